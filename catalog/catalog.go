@@ -1,0 +1,80 @@
+// Package catalog describes what is on sale: cities, cinemas, seat plans, movies and shows.
+//
+// It holds plain values and their validation, and does no I/O.
+// Amounts are integers in the minor unit of the cinema's currency, tax included.
+package catalog
+
+import "time"
+
+// City groups cinemas.
+type City struct {
+	ID   ID     `json:"id"`
+	Name string `json:"name"`
+}
+
+// Cinema is one building, with one time zone, one currency and one set of policies.
+type Cinema struct {
+	ID       ID
+	Name     string
+	City     string
+	Zone     *time.Location
+	Currency string // ISO 4217, such as "INR"
+	Locale   string // BCP 47, such as "en-IN"; how money and times are shown
+	Policies
+}
+
+// Movie is a title. Length, rating and language belong to each show, since they vary between screenings.
+type Movie struct {
+	ID    ID     `json:"id"`
+	Title string `json:"title"`
+}
+
+// Show is one screening, tied to one version of its screen's plan.
+type Show struct {
+	ID     ID
+	Cinema *Cinema
+	Screen string
+	Plan   *Plan
+	Movie  Movie
+	Start  time.Time // in the cinema's zone
+	Details
+}
+
+// Details are the optional facts that a programme gives about a show.
+type Details struct {
+	Minutes  int      `json:"minutes,omitempty" doc:"Running time; absent where it is not known"`
+	Rating   string   `json:"rating,omitempty"`
+	Language string   `json:"language,omitempty"`
+	Format   string   `json:"format,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
+	// Prices replaces the cinema's price and its surcharges for the classes that it names.
+	Prices map[string]int64 `json:"prices,omitempty" doc:"Prices by class for this show alone"`
+}
+
+// SalesEnd is the instant from which the show takes no new hold.
+func (s *Show) SalesEnd() time.Time { return s.Start.Add(-s.Cinema.SalesClose) }
+
+// Listing is a show as a search finds it.
+type Listing struct {
+	ID       ID        `json:"id"`
+	Movie    string    `json:"movie"`
+	MovieID  ID        `json:"movie_id"`
+	Cinema   string    `json:"cinema"`
+	CinemaID ID        `json:"cinema_id"`
+	Screen   string    `json:"screen"`
+	City     string    `json:"city"`
+	StartsAt time.Time `json:"starts_at"`
+	Currency string    `json:"currency"`
+	Details
+	Seats          int       `json:"seats_total"`
+	SeatsAvailable int       `json:"seats_available"`
+	SeatsTogether  int       `json:"seats_together" doc:"The largest party that can still sit side by side"`
+	SalesEndAt     time.Time `json:"sales_end_at"`
+	Cancelled      bool      `json:"cancelled,omitempty"`
+}
+
+// Page is one part of a list. Next is the cursor of the following part, and empty on the last.
+type Page[T any] struct {
+	Items []T    `json:"items"`
+	Next  string `json:"next,omitempty" doc:"Pass as ?cursor= for the next page; absent on the last"`
+}

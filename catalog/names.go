@@ -1,0 +1,33 @@
+package catalog
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// NameKey is the form in which two names are the same name: letter case and spacing do not count.
+func NameKey(name string) string {
+	return strings.Join(strings.Fields(norm.NFKC.String(cases.Fold().String(name))), " ")
+}
+
+// plainLetters spells the letters and marks that Unicode does not decompose as people type them.
+var plainLetters = strings.NewReplacer(
+	"ø", "o", "ł", "l", "đ", "d", "ð", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe", "þ", "th",
+	"’", "'", "‘", "'", "“", `"`, "”", `"`, "–", "-", "—", "-",
+)
+
+// SearchKey is the form in which titles are searched: accents do not count either.
+func SearchKey(name string) string {
+	return plainLetters.Replace(strings.Map(func(r rune) rune {
+		if unicode.Is(accents, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(NameKey(name))))
+}
+
+// accents leaves out the combining marks of scripts, such as Devanagari, in which they are vowels.
+var accents = &unicode.RangeTable{R16: []unicode.Range16{{Lo: 0x0300, Hi: 0x036f, Stride: 1}}}

@@ -1,0 +1,141 @@
+package catalog
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/fault"
+)
+
+// MaxPlanSeats is the size of the largest room.
+const MaxPlanSeats = 20_000
+
+// The seat classes of a text plan. A drawn plan brings its own.
+const (
+	Regular  = "regular"
+	Premium  = "premium"
+	Recliner = "recliner"
+)
+
+// SeatKind tells ordinary seats from the places kept for wheelchair users and their companions.
+type SeatKind string
+
+// The kinds of seat.
+const (
+	Standard   SeatKind = "standard"
+	Wheelchair SeatKind = "wheelchair"
+	Companion  SeatKind = "companion"
+)
+
+// Seat is one place in a room.
+type Seat struct {
+	ID     string `json:"id"`
+	Zone   string `json:"zone,omitempty"`
+	Row    string `json:"row"`
+	Number int    `json:"number"`
+	// X and Y are measured in seat widths, from the left and from the screen.
+	X     float64  `json:"x"`
+	Y     float64  `json:"y"`
+	Class string   `json:"class"`
+	Kind  SeatKind `json:"kind"`
+	// Joined is set if this seat directly adjoins the one before it in the plan.
+	Joined bool `json:"joined,omitempty" doc:"Directly beside the seat before it in this list"`
+}
+
+// Run is a stretch of seats side by side, with no aisle in it: Seats[Start:End] of its plan.
+type Run struct {
+	Start, End int
+	// Nearest is the least [Plan.Distance] of any point along it.
+	Nearest float64
+}
+
+// Plan is the seats of a room, row by row. It never changes once made, and is safe to share.
+type Plan struct {
+	seats          []Seat
+	index          map[string]int
+	runs           []Run
+	idealX, idealY float64
+}
+
+// idealDepth puts the best seat a little behind the middle of the room.
+const idealDepth = 0.6
+
+// NewPlan checks and indexes seats. Neighbours must follow one another, marked [Seat.Joined].
+func NewPlan(seats []Seat) (*Plan, error) {
+	if len(seats) == 0 {
+		return nil, fault.New(fault.Invalid, "the plan has no seats")
+	}
+	if len(seats) > MaxPlanSeats {
+		return nil, fault.New(fault.TooLarge, "the plan has more than %d seats", MaxPlanSeats)
+	}
+	p := &Plan{seats: slices.Clone(seats), index: make(map[string]int, len(seats))}
+	least, most := seats[0], seats[0]
+	for i, seat := range seats {
+		key := strings.ToUpper(seat.ID)
+		if _, twice := p.index[key]; twice {
+			return nil, fault.New(fault.Invalid, "the plan has two seats called %s", seat.ID)
+		}
+		if key == "" || seat.Class == "" {
+			return nil, fault.New(fault.Invalid, "seat %d of the plan needs an id and a class", i+1)
+		}
+		p.index[key] = i
+		p.seats[i].Kind = cmp.Or(seat.Kind, Standard)
+		least.X, least.Y = min(least.X, seat.X), min(least.Y, seat.Y)
+		most.X, most.Y = max(most.X, seat.X), max(most.Y, seat.Y)
+		if i == 0 || !seat.Joined {
+			p.runs = append(p.runs, Run{Start: i})
+		}
+		p.runs[len(p.runs)-1].End = i + 1
+	}
+	p.idealX, p.idealY = (least.X+most.X)/2, least.Y+(most.Y-least.Y)*idealDepth
+	for i := range p.runs {
+		run := &p.runs[i]
+		run.Nearest = math.Inf(1)
+		for seat := run.Start; seat < run.End; seat++ {
+			run.Nearest = min(run.Nearest, p.Distance(seat, 1), p.Distance(seat, min(2, run.End-seat)))
+		}
+	}
+	slices.SortStableFunc(p.runs, func(a, b Run) int { return cmp.Compare(a.Nearest, b.Nearest) })
+	return p, nil
+}
+
+// Seats returns the seats in their order. The caller must not change them.
+func (p *Plan) Seats() []Seat { return p.seats }
+
+// Runs returns the runs, the best placed first. The caller must not change them.
+func (p *Plan) Runs() []Run { return p.runs }
+
+// Find returns the position in [Plan.Seats] of the seat with this id, in any letter case.
+func (p *Plan) Find(id string) (int, bool) {
+	i, ok := p.index[strings.ToUpper(id)]
+	return i, ok
+}
+
+// Distance is the squared distance between the room's best point and the middle of
+// the count seats that begin at first.
+func (p *Plan) Distance(first, count int) float64 {
+	a, b := &p.seats[first+(count-1)/2], &p.seats[first+count/2]
+	dx, dy := (a.X+b.X)/2-p.idealX, (a.Y+b.Y)/2-p.idealY
+	return dx*dx + dy*dy
+}
+
+// Together is the most ordinary seats side by side among those that are not taken.
+// A nil taken stands for an empty room.
+func (p *Plan) Together(taken []bool) int {
+	longest, length := 0, 0
+	for i := range p.seats {
+		seat := &p.seats[i]
+		switch {
+		case taken != nil && taken[i], seat.Kind != Standard:
+			length = 0
+		case seat.Joined:
+			length++
+		default:
+			length = 1
+		}
+		longest = max(longest, length)
+	}
+	return longest
+}

@@ -1,0 +1,126 @@
+package catalog
+
+import (
+	"cmp"
+	"math"
+	"time"
+)
+
+// Policies are a cinema's terms of sale. A zero field takes the default given beside it.
+type Policies struct {
+	// Prices is the base price of each seat class.
+	Prices map[string]int64 `json:"prices"`
+	// Surcharges that match a show add up. Default: none.
+	Surcharges []Surcharge `json:"surcharges,omitempty"`
+	// Demand raises prices as a show fills. Default: off.
+	Demand Demand `json:"demand,omitzero"`
+	// TicketTypes are what a buyer chooses among. The first is the default. Default: "adult" alone.
+	TicketTypes []TicketType `json:"ticket_types,omitempty"`
+	// Tax is the rate included in ticket prices.
+	Tax Percent `json:"tax,omitempty"`
+	// Fee is charged once per booking.
+	Fee Fee `json:"fee,omitzero"`
+	// AddOns are food, drink and the like.
+	AddOns []AddOn `json:"add_ons,omitempty"`
+	// Loyalty is the share of a payment that comes back as points, each worth one minor unit.
+	Loyalty Percent `json:"loyalty,omitempty"`
+	// Refunds are the tiers of the cancellation policy. Nil means 100% until two hours
+	// before the show; an empty list means no refunds.
+	Refunds []RefundTier `json:"refunds"`
+
+	// Hold is how long a new hold lasts. Default: 5 minutes.
+	Hold time.Duration `json:"hold"`
+	// PaymentWindow is how long a hold lasts from the start of a payment. Default: 10 minutes.
+	PaymentWindow time.Duration `json:"payment_window"`
+	// MaxHold caps that extension, counted from when the hold was made. Default: 15 minutes.
+	MaxHold time.Duration `json:"max_hold"`
+	// MaxSeats is the most that one booking may have. Default: 10.
+	MaxSeats int `json:"max_seats"`
+	// SalesClose is how long before the start sales end; negative for after it. Default: at the start.
+	SalesClose time.Duration `json:"sales_close,omitempty"`
+	// Payments names the payment accounts that buyers may use, and "counter" to let them pay
+	// at the cinema. Default: each provider's main account, and not the counter.
+	Payments []string `json:"payments,omitempty"`
+}
+
+// WithDefaults returns p with every unset field filled in.
+func (p Policies) WithDefaults() Policies {
+	p.Hold = cmp.Or(p.Hold, 5*time.Minute)
+	p.PaymentWindow = cmp.Or(p.PaymentWindow, 10*time.Minute)
+	p.MaxHold = cmp.Or(p.MaxHold, max(15*time.Minute, p.Hold))
+	p.MaxSeats = cmp.Or(p.MaxSeats, 10)
+	if p.Refunds == nil {
+		p.Refunds = []RefundTier{{Before: 2 * time.Hour, Percent: 100}}
+	}
+	if len(p.TicketTypes) == 0 {
+		p.TicketTypes = []TicketType{{Name: "adult"}}
+	}
+	return p
+}
+
+// Percent is a share of a hundred, exact to four decimal places.
+type Percent float64
+
+const million = 1_000_000
+
+func (p Percent) millionths() int64 { return int64(math.Round(float64(p) * million / 100)) }
+
+// Of returns p percent of an amount. Halves round away from zero.
+func (p Percent) Of(amount int64) int64 { return divide(amount*p.millionths(), million) }
+
+// Within returns the tax contained in an amount that includes tax at rate p.
+func (p Percent) Within(amount int64) int64 {
+	return divide(amount*p.millionths(), million+p.millionths())
+}
+
+func divide(n, d int64) int64 {
+	if n < 0 {
+		return -divide(-n, d)
+	}
+	return (n + d/2) / d
+}
+
+// Surcharge changes the price of shows that start on certain days, at certain local times, or both.
+type Surcharge struct {
+	// Days is empty for every day.
+	Days []time.Weekday `json:"days,omitempty"`
+	// From and Until are wall-clock times, as offsets from midnight. From is included and Until is not.
+	// A zero Until is the end of the day, and one before From wraps past midnight.
+	From  time.Duration `json:"from,omitempty"`
+	Until time.Duration `json:"until,omitempty"`
+	// Percent may be negative.
+	Percent Percent `json:"percent"`
+}
+
+// Demand is a surcharge that grows evenly from nothing, when From percent of the seats
+// are taken, to Cap percent in a full house.
+type Demand struct {
+	From Percent `json:"from"`
+	Cap  Percent `json:"cap"`
+}
+
+// TicketType is a kind of admission, such as "child".
+type TicketType struct {
+	Name string `json:"name"`
+	// Percent changes the seat's price: -30 for three tenths off.
+	Percent Percent `json:"percent,omitempty"`
+}
+
+// Fee is a booking fee.
+type Fee struct {
+	Amount int64   `json:"amount"`
+	Tax    Percent `json:"tax,omitempty"`
+}
+
+// AddOn is something sold along with tickets.
+type AddOn struct {
+	Name  string  `json:"name"`
+	Price int64   `json:"price"`
+	Tax   Percent `json:"tax,omitempty"`
+}
+
+// RefundTier returns Percent of the price to a buyer who cancels at least Before ahead of the show.
+type RefundTier struct {
+	Before  time.Duration `json:"before"`
+	Percent Percent       `json:"percent"`
+}

@@ -1,0 +1,103 @@
+// Package fault names the ways in which a request to Usher can fail.
+//
+// Test for a cause with errors.Is, and reach the details with errors.As:
+//
+//	if errors.Is(err, fault.SeatsTaken) { … }
+//
+// An error that carries no [Code] is internal, and its text is not meant for buyers.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code is the stable name of a cause. The HTTP API ends a problem's type with it.
+type Code string
+
+func (c Code) Error() string { return string(c) }
+
+// The request itself is at fault, and repeating it will not help.
+const (
+	Invalid             Code = "invalid-request"
+	TooLarge            Code = "too-large"
+	NotFound            Code = "not-found"
+	Unauthorized        Code = "unauthorized"
+	Forbidden           Code = "forbidden"
+	UnknownSeat         Code = "unknown-seat"
+	RepeatedSeat        Code = "repeated-seat"
+	TooManySeats        Code = "too-many-seats"
+	IdempotencyMismatch Code = "idempotency-mismatch"
+)
+
+// The request is sound, but the state of the show or the booking refuses it.
+const (
+	SeatsTaken         Code = "seats-taken"
+	NoSeatsTogether    Code = "no-seats-together"
+	SalesClosed        Code = "sales-closed"
+	ShowCancelled      Code = "show-cancelled"
+	HoldExpired        Code = "hold-expired"
+	BookingCancelled   Code = "booking-cancelled"
+	AlreadyPaid        Code = "already-paid"
+	NotPaid            Code = "not-paid"
+	WrongAmount        Code = "wrong-amount"
+	AmountChanged      Code = "amount-changed"
+	PaymentConflict    Code = "payment-conflict"
+	CouponRefused      Code = "coupon-refused"
+	NotEnoughPoints    Code = "not-enough-points"
+	CancellationClosed Code = "cancellation-closed"
+	RefundUnderWay     Code = "refund-under-way"
+)
+
+// Usher or a service behind it could not do the work.
+const (
+	// Unavailable means that the request certainly had no effect.
+	Unavailable Code = "unavailable"
+	// OutcomeUnknown means that the request may have had its effect.
+	// Repeat it with the same idempotency key to find out.
+	OutcomeUnknown Code = "outcome-unknown"
+	// ProviderFailed means that the payment provider gave no page to pay on. The hold stands.
+	ProviderFailed Code = "provider-failed"
+)
+
+// Error is a failure with a message that is fit to show to a buyer.
+type Error struct {
+	Code    Code
+	Message string
+	// Seats names the seats at fault, for SeatsTaken, UnknownSeat and RepeatedSeat.
+	Seats []string
+	// Cause is for logs only.
+	Cause error
+}
+
+// New returns an error with a formatted message.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Because records the underlying error and returns e.
+func (e *Error) Because(cause error) *Error {
+	e.Cause = cause
+	return e
+}
+
+func (e *Error) Error() string {
+	if e.Cause != nil {
+		return e.Message + ": " + e.Cause.Error()
+	}
+	return e.Message
+}
+
+// Is reports whether target is e's code.
+func (e *Error) Is(target error) bool { return target == error(e.Code) }
+
+// Unwrap returns the cause, if any.
+func (e *Error) Unwrap() error { return e.Cause }
+
+// CodeOf returns err's code, or "" if err is nil or internal.
+func CodeOf(err error) Code {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return ""
+}

@@ -1,0 +1,243 @@
+-- Instants are Unix microseconds, and 0 stands for none. Amounts are minor units.
+-- A "key" column holds catalog.NameKey of a name, and a "search" column its catalog.SearchKey.
+
+-- One row. Writers of the catalog lock it, which also orders the ids that they hand out.
+CREATE TABLE installation (
+    id            BIGINT PRIMARY KEY CHECK (id = 1),
+    last_id       BIGINT NOT NULL,
+    subscriptions TEXT NOT NULL -- JSON: who is owed which events
+);
+INSERT INTO installation VALUES (1, 0, '{}');
+
+-- Catalog
+
+CREATE TABLE cities (
+    id   BIGINT PRIMARY KEY,
+    name TEXT NOT NULL,
+    key  {{.Text}} NOT NULL UNIQUE,
+    search {{.Text}} NOT NULL
+) {{.Clustered}};
+
+CREATE TABLE cinemas (
+    id       BIGINT PRIMARY KEY,
+    city_id  BIGINT NOT NULL REFERENCES cities,
+    name     TEXT NOT NULL,
+    key      {{.Text}} NOT NULL,
+    timezone TEXT NOT NULL,
+    currency TEXT NOT NULL,
+    locale   TEXT NOT NULL,
+    policies TEXT NOT NULL, -- JSON: catalog.Policies, defaults filled in
+    UNIQUE (city_id, key)
+) {{.Clustered}};
+
+-- A plan never changes. Editing one makes another.
+CREATE TABLE plans (
+    id     BIGINT PRIMARY KEY,
+    source TEXT NOT NULL, -- the text that it was written as, if it was
+    seats  TEXT NOT NULL  -- JSON: []catalog.Seat
+);
+
+CREATE TABLE screens (
+    id        BIGINT PRIMARY KEY,
+    cinema_id BIGINT NOT NULL REFERENCES cinemas,
+    name      TEXT NOT NULL,
+    key       {{.Text}} NOT NULL,
+    plan_id   BIGINT NOT NULL REFERENCES plans,
+    UNIQUE (cinema_id, key)
+) {{.Clustered}};
+
+CREATE TABLE movies (
+    id     BIGINT PRIMARY KEY,
+    title  TEXT NOT NULL,
+    key    {{.Text}} NOT NULL UNIQUE,
+    search {{.Text}} NOT NULL
+) {{.Clustered}};
+
+CREATE TABLE shows (
+    id        BIGINT PRIMARY KEY,
+    city_id   BIGINT NOT NULL REFERENCES cities,
+    cinema_id BIGINT NOT NULL REFERENCES cinemas,
+    screen_id BIGINT NOT NULL REFERENCES screens,
+    plan_id   BIGINT NOT NULL REFERENCES plans,
+    movie_id  BIGINT NOT NULL REFERENCES movies,
+    reference {{.Text}} NOT NULL, -- the programme's own id, if it gave one
+    starts_at BIGINT NOT NULL,
+    local_day {{.Text}} NOT NULL, -- 2031-01-23, in the cinema's zone
+    capacity  BIGINT NOT NULL,
+    details   TEXT NOT NULL -- JSON: catalog.Details
+) {{.Clustered}};
+CREATE INDEX shows_by_start ON shows (starts_at, id);
+CREATE INDEX shows_by_city ON shows (city_id, starts_at, id);
+CREATE INDEX shows_by_cinema ON shows (cinema_id, starts_at, id);
+CREATE INDEX shows_by_movie ON shows (movie_id, starts_at, id);
+
+CREATE TABLE coupons (
+    code  {{.Text}} PRIMARY KEY,
+    terms TEXT NOT NULL -- JSON: catalog.Coupon
+) {{.Clustered}};
+
+-- Sales. Every key begins with the show.
+
+-- Each show has one head, made with it. Whoever changes the show, or anything that
+-- its decisions depend on, locks the head first and raises its version.
+CREATE TABLE show_heads (
+    show_id       BIGINT PRIMARY KEY,
+    version       BIGINT NOT NULL, -- the number of the last event or revision
+    revised       BIGINT NOT NULL, -- the version at which the catalog last changed the show
+    clock         BIGINT NOT NULL, -- the time of the last change; a show's time never runs backwards
+    cancelled_at  BIGINT NOT NULL,
+    next_deadline BIGINT NOT NULL, -- of the hold that ends first
+    taken         BIGINT NOT NULL, -- seats
+    together      BIGINT NOT NULL  -- catalog.Plan.Together of the rest
+) {{.Clustered}};
+CREATE INDEX show_heads_by_deadline ON show_heads (next_deadline) WHERE next_deadline > 0;
+
+-- A row for each seat that is held or booked. Its key is the guard that no bug can pass.
+CREATE TABLE show_seats (
+    show_id BIGINT NOT NULL,
+    seat    {{.Text}} NOT NULL,
+    booking BIGINT NOT NULL,
+    PRIMARY KEY (show_id, seat)
+) {{.Clustered}};
+
+CREATE TABLE bookings (
+    show_id    BIGINT NOT NULL,
+    number     BIGINT NOT NULL, -- rises with the clock
+    version    BIGINT NOT NULL, -- the show's, when this booking last changed
+    status     TEXT NOT NULL,
+    buyer      {{.Text}} NOT NULL,
+    account    {{.Text}} NOT NULL, -- booking.Booking.Account, where that is not the buyer
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    total      BIGINT NOT NULL,
+    details    TEXT NOT NULL, -- JSON: lines, contact and offers
+    PRIMARY KEY (show_id, number)
+) {{.Clustered}};
+CREATE INDEX bookings_by_buyer ON bookings (buyer, number) WHERE buyer <> '';
+CREATE INDEX bookings_by_account ON bookings (account, number) WHERE account <> '';
+
+CREATE TABLE events (
+    show_id BIGINT NOT NULL,
+    number  BIGINT NOT NULL,
+    type    TEXT NOT NULL,
+    at      BIGINT NOT NULL,
+    booking BIGINT NOT NULL,
+    details TEXT NOT NULL,  -- JSON: seats, amount and reason, if any
+    request BYTEA NOT NULL, -- digests of the idempotency key and the request, on a request's last event
+    PRIMARY KEY (show_id, number)
+) {{.Clustered}};
+
+-- Money
+
+CREATE TABLE payments (
+    show_id    BIGINT NOT NULL,
+    booking    BIGINT NOT NULL,
+    number     BIGINT NOT NULL,
+    provider   {{.Text}} NOT NULL,
+    page       {{.Text}} NOT NULL, -- the provider's id of the page to pay on
+    reference  {{.Text}} NOT NULL, -- the provider's or the caller's id of the money
+    status     TEXT NOT NULL,
+    amount     BIGINT NOT NULL,
+    currency   TEXT NOT NULL,
+    disputed   BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    details    TEXT NOT NULL, -- JSON
+    PRIMARY KEY (show_id, booking, number)
+) {{.Clustered}};
+CREATE UNIQUE INDEX payments_by_reference ON payments (reference, provider) WHERE reference <> '';
+CREATE INDEX payments_by_page ON payments (page) WHERE page <> '';
+
+CREATE TABLE refunds (
+    show_id    BIGINT NOT NULL,
+    booking    BIGINT NOT NULL,
+    number     BIGINT NOT NULL,
+    payment    BIGINT NOT NULL,
+    status     TEXT NOT NULL,
+    by_hand    BIGINT NOT NULL,
+    amount     BIGINT NOT NULL CHECK (amount > 0),
+    currency   TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    reference  TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    PRIMARY KEY (show_id, booking, number)
+) {{.Clustered}};
+CREATE INDEX refunds_by_status ON refunds (status, number);
+
+-- Every movement of money: positive into the cinema's hands, negative out of them.
+CREATE TABLE ledger (
+    show_id  BIGINT NOT NULL,
+    event    BIGINT NOT NULL,
+    booking  BIGINT NOT NULL,
+    payment  BIGINT NOT NULL,
+    type     TEXT NOT NULL,
+    amount   BIGINT NOT NULL,
+    currency TEXT NOT NULL,
+    at       BIGINT NOT NULL,
+    PRIMARY KEY (show_id, event)
+) {{.Clustered}};
+{{call .AppendOnly "ledger"}}
+
+-- Verified webhooks from payment providers.
+CREATE TABLE provider_notices (
+    provider    {{.Text}} NOT NULL,
+    id          {{.Text}} NOT NULL,
+    type        TEXT NOT NULL,
+    payment     TEXT NOT NULL,
+    received_at BIGINT NOT NULL,
+    PRIMARY KEY (provider, id)
+) {{.Clustered}};
+
+-- What bookings of different shows draw on together: the uses of a coupon, a buyer's points.
+-- These rows are locked after the shows' heads, in key order.
+CREATE TABLE allowances (
+    key     {{.Text}} PRIMARY KEY,
+    granted BIGINT NOT NULL,
+    spent   BIGINT NOT NULL
+) {{.Clustered}};
+
+-- The part of an allowance that a hold has set aside. It lapses with the hold.
+CREATE TABLE reservations (
+    key        {{.Text}} NOT NULL,
+    show_id    BIGINT NOT NULL,
+    booking    BIGINT NOT NULL,
+    amount     BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    PRIMARY KEY (key, show_id, booking)
+) {{.Clustered}};
+
+-- The points that each booking has added to its account's allowance.
+CREATE TABLE earnings (
+    show_id BIGINT NOT NULL,
+    booking BIGINT NOT NULL,
+    key     {{.Text}} NOT NULL,
+    points  BIGINT NOT NULL,
+    PRIMARY KEY (show_id, booking)
+) {{.Clustered}};
+
+-- Work for after the commit. A receiver gets the jobs of one subject in the order of their numbers.
+CREATE TABLE jobs (
+    receiver   {{.Text}} NOT NULL,
+    subject    {{.Text}} NOT NULL,
+    number     BIGINT NOT NULL,
+    payload    TEXT NOT NULL,
+    due_at     BIGINT NOT NULL, -- 0 once given up
+    lease      BIGINT NOT NULL, -- names the worker's claim, while there is one
+    failures   BIGINT NOT NULL,
+    last_error TEXT NOT NULL,
+    PRIMARY KEY (receiver, subject, number)
+) {{.Clustered}};
+CREATE INDEX jobs_by_due ON jobs (receiver, due_at);
+
+-- Access
+
+CREATE TABLE api_keys (
+    name       {{.Text}} PRIMARY KEY,
+    digest     BYTEA NOT NULL UNIQUE, -- SHA-256 of the key
+    scope      TEXT NOT NULL,         -- JSON: rights and cinemas
+    created_at BIGINT NOT NULL
+) {{.Clustered}};
+
+CREATE TABLE settings (
+    name  {{.Text}} PRIMARY KEY,
+    value TEXT NOT NULL
+) {{.Clustered}};

@@ -1,0 +1,113 @@
+// Package postgres opens a PostgreSQL database for the store.
+//
+// It keeps nothing in a session, so it works through a pooler in transaction mode.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// defaultConnections leaves room for searches and background work beside the engine's lanes.
+const defaultConnections = 16
+
+// DB is a pool of connections.
+type DB struct{ pool *pgxpool.Pool }
+
+// Open connects to a postgres:// URL, and refuses a server that does not sync its commits.
+func Open(ctx context.Context, url string) (*DB, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = max(config.MaxConns, defaultConnections)
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = 5 * time.Second
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{pool}
+	if err := db.checkDurable(ctx); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func (db *DB) checkDurable(ctx context.Context) error {
+	for _, setting := range []string{"fsync", "synchronous_commit"} {
+		var value string
+		if _, err := sqldb.Get(ctx, db, []any{&value}, "SELECT current_setting($1)", setting); err != nil {
+			return err
+		}
+		if value == "off" {
+			return fmt.Errorf("this PostgreSQL has %s = off, so a power cut could undo a sale: turn it on", setting)
+		}
+	}
+	return nil
+}
+
+// Query implements [sqldb.Reader].
+func (db *DB) Query(ctx context.Context, each func(sqldb.Row) error, sql string, args ...any) error {
+	rows, _ := db.pool.Query(ctx, sql, args...) // the error comes back from rows too
+	return forEach(rows, each)
+}
+
+func forEach(rows pgx.Rows, each func(sqldb.Row) error) error {
+	defer rows.Close()
+	for rows.Next() {
+		if err := each(rows); err != nil {
+			return err
+		}
+	}
+	return classify(rows.Err())
+}
+
+// Dialect implements [sqldb.DB].
+func (*DB) Dialect() sqldb.Dialect {
+	return sqldb.Dialect{
+		Name:  "postgres",
+		Clock: "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
+		Text:  `TEXT COLLATE "C"`,
+		// The lock is the transaction's, as an empty database has no row to lock. The number spells "usher".
+		LockSchema: "SELECT set_config('lock_timeout', '60s', true), pg_advisory_xact_lock(504447329650)",
+		AppendOnly: func(table string) string {
+			return fmt.Sprintf(`
+				CREATE FUNCTION %[1]s_refuse() RETURNS trigger LANGUAGE plpgsql AS
+					'BEGIN RAISE integrity_constraint_violation USING MESSAGE = ''%[1]s is append-only''; END';
+				CREATE TRIGGER append_only BEFORE UPDATE OR DELETE ON %[1]s FOR EACH ROW EXECUTE FUNCTION %[1]s_refuse();`, table)
+		},
+	}
+}
+
+// Close implements [sqldb.DB].
+func (db *DB) Close() error {
+	db.pool.Close()
+	return nil
+}
+
+func classify(err error) error {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		const integrityClass, serialization, deadlock, lockTimeout = "23", "40001", "40P01", "55P03"
+		switch {
+		case strings.HasPrefix(e.Code, integrityClass):
+			return fmt.Errorf("%w: %w", sqldb.ErrConflict, err)
+		case e.Code == serialization, e.Code == deadlock, e.Code == lockTimeout:
+			return fmt.Errorf("%w: %w", sqldb.ErrContended, err)
+		}
+	}
+	return err
+}

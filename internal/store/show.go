@@ -1,0 +1,116 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+	_ "time/tzdata" // a cinema's zone must not depend on the host's files
+	"weak"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// NoShow is the error for a show that does not exist.
+func NoShow(id catalog.ID) error { return fault.New(fault.NotFound, "there is no show %s", id) }
+
+// Show reads all that the catalog says about a show.
+func (s *Store) Show(ctx context.Context, id catalog.ID) (*catalog.Show, error) {
+	return s.readShow(ctx, s.db, id)
+}
+
+func (s *Store) readShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Show, error) {
+	show := &catalog.Show{ID: id}
+	var cinema cinemaRow
+	var start, plan int64
+	var details []byte
+	found, err := sqldb.Get(ctx, r,
+		append(cinema.fields(), &show.Screen, &show.Movie.ID, &show.Movie.Title, &start, &plan, &details), `
+		SELECT `+cinemaColumns+`, screens.name, movies.id, movies.title, shows.starts_at, shows.plan_id, shows.details
+		FROM shows
+		JOIN cinemas ON cinemas.id = shows.cinema_id
+		JOIN cities ON cities.id = cinemas.city_id
+		JOIN screens ON screens.id = shows.screen_id
+		JOIN movies ON movies.id = shows.movie_id
+		WHERE shows.id = $1`, int64(id))
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, NoShow(id)
+	}
+	if show.Cinema, err = cinema.decode(); err != nil {
+		return nil, err
+	}
+	show.Start = sqldb.Time(start, show.Cinema.Zone)
+	show.Plan, err = s.readPlan(ctx, r, catalog.ID(plan))
+	return show, errors.Join(err, json.Unmarshal(details, &show.Details))
+}
+
+func (s *Store) readPlan(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Plan, error) {
+	if known, ok := s.plans.Load(id); ok {
+		if plan := known.(weak.Pointer[catalog.Plan]).Value(); plan != nil {
+			return plan, nil
+		}
+	}
+	var stored []byte
+	if _, err := sqldb.Get(ctx, r, []any{&stored}, "SELECT seats FROM plans WHERE id = $1", int64(id)); err != nil {
+		return nil, err
+	}
+	var seats []catalog.Seat
+	if err := json.Unmarshal(stored, &seats); err != nil {
+		return nil, fmt.Errorf("plan %s: %w", id, err)
+	}
+	plan, err := catalog.NewPlan(seats)
+	if err == nil {
+		s.plans.Store(id, weak.Make(plan))
+	}
+	return plan, err
+}
+
+// cinemaColumns go with cinemaRow, in a query that joins cinemas and cities.
+const cinemaColumns = "cinemas.id, cinemas.name, cities.name, cinemas.timezone, cinemas.currency, cinemas.locale, cinemas.policies"
+
+type cinemaRow struct {
+	cinema   catalog.Cinema
+	timezone string
+	policies []byte
+}
+
+func (r *cinemaRow) fields() []any {
+	c := &r.cinema
+	return []any{&c.ID, &c.Name, &c.City, &r.timezone, &c.Currency, &c.Locale, &r.policies}
+}
+
+func (r *cinemaRow) decode() (cinema *catalog.Cinema, err error) {
+	cinema = new(r.cinema)
+	cinema.Zone, err = zone(r.timezone)
+	return cinema, errors.Join(err, json.Unmarshal(r.policies, &cinema.Policies))
+}
+
+// zones remembers time zones by name, since time.LoadLocation parses one anew each time.
+var zones sync.Map
+
+func zone(name string) (*time.Location, error) {
+	if known, ok := zones.Load(name); ok {
+		return known.(*time.Location), nil
+	}
+	loaded, err := time.LoadLocation(name)
+	if err == nil {
+		zones.Store(name, loaded)
+	}
+	return loaded, err
+}
+
+// encode is JSON for a column. The values stored are plain data, which always encodes.
+func encode(value any) string {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}

@@ -1,0 +1,86 @@
+package sqldb
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+)
+
+// Bulk is a statement that writes many rows at once. Each database words it in its own fastest way.
+type Bulk struct {
+	Table   string
+	Columns []string
+	// Deletes is set if rows are removed by these columns, and not inserted.
+	Deletes bool
+	// OnConflict ends the insertion.
+	OnConflict string
+
+	worded sync.Map
+}
+
+// Insert adds rows. Columns are separated by spaces.
+func Insert(table, columns string) *Bulk {
+	return &Bulk{Table: table, Columns: strings.Fields(columns)}
+}
+
+// Delete removes the rows that match in all of the columns.
+func Delete(table, columns string) *Bulk {
+	return &Bulk{Table: table, Columns: strings.Fields(columns), Deletes: true}
+}
+
+// Upsert adds rows, or sets the other columns of those whose key exists. A row that
+// fails the optional guard, in which "excluded" is the new row, is a conflict.
+//
+// It also serves for plain updates, since it always goes by the key's index, where
+// PostgreSQL might keep a plan for an UPDATE that it made while the table was small.
+func Upsert(table, key, columns, guard string) *Bulk {
+	bulk := Insert(table, key+" "+columns)
+	var sets []string
+	for column := range strings.FieldsSeq(columns) {
+		sets = append(sets, column+" = excluded."+column)
+	}
+	bulk.OnConflict = fmt.Sprintf("ON CONFLICT (%s) DO UPDATE SET %s",
+		strings.Join(strings.Fields(key), ", "), strings.Join(sets, ", "))
+	if guard != "" {
+		bulk.OnConflict += " WHERE " + guard
+	}
+	return bulk
+}
+
+// Worded returns the statement's SQL, calling word only the first time for each variant.
+func (b *Bulk) Worded(variant any, word func() string) string {
+	sql, ok := b.worded.Load(variant)
+	if !ok {
+		sql, _ = b.worded.LoadOrStore(variant, word())
+	}
+	return sql.(string)
+}
+
+// Rows starts an empty set of rows for the statement. A set must not name a key twice.
+func (b *Bulk) Rows() *Rows { return &Rows{Bulk: b} }
+
+// Rows is a statement together with its rows.
+type Rows struct {
+	*Bulk
+	// Values holds the rows one after another.
+	Values []any
+}
+
+// Add appends a row, with a value for each column.
+func (r *Rows) Add(values ...any) {
+	if len(values) != len(r.Columns) {
+		panic(fmt.Sprintf("%d values for the %d columns of %s", len(values), len(r.Columns), r.Table))
+	}
+	r.Values = append(r.Values, values...)
+}
+
+// Len is the number of rows.
+func (r *Rows) Len() int { return len(r.Values) / len(r.Columns) }
+
+// Check returns ErrConflict unless every row was written.
+func (r *Rows) Check(written int64) error {
+	if written != int64(r.Len()) {
+		return fmt.Errorf("%w: %d of %d rows of %s", ErrConflict, written, r.Len(), r.Table)
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+// Package sqldb is the little that the store asks of a database, so that its SQL is written once.
+//
+// That SQL is PostgreSQL's, kept to what SQLite shares, with two additions that the SQLite
+// side translates: "= ANY($1)" with a []int64 or []string, and a closing "FOR UPDATE [SKIP LOCKED]".
+// Arguments and columns are int64, string and []byte, and never NULL.
+package sqldb
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Row is the current row of a query.
+type Row interface{ Scan(into ...any) error }
+
+// Reader runs queries. A callback must not start another on the same Reader.
+type Reader interface {
+	// Query calls each for every row.
+	Query(ctx context.Context, each func(Row) error, sql string, args ...any) error
+}
+
+// DB is an open database. Each of its own queries sees the latest commit.
+type DB interface {
+	Reader
+	// Begin starts a transaction.
+	Begin(ctx context.Context, mode Mode) (Tx, error)
+	// Dialect describes what differs in this database.
+	Dialect() Dialect
+	Close() error
+}
+
+// Mode is the kind of a transaction.
+type Mode int
+
+const (
+	// Snapshot only reads, and sees the database as of one instant.
+	Snapshot Mode = iota
+	// Write waits a few seconds at most for a lock, and is ended by the database if it sits idle.
+	Write
+)
+
+// Tx is a transaction, for one goroutine.
+type Tx interface {
+	Reader
+	// Exec runs a statement and returns how many rows it changed.
+	Exec(ctx context.Context, sql string, args ...any) (int64, error)
+	// Apply writes each set of rows in order. It fails with ErrConflict unless every row was written.
+	Apply(ctx context.Context, sets ...*Rows) error
+	// Commit fails with ErrUnknownCommit if the transaction may have taken effect all the same.
+	Commit(ctx context.Context) error
+	// Rollback ends the transaction, and does nothing after Commit.
+	Rollback()
+}
+
+// Dialect is the SQL that cannot be shared.
+type Dialect struct {
+	Name string
+	// Clock is an expression for the present in Unix microseconds, or "" where the
+	// database has no other clock than this process's.
+	Clock string
+	// Clustered ends a CREATE TABLE whose rows are best stored in the order of their key.
+	Clustered string
+	// Text is the type of text that sorts by its bytes.
+	Text string
+	// LockSchema makes other servers' migrations wait for this transaction.
+	LockSchema string
+	// AppendOnly returns statements that make a table refuse updates and deletions.
+	AppendOnly func(table string) string
+}
+
+var (
+	// ErrConflict is a write that met a row it did not expect, or missed one that it did.
+	ErrConflict = errors.New("the write conflicts with stored rows")
+	// ErrContended is a lock that was not had in time, or a deadlock. Trying again may work.
+	ErrContended = errors.New("the database is contended")
+	// ErrUnknownCommit is a commit that may or may not have happened.
+	ErrUnknownCommit = errors.New("the outcome of the commit is unknown")
+)
+
+// Micros is how an instant is stored. The zero time is 0.
+func Micros(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMicro()
+}
+
+// Time undoes Micros.
+func Time(micros int64, zone *time.Location) time.Time {
+	if micros == 0 {
+		return time.Time{}
+	}
+	return time.UnixMicro(micros).In(zone)
+}
+
+// Flag is how a truth value is stored.
+func Flag(set bool) int64 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// Get scans the first row of a query, and reports whether there was one.
+func Get(ctx context.Context, r Reader, into []any, sql string, args ...any) (found bool, err error) {
+	err = r.Query(ctx, func(row Row) error {
+		if found {
+			return nil
+		}
+		found = true
+		return row.Scan(into...)
+	}, sql, args...)
+	return found, err
+}
+
+// List collects the rows of a query.
+func List[T any](ctx context.Context, r Reader, scan func(Row, *T) error, sql string, args ...any) ([]T, error) {
+	items := []T{}
+	err := r.Query(ctx, func(row Row) error {
+		var item T
+		items = append(items, item)
+		return scan(row, &items[len(items)-1])
+	}, sql, args...)
+	return items, err
+}
+
+// Transact runs work in a transaction, and commits if it returns nil.
+func Transact(ctx context.Context, db DB, mode Mode, work func(Tx) error) error {
+	tx, err := db.Begin(ctx, mode)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit(context.WithoutCancel(ctx))
+}

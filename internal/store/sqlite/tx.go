@@ -1,0 +1,72 @@
+package sqlite
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+type tx struct {
+	*conn
+	ended bool
+}
+
+func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
+	for _, set := range sets {
+		var written int64
+		for values := set.Values; len(values) > 0; {
+			rows := chunk(set, len(values)/len(set.Columns))
+			n, err := t.exec(ctx, set.Worded(rows, func() string { return word(set.Bulk, rows) }), values[:rows*len(set.Columns)])
+			if err != nil {
+				return fmt.Errorf("write %s: %w", set.Table, err)
+			}
+			written, values = written+n, values[rows*len(set.Columns):]
+		}
+		if err := set.Check(written); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// chunk is how many of the remaining rows go into one statement. Few sizes mean few statements to prepare.
+func chunk(set *sqldb.Rows, remaining int) int {
+	const many = 16
+	if set.Deletes || remaining < many {
+		return 1
+	}
+	return many
+}
+
+func word(b *sqldb.Bulk, rows int) string {
+	if b.Deletes {
+		return fmt.Sprintf("DELETE FROM %s WHERE %s = ?", b.Table, strings.Join(b.Columns, " = ? AND "))
+	}
+	row := ",(" + strings.Repeat(",?", len(b.Columns))[1:] + ")"
+	// Any error rolls the whole transaction back, so OR FAIL spares SQLite a journal per statement.
+	return fmt.Sprintf("INSERT OR FAIL INTO %s (%s) VALUES %s %s",
+		b.Table, strings.Join(b.Columns, ", "), strings.Repeat(row, rows)[1:], b.OnConflict)
+}
+
+func (t *tx) Commit(ctx context.Context) error {
+	if _, err := t.exec(ctx, "COMMIT", nil); err != nil {
+		t.Rollback()
+		// The log may hold the whole transaction although its sync failed.
+		return fmt.Errorf("%w: %w", sqldb.ErrUnknownCommit, err)
+	}
+	t.ended = true
+	t.release()
+	return nil
+}
+
+func (t *tx) Rollback() {
+	if t.ended {
+		return
+	}
+	t.ended = true
+	// This fails only where SQLite has already rolled back by itself, as on a full disk.
+	_, _ = t.exec(context.Background(), "ROLLBACK", nil)
+	t.release()
+}

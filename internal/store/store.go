@@ -1,0 +1,57 @@
+// Package store keeps Usher's data: the SQL, a file to a subject, written once for both databases.
+package store
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"github.com/usher-cinema/usher/internal/store/postgres"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/store/sqlite"
+)
+
+// Store is an open, migrated database.
+type Store struct {
+	db sqldb.DB
+	// plans shares each plan among the shows in memory that use it: catalog.ID to weak.Pointer[catalog.Plan].
+	plans sync.Map
+}
+
+// IsPostgres reports whether location names a PostgreSQL database and not a SQLite file.
+func IsPostgres(location string) bool {
+	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
+// Connect opens a SQLite file or a postgres:// URL as it is.
+func Connect(ctx context.Context, location string) (sqldb.DB, error) {
+	switch {
+	case IsPostgres(location):
+		return postgres.Open(ctx, location)
+	case location == "", strings.Contains(location, "://"):
+		return nil, errors.New("the database must be a file name or a postgres:// URL")
+	}
+	return sqlite.Open(ctx, location)
+}
+
+// Open connects to a database and brings its schema up to date.
+func Open(ctx context.Context, location string) (*Store, error) {
+	db, err := Connect(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, db); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return New(db), nil
+}
+
+// New returns a store on a database that is migrated already.
+func New(db sqldb.DB) *Store { return &Store{db: db} }
+
+// DB returns the database beneath, for checks that must go round the store.
+func (s *Store) DB() sqldb.DB { return s.db }
+
+// Close closes the database.
+func (s *Store) Close() error { return s.db.Close() }

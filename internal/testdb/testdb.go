@@ -1,0 +1,66 @@
+// Package testdb gives each test empty databases of its own, of both kinds.
+package testdb
+
+import (
+	"context"
+	"crypto/rand"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Each runs test in parallel on SQLite and on PostgreSQL. The location is what --db takes.
+func Each(t *testing.T, test func(t *testing.T, location string)) {
+	t.Helper()
+	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) { t.Parallel(); test(t, SQLite(t)) })
+	t.Run("postgres", func(t *testing.T) { t.Parallel(); test(t, Postgres(t)) })
+}
+
+// SQLite returns the name of a file that does not exist yet.
+func SQLite(t testing.TB) string { return filepath.Join(t.TempDir(), "usher.db") }
+
+// Postgres returns the URL of an empty schema on the server that USHER_TEST_POSTGRES names.
+func Postgres(t testing.TB) string {
+	t.Helper()
+	server := Need(t, "USHER_TEST_POSTGRES", "PostgreSQL")
+	location, err := url.Parse(server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	schema := "test_" + strings.ToLower(rand.Text())
+	execute(t, server, "CREATE SCHEMA "+schema)
+	t.Cleanup(func() { execute(t, server, "DROP SCHEMA "+schema+" CASCADE") })
+	query := location.Query()
+	query.Set("search_path", schema)
+	location.RawQuery = query.Encode()
+	return location.String()
+}
+
+// Need returns the environment variable through which "make test" provides a service
+// or a program. Without it the test is skipped, which "make test" counts as a failure.
+func Need(t testing.TB, variable, what string) string {
+	t.Helper()
+	value := os.Getenv(variable)
+	if value == "" {
+		t.Skipf("needs %s: set %s, or run make test", what, variable)
+	}
+	return value
+}
+
+func execute(t testing.TB, server, sql string) {
+	t.Helper()
+	ctx := context.Background()
+	conn, err := pgx.Connect(ctx, server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, sql); err != nil {
+		t.Fatal(err)
+	}
+}
