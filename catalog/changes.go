@@ -1,0 +1,55 @@
+package catalog
+
+// Changes is a set of additions and corrections to the catalog. It is applied whole or not at
+// all, and applying it again changes nothing. What it does not mention stays as it is.
+type Changes struct {
+	Venues     []Venue     `json:"venues,omitempty"`
+	Screenings []Screening `json:"screenings,omitempty"`
+	Coupons    []Coupon    `json:"coupons,omitempty"`
+	// Notes are remarks made while reading files. They are passed on to the [Report].
+	Notes []string `json:"-"`
+}
+
+// Venue describes a cinema, which is known by its city and name.
+// It replaces the cinema's policies whole, and adds to its screens.
+type Venue struct {
+	Name     string `json:"name"`
+	City     string `json:"city"`
+	Timezone string `json:"timezone" doc:"IANA name, such as Asia/Kolkata"`
+	Currency string `json:"currency" doc:"ISO 4217, such as INR"`
+	// Locale defaults to English as it is written where the currency is used.
+	Locale string `json:"locale,omitempty" doc:"BCP 47, such as en-IN"`
+	Policies
+	Screens []Screen `json:"screens,omitempty"`
+	// Source says where this was written, as "venues.toml:12", for messages. It may be empty.
+	Source string `json:"-"`
+}
+
+// Screen describes a room, which is known by its name. It has either a Plan or Seats.
+type Screen struct {
+	Name string `json:"name"`
+	// Plan is text, as [ParsePlan] reads it.
+	Plan string `json:"plan,omitempty" doc:"One row to a line, such as: A rr.rrrr.rr"`
+	// Seats is a drawn plan, as [NewPlan] takes it.
+	Seats []Seat `json:"seats,omitempty" doc:"A drawn plan, in place of the text"`
+	// Source is as in [Venue].
+	Source string `json:"-"`
+}
+
+// Screening describes a show, which is known by its Reference, or else by its screen and start.
+type Screening struct {
+	// Reference is the programme's own id for the show, unique in its cinema. With one, a show can be moved.
+	Reference string `json:"id,omitempty" doc:"Your own id for the show, unique in its cinema"`
+	City      string `json:"city"`
+	Cinema    string `json:"cinema"`
+	Screen    string `json:"screen"`
+	Movie     string `json:"movie"`
+	// Start is a time on the cinema's clock, as "2031-01-23 17:30", or an instant in RFC 3339.
+	Start string `json:"start" doc:"Local to the cinema, as 2031-01-23 17:30, or RFC 3339"`
+	Details
+	// WrittenPrices adds to [Details.Prices] in major units, as "9.50", for a
+	// writer who does not know the cinema's currency.
+	WrittenPrices map[string]string `json:"-"`
+	// Source is as in [Venue].
+	Source string `json:"-"`
+}
