@@ -1,0 +1,103 @@
+package pretend
+
+import (
+	"embed"
+	"html/template"
+	"net/http"
+	"path"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/payment"
+)
+
+//go:embed page.html style.css
+var files embed.FS
+
+var pageTemplate = template.Must(template.ParseFS(files, "page.html"))
+
+// The policy has no form-action, which would also block the redirect to a return URL on another origin.
+const contentSecurityPolicy = "default-src 'none'; style-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// ServeHTTP serves the payment pages and their stylesheet. It reads only the last
+// element of the path, so it can be mounted with or without its prefix stripped.
+func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store")
+	name := path.Base(r.URL.Path)
+	switch {
+	case r.Method == http.MethodPost:
+		p.submit(w, r, name)
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		w.Header().Set("Allow", "GET, HEAD, POST")
+		http.Error(w, "Method not allowed.", http.StatusMethodNotAllowed)
+	case name == "style.css":
+		http.ServeFileFS(w, r, files, name)
+	default:
+		p.show(w, name)
+	}
+}
+
+func (p *Provider) submit(w http.ResponseWriter, r *http.Request, id string) {
+	r.Body = http.MaxBytesReader(w, r.Body, 1<<10)
+	choice := r.PostFormValue("action")
+	action := map[string]func(string) error{"pay": p.Pay, "decline": p.Decline, "fail": p.Fail, "late": p.PayLate}[choice]
+	if action == nil {
+		http.Error(w, "Choose one of the page's buttons.", http.StatusBadRequest)
+		return
+	}
+	// After a decline, or an action that came too late, the page itself says how things stand.
+	next := p.baseURL + id
+	if action(id) == nil && choice != "decline" {
+		next = p.view(id).ReturnURL
+	}
+	http.Redirect(w, r, next, http.StatusSeeOther)
+}
+
+func (p *Provider) show(w http.ResponseWriter, id string) {
+	v := p.view(id)
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	if v.Amount == "" {
+		w.WriteHeader(http.StatusNotFound)
+	}
+	_ = pageTemplate.Execute(w, v) // it fails only when the buyer has gone
+}
+
+type view struct {
+	Amount, Description, ReturnURL, Message string
+	Payable                                 bool
+}
+
+func (p *Provider) view(id string) (v view) {
+	err := p.with(id, func(pg *page) error {
+		v = view{
+			Amount:      catalog.FormatMoney(pg.attempt.Amount, pg.attempt.Currency, ""),
+			Description: pg.attempt.Description,
+			ReturnURL:   pg.attempt.ReturnURL,
+			Message:     pg.message(),
+			Payable:     pg.payable(),
+		}
+		return nil
+	})
+	if err != nil {
+		return view{Message: "There is no such payment. The demo forgets its payments when it restarts."}
+	}
+	return v
+}
+
+func (pg *page) message() string {
+	switch {
+	case pg.paid:
+		return "This has been paid."
+	case pg.status == payment.PageFailed:
+		return "This payment has failed."
+	case pg.status == payment.PageClosed:
+		return "This page has closed, and nothing was paid."
+	case pg.late:
+		return "Your money is on its way. It will arrive after your hold has ended."
+	case pg.declined:
+		return "Your card was declined. You can try again."
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,112 @@
+package razorpay
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/usher-cinema/usher/payment"
+)
+
+// try is what Razorpay calls a payment: one go at paying a link.
+type try struct {
+	ID        string `json:"id"`
+	Status    string `json:"status"`
+	Amount    int64  `json:"amount"`
+	Currency  string `json:"currency"`
+	CreatedAt int64  `json:"created_at"`
+	// Captured stays true after a refund, and false for an authorisation that Razorpay gave back.
+	Captured bool `json:"captured"`
+}
+
+// Check takes one request for a link that nobody has come to, two for one that is
+// unpaid, and four for one that is paid. It never reports [payment.PageFailed],
+// since a bank can approve a failed try up to three days later.
+//
+// Only captured money is a charge. While the link is open, Check captures a try that is
+// merely authorised, so that an account set to manual capture sells tickets too. Afterwards
+// it leaves one alone: it would buy nothing, and Razorpay gives it back by itself.
+func (p *Provider) Check(ctx context.Context, page string) (payment.State, error) {
+	var l link
+	if err := p.get(ctx, linkPath(page), &l); err != nil {
+		return payment.State{}, err
+	}
+	tries, err := p.tries(ctx, l)
+	if err != nil {
+		return payment.State{}, err
+	}
+	var charges []payment.Charge
+	for _, t := range tries {
+		if t.Status == "authorized" && l.isOpen() && len(charges) == 0 {
+			if t.Captured, err = p.capture(ctx, t); err != nil {
+				return payment.State{}, err
+			}
+		}
+		if !t.Captured {
+			continue
+		}
+		charge, err := p.charge(ctx, t)
+		if err != nil {
+			return payment.State{}, err
+		}
+		charges = append(charges, charge)
+	}
+	// A paid link whose payment does not show yet is money on its way, like a try that the bank has not answered.
+	ended := l.Status == "cancelled" || l.Status == "expired"
+	underWay := slices.ContainsFunc(tries, func(t try) bool { return t.Status == "created" })
+	if len(charges) == 0 && (!ended || underWay) {
+		return payment.State{Status: payment.PageOpen}, nil
+	}
+	return payment.State{Status: payment.PageClosed, Charges: charges}, nil
+}
+
+// tries lists a link's, oldest first. They come from its order, which also
+// has those that a bank approved after the link was paid or cancelled.
+func (p *Provider) tries(ctx context.Context, l link) ([]try, error) {
+	var found collection[try]
+	if l.OrderID != "" {
+		if err := p.get(ctx, "/orders/"+url.PathEscape(l.OrderID)+"/payments", &found); err != nil {
+			return nil, err
+		}
+	}
+	// Razorpay's reference does not promise an order id, so the link's own list counts as well.
+	for _, paid := range l.Payments {
+		if slices.ContainsFunc(found.Items, func(t try) bool { return t.ID == paid.ID }) {
+			continue
+		}
+		var t try
+		if err := p.get(ctx, paymentPath(paid.ID), &t); err != nil {
+			return nil, err
+		}
+		found.Items = append(found.Items, t)
+	}
+	slices.SortFunc(found.Items, func(a, b try) int {
+		return cmp.Or(cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.ID, b.ID))
+	})
+	return found.Items, nil
+}
+
+func (p *Provider) capture(ctx context.Context, t try) (captured bool, err error) {
+	err = p.post(ctx, paymentPath(t.ID)+"/capture", nil, map[string]any{"amount": t.Amount, "currency": t.Currency}, &t)
+	if isBadRequest(err) { // Razorpay's automatic capture may have come first
+		err = p.get(ctx, paymentPath(t.ID), &t)
+	}
+	return t.Captured, err
+}
+
+func (p *Provider) charge(ctx context.Context, t try) (payment.Charge, error) {
+	// The payment's refunded amount cannot spare this request: it leaves out refunds that failed.
+	refunds, err := p.refunds(ctx, t.ID)
+	if err != nil {
+		return payment.Charge{}, err
+	}
+	charge := payment.Charge{ID: t.ID, Amount: t.Amount, Currency: t.Currency}
+	for _, r := range refunds {
+		charge.Refunds = append(charge.Refunds, r.public())
+	}
+	charge.Disputed, err = p.disputed(ctx, t)
+	return charge, err
+}
+
+func paymentPath(id string) string { return "/payments/" + url.PathEscape(id) }

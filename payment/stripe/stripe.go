@@ -1,0 +1,70 @@
+// Package stripe takes payments through Stripe's hosted Checkout.
+package stripe
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+
+	sdk "github.com/stripe/stripe-go/v85"
+
+	"github.com/usher-cinema/usher/payment"
+	"github.com/usher-cinema/usher/payment/internal/apiclient"
+)
+
+// The metadata keys under which Stripe keeps Usher's ids.
+const (
+	attemptKey = "usher_attempt"
+	orderKey   = "usher_refund"
+)
+
+// Config describes one Stripe account.
+type Config struct {
+	// Key is a secret key (sk_) or a restricted key (rk_).
+	Key string
+	// WebhookSecret is the endpoint's signing secret. Without one, every webhook is refused.
+	WebhookSecret string
+	// BaseURL replaces https://api.stripe.com.
+	BaseURL string
+	// RequestsPerSecond is this process's share of the account's rate limit.
+	// The default, 20, stays under the 25 that Stripe allows for one endpoint.
+	RequestsPerSecond int
+}
+
+// Provider is a [payment.Provider] for one Stripe account.
+type Provider struct {
+	api           *sdk.Client
+	webhookSecret string
+}
+
+var _ payment.Provider = (*Provider)(nil)
+
+var keyFormat = regexp.MustCompile(`^[sr]k_\w+$`)
+
+// New checks the configuration. It does not contact Stripe.
+func New(config Config) (*Provider, error) {
+	if !keyFormat.MatchString(config.Key) {
+		return nil, errors.New("stripe: the key must start with sk_ or rk_ and have no spaces")
+	}
+	baseURL, err := apiclient.BaseURL(cmp.Or(config.BaseURL, sdk.APIURL))
+	if err != nil {
+		return nil, fmt.Errorf("stripe: %w", err)
+	}
+	client, err := apiclient.New(cmp.Or(config.RequestsPerSecond, 20))
+	if err != nil {
+		return nil, fmt.Errorf("stripe: %w", err)
+	}
+	backends := sdk.NewBackendsWithConfig(&sdk.BackendConfig{
+		URL:             &baseURL,
+		HTTPClient:      client,
+		EnableTelemetry: new(false),
+		LeveledLogger:   &sdk.LeveledLogger{Level: sdk.LevelNull},
+		// Usher repeats calls itself, and the library's pauses ignore the context.
+		MaxNetworkRetries: sdk.Int64(0),
+	})
+	return &Provider{
+		api:           sdk.NewClient(config.Key, sdk.WithBackends(backends)),
+		webhookSecret: config.WebhookSecret,
+	}, nil
+}
