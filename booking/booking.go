@@ -1,0 +1,127 @@
+// Package booking describes what buyers hold and buy: bookings, their payments and refunds,
+// seat maps, and the events that tell of changes to them.
+//
+// Amounts are minor units, tax included. Times are in the cinema's zone.
+package booking
+
+import (
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// Status is where a booking stands.
+//
+//	pending → confirmed → cancelled;  pending → cancelled;  pending → expired
+type Status string
+
+// The statuses of a booking. A pending one is a hold.
+const (
+	Pending   Status = "pending"
+	Confirmed Status = "confirmed"
+	Cancelled Status = "cancelled"
+	Expired   Status = "expired"
+)
+
+// Booking is one buyer's seats at one show, from the hold onwards.
+type Booking struct {
+	ID     ID         `json:"id"`
+	Show   catalog.ID `json:"show"`
+	Status Status     `json:"status" enum:"pending,confirmed,cancelled,expired"`
+	// Seats are in the plan's order. A ticket cancelled from a booking that stands is left out.
+	Seats     []string  `json:"seats"`
+	Total     int64     `json:"total" doc:"What the buyer pays"`
+	Currency  string    `json:"currency"`
+	CreatedAt time.Time `json:"created_at"`
+	ExpiresAt time.Time `json:"expires_at" doc:"When the hold ends. It means nothing once the booking is confirmed"`
+	// RefundTotal is all the money owed back so far, and RefundDue the part of it that is not yet paid.
+	RefundTotal int64 `json:"refund_total" doc:"All the money owed back so far"`
+	RefundDue   int64 `json:"refund_due" doc:"The part of refund_total that is not yet paid back"`
+	// Buyer is the reference that the booking was made for, if any.
+	Buyer string `json:"buyer,omitempty"`
+	Contact
+	Coupon   string    `json:"coupon,omitempty"`
+	Points   int64     `json:"points,omitempty" doc:"Loyalty points put towards this booking"`
+	Lines    []Line    `json:"lines"`
+	Payments []Payment `json:"payments,omitempty"`
+	Refunds  []Refund  `json:"refunds,omitempty"`
+	// Claims are Usher's own bookkeeping.
+	Claims []Claim `json:"-"`
+}
+
+// Contact is how a buyer is reached. Every part is optional.
+type Contact struct {
+	Name  string `json:"name,omitempty"`
+	Email string `json:"email,omitempty"`
+	Phone string `json:"phone,omitempty" doc:"E.164"`
+}
+
+// LineKind is what a line sells.
+type LineKind string
+
+// The kinds of line.
+const (
+	TicketLine LineKind = "ticket"
+	AddOnLine  LineKind = "add-on"
+	FeeLine    LineKind = "fee"
+)
+
+// Line is one ticket, one kind of add-on, or the booking fee. Amounts are rounded line by line.
+type Line struct {
+	Kind     LineKind `json:"kind" enum:"ticket,add-on,fee"`
+	Name     string   `json:"name,omitempty" doc:"The ticket type or the add-on"`
+	Seat     string   `json:"seat,omitempty"`
+	Quantity int64    `json:"quantity,omitempty" doc:"Of an add-on"`
+	Price    int64    `json:"price" doc:"For the whole line, before discount and points"`
+	Discount int64    `json:"discount,omitempty" doc:"This line's share of the booking's discount"`
+	Points   int64    `json:"points,omitempty" doc:"This line's share of the points spent"`
+	// Tax is the part of [Line.Paid] that is tax at TaxRate.
+	TaxRate   catalog.Percent `json:"tax_rate,omitempty"`
+	Tax       int64           `json:"tax,omitempty" doc:"Included in what is paid for the line"`
+	Cancelled bool            `json:"cancelled,omitempty"`
+}
+
+// Paid is the line's part of the booking's total.
+func (l Line) Paid() int64 { return l.Price - l.Discount - l.Points }
+
+// Claim is a booking's draw on something that bookings of all shows share: a coupon's uses, or points.
+type Claim struct {
+	Key    string `json:"key"`
+	Amount int64  `json:"amount"`
+	// Limit is what there is to draw on, beyond what has been granted to the key.
+	Limit int64 `json:"limit,omitempty"`
+}
+
+// Live reports whether the booking has its seats.
+func (b *Booking) Live() bool { return b.Status == Pending || b.Status == Confirmed }
+
+// Clone returns a copy that shares nothing with b.
+func (b *Booking) Clone() *Booking {
+	c := *b
+	c.Seats, c.Lines, c.Claims = slices.Clone(b.Seats), slices.Clone(b.Lines), slices.Clone(b.Claims)
+	c.Payments, c.Refunds = slices.Clone(b.Payments), slices.Clone(b.Refunds)
+	return &c
+}
+
+// Tally derives Seats, Total, Points, RefundTotal and RefundDue from the lines and the refunds.
+func (b *Booking) Tally() {
+	b.Seats = make([]string, 0, len(b.Lines))
+	b.Total, b.Points, b.RefundTotal, b.RefundDue = 0, 0, 0, 0
+	for _, line := range b.Lines {
+		b.Total += line.Paid()
+		b.Points += line.Points
+		if line.Kind == TicketLine && (!line.Cancelled || b.Status == Cancelled) {
+			b.Seats = append(b.Seats, line.Seat)
+		}
+	}
+	for _, refund := range b.Refunds {
+		if refund.Status == RefundVoid || refund.Currency != b.Currency {
+			continue
+		}
+		b.RefundTotal += refund.Amount
+		if refund.Status != RefundPaid {
+			b.RefundDue += refund.Amount
+		}
+	}
+}

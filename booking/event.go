@@ -1,0 +1,63 @@
+package booking
+
+import (
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// EventType is what happened.
+type EventType string
+
+// The types of event.
+const (
+	EventHeld      EventType = "booking.held"
+	EventChanged   EventType = "booking.changed"
+	EventConfirmed EventType = "booking.confirmed"
+	// EventReleased ends a hold before its deadline, for the event's Reason.
+	EventReleased EventType = "booking.released"
+	EventExpired  EventType = "booking.expired"
+	// EventCancelled cancels the tickets for the event's Seats, and owes its Amount back.
+	EventCancelled EventType = "booking.cancelled"
+
+	EventPaymentStarted EventType = "payment.started"
+	// EventPaymentOpened follows once the provider has made its page.
+	EventPaymentOpened EventType = "payment.opened"
+	// EventPaymentClosed ends an attempt that the buyer did not complete.
+	EventPaymentClosed EventType = "payment.closed"
+	EventPaymentFailed EventType = "payment.failed"
+	// EventPaymentUnused is money that bought nothing, for the event's Reason. A refund falls due with it.
+	EventPaymentUnused EventType = "payment.unused"
+	// EventPaymentDisputed has as its Amount all that is now in dispute.
+	EventPaymentDisputed EventType = "payment.disputed"
+
+	EventRefundDue EventType = "refund.due"
+	// EventRefundSent is a refund that the provider has accepted and not yet paid.
+	EventRefundSent   EventType = "refund.sent"
+	EventRefundPaid   EventType = "refund.paid"
+	EventRefundFailed EventType = "refund.failed"
+	EventRefundVoid   EventType = "refund.void"
+
+	EventShowCancelled EventType = "show.cancelled"
+)
+
+// Event is one change to a show. It is stored in the same commit as the change.
+type Event struct {
+	Show catalog.ID `json:"show"`
+	// Number rises within the show. With Show, it identifies the event.
+	Number  int64     `json:"number"`
+	Type    EventType `json:"type"`
+	At      time.Time `json:"at"`
+	Booking ID        `json:"booking,omitzero"`
+	EventDetails
+}
+
+// EventDetails are the parts of an event that only some types have.
+type EventDetails struct {
+	// Seats are those that the event takes, confirms or frees.
+	Seats   []string `json:"seats,omitempty"`
+	Payment EntryID  `json:"payment,omitzero"`
+	Refund  EntryID  `json:"refund,omitzero"`
+	Amount  int64    `json:"amount,omitempty"`
+	Reason  Reason   `json:"reason,omitempty"`
+}

@@ -1,0 +1,143 @@
+package booking
+
+import (
+	"time"
+
+	"github.com/usher-cinema/usher/fault"
+)
+
+// The two ways of paying in which Usher does not handle the money, and so cannot send it back.
+const (
+	// External is a payment that a caller took itself and reported.
+	External = "external"
+	// Counter is a buyer's promise to pay at the cinema.
+	Counter = "counter"
+)
+
+// PaymentStatus is where an attempt to pay stands.
+//
+//	pending → success | failed;  failed → success
+type PaymentStatus string
+
+// The statuses of a payment.
+const (
+	PaymentPending PaymentStatus = "pending"
+	PaymentSuccess PaymentStatus = "success"
+	PaymentFailed  PaymentStatus = "failed"
+)
+
+// Payment is one attempt to pay.
+type Payment struct {
+	ID EntryID `json:"id"`
+	// Provider is a payment account's name, [External] or [Counter].
+	Provider string        `json:"provider"`
+	Status   PaymentStatus `json:"status" enum:"pending,success,failed"`
+	// Amount is what was asked for or, after success, what came.
+	Amount    int64     `json:"amount"`
+	Currency  string    `json:"currency"`
+	Reference string    `json:"reference,omitempty" doc:"The provider's or the caller's id of the money"`
+	URL       string    `json:"url,omitempty" doc:"The page to pay on, while there is one"`
+	Unused    Reason    `json:"unused,omitempty" doc:"Why this money bought nothing and is owed back"`
+	Disputed  int64     `json:"disputed,omitempty" doc:"Taken back by the buyer's bank"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// The rest is Usher's own bookkeeping of the provider's page.
+	Page      string    `json:"-"`
+	ReturnURL string    `json:"-"`
+	Deadline  time.Time `json:"-"`
+	// Abandoned is set once the page should take no more money.
+	Abandoned bool `json:"-"`
+}
+
+// AtProvider reports whether a provider handles this payment.
+func (p *Payment) AtProvider() bool { return p.Provider != External && p.Provider != Counter }
+
+// Open reports whether the buyer is still expected to complete this attempt.
+func (p *Payment) Open() bool { return p.Status == PaymentPending && !p.Abandoned }
+
+// RefundStatus is where a refund stands.
+//
+//	due → paid | failed | void;  paid → failed;  failed → paid | void
+type RefundStatus string
+
+// The statuses of a refund.
+const (
+	RefundDue    RefundStatus = "due"
+	RefundPaid   RefundStatus = "paid"
+	RefundFailed RefundStatus = "failed"
+	// RefundVoid was replaced by a refund that somebody made at the provider.
+	RefundVoid RefundStatus = "void"
+)
+
+// Refund is money owed back from one payment.
+type Refund struct {
+	ID       EntryID      `json:"id"`
+	Booking  ID           `json:"booking"`
+	Payment  EntryID      `json:"payment"`
+	Status   RefundStatus `json:"status" enum:"due,paid,failed,void"`
+	Amount   int64        `json:"amount"`
+	Currency string       `json:"currency"`
+	Reason   Reason       `json:"reason"`
+	// ByHand is set where Usher cannot send the money: it never had it, or the provider failed to.
+	ByHand    bool      `json:"by_hand" doc:"Somebody must pay it, and then mark it paid"`
+	Reference string    `json:"reference,omitempty" doc:"The provider's id of the refund"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Reason says why a booking ended or money is owed back.
+type Reason string
+
+// The reasons. Those that can also refuse a payment are spelled like that refusal's code.
+const (
+	ByBuyer          Reason = "cancelled-by-buyer"
+	PaymentDeclined  Reason = "payment-failed"
+	MadeAtProvider   Reason = "made-at-provider"
+	TooLate                 = Reason(fault.HoldExpired)
+	AlreadyCancelled        = Reason(fault.BookingCancelled)
+	PaidTwice               = Reason(fault.AlreadyPaid)
+	WrongAmount             = Reason(fault.WrongAmount)
+	CouponGone              = Reason(fault.CouponRefused)
+	PointsGone              = Reason(fault.NotEnoughPoints)
+	ShowCalledOff           = Reason(fault.ShowCancelled)
+)
+
+// Payment returns the attempt with this id, or nil.
+func (b *Booking) Payment(id EntryID) *Payment {
+	for i := range b.Payments {
+		if b.Payments[i].ID == id {
+			return &b.Payments[i]
+		}
+	}
+	return nil
+}
+
+// Refund returns the refund with this id, or nil.
+func (b *Booking) Refund(id EntryID) *Refund {
+	for i := range b.Refunds {
+		if b.Refunds[i].ID == id {
+			return &b.Refunds[i]
+		}
+	}
+	return nil
+}
+
+// Purchase returns the payment that bought the tickets. It is nil before then, and for a free booking.
+func (b *Booking) Purchase() *Payment {
+	for i := range b.Payments {
+		if p := &b.Payments[i]; p.Status == PaymentSuccess && p.Unused == "" {
+			return p
+		}
+	}
+	return nil
+}
+
+// Refundable is the part of a payment that no refund has a claim on yet.
+func (b *Booking) Refundable(p *Payment) int64 {
+	left := p.Amount
+	for _, refund := range b.Refunds {
+		if refund.Payment == p.ID && refund.Status != RefundVoid {
+			left -= refund.Amount
+		}
+	}
+	return left
+}

@@ -1,0 +1,69 @@
+package booking
+
+import "github.com/usher-cinema/usher/catalog"
+
+// Request makes a hold or changes one. A change keeps whatever it leaves out.
+type Request struct {
+	// Seats names the seats. Count asks for the best available instead.
+	Seats       []string `json:"seats,omitzero" required:"false" doc:"Seat ids"`
+	Count       int      `json:"count,omitempty" doc:"Instead of seats: this many of the best available, side by side"`
+	Class       string   `json:"class,omitempty" doc:"With count: only seats of this class"`
+	Wheelchairs int      `json:"wheelchairs,omitempty" doc:"With count: how many of the places are wheelchair spaces"`
+
+	// TicketTypes goes by seat. A new seat that it leaves out gets the cinema's first type.
+	TicketTypes map[string]string `json:"ticket_types,omitempty" doc:"Ticket type by seat id"`
+	// AddOns gives quantities by name, and replaces all earlier ones.
+	AddOns map[string]int64 `json:"add_ons,omitzero" required:"false" doc:"Quantity by name. Replaces all earlier add-ons"`
+	Coupon *string          `json:"coupon,omitempty" doc:"A code, or an empty string for none"`
+	Points *int64           `json:"points,omitempty" doc:"The most loyalty points to spend"`
+
+	Name  *string `json:"name,omitempty"`
+	Email *string `json:"email,omitempty"`
+	Phone *string `json:"phone,omitempty"`
+}
+
+// Checkout starts a payment.
+type Checkout struct {
+	Provider  string `json:"provider,omitempty" doc:"One of the cinema's payment accounts, or counter. Default: the first"`
+	ReturnURL string `json:"return_url,omitempty" doc:"Where the provider sends the buyer back to. It must be registered"`
+	// Total guards against paying a total other than the one that the buyer saw.
+	Total *int64 `json:"total,omitempty" doc:"The total shown to the buyer. If the booking's differs, nothing starts"`
+}
+
+// Report tells of a payment that the caller took itself.
+type Report struct {
+	// ID is the caller's. It belongs to one booking for good.
+	ID     string        `json:"id" doc:"Your id of the payment. It belongs to one booking for good"`
+	Status PaymentStatus `json:"status" enum:"pending,success,failed"`
+	// Amount is needed for success only.
+	Amount   int64  `json:"amount,omitempty" doc:"Minor units received. Needed for success"`
+	Currency string `json:"currency,omitempty" doc:"Default: the booking's"`
+}
+
+// Cancellation releases a hold or cancels tickets.
+type Cancellation struct {
+	// Seats is empty for the whole booking.
+	Seats []string `json:"seats,omitzero" required:"false" doc:"Only these tickets. Default: the whole booking"`
+	// Refund guards against getting back less than the buyer was quoted.
+	Refund *int64 `json:"refund,omitempty" doc:"The amount quoted to the buyer. If it has changed, nothing is cancelled"`
+	// HoldOnly guards against cancelling tickets that were paid for a moment ago.
+	HoldOnly bool `json:"hold_only,omitempty" doc:"Release a hold, but refuse to cancel tickets"`
+}
+
+// Quote is what a cancellation would return now.
+type Quote struct {
+	Seats    []string `json:"seats"`
+	Amount   int64    `json:"amount"`
+	Currency string   `json:"currency"`
+	Points   int64    `json:"points,omitempty" doc:"Loyalty points given back"`
+}
+
+// ShowCancellation is how far the cancelling of a show has got.
+type ShowCancellation struct {
+	Show         catalog.ID `json:"show"`
+	Done         bool       `json:"done" doc:"Every booking is cancelled, and Usher has no refund left to send"`
+	BookingsLeft int64      `json:"bookings_left" doc:"Bookings still to be cancelled"`
+	Sending      int64      `json:"refunds_sending" doc:"Refunds on their way through a provider"`
+	ByHand       int64      `json:"refunds_by_hand" doc:"Refunds that somebody must pay by hand"`
+	Paid         int64      `json:"refunds_paid"`
+}

@@ -1,0 +1,101 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// Decision applies a rule to a show. It may run more than once.
+//
+// An error with no booking undoes whatever the decision did. An error that comes with
+// a booking keeps it: that is how money is recorded although the answer is a refusal.
+type Decision func(*Show) (*booking.Booking, error)
+
+// KeyLifetime is how long an idempotency key is remembered.
+const KeyLifetime = 7 * 24 * time.Hour
+
+// Key is the digest of an idempotency key together with its caller and buyer.
+type Key [16]byte
+
+// Request identifies a write, so that it has one effect however often it is decided.
+type Request struct {
+	Key Key
+	// Fingerprint is the digest of what was asked. It is zero where the engine made the key up.
+	Fingerprint [8]byte
+}
+
+// Receipt remembers a request that was carried out.
+type Receipt struct {
+	Request
+	// Booking is the number of the booking that answers it. Without one, a retry is decided anew.
+	Booking int64
+	// At is in Unix microseconds.
+	At int64
+}
+
+// EventNoted records the key of a request that has no event of its own to carry it. Observers never see it.
+const EventNoted booking.EventType = "request.noted"
+
+// Decide runs a decision, unless the request was carried out before: then the
+// answer is its booking as that now stands. A read passes the zero Request.
+func (s *Show) Decide(request Request, decide Decision) (*booking.Booking, error) {
+	receipt, seen := s.receipts[request.Key]
+	seen = seen && s.remembers(receipt)
+	switch {
+	case seen && receipt.Fingerprint != request.Fingerprint:
+		return nil, fault.New(fault.IdempotencyMismatch, "this idempotency key was first used for a different request")
+	case seen && receipt.Booking != 0:
+		return s.Booking(booking.ID{Show: s.ID, Number: receipt.Booking})
+	}
+	mark := s.Mark()
+	b, err := s.contain(decide)
+	switch {
+	case err != nil && b == nil:
+		s.Undo(mark)
+	case !seen && request != Request{}:
+		answer := b
+		if err != nil {
+			answer = nil
+		}
+		s.remember(request, answer, mark)
+	}
+	return b, err
+}
+
+// contain keeps a panic in a policy from failing more than its own command.
+func (s *Show) contain(decide Decision) (b *booking.Booking, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			b, err = nil, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return decide(s)
+}
+
+// remember puts the request on the decision's last event if that is about the answer, and so costs no row.
+func (s *Show) remember(request Request, answer *booking.Booking, since Mark) {
+	var event *Event
+	events := s.journal.Events[since.events:]
+	switch {
+	case answer != nil && len(events) > 0 && events[len(events)-1].Booking == answer.ID:
+		event = &events[len(events)-1]
+	case request.Fingerprint != [8]byte{}:
+		event = s.emit(answer, EventNoted, booking.EventDetails{})
+	default:
+		return
+	}
+	event.Request = request
+	s.receipts[request.Key] = Receipt{request, event.Booking.Number, s.now.UnixMicro()}
+
+	const sweepEvery = 1 << 14
+	if len(s.receipts)%sweepEvery == 0 {
+		maps.DeleteFunc(s.receipts, func(_ Key, r Receipt) bool { return !s.remembers(r) })
+	}
+}
+
+func (s *Show) remembers(r Receipt) bool { return s.now.UnixMicro()-r.At <= KeyLifetime.Microseconds() }

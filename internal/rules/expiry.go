@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+)
+
+// Begin readies the show for decisions at a time, and settles it: lapsed holds expire.
+// That is a change like any other, so an answer that relies on it waits for its commit.
+func (s *Show) Begin(now time.Time, records *Records) {
+	s.now, s.records = later(now.Truncate(time.Millisecond), s.Clock).In(s.Cinema.Zone), records
+	if next := s.NextDeadline(); next.IsZero() || next.After(s.now) {
+		return
+	}
+	for _, hold := range s.holds() {
+		if !hold.ExpiresAt.After(s.now) {
+			b := hold.Clone()
+			s.endHold(b, booking.Expired, "")
+			s.put(hold, b)
+		}
+	}
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// holds returns the pending bookings, oldest first.
+func (s *Show) holds() []*booking.Booking {
+	var holds []*booking.Booking
+	for _, b := range s.bookings {
+		if b.Status == booking.Pending {
+			holds = append(holds, b)
+		}
+	}
+	slices.SortFunc(holds, func(a, b *booking.Booking) int { return cmp.Compare(a.ID.Number, b.ID.Number) })
+	return holds
+}
+
+// endHold makes a hold expired or cancelled, and gives back whatever it had set aside.
+func (s *Show) endHold(b *booking.Booking, status booking.Status, reason booking.Reason) {
+	b.Status, b.Claims = status, nil
+	kind := booking.EventReleased
+	if status == booking.Expired {
+		kind = booking.EventExpired
+	}
+	s.emit(b, kind, booking.EventDetails{Seats: b.Seats, Reason: reason})
+	s.abandonAttempts(b)
+}
+
+// NextDeadline is when the first of the holds ends, and zero if there are none.
+func (s *Show) NextDeadline() time.Time {
+	if !s.earliest.known {
+		s.earliest = earliestDeadline{known: true}
+		for _, b := range s.bookings {
+			s.earliest.add(b)
+		}
+	}
+	return s.earliest.at
+}
+
+// earliestDeadline spares a search of the holds, except after the first of them has gone.
+type earliestDeadline struct {
+	known bool
+	at    time.Time
+}
+
+func (e *earliestDeadline) add(b *booking.Booking) {
+	if b.Status == booking.Pending && (e.at.IsZero() || b.ExpiresAt.Before(e.at)) {
+		e.at = b.ExpiresAt
+	}
+}
+
+func (e *earliestDeadline) remove(b *booking.Booking) {
+	if b.Status == booking.Pending && b.ExpiresAt.Equal(e.at) {
+		e.known = false
+	}
+}

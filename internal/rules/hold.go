@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"reflect"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// Hold takes seats for a buyer: all that the request asks for, or none.
+func (s *Show) Hold(buyer string, r *booking.Request) (*booking.Booking, error) {
+	if r.Seats == nil && r.Count == 0 {
+		return nil, errNoSeats
+	}
+	seats, err := s.pick(r, 0)
+	if err != nil {
+		return nil, err
+	}
+	b := &booking.Booking{
+		// Neither term ever falls and the version rises with each hold, so the sum is never repeated.
+		ID:        booking.ID{Show: s.ID, Number: s.now.UnixMicro() + s.Version},
+		Show:      s.ID,
+		Status:    booking.Pending,
+		Buyer:     buyer,
+		Currency:  s.Cinema.Currency,
+		CreatedAt: s.now,
+		ExpiresAt: s.now.Add(s.Cinema.Hold),
+	}
+	if err := s.fill(b, seats, r); err != nil {
+		return nil, err
+	}
+	s.put(nil, b)
+	s.emit(b, booking.EventHeld, booking.EventDetails{Seats: b.Seats})
+	return b, nil
+}
+
+// Change alters a hold and keeps its deadline. Seats that stay keep their price.
+// Any page on which the buyer could pay for the hold as it was is closed.
+func (s *Show) Change(hold *booking.Booking, r *booking.Request) (*booking.Booking, error) {
+	if err := s.stillHeld(hold); err != nil {
+		return nil, err
+	}
+	var seats []int
+	var err error
+	if r.Seats != nil || r.Count != 0 || r.Class != "" || r.Wheelchairs != 0 {
+		seats, err = s.pick(r, hold.ID.Number)
+	} else {
+		seats, err = s.find(hold.Seats)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b := hold.Clone()
+	if err := s.fill(b, seats, r); err != nil {
+		return nil, err
+	}
+	if b.Tally(); reflect.DeepEqual(b, hold) {
+		return hold, nil
+	}
+	s.emit(b, booking.EventChanged, booking.EventDetails{Seats: b.Seats})
+	s.abandonAttempts(b)
+	return s.put(hold, b), nil
+}
+
+// stillHeld returns the reason why b is no longer a hold, if it is not.
+func (s *Show) stillHeld(b *booking.Booking) error {
+	switch {
+	case b.Status == booking.Pending:
+		return nil
+	case b.Status == booking.Confirmed:
+		return fault.New(fault.AlreadyPaid, "this booking is paid for already")
+	case b.Status == booking.Expired:
+		return fault.New(fault.HoldExpired, "the hold ended at %s", b.ExpiresAt.Format("15:04:05"))
+	case !s.CancelledAt.IsZero():
+		return errShowCancelled
+	}
+	return fault.New(fault.BookingCancelled, "this booking was cancelled")
+}
+
+var errShowCancelled = fault.New(fault.ShowCancelled, "the cinema has cancelled this show")
+
+func (s *Show) onSale() error {
+	switch end := s.SalesEnd(); {
+	case !s.CancelledAt.IsZero():
+		return errShowCancelled
+	case !s.now.Before(end):
+		return fault.New(fault.SalesClosed, "sales for this show ended on %s", end.Format("2 Jan 2006 at 15:04"))
+	}
+	return nil
+}

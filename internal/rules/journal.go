@@ -1,0 +1,144 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+)
+
+// Journal is what has been decided about a show and not yet committed.
+type Journal struct {
+	Changes []Change
+	Events  []Event
+	// Errands are the work for the outside world that the changes call for.
+	Errands []Errand
+}
+
+// Change replaces one booking. Before is nil for a new one.
+type Change struct{ Before, After *booking.Booking }
+
+// Event is a public event with what only the store needs.
+type Event struct {
+	booking.Event
+	// After is the booking as the event left it, if there is one.
+	After *booking.Booking
+	// Moved is the money that came in from the event's payment, or went out if negative.
+	Moved int64
+	// Request is set on the event that records a request's idempotency key.
+	Request Request
+}
+
+// Errand asks a worker to look at something. Asking twice is the same as asking once.
+type Errand struct{ Worker, Subject string }
+
+// The workers that rules have errands for.
+const (
+	// PaymentWorker brings a payment and its provider into agreement. The subject is the payment's id.
+	PaymentWorker = "payments"
+	// CancellationWorker cancels the bookings of a cancelled show. The subject is the show's id.
+	CancellationWorker = "show-cancellations"
+)
+
+// Journal returns what is waiting to be committed.
+func (s *Show) Journal() *Journal { return &s.journal }
+
+// Changed reports whether there is anything to commit. Every change has an event.
+func (s *Show) Changed() bool { return len(s.journal.Events) > 0 }
+
+// Net returns one change for each booking, from how it is stored to how it is to be.
+func (j *Journal) Net() []Change {
+	if len(j.Changes) < 2 {
+		return j.Changes
+	}
+	net := make([]Change, 0, len(j.Changes))
+	index := make(map[int64]int, len(j.Changes))
+	for _, change := range j.Changes {
+		if i, seen := index[change.After.ID.Number]; seen {
+			net[i].After = change.After
+			continue
+		}
+		index[change.After.ID.Number] = len(net)
+		net = append(net, change)
+	}
+	return net
+}
+
+// put makes after the state of a booking. Nothing may alter it from then on.
+func (s *Show) put(before, after *booking.Booking) *booking.Booking {
+	after.Tally()
+	s.replace(after.ID.Number, before, after)
+	s.journal.Changes = append(s.journal.Changes, Change{before, after})
+	return after
+}
+
+// replace is its own inverse, which is all that undoing takes. Either booking may be nil.
+func (s *Show) replace(number int64, old, next *booking.Booking) {
+	if old != nil {
+		s.vacate(old)
+		s.earliest.remove(old)
+		s.records.remove(old)
+		delete(s.bookings, number)
+	}
+	if next != nil {
+		s.occupy(next)
+		s.earliest.add(next)
+		s.records.add(next)
+		s.bookings[number] = next
+	}
+}
+
+// emit numbers an event about b, which is nil for the show itself. The result is good until the next call.
+func (s *Show) emit(b *booking.Booking, kind booking.EventType, details booking.EventDetails) *Event {
+	s.Version++
+	s.Clock, s.snapshot = s.now, nil
+	event := Event{After: b, Event: booking.Event{Show: s.ID, Number: s.Version, Type: kind, At: s.now, EventDetails: details}}
+	if b != nil {
+		event.Booking = b.ID
+	}
+	s.journal.Events = append(s.journal.Events, event)
+	return &s.journal.Events[len(s.journal.Events)-1]
+}
+
+func (s *Show) sendErrand(worker, subject string) {
+	s.journal.Errands = append(s.journal.Errands, Errand{worker, subject})
+}
+
+// Mark is a point in the journal to go back to.
+type Mark struct {
+	head                     Head
+	changes, events, errands int
+}
+
+// Mark returns the present point.
+func (s *Show) Mark() Mark {
+	return Mark{s.Head, len(s.journal.Changes), len(s.journal.Events), len(s.journal.Errands)}
+}
+
+// Undo takes back everything decided since the mark.
+func (s *Show) Undo(to Mark) {
+	j := &s.journal
+	if len(j.Events) == to.events && len(j.Changes) == to.changes {
+		return
+	}
+	for _, change := range slices.Backward(j.Changes[to.changes:]) {
+		s.replace(change.After.ID.Number, change.After, change.Before)
+		if to.changes == 0 && change.Before != nil && change.Before.Status != booking.Pending {
+			delete(s.bookings, change.After.ID.Number)
+		}
+	}
+	for i := range j.Events[to.events:] {
+		delete(s.receipts, j.Events[to.events+i].Request.Key)
+	}
+	j.Changes, j.Events, j.Errands = j.Changes[:to.changes], j.Events[:to.events], j.Errands[:to.errands]
+	s.Head, s.snapshot = to.head, nil
+}
+
+// Keep empties the journal once it is committed, and forgets the bookings that are no longer holds.
+func (s *Show) Keep() {
+	for _, change := range s.journal.Changes {
+		if change.After.Status != booking.Pending {
+			delete(s.bookings, change.After.ID.Number)
+		}
+	}
+	s.journal, s.records = Journal{}, nil
+}

@@ -1,0 +1,170 @@
+package rules
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+const (
+	// counterNotice is how long before the show a booking must be paid at the counter.
+	counterNotice = 20 * time.Minute
+	maxAttempts   = 20
+)
+
+// StartPayment adds an attempt and extends the hold to cover it. It confirms a free booking
+// at once, and changes nothing while an attempt with the same provider is open.
+func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout) (*booking.Booking, error) {
+	if err := s.stillHeld(hold); err != nil {
+		return nil, err
+	}
+	if c.Total != nil && *c.Total != hold.Total {
+		return nil, fault.New(fault.AmountChanged, "the total is now %s", s.Cinema.FormatMoney(hold.Total))
+	}
+	b := hold.Clone()
+	if b.Total == 0 {
+		if err := s.claim(b); err != nil {
+			return nil, err
+		}
+		s.confirm(b, nil)
+		return s.put(hold, b), nil
+	}
+	if slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == c.Provider }) {
+		return hold, nil
+	}
+	if len(b.Payments) >= maxAttempts {
+		return nil, errTooManyAttempts
+	}
+	if c.Provider == booking.Counter {
+		deadline := s.Start.Add(-counterNotice)
+		if !deadline.After(s.now) {
+			return nil, fault.New(fault.SalesClosed, "it is too close to the show to reserve and pay at the counter")
+		}
+		b.ExpiresAt = later(b.ExpiresAt, deadline)
+	} else {
+		s.extend(b)
+	}
+	s.abandonAttempts(b)
+	p := s.addPayment(b, c.Provider)
+	p.ReturnURL, p.Deadline = c.ReturnURL, b.ExpiresAt
+	s.emit(b, booking.EventPaymentStarted, booking.EventDetails{Payment: p.ID, Amount: p.Amount})
+	return s.put(hold, b), nil
+}
+
+var errTooManyAttempts = fault.New(fault.Invalid, "this booking has had %d attempts to pay: release it and start again", maxAttempts)
+
+// extend gives the buyer the payment window, up to the hard cap. It never shortens a hold.
+func (s *Show) extend(b *booking.Booking) {
+	window := min(s.Cinema.PaymentWindow, b.CreatedAt.Add(s.Cinema.MaxHold).Sub(s.now))
+	b.ExpiresAt = later(b.ExpiresAt, s.now.Add(window))
+}
+
+// addPayment's result is good until the next call.
+func (s *Show) addPayment(b *booking.Booking, provider string) *booking.Payment {
+	b.Payments = append(b.Payments, booking.Payment{
+		ID: s.nextEntry(b), Provider: provider, Status: booking.PaymentPending,
+		Amount: b.Total, Currency: b.Currency, CreatedAt: s.now,
+	})
+	return &b.Payments[len(b.Payments)-1]
+}
+
+// nextEntry numbers a payment or a refund by the clock, so that not even a restored
+// backup repeats an id that a provider has seen.
+func (s *Show) nextEntry(b *booking.Booking) booking.EntryID {
+	number := s.now.UnixMicro()
+	if n := len(b.Payments); n > 0 {
+		number = max(number, b.Payments[n-1].ID.Number+1)
+	}
+	if n := len(b.Refunds); n > 0 {
+		number = max(number, b.Refunds[n-1].ID.Number+1)
+	}
+	return booking.EntryID{Booking: b.ID, Number: number}
+}
+
+// abandonAttempts has the providers' open pages closed. A promise to pay at the counter
+// lasts as long as the hold, and a caller's own payment is the caller's to end.
+func (s *Show) abandonAttempts(b *booking.Booking) {
+	for i := range b.Payments {
+		switch p := &b.Payments[i]; {
+		case !p.Open(), p.Provider == booking.External:
+		case p.Page != "":
+			p.Abandoned, p.URL = true, ""
+			s.sendErrand(PaymentWorker, p.ID.String())
+		case p.AtProvider(), b.Status != booking.Pending:
+			s.closeAttempt(b, p)
+		}
+	}
+}
+
+func (s *Show) closeAttempt(b *booking.Booking, p *booking.Payment) {
+	p.Status, p.URL = booking.PaymentFailed, ""
+	s.emit(b, booking.EventPaymentClosed, booking.EventDetails{Payment: p.ID})
+}
+
+// fail records a final failure, which frees the seats unless another attempt is open.
+func (s *Show) fail(b *booking.Booking, p *booking.Payment) {
+	awaited := p.Open()
+	p.Status, p.URL = booking.PaymentFailed, ""
+	s.emit(b, booking.EventPaymentFailed, booking.EventDetails{Payment: p.ID})
+	if awaited && b.Status == booking.Pending && !slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Open() }) {
+		s.endHold(b, booking.Cancelled, booking.PaymentDeclined)
+	}
+}
+
+// receive records money. It buys the tickets if it can, and is otherwise owed back.
+// The only error is a record that is wanted first.
+func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, currency string) error {
+	p.Status, p.Amount, p.Currency, p.URL = booking.PaymentSuccess, amount, currency, ""
+	refusal := s.stillHeld(b)
+	switch {
+	case refusal != nil:
+	case amount != b.Total || currency != b.Currency:
+		refusal = fault.New(fault.WrongAmount, "the wrong amount")
+	default:
+		refusal = s.claim(b)
+	}
+	switch {
+	case errors.Is(refusal, errWanted):
+		return refusal
+	case refusal == nil:
+		s.confirm(b, p)
+	default:
+		p.Unused = booking.Reason(fault.CodeOf(refusal))
+		s.emit(b, booking.EventPaymentUnused, booking.EventDetails{Payment: p.ID, Amount: amount, Reason: p.Unused}).Moved = amount
+		s.owe(b, p, amount, p.Unused)
+	}
+	return nil
+}
+
+// confirm turns a hold into tickets. A free booking has no payment.
+func (s *Show) confirm(b *booking.Booking, p *booking.Payment) {
+	b.Status = booking.Confirmed
+	details := booking.EventDetails{Seats: b.Seats, Amount: b.Total}
+	if p != nil {
+		details.Payment = p.ID
+	}
+	s.emit(b, booking.EventConfirmed, details).Moved = b.Total
+	s.abandonAttempts(b)
+}
+
+// whyUnused is the answer to a caller whose money bought nothing.
+func (s *Show) whyUnused(b *booking.Booking, p *booking.Payment) error {
+	if p.Unused == "" {
+		return nil
+	}
+	why := map[booking.Reason]string{
+		booking.TooLate:          "the hold had ended",
+		booking.AlreadyCancelled: "the booking was cancelled",
+		booking.PaidTwice:        "the booking was paid for already",
+		booking.WrongAmount:      "the total is " + s.Cinema.FormatMoney(b.Total),
+		booking.CouponGone:       "the coupon was used elsewhere meanwhile",
+		booking.PointsGone:       "the points were spent elsewhere meanwhile",
+		booking.ShowCalledOff:    "the show is cancelled",
+	}[p.Unused]
+	return fault.New(fault.Code(p.Unused), "%s, so the payment of %s bought nothing and is owed back",
+		why, catalog.FormatMoney(p.Amount, p.Currency, s.Cinema.Locale))
+}

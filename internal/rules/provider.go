@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/payment"
+)
+
+// Opened records the page that a provider made for an attempt, and has it watched from now on.
+// The page of an attempt that ended meanwhile is closed, and its address is given to nobody.
+func (s *Show) Opened(before *booking.Booking, id booking.EntryID, page payment.Page) *booking.Booking {
+	b := before.Clone()
+	p := b.Payment(id)
+	if p.Page != "" {
+		return before
+	}
+	if p.Page = page.ID; p.Open() {
+		p.URL = page.URL
+	}
+	s.emit(b, booking.EventPaymentOpened, booking.EventDetails{Payment: id})
+	s.sendErrand(PaymentWorker, id.String())
+	return s.put(before, b)
+}
+
+// NotOpened ends an attempt for which the provider refused to make a page. The hold stands.
+func (s *Show) NotOpened(before *booking.Booking, id booking.EntryID) *booking.Booking {
+	b := before.Clone()
+	p := b.Payment(id)
+	if p.Page != "" || !p.Open() {
+		return before
+	}
+	s.closeAttempt(b, p)
+	return s.put(before, b)
+}
+
+// Reconcile brings the books into line with what a provider says about an attempt's page.
+// States may come twice or out of order: nothing that was received is ever taken back by one.
+func (s *Show) Reconcile(before *booking.Booking, id booking.EntryID, state payment.State) (*booking.Booking, error) {
+	b, version := before.Clone(), s.Version
+	for _, charge := range state.Charges {
+		p := s.paymentFor(b, id, charge.ID)
+		if p.Status != booking.PaymentSuccess {
+			p.Reference = charge.ID
+			if err := s.receive(b, p, charge.Amount, charge.Currency); err != nil {
+				return nil, err
+			}
+		}
+		s.reconcileRefunds(b, p, charge.Refunds)
+		if moved := p.Disputed - charge.Disputed; moved != 0 {
+			p.Disputed = charge.Disputed
+			s.emit(b, booking.EventPaymentDisputed, booking.EventDetails{Payment: p.ID, Amount: p.Disputed}).Moved = moved
+		}
+	}
+	switch p := b.Payment(id); {
+	case p.Status != booking.PaymentPending:
+	case state.Status == payment.PageFailed:
+		s.fail(b, p)
+	case state.Status == payment.PageClosed:
+		s.closeAttempt(b, p)
+	}
+	if s.Version == version {
+		return before, nil
+	}
+	return s.put(before, b), nil
+}
+
+// paymentFor returns the row for a charge on an attempt's page. The first charge
+// is the attempt's own, and each further one gets a row with the same page.
+func (s *Show) paymentFor(b *booking.Booking, id booking.EntryID, charge string) *booking.Payment {
+	attempt := b.Payment(id)
+	provider, page := attempt.Provider, attempt.Page
+	if i := slices.IndexFunc(b.Payments, func(p booking.Payment) bool { return p.Provider == provider && p.Reference == charge }); i >= 0 {
+		return &b.Payments[i]
+	}
+	if attempt.Reference == "" {
+		return attempt
+	}
+	p := s.addPayment(b, provider)
+	p.Page = page
+	return p
+}
+
+// Attempt returns the first row for p's page, by whose id the page is watched.
+func Attempt(b *booking.Booking, p *booking.Payment) booking.EntryID {
+	first := slices.IndexFunc(b.Payments, func(q booking.Payment) bool { return q.Provider == p.Provider && q.Page == p.Page })
+	return b.Payments[first].ID
+}
+
+// Sent records a provider's answer to one of our refund orders.
+func (s *Show) Sent(before *booking.Booking, id booking.EntryID, answer payment.Refund) *booking.Booking {
+	b, version := before.Clone(), s.Version
+	s.followRefund(b, b.Refund(id), answer)
+	if s.Version == version {
+		return before
+	}
+	return s.put(before, b)
+}
+
+func (s *Show) reconcileRefunds(b *booking.Booking, p *booking.Payment, refunds []payment.Refund) {
+	var foreign []payment.Refund
+	for _, theirs := range refunds {
+		i := slices.IndexFunc(b.Refunds, func(r booking.Refund) bool { return r.Reference == theirs.ID || r.ID.String() == theirs.Order })
+		switch {
+		case i >= 0:
+			s.followRefund(b, &b.Refunds[i], theirs)
+		case theirs.Status != payment.RefundFailed:
+			foreign = append(foreign, theirs)
+		}
+	}
+	// A refund made at the provider is taken to settle those that were waiting for staff.
+	for _, theirs := range foreign {
+		s.reduceRefunds(b, p, theirs.Amount, func(r *booking.Refund) bool { return r.Status == booking.RefundFailed })
+		s.followRefund(b, s.addRefund(b, p, theirs.Amount, booking.MadeAtProvider), theirs)
+	}
+	// What has gone back that way cannot be sent again.
+	s.reduceRefunds(b, p, -b.Refundable(p), func(r *booking.Refund) bool { return r.Status == booking.RefundFailed || Unsent(r) })
+}
+
+// Unsent reports whether a refund is waiting for Usher to order it from the provider.
+func Unsent(r *booking.Refund) bool {
+	return r.Status == booking.RefundDue && !r.ByHand && r.Reference == ""
+}
+
+func (s *Show) followRefund(b *booking.Booking, r *booking.Refund, theirs payment.Refund) {
+	if r.ByHand {
+		return // it failed for good, and has been staff's since
+	}
+	switch {
+	case theirs.Status == payment.RefundFailed && r.Status != booking.RefundVoid:
+		r.Reference, r.ByHand = theirs.ID, true
+		s.setRefund(b, r, booking.RefundFailed, booking.EventRefundFailed)
+	case theirs.Status == payment.RefundPaid && r.Status != booking.RefundPaid:
+		r.Reference = theirs.ID
+		s.setRefund(b, r, booking.RefundPaid, booking.EventRefundPaid)
+	case theirs.Status == payment.RefundPending && r.Reference == "":
+		r.Reference = theirs.ID
+		s.setRefund(b, r, booking.RefundDue, booking.EventRefundSent)
+	}
+}
+
+// reduceRefunds takes an amount off p's eligible refunds. A refund's amount never
+// changes, so one that shrinks is made void, and another stands for what is left.
+func (s *Show) reduceRefunds(b *booking.Booking, p *booking.Payment, amount int64, eligible func(*booking.Refund) bool) {
+	for i := range len(b.Refunds) {
+		old := b.Refunds[i]
+		if amount <= 0 || old.Payment != p.ID || !eligible(&old) {
+			continue
+		}
+		s.setRefund(b, &b.Refunds[i], booking.RefundVoid, booking.EventRefundVoid)
+		s.owe(b, p, old.Amount-amount, old.Reason)
+		amount -= old.Amount
+	}
+}

@@ -1,0 +1,160 @@
+package rules
+
+import (
+	"errors"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// Records is what the decisions of one transaction need from beyond the shows in memory.
+//
+// A rule that asks for a record which is not here adds it to Wanted. The engine fetches
+// what is wanted and decides again, so rules stay pure and still see exact, locked facts.
+type Records struct {
+	// A nil value stands for a record that does not exist.
+	Bookings map[booking.ID]*booking.Booking
+	Coupons  map[string]*catalog.Coupon
+	// Allowances are by the key of their claims.
+	Allowances map[string]*Allowance
+	// Reported has the booking that each external payment id belongs to, or the zero ID for none.
+	Reported map[string]booking.ID
+
+	Wanted Wanted
+}
+
+// Wanted lists the records to fetch, perhaps with repeats.
+type Wanted struct {
+	Bookings   []booking.ID
+	Coupons    []string
+	Allowances []string
+	// Reported ids were taken to be new, so the decisions stand if they are.
+	Reported []string
+}
+
+// Blocking reports whether some decision could not be made.
+func (w *Wanted) Blocking() bool { return len(w.Bookings)+len(w.Coupons)+len(w.Allowances) > 0 }
+
+// errWanted ends a decision that will be made again.
+var errWanted = errors.New("a record must be fetched first")
+
+// NewRecords returns records with nothing fetched.
+func NewRecords() *Records {
+	return &Records{
+		Bookings:   map[booking.ID]*booking.Booking{},
+		Coupons:    map[string]*catalog.Coupon{},
+		Allowances: map[string]*Allowance{},
+		Reported:   map[string]booking.ID{},
+	}
+}
+
+// Allowance is what there is of something that bookings claim.
+type Allowance struct {
+	Granted, Spent int64
+	// Reserved is what each hold has set aside.
+	Reserved map[booking.ID]Reservation
+}
+
+// Reservation is a hold's claim. It lapses with the hold, whether or not that show is settled.
+type Reservation struct {
+	Amount    int64
+	ExpiresAt time.Time
+}
+
+// Left is what remains of the grant for a booking, whose own reservation does not count against it.
+func (a *Allowance) Left(to booking.ID, now time.Time) int64 {
+	left := a.Granted - a.Spent
+	for id, reservation := range a.Reserved {
+		if id != to && reservation.ExpiresAt.After(now) {
+			left -= reservation.Amount
+		}
+	}
+	return left
+}
+
+// add and remove keep the records in step with the journal.
+func (r *Records) add(b *booking.Booking) {
+	for _, claim := range b.Claims {
+		switch allowance := r.Allowances[claim.Key]; {
+		case allowance == nil:
+		case b.Status == booking.Pending:
+			allowance.Reserved[b.ID] = Reservation{claim.Amount, b.ExpiresAt}
+		default:
+			allowance.Spent += claim.Amount
+		}
+	}
+	r.setReported(b, b.ID)
+}
+
+func (r *Records) remove(b *booking.Booking) {
+	for _, claim := range b.Claims {
+		switch allowance := r.Allowances[claim.Key]; {
+		case allowance == nil:
+		case b.Status == booking.Pending:
+			delete(allowance.Reserved, b.ID)
+		default:
+			allowance.Spent -= claim.Amount
+		}
+	}
+	r.setReported(b, booking.ID{})
+}
+
+func (r *Records) setReported(b *booking.Booking, owner booking.ID) {
+	for i := range b.Payments {
+		if p := &b.Payments[i]; p.Provider == booking.External {
+			r.Reported[p.Reference] = owner
+		}
+	}
+}
+
+// NoBooking is the error for a booking that does not exist, or that is somebody else's.
+func NoBooking(id booking.ID) error { return fault.New(fault.NotFound, "there is no booking %s", id) }
+
+// Booking returns one of the show's bookings. The caller must not change it.
+func (s *Show) Booking(id booking.ID) (*booking.Booking, error) {
+	if b := s.bookings[id.Number]; b != nil {
+		return b, nil
+	}
+	b, fetched := s.records.Bookings[id]
+	switch {
+	case !fetched:
+		s.records.Wanted.Bookings = append(s.records.Wanted.Bookings, id)
+		return nil, errWanted
+	case b == nil:
+		return nil, NoBooking(id)
+	}
+	return b, nil
+}
+
+func (s *Show) coupon(code string) (*catalog.Coupon, error) {
+	coupon, fetched := s.records.Coupons[code]
+	switch {
+	case !fetched:
+		s.records.Wanted.Coupons = append(s.records.Wanted.Coupons, code)
+		return nil, errWanted
+	case coupon == nil:
+		return nil, fault.New(fault.CouponRefused, "there is no code %s", code)
+	}
+	return coupon, nil
+}
+
+// lockAllowances must come before any change to what b has spent.
+func (s *Show) lockAllowances(b *booking.Booking) (err error) {
+	for _, claim := range b.Claims {
+		if s.records.Allowances[claim.Key] == nil {
+			s.records.Wanted.Allowances = append(s.records.Wanted.Allowances, claim.Key)
+			err = errWanted
+		}
+	}
+	return err
+}
+
+func (s *Show) reportedTo(reference string) booking.ID {
+	owner, fetched := s.records.Reported[reference]
+	if !fetched {
+		s.records.Wanted.Reported = append(s.records.Wanted.Reported, reference)
+	}
+	return owner
+}

@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"encoding/json"
+	"slices"
+	"sync"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/pricing"
+)
+
+// Snapshot is a show's seats at one version. It never changes, and all who read that version share it.
+type Snapshot struct {
+	Show *catalog.Show
+	Head
+	// Status has an entry for each seat of the plan.
+	Status []booking.SeatStatus
+	Taken  int
+	// JSON returns Map, encoded once.
+	JSON func() ([]byte, error)
+
+	prices pricing.Prices
+}
+
+// Snapshot returns the seats as they stand.
+func (s *Show) Snapshot() *Snapshot {
+	if s.snapshot != nil {
+		return s.snapshot
+	}
+	snapshot := &Snapshot{Show: s.Show, Head: s.Head, Status: slices.Clone(s.status), Taken: s.takenCount, prices: s.policies.Prices}
+	snapshot.JSON = sync.OnceValues(func() ([]byte, error) { return json.Marshal(snapshot.Map()) })
+	if !s.CancelledAt.IsZero() {
+		for i, taken := range s.taken {
+			if !taken {
+				snapshot.Status[i] = booking.Blocked
+			}
+		}
+	}
+	s.snapshot = snapshot
+	return snapshot
+}
+
+// Map prices the seats. That is left to the reader, so that it never holds up a sale.
+func (s *Snapshot) Map() *booking.SeatMap {
+	plan := s.Show.Plan.Seats()
+	m := &booking.SeatMap{Show: s.Show.ID, Version: s.Version, Currency: s.Show.Cinema.Currency, Seats: make([]booking.Seat, len(plan))}
+	for i := range plan {
+		m.Seats[i] = booking.Seat{Seat: plan[i], Price: s.Price(i, s.Show.Cinema.TicketTypes[0]), Status: s.Status[i]}
+	}
+	return m
+}
+
+// Price is what a ticket for the seat at a position in the plan would cost.
+func (s *Snapshot) Price(seat int, kind catalog.TicketType) int64 {
+	return s.prices.Price(pricing.Ticket{Show: s.Show, Seat: &s.Show.Plan.Seats()[seat], Type: kind, Taken: s.Taken})
+}

@@ -1,0 +1,66 @@
+package pricing
+
+import (
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// Discounts takes money off a booking's tickets. It is asked about every booking, with or without a coupon.
+type Discounts interface {
+	// Discount returns the amount off all the tickets together. An error refuses the request;
+	// make it with [fault.New] for the buyer to see its message.
+	Discount(Order) (int64, error)
+}
+
+// Order is the tickets of a booking, before any discount.
+type Order struct {
+	Show *catalog.Show
+	// At is when the hold was made.
+	At time.Time
+	// Tickets holds the price of each.
+	Tickets []int64
+	// Coupon is the one that the buyer gave, or nil. Usher itself counts its uses.
+	Coupon *catalog.Coupon
+}
+
+// Discount applies the coupon, if its terms allow.
+func (Standard) Discount(o Order) (int64, error) {
+	c := o.Coupon
+	if c == nil {
+		return 0, nil
+	}
+	if reason := objection(c, o.Show, o.At); reason != "" {
+		return 0, fault.New(fault.CouponRefused, "the code %s %s", c.Code, reason)
+	}
+	var sum int64
+	for _, price := range o.Tickets {
+		sum += price
+	}
+	return min(sum, c.Amount+c.Percent.Of(sum)), nil
+}
+
+func objection(c *catalog.Coupon, show *catalog.Show, at time.Time) string {
+	today := at.In(show.Cinema.Zone).Format(time.DateOnly)
+	switch {
+	case today < c.From:
+		return "is not valid until " + c.From
+	case c.Until != "" && today > c.Until:
+		return "ended on " + c.Until
+	case len(c.Days) > 0 && !slices.Contains(c.Days, show.Start.Weekday()):
+		return "is not valid for shows on a " + show.Start.Weekday().String()
+	case !admits(c.Movies, show.Movie.Title):
+		return "is not valid for " + show.Movie.Title
+	case !admits(c.Cinemas, show.Cinema.Name), c.Amount > 0 && c.Currency != show.Cinema.Currency:
+		return "is not valid at " + show.Cinema.Name
+	}
+	return ""
+}
+
+// admits reports whether name is among names, where no names at all admit everything.
+func admits(names []string, name string) bool {
+	key := catalog.SearchKey(name)
+	return len(names) == 0 || slices.ContainsFunc(names, func(n string) bool { return catalog.SearchKey(n) == key })
+}
