@@ -46,6 +46,8 @@ type Booking struct {
 	Lines    []Line    `json:"lines"`
 	Payments []Payment `json:"payments,omitempty"`
 	Refunds  []Refund  `json:"refunds,omitempty"`
+	// Loyalty is the rate at which the booking earns points, fixed when it is confirmed.
+	Loyalty catalog.Percent `json:"-"`
 	// Claims are Usher's own bookkeeping.
 	Claims []Claim `json:"-"`
 }

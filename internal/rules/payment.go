@@ -143,6 +143,9 @@ func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, cur
 // confirm turns a hold into tickets. A free booking has no payment.
 func (s *Show) confirm(b *booking.Booking, p *booking.Payment) {
 	b.Status = booking.Confirmed
+	if b.Account() != "" {
+		b.Loyalty = s.Cinema.Loyalty
+	}
 	details := booking.EventDetails{Seats: b.Seats, Amount: b.Total}
 	if p != nil {
 		details.Payment = p.ID

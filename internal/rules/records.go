@@ -23,6 +23,8 @@ type Records struct {
 	Reported map[string]booking.ID
 
 	Wanted Wanted
+	// journalled adds to Reported the payments that are not stored yet.
+	journalled map[string]booking.ID
 }
 
 // Wanted lists the records to fetch, perhaps with repeats.
@@ -47,6 +49,7 @@ func NewRecords() *Records {
 		Coupons:    map[string]*catalog.Coupon{},
 		Allowances: map[string]*Allowance{},
 		Reported:   map[string]booking.ID{},
+		journalled: map[string]booking.ID{},
 	}
 }
 
@@ -85,7 +88,7 @@ func (r *Records) add(b *booking.Booking) {
 			allowance.Spent += claim.Amount
 		}
 	}
-	r.setReported(b, b.ID)
+	r.journal(b, b.ID)
 }
 
 func (r *Records) remove(b *booking.Booking) {
@@ -98,13 +101,13 @@ func (r *Records) remove(b *booking.Booking) {
 			allowance.Spent -= claim.Amount
 		}
 	}
-	r.setReported(b, booking.ID{})
+	r.journal(b, booking.ID{})
 }
 
-func (r *Records) setReported(b *booking.Booking, owner booking.ID) {
+func (r *Records) journal(b *booking.Booking, owner booking.ID) {
 	for i := range b.Payments {
 		if p := &b.Payments[i]; p.Provider == booking.External {
-			r.Reported[p.Reference] = owner
+			r.journalled[p.Reference] = owner
 		}
 	}
 }
@@ -152,6 +155,9 @@ func (s *Show) lockAllowances(b *booking.Booking) (err error) {
 }
 
 func (s *Show) reportedTo(reference string) booking.ID {
+	if owner := s.records.journalled[reference]; owner != (booking.ID{}) {
+		return owner
+	}
 	owner, fetched := s.records.Reported[reference]
 	if !fetched {
 		s.records.Wanted.Reported = append(s.records.Wanted.Reported, reference)

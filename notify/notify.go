@@ -1,0 +1,79 @@
+// Package notify is the interface for observers, which hear of events after their commit.
+//
+// Delivery is at least once, and in order for each booking. Every observer has a queue of its
+// own in the database, so one that is slow or down delays neither sales nor other observers.
+package notify
+
+import (
+	"context"
+	"errors"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// Observer hears of events. It is called for several bookings at once, and has 25 seconds for each call.
+// After an error the call is repeated, with growing waits, for about three days, and then given up.
+type Observer interface {
+	Observe(context.Context, Notice) error
+}
+
+// ObserverFunc makes a function an [Observer].
+type ObserverFunc func(context.Context, Notice) error
+
+// Observe calls f.
+func (f ObserverFunc) Observe(ctx context.Context, n Notice) error { return f(ctx, n) }
+
+// ErrUndeliverable marks an observer's error as final, so that the delivery is given up at once.
+var ErrUndeliverable = errors.New("undeliverable")
+
+// Selective is an observer that wants only some events. No work is stored for the rest.
+type Selective interface {
+	Observer
+	Interest() Interest
+}
+
+// Interest selects events. The zero value selects all.
+type Interest struct {
+	// Types is empty for every type.
+	Types []booking.EventType `json:"types,omitempty"`
+	// With keeps to the bookings that have something.
+	With Trait `json:"with,omitempty"`
+}
+
+// Trait is something that a booking may have.
+type Trait string
+
+// The traits.
+const (
+	WithEmail  Trait = "email"
+	WithPhone  Trait = "phone"
+	WithPoints Trait = "points" // the booking earns loyalty points
+)
+
+// Notice is an event with its context.
+type Notice struct {
+	Event booking.Event
+	// Show and Booking are as they stand now, which may be later than the event.
+	// Booking is nil for an event about the show itself.
+	Show    *catalog.Show
+	Booking *booking.Booking
+	// Link is the buyer's private page for the booking. Whoever has it can use and cancel
+	// the tickets. It is empty where Usher does not know its public URL.
+	Link string
+	// Files makes the booking's valid tickets: a QR code for each seat, a PDF and a calendar
+	// entry. It is nil unless the booking is confirmed.
+	Files func() ([]File, error)
+}
+
+// ID is the same for every delivery of one event, and has only letters, digits and a hyphen.
+func (n Notice) ID() string { return n.Event.Show.String() + "-" + catalog.ID(n.Event.Number).String() }
+
+// File is something to attach to a message.
+type File struct {
+	Name      string
+	MediaType string
+	Content   []byte
+	// Seat is set on the QR code of one ticket, which is meant to be shown in the message itself.
+	Seat string
+}
