@@ -1,0 +1,95 @@
+package load
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+)
+
+// Client is one HTTP/1.1 connection. It shares the processor with the server that it measures,
+// so it formats requests in place, reads only what it must of an answer, and allocates nothing.
+type Client struct {
+	conn net.Conn
+	// headers are those that never change.
+	headers string
+	// Path and Body are the caller's, to build the next request in.
+	Path, Body []byte
+	out, in    []byte
+}
+
+const maxAnswer = 16 << 10
+
+func dial(server Server) (*Client, error) {
+	conn, err := net.DialTCP("tcp", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: server.Port})
+	if err != nil {
+		return nil, err
+	}
+	headers := fmt.Sprintf("Host: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n", conn.RemoteAddr(), server.Key)
+	return &Client{conn: conn, headers: headers, in: make([]byte, maxAnswer)}, nil
+}
+
+// Post sends Body to Path under the idempotency key that id stands for.
+// The answer is valid until the next request.
+func (c *Client) Post(id uint64) (status int, answer []byte, err error) {
+	out := append(c.out[:0], "POST "...)
+	out = append(out, c.Path...)
+	out = append(out, " HTTP/1.1\r\n"...)
+	out = append(out, c.headers...)
+	out = appendToken(append(out, "Idempotency-Key: "...), id)
+	out = strconv.AppendInt(append(out, "\r\nContent-Length: "...), int64(len(c.Body)), 10)
+	c.out = append(append(out, "\r\n\r\n"...), c.Body...)
+	if _, err := c.conn.Write(c.out); err != nil {
+		return 0, nil, err
+	}
+	return c.receive()
+}
+
+func (c *Client) receive() (status int, body []byte, err error) {
+	for filled := 0; filled < len(c.in); {
+		n, err := c.conn.Read(c.in[filled:])
+		if err != nil {
+			return 0, nil, err
+		}
+		filled += n
+		head, body, whole := bytes.Cut(c.in[:filled], []byte("\r\n\r\n"))
+		if !whole {
+			continue
+		}
+		status, length := numberAfter(head, "HTTP/1.1 "), numberAfter(head, "\r\nContent-Length: ")
+		if status < 0 || length < 0 {
+			return 0, nil, fmt.Errorf("an answer without a status or a Content-Length: %q", head)
+		}
+		if len(body) >= length {
+			return status, body, nil
+		}
+	}
+	return 0, nil, errors.New("an answer too long for the client's buffer")
+}
+
+// numberAfter reads the digits that follow the first label in text, and is -1 if there are none.
+func numberAfter(text []byte, label string) int {
+	_, rest, _ := bytes.Cut(text, []byte(label))
+	number := -1
+	for _, digit := range rest {
+		if digit < '0' || digit > '9' {
+			break
+		}
+		number = max(number, 0)*10 + int(digit-'0')
+	}
+	return number
+}
+
+// appendToken writes 32 hex digits that differ for every id. They are as scattered as a
+// client's random ones would be, since tokens that rise would flatter any index on them.
+func appendToken(out []byte, id uint64) []byte {
+	for range 2 {
+		id = (id + 1) * 0x9e3779b97f4a7c15 // odd, so no two ids meet
+		id ^= id >> 32
+		for shift := 60; shift >= 0; shift -= 4 {
+			out = append(out, "0123456789abcdef"[id>>shift&15])
+		}
+	}
+	return out
+}

@@ -1,0 +1,101 @@
+package load
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"net"
+	"net/http"
+	"regexp"
+	"slices"
+	"testing"
+)
+
+func TestEachWaveAsksForEveryPairOfItsShowsOncePerRival(t *testing.T) {
+	for _, crowd := range []Crowd{{ShowsAtOnce: 50, Rivals: 1}, {ShowsAtOnce: 1, Rivals: 20}} {
+		pairs := crowd.ShowsAtOnce * 200
+		attempts := pairs * crowd.Rivals
+		wishes := crowd.wishes(crowd.Shows(2*attempts + 1))
+		if len(wishes) != 3*attempts {
+			t.Fatalf("%+v: %d attempts, want three waves of %d", crowd, len(wishes), attempts)
+		}
+		for wave, wishes := range slices.Collect(slices.Chunk(wishes, attempts)) {
+			if slices.IsSorted(wishes) {
+				t.Errorf("%+v: wave %d is not shuffled", crowd, wave)
+			}
+			for i, pair := range slices.Sorted(slices.Values(wishes)) {
+				if want := wave*pairs + i/crowd.Rivals; int(pair) != want {
+					t.Fatalf("%+v: wave %d asks for pair %d in place of %d", crowd, wave, pair, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAPurchaseHoldsAndPaysTheTotalUnderFreshKeys(t *testing.T) {
+	var sent bytes.Buffer
+	sale, client := purchases(&sent)
+	for attempt := range pairsPerShow {
+		if err := sale.buy(client, attempt); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := []*regexp.Regexp{
+		regexp.MustCompile(`^/v1/shows/s1/bookings {"seats":\["[A-T]\d+","[A-T]\d+"]}$`),
+		regexp.MustCompile(`^/v1/bookings/b7/confirm {"payment":{"id":"\w{32}","status":"success","amount":84000}}$`),
+	}
+	requests, seen := bufio.NewReader(&sent), map[string]bool{}
+	for i := range 2 * pairsPerShow {
+		request, err := http.ReadRequest(requests)
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, err := io.ReadAll(request.Body)
+		key := request.Header.Get("Idempotency-Key")
+		if err != nil || !want[i%2].MatchString(request.URL.Path+" "+string(body)) || seen[key] || seen[string(body)] {
+			t.Fatalf("request %d is wrong or repeats another: %s %s with key %q (%v)", i, request.URL, body, key, err)
+		}
+		seen[key], seen[string(body)] = true, true
+	}
+}
+
+func TestAPurchaseAllocatesNothing(t *testing.T) {
+	sale, client := purchases(io.Discard)
+	allocations := testing.AllocsPerRun(100, func() {
+		if err := sale.buy(client, 0); err != nil {
+			t.Fatal(err)
+		}
+	})
+	if allocations > 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+}
+
+func purchases(sent io.Writer) (*Sale, *Client) {
+	sale := NewSale(Crowd{ShowsAtOnce: 1, Rivals: 1, Pays: true}, Server{}, []string{"s1"})
+	return sale, &Client{conn: &obliging{sent: sent}, in: make([]byte, maxAnswer)}
+}
+
+// obliging is a connection that grants every hold and payment, and answers a few bytes at a time.
+type obliging struct {
+	net.Conn
+	sent   io.Writer
+	unread string
+}
+
+func (o *obliging) Write(request []byte) (int, error) {
+	o.unread = "HTTP/1.1 201 Created\r\nContent-Length: 25\r\n\r\n" + `{"id":"b7","total":84000}`
+	if bytes.Contains(request, []byte("/confirm")) {
+		o.unread = "HTTP/1.1 200 OK\r\nContent-Length: 22\r\n\r\n" + `{"status":"confirmed"}`
+	}
+	return o.sent.Write(request)
+}
+
+func (o *obliging) Read(into []byte) (int, error) {
+	if o.unread == "" {
+		return 0, io.EOF
+	}
+	n := copy(into[:7], o.unread)
+	o.unread = o.unread[n:]
+	return n, nil
+}

@@ -1,0 +1,129 @@
+package load
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+)
+
+// Sale is one crowd at one server. Each run takes up where the last one stopped.
+type Sale struct {
+	crowd  Crowd
+	server Server
+	shows  []string
+	// wishes and won have an entry for each attempt, of which the first few are made.
+	wishes []int32
+	won    []bool
+	made   int
+}
+
+// Totals is what a server has sold.
+type Totals struct {
+	// Seats are held or booked.
+	Seats    int
+	Payments int
+}
+
+// NewSale prepares a crowd for the empty shows with these ids.
+func NewSale(crowd Crowd, server Server, shows []string) *Sale {
+	wishes := crowd.wishes(len(shows))
+	return &Sale{crowd: crowd, server: server, shows: shows, wishes: wishes, won: make([]bool, len(wishes))}
+}
+
+// Run lets the next buyers in. It fails on any answer that the crowd does not expect.
+func (s *Sale) Run(ctx context.Context, limits Limits) (Result, error) {
+	limits.Attempts = min(limits.Attempts, len(s.wishes)-s.made)
+	result, err := Run(ctx, s.server, limits, func(c *Client, n int) error { return s.buy(c, s.made+n) })
+	s.made += result.Attempts
+	return result, err
+}
+
+func (s *Sale) buy(c *Client, attempt int) error {
+	show, left, right := s.pair(int(s.wishes[attempt]))
+	c.Path = join(c.Path, "/v1/shows/", show, "/bookings")
+	c.Body = join(c.Body, `{"seats":["`, left, `","`, right, `"]}`)
+	status, answer, err := c.Post(uint64(2 * attempt))
+	switch {
+	case err != nil:
+		return err
+	case status == http.StatusConflict && s.crowd.Rivals > 1 && bytes.Contains(answer, []byte("seats-taken")):
+		return nil
+	case status != http.StatusCreated || numberAfter(answer, `"total":`) <= 0:
+		return unexpected(c, status, answer)
+	}
+	s.won[attempt] = true
+	if !s.crowd.Pays {
+		return nil
+	}
+	return confirm(c, uint64(2*attempt+1), answer)
+}
+
+func confirm(c *Client, id uint64, hold []byte) error {
+	_, booking, _ := bytes.Cut(hold, []byte(`"id":"`))
+	booking, _, _ = bytes.Cut(booking, []byte(`"`))
+	c.Path = append(append(join(c.Path, "/v1/bookings/"), booking...), "/confirm"...)
+	body := append(appendToken(join(c.Body, `{"payment":{"id":"`), id), `","status":"success","amount":`...)
+	c.Body = append(strconv.AppendInt(body, int64(numberAfter(hold, `"total":`)), 10), "}}"...)
+	status, answer, err := c.Post(id)
+	if err == nil && (status != http.StatusOK || !bytes.Contains(answer, []byte(`"status":"confirmed"`))) {
+		return unexpected(c, status, answer)
+	}
+	return err
+}
+
+// Check fails unless each pair that was asked for had exactly one winner, and the server
+// has stored just what it told those winners.
+func (s *Sale) Check(stored Totals) error {
+	winners := make([]int, len(s.shows)*pairsPerShow)
+	var told Totals
+	for attempt, pair := range s.wishes[:s.made] {
+		if s.won[attempt] {
+			winners[pair]++
+			told.Seats += 2
+		}
+	}
+	for _, pair := range s.wishes[:s.made] {
+		if winners[pair] != 1 {
+			show, left, right := s.pair(int(pair))
+			return fmt.Errorf("seats %s and %s of show %s went to %d buyers, not to one", left, right, show, winners[pair])
+		}
+	}
+	if s.crowd.Pays {
+		told.Payments = told.Seats / 2
+	}
+	if stored != told {
+		return fmt.Errorf("buyers were told of %+v, but the server has stored %+v", told, stored)
+	}
+	return nil
+}
+
+// Lost is the share of attempts that were refused, from 0 to 1.
+func (s *Sale) Lost() float64 {
+	lost := 0
+	for _, won := range s.won[:s.made] {
+		if !won {
+			lost++
+		}
+	}
+	return float64(lost) / float64(s.made)
+}
+
+func (s *Sale) pair(number int) (show, left, right string) {
+	seat := number % pairsPerShow * 2
+	return s.shows[number/pairsPerShow], Seats[seat], Seats[seat+1]
+}
+
+func unexpected(c *Client, status int, answer []byte) error {
+	return fmt.Errorf("POST %s %s: unexpected answer %d %s", c.Path, c.Body, status, bytes.TrimSpace(answer))
+}
+
+// join overwrites buffer with the parts.
+func join(buffer []byte, parts ...string) []byte {
+	buffer = buffer[:0]
+	for _, part := range parts {
+		buffer = append(buffer, part...)
+	}
+	return buffer
+}
