@@ -1,5 +1,8 @@
 package catalog
 
+// MaxScreenings is the most shows that one [Changes] may have.
+const MaxScreenings = 250_000
+
 // Changes is a set of additions and corrections to the catalog. It is applied whole or not at
 // all, and applying it again changes nothing. What it does not mention stays as it is.
 type Changes struct {

@@ -7,8 +7,13 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
+
+// attempts bounds the wait for locks, each of which the database gives up on after a few seconds.
+const attempts = 3
 
 // Service holds the operations on the catalog.
 type Service struct {
@@ -19,40 +24,50 @@ type Service struct {
 // New returns a service on a store.
 func New(st *store.Store, now func() time.Time) *Service { return &Service{store: st, now: now} }
 
-// Apply stores changes.
-func (s *Service) Apply(context.Context, catalog.Changes, bool) (catalog.Report, error) {
-	return catalog.Report{}, errors.ErrUnsupported
+// Apply stores changes, whole or not at all. A dry run makes the same checks and the same
+// report, and stores nothing. A refusal is [catalog.Problems], with everything that is wrong.
+func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun bool) (catalog.Report, error) {
+	in, err := prepare(changes)
+	if err != nil {
+		return catalog.Report{}, err
+	}
+	var d *draft
+	compare := func(tx *store.CatalogTx) error {
+		d = &draft{tx: tx, now: s.now()}
+		return d.compare(ctx, in)
+	}
+	// A rehearsal on a snapshot keeps changes that are refused, or stored already, from holding up sales.
+	if err := s.edit(ctx, sqldb.Snapshot, compare); err != nil {
+		return catalog.Report{}, err
+	}
+	if dryRun {
+		d.report.DryRun, d.report.ShowIDs = true, nil
+	}
+	if dryRun || d.writes.Empty() {
+		return d.report, nil
+	}
+	err = s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
+		if err := compare(tx); err != nil {
+			return err
+		}
+		return tx.Write(ctx, &d.writes)
+	})
+	if err != nil {
+		return catalog.Report{}, err
+	}
+	return d.report, nil
 }
 
-// Cities lists cities.
-func (s *Service) Cities(context.Context, string) (catalog.Page[catalog.City], error) {
-	return catalog.Page[catalog.City]{}, errors.ErrUnsupported
+// edit runs work in a transaction, and again if that lost a wait for a lock.
+func (s *Service) edit(ctx context.Context, mode sqldb.Mode, work func(*store.CatalogTx) error) (err error) {
+	for range attempts {
+		err = s.store.EditCatalog(ctx, mode, work)
+		if errors.Is(err, sqldb.ErrUnknownCommit) {
+			return fault.New(fault.OutcomeUnknown, "the change may or may not have been stored; making it again is safe").Because(err)
+		}
+		if !errors.Is(err, sqldb.ErrContended) {
+			return err
+		}
+	}
+	return fault.New(fault.Unavailable, "the database is too busy, and nothing was changed; try again").Because(err)
 }
-
-// Cinemas lists cinemas.
-func (s *Service) Cinemas(_ context.Context, _, _ string) (catalog.Page[*catalog.Cinema], error) {
-	return catalog.Page[*catalog.Cinema]{}, errors.ErrUnsupported
-}
-
-// Movies lists movies.
-func (s *Service) Movies(context.Context, catalog.Query) (catalog.Page[catalog.Movie], error) {
-	return catalog.Page[catalog.Movie]{}, errors.ErrUnsupported
-}
-
-// Search lists shows.
-func (s *Service) Search(context.Context, catalog.Query) (catalog.Page[catalog.Listing], error) {
-	return catalog.Page[catalog.Listing]{}, errors.ErrUnsupported
-}
-
-// Listing returns one show.
-func (s *Service) Listing(context.Context, catalog.ID) (catalog.Listing, error) {
-	return catalog.Listing{}, errors.ErrUnsupported
-}
-
-// Coupons lists coupons.
-func (s *Service) Coupons(context.Context, string) (catalog.Page[catalog.Coupon], error) {
-	return catalog.Page[catalog.Coupon]{}, errors.ErrUnsupported
-}
-
-// DeleteCoupon withdraws a coupon.
-func (s *Service) DeleteCoupon(context.Context, string) error { return errors.ErrUnsupported }

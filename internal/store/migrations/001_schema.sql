@@ -27,15 +27,20 @@ CREATE TABLE cinemas (
     currency TEXT NOT NULL,
     locale   TEXT NOT NULL,
     policies TEXT NOT NULL, -- JSON: catalog.Policies, defaults filled in
+    search   {{.Text}} NOT NULL,
+    sales_close BIGINT NOT NULL, -- as in policies, in microseconds, for searches
     UNIQUE (city_id, key)
 ) {{.Clustered}};
 
 -- A plan never changes. Editing one makes another.
 CREATE TABLE plans (
-    id     BIGINT PRIMARY KEY,
-    source TEXT NOT NULL, -- the text that it was written as, if it was
-    seats  TEXT NOT NULL  -- JSON: []catalog.Seat
+    id        BIGINT PRIMARY KEY,
+    cinema_id BIGINT NOT NULL REFERENCES cinemas,
+    summary   TEXT NOT NULL, -- JSON: store.PlanSummary, which spares an import from reading the seats
+    source    TEXT NOT NULL, -- the text that it was written as, if it was
+    seats     TEXT NOT NULL  -- JSON: []catalog.Seat
 );
+CREATE INDEX plans_by_cinema ON plans (cinema_id);
 
 CREATE TABLE screens (
     id        BIGINT PRIMARY KEY,
@@ -52,6 +57,7 @@ CREATE TABLE movies (
     key    {{.Text}} NOT NULL UNIQUE,
     search {{.Text}} NOT NULL
 ) {{.Clustered}};
+CREATE INDEX movies_by_search ON movies (search, id);
 
 CREATE TABLE shows (
     id        BIGINT PRIMARY KEY,
@@ -64,12 +70,16 @@ CREATE TABLE shows (
     starts_at BIGINT NOT NULL,
     local_day {{.Text}} NOT NULL, -- 2031-01-23, in the cinema's zone
     capacity  BIGINT NOT NULL,
+    widest    BIGINT NOT NULL, -- catalog.Plan.Together of the empty room
+    labels    {{.Text}} NOT NULL, -- the details that a search filters by, one to a line
     details   TEXT NOT NULL -- JSON: catalog.Details
 ) {{.Clustered}};
-CREATE INDEX shows_by_start ON shows (starts_at, id);
-CREATE INDEX shows_by_city ON shows (city_id, starts_at, id);
+-- The columns after id let a search that matches little pass over shows without reading their rows.
+CREATE INDEX shows_by_start ON shows (starts_at, id, widest, labels);
+CREATE INDEX shows_by_city ON shows (city_id, starts_at, id, movie_id, widest, labels);
 CREATE INDEX shows_by_cinema ON shows (cinema_id, starts_at, id);
-CREATE INDEX shows_by_movie ON shows (movie_id, starts_at, id);
+CREATE INDEX shows_by_movie ON shows (movie_id, starts_at, id, city_id, cinema_id, widest, labels);
+CREATE UNIQUE INDEX shows_by_reference ON shows (cinema_id, reference) WHERE reference <> '';
 
 CREATE TABLE coupons (
     code  {{.Text}} PRIMARY KEY,

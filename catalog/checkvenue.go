@@ -1,0 +1,187 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // which zones are known must not depend on the host's files
+
+	"github.com/bojanz/currency"
+	"golang.org/x/text/language"
+
+	"github.com/usher-cinema/usher/fault"
+)
+
+// maxCoordinate keeps distances in a drawn plan finite.
+const maxCoordinate = 1e6
+
+// Cinema returns the cinema that v describes, without an id and with the defaults filled in.
+// Its Zone is nil if the time zone is unknown.
+func (v Venue) Cinema() Cinema {
+	cinema := Cinema{
+		Name: Tidy(v.Name), City: Tidy(v.City), Currency: v.Currency,
+		Locale: cmp.Or(v.Locale, defaultLocale(v.Currency)), Policies: v.WithDefaults(),
+	}
+	// To LoadLocation, "" is UTC and "Local" is whatever the server is set to.
+	if v.Timezone != "" && v.Timezone != "Local" {
+		cinema.Zone, _ = time.LoadLocation(v.Timezone)
+	}
+	return cinema
+}
+
+// defaultLocale is English as written in the country whose code the currency's begins with.
+func defaultLocale(code string) string {
+	country := code[:min(2, len(code))]
+	if used, ok := currency.ForCountryCode(country); ok && used == code {
+		return "en-" + country
+	}
+	return "en"
+}
+
+// Tidy removes the stray spaces of a name.
+func Tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
+
+// Check returns all that is wrong with v in itself.
+func (v Venue) Check() Problems {
+	c, cinema := checker{source: v.Source}, v.Cinema()
+	c.name("name", v.Name, MaxNameLength)
+	c.name("city", v.City, MaxNameLength)
+	c.require(cinema.Zone != nil, "timezone", `must be an IANA name such as "Europe/London", not %.40q`, v.Timezone)
+	c.currency(v.Currency)
+	_, err := language.Parse(cinema.Locale)
+	c.require(err == nil && len(v.Locale) <= maxLabelLength, "locale", `must be a language tag such as "en-GB", not %.40q`, v.Locale)
+	c.terms(cinema.Policies)
+	c.pricing(cinema.Policies)
+
+	c.length("screens", len(v.Screens))
+	seen := map[string]bool{}
+	for i, screen := range v.Screens {
+		c.source = cmp.Or(screen.Source, v.Source)
+		c.distinct(entry("screens", i, "name"), screen.Name, MaxNameLength, seen)
+		c.plan(entry("screens", i, "plan"), screen, v.Prices)
+	}
+	return c.problems
+}
+
+func (c *checker) currency(code string) {
+	c.require(code != "" && currency.IsValid(code), "currency", `must be an ISO 4217 code such as "GBP", not %.40q`, code)
+}
+
+func (c *checker) terms(p Policies) {
+	const mostSeats, year = 1000, 366 * day
+	c.duration("hold", p.Hold, time.Millisecond, day)
+	c.duration("payment_window", p.PaymentWindow, time.Millisecond, day)
+	c.require(p.MaxHold >= p.Hold && p.MaxHold <= max(day, p.Hold), "max_hold", "must be at least as long as hold, and at most 24h")
+	c.require(p.MaxSeats > 0 && p.MaxSeats <= mostSeats, "max_seats", "must be from 1 to %d", mostSeats)
+	c.duration("sales_close", p.SalesClose, -day, year)
+
+	c.length("refunds", len(p.Refunds))
+	tiers := map[time.Duration]bool{}
+	for i, tier := range p.Refunds {
+		c.duration(entry("refunds", i, "before"), tier.Before, 0, year)
+		c.require(!tiers[tier.Before], entry("refunds", i, "before"), "%s is there twice", brief(tier.Before))
+		c.percent(entry("refunds", i, "percent"), tier.Percent, 0, 100)
+		tiers[tier.Before] = true
+	}
+	c.length("payments", len(p.Payments))
+	seen := map[string]bool{}
+	for _, account := range p.Payments {
+		c.distinct("payments", account, maxLabelLength, seen)
+	}
+}
+
+func (c *checker) pricing(p Policies) {
+	c.prices(p.Prices)
+	c.percent("tax", p.Tax, 0, 100)
+	c.percent("loyalty", p.Loyalty, 0, 100)
+	c.percent("demand.from", p.Demand.From, 0, 99)
+	c.percent("demand.cap", p.Demand.Cap, 0, maxPercent)
+	c.amount("fee.amount", p.Fee.Amount)
+	c.percent("fee.tax", p.Fee.Tax, 0, 100)
+
+	c.length("surcharges", len(p.Surcharges))
+	var total Percent
+	for i, s := range p.Surcharges {
+		c.days(entry("surcharges", i, "days"), s.Days)
+		c.require(s.From >= 0 && s.From < day, entry("surcharges", i, "from"), "must be a time of day")
+		c.require(s.Until >= 0 && s.Until <= day, entry("surcharges", i, "until"), "must be a time of day")
+		c.require(s.Until == 0 || s.Until != s.From, entry("surcharges", i, "until"), "must differ from its from")
+		c.percent(entry("surcharges", i, "percent"), s.Percent, -100, maxPercent)
+		if s.Percent > 0 && s.Percent <= maxPercent {
+			total += s.Percent
+		}
+	}
+	c.require(total <= maxPercent, "surcharges", "add up to more than %d percent", maxPercent)
+
+	c.length("ticket_types", len(p.TicketTypes))
+	seen := map[string]bool{}
+	for i, kind := range p.TicketTypes {
+		c.distinct(entry("ticket_types", i, "name"), kind.Name, maxLabelLength, seen)
+		c.percent(entry("ticket_types", i, "percent"), kind.Percent, -100, maxPercent)
+	}
+	c.length("add_ons", len(p.AddOns))
+	clear(seen)
+	for i, addOn := range p.AddOns {
+		c.distinct(entry("add_ons", i, "name"), addOn.Name, MaxNameLength, seen)
+		c.amount(entry("add_ons", i, "price"), addOn.Price)
+		c.percent(entry("add_ons", i, "tax"), addOn.Tax, 0, 100)
+	}
+}
+
+func (c *checker) plan(field string, screen Screen, prices map[string]int64) {
+	plan, err := screen.Layout()
+	if onLine, ok := errors.AsType[*PlanError](err); ok {
+		field, err = fmt.Sprintf("%s.%d", field, onLine.Line), onLine
+	}
+	refuse := func(format string, args ...any) {
+		message := fmt.Sprintf("screen %.40q: %s", screen.Name, fmt.Sprintf(format, args...))
+		c.problems = append(c.problems, Problem{Source: c.source, Field: field, Message: message})
+	}
+	if err != nil {
+		refuse("%v", err)
+		return
+	}
+	for _, class := range plan.Classes() {
+		if _, priced := prices[class]; !priced {
+			refuse("prices has no price for its %.80q seats", class)
+		}
+	}
+}
+
+// Layout returns the screen's plan, whichever way it is given.
+func (s Screen) Layout() (*Plan, error) {
+	if len(s.Seats) == 0 {
+		return ParsePlan(s.Plan)
+	}
+	if s.Plan != "" {
+		return nil, fault.New(fault.Invalid, "give the plan as text or as seats, not both")
+	}
+	for i, seat := range s.Seats {
+		var c checker
+		c.name("id", seat.ID, MaxNameLength)
+		c.require(!strings.ContainsAny(seat.ID, ", /"), "id", "%.40q must have no space, comma or slash", seat.ID)
+		c.text("zone", seat.Zone, maxLabelLength)
+		c.text("row", seat.Row, maxLabelLength)
+		c.name("class", seat.Class, maxLabelLength)
+		c.require(slices.Contains([]SeatKind{"", Standard, Wheelchair, Companion}, seat.Kind), "kind", "%.40q is unknown", seat.Kind)
+		c.require(math.Abs(seat.X) <= maxCoordinate && math.Abs(seat.Y) <= maxCoordinate, "position", "is out of range")
+		if len(c.problems) > 0 {
+			return nil, fault.New(fault.Invalid, "seat %d of the plan: %s", i+1, c.problems[0].Message)
+		}
+	}
+	return NewPlan(s.Seats)
+}
+
+// Classes returns the classes of the plan's seats, sorted.
+func (p *Plan) Classes() []string {
+	classes := map[string]bool{}
+	for i := range p.seats {
+		classes[p.seats[i].Class] = true
+	}
+	return slices.Sorted(maps.Keys(classes))
+}

@@ -1,0 +1,91 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/usher-cinema/usher/fault"
+)
+
+// A listing of problems stays readable, and one mistake on every row does not hide the others.
+const (
+	maxListed      = 100
+	maxListedAlike = 10
+)
+
+// Problem is one thing wrong with [Changes].
+type Problem struct {
+	// Source is that of the item at fault, as "week.csv:12".
+	Source string
+	// Field is the path to the value within the item, as "surcharges.1.percent" for the first
+	// surcharge or "screens.2.plan.3" for the third line of a plan. It may be empty.
+	Field   string
+	Message string
+}
+
+func (p Problem) String() string {
+	if p.Source == "" {
+		return p.Message
+	}
+	return p.Source + ": " + p.Message
+}
+
+// place splits the source into its file and line.
+func (p Problem) place() (file string, line int) {
+	colon := strings.LastIndexByte(p.Source, ':')
+	if line, err := strconv.Atoi(p.Source[colon+1:]); colon >= 0 && err == nil {
+		return p.Source[:colon], line
+	}
+	return p.Source, 0
+}
+
+// Problems is everything wrong with [Changes]. As an error it is [fault.Invalid].
+type Problems []Problem
+
+// Add records a problem with a formatted message.
+func (p *Problems) Add(source, format string, args ...any) {
+	*p = append(*p, Problem{Source: source, Message: fmt.Sprintf(format, args...)})
+}
+
+// Err returns nil if there are no problems, and otherwise the problems, file by file in the order of their lines.
+func (p Problems) Err() error {
+	if len(p) == 0 {
+		return nil
+	}
+	files := map[string]int{}
+	for i, problem := range slices.Backward(p) {
+		file, _ := problem.place()
+		files[file] = i
+	}
+	return Problems(slices.SortedStableFunc(slices.Values(p), func(a, b Problem) int {
+		fileA, lineA := a.place()
+		fileB, lineB := b.place()
+		return cmp.Or(cmp.Compare(files[fileA], files[fileB]), cmp.Compare(lineA, lineB))
+	}))
+}
+
+func (p Problems) Error() string {
+	if len(p) == 1 {
+		return p[0].String()
+	}
+	var listed []string
+	alike := map[string]int{}
+	for _, problem := range p {
+		if len(listed) == maxListed {
+			break
+		}
+		if alike[problem.Message]++; alike[problem.Message] <= maxListedAlike {
+			listed = append(listed, problem.String())
+		}
+	}
+	if more := len(p) - len(listed); more > 0 {
+		listed = append(listed, fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Sprintf("%d problems:\n  %s", len(p), strings.Join(listed, "\n  "))
+}
+
+// Unwrap returns the same text as a [fault.Error].
+func (p Problems) Unwrap() error { return fault.New(fault.Invalid, "%s", p.Error()) }

@@ -1,0 +1,56 @@
+package importer
+
+import (
+	"encoding/csv"
+	"iter"
+	"strings"
+)
+
+// separators are tried in turn until one gives a header.
+const separators = ",;\t|"
+
+// csvSheets returns the one sheet of a CSV file, or none if it is not text.
+func (r *reader) csvSheets(file File) []sheet {
+	text, ok := r.text(file, r.encoding, "name its encoding, as in --encoding windows-1252, or save it as CSV UTF-8")
+	if !ok {
+		return nil
+	}
+	var best sheet
+	for i, separator := range separators {
+		candidate := newSheet(file.Name, csvRecords(text, separator))
+		if i == 0 || candidate.header.known > best.header.known {
+			best = candidate
+		}
+	}
+	return []sheet{best}
+}
+
+func csvRecords(text string, separator rune) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		parser := csv.NewReader(strings.NewReader(text))
+		parser.Comma, parser.FieldsPerRecord = separator, -1
+		// People type quotes into titles, and a space before a quoted one. A tab would count as such a space.
+		parser.LazyQuotes, parser.TrimLeadingSpace = true, separator != '\t'
+		for {
+			cells, err := parser.Read()
+			if err != nil { // with lazy quotes and rows of any length, only the end
+				return
+			}
+			line, _ := parser.FieldPos(0)
+			if !yield(record{line: line, cells: cells, fault: unclosedQuote(cells, separator)}) {
+				return
+			}
+		}
+	}
+}
+
+// unclosedQuote tells a line break in a cell from a quote that has swallowed the rest of its row, or the next.
+func unclosedQuote(cells []string, separator rune) string {
+	const fewestInRow = 4
+	for _, cell := range cells {
+		if strings.Contains(cell, "\n") && strings.Count(cell, string(separator)) >= fewestInRow {
+			return `a quote is not closed; write a title that begins with one as """Quoted"" Title"`
+		}
+	}
+	return ""
+}

@@ -1,0 +1,54 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// overlay returns the items of earlier files that a later file does not describe again, and then its own.
+// An item that is twice in one file stays twice, to be refused.
+func overlay[T any](earlier, later []T, key func(T) string) []T {
+	if len(earlier) == 0 {
+		return later
+	}
+	again := make(map[string]bool, len(later))
+	for _, item := range later {
+		again[key(item)] = true
+	}
+	return append(slices.DeleteFunc(earlier, func(item T) bool { return again[key(item)] }), later...)
+}
+
+// overlayVenues keeps the screens that a later description of a cinema leaves out, as a later import would.
+func overlayVenues(earlier, later []catalog.Venue) []catalog.Venue {
+	screens := map[string][]catalog.Screen{}
+	for _, venue := range earlier {
+		screens[venueKey(venue)] = venue.Screens
+	}
+	for i, venue := range later {
+		later[i].Screens = overlay(slices.Clone(screens[venueKey(venue)]), venue.Screens, screenKey)
+	}
+	return overlay(earlier, later, venueKey)
+}
+
+func venueKey(v catalog.Venue) string { return nameKeys(v.City, v.Name) }
+
+func screenKey(s catalog.Screen) string { return nameKeys(s.Name) }
+
+func couponKey(c catalog.Coupon) string { return c.Code }
+
+func screeningKey(s catalog.Screening) string {
+	if s.Reference != "" {
+		return nameKeys(s.City, s.Cinema) + s.Reference
+	}
+	return nameKeys(s.City, s.Cinema, s.Screen) + s.Start
+}
+
+func nameKeys(names ...string) string {
+	var key strings.Builder
+	for _, name := range names {
+		key.WriteString(catalog.NameKey(name) + "\n")
+	}
+	return key.String()
+}

@@ -1,0 +1,158 @@
+package importer
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// pretixPlan is what Usher needs of the format that pretix's seating plan editor saves.
+type pretixPlan struct {
+	Zones []struct {
+		Name     label `json:"name"`
+		ID       label `json:"zone_id"`
+		Position point `json:"position"`
+		Rows     []struct {
+			Number   label `json:"row_number"`
+			Position point `json:"position"`
+			Seats    []struct {
+				Number   label  `json:"seat_number"`
+				Position *point `json:"position"`
+				Category label  `json:"category"`
+			} `json:"seats"`
+		} `json:"rows"`
+	} `json:"zones"`
+}
+
+// label is text, which files written by hand or by scripts also give as a number.
+type label string
+
+func (l *label) UnmarshalJSON(data []byte) error {
+	var text string
+	err := json.Unmarshal(data, &text)
+	if err != nil && json.Unmarshal(data, new(float64)) == nil {
+		text, err = string(data), nil
+	}
+	*l = label(tidy(text))
+	return err
+}
+
+// drawnRow is the seats that share a zone and a row label, however many row objects they came in.
+type drawnRow struct {
+	zone, label string
+	seats       []drawnSeat
+}
+
+type drawnSeat struct {
+	point
+	number, class string
+}
+
+// readPretix returns the seats of a pretix plan, zone by zone and row by row.
+func (r *reader) readPretix(name, text string) ([]catalog.Seat, bool) {
+	var plan pretixPlan
+	if err := json.Unmarshal([]byte(text), &plan); err != nil {
+		var offset int64
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			offset = syntax.Offset
+		} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			offset, err = wrong.Offset, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the plan"), wrong.Value)
+		}
+		r.problems.Add(at(name, 1+strings.Count(text[:min(int(offset), len(text))], "\n")), "this is not a pretix seating plan: %v", err)
+		return nil, false
+	}
+	rows, faults := plan.rows()
+	for _, message := range faults {
+		r.problems.Add(name, "%s", message)
+	}
+	if len(faults) > 0 {
+		return nil, false
+	}
+	return layOut(rows), true
+}
+
+func (p pretixPlan) rows() (rows []*drawnRow, faults []string) {
+	byLabel := map[[2]string]*drawnRow{}
+	for i, zone := range p.Zones {
+		name := ""
+		if len(p.Zones) > 1 {
+			name = cmp.Or(string(zone.Name), string(zone.ID), strconv.Itoa(i+1))
+		}
+		for _, row := range zone.Rows {
+			key := [2]string{name, string(row.Number)}
+			for j, seat := range row.Seats {
+				if seat.Number == "" || seat.Category == "" || seat.Position == nil {
+					faults = append(faults, fmt.Sprintf("seat %d of row %.40q in zone %d needs a seat_number, a category and a position", j+1, row.Number, i+1))
+					continue
+				}
+				if byLabel[key] == nil {
+					byLabel[key] = &drawnRow{zone: name, label: string(row.Number)}
+					rows = append(rows, byLabel[key])
+				}
+				place := zone.Position.plus(row.Position).plus(*seat.Position)
+				byLabel[key].seats = append(byLabel[key].seats, drawnSeat{place, string(seat.Number), string(seat.Category)})
+			}
+		}
+	}
+	if len(rows)+len(faults) == 0 {
+		faults = append(faults, "this is not a pretix seating plan, or it has no seats")
+	}
+	natural := collate.New(language.Und, collate.Numeric).CompareString
+	slices.SortStableFunc(rows, func(a, b *drawnRow) int { return cmp.Or(natural(a.zone, b.zone), natural(a.label, b.label)) })
+	return rows, faults
+}
+
+var (
+	notInID     = regexp.MustCompile(`[^\pL\pN\pM]+`)
+	firstNumber = regexp.MustCompile(`\d{1,9}`)
+)
+
+func slug(text string) string { return strings.Trim(notInID.ReplaceAllString(text, "-"), "-") }
+
+// seat returns the seat at an index of the row, without its place. Its id leaves out the zone.
+func (r *drawnRow) seat(index int) catalog.Seat {
+	drawn := r.seats[index]
+	seat := catalog.Seat{Zone: r.zone, Row: r.label, Number: index + 1, Class: drawn.class, Kind: catalog.Standard}
+	if digits := firstNumber.FindString(drawn.number); digits != "" {
+		seat.Number = number(digits)
+	}
+	seat.ID = strings.TrimPrefix(catalog.SeatID(slug(r.label), cmp.Or(slug(drawn.number), strconv.Itoa(index+1))), "-")
+	// The format has no kinds of seat, so the category's name has to say it.
+	for _, kind := range []catalog.SeatKind{catalog.Wheelchair, catalog.Companion} {
+		if strings.Contains(strings.ToLower(drawn.class), string(kind)) {
+			seat.Kind = kind
+		}
+	}
+	return seat
+}
+
+// makeUnique puts the zone before every id if two zones share one, and numbers those that still repeat.
+func makeUnique(seats []catalog.Seat) {
+	zones, shared := map[string]string{}, false
+	for _, seat := range seats {
+		zone, seen := zones[strings.ToUpper(seat.ID)]
+		shared = shared || seen && zone != seat.Zone
+		zones[strings.ToUpper(seat.ID)] = seat.Zone
+	}
+	uses := map[string]int{}
+	for i := range seats {
+		id := &seats[i].ID
+		if shared {
+			*id = strings.TrimPrefix(slug(seats[i].Zone)+"-"+*id, "-")
+		}
+		key := strings.ToUpper(*id)
+		if uses[key]++; uses[key] > 1 {
+			*id += "_" + strconv.Itoa(uses[key]) // no slug has an underscore
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package importer
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// readProgramme reads each of a file's sheets that has a header.
+func (r *reader) readProgramme(sheets []sheet) error {
+	var screenings []catalog.Screening
+	if len(sheets) > 0 && !slices.ContainsFunc(sheets, func(s sheet) bool { return s.header.plausible() }) {
+		r.problems.Add(at(sheets[0].name, 1), "there is no header row; it names the columns city, cinema, screen, movie, start and minutes")
+		return nil
+	}
+	for _, s := range sheets {
+		if !r.acceptHeader(s) {
+			continue
+		}
+		rows := 0
+		for row := range s.records {
+			if rows++; rows > catalog.MaxScreenings+s.header.line {
+				return fault.New(fault.TooLarge, "%s has more than %d rows; import it in parts", s.name, catalog.MaxScreenings)
+			}
+			if screening, ok := r.readRow(s, row); ok {
+				screenings = append(screenings, screening)
+			}
+		}
+	}
+	r.changes.Screenings = overlay(r.changes.Screenings, screenings, screeningKey)
+	return nil
+}
+
+func (r *reader) acceptHeader(s sheet) bool {
+	if !s.header.plausible() {
+		r.note("%s has no header row, and was not read", s.name)
+		return false
+	}
+	faults := s.header.check()
+	for _, message := range faults {
+		r.problems.Add(at(s.name, s.header.line), "%s", message)
+	}
+	for _, c := range s.header.columns {
+		if c.kind == "" && c.heading != "" {
+			r.note("%s: the column %.80q is unknown, and was not read", at(s.name, s.header.line), c.heading)
+		}
+	}
+	return len(faults) == 0
+}
+
+func (r *reader) note(format string, args ...any) {
+	r.changes.Notes = append(r.changes.Notes, fmt.Sprintf(format, args...))
+}
+
+// readRow returns the screening on a row, unless the row has problems or is not meant as one.
+func (r *reader) readRow(s sheet, row record) (catalog.Screening, bool) {
+	if row.line <= s.header.line {
+		return catalog.Screening{}, false
+	}
+	source, before := at(s.name, row.line), len(r.problems)
+	cells, prices, stray := s.header.split(row)
+	switch {
+	case row.fault != "":
+		r.problems.Add(source, "%s", row.fault)
+		return catalog.Screening{}, false
+	case len(cells)+len(prices) == 0 && stray == "", headings[strings.ToLower(cells["movie"])] == "movie" && parseHeader(row).plausible():
+		return catalog.Screening{}, false // an empty row, or the header again
+	case stray != "":
+		r.problems.Add(source, "%.40q is beyond the last column; put quotes around a value that contains the separator", stray)
+		return catalog.Screening{}, false
+	}
+
+	screening := catalog.Screening{
+		Reference: cells["id"], City: cells["city"], Cinema: cells["cinema"], Screen: cells["screen"], Movie: cells["movie"],
+		Details:       catalog.Details{Rating: cells["rating"], Language: cells["language"], Format: cells["format"], Tags: splitTags(cells["tags"])},
+		WrittenPrices: prices, Source: source,
+	}
+	var startErr, minutesErr error
+	if screening.Start, startErr = parseStart(cells, r.dateOrder); startErr != nil {
+		r.problems.Add(source, "start %v", startErr)
+	}
+	if screening.Minutes, minutesErr = parseMinutes(cells[minutesColumn]); minutesErr != nil {
+		r.problems.Add(source, "minutes %v", minutesErr)
+	}
+	for _, problem := range screening.Check() {
+		if problem.Field != startColumn || startErr == nil {
+			r.problems = append(r.problems, problem)
+		}
+	}
+	return screening, len(r.problems) == before
+}
+
+// split sorts the filled cells of a row by their kind of column, and the prices by their class.
+// Stray is a value to the right of the header.
+func (h header) split(row record) (cells, prices map[string]string, stray string) {
+	cells = map[string]string{}
+	for i, cell := range row.cells {
+		switch cell = tidy(cell); {
+		case cell == "":
+		case i >= len(h.columns):
+			return cells, prices, cell
+		case h.columns[i].kind == priceColumn:
+			if prices == nil {
+				prices = map[string]string{}
+			}
+			prices[h.columns[i].class] = cell
+		case h.columns[i].kind != "":
+			cells[h.columns[i].kind] = cell
+		}
+	}
+	return cells, prices, ""
+}
+
+func splitTags(cell string) (tags []string) {
+	for tag := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(",;|", r) }) {
+		if tag = strings.TrimSpace(tag); tag != "" {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+var (
+	unknownLengths = []string{"", "-", "–", "—", "?", "n/a", "na", "#n/a", "null", "none", "tba", "tbc", "tbd"}
+	plainMinutes   = regexp.MustCompile(`^()(\d{1,6})(?:[.,]00?)? ?(?:m|mins?\.?|minutes|')?$`)
+	hoursMinutes   = regexp.MustCompile(`^(\d\d?)(?::([0-5]\d)(?::00)?| ?(?:h|hrs?|hours?) ?(?:([0-5]?\d) ?(?:m|mins?|minutes)?)?)$`)
+)
+
+// parseMinutes reads a running time such as "118", "118 min", "1:58" or "1h 58m". Zero is an unknown one.
+func parseMinutes(cell string) (int, error) {
+	text := strings.ToLower(cell)
+	if slices.Contains(unknownLengths, text) {
+		return 0, nil
+	}
+	for _, pattern := range []*regexp.Regexp{plainMinutes, hoursMinutes} {
+		if parts := pattern.FindStringSubmatch(text); parts != nil {
+			return number(parts[1])*60 + number(strings.Join(parts[2:], "")), nil
+		}
+	}
+	return 0, fmt.Errorf("%.40q is not a whole number of minutes", cell)
+}
+
+// number reads digits that a pattern has matched. None are zero.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}

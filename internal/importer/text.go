@@ -1,0 +1,45 @@
+package importer
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/usher-cinema/usher/fault"
+)
+
+func encodingNamed(name string) (encoding.Encoding, error) {
+	found, err := htmlindex.Get(cmp.Or(name, "utf-8"))
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "--encoding must be a name such as windows-1252 or utf-16le, not %.40q", name)
+	}
+	return found, nil
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// text decodes a file, and ends its lines with \n. A byte-order mark overrides the encoding.
+func (r *reader) text(file File, fallback encoding.Encoding, remedy string) (string, bool) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), file.Data)
+	text := lineEnds.Replace(string(decoded))
+	// Decoders put U+FFFD for what they cannot read, and NUL is UTF-16 read as something else.
+	if bad := strings.IndexAny(text, "\ufffd\x00"); bad >= 0 || err != nil {
+		name, _ := htmlindex.Name(fallback)
+		r.problems.Add(at(file.Name, 1+strings.Count(text[:max(bad, 0)], "\n")), "this is not %s text; %s", strings.ToUpper(name), remedy)
+		return "", false
+	}
+	return text, true
+}
+
+// utf8Text decodes the kinds of file that are UTF-8 by their specification.
+func (r *reader) utf8Text(file File) (string, bool) {
+	return r.text(file, unicode.UTF8, "save the file as UTF-8, since --encoding is for CSV files only")
+}
+
+// at is the source of something on a line of a file.
+func at(file string, line int) string { return file + ":" + strconv.Itoa(line) }

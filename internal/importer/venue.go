@@ -1,0 +1,177 @@
+package importer
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// readVenues reads a venue file. Its keys are asked for here and nowhere else, and any other is an error.
+func (r *reader) readVenues(file File) (venues []catalog.Venue, coupons []catalog.Coupon) {
+	text, ok := r.utf8Text(file)
+	if !ok {
+		return nil, nil
+	}
+	var values map[string]any
+	if err := toml.Unmarshal([]byte(text), &values); err != nil {
+		source := file.Name
+		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := located.Position()
+			source = at(file.Name, line)
+		}
+		r.problems.Add(source, "this is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, nil
+	}
+	if len(values) == 0 {
+		r.problems.Add(at(file.Name, 1), "there is no [[cinema]] and no [[coupon]] in this file")
+	}
+
+	doc := &document{sources: locate(file.Name, text), refused: map[string]bool{}}
+	codes := map[string]string{}
+	doc.read("", values, func(t *table) {
+		venues = tables(t, "cinema", func(t *table) catalog.Venue { return r.venue(t, filepath.Dir(file.Name)) })
+		coupons = tables(t, "coupon", func(t *table) catalog.Coupon { return coupon(t, codes) })
+	})
+	r.problems = append(r.problems, doc.problems...)
+	return venues, coupons
+}
+
+func (r *reader) venue(t *table, folder string) catalog.Venue {
+	v := catalog.Venue{
+		Name: t.text("name"), City: t.text("city"), Timezone: t.text("timezone"),
+		Currency: strings.ToUpper(t.text("currency")), Locale: t.text("locale"), Source: t.source(""),
+	}
+	v.Policies = policies(t, v.Currency)
+	v.Screens = tables(t, "screen", func(t *table) catalog.Screen {
+		screen := catalog.Screen{Name: t.text("name"), Plan: t.verbatim("plan"), Source: t.source("")}
+		if name := strings.TrimSpace(t.verbatim("plan_file")); name != "" {
+			r.readPlanFile(t, &screen, folder, name, v.Policies)
+		}
+		return screen
+	})
+	t.adopt(v.Check())
+	return v
+}
+
+func policies(t *table, currency string) catalog.Policies {
+	p := catalog.Policies{
+		Prices: prices(t, currency),
+		Surcharges: tables(t, "surcharges", func(t *table) catalog.Surcharge {
+			t.require("percent")
+			return catalog.Surcharge{Days: t.days("days"), From: t.clock("from"), Until: t.clock("until"), Percent: t.percent("percent")}
+		}),
+		TicketTypes: tables(t, "ticket_types", func(t *table) catalog.TicketType {
+			return catalog.TicketType{Name: t.text("name"), Percent: t.percent("percent")}
+		}),
+		AddOns: tables(t, "add_ons", func(t *table) catalog.AddOn {
+			t.require("price")
+			return catalog.AddOn{Name: t.text("name"), Price: t.money("price", currency), Tax: t.percent("tax")}
+		}),
+		Refunds: tables(t, "refunds", func(t *table) catalog.RefundTier {
+			t.require("before", "percent")
+			return catalog.RefundTier{Before: t.duration("before"), Percent: t.percent("percent")}
+		}),
+		Tax:           t.percent("tax"),
+		Loyalty:       t.percent("loyalty"),
+		Hold:          t.positiveDuration("hold"),
+		PaymentWindow: t.positiveDuration("payment_window"),
+		MaxHold:       t.positiveDuration("max_hold"),
+		MaxSeats:      int(t.count("max_seats")),
+		SalesClose:    t.duration("sales_close"),
+		Payments:      t.texts("payments"),
+	}
+	if t.has("payments") && len(t.list("payments")) == 0 {
+		t.refuse("payments", "must name at least one way to pay; leave it out for the default")
+	}
+	t.table("demand", func(t *table) {
+		t.require("cap")
+		p.Demand = catalog.Demand{From: t.percent("from"), Cap: t.percent("cap")}
+	})
+	t.table("fee", func(t *table) {
+		t.require("amount")
+		p.Fee = catalog.Fee{Amount: t.money("amount", currency), Tax: t.percent("tax")}
+	})
+	return p
+}
+
+func prices(t *table, currency string) map[string]int64 {
+	byClass := map[string]int64{}
+	t.table("prices", func(t *table) {
+		for _, key := range slices.Sorted(maps.Keys(t.values)) {
+			class := tidy(key)
+			// A text plan's classes are in lower case.
+			if lower := strings.ToLower(class); slices.Contains([]string{catalog.Regular, catalog.Premium, catalog.Recliner}, lower) {
+				class = lower
+			}
+			if _, twice := byClass[class]; twice {
+				t.refuse(key, "is there twice")
+			}
+			byClass[class] = t.money(key, currency)
+		}
+	})
+	return byClass
+}
+
+// readPlanFile fills in a screen from a pretix plan (.json) or a text plan.
+func (r *reader) readPlanFile(t *table, screen *catalog.Screen, folder, name string, policies catalog.Policies) {
+	plan := join(t.path, "plan")
+	t.sources[plan], t.refused[plan] = t.source("plan_file"), true
+	if screen.Plan != "" {
+		t.refuse("plan_file", "and plan are both given; keep one")
+		return
+	}
+	file := File{Name: filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))}
+	if !filepath.IsAbs(file.Name) {
+		file.Name = filepath.Join(folder, file.Name)
+	}
+	var err error
+	if file.Data, err = r.load(file.Name); err != nil {
+		t.refuse("plan_file", "cannot be read: %v", err)
+		return
+	}
+	text, ok := r.utf8Text(file)
+	if !ok {
+		return
+	}
+	if strings.EqualFold(filepath.Ext(name), ".json") {
+		screen.Seats, ok = r.readPretix(file.Name, text)
+		for i, seat := range screen.Seats {
+			screen.Seats[i].Class, _ = policies.Class(seat.Class)
+		}
+	} else {
+		screen.Plan = text
+		for line := range min(strings.Count(text, "\n")+1, catalog.MaxPlanSeats) {
+			t.sources[item(plan, line)] = at(file.Name, line+1)
+		}
+	}
+	t.refused[plan] = !ok
+}
+
+// coupon reads a coupon. Codes has the source of each code before it.
+func coupon(t *table, codes map[string]string) catalog.Coupon {
+	code, currency := strings.ToUpper(t.text("code")), strings.ToUpper(t.text("currency"))
+	c := catalog.Coupon{
+		Code: code, Percent: t.percent("percent"), Amount: t.money("amount", currency), Currency: currency,
+		From: t.text("from"), Until: t.text("until"), Days: t.days("days"), Movies: t.texts("movies"), Cinemas: t.texts("cinemas"),
+		Uses: t.count("uses"), UsesPerBuyer: t.count("uses_per_buyer"),
+	}
+	if t.has("amount") {
+		t.require("currency")
+		// An amount that could not be read has its own problem, and is not missing as well.
+		if _, err := catalog.ParseMoney(t.verbatim("amount"), currency); err != nil {
+			t.refused[join(t.path, "percent")] = true
+		}
+	}
+	if earlier, twice := codes[code]; twice {
+		t.refuse("code", "%.80q is already used at %s", code, earlier)
+	}
+	codes[code] = t.source("code")
+	t.adopt(c.Check())
+	return c
+}

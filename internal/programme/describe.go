@@ -1,0 +1,104 @@
+package programme
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+func shows(count int) string {
+	if count == 1 {
+		return "1 show"
+	}
+	return fmt.Sprintf("%d shows", count)
+}
+
+// describe names a show as its cinema's staff would.
+func describe(s *store.ShowRecord) string {
+	return fmt.Sprintf("%q (%s, screen %s, %s)", s.Movie.Title, s.Screen.Cinema.Name, s.Screen.Name, s.Start.Format(catalog.StartLayout))
+}
+
+// differences lists what differs between two versions of a thing, in words.
+type differences []string
+
+func (d *differences) compare(what, before, after string) {
+	if before != after {
+		*d = append(*d, fmt.Sprintf("%s from %s to %s", what, orNone(before), orNone(after)))
+	}
+}
+
+// compareFields names the fields that differ between two structs, as their JSON does, which is as a venue file does.
+func (d *differences) compareFields(before, after any) {
+	was, is := fields(before), fields(after)
+	both := maps.Clone(was)
+	maps.Copy(both, is)
+	for _, name := range slices.Sorted(maps.Keys(both)) {
+		if !bytes.Equal(was[name], is[name]) {
+			*d = append(*d, name)
+		}
+	}
+}
+
+func fields(value any) (byName map[string]json.RawMessage) {
+	// Neither can fail on a struct of plain data that has been checked.
+	encoded, _ := json.Marshal(value)
+	_ = json.Unmarshal(encoded, &byName)
+	return byName
+}
+
+func (d differences) String() string { return strings.Join(d, ", ") }
+
+func orNone(value string) string {
+	if value == "" {
+		return "none"
+	}
+	return strconv.Quote(value)
+}
+
+// moves is what a ticket says about its show and would no longer be true.
+func moves(was, is *store.ShowRecord) (d differences) {
+	if !was.Start.Equal(is.Start) {
+		layout := catalog.StartLayout
+		if was.Start.Format(layout) == is.Start.Format(layout) {
+			layout += ":05-07:00"
+		}
+		d.compare("start", was.Start.Format(layout), is.Start.Format(layout))
+	}
+	d.compare("screen", was.Screen.Name, is.Screen.Name)
+	d.compare("movie", was.Movie.Title, is.Movie.Title)
+	return d
+}
+
+// corrections is whatever else a programme can change about a show.
+func corrections(was, is *store.ShowRecord) (d differences) {
+	minutes := func(s *store.ShowRecord) string { return strings.TrimPrefix(strconv.Itoa(s.Minutes), "0") }
+	d.compare("id", was.Reference, is.Reference)
+	d.compare("minutes", minutes(was), minutes(is))
+	d.compare("rating", was.Rating, is.Rating)
+	d.compare("language", was.Language, is.Language)
+	d.compare("format", was.Format, is.Format)
+	d.compare("tags", strings.Join(was.Tags, ", "), strings.Join(is.Tags, ", "))
+	if !maps.Equal(was.Prices, is.Prices) {
+		d.compare("prices", ownPrices(was), ownPrices(is))
+	}
+	return d
+}
+
+func ownPrices(s *store.ShowRecord) string {
+	var prices []string
+	for _, class := range slices.Sorted(maps.Keys(s.Prices)) {
+		prices = append(prices, class+" "+s.Screen.Cinema.FormatMoney(s.Prices[class]))
+	}
+	return strings.Join(prices, ", ")
+}
+
+func newPlan(was, is *store.PlanRecord) string {
+	return fmt.Sprintf("a new plan of %d seats in place of one of %d", is.Capacity, was.Capacity)
+}

@@ -1,0 +1,93 @@
+package programme
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// draft is the difference between the input and the stored catalog, as one transaction sees it.
+type draft struct {
+	tx  *store.CatalogTx
+	now time.Time
+
+	cities map[string]catalog.City
+	movies map[string]catalog.Movie
+	// touched are the stored shows that the input bears on. What becomes of them depends on their sales.
+	touched []*show
+	// untimed counts the shows without a running time, by title.
+	untimed map[string]int
+
+	writes   store.CatalogWrites
+	report   catalog.Report
+	problems catalog.Problems
+}
+
+// compare fills in the writes and the report, or returns the problems.
+func (d *draft) compare(ctx context.Context, in *input) error {
+	d.cities, d.untimed = map[string]catalog.City{}, map[string]int{}
+	d.problems, d.report.Notes = slices.Clone(in.problems), slices.Clone(in.notes)
+	d.report.ShowIDs = make([]catalog.ID, in.screenings)
+	if err := d.compareMovies(ctx, in); err != nil {
+		return err
+	}
+	for _, cinema := range in.cinemas {
+		if err := d.compareCinema(ctx, cinema); err != nil {
+			return err
+		}
+	}
+	if err := d.compareCoupons(ctx, in.coupons); err != nil {
+		return err
+	}
+	// Sales are stopped last, and so for as short a time as can be.
+	if err := d.settle(ctx); err != nil {
+		return err
+	}
+	for _, title := range slices.Sorted(maps.Keys(d.untimed)) {
+		d.note("%q has no running time in %s, so an overlap with the next show would go unnoticed", title, shows(d.untimed[title]))
+	}
+	return d.problems.Err()
+}
+
+// compareMovies adds the titles that are new, spelt as at their first mention.
+func (d *draft) compareMovies(ctx context.Context, in *input) (err error) {
+	first := map[string]row{}
+	keys := []string{}
+	for _, cinema := range in.cinemas {
+		for _, r := range cinema.rows {
+			earlier, seen := first[r.movieKey]
+			if !seen {
+				keys = append(keys, r.movieKey)
+			}
+			if !seen || r.index < earlier.index {
+				first[r.movieKey] = r
+			}
+		}
+	}
+	if d.movies, err = d.tx.Movies(ctx, keys); err != nil {
+		return err
+	}
+	d.report.Movies = catalog.Tally{Added: len(keys) - len(d.movies), Unchanged: len(d.movies)}
+	for _, key := range keys {
+		if _, stored := d.movies[key]; !stored {
+			d.movies[key] = catalog.Movie{ID: d.newID(), Title: catalog.Tidy(first[key].Movie)}
+			d.writes.Movies = append(d.writes.Movies, d.movies[key])
+		}
+	}
+	return nil
+}
+
+func (d *draft) newID() catalog.ID { return d.tx.NewID(d.now) }
+
+func (d *draft) changed(format string, args ...any) {
+	d.report.Changes = append(d.report.Changes, fmt.Sprintf(format, args...))
+}
+
+func (d *draft) note(format string, args ...any) {
+	d.report.Notes = append(d.report.Notes, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,125 @@
+package programme
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// input is changes with all the work done that needs no database, so that a transaction stays short.
+type input struct {
+	cinemas    []*cinemaInput // in the order of their first mention
+	byName     map[cinemaKey]*cinemaInput
+	screenings int
+	coupons    []catalog.Coupon
+	notes      []string
+	problems   catalog.Problems
+	keys       map[string]string
+}
+
+type cinemaKey struct{ city, name string }
+
+// cinemaInput is all that the changes say about one cinema.
+type cinemaInput struct {
+	key   cinemaKey
+	venue *venueInput // nil if only its shows are mentioned
+	rows  []row
+	// refused is set if its venue has problems, which leaves nothing to check its shows against.
+	refused bool
+}
+
+type venueInput struct {
+	source  string
+	cinema  catalog.Cinema
+	screens []screenInput
+}
+
+type screenInput struct {
+	name string
+	plan store.PlanRecord
+}
+
+// row is a screening that is sound in itself.
+type row struct {
+	*catalog.Screening
+	index               int
+	source              string
+	screenKey, movieKey string
+}
+
+func prepare(changes catalog.Changes) (*input, error) {
+	if len(changes.Screenings) > catalog.MaxScreenings {
+		return nil, fault.New(fault.TooLarge, "there are more than %d shows; import them in parts", catalog.MaxScreenings)
+	}
+	in := &input{
+		byName: map[cinemaKey]*cinemaInput{}, keys: map[string]string{},
+		screenings: len(changes.Screenings), notes: changes.Notes,
+	}
+	for i, venue := range changes.Venues {
+		venue.Source = cmp.Or(venue.Source, fmt.Sprintf("venue %d", i+1))
+		in.addVenue(venue)
+	}
+	for i := range changes.Screenings {
+		in.addScreening(i, &changes.Screenings[i])
+	}
+	in.addCoupons(changes.Coupons)
+	return in, nil
+}
+
+// key is [catalog.NameKey], remembered, since a programme repeats a few names many times.
+func (in *input) key(name string) string {
+	key, known := in.keys[name]
+	if !known {
+		key = catalog.NameKey(name)
+		in.keys[name] = key
+	}
+	return key
+}
+
+func (in *input) cinema(city, name string) *cinemaInput {
+	key := cinemaKey{in.key(city), in.key(name)}
+	if in.byName[key] == nil {
+		in.byName[key] = &cinemaInput{key: key}
+		in.cinemas = append(in.cinemas, in.byName[key])
+	}
+	return in.byName[key]
+}
+
+// accept reports whether an item has no problems, and records those that it has.
+func (in *input) accept(source string, problems catalog.Problems) bool {
+	for _, problem := range problems {
+		problem.Source = cmp.Or(problem.Source, source)
+		in.problems = append(in.problems, problem)
+	}
+	return len(problems) == 0
+}
+
+func (in *input) addVenue(venue catalog.Venue) {
+	cinema, problems := in.cinema(venue.City, venue.Name), venue.Check()
+	if cinema.venue != nil {
+		problems.Add(venue.Source, "%.80q in %.80q is already described at %s", venue.Name, venue.City, cinema.venue.source)
+	}
+	if !in.accept(venue.Source, problems) {
+		cinema.refused = true
+		return
+	}
+	cinema.venue = &venueInput{source: venue.Source, cinema: venue.Cinema()}
+	for _, screen := range venue.Screens {
+		plan, _ := screen.Layout() // Check has passed it
+		cinema.venue.screens = append(cinema.venue.screens, screenInput{catalog.Tidy(screen.Name), store.NewPlanRecord(plan, screen.Plan)})
+	}
+}
+
+func (in *input) addScreening(index int, s *catalog.Screening) {
+	source := s.Source
+	if source == "" {
+		source = fmt.Sprintf("screening %d", index+1)
+	}
+	if in.accept(source, s.Check()) {
+		cinema := in.cinema(s.City, s.Cinema)
+		cinema.rows = append(cinema.rows, row{s, index, source, in.key(s.Screen), in.key(s.Movie)})
+	}
+}

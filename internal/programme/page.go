@@ -1,0 +1,46 @@
+package programme
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// page returns the part of a list that follows cursor. A cursor is the position of the last item
+// seen, so it stays good whatever is added or removed meanwhile.
+func page[T any](cursor string, limit int, list func(store.Window) ([]T, error), position func(T) store.Position) (catalog.Page[T], error) {
+	if limit < 0 || limit > catalog.MaxPageSize {
+		return catalog.Page[T]{}, fault.New(fault.Invalid, "limit must be from 1 to %d", catalog.MaxPageSize)
+	}
+	limit = cmp.Or(limit, catalog.DefaultPageSize)
+	after, err := parseCursor(cursor)
+	if err != nil {
+		return catalog.Page[T]{}, err
+	}
+	// The one item more tells whether there is another page.
+	items, err := list(store.Window{After: after, Limit: limit + 1})
+	if err != nil || len(items) <= limit {
+		return catalog.Page[T]{Items: items}, err
+	}
+	next, err := json.Marshal(position(items[limit-1]))
+	return catalog.Page[T]{Items: items[:limit], Next: base64.RawURLEncoding.EncodeToString(next)}, err
+}
+
+func parseCursor(cursor string) (after store.Position, err error) {
+	if cursor == "" {
+		return after, nil
+	}
+	decoded, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || json.Unmarshal(decoded, &after) != nil || !catalog.IsText(after.Key) || after == (store.Position{}) {
+		return after, fault.New(fault.Invalid, "the cursor is not one that a page of this list gave")
+	}
+	return after, nil
+}
+
+func byName(name string, id catalog.ID) store.Position {
+	return store.Position{Key: catalog.SearchKey(name), ID: int64(id)}
+}

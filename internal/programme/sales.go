@@ -1,0 +1,115 @@
+package programme
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// planMoves counts what a new plan did to the coming shows of its screen.
+type planMoves struct{ moved, kept int }
+
+// settle locks the sales of the touched shows, and decides by them what may change.
+func (d *draft) settle(ctx context.Context) error {
+	if len(d.touched) == 0 {
+		return nil
+	}
+	ids := make([]catalog.ID, len(d.touched))
+	for i, s := range d.touched {
+		ids[i] = s.ID
+	}
+	sales, err := d.tx.LockSales(ctx, ids)
+	if err != nil {
+		return err
+	}
+
+	refused := map[*site]bool{}
+	plans := map[*store.ScreenRecord]planMoves{}
+	for _, s := range d.touched {
+		if sold := sales[s.ID]; sold.Booked && (s.site.rezoned || s.site.newCurrency) {
+			if !refused[s.site] {
+				d.problems.Add(s.site.source, "the currency and time zone cannot change, since there are bookings, as for %s", describe(s.was))
+			}
+			refused[s.site] = true
+		} else {
+			d.choosePlan(s, sold, plans)
+			d.settleShow(s, sold)
+		}
+	}
+	for _, screen := range d.writes.Screens {
+		if count := plans[screen]; count.moved > 0 {
+			d.changed("%s, screen %s: %s moved to the new plan", screen.Cinema.Name, screen.Name, shows(count.moved))
+		}
+		if count := plans[screen]; count.kept > 0 {
+			d.note("%s, screen %s: the old plan stays for %s with bookings", screen.Cinema.Name, screen.Name, shows(count.kept))
+		}
+	}
+	return nil
+}
+
+// coming reports whether a show is yet to start, or is on sale although it has.
+func (d *draft) coming(s *show) bool {
+	return !s.Cancelled && s.Start.Add(max(0, -s.site.cinema.SalesClose)).After(d.now)
+}
+
+// choosePlan moves a show to its screen's present plan, unless it is over or its bookings name seats of the old one.
+func (d *draft) choosePlan(s *show, sold store.ShowSales, plans map[*store.ScreenRecord]planMoves) {
+	if s.Screen != s.was.Screen {
+		s.Plan = s.Screen.Plan
+		return
+	}
+	if s.Plan.Digest == s.Screen.Plan.Digest || !d.coming(s) {
+		return
+	}
+	count := plans[s.Screen]
+	if sold.Booked {
+		count.kept++
+	} else {
+		count.moved++
+		s.Plan = s.Screen.Plan
+	}
+	plans[s.Screen] = count
+}
+
+func (d *draft) settleShow(s *show, sold store.ShowSales) {
+	moved := moves(s.was, &s.ShowRecord)
+	if len(moved) > 0 && sold.Taken > 0 {
+		d.problems.Add(s.source(), "%s has seats sold or held, so this cannot change its %s", describe(s.was), moved)
+		return
+	}
+	d.checkPrices(s)
+
+	diff := append(moved, corrections(s.was, &s.ShowRecord)...)
+	replanned := s.Plan != s.was.Plan
+	changed := len(diff) > 0 || replanned || s.site.rezoned
+	if changed {
+		d.writes.ChangedShows = append(d.writes.ChangedShows, &s.ShowRecord)
+	}
+	if replanned {
+		d.writes.Replanned = append(d.writes.Replanned, &s.ShowRecord)
+	}
+	if changed || s.site.revised {
+		d.writes.Revised = append(d.writes.Revised, s.ID)
+	}
+	switch {
+	case s.row != nil && len(diff) > 0:
+		d.report.Shows.Updated++
+		d.changed("%s: %s: %s", s.source(), describe(s.was), diff)
+	case s.row != nil:
+		d.report.Shows.Unchanged++
+	}
+}
+
+// checkPrices sees that a show which can still be sold has a price for every seat, in the right currency.
+func (d *draft) checkPrices(s *show) {
+	if !d.coming(s) {
+		return
+	}
+	if class, lacks := unpriced(s.Plan, s.site.cinema.Prices, s.Prices); lacks && s.Plan != s.Screen.Plan {
+		d.problems.Add(s.source(), "prices needs a price for %q seats, since %s has bookings and keeps its old plan", class, describe(s.was))
+	}
+	if s.site.newCurrency && s.row == nil && len(s.Prices) > 0 {
+		d.problems.Add(s.source(), "%s has prices of its own in the old currency; import its row along with this", describe(s.was))
+	}
+}

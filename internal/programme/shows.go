@@ -1,0 +1,207 @@
+package programme
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// show is a show as it will be.
+type show struct {
+	store.ShowRecord
+	site *site
+	// was is how it is stored, and nil if it is new.
+	was *store.ShowRecord
+	// row is where the input mentions it, and nil if it does not.
+	row *row
+}
+
+// slot is what a show without a reference is known by.
+type slot struct {
+	screen *store.ScreenRecord
+	start  int64
+}
+
+func (s *show) slot() slot { return slot{s.Screen, s.Start.Unix()} }
+
+// source is the part of the input that bears on the show.
+func (s *show) source() string {
+	if s.row != nil {
+		return s.row.source
+	}
+	return s.site.source
+}
+
+func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *time.Location) error {
+	wanted := d.resolve(s, rows)
+	stored, err := d.loadShows(ctx, s, wanted, oldZone)
+	if err != nil {
+		return err
+	}
+	all := stored
+	for i, match := range identify(wanted, stored) {
+		want := wanted[i]
+		switch {
+		case match == nil:
+			want.ID, match = d.newID(), want
+			all, d.writes.NewShows = append(all, want), append(d.writes.NewShows, &want.ShowRecord)
+			d.report.Shows.Added++
+		case match.Cancelled:
+			d.note("%s: %s was cancelled, and stays so", want.source(), describe(match.was))
+			d.report.Shows.Unchanged++
+		default:
+			want.ID, want.Plan, want.Reference = match.ID, match.Plan, cmp.Or(want.Reference, match.Reference)
+			match.ShowRecord, match.row = want.ShowRecord, want.row
+		}
+		d.report.ShowIDs[want.row.index] = match.ID
+	}
+	for _, show := range stored {
+		switch {
+		case s.revised, s.replanned[show.Screen], len(moves(show.was, &show.ShowRecord)) > 0, len(corrections(show.was, &show.ShowRecord)) > 0:
+			d.touched = append(d.touched, show)
+		case show.row != nil:
+			d.report.Shows.Unchanged++
+		}
+	}
+	d.findClashes(all)
+	return nil
+}
+
+// resolve turns rows into shows of the site, without ids. It leaves out those that it cannot place.
+func (d *draft) resolve(s *site, rows []row) []*show {
+	wanted := make([]*show, 0, len(rows))
+	references := map[string]string{}
+	for i := range rows {
+		r := &rows[i]
+		before := len(d.problems)
+		want := &show{site: s, row: r}
+		want.Screen, want.Movie, want.Reference = s.screens[r.screenKey], d.movies[r.movieKey], catalog.Tidy(r.Reference)
+		if want.Screen == nil {
+			d.problems.Add(r.source, "%s has no screen %q", s.cinema.Name, r.Screen)
+		}
+		var err error
+		if want.Start, err = r.StartIn(s.cinema.Zone); err != nil {
+			d.problems.Add(r.source, "start %v", err)
+		}
+		if earlier, twice := references[want.Reference]; twice {
+			d.problems.Add(r.source, "the id %q is already used at %s", want.Reference, earlier)
+		} else if want.Reference != "" {
+			references[want.Reference] = r.source
+		}
+		placed := len(d.problems) == before
+
+		var problems catalog.Problems
+		want.Details, problems = r.DetailsAt(&s.cinema.Cinema)
+		for _, problem := range problems {
+			d.problems.Add(r.source, "%s", problem.Message)
+		}
+		if want.Minutes == 0 {
+			d.untimed[want.Movie.Title]++
+		}
+		if placed {
+			want.Plan, wanted = want.Screen.Plan, append(wanted, want)
+		}
+	}
+	return wanted
+}
+
+// loadShows reads the stored shows that the input may be about or may clash with.
+func (d *draft) loadShows(ctx context.Context, s *site, wanted []*show, oldZone *time.Location) ([]*show, error) {
+	const longestShow = catalog.MaxMinutes * time.Minute
+	from, until := time.Unix(0, 0), time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+	var references []string
+	if !s.revised && len(s.replanned) == 0 {
+		if s.stored == nil || len(wanted) == 0 {
+			return nil, nil
+		}
+		from = slices.MinFunc(wanted, byStart).Start.Add(-longestShow)
+		until = slices.MaxFunc(wanted, byStart).Start.Add(longestShow)
+		for _, want := range wanted {
+			if want.Reference != "" {
+				references = append(references, want.Reference)
+			}
+		}
+	}
+	records, err := d.tx.Shows(ctx, s.stored, from, until)
+	if err != nil {
+		return nil, err
+	}
+	// A reference that is not among them may be of a show that has moved from further away.
+	near := map[string]bool{}
+	for _, record := range records {
+		near[record.Reference] = true
+	}
+	far, err := d.tx.ShowsByReference(ctx, s.stored, slices.DeleteFunc(references, func(r string) bool { return near[r] }))
+	if err != nil {
+		return nil, err
+	}
+	records = append(records, far...)
+
+	stored := make([]*show, len(records))
+	for i := range records {
+		stored[i] = &show{ShowRecord: records[i], site: s, was: &records[i]}
+		if s.rezoned {
+			d.keepLocalTime(stored[i], oldZone)
+		}
+	}
+	return stored, nil
+}
+
+func byStart(a, b *show) int { return a.Start.Compare(b.Start) }
+
+// keepLocalTime moves a show to the same time on the clock of its cinema's new zone.
+func (d *draft) keepLocalTime(s *show, oldZone *time.Location) {
+	s.was.Start = s.was.Start.In(oldZone)
+	start, err := catalog.LocalTime(s.was.Start, s.site.cinema.Zone)
+	if err != nil {
+		d.problems.Add(s.site.source, "%s cannot keep its time in the new time zone: %v", describe(s.was), err)
+		return
+	}
+	s.Start = start
+}
+
+// identify returns, for each wanted show, the stored show that it is, or nil.
+func identify(wanted, stored []*show) []*show {
+	byReference := map[string]*show{}
+	for _, s := range stored {
+		if s.Reference != "" {
+			byReference[s.Reference] = s
+		}
+	}
+	matches, claimed := make([]*show, len(wanted)), map[*show]bool{}
+	for i, want := range wanted {
+		matches[i] = byReference[want.Reference]
+		claimed[matches[i]] = true
+	}
+
+	// A slot has one live show at most, and perhaps cancelled ones, which give way to it.
+	bySlot := make(map[slot][]*show, len(stored))
+	for _, cancelled := range []bool{false, true} {
+		for _, s := range stored {
+			if s.Cancelled == cancelled && !claimed[s] {
+				bySlot[s.slot()] = append(bySlot[s.slot()], s)
+			}
+		}
+	}
+	for i, want := range wanted {
+		for _, s := range bySlot[want.slot()] {
+			if matches[i] == nil && !claimed[s] && want.canBe(s) {
+				matches[i], claimed[s] = s, true
+			}
+		}
+	}
+	return matches
+}
+
+// canBe reports whether a wanted show may be the stored show that is in its slot.
+func (s *show) canBe(stored *show) bool {
+	if stored.Cancelled {
+		// Another film, or an id of its own, makes it a replacement.
+		return s.Reference == "" && s.Movie.ID == stored.Movie.ID
+	}
+	return s.Reference == "" || stored.Reference == ""
+}

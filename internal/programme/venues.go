@@ -1,0 +1,148 @@
+package programme
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// site is a cinema as it will be.
+type site struct {
+	cinema  *store.CinemaRecord
+	screens map[string]*store.ScreenRecord // by name key
+	// stored is nil for a new cinema. Its shows and screens point to cinema, and so follow the changes.
+	stored *store.Building
+	// source is that of the venue, if the input has one.
+	source string
+
+	// What has changed about a stored cinema.
+	revised, rezoned, newCurrency bool
+	replanned                     map[*store.ScreenRecord]bool
+}
+
+func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
+	if in.refused {
+		return nil
+	}
+	s, err := d.loadSite(ctx, in.key)
+	if err != nil {
+		return err
+	}
+	if s.stored == nil && in.venue == nil {
+		for _, r := range in.rows {
+			d.problems.Add(r.source, "there is no cinema %q in %q; import its venue file too", r.Cinema, r.City)
+		}
+		return nil
+	}
+	// Stored shows are read on the clock that they were scheduled by.
+	oldZone := s.cinema.Zone
+	if in.venue != nil {
+		s.source = in.venue.source
+		d.compareVenue(s, in.key, in.venue.cinema)
+		d.compareScreens(s, in.venue.screens)
+	}
+	return d.compareShows(ctx, s, in.rows, oldZone)
+}
+
+func (d *draft) loadSite(ctx context.Context, key cinemaKey) (s *site, err error) {
+	if _, known := d.cities[key.city]; !known {
+		if d.cities[key.city], err = d.tx.City(ctx, key.city); err != nil {
+			return nil, err
+		}
+	}
+	s = &site{cinema: &store.CinemaRecord{}, screens: map[string]*store.ScreenRecord{}, replanned: map[*store.ScreenRecord]bool{}}
+	if s.stored, err = d.tx.Building(ctx, d.cities[key.city].ID, key.name); s.stored != nil {
+		s.cinema = &s.stored.Cinema
+		for _, screen := range s.stored.Screens {
+			s.screens[catalog.NameKey(screen.Name)] = screen
+		}
+	}
+	return s, err
+}
+
+func (d *draft) compareVenue(s *site, key cinemaKey, is catalog.Cinema) {
+	city := d.cities[key.city]
+	if city.ID == 0 {
+		city = catalog.City{ID: d.newID(), Name: is.City}
+		d.cities[key.city], d.writes.Cities = city, append(d.writes.Cities, city)
+	}
+	was := s.cinema.Cinema
+	is.ID, is.City = was.ID, city.Name
+	*s.cinema = store.CinemaRecord{Cinema: is, CityID: city.ID}
+	if s.stored == nil {
+		s.cinema.ID = d.newID()
+		d.writes.Cinemas = append(d.writes.Cinemas, s.cinema)
+		d.report.Cinemas.Added++
+		return
+	}
+
+	var diff differences
+	diff.compare("name", was.Name, is.Name)
+	diff.compare("timezone", was.Zone.String(), is.Zone.String())
+	diff.compare("currency", was.Currency, is.Currency)
+	diff.compare("locale", was.Locale, is.Locale)
+	diff.compareFields(was.Policies, is.Policies)
+	if len(diff) == 0 {
+		d.report.Cinemas.Unchanged++
+		return
+	}
+	s.revised, s.rezoned, s.newCurrency = true, was.Zone.String() != is.Zone.String(), was.Currency != is.Currency
+	d.writes.Cinemas = append(d.writes.Cinemas, s.cinema)
+	d.report.Cinemas.Updated++
+	d.changed("%s: %s: %s", s.source, is.Name, diff)
+}
+
+func (d *draft) compareScreens(s *site, screens []screenInput) {
+	for _, in := range screens {
+		key := catalog.NameKey(in.name)
+		screen := s.screens[key]
+		if screen == nil {
+			s.screens[key] = &store.ScreenRecord{ID: d.newID(), Cinema: s.cinema, Name: in.name, Plan: d.addPlan(s, in.plan)}
+			d.writes.Screens = append(d.writes.Screens, s.screens[key])
+			d.report.Screens.Added++
+			continue
+		}
+		var diff differences
+		diff.compare("name", screen.Name, in.name)
+		s.revised = s.revised || screen.Name != in.name
+		screen.Name = in.name
+		if screen.Plan.Digest != in.plan.Digest {
+			diff = append(diff, newPlan(screen.Plan, &in.plan))
+			screen.Plan, s.replanned[screen] = d.addPlan(s, in.plan), true
+		}
+		if len(diff) == 0 {
+			d.report.Screens.Unchanged++
+			continue
+		}
+		d.writes.Screens = append(d.writes.Screens, screen)
+		d.report.Screens.Updated++
+		d.changed("%s: %s, screen %s: %s", s.source, s.cinema.Name, screen.Name, diff)
+	}
+	if !s.revised {
+		return
+	}
+	// The venue's own check did not see the screens that it leaves out.
+	for _, screen := range s.stored.Screens {
+		if class, lacks := unpriced(screen.Plan, s.cinema.Prices, nil); lacks {
+			d.problems.Add(s.source, "screen %q: prices has no price for its %q seats", screen.Name, class)
+		}
+	}
+}
+
+func (d *draft) addPlan(s *site, plan store.PlanRecord) *store.PlanRecord {
+	plan.ID, plan.CinemaID = d.newID(), s.cinema.ID
+	d.writes.Plans = append(d.writes.Plans, &plan)
+	return &plan
+}
+
+// unpriced returns a class of the plan that neither the cinema nor the show has a price for.
+func unpriced(plan *store.PlanRecord, cinema, show map[string]int64) (class string, found bool) {
+	for _, class := range plan.Classes {
+		_, usual := cinema[class]
+		if _, own := show[class]; !usual && !own {
+			return class, true
+		}
+	}
+	return "", false
+}

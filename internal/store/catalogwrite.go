@@ -1,0 +1,115 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// CatalogWrites is what one edit adds to the catalog or replaces in it.
+type CatalogWrites struct {
+	Cities  []catalog.City
+	Cinemas []*CinemaRecord
+	Plans   []*PlanRecord
+	Screens []*ScreenRecord
+	Movies  []catalog.Movie
+	Coupons []catalog.Coupon
+
+	NewShows, ChangedShows []*ShowRecord
+	// Revised names the stored shows whose sales must take notice. They must have been locked.
+	Revised []catalog.ID
+	// Replanned are those among ChangedShows that have another plan. They have no seat taken.
+	Replanned []*ShowRecord
+}
+
+// Empty reports whether there is nothing to write.
+func (w *CatalogWrites) Empty() bool {
+	// The rest is only ever written along with one of these.
+	return len(w.Cinemas)+len(w.Screens)+len(w.Coupons)+len(w.NewShows)+len(w.ChangedShows) == 0
+}
+
+var (
+	insertCities   = sqldb.Insert("cities", "id name key search")
+	upsertCinemas  = sqldb.Upsert("cinemas", "id", "city_id name key search timezone currency locale policies sales_close", "")
+	insertPlans    = sqldb.Insert("plans", "id cinema_id summary source seats")
+	upsertScreens  = sqldb.Upsert("screens", "id", "cinema_id name key plan_id", "")
+	insertMovies   = sqldb.Insert("movies", "id title key search")
+	insertShows    = sqldb.Insert("shows", "id "+showRecordColumns)
+	upsertShows    = sqldb.Upsert("shows", "id", showRecordColumns, "")
+	insertNewHeads = sqldb.Insert("show_heads", "show_id version revised clock cancelled_at next_deadline taken together")
+)
+
+const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id reference starts_at local_day capacity widest labels details"
+
+// Write stores an edit.
+func (t *CatalogTx) Write(ctx context.Context, w *CatalogWrites) error {
+	sets := append(w.venueRows(), showRows(insertShows, w.NewShows), showRows(upsertShows, w.ChangedShows), couponRows(w.Coupons))
+	heads := insertNewHeads.Rows()
+	for _, show := range w.NewShows {
+		const first, none = int64(1), int64(0)
+		heads.Add(int64(show.ID), first, first, none, none, none, none, int64(show.Plan.Together))
+	}
+	if err := t.tx.Apply(ctx, append(sets, heads)...); err != nil {
+		return err
+	}
+	if err := t.revise(ctx, w); err != nil {
+		return err
+	}
+	_, err := t.tx.Exec(ctx, "UPDATE installation SET last_id = $1 WHERE id = 1", int64(t.lastID))
+	return err
+}
+
+func (w *CatalogWrites) venueRows() []*sqldb.Rows {
+	cities, cinemas, plans, screens, movies := insertCities.Rows(), upsertCinemas.Rows(), insertPlans.Rows(), upsertScreens.Rows(), insertMovies.Rows()
+	for _, city := range w.Cities {
+		cities.Add(int64(city.ID), city.Name, catalog.NameKey(city.Name), catalog.SearchKey(city.Name))
+	}
+	for _, c := range w.Cinemas {
+		cinemas.Add(int64(c.ID), int64(c.CityID), c.Name, catalog.NameKey(c.Name), catalog.SearchKey(c.Name),
+			c.Zone.String(), c.Currency, c.Locale, encode(c.Policies), c.SalesClose.Microseconds())
+	}
+	for _, plan := range w.Plans {
+		plans.Add(int64(plan.ID), int64(plan.CinemaID), encode(plan.PlanSummary), plan.source, plan.seats)
+	}
+	for _, screen := range w.Screens {
+		screens.Add(int64(screen.ID), int64(screen.Cinema.ID), screen.Name, catalog.NameKey(screen.Name), int64(screen.Plan.ID))
+	}
+	for _, movie := range w.Movies {
+		movies.Add(int64(movie.ID), movie.Title, catalog.NameKey(movie.Title), catalog.SearchKey(movie.Title))
+	}
+	return []*sqldb.Rows{cities, cinemas, plans, screens, movies}
+}
+
+func showRows(statement *sqldb.Bulk, shows []*ShowRecord) *sqldb.Rows {
+	rows := statement.Rows()
+	rows.Values = make([]any, 0, len(shows)*len(rows.Columns))
+	labels := map[string]string{} // by details, which most shows share with others
+	for _, show := range shows {
+		cinema, details := show.Screen.Cinema, encode(show.Details)
+		if labels[details] == "" {
+			labels[details] = labelsOf(show.Details)
+		}
+		rows.Add(int64(show.ID), int64(cinema.CityID), int64(cinema.ID), int64(show.Screen.ID), int64(show.Plan.ID),
+			int64(show.Movie.ID), show.Reference, sqldb.Micros(show.Start), show.Start.Format(time.DateOnly),
+			int64(show.Plan.Capacity), int64(show.Plan.Together), labels[details], details)
+	}
+	return rows
+}
+
+// revise makes every server drop what it remembers of the shows that the edit bears on.
+func (t *CatalogTx) revise(ctx context.Context, w *CatalogWrites) error {
+	byTogether := map[int][]catalog.ID{}
+	for _, show := range w.Replanned {
+		byTogether[show.Plan.Together] = append(byTogether[show.Plan.Together], show.ID)
+	}
+	for together, shows := range byTogether {
+		_, err := t.tx.Exec(ctx, "UPDATE show_heads SET together = $1 WHERE show_id = ANY($2)", int64(together), sortedIDs(shows))
+		if err != nil {
+			return err
+		}
+	}
+	_, err := t.tx.Exec(ctx, "UPDATE show_heads SET version = version + 1, revised = version + 1 WHERE show_id = ANY($1)", sortedIDs(w.Revised))
+	return err
+}
