@@ -1,0 +1,62 @@
+// Package display writes times and names as buyers read them, alike in messages and on tickets.
+package display
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/language"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+var twelveHourRegions = []string{"AU", "BD", "CA", "EG", "IN", "MY", "NZ", "PH", "PK", "US"}
+
+// Date writes the day at a cinema, such as "Thursday 23 January 2031".
+func Date(c *catalog.Cinema, t time.Time) string {
+	return t.In(c.Zone).Format("Monday 2 January 2006")
+}
+
+// Clock writes the time at a cinema: "19:30", or "7:30 pm" where its locale's country tells time that way.
+func Clock(c *catalog.Cinema, t time.Time) string {
+	layout := "15:04"
+	if _, _, region := language.Make(c.Locale).Raw(); slices.Contains(twelveHourRegions, region.String()) {
+		layout = "3:04 pm"
+	}
+	return t.In(c.Zone).Format(layout)
+}
+
+// When writes [Date] and [Clock] together.
+func When(c *catalog.Cinema, t time.Time) string { return Date(c, t) + " at " + Clock(c, t) }
+
+// ShortWhen is [When] for tight places, such as "Thu 23 Jan, 19:30".
+func ShortWhen(c *catalog.Cinema, t time.Time) string {
+	return t.In(c.Zone).Format("Mon 2 Jan, ") + Clock(c, t)
+}
+
+// Where names a show's cinema and screen. A screen called only "3" becomes "Screen 3".
+func Where(show *catalog.Show) string {
+	screen := Line(show.Screen)
+	if utf8.RuneCountInString(screen) <= 2 {
+		screen = "Screen " + screen
+	}
+	return Line(show.Cinema.Name) + ", " + screen
+}
+
+// Line puts text on one line, without control characters, so that it cannot pass for markup of any line-based format.
+func Line(text string) string {
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return strings.Join(words, " ")
+}
+
+// Label is [Line] with a capital first letter, for names such as "adult".
+func Label(name string) string {
+	letters := []rune(Line(name))
+	if len(letters) > 0 {
+		letters[0] = unicode.ToTitle(letters[0])
+	}
+	return string(letters)
+}

@@ -1,0 +1,68 @@
+package message
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/display"
+)
+
+func (w writer) reserved() *Message {
+	b, cinema := w.Booking, w.Show.Cinema
+	if p := b.Payment(w.Event.Payment); p == nil || p.Provider != booking.Counter || b.Status != booking.Pending {
+		return nil
+	}
+	total := w.money(b.Total, b.Currency)
+	return &Message{
+		Heading: "Your seats are reserved",
+		Paragraphs: []string{
+			fmt.Sprintf("Please pay %s at the counter by %s. After that, the seats go back on sale.", total, display.When(cinema, b.ExpiresAt)),
+			"This is not a ticket yet. Show this message at the counter, and your tickets are yours as soon as you have paid.",
+		},
+		Action:  viewBooking,
+		Receipt: w.receipt("To pay"),
+		Short: fmt.Sprintf("We have reserved %s for %s. Pay %s at the counter by %s.",
+			named(b.Seats), w.showing(), total, display.ShortWhen(cinema, b.ExpiresAt)),
+	}
+}
+
+func (w writer) released() *Message {
+	switch w.Event.Reason {
+	case booking.PaymentDeclined:
+		return w.seatsGone("Your payment did not go through", "your payment did not go through")
+	case booking.ShowCalledOff:
+		return w.calledOff("The seats that we were holding for you are released."+w.nothingTaken(), "Your seats are released.")
+	}
+	return nil
+}
+
+func (w writer) lapsed() *Message {
+	switch payments := w.Booking.Payments; {
+	case len(payments) == 0:
+		return nil
+	case payments[len(payments)-1].Provider == booking.Counter:
+		return w.seatsGone("Your reservation has ended", "your reservation was not paid for in time")
+	}
+	return w.seatsGone("Your seats have been released", "your payment was not completed in time")
+}
+
+func (w writer) seatsGone(heading, why string) *Message {
+	return &Message{
+		Heading: heading,
+		Paragraphs: []string{
+			fmt.Sprintf("We are sorry: %s, so we have released your seats.%s", why, w.nothingTaken()),
+			"We would still love to see you. If the seats are free, you can book them again.",
+		},
+		Action: bookAgain,
+		Short:  fmt.Sprintf("Sorry, %s, so we released %s for %s.", why, named(w.Booking.Seats), w.showing()),
+	}
+}
+
+// nothingTaken is a sentence to append. Money that did come has a message of its own.
+func (w writer) nothingTaken() string {
+	if slices.ContainsFunc(w.Booking.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentSuccess }) {
+		return ""
+	}
+	return " We have received no payment for them."
+}

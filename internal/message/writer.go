@@ -1,0 +1,92 @@
+package message
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/notify"
+)
+
+const (
+	viewTickets = "View your tickets"
+	viewBooking = "View your booking"
+	bookAgain   = "Book these seats again"
+
+	// maxSeatsNamed keeps a large party's SMS short.
+	maxSeatsNamed = 12
+)
+
+// writer words one notice. The booking may have moved on since the event, so each
+// of its messages first checks that it is still true, and is nil otherwise.
+type writer struct{ notify.Notice }
+
+func (w writer) choose() *Message {
+	switch w.Event.Type {
+	case booking.EventConfirmed:
+		return w.confirmed()
+	case booking.EventPaymentStarted:
+		return w.reserved()
+	case booking.EventReleased:
+		// A failed payment is told here and not at payment.failed, which may leave the hold standing.
+		return w.released()
+	case booking.EventExpired:
+		return w.lapsed()
+	case booking.EventCancelled:
+		return w.cancelled()
+	case booking.EventPaymentUnused:
+		return w.unused()
+	case booking.EventRefundPaid:
+		return w.refunded()
+	case booking.EventRefundFailed:
+		return w.refundFailed()
+	}
+	return nil
+}
+
+func (w writer) facts() []Row {
+	seats := w.seats()
+	return []Row{
+		{Label: "Film", Value: w.title(), Strong: true},
+		{Label: "When", Value: display.When(w.Show.Cinema, w.Show.Start)},
+		{Label: "Where", Value: display.Where(w.Show)},
+		{Label: plural(len(seats), "Seat", "Seats"), Value: strings.Join(seats, ", ")},
+		{Label: "Booking", Value: w.Booking.ID.String()},
+	}
+}
+
+// seats are those that the message is about.
+func (w writer) seats() []string {
+	if w.Event.Type == booking.EventCancelled {
+		return w.Event.Seats
+	}
+	return w.Booking.Seats
+}
+
+func (w writer) title() string { return display.Line(w.Show.Movie.Title) }
+
+// showing is such as "Metropolis (Thu 23 Jan, 19:30)".
+func (w writer) showing() string {
+	return fmt.Sprintf("%s (%s)", w.title(), display.ShortWhen(w.Show.Cinema, w.Show.Start))
+}
+
+func (w writer) money(amount int64, currency string) string {
+	return catalog.FormatMoney(amount, currency, w.Show.Cinema.Locale)
+}
+
+// named is such as "seat A1" or "seats A1, A2".
+func named(seats []string) string {
+	if len(seats) > maxSeatsNamed {
+		return fmt.Sprintf("%d seats", len(seats))
+	}
+	return plural(len(seats), "seat ", "seats ") + strings.Join(seats, ", ")
+}
+
+func plural(count int, one, many string) string {
+	if count == 1 {
+		return one
+	}
+	return many
+}

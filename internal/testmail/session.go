@@ -1,0 +1,65 @@
+package testmail
+
+import (
+	"io"
+
+	"github.com/emersion/go-sasl"
+	"github.com/emersion/go-smtp"
+)
+
+// session is the server's side of one connection.
+type session struct {
+	inbox     *Inbox
+	conn      *smtp.Conn
+	signedIn  bool
+	recipient string
+}
+
+func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
+
+func (s *session) Auth(string) (sasl.Server, error) {
+	return sasl.NewPlainServer(func(_, user, password string) error {
+		if s.signedIn = user == s.inbox.options.User && password == s.inbox.options.Password; !s.signedIn {
+			return &smtp.SMTPError{Code: 535, Message: "wrong password " + password}
+		}
+		return nil
+	}), nil
+}
+
+func (s *session) Mail(string, *smtp.MailOptions) error {
+	_, encrypted := s.conn.TLSConnectionState()
+	if demands := s.inbox.options; demands.StartTLS && !encrypted || demands.User != "" && !s.signedIn {
+		return &smtp.SMTPError{Code: 530, Message: "encrypt and sign in first"}
+	}
+	return s.inbox.refusal(AtSender, "")
+}
+
+func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
+	s.recipient = to
+	return s.inbox.refusal(AtRecipient, to)
+}
+
+func (s *session) Data(r io.Reader) error {
+	raw, err := io.ReadAll(r)
+	if err != nil {
+		return err
+	}
+	if err := s.inbox.refusal(AtMessage, s.recipient); err != nil {
+		return err
+	}
+	m, err := parse(raw)
+	if err != nil {
+		s.inbox.t.Errorf("a malformed email came: %v", err)
+		return err
+	}
+	m.To = s.recipient
+	select {
+	case s.inbox.accepted <- m:
+		return nil
+	default:
+		return &smtp.SMTPError{Code: 452, Message: "the inbox is full"}
+	}
+}
+
+func (s *session) Reset()        {}
+func (s *session) Logout() error { return nil }

@@ -1,0 +1,31 @@
+package tickets
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	ics "github.com/arran4/golang-ical"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+)
+
+// assumedMinutes is the length of a show whose programme gives none.
+const assumedMinutes = 120
+
+// Calendar makes an iCalendar file for a booking. Calendars get shared, so it holds neither codes nor the link.
+func Calendar(show *catalog.Show, b *booking.Booking) []byte {
+	calendar := ics.NewCalendar()
+	calendar.SetProductId("-//Usher//Tickets//EN")
+	event := calendar.AddEvent("usher-" + b.ID.String())
+	event.SetDtStampTime(b.CreatedAt)
+	event.SetStartAt(show.Start)
+	event.SetEndAt(show.Start.Add(time.Duration(cmp.Or(show.Minutes, assumedMinutes)) * time.Minute))
+	event.SetSummary(display.Line(show.Movie.Title))
+	event.SetLocation(strings.TrimSuffix(display.Where(show)+", "+display.Line(show.Cinema.City), ", "))
+	event.SetDescription(fmt.Sprintf("Seats: %s\nBooking: %s", display.Line(strings.Join(b.Seats, ", ")), b.ID))
+	return []byte(calendar.Serialize(ics.WithNewLineWindows))
+}

@@ -1,0 +1,88 @@
+package tickets
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signintech/gopdf"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+)
+
+// A page is A6, which fills a phone's screen and prints four to a sheet. Lengths are in points.
+const (
+	pageWidth    = 298.0
+	pageHeight   = 420.0
+	margin       = 22.0
+	contentWidth = pageWidth - 2*margin
+	headerHeight = 116.0
+	qrSize       = 148.0
+)
+
+var (
+	ink    = rgb{0x1d, 0x1b, 0x22}
+	quiet  = rgb{0x62, 0x5d, 0x6b}
+	faint  = rgb{0xc9, 0xc5, 0xd0}
+	accent = rgb{0xb3, 0x26, 0x3e}
+	white  = rgb{0xff, 0xff, 0xff}
+)
+
+// PDF makes a page for each of a booking's valid tickets. It fails if there are none.
+func (i *Issuer) PDF(show *catalog.Show, b *booking.Booking) ([]byte, error) {
+	tickets := i.Tickets(b)
+	if len(tickets) == 0 {
+		return nil, errors.New("the booking has no valid tickets")
+	}
+	c := newCanvas(gopdf.Rect{W: pageWidth, H: pageHeight})
+	c.pdf.SetInfo(gopdf.PdfInfo{Title: display.Line(show.Movie.Title), Author: display.Line(show.Cinema.Name), Creator: "Usher"})
+	for n, ticket := range tickets {
+		c.pdf.AddPage()
+		drawHeader(c, show)
+		drawFacts(c, show, ticket)
+		drawStub(c, ticket, fmt.Sprintf("Ticket %d of %d  ·  Booking %s", n+1, len(tickets), b.ID))
+	}
+	return c.finish()
+}
+
+func drawHeader(c *canvas, show *catalog.Show) {
+	c.fill(ink, 0, 0, pageWidth, headerHeight)
+	c.fill(accent, 0, headerHeight, pageWidth, 3)
+	c.write(style{bold, 9, faint}, margin, 28, contentWidth, strings.ToUpper(c.legible(show.Cinema.Name)))
+	title := cmp.Or(c.legible(show.Movie.Title), "Cinema ticket")
+	c.writeBlock(style{bold, 24, white}, margin, 36, contentWidth, 56, title)
+
+	details := []string{show.Rating, show.Format, show.Language}
+	if show.Minutes > 0 {
+		details = append(details, fmt.Sprintf("%d min", show.Minutes))
+	}
+	details = slices.DeleteFunc(details, func(detail string) bool { return c.legible(detail) == "" })
+	c.write(style{regular, 9, faint}, margin, 104, contentWidth, strings.Join(details, " · "))
+}
+
+func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket) {
+	const second, third, gap = margin + 88, margin + 182, 8
+	fact := func(x, y, width, size float64, label, value string) {
+		c.write(style{regular, 7, quiet}, x, y, width, label)
+		c.write(style{bold, size, ink}, x, y+17, width, value)
+	}
+	fact(margin, 139, third-margin-gap, 13, "DATE", display.Date(show.Cinema, show.Start))
+	fact(third, 139, pageWidth-margin-third, 13, "TIME", display.Clock(show.Cinema, show.Start))
+	fact(margin, 177, second-margin-gap, 13, "SCREEN", show.Screen)
+	fact(second, 177, third-second-gap, 13, "TICKET", display.Label(ticket.Type))
+	fact(third, 177, pageWidth-margin-third, 18, "SEAT", ticket.Seat)
+}
+
+func drawStub(c *canvas, ticket booking.Ticket, footer string) {
+	c.perforate(faint, 212, pageWidth)
+	picture, err := qrPicture(ticket.Code)
+	if c.check(err); err == nil {
+		c.check(c.pdf.ImageFrom(picture, (pageWidth-qrSize)/2, 220, &gopdf.Rect{W: qrSize, H: qrSize}))
+	}
+	c.centre(style{mono, 16, ink}, pageWidth/2, 380, ticket.ShortCode)
+	c.centre(style{regular, 7.5, quiet}, pageWidth/2, 402, footer)
+}

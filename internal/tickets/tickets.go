@@ -1,0 +1,146 @@
+// Package tickets makes what a buyer shows at the door: codes, QR images, a PDF and a
+// calendar entry, and the private link to them.
+//
+// Nothing is stored. Codes and links are signed, each for its own purpose, so that neither
+// gives the other. A signature proves that Usher issued a ticket, not that it still stands.
+package tickets
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base32"
+	"encoding/binary"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// purpose keeps the kinds of signature apart. Changing one voids all that was issued with it.
+type purpose string
+
+const (
+	forCode      purpose = "usher ticket code"
+	forShortCode purpose = "usher short code"
+	forLink      purpose = "usher ticket link"
+)
+
+const (
+	idSize   = 16
+	lineSize = 2
+	// sealedSize is a subject and as much of its signature as fits: 96 bits in a code, and
+	// 112 in a link. It makes 48 characters with no spare bits, so each has only one spelling.
+	sealedSize = 30
+
+	shortCodeLength = 8
+	// shortAlphabet leaves out 0 O, 1 I L, 2 Z, 5 S, 8 B and U V.
+	shortAlphabet = "34679ACDEFGHJKMNPQRTWXY"
+)
+
+// Issuer makes and checks codes and links. It is safe for concurrent use.
+type Issuer struct {
+	secret    []byte
+	publicURL string
+}
+
+// New returns an issuer. The public URL may be empty, but it panics if the secret is.
+func New(secret []byte, publicURL string) *Issuer {
+	if len(secret) == 0 {
+		panic("tickets: the secret is empty")
+	}
+	return &Issuer{bytes.Clone(secret), strings.TrimRight(publicURL, "/")}
+}
+
+// Tickets returns a confirmed booking's tickets that are not cancelled, and nil for any other booking.
+func (i *Issuer) Tickets(b *booking.Booking) []booking.Ticket {
+	if b.Status != booking.Confirmed {
+		return nil
+	}
+	var tickets []booking.Ticket
+	for n, line := range b.Lines {
+		if line.Kind != booking.TicketLine || line.Cancelled {
+			continue
+		}
+		subject := binary.BigEndian.AppendUint16(encodeID(b.ID), uint16(n))
+		tickets = append(tickets, booking.Ticket{
+			Seat: line.Seat, Type: line.Name, Line: n,
+			Code: i.seal(forCode, subject), ShortCode: i.shortCode(subject),
+		})
+	}
+	return tickets
+}
+
+// Parse verifies a ticket's code, and returns its booking and the index of its line.
+// It forgives the letter case and the surrounding space that hand scanners add.
+func (i *Issuer) Parse(code string) (id booking.ID, line int, ok bool) {
+	subject, ok := i.unseal(forCode, strings.TrimSpace(code), idSize+lineSize)
+	if !ok {
+		return booking.ID{}, 0, false
+	}
+	return decodeID(subject), int(binary.BigEndian.Uint16(subject[idSize:])), true
+}
+
+// Path is the buyer's private page for a booking: "/tickets/" and a token.
+func (i *Issuer) Path(id booking.ID) string {
+	return "/tickets/" + strings.ToLower(i.seal(forLink, encodeID(id)))
+}
+
+// Link is [Issuer.Path] under the public URL, and empty without one.
+func (i *Issuer) Link(id booking.ID) string {
+	if i.publicURL == "" {
+		return ""
+	}
+	return i.publicURL + i.Path(id)
+}
+
+// Open verifies the token of a link, and returns its booking.
+func (i *Issuer) Open(token string) (booking.ID, bool) {
+	subject, ok := i.unseal(forLink, token, idSize)
+	if !ok {
+		return booking.ID{}, false
+	}
+	return decodeID(subject), true
+}
+
+func (i *Issuer) shortCode(subject []byte) string {
+	const base = uint64(len(shortAlphabet))
+	code, n := make([]byte, shortCodeLength), binary.BigEndian.Uint64(i.sign(forShortCode, subject))
+	for place := range code {
+		code[place], n = shortAlphabet[n%base], n/base
+	}
+	return string(code)
+}
+
+func (i *Issuer) sign(p purpose, subject []byte) []byte {
+	mac := hmac.New(sha256.New, i.secret)
+	mac.Write([]byte(p + "\x00"))
+	mac.Write(subject)
+	return mac.Sum(nil)
+}
+
+func (i *Issuer) seal(p purpose, subject []byte) string {
+	sealed := append(bytes.Clone(subject), i.sign(p, subject)...)
+	return base32.StdEncoding.EncodeToString(sealed[:sealedSize])
+}
+
+func (i *Issuer) unseal(p purpose, text string, subjectSize int) (subject []byte, ok bool) {
+	if len(text) != base32.StdEncoding.EncodedLen(sealedSize) {
+		return nil, false
+	}
+	text = strings.ToUpper(text)
+	sealed, err := base32.StdEncoding.DecodeString(text)
+	if err != nil || len(sealed) != sealedSize {
+		return nil, false
+	}
+	subject = sealed[:subjectSize]
+	return subject, hmac.Equal([]byte(text), []byte(i.seal(p, subject)))
+}
+
+func encodeID(id booking.ID) []byte {
+	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(id.Show)), uint64(id.Number))
+}
+
+func decodeID(b []byte) booking.ID {
+	return booking.ID{Show: catalog.ID(binary.BigEndian.Uint64(b)), Number: int64(binary.BigEndian.Uint64(b[8:]))}
+}

@@ -1,0 +1,102 @@
+// Package email sends buyers their tickets, receipts and other news of a booking over SMTP.
+package email
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/mail"
+	"strings"
+
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/message"
+	"github.com/usher-cinema/usher/notify"
+)
+
+// Config names a mail server and a sender.
+type Config struct {
+	// URL is smtp://user:password@host:587, which requires STARTTLS, or smtps://user:password@host:465.
+	// An smtp:// link is plain on loopback, and elsewhere only with ?tls=off. ?tls=on requires STARTTLS on loopback too.
+	URL string
+	// From is "tickets@example.com" or "Name <tickets@example.com>". Without a name, each cinema's own is used.
+	From string
+	// RootCAs verify the server's certificate. Default: the system's.
+	RootCAs *x509.CertPool
+}
+
+// Observer emails the buyers who gave an address. Its errors hold neither secrets nor addresses.
+type Observer struct {
+	server server
+	from   mail.Address
+}
+
+var _ notify.Selective = (*Observer)(nil)
+
+// New checks the configuration. It does not contact the server.
+func New(c Config) (*Observer, error) {
+	server, err := parseServer(c.URL)
+	if err != nil {
+		return nil, err
+	}
+	server.rootCAs = c.RootCAs
+	from, err := mail.ParseAddress(c.From)
+	if err != nil {
+		return nil, errors.New("the sender of email must be an address such as tickets@example.com")
+	}
+	return &Observer{server, *from}, nil
+}
+
+// Interest implements [notify.Selective].
+func (o *Observer) Interest() notify.Interest {
+	return notify.Interest{Types: message.Types(), With: notify.WithEmail}
+}
+
+// Observe sends the message that the notice deserves, if any.
+func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
+	m := message.For(n)
+	if m == nil || n.Booking.Email == "" {
+		return nil
+	}
+	l := letter{Message: m, id: n.ID(), to: n.Booking.Email}
+	if m.WithTickets {
+		var err error
+		if l.files, err = n.Files(); err != nil {
+			return fmt.Errorf("making the tickets: %w", err)
+		}
+	}
+	return o.send(ctx, l)
+}
+
+// Message is a short email with at most one link, such as one to sign in. Every part is plain text.
+type Message struct {
+	// Sender is the name that the message is signed with. It is optional.
+	Sender  string
+	Subject string
+	// Text has an empty line between paragraphs.
+	Text string
+	// Code is something for the reader to type. It is optional.
+	Code string
+	// Link is optional, and Action is the text of its button.
+	Action, Link string
+}
+
+// Send makes one attempt to send a message, at once. An error that
+// a further attempt would not mend wraps [notify.ErrUndeliverable].
+func (o *Observer) Send(ctx context.Context, to string, m Message) error {
+	subject := display.Line(m.Subject)
+	return o.send(ctx, letter{id: rand.Text(), to: to, Message: &message.Message{
+		Sender: display.Line(m.Sender), Subject: subject, Heading: subject, Paragraphs: strings.Split(m.Text, "\n\n"),
+		Code: m.Code, Action: cmp.Or(m.Action, "Open"), Link: m.Link,
+	}})
+}
+
+func (o *Observer) send(ctx context.Context, l letter) error {
+	msg, err := l.compose(o.from)
+	if err != nil {
+		return err
+	}
+	return o.server.deliver(ctx, msg)
+}

@@ -1,0 +1,117 @@
+// Package sms sends buyers short news of a booking through Twilio.
+//
+// Twilio takes no idempotency key, so a message whose answer is lost is sent again.
+package sms
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/message"
+	"github.com/usher-cinema/usher/notify"
+)
+
+const (
+	timeout      = 20 * time.Second
+	maxReplySize = 64 << 10
+)
+
+var messagingService = regexp.MustCompile(`^MG[0-9a-fA-F]{32}$`)
+
+// unreachable are Twilio's codes for a number that is invalid,
+// in a country that is not enabled, opted out, or not a mobile.
+var unreachable = []int{21211, 21408, 21610, 21614}
+
+// Config is a Twilio account.
+type Config struct {
+	AccountSID string
+	AuthToken  string
+	// From is a number in E.164, a sender name, or the SID of a messaging service.
+	From string
+	// BaseURL is for tests and regional endpoints. Default: https://api.twilio.com.
+	BaseURL string
+}
+
+// Observer texts the buyers who gave a phone number. Its errors hold neither secrets nor numbers.
+type Observer struct {
+	config   Config
+	endpoint string
+	client   *http.Client
+}
+
+var _ notify.Selective = (*Observer)(nil)
+
+// New checks the configuration. It does not contact Twilio.
+func New(c Config) (*Observer, error) {
+	if c.AccountSID == "" || c.AuthToken == "" || c.From == "" {
+		return nil, errors.New("SMS needs a Twilio account SID, an auth token and a sender")
+	}
+	base, err := url.Parse(cmp.Or(c.BaseURL, "https://api.twilio.com"))
+	if err != nil || base.Host == "" || base.User != nil || (base.Scheme != "https" && base.Scheme != "http") {
+		return nil, errors.New("the base URL of Twilio must look like https://host")
+	}
+	return &Observer{
+		config:   c,
+		endpoint: base.JoinPath("2010-04-01/Accounts", url.PathEscape(c.AccountSID), "Messages.json").String(),
+		client: &http.Client{
+			Timeout:       timeout,
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}, nil
+}
+
+// Interest implements [notify.Selective].
+func (o *Observer) Interest() notify.Interest {
+	return notify.Interest{Types: message.Types(), With: notify.WithPhone}
+}
+
+// Observe sends the message that the notice deserves, if any.
+func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
+	m := message.For(n)
+	if m == nil || n.Booking.Phone == "" {
+		return nil
+	}
+	sender := "From"
+	if messagingService.MatchString(o.config.From) {
+		sender = "MessagingServiceSid"
+	}
+	form := url.Values{"To": {n.Booking.Phone}, sender: {o.config.From}, "Body": {m.Short}}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, o.endpoint, strings.NewReader(form.Encode()))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.SetBasicAuth(o.config.AccountSID, o.config.AuthToken)
+	response, err := o.client.Do(request)
+	if err != nil {
+		return fmt.Errorf("calling Twilio: %w", err)
+	}
+	defer response.Body.Close()
+	return outcome(response)
+}
+
+// outcome keeps a refusal's code and drops its words, which repeat the number.
+func outcome(response *http.Response) error {
+	var reply struct{ Code int }
+	readErr := json.NewDecoder(io.LimitReader(response.Body, maxReplySize)).Decode(&reply)
+	switch status := response.StatusCode; {
+	case status/100 == 2:
+		return nil
+	case readErr != nil || reply.Code == 0:
+		return fmt.Errorf("the SMS was refused with HTTP status %d", status)
+	case slices.Contains(unreachable, reply.Code):
+		return fmt.Errorf("%w: the number was refused with Twilio error %d", notify.ErrUndeliverable, reply.Code)
+	default:
+		return fmt.Errorf("the SMS was refused with HTTP status %d and Twilio error %d", status, reply.Code)
+	}
+}

@@ -1,0 +1,36 @@
+package webhook
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+)
+
+var (
+	defaultTypes = []booking.EventType{
+		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventCancelled,
+		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed,
+		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
+		booking.EventShowCancelled,
+	}
+	noisyTypes = []booking.EventType{
+		booking.EventHeld, booking.EventChanged,
+		booking.EventPaymentStarted, booking.EventPaymentOpened, booking.EventPaymentClosed,
+		booking.EventRefundSent,
+	}
+)
+
+// chooseTypes refuses a misspelt type, which would otherwise just never be sent.
+func chooseTypes(wanted []booking.EventType) ([]booking.EventType, error) {
+	if len(wanted) == 0 {
+		wanted = defaultTypes
+	}
+	known := slices.Concat(defaultTypes, noisyTypes)
+	for _, kind := range wanted {
+		if !slices.Contains(known, kind) {
+			return nil, fmt.Errorf("%q is not a type of event; there are %v", kind, known)
+		}
+	}
+	return slices.Clone(wanted), nil
+}

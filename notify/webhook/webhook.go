@@ -1,0 +1,122 @@
+// Package webhook posts events to an HTTP endpoint, signed as Standard Webhooks.
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/notify"
+)
+
+const (
+	minSecretSize = 24
+	maxReplySize  = 64 << 10
+)
+
+// Config is one endpoint.
+type Config struct {
+	URL string
+	// Secret is "whsec_" and then at least 24 random bytes in base64.
+	Secret string
+	// Types are the events to send. Default: all but booking.held, booking.changed,
+	// payment.started, payment.opened, payment.closed and refund.sent.
+	Types []booking.EventType
+	// AllowPrivate lets the URL lead to a loopback, private or link-local address.
+	AllowPrivate bool
+}
+
+// Observer posts events to one endpoint. Its errors leave out the URL, which may hold a secret.
+type Observer struct {
+	url    string
+	types  []booking.EventType
+	signer *standardwebhooks.Webhook
+	client *http.Client
+}
+
+var _ notify.Selective = (*Observer)(nil)
+
+// New checks the configuration. It does not contact the endpoint.
+func New(c Config) (*Observer, error) {
+	if u, err := url.Parse(c.URL); err != nil || u.Hostname() == "" || (u.Scheme != "https" && u.Scheme != "http") {
+		return nil, errors.New("a webhook's URL must look like https://host/path")
+	}
+	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(c.Secret, "whsec_"))
+	if err != nil || len(key) < minSecretSize {
+		return nil, fmt.Errorf("a webhook's secret must be whsec_ and then at least %d random bytes in base64, "+
+			`as from: echo "whsec_$(openssl rand -base64 32)"`, minSecretSize)
+	}
+	signer, err := standardwebhooks.NewWebhookRaw(key)
+	if err != nil {
+		return nil, err
+	}
+	types, err := chooseTypes(c.Types)
+	if err != nil {
+		return nil, err
+	}
+	return &Observer{c.URL, types, signer, newClient(c.AllowPrivate)}, nil
+}
+
+// Interest implements [notify.Selective].
+func (o *Observer) Interest() notify.Interest { return notify.Interest{Types: o.types} }
+
+// Observe posts the notice's event and booking. Where the endpoint asks
+// for a wait, the error has a method RetryAfter() time.Duration.
+func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
+	request, err := o.request(ctx, n)
+	if err != nil {
+		return err
+	}
+	response, err := o.client.Do(request)
+	if err != nil {
+		return fmt.Errorf("calling the endpoint: %w", errors.Unwrap(err)) // the outer error quotes the URL
+	}
+	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, maxReplySize) // so that the connection is used again
+	return outcome(response, time.Now())
+}
+
+type payload struct {
+	Type      booking.EventType `json:"type"`
+	Timestamp time.Time         `json:"timestamp"`
+	Data      data              `json:"data"`
+}
+
+type data struct {
+	Event   booking.Event    `json:"event"`
+	Booking *booking.Booking `json:"booking,omitempty"`
+}
+
+func (o *Observer) request(ctx context.Context, n notify.Notice) (*http.Request, error) {
+	body, err := json.Marshal(payload{n.Event.Type, n.Event.At, data{n.Event, n.Booking}})
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	signature, err := o.signer.Sign(n.ID(), now, body)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, o.url, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "Usher")
+	request.Header.Set(standardwebhooks.HeaderWebhookID, n.ID())
+	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return request, nil
+}
