@@ -17,10 +17,10 @@ import (
 
 // The credentials that the fakes accept.
 const (
-	StripeKey         = "sk_test_fakepay0123456789" //nolint:gosec // it opens only the fake
+	StripeKey         = "sk_test_fakepay0123456789"
 	RazorpayKeyID     = "rzp_test_fakepay"
 	RazorpayKeySecret = "fakepay-key-secret"
-	WebhookSecret     = "whsec_fakepay" //nolint:gosec // it signs only the fake's webhooks
+	WebhookSecret     = "whsec_fakepay"
 )
 
 // Errors from the actions on a page. One that a service does not have is [errors.ErrUnsupported].
@@ -96,7 +96,7 @@ func newFake(config Config) *Fake {
 	f := &Fake{
 		routes:    http.NewServeMux(),
 		now:       config.Now,
-		random:    rand.New(rand.NewPCG(config.Seed, 0)), //nolint:gosec // the faults must be repeatable
+		random:    rand.New(rand.NewPCG(config.Seed, 0)),
 		pages:     map[string]*page{},
 		byAttempt: map[string][]*page{},
 		tries:     map[string]*try{},
