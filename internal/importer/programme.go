@@ -32,6 +32,9 @@ func (r *reader) readProgramme(sheets []sheet) error {
 			}
 		}
 	}
+	if len(sheets) > 0 && len(screenings) == 0 {
+		r.note("%s has no shows", sheets[0].name)
+	}
 	r.changes.Screenings = overlay(r.changes.Screenings, screenings, screeningKey)
 	return nil
 }
@@ -72,6 +75,9 @@ func (r *reader) readRow(s sheet, row record) (catalog.Screening, bool) {
 		return catalog.Screening{}, false // an empty row, or the header again
 	case stray != "":
 		r.problems.Add(source, "%.40q is beyond the last column; put quotes around a value that contains the separator", stray)
+		return catalog.Screening{}, false
+	case len(cells) <= 2 && cells["screen"]+cells["movie"] == "":
+		r.problems.Add(source, "this row has no screen and no movie; remove it if it is a total or a remark")
 		return catalog.Screening{}, false
 	}
 

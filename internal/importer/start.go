@@ -14,6 +14,8 @@ import (
 var writtenStart = regexp.MustCompile(`^(.*?\d\.?)(?:t|,? (?:at |- )?)` +
 	`(\d\d?)(?:[:.h](\d\d)(?::(\d\d)(?:\.0+)?)?)? ?(?:([ap])\.? ?m\.?)? ?(z|utc|[+-]\d\d(?::?\d\d)?)?$`)
 
+var serialNumber = regexp.MustCompile(`^\d{5}\b`)
+
 // parseStart joins the cells that say when a show starts, and writes them as [catalog.Screening] has it.
 func parseStart(cells map[string]string, dateOrder string) (string, error) {
 	date, rest := cells[dateColumn], cells[startColumn]+" "+cells[timeColumn]
@@ -29,6 +31,9 @@ func parseStart(cells map[string]string, dateOrder string) (string, error) {
 		return written, nil
 	}
 
+	if serialNumber.MatchString(written) {
+		return "", fmt.Errorf("%.60q is a spreadsheet's number for a date; format the cells as dates before saving, or import the .xlsx", written)
+	}
 	parts := writtenStart.FindStringSubmatch(strings.ToLower(written))
 	if parts == nil || parts[3]+parts[5] == "" {
 		return "", fmt.Errorf(`%.60q is not a date and time such as "2031-01-23 17:30"`, written)

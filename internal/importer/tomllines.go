@@ -85,6 +85,7 @@ func (l *locator) keyValue(path string, node *unstable.Node) {
 func (l *locator) value(path string, node *unstable.Node) {
 	switch children := node.Children(); node.Kind {
 	case unstable.InlineTable:
+		l.sources[path] = at(l.file, l.line(node))
 		for children.Next() {
 			l.keyValue(path, children.Node())
 		}

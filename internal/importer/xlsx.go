@@ -17,7 +17,8 @@ import (
 const (
 	// maxUnzipped bounds what a workbook may inflate to. All of it stays in memory and off the disk.
 	maxUnzipped = 256 << 20
-	maxColumns  = 128
+	// maxCells counts the empty cells to the left of a value too, which take no room in the file.
+	maxCells = 32 * catalog.MaxScreenings
 )
 
 // xlsxSheets returns the sheets of a workbook that are not hidden.
@@ -70,14 +71,17 @@ func readWorksheet(book *excelize.File, file, name string) (sheet, error) {
 	}
 	defer rows.Close()
 	var records []record
-	for line := 1; rows.Next(); line++ {
+	for line, total := 1, 0; rows.Next(); line++ {
 		// Raw values, since the text of a date cell depends on the country that it was formatted in.
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return sheet{}, err
 		}
+		if total += max(len(cells), 1); total > maxCells {
+			return sheet{}, fmt.Errorf("it has more than %d cells", maxCells)
+		}
 		if len(cells) > 0 {
-			records = append(records, record{line: line, cells: slices.Clone(cells[:min(len(cells), maxColumns)])})
+			records = append(records, record{line: line, cells: cells})
 		}
 	}
 

@@ -12,8 +12,12 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// attempts bounds the wait for locks, each of which the database gives up on after a few seconds.
-const attempts = 3
+const (
+	// attempts bounds the wait for locks, each of which the database gives up on after a few seconds.
+	attempts = 3
+	// manyShows is enough new shows to change how searches are best planned.
+	manyShows = 5000
+)
 
 // Service holds the operations on the catalog.
 type Service struct {
@@ -54,6 +58,9 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 	})
 	if err != nil {
 		return catalog.Report{}, err
+	}
+	if len(d.writes.NewShows) >= manyShows {
+		_ = s.store.Analyze(ctx) // the changes are stored, and the database will do this by itself in time
 	}
 	return d.report, nil
 }

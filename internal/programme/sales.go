@@ -2,6 +2,7 @@ package programme
 
 import (
 	"context"
+	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
@@ -80,7 +81,7 @@ func (d *draft) settleShow(s *show, sold store.ShowSales) {
 	}
 	d.checkPrices(s)
 
-	diff := append(moved, corrections(s.was, &s.ShowRecord)...)
+	diff := slices.Concat(moved, corrections(s.was, &s.ShowRecord))
 	replanned := s.Plan != s.was.Plan
 	changed := len(diff) > 0 || replanned || s.site.rezoned
 	if changed {

@@ -29,8 +29,8 @@ func (s *Store) ListCities(ctx context.Context, w Window) ([]catalog.City, error
 
 // ListCinemas lists cinemas by the [catalog.SearchKey] of their names. A city, by name or id, is optional.
 func (s *Store) ListCinemas(ctx context.Context, city string, w Window) ([]*catalog.Cinema, error) {
-	var where conditions
-	if err := s.whereNamed(ctx, &where, "cities.id", "cities", city); err != nil {
+	where, err := s.inCity(ctx, city)
+	if err != nil {
 		return nil, err
 	}
 	where.add("(cinemas.search, cinemas.id) > (?, ?)", w.After.Key, w.After.ID)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,10 +33,12 @@ func (c *conditions) oneOf(column string, ids []int64) {
 	}
 }
 
-var likeEscapes = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
-
-func (c *conditions) contains(column, text string) {
-	c.add(column+` LIKE ? ESCAPE '\'`, "%"+likeEscapes.Replace(text)+"%")
+// named keeps the cities or cinemas that have a name or an id, unless that is blank.
+func (c *conditions) named(name string) {
+	if strings.TrimSpace(name) != "" {
+		id, _ := catalog.ParseID(name) // zero, which nothing has, for what is no id
+		c.add("(search = ? OR id = ?)", catalog.SearchKey(name), int64(id))
+	}
 }
 
 // query puts the clause between two pieces of SQL, of which the second may have arguments, and numbers them all.
@@ -44,20 +47,28 @@ func (c *conditions) query(before, after string, args ...any) (string, []any) {
 	for i := 1; i < len(pieces); i++ {
 		pieces[i] = "$" + strconv.Itoa(i) + pieces[i]
 	}
-	return strings.Join(pieces, ""), append(c.args[:len(c.args):len(c.args)], args...)
+	return strings.Join(pieces, ""), slices.Concat(c.args, args)
 }
 
-// whereNamed keeps column to the cities or cinemas that have a name or an id, unless that is blank.
-func (s *Store) whereNamed(ctx context.Context, where *conditions, column, table, name string) error {
-	if strings.TrimSpace(name) == "" {
-		return nil
+// inCity is the condition that city_id is a city given by name or id. For a blank one there is none.
+func (s *Store) inCity(ctx context.Context, name string) (*conditions, error) {
+	var city, where conditions
+	if city.named(name); len(city.terms) == 0 {
+		return &where, nil
 	}
-	id, _ := catalog.ParseID(name) // zero, which nothing has, for what is no id
-	ids, err := s.listIDs(ctx, "SELECT id FROM "+table+" WHERE search = $1 OR id = $2", catalog.SearchKey(name), int64(id))
-	where.oneOf(column, ids)
-	return err
+	sql, args := city.query("SELECT id FROM cities", "")
+	ids, err := s.listIDs(ctx, sql, args...)
+	where.oneOf("city_id", ids)
+	return &where, err
 }
 
 func (s *Store) listIDs(ctx context.Context, sql string, args ...any) ([]int64, error) {
 	return sqldb.List(ctx, s.db, func(row sqldb.Row, id *int64) error { return row.Scan(id) }, sql, args...)
 }
+
+// likeEscape follows a LIKE whose pattern comes from containing.
+const likeEscape = ` ESCAPE '\'`
+
+var likeEscapes = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
+
+func containing(text string) string { return "%" + likeEscapes.Replace(text) + "%" }

@@ -3,50 +3,19 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"strings"
-	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// The kinds of label, each the first letter of its line in shows.labels.
-const languageLabel, formatLabel, ratingLabel, tagLabel = "l", "f", "r", "t"
-
-// label is a line of shows.labels with the breaks around it, or "" for a blank value.
-func label(kind, value string) string {
-	if key := catalog.SearchKey(value); key != "" {
-		return "\n" + kind + key + "\n"
-	}
-	return ""
-}
-
-func labelsOf(d catalog.Details) string {
-	labels := []string{"\n", label(languageLabel, d.Language), label(formatLabel, d.Format), label(ratingLabel, d.Rating)}
-	for _, tag := range d.Tags {
-		labels = append(labels, label(tagLabel, tag))
-	}
-	return strings.ReplaceAll(strings.Join(labels, ""), "\n\n", "\n")
-}
-
-// ShowFilter is a search as the store takes it. Its cursor and limit are given apart, as a [Window].
-type ShowFilter struct {
-	catalog.Query
-	// Day is the date of the query, if it has one, at midnight in UTC. Without one, shows must be on sale at Now.
-	Day, Now time.Time
-}
-
 // SearchShows lists shows by their start.
 func (s *Store) SearchShows(ctx context.Context, f ShowFilter, w Window) ([]catalog.Listing, error) {
-	var where conditions
-	if err := s.whereShows(ctx, &where, f, w.After); err != nil {
+	where, err := s.whereShows(ctx, f, w.After)
+	if err != nil {
 		return nil, err
 	}
 	if title := catalog.SearchKey(f.Movie); title != "" {
-		var titled conditions
-		titled.contains("search", title)
-		sql, args := titled.query("SELECT id FROM movies", "")
-		movies, err := s.listIDs(ctx, sql, args...)
+		movies, err := s.listIDs(ctx, "SELECT id FROM movies WHERE search LIKE $1"+likeEscape, containing(title))
 		if err != nil {
 			return nil, err
 		}
@@ -55,68 +24,48 @@ func (s *Store) SearchShows(ctx context.Context, f ShowFilter, w Window) ([]cata
 	// The page is chosen first, so that names are looked up for its shows alone.
 	sql, args := where.query(listingQuery+" WHERE shows.id IN (SELECT id FROM shows",
 		"ORDER BY starts_at, id LIMIT ?) ORDER BY shows.starts_at, shows.id", int64(w.Limit))
-	return sqldb.List(ctx, s.db, scanListing, sql, args...)
+	return search(ctx, s.db, scanListing, sql, args)
 }
 
 // SearchMovies lists the movies that have a show that matches, by the [catalog.SearchKey] of their titles.
 func (s *Store) SearchMovies(ctx context.Context, f ShowFilter, w Window) ([]catalog.Movie, error) {
-	var where conditions
-	if err := s.whereShows(ctx, &where, f, Position{}); err != nil {
+	where, err := s.whereShows(ctx, f, Position{})
+	if err != nil {
 		return nil, err
 	}
 	where.add("movie_id = movies.id")
+	// Unlike EXISTS, this cannot become a join that reads every show. Each movie stops at its first.
 	sql, args := where.query("SELECT id, title FROM movies WHERE (SELECT 1 FROM shows",
-		`LIMIT 1) = 1 AND search LIKE ? ESCAPE '\' AND (search, id) > (?, ?) ORDER BY search, id LIMIT ?`,
-		"%"+likeEscapes.Replace(catalog.SearchKey(f.Movie))+"%", w.After.Key, w.After.ID, int64(w.Limit))
-	return sqldb.List(ctx, s.db, func(row sqldb.Row, m *catalog.Movie) error { return row.Scan(&m.ID, &m.Title) }, sql, args...)
+		"ORDER BY starts_at LIMIT 1) = 1 AND search LIKE ?"+likeEscape+" AND (search, id) > (?, ?) ORDER BY search, id LIMIT ?",
+		containing(catalog.SearchKey(f.Movie)), w.After.Key, w.After.ID, int64(w.Limit))
+	return search(ctx, s.db, func(row sqldb.Row, m *catalog.Movie) error { return row.Scan(&m.ID, &m.Title) }, sql, args)
 }
 
-// whereShows adds what a filter asks of a show, all but its title.
-func (s *Store) whereShows(ctx context.Context, where *conditions, f ShowFilter, after Position) error {
-	if err := s.whereNamed(ctx, where, "city_id", "cities", f.City); err != nil {
-		return err
+// search has PostgreSQL plan a query for its own arguments, since the best index for a title that matches
+// one movie is the worst for one that matches most. Compiling the query would take longer than running it.
+func search[T any](ctx context.Context, db sqldb.DB, scan func(sqldb.Row, *T) error, sql string, args []any) (found []T, err error) {
+	if !isPostgres(db) {
+		return sqldb.List(ctx, db, scan, sql, args...)
 	}
-	if err := s.whereNamed(ctx, where, "cinema_id", "cinemas", f.Cinema); err != nil {
-		return err
-	}
-	if f.CinemaID != 0 {
-		where.add("cinema_id = ?", int64(f.CinemaID))
-	}
-	if f.MovieID != 0 {
-		where.add("movie_id = ?", int64(f.MovieID))
-	}
-	for _, line := range []string{label(languageLabel, f.Language), label(formatLabel, f.Format), label(ratingLabel, f.Rating), label(tagLabel, f.Tag)} {
-		if line != "" {
-			where.contains("labels", line)
+	err = sqldb.Transact(ctx, db, sqldb.Snapshot, func(tx sqldb.Tx) error {
+		_, err := sqldb.Get(ctx, tx, []any{new(string)}, "SELECT set_config('plan_cache_mode', 'force_custom_plan', true) || set_config('jit', 'off', true)")
+		if err == nil {
+			found, err = sqldb.List(ctx, tx, scan, sql, args...)
 		}
-	}
-	where.add("widest >= ?", int64(f.Together))
-	if err := s.whereStarts(ctx, where, f, after); err != nil {
 		return err
-	}
-	where.add("(SELECT together FROM show_heads WHERE show_id = shows.id AND cancelled_at = 0) >= ?", int64(f.Together))
-	return nil
+	})
+	return found, err
 }
 
-// whereStarts gives the index a range of instants that is wide enough for every cinema, and then narrows it for each.
-func (s *Store) whereStarts(ctx context.Context, where *conditions, f ShowFilter, after Position) error {
-	const widestOffset, day = 15 * time.Hour, 24 * time.Hour
-	if f.Date != "" {
-		where.add("starts_at >= ? AND starts_at < ? AND local_day = ?", max(after.Start, f.Day.Add(-widestOffset).UnixMicro()),
-			f.Day.Add(day+widestOffset).UnixMicro(), f.Day.Format(time.DateOnly))
-	} else {
-		var least, most int64
-		if _, err := sqldb.Get(ctx, s.db, []any{&least, &most}, "SELECT coalesce(min(sales_close), 0), coalesce(max(sales_close), 0) FROM cinemas"); err != nil {
-			return err
-		}
-		now := f.Now.UnixMicro()
-		where.add("starts_at >= ?", max(after.Start, now+least+1))
-		where.add("(starts_at > ? OR starts_at - (SELECT sales_close FROM cinemas WHERE cinemas.id = cinema_id) > ?)", now+most, now)
+func isPostgres(db sqldb.DB) bool { return db.Dialect().Name == "postgres" }
+
+// Analyze brings PostgreSQL's statistics up to date after many shows have been added. It would
+// get to it within minutes, but until then it plans searches as if there were none.
+func (s *Store) Analyze(ctx context.Context) error {
+	if !isPostgres(s.db) {
+		return nil
 	}
-	if after.Start != 0 {
-		where.add("(starts_at <> ? OR shows.id > ?)", after.Start, after.ID)
-	}
-	return nil
+	return s.db.Query(ctx, nil, "ANALYZE (SKIP_LOCKED) cities, cinemas, screens, movies, shows, show_heads")
 }
 
 const listingQuery = `

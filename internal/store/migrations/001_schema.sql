@@ -75,8 +75,8 @@ CREATE TABLE shows (
     details   TEXT NOT NULL -- JSON: catalog.Details
 ) {{.Clustered}};
 -- The columns after id let a search that matches little pass over shows without reading their rows.
-CREATE INDEX shows_by_start ON shows (starts_at, id, widest, labels);
-CREATE INDEX shows_by_city ON shows (city_id, starts_at, id, movie_id, widest, labels);
+CREATE INDEX shows_by_start ON shows (starts_at, id, cinema_id, widest, labels);
+CREATE INDEX shows_by_city ON shows (city_id, starts_at, id, cinema_id, movie_id, widest, labels);
 CREATE INDEX shows_by_cinema ON shows (cinema_id, starts_at, id);
 CREATE INDEX shows_by_movie ON shows (movie_id, starts_at, id, city_id, cinema_id, widest, labels);
 CREATE UNIQUE INDEX shows_by_reference ON shows (cinema_id, reference) WHERE reference <> '';
