@@ -82,8 +82,11 @@ func (c *canvas) write(s style, x, y, width float64, text string) {
 	c.put(s, x, y, c.cut(s, width, text))
 }
 
-// writeBlock wraps legible text in the middle of a box's height, shrinking it and then cutting it to fit.
+// writeBlock wraps text in the middle of a box's height, shrinking it and then cutting it to fit.
 func (c *canvas) writeBlock(s style, x, y, width, height float64, text string) {
+	if text = c.legible(text); text == "" {
+		return
+	}
 	var lines []string
 	for least := s.size * smallest; ; s.size-- {
 		c.use(s)

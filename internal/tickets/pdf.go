@@ -65,16 +65,16 @@ func drawHeader(c *canvas, show *catalog.Show) {
 }
 
 func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket) {
-	const second, third, gap = margin + 88, margin + 182, 8
-	fact := func(x, y, width, size float64, label, value string) {
+	const second, third, gap = margin + 96, margin + 192, 12
+	fact := func(x, y, width float64, label, value string, color rgb) {
 		c.write(style{regular, 7, quiet}, x, y, width, label)
-		c.write(style{bold, size, ink}, x, y+17, width, value)
+		c.writeBlock(style{bold, 14, color}, x, y+2, width, 21, value)
 	}
-	fact(margin, 139, third-margin-gap, 13, "DATE", display.Date(show.Cinema, show.Start))
-	fact(third, 139, pageWidth-margin-third, 13, "TIME", display.Clock(show.Cinema, show.Start))
-	fact(margin, 177, second-margin-gap, 13, "SCREEN", show.Screen)
-	fact(second, 177, third-second-gap, 13, "TICKET", display.Label(ticket.Type))
-	fact(third, 177, pageWidth-margin-third, 18, "SEAT", ticket.Seat)
+	fact(margin, 139, third-margin-gap, "DATE", display.Date(show.Cinema, show.Start), ink)
+	fact(third, 139, pageWidth-margin-third, "TIME", display.Clock(show.Cinema, show.Start), ink)
+	fact(margin, 177, second-margin-gap, "SCREEN", show.Screen, ink)
+	fact(second, 177, third-second-gap, "TICKET", display.Label(ticket.Type), ink)
+	fact(third, 177, pageWidth-margin-third, "SEAT", ticket.Seat, accent)
 }
 
 func drawStub(c *canvas, ticket booking.Ticket, footer string) {
