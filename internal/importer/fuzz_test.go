@@ -1,7 +1,12 @@
 package importer_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io/fs"
 	"testing"
+	"testing/fstest"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
@@ -48,8 +53,34 @@ func FuzzCSV(f *testing.F) {
 		"Week\ncity;cinema;screen;film;date;time;tags;Price_a\na;b;c;d;Thu 23 Jan 2031;7.30pm +01;x|y;9,50")
 }
 
-func FuzzXLSX(f *testing.F) {
-	fuzzFile(f, "a.xlsx", string(workbook(f, nil, headings("Start"), amelieAt(formatted{day, dateAndTime})).Data))
+// FuzzWorksheet varies the XML inside a workbook, since hardly any change to the zip itself gets past its checksums.
+func FuzzWorksheet(f *testing.F) {
+	const sheet = "xl/worksheets/sheet1.xml"
+	data := workbook(f, nil, headings("Start"), amelieAt(formatted{day, dateAndTime})).Data
+	book, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		f.Fatal(err)
+	}
+	seed, err := fs.ReadFile(book, sheet)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, xml []byte) {
+		var changed bytes.Buffer
+		out := zip.NewWriter(&changed)
+		err := out.AddFS(fstest.MapFS{sheet: {Data: xml}})
+		for _, part := range book.File {
+			if part.Name != sheet {
+				err = errors.Join(err, out.Copy(part))
+			}
+		}
+		if err := errors.Join(err, out.Close()); err != nil {
+			t.Fatal(err)
+		}
+		changes, err := read(file("a.xlsx", changed.String()))
+		checkSoundOrRefused(t, changes, err)
+	})
 }
 
 func FuzzPretixPlan(f *testing.F) {

@@ -159,7 +159,17 @@ func TestCancelledShowIsNotBroughtBack(t *testing.T) {
 func TestRacingImportsCannotBothTakeASlot(t *testing.T) {
 	each(t, func(f *fixture) {
 		f.apply(venue(rio()))
-		errs := make([]error, 8)
+		// The clock is read inside each transaction. There the two wait for each other, unless a lock keeps one out.
+		meet := make(chan struct{})
+		f.Service = programme.New(f.store, func() time.Time {
+			select {
+			case meet <- struct{}{}:
+			case <-meet:
+			case <-time.After(300 * time.Millisecond):
+			}
+			return f.now
+		})
+		errs := make([]error, 2)
 		var racers sync.WaitGroup
 		for i := range errs {
 			racers.Go(func() {
@@ -168,12 +178,10 @@ func TestRacingImportsCannotBothTakeASlot(t *testing.T) {
 		}
 		racers.Wait()
 		losers := slices.DeleteFunc(errs, func(err error) bool { return err == nil })
-		if stored := f.number("SELECT count(*) FROM shows"); stored != 1 || len(losers) != 7 {
+		if stored := f.number("SELECT count(*) FROM shows"); stored != 1 || len(losers) != 1 {
 			f.Fatalf("%d shows, and the errors %v", stored, losers)
 		}
-		for _, err := range losers {
-			f.contains(err.Error(), "already stored")
-		}
+		f.contains(losers[0].Error(), "already stored")
 	})
 }
 
