@@ -27,7 +27,7 @@ const (
 type Seller interface {
 	// Hold takes all of a booking's seats, or takes none and names those that others have.
 	Hold(ctx context.Context, b *Booking) (taken []string, err error)
-	// Confirm pays for the hold with the booking's id, and fills in the rest of the booking.
+	// Confirm pays for the hold with the booking's id, and fills in its show and seats.
 	Confirm(ctx context.Context, b *Booking, p Payment) error
 	// Audit counts what is stored, and fails if that contradicts itself.
 	Audit(ctx context.Context) (load.Totals, error)
@@ -42,9 +42,26 @@ type Booking struct {
 	Seats       []string  `json:"seats"`
 	Total       int64     `json:"total"`
 	Currency    string    `json:"currency"`
+	CreatedAt   time.Time `json:"created_at"`
 	ExpiresAt   time.Time `json:"expires_at"`
 	RefundTotal int64     `json:"refund_total"`
 	RefundDue   int64     `json:"refund_due"`
+	Lines       []line    `json:"lines"`
+	Payments    []Payment `json:"payments,omitempty"`
+}
+
+type line struct {
+	Kind  string `json:"kind"`
+	Seat  string `json:"seat"`
+	Price int64  `json:"price"`
+}
+
+func (b *Booking) itemised() *Booking {
+	b.Lines = make([]line, len(b.Seats))
+	for i, seat := range b.Seats {
+		b.Lines[i] = line{Kind: "ticket", Seat: seat, Price: seatPrice}
+	}
+	return b
 }
 
 // Payment is money that the caller has taken.
@@ -115,9 +132,10 @@ func (h *handler) hold(r *http.Request) (int, any) {
 	if err != nil {
 		return failure(http.StatusBadRequest, err)
 	}
+	now := time.Now()
 	booking := &Booking{
 		ID: h.lastID.Add(1), Show: show, Status: "pending", Seats: body.Seats,
-		Total: seatPrice * int64(len(body.Seats)), Currency: "INR", ExpiresAt: time.Now().Add(holdTime),
+		Total: seatPrice * int64(len(body.Seats)), Currency: "INR", CreatedAt: now, ExpiresAt: now.Add(holdTime),
 	}
 	taken, err := h.seller.Hold(unending(r), booking)
 	switch {
@@ -129,7 +147,7 @@ func (h *handler) hold(r *http.Request) (int, any) {
 			Detail: "these seats are taken: " + strings.Join(taken, ", "), Seats: taken,
 		}
 	}
-	return http.StatusCreated, booking
+	return http.StatusCreated, booking.itemised()
 }
 
 func (h *handler) confirm(r *http.Request) (int, any) {
@@ -140,11 +158,11 @@ func (h *handler) confirm(r *http.Request) (int, any) {
 	if err != nil {
 		return failure(http.StatusBadRequest, err)
 	}
-	booking := &Booking{ID: id, Status: "confirmed", Total: body.Payment.Amount, Currency: "INR"}
+	booking := &Booking{ID: id, Status: "confirmed", Total: body.Payment.Amount, Currency: "INR", Payments: []Payment{body.Payment}}
 	if err := h.seller.Confirm(unending(r), booking, body.Payment); err != nil {
 		return failure(http.StatusInternalServerError, err)
 	}
-	return http.StatusOK, booking
+	return http.StatusOK, booking.itemised()
 }
 
 func (h *handler) audit(r *http.Request) (int, any) {

@@ -14,7 +14,7 @@ import (
 )
 
 // postgresConnections lets commits share a sync without drowning the cores in backends.
-const postgresConnections = 32
+const postgresConnections = 64
 
 // postgresTextbook leaves statements to pgx, which prepares each once for a connection.
 type postgresTextbook struct{ pool *pgxpool.Pool }

@@ -15,6 +15,7 @@ import (
 )
 
 // sqlitePragmas give Usher's durability and cache.
+// Its rarer checkpoints are left out, since they slow down commits as small as these.
 var sqlitePragmas = []string{"journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)", "cache_size(-16000)"}
 
 // sqliteTextbook has one connection, since SQLite has one writer and a mutex is a cheaper queue than its busy handler.

@@ -33,7 +33,7 @@ func dial(server Server) (*Client, error) {
 // Post sends Body to Path under the idempotency key that id stands for.
 // The answer is valid until the next request.
 func (c *Client) Post(id uint64) (status int, answer []byte, err error) {
-	out := append(c.out[:0], "POST "...)
+	out := join(c.out, "POST ")
 	out = append(out, c.Path...)
 	out = append(out, " HTTP/1.1\r\n"...)
 	out = append(out, c.headers...)

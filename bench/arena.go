@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// An arena holds what the matches of a run share, and clears up after each.
+type arena struct {
+	options
+	folder   string
+	cleanups []func() error
+}
+
+func newArena(ctx context.Context, o options) (*arena, error) {
+	if o.profile != "" {
+		if err := os.MkdirAll(o.profile, 0o755); err != nil {
+			return nil, err
+		}
+	}
+	folder, err := os.MkdirTemp("", "usher-bench-")
+	if err != nil {
+		return nil, err
+	}
+	a := &arena{options: o, folder: folder}
+	if a.usher == "" {
+		a.usher = filepath.Join(folder, "usher")
+		if _, err := output(ctx, "go", "build", "-o", a.usher, "github.com/usher-cinema/usher/cmd/usher"); err != nil {
+			return nil, errors.Join(err, a.close())
+		}
+	}
+	return a, nil
+}
+
+func (a *arena) close() error { return os.RemoveAll(a.folder) }
+
+func (a *arena) afterMatch(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }
+
+func (a *arena) clear() (err error) {
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		err = errors.Join(err, cleanup())
+	}
+	a.cleanups = nil
+	return err
+}
+
+// newDatabase returns the location of an empty database that lasts for the match.
+func (a *arena) newDatabase(ctx context.Context, kind string) (string, error) {
+	if kind == sqlite {
+		folder, err := os.MkdirTemp(a.folder, "")
+		a.afterMatch(func() error { return os.RemoveAll(folder) })
+		return filepath.Join(folder, "bench.db"), err
+	}
+	server, err := service("USHER_TEST_POSTGRES")
+	if err != nil {
+		return "", err
+	}
+	location, err := url.Parse(server)
+	if err != nil {
+		return "", err
+	}
+	schema := "bench_" + strings.ToLower(rand.Text())
+	if err := execute(ctx, server, "CREATE SCHEMA "+schema); err != nil {
+		return "", err
+	}
+	a.afterMatch(func() error { return execute(context.WithoutCancel(ctx), server, "DROP SCHEMA "+schema+" CASCADE") })
+	query := location.Query()
+	query.Set("search_path", schema)
+	location.RawQuery = query.Encode()
+	return location.String(), nil
+}
+
+func execute(ctx context.Context, server, sql string) error {
+	conn, err := pgx.Connect(ctx, server)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, sql)
+	return err
+}
+
+func service(variable string) (string, error) {
+	if location := os.Getenv(variable); location != "" {
+		return location, nil
+	}
+	return "", fmt.Errorf("set %s, or run make bench", variable)
+}

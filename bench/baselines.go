@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"os"
+	"os/exec"
+
+	"github.com/usher-cinema/usher/bench/baseline"
+	"github.com/usher-cinema/usher/bench/load"
+	"github.com/usher-cinema/usher/internal/keys"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// baselineCommand makes this program serve a baseline. A baselineSpec follows it, as JSON.
+const baselineCommand = "serve-baseline"
+
+type baselineSpec struct {
+	Name, Address, Location string
+	// Keys is a database of Usher's with the API key in it.
+	Keys  string
+	Shows int
+}
+
+// startBaseline runs this program again, so that a baseline has a process to itself as Usher has.
+func (a *arena) startBaseline(ctx context.Context, name, location string, shows int) (*contestant, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	keysDB, err := a.newDatabase(ctx, sqlite)
+	if err != nil {
+		return nil, err
+	}
+	c := &contestant{shows: baseline.ShowIDs(shows)}
+	if c.key, err = a.createKey(ctx, keysDB); err != nil {
+		return nil, err
+	}
+	c.audit = func(ctx context.Context) (totals load.Totals, err error) {
+		err = c.get(ctx, "/audit", c.key, &totals)
+		return totals, err
+	}
+	c.process, err = a.start(ctx, func(address string) *exec.Cmd {
+		spec, _ := json.Marshal(baselineSpec{Name: name, Address: address, Location: location, Keys: keysDB, Shows: shows}) // cannot fail
+		return exec.Command(self, baselineCommand, string(spec))
+	})
+	return c, err
+}
+
+func serveBaseline(ctx context.Context, specJSON string) error {
+	var spec baselineSpec
+	if err := json.Unmarshal([]byte(specJSON), &spec); err != nil {
+		return err
+	}
+	keyStore, err := store.Open(ctx, spec.Keys)
+	if err != nil {
+		return err
+	}
+	defer keyStore.Close()
+	seller, err := openSeller(ctx, spec)
+	if err != nil {
+		return err
+	}
+	defer seller.Close()
+
+	apiKeys := keys.New(keyStore)
+	server := &http.Server{Addr: spec.Address, Handler: baseline.Handler(seller, func(ctx context.Context, secret string) error {
+		_, err := apiKeys.Authenticate(ctx, secret)
+		return err
+	})}
+	context.AfterFunc(ctx, func() { server.Close() })
+	if err := server.ListenAndServe(); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func openSeller(ctx context.Context, spec baselineSpec) (baseline.Seller, error) {
+	switch spec.Name {
+	case textbook:
+		return baseline.OpenTextbook(ctx, spec.Location, spec.Shows)
+	case redisLock:
+		return baseline.OpenRedisLock(ctx, spec.Location)
+	}
+	return baseline.Empty{}, nil
+}

@@ -1,0 +1,113 @@
+// Bench measures Usher against its baselines over HTTP on loopback, audits what each has
+// stored, and prints Markdown tables. docs/performance.md describes the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+type options struct {
+	workloads, databases, contestants []string
+	rounds                            int
+	duration                          time.Duration
+	usher, profile                    string
+}
+
+func main() {
+	log.SetFlags(0)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	var err error
+	if len(os.Args) == 3 && os.Args[1] == baselineCommand {
+		err = serveBaseline(ctx, os.Args[2])
+	} else {
+		err = run(ctx, parseFlags())
+	}
+	stop()
+	if err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func parseFlags() options {
+	var o options
+	var names []string
+	for _, w := range workloads {
+		names = append(names, w.name)
+	}
+	choices(&o.workloads, "workloads", names...)
+	choices(&o.databases, "databases", sqlite, postgres)
+	choices(&o.contestants, "contestants", usher, textbook, redisLock, empty)
+	flag.IntVar(&o.rounds, "rounds", 3, "turns that each contestant takes")
+	flag.DurationVar(&o.duration, "duration", 2*time.Second, "length of a turn")
+	flag.StringVar(&o.usher, "usher", "", "measure this `binary` instead of building cmd/usher")
+	flag.StringVar(&o.profile, "profile", "", "write Usher's CPU profiles to this `folder`, as WORKLOAD-DATABASE.prof")
+	flag.Parse()
+	return o
+}
+
+// choices defines a flag that picks some of the values, and by default all.
+func choices(chosen *[]string, name string, all ...string) {
+	*chosen = all
+	flag.Func(name, "run only this `list`, out of "+strings.Join(all, ","), func(list string) error {
+		*chosen = strings.Split(list, ",")
+		for _, choice := range *chosen {
+			if !slices.Contains(all, choice) {
+				return fmt.Errorf("there is no %q", choice)
+			}
+		}
+		return nil
+	})
+}
+
+func run(ctx context.Context, o options) error {
+	if flag.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %q: see -help", flag.Arg(0))
+	}
+	if o.rounds < 1 || o.duration <= 0 || time.Duration(o.rounds*len(o.contestants))*o.duration > longestMatch {
+		return fmt.Errorf("rounds × contestants × duration must be above zero and at most %v, or holds would expire", longestMatch)
+	}
+	// Threads that spin in search of work would take their time from the servers.
+	runtime.GOMAXPROCS(max(1, runtime.NumCPU()/2))
+
+	arena, err := newArena(ctx, o)
+	if err != nil {
+		return err
+	}
+	defer arena.close()
+	syncTime, err := measureSync(arena.folder)
+	if err != nil {
+		return err
+	}
+
+	var matches []match
+	for _, w := range workloads {
+		for _, database := range o.databases {
+			if !slices.Contains(o.workloads, w.name) || len(w.entrants(o.contestants)) == 0 {
+				continue
+			}
+			m, err := arena.play(ctx, w, database)
+			if err != nil {
+				return fmt.Errorf("%s on %s: %w", w.name, database, err)
+			}
+			matches = append(matches, m)
+		}
+	}
+	if len(matches) == 0 {
+		return errors.New("none of these contestants enters any of these workloads")
+	}
+	printResults(os.Stdout, matches)
+	missed := printTargets(os.Stdout, matches)
+	printConditions(os.Stdout, o, syncTime)
+	return missed
+}

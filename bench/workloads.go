@@ -1,0 +1,79 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/usher-cinema/usher/bench/load"
+)
+
+// The contestants and the databases, as the flags spell them.
+const (
+	usher     = "usher"
+	textbook  = "textbook"
+	redisLock = "redis"
+	empty     = "empty"
+
+	sqlite   = "sqlite"
+	postgres = "postgres"
+)
+
+var titles = map[string]string{
+	usher: "Usher", textbook: "textbook", redisLock: "Redis lock", empty: "empty handler",
+	sqlite: "SQLite", postgres: "PostgreSQL",
+}
+
+type workload struct {
+	name, title string
+	crowd       load.Crowd
+	connections int
+	// supply is the attempts a second for which shows are scheduled.
+	// A contestant that is faster ends its turn early, and is timed all the same.
+	supply      int
+	contestants []string
+	targets     []target
+}
+
+// A target bounds the ratio of Usher's rate to a baseline's.
+type target struct {
+	baseline    string
+	floor, goal float64
+	// database is set if the target holds for only that one.
+	database string
+	// latency compares p50 instead, so that lower is better.
+	latency bool
+}
+
+var workloads = []workload{
+	{
+		name: "open", title: "Open sale",
+		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1}, connections: 256, supply: 50_000,
+		contestants: []string{usher, textbook},
+		targets:     []target{{baseline: textbook, floor: 4, goal: 5}},
+	},
+	{
+		name: "premiere", title: "Premiere",
+		crowd: load.Crowd{ShowsAtOnce: 1, Rivals: 20}, connections: 256, supply: 200_000,
+		contestants: []string{usher, textbook, redisLock, empty},
+		targets: []target{
+			{baseline: textbook, floor: 5, goal: 7, database: postgres},
+			{baseline: redisLock, floor: 1, goal: 2},
+		},
+	},
+	{
+		name: "purchase", title: "Full purchase",
+		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1, Pays: true}, connections: 256, supply: 25_000,
+		contestants: []string{usher, textbook},
+		targets:     []target{{baseline: textbook, floor: 3, goal: 5}},
+	},
+	{
+		name: "single", title: "One client",
+		crowd: load.Crowd{ShowsAtOnce: 1, Rivals: 1}, connections: 1, supply: 10_000,
+		contestants: []string{usher, textbook},
+		targets:     []target{{baseline: textbook, floor: 1.25, goal: 1, latency: true}},
+	},
+}
+
+// entrants are the workload's contestants that are among the chosen.
+func (w workload) entrants(chosen []string) []string {
+	return slices.DeleteFunc(slices.Clone(w.contestants), func(name string) bool { return !slices.Contains(chosen, name) })
+}
