@@ -1,6 +1,10 @@
 package booking
 
-import "github.com/usher-cinema/usher/catalog"
+import (
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+)
 
 // Request makes a hold or changes one. A change keeps whatever it leaves out.
 type Request struct {
@@ -28,6 +32,17 @@ type Checkout struct {
 	ReturnURL string `json:"return_url,omitempty" doc:"Where the provider sends the buyer back to. It must be registered"`
 	// Total guards against paying a total other than the one that the buyer saw.
 	Total *int64 `json:"total,omitempty" doc:"The total shown to the buyer. If the booking's differs, nothing starts"`
+}
+
+// Started is a payment that has begun. A free booking needs none: it is confirmed, and only Booking is set.
+type Started struct {
+	ID       EntryID       `json:"id,omitzero" required:"false"`
+	Provider string        `json:"provider,omitempty"`
+	Status   PaymentStatus `json:"status,omitempty" enum:"pending,success,failed"`
+	// URL is the provider's page. There is none for paying at the counter.
+	URL       string    `json:"url,omitempty" doc:"Send the buyer here. Absent for the counter and for a free booking"`
+	ExpiresAt time.Time `json:"expires_at" doc:"When the hold now ends"`
+	Booking   *Booking  `json:"booking"`
 }
 
 // Report tells of a payment that the caller took itself.

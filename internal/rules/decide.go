@@ -41,14 +41,17 @@ type Receipt struct {
 // EventNoted records the key of a request that has no event of its own to carry it. Observers never see it.
 const EventNoted booking.EventType = "request.noted"
 
+// ErrMismatch refuses a request whose key was used for another.
+var ErrMismatch = fault.New(fault.IdempotencyMismatch, "this idempotency key was first used for a different request")
+
 // Decide runs a decision, unless the request was carried out before: then the
-// answer is its booking as that now stands. A read passes the zero Request.
+// answer is its booking as that now stands.
 func (s *Show) Decide(request Request, decide Decision) (*booking.Booking, error) {
 	receipt, seen := s.receipts[request.Key]
 	seen = seen && s.remembers(receipt)
 	switch {
 	case seen && receipt.Fingerprint != request.Fingerprint:
-		return nil, fault.New(fault.IdempotencyMismatch, "this idempotency key was first used for a different request")
+		return nil, ErrMismatch
 	case seen && receipt.Booking != 0:
 		return s.Booking(booking.ID{Show: s.ID, Number: receipt.Booking})
 	}
@@ -57,7 +60,7 @@ func (s *Show) Decide(request Request, decide Decision) (*booking.Booking, error
 	switch {
 	case err != nil && b == nil:
 		s.Undo(mark)
-	case !seen && request != Request{}:
+	case !seen:
 		answer := b
 		if err != nil {
 			answer = nil

@@ -105,7 +105,7 @@ func (s *Show) sendErrand(worker, subject string) {
 
 // Mark is a point in the journal to go back to.
 type Mark struct {
-	head                     Head
+	Head                     Head
 	changes, events, errands int
 }
 
@@ -130,7 +130,7 @@ func (s *Show) Undo(to Mark) {
 		delete(s.receipts, j.Events[to.events+i].Request.Key)
 	}
 	j.Changes, j.Events, j.Errands = j.Changes[:to.changes], j.Events[:to.events], j.Errands[:to.errands]
-	s.Head, s.snapshot = to.head, nil
+	s.Head, s.snapshot = to.Head, nil
 }
 
 // Keep empties the journal once it is committed, and forgets the bookings that are no longer holds.

@@ -45,6 +45,10 @@ type Head struct {
 	CancelledAt time.Time
 }
 
+// Same reports whether two heads end the same history. The clock tells apart two that
+// have the same version, as they can after a database has gone back to an earlier state.
+func (h Head) Same(other Head) bool { return h.Version == other.Version && h.Clock.Equal(other.Clock) }
+
 // Show is one show's state in memory: who has each seat, the holds, and recent idempotency keys.
 // Other bookings are fetched when a command names them. A Show is for one goroutine at a time.
 type Show struct {

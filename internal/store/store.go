@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/usher-cinema/usher/internal/store/postgres"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -16,7 +17,9 @@ import (
 type Store struct {
 	db sqldb.DB
 	// plans shares each plan among the shows in memory that use it: catalog.ID to weak.Pointer[catalog.Plan].
-	plans sync.Map
+	plans         sync.Map
+	headQueries   [3]string
+	subscriptions atomic.Pointer[subscriptions]
 }
 
 // IsPostgres reports whether location names a PostgreSQL database and not a SQLite file.
@@ -48,7 +51,11 @@ func Open(ctx context.Context, location string) (*Store, error) {
 }
 
 // New returns a store on a database that is migrated already.
-func New(db sqldb.DB) *Store { return &Store{db: db} }
+func New(db sqldb.DB) *Store {
+	s := &Store{db: db, headQueries: headQueries(db.Dialect())}
+	s.subscriptions.Store(&subscriptions{version: -1})
+	return s
+}
 
 // DB returns the database beneath, for checks that must go round the store.
 func (s *Store) DB() sqldb.DB { return s.db }

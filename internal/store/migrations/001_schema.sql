@@ -5,9 +5,10 @@
 CREATE TABLE installation (
     id            BIGINT PRIMARY KEY CHECK (id = 1),
     last_id       BIGINT NOT NULL,
-    subscriptions TEXT NOT NULL -- JSON: who is owed which events
+    subscribed    BIGINT NOT NULL, -- the version of what follows
+    subscriptions TEXT NOT NULL    -- JSON: who is owed which events
 );
-INSERT INTO installation VALUES (1, 0, '{}');
+INSERT INTO installation VALUES (1, 0, 0, '{}');
 
 -- Catalog
 
@@ -113,7 +114,6 @@ CREATE TABLE show_seats (
 CREATE TABLE bookings (
     show_id    BIGINT NOT NULL,
     number     BIGINT NOT NULL, -- rises with the clock
-    version    BIGINT NOT NULL, -- the show's, when this booking last changed
     status     TEXT NOT NULL,
     buyer      {{.Text}} NOT NULL,
     account    {{.Text}} NOT NULL, -- booking.Booking.Account, where that is not the buyer
@@ -245,6 +245,13 @@ CREATE TABLE api_keys (
     digest     BYTEA NOT NULL UNIQUE, -- SHA-256 of the key
     scope      TEXT NOT NULL,         -- JSON: rights and cinemas
     created_at BIGINT NOT NULL
+) {{.Clustered}};
+
+-- The idempotency keys of requests that concern no show.
+CREATE TABLE requests (
+    key         BYTEA PRIMARY KEY,
+    fingerprint BYTEA NOT NULL,
+    at          BIGINT NOT NULL
 ) {{.Clustered}};
 
 CREATE TABLE settings (

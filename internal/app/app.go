@@ -1,0 +1,179 @@
+// Package app wires the operations together on one database, and runs their background work.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/keys"
+	"github.com/usher-cinema/usher/internal/live"
+	"github.com/usher-cinema/usher/internal/money"
+	"github.com/usher-cinema/usher/internal/outbox"
+	"github.com/usher-cinema/usher/internal/programme"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/tickets"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/payment"
+)
+
+// Config is how an App is set up. Package usher documents the fields.
+type Config struct {
+	Engine     engine.Options
+	Providers  map[string]payment.Provider
+	Observers  map[string]notify.Observer
+	PublicURL  string
+	ReturnURLs []string
+}
+
+// App is every operation. The interfaces parse a request, call one of them, and render its answer.
+type App struct {
+	PublicURL string
+	Logger    *slog.Logger
+
+	Store     *store.Store
+	Engine    *engine.Engine
+	Outbox    *outbox.Outbox
+	Programme *programme.Service
+	Sales     *sales.Service
+	Money     *money.Service
+	Live      *live.Hub
+	Keys      *keys.Service
+	Tickets   *tickets.Issuer
+
+	stop       context.CancelFunc
+	background sync.WaitGroup
+	draining   atomic.Bool
+}
+
+// New wires an App on a store, which it then owns. Nothing happens by itself until Start.
+func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
+	a := &App{
+		PublicURL: strings.TrimRight(c.PublicURL, "/"), Logger: cmp.Or(c.Engine.Logger, slog.Default()),
+		Store: st, Keys: keys.New(st), stop: func() {},
+	}
+	secret, err := st.Secret(ctx, "tickets")
+	if err != nil {
+		return nil, errors.Join(err, st.Close())
+	}
+	a.Tickets = tickets.New(secret, a.PublicURL)
+	a.Outbox = outbox.New(st, a.Now, a.Logger)
+	c.Engine.Wake = a.Outbox.Wake
+	if a.Engine, err = engine.Start(ctx, st, c.Engine); err != nil {
+		return nil, errors.Join(err, st.Close())
+	}
+	a.Programme = programme.New(st, a.Now)
+	a.Sales = sales.New(a.Engine, st)
+	a.Live = live.New(a.Sales, st)
+	a.Money = &money.Service{
+		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger, Providers: c.Providers,
+		PublicURL: a.PublicURL, ReturnURLs: c.ReturnURLs, Link: a.Tickets.Link, Wake: a.Outbox.Wake,
+	}
+
+	a.Outbox.Add(a.Money.Worker())
+	a.Outbox.Add(a.Sales.CancellationWorker())
+	a.Outbox.AddObserver("loyalty", money.Loyalty{Store: st}, a.decorate)
+	for name, observer := range c.Observers {
+		if a.Outbox.Has(name) {
+			return nil, errors.Join(fmt.Errorf("the observer name %q is Usher's own", name), a.Close())
+		}
+		a.Outbox.AddObserver(name, observer, a.decorate)
+	}
+	if err := a.Outbox.Subscribe(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) decorate(n *notify.Notice) {
+	b, show := n.Booking, n.Show
+	if b == nil {
+		return
+	}
+	n.Link = a.Tickets.Link(b.ID)
+	if b.Status == booking.Confirmed {
+		n.Files = func() ([]notify.File, error) { return a.Tickets.Files(show, b) }
+	}
+}
+
+// Start begins the background work.
+func (a *App) Start() {
+	var ctx context.Context
+	ctx, a.stop = context.WithCancel(context.Background())
+	a.background.Go(func() { a.Outbox.Run(ctx) })
+	a.every(ctx, time.Second, "expire lapsed holds", a.Engine.Settle)
+	a.every(ctx, time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
+}
+
+func (a *App) every(ctx context.Context, interval time.Duration, what string, work func(context.Context) error) {
+	a.background.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(interval):
+			}
+			if err := work(ctx); err != nil && ctx.Err() == nil {
+				a.Logger.Error("could not "+what, "error", err)
+			}
+		}
+	})
+}
+
+// Drain ends the live streams, which would keep an HTTP server from shutting down, and fails Ready from now on.
+func (a *App) Drain() {
+	a.draining.Store(true)
+	a.Live.Close()
+}
+
+// Ready returns why the App should get no requests, if it should not.
+func (a *App) Ready(ctx context.Context) error {
+	if a.draining.Load() {
+		return errors.New("shutting down")
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	_, err := a.Store.Clock(ctx)
+	return err
+}
+
+// Close stops the background work, answers the commands that were accepted, and closes the database.
+func (a *App) Close() error {
+	a.Drain()
+	a.stop()
+	a.background.Wait()
+	a.Engine.Close()
+	return a.Store.Close()
+}
+
+// Now is the time that decisions go by.
+func (a *App) Now() time.Time { return a.Engine.Now() }
+
+// Search finds shows. Their counts of free seats take lapsed holds into account.
+func (a *App) Search(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Listing], error) {
+	a.settle(ctx)
+	return a.Programme.Search(ctx, q)
+}
+
+// Listing is one show, as Search gives it.
+func (a *App) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
+	a.settle(ctx)
+	return a.Programme.Listing(ctx, id)
+}
+
+// settle gives up soon: a count that is a moment old is better than a search that waits for a locked show.
+func (a *App) settle(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_ = a.Engine.Settle(ctx) // the sweeper logs lasting failures
+}

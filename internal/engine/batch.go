@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// clockSlack is how far behind the database's time a decision may be, if no deadline lies between.
+const clockSlack = 100 * time.Millisecond
+
+// errMustLock ends a transaction that began without locks, and then found something to write.
+var errMustLock = errors.New("the batch needs its locks")
+
+// batch is the tasks that share one commit.
+type batch struct {
+	*Engine
+	lock  store.Lock
+	tasks []*Task
+	// locked gathers the tasks that were left out because another server has their show.
+	locked map[catalog.ID][]*Task
+
+	// shows are in id order, and marks has the committed state of each.
+	shows   []*rules.Show
+	marks   []rules.Mark
+	records *rules.Records
+	// firstDeadline is that of the earliest hold that the decisions took to be alive.
+	firstDeadline time.Time
+}
+
+// try answers all of the tasks, or none and returns why.
+func (b *batch) try(ctx context.Context) error {
+	err := b.load(ctx)
+	if err == nil {
+		err = b.transact(ctx, slices.ContainsFunc(b.tasks, func(t *Task) bool { return t.inDoubt }))
+	}
+	if errors.Is(err, errMustLock) {
+		b.undo()
+		err = b.transact(ctx, true)
+	}
+	shows := b.shows
+	b.shows, b.marks = nil, nil
+	if err != nil {
+		return err // the shows are dropped: memory is only a cache
+	}
+	for _, show := range shows {
+		show.Keep()
+		b.cache.put(show)
+	}
+	for _, t := range b.tasks {
+		close(t.done)
+	}
+	return nil
+}
+
+func (b *batch) transact(ctx context.Context, mustLock bool) error {
+	if len(b.tasks) == 0 {
+		return nil
+	}
+	now := b.Now()
+	b.records = rules.NewRecords()
+	b.decide(now)
+
+	lock := store.NoLock
+	if mustLock || b.changed() {
+		lock = b.lock
+	}
+	tx, err := b.store.BeginSale(ctx, lock)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if now, err = b.verify(ctx, tx, now, lock); err != nil {
+		return err
+	}
+	if err := b.supply(ctx, tx, now); err != nil || !b.changed() {
+		return err
+	}
+	if lock == store.NoLock {
+		return errMustLock
+	}
+	receivers, err := tx.Write(ctx, b.shows, b.records)
+	if err == nil {
+		err = tx.Commit(ctx)
+	}
+	for _, receiver := range receivers {
+		b.Wake(receiver)
+	}
+	return err
+}
+
+// decide settles the shows and runs every task, in memory.
+func (b *batch) decide(now time.Time) {
+	b.marks, b.firstDeadline, b.records.Wanted = b.marks[:0], time.Time{}, rules.Wanted{}
+	for _, show := range b.shows {
+		b.marks = append(b.marks, show.Mark())
+		show.Begin(now, b.records)
+		if next := show.NextDeadline(); !next.IsZero() && (b.firstDeadline.IsZero() || next.Before(b.firstDeadline)) {
+			b.firstDeadline = next
+		}
+	}
+	for _, t := range b.tasks {
+		i, _ := b.find(t.Show)
+		t.booking, t.err = b.shows[i].Decide(t.Request, t.Decide)
+	}
+}
+
+func (b *batch) undo() {
+	for i, mark := range b.marks {
+		b.shows[i].Undo(mark)
+	}
+	b.marks = b.marks[:0]
+}
+
+func (b *batch) changed() bool { return slices.ContainsFunc(b.shows, (*rules.Show).Changed) }
+
+func (b *batch) find(id catalog.ID) (int, bool) {
+	return slices.BinarySearchFunc(b.shows, id, func(s *rules.Show, id catalog.ID) int { return cmp.Compare(s.ID, id) })
+}
+
+// verify checks the decisions' versions and time against the database, and decides again if they
+// do not hold. It returns the time that the standing decisions went by.
+func (b *batch) verify(ctx context.Context, tx *store.SaleTx, decidedAt time.Time, lock store.Lock) (time.Time, error) {
+	ids := make([]int64, len(b.shows))
+	for i, show := range b.shows {
+		ids[i] = int64(show.ID)
+	}
+	heads, stored, err := tx.Heads(ctx, ids)
+	if err != nil {
+		return decidedAt, err
+	}
+	now := b.clock.sync(stored)
+	current := !now.Before(decidedAt) && now.Sub(decidedAt) <= clockSlack && (b.firstDeadline.IsZero() || b.firstDeadline.After(now))
+	for i, show := range b.shows {
+		current = current && heads[show.ID].Same(b.marks[i].Head)
+	}
+	if current {
+		return decidedAt, nil
+	}
+	b.undo()
+	if err := b.catchUp(ctx, tx, heads, lock, now); err != nil {
+		return now, err
+	}
+	b.decide(now)
+	return now, nil
+}
+
+// supply fetches the records that decisions want, and decides again, until none is wanted.
+// Every round fetches something new, and a rule wants only so much, so it ends.
+func (b *batch) supply(ctx context.Context, tx *store.SaleTx, now time.Time) error {
+	for {
+		known, err := tx.FetchReported(ctx, b.records)
+		if err != nil || !known && !b.records.Wanted.Blocking() {
+			return err
+		}
+		b.undo()
+		if err := tx.Fetch(ctx, b.shows, b.records); err != nil {
+			return err
+		}
+		b.decide(now)
+	}
+}

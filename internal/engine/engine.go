@@ -1,0 +1,161 @@
+// Package engine runs decisions about shows, and answers only once the database agrees.
+//
+// Commands that arrive while a commit is in flight share the next one. A batch is decided
+// on the shows in memory, and then checked against the stored heads: with one read if it
+// changed nothing, and otherwise under their locks, in the transaction that writes it.
+// If memory was behind, the batch is undone, caught up and decided again.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// Options configure an engine. A zero field takes its default.
+type Options struct {
+	Policies rules.Policies
+	// Clock replaces the default, which is the database's clock if it has one.
+	Clock  func() time.Time
+	Logger *slog.Logger
+	// Wake is told, after a commit, of each receiver that it left jobs for. It must not block.
+	Wake func(receiver string)
+	// MaxBatch is the most commands in one commit. Default: 1,024.
+	MaxBatch int
+	// MaxQueue is the most commands that may wait; urgent ones may go to twice that. Default: 8,192.
+	MaxQueue int
+	// CacheBytes roughly bounds the shows kept in memory, and below zero keeps none. Default: 64 MB.
+	CacheBytes int
+}
+
+// Command is one decision about one show.
+type Command struct {
+	Show   catalog.ID
+	Decide rules.Decision
+	// Request is the caller's idempotency key, if it gave one.
+	Request rules.Request
+	// Urgent commands go first: they finish sales, where the others begin them.
+	Urgent bool
+}
+
+// Engine is safe for concurrent use. Any number of engines may share a database.
+type Engine struct {
+	Options
+	store *store.Store
+	clock clock
+	queue queue
+	cache cache
+	lanes sync.WaitGroup
+	// laneSlots bounds the connections that wait for other servers' locks.
+	laneSlots chan struct{}
+
+	// Keys made up for commands are keyPrefix and then a count.
+	keyPrefix [8]byte
+	keyCount  atomic.Uint64
+}
+
+// Start returns a running engine, which the caller must Close.
+func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
+	o.Policies = o.Policies.WithDefaults()
+	o.Logger = cmp.Or(o.Logger, slog.Default())
+	o.MaxBatch, o.MaxQueue, o.CacheBytes = cmp.Or(o.MaxBatch, 1024), cmp.Or(o.MaxQueue, 8192), cmp.Or(o.CacheBytes, 64<<20)
+	if o.Wake == nil {
+		o.Wake = func(string) {}
+	}
+	stored, err := st.Clock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{Options: o, store: st, laneSlots: make(chan struct{}, 6)}
+	e.clock.injected = o.Clock
+	e.clock.sync(stored)
+	e.queue.init(o.MaxQueue)
+	e.cache.init(o.CacheBytes)
+	_, _ = rand.Read(e.keyPrefix[:]) // never fails
+	e.lanes.Go(e.runMainLane)
+	return e, nil
+}
+
+// Close refuses new commands, and returns once those accepted are answered.
+func (e *Engine) Close() {
+	e.queue.close()
+	e.lanes.Wait()
+}
+
+// Now is the time that decisions go by.
+func (e *Engine) Now() time.Time { return e.clock.now() }
+
+// Do runs a command and returns its decision's answer, which the caller must not change.
+func (e *Engine) Do(ctx context.Context, c Command) (*booking.Booking, error) {
+	return e.Submit(c).Wait(ctx)
+}
+
+// Submit queues a command, so that several can share a batch.
+func (e *Engine) Submit(c Command) *Task {
+	if c.Request == (rules.Request{}) {
+		// With a key of its own, a command can be run again after a commit whose outcome is unknown.
+		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
+	}
+	t := &Task{Command: c, queuedAt: time.Now(), done: make(chan struct{})}
+	if err := e.queue.add(t); err != nil {
+		t.answer(nil, err)
+	}
+	return t
+}
+
+// Settle expires the lapsed holds of quiet shows, so that searches and observers keep up.
+// No promise depends on it: every decision settles its own show first.
+func (e *Engine) Settle(ctx context.Context) error {
+	const atOnce = 256
+	for {
+		shows, err := e.store.LapsedShows(ctx, e.Now().Truncate(time.Millisecond), atOnce)
+		tasks := make([]*Task, len(shows))
+		for i, id := range shows {
+			tasks[i] = e.Submit(Command{Show: catalog.ID(id), Decide: func(*rules.Show) (*booking.Booking, error) { return nil, nil }})
+		}
+		for _, t := range tasks {
+			_, failure := t.Wait(ctx)
+			err = cmp.Or(err, failure)
+		}
+		if err != nil || len(shows) < atOnce {
+			return err
+		}
+	}
+}
+
+// runMainLane serves every show that no other server has locked.
+func (e *Engine) runMainLane() {
+	for {
+		tasks, open := e.queue.take(e.MaxBatch)
+		if !open {
+			return
+		}
+		for show, waiting := range e.run(tasks, store.LockFree) {
+			e.queue.divert(show, waiting)
+			e.lanes.Go(func() { e.runSideLane(show) })
+		}
+	}
+}
+
+// runSideLane waits its turn for one locked show, so that no other show has to.
+func (e *Engine) runSideLane(show catalog.ID) {
+	for {
+		e.laneSlots <- struct{}{}
+		tasks, open := e.queue.takeDiverted(show, e.MaxBatch)
+		e.run(tasks, store.LockAll)
+		<-e.laneSlots
+		if !open {
+			return
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// maxWait bounds the time in the queue.
+const maxWait = 10 * time.Second
+
+var (
+	errClosed   = errors.New("the engine is shutting down")
+	errFull     = errors.New("the queue is full")
+	errWaitOver = errors.New("the command waited too long in the queue")
+)
+
+// queue holds the tasks that wait for a lane. A show is in one lane at a time.
+type queue struct {
+	mu             sync.Mutex
+	arrived        sync.Cond
+	urgent, normal []*Task
+	// diverted has an entry for each show with a side lane.
+	diverted      map[catalog.ID][]*Task
+	length, limit int
+	closed        bool
+}
+
+func (q *queue) init(limit int) {
+	q.arrived.L, q.diverted, q.limit = &q.mu, map[catalog.ID][]*Task{}, limit
+}
+
+func (q *queue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.closed = true
+	q.arrived.Signal()
+}
+
+func (q *queue) add(t *Task) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	switch {
+	case q.closed:
+		return notDone(errClosed)
+	case q.length >= 2*q.limit, q.length >= q.limit && !t.Urgent:
+		return notDone(errFull)
+	case t.Urgent:
+		q.urgent = append(q.urgent, t)
+	default:
+		q.normal = append(q.normal, t)
+	}
+	q.length++
+	q.arrived.Signal()
+	return nil
+}
+
+// take waits for the main lane's next batch. It reports false once the queue is closed and empty.
+func (q *queue) take(limit int) (batch []*Task, open bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.urgent)+len(q.normal) == 0 {
+		if q.closed {
+			return nil, false
+		}
+		q.arrived.Wait()
+	}
+	now := time.Now()
+	batch = make([]*Task, 0, min(limit, len(q.urgent)+len(q.normal)))
+	for _, line := range []*[]*Task{&q.urgent, &q.normal} {
+		n := min(len(*line), limit-len(batch))
+		for _, t := range (*line)[:n] {
+			waiting, diverted := q.diverted[t.Show]
+			switch {
+			case !t.claimed.CompareAndSwap(false, true):
+				q.length-- // its caller has gone
+			case diverted:
+				q.diverted[t.Show] = append(waiting, t)
+			default:
+				batch = q.admit(batch, t, now)
+			}
+		}
+		*line = slices.Delete(*line, 0, n)
+	}
+	return batch, true
+}
+
+func (q *queue) admit(batch []*Task, t *Task, now time.Time) []*Task {
+	q.length--
+	if now.Sub(t.queuedAt) > maxWait {
+		t.fail(errWaitOver)
+		return batch
+	}
+	return append(batch, t)
+}
+
+// divert puts tasks back, for a side lane that the caller is about to start.
+func (q *queue) divert(show catalog.ID, tasks []*Task) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.diverted[show], q.length = tasks, q.length+len(tasks)
+}
+
+// takeDiverted returns a side lane's next batch. With none left, the show goes back to the main lane.
+func (q *queue) takeDiverted(show catalog.ID, limit int) (batch []*Task, open bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	waiting := q.diverted[show]
+	if len(waiting) == 0 {
+		delete(q.diverted, show)
+		return nil, false
+	}
+	n, now := min(len(waiting), limit), time.Now()
+	for _, t := range waiting[:n] {
+		batch = q.admit(batch, t, now)
+	}
+	q.diverted[show] = slices.Delete(waiting, 0, n)
+	return batch, true
+}

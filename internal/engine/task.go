@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// Task is a command that was submitted.
+type Task struct {
+	Command
+	queuedAt time.Time
+	// claimed is set by whichever comes first: a lane taking the task, or its caller giving up.
+	claimed atomic.Bool
+	// inDoubt is set once the task was part of a commit whose outcome is unknown.
+	inDoubt bool
+
+	done    chan struct{}
+	booking *booking.Booking
+	err     error
+}
+
+// Wait returns the answer. A caller that gives up never cancels a commit that others share.
+func (t *Task) Wait(ctx context.Context) (*booking.Booking, error) {
+	select {
+	case <-t.done:
+		return t.booking, t.err
+	case <-ctx.Done():
+	}
+	if t.claimed.CompareAndSwap(false, true) {
+		return nil, notDone(ctx.Err())
+	}
+	return nil, maybeDone(ctx.Err())
+}
+
+func (t *Task) answer(b *booking.Booking, err error) {
+	t.booking, t.err = b, err
+	close(t.done)
+}
+
+// fail answers that storage failed, and whether the command may have had its effect all the same.
+func (t *Task) fail(cause error) {
+	if t.inDoubt {
+		t.answer(nil, maybeDone(cause))
+	} else {
+		t.answer(nil, notDone(cause))
+	}
+}
+
+func notDone(cause error) error {
+	return fault.New(fault.Unavailable, "the request could not be handled just now, and had no effect; try again").Because(cause)
+}
+
+func maybeDone(cause error) error {
+	return fault.New(fault.OutcomeUnknown,
+		"the request may have had its effect; repeat it with the same idempotency key to find out").Because(cause)
+}

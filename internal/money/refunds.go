@@ -1,0 +1,41 @@
+package money
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// Refunds lists, oldest first, the refunds that are "due" to be paid by hand (failed
+// ones among them), those that Usher is "sending", or those that "failed" or were "paid".
+func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor string) (page catalog.Page[booking.Refund], err error) {
+	after, err := booking.ParseEntryID(cursor)
+	switch {
+	case err != nil && cursor != "":
+		return page, sales.ErrCursor
+	case store.RefundViews[status] == "":
+		return page, fault.New(fault.Invalid, "status must be due, sending, failed or paid")
+	}
+	page.Items, err = s.Store.ListRefunds(ctx, status, c.Cinemas, after, catalog.DefaultPageSize+1)
+	if len(page.Items) > catalog.DefaultPageSize {
+		page.Items = page.Items[:catalog.DefaultPageSize]
+		page.Next = page.Items[len(page.Items)-1].ID.String()
+	}
+	return page, err
+}
+
+// MarkPaid records that somebody has paid a refund by hand.
+func (s *Service) MarkPaid(ctx context.Context, c sales.Caller, id booking.EntryID) (booking.Refund, error) {
+	b, err := s.Sales.Act(ctx, c, c.On(id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		return show.MarkPaid(b, id)
+	}), "mark-paid", id)
+	if err != nil {
+		return booking.Refund{}, err
+	}
+	return *b.Refund(id), nil
+}

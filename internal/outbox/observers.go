@@ -1,0 +1,51 @@
+package outbox
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/notify"
+)
+
+const observerWorkers = 16
+
+// AddObserver registers a receiver that hands each event, with its show and booking, to an observer.
+// The decorate function adds what the store does not know.
+func (o *Outbox) AddObserver(name string, observer notify.Observer, decorate func(*notify.Notice)) {
+	var interest notify.Interest
+	if selective, ok := observer.(notify.Selective); ok {
+		interest = selective.Interest()
+	}
+	o.interests[name] = interest
+	o.Add(Receiver{Name: name, Workers: observerWorkers, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+		notice, err := o.notice(ctx, job)
+		if err == nil {
+			decorate(&notice)
+			err = observer.Observe(ctx, notice)
+		}
+		return time.Time{}, err
+	}})
+}
+
+func (o *Outbox) notice(ctx context.Context, job store.Job) (n notify.Notice, err error) {
+	if err := json.Unmarshal([]byte(job.Payload), &n.Event); err != nil {
+		return n, err
+	}
+	if n.Show, err = o.store.Show(ctx, n.Event.Show); err != nil {
+		return n, err
+	}
+	n.Event.At = n.Event.At.In(n.Show.Cinema.Zone)
+	if n.Event.Booking != (booking.ID{}) {
+		n.Booking, err = o.store.Booking(ctx, n.Show, n.Event.Booking.Number)
+	}
+	return n, err
+}
+
+// Subscribe has every process on the database leave jobs for these observers during
+// the next week. Call it before anything is sold, and again daily.
+func (o *Outbox) Subscribe(ctx context.Context) error {
+	return o.store.Subscribe(ctx, o.interests, o.now().Add(7*24*time.Hour))
+}

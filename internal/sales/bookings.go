@@ -1,0 +1,80 @@
+package sales
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/rules"
+)
+
+// Hold takes seats at a show.
+func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *booking.Request) (*booking.Booking, error) {
+	return s.Act(ctx, c, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		if !c.Reaches(show.Cinema.ID) {
+			return nil, ErrOtherCinema
+		}
+		return show.Hold(c.Buyer, r)
+	}}, "hold", r)
+}
+
+// Change alters a hold. A refusal leaves it as it was.
+func (s *Service) Change(ctx context.Context, c Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
+	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		return show.Change(b, r)
+	}), "change", id, r)
+}
+
+// Confirm takes the caller's word about a payment that it handled itself.
+func (s *Service) Confirm(ctx context.Context, c Caller, id booking.ID, r booking.Report) (*booking.Booking, error) {
+	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		return show.Report(b, r)
+	}), "confirm", id, r)
+}
+
+// Cancel releases a hold, or cancels tickets under the refund policy.
+func (s *Service) Cancel(ctx context.Context, c Caller, id booking.ID, r booking.Cancellation) (*booking.Booking, error) {
+	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		return show.Cancel(b, r)
+	}), "cancel", id, r)
+}
+
+// Booking returns a booking as it stands, with its show.
+func (s *Service) Booking(ctx context.Context, c Caller, id booking.ID) (*booking.Booking, *catalog.Show, error) {
+	var facts *catalog.Show
+	b, err := s.engine.Do(ctx, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		facts = show.Show
+		return b, nil
+	}))
+	if err != nil {
+		return nil, nil, err
+	}
+	return b, facts, nil
+}
+
+// Quote says what cancelling some seats of a booking, or with nil all of them, would return now.
+func (s *Service) Quote(ctx context.Context, c Caller, id booking.ID, seats []string) (booking.Quote, error) {
+	var quote booking.Quote
+	_, err := s.engine.Do(ctx, c.On(id, func(show *rules.Show, b *booking.Booking) (_ *booking.Booking, err error) {
+		quote, err = show.Quote(b, seats)
+		return nil, err
+	}))
+	if err != nil {
+		return booking.Quote{}, err
+	}
+	return quote, nil
+}
+
+// Seats returns a show's seats as of a moment within the call.
+func (s *Service) Seats(ctx context.Context, show catalog.ID) (*rules.Snapshot, error) {
+	var snapshot *rules.Snapshot
+	_, err := s.engine.Do(ctx, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		snapshot = show.Snapshot()
+		return nil, nil
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return snapshot, nil
+}

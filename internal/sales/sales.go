@@ -1,0 +1,108 @@
+// Package sales is the operations on seats and bookings, written once for every interface.
+package sales
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+const maxReferenceLength = 255
+
+// Service sells seats. The bookings that it returns are shared, and must not be changed.
+type Service struct {
+	engine *engine.Engine
+	store  *store.Store
+}
+
+// New returns the sales of an engine and its store.
+func New(e *engine.Engine, st *store.Store) *Service { return &Service{e, st} }
+
+// Caller is who makes a request. The zero Caller is trusted with everything.
+type Caller struct {
+	// Name tells callers apart, so that one's idempotency keys mean nothing to another.
+	Name string
+	// Buyer, if set, owns new holds, and reaches no bookings but their own.
+	Buyer string
+	// Cinemas, if any, are the only ones reached.
+	Cinemas []catalog.ID
+	// Key is the request's idempotency key, if it has one.
+	Key string
+}
+
+// CheckBuyer checks a reference by which a trusted caller names one of its own buyers.
+func CheckBuyer(reference string) error {
+	if reference == "" || strings.HasPrefix(reference, booking.ReservedPrefix) {
+		return fault.New(fault.Invalid, "a buyer's reference can neither be empty nor begin with %q", booking.ReservedPrefix)
+	}
+	return rules.CheckText("the buyer's reference", reference, maxReferenceLength)
+}
+
+// Reaches reports whether the caller may act at a cinema.
+func (c *Caller) Reaches(cinema catalog.ID) bool {
+	return len(c.Cinemas) == 0 || slices.Contains(c.Cinemas, cinema)
+}
+
+// Request digests the caller's idempotency key and what is asked under it. It is zero without a key.
+func (c *Caller) Request(asked ...any) (r rules.Request, err error) {
+	if c.Key == "" {
+		return r, nil
+	}
+	if err := rules.CheckText("the idempotency key", c.Key, maxReferenceLength); err != nil {
+		return r, err
+	}
+	var buffer [128]byte
+	scoped := buffer[:0]
+	for _, part := range [...]string{c.Name, c.Buyer, c.Key} {
+		scoped = append(append(scoped, part...), 0)
+	}
+	encoded, err := json.Marshal(asked)
+	key, fingerprint := sha256.Sum256(scoped), sha256.Sum256(encoded)
+	copy(r.Key[:], key[:])
+	copy(r.Fingerprint[:], fingerprint[:])
+	return r, err
+}
+
+// Act runs a decision about a show for a caller. Asked names the operation and its
+// arguments, which a retry under the same idempotency key must repeat.
+func (s *Service) Act(ctx context.Context, c Caller, command engine.Command, asked ...any) (*booking.Booking, error) {
+	var err error
+	if command.Request, err = c.Request(asked...); err != nil {
+		return nil, err
+	}
+	b, err := s.engine.Do(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// Rule decides about one booking.
+type Rule func(*rules.Show, *booking.Booking) (*booking.Booking, error)
+
+// On is the command that applies a rule to a booking within the caller's reach.
+// It is urgent, since it finishes a sale that has begun.
+func (c Caller) On(id booking.ID, rule Rule) engine.Command {
+	return engine.Command{Show: id.Show, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		b, err := show.Booking(id)
+		if err != nil {
+			return nil, err
+		}
+		if !c.Reaches(show.Cinema.ID) || c.Buyer != "" && !b.BelongsTo(c.Buyer) {
+			return nil, rules.NoBooking(id)
+		}
+		return rule(show, b)
+	}}
+}
+
+// ErrOtherCinema refuses a caller that is limited to other cinemas.
+var ErrOtherCinema = fault.New(fault.Forbidden, "this key is limited to other cinemas")

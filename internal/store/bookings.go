@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+const bookingColumns = "status buyer account created_at expires_at total details"
+
+// bookingDetails is the part of a booking that no query looks into.
+type bookingDetails struct {
+	Lines []booking.Line `json:"lines"`
+	booking.Contact
+	Coupon  string          `json:"coupon,omitempty"`
+	Loyalty catalog.Percent `json:"loyalty,omitempty"`
+	Claims  []booking.Claim `json:"claims,omitempty"`
+}
+
+func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking) {
+	account := b.Account()
+	if account == b.Buyer {
+		account = ""
+	}
+	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
+		encode(&bookingDetails{b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims}))
+}
+
+// Booking reads a booking of a show as it is stored, which for a hold may be past its deadline.
+// It returns nil if there is none.
+func (s *Store) Booking(ctx context.Context, show *catalog.Show, number int64) (b *booking.Booking, err error) {
+	err = sqldb.Transact(ctx, s.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
+		found, err := readBookings(ctx, tx, show, []int64{number})
+		if len(found) > 0 {
+			b = found[0]
+		}
+		return err
+	})
+	return b, err
+}
+
+func (t *SaleTx) holds(ctx context.Context, show *catalog.Show) ([]*booking.Booking, error) {
+	return queryBookings(ctx, t.tx, show, "status = $2", string(booking.Pending))
+}
+
+func readBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, numbers []int64) ([]*booking.Booking, error) {
+	return queryBookings(ctx, r, show, "number = ANY($2)", numbers)
+}
+
+// queryBookings reads whole bookings of one show. The reader must be a transaction, as it takes three queries.
+func queryBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, condition string, arg any) ([]*booking.Booking, error) {
+	bookings, err := sqldb.List(ctx, r, func(row sqldb.Row, into **booking.Booking) error {
+		b := &booking.Booking{ID: booking.ID{Show: show.ID}, Show: show.ID, Currency: show.Cinema.Currency}
+		*into = b
+		var created, expires int64
+		var stored []byte
+		if err := row.Scan(&b.ID.Number, &b.Status, &b.Buyer, &created, &expires, &stored); err != nil {
+			return err
+		}
+		var d bookingDetails
+		err := json.Unmarshal(stored, &d)
+		b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims = d.Lines, d.Contact, d.Coupon, d.Loyalty, d.Claims
+		b.CreatedAt, b.ExpiresAt = sqldb.Time(created, show.Cinema.Zone), sqldb.Time(expires, show.Cinema.Zone)
+		return err
+	}, "SELECT number, status, buyer, created_at, expires_at, details FROM bookings WHERE show_id = $1 AND "+condition, int64(show.ID), arg)
+	if err != nil || len(bookings) == 0 {
+		return nil, err
+	}
+	err = readMoney(ctx, r, show, bookings)
+	for _, b := range bookings {
+		b.Tally()
+	}
+	return bookings, err
+}
+
+// BookingFilter narrows a list of bookings. Its zero fields do not.
+type BookingFilter struct {
+	Buyer   string
+	Show    catalog.ID
+	Cinemas []catalog.ID
+}
+
+// ListBookings gives the ids that follow after. A buyer's come newest first, and
+// everybody's show by show, which is the order that needs no further index.
+func (s *Store) ListBookings(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	if after == (booking.ID{}) {
+		after = booking.ID{Show: math.MaxInt64, Number: math.MaxInt64}
+	}
+	var where conditions
+	order := "show_id DESC, number DESC"
+	if f.Buyer != "" {
+		// The comparisons with '' let the partial indexes serve.
+		where.add("((buyer = ? AND buyer <> '') OR (account = ? AND account <> ''))", f.Buyer, f.Buyer)
+		where.add("(number, show_id) < (?, ?)", after.Number, int64(after.Show))
+		order = "number DESC, show_id DESC"
+	} else {
+		where.add("(show_id, number) < (?, ?)", int64(after.Show), after.Number)
+	}
+	if f.Show != 0 {
+		where.add("show_id = ?", int64(f.Show))
+	}
+	where.inCinemas(f.Cinemas)
+	sql, args := where.query("SELECT show_id, number FROM bookings", "ORDER BY "+order+" LIMIT ?", int64(limit))
+	return sqldb.List(ctx, s.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args...)
+}
+
+// inCinemas keeps the rows whose show_id is at one of the cinemas, if any are given.
+func (c *conditions) inCinemas(cinemas []catalog.ID) {
+	if len(cinemas) > 0 {
+		c.add("show_id IN (SELECT id FROM shows WHERE cinema_id = ANY(?))", sortedIDs(cinemas))
+	}
+}
+
+// SeatsChangedSince lists, perhaps with repeats, the seats that any booking changed after a version
+// has had. It reports false where the events cannot tell, or where there are more than limit of them.
+func (s *Store) SeatsChangedSince(ctx context.Context, show catalog.ID, version, until int64, limit int) (seats []string, ok bool, err error) {
+	if version > until || until-version > int64(limit) {
+		return nil, false, nil
+	}
+	var events int64
+	ok = true
+	err = s.db.Query(ctx, func(row sqldb.Row) error {
+		var kind string
+		var stored []byte
+		var details booking.EventDetails
+		err := errors.Join(row.Scan(&kind, &stored), json.Unmarshal(stored, &details))
+		events, seats = events+1, append(seats, details.Seats...)
+		// These two also free or block seats that they do not name.
+		ok = ok && kind != string(booking.EventChanged) && !strings.HasPrefix(kind, "show.")
+		return err
+	}, "SELECT type, details FROM events WHERE show_id = $1 AND number > $2 AND number <= $3", int64(show), version, until)
+	return seats, ok && events == until-version, err
+}

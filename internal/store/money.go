@@ -1,0 +1,134 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+var (
+	upsertPayments = sqldb.Upsert("payments", "show_id booking number",
+		"provider page reference status amount currency disputed created_at details",
+		"payments.status <> 'success' OR (excluded.status = 'success' AND excluded.amount = payments.amount)")
+	upsertRefunds = sqldb.Upsert("refunds", "show_id booking number",
+		"payment status by_hand amount currency reason reference created_at", "excluded.amount = refunds.amount")
+)
+
+// paymentDetails is the part of a payment that no query looks into.
+type paymentDetails struct {
+	URL       string         `json:"url,omitempty"`
+	ReturnURL string         `json:"return_url,omitempty"`
+	Deadline  int64          `json:"deadline,omitempty"`
+	Abandoned bool           `json:"abandoned,omitempty"`
+	Unused    booking.Reason `json:"unused,omitempty"`
+}
+
+func addPayment(rows *sqldb.Rows, p *booking.Payment) {
+	rows.Add(int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number,
+		p.Provider, p.Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
+		encode(&paymentDetails{p.URL, p.ReturnURL, sqldb.Micros(p.Deadline), p.Abandoned, p.Unused}))
+}
+
+func addRefund(rows *sqldb.Rows, r *booking.Refund) {
+	rows.Add(int64(r.Booking.Show), r.Booking.Number, r.ID.Number, r.Payment.Number,
+		string(r.Status), sqldb.Flag(r.ByHand), r.Amount, r.Currency, string(r.Reason), r.Reference, r.CreatedAt.UnixMicro())
+}
+
+// readMoney gives bookings of one show their payments and refunds.
+func readMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings []*booking.Booking) error {
+	byNumber := make(map[int64]*booking.Booking, len(bookings))
+	var all, paying []int64
+	for _, b := range bookings {
+		byNumber[b.ID.Number], all = b, append(all, b.ID.Number)
+	}
+	err := r.Query(ctx, func(row sqldb.Row) error {
+		p := booking.Payment{ID: booking.EntryID{Booking: booking.ID{Show: show.ID}}}
+		if err := scanPayment(row, &p, show.Cinema.Zone); err != nil {
+			return err
+		}
+		b := byNumber[p.ID.Booking.Number]
+		b.Payments, paying = append(b.Payments, p), append(paying, b.ID.Number)
+		return nil
+	}, `SELECT booking, number, provider, page, reference, status, amount, currency, disputed, created_at, details
+		FROM payments WHERE show_id = $1 AND booking = ANY($2) ORDER BY booking, number`, int64(show.ID), all)
+	if err != nil || paying == nil {
+		return err
+	}
+	return r.Query(ctx, func(row sqldb.Row) error {
+		var refund booking.Refund
+		if err := scanRefund(row, &refund); err != nil {
+			return err
+		}
+		b := byNumber[refund.Booking.Number]
+		b.Refunds = append(b.Refunds, refund)
+		return nil
+	}, selectRefunds+" WHERE show_id = $1 AND booking = ANY($2) ORDER BY booking, number", int64(show.ID), paying)
+}
+
+func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
+	var created int64
+	var stored []byte
+	err := row.Scan(&p.ID.Booking.Number, &p.ID.Number, &p.Provider, &p.Page, &p.Reference, &p.Status,
+		&p.Amount, &p.Currency, &p.Disputed, &created, &stored)
+	if err != nil {
+		return err
+	}
+	var d paymentDetails
+	err = json.Unmarshal(stored, &d)
+	p.URL, p.ReturnURL, p.Abandoned, p.Unused = d.URL, d.ReturnURL, d.Abandoned, d.Unused
+	p.CreatedAt, p.Deadline = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone)
+	return err
+}
+
+const selectRefunds = `SELECT show_id, booking, number, payment, status, by_hand, amount, currency, reason, refunds.reference, created_at,
+	(SELECT timezone FROM shows JOIN cinemas ON cinemas.id = shows.cinema_id WHERE shows.id = show_id) FROM refunds`
+
+func scanRefund(row sqldb.Row, r *booking.Refund) error {
+	var byHand, created int64
+	var timezone string
+	err := row.Scan(&r.Booking.Show, &r.Booking.Number, &r.ID.Number, &r.Payment.Number, &r.Status, &byHand,
+		&r.Amount, &r.Currency, &r.Reason, &r.Reference, &created, &timezone)
+	if err != nil {
+		return err
+	}
+	local, err := zone(timezone)
+	if err == nil {
+		r.ID.Booking, r.Payment.Booking, r.ByHand, r.CreatedAt = r.Booking, r.Booking, byHand != 0, sqldb.Time(created, local)
+	}
+	return err
+}
+
+// RefundViews are the ways of listing refunds, by name, with the condition of each.
+var RefundViews = map[string]string{
+	"due":     "status IN ('due', 'failed') AND by_hand = 1",
+	"sending": "status = 'due' AND by_hand = 0",
+	"failed":  "status = 'failed'",
+	"paid":    "status = 'paid'",
+}
+
+// ListRefunds gives the refunds in one of the RefundViews that follow after, oldest first.
+func (s *Store) ListRefunds(ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
+	var where conditions
+	where.add(RefundViews[view])
+	where.add("(number, show_id, booking) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)
+	where.inCinemas(cinemas)
+	sql, args := where.query(selectRefunds, "ORDER BY number, show_id, booking LIMIT ?", int64(limit))
+	return sqldb.List(ctx, s.db, scanRefund, sql, args...)
+}
+
+// CancellationProgress counts what is done and left to do at a cancelled show.
+func (s *Store) CancellationProgress(ctx context.Context, show catalog.ID) (booking.ShowCancellation, error) {
+	p := booking.ShowCancellation{Show: show}
+	count := func(view string) string {
+		return "(SELECT count(*) FROM refunds WHERE show_id = $1 AND " + RefundViews[view] + ")"
+	}
+	_, err := sqldb.Get(ctx, s.db, []any{&p.BookingsLeft, &p.Sending, &p.ByHand, &p.Paid},
+		"SELECT (SELECT count(DISTINCT booking) FROM show_seats WHERE show_id = $1), "+
+			count("sending")+", "+count("due")+", "+count("paid"), int64(show))
+	p.Done = p.BookingsLeft == 0 && p.Sending == 0
+	return p, err
+}

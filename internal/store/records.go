@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// FetchReported looks up the external payment ids that decisions took to be new, and reports whether any is not.
+func (t *SaleTx) FetchReported(ctx context.Context, records *rules.Records) (known bool, err error) {
+	references := records.Wanted.Reported
+	if len(references) == 0 {
+		return false, nil
+	}
+	for _, reference := range references {
+		records.Reported[reference] = booking.ID{}
+	}
+	err = t.tx.Query(ctx, func(row sqldb.Row) error {
+		var reference string
+		var owner booking.ID
+		err := row.Scan(&reference, &owner.Show, &owner.Number)
+		records.Reported[reference], known = owner, true
+		return err
+	}, "SELECT reference, show_id, booking FROM payments WHERE reference = ANY($1) AND reference <> '' AND provider = $2",
+		references, booking.External)
+	return known, err
+}
+
+// Fetch reads the other records that decisions want. The shows' journals must be empty.
+func (t *SaleTx) Fetch(ctx context.Context, shows []*rules.Show, records *rules.Records) error {
+	wanted := records.Wanted
+	numbers := map[catalog.ID][]int64{}
+	for _, id := range wanted.Bookings {
+		numbers[id.Show], records.Bookings[id] = append(numbers[id.Show], id.Number), nil
+	}
+	for _, show := range shows {
+		if numbers[show.ID] == nil {
+			continue
+		}
+		bookings, err := readBookings(ctx, t.tx, show.Show, numbers[show.ID])
+		if err != nil {
+			return err
+		}
+		for _, b := range bookings {
+			records.Bookings[b.ID] = b
+		}
+	}
+	if err := t.fetchCoupons(ctx, wanted.Coupons, records.Coupons); err != nil {
+		return err
+	}
+	return readAllowances(ctx, t.tx, slices.Compact(slices.Sorted(slices.Values(wanted.Allowances))), t.lock != NoLock, records.Allowances)
+}
+
+func (t *SaleTx) fetchCoupons(ctx context.Context, codes []string, into map[string]*catalog.Coupon) error {
+	if len(codes) == 0 {
+		return nil
+	}
+	for _, code := range codes {
+		into[code] = nil
+	}
+	coupons, err := sqldb.List(ctx, t.tx, scanCouponTerms, "SELECT terms FROM coupons WHERE code = ANY($1)", codes)
+	for i := range coupons {
+		into[coupons[i].Code] = &coupons[i]
+	}
+	return err
+}

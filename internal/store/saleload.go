@@ -1,0 +1,91 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Load reads the state of a show whose head this transaction has read.
+func (t *SaleTx) Load(ctx context.Context, id catalog.ID, head rules.Head, policies rules.Policies, now time.Time) (*rules.Show, error) {
+	facts, err := t.store.readShow(ctx, t.tx, id)
+	if err != nil {
+		return nil, err
+	}
+	update := rules.Update{Head: head, Owners: map[string]int64{}}
+	if !head.Clock.IsZero() { // otherwise nothing was ever decided
+		if update.Owners, err = t.owners(ctx, id); err != nil {
+			return nil, err
+		}
+		if update.Bookings, err = t.holds(ctx, facts); err != nil {
+			return nil, err
+		}
+		if update.Receipts, _, err = t.eventsSince(ctx, id, 0, now.Add(-rules.KeyLifetime).UnixMicro()); err != nil {
+			return nil, err
+		}
+	}
+	show := rules.NewShow(facts, policies)
+	show.CatchUp(update)
+	return show, nil
+}
+
+// CatchUp brings a show up to its stored head, by the events that it has missed.
+func (t *SaleTx) CatchUp(ctx context.Context, show *rules.Show, head rules.Head) error {
+	receipts, touched, err := t.eventsSince(ctx, show.ID, show.Version, 0)
+	if err != nil {
+		return err
+	}
+	bookings, err := readBookings(ctx, t.tx, show.Show, touched)
+	if err == nil {
+		show.CatchUp(rules.Update{Head: head, Bookings: bookings, Receipts: receipts})
+	}
+	return err
+}
+
+func (t *SaleTx) owners(ctx context.Context, show catalog.ID) (map[string]int64, error) {
+	owners := map[string]int64{}
+	return owners, t.tx.Query(ctx, func(row sqldb.Row) error {
+		var seat string
+		var number int64
+		err := row.Scan(&seat, &number)
+		owners[seat] = number
+		return err
+	}, "SELECT seat, booking FROM show_seats WHERE show_id = $1", int64(show))
+}
+
+// eventsSince returns the receipts that a show's later events carry, and the bookings that they are about.
+func (t *SaleTx) eventsSince(ctx context.Context, show catalog.ID, version, at int64) (receipts []rules.Receipt, bookings []int64, err error) {
+	touched := map[int64]bool{}
+	err = t.tx.Query(ctx, func(row sqldb.Row) error {
+		var receipt rules.Receipt
+		var request []byte
+		if err := row.Scan(&receipt.Booking, &receipt.At, &request); err != nil {
+			return err
+		}
+		touched[receipt.Booking] = true
+		switch len(request) {
+		case 0:
+		case len(receipt.Key) + len(receipt.Fingerprint):
+			copy(receipt.Fingerprint[:], request[copy(receipt.Key[:], request):])
+			receipts = append(receipts, receipt)
+		default:
+			return fmt.Errorf("an event of show %s has a damaged request", show)
+		}
+		return nil
+	}, "SELECT booking, at, request FROM events WHERE show_id = $1 AND number > $2 AND at >= $3 ORDER BY number", int64(show), version, at)
+	return receipts, slices.Collect(maps.Keys(touched)), err
+}
+
+// encodeRequest is never nil, which would be stored as NULL.
+func encodeRequest(r *rules.Request) []byte {
+	if *r == (rules.Request{}) {
+		return []byte{}
+	}
+	return slices.Concat(r.Key[:], r.Fingerprint[:])
+}

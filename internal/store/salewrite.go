@@ -1,0 +1,120 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// The guards repeat in the database what the rules have checked already, so that a bug cannot get past both.
+var (
+	advanceHeads = sqldb.Upsert("show_heads", "show_id", "version revised clock cancelled_at next_deadline taken together",
+		"show_heads.version < excluded.version AND show_heads.revised = excluded.revised")
+	freeSeats      = sqldb.Delete("show_seats", "show_id seat booking")
+	takeSeats      = sqldb.Insert("show_seats", "show_id seat booking")
+	insertBookings = sqldb.Insert("bookings", "show_id number "+bookingColumns)
+	updateBookings = sqldb.Upsert("bookings", "show_id number", bookingColumns,
+		"bookings.status IN ('pending', excluded.status) OR (bookings.status = 'confirmed' AND excluded.status = 'cancelled')")
+	insertEvents = sqldb.Insert("events", "show_id number type at booking details request")
+	insertLedger = sqldb.Insert("ledger", "show_id event booking payment type amount currency at")
+)
+
+// saleRows gathers a batch's rows, table by table.
+type saleRows struct {
+	heads, freed, taken, newBookings, bookings, payments, refunds, events, ledger *sqldb.Rows
+	released, reserved                                                            *sqldb.Rows
+	jobs                                                                          jobRows
+}
+
+// Write stores the journals of shows whose heads this transaction has locked, and the
+// allowances that it has fetched. It returns the receivers that now have new jobs.
+func (t *SaleTx) Write(ctx context.Context, shows []*rules.Show, records *rules.Records) (receivers []string, err error) {
+	subscriptions, err := t.store.subscriptionsAt(ctx, t.tx, t.subscribed)
+	if err != nil {
+		return nil, err
+	}
+	r := saleRows{
+		heads: advanceHeads.Rows(), freed: freeSeats.Rows(), taken: takeSeats.Rows(),
+		newBookings: insertBookings.Rows(), bookings: updateBookings.Rows(),
+		payments: upsertPayments.Rows(), refunds: upsertRefunds.Rows(),
+		events: insertEvents.Rows(), ledger: insertLedger.Rows(),
+		released: deleteReservations.Rows(), reserved: insertReservations.Rows(),
+	}
+	for _, show := range shows {
+		if show.Changed() {
+			r.addShow(show)
+			r.jobs.addJournal(show, subscriptions)
+		}
+	}
+	return r.jobs.receivers, t.tx.Apply(ctx, r.heads, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
+		r.events, r.ledger, allowanceRows(records), r.released, r.reserved, r.jobs.deliveryRows(), r.jobs.errandRows())
+}
+
+func (r *saleRows) addShow(show *rules.Show) {
+	// Boxed once here, and not again for each row.
+	var id any = int64(show.ID)
+	r.heads.Add(id, show.Version, show.Revised, sqldb.Micros(show.Clock), sqldb.Micros(show.CancelledAt),
+		sqldb.Micros(show.NextDeadline()), int64(show.Taken()), int64(show.Together()))
+	journal := show.Journal()
+	for _, change := range journal.Net() {
+		r.addChange(id, change)
+	}
+	for i := range journal.Events {
+		e := &journal.Events[i]
+		r.events.Add(id, e.Number, string(e.Type), e.At.UnixMicro(), e.Booking.Number, encode(&e.EventDetails), encodeRequest(&e.Request))
+		if e.Moved != 0 {
+			r.ledger.Add(id, e.Number, e.Booking.Number, e.Payment.Number, string(e.Type), e.Moved,
+				e.After.Payment(e.Payment).Currency, e.At.UnixMicro())
+		}
+	}
+}
+
+func (r *saleRows) addChange(show any, change rules.Change) {
+	before, after := change.Before, change.After
+	var number any = after.ID.Number
+	had, has := rules.SeatsOf(before), rules.SeatsOf(after)
+	for _, seat := range had {
+		if !slices.Contains(has, seat) {
+			r.freed.Add(show, seat, number)
+		}
+	}
+	for _, seat := range has {
+		if !slices.Contains(had, seat) {
+			r.taken.Add(show, seat, number)
+		}
+	}
+	if before == nil {
+		before = &noBooking
+		addBooking(r.newBookings, show, number, after)
+	} else {
+		addBooking(r.bookings, show, number, after)
+	}
+	for i := range after.Payments {
+		if i >= len(before.Payments) || before.Payments[i] != after.Payments[i] {
+			addPayment(r.payments, &after.Payments[i])
+		}
+	}
+	for i := range after.Refunds {
+		if i >= len(before.Refunds) || before.Refunds[i] != after.Refunds[i] {
+			addRefund(r.refunds, &after.Refunds[i])
+		}
+	}
+	for _, claim := range reservedBy(before) {
+		r.released.Add(claim.Key, show, number)
+	}
+	for _, claim := range reservedBy(after) {
+		r.reserved.Add(claim.Key, show, number, claim.Amount, after.ExpiresAt.UnixMicro())
+	}
+}
+
+var noBooking booking.Booking
+
+func reservedBy(b *booking.Booking) []booking.Claim {
+	if b.Status != booking.Pending {
+		return nil
+	}
+	return b.Claims
+}

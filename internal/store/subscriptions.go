@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/notify"
+)
+
+// subscription is an observer's standing order for events. It is stored, so that a process
+// which does not run that observer, such as another server, still leaves it its jobs.
+type subscription struct {
+	notify.Interest
+	// Until is when it lapses unless renewed, so that a removed observer does not gather jobs for ever.
+	Until int64 `json:"until"`
+}
+
+// subscriptions is the stored set, by receiver, at one version.
+type subscriptions struct {
+	version int64
+	stored  map[string]subscription
+	// own are the receivers that this process runs, which never lapse for it.
+	own map[string]notify.Interest
+}
+
+// Subscribe stores or renews the interests of the observers that this process runs.
+func (s *Store) Subscribe(ctx context.Context, interests map[string]notify.Interest, until time.Time) error {
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
+		if err != nil {
+			return err
+		}
+		for name, interest := range interests {
+			set.stored[name] = subscription{interest, until.UnixMicro()}
+		}
+		s.subscriptions.Store(&subscriptions{version: -1, own: maps.Clone(interests)})
+		_, err = tx.Exec(ctx, "UPDATE installation SET subscribed = subscribed + 1, subscriptions = $1 WHERE id = 1", encode(set.stored))
+		return err
+	})
+}
+
+func readSubscriptions(ctx context.Context, r sqldb.Reader, lock string) (*subscriptions, error) {
+	var set subscriptions
+	var stored []byte
+	if _, err := sqldb.Get(ctx, r, []any{&set.version, &stored}, "SELECT subscribed, subscriptions FROM installation WHERE id = 1 "+lock); err != nil {
+		return nil, err
+	}
+	return &set, json.Unmarshal(stored, &set.stored)
+}
+
+// subscriptionsAt reads the subscriptions only if those in memory are of another version.
+func (s *Store) subscriptionsAt(ctx context.Context, r sqldb.Reader, version int64) (*subscriptions, error) {
+	known := s.subscriptions.Load()
+	if known.version == version {
+		return known, nil
+	}
+	set, err := readSubscriptions(ctx, r, "")
+	if err == nil {
+		set.own = known.own
+		s.subscriptions.CompareAndSwap(known, set)
+	}
+	return set, err
+}
+
+func (set *subscriptions) wants(receiver string, e *rules.Event) bool {
+	sub := set.stored[receiver]
+	if _, own := set.own[receiver]; e.Type == rules.EventNoted || !own && sub.Until < e.At.UnixMicro() {
+		return false
+	}
+	if len(sub.Types) > 0 && !slices.Contains(sub.Types, e.Type) {
+		return false
+	}
+	switch b := e.After; sub.With {
+	case notify.WithEmail:
+		return b != nil && b.Email != ""
+	case notify.WithPhone:
+		return b != nil && b.Phone != ""
+	case notify.WithPoints:
+		return b != nil && b.Loyalty > 0
+	}
+	return true
+}
