@@ -9,7 +9,7 @@ import (
 // Request makes a hold or changes one. A change keeps whatever it leaves out.
 type Request struct {
 	// Seats names the seats. Count asks for the best available instead.
-	Seats       []string `json:"seats,omitzero" required:"false" doc:"Seat ids"`
+	Seats       []string `json:"seats,omitzero" doc:"Seat ids"`
 	Count       int      `json:"count,omitempty" doc:"Instead of seats: this many of the best available, side by side"`
 	Class       string   `json:"class,omitempty" doc:"With count: only seats of this class"`
 	Wheelchairs int      `json:"wheelchairs,omitempty" doc:"With count: how many of the places are wheelchair spaces"`
@@ -17,7 +17,7 @@ type Request struct {
 	// TicketTypes goes by seat. A new seat that it leaves out gets the cinema's first type.
 	TicketTypes map[string]string `json:"ticket_types,omitempty" doc:"Ticket type by seat id"`
 	// AddOns gives quantities by name, and replaces all earlier ones.
-	AddOns map[string]int64 `json:"add_ons,omitzero" required:"false" doc:"Quantity by name. Replaces all earlier add-ons"`
+	AddOns map[string]int64 `json:"add_ons,omitzero" doc:"Quantity by name. Replaces all earlier add-ons"`
 	Coupon *string          `json:"coupon,omitempty" doc:"A code, or an empty string for none"`
 	Points *int64           `json:"points,omitempty" doc:"The most loyalty points to spend"`
 
@@ -36,7 +36,7 @@ type Checkout struct {
 
 // Started is a payment that has begun. A free booking needs none: it is confirmed, and only Booking is set.
 type Started struct {
-	ID       EntryID       `json:"id,omitzero" required:"false"`
+	ID       EntryID       `json:"id,omitzero"`
 	Provider string        `json:"provider,omitempty"`
 	Status   PaymentStatus `json:"status,omitempty" enum:"pending,success,failed"`
 	// URL is the provider's page. There is none for paying at the counter.
@@ -58,7 +58,7 @@ type Report struct {
 // Cancellation releases a hold or cancels tickets.
 type Cancellation struct {
 	// Seats is empty for the whole booking.
-	Seats []string `json:"seats,omitzero" required:"false" doc:"Only these tickets. Default: the whole booking"`
+	Seats []string `json:"seats,omitzero" doc:"Only these tickets. Default: the whole booking"`
 	// Refund guards against getting back less than the buyer was quoted.
 	Refund *int64 `json:"refund,omitempty" doc:"The amount quoted to the buyer. If it has changed, nothing is cancelled"`
 	// HoldOnly guards against cancelling tickets that were paid for a moment ago.

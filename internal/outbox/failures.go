@@ -22,7 +22,7 @@ type Delivery struct {
 	Event    *booking.Event `json:"event,omitempty"`
 	Failures int64          `json:"failures"`
 	Error    string         `json:"error"`
-	NextTry  time.Time      `json:"next_try_at,omitzero" required:"false"`
+	NextTry  time.Time      `json:"next_try_at,omitzero"`
 }
 
 // Failures lists the jobs with the status "given-up", or those that are "failing" and still tried.

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"text/tabwriter"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/keys"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+type keyCommands struct {
+	Create keyCreateCommand `cmd:"" help:"Print a new API key. It has full rights unless flags narrow it."`
+	List   keyListCommand   `cmd:"" help:"List the keys, without their secrets."`
+	Revoke keyRevokeCommand `cmd:"" help:"Revoke a key. Servers stop accepting it within a second."`
+}
+
+type keyCreateCommand struct {
+	database
+	Name   string       `arg:"" help:"What the key is for."`
+	Rights []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm and manage."`
+	Cinema []string     `placeholder:"NAME|ID" sep:"none" help:"Only this cinema. Repeat the flag for more."`
+}
+
+func (c keyCreateCommand) Run(ctx context.Context) error {
+	st, err := c.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	scope := keys.Scope{Rights: c.Rights}
+	for _, name := range c.Cinema {
+		id, err := findCinema(ctx, st, name)
+		if err != nil {
+			return err
+		}
+		scope.Cinemas = append(scope.Cinemas, id)
+	}
+	secret, err := keys.New(st).Create(ctx, c.Name, scope)
+	if err == nil {
+		fmt.Println(secret)
+	}
+	return err
+}
+
+func findCinema(ctx context.Context, st *store.Store, name string) (catalog.ID, error) {
+	ids, err := st.CinemasCalled(ctx, name)
+	switch {
+	case err != nil:
+		return 0, err
+	case len(ids) == 0:
+		return 0, fmt.Errorf("there is no cinema %q", name)
+	case len(ids) > 1:
+		return 0, fmt.Errorf("%d cinemas are called %q: give the id from /v1/cinemas instead", len(ids), name)
+	}
+	return catalog.ID(ids[0]), nil
+}
+
+type keyListCommand struct{ database }
+
+func (c keyListCommand) Run(ctx context.Context) error {
+	st, err := c.openExisting(ctx)
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	all, err := keys.New(st).List(ctx)
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tCREATED\tRIGHTS\tCINEMAS")
+	for _, key := range all {
+		fmt.Fprintf(table, "%s\t%s\t%v\t%v\n", key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas))
+	}
+	return table.Flush()
+}
+
+func orAll[T any](items []T) any {
+	if len(items) == 0 {
+		return "all"
+	}
+	return items
+}
+
+type keyRevokeCommand struct {
+	database
+	Name string `arg:"" help:"As it was created."`
+}
+
+func (c keyRevokeCommand) Run(ctx context.Context) error {
+	st, err := c.openExisting(ctx)
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	return keys.New(st).Revoke(ctx, c.Name)
+}

@@ -1,0 +1,47 @@
+// Command usher runs and looks after a cinema ticketing system.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+type commands struct {
+	Serve  serveCommand  `cmd:"" help:"Serve the pages and the API. Creates and migrates the database."`
+	Import importCommand `cmd:"" help:"Load venue files (.toml) and programmes (.csv, .xlsx): all or nothing."`
+	Key    keyCommands   `cmd:"" help:"Create, list and revoke API keys."`
+	Audit  auditCommand  `cmd:"" help:"Check the stored seats and money against Usher's promises."`
+}
+
+// database is the flag of every command that touches data.
+type database struct {
+	DB string `name:"db" default:"usher.db" placeholder:"FILE|URL" help:"A SQLite file or a postgres:// URL. Default: ${default}."`
+}
+
+// open creates the database if need be.
+func (d database) open(ctx context.Context) (*store.Store, error) { return store.Open(ctx, d.DB) }
+
+// openExisting is for commands whose answer about a mistyped, and so empty, database would mislead.
+func (d database) openExisting(ctx context.Context) (*store.Store, error) {
+	if _, err := os.Stat(d.DB); err != nil && !store.IsPostgres(d.DB) {
+		return nil, fmt.Errorf("there is no database at %s", d.DB)
+	}
+	return d.open(ctx)
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	command := kong.Parse(&commands{}, kong.Name("usher"), kong.DefaultEnvars("USHER"), kong.BindFor(ctx),
+		kong.Description("Usher sells reserved cinema seats."))
+	command.FatalIfErrorf(command.Run())
+}

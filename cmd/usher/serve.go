@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"runtime/pprof"
+	"time"
+
+	"github.com/usher-cinema/usher"
+)
+
+type serveCommand struct {
+	database
+	Listen     string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen. Default: ${default}."`
+	PublicURL  string   `placeholder:"URL" help:"Where buyers reach this server. Links are made from it. Default: the address listened on."`
+	ReturnURL  []string `placeholder:"URL" help:"Pages of your own that a payment provider may send buyers back to."`
+	CPUProfile string   `placeholder:"FILE" help:"Write a CPU profile of the whole run."`
+	services
+}
+
+func (c serveCommand) Run(ctx context.Context) error {
+	options := usher.Options{ReturnURLs: c.ReturnURL}
+	if err := c.configure(&options, os.Environ()); err != nil {
+		return err
+	}
+	if c.CPUProfile != "" {
+		profile, err := os.Create(c.CPUProfile)
+		if err != nil {
+			return err
+		}
+		defer profile.Close()
+		if err := pprof.StartCPUProfile(profile); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	options.PublicURL = cmp.Or(c.PublicURL, localURL(listener))
+	u, err := usher.Open(ctx, c.DB, options)
+	if err != nil {
+		return err
+	}
+	if options.Observers["email"] == nil {
+		slog.Warn("no SMTP server is set (USHER_SMTP_URL), so buyers get no email; sales work all the same")
+	}
+	slog.Info("serving", "listen", listener.Addr(), "url", options.PublicURL, "docs", options.PublicURL+"/docs")
+	return errors.Join(serve(ctx, listener, u.Handler(), u.Drain), u.Close())
+}
+
+// localURL is how a browser on this machine reaches a listener.
+func localURL(listener net.Listener) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}
+
+// serve returns once ctx has ended and the requests that were accepted are answered.
+func serve(ctx context.Context, listener net.Listener, handler http.Handler, drain func()) error {
+	server := &http.Server{
+		Handler: handler, MaxHeaderBytes: 32 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+	server.RegisterOnShutdown(drain)
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	defer cancel()
+	return server.Shutdown(grace)
+}

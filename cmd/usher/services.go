@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/usher-cinema/usher"
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/notify/email"
+	"github.com/usher-cinema/usher/notify/sms"
+	"github.com/usher-cinema/usher/notify/webhook"
+	"github.com/usher-cinema/usher/payment"
+	"github.com/usher-cinema/usher/payment/razorpay"
+	"github.com/usher-cinema/usher/payment/stripe"
+)
+
+// services are the flags of the outside services. Secrets are best given by
+// their variables, since other users of a machine can read a command line.
+type services struct {
+	Stripe   stripeFlags   `embed:"" prefix:"stripe-" group:"Payments"`
+	Razorpay razorpayFlags `embed:"" prefix:"razorpay-" group:"Payments"`
+
+	SMTPURL          string       `name:"smtp-url" placeholder:"URL" group:"Notifications" help:"Such as smtp://user:password@host:587."`
+	MailFrom         string       `placeholder:"ADDRESS" group:"Notifications" help:"The sender of email."`
+	TwilioAccountSID string       `name:"twilio-account-sid" placeholder:"SID" group:"Notifications" help:"For SMS."`
+	TwilioAuthToken  string       `placeholder:"TOKEN" group:"Notifications" help:"For SMS."`
+	TwilioFrom       string       `placeholder:"NUMBER" group:"Notifications" help:"The sender of SMS."`
+	Webhook          webhookFlags `embed:"" prefix:"webhook-" group:"Notifications"`
+}
+
+type stripeFlags struct {
+	Key           string `placeholder:"KEY" help:"A secret or restricted key."`
+	WebhookSecret string `placeholder:"SECRET" help:"The endpoint's signing secret."`
+	providerFlags
+}
+
+type razorpayFlags struct {
+	KeyID         string `placeholder:"ID" help:"The API key's id."`
+	KeySecret     string `placeholder:"SECRET" help:"The API key's secret."`
+	WebhookSecret string `placeholder:"SECRET" help:"The secret entered with the webhook."`
+	providerFlags
+}
+
+type providerFlags struct {
+	Rate    int    `placeholder:"N" help:"This server's share of the account's requests a second."`
+	BaseURL string `placeholder:"URL" help:"Replaces the provider's address, for a proxy or a test."`
+}
+
+type webhookFlags struct {
+	URL          string              `placeholder:"URL" help:"Where to send signed webhooks."`
+	Secret       string              `placeholder:"SECRET" help:"whsec_ and at least 24 bytes in base64."`
+	Types        []booking.EventType `placeholder:"TYPE" help:"Only these events."`
+	AllowPrivate bool                `help:"Let the URL lead to this machine or its network."`
+}
+
+func (f stripeFlags) open() (payment.Provider, error) {
+	if f == (stripeFlags{}) {
+		return nil, nil
+	}
+	return stripe.New(stripe.Config{Key: f.Key, WebhookSecret: f.WebhookSecret, BaseURL: f.BaseURL, RequestsPerSecond: f.Rate})
+}
+
+func (f razorpayFlags) open() (payment.Provider, error) {
+	if f == (razorpayFlags{}) {
+		return nil, nil
+	}
+	return razorpay.New(razorpay.Config{
+		KeyID: f.KeyID, KeySecret: f.KeySecret, WebhookSecret: f.WebhookSecret, BaseURL: f.BaseURL, RequestsPerSecond: f.Rate,
+	})
+}
+
+func (f webhookFlags) open() (notify.Observer, error) {
+	if f.URL == "" && f.Secret == "" {
+		return nil, nil
+	}
+	return webhook.New(webhook.Config{URL: f.URL, Secret: f.Secret, Types: f.Types, AllowPrivate: f.AllowPrivate})
+}
+
+// configure gives the options every service that is set up. One that is half set up is an error.
+func (s services) configure(o *usher.Options, environment []string) (err error) {
+	o.Providers, o.Observers = map[string]payment.Provider{}, map[string]notify.Observer{}
+	if s.SMTPURL != "" {
+		if o.Observers["email"], err = email.New(email.Config{URL: s.SMTPURL, From: s.MailFrom}); err != nil {
+			return err
+		}
+	}
+	if twilio := (sms.Config{AccountSID: s.TwilioAccountSID, AuthToken: s.TwilioAuthToken, From: s.TwilioFrom}); twilio != (sms.Config{}) {
+		if o.Observers["sms"], err = sms.New(twilio); err != nil {
+			return err
+		}
+	}
+	if err := openAll(o.Providers, "stripe", "KEY", s.Stripe, environment); err != nil {
+		return err
+	}
+	if err := openAll(o.Providers, "razorpay", "KEY_ID", s.Razorpay, environment); err != nil {
+		return err
+	}
+	return openAll(o.Observers, "webhook", "URL", s.Webhook, environment)
+}
+
+// openAll opens the main service of a kind, and each further one that the environment has:
+// USHER_STRIPE_NORTH_KEY makes "stripe-north", with the rest of its flags under the same prefix.
+func openAll[Service any, Flags interface{ open() (Service, error) }](
+	into map[string]Service, kind, leadFlag string, main Flags, environment []string,
+) error {
+	all := map[string]Flags{kind: main}
+	lead := regexp.MustCompile(`^(USHER_(` + strings.ToUpper(kind) + `_[A-Z0-9_]+))_` + leadFlag + `=.`)
+	for _, variable := range environment {
+		if match := lead.FindStringSubmatch(variable); match != nil {
+			var flags Flags
+			if _, err := kong.Must(&flags, kong.DefaultEnvars(match[1])).Parse(nil); err != nil {
+				return err
+			}
+			all[strings.ToLower(strings.ReplaceAll(match[2], "_", "-"))] = flags
+		}
+	}
+	for name, flags := range all {
+		service, err := flags.open()
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if any(service) != nil {
+			into[name] = service
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package api
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/sales"
+)
+
+// authenticate finds out who is calling, and whether they may call the route.
+func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, err error) {
+	scheme, secret, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return c, fault.New(fault.Unauthorized, `this route needs the header "Authorization: Bearer" with an API key`)
+	}
+	key, err := s.Keys.Authenticate(request.Context(), strings.TrimSpace(secret))
+	switch {
+	case err != nil:
+		return c, err
+	case !key.Allows(r.Right):
+		return c, fault.New(fault.Forbidden, "this key lacks the right %q", r.Right)
+	case r.ChainWide && len(key.Cinemas) > 0:
+		return c, fault.New(fault.Forbidden, "this route concerns every cinema, and this key is limited to some")
+	}
+	c = sales.Caller{Name: key.Name, Cinemas: key.Cinemas, Key: idempotencyKey(request)}
+	// An empty header is refused, since a caller that meant to name a buyer must not get the key's own reach.
+	if buyer := request.Header["Usher-Buyer"]; buyer != nil {
+		if c.Buyer = buyer[0]; !r.ForBuyers {
+			return c, fault.New(fault.Forbidden, "this route cannot be called for a buyer")
+		}
+		err = sales.CheckBuyer(c.Buyer)
+	}
+	return c, err
+}
+
+// idempotencyKey takes the header bare or, as its draft standard has it, in quotes.
+func idempotencyKey(request *http.Request) string {
+	key := request.Header.Get("Idempotency-Key")
+	if len(key) > 2 && key[0] == '"' && key[len(key)-1] == '"' {
+		return key[1 : len(key)-1]
+	}
+	return key
+}
+
+// noteKey ties the idempotency key to a request that concerns no show. Such requests are safe to repeat anyway.
+func (s server) noteKey(c *call, body any) error {
+	request, err := c.caller.Request(c.Method, c.URL.Path, body)
+	if err != nil || c.caller.Key == "" {
+		return err
+	}
+	return s.Store.NoteRequest(c.Context(), request, s.Now())
+}

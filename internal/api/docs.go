@@ -1,0 +1,118 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"encoding/json"
+	"html/template"
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/swaggest/jsonschema-go"
+)
+
+//go:embed docs.html docs.css
+var docsFiles embed.FS
+
+// registerDocs serves the OpenAPI document and the page, each made when it is first asked for.
+func registerDocs(mux *http.ServeMux, routes []route) {
+	serve := func(pattern, media string, render func(*description) ([]byte, error)) {
+		content := sync.OnceValue(func() []byte {
+			content, err := render(&description{routes, map[string]jsonschema.Schema{}})
+			if err != nil {
+				panic(err) // both are made from the program's own constants
+			}
+			return content
+		})
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'self'; frame-ancestors 'none'")
+			write(w, http.StatusOK, []string{media}, content())
+		})
+	}
+	serve("GET /openapi.json", mediaJSON[0], func(d *description) ([]byte, error) { return json.MarshalIndent(d.openAPI(), "", "  ") })
+	serve("GET /docs", "text/html; charset=utf-8", (*description).page)
+	serve("GET /docs/style.css", "text/css; charset=utf-8", func(*description) ([]byte, error) { return docsFiles.ReadFile("docs.css") })
+	mux.HandleFunc("GET "+problemPath+"{name}", func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, "/docs#"+r.PathValue("name"), http.StatusFound)
+	})
+}
+
+type routeView struct {
+	route
+	Parameters []parameter
+	In, Out    typeView
+}
+
+// typeView reads as its prefix and then a link to the named type, such as "list of Seat".
+type typeView struct{ Prefix, Name string }
+
+type memberView struct {
+	Name, Description string
+	Type              typeView
+	Optional          bool
+}
+
+func (d *description) page() ([]byte, error) {
+	var groups [][]routeView
+	for i, r := range d.routes {
+		if i == 0 || d.routes[i-1].Group != r.Group {
+			groups = append(groups, nil)
+		}
+		last := &groups[len(groups)-1]
+		*last = append(*last, routeView{r, slices.Concat(r.Query, r.headers()), d.bodyView(r.in), d.bodyView(r.out)})
+	}
+	d.schema(reflect.TypeFor[problem]())
+	types := map[string][]memberView{}
+	for name, schema := range d.schemas {
+		for _, member := range slices.Sorted(maps.Keys(schema.Properties)) {
+			s := schema.Properties[member].TypeObject
+			types[name] = append(types[name], memberView{member, *cmp.Or(s.Description, new("")), d.view(s), !slices.Contains(schema.Required, member)})
+		}
+	}
+	page, err := template.ParseFS(docsFiles, "docs.html")
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = page.Execute(&out, object{"Overview": overview, "Groups": groups, "Types": types, "Problems": problemKinds})
+	return out.Bytes(), err
+}
+
+func (d *description) bodyView(t reflect.Type) typeView {
+	if t == reflect.TypeFor[none]() {
+		return typeView{}
+	}
+	return d.view(new(d.schema(t)))
+}
+
+func (d *description) view(s *jsonschema.Schema) (v typeView) {
+	switch {
+	case s.Enum != nil:
+		var values []string
+		for _, value := range s.Enum {
+			values = append(values, value.(string))
+		}
+		v.Prefix = strings.Join(values, " | ")
+	case s.Ref != nil:
+		v.Name = strings.TrimPrefix(*s.Ref, schemaPrefix)
+		if named := d.schemas[v.Name]; named.Properties == nil {
+			return d.view(&named)
+		}
+	case s.Items != nil:
+		v = d.view(s.Items.SchemaOrBool.TypeObject)
+		v.Prefix = "list of " + v.Prefix
+	case s.AdditionalProperties != nil:
+		v = d.view(s.AdditionalProperties.TypeObject)
+		v.Prefix = "map of " + v.Prefix
+	case s.Format != nil:
+		v.Prefix = *s.Format
+	default:
+		v.Prefix = string(*s.Type.SimpleTypes)
+	}
+	return v
+}

@@ -1,0 +1,91 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"github.com/usher-cinema/usher/fault"
+)
+
+// The codes that only HTTP has.
+const (
+	wrongMethod fault.Code = "method-not-allowed"
+	internal    fault.Code = "internal-error"
+)
+
+// problemPath begins each problem's type, which thus leads to its entry in the docs.
+const problemPath = "/docs/problems/"
+
+// problem is an RFC 9457 problem.
+type problem struct {
+	Type   string   `json:"type" doc:"Ends in the problem's name"`
+	Title  string   `json:"title"`
+	Status int      `json:"status"`
+	Detail string   `json:"detail" doc:"For people; do not parse it"`
+	Seats  []string `json:"seats,omitempty" doc:"The seats at fault"`
+}
+
+type problemKind struct {
+	Status int
+	Title  string
+}
+
+var problemKinds = map[fault.Code]problemKind{
+	fault.Invalid:             {http.StatusBadRequest, "The request is not valid"},
+	fault.Unauthorized:        {http.StatusUnauthorized, "The request has no valid credential"},
+	fault.Forbidden:           {http.StatusForbidden, "The caller may not do this"},
+	fault.NotFound:            {http.StatusNotFound, "There is no such thing, or it is somebody else's"},
+	wrongMethod:               {http.StatusMethodNotAllowed, "The route does not take this method"},
+	fault.TooLarge:            {http.StatusRequestEntityTooLarge, "The request is too large"},
+	fault.UnknownSeat:         {http.StatusUnprocessableEntity, "A seat does not exist"},
+	fault.RepeatedSeat:        {http.StatusUnprocessableEntity, "A seat is named twice"},
+	fault.TooManySeats:        {http.StatusUnprocessableEntity, "That is more seats than one booking may have"},
+	fault.IdempotencyMismatch: {http.StatusUnprocessableEntity, "The idempotency key belongs to another request"},
+	fault.SeatsTaken:          {http.StatusConflict, "Some of the seats are taken"},
+	fault.NoSeatsTogether:     {http.StatusConflict, "Not enough seats are free side by side"},
+	fault.SalesClosed:         {http.StatusConflict, "Sales for the show have ended"},
+	fault.ShowCancelled:       {http.StatusConflict, "The show is cancelled"},
+	fault.HoldExpired:         {http.StatusConflict, "The hold has ended"},
+	fault.BookingCancelled:    {http.StatusConflict, "The booking is cancelled"},
+	fault.AlreadyPaid:         {http.StatusConflict, "The booking is paid for already"},
+	fault.NotPaid:             {http.StatusConflict, "The booking has no tickets"},
+	fault.WrongAmount:         {http.StatusConflict, "The payment is not the booking's total"},
+	fault.AmountChanged:       {http.StatusConflict, "The amount is no longer the one that was shown"},
+	fault.PaymentConflict:     {http.StatusConflict, "The payment's id was reported otherwise before"},
+	fault.CouponRefused:       {http.StatusConflict, "The coupon cannot be used"},
+	fault.NotEnoughPoints:     {http.StatusConflict, "The points cannot be spent"},
+	fault.CancellationClosed:  {http.StatusConflict, "It is too late to cancel"},
+	fault.RefundUnderWay:      {http.StatusConflict, "The provider is paying this refund"},
+	internal:                  {http.StatusInternalServerError, "Usher failed"},
+	fault.OutcomeUnknown:      {http.StatusInternalServerError, "The request may have had its effect"},
+	fault.ProviderFailed:      {http.StatusBadGateway, "The payment provider gave no page"},
+	fault.Unavailable:         {http.StatusServiceUnavailable, "The request had no effect; try again"},
+}
+
+var mediaProblem = []string{"application/problem+json"}
+
+// fail answers with err's problem. The text of an error without a code goes to the log alone.
+func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	e, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		e = fault.New(internal, "something went wrong on the server, and has been logged")
+	}
+	kind, known := problemKinds[e.Code]
+	if !known {
+		kind = problemKind{http.StatusConflict, "A policy refused the request"}
+	}
+	switch kind.Status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		// Under overload there would be a line for each request, and the engine logs failures of storage.
+		w.Header().Set("Retry-After", "1")
+	case http.StatusInternalServerError, http.StatusBadGateway:
+		if r.Context().Err() == nil {
+			s.Logger.Error("a request failed", "route", r.Pattern, "error", err)
+		}
+	}
+	body, _ := json.Marshal(&problem{problemPath + string(e.Code), kind.Title, kind.Status, e.Message, e.Seats}) // plain values always encode
+	write(w, kind.Status, mediaProblem, append(body, '\n'))
+}

@@ -1,0 +1,74 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/live"
+)
+
+// stalledAfter is how long a viewer may take to accept one event.
+const stalledAfter = 30 * time.Second
+
+func (s server) seatRoutes() []route {
+	return group("Seats",
+		handleRaw[none, booking.SeatMap](route{
+			Method: "GET", Path: "/v1/shows/{id}/seats", ID: "getSeats", Summary: "Get a show's seat map",
+		}, s.seatMap),
+		handleRaw[none, live.Update](route{
+			Method: "GET", Path: "/v1/shows/{id}/events", ID: "watchSeats", Summary: "Watch a show's seats", Media: "text/event-stream",
+			Description: `Server-sent events. A "snapshot" has every seat, and a "change" those that differ. ` +
+				"Each event's id is the map's version. With Last-Event-ID, any server carries on from there, with a snapshot where it must.",
+			Query: []parameter{{"version", "The version of the seat map that the client has, if it sends no Last-Event-ID"}},
+		}, s.watch),
+	)
+}
+
+func (s server) seatMap(c *call) error {
+	id, err := c.showID()
+	if err != nil {
+		return err
+	}
+	seats, err := s.Sales.Seats(c.Context(), id)
+	if err != nil {
+		return err
+	}
+	body, err := seats.JSON()
+	if err == nil {
+		c.w.Header().Set("Cache-Control", "no-cache")
+		c.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+		write(c.w, http.StatusOK, mediaJSON, body)
+	}
+	return err
+}
+
+func (s server) watch(c *call) error {
+	id, err := c.showID()
+	if err != nil {
+		return err
+	}
+	// What is no version counts as none, and gets a snapshot.
+	seen, _ := strconv.ParseInt(cmp.Or(c.Header.Get("Last-Event-ID"), c.query("version")), 10, 64)
+	viewer, err := s.Live.Watch(c.Context(), id, seen)
+	if err != nil {
+		return err
+	}
+	defer viewer.Close()
+	header := c.w.Header()
+	header.Set("Content-Type", "text/event-stream")
+	header.Set("Cache-Control", "no-cache")
+	header.Set("X-Accel-Buffering", "no") // or nginx holds events back
+	// The server's own deadlines would end the stream. Where they cannot be moved, the client reconnects.
+	stream := http.NewResponseController(c.w)
+	_ = stream.SetReadDeadline(time.Time{})
+	for event := append([]byte("retry: 2000\n\n"), viewer.First...); event != nil && c.Method != http.MethodHead; event = viewer.Next(c.Context()) {
+		_ = stream.SetWriteDeadline(time.Now().Add(stalledAfter))
+		if _, err := c.w.Write(event); err != nil || stream.Flush() != nil {
+			break
+		}
+	}
+	return nil
+}

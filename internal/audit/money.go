@@ -1,0 +1,73 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/rules"
+)
+
+// checkMoney checks that every payment ended in tickets or a refund, and removes its entry from ledger.
+func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking, ledger map[booking.EntryID]int64) error {
+	purchases := 0
+	for i := range b.Payments {
+		p := &b.Payments[i]
+		a.Payments++
+		owed, paid, waiting := refundsOf(b, p)
+		var received int64
+		if p.Status == booking.PaymentSuccess {
+			received = p.Amount
+		}
+		switch {
+		case owed > received:
+			a.breach("payment %s brought %d, but its refunds add up to %d", p.ID, received, owed)
+		case p.Status != booking.PaymentSuccess:
+		case p.Unused != "" && owed < received:
+			a.breach("payment %s bought nothing, but only %d of its %d is owed back", p.ID, owed, received)
+		case p.Unused == "" && (p.Amount != b.Total || p.Currency != b.Currency):
+			a.breach("payment %s of %d %s bought booking %s, whose total is %d %s", p.ID, p.Amount, p.Currency, b.ID, b.Total, b.Currency)
+		}
+		if p.Status == booking.PaymentSuccess && p.Unused == "" {
+			purchases++
+		}
+		if kept := received - paid - p.Disputed; ledger[p.ID] != kept {
+			a.breach("the ledger has %d for payment %s, but %d of it is kept", ledger[p.ID], p.ID, kept)
+		}
+		delete(ledger, p.ID)
+		if waiting || p.Status == booking.PaymentPending && p.Page != "" {
+			watched, err := a.books.HasErrand(ctx, rules.PaymentWorker, rules.Attempt(b, p).String())
+			if err != nil {
+				return err
+			}
+			if !watched {
+				a.breach("payment %s is waiting for its provider, but nothing is watching it", p.ID)
+			}
+		}
+	}
+	hadTickets := b.Status == booking.Confirmed || slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled })
+	switch {
+	case purchases > 1:
+		a.breach("booking %s was paid for %d times, and nothing is owed back", b.ID, purchases)
+	case purchases == 0 && hadTickets && b.Total > 0:
+		a.breach("booking %s got tickets without a payment", b.ID)
+	case purchases == 1 && !hadTickets:
+		a.breach("booking %s is %s, but its payment ended in neither tickets nor a refund", b.ID, b.Status)
+	}
+	return nil
+}
+
+// refundsOf adds up what is owed back from a payment and what is paid back, and reports whether Usher has any still to send.
+func refundsOf(b *booking.Booking, p *booking.Payment) (owed, paid int64, waiting bool) {
+	for _, r := range b.Refunds {
+		if r.Payment != p.ID || r.Status == booking.RefundVoid {
+			continue
+		}
+		owed += r.Amount
+		if r.Status == booking.RefundPaid {
+			paid += r.Amount
+		}
+		waiting = waiting || r.Status == booking.RefundDue && !r.ByHand
+	}
+	return owed, paid, waiting
+}

@@ -1,0 +1,115 @@
+package store
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Books reads, as of one instant, what an audit compares.
+type Books struct{ SaleTx }
+
+// ReadBooks calls read with a snapshot that sales can go on beside.
+func (s *Store) ReadBooks(ctx context.Context, read func(*Books) error) error {
+	return sqldb.Transact(ctx, s.db, sqldb.Snapshot, func(tx sqldb.Tx) error { return read(&Books{SaleTx{store: s, tx: tx}}) })
+}
+
+// ShowBooks is all that is stored about one show's sales.
+type ShowBooks struct {
+	Show     *catalog.Show
+	Bookings []*booking.Booking
+	// Owners is the booking number of each seat's row.
+	Owners map[string]int64
+	// Totals is each booking's total column, by number.
+	Totals map[int64]int64
+	// Ledger is the sum of each payment's entries.
+	Ledger map[booking.EntryID]int64
+}
+
+// Shows lists the shows that have a booking, a taken seat or a ledger entry.
+func (b *Books) Shows(ctx context.Context) ([]catalog.ID, error) {
+	return sqldb.List(ctx, b.tx, func(row sqldb.Row, id *catalog.ID) error { return row.Scan(id) }, `
+		SELECT id FROM shows WHERE EXISTS (SELECT 1 FROM bookings WHERE show_id = id)
+			OR EXISTS (SELECT 1 FROM show_seats WHERE show_id = id) OR EXISTS (SELECT 1 FROM ledger WHERE show_id = id) ORDER BY id`)
+}
+
+// Show reads one show's books.
+func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err error) {
+	books.Totals, books.Ledger = map[int64]int64{}, map[booking.EntryID]int64{}
+	if books.Show, err = b.store.readShow(ctx, b.tx, id); err != nil {
+		return books, err
+	}
+	if books.Bookings, err = queryBookings(ctx, b.tx, books.Show, "number > $2", int64(0)); err != nil {
+		return books, err
+	}
+	if books.Owners, err = b.owners(ctx, id); err != nil {
+		return books, err
+	}
+	return books, b.tx.Query(ctx, func(row sqldb.Row) error {
+		entry := booking.EntryID{Booking: booking.ID{Show: id}}
+		var amount int64
+		err := row.Scan(&entry.Booking.Number, &entry.Number, &amount)
+		if entry.Number == 0 {
+			books.Totals[entry.Booking.Number] = amount
+		} else {
+			books.Ledger[entry] += amount
+		}
+		return err
+	}, "SELECT number, 0, total FROM bookings WHERE show_id = $1 UNION ALL SELECT booking, payment, amount FROM ledger WHERE show_id = $1", int64(id))
+}
+
+// AllowanceBooks is an allowance's row beside the earnings that should add up to its grant.
+type AllowanceBooks struct {
+	Key                    string
+	Granted, Earned, Spent int64
+}
+
+// Allowances calls each for every allowance.
+func (b *Books) Allowances(ctx context.Context, each func(AllowanceBooks)) error {
+	return b.tx.Query(ctx, func(row sqldb.Row) error {
+		var a AllowanceBooks
+		err := row.Scan(&a.Key, &a.Granted, &a.Earned, &a.Spent)
+		each(a)
+		return err
+	}, `SELECT allowances.key, granted, coalesce(earned.points, 0), spent FROM allowances LEFT JOIN
+		(SELECT key, CAST(sum(points) AS BIGINT) AS points FROM earnings GROUP BY key) AS earned ON earned.key = allowances.key`)
+}
+
+// strays are the breaches that one query finds. Each selects a show's id.
+var strays = []struct{ breach, sql string }{
+	{"has seats or bookings but is not in the catalog", `SELECT show_id FROM
+		(SELECT show_id FROM show_seats UNION SELECT show_id FROM bookings) AS sold WHERE NOT EXISTS (SELECT 1 FROM shows WHERE id = show_id)`},
+	{"has no head", "SELECT id FROM shows WHERE NOT EXISTS (SELECT 1 FROM show_heads WHERE show_id = id)"},
+	{"has a count of taken seats that is not the number of its taken seats", `SELECT show_id FROM show_heads
+		WHERE taken <> (SELECT count(*) FROM show_seats WHERE show_seats.show_id = show_heads.show_id)`},
+	{"has an event later than its version", `SELECT show_id FROM show_heads
+		WHERE version < (SELECT max(number) FROM events WHERE events.show_id = show_heads.show_id)`},
+	{"has a payment without a booking", `SELECT DISTINCT show_id FROM payments WHERE NOT EXISTS
+		(SELECT 1 FROM bookings WHERE bookings.show_id = payments.show_id AND bookings.number = payments.booking)`},
+	{"has a refund without a payment that succeeded", `SELECT DISTINCT show_id FROM refunds WHERE NOT EXISTS
+		(SELECT 1 FROM payments WHERE payments.show_id = refunds.show_id AND payments.booking = refunds.booking
+		AND payments.number = refunds.payment AND payments.status = 'success')`},
+}
+
+// Strays calls found for each show with rows that belong to nothing, or that its head disagrees with.
+func (b *Books) Strays(ctx context.Context, found func(show catalog.ID, breach string)) error {
+	for _, stray := range strays {
+		err := b.tx.Query(ctx, func(row sqldb.Row) error {
+			var show catalog.ID
+			err := row.Scan(&show)
+			found(show, stray.breach)
+			return err
+		}, stray.sql)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// HasErrand reports whether a worker has a subject to look at.
+func (b *Books) HasErrand(ctx context.Context, worker, subject string) (bool, error) {
+	return sqldb.Get(ctx, b.tx, []any{new(int64)}, "SELECT number FROM jobs WHERE receiver = $1 AND subject = $2", worker, subject)
+}

@@ -1,0 +1,97 @@
+// Package usher sells reserved cinema seats. Two people never get the same seat, and no money is lost.
+//
+// [Open] gives a whole ticketing system on a SQLite file or a PostgreSQL database. Call its
+// methods, serve its [Usher.Handler], or both. Any number of programs may share one database.
+//
+// The values are in packages catalog and booking. Errors carry a code from package fault,
+// which errors.Is finds.
+package usher
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/api"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/payment"
+	"github.com/usher-cinema/usher/pricing"
+	"github.com/usher-cinema/usher/seating"
+)
+
+// Options configure Open. The zero value is ready to use. Every program on one
+// database should have the same policies and providers.
+type Options struct {
+	// Prices, Discounts, Refunds and Allocator replace [pricing.Standard] and [seating.Best].
+	// They run in the middle of sales, so a slow one slows every show.
+	Prices    pricing.Prices
+	Discounts pricing.Discounts
+	Refunds   pricing.Refunds
+	Allocator seating.Allocator
+
+	// Providers are the payment accounts, by the names that cinemas choose them by. A cinema
+	// that chooses none gets those whose name has no hyphen.
+	Providers map[string]payment.Provider
+	// Observers hear of events. An observer's name identifies its queue in the database, which
+	// goes on filling for a week while no program runs that observer.
+	Observers map[string]notify.Observer
+
+	// PublicURL is where buyers reach Handler, such as "https://tickets.example.com". Links are made from it.
+	PublicURL string
+	// ReturnURLs are the pages elsewhere that a provider may send a buyer back to, with any query.
+	ReturnURLs []string
+
+	// Clock replaces the default, which is the database's clock on PostgreSQL and the system's on SQLite.
+	Clock func() time.Time
+	// Logger defaults to [slog.Default].
+	Logger *slog.Logger
+}
+
+// Usher is a ticketing system. It is safe for concurrent use.
+type Usher struct {
+	app     *app.App
+	handler func() http.Handler
+	close   func() error
+}
+
+// Open connects to a SQLite file or a postgres:// URL, creates or migrates its schema,
+// and starts the background work. The context bounds only the opening.
+func Open(ctx context.Context, database string, o Options) (*Usher, error) {
+	st, err := store.Open(ctx, database)
+	if err != nil {
+		return nil, err
+	}
+	a, err := app.New(ctx, st, app.Config{
+		Engine: engine.Options{
+			Policies: rules.Policies{Prices: o.Prices, Discounts: o.Discounts, Refunds: o.Refunds, Allocator: o.Allocator},
+			Clock:    o.Clock, Logger: o.Logger,
+		},
+		Providers: o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
+	})
+	if err != nil {
+		return nil, err
+	}
+	a.Start()
+	return &Usher{app: a, close: sync.OnceValue(a.Close), handler: sync.OnceValue(func() http.Handler {
+		mux := http.NewServeMux()
+		api.Register(mux, a)
+		return mux
+	})}, nil
+}
+
+// Handler serves the JSON API and its docs. Mount it at the root of a host.
+func (u *Usher) Handler() http.Handler { return u.handler() }
+
+// Drain ends the live seat streams and fails /readyz, and leaves all else working.
+// Give it to [http.Server.RegisterOnShutdown], or the server will wait for those streams.
+func (u *Usher) Drain() { u.app.Drain() }
+
+// Close answers the requests that were accepted, stops the background work and closes the
+// database. Jobs that are left over stay in it, for the next start or another server.
+func (u *Usher) Close() error { return u.close() }
