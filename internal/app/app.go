@@ -14,6 +14,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/brand"
+	"github.com/usher-cinema/usher/internal/buyers"
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/live"
@@ -34,6 +36,8 @@ type Config struct {
 	Observers  map[string]notify.Observer
 	PublicURL  string
 	ReturnURLs []string
+	// Mailer sends the mail to sign in with. Default: the observer "email", if it can.
+	Mailer buyers.Mailer
 }
 
 // App is every operation. The interfaces parse a request, call one of them, and render its answer.
@@ -50,6 +54,8 @@ type App struct {
 	Live      *live.Hub
 	Keys      *keys.Service
 	Tickets   *tickets.Issuer
+	Buyers    *buyers.Service
+	Brand     *brand.Service
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -78,6 +84,10 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a.Money = &money.Service{
 		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger, Providers: c.Providers,
 		PublicURL: a.PublicURL, ReturnURLs: c.ReturnURLs, Link: a.Tickets.Link, Wake: a.Outbox.Wake,
+	}
+	a.Brand = brand.New(st, a.Now)
+	if err := a.addBuyers(ctx, c); err != nil {
+		return nil, errors.Join(err, a.Close())
 	}
 
 	a.Outbox.Add(a.Money.Worker())
@@ -113,6 +123,7 @@ func (a *App) Start() {
 	a.background.Go(func() { a.Outbox.Run(ctx) })
 	a.every(ctx, time.Second, "expire lapsed holds", a.Engine.Settle)
 	a.every(ctx, time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
+	a.every(ctx, time.Hour, "forget old sign-ins", a.Buyers.Forget)
 }
 
 func (a *App) every(ctx context.Context, interval time.Duration, what string, work func(context.Context) error) {

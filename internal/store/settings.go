@@ -3,14 +3,38 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"maps"
+	"slices"
 
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
+
+var upsertSettings = sqldb.Upsert("settings", "name", "value", "")
 
 // Setting returns a stored setting, or "" if it has none.
 func (s *Store) Setting(ctx context.Context, name string) (value string, err error) {
 	_, err = sqldb.Get(ctx, s.db, []any{&value}, "SELECT value FROM settings WHERE name = $1", name)
 	return value, err
+}
+
+// Settings returns those of the named settings that are stored.
+func (s *Store) Settings(ctx context.Context, names ...string) (map[string]string, error) {
+	values := map[string]string{}
+	return values, s.db.Query(ctx, func(row sqldb.Row) error {
+		var name, value string
+		err := row.Scan(&name, &value)
+		values[name] = value
+		return err
+	}, "SELECT name, value FROM settings WHERE name = ANY($1)", names)
+}
+
+// PutSettings adds or replaces settings, all or none.
+func (s *Store) PutSettings(ctx context.Context, values map[string]string) error {
+	rows := upsertSettings.Rows()
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		rows.Add(name, values[name])
+	}
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error { return tx.Apply(ctx, rows) })
 }
 
 // Secret returns the random secret of this name, which the first server to ask for it makes.

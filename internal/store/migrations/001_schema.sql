@@ -247,6 +247,15 @@ CREATE TABLE api_keys (
     created_at BIGINT NOT NULL
 ) {{.Clustered}};
 
+-- The emailed challenge of each address that has lately asked to sign in. Its link and code are not stored.
+CREATE TABLE sign_ins (
+    email     {{.Text}} PRIMARY KEY,
+    challenge {{.Text}} NOT NULL UNIQUE,
+    asked_at  BIGINT NOT NULL,
+    mails     BIGINT NOT NULL,
+    guesses   BIGINT NOT NULL
+) {{.Clustered}};
+
 -- The idempotency keys of requests that concern no show.
 CREATE TABLE requests (
     key         BYTEA PRIMARY KEY,
@@ -258,3 +267,11 @@ CREATE TABLE settings (
     name  {{.Text}} PRIMARY KEY,
     value TEXT NOT NULL
 ) {{.Clustered}};
+
+-- The logo and the posters.
+CREATE TABLE images (
+    name       {{.Text}} PRIMARY KEY,
+    media_type TEXT NOT NULL,
+    tag        TEXT NOT NULL,
+    content    BYTEA NOT NULL
+);

@@ -1,0 +1,29 @@
+package app
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/internal/buyers"
+)
+
+func (a *App) addBuyers(ctx context.Context, c Config) error {
+	secret, err := a.Store.Secret(ctx, "buyers")
+	if err != nil {
+		return err
+	}
+	if c.Mailer == nil {
+		c.Mailer, _ = c.Observers["email"].(buyers.Mailer)
+	}
+	a.Buyers = &buyers.Service{
+		Store: a.Store, Secret: secret, Now: a.Now, Mailer: c.Mailer, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
+		Sender: func(ctx context.Context) (string, error) {
+			settings, err := a.Brand.Get(ctx)
+			return settings.Name, err
+		},
+	}
+	// A server that sends no mail leaves the jobs to one that does.
+	if a.Buyers.CanSignIn() {
+		a.Outbox.Add(a.Buyers.Worker())
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package brand
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"image"
+	_ "image/gif" // for image.DecodeConfig, as are the next three
+	_ "image/jpeg"
+	_ "image/png"
+	"slices"
+
+	_ "golang.org/x/image/webp"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+const (
+	// MaxImageBytes is the size of the largest logo or poster.
+	MaxImageBytes = 2 << 20
+	// maxImageSide keeps out a small file that would fill a phone's memory once decoded.
+	maxImageSide = 4096
+	logoImage    = "logo"
+)
+
+// MediaTypes are those of the images that are taken. SVG is not among them, since it can hold scripts.
+var MediaTypes = []string{"image/png", "image/jpeg", "image/webp", "image/gif"}
+
+// Image is a logo or a poster.
+type Image = store.Image
+
+// Logo fails with [fault.NotFound] if none was uploaded.
+func (s *Service) Logo(ctx context.Context) (Image, error) { return s.image(ctx, logoImage, "logo") }
+
+// SetLogo adds or replaces the logo.
+func (s *Service) SetLogo(ctx context.Context, content []byte) error {
+	defer s.forget()
+	return s.put(ctx, logoImage, content)
+}
+
+// RemoveLogo removes the logo, if there is one.
+func (s *Service) RemoveLogo(ctx context.Context) error {
+	defer s.forget()
+	return s.store.DeleteImage(ctx, logoImage)
+}
+
+// Poster fails with [fault.NotFound] if none was uploaded for the movie.
+func (s *Service) Poster(ctx context.Context, movie catalog.ID) (Image, error) {
+	return s.image(ctx, posterImage(movie), "poster for this movie")
+}
+
+// SetPoster adds or replaces a movie's poster.
+func (s *Service) SetPoster(ctx context.Context, movie catalog.ID, content []byte) error {
+	known, err := s.store.HasMovie(ctx, movie)
+	switch {
+	case err != nil:
+		return err
+	case !known:
+		return fault.New(fault.NotFound, "there is no such movie")
+	}
+	return s.put(ctx, posterImage(movie), content)
+}
+
+// RemovePoster removes a movie's poster, if there is one.
+func (s *Service) RemovePoster(ctx context.Context, movie catalog.ID) error {
+	return s.store.DeleteImage(ctx, posterImage(movie))
+}
+
+func posterImage(movie catalog.ID) string { return "poster/" + movie.String() }
+
+func (s *Service) image(ctx context.Context, name, what string) (Image, error) {
+	stored, found, err := s.store.Image(ctx, name)
+	if err == nil && !found {
+		err = fault.New(fault.NotFound, "no %s was uploaded", what)
+	}
+	return stored, err
+}
+
+// put goes by the content alone, whatever type the uploader claims.
+func (s *Service) put(ctx context.Context, name string, content []byte) error {
+	if len(content) > MaxImageBytes {
+		return fault.New(fault.TooLarge, "an image may have %d MiB at most", MaxImageBytes>>20)
+	}
+	size, format, err := image.DecodeConfig(bytes.NewReader(content))
+	// Other packages register further formats.
+	if err != nil || !slices.Contains(MediaTypes, "image/"+format) {
+		return fault.New(fault.Invalid, "the image must be a PNG, JPEG, WebP or GIF")
+	}
+	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > maxImageSide {
+		return fault.New(fault.Invalid, "the image is %d by %d pixels, and each side must have 1 to %d", size.Width, size.Height, maxImageSide)
+	}
+	digest := sha256.Sum256(content)
+	return s.store.PutImage(ctx, name, Image{MediaType: "image/" + format, Content: content, Tag: hex.EncodeToString(digest[:8])})
+}

@@ -1,0 +1,60 @@
+package buyers_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/testapp"
+	"github.com/usher-cinema/usher/internal/testdb"
+)
+
+func TestAGuestIsKnownOnEveryServerUntilTheTokenExpires(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		w := newWorld(t, db)
+		guest := w.one.Buyers.Guest()
+		if !booking.IsGuest(guest.Buyer) || guest.Email != "" || guest.Buyer == w.one.Buyers.Guest().Buyer {
+			t.Fatalf("not a new anonymous buyer: %+v", guest)
+		}
+		w.clock.Advance(buyers.SessionLifetime - time.Second)
+		if opened, err := w.two.Buyers.Open(guest.Token); err != nil || opened != guest {
+			t.Fatalf("opened %+v, %v; want %+v", opened, err, guest)
+		}
+		w.clock.Advance(time.Second)
+		wantRefused(t, "an expired token")(w.two.Buyers.Open(guest.Token))
+	})
+}
+
+func TestOnlyAnUnalteredTokenOfThisInstallationOpens(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testdb.SQLite(t))
+	guest := w.one.Buyers.Guest()
+	claim, _, _ := strings.Cut(guest.Token, ".")
+	elsewhere := testapp.Open(t, testdb.SQLite(t), w.clock, app.Config{})
+	tokens := []string{
+		"", buyers.Prefix, claim, claim + ".", guest.Token + "A", guest.Buyer, strings.TrimPrefix(guest.Token, buyers.Prefix),
+		elsewhere.Buyers.Guest().Token, buyers.Prefix + linkToken(w.ask(asha)),
+	}
+	for i := range guest.Token {
+		altered := []byte(guest.Token)
+		altered[i] ^= 1
+		tokens = append(tokens, string(altered))
+	}
+	for _, token := range tokens {
+		wantRefused(t, token)(w.one.Buyers.Open(token))
+	}
+}
+
+func wantRefused(t *testing.T, what string) func(buyers.Session, error) {
+	return func(s buyers.Session, err error) {
+		t.Helper()
+		if !errors.Is(err, fault.Unauthorized) || s != (buyers.Session{}) {
+			t.Errorf("%s: got %+v, %v; want unauthorized", what, s, err)
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package buyers_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/brand"
+	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testapp"
+	"github.com/usher-cinema/usher/internal/testdb"
+)
+
+func (w *world) wantMember(s buyers.Session, err error) {
+	w.t.Helper()
+	if err != nil || s.Buyer != booking.Member(asha) || s.Email != asha {
+		w.t.Fatalf("got %+v, %v; want a session of %s", s, err, asha)
+	}
+	if opened, err := w.two.Buyers.Open(s.Token); err != nil || opened != s {
+		w.t.Fatalf("the token opens as %+v, %v", opened, err)
+	}
+}
+
+func TestAMailSignsInOnceByItsLinkOrItsCode(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		w, ctx := newWorld(t, db), t.Context()
+		if err := w.one.Brand.Set(ctx, brand.Settings{Name: "Regal"}); err != nil {
+			t.Fatal(err)
+		}
+		mail := w.ask(" Asha@Example.com ")
+		if mail.to != asha || mail.Sender != "Regal" {
+			t.Errorf("the mail went from %q to %q", mail.Sender, mail.to)
+		}
+		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(mail)))
+		wantRefused(t, "a used link")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
+		wantRefused(t, "the code of a used link")(w.two.Buyers.SignInByCode(ctx, asha, mail.Code))
+
+		mail = w.ask(asha)
+		w.ask("ravi@example.com")
+		wantRefused(t, "another's code")(w.one.Buyers.SignInByCode(ctx, "ravi@example.com", mail.Code))
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, "ASHA@example.com", mail.Code[:4]+" "+mail.Code[4:]))
+		wantRefused(t, "a used code")(w.two.Buyers.SignInByCode(ctx, asha, mail.Code))
+		wantRefused(t, "the link of a used code")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
+	})
+}
+
+func TestAMailLastsFifteenMinutesAndAskingAgainKeepsItValid(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		w, ctx := newWorld(t, db), t.Context()
+		old := w.ask(asha)
+		w.clock.Advance(15 * time.Minute)
+		wantRefused(t, "an old link")(w.one.Buyers.SignInByLink(ctx, linkToken(old)))
+		wantRefused(t, "an old code")(w.one.Buyers.SignInByCode(ctx, asha, old.Code))
+
+		first := w.ask(asha)
+		wantRefused(t, "an old link after asking again")(w.one.Buyers.SignInByLink(ctx, linkToken(old)))
+		w.clock.Advance(14 * time.Minute)
+		w.ask(asha)
+		w.clock.Advance(15*time.Minute - time.Second)
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, asha, first.Code))
+	})
+}
+
+func TestOfManyWhoRaceWithOneMailOneSignsIn(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		w := newWorld(t, db)
+		mail := w.ask(asha)
+		var racers sync.WaitGroup
+		var winners atomic.Int32
+		count := func(_ buyers.Session, err error) {
+			if err == nil {
+				winners.Add(1)
+			}
+		}
+		for range 8 {
+			racers.Go(func() { count(w.one.Buyers.SignInByLink(t.Context(), linkToken(mail))) })
+			racers.Go(func() { count(w.two.Buyers.SignInByCode(t.Context(), asha, mail.Code)) })
+		}
+		if racers.Wait(); winners.Load() != 1 {
+			t.Errorf("%d signed in", winners.Load())
+		}
+	})
+}
+
+func TestFiveWrongGuessesEndTheCodeButNotTheLink(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		w, ctx := newWorld(t, db), t.Context()
+		guess := func(times int) {
+			var guessers sync.WaitGroup
+			for range times {
+				guessers.Go(func() { wantRefused(t, "a guess")(w.two.Buyers.SignInByCode(ctx, asha, "wrong")) })
+			}
+			guessers.Wait()
+		}
+		mail := w.ask(asha)
+		guess(4)
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, asha, mail.Code))
+
+		mail = w.ask(asha)
+		guess(5)
+		wantRefused(t, "the sixth try")(w.one.Buyers.SignInByCode(ctx, asha, mail.Code))
+		w.ask(asha)
+		wantRefused(t, "a try after asking again")(w.one.Buyers.SignInByCode(ctx, asha, mail.Code))
+		w.clock.Advance(20 * time.Minute)
+		if mail = w.ask(asha); mail.Code != "" {
+			t.Error("a new challenge brought new guesses")
+		}
+		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(mail)))
+	})
+}
+
+func TestAnAddressGetsFiveMailsAndThenNoneForAnHour(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		w := newWorld(t, db)
+		for range 4 {
+			w.ask(asha)
+			w.ask(strings.ToUpper(asha))
+		}
+		w.clock.Advance(time.Hour - time.Second)
+		if err := w.one.Buyers.Forget(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if w.ask(asha); len(w.sent) != 5 {
+			t.Errorf("%d mails were sent", len(w.sent))
+		}
+		if w.ask("ravi@example.com").to == "" {
+			t.Error("another address was limited too")
+		}
+		w.clock.Advance(time.Second)
+		w.wantMember(w.one.Buyers.SignInByCode(t.Context(), asha, w.ask(asha).Code))
+
+		w.clock.Advance(time.Hour)
+		if err := w.one.Buyers.Forget(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if rows := w.column("SELECT email FROM sign_ins"); len(rows) > 0 {
+			t.Errorf("addresses are kept: %v", rows)
+		}
+	})
+}
+
+func TestAFailedMailIsTriedUntilItExpiresAndLeavesNoSecretBehind(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		w := newWorld(t, db)
+		w.failure = errors.New("the mail server is down")
+		mail := w.ask(asha)
+		failing, err := w.one.Outbox.Failures(t.Context(), "failing", "")
+		if err != nil || len(failing.Items) != 1 {
+			t.Fatalf("failing: %+v, %v", failing, err)
+		}
+		visible := fmt.Sprint(failing, w.column("SELECT email || challenge FROM sign_ins UNION ALL SELECT subject || payload FROM jobs"))
+		if strings.Contains(visible, mail.Code) || strings.Contains(visible, linkToken(mail)) {
+			t.Errorf("a secret is in %s", visible)
+		}
+		wantRefused(t, "a delivery's subject")(w.one.Buyers.SignInByLink(t.Context(), failing.Items[0].Subject))
+
+		w.clock.Advance(2 * time.Second)
+		w.one.Work()
+		w.clock.Advance(15 * time.Minute)
+		w.one.Work()
+		if jobs := w.column("SELECT subject FROM jobs"); len(w.sent) != 2 || w.sent[1] != mail || len(jobs) > 0 {
+			t.Errorf("sent %+v, and left the jobs %v", w.sent, jobs)
+		}
+	})
+}
+
+func TestSigningInNeedsAnAddressAndAMailer(t *testing.T) {
+	t.Parallel()
+	db := testdb.SQLite(t)
+	w := newWorld(t, db)
+	for _, address := range []string{"", "asha", "Asha <asha@example.com>", "asha@example.com\r\nBcc: ravi@example.com"} {
+		if err := w.one.Buyers.RequestSignIn(t.Context(), address); !errors.Is(err, fault.Invalid) {
+			t.Errorf("%q: %v", address, err)
+		}
+	}
+	mute := testapp.Open(t, db, w.clock, app.Config{}).Buyers
+	if err := mute.RequestSignIn(t.Context(), asha); mute.CanSignIn() || !errors.Is(err, fault.Forbidden) {
+		t.Errorf("without a mailer: %v", err)
+	}
+}
+
+func (w *world) column(sql string) []string {
+	w.t.Helper()
+	rows, err := sqldb.List(w.t.Context(), w.one.Store.DB(), func(row sqldb.Row, text *string) error { return row.Scan(text) }, sql)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return rows
+}

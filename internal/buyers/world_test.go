@@ -1,0 +1,63 @@
+package buyers_test
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testapp"
+	"github.com/usher-cinema/usher/notify/email"
+)
+
+const asha = "asha@example.com"
+
+// world is two servers on one database, and the mail that they send.
+type world struct {
+	t        *testing.T
+	clock    *testapp.Clock
+	one, two *testapp.App
+
+	mu      sync.Mutex
+	sent    []letter
+	failure error
+}
+
+type letter struct {
+	to string
+	email.Message
+}
+
+func newWorld(t *testing.T, db string) *world {
+	w := &world{t: t, clock: &testapp.Clock{}}
+	w.one, w.two = testapp.Open(t, db, w.clock, app.Config{Mailer: w}), testapp.Open(t, db, w.clock, app.Config{Mailer: w})
+	return w
+}
+
+func (w *world) Send(_ context.Context, to string, m email.Message) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.sent = append(w.sent, letter{to, m})
+	return w.failure
+}
+
+// ask requests a sign-in of one server and has the other mail it. It returns the zero letter if none went.
+func (w *world) ask(address string) letter {
+	w.t.Helper()
+	before := len(w.sent)
+	if err := w.one.Buyers.RequestSignIn(w.t.Context(), address); err != nil {
+		w.t.Fatal(err)
+	}
+	if len(w.sent) > before {
+		w.t.Fatal("the answer waited for the mail")
+	}
+	if w.two.Work(); len(w.sent) == before {
+		return letter{}
+	}
+	return w.sent[before]
+}
+
+func linkToken(l letter) string {
+	return strings.TrimPrefix(l.Link, "https://tickets.example.com/sign-in/")
+}
