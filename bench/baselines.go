@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"net/http"
+	"net"
 	"os"
 	"os/exec"
 
 	"github.com/usher-cinema/usher/bench/baseline"
 	"github.com/usher-cinema/usher/bench/load"
+	"github.com/usher-cinema/usher/internal/httpserver"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/store"
 )
@@ -66,15 +66,14 @@ func serveBaseline(ctx context.Context, specJSON string) error {
 	defer seller.Close()
 
 	apiKeys := keys.New(keyStore)
-	server := &http.Server{Addr: spec.Address, Handler: baseline.Handler(seller, func(ctx context.Context, secret string) error {
-		_, err := apiKeys.Authenticate(ctx, secret)
-		return err
-	})}
-	context.AfterFunc(ctx, func() { server.Close() })
-	if err := server.ListenAndServe(); !errors.Is(err, http.ErrServerClosed) {
+	listener, err := net.Listen("tcp", spec.Address)
+	if err != nil {
 		return err
 	}
-	return nil
+	return httpserver.Run(ctx, listener, baseline.Handler(seller, func(ctx context.Context, secret string) error {
+		_, err := apiKeys.Authenticate(ctx, secret)
+		return err
+	}), func() {})
 }
 
 func openSeller(ctx context.Context, spec baselineSpec) (baseline.Seller, error) {

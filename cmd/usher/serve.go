@@ -6,12 +6,11 @@ import (
 	"errors"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"runtime/pprof"
-	"time"
 
 	"github.com/usher-cinema/usher"
+	"github.com/usher-cinema/usher/internal/httpserver"
 )
 
 type serveCommand struct {
@@ -53,7 +52,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 		slog.Warn("no SMTP server is set (USHER_SMTP_URL), so buyers get no email; sales work all the same")
 	}
 	slog.Info("serving", "listen", listener.Addr(), "url", options.PublicURL, "docs", options.PublicURL+"/docs")
-	return errors.Join(serve(ctx, listener, u.Handler(), u.Drain), u.Close())
+	return errors.Join(httpserver.Run(ctx, listener, u.Handler(), u.Drain), u.Close())
 }
 
 // localURL is how a browser on this machine reaches a listener.
@@ -63,23 +62,4 @@ func localURL(listener net.Listener) string {
 		address.IP = net.IPv4(127, 0, 0, 1)
 	}
 	return "http://" + address.String()
-}
-
-// serve returns once ctx has ended and the requests that were accepted are answered.
-func serve(ctx context.Context, listener net.Listener, handler http.Handler, drain func()) error {
-	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: 32 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
-	}
-	server.RegisterOnShutdown(drain)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
-	defer cancel()
-	return server.Shutdown(grace)
 }

@@ -36,11 +36,16 @@ func (t *SaleTx) Write(ctx context.Context, shows []*rules.Show, records *rules.
 	if err != nil {
 		return nil, err
 	}
+	events := 0
+	for _, show := range shows {
+		events += len(show.Journal().Events)
+	}
+	// In a rush, most events are new holds of about two seats.
 	r := saleRows{
-		heads: advanceHeads.Rows(), freed: freeSeats.Rows(), taken: takeSeats.Rows(),
-		newBookings: insertBookings.Rows(), bookings: updateBookings.Rows(),
+		heads: advanceHeads.Room(len(shows)), freed: freeSeats.Rows(), taken: takeSeats.Room(2 * events),
+		newBookings: insertBookings.Room(events), bookings: updateBookings.Rows(),
 		payments: upsertPayments.Rows(), refunds: upsertRefunds.Rows(),
-		events: insertEvents.Rows(), ledger: insertLedger.Rows(),
+		events: insertEvents.Room(events), ledger: insertLedger.Rows(),
 		released: deleteReservations.Rows(), reserved: insertReservations.Rows(),
 	}
 	for _, show := range shows {

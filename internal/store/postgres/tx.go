@@ -9,20 +9,22 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
+// byKey suits transactions, whose statements all go by key: each is planned once and not at
+// every call, and a plan that was made while a table was small does not go on scanning it.
+const byKey = `SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
+	set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`
+
 var openings = map[sqldb.Mode][]string{
-	sqldb.Snapshot: {"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"},
-	sqldb.Write: {
-		"BEGIN ISOLATION LEVEL READ COMMITTED",
-		// A server that freezes with locks in hand loses them before those who wait give up.
-		// Writers always go by key, so a plan made while a table was small must not scan it.
-		`SELECT set_config('idle_in_transaction_session_timeout', '4s', true),
-			set_config('lock_timeout', '5s', true), set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`,
-	},
+	sqldb.Snapshot: {"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", byKey},
+	// A server that freezes with locks in hand loses them before those who wait give up.
+	sqldb.Write: {"BEGIN ISOLATION LEVEL READ COMMITTED",
+		byKey + ", set_config('idle_in_transaction_session_timeout', '4s', true), set_config('lock_timeout', '5s', true)"},
 }
 
 type tx struct {
@@ -75,36 +77,27 @@ func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
 			if set.Len() == 0 {
 				continue
 			}
-			columns := transpose(set)
+			columns := make([]any, len(set.Columns))
+			for i := range columns {
+				columns[i] = column{set, i}
+			}
 			batch.Queue(set.Worded("postgres", func() string { return word(set) }), columns...).
 				Exec(func(tag pgconn.CommandTag) error { return set.Check(tag.RowsAffected()) })
 		}
 	})
 }
 
-// transpose turns rows into one array for each column.
-func transpose(set *sqldb.Rows) []any {
-	columns := make([]any, len(set.Columns))
-	for i := range columns {
-		switch set.Values[i].(type) {
-		case int64:
-			columns[i] = column[int64](set, i)
-		case string:
-			columns[i] = column[string](set, i)
-		default:
-			columns[i] = column[[]byte](set, i)
-		}
-	}
-	return columns
+// column presents one column of a set of rows as an array.
+type column struct {
+	set   *sqldb.Rows
+	index int
 }
 
-func column[T any](set *sqldb.Rows, index int) []T {
-	values := make([]T, set.Len())
-	for row := range values {
-		values[row] = set.Values[row*len(set.Columns)+index].(T)
-	}
-	return values
+func (c column) Dimensions() []pgtype.ArrayDimension {
+	return []pgtype.ArrayDimension{{Length: int32(c.set.Len()), LowerBound: 1}}
 }
+func (c column) Index(row int) any { return c.set.Values[row*len(c.set.Columns)+c.index] }
+func (c column) IndexType() any    { return c.Index(0) }
 
 func word(set *sqldb.Rows) string {
 	arrays := make([]string, len(set.Columns))

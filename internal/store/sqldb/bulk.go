@@ -59,6 +59,11 @@ func (b *Bulk) Worded(variant any, word func() string) string {
 // Rows starts an empty set of rows for the statement. A set must not name a key twice.
 func (b *Bulk) Rows() *Rows { return &Rows{Bulk: b} }
 
+// Room is Rows with room made for so many.
+func (b *Bulk) Room(rows int) *Rows {
+	return &Rows{Bulk: b, Values: make([]any, 0, rows*len(b.Columns))}
+}
+
 // Rows is a statement together with its rows.
 type Rows struct {
 	*Bulk
