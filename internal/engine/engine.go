@@ -11,7 +11,9 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/binary"
+	"hash/maphash"
 	"log/slog"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,11 +32,15 @@ type Options struct {
 	Logger *slog.Logger
 	// Wake is told, after a commit, of each receiver that it left jobs for. It must not block.
 	Wake func(receiver string)
+	// Lanes is how many commits may be in flight, each for its share of the shows, so that one lane's
+	// wait for the database is another's time to work. Default: 1 on SQLite, otherwise one for each core up to 4.
+	Lanes int
 	// MaxBatch is the most commands in one commit. Default: 1,024.
 	MaxBatch int
-	// MaxQueue is the most commands that may wait; urgent ones may go to twice that. Default: 8,192.
+	// MaxQueue is the most commands that may wait for a lane; urgent ones may go to twice that. Default: 8,192.
 	MaxQueue int
-	// CacheBytes roughly bounds the shows kept in memory, and below zero keeps none. Default: 64 MB.
+	// CacheBytes roughly bounds the shows kept in memory, and below zero keeps none.
+	// Shows that are not busy get a quarter of it. Default: 64 MB.
 	CacheBytes int
 }
 
@@ -53,9 +59,11 @@ type Engine struct {
 	Options
 	store *store.Store
 	clock clock
-	queue queue
-	cache cache
-	lanes sync.WaitGroup
+	// queues has one for each main lane.
+	queues []*queue
+	seed   maphash.Seed
+	cache  cache
+	lanes  sync.WaitGroup
 	// laneSlots bounds the connections that wait for other servers' locks.
 	laneSlots chan struct{}
 
@@ -69,6 +77,10 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	o.Policies = o.Policies.WithDefaults()
 	o.Logger = cmp.Or(o.Logger, slog.Default())
 	o.MaxBatch, o.MaxQueue, o.CacheBytes = cmp.Or(o.MaxBatch, 1024), cmp.Or(o.MaxQueue, 8192), cmp.Or(o.CacheBytes, 64<<20)
+	if o.Lanes == 0 && st.DB().Dialect().ManyWriters {
+		o.Lanes = min(runtime.GOMAXPROCS(0), 4)
+	}
+	o.Lanes = max(o.Lanes, 1)
 	if o.Wake == nil {
 		o.Wake = func(string) {}
 	}
@@ -76,19 +88,24 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Options: o, store: st, laneSlots: make(chan struct{}, 6)}
+	e := &Engine{Options: o, store: st, seed: maphash.MakeSeed(), laneSlots: make(chan struct{}, 6)}
 	e.clock.injected = o.Clock
 	e.clock.sync(stored)
-	e.queue.init(o.MaxQueue)
 	e.cache.init(o.CacheBytes)
 	_, _ = rand.Read(e.keyPrefix[:]) // never fails
-	e.lanes.Go(e.runMainLane)
+	for range o.Lanes {
+		q := newQueue(o.MaxQueue)
+		e.queues = append(e.queues, q)
+		e.lanes.Go(func() { e.runMainLane(q) })
+	}
 	return e, nil
 }
 
 // Close refuses new commands, and returns once those accepted are answered.
 func (e *Engine) Close() {
-	e.queue.close()
+	for _, q := range e.queues {
+		q.close()
+	}
 	e.lanes.Wait()
 }
 
@@ -107,7 +124,7 @@ func (e *Engine) Submit(c Command) *Task {
 		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
 	}
 	t := &Task{Command: c, queuedAt: time.Now(), done: make(chan struct{})}
-	if err := e.queue.add(t); err != nil {
+	if err := e.queues[maphash.Comparable(e.seed, c.Show)%uint64(len(e.queues))].add(t); err != nil {
 		t.answer(nil, err)
 	}
 	return t
@@ -133,25 +150,25 @@ func (e *Engine) Settle(ctx context.Context) error {
 	}
 }
 
-// runMainLane serves every show that no other server has locked.
-func (e *Engine) runMainLane() {
+// runMainLane serves those of a queue's shows that no other server has locked.
+func (e *Engine) runMainLane(q *queue) {
 	for {
-		tasks, open := e.queue.take(e.MaxBatch)
+		tasks, open := q.take(e.MaxBatch)
 		if !open {
 			return
 		}
 		for show, waiting := range e.run(tasks, store.LockFree) {
-			e.queue.divert(show, waiting)
-			e.lanes.Go(func() { e.runSideLane(show) })
+			q.divert(show, waiting)
+			e.lanes.Go(func() { e.runSideLane(q, show) })
 		}
 	}
 }
 
 // runSideLane waits its turn for one locked show, so that no other show has to.
-func (e *Engine) runSideLane(show catalog.ID) {
+func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 	for {
 		e.laneSlots <- struct{}{}
-		tasks, open := e.queue.takeDiverted(show, e.MaxBatch)
+		tasks, open := q.takeDiverted(show, e.MaxBatch)
 		e.run(tasks, store.LockAll)
 		<-e.laneSlots
 		if !open {

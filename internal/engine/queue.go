@@ -29,8 +29,10 @@ type queue struct {
 	closed        bool
 }
 
-func (q *queue) init(limit int) {
-	q.arrived.L, q.diverted, q.limit = &q.mu, map[catalog.ID][]*Task{}, limit
+func newQueue(limit int) *queue {
+	q := &queue{diverted: map[catalog.ID][]*Task{}, limit: limit}
+	q.arrived.L = &q.mu
+	return q
 }
 
 func (q *queue) close() {

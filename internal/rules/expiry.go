@@ -12,7 +12,7 @@ import (
 // That is a change like any other, so an answer that relies on it waits for its commit.
 func (s *Show) Begin(now time.Time, records *Records) {
 	s.now, s.records = later(now.Truncate(time.Millisecond), s.Clock).In(s.Cinema.Zone), records
-	if next := s.NextDeadline(); next.IsZero() || next.After(s.now) {
+	if s.storedDeadline = s.NextDeadline(); s.storedDeadline.IsZero() || s.storedDeadline.After(s.now) {
 		return
 	}
 	for _, hold := range s.holds() {
@@ -64,6 +64,9 @@ func (s *Show) NextDeadline() time.Time {
 	}
 	return s.earliest.at
 }
+
+// DeadlineMoved reports whether the journal changes NextDeadline.
+func (s *Show) DeadlineMoved() bool { return !s.NextDeadline().Equal(s.storedDeadline) }
 
 // earliestDeadline spares a search of the holds, except after the first of them has gone.
 type earliestDeadline struct {

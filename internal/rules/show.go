@@ -70,9 +70,10 @@ type Show struct {
 	snapshot *Snapshot
 
 	// These last from Begin until the journal is kept or undone.
-	now     time.Time
-	records *Records
-	journal Journal
+	now            time.Time
+	storedDeadline time.Time
+	records        *Records
+	journal        Journal
 }
 
 // NewShow returns the state of a show with no sales.
@@ -176,7 +177,11 @@ func (s *Show) Taken() int { return s.takenCount }
 // Together is the largest party that can still sit side by side.
 func (s *Show) Together() int { return s.Plan.Together(s.taken) }
 
-// Weight estimates the bytes that the state takes up, its encoded seat map included.
+// Weight estimates the bytes that the state takes up.
 func (s *Show) Weight() int {
-	return 2000 + 200*len(s.owner) + 900*len(s.bookings) + 110*len(s.receipts)
+	perSeat := 25
+	if s.snapshot != nil {
+		perSeat += 150 // the encoded seat map
+	}
+	return 2000 + perSeat*len(s.owner) + 700*len(s.bookings) + 70*len(s.receipts)
 }

@@ -11,8 +11,10 @@ import (
 
 // The guards repeat in the database what the rules have checked already, so that a bug cannot get past both.
 var (
-	advanceHeads = sqldb.Upsert("show_heads", "show_id", "version revised clock cancelled_at next_deadline taken together",
-		"show_heads.version < excluded.version AND show_heads.revised = excluded.revised")
+	advanceHeads = sqldb.Upsert("show_heads", "show_id", "version revised clock cancelled_at next_deadline taken together", headGuard)
+	// SQLite rewrites an index whenever its column is set, and most commits leave the next deadline alone.
+	advanceHeadsOnly = &sqldb.Bulk{Table: advanceHeads.Table, Columns: advanceHeads.Columns,
+		OnConflict: sqldb.Upsert("show_heads", "show_id", "version clock cancelled_at taken together", headGuard).OnConflict}
 	freeSeats      = sqldb.Delete("show_seats", "show_id seat booking")
 	takeSeats      = sqldb.Insert("show_seats", "show_id seat booking")
 	insertBookings = sqldb.Insert("bookings", "show_id number "+bookingColumns)
@@ -22,10 +24,12 @@ var (
 	insertLedger = sqldb.Insert("ledger", "show_id event booking payment type amount currency at")
 )
 
+const headGuard = "show_heads.version < excluded.version AND show_heads.revised = excluded.revised"
+
 // saleRows gathers a batch's rows, table by table.
 type saleRows struct {
 	heads, freed, taken, newBookings, bookings, payments, refunds, events, ledger *sqldb.Rows
-	released, reserved                                                            *sqldb.Rows
+	headsOnly, released, reserved                                                 *sqldb.Rows
 	jobs                                                                          jobRows
 }
 
@@ -42,7 +46,8 @@ func (t *SaleTx) Write(ctx context.Context, shows []*rules.Show, records *rules.
 	}
 	// In a rush, most events are new holds of about two seats.
 	r := saleRows{
-		heads: advanceHeads.Room(len(shows)), freed: freeSeats.Rows(), taken: takeSeats.Room(2 * events),
+		heads: advanceHeads.Rows(), headsOnly: advanceHeadsOnly.Room(len(shows)),
+		freed: freeSeats.Rows(), taken: takeSeats.Room(2 * events),
 		newBookings: insertBookings.Room(events), bookings: updateBookings.Rows(),
 		payments: upsertPayments.Rows(), refunds: upsertRefunds.Rows(),
 		events: insertEvents.Room(events), ledger: insertLedger.Rows(),
@@ -54,14 +59,18 @@ func (t *SaleTx) Write(ctx context.Context, shows []*rules.Show, records *rules.
 			r.jobs.addJournal(show, subscriptions)
 		}
 	}
-	return r.jobs.receivers, t.tx.Apply(ctx, r.heads, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
+	return r.jobs.receivers, t.tx.Apply(ctx, r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
 		r.events, r.ledger, allowanceRows(records), r.released, r.reserved, r.jobs.deliveryRows(), r.jobs.errandRows())
 }
 
 func (r *saleRows) addShow(show *rules.Show) {
 	// Boxed once here, and not again for each row.
 	var id any = int64(show.ID)
-	r.heads.Add(id, show.Version, show.Revised, sqldb.Micros(show.Clock), sqldb.Micros(show.CancelledAt),
+	heads := r.heads
+	if !show.DeadlineMoved() {
+		heads = r.headsOnly
+	}
+	heads.Add(id, show.Version, show.Revised, sqldb.Micros(show.Clock), sqldb.Micros(show.CancelledAt),
 		sqldb.Micros(show.NextDeadline()), int64(show.Taken()), int64(show.Together()))
 	journal := show.Journal()
 	for _, change := range journal.Net() {

@@ -79,9 +79,10 @@ func forEach(rows pgx.Rows, each func(sqldb.Row) error) error {
 // Dialect implements [sqldb.DB].
 func (*DB) Dialect() sqldb.Dialect {
 	return sqldb.Dialect{
-		Name:  "postgres",
-		Clock: "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
-		Text:  `TEXT COLLATE "C"`,
+		Name:        "postgres",
+		ManyWriters: true,
+		Clock:       "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
+		Text:        `TEXT COLLATE "C"`,
 		// The lock is the transaction's, as an empty database has no row to lock. The number spells "usher".
 		LockSchema: "SELECT set_config('lock_timeout', '60s', true), pg_advisory_xact_lock(504447329650)",
 		AppendOnly: func(table string) string {

@@ -56,6 +56,8 @@ type Tx interface {
 // Dialect is the SQL that cannot be shared.
 type Dialect struct {
 	Name string
+	// ManyWriters is set if transactions on different rows can write at the same time.
+	ManyWriters bool
 	// Clock is an expression for the present in Unix microseconds, or "" where the
 	// database has no other clock than this process's.
 	Clock string
