@@ -122,7 +122,7 @@ func (b *Booking) Tally() {
 			continue
 		}
 		b.RefundTotal += refund.Amount
-		if refund.Status != RefundPaid {
+		if refund.Status == RefundDue || refund.Status == RefundFailed {
 			b.RefundDue += refund.Amount
 		}
 	}

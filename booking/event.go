@@ -37,6 +37,8 @@ const (
 	EventRefundPaid   EventType = "refund.paid"
 	EventRefundFailed EventType = "refund.failed"
 	EventRefundVoid   EventType = "refund.void"
+	// EventRefundWithheld is a refund that a dispute stands in for.
+	EventRefundWithheld EventType = "refund.withheld"
 
 	EventShowCancelled EventType = "show.cancelled"
 )

@@ -57,7 +57,7 @@ func (p *Payment) Open() bool { return p.Status == PaymentPending && !p.Abandone
 
 // RefundStatus is where a refund stands.
 //
-//	due → paid | failed | void;  paid → failed;  failed → paid | void
+//	due → paid | failed | void;  paid → failed;  failed → paid | void;  due | failed ⇄ withheld
 type RefundStatus string
 
 // The statuses of a refund.
@@ -67,6 +67,8 @@ const (
 	RefundFailed RefundStatus = "failed"
 	// RefundVoid was replaced by a refund that somebody made at the provider.
 	RefundVoid RefundStatus = "void"
+	// RefundWithheld is money that the buyer's bank has taken back in a dispute. It falls due if the cinema wins.
+	RefundWithheld RefundStatus = "withheld"
 )
 
 // Refund is money owed back from one payment.
@@ -74,7 +76,7 @@ type Refund struct {
 	ID       EntryID      `json:"id"`
 	Booking  ID           `json:"booking"`
 	Payment  EntryID      `json:"payment"`
-	Status   RefundStatus `json:"status" enum:"due,paid,failed,void"`
+	Status   RefundStatus `json:"status" enum:"due,paid,failed,void,withheld"`
 	Amount   int64        `json:"amount"`
 	Currency string       `json:"currency"`
 	Reason   Reason       `json:"reason"`

@@ -58,16 +58,23 @@ type Notice struct {
 	// Booking is nil for an event about the show itself.
 	Show    *catalog.Show
 	Booking *booking.Booking
+	// ShowCancelled is set from the moment of the call-off, which each booking's own cancellation follows.
+	ShowCancelled bool
 	// Link is the buyer's private page for the booking. Whoever has it can use and cancel
 	// the tickets. It is empty where Usher does not know its public URL.
 	Link string
 	// Files makes the booking's valid tickets: a QR code for each seat, a PDF and a calendar
-	// entry. It is nil unless the booking is confirmed.
+	// entry. It is nil unless [Notice.HasTickets].
 	Files func() ([]File, error)
 }
 
 // ID is the same for every delivery of one event, and has only letters, digits and a hyphen.
 func (n Notice) ID() string { return n.Event.Show.String() + "-" + catalog.ID(n.Event.Number).String() }
+
+// HasTickets reports whether the booking's tickets are valid.
+func (n Notice) HasTickets() bool {
+	return n.Booking != nil && n.Booking.Status == booking.Confirmed && !n.ShowCancelled
+}
 
 // File is something to attach to a message.
 type File struct {

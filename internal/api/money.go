@@ -26,15 +26,28 @@ func (s server) moneyRoutes() []route {
 			Description: "Gives the provider's page, and extends the hold to cover the payment, up to the cinema's cap. " +
 				"While that page is open, starting again gives the same one. A free booking is confirmed at once.",
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
-			Refusals: slices.Concat(endedRefusals, []fault.Code{fault.ShowCancelled, fault.SalesClosed, fault.AmountChanged, fault.ProviderFailed}),
+			Refusals: slices.Concat(endedRefusals, []fault.Code{
+				fault.ShowCancelled, fault.SalesClosed, fault.AmountChanged,
+				fault.CouponRefused, fault.NotEnoughPoints, fault.ProviderFailed,
+			}),
 		}, onBooking(func(c *call, id booking.ID, r booking.Checkout) (booking.Started, error) {
 			return s.Money.Start(c.Context(), c.caller, id, r)
 		})),
 
 		handle(route{
+			Method: "POST", Path: "/v1/bookings/{id}/payments/check", ID: "checkPayment", Summary: "Have a payment checked now",
+			Description: "For a buyer who has just come back from the provider's page. The provider is asked at most once a second " +
+				"for a booking, and not at all when many ask at once. The answer is the booking as it then stands. " +
+				"While that is pending, ask again: Usher also checks by itself every few seconds.",
+			Right: keys.Book, ForBuyers: true,
+		}, onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
+			return s.Money.Recheck(c.Context(), c.caller, id)
+		})),
+
+		handle(route{
 			Method: "GET", Path: "/v1/refunds", ID: "listRefunds", Summary: "List refunds", Right: keys.Read,
 			Query: []parameter{{"status", "due (the default): to be paid by hand, failed ones included; " +
-				"sending: on their way through a provider; failed; paid"}, cursorParameter},
+				"sending: on their way through a provider; failed; paid; withheld: taken back by the buyer's bank"}, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[booking.Refund], error) {
 			return s.Money.Refunds(c.Context(), c.caller, cmp.Or(c.query("status"), "due"), c.query("cursor"))
 		}),

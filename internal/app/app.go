@@ -90,7 +90,12 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		return nil, errors.Join(err, a.Close())
 	}
 
-	a.Outbox.Add(a.Money.Worker())
+	for account := range c.Providers {
+		if account == "" || account == booking.External || account == booking.Counter {
+			return nil, errors.Join(fmt.Errorf("a payment account cannot be called %q", account), a.Close())
+		}
+		a.Outbox.Add(a.Money.Worker(account))
+	}
 	a.Outbox.Add(a.Sales.CancellationWorker())
 	a.Outbox.AddObserver("loyalty", money.Loyalty{Store: st}, a.decorate)
 	for name, observer := range c.Observers {
@@ -111,7 +116,7 @@ func (a *App) decorate(n *notify.Notice) {
 		return
 	}
 	n.Link = a.Tickets.Link(b.ID)
-	if b.Status == booking.Confirmed {
+	if n.HasTickets() {
 		n.Files = func() ([]notify.File, error) { return a.Tickets.Files(show, b) }
 	}
 }

@@ -36,7 +36,7 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking, ledger map
 		}
 		delete(ledger, p.ID)
 		if waiting || p.Status == booking.PaymentPending && p.Page != "" {
-			watched, err := a.books.HasErrand(ctx, rules.PaymentWorker, rules.Attempt(b, p).String())
+			watched, err := a.books.HasErrand(ctx, rules.PaymentWorker(p.Provider), rules.Attempt(b, p).String())
 			if err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ package fakepay
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"path"
@@ -67,6 +68,7 @@ type Fake struct {
 	mu        sync.Mutex
 	random    *rand.Rand
 	faults    Faults
+	struck    map[string]int
 	lastID    int
 	pages     map[string]*page
 	byAttempt map[string][]*page
@@ -97,6 +99,7 @@ func newFake(config Config) *Fake {
 		routes:    http.NewServeMux(),
 		now:       config.Now,
 		random:    rand.New(rand.NewPCG(config.Seed, 0)),
+		struck:    map[string]int{},
 		pages:     map[string]*page{},
 		byAttempt: map[string][]*page{},
 		tries:     map[string]*try{},
@@ -116,7 +119,20 @@ func (f *Fake) SetFaults(faults Faults) {
 	f.faults = faults
 }
 
-func (f *Fake) chance(rate float64) bool { return rate > 0 && f.random.Float64() < rate }
+// Struck counts how often each fault has happened, by its name in [Faults].
+func (f *Fake) Struck() map[string]int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return maps.Clone(f.struck)
+}
+
+func (f *Fake) strikes(fault string, rate float64) bool {
+	if rate == 0 || f.random.Float64() >= rate {
+		return false
+	}
+	f.struck[fault]++
+	return true
+}
 
 // newID makes ids that sort by age, and that differ between seeds.
 func (f *Fake) newID(prefix string) string {

@@ -184,7 +184,7 @@ func (t *try) refusal(amount int64) refusal {
 
 func (f *Fake) addRefund(r *refund) *refund {
 	r.id, r.status = f.newID(f.service.idPrefix("refund")), paid
-	if f.chance(f.faults.DelayRefund) {
+	if f.strikes("DelayRefund", f.faults.DelayRefund) {
 		r.status, f.pending = pending, append(f.pending, r)
 	}
 	r.try.refunds = append(r.try.refunds, r)

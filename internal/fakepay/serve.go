@@ -52,16 +52,16 @@ func (f *Fake) answer(r *http.Request, body []byte, serve endpoint) (answer repl
 		faults = Faults{}
 	}
 	switch {
-	case f.chance(faults.DropRequest):
+	case f.strikes("DropRequest", faults.DropRequest):
 		return ok(nil), true
-	case f.chance(faults.RateLimit):
+	case f.strikes("RateLimit", faults.RateLimit):
 		return f.service.problem(http.StatusTooManyRequests), false
-	case f.chance(faults.ServerError):
+	case f.strikes("ServerError", faults.ServerError):
 		return f.service.problem(http.StatusInternalServerError), false
 	case !f.service.authorized(r):
 		return f.service.problem(http.StatusUnauthorized), false
 	default:
-		return serve(r, body), f.chance(faults.LoseReply)
+		return serve(r, body), f.strikes("LoseReply", faults.LoseReply)
 	}
 }
 
@@ -77,7 +77,7 @@ func (f *Fake) idempotent(header string, forgetful bool, clash reply, serve endp
 		key, request := r.Header.Get(header), r.URL.Path+"?"+string(body)
 		stored, known := f.replies[key]
 		age := f.now().Sub(stored.at)
-		if known && (age >= 24*time.Hour || forgetful && age >= time.Second && f.chance(f.faults.ForgetKey)) {
+		if known && (age >= 24*time.Hour || forgetful && age >= time.Second && f.strikes("ForgetKey", f.faults.ForgetKey)) {
 			known = false
 		}
 		if known && stored.request != request {

@@ -89,17 +89,17 @@ func (f *Fake) announce(c change) {
 	}
 	for _, e := range f.service.events(c) {
 		switch {
-		case f.chance(f.faults.LoseWebhook):
+		case f.strikes("LoseWebhook", f.faults.LoseWebhook):
 			w.stats.Lost++
-		case f.chance(f.faults.ReorderWebhook):
+		case f.strikes("ReorderWebhook", f.faults.ReorderWebhook):
 			w.held[c.page] = append([]event{e}, w.held[c.page]...)
-		case f.chance(f.faults.DuplicateWebhook):
+		case f.strikes("DuplicateWebhook", f.faults.DuplicateWebhook):
 			f.send(c.page, e, e)
 		default:
 			f.send(c.page, e)
 		}
 	}
-	if f.chance(f.faults.ForgeWebhook) {
+	if f.strikes("ForgeWebhook", f.faults.ForgeWebhook) {
 		f.send(c.page, f.forgery(*c.page))
 	}
 }

@@ -33,7 +33,7 @@ func (w writer) unused() *Message {
 		Short:      fmt.Sprintf("We could not use your payment for %s: %s. %s", w.showing(), why, shortRefund),
 	}
 	switch {
-	case w.Event.Reason == booking.ShowCalledOff:
+	case w.Event.Reason == booking.ShowCalledOff, w.ShowCancelled:
 	case b.Status == booking.Confirmed:
 		m.Action = viewTickets
 		m.Paragraphs = append(m.Paragraphs, "Another payment bought your tickets, and they are still valid.")
@@ -52,6 +52,10 @@ func (w writer) unused() *Message {
 // Once a provider has failed with one refund of a payment, nothing is promised for the others.
 func (w writer) promise(p *booking.Payment, amount int64) (full, short string) {
 	money := w.money(amount, p.Currency)
+	if slices.ContainsFunc(w.Booking.Refunds, func(r booking.Refund) bool { return r.Payment == p.ID && r.Status == booking.RefundWithheld }) {
+		return fmt.Sprintf("You are due %s. Your bank is disputing this payment, so we will refund only what it does not return to you.", money),
+			fmt.Sprintf("You are due %s, less what your bank returns in its dispute.", money)
+	}
 	if !p.AtProvider() || slices.ContainsFunc(w.Booking.Refunds, func(r booking.Refund) bool { return r.Payment == p.ID && r.ByHand }) {
 		return fmt.Sprintf("You are due a refund of %s. %s", money, askStaff), fmt.Sprintf("You are due %s back: please contact us.", money)
 	}

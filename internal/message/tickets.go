@@ -8,7 +8,7 @@ import (
 
 func (w writer) confirmed() *Message {
 	b := w.Booking
-	if b.Status != booking.Confirmed {
+	if !w.HasTickets() {
 		return nil
 	}
 	howToEnter := "Give the booking reference below at the cinema."
@@ -44,7 +44,7 @@ func (w writer) cancelled() *Message {
 		Action: viewBooking,
 		Short:  fmt.Sprintf("We have cancelled %s for %s. %s", named(seats), w.showing(), shortRefund),
 	}
-	if b.Status == booking.Confirmed {
+	if w.HasTickets() {
 		m.Action = viewTickets
 		m.Paragraphs = append(m.Paragraphs, fmt.Sprintf("The rest of your booking stands: you still have %s.", named(b.Seats)))
 	}

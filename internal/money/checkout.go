@@ -45,6 +45,8 @@ type Service struct {
 	Link func(booking.ID) string
 	// Wake tells the outbox of a new errand.
 	Wake func(receiver string)
+
+	rechecks ration
 }
 
 // Methods lists the ways of paying that a cinema offers, the default first.
@@ -61,9 +63,9 @@ func (s *Service) Methods(cinema *catalog.Cinema) []string {
 // Start begins a payment, extends the hold to cover it, and gets the provider's page.
 // While that page is open, starting again gives the same one.
 func (s *Service) Start(ctx context.Context, c sales.Caller, id booking.ID, checkout booking.Checkout) (booking.Started, error) {
-	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		chosen, err := s.complete(checkout, show.Cinema, b)
-		if err != nil {
+	chosen := checkout
+	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (_ *booking.Booking, err error) {
+		if chosen, err = s.complete(checkout, show.Cinema, b); err != nil {
 			return nil, err
 		}
 		return show.StartPayment(b, chosen)
@@ -71,13 +73,13 @@ func (s *Service) Start(ctx context.Context, c sales.Caller, id booking.ID, chec
 	if err != nil {
 		return booking.Started{}, err
 	}
-	if p := startedPayment(b, checkout.Provider); p != nil && p.AtProvider() && p.Page == "" {
+	if p := startedPayment(b, chosen.Provider); p != nil && p.AtProvider() && p.Page == "" {
 		if b, err = s.open(ctx, p.ID); err != nil {
 			return booking.Started{}, err
 		}
 	}
 	started := booking.Started{Booking: b, ExpiresAt: b.ExpiresAt}
-	if p := startedPayment(b, checkout.Provider); p != nil {
+	if p := startedPayment(b, chosen.Provider); p != nil {
 		started.ID, started.Provider, started.Status, started.URL = p.ID, p.Provider, p.Status, p.URL
 	}
 	return started, nil
@@ -158,10 +160,13 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 		}
 		return show.Opened(b, id, page), nil
 	})
-	if err == nil && b.Payment(id).URL == "" {
+	if err != nil {
+		return nil, err
+	}
+	if p = b.Payment(id); p.URL == "" && p.Status != booking.PaymentSuccess {
 		return nil, noPage(failure)
 	}
-	return b, err
+	return b, nil
 }
 
 func noPage(cause error) error {

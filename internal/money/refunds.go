@@ -12,14 +12,14 @@ import (
 )
 
 // Refunds lists, oldest first, the refunds that are "due" to be paid by hand (failed
-// ones among them), those that Usher is "sending", or those that "failed" or were "paid".
+// ones among them), those that Usher is "sending", or those that "failed", were "paid" or are "withheld".
 func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor string) (page catalog.Page[booking.Refund], err error) {
 	after, err := booking.ParseEntryID(cursor)
 	switch {
 	case err != nil && cursor != "":
 		return page, sales.ErrCursor
 	case store.RefundViews[status] == "":
-		return page, fault.New(fault.Invalid, "status must be due, sending, failed or paid")
+		return page, fault.New(fault.Invalid, "status must be due, sending, failed, paid or withheld")
 	}
 	page.Items, err = s.Store.ListRefunds(ctx, status, c.Cinemas, after, catalog.DefaultPageSize+1)
 	if len(page.Items) > catalog.DefaultPageSize {
@@ -31,7 +31,15 @@ func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor st
 
 // MarkPaid records that somebody has paid a refund by hand.
 func (s *Service) MarkPaid(ctx context.Context, c sales.Caller, id booking.EntryID) (booking.Refund, error) {
-	b, err := s.Sales.Act(ctx, c, c.On(id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+	b, _, err := s.Sales.Booking(ctx, c, id.Booking)
+	if err != nil {
+		return booking.Refund{}, err
+	}
+	// Staff may have paid it in the provider's dashboard, and it must not enter the books twice.
+	if r := b.Refund(id); r != nil && r.Status == booking.RefundFailed {
+		s.glance(ctx, b, b.Payment(r.Payment))
+	}
+	b, err = s.Sales.Act(ctx, c, c.On(id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		return show.MarkPaid(b, id)
 	}), "mark-paid", id)
 	if err != nil {

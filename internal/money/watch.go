@@ -19,55 +19,61 @@ const (
 	day = 24 * time.Hour
 	// pollOpen is how often a page that can be paid is checked, which is what makes webhooks optional.
 	pollOpen = 3 * time.Second
+	// pollIdle takes over after idleAfter, for a page that a reservation for the counter keeps open for hours.
+	pollIdle  = time.Minute
+	idleAfter = 15 * time.Minute
+	// glanceTimeout bounds a check that somebody is waiting for, and can do without.
+	glanceTimeout = 5 * time.Second
 	// watchUnpaid outlasts the three days in which a bank may still approve a payment that it had left unanswered.
 	watchUnpaid = 5 * day
 	// watchPaid outlasts the four months in which a dispute may come, and the month in which a refund may fail.
 	watchPaid = 130 * day
 )
 
-// Worker watches each payment page, from when it is opened until nothing more can come of it.
+// Worker watches each payment page of an account, from when it is opened until nothing more can come of it.
 // Webhooks, the end of a hold and a new refund all do no more than make it look at once.
-func (s *Service) Worker() outbox.Receiver {
+// Each account has its own, so an outage at one delays no other, and a process without it leaves its pages alone.
+func (s *Service) Worker(account string) outbox.Receiver {
 	return outbox.Receiver{
 		// Few workers leave most of a provider's rate limit to the buyers who wait for a page.
-		Name: rules.PaymentWorker, Workers: 8, Persistent: true,
+		Name: rules.PaymentWorker(account), Workers: 8, Persistent: true,
 		Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
 			id, err := booking.ParseEntryID(job.Subject)
 			if err != nil {
 				return time.Time{}, err
 			}
-			return s.watch(ctx, id)
+			return s.watch(ctx, s.Providers[account], id)
 		},
 	}
 }
 
 // watch closes a page if it should be, takes in what the provider knows, and sends the
 // refunds that are due. It asks before it sends, so that what went back already is not sent again.
-func (s *Service) watch(ctx context.Context, id booking.EntryID) (again time.Time, err error) {
+func (s *Service) watch(ctx context.Context, provider payment.Provider, id booking.EntryID) (again time.Time, err error) {
 	b, _, err := s.Sales.Booking(ctx, sales.Caller{}, id.Booking)
 	if err != nil {
 		return again, err
 	}
 	p := b.Payment(id)
-	provider, err := s.provider(p.Provider)
-	if err != nil {
-		return again, err
-	}
 	var closing error
 	if p.Abandoned && p.Status == booking.PaymentPending {
 		closing = provider.Close(ctx, p.Page)
+	}
+	if p.Open() {
+		// Backing off after an outage would let the hold lapse on a buyer who has paid.
+		again = nextLook(b, p, s.Engine.Now())
 	}
 	b, state, err := s.check(ctx, provider, p)
 	if err != nil {
 		return again, errors.Join(closing, err)
 	}
-	// A page can also be open without our waiting for it, if it was made just as its attempt ended.
-	if p = b.Payment(id); state.Status == payment.PageOpen && p.Status == booking.PaymentFailed {
+	// A page can also be open without our waiting for it, as when it was made just as its attempt ended.
+	if p = b.Payment(id); state.Status == payment.PageOpen && p.Status != booking.PaymentPending {
 		closing = provider.Close(ctx, p.Page)
 	}
-	b, err = s.sendRefunds(ctx, provider, b, p.Page)
+	b, err = s.sendRefunds(ctx, provider, b, p)
 	if err = errors.Join(closing, err); err != nil {
-		return again, err
+		return time.Time{}, err
 	}
 	return nextLook(b, p, s.Engine.Now()), nil
 }
@@ -83,23 +89,29 @@ func (s *Service) check(ctx context.Context, provider payment.Provider, p *booki
 	return b, state, err
 }
 
-func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b *booking.Booking, page string) (*booking.Booking, error) {
-	for _, refund := range b.Refunds {
+func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b *booking.Booking, attempt *booking.Payment) (*booking.Booking, error) {
+	for i := 0; i < len(b.Refunds); i++ {
+		refund := b.Refunds[i]
 		from := b.Payment(refund.Payment)
-		if from.Page != page || !rules.Unsent(&refund) {
+		if !rules.Unsent(&refund) || rules.Attempt(b, from) != attempt.ID {
 			continue
 		}
 		answer, err := provider.Refund(ctx, payment.RefundOrder{
 			ID: refund.ID.String(), Charge: from.Reference, Amount: refund.Amount, Currency: refund.Currency,
 		})
-		if errors.Is(err, payment.ErrRefused) {
-			s.Logger.Error("the provider refused a refund, which must now be paid by hand", "refund", refund.ID, "error", err)
-			answer, err = payment.Refund{Status: payment.RefundFailed}, nil
+		refused := errors.Is(err, payment.ErrRefused)
+		if refused {
+			s.Logger.Error("the provider refused a refund", "refund", refund.ID, "error", err)
+			// The cause may be a refund or a dispute since the last look, and then staff must not pay as well.
+			_, _, err = s.check(ctx, provider, attempt)
 		}
 		if err != nil {
 			return nil, err
 		}
 		b, err = s.decide(ctx, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+			if refused {
+				return show.NotSent(b, refund.ID), nil
+			}
 			return show.Sent(b, refund.ID, answer), nil
 		})
 		if err != nil {
@@ -111,22 +123,26 @@ func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b 
 
 // nextLook is soon while something is under way, then ever more rarely, and zero once it is all over.
 func nextLook(b *booking.Booking, attempt *booking.Payment, now time.Time) time.Time {
+	latest, underWay := attempt.CreatedAt, attempt.Status == booking.PaymentPending
 	if attempt.Open() {
+		if now.Sub(latest) > idleAfter && b.ExpiresAt.Sub(now) > idleAfter {
+			return now.Add(pollIdle)
+		}
 		return now.Add(pollOpen)
 	}
-	latest, watchFor, underWay := attempt.Deadline, watchUnpaid, attempt.Status == booking.PaymentPending
-	if attempt.Status == booking.PaymentSuccess {
-		latest, watchFor = attempt.CreatedAt, watchPaid
-	}
 	for _, refund := range b.Refunds {
-		if b.Payment(refund.Payment).Page == attempt.Page && !refund.ByHand {
+		if rules.Attempt(b, b.Payment(refund.Payment)) == attempt.ID && refund.Status != booking.RefundVoid {
 			latest, underWay = refund.CreatedAt, underWay || refund.Status == booking.RefundDue
 		}
+	}
+	until := attempt.Deadline.Add(watchUnpaid)
+	if attempt.Status == booking.PaymentSuccess {
+		until = latest.Add(watchPaid)
 	}
 	switch age := now.Sub(latest); {
 	case underWay:
 		return now.Add(min(max(age, pollOpen), 6*time.Hour))
-	case age < watchFor:
+	case now.Before(until):
 		return now.Add(min(max(2*age, 5*time.Minute), 14*day))
 	}
 	return time.Time{}
@@ -135,14 +151,21 @@ func nextLook(b *booking.Booking, attempt *booking.Payment, now time.Time) time.
 // Refresh asks the provider about a booking's open attempt at once, for a buyer who has just come
 // back from its page. If the provider cannot say, the booking is returned as it stands.
 func (s *Service) Refresh(ctx context.Context, b *booking.Booking) *booking.Booking {
-	ctx, cancel := context.WithTimeout(ctx, providerTimeout/4)
-	defer cancel()
 	for i := range b.Payments {
-		p := &b.Payments[i]
-		if provider := s.Providers[p.Provider]; provider != nil && p.Open() && p.Page != "" {
-			if checked, _, err := s.check(ctx, provider, p); err == nil {
-				return checked
-			}
+		if p := &b.Payments[i]; p.Open() && p.Page != "" {
+			return s.glance(ctx, b, p)
+		}
+	}
+	return b
+}
+
+// glance checks a payment's page out of turn, and leaves it to the worker if that fails.
+func (s *Service) glance(ctx context.Context, b *booking.Booking, p *booking.Payment) *booking.Booking {
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	if provider := s.Providers[p.Provider]; provider != nil {
+		if checked, _, err := s.check(ctx, provider, b.Payment(rules.Attempt(b, p))); err == nil {
+			return checked
 		}
 	}
 	return b
@@ -170,6 +193,6 @@ func (s *Service) Webhook(ctx context.Context, account string, header http.Heade
 	if err := s.Store.AddNotice(ctx, account, notice, attempt, s.Engine.Now()); err != nil {
 		return err
 	}
-	s.Wake(rules.PaymentWorker)
+	s.Wake(rules.PaymentWorker(account))
 	return nil
 }

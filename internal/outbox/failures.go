@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -17,7 +18,7 @@ const failuresPerPage = 100
 // Delivery is a job that has failed.
 type Delivery struct {
 	ID       string         `json:"id"`
-	Receiver string         `json:"receiver" doc:"An observer, or payments for work with a provider"`
+	Receiver string         `json:"receiver" doc:"An observer, or payments/ACCOUNT for work with a provider"`
 	Subject  string         `json:"subject" doc:"The id of the booking, show or payment"`
 	Event    *booking.Event `json:"event,omitempty"`
 	Failures int64          `json:"failures"`
@@ -76,5 +77,5 @@ func jobID(key store.JobKey) string {
 
 func parseJobID(id string) (key store.JobKey, ok bool) {
 	text, err := base64.RawURLEncoding.DecodeString(id)
-	return key, err == nil && json.Unmarshal(text, &key) == nil
+	return key, err == nil && json.Unmarshal(text, &key) == nil && !strings.Contains(key.Receiver+key.Subject, "\x00")
 }

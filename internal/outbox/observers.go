@@ -39,13 +39,16 @@ func (o *Outbox) notice(ctx context.Context, job store.Job) (n notify.Notice, er
 	}
 	n.Event.At = n.Event.At.In(n.Show.Cinema.Zone)
 	if n.Event.Booking != (booking.ID{}) {
-		n.Booking, err = o.store.Booking(ctx, n.Show, n.Event.Booking.Number)
+		if n.Booking, err = o.store.Booking(ctx, n.Show, n.Event.Booking.Number); err != nil {
+			return n, err
+		}
 	}
+	n.ShowCancelled, err = o.store.ShowCancelled(ctx, n.Event.Show)
 	return n, err
 }
 
 // Subscribe has every process on the database leave jobs for these observers during
-// the next week. Call it before anything is sold, and again daily.
+// the next week. Call it before anything is sold, and again from time to time.
 func (o *Outbox) Subscribe(ctx context.Context) error {
 	return o.store.Subscribe(ctx, o.interests, o.now().Add(7*24*time.Hour))
 }

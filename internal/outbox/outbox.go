@@ -20,6 +20,8 @@ const (
 	// jobTimeout is shorter than lease, so that a job has ended before anyone else may take it.
 	jobTimeout = 25 * time.Second
 	lease      = 30 * time.Second
+	// stopGrace is how long a shutdown waits for a job that ignores it. The job's lease then runs out.
+	stopGrace = 3 * time.Second
 )
 
 // Receiver does one kind of job.
@@ -30,6 +32,7 @@ type Receiver struct {
 	// Persistent jobs are never given up.
 	Persistent bool
 	// Handle returns when the job should run again, or zero if it is done.
+	// With an error, a time that it returns is the latest for the retry.
 	Handle func(context.Context, store.Job) (again time.Time, err error)
 }
 
@@ -109,6 +112,7 @@ func (o *Outbox) Drain(ctx context.Context) error {
 // work keeps a receiver's workers busy until it has no job due or running, and reports whether any ran.
 func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran bool, err error) {
 	results := make(chan store.Job, l.Workers)
+	stopping, giveUp := ctx.Done(), (<-chan time.Time)(nil)
 	for running := 0; ; ran = true {
 		if running < l.Workers && ctx.Err() == nil {
 			now := o.now()
@@ -131,6 +135,10 @@ func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran 
 			o.finish(ctx, l, finished)
 		case <-l.wake:
 		case <-poll:
+		case <-stopping:
+			stopping, giveUp = nil, time.After(stopGrace)
+		case <-giveUp:
+			return true, ctx.Err()
 		}
 	}
 }

@@ -48,6 +48,9 @@ func (o *Outbox) attempt(ctx context.Context, r Receiver, job store.Job) store.J
 	if asked, ok := errors.AsType[retryAfter](err); ok {
 		wait = max(wait, min(asked.RetryAfter(), 24*time.Hour))
 	}
+	if !again.IsZero() {
+		wait = min(wait, again.Sub(now))
+	}
 	o.logger.Warn("a job failed and will be tried again", "receiver", r.Name, "subject", job.Subject, "in", wait.Round(time.Second), "error", err)
 	job.DueAt = now.Add(wait)
 	return job

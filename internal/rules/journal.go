@@ -31,13 +31,12 @@ type Event struct {
 // Errand asks a worker to look at something. Asking twice is the same as asking once.
 type Errand struct{ Worker, Subject string }
 
-// The workers that rules have errands for.
-const (
-	// PaymentWorker brings a payment and its provider into agreement. The subject is the payment's id.
-	PaymentWorker = "payments"
-	// CancellationWorker cancels the bookings of a cancelled show. The subject is the show's id.
-	CancellationWorker = "show-cancellations"
-)
+// CancellationWorker cancels the bookings of a cancelled show. The subject is the show's id.
+const CancellationWorker = "show-cancellations"
+
+// PaymentWorker names the worker that brings the payments of one account into agreement with
+// their provider. The subject is the attempt's id.
+func PaymentWorker(account string) string { return "payments/" + account }
 
 // Journal returns what is waiting to be committed.
 func (s *Show) Journal() *Journal { return &s.journal }

@@ -14,6 +14,9 @@ const (
 	// counterNotice is how long before the show a booking must be paid at the counter.
 	counterNotice = 20 * time.Minute
 	maxAttempts   = 20
+	// pagePatience is how long an attempt may go without a page before another replaces it.
+	// A provider can answer every repeat of a request with the error that it first gave.
+	pagePatience = 30 * time.Second
 )
 
 // StartPayment adds an attempt and extends the hold to cover it. It confirms a free booking
@@ -26,14 +29,15 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout) (*booking
 		return nil, fault.New(fault.AmountChanged, "the total is now %s", s.Cinema.FormatMoney(hold.Total))
 	}
 	b := hold.Clone()
+	// Nobody is sent to pay for a booking whose coupon or points are known to be gone.
+	if err := s.claim(b); err != nil {
+		return nil, err
+	}
 	if b.Total == 0 {
-		if err := s.claim(b); err != nil {
-			return nil, err
-		}
 		s.confirm(b, nil)
 		return s.put(hold, b), nil
 	}
-	if slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == c.Provider }) {
+	if slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == c.Provider && !s.stuck(&p) }) {
 		return hold, nil
 	}
 	if len(b.Payments) >= maxAttempts {
@@ -53,6 +57,10 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout) (*booking
 	p.ReturnURL, p.Deadline = c.ReturnURL, b.ExpiresAt
 	s.emit(b, booking.EventPaymentStarted, booking.EventDetails{Payment: p.ID, Amount: p.Amount})
 	return s.put(hold, b), nil
+}
+
+func (s *Show) stuck(p *booking.Payment) bool {
+	return p.AtProvider() && p.Page == "" && s.now.Sub(p.CreatedAt) >= pagePatience
 }
 
 var errTooManyAttempts = fault.New(fault.Invalid, "this booking has had %d attempts to pay: release it and start again", maxAttempts)
@@ -86,16 +94,18 @@ func (s *Show) nextEntry(b *booking.Booking) booking.EntryID {
 }
 
 // abandonAttempts has the providers' open pages closed. A promise to pay at the counter
-// lasts as long as the hold, and a caller's own payment is the caller's to end.
+// lasts as long as the hold and follows its total, and a caller's own payment is the caller's to end.
 func (s *Show) abandonAttempts(b *booking.Booking) {
 	for i := range b.Payments {
 		switch p := &b.Payments[i]; {
 		case !p.Open(), p.Provider == booking.External:
 		case p.Page != "":
 			p.Abandoned, p.URL = true, ""
-			s.sendErrand(PaymentWorker, p.ID.String())
+			s.watch(b, p)
 		case p.AtProvider(), b.Status != booking.Pending:
 			s.closeAttempt(b, p)
+		default:
+			p.Amount = b.Total
 		}
 	}
 }

@@ -19,7 +19,7 @@ func (s *Show) Opened(before *booking.Booking, id booking.EntryID, page payment.
 		p.URL = page.URL
 	}
 	s.emit(b, booking.EventPaymentOpened, booking.EventDetails{Payment: id})
-	s.sendErrand(PaymentWorker, id.String())
+	s.watch(b, p)
 	return s.put(before, b)
 }
 
@@ -51,6 +51,7 @@ func (s *Show) Reconcile(before *booking.Booking, id booking.EntryID, state paym
 			p.Disputed = charge.Disputed
 			s.emit(b, booking.EventPaymentDisputed, booking.EventDetails{Payment: p.ID, Amount: p.Disputed}).Moved = moved
 		}
+		s.limitRefunds(b, p)
 	}
 	switch p := b.Payment(id); {
 	case p.Status != booking.PaymentPending:
@@ -87,20 +88,37 @@ func Attempt(b *booking.Booking, p *booking.Payment) booking.EntryID {
 	return b.Payments[first].ID
 }
 
+// watch has p's page looked at after the commit.
+func (s *Show) watch(b *booking.Booking, p *booking.Payment) {
+	s.sendErrand(PaymentWorker(p.Provider), Attempt(b, p).String())
+}
+
 // Sent records a provider's answer to one of our refund orders.
 func (s *Show) Sent(before *booking.Booking, id booking.EntryID, answer payment.Refund) *booking.Booking {
 	b, version := before.Clone(), s.Version
-	s.followRefund(b, b.Refund(id), answer)
+	r := b.Refund(id)
+	s.followRefund(b, r, answer)
+	s.limitRefunds(b, b.Payment(r.Payment))
 	if s.Version == version {
 		return before
 	}
 	return s.put(before, b)
 }
 
+// NotSent hands staff a refund that the provider has refused, if it is still to be sent.
+func (s *Show) NotSent(before *booking.Booking, id booking.EntryID) *booking.Booking {
+	if !Unsent(before.Refund(id)) {
+		return before
+	}
+	return s.Sent(before, id, payment.Refund{Status: payment.RefundFailed})
+}
+
 func (s *Show) reconcileRefunds(b *booking.Booking, p *booking.Payment, refunds []payment.Refund) {
 	var foreign []payment.Refund
 	for _, theirs := range refunds {
-		i := slices.IndexFunc(b.Refunds, func(r booking.Refund) bool { return r.Reference == theirs.ID || r.ID.String() == theirs.Order })
+		i := slices.IndexFunc(b.Refunds, func(r booking.Refund) bool {
+			return r.Payment == p.ID && (r.Reference == theirs.ID || r.ID.String() == theirs.Order)
+		})
 		switch {
 		case i >= 0:
 			s.followRefund(b, &b.Refunds[i], theirs)
@@ -110,16 +128,9 @@ func (s *Show) reconcileRefunds(b *booking.Booking, p *booking.Payment, refunds 
 	}
 	// A refund made at the provider is taken to settle those that were waiting for staff.
 	for _, theirs := range foreign {
-		s.reduceRefunds(b, p, theirs.Amount, func(r *booking.Refund) bool { return r.Status == booking.RefundFailed })
+		s.moveRefunds(b, p, theirs.Amount, failed, booking.RefundVoid)
 		s.followRefund(b, s.addRefund(b, p, theirs.Amount, booking.MadeAtProvider), theirs)
 	}
-	// What has gone back that way cannot be sent again.
-	s.reduceRefunds(b, p, -b.Refundable(p), func(r *booking.Refund) bool { return r.Status == booking.RefundFailed || Unsent(r) })
-}
-
-// Unsent reports whether a refund is waiting for Usher to order it from the provider.
-func Unsent(r *booking.Refund) bool {
-	return r.Status == booking.RefundDue && !r.ByHand && r.Reference == ""
 }
 
 func (s *Show) followRefund(b *booking.Booking, r *booking.Refund, theirs payment.Refund) {
@@ -129,26 +140,12 @@ func (s *Show) followRefund(b *booking.Booking, r *booking.Refund, theirs paymen
 	switch {
 	case theirs.Status == payment.RefundFailed && r.Status != booking.RefundVoid:
 		r.Reference, r.ByHand = theirs.ID, true
-		s.setRefund(b, r, booking.RefundFailed, booking.EventRefundFailed)
+		s.setRefund(b, r, booking.RefundFailed)
 	case theirs.Status == payment.RefundPaid && r.Status != booking.RefundPaid:
 		r.Reference = theirs.ID
-		s.setRefund(b, r, booking.RefundPaid, booking.EventRefundPaid)
+		s.setRefund(b, r, booking.RefundPaid)
 	case theirs.Status == payment.RefundPending && r.Reference == "":
 		r.Reference = theirs.ID
-		s.setRefund(b, r, booking.RefundDue, booking.EventRefundSent)
-	}
-}
-
-// reduceRefunds takes an amount off p's eligible refunds. A refund's amount never
-// changes, so one that shrinks is made void, and another stands for what is left.
-func (s *Show) reduceRefunds(b *booking.Booking, p *booking.Payment, amount int64, eligible func(*booking.Refund) bool) {
-	for i := range len(b.Refunds) {
-		old := b.Refunds[i]
-		if amount <= 0 || old.Payment != p.ID || !eligible(&old) {
-			continue
-		}
-		s.setRefund(b, &b.Refunds[i], booking.RefundVoid, booking.EventRefundVoid)
-		s.owe(b, p, old.Amount-amount, old.Reason)
-		amount -= old.Amount
+		s.setRefund(b, r, booking.RefundDue)
 	}
 }

@@ -7,12 +7,9 @@ import (
 
 // owe makes a refund due from a payment, if the amount is more than nothing.
 func (s *Show) owe(b *booking.Booking, p *booking.Payment, amount int64, reason booking.Reason) {
-	if amount <= 0 {
-		return
-	}
-	s.setRefund(b, s.addRefund(b, p, amount, reason), booking.RefundDue, booking.EventRefundDue)
-	if p.AtProvider() {
-		s.sendErrand(PaymentWorker, Attempt(b, p).String())
+	if amount > 0 {
+		s.setRefund(b, s.addRefund(b, p, amount, reason), booking.RefundDue)
+		s.limitRefunds(b, p)
 	}
 }
 
@@ -25,14 +22,84 @@ func (s *Show) addRefund(b *booking.Booking, p *booking.Payment, amount int64, r
 	return &b.Refunds[len(b.Refunds)-1]
 }
 
+var refundEvents = map[booking.RefundStatus]booking.EventType{
+	booking.RefundDue:      booking.EventRefundDue,
+	booking.RefundPaid:     booking.EventRefundPaid,
+	booking.RefundFailed:   booking.EventRefundFailed,
+	booking.RefundVoid:     booking.EventRefundVoid,
+	booking.RefundWithheld: booking.EventRefundWithheld,
+}
+
 // setRefund changes a refund's status. Money goes out when it becomes paid, and comes back when it ceases to be.
-func (s *Show) setRefund(b *booking.Booking, r *booking.Refund, status booking.RefundStatus, kind booking.EventType) {
+func (s *Show) setRefund(b *booking.Booking, r *booking.Refund, status booking.RefundStatus) {
+	kind := refundEvents[status]
+	if status == booking.RefundDue && r.Reference != "" {
+		kind = booking.EventRefundSent
+	}
 	event := s.emit(b, kind, booking.EventDetails{Payment: r.Payment, Refund: r.ID, Amount: r.Amount, Reason: r.Reason})
 	if r.Status == booking.RefundPaid {
 		event.Moved += r.Amount
 	}
 	if r.Status = status; status == booking.RefundPaid {
 		event.Moved -= r.Amount
+	}
+	if Unsent(r) {
+		s.watch(b, b.Payment(r.Payment))
+	}
+}
+
+// Unsent reports whether a refund is waiting for Usher to order it from the provider.
+func Unsent(r *booking.Refund) bool {
+	return r.Status == booking.RefundDue && !r.ByHand && r.Reference == ""
+}
+
+func failed(r *booking.Refund) bool   { return r.Status == booking.RefundFailed }
+func withheld(r *booking.Refund) bool { return r.Status == booking.RefundWithheld }
+func payable(r *booking.Refund) bool  { return failed(r) || Unsent(r) }
+
+// limitRefunds keeps money that has gone back some other way from going back again. A refund
+// made at the provider voids ours. A dispute only withholds them, since the cinema may win it.
+func (s *Show) limitRefunds(b *booking.Booking, p *booking.Payment) {
+	s.moveRefunds(b, p, -b.Refundable(p), func(r *booking.Refund) bool { return payable(r) || withheld(r) }, booking.RefundVoid)
+
+	covered, kept := max(0, p.Disputed-max(0, b.Refundable(p))), int64(0)
+	for i := range b.Refunds {
+		switch r := &b.Refunds[i]; {
+		case r.Payment != p.ID, !withheld(r):
+		case kept+r.Amount <= covered:
+			kept += r.Amount
+		case r.ByHand:
+			s.setRefund(b, r, booking.RefundFailed)
+		default:
+			s.setRefund(b, r, booking.RefundDue)
+		}
+	}
+	s.moveRefunds(b, p, covered-kept, payable, booking.RefundWithheld)
+}
+
+// moveRefunds gives a status to as many of p's eligible refunds as make up an amount.
+// A refund's amount never changes, so one that must be split is made void, and new ones stand for its parts.
+func (s *Show) moveRefunds(b *booking.Booking, p *booking.Payment, amount int64, eligible func(*booking.Refund) bool, to booking.RefundStatus) {
+	for i := range len(b.Refunds) {
+		old := b.Refunds[i]
+		if amount <= 0 || old.Payment != p.ID || !eligible(&old) {
+			continue
+		}
+		part := func(amount int64, status booking.RefundStatus) {
+			if status != booking.RefundVoid {
+				r := s.addRefund(b, p, amount, old.Reason)
+				r.ByHand = old.ByHand
+				s.setRefund(b, r, status)
+			}
+		}
+		if amount >= old.Amount {
+			s.setRefund(b, &b.Refunds[i], to)
+		} else {
+			s.setRefund(b, &b.Refunds[i], booking.RefundVoid)
+			part(old.Amount-amount, old.Status)
+			part(amount, to)
+		}
+		amount -= old.Amount
 	}
 }
 
@@ -41,13 +108,15 @@ func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID) (*booking.B
 	b := before.Clone()
 	r := b.Refund(id)
 	switch {
-	case r == nil, r.Status == booking.RefundVoid:
+	case r == nil:
 		return nil, fault.New(fault.NotFound, "there is no refund %s to pay", id)
+	case r.Status == booking.RefundVoid:
+		return nil, fault.New(fault.NotFound, "the refund %s is void, as money went back at the provider; whatever is left of it is listed anew", id)
 	case r.Status == booking.RefundPaid:
 		return before, nil
 	case !r.ByHand:
-		return nil, fault.New(fault.RefundUnderWay, "this refund is being sent through the payment provider, so it must not be paid by hand")
+		return nil, fault.New(fault.RefundUnderWay, "this refund goes through the payment provider, so it must not be paid by hand")
 	}
-	s.setRefund(b, r, booking.RefundPaid, booking.EventRefundPaid)
+	s.setRefund(b, r, booking.RefundPaid)
 	return s.put(before, b), nil
 }

@@ -13,11 +13,11 @@ const jobColumns = "receiver subject number payload due_at lease failures last_e
 
 var (
 	insertJobs = sqldb.Insert("jobs", jobColumns)
-	// An errand that is waiting falls due at once. One that is running is marked, by the
-	// sign of its lease, to run again, since it may have looked just too early.
+	// An errand that is waiting falls due at once, and never loses its place. One that is running is marked,
+	// by the sign of its lease, to run again, since it may have looked just too early.
 	wakeErrands = &sqldb.Bulk{Table: "jobs", Columns: insertJobs.Columns, OnConflict: `
 		ON CONFLICT (receiver, subject, number) DO UPDATE SET
-		due_at = CASE WHEN jobs.lease = 0 THEN excluded.due_at ELSE jobs.due_at END, lease = -abs(jobs.lease)`}
+		due_at = CASE WHEN jobs.lease = 0 AND excluded.due_at < jobs.due_at THEN excluded.due_at ELSE jobs.due_at END, lease = -abs(jobs.lease)`}
 )
 
 // jobRows gathers the jobs that a transaction leaves for after its commit.

@@ -32,9 +32,9 @@ type Job struct {
 const (
 	selectJobs = "SELECT receiver, subject, number, payload, due_at, failures, last_error FROM jobs"
 	// dueJobs leaves out those that wait behind an earlier job of their subject.
-	dueJobs = selectJobs + ` WHERE receiver = $1 AND due_at BETWEEN 1 AND $2 AND (
+	dueJobs = selectJobs + ` WHERE receiver = $1 AND due_at BETWEEN $2 AND $3 AND (
 		SELECT min(number) FROM jobs AS line WHERE line.receiver = jobs.receiver AND line.subject = jobs.subject AND line.due_at + 0 > 0
-		) = number ORDER BY due_at LIMIT $3`
+		) = number ORDER BY due_at LIMIT $4`
 	thisJob = " WHERE receiver = $1 AND subject = $2 AND number = $3"
 )
 
@@ -49,12 +49,14 @@ func scanJob(row sqldb.Row, job *Job) error {
 
 // ClaimJobs leases up to limit of a receiver's due jobs. One that is not finished by until falls due again.
 func (s *Store) ClaimJobs(ctx context.Context, receiver string, now, until time.Time, limit int) (jobs []Job, err error) {
-	// Looking first keeps an idle receiver from taking the write lock.
-	if jobs, err = sqldb.List(ctx, s.db, scanJob, dueJobs, receiver, now.UnixMicro(), int64(1)); len(jobs) == 0 || err != nil {
+	// Looking first keeps an idle receiver from taking the write lock. It also gets past, without
+	// that lock, the many jobs that can be waiting in line at a receiver that is down.
+	if jobs, err = sqldb.List(ctx, s.db, scanJob, dueJobs, receiver, int64(1), now.UnixMicro(), int64(1)); len(jobs) == 0 || err != nil {
 		return nil, err
 	}
+	first := jobs[0].DueAt.UnixMicro()
 	err = sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
-		jobs, err = sqldb.List(ctx, tx, scanJob, dueJobs+" FOR UPDATE SKIP LOCKED", receiver, now.UnixMicro(), int64(limit))
+		jobs, err = sqldb.List(ctx, tx, scanJob, dueJobs+" FOR UPDATE SKIP LOCKED", receiver, first, now.UnixMicro(), int64(limit))
 		if err != nil {
 			return err
 		}

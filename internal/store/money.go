@@ -104,10 +104,11 @@ func scanRefund(row sqldb.Row, r *booking.Refund) error {
 
 // RefundViews are the ways of listing refunds, by name, with the condition of each.
 var RefundViews = map[string]string{
-	"due":     "status IN ('due', 'failed') AND by_hand = 1",
-	"sending": "status = 'due' AND by_hand = 0",
-	"failed":  "status = 'failed'",
-	"paid":    "status = 'paid'",
+	"due":      "status IN ('due', 'failed') AND by_hand = 1",
+	"sending":  "status = 'due' AND by_hand = 0",
+	"failed":   "status = 'failed'",
+	"paid":     "status = 'paid'",
+	"withheld": "status = 'withheld'",
 }
 
 // ListRefunds gives the refunds in one of the RefundViews that follow after, oldest first.
@@ -118,6 +119,11 @@ func (s *Store) ListRefunds(ctx context.Context, view string, cinemas []catalog.
 	where.inCinemas(cinemas)
 	sql, args := where.query(selectRefunds, "ORDER BY number, show_id, booking LIMIT ?", int64(limit))
 	return sqldb.List(ctx, s.db, scanRefund, sql, args...)
+}
+
+// ShowCancelled reports whether a show has been called off.
+func (s *Store) ShowCancelled(ctx context.Context, show catalog.ID) (bool, error) {
+	return sqldb.Get(ctx, s.db, []any{new(int64)}, "SELECT show_id FROM show_heads WHERE show_id = $1 AND cancelled_at > 0", int64(show))
 }
 
 // CancellationProgress counts what is done and left to do at a cancelled show.

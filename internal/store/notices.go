@@ -10,6 +10,10 @@ import (
 	"github.com/usher-cinema/usher/payment"
 )
 
+// noticeHeadStart puts a page that is known to have news ahead of the routine looks, which
+// in a rush are more than the provider's rate limit lets through.
+const noticeHeadStart = time.Hour
+
 // AttemptFor finds the attempt that a provider's notice is about, and reports whether there is one.
 func (s *Store) AttemptFor(ctx context.Context, provider string, n payment.Notice) (id booking.EntryID, found bool, err error) {
 	named, _ := booking.ParseEntryID(n.Attempt) // zero, which nothing has, for what is not ours
@@ -27,7 +31,7 @@ func (s *Store) AttemptFor(ctx context.Context, provider string, n payment.Notic
 // A repeated notice asks again, since the first one's id may not have been signed.
 func (s *Store) AddNotice(ctx context.Context, provider string, n payment.Notice, attempt booking.EntryID, now time.Time) error {
 	var jobs jobRows
-	jobs.addErrand(rules.Errand{Worker: rules.PaymentWorker, Subject: attempt.String()}, now)
+	jobs.addErrand(rules.Errand{Worker: rules.PaymentWorker(provider), Subject: attempt.String()}, now.Add(-noticeHeadStart))
 	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
 		_, err := tx.Exec(ctx, "INSERT INTO provider_notices VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
 			provider, n.ID, n.Type, attempt.String(), now.UnixMicro())

@@ -12,7 +12,7 @@ var (
 		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventCancelled,
 		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed,
 		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
-		booking.EventShowCancelled,
+		booking.EventRefundWithheld, booking.EventShowCancelled,
 	}
 	noisyTypes = []booking.EventType{
 		booking.EventHeld, booking.EventChanged,
