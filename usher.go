@@ -40,6 +40,7 @@ type Options struct {
 	Providers map[string]payment.Provider
 	// Observers hear of events. An observer's name identifies its queue in the database, which
 	// goes on filling for a week while no program runs that observer.
+	// Buyers can sign in if the one named "email" has the Send method of package notify/email.
 	Observers map[string]notify.Observer
 
 	// PublicURL is where buyers reach Handler, such as "https://tickets.example.com". Links are made from it.

@@ -8,3 +8,10 @@ type Ticket struct {
 	Code      string `json:"code" doc:"What the QR code holds: upper-case letters and digits"`
 	ShortCode string `json:"short_code" doc:"Eight characters to type at the door"`
 }
+
+// Tickets are the valid tickets of a booking.
+type Tickets struct {
+	Items []Ticket `json:"items"`
+	// Link is empty where Usher does not know its public URL.
+	Link string `json:"link,omitempty" doc:"The buyer's private page. Whoever has it can use and cancel the tickets"`
+}

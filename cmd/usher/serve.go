@@ -19,6 +19,7 @@ type serveCommand struct {
 	PublicURL  string   `placeholder:"URL" help:"Where buyers reach this server. Links are made from it. Default: the address listened on."`
 	ReturnURL  []string `placeholder:"URL" help:"Pages of your own that a payment provider may send buyers back to."`
 	CPUProfile string   `placeholder:"FILE" help:"Write a CPU profile of the whole run."`
+	brandFlags
 	services
 }
 
@@ -47,6 +48,9 @@ func (c serveCommand) Run(ctx context.Context) error {
 	u, err := usher.Open(ctx, c.DB, options)
 	if err != nil {
 		return err
+	}
+	if err := c.store(ctx, u); err != nil {
+		return errors.Join(err, u.Close())
 	}
 	if options.Observers["email"] == nil {
 		slog.Warn("no SMTP server is set (USHER_SMTP_URL), so buyers get no email; sales work all the same")

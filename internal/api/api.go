@@ -14,7 +14,10 @@ import (
 type server struct{ *app.App }
 
 func (s server) routes() []route {
-	return slices.Concat(s.catalogRoutes(), s.seatRoutes(), s.bookingRoutes(), s.moneyRoutes(), s.manageRoutes(), s.healthRoutes())
+	return slices.Concat(
+		s.catalogRoutes(), s.seatRoutes(), s.sessionRoutes(), s.bookingRoutes(), s.moneyRoutes(), s.ticketRoutes(),
+		s.manageRoutes(), s.brandRoutes(), s.healthRoutes(),
+	)
 }
 
 // Register adds the API, its description and its docs page to a mux.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/sales"
 )
 
@@ -12,9 +14,12 @@ import (
 func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, err error) {
 	scheme, secret, _ := strings.Cut(request.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		return c, fault.New(fault.Unauthorized, `this route needs the header "Authorization: Bearer" with an API key`)
+		return c, fault.New(fault.Unauthorized, `this route needs the header "Authorization: Bearer" with an API key or a buyer token`)
 	}
-	key, err := s.Keys.Authenticate(request.Context(), strings.TrimSpace(secret))
+	if secret = strings.TrimSpace(secret); strings.HasPrefix(secret, buyers.Prefix) {
+		return s.authenticateBuyer(request, r, secret)
+	}
+	key, err := s.Keys.Authenticate(request.Context(), secret)
 	switch {
 	case err != nil:
 		return c, err
@@ -29,9 +34,30 @@ func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, e
 		if c.Buyer = buyer[0]; !r.ForBuyers {
 			return c, fault.New(fault.Forbidden, "this route cannot be called for a buyer")
 		}
+		if len(buyer) > 1 {
+			return c, fault.New(fault.Invalid, "there is more than one Usher-Buyer header")
+		}
 		err = sales.CheckBuyer(c.Buyer)
 	}
 	return c, err
+}
+
+func (s server) authenticateBuyer(request *http.Request, r *route, token string) (c sales.Caller, err error) {
+	session, err := s.Buyers.Open(token)
+	switch {
+	case err != nil:
+		return c, err
+	case !r.TakesBuyerToken():
+		return c, fault.New(fault.Forbidden, "this route needs an API key, and not a buyer token")
+	case request.Header["Usher-Buyer"] != nil:
+		return c, fault.New(fault.Forbidden, "a buyer token acts for its own buyer alone: leave out Usher-Buyer")
+	}
+	return sales.Caller{Buyer: session.Buyer, Key: idempotencyKey(request)}, nil
+}
+
+// TakesBuyerToken reports whether buyers may call the route themselves. Their word that they have paid is never taken.
+func (r *route) TakesBuyerToken() bool {
+	return r.ForBuyers && (r.Right == keys.Read || r.Right == keys.Book)
 }
 
 // idempotencyKey takes the header bare or, as its draft standard has it, in quotes.

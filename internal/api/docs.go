@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"embed"
 	"encoding/json"
+	"fmt"
 	"html/template"
 	"maps"
 	"net/http"
@@ -44,8 +45,9 @@ func registerDocs(mux *http.ServeMux, routes []route) {
 
 type routeView struct {
 	route
-	Parameters []parameter
-	In, Out    typeView
+	Access, Postponed string
+	Query, Headers    []parameter
+	In, Out           typeView
 }
 
 // typeView reads as its prefix and then a link to the named type, such as "list of Seat".
@@ -64,7 +66,7 @@ func (d *description) page() ([]byte, error) {
 			groups = append(groups, nil)
 		}
 		last := &groups[len(groups)-1]
-		*last = append(*last, routeView{r, slices.Concat(r.Query, r.headers()), d.bodyView(r.in), d.bodyView(r.out)})
+		*last = append(*last, routeView{r, r.access(), r.postponed(), r.Query, r.headers(), d.bodyView(r.request()), d.bodyView(r.answer())})
 	}
 	d.schema(reflect.TypeFor[problem]())
 	types := map[string][]memberView{}
@@ -83,11 +85,23 @@ func (d *description) page() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func (d *description) bodyView(t reflect.Type) typeView {
-	if t == reflect.TypeFor[none]() {
-		return typeView{}
+func (r route) access() string {
+	switch {
+	case r.Right == "":
+		return "Public"
+	case r.TakesBuyerToken():
+		return fmt.Sprintf("A buyer token, or a key with the right “%s”", r.Right)
+	case r.ChainWide:
+		return fmt.Sprintf("A key for all cinemas with the right “%s”", r.Right)
 	}
-	return d.view(new(d.schema(t)))
+	return fmt.Sprintf("A key with the right “%s”", r.Right)
+}
+
+func (d *description) bodyView(b body) typeView {
+	if b.shape == nil {
+		return typeView{Prefix: strings.Join(b.Media, ", ")}
+	}
+	return d.view(new(d.schema(b.shape)))
 }
 
 func (d *description) view(s *jsonschema.Schema) (v typeView) {

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -13,14 +12,15 @@ import (
 	"github.com/swaggest/jsonschema-go"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/keys"
 )
 
 const (
 	schemaPrefix = "#/components/schemas/"
 	overview     = "Ids are opaque strings, amounts are integers in the currency's minor unit, and times are RFC 3339 with the cinema's offset. " +
 		"Errors are RFC 9457 problems. Lists have items and, unless the page is the last, a next to pass as ?cursor=."
-	buyerHeader = "Act for one of your buyers, with that buyer's reach. Any reference will do."
-	keyHeader   = "Makes a retry safe for 7 days: it has no further effect, and answers with the booking as that now stands."
+	buyerHeader = "With an API key: act for one of your buyers, with that buyer's reach. Any reference will do."
+	keyHeader   = "Makes a retry safe for 7 days: it has no further effect, and answers with things as they now stand."
 )
 
 type object = map[string]any
@@ -52,7 +52,7 @@ func schemaName(t reflect.Type, withPackage string) string {
 	switch {
 	case strings.HasPrefix(t.Name(), "Page["):
 		name += "Page"
-	case name == "Seat", name == "Report", name == "Request", name == "Update":
+	case name == "Seat", name == "Report", name == "Request", name == "Update", name == "Settings", name == "Change":
 		return withPackage
 	}
 	return strings.ToUpper(name[:1]) + name[1:]
@@ -85,8 +85,11 @@ func (d *description) openAPI() object {
 		"info":    object{"title": "Usher", "version": "1", "description": overview, "license": object{"name": "MIT", "identifier": "MIT"}},
 		"paths":   paths,
 		"components": object{
-			"schemas":         d.schemas,
-			"securitySchemes": object{"bearer": object{"type": "http", "scheme": "bearer"}},
+			"schemas": d.schemas,
+			"securitySchemes": object{
+				"apiKey":     object{"type": "http", "scheme": "bearer", "description": "From usher key create, for a trusted server"},
+				"buyerToken": object{"type": "http", "scheme": "bearer", "description": "From POST /v1/sessions, for a buyer's app"},
+			},
 		},
 	}
 }
@@ -111,15 +114,34 @@ func (d *description) operation(r route) object {
 	}
 	op := object{
 		"operationId": r.ID, "summary": r.Summary, "description": r.Description, "tags": []string{r.Group},
-		"parameters": parameters, "responses": d.responses(r), "security": []object{},
+		"parameters": parameters, "responses": d.responses(r), "security": r.security(),
 	}
-	if r.Right != "" {
-		op["security"] = []object{{"bearer": []string{}}}
-	}
-	if r.in != reflect.TypeFor[none]() {
-		op["requestBody"] = object{"content": object{mediaJSON[0]: object{"schema": d.schema(r.in)}}}
+	if b := r.request(); b.Media != nil {
+		op["requestBody"] = object{"content": d.content(b)}
 	}
 	return op
+}
+
+func (r route) security() []object {
+	either := []object{}
+	if r.Right != "" {
+		either = append(either, object{"apiKey": []keys.Right{r.Right}})
+	}
+	if r.TakesBuyerToken() {
+		either = append(either, object{"buyerToken": []string{}})
+	}
+	return either
+}
+
+func (d *description) content(b body) object {
+	content := object{}
+	for _, media := range b.Media {
+		content[media] = object{}
+		if b.shape != nil {
+			content[media] = object{"schema": d.schema(b.shape)}
+		}
+	}
+	return content
 }
 
 func (r route) headers() (headers []parameter) {
@@ -134,13 +156,16 @@ func (r route) headers() (headers []parameter) {
 
 func (d *description) responses(r route) object {
 	success := object{"description": http.StatusText(r.Status)}
-	if r.out != reflect.TypeFor[none]() {
-		success["content"] = object{cmp.Or(r.Media, mediaJSON[0]): object{"schema": d.schema(r.out)}}
+	if b := r.answer(); b.Media != nil {
+		success["content"] = d.content(b)
 	}
-	asProblem := object{mediaProblem[0]: object{"schema": d.schema(reflect.TypeFor[problem]())}}
+	asProblem := d.content(body{mediaProblem, reflect.TypeFor[problem]()})
 	responses := object{
 		strconv.Itoa(r.Status): success,
 		"default":              object{"description": "Any other problem", "content": asProblem},
+	}
+	if why := r.postponed(); why != "" {
+		responses[strconv.Itoa(http.StatusAccepted)] = object{"description": why}
 	}
 	byStatus := map[int][]fault.Code{}
 	for _, code := range r.Refusals {

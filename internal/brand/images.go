@@ -21,8 +21,8 @@ import (
 const (
 	// MaxImageBytes is the size of the largest logo or poster.
 	MaxImageBytes = 2 << 20
-	// maxImageSide keeps out a small file that would fill a phone's memory once decoded.
-	maxImageSide = 4096
+	// MaxImageSide keeps out a small file that would fill a phone's memory once decoded.
+	MaxImageSide = 4096
 	logoImage    = "logo"
 )
 
@@ -89,8 +89,8 @@ func (s *Service) put(ctx context.Context, name string, content []byte) error {
 	if err != nil || !slices.Contains(MediaTypes, "image/"+format) {
 		return fault.New(fault.Invalid, "the image must be a PNG, JPEG, WebP or GIF")
 	}
-	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > maxImageSide {
-		return fault.New(fault.Invalid, "the image is %d by %d pixels, and each side must have 1 to %d", size.Width, size.Height, maxImageSide)
+	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > MaxImageSide {
+		return fault.New(fault.Invalid, "the image is %d by %d pixels, and each side must have 1 to %d", size.Width, size.Height, MaxImageSide)
 	}
 	digest := sha256.Sum256(content)
 	return s.store.PutImage(ctx, name, Image{MediaType: "image/" + format, Content: content, Tag: hex.EncodeToString(digest[:8])})

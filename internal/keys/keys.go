@@ -31,11 +31,11 @@ type Right string
 const (
 	// Read sees bookings and refunds.
 	Read Right = "read"
-	// Book holds seats, changes and cancels bookings, and starts payments.
+	// Book holds seats, changes and cancels bookings, starts payments and fetches tickets.
 	Book Right = "book"
 	// Confirm says that money was received or paid back.
 	Confirm Right = "confirm"
-	// Manage changes the catalog, cancels shows and looks after deliveries.
+	// Manage changes the catalog and the brand, cancels shows and looks after deliveries.
 	Manage Right = "manage"
 )
 
