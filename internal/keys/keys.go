@@ -63,6 +63,7 @@ type Key struct {
 // Service issues and checks keys.
 type Service struct {
 	store *store.Store
+	now   func() time.Time
 	// trusted maps the digests of real keys to a *trust, so it is no larger than the table.
 	trusted sync.Map
 }
@@ -73,7 +74,7 @@ type trust struct {
 }
 
 // New returns the keys of a store.
-func New(st *store.Store) *Service { return &Service{store: st} }
+func New(st *store.Store) *Service { return &Service{store: st, now: time.Now} }
 
 // Create makes a key and returns its secret, which cannot be had again.
 func (s *Service) Create(ctx context.Context, name string, scope Scope) (string, error) {
@@ -94,7 +95,7 @@ func (s *Service) Create(ctx context.Context, name string, scope Scope) (string,
 	}
 	secret := Prefix + strings.ToLower(rand.Text())
 	digest := sha256.Sum256([]byte(secret))
-	added, err := s.store.AddKey(ctx, store.KeyRecord{Name: name, Scope: encoded, CreatedAt: time.Now()}, digest[:])
+	added, err := s.store.AddKey(ctx, store.KeyRecord{Name: name, Scope: encoded, CreatedAt: s.now()}, digest[:])
 	if err == nil && !added {
 		err = fault.New(fault.Invalid, "there is a key called %q already: choose another name, or revoke that one", name)
 	}
@@ -107,14 +108,14 @@ func (s *Service) Create(ctx context.Context, name string, scope Scope) (string,
 // Authenticate returns the key that a secret belongs to.
 func (s *Service) Authenticate(ctx context.Context, secret string) (Key, error) {
 	digest := sha256.Sum256([]byte(secret))
-	if known, ok := s.trusted.Load(digest); ok && time.Since(known.(*trust).since) < trustFor {
+	if known, ok := s.trusted.Load(digest); ok && s.now().Sub(known.(*trust).since) < trustFor {
 		return known.(*trust).key, nil
 	}
 	return s.lookUp(ctx, digest)
 }
 
 func (s *Service) lookUp(ctx context.Context, digest [sha256.Size]byte) (Key, error) {
-	since := time.Now()
+	since := s.now()
 	found, err := decode(s.store.FindKey(ctx, digest[:]))
 	if err != nil {
 		return Key{}, fault.New(fault.Unavailable, "the key could not be checked; try again").Because(err)
