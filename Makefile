@@ -1,6 +1,6 @@
 # ARGS goes to the command beneath, as in: make test ARGS='-run Expiry ./booking'
 
-.PHONY: build test lint bench
+.PHONY: build test lint bench books
 
 build:
 	go build -o usher ./cmd/usher
@@ -13,3 +13,6 @@ lint:
 
 bench:
 	@scripts/with-services go run ./bench $(ARGS)
+
+books:
+	@scripts/with-services go test ./internal/money -run BooksBalance -v -count=1 -parallel=1 -timeout=30m -purchases=10000 $(ARGS)

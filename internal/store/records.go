@@ -52,6 +52,9 @@ func (t *SaleTx) Fetch(ctx context.Context, shows []*rules.Show, records *rules.
 	if err := t.fetchCoupons(ctx, wanted.Coupons, records.Coupons); err != nil {
 		return err
 	}
+	if len(wanted.Bookings)+len(wanted.Coupons) > 0 {
+		return nil // these may want more allowances, and all must be locked in one go to be locked in order
+	}
 	return readAllowances(ctx, t.tx, slices.Compact(slices.Sorted(slices.Values(wanted.Allowances))), t.lock != NoLock, records.Allowances)
 }
 
