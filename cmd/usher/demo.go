@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+
+	"github.com/usher-cinema/usher/internal/demo"
+	"github.com/usher-cinema/usher/internal/httpserver"
+)
+
+// demoCommand has no database flag, so it can never touch a real one.
+type demoCommand struct {
+	Listen string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen. Default: ${default}."`
+}
+
+func (c demoCommand) Run(ctx context.Context) error {
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	d, err := demo.Open(ctx, demo.Config{PublicURL: localURL(listener), Mail: os.Stderr})
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Shop:     %s\nAPI docs: %[1]s/docs\nAPI key:  %s\nCoupon:   %s\n", d.PublicURL, d.Key, d.Coupon)
+	fmt.Fprintln(os.Stderr, "\nPayments are pretend, and emails appear here. Ctrl-C ends the demo and removes its data.")
+	return errors.Join(httpserver.Run(ctx, listener, d.Handler, d.Drain), d.Close())
+}

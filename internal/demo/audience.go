@@ -1,0 +1,79 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/rules"
+)
+
+// sellSome gives each show an audience, in one decision for each so that the demo starts at once.
+func sellSome(ctx context.Context, a *app.App, shows []catalog.ID) error {
+	now := a.Now()
+	tasks := make([]*engine.Task, len(shows))
+	for i, id := range shows {
+		tasks[i] = a.Engine.Submit(engine.Command{Show: id, Decide: func(show *rules.Show) (*booking.Booking, error) {
+			if !now.Add(time.Minute).Before(show.SalesEnd()) {
+				return nil, nil
+			}
+			dice := rand.New(rand.NewPCG(uint64(i), 0))
+			return nil, sell(show, parties(show.Plan, popularity(show.Start, now, dice), dice))
+		}})
+	}
+	for _, task := range tasks {
+		if _, err := task.Wait(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// popularity is roughly the share of seats to sell: most for evenings and for soon. From 1 the show sells out.
+func popularity(start, now time.Time, dice *rand.Rand) float64 {
+	share := 0.15 + 0.35*dice.Float64()
+	if hour := start.Hour(); hour >= 17 && hour < 22 {
+		share += 0.2
+		if dice.IntN(12) == 0 {
+			return 1
+		}
+	}
+	return share / (1 + start.Sub(now).Hours()/96)
+}
+
+// parties picks groups of seats side by side, more of them towards the best part of the room.
+func parties(plan *catalog.Plan, share float64, dice *rand.Rand) (groups [][]string) {
+	seats := plan.Seats()
+	for rank, run := range plan.Runs() {
+		appeal := 1.4 - 0.9*float64(rank)/float64(len(plan.Runs()))
+		for first := run.Start; first < run.End; {
+			end := min(first+2+dice.IntN(3), run.End)
+			if share >= 1 || seats[first].Kind == catalog.Standard && dice.Float64() < share*appeal {
+				var group []string
+				for _, seat := range seats[first:end] {
+					group = append(group, seat.ID)
+				}
+				groups = append(groups, group)
+			}
+			first = end
+		}
+	}
+	return groups
+}
+
+func sell(show *rules.Show, groups [][]string) (failure error) {
+	for _, seats := range groups {
+		b, err := show.Hold("", &booking.Request{Seats: seats})
+		if err == nil {
+			_, err = show.Report(b, booking.Report{ID: "demo-" + b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total})
+		}
+		// Going on gathers all the records that are wanted in one round.
+		failure = cmp.Or(failure, err)
+	}
+	return failure
+}

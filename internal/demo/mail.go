@@ -1,0 +1,43 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/usher-cinema/usher/internal/message"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/notify/email"
+)
+
+// printedMail stands in for a mail server, and prints the gist of each message.
+type printedMail struct {
+	mu sync.Mutex
+	to io.Writer
+}
+
+func (p *printedMail) Interest() notify.Interest {
+	return notify.Interest{Types: message.Types(), With: notify.WithEmail}
+}
+
+func (p *printedMail) Observe(ctx context.Context, n notify.Notice) error {
+	m := message.For(n)
+	if m == nil {
+		return nil
+	}
+	return p.Send(ctx, n.Booking.Email, email.Message{Subject: m.Subject, Link: m.Link})
+}
+
+func (p *printedMail) Send(_ context.Context, to string, m email.Message) error {
+	text := fmt.Sprintf("\nEmail to %s\n  %s\n", to, m.Subject)
+	for _, line := range []string{m.Link, m.Code} {
+		if line != "" {
+			text += "  " + line + "\n"
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, err := io.WriteString(p.to, text)
+	return err
+}

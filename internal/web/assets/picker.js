@@ -1,0 +1,93 @@
+// The seat page: sums up what is picked, and asks the server what to do about a seat that goes.
+
+import { countDown } from "./countdown.js";
+import { fetchPage, find } from "./dom.js";
+import { enliven } from "./seatmap.js";
+
+/** @param {HTMLFormElement} form */
+function start(form) {
+  const news = find("#news", HTMLElement);
+  const { locale, currency, digits, most } = form.dataset;
+  const money = new Intl.NumberFormat(locale || "en", { style: "currency", currency, minimumFractionDigits: Number(digits) });
+  const seats = enliven(find(".seatmap", HTMLElement), { onLost, onRevised: () => location.replace(picking(picked())) });
+  const picked = () => seats.filter((seat) => seat.checked);
+
+  // The buyer's own request shows up on the stream before its answer does.
+  let leaving = false;
+  document.addEventListener("submit", () => (leaving = true));
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+  /** @param {HTMLInputElement[]} wanted */
+  function picking(wanted) {
+    return `${form.action}?${new URLSearchParams(wanted.map((seat) => ["seat", seat.value]))}`;
+  }
+
+  function sumUp() {
+    const chosen = picked();
+    const total = chosen.reduce((sum, seat) => sum + Number(seat.dataset.price), 0) / 10 ** Number(digits);
+    find("#picked b", HTMLElement).textContent = chosen.map((seat) => seat.value).join(", ") || "Pick your seats";
+    find("#picked span", HTMLElement).textContent =
+      chosen.length > 0 ? `${count(chosen.length)} · ${money.format(total)}` : `Up to ${count(Number(most))}`;
+  }
+
+  /** @param {string} text */
+  function tell(text) {
+    news.replaceChildren(Object.assign(document.createElement("p"), { className: "notice bad", textContent: text }));
+  }
+
+  /** Seats that have gone since the buyer last picked one. */
+  let gone = /** @type {HTMLInputElement[]} */ ([]);
+
+  /** @param {HTMLInputElement[]} lost */
+  async function onLost(lost) {
+    if (leaving) return void lost.forEach(restore);
+    const asked = (gone = [...gone, ...lost]);
+    sumUp();
+    const page = await fetchPage(picking([...picked(), ...asked])).catch(() => null);
+    const fresh = page?.querySelector("#news");
+    if (!page || !fresh) return tell(`Sorry, ${lost.map((seat) => seat.value).join(", ")} can no longer be booked.`);
+    // It may have been the buyer who held them, in another tab.
+    lost.filter((seat) => page.getElementById(seat.id)?.hasAttribute("data-own")).forEach(restore);
+    if (asked === gone) news.replaceChildren(...fresh.childNodes);
+    sumUp();
+  }
+
+  /** @param {HTMLInputElement} seat */
+  function restore(seat) {
+    Object.assign(seat, { disabled: false, checked: true }).dataset.own = "";
+  }
+
+  function changed() {
+    gone = [];
+    news.replaceChildren();
+    sumUp();
+  }
+
+  form.addEventListener("change", ({ target }) => {
+    if (picked().length <= Number(most) || !(target instanceof HTMLInputElement) || !target.checked) return changed();
+    target.checked = false;
+    tell(`A booking can have up to ${count(Number(most))}.`);
+  });
+
+  news.addEventListener("click", (event) => {
+    if (!(event.target instanceof HTMLAnchorElement)) return;
+    event.preventDefault();
+    const wanted = new URL(event.target.href).searchParams.getAll("seat");
+    const offered = seats.filter((seat) => wanted.includes(seat.value));
+    for (const seat of offered) seat.checked = !seat.disabled;
+    changed();
+    const missed = offered.filter((seat) => seat.disabled);
+    if (missed.length > 0) onLost(missed);
+    find(".tray button", HTMLElement).focus();
+  });
+
+  sumUp();
+  picked()[0]?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
+/** @param {number} seats */
+const count = (seats) => `${seats} ${seats === 1 ? "seat" : "seats"}`;
+
+const form = document.querySelector("#picker");
+if (form instanceof HTMLFormElement) start(form);
+countDown((countdown) => (countdown.textContent = "These seats are no longer held."));

@@ -1,0 +1,66 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/display"
+)
+
+var failurePage = NewPage(templates, "failure.html")
+
+// Status is the HTTP status of a page that reports err.
+func Status(err error) int {
+	switch fault.CodeOf(err) {
+	case "", fault.OutcomeUnknown:
+		return http.StatusInternalServerError
+	case fault.NotFound:
+		return http.StatusNotFound
+	case fault.Forbidden:
+		return http.StatusForbidden
+	case fault.Invalid, fault.Unauthorized, fault.TooLarge, fault.UnknownSeat, fault.RepeatedSeat, fault.TooManySeats:
+		return http.StatusBadRequest
+	case fault.ProviderFailed:
+		return http.StatusBadGateway
+	case fault.Unavailable:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusConflict
+}
+
+// Sentence is what a visitor is told of err. The text of an error without a code is not for them.
+func Sentence(err error) string {
+	e, ok := errors.AsType[*fault.Error](err)
+	switch {
+	case !ok:
+		return "Something went wrong on our side. Please try again in a moment."
+	case e.Code == fault.OutcomeUnknown:
+		return "We could not tell whether that went through. It is safe to try again."
+	}
+	return display.Label(e.Message) + "."
+}
+
+// Refused reports whether err is an answer that belongs beside the form that caused it, and no fault of the server.
+func Refused(err error) bool {
+	return fault.CodeOf(err) != "" && !errors.Is(err, fault.NotFound)
+}
+
+func (c *Call) fail(err error) {
+	status := Status(err)
+	view := struct{ Heading, Text string }{"That did not work", Sentence(err)}
+	switch status {
+	case http.StatusNotFound:
+		view.Heading, view.Text = "Nothing showing here", "This page does not exist. If you followed a link to your tickets, check that it is complete."
+	case http.StatusServiceUnavailable:
+		c.W.Header().Set("Retry-After", "1")
+	case http.StatusInternalServerError:
+		if c.Context().Err() == nil {
+			c.site.app.Logger.Error("a page failed", "route", c.Pattern, "error", err)
+		}
+	}
+	c.W.Header().Set("Cache-Control", "no-store")
+	if c.Render(status, failurePage, view) != nil {
+		http.Error(c.W, view.Text, status)
+	}
+}

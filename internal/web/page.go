@@ -1,0 +1,88 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+)
+
+//go:embed *.html
+var templates embed.FS
+
+var layout = template.Must(template.New("layout.html").Funcs(template.FuncMap{
+	"asset":     Asset,
+	"poster":    PosterPath,
+	"clock":     display.Clock,
+	"date":      display.Date,
+	"when":      display.When,
+	"shortWhen": display.ShortWhen,
+	"where":     display.Where,
+	"label":     display.Label,
+	"money":     (*catalog.Cinema).FormatMoney,
+	"list":      List,
+	"count":     Count,
+}).ParseFS(templates, "layout.html"))
+
+// Page is a template inside the layout.
+type Page struct{ template *template.Template }
+
+// NewPage parses templates that define "title" and "main", and if they wish "head", "nav" and "hero".
+// Each is given the view. It panics on a faulty template.
+func NewPage(files fs.FS, names ...string) *Page {
+	return &Page{template.Must(template.Must(layout.Clone()).ParseFS(files, names...))}
+}
+
+// List writes items one after another, such as "A1, A2".
+func List(items []string) string { return strings.Join(items, ", ") }
+
+// Count writes a number with its noun, such as "1 seat" or "2 seats".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// frame is what the layout itself shows.
+type frame struct {
+	Name, Theme, Logo string
+	View              any
+}
+
+// Render answers with a page. A template that fails sends nothing.
+func (c *Call) Render(status int, page *Page, view any) error {
+	f := c.site.frame(c.Context())
+	f.View = view
+	var body bytes.Buffer
+	if err := page.template.Execute(&body, f); err != nil {
+		return err
+	}
+	c.W.Header().Set("Content-Type", "text/html; charset=utf-8")
+	c.W.WriteHeader(status)
+	_, _ = body.WriteTo(c.W) // it fails only when the visitor has gone
+	return nil
+}
+
+// frame does without what it cannot read, since it also surrounds the page that says the database is down.
+func (s *Site) frame(ctx context.Context) frame {
+	settings, _ := s.app.Brand.Get(ctx)
+	f := frame{Name: settings.Name, Theme: themePath(settings.Colour)}
+	if settings.HasLogo {
+		f.Logo = "/logo?v=" + settings.LogoTag
+	}
+	if f.Name == "" {
+		if cinemas, err := s.app.Programme.Cinemas(ctx, "", ""); err == nil && len(cinemas.Items) == 1 {
+			f.Name = cinemas.Items[0].Name
+		}
+	}
+	f.Name = cmp.Or(f.Name, "Box Office")
+	return f
+}

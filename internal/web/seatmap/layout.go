@@ -1,0 +1,151 @@
+package seatmap
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// Lengths are in CSS pixels, before any zoom. seatmap.css draws a seat within one pitch.
+const (
+	pitch    = 32
+	rowPitch = 37
+	// clearance is how near two things may be drawn before one hides the other.
+	clearance = 20
+	margin    = 44
+	// apron is the room for the screen.
+	apron = 84
+)
+
+type point struct{ x, y int }
+
+// floor knows what has been drawn where.
+type floor map[point][]point
+
+func (f floor) free(p point) bool {
+	for column := p.x/pitch - 1; column <= p.x/pitch+1; column++ {
+		for row := p.y/pitch - 1; row <= p.y/pitch+1; row++ {
+			if slices.ContainsFunc(f[point{column, row}], func(q point) bool { return max(p.x-q.x, q.x-p.x, p.y-q.y, q.y-p.y) < clearance }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (f floor) take(p point) {
+	cell := point{p.x / pitch, p.y / pitch}
+	f[cell] = append(f[cell], p)
+}
+
+// Sign is the name of a row or a zone, drawn beside its seats.
+type Sign struct {
+	Text string
+	Zone bool
+	at   point
+}
+
+// layout is where everything in a plan is drawn.
+type layout struct {
+	seats []point
+	signs []Sign
+	size  point
+}
+
+func layOut(seats []catalog.Seat) layout {
+	left := slices.MinFunc(seats, func(a, b catalog.Seat) int { return cmp.Compare(a.X, b.X) }).X
+	front := slices.MinFunc(seats, func(a, b catalog.Seat) int { return cmp.Compare(a.Y, b.Y) }).Y
+	top := apron
+	if seats[0].Zone != "" {
+		top += rowPitch
+	}
+	l, taken := layout{seats: make([]point, len(seats))}, floor{}
+	var hidden []int
+	for i, seat := range seats {
+		l.seats[i] = point{margin + int(math.Round((seat.X-left)*pitch)), top + int(math.Round((seat.Y-front)*rowPitch))}
+		if taken.free(l.seats[i]) {
+			taken.take(l.seats[i])
+		} else {
+			hidden = append(hidden, i)
+		}
+	}
+	// Real plans have seats on top of each other. Each must be within reach, so it moves along its row.
+	reached := map[point]int{}
+	for _, i := range hidden {
+		p := &l.seats[i]
+		wanted := *p
+		for p.x = max(p.x, reached[wanted]); !taken.free(*p); {
+			p.x += pitch
+		}
+		reached[wanted] = p.x
+		taken.take(*p)
+	}
+	_, corner := bounds(l.seats)
+	l.size = point{corner.x + pitch + margin, corner.y + rowPitch + margin/4}
+	l.signRows(seats, taken)
+	l.signZones(seats)
+	return l
+}
+
+func bounds(points []point) (least, most point) {
+	least, most = points[0], points[0]
+	for _, p := range points {
+		least, most = point{min(least.x, p.x), min(least.y, p.y)}, point{max(most.x, p.x), max(most.y, p.y)}
+	}
+	return least, most
+}
+
+// stretches calls visit for each stretch of seats that have the same key.
+func stretches[K comparable](seats []catalog.Seat, key func(catalog.Seat) K, visit func(start, end int)) {
+	start := 0
+	for i := range seats {
+		if i+1 == len(seats) || key(seats[i+1]) != key(seats[i]) {
+			visit(start, i+1)
+			start = i + 1
+		}
+	}
+}
+
+func rowOf(s catalog.Seat) [2]string { return [2]string{s.Zone, s.Row} }
+
+// signRows labels both ends of each row: at the walls if it is straight and the room has no zones.
+func (l *layout) signRows(seats []catalog.Seat, taken floor) {
+	stretches(seats, rowOf, func(start, end int) {
+		byX := func(a, b point) int { return cmp.Compare(a.x, b.x) }
+		first, last := slices.MinFunc(l.seats[start:end], byX), slices.MaxFunc(l.seats[start:end], byX)
+		if least, most := bounds(l.seats[start:end]); least.y == most.y && seats[start].Zone == "" {
+			first.x, last.x = margin, l.size.x-margin-pitch
+		}
+		for _, at := range []point{{first.x - pitch - 4, first.y}, {last.x + pitch + 4, last.y}} {
+			if taken.free(at) {
+				taken.take(at)
+				l.signs = append(l.signs, Sign{Text: seats[start].Row, at: at})
+			}
+		}
+	})
+}
+
+func (l *layout) signZones(seats []catalog.Seat) {
+	stretches(seats, func(s catalog.Seat) string { return s.Zone }, func(start, end int) {
+		if least, most := bounds(l.seats[start:end]); seats[start].Zone != "" {
+			l.signs = append(l.signs, Sign{Text: seats[start].Zone, Zone: true, at: point{(least.x + most.x) / 2, least.y - rowPitch}})
+		}
+	})
+}
+
+// Stylesheet puts a plan's seats and signs in their places, which the content security policy lets no attribute do.
+func Stylesheet(plan *catalog.Plan) []byte { return layOut(plan.Seats()).stylesheet() }
+
+func (l layout) stylesheet() []byte {
+	css := fmt.Appendf(nil, ".seatmap{--width:%d;--height:%d}\n", l.size.x, l.size.y)
+	for i, p := range l.seats {
+		css = fmt.Appendf(css, "#s%d{left:%dpx;top:%dpx}\n", i, p.x, p.y)
+	}
+	for i, sign := range l.signs {
+		css = fmt.Appendf(css, "#sign%d{left:%dpx;top:%dpx}\n", i, sign.at.x, sign.at.y)
+	}
+	return css
+}

@@ -1,0 +1,157 @@
+// Package seatmap draws a show's seats as checkboxes named "seat", for any form that picks some.
+//
+// A page needs [Map.HTML], the assets seatmap.css and seatmap.js, and the plan's [Stylesheet].
+package seatmap
+
+import (
+	"cmp"
+	"crypto/sha256"
+	_ "embed" // for the template
+	"fmt"
+	"html"
+	"html/template"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/rules"
+)
+
+// looks is how many classes seatmap.css can tell apart, by shape as well as by colour.
+const looks = 5
+
+//go:embed seatmap.html
+var source string
+
+var drawing = template.Must(template.New("seatmap").Parse(source))
+
+// Map is a show's seats as one viewer sees them.
+type Map struct {
+	*rules.Snapshot
+	// Seats are in the plan's order.
+	Seats   []Seat
+	Classes []Class
+	layout  layout
+}
+
+// Seat is one checkbox.
+type Seat struct {
+	booking.Seat
+	// Own is a seat that the viewer may pick although it is not available, such as one that they hold.
+	Own    bool
+	Picked bool
+}
+
+// Open reports whether the viewer can pick the seat.
+func (s *Seat) Open() bool { return s.Own || s.Status == booking.Available }
+
+// Class is an entry of the legend.
+type Class struct {
+	Name, Price string
+	Look        int
+	least, most int64
+}
+
+// New returns a map on which nothing is picked.
+func New(snapshot *rules.Snapshot) *Map {
+	m := &Map{Snapshot: snapshot, layout: layOut(snapshot.Show.Plan.Seats())}
+	for _, seat := range snapshot.Map().Seats {
+		m.Seats = append(m.Seats, Seat{Seat: seat})
+		class := m.class(seat.Class)
+		if class == nil {
+			m.Classes = append(m.Classes, Class{Name: seat.Class, least: seat.Price})
+			class = &m.Classes[len(m.Classes)-1]
+		}
+		class.least, class.most = min(class.least, seat.Price), max(class.most, seat.Price)
+	}
+	slices.SortStableFunc(m.Classes, func(a, b Class) int { return cmp.Compare(a.least, b.least) })
+	for i := range m.Classes {
+		class := &m.Classes[i]
+		class.Look, class.Price = i%looks, snapshot.Show.Cinema.FormatMoney(class.least)
+		if class.most > class.least {
+			class.Price = "from " + class.Price
+		}
+	}
+	return m
+}
+
+func (m *Map) class(name string) *Class {
+	if i := slices.IndexFunc(m.Classes, func(c Class) bool { return c.Name == name }); i >= 0 {
+		return &m.Classes[i]
+	}
+	return nil
+}
+
+// Seat returns the seat with this id, or nil.
+func (m *Map) Seat(id string) *Seat {
+	if i, ok := m.Show.Plan.Find(id); ok {
+		return &m.Seats[i]
+	}
+	return nil
+}
+
+// Picked returns the ids of the picked seats.
+func (m *Map) Picked() (ids []string) {
+	for _, seat := range m.Seats {
+		if seat.Picked {
+			ids = append(ids, seat.ID)
+		}
+	}
+	return ids
+}
+
+// Has reports whether the room has a kind of seat.
+func (m *Map) Has(kind catalog.SeatKind) bool {
+	return slices.ContainsFunc(m.Seats, func(s Seat) bool { return s.Kind == kind })
+}
+
+// StyleTag changes whenever the plan's [Stylesheet] does.
+func (m *Map) StyleTag() string { return Tag(m.layout.stylesheet()) }
+
+// Tag identifies a stylesheet.
+func Tag(stylesheet []byte) string { return fmt.Sprintf("%.6x", sha256.Sum256(stylesheet)) }
+
+// HTML draws the map with its legend.
+func (m *Map) HTML() (template.HTML, error) {
+	var out strings.Builder
+	err := drawing.Execute(&out, map[string]any{"Map": m, "Signs": m.layout.signs, "Rows": m.rows(), "Label": display.Label})
+	return template.HTML(out.String()), err
+}
+
+// rows is written by hand, as a template takes many times as long over thousands of seats.
+func (m *Map) rows() template.HTML {
+	var out strings.Builder
+	prices := map[int64]string{}
+	plan := m.Show.Plan.Seats()
+	stretches(plan, rowOf, func(start, end int) {
+		fmt.Fprintf(&out, `<div role="group" aria-label="%s">`, html.EscapeString(strings.TrimPrefix(plan[start].Zone+", Row "+plan[start].Row, ", ")))
+		for i := start; i < end; i++ {
+			seat := &m.Seats[i]
+			if prices[seat.Price] == "" {
+				prices[seat.Price] = m.Show.Cinema.FormatMoney(seat.Price)
+			}
+			name := seat.ID + ", " + display.Label(seat.Class) + kindNames[seat.Kind] + ", " + prices[seat.Price]
+			fmt.Fprintf(&out, `<input type="checkbox" name="seat" value="%s" id="s%d" class="seat look%d %s" aria-label="%s" data-number="%d" data-price="%d"%s>`,
+				html.EscapeString(seat.ID), i, m.class(seat.Class).Look, html.EscapeString(string(seat.Kind)), html.EscapeString(name), seat.Number, seat.Price, seat.state())
+		}
+		out.WriteString("</div>\n")
+	})
+	return template.HTML(out.String())
+}
+
+var kindNames = map[catalog.SeatKind]string{catalog.Wheelchair: ", wheelchair space", catalog.Companion: ", companion seat"}
+
+func (s *Seat) state() (attributes string) {
+	if !s.Open() {
+		return " disabled"
+	}
+	if s.Own {
+		attributes += " data-own"
+	}
+	if s.Picked {
+		attributes += " checked"
+	}
+	return attributes
+}

@@ -1,0 +1,74 @@
+package shop
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+var cancelPage = page("cancel")
+
+func (s shop) quote(c *web.Call, b *booking.Booking, show screening) error {
+	return s.renderQuote(c, b, show, nil)
+}
+
+// renderQuote asks before cancelling the seats that the form names, or all of them.
+func (s shop) renderQuote(c *web.Call, b *booking.Booking, show screening, problem error) error {
+	back := s.Tickets.Path(b.ID)
+	if stageOf(b, show) != confirmed {
+		return c.Redirect(back)
+	}
+	quote, err := s.Sales.Quote(c.Context(), linkHolder, b.ID, c.Form["seat"])
+	if err != nil {
+		return err
+	}
+	if len(quote.Seats) == 0 {
+		return c.Redirect(back)
+	}
+	view := struct {
+		screening
+		Quote         booking.Quote
+		Whole         bool
+		Paid          int64
+		Back, Problem string
+	}{screening: show, Quote: quote, Whole: len(quote.Seats) == len(b.Seats), Back: back}
+	for _, line := range b.Lines {
+		if !line.Cancelled && (view.Whole || slices.Contains(quote.Seats, line.Seat)) {
+			view.Paid += line.Paid()
+		}
+	}
+	status := http.StatusOK
+	if problem != nil {
+		status, view.Problem = web.Status(problem), web.Sentence(problem)
+	}
+	return c.Render(status, cancelPage, view)
+}
+
+func (s shop) cancel(c *web.Call, b *booking.Booking, show screening) error {
+	shown, err := strconv.ParseInt(c.PostForm.Get("refund"), 10, 64)
+	if err != nil {
+		return s.renderQuote(c, b, show, nil)
+	}
+	_, err = s.Sales.Cancel(c.Context(), linkHolder, b.ID, booking.Cancellation{Seats: c.Form["seat"], Refund: &shown})
+	if errors.Is(err, fault.AmountChanged) {
+		return s.renderQuote(c, b, show, err)
+	}
+	if err != nil {
+		return err
+	}
+	return c.Redirect(s.Tickets.Path(b.ID))
+}
+
+// release gives up a hold. If it was paid for a moment ago, the buyer sees their tickets instead.
+func (s shop) release(c *web.Call, b *booking.Booking, _ screening) error {
+	b = s.Money.Refresh(c.Context(), b)
+	if _, err := s.Sales.Cancel(c.Context(), linkHolder, b.ID, booking.Cancellation{HoldOnly: true}); err != nil && !holdEnded(err) {
+		return err
+	}
+	return c.Redirect(s.Tickets.Path(b.ID))
+}

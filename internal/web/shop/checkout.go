@@ -1,0 +1,178 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+var checkoutPage = page("checkout")
+
+var errOtherSeats = fault.New(fault.AmountChanged, "your seats were changed in another tab: check them, and pay if they are right")
+
+// checkout is a visitor's hold at a show. Its address names no booking, so every tab shows the same one.
+type checkout struct {
+	screening
+	Booking *booking.Booking
+	Hold    *held
+	Receipt receipt
+	Order   order
+	Methods []method
+	// Member is the address of a buyer who has signed in, and Points what they can spend on this hold.
+	Member    string
+	Points    int64
+	CanSignIn bool
+	Problem   string
+	visitor   visitor
+}
+
+type method struct{ Name, Text, Hint string }
+
+func describeMethod(name string) method {
+	switch provider, _, _ := strings.Cut(name, "-"); provider {
+	case booking.Counter:
+		return method{name, "Reserve, and pay at the cinema", "Your seats are kept until shortly before the show."}
+	case "pretend":
+		return method{name, "Pay now", "This is a demo, so no money moves."}
+	default:
+		return method{name, "Pay now", "On the secure page of " + display.Label(provider) + "."}
+	}
+}
+
+// AtCounter reports whether the chosen way of paying takes no money now.
+func (k *checkout) AtCounter() bool {
+	return len(k.Methods) > 0 && cmp.Or(k.Order.Method, k.Methods[0].Name) == booking.Counter
+}
+
+// Reserved reports whether the buyer has already chosen to pay at the cinema.
+func (k *checkout) Reserved() bool { return stageOf(k.Booking, k.screening) == reserved }
+
+// openCheckout returns nil, and has answered, where the visitor has no hold.
+func (s shop) openCheckout(c *web.Call) (*checkout, error) {
+	show, err := s.askedScreening(c)
+	if err != nil {
+		return nil, err
+	}
+	v := s.visitor(c)
+	bookings, err := s.bookings(c.Context(), v, show.Show.ID)
+	if err != nil {
+		return nil, err
+	}
+	k := &checkout{screening: show, Booking: v.holdAmong(bookings), Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn(), visitor: v}
+	if k.Booking == nil {
+		if latest := first(bookings, v.made); latest != nil {
+			return nil, c.Redirect(s.Tickets.Path(latest.ID))
+		}
+		return nil, c.Redirect(show.Path)
+	}
+	for _, name := range s.Money.Methods(show.Show.Cinema) {
+		k.Methods = append(k.Methods, describeMethod(name))
+	}
+	if k.Member != "" {
+		k.Points, err = s.Money.Points(c.Context(), v.member.Buyer, k.Booking.Currency)
+		k.Points = max(0, k.Points+k.Booking.Points)
+	}
+	return k, err
+}
+
+func (s shop) checkout(c *web.Call) error {
+	k, err := s.openCheckout(c)
+	if k == nil || err != nil {
+		return err
+	}
+	k.Order = orderOf(k.Booking)
+	if k.Order.Email = cmp.Or(k.Order.Email, k.Member); k.Reserved() {
+		k.Order.Method = booking.Counter
+	}
+	return s.renderCheckout(c, k, nil)
+}
+
+func (s shop) renderCheckout(c *web.Call, k *checkout, problem error) error {
+	status := http.StatusOK
+	if problem != nil {
+		status, k.Problem = web.Status(problem), web.Sentence(problem)
+	} else if len(k.Order.Problems) > 0 {
+		status = http.StatusBadRequest
+	}
+	k.Hold, k.Receipt = s.held(k.Booking, k.screening), receiptOf(k.Booking, k.Show.Cinema)
+	c.LetFormsLeave()
+	return c.Render(status, checkoutPage, k)
+}
+
+// submitCheckout saves the order and, if that is the button that was pressed, starts the payment.
+func (s shop) submitCheckout(c *web.Call) error {
+	k, err := s.openCheckout(c)
+	if k == nil || err != nil {
+		return err
+	}
+	k.Order = readOrder(c.PostForm, k.Booking, k.Show.Cinema)
+	next := ""
+	if c.PostForm.Get("seats") != web.List(k.Booking.Seats) {
+		err = errOtherSeats
+	} else if err = s.save(c.Context(), k); err == nil && c.PostForm.Has("pay") {
+		next, err = s.pay(c, k)
+	}
+	switch {
+	case holdEnded(err):
+		return c.Redirect(s.Tickets.Path(k.Booking.ID))
+	case err != nil && !web.Refused(err):
+		return err
+	case next != "":
+		return c.Redirect(next)
+	case err == nil && c.PostForm.Has("sign-in"):
+		return c.Redirect("/account?show=" + k.Show.ID.String())
+	}
+	return s.renderCheckout(c, k, err)
+}
+
+func (s shop) save(ctx context.Context, k *checkout) error {
+	if member := k.visitor.member.Buyer; k.Order.UsePoints && k.Points > 0 && k.Booking.Buyer != member {
+		// Only a member's own hold can spend points, and this one was made before they signed in.
+		c := caller(k.Booking.Buyer)
+		c.Key = "rehold " + k.Booking.ID.String()
+		b, err := s.Sales.Rehold(ctx, c, k.Booking.ID, member, sameOrder(k.Booking))
+		if err != nil {
+			return err
+		}
+		k.Booking = b
+	}
+	b, err := s.apply(ctx, k.Booking, k.Order, k.Points)
+	if err == nil {
+		k.Booking = b
+	}
+	return err
+}
+
+// pay returns where the buyer goes next, or "" if the form has to be mended first.
+func (s shop) pay(c *web.Call, k *checkout) (string, error) {
+	if k.Order.Email == "" {
+		k.Order.Problems["email"] = "Give an email address for your tickets."
+	}
+	if len(k.Order.Problems) > 0 {
+		return "", nil
+	}
+	shown, err := strconv.ParseInt(c.PostForm.Get("total"), 10, 64)
+	if err != nil {
+		shown = -1
+	}
+	b := k.Booking
+	started, err := s.Money.Start(c.Context(), caller(b.Buyer), b.ID, booking.Checkout{Provider: k.Order.Method, Total: &shown})
+	switch {
+	case errors.Is(err, fault.AmountChanged):
+		return "", fault.New(fault.AmountChanged, "your total is now %s: check it, and pay if it is right", k.Show.Cinema.FormatMoney(b.Total))
+	case errors.Is(err, fault.ProviderFailed):
+		s.Logger.Error("a payment page could not be opened", "booking", b.ID, "error", err)
+	}
+	if err != nil {
+		return "", err
+	}
+	return cmp.Or(started.URL, s.Tickets.Path(b.ID)), nil
+}

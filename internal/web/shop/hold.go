@@ -1,0 +1,108 @@
+package shop
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+var (
+	errNonePicked = fault.New(fault.Invalid, "pick at least one seat, or let us choose the best ones")
+	errNoCookie   = fault.New(fault.Invalid, "we need a cookie to know that the seats are yours: allow cookies for this site, and try again")
+)
+
+// hold takes the picked seats and goes on to the checkout, or takes the best ones for a party and shows them.
+func (s shop) hold(c *web.Call) error {
+	show, err := s.askedScreening(c)
+	if err != nil {
+		return err
+	}
+	if party, err := strconv.Atoi(c.Form.Get("party")); err == nil {
+		r := &booking.Request{Count: party}
+		if c.Form.Has("wheelchair") {
+			r.Wheelchairs = 1
+		}
+		return s.holdThen(c, show, r, show.Path)
+	}
+	if !c.Form.Has("seat") {
+		return s.renderSeats(c, nil, errNonePicked)
+	}
+	return s.holdThen(c, show, &booking.Request{Seats: c.Form["seat"]}, checkoutPath(show.Show.ID))
+}
+
+func (s shop) holdAgain(c *web.Call, b *booking.Booking, show screening) error {
+	c.SetPathValue("show", b.Show.String())
+	return s.holdThen(c, show, sameOrder(b), checkoutPath(b.Show))
+}
+
+func (s shop) holdThen(c *web.Call, show screening, r *booking.Request, next string) error {
+	v := s.visitor(c)
+	if show.Closed != "" {
+		return c.Redirect(show.Path)
+	}
+	if v.buyer() == "" {
+		return s.renderSeats(c, r.Seats, errNoCookie)
+	}
+	switch b, err := s.take(c.Context(), v, show.Show.ID, r); {
+	case errors.Is(err, fault.SeatsTaken):
+		return c.Redirect(picking(show.Show.ID, r.Seats))
+	case web.Refused(err):
+		return s.renderSeats(c, r.Seats, err)
+	case err != nil:
+		return err
+	case b.Status != booking.Pending:
+		return c.Redirect(s.Tickets.Path(b.ID))
+	}
+	return c.Redirect(next)
+}
+
+// take gives a visitor one hold at a show, however often and from however many tabs they ask.
+func (s shop) take(ctx context.Context, v visitor, show catalog.ID, r *booking.Request) (b *booking.Booking, err error) {
+	overtaken := []fault.Code{fault.IdempotencyMismatch, fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
+	for range 3 {
+		if b, err = s.tryTake(ctx, v, show, r); !slices.Contains(overtaken, fault.CodeOf(err)) {
+			break
+		}
+	}
+	return b, err
+}
+
+func (s shop) tryTake(ctx context.Context, v visitor, show catalog.ID, r *booking.Request) (*booking.Booking, error) {
+	bookings, err := s.bookings(ctx, v, show)
+	if err != nil {
+		return nil, err
+	}
+	// The back button can bring a form whose seats have been bought since.
+	if bought := first(bookings, func(b *booking.Booking) bool { return b.Status == booking.Confirmed && slices.Equal(b.Seats, r.Seats) }); bought != nil {
+		return bought, nil
+	}
+	if hold := v.holdAmong(bookings); hold != nil {
+		return s.Sales.Change(ctx, caller(hold.Buyer), hold.ID, r)
+	}
+	// Requests that race have seen the same bookings, so they have the same key and only one makes a hold.
+	c := caller(v.buyer())
+	if c.Key = "hold"; len(bookings) > 0 {
+		c.Key += " after " + bookings[0].ID.String()
+	}
+	return s.Sales.Hold(ctx, c, show, r)
+}
+
+// sameOrder asks for what a booking had. Its coupon and points may be gone by now, and are left out.
+func sameOrder(b *booking.Booking) *booking.Request {
+	r := &booking.Request{Seats: slices.Clone(b.Seats), TicketTypes: map[string]string{}, AddOns: map[string]int64{}, Email: &b.Email, Phone: &b.Phone}
+	for _, line := range b.Lines {
+		switch {
+		case line.Kind == booking.TicketLine && slices.Contains(b.Seats, line.Seat):
+			r.TicketTypes[line.Seat] = line.Name
+		case line.Kind == booking.AddOnLine:
+			r.AddOns[line.Name] = line.Quantity
+		}
+	}
+	return r
+}

@@ -1,0 +1,91 @@
+package shop
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+// order is the checkout form. What was typed stays in it, even where it was refused.
+type order struct {
+	Types                map[string]string
+	AddOns               map[string]int64
+	Email, Phone, Coupon string
+	UsePoints            bool
+	Method               string
+	// Problems go by field.
+	Problems map[string]string
+}
+
+func orderOf(b *booking.Booking) order {
+	r := sameOrder(b)
+	return order{Types: r.TicketTypes, AddOns: r.AddOns, Email: b.Email, Phone: b.Phone, Coupon: b.Coupon, UsePoints: b.Points > 0}
+}
+
+func readOrder(form url.Values, b *booking.Booking, cinema *catalog.Cinema) order {
+	o := order{
+		Types: map[string]string{}, AddOns: map[string]int64{}, Problems: map[string]string{},
+		Email: strings.TrimSpace(form.Get("email")), Phone: form.Get("phone"), Coupon: form.Get("coupon"),
+		UsePoints: form.Has("points"), Method: form.Get("method"),
+	}
+	for _, seat := range b.Seats {
+		if name := form.Get("type:" + seat); name != "" {
+			o.Types[seat] = name
+		}
+	}
+	for _, addOn := range cinema.AddOns {
+		o.AddOns[addOn.Name], _ = strconv.ParseInt(form.Get("add:"+addOn.Name), 10, 64) // an empty field is none
+	}
+	return o
+}
+
+// apply changes a hold to match the order, spending at most so many points. If that is
+// refused, it keeps the fields that are good and notes what is wrong with each of the others.
+func (s shop) apply(ctx context.Context, b *booking.Booking, o order, points int64) (*booking.Booking, error) {
+	if !o.UsePoints {
+		points = 0
+	}
+	c := caller(b.Buyer)
+	whole := &booking.Request{TicketTypes: o.Types, AddOns: o.AddOns, Email: &o.Email, Phone: &o.Phone, Coupon: &o.Coupon, Points: &points}
+	if changed, err := s.Sales.Change(ctx, c, b.ID, whole); !aboutAField(err) {
+		return changed, err
+	}
+	for _, part := range []struct {
+		field string
+		booking.Request
+	}{
+		{"email", booking.Request{Email: whole.Email}},
+		{"phone", booking.Request{Phone: whole.Phone}},
+		{"coupon", booking.Request{Coupon: whole.Coupon}},
+		{"items", booking.Request{TicketTypes: whole.TicketTypes, AddOns: whole.AddOns}},
+		{"points", booking.Request{Points: whole.Points}},
+	} {
+		switch changed, err := s.Sales.Change(ctx, c, b.ID, &part.Request); {
+		case aboutAField(err):
+			o.Problems[part.field] = web.Sentence(err)
+		case err != nil:
+			return nil, err
+		default:
+			b = changed
+		}
+	}
+	return b, nil
+}
+
+func aboutAField(err error) bool {
+	return web.Refused(err) && !holdEnded(err) && web.Status(err) < 500
+}
+
+func holdEnded(err error) bool {
+	switch fault.CodeOf(err) {
+	case fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid, fault.ShowCancelled:
+		return true
+	}
+	return false
+}

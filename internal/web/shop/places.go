@@ -1,0 +1,99 @@
+package shop
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+// maxListed bounds every list that a page reads whole.
+const maxListed = 10_000
+
+// all reads a list to its end.
+func all[T any](read func(cursor string) (catalog.Page[T], error)) ([]T, error) {
+	var items []T
+	for cursor := ""; ; {
+		page, err := read(cursor)
+		items, cursor = append(items, page.Items...), page.Next
+		if err != nil || cursor == "" || len(items) >= maxListed {
+			return items, err
+		}
+	}
+}
+
+func (s shop) cinemas(ctx context.Context, city string) ([]*catalog.Cinema, error) {
+	return all(func(cursor string) (catalog.Page[*catalog.Cinema], error) {
+		return s.Programme.Cinemas(ctx, city, cursor)
+	})
+}
+
+func (s shop) movies(ctx context.Context, q catalog.Query) ([]catalog.Movie, error) {
+	return all(func(cursor string) (catalog.Page[catalog.Movie], error) {
+		q.Cursor, q.Limit = cursor, catalog.MaxPageSize
+		return s.Programme.Movies(ctx, q)
+	})
+}
+
+func (s shop) listings(ctx context.Context, q catalog.Query) ([]catalog.Listing, error) {
+	return all(func(cursor string) (catalog.Page[catalog.Listing], error) {
+		q.Cursor, q.Limit = cursor, catalog.MaxPageSize
+		return s.Search(ctx, q)
+	})
+}
+
+// city is a city with its address.
+type city struct {
+	catalog.City
+	Path string
+}
+
+func (s shop) cities(ctx context.Context) ([]city, error) {
+	listed, err := all(func(cursor string) (catalog.Page[catalog.City], error) { return s.Programme.Cities(ctx, cursor) })
+	cities, used := make([]city, len(listed)), map[string]bool{"": true}
+	for i, c := range listed {
+		name := slug(c.Name)
+		if used[name] {
+			name = c.ID.String()
+		}
+		cities[i], used[name] = city{c, "/cities/" + name}, true
+	}
+	return cities, err
+}
+
+func findCity(cities []city, match func(city) bool) (city, error) {
+	if i := slices.IndexFunc(cities, match); i >= 0 {
+		return cities[i], nil
+	}
+	return city{}, web.ErrNoPage
+}
+
+var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+
+func slug(name string) string {
+	return strings.Trim(notInSlug.ReplaceAllString(catalog.SearchKey(name), "-"), "-")
+}
+
+// FilmPath has the title for people to read, and ends in the id, which alone counts.
+func (c city) FilmPath(movie catalog.Movie) string {
+	return c.Path + "/films/" + strings.TrimPrefix(slug(movie.Title)+"-"+movie.ID.String(), "-")
+}
+
+func filmID(segment string) (catalog.ID, error) {
+	return catalog.ParseID(segment[strings.LastIndex(segment, "-")+1:])
+}
+
+func showPath(show catalog.ID) string { return "/shows/" + show.String() }
+
+func checkoutPath(show catalog.ID) string { return showPath(show) + "/checkout" }
+
+// absolute is empty where the server does not know its public URL.
+func (s shop) absolute(path string) string {
+	if s.PublicURL == "" {
+		return ""
+	}
+	return s.PublicURL + path
+}

@@ -1,0 +1,143 @@
+package shop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+const maxDays = 90
+
+// programme is one day's shows in a city, with the means to choose others.
+type programme struct {
+	City    city
+	Cinemas []*catalog.Cinema
+	Days    []day
+	// Date is the chosen day, written out. It is empty if nothing is on sale at all.
+	Date  string
+	Menus []menu
+	// Tonight is the address of tonight's shows with four seats together, where there is a tonight.
+	Tonight string
+	// Unfiltered is the address of the same day without filters, if any is set.
+	Unfiltered string
+	Canonical  string
+
+	filters filters
+	// shows are those that the filters admit, of all that are on that day.
+	shows, wholeDay []showtime
+}
+
+// programme reads the shows of one movie, or with 0 of all.
+func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, error) {
+	f := readFilters(c.URL)
+	cinemas, err := s.cinemas(c.Context(), in.ID.String())
+	p := &programme{City: in, Cinemas: cinemas, Canonical: s.absolute(c.URL.Path), filters: f}
+	if err != nil || len(cinemas) == 0 {
+		return p, err
+	}
+	if address := f.with("cinema", "", "together", "", "time", "", "kind", ""); address != f.with() {
+		p.Unfiltered = address
+	}
+	q := catalog.Query{City: in.ID.String(), Cinema: f.query.Get("cinema"), MovieID: movie}
+	dates, err := s.Programme.Days(c.Context(), q, maxDays)
+	if err != nil || len(dates) == 0 {
+		return p, err
+	}
+	// A day that is over, or has nothing on, gives way to the next that has.
+	i, _ := slices.BinarySearch(dates, f.query.Get("date"))
+	q.Date = dates[min(i, len(dates)-1)]
+	listings, err := s.listings(c.Context(), q)
+	if err != nil {
+		return nil, err
+	}
+
+	now := s.Now().In(cinemas[0].Zone)
+	listings = slices.DeleteFunc(listings, func(l catalog.Listing) bool { return !l.SalesEndAt.After(now) })
+	for _, listing := range listings {
+		at := slices.IndexFunc(cinemas, func(c *catalog.Cinema) bool { return c.ID == listing.CinemaID })
+		if at < 0 {
+			continue // the cinema was added a moment ago
+		}
+		show := showtime{listing, cinemas[at]}
+		if p.wholeDay = append(p.wholeDay, show); f.admits(listing) {
+			p.shows = append(p.shows, show)
+		}
+	}
+	chosen, _ := time.Parse(time.DateOnly, q.Date) // the dates are the database's
+	p.Date, p.Days, p.Menus = chosen.Format("Monday 2 January 2006"), f.days(dates, q.Date, now), f.menus(cinemas, listings)
+	if today := now.Format(time.DateOnly); dates[0] == today && f.together() == 0 {
+		p.Tonight = f.with("date", today, "time", "evening", "together", "4")
+	}
+	return p, nil
+}
+
+// showtime is a show as a link in a list.
+type showtime struct {
+	catalog.Listing
+	cinema *catalog.Cinema
+}
+
+func (s showtime) URL() string { return showPath(s.ID) }
+
+func (s showtime) Clock() string { return display.Clock(s.cinema, s.StartsAt) }
+
+func (s showtime) Kinds() []string { return kinds(s.Details) }
+
+// Sold is the percentage of seats that are taken.
+func (s showtime) Sold() int { return 100 - 100*s.SeatsAvailable/s.Seats }
+
+// Fullness says in words what Sold does.
+func (s showtime) Fullness() string {
+	const few, busy = 12, 55
+	switch {
+	case s.SeatsAvailable == 0:
+		return "Sold out"
+	case s.SeatsAvailable <= few:
+		return web.Count(s.SeatsAvailable, "seat") + " left"
+	case s.Sold() >= busy:
+		return "Filling up"
+	}
+	return "Plenty free"
+}
+
+// groupBy keeps the shows' order, within groups and among them.
+func groupBy(shows []showtime, key func(showtime) catalog.ID) (groups [][]showtime) {
+	places := map[catalog.ID]int{}
+	for _, show := range shows {
+		i, known := places[key(show)]
+		if !known {
+			i, places[key(show)], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], show)
+	}
+	return groups
+}
+
+func byCinema(shows []showtime) [][]showtime {
+	groups := groupBy(shows, func(s showtime) catalog.ID { return s.CinemaID })
+	slices.SortFunc(groups, func(a, b []showtime) int {
+		return cmp.Compare(catalog.SearchKey(a[0].Cinema), catalog.SearchKey(b[0].Cinema))
+	})
+	return groups
+}
+
+// facts are what is said under a title.
+type facts struct {
+	Rating string
+	Others []string
+}
+
+func factsOf(d catalog.Details, others ...string) facts {
+	switch hours, minutes := d.Minutes/60, d.Minutes%60; {
+	case hours > 0:
+		others = slices.Insert(others, 0, fmt.Sprintf("%dh %02dm", hours, minutes))
+	case minutes > 0:
+		others = slices.Insert(others, 0, fmt.Sprintf("%d min", minutes))
+	}
+	return facts{d.Rating, others}
+}

@@ -1,0 +1,184 @@
+package shop
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/bojanz/currency"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/seatmap"
+)
+
+var seatsPage = page("seats")
+
+// screening heads each page about one show.
+type screening struct {
+	Show  *catalog.Show
+	Facts facts
+	// Path leads to the show's seats, and FilmPath to the film's other times.
+	Path, FilmPath string
+	// Closed says why no seats can be held, if none can.
+	Closed    string
+	CalledOff bool
+	snapshot  *rules.Snapshot
+}
+
+func (s shop) screening(ctx context.Context, id catalog.ID) (screening, error) {
+	snapshot, err := s.Sales.Seats(ctx, id)
+	if err != nil {
+		return screening{}, err
+	}
+	show := snapshot.Show
+	cities, err := s.cities(ctx)
+	if err != nil {
+		return screening{}, err
+	}
+	in, err := findCity(cities, func(in city) bool { return catalog.NameKey(in.Name) == catalog.NameKey(show.Cinema.City) })
+	view := screening{
+		Show: show, Facts: factsOf(show.Details, kinds(show.Details)...), snapshot: snapshot,
+		Path: showPath(id), FilmPath: in.FilmPath(show.Movie) + "?date=" + show.Start.Format("2006-01-02"),
+		CalledOff: !snapshot.CancelledAt.IsZero(),
+	}
+	switch {
+	case view.CalledOff:
+		view.Closed = "The cinema has cancelled this show."
+	case !s.Now().Before(show.SalesEnd()):
+		view.Closed = "Sales for this show have ended."
+	case len(s.Money.Methods(show.Cinema)) == 0 && !free(snapshot):
+		view.Closed = show.Cinema.Name + " does not take bookings online yet. Please buy your tickets at the cinema."
+	}
+	return view, err
+}
+
+func free(show *rules.Snapshot) bool {
+	return show.Show.Cinema.Fee.Amount == 0 && !slices.ContainsFunc(show.Map().Seats, func(s booking.Seat) bool { return s.Price > 0 })
+}
+
+func (s shop) askedScreening(c *web.Call) (screening, error) {
+	id, err := catalog.ParseID(c.PathValue("show"))
+	if err != nil {
+		return screening{}, err
+	}
+	return s.screening(c.Context(), id)
+}
+
+type seatsView struct {
+	screening
+	Map       *seatmap.Map
+	Event     thing
+	Canonical string
+	// Bought are the buyer's tickets for this show, and Hold their seats that are not paid for yet.
+	Bought []link
+	Hold   *held
+	// Lost are the seats that were wanted and are taken. Instead are the nearest free ones, which InsteadURL picks.
+	Lost, Instead []string
+	InsteadURL    string
+	Problem       string
+}
+
+// SoldOut is false for a buyer who has some of the last seats.
+func (v seatsView) SoldOut() bool { return v.Hold == nil && v.snapshot.Taken == len(v.Map.Seats) }
+
+// Parties are the sizes for which the best seats are offered.
+func (v seatsView) Parties() (sizes []int) {
+	for size := range min(v.Show.Cinema.MaxSeats, largestParty) {
+		sizes = append(sizes, size+1)
+	}
+	return sizes
+}
+
+// Digits is how many decimals the currency has, on which browsers do not all agree.
+func (v seatsView) Digits() uint8 {
+	digits, _ := currency.GetDigits(v.Show.Cinema.Currency)
+	return digits
+}
+
+// picking is the address of a show's map with some seats picked.
+func picking(show catalog.ID, seats []string) string {
+	return showPath(show) + "?" + url.Values{"seat": seats}.Encode()
+}
+
+func (s shop) seats(c *web.Call) error { return s.renderSeats(c, c.Form["seat"], nil) }
+
+// renderSeats picks the wanted seats that are free, or else those of the buyer's hold.
+func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
+	show, err := s.askedScreening(c)
+	if err != nil {
+		return err
+	}
+	v := s.welcome(c)
+	bookings, err := s.bookings(c.Context(), v, show.Show.ID)
+	if err != nil {
+		return err
+	}
+	listing, err := s.Programme.Listing(c.Context(), show.Show.ID)
+	if err != nil {
+		return err
+	}
+	view := seatsView{screening: show, Map: seatmap.New(show.snapshot), Canonical: s.absolute(show.Path)}
+	view.Event = s.screeningEvent(listing, priceRange(view.Map))
+	for _, b := range bookings {
+		if b.Status == booking.Confirmed {
+			view.Bought = append(view.Bought, link{Text: web.List(b.Seats), URL: s.Tickets.Path(b.ID)})
+			wanted = slices.DeleteFunc(wanted, func(seat string) bool { return slices.Contains(b.Seats, seat) })
+		}
+	}
+	if hold := v.holdAmong(bookings); hold != nil {
+		view.Hold = s.held(hold, show)
+		view.Map.Own(hold.Seats)
+		if len(wanted) == 0 {
+			wanted = hold.Seats
+		}
+	}
+	view.pick(wanted[:min(len(wanted), 2*show.Show.Cinema.MaxSeats)])
+
+	status := http.StatusOK
+	if problem != nil {
+		status, view.Problem = web.Status(problem), web.Sentence(problem)
+	}
+	c.W.Header().Set("Cache-Control", "no-store")
+	return c.Render(status, seatsPage, view)
+}
+
+func (v *seatsView) pick(wanted []string) {
+	lost := v.Map.Pick(wanted)
+	for _, seat := range lost {
+		v.Lost = append(v.Lost, seat.ID)
+	}
+	v.Instead = v.Map.Alternatives(lost)
+	v.InsteadURL = picking(v.Show.ID, append(v.Map.Picked(), v.Instead...))
+}
+
+func priceRange(m *seatmap.Map) thing {
+	least, most := m.Seats[0].Price, m.Seats[0].Price
+	for _, seat := range m.Seats {
+		least, most = min(least, seat.Price), max(most, seat.Price)
+	}
+	major := func(minor int64) string {
+		amount, _ := currency.NewAmountFromInt64(minor, m.Show.Cinema.Currency) // the catalog has checked the currency
+		return amount.Number()
+	}
+	return thing{"lowPrice": major(least), "highPrice": major(most)}
+}
+
+func (s shop) planStyle(c *web.Call) error {
+	id, err := catalog.ParseID(c.PathValue("show"))
+	if err != nil {
+		return err
+	}
+	snapshot, err := s.Sales.Seats(c.Context(), id)
+	if err != nil {
+		return err
+	}
+	css := seatmap.Stylesheet(snapshot.Show.Plan)
+	if c.Form.Get("v") == seatmap.Tag(css) {
+		c.CacheForever()
+	}
+	return c.Send("text/css; charset=utf-8", css)
+}

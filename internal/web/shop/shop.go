@@ -1,0 +1,52 @@
+// Package shop is the public site, on which buyers go from what is on to a ticket.
+//
+// Every page works as plain HTML and forms. Scripts only keep it up to date.
+package shop
+
+import (
+	"embed"
+
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+//go:embed pages
+var pages embed.FS
+
+func page(name string) *web.Page {
+	return web.NewPage(pages, "pages/parts.html", "pages/"+name+".html")
+}
+
+type shop struct{ *app.App }
+
+// Register adds the shop's pages to a site.
+func Register(site *web.Site, a *app.App) {
+	s := shop{a}
+	site.Public("GET /{$}", s.home)
+	site.Public("GET /cities/{city}", s.city)
+	site.Public("GET /cities/{city}/films/{film}", s.film)
+	site.Public("GET /robots.txt", s.robots)
+	site.Public("GET /sitemap.xml", s.sitemap)
+
+	site.Public("GET /shows/{show}", s.seats)
+	site.Public("GET /shows/{show}/plan.css", s.planStyle)
+	site.Private("POST /shows/{show}", s.hold)
+	site.Private("GET /shows/{show}/checkout", s.checkout)
+	site.Private("POST /shows/{show}/checkout", s.submitCheckout)
+
+	site.Private("GET /tickets/{token}", s.withBooking(s.tickets))
+	site.Private("GET /tickets/{token}/state", s.withBooking(s.state))
+	site.Private("GET /tickets/{token}/tickets.pdf", s.withBooking(s.pdf))
+	site.Private("GET /tickets/{token}/show.ics", s.withBooking(s.calendar))
+	site.Private("GET /tickets/{token}/cancel", s.withBooking(s.quote))
+	site.Private("POST /tickets/{token}/cancel", s.withBooking(s.cancel))
+	site.Private("POST /tickets/{token}/release", s.withBooking(s.release))
+	site.Private("POST /tickets/{token}/again", s.withBooking(s.holdAgain))
+
+	site.Private("GET /account", s.account)
+	site.Private("POST /sign-in", s.requestSignIn)
+	site.Private("POST /sign-in/code", s.signInByCode)
+	site.Private("GET /sign-in/{token}", s.confirmSignIn)
+	site.Private("POST /sign-in/{token}", s.signInByLink)
+	site.Private("POST /sign-out", s.signOut)
+}

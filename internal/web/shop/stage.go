@@ -1,0 +1,97 @@
+package shop
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+// stage is where a booking stands, as its buyer sees it.
+type stage string
+
+const (
+	holding   stage = "holding"
+	paying    stage = "paying"
+	reserved  stage = "reserved"
+	confirmed stage = "confirmed"
+	lapsed    stage = "lapsed"
+	failed    stage = "failed"
+	released  stage = "released"
+	cancelled stage = "cancelled"
+	calledOff stage = "called-off"
+)
+
+var headings = map[stage]string{
+	holding: "Your seats are held", paying: "Waiting for your payment", reserved: "Reserved for you", confirmed: "You’re booked",
+	lapsed: "Your hold has ended", failed: "The payment failed", released: "Seats released", cancelled: "Booking cancelled",
+	calledOff: "This show is cancelled",
+}
+
+func (s stage) Heading() string { return headings[s] }
+
+func stageOf(b *booking.Booking, show screening) stage {
+	switch {
+	case show.CalledOff:
+		return calledOff
+	case b.Status == booking.Confirmed:
+		return confirmed
+	case b.Status == booking.Expired:
+		return lapsed
+	case b.Status == booking.Pending && openPage(b) != "":
+		return paying
+	case b.Status == booking.Pending && hasPayment(b, func(p booking.Payment) bool { return p.Open() && p.Provider == booking.Counter }):
+		return reserved
+	case b.Status == booking.Pending:
+		return holding
+	case hadTickets(b):
+		return cancelled
+	case hasPayment(b, func(p booking.Payment) bool {
+		return p.AtProvider() && p.Status == booking.PaymentFailed && !p.Abandoned
+	}):
+		return failed
+	}
+	return released
+}
+
+func hadTickets(b *booking.Booking) bool {
+	return b.Status == booking.Confirmed || slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled })
+}
+
+func hasPayment(b *booking.Booking, match func(booking.Payment) bool) bool {
+	return slices.ContainsFunc(b.Payments, match)
+}
+
+// openPage is the provider's page on which the booking can be paid, if there is one.
+func openPage(b *booking.Booking) string {
+	for _, p := range b.Payments {
+		if p.Open() && p.URL != "" {
+			return p.URL
+		}
+	}
+	return ""
+}
+
+// held is what a page needs to count a hold down and to notice that its booking has moved on.
+type held struct {
+	Path  string    `json:"-"`
+	Until time.Time `json:"-"`
+	// Left is in milliseconds. It is a length of time, so that the browser's own clock may be wrong.
+	Left int64 `json:"left"`
+	// Status is the booking's. Mark changes with whatever its tickets page shows.
+	Status booking.Status `json:"status"`
+	Mark   string         `json:"mark"`
+}
+
+func (s shop) held(b *booking.Booking, show screening) *held {
+	return &held{
+		Path: s.Tickets.Path(b.ID), Until: b.ExpiresAt, Left: max(0, b.ExpiresAt.Sub(s.Now()).Milliseconds()),
+		Status: b.Status, Mark: fmt.Sprint(stageOf(b, show), b.Seats, b.RefundTotal, b.RefundDue),
+	}
+}
+
+func (s shop) state(c *web.Call, b *booking.Booking, show screening) error {
+	return c.SendJSON(s.held(b, show))
+}

@@ -1,0 +1,101 @@
+package shop
+
+import (
+	"html/template"
+	"net/http"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/tickets"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+var ticketsPage = page("tickets")
+
+// linkHolder is whoever has a booking's link, which is all the proof that its pages ask for.
+var linkHolder = sales.Caller{Name: "shop"}
+
+// withBooking opens the booking whose token is in the address.
+func (s shop) withBooking(handle func(*web.Call, *booking.Booking, screening) error) web.Handler {
+	return func(c *web.Call) error {
+		id, ok := s.Tickets.Open(c.PathValue("token"))
+		if !ok {
+			return web.ErrNoPage
+		}
+		b, _, err := s.Sales.Booking(c.Context(), linkHolder, id)
+		if err != nil {
+			return err
+		}
+		show, err := s.screening(c.Context(), id.Show)
+		if err != nil {
+			return err
+		}
+		return handle(c, b, show)
+	}
+}
+
+type ticketsView struct {
+	screening
+	Booking *booking.Booking
+	Stage   stage
+	Hold    *held
+	// Unsettled is set while the page may be about to change by itself.
+	Unsettled bool
+	Tickets   []ticket
+	Receipt   receipt
+	Refunds   []string
+	// PayURL is the provider's open page. CheckoutPath is set for the browser that made the hold.
+	PayURL, CheckoutPath string
+	Paid, Emailed        bool
+	CanCancel            bool
+}
+
+type ticket struct {
+	booking.Ticket
+	QR template.HTML
+}
+
+func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
+	b = s.Money.Refresh(c.Context(), b)
+	view := ticketsView{
+		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show), PayURL: openPage(b),
+		Receipt: receiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
+		Paid: hadTickets(b), Emailed: b.Email != "" && s.Buyers.CanSignIn(),
+		Unsettled: b.Status == booking.Pending || b.RefundDue > 0 || show.CalledOff && b.Live() ||
+			hasPayment(b, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
+	}
+	if s.welcome(c).made(b) {
+		view.CheckoutPath = checkoutPath(b.Show)
+	}
+	if view.Stage == confirmed {
+		_, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, nil)
+		view.CanCancel = refusal == nil
+		for _, t := range s.Tickets.Tickets(b) {
+			qr, err := tickets.SVG(t.Code)
+			if err != nil {
+				return err
+			}
+			view.Tickets = append(view.Tickets, ticket{t, template.HTML(qr)})
+		}
+	}
+	return c.Render(http.StatusOK, ticketsPage, view)
+}
+
+func (s shop) pdf(c *web.Call, b *booking.Booking, show screening) error {
+	if stageOf(b, show) != confirmed {
+		return c.Redirect(s.Tickets.Path(b.ID))
+	}
+	pdf, err := s.Tickets.PDF(show.Show, b)
+	if err != nil {
+		return err
+	}
+	c.W.Header().Set("Content-Disposition", `attachment; filename="tickets.pdf"`)
+	return c.Send("application/pdf", pdf)
+}
+
+func (s shop) calendar(c *web.Call, b *booking.Booking, show screening) error {
+	if !b.Live() || show.CalledOff {
+		return c.Redirect(s.Tickets.Path(b.ID))
+	}
+	return c.Send("text/calendar; charset=utf-8", tickets.Calendar(show.Show, b))
+}

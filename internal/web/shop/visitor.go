@@ -1,0 +1,77 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+// The guest's cookie outlives signing in, so that a hold made before is not lost.
+const guestCookie, memberCookie = "guest", "member"
+
+// visitor is whom a browser's cookies name. Either session may be zero.
+type visitor struct{ guest, member buyers.Session }
+
+func (s shop) visitor(c *web.Call) (v visitor) {
+	// A cookie that has expired or is forged names nobody.
+	v.guest, _ = s.Buyers.Open(c.Recall(guestCookie))
+	v.member, _ = s.Buyers.Open(c.Recall(memberCookie))
+	return v
+}
+
+// welcome is visitor for a page from which seats can be held. It names
+// the buyer beforehand, so that two clicks on that page are the same buyer's.
+func (s shop) welcome(c *web.Call) visitor {
+	v := s.visitor(c)
+	if v.buyer() == "" {
+		v.guest = s.Buyers.Guest()
+		c.Remember(guestCookie, v.guest.Token, v.guest.ExpiresAt)
+	}
+	return v
+}
+
+// buyer is who new holds are made for.
+func (v visitor) buyer() string { return cmp.Or(v.member.Buyer, v.guest.Buyer) }
+
+// made is stricter than owning, since anybody can type a member's address into a booking of their own.
+func (v visitor) made(b *booking.Booking) bool {
+	return b.Buyer != "" && (b.Buyer == v.guest.Buyer || b.Buyer == v.member.Buyer)
+}
+
+func caller(buyer string) sales.Caller { return sales.Caller{Name: "shop", Buyer: buyer} }
+
+// bookings lists the visitor's latest at a show, or with 0 at all, newest first.
+func (s shop) bookings(ctx context.Context, v visitor, show catalog.ID) (found []*booking.Booking, err error) {
+	for _, buyer := range []string{v.guest.Buyer, v.member.Buyer} {
+		if buyer == "" {
+			continue // the empty buyer would reach everybody's
+		}
+		page, err := s.Sales.Bookings(ctx, caller(buyer), show, "")
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, page.Items...)
+	}
+	slices.SortFunc(found, func(a, b *booking.Booking) int {
+		return cmp.Or(cmp.Compare(b.ID.Number, a.ID.Number), cmp.Compare(b.Show, a.Show))
+	})
+	return slices.CompactFunc(found, func(a, b *booking.Booking) bool { return a.ID == b.ID }), nil
+}
+
+// holdAmong returns the visitor's hold, or nil.
+func (v visitor) holdAmong(bookings []*booking.Booking) *booking.Booking {
+	return first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Status == booking.Pending })
+}
+
+func first(bookings []*booking.Booking, match func(*booking.Booking) bool) *booking.Booking {
+	if i := slices.IndexFunc(bookings, match); i >= 0 {
+		return bookings[i]
+	}
+	return nil
+}

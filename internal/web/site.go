@@ -1,0 +1,89 @@
+// Package web is what all of Usher's pages share: the layout, the assets, the brand,
+// and the guards around a handler.
+package web
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/klauspost/compress/gzhttp"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+)
+
+const (
+	maxFormBytes = 256 << 10
+	policy       = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+		"base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
+)
+
+// Handler answers a request. An error that it returns becomes a page.
+type Handler func(*Call) error
+
+// Site serves pages on a mux.
+type Site struct {
+	app     *app.App
+	mux     *http.ServeMux
+	origins *http.CrossOriginProtection
+}
+
+// NewSite adds the assets, the images and the page for unknown addresses to a mux.
+func NewSite(mux *http.ServeMux, a *app.App) *Site {
+	s := &Site{app: a, mux: mux, origins: http.NewCrossOriginProtection()}
+	s.Public("GET /assets/{version}/{name}", serveAsset)
+	s.Public("GET /assets/{version}/theme/{colour}", serveTheme)
+	s.Public("GET /logo", s.serveLogo)
+	s.Public("GET /posters/{movie}", s.servePoster)
+	s.Public("/", func(*Call) error { return ErrNoPage })
+	return s
+}
+
+// ErrNoPage answers an address that leads nowhere.
+var ErrNoPage = fault.New(fault.NotFound, "there is no such page")
+
+// Public adds a route that anybody may find.
+func (s *Site) Public(pattern string, handle Handler) {
+	s.mux.Handle(pattern, gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", policy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cache-Control", "no-cache")
+		c := &Call{Request: r, W: w, site: s}
+		err := s.admit(c)
+		if err == nil {
+			err = handle(c)
+		}
+		if err != nil {
+			c.fail(err)
+		}
+	})))
+}
+
+// Private adds a route whose address and content are kept from caches, search engines and other sites.
+func (s *Site) Private(pattern string, handle Handler) {
+	s.Public(pattern, func(c *Call) error {
+		header := c.W.Header()
+		header.Set("Cache-Control", "no-store")
+		header.Set("X-Robots-Tag", "noindex")
+		// A browser that sends no Sec-Fetch-Site proves a form's origin by Origin alone, which no-referrer blanks.
+		if c.Header.Get("Sec-Fetch-Site") != "" {
+			header.Set("Referrer-Policy", "no-referrer")
+		}
+		return handle(c)
+	})
+}
+
+func (s *Site) admit(c *Call) error {
+	if s.origins.Check(c.Request) != nil {
+		return fault.New(fault.Forbidden, "this form was sent from another site, so nothing was done")
+	}
+	c.Body = http.MaxBytesReader(c.W, c.Body, maxFormBytes)
+	if c.ParseForm() != nil {
+		return fault.New(fault.Invalid, "the address or the form could not be read")
+	}
+	return nil
+}
+
+func (s *Site) secure() bool { return strings.HasPrefix(s.app.PublicURL, "https://") }
