@@ -43,12 +43,14 @@ type Booking struct {
 	Contact
 	Coupon   string    `json:"coupon,omitempty"`
 	Points   int64     `json:"points,omitempty" doc:"Loyalty points put towards this booking"`
+	Offered  bool      `json:"offered,omitempty" doc:"The hold was made for a party on the waitlist"`
 	Lines    []Line    `json:"lines"`
 	Payments []Payment `json:"payments,omitempty"`
 	Refunds  []Refund  `json:"refunds,omitempty"`
 	// Loyalty is the rate at which the booking earns points, fixed when it is confirmed.
 	Loyalty catalog.Percent `json:"-"`
-	// Claims are Usher's own bookkeeping.
+	// Claims and Client are Usher's own bookkeeping.
+	Client string  `json:"-"`
 	Claims []Claim `json:"-"`
 }
 

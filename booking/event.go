@@ -40,7 +40,14 @@ const (
 	// EventRefundWithheld is a refund that a dispute stands in for.
 	EventRefundWithheld EventType = "refund.withheld"
 
-	EventShowCancelled EventType = "show.cancelled"
+	EventWaitlistJoined EventType = "waitlist.joined"
+	// EventWaitlistOffered follows the EventHeld of the hold that a waiting party is offered.
+	EventWaitlistOffered EventType = "waitlist.offered"
+	EventWaitlistLeft    EventType = "waitlist.left"
+
+	EventSeatsBlocked   EventType = "seats.blocked"
+	EventSeatsUnblocked EventType = "seats.unblocked"
+	EventShowCancelled  EventType = "show.cancelled"
 )
 
 // Event is one change to a show. It is stored in the same commit as the change.
@@ -60,6 +67,7 @@ type EventDetails struct {
 	Seats   []string `json:"seats,omitempty"`
 	Payment EntryID  `json:"payment,omitzero"`
 	Refund  EntryID  `json:"refund,omitzero"`
+	Party   ID       `json:"party,omitzero"`
 	Amount  int64    `json:"amount,omitempty"`
 	Reason  Reason   `json:"reason,omitempty"`
 }

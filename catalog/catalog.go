@@ -37,6 +37,8 @@ type Show struct {
 	Plan   *Plan
 	Movie  Movie
 	Start  time.Time // in the cinema's zone
+	// SalesStart is the instant from which the show is on sale, and zero if it always was.
+	SalesStart time.Time
 	Details
 }
 

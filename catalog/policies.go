@@ -38,6 +38,16 @@ type Policies struct {
 	MaxSeats int `json:"max_seats"`
 	// SalesClose is how long before the start sales end; negative for after it. Default: at the start.
 	SalesClose time.Duration `json:"sales_close,omitempty"`
+	// HeldPerBuyer is the most seats of a show that one buyer may have on hold at once. Default: twice MaxSeats.
+	HeldPerBuyer int `json:"held_per_buyer,omitempty"`
+	// HeldPerAddress is the same for all members of the public behind one network address.
+	// Default: a tenth of the room, and no less than HeldPerBuyer.
+	HeldPerAddress int `json:"held_per_address,omitempty"`
+	// NoLoneSeats refuses hand-picked seats that needlessly leave one free seat on its own.
+	NoLoneSeats bool `json:"no_lone_seats,omitempty"`
+	// CompanionRelease is how long before the start a companion seat goes on sale
+	// without its wheelchair space. Default: 2 hours.
+	CompanionRelease time.Duration `json:"companion_release"`
 	// Payments names the payment accounts that buyers may use, and "counter" to let them pay
 	// at the cinema. Default: each provider's main account, and not the counter.
 	Payments []string `json:"payments,omitempty"`
@@ -49,6 +59,7 @@ func (p Policies) WithDefaults() Policies {
 	p.PaymentWindow = cmp.Or(p.PaymentWindow, 10*time.Minute)
 	p.MaxHold = cmp.Or(p.MaxHold, max(15*time.Minute, p.Hold))
 	p.MaxSeats = cmp.Or(p.MaxSeats, 10)
+	p.CompanionRelease = cmp.Or(p.CompanionRelease, 2*time.Hour)
 	if p.Refunds == nil {
 		p.Refunds = []RefundTier{{Before: 2 * time.Hour, Percent: 100}}
 	}
@@ -56,6 +67,12 @@ func (p Policies) WithDefaults() Policies {
 		p.TicketTypes = []TicketType{{Name: "adult"}}
 	}
 	return p
+}
+
+// HoldLimits returns HeldPerBuyer and HeldPerAddress for a room with so many seats.
+func (p *Policies) HoldLimits(seats int) (perBuyer, perAddress int) {
+	perBuyer = cmp.Or(p.HeldPerBuyer, 2*p.MaxSeats)
+	return perBuyer, cmp.Or(p.HeldPerAddress, max(perBuyer, seats/10))
 }
 
 // Percent is a share of a hundred, exact to four decimal places.

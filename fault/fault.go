@@ -10,6 +10,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"time"
 )
 
 // Code is the stable name of a cause. The HTTP API ends a problem's type with it.
@@ -47,10 +48,17 @@ const (
 	NotEnoughPoints    Code = "not-enough-points"
 	CancellationClosed Code = "cancellation-closed"
 	RefundUnderWay     Code = "refund-under-way"
+	NotOnSale          Code = "not-on-sale"
+	LoneSeat           Code = "lone-seat"
+	CompanionSeat      Code = "companion-seat"
+	AlreadyWaiting     Code = "already-waiting"
+	WaitlistFull       Code = "waitlist-full"
 )
 
 // Usher or a service behind it could not do the work.
 const (
+	// RateLimited means that the caller has asked for too much, and may try again later.
+	RateLimited Code = "rate-limited"
 	// Unavailable means that the request certainly had no effect.
 	Unavailable Code = "unavailable"
 	// OutcomeUnknown means that the request may have had its effect.
@@ -64,8 +72,10 @@ const (
 type Error struct {
 	Code    Code
 	Message string
-	// Seats names the seats at fault, for SeatsTaken, UnknownSeat and RepeatedSeat.
+	// Seats names the seats at fault, for SeatsTaken and the other codes about seats.
 	Seats []string
+	// RetryAfter is how long to wait before trying again, where that is known.
+	RetryAfter time.Duration
 	// Cause is for logs only.
 	Cause error
 }

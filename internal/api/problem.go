@@ -3,7 +3,9 @@ package api
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"net/http"
+	"strconv"
 
 	"github.com/usher-cinema/usher/fault"
 )
@@ -56,9 +58,15 @@ var problemKinds = map[fault.Code]problemKind{
 	fault.CouponRefused:       {http.StatusConflict, "The coupon cannot be used"},
 	fault.NotEnoughPoints:     {http.StatusConflict, "The points cannot be spent"},
 	fault.CancellationClosed:  {http.StatusConflict, "It is too late to cancel"},
+	fault.NotOnSale:           {http.StatusConflict, "The show is not on sale yet"},
+	fault.LoneSeat:            {http.StatusConflict, "The seats would leave one on its own"},
+	fault.CompanionSeat:       {http.StatusConflict, "A companion seat goes with its wheelchair space"},
+	fault.AlreadyWaiting:      {http.StatusConflict, "The buyer is on this waitlist already"},
+	fault.WaitlistFull:        {http.StatusConflict, "The waitlist is full"},
 	fault.RefundUnderWay:      {http.StatusConflict, "The provider is paying this refund"},
 	internal:                  {http.StatusInternalServerError, "Usher failed"},
 	fault.OutcomeUnknown:      {http.StatusInternalServerError, "The request may have had its effect"},
+	fault.RateLimited:         {http.StatusTooManyRequests, "That is too much at once; try again later"},
 	fault.ProviderFailed:      {http.StatusBadGateway, "The payment provider gave no page"},
 	fault.Unavailable:         {http.StatusServiceUnavailable, "The request had no effect; try again"},
 }
@@ -85,6 +93,9 @@ func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		if r.Context().Err() == nil {
 			s.Logger.Error("a request failed", "route", r.Pattern, "error", err)
 		}
+	}
+	if e.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
 	}
 	body, _ := json.Marshal(&problem{problemPath + string(e.Code), kind.Title, kind.Status, e.Message, e.Seats}) // plain values always encode
 	write(w, kind.Status, mediaProblem, append(body, '\n'))

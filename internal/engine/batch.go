@@ -50,6 +50,9 @@ func (b *batch) try(ctx context.Context) error {
 		return err // the shows are dropped: memory is only a cache
 	}
 	for _, show := range shows {
+		if err := show.Journal().Trouble; err != nil {
+			b.Logger.Error("a waiting party could not be made an offer", "show", show.ID, "error", err)
+		}
 		show.Keep()
 		b.cache.put(show)
 	}
@@ -107,7 +110,7 @@ func (b *batch) decide(now time.Time) {
 	}
 	for _, t := range b.tasks {
 		i, _ := b.find(t.Show)
-		t.booking, t.err = b.shows[i].Decide(t.Request, t.Decide)
+		t.booking, t.err = b.shows[i].Decide(t.Request, t.Decide, t.Replay)
 	}
 }
 

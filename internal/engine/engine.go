@@ -48,6 +48,8 @@ type Options struct {
 type Command struct {
 	Show   catalog.ID
 	Decide rules.Decision
+	// Replay is for a command whose answer is not a booking.
+	Replay rules.Replay
 	// Request is the caller's idempotency key, if it gave one.
 	Request rules.Request
 	// Urgent commands go first: they finish sales, where the others begin them.

@@ -123,7 +123,7 @@ func TestCancellingAShowResumesAfterACrash(t *testing.T) {
 		_, err := c.Engine.Do(c.Context(), engine.Command{Show: c.evening, Decide: func(show *rules.Show) (_ *booking.Booking, err error) {
 			for i := 0; i < bookings && err == nil; i++ {
 				var b *booking.Booking
-				if b, err = show.Hold("", &booking.Request{Count: 1}); err == nil {
+				if b, err = show.Hold(rules.Holder{}, &booking.Request{Count: 1}); err == nil {
 					_, err = show.Report(b, booking.Report{ID: b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total})
 				}
 			}

@@ -32,7 +32,7 @@ type Request struct {
 // Receipt remembers a request that was carried out.
 type Receipt struct {
 	Request
-	// Booking is the number of the booking that answers it. Without one, a retry is decided anew.
+	// Booking is the number of the booking or party that answers it. Without one, a retry is decided anew.
 	Booking int64
 	// At is in Unix microseconds.
 	At int64
@@ -44,16 +44,22 @@ const EventNoted booking.EventType = "request.noted"
 // ErrMismatch refuses a request whose key was used for another.
 var ErrMismatch = fault.New(fault.IdempotencyMismatch, "this idempotency key was first used for a different request")
 
-// Decide runs a decision, unless the request was carried out before: then the
-// answer is its booking as that now stands.
-func (s *Show) Decide(request Request, decide Decision) (*booking.Booking, error) {
+// Replay answers a request that was carried out before, given the booking or party that it was about.
+type Replay func(*Show, booking.ID) (*booking.Booking, error)
+
+// Decide runs a decision, unless the request was carried out before. Then replay
+// answers or, if that is nil, the answer is the request's booking as it now stands.
+func (s *Show) Decide(request Request, decide Decision, replay Replay) (*booking.Booking, error) {
+	if replay == nil {
+		replay = (*Show).Booking
+	}
 	receipt, seen := s.receipts[request.Key]
 	seen = seen && s.remembers(receipt)
 	switch {
 	case seen && receipt.Fingerprint != request.Fingerprint:
 		return nil, ErrMismatch
 	case seen && receipt.Booking != 0:
-		return s.Booking(booking.ID{Show: s.ID, Number: receipt.Booking})
+		return replay(s, booking.ID{Show: s.ID, Number: receipt.Booking})
 	}
 	mark := s.Mark()
 	b, err := s.contain(decide)
@@ -67,6 +73,7 @@ func (s *Show) Decide(request Request, decide Decision) (*booking.Booking, error
 		}
 		s.remember(request, answer, mark)
 	}
+	s.makeOffers()
 	return b, err
 }
 
@@ -87,13 +94,15 @@ func (s *Show) remember(request Request, answer *booking.Booking, since Mark) {
 	switch {
 	case answer != nil && len(events) > 0 && events[len(events)-1].Booking == answer.ID:
 		event = &events[len(events)-1]
+	case len(events) > 0 && events[0].Type == booking.EventWaitlistJoined:
+		event = &events[0]
 	case request.Fingerprint != [8]byte{}:
 		event = s.emit(answer, EventNoted, booking.EventDetails{})
 	default:
 		return
 	}
 	event.Request = request
-	s.receipts[request.Key] = Receipt{request, event.Booking.Number, s.now.UnixMicro()}
+	s.receipts[request.Key] = Receipt{request, event.Subject(), s.now.UnixMicro()}
 
 	const sweepEvery = 1 << 14
 	if len(s.receipts)%sweepEvery == 0 {

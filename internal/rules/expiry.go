@@ -8,13 +8,17 @@ import (
 	"github.com/usher-cinema/usher/booking"
 )
 
-// Begin readies the show for decisions at a time, and settles it: lapsed holds expire.
+// Begin readies the show for decisions at a time, and settles it: lapsed holds expire, and waiting parties get their offers.
 // That is a change like any other, so an answer that relies on it waits for its commit.
 func (s *Show) Begin(now time.Time, records *Records) {
 	s.now, s.records = later(now.Truncate(time.Millisecond), s.Clock).In(s.Cinema.Zone), records
-	if s.storedDeadline = s.NextDeadline(); s.storedDeadline.IsZero() || s.storedDeadline.After(s.now) {
-		return
+	if s.storedDeadline = s.NextDeadline(); !s.storedDeadline.IsZero() && !s.storedDeadline.After(s.now) {
+		s.expire()
 	}
+	s.makeOffers()
+}
+
+func (s *Show) expire() {
 	for _, hold := range s.holds() {
 		if !hold.ExpiresAt.After(s.now) {
 			b := hold.Clone()

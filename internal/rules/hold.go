@@ -2,13 +2,14 @@ package rules
 
 import (
 	"reflect"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 )
 
 // Hold takes seats for a buyer: all that the request asks for, or none.
-func (s *Show) Hold(buyer string, r *booking.Request) (*booking.Booking, error) {
+func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 	if r.Seats == nil && r.Count == 0 {
 		return nil, errNoSeats
 	}
@@ -16,22 +17,28 @@ func (s *Show) Hold(buyer string, r *booking.Request) (*booking.Booking, error) 
 	if err != nil {
 		return nil, err
 	}
-	b := &booking.Booking{
-		// Neither term ever falls and the version rises with each hold, so the sum is never repeated.
-		ID:        booking.ID{Show: s.ID, Number: s.now.UnixMicro() + s.Version},
-		Show:      s.ID,
-		Status:    booking.Pending,
-		Buyer:     buyer,
-		Currency:  s.Cinema.Currency,
-		CreatedAt: s.now,
-		ExpiresAt: s.now.Add(s.Cinema.Hold),
+	if err := s.checkHoarding(who, len(seats), 0); err != nil {
+		return nil, err
 	}
+	b := s.newHold(s.nextID(), who, s.Cinema.Hold)
 	if err := s.fill(b, seats, r); err != nil {
 		return nil, err
 	}
 	s.put(nil, b)
 	s.emit(b, booking.EventHeld, booking.EventDetails{Seats: b.Seats})
 	return b, nil
+}
+
+// nextID never repeats, as neither term ever falls and the version rises with each hold or party.
+func (s *Show) nextID() booking.ID {
+	return booking.ID{Show: s.ID, Number: s.now.UnixMicro() + s.Version}
+}
+
+func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.Booking {
+	return &booking.Booking{
+		ID: id, Show: s.ID, Status: booking.Pending, Buyer: who.Buyer, Client: who.Client,
+		Currency: s.Cinema.Currency, CreatedAt: s.now, ExpiresAt: s.now.Add(lasts),
+	}
 }
 
 // Change alters a hold and keeps its deadline. Seats that stay keep their price.
@@ -46,6 +53,9 @@ func (s *Show) Change(hold *booking.Booking, r *booking.Request) (*booking.Booki
 		seats, err = s.pick(r, hold.ID.Number)
 	} else {
 		seats, err = s.find(hold.Seats)
+	}
+	if err == nil && len(seats) > len(hold.Seats) {
+		err = s.checkHoarding(Holder{hold.Buyer, hold.Client}, len(seats), hold.ID.Number)
 	}
 	if err != nil {
 		return nil, err
@@ -83,6 +93,10 @@ func (s *Show) onSale() error {
 	switch end := s.SalesEnd(); {
 	case !s.CancelledAt.IsZero():
 		return errShowCancelled
+	case s.now.Before(s.SalesStart):
+		early := fault.New(fault.NotOnSale, "sales for this show begin on %s", s.SalesStart.Format("2 Jan 2006 at 15:04"))
+		early.RetryAfter = s.SalesStart.Sub(s.now)
+		return early
 	case !s.now.Before(end):
 		return fault.New(fault.SalesClosed, "sales for this show ended on %s", end.Format("2 Jan 2006 at 15:04"))
 	}

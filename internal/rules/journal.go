@@ -9,9 +9,14 @@ import (
 // Journal is what has been decided about a show and not yet committed.
 type Journal struct {
 	Changes []Change
-	Events  []Event
+	Parties []PartyChange
+	// Blocks is set if the blocked seats may have changed.
+	Blocks bool
+	Events []Event
 	// Errands are the work for the outside world that the changes call for.
 	Errands []Errand
+	// Trouble is a policy's failure that no command can be answered with.
+	Trouble error
 }
 
 // Change replaces one booking. Before is nil for a new one.
@@ -27,6 +32,9 @@ type Event struct {
 	// Request is set on the event that records a request's idempotency key.
 	Request Request
 }
+
+// Subject is the number of the booking or the party that the event is about, and 0 for the show itself.
+func (e *Event) Subject() int64 { return max(e.Booking.Number, e.Party.Number) }
 
 // Errand asks a worker to look at something. Asking twice is the same as asking once.
 type Errand struct{ Worker, Subject string }
@@ -65,6 +73,10 @@ func (j *Journal) Net() []Change {
 // put makes after the state of a booking. Nothing may alter it from then on.
 func (s *Show) put(before, after *booking.Booking) *booking.Booking {
 	after.Tally()
+	s.vacancy = s.vacancy || !slices.Equal(SeatsOf(before), SeatsOf(after)) && before != nil
+	if after.Status != booking.Pending {
+		after.Client = "" // an address is kept no longer than it is needed
+	}
 	s.replace(after.ID.Number, before, after)
 	s.journal.Changes = append(s.journal.Changes, Change{before, after})
 	return after
@@ -104,13 +116,14 @@ func (s *Show) sendErrand(worker, subject string) {
 
 // Mark is a point in the journal to go back to.
 type Mark struct {
-	Head                     Head
-	changes, events, errands int
+	Head                              Head
+	changes, parties, events, errands int
+	blocked                           []bool
 }
 
 // Mark returns the present point.
 func (s *Show) Mark() Mark {
-	return Mark{s.Head, len(s.journal.Changes), len(s.journal.Events), len(s.journal.Errands)}
+	return Mark{s.Head, len(s.journal.Changes), len(s.journal.Parties), len(s.journal.Events), len(s.journal.Errands), s.blocked}
 }
 
 // Undo takes back everything decided since the mark.
@@ -125,6 +138,11 @@ func (s *Show) Undo(to Mark) {
 			delete(s.bookings, change.After.ID.Number)
 		}
 	}
+	for _, change := range slices.Backward(j.Parties[to.parties:]) {
+		s.setParty(change.After.ID, change.Before)
+	}
+	s.setBlocked(to.blocked)
+	j.Parties, j.Blocks, s.vacancy = j.Parties[:to.parties], j.Blocks && to.events > 0, true
 	for i := range j.Events[to.events:] {
 		delete(s.receipts, j.Events[to.events+i].Request.Key)
 	}

@@ -67,7 +67,11 @@ var errTooManyAttempts = fault.New(fault.Invalid, "this booking has had %d attem
 
 // extend gives the buyer the payment window, up to the hard cap. It never shortens a hold.
 func (s *Show) extend(b *booking.Booking) {
-	window := min(s.Cinema.PaymentWindow, b.CreatedAt.Add(s.Cinema.MaxHold).Sub(s.now))
+	limit := b.CreatedAt.Add(s.Cinema.MaxHold)
+	if b.Offered {
+		limit = b.CreatedAt.Add(offerLasts + s.Cinema.PaymentWindow)
+	}
+	window := min(s.Cinema.PaymentWindow, limit.Sub(s.now))
 	b.ExpiresAt = later(b.ExpiresAt, s.now.Add(window))
 }
 

@@ -16,6 +16,7 @@ import (
 type Records struct {
 	// A nil value stands for a record that does not exist.
 	Bookings map[booking.ID]*booking.Booking
+	Parties  map[booking.ID]*booking.Party
 	Coupons  map[string]*catalog.Coupon
 	// Allowances are by the key of their claims.
 	Allowances map[string]*Allowance
@@ -30,6 +31,7 @@ type Records struct {
 // Wanted lists the records to fetch, perhaps with repeats.
 type Wanted struct {
 	Bookings   []booking.ID
+	Parties    []booking.ID
 	Coupons    []string
 	Allowances []string
 	// Reported ids were taken to be new, so the decisions stand if they are.
@@ -37,7 +39,9 @@ type Wanted struct {
 }
 
 // Blocking reports whether some decision could not be made.
-func (w *Wanted) Blocking() bool { return len(w.Bookings)+len(w.Coupons)+len(w.Allowances) > 0 }
+func (w *Wanted) Blocking() bool {
+	return len(w.Bookings)+len(w.Parties)+len(w.Coupons)+len(w.Allowances) > 0
+}
 
 // errWanted ends a decision that will be made again.
 var errWanted = errors.New("a record must be fetched first")
@@ -46,6 +50,7 @@ var errWanted = errors.New("a record must be fetched first")
 func NewRecords() *Records {
 	return &Records{
 		Bookings:   map[booking.ID]*booking.Booking{},
+		Parties:    map[booking.ID]*booking.Party{},
 		Coupons:    map[string]*catalog.Coupon{},
 		Allowances: map[string]*Allowance{},
 		Reported:   map[string]booking.ID{},

@@ -19,31 +19,66 @@ func (s *Show) pick(r *booking.Request, own int64) (seats []int, err error) {
 	if err := s.onSale(); err != nil {
 		return nil, err
 	}
-	switch count := max(len(r.Seats), r.Count); {
-	case r.Seats != nil && (r.Count != 0 || r.Class != "" || r.Wheelchairs != 0):
+	if r.Seats != nil && (r.Count != 0 || r.Class != "" || r.Wheelchairs != 0) {
 		return nil, fault.New(fault.Invalid, "give either seats, or a count with its class and wheelchairs")
-	case count <= 0:
-		return nil, errNoSeats
-	case count > s.Cinema.MaxSeats:
-		return nil, fault.New(fault.TooManySeats, "a booking can have at most %d seats, not %d", s.Cinema.MaxSeats, count)
-	case r.Seats != nil:
-		seats, err = s.find(r.Seats)
-	default:
-		seats, err = s.allocate(r, own)
 	}
-	if err != nil {
+	if err := s.checkCount(max(len(r.Seats), r.Count)); err != nil {
 		return nil, err
 	}
+	if r.Seats == nil {
+		return s.allocate(r, s.takenBeside(own))
+	}
+	if seats, err = s.find(r.Seats); err == nil {
+		err = s.checkFree(seats, own)
+	}
+	// A hold may keep the seats that it has, whatever has happened around them since.
+	if err == nil && !s.hasExactly(own, seats) {
+		err = s.checkPicked(seats, own)
+	}
+	return seats, err
+}
+
+func (s *Show) checkCount(count int) error {
+	switch {
+	case count <= 0:
+		return errNoSeats
+	case count > s.Cinema.MaxSeats:
+		return fault.New(fault.TooManySeats, "a booking can have at most %d seats, not %d", s.Cinema.MaxSeats, count)
+	}
+	return nil
+}
+
+func (s *Show) checkFree(seats []int, own int64) error {
 	var taken []string
 	for _, i := range seats {
-		if s.taken[i] && s.owner[i] != own {
+		if !s.freeFor(i, own) {
 			taken = append(taken, s.Plan.Seats()[i].ID)
 		}
 	}
 	if taken != nil {
-		return nil, seatError(fault.SeatsTaken, "already taken: ", taken)
+		return seatError(fault.SeatsTaken, "already taken: ", taken)
 	}
-	return seats, nil
+	return nil
+}
+
+func (s *Show) freeFor(seat int, own int64) bool {
+	return !s.taken[seat] || own != 0 && s.owner[seat] == own
+}
+
+func (s *Show) hasExactly(own int64, seats []int) bool {
+	return own != 0 && len(seats) == len(s.bookings[own].Seats) && !slices.ContainsFunc(seats, func(i int) bool { return s.owner[i] != own })
+}
+
+// takenBeside is which seats are taken, other than by the hold with the number own. The caller must not change it.
+func (s *Show) takenBeside(own int64) []bool {
+	if own == 0 {
+		return s.taken
+	}
+	taken := make([]bool, len(s.taken))
+	for i := range taken {
+		taken[i] = !s.freeFor(i, own)
+	}
+	return taken
 }
 
 // find returns the sorted positions of named seats.
@@ -74,7 +109,7 @@ func seatError(code fault.Code, lead string, seats []string) error {
 	return &fault.Error{Code: code, Message: lead + strings.Join(seats, ", "), Seats: seats}
 }
 
-func (s *Show) allocate(r *booking.Request, own int64) ([]int, error) {
+func (s *Show) allocate(r *booking.Request, taken []bool) ([]int, error) {
 	if r.Wheelchairs < 0 || r.Wheelchairs > r.Count {
 		return nil, fault.New(fault.Invalid, "wheelchairs must be between 0 and the count")
 	}
@@ -82,22 +117,17 @@ func (s *Show) allocate(r *booking.Request, own int64) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	taken := s.taken
-	if own != 0 {
-		taken = make([]bool, len(s.taken))
-		for i, owner := range s.owner {
-			taken[i] = owner != 0 && owner != own
-		}
-	}
+	// The allocator gets a copy, so that a faulty one cannot spoil the show for later commands.
 	seats := s.policies.Allocator.Allocate(seating.Request{
-		Plan: s.Plan, Taken: taken, Count: r.Count, Class: class, Wheelchairs: r.Wheelchairs,
+		Plan: s.Plan, Taken: slices.Clone(taken), Count: r.Count, Class: class, Wheelchairs: r.Wheelchairs,
 	})
 	if len(seats) == 0 {
 		return nil, fault.New(fault.NoSeatsTogether, "no %d suitable seats are free side by side", r.Count)
 	}
 	seats = slices.Clone(seats)
 	slices.Sort(seats)
-	if seats = slices.Compact(seats); len(seats) != r.Count || seats[0] < 0 || seats[len(seats)-1] >= len(taken) {
+	unfit := func(i int) bool { return i < 0 || i >= len(taken) || taken[i] }
+	if seats = slices.Compact(seats); len(seats) != r.Count || slices.ContainsFunc(seats, unfit) {
 		return nil, fmt.Errorf("the allocator chose the seats %v for a party of %d", seats, r.Count)
 	}
 	return seats, nil

@@ -61,7 +61,12 @@ type Show struct {
 	taken  []bool
 	status []booking.SeatStatus
 
+	// blocked is nil, or has an entry for each seat. A blocked seat counts as taken.
+	blocked    []bool
 	takenCount int
+	// waiting is the waitlist, the earliest first. vacancy is set if a party may fit that did not before.
+	waiting []*booking.Party
+	vacancy bool
 	// bookings has every hold, and other bookings for as long as the journal has them.
 	// A booking is never altered once it is here.
 	bookings map[int64]*booking.Booking
@@ -97,6 +102,10 @@ type Update struct {
 	Owners map[string]int64
 	// Bookings are the holds on a first load, and afterwards whatever has changed.
 	Bookings []*booking.Booking
+	// Parties are likewise those who wait, or those who have changed.
+	Parties []*booking.Party
+	// Blocked lists the seats that are off sale. Only a first load has it.
+	Blocked  []string
 	Receipts []Receipt
 }
 
@@ -124,6 +133,19 @@ func (s *Show) CatchUp(u Update) {
 			s.bookings[b.ID.Number] = b
 		}
 	}
+	for _, p := range u.Parties {
+		s.setParty(p.ID, p)
+	}
+	if len(u.Blocked) > 0 {
+		blocked := make([]bool, len(s.taken))
+		for _, seat := range u.Blocked {
+			if i, ok := s.Plan.Find(seat); ok {
+				blocked[i] = true
+			}
+		}
+		s.setBlocked(blocked)
+	}
+	s.vacancy = true
 	for _, receipt := range u.Receipts {
 		s.receipts[receipt.Key] = receipt
 	}
@@ -133,7 +155,10 @@ func (s *Show) setSeat(i int, owner int64, status booking.SeatStatus) {
 	if s.taken[i] {
 		s.takenCount--
 	}
-	s.owner[i], s.taken[i], s.status[i] = owner, owner != 0, status
+	if owner == 0 && s.blocked != nil && s.blocked[i] {
+		status = booking.Blocked
+	}
+	s.owner[i], s.taken[i], s.status[i] = owner, status != booking.Available, status
 	if s.taken[i] {
 		s.takenCount++
 	}
@@ -171,7 +196,7 @@ func SeatsOf(b *booking.Booking) []string {
 // Now is the time of the decision under way.
 func (s *Show) Now() time.Time { return s.now }
 
-// Taken is how many seats are held or booked.
+// Taken is how many seats are held, booked or blocked.
 func (s *Show) Taken() int { return s.takenCount }
 
 // Together is the largest party that can still sit side by side.
@@ -183,5 +208,5 @@ func (s *Show) Weight() int {
 	if s.snapshot != nil {
 		perSeat += 150 // the encoded seat map
 	}
-	return 2000 + perSeat*len(s.owner) + 700*len(s.bookings) + 70*len(s.receipts)
+	return 2000 + perSeat*len(s.owner) + 700*len(s.bookings) + 300*len(s.waiting) + 70*len(s.receipts)
 }

@@ -15,7 +15,7 @@ func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *bookin
 		if !c.Reaches(show.Cinema.ID) {
 			return nil, ErrOtherCinema
 		}
-		return show.Hold(c.Buyer, r)
+		return show.Hold(c.holder(), r)
 	}}, "hold", r)
 }
 

@@ -33,6 +33,8 @@ type Caller struct {
 	Name string
 	// Buyer, if set, owns new holds, and reaches no bookings but their own.
 	Buyer string
+	// Client stands for the network address of a member of the public, and is empty for a trusted caller.
+	Client string
 	// Cinemas, if any, are the only ones reached.
 	Cinemas []catalog.ID
 	// Key is the request's idempotency key, if it has one.
@@ -46,6 +48,8 @@ func CheckBuyer(reference string) error {
 	}
 	return rules.CheckText("the buyer's reference", reference, maxReferenceLength)
 }
+
+func (c *Caller) holder() rules.Holder { return rules.Holder{Buyer: c.Buyer, Client: c.Client} }
 
 // Reaches reports whether the caller may act at a cinema.
 func (c *Caller) Reaches(cinema catalog.ID) bool {

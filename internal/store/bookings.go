@@ -21,6 +21,8 @@ type bookingDetails struct {
 	Coupon  string          `json:"coupon,omitempty"`
 	Loyalty catalog.Percent `json:"loyalty,omitempty"`
 	Claims  []booking.Claim `json:"claims,omitempty"`
+	Client  string          `json:"client,omitempty"`
+	Offered bool            `json:"offered,omitempty"`
 }
 
 func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking) {
@@ -29,7 +31,7 @@ func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking) {
 		account = ""
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		encode(&bookingDetails{b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims}))
+		encode(&bookingDetails{b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered}))
 }
 
 // Booking reads a booking of a show as it is stored, which for a hold may be past its deadline.
@@ -50,6 +52,9 @@ func (t *SaleTx) holds(ctx context.Context, show *catalog.Show) ([]*booking.Book
 }
 
 func readBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, numbers []int64) ([]*booking.Booking, error) {
+	if len(numbers) == 0 {
+		return nil, nil
+	}
 	return queryBookings(ctx, r, show, "number = ANY($2)", numbers)
 }
 
@@ -66,6 +71,7 @@ func queryBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, cond
 		var d bookingDetails
 		err := json.Unmarshal(stored, &d)
 		b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims = d.Lines, d.Contact, d.Coupon, d.Loyalty, d.Claims
+		b.Client, b.Offered = d.Client, d.Offered
 		b.CreatedAt, b.ExpiresAt = sqldb.Time(created, show.Cinema.Zone), sqldb.Time(expires, show.Cinema.Zone)
 		return err
 	}, "SELECT number, status, buyer, created_at, expires_at, details FROM bookings WHERE show_id = $1 AND "+condition, int64(show.ID), arg)

@@ -83,9 +83,13 @@ var strays = []struct{ breach, sql string }{
 		(SELECT show_id FROM show_seats UNION SELECT show_id FROM bookings) AS sold WHERE NOT EXISTS (SELECT 1 FROM shows WHERE id = show_id)`},
 	{"has no head", "SELECT id FROM shows WHERE NOT EXISTS (SELECT 1 FROM show_heads WHERE show_id = id)"},
 	{"has a count of taken seats that is not the number of its taken seats", `SELECT show_id FROM show_heads
-		WHERE taken <> (SELECT count(*) FROM show_seats WHERE show_seats.show_id = show_heads.show_id)`},
+		WHERE taken <> (SELECT count(*) FROM show_seats WHERE show_seats.show_id = show_heads.show_id) + (
+			SELECT count(*) FROM blocks WHERE blocks.show_id = show_heads.show_id AND NOT EXISTS
+			(SELECT 1 FROM show_seats WHERE show_seats.show_id = blocks.show_id AND show_seats.seat = blocks.seat))`},
 	{"has an event later than its version", `SELECT show_id FROM show_heads
 		WHERE version < (SELECT max(number) FROM events WHERE events.show_id = show_heads.show_id)`},
+	{"has a waitlist offer without its booking", `SELECT DISTINCT show_id FROM waitlist WHERE status = 'offered' AND NOT EXISTS
+		(SELECT 1 FROM bookings WHERE bookings.show_id = waitlist.show_id AND bookings.number = waitlist.number)`},
 	{"has a payment without a booking", `SELECT DISTINCT show_id FROM payments WHERE NOT EXISTS
 		(SELECT 1 FROM bookings WHERE bookings.show_id = payments.show_id AND bookings.number = payments.booking)`},
 	{"has a refund without a payment that succeeded", `SELECT DISTINCT show_id FROM refunds WHERE NOT EXISTS

@@ -161,7 +161,7 @@ func (t *CatalogTx) LockSales(ctx context.Context, shows []catalog.ID) (map[cata
 		sales[id] = ShowSales{Taken: sales[id].Taken, Booked: true}
 		return err
 	}, `SELECT show_id FROM show_heads WHERE show_id = ANY($1)
-		AND (SELECT 1 FROM bookings WHERE bookings.show_id = show_heads.show_id LIMIT 1) = 1`, ids)
+		AND (taken > 0 OR (SELECT 1 FROM bookings WHERE bookings.show_id = show_heads.show_id LIMIT 1) = 1)`, ids)
 }
 
 func sortedIDs(ids []catalog.ID) []int64 {

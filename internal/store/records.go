@@ -33,20 +33,21 @@ func (t *SaleTx) FetchReported(ctx context.Context, records *rules.Records) (kno
 // Fetch reads the other records that decisions want. The shows' journals must be empty.
 func (t *SaleTx) Fetch(ctx context.Context, shows []*rules.Show, records *rules.Records) error {
 	wanted := records.Wanted
-	numbers := map[catalog.ID][]int64{}
-	for _, id := range wanted.Bookings {
-		numbers[id.Show], records.Bookings[id] = append(numbers[id.Show], id.Number), nil
-	}
+	bookingNumbers, partyNumbers := byShow(wanted.Bookings, records.Bookings), byShow(wanted.Parties, records.Parties)
 	for _, show := range shows {
-		if numbers[show.ID] == nil {
-			continue
-		}
-		bookings, err := readBookings(ctx, t.tx, show.Show, numbers[show.ID])
+		bookings, err := readBookings(ctx, t.tx, show.Show, bookingNumbers[show.ID])
 		if err != nil {
 			return err
 		}
 		for _, b := range bookings {
 			records.Bookings[b.ID] = b
+		}
+		parties, err := t.parties(ctx, show.Show, partyNumbers[show.ID])
+		if err != nil {
+			return err
+		}
+		for _, p := range parties {
+			records.Parties[p.ID] = p
 		}
 	}
 	if err := t.fetchCoupons(ctx, wanted.Coupons, records.Coupons); err != nil {
@@ -56,6 +57,15 @@ func (t *SaleTx) Fetch(ctx context.Context, shows []*rules.Show, records *rules.
 		return nil // these may want more allowances, and all must be locked in one go to be locked in order
 	}
 	return readAllowances(ctx, t.tx, slices.Compact(slices.Sorted(slices.Values(wanted.Allowances))), t.lock != NoLock, records.Allowances)
+}
+
+// byShow groups the numbers of ids, and enters each in records as not existing until it is found.
+func byShow[T any](ids []booking.ID, records map[booking.ID]*T) map[catalog.ID][]int64 {
+	numbers := map[catalog.ID][]int64{}
+	for _, id := range ids {
+		numbers[id.Show], records[id] = append(numbers[id.Show], id.Number), nil
+	}
+	return numbers
 }
 
 func (t *SaleTx) fetchCoupons(ctx context.Context, codes []string, into map[string]*catalog.Coupon) error {

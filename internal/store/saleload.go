@@ -3,8 +3,8 @@ package store
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -26,9 +26,17 @@ func (t *SaleTx) Load(ctx context.Context, id catalog.ID, head rules.Head, polic
 		if update.Bookings, err = t.holds(ctx, facts); err != nil {
 			return nil, err
 		}
-		if update.Receipts, _, err = t.eventsSince(ctx, id, 0, now.Add(-rules.KeyLifetime).UnixMicro()); err != nil {
+		if update.Parties, err = t.waiting(ctx, facts); err != nil {
 			return nil, err
 		}
+		if update.Blocked, err = t.blocks(ctx, id); err != nil {
+			return nil, err
+		}
+		recent, err := t.eventsSince(ctx, id, 0, now.Add(-rules.KeyLifetime).UnixMicro())
+		if err != nil {
+			return nil, err
+		}
+		update.Receipts = recent.receipts
 	}
 	show := rules.NewShow(facts, policies)
 	show.CatchUp(update)
@@ -37,15 +45,19 @@ func (t *SaleTx) Load(ctx context.Context, id catalog.ID, head rules.Head, polic
 
 // CatchUp brings a show up to its stored head, by the events that it has missed.
 func (t *SaleTx) CatchUp(ctx context.Context, show *rules.Show, head rules.Head) error {
-	receipts, touched, err := t.eventsSince(ctx, show.ID, show.Version, 0)
+	missed, err := t.eventsSince(ctx, show.ID, show.Version, 0)
 	if err != nil {
 		return err
 	}
-	bookings, err := readBookings(ctx, t.tx, show.Show, touched)
-	if err == nil {
-		show.CatchUp(rules.Update{Head: head, Bookings: bookings, Receipts: receipts})
+	update := rules.Update{Head: head, Receipts: missed.receipts}
+	if update.Bookings, err = readBookings(ctx, t.tx, show.Show, missed.subjects); err != nil {
+		return err
 	}
-	return err
+	if update.Parties, err = t.parties(ctx, show.Show, missed.parties); err != nil {
+		return err
+	}
+	show.CatchUp(update)
+	return nil
 }
 
 func (t *SaleTx) owners(ctx context.Context, show catalog.ID) (map[string]int64, error) {
@@ -59,27 +71,34 @@ func (t *SaleTx) owners(ctx context.Context, show catalog.ID) (map[string]int64,
 	}, "SELECT seat, booking FROM show_seats WHERE show_id = $1", int64(show))
 }
 
-// eventsSince returns the receipts that a show's later events carry, and the bookings that they are about.
-func (t *SaleTx) eventsSince(ctx context.Context, show catalog.ID, version, at int64) (receipts []rules.Receipt, bookings []int64, err error) {
-	touched := map[int64]bool{}
+// history is the receipts that some events carry, and the numbers of what they are about, with repeats.
+type history struct {
+	receipts          []rules.Receipt
+	subjects, parties []int64
+}
+
+func (t *SaleTx) eventsSince(ctx context.Context, show catalog.ID, version, at int64) (h history, err error) {
 	err = t.tx.Query(ctx, func(row sqldb.Row) error {
 		var receipt rules.Receipt
+		var kind string
 		var request []byte
-		if err := row.Scan(&receipt.Booking, &receipt.At, &request); err != nil {
+		if err := row.Scan(&kind, &receipt.Booking, &receipt.At, &request); err != nil {
 			return err
 		}
-		touched[receipt.Booking] = true
+		if h.subjects = append(h.subjects, receipt.Booking); strings.HasPrefix(kind, "waitlist.") {
+			h.parties = append(h.parties, receipt.Booking)
+		}
 		switch len(request) {
 		case 0:
 		case len(receipt.Key) + len(receipt.Fingerprint):
 			copy(receipt.Fingerprint[:], request[copy(receipt.Key[:], request):])
-			receipts = append(receipts, receipt)
+			h.receipts = append(h.receipts, receipt)
 		default:
 			return fmt.Errorf("an event of show %s has a damaged request", show)
 		}
 		return nil
-	}, "SELECT booking, at, request FROM events WHERE show_id = $1 AND number > $2 AND at >= $3 ORDER BY number", int64(show), version, at)
-	return receipts, slices.Collect(maps.Keys(touched)), err
+	}, "SELECT type, booking, at, request FROM events WHERE show_id = $1 AND number > $2 AND at >= $3 ORDER BY number", int64(show), version, at)
+	return h, err
 }
 
 // encodeRequest is never nil, which would be stored as NULL.

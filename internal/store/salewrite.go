@@ -14,7 +14,7 @@ var (
 	advanceHeads = sqldb.Upsert("show_heads", "show_id", "version revised clock cancelled_at next_deadline taken together", headGuard)
 	// SQLite rewrites an index whenever its column is set, and most commits leave the next deadline alone.
 	advanceHeadsOnly = &sqldb.Bulk{Table: advanceHeads.Table, Columns: advanceHeads.Columns,
-		OnConflict: sqldb.Upsert("show_heads", "show_id", "version clock cancelled_at taken together", headGuard).OnConflict}
+		OnConflict: sqldb.Upsert("show_heads", "show_id", "version revised clock cancelled_at taken together", headGuard).OnConflict}
 	freeSeats      = sqldb.Delete("show_seats", "show_id seat booking")
 	takeSeats      = sqldb.Insert("show_seats", "show_id seat booking")
 	insertBookings = sqldb.Insert("bookings", "show_id number "+bookingColumns)
@@ -24,12 +24,12 @@ var (
 	insertLedger = sqldb.Insert("ledger", "show_id event booking payment type amount currency at")
 )
 
-const headGuard = "show_heads.version < excluded.version AND show_heads.revised = excluded.revised"
+const headGuard = "show_heads.version < excluded.version AND show_heads.revised <= excluded.revised"
 
 // saleRows gathers a batch's rows, table by table.
 type saleRows struct {
 	heads, freed, taken, newBookings, bookings, payments, refunds, events, ledger *sqldb.Rows
-	headsOnly, released, reserved                                                 *sqldb.Rows
+	headsOnly, parties, released, reserved                                        *sqldb.Rows
 	jobs                                                                          jobRows
 }
 
@@ -51,16 +51,21 @@ func (t *SaleTx) Write(ctx context.Context, shows []*rules.Show, records *rules.
 		newBookings: insertBookings.Room(events), bookings: updateBookings.Rows(),
 		payments: upsertPayments.Rows(), refunds: upsertRefunds.Rows(),
 		events: insertEvents.Room(events), ledger: insertLedger.Rows(),
-		released: deleteReservations.Rows(), reserved: insertReservations.Rows(),
+		released: deleteReservations.Rows(), reserved: insertReservations.Rows(), parties: upsertParties.Rows(),
 	}
 	for _, show := range shows {
 		if show.Changed() {
 			r.addShow(show)
 			r.jobs.addJournal(show, subscriptions)
 		}
+		if show.Journal().Blocks {
+			if err := t.replaceBlocks(ctx, show); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return r.jobs.receivers, t.tx.Apply(ctx, r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
-		r.events, r.ledger, allowanceRows(records), r.released, r.reserved, r.jobs.deliveryRows(), r.jobs.errandRows())
+		r.parties, r.events, r.ledger, allowanceRows(records), r.released, r.reserved, r.jobs.deliveryRows(), r.jobs.errandRows())
 }
 
 func (r *saleRows) addShow(show *rules.Show) {
@@ -76,9 +81,10 @@ func (r *saleRows) addShow(show *rules.Show) {
 	for _, change := range journal.Net() {
 		r.addChange(id, change)
 	}
+	addParties(r.parties, journal.Parties)
 	for i := range journal.Events {
 		e := &journal.Events[i]
-		r.events.Add(id, e.Number, string(e.Type), e.At.UnixMicro(), e.Booking.Number, encode(&e.EventDetails), encodeRequest(&e.Request))
+		r.events.Add(id, e.Number, string(e.Type), e.At.UnixMicro(), e.Subject(), encode(&e.EventDetails), encodeRequest(&e.Request))
 		if e.Moved != 0 {
 			r.ledger.Add(id, e.Number, e.Booking.Number, e.Payment.Number, string(e.Type), e.Moved,
 				e.After.Payment(e.Payment).Currency, e.At.UnixMicro())

@@ -12,12 +12,13 @@ var (
 		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventCancelled,
 		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed,
 		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
-		booking.EventRefundWithheld, booking.EventShowCancelled,
+		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventWaitlistOffered,
 	}
 	noisyTypes = []booking.EventType{
 		booking.EventHeld, booking.EventChanged,
 		booking.EventPaymentStarted, booking.EventPaymentOpened, booking.EventPaymentClosed,
-		booking.EventRefundSent,
+		booking.EventRefundSent, booking.EventWaitlistJoined, booking.EventWaitlistLeft,
+		booking.EventSeatsBlocked, booking.EventSeatsUnblocked,
 	}
 )
 

@@ -111,6 +111,25 @@ CREATE TABLE show_seats (
     PRIMARY KEY (show_id, seat)
 ) {{.Clustered}};
 
+-- The seats that are off sale.
+CREATE TABLE blocks (
+    show_id BIGINT NOT NULL,
+    seat    {{.Text}} NOT NULL,
+    PRIMARY KEY (show_id, seat)
+) {{.Clustered}};
+
+-- A party that has had an offer shares its number with the booking that was offered.
+CREATE TABLE waitlist (
+    show_id    BIGINT NOT NULL,
+    number     BIGINT NOT NULL,
+    status     TEXT NOT NULL, -- waiting, offered or left
+    buyer      TEXT NOT NULL,
+    client     TEXT NOT NULL, -- stands for a network address, while the party waits
+    created_at BIGINT NOT NULL,
+    wish       TEXT NOT NULL, -- JSON: booking.Wish
+    PRIMARY KEY (show_id, number)
+) {{.Clustered}};
+
 CREATE TABLE bookings (
     show_id    BIGINT NOT NULL,
     number     BIGINT NOT NULL, -- rises with the clock
@@ -131,7 +150,7 @@ CREATE TABLE events (
     number  BIGINT NOT NULL,
     type    TEXT NOT NULL,
     at      BIGINT NOT NULL,
-    booking BIGINT NOT NULL,
+    booking BIGINT NOT NULL, -- or the waiting party, or 0
     details TEXT NOT NULL,  -- JSON: seats, amount and reason, if any
     request BYTEA NOT NULL, -- digests of the idempotency key and the request, on a request's last event
     PRIMARY KEY (show_id, number)

@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// Holder is who asks for seats.
+type Holder struct {
+	// Buyer is empty for a trusted caller that acts for nobody in particular.
+	Buyer string
+	// Client stands for the network address of a member of the public.
+	Client string
+}
+
+// checkHoarding bounds the seats of this show that one buyer, and one address, has on hold or waits
+// for. The hold with the number own does not count, as the seats that are asked for replace it.
+func (s *Show) checkHoarding(who Holder, seats int, own int64) error {
+	if who == (Holder{}) {
+		return nil
+	}
+	byBuyer, byClient, relief := seats, seats, s.Cinema.Hold
+	count := func(buyer, client string, n int) bool {
+		sameBuyer, sameClient := who.Buyer != "" && buyer == who.Buyer, who.Client != "" && client == who.Client
+		if sameBuyer {
+			byBuyer += n
+		}
+		if sameClient {
+			byClient += n
+		}
+		return sameBuyer || sameClient
+	}
+	for number, b := range s.bookings {
+		if b.Status == booking.Pending && number != own && count(b.Buyer, b.Client, len(b.Seats)) {
+			relief = min(relief, b.ExpiresAt.Sub(s.now))
+		}
+	}
+	for _, p := range s.waiting {
+		count(p.Buyer, p.Client, p.Count)
+	}
+	perBuyer, perAddress := s.Cinema.HoldLimits(len(s.taken))
+	var refusal *fault.Error
+	switch {
+	case who.Buyer != "" && byBuyer > perBuyer:
+		refusal = fault.New(fault.RateLimited, "one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer)
+	case who.Client != "" && byClient > perAddress:
+		refusal = fault.New(fault.RateLimited, "too many seats of this show are on hold from your network: try again in a few minutes")
+	default:
+		return nil
+	}
+	refusal.RetryAfter = max(relief, time.Second)
+	return refusal
+}

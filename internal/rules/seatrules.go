@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// checkPicked applies the cinema's rules to seats that were picked by hand, given by their sorted
+// positions. The seats of the hold with the number own count as free, as the pick replaces them.
+func (s *Show) checkPicked(picked []int, own int64) error {
+	plan := s.Plan.Seats()
+	var companions, stranded []string
+	for _, i := range picked {
+		if plan[i].Kind == catalog.Companion && s.keptForWheelchair(i, picked) {
+			companions = append(companions, plan[i].ID)
+		}
+	}
+	if companions != nil {
+		return seatError(fault.CompanionSeat, "sold only with the wheelchair space beside it: ", companions)
+	}
+	if !s.Cinema.NoLoneSeats {
+		return nil
+	}
+	for _, seat := range s.stranded(picked, own) {
+		stranded = append(stranded, plan[seat].ID)
+	}
+	if stranded != nil {
+		return seatError(fault.LoneSeat, "that would leave a seat on its own: ", stranded)
+	}
+	return nil
+}
+
+// neighbours returns the positions directly beside a seat.
+func (s *Show) neighbours(i int) (beside []int) {
+	plan := s.Plan.Seats()
+	if i > 0 && plan[i].Joined {
+		beside = append(beside, i-1)
+	}
+	if i+1 < len(plan) && plan[i+1].Joined {
+		beside = append(beside, i+1)
+	}
+	return beside
+}
+
+func (s *Show) keptForWheelchair(companion int, picked []int) bool {
+	if !s.now.Before(s.Start.Add(-s.Cinema.CompanionRelease)) {
+		return false
+	}
+	spaces := slices.DeleteFunc(s.neighbours(companion), func(i int) bool { return s.Plan.Seats()[i].Kind != catalog.Wheelchair })
+	return len(spaces) > 0 && !slices.ContainsFunc(spaces, func(i int) bool { return slices.Contains(picked, i) })
+}
+
+// stranded returns the ordinary seats that a pick leaves free with no free seat beside them.
+// Where the pick takes all but one of a stretch, it could not have done better, and that one is let go.
+func (s *Show) stranded(picked []int, own int64) (lone []int) {
+	plan := s.Plan.Seats()
+	open := func(i int) bool { return plan[i].Kind == catalog.Standard && s.freeFor(i, own) }
+	for end, n := 0, 0; n < len(picked); n++ {
+		start := picked[n]
+		if start < end || !open(start) {
+			continue
+		}
+		for start > 0 && plan[start].Joined && open(start-1) {
+			start--
+		}
+		for end = start + 1; end < len(plan) && plan[end].Joined && open(end); {
+			end++
+		}
+		var left []int
+		for i := start; i < end; i++ {
+			if !slices.Contains(picked, i) {
+				left = append(left, i)
+			}
+		}
+		for _, i := range left {
+			if len(left) > 1 && !slices.Contains(left, i-1) && !slices.Contains(left, i+1) {
+				lone = append(lone, i)
+			}
+		}
+	}
+	return lone
+}

@@ -1,0 +1,21 @@
+package sales
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/rules"
+)
+
+// Block takes free seats of a show off sale, or with blocked false puts them back, for the waitlist first.
+func (s *Service) Block(ctx context.Context, c Caller, id catalog.ID, seats []string, blocked bool) error {
+	_, err := s.Act(ctx, c, engine.Command{Show: id, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		if !c.Reaches(show.Cinema.ID) {
+			return nil, ErrOtherCinema
+		}
+		return nil, show.Block(seats, blocked)
+	}}, "block", seats, blocked)
+	return err
+}

@@ -1,0 +1,27 @@
+package store
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+var insertBlocks = sqldb.Insert("blocks", "show_id seat")
+
+func (t *SaleTx) blocks(ctx context.Context, show catalog.ID) ([]string, error) {
+	return sqldb.List(ctx, t.tx, func(row sqldb.Row, seat *string) error { return row.Scan(seat) },
+		"SELECT seat FROM blocks WHERE show_id = $1", int64(show))
+}
+
+func (t *SaleTx) replaceBlocks(ctx context.Context, show *rules.Show) error {
+	if _, err := t.tx.Exec(ctx, "DELETE FROM blocks WHERE show_id = $1", int64(show.ID)); err != nil {
+		return err
+	}
+	rows := insertBlocks.Rows()
+	for _, seat := range show.Blocked() {
+		rows.Add(int64(show.ID), seat)
+	}
+	return t.tx.Apply(ctx, rows)
+}

@@ -1,0 +1,48 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+var upsertParties = sqldb.Upsert("waitlist", "show_id number", "status buyer client created_at wish", "waitlist.status = 'waiting'")
+
+// addParties writes the last state of each party that a journal changes.
+func addParties(rows *sqldb.Rows, changes []rules.PartyChange) {
+	last := make(map[booking.ID]*booking.Party, len(changes))
+	for _, change := range changes {
+		last[change.After.ID] = change.After
+	}
+	for id, p := range last {
+		rows.Add(int64(id.Show), id.Number, string(p.Status), p.Buyer, p.Client, p.CreatedAt.UnixMicro(), encode(&p.Wish))
+	}
+}
+
+func (t *SaleTx) waiting(ctx context.Context, show *catalog.Show) ([]*booking.Party, error) {
+	return t.queryParties(ctx, show, "status = $2", string(booking.PartyWaiting))
+}
+
+func (t *SaleTx) parties(ctx context.Context, show *catalog.Show, numbers []int64) ([]*booking.Party, error) {
+	if len(numbers) == 0 {
+		return nil, nil
+	}
+	return t.queryParties(ctx, show, "number = ANY($2)", numbers)
+}
+
+func (t *SaleTx) queryParties(ctx context.Context, show *catalog.Show, condition string, arg any) ([]*booking.Party, error) {
+	return sqldb.List(ctx, t.tx, func(row sqldb.Row, into **booking.Party) error {
+		p := &booking.Party{ID: booking.ID{Show: show.ID}, Show: show.ID}
+		var created int64
+		var wish []byte
+		if err := row.Scan(&p.ID.Number, &p.Status, &p.Buyer, &p.Client, &created, &wish); err != nil {
+			return err
+		}
+		*into, p.CreatedAt = p, sqldb.Time(created, show.Cinema.Zone)
+		return json.Unmarshal(wish, &p.Wish)
+	}, "SELECT number, status, buyer, client, created_at, wish FROM waitlist WHERE show_id = $1 AND "+condition+" ORDER BY number", int64(show.ID), arg)
+}
