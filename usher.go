@@ -14,9 +14,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/api"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/routes"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/notify"
@@ -64,6 +64,9 @@ type Usher struct {
 // Open connects to a SQLite file or a postgres:// URL, creates or migrates its schema,
 // and starts the background work. The context bounds only the opening.
 func Open(ctx context.Context, database string, o Options) (*Usher, error) {
+	if err := o.checkURLs(); err != nil {
+		return nil, err
+	}
 	st, err := store.Open(ctx, database)
 	if err != nil {
 		return nil, err
@@ -79,14 +82,10 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 		return nil, err
 	}
 	a.Start()
-	return &Usher{app: a, close: sync.OnceValue(a.Close), handler: sync.OnceValue(func() http.Handler {
-		mux := http.NewServeMux()
-		api.Register(mux, a)
-		return mux
-	})}, nil
+	return &Usher{app: a, close: sync.OnceValue(a.Close), handler: sync.OnceValue(func() http.Handler { return routes.All(a) })}, nil
 }
 
-// Handler serves the JSON API and its docs. Mount it at the root of a host.
+// Handler serves the shop, the JSON API and its docs. Mount it at the root of a host.
 func (u *Usher) Handler() http.Handler { return u.handler() }
 
 // Drain ends the live seat streams and fails /readyz, and leaves all else working.

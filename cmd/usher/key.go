@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -26,6 +28,9 @@ type keyCreateCommand struct {
 }
 
 func (c keyCreateCommand) Run(ctx context.Context) error {
+	if c.Rights != nil && len(c.Rights) == 0 {
+		return errors.New("--rights is empty: name some, or leave it out for all")
+	}
 	st, err := c.open(ctx)
 	if err != nil {
 		return err
@@ -79,11 +84,15 @@ func (c keyListCommand) Run(ctx context.Context) error {
 	return table.Flush()
 }
 
-func orAll[T any](items []T) any {
+func orAll[T any](items []T) string {
 	if len(items) == 0 {
 		return "all"
 	}
-	return items
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = fmt.Sprint(item)
+	}
+	return strings.Join(names, ",")
 }
 
 type keyRevokeCommand struct {

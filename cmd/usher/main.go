@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -14,6 +15,7 @@ import (
 )
 
 type commands struct {
+	Demo   demoCommand   `cmd:"" help:"Serve sample cinemas with pretend payments, on data that is thrown away."`
 	Serve  serveCommand  `cmd:"" help:"Serve the pages and the API. Creates and migrates the database."`
 	Import importCommand `cmd:"" help:"Load venue files (.toml) and programmes (.csv, .xlsx): all or nothing."`
 	Key    keyCommands   `cmd:"" help:"Create, list and revoke API keys."`
@@ -30,7 +32,7 @@ func (d database) open(ctx context.Context) (*store.Store, error) { return store
 
 // openExisting is for commands whose answer about a mistyped, and so empty, database would mislead.
 func (d database) openExisting(ctx context.Context) (*store.Store, error) {
-	if _, err := os.Stat(d.DB); err != nil && !store.IsPostgres(d.DB) {
+	if _, err := os.Stat(d.DB); err != nil && !strings.Contains(d.DB, "://") { // a URL may hold a password
 		return nil, fmt.Errorf("there is no database at %s", d.DB)
 	}
 	return d.open(ctx)
@@ -41,7 +43,13 @@ func main() {
 	defer stop()
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	command := kong.Parse(&commands{}, kong.Name("usher"), kong.DefaultEnvars("USHER"), kong.BindFor(ctx),
-		kong.Description("Usher sells reserved cinema seats."))
-	command.FatalIfErrorf(command.Run())
+	cli := parser()
+	command, err := cli.Parse(os.Args[1:])
+	cli.FatalIfErrorf(err)
+	command.BindTo(ctx, (*context.Context)(nil))
+	cli.FatalIfErrorf(command.Run())
+}
+
+func parser() *kong.Kong {
+	return kong.Must(&commands{}, kong.Name("usher"), kong.DefaultEnvars("USHER"), kong.Description("Usher sells reserved cinema seats."))
 }

@@ -121,7 +121,7 @@ func openAll[Service any, Flags interface{ open() (Service, error) }](
 	for name, flags := range all {
 		service, err := flags.open()
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), kind+": "))
 		}
 		if any(service) != nil {
 			into[name] = service

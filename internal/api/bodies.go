@@ -41,7 +41,7 @@ func bodyOf(t reflect.Type, media string) body {
 
 // postponed says what it means when the route answers 202 with no body in place of its answer, if it ever does.
 func (r route) postponed() string {
-	if answer, ok := reflect.Zero(r.out).Interface().(interface{ postponed() string }); ok {
+	if answer, ok := reflect.TypeAssert[interface{ postponed() string }](reflect.Zero(r.out)); ok {
 		return answer.postponed()
 	}
 	return ""

@@ -149,12 +149,11 @@ func (a answer) refused(status int, name string) answer {
 	return a
 }
 
-func (a answer) saying(words string) answer {
+func (a answer) saying(words string) {
 	a.t.Helper()
 	if !strings.Contains(a.at("detail"), words) {
 		a.t.Errorf("%s; want it to say %q", a, words)
 	}
-	return a
 }
 
 func (a answer) has(member, want string) answer {

@@ -6,12 +6,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"image"
-	_ "image/gif" // for image.DecodeConfig, as are the next three
+	_ "image/gif" // for image.DecodeConfig, as are the next two
 	_ "image/jpeg"
 	_ "image/png"
 	"slices"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // likewise
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"

@@ -17,14 +17,14 @@ import (
 // The link outlives the guesses, so a stranger who wastes them does not lock the owner out.
 var limits = store.SignInLimits{Mails: 5, Guesses: 5, Lifetime: 15 * time.Minute, Memory: time.Hour}
 
-// CanSignIn reports whether there is a way to send mail.
-func (s *Service) CanSignIn() bool { return s.Mailer != nil }
+// CanSignIn reports whether there is a way to send mail, and an address for its link.
+func (s *Service) CanSignIn() bool { return s.Mailer != nil && s.PublicURL != "" }
 
 // RequestSignIn has a link and a code mailed to an address. It never looks at bookings, so it cannot
 // tell whether the address is known. An address that has had all its mails gets none, and no error says so.
 func (s *Service) RequestSignIn(ctx context.Context, email string) error {
 	if !s.CanSignIn() {
-		return fault.New(fault.Forbidden, "nobody can sign in here, since this server sends no email")
+		return fault.New(fault.Forbidden, "nobody can sign in here, since this server sends no email or has no public URL")
 	}
 	email, err := normalize(email)
 	if err != nil {

@@ -26,6 +26,9 @@ type DB struct{ pool *pgxpool.Pool }
 // Open connects to a postgres:// URL, and refuses a server that does not sync its commits.
 func Open(ctx context.Context, url string) (*DB, error) {
 	config, err := pgxpool.ParseConfig(url)
+	if malformed, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
+		malformed.ConnString = "postgres://…" // pgx cannot always tell which part of it is the password
+	}
 	if err != nil {
 		return nil, err
 	}
