@@ -11,6 +11,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -48,6 +49,10 @@ type Options struct {
 	// ReturnURLs are the pages elsewhere that a provider may send a buyer back to, with any query.
 	ReturnURLs []string
 
+	// TrustedProxies are the peers whose X-Forwarded-For is believed. Behind a proxy
+	// that is not among them, all buyers share one address and its limits.
+	TrustedProxies []netip.Prefix
+
 	// Clock replaces the default, which is the database's clock on PostgreSQL and the system's on SQLite.
 	Clock func() time.Time
 	// Logger defaults to [slog.Default].
@@ -77,6 +82,7 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 			Clock:    o.Clock, Logger: o.Logger,
 		},
 		Providers: o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
+		TrustedProxies: o.TrustedProxies,
 	})
 	if err != nil {
 		return nil, err

@@ -20,11 +20,13 @@ type serveCommand struct {
 	ReturnURL  []string `placeholder:"URL" help:"Pages of your own that a payment provider may send buyers back to."`
 	CPUProfile string   `placeholder:"FILE" help:"Write a CPU profile of the whole run."`
 	brandFlags
+	limitFlags
 	services
 }
 
 func (c serveCommand) Run(ctx context.Context) error {
 	options := usher.Options{ReturnURLs: c.ReturnURL}
+	c.limit(&options)
 	if err := c.configure(&options, os.Environ()); err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func (s server) authenticateBuyer(request *http.Request, r *route, token string)
 	case request.Header["Usher-Buyer"] != nil:
 		return c, fault.New(fault.Forbidden, "a buyer token acts for its own buyer alone: leave out Usher-Buyer")
 	}
-	return sales.Caller{Buyer: session.Buyer, Key: idempotencyKey(request)}, nil
+	return sales.Caller{Buyer: session.Buyer, Client: s.Clients.Of(request), Key: idempotencyKey(request)}, nil
 }
 
 // TakesBuyerToken reports whether buyers may call the route themselves. Their word that they have paid is never taken.

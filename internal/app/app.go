@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,6 +17,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/brand"
 	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/clients"
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/live"
@@ -38,6 +40,8 @@ type Config struct {
 	ReturnURLs []string
 	// Mailer sends the mail to sign in with. Default: the observer "email", if it can.
 	Mailer buyers.Mailer
+
+	TrustedProxies []netip.Prefix
 }
 
 // App is every operation. The interfaces parse a request, call one of them, and render its answer.
@@ -55,6 +59,7 @@ type App struct {
 	Keys      *keys.Service
 	Tickets   *tickets.Issuer
 	Buyers    *buyers.Service
+	Clients   *clients.Identifier
 	Brand     *brand.Service
 
 	stop       context.CancelFunc

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/clients"
 )
 
 func (a *App) addBuyers(ctx context.Context, c Config) error {
@@ -11,6 +12,7 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 	if err != nil {
 		return err
 	}
+	a.Clients = clients.New(secret, c.TrustedProxies, a.Logger)
 	if c.Mailer == nil {
 		c.Mailer, _ = c.Observers["email"].(buyers.Mailer)
 	}

@@ -1,0 +1,81 @@
+// Package clients tells members of the public apart by their network address.
+package clients
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"sync"
+
+	"github.com/realclientip/realclientip-go"
+)
+
+const (
+	forwardedFor = "X-Forwarded-For"
+	// networkBits is the part of an IPv6 address that names a subscriber, who chooses the rest.
+	networkBits = 56
+)
+
+// Identifier names the client behind a request.
+type Identifier struct {
+	key       [sha256.Size]byte
+	proxies   []netip.Prefix
+	forwarded realclientip.Strategy
+	logger    *slog.Logger
+	warned    sync.Once
+}
+
+// New returns an Identifier that believes forwarded addresses from these proxies alone.
+// Servers with the same secret give a client the same name.
+func New(secret []byte, proxies []netip.Prefix, logger *slog.Logger) *Identifier {
+	ranges := make([]net.IPNet, len(proxies))
+	for i, proxy := range proxies {
+		ranges[i] = net.IPNet{IP: proxy.Masked().Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen())}
+	}
+	forwarded := realclientip.Must(realclientip.NewRightmostTrustedRangeStrategy(forwardedFor, ranges))
+	return &Identifier{key: sha256.Sum256(secret), proxies: proxies, forwarded: forwarded, logger: logger}
+}
+
+// Of returns a short keyed digest of the client's address, so that the address itself is stored nowhere. It is never empty.
+func (i *Identifier) Of(r *http.Request) string {
+	address := i.address(r)
+	if address.Is6() {
+		address = netip.PrefixFrom(address, networkBits).Masked().Addr()
+	}
+	// The input has one length, so this is as sound as an HMAC, at a fraction of the cost.
+	var input [sha256.Size + 16]byte
+	bytes := address.As16()
+	copy(input[copy(input[:], i.key[:]):], bytes[:])
+	digest := sha256.Sum256(input[:])
+	return base64.RawURLEncoding.EncodeToString(digest[:9])
+}
+
+func (i *Identifier) address(r *http.Request) netip.Addr {
+	remote, _ := netip.ParseAddrPort(r.RemoteAddr) // zero on a Unix socket
+	peer := remote.Addr().Unmap().WithZone("")
+	switch {
+	case i.trusts(peer):
+		if client, err := netip.ParseAddr(i.forwarded.ClientIP(r.Header, "")); err == nil {
+			return client.Unmap().WithZone("")
+		}
+	case r.Header[forwardedFor] == nil && r.Header["Forwarded"] == nil && r.Header["X-Real-Ip"] == nil:
+	case peer.IsPrivate() || peer.IsLoopback() || !peer.IsValid():
+		i.warned.Do(func() {
+			i.logger.Warn("requests come through a proxy that is not trusted, so all buyers share its address and its limits: "+
+				"name it in --trusted-proxy, and have it set "+forwardedFor, "proxy", peer)
+		})
+	}
+	return peer
+}
+
+// trusts takes the peer of a Unix socket, which has no address, for the loopback.
+func (i *Identifier) trusts(peer netip.Addr) bool {
+	if !peer.IsValid() {
+		peer = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	}
+	return slices.ContainsFunc(i.proxies, func(proxy netip.Prefix) bool { return proxy.Contains(peer) })
+}
