@@ -23,10 +23,11 @@ type queue struct {
 	mu             sync.Mutex
 	arrived        sync.Cond
 	urgent, normal []*Task
-	// diverted has an entry for each show with a side lane.
-	diverted      map[catalog.ID][]*Task
-	length, limit int
-	closed        bool
+	// diverted has an entry for each show with a side lane. The limit applies to each
+	// by itself, so that a rush on a locked show does not crowd out the others.
+	diverted map[catalog.ID][]*Task
+	limit    int
+	closed   bool
 }
 
 func newQueue(limit int) *queue {
@@ -48,16 +49,19 @@ func (q *queue) add(t *Task) error {
 	switch {
 	case q.closed:
 		return notDone(errClosed)
-	case q.length >= 2*q.limit, q.length >= q.limit && !t.Urgent:
+	case !q.hasRoom(len(q.urgent)+len(q.normal), t):
 		return notDone(errFull)
 	case t.Urgent:
 		q.urgent = append(q.urgent, t)
 	default:
 		q.normal = append(q.normal, t)
 	}
-	q.length++
 	q.arrived.Signal()
 	return nil
+}
+
+func (q *queue) hasRoom(waiting int, t *Task) bool {
+	return waiting < q.limit || t.Urgent && waiting < 2*q.limit
 }
 
 // take waits for the main lane's next batch. It reports false once the queue is closed and empty.
@@ -77,12 +81,13 @@ func (q *queue) take(limit int) (batch []*Task, open bool) {
 		for _, t := range (*line)[:n] {
 			waiting, diverted := q.diverted[t.Show]
 			switch {
-			case !t.claimed.CompareAndSwap(false, true):
-				q.length-- // its caller has gone
+			case !t.claimed.CompareAndSwap(false, true): // its caller has gone
+			case diverted && !q.hasRoom(len(waiting), t):
+				t.fail(errFull)
 			case diverted:
 				q.diverted[t.Show] = append(waiting, t)
 			default:
-				batch = q.admit(batch, t, now)
+				batch = admit(batch, t, now)
 			}
 		}
 		*line = slices.Delete(*line, 0, n)
@@ -90,8 +95,7 @@ func (q *queue) take(limit int) (batch []*Task, open bool) {
 	return batch, true
 }
 
-func (q *queue) admit(batch []*Task, t *Task, now time.Time) []*Task {
-	q.length--
+func admit(batch []*Task, t *Task, now time.Time) []*Task {
 	if now.Sub(t.queuedAt) > maxWait {
 		t.fail(errWaitOver)
 		return batch
@@ -103,7 +107,7 @@ func (q *queue) admit(batch []*Task, t *Task, now time.Time) []*Task {
 func (q *queue) divert(show catalog.ID, tasks []*Task) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.diverted[show], q.length = tasks, q.length+len(tasks)
+	q.diverted[show] = tasks
 }
 
 // takeDiverted returns a side lane's next batch. With none left, the show goes back to the main lane.
@@ -117,7 +121,7 @@ func (q *queue) takeDiverted(show catalog.ID, limit int) (batch []*Task, open bo
 	}
 	n, now := min(len(waiting), limit), time.Now()
 	for _, t := range waiting[:n] {
-		batch = q.admit(batch, t, now)
+		batch = admit(batch, t, now)
 	}
 	q.diverted[show] = slices.Delete(waiting, 0, n)
 	return batch, true

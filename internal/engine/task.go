@@ -30,6 +30,11 @@ func (t *Task) Wait(ctx context.Context) (*booking.Booking, error) {
 		return t.booking, t.err
 	case <-ctx.Done():
 	}
+	select {
+	case <-t.done: // with both ready, the choice above is random
+		return t.booking, t.err
+	default:
+	}
 	if t.claimed.CompareAndSwap(false, true) {
 		return nil, notDone(ctx.Err())
 	}
