@@ -29,6 +29,9 @@ type Best struct{}
 
 // Allocate implements [Allocator].
 func (Best) Allocate(r Request) []int {
+	if r.Count < 1 {
+		return nil
+	}
 	var best block
 	for _, run := range r.Plan.Runs() {
 		if best.found && best.lone == 0 && best.distance <= run.Nearest {
