@@ -68,7 +68,7 @@ func parties(plan *catalog.Plan, share float64, dice *rand.Rand) (groups [][]str
 
 func sell(show *rules.Show, groups [][]string) (failure error) {
 	for _, seats := range groups {
-		b, err := show.Hold("", &booking.Request{Seats: seats})
+		b, err := show.Hold(rules.Holder{}, &booking.Request{Seats: seats})
 		if err == nil {
 			_, err = show.Report(b, booking.Report{ID: "demo-" + b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total})
 		}

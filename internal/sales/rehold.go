@@ -14,6 +14,6 @@ func (s *Service) Rehold(ctx context.Context, c Caller, id booking.ID, buyer str
 		if _, err := show.Cancel(b, booking.Cancellation{HoldOnly: true}); err != nil {
 			return nil, err
 		}
-		return show.Hold(buyer, r)
+		return show.Hold(rules.Holder{Buyer: buyer, Client: c.Client}, r)
 	}), "rehold", id, buyer)
 }
