@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/rules"
@@ -21,7 +23,8 @@ const (
 	// Prefix begins every key, so that people and scanners can tell one when they see it.
 	Prefix = "usher_key_"
 	// trustFor is how long a key is believed without asking the database, and so how long a revoked one still works.
-	trustFor = time.Second
+	trustFor      = time.Second
+	lookUpTimeout = 5 * time.Second
 )
 
 // Right is something that a key may do.
@@ -66,6 +69,7 @@ type Service struct {
 	now   func() time.Time
 	// trusted maps the digests of real keys to a *trust, so it is no larger than the table.
 	trusted sync.Map
+	lookUps singleflight.Group
 }
 
 type trust struct {
@@ -111,7 +115,13 @@ func (s *Service) Authenticate(ctx context.Context, secret string) (Key, error) 
 	if known, ok := s.trusted.Load(digest); ok && s.now().Sub(known.(*trust).since) < trustFor {
 		return known.(*trust).key, nil
 	}
-	return s.lookUp(ctx, digest)
+	// In a rush, every request finds the trust run out at the same moment. One asks for them all.
+	key, err, _ := s.lookUps.Do(secret, func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookUpTimeout)
+		defer cancel()
+		return s.lookUp(ctx, sha256.Sum256([]byte(secret)))
+	})
+	return key.(Key), err
 }
 
 func (s *Service) lookUp(ctx context.Context, digest [sha256.Size]byte) (Key, error) {
