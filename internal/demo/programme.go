@@ -22,23 +22,23 @@ type film struct {
 // films are invented, and go by city.
 var films = map[string][]film{
 	"Bristol": {
-		{"The Salt Meridian", catalog.Details{Minutes: 128, Rating: "12A"}},
-		{"A Quiet Year on Neptune", catalog.Details{Minutes: 141, Rating: "12A", Format: "70mm"}},
+		{"The Ninth Moon of Home", catalog.Details{Minutes: 128, Rating: "12A"}},
+		{"Second Shift on Saturn", catalog.Details{Minutes: 141, Rating: "12A", Format: "70mm"}},
 		{"Night Bus to Nowhere Much", catalog.Details{Minutes: 104, Rating: "15"}},
-		{"The Lamplighter’s Otter", catalog.Details{Minutes: 88, Rating: "U"}},
-		{"Nine Letters Unsent", catalog.Details{Minutes: 116, Rating: "PG"}},
+		{"The Lamplighter’s Fox", catalog.Details{Minutes: 88, Rating: "U"}},
+		{"The Night Porter’s Key", catalog.Details{Minutes: 116, Rating: "PG"}},
 		{"L’Été des horloges", catalog.Details{Minutes: 109, Rating: "12A", Language: "French", Tags: []string{"subtitled"}}},
-		{"Harrow Pines", catalog.Details{Minutes: 97, Rating: "18"}},
+		{"Room for One More Ghost", catalog.Details{Minutes: 97, Rating: "18"}},
 		{"The Great Marmalade Robbery", catalog.Details{Minutes: 94, Rating: "PG"}},
-		{"Low Tide Radio", catalog.Details{Minutes: 112, Rating: "15"}},
-		{"Cartographers of Dust", catalog.Details{Minutes: 133, Rating: "12A"}},
+		{"Last Post on Titan", catalog.Details{Minutes: 112, Rating: "15"}},
+		{"The Dust Cartographer", catalog.Details{Minutes: 133, Rating: "12A"}},
 	},
 	"Pune": {
 		{"Monsoon Café", catalog.Details{Minutes: 138, Rating: "U", Language: "Hindi"}},
-		{"A Quiet Year on Neptune", catalog.Details{Minutes: 141, Rating: "UA", Language: "English", Format: "3D"}},
+		{"Second Shift on Saturn", catalog.Details{Minutes: 141, Rating: "UA", Language: "English", Format: "3D"}},
 		{"The 6:40 to Lonavala", catalog.Details{Minutes: 124, Rating: "UA", Language: "Marathi", Tags: []string{"subtitled"}}},
 		{"Kite Season Forever", catalog.Details{Minutes: 131, Rating: "U", Language: "Hindi"}},
-		{"The Salt Meridian", catalog.Details{Minutes: 128, Rating: "UA", Language: "English"}},
+		{"The Ninth Moon of Home", catalog.Details{Minutes: 128, Rating: "UA", Language: "English"}},
 	},
 }
 

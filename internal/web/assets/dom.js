@@ -19,5 +19,6 @@ export function find(selector, type, within = document) {
  */
 export async function fetchPage(address, options) {
   const response = await fetch(address, { ...options, signal: AbortSignal.timeout(15_000) });
+  if (response.status === 429 || response.status >= 500) throw new Error(`the server answered ${response.status}`);
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }

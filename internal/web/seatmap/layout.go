@@ -16,6 +16,7 @@ const (
 	// clearance is how near two things may be drawn before one hides the other.
 	clearance = 20
 	margin    = 44
+	zoneGap   = 4 * pitch
 	// apron is the room for the screen.
 	apron = 84
 )
@@ -41,6 +42,44 @@ func (f floor) take(p point) {
 	f[cell] = append(f[cell], p)
 }
 
+// makeRoom moves a zone that would cover others to the right of those at its depth.
+func (f floor) makeRoom(zone, others []point) {
+	if !slices.ContainsFunc(zone, func(p point) bool { return !f.free(p) }) {
+		return
+	}
+	least, most := bounds(zone)
+	shift := 0
+	for _, p := range others {
+		if p.y > least.y-rowPitch && p.y < most.y+rowPitch {
+			shift = max(shift, p.x+zoneGap-least.x)
+		}
+	}
+	for i := range zone {
+		zone[i].x += shift
+	}
+}
+
+// spread takes the seats' places, and moves each seat that finds its own taken along its row.
+func (f floor) spread(seats []point) {
+	var hidden []*point
+	for i, p := range seats {
+		if f.free(p) {
+			f.take(p)
+		} else {
+			hidden = append(hidden, &seats[i])
+		}
+	}
+	reached := map[point]int{}
+	for _, p := range hidden {
+		wanted := *p
+		for p.x = max(p.x, reached[wanted]); !f.free(*p); {
+			p.x += pitch
+		}
+		reached[wanted] = p.x
+		f.take(*p)
+	}
+}
+
 // Sign is the name of a row or a zone, drawn beside its seats.
 type Sign struct {
 	Text string
@@ -63,26 +102,14 @@ func layOut(seats []catalog.Seat) layout {
 		top += rowPitch
 	}
 	l, taken := layout{seats: make([]point, len(seats))}, floor{}
-	var hidden []int
 	for i, seat := range seats {
 		l.seats[i] = point{margin + int(math.Round((seat.X-left)*pitch)), top + int(math.Round((seat.Y-front)*rowPitch))}
-		if taken.free(l.seats[i]) {
-			taken.take(l.seats[i])
-		} else {
-			hidden = append(hidden, i)
-		}
 	}
-	// Real plans have seats on top of each other. Each must be within reach, so it moves along its row.
-	reached := map[point]int{}
-	for _, i := range hidden {
-		p := &l.seats[i]
-		wanted := *p
-		for p.x = max(p.x, reached[wanted]); !taken.free(*p); {
-			p.x += pitch
-		}
-		reached[wanted] = p.x
-		taken.take(*p)
-	}
+	// Real plans have seats, and whole zones, on top of each other. Every seat must be within reach.
+	stretches(seats, zoneOf, func(start, end int) {
+		taken.makeRoom(l.seats[start:end], l.seats[:start])
+		taken.spread(l.seats[start:end])
+	})
 	_, corner := bounds(l.seats)
 	l.size = point{corner.x + pitch + margin, corner.y + rowPitch + margin/4}
 	l.signRows(seats, taken)
@@ -109,6 +136,8 @@ func stretches[K comparable](seats []catalog.Seat, key func(catalog.Seat) K, vis
 	}
 }
 
+func zoneOf(s catalog.Seat) string { return s.Zone }
+
 func rowOf(s catalog.Seat) [2]string { return [2]string{s.Zone, s.Row} }
 
 // signRows labels both ends of each row: at the walls if it is straight and the room has no zones.
@@ -129,9 +158,9 @@ func (l *layout) signRows(seats []catalog.Seat, taken floor) {
 }
 
 func (l *layout) signZones(seats []catalog.Seat) {
-	stretches(seats, func(s catalog.Seat) string { return s.Zone }, func(start, end int) {
+	stretches(seats, zoneOf, func(start, end int) {
 		if least, most := bounds(l.seats[start:end]); seats[start].Zone != "" {
-			l.signs = append(l.signs, Sign{Text: seats[start].Zone, Zone: true, at: point{(least.x + most.x) / 2, least.y - rowPitch}})
+			l.signs = append(l.signs, Sign{Text: seats[start].Zone, Zone: true, at: point{(least.x + most.x) / 2, least.y - rowPitch - 8}})
 		}
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	postersPerCity = 4
-	timesPerFilm   = 6
+	timesPerFilm   = 5
 )
 
 var citiesPage, cityPage, searchPage, filmPage = page("cities"), page("city"), page("search"), page("film")
@@ -63,12 +63,13 @@ func (s shop) city(c *web.Call) error {
 	return s.whatsOn(c, in, others)
 }
 
-// filmCard is a poster with, where they are few and at one cinema, its times, and otherwise a summary of them.
+// filmCard is a poster with its first times at one cinema, or a summary of those at several.
 type filmCard struct {
 	catalog.Movie
 	URL     string
 	Facts   facts
 	Times   []showtime
+	More    int
 	Summary string
 	shows   int
 }
@@ -91,8 +92,9 @@ func (s shop) whatsOn(c *web.Call, in city, otherCities bool) error {
 		if len(shows) == 1 {
 			film.Summary = "At " + first.Clock()
 		}
-		if oneCinema && len(shows) <= timesPerFilm {
-			film.Times = shows
+		if oneCinema {
+			film.Times = shows[:min(len(shows), timesPerFilm)]
+			film.More = len(shows) - len(film.Times)
 		}
 		films = append(films, film)
 	}

@@ -38,7 +38,9 @@ func (s shop) hold(c *web.Call) error {
 
 func (s shop) holdAgain(c *web.Call, b *booking.Booking, show screening) error {
 	c.SetPathValue("show", b.Show.String())
-	return s.holdThen(c, show, sameOrder(b), checkoutPath(b.Show))
+	r := sameOrder(b)
+	r.Coupon, r.Points = &b.Coupon, &b.Points
+	return s.holdThen(c, show, r, checkoutPath(b.Show))
 }
 
 func (s shop) holdThen(c *web.Call, show screening, r *booking.Request, next string) error {
@@ -49,7 +51,13 @@ func (s shop) holdThen(c *web.Call, show screening, r *booking.Request, next str
 	if v.buyer() == "" {
 		return s.renderSeats(c, r.Seats, errNoCookie)
 	}
-	switch b, err := s.take(c.Context(), v, show.Show.ID, r); {
+	b, err := s.take(c.Context(), v, show.Show.ID, r)
+	if errors.Is(err, fault.CouponRefused) || errors.Is(err, fault.NotEnoughPoints) {
+		// The seats matter more than an offer that has run out, and the checkout shows the total without it.
+		r.Coupon, r.Points = new(""), new(int64(0))
+		b, err = s.take(c.Context(), v, show.Show.ID, r)
+	}
+	switch {
 	case errors.Is(err, fault.SeatsTaken):
 		return c.Redirect(picking(show.Show.ID, r.Seats))
 	case web.Refused(err):
@@ -93,7 +101,7 @@ func (s shop) tryTake(ctx context.Context, v visitor, show catalog.ID, r *bookin
 	return s.Sales.Hold(ctx, c, show, r)
 }
 
-// sameOrder asks for what a booking had. Its coupon and points may be gone by now, and are left out.
+// sameOrder asks for what a booking had, apart from its coupon and points.
 func sameOrder(b *booking.Booking) *booking.Request {
 	r := &booking.Request{Seats: slices.Clone(b.Seats), TicketTypes: map[string]string{}, AddOns: map[string]int64{}, Email: &b.Email, Phone: &b.Phone}
 	for _, line := range b.Lines {
