@@ -140,7 +140,7 @@ func TestADeclinedCardKeepsTheSeats(t *testing.T) {
 func TestAFinalFailureFreesTheSeats(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		b := c.hold("A1")
-		c.must(c.Fake.Fail(c.checkout(b)))
+		c.must(c.accounts[stripe].Fail(c.checkout(b)))
 		c.wait(0)
 		c.expect(b, "cancelled | failed")
 		c.hold("A1")
@@ -171,7 +171,7 @@ func TestTheFailureOfAnEarlierAttemptLeavesAPaidBookingAlone(t *testing.T) {
 		c.wait(0)
 		c.expect(b, "confirmed | pending, success")
 
-		c.must(c.Fake.Fail(first))
+		c.must(c.accounts[stripe].Fail(first))
 		c.wait(poll)
 		c.expect(b, "confirmed | failed, success")
 	})
@@ -296,7 +296,7 @@ func TestAFailedPaymentOnlineKeepsAReservationForTheCounter(t *testing.T) {
 		c.must(err)
 		c.equal("the default way to pay", started.Provider, booking.Counter)
 
-		c.must(c.Fake.Fail(page))
+		c.must(c.accounts[stripe].Fail(page))
 		c.wait(day)
 		c.expect(b, "pending | pending, failed")
 	})

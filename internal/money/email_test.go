@@ -80,7 +80,7 @@ func TestOnlyABuyerWhoBeganToPayHearsOfReleasedSeats(t *testing.T) {
 		c.wait(window)
 		c.mailed(inbox, "Your seats have been released")
 
-		c.must(c.Fake.Fail(c.checkout(c.hold("A1"))))
+		c.must(c.accounts[stripe].Fail(c.checkout(c.hold("A1"))))
 		c.mailed(inbox, "Your payment did not go through")
 	})
 }

@@ -28,9 +28,9 @@ func (c *cinema) points(account string, want int64) {
 	c.equal("points", points, want)
 }
 
-// earn has a buyer get 20 rupees' worth of points.
-func (c *cinema) earn(buyer string) *booking.Booking {
-	b := c.cash(c.holdFor(buyer, booking.Request{Count: 1, Class: "regular"}))
+// earn has "buyer" get 20 rupees' worth of points.
+func (c *cinema) earn() *booking.Booking {
+	b := c.cash(c.holdFor("buyer", booking.Request{Count: 1, Class: "regular"}))
 	c.wait(0)
 	return b
 }
@@ -144,7 +144,7 @@ func TestACodeIsLimitedForEachBuyer(t *testing.T) {
 
 func TestPointsAreEarnedOnceHoweverOftenTheEventIsDelivered(t *testing.T) {
 	atStripe(t, "loyalty = 10", func(c *cinema) {
-		again := notify.Notice{Booking: c.earn("buyer")}
+		again := notify.Notice{Booking: c.earn()}
 		var errs [2]error
 		deliver := func(i int) func() {
 			return func() { errs[i] = money.Loyalty{Store: c.Store}.Observe(c.Context(), again) }
@@ -175,7 +175,7 @@ func TestPointsAreTakenBackWithTheMoney(t *testing.T) {
 
 func TestPointsAreSpentAndComeBackAtTheRateOfTheRefund(t *testing.T) {
 	atStripe(t, "loyalty = 10\n"+tiers, func(c *cinema) {
-		c.earn("buyer")
+		c.earn()
 		_, err := c.tryHold(c.evening, "buyer", withPoints(20_01))
 		c.refused(err, fault.NotEnoughPoints)
 		b := c.cash(c.holdFor("buyer", withPoints(20_00)))
@@ -202,7 +202,7 @@ func TestAGuestEarnsPointsButCannotSpendThem(t *testing.T) {
 
 func TestPointsRacedOnTwoShowsAndTwoServersAreSpentOnce(t *testing.T) {
 	atStripe(t, "loyalty = 10", func(c *cinema) {
-		c.earn("buyer")
+		c.earn()
 		other := c.server()
 		for range 8 {
 			c.raceShows(other, withPoints(15_00), fault.NotEnoughPoints)
@@ -214,7 +214,7 @@ func TestPointsRacedOnTwoShowsAndTwoServersAreSpentOnce(t *testing.T) {
 
 func TestPointsThatHaveGoneBuyNothing(t *testing.T) {
 	atStripe(t, "loyalty = 10", func(c *cinema) {
-		earning := c.earn("buyer")
+		earning := c.earn()
 		paying, waiting := c.holdFor("buyer", withPoints(10_00)), c.holdFor("buyer", withPoints(10_00))
 		page := c.checkout(paying)
 		c.cancel(earning)

@@ -11,8 +11,8 @@ import (
 	"github.com/usher-cinema/usher/internal/sales"
 )
 
-func (c *cinema) markPaid(b *booking.Booking, refund int) error {
-	_, err := c.Money.MarkPaid(c.Context(), staff, c.get(b).Refunds[refund].ID)
+func (c *cinema) markPaid(b *booking.Booking) error {
+	_, err := c.Money.MarkPaid(c.Context(), staff, c.get(b).Refunds[0].ID)
 	return err
 }
 
@@ -63,7 +63,7 @@ func TestARefundOnItsWayCannotBePaidByHand(t *testing.T) {
 		c.SetFaults(fakepay.Faults{DelayRefund: 1})
 		c.cancel(b)
 		c.wait(0)
-		c.refused(c.markPaid(b, 0), fault.RefundUnderWay)
+		c.refused(c.markPaid(b), fault.RefundUnderWay)
 		c.equal("sending, and due by hand", [][]int64{c.listed("sending"), c.listed("due")}, [][]int64{{200_00}, {}})
 
 		c.SettleRefunds()
@@ -79,7 +79,7 @@ func TestARefundThatFailsDaysLaterComesBeforeStaff(t *testing.T) {
 		c.equal("due by hand", c.listed("due"), []int64{400_00})
 		c.equal("refund_due", c.get(b).RefundDue, 400_00)
 
-		c.must(c.markPaid(b, 0))
+		c.must(c.markPaid(b))
 		c.wait(14 * day)
 		c.expect(b, "cancelled | success | paid 400")
 	})
@@ -109,8 +109,8 @@ func TestCashStaysDueUntilItIsMarkedPaid(t *testing.T) {
 		_, err = c.Money.MarkPaid(c.Context(), elsewhere, b.Refunds[0].ID)
 		c.refused(err, fault.NotFound)
 
-		c.must(c.markPaid(b, 0))
-		c.must(c.markPaid(b, 0))
+		c.must(c.markPaid(b))
+		c.must(c.markPaid(b))
 		c.wait(0)
 		c.heard(booking.EventRefundPaid, 1)
 		c.equal("due by hand, and paid", [][]int64{c.listed("due"), c.listed("paid")}, [][]int64{{}, {200_00}})
@@ -156,7 +156,7 @@ func TestAFailedRefundPaidAtTheProviderIsNotCountedTwice(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
 		b, page := c.failedRefund()
 		c.must(c.DashboardRefund(page, 300_00))
-		c.refused(c.markPaid(b, 0), fault.NotFound)
+		c.refused(c.markPaid(b), fault.NotFound)
 		c.wait(0)
 		c.expect(b, "cancelled | success | void 400, failed 100, paid 300")
 		c.equal("due by hand", c.listed("due"), []int64{100_00})

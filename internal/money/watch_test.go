@@ -170,7 +170,7 @@ func TestAHangingProviderDelaysNoOther(t *testing.T) {
 			select {
 			case <-confirmed:
 			case <-ctx.Done():
-				c.T.Error("the payment waited for the other provider")
+				c.Error("the payment waited for the other provider")
 			}
 		})
 	})
