@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -53,7 +54,10 @@ func parties(plan *catalog.Plan, share float64, dice *rand.Rand) (groups [][]str
 		appeal := 1.4 - 0.9*float64(rank)/float64(len(plan.Runs()))
 		for first := run.Start; first < run.End; {
 			end := min(first+2+dice.IntN(3), run.End)
-			if share >= 1 || seats[first].Kind == catalog.Standard && dice.Float64() < share*appeal {
+			for end < run.End && special(seats[end]) {
+				end++ // a companion's seat is sold only with its wheelchair space
+			}
+			if share >= 1 || !slices.ContainsFunc(seats[first:end], special) && dice.Float64() < share*appeal {
 				var group []string
 				for _, seat := range seats[first:end] {
 					group = append(group, seat.ID)
@@ -65,6 +69,8 @@ func parties(plan *catalog.Plan, share float64, dice *rand.Rand) (groups [][]str
 	}
 	return groups
 }
+
+func special(seat catalog.Seat) bool { return seat.Kind != catalog.Standard }
 
 func sell(show *rules.Show, groups [][]string) (failure error) {
 	for _, seats := range groups {

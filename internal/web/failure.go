@@ -21,6 +21,8 @@ func Status(err error) int {
 		return http.StatusForbidden
 	case fault.Invalid, fault.Unauthorized, fault.TooLarge, fault.UnknownSeat, fault.RepeatedSeat, fault.TooManySeats:
 		return http.StatusBadRequest
+	case fault.RateLimited:
+		return http.StatusTooManyRequests
 	case fault.ProviderFailed:
 		return http.StatusBadGateway
 	case fault.Unavailable:

@@ -1,0 +1,74 @@
+package demo_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/audit"
+	"github.com/usher-cinema/usher/internal/demo"
+	"github.com/usher-cinema/usher/internal/testbrowser"
+)
+
+type mailbox chan string
+
+func (m mailbox) Write(text []byte) (int, error) {
+	m <- string(text)
+	return len(text), nil
+}
+
+func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	var d *demo.Demo
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { d.Handler.ServeHTTP(w, r) }))
+	defer server.Close()
+	mail := make(mailbox, 10)
+	// It is midday in Bristol, and the clocks go forward tonight.
+	now := time.Date(2031, time.March, 29, 12, 0, 0, 0, time.UTC)
+	d, err := demo.Open(t.Context(), demo.Config{PublicURL: "http://" + server.Listener.Addr().String(), Mail: mail, Clock: func() time.Time { return now }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	server.Start()
+
+	home := testbrowser.NewPlain(t).Get(server.URL)
+	home.Follow("Pune").Says("Saturday 29 March 2031")
+	tickets := home.Follow("Bristol").Says("Saturday 29 March 2031").Follow("4 Apr").Follow("Saturn").Follow("Plenty free").
+		Press("Best seats for 2").Press("Continue").Press("Apply", "coupon", d.Coupon, "email", "asha@example.com").Says("Discount " + d.Coupon).
+		Press("Pay").Press("Pay").Says("You’re booked")
+	select {
+	case text := <-mail:
+		if !strings.Contains(text, tickets.URL.String()) {
+			t.Errorf("the email has no link to the tickets: %s", text)
+		}
+	case <-time.After(time.Minute):
+		t.Error("no email was printed")
+	}
+	if page := home.Send("GET", server.URL+"/v1/bookings", nil, "Authorization", "Bearer "+d.Key); page.Status != http.StatusOK {
+		t.Errorf("the key got %d: %s", page.Status, page.Source)
+	}
+
+	shows, err := d.Search(t.Context(), catalog.Query{})
+	seats, free := 0, 0
+	for _, show := range shows.Items {
+		seats, free = seats+show.Seats, free+show.SeatsAvailable
+	}
+	if err != nil || free < seats/4 || free > seats*3/4 {
+		t.Errorf("%d of the next shows' %d seats are free, %v; want them partly sold", free, seats, err)
+	}
+	if _, err := audit.Run(t.Context(), d.Store, func(breach string) { t.Error(breach) }); err != nil {
+		t.Error(err)
+	}
+
+	if err := d.Close(); err != nil {
+		t.Error(err)
+	}
+	if left, err := os.ReadDir(folder); err != nil || len(left) > 0 {
+		t.Errorf("left behind: %v, %v", left, err)
+	}
+}

@@ -1,0 +1,84 @@
+package shop_test
+
+import (
+	"net/http"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testdb"
+)
+
+const signInLink = `http\S+/sign-in/\S+`
+
+func TestFindMyTickets(t *testing.T) {
+	f := newRegal(t)
+	f.buy("asha@example.com", "A3")
+	f.buy("ravi@example.com", "B3")
+
+	account := f.visit("/account").Says("!Monsoon Café")
+	known := account.Press("Email me", "email", "Asha@example.com")
+	link := f.mailed(signInLink)
+	unknown := account.Press("Email me", "email", "Nobody@example.com")
+	if strings.ReplaceAll(known.Source, "Asha", "Nobody") != unknown.Source || known.Status != unknown.Status {
+		t.Errorf("a known address is told apart:\n%s\n%s", known.Source, unknown.Source)
+	}
+	account.Press("Email me", "email", "asha").Says("is not an email address")
+
+	f.visit(strings.TrimPrefix(link, f.PublicURL)) // as a mail scanner would
+	confirm := account.Get(link)
+	mine := confirm.Press("Show my tickets").Says("A3", "!B3", "2000 points worth ₹20.00")
+	mine.Follow("Monsoon Café").Says("You’re booked")
+	mine.Press("Sign out").Says("!Monsoon Café")
+	confirm.Press("Show my tickets").Says("expired", "Find my tickets", "!Monsoon Café")
+}
+
+func TestSigningInAtTheCheckoutKeepsTheOrderAndSpendsPoints(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, database string) {
+		f := regal(t, database)
+		f.buy("asha@example.com", "B3")
+		code := f.checkout("A3").Press("Sign in", "add:Popcorn", "1", "email", "asha@example.com", "coupon", "TEN").
+			Press("Email me", "email", "asha@example.com")
+		checkout := code.Press("Sign in", "code", "1").Says("code is wrong").
+			Press("Sign in", "code", f.mailed(`(?m)^[\d ]{8,9}$`)).Says("A3 · Adult", "1 × Popcorn", "Use my points, worth ₹35.00")
+
+		checkout.Press("Update", "points", "on")
+		checkout.Press("Update", "points", "on").Says("Discount TEN", "Points −₹35.00", "worth ₹35.00").
+			Press("Pay ₹245.00").Press("Pay").Says("You’re booked")
+		if all := f.bookings(3); all[0].Points != 3500 || all[1].Status != booking.Cancelled {
+			t.Errorf("got %+v after %+v", all[0], all[1])
+		}
+	})
+}
+
+func TestOneBuyerNeverReachesAnothersBooking(t *testing.T) {
+	f := newRegal(t)
+	member := f.visit("/account").Press("Email me", "email", "ravi@example.com").Get(f.mailed(signInLink)).Press("Show my tickets")
+	// Typing somebody's address makes a hold no more theirs to change.
+	checkout := f.checkout("A3").Press("Update", "email", "ravi@example.com")
+	held := f.bookings(1)[0]
+
+	member.Get(checkout.URL.String()).Says("Choose your seats", "!Seats held")
+	member.Get(f.PublicURL + "/account").Says("!Monsoon Café")
+	for _, stranger := range []*testbrowser.Page{member, f.seatPage()} {
+		stranger.Send("POST", checkout.URL.String(), map[string][]string{"seats": {"A3"}, "email": {"x@example.com"}}).Says("Choose your seats")
+		stranger.Get(f.seatsURL()).Press("Continue", pick("A3")...).Says("has just taken A3")
+
+		path := f.Tickets.Path(held.ID)
+		forged := path[:len(path)-1] + map[bool]string{true: "b", false: "a"}[strings.HasSuffix(path, "a")]
+		for _, guess := range []string{forged, "/tickets/" + held.ID.String()} {
+			for _, route := range []string{"GET ", "GET /state", "GET /tickets.pdf", "GET /show.ics", "GET /cancel", "POST /cancel", "POST /release", "POST /again"} {
+				method, suffix, _ := strings.Cut(route, " ")
+				if page := stranger.Send(method, f.PublicURL+guess+suffix, nil); page.Status != http.StatusNotFound {
+					t.Errorf("%s at %s: got %d", route, guess, page.Status)
+				}
+			}
+		}
+	}
+	f.visit("/account").Send("GET", f.PublicURL+"/account", nil, "Cookie", "usher-guest="+held.Buyer).Says("!Monsoon Café")
+	if now := f.bookings(1)[0]; !reflect.DeepEqual(now, held) {
+		t.Errorf("the hold went from %+v to %+v", held, now)
+	}
+}

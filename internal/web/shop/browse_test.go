@@ -1,0 +1,110 @@
+package shop_test
+
+import (
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/testapp"
+	"github.com/usher-cinema/usher/internal/testdb"
+)
+
+func venue(name, city, zone, currency, plan string) string {
+	return fmt.Sprintf("[[cinema]]\nname = %q\ncity = %q\ntimezone = %q\ncurrency = %q\nprices = { regular = \"9\" }\n"+
+		"[[cinema.screen]]\nname = \"1\"\nplan = %q\n", name, city, zone, currency, plan)
+}
+
+// chain has two cinemas in Pune, where it is 11:30 on the 20th, and one in São Paulo.
+func chain(t *testing.T, database string) *fixture {
+	f := emptyShop(t, database)
+	shows := f.Import(
+		venue("Regal", "Pune", "Asia/Kolkata", "INR", "A rrrrr")+venue("Victory", "Pune", "Asia/Kolkata", "INR", "A rrrrr")+
+			venue("Marabá", "São Paulo", "America/Sao_Paulo", "BRL", "A rrrrr"),
+		`city,cinema,screen,movie,start,minutes,format
+Pune,Regal,1,Split Party,2031-01-20 19:00,90,
+Pune,Victory,1,Split Party,2031-01-20 14:00,90,
+Pune,Regal,1,Full House,2031-01-20 21:00,90,
+Pune,Regal,1,Over Already,2031-01-20 09:00,90,
+Pune,Victory,1,Room for Four,2031-01-20 20:00,90,IMAX
+Pune,Regal,1,Été Lointain,2031-03-02 19:00,90,
+São Paulo,Marabá,1,Far Away,2031-01-21 19:00,90,
+`)
+	f.take(shows[0], "A3")
+	f.take(shows[2], "A1", "A2", "A3", "A4", "A5")
+	return f
+}
+
+func TestBrowsing(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, database string) {
+		f := chain(t, database)
+		home := f.visit("/").Says("Where are you watching?")
+		home.Follow("São Paulo").Says("Tuesday 21 January 2031", "Tomorrow", "Far Away", "19:00", "!All cinemas", "!tonight")
+
+		pune := home.Follow("Pune").Says("Today", "Split Party", "2 shows from 2:00 pm", "!Over Already", "!Far Away", "!Lointain")
+		pune.Follow("Split Party").Says("Regal 7:00 pm 4 seats left", "Victory 2:00 pm 5 seats left")
+		pune.Follow("Full House").Says("Sold out").Follow("9:00 pm").Says("This show is sold out", "!Best seats")
+		pune.Follow("2 Mar").Says("Été Lointain", "!Split Party")
+		pune.Follow("Victory").Says("Room for Four", "!Full House").Follow("Split Party").Says("2:00 pm", "!7:00 pm")
+		pune.Follow("IMAX").Says("Room for Four", "!Split Party")
+		pune.Follow("Four together tonight").Says("Room for Four", "!Split Party", "!Full House").
+			Follow("6 seats together").Says("No show matches").Follow("Clear the filters").Says("Split Party")
+
+		pune.Press("Search", "q", "ete").Says("1 film").Follow("Été Lointain").Says("Sunday 2 March 2031")
+		pune.Press("Search", "q", "far").Says("No film on sale")
+
+		f.clock.Set(testapp.Epoch.Add(12 * time.Hour))
+		pune.Follow("Today").Says("Sunday 2 March 2031")
+	})
+}
+
+func TestOddAddressesNeverFailTheServer(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, database string) {
+		emptyShop(t, testdb.SQLite(t)).visit("/").Says("Opening soon")
+		f := chain(t, database)
+		for path, want := range map[string]int{
+			"/cities/pune?date=soon&together=-3&time=x&kind=%00": http.StatusOK,
+			"/cities/pune?cinema=gone&together=1e99":             http.StatusOK,
+			"/cities/pune?q=%00%ff":                              http.StatusBadRequest,
+			"/cities/pune?cinema=%00":                            http.StatusBadRequest,
+			"/cities/pune?q=%zz":                                 http.StatusBadRequest,
+			"/cities/paris":                                      http.StatusNotFound,
+			"/cities/pune/films/gone-zz":                         http.StatusNotFound,
+			"/cities/pune/films/-":                               http.StatusNotFound,
+			"/shows/zz":                                          http.StatusNotFound,
+			"/shows/zz/checkout":                                 http.StatusNotFound,
+			"/shows/zz/plan.css":                                 http.StatusNotFound,
+			"/posters/zz":                                        http.StatusNotFound,
+			"/assets/1/gone.js":                                  http.StatusNotFound,
+			"/logo":                                              http.StatusNotFound,
+			"/nowhere":                                           http.StatusNotFound,
+		} {
+			if page := f.visit(path); page.Status != want {
+				t.Errorf("%s: got %d, want %d", path, page.Status, want)
+			}
+		}
+	})
+}
+
+func TestTheSitemapLeadsToEveryPage(t *testing.T) {
+	t.Parallel()
+	f := chain(t, testdb.SQLite(t))
+	_, address, _ := strings.Cut(f.visit("/robots.txt").Source, "Sitemap: "+f.PublicURL)
+	var sitemap struct {
+		Pages []string `xml:"url>loc"`
+	}
+	if err := xml.Unmarshal([]byte(f.visit(strings.TrimSpace(address)).Source), &sitemap); err != nil {
+		t.Fatal(err)
+	}
+	if want := 1 + 2 + 5 + 6; len(sitemap.Pages) != want { // the home page, cities, films and shows on sale
+		t.Errorf("got %q, want %d pages", sitemap.Pages, want)
+	}
+	for _, address := range sitemap.Pages[1:] {
+		page := f.visit(strings.TrimPrefix(address, f.PublicURL))
+		if page.Status != http.StatusOK || page.Header.Get("X-Robots-Tag") != "" || !strings.Contains(page.Source, `rel="canonical" href="`+address+`"`) {
+			t.Errorf("%s: got %d, %v, and it must be its own canonical page", address, page.Status, page.Header)
+		}
+	}
+}

@@ -1,0 +1,275 @@
+package shop_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/brand"
+	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testdb"
+)
+
+const (
+	live           = ".connection.live"
+	continueButton = ".tray button"
+)
+
+func seat(id string) string { return fmt.Sprintf("[value=%q]", id) }
+
+func TestInChromium(t *testing.T) {
+	chromium := testbrowser.Start(t)
+	for name, test := range map[string]func(*testing.T, testbrowser.Chromium){
+		"buy, scan and cancel":       buyScanAndCancel,
+		"lose a race":                loseARace,
+		"lapse and fail":             lapseAndFail,
+		"recover from a restart":     recoverFromARestart,
+		"buy by keyboard":            buyByKeyboard,
+		"buy without scripts":        buyWithoutScripts,
+		"zoom a large hall by touch": zoomByTouch,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, chromium) })
+	}
+}
+
+func buyScanAndCancel(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	tab := chromium.Open(t, f.PublicURL)
+	tab.Accessible()
+	tab.Click(".film")
+	tab.Has(".times")
+	tab.Accessible()
+	tab.Click(".times li:last-child a")
+	tab.Click(seat("B3"))
+	tab.Click(seat("B4"))
+	tab.Says("2 seats · ₹700.00")
+	tab.Accessible()
+	tab.Click(continueButton)
+
+	tab.Type("#email", "asha@example.com")
+	tab.Click(`[data-step="1"]`)
+	tab.Says("Pay ₹800.00")
+	tab.Type("#coupon", "ten"+kb.Enter)
+	tab.Says("Pay ₹730.00")
+	tab.Accessible()
+	tab.Click("#pay")
+	tab.Click("[value=pay]")
+	tab.Says("You’re booked")
+	tab.Accessible()
+
+	b := f.bookings(1)[0]
+	var codes []string
+	for _, ticket := range f.Tickets.Tickets(b) {
+		codes = append(codes, ticket.Code)
+	}
+	slices.Sort(codes)
+	folder := t.TempDir()
+	write(t, folder, "page.png", testbrowser.Run(tab, chromedp.FullScreenshot(100)))
+	write(t, folder, "tickets.pdf", []byte(f.visit(f.Tickets.Path(b.ID)).Follow("PDF").Source))
+	run(t, folder, "pdftoppm", "-png", "tickets.pdf", "pdf")
+	for _, images := range [][]string{{"page.png"}, {"pdf-1.png", "pdf-2.png"}} {
+		read := strings.Fields(run(t, folder, "zbarimg", append([]string{"--quiet", "--raw", "-Sdisable", "-Sqrcode.enable"}, images...)...))
+		if slices.Sort(read); len(codes) != 2 || !slices.Equal(read, codes) {
+			t.Errorf("read %q from %s, want %q", read, images, codes)
+		}
+	}
+
+	tab.Click("#cancel")
+	tab.Says("You get ₹730.00 back")
+	tab.Accessible()
+	tab.Click(".primary")
+	tab.Says("is on its way back")
+	f.Work()
+	tab.Says("₹730.00 has been refunded")
+	tab.Click(`[href="/account"]`)
+	tab.Says("Past and cancelled")
+	tab.Accessible()
+}
+
+func write(t *testing.T, folder, name string, content []byte) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(folder, name), content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func run(t *testing.T, folder, program string, arguments ...string) string {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		t.Skipf("needs %s: put it on PATH, or run make test", program)
+	}
+	command := exec.CommandContext(t.Context(), program, arguments...)
+	command.Dir = folder
+	output, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s: %v", program, err)
+	}
+	return string(output)
+}
+
+func loseARace(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	if err := f.Brand.Set(t.Context(), brand.Settings{Colour: "#000080"}); err != nil { // the hardest to read in the dark
+		t.Fatal(err)
+	}
+	loser, winner := chromium.Open(t, f.seatsURL(), testbrowser.Phone, testbrowser.Dark), chromium.Open(t, f.seatsURL())
+	loser.Has(live)
+	loser.Click(seat("B4"))
+	loser.Click(seat("B5"))
+	winner.Click(seat("B5"))
+	winner.Click(seat("B6"))
+	winner.Click(continueButton)
+	winner.Says("Pay ₹700.00")
+
+	loser.Has(seat("B6") + ":disabled")
+	loser.Says("has just taken B5")
+	loser.Has(seat("B4") + ":checked")
+	loser.Accessible()
+	loser.Click("#instead")
+	loser.Says("B3, B4")
+
+	winner.Click("[form=release]")
+	loser.Has(seat("B6") + ":enabled")
+	loser.Click(continueButton)
+	loser.Says("B3 · Adult")
+	loser.Accessible()
+}
+
+func lapseAndFail(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	tab := chromium.Open(t, f.seatsURL(), testbrowser.Dark)
+	tab.Click(`[name=party][value="2"]`)
+	tab.Has(".countdown")
+	tab.Click(continueButton)
+	tab.Has("#pay")
+	// The server's clock is years from the browser's, and now leaps.
+	f.clock.Advance(4*time.Minute + 10*time.Second)
+	tab.Says("Seats held for 0:")
+	f.clock.Advance(time.Minute)
+	tab.Says("Your hold has ended")
+	tab.Accessible()
+
+	tab.Click("#again")
+	tab.Type("#email", "asha@example.com"+kb.Enter)
+	tab.Click("[value=fail]")
+	tab.Says("The payment failed")
+	tab.Click("#again")
+	tab.Click("#pay")
+	tab.Has("[value=pay]")
+	payment := testbrowser.Run(tab, chromedp.Location())
+	tab.Click("main > a")
+	tab.Says("Waiting for your payment")
+	tab.Accessible()
+
+	if err := f.provider.Pay(payment); err != nil {
+		t.Fatal(err)
+	}
+	f.Work()
+	tab.Says("You’re booked")
+	if all := f.bookings(3); !slices.Equal(all[0].Seats, all[2].Seats) || all[2].Status != booking.Expired {
+		t.Errorf("got %+v after %+v", all[0], all[2])
+	}
+}
+
+func recoverFromARestart(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	tab := chromium.Open(t, f.seatsURL())
+	tab.Has(live)
+	tab.Click(seat("A1"))
+
+	// The old server ends its streams and answers new ones with 503, on which EventSource alone would give up.
+	f.Drain()
+	tab.Says("Reconnecting")
+	f.take(f.show, "B1")
+	tab.Has(seat("B1") + ":disabled")
+
+	f.handler.Store(http.NewServeMux())
+	f.take(f.show, "B2")
+	f.start()
+	tab.Has(live)
+	tab.Has(seat("B2") + ":disabled")
+
+	f.Regal(`surcharges = [{ percent = 50 }]`)
+	tab.Says("1 seat · ₹300.00")
+}
+
+func buyByKeyboard(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	f.take(f.show, "B2")
+	tab := chromium.Open(t, f.seatsURL())
+	tabTo := func(selector string) (presses int) {
+		t.Helper()
+		tab.Has(selector)
+		for !testbrowser.Run(tab, chromedp.Evaluate[bool](fmt.Sprintf("document.activeElement.matches(%q)", selector))) {
+			if presses++; presses > 30 {
+				t.Fatalf("the tab key never reaches %s", selector)
+			}
+			tab.Do(chromedp.KeyEvent(kb.Tab))
+		}
+		return presses
+	}
+	tab.Has(live)
+	tabTo(seat("A1"))
+	tab.Do(chromedp.KeyEvent(kb.ArrowDown + kb.ArrowRight + " " + kb.ArrowRight + " " + kb.End))
+	tab.Says("B3, B4")
+	f.take(f.show, "B8")
+	tab.Has(seat("B7") + ":focus")
+	if presses := tabTo(continueButton); presses != 1 {
+		t.Errorf("leaving the map took %d presses", presses)
+	}
+	tab.Do(chromedp.KeyEvent(kb.Enter))
+	tabTo("#email")
+	tab.Do(chromedp.KeyEvent("asha@example.com" + kb.Enter))
+	tabTo("[value=pay]")
+	tab.Do(chromedp.KeyEvent(kb.Enter))
+	tab.Says("You’re booked")
+}
+
+func buyWithoutScripts(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	tab := chromium.Open(t, f.seatsURL(), testbrowser.NoScripts, testbrowser.Phone)
+	tab.Click(seat("C8"))
+	tab.Click(continueButton)
+	tab.Says("Seats held until 11:35 am")
+	tab.Type("#email", "asha@example.com")
+	tab.Click("#pay")
+	tab.Click("[value=pay]")
+	tab.Says("You’re booked")
+}
+
+func zoomByTouch(t *testing.T, chromium testbrowser.Chromium) {
+	f := arena(t)
+	tab := chromium.Open(t, f.seatsURL(), testbrowser.Phone)
+	tab.Has(live)
+	width := fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().width", seat("20-30"))
+	tab.Until(width + " < 8")
+
+	x, y := tab.Middle(seat("20-30"))
+	tab.Do(chromedp.TapXY(x, y))
+	tab.Until(width + ` > 30 && !document.querySelector(".seat:checked")`)
+	tab.Do(chromedp.TapXY(tab.Middle(seat("20-30"))))
+	tab.Has(seat("20-30") + ":checked")
+
+	touch := func(kind input.DispatchTouchEventType, fingers ...*input.TouchPoint) chromedp.Action[chromedp.Void] {
+		return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+			_, err := chromedp.Call(ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, fingers...)})
+			return err
+		})
+	}
+	x, y = tab.Middle(seat("20-30"))
+	tab.Do(touch("touchStart", &input.TouchPoint{X: x, Y: y - 100}, &input.TouchPoint{X: x, Y: y + 100}),
+		touch("touchMove", &input.TouchPoint{X: x, Y: y - 50}, &input.TouchPoint{X: x, Y: y + 50}), touch("touchEnd"))
+	tab.Until("Math.abs(" + width + " - 16) < 2")
+}
