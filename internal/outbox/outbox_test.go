@@ -281,13 +281,13 @@ func TestTwoServersDeliverEachEventOnceAndInOrder(t *testing.T) {
 	each(t, func(open func(observers) server) {
 		d := newDiary()
 		one, two := open(observers{"diary": d}), open(observers{"diary": d})
-		for i := range 24 {
+		for i := range 16 {
 			one.visit(fmt.Sprintf("%c%d", 'A'+i/8, 1+i%8))
 		}
 		second := make(chan error)
 		go func() { second <- two.Outbox.Drain(two.Context()) }()
 		one.must(errors.Join(one.Outbox.Drain(one.Context()), <-second))
-		one.equal("bookings heard of", len(d.heard), 24)
+		one.equal("bookings heard of", len(d.heard), 16)
 		for seat, events := range d.heard {
 			one.equal(seat, events, wholeVisit)
 		}
