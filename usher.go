@@ -20,10 +20,12 @@ import (
 	"github.com/usher-cinema/usher/internal/routes"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
 	"github.com/usher-cinema/usher/pricing"
 	"github.com/usher-cinema/usher/seating"
+	"github.com/usher-cinema/usher/seatlock"
 )
 
 // Options configure Open. The zero value is ready to use. Every program on one
@@ -52,12 +54,22 @@ type Options struct {
 	// TrustedProxies are the peers whose X-Forwarded-For is believed. Behind a proxy
 	// that is not among them, all buyers share one address and its limits.
 	TrustedProxies []netip.Prefix
+	// Limits bound what the public may ask of Handler. The methods of [Usher] are never limited.
+	Limits limit.Limits
+	// Redis is the URL of a Redis or Valkey, in which servers count those limits together.
+	// Sales go on while it is down. Default: each server counts for itself.
+	Redis string
+	// SeatLocker is asked before seats are taken by name. Default: the one in Redis, if that is set, and otherwise none.
+	SeatLocker SeatLocker
 
 	// Clock replaces the default, which is the database's clock on PostgreSQL and the system's on SQLite.
 	Clock func() time.Time
 	// Logger defaults to [slog.Default].
 	Logger *slog.Logger
 }
+
+// SeatLocker has short locks on seats. Package seatlock has one in memory and one in Redis.
+type SeatLocker = seatlock.Locker
 
 // Usher is a ticketing system. It is safe for concurrent use.
 type Usher struct {
@@ -82,7 +94,7 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 			Clock:    o.Clock, Logger: o.Logger,
 		},
 		Providers: o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
-		TrustedProxies: o.TrustedProxies,
+		TrustedProxies: o.TrustedProxies, Limits: o.Limits, Redis: o.Redis, SeatLocker: o.SeatLocker,
 	})
 	if err != nil {
 		return nil, err

@@ -52,6 +52,7 @@ const (
 	LoneSeat           Code = "lone-seat"
 	CompanionSeat      Code = "companion-seat"
 	AlreadyWaiting     Code = "already-waiting"
+	SeatsFree          Code = "seats-free"
 	WaitlistFull       Code = "waitlist-full"
 )
 

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/limit"
 )
 
 type keyCommands struct {
@@ -25,6 +26,7 @@ type keyCreateCommand struct {
 	Name   string       `arg:"" help:"What the key is for."`
 	Rights []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm and manage."`
 	Cinema []string     `placeholder:"NAME|ID" sep:"none" help:"Only this cinema. Repeat the flag for more."`
+	Rate   limit.Rate   `placeholder:"N/PERIOD" help:"At most so many requests, such as 600/1m. Default: no limit."`
 }
 
 func (c keyCreateCommand) Run(ctx context.Context) error {
@@ -36,7 +38,7 @@ func (c keyCreateCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer st.Close()
-	scope := keys.Scope{Rights: c.Rights}
+	scope := keys.Scope{Rights: c.Rights, Rate: c.Rate}
 	for _, name := range c.Cinema {
 		id, err := findCinema(ctx, st, name)
 		if err != nil {
@@ -77,9 +79,9 @@ func (c keyListCommand) Run(ctx context.Context) error {
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tCREATED\tRIGHTS\tCINEMAS")
+	fmt.Fprintln(table, "NAME\tCREATED\tRIGHTS\tCINEMAS\tRATE")
 	for _, key := range all {
-		fmt.Fprintf(table, "%s\t%s\t%v\t%v\n", key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas))
+		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\n", key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas), key.Rate)
 	}
 	return table.Flush()
 }

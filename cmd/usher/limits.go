@@ -5,14 +5,29 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher"
+	"github.com/usher-cinema/usher/limit"
 )
 
 // limitFlags say who the public is, and how much it may ask for.
 type limitFlags struct {
 	TrustedProxy []network `placeholder:"CIDR" group:"Limits" help:"Believe X-Forwarded-For from these addresses alone."`
+	Redis        string    `placeholder:"URL" group:"Limits" help:"A Redis or Valkey, for limits and seat locks that several servers share."`
+
+	LimitReads    limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Reads of the catalog and seats from one address, or off. Default: 12000/1m."`
+	LimitRequests limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Other requests. Default: 1200/1m."`
+	LimitSeats    limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Seats newly held. Default: 120/10m."`
+	LimitMessages limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Forms that send email or SMS. Default: 30/1h."`
+	LimitPayments limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Payment pages opened. Default: 100/1h."`
+	LimitCoupons  limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Coupon codes refused. Default: 40/1h."`
+	LimitStreams  int        `placeholder:"N" group:"Limits" help:"Live seat maps open at once, or -1 for any number. Default: 200."`
 }
 
 func (f limitFlags) limit(o *usher.Options) {
+	o.Redis = f.Redis
+	o.Limits = limit.Limits{
+		Reads: f.LimitReads, Requests: f.LimitRequests, Seats: f.LimitSeats,
+		Messages: f.LimitMessages, Payments: f.LimitPayments, Coupons: f.LimitCoupons, Streams: f.LimitStreams,
+	}
 	for _, proxy := range f.TrustedProxy {
 		o.TrustedProxies = append(o.TrustedProxies, netip.Prefix(proxy))
 	}

@@ -16,7 +16,7 @@ type server struct{ *app.App }
 func (s server) routes() []route {
 	return slices.Concat(
 		s.catalogRoutes(), s.seatRoutes(), s.sessionRoutes(), s.bookingRoutes(), s.moneyRoutes(), s.ticketRoutes(),
-		s.manageRoutes(), s.brandRoutes(), s.healthRoutes(),
+		s.waitlistRoutes(), s.manageRoutes(), s.blockRoutes(), s.brandRoutes(), s.healthRoutes(),
 	)
 }
 
@@ -47,10 +47,10 @@ type health struct {
 
 func (s server) healthRoutes() []route {
 	return group("Operations",
-		handle(route{Method: "GET", Path: "/healthz", ID: "getHealth", Summary: "See that the process is alive"},
+		handle(route{Method: "GET", Path: "/healthz", ID: "getHealth", Summary: "See that the process is alive", Unlimited: true},
 			func(*call, none) (health, error) { return health{"ok"}, nil }),
 		handle(route{
-			Method: "GET", Path: "/readyz", ID: "getReadiness", Summary: "See that the server can take requests",
+			Method: "GET", Path: "/readyz", ID: "getReadiness", Summary: "See that the server can take requests", Unlimited: true,
 			Description: "It fails while the database does not answer, and once the server is shutting down.",
 		}, func(c *call, _ none) (health, error) {
 			if err := s.Ready(c.Context()); err != nil {

@@ -12,15 +12,19 @@ import (
 
 // authenticate finds out who is calling, and whether they may call the route.
 func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, err error) {
-	scheme, secret, _ := strings.Cut(request.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
+	secret, given := bearer(request)
+	if !given {
 		return c, fault.New(fault.Unauthorized, `this route needs the header "Authorization: Bearer" with an API key or a buyer token`)
 	}
-	if secret = strings.TrimSpace(secret); strings.HasPrefix(secret, buyers.Prefix) {
+	if strings.HasPrefix(secret, buyers.Prefix) {
 		return s.authenticateBuyer(request, r, secret)
 	}
 	key, err := s.Keys.Authenticate(request.Context(), secret)
-	switch {
+	if err != nil {
+		return c, err
+	}
+	c = sales.Caller{Name: key.Name, Cinemas: key.Cinemas, Key: idempotencyKey(request)}
+	switch err := s.Limits.Key(request.Context(), key.Name, key.Rate); {
 	case err != nil:
 		return c, err
 	case !key.Allows(r.Right):
@@ -28,7 +32,6 @@ func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, e
 	case r.ChainWide && len(key.Cinemas) > 0:
 		return c, fault.New(fault.Forbidden, "this route concerns every cinema, and this key is limited to some")
 	}
-	c = sales.Caller{Name: key.Name, Cinemas: key.Cinemas, Key: idempotencyKey(request)}
 	// An empty header is refused, since a caller that meant to name a buyer must not get the key's own reach.
 	if buyer := request.Header["Usher-Buyer"]; buyer != nil {
 		if c.Buyer = buyer[0]; !r.ForBuyers {
@@ -40,6 +43,11 @@ func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, e
 		err = sales.CheckBuyer(c.Buyer)
 	}
 	return c, err
+}
+
+func bearer(request *http.Request) (secret string, given bool) {
+	scheme, secret, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+	return strings.TrimSpace(secret), strings.EqualFold(scheme, "Bearer")
 }
 
 func (s server) authenticateBuyer(request *http.Request, r *route, token string) (c sales.Caller, err error) {

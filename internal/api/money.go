@@ -68,7 +68,7 @@ func (s server) moneyRoutes() []route {
 		handleRaw[none, none](route{
 			Method: "POST", Path: "/v1/providers/{account}/webhook", ID: "receiveProviderWebhook", Summary: "Take a payment provider's webhook",
 			Description: "For Stripe and Razorpay to call. It is authenticated by the provider's signature.",
-			Status:      http.StatusNoContent, MaxBody: 1 << 20,
+			Status:      http.StatusNoContent, MaxBody: 1 << 20, Unlimited: true,
 		}, s.providerWebhook),
 	)
 }

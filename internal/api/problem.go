@@ -62,6 +62,7 @@ var problemKinds = map[fault.Code]problemKind{
 	fault.LoneSeat:            {http.StatusConflict, "The seats would leave one on its own"},
 	fault.CompanionSeat:       {http.StatusConflict, "A companion seat goes with its wheelchair space"},
 	fault.AlreadyWaiting:      {http.StatusConflict, "The buyer is on this waitlist already"},
+	fault.SeatsFree:           {http.StatusConflict, "There is room for the party, so it need not wait"},
 	fault.WaitlistFull:        {http.StatusConflict, "The waitlist is full"},
 	fault.RefundUnderWay:      {http.StatusConflict, "The provider is paying this refund"},
 	internal:                  {http.StatusInternalServerError, "Usher failed"},

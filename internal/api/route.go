@@ -30,6 +30,8 @@ type route struct {
 	ForBuyers bool
 	// ChainWide is set if a key that is limited to some cinemas cannot call it.
 	ChainWide bool
+	// Unlimited is set if requests do not count against their address.
+	Unlimited bool
 	Query     []parameter
 	// Status is that of success. Default: 200.
 	Status int
@@ -102,8 +104,9 @@ func (s server) serve(r route) http.HandlerFunc {
 		case r.Right == "":
 			// Public answers depend on no credential, so any site's page may read them.
 			w.Header()["Access-Control-Allow-Origin"] = anyOrigin
+			c.caller, err = s.identify(request, &r)
 		default:
-			c.caller, err = s.authenticate(request, &r)
+			c.caller, err = s.admit(request, &r)
 		}
 		if err == nil {
 			if request.ContentLength < 0 {

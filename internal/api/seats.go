@@ -50,6 +50,11 @@ func (s server) watch(c *call) error {
 	if err != nil {
 		return err
 	}
+	end, err := s.Limits.Stream(c.caller.Client)
+	if err != nil {
+		return err
+	}
+	defer end()
 	// What is no version counts as none, and gets a snapshot.
 	seen, _ := strconv.ParseInt(cmp.Or(c.Header.Get("Last-Event-ID"), c.query("version")), 10, 64)
 	viewer, err := s.Live.Watch(c.Context(), id, seen)

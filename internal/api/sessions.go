@@ -47,7 +47,7 @@ func (s server) createSession(c *call) error {
 	case r == sessionRequest{Link: r.Link}:
 		started, err = s.Buyers.SignInByLink(c.Context(), *r.Link)
 	case r == sessionRequest{Email: r.Email}:
-		if err = s.Buyers.RequestSignIn(c.Context(), *r.Email); err == nil {
+		if err = s.RequestSignIn(c.Context(), c.caller.Client, *r.Email); err == nil {
 			c.w.WriteHeader(http.StatusAccepted)
 		}
 		return err

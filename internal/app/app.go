@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/brand"
@@ -20,6 +22,7 @@ import (
 	"github.com/usher-cinema/usher/internal/clients"
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/keys"
+	"github.com/usher-cinema/usher/internal/limits"
 	"github.com/usher-cinema/usher/internal/live"
 	"github.com/usher-cinema/usher/internal/money"
 	"github.com/usher-cinema/usher/internal/outbox"
@@ -27,8 +30,10 @@ import (
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/tickets"
+	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
+	"github.com/usher-cinema/usher/seatlock"
 )
 
 // Config is how an App is set up. Package usher documents the fields.
@@ -42,6 +47,9 @@ type Config struct {
 	Mailer buyers.Mailer
 
 	TrustedProxies []netip.Prefix
+	Limits         limit.Limits
+	SeatLocker     seatlock.Locker
+	Redis          string
 }
 
 // App is every operation. The interfaces parse a request, call one of them, and render its answer.
@@ -60,8 +68,10 @@ type App struct {
 	Tickets   *tickets.Issuer
 	Buyers    *buyers.Service
 	Clients   *clients.Identifier
+	Limits    *limits.Limiter
 	Brand     *brand.Service
 
+	redis      *redis.Client
 	stop       context.CancelFunc
 	background sync.WaitGroup
 	draining   atomic.Bool
@@ -86,6 +96,9 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a.Programme = programme.New(st, a.Now)
 	a.Sales = sales.New(a.Engine, st)
 	a.Live = live.New(a.Sales, st)
+	if err := a.addLimits(c); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
 	a.Money = &money.Service{
 		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger, Providers: c.Providers,
 		PublicURL: a.PublicURL, ReturnURLs: c.ReturnURLs, Link: a.Tickets.Link, Wake: a.Outbox.Wake,
@@ -174,6 +187,9 @@ func (a *App) Close() error {
 	a.stop()
 	a.background.Wait()
 	a.Engine.Close()
+	if a.redis != nil {
+		_ = a.redis.Close() // nothing in it needs keeping
+	}
 	return a.Store.Close()
 }
 

@@ -29,3 +29,14 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 	}
 	return nil
 }
+
+// RequestSignIn has a sign-in mailed to an address that a client has typed.
+func (a *App) RequestSignIn(ctx context.Context, client, email string) error {
+	message := a.Limits.Messages.Deposit(ctx, client, 1)
+	err := message.Use(1)
+	if err == nil {
+		err = a.Buyers.RequestSignIn(ctx, email)
+	}
+	message.Settle(ctx, err)
+	return err
+}

@@ -119,10 +119,18 @@ func (q *queue) takeDiverted(show catalog.ID, limit int) (batch []*Task, open bo
 		delete(q.diverted, show)
 		return nil, false
 	}
+	if len(waiting) > limit {
+		waiting = urgentFirst(waiting)
+	}
 	n, now := min(len(waiting), limit), time.Now()
 	for _, t := range waiting[:n] {
 		batch = admit(batch, t, now)
 	}
 	q.diverted[show] = slices.Delete(waiting, 0, n)
 	return batch, true
+}
+
+func urgentFirst(tasks []*Task) []*Task {
+	urgent := slices.DeleteFunc(slices.Clone(tasks), func(t *Task) bool { return !t.Urgent })
+	return append(urgent, slices.DeleteFunc(tasks, func(t *Task) bool { return t.Urgent })...)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/limit"
 )
 
 const (
@@ -49,6 +50,8 @@ var Rights = []Right{Read, Book, Confirm, Manage}
 type Scope struct {
 	Rights  []Right      `json:"rights,omitempty"`
 	Cinemas []catalog.ID `json:"cinemas,omitempty"`
+	// Rate limits the key's requests, unless it is zero.
+	Rate limit.Rate `json:"rate,omitzero"`
 }
 
 // Allows reports whether the scope has a right. Every key may read.

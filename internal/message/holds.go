@@ -27,6 +27,25 @@ func (w writer) reserved() *Message {
 	}
 }
 
+func (w writer) offered() *Message {
+	b, cinema := w.Booking, w.Show.Cinema
+	if b.Status != booking.Pending {
+		return nil
+	}
+	return &Message{
+		Heading: "Seats have come free for you",
+		Paragraphs: []string{
+			fmt.Sprintf("You were on the waitlist, and we are now holding %s for you until %s.", named(b.Seats), display.When(cinema, b.ExpiresAt)),
+			"This is not a ticket yet. If you do not pay by then, the seats go to the next in line. If you no longer want them, you need do nothing.",
+		},
+		Action:  takeOffer,
+		Receipt: w.receipt("To pay"),
+		Lasts:   b.ExpiresAt.Sub(w.Event.At),
+		Short: fmt.Sprintf("Your wait is over: we are holding %s for %s until %s.",
+			named(b.Seats), w.showing(), display.Clock(cinema, b.ExpiresAt)),
+	}
+}
+
 func (w writer) released() *Message {
 	switch w.Event.Reason {
 	case booking.PaymentDeclined:

@@ -5,6 +5,7 @@ package message
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/display"
@@ -26,6 +27,8 @@ type Message struct {
 	Footnote     string
 	// Short stands alone, for an SMS.
 	Short string
+	// Lasts is how long the message is of use, if not for good.
+	Lasts time.Duration
 	// WithTickets is set where the notice's files belong with the message.
 	WithTickets bool
 }
@@ -41,6 +44,7 @@ func Types() []booking.EventType {
 	return []booking.EventType{
 		booking.EventConfirmed, booking.EventPaymentStarted, booking.EventReleased, booking.EventExpired,
 		booking.EventCancelled, booking.EventPaymentUnused, booking.EventRefundPaid, booking.EventRefundFailed,
+		booking.EventWaitlistOffered,
 	}
 }
 

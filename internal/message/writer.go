@@ -13,6 +13,7 @@ import (
 const (
 	viewTickets = "View your tickets"
 	viewBooking = "View your booking"
+	takeOffer   = "Pay for these seats"
 	bookAgain   = "Book these seats again"
 
 	// maxSeatsNamed keeps a large party's SMS short.
@@ -29,6 +30,8 @@ func (w writer) choose() *Message {
 		return w.confirmed()
 	case booking.EventPaymentStarted:
 		return w.reserved()
+	case booking.EventWaitlistOffered:
+		return w.offered()
 	case booking.EventReleased:
 		// A failed payment is told here and not at payment.failed, which may leave the hold standing.
 		return w.released()

@@ -64,12 +64,17 @@ func (s *Service) Methods(cinema *catalog.Cinema) []string {
 // While that page is open, starting again gives the same one.
 func (s *Service) Start(ctx context.Context, c sales.Caller, id booking.ID, checkout booking.Checkout) (booking.Started, error) {
 	chosen := checkout
-	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (_ *booking.Booking, err error) {
-		if chosen, err = s.complete(checkout, show.Cinema, b); err != nil {
+	cost := s.deposit(ctx, c.Client)
+	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, hold *booking.Booking) (b *booking.Booking, err error) {
+		if chosen, err = s.complete(checkout, show.Cinema, hold); err != nil {
 			return nil, err
 		}
-		return show.StartPayment(b, chosen)
+		if b, err = show.StartPayment(hold, chosen); err != nil || b == hold {
+			return b, err
+		}
+		return cost.charge(b, chosen.Provider)
 	}), "pay", id, checkout)
+	cost.settle(ctx, err)
 	if err != nil {
 		return booking.Started{}, err
 	}

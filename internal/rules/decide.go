@@ -32,7 +32,7 @@ type Request struct {
 // Receipt remembers a request that was carried out.
 type Receipt struct {
 	Request
-	// Booking is the number of the booking or party that answers it. Without one, a retry is decided anew.
+	// Booking is the number of the booking or party that answers it. Without one or a Replay, a retry is decided anew.
 	Booking int64
 	// At is in Unix microseconds.
 	At int64
@@ -50,16 +50,15 @@ type Replay func(*Show, booking.ID) (*booking.Booking, error)
 // Decide runs a decision, unless the request was carried out before. Then replay
 // answers or, if that is nil, the answer is the request's booking as it now stands.
 func (s *Show) Decide(request Request, decide Decision, replay Replay) (*booking.Booking, error) {
-	if replay == nil {
-		replay = (*Show).Booking
-	}
 	receipt, seen := s.receipts[request.Key]
 	seen = seen && s.remembers(receipt)
 	switch {
 	case seen && receipt.Fingerprint != request.Fingerprint:
 		return nil, ErrMismatch
-	case seen && receipt.Booking != 0:
+	case seen && replay != nil:
 		return replay(s, booking.ID{Show: s.ID, Number: receipt.Booking})
+	case seen && receipt.Booking != 0:
+		return s.Booking(booking.ID{Show: s.ID, Number: receipt.Booking})
 	}
 	mark := s.Mark()
 	b, err := s.contain(decide)

@@ -15,9 +15,10 @@ type Holder struct {
 	Client string
 }
 
-// checkHoarding bounds the seats of this show that one buyer, and one address, has on hold or waits
-// for. The hold with the number own does not count, as the seats that are asked for replace it.
-func (s *Show) checkHoarding(who Holder, seats int, own int64) error {
+// checkHoarding bounds the seats of this show that one buyer, and one address, has on hold. The hold
+// with the number own does not count, as the seats that are asked for replace it. Parties count only
+// against further parties: they can wait for days, and must not keep anybody from seats that are free.
+func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*booking.Party) error {
 	if who == (Holder{}) {
 		return nil
 	}
@@ -37,12 +38,14 @@ func (s *Show) checkHoarding(who Holder, seats int, own int64) error {
 			relief = min(relief, b.ExpiresAt.Sub(s.now))
 		}
 	}
-	for _, p := range s.waiting {
+	for _, p := range parties {
 		count(p.Buyer, p.Client, p.Count)
 	}
 	perBuyer, perAddress := s.Cinema.HoldLimits(len(s.taken))
 	var refusal *fault.Error
 	switch {
+	case who.Client != "" && byClient > perAddress && len(parties) > 0:
+		refusal = fault.New(fault.RateLimited, "too many seats of this show are held or waited for from your network")
 	case who.Buyer != "" && byBuyer > perBuyer:
 		refusal = fault.New(fault.RateLimited, "one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer)
 	case who.Client != "" && byClient > perAddress:

@@ -13,11 +13,11 @@ func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 	if r.Seats == nil && r.Count == 0 {
 		return nil, errNoSeats
 	}
-	seats, err := s.pick(r, 0)
+	seats, err := s.pick(r, who.Buyer, 0)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkHoarding(who, len(seats), 0); err != nil {
+	if err := s.checkHoarding(who, len(seats), 0, nil); err != nil {
 		return nil, err
 	}
 	b := s.newHold(s.nextID(), who, s.Cinema.Hold)
@@ -50,12 +50,12 @@ func (s *Show) Change(hold *booking.Booking, r *booking.Request) (*booking.Booki
 	var seats []int
 	var err error
 	if r.Seats != nil || r.Count != 0 || r.Class != "" || r.Wheelchairs != 0 {
-		seats, err = s.pick(r, hold.ID.Number)
+		seats, err = s.pick(r, hold.Buyer, hold.ID.Number)
 	} else {
 		seats, err = s.find(hold.Seats)
 	}
 	if err == nil && len(seats) > len(hold.Seats) {
-		err = s.checkHoarding(Holder{hold.Buyer, hold.Client}, len(seats), hold.ID.Number)
+		err = s.checkHoarding(Holder{hold.Buyer, hold.Client}, len(seats), hold.ID.Number, nil)
 	}
 	if err != nil {
 		return nil, err

@@ -3,17 +3,23 @@ package rules
 import (
 	"slices"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 )
 
 // checkPicked applies the cinema's rules to seats that were picked by hand, given by their sorted
 // positions. The seats of the hold with the number own count as free, as the pick replaces them.
-func (s *Show) checkPicked(picked []int, own int64) error {
+func (s *Show) checkPicked(picked []int, buyer string, own int64) error {
 	plan := s.Plan.Seats()
 	var companions, stranded []string
 	for _, i := range picked {
-		if plan[i].Kind == catalog.Companion && s.keptForWheelchair(i, picked) {
+		if plan[i].Kind != catalog.Companion {
+			continue
+		}
+		if kept, err := s.keptForWheelchair(i, picked, buyer); err != nil {
+			return err
+		} else if kept {
 			companions = append(companions, plan[i].ID)
 		}
 	}
@@ -44,12 +50,25 @@ func (s *Show) neighbours(i int) (beside []int) {
 	return beside
 }
 
-func (s *Show) keptForWheelchair(companion int, picked []int) bool {
+// keptForWheelchair reports whether a companion seat is beside a wheelchair space that the buyer neither picks nor has bought.
+func (s *Show) keptForWheelchair(companion int, picked []int, buyer string) (kept bool, err error) {
 	if !s.now.Before(s.Start.Add(-s.Cinema.CompanionRelease)) {
-		return false
+		return false, nil
 	}
-	spaces := slices.DeleteFunc(s.neighbours(companion), func(i int) bool { return s.Plan.Seats()[i].Kind != catalog.Wheelchair })
-	return len(spaces) > 0 && !slices.ContainsFunc(spaces, func(i int) bool { return slices.Contains(picked, i) })
+	for _, i := range s.neighbours(companion) {
+		if s.Plan.Seats()[i].Kind != catalog.Wheelchair {
+			continue
+		}
+		if kept = true; slices.Contains(picked, i) {
+			return false, nil
+		}
+		if s.status[i] == booking.Booked {
+			if b, err := s.Booking(booking.ID{Show: s.ID, Number: s.owner[i]}); err != nil || b.BelongsTo(buyer) {
+				return false, err
+			}
+		}
+	}
+	return kept, nil
 }
 
 // stranded returns the ordinary seats that a pick leaves free with no free seat beside them.
@@ -75,10 +94,15 @@ func (s *Show) stranded(picked []int, own int64) (lone []int) {
 			}
 		}
 		for _, i := range left {
-			if len(left) > 1 && !slices.Contains(left, i-1) && !slices.Contains(left, i+1) {
+			if len(left) > 1 && !slices.Contains(left, i-1) && !slices.Contains(left, i+1) && !s.alone(i) {
 				lone = append(lone, i)
 			}
 		}
 	}
 	return lone
+}
+
+// alone reports whether a seat is free and on its own already, which a change to the hold beside it is not to blame for.
+func (s *Show) alone(seat int) bool {
+	return !s.taken[seat] && !slices.ContainsFunc(s.neighbours(seat), func(i int) bool { return !s.taken[i] && s.Plan.Seats()[i].Kind == catalog.Standard })
 }

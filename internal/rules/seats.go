@@ -15,7 +15,7 @@ var errNoSeats = fault.New(fault.Invalid, "no seats were asked for: name them in
 
 // pick returns the sorted positions of the seats that a request asks for, if they are
 // all free or belong to the booking with the number own.
-func (s *Show) pick(r *booking.Request, own int64) (seats []int, err error) {
+func (s *Show) pick(r *booking.Request, buyer string, own int64) (seats []int, err error) {
 	if err := s.onSale(); err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (s *Show) pick(r *booking.Request, own int64) (seats []int, err error) {
 	}
 	// A hold may keep the seats that it has, whatever has happened around them since.
 	if err == nil && !s.hasExactly(own, seats) {
-		err = s.checkPicked(seats, own)
+		err = s.checkPicked(seats, buyer, own)
 	}
 	return seats, err
 }

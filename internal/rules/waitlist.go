@@ -23,6 +23,7 @@ func NoParty(id booking.ID) error {
 }
 
 // Join puts a party at the end of the waitlist. If it fits as things stand, it has its offer at once.
+// A member of the public is then refused instead, or joining would be a way round the waiting room.
 func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	p := &booking.Party{ID: s.nextID(), Show: s.ID, Status: booking.PartyWaiting, Wish: wish, Buyer: who.Buyer, Client: who.Client, CreatedAt: s.now}
 	if err := s.onSale(); err != nil {
@@ -32,19 +33,21 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 		return p.ID, err
 	}
 	switch {
-	case !s.offersOpen():
+	case s.offersOver():
 		return p.ID, fault.New(fault.SalesClosed, "it is too close to the show to join its waitlist")
 	case len(s.waiting) >= maxWaiting:
 		return p.ID, fault.New(fault.WaitlistFull, "the waitlist for this show is full")
 	case p.Buyer != "" && slices.ContainsFunc(s.waiting, func(q *booking.Party) bool { return q.Buyer == p.Buyer }):
 		return p.ID, fault.New(fault.AlreadyWaiting, "you are on this show's waitlist already")
 	}
-	if err := s.checkHoarding(who, p.Count, 0); err != nil {
+	if err := s.checkHoarding(who, p.Count, 0, s.waiting); err != nil {
 		return p.ID, err
 	}
 	s.putParty(nil, p, booking.EventWaitlistJoined)
-	s.vacancy = true
-	s.makeOffers()
+	// No earlier party fits, or it would have had its offer.
+	if s.tryOffer(p) && who.Client != "" {
+		return p.ID, fault.New(fault.SeatsFree, "there are seats for your party now, so there is no need to wait")
+	}
 	return p.ID, nil
 }
 
@@ -115,7 +118,7 @@ func (s *Show) Standing(id booking.ID) (booking.Party, error) {
 	}
 	p := *stored
 	switch {
-	case p.Status == booking.PartyWaiting && !s.offersOpen():
+	case p.Status == booking.PartyWaiting && s.offersOver():
 		p.Status = booking.PartyClosed
 	case p.Status == booking.PartyWaiting:
 		i, _ := s.placeOf(id)

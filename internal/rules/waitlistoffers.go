@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 )
 
@@ -14,30 +15,42 @@ const (
 	lastOffer = 30 * time.Minute
 )
 
-func (s *Show) offersOpen() bool { return s.onSale() == nil && s.now.Before(s.Start.Add(-lastOffer)) }
+// OffersEnd is when a show's waitlist closes.
+func OffersEnd(show *catalog.Show) time.Time {
+	return show.Start.Add(-max(lastOffer, show.Start.Sub(show.SalesEnd())))
+}
+
+func (s *Show) offersOver() bool { return !s.CancelledAt.IsZero() || !s.now.Before(OffersEnd(s.Show)) }
 
 // makeOffers gives each waiting party that fits a hold, the earliest first. It follows whatever
 // frees seats, within the same commit, so the public never sees a seat that a party could have had.
 func (s *Show) makeOffers() {
-	if !s.vacancy || len(s.waiting) == 0 || !s.offersOpen() {
+	if !s.vacancy || len(s.waiting) == 0 || s.offersOver() || s.onSale() != nil {
 		return
 	}
 	// Seats only get scarcer in here, so a wish that does not fit is tried once.
-	unmet := map[booking.Wish]bool{}
+	type wish struct {
+		count, wheelchairs int
+		class              string
+	}
+	unmet := map[wish]bool{}
 	for _, p := range slices.Clone(s.waiting) {
-		wish := booking.Wish{Count: p.Count, Class: p.Class, Wheelchairs: p.Wheelchairs}
-		if p.Count > len(s.taken)-s.takenCount || unmet[wish] {
-			continue
-		}
-		mark := s.Mark()
-		if _, err := s.contain(func(*Show) (*booking.Booking, error) { return nil, s.offer(p) }); err != nil {
-			s.Undo(mark)
-			if unmet[wish] = true; fault.CodeOf(err) == "" {
-				s.journal.Trouble = err
-			}
+		if w := (wish{p.Count, p.Wheelchairs, p.Class}); p.Count <= len(s.taken)-s.takenCount && !unmet[w] {
+			unmet[w] = !s.tryOffer(p)
 		}
 	}
-	s.vacancy = false
+	// A policy that has failed may work next time, and the party must then be ahead of the public again.
+	s.vacancy = s.journal.Trouble != nil
+}
+
+// tryOffer reports whether the party got a hold. A policy's failure costs nobody else their command.
+func (s *Show) tryOffer(p *booking.Party) bool {
+	// An offer changes nothing until all that can fail is behind it, so there is nothing to undo.
+	_, err := s.contain(func(*Show) (*booking.Booking, error) { return nil, s.offer(p) })
+	if err != nil && fault.CodeOf(err) == "" {
+		s.journal.Trouble, s.vacancy = err, true
+	}
+	return err == nil
 }
 
 func (s *Show) offer(p *booking.Party) error {

@@ -11,7 +11,9 @@ import (
 
 // Block takes free seats of a show off sale, or with blocked false puts them back, for the waitlist first.
 func (s *Service) Block(ctx context.Context, c Caller, id catalog.ID, seats []string, blocked bool) error {
-	_, err := s.Act(ctx, c, engine.Command{Show: id, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
+	// A late retry must not undo what has been done to the seats since.
+	done := func(*rules.Show, booking.ID) (*booking.Booking, error) { return nil, nil }
+	_, err := s.Act(ctx, c, engine.Command{Show: id, Urgent: true, Replay: done, Decide: func(show *rules.Show) (*booking.Booking, error) {
 		if !c.Reaches(show.Cinema.ID) {
 			return nil, ErrOtherCinema
 		}

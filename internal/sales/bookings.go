@@ -11,26 +11,32 @@ import (
 
 // Hold takes seats at a show.
 func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *booking.Request) (*booking.Booking, error) {
-	return s.Act(ctx, c, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
+	t := s.beginTaking(ctx, &c, show, r)
+	b, err := s.Act(ctx, c, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
 		if !c.Reaches(show.Cinema.ID) {
 			return nil, ErrOtherCinema
 		}
-		return show.Hold(c.holder(), r)
+		return t.decide(show, c.holder(), nil, r)
 	}}, "hold", r)
+	s.endTaking(ctx, t, err)
+	return b, err
 }
 
 // Change alters a hold. A refusal leaves it as it was.
 func (s *Service) Change(ctx context.Context, c Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
-	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		return show.Change(b, r)
+	t := s.beginTaking(ctx, &c, id.Show, r)
+	b, err := s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		return t.decide(show, c.holder(), b, r)
 	}), "change", id, r)
+	s.endTaking(ctx, t, err)
+	return b, err
 }
 
 // Confirm takes the caller's word about a payment that it handled itself.
 func (s *Service) Confirm(ctx context.Context, c Caller, id booking.ID, r booking.Report) (*booking.Booking, error) {
-	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		return show.Report(b, r)
-	}), "confirm", id, r)
+	command := c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) { return show.Report(b, r) })
+	command.Urgent = true
+	return s.Act(ctx, c, command, "confirm", id, r)
 }
 
 // Cancel releases a hold, or cancels tickets under the refund policy.

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/limits"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store"
 )
@@ -22,10 +23,14 @@ const maxReferenceLength = 255
 type Service struct {
 	engine *engine.Engine
 	store  *store.Store
+
+	// Limits is needed for callers with a Client, and Locks is optional.
+	Limits *limits.Limiter
+	Locks  *Locks
 }
 
 // New returns the sales of an engine and its store.
-func New(e *engine.Engine, st *store.Store) *Service { return &Service{e, st} }
+func New(e *engine.Engine, st *store.Store) *Service { return &Service{engine: e, store: st} }
 
 // Caller is who makes a request. The zero Caller is trusted with everything.
 type Caller struct {
@@ -94,9 +99,11 @@ func (s *Service) Act(ctx context.Context, c Caller, command engine.Command, ask
 type Rule func(*rules.Show, *booking.Booking) (*booking.Booking, error)
 
 // On is the command that applies a rule to a booking within the caller's reach.
-// It is urgent, since it finishes a sale that has begun.
+// It is urgent only on Usher's own behalf, as when a provider reports a payment: if buyers'
+// reads and changes were urgent too, they could crowd that out.
 func (c Caller) On(id booking.ID, rule Rule) engine.Command {
-	return engine.Command{Show: id.Show, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
+	own := c.Name == "" && c.holder() == rules.Holder{}
+	return engine.Command{Show: id.Show, Urgent: own, Decide: func(show *rules.Show) (*booking.Booking, error) {
 		b, err := show.Booking(id)
 		if err != nil {
 			return nil, err

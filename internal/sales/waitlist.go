@@ -11,12 +11,18 @@ import (
 
 // Join puts a party on a show's waitlist.
 func (s *Service) Join(ctx context.Context, c Caller, show catalog.ID, wish booking.Wish) (booking.Party, error) {
-	return s.party(ctx, c, show, func(show *rules.Show) (booking.ID, error) {
+	message := s.Limits.Messages.Deposit(ctx, c.Client, 1)
+	p, err := s.party(ctx, c, show, func(show *rules.Show) (booking.ID, error) {
 		if !c.Reaches(show.Cinema.ID) {
 			return booking.ID{}, ErrOtherCinema
 		}
+		if err := message.Use(1); err != nil {
+			return booking.ID{}, err
+		}
 		return show.Join(c.holder(), wish)
 	}, "join", wish)
+	message.Settle(ctx, err)
+	return p, err
 }
 
 // Party returns a waitlist entry as it stands.

@@ -22,6 +22,8 @@ type ShowBooks struct {
 	Bookings []*booking.Booking
 	// Owners is the booking number of each seat's row.
 	Owners map[string]int64
+	// Blocked lists the seats that are off sale.
+	Blocked []string
 	// Totals is each booking's total column, by number.
 	Totals map[int64]int64
 	// Ledger is the sum of each payment's entries.
@@ -45,6 +47,9 @@ func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err e
 		return books, err
 	}
 	if books.Owners, err = b.owners(ctx, id); err != nil {
+		return books, err
+	}
+	if books.Blocked, err = b.blocks(ctx, id); err != nil {
 		return books, err
 	}
 	return books, b.tx.Query(ctx, func(row sqldb.Row) error {

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ import (
 
 const (
 	timeout      = 20 * time.Second
+	maxValidity  = 10 * time.Hour
 	maxReplySize = 64 << 10
 )
 
@@ -86,6 +88,10 @@ func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
 		sender = "MessagingServiceSid"
 	}
 	form := url.Values{"To": {n.Booking.Phone}, sender: {o.config.From}, "Body": {m.Short}}
+	if m.Lasts > 0 {
+		// Twilio would otherwise keep trying for ten hours.
+		form.Set("ValidityPeriod", strconv.Itoa(int(min(m.Lasts, maxValidity).Seconds())))
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, o.endpoint, strings.NewReader(form.Encode()))
 	if err != nil {
 		return err

@@ -1,0 +1,48 @@
+// Package breaker keeps an optional service that is slow or down from slowing sales.
+package breaker
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/sony/gobreaker/v2"
+)
+
+const (
+	// Patience is how long a call may take.
+	Patience = 100 * time.Millisecond
+	// Rest is how long a service that has failed is left alone. Then one call tries it again.
+	Rest = 3 * time.Second
+)
+
+// Breaker guards the calls to one service.
+type Breaker struct {
+	circuit *gobreaker.CircuitBreaker[struct{}]
+}
+
+// New returns a breaker that logs when the service of this name goes and comes.
+func New(name string, logger *slog.Logger) *Breaker {
+	return &Breaker{gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
+		Timeout:     Rest,
+		ReadyToTrip: func(c gobreaker.Counts) bool { return c.ConsecutiveFailures >= 3 },
+		OnStateChange: func(_ string, from, to gobreaker.State) {
+			if from == gobreaker.StateClosed {
+				logger.Warn(name + " does not answer; sales go on without it")
+			} else if to == gobreaker.StateClosed {
+				logger.Info(name + " answers again")
+			}
+		},
+	})}
+}
+
+// Try reports whether a call was made and succeeded. A client that hangs up says nothing
+// about the service, so it does not end the call.
+func (b *Breaker) Try(ctx context.Context, call func(context.Context) error) bool {
+	_, err := b.circuit.Execute(func() (struct{}, error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), Patience)
+		defer cancel()
+		return struct{}{}, call(ctx)
+	})
+	return err == nil
+}

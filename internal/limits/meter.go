@@ -1,0 +1,107 @@
+package limits
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/limit"
+)
+
+// Meter limits one thing. Each use puts a client in debt for a share of the rate's period, and a
+// use that would put it further behind than the whole period is refused. So one instant is all
+// that is kept for a client: when its debt runs out.
+type Meter struct {
+	name, excess string
+	rate         limit.Rate
+	now          func() time.Time
+	local        *local
+	shared       *Shared
+}
+
+// charge is in microseconds, which Lua's numbers hold exactly. A negative cost gives something back.
+type charge struct {
+	client             string
+	now, cost, ceiling int64
+}
+
+func (m *Meter) charge(client string, rate limit.Rate, n int) charge {
+	// More than the whole count costs only that, or it could never be had.
+	n, period := max(-rate.Count, min(n, rate.Count)), rate.Per.Microseconds()
+	return charge{client, m.now().UnixMicro(), int64(n) * (period / int64(rate.Count)), period}
+}
+
+// Take counts one use, or fails with [fault.RateLimited].
+func (m *Meter) Take(ctx context.Context, client string) error { return m.take(ctx, client, m.rate, 1) }
+
+// take asks this server's own count first, so a flood never reaches Redis, and the count is ready if Redis fails.
+func (m *Meter) take(ctx context.Context, client string, rate limit.Rate, n int) error {
+	if client == "" || n == 0 || !rate.Limits() {
+		return nil
+	}
+	c := m.charge(client, rate, n)
+	wait := m.local.add(c)
+	if wait == 0 && m.shared != nil {
+		if wait = m.shared.add(ctx, m.name, c); wait > 0 {
+			m.local.add(m.charge(client, rate, -n))
+		}
+	}
+	if wait > 0 {
+		return refusal(m.excess, wait)
+	}
+	return nil
+}
+
+// Deposit is the most that a command may use. Only its decision knows how much it does use, and
+// that can do no I/O. So the deposit is taken beforehand, and what is left is given back afterwards.
+// A repeated request, and one that the show refuses, thus cost nothing. The nil Deposit allows anything.
+type Deposit struct {
+	meter   *Meter
+	client  string
+	amount  int
+	refusal error
+	// used is atomic because a decision may outlast a caller who has given up.
+	used atomic.Int64
+}
+
+// Deposit takes n uses, if the client has them. The caller must Settle.
+func (m *Meter) Deposit(ctx context.Context, client string, n int) *Deposit {
+	if client == "" || n <= 0 {
+		return nil
+	}
+	return &Deposit{meter: m, client: client, amount: n, refusal: m.take(ctx, client, m.rate, n)}
+}
+
+// Use is for the decision, and fails if the client could not pay the deposit. The last call counts.
+func (d *Deposit) Use(n int) error {
+	if d == nil {
+		return nil
+	}
+	if d.used.Store(int64(max(n, 0))); n <= 0 {
+		return nil
+	}
+	return d.refusal
+}
+
+// Settle gives back what a command with this outcome has not used.
+func (d *Deposit) Settle(ctx context.Context, outcome error) {
+	switch {
+	case d == nil, d.refusal != nil, fault.CodeOf(outcome) == fault.OutcomeUnknown:
+	case outcome == nil:
+		d.giveBack(ctx, d.amount-int(d.used.Load()))
+	default:
+		d.giveBack(ctx, d.amount)
+	}
+}
+
+// Return gives back the whole deposit, in place of Settle.
+func (d *Deposit) Return(ctx context.Context) {
+	if d != nil && d.refusal == nil {
+		d.giveBack(ctx, d.amount)
+	}
+}
+
+func (d *Deposit) giveBack(ctx context.Context, n int) {
+	_ = d.meter.take(ctx, d.client, d.meter.rate, -max(n, 0)) // giving back is never refused
+}
