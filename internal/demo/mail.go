@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/usher-cinema/usher/internal/message"
@@ -30,14 +32,9 @@ func (p *printedMail) Observe(ctx context.Context, n notify.Notice) error {
 }
 
 func (p *printedMail) Send(_ context.Context, to string, m email.Message) error {
-	text := fmt.Sprintf("\nEmail to %s\n  %s\n", to, m.Subject)
-	for _, line := range []string{m.Link, m.Code} {
-		if line != "" {
-			text += "  " + line + "\n"
-		}
-	}
+	lines := slices.DeleteFunc([]string{m.Subject, m.Link, m.Code}, func(line string) bool { return line == "" })
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	_, err := io.WriteString(p.to, text)
+	_, err := fmt.Fprintf(p.to, "\nEmail to %s\n  %s\n", to, strings.Join(lines, "\n  "))
 	return err
 }

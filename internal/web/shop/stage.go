@@ -85,6 +85,9 @@ type held struct {
 	Mark   string         `json:"mark"`
 }
 
+// Long reports whether the hold may end on another day, as one for the counter can.
+func (h *held) Long() bool { return h.Left > time.Hour.Milliseconds() }
+
 func (s shop) held(b *booking.Booking, show screening) *held {
 	return &held{
 		Path: s.Tickets.Path(b.ID), Until: b.ExpiresAt, Left: max(0, b.ExpiresAt.Sub(s.Now()).Milliseconds()),
