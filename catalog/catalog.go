@@ -39,6 +39,8 @@ type Show struct {
 	Start  time.Time // in the cinema's zone
 	// SalesStart is the instant from which the show is on sale, and zero if it always was.
 	SalesStart time.Time
+	// WaitingRoom is set while the public must queue for seats.
+	WaitingRoom bool
 	Details
 }
 
@@ -71,7 +73,9 @@ type Listing struct {
 	Seats          int       `json:"seats_total"`
 	SeatsAvailable int       `json:"seats_available"`
 	SeatsTogether  int       `json:"seats_together" doc:"The largest party that can still sit side by side"`
+	SalesStartAt   time.Time `json:"sales_start_at,omitzero" doc:"Absent for a show that was on sale from the first"`
 	SalesEndAt     time.Time `json:"sales_end_at"`
+	WaitingRoom    bool      `json:"waiting_room,omitempty" doc:"Buyers must join the queue for this show"`
 	Cancelled      bool      `json:"cancelled,omitempty"`
 }
 

@@ -7,6 +7,7 @@ const MaxScreenings = 250_000
 // all, and applying it again changes nothing. What it does not mention stays as it is.
 type Changes struct {
 	Venues     []Venue     `json:"venues,omitempty"`
+	Releases   []Release   `json:"movies,omitempty"`
 	Screenings []Screening `json:"screenings,omitempty"`
 	Coupons    []Coupon    `json:"coupons,omitempty"`
 	// Notes are remarks made while reading files. They are passed on to the [Report].
@@ -50,6 +51,7 @@ type Screening struct {
 	// Start is a time on the cinema's clock, as "2031-01-23 17:30", or an instant in RFC 3339.
 	Start string `json:"start" doc:"Local to the cinema, as 2031-01-23 17:30, or RFC 3339"`
 	Details
+	Opening
 	// WrittenPrices adds to [Details.Prices] in major units, as "9.50", for a
 	// writer who does not know the cinema's currency.
 	WrittenPrices map[string]string `json:"-"`

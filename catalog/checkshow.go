@@ -34,6 +34,7 @@ func (s Screening) Check() Problems {
 		c.name("tag", tag, maxLabelLength)
 	}
 	c.prices(s.Prices)
+	c.opening(s.Opening)
 	return c.problems
 }
 

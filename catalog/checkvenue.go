@@ -79,6 +79,10 @@ func (c *checker) terms(p Policies) {
 	c.require(p.MaxHold >= p.Hold && p.MaxHold <= max(day, p.Hold), "max_hold", "must be at least as long as hold, and at most 24h")
 	c.require(p.MaxSeats > 0 && p.MaxSeats <= mostSeats, "max_seats", "must be from 1 to %d", mostSeats)
 	c.duration("sales_close", p.SalesClose, -day, year)
+	c.duration("companion_release", p.CompanionRelease, time.Millisecond, year)
+	// A lower limit would refuse for ever a booking that max_seats allows.
+	c.require(p.HeldPerBuyer == 0 || p.HeldPerBuyer >= p.MaxSeats, "held_per_buyer", "must be at least max_seats, which is %d", p.MaxSeats)
+	c.require(p.HeldPerAddress == 0 || p.HeldPerAddress >= p.MaxSeats, "held_per_address", "must be at least max_seats, which is %d", p.MaxSeats)
 
 	c.length("refunds", len(p.Refunds))
 	tiers := map[time.Duration]bool{}

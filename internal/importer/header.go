@@ -15,6 +15,8 @@ const (
 	timeColumn    = "time"
 	minutesColumn = "minutes"
 	priceColumn   = "price"
+	onSaleColumn  = "on_sale"
+	roomColumn    = "waiting_room"
 )
 
 // headings gives the kind of column under each heading that people write.
@@ -27,6 +29,7 @@ var headings = map[string]string{
 	"time": timeColumn, "start time": timeColumn,
 	"minutes": minutesColumn, "running time": minutesColumn, "runtime": minutesColumn, "duration": minutesColumn,
 	"rating": "rating", "language": "language", "format": "format", "tags": "tags",
+	"on sale": onSaleColumn, "on sale from": onSaleColumn, "sales start": onSaleColumn, "waiting room": roomColumn,
 }
 
 // record is a row of a table, before anything is known about its columns.

@@ -134,10 +134,11 @@ func (r *reader) readFile(file File) error {
 	switch strings.ToLower(filepath.Ext(file.Name)) {
 	case ".toml":
 		before := len(r.problems)
-		venues, coupons := r.readVenues(file)
+		read := r.readVenues(file)
 		r.badVenue = r.badVenue || len(r.problems) > before
-		r.changes.Venues = overlayVenues(r.changes.Venues, venues)
-		r.changes.Coupons = overlay(r.changes.Coupons, coupons, couponKey)
+		r.changes.Venues = overlayVenues(r.changes.Venues, read.Venues)
+		r.changes.Releases = overlay(r.changes.Releases, read.Releases, releaseKey)
+		r.changes.Coupons = overlay(r.changes.Coupons, read.Coupons, couponKey)
 		return nil
 	case ".csv", ".tsv", ".txt":
 		return r.readProgramme(r.csvSheets(file))

@@ -36,6 +36,8 @@ func venueKey(v catalog.Venue) string { return nameKeys(v.City, v.Name) }
 
 func screenKey(s catalog.Screen) string { return nameKeys(s.Name) }
 
+func releaseKey(r catalog.Release) string { return nameKeys(r.Title) }
+
 func couponKey(c catalog.Coupon) string { return c.Code }
 
 func screeningKey(s catalog.Screening) string {

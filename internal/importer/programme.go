@@ -93,6 +93,9 @@ func (r *reader) readRow(s sheet, row record) (catalog.Screening, bool) {
 	if screening.Minutes, minutesErr = parseMinutes(cells[minutesColumn]); minutesErr != nil {
 		r.problems.Add(source, "minutes %v", minutesErr)
 	}
+	screening.Opening = r.readOpening(cells[onSaleColumn], cells[roomColumn], func(key, format string, args ...any) {
+		r.problems.Add(source, key+" "+format, args...)
+	})
 	for _, problem := range screening.Check() {
 		if problem.Field != startColumn || startErr == nil {
 			r.problems = append(r.problems, problem)

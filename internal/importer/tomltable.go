@@ -60,7 +60,7 @@ func scalar(value any) (text string, ok bool) {
 	switch v := value.(type) {
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64), true
-	case string, int64, fmt.Stringer: // the last for dates and times
+	case string, int64, bool, fmt.Stringer: // the last for dates and times
 		return fmt.Sprint(v), true
 	}
 	return "", false
@@ -100,6 +100,13 @@ func (t *table) percent(key string) catalog.Percent {
 		n, err := strconv.ParseFloat(strings.Trim(text, " %"), 64)
 		return catalog.Percent(n), err == nil
 	})
+}
+
+// parseAnswer reads yes and no as a spreadsheet or a person writes them.
+func parseAnswer(text string) (yes, ok bool) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	yes = slices.Contains([]string{"true", "yes", "y", "on", "1", "x"}, text)
+	return yes, yes || slices.Contains([]string{"false", "no", "n", "off", "0"}, text)
 }
 
 func parseDuration(text string) (time.Duration, bool) {

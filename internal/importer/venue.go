@@ -13,10 +13,10 @@ import (
 )
 
 // readVenues reads a venue file. Its keys are asked for here and nowhere else, and any other is an error.
-func (r *reader) readVenues(file File) (venues []catalog.Venue, coupons []catalog.Coupon) {
+func (r *reader) readVenues(file File) (read catalog.Changes) {
 	text, ok := r.utf8Text(file)
 	if !ok {
-		return nil, nil
+		return read
 	}
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
@@ -26,20 +26,21 @@ func (r *reader) readVenues(file File) (venues []catalog.Venue, coupons []catalo
 			source = at(file.Name, line)
 		}
 		r.problems.Add(source, "this is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
-		return nil, nil
+		return read
 	}
 	if len(values) == 0 {
-		r.problems.Add(at(file.Name, 1), "there is no [[cinema]] and no [[coupon]] in this file")
+		r.problems.Add(at(file.Name, 1), "there is no [[cinema]], [[movie]] or [[coupon]] in this file")
 	}
 
 	doc := &document{sources: locate(file.Name, text), refused: map[string]bool{}}
 	codes := map[string]string{}
 	doc.read("", values, func(t *table) {
-		venues = tables(t, "cinema", func(t *table) catalog.Venue { return r.venue(t, filepath.Dir(file.Name)) })
-		coupons = tables(t, "coupon", func(t *table) catalog.Coupon { return coupon(t, codes) })
+		read.Venues = tables(t, "cinema", func(t *table) catalog.Venue { return r.venue(t, filepath.Dir(file.Name)) })
+		read.Releases = tables(t, "movie", r.release)
+		read.Coupons = tables(t, "coupon", func(t *table) catalog.Coupon { return coupon(t, codes) })
 	})
 	r.problems = append(r.problems, doc.problems...)
-	return venues, coupons
+	return read
 }
 
 func (r *reader) venue(t *table, folder string) catalog.Venue {
@@ -85,6 +86,11 @@ func policies(t *table, currency string) catalog.Policies {
 		MaxSeats:      int(t.count("max_seats")),
 		SalesClose:    t.duration("sales_close"),
 		Payments:      t.texts("payments"),
+
+		HeldPerBuyer:     int(t.count("held_per_buyer")),
+		HeldPerAddress:   int(t.count("held_per_address")),
+		NoLoneSeats:      parsed(t, "no_lone_seats", "true or false", parseAnswer),
+		CompanionRelease: t.positiveDuration("companion_release"),
 	}
 	if t.has("payments") && len(t.list("payments")) == 0 {
 		t.refuse("payments", "must name at least one way to pay; leave it out for the default")

@@ -29,6 +29,10 @@ add_ons = [{ name = "Popcorn", price = "150", tax = 5 }]
 loyalty = 2
 refunds = [{ before = "2h", percent = 75 }]
 payments = ["stripe", "counter"]
+held_per_buyer = 12
+held_per_address = 60
+no_lone_seats = true
+companion_release = "30m"
 
 [[cinema.screen]]
 name = 1
@@ -51,7 +55,7 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 	want := catalog.Changes{
 		Venues: []catalog.Venue{{
 			Name: "Regal", City: "Pune", Timezone: "Asia/Kolkata", Currency: "INR", Locale: "hi-IN", Source: "v.toml:1",
-			Screens: []catalog.Screen{{Name: "1", Plan: "A rpl", Source: "v.toml:23"}},
+			Screens: []catalog.Screen{{Name: "1", Plan: "A rpl", Source: "v.toml:27"}},
 			Policies: catalog.Policies{
 				Prices: map[string]int64{"regular": 20050, "premium": 35000, "recliner": 60010},
 				Hold:   4 * time.Minute, PaymentWindow: 8 * time.Minute, MaxHold: 20 * time.Minute, MaxSeats: 6, SalesClose: -15 * time.Minute,
@@ -64,6 +68,8 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 				AddOns:      []catalog.AddOn{{Name: "Popcorn", Price: 15000, Tax: 5}},
 				Refunds:     []catalog.RefundTier{{Before: 2 * time.Hour, Percent: 75}},
 				Payments:    []string{"stripe", "counter"},
+
+				HeldPerBuyer: 12, HeldPerAddress: 60, NoLoneSeats: true, CompanionRelease: 30 * time.Minute,
 			},
 		}},
 		Coupons: []catalog.Coupon{{

@@ -108,7 +108,7 @@ func (w worksheet) text(kind string, number float64, cell string, column, line i
 		return strconv.FormatFloat(rounded, 'f', -1, 64)
 	case kind == minutesColumn && number < 1:
 		return strconv.Itoa(minutes)
-	case kind != startColumn && kind != dateColumn && kind != timeColumn:
+	case kind != startColumn && kind != dateColumn && kind != timeColumn && kind != onSaleColumn:
 		return cell
 	case number < 1:
 		return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60)

@@ -34,6 +34,17 @@ func (d *differences) compare(what, before, after string) {
 	}
 }
 
+func (d *differences) compareOpenings(before, after catalog.Opening) {
+	answer := func(set *bool) string {
+		if set == nil {
+			return ""
+		}
+		return strconv.FormatBool(*set)
+	}
+	d.compare("on_sale", before.OnSale, after.OnSale)
+	d.compare("waiting_room", answer(before.WaitingRoom), answer(after.WaitingRoom))
+}
+
 // compareFields names the fields that differ between two structs, as their JSON does, which is as a venue file does.
 func (d *differences) compareFields(before, after any) {
 	was, is := fields(before), fields(after)
@@ -85,6 +96,7 @@ func corrections(was, is *store.ShowRecord) (d differences) {
 	d.compare("language", was.Language, is.Language)
 	d.compare("format", was.Format, is.Format)
 	d.compare("tags", strings.Join(was.Tags, ", "), strings.Join(is.Tags, ", "))
+	d.compareOpenings(was.Opening, is.Opening)
 	if !maps.Equal(was.Prices, is.Prices) {
 		d.compare("prices", ownPrices(was), ownPrices(is))
 	}

@@ -17,7 +17,7 @@ type draft struct {
 	now time.Time
 
 	cities map[string]catalog.City
-	movies map[string]catalog.Movie
+	movies map[string]*store.MovieRecord
 	// touched are the stored shows that the input bears on. What becomes of them depends on their sales.
 	touched []*show
 	// untimed counts the shows without a running time, by title.
@@ -52,34 +52,6 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 		d.note("%q has no running time in %s, so an overlap with the next show would go unnoticed", title, shows(d.untimed[title]))
 	}
 	return d.problems.Err()
-}
-
-// compareMovies adds the titles that are new, spelt as at their first mention.
-func (d *draft) compareMovies(ctx context.Context, in *input) (err error) {
-	first := map[string]row{}
-	keys := []string{}
-	for _, cinema := range in.cinemas {
-		for _, r := range cinema.rows {
-			earlier, seen := first[r.movieKey]
-			if !seen {
-				keys = append(keys, r.movieKey)
-			}
-			if !seen || r.index < earlier.index {
-				first[r.movieKey] = r
-			}
-		}
-	}
-	if d.movies, err = d.tx.Movies(ctx, keys); err != nil {
-		return err
-	}
-	d.report.Movies = catalog.Tally{Added: len(keys) - len(d.movies), Unchanged: len(d.movies)}
-	for _, key := range keys {
-		if _, stored := d.movies[key]; !stored {
-			d.movies[key] = catalog.Movie{ID: d.newID(), Title: catalog.Tidy(first[key].Movie)}
-			d.writes.Movies = append(d.writes.Movies, d.movies[key])
-		}
-	}
-	return nil
 }
 
 func (d *draft) newID() catalog.ID { return d.tx.NewID(d.now) }

@@ -14,6 +14,7 @@ type input struct {
 	cinemas    []*cinemaInput // in the order of their first mention
 	byName     map[cinemaKey]*cinemaInput
 	screenings int
+	releases   []catalog.Release
 	coupons    []catalog.Coupon
 	notes      []string
 	problems   catalog.Problems
@@ -65,6 +66,7 @@ func prepare(changes catalog.Changes) (*input, error) {
 	for i := range changes.Screenings {
 		in.addScreening(i, &changes.Screenings[i])
 	}
+	in.addReleases(changes.Releases)
 	in.addCoupons(changes.Coupons)
 	return in, nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
 )
 
@@ -13,12 +12,12 @@ type planMoves struct{ moved, kept int }
 
 // settle locks the sales of the touched shows, and decides by them what may change.
 func (d *draft) settle(ctx context.Context) error {
-	if len(d.touched) == 0 {
-		return nil
+	ids := slices.Clone(d.writes.Revised) // so far, the shows of movies with a new opening
+	for _, s := range d.touched {
+		ids = append(ids, s.ID)
 	}
-	ids := make([]catalog.ID, len(d.touched))
-	for i, s := range d.touched {
-		ids[i] = s.ID
+	if len(ids) == 0 {
+		return nil
 	}
 	sales, err := d.tx.LockSales(ctx, ids)
 	if err != nil {

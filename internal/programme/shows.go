@@ -79,7 +79,7 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 		r := &rows[i]
 		before := len(d.problems)
 		want := &show{site: s, row: r}
-		want.Screen, want.Movie, want.Reference = s.screens[r.screenKey], d.movies[r.movieKey], catalog.Tidy(r.Reference)
+		want.Screen, want.Movie, want.Reference = s.screens[r.screenKey], d.movies[r.movieKey].Movie, catalog.Tidy(r.Reference)
 		if want.Screen == nil {
 			d.problems.Add(r.source, "%s has no screen %q", s.cinema.Name, r.Screen)
 		}
@@ -99,6 +99,9 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 		for _, problem := range problems {
 			d.problems.Add(r.source, "%s", problem.Message)
 		}
+		if want.Opening = r.Opening; placed && r.OnSale != "" {
+			d.checkOnSale(want)
+		}
 		if want.Minutes == 0 {
 			d.untimed[want.Movie.Title]++
 		}
@@ -107,6 +110,15 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 		}
 	}
 	return wanted
+}
+
+func (d *draft) checkOnSale(s *show) {
+	switch from, err := (catalog.Screening{Start: s.Opening.OnSale}).StartIn(s.site.cinema.Zone); {
+	case err != nil:
+		d.problems.Add(s.source(), "on_sale %v", err)
+	case !from.Before(s.Start):
+		d.problems.Add(s.source(), "on_sale %s is not before the show's start", s.Opening.OnSale)
+	}
 }
 
 // loadShows reads the stored shows that the input may be about or may clash with.

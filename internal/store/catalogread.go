@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"time"
 
@@ -45,15 +46,20 @@ func (t *CatalogTx) City(ctx context.Context, key string) (city catalog.City, er
 }
 
 // Movies returns the movies that have these name keys, by key.
-func (t *CatalogTx) Movies(ctx context.Context, keys []string) (map[string]catalog.Movie, error) {
-	movies := map[string]catalog.Movie{}
+func (t *CatalogTx) Movies(ctx context.Context, keys []string) (map[string]*MovieRecord, error) {
+	movies := map[string]*MovieRecord{}
 	return movies, t.tx.Query(ctx, func(row sqldb.Row) error {
-		var key string
-		var movie catalog.Movie
-		err := row.Scan(&key, &movie.ID, &movie.Title)
+		var key, opening string
+		movie := &MovieRecord{}
+		err := row.Scan(&key, &movie.ID, &movie.Title, &opening)
 		movies[key] = movie
-		return err
-	}, "SELECT key, id, title FROM movies WHERE key = ANY($1)", keys)
+		return errors.Join(err, decodeOpening(opening, &movie.Opening))
+	}, "SELECT key, id, title, opening FROM movies WHERE key = ANY($1)", keys)
+}
+
+// ShowsOf returns the ids of a movie's shows.
+func (t *CatalogTx) ShowsOf(ctx context.Context, movie catalog.ID) ([]catalog.ID, error) {
+	return sqldb.List(ctx, t.tx, func(row sqldb.Row, id *catalog.ID) error { return row.Scan(id) }, "SELECT id FROM shows WHERE movie_id = $1", int64(movie))
 }
 
 // Building is a stored cinema with its screens.
@@ -120,15 +126,16 @@ func (t *CatalogTx) shows(ctx context.Context, b *Building, condition string, ar
 		var screen, plan catalog.ID
 		var start, cancelledAt int64
 		var details []byte
-		err := row.Scan(&show.ID, &screen, &plan, &show.Movie.ID, &show.Movie.Title, &show.Reference, &start, &details, &cancelledAt)
+		var opening string
+		err := row.Scan(&show.ID, &screen, &plan, &show.Movie.ID, &show.Movie.Title, &show.Reference, &start, &details, &opening, &cancelledAt)
 		if err != nil {
 			return err
 		}
 		show.Screen, show.Plan, show.Cancelled = screens[screen], b.plans[plan], cancelledAt != 0
 		show.Start = sqldb.Time(start, b.Cinema.Zone)
-		return json.Unmarshal(details, &show.Details)
+		return errors.Join(json.Unmarshal(details, &show.Details), decodeOpening(opening, &show.Opening))
 	}, `SELECT id, screen_id, plan_id, movie_id, (SELECT title FROM movies WHERE movies.id = movie_id),
-			reference, starts_at, details, (SELECT cancelled_at FROM show_heads WHERE show_id = shows.id)
+			reference, starts_at, details, opening, (SELECT cancelled_at FROM show_heads WHERE show_id = shows.id)
 		FROM shows WHERE cinema_id = $1 AND `+condition, append([]any{int64(b.Cinema.ID)}, args...)...)
 }
 

@@ -47,6 +47,12 @@ func NewPlanRecord(plan *catalog.Plan, source string) PlanRecord {
 	}}
 }
 
+// MovieRecord is a movie as it is stored.
+type MovieRecord struct {
+	catalog.Movie
+	Opening catalog.Opening
+}
+
 // ShowRecord is a show as it is stored.
 type ShowRecord struct {
 	ID        catalog.ID
@@ -56,6 +62,7 @@ type ShowRecord struct {
 	Reference string
 	Start     time.Time // in the cinema's zone
 	catalog.Details
+	Opening catalog.Opening
 	// Cancelled is only read. Cancelling is a sale's business.
 	Cancelled bool
 }

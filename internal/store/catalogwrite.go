@@ -14,7 +14,7 @@ type CatalogWrites struct {
 	Cinemas []*CinemaRecord
 	Plans   []*PlanRecord
 	Screens []*ScreenRecord
-	Movies  []catalog.Movie
+	Movies  []*MovieRecord
 	Coupons []catalog.Coupon
 
 	NewShows, ChangedShows []*ShowRecord
@@ -27,7 +27,7 @@ type CatalogWrites struct {
 // Empty reports whether there is nothing to write.
 func (w *CatalogWrites) Empty() bool {
 	// The rest is only ever written along with one of these.
-	return len(w.Cinemas)+len(w.Screens)+len(w.Coupons)+len(w.NewShows)+len(w.ChangedShows) == 0
+	return len(w.Cinemas)+len(w.Screens)+len(w.Movies)+len(w.Coupons)+len(w.NewShows)+len(w.ChangedShows) == 0
 }
 
 var (
@@ -35,13 +35,13 @@ var (
 	upsertCinemas  = sqldb.Upsert("cinemas", "id", "city_id name key search timezone currency locale policies sales_close", "")
 	insertPlans    = sqldb.Insert("plans", "id cinema_id summary source seats")
 	upsertScreens  = sqldb.Upsert("screens", "id", "cinema_id name key plan_id", "")
-	insertMovies   = sqldb.Insert("movies", "id title key search")
+	upsertMovies   = sqldb.Upsert("movies", "id", "title key search opening", "")
 	insertShows    = sqldb.Insert("shows", "id "+showRecordColumns)
 	upsertShows    = sqldb.Upsert("shows", "id", showRecordColumns, "")
 	insertNewHeads = sqldb.Insert("show_heads", "show_id version revised clock cancelled_at next_deadline taken together")
 )
 
-const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id reference starts_at local_day capacity widest labels details"
+const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id reference starts_at local_day capacity widest labels details opening"
 
 // Write stores an edit.
 func (t *CatalogTx) Write(ctx context.Context, w *CatalogWrites) error {
@@ -62,7 +62,7 @@ func (t *CatalogTx) Write(ctx context.Context, w *CatalogWrites) error {
 }
 
 func (w *CatalogWrites) venueRows() []*sqldb.Rows {
-	cities, cinemas, plans, screens, movies := insertCities.Rows(), upsertCinemas.Rows(), insertPlans.Rows(), upsertScreens.Rows(), insertMovies.Rows()
+	cities, cinemas, plans, screens, movies := insertCities.Rows(), upsertCinemas.Rows(), insertPlans.Rows(), upsertScreens.Rows(), upsertMovies.Rows()
 	for _, city := range w.Cities {
 		cities.Add(int64(city.ID), city.Name, catalog.NameKey(city.Name), catalog.SearchKey(city.Name))
 	}
@@ -77,7 +77,7 @@ func (w *CatalogWrites) venueRows() []*sqldb.Rows {
 		screens.Add(int64(screen.ID), int64(screen.Cinema.ID), screen.Name, catalog.NameKey(screen.Name), int64(screen.Plan.ID))
 	}
 	for _, movie := range w.Movies {
-		movies.Add(int64(movie.ID), movie.Title, catalog.NameKey(movie.Title), catalog.SearchKey(movie.Title))
+		movies.Add(int64(movie.ID), movie.Title, catalog.NameKey(movie.Title), catalog.SearchKey(movie.Title), encodeOpening(movie.Opening))
 	}
 	return []*sqldb.Rows{cities, cinemas, plans, screens, movies}
 }
@@ -93,7 +93,7 @@ func showRows(statement *sqldb.Bulk, shows []*ShowRecord) *sqldb.Rows {
 		}
 		rows.Add(int64(show.ID), int64(cinema.CityID), int64(cinema.ID), int64(show.Screen.ID), int64(show.Plan.ID),
 			int64(show.Movie.ID), show.Reference, sqldb.Micros(show.Start), show.Start.Format(time.DateOnly),
-			int64(show.Plan.Capacity), int64(show.Plan.Together), labels[details], details)
+			int64(show.Plan.Capacity), int64(show.Plan.Together), labels[details], details, encodeOpening(show.Opening))
 	}
 	return rows
 }
@@ -110,6 +110,10 @@ func (t *CatalogTx) revise(ctx context.Context, w *CatalogWrites) error {
 			return err
 		}
 	}
-	_, err := t.tx.Exec(ctx, "UPDATE show_heads SET version = version + 1, revised = version + 1 WHERE show_id = ANY($1)", sortedIDs(w.Revised))
+	return reviseShows(ctx, t.tx, w.Revised...)
+}
+
+func reviseShows(ctx context.Context, tx sqldb.Tx, shows ...catalog.ID) error {
+	_, err := tx.Exec(ctx, "UPDATE show_heads SET version = version + 1, revised = version + 1 WHERE show_id = ANY($1)", sortedIDs(shows))
 	return err
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -71,7 +72,7 @@ func (s *Store) Analyze(ctx context.Context) error {
 const listingQuery = `
 	SELECT shows.id, movies.title, movies.id, cinemas.name, cinemas.id, screens.name, cities.name, cinemas.currency,
 		cinemas.timezone, cinemas.sales_close, shows.starts_at, shows.details, shows.capacity,
-		show_heads.taken, show_heads.together, show_heads.cancelled_at
+		show_heads.taken, show_heads.together, show_heads.cancelled_at, ` + openingColumns + `
 	FROM shows
 	JOIN show_heads ON show_heads.show_id = shows.id
 	JOIN movies ON movies.id = shows.movie_id
@@ -84,8 +85,9 @@ func scanListing(row sqldb.Row, l *catalog.Listing) error {
 	var salesClose, start, cancelledAt int64
 	var details []byte
 	var taken int
-	err := row.Scan(&l.ID, &l.Movie, &l.MovieID, &l.Cinema, &l.CinemaID, &l.Screen, &l.City, &l.Currency,
-		&timezone, &salesClose, &start, &details, &l.Seats, &taken, &l.SeatsTogether, &cancelledAt)
+	var opening openingRow
+	err := row.Scan(append([]any{&l.ID, &l.Movie, &l.MovieID, &l.Cinema, &l.CinemaID, &l.Screen, &l.City, &l.Currency,
+		&timezone, &salesClose, &start, &details, &l.Seats, &taken, &l.SeatsTogether, &cancelledAt}, opening.fields()...)...)
 	if err != nil {
 		return err
 	}
@@ -95,7 +97,8 @@ func scanListing(row sqldb.Row, l *catalog.Listing) error {
 	}
 	l.StartsAt, l.SalesEndAt = sqldb.Time(start, local), sqldb.Time(start-salesClose, local)
 	l.SeatsAvailable, l.Cancelled = l.Seats-taken, cancelledAt != 0
-	return json.Unmarshal(details, &l.Details)
+	l.SalesStartAt, l.WaitingRoom, err = opening.decode(local)
+	return errors.Join(err, json.Unmarshal(details, &l.Details))
 }
 
 // Listing returns a show as a search would, even a cancelled or a past one.

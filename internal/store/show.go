@@ -26,11 +26,13 @@ func (s *Store) Show(ctx context.Context, id catalog.ID) (*catalog.Show, error) 
 func (s *Store) readShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Show, error) {
 	show := &catalog.Show{ID: id}
 	var cinema cinemaRow
+	var opening openingRow
 	var start, plan int64
 	var details []byte
 	found, err := sqldb.Get(ctx, r,
-		append(cinema.fields(), &show.Screen, &show.Movie.ID, &show.Movie.Title, &start, &plan, &details), `
-		SELECT `+cinemaColumns+`, screens.name, movies.id, movies.title, shows.starts_at, shows.plan_id, shows.details
+		append(append(cinema.fields(), opening.fields()...), &show.Screen, &show.Movie.ID, &show.Movie.Title, &start, &plan, &details), `
+		SELECT `+cinemaColumns+`, `+openingColumns+`,
+			screens.name, movies.id, movies.title, shows.starts_at, shows.plan_id, shows.details
 		FROM shows
 		JOIN cinemas ON cinemas.id = shows.cinema_id
 		JOIN cities ON cities.id = cinemas.city_id
@@ -47,6 +49,9 @@ func (s *Store) readShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*c
 		return nil, err
 	}
 	show.Start = sqldb.Time(start, show.Cinema.Zone)
+	if show.SalesStart, show.WaitingRoom, err = opening.decode(show.Cinema.Zone); err != nil {
+		return nil, err
+	}
 	show.Plan, err = s.readPlan(ctx, r, catalog.ID(plan))
 	return show, errors.Join(err, json.Unmarshal(details, &show.Details))
 }

@@ -56,7 +56,8 @@ CREATE TABLE movies (
     id     BIGINT PRIMARY KEY,
     title  TEXT NOT NULL,
     key    {{.Text}} NOT NULL UNIQUE,
-    search {{.Text}} NOT NULL
+    search {{.Text}} NOT NULL,
+    opening TEXT NOT NULL -- JSON: catalog.Opening, or empty
 ) {{.Clustered}};
 CREATE INDEX movies_by_search ON movies (search, id);
 
@@ -73,7 +74,8 @@ CREATE TABLE shows (
     capacity  BIGINT NOT NULL,
     widest    BIGINT NOT NULL, -- catalog.Plan.Together of the empty room
     labels    {{.Text}} NOT NULL, -- the details that a search filters by, one to a line
-    details   TEXT NOT NULL -- JSON: catalog.Details
+    details   TEXT NOT NULL, -- JSON: catalog.Details
+    opening   TEXT NOT NULL -- JSON: catalog.Opening, or empty
 ) {{.Clustered}};
 -- The columns after id let a search that matches little pass over shows without reading their rows.
 CREATE INDEX shows_by_start ON shows (starts_at, id, cinema_id, widest, labels);
@@ -128,6 +130,21 @@ CREATE TABLE waitlist (
     created_at BIGINT NOT NULL,
     wish       TEXT NOT NULL, -- JSON: booking.Wish
     PRIMARY KEY (show_id, number)
+) {{.Clustered}};
+
+-- Whoever locks both a show's head and its room locks the head first.
+CREATE TABLE waiting_rooms (
+    show_id BIGINT PRIMARY KEY,
+    switch  TEXT NOT NULL, -- catalog.RoomSwitch; moving it revises the show
+    queue   TEXT NOT NULL  -- JSON: how far the queue has got
+) {{.Clustered}};
+
+-- The number that each buyer has drawn in a waiting room, so that joining again gives the same one.
+CREATE TABLE queue_places (
+    show_id BIGINT NOT NULL,
+    buyer   {{.Text}} NOT NULL, -- a keyed digest
+    number  BIGINT NOT NULL,
+    PRIMARY KEY (show_id, buyer)
 ) {{.Clustered}};
 
 CREATE TABLE bookings (

@@ -1,0 +1,77 @@
+package catalog
+
+import (
+	"cmp"
+	"strings"
+	"time"
+)
+
+// Opening says how sales begin, for one show or for all shows of a movie.
+// What a show leaves out, it takes from its movie.
+type Opening struct {
+	// OnSale is written as [Screening.Start] is. Default: on sale at once.
+	OnSale string `json:"on_sale,omitempty" doc:"Local to each cinema, as 2031-01-09 18:00, or RFC 3339"`
+	// WaitingRoom makes the public queue for seats. Default: only in a rush.
+	WaitingRoom *bool `json:"waiting_room,omitempty"`
+}
+
+// Release sets the Opening of a movie's shows, present and future. It replaces an earlier one whole.
+type Release struct {
+	Title string `json:"title"`
+	Opening
+	// Source is as in [Venue].
+	Source string `json:"-"`
+}
+
+// Or returns o with what it leaves out taken from fallback.
+func (o Opening) Or(fallback Opening) Opening {
+	return Opening{cmp.Or(o.OnSale, fallback.OnSale), cmp.Or(o.WaitingRoom, fallback.WaitingRoom)}
+}
+
+// SalesStart is the instant of OnSale at a cinema in zone, and zero without one. A movie's time must serve
+// in every zone, so where the clocks skip or repeat it, this is one of the two instants that could be meant.
+func (o Opening) SalesStart(zone *time.Location) time.Time {
+	if o.OnSale == "" {
+		return time.Time{}
+	}
+	for _, layout := range startLayouts {
+		if start, err := time.ParseInLocation(layout, strings.Replace(o.OnSale, "T", " ", 1), zone); err == nil {
+			return start.In(zone)
+		}
+	}
+	return time.Time{}
+}
+
+// Check returns all that is wrong with r.
+func (r Release) Check() Problems {
+	c := checker{source: r.Source}
+	c.name("title", r.Title, MaxNameLength)
+	c.opening(r.Opening)
+	return c.problems
+}
+
+func (c *checker) opening(o Opening) {
+	if o.OnSale != "" {
+		_, err := Screening{Start: o.OnSale}.StartIn(time.UTC)
+		c.require(err == nil, "on_sale", "%v", err)
+	}
+}
+
+// RoomSwitch overrides what the catalog says about one show's waiting room.
+type RoomSwitch string
+
+// The positions of the switch.
+const (
+	// RoomAuto has a room if the catalog asks for one, and otherwise during a rush.
+	RoomAuto RoomSwitch = "auto"
+	RoomOn   RoomSwitch = "on"
+	// RoomOff has no room even during a rush.
+	RoomOff RoomSwitch = "off"
+	// RoomRush is where a rush moves the switch from RoomAuto, until its queue has drained.
+	RoomRush RoomSwitch = "rush"
+)
+
+// Queues reports whether a show with this opening has a waiting room while the switch is at s.
+func (s RoomSwitch) Queues(o Opening) bool {
+	return s == RoomOn || s == RoomRush || s != RoomOff && o.WaitingRoom != nil && *o.WaitingRoom
+}
