@@ -1,10 +1,12 @@
 package sales_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testengine"
 )
 
 // expectOwed expects one refund, still to be paid.
@@ -105,6 +107,18 @@ func TestOnePaymentBuysOneBooking(t *testing.T) {
 			s.report(first, b, paymentFor(paid)).refused(fault.PaymentConflict)
 			s.look(first, b).is(booking.Pending)
 		}
+	})
+}
+
+func TestAPaymentGoesAheadOfOtherWaitingRequests(t *testing.T) {
+	onBoth(t, "", func(t *testing.T, s server) {
+		b := s.hold(first, "A1").is(booking.Pending)
+		var changed, paid answer
+		testengine.Together(t.Context(), s.Engine, s.show,
+			func(ctx context.Context) { changed = s.answer(s.Sales.Change(ctx, first, b.ID, new(named("B1")))) },
+			func(ctx context.Context) { paid = s.answer(s.Sales.Confirm(ctx, first, b.ID, paymentFor(b))) })
+		paid.is(booking.Confirmed, "A1")
+		changed.refused(fault.AlreadyPaid)
 	})
 }
 

@@ -17,15 +17,18 @@ import (
 	"github.com/usher-cinema/usher/internal/testengine"
 )
 
+// leastOrders, by the number of buyers, is well above the 2 and 6 orders in which they would merely take turns.
+var leastOrders = map[int]int{2: 6, 3: 15}
+
 // A scene readies a fresh show, on a server for each buyer, and returns what each buyer then does.
 type scene func(servers []server) []func() answer
 
 // everyOrder plays a scene in every order, on both databases. Each outcome is the buyers'
 // answers and then the stored seats. Every order must end in one, and each must come about.
-func everyOrder(t *testing.T, buyers, leastOrders int, set scene, outcomes ...string) {
+func everyOrder(t *testing.T, buyers int, by grain, set scene, outcomes ...string) {
 	t.Helper()
 	onBoth(t, "", func(t *testing.T, s server) {
-		schedule := &scheduler{t: t, coarse: buyers > 2}
+		schedule := &scheduler{t: t, grain: by}
 		servers := make([]server, buyers)
 		for i := range servers {
 			tapped, db := s.tapped(new(testapp.Clock))
@@ -46,7 +49,7 @@ func everyOrder(t *testing.T, buyers, leastOrders int, set scene, outcomes ...st
 			show := fresh()
 			for i := range servers {
 				servers[i].show = show
-				servers[i].at(0)
+				servers[i].at(i) // on equal clocks two winners would get one id, and that clash would hide the race
 			}
 			answers := make([]string, buyers)
 			var acts []func()
@@ -60,8 +63,8 @@ func everyOrder(t *testing.T, buyers, leastOrders int, set scene, outcomes ...st
 			}
 		})
 		t.Logf("%d orders: %v", orders, seen)
-		if orders < leastOrders || len(seen) != len(outcomes) {
-			t.Errorf("want at least %d orders and all of %q, got %d and %q", leastOrders, outcomes, orders, slices.Sorted(maps.Keys(seen)))
+		if orders < leastOrders[buyers] || len(seen) != len(outcomes) {
+			t.Errorf("want at least %d orders and all of %q, got %d and %q", leastOrders[buyers], outcomes, orders, slices.Sorted(maps.Keys(seen)))
 		}
 	})
 }
@@ -111,32 +114,32 @@ func holding(seats ...string) scene {
 }
 
 func TestInEveryOrderOneOfTwoBuyersGetsTheSeat(t *testing.T) {
-	everyOrder(t, 2, 20, holding("A1", "A1"),
+	everyOrder(t, 2, everyCall, holding("A1", "A1"),
 		"pending, seats-taken | A1:first:pending",
 		"seats-taken, pending | A1:second:pending")
 }
 
 func TestInEveryOrderOneOfThreeBuyersGetsTheSeat(t *testing.T) {
-	everyOrder(t, 3, 80, holding("A1", "A1", "A1"),
+	everyOrder(t, 3, wholeLocks, holding("A1", "A1", "A1"),
 		"pending, seats-taken, seats-taken | A1:first:pending",
 		"seats-taken, pending, seats-taken | A1:second:pending",
 		"seats-taken, seats-taken, pending | A1:third:pending")
 }
 
 func TestInEveryOrderOneOfTwoOppositeSetsIsHeldWhole(t *testing.T) {
-	everyOrder(t, 2, 20, holding("A1 A2 A3", "A4 A3 A2"),
+	everyOrder(t, 2, everyCall, holding("A1 A2 A3", "A4 A3 A2"),
 		"pending, seats-taken | A1:first:pending A2:first:pending A3:first:pending",
 		"seats-taken, pending | A2:second:pending A3:second:pending A4:second:pending")
 }
 
 func TestInEveryOrderThreeOverlappingSetsAreHeldWholeOrNotAtAll(t *testing.T) {
-	everyOrder(t, 3, 80, holding("A1 A2", "A3 A2", "A4 A3"),
+	everyOrder(t, 3, wholeLocks, holding("A1 A2", "A3 A2", "A4 A3"),
 		"pending, seats-taken, pending | A1:first:pending A2:first:pending A3:third:pending A4:third:pending",
 		"seats-taken, pending, seats-taken | A2:second:pending A3:second:pending")
 }
 
 func TestInEveryOrderARetryOnAnotherServerHasOneEffect(t *testing.T) {
-	everyOrder(t, 2, 20, func(servers []server) (acts []func() answer) {
+	everyOrder(t, 2, everyCall, func(servers []server) (acts []func() answer) {
 		for _, s := range servers {
 			acts = append(acts, func() answer { return s.ask(keyed(first, "k"), booking.Request{Count: 1}) })
 		}
@@ -146,7 +149,7 @@ func TestInEveryOrderARetryOnAnotherServerHasOneEffect(t *testing.T) {
 
 // The first buyer pays on a server at 299 s, while on another it is 300 s.
 func TestInEveryOrderAHoldIsEitherConfirmedOrTakenOver(t *testing.T) {
-	everyOrder(t, 2, 20, func(s []server) []func() answer {
+	everyOrder(t, 2, wholeSnapshots, func(s []server) []func() answer {
 		b := s[0].hold(first, "A1").is(booking.Pending)
 		s[0].at(299)
 		s[1].at(300)
@@ -160,8 +163,9 @@ func TestInEveryOrderAHoldIsEitherConfirmedOrTakenOver(t *testing.T) {
 }
 
 func TestInEveryOrderNobodyIsToldExpiredOfAHoldThatIsConfirmed(t *testing.T) {
-	everyOrder(t, 3, 20, func(s []server) []func() answer {
+	everyOrder(t, 3, wholeLocks, func(s []server) []func() answer {
 		b := s[0].hold(first, "A1").is(booking.Pending)
+		s[1].look(first, b).is(booking.Pending) // so that it remembers the hold, whatever happens next
 		s[0].at(299)
 		s[1].at(300)
 		s[2].at(300)
@@ -176,7 +180,7 @@ func TestInEveryOrderNobodyIsToldExpiredOfAHoldThatIsConfirmed(t *testing.T) {
 }
 
 func TestInEveryOrderMoneyThatMeetsACancellationIsOwedBack(t *testing.T) {
-	everyOrder(t, 2, 20, func(s []server) []func() answer {
+	everyOrder(t, 2, wholeSnapshots, func(s []server) []func() answer {
 		b := s[0].hold(first, "A1").is(booking.Pending)
 		return []func() answer{
 			func() answer { return s[0].pay(first, b) },
@@ -188,8 +192,9 @@ func TestInEveryOrderMoneyThatMeetsACancellationIsOwedBack(t *testing.T) {
 }
 
 func TestInEveryOrderASeatIsEitherPaidForOrReleasedToTheNextBuyer(t *testing.T) {
-	everyOrder(t, 3, 20, func(s []server) []func() answer {
+	everyOrder(t, 3, wholeLocks, func(s []server) []func() answer {
 		b := s[0].hold(first, "A1").is(booking.Pending)
+		s[1].look(first, b).is(booking.Pending)
 		release := booking.Cancellation{HoldOnly: true}
 		return []func() answer{
 			func() answer { return s[0].pay(first, b) },

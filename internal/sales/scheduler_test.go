@@ -19,10 +19,22 @@ import (
 type scheduler struct {
 	t *testing.T
 	// dbs has each buyer's database.
-	dbs []*testengine.DB
-	// coarse merges the steps that commute with all of the other buyers'; see isStep.
-	coarse bool
+	dbs   []*testengine.DB
+	grain grain
 }
+
+// grain is which calls are merged into the step before them, where there would be too many orders.
+// Those calls commute with every step of the other buyers, so no outcome is lost.
+type grain int
+
+const (
+	everyCall grain = iota
+	// wholeSnapshots merges a snapshot's later queries: they see what its first one fixed, and others cannot notice them.
+	wholeSnapshots
+	// wholeLocks also merges the calls between taking the lock and giving it up: they
+	// read what nobody else can change, and write what nobody else can see.
+	wholeLocks
+)
 
 // buyer is the state of one buyer during one order.
 type buyer struct {
@@ -149,18 +161,14 @@ func ends(call testengine.Call) bool {
 
 // isStep reports whether a buyer stops before a call. It never does before the beginning
 // or the end of a transaction that has no lock, since those neither read nor change anything.
-//
-// A coarse scheduler also merges two kinds of call into the step before them. Both commute
-// with every step of the other buyers, so no outcome is lost:
-//   - A snapshot's later queries see what its first one fixed, and others cannot notice them.
-//   - Between taking the lock and giving it up, a buyer reads what nobody else can
-//     change and writes what nobody else can see.
 func (o *order) isStep(b *buyer, call testengine.Call) bool {
 	switch {
 	case call.Kind != testengine.Query && call.Kind != testengine.Write && call.Lock == testengine.NoLock:
 		return ends(call) && o.holder == b
-	case o.coarse:
-		return !call.Later && o.holder != b
+	case call.Later:
+		return o.grain < wholeSnapshots
+	case o.holder == b:
+		return o.grain < wholeLocks
 	}
 	return true
 }

@@ -81,6 +81,8 @@ type command struct {
 	caller sales.Caller
 	// text tells what is asked apart from everything else that can be.
 	text string
+	// urgent is set on the commands that a batch takes first.
+	urgent bool
 	// about is nil for a hold.
 	about  *modelBooking
 	engine func(context.Context, *sales.Service, sales.Caller) (*booking.Booking, error)
@@ -141,15 +143,15 @@ func (sim *simulation) moveClock(clock *testapp.Clock) {
 
 // round runs a few commands on one server, and then compares one show's seat map.
 func (sim *simulation) round(s server) {
-	var urgent, holds []command
+	var urgent, others []command
 	for range 1 + sim.IntN(8) {
-		if c := sim.next(); c.about != nil {
+		if c := sim.next(); c.urgent {
 			urgent = append(urgent, c)
 		} else {
-			holds = append(holds, c)
+			others = append(others, c)
 		}
 	}
-	commands := slices.Concat(urgent, holds) // the order in which a batch takes them
+	commands := slices.Concat(urgent, others) // the order in which a batch takes them
 	answers, calls := make([]answer, len(commands)), make([]func(context.Context), len(commands))
 	for i, c := range commands {
 		calls[i] = func(ctx context.Context) { answers[i] = s.answer(c.engine(ctx, s.Sales, c.caller)) }
@@ -281,7 +283,7 @@ func (sim *simulation) report(c *command, m *modelShow) {
 	if r.Status == booking.PaymentSuccess {
 		r.Amount = b.total - int64(sim.IntN(4)/3)
 	}
-	c.text = fmt.Sprint("report ", b.id, r)
+	c.text, c.urgent = fmt.Sprint("report ", b.id, r), true
 	c.engine = func(ctx context.Context, s *sales.Service, c sales.Caller) (*booking.Booking, error) {
 		return s.Confirm(ctx, c, b.id, r)
 	}
