@@ -20,6 +20,7 @@ import (
 	"github.com/usher-cinema/usher/internal/routes"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/waitroom"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
@@ -62,6 +63,13 @@ type Options struct {
 	// SeatLocker is asked before seats are taken by name. Default: the one in Redis, if that is set, and otherwise none.
 	SeatLocker SeatLocker
 
+	// AdmissionPace is how many buyers a second the waiting rooms together send on to a payment provider,
+	// and below zero any number. It does not bind a cinema that has no provider. Default: 20.
+	AdmissionPace int
+	// RushBuyers is how many buyers must ask one server for a show's seats within 10 seconds
+	// to open its waiting room. Below zero, the load never does. Default: 200.
+	RushBuyers int
+
 	// Clock replaces the default, which is the database's clock on PostgreSQL and the system's on SQLite.
 	Clock func() time.Time
 	// Logger defaults to [slog.Default].
@@ -93,6 +101,7 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 			Policies: rules.Policies{Prices: o.Prices, Discounts: o.Discounts, Refunds: o.Refunds, Allocator: o.Allocator},
 			Clock:    o.Clock, Logger: o.Logger,
 		},
+		Room:      waitroom.Options{Pace: o.AdmissionPace, Rush: o.RushBuyers},
 		Providers: o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
 		TrustedProxies: o.TrustedProxies, Limits: o.Limits, Redis: o.Redis, SeatLocker: o.SeatLocker,
 	})

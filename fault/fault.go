@@ -49,6 +49,7 @@ const (
 	CancellationClosed Code = "cancellation-closed"
 	RefundUnderWay     Code = "refund-under-way"
 	NotOnSale          Code = "not-on-sale"
+	QueueRequired      Code = "queue-required"
 	LoneSeat           Code = "lone-seat"
 	CompanionSeat      Code = "companion-seat"
 	AlreadyWaiting     Code = "already-waiting"

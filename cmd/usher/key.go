@@ -27,6 +27,7 @@ type keyCreateCommand struct {
 	Rights []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm and manage."`
 	Cinema []string     `placeholder:"NAME|ID" sep:"none" help:"Only this cinema. Repeat the flag for more."`
 	Rate   limit.Rate   `placeholder:"N/PERIOD" help:"At most so many requests, such as 600/1m. Default: no limit."`
+	Queued bool         `help:"While a show has a waiting room, take seats only for buyers who have a pass."`
 }
 
 func (c keyCreateCommand) Run(ctx context.Context) error {
@@ -38,7 +39,7 @@ func (c keyCreateCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer st.Close()
-	scope := keys.Scope{Rights: c.Rights, Rate: c.Rate}
+	scope := keys.Scope{Rights: c.Rights, Rate: c.Rate, Queued: c.Queued}
 	for _, name := range c.Cinema {
 		id, err := findCinema(ctx, st, name)
 		if err != nil {
@@ -79,9 +80,9 @@ func (c keyListCommand) Run(ctx context.Context) error {
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tCREATED\tRIGHTS\tCINEMAS\tRATE")
+	fmt.Fprintln(table, "NAME\tCREATED\tRIGHTS\tCINEMAS\tRATE\tQUEUED")
 	for _, key := range all {
-		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\n", key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas), key.Rate)
+		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%v\n", key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas), key.Rate, key.Queued)
 	}
 	return table.Flush()
 }

@@ -18,12 +18,15 @@ type limitFlags struct {
 	LimitSeats    limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Seats newly held. Default: 120/10m."`
 	LimitMessages limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Forms that send email or SMS. Default: 30/1h."`
 	LimitPayments limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Payment pages opened. Default: 100/1h."`
-	LimitCoupons  limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Coupon codes refused. Default: 40/1h."`
+	LimitCoupons  limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Coupon codes refused. Default: 60/1h."`
 	LimitStreams  int        `placeholder:"N" group:"Limits" help:"Live seat maps open at once, or -1 for any number. Default: 200."`
+
+	AdmissionPace int `placeholder:"N" group:"Waiting room" help:"Buyers a second sent on to a payment provider, or -1 for any number. Default: 20."`
+	RushBuyers    int `placeholder:"N" group:"Waiting room" help:"Buyers at one show within 10 seconds that open its room, or -1 for never. Default: 200."`
 }
 
 func (f limitFlags) limit(o *usher.Options) {
-	o.Redis = f.Redis
+	o.Redis, o.AdmissionPace, o.RushBuyers = f.Redis, f.AdmissionPace, f.RushBuyers
 	o.Limits = limit.Limits{
 		Reads: f.LimitReads, Requests: f.LimitRequests, Seats: f.LimitSeats,
 		Messages: f.LimitMessages, Payments: f.LimitPayments, Coupons: f.LimitCoupons, Streams: f.LimitStreams,

@@ -47,6 +47,8 @@ var access = map[string]string{
 	"GET /v1/bookings/{id}/tickets/{seat}/qr.png": "book local header token",
 	"GET /v1/bookings/{id}/tickets.pdf":           "book local header token",
 	"GET /v1/bookings/{id}/show.ics":              "book local header token",
+	"POST /v1/shows/{id}/queue":                   "book local header token",
+	"GET /v1/shows/{id}/queue/{token}":            "book local header token",
 	"POST /v1/shows/{id}/waitlist":                "book local header token",
 	"GET /v1/waitlist/{id}":                       "read local header token",
 	"DELETE /v1/waitlist/{id}":                    "book local header token",
@@ -54,6 +56,8 @@ var access = map[string]string{
 
 	"GET /v1/refunds":                 "read local",
 	"GET /v1/shows/{id}/cancellation": "read local",
+	"GET /v1/shows/{id}/waiting-room": "read local",
+	"PUT /v1/shows/{id}/waiting-room": "manage local",
 	"POST /v1/refunds/{id}/paid":      "confirm local",
 	"POST /v1/shows/{id}/cancel":      "manage local",
 	"POST /v1/shows/{id}/block":       "manage local",

@@ -23,7 +23,7 @@ func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, e
 	if err != nil {
 		return c, err
 	}
-	c = sales.Caller{Name: key.Name, Cinemas: key.Cinemas, Key: idempotencyKey(request)}
+	c = sales.Caller{Name: key.Name, Cinemas: key.Cinemas, Key: idempotencyKey(request), Queued: key.Queued, Pass: pass(request)}
 	switch err := s.Limits.Key(request.Context(), key.Name, key.Rate); {
 	case err != nil:
 		return c, err
@@ -60,7 +60,7 @@ func (s server) authenticateBuyer(request *http.Request, r *route, token string)
 	case request.Header["Usher-Buyer"] != nil:
 		return c, fault.New(fault.Forbidden, "a buyer token acts for its own buyer alone: leave out Usher-Buyer")
 	}
-	return sales.Caller{Buyer: session.Buyer, Client: s.Clients.Of(request), Key: idempotencyKey(request)}, nil
+	return sales.Caller{Buyer: session.Buyer, Client: s.Clients.Of(request), Key: idempotencyKey(request), Pass: pass(request)}, nil
 }
 
 // TakesBuyerToken reports whether buyers may call the route themselves. Their word that they have paid is never taken.

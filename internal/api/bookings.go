@@ -18,7 +18,7 @@ type confirmation struct {
 var (
 	seatRefusals = []fault.Code{
 		fault.SeatsTaken, fault.NoSeatsTogether, fault.UnknownSeat, fault.RepeatedSeat, fault.TooManySeats,
-		fault.SalesClosed, fault.ShowCancelled, fault.CouponRefused, fault.NotEnoughPoints,
+		fault.NotOnSale, fault.QueueRequired, fault.SalesClosed, fault.ShowCancelled, fault.CouponRefused, fault.NotEnoughPoints,
 		fault.LoneSeat, fault.CompanionSeat, fault.RateLimited,
 	}
 	endedRefusals = []fault.Code{fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}

@@ -151,6 +151,9 @@ func (r route) headers() (headers []parameter) {
 	if r.Right != "" && (r.Method == http.MethodPost || r.Method == http.MethodPatch) {
 		headers = append(headers, parameter{"Idempotency-Key", keyHeader})
 	}
+	if slices.Contains(r.Refusals, fault.QueueRequired) {
+		headers = append(headers, passParameter)
+	}
 	return headers
 }
 

@@ -59,6 +59,7 @@ var problemKinds = map[fault.Code]problemKind{
 	fault.NotEnoughPoints:     {http.StatusConflict, "The points cannot be spent"},
 	fault.CancellationClosed:  {http.StatusConflict, "It is too late to cancel"},
 	fault.NotOnSale:           {http.StatusConflict, "The show is not on sale yet"},
+	fault.QueueRequired:       {http.StatusConflict, "The buyer needs a pass from the waiting room"},
 	fault.LoneSeat:            {http.StatusConflict, "The seats would leave one on its own"},
 	fault.CompanionSeat:       {http.StatusConflict, "A companion seat goes with its wheelchair space"},
 	fault.AlreadyWaiting:      {http.StatusConflict, "The buyer is on this waitlist already"},

@@ -23,7 +23,7 @@ func (s server) waitlistRoutes() []route {
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
 			Refusals: []fault.Code{
 				fault.AlreadyWaiting, fault.WaitlistFull, fault.SeatsFree, fault.NoSeatsTogether, fault.TooManySeats,
-				fault.NotOnSale, fault.SalesClosed, fault.ShowCancelled,
+				fault.NotOnSale, fault.QueueRequired, fault.SalesClosed, fault.ShowCancelled,
 			},
 		}, onShow(func(c *call, id catalog.ID, wish booking.Wish) (booking.Party, error) {
 			return s.Sales.Join(c.Context(), c.caller, id, wish)

@@ -30,6 +30,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/tickets"
+	"github.com/usher-cinema/usher/internal/waitroom"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
@@ -45,6 +46,7 @@ type Config struct {
 	ReturnURLs []string
 	// Mailer sends the mail to sign in with. Default: the observer "email", if it can.
 	Mailer buyers.Mailer
+	Room   waitroom.Options
 
 	TrustedProxies []netip.Prefix
 	Limits         limit.Limits
@@ -63,6 +65,7 @@ type App struct {
 	Programme *programme.Service
 	Sales     *sales.Service
 	Money     *money.Service
+	Room      *waitroom.Service
 	Live      *live.Hub
 	Keys      *keys.Service
 	Tickets   *tickets.Issuer
@@ -102,6 +105,9 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a.Money = &money.Service{
 		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger, Providers: c.Providers,
 		PublicURL: a.PublicURL, ReturnURLs: c.ReturnURLs, Link: a.Tickets.Link, Wake: a.Outbox.Wake,
+	}
+	if err := a.addRoom(ctx, c.Room); err != nil {
+		return nil, errors.Join(err, a.Close())
 	}
 	a.Brand = brand.New(st, a.Now)
 	if err := a.addBuyers(ctx, c); err != nil {
@@ -146,6 +152,8 @@ func (a *App) Start() {
 	a.background.Go(func() { a.Outbox.Run(ctx) })
 	a.every(ctx, time.Second, "expire lapsed holds", a.Engine.Settle)
 	a.every(ctx, time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
+	a.every(ctx, waitroom.TickEvery, "advance the waiting rooms", a.Room.Tick)
+	a.every(ctx, time.Hour, "forget old queues", a.Room.Forget)
 	a.every(ctx, time.Hour, "forget old sign-ins", a.Buyers.Forget)
 }
 

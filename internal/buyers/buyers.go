@@ -5,9 +5,7 @@ package buyers
 
 import (
 	"context"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/base64"
 	"strconv"
 	"strings"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/seal"
 	"github.com/usher-cinema/usher/internal/store"
 )
 
@@ -38,7 +37,7 @@ type Session struct {
 // Service issues and checks sessions.
 type Service struct {
 	Store  *store.Store
-	Secret []byte
+	Secret seal.Key
 	Now    func() time.Time
 
 	// Mailer is nil where nobody can sign in.
@@ -57,13 +56,13 @@ func (s *Service) Guest() Session { return s.start(randomID()) }
 func (s *Service) start(who string) Session {
 	expires := s.Now().Add(SessionLifetime).Unix()
 	claim := encode([]byte(strconv.FormatInt(expires, 10) + " " + who))
-	return session(Prefix+s.seal("session", claim), who, expires)
+	return session(Prefix+s.Secret.Seal("session", claim), who, expires)
 }
 
 // Open returns the session of a token, or fails with [fault.Unauthorized].
 func (s *Service) Open(token string) (Session, error) {
 	sealed, prefixed := strings.CutPrefix(token, Prefix)
-	claim, genuine := s.unseal("session", sealed)
+	claim, genuine := s.Secret.Open("session", sealed)
 	if !prefixed || !genuine {
 		return Session{}, fault.New(fault.Unauthorized, "this buyer token is not valid")
 	}
@@ -82,22 +81,6 @@ func session(token, who string, expires int64) Session {
 		opened.Buyer, opened.Email = booking.Member(who), who
 	}
 	return opened
-}
-
-// sign includes the purpose, so that what was signed for one is worthless for another.
-func (s *Service) sign(purpose, text string) []byte {
-	mac := hmac.New(sha256.New, s.Secret)
-	mac.Write([]byte(purpose + " " + text))
-	return mac.Sum(nil)[:18]
-}
-
-func (s *Service) seal(purpose, text string) string {
-	return text + "." + encode(s.sign(purpose, text))
-}
-
-func (s *Service) unseal(purpose, sealed string) (text string, genuine bool) {
-	text, _, _ = strings.Cut(sealed, ".")
-	return text, hmac.Equal([]byte(sealed), []byte(s.seal(purpose, text)))
 }
 
 func encode(data []byte) string { return base64.RawURLEncoding.EncodeToString(data) }

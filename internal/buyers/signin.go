@@ -40,7 +40,7 @@ func (s *Service) RequestSignIn(ctx context.Context, email string) error {
 // SignInByLink takes the last part of a mailed link. That uses up the link and its code.
 func (s *Service) SignInByLink(ctx context.Context, token string) (Session, error) {
 	refusal := fault.New(fault.Unauthorized, "this link has been used or has expired: ask for a new one")
-	challenge, genuine := s.unseal("link", token)
+	challenge, genuine := s.Secret.Open("link", token)
 	if !genuine {
 		return Session{}, refusal
 	}
@@ -89,11 +89,11 @@ func (s *Service) Forget(ctx context.Context) error {
 
 // The code and the link are made from the challenge whenever they are needed, so neither is stored.
 func (s *Service) code(challenge string) string {
-	return fmt.Sprintf("%08d", binary.BigEndian.Uint64(s.sign("code", challenge))%1e8)
+	return fmt.Sprintf("%08d", binary.BigEndian.Uint64(s.Secret.Sign("code", challenge))%1e8)
 }
 
 func (s *Service) link(challenge string) string {
-	return s.PublicURL + "/sign-in/" + s.seal("link", challenge)
+	return s.PublicURL + "/sign-in/" + s.Secret.Seal("link", challenge)
 }
 
 // normalize gives the spelling that names the buyer. Mail goes to that same spelling,

@@ -50,6 +50,8 @@ var Rights = []Right{Read, Book, Confirm, Manage}
 type Scope struct {
 	Rights  []Right      `json:"rights,omitempty"`
 	Cinemas []catalog.ID `json:"cinemas,omitempty"`
+	// Queued binds the key by waiting rooms, as the public is.
+	Queued bool `json:"queued,omitempty"`
 	// Rate limits the key's requests, unless it is zero.
 	Rate limit.Rate `json:"rate,omitzero"`
 }

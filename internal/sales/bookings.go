@@ -16,9 +16,13 @@ func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *bookin
 		if !c.Reaches(show.Cinema.ID) {
 			return nil, ErrOtherCinema
 		}
+		if err := s.gate(&c, show); err != nil {
+			return nil, err
+		}
 		return t.decide(show, c.holder(), nil, r)
 	}}, "hold", r)
 	s.endTaking(ctx, t, err)
+	s.notice(ctx, &c, show, err)
 	return b, err
 }
 
@@ -26,6 +30,11 @@ func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *bookin
 func (s *Service) Change(ctx context.Context, c Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
 	t := s.beginTaking(ctx, &c, id.Show, r)
 	b, err := s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		if max(len(r.Seats), r.Count) > len(b.Seats) {
+			if err := s.gate(&c, show); err != nil {
+				return nil, err
+			}
+		}
 		return t.decide(show, c.holder(), b, r)
 	}), "change", id, r)
 	s.endTaking(ctx, t, err)

@@ -27,6 +27,8 @@ type Service struct {
 	// Limits is needed for callers with a Client, and Locks is optional.
 	Limits *limits.Limiter
 	Locks  *Locks
+	// Gate is needed for callers that queue.
+	Gate Gate
 }
 
 // New returns the sales of an engine and its store.
@@ -40,6 +42,9 @@ type Caller struct {
 	Buyer string
 	// Client stands for the network address of a member of the public, and is empty for a trusted caller.
 	Client string
+	// Queued binds a trusted caller by waiting rooms, as the public always is. So does giving a Pass.
+	Queued bool
+	Pass   string
 	// Cinemas, if any, are the only ones reached.
 	Cinemas []catalog.ID
 	// Key is the request's idempotency key, if it has one.

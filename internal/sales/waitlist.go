@@ -2,6 +2,7 @@ package sales
 
 import (
 	"context"
+	"errors"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -15,6 +16,9 @@ func (s *Service) Join(ctx context.Context, c Caller, show catalog.ID, wish book
 	p, err := s.party(ctx, c, show, func(show *rules.Show) (booking.ID, error) {
 		if !c.Reaches(show.Cinema.ID) {
 			return booking.ID{}, ErrOtherCinema
+		}
+		if err := s.gate(&c, show); err != nil {
+			return booking.ID{}, err
 		}
 		if err := message.Use(1); err != nil {
 			return booking.ID{}, err
@@ -30,6 +34,24 @@ func (s *Service) Party(ctx context.Context, c Caller, id booking.ID) (booking.P
 	c.Key = ""
 	return s.party(ctx, c, id.Show, c.onParty(id, func(*rules.Show, *booking.Party) error { return nil }))
 }
+
+// Waiting returns the party that one of these buyers has on a show's list, and is zero if none has.
+func (s *Service) Waiting(ctx context.Context, id catalog.ID, buyers ...string) (booking.Party, error) {
+	p, err := s.party(ctx, Caller{}, id, func(show *rules.Show) (booking.ID, error) {
+		for _, buyer := range buyers {
+			if p := show.PartyOf(buyer); p != nil {
+				return p.ID, nil
+			}
+		}
+		return booking.ID{}, errNotWaiting
+	})
+	if errors.Is(err, errNotWaiting) {
+		err = nil
+	}
+	return p, err
+}
+
+var errNotWaiting = errors.New("nobody is waiting")
 
 // Leave takes a party off the waitlist, and releases its offer if it has one.
 func (s *Service) Leave(ctx context.Context, c Caller, id booking.ID) (booking.Party, error) {

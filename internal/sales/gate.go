@@ -1,0 +1,44 @@
+package sales
+
+import (
+	"context"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/rules"
+)
+
+// Gate is the waiting room, as sales see it.
+type Gate interface {
+	// CheckPass fails unless the pass is this buyer's for this show, and has not expired. It does no I/O.
+	CheckPass(show catalog.ID, buyer, pass string, now time.Time) error
+	// Notice is told of each buyer who asks for seats at a show without a pass, so that a rush can open the room.
+	Notice(ctx context.Context, show catalog.ID, buyer string)
+}
+
+// queues reports whether the caller is bound by waiting rooms.
+func (c *Caller) queues() bool { return c.Client != "" || c.Queued || c.Pass != "" }
+
+// gate guards every decision that can give a caller more seats than it has.
+// A show that is not on sale is left to give its own reason. One that is sold out has no queue to jump,
+// so its waitlist and any wheelchair spaces that are left are open to all.
+func (s *Service) gate(c *Caller, show *rules.Show) error {
+	if !show.WaitingRoom || !c.queues() || !show.Selling() {
+		return nil
+	}
+	if err := s.Gate.CheckPass(show.ID, c.Buyer, c.Pass, show.Now()); err != nil && !show.Stock().SoldOut() {
+		return err
+	}
+	return nil
+}
+
+// notice counts an attempt to hold seats towards a rush.
+func (s *Service) notice(ctx context.Context, c *Caller, show catalog.ID, outcome error) {
+	if !c.queues() || c.Pass != "" {
+		return
+	}
+	if code := fault.CodeOf(outcome); code != fault.QueueRequired && code != fault.NotFound && code != fault.Forbidden {
+		s.Gate.Notice(ctx, show, c.Buyer)
+	}
+}

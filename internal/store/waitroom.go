@@ -1,0 +1,113 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// RoomRecord is a show's waiting room as it is stored. Queue is empty if nobody has joined.
+type RoomRecord struct {
+	Switch catalog.RoomSwitch
+	Queue  string
+	// Holds is how many the show has ever had.
+	Holds int
+}
+
+// Room reads a show's waiting room.
+func (s *Store) Room(ctx context.Context, show catalog.ID) (r RoomRecord, err error) {
+	_, err = sqldb.Get(ctx, s.db, []any{(*string)(&r.Switch), &r.Queue, &r.Holds}, `
+		SELECT COALESCE(switch, 'auto'), COALESCE(queue, ''), (SELECT count(*) FROM bookings WHERE show_id = $1)
+		FROM shows LEFT JOIN waiting_rooms ON show_id = id WHERE id = $1`, int64(show))
+	return r, err
+}
+
+// RoomTx is a transaction that has one waiting room to itself.
+type RoomTx struct {
+	tx   sqldb.Tx
+	show int64
+	// Queue is stored as work leaves it.
+	Queue string
+}
+
+const addRoom = "INSERT INTO waiting_rooms VALUES ($1, 'auto', '') ON CONFLICT DO NOTHING"
+
+// EditRoom runs work under the lock of a show's waiting room.
+func (s *Store) EditRoom(ctx context.Context, show catalog.ID, work func(*RoomTx) error) error {
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+		t := &RoomTx{tx: tx, show: int64(show)}
+		if _, err := tx.Exec(ctx, addRoom, t.show); err != nil {
+			return err
+		}
+		if _, err := sqldb.Get(ctx, tx, []any{&t.Queue}, "SELECT queue FROM waiting_rooms WHERE show_id = $1 FOR UPDATE", t.show); err != nil {
+			return err
+		}
+		before := t.Queue
+		if err := work(t); err != nil || t.Queue == before {
+			return err
+		}
+		_, err := tx.Exec(ctx, "UPDATE waiting_rooms SET queue = $2 WHERE show_id = $1", t.show, t.Queue)
+		return err
+	})
+}
+
+// Numbers returns the number of each of these buyers that has one.
+func (t *RoomTx) Numbers(ctx context.Context, buyers []string) (map[string]int, error) {
+	numbers := make(map[string]int, len(buyers))
+	if len(buyers) == 0 {
+		return numbers, nil
+	}
+	return numbers, t.tx.Query(ctx, func(row sqldb.Row) error {
+		var buyer string
+		var number int
+		err := row.Scan(&buyer, &number)
+		numbers[buyer] = number
+		return err
+	}, "SELECT buyer, number FROM queue_places WHERE show_id = $1 AND buyer = ANY($2)", t.show, buyers)
+}
+
+var upsertPlaces = sqldb.Upsert("queue_places", "show_id buyer", "number", "")
+
+// PutNumbers gives buyers new numbers.
+func (t *RoomTx) PutNumbers(ctx context.Context, numbers map[string]int) error {
+	rows := upsertPlaces.Room(len(numbers))
+	for buyer, number := range numbers {
+		rows.Add(t.show, buyer, int64(number))
+	}
+	return t.tx.Apply(ctx, rows)
+}
+
+// MoveSwitch moves the switch of a show's waiting room if it is at one of the positions from, and then revises the show.
+func (s *Store) MoveSwitch(ctx context.Context, show catalog.ID, to catalog.RoomSwitch, from ...catalog.RoomSwitch) error {
+	var positions []string
+	for _, position := range from {
+		positions = append(positions, string(position))
+	}
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+		if _, err := sqldb.Get(ctx, tx, []any{new(int64)}, "SELECT version FROM show_heads WHERE show_id = $1 FOR UPDATE", int64(show)); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, addRoom, int64(show)); err != nil {
+			return err
+		}
+		moved, err := tx.Exec(ctx, "UPDATE waiting_rooms SET switch = $2 WHERE show_id = $1 AND switch <> $2 AND switch = ANY($3)",
+			int64(show), string(to), positions)
+		if err != nil || moved == 0 {
+			return err
+		}
+		return reviseShows(ctx, tx, show)
+	})
+}
+
+// ForgetRooms removes the waiting rooms of the shows that started before an instant, one at a time so that no sale waits long.
+func (s *Store) ForgetRooms(ctx context.Context, before time.Time) error {
+	shows, err := s.listIDs(ctx, "SELECT show_id FROM waiting_rooms WHERE (SELECT starts_at FROM shows WHERE id = show_id) < $1", before.UnixMicro())
+	for i := 0; i < len(shows) && err == nil; i++ {
+		if _, err = s.exec(ctx, "DELETE FROM queue_places WHERE show_id = $1", shows[i]); err == nil {
+			_, err = s.exec(ctx, "DELETE FROM waiting_rooms WHERE show_id = $1", shows[i])
+		}
+	}
+	return err
+}

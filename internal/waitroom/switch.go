@@ -1,0 +1,91 @@
+package waitroom
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/sales"
+)
+
+// rushWindow is the time in which Options.Rush buyers make a rush.
+const rushWindow = 10 * time.Second
+
+// Room tells an operator how a show's waiting room stands.
+func (s *Service) Room(ctx context.Context, c sales.Caller, show catalog.ID) (booking.WaitingRoom, error) {
+	stored, err := s.store.Room(ctx, show)
+	if err != nil {
+		return booking.WaitingRoom{}, err
+	}
+	f, err := s.facts(ctx, show, stored)
+	if err != nil {
+		return booking.WaitingRoom{}, err
+	}
+	if !c.Reaches(f.show.Cinema.ID) {
+		return booking.WaitingRoom{}, sales.ErrOtherCinema
+	}
+	q, err := decodeQueue(stored.Queue, nil)
+	if err != nil {
+		return booking.WaitingRoom{}, err
+	}
+	return booking.WaitingRoom{Switch: stored.Switch, Open: f.show.WaitingRoom, Joined: q.Issued, Waiting: q.waiting()}, nil
+}
+
+// Switch turns a show's waiting room on or off, or leaves it to the catalog and the load. It binds every server's next hold.
+func (s *Service) Switch(ctx context.Context, c sales.Caller, show catalog.ID, to catalog.RoomSwitch) (booking.WaitingRoom, error) {
+	positions := []catalog.RoomSwitch{catalog.RoomOn, catalog.RoomOff, catalog.RoomAuto}
+	if !slices.Contains(positions, to) {
+		return booking.WaitingRoom{}, fault.New(fault.Invalid, "switch must be on, off or auto, not %.40q", to)
+	}
+	if _, err := s.Room(ctx, c, show); err != nil {
+		return booking.WaitingRoom{}, err
+	}
+	if err := s.store.MoveSwitch(ctx, show, to, append(positions, catalog.RoomRush)...); err != nil {
+		return booking.WaitingRoom{}, unavailable(err)
+	}
+	return s.Room(ctx, c, show)
+}
+
+// Notice implements [sales.Gate].
+func (s *Service) Notice(ctx context.Context, show catalog.ID, buyer string) {
+	if !s.crowd.reaches(s.Rush, show, buyer, s.now()) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)
+	defer cancel()
+	if err := s.store.MoveSwitch(ctx, show, catalog.RoomRush, catalog.RoomAuto); err != nil {
+		s.engine.Logger.Error("could not open a waiting room in a rush", "show", show, "error", err)
+	}
+	s.use(show)
+}
+
+// crowd is the buyers who have asked for seats at each show since the window began.
+// It counts buyers and not requests, so that one impatient buyer queues nobody.
+type crowd struct {
+	mu     sync.Mutex
+	since  time.Time
+	buyers map[catalog.ID]map[string]bool
+}
+
+// reaches counts a buyer, and reports whether that is the one who brings the show's count to size.
+func (c *crowd) reaches(size int, show catalog.ID, buyer string, now time.Time) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if now.Sub(c.since).Abs() >= rushWindow {
+		c.since, c.buyers = now, map[catalog.ID]map[string]bool{}
+	}
+	seen := c.buyers[show]
+	if len(seen) >= size || seen[buyer] {
+		return false
+	}
+	if seen == nil {
+		seen = map[string]bool{}
+		c.buyers[show] = seen
+	}
+	seen[buyer] = true
+	return len(seen) == size
+}
