@@ -64,12 +64,37 @@ func (s *Show) Change(hold *booking.Booking, r *booking.Request) (*booking.Booki
 	if err := s.fill(b, seats, r); err != nil {
 		return nil, err
 	}
+	return s.changed(hold, b), nil
+}
+
+// Transfer makes a hold another buyer's, without the coupon and the points, which were the first one's.
+// It stays the same hold, so it gains no time, and an offer remains one.
+func (s *Show) Transfer(hold *booking.Booking, buyer string) (*booking.Booking, error) {
+	if err := s.stillHeld(hold); err != nil {
+		return nil, err
+	}
+	seats, err := s.find(hold.Seats)
+	if err == nil {
+		err = s.checkHoarding(Holder{Buyer: buyer}, len(seats), hold.ID.Number, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b := hold.Clone()
+	b.Buyer = buyer
+	if err := s.fill(b, seats, &booking.Request{Coupon: new(""), Points: new(int64(0))}); err != nil {
+		return nil, err
+	}
+	return s.changed(hold, b), nil
+}
+
+func (s *Show) changed(hold, b *booking.Booking) *booking.Booking {
 	if b.Tally(); reflect.DeepEqual(b, hold) {
-		return hold, nil
+		return hold
 	}
 	s.emit(b, booking.EventChanged, booking.EventDetails{Seats: b.Seats})
 	s.abandonAttempts(b)
-	return s.put(hold, b), nil
+	return s.put(hold, b)
 }
 
 // stillHeld returns the reason why b is no longer a hold, if it is not.

@@ -37,7 +37,7 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 		return p.ID, fault.New(fault.SalesClosed, "it is too close to the show to join its waitlist")
 	case len(s.waiting) >= maxWaiting:
 		return p.ID, fault.New(fault.WaitlistFull, "the waitlist for this show is full")
-	case p.Buyer != "" && slices.ContainsFunc(s.waiting, func(q *booking.Party) bool { return q.Buyer == p.Buyer }):
+	case s.PartyOf(p.Buyer) != nil:
 		return p.ID, fault.New(fault.AlreadyWaiting, "you are on this show's waitlist already")
 	}
 	if err := s.checkHoarding(who, p.Count, 0, s.waiting); err != nil {
@@ -108,6 +108,17 @@ func (s *Show) Party(id booking.ID) (*booking.Party, error) {
 		return nil, NoParty(id)
 	}
 	return p, nil
+}
+
+// PartyOf returns the party that a buyer has on the list, or nil.
+func (s *Show) PartyOf(buyer string) *booking.Party {
+	if buyer == "" {
+		return nil
+	}
+	if i := slices.IndexFunc(s.waiting, func(p *booking.Party) bool { return p.Buyer == buyer }); i >= 0 {
+		return s.waiting[i]
+	}
+	return nil
 }
 
 // Standing returns a party with its place, or with what has become of its offer.

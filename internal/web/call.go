@@ -13,6 +13,9 @@ type Call struct {
 	site *Site
 }
 
+// Client stands for the network address that the request came from.
+func (c *Call) Client() string { return c.site.app.Clients.Of(c.Request) }
+
 // Redirect sends the browser on, with a GET.
 func (c *Call) Redirect(to string) error {
 	http.Redirect(c.W, c.Request, to, http.StatusSeeOther)

@@ -2,7 +2,9 @@ package web
 
 import (
 	"errors"
+	"math"
 	"net/http"
+	"strconv"
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/display"
@@ -31,6 +33,14 @@ func Status(err error) int {
 	return http.StatusConflict
 }
 
+// Refuse returns err's Status, and says in the answer when to try again, where that is known.
+func (c *Call) Refuse(err error) int {
+	if e, ok := errors.AsType[*fault.Error](err); ok && e.RetryAfter > 0 {
+		c.W.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
+	}
+	return Status(err)
+}
+
 // Sentence is what a visitor is told of err. The text of an error without a code is not for them.
 func Sentence(err error) string {
 	e, ok := errors.AsType[*fault.Error](err)
@@ -49,11 +59,13 @@ func Refused(err error) bool {
 }
 
 func (c *Call) fail(err error) {
-	status := Status(err)
+	status := c.Refuse(err)
 	view := struct{ Heading, Text string }{"That did not work", Sentence(err)}
 	switch status {
 	case http.StatusNotFound:
 		view.Heading, view.Text = "Nothing showing here", "This page does not exist. If you followed a link to your tickets, check that it is complete."
+	case http.StatusTooManyRequests:
+		view.Heading = "Please wait a little"
 	case http.StatusServiceUnavailable:
 		c.W.Header().Set("Retry-After", "1")
 	case http.StatusInternalServerError:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/limits"
 )
 
 const (
@@ -31,8 +32,8 @@ type Site struct {
 // NewSite adds the assets, the images and the page for unknown addresses to a mux.
 func NewSite(mux *http.ServeMux, a *app.App) *Site {
 	s := &Site{app: a, mux: mux, origins: http.NewCrossOriginProtection()}
-	s.Public("GET /assets/{version}/{name}", serveAsset)
-	s.Public("GET /assets/{version}/theme/{colour}", serveTheme)
+	s.Unlimited("GET /assets/{version}/{name}", serveAsset)
+	s.Unlimited("GET /assets/{version}/theme/{colour}", serveTheme)
 	s.Public("GET /logo", s.serveLogo)
 	s.Public("GET /posters/{movie}", s.servePoster)
 	s.Public("/", func(*Call) error { return ErrNoPage })
@@ -44,6 +45,21 @@ var ErrNoPage = fault.New(fault.NotFound, "there is no such page")
 
 // Public adds a route that anybody may find.
 func (s *Site) Public(pattern string, handle Handler) {
+	s.Unlimited(pattern, s.counted(s.app.Limits.Reads, handle))
+}
+
+// counted refuses a client that has made too many requests.
+func (s *Site) counted(meter *limits.Meter, handle Handler) Handler {
+	return func(c *Call) error {
+		if err := meter.Take(c.Context(), c.Client()); err != nil {
+			return err
+		}
+		return handle(c)
+	}
+}
+
+// Unlimited is Public for a route that costs next to nothing, and so does not count against its client.
+func (s *Site) Unlimited(pattern string, handle Handler) {
 	s.mux.Handle(pattern, gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", policy)
@@ -63,7 +79,8 @@ func (s *Site) Public(pattern string, handle Handler) {
 
 // Private adds a route whose address and content are kept from caches, search engines and other sites.
 func (s *Site) Private(pattern string, handle Handler) {
-	s.Public(pattern, func(c *Call) error {
+	handle = s.counted(s.app.Limits.Requests, handle)
+	s.Unlimited(pattern, func(c *Call) error {
 		header := c.W.Header()
 		header.Set("Cache-Control", "no-store")
 		header.Set("X-Robots-Tag", "noindex")

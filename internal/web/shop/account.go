@@ -67,7 +67,7 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 	}
 	status := http.StatusOK
 	if problem != nil {
-		status, view.Problem = web.Status(problem), web.Sentence(problem)
+		status, view.Problem = c.Refuse(problem), web.Sentence(problem)
 	}
 	return c.Render(status, accountPage, view)
 }

@@ -47,8 +47,8 @@ func TestSigningInAtTheCheckoutKeepsTheOrderAndSpendsPoints(t *testing.T) {
 		checkout.Press("Update", "points", "on")
 		checkout.Press("Update", "points", "on").Says("Discount TEN", "Points −₹35.00", "worth ₹35.00").
 			Press("Pay ₹245.00").Press("Pay").Says("You’re booked")
-		if all := f.bookings(3); all[0].Points != 3500 || all[1].Status != booking.Cancelled {
-			t.Errorf("got %+v after %+v", all[0], all[1])
+		if all := f.bookings(2); all[0].Points != 3500 || all[0].Buyer != booking.Member(all[0].Email) {
+			t.Errorf("got %+v", all[0])
 		}
 	})
 }

@@ -21,6 +21,8 @@ var errOtherSeats = fault.New(fault.AmountChanged, "your seats were changed in a
 // checkout is a visitor's hold at a show. Its address names no booking, so every tab shows the same one.
 type checkout struct {
 	screening
+	// Action is the page's own address.
+	Action  string
 	Booking *booking.Booking
 	Hold    *held
 	Receipt receipt
@@ -55,39 +57,58 @@ func (k *checkout) AtCounter() bool {
 // Reserved reports whether the buyer has already chosen to pay at the cinema.
 func (k *checkout) Reserved() bool { return stageOf(k.Booking, k.screening) == reserved }
 
-// openCheckout returns nil, and has answered, where the visitor has no hold.
-func (s shop) openCheckout(c *web.Call) (*checkout, error) {
-	show, err := s.askedScreening(c)
-	if err != nil {
-		return nil, err
-	}
-	v := s.visitor(c)
-	bookings, err := s.bookings(c.Context(), v, show.Show.ID)
-	if err != nil {
-		return nil, err
-	}
-	k := &checkout{screening: show, Booking: v.holdAmong(bookings), Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn(), visitor: v}
-	if k.Booking == nil {
-		if latest := first(bookings, v.made); latest != nil {
-			return nil, c.Redirect(s.Tickets.Path(latest.ID))
+type checkoutHandler func(*web.Call, *checkout) error
+
+// withOwnHold opens the checkout of the visitor's hold at the show in the address.
+func (s shop) withOwnHold(handle checkoutHandler) web.Handler {
+	return func(c *web.Call) error {
+		show, err := s.askedScreening(c)
+		if err != nil {
+			return err
 		}
-		return nil, c.Redirect(show.Path)
+		v := s.visitor(c)
+		bookings, err := s.bookings(c.Context(), v, show.Show.ID)
+		if err != nil {
+			return err
+		}
+		if hold := v.holdAmong(bookings); hold != nil {
+			return s.openCheckout(c, hold, show, handle)
+		}
+		if latest := first(bookings, v.made); latest != nil {
+			return c.Redirect(s.Tickets.Path(latest.ID))
+		}
+		return c.Redirect(show.Path)
 	}
+}
+
+// withOffer opens the checkout of an offer for whoever has its link, since the message may be read on any device.
+func (s shop) withOffer(handle checkoutHandler) web.Handler {
+	return s.withBooking(func(c *web.Call, b *booking.Booking, show screening) error {
+		if !b.Offered || b.Status != booking.Pending {
+			return c.Redirect(s.Tickets.Path(b.ID))
+		}
+		return s.openCheckout(c, b, show, handle)
+	})
+}
+
+func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, handle checkoutHandler) error {
+	v := s.visitor(c)
+	// Signing in leads back only to a hold that this browser made.
+	k := &checkout{screening: show, Action: c.URL.Path, Booking: hold, Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn() && v.made(hold), visitor: v}
 	for _, name := range s.Money.Methods(show.Show.Cinema) {
 		k.Methods = append(k.Methods, describeMethod(name))
 	}
 	if k.Member != "" {
-		k.Points, err = s.Money.Points(c.Context(), v.member.Buyer, k.Booking.Currency)
-		k.Points = max(0, k.Points+k.Booking.Points)
+		points, err := s.Money.Points(c.Context(), v.member.Buyer, k.Booking.Currency)
+		if err != nil {
+			return err
+		}
+		k.Points = max(0, points+k.Booking.Points)
 	}
-	return k, err
+	return handle(c, k)
 }
 
-func (s shop) checkout(c *web.Call) error {
-	k, err := s.openCheckout(c)
-	if k == nil || err != nil {
-		return err
-	}
+func (s shop) checkout(c *web.Call, k *checkout) error {
 	k.Order = orderOf(k.Booking)
 	if k.Order.Email = cmp.Or(k.Order.Email, k.Member); k.Reserved() {
 		k.Order.Method = booking.Counter
@@ -98,7 +119,7 @@ func (s shop) checkout(c *web.Call) error {
 func (s shop) renderCheckout(c *web.Call, k *checkout, problem error) error {
 	status := http.StatusOK
 	if problem != nil {
-		status, k.Problem = web.Status(problem), web.Sentence(problem)
+		status, k.Problem = c.Refuse(problem), web.Sentence(problem)
 	} else if len(k.Order.Problems) > 0 {
 		status = http.StatusBadRequest
 	}
@@ -108,11 +129,7 @@ func (s shop) renderCheckout(c *web.Call, k *checkout, problem error) error {
 }
 
 // submitCheckout saves the order and, if that is the button that was pressed, starts the payment.
-func (s shop) submitCheckout(c *web.Call) error {
-	k, err := s.openCheckout(c)
-	if k == nil || err != nil {
-		return err
-	}
+func (s shop) submitCheckout(c *web.Call, k *checkout) (err error) {
 	k.Order = readOrder(c.PostForm, k.Booking, k.Show.Cinema)
 	next := ""
 	if c.PostForm.Get("seats") != web.List(k.Booking.Seats) {
@@ -136,15 +153,15 @@ func (s shop) submitCheckout(c *web.Call) error {
 func (s shop) save(ctx context.Context, k *checkout) error {
 	if member := k.visitor.member.Buyer; k.Order.UsePoints && k.Points > 0 && k.Booking.Buyer != member {
 		// Only a member's own hold can spend points, and this one was made before they signed in.
-		c := caller(k.Booking.Buyer)
-		c.Key = "rehold " + k.Booking.ID.String()
-		b, err := s.Sales.Rehold(ctx, c, k.Booking.ID, member, sameOrder(k.Booking))
+		c := k.visitor.caller(k.Booking.Buyer)
+		c.Key = "transfer " + k.Booking.ID.String()
+		b, err := s.Sales.Transfer(ctx, c, k.Booking.ID, member)
 		if err != nil {
 			return err
 		}
 		k.Booking = b
 	}
-	b, err := s.apply(ctx, k.Booking, k.Order, k.Points)
+	b, err := s.apply(ctx, k.visitor.caller(k.Booking.Buyer), k.Booking, k.Order, k.Points)
 	if err == nil {
 		k.Booking = b
 	}
@@ -164,7 +181,7 @@ func (s shop) pay(c *web.Call, k *checkout) (string, error) {
 		shown = -1
 	}
 	b := k.Booking
-	started, err := s.Money.Start(c.Context(), caller(b.Buyer), b.ID, booking.Checkout{Provider: k.Order.Method, Total: &shown})
+	started, err := s.Money.Start(c.Context(), k.visitor.caller(b.Buyer), b.ID, booking.Checkout{Provider: k.Order.Method, Total: &shown})
 	switch {
 	case errors.Is(err, fault.AmountChanged):
 		return "", fault.New(fault.AmountChanged, "your total is now %s: check it, and pay if it is right", k.Show.Cinema.FormatMoney(b.Total))

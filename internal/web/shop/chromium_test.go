@@ -29,6 +29,7 @@ func TestInChromium(t *testing.T) {
 	chromium := testbrowser.Start(t)
 	for name, test := range map[string]func(*testing.T, testbrowser.Chromium){
 		"buy, scan and cancel":       buyScanAndCancel,
+		"wait for seats":             waitForSeats,
 		"lose a race":                loseARace,
 		"lapse and fail":             lapseAndFail,
 		"recover from a restart":     recoverFromARestart,

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -61,13 +62,26 @@ func (s shop) holdThen(c *web.Call, show screening, r *booking.Request, next str
 	case errors.Is(err, fault.SeatsTaken):
 		return c.Redirect(picking(show.Show.ID, r.Seats))
 	case web.Refused(err):
-		return s.renderSeats(c, r.Seats, err)
+		return s.renderSeats(c, r.Seats, explained(err, show.Show))
 	case err != nil:
 		return err
 	case b.Status != booking.Pending:
 		return c.Redirect(s.Tickets.Path(b.ID))
 	}
 	return c.Redirect(next)
+}
+
+// explained words the seat rules for a buyer, who has done nothing wrong and needs to know what would do.
+func explained(err error, show *catalog.Show) error {
+	switch e, _ := errors.AsType[*fault.Error](err); fault.CodeOf(err) {
+	case fault.LoneSeat:
+		return fault.New(e.Code, "these seats would leave %s with no free seat beside, and few people come alone: "+
+			"please move along, so that you leave no gap or one of at least two", web.List(e.Seats))
+	case fault.CompanionSeat:
+		return fault.New(e.Code, "%s is kept for somebody who comes with a wheelchair user, until %s: pick the wheelchair space too, or another seat",
+			web.List(e.Seats), display.ShortWhen(show.Cinema, show.Start.Add(-show.Cinema.CompanionRelease)))
+	}
+	return err
 }
 
 // take gives a visitor one hold at a show, however often and from however many tabs they ask.
@@ -91,10 +105,10 @@ func (s shop) tryTake(ctx context.Context, v visitor, show catalog.ID, r *bookin
 		return bought, nil
 	}
 	if hold := v.holdAmong(bookings); hold != nil {
-		return s.Sales.Change(ctx, caller(hold.Buyer), hold.ID, r)
+		return s.Sales.Change(ctx, v.caller(hold.Buyer), hold.ID, r)
 	}
 	// Requests that race have seen the same bookings, so they have the same key and only one makes a hold.
-	c := caller(v.buyer())
+	c := v.caller(v.buyer())
 	if c.Key = "hold"; len(bookings) > 0 {
 		c.Key += " after " + bookings[0].ID.String()
 	}

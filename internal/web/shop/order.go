@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -47,11 +48,10 @@ func readOrder(form url.Values, b *booking.Booking, cinema *catalog.Cinema) orde
 
 // apply changes a hold to match the order, spending at most so many points. If that is
 // refused, it keeps the fields that are good and notes what is wrong with each of the others.
-func (s shop) apply(ctx context.Context, b *booking.Booking, o order, points int64) (*booking.Booking, error) {
+func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o order, points int64) (*booking.Booking, error) {
 	if !o.UsePoints {
 		points = 0
 	}
-	c := caller(b.Buyer)
 	whole := &booking.Request{TicketTypes: o.Types, AddOns: o.AddOns, Email: &o.Email, Phone: &o.Phone, Coupon: &o.Coupon, Points: &points}
 	if changed, err := s.Sales.Change(ctx, c, b.ID, whole); !aboutAField(err) {
 		return changed, err

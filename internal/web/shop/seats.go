@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
@@ -23,6 +25,8 @@ type screening struct {
 	Facts facts
 	// Path leads to the show's seats, and FilmPath to the film's other times.
 	Path, FilmPath string
+	// Waitlist leads to the show's waitlist, while that is open.
+	Waitlist string
 	// Closed says why no seats can be held, if none can.
 	Closed    string
 	CalledOff bool
@@ -53,6 +57,9 @@ func (s shop) screening(ctx context.Context, id catalog.ID) (screening, error) {
 	case len(s.Money.Methods(show.Cinema)) == 0 && !free(snapshot):
 		view.Closed = show.Cinema.Name + " does not take bookings online yet. Please buy your tickets at the cinema."
 	}
+	if view.Closed == "" && s.Now().Before(rules.OffersEnd(show)) {
+		view.Waitlist = WaitlistPath(id)
+	}
 	return view, err
 }
 
@@ -80,6 +87,8 @@ type seatsView struct {
 	Lost, Instead []string
 	InsteadURL    string
 	Problem       string
+	// Unseated is the size of a party that has just found no seats together.
+	Unseated string
 }
 
 // SoldOut is false for a buyer who has some of the last seats.
@@ -140,7 +149,10 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 
 	status := http.StatusOK
 	if problem != nil {
-		status, view.Problem = web.Status(problem), web.Sentence(problem)
+		status, view.Problem = c.Refuse(problem), web.Sentence(problem)
+	}
+	if errors.Is(problem, fault.NoSeatsTogether) {
+		view.Unseated = c.Form.Get("party")
 	}
 	c.W.Header().Set("Cache-Control", "no-store")
 	return c.Render(status, seatsPage, view)

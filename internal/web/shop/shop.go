@@ -31,8 +31,15 @@ func Register(site *web.Site, a *app.App) {
 	site.Public("GET /shows/{show}", s.seats)
 	site.Public("GET /shows/{show}/plan.css", s.planStyle)
 	site.Private("POST /shows/{show}", s.hold)
-	site.Private("GET /shows/{show}/checkout", s.checkout)
-	site.Private("POST /shows/{show}/checkout", s.submitCheckout)
+	site.Private("GET /shows/{show}/checkout", s.withOwnHold(s.checkout))
+	site.Private("POST /shows/{show}/checkout", s.withOwnHold(s.submitCheckout))
+
+	site.Private("GET /shows/{show}/waitlist", s.waitlist)
+	site.Private("GET /shows/{show}/waitlist/state", s.waitlistState)
+	site.Private("POST /shows/{show}/waitlist", s.joinWaitlist)
+	site.Private("POST /shows/{show}/waitlist/leave", s.leaveWaitlist)
+	site.Private("GET /tickets/{token}/checkout", s.withOffer(s.checkout))
+	site.Private("POST /tickets/{token}/checkout", s.withOffer(s.submitCheckout))
 
 	site.Private("GET /tickets/{token}", s.withBooking(s.tickets))
 	site.Private("GET /tickets/{token}/state", s.withBooking(s.state))

@@ -22,7 +22,7 @@ type codeView struct{ Email, Problem string }
 
 func (s shop) requestSignIn(c *web.Call) error {
 	email := strings.TrimSpace(c.PostForm.Get("email"))
-	if err := s.Buyers.RequestSignIn(c.Context(), email); web.Refused(err) {
+	if err := s.RequestSignIn(c.Context(), c.Client(), email); web.Refused(err) {
 		return s.renderAccount(c, err)
 	} else if err != nil {
 		return err

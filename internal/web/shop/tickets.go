@@ -44,7 +44,7 @@ type ticketsView struct {
 	Tickets   []ticket
 	Receipt   receipt
 	Refunds   []string
-	// PayURL is the provider's open page. CheckoutPath is set for the browser that made the hold.
+	// PayURL is the provider's open page. CheckoutPath is set for the browser that made the hold, and for an offer.
 	PayURL, CheckoutPath string
 	Paid, Emailed        bool
 	CanCancel            bool
@@ -66,6 +66,9 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	}
 	if s.welcome(c).made(b) {
 		view.CheckoutPath = checkoutPath(b.Show)
+	}
+	if b.Offered {
+		view.CheckoutPath = view.Hold.Path + "/checkout"
 	}
 	if view.Stage == confirmed {
 		_, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, nil)

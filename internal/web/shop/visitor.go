@@ -16,9 +16,13 @@ import (
 const guestCookie, memberCookie = "guest", "member"
 
 // visitor is whom a browser's cookies name. Either session may be zero.
-type visitor struct{ guest, member buyers.Session }
+type visitor struct {
+	guest, member buyers.Session
+	client        string
+}
 
 func (s shop) visitor(c *web.Call) (v visitor) {
+	v.client = c.Client()
 	// A cookie that has expired or is forged names nobody.
 	v.guest, _ = s.Buyers.Open(c.Recall(guestCookie))
 	v.member, _ = s.Buyers.Open(c.Recall(memberCookie))
@@ -44,7 +48,9 @@ func (v visitor) made(b *booking.Booking) bool {
 	return b.Buyer != "" && (b.Buyer == v.guest.Buyer || b.Buyer == v.member.Buyer)
 }
 
-func caller(buyer string) sales.Caller { return sales.Caller{Name: "shop", Buyer: buyer} }
+func (v visitor) caller(buyer string) sales.Caller {
+	return sales.Caller{Name: "shop", Buyer: buyer, Client: v.client}
+}
 
 // bookings lists the visitor's latest at a show, or with 0 at all, newest first.
 func (s shop) bookings(ctx context.Context, v visitor, show catalog.ID) (found []*booking.Booking, err error) {
@@ -52,7 +58,7 @@ func (s shop) bookings(ctx context.Context, v visitor, show catalog.ID) (found [
 		if buyer == "" {
 			continue // the empty buyer would reach everybody's
 		}
-		page, err := s.Sales.Bookings(ctx, caller(buyer), show, "")
+		page, err := s.Sales.Bookings(ctx, v.caller(buyer), show, "")
 		if err != nil {
 			return nil, err
 		}

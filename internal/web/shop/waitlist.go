@@ -1,0 +1,158 @@
+package shop
+
+import (
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+var waitlistPage = page("waitlist")
+
+// WaitlistPath leads to the form that joins a show's waitlist, or to the visitor's place or offer if they have one.
+func WaitlistPath(show catalog.ID) string { return showPath(show) + "/waitlist" }
+
+// waitlistView has a Party while the visitor waits, and a Hold while they have an offer.
+type waitlistView struct {
+	screening
+	Party booking.Party
+	Hold  *held
+	Seats []string
+	// Missed is set if the visitor's last offer ran out, and Over once there will be no more.
+	Missed, Over bool
+	OffersEnd    time.Time
+	// Wish is the form, with what was typed. SeatsFree is set if it was refused because there is room.
+	Wish      booking.Wish
+	Problem   string
+	SeatsFree bool
+}
+
+// Classes are those that the room has, if there is a choice.
+func (v waitlistView) Classes() []string {
+	classes := map[string]bool{}
+	for _, seat := range v.Show.Plan.Seats() {
+		classes[seat.Class] = true
+	}
+	if len(classes) < 2 {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(classes))
+}
+
+func (v waitlistView) HasWheelchairSpace() bool {
+	return slices.ContainsFunc(v.Show.Plan.Seats(), func(seat catalog.Seat) bool { return seat.Kind == catalog.Wheelchair })
+}
+
+// Crowded reports whether some party could be booked into the empty room, cannot now, and may still wait.
+func (v screening) Crowded() bool {
+	taken := make([]bool, len(v.snapshot.Status))
+	for i, status := range v.snapshot.Status {
+		taken[i] = status != booking.Available
+	}
+	return v.Waitlist != "" && v.Show.Plan.Together(taken) < min(v.Show.Cinema.MaxSeats, v.Show.Plan.Together(nil))
+}
+
+func (s shop) waitlist(c *web.Call) error {
+	wish := booking.Wish{Count: 2}
+	if count, err := strconv.Atoi(c.Form.Get("party")); err == nil {
+		wish.Count = count
+	}
+	return s.renderWaitlist(c, wish, nil)
+}
+
+func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) error {
+	show, err := s.askedScreening(c)
+	if err != nil {
+		return err
+	}
+	v := s.welcome(c)
+	view := waitlistView{screening: show, Wish: wish, Over: show.Waitlist == "", OffersEnd: rules.OffersEnd(show.Show)}
+	// In this order, an offer that is made between the two is not missed.
+	if view.Party, err = s.party(c, v); err != nil {
+		return err
+	}
+	bookings, err := s.bookings(c.Context(), v, show.Show.ID)
+	if err != nil {
+		return err
+	}
+	if offer := first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Offered }); offer != nil {
+		if view.Missed = offer.Status == booking.Expired; offer.Status == booking.Pending {
+			view.Hold, view.Seats = s.held(offer, show), offer.Seats
+		}
+	}
+	status := http.StatusOK
+	if problem != nil {
+		status, view.Problem, view.SeatsFree = c.Refuse(problem), web.Sentence(problem), errors.Is(problem, fault.SeatsFree)
+	} else {
+		view.Wish.Email = v.member.Email
+	}
+	return c.Render(status, waitlistPage, view)
+}
+
+// party is zero unless the visitor is on the list of the show in the address.
+func (s shop) party(c *web.Call, v visitor) (booking.Party, error) {
+	show, err := catalog.ParseID(c.PathValue("show"))
+	if err != nil {
+		return booking.Party{}, err
+	}
+	return s.Sales.Waiting(c.Context(), show, v.guest.Buyer, v.member.Buyer)
+}
+
+func (s shop) waitlistState(c *web.Call) error {
+	p, err := s.party(c, s.visitor(c))
+	if err != nil {
+		return err
+	}
+	return c.SendJSON(map[string]string{"mark": strconv.Itoa(p.Place)})
+}
+
+func (s shop) joinWaitlist(c *web.Call) error {
+	show, err := s.askedScreening(c)
+	if err != nil {
+		return err
+	}
+	wish := booking.Wish{Class: c.PostForm.Get("class"), Contact: booking.Contact{Email: c.PostForm.Get("email"), Phone: c.PostForm.Get("phone")}}
+	wish.Count, _ = strconv.Atoi(c.PostForm.Get("party")) // what is no number is refused as nobody
+	if c.PostForm.Has("wheelchair") {
+		wish.Wheelchairs = 1
+	}
+	if v := s.visitor(c); v.buyer() == "" {
+		err = errNoCookie
+	} else if show.Waitlist != "" {
+		_, err = s.Sales.Join(c.Context(), v.caller(v.buyer()), show.Show.ID, wish)
+	}
+	switch {
+	case err == nil, errors.Is(err, fault.AlreadyWaiting): // as after a double click
+		return c.Redirect(WaitlistPath(show.Show.ID))
+	case web.Refused(err):
+		return s.renderWaitlist(c, wish, err)
+	}
+	return err
+}
+
+// leaveWaitlist goes by the id in the form, so that it also declines an offer that the page did not show yet.
+func (s shop) leaveWaitlist(c *web.Call) error {
+	id, err := booking.ParseID(c.PostForm.Get("entry"))
+	if err != nil {
+		return err
+	}
+	v := s.visitor(c)
+	err = web.ErrNoPage
+	for _, buyer := range []string{v.guest.Buyer, v.member.Buyer} {
+		if buyer != "" && errors.Is(err, fault.NotFound) {
+			_, err = s.Sales.Leave(c.Context(), v.caller(buyer), id)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return c.Redirect(WaitlistPath(id.Show))
+}

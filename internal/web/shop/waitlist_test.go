@@ -1,0 +1,136 @@
+package shop_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/web/shop"
+)
+
+// sellOut has the seats B1 and B2 on hold for five minutes, and blocks all others.
+func (f *fixture) sellOut() {
+	f.t.Helper()
+	f.take(f.show, "B1", "B2")
+	var free []string
+	snapshot, err := f.Sales.Seats(f.t.Context(), f.show)
+	if err == nil {
+		for _, seat := range snapshot.Map().Seats {
+			if seat.Status == booking.Available {
+				free = append(free, seat.ID)
+			}
+		}
+		err = f.Sales.Block(f.t.Context(), sales.Caller{}, f.show, free, true)
+	}
+	if err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f *fixture) wait(address string) *testbrowser.Page {
+	f.t.Helper()
+	return f.seatPage().Follow("Join the waitlist").Press("Join", "email", address)
+}
+
+func TestAnOffersLinkPaysForItOnAnyDevice(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, database string) {
+		f := regal(t, database)
+		f.sellOut()
+		early, late := f.wait("asha@example.com").Says("You are number 1"), f.wait("ravi@example.com").Says("You are number 2")
+		f.clock.Advance(5 * time.Minute)
+		early.Follow("Check again").Says("Seats have come free", "B1, B2")
+		late.Follow("Check again").Says("You are number 1")
+
+		phone := testbrowser.NewPlain(t)
+		link := f.mailed(`http\S+/tickets/\S+`)
+		phone.Get(link).Follow("Go to the checkout").Press("Apply", "coupon", "ten").Press("Pay ₹630.00").Press("Pay").Says("You’re booked")
+		phone.Get(link + "/checkout").Says("You’re booked")
+		early.Get(f.seatsURL()).Says("You have tickets for this show")
+		f.bookings(2)
+	})
+}
+
+func TestOnlyAnOffersLinkOpensACheckout(t *testing.T) {
+	f := newRegal(t)
+	f.checkout("A1")
+	f.visit(f.Tickets.Path(f.bookings(1)[0].ID) + "/checkout").Says("where you began it")
+}
+
+func TestAPartyCanLeaveOrMissItsOffer(t *testing.T) {
+	f := newRegal(t)
+	f.sellOut()
+	form := f.seatPage().Says("sold out").Follow("Join the waitlist")
+	form.Press("Join", "email", "nonsense", "party", "3").Says("is not an email address")
+	form.Press("Join", "email", "asha@example.com", "party", "5").Says("no 5 such seats side by side")
+	form.Press("Join", "email", "asha@example.com")
+	leaving := form.Press("Join", "email", "asha@example.com").Says("You are number 1") // a double click
+	missing := f.wait("ravi@example.com").Says("You are number 2")
+
+	stranger := *leaving
+	stranger.Plain = f.seatPage().Plain
+	if status := stranger.Press("Leave").Status; status != http.StatusNotFound {
+		t.Errorf("a stranger who sends the party's form gets %d", status)
+	}
+	f.clock.Advance(5 * time.Minute)
+	leaving.Press("Leave").Says("Join the waitlist") // although its offer has come meanwhile
+	missing.Follow("Check again").Says("B1, B2")
+	f.clock.Advance(15 * time.Minute)
+	missing.Follow("Check again").Says("not paid for in time").Press("Join", "email", "ravi@example.com").Says("no need to wait", "Choose your seats")
+
+	f.clock.Advance(3*24*time.Hour + 6*time.Hour + 40*time.Minute)
+	f.visit(shop.WaitlistPath(f.show)).Says("waitlist is closed")
+}
+
+func TestAPartyThatFindsNoRoomIsOfferedTheWaitlist(t *testing.T) {
+	f := newRegal(t)
+	page := f.seatPage().Says("!waitlist")
+	f.take(f.show, "A4", "B4", "C4")
+	page.Press("Best seats for 3").Follow("Join the waitlist").Press("Join", "email", "asha@example.com").Says("waiting for 3 seats")
+	f.seatPage().Says("Join the waitlist", "!sold out")
+}
+
+func TestSpendingPointsKeepsAHoldAndItsDeadline(t *testing.T) {
+	f := newRegal(t)
+	guest := f.Buyers.Guest().Buyer
+	hold, err := f.Sales.Hold(t.Context(), sales.Caller{Buyer: guest}, f.show, &booking.Request{Count: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.clock.Advance(time.Minute)
+	if _, err := f.Sales.Transfer(t.Context(), sales.Caller{Buyer: guest}, hold.ID, booking.Member("asha@example.com")); err != nil {
+		t.Fatal(err)
+	}
+	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: booking.Member("asha@example.com")}, 0, "")
+	if err != nil || len(page.Items) != 1 || page.Items[0].ID != hold.ID || !page.Items[0].ExpiresAt.Equal(hold.ExpiresAt) {
+		t.Errorf("the member has %+v, %v", page.Items, err)
+	}
+}
+
+func waitForSeats(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	f.sellOut()
+	tab := chromium.Open(t, f.seatsURL())
+	tab.Says("This show is sold out")
+	tab.Click("#waitlist")
+	tab.Has("#email")
+	tab.Accessible()
+	tab.Type("#email", "asha@example.com"+kb.Enter)
+	tab.Says("You are number 1")
+	tab.Accessible()
+
+	f.clock.Advance(5 * time.Minute)
+	tab.Says("Seats have come free for you")
+	tab.Accessible()
+	tab.Click("#checkout")
+	tab.Click("#pay")
+	tab.Click("[value=pay]")
+	tab.Says("You’re booked")
+	tab.Has(`[aria-label="Ticket for seat B2"]`)
+	f.bookings(2)
+}
