@@ -23,7 +23,7 @@ type Limits struct {
 	Messages Rate
 	// Payments counts the pages opened at a provider. Default: 100 an hour.
 	Payments Rate
-	// Coupons counts the codes that were refused. Default: 40 an hour.
+	// Coupons counts the codes that were refused. Default: 60 an hour.
 	Coupons Rate
 	// Streams is how many live seat maps may be open at each server, and below zero any number. Default: 200.
 	Streams int
@@ -40,7 +40,7 @@ func (l Limits) WithDefaults() Limits {
 		Seats:    cmp.Or(l.Seats, Rate{120, 10 * time.Minute}),
 		Messages: cmp.Or(l.Messages, Rate{30, time.Hour}),
 		Payments: cmp.Or(l.Payments, Rate{100, time.Hour}),
-		Coupons:  cmp.Or(l.Coupons, Rate{40, time.Hour}),
+		Coupons:  cmp.Or(l.Coupons, Rate{60, time.Hour}),
 		Streams:  cmp.Or(l.Streams, 200),
 	}
 }
@@ -74,10 +74,10 @@ func (r *Rate) UnmarshalText(text []byte) error {
 		return nil
 	}
 	count, per, _ := strings.Cut(string(text), "/")
-	// What cannot be read is zero, which is refused below.
-	r.Count, _ = strconv.Atoi(count)
-	r.Per, _ = time.ParseDuration(per)
-	if !r.Limits() {
+	var badCount, badPer error
+	r.Count, badCount = strconv.Atoi(count)
+	r.Per, badPer = time.ParseDuration(per)
+	if badCount != nil || badPer != nil || !r.Limits() {
 		return fmt.Errorf("%q is not a rate such as 120/10m, or off", text)
 	}
 	return nil

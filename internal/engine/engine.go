@@ -52,7 +52,7 @@ type Command struct {
 	Replay rules.Replay
 	// Request is the caller's idempotency key, if it gave one.
 	Request rules.Request
-	// Urgent commands go first: they finish sales, where the others begin them.
+	// Urgent commands go first: they finish sales, and the public cannot issue them at will.
 	Urgent bool
 }
 

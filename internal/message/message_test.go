@@ -24,6 +24,7 @@ var (
 	counter   = through(booking.Counter)
 	byBuyer   = event(booking.EventCancelled, booking.ByBuyer)
 	calledOff = event(booking.EventCancelled, booking.ShowCalledOff)
+	offered   = event(booking.EventWaitlistOffered, "")
 	lapse     = event(booking.EventExpired, "")
 	started   = event(booking.EventPaymentStarted, "")
 )
@@ -48,6 +49,7 @@ func TestWording(t *testing.T) {
 		"confirmed, no link":     {notice(noLink), notice().Booking.ID.String(), "F7, F8", "View"},
 		"one seat gone since":    {notice(withoutF8), "F7", "seat F8 (since cancelled): £8.00", "F7, F8"},
 		"reserved":               {notice(started, counter, pending), "19:40", "Please pay £27.30 at the counter by Tuesday 22 July", "Total paid"},
+		"offered":                {notice(offered, pending, noAttempt), "19:40", "Pay for these seats: " + link, "Total paid"},
 		"payment failed":         {notice(event(booking.EventReleased, booking.PaymentDeclined), cancelled, failed), "did not go through", "received no payment", automatic},
 		"lapsed while paying":    {notice(lapse, expired, failed), "not completed in time", "Book these seats again", automatic},
 		"lapsed, and money came": {notice(lapse, expired), "released", link, "no payment"},
@@ -100,6 +102,7 @@ func TestSilence(t *testing.T) {
 		"reserved, and paid since":      notice(started, counter),
 		"reserved, and lapsed since":    notice(started, counter, expired),
 		"confirmed and cancelled since": notice(cancelled),
+		"offered, and lapsed since":     notice(offered, expired, noAttempt),
 		"refund due":                    notice(event(booking.EventRefundDue, booking.ByBuyer), refund(booking.RefundDue, false)),
 		"refund paid and failed since":  notice(event(booking.EventRefundPaid, booking.ByBuyer), refund(booking.RefundFailed, true)),
 		"refund failed and paid since":  notice(event(booking.EventRefundFailed, booking.ByBuyer), refund(booking.RefundPaid, true)),

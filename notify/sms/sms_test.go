@@ -51,6 +51,18 @@ func TestConfirmation(t *testing.T) {
 	}
 }
 
+func TestAnOfferIsNotDeliveredLate(t *testing.T) {
+	o, forms := fakeTwilio(t, "Rex", http.StatusCreated, "{}")
+	n := testnotice.Confirmed()
+	n.Event.Type, n.Booking.Status = booking.EventWaitlistOffered, booking.Pending
+	if err := o.Observe(t.Context(), n); err != nil {
+		t.Fatal(err)
+	}
+	if got := <-forms; got.Get("ValidityPeriod") != "600" || !strings.Contains(got.Get("Body"), "seats F7, F8") {
+		t.Errorf("got %v for an offer of ten minutes", got)
+	}
+}
+
 func TestNothingIsSentWithoutCause(t *testing.T) {
 	o, forms := fakeTwilio(t, "Rex", http.StatusCreated, "{}")
 	noNumber, cancelledSince := testnotice.Confirmed(), testnotice.Confirmed()
