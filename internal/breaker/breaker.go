@@ -9,21 +9,19 @@ import (
 	"github.com/sony/gobreaker/v2"
 )
 
-const (
-	// Patience is how long a call may take.
-	Patience = 100 * time.Millisecond
-	// Rest is how long a service that has failed is left alone. Then one call tries it again.
-	Rest = 3 * time.Second
-)
+// Rest is how long a service that has failed is left alone. Then one call tries it again.
+const Rest = 3 * time.Second
 
 // Breaker guards the calls to one service.
 type Breaker struct {
-	circuit *gobreaker.CircuitBreaker[struct{}]
+	// Patience is how long a call may take.
+	Patience time.Duration
+	circuit  *gobreaker.CircuitBreaker[struct{}]
 }
 
 // New returns a breaker that logs when the service of this name goes and comes.
 func New(name string, logger *slog.Logger) *Breaker {
-	return &Breaker{gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
+	return &Breaker{100 * time.Millisecond, gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
 		Timeout:     Rest,
 		ReadyToTrip: func(c gobreaker.Counts) bool { return c.ConsecutiveFailures >= 3 },
 		OnStateChange: func(_ string, from, to gobreaker.State) {
@@ -40,7 +38,7 @@ func New(name string, logger *slog.Logger) *Breaker {
 // about the service, so it does not end the call.
 func (b *Breaker) Try(ctx context.Context, call func(context.Context) error) bool {
 	_, err := b.circuit.Execute(func() (struct{}, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), Patience)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), b.Patience)
 		defer cancel()
 		return struct{}{}, call(ctx)
 	})

@@ -28,6 +28,7 @@ func each(t *testing.T, test func(*fleet)) {
 	t.Run("alone", func(t *testing.T) { test(newFleet(t, nil)) })
 	t.Run("shared", func(t *testing.T) {
 		shared := NewShared(testredis.Start(t).Client, slog.Default())
+		shared.breaker.Patience = time.Minute // a busy machine must not pass for a dead Redis
 		test(newFleet(t, shared, shared))
 	})
 }
@@ -45,24 +46,24 @@ func (f *fleet) server() *Meter {
 	return f.servers[f.next%len(f.servers)]
 }
 
-// allows takes all that a client has, which must be so much, and returns the refusal that follows.
-func (f *fleet) allows(client string, want int) *fault.Error {
+// allows takes all that a client has, which must be so much, and returns how long it is then told to wait.
+func (f *fleet) allows(client string, want int) time.Duration {
 	f.t.Helper()
 	for got := 0; got <= want; got++ {
 		if refusal, refused := errors.AsType[*fault.Error](f.server().Take(f.t.Context(), client)); refused {
 			if got != want || refusal.Code != fault.RateLimited {
 				f.t.Fatalf("got %d and then %v; want %d", got, refusal, want)
 			}
-			return refusal
+			return refusal.RetryAfter
 		}
 	}
 	f.t.Fatalf("got more than %d", want)
-	return nil
+	return 0
 }
 
 func TestARateAllowsABurstAndThenAnEvenPace(t *testing.T) {
 	each(t, func(f *fleet) {
-		if wait := f.allows("asha", 6).RetryAfter; wait != 10*time.Second {
+		if wait := f.allows("asha", 6); wait != 10*time.Second {
 			f.t.Errorf("the wait is %v", wait)
 		}
 		f.allows("ravi", 6)

@@ -75,10 +75,10 @@ func (c Caller) onParty(id booking.ID, rule func(*rules.Show, *booking.Party) er
 // party runs a decision that names a party, and answers with how that party then stands.
 func (s *Service) party(ctx context.Context, c Caller, id catalog.ID, decide func(*rules.Show) (booking.ID, error), asked ...any) (booking.Party, error) {
 	var party booking.Party
-	standing := func(show *rules.Show, id booking.ID) (_ *booking.Booking, err error) {
+	standing := rules.Replay(func(show *rules.Show, id booking.ID) (_ *booking.Booking, err error) {
 		party, err = show.Standing(id)
 		return nil, err
-	}
+	})
 	_, err := s.Act(ctx, c, engine.Command{Show: id, Replay: standing, Decide: func(show *rules.Show) (*booking.Booking, error) {
 		id, err := decide(show)
 		if err != nil {

@@ -1,6 +1,7 @@
 package sales_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testengine"
 	"github.com/usher-cinema/usher/seating"
 )
 
@@ -116,6 +118,25 @@ func TestLapsedSeatsGoToTheWaitlistBeforeThePublicWithNoSweeper(t *testing.T) {
 		s.clock.Advance(offerLasts)
 		stale.hold(third, "A1").is(booking.Pending)
 		expect(t, "offers", s.count("events WHERE type = 'waitlist.offered'"), 2)
+	})
+}
+
+func TestReleasedSeatsAreOfferedBeforeTheNextCommandOfTheSameBatch(t *testing.T) {
+	onBoth(t, "", func(t *testing.T, s server) {
+		s.only("A1")
+		hold := s.hold(staff, "A1").is(booking.Pending)
+		party := s.join(first, of(1))
+		var released, grabbed answer
+		testengine.Together(t.Context(), s.Engine, s.show,
+			func(ctx context.Context) {
+				released = s.answer(s.Sales.Cancel(ctx, staff, hold.ID, booking.Cancellation{}))
+			},
+			func(ctx context.Context) {
+				grabbed = s.answer(s.Sales.Hold(ctx, second, s.show, &booking.Request{Count: 1}))
+			})
+		released.is(booking.Cancelled)
+		grabbed.refused(fault.NoSeatsTogether)
+		s.stands(party, "offered A1")
 	})
 }
 

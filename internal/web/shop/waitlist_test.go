@@ -95,7 +95,7 @@ func TestAPartyThatFindsNoRoomIsOfferedTheWaitlist(t *testing.T) {
 	f.seatPage().Says("Join the waitlist", "!sold out")
 }
 
-func TestSpendingPointsKeepsAHoldAndItsDeadline(t *testing.T) {
+func TestAHoldThatBecomesAMembersKeepsItsDeadline(t *testing.T) {
 	f := newRegal(t)
 	guest := f.Buyers.Guest().Buyer
 	hold, err := f.Sales.Hold(t.Context(), sales.Caller{Buyer: guest}, f.show, &booking.Request{Count: 2})
