@@ -2,9 +2,11 @@ package usher
 
 import (
 	"context"
+	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/sales"
 )
 
@@ -53,18 +55,22 @@ func (u *Usher) Seats(ctx context.Context, show catalog.ID) (*booking.SeatMap, e
 	if err != nil {
 		return nil, err
 	}
-	return seats.Map(), nil
+	return rules.Contain(func() (*booking.SeatMap, error) { return seats.Map(), nil })
 }
 
 // CreateBooking holds seats: all that the request asks for, or none. When it fails
 // with [fault.SeatsTaken], the [fault.Error] names the seats that are.
 func (u *Usher) CreateBooking(ctx context.Context, show catalog.ID, r booking.Request, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c sales.Caller) (*booking.Booking, error) { return own(u.app.Sales.Hold(ctx, c, show, &r)) })
+	return as(options, func(c sales.Caller) (*booking.Booking, error) {
+		return own(u.app.Sales.Hold(ctx, c, show, detachRequest(r)))
+	})
 }
 
 // ChangeBooking alters a hold and keeps its deadline. A refusal leaves it as it was.
 func (u *Usher) ChangeBooking(ctx context.Context, id booking.ID, r booking.Request, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c sales.Caller) (*booking.Booking, error) { return own(u.app.Sales.Change(ctx, c, id, &r)) })
+	return as(options, func(c sales.Caller) (*booking.Booking, error) {
+		return own(u.app.Sales.Change(ctx, c, id, detachRequest(r)))
+	})
 }
 
 // ConfirmBooking reports a payment that you took yourself. Success confirms the booking,
@@ -77,6 +83,7 @@ func (u *Usher) ConfirmBooking(ctx context.Context, id booking.ID, payment booki
 // CancelBooking releases a hold, or cancels tickets under the refund policy.
 // A booking that has ended already is returned as it is.
 func (u *Usher) CancelBooking(ctx context.Context, id booking.ID, r booking.Cancellation, options ...CallOption) (*booking.Booking, error) {
+	r.Seats, r.Refund = slices.Clone(r.Seats), detach(r.Refund)
 	return as(options, func(c sales.Caller) (*booking.Booking, error) { return own(u.app.Sales.Cancel(ctx, c, id, r)) })
 }
 

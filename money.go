@@ -2,6 +2,7 @@ package usher
 
 import (
 	"context"
+	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -11,6 +12,7 @@ import (
 // StartPayment gets a provider's page for the buyer to pay on, and extends the hold to cover it.
 // Usher confirms the booking by itself when the money comes. A free booking is confirmed at once.
 func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout booking.Checkout, options ...CallOption) (booking.Started, error) {
+	checkout.Total = detach(checkout.Total)
 	return as(options, func(c sales.Caller) (booking.Started, error) {
 		started, err := u.app.Money.Start(ctx, c, id, checkout)
 		started.Booking, err = own(started.Booking, err)
@@ -20,7 +22,7 @@ func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout bookin
 
 // RefundQuote says what cancelling some seats of a booking, or with nil all of them, would return now.
 func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, options ...CallOption) (booking.Quote, error) {
-	return as(options, func(c sales.Caller) (booking.Quote, error) { return u.app.Sales.Quote(ctx, c, id, seats) })
+	return as(options, func(c sales.Caller) (booking.Quote, error) { return u.app.Sales.Quote(ctx, c, id, slices.Clone(seats)) })
 }
 
 // RefundsDue lists, oldest first, the refunds that somebody must pay by hand: those of

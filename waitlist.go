@@ -2,6 +2,7 @@ package usher
 
 import (
 	"context"
+	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -26,10 +27,10 @@ func (u *Usher) LeaveWaitlist(ctx context.Context, id booking.ID, options ...Cal
 
 // BlockSeats takes seats of a show off sale: all of them or, if one is held or sold, none.
 func (u *Usher) BlockSeats(ctx context.Context, show catalog.ID, seats ...string) error {
-	return u.app.Sales.Block(ctx, sales.Caller{}, show, seats, true)
+	return u.app.Sales.Block(ctx, sales.Caller{}, show, slices.Clone(seats), true)
 }
 
 // UnblockSeats puts blocked seats back on sale, for the waitlist first.
 func (u *Usher) UnblockSeats(ctx context.Context, show catalog.ID, seats ...string) error {
-	return u.app.Sales.Block(ctx, sales.Caller{}, show, seats, false)
+	return u.app.Sales.Block(ctx, sales.Caller{}, show, slices.Clone(seats), false)
 }

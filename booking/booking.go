@@ -47,8 +47,9 @@ type Booking struct {
 	Lines    []Line    `json:"lines"`
 	Payments []Payment `json:"payments,omitempty"`
 	Refunds  []Refund  `json:"refunds,omitempty"`
-	// Loyalty is the rate at which the booking earns points, fixed when it is confirmed.
-	Loyalty catalog.Percent `json:"-"`
+	// RefundTiers and Loyalty are the cinema's as they were when the booking was confirmed.
+	RefundTiers []catalog.RefundTier `json:"-"`
+	Loyalty     catalog.Percent      `json:"-"`
 	// Claims and Client are Usher's own bookkeeping.
 	Client string  `json:"-"`
 	Claims []Claim `json:"-"`
@@ -104,7 +105,7 @@ func (b *Booking) Live() bool { return b.Status == Pending || b.Status == Confir
 func (b *Booking) Clone() *Booking {
 	c := *b
 	c.Seats, c.Lines, c.Claims = slices.Clone(b.Seats), slices.Clone(b.Lines), slices.Clone(b.Claims)
-	c.Payments, c.Refunds = slices.Clone(b.Payments), slices.Clone(b.Refunds)
+	c.Payments, c.Refunds, c.RefundTiers = slices.Clone(b.Payments), slices.Clone(b.Refunds), slices.Clone(b.RefundTiers)
 	return &c
 }
 

@@ -57,7 +57,7 @@ type Report struct {
 
 // Cancellation releases a hold or cancels tickets.
 type Cancellation struct {
-	// Seats is empty for the whole booking.
+	// Seats is nil for the whole booking.
 	Seats []string `json:"seats,omitzero" doc:"Only these tickets. Default: the whole booking"`
 	// Refund guards against getting back less than the buyer was quoted.
 	Refund *int64 `json:"refund,omitempty" doc:"The amount quoted to the buyer. If it has changed, nothing is cancelled"`

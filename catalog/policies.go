@@ -102,7 +102,7 @@ type Surcharge struct {
 	// Days is empty for every day.
 	Days []time.Weekday `json:"days,omitempty"`
 	// From and Until are wall-clock times, as offsets from midnight. From is included and Until is not.
-	// A zero Until is the end of the day, and one before From wraps past midnight.
+	// A zero Until is the end of the day, and one before From wraps past midnight into the morning after Days.
 	From  time.Duration `json:"from,omitempty"`
 	Until time.Duration `json:"until,omitempty"`
 	// Percent may be negative.

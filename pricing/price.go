@@ -48,11 +48,11 @@ func surcharges(all []catalog.Surcharge, start time.Time) (sum catalog.Percent) 
 	hour, minute, _ := start.Clock()
 	clock := time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute
 	for _, s := range all {
-		inHours := s.From <= clock && clock < s.Until
-		if s.Until <= s.From {
-			inHours = s.From <= clock || clock < s.Until
+		day, inHours := start.Weekday(), s.From <= clock && (clock < s.Until || s.Until <= s.From)
+		if s.Until <= s.From && clock < s.Until {
+			day, inHours = (day+6)%7, true // the small hours belong to the night before
 		}
-		if inHours && (len(s.Days) == 0 || slices.Contains(s.Days, start.Weekday())) {
+		if inHours && (len(s.Days) == 0 || slices.Contains(s.Days, day)) {
 			sum += s.Percent
 		}
 	}

@@ -31,6 +31,16 @@ func show(t *testing.T, start time.Time, terms catalog.Policies) *catalog.Show {
 	}
 }
 
+func TestASurchargePastMidnightBelongsToTheNightBefore(t *testing.T) {
+	saturdayNight := catalog.Surcharge{Days: []time.Weekday{time.Saturday}, From: 22 * time.Hour, Until: 2 * time.Hour, Percent: 50}
+	for start, want := range map[time.Time]int64{at(25, 1, 0): 200_00, at(25, 23, 0): 300_00, at(26, 1, 0): 300_00, at(26, 23, 0): 200_00} {
+		s := show(t, start, catalog.Policies{Prices: map[string]int64{catalog.Regular: 200_00}, Surcharges: []catalog.Surcharge{saturdayNight}})
+		if got := (pricing.Standard{}).Price(pricing.Ticket{Show: s, Seat: &s.Plan.Seats()[0]}); got != want {
+			t.Errorf("%s: got %d, want %d", start.Format("Mon 15:04"), got, want)
+		}
+	}
+}
+
 func TestPrices(t *testing.T) {
 	terms := catalog.Policies{
 		Surcharges: []catalog.Surcharge{
@@ -122,7 +132,7 @@ func TestRefundTiers(t *testing.T) {
 		{[]catalog.RefundTier{}, 48 * time.Hour, 0},
 	} {
 		s := show(t, at(23, 19, 0), catalog.Policies{Refunds: c.tiers})
-		got, err := pricing.Standard{}.Refund(pricing.Cancellation{Show: s, At: s.Start.Add(-c.notice), Paid: 100_01})
+		got, err := pricing.Standard{}.Refund(pricing.Cancellation{Show: s, Tiers: s.Cinema.Refunds, At: s.Start.Add(-c.notice), Paid: 100_01})
 		if errors.Is(err, fault.CancellationClosed) {
 			got = refused
 		}

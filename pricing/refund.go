@@ -17,8 +17,10 @@ type Refunds interface {
 // Cancellation is a buyer's wish to give back one line of a booking.
 type Cancellation struct {
 	Show *catalog.Show
-	At   time.Time
-	Paid int64
+	// Tiers are those that the booking was sold under, which the cinema may have changed since.
+	Tiers []catalog.RefundTier
+	At    time.Time
+	Paid  int64
 }
 
 // Refund applies the tier with the longest notice that the buyer has given. After the last
@@ -26,9 +28,9 @@ type Cancellation struct {
 func (Standard) Refund(c Cancellation) (int64, error) {
 	notice := c.Show.Start.Sub(c.At)
 	var met *catalog.RefundTier
-	for i, tier := range c.Show.Cinema.Refunds {
+	for i, tier := range c.Tiers {
 		if notice >= tier.Before && (met == nil || tier.Before > met.Before) {
-			met = &c.Show.Cinema.Refunds[i]
+			met = &c.Tiers[i]
 		}
 	}
 	switch {

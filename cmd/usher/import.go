@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/importer"
 	"github.com/usher-cinema/usher/internal/programme"
 )
@@ -18,13 +21,32 @@ type importCommand struct {
 }
 
 func (c importCommand) Run(ctx context.Context) error {
-	st, err := c.open(ctx)
+	if c.missing() {
+		// Trying the files elsewhere first leaves no empty database behind a refusal or a dry run.
+		folder, err := os.MkdirTemp("", "usher-import-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(folder)
+		report, err := c.load(ctx, database{filepath.Join(folder, "trial.db")}, true)
+		if err != nil || c.DryRun {
+			return show(report, err)
+		}
+	}
+	return show(c.load(ctx, c.database, c.DryRun))
+}
+
+func (c importCommand) load(ctx context.Context, into database, dryRun bool) (catalog.Report, error) {
+	st, err := into.open(ctx)
 	if err != nil {
-		return err
+		return catalog.Report{}, err
 	}
 	defer st.Close()
 	options := importer.Options{Encoding: c.Encoding, DateOrder: c.DateOrder}
-	report, err := importer.Import(ctx, programme.New(st, time.Now), options, c.DryRun, c.Files...)
+	return importer.Import(ctx, programme.New(st, time.Now), options, dryRun, c.Files...)
+}
+
+func show(report catalog.Report, err error) error {
 	if err == nil {
 		fmt.Println(report)
 	}

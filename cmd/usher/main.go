@@ -30,9 +30,15 @@ type database struct {
 // open creates the database if need be.
 func (d database) open(ctx context.Context) (*store.Store, error) { return store.Open(ctx, d.DB) }
 
+// missing reports whether the database is a file that does not exist.
+func (d database) missing() bool {
+	_, err := os.Stat(d.DB)
+	return err != nil && !strings.Contains(d.DB, "://")
+}
+
 // openExisting is for commands whose answer about a mistyped, and so empty, database would mislead.
 func (d database) openExisting(ctx context.Context) (*store.Store, error) {
-	if _, err := os.Stat(d.DB); err != nil && !strings.Contains(d.DB, "://") { // a URL may hold a password
+	if d.missing() {
 		return nil, fmt.Errorf("there is no database at %s", d.DB)
 	}
 	return d.open(ctx)

@@ -85,7 +85,7 @@ func (s services) configure(o *usher.Options, environment []string) (err error) 
 	o.Providers, o.Observers = map[string]payment.Provider{}, map[string]notify.Observer{}
 	if s.SMTPURL != "" {
 		if o.Observers["email"], err = email.New(email.Config{URL: s.SMTPURL, From: s.MailFrom}); err != nil {
-			return err
+			return fmt.Errorf("USHER_SMTP_URL and USHER_MAIL_FROM: %w", err)
 		}
 	}
 	if twilio := (sms.Config{AccountSID: s.TwilioAccountSID, AuthToken: s.TwilioAuthToken, From: s.TwilioFrom}); twilio != (sms.Config{}) {
@@ -121,7 +121,8 @@ func openAll[Service any, Flags interface{ open() (Service, error) }](
 	for name, flags := range all {
 		service, err := flags.open()
 		if err != nil {
-			return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), kind+": "))
+			variables := "USHER_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_")) + "_…"
+			return fmt.Errorf("%s: %s (see the variables %s)", name, strings.TrimPrefix(err.Error(), kind+": "), variables)
 		}
 		if any(service) != nil {
 			into[name] = service

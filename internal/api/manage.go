@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/importer"
 	"github.com/usher-cinema/usher/internal/keys"
-	"github.com/usher-cinema/usher/internal/outbox"
+	"github.com/usher-cinema/usher/notify"
 )
 
 // upload is what "usher import" takes, as JSON.
@@ -80,7 +80,7 @@ func (s server) manageRoutes() []route {
 			Method: "GET", Path: "/v1/deliveries", ID: "listDeliveries", Summary: "List the messages and provider calls that have failed",
 			Right: keys.Manage, ChainWide: true,
 			Query: []parameter{{"status", "given-up (the default), or failing for those that are still tried"}, cursorParameter},
-		}, func(c *call, _ none) (catalog.Page[outbox.Delivery], error) {
+		}, func(c *call, _ none) (catalog.Page[notify.Delivery], error) {
 			return s.Outbox.Failures(c.Context(), cmp.Or(c.query("status"), "given-up"), c.query("cursor"))
 		}),
 

@@ -1,10 +1,18 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
+	"sync"
 	"time"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/live"
@@ -17,6 +25,7 @@ func (s server) seatRoutes() []route {
 	return group("Seats",
 		handleRaw[none, booking.SeatMap](route{
 			Method: "GET", Path: "/v1/shows/{id}/seats", ID: "getSeats", Summary: "Get a show's seat map",
+			Description: "It is compressed for a client that takes gzip, and answers 304 to an If-None-Match with its ETag.",
 		}, s.seatMap),
 		handleRaw[none, live.Update](route{
 			Method: "GET", Path: "/v1/shows/{id}/events", ID: "watchSeats", Summary: "Watch a show's seats", Media: "text/event-stream",
@@ -36,13 +45,41 @@ func (s server) seatMap(c *call) error {
 	if err != nil {
 		return err
 	}
-	body, err := seats.JSON()
+	header := c.w.Header()
+	tag := fmt.Sprintf(`W/"%d-%d"`, seats.Version, seats.Clock.UnixMilli())
+	header.Set("ETag", tag)
+	header.Set("Cache-Control", "no-cache")
+	header.Set("Vary", "Accept-Encoding")
+	if c.Header.Get("If-None-Match") == tag {
+		c.w.WriteHeader(http.StatusNotModified)
+		return nil
+	}
+	body, err := seats.Rendered("json", func() ([]byte, error) { return json.Marshal(seats.Map()) })
+	if err == nil && takesGzip.MatchString(c.Header.Get("Accept-Encoding")) {
+		header.Set("Content-Encoding", "gzip")
+		body, err = seats.Rendered("gzip", func() ([]byte, error) { return compress(body) })
+	}
 	if err == nil {
-		c.w.Header().Set("Cache-Control", "no-cache")
-		c.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+		header.Set("Content-Length", strconv.Itoa(len(body)))
 		write(c.w, http.StatusOK, mediaJSON, body)
 	}
 	return err
+}
+
+// takesGzip matches an Accept-Encoding that names gzip, unless with a weight of 0.
+var takesGzip = regexp.MustCompile(`\bgzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))`)
+
+// compressors are kept, as each has large tables.
+var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+
+func compress(plain []byte) ([]byte, error) {
+	var packed bytes.Buffer
+	w := compressors.Get().(*gzip.Writer)
+	defer compressors.Put(w)
+	w.Reset(&packed)
+	_, err := w.Write(plain)
+	err = errors.Join(err, w.Close())
+	return packed.Bytes(), err
 }
 
 func (s server) watch(c *call) error {

@@ -98,7 +98,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	}
 	a.Programme = programme.New(st, a.Now)
 	a.Sales = sales.New(a.Engine, st)
-	a.Live = live.New(a.Sales, st)
+	a.Live = live.New(a.Sales, st, a.Now)
 	if err := a.addLimits(c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -150,11 +150,23 @@ func (a *App) Start() {
 	var ctx context.Context
 	ctx, a.stop = context.WithCancel(context.Background())
 	a.background.Go(func() { a.Outbox.Run(ctx) })
+	a.background.Go(func() { a.checkAccounts(ctx) })
 	a.every(ctx, time.Second, "expire lapsed holds", a.Engine.Settle)
 	a.every(ctx, time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
 	a.every(ctx, waitroom.TickEvery, "advance the waiting rooms", a.Room.Tick)
 	a.every(ctx, time.Hour, "forget old queues", a.Room.Forget)
 	a.every(ctx, time.Hour, "forget old sign-ins", a.Buyers.Forget)
+}
+
+// checkAccounts only advises, so a catalog that it cannot read is left for requests to report.
+func (a *App) checkAccounts(ctx context.Context) {
+	for cursor, more := "", true; more; more = cursor != "" {
+		page, _ := a.Programme.Cinemas(ctx, "", cursor)
+		for _, cinema := range page.Items {
+			a.Money.WarnOfMissingAccounts(cinema)
+		}
+		cursor = page.Next
+	}
 }
 
 func (a *App) every(ctx context.Context, interval time.Duration, what string, work func(context.Context) error) {
@@ -165,9 +177,11 @@ func (a *App) every(ctx context.Context, interval time.Duration, what string, wo
 				return
 			case <-time.After(interval):
 			}
-			if err := work(ctx); err != nil && ctx.Err() == nil {
+			round, cancel := context.WithTimeout(ctx, 30*time.Second)
+			if err := work(round); err != nil && ctx.Err() == nil {
 				a.Logger.Error("could not "+what, "error", err)
 			}
+			cancel()
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -18,12 +19,15 @@ const clockSlack = 100 * time.Millisecond
 // errMustLock ends a transaction that began without locks, and then found something to write.
 var errMustLock = errors.New("the batch needs its locks")
 
+// errLoad marks a failure that no command is to blame for.
+var errLoad = errors.New("a show could not be loaded")
+
 // batch is the tasks that share one commit.
 type batch struct {
 	*Engine
 	lock  store.Lock
 	tasks []*Task
-	// locked gathers the tasks that were left out because another server has their show.
+	// locked gathers the tasks that were left out because they would have had to wait for a lock.
 	locked map[catalog.ID][]*Task
 
 	// shows are in id order, and marks has the committed state of each.
@@ -36,30 +40,36 @@ type batch struct {
 
 // try answers all of the tasks, or none and returns why.
 func (b *batch) try(ctx context.Context) error {
-	err := b.load(ctx)
-	if err == nil {
-		err = b.transact(ctx, slices.ContainsFunc(b.tasks, func(t *Task) bool { return t.inDoubt }))
+	if err := b.load(ctx); err != nil {
+		b.release()
+		return fmt.Errorf("%w: %w", errLoad, err)
 	}
+	err := b.transact(ctx, slices.ContainsFunc(b.tasks, func(t *Task) bool { return t.inDoubt }))
 	if errors.Is(err, errMustLock) {
 		b.undo()
 		err = b.transact(ctx, true)
 	}
-	shows := b.shows
-	b.shows, b.marks = nil, nil
 	if err != nil {
-		return err // the shows are dropped: memory is only a cache
+		b.shows, b.marks = nil, nil // memory is only a cache
+		return err
 	}
-	for _, show := range shows {
+	b.release()
+	for _, t := range b.tasks {
+		close(t.done)
+	}
+	return nil
+}
+
+// release gives the cache back the shows, whose journals are committed or empty.
+func (b *batch) release() {
+	for _, show := range b.shows {
 		if err := show.Journal().Trouble; err != nil {
 			b.Logger.Error("a waiting party could not be made an offer", "show", show.ID, "error", err)
 		}
 		show.Keep()
 		b.cache.put(show)
 	}
-	for _, t := range b.tasks {
-		close(t.done)
-	}
-	return nil
+	b.shows, b.marks = nil, nil
 }
 
 func (b *batch) transact(ctx context.Context, mustLock bool) error {
@@ -82,7 +92,7 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 	if now, err = b.verify(ctx, tx, now, lock); err != nil {
 		return err
 	}
-	if err := b.supply(ctx, tx, now); err != nil || !b.changed() {
+	if err := b.supply(ctx, tx, now, lock); err != nil || !b.changed() {
 		return err
 	}
 	if lock == store.NoLock {
@@ -156,13 +166,16 @@ func (b *batch) verify(ctx context.Context, tx *store.SaleTx, decidedAt time.Tim
 
 // supply fetches the records that decisions want, and decides again, until none is wanted.
 // Every round fetches something new, and a rule wants only so much, so it ends.
-func (b *batch) supply(ctx context.Context, tx *store.SaleTx, now time.Time) error {
+func (b *batch) supply(ctx context.Context, tx *store.SaleTx, now time.Time, lock store.Lock) error {
 	for {
 		known, err := tx.FetchReported(ctx, b.records)
 		if err != nil || !known && !b.records.Wanted.Blocking() {
 			return err
 		}
 		b.undo()
+		if lock == store.LockFree && b.rowLocks {
+			b.postponeClaimants()
+		}
 		if err := tx.Fetch(ctx, b.shows, b.records); err != nil {
 			return err
 		}

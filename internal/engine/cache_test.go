@@ -4,9 +4,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/testapp"
 )
 
@@ -49,17 +51,36 @@ func TestWithoutACacheEveryBatchLoadsItsShows(t *testing.T) {
 	})
 }
 
+// restore takes the database back to before any sale, and returns another server on it.
+func (r *rig) restore() *testapp.App {
+	for _, table := range []string{"show_seats", "bookings", "events"} {
+		r.exec("DELETE FROM " + table)
+	}
+	r.exec("UPDATE show_heads SET version = revised, clock = 0, next_deadline = 0, taken = 0")
+	r.clock.Advance(time.Second)
+	return testapp.Open(r.t, r.location, r.clock, app.Config{})
+}
+
+func TestAHoldThatARestoreLostCannotBeConfirmedOnceTheShowHasMovedOn(t *testing.T) {
+	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
+		lost, err := r.Do(t.Context(), hold(r.evening, "A1"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		other := r.restore()
+		for _, seat := range []string{"A1", "A4"} {
+			expect(t, "the other server's answer", describe(other.Engine.Do(t.Context(), hold(r.evening, seat))), seat)
+		}
+		paid := booking.Report{ID: "p", Status: booking.PaymentSuccess, Amount: lost.Total}
+		expect(t, "the confirmation", describe(r.app.Sales.Confirm(t.Context(), sales.Caller{}, lost.ID, paid)), "not-found")
+	})
+}
+
 func TestMemoryThatIsAheadOfARestoredDatabaseIsDropped(t *testing.T) {
 	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
 		r.expectAnswer(hold(r.evening, "A1"), "A1")
-		for _, table := range []string{"show_seats", "bookings", "events"} {
-			r.exec("DELETE FROM " + table)
-		}
-		r.exec("UPDATE show_heads SET version = revised, clock = 0, next_deadline = 0, taken = 0")
-
 		// Another server's hold brings the show to the version that this one knows, by another history.
-		r.clock.Advance(time.Second)
-		other := testapp.Open(t, r.location, r.clock, app.Config{})
+		other := r.restore()
 		expect(t, "the other server's answer", describe(other.Engine.Do(t.Context(), hold(r.evening, "A2"))), "A2")
 		r.expectAnswer(hold(r.evening, "A1", "A3"), "A1 A3")
 		r.expectAnswer(hold(r.evening, "A2"), "seats-taken")

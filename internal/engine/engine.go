@@ -59,8 +59,9 @@ type Command struct {
 // Engine is safe for concurrent use. Any number of engines may share a database.
 type Engine struct {
 	Options
-	store *store.Store
-	clock clock
+	store    *store.Store
+	rowLocks bool
+	clock    clock
 	// queues has one for each main lane.
 	queues []*queue
 	seed   maphash.Seed
@@ -79,7 +80,8 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	o.Policies = o.Policies.WithDefaults()
 	o.Logger = cmp.Or(o.Logger, slog.Default())
 	o.MaxBatch, o.MaxQueue, o.CacheBytes = cmp.Or(o.MaxBatch, 1024), cmp.Or(o.MaxQueue, 8192), cmp.Or(o.CacheBytes, 64<<20)
-	if o.Lanes == 0 && st.DB().Dialect().ManyWriters {
+	rowLocks := st.DB().Dialect().ManyWriters
+	if o.Lanes == 0 && rowLocks {
 		o.Lanes = min(runtime.GOMAXPROCS(0), 4)
 	}
 	o.Lanes = max(o.Lanes, 1)
@@ -90,7 +92,7 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Options: o, store: st, seed: maphash.MakeSeed(), laneSlots: make(chan struct{}, 6)}
+	e := &Engine{Options: o, store: st, rowLocks: rowLocks, seed: maphash.MakeSeed(), laneSlots: make(chan struct{}, 6)}
 	e.clock.injected = o.Clock
 	e.clock.sync(stored)
 	e.cache.init(o.CacheBytes)
@@ -166,7 +168,7 @@ func (e *Engine) runMainLane(q *queue) {
 	}
 }
 
-// runSideLane waits its turn for one locked show, so that no other show has to.
+// runSideLane waits its turn for the locks of one show, so that no other show has to.
 func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 	for {
 		e.laneSlots <- struct{}{}

@@ -68,14 +68,10 @@ func (b *batch) catchUp(ctx context.Context, tx *store.SaleTx, heads map[catalog
 		case !found:
 			b.refuse(show.ID)
 			continue
-		case head.Same(show.Head):
-		case head.Revised == show.Revised && head.Version > show.Version:
-			err = tx.CatchUp(ctx, show, head)
-		default:
-			show, err = tx.Load(ctx, show.ID, head, b.Policies, now)
-		}
-		if err != nil {
-			return err
+		case !head.Same(show.Head):
+			if show, err = b.refresh(ctx, tx, show, head, now); err != nil {
+				return err
+			}
 		}
 		kept = append(kept, show)
 	}
@@ -83,7 +79,31 @@ func (b *batch) catchUp(ctx context.Context, tx *store.SaleTx, heads map[catalog
 	return nil
 }
 
-// postpone leaves the tasks of a locked show to a side lane.
+func (b *batch) refresh(ctx context.Context, tx *store.SaleTx, show *rules.Show, head rules.Head, now time.Time) (*rules.Show, error) {
+	continues, err := tx.Continues(ctx, show, head)
+	switch {
+	case err != nil:
+		return nil, err
+	case continues:
+		return show, tx.CatchUp(ctx, show, head)
+	}
+	return tx.Load(ctx, show.ID, head, b.Policies, now)
+}
+
+// postponeClaimants leaves to side lanes the shows that would have to wait for an allowance's lock.
+func (b *batch) postponeClaimants() {
+	wanted := &b.records.Wanted
+	b.shows = slices.DeleteFunc(b.shows, func(show *rules.Show) bool {
+		claims := slices.Contains(wanted.Claimants, show.ID)
+		if claims {
+			b.postpone(show)
+		}
+		return claims
+	})
+	wanted.Allowances = nil
+}
+
+// postpone leaves a show's tasks to a side lane.
 func (b *batch) postpone(show *rules.Show) {
 	if b.locked == nil {
 		b.locked = map[catalog.ID][]*Task{}

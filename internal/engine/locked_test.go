@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/testdb"
@@ -18,6 +19,11 @@ import (
 // lock takes a show's lock on another connection, as a server that has frozen would keep it.
 func (r *rig) lock(show catalog.ID) (free func()) {
 	r.t.Helper()
+	return r.lockRows("SELECT 1 FROM show_heads WHERE show_id = $1 FOR UPDATE", int64(show))
+}
+
+func (r *rig) lockRows(sql string, args ...any) (free func()) {
+	r.t.Helper()
 	conn, err := pgx.Connect(r.t.Context(), r.location)
 	if err != nil {
 		r.t.Fatal(err)
@@ -27,7 +33,7 @@ func (r *rig) lock(show catalog.ID) (free func()) {
 	if _, err := conn.Exec(r.t.Context(), "BEGIN"); err != nil {
 		r.t.Fatal(err)
 	}
-	if _, err := conn.Exec(r.t.Context(), "SELECT 1 FROM show_heads WHERE show_id = $1 FOR UPDATE", int64(show)); err != nil {
+	if _, err := conn.Exec(r.t.Context(), sql, args...); err != nil {
 		r.t.Fatal(err)
 	}
 	return free
@@ -60,6 +66,22 @@ func TestALockedShowStallsNoOtherAndIsServedInOrderOnceFreed(t *testing.T) {
 	r.expectAnswers(later, "seats-taken, A2")
 	r.expectAnswer(hold(r.evening, "A3"), "A3")
 	r.expectStored("A1 A2 A3 B1 B2")
+}
+
+func TestALockedCouponStallsOnlyTheShowsThatUseIt(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	r.app.Import("[[coupon]]\ncode = 'FEW'\npercent = 10\nuses = 5", "")
+	withCoupon := func(seat string) engine.Command {
+		return holdFor("", r.evening, booking.Request{Seats: []string{seat}, Coupon: new("FEW")})
+	}
+	r.expectAnswer(withCoupon("A1"), "A1")
+	free := r.lockRows("SELECT 1 FROM allowances FOR UPDATE")
+	tasks := r.together(withCoupon("A2"), hold(r.matinee, "B1"))
+	r.expectAnswers(tasks[1:], "B1")
+	expect(t, "whether the hold with the coupon has its answer", tasks[0].Answered(), false)
+	free()
+	r.expectAnswers(tasks[:1], "A2")
 }
 
 func TestALockedShowStillGivesRefusals(t *testing.T) {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,7 +15,7 @@ import (
 // batchTimeout bounds a batch, with all of its retries.
 const batchTimeout = 12 * time.Second
 
-// run answers tasks, except those whose shows another server has locked, which it returns.
+// run answers tasks, except those that would have to wait for a lock, which it returns.
 func (e *Engine) run(tasks []*Task, lock store.Lock) (locked map[catalog.ID][]*Task) {
 	if len(tasks) == 0 {
 		return nil
@@ -44,16 +45,30 @@ func (b *batch) resolve(ctx context.Context, tasks []*Task, tries int) (err erro
 		}
 	}
 	err = errors.Join(err, ctx.Err())
-	if tasks = slices.Clone(b.tasks); len(tasks) > 1 && ctx.Err() == nil {
-		half := len(tasks) / 2
-		first, second := b.resolve(ctx, tasks[:half], 1), b.resolve(ctx, tasks[half:], 1)
-		if first != nil {
-			return first
-		}
-		return second
+	tasks = slices.Clone(b.tasks)
+	if middle := halve(tasks, err); middle > 0 && ctx.Err() == nil {
+		return cmp.Or(b.resolve(ctx, tasks[:middle], 1), b.resolve(ctx, tasks[middle:], 1))
 	}
 	for _, t := range tasks {
 		t.fail(err)
 	}
 	return err
+}
+
+// halve sorts tasks by show and returns where to cut them, between shows if there are several. It returns 0 if no cut can help.
+func halve(tasks []*Task, cause error) int {
+	slices.SortStableFunc(tasks, func(a, b *Task) int { return cmp.Compare(a.Show, b.Show) })
+	var starts []int
+	for i := 1; i < len(tasks); i++ {
+		if tasks[i].Show != tasks[i-1].Show {
+			starts = append(starts, i)
+		}
+	}
+	switch {
+	case starts != nil:
+		return starts[len(starts)/2]
+	case errors.Is(cause, errLoad):
+		return 0
+	}
+	return len(tasks) / 2
 }

@@ -47,8 +47,10 @@ func csvRecords(text string, separator rune) iter.Seq[record] {
 // unclosedQuote tells a line break in a cell from a quote that has swallowed the rest of its row, or the next.
 func unclosedQuote(cells []string, separator rune) string {
 	const fewestInRow = 4
-	for _, cell := range cells {
-		if strings.Contains(cell, "\n") && strings.Count(cell, string(separator)) >= fewestInRow {
+	for i, cell := range cells {
+		separators := strings.Count(cell, string(separator))
+		swallowedEnd := i == len(cells)-1 && separators > 0 && strings.HasSuffix(cell, "\n")
+		if swallowedEnd || strings.Contains(cell, "\n") && separators >= fewestInRow {
 			return `a quote is not closed; write a title that begins with one as """Quoted"" Title"`
 		}
 	}

@@ -115,11 +115,11 @@ func parseDuration(text string) (time.Duration, bool) {
 }
 
 func (t *table) duration(key string) time.Duration {
-	return parsed(t, key, `a length of time, such as "20m", "1h30m" or "48h"`, parseDuration)
+	return parsed(t, key, `a length of time in hours, minutes or seconds, such as "20m", "1h30m" or "48h"`, parseDuration)
 }
 
 func (t *table) positiveDuration(key string) time.Duration {
-	return parsed(t, key, `a length of time above zero, such as "5m" or "90s"`, func(text string) (time.Duration, bool) {
+	return parsed(t, key, `a length of time above zero, in hours, minutes or seconds, such as "5m" or "90s"`, func(text string) (time.Duration, bool) {
 		d, ok := parseDuration(text)
 		return d, ok && d > 0
 	})

@@ -1,6 +1,6 @@
 // Package live tells viewers of a seat map about its changes.
 //
-// Each watched show is read once a tick, however many watch it and whichever server changed it.
+// One query a tick finds the watched shows that have changed, on whichever server, and each is read once for all.
 // A viewer takes the latest frame whenever it is ready, so a stalled one delays nobody and piles nothing up.
 package live
 
@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	tick       = 100 * time.Millisecond
 	maxViewers = 20_000
 	// maxReplay is how many missed events are looked through before a snapshot is the cheaper answer.
 	maxReplay = 200
@@ -28,6 +27,7 @@ const (
 type Hub struct {
 	sales *sales.Service
 	store *store.Store
+	now   func() time.Time
 	ctx   context.Context
 	end   context.CancelFunc
 	polls sync.WaitGroup
@@ -39,8 +39,8 @@ type Hub struct {
 
 type feed struct {
 	viewers int
-	stop    context.CancelFunc
 	latest  atomic.Pointer[frame]
+	reading atomic.Bool
 }
 
 // frame is one version of a show, encoded once for all of its viewers.
@@ -50,14 +50,17 @@ type frame struct {
 	since  int64
 	change []byte
 	whole  func() []byte
+	// rewound is set if the version has fallen, as it does when a database is restored.
+	rewound bool
 	// superseded is closed when there is a later frame.
 	superseded chan struct{}
 }
 
 // New returns a hub, which the caller must Close.
-func New(s *sales.Service, st *store.Store) *Hub {
-	h := &Hub{sales: s, store: st, feeds: map[catalog.ID]*feed{}}
+func New(s *sales.Service, st *store.Store, now func() time.Time) *Hub {
+	h := &Hub{sales: s, store: st, now: now, feeds: map[catalog.ID]*feed{}}
 	h.ctx, h.end = context.WithCancel(context.Background())
+	h.polls.Go(h.poll)
 	return h
 }
 
@@ -95,7 +98,9 @@ func (h *Hub) Watch(ctx context.Context, show catalog.ID, seen int64) (*Viewer, 
 		return nil, fault.New(fault.Unavailable, "this server takes no more live viewers; read the seat map instead")
 	}
 	if v.feed = h.feeds[show]; v.feed == nil {
-		v.feed = h.startFeed(now)
+		v.feed = &feed{}
+		v.feed.latest.Store(newFrame(nil, now))
+		h.feeds[show] = v.feed
 	}
 	h.viewers++
 	v.feed.viewers++
@@ -112,32 +117,9 @@ func (h *Hub) catchUp(ctx context.Context, now *rules.Snapshot, seen int64) ([]b
 	return encodeWhole(now), nil
 }
 
-func (h *Hub) startFeed(first *rules.Snapshot) *feed {
-	ctx, stop := context.WithCancel(h.ctx)
-	f := &feed{stop: stop}
-	f.latest.Store(newFrame(nil, first))
-	h.feeds[first.Show.ID] = f
-	h.polls.Go(func() {
-		for {
-			// All feeds wake on the same beat, so that their reads share a batch.
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(time.Until(time.Now().Truncate(tick).Add(tick))):
-			}
-			last := f.latest.Load()
-			if next, err := h.sales.Seats(ctx, last.Show.ID); err == nil && next.Version > last.Version {
-				f.latest.Store(newFrame(last.Snapshot, next))
-				close(last.superseded)
-			}
-		}
-	})
-	return f
-}
-
 func newFrame(before, after *rules.Snapshot) *frame {
 	f := &frame{Snapshot: after, superseded: make(chan struct{}), whole: sync.OnceValue(func() []byte { return encodeWhole(after) })}
-	if before != nil && before.Revised == after.Revised {
+	if f.rewound = before != nil && after.Version < before.Version; before != nil && !f.rewound && before.Revised == after.Revised {
 		f.since, f.change = before.Version, encodeDifference(before, after)
 	}
 	return f
@@ -150,7 +132,7 @@ func (v *Viewer) Next(ctx context.Context) []byte {
 	defer quiet.Stop()
 	for {
 		f := v.feed.latest.Load()
-		if f.Version > v.version {
+		if f.Version > v.version || f.rewound && f.Version != v.version {
 			event := f.change
 			if f.since != v.version {
 				event = f.whole()
@@ -177,7 +159,6 @@ func (v *Viewer) Close() {
 	defer v.hub.mu.Unlock()
 	v.hub.viewers--
 	if v.feed.viewers--; v.feed.viewers == 0 {
-		v.feed.stop()
 		delete(v.hub.feeds, v.show)
 	}
 }

@@ -107,6 +107,7 @@ func (s *Service) complete(c booking.Checkout, cinema *catalog.Cinema, b *bookin
 	}
 	methods := s.Methods(cinema)
 	if len(methods) == 0 {
+		s.WarnOfMissingAccounts(cinema)
 		return c, fault.New(fault.Invalid, "%s has no way of paying set up", cinema.Name)
 	}
 	if c.Provider == "" {
@@ -175,7 +176,7 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 }
 
 func noPage(cause error) error {
-	return fault.New(fault.ProviderFailed, "the payment page could not be opened, and nothing was charged; try again").Because(cause)
+	return fault.New(fault.ProviderFailed, "the payment page could not be opened, and nothing was charged; start the payment anew").Because(cause)
 }
 
 func (s *Service) provider(account string) (payment.Provider, error) {

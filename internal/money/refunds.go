@@ -6,6 +6,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/paging"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/store"
@@ -17,15 +18,12 @@ func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor st
 	after, err := booking.ParseEntryID(cursor)
 	switch {
 	case err != nil && cursor != "":
-		return page, sales.ErrCursor
+		return page, paging.ErrCursor
 	case store.RefundViews[status] == "":
 		return page, fault.New(fault.Invalid, "status must be due, sending, failed, paid or withheld")
 	}
 	page.Items, err = s.Store.ListRefunds(ctx, status, c.Cinemas, after, catalog.DefaultPageSize+1)
-	if len(page.Items) > catalog.DefaultPageSize {
-		page.Items = page.Items[:catalog.DefaultPageSize]
-		page.Next = page.Items[len(page.Items)-1].ID.String()
-	}
+	page.Items, page.Next = paging.Cut(page.Items, catalog.DefaultPageSize, func(r booking.Refund) string { return r.ID.String() })
 	return page, err
 }
 

@@ -3,11 +3,9 @@ package money
 import (
 	"context"
 	"errors"
-	"net/http"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/outbox"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/sales"
@@ -169,30 +167,4 @@ func (s *Service) glance(ctx context.Context, b *booking.Booking, p *booking.Pay
 		}
 	}
 	return b
-}
-
-// Webhook verifies and stores a provider's notice. Nothing in it is believed: it only has the payment checked.
-func (s *Service) Webhook(ctx context.Context, account string, header http.Header, body []byte) error {
-	provider, err := s.provider(account)
-	if err != nil {
-		return fault.New(fault.NotFound, "there is no payment account %.40q", account)
-	}
-	notice, err := provider.Notice(header, body)
-	if err != nil {
-		return fault.New(fault.Invalid, "the webhook's signature or body is not valid").Because(err)
-	}
-	for _, text := range []string{notice.ID, notice.Type, notice.Page, notice.Charge} {
-		if err := rules.CheckText("an id in the webhook", text, maxURLLength/4); err != nil {
-			return err
-		}
-	}
-	attempt, found, err := s.Store.AttemptFor(ctx, account, notice)
-	if err != nil || !found {
-		return err // an account may serve other programs too
-	}
-	if err := s.Store.AddNotice(ctx, account, notice, attempt, s.Engine.Now()); err != nil {
-		return err
-	}
-	s.Wake(rules.PaymentWorker(account))
-	return nil
 }

@@ -1,50 +1,37 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"strings"
-	"time"
 
-	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/paging"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/notify"
 )
 
 const failuresPerPage = 100
 
-// Delivery is a job that has failed.
-type Delivery struct {
-	ID       string         `json:"id"`
-	Receiver string         `json:"receiver" doc:"An observer, or payments/ACCOUNT for work with a provider"`
-	Subject  string         `json:"subject" doc:"The id of the booking, show or payment"`
-	Event    *booking.Event `json:"event,omitempty"`
-	Failures int64          `json:"failures"`
-	Error    string         `json:"error"`
-	NextTry  time.Time      `json:"next_try_at,omitzero"`
-}
-
 // Failures lists the jobs with the status "given-up", or those that are "failing" and still tried.
-func (o *Outbox) Failures(ctx context.Context, status, cursor string) (catalog.Page[Delivery], error) {
-	page := catalog.Page[Delivery]{Items: []Delivery{}}
+func (o *Outbox) Failures(ctx context.Context, status, cursor string) (catalog.Page[notify.Delivery], error) {
+	page := catalog.Page[notify.Delivery]{Items: []notify.Delivery{}}
 	after, ok := parseJobID(cursor)
 	switch {
 	case status != "given-up" && status != "failing":
 		return page, fault.New(fault.Invalid, "status must be given-up or failing")
 	case !ok && cursor != "":
-		return page, fault.New(fault.Invalid, "the cursor is not one that this list gave")
+		return page, paging.ErrCursor
 	}
-	jobs, err := o.store.ListFailedJobs(ctx, status == "given-up", after, failuresPerPage+1)
-	if len(jobs) > failuresPerPage {
-		jobs = jobs[:failuresPerPage]
-		page.Next = jobID(jobs[failuresPerPage-1].JobKey)
-	}
+	jobs, err := o.store.ListFailedJobs(ctx, status == "given-up", o.now(), after, failuresPerPage+1)
+	jobs, page.Next = paging.Cut(jobs, failuresPerPage, func(job store.Job) string { return jobID(job.JobKey) })
 	for _, job := range jobs {
-		d := Delivery{
+		d := notify.Delivery{
 			ID: jobID(job.JobKey), Receiver: job.Receiver, Subject: job.Subject,
-			Failures: job.Failures, Error: job.LastError, NextTry: job.DueAt,
+			Failures: job.Failures, Error: cmp.Or(job.LastError, "overdue: no server that runs this receiver has got to it"), NextTry: job.DueAt,
 		}
 		if job.Payload != "" && err == nil {
 			err = json.Unmarshal([]byte(job.Payload), &d.Event)

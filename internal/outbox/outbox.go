@@ -16,10 +16,11 @@ import (
 
 const (
 	// pollEvery finds the jobs that other servers left, and the retries that have fallen due.
-	pollEvery = 500 * time.Millisecond
-	// jobTimeout is shorter than lease, so that a job has ended before anyone else may take it.
+	pollEvery  = 500 * time.Millisecond
 	jobTimeout = 25 * time.Second
-	lease      = 30 * time.Second
+	// lease is short and renewed while its job runs, so that a dead server's work soon goes on.
+	lease      = 6 * time.Second
+	renewAfter = lease / 3
 	// stopGrace is how long a shutdown waits for a job that ignores it. The job's lease then runs out.
 	stopGrace = 3 * time.Second
 )
@@ -113,16 +114,18 @@ func (o *Outbox) Drain(ctx context.Context) error {
 func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran bool, err error) {
 	results := make(chan store.Job, l.Workers)
 	stopping, giveUp := ctx.Done(), (<-chan time.Time)(nil)
-	for running := 0; ; ran = true {
-		if running < l.Workers && ctx.Err() == nil {
-			now := o.now()
-			jobs, failure := o.store.ClaimJobs(ctx, l.Name, now, now.Add(lease), l.Workers-running)
+	running := map[int64]store.Job{} // by lease
+	for ; ; ran = true {
+		o.renew(ctx, l, running)
+		if len(running) < l.Workers && ctx.Err() == nil {
+			jobs, failure := o.claim(ctx, l.Name, l.Workers-len(running))
 			for _, job := range jobs {
+				running[job.Lease] = job
 				go func() { results <- o.attempt(ctx, l.Receiver, job) }()
 			}
-			running, err = running+len(jobs), failure
+			err = failure
 		}
-		if running == 0 {
+		if len(running) == 0 {
 			return ran, err
 		}
 		select {
@@ -131,7 +134,9 @@ func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran 
 			for len(results) > 0 {
 				finished = append(finished, <-results)
 			}
-			running -= len(finished)
+			for _, job := range finished {
+				delete(running, job.Lease)
+			}
 			o.finish(ctx, l, finished)
 		case <-l.wake:
 		case <-poll:
@@ -140,6 +145,33 @@ func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran 
 		case <-giveUp:
 			return true, ctx.Err()
 		}
+	}
+}
+
+func (o *Outbox) claim(ctx context.Context, receiver string, limit int) ([]store.Job, error) {
+	ctx, cancel := context.WithTimeout(ctx, lease-renewAfter)
+	defer cancel()
+	now := o.now()
+	return o.store.ClaimJobs(ctx, receiver, now, now.Add(lease), limit)
+}
+
+// renew extends the leases of the jobs that have been running for a while. If it cannot, one may run twice.
+func (o *Outbox) renew(ctx context.Context, l *loop, running map[int64]store.Job) {
+	now := o.now()
+	var aging []store.Job
+	for id, job := range running {
+		if job.DueAt.Sub(now) < lease-renewAfter {
+			job.DueAt = now.Add(lease)
+			running[id], aging = job, append(aging, job)
+		}
+	}
+	if aging == nil {
+		return
+	}
+	renewal, cancel := context.WithTimeout(ctx, lease)
+	defer cancel()
+	if err := o.store.RenewJobs(renewal, aging); err != nil && ctx.Err() == nil {
+		o.logger.Error("the leases of running jobs could not be renewed", "receiver", l.Name, "error", err)
 	}
 }
 

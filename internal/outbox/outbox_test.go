@@ -60,7 +60,7 @@ func (s server) wait(d time.Duration) {
 	s.Work()
 }
 
-func (s server) failures(status string) []outbox.Delivery {
+func (s server) failures(status string) []notify.Delivery {
 	s.Helper()
 	page, err := s.Outbox.Failures(s.Context(), status, "")
 	s.must(err)

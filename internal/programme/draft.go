@@ -23,8 +23,10 @@ type draft struct {
 	// untimed counts the shows without a running time, by title.
 	untimed map[string]int
 
-	writes   store.CatalogWrites
-	report   catalog.Report
+	writes store.CatalogWrites
+	report catalog.Report
+	// past has the source of each new show that has begun already.
+	past     []string
 	problems catalog.Problems
 }
 
@@ -50,6 +52,9 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 	}
 	for _, title := range slices.Sorted(maps.Keys(d.untimed)) {
 		d.note("%q has no running time in %s, so an overlap with the next show would go unnoticed", title, shows(d.untimed[title]))
+	}
+	if len(d.past) > 0 {
+		d.note("%s: the start is in the past for %s, of which this is the first; see that the year is right", d.past[0], shows(len(d.past)))
 	}
 	return d.problems.Err()
 }

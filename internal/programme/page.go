@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/paging"
 	"github.com/usher-cinema/usher/internal/store"
 )
 
@@ -21,13 +22,12 @@ func page[T any](cursor string, limit int, list func(store.Window) ([]T, error),
 	if err != nil {
 		return catalog.Page[T]{}, err
 	}
-	// The one item more tells whether there is another page.
 	items, err := list(store.Window{After: after, Limit: limit + 1})
-	if err != nil || len(items) <= limit {
-		return catalog.Page[T]{Items: items}, err
-	}
-	next, err := json.Marshal(position(items[limit-1]))
-	return catalog.Page[T]{Items: items[:limit], Next: base64.RawURLEncoding.EncodeToString(next)}, err
+	items, next := paging.Cut(items, limit, func(last T) string {
+		encoded, _ := json.Marshal(position(last)) // text and numbers always encode
+		return base64.RawURLEncoding.EncodeToString(encoded)
+	})
+	return catalog.Page[T]{Items: items, Next: next}, err
 }
 
 func parseCursor(cursor string) (after store.Position, err error) {
@@ -36,7 +36,7 @@ func parseCursor(cursor string) (after store.Position, err error) {
 	}
 	decoded, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err != nil || json.Unmarshal(decoded, &after) != nil || !catalog.IsText(after.Key) || after == (store.Position{}) {
-		return after, fault.New(fault.Invalid, "the cursor is not one that a page of this list gave")
+		return after, paging.ErrCursor
 	}
 	return after, nil
 }

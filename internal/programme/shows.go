@@ -50,6 +50,9 @@ func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *
 			want.ID, match = d.newID(), want
 			all, d.writes.NewShows = append(all, want), append(d.writes.NewShows, &want.ShowRecord)
 			d.report.Shows.Added++
+			if want.Start.Before(d.now) {
+				d.past = append(d.past, want.source())
+			}
 		case match.Cancelled:
 			d.note("%s: %s was cancelled, and stays so", want.source(), describe(match.was))
 			d.report.Shows.Unchanged++

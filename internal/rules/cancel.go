@@ -84,8 +84,8 @@ func (s *Show) strike(b *booking.Booking, seats []string) (booking.Quote, error)
 		if line.Cancelled = true; line.Kind == booking.TicketLine {
 			quote.Seats = append(quote.Seats, line.Seat)
 		}
-		money, moneyErr := s.refundOf(line.Paid())
-		points, pointsErr := s.refundOf(line.Points)
+		money, moneyErr := s.refundOf(b, line.Paid())
+		points, pointsErr := s.refundOf(b, line.Points)
 		if err := cmp.Or(moneyErr, pointsErr); err != nil {
 			return booking.Quote{}, err
 		}
@@ -97,11 +97,11 @@ func (s *Show) strike(b *booking.Booking, seats []string) (booking.Quote, error)
 	return quote, nil
 }
 
-func (s *Show) refundOf(paid int64) (int64, error) {
+func (s *Show) refundOf(b *booking.Booking, paid int64) (int64, error) {
 	if !s.CancelledAt.IsZero() {
 		return paid, nil
 	}
-	refund, err := s.policies.Refunds.Refund(pricing.Cancellation{Show: s.Show, At: s.now, Paid: paid})
+	refund, err := s.policies.Refunds.Refund(pricing.Cancellation{Show: s.Show, Tiers: b.RefundTiers, At: s.now, Paid: paid})
 	return min(max(refund, 0), paid), err
 }
 

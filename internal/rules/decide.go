@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -61,7 +62,7 @@ func (s *Show) Decide(request Request, decide Decision, replay Replay) (*booking
 		return s.Booking(booking.ID{Show: s.ID, Number: receipt.Booking})
 	}
 	mark := s.Mark()
-	b, err := s.contain(decide)
+	b, err := Contain(func() (*booking.Booking, error) { return decide(s) })
 	switch {
 	case err != nil && b == nil:
 		s.Undo(mark)
@@ -76,14 +77,14 @@ func (s *Show) Decide(request Request, decide Decision, replay Replay) (*booking
 	return b, err
 }
 
-// contain keeps a panic in a policy from failing more than its own command.
-func (s *Show) contain(decide Decision) (b *booking.Booking, err error) {
+// Contain keeps a panic in a policy from failing more than the work that called it.
+func Contain[T any](work func() (T, error)) (result T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			b, err = nil, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	return decide(s)
+	return work()
 }
 
 // remember puts the request on the decision's last event if that is about the answer, and so costs no row.
@@ -95,6 +96,8 @@ func (s *Show) remember(request Request, answer *booking.Booking, since Mark) {
 		event = &events[len(events)-1]
 	case len(events) > 0 && events[0].Type == booking.EventWaitlistJoined:
 		event = &events[0]
+	case answer != nil && answer.Status != booking.Pending && strings.HasPrefix(answer.Buyer, booking.ReservedPrefix):
+		return // or the public could add rows for ever by asking what changes nothing
 	case request.Fingerprint != [8]byte{}:
 		event = s.emit(answer, EventNoted, booking.EventDetails{})
 	default:

@@ -156,7 +156,7 @@ func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, cur
 
 // confirm turns a hold into tickets. A free booking has no payment.
 func (s *Show) confirm(b *booking.Booking, p *booking.Payment) {
-	b.Status = booking.Confirmed
+	b.Status, b.RefundTiers = booking.Confirmed, s.Cinema.Refunds
 	if b.Account() != "" {
 		b.Loyalty = s.Cinema.Loyalty
 	}

@@ -34,6 +34,8 @@ type Wanted struct {
 	Parties    []booking.ID
 	Coupons    []string
 	Allowances []string
+	// Claimants are the shows that want the allowances.
+	Claimants []catalog.ID
 	// Reported ids were taken to be new, so the decisions stand if they are.
 	Reported []string
 }
@@ -153,6 +155,7 @@ func (s *Show) lockAllowances(b *booking.Booking) (err error) {
 	for _, claim := range b.Claims {
 		if s.records.Allowances[claim.Key] == nil {
 			s.records.Wanted.Allowances = append(s.records.Wanted.Allowances, claim.Key)
+			s.records.Wanted.Claimants = append(s.records.Wanted.Claimants, s.ID)
 			err = errWanted
 		}
 	}

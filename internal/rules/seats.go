@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/seating"
 )
 
-var errNoSeats = fault.New(fault.Invalid, "no seats were asked for: name them in seats, or give a count")
+var errNoSeats = fault.New(fault.Invalid, "no seats were asked for: name them in seats, or give a count of 1 or more")
 
 // pick returns the sorted positions of the seats that a request asks for, if they are
 // all free or belong to the booking with the number own.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/json"
 	"slices"
 	"sync"
 
@@ -17,10 +16,9 @@ type Snapshot struct {
 	// Status has an entry for each seat of the plan.
 	Status []booking.SeatStatus
 	Taken  int
-	// JSON returns Map, encoded once.
-	JSON func() ([]byte, error)
 
-	prices pricing.Prices
+	prices     pricing.Prices
+	renderings sync.Map
 }
 
 // Snapshot returns the seats as they stand.
@@ -29,7 +27,6 @@ func (s *Show) Snapshot() *Snapshot {
 		return s.snapshot
 	}
 	snapshot := &Snapshot{Show: s.Show, Head: s.Head, Status: slices.Clone(s.status), Taken: s.takenCount, prices: s.policies.Prices}
-	snapshot.JSON = sync.OnceValues(func() ([]byte, error) { return json.Marshal(snapshot.Map()) })
 	if !s.CancelledAt.IsZero() {
 		for i, taken := range s.taken {
 			if !taken {
@@ -39,6 +36,12 @@ func (s *Show) Snapshot() *Snapshot {
 	}
 	s.snapshot = snapshot
 	return snapshot
+}
+
+// Rendered returns the snapshot in a named form, which is made once for all of its readers.
+func (s *Snapshot) Rendered(form string, render func() ([]byte, error)) ([]byte, error) {
+	once, _ := s.renderings.LoadOrStore(form, sync.OnceValues(func() ([]byte, error) { return Contain(render) }))
+	return once.(func() ([]byte, error))()
 }
 
 // Map prices the seats. That is left to the reader, so that it never holds up a sale.

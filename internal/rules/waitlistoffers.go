@@ -46,7 +46,7 @@ func (s *Show) makeOffers() {
 // tryOffer reports whether the party got a hold. A policy's failure costs nobody else their command.
 func (s *Show) tryOffer(p *booking.Party) bool {
 	// An offer changes nothing until all that can fail is behind it, so there is nothing to undo.
-	_, err := s.contain(func(*Show) (*booking.Booking, error) { return nil, s.offer(p) })
+	_, err := Contain(func() (any, error) { return nil, s.offer(p) })
 	if err != nil && fault.CodeOf(err) == "" {
 		s.journal.Trouble, s.vacancy = err, true
 	}

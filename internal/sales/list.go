@@ -7,27 +7,22 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/paging"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store"
 )
-
-// ErrCursor refuses a cursor that no page gave.
-var ErrCursor = fault.New(fault.Invalid, "the cursor is not one that this list gave")
 
 // Bookings lists the bookings within the caller's reach, at one show or, with 0, at all.
 func (s *Service) Bookings(ctx context.Context, c Caller, show catalog.ID, cursor string) (page catalog.Page[*booking.Booking], err error) {
 	after, err := booking.ParseID(cursor)
 	if err != nil && cursor != "" {
-		return page, ErrCursor
+		return page, paging.ErrCursor
 	}
 	ids, err := s.store.ListBookings(ctx, store.BookingFilter{Buyer: c.Buyer, Show: show, Cinemas: c.Cinemas}, after, catalog.DefaultPageSize+1)
 	if err != nil {
 		return page, err
 	}
-	if len(ids) > catalog.DefaultPageSize {
-		ids = ids[:catalog.DefaultPageSize]
-		page.Next = ids[len(ids)-1].String()
-	}
+	ids, page.Next = paging.Cut(ids, catalog.DefaultPageSize, booking.ID.String)
 	// Only the engine can say that a hold has expired, so the bookings themselves come through it.
 	tasks := make([]*engine.Task, len(ids))
 	for i, id := range ids {

@@ -3,9 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"math"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -18,11 +16,12 @@ const bookingColumns = "status buyer account created_at expires_at total details
 type bookingDetails struct {
 	Lines []booking.Line `json:"lines"`
 	booking.Contact
-	Coupon  string          `json:"coupon,omitempty"`
-	Loyalty catalog.Percent `json:"loyalty,omitempty"`
-	Claims  []booking.Claim `json:"claims,omitempty"`
-	Client  string          `json:"client,omitempty"`
-	Offered bool            `json:"offered,omitempty"`
+	Tiers   []catalog.RefundTier `json:"tiers,omitempty"`
+	Coupon  string               `json:"coupon,omitempty"`
+	Loyalty catalog.Percent      `json:"loyalty,omitempty"`
+	Claims  []booking.Claim      `json:"claims,omitempty"`
+	Client  string               `json:"client,omitempty"`
+	Offered bool                 `json:"offered,omitempty"`
 }
 
 func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking) {
@@ -31,7 +30,7 @@ func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking) {
 		account = ""
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		encode(&bookingDetails{b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered}))
+		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered}))
 }
 
 // Booking reads a booking of a show as it is stored, which for a hold may be past its deadline.
@@ -71,7 +70,7 @@ func queryBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, cond
 		var d bookingDetails
 		err := json.Unmarshal(stored, &d)
 		b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims = d.Lines, d.Contact, d.Coupon, d.Loyalty, d.Claims
-		b.Client, b.Offered = d.Client, d.Offered
+		b.RefundTiers, b.Client, b.Offered = d.Tiers, d.Client, d.Offered
 		b.CreatedAt, b.ExpiresAt = sqldb.Time(created, show.Cinema.Zone), sqldb.Time(expires, show.Cinema.Zone)
 		return err
 	}, "SELECT number, status, buyer, created_at, expires_at, details FROM bookings WHERE show_id = $1 AND "+condition, int64(show.ID), arg)
@@ -121,25 +120,4 @@ func (c *conditions) inCinemas(cinemas []catalog.ID) {
 	if len(cinemas) > 0 {
 		c.add("show_id IN (SELECT id FROM shows WHERE cinema_id = ANY(?))", sortedIDs(cinemas))
 	}
-}
-
-// SeatsChangedSince lists, perhaps with repeats, the seats that any booking changed after a version
-// has had. It reports false where the events cannot tell, or where there are more than limit of them.
-func (s *Store) SeatsChangedSince(ctx context.Context, show catalog.ID, version, until int64, limit int) (seats []string, ok bool, err error) {
-	if version > until || until-version > int64(limit) {
-		return nil, false, nil
-	}
-	var events int64
-	ok = true
-	err = s.db.Query(ctx, func(row sqldb.Row) error {
-		var kind string
-		var stored []byte
-		var details booking.EventDetails
-		err := errors.Join(row.Scan(&kind, &stored), json.Unmarshal(stored, &details))
-		events, seats = events+1, append(seats, details.Seats...)
-		// These two also free or block seats that they do not name.
-		ok = ok && kind != string(booking.EventChanged) && !strings.HasPrefix(kind, "show.")
-		return err
-	}, "SELECT type, details FROM events WHERE show_id = $1 AND number > $2 AND number <= $3", int64(show), version, until)
-	return seats, ok && events == until-version, err
 }

@@ -30,59 +30,107 @@ type Job struct {
 }
 
 const (
-	selectJobs = "SELECT receiver, subject, number, payload, due_at, failures, last_error FROM jobs"
-	// dueJobs leaves out those that wait behind an earlier job of their subject.
-	dueJobs = selectJobs + ` WHERE receiver = $1 AND due_at BETWEEN $2 AND $3 AND (
-		SELECT min(number) FROM jobs AS line WHERE line.receiver = jobs.receiver AND line.subject = jobs.subject AND line.due_at + 0 > 0
-		) = number ORDER BY due_at LIMIT $4`
-	thisJob = " WHERE receiver = $1 AND subject = $2 AND number = $3"
+	jobFields = "receiver, subject, number, payload, due_at, failures, last_error"
+	dueJobs   = " FROM jobs WHERE receiver = $1 AND due_at BETWEEN 1 AND $2 ORDER BY due_at LIMIT $3"
+	thisJob   = " WHERE receiver = $1 AND subject = $2 AND number = $3"
+	// dueAhead is when the first job ahead in a subject's line is due, or 0. The sum keeps the search on the primary key.
+	dueAhead = `coalesce((SELECT line.due_at FROM jobs AS line WHERE line.receiver = jobs.receiver AND line.subject = jobs.subject
+		AND line.number < jobs.number AND line.due_at + 0 > 0 ORDER BY line.number LIMIT 1), 0)`
+	// overdue is how long a due job may go untouched before it is listed as failing.
+	overdue = noticeHeadStart + 15*time.Minute
 )
 
 var leaseJobs = sqldb.Upsert("jobs", "receiver subject number", "payload due_at lease failures last_error", "")
 
-func scanJob(row sqldb.Row, job *Job) error {
+func scanJob(row sqldb.Row, job *Job, more ...any) error {
 	var due int64
-	err := row.Scan(&job.Receiver, &job.Subject, &job.Number, &job.Payload, &due, &job.Failures, &job.LastError)
+	err := row.Scan(append([]any{&job.Receiver, &job.Subject, &job.Number, &job.Payload, &due, &job.Failures, &job.LastError}, more...)...)
 	job.DueAt = sqldb.Time(due, time.UTC)
 	return err
 }
 
 // ClaimJobs leases up to limit of a receiver's due jobs. One that is not finished by until falls due again.
-func (s *Store) ClaimJobs(ctx context.Context, receiver string, now, until time.Time, limit int) (jobs []Job, err error) {
-	// Looking first keeps an idle receiver from taking the write lock. It also gets past, without
-	// that lock, the many jobs that can be waiting in line at a receiver that is down.
-	if jobs, err = sqldb.List(ctx, s.db, scanJob, dueJobs, receiver, int64(1), now.UnixMicro(), int64(1)); len(jobs) == 0 || err != nil {
-		return nil, err
-	}
-	first := jobs[0].DueAt.UnixMicro()
-	err = sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
-		jobs, err = sqldb.List(ctx, tx, scanJob, dueJobs+" FOR UPDATE SKIP LOCKED", receiver, first, now.UnixMicro(), int64(limit))
-		if err != nil {
+func (s *Store) ClaimJobs(ctx context.Context, receiver string, now, until time.Time, limit int) (claimed []Job, err error) {
+	for more := true; more && len(claimed) == 0; {
+		// Looking first keeps an idle receiver from taking the write lock.
+		if more, err = sqldb.Get(ctx, s.db, []any{new(int64)}, "SELECT number"+dueJobs, receiver, now.UnixMicro(), int64(1)); !more {
+			return nil, err
+		}
+		err = sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+			claimed, more, err = claimSome(ctx, tx, receiver, now, until, limit)
 			return err
+		})
+		if err != nil {
+			return nil, err
 		}
-		for i := range jobs {
-			jobs[i].DueAt, jobs[i].Lease = until, 1+rand.Int64N(1<<62)
-		}
-		return tx.Apply(ctx, rowsOfJobs(leaseJobs, jobs))
-	})
-	if err != nil {
-		return nil, err
 	}
-	return jobs, nil
+	return claimed, nil
+}
+
+// claimSome puts off each job that it finds behind an earlier one of its subject until that one is
+// next due, so that the backlog of a receiver that is down is not gone through again and again.
+func claimSome(ctx context.Context, tx sqldb.Tx, receiver string, now, until time.Time, limit int) (claimed []Job, found bool, err error) {
+	const extra = 64
+	var changed []Job
+	err = tx.Query(ctx, func(row sqldb.Row) error {
+		var job Job
+		var aheadDue int64
+		err := scanJob(row, &job, &aheadDue)
+		switch {
+		case aheadDue > 0:
+			job.DueAt = time.UnixMicro(max(aheadDue+1, now.Add(time.Second).UnixMicro()))
+			changed = append(changed, job)
+		case len(claimed) < limit:
+			job.DueAt, job.Lease = until, 1+rand.Int64N(1<<62)
+			changed, claimed = append(changed, job), append(claimed, job)
+		}
+		return err
+	}, "SELECT "+jobFields+", "+dueAhead+dueJobs+" FOR UPDATE SKIP LOCKED", receiver, now.UnixMicro(), int64(limit+extra))
+	if err != nil {
+		return nil, false, err
+	}
+	return claimed, changed != nil, tx.Apply(ctx, rowsOfJobs(leaseJobs, changed))
 }
 
 // FinishJobs removes the claimed jobs that are done, and stores the new state of the rest.
 // It leaves alone a job whose lease has passed to someone else, and keeps due one that was woken meanwhile.
 func (s *Store) FinishJobs(ctx context.Context, jobs []Job, now time.Time) error {
+	return s.eachJob(ctx, jobs, func(tx sqldb.Tx, job Job) error {
+		if err := finishJob(ctx, tx, job, now); err != nil || job.Number == 0 || !job.DueAt.IsZero() {
+			return err
+		}
+		return callNext(ctx, tx, job.JobKey, now)
+	})
+}
+
+// RenewJobs moves the end of each job's lease to its DueAt, if the lease is still the caller's.
+func (s *Store) RenewJobs(ctx context.Context, jobs []Job) error {
+	return s.eachJob(ctx, jobs, func(tx sqldb.Tx, job Job) error {
+		_, err := tx.Exec(ctx, "UPDATE jobs SET due_at = $5"+thisJob+" AND abs(lease) = $4",
+			job.Receiver, job.Subject, job.Number, job.Lease, job.DueAt.UnixMicro())
+		return err
+	})
+}
+
+// eachJob changes jobs in one transaction and in key order, as all who lock several do.
+func (s *Store) eachJob(ctx context.Context, jobs []Job, change func(sqldb.Tx, Job) error) error {
 	slices.SortFunc(jobs, func(a, b Job) int { return a.compare(b.JobKey) })
 	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
 		for _, job := range jobs {
-			if err := finishJob(ctx, tx, job, now); err != nil {
+			if err := change(tx, job); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// callNext makes due the job that was put off behind one that has now ended.
+func callNext(ctx context.Context, tx sqldb.Tx, ended JobKey, now time.Time) error {
+	_, err := tx.Exec(ctx, `UPDATE jobs SET due_at = $3 WHERE receiver = $1 AND subject = $2 AND lease = 0 AND failures = 0 AND due_at > $3
+		AND number = (SELECT min(number) FROM jobs WHERE receiver = $1 AND subject = $2 AND due_at + 0 > 0)`,
+		ended.Receiver, ended.Subject, now.UnixMicro())
+	return err
 }
 
 func finishJob(ctx context.Context, tx sqldb.Tx, job Job, now time.Time) error {
@@ -98,15 +146,18 @@ func finishJob(ctx context.Context, tx sqldb.Tx, job Job, now time.Time) error {
 	return err
 }
 
-// ListFailedJobs gives, in key order from after, the jobs that were given up, or else those that failed and are still tried.
-func (s *Store) ListFailedJobs(ctx context.Context, givenUp bool, after JobKey, limit int) ([]Job, error) {
-	state := "due_at > 0"
+// ListFailedJobs gives, in key order from after, the jobs that were given up, or else those
+// that are failing: they failed and are still tried, or no server has taken them up for long.
+func (s *Store) ListFailedJobs(ctx context.Context, givenUp bool, now time.Time, after JobKey, limit int) ([]Job, error) {
+	var where conditions
 	if givenUp {
-		state = "due_at = 0"
+		where.add("due_at = 0")
+	} else {
+		where.add("due_at > 0 AND (failures > 0 OR due_at < ?)", now.Add(-overdue).UnixMicro())
 	}
-	return sqldb.List(ctx, s.db, scanJob, selectJobs+" WHERE failures > 0 AND "+state+`
-		AND (receiver, subject, number) > ($1, $2, $3) ORDER BY receiver, subject, number LIMIT $4`,
-		after.Receiver, after.Subject, after.Number, int64(limit))
+	where.add("(receiver, subject, number) > (?, ?, ?)", after.Receiver, after.Subject, after.Number)
+	sql, args := where.query("SELECT "+jobFields+" FROM jobs", "ORDER BY receiver, subject, number LIMIT ?", int64(limit))
+	return sqldb.List(ctx, s.db, func(row sqldb.Row, job *Job) error { return scanJob(row, job) }, sql, args...)
 }
 
 // RetryJob makes a job that is not running due now, with a clean record, and reports whether there was one.

@@ -12,7 +12,7 @@ import (
 
 // noticeHeadStart puts a page that is known to have news ahead of the routine looks, which
 // in a rush are more than the provider's rate limit lets through.
-const noticeHeadStart = time.Hour
+const noticeHeadStart = 15 * time.Minute
 
 // AttemptFor finds the attempt that a provider's notice is about, and reports whether there is one.
 func (s *Store) AttemptFor(ctx context.Context, provider string, n payment.Notice) (id booking.EntryID, found bool, err error) {

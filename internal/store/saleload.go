@@ -32,7 +32,9 @@ func (t *SaleTx) Load(ctx context.Context, id catalog.ID, head rules.Head, polic
 		if update.Blocked, err = t.blocks(ctx, id); err != nil {
 			return nil, err
 		}
-		recent, err := t.eventsSince(ctx, id, 0, now.Add(-rules.KeyLifetime).UnixMicro())
+	}
+	if remembered := now.Add(-rules.KeyLifetime); !head.Clock.Before(remembered) {
+		recent, err := t.eventsSince(ctx, id, 0, remembered.UnixMicro())
 		if err != nil {
 			return nil, err
 		}
@@ -41,6 +43,18 @@ func (t *SaleTx) Load(ctx context.Context, id catalog.ID, head rules.Head, polic
 	show := rules.NewShow(facts, policies)
 	show.CatchUp(update)
 	return show, nil
+}
+
+// Continues reports whether the stored history leads on from a show in memory. After a restore or a
+// failover it may not, although its version is higher: the last event that memory has is then another.
+func (t *SaleTx) Continues(ctx context.Context, show *rules.Show, head rules.Head) (bool, error) {
+	if head.Revised != show.Revised || head.Version <= show.Version {
+		return false, nil
+	}
+	var at int64
+	_, err := sqldb.Get(ctx, t.tx, []any{&at}, "SELECT at FROM events WHERE show_id = $1 AND number <= $2 ORDER BY number DESC LIMIT 1",
+		int64(show.ID), show.Version)
+	return at == sqldb.Micros(show.Clock), err
 }
 
 // CatchUp brings a show up to its stored head, by the events that it has missed.

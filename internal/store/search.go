@@ -96,7 +96,9 @@ func scanListing(row sqldb.Row, l *catalog.Listing) error {
 		return err
 	}
 	l.StartsAt, l.SalesEndAt = sqldb.Time(start, local), sqldb.Time(start-salesClose, local)
-	l.SeatsAvailable, l.Cancelled = l.Seats-taken, cancelledAt != 0
+	if l.SeatsAvailable, l.Cancelled = l.Seats-taken, cancelledAt != 0; l.Cancelled {
+		l.SeatsAvailable, l.SeatsTogether = 0, 0
+	}
 	l.SalesStartAt, l.WaitingRoom, err = opening.decode(local)
 	return errors.Join(err, json.Unmarshal(details, &l.Details))
 }

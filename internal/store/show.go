@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
-	"time"
-	_ "time/tzdata" // a cinema's zone must not depend on the host's files
 	"weak"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -95,27 +92,4 @@ func (r *cinemaRow) decode() (cinema *catalog.Cinema, err error) {
 	cinema = new(r.cinema)
 	cinema.Zone, err = zone(r.timezone)
 	return cinema, errors.Join(err, json.Unmarshal(r.policies, &cinema.Policies))
-}
-
-// zones remembers time zones by name, since time.LoadLocation parses one anew each time.
-var zones sync.Map
-
-func zone(name string) (*time.Location, error) {
-	if known, ok := zones.Load(name); ok {
-		return known.(*time.Location), nil
-	}
-	loaded, err := time.LoadLocation(name)
-	if err == nil {
-		zones.Store(name, loaded)
-	}
-	return loaded, err
-}
-
-// encode is JSON for a column. The values stored are plain data, which always encodes.
-func encode(value any) string {
-	text, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return string(text)
 }

@@ -17,11 +17,11 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// defaultConnections leaves room for searches and background work beside the engine's lanes.
+// defaultConnections leaves room for background work beside the engine's lanes.
 const defaultConnections = 16
 
-// DB is a pool of connections.
-type DB struct{ pool *pgxpool.Pool }
+// DB is two pools of connections, so that transactions, which the engine runs, never wait behind searches.
+type DB struct{ transactions, queries *pgxpool.Pool }
 
 // Open connects to a postgres:// URL, and refuses a server that does not sync its commits.
 func Open(ctx context.Context, url string) (*DB, error) {
@@ -38,16 +38,19 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second
 	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
+	var db DB
+	if db.transactions, err = pgxpool.NewWithConfig(ctx, config.Copy()); err != nil {
 		return nil, err
 	}
-	db := &DB{pool}
+	config.MaxConns = max(1, config.MaxConns/2)
+	if db.queries, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		db.transactions.Close()
+		return nil, err
+	}
 	if err := db.checkDurable(ctx); err != nil {
-		pool.Close()
-		return nil, err
+		return nil, errors.Join(err, db.Close())
 	}
-	return db, nil
+	return &db, nil
 }
 
 func (db *DB) checkDurable(ctx context.Context) error {
@@ -65,7 +68,7 @@ func (db *DB) checkDurable(ctx context.Context) error {
 
 // Query implements [sqldb.Reader].
 func (db *DB) Query(ctx context.Context, each func(sqldb.Row) error, sql string, args ...any) error {
-	rows, _ := db.pool.Query(ctx, sql, args...) // the error comes back from rows too
+	rows, _ := db.queries.Query(ctx, sql, args...) // the error comes back from rows too
 	return forEach(rows, each)
 }
 
@@ -99,7 +102,8 @@ func (*DB) Dialect() sqldb.Dialect {
 
 // Close implements [sqldb.DB].
 func (db *DB) Close() error {
-	db.pool.Close()
+	db.transactions.Close()
+	db.queries.Close()
 	return nil
 }
 

@@ -35,7 +35,7 @@ type tx struct {
 
 // Begin implements [sqldb.DB].
 func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
-	conn, err := db.pool.Acquire(ctx)
+	conn, err := db.transactions.Acquire(ctx)
 	if err != nil {
 		return nil, err
 	}

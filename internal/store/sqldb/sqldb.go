@@ -127,6 +127,8 @@ func List[T any](ctx context.Context, r Reader, scan func(Row, *T) error, sql st
 	return items, err
 }
 
+const commitTimeout = 10 * time.Second
+
 // Transact runs work in a transaction, and commits if it returns nil.
 func Transact(ctx context.Context, db DB, mode Mode, work func(Tx) error) error {
 	tx, err := db.Begin(ctx, mode)
@@ -137,5 +139,8 @@ func Transact(ctx context.Context, db DB, mode Mode, work func(Tx) error) error 
 	if err := work(tx); err != nil {
 		return err
 	}
-	return tx.Commit(context.WithoutCancel(ctx))
+	// A caller that hangs up does not leave the outcome unknown, but a dead connection must not be waited on for ever.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
+	defer cancel()
+	return tx.Commit(ctx)
 }

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"modernc.org/sqlite"
@@ -32,20 +34,24 @@ var pragmas = []string{
 
 // DB is an open SQLite file.
 type DB struct {
-	pool    *sql.DB
-	writer  chan *conn
-	readers chan *conn
+	pool   *sql.DB
+	writer chan *conn
+	// Snapshots, which the engine takes, never wait behind searches.
+	snapshots, readers chan *conn
 }
 
 // Open opens the file at path, creating it if need be.
 func Open(ctx context.Context, path string) (*DB, error) {
+	if err := create(path); err != nil {
+		return nil, err
+	}
 	escaped := strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23").Replace(path)
 	pool, err := sql.Open("sqlite", "file:"+escaped+"?"+url.Values{"_pragma": pragmas}.Encode())
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{pool: pool, writer: make(chan *conn, 1), readers: make(chan *conn, max(4, runtime.NumCPU()))}
-	for _, conns := range []chan *conn{db.writer, db.readers} {
+	db := &DB{pool: pool, writer: make(chan *conn, 1), snapshots: make(chan *conn, 4), readers: make(chan *conn, max(4, runtime.NumCPU()))}
+	for _, conns := range []chan *conn{db.writer, db.snapshots, db.readers} {
 		for range cap(conns) {
 			conns <- &conn{home: conns}
 		}
@@ -54,6 +60,26 @@ func Open(ctx context.Context, path string) (*DB, error) {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
 	return db, nil
+}
+
+var creating sync.Mutex
+
+// create makes a missing file for its owner alone, as it will hold secrets and buyers' addresses.
+// It never opens one that exists: closing it would drop the locks that SQLite has on it.
+func create(path string) error {
+	creating.Lock()
+	defer creating.Unlock()
+	if path == ":memory:" {
+		return errors.New("a database in memory would lose every sale: name a file")
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	switch {
+	case errors.Is(err, os.ErrExist):
+		return nil
+	case err != nil:
+		return err
+	}
+	return file.Close()
 }
 
 func (db *DB) prepareWriter(ctx context.Context) error {
@@ -118,7 +144,7 @@ func (db *DB) Query(ctx context.Context, each func(sqldb.Row) error, query strin
 // Begin implements [sqldb.DB]. A writing transaction locks the whole file at once,
 // which is why FOR UPDATE can be dropped.
 func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
-	conns, begin := db.readers, "BEGIN"
+	conns, begin := db.snapshots, "BEGIN"
 	if mode == sqldb.Write {
 		conns, begin = db.writer, "BEGIN IMMEDIATE"
 	}
@@ -150,7 +176,7 @@ func (*DB) Dialect() sqldb.Dialect {
 // Close waits for the connections in use and closes the file. Later calls fail.
 func (db *DB) Close() error {
 	var errs []error
-	for _, conns := range []chan *conn{db.readers, db.writer} {
+	for _, conns := range []chan *conn{db.readers, db.snapshots, db.writer} {
 		idle := make([]*conn, cap(conns))
 		for i := range idle {
 			idle[i] = <-conns

@@ -1,0 +1,31 @@
+package store
+
+import (
+	"encoding/json"
+	"sync"
+	"time"
+	_ "time/tzdata" // a cinema's zone must not depend on the host's files
+)
+
+// zones remembers time zones by name, since time.LoadLocation parses one anew each time.
+var zones sync.Map
+
+func zone(name string) (*time.Location, error) {
+	if known, ok := zones.Load(name); ok {
+		return known.(*time.Location), nil
+	}
+	loaded, err := time.LoadLocation(name)
+	if err == nil {
+		zones.Store(name, loaded)
+	}
+	return loaded, err
+}
+
+// encode is JSON for a column. The values stored are plain data, which always encodes.
+func encode(value any) string {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
