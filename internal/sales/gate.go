@@ -4,8 +4,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/rules"
 )
 
@@ -31,6 +33,14 @@ func (s *Service) gate(c *Caller, show *rules.Show) error {
 		return err
 	}
 	return nil
+}
+
+// Admits fails with [fault.QueueRequired] if a hold by the caller would, so that a page can offer the queue instead.
+func (s *Service) Admits(ctx context.Context, c Caller, show catalog.ID) error {
+	_, err := s.engine.Do(ctx, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		return nil, s.gate(&c, show)
+	}})
+	return err
 }
 
 // notice counts an attempt to hold seats towards a rush.

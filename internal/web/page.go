@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"io/fs"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/display"
@@ -79,10 +80,28 @@ func (s *Site) frame(ctx context.Context) frame {
 		f.Logo = "/logo?v=" + settings.LogoTag
 	}
 	if f.Name == "" {
-		if cinemas, err := s.app.Programme.Cinemas(ctx, "", ""); err == nil && len(cinemas.Items) == 1 {
-			f.Name = cinemas.Items[0].Name
-		}
+		f.Name = cmp.Or(s.soleCinema(ctx), "Box Office")
 	}
-	f.Name = cmp.Or(f.Name, "Box Office")
 	return f
+}
+
+type reading struct {
+	name string
+	at   time.Time
+}
+
+// soleCinema names the cinema if there is just one. It is read once a second, as a whole queue may be refreshing its pages.
+func (s *Site) soleCinema(ctx context.Context) string {
+	r := reading{at: s.app.Now()}
+	if last := s.cinemaName.Load(); last != nil && r.at.Sub(last.at).Abs() < time.Second {
+		return last.name
+	}
+	cinemas, _ := s.app.Programme.Cinemas(ctx, "", "")
+	if len(cinemas.Items) == 1 {
+		r.name = cinemas.Items[0].Name
+	}
+	if len(cinemas.Items) > 0 {
+		s.cinemaName.Store(&r)
+	}
+	return r.name
 }

@@ -5,6 +5,7 @@ package web
 import (
 	"net/http"
 	"strings"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzhttp"
 
@@ -27,6 +28,8 @@ type Site struct {
 	app     *app.App
 	mux     *http.ServeMux
 	origins *http.CrossOriginProtection
+
+	cinemaName atomic.Pointer[reading]
 }
 
 // NewSite adds the assets, the images and the page for unknown addresses to a mux.

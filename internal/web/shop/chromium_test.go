@@ -30,6 +30,8 @@ func TestInChromium(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, testbrowser.Chromium){
 		"buy, scan and cancel":       buyScanAndCancel,
 		"wait for seats":             waitForSeats,
+		"queue for a premiere":       queueForAPremiere,
+		"wait for a sale to open":    waitForASaleToOpen,
 		"lose a race":                loseARace,
 		"lapse and fail":             lapseAndFail,
 		"recover from a restart":     recoverFromARestart,

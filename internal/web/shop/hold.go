@@ -45,7 +45,10 @@ func (s shop) holdAgain(c *web.Call, b *booking.Booking, show screening) error {
 }
 
 func (s shop) holdThen(c *web.Call, show screening, r *booking.Request, next string) error {
-	v := s.visitor(c)
+	v, err := s.withPlace(c, s.visitor(c), show.Show)
+	if err != nil {
+		return err
+	}
 	if show.Closed != "" {
 		return c.Redirect(show.Path)
 	}
@@ -77,6 +80,8 @@ func explained(err error, show *catalog.Show) error {
 	case fault.LoneSeat:
 		return fault.New(e.Code, "these seats would leave %s with no free seat beside, and few people come alone: "+
 			"please move along, so that you leave no gap or one of at least two", web.List(e.Seats))
+	case fault.QueueRequired:
+		return fault.New(e.Code, "others are queuing for this show now, so you can buy as many seats as you hold, but no more")
 	case fault.CompanionSeat:
 		return fault.New(e.Code, "%s is kept for somebody who comes with a wheelchair user, until %s: pick the wheelchair space too, or another seat",
 			web.List(e.Seats), display.ShortWhen(show.Cinema, show.Start.Add(-show.Cinema.CompanionRelease)))

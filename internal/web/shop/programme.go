@@ -63,7 +63,7 @@ func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, err
 		if at < 0 {
 			continue // the cinema was added a moment ago
 		}
-		show := showtime{listing, cinemas[at]}
+		show := showtime{listing, cinemas[at], now.Before(listing.SalesStartAt)}
 		if p.wholeDay = append(p.wholeDay, show); f.admits(listing) {
 			p.shows = append(p.shows, show)
 		}
@@ -80,6 +80,8 @@ func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, err
 type showtime struct {
 	catalog.Listing
 	cinema *catalog.Cinema
+	// early is set until the show goes on sale.
+	early bool
 }
 
 func (s showtime) URL() string { return showPath(s.ID) }
@@ -95,6 +97,8 @@ func (s showtime) Sold() int { return 100 - 100*s.SeatsAvailable/s.Seats }
 func (s showtime) Fullness() string {
 	const few, busy = 12, 55
 	switch {
+	case s.early:
+		return "On sale " + s.SalesStartAt.Format("2 Jan")
 	case s.SeatsAvailable == 0:
 		return "Sold out"
 	case s.SeatsAvailable <= few:

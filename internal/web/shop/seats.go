@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/bojanz/currency"
 
@@ -89,6 +90,8 @@ type seatsView struct {
 	Problem       string
 	// Unseated is the size of a party that has just found no seats together.
 	Unseated string
+	// TurnEnds is set for a buyer who has come through the queue.
+	TurnEnds time.Time
 }
 
 // SoldOut is false for a buyer who has some of the last seats.
@@ -121,16 +124,29 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 	if err != nil {
 		return err
 	}
-	v := s.welcome(c)
+	c.W.Header().Set("Cache-Control", "no-store")
+	v, err := s.withPlace(c, s.welcome(c), show.Show)
+	if err != nil {
+		return err
+	}
 	bookings, err := s.bookings(c.Context(), v, show.Show.ID)
 	if err != nil {
 		return err
+	}
+	switch out, err := s.keptOut(c, v, show); {
+	case err != nil:
+		return err
+	case !out || v.holdAmong(bookings) != nil:
+	case errors.Is(problem, fault.QueueRequired): // the room opened while they were choosing
+		return s.joinQueue(c)
+	default:
+		return c.Render(http.StatusOK, queuePage, s.queueView(show.Show, v.place))
 	}
 	listing, err := s.Programme.Listing(c.Context(), show.Show.ID)
 	if err != nil {
 		return err
 	}
-	view := seatsView{screening: show, Map: seatmap.New(show.snapshot), Canonical: s.absolute(show.Path)}
+	view := seatsView{screening: show, Map: seatmap.New(show.snapshot), Canonical: s.absolute(show.Path), TurnEnds: v.place.PassExpiresAt}
 	view.Event = s.screeningEvent(listing, priceRange(view.Map))
 	for _, b := range bookings {
 		if b.Status == booking.Confirmed {
@@ -154,7 +170,6 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 	if errors.Is(problem, fault.NoSeatsTogether) {
 		view.Unseated = c.Form.Get("party")
 	}
-	c.W.Header().Set("Cache-Control", "no-store")
 	return c.Render(status, seatsPage, view)
 }
 

@@ -19,6 +19,9 @@ const guestCookie, memberCookie = "guest", "member"
 type visitor struct {
 	guest, member buyers.Session
 	client        string
+	// place is queuer's, on a page about a show whose queue the visitor has joined.
+	place  booking.Place
+	queuer string
 }
 
 func (s shop) visitor(c *web.Call) (v visitor) {
@@ -41,7 +44,7 @@ func (s shop) welcome(c *web.Call) visitor {
 }
 
 // buyer is who new holds are made for.
-func (v visitor) buyer() string { return cmp.Or(v.member.Buyer, v.guest.Buyer) }
+func (v visitor) buyer() string { return cmp.Or(v.queuer, v.member.Buyer, v.guest.Buyer) }
 
 // made is stricter than owning, since anybody can type a member's address into a booking of their own.
 func (v visitor) made(b *booking.Booking) bool {
@@ -49,7 +52,7 @@ func (v visitor) made(b *booking.Booking) bool {
 }
 
 func (v visitor) caller(buyer string) sales.Caller {
-	return sales.Caller{Name: "shop", Buyer: buyer, Client: v.client}
+	return sales.Caller{Name: "shop", Buyer: buyer, Client: v.client, Pass: v.place.Pass}
 }
 
 // bookings lists the visitor's latest at a show, or with 0 at all, newest first.

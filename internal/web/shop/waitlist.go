@@ -124,7 +124,11 @@ func (s shop) joinWaitlist(c *web.Call) error {
 	if c.PostForm.Has("wheelchair") {
 		wish.Wheelchairs = 1
 	}
-	if v := s.visitor(c); v.buyer() == "" {
+	v, err := s.withPlace(c, s.visitor(c), show.Show)
+	if err != nil {
+		return err
+	}
+	if v.buyer() == "" {
 		err = errNoCookie
 	} else if show.Waitlist != "" {
 		_, err = s.Sales.Join(c.Context(), v.caller(v.buyer()), show.Show.ID, wish)
@@ -132,6 +136,8 @@ func (s shop) joinWaitlist(c *web.Call) error {
 	switch {
 	case err == nil, errors.Is(err, fault.AlreadyWaiting): // as after a double click
 		return c.Redirect(WaitlistPath(show.Show.ID))
+	case errors.Is(err, fault.QueueRequired):
+		return c.Redirect(show.Path)
 	case web.Refused(err):
 		return s.renderWaitlist(c, wish, err)
 	}

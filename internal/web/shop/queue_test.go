@@ -1,0 +1,203 @@
+package shop_test
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/routes"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/testapp"
+	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testengine"
+)
+
+// The clock starts half an hour before noon.
+const (
+	atNoon    = "on_sale = \"2031-01-20 12:00\"\n"
+	withRoom  = "waiting_room = true\n"
+	untilNoon = 30 * time.Minute
+)
+
+func (f *fixture) release(keys string) { f.Import("[[movie]]\ntitle = \"Monsoon Café\"\n"+keys, "") }
+
+func (f *fixture) tick(after time.Duration) {
+	f.t.Helper()
+	f.clock.Advance(after)
+	if err := f.Room.Tick(f.t.Context()); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+// holdEverything leaves the queue nothing but a hold that may lapse.
+func (f *fixture) holdEverything() {
+	for _, row := range []string{"A", "B", "C"} {
+		var seats []string
+		for number := range 8 {
+			seats = append(seats, row+strconv.Itoa(number+1))
+		}
+		f.take(f.show, seats...)
+	}
+}
+
+func (f *fixture) payForEverything() {
+	f.t.Helper()
+	for _, b := range f.bookings(3) {
+		if _, err := f.Sales.Confirm(f.t.Context(), sales.Caller{}, b.ID, booking.Report{ID: b.ID.String(), Status: "success", Amount: b.Total}); err != nil {
+			f.t.Fatal(err)
+		}
+	}
+}
+
+func (f *fixture) openRoom() {
+	f.t.Helper()
+	if _, err := f.Room.Switch(f.t.Context(), sales.Caller{}, f.show, catalog.RoomOn); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+// refreshed goes where the page sends a browser without scripts, and fails the test unless that is after so many seconds.
+func refreshed(t *testing.T, p *testbrowser.Page, seconds string) *testbrowser.Page {
+	t.Helper()
+	_, rest, _ := strings.Cut(p.Source, `<noscript><meta http-equiv="refresh" content="`+seconds+"; url=")
+	target, _, found := strings.Cut(rest, `"`)
+	if !found {
+		t.Fatalf("%s does not refresh after %s seconds:\n%s", p.URL, seconds, p.Source)
+	}
+	return p.Get(p.Resolve(target))
+}
+
+func TestTheCountdownGivesWayToTheSeats(t *testing.T) {
+	f := newRegal(t)
+	f.release(atNoon)
+	f.visit("/").Follow("Monsoon Café").Says("On sale 20 Jan")
+	countdown := f.seatPage().Says("Monday 20 January 2031 at 12:00 pm", "00 hours 30 minutes 00 seconds", "!Join the queue")
+	countdown.Send(http.MethodPost, f.seatsURL(), url.Values{"party": {"2"}}).Says("Tickets go on sale")
+	f.bookings(0)
+	f.clock.Advance(untilNoon)
+	refreshed(t, countdown, "1801").Press("Continue", pick("A3")...).Says("Your order")
+}
+
+func TestAPlaceOutlastsReloadsAndARestartWithoutScripts(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, database string) {
+		f := regal(t, database)
+		f.holdEverything()
+		f.release(withRoom)
+		f.seatPage().Press("Join the queue").Says("queue 1", "paying for the last 22 seats")
+		door := f.seatPage().Says("There is a queue")
+		door.Press("Join the queue").Says("queue 2")
+		door.Press("Join the queue").Says("queue 2")
+		f.start()
+		page := refreshed(t, door.Get(f.seatsURL()).Says("queue 2"), "3").Says("queue 2")
+		f.tick(5 * time.Minute)
+		seats := refreshed(t, page, "3").Says("It is your turn, until 11:45 am")
+		seats.Press("Continue", pick("A3")...).Press("Pay", "email", "asha@example.com").Press("Pay").Says("You’re booked")
+		f.tick(10 * time.Minute)
+		seats.Get(f.seatsURL()).Says("Your turn has passed").Press("Join the queue").Says("Choose your seats")
+	})
+}
+
+func TestNoRouteOfTheShopGetsRoundTheRoom(t *testing.T) {
+	f := newRegal(t)
+	lapsed := f.checkout("C5").Get(f.PublicURL + f.Tickets.Path(f.bookings(1)[0].ID))
+	f.clock.Advance(5 * time.Minute)
+	lapsed = lapsed.Get(lapsed.URL.String())
+	picking, best, holder := f.seatPage(), f.seatPage(), f.checkout("A1", "A2")
+	waitlist := f.visit("/shows/" + f.show.String() + "/waitlist")
+	f.openRoom()
+	for i := range 15 {
+		if _, err := f.Room.Join(t.Context(), sales.Caller{Buyer: strconv.Itoa(i)}, f.show); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	// Those who were choosing as the room opened are put in the queue, where 10 have been admitted.
+	picking.Press("Continue", pick("B3")...).Says("Your place in the queue 6")
+	best.Press("Best seats for 2").Says("Your place in the queue 7")
+	lapsed.Send(http.MethodPost, lapsed.URL.String()+"/again", nil).Says("Your place in the queue 8")
+	waitlist.Press("Join the waitlist", "party", "4", "email", "asha@example.com").Says("There is a queue")
+	picking.Get(f.seatsURL() + "?seat=B3").Says("Your place in the queue 6")
+	holder.Get(f.seatsURL()).Press("Continue", pick("A1", "A2", "A3")...).Says("but no more")
+	holder.Press("Pay", "email", "ravi@example.com").Press("Pay").Says("You’re booked")
+	f.bookings(2)
+}
+
+func TestThoseWaitingAreOfferedTheWaitlistWhenTheShowSellsOut(t *testing.T) {
+	f := newRegal(t)
+	f.holdEverything()
+	f.release(withRoom)
+	page := f.seatPage().Press("Join the queue")
+	f.payForEverything()
+	f.tick(0)
+	refreshed(t, page, "3").Says("has sold out").Follow("Join the waitlist").
+		Press("Join the waitlist", "email", "asha@example.com").Says("You are number 1 on the waitlist")
+}
+
+func TestTheQueuesPagesTouchNoDatabase(t *testing.T) {
+	f := newRegal(t)
+	f.holdEverything()
+	f.release(withRoom)
+	st, db := testengine.Open(t, f.database)
+	f.handler.Store(routes.All(testapp.On(t, st, &f.clock, f.config).App))
+	page := f.seatPage().Press("Join the queue")
+	db.Tap(func(call testengine.Call, proceed func() error) error {
+		t.Errorf("the database got a %s", call.Kind)
+		return proceed()
+	})
+	defer db.Tap(nil)
+	refreshed(t, page, "3").Says("Your place in the queue 1")
+	if state := page.Get(page.URL.String() + "/state").Source; !strings.Contains(state, `"position":"1"`) {
+		t.Errorf("the state is %s", state)
+	}
+}
+
+func queueForAPremiere(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	f.release(atNoon + withRoom)
+	f.clock.Advance(untilNoon - time.Second)
+	tab := chromium.Open(t, f.seatsURL(), testbrowser.Phone)
+	tab.Says("Tickets go on sale")
+	tab.Click("#join")
+	tab.Says("You are in the draw")
+	tab.Accessible()
+
+	f.clock.Advance(time.Second)
+	f.holdEverything()
+	f.tick(0)
+	tab.Says("Your place in the queue")
+	tab.Accessible()
+	tab.Do(chromedp.Reload())
+	tab.Says("paying for the last 22 seats")
+
+	f.start()
+	f.clock.Advance(5 * time.Minute)
+	f.tick(0)
+	tab.Says("It is your turn")
+	tab.Click(seat("B3"))
+	tab.Click(continueButton)
+	tab.Type("#email", "asha@example.com")
+	tab.Click("#pay")
+	tab.Click("[value=pay]")
+	tab.Says("You’re booked")
+	f.bookings(4)
+}
+
+func waitForASaleToOpen(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	f.release(atNoon)
+	tab := chromium.Open(t, f.seatsURL())
+	tab.Until(`document.querySelectorAll(".dials b")[2].textContent === "29"`)
+	tab.Accessible()
+	f.clock.Advance(untilNoon - time.Second)
+	tab.Do(chromedp.Reload())
+	f.clock.Advance(time.Second)
+	tab.Has(seat("B3"))
+}
