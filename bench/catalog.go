@@ -12,7 +12,10 @@ import (
 	"github.com/usher-cinema/usher/bench/load"
 )
 
-const screens = 50
+const (
+	screens = 50
+	movie   = "The Long Queue"
+)
 
 // Every show is in the evening, so each hold is priced by class and with a surcharge.
 const cinema = `[[cinema]]
@@ -27,9 +30,9 @@ surcharges = [{ from = "18:00", percent = 20 }, { days = ["sat", "sun"], percent
 // rowClasses has a plan's letter for each row of the hall.
 const rowClasses = "rrrrrrrrrrrrppppppll"
 
-// writeCatalog writes the files from which Usher imports so many shows.
-func writeCatalog(folder string, shows int) (venueFile, programmeFile string, err error) {
-	venue := bytes.NewBufferString(cinema)
+// writeCatalog writes the files from which Usher imports so many shows. Terms are more keys for the cinema.
+func writeCatalog(folder string, shows int, terms string) (venueFile, programmeFile string, err error) {
+	venue := bytes.NewBufferString(cinema + terms)
 	for screen := range screens {
 		fmt.Fprintf(venue, "\n[[cinema.screen]]\nname = \"%d\"\nplan = \"\"\"\n", screen+1)
 		for row := range load.Rows {
@@ -43,7 +46,7 @@ func writeCatalog(folder string, shows int) (venueFile, programmeFile string, er
 	firstDay := time.Now().AddDate(0, 0, 2) // ahead in every zone
 	for show := range shows {
 		day := firstDay.AddDate(0, 0, show/screens)
-		fmt.Fprintf(programme, "Pune,Regal,%d,The Long Queue,%s 19:00,120\n", show%screens+1, day.Format(time.DateOnly))
+		fmt.Fprintf(programme, "Pune,Regal,%d,%s,%s 19:00,120\n", show%screens+1, movie, day.Format(time.DateOnly))
 	}
 
 	venueFile, programmeFile = filepath.Join(folder, "venue.toml"), filepath.Join(folder, "programme.csv")

@@ -45,9 +45,9 @@ func parseFlags() options {
 	for _, w := range workloads {
 		names = append(names, w.name)
 	}
-	choices(&o.workloads, "workloads", names...)
+	choices(&o.workloads, "workloads", append(names, roomWorkload)...)
 	choices(&o.databases, "databases", sqlite, postgres)
-	choices(&o.contestants, "contestants", usher, textbook, redisLock, empty)
+	choices(&o.contestants, "contestants", usher, textbook, redisLock, empty, fleet, fleetRedis)
 	flag.IntVar(&o.rounds, "rounds", 3, "turns that each contestant takes")
 	flag.DurationVar(&o.duration, "duration", 2*time.Second, "length of a turn")
 	flag.StringVar(&o.usher, "usher", "", "measure this `binary` instead of building cmd/usher")
@@ -93,8 +93,11 @@ func run(ctx context.Context, o options) error {
 	var matches []match
 	for _, w := range workloads {
 		for _, database := range o.databases {
-			if !slices.Contains(o.workloads, w.name) || len(w.entrants(o.contestants)) == 0 {
+			if !slices.Contains(o.workloads, w.name) || len(w.entrants(o.contestants)) == 0 || w.database != "" && w.database != database {
 				continue
+			}
+			if w.polls && database != o.databases[0] {
+				continue // a poll touches no database
 			}
 			m, err := arena.play(ctx, w, database)
 			if err != nil {
@@ -103,11 +106,21 @@ func run(ctx context.Context, o options) error {
 			matches = append(matches, m)
 		}
 	}
-	if len(matches) == 0 {
+	var rooms []roomResult
+	for _, database := range o.databases {
+		if slices.Contains(o.workloads, roomWorkload) && slices.Contains(o.contestants, usher) {
+			result, err := arena.rush(ctx, database)
+			if err != nil {
+				return fmt.Errorf("%s on %s: %w", roomWorkload, database, err)
+			}
+			rooms = append(rooms, result)
+		}
+	}
+	if len(matches)+len(rooms) == 0 {
 		return errors.New("none of these contestants enters any of these workloads")
 	}
 	printResults(os.Stdout, matches)
-	missed := printTargets(os.Stdout, matches)
+	missed := errors.Join(printTargets(os.Stdout, matches), printRooms(os.Stdout, rooms))
 	printConditions(os.Stdout, o, syncTime)
 	return missed
 }

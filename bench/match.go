@@ -30,29 +30,57 @@ type score struct {
 // A contestant is a server in a process of its own, with shows on sale.
 type contestant struct {
 	*process
-	key   string
-	shows []string
+	// peers are the ports of further servers on the same database.
+	peers []int
+	// db is set for Usher.
+	db, key string
+	shows   []string
 	// audit checks and counts what was stored. No request may follow it.
 	audit func(context.Context) (load.Totals, error)
+}
+
+func (c *contestant) server() load.Server {
+	return load.Server{Port: c.port, Peers: c.peers, Key: c.key}
+}
+
+// A driver is a workload's buyers at one contestant.
+type driver interface {
+	Run(context.Context, load.Limits) (load.Result, error)
+	Lost() float64
+	Check(stored load.Totals) error
+}
+
+func (a *arena) drive(ctx context.Context, w workload, name string, c *contestant) (driver, error) {
+	if !w.polls {
+		return load.NewSale(w.crowd, c.server(), c.shows), nil
+	}
+	visitors, err := a.waitingVisitors(ctx, name, c)
+	return load.Polls{Server: c.server(), Show: c.shows[0], Visitors: visitors}, err
 }
 
 // play lets the contestants take turns at a workload, and then audits them.
 func (a *arena) play(ctx context.Context, w workload, database string) (m match, err error) {
 	turn := load.Limits{Connections: w.connections, Duration: a.duration, Attempts: 1 + int(float64(w.supply)*a.duration.Seconds())}
 	warmUp := load.Limits{Connections: w.connections, Duration: turn.Duration / 4, Attempts: 1 + turn.Attempts/4}
-	shows := w.crowd.Shows(warmUp.Attempts + a.rounds*turn.Attempts)
+	shows := 1
+	if !w.polls {
+		shows = w.crowd.Shows(warmUp.Attempts + a.rounds*turn.Attempts)
+	}
 
 	m = match{workload: w, database: database}
 	defer func() { err = errors.Join(err, a.clear()) }()
 	var contestants []*contestant
-	var sales []*load.Sale
+	var sales []driver
 	for _, name := range w.entrants(a.contestants) {
 		c, err := a.enter(ctx, name, m, shows)
 		if err != nil {
 			return m, fmt.Errorf("start %s: %w", name, err)
 		}
-		sale := load.NewSale(w.crowd, load.Server{Port: c.port, Key: c.key}, c.shows)
-		if _, err := sale.Run(ctx, warmUp); err != nil {
+		sale, err := a.drive(ctx, w, name, c)
+		if err == nil {
+			_, err = sale.Run(ctx, warmUp)
+		}
+		if err != nil {
 			return m, fmt.Errorf("%s: %w", name, err)
 		}
 		contestants, sales, m.scores = append(contestants, c), append(sales, sale), append(m.scores, score{contestant: name})
@@ -90,6 +118,8 @@ func (a *arena) play(ctx context.Context, w workload, database string) (m match,
 func (a *arena) enter(ctx context.Context, name string, m match, shows int) (c *contestant, err error) {
 	var location string
 	switch name {
+	case fleet, fleetRedis:
+		return a.startFleet(ctx, name, m, shows)
 	case usher, textbook:
 		location, err = a.newDatabase(ctx, m.database)
 	case redisLock:
@@ -99,7 +129,7 @@ func (a *arena) enter(ctx context.Context, name string, m match, shows int) (c *
 		return nil, err
 	}
 	if name == usher {
-		return a.startUsher(ctx, location, shows, m.workload.name+"-"+m.database)
+		return a.startUsher(ctx, location, shows, "", m.workload.name+"-"+m.database)
 	}
 	return a.startBaseline(ctx, name, location, shows)
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -72,6 +73,21 @@ func (p *process) stop() error {
 		return fmt.Errorf("%s: %w\n%s", p.command, p.failure, &p.log)
 	}
 	return nil
+}
+
+// peakRSS is the most memory, in bytes, that the process has had resident. It may stop the process.
+func (p *process) peakRSS() (int64, error) {
+	// On Linux, the usage that a process ends with includes what its parent had when it started.
+	if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.command.Process.Pid)); err == nil {
+		var kilobytes int64
+		_, peak, _ := strings.Cut(string(status), "VmHWM:")
+		_, err := fmt.Sscan(peak, &kilobytes)
+		return kilobytes << 10, err
+	}
+	if err := p.stop(); err != nil {
+		return 0, err
+	}
+	return p.command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, nil // which macOS gives in bytes
 }
 
 // get decodes the answer to a request into answer, unless that is nil.

@@ -16,6 +16,9 @@ import (
 )
 
 func printResults(w io.Writer, matches []match) {
+	if len(matches) == 0 {
+		return
+	}
 	fmt.Fprintln(w, "\n| Work | Database | Contestant | Per second | Slowest and fastest turn | p50 | p99 | Refused | Generator's CPU |")
 	fmt.Fprintln(w, "|---|---|---|--:|--:|--:|--:|--:|--:|")
 	for _, m := range matches {

@@ -13,21 +13,21 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// startUsher sets Usher up as an operator would, and serves it with its defaults.
-func (a *arena) startUsher(ctx context.Context, db string, shows int, profileName string) (*contestant, error) {
-	venue, programme, err := writeCatalog(a.folder, shows)
+// startUsher sets Usher up as an operator would, and serves it with its defaults behind a proxy on this machine.
+func (a *arena) startUsher(ctx context.Context, db string, shows int, terms, profileName string, flags ...string) (*contestant, error) {
+	venue, programme, err := writeCatalog(a.folder, shows, terms)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := output(ctx, a.usher, "import", "--db", db, venue, programme); err != nil {
 		return nil, err
 	}
-	c := &contestant{}
+	c := &contestant{db: db}
 	if c.key, err = a.createKey(ctx, db); err != nil {
 		return nil, err
 	}
 	c.process, err = a.start(ctx, func(address string) *exec.Cmd {
-		serve := exec.Command(a.usher, "serve", "--db", db, "--listen", address)
+		serve := exec.Command(a.usher, append([]string{"serve", "--db", db, "--listen", address, "--trusted-proxy", "127.0.0.1"}, flags...)...)
 		if a.profile != "" {
 			serve.Env = append(os.Environ(), "USHER_CPU_PROFILE="+filepath.Join(a.profile, profileName+".prof"))
 		}

@@ -19,18 +19,23 @@ const (
 
 var titles = map[string]string{
 	usher: "Usher", textbook: "textbook", redisLock: "Redis lock", empty: "empty handler",
+	fleet: "three Ushers", fleetRedis: "three Ushers and Redis",
 	sqlite: "SQLite", postgres: "PostgreSQL",
 }
 
 type workload struct {
 	name, title string
 	crowd       load.Crowd
+	// polls is set if the buyers wait in a queue, and there is no crowd that buys.
+	polls       bool
 	connections int
 	// supply is the attempts a second for which shows are scheduled.
 	// A contestant that is faster ends its turn early, and is timed all the same.
 	supply      int
 	contestants []string
 	targets     []target
+	// database is set if the workload runs on only that one.
+	database string
 }
 
 // A target bounds the ratio of Usher's rate to a baseline's.
@@ -43,7 +48,7 @@ type target struct {
 	latency bool
 }
 
-var workloads = []workload{
+var workloads = append([]workload{
 	{
 		name: "open", title: "Open sale",
 		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1}, connections: 256, supply: 50_000,
@@ -71,7 +76,13 @@ var workloads = []workload{
 		contestants: []string{usher, textbook},
 		targets:     []target{{baseline: textbook, floor: 1.25, goal: 1, latency: true}},
 	},
-}
+	{
+		name: "poll", title: "Waiting buyer's poll",
+		polls: true, connections: 256, supply: 200_000,
+		contestants: []string{usher, empty},
+		targets:     []target{{baseline: empty, floor: 0.7, goal: 0.7}},
+	},
+}, fleetWorkloads...)
 
 // entrants are the workload's contestants that are among the chosen.
 func (w workload) entrants(chosen []string) []string {

@@ -98,7 +98,7 @@ type handler struct {
 	lastID atomic.Int64
 }
 
-// Handler serves Usher's hold and confirm routes from a seller, and its totals at GET /audit.
+// Handler serves Usher's hold and confirm routes from a seller, a poll that looks nothing up, and the totals at GET /audit.
 func Handler(seller Seller, authenticate func(ctx context.Context, key string) error) http.Handler {
 	h := &handler{seller: seller}
 	mux := http.NewServeMux()
@@ -119,6 +119,7 @@ func Handler(seller Seller, authenticate func(ctx context.Context, key string) e
 	}
 	route("POST /v1/shows/{id}/bookings", h.hold)
 	route("POST /v1/bookings/{id}/confirm", h.confirm)
+	route("GET /v1/shows/{id}/queue/{token}", poll)
 	route("GET /audit", h.audit)
 	mux.HandleFunc("GET /readyz", func(http.ResponseWriter, *http.Request) {})
 	return mux
@@ -163,6 +164,18 @@ func (h *handler) confirm(r *http.Request) (int, any) {
 		return failure(http.StatusInternalServerError, err)
 	}
 	return http.StatusOK, booking.itemised()
+}
+
+func poll(r *http.Request) (int, any) {
+	return http.StatusOK, struct {
+		Status    string `json:"status"`
+		Token     string `json:"token"`
+		PollAfter int    `json:"poll_after"`
+		Turn      int    `json:"turn"`
+		Position  int    `json:"position"`
+		Wait      int    `json:"wait"`
+		SeatsFree int    `json:"seats_free"`
+	}{"waiting", r.PathValue("token"), 10, 7200, 7000, 1050, 400}
 }
 
 func (h *handler) audit(r *http.Request) (int, any) {

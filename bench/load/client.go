@@ -12,32 +12,50 @@ import (
 // so it formats requests in place, reads only what it must of an answer, and allocates nothing.
 type Client struct {
 	conn net.Conn
-	// headers are those that never change.
-	headers string
+	// headers are those that never change, and key is the header with the API key.
+	headers, key string
 	// Path and Body are the caller's, to build the next request in.
 	Path, Body []byte
 	out, in    []byte
 }
 
-const maxAnswer = 16 << 10
+const maxAnswer = 128 << 10 // a seat map fits
 
 func dial(server Server) (*Client, error) {
 	conn, err := net.DialTCP("tcp", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: server.Port})
 	if err != nil {
 		return nil, err
 	}
-	headers := fmt.Sprintf("Host: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n", conn.RemoteAddr(), server.Key)
-	return &Client{conn: conn, headers: headers, in: make([]byte, maxAnswer)}, nil
+	headers := fmt.Sprintf("Host: %s\r\nContent-Type: application/json\r\n", conn.RemoteAddr())
+	return &Client{conn: conn, headers: headers, key: "Authorization: Bearer " + server.Key + "\r\n", in: make([]byte, maxAnswer)}, nil
 }
 
 // Post sends Body to Path under the idempotency key that id stands for.
 // The answer is valid until the next request.
 func (c *Client) Post(id uint64) (status int, answer []byte, err error) {
-	out := join(c.out, "POST ")
-	out = append(out, c.Path...)
-	out = append(out, " HTTP/1.1\r\n"...)
-	out = append(out, c.headers...)
-	out = appendToken(append(out, "Idempotency-Key: "...), id)
+	out := append(c.begin("POST"), c.key...)
+	return c.send(appendToken(append(out, "Idempotency-Key: "...), id))
+}
+
+// ask sends Body to Path for a member of the public.
+func (c *Client) ask(method string, v *Visitor) (status int, answer []byte, err error) {
+	out := append(append(c.begin(method), "X-Forwarded-For: "...), v.address...)
+	if v.Token != "" {
+		out = append(append(out, "\r\nAuthorization: Bearer "...), v.Token...)
+	}
+	if v.pass != "" {
+		out = append(append(out, "\r\nUsher-Pass: "...), v.pass...)
+	}
+	return c.send(out)
+}
+
+func (c *Client) begin(method string) []byte {
+	out := append(join(c.out, method, " "), c.Path...)
+	return append(append(out, " HTTP/1.1\r\n"...), c.headers...)
+}
+
+// send takes a request up to the end of the text of its last header.
+func (c *Client) send(out []byte) (status int, answer []byte, err error) {
 	out = strconv.AppendInt(append(out, "\r\nContent-Length: "...), int64(len(c.Body)), 10)
 	c.out = append(append(out, "\r\n\r\n"...), c.Body...)
 	if _, err := c.conn.Write(c.out); err != nil {
@@ -79,6 +97,13 @@ func numberAfter(text []byte, label string) int {
 		number = max(number, 0)*10 + int(digit-'0')
 	}
 	return number
+}
+
+// textAfter is what follows the first label in text, up to a quote.
+func textAfter(text []byte, label string) []byte {
+	_, rest, _ := bytes.Cut(text, []byte(label))
+	rest, _, _ = bytes.Cut(rest, []byte(`"`))
+	return rest
 }
 
 // appendToken writes 32 hex digits that differ for every id. They are as scattered as a

@@ -19,7 +19,9 @@ const patience = 30 * time.Second
 // Server is a contestant that listens on 127.0.0.1.
 type Server struct {
 	Port int
-	Key  string
+	// Peers are the ports of further servers, which get an equal share of the connections.
+	Peers []int
+	Key   string
 }
 
 // Limits bound a run, which ends at whichever of Duration and Attempts it reaches first.
@@ -43,7 +45,9 @@ type Result struct {
 // Every attempt that starts is finished, and the first error ends the run.
 func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Client, n int) error) (Result, error) {
 	clients := make([]*Client, limits.Connections)
+	ports := append([]int{server.Port}, server.Peers...)
 	for i := range clients {
+		server.Port = ports[i%len(ports)]
 		client, err := dial(server)
 		if err != nil {
 			return Result{}, err

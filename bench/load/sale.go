@@ -61,9 +61,7 @@ func (s *Sale) buy(c *Client, attempt int) error {
 }
 
 func confirm(c *Client, id uint64, hold []byte) error {
-	_, booking, _ := bytes.Cut(hold, []byte(`"id":"`))
-	booking, _, _ = bytes.Cut(booking, []byte(`"`))
-	c.Path = append(append(join(c.Path, "/v1/bookings/"), booking...), "/confirm"...)
+	c.Path = append(append(join(c.Path, "/v1/bookings/"), textAfter(hold, `"id":"`)...), "/confirm"...)
 	body := append(appendToken(join(c.Body, `{"payment":{"id":"`), id), `","status":"success","amount":`...)
 	c.Body = append(strconv.AppendInt(body, int64(numberAfter(hold, `"total":`)), 10), "}}"...)
 	status, answer, err := c.Post(id)
@@ -116,7 +114,7 @@ func (s *Sale) pair(number int) (show, left, right string) {
 }
 
 func unexpected(c *Client, status int, answer []byte) error {
-	return fmt.Errorf("POST %s %s: unexpected answer %d %s", c.Path, c.Body, status, bytes.TrimSpace(answer))
+	return fmt.Errorf("%s %s: unexpected answer %d %s", c.Path, c.Body, status, bytes.TrimSpace(answer))
 }
 
 // join overwrites buffer with the parts.
