@@ -66,7 +66,7 @@ type Options struct {
 	// AdmissionPace is how many buyers a second the waiting rooms together send on to a payment provider,
 	// and below zero any number. It does not bind a cinema that has no provider. Default: 20.
 	AdmissionPace int
-	// RushBuyers is how many buyers must ask one server for a show's seats within 10 seconds
+	// RushBuyers is how many network addresses must ask one server for a show's seats within 10 seconds
 	// to open its waiting room. Below zero, the load never does. Default: 200.
 	RushBuyers int
 

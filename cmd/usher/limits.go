@@ -22,7 +22,7 @@ type limitFlags struct {
 	LimitStreams  int        `placeholder:"N" group:"Limits" help:"Live seat maps open at once, or -1 for any number. Default: 200."`
 
 	AdmissionPace int `placeholder:"N" group:"Waiting room" help:"Buyers a second sent on to a payment provider, or -1 for any number. Default: 20."`
-	RushBuyers    int `placeholder:"N" group:"Waiting room" help:"Buyers at one show within 10 seconds that open its room, or -1 for never. Default: 200."`
+	RushBuyers    int `placeholder:"N" group:"Waiting room" help:"Addresses that ask for one show's seats within 10 seconds that open its room, or -1 for never. Default: 200."`
 }
 
 func (f limitFlags) limit(o *usher.Options) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/keys"
 )
 
@@ -29,7 +30,7 @@ func (s server) queueRoutes() []route {
 			Method: "POST", Path: "/v1/shows/{id}/queue", ID: "joinQueue", Summary: "Join a show's queue",
 			Description: "Those who join before the sale are shuffled at its opening, and later ones follow in order. " +
 				"A buyer who joins again gets the same place, unless it has expired. An API key must name the buyer.",
-			Right: keys.Book, ForBuyers: true,
+			Right: keys.Book, ForBuyers: true, Refusals: []fault.Code{fault.RateLimited},
 		}, onShow(func(c *call, id catalog.ID, _ none) (booking.Place, error) {
 			return s.Room.Join(c.Context(), c.caller, id)
 		})),
@@ -37,7 +38,7 @@ func (s server) queueRoutes() []route {
 		handle(route{
 			Method: "GET", Path: "/v1/shows/{id}/queue/{token}", ID: "pollQueue", Summary: "See where a place in the queue stands",
 			Description: "Ask again after poll_after seconds, on any server. Once admitted, the answer has a pass, " +
-				"which is good for this buyer and this show for 10 minutes from admission.",
+				"which is good for this buyer and this show for 10 minutes from admission, and for the seats of one booking in all.",
 			// A poll costs no more than its refusal would, and a whole office may be waiting behind one address.
 			Right: keys.Book, ForBuyers: true, Unlimited: true,
 		}, onShow(func(c *call, id catalog.ID, _ none) (booking.Place, error) {

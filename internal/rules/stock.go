@@ -6,7 +6,8 @@ import (
 )
 
 // Stock is the seats that a queue can hope for. Wheelchair spaces and companion seats are not among
-// them, or one that stayed free would keep thousands waiting. Nor are offers to the waitlist, which pass on to the waitlist.
+// them, or one that stayed free would keep thousands waiting. Nor are offers to the waitlist, which pass on to
+// the waitlist, or reservations for the counter, which can last for days.
 type Stock struct{ Free, Held int }
 
 // SoldOut reports whether no such seat is free, and no hold can give one back.
@@ -20,11 +21,15 @@ func (s *Show) Stock() (stock Stock) {
 		case seats[i].Kind != catalog.Standard:
 		case status == booking.Available:
 			stock.Free++
-		case status == booking.Held && !s.bookings[s.owner[i]].Offered:
+		case status == booking.Held && s.mayComeBack(s.bookings[s.owner[i]]):
 			stock.Held++
 		}
 	}
 	return stock
+}
+
+func (s *Show) mayComeBack(hold *booking.Booking) bool {
+	return !hold.Offered && hold.ExpiresAt.Sub(hold.CreatedAt) <= s.Cinema.MaxHold
 }
 
 // Selling reports whether the show takes holds now.

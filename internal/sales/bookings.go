@@ -19,7 +19,11 @@ func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *bookin
 		if err := s.gate(&c, show); err != nil {
 			return nil, err
 		}
-		return t.decide(show, c.holder(), nil, r)
+		b, err := t.decide(show, c.holder(), nil, r)
+		if err != nil {
+			return nil, err
+		}
+		return usePass(&c, show, b)
 	}}, "hold", r)
 	s.endTaking(ctx, t, err)
 	s.notice(ctx, &c, show, err)
@@ -30,12 +34,17 @@ func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *bookin
 func (s *Service) Change(ctx context.Context, c Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
 	t := s.beginTaking(ctx, &c, id.Show, r)
 	b, err := s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		if max(len(r.Seats), r.Count) > len(b.Seats) {
-			if err := s.gate(&c, show); err != nil {
-				return nil, err
-			}
+		if max(len(r.Seats), r.Count) <= len(b.Seats) {
+			return t.decide(show, c.holder(), b, r)
 		}
-		return t.decide(show, c.holder(), b, r)
+		if err := s.gate(&c, show); err != nil {
+			return nil, err
+		}
+		b, err := t.decide(show, c.holder(), b, r)
+		if err != nil {
+			return nil, err
+		}
+		return usePass(&c, show, b)
 	}), "change", id, r)
 	s.endTaking(ctx, t, err)
 	return b, err

@@ -1,6 +1,7 @@
 package sales
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -15,8 +16,8 @@ import (
 type Gate interface {
 	// CheckPass fails unless the pass is this buyer's for this show, and has not expired. It does no I/O.
 	CheckPass(show catalog.ID, buyer, pass string, now time.Time) error
-	// Notice is told of each buyer who asks for seats at a show without a pass, so that a rush can open the room.
-	Notice(ctx context.Context, show catalog.ID, buyer string)
+	// Notice is told of each address or buyer that asks for seats at a show without a pass, so that a rush can open the room.
+	Notice(ctx context.Context, show catalog.ID, asker string)
 }
 
 // queues reports whether the caller is bound by waiting rooms.
@@ -35,6 +36,16 @@ func (s *Service) gate(c *Caller, show *rules.Show) error {
 	return nil
 }
 
+// usePass counts the seats that a decision has given against the caller's pass, if the show asks for one.
+func usePass(c *Caller, show *rules.Show, hold *booking.Booking) (*booking.Booking, error) {
+	if c.Pass != "" && show.WaitingRoom {
+		if err := show.UsePass(c.Pass, hold); err != nil {
+			return nil, err
+		}
+	}
+	return hold, nil
+}
+
 // Admits fails with [fault.QueueRequired] if a hold by the caller would, so that a page can offer the queue instead.
 func (s *Service) Admits(ctx context.Context, c Caller, show catalog.ID) error {
 	_, err := s.engine.Do(ctx, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
@@ -43,12 +54,12 @@ func (s *Service) Admits(ctx context.Context, c Caller, show catalog.ID) error {
 	return err
 }
 
-// notice counts an attempt to hold seats towards a rush.
+// notice counts an attempt to hold seats towards a rush. The public counts by address, as one script can be any number of buyers.
 func (s *Service) notice(ctx context.Context, c *Caller, show catalog.ID, outcome error) {
 	if !c.queues() || c.Pass != "" {
 		return
 	}
 	if code := fault.CodeOf(outcome); code != fault.QueueRequired && code != fault.NotFound && code != fault.Forbidden {
-		s.Gate.Notice(ctx, show, c.Buyer)
+		s.Gate.Notice(ctx, show, cmp.Or(c.Client, c.Buyer))
 	}
 }

@@ -55,26 +55,42 @@ func (s *Store) EditRoom(ctx context.Context, show catalog.ID, work func(*RoomTx
 
 // Numbers returns the number of each of these buyers that has one.
 func (t *RoomTx) Numbers(ctx context.Context, buyers []string) (map[string]int, error) {
-	numbers := make(map[string]int, len(buyers))
-	if len(buyers) == 0 {
-		return numbers, nil
-	}
-	return numbers, t.tx.Query(ctx, func(row sqldb.Row) error {
-		var buyer string
-		var number int
-		err := row.Scan(&buyer, &number)
-		numbers[buyer] = number
-		return err
-	}, "SELECT buyer, number FROM queue_places WHERE show_id = $1 AND buyer = ANY($2)", t.show, buyers)
+	return t.byName(ctx, "SELECT buyer, number FROM queue_places WHERE show_id = $1 AND buyer = ANY($2)", buyers)
 }
 
-var upsertPlaces = sqldb.Upsert("queue_places", "show_id buyer", "number", "")
+// CountPlaces returns how many of the numbers above one were drawn by each of these clients.
+func (t *RoomTx) CountPlaces(ctx context.Context, clients []string, above int) (map[string]int, error) {
+	return t.byName(ctx, "SELECT client, count(*) FROM queue_places WHERE show_id = $1 AND client = ANY($2) AND number > $3 GROUP BY client", clients, int64(above))
+}
 
-// PutNumbers gives buyers new numbers.
-func (t *RoomTx) PutNumbers(ctx context.Context, numbers map[string]int) error {
-	rows := upsertPlaces.Room(len(numbers))
-	for buyer, number := range numbers {
-		rows.Add(t.show, buyer, int64(number))
+// byName runs a query of the show, the names and more, whose rows are a name and a number.
+func (t *RoomTx) byName(ctx context.Context, query string, names []string, more ...any) (map[string]int, error) {
+	found := make(map[string]int, len(names))
+	if len(names) == 0 {
+		return found, nil
+	}
+	return found, t.tx.Query(ctx, func(row sqldb.Row) error {
+		var name string
+		var number int
+		err := row.Scan(&name, &number)
+		found[name] = number
+		return err
+	}, query, append([]any{t.show, names}, more...)...)
+}
+
+// QueuePlace is a number that a buyer has drawn. Client is empty for the buyer of a trusted caller.
+type QueuePlace struct {
+	Buyer, Client string
+	Number        int
+}
+
+var upsertPlaces = sqldb.Upsert("queue_places", "show_id buyer", "number client", "")
+
+// PutPlaces gives buyers new numbers.
+func (t *RoomTx) PutPlaces(ctx context.Context, places []QueuePlace) error {
+	rows := upsertPlaces.Room(len(places))
+	for _, p := range places {
+		rows.Add(t.show, p.Buyer, int64(p.Number), p.Client)
 	}
 	return t.tx.Apply(ctx, rows)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/testapp"
 	"github.com/usher-cinema/usher/internal/waitroom"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -115,5 +116,27 @@ func TestThePaceBindsOnlyWhereThereIsAProvider(t *testing.T) {
 	})
 	t.Run("without", func(t *testing.T) {
 		onBoth(t, queuedNow, app.Config{Room: slow}, func(w *world) { w.wantAdmitted(w.line("b", 12), 11) })
+	})
+}
+
+func TestAnOutageDoesNotLetTheWholeQueueInAtOnce(t *testing.T) {
+	onBoth(t, queuedNow, app.Config{}, func(w *world) {
+		w.sell(20)
+		buyers := w.line("b", 20)
+		w.after(time.Second)
+		w.clock.Advance(5 * time.Minute)
+		w.servers = []*testapp.App{testapp.Open(w.T, w.db, w.clock, app.Config{})}
+		w.wantAdmitted(buyers, 3)
+	})
+}
+
+func TestThoseWhoHaveLeftDoNotUseUpTheProvidersPace(t *testing.T) {
+	paced := app.Config{Room: waitroom.Options{Pace: 1}, Providers: map[string]payment.Provider{"card": unusedProvider{}}}
+	onBoth(t, queuedNow, paced, func(w *world) {
+		buyers := w.line("b", 20)
+		for _, want := range []int{1, 3, 7} {
+			w.wantAdmitted(buyers, want)
+			w.after(time.Minute)
+		}
 	})
 }

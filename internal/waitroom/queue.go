@@ -18,6 +18,8 @@ const (
 	patience = time.Minute
 	// usualParty is the seats that each admitted buyer is expected to take.
 	usualParty = 2
+	// mostDoublings keeps the count of buyers to admit from overflowing.
+	mostDoublings = 16
 )
 
 // queue is all that is stored about one room's crowd, whatever its size. Buyers draw numbers as
@@ -45,8 +47,11 @@ type queue struct {
 	// Holds is how many of the show's holds Served has taken into account.
 	Holds int `json:"holds"`
 
-	// Each of these is zero unless it has been so ever since:
-	// that free seats find no taker, that nothing can be sold, and that nobody waits in a rush.
+	// Doublings is how many times in a row the room has waited in vain for somebody to take free seats.
+	Doublings int `json:"doublings,omitempty"`
+
+	// Each of these is zero unless it has been so ever since: that free seats
+	// find no taker after the last doubling, that nothing can be sold, and that nobody waits in a rush.
 	UnwantedSince time.Time `json:"unwanted_since,omitzero"`
 	StoppedSince  time.Time `json:"stopped_since,omitzero"`
 	CalmSince     time.Time `json:"calm_since,omitzero"`
@@ -131,16 +136,12 @@ func (q *queue) dismiss() {
 	}
 }
 
-// draw gives a new number to each buyer whose old one is missing or has lapsed, and returns those that are new.
-func (q *queue) draw(buyers []string, numbers map[string]int) map[string]int {
-	drawn := make(map[string]int, len(buyers))
-	for _, buyer := range buyers {
-		if q.turn(numbers[buyer]) <= q.Lapsed && q.waiting() < maxWaiting {
-			q.Issued++
-			numbers[buyer], drawn[buyer] = q.Issued, q.Issued
-		}
+// lapsedNumbers is the number up to which all have lapsed. The shuffled ones are taken to last as long as any of them does.
+func (q *queue) lapsedNumbers() int {
+	if q.opened() && q.Lapsed < q.Early {
+		return q.Base
 	}
-	return drawn
+	return q.Lapsed
 }
 
 // admit lets in as many as the free seats and the provider's pace allow.
@@ -162,27 +163,34 @@ func (q *queue) serve(f *facts) {
 		}
 	}
 	track(&q.UnwantedSince, f.holds == q.Holds && f.Free > 0 && q.waiting() > 0, f.now)
+	switch {
+	case q.UnwantedSince.IsZero():
+		q.Doublings = 0
+	case lasted(q.UnwantedSince, f.now) >= patience: // once however long it was, or an outage would let everybody in
+		q.Doublings, q.UnwantedSince = min(q.Doublings+1, mostDoublings), f.now
+	}
 	q.Holds = f.holds
 }
 
 // wanted is how many more buyers the free seats call for. It doubles for as long as nobody takes
 // them, so that neither buyers who have left nor a few scattered seats hold up the rest for long.
 func (q *queue) wanted(f *facts) int {
-	const mostDoublings = 16
-	buyers := (f.Free + usualParty - 1) / usualParty << min(lasted(q.UnwantedSince, f.now)/patience, mostDoublings)
+	buyers := (f.Free + usualParty - 1) / usualParty << q.Doublings
 	return max(0, buyers-(q.Admitted-q.Served))
 }
 
 // pace cuts a number of buyers down to what the provider can take now, and uses that up.
+// The pace doubles as well, since buyers who take no seats never reach the provider.
 func (q *queue) pace(buyers int, f *facts) int {
-	if f.spacing == 0 || buyers == 0 {
+	spacing := f.spacing >> q.Doublings
+	if spacing == 0 || buyers == 0 {
 		return buyers
 	}
-	if oldest := f.now.Add(-max(time.Second, f.spacing)); q.PacedTo.Before(oldest) {
+	if oldest := f.now.Add(-max(time.Second, spacing)); q.PacedTo.Before(oldest) {
 		q.PacedTo = oldest
 	}
-	buyers = min(buyers, int(lasted(q.PacedTo, f.now)/f.spacing))
-	q.PacedTo = q.PacedTo.Add(time.Duration(buyers) * f.spacing)
+	buyers = min(buyers, int(lasted(q.PacedTo, f.now)/spacing))
+	q.PacedTo = q.PacedTo.Add(time.Duration(buyers) * spacing)
 	return buyers
 }
 

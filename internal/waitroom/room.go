@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	maxWaiting  = 2_000_000
 	maxBatch    = 8192
 	stepTimeout = 10 * time.Second
 )
@@ -36,27 +35,27 @@ type room struct {
 
 // batch is those who share one step, and then its outcome.
 type batch struct {
-	buyers []string
-	done   chan struct{}
+	joiners []joiner
+	done    chan struct{}
 
-	view    *view
-	numbers map[string]int
-	err     error
+	view *view
+	lots map[string]lot
+	err  error
 }
 
 // step advances a room, and lets buyers join it. All who call while one step is under way share the next, and its commit.
-func (s *Service) step(ctx context.Context, r *room, buyers ...string) (*batch, error) {
+func (s *Service) step(ctx context.Context, r *room, joiners ...joiner) (*batch, error) {
 	r.mu.Lock()
 	leads := r.next == nil
 	if leads {
 		r.next = &batch{done: make(chan struct{})}
 	}
 	b := r.next
-	if len(b.buyers)+len(buyers) > maxBatch {
+	if len(b.joiners)+len(joiners) > maxBatch {
 		r.mu.Unlock()
 		return nil, errCrowded
 	}
-	b.buyers = append(b.buyers, buyers...)
+	b.joiners = append(b.joiners, joiners...)
 	r.mu.Unlock()
 
 	if leads {
@@ -115,26 +114,25 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 		return err
 	}
 	if b.view = v; v.stopped() {
-		b.buyers = nil
+		b.joiners = nil
 	}
 	v.settle(&v.facts)
 	v.admit(&v.facts)
-	if len(b.buyers) == 0 && v.encode() == stored.Queue {
+	if len(b.joiners) == 0 && v.encode() == stored.Queue {
 		return nil
 	}
 	return s.store.EditRoom(ctx, r.show, func(tx *store.RoomTx) (err error) {
 		if v.queue, err = decodeQueue(tx.Queue, v.queue); err != nil {
 			return err
 		}
-		if b.numbers, err = tx.Numbers(ctx, b.buyers); err != nil {
-			return err
-		}
 		v.now = s.now() // the lock may have been long in coming
 		v.settle(&v.facts)
-		drawn := v.draw(b.buyers, b.numbers)
+		if b.lots, err = v.draw(ctx, tx, b.joiners); err != nil {
+			return err
+		}
 		v.admit(&v.facts)
 		tx.Queue = v.encode()
-		return tx.PutNumbers(ctx, drawn)
+		return nil
 	})
 }
 

@@ -51,8 +51,8 @@ func (s *Service) Switch(ctx context.Context, c sales.Caller, show catalog.ID, t
 }
 
 // Notice implements [sales.Gate].
-func (s *Service) Notice(ctx context.Context, show catalog.ID, buyer string) {
-	if !s.crowd.reaches(s.Rush, show, buyer, s.now()) {
+func (s *Service) Notice(ctx context.Context, show catalog.ID, asker string) {
+	if !s.crowd.reaches(s.Rush, show, asker, s.now()) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)
@@ -63,29 +63,29 @@ func (s *Service) Notice(ctx context.Context, show catalog.ID, buyer string) {
 	s.use(show)
 }
 
-// crowd is the buyers who have asked for seats at each show since the window began.
-// It counts buyers and not requests, so that one impatient buyer queues nobody.
+// crowd is those who have asked for seats at each show since the window began.
+// It counts them and not their requests, so that one impatient buyer queues nobody.
 type crowd struct {
 	mu     sync.Mutex
 	since  time.Time
-	buyers map[catalog.ID]map[string]bool
+	askers map[catalog.ID]map[string]bool
 }
 
-// reaches counts a buyer, and reports whether that is the one who brings the show's count to size.
-func (c *crowd) reaches(size int, show catalog.ID, buyer string, now time.Time) bool {
+// reaches counts an asker, and reports whether that is the one who brings the show's count to size.
+func (c *crowd) reaches(size int, show catalog.ID, asker string, now time.Time) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if now.Sub(c.since).Abs() >= rushWindow {
-		c.since, c.buyers = now, map[catalog.ID]map[string]bool{}
+		c.since, c.askers = now, map[catalog.ID]map[string]bool{}
 	}
-	seen := c.buyers[show]
-	if len(seen) >= size || seen[buyer] {
+	seen := c.askers[show]
+	if len(seen) >= size || seen[asker] {
 		return false
 	}
 	if seen == nil {
 		seen = map[string]bool{}
-		c.buyers[show] = seen
+		c.askers[show] = seen
 	}
-	seen[buyer] = true
+	seen[asker] = true
 	return len(seen) == size
 }

@@ -66,17 +66,18 @@ func (s *Service) Join(ctx context.Context, c sales.Caller, show catalog.ID) (bo
 		return booking.Place{}, err
 	}
 	buyer := s.key.Digest(purpose("buyer", show), c.Buyer)
-	b, err := s.step(ctx, s.use(show), buyer)
-	switch {
-	case err != nil:
+	b, err := s.step(ctx, s.use(show), joiner{buyer, c.Client})
+	if err != nil {
 		return booking.Place{}, err
-	case b.numbers[buyer] != 0:
-		number := b.numbers[buyer]
-		return s.answer(b.view, number, s.key.Seal(purpose("place", show)+c.Buyer, strconv.Itoa(number)), c.Buyer), nil
-	case b.view.stopped():
-		return booking.Place{Status: b.view.verdict()}, nil
 	}
-	return booking.Place{}, errCrowded
+	mine, drew := b.lots[buyer]
+	switch {
+	case !drew:
+		return booking.Place{Status: b.view.verdict()}, nil
+	case mine.refusal != nil:
+		return booking.Place{}, mine.refusal
+	}
+	return s.answer(b.view, mine.number, s.key.Seal(purpose("place", show)+c.Buyer, strconv.Itoa(mine.number)), c.Buyer), nil
 }
 
 // Poll says where a buyer's place stands, and which show it is for. It reads

@@ -144,8 +144,10 @@ CREATE TABLE queue_places (
     show_id BIGINT NOT NULL,
     buyer   {{.Text}} NOT NULL, -- a keyed digest
     number  BIGINT NOT NULL,
+    client  {{.Text}} NOT NULL, -- stands for the network address of a member of the public
     PRIMARY KEY (show_id, buyer)
 ) {{.Clustered}};
+CREATE INDEX queue_places_by_client ON queue_places (show_id, client, number);
 
 CREATE TABLE bookings (
     show_id    BIGINT NOT NULL,
