@@ -64,7 +64,9 @@ type Event struct {
 // EventDetails are the parts of an event that only some types have.
 type EventDetails struct {
 	// Seats are those that the event takes, confirms or frees.
-	Seats   []string `json:"seats,omitempty"`
+	Seats []string `json:"seats,omitempty"`
+	// Before is the seats that a hold had until it was changed.
+	Before  []string `json:"seats_before,omitempty"`
 	Payment EntryID  `json:"payment,omitzero"`
 	Refund  EntryID  `json:"refund,omitzero"`
 	Party   ID       `json:"party,omitzero"`

@@ -41,6 +41,12 @@ func Run(ctx context.Context, st *store.Store, report func(breach string)) (Summ
 		if err := books.Strays(ctx, func(show catalog.ID, breach string) { a.breach("show %s %s", show, breach) }); err != nil {
 			return err
 		}
+		err = books.Unbalanced(ctx, func(payment booking.EntryID, inLedger, kept int64) {
+			a.breach("the ledger has %d for payment %s, but %d of it is kept", inLedger, payment, kept)
+		})
+		if err != nil {
+			return err
+		}
 		return a.checkAllowances(ctx)
 	})
 	return a.Summary, err
@@ -62,7 +68,7 @@ func (a *auditor) checkShow(ctx context.Context, id catalog.ID) error {
 		if stored := show.Totals[b.ID.Number]; stored != b.Total {
 			a.breach("booking %s has the total %d, but its lines add up to %d", b.ID, stored, b.Total)
 		}
-		if err := a.checkMoney(ctx, b, show.Ledger); err != nil {
+		if err := a.checkMoney(ctx, b); err != nil {
 			return err
 		}
 		for _, claim := range b.Claims {
@@ -70,9 +76,6 @@ func (a *auditor) checkShow(ctx context.Context, id catalog.ID) error {
 				a.spent[claim.Key] += claim.Amount
 			}
 		}
-	}
-	for id, sum := range show.Ledger {
-		a.breach("the ledger has %d for payment %s, which does not exist", sum, id)
 	}
 	return nil
 }

@@ -8,13 +8,13 @@ import (
 	"github.com/usher-cinema/usher/internal/rules"
 )
 
-// checkMoney checks that every payment ended in tickets or a refund, and removes its entry from ledger.
-func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking, ledger map[booking.EntryID]int64) error {
+// checkMoney checks that every payment ended in tickets or a refund.
+func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking) error {
 	purchases := 0
 	for i := range b.Payments {
 		p := &b.Payments[i]
 		a.Payments++
-		owed, paid, waiting := refundsOf(b, p)
+		owed, waiting := refundsOf(b, p)
 		var received int64
 		if p.Status == booking.PaymentSuccess {
 			received = p.Amount
@@ -31,10 +31,6 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking, ledger map
 		if p.Status == booking.PaymentSuccess && p.Unused == "" {
 			purchases++
 		}
-		if kept := received - paid - p.Disputed; ledger[p.ID] != kept {
-			a.breach("the ledger has %d for payment %s, but %d of it is kept", ledger[p.ID], p.ID, kept)
-		}
-		delete(ledger, p.ID)
 		if waiting || p.Status == booking.PaymentPending && p.Page != "" {
 			watched, err := a.books.HasErrand(ctx, rules.PaymentWorker(p.Provider), rules.Attempt(b, p).String())
 			if err != nil {
@@ -57,17 +53,14 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking, ledger map
 	return nil
 }
 
-// refundsOf adds up what is owed back from a payment and what is paid back, and reports whether Usher has any still to send.
-func refundsOf(b *booking.Booking, p *booking.Payment) (owed, paid int64, waiting bool) {
+// refundsOf adds up what is owed back from a payment, and reports whether Usher has any still to send.
+func refundsOf(b *booking.Booking, p *booking.Payment) (owed int64, waiting bool) {
 	for _, r := range b.Refunds {
 		if r.Payment != p.ID || r.Status == booking.RefundVoid {
 			continue
 		}
 		owed += r.Amount
-		if r.Status == booking.RefundPaid {
-			paid += r.Amount
-		}
 		waiting = waiting || r.Status == booking.RefundDue && !r.ByHand
 	}
-	return owed, paid, waiting
+	return owed, waiting
 }

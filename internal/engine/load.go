@@ -80,12 +80,8 @@ func (b *batch) catchUp(ctx context.Context, tx *store.SaleTx, heads map[catalog
 }
 
 func (b *batch) refresh(ctx context.Context, tx *store.SaleTx, show *rules.Show, head rules.Head, now time.Time) (*rules.Show, error) {
-	continues, err := tx.Continues(ctx, show, head)
-	switch {
-	case err != nil:
-		return nil, err
-	case continues:
-		return show, tx.CatchUp(ctx, show, head)
+	if caughtUp, err := tx.CatchUp(ctx, show, head); caughtUp || err != nil {
+		return show, err
 	}
 	return tx.Load(ctx, show.ID, head, b.Policies, now)
 }

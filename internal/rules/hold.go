@@ -92,7 +92,7 @@ func (s *Show) changed(hold, b *booking.Booking) *booking.Booking {
 	if b.Tally(); reflect.DeepEqual(b, hold) {
 		return hold
 	}
-	s.emit(b, booking.EventChanged, booking.EventDetails{Seats: b.Seats})
+	s.emit(b, booking.EventChanged, booking.EventDetails{Seats: b.Seats, Before: hold.Seats})
 	s.abandonAttempts(b)
 	return s.put(hold, b)
 }

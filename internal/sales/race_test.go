@@ -142,7 +142,7 @@ func TestAServerWhoseMemoryIsWrongStillCannotSellASeatTwice(t *testing.T) {
 		s.another().hold(first, "A1").is(booking.Pending)
 		s.exec("DELETE FROM events WHERE number > $1", known)
 		s.exec("UPDATE show_heads SET version = $1 WHERE show_id = $2", known, int64(s.show))
-		s.exec("UPDATE bookings SET number = 7 WHERE buyer = 'first'")
+		s.exec("UPDATE bookings SET number = 7, held_event = 0 WHERE buyer = 'first'")
 		s.exec("UPDATE show_seats SET booking = 7 WHERE seat = 'A1'")
 
 		s.hold(second, "A1").refused(fault.SeatsTaken, "A1")

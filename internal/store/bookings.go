@@ -7,10 +7,11 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-const bookingColumns = "status buyer account created_at expires_at total details"
+const bookingColumns = "status buyer account created_at expires_at total details held_event request"
 
 // bookingDetails is the part of a booking that no query looks into.
 type bookingDetails struct {
@@ -24,13 +25,14 @@ type bookingDetails struct {
 	Offered bool                 `json:"offered,omitempty"`
 }
 
-func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking) {
+func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
 	account := b.Account()
 	if account == b.Buyer {
 		account = ""
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered}))
+		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered}),
+		held.Number, encodeRequest(&held.Request))
 }
 
 // Booking reads a booking of a show as it is stored, which for a hold may be past its deadline.

@@ -26,20 +26,18 @@ type ShowBooks struct {
 	Blocked []string
 	// Totals is each booking's total column, by number.
 	Totals map[int64]int64
-	// Ledger is the sum of each payment's entries.
-	Ledger map[booking.EntryID]int64
 }
 
-// Shows lists the shows that have a booking, a taken seat or a ledger entry.
+// Shows lists the shows that have a booking or a taken seat.
 func (b *Books) Shows(ctx context.Context) ([]catalog.ID, error) {
 	return sqldb.List(ctx, b.tx, func(row sqldb.Row, id *catalog.ID) error { return row.Scan(id) }, `
 		SELECT id FROM shows WHERE EXISTS (SELECT 1 FROM bookings WHERE show_id = id)
-			OR EXISTS (SELECT 1 FROM show_seats WHERE show_id = id) OR EXISTS (SELECT 1 FROM ledger WHERE show_id = id) ORDER BY id`)
+			OR EXISTS (SELECT 1 FROM show_seats WHERE show_id = id) ORDER BY id`)
 }
 
 // Show reads one show's books.
 func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err error) {
-	books.Totals, books.Ledger = map[int64]int64{}, map[booking.EntryID]int64{}
+	books.Totals = map[int64]int64{}
 	if books.Show, err = b.store.readShow(ctx, b.tx, id); err != nil {
 		return books, err
 	}
@@ -53,16 +51,26 @@ func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err e
 		return books, err
 	}
 	return books, b.tx.Query(ctx, func(row sqldb.Row) error {
-		entry := booking.EntryID{Booking: booking.ID{Show: id}}
-		var amount int64
-		err := row.Scan(&entry.Booking.Number, &entry.Number, &amount)
-		if entry.Number == 0 {
-			books.Totals[entry.Booking.Number] = amount
-		} else {
-			books.Ledger[entry] += amount
-		}
+		var number, total int64
+		err := row.Scan(&number, &total)
+		books.Totals[number] = total
 		return err
-	}, "SELECT number, 0, total FROM bookings WHERE show_id = $1 UNION ALL SELECT booking, payment, amount FROM ledger WHERE show_id = $1", int64(id))
+	}, "SELECT number, total FROM bookings WHERE show_id = $1", int64(id))
+}
+
+// Unbalanced calls found for each payment whose ledger entries do not add up to what is kept of it.
+func (b *Books) Unbalanced(ctx context.Context, found func(payment booking.EntryID, inLedger, kept int64)) error {
+	return b.tx.Query(ctx, func(row sqldb.Row) error {
+		var id booking.EntryID
+		var inLedger, kept int64
+		err := row.Scan(&id.Booking.Show, &id.Booking.Number, &id.Number, &inLedger, &kept)
+		found(id, inLedger, kept)
+		return err
+	}, `SELECT show_id, booking, payment, CAST(sum(in_ledger) AS BIGINT), CAST(sum(kept) AS BIGINT) FROM (
+			SELECT show_id, booking, payment, amount AS in_ledger, 0 AS kept FROM ledger
+			UNION ALL SELECT show_id, booking, number, 0, CASE status WHEN 'success' THEN amount ELSE 0 END - disputed FROM payments
+			UNION ALL SELECT show_id, booking, payment, 0, -amount FROM refunds WHERE status = 'paid'
+		) AS money GROUP BY show_id, booking, payment HAVING sum(in_ledger) <> sum(kept)`)
 }
 
 // AllowanceBooks is an allowance's row beside the earnings that should add up to its grant.
@@ -92,7 +100,8 @@ var strays = []struct{ breach, sql string }{
 			SELECT count(*) FROM blocks WHERE blocks.show_id = show_heads.show_id AND NOT EXISTS
 			(SELECT 1 FROM show_seats WHERE show_seats.show_id = blocks.show_id AND show_seats.seat = blocks.seat))`},
 	{"has an event later than its version", `SELECT show_id FROM show_heads
-		WHERE version < (SELECT max(number) FROM events WHERE events.show_id = show_heads.show_id)`},
+		WHERE version < (SELECT max(number) FROM events WHERE events.show_id = show_heads.show_id)
+		OR version < (SELECT max(held_event) FROM bookings WHERE bookings.show_id = show_heads.show_id)`},
 	{"has a waitlist offer without its booking", `SELECT DISTINCT show_id FROM waitlist WHERE status = 'offered' AND NOT EXISTS
 		(SELECT 1 FROM bookings WHERE bookings.show_id = waitlist.show_id AND bookings.number = waitlist.number)`},
 	{"has a payment without a booking", `SELECT DISTINCT show_id FROM payments WHERE NOT EXISTS

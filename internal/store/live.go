@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -40,12 +39,17 @@ func (s *Store) SeatsChangedSince(ctx context.Context, show catalog.ID, version,
 	err = s.db.Query(ctx, func(row sqldb.Row) error {
 		var kind string
 		var stored []byte
-		var details booking.EventDetails
+		var details struct {
+			booking.EventDetails
+			Lines []booking.Line `json:"lines"` // of an event that is stored with its booking
+		}
 		err := errors.Join(row.Scan(&kind, &stored), json.Unmarshal(stored, &details))
-		events, seats = events+1, append(seats, details.Seats...)
-		// These two also free or block seats that they do not name.
-		ok = ok && kind != string(booking.EventChanged) && !strings.HasPrefix(kind, "show.")
+		events, seats = events+1, append(append(seats, details.Seats...), details.Before...)
+		for _, line := range details.Lines {
+			seats = append(seats, line.Seat)
+		}
+		ok = ok && kind != string(booking.EventShowCancelled) // which blocks seats that it does not name
 		return err
-	}, "SELECT type, details FROM events WHERE show_id = $1 AND number > $2 AND number <= $3", int64(show), version, until)
+	}, "SELECT type, details FROM "+eventLog+" WHERE number <= $4", int64(show), version+1, int64(0), until)
 	return seats, ok && events == until-version, err
 }

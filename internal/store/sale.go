@@ -50,10 +50,10 @@ func (t *SaleTx) Commit(ctx context.Context) error { return t.tx.Commit(ctx) }
 func (t *SaleTx) Rollback() { t.tx.Rollback() }
 
 // headQueries words the reading of heads for each Lock. The outer query reads the clock after any wait.
-func headQueries(dialect sqldb.Dialect) (queries [3]string) {
+func headQueries(dialect sqldb.Dialect, match string) (queries [3]string) {
 	for lock, clause := range map[Lock]string{NoLock: "", LockFree: "FOR UPDATE SKIP LOCKED", LockAll: "ORDER BY show_id FOR UPDATE"} {
 		queries[lock] = `SELECT heads.*, (SELECT subscribed FROM installation WHERE id = 1), ` + clockOf(dialect) + ` FROM (
-			SELECT show_id, version, revised, clock, cancelled_at FROM show_heads WHERE show_id = ANY($1) ` + clause + `) AS heads`
+			SELECT show_id, version, revised, clock, cancelled_at FROM show_heads WHERE show_id ` + match + " " + clause + `) AS heads`
 	}
 	return queries
 }
@@ -70,13 +70,17 @@ func (t *SaleTx) Heads(ctx context.Context, shows []int64) (map[catalog.ID]rules
 	heads := make(map[catalog.ID]rules.Head, len(shows))
 	var id, version, revised, clock, cancelled, now int64
 	into := []any{&id, &version, &revised, &clock, &cancelled, &t.subscribed, &now}
+	query, arg := t.store.manyHeads[t.lock], any(shows)
+	if len(shows) == 1 { // unpacking a list would cost more than reading the row
+		query, arg = t.store.oneHead[t.lock], shows[0]
+	}
 	err := t.tx.Query(ctx, func(row sqldb.Row) error {
 		err := row.Scan(into...)
 		heads[catalog.ID(id)] = rules.Head{
 			Version: version, Revised: revised, Clock: sqldb.Time(clock, time.UTC), CancelledAt: sqldb.Time(cancelled, time.UTC),
 		}
 		return err
-	}, t.store.headQueries[t.lock], shows)
+	}, query, arg)
 	return heads, sqldb.Time(now, time.UTC), err
 }
 

@@ -11,20 +11,23 @@ import (
 
 // The guards repeat in the database what the rules have checked already, so that a bug cannot get past both.
 var (
-	advanceHeads = sqldb.Upsert("show_heads", "show_id", "version revised clock cancelled_at next_deadline taken together", headGuard)
+	advanceHeads = sqldb.Upsert("show_heads", "show_id", headColumns, headGuard)
 	// SQLite rewrites an index whenever its column is set, and most commits leave the next deadline alone.
-	advanceHeadsOnly = &sqldb.Bulk{Table: advanceHeads.Table, Columns: advanceHeads.Columns,
-		OnConflict: sqldb.Upsert("show_heads", "show_id", "version revised clock cancelled_at taken together", headGuard).OnConflict}
-	freeSeats      = sqldb.Delete("show_seats", "show_id seat booking")
-	takeSeats      = sqldb.Insert("show_seats", "show_id seat booking")
-	insertBookings = sqldb.Insert("bookings", "show_id number "+bookingColumns)
-	updateBookings = sqldb.Upsert("bookings", "show_id number", bookingColumns,
-		"bookings.status IN ('pending', excluded.status) OR (bookings.status = 'confirmed' AND excluded.status = 'cancelled')")
+	advanceHeadsOnly = sqldb.Upsert("show_heads", "show_id", headColumns, headGuard, "next_deadline")
+	freeSeats        = sqldb.Delete("show_seats", "show_id seat booking")
+	takeSeats        = sqldb.Insert("show_seats", "show_id seat booking")
+	insertBookings   = sqldb.Insert("bookings", "show_id number "+bookingColumns)
+	updateBookings   = sqldb.Upsert("bookings", "show_id number", bookingColumns,
+		"bookings.status IN ('pending', excluded.status) OR (bookings.status = 'confirmed' AND excluded.status = 'cancelled')",
+		"held_event", "request")
 	insertEvents = sqldb.Insert("events", "show_id number type at booking details request")
 	insertLedger = sqldb.Insert("ledger", "show_id event booking payment type amount currency at")
 )
 
-const headGuard = "show_heads.version < excluded.version AND show_heads.revised <= excluded.revised"
+const (
+	headColumns = "version revised clock cancelled_at next_deadline taken together"
+	headGuard   = "show_heads.version < excluded.version AND show_heads.revised <= excluded.revised"
+)
 
 // saleRows gathers a batch's rows, table by table.
 type saleRows struct {
@@ -50,7 +53,7 @@ func (t *SaleTx) Write(ctx context.Context, shows []*rules.Show, records *rules.
 		freed: freeSeats.Rows(), taken: takeSeats.Room(2 * events),
 		newBookings: insertBookings.Room(events), bookings: updateBookings.Rows(),
 		payments: upsertPayments.Rows(), refunds: upsertRefunds.Rows(),
-		events: insertEvents.Room(events), ledger: insertLedger.Rows(),
+		events: insertEvents.Rows(), ledger: insertLedger.Rows(),
 		released: deleteReservations.Rows(), reserved: insertReservations.Rows(), parties: upsertParties.Rows(),
 	}
 	for _, show := range shows {
@@ -78,21 +81,31 @@ func (r *saleRows) addShow(show *rules.Show) {
 	heads.Add(id, show.Version, show.Revised, sqldb.Micros(show.Clock), sqldb.Micros(show.CancelledAt),
 		sqldb.Micros(show.NextDeadline()), int64(show.Taken()), int64(show.Together()))
 	journal := show.Journal()
-	for _, change := range journal.Net() {
-		r.addChange(id, change)
-	}
-	addParties(r.parties, journal.Parties)
+	var held []*rules.Event
 	for i := range journal.Events {
 		e := &journal.Events[i]
+		if inBookingRow(e) {
+			held = append(held, e)
+			continue
+		}
 		r.events.Add(id, e.Number, string(e.Type), e.At.UnixMicro(), e.Subject(), encode(&e.EventDetails), encodeRequest(&e.Request))
 		if e.Moved != 0 {
 			r.ledger.Add(id, e.Number, e.Booking.Number, e.Payment.Number, string(e.Type), e.Moved,
 				e.After.Payment(e.Payment).Currency, e.At.UnixMicro())
 		}
 	}
+	// New bookings come in the order of their events.
+	for _, change := range journal.Net() {
+		first := &noEvent
+		if len(held) > 0 && held[0].Booking == change.After.ID {
+			first, held = held[0], held[1:]
+		}
+		r.addChange(id, change, first)
+	}
+	addParties(r.parties, journal.Parties)
 }
 
-func (r *saleRows) addChange(show any, change rules.Change) {
+func (r *saleRows) addChange(show any, change rules.Change, held *rules.Event) {
 	before, after := change.Before, change.After
 	var number any = after.ID.Number
 	had, has := rules.SeatsOf(before), rules.SeatsOf(after)
@@ -106,12 +119,11 @@ func (r *saleRows) addChange(show any, change rules.Change) {
 			r.taken.Add(show, seat, number)
 		}
 	}
+	bookings := r.bookings
 	if before == nil {
-		before = &noBooking
-		addBooking(r.newBookings, show, number, after)
-	} else {
-		addBooking(r.bookings, show, number, after)
+		before, bookings = &noBooking, r.newBookings
 	}
+	addBooking(bookings, show, number, after, held)
 	for i := range after.Payments {
 		if i >= len(before.Payments) || before.Payments[i] != after.Payments[i] {
 			addPayment(r.payments, &after.Payments[i])
@@ -130,7 +142,10 @@ func (r *saleRows) addChange(show any, change rules.Change) {
 	}
 }
 
-var noBooking booking.Booking
+var (
+	noBooking booking.Booking
+	noEvent   rules.Event
+)
 
 func reservedBy(b *booking.Booking) []booking.Claim {
 	if b.Status != booking.Pending {

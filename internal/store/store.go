@@ -17,9 +17,9 @@ import (
 type Store struct {
 	db sqldb.DB
 	// plans shares each plan among the shows in memory that use it: catalog.ID to weak.Pointer[catalog.Plan].
-	plans         sync.Map
-	headQueries   [3]string
-	subscriptions atomic.Pointer[subscriptions]
+	plans              sync.Map
+	oneHead, manyHeads [3]string
+	subscriptions      atomic.Pointer[subscriptions]
 }
 
 // IsPostgres reports whether location names a PostgreSQL database and not a SQLite file.
@@ -52,7 +52,7 @@ func Open(ctx context.Context, location string) (*Store, error) {
 
 // New returns a store on a database that is migrated already.
 func New(db sqldb.DB) *Store {
-	s := &Store{db: db, headQueries: headQueries(db.Dialect())}
+	s := &Store{db: db, oneHead: headQueries(db.Dialect(), "= $1"), manyHeads: headQueries(db.Dialect(), "= ANY($1)")}
 	s.subscriptions.Store(&subscriptions{version: -1})
 	return s
 }

@@ -89,7 +89,7 @@ CREATE TABLE coupons (
     terms TEXT NOT NULL -- JSON: catalog.Coupon
 ) {{.Clustered}};
 
--- Sales. Every key begins with the show.
+-- Sales
 
 -- Each show has one head, made with it. Whoever changes the show, or anything that
 -- its decisions depend on, locks the head first and raises its version.
@@ -159,11 +159,14 @@ CREATE TABLE bookings (
     expires_at BIGINT NOT NULL,
     total      BIGINT NOT NULL,
     details    TEXT NOT NULL, -- JSON: lines, contact and offers
+    held_event BIGINT NOT NULL, -- the number of the event that this row stands for, or 0
+    request    BYTEA NOT NULL,  -- as in events, for that event
     PRIMARY KEY (show_id, number)
 ) {{.Clustered}};
 CREATE INDEX bookings_by_buyer ON bookings (buyer, number) WHERE buyer <> '';
 CREATE INDEX bookings_by_account ON bookings (account, number) WHERE account <> '';
 
+-- A hold's first event has no row here, since its booking's row says it all. An offer's has.
 CREATE TABLE events (
     show_id BIGINT NOT NULL,
     number  BIGINT NOT NULL,
@@ -211,7 +214,7 @@ CREATE TABLE refunds (
 ) {{.Clustered}};
 CREATE INDEX refunds_by_status ON refunds (status, number);
 
--- Every movement of money: positive into the cinema's hands, negative out of them.
+-- Every movement of money, in the order of time: positive into the cinema's hands, negative out of them.
 CREATE TABLE ledger (
     show_id  BIGINT NOT NULL,
     event    BIGINT NOT NULL,
@@ -221,7 +224,7 @@ CREATE TABLE ledger (
     amount   BIGINT NOT NULL,
     currency TEXT NOT NULL,
     at       BIGINT NOT NULL,
-    PRIMARY KEY (show_id, event)
+    PRIMARY KEY (at, show_id, event)
 ) {{.Clustered}};
 {{call .AppendOnly "ledger"}}
 

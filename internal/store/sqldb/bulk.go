@@ -2,6 +2,7 @@ package sqldb
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -28,16 +29,18 @@ func Delete(table, columns string) *Bulk {
 	return &Bulk{Table: table, Columns: strings.Fields(columns), Deletes: true}
 }
 
-// Upsert adds rows, or sets the other columns of those whose key exists. A row that
-// fails the optional guard, in which "excluded" is the new row, is a conflict.
+// Upsert adds rows, or sets the other columns of those whose key exists, except the kept
+// ones. A row that fails the optional guard, in which "excluded" is the new row, is a conflict.
 //
 // It also serves for plain updates, since it always goes by the key's index, where
 // PostgreSQL might keep a plan for an UPDATE that it made while the table was small.
-func Upsert(table, key, columns, guard string) *Bulk {
+func Upsert(table, key, columns, guard string, kept ...string) *Bulk {
 	bulk := Insert(table, key+" "+columns)
 	var sets []string
 	for column := range strings.FieldsSeq(columns) {
-		sets = append(sets, column+" = excluded."+column)
+		if !slices.Contains(kept, column) {
+			sets = append(sets, column+" = excluded."+column)
+		}
 	}
 	bulk.OnConflict = fmt.Sprintf("ON CONFLICT (%s) DO UPDATE SET %s",
 		strings.Join(strings.Fields(key), ", "), strings.Join(sets, ", "))
