@@ -22,13 +22,13 @@ import (
 	"github.com/usher-cinema/usher/internal/clients"
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/keys"
-	"github.com/usher-cinema/usher/internal/limits"
 	"github.com/usher-cinema/usher/internal/live"
 	"github.com/usher-cinema/usher/internal/money"
 	"github.com/usher-cinema/usher/internal/outbox"
 	"github.com/usher-cinema/usher/internal/programme"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/throttle"
 	"github.com/usher-cinema/usher/internal/tickets"
 	"github.com/usher-cinema/usher/internal/waitroom"
 	"github.com/usher-cinema/usher/limit"
@@ -71,7 +71,7 @@ type App struct {
 	Tickets   *tickets.Issuer
 	Buyers    *buyers.Service
 	Clients   *clients.Identifier
-	Limits    *limits.Limiter
+	Limits    *throttle.Limiter
 	Brand     *brand.Service
 
 	redis      *redis.Client

@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/limits"
+	"github.com/usher-cinema/usher/internal/throttle"
 )
 
 // startCost is what starting a payment may cost a member of the public. Which of the two it is depends on the booking.
-type startCost struct{ message, page *limits.Deposit }
+type startCost struct{ message, page *throttle.Deposit }
 
 func (s *Service) deposit(ctx context.Context, client string) startCost {
 	return startCost{s.Sales.Limits.Messages.Deposit(ctx, client, 1), s.Sales.Limits.Payments.Deposit(ctx, client, 1)}

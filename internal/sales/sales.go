@@ -12,9 +12,9 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/engine"
-	"github.com/usher-cinema/usher/internal/limits"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/throttle"
 )
 
 const maxReferenceLength = 255
@@ -25,7 +25,7 @@ type Service struct {
 	store  *store.Store
 
 	// Limits is needed for callers with a Client, and Locks is optional.
-	Limits *limits.Limiter
+	Limits *throttle.Limiter
 	Locks  *Locks
 	// Gate is needed for callers that queue.
 	Gate Gate

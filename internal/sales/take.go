@@ -8,15 +8,15 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/limits"
 	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/throttle"
 	"github.com/usher-cinema/usher/seatlock"
 )
 
 // taking is what a request that makes or changes a hold has in hand while it is decided.
 // For a trusted caller on a server without a locker, that is nothing.
 type taking struct {
-	seats, guess *limits.Deposit
+	seats, guess *throttle.Deposit
 	claim        *seatlock.Claim
 }
 

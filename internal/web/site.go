@@ -11,7 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/limits"
+	"github.com/usher-cinema/usher/internal/throttle"
 )
 
 const (
@@ -52,7 +52,7 @@ func (s *Site) Public(pattern string, handle Handler) {
 }
 
 // counted refuses a client that has made too many requests.
-func (s *Site) counted(meter *limits.Meter, handle Handler) Handler {
+func (s *Site) counted(meter *throttle.Meter, handle Handler) Handler {
 	return func(c *Call) error {
 		if err := meter.Take(c.Context(), c.Client()); err != nil {
 			return err

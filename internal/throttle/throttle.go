@@ -1,7 +1,8 @@
-// Package limits counts what each client asks for. Its memory is bounded, however many clients there are.
+// Package throttle counts what each client asks for, against the rates of package limit.
+// Its memory is bounded, however many clients there are.
 //
 // An empty client is a trusted caller, and is neither counted nor refused.
-package limits
+package throttle
 
 import (
 	"context"
