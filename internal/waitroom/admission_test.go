@@ -37,7 +37,7 @@ func TestAdmissionFollowsTheSeatsThatAreLeft(t *testing.T) {
 
 func TestALapsedHoldGoesToWhoeverIsNext(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
-		w.sell(20)
+		w.sellAllButAPair()
 		buyers := w.line("b", 3)
 		buyers[0].is(booking.PlaceAdmitted).hold(2)
 		for range 4 {
@@ -52,7 +52,7 @@ func TestALapsedHoldGoesToWhoeverIsNext(t *testing.T) {
 
 func TestSeatsThatNobodyTakesBringInEverMoreBuyers(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
-		w.sell(20)
+		w.sellAllButAPair()
 		buyers := w.line("b", 20)
 		for _, want := range []int{1, 3, 7, 15} {
 			w.wantAdmitted(buyers, want)
@@ -121,7 +121,7 @@ func TestThePaceBindsOnlyWhereThereIsAProvider(t *testing.T) {
 
 func TestAnOutageDoesNotLetTheWholeQueueInAtOnce(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
-		w.sell(20)
+		w.sellAllButAPair()
 		buyers := w.line("b", 20)
 		w.after(time.Second)
 		w.clock.Advance(5 * time.Minute)

@@ -92,7 +92,7 @@ func TestOneAddressIsNoRush(t *testing.T) {
 func TestNobodyQueuesForSeatsThatAreReservedForTheCounter(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
 		w.servers[0].Regal(`payments = ["counter"]`)
-		w.sell(20)
+		w.sellAllButAPair()
 		buyers := w.line("b", 2)
 		_, err := w.any().Money.Start(w.Context(), buyers[0].Caller, buyers[0].hold(2).ID, booking.Checkout{})
 		w.must(err)

@@ -104,7 +104,7 @@ func TestAPlaceAndAPassServeOneBuyerAtOneShowForTenMinutes(t *testing.T) {
 
 func TestWhenNothingIsLeftEverybodyIsToldAndMayJoinTheWaitlist(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
-		w.sell(20)
+		w.sellAllButAPair()
 		last := w.holdPair()
 		buyers := w.line("b", 3)
 		if p := buyers[2].poll().is(booking.PlaceWaiting).place; p.SeatsFree != 0 || p.SeatsHeld != 2 {

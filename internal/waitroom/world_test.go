@@ -165,10 +165,10 @@ func (w *world) pay(b *booking.Booking) {
 	w.must(err)
 }
 
-// sell has staff sell so many seats, two by two.
-func (w *world) sell(seats int) {
+// sellAllButAPair has staff sell 20 of the 22 ordinary seats.
+func (w *world) sellAllButAPair() {
 	w.Helper()
-	for range seats / 2 {
+	for range 10 {
 		w.pay(w.holdPair())
 	}
 }
