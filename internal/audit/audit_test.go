@@ -124,7 +124,7 @@ func (d damaged) Begin(ctx context.Context, _ sqldb.Mode) (sqldb.Tx, error) {
 
 type neverCommitted struct{ sqldb.Tx }
 
-func (neverCommitted) Commit(context.Context) error { return nil }
+func (neverCommitted) Commit(context.Context, ...*sqldb.Rows) error { return nil }
 
 func TestEachKindOfDamageIsReported(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {

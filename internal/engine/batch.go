@@ -98,10 +98,7 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 	if lock == store.NoLock {
 		return errMustLock
 	}
-	receivers, err := tx.Write(ctx, b.shows, b.records)
-	if err == nil {
-		err = tx.Commit(ctx)
-	}
+	receivers, err := tx.Commit(ctx, b.shows, b.records)
 	for _, receiver := range receivers {
 		b.Wake(receiver)
 	}

@@ -11,9 +11,13 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testdb"
 	"github.com/usher-cinema/usher/internal/testengine"
 )
+
+// lastRow marks a request that carries its commit with it.
+const lastRow = "the last row"
 
 // relay stands between a client and the test's PostgreSQL, and can cut a connection at a commit.
 type relay struct {
@@ -56,7 +60,7 @@ func (r *relay) carry(client, server net.Conn) {
 	r.running.Go(func() {
 		defer server.Close()
 		_, _ = io.Copy(writer(func(request []byte) (int, error) { // it ends when either side hangs up
-			if bytes.Contains(request, []byte("COMMIT\x00")) && r.armed.CompareAndSwap(true, false) {
+			if (bytes.Contains(request, []byte("COMMIT\x00")) || bytes.Contains(request, []byte(lastRow))) && r.armed.CompareAndSwap(true, false) {
 				cut.Store(true)
 			}
 			return server.Write(request)
@@ -82,6 +86,30 @@ func TestAConnectionLostAtTheCommitHasOneEffectAndTheRightAnswer(t *testing.T) {
 	r.expectAnswer(anySeat(r.evening), "B3")
 	expect(t, "whether the relay is still waiting for a commit", between.armed.Load(), false)
 	r.expectStored("B3")
+}
+
+func TestRowsThatTravelWithTheCommitFailForCertainOnlyIfTheServerSaysSo(t *testing.T) {
+	t.Parallel()
+	between := new(relay)
+	_, db := testengine.Open(t, between.start(t, testdb.Postgres(t)))
+	defer db.Close()
+	commit := func(names ...string) error {
+		rows := sqldb.Insert("settings", "name value").Rows()
+		for _, name := range names {
+			rows.Add(name, lastRow)
+		}
+		tx, err := db.Real.Begin(t.Context(), sqldb.Write)
+		if err != nil {
+			return err
+		}
+		return tx.Commit(t.Context(), rows)
+	}
+	expect(t, "the first commit's error", commit("a"), nil)
+	refusal := commit("b", "a")
+	expect(t, "whether a conflict is one", errors.Is(refusal, sqldb.ErrConflict), true)
+	expect(t, "whether a conflict is in doubt", errors.Is(refusal, sqldb.ErrUnknownCommit), false)
+	between.armed.Store(true)
+	expect(t, "whether a cut commit is in doubt", errors.Is(commit("b"), sqldb.ErrUnknownCommit), true)
 }
 
 func TestAConnectionLostAtTheCommitIsNeverCalledACertainFailure(t *testing.T) {

@@ -43,9 +43,6 @@ func (s *Store) BeginSale(ctx context.Context, lock Lock) (*SaleTx, error) {
 	return &SaleTx{store: s, tx: tx, lock: lock}, nil
 }
 
-// Commit fails with [sqldb.ErrUnknownCommit] if it may have worked all the same.
-func (t *SaleTx) Commit(ctx context.Context) error { return t.tx.Commit(ctx) }
-
 // Rollback does nothing after Commit.
 func (t *SaleTx) Rollback() { t.tx.Rollback() }
 

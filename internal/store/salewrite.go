@@ -36,9 +36,10 @@ type saleRows struct {
 	jobs                                                                          jobRows
 }
 
-// Write stores the journals of shows whose heads this transaction has locked, and the
-// allowances that it has fetched. It returns the receivers that now have new jobs.
-func (t *SaleTx) Write(ctx context.Context, shows []*rules.Show, records *rules.Records) (receivers []string, err error) {
+// Commit stores the journals of shows whose heads this transaction has locked, and the
+// allowances that it has fetched. It returns the receivers that now have new jobs, and
+// fails with [sqldb.ErrUnknownCommit] if it may have worked all the same.
+func (t *SaleTx) Commit(ctx context.Context, shows []*rules.Show, records *rules.Records) (receivers []string, err error) {
 	subscriptions, err := t.store.subscriptionsAt(ctx, t.tx, t.subscribed)
 	if err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ func (t *SaleTx) Write(ctx context.Context, shows []*rules.Show, records *rules.
 			}
 		}
 	}
-	return r.jobs.receivers, t.tx.Apply(ctx, r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
+	return r.jobs.receivers, t.tx.Commit(ctx, r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
 		r.parties, r.events, r.ledger, allowanceRows(records), r.released, r.reserved, r.jobs.deliveryRows(), r.jobs.errandRows())
 }
 

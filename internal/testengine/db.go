@@ -145,7 +145,13 @@ func (t *tx) write(proceed func() error) error {
 }
 
 // Commit leaves the transaction open if the tap does not proceed, which it may do later.
-func (t *tx) Commit(ctx context.Context) error {
+// The last sets are a call of their own, so that a test can come between the two.
+func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
+	if last != nil {
+		if err := t.Apply(ctx, last...); err != nil {
+			return err
+		}
+	}
 	return t.db.call(Call{Kind: Commit, Mode: t.mode}, func() error {
 		t.ended = true
 		return t.real.Commit(context.WithoutCancel(ctx))

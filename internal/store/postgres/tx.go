@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -72,81 +70,55 @@ func (t *tx) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
 }
 
 func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
-	return t.send(ctx, func(batch *pgx.Batch) {
-		for _, set := range sets {
-			if set.Len() == 0 {
-				continue
-			}
-			columns := make([]any, len(set.Columns))
-			for i := range columns {
-				columns[i] = column{set, i}
-			}
-			batch.Queue(set.Worded("postgres", func() string { return word(set) }), columns...).
-				Exec(func(tag pgconn.CommandTag) error { return set.Check(tag.RowsAffected()) })
+	return t.send(ctx, func(batch *pgx.Batch) { queueRows(batch, sets) })
+}
+
+func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
+	defer t.Rollback()
+	// An insertion fails by itself, and the server then skips the commit. A deletion must be counted first.
+	if slices.ContainsFunc(last, func(set *sqldb.Rows) bool { return set.Deletes && set.Len() > 0 }) {
+		if err := t.Apply(ctx, last...); err != nil {
+			return err
 		}
-	})
-}
-
-// column presents one column of a set of rows as an array.
-type column struct {
-	set   *sqldb.Rows
-	index int
-}
-
-func (c column) Dimensions() []pgtype.ArrayDimension {
-	return []pgtype.ArrayDimension{{Length: int32(c.set.Len()), LowerBound: 1}}
-}
-func (c column) Index(row int) any { return c.set.Values[row*len(c.set.Columns)+c.index] }
-func (c column) IndexType() any    { return c.Index(0) }
-
-func word(set *sqldb.Rows) string {
-	arrays := make([]string, len(set.Columns))
-	for i := range arrays {
-		kind := "bytea"
-		switch set.Values[i].(type) {
-		case int64:
-			kind = "bigint"
-		case string:
-			kind = "text"
-		}
-		arrays[i] = fmt.Sprintf("unnest($%d::%s[])", i+1, kind)
+		last = nil
 	}
-	columns, rows := strings.Join(set.Columns, ", "), "SELECT "+strings.Join(arrays, ", ")
-	if set.Deletes {
-		// The lateral subquery keeps the planner to one index lookup per row.
-		return fmt.Sprintf(`DELETE FROM %[1]s WHERE ctid = ANY(ARRAY(SELECT found.ctid FROM (%[3]s) AS gone (%[2]s),
-			LATERAL (SELECT ctid FROM %[1]s WHERE (%[2]s) = (gone.%[4]s) OFFSET 0) AS found))`,
-			set.Table, columns, rows, strings.Join(set.Columns, ", gone."))
-	}
-	return fmt.Sprintf("INSERT INTO %s (%s) %s %s", set.Table, columns, rows, set.OnConflict)
-}
-
-func (t *tx) Commit(ctx context.Context) error {
-	defer t.release()
-	if t.opening != nil {
-		return nil
-	}
-	tag, err := t.conn.Exec(ctx, "COMMIT")
-	switch {
-	case err == nil && tag.String() == "ROLLBACK":
+	if t.refused() {
 		return errors.New("the transaction had already failed")
-	case err == nil, pgconn.SafeToRetry(err):
+	}
+	var err error
+	if last != nil {
+		err = t.send(ctx, func(batch *pgx.Batch) {
+			queueRows(batch, last)
+			batch.Queue("COMMIT")
+		})
+	} else if t.opening == nil {
+		_, err = t.conn.Exec(ctx, "COMMIT")
+	}
+	if err == nil || t.refused() {
 		return err
 	}
 	return fmt.Errorf("%w: %w", sqldb.ErrUnknownCommit, err)
 }
 
+// The server's words for the state of a connection.
+const (
+	noTransaction     = 'I'
+	failedTransaction = 'E'
+)
+
+// refused reports whether the server has said that the transaction failed and is still open, and so was not committed.
+func (t *tx) refused() bool {
+	conn := t.conn.Conn().PgConn()
+	return !conn.IsClosed() && conn.TxStatus() == failedTransaction
+}
+
 func (t *tx) Rollback() {
-	if t.conn != nil && t.opening == nil {
+	if t.conn != nil && t.conn.Conn().PgConn().TxStatus() != noTransaction {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 		defer cancel()
 		// If this fails, the pool closes the connection, which rolls back too.
 		_, _ = t.conn.Exec(ctx, "ROLLBACK")
 	}
-	t.release()
-}
-
-func (t *tx) release() {
 	if t.conn != nil {
 		t.conn.Release()
 		t.conn = nil

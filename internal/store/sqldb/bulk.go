@@ -13,7 +13,7 @@ type Bulk struct {
 	Columns []string
 	// Deletes is set if rows are removed by these columns, and not inserted.
 	Deletes bool
-	// OnConflict ends the insertion.
+	// OnConflict ends the insertion. It must write the row or fail, and never pass it over.
 	OnConflict string
 
 	worded sync.Map
@@ -38,15 +38,17 @@ func Upsert(table, key, columns, guard string, kept ...string) *Bulk {
 	bulk := Insert(table, key+" "+columns)
 	var sets []string
 	for column := range strings.FieldsSeq(columns) {
-		if !slices.Contains(kept, column) {
+		switch {
+		case slices.Contains(kept, column):
+		case guard != "" && sets == nil:
+			// No column takes NULL, so the database itself refuses the row, without our having to count.
+			sets = append(sets, fmt.Sprintf("%[1]s = CASE WHEN %[2]s THEN excluded.%[1]s END", column, guard))
+		default:
 			sets = append(sets, column+" = excluded."+column)
 		}
 	}
 	bulk.OnConflict = fmt.Sprintf("ON CONFLICT (%s) DO UPDATE SET %s",
 		strings.Join(strings.Fields(key), ", "), strings.Join(sets, ", "))
-	if guard != "" {
-		bulk.OnConflict += " WHERE " + guard
-	}
 	return bulk
 }
 

@@ -47,8 +47,9 @@ type Tx interface {
 	Exec(ctx context.Context, sql string, args ...any) (int64, error)
 	// Apply writes each set of rows in order. It fails with ErrConflict unless every row was written.
 	Apply(ctx context.Context, sets ...*Rows) error
-	// Commit fails with ErrUnknownCommit if the transaction may have taken effect all the same.
-	Commit(ctx context.Context) error
+	// Commit applies any last sets and commits, in one round trip where it can.
+	// It fails with ErrUnknownCommit if the transaction may have taken effect all the same.
+	Commit(ctx context.Context, last ...*Rows) error
 	// Rollback ends the transaction, and does nothing after Commit.
 	Rollback()
 }

@@ -50,7 +50,11 @@ func word(b *sqldb.Bulk, rows int) string {
 		b.Table, strings.Join(b.Columns, ", "), strings.Repeat(row, rows)[1:], b.OnConflict)
 }
 
-func (t *tx) Commit(ctx context.Context) error {
+func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
+	if err := t.Apply(ctx, last...); err != nil {
+		t.Rollback()
+		return err
+	}
 	if _, err := t.exec(ctx, "COMMIT", nil); err != nil {
 		t.Rollback()
 		// The log may hold the whole transaction although its sync failed.

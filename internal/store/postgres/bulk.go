@@ -1,0 +1,61 @@
+package postgres
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// queueRows adds a statement for each set, with an array for each of its columns.
+func queueRows(batch *pgx.Batch, sets []*sqldb.Rows) {
+	for _, set := range sets {
+		if set.Len() == 0 {
+			continue
+		}
+		columns := make([]any, len(set.Columns))
+		for i := range columns {
+			columns[i] = column{set, i}
+		}
+		batch.Queue(set.Worded("postgres", func() string { return word(set) }), columns...).
+			Exec(func(tag pgconn.CommandTag) error { return set.Check(tag.RowsAffected()) })
+	}
+}
+
+// column presents one column of a set of rows as an array.
+type column struct {
+	set   *sqldb.Rows
+	index int
+}
+
+func (c column) Dimensions() []pgtype.ArrayDimension {
+	return []pgtype.ArrayDimension{{Length: int32(c.set.Len()), LowerBound: 1}}
+}
+func (c column) Index(row int) any { return c.set.Values[row*len(c.set.Columns)+c.index] }
+func (c column) IndexType() any    { return c.Index(0) }
+
+func word(set *sqldb.Rows) string {
+	arrays := make([]string, len(set.Columns))
+	for i := range arrays {
+		kind := "bytea"
+		switch set.Values[i].(type) {
+		case int64:
+			kind = "bigint"
+		case string:
+			kind = "text"
+		}
+		arrays[i] = fmt.Sprintf("unnest($%d::%s[])", i+1, kind)
+	}
+	columns, rows := strings.Join(set.Columns, ", "), "SELECT "+strings.Join(arrays, ", ")
+	if set.Deletes {
+		// The lateral subquery keeps the planner to one index lookup per row.
+		return fmt.Sprintf(`DELETE FROM %[1]s WHERE ctid = ANY(ARRAY(SELECT found.ctid FROM (%[3]s) AS gone (%[2]s),
+			LATERAL (SELECT ctid FROM %[1]s WHERE (%[2]s) = (gone.%[4]s) OFFSET 0) AS found))`,
+			set.Table, columns, rows, strings.Join(set.Columns, ", gone."))
+	}
+	return fmt.Sprintf("INSERT INTO %s (%s) %s %s", set.Table, columns, rows, set.OnConflict)
+}
