@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/brand"
 	"github.com/usher-cinema/usher/internal/engine"
@@ -38,7 +39,9 @@ type Demo struct {
 	Handler http.Handler
 	// Key is an API key with full rights, and Coupon a code that works at every cinema.
 	Key, Coupon string
-	folder      string
+	// Premiere is a show with a countdown and a waiting room, and SoldOut one with a waitlist.
+	Premiere, SoldOut catalog.ID
+	folder            string
 }
 
 // Open makes the sample in a temporary folder, which Close removes.
@@ -89,7 +92,8 @@ func (d *Demo) fill(ctx context.Context) error {
 	}
 	d.Coupon = changes.Coupons[0].Code
 	d.Key, err = d.Keys.Create(ctx, "demo", keys.Scope{})
-	return errors.Join(err, d.Brand.Set(ctx, brand.Settings{Name: "Lumen", Colour: "#d1382b"}), sellSome(ctx, d.App, report.ShowIDs))
+	return errors.Join(err, d.Brand.Set(ctx, brand.Settings{Name: "Lumen", Colour: "#d1382b"}),
+		sellSome(ctx, d.App, report.ShowIDs), d.stageRush(ctx, changes.Venues[0]))
 }
 
 // Close stops the demo and removes its data.

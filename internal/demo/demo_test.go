@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,7 +31,9 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	mail := make(mailbox, 10)
 	// It is midday in Bristol, and the clocks go forward tonight.
 	now := time.Date(2031, time.March, 29, 12, 0, 0, 0, time.UTC)
-	d, err := demo.Open(t.Context(), demo.Config{PublicURL: "http://" + server.Listener.Addr().String(), Mail: mail, Clock: func() time.Time { return now }})
+	var later atomic.Int64
+	clock := func() time.Time { return now.Add(time.Duration(later.Load())) }
+	d, err := demo.Open(t.Context(), demo.Config{PublicURL: "http://" + server.Listener.Addr().String(), Mail: mail, Clock: clock})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,6 +55,11 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	if page := home.Send("GET", server.URL+"/v1/bookings", nil, "Authorization", "Bearer "+d.Key); page.Status != http.StatusOK {
 		t.Errorf("the key got %d: %s", page.Status, page.Source)
 	}
+
+	home.Get(server.URL + "/shows/" + d.Premiere.String()).Says("Tickets go on sale").Press("Join the queue").Says("You are in the draw")
+	party := home.Get(server.URL+"/shows/"+d.SoldOut.String()).Says("sold out").Follow("Join the waitlist").Press("Join", "email", "asha@example.com")
+	later.Store(int64(10 * time.Minute))
+	party.Follow("Check again").Says("Seats have come free")
 
 	shows, err := d.Search(t.Context(), catalog.Query{})
 	seats, free := 0, 0
