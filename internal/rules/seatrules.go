@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -36,6 +37,21 @@ func (s *Show) checkPicked(picked []int, buyer string, own int64) error {
 		return seatError(fault.LoneSeat, "that would leave a seat on its own: ", stranded)
 	}
 	return nil
+}
+
+// PickTest returns a test of whether the seat rules would allow a pick, given by its sorted positions, to a buyer
+// who holds the seats at own. A snapshot does not know who bought what, so no wheelchair space counts as that buyer's.
+func (s *Snapshot) PickTest(own []int, now time.Time) func(picked []int) bool {
+	const hold = 1
+	n := len(s.Status)
+	show := &Show{Show: s.Show, now: now, owner: make([]int64, n), taken: make([]bool, n), status: make([]booking.SeatStatus, n)}
+	for i, status := range s.Status {
+		show.taken[i] = status != booking.Available
+	}
+	for _, i := range own {
+		show.owner[i] = hold
+	}
+	return func(picked []int) bool { return show.checkPicked(picked, "", hold) == nil }
 }
 
 // neighbours returns the positions directly beside a seat.

@@ -24,6 +24,7 @@ const (
 	forCode      purpose = "usher ticket code"
 	forShortCode purpose = "usher short code"
 	forLink      purpose = "usher ticket link"
+	forParty     purpose = "usher waitlist link"
 )
 
 const (
@@ -95,8 +96,18 @@ func (i *Issuer) Link(id booking.ID) string {
 }
 
 // Open verifies the token of a link, and returns its booking.
-func (i *Issuer) Open(token string) (booking.ID, bool) {
-	subject, ok := i.unseal(forLink, token, idSize)
+func (i *Issuer) Open(token string) (booking.ID, bool) { return i.open(forLink, token) }
+
+// PartyPath is the private page of a party on a waitlist: "/waitlist/" and a token.
+func (i *Issuer) PartyPath(id booking.ID) string {
+	return "/waitlist/" + strings.ToLower(i.seal(forParty, encodeID(id)))
+}
+
+// OpenParty verifies the token of a [Issuer.PartyPath], and returns its party.
+func (i *Issuer) OpenParty(token string) (booking.ID, bool) { return i.open(forParty, token) }
+
+func (i *Issuer) open(p purpose, token string) (booking.ID, bool) {
+	subject, ok := i.unseal(p, token, idSize)
 	if !ok {
 		return booking.ID{}, false
 	}

@@ -70,7 +70,7 @@ function start(form) {
   });
 
   news.addEventListener("click", (event) => {
-    if (!(event.target instanceof HTMLAnchorElement)) return;
+    if (!(event.target instanceof HTMLAnchorElement) || event.target.id !== "instead") return;
     event.preventDefault();
     const wanted = new URL(event.target.href).searchParams.getAll("seat");
     const offered = seats.filter((seat) => wanted.includes(seat.value));
@@ -82,7 +82,8 @@ function start(form) {
   });
 
   sumUp();
-  picked()[0]?.scrollIntoView({ block: "nearest", inline: "center" });
+  // On a phone, news makes the tray tall enough to hide the seats that it is about.
+  picked()[0]?.scrollIntoView({ block: news.hasChildNodes() ? "center" : "nearest", inline: "center" });
 }
 
 /** @param {number} seats */

@@ -33,7 +33,9 @@ type Map struct {
 	// Seats are in the plan's order.
 	Seats   []Seat
 	Classes []Class
-	layout  layout
+	// ReadOnly shows the seats and their prices, and lets none be picked.
+	ReadOnly bool
+	layout   layout
 }
 
 // Seat is one checkbox.

@@ -26,6 +26,7 @@ type checkout struct {
 	Booking *booking.Booking
 	Hold    *held
 	Receipt receipt
+	Terms   string
 	Order   order
 	Methods []method
 	// Member is the address of a buyer who has signed in, and Points what they can spend on this hold.
@@ -124,6 +125,7 @@ func (s shop) renderCheckout(c *web.Call, k *checkout, problem error) error {
 		status = http.StatusBadRequest
 	}
 	k.Hold, k.Receipt = s.held(k.Booking, k.screening), receiptOf(k.Booking, k.Show.Cinema)
+	k.Terms = cancellationTerms(k.Show, k.Show.Cinema.Refunds, s.Now())
 	c.LetFormsLeave()
 	return c.Render(status, checkoutPage, k)
 }

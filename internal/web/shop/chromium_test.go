@@ -30,6 +30,8 @@ func TestInChromium(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, testbrowser.Chromium){
 		"buy, scan and cancel":       buyScanAndCancel,
 		"wait for seats":             waitForSeats,
+		"find no room for a party":   findNoRoom,
+		"watch a map that is shut":   watchAMap,
 		"queue for a premiere":       queueForAPremiere,
 		"wait for a sale to open":    waitForASaleToOpen,
 		"lose a race":                loseARace,

@@ -88,3 +88,13 @@ func zoomByTouch(t *testing.T, chromium testbrowser.Chromium) {
 		touch("touchMove", &input.TouchPoint{X: x, Y: y - 50}, &input.TouchPoint{X: x, Y: y + 50}), touch("touchEnd"))
 	tab.Until("Math.abs(" + width + " - 16) < 2")
 }
+
+func watchAMap(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	f.Regal(`payments = ["stripe"]`)
+	tab := chromium.Open(t, f.seatsURL())
+	tab.Has(live)
+	tab.Accessible()
+	f.take(f.show, "B3")
+	tab.Until(`document.querySelector("[value=B3]").disabled`)
+}

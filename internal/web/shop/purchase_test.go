@@ -106,6 +106,35 @@ func TestTheLoserOfARaceKeepsTheRestAndIsOfferedTheNearest(t *testing.T) {
 		Follow("Take B3 instead").Press("Continue").Says("B3 · Adult", "B4 · Adult")
 }
 
+func TestTheNearestSeatsKeepToTheSeatRules(t *testing.T) {
+	f := newRegal(t)
+	f.take(f.show, "A3", "A4", "B3")
+	f.Regal("no_lone_seats = true\n" + terms)
+	for _, lost := range []string{"seat=A3", "seat=B3", "seat=A3&seat=A4", "seat=B3&seat=B5"} {
+		f.visit("/shows/" + f.show.String() + "?" + lost).Follow("instead").Press("Continue").Says("Your order").Press("Give up")
+	}
+}
+
+func TestACompanionSeatIsNotOfferedWithoutItsSpace(t *testing.T) {
+	t.Parallel()
+	f := emptyShop(t, testdb.SQLite(t))
+	f.show = f.Import(`
+[[cinema]]
+name = "Regal"
+city = "Pune"
+timezone = "Asia/Kolkata"
+currency = "INR"
+prices = { regular = "200" }
+[[cinema.screen]]
+name = "1"
+plan = "A wc.cw.rr"
+`, "city,cinema,screen,movie,start,minutes\nPune,Regal,1,Monsoon Café,2031-01-23 19:00,120\n")[0]
+	stale := f.seatPage()
+	f.take(f.show, "A1", "A2")
+	stale.Get(f.seatsURL() + "?seat=A2").Says("Take A5 instead")
+	stale.Press("Continue", pick("A1", "A2")...).Follow("Take A3, A4 instead").Press("Continue").Says("Your order")
+}
+
 func TestOneTapHoldsTheBestSeats(t *testing.T) {
 	f := newRegal(t)
 	f.seatPage().Press("Best seats for 4").Says("B3, B4, B5, B6", "Seats held").
@@ -131,7 +160,10 @@ func TestACinemaWithNoWayOfPayingSaysSoFirst(t *testing.T) {
 	f := newRegal(t)
 	seats := f.seatPage()
 	f.Regal(`payments = ["stripe"]`)
-	seats.Press("Continue", pick("A1")...).Says("Regal does not take bookings online yet", "!Continue")
+	seats.Press("Continue", pick("A1")...).Says("Regal does not take bookings online yet", "!Continue", "Premium ₹350.00", "!Yours")
+	if page := seats.Get(f.seatsURL() + "?seat=A1"); len(page.Elements("input")) != 24 || !strings.Contains(page.Source, " inert>") || strings.Contains(page.Source, " checked") {
+		t.Errorf("want a map on which nothing can be picked, got %s", page.Source)
+	}
 	f.bookings(0)
 }
 

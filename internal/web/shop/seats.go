@@ -29,9 +29,10 @@ type screening struct {
 	// Waitlist leads to the show's waitlist, while that is open.
 	Waitlist string
 	// Closed says why no seats can be held, if none can.
-	Closed    string
-	CalledOff bool
-	snapshot  *rules.Snapshot
+	Closed string
+	// CounterOnly is set if the show is Closed only because it cannot be paid for online.
+	CalledOff, CounterOnly bool
+	snapshot               *rules.Snapshot
 }
 
 func (s shop) screening(ctx context.Context, id catalog.ID) (screening, error) {
@@ -57,6 +58,7 @@ func (s shop) screening(ctx context.Context, id catalog.ID) (screening, error) {
 		view.Closed = "Sales for this show have ended."
 	case len(s.Money.Methods(show.Cinema)) == 0 && !free(snapshot):
 		view.Closed = show.Cinema.Name + " does not take bookings online yet. Please buy your tickets at the cinema."
+		view.CounterOnly = true
 	}
 	if view.Closed == "" && s.Now().Before(rules.OffersEnd(show)) {
 		view.Waitlist = WaitlistPath(id)
@@ -161,7 +163,9 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 			wanted = hold.Seats
 		}
 	}
-	view.pick(wanted[:min(len(wanted), 2*show.Show.Cinema.MaxSeats)])
+	if view.Map.ReadOnly = show.CounterOnly; !view.Map.ReadOnly {
+		view.pick(wanted[:min(len(wanted), 2*show.Show.Cinema.MaxSeats)], s.Now())
+	}
 
 	status := http.StatusOK
 	if problem != nil {
@@ -173,12 +177,12 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 	return c.Render(status, seatsPage, view)
 }
 
-func (v *seatsView) pick(wanted []string) {
+func (v *seatsView) pick(wanted []string, now time.Time) {
 	lost := v.Map.Pick(wanted)
 	for _, seat := range lost {
 		v.Lost = append(v.Lost, seat.ID)
 	}
-	v.Instead = v.Map.Alternatives(lost)
+	v.Instead = v.Map.Alternatives(lost, now)
 	v.InsteadURL = picking(v.Show.ID, append(v.Map.Picked(), v.Instead...))
 }
 

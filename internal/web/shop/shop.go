@@ -39,9 +39,10 @@ func Register(site *web.Site, a *app.App) {
 	site.Private("POST /shows/{show}/queue", s.joinQueue)
 
 	site.Private("GET /shows/{show}/waitlist", s.waitlist)
-	site.Private("GET /shows/{show}/waitlist/state", s.waitlistState)
 	site.Private("POST /shows/{show}/waitlist", s.joinWaitlist)
-	site.Private("POST /shows/{show}/waitlist/leave", s.leaveWaitlist)
+	site.Private("GET /waitlist/{token}", s.withParty(s.party))
+	site.Private("GET /waitlist/{token}/state", s.withParty(s.partyState))
+	site.Private("POST /waitlist/{token}/leave", s.withParty(s.leaveWaitlist))
 	site.Private("GET /tickets/{token}/checkout", s.withOffer(s.checkout))
 	site.Private("POST /tickets/{token}/checkout", s.withOffer(s.submitCheckout))
 

@@ -34,7 +34,7 @@ func (s stage) Heading() string { return headings[s] }
 
 func stageOf(b *booking.Booking, show screening) stage {
 	switch {
-	case show.CalledOff:
+	case show.CalledOff && !cancelledByBuyer(b):
 		return calledOff
 	case b.Status == booking.Confirmed:
 		return confirmed
@@ -54,6 +54,12 @@ func stageOf(b *booking.Booking, show screening) stage {
 		return failed
 	}
 	return released
+}
+
+// cancelledByBuyer is for a cancelled show, whose full refund does not reach a paid booking that had ended before.
+func cancelledByBuyer(b *booking.Booking) bool {
+	return !b.Live() && hadTickets(b) && b.Total > 0 &&
+		!slices.ContainsFunc(b.Refunds, func(r booking.Refund) bool { return r.Reason == booking.ShowCalledOff })
 }
 
 func hadTickets(b *booking.Booking) bool {

@@ -48,6 +48,8 @@ type ticketsView struct {
 	PayURL, CheckoutPath string
 	Paid, Emailed        bool
 	CanCancel            bool
+	// Terms are those that the booking was sold under, whatever the cinema's are now.
+	Terms string
 }
 
 type ticket struct {
@@ -56,7 +58,10 @@ type ticket struct {
 }
 
 func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
-	b = s.Money.Refresh(c.Context(), b)
+	b, err := s.Money.Recheck(c.Context(), linkHolder, b.ID)
+	if err != nil {
+		return err
+	}
 	view := ticketsView{
 		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show), PayURL: openPage(b),
 		Receipt: receiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
@@ -72,7 +77,7 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	}
 	if view.Stage == confirmed {
 		_, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, nil)
-		view.CanCancel = refusal == nil
+		view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show.Show, b.RefundTiers, s.Now())
 		for _, t := range s.Tickets.Tickets(b) {
 			qr, err := tickets.SVG(t.Code)
 			if err != nil {

@@ -1,12 +1,15 @@
 package shop_test
 
 import (
+	"context"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/payment"
 )
 
 func TestALapsedHoldOffersTheSameOrderAgain(t *testing.T) {
@@ -33,6 +36,7 @@ func TestAPaymentThatIsAwaitedAndThenFails(t *testing.T) {
 	f := newRegal(t)
 	waiting := f.checkout("A3").Press("Pay", "email", "asha@example.com").Press("Decline").Follow("Go back").Says("Waiting for your payment")
 	waiting.Get(waiting.URL.String() + "?razorpay_payment_link_status=paid").Says("Waiting for your payment")
+	f.clock.Advance(time.Second) // the provider is asked about a booking once a second
 	waiting.Follow("Back to the payment page").Press("Fail for good").Says("The payment failed").
 		Press("Hold the same seats again").Press("Pay").Press("Pay").Says("You’re booked")
 }
@@ -94,4 +98,56 @@ func TestACancelledShowShowsNoTickets(t *testing.T) {
 	f.seatPage().Says("has cancelled this show")
 	f.Work()
 	tickets.Get(tickets.URL.String()).Says("₹200.00 has been refunded")
+}
+
+func TestCancellationTermsAreStatedBeforePayingAndThenKept(t *testing.T) {
+	const (
+		full = "by Wed 22 Jan, 7:00 pm for a full refund"
+		half = "by Thu 23 Jan, 5:00 pm for 50% back"
+		none = "There is no refund if you cancel"
+	)
+	f := newRegal(t)
+	link := f.checkout("A3").Says(full, half).Press("Pay", "email", "asha@example.com").Press("Pay").Says(full, half).URL.Path
+	f.Regal("refunds = []")
+	f.checkout("A4").Says(none)
+	f.visit(link).Says(full, half, "!"+none)
+	f.clock.Advance(3 * 24 * time.Hour)
+	f.visit(link).Says("!"+full, half).Follow("Cancel this booking").Says("You get ₹100.00 back")
+}
+
+type countedProvider struct {
+	payment.Provider
+	checks atomic.Int64
+}
+
+func (p *countedProvider) Check(ctx context.Context, page string) (payment.State, error) {
+	p.checks.Add(1)
+	return p.Provider.Check(ctx, page)
+}
+
+func TestReloadingDoesNotAskTheProviderEachTime(t *testing.T) {
+	f := newRegal(t)
+	counted := &countedProvider{Provider: f.provider}
+	f.config.Providers = map[string]payment.Provider{"pretend": counted}
+	f.start()
+	waiting := f.checkout("A3").Press("Pay", "email", "asha@example.com").Press("Decline").Follow("Go back")
+	for range 20 {
+		waiting.Follow("Check again").Says("Waiting for your payment")
+	}
+	if checks := counted.checks.Load(); checks != 1 {
+		t.Errorf("the provider was asked %d times in one second", checks)
+	}
+}
+
+func TestACancelledShowPromisesNoMoreToThoseWhoHadCancelled(t *testing.T) {
+	f := newRegal(t)
+	gone, kept := f.buy("asha@example.com", "A3"), f.buy("ravi@example.com", "A4")
+	f.clock.Advance(3 * 24 * time.Hour)
+	gone.Follow("Cancel this booking").Press("Cancel 1 ticket")
+	if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {
+		t.Fatal(err)
+	}
+	f.Work()
+	f.visit(gone.URL.Path).Says("Booking cancelled", "₹100.00 has been refunded", "!in full")
+	f.visit(kept.URL.Path).Says("This show is cancelled", "refunded in full")
 }

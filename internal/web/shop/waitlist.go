@@ -23,16 +23,30 @@ func WaitlistPath(show catalog.ID) string { return showPath(show) + "/waitlist" 
 // waitlistView has a Party while the visitor waits, and a Hold while they have an offer.
 type waitlistView struct {
 	screening
-	Party booking.Party
-	Hold  *held
-	Seats []string
+	Party     booking.Party
+	PartyPath string
+	Hold      *held
+	Seats     []string
 	// Missed is set if the visitor's last offer ran out, and Over once there will be no more.
 	Missed, Over bool
-	OffersEnd    time.Time
+	// Left is set just after leaving the list.
+	Left      bool
+	OffersEnd time.Time
 	// Wish is the form, with what was typed. SeatsFree is set if it was refused because there is room.
 	Wish      booking.Wish
 	Problem   string
 	SeatsFree bool
+}
+
+// waitlistView takes the visitor's latest offer, or nil.
+func (s shop) waitlistView(show screening, offer *booking.Booking) waitlistView {
+	view := waitlistView{screening: show, Over: show.Waitlist == "", OffersEnd: rules.OffersEnd(show.Show)}
+	if offer != nil {
+		if view.Missed = offer.Status == booking.Expired; offer.Status == booking.Pending {
+			view.Hold, view.Seats = s.held(offer, show), offer.Seats
+		}
+	}
+	return view
 }
 
 // Classes are those that the room has, if there is a choice.
@@ -74,20 +88,20 @@ func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) erro
 		return err
 	}
 	v := s.welcome(c)
-	view := waitlistView{screening: show, Wish: wish, Over: show.Waitlist == "", OffersEnd: rules.OffersEnd(show.Show)}
 	// In this order, an offer that is made between the two is not missed.
-	if view.Party, err = s.party(c, v); err != nil {
+	party, err := s.Sales.Waiting(c.Context(), show.Show.ID, v.guest.Buyer, v.member.Buyer)
+	if err != nil {
 		return err
+	}
+	if party.Place > 0 {
+		return c.Redirect(s.Tickets.PartyPath(party.ID))
 	}
 	bookings, err := s.bookings(c.Context(), v, show.Show.ID)
 	if err != nil {
 		return err
 	}
-	if offer := first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Offered }); offer != nil {
-		if view.Missed = offer.Status == booking.Expired; offer.Status == booking.Pending {
-			view.Hold, view.Seats = s.held(offer, show), offer.Seats
-		}
-	}
+	view := s.waitlistView(show, first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Offered }))
+	view.Wish, view.Left = wish, c.Form.Has("left")
 	status := http.StatusOK
 	if problem != nil {
 		status, view.Problem, view.SeatsFree = c.Refuse(problem), web.Sentence(problem), errors.Is(problem, fault.SeatsFree)
@@ -95,23 +109,6 @@ func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) erro
 		view.Wish.Email = v.member.Email
 	}
 	return c.Render(status, waitlistPage, view)
-}
-
-// party is zero unless the visitor is on the list of the show in the address.
-func (s shop) party(c *web.Call, v visitor) (booking.Party, error) {
-	show, err := catalog.ParseID(c.PathValue("show"))
-	if err != nil {
-		return booking.Party{}, err
-	}
-	return s.Sales.Waiting(c.Context(), show, v.guest.Buyer, v.member.Buyer)
-}
-
-func (s shop) waitlistState(c *web.Call) error {
-	p, err := s.party(c, s.visitor(c))
-	if err != nil {
-		return err
-	}
-	return c.SendJSON(map[string]string{"mark": strconv.Itoa(p.Place)})
 }
 
 func (s shop) joinWaitlist(c *web.Call) error {
@@ -142,23 +139,4 @@ func (s shop) joinWaitlist(c *web.Call) error {
 		return s.renderWaitlist(c, wish, err)
 	}
 	return err
-}
-
-// leaveWaitlist goes by the id in the form, so that it also declines an offer that the page did not show yet.
-func (s shop) leaveWaitlist(c *web.Call) error {
-	id, err := booking.ParseID(c.PostForm.Get("entry"))
-	if err != nil {
-		return err
-	}
-	v := s.visitor(c)
-	err = web.ErrNoPage
-	for _, buyer := range []string{v.guest.Buyer, v.member.Buyer} {
-		if buyer != "" && errors.Is(err, fault.NotFound) {
-			_, err = s.Sales.Leave(c.Context(), v.caller(buyer), id)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return c.Redirect(WaitlistPath(id.Show))
 }

@@ -2,6 +2,7 @@ package shop_test
 
 import (
 	"net/http"
+	"path"
 	"testing"
 	"time"
 
@@ -72,19 +73,31 @@ func TestAPartyCanLeaveOrMissItsOffer(t *testing.T) {
 	leaving := form.Press("Join", "email", "asha@example.com").Says("You are number 1") // a double click
 	missing := f.wait("ravi@example.com").Says("You are number 2")
 
-	stranger := *leaving
-	stranger.Plain = f.seatPage().Plain
-	if status := stranger.Press("Leave").Status; status != http.StatusNotFound {
-		t.Errorf("a stranger who sends the party's form gets %d", status)
-	}
 	f.clock.Advance(5 * time.Minute)
-	leaving.Press("Leave").Says("Join the waitlist") // although its offer has come meanwhile
+	leaving.Press("Leave").Says("You have left", "Join the waitlist") // although its offer has come meanwhile
 	missing.Follow("Check again").Says("B1, B2")
 	f.clock.Advance(15 * time.Minute)
 	missing.Follow("Check again").Says("not paid for in time").Press("Join", "email", "ravi@example.com").Says("no need to wait", "Choose your seats")
 
 	f.clock.Advance(3*24*time.Hour + 6*time.Hour + 40*time.Minute)
 	f.visit(shop.WaitlistPath(f.show)).Says("waitlist is closed")
+}
+
+func TestAPartysLinkWorksOnAnyDevice(t *testing.T) {
+	f := newRegal(t)
+	f.sellOut()
+	leaving, staying := f.wait("asha@example.com").URL.Path, f.wait("ravi@example.com").URL.Path
+	token := path.Base(leaving)
+	for _, wrong := range []string{"/tickets/" + token, "/waitlist/" + token[1:] + "a", "/waitlist/" + path.Base(f.Tickets.Path(f.bookings(1)[0].ID))} {
+		if status := f.visit(wrong).Status; status != http.StatusNotFound {
+			t.Errorf("%s gets %d", wrong, status)
+		}
+	}
+	f.visit(leaving).Says("You are number 1").Press("Leave").Says("You have left")
+	f.visit(staying).Says("You are number 1")
+	f.clock.Advance(5 * time.Minute)
+	f.visit(staying).Follow("Go to the checkout").Press("Pay").Press("Pay")
+	f.visit(staying).Says("You’re booked")
 }
 
 func TestAPartyThatFindsNoRoomIsOfferedTheWaitlist(t *testing.T) {
@@ -133,4 +146,15 @@ func waitForSeats(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Says("You’re booked")
 	tab.Has(`[aria-label="Ticket for seat B2"]`)
 	f.bookings(2)
+}
+
+func findNoRoom(t *testing.T, chromium testbrowser.Chromium) {
+	f := regal(t, testdb.SQLite(t))
+	f.take(f.show, "A4", "B4", "C4")
+	tab := chromium.Open(t, f.seatsURL())
+	tab.Click(`[name=party][value="3"]`)
+	tab.Has("#news a")
+	tab.Has(live)
+	tab.Click("#news a")
+	tab.Says("Wait for seats together")
 }
