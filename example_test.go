@@ -35,18 +35,18 @@ func Example() {
 	show := shows.Items[0]
 	fmt.Println(show.Movie, "at", show.StartsAt.Format("15:04"))
 
-	asha := usher.ForBuyer("asha")
-	b, err := u.CreateBooking(ctx, show.ID, booking.Request{Seats: []string{"B2", "B1"}}, asha, usher.WithKey("order-1"))
+	patron := usher.ForBuyer("patron")
+	b, err := u.CreateBooking(ctx, show.ID, booking.Request{Seats: []string{"B2", "B1"}}, patron, usher.WithKey("order-1"))
 	check(err)
 	fmt.Println(b.Status, b.Seats, b.Total, b.Currency)
 
-	b, err = u.ConfirmBooking(ctx, b.ID, booking.Report{ID: "pay-1", Status: booking.PaymentSuccess, Amount: b.Total}, asha)
+	b, err = u.ConfirmBooking(ctx, b.ID, booking.Report{ID: "pay-1", Status: booking.PaymentSuccess, Amount: b.Total}, patron)
 	check(err)
-	tickets, err := u.Tickets(ctx, b.ID, asha)
+	tickets, err := u.Tickets(ctx, b.ID, patron)
 	check(err)
 	fmt.Println(b.Status, len(tickets.Items), "tickets")
 
-	b, err = u.CancelBooking(ctx, b.ID, booking.Cancellation{}, asha)
+	b, err = u.CancelBooking(ctx, b.ID, booking.Cancellation{}, patron)
 	check(err)
 	fmt.Println(b.Status, b.RefundDue, "to refund")
 	// Output:
@@ -62,16 +62,16 @@ func Example_errors() {
 	u, show, done := openRegal(usher.Options{})
 	defer done()
 
-	first, err := u.CreateBooking(ctx, show, booking.Request{Seats: []string{"A1"}}, usher.ForBuyer("asha"))
+	first, err := u.CreateBooking(ctx, show, booking.Request{Seats: []string{"A1"}}, usher.ForBuyer("patron"))
 	check(err)
 
-	_, err = u.CreateBooking(ctx, show, booking.Request{Seats: []string{"A3", "A1"}}, usher.ForBuyer("ravi"))
+	_, err = u.CreateBooking(ctx, show, booking.Request{Seats: []string{"A3", "A1"}}, usher.ForBuyer("stranger"))
 	var refusal *fault.Error
 	if errors.Is(err, fault.SeatsTaken) && errors.As(err, &refusal) {
 		fmt.Println("taken:", refusal.Seats)
 	}
 
-	_, err = u.CancelBooking(ctx, first.ID, booking.Cancellation{}, usher.ForBuyer("ravi"))
+	_, err = u.CancelBooking(ctx, first.ID, booking.Cancellation{}, usher.ForBuyer("stranger"))
 	fmt.Println("another's booking:", fault.CodeOf(err))
 	// Output:
 	// taken: [A1]

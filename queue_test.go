@@ -30,14 +30,14 @@ func TestAProgramQueuesItsOwnBuyers(t *testing.T) {
 	_, err = u.SwitchWaitingRoom(ctx, show, catalog.RoomOn)
 	must(err)
 
-	if _, err := u.CreateBooking(ctx, show, pair, usher.ForBuyer("asha"), usher.Queued("")); !errors.Is(err, fault.QueueRequired) {
+	if _, err := u.CreateBooking(ctx, show, pair, usher.ForBuyer("patron"), usher.Queued("")); !errors.Is(err, fault.QueueRequired) {
 		t.Errorf("without a pass: %v", err)
 	}
-	place, err := u.JoinQueue(ctx, show, "asha")
+	place, err := u.JoinQueue(ctx, show, "patron")
 	must(err)
-	place, err = u.PollQueue(ctx, show, "asha", place.Token)
+	place, err = u.PollQueue(ctx, show, "patron", place.Token)
 	must(err)
-	_, err = u.CreateBooking(ctx, show, pair, usher.ForBuyer("asha"), usher.Queued(place.Pass))
+	_, err = u.CreateBooking(ctx, show, pair, usher.ForBuyer("patron"), usher.Queued(place.Pass))
 	must(err)
 	if room, err := u.WaitingRoom(ctx, show); err != nil || room != (booking.WaitingRoom{Switch: catalog.RoomOn, Open: true, Joined: 1}) {
 		t.Errorf("got %+v, %v", room, err)

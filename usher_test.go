@@ -34,23 +34,23 @@ func must(t *testing.T, err error) {
 func TestTicketsAreTheBuyersOwnAndComeOnlyAfterPayment(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		u, show := open(t, db)
-		ctx, asha := t.Context(), usher.ForBuyer("asha")
-		b, err := u.CreateBooking(ctx, show, booking.Request{Seats: []string{"A1"}}, asha)
+		ctx, patron := t.Context(), usher.ForBuyer("patron")
+		b, err := u.CreateBooking(ctx, show, booking.Request{Seats: []string{"A1"}}, patron)
 		must(t, err)
-		if _, err := u.Tickets(ctx, b.ID, asha); !errors.Is(err, fault.NotPaid) {
+		if _, err := u.Tickets(ctx, b.ID, patron); !errors.Is(err, fault.NotPaid) {
 			t.Errorf("a hold's tickets: %v", err)
 		}
 		_, err = u.ConfirmBooking(ctx, b.ID, booking.Report{ID: "p", Status: booking.PaymentSuccess, Amount: b.Total})
 		must(t, err)
-		if _, err := u.TicketFiles(ctx, b.ID, usher.ForBuyer("ravi")); !errors.Is(err, fault.NotFound) {
+		if _, err := u.TicketFiles(ctx, b.ID, usher.ForBuyer("stranger")); !errors.Is(err, fault.NotFound) {
 			t.Errorf("another's tickets: %v", err)
 		}
 
-		tickets, err := u.Tickets(ctx, b.ID, asha)
+		tickets, err := u.Tickets(ctx, b.ID, patron)
 		if err != nil || tickets.Items[0].Seat != "A1" || !strings.HasPrefix(tickets.Link, "https://tickets.example.com/tickets/") {
 			t.Errorf("got %+v, %v", tickets, err)
 		}
-		files, err := u.TicketFiles(ctx, b.ID, asha)
+		files, err := u.TicketFiles(ctx, b.ID, patron)
 		must(t, err)
 		var names []string
 		for _, file := range files {

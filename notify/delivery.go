@@ -16,4 +16,3 @@ type Delivery struct {
 	Error    string         `json:"error"`
 	NextTry  time.Time      `json:"next_try_at,omitzero"`
 }
-

@@ -107,7 +107,7 @@ func newID(length int) string { return strings.ToLower(strings.Repeat(rand.Text(
 
 func (a *account) attempt() payment.Attempt {
 	return payment.Attempt{
-		ID: newID(40), Amount: price, Currency: "INR", Description: "Sholay, seats F7 & F8", Email: "asha@example.com",
+		ID: newID(40), Amount: price, Currency: "INR", Description: "Sholay, seats F7 & F8", Email: "patron@example.com",
 		ReturnURL: "https://cinema.example/bookings/1", StartedAt: a.now(), Deadline: a.now().Add(10 * time.Minute),
 	}
 }

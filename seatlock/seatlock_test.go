@@ -56,32 +56,32 @@ func each(t *testing.T, test func(locker)) {
 
 func TestALockIsAllOrNothing(t *testing.T) {
 	each(t, func(l locker) {
-		l.want("free seats are locked", l.lock("asha", "A2 A3"))
-		l.want("an overlap is refused", !l.lock("ravi", "A1 A2"))
-		l.want("a refusal locks nothing", l.lock("mira", "A1"))
-		l.want("an owner can renew and add", l.lock("asha", "A3 A4") && l.has("asha", "A2 A3 A4"))
-		l.want("having some is not having all", !l.has("asha", "A1 A2") && !l.has("asha", "A4 A5"))
-		l.want("shows are apart", l.answer(l.Lock(l.t.Context(), seatlock.Claim{Show: 2, Seats: []string{"A2"}, Owner: "ravi"}, time.Hour)))
+		l.want("free seats are locked", l.lock("patron", "A2 A3"))
+		l.want("an overlap is refused", !l.lock("stranger", "A1 A2"))
+		l.want("a refusal locks nothing", l.lock("third", "A1"))
+		l.want("an owner can renew and add", l.lock("patron", "A3 A4") && l.has("patron", "A2 A3 A4"))
+		l.want("having some is not having all", !l.has("patron", "A1 A2") && !l.has("patron", "A4 A5"))
+		l.want("shows are apart", l.answer(l.Lock(l.t.Context(), seatlock.Claim{Show: 2, Seats: []string{"A2"}, Owner: "stranger"}, time.Hour)))
 	})
 }
 
 func TestOnlyItsOwnerUnlocksASeat(t *testing.T) {
 	each(t, func(l locker) {
-		l.lock("asha", "A1")
-		l.lock("ravi", "A2")
-		l.unlock("ravi", "A1 A2")
-		l.want("the other's lock stands", l.has("asha", "A1"))
-		l.want("one's own is gone", !l.has("ravi", "A2") && l.lock("mira", "A2"))
+		l.lock("patron", "A1")
+		l.lock("stranger", "A2")
+		l.unlock("stranger", "A1 A2")
+		l.want("the other's lock stands", l.has("patron", "A1"))
+		l.want("one's own is gone", !l.has("stranger", "A2") && l.lock("third", "A2"))
 	})
 }
 
 func TestALockLapsesAndItsLateOwnerDisturbsNobody(t *testing.T) {
 	each(t, func(l locker) {
-		l.want("free seats are locked", l.answer(l.Lock(l.t.Context(), claim("asha", "A1 A2"), 20*time.Millisecond)))
-		testredis.Eventually(l.t, "the lock lapses", func() bool { return !l.has("asha", "A1") && !l.has("asha", "A2") })
-		l.want("lapsed seats are free", l.lock("ravi", "A1 A2"))
-		l.unlock("asha", "A1 A2")
-		l.want("the new owner keeps them", l.has("ravi", "A1 A2"))
+		l.want("free seats are locked", l.answer(l.Lock(l.t.Context(), claim("patron", "A1 A2"), 20*time.Millisecond)))
+		testredis.Eventually(l.t, "the lock lapses", func() bool { return !l.has("patron", "A1") && !l.has("patron", "A2") })
+		l.want("lapsed seats are free", l.lock("stranger", "A1 A2"))
+		l.unlock("patron", "A1 A2")
+		l.want("the new owner keeps them", l.has("stranger", "A1 A2"))
 	})
 }
 
@@ -101,7 +101,7 @@ func TestRivalsNeverShareASeat(t *testing.T) {
 
 func TestTheKeysOfAShowShareAHashTag(t *testing.T) {
 	redis := testredis.Start(t)
-	locker{seatlock.Redis{Client: redis.Client}, t}.lock("asha", "A1 {B}2")
+	locker{seatlock.Redis{Client: redis.Client}, t}.lock("patron", "A1 {B}2")
 	keys := redis.Client.Keys(t.Context(), "*").Val()
 	for _, key := range keys {
 		// A cluster hashes what is in a key's first braces.

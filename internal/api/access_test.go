@@ -100,12 +100,12 @@ func TestEachCredentialReachesItsRoutesAndNoOthers(t *testing.T) {
 		expired := s.guest()
 		s.clock.Advance(buyers.SessionLifetime)
 		strangers := []client{
-			s.public, expired, s.bearer(""), s.bearer(keys.Prefix + "wrong"), s.bearer(buyers.Prefix + "wrong.wrong"), s.public.buyer("asha"),
+			s.public, expired, s.bearer(""), s.bearer(keys.Prefix + "wrong"), s.bearer(buyers.Prefix + "wrong.wrong"), s.public.buyer("patron"),
 			s.public.with("Authorization", strings.Replace(s.staff.header.Get("Authorization"), "Bearer", "Basic", 1)),
 		}
 		callers := map[string]client{
-			"local": s.key(keys.Scope{Cinemas: []catalog.ID{1}}), "header": s.staff.buyer("asha"), "token": s.guest(),
-			"token and header": s.guest().buyer("asha"),
+			"local": s.key(keys.Scope{Cinemas: []catalog.ID{1}}), "header": s.staff.buyer("patron"), "token": s.guest(),
+			"token and header": s.guest().buyer("patron"),
 		}
 		for _, right := range keys.Rights {
 			callers[string(right)] = s.key(keys.Scope{Rights: []keys.Right{right}})
@@ -144,13 +144,13 @@ func (a answer) letThrough(who string) {
 func TestAnotherBuyersOrCinemasBookingIsNotFound(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
-		owner, asha := s.guest(), s.staff.buyer("asha")
-		bookings := []string{owner.hold(s.evening, "A1"), asha.hold(s.matinee, "A1"), s.staff.hold(s.evening, "A2")}
+		owner, patron := s.guest(), s.staff.buyer("patron")
+		bookings := []string{owner.hold(s.evening, "A1"), patron.hold(s.matinee, "A1"), s.staff.hold(s.evening, "A2")}
 		s.pay(bookings[0])
 		before := s.staff.get("/v1/bookings").Body.String()
 
 		for name, other := range map[string]client{
-			"token": s.guest(), "header": s.staff.buyer("ravi"), "local": s.key(keys.Scope{Cinemas: []catalog.ID{1}}),
+			"token": s.guest(), "header": s.staff.buyer("stranger"), "local": s.key(keys.Scope{Cinemas: []catalog.ID{1}}),
 		} {
 			other.get("/v1/bookings").is(200).has("items", "[]")
 			for route, rule := range access {
@@ -164,7 +164,7 @@ func TestAnotherBuyersOrCinemasBookingIsNotFound(t *testing.T) {
 			t.Errorf("the bookings changed from %s to %s", before, after)
 		}
 		owner.get("/v1/bookings").has("items.*.id", path.Base(bookings[0]))
-		asha.get("/v1/bookings").has("items.*.id", path.Base(bookings[1]))
+		patron.get("/v1/bookings").has("items.*.id", path.Base(bookings[1]))
 	})
 }
 
@@ -195,7 +195,7 @@ func TestAKeyCannotPassForOneOfTheShopsBuyers(t *testing.T) {
 	s := newSite(t, testdb.SQLite(t), "", app.Config{})
 	guest := s.guest()
 	booking := guest.hold(s.evening, "A1")
-	for _, caller := range []client{s.staff.buyer(guest.get(booking).at("buyer")), s.staff.buyer(""), s.staff.buyer("asha").buyer("ravi")} {
+	for _, caller := range []client{s.staff.buyer(guest.get(booking).at("buyer")), s.staff.buyer(""), s.staff.buyer("patron").buyer("stranger")} {
 		caller.get(booking).refused(400, "invalid-request")
 	}
 }

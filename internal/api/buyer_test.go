@@ -43,7 +43,7 @@ func TestAnAppBuysAndCancelsWithABuyerToken(t *testing.T) {
 		s := newSite(t, db, "", config)
 		buyer := s.guest()
 		booking := buyer.hold(s.evening, "A1")
-		buyer.do("PATCH", booking, `{"seats": ["A1", "A2"], "email": "asha@example.com"}`).is(200).has("total", "40000")
+		buyer.do("PATCH", booking, `{"seats": ["A1", "A2"], "email": "patron@example.com"}`).is(200).has("total", "40000")
 		buyer.post(booking+"/confirm", paymentBody("p", "success", "40000")).refused(403, "forbidden")
 		buyer.post(booking+"/payments", `{"return_url": "https://elsewhere.example.com"}`).refused(400, "invalid-request")
 
@@ -117,12 +117,12 @@ func TestSigningInFindsABuyersTicketsAndSpendsTheirPoints(t *testing.T) {
 		}
 		s := newSite(t, db, "loyalty = 10", app.Config{Observers: map[string]notify.Observer{"email": mailer}})
 		guest := s.guest()
-		id := guest.post(s.evening+"/bookings", `{"seats": ["A1"], "email": "Asha@example.com"}`).is(201).at("id")
+		id := guest.post(s.evening+"/bookings", `{"seats": ["A1"], "email": "Patron@example.com"}`).is(201).at("id")
 		s.pay("/v1/bookings/" + id)
 		s.Work()
 		inbox.Next(t) // the tickets
-		guest.get("/v1/points?currency=INR&email=asha@example.com").is(200).has("points", "0")
-		guest.post(s.evening+"/bookings", `{"seats": ["A2"], "email": "asha@example.com", "points": 1}`).refused(409, "not-enough-points")
+		guest.get("/v1/points?currency=INR&email=patron@example.com").is(200).has("points", "0")
+		guest.post(s.evening+"/bookings", `{"seats": ["A2"], "email": "patron@example.com", "points": 1}`).refused(409, "not-enough-points")
 
 		mailed := func(address, pattern string) string {
 			if a := s.public.post("/v1/sessions", `{"email": "`+address+`"}`).is(202); a.Body.Len() > 0 {
@@ -131,20 +131,20 @@ func TestSigningInFindsABuyersTicketsAndSpendsTheirPoints(t *testing.T) {
 			s.Work()
 			return regexp.MustCompile(pattern).FindStringSubmatch(inbox.Next(t).Text)[1]
 		}
-		code := mailed("asha@example.com", `(?m)^(\d{8})$`)
-		s.public.post("/v1/sessions", `{"email": "asha@example.com", "code": ""}`).refused(401, "unauthorized")
-		session := s.public.post("/v1/sessions", `{"email": "asha@example.com", "code": "`+code+`"}`).is(201).has("email", "asha@example.com")
+		code := mailed("patron@example.com", `(?m)^(\d{8})$`)
+		s.public.post("/v1/sessions", `{"email": "patron@example.com", "code": ""}`).refused(401, "unauthorized")
+		session := s.public.post("/v1/sessions", `{"email": "patron@example.com", "code": "`+code+`"}`).is(201).has("email", "patron@example.com")
 		if !strings.Contains(session.Header().Get("Cache-Control"), "no-store") {
 			t.Error("a token may be cached")
 		}
-		asha := s.bearer(session.at("token"))
-		asha.get("/v1/bookings").has("items.*.id", id)
-		asha.get("/v1/bookings/"+id+"/tickets").has("items.*.seat", "A1")
-		asha.get("/v1/points?currency=INR").has("points", "2000")
-		asha.post(s.evening+"/bookings", `{"seats": ["A2"], "points": 2000}`).is(201).has("total", "18000")
+		patron := s.bearer(session.at("token"))
+		patron.get("/v1/bookings").has("items.*.id", id)
+		patron.get("/v1/bookings/"+id+"/tickets").has("items.*.seat", "A1")
+		patron.get("/v1/points?currency=INR").has("points", "2000")
+		patron.post(s.evening+"/bookings", `{"seats": ["A2"], "points": 2000}`).is(201).has("total", "18000")
 
-		link := mailed("ravi@example.com", `/sign-in/(\S+)`)
-		ravi := s.bearer(s.public.post("/v1/sessions", `{"link": "`+link+`"}`).is(201).has("email", "ravi@example.com").at("token"))
-		ravi.get("/v1/bookings").has("items", "[]")
+		link := mailed("stranger@example.com", `/sign-in/(\S+)`)
+		stranger := s.bearer(s.public.post("/v1/sessions", `{"link": "`+link+`"}`).is(201).has("email", "stranger@example.com").at("token"))
+		stranger.get("/v1/bookings").has("items", "[]")
 	})
 }

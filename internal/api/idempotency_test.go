@@ -46,7 +46,7 @@ func TestAKeyBelongsToOneMethodPathAndBody(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
 		first, second := s.staff.keyed("hold").hold(s.evening, "A1"), s.staff.hold(s.evening, "A2")
-		s.staff.keyed("change").do("PATCH", first, `{"name": "Asha"}`).is(200)
+		s.staff.keyed("change").do("PATCH", first, `{"name": "Patron"}`).is(200)
 		s.staff.keyed("import").post("/v1/imports", importBody(london, "2031-02-01 20:00")).is(200)
 		before := s.state()
 
@@ -57,7 +57,7 @@ func TestAKeyBelongsToOneMethodPathAndBody(t *testing.T) {
 			{"hold", "POST", first + "/cancel", ""},
 			{"hold", "POST", first + "/payments/check", ""},
 			{"hold", "POST", s.evening + "/cancel", ""},
-			{"change", "PATCH", second, `{"name": "Asha"}`},
+			{"change", "PATCH", second, `{"name": "Patron"}`},
 			{"import", "POST", "/v1/imports", importBody(london, "2031-02-02 20:00")},
 			{"import", "PATCH", "/v1/brand", `{"name": "Rio"}`},
 		} {
@@ -72,7 +72,7 @@ func TestAKeyBelongsToOneMethodPathAndBody(t *testing.T) {
 func TestAKeyIsScopedToTheCallerTheBuyerAndTheShow(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
-		for _, caller := range []client{s.staff, s.key(keys.Scope{}), s.staff.buyer("asha"), s.staff.buyer("ravi"), s.guest(), s.guest()} {
+		for _, caller := range []client{s.staff, s.key(keys.Scope{}), s.staff.buyer("patron"), s.staff.buyer("stranger"), s.guest(), s.guest()} {
 			for _, show := range []string{s.evening, s.matinee} {
 				id := caller.keyed("k").post(show+"/bookings", `{"count": 1}`).is(201).has("show", path.Base(show)).at("id")
 				caller.keyed("k").post(show+"/bookings", `{"count": 1}`).is(201).has("id", id)

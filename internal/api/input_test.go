@@ -65,7 +65,7 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 			{"POST", hold, `{"count": -1}`, 400, invalid, "no seats"},
 			{"POST", hold, `{"seats": ["A1"], "count": 1}`, 400, invalid, "either"},
 			{"POST", hold, `{"count": 1, "class": "royal"}`, 400, invalid, "royal"},
-			{"POST", hold, `{"count": 1, "email": "asha"}`, 400, invalid, "email"},
+			{"POST", hold, `{"count": 1, "email": "patron"}`, 400, invalid, "email"},
 			{"POST", hold, `{"count": 1, "phone": "12"}`, 400, invalid, "phone"},
 			{"POST", hold, `{"count": 1, "name": "a\u0000"}`, 400, invalid, "name"},
 			{"POST", hold, `{"count": 1, "coupon": "NONE"}`, 409, "coupon-refused", "NONE"},
@@ -98,7 +98,7 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 			{"GET", "/v1/refunds?status=lost", ``, 400, invalid, "status"},
 			{"GET", "/v1/deliveries?status=lost", ``, 400, invalid, "status"},
 			{"GET", "/v1/points?currency=INR", ``, 400, invalid, "email"},
-			{"GET", "/v1/points?email=asha@example.com", ``, 400, invalid, "currency"},
+			{"GET", "/v1/points?email=patron@example.com", ``, 400, invalid, "currency"},
 
 			{"POST", "/v1/imports", ``, 400, invalid, "no files"},
 			{"POST", "/v1/imports", importBody(london+"sofas = 2\n", "2031-02-01 20:00"), 400, invalid, "rio.toml:10"},
@@ -109,8 +109,8 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 			{"PATCH", "/v1/brand", `{"name": "Regal", "colour": "red"}`, 400, invalid, "colour"},
 			{"PUT", "/v1/brand/logo", `<svg/>`, 400, invalid, "PNG"},
 			{"POST", "/v1/sessions", `{"code": "12345678"}`, 400, invalid, "email"},
-			{"POST", "/v1/sessions", `{"email": "asha@example.com", "link": "x"}`, 400, invalid, "alone"},
-			{"POST", "/v1/sessions", `{"email": "asha@example.com"}`, 403, "forbidden", "sends no email"},
+			{"POST", "/v1/sessions", `{"email": "patron@example.com", "link": "x"}`, 400, invalid, "alone"},
+			{"POST", "/v1/sessions", `{"email": "patron@example.com"}`, 403, "forbidden", "sends no email"},
 		} {
 			s.staff.do(test.method, test.target, test.body).refused(test.status, test.problem).saying(test.words)
 		}

@@ -78,21 +78,21 @@ func TestAKeyIsLimitedOnlyIfItHasARate(t *testing.T) {
 
 func TestOnlySeatsThatAreNewlyHeldCountAcrossShows(t *testing.T) {
 	s := limited(t, limit.Limits{Seats: hourly(6)})
-	asha := s.guest()
+	patron := s.guest()
 	s.staff.hold(s.evening, "B1")
-	asha.post(s.evening+"/bookings", seatsBody("B1 B2 B3")).refused(409, "seats-taken")
-	hold := asha.keyed("k").hold(s.evening, "A1 A2")
-	asha.do("PATCH", hold, seatsBody("A3 A4 A5")).is(200)
+	patron.post(s.evening+"/bookings", seatsBody("B1 B2 B3")).refused(409, "seats-taken")
+	hold := patron.keyed("k").hold(s.evening, "A1 A2")
+	patron.do("PATCH", hold, seatsBody("A3 A4 A5")).is(200)
 	s.guest().hold(s.matinee, "A3 A4 A5")
 
 	s.guest().post(s.matinee+"/bookings", `{"count": 1}`).limited("600")
-	asha.do("PATCH", hold, seatsBody("A3 A4 A5 A6")).limited("2400")
-	asha.do("PATCH", hold, seatsBody("A7 A8")).is(200)
-	if asha.keyed("k").hold(s.evening, "A1 A2") != hold {
+	patron.do("PATCH", hold, seatsBody("A3 A4 A5 A6")).limited("2400")
+	patron.do("PATCH", hold, seatsBody("A7 A8")).is(200)
+	if patron.keyed("k").hold(s.evening, "A1 A2") != hold {
 		t.Error("a retry made another hold")
 	}
 	s.guest().elsewhere().hold(s.matinee, "B1")
-	s.staff.buyer("ravi").hold(s.matinee, "B2")
+	s.staff.buyer("stranger").hold(s.matinee, "B2")
 }
 
 func TestWhatSendsAMessageOrOpensAPageIsLimited(t *testing.T) {
@@ -100,38 +100,38 @@ func TestWhatSendsAMessageOrOpensAPageIsLimited(t *testing.T) {
 	const signIn, wish, counter = `{"email": "a@example.com"}`, `{"count": 4, "class": "premium", "email": "a@example.com"}`, `{"provider": "counter"}`
 	s.staff.hold(s.evening, "B4")
 	s.staff.do("PUT", "/v1/coupons/FREE", `{"percent": 100}`).is(200)
-	asha := s.guest()
-	reserved, free, online := asha.hold(s.evening, "A1"), asha.hold(s.evening, "A2"), asha.hold(s.evening, "A3")
-	asha.do("PATCH", free, `{"coupon": "free"}`).is(200).has("total", "0")
+	patron := s.guest()
+	reserved, free, online := patron.hold(s.evening, "A1"), patron.hold(s.evening, "A2"), patron.hold(s.evening, "A3")
+	patron.do("PATCH", free, `{"coupon": "free"}`).is(200).has("total", "0")
 
 	s.public.post("/v1/sessions", `{"email": "nonsense"}`).is(400)
 	s.public.post("/v1/sessions", signIn).is(202)
-	asha.post(s.evening+"/waitlist", wish).is(201)
-	asha.post(reserved+"/payments", counter).is(201)
-	asha.post(reserved+"/payments", counter).is(201) // which changes nothing
+	patron.post(s.evening+"/waitlist", wish).is(201)
+	patron.post(reserved+"/payments", counter).is(201)
+	patron.post(reserved+"/payments", counter).is(201) // which changes nothing
 
 	s.public.post("/v1/sessions", signIn).limited("1200")
 	s.guest().post(s.evening+"/waitlist", wish).limited("1200")
-	asha.post(online+"/payments", counter).limited("1200")
-	asha.post(free+"/payments", "").limited("1200")
-	asha.get(free).has("status", "pending")
+	patron.post(online+"/payments", counter).limited("1200")
+	patron.post(free+"/payments", "").limited("1200")
+	patron.get(free).has("status", "pending")
 
-	asha.post(online+"/payments", "").is(201)
-	asha.post(reserved+"/payments", "").limited("3600")
+	patron.post(online+"/payments", "").is(201)
+	patron.post(reserved+"/payments", "").limited("3600")
 }
 
 func TestOnceTheGuessesAreUsedUpARightCodeLooksLikeAWrongOne(t *testing.T) {
 	s := limited(t, limit.Limits{Coupons: hourly(2)})
 	s.staff.do("PUT", "/v1/coupons/TEN", `{"percent": 10}`).is(200)
-	asha := s.guest()
-	discounted, plain := asha.hold(s.evening, "A1"), asha.hold(s.evening, "A2")
-	asha.do("PATCH", discounted, `{"coupon": "ten"}`).is(200)
-	asha.do("PATCH", plain, `{"coupon": "one"}`).refused(409, "coupon-refused")
-	asha.post(s.evening+"/bookings", `{"count": 1, "coupon": "two"}`).refused(409, "coupon-refused")
+	patron := s.guest()
+	discounted, plain := patron.hold(s.evening, "A1"), patron.hold(s.evening, "A2")
+	patron.do("PATCH", discounted, `{"coupon": "ten"}`).is(200)
+	patron.do("PATCH", plain, `{"coupon": "one"}`).refused(409, "coupon-refused")
+	patron.post(s.evening+"/bookings", `{"count": 1, "coupon": "two"}`).refused(409, "coupon-refused")
 	for _, code := range []string{"six", "ten"} {
-		asha.do("PATCH", plain, `{"coupon": "`+code+`"}`).limited("1800")
+		patron.do("PATCH", plain, `{"coupon": "`+code+`"}`).limited("1800")
 	}
-	asha.do("PATCH", discounted, `{"coupon": "ten", "name": "Asha"}`).is(200).has("total", "18000")
+	patron.do("PATCH", discounted, `{"coupon": "ten", "name": "Patron"}`).is(200).has("total", "18000")
 }
 
 func TestLiveStreamsAreLimitedByAddress(t *testing.T) {

@@ -22,11 +22,11 @@ func TestAServerSearchesHoldsConfirmsAndCancels(t *testing.T) {
 			has("items.*.starts_at", "2031-01-23T14:00:00+05:30 2031-01-23T19:00:00+05:30")
 		s.public.get("/v1/shows?together=5").has("items", "[]")
 
-		held := s.staff.buyer("asha").post(s.evening+"/bookings", seatsBody("B2 B1")).is(201).
+		held := s.staff.buyer("patron").post(s.evening+"/bookings", seatsBody("B2 B1")).is(201).
 			has("status", "pending").has("seats.*", "B1 B2").has("total", "84000").has("currency", "INR").
 			has("created_at", "2031-01-20T11:30:00+05:30").has("expires_at", "2031-01-20T11:35:00+05:30")
 		booking := "/v1/bookings/" + held.at("id")
-		s.staff.buyer("ravi").post(s.evening+"/bookings", seatsBody("B3 B2")).refused(409, "seats-taken").has("seats.*", "B2")
+		s.staff.buyer("stranger").post(s.evening+"/bookings", seatsBody("B3 B2")).refused(409, "seats-taken").has("seats.*", "B2")
 		s.public.get(s.evening+"/seats").has("seats.9.id", "B2").has("seats.9.status", "held").has("seats.10.status", "available")
 
 		s.staff.post(booking+"/confirm", paymentBody("p", "pending", "0")).is(200).has("expires_at", "2031-01-20T11:40:00+05:30")
@@ -99,10 +99,10 @@ func TestListsComeInPagesThatMissAndRepeatNothing(t *testing.T) {
 			starts = append(starts, fmt.Sprintf("2031-02-%02d %d:00", 1+i/4, 12+i%4))
 		}
 		shows := strings.Fields(s.staff.post("/v1/imports", importBody(london, starts...)).is(200).at("show_ids.*"))
-		asha := s.staff.buyer("asha")
+		patron := s.staff.buyer("patron")
 		for _, show := range shows {
 			s.clock.Advance(time.Second)
-			bookings = append(bookings, path.Base(asha.hold("/v1/shows/"+show, "A1")))
+			bookings = append(bookings, path.Base(patron.hold("/v1/shows/"+show, "A1")))
 		}
 		newestFirst := slices.Clone(bookings)
 		slices.Reverse(newestFirst)
@@ -117,7 +117,7 @@ func TestListsComeInPagesThatMissAndRepeatNothing(t *testing.T) {
 			{s.public, "/v1/shows?city=London&limit=26", shows, []int{26, 26}},
 			{s.staff, "/v1/bookings?", newestFirst, []int{50, 2}},
 			{s.staff, "/v1/bookings?show=" + shows[3], bookings[3:4], []int{1}},
-			{asha, "/v1/bookings?", newestFirst, []int{50, 2}},
+			{patron, "/v1/bookings?", newestFirst, []int{50, 2}},
 		} {
 			if ids, sizes := test.caller.pages(test.target); !slices.Equal(ids, test.ids) || !slices.Equal(sizes, test.sizes) {
 				t.Errorf("%s gave %v in pages of %v; want %v in %v", test.target, ids, sizes, test.ids, test.sizes)

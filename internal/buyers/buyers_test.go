@@ -38,7 +38,7 @@ func TestOnlyAnUnalteredTokenOfThisInstallationOpens(t *testing.T) {
 	elsewhere := testapp.Open(t, testdb.SQLite(t), w.clock, app.Config{})
 	tokens := []string{
 		"", buyers.Prefix, claim, claim + ".", guest.Token + "A", guest.Buyer, strings.TrimPrefix(guest.Token, buyers.Prefix),
-		elsewhere.Buyers.Guest().Token, buyers.Prefix + linkToken(w.ask(asha)),
+		elsewhere.Buyers.Guest().Token, buyers.Prefix + linkToken(w.ask(patron)),
 	}
 	for i := range guest.Token {
 		altered := []byte(guest.Token)

@@ -21,8 +21,8 @@ import (
 
 func (w *world) wantMember(s buyers.Session, err error) {
 	w.t.Helper()
-	if err != nil || s.Buyer != booking.Member(asha) || s.Email != asha {
-		w.t.Fatalf("got %+v, %v; want a session of %s", s, err, asha)
+	if err != nil || s.Buyer != booking.Member(patron) || s.Email != patron {
+		w.t.Fatalf("got %+v, %v; want a session of %s", s, err, patron)
 	}
 	if opened, err := w.two.Buyers.Open(s.Token); err != nil || opened != s {
 		w.t.Fatalf("the token opens as %+v, %v", opened, err)
@@ -35,19 +35,19 @@ func TestAMailSignsInOnceByItsLinkOrItsCode(t *testing.T) {
 		if err := w.one.Brand.Set(ctx, brand.Settings{Name: "Regal"}); err != nil {
 			t.Fatal(err)
 		}
-		mail := w.ask(" Asha@Example.com ")
-		if mail.to != asha || mail.Sender != "Regal" {
+		mail := w.ask(" Patron@Example.com ")
+		if mail.to != patron || mail.Sender != "Regal" {
 			t.Errorf("the mail went from %q to %q", mail.Sender, mail.to)
 		}
 		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(mail)))
 		wantRefused(t, "a used link")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
-		wantRefused(t, "the code of a used link")(w.two.Buyers.SignInByCode(ctx, asha, mail.Code))
+		wantRefused(t, "the code of a used link")(w.two.Buyers.SignInByCode(ctx, patron, mail.Code))
 
-		mail = w.ask(asha)
-		w.ask("ravi@example.com")
-		wantRefused(t, "another's code")(w.one.Buyers.SignInByCode(ctx, "ravi@example.com", mail.Code))
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, "ASHA@example.com", mail.Code[:4]+" "+mail.Code[4:]))
-		wantRefused(t, "a used code")(w.two.Buyers.SignInByCode(ctx, asha, mail.Code))
+		mail = w.ask(patron)
+		w.ask("stranger@example.com")
+		wantRefused(t, "another's code")(w.one.Buyers.SignInByCode(ctx, "stranger@example.com", mail.Code))
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, "PATRON@example.com", mail.Code[:4]+" "+mail.Code[4:]))
+		wantRefused(t, "a used code")(w.two.Buyers.SignInByCode(ctx, patron, mail.Code))
 		wantRefused(t, "the link of a used code")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
 	})
 }
@@ -55,24 +55,24 @@ func TestAMailSignsInOnceByItsLinkOrItsCode(t *testing.T) {
 func TestAMailLastsFifteenMinutesAndAskingAgainKeepsItValid(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w, ctx := newWorld(t, db), t.Context()
-		old := w.ask(asha)
+		old := w.ask(patron)
 		w.clock.Advance(15 * time.Minute)
 		wantRefused(t, "an old link")(w.one.Buyers.SignInByLink(ctx, linkToken(old)))
-		wantRefused(t, "an old code")(w.one.Buyers.SignInByCode(ctx, asha, old.Code))
+		wantRefused(t, "an old code")(w.one.Buyers.SignInByCode(ctx, patron, old.Code))
 
-		first := w.ask(asha)
+		first := w.ask(patron)
 		wantRefused(t, "an old link after asking again")(w.one.Buyers.SignInByLink(ctx, linkToken(old)))
 		w.clock.Advance(14 * time.Minute)
-		w.ask(asha)
+		w.ask(patron)
 		w.clock.Advance(15*time.Minute - time.Second)
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, asha, first.Code))
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, patron, first.Code))
 	})
 }
 
 func TestOfManyWhoRaceWithOneMailOneSignsIn(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w := newWorld(t, db)
-		mail := w.ask(asha)
+		mail := w.ask(patron)
 		var racers sync.WaitGroup
 		var winners atomic.Int32
 		count := func(_ buyers.Session, err error) {
@@ -82,7 +82,7 @@ func TestOfManyWhoRaceWithOneMailOneSignsIn(t *testing.T) {
 		}
 		for range 8 {
 			racers.Go(func() { count(w.one.Buyers.SignInByLink(t.Context(), linkToken(mail))) })
-			racers.Go(func() { count(w.two.Buyers.SignInByCode(t.Context(), asha, mail.Code)) })
+			racers.Go(func() { count(w.two.Buyers.SignInByCode(t.Context(), patron, mail.Code)) })
 		}
 		if racers.Wait(); winners.Load() != 1 {
 			t.Errorf("%d signed in", winners.Load())
@@ -96,21 +96,21 @@ func TestFiveWrongGuessesEndTheCodeButNotTheLink(t *testing.T) {
 		guess := func(times int) {
 			var guessers sync.WaitGroup
 			for range times {
-				guessers.Go(func() { wantRefused(t, "a guess")(w.two.Buyers.SignInByCode(ctx, asha, "wrong")) })
+				guessers.Go(func() { wantRefused(t, "a guess")(w.two.Buyers.SignInByCode(ctx, patron, "wrong")) })
 			}
 			guessers.Wait()
 		}
-		mail := w.ask(asha)
+		mail := w.ask(patron)
 		guess(4)
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, asha, mail.Code))
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, patron, mail.Code))
 
-		mail = w.ask(asha)
+		mail = w.ask(patron)
 		guess(5)
-		wantRefused(t, "the sixth try")(w.one.Buyers.SignInByCode(ctx, asha, mail.Code))
-		w.ask(asha)
-		wantRefused(t, "a try after asking again")(w.one.Buyers.SignInByCode(ctx, asha, mail.Code))
+		wantRefused(t, "the sixth try")(w.one.Buyers.SignInByCode(ctx, patron, mail.Code))
+		w.ask(patron)
+		wantRefused(t, "a try after asking again")(w.one.Buyers.SignInByCode(ctx, patron, mail.Code))
 		w.clock.Advance(20 * time.Minute)
-		if mail = w.ask(asha); mail.Code != "" {
+		if mail = w.ask(patron); mail.Code != "" {
 			t.Error("a new challenge brought new guesses")
 		}
 		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(mail)))
@@ -121,21 +121,21 @@ func TestAnAddressGetsFiveMailsAndThenNoneForAnHour(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w := newWorld(t, db)
 		for range 4 {
-			w.ask(asha)
-			w.ask(strings.ToUpper(asha))
+			w.ask(patron)
+			w.ask(strings.ToUpper(patron))
 		}
 		w.clock.Advance(time.Hour - time.Second)
 		if err := w.one.Buyers.Forget(t.Context()); err != nil {
 			t.Fatal(err)
 		}
-		if w.ask(asha); len(w.sent) != 5 {
+		if w.ask(patron); len(w.sent) != 5 {
 			t.Errorf("%d mails were sent", len(w.sent))
 		}
-		if w.ask("ravi@example.com").to == "" {
+		if w.ask("stranger@example.com").to == "" {
 			t.Error("another address was limited too")
 		}
 		w.clock.Advance(time.Second)
-		w.wantMember(w.one.Buyers.SignInByCode(t.Context(), asha, w.ask(asha).Code))
+		w.wantMember(w.one.Buyers.SignInByCode(t.Context(), patron, w.ask(patron).Code))
 
 		w.clock.Advance(time.Hour)
 		if err := w.one.Buyers.Forget(t.Context()); err != nil {
@@ -151,7 +151,7 @@ func TestAFailedMailIsTriedUntilItExpiresAndLeavesNoSecretBehind(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w := newWorld(t, db)
 		w.failure = errors.New("the mail server is down")
-		mail := w.ask(asha)
+		mail := w.ask(patron)
 		failing, err := w.one.Outbox.Failures(t.Context(), "failing", "")
 		if err != nil || len(failing.Items) != 1 {
 			t.Fatalf("failing: %+v, %v", failing, err)
@@ -176,13 +176,13 @@ func TestSigningInNeedsAnAddressAndAMailer(t *testing.T) {
 	t.Parallel()
 	db := testdb.SQLite(t)
 	w := newWorld(t, db)
-	for _, address := range []string{"", "asha", "Asha <asha@example.com>", "asha@example.com\r\nBcc: ravi@example.com"} {
+	for _, address := range []string{"", "patron", "Patron <patron@example.com>", "patron@example.com\r\nBcc: stranger@example.com"} {
 		if err := w.one.Buyers.RequestSignIn(t.Context(), address); !errors.Is(err, fault.Invalid) {
 			t.Errorf("%q: %v", address, err)
 		}
 	}
 	mute := testapp.Open(t, db, w.clock, app.Config{}).Buyers
-	if err := mute.RequestSignIn(t.Context(), asha); mute.CanSignIn() || !errors.Is(err, fault.Forbidden) {
+	if err := mute.RequestSignIn(t.Context(), patron); mute.CanSignIn() || !errors.Is(err, fault.Forbidden) {
 		t.Errorf("without a mailer: %v", err)
 	}
 }

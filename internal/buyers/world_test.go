@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/notify/email"
 )
 
-const asha = "asha@example.com"
+const patron = "patron@example.com"
 
 // world is two servers on one database, and the mail that they send.
 type world struct {

@@ -42,7 +42,7 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	home := testbrowser.NewPlain(t).Get(server.URL)
 	home.Follow("Pune").Says("Saturday 29 March 2031")
 	tickets := home.Follow("Bristol").Says("Saturday 29 March 2031").Follow("4 Apr").Follow("Saturn").Follow("Plenty free").
-		Press("Best seats for 2").Press("Continue").Press("Apply", "coupon", d.Coupon, "email", "asha@example.com").Says("Discount " + d.Coupon).
+		Press("Best seats for 2").Press("Continue").Press("Apply", "coupon", d.Coupon, "email", "patron@example.com").Says("Discount " + d.Coupon).
 		Press("Pay").Press("Pay").Says("You’re booked")
 	select {
 	case text := <-mail:
@@ -57,7 +57,7 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	}
 
 	home.Get(server.URL + "/shows/" + d.Premiere.String()).Says("Tickets go on sale").Press("Join the queue").Says("You are in the draw")
-	party := home.Get(server.URL+"/shows/"+d.SoldOut.String()).Says("sold out").Follow("Join the waitlist").Press("Join", "email", "asha@example.com")
+	party := home.Get(server.URL+"/shows/"+d.SoldOut.String()).Says("sold out").Follow("Join the waitlist").Press("Join", "email", "patron@example.com")
 	later.Store(int64(10 * time.Minute))
 	party.Follow("Check again").Says("Seats have come free")
 

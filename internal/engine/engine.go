@@ -129,7 +129,7 @@ func (e *Engine) Submit(c Command) *Task {
 	}
 	t := &Task{Command: c, queuedAt: time.Now(), done: make(chan struct{})}
 	if err := e.queues[maphash.Comparable(e.seed, c.Show)%uint64(len(e.queues))].add(t); err != nil {
-		t.answer(nil, err)
+		t.refuse(err)
 	}
 	return t
 }

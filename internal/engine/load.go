@@ -111,7 +111,7 @@ func (b *batch) postpone(show *rules.Show) {
 
 func (b *batch) refuse(show catalog.ID) {
 	for _, t := range b.remove(show) {
-		t.answer(nil, store.NoShow(show))
+		t.refuse(store.NoShow(show))
 	}
 }
 

@@ -41,17 +41,17 @@ func (t *Task) Wait(ctx context.Context) (*booking.Booking, error) {
 	return nil, maybeDone(ctx.Err())
 }
 
-func (t *Task) answer(b *booking.Booking, err error) {
-	t.booking, t.err = b, err
+func (t *Task) refuse(err error) {
+	t.booking, t.err = nil, err
 	close(t.done)
 }
 
 // fail answers that storage failed, and whether the command may have had its effect all the same.
 func (t *Task) fail(cause error) {
 	if t.inDoubt {
-		t.answer(nil, maybeDone(cause))
+		t.refuse(maybeDone(cause))
 	} else {
-		t.answer(nil, notDone(cause))
+		t.refuse(notDone(cause))
 	}
 }
 

@@ -110,7 +110,7 @@ func TestDayAndMonthAreNeverGuessed(t *testing.T) {
 
 func TestOptionalColumnsAreReadAndUnknownOnesNoted(t *testing.T) {
 	changes := mustRead(t, file("a.csv", "id,city,cinema,screen,movie,start,minutes,rating,language,format,tags,Price_Front Stalls,price_regular,usher\n"+
-		`x1,a,b,c,The "Best" Film,2031-01-23 19:30,TBC,PG,Hindi,IMAX,subtitled; relaxed,9.50,,Sam`))
+		`x1,a,b,c,The "Best" Film,2031-01-23 19:30,TBC,PG,Hindi,IMAX,subtitled; relaxed,9.50,,note`))
 	want := catalog.Screening{
 		Reference: "x1", City: "a", Cinema: "b", Screen: "c", Movie: `The "Best" Film`, Start: "2031-01-23 19:30", Source: "a.csv:2",
 		Details:       catalog.Details{Rating: "PG", Language: "Hindi", Format: "IMAX", Tags: []string{"subtitled", "relaxed"}},

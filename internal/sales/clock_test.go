@@ -1,6 +1,7 @@
 package sales_test
 
 import (
+	"regexp"
 	"testing"
 	"time"
 
@@ -70,7 +71,7 @@ func TestAHoldThatWaitedForTheLockStillLastsItsFullTime(t *testing.T) {
 // so the database's clock is years from the server's and the test can move it.
 func TestOnPostgreSQLTheClockIsTheDatabases(t *testing.T) {
 	t.Parallel()
-	s := server{t: t, location: testdb.Postgres(t) + ",pg_catalog"}
+	s := server{t: t, location: regexp.MustCompile(`search_path=\w+`).ReplaceAllString(testdb.Postgres(t), "$0,pg_catalog")}
 	s = s.another()
 	s.exec("CREATE TABLE test_clock (micros BIGINT)")
 	s.exec("INSERT INTO test_clock VALUES ($1)", instant(100).UnixMicro())

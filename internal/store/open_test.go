@@ -182,7 +182,7 @@ func TestALocationThatCannotKeepSalesIsRefused(t *testing.T) {
 	for location, want := range map[string]string{
 		"":                 "a file name or a postgres:// URL",
 		"mysql:///usher":   "a file name or a postgres:// URL",
-		":memory:": "in memory",
+		":memory:":         "in memory",
 		notes:              "not a database",
 		notes + "/more.db": "more.db",
 	} {

@@ -63,16 +63,16 @@ func (f *fleet) allows(client string, want int) time.Duration {
 
 func TestARateAllowsABurstAndThenAnEvenPace(t *testing.T) {
 	each(t, func(f *fleet) {
-		if wait := f.allows("asha", 6); wait != 10*time.Second {
+		if wait := f.allows("patron", 6); wait != 10*time.Second {
 			f.t.Errorf("the wait is %v", wait)
 		}
-		f.allows("ravi", 6)
+		f.allows("stranger", 6)
 		f.now = f.now.Add(10*time.Second - time.Microsecond)
-		f.allows("asha", 0)
+		f.allows("patron", 0)
 		f.now = f.now.Add(time.Microsecond)
-		f.allows("asha", 1)
+		f.allows("patron", 1)
 		f.now = f.now.Add(time.Hour)
-		f.allows("asha", 6)
+		f.allows("patron", 6)
 	})
 }
 
@@ -114,7 +114,7 @@ func TestRacingRequestsGetNoMoreThanTheRate(t *testing.T) {
 		for range 24 {
 			server := f.server()
 			requests.Go(func() {
-				if server.Take(f.t.Context(), "asha") == nil {
+				if server.Take(f.t.Context(), "patron") == nil {
 					allowed.Add(1)
 				}
 			})
@@ -127,13 +127,13 @@ func TestRacingRequestsGetNoMoreThanTheRate(t *testing.T) {
 
 func TestMemoryIsBoundedAndKeepsTheBusyClient(t *testing.T) {
 	f := newFleet(t, nil)
-	f.allows("asha", 6)
+	f.allows("patron", 6)
 	for i := range 3 * maxClients {
 		if f.servers[0].Take(t.Context(), strconv.Itoa(i)) != nil {
 			t.Fatal("a new client was refused")
 		}
 		if i%1000 == 0 {
-			f.allows("asha", 0)
+			f.allows("patron", 0)
 		}
 	}
 	if size := f.servers[0].local.debts.Len(); size != maxClients {
@@ -143,8 +143,8 @@ func TestMemoryIsBoundedAndKeepsTheBusyClient(t *testing.T) {
 
 func TestStreamsAreCountedWhileTheyAreOpen(t *testing.T) {
 	l := New(limit.Limits{Streams: 1}, nil, time.Now)
-	end, first := l.Stream("asha")
-	if _, second := l.Stream("asha"); first != nil || !errors.Is(second, fault.RateLimited) {
+	end, first := l.Stream("patron")
+	if _, second := l.Stream("patron"); first != nil || !errors.Is(second, fault.RateLimited) {
 		t.Fatal(first, second)
 	}
 	if end(); len(l.streams) != 0 {

@@ -60,7 +60,7 @@ func rejection(description string) string {
 func attempt() payment.Attempt {
 	now := time.Now()
 	return payment.Attempt{
-		ID: "a1", Amount: 50000, Currency: "INR", Email: "asha@example.com",
+		ID: "a1", Amount: 50000, Currency: "INR", Email: "patron@example.com",
 		ReturnURL: "https://cinema.example/back", StartedAt: now, Deadline: now.Add(time.Minute),
 	}
 }

@@ -41,7 +41,7 @@ func attempt(amount int64, currency string) payment.Attempt {
 	now := time.Now()
 	return payment.Attempt{
 		ID: "a-" + strings.ToLower(currency), Amount: amount, Currency: currency, Description: "Metropolis",
-		Email: "maria@example.com", ReturnURL: "https://cinema.example/back", StartedAt: now, Deadline: now.Add(time.Minute),
+		Email: "patron@example.com", ReturnURL: "https://cinema.example/back", StartedAt: now, Deadline: now.Add(time.Minute),
 	}
 }
 

@@ -15,17 +15,17 @@ const signInLink = `http\S+/sign-in/\S+`
 
 func TestFindMyTickets(t *testing.T) {
 	f := newRegal(t)
-	f.buy("asha@example.com", "A3")
-	f.buy("ravi@example.com", "B3")
+	f.buy("patron@example.com", "A3")
+	f.buy("stranger@example.com", "B3")
 
 	account := f.visit("/account").Says("!Monsoon Café")
-	known := account.Press("Email me", "email", "Asha@example.com")
+	known := account.Press("Email me", "email", "Patron@example.com")
 	link := f.mailed(signInLink)
 	unknown := account.Press("Email me", "email", "Nobody@example.com")
-	if strings.ReplaceAll(known.Source, "Asha", "Nobody") != unknown.Source || known.Status != unknown.Status {
+	if strings.ReplaceAll(known.Source, "Patron", "Nobody") != unknown.Source || known.Status != unknown.Status {
 		t.Errorf("a known address is told apart:\n%s\n%s", known.Source, unknown.Source)
 	}
-	account.Press("Email me", "email", "asha").Says("is not an email address")
+	account.Press("Email me", "email", "patron").Says("is not an email address")
 
 	f.visit(strings.TrimPrefix(link, f.PublicURL)) // as a mail scanner would
 	confirm := account.Get(link)
@@ -38,9 +38,9 @@ func TestFindMyTickets(t *testing.T) {
 func TestSigningInAtTheCheckoutKeepsTheOrderAndSpendsPoints(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, database string) {
 		f := regal(t, database)
-		f.buy("asha@example.com", "B3")
-		code := f.checkout("A3").Press("Sign in", "add:Popcorn", "1", "email", "asha@example.com", "coupon", "TEN").
-			Press("Email me", "email", "asha@example.com")
+		f.buy("patron@example.com", "B3")
+		code := f.checkout("A3").Press("Sign in", "add:Popcorn", "1", "email", "patron@example.com", "coupon", "TEN").
+			Press("Email me", "email", "patron@example.com")
 		checkout := code.Press("Sign in", "code", "1").Says("code is wrong").
 			Press("Sign in", "code", f.mailed(`(?m)^[\d ]{8,9}$`)).Says("A3 · Adult", "1 × Popcorn", "Use my points, worth ₹35.00")
 
@@ -55,9 +55,9 @@ func TestSigningInAtTheCheckoutKeepsTheOrderAndSpendsPoints(t *testing.T) {
 
 func TestOneBuyerNeverReachesAnothersBooking(t *testing.T) {
 	f := newRegal(t)
-	member := f.visit("/account").Press("Email me", "email", "ravi@example.com").Get(f.mailed(signInLink)).Press("Show my tickets")
+	member := f.visit("/account").Press("Email me", "email", "stranger@example.com").Get(f.mailed(signInLink)).Press("Show my tickets")
 	// Typing somebody's address makes a hold no more theirs to change.
-	checkout := f.checkout("A3").Press("Update", "email", "ravi@example.com")
+	checkout := f.checkout("A3").Press("Update", "email", "stranger@example.com")
 	held := f.bookings(1)[0]
 
 	member.Get(checkout.URL.String()).Says("Choose your seats", "!Seats held")

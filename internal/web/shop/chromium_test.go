@@ -59,7 +59,7 @@ func buyScanAndCancel(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Accessible()
 	tab.Click(continueButton)
 
-	tab.Type("#email", "asha@example.com")
+	tab.Type("#email", "patron@example.com")
 	tab.Click(`[data-step="1"]`)
 	tab.Says("Pay ₹800.00")
 	tab.Type("#coupon", "ten"+kb.Enter)
@@ -135,7 +135,7 @@ func lapseAndFail(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Accessible()
 
 	tab.Click("#again")
-	tab.Type("#email", "asha@example.com"+kb.Enter)
+	tab.Type("#email", "patron@example.com"+kb.Enter)
 	tab.Click("[value=fail]")
 	tab.Says("The payment failed")
 	tab.Click("#again")
@@ -182,7 +182,7 @@ func buyByKeyboard(t *testing.T, chromium testbrowser.Chromium) {
 	}
 	tab.Do(chromedp.KeyEvent(kb.Enter))
 	tabTo("#email")
-	tab.Do(chromedp.KeyEvent("asha@example.com" + kb.Enter))
+	tab.Do(chromedp.KeyEvent("patron@example.com" + kb.Enter))
 	tabTo("[value=pay]")
 	tab.Do(chromedp.KeyEvent(kb.Enter))
 	tab.Says("You’re booked")
@@ -194,7 +194,7 @@ func buyWithoutScripts(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Click(seat("C8"))
 	tab.Click(continueButton)
 	tab.Says("Seats held until 11:35 am")
-	tab.Type("#email", "asha@example.com")
+	tab.Type("#email", "patron@example.com")
 	tab.Click("#pay")
 	tab.Click("[value=pay]")
 	tab.Says("You’re booked")

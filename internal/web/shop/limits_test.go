@@ -43,13 +43,13 @@ func TestFormsAreLimited(t *testing.T) {
 	once := limit.Rate{Count: 1, Per: time.Hour}
 	f := limitedShop(t, "", limit.Limits{Messages: once, Coupons: once})
 	account := f.visit("/account")
-	account.Press("Email", "email", "asha@example.com").Says("Check your email")
-	f.toldToWait(account.Press("Email", "email", "ravi@example.com")).Says("try again in 60 minutes")
+	account.Press("Email", "email", "patron@example.com").Says("Check your email")
+	f.toldToWait(account.Press("Email", "email", "stranger@example.com")).Says("try again in 60 minutes")
 
 	checkout := f.checkout("A1")
-	f.toldToWait(checkout.Press("Pay", "email", "ravi@example.com", "method", "counter")).Says("Too many messages", "Your order")
+	f.toldToWait(checkout.Press("Pay", "email", "stranger@example.com", "method", "counter")).Says("Too many messages", "Your order")
 	checkout.Press("Apply", "coupon", "guess").Says("Too many wrong codes")
-	checkout.Press("Pay", "email", "ravi@example.com").Press("Pay").Says("You’re booked")
+	checkout.Press("Pay", "email", "stranger@example.com").Press("Pay").Says("You’re booked")
 }
 
 func TestPagesAreLimitedButNotWhatTheyAreMadeOf(t *testing.T) {

@@ -19,9 +19,9 @@ func TestAPurchaseNeedsOnlyLinksAndForms(t *testing.T) {
 		checkout := f.visit("/").Says("What’s on at Regal", "Thursday 23 January 2031").
 			Follow("Monsoon Café").Follow("7:00 pm").Says("Premium ₹350.00").
 			Press("Continue", pick("B3", "B4")...).Says("Total ₹700.00", "until 11:35 am").
-			Press("Update", "type:B4", "child", "add:Popcorn", "2", "coupon", "ten", "email", "asha@example.com", "phone", "98765 43210").
+			Press("Update", "type:B4", "child", "add:Popcorn", "2", "coupon", "ten", "email", "patron@example.com", "phone", "98765 43210").
 			Says("B4 · Child ₹175.00", "2 × Popcorn ₹200.00", "Discount TEN −₹52.50", "Pay ₹672.50")
-		tickets := checkout.Press("Pay").Press("Pay ₹672.50").Says("You’re booked", "Seat B3", "Seat B4", "asha@example.com")
+		tickets := checkout.Press("Pay").Press("Pay ₹672.50").Says("You’re booked", "Seat B3", "Seat B4", "patron@example.com")
 
 		if b := f.bookings(1)[0]; b.Status != booking.Confirmed || b.Total != 67250 || b.Phone != "+919876543210" {
 			t.Errorf("got %+v", b)
@@ -61,7 +61,7 @@ func TestRepeatsNeverMakeASecondBooking(t *testing.T) {
 			t.Errorf("the deadline moved from %s to %s", deadline, b.ExpiresAt)
 		}
 
-		pay := func() *testbrowser.Page { return checkout.Press("Pay", "email", "asha@example.com") }
+		pay := func() *testbrowser.Page { return checkout.Press("Pay", "email", "patron@example.com") }
 		together(func() { pay() })
 		pay().Press("Pay").Says("You’re booked")
 		pay().Says("You’re booked")
@@ -76,10 +76,10 @@ func TestRepeatsNeverMakeASecondBooking(t *testing.T) {
 func TestNobodyPaysForWhatTheyDidNotSee(t *testing.T) {
 	f := newRegal(t)
 	checkout := f.checkout("A3")
-	checkout.Press("Pay", "email", "asha@example.com", "add:Popcorn", "1").Says("Your total is now ₹300.00", "Pay ₹300.00")
+	checkout.Press("Pay", "email", "patron@example.com", "add:Popcorn", "1").Says("Your total is now ₹300.00", "Pay ₹300.00")
 
 	checkout.Follow("Change seats").Press("Continue", pick("A4")...)
-	checkout.Press("Pay", "email", "asha@example.com").Says("changed in another tab", "A4 · Adult")
+	checkout.Press("Pay", "email", "patron@example.com").Says("changed in another tab", "A4 · Adult")
 	if b := f.bookings(1)[0]; len(b.Payments) != 0 {
 		t.Errorf("got the payments %+v", b.Payments)
 	}
@@ -89,13 +89,13 @@ func TestARefusedFieldKeepsTheOthers(t *testing.T) {
 	f := newRegal(t)
 	checkout := f.checkout("A3")
 	checkout.Press("Pay").Says("Give an email address")
-	refused := checkout.Press("Pay", "email", "asha@example", "phone", "12", "coupon", "NOPE", "add:Popcorn", "1").
-		Says(`"asha@example" is not an email address`, `"12" is not a phone number`, "NOPE", "Total ₹300.00")
+	refused := checkout.Press("Pay", "email", "patron@example", "phone", "12", "coupon", "NOPE", "add:Popcorn", "1").
+		Says(`"patron@example" is not an email address`, `"12" is not a phone number`, "NOPE", "Total ₹300.00")
 	if refused.Status != http.StatusBadRequest {
 		t.Errorf("got the status %d", refused.Status)
 	}
 	refused.Press("Update", "add:Popcorn", "100").Says("between 0 and 99", "Total ₹300.00")
-	refused.Press("Pay", "email", "asha@example.com", "phone", "", "coupon", "").Press("Pay ₹300.00").Says("You’re booked")
+	refused.Press("Pay", "email", "patron@example.com", "phone", "", "coupon", "").Press("Pay ₹300.00").Says("You’re booked")
 }
 
 func TestTheLoserOfARaceKeepsTheRestAndIsOfferedTheNearest(t *testing.T) {
@@ -169,7 +169,7 @@ func TestACinemaWithNoWayOfPayingSaysSoFirst(t *testing.T) {
 
 func TestReservingForTheCounter(t *testing.T) {
 	f := newRegal(t)
-	reserved := f.checkout("A3").Press("Pay", "email", "asha@example.com", "method", "counter").
+	reserved := f.checkout("A3").Press("Pay", "email", "patron@example.com", "method", "counter").
 		Says("Reserved for you", "Pay ₹200.00 at the counter by Thursday 23 January 2031 at 6:40 pm", "!Save as PDF")
 	reserved.Follow("Change the order").Says("Reserve for ₹200.00")
 	reserved.Press("Give up").Says("Seats released", "Hold the same seats again")

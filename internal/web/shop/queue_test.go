@@ -99,7 +99,7 @@ func TestAPlaceOutlastsReloadsAndARestartWithoutScripts(t *testing.T) {
 		page := refreshed(t, door.Get(f.seatsURL()).Says("queue 2"), "3").Says("queue 2")
 		f.tick(5 * time.Minute)
 		seats := refreshed(t, page, "3").Says("It is your turn, until 11:45 am")
-		seats.Press("Continue", pick("A3")...).Press("Pay", "email", "asha@example.com").Press("Pay").Says("You’re booked")
+		seats.Press("Continue", pick("A3")...).Press("Pay", "email", "patron@example.com").Press("Pay").Says("You’re booked")
 		f.tick(10 * time.Minute)
 		seats.Get(f.seatsURL()).Says("Your turn has passed").Press("Join the queue").Says("Choose your seats")
 	})
@@ -123,10 +123,10 @@ func TestNoRouteOfTheShopGetsRoundTheRoom(t *testing.T) {
 	picking.Press("Continue", pick("B3")...).Says("Your place in the queue 6")
 	best.Press("Best seats for 2").Says("Your place in the queue 7")
 	lapsed.Send(http.MethodPost, lapsed.URL.String()+"/again", nil).Says("Your place in the queue 8")
-	waitlist.Press("Join the waitlist", "party", "4", "email", "asha@example.com").Says("There is a queue")
+	waitlist.Press("Join the waitlist", "party", "4", "email", "patron@example.com").Says("There is a queue")
 	picking.Get(f.seatsURL() + "?seat=B3").Says("Your place in the queue 6")
 	holder.Get(f.seatsURL()).Press("Continue", pick("A1", "A2", "A3")...).Says("but no more")
-	holder.Press("Pay", "email", "ravi@example.com").Press("Pay").Says("You’re booked")
+	holder.Press("Pay", "email", "stranger@example.com").Press("Pay").Says("You’re booked")
 	f.bookings(2)
 }
 
@@ -138,7 +138,7 @@ func TestThoseWaitingAreOfferedTheWaitlistWhenTheShowSellsOut(t *testing.T) {
 	f.payForEverything()
 	f.tick(0)
 	refreshed(t, page, "3").Says("has sold out").Follow("Join the waitlist").
-		Press("Join the waitlist", "email", "asha@example.com").Says("You are number 1 on the waitlist")
+		Press("Join the waitlist", "email", "patron@example.com").Says("You are number 1 on the waitlist")
 }
 
 func TestTheQueuesPagesTouchNoDatabase(t *testing.T) {
@@ -183,7 +183,7 @@ func queueForAPremiere(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Says("It is your turn")
 	tab.Click(seat("B3"))
 	tab.Click(continueButton)
-	tab.Type("#email", "asha@example.com")
+	tab.Type("#email", "patron@example.com")
 	tab.Click("#pay")
 	tab.Click("[value=pay]")
 	tab.Says("You’re booked")

@@ -25,7 +25,7 @@ func TestMarkupInNamesStaysText(t *testing.T) {
 	f.show = f.Import(venue("<marquee>", "<marquee>", "Europe/London", "GBP", "A rr"),
 		"city,cinema,screen,movie,start,minutes,rating\n<marquee>,<marquee>,1,\""+strings.ReplaceAll(title, `"`, `""`)+"\",2031-01-23 19:00,90,<marquee>\n")[0]
 	home := f.visit("/")
-	tickets := f.buy("asha@example.com", "A1")
+	tickets := f.buy("patron@example.com", "A1")
 	pages := []*testbrowser.Page{
 		home, home.Follow(title), home.Press("Search", "q", title), f.seatPage(), f.checkout("A2"),
 		tickets, tickets.Follow("Cancel"), tickets.Follow("My tickets"),
@@ -65,7 +65,7 @@ func TestFormsFromOtherSitesAreRefused(t *testing.T) {
 
 func TestPrivatePagesStayPrivate(t *testing.T) {
 	f := newRegal(t)
-	tickets := f.buy("asha@example.com", "A3")
+	tickets := f.buy("patron@example.com", "A3")
 	for _, page := range []*testbrowser.Page{f.checkout("A4"), tickets, tickets.Follow("PDF"), tickets.Follow("Cancel"), tickets.Follow("My tickets")} {
 		for name, want := range map[string]string{
 			"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex", "Content-Security-Policy": "default-src 'none'",

@@ -14,7 +14,7 @@ import (
 
 func TestALapsedHoldOffersTheSameOrderAgain(t *testing.T) {
 	f := newRegal(t)
-	checkout := f.checkout("A3", "A4").Press("Update", "type:A4", "child", "add:Popcorn", "1", "coupon", "TEN", "email", "asha@example.com")
+	checkout := f.checkout("A3", "A4").Press("Update", "type:A4", "child", "add:Popcorn", "1", "coupon", "TEN", "email", "patron@example.com")
 	f.clock.Advance(5 * time.Minute)
 	lapsed := checkout.Press("Pay").Says("Your hold has ended", "Nothing was charged")
 	lapsed.Press("Hold the same seats again").Says("A4 · Child", "1 × Popcorn", "Discount TEN", "Pay ₹370.00")
@@ -34,7 +34,7 @@ func TestALapsedHoldOffersTheSameOrderAgain(t *testing.T) {
 
 func TestAPaymentThatIsAwaitedAndThenFails(t *testing.T) {
 	f := newRegal(t)
-	waiting := f.checkout("A3").Press("Pay", "email", "asha@example.com").Press("Decline").Follow("Go back").Says("Waiting for your payment")
+	waiting := f.checkout("A3").Press("Pay", "email", "patron@example.com").Press("Decline").Follow("Go back").Says("Waiting for your payment")
 	waiting.Get(waiting.URL.String() + "?razorpay_payment_link_status=paid").Says("Waiting for your payment")
 	f.clock.Advance(time.Second) // the provider is asked about a booking once a second
 	waiting.Follow("Back to the payment page").Press("Fail for good").Says("The payment failed").
@@ -43,7 +43,7 @@ func TestAPaymentThatIsAwaitedAndThenFails(t *testing.T) {
 
 func TestLateMoneyIsShownOnItsWayBack(t *testing.T) {
 	f := newRegal(t)
-	waiting := f.checkout("A3").Press("Pay", "email", "asha@example.com").Press("Pay late").Says("Waiting for your payment")
+	waiting := f.checkout("A3").Press("Pay", "email", "patron@example.com").Press("Pay late").Says("Waiting for your payment")
 	f.clock.Advance(10 * time.Minute)
 	waiting.Follow("Check again").Says("Your hold has ended", "!Nothing was charged")
 	f.Work()
@@ -53,7 +53,7 @@ func TestLateMoneyIsShownOnItsWayBack(t *testing.T) {
 func TestGivingUpSeatsNeverCancelsTickets(t *testing.T) {
 	f := newRegal(t)
 	checkout := f.checkout("A3")
-	if err := f.provider.Pay(checkout.Press("Pay", "email", "asha@example.com").URL.String()); err != nil {
+	if err := f.provider.Pay(checkout.Press("Pay", "email", "patron@example.com").URL.String()); err != nil {
 		t.Fatal(err)
 	}
 	checkout.Press("Give up").Says("You’re booked")
@@ -61,7 +61,7 @@ func TestGivingUpSeatsNeverCancelsTickets(t *testing.T) {
 
 func TestCancellingShowsTheRefundFirst(t *testing.T) {
 	f := newRegal(t)
-	tickets := f.buy("asha@example.com", "A3", "A4", "B3")
+	tickets := f.buy("patron@example.com", "A3", "A4", "B3")
 	one := tickets.Follow("Cancel B3 only").Says("You get ₹350.00 back")
 	one.Press("Cancel 1 ticket").Says("You’re booked", "₹350.00 is on its way back", "!Seat B3", "Seat A3")
 	one.Press("Cancel 1 ticket").Says("Seat A3", "Seat A4")
@@ -79,7 +79,7 @@ func TestCancellingShowsTheRefundFirst(t *testing.T) {
 
 func TestTicketsStayOnceTheShowHasBegun(t *testing.T) {
 	f := newRegal(t)
-	tickets := f.buy("asha@example.com", "A3")
+	tickets := f.buy("patron@example.com", "A3")
 	f.clock.Advance(3*24*time.Hour + 8*time.Hour)
 	tickets.Get(tickets.URL.String()).Says("Seat A3", "!Cancel this booking")
 	tickets.Follow("Cancel this booking").Says("can no longer be cancelled")
@@ -87,14 +87,14 @@ func TestTicketsStayOnceTheShowHasBegun(t *testing.T) {
 
 func TestACancelledShowShowsNoTickets(t *testing.T) {
 	f := newRegal(t)
-	tickets, checkout := f.buy("asha@example.com", "A3"), f.checkout("A4")
+	tickets, checkout := f.buy("patron@example.com", "A3"), f.checkout("A4")
 	if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {
 		t.Fatal(err)
 	}
 	if page := tickets.Follow("PDF").Says("This show is cancelled", "refunded in full"); strings.Contains(page.Source, "QR code") {
 		t.Error("the page still has a QR code")
 	}
-	checkout.Press("Pay", "email", "ravi@example.com").Says("This show is cancelled", "!Hold the same seats")
+	checkout.Press("Pay", "email", "stranger@example.com").Says("This show is cancelled", "!Hold the same seats")
 	f.seatPage().Says("has cancelled this show")
 	f.Work()
 	tickets.Get(tickets.URL.String()).Says("₹200.00 has been refunded")
@@ -107,7 +107,7 @@ func TestCancellationTermsAreStatedBeforePayingAndThenKept(t *testing.T) {
 		none = "There is no refund if you cancel"
 	)
 	f := newRegal(t)
-	link := f.checkout("A3").Says(full, half).Press("Pay", "email", "asha@example.com").Press("Pay").Says(full, half).URL.Path
+	link := f.checkout("A3").Says(full, half).Press("Pay", "email", "patron@example.com").Press("Pay").Says(full, half).URL.Path
 	f.Regal("refunds = []")
 	f.checkout("A4").Says(none)
 	f.visit(link).Says(full, half, "!"+none)
@@ -130,7 +130,7 @@ func TestReloadingDoesNotAskTheProviderEachTime(t *testing.T) {
 	counted := &countedProvider{Provider: f.provider}
 	f.config.Providers = map[string]payment.Provider{"pretend": counted}
 	f.start()
-	waiting := f.checkout("A3").Press("Pay", "email", "asha@example.com").Press("Decline").Follow("Go back")
+	waiting := f.checkout("A3").Press("Pay", "email", "patron@example.com").Press("Decline").Follow("Go back")
 	for range 20 {
 		waiting.Follow("Check again").Says("Waiting for your payment")
 	}
@@ -141,7 +141,7 @@ func TestReloadingDoesNotAskTheProviderEachTime(t *testing.T) {
 
 func TestACancelledShowPromisesNoMoreToThoseWhoHadCancelled(t *testing.T) {
 	f := newRegal(t)
-	gone, kept := f.buy("asha@example.com", "A3"), f.buy("ravi@example.com", "A4")
+	gone, kept := f.buy("patron@example.com", "A3"), f.buy("stranger@example.com", "A4")
 	f.clock.Advance(3 * 24 * time.Hour)
 	gone.Follow("Cancel this booking").Press("Cancel 1 ticket")
 	if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {

@@ -43,7 +43,7 @@ func TestAnOffersLinkPaysForItOnAnyDevice(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, database string) {
 		f := regal(t, database)
 		f.sellOut()
-		early, late := f.wait("asha@example.com").Says("You are number 1"), f.wait("ravi@example.com").Says("You are number 2")
+		early, late := f.wait("patron@example.com").Says("You are number 1"), f.wait("stranger@example.com").Says("You are number 2")
 		f.clock.Advance(5 * time.Minute)
 		early.Follow("Check again").Says("Seats have come free", "B1, B2")
 		late.Follow("Check again").Says("You are number 1")
@@ -68,16 +68,16 @@ func TestAPartyCanLeaveOrMissItsOffer(t *testing.T) {
 	f.sellOut()
 	form := f.seatPage().Says("sold out").Follow("Join the waitlist")
 	form.Press("Join", "email", "nonsense", "party", "3").Says("is not an email address")
-	form.Press("Join", "email", "asha@example.com", "party", "5").Says("no 5 such seats side by side")
-	form.Press("Join", "email", "asha@example.com")
-	leaving := form.Press("Join", "email", "asha@example.com").Says("You are number 1") // a double click
-	missing := f.wait("ravi@example.com").Says("You are number 2")
+	form.Press("Join", "email", "patron@example.com", "party", "5").Says("no 5 such seats side by side")
+	form.Press("Join", "email", "patron@example.com")
+	leaving := form.Press("Join", "email", "patron@example.com").Says("You are number 1") // a double click
+	missing := f.wait("stranger@example.com").Says("You are number 2")
 
 	f.clock.Advance(5 * time.Minute)
 	leaving.Press("Leave").Says("You have left", "Join the waitlist") // although its offer has come meanwhile
 	missing.Follow("Check again").Says("B1, B2")
 	f.clock.Advance(15 * time.Minute)
-	missing.Follow("Check again").Says("not paid for in time").Press("Join", "email", "ravi@example.com").Says("no need to wait", "Choose your seats")
+	missing.Follow("Check again").Says("not paid for in time").Press("Join", "email", "stranger@example.com").Says("no need to wait", "Choose your seats")
 
 	f.clock.Advance(3*24*time.Hour + 6*time.Hour + 40*time.Minute)
 	f.visit(shop.WaitlistPath(f.show)).Says("waitlist is closed")
@@ -86,7 +86,7 @@ func TestAPartyCanLeaveOrMissItsOffer(t *testing.T) {
 func TestAPartysLinkWorksOnAnyDevice(t *testing.T) {
 	f := newRegal(t)
 	f.sellOut()
-	leaving, staying := f.wait("asha@example.com").URL.Path, f.wait("ravi@example.com").URL.Path
+	leaving, staying := f.wait("patron@example.com").URL.Path, f.wait("stranger@example.com").URL.Path
 	token := path.Base(leaving)
 	for _, wrong := range []string{"/tickets/" + token, "/waitlist/" + token[1:] + "a", "/waitlist/" + path.Base(f.Tickets.Path(f.bookings(1)[0].ID))} {
 		if status := f.visit(wrong).Status; status != http.StatusNotFound {
@@ -104,7 +104,7 @@ func TestAPartyThatFindsNoRoomIsOfferedTheWaitlist(t *testing.T) {
 	f := newRegal(t)
 	page := f.seatPage().Says("!waitlist")
 	f.take(f.show, "A4", "B4", "C4")
-	page.Press("Best seats for 3").Follow("Join the waitlist").Press("Join", "email", "asha@example.com").Says("waiting for 3 seats")
+	page.Press("Best seats for 3").Follow("Join the waitlist").Press("Join", "email", "patron@example.com").Says("waiting for 3 seats")
 	f.seatPage().Says("Join the waitlist", "!sold out")
 }
 
@@ -116,10 +116,10 @@ func TestAHoldThatBecomesAMembersKeepsItsDeadline(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.clock.Advance(time.Minute)
-	if _, err := f.Sales.Transfer(t.Context(), sales.Caller{Buyer: guest}, hold.ID, booking.Member("asha@example.com")); err != nil {
+	if _, err := f.Sales.Transfer(t.Context(), sales.Caller{Buyer: guest}, hold.ID, booking.Member("patron@example.com")); err != nil {
 		t.Fatal(err)
 	}
-	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: booking.Member("asha@example.com")}, 0, "")
+	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: booking.Member("patron@example.com")}, 0, "")
 	if err != nil || len(page.Items) != 1 || page.Items[0].ID != hold.ID || !page.Items[0].ExpiresAt.Equal(hold.ExpiresAt) {
 		t.Errorf("the member has %+v, %v", page.Items, err)
 	}
@@ -133,7 +133,7 @@ func waitForSeats(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Click("#waitlist")
 	tab.Has("#email")
 	tab.Accessible()
-	tab.Type("#email", "asha@example.com"+kb.Enter)
+	tab.Type("#email", "patron@example.com"+kb.Enter)
 	tab.Says("You are number 1")
 	tab.Accessible()
 
