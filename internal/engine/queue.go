@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -9,8 +10,12 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 )
 
-// maxWait bounds the time in the queue.
-const maxWait = 10 * time.Second
+const (
+	// maxWait bounds the time in the queue.
+	maxWait = 10 * time.Second
+	// fairBatch is enough commands to make a commit's fixed cost small.
+	fairBatch = 32
+)
 
 var (
 	errClosed   = errors.New("the engine is shutting down")
@@ -27,7 +32,8 @@ type queue struct {
 	// by itself, so that a rush on a locked show does not crowd out the others.
 	diverted map[catalog.ID][]*Task
 	limit    int
-	closed   bool
+	// crowded is set if the last batch had company.
+	crowded, closed bool
 }
 
 func newQueue(limit int) *queue {
@@ -74,6 +80,14 @@ func (q *queue) take(limit int) (batch []*Task, open bool) {
 		}
 		q.arrived.Wait()
 	}
+	if q.crowded && len(q.urgent)+len(q.normal) < fairBatch {
+		// The scheduler runs whoever was woken last. Under load that would make batches of one or two,
+		// so the requests that are ready to run get to join first. Nothing is waited for.
+		q.mu.Unlock()
+		runtime.Gosched()
+		q.mu.Lock()
+	}
+	q.crowded = len(q.urgent)+len(q.normal) > 1
 	now := time.Now()
 	batch = make([]*Task, 0, min(limit, len(q.urgent)+len(q.normal)))
 	for _, line := range []*[]*Task{&q.urgent, &q.normal} {
