@@ -42,28 +42,20 @@ func (s *Store) SearchMovies(ctx context.Context, f ShowFilter, w Window) ([]cat
 	return search(ctx, s.db, func(row sqldb.Row, m *catalog.Movie) error { return row.Scan(&m.ID, &m.Title) }, sql, args)
 }
 
-// search has PostgreSQL plan a query for its own arguments, since the best index for a title that matches
-// one movie is the worst for one that matches most. Compiling the query would take longer than running it.
+// search has a query planned for its own arguments, since the best index for a title
+// that matches one movie is the worst for one that matches most.
 func search[T any](ctx context.Context, db sqldb.DB, scan func(sqldb.Row, *T) error, sql string, args []any) (found []T, err error) {
-	if !isPostgres(db) {
-		return sqldb.List(ctx, db, scan, sql, args...)
-	}
-	err = sqldb.Transact(ctx, db, sqldb.Snapshot, func(tx sqldb.Tx) error {
-		_, err := sqldb.Get(ctx, tx, []any{new(string)}, "SELECT set_config('plan_cache_mode', 'force_custom_plan', true) || set_config('jit', 'off', true)")
-		if err == nil {
-			found, err = sqldb.List(ctx, tx, scan, sql, args...)
-		}
+	err = sqldb.Transact(ctx, db, sqldb.Search, func(tx sqldb.Tx) error {
+		found, err = sqldb.List(ctx, tx, scan, sql, args...)
 		return err
 	})
 	return found, err
 }
 
-func isPostgres(db sqldb.DB) bool { return db.Dialect().Name == "postgres" }
-
 // Analyze brings PostgreSQL's statistics up to date after many shows have been added. It would
 // get to it within minutes, but until then it plans searches as if there were none.
 func (s *Store) Analyze(ctx context.Context) error {
-	if !isPostgres(s.db) {
+	if s.db.Dialect().Name != "postgres" {
 		return nil
 	}
 	return s.db.Query(ctx, nil, "ANALYZE (SKIP_LOCKED) cities, cinemas, screens, movies, shows, show_heads")

@@ -4,10 +4,12 @@ package testdb
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -47,9 +49,23 @@ func Need(t testing.TB, variable, what string) string {
 	t.Helper()
 	value := os.Getenv(variable)
 	if value == "" {
+		announce(variable, what)
 		t.Skipf("needs %s: set %s, or run make test", what, variable)
 	}
 	return value
+}
+
+var announced sync.Map
+
+// announce writes to the terminal, if there is one, because without -v go test hides all that a passing package prints.
+func announce(variable, what string) {
+	if _, done := announced.LoadOrStore(variable, true); done {
+		return
+	}
+	if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
+		defer terminal.Close()
+		fmt.Fprintf(terminal, "skip\t%s\tthe tests that need %s; make test runs them\n", strings.TrimSuffix(filepath.Base(os.Args[0]), ".test"), what)
+	}
 }
 
 func execute(t testing.TB, server, sql string) {

@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// byKey suits transactions, whose statements all go by key: each is planned once and not at
+// byKey suits the transactions whose statements all go by key: each is planned once and not at
 // every call, and a plan that was made while a table was small does not go on scanning it.
 const byKey = `SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
 	set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`
@@ -23,6 +23,8 @@ var openings = map[sqldb.Mode][]string{
 	// A server that freezes with locks in hand loses them before those who wait give up.
 	sqldb.Write: {"BEGIN ISOLATION LEVEL READ COMMITTED",
 		byKey + ", set_config('idle_in_transaction_session_timeout', '4s', true), set_config('lock_timeout', '5s', true)"},
+	// Compiling a search would take longer than running it.
+	sqldb.Search: {"BEGIN READ ONLY", "SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)"},
 }
 
 type tx struct {
@@ -33,7 +35,11 @@ type tx struct {
 
 // Begin implements [sqldb.DB].
 func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
-	conn, err := db.transactions.Acquire(ctx)
+	pool := db.transactions
+	if mode == sqldb.Search {
+		pool = db.queries
+	}
+	conn, err := pool.Acquire(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -38,6 +38,8 @@ const (
 	Snapshot Mode = iota
 	// Write waits a few seconds at most for a lock, and is ended by the database if it sits idle.
 	Write
+	// Search only reads. Its queries are planned for their own arguments, and take no connection that a sale might need.
+	Search
 )
 
 // Tx is a transaction, for one goroutine.

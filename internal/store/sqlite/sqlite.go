@@ -145,8 +145,11 @@ func (db *DB) Query(ctx context.Context, each func(sqldb.Row) error, query strin
 // which is why FOR UPDATE can be dropped.
 func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
 	conns, begin := db.snapshots, "BEGIN"
-	if mode == sqldb.Write {
+	switch mode {
+	case sqldb.Write:
 		conns, begin = db.writer, "BEGIN IMMEDIATE"
+	case sqldb.Search:
+		conns = db.readers
 	}
 	c, err := db.acquire(ctx, conns)
 	if err != nil {

@@ -22,11 +22,11 @@ type shop struct{ *app.App }
 // Register adds the shop's pages to a site.
 func Register(site *web.Site, a *app.App) {
 	s := shop{a}
-	site.Public("GET /{$}", s.home)
-	site.Public("GET /cities/{city}", s.city)
-	site.Public("GET /cities/{city}/films/{film}", s.film)
+	site.Shared("GET /{$}", s.home)
+	site.Shared("GET /cities/{city}", s.city)
+	site.Shared("GET /cities/{city}/films/{film}", s.film)
 	site.Public("GET /robots.txt", s.robots)
-	site.Public("GET /sitemap.xml", s.sitemap)
+	site.Shared("GET /sitemap.xml", s.sitemap)
 
 	site.Public("GET /shows/{show}", s.seats)
 	site.Public("GET /shows/{show}/plan.css", s.planStyle)

@@ -1,0 +1,38 @@
+package web
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+)
+
+func TestACrowdAtOneAddressSharesOnePage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var made atomic.Int64
+		finish := make(chan struct{})
+		handle := shared(func(c *Call) error {
+			made.Add(1)
+			<-finish
+			return c.Send("text/plain", []byte(c.URL.RawQuery))
+		})
+		visit := func(query string) {
+			answer := httptest.NewRecorder()
+			err := handle(&Call{Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: answer})
+			if err != nil || answer.Body.String() != query || answer.Header().Get("Content-Type") != "text/plain" {
+				t.Errorf("%s got %q with %v, %v", query, answer.Body, answer.Header(), err)
+			}
+		}
+		for _, query := range []string{"a", "a", "a", "b"} {
+			go visit(query)
+		}
+		synctest.Wait()
+		close(finish)
+		synctest.Wait()
+		visit("a")
+		if made.Load() != 3 {
+			t.Errorf("%d pages were made, want one for each address and one for the latecomer", made.Load())
+		}
+	})
+}
