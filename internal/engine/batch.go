@@ -170,7 +170,7 @@ func (b *batch) supply(ctx context.Context, tx *store.SaleTx, now time.Time, loc
 			return err
 		}
 		b.undo()
-		if lock == store.LockFree && b.rowLocks {
+		if (lock == store.LockFree || lock == store.LockSoon) && b.rowLocks {
 			b.postponeClaimants()
 		}
 		if err := tx.Fetch(ctx, b.shows, b.records); err != nil {

@@ -11,7 +11,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/binary"
-	"hash/maphash"
 	"log/slog"
 	"runtime"
 	"sync"
@@ -62,9 +61,8 @@ type Engine struct {
 	store    *store.Store
 	rowLocks bool
 	clock    clock
-	// queues has one for each main lane.
+	// queues has one for each main lane. Servers share shows out alike, so that a lane meets only its own kind.
 	queues []*queue
-	seed   maphash.Seed
 	cache  cache
 	lanes  sync.WaitGroup
 	// laneSlots bounds the connections that wait for other servers' locks.
@@ -92,7 +90,7 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Options: o, store: st, rowLocks: rowLocks, seed: maphash.MakeSeed(), laneSlots: make(chan struct{}, 6)}
+	e := &Engine{Options: o, store: st, rowLocks: rowLocks, laneSlots: make(chan struct{}, 6)}
 	e.clock.injected = o.Clock
 	e.clock.sync(stored)
 	e.cache.init(o.CacheBytes)
@@ -128,7 +126,7 @@ func (e *Engine) Submit(c Command) *Task {
 		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
 	}
 	t := &Task{Command: c, queuedAt: time.Now(), done: make(chan struct{})}
-	if err := e.queues[maphash.Comparable(e.seed, c.Show)%uint64(len(e.queues))].add(t); err != nil {
+	if err := e.queues[uint64(c.Show)%uint64(len(e.queues))].add(t); err != nil {
 		t.refuse(err)
 	}
 	return t
@@ -154,14 +152,24 @@ func (e *Engine) Settle(ctx context.Context) error {
 	}
 }
 
-// runMainLane serves those of a queue's shows that no other server has locked.
+// runMainLane serves a queue's shows, and leaves to side lanes those that stay locked.
 func (e *Engine) runMainLane(q *queue) {
+	var contendedAt time.Time
 	for {
 		tasks, open := q.take(e.MaxBatch)
 		if !open {
 			return
 		}
-		for show, waiting := range e.run(tasks, store.LockFree) {
+		// While other servers sell many of the same shows, taking turns with them costs far less than a commit for each show.
+		lock := store.LockFree
+		if time.Since(contendedAt) < time.Second {
+			lock = store.LockSoon
+		}
+		locked := e.run(tasks, lock)
+		if len(locked) > 1 {
+			contendedAt = time.Now()
+		}
+		for show, waiting := range locked {
 			q.divert(show, waiting)
 			e.lanes.Go(func() { e.runSideLane(q, show) })
 		}

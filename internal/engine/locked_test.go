@@ -68,6 +68,25 @@ func TestALockedShowStallsNoOtherAndIsServedInOrderOnceFreed(t *testing.T) {
 	r.expectStored("A1 A2 A3 B1 B2")
 }
 
+func TestALaneThatTakesTurnsWithOtherServersStillGetsPastALockedShow(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	free := r.lockRows("SELECT 1 FROM show_heads FOR UPDATE")
+	waits := r.lockWaits()
+	tasks := r.together(hold(r.evening, "A1"), hold(r.matinee, "B1"))
+	<-waits
+	free()
+	r.expectAnswers(tasks, "A1, B1")
+
+	others := r.app.Import("", "city,cinema,screen,movie,start,minutes\nPune,Regal,1,A,2031-01-24 14:00,90\nPune,Regal,1,A,2031-01-24 19:00,90")
+	free = r.lock(others[0])
+	tasks = r.together(hold(others[0], "A1"), hold(others[1], "A2"))
+	r.expectAnswers(tasks[1:], "A2")
+	expect(t, "whether the locked show has answered", tasks[0].Answered(), false)
+	free()
+	r.expectAnswers(tasks[:1], "A1")
+}
+
 func TestALockedCouponStallsOnlyTheShowsThatUseIt(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, testdb.Postgres(t), engine.Options{})

@@ -37,6 +37,9 @@ func (b *batch) resolve(ctx context.Context, tasks []*Task, tries int) (err erro
 		if err = b.try(ctx); err == nil {
 			return nil
 		}
+		if b.lock == store.LockSoon {
+			b.lock = store.LockFree
+		}
 		if errors.Is(err, sqldb.ErrUnknownCommit) {
 			// The next try takes the locks, which waits out that commit, and then finds the tasks' keys or does not.
 			for _, t := range b.tasks {

@@ -61,7 +61,16 @@ func readBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, numbe
 
 // queryBookings reads whole bookings of one show. The reader must be a transaction, as it takes three queries.
 func queryBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, condition string, arg any) ([]*booking.Booking, error) {
-	bookings, err := sqldb.List(ctx, r, func(row sqldb.Row, into **booking.Booking) error {
+	bookings, err := queryBare(ctx, r, show, condition, arg)
+	if err != nil {
+		return nil, err
+	}
+	return bookings, readMoney(ctx, r, show, bookings)
+}
+
+// queryBare reads bookings without their payments and refunds.
+func queryBare(ctx context.Context, r sqldb.Reader, show *catalog.Show, condition string, arg any) ([]*booking.Booking, error) {
+	return sqldb.List(ctx, r, func(row sqldb.Row, into **booking.Booking) error {
 		b := &booking.Booking{ID: booking.ID{Show: show.ID}, Show: show.ID, Currency: show.Cinema.Currency}
 		*into = b
 		var created, expires int64
@@ -74,16 +83,9 @@ func queryBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, cond
 		b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims = d.Lines, d.Contact, d.Coupon, d.Loyalty, d.Claims
 		b.RefundTiers, b.Client, b.Offered = d.Tiers, d.Client, d.Offered
 		b.CreatedAt, b.ExpiresAt = sqldb.Time(created, show.Cinema.Zone), sqldb.Time(expires, show.Cinema.Zone)
+		b.Tally()
 		return err
 	}, "SELECT number, status, buyer, created_at, expires_at, details FROM bookings WHERE show_id = $1 AND "+condition, int64(show.ID), arg)
-	if err != nil || len(bookings) == 0 {
-		return nil, err
-	}
-	err = readMoney(ctx, r, show, bookings)
-	for _, b := range bookings {
-		b.Tally()
-	}
-	return bookings, err
 }
 
 // BookingFilter narrows a list of bookings. Its zero fields do not.

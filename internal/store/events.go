@@ -30,8 +30,18 @@ type history struct {
 	// first and firstAt are the number and the time of the earliest.
 	first, firstAt int64
 	receipts       []rules.Receipt
-	// These are the numbers of what the events are about, with repeats.
-	subjects, parties []int64
+	// These are the numbers of what the events after the earliest are about, with repeats.
+	// beyondHeld leaves out the holds that have had no second event.
+	subjects, beyondHeld, parties []int64
+}
+
+func (h *history) addSubject(kind booking.EventType, number int64) {
+	if h.subjects = append(h.subjects, number); kind != booking.EventHeld {
+		h.beyondHeld = append(h.beyondHeld, number)
+	}
+	if strings.HasPrefix(string(kind), "waitlist.") {
+		h.parties = append(h.parties, number)
+	}
 }
 
 func (t *SaleTx) eventsFrom(ctx context.Context, show catalog.ID, number, at int64) (h history, err error) {
@@ -45,9 +55,8 @@ func (t *SaleTx) eventsFrom(ctx context.Context, show catalog.ID, number, at int
 		}
 		if h.first == 0 {
 			h.first, h.firstAt = number, receipt.At
-		}
-		if h.subjects = append(h.subjects, receipt.Booking); strings.HasPrefix(kind, "waitlist.") {
-			h.parties = append(h.parties, receipt.Booking)
+		} else {
+			h.addSubject(booking.EventType(kind), receipt.Booking)
 		}
 		switch len(request) {
 		case 0:

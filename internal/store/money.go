@@ -40,6 +40,9 @@ func addRefund(rows *sqldb.Rows, r *booking.Refund) {
 
 // readMoney gives bookings of one show their payments and refunds.
 func readMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings []*booking.Booking) error {
+	if len(bookings) == 0 {
+		return nil
+	}
 	byNumber := make(map[int64]*booking.Booking, len(bookings))
 	var all, paying []int64
 	for _, b := range bookings {
@@ -65,6 +68,7 @@ func readMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings
 		}
 		b := byNumber[refund.Booking.Number]
 		b.Refunds = append(b.Refunds, refund)
+		b.Tally()
 		return nil
 	}, selectRefunds+" WHERE show_id = $1 AND booking = ANY($2) ORDER BY booking, number", int64(show.ID), paying)
 }

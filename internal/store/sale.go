@@ -26,6 +26,8 @@ const (
 	NoLock Lock = iota
 	// LockFree locks the heads that nobody else has locked, and leaves out the rest.
 	LockFree
+	// LockSoon waits a moment for the heads, and then fails with [sqldb.ErrContended].
+	LockSoon
 	// LockAll waits for every head.
 	LockAll
 )
@@ -40,6 +42,12 @@ func (s *Store) BeginSale(ctx context.Context, lock Lock) (*SaleTx, error) {
 	if err != nil {
 		return nil, err
 	}
+	if lock == LockSoon {
+		if _, err := sqldb.Get(ctx, tx, []any{new(string)}, s.db.Dialect().WaitBriefly); err != nil {
+			tx.Rollback()
+			return nil, err
+		}
+	}
 	return &SaleTx{store: s, tx: tx, lock: lock}, nil
 }
 
@@ -47,8 +55,9 @@ func (s *Store) BeginSale(ctx context.Context, lock Lock) (*SaleTx, error) {
 func (t *SaleTx) Rollback() { t.tx.Rollback() }
 
 // headQueries words the reading of heads for each Lock. The outer query reads the clock after any wait.
-func headQueries(dialect sqldb.Dialect, match string) (queries [3]string) {
-	for lock, clause := range map[Lock]string{NoLock: "", LockFree: "FOR UPDATE SKIP LOCKED", LockAll: "ORDER BY show_id FOR UPDATE"} {
+func headQueries(dialect sqldb.Dialect, match string) (queries [4]string) {
+	const inOrder = "ORDER BY show_id FOR UPDATE"
+	for lock, clause := range map[Lock]string{NoLock: "", LockFree: "FOR UPDATE SKIP LOCKED", LockSoon: inOrder, LockAll: inOrder} {
 		queries[lock] = `SELECT heads.*, (SELECT subscribed FROM installation WHERE id = 1), ` + clockOf(dialect) + ` FROM (
 			SELECT show_id, version, revised, clock, cancelled_at FROM show_heads WHERE show_id ` + match + " " + clause + `) AS heads`
 	}

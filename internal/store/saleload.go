@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -54,7 +56,16 @@ func (t *SaleTx) CatchUp(ctx context.Context, show *rules.Show, head rules.Head)
 		return false, err
 	}
 	update := rules.Update{Head: head, Receipts: missed.receipts}
-	if update.Bookings, err = readBookings(ctx, t.tx, show.Show, missed.subjects); err != nil {
+	if update.Bookings, err = queryBare(ctx, t.tx, show.Show, "number = ANY($2)", missed.subjects); err != nil {
+		return false, err
+	}
+	// Only holds are kept whole in memory, and one that has just been made has no payment.
+	slices.Sort(missed.beyondHeld)
+	paying := slices.DeleteFunc(slices.Clone(update.Bookings), func(b *booking.Booking) bool {
+		_, touched := slices.BinarySearch(missed.beyondHeld, b.ID.Number)
+		return !touched || b.Status != booking.Pending
+	})
+	if err := readMoney(ctx, t.tx, show.Show, paying); err != nil {
 		return false, err
 	}
 	if update.Parties, err = t.parties(ctx, show.Show, missed.parties); err != nil {

@@ -18,7 +18,7 @@ type Store struct {
 	db sqldb.DB
 	// plans shares each plan among the shows in memory that use it: catalog.ID to weak.Pointer[catalog.Plan].
 	plans              sync.Map
-	oneHead, manyHeads [3]string
+	oneHead, manyHeads [4]string
 	subscriptions      atomic.Pointer[subscriptions]
 }
 

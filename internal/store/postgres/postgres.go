@@ -89,6 +89,7 @@ func (*DB) Dialect() sqldb.Dialect {
 		ManyWriters: true,
 		Clock:       "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
 		Text:        `TEXT COLLATE "C"`,
+		WaitBriefly: "SELECT set_config('lock_timeout', '100ms', true)",
 		// The lock is the transaction's, as an empty database has no row to lock. The number spells "usher".
 		LockSchema: "SELECT set_config('lock_timeout', '60s', true), pg_advisory_xact_lock(504447329650)",
 		AppendOnly: func(table string) string {

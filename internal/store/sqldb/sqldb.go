@@ -68,6 +68,8 @@ type Dialect struct {
 	Clustered string
 	// Text is the type of text that sorts by its bytes.
 	Text string
+	// WaitBriefly is a query after which a transaction gives up on a lock within a moment, where rows have locks.
+	WaitBriefly string
 	// LockSchema makes other servers' migrations wait for this transaction.
 	LockSchema string
 	// AppendOnly returns statements that make a table refuse updates and deletions.
