@@ -53,9 +53,11 @@ type Run struct {
 
 // Plan is the seats of a room, row by row. It never changes once made, and is safe to share.
 type Plan struct {
-	seats          []Seat
-	index          map[string]int
-	runs           []Run
+	seats []Seat
+	index map[string]int
+	runs  []Run
+	// ordinary is the stretches of standard seats side by side, in which Nearest is not set.
+	ordinary       []Run
 	idealX, idealY float64
 }
 
@@ -88,6 +90,12 @@ func NewPlan(seats []Seat) (*Plan, error) {
 			p.runs = append(p.runs, Run{Start: i})
 		}
 		p.runs[len(p.runs)-1].End = i + 1
+		if p.seats[i].Kind == Standard {
+			if n := len(p.ordinary); n == 0 || !seat.Joined || p.ordinary[n-1].End != i {
+				p.ordinary = append(p.ordinary, Run{Start: i})
+			}
+			p.ordinary[len(p.ordinary)-1].End = i + 1
+		}
 	}
 	p.idealX, p.idealY = (least.X+most.X)/2, least.Y+(most.Y-least.Y)*idealDepth
 	for i := range p.runs {
@@ -124,18 +132,14 @@ func (p *Plan) Distance(first, count int) float64 {
 // Together is the most ordinary seats side by side among those that are not taken.
 // A nil taken stands for an empty room.
 func (p *Plan) Together(taken []bool) int {
-	longest, length := 0, 0
-	for i := range p.seats {
-		seat := &p.seats[i]
-		switch {
-		case taken != nil && taken[i], seat.Kind != Standard:
-			length = 0
-		case seat.Joined:
-			length++
-		default:
-			length = 1
+	longest := 0
+	for _, run := range p.ordinary {
+		for i, length := run.Start, 0; i < run.End && run.End-i+length > longest; i++ {
+			if length++; taken != nil && taken[i] {
+				length = 0
+			}
+			longest = max(longest, length)
 		}
-		longest = max(longest, length)
 	}
 	return longest
 }

@@ -87,7 +87,7 @@ func (*DB) Dialect() sqldb.Dialect {
 	return sqldb.Dialect{
 		Name:        "postgres",
 		ManyWriters: true,
-		Clock:       "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
+		Clock:       "(date_part('epoch', clock_timestamp()) * 1000000)::bigint",
 		Text:        `TEXT COLLATE "C"`,
 		WaitBriefly: "SELECT set_config('lock_timeout', '100ms', true)",
 		// The lock is the transaction's, as an empty database has no row to lock. The number spells "usher".

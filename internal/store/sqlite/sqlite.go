@@ -28,8 +28,8 @@ var pragmas = []string{
 	"fullfsync(ON)",     // on macOS a plain fsync stops short of the disk
 	"foreign_keys(ON)",
 	// A rush rewrites the same few pages, so rarer checkpoints copy far less.
-	"wal_autocheckpoint(8000)",
-	"journal_size_limit(67108864)",
+	"wal_autocheckpoint(16000)",
+	"journal_size_limit(134217728)",
 }
 
 // DB is an open SQLite file.

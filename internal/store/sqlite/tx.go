@@ -33,11 +33,12 @@ func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
 
 // chunk is how many of the remaining rows go into one statement. Few sizes mean few statements to prepare.
 func chunk(set *sqldb.Rows, remaining int) int {
-	const many = 16
-	if set.Deletes || remaining < many {
-		return 1
+	for _, size := range [...]int{32, 8, 3} {
+		if remaining >= size && !set.Deletes {
+			return size
+		}
 	}
-	return many
+	return 1
 }
 
 func word(b *sqldb.Bulk, rows int) string {
