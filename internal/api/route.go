@@ -161,11 +161,18 @@ func respond(w http.ResponseWriter, status int, body any) error {
 		w.WriteHeader(status)
 		return nil
 	}
-	encoded, err := json.Marshal(body)
-	if err == nil {
-		write(w, status, mediaJSON, append(encoded, '\n'))
-	}
-	return err
+	return json.NewEncoder(answer{w, status}).Encode(body)
+}
+
+// answer begins a response at the encoder's one write, so that a failure to encode can still be a problem.
+type answer struct {
+	w      http.ResponseWriter
+	status int
+}
+
+func (a answer) Write(body []byte) (int, error) {
+	write(a.w, a.status, mediaJSON, body)
+	return len(body), nil
 }
 
 func write(w http.ResponseWriter, status int, media []string, body []byte) {

@@ -54,7 +54,8 @@ func (s *Show) Changed() bool { return len(s.journal.Events) > 0 }
 
 // Net returns one change for each booking, from how it is stored to how it is to be.
 func (j *Journal) Net() []Change {
-	if len(j.Changes) < 2 {
+	// Only a booking that was there before can have been changed twice.
+	if len(j.Changes) < 2 || !slices.ContainsFunc(j.Changes, func(c Change) bool { return c.Before != nil }) {
 		return j.Changes
 	}
 	net := make([]Change, 0, len(j.Changes))
@@ -157,5 +158,15 @@ func (s *Show) Keep() {
 			delete(s.bookings, change.After.ID.Number)
 		}
 	}
-	s.journal, s.records = Journal{}, nil
+	s.journal, s.records = Journal{Changes: emptied(s.journal.Changes), Events: emptied(s.journal.Events)}, nil
+}
+
+// emptied keeps a short list's room for the next batch.
+func emptied[T any](list []T) []T {
+	const short = 8
+	if cap(list) > short {
+		return nil
+	}
+	clear(list[:cap(list)])
+	return list[:0]
 }

@@ -208,5 +208,5 @@ func (s *Show) Weight() int {
 	if s.snapshot != nil {
 		perSeat += 150 // the encoded seat map
 	}
-	return 2000 + perSeat*len(s.owner) + 700*len(s.bookings) + 300*len(s.waiting) + 70*len(s.receipts)
+	return 2000 + 350*cap(s.journal.Events) + perSeat*len(s.owner) + 700*len(s.bookings) + 300*len(s.waiting) + 70*len(s.receipts)
 }
