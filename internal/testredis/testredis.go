@@ -74,9 +74,6 @@ func (s *Server) Kill() {
 // Pause leaves connections open and unanswered.
 func (s *Server) Pause() { s.must(s.process.Process.Signal(syscall.SIGSTOP)) }
 
-// Resume undoes Pause.
-func (s *Server) Resume() { s.must(s.process.Process.Signal(syscall.SIGCONT)) }
-
 // Flush forgets every key and every script.
 func (s *Server) Flush() {
 	s.must(s.Client.FlushAll(s.t.Context()).Err())
