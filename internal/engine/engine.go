@@ -166,7 +166,7 @@ func (e *Engine) runMainLane(q *queue) {
 			lock = store.LockSoon
 		}
 		locked := e.run(tasks, lock)
-		if len(locked) > 1 {
+		if len(locked) > 1 && e.rowLocks {
 			contendedAt = time.Now()
 		}
 		for show, waiting := range locked {
