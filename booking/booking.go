@@ -85,7 +85,12 @@ type Line struct {
 	TaxRate   catalog.Percent `json:"tax_rate,omitempty"`
 	Tax       int64           `json:"tax,omitempty" doc:"Included in what is paid for the line"`
 	Cancelled bool            `json:"cancelled,omitempty"`
+	// AdmittedAt is when the ticket was let in at the door.
+	AdmittedAt time.Time `json:"admitted_at,omitzero" doc:"When the ticket was let in at the door"`
 }
+
+// Complimentary is the ticket type that staff can give at any cinema, for nothing.
+const Complimentary = "complimentary"
 
 // Paid is the line's part of the booking's total.
 func (l Line) Paid() int64 { return l.Price - l.Discount - l.Points }

@@ -6,13 +6,27 @@ import (
 	"github.com/usher-cinema/usher/fault"
 )
 
-// The two ways of paying in which Usher does not handle the money, and so cannot send it back.
+// The ways of paying in which Usher does not handle the money, and so cannot send it back.
 const (
 	// External is a payment that a caller took itself and reported.
 	External = "external"
 	// Counter is a buyer's promise to pay at the cinema.
 	Counter = "counter"
+	// Cash and Card are taken by staff, the card on a terminal that Usher has no part in.
+	Cash = "cash"
+	Card = "card"
+	// Exchange is what was paid for other tickets, which were given back for these. No money moves.
+	Exchange = "exchange"
 )
+
+// IsAccount reports whether a provider's name can be that of a payment account, and is none of the above.
+func IsAccount(provider string) bool {
+	switch provider {
+	case "", External, Counter, Cash, Card, Exchange:
+		return false
+	}
+	return true
+}
 
 // PaymentStatus is where an attempt to pay stands.
 //
@@ -29,7 +43,7 @@ const (
 // Payment is one attempt to pay.
 type Payment struct {
 	ID EntryID `json:"id"`
-	// Provider is a payment account's name, [External] or [Counter].
+	// Provider is a payment account's name, [External], [Counter], [Cash], [Card] or [Exchange].
 	Provider string        `json:"provider"`
 	Status   PaymentStatus `json:"status" enum:"pending,success,failed"`
 	// Amount is what was asked for or, after success, what came.
@@ -50,7 +64,7 @@ type Payment struct {
 }
 
 // AtProvider reports whether a provider handles this payment.
-func (p *Payment) AtProvider() bool { return p.Provider != External && p.Provider != Counter }
+func (p *Payment) AtProvider() bool { return IsAccount(p.Provider) }
 
 // Open reports whether the buyer is still expected to complete this attempt.
 func (p *Payment) Open() bool { return p.Status == PaymentPending && !p.Abandoned }
@@ -92,6 +106,8 @@ type Reason string
 // The reasons. Those that can also refuse a payment are spelled like that refusal's code.
 const (
 	ByBuyer          Reason = "cancelled-by-buyer"
+	ByStaff          Reason = "cancelled-by-staff"
+	Exchanged        Reason = "exchanged"
 	PaymentDeclined  Reason = "payment-failed"
 	MadeAtProvider   Reason = "made-at-provider"
 	TooLate                 = Reason(fault.HoldExpired)

@@ -80,6 +80,10 @@ func (c *checker) terms(p Policies) {
 	c.require(p.MaxSeats > 0 && p.MaxSeats <= mostSeats, "max_seats", "must be from 1 to %d", mostSeats)
 	c.duration("sales_close", p.SalesClose, -day, year)
 	c.duration("companion_release", p.CompanionRelease, time.Millisecond, year)
+	c.duration("adverts", p.Adverts, 0, 2*time.Hour)
+	c.duration("cleaning", p.Cleaning, 0, 2*time.Hour)
+	c.require(p.DayStart == nil || *p.DayStart >= 0 && *p.DayStart <= 12*time.Hour, "day_start", "must be from 00:00 to 12:00")
+	c.require(p.WeekStart == nil || *p.WeekStart >= time.Sunday && *p.WeekStart <= time.Saturday, "week_start", "must be a day of the week")
 	// A lower limit would refuse for ever a booking that max_seats allows.
 	c.require(p.HeldPerBuyer == 0 || p.HeldPerBuyer >= p.MaxSeats, "held_per_buyer", "must be at least max_seats, which is %d", p.MaxSeats)
 	c.require(p.HeldPerAddress == 0 || p.HeldPerAddress >= p.MaxSeats, "held_per_address", "must be at least max_seats, which is %d", p.MaxSeats)

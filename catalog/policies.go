@@ -51,6 +51,15 @@ type Policies struct {
 	// Payments names the payment accounts that buyers may use, and "counter" to let them pay
 	// at the cinema. Default: each provider's main account, and not the counter.
 	Payments []string `json:"payments,omitempty"`
+
+	// Adverts run from a show's start until its film, and Cleaning follows the film.
+	// A screen is in use for both. Default: none.
+	Adverts  time.Duration `json:"adverts,omitempty"`
+	Cleaning time.Duration `json:"cleaning,omitempty"`
+	// DayStart is when a business day begins on the clock, as an offset from midnight. Default: 05:00.
+	DayStart *time.Duration `json:"day_start,omitempty"`
+	// WeekStart is the first day of the programme's and the distributors' week. Default: Friday.
+	WeekStart *time.Weekday `json:"week_start,omitempty"`
 }
 
 // WithDefaults returns p with every unset field filled in.

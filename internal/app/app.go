@@ -27,6 +27,7 @@ import (
 	"github.com/usher-cinema/usher/internal/outbox"
 	"github.com/usher-cinema/usher/internal/programme"
 	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/staff"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/throttle"
 	"github.com/usher-cinema/usher/internal/tickets"
@@ -73,6 +74,7 @@ type App struct {
 	Clients   *clients.Identifier
 	Limits    *throttle.Limiter
 	Brand     *brand.Service
+	Staff     *staff.Service
 
 	redis      *redis.Client
 	stop       context.CancelFunc
@@ -110,12 +112,13 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.Brand = brand.New(st, a.Now)
+	a.Staff = &staff.Service{Store: st, Now: a.Now}
 	if err := a.addBuyers(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 
 	for account := range c.Providers {
-		if account == "" || account == booking.External || account == booking.Counter {
+		if !booking.IsAccount(account) {
 			return nil, errors.Join(fmt.Errorf("a payment account cannot be called %q", account), a.Close())
 		}
 		a.Outbox.Add(a.Money.Worker(account))

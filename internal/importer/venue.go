@@ -91,6 +91,17 @@ func policies(t *table, currency string) catalog.Policies {
 		HeldPerAddress:   int(t.count("held_per_address")),
 		NoLoneSeats:      parsed(t, "no_lone_seats", "true or false", parseAnswer),
 		CompanionRelease: t.positiveDuration("companion_release"),
+
+		Adverts:  t.duration("adverts"),
+		Cleaning: t.duration("cleaning"),
+	}
+	if t.has("day_start") {
+		p.DayStart = new(t.clock("day_start"))
+	}
+	if days := t.days("week_start"); len(days) == 1 {
+		p.WeekStart = &days[0]
+	} else if len(days) > 1 {
+		t.refuse("week_start", "must be one day")
 	}
 	if t.has("payments") && len(t.list("payments")) == 0 {
 		t.refuse("payments", "must name at least one way to pay; leave it out for the default")

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/internal/api"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/shop"
 )
 
@@ -14,6 +15,8 @@ import (
 func All(a *app.App) *http.ServeMux {
 	mux := http.NewServeMux()
 	api.Register(mux, a)
-	shop.Register(web.NewSite(mux, a), a)
+	site := web.NewSite(mux, a)
+	shop.Register(site, a)
+	office.Register(site, a, Office(a))
 	return mux
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 )
 
 // Journal is what has been decided about a show and not yet committed.
@@ -29,8 +30,16 @@ type Event struct {
 	After *booking.Booking
 	// Moved is the money that came in from the event's payment, or went out if negative.
 	Moved int64
+	// Till is how that money moved, where staff had a hand in it.
+	Till Till
 	// Request is set on the event that records a request's idempotency key.
 	Request Request
+}
+
+// Till is a way of paying, such as [booking.Cash], and the member of staff who took or paid the money.
+type Till struct {
+	Method string
+	Staff  catalog.ID
 }
 
 // Subject is the number of the booking or the party that the event is about, and 0 for the show itself.

@@ -45,6 +45,8 @@ type Caller struct {
 	// Queued binds a trusted caller by waiting rooms, as the public always is. So does giving a Pass.
 	Queued bool
 	Pass   string
+	// Staff is the member of staff who calls from the office, if one does.
+	Staff catalog.ID
 	// Cinemas, if any, are the only ones reached.
 	Cinemas []catalog.ID
 	// Key is the request's idempotency key, if it has one.
@@ -121,4 +123,4 @@ func (c Caller) On(id booking.ID, rule Rule) engine.Command {
 }
 
 // ErrOtherCinema refuses a caller that is limited to other cinemas.
-var ErrOtherCinema = fault.New(fault.Forbidden, "this key is limited to other cinemas")
+var ErrOtherCinema = fault.New(fault.Forbidden, "you are limited to other cinemas")

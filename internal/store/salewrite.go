@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,7 +22,7 @@ var (
 		"bookings.status IN ('pending', excluded.status) OR (bookings.status = 'confirmed' AND excluded.status = 'cancelled')",
 		"held_event", "request")
 	insertEvents = sqldb.Insert("events", "show_id number type at booking details request")
-	insertLedger = sqldb.Insert("ledger", "show_id event booking payment type amount currency at")
+	insertLedger = sqldb.Insert("ledger", "show_id event booking payment type amount currency at method staff")
 )
 
 const (
@@ -91,8 +92,9 @@ func (r *saleRows) addShow(show *rules.Show) {
 		}
 		r.events.Add(id, e.Number, string(e.Type), e.At.UnixMicro(), e.Subject(), encode(&e.EventDetails), encodeRequest(&e.Request))
 		if e.Moved != 0 {
+			p := e.After.Payment(e.Payment)
 			r.ledger.Add(id, e.Number, e.Booking.Number, e.Payment.Number, string(e.Type), e.Moved,
-				e.After.Payment(e.Payment).Currency, e.At.UnixMicro())
+				p.Currency, e.At.UnixMicro(), cmp.Or(e.Till.Method, p.Provider), int64(e.Till.Staff))
 		}
 	}
 	// New bookings come in the order of their events.

@@ -74,6 +74,20 @@ func (s *Store) readPlan(ctx context.Context, r sqldb.Reader, id catalog.ID) (*c
 	return plan, err
 }
 
+// Cinema reads one cinema.
+func (s *Store) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, error) {
+	var cinema cinemaRow
+	found, err := sqldb.Get(ctx, s.db, cinema.fields(),
+		"SELECT "+cinemaColumns+" FROM cinemas JOIN cities ON cities.id = cinemas.city_id WHERE cinemas.id = $1", int64(id))
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, fault.New(fault.NotFound, "there is no cinema %s", id)
+	}
+	return cinema.decode()
+}
+
 // cinemaColumns go with cinemaRow, in a query that joins cinemas and cities.
 const cinemaColumns = "cinemas.id, cinemas.name, cities.name, cinemas.timezone, cinemas.currency, cinemas.locale, cinemas.policies"
 

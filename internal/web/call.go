@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"time"
 )
@@ -11,6 +12,8 @@ type Call struct {
 	*http.Request
 	W    http.ResponseWriter
 	site *Site
+	// wholeBody is the body without the limit on a form's size.
+	wholeBody io.ReadCloser
 }
 
 // Client stands for the network address that the request came from.

@@ -5,7 +5,9 @@ import (
 	"math"
 	"net/http"
 	"strconv"
+	"strings"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/display"
 )
@@ -51,6 +53,15 @@ func Sentence(err error) string {
 		return "We could not tell whether that went through. It is safe to try again."
 	}
 	return display.Label(e.Message) + "."
+}
+
+// Sentences is Sentence, with one for each problem where there are several.
+func Sentences(err error) []string {
+	problems, several := errors.AsType[catalog.Problems](err)
+	if !several {
+		return []string{Sentence(err)}
+	}
+	return strings.Split(problems.Error(), "\n  ")
 }
 
 // Refused reports whether err is an answer that belongs beside the form that caused it, and no fault of the server.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"embed"
 	"fmt"
 	"html/template"
@@ -30,6 +31,7 @@ var layout = template.Must(template.New("layout.html").Funcs(template.FuncMap{
 	"money":     (*catalog.Cinema).FormatMoney,
 	"list":      List,
 	"count":     Count,
+	"random":    rand.Text,
 }).ParseFS(templates, "layout.html"))
 
 // Page is a template inside the layout.
@@ -38,7 +40,12 @@ type Page struct{ template *template.Template }
 // NewPage parses templates that define "title" and "main", and if they wish "head", "nav" and "hero".
 // Each is given the view. It panics on a faulty template.
 func NewPage(files fs.FS, names ...string) *Page {
-	return &Page{template.Must(template.Must(layout.Clone()).ParseFS(files, names...))}
+	return (&Page{layout}).With(files, names...)
+}
+
+// With is NewPage on top of a page that is never rendered itself. A file called layout.html replaces the layout.
+func (p *Page) With(files fs.FS, names ...string) *Page {
+	return &Page{template.Must(template.Must(p.template.Clone()).ParseFS(files, names...))}
 }
 
 // List writes items one after another, such as "A1, A2".

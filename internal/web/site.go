@@ -69,7 +69,7 @@ func (s *Site) Unlimited(pattern string, handle Handler) {
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cache-Control", "no-cache")
-		c := &Call{Request: r, W: w, site: s}
+		c := &Call{Request: r, W: w, site: s, wholeBody: r.Body}
 		err := s.admit(c)
 		if err == nil {
 			err = handle(c)

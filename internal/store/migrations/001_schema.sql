@@ -224,6 +224,8 @@ CREATE TABLE ledger (
     amount   BIGINT NOT NULL,
     currency TEXT NOT NULL,
     at       BIGINT NOT NULL,
+    method   TEXT NOT NULL,   -- how the money moved, as a payment's provider is named
+    staff    BIGINT NOT NULL, -- who took it or paid it out, or 0
     PRIMARY KEY (at, show_id, event)
 ) {{.Clustered}};
 {{call .AppendOnly "ledger"}}
@@ -286,6 +288,32 @@ CREATE TABLE api_keys (
     digest     BYTEA NOT NULL UNIQUE, -- SHA-256 of the key
     scope      TEXT NOT NULL,         -- JSON: rights and cinemas
     created_at BIGINT NOT NULL
+) {{.Clustered}};
+
+CREATE TABLE staff (
+    id       BIGINT PRIMARY KEY,
+    name     TEXT NOT NULL,
+    email    {{.Text}} NOT NULL UNIQUE,
+    role     TEXT NOT NULL,
+    cinemas  TEXT NOT NULL, -- JSON: their ids, or none for all
+    disabled BIGINT NOT NULL
+) {{.Clustered}};
+
+CREATE TABLE staff_sessions (
+    digest     BYTEA PRIMARY KEY, -- SHA-256 of the token
+    member     BIGINT NOT NULL REFERENCES staff,
+    expires_at BIGINT NOT NULL
+) {{.Clustered}};
+
+-- What staff have done. It names bookings, and never their buyers.
+CREATE TABLE activity (
+    at        BIGINT NOT NULL,
+    number    BIGINT NOT NULL,
+    member    BIGINT NOT NULL,
+    cinema_id BIGINT NOT NULL, -- or 0 for all
+    action    TEXT NOT NULL,
+    outcome   TEXT NOT NULL,   -- empty until the action has ended
+    PRIMARY KEY (at, number)
 ) {{.Clustered}};
 
 -- The emailed challenge of each address that has lately asked to sign in. Its link and code are not stored.

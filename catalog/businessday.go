@@ -1,0 +1,34 @@
+package catalog
+
+import "time"
+
+// Day is a date on a cinema's calendar, as midnight in UTC, so that adding days never meets a change of the clocks.
+type Day = time.Time
+
+// BusinessDay is the day that an instant counts for. The small hours belong to the evening before.
+func (c *Cinema) BusinessDay(at time.Time) Day {
+	year, month, date := at.In(c.Zone).Date()
+	day := time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
+	if at.Before(c.DayBegins(day)) {
+		return day.AddDate(0, 0, -1)
+	}
+	return day
+}
+
+// DayBegins is the first instant of a business day.
+func (c *Cinema) DayBegins(day Day) time.Time {
+	clock := 5 * time.Hour
+	if c.DayStart != nil {
+		clock = *c.DayStart
+	}
+	return time.Date(day.Year(), day.Month(), day.Day(), 0, int(clock.Minutes()), 0, 0, c.Zone)
+}
+
+// WeekOf is the first day of the cinema's week that a day lies in.
+func (c *Cinema) WeekOf(day Day) Day {
+	first := time.Friday
+	if c.WeekStart != nil {
+		first = *c.WeekStart
+	}
+	return day.AddDate(0, 0, -int(day.Weekday()-first+7)%7)
+}

@@ -1,0 +1,130 @@
+package office
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+const noticeCookie = "notice"
+
+//go:embed *.html
+var templates embed.FS
+
+var (
+	layout      = web.NewPage(templates, "layout.html")
+	failurePage = NewPage(templates, "failure.html")
+)
+
+// NewPage parses templates that define "title" and "main", and if they wish "head" and "actions", which
+// stand beside the title. Each is given the view. A form that changes a sale has {{template "key"}} in it.
+func NewPage(files fs.FS, names ...string) *web.Page { return layout.With(files, names...) }
+
+// Call is a request by a member of staff who may make it.
+type Call struct {
+	*web.Call
+	Member staff.Member
+	// Cinema, Show and Booking are what the address names, or what that belongs to.
+	Cinema  *catalog.Cinema
+	Show    *catalog.Show
+	Booking booking.ID
+
+	frame   *frame
+	outcome string
+}
+
+// Caller is the member as sales see them, with the form's key, so that a form sent twice has one effect.
+func (c *Call) Caller() sales.Caller {
+	caller := c.Member.Caller()
+	caller.Key = c.PostFormValue("key")
+	return caller
+}
+
+// Day reads a field with a date, and gives the cinema's present business day if that is empty.
+func (c *Call) Day(field string) (catalog.Day, error) {
+	text := c.FormValue(field)
+	if text == "" {
+		return c.Cinema.BusinessDay(c.frame.app.Now()), nil
+	}
+	day, err := time.Parse(time.DateOnly, text)
+	if err != nil {
+		return day, fault.New(fault.Invalid, "%.20q is not a date such as 2031-01-23", text)
+	}
+	return day, nil
+}
+
+// Note gives the outcome for the log. It must hold no secret and no buyer's personal data, since the log is never erased.
+func (c *Call) Note(format string, args ...any) { c.outcome = fmt.Sprintf(format, args...) }
+
+// Done is Note for a handler that ends by going on to another page, which then says the same.
+func (c *Call) Done(to, format string, args ...any) error {
+	c.Note(format, args...)
+	c.Remember(noticeCookie, url.QueryEscape(fmt.Sprintf("%.300s", c.outcome)), c.frame.app.Now().Add(time.Minute))
+	return c.Redirect(to)
+}
+
+// noteRefusal logs only the cause's name, as its message may repeat what was typed.
+func (c *Call) noteRefusal(err error) {
+	c.Note("Refused: %s", fault.CodeOf(err))
+	if web.Status(err) == http.StatusInternalServerError {
+		c.Note("Failed, and may have had its effect")
+	}
+}
+
+// Page answers with a page.
+func (c *Call) Page(page *web.Page, view any) error { return c.render(http.StatusOK, page, view, nil) }
+
+// Refuse shows a form again, beneath the reason why it was refused. Any other error becomes a page of its own.
+func (c *Call) Refuse(err error, page *web.Page, view any) error {
+	if !web.Refused(err) {
+		return err
+	}
+	c.noteRefusal(err)
+	return c.render(c.Call.Refuse(err), page, view, web.Sentences(err))
+}
+
+// screen is what the layout shows around a page.
+type screen struct {
+	Member   staff.Member
+	Menu     menu
+	Notice   string
+	Problems []string
+	Page     any
+}
+
+func (c *Call) render(status int, page *web.Page, view any, problems []string) error {
+	s := screen{Member: c.Member, Menu: c.frame.menu(c), Problems: problems, Page: view}
+	if notice := c.Recall(noticeCookie); notice != "" {
+		s.Notice, _ = url.QueryUnescape(notice) // one that cannot be read is not shown
+		c.Forget(noticeCookie)
+	}
+	return c.Render(status, page, s)
+}
+
+// scripted reports whether the request is from a page's script, which asks for JSON.
+func (c *Call) scripted() bool { return strings.HasPrefix(c.Header.Get("Accept"), "application/json") }
+
+// fail answers a refusal within the office, and leaves the server's own faults to the site.
+func (c *Call) fail(err error) error {
+	if err == nil || web.Status(err) == http.StatusInternalServerError {
+		return err
+	}
+	status := c.Call.Refuse(err)
+	if c.scripted() {
+		c.W.Header().Set("Content-Type", "application/json")
+		c.W.WriteHeader(status)
+		return c.SendJSON(map[string]string{"code": string(fault.CodeOf(err)), "error": web.Sentence(err)})
+	}
+	return c.render(status, failurePage, nil, web.Sentences(err))
+}

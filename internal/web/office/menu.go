@@ -1,0 +1,70 @@
+package office
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// cinemaCookie remembers which cinema the menu is about on a page that concerns none.
+const cinemaCookie = "cinema"
+
+type menu struct {
+	Cinema *catalog.Cinema
+	// Local concerns the cinema, and Shared all of them.
+	Local, Shared []entry
+}
+
+type entry struct {
+	Name, Path string
+	Current    bool
+}
+
+func (f *frame) menu(c *Call) (m menu) {
+	if c.Member.ID == 0 {
+		return m
+	}
+	m.Cinema = f.cinema(c)
+	for _, r := range f.routes {
+		if r.Menu == "" || !r.allows(c.Member) || r.Local() && m.Cinema == nil {
+			continue
+		}
+		list, path := &m.Shared, strings.TrimPrefix(r.Pattern, "GET ")
+		if r.Local() {
+			list, path = &m.Local, strings.Replace(path, "{cinema}", m.Cinema.ID.String(), 1)
+		}
+		within := strings.HasPrefix(c.URL.Path, path+"/") && path != CinemasPath
+		*list = append(*list, entry{r.Menu, path, within || c.URL.Path == path})
+	}
+	return m
+}
+
+// cinema is the page's own, or else the last that was opened, or else the member's first. It is nil if none can be read.
+func (f *frame) cinema(c *Call) *catalog.Cinema {
+	if c.Cinema != nil {
+		if id := c.Cinema.ID.String(); c.Recall(cinemaCookie) != id {
+			c.Remember(cinemaCookie, id, f.app.Now().Add(365*24*time.Hour))
+		}
+		return c.Cinema
+	}
+	last, _ := catalog.ParseID(c.Recall(cinemaCookie))
+	for _, id := range slices.Concat([]catalog.ID{last}, c.Member.Cinemas) {
+		if cinema, err := f.app.Store.Cinema(c.Context(), id); err == nil && c.Member.WorksAt(id) {
+			return cinema
+		}
+	}
+	if all, _ := f.app.Programme.Cinemas(c.Context(), "", ""); c.Member.Everywhere() && len(all.Items) > 0 {
+		return all.Items[0]
+	}
+	return nil
+}
+
+// home is the first page of the member's menu, or the place to add the first cinema.
+func (f *frame) home(c *Call) error {
+	if m := f.menu(c); len(m.Local) > 0 {
+		return c.Redirect(m.Local[0].Path)
+	}
+	return c.Redirect(CinemasPath)
+}

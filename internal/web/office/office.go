@@ -1,0 +1,170 @@
+// Package office is the frame of the staff's pages: who may open each, the menu, the layout and the log of actions.
+// The pages themselves are in the folders beneath, each of which gives a list of [Route].
+//
+// A route's address says what it concerns, and the frame checks that against the member's cinemas
+// before any handler runs. With {cinema}, {show} or {booking} in it, a route concerns that cinema.
+// Without any, it concerns them all, unless it is marked as Filtered.
+package office
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+// Addresses that the frame itself leads to.
+const (
+	HomePath    = "/office"
+	SignInPath  = "/office/sign-in"
+	CinemasPath = "/office/cinemas"
+)
+
+// SessionCookie holds the token of a [staff.Session].
+const SessionCookie = "staff"
+
+// Route is one method on one address.
+type Route struct {
+	// Pattern is as for [http.ServeMux], such as "POST /office/shows/{show}/cancel".
+	Pattern string
+	// Role is the least that may use it. Only a route that is Open has none.
+	Role staff.Role
+	// Open is for the pages on which somebody signs in.
+	Open bool
+	// Filtered is for a route that names no cinema, and itself keeps to the member's.
+	Filtered bool
+	// Action is what the log calls a use of the route, such as "Cancel a show". Every POST
+	// has one, unless it is Unlogged: it changes nothing, or keeps a log of its own.
+	Action   string
+	Unlogged bool
+	// Menu is the route's name in the menu, if it is there.
+	Menu   string
+	Handle func(*Call) error
+}
+
+// Local reports whether the route concerns one cinema.
+func (r *Route) Local() bool {
+	return strings.Contains(r.Pattern, "{cinema}") || strings.Contains(r.Pattern, "{show}") || strings.Contains(r.Pattern, "{booking}")
+}
+
+func (r *Route) allows(m staff.Member) bool {
+	return m.Is(r.Role) && (r.Local() || r.Filtered || m.Everywhere())
+}
+
+type frame struct {
+	app    *app.App
+	routes []Route
+}
+
+// Register adds routes to a site, with the menu in their order. It panics on one that lacks its role or its action.
+func Register(site *web.Site, a *app.App, routes []Route) {
+	f := &frame{a, routes}
+	for _, r := range append(routes, Route{Pattern: "GET " + HomePath, Role: staff.Door, Filtered: true, Handle: f.home}) {
+		if r.Open == (r.Role != "") || !strings.HasPrefix(r.Pattern, "GET ") && r.Action == "" && !r.Unlogged {
+			panic("office: " + r.Pattern + " needs a role and an action")
+		}
+		site.Private(r.Pattern, func(request *web.Call) error { return f.serve(&Call{Call: request, frame: f}, &r) })
+	}
+	site.Private("GET "+HomePath+"/{$}", func(c *web.Call) error { return c.Redirect(HomePath) })
+}
+
+func (f *frame) serve(c *Call, r *Route) error {
+	if r.Open {
+		return r.Handle(c)
+	}
+	var err error
+	c.Member, err = f.app.Staff.Authenticate(c.Context(), c.Recall(SessionCookie))
+	if errors.Is(err, fault.Unauthorized) {
+		return askToSignIn(c, err)
+	}
+	if err == nil {
+		err = f.admit(c, r)
+	}
+	if err == nil {
+		err = f.run(c, r)
+	}
+	return c.fail(err)
+}
+
+func askToSignIn(c *Call, refusal error) error {
+	switch {
+	case c.scripted():
+		return c.fail(refusal)
+	case c.Method == http.MethodGet && c.URL.Path != HomePath:
+		return c.Redirect(SignInPath + "?next=" + url.QueryEscape(c.URL.RequestURI()))
+	}
+	return c.Redirect(SignInPath)
+}
+
+// admit checks the member's role, and finds what the address names.
+func (f *frame) admit(c *Call, r *Route) error {
+	switch {
+	case !c.Member.Is(r.Role):
+		return fault.New(fault.Forbidden, "your role does not allow this: it needs the role %s", r.Role)
+	case !r.allows(c.Member):
+		return fault.New(fault.Forbidden, "this concerns every cinema, and you work at only some")
+	case !r.Local():
+		return nil
+	}
+	cinema, show, err := f.locate(c)
+	if err != nil {
+		return err
+	}
+	if !c.Member.WorksAt(cinema.ID) {
+		return fault.New(fault.Forbidden, "you do not work at this cinema")
+	}
+	c.Cinema, c.Show = cinema, show
+	return nil
+}
+
+// locate goes by the most particular thing that the address names.
+func (f *frame) locate(c *Call) (cinema *catalog.Cinema, show *catalog.Show, err error) {
+	var id catalog.ID
+	if text := c.PathValue("booking"); text != "" {
+		c.Booking, err = booking.ParseID(text)
+		id = c.Booking.Show
+	} else {
+		id, err = catalog.ParseID(cmp.Or(c.PathValue("show"), c.PathValue("cinema")))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if c.PathValue("booking") == "" && c.PathValue("show") == "" {
+		cinema, err = f.app.Store.Cinema(c.Context(), id)
+		return cinema, nil, err
+	}
+	if show, err = f.app.Store.Show(c.Context(), id); err != nil {
+		return nil, nil, err
+	}
+	return show.Cinema, show, nil
+}
+
+// run calls the handler between the two halves of the log's entry.
+func (f *frame) run(c *Call, r *Route) error {
+	if r.Action == "" {
+		return r.Handle(c)
+	}
+	var cinema catalog.ID
+	if c.Cinema != nil {
+		cinema = c.Cinema.ID
+	}
+	end, err := f.app.Staff.Log(c.Context(), c.Member, cinema, r.Action)
+	if err != nil {
+		return err
+	}
+	if err = r.Handle(c); err != nil {
+		c.noteRefusal(err)
+	}
+	if err := end(cmp.Or(c.outcome, "Done")); err != nil {
+		f.app.Logger.Error("could not log the outcome of a staff action", "action", r.Action, "error", err)
+	}
+	return err
+}
