@@ -53,6 +53,7 @@ func (b *batch) try(ctx context.Context) error {
 		b.shows, b.marks = nil, nil // memory is only a cache
 		return err
 	}
+	b.measure()
 	b.release()
 	for _, t := range b.tasks {
 		close(t.done)
@@ -98,7 +99,9 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 	if lock == store.NoLock {
 		return errMustLock
 	}
+	began := time.Now()
 	receivers, err := tx.Commit(ctx, b.shows, b.records)
+	b.meters.commit.Observe(time.Since(began).Seconds())
 	for _, receiver := range receivers {
 		b.Wake(receiver)
 	}

@@ -17,6 +17,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/rules"
@@ -29,6 +31,8 @@ type Options struct {
 	// Clock replaces the default, which is the database's clock if it has one.
 	Clock  func() time.Time
 	Logger *slog.Logger
+	// Metrics is where the engine's meters are registered, if anywhere.
+	Metrics prometheus.Registerer
 	// Wake is told, after a commit, of each receiver that it left jobs for. It must not block.
 	Wake func(receiver string)
 	// Lanes is how many commits may be in flight, each for its share of the shows, so that one lane's
@@ -64,6 +68,7 @@ type Engine struct {
 	// queues has one for each main lane. Servers share shows out alike, so that a lane meets only its own kind.
 	queues []*queue
 	cache  cache
+	meters meters
 	lanes  sync.WaitGroup
 	// laneSlots bounds the connections that wait for other servers' locks.
 	laneSlots chan struct{}
@@ -94,6 +99,7 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	e.clock.injected = o.Clock
 	e.clock.sync(stored)
 	e.cache.init(o.CacheBytes)
+	e.addMeters()
 	_, _ = rand.Read(e.keyPrefix[:]) // never fails
 	for range o.Lanes {
 		q := newQueue(o.MaxQueue)

@@ -24,6 +24,7 @@ func (e *Engine) run(tasks []*Task, lock store.Lock) (locked map[catalog.ID][]*T
 	defer cancel()
 	b := &batch{Engine: e, lock: lock}
 	if err := b.resolve(ctx, tasks, 3); err != nil {
+		e.meters.failures.Inc()
 		e.Logger.Error("a batch could not be stored", "error", err)
 	}
 	return b.locked

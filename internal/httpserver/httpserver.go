@@ -3,32 +3,94 @@ package httpserver
 
 import (
 	"context"
+	"crypto/tls"
+	"errors"
+	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
+	"regexp"
 	"runtime/debug"
+	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/usher-cinema/usher/internal/logs"
 )
+
+// grace is how long the requests under way get to finish.
+const grace = 30 * time.Second
+
+// Port is a listener with what it serves.
+type Port struct {
+	Listener net.Listener
+	Handler  http.Handler
+	// TLS is nil for plain HTTP.
+	TLS *tls.Config
+}
 
 // Run serves until ctx ends, then calls drain and waits for the requests that were accepted.
 func Run(ctx context.Context, listener net.Listener, handler http.Handler, drain func()) error {
+	return RunAll(ctx, drain, Port{Listener: listener, Handler: handler})
+}
+
+// RunAll is Run for several ports. If one fails, all stop.
+func RunAll(ctx context.Context, drain func(), ports ...Port) error {
 	if os.Getenv("GOGC") == "" {
 		// The heap is small and a rush makes much garbage, so the default would collect all the time.
 		debug.SetGCPercent(300)
 	}
+	all, ctx := errgroup.WithContext(ctx)
+	defer context.AfterFunc(ctx, drain)()
+	for _, port := range ports {
+		all.Go(func() error { return port.serve(ctx) })
+	}
+	return all.Wait()
+}
+
+func (p Port) serve(ctx context.Context) error {
 	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: 32 << 10,
+		Handler: p.Handler, TLSConfig: p.TLS, MaxHeaderBytes: 32 << 10, ErrorLog: log.New(serverLog{}, "", 0),
 		ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
-	server.RegisterOnShutdown(drain)
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() {
+		if p.TLS != nil {
+			failed <- server.ServeTLS(p.Listener, "", "")
+		} else {
+			failed <- server.Serve(p.Listener)
+		}
+	}()
 	select {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
-	return server.Shutdown(grace)
+	err := server.Shutdown(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		slog.Warn("some requests did not finish in time, and were cut off", "after", grace)
+		return server.Close()
+	}
+	return err
+}
+
+// serverLog takes net/http's own lines, which name the client's address and quote panics.
+type serverLog struct{}
+
+var peer = regexp.MustCompile(`(\d+\.\d+\.\d+\.\d+|\[[\da-f:.]+(%\w+)?\]):\d+`)
+
+func (serverLog) Write(line []byte) (int, error) {
+	text := logs.Scrub(peer.ReplaceAllString(strings.TrimSpace(string(line)), "[address]"))
+	level := slog.LevelError
+	// Anybody can cause these, and scanners do all day.
+	if strings.HasPrefix(text, "http: TLS handshake error") || strings.HasPrefix(text, "http2: ") && !strings.HasPrefix(text, "http2: panic") ||
+		strings.HasPrefix(text, "timeout waiting for SETTINGS") {
+		level = slog.LevelDebug
+	}
+	slog.Log(context.Background(), level, "the HTTP server reports", "error", text)
+	return len(line), nil
 }
