@@ -6,49 +6,90 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"sync"
 	"text/template"
 
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/store/sqlite"
 )
 
-// Migrations are numbered from 1 and go forward only. Each is a template over sqldb.Dialect.
-//
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// Current is this release's schema.
+var Current = NewSchema(migrations)
+
+// Schema is a series of migrations. They are numbered from 1 and go forward only, and each is a template over sqldb.Dialect.
+type Schema struct {
+	source fs.FS
+	files  []string
+	// described has the []sqldb.Table of each version that was asked about.
+	described sync.Map
+}
+
+// NewSchema returns the schema whose scripts are in the folder "migrations".
+func NewSchema(source fs.FS) *Schema {
+	files, _ := fs.Glob(source, "migrations/*.sql") // the pattern is well formed
+	return &Schema{source: source, files: files}
+}
+
+// Version is the number of the last migration.
+func (s *Schema) Version() int { return len(s.files) }
+
+// Check refuses a version that a later release has made. What names the thing that has it.
+func (s *Schema) Check(what string, version int) error {
+	if version > s.Version() {
+		return fmt.Errorf("the %s has schema version %d, from a newer Usher; this one knows up to %d", what, version, s.Version())
+	}
+	return nil
+}
+
+// Tables describes a version, each table after those that it refers to. It goes by the
+// migrations and not by a database, where other programs may have tables too.
+func (s *Schema) Tables(ctx context.Context, version int) ([]sqldb.Table, error) {
+	if known, ok := s.described.Load(version); ok {
+		return known.([]sqldb.Table), nil
+	}
+	script, err := s.script(new(sqlite.DB).Dialect(), s.files[:version]...)
+	if err != nil {
+		return nil, err
+	}
+	tables, err := sqlite.Describe(ctx, script)
+	if err == nil {
+		s.described.Store(version, tables)
+	}
+	return tables, err
+}
+
 // migrate applies what is missing in one transaction, so that servers which start
 // together wait for each other and a failure leaves the database as it was.
-func migrate(ctx context.Context, db sqldb.DB) error {
-	files, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
+func (s *Schema) migrate(ctx context.Context, db sqldb.DB) error {
 	// An up-to-date database is not locked, so starting never waits for a busy writer.
-	if version, err := schemaVersion(ctx, db); err == nil && version == len(files) {
+	if version, err := schemaVersion(ctx, db); err == nil && version == s.Version() {
 		return nil
 	}
 	return sqldb.Transact(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
-		prelude := "CREATE TABLE IF NOT EXISTS schema_versions (version BIGINT PRIMARY KEY)"
-		if lock := db.Dialect().LockSchema; lock != "" {
-			prelude = lock + ";" + prelude
-		}
-		if _, err := tx.Exec(ctx, prelude); err != nil {
-			return err
-		}
-		version, err := schemaVersion(ctx, tx)
+		version, err := lockSchema(ctx, tx, db.Dialect())
 		if err != nil {
 			return err
 		}
-		if version > len(files) {
-			return fmt.Errorf("the database has schema version %d, from a newer Usher; this one knows up to %d", version, len(files))
+		if err := s.Check("database", version); err != nil {
+			return err
 		}
-		for ; version < len(files); version++ {
-			if err := apply(ctx, tx, db.Dialect(), files[version], version+1); err != nil {
-				return fmt.Errorf("migrate to version %d: %w", version+1, err)
-			}
-		}
-		return nil
+		return s.apply(ctx, tx, db.Dialect(), version, s.Version())
 	})
+}
+
+// lockSchema returns the database's version, which nobody else can then change.
+func lockSchema(ctx context.Context, tx sqldb.Tx, dialect sqldb.Dialect) (int, error) {
+	prelude := "CREATE TABLE IF NOT EXISTS schema_versions (version BIGINT PRIMARY KEY)"
+	if dialect.LockSchema != "" {
+		prelude = dialect.LockSchema + ";" + prelude
+	}
+	if _, err := tx.Exec(ctx, prelude); err != nil {
+		return 0, err
+	}
+	return schemaVersion(ctx, tx)
 }
 
 func schemaVersion(ctx context.Context, r sqldb.Reader) (version int, err error) {
@@ -56,18 +97,32 @@ func schemaVersion(ctx context.Context, r sqldb.Reader) (version int, err error)
 	return version, err
 }
 
-func apply(ctx context.Context, tx sqldb.Tx, dialect sqldb.Dialect, file string, version int) error {
-	source, err := template.ParseFS(migrations, file)
-	if err != nil {
-		return err
+func (s *Schema) apply(ctx context.Context, tx sqldb.Tx, dialect sqldb.Dialect, from, to int) error {
+	for version := from + 1; version <= to; version++ {
+		script, err := s.script(dialect, s.files[version-1])
+		if err == nil {
+			_, err = tx.Exec(ctx, script)
+		}
+		if err == nil {
+			_, err = tx.Exec(ctx, "INSERT INTO schema_versions VALUES ($1)", int64(version))
+		}
+		if err != nil {
+			return fmt.Errorf("migrate to version %d: %w", version, err)
+		}
 	}
+	return nil
+}
+
+func (s *Schema) script(dialect sqldb.Dialect, files ...string) (string, error) {
 	var script strings.Builder
-	if err := source.Execute(&script, dialect); err != nil {
-		return err
+	for _, file := range files {
+		source, err := template.ParseFS(s.source, file)
+		if err != nil {
+			return "", err
+		}
+		if err := source.Execute(&script, dialect); err != nil {
+			return "", err
+		}
 	}
-	if _, err := tx.Exec(ctx, script.String()); err != nil {
-		return err
-	}
-	_, err = tx.Exec(ctx, "INSERT INTO schema_versions VALUES ($1)", int64(version))
-	return err
+	return script.String(), nil
 }

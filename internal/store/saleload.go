@@ -55,6 +55,9 @@ func (t *SaleTx) CatchUp(ctx context.Context, show *rules.Show, head rules.Head)
 	if err != nil || missed.first != show.Version || missed.firstAt != clock {
 		return false, err
 	}
+	if int64(len(missed.subjects)) != head.Version-show.Version { // some have been pruned
+		return false, nil
+	}
 	update := rules.Update{Head: head, Receipts: missed.receipts}
 	if update.Bookings, err = queryBare(ctx, t.tx, show.Show, "number = ANY($2)", missed.subjects); err != nil {
 		return false, err

@@ -38,13 +38,29 @@ func Connect(ctx context.Context, location string) (sqldb.DB, error) {
 	return sqlite.Open(ctx, location)
 }
 
+// Connect is the function of that name, but leaves a SQLite file from a newer release unopened.
+func (s *Schema) Connect(ctx context.Context, location string) (sqldb.DB, error) {
+	var version int
+	if !strings.Contains(location, "://") {
+		// A file that is missing, new or unreadable is for Connect to deal with.
+		_ = sqlite.Peek(ctx, location, func(r sqldb.Reader) (err error) {
+			version, err = schemaVersion(ctx, r)
+			return err
+		})
+	}
+	if err := s.Check("database", version); err != nil {
+		return nil, err
+	}
+	return Connect(ctx, location)
+}
+
 // Open connects to a database and brings its schema up to date.
 func Open(ctx context.Context, location string) (*Store, error) {
-	db, err := Connect(ctx, location)
+	db, err := Current.Connect(ctx, location)
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, db); err != nil {
+	if err := Current.migrate(ctx, db); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return New(db), nil

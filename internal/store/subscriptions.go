@@ -39,9 +39,13 @@ func (s *Store) Subscribe(ctx context.Context, interests map[string]notify.Inter
 			set.stored[name] = subscription{interest, until.UnixMicro()}
 		}
 		s.subscriptions.Store(&subscriptions{version: -1, own: maps.Clone(interests)})
-		_, err = tx.Exec(ctx, "UPDATE installation SET subscribed = subscribed + 1, subscriptions = $1 WHERE id = 1", encode(set.stored))
-		return err
+		return set.write(ctx, tx)
 	})
+}
+
+func (set *subscriptions) write(ctx context.Context, tx sqldb.Tx) error {
+	_, err := tx.Exec(ctx, "UPDATE installation SET subscribed = subscribed + 1, subscriptions = $1 WHERE id = 1", encode(set.stored))
+	return err
 }
 
 func readSubscriptions(ctx context.Context, r sqldb.Reader, lock string) (*subscriptions, error) {

@@ -70,6 +70,8 @@ type Dialect struct {
 	Text string
 	// WaitBriefly is a query after which a transaction gives up on a lock within a moment, where rows have locks.
 	WaitBriefly string
+	// Unhurried is a statement after which a transaction may take as long as it needs, where it has time limits.
+	Unhurried string
 	// LockSchema makes other servers' migrations wait for this transaction.
 	LockSchema string
 	// AppendOnly returns statements that make a table refuse updates and deletions.

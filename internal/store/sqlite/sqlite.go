@@ -22,8 +22,10 @@ import (
 // lockWait bounds the wait for the one write lock, whether this process or another has it.
 const lockWait = 5 * time.Second
 
+var waitForLocks = fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds())
+
 var pragmas = []string{
-	fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()),
+	waitForLocks,
 	"synchronous(FULL)", // NORMAL would let a power cut undo a sale
 	"fullfsync(ON)",     // on macOS a plain fsync stops short of the disk
 	"foreign_keys(ON)",
@@ -45,8 +47,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err := create(path); err != nil {
 		return nil, err
 	}
-	escaped := strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23").Replace(path)
-	pool, err := sql.Open("sqlite", "file:"+escaped+"?"+url.Values{"_pragma": pragmas}.Encode())
+	pool, err := sql.Open("sqlite", uri(path)+"?"+url.Values{"_pragma": pragmas}.Encode())
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +61,10 @@ func Open(ctx context.Context, path string) (*DB, error) {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
 	return db, nil
+}
+
+func uri(path string) string {
+	return "file:" + strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23").Replace(path)
 }
 
 var creating sync.Mutex

@@ -1,0 +1,75 @@
+// Package backup copies a database into one file while sales go on, and restores that into a database of either kind.
+package backup
+
+//go:generate go test -run TestEveryStoredReleaseOpensWhole -store-release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Progress is told, every so many rows, the table under way and the rows so far. It may be nil.
+type Progress func(table string, rows int64)
+
+const rowsPerReport = 4096
+
+func (p Progress) report(table string, rows int64) {
+	if p != nil && rows%rowsPerReport == 0 {
+		p(table, rows)
+	}
+}
+
+// Summary describes a backup.
+type Summary struct {
+	TakenAt time.Time
+	Rows    int64
+}
+
+// Write streams one snapshot of a database. What it has written before an error is never taken for a backup.
+func Write(ctx context.Context, db sqldb.DB, w io.Writer, now time.Time, progress Progress) (Summary, error) {
+	summary := Summary{TakenAt: now}
+	err := store.Current.Dump(ctx, db, func(dump *store.Dump) error {
+		e, err := newEncoder(w, header{dump.Version, now.UTC(), dump.Tables})
+		if err != nil {
+			return err
+		}
+		for _, table := range dump.Tables {
+			e.beginTable(table)
+			err := dump.Rows(ctx, table, func(row sqldb.Row) error {
+				summary.Rows++
+				progress.report(table.Name, summary.Rows)
+				return e.writeRow(row)
+			})
+			if err == nil {
+				err = e.endTable()
+			}
+			if err != nil {
+				return fmt.Errorf("back up %s: %w", table.Name, err)
+			}
+		}
+		return e.out.Close()
+	})
+	return summary, err
+}
+
+// WriteFile is Write into a new file that only its owner can read. The name appears once all is on the disk.
+func WriteFile(ctx context.Context, db sqldb.DB, path string, now time.Time, progress Progress) (summary Summary, err error) {
+	draft, err := newDraft(path)
+	if err != nil {
+		return summary, err
+	}
+	defer draft.discard()
+	if summary, err = Write(ctx, db, draft, now, progress); err != nil {
+		return summary, err
+	}
+	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
+		return summary, err
+	}
+	return summary, draft.publish()
+}

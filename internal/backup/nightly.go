@@ -1,0 +1,149 @@
+package backup
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// nightHour is when a backup falls due, on the first cinema's clock.
+	nightHour = 3
+	// retryAfter is the wait after a failure, and how long a backup that was begun keeps others from beginning.
+	retryAfter = time.Hour
+	nameLayout = "-2006-01-02-1504.backup"
+)
+
+// Status is how the nightly backups stand.
+type Status struct {
+	// Last is the last that worked, and zero if none has.
+	Last Success `json:"last,omitzero"`
+	// Failure is zero unless the latest attempt failed.
+	Failure Failure `json:"failure,omitzero"`
+	// Begun is when the backup under way began.
+	Begun time.Time `json:"begun,omitzero"`
+}
+
+// Success is a nightly backup.
+type Success struct {
+	At    time.Time `json:"at"`
+	File  string    `json:"file"`
+	Bytes int64     `json:"bytes"`
+}
+
+// Failure is an attempt at one.
+type Failure struct {
+	At    time.Time `json:"at"`
+	Cause string    `json:"cause"`
+}
+
+// Status tells of the nightly backups, whichever process made them.
+func (s *Service) Status(ctx context.Context) (Status, error) {
+	status, _, err := s.status(ctx)
+	return status, err
+}
+
+func (s *Service) status(ctx context.Context) (status Status, stored string, err error) {
+	if stored, err = s.store.Nightly(ctx); err == nil && stored != "" {
+		err = json.Unmarshal([]byte(stored), &status)
+	}
+	if failure := s.unrecorded.Load(); failure != nil && failure.At.After(status.Last.At) && failure.At.After(status.Failure.At) {
+		status.Failure = *failure
+	}
+	return status, stored, err
+}
+
+// due asks only whether there has been a backup since the night's hour, so a machine that was off then makes up for it.
+func (status Status) due(now time.Time) bool {
+	night := func(t time.Time) string {
+		return t.In(now.Location()).Add(-nightHour * time.Hour).Format(time.DateOnly)
+	}
+	recent := func(t time.Time) bool { return now.Sub(t).Abs() < retryAfter }
+	return night(status.Last.At) != night(now) && !recent(status.Begun) && !recent(status.Failure.At)
+}
+
+// Nightly makes the night's backup if that is due and no other process is making it.
+func (s *Service) Nightly(ctx context.Context) error {
+	if s.Folder == "" {
+		return nil
+	}
+	// Without a cinema there is nothing to keep, and the backups of a database that was lost must not make room for it.
+	zone, err := s.store.FirstZone(ctx)
+	if zone == nil {
+		return err
+	}
+	now := s.now().In(zone)
+	status, stored, err := s.status(ctx)
+	if err != nil || !status.due(now) {
+		return err
+	}
+	record := func(ctx context.Context) (won bool, err error) {
+		text, _ := json.Marshal(status) // plain data always encodes
+		won, err = s.store.SwapNightly(ctx, stored, string(text))
+		stored = string(text)
+		return won, err
+	}
+	status.Begun = now
+	// If the database cannot be written to, a backup is wanted all the more.
+	won, claiming := record(ctx)
+	if !won && claiming == nil {
+		return nil
+	}
+
+	made, err := s.make(ctx, now)
+	switch status.Begun = (time.Time{}); {
+	case err == nil:
+		status.Last, status.Failure = made, Failure{}
+		err = s.sweep(made.File)
+	case ctx.Err() == nil: // a shutdown is no failure
+		status.Failure = Failure{now, err.Error()}
+	}
+	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	_, recording := record(ending)
+	if unstored := cmp.Or(claiming, recording); unstored != nil {
+		s.unrecorded.Store(&Failure{now, errors.Join(err, unstored).Error()})
+		return errors.Join(err, unstored)
+	}
+	return err
+}
+
+func (s *Service) make(ctx context.Context, now time.Time) (Success, error) {
+	if err := os.MkdirAll(s.Folder, 0o700); err != nil {
+		return Success{}, err
+	}
+	path := filepath.Join(s.Folder, s.Prefix+now.Format(nameLayout))
+	if _, err := WriteFile(ctx, s.store.DB(), path, now, nil); err != nil {
+		return Success{}, err
+	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return Success{}, err
+	}
+	return Success{now, path, file.Size()}, nil
+}
+
+// sweep removes the oldest backups and the drafts that a crash has left, and no file with a name of another form.
+func (s *Service) sweep(newest string) error {
+	entries, err := os.ReadDir(s.Folder)
+	errs, kept := []error{err}, 1
+	for _, entry := range slices.Backward(entries) {
+		name, _, unfinished := strings.Cut(entry.Name(), draftMark)
+		stamp, ours := strings.CutPrefix(name, s.Prefix)
+		if _, err := time.Parse(nameLayout, stamp); !ours || err != nil || name == filepath.Base(newest) {
+			continue
+		}
+		if !unfinished && kept < s.Keep {
+			kept++
+			continue
+		}
+		errs = append(errs, os.Remove(filepath.Join(s.Folder, entry.Name())))
+	}
+	return errors.Join(errs...)
+}

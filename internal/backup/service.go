@@ -1,0 +1,51 @@
+package backup
+
+import (
+	"context"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// DefaultKeep is how many nightly backups are kept unless the operator says otherwise.
+const DefaultKeep = 7
+
+// Options say where the nightly backups go. The zero value makes none.
+type Options struct {
+	Folder string
+	// Prefix begins the files' names, so that databases can share a folder.
+	Prefix string
+	Keep   int
+}
+
+// Service makes the backups of a running server.
+type Service struct {
+	Options
+	store *store.Store
+	now   func() time.Time
+	// streaming is locked by Write. A snapshot takes a connection, and sales need the others.
+	streaming sync.Mutex
+	// unrecorded is a failure that could not be stored either, as on a full disk.
+	unrecorded atomic.Pointer[Failure]
+}
+
+// New returns a service. Nothing happens by itself: call Nightly from time to time.
+func New(st *store.Store, now func() time.Time, o Options) *Service {
+	return &Service{Options: o, store: st, now: now}
+}
+
+var errBusy = &fault.Error{Code: fault.Unavailable, RetryAfter: time.Minute, Message: "another backup is being downloaded: try again when it is done"}
+
+// Write streams a fresh backup. While one is under way, another fails with [fault.Unavailable] and writes nothing.
+func (s *Service) Write(ctx context.Context, w io.Writer) error {
+	if !s.streaming.TryLock() {
+		return errBusy
+	}
+	defer s.streaming.Unlock()
+	_, err := Write(ctx, s.store.DB(), w, s.now(), nil)
+	return err
+}

@@ -1,0 +1,115 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Dump is all of a database as of one instant.
+type Dump struct {
+	// Version is the schema's.
+	Version int
+	Tables  []sqldb.Table
+	tx      sqldb.Tx
+}
+
+// Dump calls read with a snapshot that sales can go on beside. The database may be of an older version.
+func (s *Schema) Dump(ctx context.Context, db sqldb.DB, read func(*Dump) error) error {
+	return transactAtLength(ctx, db, sqldb.Snapshot, func(tx sqldb.Tx) (err error) {
+		d := &Dump{tx: tx}
+		if d.Version, err = schemaVersion(ctx, tx); err != nil {
+			return fmt.Errorf("cannot find Usher's data in this database: %w", err)
+		}
+		if err := s.Check("database", d.Version); err != nil {
+			return err
+		}
+		if d.Tables, err = s.Tables(ctx, d.Version); err != nil {
+			return err
+		}
+		return read(d)
+	})
+}
+
+// Rows calls each for every row of a table.
+func (d *Dump) Rows(ctx context.Context, table sqldb.Table, each func(sqldb.Row) error) error {
+	return d.tx.Query(ctx, each, "SELECT "+strings.Join(table.ColumnNames(), ", ")+" FROM "+table.Name)
+}
+
+func transactAtLength(ctx context.Context, db sqldb.DB, mode sqldb.Mode, work func(sqldb.Tx) error) error {
+	return sqldb.Transact(ctx, db, mode, func(tx sqldb.Tx) error {
+		if unhurried := db.Dialect().Unhurried; unhurried != "" {
+			if _, err := tx.Exec(ctx, unhurried); err != nil {
+				return err
+			}
+		}
+		return work(tx)
+	})
+}
+
+// ErrNotEmpty refuses a restore. Not even a database that a server has only started on will do:
+// if that server still runs, it signs tickets with the keys that the restore would replace.
+var ErrNotEmpty = errors.New("the database is in use by Usher already, and a restore overwrites nothing: name a new file or an empty PostgreSQL database")
+
+// Restore fills an empty database in one transaction. It makes the tables of a version, has
+// fill write their rows, and then migrates. Age is the time since those rows were read.
+// It returns how many refunds are waiting for staff to pay them.
+func (s *Schema) Restore(ctx context.Context, db sqldb.DB, version int, age time.Duration, fill func(write func(*sqldb.Rows) error) error) (byHand int, err error) {
+	tables, err := s.Tables(ctx, version)
+	if err != nil {
+		return 0, err
+	}
+	err = transactAtLength(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
+		switch found, err := lockSchema(ctx, tx, db.Dialect()); {
+		case err != nil:
+			return err
+		case found > 0:
+			return ErrNotEmpty
+		}
+		if err := s.apply(ctx, tx, db.Dialect(), 0, version); err != nil {
+			return err
+		}
+		for _, table := range slices.Backward(tables) { // migrations put in rows too
+			if _, err := tx.Exec(ctx, "DELETE FROM "+table.Name); err != nil {
+				return err
+			}
+		}
+		if err := fill(func(rows *sqldb.Rows) error { return errors.Join(ctx.Err(), tx.Apply(ctx, rows)) }); err != nil {
+			return err
+		}
+		if err := s.apply(ctx, tx, db.Dialect(), version, s.Version()); err != nil {
+			return err
+		}
+		if _, err := sqldb.Get(ctx, tx, []any{&byHand}, "SELECT count(*) FROM refunds WHERE "+RefundViews["due"]); err != nil {
+			return err
+		}
+		return startAfresh(ctx, tx, age)
+	})
+	return byHand, err
+}
+
+// startAfresh parts a restored database from the history that went on after its backup.
+func startAfresh(ctx context.Context, tx sqldb.Tx, age time.Duration) error {
+	// Receivers drop an event whose number they have seen, and live maps resume from one. No show keeps up
+	// an event a millisecond, so this passes the lost numbers, and those of an earlier restore too.
+	leap := 1_000_000 + max(0, age.Milliseconds())
+	if _, err := tx.Exec(ctx, "UPDATE show_heads SET version = version + $1, revised = version + $1", leap); err != nil {
+		return err
+	}
+	for _, sql := range []string{
+		"UPDATE jobs SET lease = 0 WHERE lease <> 0", // their workers are gone
+		"DELETE FROM sign_ins",                       // each works once, and may have been used
+		"DELETE FROM staff_sessions",                 // some may have been ended
+		"DELETE FROM settings WHERE name = '" + nightlySetting + "'",
+	} {
+		if _, err := tx.Exec(ctx, sql); err != nil {
+			return err
+		}
+	}
+	return nil
+}
