@@ -17,11 +17,15 @@ func (c *Cinema) BusinessDay(at time.Time) Day {
 
 // DayBegins is the first instant of a business day.
 func (c *Cinema) DayBegins(day Day) time.Time {
-	clock := 5 * time.Hour
+	return time.Date(day.Year(), day.Month(), day.Day(), 0, int(c.DayClock().Minutes()), 0, 0, c.Zone)
+}
+
+// DayClock is what the clock shows when a business day begins, as an offset from midnight.
+func (c *Cinema) DayClock() time.Duration {
 	if c.DayStart != nil {
-		clock = *c.DayStart
+		return *c.DayStart
 	}
-	return time.Date(day.Year(), day.Month(), day.Day(), 0, int(clock.Minutes()), 0, 0, c.Zone)
+	return 5 * time.Hour
 }
 
 // WeekOf is the first day of the cinema's week that a day lies in.

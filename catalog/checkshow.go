@@ -11,6 +11,9 @@ import (
 // MaxMinutes is the longest running time: a marathon of two days.
 const MaxMinutes = 48 * 60
 
+// TagSeparators part the tags in a programme's cell.
+const TagSeparators = ",;|"
+
 const maxTags = 20
 
 // Check returns all that is wrong with s in itself, before its cinema is known.
@@ -32,6 +35,7 @@ func (s Screening) Check() Problems {
 	c.require(len(s.Tags) <= maxTags, "tags", "has more than %d entries", maxTags)
 	for _, tag := range s.Tags {
 		c.name("tag", tag, maxLabelLength)
+		c.require(!strings.ContainsAny(tag, TagSeparators), "tag", "%.80q may have none of %s", tag, TagSeparators)
 	}
 	c.prices(s.Prices)
 	c.opening(s.Opening)

@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Report says what applying [Changes] did, or would do.
@@ -19,6 +20,18 @@ type Report struct {
 	Notes []string `json:"notes,omitempty"`
 	// ShowIDs has the show of each screening, in their order. A dry run has none.
 	ShowIDs []ID `json:"show_ids,omitempty" doc:"The show of each screening, in their order"`
+	// NewMovies and NewShows say what a dry run would add. A misspelt title shows up among the first.
+	NewMovies []string  `json:"new_movies,omitempty" doc:"In a dry run, the titles that would be added"`
+	NewShows  []NewShow `json:"new_shows,omitempty" doc:"In a dry run, the first 500 of the shows that would be added"`
+}
+
+// NewShow is a show that a dry run would add.
+type NewShow struct {
+	Cinema   string    `json:"cinema"`
+	Screen   string    `json:"screen"`
+	Movie    string    `json:"movie"`
+	StartsAt time.Time `json:"starts_at"`
+	Minutes  int       `json:"minutes,omitempty"`
 }
 
 // Tally counts the things of one kind that the changes mention.

@@ -13,8 +13,11 @@ import (
 
 // draft is the difference between the input and the stored catalog, as one transaction sees it.
 type draft struct {
-	tx  *store.CatalogTx
-	now time.Time
+	tx    *store.CatalogTx
+	now   time.Time
+	reach reach
+	// scheduled is the stored and the new shows around those of the input, at its last cinema.
+	scheduled []*show
 
 	cities map[string]catalog.City
 	movies map[string]*store.MovieRecord
@@ -39,7 +42,11 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 		return err
 	}
 	for _, cinema := range in.cinemas {
-		if err := d.compareCinema(ctx, cinema); err != nil {
+		allowed, err := d.reaches(ctx, cinema)
+		if err == nil && allowed {
+			err = d.compareCinema(ctx, cinema)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -57,6 +64,19 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 		d.note("%s: the start is in the past for %s, of which this is the first; see that the year is right", d.past[0], shows(len(d.past)))
 	}
 	return d.problems.Err()
+}
+
+// preview makes the report that of a dry run, which has no ids to give, and names what is new instead.
+func (d *draft) preview() {
+	const mostListed = 500
+	d.report.DryRun, d.report.ShowIDs = true, nil
+	for _, movie := range d.writes.Movies[:d.report.Movies.Added] { // the new ones come first
+		d.report.NewMovies = append(d.report.NewMovies, movie.Title)
+	}
+	for _, s := range d.writes.NewShows[:min(len(d.writes.NewShows), mostListed)] {
+		d.report.NewShows = append(d.report.NewShows,
+			catalog.NewShow{Cinema: s.Screen.Cinema.Name, Screen: s.Screen.Name, Movie: s.Movie.Title, StartsAt: s.Start, Minutes: s.Minutes})
+	}
 }
 
 func (d *draft) newID() catalog.ID { return d.tx.NewID(d.now) }

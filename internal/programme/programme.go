@@ -23,6 +23,9 @@ const (
 type Service struct {
 	store *store.Store
 	now   func() time.Time
+	// These are set by Within and AsPreviewed.
+	reach     reach
+	previewed string
 }
 
 // New returns a service on a store.
@@ -35,34 +38,48 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 	if err != nil {
 		return catalog.Report{}, err
 	}
-	var d *draft
+	s.reach.refuseShared(in)
+	d, err := s.apply(ctx, dryRun, func(*store.CatalogTx) (*input, error) { return in, nil })
+	if err != nil {
+		return catalog.Report{}, err
+	}
+	return d.report, nil
+}
+
+// apply stores an input, which may depend on the catalog as it then is. It returns the last draft even if that is refused.
+func (s *Service) apply(ctx context.Context, dryRun bool, read func(*store.CatalogTx) (*input, error)) (*draft, error) {
+	d := &draft{}
 	compare := func(tx *store.CatalogTx) error {
-		d = &draft{tx: tx, now: s.now()}
-		return d.compare(ctx, in)
+		d = &draft{tx: tx, now: s.now(), reach: s.reach}
+		in, err := read(tx)
+		if err != nil {
+			return err
+		}
+		if err = d.compare(ctx, in); err == nil && s.previewed != "" && s.previewed != Digest(d.report) {
+			return ErrStale
+		}
+		return err
 	}
 	// A rehearsal on a snapshot keeps changes that are refused, or stored already, from holding up sales.
 	if err := s.edit(ctx, sqldb.Snapshot, compare); err != nil {
-		return catalog.Report{}, err
+		return d, err
 	}
 	if dryRun {
-		d.report.DryRun, d.report.ShowIDs = true, nil
+		d.preview()
 	}
 	if dryRun || d.writes.Empty() {
-		return d.report, nil
+		return d, nil
 	}
-	err = s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
+	err := s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
 		if err := compare(tx); err != nil {
 			return err
 		}
 		return tx.Write(ctx, &d.writes)
 	})
-	if err != nil {
-		return catalog.Report{}, err
-	}
-	if len(d.writes.NewShows) >= manyShows {
+	if err == nil && len(d.writes.NewShows) >= manyShows {
 		_ = s.store.Analyze(ctx) // the changes are stored, and the database will do this by itself in time
 	}
-	return d.report, nil
+	return d, err
 }
 
 // edit runs work in a transaction, and again if that lost a wait for a lock.

@@ -70,6 +70,7 @@ func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *
 			d.report.Shows.Unchanged++
 		}
 	}
+	d.scheduled = all
 	d.findClashes(all)
 	return nil
 }
@@ -126,15 +127,14 @@ func (d *draft) checkOnSale(s *show) {
 
 // loadShows reads the stored shows that the input may be about or may clash with.
 func (d *draft) loadShows(ctx context.Context, s *site, wanted []*show, oldZone *time.Location) ([]*show, error) {
-	const longestShow = catalog.MaxMinutes * time.Minute
 	from, until := time.Unix(0, 0), time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 	var references []string
 	if !s.revised && len(s.replanned) == 0 {
 		if s.stored == nil || len(wanted) == 0 {
 			return nil, nil
 		}
-		from = slices.MinFunc(wanted, byStart).Start.Add(-longestShow)
-		until = slices.MaxFunc(wanted, byStart).Start.Add(longestShow)
+		from = slices.MinFunc(wanted, byStart).Start.Add(-longestUse(s.cinema))
+		until = slices.MaxFunc(wanted, byStart).Start.Add(longestUse(s.cinema))
 		for _, want := range wanted {
 			if want.Reference != "" {
 				references = append(references, want.Reference)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	ics "github.com/arran4/golang-ical"
 
@@ -23,7 +22,7 @@ func Calendar(show *catalog.Show, b *booking.Booking) []byte {
 	event := calendar.AddEvent("usher-" + b.ID.String())
 	event.SetDtStampTime(b.CreatedAt)
 	event.SetStartAt(show.Start)
-	event.SetEndAt(show.Start.Add(time.Duration(cmp.Or(show.Minutes, assumedMinutes)) * time.Minute))
+	event.SetEndAt(show.Cinema.FilmEnds(show.Start, cmp.Or(show.Minutes, assumedMinutes)))
 	event.SetSummary(display.Line(show.Movie.Title))
 	event.SetLocation(strings.TrimSuffix(display.Where(show)+", "+display.Line(show.Cinema.City), ", "))
 	event.SetDescription(fmt.Sprintf("Seats: %s\nBooking: %s", display.Line(strings.Join(b.Seats, ", ")), b.ID))

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/usher-cinema/usher/internal/testdb"
 	"github.com/usher-cinema/usher/internal/testnotice"
@@ -154,5 +155,13 @@ func TestCalendar(t *testing.T) {
 		if !strings.Contains(strings.ReplaceAll(folded, "\r\n ", ""), "\r\n"+want+"\r\n") {
 			t.Errorf("want the line %s in:\n%s", want, folded)
 		}
+	}
+}
+
+func TestACalendarEntryLastsThroughTheAdvertsAndNotTheCleaning(t *testing.T) {
+	n := testnotice.Confirmed()
+	n.Show.Cinema.Adverts, n.Show.Cinema.Cleaning = 20*time.Minute, 15*time.Minute
+	if got := string(files(t, n)[3].Content); !strings.Contains(got, "DTEND:20310724T212300Z") {
+		t.Errorf("153 minutes from 18:30 end wrongly in:\n%s", got)
 	}
 }

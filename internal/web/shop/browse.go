@@ -154,7 +154,7 @@ func (s shop) film(c *web.Call) error {
 		view.Facts = factsOf(p.wholeDay[0].Details)
 	}
 	for _, show := range p.shows {
-		view.Events = append(view.Events, s.screeningEvent(show.Listing, thing{}))
+		view.Events = append(view.Events, s.screeningEvent(show.cinema, show.Listing, thing{}))
 	}
 	return c.Render(http.StatusOK, filmPage, view)
 }

@@ -3,7 +3,6 @@ package shop
 import (
 	"cmp"
 	"encoding/xml"
-	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/web"
@@ -16,7 +15,7 @@ const maxSitemapURLs = 50_000
 type thing map[string]any
 
 // screeningEvent describes a show. The offer holds whatever is known of its prices.
-func (s shop) screeningEvent(show catalog.Listing, offer thing) thing {
+func (s shop) screeningEvent(cinema *catalog.Cinema, show catalog.Listing, offer thing) thing {
 	address := s.PublicURL + showPath(show.ID)
 	offer["@type"], offer["url"], offer["priceCurrency"] = "AggregateOffer", address, show.Currency
 	offer["availability"], offer["availabilityEnds"] = "https://schema.org/InStock", show.SalesEndAt
@@ -38,7 +37,7 @@ func (s shop) screeningEvent(show catalog.Listing, offer thing) thing {
 		event["eventStatus"] = "https://schema.org/EventCancelled"
 	}
 	if show.Minutes > 0 {
-		event["endDate"] = show.StartsAt.Add(time.Duration(show.Minutes) * time.Minute)
+		event["endDate"] = cinema.FilmEnds(show.StartsAt, show.Minutes)
 	}
 	if show.Format != "" {
 		event["videoFormat"] = show.Format

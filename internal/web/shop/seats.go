@@ -149,7 +149,7 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 		return err
 	}
 	view := seatsView{screening: show, Map: seatmap.New(show.snapshot), Canonical: s.absolute(show.Path), TurnEnds: v.place.PassExpiresAt}
-	view.Event = s.screeningEvent(listing, priceRange(view.Map))
+	view.Event = s.screeningEvent(show.Show.Cinema, listing, priceRange(view.Map))
 	for _, b := range bookings {
 		if b.Status == booking.Confirmed {
 			view.Bought = append(view.Bought, link{Text: web.List(b.Seats), URL: s.Tickets.Path(b.ID)})

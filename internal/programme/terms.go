@@ -1,0 +1,80 @@
+package programme
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// ErrStale refuses changes that would no longer do what their preview said.
+var ErrStale = fault.New(fault.Invalid, "the programme has changed since the preview, so nothing was stored; look at the new one")
+
+// Within returns the service for a caller who is limited to some cinemas, or with none to all.
+// It adds no cinema, and changes neither another nor what they all share.
+func (s *Service) Within(cinemas []catalog.ID) *Service {
+	limited := *s
+	limited.reach = cinemas
+	return &limited
+}
+
+// AsPreviewed returns a service that fails with [ErrStale] unless changes do what the dry run with this [Digest] said.
+func (s *Service) AsPreviewed(digest string) *Service {
+	bound := *s
+	bound.previewed = digest
+	return &bound
+}
+
+// Digest stands for what a report says is added and changed.
+func Digest(r catalog.Report) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%v %q", []catalog.Tally{r.Cinemas, r.Screens, r.Movies, r.Shows, r.Coupons}, r.Changes)))
+}
+
+// reach is the cinemas that a caller is limited to, if any.
+type reach []catalog.ID
+
+func (r reach) has(cinema catalog.ID) bool { return len(r) == 0 || slices.Contains(r, cinema) }
+
+func (r reach) check(cinema catalog.ID) error {
+	if !r.has(cinema) {
+		return fault.New(fault.Forbidden, "this cinema is not among yours")
+	}
+	return nil
+}
+
+// refuseShared takes from the input what concerns every cinema.
+func (r reach) refuseShared(in *input) {
+	if len(r) == 0 {
+		return
+	}
+	const why = "concerns every cinema, and you are limited to some"
+	for _, release := range in.releases {
+		in.problems.Add(release.Source, "the opening of %q %s", release.Title, why)
+	}
+	for _, coupon := range in.coupons {
+		in.problems.Add("", "the coupon %s %s", coupon.Code, why)
+	}
+	in.releases, in.coupons = nil, nil
+}
+
+// reaches reports whether the caller may change a cinema, and refuses all that is said of it if not.
+func (d *draft) reaches(ctx context.Context, cinema *cinemaInput) (bool, error) {
+	if len(d.reach) == 0 {
+		return true, nil
+	}
+	s, err := d.loadSite(ctx, cinema.key)
+	if err != nil || d.reach.has(s.cinema.ID) {
+		return true, err
+	}
+	const refusal = "%q in %q is not among your cinemas"
+	if v := cinema.venue; v != nil {
+		d.problems.Add(v.source, refusal, v.cinema.Name, v.cinema.City)
+	}
+	for _, r := range cinema.rows {
+		d.problems.Add(r.source, refusal, r.Cinema, r.City)
+	}
+	return false, nil
+}
