@@ -37,13 +37,30 @@ func (c importCommand) Run(ctx context.Context) error {
 }
 
 func (c importCommand) load(ctx context.Context, into database, dryRun bool) (catalog.Report, error) {
+	p := startProgress(os.Stderr, "Reading the files")
+	defer p.stop()
 	st, err := into.open(ctx)
 	if err != nil {
 		return catalog.Report{}, err
 	}
 	defer st.Close()
 	options := importer.Options{Encoding: c.Encoding, DateOrder: c.DateOrder}
-	return importer.Import(ctx, programme.New(st, time.Now), options, dryRun, c.Files...)
+	return importer.Import(ctx, watchedCatalog{programme.New(st, time.Now), p}, options, dryRun, c.Files...)
+}
+
+// watchedCatalog says when the reading is over.
+type watchedCatalog struct {
+	importer.Catalog
+	progress *progress
+}
+
+func (w watchedCatalog) Apply(ctx context.Context, changes catalog.Changes, dryRun bool) (catalog.Report, error) {
+	doing := "Storing"
+	if dryRun {
+		doing = "Checking"
+	}
+	w.progress.set("%s %d cinemas and %d shows", doing, len(changes.Venues), len(changes.Screenings))
+	return w.Catalog.Apply(ctx, changes, dryRun)
 }
 
 func show(report catalog.Report, err error) error {

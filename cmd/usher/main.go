@@ -20,6 +20,9 @@ type commands struct {
 	Import importCommand `cmd:"" help:"Load venue files (.toml) and programmes (.csv, .xlsx): all or nothing."`
 	Key    keyCommands   `cmd:"" help:"Create, list and revoke API keys."`
 	Audit  auditCommand  `cmd:"" help:"Check the stored seats and money against Usher's promises."`
+
+	Version     versionCommand   `cmd:"" help:"Print the version."`
+	VersionFlag kong.VersionFlag `name:"version" env:"-" help:"Print the version."`
 }
 
 // database is the flag of every command that touches data.
@@ -57,5 +60,6 @@ func main() {
 }
 
 func parser() *kong.Kong {
-	return kong.Must(&commands{}, kong.Name("usher"), kong.DefaultEnvars("USHER"), kong.Description("Usher sells reserved cinema seats."))
+	return kong.Must(&commands{}, kong.Name("usher"), kong.DefaultEnvars("USHER"), kong.Vars{"version": version()},
+		kong.Description("Usher sells reserved cinema seats.\n\n"+examples("usher demo", "usher import regal.toml week.csv", "usher serve")))
 }

@@ -15,7 +15,7 @@ func TestEveryFlagHasAVariableAndIsInTheManual(t *testing.T) {
 		t.Fatal(err)
 	}
 	err = kong.Visit(parser().Model, func(node kong.Visitable, next kong.Next) error {
-		if flag, ok := node.(*kong.Flag); ok && flag.Name != "help" {
+		if flag, ok := node.(*kong.Flag); ok && flag.Name != "help" && flag.Name != "version" {
 			if want := "USHER_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_")); !slices.Equal(flag.Envs, []string{want}) {
 				t.Errorf("--%s has the variables %v", flag.Name, flag.Envs)
 			}

@@ -5,26 +5,33 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net"
 	"os"
 	"runtime/pprof"
 
 	"github.com/usher-cinema/usher"
-	"github.com/usher-cinema/usher/internal/httpserver"
 )
 
 type serveCommand struct {
 	database
-	Listen     string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen. Default: ${default}."`
-	PublicURL  string   `placeholder:"URL" help:"Where buyers reach this server. Links are made from it. Default: the address listened on."`
+	Listen     string   `placeholder:"ADDR" help:"Where to listen. Default: 127.0.0.1:8080, or :443 with --domain."`
+	PublicURL  string   `placeholder:"URL" help:"Where buyers reach this server. Links are made from it. Default: the domain, or the address listened on."`
 	ReturnURL  []string `placeholder:"URL" help:"Pages of your own that a payment provider may send buyers back to."`
 	CPUProfile string   `placeholder:"FILE" help:"Write a CPU profile of the whole run."`
+	domainFlags
+	MetricsListen string `placeholder:"ADDR" group:"Monitoring" help:"Serve Prometheus metrics at /metrics on this private address."`
+	logFlags
 	brandFlags
 	limitFlags
 	services
 }
 
-func (c serveCommand) Run(ctx context.Context) error {
+func (c serveCommand) Run(ctx context.Context) (err error) {
+	c.setUpLog()
+	if c.Domain != "" {
+		if c.PublicURL, err = c.settle(c.PublicURL); err != nil {
+			return err
+		}
+	}
 	options := usher.Options{ReturnURLs: c.ReturnURL}
 	c.limit(&options)
 	if err := c.configure(&options, os.Environ()); err != nil {
@@ -41,12 +48,12 @@ func (c serveCommand) Run(ctx context.Context) error {
 		}
 		defer pprof.StopCPUProfile()
 	}
-	listener, err := net.Listen("tcp", c.Listen)
+	listeners, err := c.listen()
+	defer listeners.close()
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
-	options.PublicURL = cmp.Or(c.PublicURL, localURL(listener))
+	options.PublicURL = cmp.Or(c.PublicURL, localURL(listeners.site))
 	u, err := usher.Open(ctx, c.DB, options)
 	if err != nil {
 		return err
@@ -57,15 +64,5 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if options.Observers["email"] == nil {
 		slog.Warn("no SMTP server is set (USHER_SMTP_URL), so buyers get no email; sales work all the same")
 	}
-	slog.Info("serving", "listen", listener.Addr(), "url", options.PublicURL, "docs", options.PublicURL+"/docs")
-	return errors.Join(httpserver.Run(ctx, listener, u.Handler(), u.Drain), u.Close())
-}
-
-// localURL is how a browser on this machine reaches a listener.
-func localURL(listener net.Listener) string {
-	address := *listener.Addr().(*net.TCPAddr)
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
-	}
-	return "http://" + address.String()
+	return errors.Join(c.serve(ctx, listeners, u, options.PublicURL), u.Close())
 }

@@ -26,6 +26,8 @@ type problem struct {
 	Status int      `json:"status"`
 	Detail string   `json:"detail" doc:"For people; do not parse it"`
 	Seats  []string `json:"seats,omitempty" doc:"The seats at fault"`
+	// Request is left out unless the log has a line for the request.
+	Request string `json:"request,omitempty" doc:"The id of the request in the server's log, also given in X-Request-Id"`
 }
 
 type problemKind struct {
@@ -89,16 +91,12 @@ func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusServiceUnavailable:
-		// Under overload there would be a line for each request, and the engine logs failures of storage.
 		w.Header().Set("Retry-After", "1")
-	case http.StatusInternalServerError, http.StatusBadGateway:
-		if r.Context().Err() == nil {
-			s.Logger.Error("a request failed", "route", r.Pattern, "error", err)
-		}
 	}
 	if e.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
 	}
-	body, _ := json.Marshal(&problem{problemPath + string(e.Code), kind.Title, kind.Status, e.Message, e.Seats}) // plain values always encode
+	id := s.Requests.Failed(w, r, kind.Status, err)
+	body, _ := json.Marshal(&problem{problemPath + string(e.Code), kind.Title, kind.Status, e.Message, e.Seats, id}) // plain values always encode
 	write(w, kind.Status, mediaProblem, append(body, '\n'))
 }

@@ -96,6 +96,11 @@ func handleRaw[In, Out any](r route, run func(*call) error) route {
 
 func (s server) serve(r route) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.fail(w, request, s.Requests.Panicked(w, request, cause))
+			}
+		}()
 		c := &call{Request: request, w: w}
 		var err error
 		switch {

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/usher-cinema/usher/booking"
@@ -23,6 +24,7 @@ import (
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/live"
+	"github.com/usher-cinema/usher/internal/logs"
 	"github.com/usher-cinema/usher/internal/money"
 	"github.com/usher-cinema/usher/internal/outbox"
 	"github.com/usher-cinema/usher/internal/programme"
@@ -59,6 +61,8 @@ type Config struct {
 type App struct {
 	PublicURL string
 	Logger    *slog.Logger
+	Requests  *logs.Requests
+	Metrics   *prometheus.Registry
 
 	Store     *store.Store
 	Engine    *engine.Engine
@@ -88,6 +92,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		PublicURL: strings.TrimRight(c.PublicURL, "/"), Logger: cmp.Or(c.Engine.Logger, slog.Default()),
 		Store: st, Keys: keys.New(st), stop: func() {},
 	}
+	a.addMonitoring(&c)
 	secret, err := st.Secret(ctx, "tickets")
 	if err != nil {
 		return nil, errors.Join(err, st.Close())

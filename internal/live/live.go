@@ -72,6 +72,13 @@ func (h *Hub) Close() {
 	h.polls.Wait()
 }
 
+// Viewers counts the open streams.
+func (h *Hub) Viewers() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.viewers
+}
+
 // Viewer is one stream of server-sent events.
 type Viewer struct {
 	hub     *Hub

@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-const jobColumns = "receiver subject number payload due_at lease failures last_error"
+const jobColumns = "receiver subject number payload due_at lease failures last_error owed_since"
 
 var (
 	insertJobs = sqldb.Insert("jobs", jobColumns)
@@ -17,7 +17,8 @@ var (
 	// by the sign of its lease, to run again, since it may have looked just too early.
 	wakeErrands = &sqldb.Bulk{Table: "jobs", Columns: insertJobs.Columns, OnConflict: `
 		ON CONFLICT (receiver, subject, number) DO UPDATE SET
-		due_at = CASE WHEN jobs.lease = 0 AND excluded.due_at < jobs.due_at THEN excluded.due_at ELSE jobs.due_at END, lease = -abs(jobs.lease)`}
+		due_at = CASE WHEN jobs.lease = 0 AND excluded.due_at < jobs.due_at THEN excluded.due_at ELSE jobs.due_at END, lease = -abs(jobs.lease),
+		owed_since = CASE WHEN excluded.owed_since < jobs.owed_since THEN excluded.owed_since ELSE jobs.owed_since END`}
 )
 
 // jobRows gathers the jobs that a transaction leaves for after its commit.
@@ -54,6 +55,7 @@ func (r *jobRows) add(jobs []Job, job Job) []Job {
 	if !slices.Contains(r.receivers, job.Receiver) {
 		r.receivers = append(r.receivers, job.Receiver)
 	}
+	job.owedSince = job.DueAt
 	return append(jobs, job)
 }
 
@@ -68,7 +70,8 @@ func (r *jobRows) errandRows() *sqldb.Rows {
 func rowsOfJobs(statement *sqldb.Bulk, jobs []Job) *sqldb.Rows {
 	rows := statement.Rows()
 	for _, job := range jobs {
-		rows.Add(job.Receiver, job.Subject, job.Number, job.Payload, sqldb.Micros(job.DueAt), job.Lease, job.Failures, job.LastError)
+		rows.Add(job.Receiver, job.Subject, job.Number, job.Payload, sqldb.Micros(job.DueAt), job.Lease, job.Failures, job.LastError,
+			sqldb.Micros(job.owedSince))
 	}
 	return rows
 }

@@ -27,6 +27,8 @@ type Job struct {
 	LastError string
 	// Done tells FinishJobs to remove the job.
 	Done bool
+	// owedSince is written with a new job, and never read back.
+	owedSince time.Time
 }
 
 const (
@@ -40,7 +42,7 @@ const (
 	overdue = noticeHeadStart + 15*time.Minute
 )
 
-var leaseJobs = sqldb.Upsert("jobs", "receiver subject number", "payload due_at lease failures last_error", "")
+var leaseJobs = sqldb.Upsert("jobs", "receiver subject number", "payload due_at lease failures last_error owed_since", "", "owed_since")
 
 func scanJob(row sqldb.Row, job *Job, more ...any) error {
 	var due int64
@@ -141,7 +143,8 @@ func finishJob(ctx context.Context, tx sqldb.Tx, job Job, now time.Time) error {
 		}
 	}
 	_, err := tx.Exec(ctx, `UPDATE jobs SET lease = 0, failures = $5, last_error = $6,
-		due_at = CASE WHEN lease < 0 THEN CAST($7 AS BIGINT) ELSE $8 END`+thisJob+" AND abs(lease) = $4",
+		due_at = CASE WHEN lease < 0 THEN CAST($7 AS BIGINT) ELSE $8 END,
+		owed_since = CASE WHEN CAST($5 AS BIGINT) > 0 THEN owed_since WHEN lease < 0 THEN $7 ELSE $8 END`+thisJob+" AND abs(lease) = $4",
 		job.Receiver, job.Subject, job.Number, job.Lease, job.Failures, job.LastError, now.UnixMicro(), sqldb.Micros(job.DueAt))
 	return err
 }

@@ -31,7 +31,8 @@ func (s *Store) AttemptFor(ctx context.Context, provider string, n payment.Notic
 // A repeated notice asks again, since the first one's id may not have been signed.
 func (s *Store) AddNotice(ctx context.Context, provider string, n payment.Notice, attempt booking.EntryID, now time.Time) error {
 	var jobs jobRows
-	jobs.addErrand(rules.Errand{Worker: rules.PaymentWorker(provider), Subject: attempt.String()}, now.Add(-noticeHeadStart))
+	jobs.addErrand(rules.Errand{Worker: rules.PaymentWorker(provider), Subject: attempt.String()}, now)
+	jobs.errands[0].DueAt = now.Add(-noticeHeadStart)
 	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
 		_, err := tx.Exec(ctx, "INSERT INTO provider_notices VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
 			provider, n.ID, n.Type, attempt.String(), now.UnixMicro())

@@ -35,12 +35,14 @@ func Status(err error) int {
 	return http.StatusConflict
 }
 
-// Refuse returns err's Status, and says in the answer when to try again, where that is known.
+// Refuse logs err and returns its Status. It says in the answer when to try again, where that is known.
 func (c *Call) Refuse(err error) int {
 	if e, ok := errors.AsType[*fault.Error](err); ok && e.RetryAfter > 0 {
 		c.W.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
 	}
-	return Status(err)
+	status := Status(err)
+	c.site.app.Requests.Failed(c.W, c.Request, status, err)
+	return status
 }
 
 // Sentence is what a visitor is told of err. The text of an error without a code is not for them.
@@ -79,10 +81,6 @@ func (c *Call) fail(err error) {
 		view.Heading = "Please wait a little"
 	case http.StatusServiceUnavailable:
 		c.W.Header().Set("Retry-After", "1")
-	case http.StatusInternalServerError:
-		if c.Context().Err() == nil {
-			c.site.app.Logger.Error("a page failed", "route", c.Pattern, "error", err)
-		}
 	}
 	c.W.Header().Set("Cache-Control", "no-store")
 	if c.Render(status, failurePage, view) != nil {

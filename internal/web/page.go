@@ -14,6 +14,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/logs"
 )
 
 //go:embed *.html
@@ -62,13 +63,15 @@ func Count(n int, noun string) string {
 // frame is what the layout itself shows.
 type frame struct {
 	Name, Theme, Logo string
-	View              any
+	// Request is the id of a request that has failed.
+	Request string
+	View    any
 }
 
 // Render answers with a page. A template that fails sends nothing.
 func (c *Call) Render(status int, page *Page, view any) error {
 	f := c.site.frame(c.Context())
-	f.View = view
+	f.View, f.Request = view, c.W.Header().Get(logs.IDHeader)
 	var body bytes.Buffer
 	if err := page.template.Execute(&body, f); err != nil {
 		return err

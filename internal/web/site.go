@@ -70,6 +70,11 @@ func (s *Site) Unlimited(pattern string, handle Handler) {
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cache-Control", "no-cache")
 		c := &Call{Request: r, W: w, site: s, wholeBody: r.Body}
+		defer func() {
+			if cause := recover(); cause != nil {
+				c.fail(s.app.Requests.Panicked(w, r, cause))
+			}
+		}()
 		err := s.admit(c)
 		if err == nil {
 			err = handle(c)

@@ -277,6 +277,7 @@ CREATE TABLE jobs (
     lease      BIGINT NOT NULL, -- names the worker's claim, while there is one
     failures   BIGINT NOT NULL,
     last_error TEXT NOT NULL,
+    owed_since BIGINT NOT NULL, -- when it fell due; failures do not move it
     PRIMARY KEY (receiver, subject, number)
 ) {{.Clustered}};
 CREATE INDEX jobs_by_due ON jobs (receiver, due_at);

@@ -44,7 +44,7 @@ func (s shop) renderQuote(c *web.Call, b *booking.Booking, show screening, probl
 	}
 	status := http.StatusOK
 	if problem != nil {
-		status, view.Problem = web.Status(problem), web.Sentence(problem)
+		status, view.Problem = c.Refuse(problem), web.Sentence(problem)
 	}
 	return c.Render(status, cancelPage, view)
 }

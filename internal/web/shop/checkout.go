@@ -184,11 +184,8 @@ func (s shop) pay(c *web.Call, k *checkout) (string, error) {
 	}
 	b := k.Booking
 	started, err := s.Money.Start(c.Context(), k.visitor.caller(b.Buyer), b.ID, booking.Checkout{Provider: k.Order.Method, Total: &shown})
-	switch {
-	case errors.Is(err, fault.AmountChanged):
+	if errors.Is(err, fault.AmountChanged) {
 		return "", fault.New(fault.AmountChanged, "your total is now %s: check it, and pay if it is right", k.Show.Cinema.FormatMoney(b.Total))
-	case errors.Is(err, fault.ProviderFailed):
-		s.Logger.Error("a payment page could not be opened", "booking", b.ID, "error", err)
 	}
 	if err != nil {
 		return "", err

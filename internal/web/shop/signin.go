@@ -37,7 +37,7 @@ func (s shop) signInByCode(c *web.Call) error {
 	email := c.PostForm.Get("email")
 	session, err := s.Buyers.SignInByCode(c.Context(), email, c.PostForm.Get("code"))
 	return s.signIn(c, session, err, func() error {
-		return c.Render(web.Status(err), codePage, codeView{email, web.Sentence(err)})
+		return c.Render(c.Refuse(err), codePage, codeView{email, web.Sentence(err)})
 	})
 }
 

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+
+	"github.com/usher-cinema/usher"
+	"github.com/usher-cinema/usher/internal/httpserver"
+)
+
+// listeners are bound before the database is touched. Only site is always there.
+type listeners struct{ site, plain, metrics net.Listener }
+
+// listen returns listeners that the caller must close, even with an error.
+func (c serveCommand) listen() (l listeners, err error) {
+	bind := func(flag, address string) (listener net.Listener) {
+		if address == "" || err != nil {
+			return nil
+		}
+		if listener, err = net.Listen("tcp", address); errors.Is(err, os.ErrPermission) {
+			err = fmt.Errorf("%w: on Linux a port below 1024 needs CAP_NET_BIND_SERVICE", err)
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: %w", flag, err)
+		}
+		return listener
+	}
+	if c.Domain == "" {
+		l.site = bind("--listen", cmp.Or(c.Listen, "127.0.0.1:8080"))
+	} else {
+		l.site, l.plain = bind("--listen", cmp.Or(c.Listen, ":443")), bind("--http-listen", cmp.Or(c.HTTPListen, ":80"))
+	}
+	l.metrics = bind("--metrics-listen", c.MetricsListen)
+	return l, err
+}
+
+func (l listeners) close() {
+	for _, listener := range []net.Listener{l.site, l.plain, l.metrics} {
+		if listener != nil {
+			listener.Close()
+		}
+	}
+}
+
+// serve runs every port until ctx ends.
+func (c serveCommand) serve(ctx context.Context, l listeners, u *usher.Usher, publicURL string) error {
+	ports := []httpserver.Port{{Listener: l.site, Handler: u.Handler()}}
+	line := []any{"listen", l.site.Addr().String(), "url", publicURL, "docs", publicURL + "/docs"}
+	if c.Domain != "" {
+		authority, err := c.authority()
+		if err != nil {
+			return err
+		}
+		https, err := httpserver.NewHTTPS(c.Domain, authority, u.Certificates())
+		if err != nil {
+			return err
+		}
+		ports, line = https.Ports(l.site, l.plain, u.Handler(), publicURL), append(line, "http", l.plain.Addr().String())
+		go https.Watch(ctx)
+	}
+	if l.metrics != nil {
+		mux := http.NewServeMux()
+		mux.Handle("GET /metrics", u.MetricsHandler())
+		ports, line = append(ports, httpserver.Port{Listener: l.metrics, Handler: mux}), append(line, "metrics", l.metrics.Addr().String())
+	}
+	slog.Info("serving", append(line, "version", version())...)
+	return httpserver.RunAll(ctx, func() {
+		slog.Info("stopping")
+		u.Drain()
+	}, ports...)
+}
+
+// localURL is how a browser on this machine reaches a listener.
+func localURL(listener net.Listener) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}
