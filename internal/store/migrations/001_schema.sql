@@ -226,6 +226,7 @@ CREATE TABLE ledger (
     at       BIGINT NOT NULL,
     method   TEXT NOT NULL,   -- how the money moved, as a payment's provider is named
     staff    BIGINT NOT NULL, -- who took it or paid it out, or 0
+    cinema_id BIGINT NOT NULL, -- the show's, so that a report passes over other cinemas without an index
     PRIMARY KEY (at, show_id, event)
 ) {{.Clustered}};
 {{call .AppendOnly "ledger"}}

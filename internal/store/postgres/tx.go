@@ -20,6 +20,7 @@ const byKey = `SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
 
 var openings = map[sqldb.Mode][]string{
 	sqldb.Snapshot: {"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", byKey},
+	sqldb.Report:   {"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", byKey},
 	// A server that freezes with locks in hand loses them before those who wait give up.
 	sqldb.Write: {"BEGIN ISOLATION LEVEL READ COMMITTED",
 		byKey + ", set_config('idle_in_transaction_session_timeout', '4s', true), set_config('lock_timeout', '5s', true)"},
@@ -36,7 +37,7 @@ type tx struct {
 // Begin implements [sqldb.DB].
 func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
 	pool := db.transactions
-	if mode == sqldb.Search {
+	if mode == sqldb.Search || mode == sqldb.Report {
 		pool = db.queries
 	}
 	conn, err := pool.Acquire(ctx)

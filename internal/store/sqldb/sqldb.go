@@ -40,6 +40,8 @@ const (
 	Write
 	// Search only reads. Its queries are planned for their own arguments, and take no connection that a sale might need.
 	Search
+	// Report is a Snapshot that may last long, and so takes a connection of the searches.
+	Report
 )
 
 // Tx is a transaction, for one goroutine.

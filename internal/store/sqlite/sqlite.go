@@ -153,7 +153,7 @@ func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
 	switch mode {
 	case sqldb.Write:
 		conns, begin = db.writer, "BEGIN IMMEDIATE"
-	case sqldb.Search:
+	case sqldb.Search, sqldb.Report:
 		conns = db.readers
 	}
 	c, err := db.acquire(ctx, conns)
