@@ -21,18 +21,22 @@ func (c *Cinema) DayBegins(day Day) time.Time {
 }
 
 // DayClock is what the clock shows when a business day begins, as an offset from midnight.
-func (c *Cinema) DayClock() time.Duration {
-	if c.DayStart != nil {
-		return *c.DayStart
+func (p *Policies) DayClock() time.Duration {
+	if p.DayStart != nil {
+		return *p.DayStart
 	}
 	return 5 * time.Hour
 }
 
 // WeekOf is the first day of the cinema's week that a day lies in.
 func (c *Cinema) WeekOf(day Day) Day {
-	first := time.Friday
-	if c.WeekStart != nil {
-		first = *c.WeekStart
+	return day.AddDate(0, 0, -int(day.Weekday()-c.FirstWeekday()+7)%7)
+}
+
+// FirstWeekday is WeekStart, or its default.
+func (p *Policies) FirstWeekday() time.Weekday {
+	if p.WeekStart != nil {
+		return *p.WeekStart
 	}
-	return day.AddDate(0, 0, -int(day.Weekday()-first+7)%7)
+	return time.Friday
 }

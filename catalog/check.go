@@ -80,7 +80,7 @@ func (c *checker) percent(field string, p, least, most Percent) {
 }
 
 func (c *checker) duration(field string, d, least, most time.Duration) {
-	c.require(d >= least && d <= most, field, "must be from %s to %s, not %s", brief(least), brief(most), brief(d))
+	c.require(d >= least && d <= most, field, "must be from %s to %s, not %s", Brief(least), Brief(most), Brief(d))
 }
 
 func (c *checker) days(field string, days []time.Weekday) {
@@ -89,8 +89,8 @@ func (c *checker) days(field string, days []time.Weekday) {
 	c.require(!slices.ContainsFunc(days, outside), field, "must be from 0 (Sunday) to 6 (Saturday)")
 }
 
-// brief writes a duration without its empty units: "2h" and not "2h0m0s".
-func brief(d time.Duration) string {
+// Brief writes a duration without its empty units: "2h" and not "2h0m0s".
+func Brief(d time.Duration) string {
 	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }
 

@@ -92,7 +92,7 @@ func (c *checker) terms(p Policies) {
 	tiers := map[time.Duration]bool{}
 	for i, tier := range p.Refunds {
 		c.duration(entry("refunds", i, "before"), tier.Before, 0, year)
-		c.require(!tiers[tier.Before], entry("refunds", i, "before"), "%s is there twice", brief(tier.Before))
+		c.require(!tiers[tier.Before], entry("refunds", i, "before"), "%s is there twice", Brief(tier.Before))
 		c.percent(entry("refunds", i, "percent"), tier.Percent, 0, 100)
 		tiers[tier.Before] = true
 	}

@@ -13,6 +13,8 @@ import (
 
 func couponCode(written string) string { return strings.ToUpper(strings.TrimSpace(written)) }
 
+func noCoupon(code string) error { return fault.New(fault.NotFound, "there is no coupon %.80q", code) }
+
 func (in *input) addCoupons(coupons []catalog.Coupon) {
 	seen := map[string]bool{}
 	for i, coupon := range coupons {
@@ -68,7 +70,7 @@ func (s *Service) Coupons(ctx context.Context, cursor string) (catalog.Page[cata
 
 // DeleteCoupon withdraws a coupon, named in any letter case. Bookings that have used it keep their discount.
 func (s *Service) DeleteCoupon(ctx context.Context, code string) error {
-	missing := fault.New(fault.NotFound, "there is no coupon %.80q", code)
+	missing := noCoupon(code)
 	if !catalog.IsText(code) {
 		return missing
 	}

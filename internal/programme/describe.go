@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
@@ -43,6 +44,32 @@ func (d *differences) compareOpenings(before, after catalog.Opening) {
 	}
 	d.compare("on_sale", before.OnSale, after.OnSale)
 	d.compare("waiting_room", answer(before.WaitingRoom), answer(after.WaitingRoom))
+}
+
+// comparePolicies gives the values of the lengths of time and of the calendar, and names whatever else differs.
+// A default that is spelt out is no change.
+func (d *differences) comparePolicies(was, is catalog.Policies) {
+	before, after := takeTimes(&was), takeTimes(&is)
+	for _, key := range slices.Sorted(maps.Keys(before)) {
+		d.compare(key, before[key], after[key])
+	}
+	d.compareFields(was, is)
+}
+
+// takeTimes clears those fields of p, and returns them as a venue file has them.
+func takeTimes(p *catalog.Policies) map[string]string {
+	times := map[string]string{
+		"day_start":  time.Time{}.Add(p.DayClock()).Format("15:04"),
+		"week_start": strings.ToLower(p.FirstWeekday().String()[:3]),
+	}
+	p.DayStart, p.WeekStart = nil, nil
+	for key, length := range map[string]*time.Duration{
+		"hold": &p.Hold, "payment_window": &p.PaymentWindow, "max_hold": &p.MaxHold, "sales_close": &p.SalesClose,
+		"companion_release": &p.CompanionRelease, "adverts": &p.Adverts, "cleaning": &p.Cleaning,
+	} {
+		times[key], *length = catalog.Brief(*length), 0
+	}
+	return times
 }
 
 // compareFields names the fields that differ between two structs, as their JSON does, which is as a venue file does.

@@ -129,12 +129,22 @@ func (d *draft) checkOnSale(s *show) {
 func (d *draft) loadShows(ctx context.Context, s *site, wanted []*show, oldZone *time.Location) ([]*show, error) {
 	from, until := time.Unix(0, 0), time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 	var references []string
-	if !s.revised && len(s.replanned) == 0 {
-		if s.stored == nil || len(wanted) == 0 {
-			return nil, nil
+	revised := s.revised || len(s.replanned) > 0
+	if s.stored == nil || !revised && len(wanted) == 0 {
+		return nil, nil
+	}
+	if !s.relabelled {
+		// New terms and plans are nothing to shows that are long over, however many there are.
+		first, last := d.now, d.now
+		if len(wanted) > 0 {
+			first, last = slices.MinFunc(wanted, byStart).Start, slices.MaxFunc(wanted, byStart).Start
 		}
-		from = slices.MinFunc(wanted, byStart).Start.Add(-longestUse(s.cinema))
-		until = slices.MaxFunc(wanted, byStart).Start.Add(longestUse(s.cinema))
+		if revised && d.now.Before(first) {
+			first = d.now
+		}
+		if from = first.Add(-longestUse(s.cinema)); !revised {
+			until = last.Add(longestUse(s.cinema))
+		}
 		for _, want := range wanted {
 			if want.Reference != "" {
 				references = append(references, want.Reference)

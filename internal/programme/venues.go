@@ -2,6 +2,8 @@ package programme
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
@@ -19,6 +21,13 @@ type site struct {
 	// What has changed about a stored cinema.
 	revised, rezoned, newCurrency bool
 	replanned                     map[*store.ScreenRecord]bool
+	// relabelled is a revision that changes how even past shows read, such as a new name.
+	relabelled bool
+}
+
+// heading begins a line of the report.
+func (s *site) heading() string {
+	return catalog.Problem{Source: s.source, Message: s.cinema.Name}.String()
 }
 
 func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
@@ -41,6 +50,7 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 		s.source = in.venue.source
 		d.compareVenue(s, in.key, in.venue.cinema)
 		d.compareScreens(s, in.venue.screens)
+		d.checkScreenPrices(s)
 	}
 	return d.compareShows(ctx, s, in.rows, oldZone)
 }
@@ -79,10 +89,12 @@ func (d *draft) compareVenue(s *site, key cinemaKey, is catalog.Cinema) {
 
 	var diff differences
 	diff.compare("name", was.Name, is.Name)
+	diff.compare("city", was.City, is.City)
 	diff.compare("timezone", was.Zone.String(), is.Zone.String())
 	diff.compare("currency", was.Currency, is.Currency)
 	diff.compare("locale", was.Locale, is.Locale)
-	diff.compareFields(was.Policies, is.Policies)
+	s.relabelled = len(diff) > 0
+	diff.comparePolicies(was.Policies, is.Policies)
 	if len(diff) == 0 {
 		d.report.Cinemas.Unchanged++
 		return
@@ -90,7 +102,7 @@ func (d *draft) compareVenue(s *site, key cinemaKey, is catalog.Cinema) {
 	s.revised, s.rezoned, s.newCurrency = true, was.Zone.String() != is.Zone.String(), was.Currency != is.Currency
 	d.writes.Cinemas = append(d.writes.Cinemas, s.cinema)
 	d.report.Cinemas.Updated++
-	d.changed("%s: %s: %s", s.source, is.Name, diff)
+	d.changed("%s: %s", s.heading(), diff)
 }
 
 func (d *draft) compareScreens(s *site, screens []screenInput) {
@@ -105,8 +117,9 @@ func (d *draft) compareScreens(s *site, screens []screenInput) {
 		}
 		var diff differences
 		diff.compare("name", screen.Name, in.name)
-		s.revised = s.revised || screen.Name != in.name
-		screen.Name = in.name
+		if screen.Name != in.name {
+			screen.Name, s.revised, s.relabelled = in.name, true, true
+		}
 		if screen.Plan.Digest != in.plan.Digest {
 			diff = append(diff, newPlan(screen.Plan, &in.plan))
 			screen.Plan, s.replanned[screen] = d.addPlan(s, in.plan), true
@@ -117,13 +130,14 @@ func (d *draft) compareScreens(s *site, screens []screenInput) {
 		}
 		d.writes.Screens = append(d.writes.Screens, screen)
 		d.report.Screens.Updated++
-		d.changed("%s: %s, screen %s: %s", s.source, s.cinema.Name, screen.Name, diff)
+		d.changed("%s, screen %s: %s", s.heading(), screen.Name, diff)
 	}
-	if !s.revised {
-		return
-	}
-	// The venue's own check did not see the screens that it leaves out.
-	for _, screen := range s.stored.Screens {
+}
+
+// checkScreenPrices covers the screens that a venue leaves out, which its own check did not see.
+func (d *draft) checkScreenPrices(s *site) {
+	for _, key := range slices.Sorted(maps.Keys(s.screens)) {
+		screen := s.screens[key]
 		if class, lacks := unpriced(screen.Plan, s.cinema.Prices, nil); lacks {
 			d.problems.Add(s.source, "screen %q: prices has no price for its %q seats", screen.Name, class)
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -28,7 +29,51 @@ func scanCouponTerms(row sqldb.Row, coupon *catalog.Coupon) error {
 
 // Coupons returns the stored coupons that have these codes.
 func (t *CatalogTx) Coupons(ctx context.Context, codes []string) ([]catalog.Coupon, error) {
-	return sqldb.List(ctx, t.tx, scanCouponTerms, "SELECT terms FROM coupons WHERE code = ANY($1)", codes)
+	return readCoupons(ctx, t.tx, codes)
+}
+
+// Coupons returns the stored coupons that have these codes.
+func (s *Store) Coupons(ctx context.Context, codes []string) ([]catalog.Coupon, error) {
+	return readCoupons(ctx, s.db, codes)
+}
+
+func readCoupons(ctx context.Context, r sqldb.Reader, codes []string) ([]catalog.Coupon, error) {
+	return sqldb.List(ctx, r, scanCouponTerms, "SELECT terms FROM coupons WHERE code = ANY($1)", codes)
+}
+
+// NarrowedCoupons returns the coupons that name movies or cinemas.
+func (t *CatalogTx) NarrowedCoupons(ctx context.Context) ([]catalog.Coupon, error) {
+	return sqldb.List(ctx, t.tx, scanCouponTerms, `SELECT terms FROM coupons WHERE terms LIKE '%"movies":%' OR terms LIKE '%"cinemas":%'`)
+}
+
+// UnknownNames returns the titles and the cinemas that a coupon names and the catalog lacks.
+func (t *CatalogTx) UnknownNames(ctx context.Context, coupon catalog.Coupon) (unknown []string, err error) {
+	for i, name := range slices.Concat(coupon.Movies, coupon.Cinemas) {
+		table := "cinemas"
+		if i < len(coupon.Movies) {
+			table = "movies"
+		}
+		found, err := sqldb.Get(ctx, t.tx, []any{new(int64)}, "SELECT id FROM "+table+" WHERE search = $1 LIMIT 1", catalog.SearchKey(name))
+		if err != nil {
+			return nil, err
+		}
+		if !found {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown, nil
+}
+
+// CouponUses counts, by code, the bookings that were paid for with each of these coupons.
+func (s *Store) CouponUses(ctx context.Context, codes []string) (map[string]int, error) {
+	uses := map[string]int{}
+	return uses, s.db.Query(ctx, func(row sqldb.Row) error {
+		var code string
+		var count int
+		err := row.Scan(&code, &count)
+		uses[code] = count
+		return err
+	}, "SELECT code, count(*) FROM coupon_uses WHERE code = ANY($1) GROUP BY code", codes)
 }
 
 // DeleteCoupon removes a coupon and reports whether it was there. The count of its uses stays.

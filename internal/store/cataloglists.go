@@ -33,6 +33,10 @@ func (s *Store) ListCinemas(ctx context.Context, city string, w Window) ([]*cata
 	if err != nil {
 		return nil, err
 	}
+	return s.listCinemas(ctx, where, w)
+}
+
+func (s *Store) listCinemas(ctx context.Context, where *conditions, w Window) ([]*catalog.Cinema, error) {
 	where.add("(cinemas.search, cinemas.id) > (?, ?)", w.After.Key, w.After.ID)
 	sql, args := where.query("SELECT "+cinemaColumns+" FROM cinemas JOIN cities ON cities.id = cinemas.city_id",
 		"ORDER BY cinemas.search, cinemas.id LIMIT ?", int64(w.Limit))

@@ -1,0 +1,19 @@
+package catalog
+
+import "github.com/bojanz/currency"
+
+// WriteMoney writes minor units as people type them and [ParseMoney] reads them, such as "9.50".
+func WriteMoney(minor int64, currencyCode string) string {
+	amount, _ := currency.NewAmountFromInt64(minor, currencyCode) // an unknown currency gives zero
+	return amount.Number()
+}
+
+// Redenominate returns the minor units of the same figure in another currency: 9.50 pounds become 10 yen.
+func Redenominate(minor int64, from, to string) int64 {
+	amount, err := currency.NewAmount(WriteMoney(minor, from), to)
+	if err != nil {
+		return minor
+	}
+	same, _ := amount.Int64() // no amount that passes a check is too large
+	return same
+}
