@@ -28,12 +28,16 @@ var Roles = []Role{Door, Cashier, Manager, Owner}
 
 // Member is one of the staff. Members are disabled and never deleted, since the books name them.
 type Member struct {
-	ID          catalog.ID
-	Name, Email string
-	Role        Role
+	ID   catalog.ID
+	Name string
+	// Email is what the member signs in with: an address or, for one who has no mailbox, a plain word.
+	Email string
+	Role  Role
 	// Cinemas, if any, are the only ones that the member works at.
 	Cinemas  []catalog.ID
 	Disabled bool
+	// Invited is set until the member has chosen a password.
+	Invited bool
 }
 
 // Is reports whether the member has a role, or a more trusted one.
@@ -48,6 +52,16 @@ func (m Member) Everywhere() bool { return len(m.Cinemas) == 0 }
 // WorksAt reports whether a cinema is among the member's.
 func (m Member) WorksAt(cinema catalog.ID) bool {
 	return m.Everywhere() || slices.Contains(m.Cinemas, cinema)
+}
+
+// Covers reports whether the member works at every cinema that another does.
+func (m Member) Covers(other Member) bool {
+	return m.Everywhere() || !other.Everywhere() && !slices.ContainsFunc(other.Cinemas, func(id catalog.ID) bool { return !m.WorksAt(id) })
+}
+
+// InCharge reports whether the member is an owner of every cinema who can sign in. There must always be one.
+func (m Member) InCharge() bool {
+	return m.Role == Owner && m.Everywhere() && !m.Disabled && !m.Invited
 }
 
 // Caller is the member as sales see them.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
 )
 
 // sessionLifetime covers the longest shift.
@@ -17,25 +18,58 @@ const sessionLifetime = 16 * time.Hour
 type Session struct {
 	Token     string
 	ExpiresAt time.Time
+	// Known is for the browser to keep, and to give in its next [Credentials].
+	Known string
 }
 
 // Begin signs in a member who has proved who they are.
-func (s *Service) Begin(ctx context.Context, member catalog.ID) (Session, error) {
-	session := Session{rand.Text(), s.Now().Add(sessionLifetime)}
-	return session, s.Store.AddStaffSession(ctx, digest(session.Token), member, session.ExpiresAt)
+func (s *Service) Begin(ctx context.Context, member catalog.ID) (session Session, err error) {
+	err = s.store.EditStaff(ctx, func(tx *store.StaffTx) error {
+		session, err = s.begin(ctx, tx, byID(tx.Members, member), "")
+		return err
+	})
+	return session, err
+}
+
+func (s *Service) begin(ctx context.Context, tx *store.StaffTx, r store.MemberRecord, known string) (Session, error) {
+	session := Session{rand.Text(), s.now().Add(sessionLifetime), s.getToKnow(known, r)}
+	return session, tx.AddSession(ctx, store.StaffToken{Digest: digest(session.Token), Member: r.ID, ExpiresAt: session.ExpiresAt})
+}
+
+// setPassword ends every other way into the account, and begins a session.
+func (s *Service) setPassword(ctx context.Context, tx *store.StaffTx, r store.MemberRecord, hash, known string) (Session, error) {
+	r.Password = hash
+	if err := tx.Put(ctx, r); err != nil {
+		return Session{}, err
+	}
+	if err := tx.EndLinksFor(ctx, r.ID); err != nil {
+		return Session{}, err
+	}
+	if err := tx.EndSessions(ctx, r.ID); err != nil {
+		return Session{}, err
+	}
+	return s.begin(ctx, tx, r, known)
 }
 
 // Authenticate returns the member, as they now stand, that a session's token belongs to.
 func (s *Service) Authenticate(ctx context.Context, token string) (Member, error) {
-	found, err := s.Store.MemberInSession(ctx, digest(token), s.Now())
+	r, err := s.store.MemberInSession(ctx, digest(token), s.now())
 	if err != nil {
 		return Member{}, err
 	}
-	if len(found) == 0 || found[0].Disabled {
+	if r.ID == 0 || r.Disabled {
 		return Member{}, fault.New(fault.Unauthorized, "please sign in")
 	}
-	return member(found[0]), nil
+	return member(r), nil
 }
+
+// SignOut ends a session.
+func (s *Service) SignOut(ctx context.Context, token string) error {
+	return s.store.EndStaffSession(ctx, digest(token))
+}
+
+// Forget removes the sessions, links and counts of wrong passwords that have expired.
+func (s *Service) Forget(ctx context.Context) error { return s.store.ForgetStaffAccess(ctx, s.now()) }
 
 func digest(token string) []byte {
 	sum := sha256.Sum256([]byte(token))

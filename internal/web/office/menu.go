@@ -68,3 +68,6 @@ func (f *frame) home(c *Call) error {
 	}
 	return c.Redirect(CinemasPath)
 }
+
+// MenuCinema is the cinema that the menu is about, whose clock a page goes by if it concerns none. It may be nil.
+func (c *Call) MenuCinema() *catalog.Cinema { return c.frame.cinema(c) }

@@ -78,7 +78,7 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 
 func (f *frame) serve(c *Call, r *Route) error {
 	if r.Open {
-		return r.Handle(c)
+		return c.fail(r.Handle(c))
 	}
 	var err error
 	c.Member, err = f.app.Staff.Authenticate(c.Context(), c.Recall(SessionCookie))

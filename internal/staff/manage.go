@@ -1,0 +1,115 @@
+package staff
+
+import (
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// Invite adds a member, and returns the link with which they choose their password.
+func (s *Service) Invite(ctx context.Context, by, m Member) (link Link, err error) {
+	err = s.asOwner(ctx, by, func(tx *store.StaffTx, by Member) error {
+		var r store.MemberRecord
+		if err := checkReach(ctx, tx, by, m); err != nil {
+			return err
+		}
+		if err := s.put(ctx, tx, &r, m); err != nil {
+			return err
+		}
+		link, err = s.issue(ctx, tx, member(r), by.ID)
+		return err
+	})
+	return link, err
+}
+
+// Change gives the member with m's id its name, address, role and cinemas.
+func (s *Service) Change(ctx context.Context, by, m Member) (Member, error) {
+	return s.alter(ctx, by, m.ID, func(tx *store.StaffTx, by Member, r *store.MemberRecord) error {
+		if err := checkReach(ctx, tx, by, m); err != nil {
+			return err
+		}
+		return s.put(ctx, tx, r, m)
+	})
+}
+
+// Disable signs a member out and keeps them out, or with disabled false lets them back.
+func (s *Service) Disable(ctx context.Context, by Member, id catalog.ID, disabled bool) (Member, error) {
+	return s.alter(ctx, by, id, func(tx *store.StaffTx, _ Member, r *store.MemberRecord) error {
+		if r.Disabled = disabled; disabled {
+			if err := tx.EndSessions(ctx, id); err != nil {
+				return err
+			}
+		}
+		return tx.Put(ctx, *r)
+	})
+}
+
+// NewLink replaces another member's link. Their password works until they use it.
+func (s *Service) NewLink(ctx context.Context, by Member, id catalog.ID) (link Link, err error) {
+	if id == by.ID {
+		return link, fault.New(fault.Forbidden, "change your own password on your account's page")
+	}
+	err = s.asOwner(ctx, by, func(tx *store.StaffTx, by Member) error {
+		r, err := covered(tx.Members, by, id)
+		if err == nil {
+			link, err = s.issue(ctx, tx, member(r), by.ID)
+		}
+		return err
+	})
+	return link, err
+}
+
+// asOwner goes by who the owner is under the lock, which may be less than they were when their request began.
+func (s *Service) asOwner(ctx context.Context, by Member, work func(*store.StaffTx, Member) error) error {
+	return s.store.EditStaff(ctx, func(tx *store.StaffTx) error {
+		if by = member(byID(tx.Members, by.ID)); by.Role != Owner || by.Disabled {
+			return fault.New(fault.Forbidden, "only an owner looks after the staff")
+		}
+		return work(tx, by)
+	})
+}
+
+func (s *Service) alter(ctx context.Context, by Member, id catalog.ID, change func(*store.StaffTx, Member, *store.MemberRecord) error) (after Member, err error) {
+	err = s.asOwner(ctx, by, func(tx *store.StaffTx, by Member) error {
+		r, err := covered(tx.Members, by, id)
+		if err != nil {
+			return err
+		}
+		before := member(r)
+		if err := change(tx, by, &r); err != nil {
+			return err
+		}
+		after = member(r)
+		otherInCharge := slices.ContainsFunc(tx.Members, func(r store.MemberRecord) bool { return r.ID != id && member(r).InCharge() })
+		switch {
+		case before.InCharge() && !after.InCharge() && !otherInCharge:
+			return fault.New(fault.Invalid, "%s is the last owner of every cinema: first add another, and wait until they have chosen a password", before.Name)
+		case before.Role == after.Role && slices.Equal(before.Cinemas, after.Cinemas) && before.Disabled == after.Disabled:
+			return nil
+		}
+		// A link is only as good as its maker's authority over its member, and that has just changed.
+		if err := tx.EndLinksFor(ctx, id); err != nil {
+			return err
+		}
+		return tx.EndLinksBy(ctx, id)
+	})
+	return after, err
+}
+
+// checkReach refuses cinemas that are not the owner's to give.
+func checkReach(ctx context.Context, tx *store.StaffTx, by, m Member) error {
+	if !by.Covers(m) {
+		return fault.New(fault.Forbidden, "you can give others only cinemas that you work at yourself")
+	}
+	if m.Everywhere() {
+		return nil
+	}
+	known, err := tx.CountCinemas(ctx, m.Cinemas)
+	if err == nil && known != len(distinct(m.Cinemas)) {
+		return fault.New(fault.Invalid, "one of those cinemas does not exist")
+	}
+	return err
+}

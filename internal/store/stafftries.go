@@ -1,0 +1,86 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Tries allows Burst wrong passwords under a key, and then one for each Every that passes.
+// Its row has the instant at which all of them will be forgiven.
+type Tries struct {
+	Key   string
+	Burst int64
+	Every time.Duration
+}
+
+// wait is how long it is until another try, with a row that expires then.
+func (t Tries) wait(expires int64, now time.Time) time.Duration {
+	return max(0, time.UnixMicro(expires).Sub(now)-time.Duration(t.Burst-1)*t.Every)
+}
+
+// Attempt is one password being checked.
+type Attempt struct {
+	// Counts are locked in this order, so every attempt must give their kinds in the same one.
+	Counts []Tries
+	// Entry is for the log, unless it has no Member.
+	Entry ActivityRecord
+}
+
+// WaitToTry says how long it is until the counts allow an attempt. It only reads, so a flood of refusals delays no sale.
+func (s *Store) WaitToTry(ctx context.Context, a *Attempt) (wait time.Duration, err error) {
+	for _, count := range a.Counts {
+		var expires int64
+		if _, err := sqldb.Get(ctx, s.db, []any{&expires}, "SELECT expires_at FROM staff_tries WHERE key = $1", count.Key); err != nil {
+			return 0, err
+		}
+		wait = max(wait, count.wait(expires, a.Entry.At))
+	}
+	return wait, nil
+}
+
+// errUndo rolls back a transaction in which nothing went wrong.
+var errUndo = errors.New("undo")
+
+// CountAttempt counts and logs an attempt as a failure, or else says how long to wait. It comes before
+// the check, which bounds attempts that race, and is one commit whether or not the account exists.
+func (s *Store) CountAttempt(ctx context.Context, a *Attempt) (wait time.Duration, err error) {
+	now := a.Entry.At
+	err = sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+		for _, count := range a.Counts {
+			var expires int64
+			every := count.Every.Microseconds()
+			_, err := sqldb.Get(ctx, tx, []any{&expires}, `INSERT INTO staff_tries VALUES ($1, $2) ON CONFLICT (key) DO UPDATE SET
+				expires_at = CASE WHEN staff_tries.expires_at > $3 THEN staff_tries.expires_at + $4 ELSE excluded.expires_at END
+				RETURNING expires_at`, count.Key, now.UnixMicro()+every, now.UnixMicro(), every)
+			if err != nil {
+				return err
+			}
+			wait = max(wait, count.wait(expires-every, now))
+		}
+		switch {
+		case wait > 0:
+			return errUndo
+		case a.Entry.Member == 0:
+			return nil
+		}
+		return addActivity(ctx, tx, &a.Entry)
+	})
+	if errors.Is(err, errUndo) {
+		err = nil
+	}
+	return wait, err
+}
+
+// Forgive takes back the count of an attempt whose password was right, and stores its entry's outcome.
+func (t *StaffTx) Forgive(ctx context.Context, a *Attempt) error {
+	for _, count := range a.Counts {
+		_, err := t.tx.Exec(ctx, "UPDATE staff_tries SET expires_at = expires_at - $2 WHERE key = $1", count.Key, count.Every.Microseconds())
+		if err != nil {
+			return err
+		}
+	}
+	return endActivity(ctx, t.tx, &a.Entry)
+}

@@ -1,0 +1,89 @@
+package team
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var activityPage = newPage("activity")
+
+type activityView struct {
+	Members []staff.Member
+	Member  catalog.ID
+	Day     string
+	Lines   []activityLine
+	// Places is set if there is more than one cinema to tell apart.
+	Places bool
+	// Newest and Older are the addresses of other pages, if there are any.
+	Newest, Older string
+}
+
+type activityLine struct {
+	At                          time.Time
+	Clock                       *catalog.Cinema
+	Who, Where, Action, Outcome string
+}
+
+func (l activityLine) Failed() bool {
+	return strings.HasPrefix(l.Outcome, "Refused") || strings.HasPrefix(l.Outcome, "Failed")
+}
+
+func (p pages) activity(c *office.Call) error {
+	ctx, clock := c.Context(), clockOf(c)
+	q, err := activityQuery(c, clock)
+	if err != nil {
+		return err
+	}
+	page, listing := p.Staff.Activity(ctx, c.Member, q)
+	members, naming := p.Staff.List(ctx, staff.Member{})
+	cinemas, placing := p.cinemas(ctx, c.Member)
+	if err := cmp.Or(listing, naming, placing); err != nil {
+		return err
+	}
+	view := activityView{Member: q.Member, Day: c.FormValue("day"), Places: len(cinemas) > 1}
+	names := map[catalog.ID]string{0: "The server"}
+	for _, m := range members {
+		if names[m.ID] = m.Name; m.Everywhere() || slices.ContainsFunc(m.Cinemas, c.Member.WorksAt) {
+			view.Members = append(view.Members, m)
+		}
+	}
+	for _, entry := range page.Items {
+		line := activityLine{Clock: clock, Who: names[entry.Member], Action: entry.Action, Outcome: entry.Outcome}
+		if i := slices.IndexFunc(cinemas, func(cinema *catalog.Cinema) bool { return cinema.ID == entry.Cinema }); i >= 0 {
+			line.Clock, line.Where = cinemas[i], cinemas.Name(cinemas[i])
+		}
+		line.At = entry.At.In(line.Clock.Zone)
+		view.Lines = append(view.Lines, line)
+	}
+	first := activityPath + "?" + url.Values{"member": {c.FormValue("member")}, "day": {view.Day}}.Encode()
+	if q.Cursor != "" {
+		view.Newest = first
+	}
+	if page.Next != "" {
+		view.Older = first + "&cursor=" + page.Next
+	}
+	return c.Page(activityPage, view)
+}
+
+func activityQuery(c *office.Call, clock *catalog.Cinema) (q staff.ActivityQuery, err error) {
+	q.Cursor = c.FormValue("cursor")
+	if text := c.FormValue("member"); text != "" {
+		if q.Member, err = catalog.ParseID(text); err != nil {
+			return q, fault.New(fault.NotFound, "there is no such member of staff")
+		}
+	}
+	if c.FormValue("day") == "" {
+		return q, nil
+	}
+	day, err := c.Day("day")
+	q.From, q.Until = clock.DayBegins(day), clock.DayBegins(day.AddDate(0, 0, 1))
+	return q, err
+}

@@ -1,0 +1,174 @@
+package team
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var listPage, memberPage, linkPage = newPage("staff"), newPage("member"), newPage("link")
+
+type listView struct {
+	Members []staff.Member
+	Cinemas cinemaList
+}
+
+func (p pages) list(c *office.Call) error {
+	members, err := p.Staff.List(c.Context(), c.Member)
+	if err != nil {
+		return err
+	}
+	cinemas, err := p.cinemas(c.Context(), c.Member)
+	if err != nil {
+		return err
+	}
+	gone := func(m staff.Member) bool { return m.Disabled }
+	here := func(m staff.Member) bool { return !m.Disabled }
+	return c.Page(listPage, listView{append(slices.DeleteFunc(slices.Clone(members), gone), slices.DeleteFunc(members, here)...), cinemas})
+}
+
+// memberForm adds a member, or changes one who has an id.
+type memberForm struct {
+	staff.Member
+	// All is the choice of every cinema. Ticking none must never mean that.
+	All     bool
+	Owner   staff.Member
+	Choices cinemaList
+}
+
+var duties = map[staff.Role]string{
+	staff.Door:    "Admits people.",
+	staff.Cashier: "Also sells, finds, exchanges and refunds tickets.",
+	staff.Manager: "Also sets up cinemas and the programme, overrides the refund policy and reads the reports.",
+	staff.Owner:   "Also looks after staff and, with every cinema, payments, keys, backups and privacy.",
+}
+
+func (memberForm) Roles() []staff.Role          { return staff.Roles }
+func (memberForm) Duty(role staff.Role) string  { return duties[role] }
+func (f memberForm) Ticked(id catalog.ID) bool { return slices.Contains(f.Cinemas, id) }
+
+func (f *memberForm) read(c *office.Call) error {
+	f.Name, f.Email, f.Role = c.PostFormValue("name"), c.PostFormValue("email"), staff.Role(c.PostFormValue("role"))
+	f.All, f.Cinemas = c.PostFormValue("reach") == "all", nil
+	for _, text := range c.PostForm["cinema"] {
+		id, err := catalog.ParseID(text)
+		if err != nil {
+			return fault.New(fault.Invalid, "one of those cinemas does not exist")
+		}
+		f.Cinemas = append(f.Cinemas, id)
+	}
+	switch {
+	case f.All && f.Cinemas != nil:
+		return fault.New(fault.Invalid, "choose either every cinema or some: both are ticked")
+	case !f.All && f.Cinemas == nil:
+		return fault.New(fault.Invalid, "tick where they work")
+	}
+	return nil
+}
+
+func (p pages) form(c *office.Call, m staff.Member) (*memberForm, error) {
+	cinemas, err := p.cinemas(c.Context(), c.Member)
+	return &memberForm{Member: m, All: m.Everywhere(), Owner: c.Member, Choices: cinemas}, err
+}
+
+// onMember gives a handler the form of the member in the address, who must be among the owner's staff.
+func (p pages) onMember(handle func(*office.Call, *memberForm) error) func(*office.Call) error {
+	return func(c *office.Call) error {
+		id, _ := catalog.ParseID(c.PathValue("member")) // zero, which nobody has, for what is no id
+		m, err := p.Staff.Find(c.Context(), c.Member, id)
+		if err != nil {
+			return err
+		}
+		f, err := p.form(c, m)
+		if err != nil {
+			return err
+		}
+		return handle(c, f)
+	}
+}
+
+func (p pages) addForm(c *office.Call) error {
+	f, err := p.form(c, staff.Member{Role: staff.Cashier})
+	if err != nil {
+		return err
+	}
+	if f.All = len(f.Choices) == 0; len(f.Choices) == 1 {
+		f.Cinemas = []catalog.ID{f.Choices[0].ID}
+	}
+	return c.Page(memberPage, f)
+}
+
+func (p pages) add(c *office.Call) error {
+	f, err := p.form(c, staff.Member{})
+	if err != nil {
+		return err
+	}
+	var link staff.Link
+	if err = f.read(c); err == nil {
+		link, err = p.Staff.Invite(c.Context(), c.Member, f.Member)
+	}
+	if err != nil {
+		return c.Refuse(err, memberPage, f)
+	}
+	c.Note("%s is %s at %s", link.Member.Name, link.Member.Role, f.Choices.Of(link.Member))
+	return showLink(c, link)
+}
+
+func (pages) changeForm(c *office.Call, f *memberForm) error { return c.Page(memberPage, f) }
+
+func (p pages) change(c *office.Call, f *memberForm) error {
+	var m staff.Member
+	err := f.read(c)
+	if err == nil {
+		m, err = p.Staff.Change(c.Context(), c.Member, f.Member)
+	}
+	if err != nil {
+		return c.Refuse(err, memberPage, f)
+	}
+	to := staffPath
+	if m.ID == c.Member.ID && m.Role != staff.Owner {
+		to = accountPath
+	}
+	return c.Done(to, "%s is %s at %s", m.Name, m.Role, f.Choices.Of(m))
+}
+
+func (p pages) newLink(c *office.Call, f *memberForm) error {
+	link, err := p.Staff.NewLink(c.Context(), c.Member, f.ID)
+	if err != nil {
+		return c.Refuse(err, memberPage, f)
+	}
+	c.Note("For %s", f.Name)
+	return showLink(c, link)
+}
+
+// showLink answers the form itself, since a redirect would have to carry the secret.
+func showLink(c *office.Call, link staff.Link) error {
+	return c.Page(linkPage, struct {
+		staff.Link
+		Clock *catalog.Cinema
+	}{link, clockOf(c)})
+}
+
+func (p pages) disable(c *office.Call, f *memberForm) error {
+	if _, err := p.Staff.Disable(c.Context(), c.Member, f.ID, true); err != nil {
+		return c.Refuse(err, memberPage, f)
+	}
+	return c.Done(staffPath, "%s is disabled, and signed out everywhere", f.Name)
+}
+
+func (p pages) enable(c *office.Call, f *memberForm) error {
+	if _, err := p.Staff.Disable(c.Context(), c.Member, f.ID, false); err != nil {
+		return c.Refuse(err, memberPage, f)
+	}
+	return c.Done(staffPath, "%s can sign in again", f.Name)
+}
+
+// clockOf is the cinema whose time a page goes by. Before there is one, that is UTC.
+func clockOf(c *office.Call) *catalog.Cinema {
+	return cmp.Or(c.MenuCinema(), &catalog.Cinema{Zone: time.UTC})
+}

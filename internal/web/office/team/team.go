@@ -1,0 +1,97 @@
+// Package team is the office's pages about its own staff: signing in, accounts, and the log of what they did.
+package team
+
+import (
+	"context"
+	"embed"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+const (
+	accountPath  = "/office/account"
+	staffPath    = "/office/staff"
+	activityPath = "/office/activity"
+)
+
+//go:embed pages
+var templates embed.FS
+
+func newPage(name string) *web.Page {
+	return office.NewPage(templates, "pages/parts.html", "pages/"+name+".html")
+}
+
+type pages struct{ *app.App }
+
+// Routes lists the pages. Those that take a password keep their own log.
+func Routes(a *app.App) []office.Route {
+	p := pages{a}
+	const member = staffPath + "/{member}"
+	return []office.Route{
+		{Pattern: "GET " + office.SignInPath, Open: true, Handle: p.signInForm},
+		{Pattern: "POST " + office.SignInPath, Open: true, Unlogged: true, Handle: p.signIn},
+		{Pattern: "GET " + staff.LinkPath + "{token}", Open: true, Handle: p.welcomeForm},
+		{Pattern: "POST " + staff.LinkPath + "{token}", Open: true, Unlogged: true, Handle: p.welcome},
+		{Pattern: "POST /office/sign-out", Role: staff.Door, Filtered: true, Action: "Sign out", Handle: p.signOut},
+		{Pattern: "GET " + accountPath, Role: staff.Door, Filtered: true, Handle: p.account},
+		{Pattern: "POST " + accountPath, Role: staff.Door, Filtered: true, Unlogged: true, Handle: p.changePassword},
+
+		{Pattern: "GET " + staffPath, Role: staff.Owner, Filtered: true, Menu: "Staff", Handle: p.list},
+		{Pattern: "GET " + staffPath + "/add", Role: staff.Owner, Filtered: true, Handle: p.addForm},
+		{Pattern: "POST " + staffPath + "/add", Role: staff.Owner, Filtered: true, Action: "Add a member of staff", Handle: p.add},
+		{Pattern: "GET " + member, Role: staff.Owner, Filtered: true, Handle: p.onMember(p.changeForm)},
+		{Pattern: "POST " + member, Role: staff.Owner, Filtered: true, Action: "Change a member of staff", Handle: p.onMember(p.change)},
+		{Pattern: "POST " + member + "/link", Role: staff.Owner, Filtered: true, Action: "Make a link", Handle: p.onMember(p.newLink)},
+		{Pattern: "POST " + member + "/disable", Role: staff.Owner, Filtered: true, Action: "Disable a member of staff", Handle: p.onMember(p.disable)},
+		{Pattern: "POST " + member + "/enable", Role: staff.Owner, Filtered: true, Action: "Enable a member of staff", Handle: p.onMember(p.enable)},
+
+		{Pattern: "GET " + activityPath, Role: staff.Manager, Filtered: true, Menu: "Activity", Handle: p.activity},
+	}
+}
+
+// cinemas lists, by name, those that a member works at.
+func (p pages) cinemas(ctx context.Context, m staff.Member) (own cinemaList, err error) {
+	for cursor, more := "", true; more; more = cursor != "" {
+		page, err := p.Programme.Cinemas(ctx, "", cursor)
+		if err != nil {
+			return nil, err
+		}
+		for _, cinema := range page.Items {
+			if m.WorksAt(cinema.ID) {
+				own = append(own, cinema)
+			}
+		}
+		cursor = page.Next
+	}
+	return own, nil
+}
+
+type cinemaList []*catalog.Cinema
+
+// Name adds the city where another cinema is called the same.
+func (l cinemaList) Name(cinema *catalog.Cinema) string {
+	for _, other := range l {
+		if other.Name == cinema.Name && other.ID != cinema.ID {
+			return cinema.Name + " (" + cinema.City + ")"
+		}
+	}
+	return cinema.Name
+}
+
+// Of says where a member works.
+func (l cinemaList) Of(m staff.Member) string {
+	if m.Everywhere() {
+		return "every cinema"
+	}
+	var names []string
+	for _, cinema := range l {
+		if m.WorksAt(cinema.ID) {
+			names = append(names, l.Name(cinema))
+		}
+	}
+	return web.List(names)
+}
