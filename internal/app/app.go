@@ -117,7 +117,9 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.Brand = brand.New(st, a.Now)
-	a.Staff = &staff.Service{Store: st, Now: a.Now}
+	if a.Staff, err = staff.New(ctx, st, a.Now, a.PublicURL); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
 	if err := a.addBuyers(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -164,6 +166,7 @@ func (a *App) Start() {
 	a.every(ctx, waitroom.TickEvery, "advance the waiting rooms", a.Room.Tick)
 	a.every(ctx, time.Hour, "forget old queues", a.Room.Forget)
 	a.every(ctx, time.Hour, "forget old sign-ins", a.Buyers.Forget)
+	a.every(ctx, time.Hour, "forget the staff's old sessions and links", a.Staff.Forget)
 }
 
 // checkAccounts only advises, so a catalog that it cannot read is left for requests to report.

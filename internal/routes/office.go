@@ -5,24 +5,25 @@ import (
 
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/internal/web/office/team"
 )
 
 // Office lists the staff's pages, in the order of their menu.
 func Office(a *app.App) []office.Route {
 	return slices.Concat[[]office.Route](
-	// shows
+		// shows
 
-	// counter
+		// counter
 
-	// door
+		// door
 
-	// schedule
+		// schedule
 
-	// reports
+		// reports
 
-	// setup
+		// setup
 
-	// team
+		team.Routes(a),
 
 	// services
 

@@ -126,7 +126,9 @@ func check(r *store.MemberRecord) error {
 // fold gives the one spelling of what somebody signs in with.
 func fold(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
 
-func distinct(ids []catalog.ID) []catalog.ID { return slices.Compact(slices.Sorted(slices.Values(ids))) }
+func distinct(ids []catalog.ID) []catalog.ID {
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
+}
 
 // byID gives the zero record if there is none.
 func byID(records []store.MemberRecord, id catalog.ID) store.MemberRecord {

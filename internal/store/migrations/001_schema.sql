@@ -295,10 +295,11 @@ CREATE TABLE api_keys (
 CREATE TABLE staff (
     id       BIGINT PRIMARY KEY,
     name     TEXT NOT NULL,
-    email    {{.Text}} NOT NULL UNIQUE,
+    email    {{.Text}} NOT NULL UNIQUE, -- or a plain user name
     role     TEXT NOT NULL,
     cinemas  TEXT NOT NULL, -- JSON: their ids, or none for all
-    disabled BIGINT NOT NULL
+    disabled BIGINT NOT NULL,
+    password TEXT NOT NULL  -- argon2id, or empty until one is chosen
 ) {{.Clustered}};
 
 CREATE TABLE staff_sessions (
@@ -307,16 +308,33 @@ CREATE TABLE staff_sessions (
     expires_at BIGINT NOT NULL
 ) {{.Clustered}};
 
+-- Each lets somebody choose a password, once.
+CREATE TABLE staff_links (
+    digest     BYTEA PRIMARY KEY, -- SHA-256 of the token
+    member     BIGINT NOT NULL,   -- or 0, to make the first owner
+    issuer     BIGINT NOT NULL,   -- or 0 for the operator
+    expires_at BIGINT NOT NULL
+) {{.Clustered}};
+
+-- The wrong passwords of an account or a network address, as the instant at which all are forgiven.
+CREATE TABLE staff_tries (
+    key        {{.Text}} PRIMARY KEY, -- a keyed digest
+    expires_at BIGINT NOT NULL
+) {{.Clustered}};
+
 -- What staff have done. It names bookings, and never their buyers.
 CREATE TABLE activity (
     at        BIGINT NOT NULL,
     number    BIGINT NOT NULL,
-    member    BIGINT NOT NULL,
-    cinema_id BIGINT NOT NULL, -- or 0 for all
+    member    BIGINT NOT NULL, -- or 0 for a command or an API key
+    cinema_id BIGINT NOT NULL, -- or 0 for all, or -1 for the member's own
     action    TEXT NOT NULL,
     outcome   TEXT NOT NULL,   -- empty until the action has ended
     PRIMARY KEY (at, number)
 ) {{.Clustered}};
+CREATE INDEX activity_by_member ON activity (member, at, number);
+CREATE INDEX activity_by_cinema ON activity (cinema_id, at, number);
+CREATE INDEX activity_by_both ON activity (member, cinema_id, at, number);
 
 -- The emailed challenge of each address that has lately asked to sign in. Its link and code are not stored.
 CREATE TABLE sign_ins (

@@ -48,8 +48,8 @@ var duties = map[staff.Role]string{
 	staff.Owner:   "Also looks after staff and, with every cinema, payments, keys, backups and privacy.",
 }
 
-func (memberForm) Roles() []staff.Role          { return staff.Roles }
-func (memberForm) Duty(role staff.Role) string  { return duties[role] }
+func (memberForm) Roles() []staff.Role         { return staff.Roles }
+func (memberForm) Duty(role staff.Role) string { return duties[role] }
 func (f memberForm) Ticked(id catalog.ID) bool { return slices.Contains(f.Cinemas, id) }
 
 func (f *memberForm) read(c *office.Call) error {
