@@ -70,6 +70,11 @@ type Options struct {
 	// to open its waiting room. Below zero, the load never does. Default: 200.
 	RushBuyers int
 
+	// BackupFolder is where the nightly backups go. Default: a SQLite file's name and ".backups". PostgreSQL gets none without it.
+	BackupFolder string
+	// BackupsKept is how many of them are kept. Below zero, none is made. Default: 7.
+	BackupsKept int
+
 	// Clock replaces the default, which is the database's clock on PostgreSQL and the system's on SQLite.
 	Clock func() time.Time
 	// Logger defaults to [slog.Default].
@@ -104,6 +109,7 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 		Room:      waitroom.Options{Pace: o.AdmissionPace, Rush: o.RushBuyers},
 		Providers: o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
 		TrustedProxies: o.TrustedProxies, Limits: o.Limits, Redis: o.Redis, SeatLocker: o.SeatLocker,
+		Backups: o.nightlyBackups(database),
 	})
 	if err != nil {
 		return nil, err

@@ -18,6 +18,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/backup"
 	"github.com/usher-cinema/usher/internal/brand"
 	"github.com/usher-cinema/usher/internal/buyers"
 	"github.com/usher-cinema/usher/internal/clients"
@@ -48,8 +49,9 @@ type Config struct {
 	PublicURL  string
 	ReturnURLs []string
 	// Mailer sends the mail to sign in with. Default: the observer "email", if it can.
-	Mailer buyers.Mailer
-	Room   waitroom.Options
+	Mailer  buyers.Mailer
+	Room    waitroom.Options
+	Backups backup.Options
 
 	TrustedProxies []netip.Prefix
 	Limits         limit.Limits
@@ -79,6 +81,7 @@ type App struct {
 	Limits    *throttle.Limiter
 	Brand     *brand.Service
 	Staff     *staff.Service
+	Backups   *backup.Service
 
 	redis      *redis.Client
 	stop       context.CancelFunc
@@ -117,6 +120,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.Brand = brand.New(st, a.Now)
+	a.Backups = backup.New(st, a.Now, c.Backups)
 	if a.Staff, err = staff.New(ctx, st, a.Now, a.PublicURL); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -167,6 +171,7 @@ func (a *App) Start() {
 	a.every(ctx, time.Hour, "forget old queues", a.Room.Forget)
 	a.every(ctx, time.Hour, "forget old sign-ins", a.Buyers.Forget)
 	a.every(ctx, time.Hour, "forget the staff's old sessions and links", a.Staff.Forget)
+	a.startUpkeep(ctx)
 }
 
 // checkAccounts only advises, so a catalog that it cannot read is left for requests to report.

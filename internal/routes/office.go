@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/internal/web/office/backups"
 	"github.com/usher-cinema/usher/internal/web/office/team"
 )
 
@@ -25,10 +26,10 @@ func Office(a *app.App) []office.Route {
 
 		team.Routes(a),
 
-	// services
+		// services
 
-	// privacy
+		// privacy
 
-	// backups
+		backups.Routes(a),
 	)
 }

@@ -240,6 +240,7 @@ CREATE TABLE provider_notices (
     received_at BIGINT NOT NULL,
     PRIMARY KEY (provider, id)
 ) {{.Clustered}};
+CREATE INDEX provider_notices_by_age ON provider_notices (received_at);
 
 -- What bookings of different shows draw on together: the uses of a coupon, a buyer's points.
 -- These rows are locked after the shows' heads, in key order.
@@ -351,6 +352,7 @@ CREATE TABLE requests (
     fingerprint BYTEA NOT NULL,
     at          BIGINT NOT NULL
 ) {{.Clustered}};
+CREATE INDEX requests_by_age ON requests (at);
 
 CREATE TABLE settings (
     name  {{.Text}} PRIMARY KEY,
