@@ -20,7 +20,8 @@ type ImportOptions struct {
 // Import loads venue files (.toml) and programmes (.csv, .xlsx) in the order given. It stores all
 // or nothing, and doing it again changes nothing. What is wrong in them comes back as [catalog.Problems].
 func (u *Usher) Import(ctx context.Context, o ImportOptions, files ...string) (catalog.Report, error) {
-	return importer.Import(ctx, u.app.Programme, importer.Options{Encoding: o.Encoding, DateOrder: o.DateOrder}, o.DryRun, files...)
+	names := importer.Names{Encoding: "ImportOptions.Encoding", DateOrder: "ImportOptions.DateOrder"}
+	return importer.Import(ctx, u.app.Programme, importer.Options{Encoding: o.Encoding, DateOrder: o.DateOrder, Names: names}, o.DryRun, files...)
 }
 
 // UpdateCatalog adds and corrects cinemas, screens, shows and coupons, by the same rules as Import.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -32,12 +33,37 @@ func (s Screening) StartIn(zone *time.Location) (time.Time, error) {
 	return time.Time{}, fault.New(fault.Invalid, `%.40q is not a date and time such as "2031-01-23 17:30"`, s.Start)
 }
 
+// WriteStart writes an instant as [Screening.Start] has it: on the clock of its zone, with no more than it needs to be exact.
+func WriteStart(start time.Time) string {
+	layout := StartLayout
+	if start.Second() != 0 {
+		layout = time.DateTime
+	}
+	if len(Instants(start, start.Location())) > 1 {
+		layout += "-07:00"
+	}
+	return start.Format(layout)
+}
+
 // LocalTime returns the instant at which the clocks of zone show the same date and time as wall does
 // in its own. Where [time.Date] would guess, because the clocks skip or repeat that time, it fails.
 func LocalTime(wall time.Time, zone *time.Location) (time.Time, error) {
+	found := Instants(wall, zone)
+	switch len(found) {
+	case 0:
+		return time.Time{}, fault.New(fault.Invalid, "%s does not exist in %s: the clocks skip it when they go forward",
+			wall.Format(StartLayout), zone)
+	case 2:
+		return time.Time{}, fault.New(fault.Invalid, "%s is ambiguous in %s: the clocks repeat it when they go back; write %s for the first or %s for the second",
+			wall.Format(StartLayout), zone, found[0].Format("15:04-07:00"), found[1].Format("15:04-07:00"))
+	}
+	return found[0], nil
+}
+
+// Instants is [LocalTime] with every answer, in order: none for a time that the clocks skip, and two for one that they repeat.
+func Instants(wall time.Time, zone *time.Location) (found []time.Time) {
 	_, own := wall.Zone()
 	reading := wall.Unix() + int64(own)
-	var found []time.Time
 	// The offsets of a day before and a day after are the only ones that can apply.
 	for _, around := range []time.Duration{-day, day} {
 		_, offset := time.Unix(reading, 0).Add(around).In(zone).Zone()
@@ -46,13 +72,5 @@ func LocalTime(wall time.Time, zone *time.Location) (time.Time, error) {
 			found = append(found, instant)
 		}
 	}
-	switch {
-	case len(found) == 0:
-		return time.Time{}, fault.New(fault.Invalid, "%s does not exist in %s: the clocks skip it when they go forward",
-			wall.Format(StartLayout), zone)
-	case len(found) == 2 && !found[0].Equal(found[1]):
-		return time.Time{}, fault.New(fault.Invalid, "%s is ambiguous in %s: the clocks repeat it when they go back; write %s for the first or %s for the second",
-			wall.Format(StartLayout), zone, found[0].Format("15:04-07:00"), found[1].Format("15:04-07:00"))
-	}
-	return found[0], nil
+	return slices.CompactFunc(found, time.Time.Equal)
 }

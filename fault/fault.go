@@ -36,6 +36,7 @@ const (
 	SeatsTaken         Code = "seats-taken"
 	NoSeatsTogether    Code = "no-seats-together"
 	SalesClosed        Code = "sales-closed"
+	ShowBooked         Code = "show-booked"
 	ShowCancelled      Code = "show-cancelled"
 	HoldExpired        Code = "hold-expired"
 	BookingCancelled   Code = "booking-cancelled"

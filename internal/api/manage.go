@@ -8,38 +8,17 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/importer"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/notify"
 )
-
-// upload is what "usher import" takes, as JSON.
-type upload struct {
-	Files     []file `json:"files" doc:"Venue files and CSV programmes, in the order to load them"`
-	Plans     []file `json:"plans,omitempty" doc:"The files that a venue file's plan_file names"`
-	DateOrder string `json:"date_order,omitempty" enum:"dmy,mdy,ymd"`
-	DryRun    bool   `json:"dry_run,omitempty"`
-}
-
-type file struct {
-	Name string `json:"name" doc:"Its ending says what it is, such as .toml or .csv"`
-	Text string `json:"text"`
-}
-
-func asFiles(files []file) (converted []importer.File) {
-	for _, f := range files {
-		converted = append(converted, importer.File{Name: f.Name, Data: []byte(f.Text)})
-	}
-	return converted
-}
 
 func (s server) manageRoutes() []route {
 	return group("Management",
 		handle(route{
 			Method: "POST", Path: "/v1/imports", ID: "importFiles", Summary: "Load venue files and programmes",
 			Description: "As the command usher import: all or nothing, and doing it again changes nothing. " +
-				"This is how prices, policies and shows are set.",
-			Right: keys.Manage, ChainWide: true, MaxBody: 32 << 20,
+				"This is how prices, policies and shows are set. A key that is limited to some cinemas can change only those.",
+			Right: keys.Manage, MaxBody: 32 << 20,
 		}, s.importFiles),
 
 		handle(route{
@@ -94,20 +73,6 @@ func (s server) manageRoutes() []route {
 			return none{}, s.Outbox.Retry(c.Context(), c.PathValue("id"))
 		}),
 	)
-}
-
-func (s server) importFiles(c *call, u upload) (catalog.Report, error) {
-	if len(u.Files) == 0 {
-		return catalog.Report{}, fault.New(fault.Invalid, "there are no files to import")
-	}
-	if err := s.noteKey(c, u); err != nil {
-		return catalog.Report{}, err
-	}
-	changes, err := importer.Read(importer.Options{DateOrder: u.DateOrder}, asFiles(u.Files), asFiles(u.Plans)...)
-	if err != nil {
-		return catalog.Report{}, err
-	}
-	return s.Programme.Apply(c.Context(), changes, u.DryRun)
 }
 
 func (s server) putCoupon(c *call, coupon catalog.Coupon) (catalog.Coupon, error) {

@@ -49,6 +49,7 @@ var problemKinds = map[fault.Code]problemKind{
 	fault.SeatsTaken:          {http.StatusConflict, "Some of the seats are taken"},
 	fault.NoSeatsTogether:     {http.StatusConflict, "Not enough seats are free side by side"},
 	fault.SalesClosed:         {http.StatusConflict, "Sales for the show have ended"},
+	fault.ShowBooked:          {http.StatusConflict, "The show has had a booking"},
 	fault.ShowCancelled:       {http.StatusConflict, "The show is cancelled"},
 	fault.HoldExpired:         {http.StatusConflict, "The hold has ended"},
 	fault.BookingCancelled:    {http.StatusConflict, "The booking is cancelled"},

@@ -4,25 +4,27 @@ import (
 	"encoding/csv"
 	"iter"
 	"strings"
+
+	"github.com/usher-cinema/usher/internal/sheet"
 )
 
 // separators are tried in turn until one gives a header.
 const separators = ",;\t|"
 
 // csvSheets returns the one sheet of a CSV file, or none if it is not text.
-func (r *reader) csvSheets(file File) []sheet {
-	text, ok := r.text(file, r.encoding, "name its encoding, as in --encoding windows-1252, or save it as CSV UTF-8")
+func (r *reader) csvSheets(file File) []grid {
+	text, ok := r.text(file, r.encoding, r.opts.Names.encodingRemedy()+", or save it as CSV UTF-8")
 	if !ok {
 		return nil
 	}
-	var best sheet
+	var best grid
 	for i, separator := range separators {
-		candidate := newSheet(file.Name, csvRecords(text, separator))
+		candidate := newGrid(file.Name, csvRecords(text, separator))
 		if i == 0 || candidate.header.known > best.header.known {
 			best = candidate
 		}
 	}
-	return []sheet{best}
+	return []grid{best}
 }
 
 func csvRecords(text string, separator rune) iter.Seq[record] {
@@ -35,6 +37,11 @@ func csvRecords(text string, separator rune) iter.Seq[record] {
 			cells, err := parser.Read()
 			if err != nil { // with lazy quotes and rows of any length, only the end
 				return
+			}
+			for i, cell := range cells {
+				if strings.Contains(cell, "'") {
+					cells[i] = sheet.Unguard(cell)
+				}
 			}
 			line, _ := parser.FieldPos(0)
 			if !yield(record{line: line, cells: cells, fault: unclosedQuote(cells, separator)}) {

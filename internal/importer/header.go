@@ -40,8 +40,8 @@ type record struct {
 	fault string
 }
 
-// sheet is a table that may hold a programme.
-type sheet struct {
+// grid is a sheet that may hold a programme.
+type grid struct {
 	name    string
 	records iter.Seq[record]
 	header  header
@@ -60,10 +60,10 @@ type column struct {
 	class   string // of a price column
 }
 
-// newSheet takes for the header whichever of the first rows has the most known headings, since a title may stand above it.
-func newSheet(name string, records iter.Seq[record]) sheet {
+// newGrid takes for the header whichever of the first rows has the most known headings, since a title may stand above it.
+func newGrid(name string, records iter.Seq[record]) grid {
 	const rowsSearched = 50
-	s, searched := sheet{name: name, records: records}, 0
+	s, searched := grid{name: name, records: records}, 0
 	for row := range records {
 		if candidate := parseHeader(row); candidate.known > s.header.known {
 			s.header = candidate
@@ -81,7 +81,7 @@ func parseHeader(row record) header {
 	h := header{line: row.line, columns: make([]column, len(row.cells))}
 	for i, cell := range row.cells {
 		c := &h.columns[i]
-		c.heading = tidy(cell)
+		c.heading = Tidy(cell)
 		key := catalog.NameKey(headingMarks.Replace(c.heading))
 		if c.kind = headings[key]; strings.HasPrefix(key, priceColumn+" ") {
 			c.kind, c.class = priceColumn, strings.TrimLeft(c.heading[len(priceColumn):], "_-: ")
@@ -101,9 +101,9 @@ func (h header) has(kind string) bool {
 func (h header) plausible() bool { return h.known >= 3 }
 
 // check returns what keeps the rows under the header from being read.
-func (h header) check() (faults []string) {
+func (h header) check(standIns map[string]string) (faults []string) {
 	for _, kind := range []string{"city", "cinema", "screen", "movie"} {
-		if !h.has(kind) {
+		if !h.has(kind) && standIns[kind] == "" {
 			faults = append(faults, "the header has no column "+kind)
 		}
 	}
@@ -124,4 +124,5 @@ func (h header) check() (faults []string) {
 // invisibles come along when text is pasted or files are joined, and would make two names of one.
 var invisibles = strings.NewReplacer("\u200b", "", "\ufeff", "", "\u00ad", "")
 
-func tidy(cell string) string { return catalog.Tidy(invisibles.Replace(cell)) }
+// Tidy is [catalog.Tidy] for text that may have been pasted.
+func Tidy(cell string) string { return catalog.Tidy(invisibles.Replace(cell)) }

@@ -20,18 +20,12 @@ import (
 // MaxFileSize is the size of the largest file, in bytes.
 const MaxFileSize = 64 << 20
 
-// Options settle what a file cannot say about itself.
-type Options struct {
-	// Encoding is that of a CSV file without a byte-order mark, such as "windows-1252". Default: UTF-8.
-	Encoding string
-	// DateOrder is "dmy", "mdy" or "ymd". Without it, a date that could be read in two ways is an error.
-	DateOrder string
-}
-
 // File is a file in memory. The ending of its name says what kind it is.
 type File struct {
 	Name string
 	Data []byte
+	// UTF8 is set if it was given as text, so that the option for the encoding is not about it.
+	UTF8 bool
 }
 
 // Catalog is where changes go: the programme service.
@@ -46,6 +40,19 @@ func Import(ctx context.Context, into Catalog, opts Options, dryRun bool, paths 
 	if err != nil {
 		return catalog.Report{}, err
 	}
+	return r.applyTo(ctx, into, dryRun)
+}
+
+// Upload is [Import] for files in memory, which it reads as [Read] does.
+func Upload(ctx context.Context, into Catalog, opts Options, dryRun bool, files []File, plans ...File) (catalog.Report, error) {
+	r, err := readMemory(opts, files, plans)
+	if err != nil {
+		return catalog.Report{}, err
+	}
+	return r.applyTo(ctx, into, dryRun)
+}
+
+func (r *reader) applyTo(ctx context.Context, into Catalog, dryRun bool) (catalog.Report, error) {
 	if len(r.problems) == 0 {
 		return into.Apply(ctx, r.changes, dryRun)
 	}
@@ -64,28 +71,32 @@ func ReadFiles(opts Options, paths ...string) (catalog.Changes, error) {
 	return changesOf(read(opts, load, paths))
 }
 
-// Read is [ReadFiles] for files in memory, such as uploads. It never touches the disk:
-// a plan_file must be among plans, where it is known by the last part of its name.
+// Read is [ReadFiles] for files in memory, such as uploads. It never touches the disk: a plan_file must
+// be among plans, or among the files after its venue file, where it is known by the last part of its name.
 func Read(opts Options, files []File, plans ...File) (catalog.Changes, error) {
+	return changesOf(readMemory(opts, files, plans))
+}
+
+func readMemory(opts Options, files, plans []File) (*reader, error) {
 	var names []string
-	data := map[string][]byte{}
+	byName := map[string]File{}
 	for _, plan := range plans {
-		data[filepath.Base(plan.Name)] = plan.Data
+		byName[filepath.Base(plan.Name)] = plan
 	}
 	for _, file := range files {
 		if slices.Contains(names, file.Name) {
-			return catalog.Changes{}, fault.New(fault.Invalid, "two files are called %s", file.Name)
+			return nil, fault.New(fault.Invalid, "two files are called %s", file.Name)
 		}
-		names, data[file.Name] = append(names, file.Name), file.Data
+		names, byName[file.Name] = append(names, file.Name), file
 	}
-	return changesOf(read(opts, func(name string) ([]byte, error) {
+	return read(opts, func(name string) (File, error) {
 		for _, name := range []string{name, filepath.Base(name)} {
-			if found, ok := data[name]; ok {
-				return found, checkSize(name, found)
+			if found, ok := byName[name]; ok {
+				return found, checkSize(found)
 			}
 		}
-		return nil, fault.New(fault.NotFound, "%s is not among the files", name)
-	}, names))
+		return File{}, fault.New(fault.NotFound, "%s is not among the files", name)
+	}, names)
 }
 
 func changesOf(r *reader, err error) (catalog.Changes, error) {
@@ -100,29 +111,34 @@ func changesOf(r *reader, err error) (catalog.Changes, error) {
 
 // reader gathers what a number of files say, and what is wrong with them.
 type reader struct {
-	encoding  encoding.Encoding
-	dateOrder string
-	load      func(name string) ([]byte, error)
+	opts     Options
+	encoding encoding.Encoding
+	load     func(name string) (File, error)
+	// plans names the files that venue files have used as seat plans.
+	plans []string
 
 	changes  catalog.Changes
 	problems catalog.Problems
 	badVenue bool
 }
 
-func read(opts Options, load func(string) ([]byte, error), names []string) (r *reader, err error) {
-	r = &reader{load: load, dateOrder: strings.ToLower(opts.DateOrder)}
-	if !slices.Contains([]string{"", "dmy", "mdy", "ymd"}, r.dateOrder) {
-		return nil, fault.New(fault.Invalid, "--date-order must be dmy, mdy or ymd, not %.40q", opts.DateOrder)
+func read(opts Options, load func(string) (File, error), names []string) (r *reader, err error) {
+	r = &reader{opts: opts, load: load}
+	if r.opts.DateOrder = strings.ToLower(opts.DateOrder); !slices.Contains([]string{"", "dmy", "mdy", "ymd"}, r.opts.DateOrder) {
+		return nil, fault.New(fault.Invalid, "%s must be dmy, mdy or ymd, not %.40q", opts.Names.dateOrder(), opts.DateOrder)
 	}
-	if r.encoding, err = encodingNamed(opts.Encoding); err != nil {
+	if r.encoding, err = opts.textEncoding(); err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		data, err := load(name)
+		if slices.Contains(r.plans, name) {
+			continue
+		}
+		file, err := load(name)
 		if err != nil {
 			return nil, err
 		}
-		if err := r.readFile(File{name, data}); err != nil {
+		if err := r.readFile(file); err != nil {
 			return nil, err
 		}
 	}
@@ -144,30 +160,36 @@ func (r *reader) readFile(file File) error {
 		return r.readProgramme(r.csvSheets(file))
 	case ".xlsx":
 		return r.readProgramme(r.xlsxSheets(file))
+	case ".json":
+		r.problems.Add(file.Name, "a seat plan is imported with the venue file (.toml) whose plan_file names it")
+		return nil
+	case ".xls", ".ods", ".numbers":
+		r.problems.Add(file.Name, "this kind of spreadsheet cannot be read; save it as .xlsx or .csv")
+		return nil
 	}
 	r.problems.Add(file.Name, "this is neither a venue file (.toml) nor a programme (.csv or .xlsx)")
 	return nil
 }
 
-func load(path string) ([]byte, error) {
-	file, err := os.Open(path)
+func load(path string) (File, error) {
+	source, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.NotFound, "there is no file %s", path)
+		return File{}, fault.New(fault.NotFound, "there is no file %s", path)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "%v", err)
+		return File{}, fault.New(fault.Invalid, "%v", err)
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "%v", err)
+	defer source.Close()
+	file := File{Name: path}
+	if file.Data, err = io.ReadAll(io.LimitReader(source, MaxFileSize+1)); err != nil {
+		return File{}, fault.New(fault.Invalid, "%v", err)
 	}
-	return data, checkSize(path, data)
+	return file, checkSize(file)
 }
 
-func checkSize(name string, data []byte) error {
-	if len(data) > MaxFileSize {
-		return fault.New(fault.TooLarge, "%s is larger than %d MB", name, MaxFileSize>>20)
+func checkSize(file File) error {
+	if len(file.Data) > MaxFileSize {
+		return fault.New(fault.TooLarge, "%s is larger than %d MB", file.Name, MaxFileSize>>20)
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ func (r *reader) release(t *table) catalog.Release {
 func (r *reader) readOpening(onSale, waitingRoom string, refuse func(key, format string, args ...any)) (o catalog.Opening) {
 	if onSale != "" {
 		var err error
-		if o.OnSale, err = parseStart(map[string]string{startColumn: onSale}, r.dateOrder); err != nil {
+		if o.OnSale, err = parseStart(map[string]string{startColumn: onSale}, r.opts); err != nil {
 			refuse(onSaleColumn, "%v", err)
 		}
 	}

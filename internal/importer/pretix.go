@@ -43,7 +43,7 @@ func (l *label) UnmarshalJSON(data []byte) error {
 	if err != nil && json.Unmarshal(data, new(float64)) == nil {
 		text, err = string(data), nil
 	}
-	*l = label(tidy(text))
+	*l = label(Tidy(text))
 	return err
 }
 

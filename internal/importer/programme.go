@@ -12,10 +12,14 @@ import (
 )
 
 // readProgramme reads each of a file's sheets that has a header.
-func (r *reader) readProgramme(sheets []sheet) error {
+func (r *reader) readProgramme(sheets []grid) error {
 	var screenings []catalog.Screening
-	if len(sheets) > 0 && !slices.ContainsFunc(sheets, func(s sheet) bool { return s.header.plausible() }) {
-		r.problems.Add(at(sheets[0].name, 1), "there is no header row; it names the columns city, cinema, screen, movie, start and minutes")
+	if len(sheets) > 0 && !slices.ContainsFunc(sheets, func(s grid) bool { return s.header.plausible() }) {
+		columns := "screen, movie, start and minutes"
+		if r.opts.Cinema == nil {
+			columns = "city, cinema, " + columns
+		}
+		r.problems.Add(at(sheets[0].name, 1), "there is no header row; it names the columns %s", columns)
 		return nil
 	}
 	for _, s := range sheets {
@@ -39,12 +43,12 @@ func (r *reader) readProgramme(sheets []sheet) error {
 	return nil
 }
 
-func (r *reader) acceptHeader(s sheet) bool {
+func (r *reader) acceptHeader(s grid) bool {
 	if !s.header.plausible() {
 		r.note("%s has no header row, and was not read", s.name)
 		return false
 	}
-	faults := s.header.check()
+	faults := s.header.check(r.opts.standIns())
 	for _, message := range faults {
 		r.problems.Add(at(s.name, s.header.line), "%s", message)
 	}
@@ -61,7 +65,7 @@ func (r *reader) note(format string, args ...any) {
 }
 
 // readRow returns the screening on a row, unless the row has problems or is not meant as one.
-func (r *reader) readRow(s sheet, row record) (catalog.Screening, bool) {
+func (r *reader) readRow(s grid, row record) (catalog.Screening, bool) {
 	if row.line <= s.header.line {
 		return catalog.Screening{}, false
 	}
@@ -81,16 +85,21 @@ func (r *reader) readRow(s sheet, row record) (catalog.Screening, bool) {
 		return catalog.Screening{}, false
 	}
 
+	for kind, name := range r.opts.standIns() {
+		if !s.header.has(kind) {
+			cells[kind] = name
+		}
+	}
 	screening := catalog.Screening{
 		Reference: cells["id"], City: cells["city"], Cinema: cells["cinema"], Screen: cells["screen"], Movie: cells["movie"],
-		Details:       catalog.Details{Rating: cells["rating"], Language: cells["language"], Format: cells["format"], Tags: splitTags(cells["tags"])},
+		Details:       catalog.Details{Rating: cells["rating"], Language: cells["language"], Format: cells["format"], Tags: SplitTags(cells["tags"])},
 		WrittenPrices: prices, Source: source,
 	}
 	var startErr, minutesErr error
-	if screening.Start, startErr = parseStart(cells, r.dateOrder); startErr != nil {
+	if screening.Start, startErr = parseStart(cells, r.opts); startErr != nil {
 		r.problems.Add(source, "start %v", startErr)
 	}
-	if screening.Minutes, minutesErr = parseMinutes(cells[minutesColumn]); minutesErr != nil {
+	if screening.Minutes, minutesErr = ParseMinutes(cells[minutesColumn]); minutesErr != nil {
 		r.problems.Add(source, "minutes %v", minutesErr)
 	}
 	screening.Opening = r.readOpening(cells[onSaleColumn], cells[roomColumn], func(key, format string, args ...any) {
@@ -109,7 +118,7 @@ func (r *reader) readRow(s sheet, row record) (catalog.Screening, bool) {
 func (h header) split(row record) (cells, prices map[string]string, stray string) {
 	cells = map[string]string{}
 	for i, cell := range row.cells {
-		switch cell = tidy(cell); {
+		switch cell = Tidy(cell); {
 		case cell == "":
 		case i >= len(h.columns):
 			return cells, prices, cell
@@ -125,8 +134,9 @@ func (h header) split(row record) (cells, prices map[string]string, stray string
 	return cells, prices, ""
 }
 
-func splitTags(cell string) (tags []string) {
-	for tag := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(",;|", r) }) {
+// SplitTags reads a list of tags.
+func SplitTags(cell string) (tags []string) {
+	for tag := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(catalog.TagSeparators, r) }) {
 		if tag = strings.TrimSpace(tag); tag != "" {
 			tags = append(tags, tag)
 		}
@@ -140,8 +150,8 @@ var (
 	hoursMinutes   = regexp.MustCompile(`^(\d\d?)(?::([0-5]\d)(?::00)?| ?(?:h|hrs?|hours?) ?(?:([0-5]?\d) ?(?:m|mins?|minutes)?)?)$`)
 )
 
-// parseMinutes reads a running time such as "118", "118 min", "1:58" or "1h 58m". Zero is an unknown one.
-func parseMinutes(cell string) (int, error) {
+// ParseMinutes reads a running time such as "118", "118 min", "1:58" or "1h 58m". Zero is an unknown one.
+func ParseMinutes(cell string) (int, error) {
 	text := strings.ToLower(cell)
 	if slices.Contains(unknownLengths, text) {
 		return 0, nil

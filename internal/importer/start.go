@@ -17,7 +17,7 @@ var writtenStart = regexp.MustCompile(`^(.*?\d\.?)(?:t|,? (?:at |- )?)` +
 var serialNumber = regexp.MustCompile(`^\d{5}\b`)
 
 // parseStart joins the cells that say when a show starts, and writes them as [catalog.Screening] has it.
-func parseStart(cells map[string]string, dateOrder string) (string, error) {
+func parseStart(cells map[string]string, opts Options) (string, error) {
 	date, rest := cells[dateColumn], cells[startColumn]+" "+cells[timeColumn]
 	if rest != " " {
 		// A spreadsheet may save a date that has no time with one of midnight.
@@ -38,7 +38,7 @@ func parseStart(cells map[string]string, dateOrder string) (string, error) {
 	if parts == nil || parts[3]+parts[5] == "" {
 		return "", fmt.Errorf(`%.60q is not a date and time such as "2031-01-23 17:30"`, written)
 	}
-	day, err := parseDate(parts[1], dateOrder)
+	day, err := parseDate(parts[1], opts)
 	if err != nil {
 		return "", fmt.Errorf("%.60q %w", written, err)
 	}
@@ -82,10 +82,10 @@ var (
 )
 
 // parseDate reads a date in lower case.
-func parseDate(written, order string) (time.Time, error) {
+func parseDate(written string, opts Options) (time.Time, error) {
 	written = weekdayBefore.ReplaceAllString(written, "")
 	if parts := numericDate.FindStringSubmatch(written); parts != nil {
-		return parseNumericDate(parts[1:], order)
+		return parseNumericDate(parts[1:], opts)
 	}
 	words := catalog.Tidy(dateMarks.Replace(ordinalEnding.ReplaceAllString(written, "$1")))
 	for _, layout := range namedMonths {
@@ -98,8 +98,8 @@ func parseDate(written, order string) (time.Time, error) {
 
 // parseNumericDate takes three numbers in the given order, or in the only order that makes a date of them.
 // What other rows suggest does not count: a spreadsheet that has misread some of them mixes the two.
-func parseNumericDate(numbers []string, order string) (time.Time, error) {
-	orders := []string{"dmy", "mdy", "ymd"}
+func parseNumericDate(numbers []string, opts Options) (time.Time, error) {
+	order, orders := opts.DateOrder, []string{"dmy", "mdy", "ymd"}
 	if len(numbers[0]) == 4 {
 		orders = []string{"ymd"}
 	} else if order != "" {
@@ -117,8 +117,8 @@ func parseNumericDate(numbers []string, order string) (time.Time, error) {
 			continue
 		}
 		if !found.IsZero() && !found.Equal(day) {
-			return time.Time{}, fmt.Errorf("is ambiguous, since it could be %s or %s; give the order of day and month with --date-order dmy, mdy or ymd",
-				found.Format("2 January 2006"), day.Format("2 January 2006"))
+			return time.Time{}, fmt.Errorf("is ambiguous, since it could be %s or %s; %s",
+				found.Format("2 January 2006"), day.Format("2 January 2006"), opts.Names.dateOrderRemedy())
 		}
 		found = day
 	}
@@ -126,7 +126,14 @@ func parseNumericDate(numbers []string, order string) (time.Time, error) {
 	case !found.IsZero():
 		return found, nil
 	case order != "" && orders[0] == order:
-		return found, fmt.Errorf("is not a date in --date-order %s", order)
+		return found, fmt.Errorf("is not a date in %s", opts.chosenOrder())
 	}
 	return found, errNoSuchDate
+}
+
+// ParseClock reads a time of day as a programme may have it, such as "19:30" or "7:30 pm", as an offset from midnight.
+func ParseClock(written string) (time.Duration, bool) {
+	start, err := parseStart(map[string]string{dateColumn: "2000-01-01", timeColumn: written}, Options{})
+	wall, inexact := time.Parse(catalog.StartLayout, start)
+	return wall.Sub(wall.Truncate(24 * time.Hour)), err == nil && inexact == nil
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/usher-cinema/usher/fault"
 )
 
-func encodingNamed(name string) (encoding.Encoding, error) {
-	found, err := htmlindex.Get(cmp.Or(name, "utf-8"))
+func (o Options) textEncoding() (encoding.Encoding, error) {
+	found, err := htmlindex.Get(cmp.Or(o.Encoding, "utf-8"))
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "--encoding must be a name such as windows-1252 or utf-16le, not %.40q", name)
+		return nil, fault.New(fault.Invalid, "%s must be a name such as windows-1252 or utf-16le, not %.40q", o.Names.encoding(), o.Encoding)
 	}
 	return found, nil
 }
@@ -25,6 +25,9 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // text decodes a file, and ends its lines with \n. A byte-order mark overrides the encoding.
 func (r *reader) text(file File, fallback encoding.Encoding, remedy string) (string, bool) {
+	if file.UTF8 {
+		fallback = unicode.UTF8
+	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), file.Data)
 	text := lineEnds.Replace(string(decoded))
 	// Decoders put U+FFFD for what they cannot read, and NUL is UTF-16 read as something else.
@@ -38,7 +41,7 @@ func (r *reader) text(file File, fallback encoding.Encoding, remedy string) (str
 
 // utf8Text decodes the kinds of file that are UTF-8 by their specification.
 func (r *reader) utf8Text(file File) (string, bool) {
-	return r.text(file, unicode.UTF8, "save the file as UTF-8, since --encoding is for CSV files only")
+	return r.text(file, unicode.UTF8, "save the file as UTF-8, since "+r.opts.Names.encoding()+" is for CSV files only")
 }
 
 // at is the source of something on a line of a file.

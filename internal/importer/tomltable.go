@@ -85,7 +85,7 @@ func (t *table) verbatim(key string) string {
 	return parsed(t, key, "text in quotes", func(text string) (string, bool) { return text, true })
 }
 
-func (t *table) text(key string) string { return tidy(t.verbatim(key)) }
+func (t *table) text(key string) string { return Tidy(t.verbatim(key)) }
 
 // count is a whole number. Zero would silently mean the default, and so is refused.
 func (t *table) count(key string) int64 {
@@ -166,7 +166,7 @@ func (t *table) texts(key string) (texts []string) {
 			t.refuse(key, `must be a list of text, such as ["one", "two"]`)
 			return nil
 		}
-		texts = append(texts, tidy(text))
+		texts = append(texts, Tidy(text))
 	}
 	return texts
 }

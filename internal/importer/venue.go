@@ -121,7 +121,7 @@ func prices(t *table, currency string) map[string]int64 {
 	byClass := map[string]int64{}
 	t.table("prices", func(t *table) {
 		for _, key := range slices.Sorted(maps.Keys(t.values)) {
-			class := tidy(key)
+			class := Tidy(key)
 			// A text plan's classes are in lower case.
 			if lower := strings.ToLower(class); slices.Contains([]string{catalog.Regular, catalog.Premium, catalog.Recliner}, lower) {
 				class = lower
@@ -143,15 +143,16 @@ func (r *reader) readPlanFile(t *table, screen *catalog.Screen, folder, name str
 		t.refuse("plan_file", "and plan are both given; keep one")
 		return
 	}
-	file := File{Name: filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))}
-	if !filepath.IsAbs(file.Name) {
-		file.Name = filepath.Join(folder, file.Name)
+	path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
 	}
-	var err error
-	if file.Data, err = r.load(file.Name); err != nil {
+	file, err := r.load(path)
+	if err != nil {
 		t.refuse("plan_file", "cannot be read: %v", err)
 		return
 	}
+	r.plans = append(r.plans, file.Name)
 	text, ok := r.utf8Text(file)
 	if !ok {
 		return

@@ -22,14 +22,14 @@ const (
 )
 
 // xlsxSheets returns the sheets of a workbook that are not hidden.
-func (r *reader) xlsxSheets(file File) []sheet {
+func (r *reader) xlsxSheets(file File) []grid {
 	book, err := excelize.OpenReader(bytes.NewReader(file.Data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
 	if err != nil {
 		r.problems.Add(file.Name, "this cannot be read as an .xlsx workbook without a password: %v", err)
 		return nil
 	}
 	defer book.Close()
-	var sheets []sheet
+	var sheets []grid
 	var names []string
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); !visible {
@@ -60,14 +60,14 @@ type worksheet struct {
 	from1904 bool
 }
 
-func readWorksheet(book *excelize.File, file, name string) (sheet, error) {
+func readWorksheet(book *excelize.File, file, name string) (grid, error) {
 	properties, err := book.GetWorkbookProps()
 	if err != nil {
-		return sheet{}, err
+		return grid{}, err
 	}
 	rows, err := book.Rows(name)
 	if err != nil {
-		return sheet{}, err
+		return grid{}, err
 	}
 	defer rows.Close()
 	var records []record
@@ -75,17 +75,17 @@ func readWorksheet(book *excelize.File, file, name string) (sheet, error) {
 		// Raw values, since the text of a date cell depends on the country that it was formatted in.
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
-			return sheet{}, err
+			return grid{}, err
 		}
 		if total += max(len(cells), 1); total > maxCells {
-			return sheet{}, fmt.Errorf("it has more than %d cells", maxCells)
+			return grid{}, fmt.Errorf("it has more than %d cells", maxCells)
 		}
 		if len(cells) > 0 {
 			records = append(records, record{line: line, cells: cells})
 		}
 	}
 
-	s := newSheet(file, slices.Values(records))
+	s := newGrid(file, slices.Values(records))
 	w := worksheet{book, name, properties.Date1904 != nil && *properties.Date1904}
 	for _, row := range records {
 		for i, cell := range row.cells[:min(len(row.cells), len(s.header.columns))] {

@@ -13,9 +13,10 @@ import (
 
 // draft is the difference between the input and the stored catalog, as one transaction sees it.
 type draft struct {
-	tx    *store.CatalogTx
-	now   time.Time
-	reach reach
+	tx     *store.CatalogTx
+	now    time.Time
+	reach  reach
+	adding *Adding
 	// scheduled is the stored and the new shows around those of the input, at its last cinema.
 	scheduled []*show
 
@@ -35,6 +36,7 @@ type draft struct {
 
 // compare fills in the writes and the report, or returns the problems.
 func (d *draft) compare(ctx context.Context, in *input) error {
+	d.adding = in.adding
 	d.cities, d.untimed = map[string]catalog.City{}, map[string]int{}
 	d.problems, d.report.Notes = slices.Clone(in.problems), slices.Clone(in.notes)
 	d.report.ShowIDs = make([]catalog.ID, in.screenings)
@@ -60,7 +62,7 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 	for _, title := range slices.Sorted(maps.Keys(d.untimed)) {
 		d.note("%q has no running time in %s, so an overlap with the next show would go unnoticed", title, shows(d.untimed[title]))
 	}
-	if len(d.past) > 0 {
+	if len(d.past) > 0 && d.adding == nil {
 		d.note("%s: the start is in the past for %s, of which this is the first; see that the year is right", d.past[0], shows(len(d.past)))
 	}
 	return d.problems.Err()

@@ -19,6 +19,8 @@ type input struct {
 	notes      []string
 	problems   catalog.Problems
 	keys       map[string]string
+	// adding is set if the rows are new shows, and never corrections of stored ones.
+	adding *Adding
 }
 
 type cinemaKey struct{ city, name string }
@@ -120,6 +122,10 @@ func (in *input) addScreening(index int, s *catalog.Screening) {
 	if source == "" {
 		source = fmt.Sprintf("screening %d", index+1)
 	}
+	in.addRow(index, source, s)
+}
+
+func (in *input) addRow(index int, source string, s *catalog.Screening) {
 	if in.accept(source, s.Check()) {
 		cinema := in.cinema(s.City, s.Cinema)
 		cinema.rows = append(cinema.rows, row{s, index, source, in.key(s.Screen), in.key(s.Movie)})

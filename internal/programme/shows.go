@@ -42,8 +42,11 @@ func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *
 	if err != nil {
 		return err
 	}
-	all := stored
-	for i, match := range identify(wanted, stored) {
+	all, corrected := stored, stored
+	if d.adding != nil {
+		wanted, corrected = d.onlyNew(wanted, stored), nil
+	}
+	for i, match := range identify(wanted, corrected) {
 		want := wanted[i]
 		switch {
 		case match == nil:
@@ -122,6 +125,8 @@ func (d *draft) checkOnSale(s *show) {
 		d.problems.Add(s.source(), "on_sale %v", err)
 	case !from.Before(s.Start):
 		d.problems.Add(s.source(), "on_sale %s is not before the show's start", s.Opening.OnSale)
+	default:
+		s.Opening.OnSale = catalog.WriteStart(from) // so that another way to write it is no change
 	}
 }
 

@@ -1,0 +1,60 @@
+package importer
+
+import (
+	"cmp"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// Options settle what a file cannot say about itself.
+type Options struct {
+	// Encoding is that of a CSV file without a byte-order mark, such as "windows-1252". Default: UTF-8.
+	Encoding string
+	// DateOrder is "dmy", "mdy" or "ymd". Without it, a date that could be read in two ways is an error.
+	DateOrder string
+	// Cinema, if given, stands in for a programme's columns city and cinema where it has none.
+	Cinema *catalog.Cinema
+	// Names default to those of the command's flags.
+	Names Names
+}
+
+// Names are what the options are called where they are set, so that a message can send its reader there.
+type Names struct {
+	Encoding, DateOrder string
+	// Chosen is set if their values are picked from lists, and so need no spelling out.
+	Chosen bool
+}
+
+func (n Names) encoding() string { return cmp.Or(n.Encoding, "--encoding") }
+
+func (n Names) dateOrder() string { return cmp.Or(n.DateOrder, "--date-order") }
+
+func (n Names) encodingRemedy() string {
+	if n.Chosen {
+		return "choose its encoding under " + n.encoding()
+	}
+	return "name its encoding, as in " + n.encoding() + " windows-1252"
+}
+
+func (n Names) dateOrderRemedy() string {
+	if n.Chosen {
+		return "choose the order of day and month under " + n.dateOrder()
+	}
+	return "give the order of day and month with " + n.dateOrder() + " dmy, mdy or ymd"
+}
+
+// chosenOrder names the order of dates that was given.
+func (o Options) chosenOrder() string {
+	if o.Names.Chosen {
+		return "the order chosen under " + o.Names.dateOrder()
+	}
+	return o.Names.dateOrder() + " " + o.DateOrder
+}
+
+// standIns are the cells of the columns that a programme may leave out.
+func (o Options) standIns() map[string]string {
+	if o.Cinema == nil {
+		return nil
+	}
+	return map[string]string{"city": o.Cinema.City, "cinema": o.Cinema.Name}
+}

@@ -1,0 +1,73 @@
+package programme
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Editable is a show as its form needs it.
+type Editable struct {
+	*store.ShowRecord
+	// HadBuyers is set if it can no longer be deleted.
+	HadBuyers bool
+}
+
+// Editable returns a show as it is stored.
+func (s *Service) Editable(ctx context.Context, id catalog.ID) (e Editable, err error) {
+	err = s.edit(ctx, sqldb.Snapshot, func(tx *store.CatalogTx) (err error) {
+		e, err = s.editable(ctx, tx, id)
+		return err
+	})
+	return e, err
+}
+
+func (s *Service) editable(ctx context.Context, tx *store.CatalogTx, id catalog.ID) (e Editable, err error) {
+	if e.ShowRecord, err = s.showInReach(ctx, tx, id); err == nil {
+		e.HadBuyers, err = tx.HadBuyers(ctx, id)
+	}
+	return e, err
+}
+
+func (s *Service) showInReach(ctx context.Context, tx *store.CatalogTx, id catalog.ID) (*store.ShowRecord, error) {
+	show, err := tx.ShowWithID(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return show, s.reach.check(show.Screen.Cinema.ID)
+}
+
+// EditShow changes a show's movie, details and opening by the rules of [Service.Apply].
+// Change is given the show as it is, perhaps more than once, and cannot move it.
+func (s *Service) EditShow(ctx context.Context, id catalog.ID, change func(*catalog.Screening)) (Proposal, error) {
+	return s.propose(ctx, false, func(tx *store.CatalogTx) (*input, error) {
+		show, err := s.showInReach(ctx, tx, id)
+		if err != nil {
+			return nil, err
+		}
+		if show.Cancelled {
+			return nil, fault.New(fault.ShowCancelled, "a cancelled show cannot be edited")
+		}
+		was, is := screeningOf(show), screeningOf(show)
+		change(&is)
+		is.Reference, is.City, is.Cinema, is.Screen, is.Start = was.Reference, was.City, was.Cinema, was.Screen, was.Start
+		return (&showList{screenings: []catalog.Screening{is}}).input(nil)
+	})
+}
+
+// DeleteShow removes a show that nobody has ever held, bought or waited for a seat of, even if it is cancelled.
+func (s *Service) DeleteShow(ctx context.Context, id catalog.ID) error {
+	return s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
+		show, err := s.editable(ctx, tx, id)
+		if err != nil {
+			return err
+		}
+		if show.HadBuyers {
+			return fault.New(fault.ShowBooked, "%s has had a booking or a waitlist, so it can only be cancelled", describe(show.ShowRecord))
+		}
+		return tx.DeleteShow(ctx, id)
+	})
+}
