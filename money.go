@@ -22,7 +22,7 @@ func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout bookin
 
 // RefundQuote says what cancelling some seats of a booking, or with nil all of them, would return now.
 func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, options ...CallOption) (booking.Quote, error) {
-	return as(options, func(c sales.Caller) (booking.Quote, error) { return u.app.Sales.Quote(ctx, c, id, slices.Clone(seats)) })
+	return as(options, func(c sales.Caller) (booking.Quote, error) { return u.app.Sales.Quote(ctx, c, id, booking.Cancellation{Seats: slices.Clone(seats)}) })
 }
 
 // RefundsDue lists, oldest first, the refunds that somebody must pay by hand: those of
@@ -33,7 +33,7 @@ func (u *Usher) RefundsDue(ctx context.Context, cursor string) (catalog.Page[boo
 
 // MarkRefundPaid records that somebody has paid a refund by hand.
 func (u *Usher) MarkRefundPaid(ctx context.Context, id booking.EntryID) (booking.Refund, error) {
-	return u.app.Money.MarkPaid(ctx, sales.Caller{}, id)
+	return u.app.Money.MarkPaid(ctx, sales.Caller{}, id, booking.External)
 }
 
 // CancelShow stops a show's sales and ends its holds at once. Every paid booking is then

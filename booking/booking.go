@@ -41,12 +41,13 @@ type Booking struct {
 	// Buyer is the reference that the booking was made for, if any.
 	Buyer string `json:"buyer,omitempty"`
 	Contact
-	Coupon   string    `json:"coupon,omitempty"`
-	Points   int64     `json:"points,omitempty" doc:"Loyalty points put towards this booking"`
-	Offered  bool      `json:"offered,omitempty" doc:"The hold was made for a party on the waitlist"`
-	Lines    []Line    `json:"lines"`
-	Payments []Payment `json:"payments,omitempty"`
-	Refunds  []Refund  `json:"refunds,omitempty"`
+	Coupon    string    `json:"coupon,omitempty"`
+	Points    int64     `json:"points,omitempty" doc:"Loyalty points put towards this booking"`
+	Offered   bool      `json:"offered,omitempty" doc:"The hold was made for a party on the waitlist"`
+	AtCounter bool      `json:"at_counter,omitempty" doc:"Staff made the booking"`
+	Lines     []Line    `json:"lines"`
+	Payments  []Payment `json:"payments,omitempty"`
+	Refunds   []Refund  `json:"refunds,omitempty"`
 	// RefundTiers and Loyalty are the cinema's as they were when the booking was confirmed.
 	RefundTiers []catalog.RefundTier `json:"-"`
 	Loyalty     catalog.Percent      `json:"-"`
@@ -126,7 +127,7 @@ func (b *Booking) Tally() {
 		}
 	}
 	for _, refund := range b.Refunds {
-		if refund.Status == RefundVoid || refund.Currency != b.Currency {
+		if refund.Status == RefundVoid || refund.Reason == Exchanged || refund.Currency != b.Currency {
 			continue
 		}
 		b.RefundTotal += refund.Amount

@@ -19,6 +19,8 @@ const (
 	EventExpired  EventType = "booking.expired"
 	// EventCancelled cancels the tickets for the event's Seats, and owes its Amount back.
 	EventCancelled EventType = "booking.cancelled"
+	// EventResent asks for the tickets to be sent to the buyer again.
+	EventResent EventType = "booking.resent"
 
 	EventPaymentStarted EventType = "payment.started"
 	// EventPaymentOpened follows once the provider has made its page.
@@ -30,6 +32,8 @@ const (
 	EventPaymentUnused EventType = "payment.unused"
 	// EventPaymentDisputed has as its Amount all that is now in dispute.
 	EventPaymentDisputed EventType = "payment.disputed"
+	// EventCarried moves its Amount to a booking from one that was exchanged, where it is negative.
+	EventCarried EventType = "payment.carried"
 
 	EventRefundDue EventType = "refund.due"
 	// EventRefundSent is a refund that the provider has accepted and not yet paid.

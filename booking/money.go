@@ -105,9 +105,13 @@ type Reason string
 
 // The reasons. Those that can also refuse a payment are spelled like that refusal's code.
 const (
-	ByBuyer          Reason = "cancelled-by-buyer"
-	ByStaff          Reason = "cancelled-by-staff"
+	ByBuyer Reason = "cancelled-by-buyer"
+	// ByStaff is a cancellation outside the refund policy.
+	ByStaff Reason = "cancelled-by-staff"
+	// Exchanged marks an amount that was carried over to other tickets, and so never goes back.
+	// CheaperSeats is the part that those did not use up.
 	Exchanged        Reason = "exchanged"
+	CheaperSeats     Reason = "cheaper-seats"
 	PaymentDeclined  Reason = "payment-failed"
 	MadeAtProvider   Reason = "made-at-provider"
 	TooLate                 = Reason(fault.HoldExpired)
@@ -141,12 +145,27 @@ func (b *Booking) Refund(id EntryID) *Refund {
 
 // Purchase returns the payment that bought the tickets. It is nil before then, and for a free booking.
 func (b *Booking) Purchase() *Payment {
-	for i := range b.Payments {
-		if p := &b.Payments[i]; p.Status == PaymentSuccess && p.Unused == "" {
-			return p
-		}
+	for p := range b.Purchases {
+		return p
 	}
 	return nil
+}
+
+// Purchases yields [Booking.Purchase] and, after an exchange for dearer seats, the payment of the difference.
+func (b *Booking) Purchases(yield func(*Payment) bool) {
+	for i := range b.Payments {
+		if p := &b.Payments[i]; p.Status == PaymentSuccess && p.Unused == "" && !yield(p) {
+			return
+		}
+	}
+}
+
+// Kept is what was paid for the booking, less all refunds.
+func (b *Booking) Kept() (amount int64) {
+	for p := range b.Purchases {
+		amount += max(0, b.Refundable(p))
+	}
+	return amount
 }
 
 // Refundable is the part of a payment that no refund has a claim on yet.

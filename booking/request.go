@@ -63,6 +63,8 @@ type Cancellation struct {
 	Refund *int64 `json:"refund,omitempty" doc:"The amount quoted to the buyer. If it has changed, nothing is cancelled"`
 	// HoldOnly guards against cancelling tickets that were paid for a moment ago.
 	HoldOnly bool `json:"hold_only,omitempty" doc:"Release a hold, but refuse to cancel tickets"`
+	// Override is the share to give back, whatever the refund policy says, and even for tickets that were used.
+	Override *catalog.Percent `json:"-"`
 }
 
 // Quote is what a cancellation would return now.

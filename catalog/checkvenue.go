@@ -73,11 +73,11 @@ func (c *checker) currency(code string) {
 }
 
 func (c *checker) terms(p Policies) {
-	const mostSeats, year = 1000, 366 * day
+	const year = 366 * day
 	c.duration("hold", p.Hold, time.Millisecond, day)
 	c.duration("payment_window", p.PaymentWindow, time.Millisecond, day)
 	c.require(p.MaxHold >= p.Hold && p.MaxHold <= max(day, p.Hold), "max_hold", "must be at least as long as hold, and at most 24h")
-	c.require(p.MaxSeats > 0 && p.MaxSeats <= mostSeats, "max_seats", "must be from 1 to %d", mostSeats)
+	c.require(p.MaxSeats > 0 && p.MaxSeats <= MaxBookingSeats, "max_seats", "must be from 1 to %d", MaxBookingSeats)
 	c.duration("sales_close", p.SalesClose, -day, year)
 	c.duration("companion_release", p.CompanionRelease, time.Millisecond, year)
 	c.duration("adverts", p.Adverts, 0, 2*time.Hour)

@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// MaxBookingSeats is the most seats in a booking at any cinema.
+const MaxBookingSeats = 1000
+
 // Policies are a cinema's terms of sale. A zero field takes the default given beside it.
 type Policies struct {
 	// Prices is the base price of each seat class.

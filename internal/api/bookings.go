@@ -83,7 +83,7 @@ func (s server) bookingRoutes() []route {
 			if named := c.query("seats"); named != "" {
 				seats = strings.Split(named, ",")
 			}
-			return s.Sales.Quote(c.Context(), c.caller, id, seats)
+			return s.Sales.Quote(c.Context(), c.caller, id, booking.Cancellation{Seats: seats})
 		})),
 
 		handle(route{

@@ -57,7 +57,7 @@ func (s server) moneyRoutes() []route {
 			Right: keys.Confirm, Refusals: []fault.Code{fault.RefundUnderWay},
 		}, parsing(func(c *call) (booking.EntryID, error) { return booking.ParseEntryID(c.PathValue("id")) },
 			func(c *call, id booking.EntryID, _ none) (booking.Refund, error) {
-				return s.Money.MarkPaid(c.Context(), c.caller, id)
+				return s.Money.MarkPaid(c.Context(), c.caller, id, booking.External)
 			})),
 
 		handle(route{

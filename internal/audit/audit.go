@@ -94,7 +94,7 @@ func (a *auditor) checkSeats(show store.ShowBooks) {
 			if _, exists := show.Show.Plan.Find(seat); !exists {
 				a.breach("booking %s has seat %s, which is not in the room", b.ID, seat)
 			}
-			if slices.Contains(show.Blocked, seat) {
+			if !b.AtCounter && slices.Contains(show.Blocked, seat) {
 				a.breach("booking %s has seat %s, which is blocked", b.ID, seat)
 			}
 			if show.Owners[seat] != b.ID.Number {

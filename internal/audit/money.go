@@ -10,7 +10,8 @@ import (
 
 // checkMoney checks that every payment ended in tickets or a refund.
 func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking) error {
-	purchases := 0
+	var purchases, paid int64
+	exchanged := len(b.Payments) > 0 && b.Payments[0].Provider == booking.Exchange
 	for i := range b.Payments {
 		p := &b.Payments[i]
 		a.Payments++
@@ -25,11 +26,11 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking) error {
 		case p.Status != booking.PaymentSuccess:
 		case p.Unused != "" && owed < received:
 			a.breach("payment %s bought nothing, but only %d of its %d is owed back", p.ID, owed, received)
-		case p.Unused == "" && (p.Amount != b.Total || p.Currency != b.Currency):
+		case p.Unused == "" && (p.Amount != b.Total && !exchanged || p.Currency != b.Currency):
 			a.breach("payment %s of %d %s bought booking %s, whose total is %d %s", p.ID, p.Amount, p.Currency, b.ID, b.Total, b.Currency)
 		}
 		if p.Status == booking.PaymentSuccess && p.Unused == "" {
-			purchases++
+			purchases, paid = purchases+1, paid+p.Amount
 		}
 		if waiting || p.Status == booking.PaymentPending && p.Page != "" {
 			watched, err := a.books.HasErrand(ctx, rules.PaymentWorker(p.Provider), rules.Attempt(b, p).String())
@@ -43,7 +44,9 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking) error {
 	}
 	hadTickets := b.Status == booking.Confirmed || slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled })
 	switch {
-	case purchases > 1:
+	case exchanged && paid != b.Total:
+		a.breach("booking %s has the total %d, but %d was carried over and paid for it", b.ID, b.Total, paid)
+	case purchases > 1 && !exchanged:
 		a.breach("booking %s was paid for %d times, and nothing is owed back", b.ID, purchases)
 	case purchases == 0 && hadTickets && b.Total > 0:
 		a.breach("booking %s got tickets without a payment", b.ID)

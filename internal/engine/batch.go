@@ -120,7 +120,7 @@ func (b *batch) decide(now time.Time) {
 	}
 	for _, t := range b.tasks {
 		i, _ := b.find(t.Show)
-		t.booking, t.err = b.shows[i].Decide(t.Request, t.Decide, t.Replay)
+		t.booking, t.err = b.shows[i].Decide(t.Request, b.decision(t), t.Replay)
 	}
 }
 

@@ -44,6 +44,9 @@ func (c *cache) put(show *rules.Show) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if other := c.byID[show.ID]; other != nil { // loaded while this one was out, and either may be the older
+		c.remove(other)
+	}
 	now := time.Now()
 	c.byID[show.ID], c.weight = c.byUse.PushFront(cached{show, now}), c.weight+show.Weight()
 	// The latest stays whatever its size, or a huge show would be loaded for every batch.

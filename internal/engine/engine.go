@@ -127,15 +127,19 @@ func (e *Engine) Do(ctx context.Context, c Command) (*booking.Booking, error) {
 
 // Submit queues a command, so that several can share a batch.
 func (e *Engine) Submit(c Command) *Task {
-	if c.Request == (rules.Request{}) {
-		// With a key of its own, a command can be run again after a commit whose outcome is unknown.
-		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
-	}
-	t := &Task{Command: c, queuedAt: time.Now(), done: make(chan struct{})}
+	t := e.newTask(c)
 	if err := e.queues[uint64(c.Show)%uint64(len(e.queues))].add(t); err != nil {
 		t.refuse(err)
 	}
 	return t
+}
+
+func (e *Engine) newTask(c Command) *Task {
+	if c.Request == (rules.Request{}) {
+		// With a key of its own, a command can be run again after a commit whose outcome is unknown.
+		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
+	}
+	return &Task{Command: c, queuedAt: time.Now(), done: make(chan struct{})}
 }
 
 // Settle expires the lapsed holds of quiet shows, so that searches and observers keep up.

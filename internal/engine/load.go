@@ -14,13 +14,15 @@ import (
 func (b *batch) load(ctx context.Context) error {
 	var missing []int64
 	for _, t := range b.tasks {
-		if _, have := b.find(t.Show); have || slices.Contains(missing, int64(t.Show)) {
-			continue
-		}
-		if show := b.cache.take(t.Show); show != nil {
-			b.add(show)
-		} else {
-			missing = append(missing, int64(t.Show))
+		for id := range t.shows {
+			if _, have := b.find(id); have || slices.Contains(missing, int64(id)) {
+				continue
+			}
+			if show := b.cache.take(id); show != nil {
+				b.add(show)
+			} else {
+				missing = append(missing, int64(id))
+			}
 		}
 	}
 	if missing == nil {
@@ -117,10 +119,10 @@ func (b *batch) refuse(show catalog.ID) {
 
 func (b *batch) remove(show catalog.ID) (removed []*Task) {
 	b.tasks = slices.DeleteFunc(b.tasks, func(t *Task) bool {
-		if t.Show == show {
+		if t.concerns(show) {
 			removed = append(removed, t)
 		}
-		return t.Show == show
+		return t.concerns(show)
 	})
 	return removed
 }

@@ -12,6 +12,8 @@ import (
 // Task is a command that was submitted.
 type Task struct {
 	Command
+	// across is set, in place of Decide, for a task about two shows.
+	across   *Across
 	queuedAt time.Time
 	// claimed is set by whichever comes first: a lane taking the task, or its caller giving up.
 	claimed atomic.Bool

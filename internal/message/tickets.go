@@ -44,6 +44,11 @@ func (w writer) cancelled() *Message {
 		Action: viewBooking,
 		Short:  fmt.Sprintf("We have cancelled %s for %s. %s", named(seats), w.showing(), shortRefund),
 	}
+	if w.Event.Reason == booking.Exchanged {
+		m.Heading = plural(len(seats), "Your ticket is exchanged", "Your tickets are exchanged")
+		m.Paragraphs[0] = fmt.Sprintf("You have given back %s in an exchange. The new booking comes in a message of its own.", named(seats))
+		m.Short = fmt.Sprintf("You have exchanged %s for %s. %s", named(seats), w.showing(), shortRefund)
+	}
 	if w.HasTickets() {
 		m.Action = viewTickets
 		m.Paragraphs = append(m.Paragraphs, fmt.Sprintf("The rest of your booking stands: you still have %s.", named(b.Seats)))

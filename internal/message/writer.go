@@ -26,7 +26,7 @@ type writer struct{ notify.Notice }
 
 func (w writer) choose() *Message {
 	switch w.Event.Type {
-	case booking.EventConfirmed:
+	case booking.EventConfirmed, booking.EventResent:
 		return w.confirmed()
 	case booking.EventPaymentStarted:
 		return w.reserved()

@@ -103,7 +103,7 @@ func booksOf(b *booking.Booking, account string) map[booking.EntryID]fakepay.Boo
 		}
 		for _, r := range b.Refunds {
 			switch {
-			case r.Payment != p.ID, r.ByHand:
+			case r.Payment != p.ID, r.ByHand, r.Reason == booking.Exchanged:
 			case r.Status == booking.RefundPaid:
 				books.Refunded += r.Amount
 			case r.Status == booking.RefundDue:

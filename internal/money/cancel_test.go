@@ -20,7 +20,7 @@ func TestTheBuyerGetsTheRefundThatWasQuoted(t *testing.T) {
 	atStripe(t, tiers, func(c *cinema) {
 		b, stays := c.cash(c.hold("A1")), c.cash(c.hold("A2"))
 		c.clock.Set(showTime.Add(-2 * time.Hour))
-		quote, err := c.Sales.Quote(c.Context(), staff, b.ID, nil)
+		quote, err := c.Sales.Quote(c.Context(), staff, b.ID, booking.Cancellation{})
 		c.must(err)
 		c.equal("the quote", quote.Amount, 150_00)
 
@@ -65,7 +65,7 @@ func TestTicketsRefundedOneByOneReturnWhatTheyWouldTogether(t *testing.T) {
 			b := c.cash(c.holdFor("", booking.Request{
 				Seats: seats, TicketTypes: map[string]string{"B1": "child"}, AddOns: map[string]int64{"tea": 3}, Coupon: new("ODD"),
 			}))
-			together, err := c.Sales.Quote(c.Context(), staff, b.ID, nil)
+			together, err := c.Sales.Quote(c.Context(), staff, b.ID, booking.Cancellation{})
 			c.must(err)
 			for _, i := range random.Perm(len(seats)) {
 				b = c.cancel(b, seats[i])

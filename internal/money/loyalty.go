@@ -20,7 +20,7 @@ type Loyalty struct{ Store *store.Store }
 // Interest implements [notify.Selective].
 func (Loyalty) Interest() notify.Interest {
 	return notify.Interest{With: notify.WithPoints, Types: []booking.EventType{
-		booking.EventConfirmed, booking.EventCancelled, booking.EventRefundPaid, booking.EventPaymentDisputed,
+		booking.EventConfirmed, booking.EventCancelled, booking.EventRefundPaid, booking.EventPaymentDisputed, booking.EventResent,
 	}}
 }
 
@@ -34,7 +34,7 @@ func (l Loyalty) Observe(ctx context.Context, n notify.Notice) error {
 				kept += line.Paid()
 			}
 		}
-		kept = max(0, min(kept, b.Refundable(p)-p.Disputed))
+		kept = max(0, min(kept, b.Kept()-p.Disputed))
 	}
 	return l.Store.SetEarnings(ctx, b.ID, rules.PointsKey(b.Currency, b.Account()), b.Loyalty.Of(kept))
 }

@@ -27,8 +27,11 @@ func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor st
 	return page, err
 }
 
-// MarkPaid records that somebody has paid a refund by hand.
-func (s *Service) MarkPaid(ctx context.Context, c sales.Caller, id booking.EntryID) (booking.Refund, error) {
+// MarkPaid records that somebody has paid a refund by hand: as [booking.Cash], to a [booking.Card], or with [booking.External] in some other way.
+func (s *Service) MarkPaid(ctx context.Context, c sales.Caller, id booking.EntryID, method string) (booking.Refund, error) {
+	if method != booking.Cash && method != booking.Card && method != booking.External {
+		return booking.Refund{}, fault.New(fault.Invalid, "a refund is paid by hand in cash, to a card, or in some other way")
+	}
 	b, _, err := s.Sales.Booking(ctx, c, id.Booking)
 	if err != nil {
 		return booking.Refund{}, err
@@ -38,8 +41,8 @@ func (s *Service) MarkPaid(ctx context.Context, c sales.Caller, id booking.Entry
 		s.glance(ctx, b, b.Payment(r.Payment))
 	}
 	b, err = s.Sales.Act(ctx, c, c.On(id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		return show.MarkPaid(b, id)
-	}), "mark-paid", id)
+		return show.MarkPaid(b, id, rules.Till{Method: method, Staff: c.Staff})
+	}), "mark-paid", id, method)
 	if err != nil {
 		return booking.Refund{}, err
 	}

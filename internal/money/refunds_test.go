@@ -12,7 +12,7 @@ import (
 )
 
 func (c *cinema) markPaid(b *booking.Booking) error {
-	_, err := c.Money.MarkPaid(c.Context(), staff, c.get(b).Refunds[0].ID)
+	_, err := c.Money.MarkPaid(c.Context(), staff, c.get(b).Refunds[0].ID, booking.External)
 	return err
 }
 
@@ -106,7 +106,7 @@ func TestCashStaysDueUntilItIsMarkedPaid(t *testing.T) {
 		page, err := c.Money.Refunds(c.Context(), elsewhere, "due", "")
 		c.must(err)
 		c.equal("due at another cinema", len(page.Items), 0)
-		_, err = c.Money.MarkPaid(c.Context(), elsewhere, b.Refunds[0].ID)
+		_, err = c.Money.MarkPaid(c.Context(), elsewhere, b.Refunds[0].ID, booking.External)
 		c.refused(err, fault.NotFound)
 
 		c.must(c.markPaid(b))

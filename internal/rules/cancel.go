@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/pricing"
 )
@@ -28,7 +29,7 @@ func (s *Show) Cancel(before *booking.Booking, c booking.Cancellation) (*booking
 		return nil, s.stillHeld(b)
 	}
 
-	quote, err := s.strike(b, c.Seats)
+	quote, err := s.strike(b, c)
 	switch {
 	case err != nil:
 		return nil, err
@@ -41,6 +42,9 @@ func (s *Show) Cancel(before *booking.Booking, c booking.Cancellation) (*booking
 		return nil, err
 	}
 	reason := booking.ByBuyer
+	if c.Override != nil {
+		reason = booking.ByStaff
+	}
 	if i := slices.IndexFunc(b.Claims, isPoints); i >= 0 {
 		b.Claims[i].Amount -= quote.Points
 	}
@@ -48,30 +52,70 @@ func (s *Show) Cancel(before *booking.Booking, c booking.Cancellation) (*booking
 		reason, b.Claims = booking.ShowCalledOff, nil
 	}
 	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: quote.Amount, Reason: reason})
-	s.owe(b, b.Purchase(), quote.Amount, reason)
+	giveBack(b, quote.Amount, func(p *booking.Payment, part int64) { s.owe(b, p, part, reason) })
 	return s.put(before, b), nil
 }
 
-// Quote says what cancelling some seats of a booking, or all of them, would return now.
-func (s *Show) Quote(b *booking.Booking, seats []string) (booking.Quote, error) {
+// giveBack shares an amount out among the payments that bought b's tickets.
+func giveBack(b *booking.Booking, amount int64, from func(p *booking.Payment, part int64)) {
+	for p := range b.Purchases {
+		if part := min(amount, b.Refundable(p)); part > 0 {
+			from(p, part)
+			amount -= part
+		}
+	}
+}
+
+// Quote says what a cancellation would return now.
+func (s *Show) Quote(b *booking.Booking, c booking.Cancellation) (booking.Quote, error) {
 	switch b.Status {
 	case booking.Confirmed:
-		return s.strike(b.Clone(), seats)
+		return s.strike(b.Clone(), c)
 	case booking.Pending:
 		return booking.Quote{Seats: slices.Clone(b.Seats), Currency: b.Currency}, nil
 	}
 	return booking.Quote{}, s.stillHeld(b)
 }
 
-// strike cancels lines of b and works out the refund. The add-ons and the fee go with the last
-// ticket. At a cancelled show the whole booking goes, and all that is left of its payment comes back.
-func (s *Show) strike(b *booking.Booking, seats []string) (booking.Quote, error) {
-	lines, err := linesFor(b, seats)
+// strike cancels lines of b and works out the refund. At a cancelled show the whole
+// booking goes, and all that is left of its payment comes back.
+func (s *Show) strike(b *booking.Booking, c booking.Cancellation) (booking.Quote, error) {
+	calledOff := !s.CancelledAt.IsZero()
+	if calledOff {
+		c.Override = new(catalog.Percent(100))
+	}
+	if c.Override != nil && !(*c.Override >= 0 && *c.Override <= 100) {
+		return booking.Quote{}, fault.New(fault.Invalid, "the share to give back must be from 0 to 100 percent")
+	}
+	lines, err := cancelLines(b, c.Seats, calledOff)
+	if err == nil && c.Override == nil {
+		err = checkUnused(lines)
+	}
 	if err != nil {
 		return booking.Quote{}, err
 	}
-	calledOff := !s.CancelledAt.IsZero()
-	if calledOff || seats == nil || len(lines) == len(b.Seats) {
+	quote := booking.Quote{Seats: seatsOn(lines), Currency: b.Currency}
+	for _, line := range lines {
+		money, moneyErr := s.refundOf(b, line.Paid(), c.Override)
+		points, pointsErr := s.refundOf(b, line.Points, c.Override)
+		if err := cmp.Or(moneyErr, pointsErr); err != nil {
+			return booking.Quote{}, err
+		}
+		quote.Amount, quote.Points = quote.Amount+money, quote.Points+points
+	}
+	if calledOff || b.Kept() < quote.Amount {
+		quote.Amount = b.Kept()
+	}
+	return quote, nil
+}
+
+// cancelLines cancels the tickets for some seats, or with nil for all. The add-ons and the fee go with the last ticket.
+func cancelLines(b *booking.Booking, seats []string, whole bool) ([]*booking.Line, error) {
+	lines, err := linesFor(b, seats)
+	if err != nil {
+		return nil, err
+	}
+	if whole || seats == nil || len(lines) == len(b.Seats) {
 		b.Status, lines = booking.Cancelled, nil
 		for i := range b.Lines {
 			if !b.Lines[i].Cancelled {
@@ -79,27 +123,33 @@ func (s *Show) strike(b *booking.Booking, seats []string) (booking.Quote, error)
 			}
 		}
 	}
-	quote := booking.Quote{Seats: []string{}, Currency: b.Currency}
 	for _, line := range lines {
-		if line.Cancelled = true; line.Kind == booking.TicketLine {
-			quote.Seats = append(quote.Seats, line.Seat)
-		}
-		money, moneyErr := s.refundOf(b, line.Paid())
-		points, pointsErr := s.refundOf(b, line.Points)
-		if err := cmp.Or(moneyErr, pointsErr); err != nil {
-			return booking.Quote{}, err
-		}
-		quote.Amount, quote.Points = quote.Amount+money, quote.Points+points
+		line.Cancelled = true
 	}
-	if p := b.Purchase(); p != nil && (calledOff || b.Refundable(p) < quote.Amount) {
-		quote.Amount = max(0, b.Refundable(p))
-	}
-	return quote, nil
+	return lines, nil
 }
 
-func (s *Show) refundOf(b *booking.Booking, paid int64) (int64, error) {
-	if !s.CancelledAt.IsZero() {
-		return paid, nil
+func seatsOn(lines []*booking.Line) []string {
+	seats := []string{}
+	for _, line := range lines {
+		if line.Kind == booking.TicketLine {
+			seats = append(seats, line.Seat)
+		}
+	}
+	return seats
+}
+
+func checkUnused(lines []*booking.Line) error {
+	used := slices.DeleteFunc(slices.Clone(lines), func(l *booking.Line) bool { return l.AdmittedAt.IsZero() })
+	if len(used) > 0 {
+		return seatError(fault.CancellationClosed, "already used at the door: ", seatsOn(used))
+	}
+	return nil
+}
+
+func (s *Show) refundOf(b *booking.Booking, paid int64, override *catalog.Percent) (int64, error) {
+	if override != nil {
+		return override.Of(paid), nil
 	}
 	refund, err := s.policies.Refunds.Refund(pricing.Cancellation{Show: s.Show, Tiers: b.RefundTiers, At: s.now, Paid: paid})
 	return min(max(refund, 0), paid), err

@@ -13,13 +13,16 @@ type Holder struct {
 	Buyer string
 	// Client stands for the network address of a member of the public.
 	Client string
+	// Staff may take blocked seats and give complimentary tickets. They are not bound by
+	// the sales cut-off, the seat cap or the seat rules, and charge no booking fee.
+	Staff bool
 }
 
 // checkHoarding bounds the seats of this show that one buyer, and one address, has on hold. The hold
 // with the number own does not count, as the seats that are asked for replace it. Parties count only
 // against further parties: they can wait for days, and must not keep anybody from seats that are free.
 func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*booking.Party) error {
-	if who == (Holder{}) {
+	if who.Buyer == "" && who.Client == "" {
 		return nil
 	}
 	byBuyer, byClient, relief := seats, seats, s.Cinema.Hold

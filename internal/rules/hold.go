@@ -13,7 +13,7 @@ func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 	if r.Seats == nil && r.Count == 0 {
 		return nil, errNoSeats
 	}
-	seats, err := s.pick(r, who.Buyer, 0)
+	seats, err := s.pick(r, who, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -21,7 +21,10 @@ func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 		return nil, err
 	}
 	b := s.newHold(s.nextID(), who, s.Cinema.Hold)
-	if err := s.fill(b, seats, r); err != nil {
+	if who.Staff {
+		b.ExpiresAt = s.now.Add(s.Cinema.MaxHold) // there is no payment page to extend it
+	}
+	if err := s.fill(b, seats, r, who); err != nil {
 		return nil, err
 	}
 	s.put(nil, b)
@@ -36,32 +39,34 @@ func (s *Show) nextID() booking.ID {
 
 func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.Booking {
 	return &booking.Booking{
-		ID: id, Show: s.ID, Status: booking.Pending, Buyer: who.Buyer, Client: who.Client,
+		ID: id, Show: s.ID, Status: booking.Pending, Buyer: who.Buyer, Client: who.Client, AtCounter: who.Staff,
 		Currency: s.Cinema.Currency, CreatedAt: s.now, ExpiresAt: s.now.Add(lasts),
 	}
 }
 
 // Change alters a hold and keeps its deadline. Seats that stay keep their price.
 // Any page on which the buyer could pay for the hold as it was is closed.
-func (s *Show) Change(hold *booking.Booking, r *booking.Request) (*booking.Booking, error) {
+func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*booking.Booking, error) {
 	if err := s.stillHeld(hold); err != nil {
 		return nil, err
 	}
+	// Only a hold that staff made can have blocked seats or complimentary tickets.
+	who = Holder{hold.Buyer, hold.Client, who.Staff && hold.AtCounter}
 	var seats []int
 	var err error
 	if r.Seats != nil || r.Count != 0 || r.Class != "" || r.Wheelchairs != 0 {
-		seats, err = s.pick(r, hold.Buyer, hold.ID.Number)
+		seats, err = s.pick(r, who, hold.ID.Number)
 	} else {
 		seats, err = s.find(hold.Seats)
 	}
 	if err == nil && len(seats) > len(hold.Seats) {
-		err = s.checkHoarding(Holder{hold.Buyer, hold.Client}, len(seats), hold.ID.Number, nil)
+		err = s.checkHoarding(who, len(seats), hold.ID.Number, nil)
 	}
 	if err != nil {
 		return nil, err
 	}
 	b := hold.Clone()
-	if err := s.fill(b, seats, r); err != nil {
+	if err := s.fill(b, seats, r, who); err != nil {
 		return nil, err
 	}
 	return s.changed(hold, b), nil
@@ -82,7 +87,7 @@ func (s *Show) Transfer(hold *booking.Booking, buyer string) (*booking.Booking, 
 	}
 	b := hold.Clone()
 	b.Buyer = buyer
-	if err := s.fill(b, seats, &booking.Request{Coupon: new(""), Points: new(int64(0))}); err != nil {
+	if err := s.fill(b, seats, &booking.Request{Coupon: new(""), Points: new(int64(0))}, Holder{}); err != nil {
 		return nil, err
 	}
 	return s.changed(hold, b), nil
@@ -114,8 +119,12 @@ func (s *Show) stillHeld(b *booking.Booking) error {
 
 var errShowCancelled = fault.New(fault.ShowCancelled, "the cinema has cancelled this show")
 
-func (s *Show) onSale() error {
-	switch end := s.SalesEnd(); {
+func (s *Show) onSale(to Holder) error {
+	end := s.SalesEnd()
+	if to.Staff {
+		end = later(end, s.Cinema.DayBegins(s.Cinema.BusinessDay(s.Start).AddDate(0, 0, 1)))
+	}
+	switch {
 	case !s.CancelledAt.IsZero():
 		return errShowCancelled
 	case s.now.Before(s.SalesStart):

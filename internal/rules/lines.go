@@ -15,18 +15,18 @@ const maxAddOnQuantity = 99
 
 // fill gives b its contact, its lines for these seats, and its offers.
 // What the request leaves out stays as b has it, at the price that it had.
-func (s *Show) fill(b *booking.Booking, seats []int, r *booking.Request) error {
+func (s *Show) fill(b *booking.Booking, seats []int, r *booking.Request, who Holder) error {
 	if err := s.setContact(&b.Contact, r); err != nil {
 		return err
 	}
-	lines, err := s.ticketLines(b.Lines, seats, r.TicketTypes)
+	lines, err := s.ticketLines(b.Lines, seats, r.TicketTypes, who)
 	if err != nil {
 		return err
 	}
 	if lines, err = s.appendAddOns(lines, b.Lines, r.AddOns); err != nil {
 		return err
 	}
-	if fee := s.Cinema.Fee; b.Lines == nil && fee.Amount > 0 {
+	if fee := s.Cinema.Fee; b.Lines == nil && fee.Amount > 0 && !who.Staff {
 		lines = append(lines, booking.Line{Kind: booking.FeeLine, Price: fee.Amount, TaxRate: fee.Tax})
 	}
 	b.Lines = appendKind(lines, b.Lines, booking.FeeLine)
@@ -48,8 +48,8 @@ func appendKind(lines, from []booking.Line, kind booking.LineKind) []booking.Lin
 	return lines
 }
 
-func (s *Show) ticketLines(old []booking.Line, seats []int, typeNames map[string]string) ([]booking.Line, error) {
-	types, err := s.ticketTypes(typeNames, seats)
+func (s *Show) ticketLines(old []booking.Line, seats []int, typeNames map[string]string, who Holder) ([]booking.Line, error) {
+	types, err := s.ticketTypes(typeNames, seats, who)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +68,9 @@ func (s *Show) ticketLines(old []booking.Line, seats []int, typeNames map[string
 		// A hold's own seats are no demand for it to pay for.
 		others := s.takenCount - len(appendKind(nil, old, booking.TicketLine))
 		price := s.policies.Prices.Price(pricing.Ticket{Show: s.Show, Seat: seat, Type: kind, Taken: others})
+		if kind == complimentary {
+			price = 0
+		}
 		if price < 0 {
 			return nil, fmt.Errorf("the pricing policy gave seat %s the price %d", seat.ID, price)
 		}
@@ -76,22 +79,33 @@ func (s *Show) ticketLines(old []booking.Line, seats []int, typeNames map[string
 	return lines, nil
 }
 
+var complimentary = catalog.TicketType{Name: booking.Complimentary, Percent: -100}
+
+// StaffTicketTypes are the cinema's, and last the complimentary ticket.
+func StaffTicketTypes(cinema *catalog.Cinema) []catalog.TicketType {
+	own := slices.DeleteFunc(slices.Clone(cinema.TicketTypes), func(t catalog.TicketType) bool { return strings.EqualFold(t.Name, complimentary.Name) })
+	return append(own, complimentary)
+}
+
 // ticketTypes resolves the types that a request names, by the position of their seat.
-func (s *Show) ticketTypes(names map[string]string, seats []int) (map[int]catalog.TicketType, error) {
+func (s *Show) ticketTypes(names map[string]string, seats []int, who Holder) (map[int]catalog.TicketType, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	types := map[int]catalog.TicketType{}
+	types, offered := map[int]catalog.TicketType{}, s.Cinema.TicketTypes
+	if who.Staff {
+		offered = StaffTicketTypes(s.Cinema)
+	}
 	for seat, name := range names {
 		i, ok := s.Plan.Find(seat)
 		if _, twice := types[i]; !ok || twice || !slices.Contains(seats, i) {
 			return nil, fault.New(fault.Invalid, "ticket_types must name seats of the booking, once each, and has %.40q", seat)
 		}
-		n := slices.IndexFunc(s.Cinema.TicketTypes, func(t catalog.TicketType) bool { return strings.EqualFold(t.Name, name) })
+		n := slices.IndexFunc(offered, func(t catalog.TicketType) bool { return strings.EqualFold(t.Name, name) })
 		if n < 0 {
 			return nil, fault.New(fault.Invalid, "this cinema has no ticket type %.40q", name)
 		}
-		types[i] = s.Cinema.TicketTypes[n]
+		types[i] = offered[n]
 	}
 	return types, nil
 }

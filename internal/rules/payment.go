@@ -34,7 +34,7 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout) (*booking
 		return nil, err
 	}
 	if b.Total == 0 {
-		s.confirm(b, nil)
+		s.confirm(b, nil, Till{})
 		return s.put(hold, b), nil
 	}
 	if slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == c.Provider && !s.stuck(&p) }) {
@@ -145,7 +145,7 @@ func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, cur
 	case errors.Is(refusal, errWanted):
 		return refusal
 	case refusal == nil:
-		s.confirm(b, p)
+		s.confirm(b, p, Till{})
 	default:
 		p.Unused = booking.Reason(fault.CodeOf(refusal))
 		s.emit(b, booking.EventPaymentUnused, booking.EventDetails{Payment: p.ID, Amount: amount, Reason: p.Unused}).Moved = amount
@@ -155,16 +155,15 @@ func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, cur
 }
 
 // confirm turns a hold into tickets. A free booking has no payment.
-func (s *Show) confirm(b *booking.Booking, p *booking.Payment) {
+func (s *Show) confirm(b *booking.Booking, p *booking.Payment, till Till) {
 	b.Status, b.RefundTiers = booking.Confirmed, s.Cinema.Refunds
 	if b.Account() != "" {
 		b.Loyalty = s.Cinema.Loyalty
 	}
-	details := booking.EventDetails{Seats: b.Seats, Amount: b.Total}
+	event := s.emit(b, booking.EventConfirmed, booking.EventDetails{Seats: b.Seats, Amount: b.Total})
 	if p != nil {
-		details.Payment = p.ID
+		event.Payment, event.Moved, event.Till = p.ID, p.Amount, till
 	}
-	s.emit(b, booking.EventConfirmed, details).Moved = b.Total
 	s.abandonAttempts(b)
 }
 

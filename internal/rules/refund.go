@@ -31,7 +31,7 @@ var refundEvents = map[booking.RefundStatus]booking.EventType{
 }
 
 // setRefund changes a refund's status. Money goes out when it becomes paid, and comes back when it ceases to be.
-func (s *Show) setRefund(b *booking.Booking, r *booking.Refund, status booking.RefundStatus) {
+func (s *Show) setRefund(b *booking.Booking, r *booking.Refund, status booking.RefundStatus) *Event {
 	kind := refundEvents[status]
 	if status == booking.RefundDue && r.Reference != "" {
 		kind = booking.EventRefundSent
@@ -46,6 +46,7 @@ func (s *Show) setRefund(b *booking.Booking, r *booking.Refund, status booking.R
 	if Unsent(r) {
 		s.watch(b, b.Payment(r.Payment))
 	}
+	return event
 }
 
 // Unsent reports whether a refund is waiting for Usher to order it from the provider.
@@ -103,8 +104,8 @@ func (s *Show) moveRefunds(b *booking.Booking, p *booking.Payment, amount int64,
 	}
 }
 
-// MarkPaid records that somebody has paid a refund by hand.
-func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID) (*booking.Booking, error) {
+// MarkPaid records that somebody has paid a refund by hand. The till is zero where that is not known.
+func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID, till Till) (*booking.Booking, error) {
 	b := before.Clone()
 	r := b.Refund(id)
 	switch {
@@ -117,6 +118,6 @@ func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID) (*booking.B
 	case !r.ByHand:
 		return nil, fault.New(fault.RefundUnderWay, "this refund goes through the payment provider, so it must not be paid by hand")
 	}
-	s.setRefund(b, r, booking.RefundPaid)
+	s.setRefund(b, r, booking.RefundPaid).Till = till
 	return s.put(before, b), nil
 }

@@ -15,43 +15,47 @@ var errNoSeats = fault.New(fault.Invalid, "no seats were asked for: name them in
 
 // pick returns the sorted positions of the seats that a request asks for, if they are
 // all free or belong to the booking with the number own.
-func (s *Show) pick(r *booking.Request, buyer string, own int64) (seats []int, err error) {
-	if err := s.onSale(); err != nil {
+func (s *Show) pick(r *booking.Request, who Holder, own int64) (seats []int, err error) {
+	if err := s.onSale(who); err != nil {
 		return nil, err
 	}
 	if r.Seats != nil && (r.Count != 0 || r.Class != "" || r.Wheelchairs != 0) {
 		return nil, fault.New(fault.Invalid, "give either seats, or a count with its class and wheelchairs")
 	}
-	if err := s.checkCount(max(len(r.Seats), r.Count)); err != nil {
+	if err := s.checkCount(max(len(r.Seats), r.Count), who); err != nil {
 		return nil, err
 	}
 	if r.Seats == nil {
 		return s.allocate(r, s.takenBeside(own))
 	}
 	if seats, err = s.find(r.Seats); err == nil {
-		err = s.checkFree(seats, own)
+		err = s.checkFree(seats, who, own)
 	}
 	// A hold may keep the seats that it has, whatever has happened around them since.
-	if err == nil && !s.hasExactly(own, seats) {
-		err = s.checkPicked(seats, buyer, own)
+	if err == nil && !who.Staff && !s.hasExactly(own, seats) {
+		err = s.checkPicked(seats, who.Buyer, own)
 	}
 	return seats, err
 }
 
-func (s *Show) checkCount(count int) error {
+func (s *Show) checkCount(count int, who Holder) error {
+	most := s.Cinema.MaxSeats
+	if who.Staff {
+		most = catalog.MaxBookingSeats
+	}
 	switch {
 	case count <= 0:
 		return errNoSeats
-	case count > s.Cinema.MaxSeats:
-		return fault.New(fault.TooManySeats, "a booking can have at most %d seats, not %d", s.Cinema.MaxSeats, count)
+	case count > most:
+		return fault.New(fault.TooManySeats, "a booking can have at most %d seats, not %d", most, count)
 	}
 	return nil
 }
 
-func (s *Show) checkFree(seats []int, own int64) error {
+func (s *Show) checkFree(seats []int, who Holder, own int64) error {
 	var taken []string
 	for _, i := range seats {
-		if !s.freeFor(i, own) {
+		if onlyBlocked := s.owner[i] == 0; !s.freeFor(i, own) && (!who.Staff || !onlyBlocked) {
 			taken = append(taken, s.Plan.Seats()[i].ID)
 		}
 	}

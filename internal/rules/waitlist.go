@@ -26,7 +26,7 @@ func NoParty(id booking.ID) error {
 // A member of the public is then refused instead, or joining would be a way round the waiting room.
 func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	p := &booking.Party{ID: s.nextID(), Show: s.ID, Status: booking.PartyWaiting, Wish: wish, Buyer: who.Buyer, Client: who.Client, CreatedAt: s.now}
-	if err := s.onSale(); err != nil {
+	if err := s.onSale(Holder{}); err != nil {
 		return p.ID, err
 	}
 	if err := s.checkWish(p); err != nil {
@@ -59,7 +59,7 @@ func (s *Show) checkWish(p *booking.Party) (err error) {
 	if p.Email == "" && strings.HasPrefix(p.Buyer, booking.ReservedPrefix) {
 		return fault.New(fault.Invalid, "an email address is needed, to tell you when there are seats")
 	}
-	if err := s.checkCount(p.Count); err != nil {
+	if err := s.checkCount(p.Count, Holder{}); err != nil {
 		return err
 	}
 	if p.Class, err = s.class(p.Class); err != nil {

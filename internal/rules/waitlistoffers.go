@@ -25,7 +25,7 @@ func (s *Show) offersOver() bool { return !s.CancelledAt.IsZero() || !s.now.Befo
 // makeOffers gives each waiting party that fits a hold, the earliest first. It follows whatever
 // frees seats, within the same commit, so the public never sees a seat that a party could have had.
 func (s *Show) makeOffers() {
-	if !s.vacancy || len(s.waiting) == 0 || s.offersOver() || s.onSale() != nil {
+	if !s.vacancy || len(s.waiting) == 0 || s.offersOver() || s.onSale(Holder{}) != nil {
 		return
 	}
 	// Seats only get scarcer in here, so a wish that does not fit is tried once.
@@ -60,7 +60,7 @@ func (s *Show) offer(p *booking.Party) error {
 	}
 	b := s.newHold(p.ID, Holder{Buyer: p.Buyer, Client: p.Client}, offerLasts)
 	b.Contact, b.Offered = p.Contact, true
-	if err := s.fill(b, seats, &booking.Request{}); err != nil {
+	if err := s.fill(b, seats, &booking.Request{}, Holder{}); err != nil {
 		return err
 	}
 	s.put(nil, b)

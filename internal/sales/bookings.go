@@ -61,7 +61,7 @@ func (s *Service) Confirm(ctx context.Context, c Caller, id booking.ID, r bookin
 func (s *Service) Cancel(ctx context.Context, c Caller, id booking.ID, r booking.Cancellation) (*booking.Booking, error) {
 	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		return show.Cancel(b, r)
-	}), "cancel", id, r)
+	}), "cancel", id, r, r.Override)
 }
 
 // Booking returns a booking as it stands, with its show.
@@ -77,11 +77,11 @@ func (s *Service) Booking(ctx context.Context, c Caller, id booking.ID) (*bookin
 	return b, facts, nil
 }
 
-// Quote says what cancelling some seats of a booking, or with nil all of them, would return now.
-func (s *Service) Quote(ctx context.Context, c Caller, id booking.ID, seats []string) (booking.Quote, error) {
+// Quote says what a cancellation would return now.
+func (s *Service) Quote(ctx context.Context, c Caller, id booking.ID, r booking.Cancellation) (booking.Quote, error) {
 	var quote booking.Quote
 	_, err := s.engine.Do(ctx, c.On(id, func(show *rules.Show, b *booking.Booking) (_ *booking.Booking, err error) {
-		quote, err = show.Quote(b, seats)
+		quote, err = show.Quote(b, r)
 		return nil, err
 	}))
 	if err != nil {

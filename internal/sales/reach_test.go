@@ -19,7 +19,7 @@ func (s server) expectOutOfReach(c sales.Caller, b *booking.Booking) {
 	s.report(c, b, failed("card")).refused(fault.NotFound)
 	s.move(c, b, "B1").refused(fault.NotFound)
 	s.cancel(c, b).refused(fault.NotFound)
-	_, err := s.Sales.Quote(s.t.Context(), c, b.ID, nil)
+	_, err := s.Sales.Quote(s.t.Context(), c, b.ID, booking.Cancellation{})
 	expect(s.t, "the answer to a quote", fault.CodeOf(err), fault.NotFound)
 }
 

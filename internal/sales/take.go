@@ -42,7 +42,7 @@ func (t taking) decide(show *rules.Show, who rules.Holder, hold *booking.Booking
 	if hold == nil {
 		b, err = show.Hold(who, r)
 	} else {
-		b, err = show.Change(hold, r)
+		b, err = show.Change(who, hold, r)
 	}
 	if err == nil {
 		err = t.seats.Use(len(b.Seats) - len(rules.SeatsOf(hold)))

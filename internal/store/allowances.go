@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -73,19 +75,28 @@ func (s *Store) Balance(ctx context.Context, key string, now time.Time) (balance
 }
 
 // SetEarnings makes the points that a booking has added to an allowance equal to a
-// number, so that doing it again adds nothing.
+// number, so that doing it again adds nothing. They leave any other allowance that had them.
 func (s *Store) SetEarnings(ctx context.Context, id booking.ID, key string, points int64) error {
 	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
 		records := rules.NewRecords()
-		if err := readAllowances(ctx, tx, []string{key}, true, records.Allowances); err != nil {
+		oldKey, before := key, int64(0)
+		read := func() error {
+			_, err := sqldb.Get(ctx, tx, []any{&oldKey, &before},
+				"SELECT key, points FROM earnings WHERE show_id = $1 AND booking = $2", int64(id.Show), id.Number)
 			return err
 		}
-		var before int64
-		_, err := sqldb.Get(ctx, tx, []any{&before}, "SELECT points FROM earnings WHERE show_id = $1 AND booking = $2", int64(id.Show), id.Number)
-		if err != nil {
+		if err := read(); err != nil {
 			return err
 		}
-		records.Allowances[key].Granted += points - before
+		if err := readAllowances(ctx, tx, slices.Compact([]string{min(oldKey, key), max(oldKey, key)}), true, records.Allowances); err != nil {
+			return err
+		}
+		// Only what is read under the locks is sure.
+		if err := read(); err != nil || records.Allowances[oldKey] == nil {
+			return cmp.Or(err, sqldb.ErrContended)
+		}
+		records.Allowances[oldKey].Granted -= before
+		records.Allowances[key].Granted += points
 		earnings := upsertEarnings.Rows()
 		earnings.Add(int64(id.Show), id.Number, key, points)
 		return tx.Apply(ctx, allowanceRows(records), earnings)

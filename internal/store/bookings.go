@@ -17,12 +17,13 @@ const bookingColumns = "status buyer account created_at expires_at total details
 type bookingDetails struct {
 	Lines []booking.Line `json:"lines"`
 	booking.Contact
-	Tiers   []catalog.RefundTier `json:"tiers,omitempty"`
-	Coupon  string               `json:"coupon,omitempty"`
-	Loyalty catalog.Percent      `json:"loyalty,omitempty"`
-	Claims  []booking.Claim      `json:"claims,omitempty"`
-	Client  string               `json:"client,omitempty"`
-	Offered bool                 `json:"offered,omitempty"`
+	Tiers     []catalog.RefundTier `json:"tiers,omitempty"`
+	Coupon    string               `json:"coupon,omitempty"`
+	Loyalty   catalog.Percent      `json:"loyalty,omitempty"`
+	Claims    []booking.Claim      `json:"claims,omitempty"`
+	Client    string               `json:"client,omitempty"`
+	Offered   bool                 `json:"offered,omitempty"`
+	AtCounter bool                 `json:"counter,omitempty"`
 }
 
 func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
@@ -31,7 +32,7 @@ func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *ru
 		account = ""
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered}),
+		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter}),
 		held.Number, encodeRequest(&held.Request))
 }
 
@@ -81,7 +82,7 @@ func queryBare(ctx context.Context, r sqldb.Reader, show *catalog.Show, conditio
 		var d bookingDetails
 		err := json.Unmarshal(stored, &d)
 		b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims = d.Lines, d.Contact, d.Coupon, d.Loyalty, d.Claims
-		b.RefundTiers, b.Client, b.Offered = d.Tiers, d.Client, d.Offered
+		b.RefundTiers, b.Client, b.Offered, b.AtCounter = d.Tiers, d.Client, d.Offered, d.AtCounter
 		b.CreatedAt, b.ExpiresAt = sqldb.Time(created, show.Cinema.Zone), sqldb.Time(expires, show.Cinema.Zone)
 		b.Tally()
 		return err

@@ -10,12 +10,12 @@ import (
 var (
 	defaultTypes = []booking.EventType{
 		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventCancelled,
-		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed,
+		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed, booking.EventCarried,
 		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
 		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventWaitlistOffered,
 	}
 	noisyTypes = []booking.EventType{
-		booking.EventHeld, booking.EventChanged,
+		booking.EventHeld, booking.EventChanged, booking.EventResent,
 		booking.EventPaymentStarted, booking.EventPaymentOpened, booking.EventPaymentClosed,
 		booking.EventRefundSent, booking.EventWaitlistJoined, booking.EventWaitlistLeft,
 		booking.EventSeatsBlocked, booking.EventSeatsUnblocked,

@@ -23,7 +23,7 @@ func (s shop) renderQuote(c *web.Call, b *booking.Booking, show screening, probl
 	if stageOf(b, show) != confirmed {
 		return c.Redirect(back)
 	}
-	quote, err := s.Sales.Quote(c.Context(), linkHolder, b.ID, c.Form["seat"])
+	quote, err := s.Sales.Quote(c.Context(), linkHolder, b.ID, booking.Cancellation{Seats: c.Form["seat"]})
 	if err != nil {
 		return err
 	}

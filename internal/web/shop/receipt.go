@@ -51,6 +51,8 @@ func refundNotes(b *booking.Booking, cinema *catalog.Cinema) (notes []string) {
 		switch {
 		case refund.Status == booking.RefundVoid:
 			continue
+		case refund.Reason == booking.Exchanged:
+			note = "%s went towards the tickets that you took in exchange."
 		case refund.Status == booking.RefundPaid:
 			note = "%s has been refunded."
 		case refund.ByHand:

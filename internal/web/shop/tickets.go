@@ -76,7 +76,7 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 		view.CheckoutPath = view.Hold.Path + "/checkout"
 	}
 	if view.Stage == confirmed {
-		_, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, nil)
+		_, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, booking.Cancellation{})
 		view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show.Show, b.RefundTiers, s.Now())
 		for _, t := range s.Tickets.Tickets(b) {
 			qr, err := tickets.SVG(t.Code)

@@ -1,0 +1,155 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// Exchanged is an exchange that is priced, with the old tickets' seats free and nothing settled yet.
+type Exchanged struct {
+	from, to *Show
+	old      *booking.Booking
+	given    []string
+	// New is the booking that is to be, and Credit what was paid for the tickets that it replaces.
+	New    *booking.Booking
+	Credit int64
+}
+
+// Balance is what the buyer pays or, if negative, gets back.
+func (x *Exchanged) Balance() int64 { return x.New.Total - x.Credit }
+
+// Exchange begins to swap tickets of a booking for seats at a show, which may be s itself. The new tickets have today's
+// prices, and keep the types, discounts and points of the old. The decision must go on to [Exchanged.Settle], or fail.
+func (s *Show) Exchange(before *booking.Booking, to *Show, swap booking.Swap) (*Exchanged, error) {
+	if err := s.checkExchange(before, to, swap); err != nil {
+		return nil, err
+	}
+	old := before.Clone()
+	lines, err := cancelLines(old, swap.Seats, false)
+	if err != nil {
+		return nil, err
+	}
+	x := &Exchanged{from: s, to: to, old: old, given: seatsOn(lines)}
+	if len(x.given) == 0 || len(x.given) != len(swap.To) {
+		return nil, fault.New(fault.Invalid, "pick as many new seats as there are tickets to exchange, which is %d", len(x.given))
+	}
+	if err := checkUnused(lines); err != nil {
+		return nil, err
+	}
+	if err := s.lockAllowances(old); err != nil {
+		return nil, err
+	}
+	var points int64
+	for _, line := range lines {
+		x.Credit, points = x.Credit+line.Paid(), points+line.Points
+	}
+	x.Credit = min(x.Credit, old.Kept())
+	claim := slices.IndexFunc(old.Claims, isPoints)
+	if claim >= 0 {
+		old.Claims[claim].Amount -= points
+	}
+	s.put(before, old)
+
+	if x.New, err = to.replacement(old, lines, swap.To); err != nil {
+		return nil, err
+	}
+	if x.New.Points > 0 {
+		x.New.Claims = []booking.Claim{{Key: old.Claims[claim].Key, Amount: x.New.Points}}
+	}
+	return x, nil
+}
+
+func (s *Show) checkExchange(b *booking.Booking, to *Show, swap booking.Swap) error {
+	switch p := b.Purchase(); {
+	case b.Status == booking.Pending:
+		return fault.New(fault.NotPaid, "this booking is not paid for, so it has no tickets to exchange")
+	case b.Status != booking.Confirmed:
+		return s.stillHeld(b)
+	case !s.CancelledAt.IsZero():
+		return errShowCancelled
+	case to.Cinema.ID != s.Cinema.ID:
+		return fault.New(fault.Invalid, "tickets can only be exchanged within their cinema")
+	case p != nil && p.Disputed > 0:
+		return fault.New(fault.CancellationClosed, "the buyer's bank is disputing this payment, so its tickets cannot be exchanged")
+	case !swap.Late && to != s && !s.now.Before(s.Start):
+		return fault.New(fault.CancellationClosed, "the show has begun, so only a manager can exchange its tickets for another")
+	}
+	return nil
+}
+
+// replacement is a hold, not yet put, that has seats in place of the tickets among lines, and the other lines as they were.
+func (s *Show) replacement(old *booking.Booking, lines []*booking.Line, ids []string) (*booking.Booking, error) {
+	staff := Holder{Buyer: old.Buyer, Staff: true}
+	seats, err := s.pick(&booking.Request{Seats: ids}, staff, 0)
+	if err != nil {
+		return nil, err
+	}
+	// A booking's tickets come before its other lines.
+	types := map[string]string{}
+	for n, i := range seats {
+		if slices.ContainsFunc(StaffTicketTypes(s.Cinema), func(t catalog.TicketType) bool { return t.Name == lines[n].Name }) {
+			types[s.Plan.Seats()[i].ID] = lines[n].Name
+		}
+	}
+	b := s.newHold(s.nextID(), staff, s.Cinema.Hold)
+	b.Contact = old.Contact
+	if b.Lines, err = s.ticketLines(nil, seats, types, staff); err != nil {
+		return nil, err
+	}
+	for n, was := range lines {
+		if n >= len(seats) {
+			b.Lines = append(b.Lines, *was)
+		}
+		line := &b.Lines[n]
+		line.Cancelled, line.Discount = false, min(was.Discount, line.Price)
+		line.Points = min(was.Points, line.Price-line.Discount)
+		line.Tax = line.TaxRate.Within(line.Paid())
+	}
+	b.Tally()
+	return b, nil
+}
+
+// Settle carries the old tickets' money over to the new booking, and confirms that. The difference is taken at the till, or owed back.
+func (x *Exchanged) Settle(balance int64, till Till) (*booking.Booking, error) {
+	if balance != x.Balance() {
+		return nil, fault.New(fault.AmountChanged, "the difference is now %s", x.to.Cinema.FormatMoney(x.Balance()))
+	}
+	from, to, old, b := x.from, x.to, x.old.Clone(), x.New
+	carried, back := min(x.Credit, b.Total), max(0, -balance)
+	noMoney := Till{booking.Exchange, till.Staff}
+	from.emit(old, booking.EventCancelled, booking.EventDetails{Seats: x.given, Amount: back, Reason: booking.Exchanged})
+	giveBack(old, carried, func(p *booking.Payment, part int64) {
+		r := from.addRefund(old, p, part, booking.Exchanged)
+		r.Status, r.ByHand, r.Reference = booking.RefundPaid, false, b.ID.String()
+		event := from.emit(old, booking.EventCarried, booking.EventDetails{Payment: p.ID, Refund: r.ID, Amount: -part})
+		event.Moved, event.Till = -part, noMoney
+	})
+	giveBack(old, back, func(p *booking.Payment, part int64) { from.owe(old, p, part, booking.CheaperSeats) })
+	from.put(x.old, old)
+
+	to.emit(b, booking.EventHeld, booking.EventDetails{Seats: b.Seats})
+	if carried > 0 {
+		p := to.addPayment(b, booking.Exchange)
+		p.Status, p.Amount, p.Reference = booking.PaymentSuccess, carried, old.Refunds[len(x.old.Refunds)].ID.String()
+		event := to.emit(b, booking.EventCarried, booking.EventDetails{Payment: p.ID, Amount: carried})
+		event.Moved, event.Till = carried, noMoney
+	}
+	if err := to.confirmAtTill(b, b.Total-carried, till); err != nil {
+		return nil, err
+	}
+	return to.put(nil, b), nil
+}
+
+// Along runs the part of another show's decision that changes this one, and takes it back if that fails.
+func (s *Show) Along(decide func() (*booking.Booking, error)) (*booking.Booking, error) {
+	mark := s.Mark()
+	b, err := Contain(decide)
+	if err != nil {
+		s.Undo(mark)
+	}
+	s.makeOffers()
+	return b, err
+}
