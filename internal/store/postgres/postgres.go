@@ -1,6 +1,6 @@
 // Package postgres opens a PostgreSQL database for the store.
 //
-// It keeps nothing in a session, so it works through a pooler in transaction mode.
+// Every setting lasts for one transaction, and behind a pooler no statement is prepared, so it works through one in transaction mode.
 package postgres
 
 import (
@@ -38,6 +38,9 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second
 	}
+	if err := inspect(ctx, config.ConnConfig, strings.Contains(url, modeSetting)); err != nil {
+		return nil, err
+	}
 	var db DB
 	if db.transactions, err = pgxpool.NewWithConfig(ctx, config.Copy()); err != nil {
 		return nil, err
@@ -47,23 +50,7 @@ func Open(ctx context.Context, url string) (*DB, error) {
 		db.transactions.Close()
 		return nil, err
 	}
-	if err := db.checkDurable(ctx); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
 	return &db, nil
-}
-
-func (db *DB) checkDurable(ctx context.Context) error {
-	for _, setting := range []string{"fsync", "synchronous_commit"} {
-		var value string
-		if _, err := sqldb.Get(ctx, db, []any{&value}, "SELECT current_setting($1)", setting); err != nil {
-			return err
-		}
-		if value == "off" {
-			return fmt.Errorf("this PostgreSQL has %s = off, so a power cut could undo a sale: turn it on", setting)
-		}
-	}
-	return nil
 }
 
 // Query implements [sqldb.Reader].

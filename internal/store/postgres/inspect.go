@@ -1,0 +1,102 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const modeSetting = "default_query_exec_mode"
+
+// inspect refuses a server or a pooler on which Usher's promises would not hold, and suits config to a pooler.
+func inspect(ctx context.Context, config *pgx.ConnConfig, modeChosen bool) error {
+	if mode := config.DefaultQueryExecMode; mode != pgx.QueryExecModeCacheStatement && mode != pgx.QueryExecModeCacheDescribe {
+		return errors.New(modeSetting + " in the database's URL must be cache_statement or cache_describe: or leave it out")
+	}
+	probe := config.Copy()
+	probe.DefaultQueryExecMode = pgx.QueryExecModeExec // which leaves nothing in a session
+	conn, err := pgx.ConnectConfig(ctx, probe)
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok && strings.HasPrefix(e.Message, "unsupported startup parameter") {
+		return fmt.Errorf("the pooler refuses a setting (%s): %s", e.Message, setOnRole)
+	}
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	// One transaction keeps to one session, and a pooler in statement mode says here that it allows none.
+	tx, err := conn.Begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback(ctx) }() // closing would roll back too, but cost a pooler its connection
+	if err := checkDurable(ctx, tx); err != nil {
+		return err
+	}
+	// A pooler makes up the process id that it greets its clients with.
+	var backend int64
+	if err := tx.QueryRow(ctx, "SELECT pg_backend_pid()").Scan(&backend); err != nil || backend == int64(conn.PgConn().PID()) {
+		return err
+	}
+	if err := checkSettingsArrived(ctx, tx, config.RuntimeParams); err != nil {
+		return err
+	}
+	if modeChosen && config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		return checkStatementsTracked(ctx, tx)
+	}
+	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	return nil
+}
+
+func checkDurable(ctx context.Context, tx pgx.Tx) error {
+	for _, setting := range []string{"fsync", "synchronous_commit"} {
+		var value string
+		if err := tx.QueryRow(ctx, "SELECT current_setting($1)", setting).Scan(&value); err != nil {
+			return err
+		}
+		if value == "off" {
+			return fmt.Errorf("this PostgreSQL has %s = off, so a power cut could undo a sale: turn it on", setting)
+		}
+	}
+	return nil
+}
+
+const setOnRole = "take it out of the URL or the environment, and use ALTER ROLE … SET instead"
+
+// checkSettingsArrived finds what a pooler was told to ignore. Without its search_path, Usher would sell from another schema.
+func checkSettingsArrived(ctx context.Context, tx pgx.Tx, settings map[string]string) error {
+	for name, value := range settings {
+		var has, wants string
+		if name == "options" {
+			return errors.New("a pooler may drop the setting options: " + setOnRole)
+		}
+		if err := tx.QueryRow(ctx, "SELECT current_setting($1)", name).Scan(&has); err != nil {
+			return err
+		}
+		// The server has its own spelling of a value.
+		if err := tx.QueryRow(ctx, "SELECT set_config($1, $2, true)", name, value).Scan(&wants); err != nil {
+			return err
+		}
+		if has != wants {
+			return fmt.Errorf("the pooler drops the setting %s: %s", name, setOnRole)
+		}
+	}
+	return nil
+}
+
+// checkStatementsTracked relies on this: a pooler that takes prepared statements from session to session gives them names of its own.
+func checkStatementsTracked(ctx context.Context, tx pgx.Tx) error {
+	const name = "usher_probe"
+	if _, err := tx.Prepare(ctx, name, "SELECT 1"); err != nil {
+		return err
+	}
+	var passedOn bool
+	err := tx.QueryRow(ctx, "SELECT count(*) > 0 FROM pg_prepared_statements WHERE name = $1", name).Scan(&passedOn)
+	if passedOn {
+		err = errors.New("this pooler does not keep track of prepared statements: take " + modeSetting + " out of the database's URL")
+	}
+	return errors.Join(err, tx.Conn().Deallocate(ctx, name))
+}
