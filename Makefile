@@ -1,6 +1,6 @@
 # ARGS goes to the command beneath, as in: make test ARGS='-run Expiry ./booking'
 
-.PHONY: build test lint bench books
+.PHONY: build test lint bench books dist
 
 build:
 	go build -o usher ./cmd/usher
@@ -16,3 +16,8 @@ bench:
 
 books:
 	@scripts/with-services go test ./internal/money -run BooksBalance -v -count=1 -parallel=1 -timeout=30m -purchases=10000 $(ARGS)
+
+TARGETS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+dist:
+	@scripts/dist $(TARGETS)

@@ -1,0 +1,68 @@
+# Three servers on one PostgreSQL, behind nginx. See "Containers" in docs/operations.md.
+name: usher
+
+x-server: &server
+  build: { context: .., dockerfile: deploy/Dockerfile }
+  restart: unless-stopped
+  stop_grace_period: 60s
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  depends_on:
+    postgres: { condition: service_healthy }
+  # Payment accounts, email and any other USHER_ variables.
+  env_file: [{ path: usher.env, required: false }]
+  environment:
+    USHER_DB: postgres://usher@postgres/usher?sslmode=disable
+    PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
+    USHER_PUBLIC_URL: https://${DOMAIN:?name the domain}
+    USHER_TRUSTED_PROXY: 172.29.80.2
+    USHER_REDIS: redis://valkey:6379
+    USHER_METRICS_LISTEN: ":9464"
+    USHER_LOG_FORMAT: json
+
+services:
+  # nginx looks its servers up once, so they keep their addresses when they are replaced.
+  usher1:
+    <<: *server
+    networks: { default: { ipv4_address: 172.29.80.11 } }
+  usher2:
+    <<: *server
+    networks: { default: { ipv4_address: 172.29.80.12 } }
+  usher3:
+    <<: *server
+    networks: { default: { ipv4_address: 172.29.80.13 } }
+
+  nginx:
+    image: nginx:stable
+    restart: unless-stopped
+    depends_on: [usher1, usher2, usher3]
+    ports: ["80:80", "443:443"]
+    networks: { default: { ipv4_address: 172.29.80.2 } }
+    volumes:
+      - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
+      - ./tls:/etc/usher/tls:ro
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: usher
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=usher]
+      interval: 2s
+      retries: 30
+
+  valkey:
+    image: valkey/valkey:9
+    restart: unless-stopped
+    command: [valkey-server, --save, ""]
+
+networks:
+  default:
+    ipam:
+      config: [{ subnet: 172.29.80.0/24, ip_range: 172.29.80.128/25 }]
+
+volumes:
+  postgres:
