@@ -28,6 +28,7 @@ func (c demoCommand) Run(ctx context.Context) error {
 	}
 	fmt.Printf("Shop:     %s\nAPI docs: %[1]s/docs\nAPI key:  %s\nCoupon:   %s\n", d.PublicURL, d.Key, d.Coupon)
 	fmt.Printf("Premiere: %s/shows/%s\nSold out: %[1]s/shows/%[3]s\n", d.PublicURL, d.Premiere, d.SoldOut)
+	fmt.Printf("Office:   %s/office\nSign in:  owner, manager, cashier or door\nPassword: %s\n", d.PublicURL, d.Password)
 	fmt.Fprintln(os.Stderr, "\nPayments are pretend, and emails appear here. Ctrl-C ends the demo and removes its data.")
 	return errors.Join(httpserver.Run(ctx, listener, d.Handler, d.Drain), d.Close())
 }

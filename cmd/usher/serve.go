@@ -61,6 +61,9 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	if err := c.store(ctx, u); err != nil {
 		return errors.Join(err, u.Close())
 	}
+	if err := offerOwnerLink(ctx, u); err != nil {
+		return errors.Join(err, u.Close())
+	}
 	if options.Observers["email"] == nil {
 		slog.Warn("no SMTP server is set (USHER_SMTP_URL), so buyers get no email; sales work all the same")
 	}

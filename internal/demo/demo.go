@@ -39,6 +39,8 @@ type Demo struct {
 	Handler http.Handler
 	// Key is an API key with full rights, and Coupon a code that works at every cinema.
 	Key, Coupon string
+	// Password is that of all the staff, who sign in as owner, manager, cashier and door.
+	Password string
 	// Premiere is a show with a countdown and a waiting room, and SoldOut one with a waitlist.
 	Premiere, SoldOut catalog.ID
 	folder            string
@@ -92,7 +94,7 @@ func (d *Demo) fill(ctx context.Context) error {
 	}
 	d.Coupon = changes.Coupons[0].Code
 	d.Key, err = d.Keys.Create(ctx, "demo", keys.Scope{})
-	return errors.Join(err, d.Brand.Set(ctx, brand.Settings{Name: "Lumen", Colour: "#d1382b"}),
+	return errors.Join(err, d.hire(ctx), d.Brand.Set(ctx, brand.Settings{Name: "Lumen", Colour: "#d1382b"}),
 		sellSome(ctx, d.App, report.ShowIDs), d.stageRush(ctx, changes.Venues[0]))
 }
 

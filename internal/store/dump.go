@@ -104,6 +104,7 @@ func startAfresh(ctx context.Context, tx sqldb.Tx, age time.Duration) error {
 	for _, sql := range []string{
 		"UPDATE jobs SET lease = 0 WHERE lease <> 0", // their workers are gone
 		"DELETE FROM sign_ins",                       // each works once, and may have been used
+		"DELETE FROM staff_links",                    // likewise
 		"DELETE FROM staff_sessions",                 // some may have been ended
 		"DELETE FROM settings WHERE name = '" + nightlySetting + "'",
 	} {
