@@ -5,18 +5,25 @@ import (
 	"time"
 )
 
-// clock follows the database's clock, so that it does not matter what each server's says.
+// started is what the monotonic clock is read against.
+var started = time.Now()
+
+// clock follows the database's clock, so that it does not matter what each server's says, or whether it is reset.
 type clock struct {
 	injected func() time.Time
-	// offset is taken once a reply has arrived, so now never runs ahead of the database.
-	offset atomic.Int64
+	// origin is the database's time at started, in Unix nanoseconds, and 0 if it has no clock.
+	// It is taken once a reply has arrived, so now never runs ahead of the database.
+	origin atomic.Int64
 }
 
 func (c *clock) now() time.Time {
 	if c.injected != nil {
 		return c.injected()
 	}
-	return time.Now().Round(0).Add(time.Duration(c.offset.Load()))
+	if origin := c.origin.Load(); origin != 0 {
+		return time.Unix(0, origin+int64(time.Since(started)))
+	}
+	return time.Now().Round(0)
 }
 
 // sync takes the time that the database has just given, which is zero if it has no clock, and returns the present.
@@ -24,6 +31,6 @@ func (c *clock) sync(stored time.Time) time.Time {
 	if c.injected != nil || stored.IsZero() {
 		return c.now()
 	}
-	c.offset.Store(int64(time.Until(stored)))
+	c.origin.Store(stored.UnixNano() - int64(time.Since(started)))
 	return stored
 }

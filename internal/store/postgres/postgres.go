@@ -78,6 +78,7 @@ func (*DB) Dialect() sqldb.Dialect {
 		Text:        `TEXT COLLATE "C"`,
 		WaitBriefly: "SELECT set_config('lock_timeout', '100ms', true)",
 		Unhurried:   "SELECT set_config('idle_in_transaction_session_timeout', '0', true), set_config('statement_timeout', '0', true)",
+		EndStalled:  endStalled,
 		// The lock is the transaction's, as an empty database has no row to lock. The number spells "usher".
 		LockSchema: "SELECT set_config('lock_timeout', '60s', true), pg_advisory_xact_lock(504447329650)",
 		AppendOnly: func(table string) string {

@@ -74,6 +74,9 @@ type Dialect struct {
 	WaitBriefly string
 	// Unhurried is a statement after which a transaction may take as long as it needs, where it has time limits.
 	Unhurried string
+	// EndStalled is a query that ends the transactions whose servers have gone silent with locks in hand, and gives a row for each.
+	// It is empty where one process cannot end another's.
+	EndStalled string
 	// LockSchema makes other servers' migrations wait for this transaction.
 	LockSchema string
 	// AppendOnly returns statements that make a table refuse updates and deletions.

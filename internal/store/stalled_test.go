@@ -1,0 +1,53 @@
+package store_test
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/testdb"
+)
+
+// This takes four real seconds, as PostgreSQL's record of its sessions goes by no other clock.
+func TestOnlyASessionThatGoesSilentWithOurLocksIsEnded(t *testing.T) {
+	t.Parallel()
+	location := testdb.Postgres(t)
+	st, err := store.Open(t.Context(), location)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer st.Close()
+	// stall sends the start of a pipeline, and never its end.
+	stall := func(statements ...string) int64 {
+		conn, err := pgconn.Connect(t.Context(), location)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { conn.Conn().Close() })
+		pipeline := conn.StartPipeline(context.Background())
+		for _, sql := range append([]string{"BEGIN", "SET LOCAL idle_in_transaction_session_timeout = '1s'"}, statements...) {
+			pipeline.SendQueryParams(sql, nil, nil, nil, nil)
+		}
+		if err := pipeline.Flush(); err != nil {
+			t.Fatal(err)
+		}
+		return int64(conn.PID())
+	}
+	stall("SELECT count(*) FROM show_heads", "INSERT INTO settings (name, value) VALUES ('other', 'work')")
+	began := time.Now()
+	seller := stall("INSERT INTO show_heads VALUES (1, 1, 1, 0, 0, 0, 0, 0)")
+
+	var ended []int64
+	for ; len(ended) == 0 && time.Since(began) < time.Minute; time.Sleep(200 * time.Millisecond) {
+		if ended, err = st.EndStalled(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if waited := time.Since(began); !slices.Equal(ended, []int64{seller}) || waited < 4*time.Second {
+		t.Errorf("after %s the sessions %v were ended, and the seller's is %d", waited, ended, seller)
+	}
+}
