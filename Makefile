@@ -1,6 +1,6 @@
 # ARGS goes to the command beneath, as in: make test ARGS='-run Expiry ./booking'
 
-.PHONY: build test lint bench books dist
+.PHONY: build test lint bench books soak dist
 
 build:
 	go build -o usher ./cmd/usher
@@ -16,6 +16,11 @@ bench:
 
 books:
 	@scripts/with-services go test ./internal/money -run BooksBalance -v -count=1 -parallel=1 -timeout=30m -purchases=10000 $(ARGS)
+
+soak:
+	@USHER_TEST_INITDB=$$(scripts/provide initdb) USHER_TEST_REDIS_SERVER=$$(scripts/provide redis-server) && \
+		export USHER_TEST_INITDB USHER_TEST_REDIS_SERVER && \
+		go test ./soak -run PromisesHold -v -count=1 -parallel=2 -timeout=90m -faults=1000 -operations=1000000 -recovery=15s $(ARGS)
 
 TARGETS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
