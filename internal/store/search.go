@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -105,4 +106,11 @@ func (s *Store) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, er
 		return catalog.Listing{}, NoShow(id)
 	}
 	return found[0], nil
+}
+
+// ListingsBetween lists a cinema's shows that start from one instant until before another.
+func (s *Store) ListingsBetween(ctx context.Context, cinema catalog.ID, from, until time.Time) ([]catalog.Listing, error) {
+	return sqldb.List(ctx, s.db, scanListing, listingQuery+`
+		WHERE shows.cinema_id = $1 AND shows.starts_at >= $2 AND shows.starts_at < $3 ORDER BY shows.starts_at, shows.id`,
+		int64(cinema), from.UnixMicro(), until.UnixMicro())
 }

@@ -55,6 +55,11 @@ func (c *Call) LetFormsLeave() {
 	c.W.Header().Set("Content-Security-Policy", policy+schemes)
 }
 
+// LetWorkersRun lets the page's scripts start workers whose code they make themselves.
+func (c *Call) LetWorkersRun() {
+	c.W.Header().Set("Content-Security-Policy", policy+"; worker-src blob:")
+}
+
 // Recall returns a cookie's value, or "".
 func (c *Call) Recall(name string) string {
 	cookie, err := c.Cookie(c.cookieName(name))

@@ -26,8 +26,9 @@ export function enliven(map, { onLost, onRevised }) {
     for (const { id, status } of update.seats) {
       const seat = byId.get(id);
       if (!seat) continue;
-      if (status !== "held") delete seat.dataset.own;
-      if (status === "available") seat.disabled = false;
+      if (status !== "held" && !("staff" in map.dataset && status === "booked")) delete seat.dataset.own;
+      const openToStaff = seat.toggleAttribute("data-blocked", status === "blocked" && "staff" in map.dataset);
+      if (status === "available" || openToStaff) seat.disabled = false;
       else if (!seat.disabled && !("own" in seat.dataset)) taken.push(seat);
     }
     moveOff(taken);

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 )
 
@@ -15,6 +16,14 @@ func (m *Map) Own(ids []string) {
 		if seat := m.Seat(id); seat != nil {
 			seat.Own = true
 		}
+	}
+}
+
+// OpenBlocked lets staff pick the seats that are off sale, and marks them.
+func (m *Map) OpenBlocked() {
+	m.ForStaff = true
+	for i := range m.Seats {
+		m.Seats[i].Own = m.Seats[i].Own || m.Seats[i].Status == booking.Blocked
 	}
 }
 

@@ -35,6 +35,8 @@ type Map struct {
 	Classes []Class
 	// ReadOnly shows the seats and their prices, and lets none be picked.
 	ReadOnly bool
+	// ForStaff is set by [Map.OpenBlocked].
+	ForStaff bool
 	layout   layout
 }
 
@@ -112,6 +114,11 @@ func (m *Map) Has(kind catalog.SeatKind) bool {
 // StyleTag changes whenever the plan's [Stylesheet] does.
 func (m *Map) StyleTag() string { return Tag(m.layout.stylesheet()) }
 
+// StylePath is the address of the plan's [Stylesheet].
+func (m *Map) StylePath() string {
+	return "/shows/" + m.Show.ID.String() + "/plan.css?v=" + m.StyleTag()
+}
+
 // Tag identifies a stylesheet.
 func Tag(stylesheet []byte) string { return fmt.Sprintf("%.6x", sha256.Sum256(stylesheet)) }
 
@@ -149,7 +156,9 @@ func (s *Seat) state() (attributes string) {
 	if !s.Open() {
 		return " disabled"
 	}
-	if s.Own {
+	if s.Status == booking.Blocked {
+		attributes += ` data-blocked aria-description="Blocked"`
+	} else if s.Own {
 		attributes += " data-own"
 	}
 	if s.Picked {

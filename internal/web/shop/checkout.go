@@ -25,7 +25,7 @@ type checkout struct {
 	Action  string
 	Booking *booking.Booking
 	Hold    *held
-	Receipt receipt
+	Receipt web.Receipt
 	Terms   string
 	Order   order
 	Methods []method
@@ -124,7 +124,7 @@ func (s shop) renderCheckout(c *web.Call, k *checkout, problem error) error {
 	} else if len(k.Order.Problems) > 0 {
 		status = http.StatusBadRequest
 	}
-	k.Hold, k.Receipt = s.held(k.Booking, k.screening), receiptOf(k.Booking, k.Show.Cinema)
+	k.Hold, k.Receipt = s.held(k.Booking, k.screening), web.ReceiptOf(k.Booking, k.Show.Cinema)
 	k.Terms = cancellationTerms(k.Show, k.Show.Cinema.Refunds, s.Now())
 	c.LetFormsLeave()
 	return c.Render(status, checkoutPage, k)

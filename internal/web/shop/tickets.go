@@ -42,7 +42,7 @@ type ticketsView struct {
 	// Unsettled is set while the page may be about to change by itself.
 	Unsettled bool
 	Tickets   []ticket
-	Receipt   receipt
+	Receipt   web.Receipt
 	Refunds   []string
 	// PayURL is the provider's open page. CheckoutPath is set for the browser that made the hold, and for an offer.
 	PayURL, CheckoutPath string
@@ -64,7 +64,7 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	}
 	view := ticketsView{
 		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show), PayURL: openPage(b),
-		Receipt: receiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
+		Receipt: web.ReceiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
 		Paid: hadTickets(b), Emailed: b.Email != "" && s.Buyers.CanSignIn(),
 		Unsettled: b.Status == booking.Pending || b.RefundDue > 0 || show.CalledOff && b.Live() ||
 			hasPayment(b, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
