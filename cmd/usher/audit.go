@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/usher-cinema/usher/internal/audit"
 )
@@ -15,7 +16,15 @@ func (c auditCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer st.Close()
-	summary, err := audit.Run(ctx, st, func(breach string) { fmt.Println(breach) })
+	p := startProgress(os.Stderr, "Listing the shows")
+	summary, err := audit.Watch(ctx, st, func(breach string) { fmt.Println(breach) }, func(checked, shows int) {
+		if checked < shows {
+			p.set("Checked %d of %d shows", checked, shows)
+		} else {
+			p.set("Checking the ledger")
+		}
+	})
+	p.stop()
 	switch {
 	case err != nil:
 		return err

@@ -26,6 +26,11 @@ type auditor struct {
 
 // Run checks one snapshot of the database, a show at a time, and reports each breach.
 func Run(ctx context.Context, st *store.Store, report func(breach string)) (Summary, error) {
+	return Watch(ctx, st, report, func(int, int) {})
+}
+
+// Watch is Run that tells progress of each show that it has checked. The ledger comes after the last.
+func Watch(ctx context.Context, st *store.Store, report func(breach string), progress func(checked, shows int)) (Summary, error) {
 	a := &auditor{report: report, spent: map[string]int64{}}
 	err := st.ReadBooks(ctx, func(books *store.Books) error {
 		a.books = books
@@ -33,10 +38,11 @@ func Run(ctx context.Context, st *store.Store, report func(breach string)) (Summ
 		if err != nil {
 			return err
 		}
-		for _, id := range shows {
+		for i, id := range shows {
 			if err := a.checkShow(ctx, id); err != nil {
 				return fmt.Errorf("show %s cannot be read: %w", id, err)
 			}
+			progress(i+1, len(shows))
 		}
 		if err := books.Strays(ctx, func(show catalog.ID, breach string) { a.breach("show %s %s", show, breach) }); err != nil {
 			return err
