@@ -45,6 +45,7 @@ type Booking struct {
 	Points    int64     `json:"points,omitempty" doc:"Loyalty points put towards this booking"`
 	Offered   bool      `json:"offered,omitempty" doc:"The hold was made for a party on the waitlist"`
 	AtCounter bool      `json:"at_counter,omitempty" doc:"Staff made the booking"`
+	Moves     *Moves    `json:"moves,omitempty" doc:"Set once the cinema has changed its seats, screen or time"`
 	Lines     []Line    `json:"lines"`
 	Payments  []Payment `json:"payments,omitempty"`
 	Refunds   []Refund  `json:"refunds,omitempty"`
@@ -125,6 +126,9 @@ func (b *Booking) Tally() {
 		if line.Kind == TicketLine && (!line.Cancelled || b.Status == Cancelled) {
 			b.Seats = append(b.Seats, line.Seat)
 		}
+	}
+	if b.Moves != nil { // its lines have kept their places, whichever seats they got
+		slices.SortFunc(b.Seats, bySeat)
 	}
 	for _, refund := range b.Refunds {
 		if refund.Status == RefundVoid || refund.Reason == Exchanged || refund.Currency != b.Currency {

@@ -19,6 +19,8 @@ const (
 	EventExpired  EventType = "booking.expired"
 	// EventCancelled cancels the tickets for the event's Seats, and owes its Amount back.
 	EventCancelled EventType = "booking.cancelled"
+	// EventMoved is the cinema's giving a booking other seats, another screen or another time.
+	EventMoved EventType = "booking.moved"
 	// EventResent asks for the tickets to be sent to the buyer again.
 	EventResent EventType = "booking.resent"
 
@@ -52,6 +54,8 @@ const (
 	EventSeatsBlocked   EventType = "seats.blocked"
 	EventSeatsUnblocked EventType = "seats.unblocked"
 	EventShowCancelled  EventType = "show.cancelled"
+	// EventShowMoved gives a show another screen, time or plan.
+	EventShowMoved EventType = "show.moved"
 )
 
 // Event is one change to a show. It is stored in the same commit as the change.
@@ -69,11 +73,13 @@ type Event struct {
 type EventDetails struct {
 	// Seats are those that the event takes, confirms or frees.
 	Seats []string `json:"seats,omitempty"`
-	// Before is the seats that a hold had until it was changed.
+	// Before is the seats that a booking had until it was changed or moved.
 	Before  []string `json:"seats_before,omitempty"`
 	Payment EntryID  `json:"payment,omitzero"`
 	Refund  EntryID  `json:"refund,omitzero"`
 	Party   ID       `json:"party,omitzero"`
 	Amount  int64    `json:"amount,omitempty"`
 	Reason  Reason   `json:"reason,omitempty"`
+	// Was is where the show was until a move, if that changed its screen or time.
+	Was *Slot `json:"was,omitempty"`
 }

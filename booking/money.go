@@ -108,6 +108,8 @@ const (
 	ByBuyer Reason = "cancelled-by-buyer"
 	// ByStaff is a cancellation outside the refund policy.
 	ByStaff Reason = "cancelled-by-staff"
+	// Unseated is a booking for which a move left no room.
+	Unseated Reason = "unseated"
 	// Exchanged marks an amount that was carried over to other tickets, and so never goes back.
 	// CheaperSeats is the part that those did not use up.
 	Exchanged        Reason = "exchanged"

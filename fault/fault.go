@@ -56,6 +56,8 @@ const (
 	AlreadyWaiting     Code = "already-waiting"
 	SeatsFree          Code = "seats-free"
 	WaitlistFull       Code = "waitlist-full"
+	PreviewOutdated    Code = "preview-outdated"
+	DoesNotFit         Code = "does-not-fit"
 )
 
 // Usher or a service behind it could not do the work.

@@ -68,6 +68,8 @@ var problemKinds = map[fault.Code]problemKind{
 	fault.AlreadyWaiting:      {http.StatusConflict, "The buyer is on this waitlist already"},
 	fault.SeatsFree:           {http.StatusConflict, "There is room for the party, so it need not wait"},
 	fault.WaitlistFull:        {http.StatusConflict, "The waitlist is full"},
+	fault.PreviewOutdated:     {http.StatusConflict, "This needs a preview, or would no longer do what that showed"},
+	fault.DoesNotFit:          {http.StatusConflict, "There is no room for some of the bookings"},
 	fault.RefundUnderWay:      {http.StatusConflict, "The provider is paying this refund"},
 	internal:                  {http.StatusInternalServerError, "Usher failed"},
 	fault.OutcomeUnknown:      {http.StatusInternalServerError, "The request may have had its effect"},

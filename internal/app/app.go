@@ -27,6 +27,7 @@ import (
 	"github.com/usher-cinema/usher/internal/live"
 	"github.com/usher-cinema/usher/internal/logs"
 	"github.com/usher-cinema/usher/internal/money"
+	"github.com/usher-cinema/usher/internal/moves"
 	"github.com/usher-cinema/usher/internal/outbox"
 	"github.com/usher-cinema/usher/internal/programme"
 	"github.com/usher-cinema/usher/internal/sales"
@@ -70,6 +71,7 @@ type App struct {
 	Engine    *engine.Engine
 	Outbox    *outbox.Outbox
 	Programme *programme.Service
+	Moves     *moves.Service
 	Sales     *sales.Service
 	Money     *money.Service
 	Room      *waitroom.Service
@@ -107,6 +109,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		return nil, errors.Join(err, st.Close())
 	}
 	a.Programme = programme.New(st, a.Now)
+	a.Moves = &moves.Service{Store: st, Engine: a.Engine, Programme: a.Programme}
 	a.Sales = sales.New(a.Engine, st)
 	a.Live = live.New(a.Sales, st, a.Now)
 	if err := a.addLimits(c); err != nil {

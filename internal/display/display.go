@@ -37,13 +37,15 @@ func ShortWhen(c *catalog.Cinema, t time.Time) string {
 	return t.In(c.Zone).Format("Mon 2 Jan, ") + Clock(c, t)
 }
 
-// Where names a show's cinema and screen. A screen called only "3" becomes "Screen 3".
-func Where(show *catalog.Show) string {
-	screen := Line(show.Screen)
-	if utf8.RuneCountInString(screen) <= 2 {
-		screen = "Screen " + screen
+// Where names a show's cinema and [Screen].
+func Where(show *catalog.Show) string { return Line(show.Cinema.Name) + ", " + Screen(show.Screen) }
+
+// Screen names a screen. One called only "3" becomes "Screen 3".
+func Screen(name string) string {
+	if name = Line(name); utf8.RuneCountInString(name) <= 2 {
+		return "Screen " + name
 	}
-	return Line(show.Cinema.Name) + ", " + screen
+	return name
 }
 
 // Line puts text on one line, without control characters, so that it cannot pass for markup of any line-based format.

@@ -52,6 +52,8 @@ func (w writer) released() *Message {
 		return w.seatsGone("Your payment did not go through", "your payment did not go through")
 	case booking.ShowCalledOff:
 		return w.calledOff("The seats that we were holding for you are released."+w.nothingTaken(), "Your seats are released.")
+	case booking.Unseated:
+		return w.unseated("The seats that we were holding for you are released."+w.nothingTaken(), "Your seats are released.")
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func Types() []booking.EventType {
 	return []booking.EventType{
 		booking.EventConfirmed, booking.EventPaymentStarted, booking.EventReleased, booking.EventExpired,
 		booking.EventCancelled, booking.EventPaymentUnused, booking.EventRefundPaid, booking.EventRefundFailed,
-		booking.EventWaitlistOffered, booking.EventResent,
+		booking.EventWaitlistOffered, booking.EventResent, booking.EventMoved,
 	}
 }
 

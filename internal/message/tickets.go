@@ -32,8 +32,11 @@ func (w writer) cancelled() *Message {
 	if p := b.Purchase(); p != nil && w.Event.Amount > 0 {
 		refund, shortRefund = w.promise(p, w.Event.Amount)
 	}
-	if w.Event.Reason == booking.ShowCalledOff {
+	switch w.Event.Reason {
+	case booking.ShowCalledOff:
 		return w.calledOff("Your tickets are cancelled. "+refund, shortRefund)
+	case booking.Unseated:
+		return w.unseated("Your tickets are cancelled. "+refund, shortRefund)
 	}
 	m := &Message{
 		Heading: plural(len(seats), "Your ticket is cancelled", "Your tickets are cancelled"),

@@ -28,6 +28,8 @@ func (w writer) choose() *Message {
 	switch w.Event.Type {
 	case booking.EventConfirmed, booking.EventResent:
 		return w.confirmed()
+	case booking.EventMoved:
+		return w.moved()
 	case booking.EventPaymentStarted:
 		return w.reserved()
 	case booking.EventWaitlistOffered:

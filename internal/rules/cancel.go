@@ -151,6 +151,9 @@ func (s *Show) refundOf(b *booking.Booking, paid int64, override *catalog.Percen
 	if override != nil {
 		return override.Of(paid), nil
 	}
+	if b.RefundsInFull(s.now) {
+		return paid, nil
+	}
 	refund, err := s.policies.Refunds.Refund(pricing.Cancellation{Show: s.Show, Tiers: b.RefundTiers, At: s.now, Paid: paid})
 	return min(max(refund, 0), paid), err
 }

@@ -24,6 +24,7 @@ type bookingDetails struct {
 	Client    string               `json:"client,omitempty"`
 	Offered   bool                 `json:"offered,omitempty"`
 	AtCounter bool                 `json:"counter,omitempty"`
+	Moves     *booking.Moves       `json:"moves,omitempty"`
 }
 
 func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
@@ -32,7 +33,7 @@ func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *ru
 		account = ""
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter}),
+		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter, b.Moves}),
 		held.Number, encodeRequest(&held.Request))
 }
 
@@ -82,7 +83,7 @@ func queryBare(ctx context.Context, r sqldb.Reader, show *catalog.Show, conditio
 		var d bookingDetails
 		err := json.Unmarshal(stored, &d)
 		b.Lines, b.Contact, b.Coupon, b.Loyalty, b.Claims = d.Lines, d.Contact, d.Coupon, d.Loyalty, d.Claims
-		b.RefundTiers, b.Client, b.Offered, b.AtCounter = d.Tiers, d.Client, d.Offered, d.AtCounter
+		b.RefundTiers, b.Client, b.Offered, b.AtCounter, b.Moves = d.Tiers, d.Client, d.Offered, d.AtCounter, d.Moves
 		b.CreatedAt, b.ExpiresAt = sqldb.Time(created, show.Cinema.Zone), sqldb.Time(expires, show.Cinema.Zone)
 		b.Tally()
 		return err

@@ -13,7 +13,8 @@ import (
 
 // CatalogTx is a transaction in which the catalog is compared with changes to it, and perhaps written.
 type CatalogTx struct {
-	tx sqldb.Tx
+	store *Store
+	tx    sqldb.Tx
 	// forUpdate ends a query that locks its rows, and is empty in a snapshot.
 	forUpdate string
 	lastID    catalog.ID
@@ -22,7 +23,7 @@ type CatalogTx struct {
 // EditCatalog runs work in a transaction. One that writes has the catalog to itself; a snapshot locks nothing.
 func (s *Store) EditCatalog(ctx context.Context, mode sqldb.Mode, work func(*CatalogTx) error) error {
 	return sqldb.Transact(ctx, s.db, mode, func(tx sqldb.Tx) error {
-		t := &CatalogTx{tx: tx}
+		t := &CatalogTx{store: s, tx: tx}
 		if mode == sqldb.Write {
 			t.forUpdate = " FOR UPDATE"
 		}
@@ -141,9 +142,9 @@ func (t *CatalogTx) shows(ctx context.Context, b *Building, condition string, ar
 
 // ShowSales says how far a show has been sold.
 type ShowSales struct {
-	// Taken counts the seats that are not available.
+	// Taken counts the seats that are held, sold or blocked, other than for being out of use on the screen.
 	Taken int
-	// Booked is set if the show has, or ever had, a hold or a booking.
+	// Booked is set if the show has such seats, or ever had a hold or a booking.
 	Booked bool
 }
 
@@ -153,22 +154,23 @@ func (t *CatalogTx) LockSales(ctx context.Context, shows []catalog.ID) (map[cata
 	ids := sortedIDs(shows)
 	err := t.tx.Query(ctx, func(row sqldb.Row) error {
 		var id catalog.ID
-		var taken int
-		err := row.Scan(&id, &taken)
-		sales[id] = ShowSales{Taken: taken, Booked: taken > 0}
+		err := row.Scan(&id)
+		sales[id] = ShowSales{}
 		return err
-	}, "SELECT show_id, taken FROM show_heads WHERE show_id = ANY($1) ORDER BY show_id"+t.forUpdate, ids)
+	}, "SELECT show_id FROM show_heads WHERE show_id = ANY($1) ORDER BY show_id"+t.forUpdate, ids)
 	if err != nil {
 		return nil, err
 	}
 	// Only a statement that begins after the wait for the locks sees the bookings made during it.
 	return sales, t.tx.Query(ctx, func(row sqldb.Row) error {
 		var id catalog.ID
-		err := row.Scan(&id)
-		sales[id] = ShowSales{Taken: sales[id].Taken, Booked: true}
+		var taken, booked int
+		err := row.Scan(&id, &taken, &booked)
+		sales[id] = ShowSales{Taken: taken, Booked: taken+booked > 0}
 		return err
-	}, `SELECT show_id FROM show_heads WHERE show_id = ANY($1)
-		AND (taken > 0 OR (SELECT 1 FROM bookings WHERE bookings.show_id = show_heads.show_id LIMIT 1) = 1)`, ids)
+	}, `SELECT show_id, CASE taken WHEN 0 THEN 0 ELSE taken - `+idleBlocks+` END,
+		coalesce((SELECT 1 FROM bookings WHERE bookings.show_id = show_heads.show_id LIMIT 1), 0)
+		FROM show_heads WHERE show_id = ANY($1)`, ids)
 }
 
 func sortedIDs(ids []catalog.ID) []int64 {

@@ -20,7 +20,7 @@ type CatalogWrites struct {
 	NewShows, ChangedShows []*ShowRecord
 	// Revised names the stored shows whose sales must take notice. They must have been locked.
 	Revised []catalog.ID
-	// Replanned are those among ChangedShows that have another plan. They have no seat taken.
+	// Replanned are those among ChangedShows that have another plan. They have no seat taken, unless it is out of use.
 	Replanned []*ShowRecord
 }
 
@@ -46,15 +46,13 @@ const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id referenc
 // Write stores an edit.
 func (t *CatalogTx) Write(ctx context.Context, w *CatalogWrites) error {
 	sets := append(w.venueRows(), showRows(insertShows, w.NewShows), showRows(upsertShows, w.ChangedShows), couponRows(w.Coupons))
-	heads := insertNewHeads.Rows()
-	for _, show := range w.NewShows {
-		const first, none = int64(1), int64(0)
-		heads.Add(int64(show.ID), first, first, none, none, none, none, int64(show.Plan.Together))
-	}
-	if err := t.tx.Apply(ctx, append(sets, heads)...); err != nil {
+	if err := t.tx.Apply(ctx, sets...); err != nil {
 		return err
 	}
-	if err := t.revise(ctx, w); err != nil {
+	if err := t.furnish(ctx, w); err != nil {
+		return err
+	}
+	if err := reviseShows(ctx, t.tx, w.Revised...); err != nil {
 		return err
 	}
 	_, err := t.tx.Exec(ctx, "UPDATE installation SET last_id = $1 WHERE id = 1", int64(t.lastID))
@@ -98,21 +96,7 @@ func showRows(statement *sqldb.Bulk, shows []*ShowRecord) *sqldb.Rows {
 	return rows
 }
 
-// revise makes every server drop what it remembers of the shows that the edit bears on.
-func (t *CatalogTx) revise(ctx context.Context, w *CatalogWrites) error {
-	byTogether := map[int][]catalog.ID{}
-	for _, show := range w.Replanned {
-		byTogether[show.Plan.Together] = append(byTogether[show.Plan.Together], show.ID)
-	}
-	for together, shows := range byTogether {
-		_, err := t.tx.Exec(ctx, "UPDATE show_heads SET together = $1 WHERE show_id = ANY($2)", int64(together), sortedIDs(shows))
-		if err != nil {
-			return err
-		}
-	}
-	return reviseShows(ctx, t.tx, w.Revised...)
-}
-
+// reviseShows makes every server drop what it remembers of shows.
 func reviseShows(ctx context.Context, tx sqldb.Tx, shows ...catalog.ID) error {
 	_, err := tx.Exec(ctx, "UPDATE show_heads SET version = version + 1, revised = version + 1 WHERE show_id = ANY($1)", sortedIDs(shows))
 	return err

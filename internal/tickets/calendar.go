@@ -21,6 +21,9 @@ func Calendar(show *catalog.Show, b *booking.Booking) []byte {
 	calendar.SetProductId("-//Usher//Tickets//EN")
 	event := calendar.AddEvent("usher-" + b.ID.String())
 	event.SetDtStampTime(b.CreatedAt)
+	if b.Moves != nil {
+		event.SetSequence(b.Moves.Count) // so that a calendar replaces the entry that it has
+	}
 	event.SetStartAt(show.Start)
 	event.SetEndAt(show.Cinema.FilmEnds(show.Start, cmp.Or(show.Minutes, assumedMinutes)))
 	event.SetSummary(display.Line(show.Movie.Title))

@@ -12,7 +12,7 @@ var (
 		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventCancelled,
 		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed, booking.EventCarried,
 		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
-		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventWaitlistOffered,
+		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventShowMoved, booking.EventMoved, booking.EventWaitlistOffered,
 	}
 	noisyTypes = []booking.EventType{
 		booking.EventHeld, booking.EventChanged, booking.EventResent,

@@ -52,6 +52,13 @@ CREATE TABLE screens (
     UNIQUE (cinema_id, key)
 ) {{.Clustered}};
 
+-- The seats that are blocked at every coming show of a screen.
+CREATE TABLE out_of_use (
+    screen_id BIGINT NOT NULL REFERENCES screens ON DELETE CASCADE,
+    seat      {{.Text}} NOT NULL,
+    PRIMARY KEY (screen_id, seat)
+) {{.Clustered}};
+
 CREATE TABLE movies (
     id     BIGINT PRIMARY KEY,
     title  TEXT NOT NULL,

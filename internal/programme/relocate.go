@@ -1,0 +1,132 @@
+package programme
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// assumedMinutes is how long a show of unknown length can be moved for once it has begun.
+const assumedMinutes = 180
+
+// Desk is one cinema's programme within a transaction, for changes that also deal with sales. It checks them and stores nothing.
+type Desk struct {
+	*store.CatalogTx
+	draft *draft
+	site  *site
+}
+
+// AtDesk runs work in a transaction of the catalog, and again if that lost a wait for a lock.
+func (s *Service) AtDesk(ctx context.Context, mode sqldb.Mode, cinema *catalog.Cinema, work func(*Desk) error) error {
+	return s.edit(ctx, mode, func(tx *store.CatalogTx) error {
+		d := &draft{tx: tx, now: s.now(), cities: map[string]catalog.City{}}
+		site, err := d.loadSite(ctx, cinemaKey{city: catalog.NameKey(cinema.City), name: catalog.NameKey(cinema.Name)})
+		if err != nil {
+			return err
+		}
+		if site.cinema.ID != cinema.ID {
+			return fault.New(fault.Unavailable, "the cinema has just been changed; try again")
+		}
+		return work(&Desk{tx, d, site})
+	})
+}
+
+// Screens lists the cinema's screens.
+func (k *Desk) Screens() []*store.ScreenRecord { return k.site.stored.Screens }
+
+// Screen finds a screen by its name.
+func (k *Desk) Screen(name string) (*store.ScreenRecord, error) {
+	if screen := k.site.screens[catalog.NameKey(name)]; screen != nil {
+		return screen, nil
+	}
+	return nil, fault.New(fault.Invalid, "%s has no screen %.40q", k.site.cinema.Name, name)
+}
+
+// Record reads one of the cinema's shows.
+func (k *Desk) Record(ctx context.Context, id catalog.ID) (*store.ShowRecord, error) {
+	return k.ShowOf(ctx, k.site.stored, id)
+}
+
+// Relocation is a show as it is stored, and as it is to be.
+type Relocation struct{ Was, Is *store.ShowRecord }
+
+// Moved reports whether the two differ.
+func (r Relocation) Moved() bool { return r.Is.Plan != r.Was.Plan || !r.Is.Start.Equal(r.Was.Start) }
+
+// Coming lists, unchanged, a screen's shows that are yet to start or still on sale.
+func (k *Desk) Coming(ctx context.Context, screen *store.ScreenRecord) (shows []Relocation, err error) {
+	now := k.draft.now
+	records, err := k.Shows(ctx, k.site.stored, now.Add(min(0, k.site.cinema.SalesClose)), now.AddDate(1000, 0, 0))
+	for i := range records {
+		if r := &records[i]; r.Screen == screen && k.draft.coming(&show{ShowRecord: *r, site: k.site}) {
+			shows = append(shows, Relocation{r, r})
+		}
+	}
+	return shows, err
+}
+
+// Relocate checks a move as an import's changes are checked. It returns the show, and then any that swap screens with it.
+func (k *Desk) Relocate(ctx context.Context, id catalog.ID, m booking.Move) ([]Relocation, error) {
+	was, err := k.Record(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	moving := &show{ShowRecord: *was, was: was, site: k.site, row: &row{}}
+	if err := k.aim(moving, m); err != nil {
+		return nil, err
+	}
+	all, err := k.draft.loadShows(ctx, k.site, []*show{moving}, nil)
+	if err != nil {
+		return nil, err
+	}
+	all = slices.DeleteFunc(all, func(s *show) bool { return s.ID == id })
+	relocations := []Relocation{{was, &moving.ShowRecord}}
+	for _, other := range all {
+		if m.Swap && moving.Screen != was.Screen && !other.Cancelled && overlap(&moving.ShowRecord, &other.ShowRecord) > 0 {
+			if !other.Start.After(k.draft.now) {
+				return nil, fault.New(fault.Invalid, "%s is in the way, and has begun", describe(other.was))
+			}
+			other.Screen, other.Plan, other.row = was.Screen, was.Screen.Plan, &row{index: 1}
+			relocations = append(relocations, Relocation{other.was, &other.ShowRecord})
+		}
+	}
+	if k.draft.findClashes(append(all, moving)); moving.Opening.OnSale != "" {
+		k.draft.checkOnSale(moving)
+	}
+	return relocations, k.draft.problems.Err()
+}
+
+func (k *Desk) aim(s *show, m booking.Move) (err error) {
+	cinema, now := k.site.cinema, k.draft.now
+	switch {
+	case s.Cancelled:
+		return fault.New(fault.ShowCancelled, "this show is cancelled")
+	case !cinema.FilmEnds(s.Start, cmp.Or(s.Minutes, assumedMinutes)).After(now):
+		return fault.New(fault.SalesClosed, "this show is over")
+	}
+	if m.Screen != "" {
+		if s.Screen, err = k.Screen(m.Screen); err != nil {
+			return err
+		}
+		if s.Screen != s.was.Screen || s.Plan.Digest != s.Screen.Plan.Digest {
+			s.Plan = s.Screen.Plan
+		}
+	}
+	if m.Start == "" {
+		return nil
+	}
+	if s.Start, err = (catalog.Screening{Start: m.Start}).StartIn(cinema.Zone); err != nil {
+		return err
+	}
+	if !s.Start.Equal(s.was.Start) && s.Start.Before(now.Truncate(time.Minute)) {
+		return fault.New(fault.Invalid, "the new start, %s, has passed", s.Start.Format(catalog.StartLayout))
+	}
+	return nil
+}

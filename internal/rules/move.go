@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// readmission is how far a show must move in time for those who were let in to have left, and to need letting in again.
+const readmission = time.Hour
+
+// Move carries out a plan, and cancels those who do not fit. It cannot be undone,
+// so it is only for a copy of the show that is dropped after its transaction.
+func (s *Show) Move(p *MovePlan) error {
+	if p.Idle {
+		return nil
+	}
+	changes := map[booking.ID]booking.Reseat{}
+	for _, change := range p.Bookings {
+		changes[change.Booking] = change
+	}
+	for _, b := range p.audience {
+		if changes[b.ID].Unseated {
+			if err := s.unseat(b); err != nil {
+				return err
+			}
+		}
+	}
+	var was *booking.Slot
+	if p.elsewhere() {
+		was = &p.From
+	}
+	if s.Show != p.to {
+		s.emit(nil, booking.EventShowMoved, booking.EventDetails{Was: was})
+	}
+	s.announceBlocks(p)
+	// Everybody stands up before anybody sits down, as one party's new seats may be another's old ones.
+	if s.Show, s.blocked = p.to, p.blocked; p.audience != nil || len(s.owner) != len(p.blocked) {
+		n := len(p.blocked)
+		s.owner, s.taken, s.status, s.takenCount = make([]int64, n), make([]bool, n), make([]booking.SeatStatus, n), 0
+	}
+	for i, owner := range s.owner {
+		if owner == 0 {
+			s.setSeat(i, 0, booking.Available)
+		}
+	}
+	for _, b := range p.audience {
+		switch change, changed := changes[b.ID]; {
+		case !changed:
+			s.occupy(b)
+		case !change.Unseated:
+			after := s.reseated(b, change, p)
+			s.emit(after, booking.EventMoved, booking.EventDetails{Seats: change.Seats, Before: change.Before, Was: was})
+			s.put(b, after)
+		}
+	}
+	s.Revised, s.vacancy, s.journal.Blocks = s.Version, true, true
+	s.makeOffers()
+	return nil
+}
+
+// announceBlocks tells of the blocks that come and go in a room that stays. A show's move stands for those in another.
+func (s *Show) announceBlocks(p *MovePlan) {
+	announce := func(kind booking.EventType, seats, except []string) {
+		known := marks(s.Plan, except)
+		seats = slices.DeleteFunc(slices.Clone(seats), func(id string) bool { i, _ := s.Plan.Find(id); return known[i] })
+		if len(seats) > 0 {
+			s.emit(nil, kind, booking.EventDetails{Seats: seats})
+		}
+	}
+	if s.Plan == p.to.Plan {
+		announce(booking.EventSeatsBlocked, p.Blocked, p.BlockedBefore)
+		announce(booking.EventSeatsUnblocked, p.BlockedBefore, p.Blocked)
+	}
+}
+
+// unseat ends a booking for which there is no room, and gives back its money, its points and its coupon.
+func (s *Show) unseat(before *booking.Booking) error {
+	b := before.Clone()
+	if b.Status == booking.Pending {
+		s.endHold(b, booking.Cancelled, booking.Unseated)
+		s.put(before, b)
+		return nil
+	}
+	quote, err := s.strike(b, booking.Cancellation{Override: new(catalog.Percent(100))})
+	if err != nil {
+		return err
+	}
+	b.Claims = nil
+	refund := b.Kept()
+	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: refund, Reason: booking.Unseated})
+	giveBack(b, refund, func(p *booking.Payment, part int64) { s.owe(b, p, part, booking.Unseated) })
+	s.put(before, b)
+	return nil
+}
+
+// reseated keeps each line's index, which its codes stand for, and its price, so that an open payment stays right.
+func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MovePlan) *booking.Booking {
+	b, moves := before.Clone(), *cmp.Or(before.Moves, &booking.Moves{})
+	moves.Count++
+	if p.rescheduled() || change.Harmed() {
+		// Somebody who misses a show that was brought forward has until the time that they booked for.
+		moves.RefundUntil = later(moves.RefundUntil, later(p.From.StartsAt, p.To.StartsAt))
+	}
+	b.Moves = &moves
+	for n, line := range liveTickets(b) {
+		if line.Seat = change.Seats[n]; p.To.StartsAt.Sub(p.From.StartsAt).Abs() > readmission {
+			line.AdmittedAt = time.Time{}
+		}
+	}
+	if promise := reservation(b); promise != nil && p.rescheduled() {
+		b.ExpiresAt = later(s.Start.Add(-counterNotice), s.now.Add(s.Cinema.Hold))
+		promise.Deadline = b.ExpiresAt
+	}
+	return b
+}
+
+func liveTickets(b *booking.Booking) (lines []*booking.Line) {
+	for i, line := range b.Lines {
+		if line.Kind == booking.TicketLine && !line.Cancelled {
+			lines = append(lines, &b.Lines[i])
+		}
+	}
+	return lines
+}
+
+// reservation returns a hold's promise to pay at the counter, or nil.
+func reservation(b *booking.Booking) *booking.Payment {
+	if i := slices.IndexFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == booking.Counter }); i >= 0 {
+		return &b.Payments[i]
+	}
+	return nil
+}
