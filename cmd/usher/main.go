@@ -22,6 +22,9 @@ type commands struct {
 	Staff  staffCommands `cmd:"" help:"List the staff, and recover an owner who is locked out."`
 	Audit  auditCommand  `cmd:"" help:"Check the stored seats and money against Usher's promises."`
 
+	Backup  backupCommand  `cmd:"" help:"Copy all data into one file while sales go on."`
+	Restore restoreCommand `cmd:"" help:"Fill a new SQLite file or an empty PostgreSQL database from a backup."`
+
 	Version     versionCommand   `cmd:"" help:"Print the version."`
 	VersionFlag kong.VersionFlag `name:"version" env:"-" help:"Print the version."`
 }

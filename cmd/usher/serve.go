@@ -22,6 +22,7 @@ type serveCommand struct {
 	logFlags
 	brandFlags
 	limitFlags
+	nightlyFlags
 	services
 }
 
@@ -34,6 +35,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	}
 	options := usher.Options{ReturnURLs: c.ReturnURL}
 	c.limit(&options)
+	c.schedule(&options)
 	if err := c.configure(&options, os.Environ()); err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ type Dump struct {
 
 // Dump calls read with a snapshot that sales can go on beside. The database may be of an older version.
 func (s *Schema) Dump(ctx context.Context, db sqldb.DB, read func(*Dump) error) error {
-	return transactAtLength(ctx, db, sqldb.Snapshot, func(tx sqldb.Tx) (err error) {
+	return transactAtLength(ctx, db, sqldb.Report, func(tx sqldb.Tx) (err error) {
 		d := &Dump{tx: tx}
 		if d.Version, err = schemaVersion(ctx, tx); err != nil {
 			return fmt.Errorf("cannot find Usher's data in this database: %w", err)
