@@ -32,7 +32,7 @@ func (e *Engine) DoAcross(ctx context.Context, a Across) (*booking.Booking, erro
 	}
 	t := e.newTask(Command{Show: a.Show, Request: a.Request})
 	t.across = &a
-	e.run([]*Task{t}, store.LockAll)
+	(&batch{Engine: e, lock: store.LockAll}).run([]*Task{t})
 	return t.Wait(ctx)
 }
 

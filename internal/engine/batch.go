@@ -27,6 +27,8 @@ type batch struct {
 	*Engine
 	lock  store.Lock
 	tasks []*Task
+	// aside is set in a side lane, where a wait delays no other show.
+	aside bool
 	// locked gathers the tasks that were left out because they would have had to wait for a lock.
 	locked map[catalog.ID][]*Task
 
@@ -173,7 +175,7 @@ func (b *batch) supply(ctx context.Context, tx *store.SaleTx, now time.Time, loc
 			return err
 		}
 		b.undo()
-		if (lock == store.LockFree || lock == store.LockSoon) && b.rowLocks {
+		if (lock == store.LockFree || lock == store.LockSoon && !b.aside) && b.rowLocks {
 			b.postponeClaimants()
 		}
 		if err := tx.Fetch(ctx, b.shows, b.records); err != nil {

@@ -70,8 +70,8 @@ type Engine struct {
 	cache  cache
 	meters meters
 	lanes  sync.WaitGroup
-	// laneSlots bounds the connections that wait for other servers' locks.
-	laneSlots chan struct{}
+	// laneSlots and briefSlots bound the connections that wait for other servers' locks.
+	laneSlots, briefSlots chan struct{}
 
 	// Keys made up for commands are keyPrefix and then a count.
 	keyPrefix [8]byte
@@ -95,7 +95,8 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Options: o, store: st, rowLocks: rowLocks, laneSlots: make(chan struct{}, 6)}
+	e := &Engine{Options: o, store: st, rowLocks: rowLocks}
+	e.laneSlots, e.briefSlots = make(chan struct{}, patientLanes), make(chan struct{}, briefLanes)
 	e.clock.injected = o.Clock
 	e.clock.sync(stored)
 	e.cache.init(o.CacheBytes)
@@ -175,26 +176,13 @@ func (e *Engine) runMainLane(q *queue) {
 		if time.Since(contendedAt) < time.Second {
 			lock = store.LockSoon
 		}
-		locked := e.run(tasks, lock)
+		locked := (&batch{Engine: e, lock: lock}).run(tasks)
 		if len(locked) > 1 && e.rowLocks {
 			contendedAt = time.Now()
 		}
 		for show, waiting := range locked {
 			q.divert(show, waiting)
 			e.lanes.Go(func() { e.runSideLane(q, show) })
-		}
-	}
-}
-
-// runSideLane waits its turn for the locks of one show, so that no other show has to.
-func (e *Engine) runSideLane(q *queue, show catalog.ID) {
-	for {
-		e.laneSlots <- struct{}{}
-		tasks, open := q.takeDiverted(show, e.MaxBatch)
-		e.run(tasks, store.LockAll)
-		<-e.laneSlots
-		if !open {
-			return
 		}
 	}
 }

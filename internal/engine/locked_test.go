@@ -141,3 +141,29 @@ func TestCloseWaitsForTheCommandsOfALockedShow(t *testing.T) {
 	expect(t, "whether the command was answered by then", task.Answered(), true)
 	r.expectStored("A1")
 }
+
+func TestShowsThatStayLockedCannotTakeEverySideLane(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	r.app.Import("[[coupon]]\ncode = 'FEW'\npercent = 10\nuses = 5", "")
+	stuck := r.moreShows(9)
+	free := r.lockRows("SELECT 1 FROM show_heads WHERE show_id <> ALL($1) FOR UPDATE", []int64{int64(r.evening), int64(r.matinee)})
+	waits := r.lockWaits()
+	var waiting []*engine.Task
+	for _, show := range stuck {
+		waiting = append(waiting, r.Submit(hold(show, "A1")))
+	}
+	for range 6 {
+		<-waits
+	}
+	r.db.Tap(nil)
+
+	// A coupon always sends its show to a side lane.
+	r.expectAnswer(holdFor("", r.evening, booking.Request{Seats: []string{"A2"}, Coupon: new("FEW")}), "A2")
+	for _, task := range waiting {
+		expect(t, "whether a locked show has answered", task.Answered(), false)
+	}
+	later := r.submit(hold(stuck[8], "A1"))
+	free()
+	r.expectAnswers(append(waiting, later...), "A1, A1, A1, A1, A1, A1, A1, A1, A1, seats-taken")
+}

@@ -117,11 +117,11 @@ func admit(batch []*Task, t *Task, now time.Time) []*Task {
 	return append(batch, t)
 }
 
-// divert puts tasks back, for a side lane that the caller is about to start.
+// divert puts tasks back at the head of the line, for a side lane that the caller runs or is about to start.
 func (q *queue) divert(show catalog.ID, tasks []*Task) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.diverted[show] = tasks
+	q.diverted[show] = append(tasks, q.diverted[show]...)
 }
 
 // takeDiverted returns a side lane's next batch. With none left, the show goes back to the main lane.

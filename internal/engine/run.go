@@ -16,16 +16,15 @@ import (
 const batchTimeout = 12 * time.Second
 
 // run answers tasks, except those that would have to wait for a lock, which it returns.
-func (e *Engine) run(tasks []*Task, lock store.Lock) (locked map[catalog.ID][]*Task) {
+func (b *batch) run(tasks []*Task) (locked map[catalog.ID][]*Task) {
 	if len(tasks) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), batchTimeout)
 	defer cancel()
-	b := &batch{Engine: e, lock: lock}
 	if err := b.resolve(ctx, tasks, 3); err != nil {
-		e.meters.failures.Inc()
-		e.Logger.Error("a batch could not be stored", "error", err)
+		b.meters.failures.Inc()
+		b.Logger.Error("a batch could not be stored", "error", err)
 	}
 	return b.locked
 }
