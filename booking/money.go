@@ -61,6 +61,8 @@ type Payment struct {
 	Deadline  time.Time `json:"-"`
 	// Abandoned is set once the page should take no more money.
 	Abandoned bool `json:"-"`
+	// Prepaid was refunded for a cancellation that a restore has lost, and is taken off the next one's refund.
+	Prepaid int64 `json:"-"`
 }
 
 // AtProvider reports whether a provider handles this payment.

@@ -103,7 +103,7 @@ func (s *Show) strike(b *booking.Booking, c booking.Cancellation) (booking.Quote
 		}
 		quote.Amount, quote.Points = quote.Amount+money, quote.Points+points
 	}
-	if calledOff || b.Kept() < quote.Amount {
+	if quote.Amount = lessPrepaid(b, quote.Amount); calledOff || b.Kept() < quote.Amount {
 		quote.Amount = b.Kept()
 	}
 	return quote, nil

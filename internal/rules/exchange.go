@@ -46,7 +46,7 @@ func (s *Show) Exchange(before *booking.Booking, to *Show, swap booking.Swap) (*
 	for _, line := range lines {
 		x.Credit, points = x.Credit+line.Paid(), points+line.Points
 	}
-	x.Credit = min(x.Credit, old.Kept())
+	x.Credit = min(lessPrepaid(old, x.Credit), old.Kept())
 	claim := slices.IndexFunc(old.Claims, isPoints)
 	if claim >= 0 {
 		old.Claims[claim].Amount -= points

@@ -128,7 +128,11 @@ func (s *Show) reconcileRefunds(b *booking.Booking, p *booking.Payment, refunds 
 	}
 	// A refund made at the provider is taken to settle those that were waiting for staff.
 	for _, theirs := range foreign {
-		s.moveRefunds(b, p, theirs.Amount, failed, booking.RefundVoid)
+		if lostOrder(b, theirs) {
+			s.creditLostOrder(b, p, theirs.Amount)
+		} else {
+			s.moveRefunds(b, p, theirs.Amount, failed, booking.RefundVoid)
+		}
 		s.followRefund(b, s.addRefund(b, p, theirs.Amount, booking.MadeAtProvider), theirs)
 	}
 }

@@ -25,12 +25,13 @@ type paymentDetails struct {
 	Deadline  int64          `json:"deadline,omitempty"`
 	Abandoned bool           `json:"abandoned,omitempty"`
 	Unused    booking.Reason `json:"unused,omitempty"`
+	Prepaid   int64          `json:"prepaid,omitempty"`
 }
 
 func addPayment(rows *sqldb.Rows, p *booking.Payment) {
 	rows.Add(int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number,
 		p.Provider, p.Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
-		encode(&paymentDetails{p.URL, p.ReturnURL, sqldb.Micros(p.Deadline), p.Abandoned, p.Unused}))
+		encode(&paymentDetails{p.URL, p.ReturnURL, sqldb.Micros(p.Deadline), p.Abandoned, p.Unused, p.Prepaid}))
 }
 
 func addRefund(rows *sqldb.Rows, r *booking.Refund) {
@@ -83,7 +84,7 @@ func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
 	}
 	var d paymentDetails
 	err = json.Unmarshal(stored, &d)
-	p.URL, p.ReturnURL, p.Abandoned, p.Unused = d.URL, d.ReturnURL, d.Abandoned, d.Unused
+	p.URL, p.ReturnURL, p.Abandoned, p.Unused, p.Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
 	p.CreatedAt, p.Deadline = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone)
 	return err
 }

@@ -1,0 +1,30 @@
+package rules
+
+import (
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/payment"
+)
+
+// A restore can lose a cancellation whose refund was paid. The provider still lists that refund, under an
+// order of ours that the booking does not have. Its money counts towards the cancellation when that is made again.
+
+func lostOrder(b *booking.Booking, theirs payment.Refund) bool {
+	id, err := booking.ParseEntryID(theirs.Order)
+	return err == nil && id.Booking == b.ID
+}
+
+// creditLostOrder sets its amount against the refunds that are still to be sent, and the rest against later ones.
+func (s *Show) creditLostOrder(b *booking.Booking, p *booking.Payment, amount int64) {
+	before := b.Refundable(p)
+	s.moveRefunds(b, p, amount, Unsent, booking.RefundVoid)
+	p.Prepaid += amount - (b.Refundable(p) - before)
+}
+
+// lessPrepaid takes off an amount what has gone back already for a lost cancellation, and uses that up.
+func lessPrepaid(b *booking.Booking, amount int64) int64 {
+	for p := range b.Purchases {
+		part := min(amount, p.Prepaid)
+		p.Prepaid, amount = p.Prepaid-part, amount-part
+	}
+	return amount
+}
