@@ -19,7 +19,7 @@ type Adding struct {
 // Proposal is what adding or editing shows did or would do. It comes with a refusal too, to show the clashes.
 type Proposal struct {
 	catalog.Report
-	Timetable
+	Timetable Timetable
 }
 
 // AddShows adds shows to a cinema, all or none. Unlike [Service.Apply] it never alters a stored show:

@@ -6,6 +6,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/office/backups"
+	"github.com/usher-cinema/usher/internal/web/office/schedule"
 	"github.com/usher-cinema/usher/internal/web/office/team"
 )
 
@@ -18,7 +19,7 @@ func Office(a *app.App) []office.Route {
 
 		// door
 
-		// schedule
+		schedule.Routes(a),
 
 		// reports
 

@@ -1,0 +1,119 @@
+package schedule
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/importer"
+	"github.com/usher-cinema/usher/internal/programme"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var addPage = newPage("add")
+
+type addView struct {
+	details
+	proposal
+	Back, Today, DayStart string
+	Screens, Weekdays     []choice
+}
+
+// choice is an option or a checkbox.
+type choice struct {
+	Value, Text string
+	Chosen      bool
+}
+
+func (p pages) addView(c *office.Call, form url.Values, day catalog.Day) (v addView, err error) {
+	screens, err := p.Programme.ScreensOf(c.Context(), c.Cinema.ID)
+	if err != nil {
+		return v, err
+	}
+	for _, screen := range screens {
+		v.Screens = append(v.Screens, choice{screen.Name, screenName(screen), screen.Name == form.Get("screen")})
+	}
+	for _, day := range weekDays(c.Cinema.WeekOf(day)) {
+		name := programme.DayName(day.Weekday())
+		v.Weekdays = append(v.Weekdays, choice{name, day.Format("Mon"), !form.Has("film") || slices.Contains(form["days"], name)})
+	}
+	v.Back, v.Today = weekPath(c.Cinema, day), c.Cinema.BusinessDay(p.Now()).Format(time.DateOnly)
+	v.DayStart = display.Clock(c.Cinema, c.Cinema.DayBegins(day))
+	v.details, err = p.details(c, form)
+	return v, err
+}
+
+func (p pages) addForm(c *office.Call) error {
+	day, err := c.Day("day")
+	if err != nil {
+		return err
+	}
+	v, err := p.addView(c, url.Values{"day": {day.Format(time.DateOnly)}, "screen": {c.FormValue("screen")}}, day)
+	if err != nil {
+		return err
+	}
+	return c.Page(addPage, v)
+}
+
+func (p pages) add(c *office.Call) error {
+	day, badDay := c.Day("day")
+	v, err := p.addView(c, c.PostForm, day)
+	if err != nil {
+		return err
+	}
+	if badDay != nil {
+		return c.Refuse(badDay, addPage, v)
+	}
+	v.recall()
+	series, err := v.series(day)
+	if err != nil {
+		return c.Refuse(err, addPage, v)
+	}
+	v.proposal, err = propose(c, func(dryRun bool) (programme.Proposal, error) {
+		return p.Programme.AddShows(c.Context(), c.Cinema.ID, programme.Adding{SkipClashes: v.Form.Get("skip") != "", DryRun: dryRun}, series...)
+	})
+	if !v.Done {
+		return answer(c, err, addPage, v)
+	}
+	if v.Form.Has("more") {
+		v.Back = programmePath(c.Cinema) + "/add?" + url.Values{"day": v.Form["day"], "screen": v.Form["screen"]}.Encode()
+	}
+	return c.Done(v.Back, "%.100s: added %s.", series[0].Movie, v.Outcome())
+}
+
+// typedTime is one time in a list, which spaces may part as well as stand before "pm".
+var typedTime = regexp.MustCompile(`(?i)[^\s,;]+(?:\s*[ap]\.?m\.?)?`)
+
+// series reads the form as one series for each of its times.
+func (v addView) series(day catalog.Day) (all []programme.Series, err error) {
+	const mostTimes = 48
+	var s catalog.Screening
+	problems := v.read(&s)
+	one := programme.Series{Screen: v.Form.Get("screen"), Movie: s.Movie, Details: s.Details, Opening: s.Opening, WrittenPrices: s.WrittenPrices}
+	if until := v.Form.Get("until"); until != "" {
+		if one.Repeat = (&programme.Repeat{Until: until, Days: v.Form["days"]}); len(one.Repeat.Days) == 0 {
+			problems.Add("", "Tick at least one weekday to repeat on.")
+		}
+	}
+	times := typedTime.FindAllString(v.Form.Get("times"), mostTimes+1)
+	if len(times) == 0 || len(times) > mostTimes {
+		problems.Add("", "Give from 1 to %d times, such as 17:00, 20:15.", mostTimes)
+	}
+	for _, typed := range times {
+		clock, ok := importer.ParseClock(typed)
+		if !ok {
+			problems.Add("", "%.20q is not a time such as 20:15 or 8:15 pm.", typed)
+		}
+		if clock < v.Cinema.DayClock() {
+			clock += 24 * time.Hour
+		}
+		one.Start = day.Add(clock).Format(catalog.StartLayout)
+		if !slices.ContainsFunc(all, func(earlier programme.Series) bool { return earlier.Start == one.Start }) {
+			all = append(all, one)
+		}
+	}
+	return all, problems.Err()
+}

@@ -1,0 +1,119 @@
+package schedule
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/importer"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+const (
+	pricePrefix = "price:"
+	// pickerLayout is how a browser's field for a date and time writes them.
+	pickerLayout = "2006-01-02T15:04"
+)
+
+// details is the fields that adding a show and editing one have in common.
+type details struct {
+	Cinema *catalog.Cinema
+	Form   url.Values
+	Films  []store.LastShown
+}
+
+func (p pages) details(c *office.Call, form url.Values) (details, error) {
+	films, err := p.Programme.RecentMovies(c.Context(), c.Cinema.ID)
+	return details{c.Cinema, form, films}, err
+}
+
+type priceField struct{ Name, Class, Value, Usual string }
+
+// Prices has a field for each of the cinema's classes of seat.
+func (d details) Prices() (fields []priceField) {
+	for _, class := range slices.Sorted(maps.Keys(d.Cinema.Prices)) {
+		name := pricePrefix + class
+		fields = append(fields, priceField{name, class, d.Form.Get(name), d.Cinema.FormatMoney(d.Cinema.Prices[class])})
+	}
+	return fields
+}
+
+// Special reports whether any of the fields that most shows leave empty is filled.
+func (d details) Special() bool {
+	return d.Form.Get("on_sale")+d.Form.Get("waiting_room") != "" || slices.ContainsFunc(d.Prices(), func(f priceField) bool { return f.Value != "" })
+}
+
+// read puts what was typed into a screening.
+func (d details) read(s *catalog.Screening) (problems catalog.Problems) {
+	field := func(name string) string { return importer.Tidy(d.Form.Get(name)) }
+	if s.Movie = field("film"); s.Movie == "" {
+		problems.Add("", "Give the film’s title.")
+	}
+	minutes, err := importer.ParseMinutes(field("minutes"))
+	if err != nil {
+		problems.Add("", "Give the length in minutes, such as 118, and not %.40q.", field("minutes"))
+	}
+	s.Details = catalog.Details{
+		Minutes: minutes, Rating: field("rating"), Language: field("language"), Format: field("format"), Tags: importer.SplitTags(field("tags")),
+	}
+	s.WrittenPrices = map[string]string{}
+	for _, price := range d.Prices() {
+		if written := field(price.Name); written != "" {
+			s.WrittenPrices[price.Class] = written
+		}
+	}
+	// The field cannot hold all that a file can say, such as an offset from UTC, which stays unless the time is changed.
+	if field("on_sale") != pickerValue(s.Opening, d.Cinema) {
+		s.OnSale = strings.Replace(field("on_sale"), "T", " ", 1)
+	}
+	s.WaitingRoom = map[string]*bool{"true": new(true), "false": new(false)}[field("waiting_room")]
+	return problems
+}
+
+func pickerValue(o catalog.Opening, cinema *catalog.Cinema) string {
+	if o.OnSale == "" {
+		return ""
+	}
+	return o.SalesStart(cinema.Zone).Format(pickerLayout)
+}
+
+// filmFields are the details that belong to a film more than to one show of it.
+func filmFields(d catalog.Details) url.Values {
+	return url.Values{
+		"minutes": {strings.TrimPrefix(strconv.Itoa(d.Minutes), "0")}, "rating": {d.Rating}, "language": {d.Language}, "format": {d.Format},
+	}
+}
+
+// showFields fills the form with a stored show.
+func showFields(show *store.ShowRecord) url.Values {
+	cinema, form := &show.Screen.Cinema.Cinema, filmFields(show.Details)
+	form.Set("film", show.Movie.Title)
+	form.Set("tags", web.List(show.Tags))
+	form.Set("on_sale", pickerValue(show.Opening, cinema))
+	if room := show.Opening.WaitingRoom; room != nil {
+		form.Set("waiting_room", strconv.FormatBool(*room))
+	}
+	for class, minor := range show.Prices {
+		form.Set(pricePrefix+class, catalog.WriteMoney(minor, cinema.Currency))
+	}
+	return form
+}
+
+// recall does for a browser without scripts what schedule.js does: a known film that was given no length gets its last details.
+func (d details) recall() {
+	key := catalog.NameKey(d.Form.Get("film"))
+	known := slices.IndexFunc(d.Films, func(f store.LastShown) bool { return catalog.NameKey(f.Title) == key })
+	if known < 0 || d.Form.Get("minutes") != "" {
+		return
+	}
+	for name, value := range filmFields(d.Films[known].Details) {
+		if d.Form.Get(name) == "" {
+			d.Form[name] = value
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package schedule
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var editPage, deletePage = newPage("edit"), newPage("delete")
+
+type editView struct {
+	details
+	Show                 *catalog.Show
+	Path                 string
+	Cancelled, HadBuyers bool
+	Panels               []panel
+}
+
+func (p pages) editView(c *office.Call) (v editView, err error) {
+	stored, err := p.Programme.Editable(c.Context(), c.Show.ID)
+	if err != nil {
+		return v, err
+	}
+	v = editView{Show: c.Show, Path: showPath(c.Show.ID), Cancelled: stored.Cancelled, HadBuyers: stored.HadBuyers}
+	v.details, err = p.details(c, showFields(stored.ShowRecord))
+	return v, err
+}
+
+func (p pages) editForm(c *office.Call) error {
+	v, err := p.editView(c)
+	if err != nil {
+		return err
+	}
+	return c.Page(editPage, v)
+}
+
+func (p pages) edit(c *office.Call) error {
+	v, err := p.editView(c)
+	if err != nil {
+		return err
+	}
+	v.Form = c.PostForm
+	if err := v.read(&catalog.Screening{}).Err(); err != nil {
+		return c.Refuse(err, editPage, v)
+	}
+	edited, err := p.Programme.EditShow(c.Context(), c.Show.ID, func(s *catalog.Screening) { v.read(s) })
+	if err != nil {
+		v.Panels = preview(c.Cinema, edited.Timetable)
+		return c.Refuse(err, editPage, v)
+	}
+	if edited.Shows.Updated == 0 {
+		return c.Done(v.Path, "Nothing was changed.")
+	}
+	return c.Done(v.Path, "Changed %s.", strings.TrimPrefix(edited.Changes[0], ": "))
+}
+
+func (p pages) confirmDelete(c *office.Call) error {
+	v, err := p.editView(c)
+	if err != nil {
+		return err
+	}
+	return c.Page(deletePage, v)
+}
+
+func (p pages) delete(c *office.Call) error {
+	if err := p.Programme.DeleteShow(c.Context(), c.Show.ID); err != nil {
+		return err
+	}
+	name := fmt.Sprintf("%.100s (%s, %s)", c.Show.Movie.Title, display.Where(c.Show), display.ShortWhen(c.Cinema, c.Show.Start))
+	return c.Done(weekPath(c.Cinema, c.Cinema.BusinessDay(c.Show.Start)), "Deleted %s.", name)
+}

@@ -1,0 +1,160 @@
+package schedule
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/importer"
+	"github.com/usher-cinema/usher/internal/programme"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+// mostListed bounds each list on the page.
+const mostListed = 1000
+
+var (
+	importPage, previewPage = newPage("import"), newPage("preview")
+
+	optionNames = importer.Names{Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Chosen: true}
+	dateOrders  = []choice{
+		{Text: "Only dates that are clear"}, {Value: "dmy", Text: "Day first: 24/12/31"},
+		{Value: "mdy", Text: "Month first: 12/24/31"}, {Value: "ymd", Text: "Year first: 31/12/24"},
+	}
+	encodings = []choice{
+		{Text: "Unicode (UTF-8)"}, {Value: "windows-1252", Text: "Western European (Windows)"}, {Value: "macintosh", Text: "Western European (Mac)"},
+		{Value: "windows-1250", Text: "Central European"}, {Value: "windows-1257", Text: "Baltic"}, {Value: "windows-1251", Text: "Cyrillic"},
+		{Value: "windows-1253", Text: "Greek"}, {Value: "windows-1254", Text: "Turkish"}, {Value: "windows-1255", Text: "Hebrew"},
+		{Value: "windows-1256", Text: "Arabic"}, {Value: "windows-874", Text: "Thai"}, {Value: "windows-1258", Text: "Vietnamese"},
+		{Value: "gb18030", Text: "Simplified Chinese"}, {Value: "big5", Text: "Traditional Chinese"}, {Value: "shift_jis", Text: "Japanese"},
+		{Value: "euc-kr", Text: "Korean"}, {Value: "utf-16le", Text: "Unicode (UTF-16)"},
+	}
+)
+
+type importView struct {
+	importer.Options
+	catalog.Report
+	// Path is the address of the import, and Programme that of the page to go on to.
+	Path, Programme       string
+	DateOrders, Encodings []choice
+	Kept                  []kept
+	Problems              catalog.Problems
+	files                 []importer.File
+}
+
+type tally struct {
+	Kind string
+	catalog.Tally
+}
+
+// Tallies has the kinds of thing that the files mention.
+func (v importView) Tallies() (mentioned []tally) {
+	for _, t := range []tally{{"cinema", v.Cinemas}, {"screen", v.Screens}, {"film", v.Movies}, {"show", v.Shows}, {"coupon", v.Coupons}} {
+		if t.Tally != (catalog.Tally{}) {
+			mentioned = append(mentioned, t)
+		}
+	}
+	return mentioned
+}
+
+// Outcome sums the tallies up, and is empty if nothing changes.
+func (v importView) Outcome() string {
+	var parts []string
+	for _, t := range v.Tallies() {
+		if t.Added > 0 {
+			parts = append(parts, web.Count(t.Added, t.Kind)+" added")
+		}
+		if t.Updated > 0 {
+			parts = append(parts, web.Count(t.Updated, t.Kind)+" changed")
+		}
+	}
+	return web.List(parts)
+}
+
+func (v importView) FileNames() string {
+	var names []string
+	for _, file := range v.files {
+		names = append(names, file.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func newImportView(c *office.Call) importView {
+	v := importView{Path: "/office/import", Programme: office.CinemasPath, DateOrders: dateOrders, Encodings: encodings}
+	if v.Options = (importer.Options{Cinema: c.Cinema, Names: optionNames}); c.Cinema != nil {
+		v.Path, v.Programme = cinemaPath(c.Cinema)+"/import", programmePath(c.Cinema)
+	}
+	return v
+}
+
+func readImport(c *office.Call) (v importView, err error) {
+	v = newImportView(c)
+	v.files, err = uploaded(c)
+	v.DateOrder, v.Encoding = c.PostForm.Get("date_order"), c.PostForm.Get("encoding")
+	return v, err
+}
+
+func (p pages) importForm(c *office.Call) error { return c.Page(importPage, newImportView(c)) }
+
+func (p pages) previewImport(c *office.Call) error {
+	v, err := readImport(c)
+	if err != nil {
+		return c.Refuse(err, importPage, v)
+	}
+	return p.showPreview(c, v, nil)
+}
+
+// showPreview says what the files would do, or what is wrong with them. Again is why it is shown a second time, if it is.
+func (p pages) showPreview(c *office.Call, v importView, again error) (err error) {
+	v.Kept = keep(v.files)
+	v.Report, err = importer.Upload(c.Context(), p.Programme.Within(c.Member.Cinemas), v.Options, true, v.files)
+	if problems, ok := errors.AsType[catalog.Problems](err); ok {
+		v.Problems, err = problems[:min(len(problems), mostListed)], fault.New(fault.Invalid, "nothing was imported: %s", found(len(problems)))
+	}
+	if err != nil {
+		return c.Refuse(err, importPage, v)
+	}
+	view := struct {
+		importView
+		Digest string
+	}{v, programme.Digest(v.Report)}
+	view.Changes, view.Notes = shortened(v.Changes), shortened(v.Notes)
+	return answer(c, again, previewPage, view)
+}
+
+func found(problems int) string {
+	if problems > mostListed {
+		return fmt.Sprintf("there are %d problems, of which the first %d are listed below", problems, mostListed)
+	}
+	return "see the " + web.Count(problems, "problem") + " below"
+}
+
+func shortened(lines []string) []string {
+	if len(lines) <= mostListed {
+		return lines
+	}
+	return append(lines[:mostListed:mostListed], fmt.Sprintf("and %d more", len(lines)-mostListed))
+}
+
+func (p pages) applyImport(c *office.Call) error {
+	v, err := readImport(c)
+	if err != nil {
+		return c.Refuse(err, importPage, v)
+	}
+	previewed := p.Programme.Within(c.Member.Cinemas).AsPreviewed(cmp.Or(c.PostForm.Get("digest"), "none"))
+	if v.Report, err = importer.Upload(c.Context(), previewed, v.Options, false, v.files); web.Refused(err) {
+		return p.showPreview(c, v, err)
+	} else if err != nil {
+		return err
+	}
+	if c.Cinema != nil && len(v.ShowIDs) > 0 {
+		if first, err := p.Programme.Listing(c.Context(), v.ShowIDs[0]); err == nil && first.CinemaID == c.Cinema.ID {
+			v.Programme = weekPath(c.Cinema, c.Cinema.BusinessDay(first.StartsAt))
+		}
+	}
+	return c.Done(v.Programme, "Imported %.150s: %s.", v.FileNames(), cmp.Or(v.Outcome(), "nothing changed"))
+}

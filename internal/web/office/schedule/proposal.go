@@ -1,0 +1,63 @@
+package schedule
+
+import (
+	"fmt"
+	"hash/crc32"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/programme"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+// proposal is what a form would add, or has added.
+type proposal struct {
+	catalog.Report
+	Panels []panel
+	// Checked is set if the shows can be added, and Done once they are.
+	Checked, Done bool
+}
+
+func mark(note string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(note))) }
+
+// Seen goes into the form, to say which notes were on its page.
+func (p proposal) Seen() string {
+	var marks []string
+	for _, note := range p.Notes {
+		marks = append(marks, mark(note))
+	}
+	return strings.Join(marks, " ")
+}
+
+// propose adds shows, unless only a preview is wanted or there is a note that the manager has not yet seen.
+func propose(c *office.Call, add func(dryRun bool) (programme.Proposal, error)) (proposal, error) {
+	tried, err := add(true)
+	seen := c.PostFormValue("seen")
+	unseen := slices.ContainsFunc(tried.Notes, func(note string) bool { return !strings.Contains(seen, mark(note)) })
+	if err == nil && c.Method == http.MethodPost && !c.PostForm.Has("preview") && !unseen {
+		if tried, err = add(false); err == nil {
+			return proposal{Report: tried.Report, Done: true}, nil
+		}
+	}
+	c.Note("Previewed, and added nothing")
+	return proposal{Report: tried.Report, Panels: preview(c.Cinema, tried.Timetable), Checked: err == nil}, err
+}
+
+// Outcome counts the shows, as in "7 shows, beside 2 already in the programme".
+func (p proposal) Outcome() string {
+	if p.Shows.Unchanged == 0 {
+		return web.Count(p.Shows.Added, "show")
+	}
+	return fmt.Sprintf("%s, beside %d already in the programme", web.Count(p.Shows.Added, "show"), p.Shows.Unchanged)
+}
+
+// answer shows a form again, with its preview or its refusal.
+func answer(c *office.Call, err error, page *web.Page, view any) error {
+	if err != nil {
+		return c.Refuse(err, page, view)
+	}
+	return c.Page(page, view)
+}

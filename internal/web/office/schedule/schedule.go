@@ -1,0 +1,68 @@
+// Package schedule is the office's pages for the programme: the week's timeline, adding, copying and editing shows, and imports.
+package schedule
+
+import (
+	"embed"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+//go:embed pages
+var templates embed.FS
+
+func newPage(name string) *web.Page {
+	return office.NewPage(templates, "pages/parts.html", "pages/"+name+".html")
+}
+
+type pages struct{ *app.App }
+
+// Routes lists the pages.
+func Routes(a *app.App) []office.Route {
+	const cinema, show = office.CinemasPath + "/{cinema}", "/office/shows/{show}"
+	p := pages{a}
+	routes := []office.Route{
+		{Pattern: "GET " + cinema + "/programme", Menu: "Programme", Handle: p.week},
+		{Pattern: "GET " + cinema + "/programme/export", Handle: p.export},
+		{Pattern: "GET " + cinema + "/programme/add", Handle: p.addForm},
+		{Pattern: "POST " + cinema + "/programme/add", Action: "Add shows", Handle: p.add},
+		{Pattern: "GET " + cinema + "/programme/copy", Handle: p.copyWeek},
+		{Pattern: "POST " + cinema + "/programme/copy", Action: "Copy last week", Handle: p.copyWeek},
+		{Pattern: "GET " + show + "/edit", Handle: p.editForm},
+		{Pattern: "POST " + show + "/edit", Action: "Edit a show", Handle: p.edit},
+		{Pattern: "GET " + show + "/delete", Handle: p.confirmDelete},
+		{Pattern: "POST " + show + "/delete", Action: "Delete a show", Handle: p.delete},
+		{Pattern: "GET " + cinema + "/import", Menu: "Import", Handle: p.importForm},
+		{Pattern: "POST " + cinema + "/import", Unlogged: true, Handle: p.previewImport},
+		{Pattern: "POST " + cinema + "/import/apply", Action: "Import files", Handle: p.applyImport},
+		// These serve an installation that has no cinema yet.
+		{Pattern: "GET /office/import", Handle: p.importForm},
+		{Pattern: "POST /office/import", Unlogged: true, Handle: p.previewImport},
+		{Pattern: "POST /office/import/apply", Action: "Import files", Handle: p.applyImport},
+	}
+	for i := range routes {
+		routes[i].Role = staff.Manager
+	}
+	return routes
+}
+
+func cinemaPath(c *catalog.Cinema) string { return office.CinemasPath + "/" + c.ID.String() }
+
+func programmePath(c *catalog.Cinema) string { return cinemaPath(c) + "/programme" }
+
+// weekPath leads to the week of a business day.
+func weekPath(c *catalog.Cinema, day catalog.Day) string {
+	return programmePath(c) + "?week=" + day.Format(time.DateOnly)
+}
+
+func showPath(id catalog.ID) string { return "/office/shows/" + id.String() }
+
+// link is an entry in a list of places to go.
+type link struct {
+	Text, URL string
+	Current   bool
+}

@@ -1,0 +1,156 @@
+package schedule
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/programme"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// panel is some rows of the timeline under one heading: a day's screens, or a screen's days.
+type panel struct {
+	Title     string
+	Today     bool
+	Rows      []row
+	Cancelled []link
+}
+
+// row is one screen during one business day.
+type row struct {
+	Label string
+	// Add leads to the form for a show here, unless the day is over.
+	Add   link
+	Ticks []tick
+	// Axis is set if the ticks differ from those of the row above, as on a night when the clocks change.
+	Axis    bool
+	Height  int
+	Blocks  []block
+	Clashes []span
+}
+
+type tick struct{ X, Label string }
+
+// span is a stretch of a row, in percent of its width.
+type span struct{ X, Width string }
+
+// timeline draws a timetable's days to one scale.
+type timeline struct {
+	cinema *catalog.Cinema
+	days   []catalog.Day
+	// today is zero in a preview, which offers no place to add a show.
+	today   catalog.Day
+	screens map[catalog.ID][]*programme.Entry
+	// from and until are the ends of every row, in whole hours after its day's origin.
+	from, until time.Duration
+}
+
+func newTimeline(cinema *catalog.Cinema, entries []*programme.Entry, days []catalog.Day) *timeline {
+	const fewestHours, latestEnd = 8 * time.Hour, 27 * time.Hour
+	t := &timeline{cinema: cinema, days: days, screens: map[catalog.ID][]*programme.Entry{}, from: latestEnd}
+	for _, e := range entries {
+		t.screens[e.Screen.ID] = append(t.screens[e.Screen.ID], e)
+		if day := cinema.BusinessDay(e.Start); !e.Cancelled && slices.ContainsFunc(days, day.Equal) {
+			t.from, t.until = min(t.from, e.Start.Sub(t.origin(day))), max(t.until, t.drawnUntil(e).Sub(t.origin(day)))
+		}
+	}
+	if t.until == 0 {
+		t.from, t.until = 7*time.Hour, 19*time.Hour
+	}
+	t.from, t.until = t.from.Truncate(time.Hour), min(latestEnd, (t.until+time.Hour-1).Truncate(time.Hour))
+	t.from = max(0, min(t.from, t.until-fewestHours))
+	t.until = max(t.until, t.from+fewestHours)
+	return t
+}
+
+// origin is the full hour at or before which a business day begins.
+func (t *timeline) origin(day catalog.Day) time.Time {
+	return t.cinema.DayBegins(day).Add(-t.cinema.DayClock() % time.Hour)
+}
+
+// drawnUntil gives a show of unknown length enough room for its name.
+func (t *timeline) drawnUntil(e *programme.Entry) time.Time {
+	if e.Minutes == 0 {
+		return e.ScreenFree().Add(time.Hour)
+	}
+	return e.ScreenFree()
+}
+
+// byDay has a panel for each day, with a row for each screen.
+func (t *timeline) byDay(screens []*store.ScreenRecord) (panels []panel) {
+	for _, day := range t.days {
+		p := panel{Title: day.Format("Monday 2 January"), Today: day.Equal(t.today)}
+		for _, screen := range screens {
+			t.addRow(&p, screenName(screen), screen, day)
+		}
+		panels = append(panels, p)
+	}
+	return panels
+}
+
+// byScreen has a panel for each screen, with a row for each day.
+func (t *timeline) byScreen(screens ...*store.ScreenRecord) (panels []panel) {
+	for _, screen := range screens {
+		p := panel{Title: screenName(screen)}
+		for _, day := range t.days {
+			t.addRow(&p, day.Format("Mon 2 Jan"), screen, day)
+		}
+		panels = append(panels, p)
+	}
+	return panels
+}
+
+func (t *timeline) addRow(p *panel, label string, screen *store.ScreenRecord, day catalog.Day) {
+	r, scale := row{Label: label, Height: laneHeight}, scale{t.origin(day).Add(t.from), t.origin(day).Add(t.until)}
+	if !t.today.IsZero() && !day.Before(t.today) {
+		r.Add.Text = fmt.Sprintf("Add a show in %s on %s", screenName(screen), day.Format("Monday 2 January"))
+		r.Add.URL = programmePath(t.cinema) + "/add?" + url.Values{"day": {day.Format(time.DateOnly)}, "screen": {screen.Name}}.Encode()
+	}
+	for at := scale.from; at.Before(scale.until); at = at.Add(time.Hour) {
+		r.Ticks = append(r.Ticks, tick{scale.span(at, at).X, strings.Replace(display.Clock(t.cinema, at), ":00 ", " ", 1)})
+	}
+	r.Axis = len(p.Rows) == 0 || !slices.Equal(r.Ticks, p.Rows[len(p.Rows)-1].Ticks)
+	var lanes lanes
+	for _, e := range t.screens[screen.ID] {
+		switch own := t.cinema.BusinessDay(e.Start).Equal(day); {
+		case e.Cancelled && own:
+			p.Cancelled = append(p.Cancelled, link{Text: e.Movie.Title + ", " + display.ShortWhen(t.cinema, e.Start), URL: showPath(e.ID)})
+		case !e.Cancelled && (own || e.Start.Before(scale.from) && e.ScreenFree().After(scale.from)):
+			t.addBlock(&r, scale, e, lanes.take(e.Start, t.cinema.FilmEnds(e.Start, max(e.Minutes, 1))))
+		}
+	}
+	p.Rows = append(p.Rows, r)
+}
+
+// scale is the time that a row's width stands for.
+type scale struct{ from, until time.Time }
+
+// span cuts off what lies beyond the row.
+func (s scale) span(from, until time.Time) span {
+	percent := func(at time.Time) float64 {
+		return min(100, max(0, 100*float64(at.Sub(s.from))/float64(s.until.Sub(s.from))))
+	}
+	return span{fmt.Sprintf("%.2f%%", percent(from)), fmt.Sprintf("%.2f%%", percent(until)-percent(from))}
+}
+
+// lanes has the end of the last film in each lane of a row, so that no show hides another.
+type lanes []time.Time
+
+func (l *lanes) take(from, until time.Time) int {
+	lane := slices.IndexFunc(*l, func(end time.Time) bool { return !end.After(from) })
+	if lane < 0 {
+		lane, *l = len(*l), append(*l, until)
+	}
+	(*l)[lane] = until
+	return lane
+}
+
+// screenName writes a screen that is called only "3" as "Screen 3".
+func screenName(screen *store.ScreenRecord) string {
+	return strings.TrimPrefix(display.Where(&catalog.Show{Cinema: &catalog.Cinema{}, Screen: screen.Name}), ", ")
+}

@@ -1,0 +1,95 @@
+package schedule
+
+import (
+	"encoding/base64"
+	"io"
+	"mime/multipart"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/importer"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+const (
+	maxFiles     = 20
+	maxMegabytes = 8
+	// maxFormMegabytes has room for kept files, which base64 makes a third larger, and for new ones beside them.
+	maxFormMegabytes = 20
+)
+
+var errTooMuch = fault.New(fault.TooLarge, "an import here can have %d files of %d MB together; import them in parts", maxFiles, maxMegabytes)
+
+// kept is a file that travels in the page, from its upload to its import. No server has to remember it.
+type kept struct{ Name, Data string }
+
+func keep(files []importer.File) (all []kept) {
+	for _, file := range files {
+		all = append(all, kept{file.Name, base64.RawURLEncoding.EncodeToString(file.Data)})
+	}
+	return all
+}
+
+// uploaded returns the files that were chosen, or else those that the page has kept. Venue files come first.
+func uploaded(c *office.Call) (files []importer.File, err error) {
+	if err := c.ParseUpload(maxFormMegabytes); err != nil {
+		if fault.CodeOf(err) == fault.TooLarge {
+			return nil, errTooMuch
+		}
+		return nil, err
+	}
+	if files, err = chosenFiles(c.MultipartForm.File["files"]); err == nil && len(files) == 0 {
+		files, err = keptFiles(c.PostForm["kept_name"], c.PostForm["kept_data"])
+	}
+	size := 0
+	for _, file := range files {
+		size += len(file.Data)
+	}
+	switch {
+	case err != nil:
+		return nil, fault.New(fault.Invalid, "the upload could not be read; choose the files again").Because(err)
+	case len(files) == 0:
+		return nil, fault.New(fault.Invalid, "choose a file to import")
+	case len(files) > maxFiles || size > maxMegabytes<<20:
+		return nil, errTooMuch
+	}
+	isVenue := func(f importer.File) bool { return strings.EqualFold(path.Ext(f.Name), ".toml") }
+	venues := slices.DeleteFunc(slices.Clone(files), func(f importer.File) bool { return !isVenue(f) })
+	return append(venues, slices.DeleteFunc(files, isVenue)...), nil
+}
+
+func chosenFiles(parts []*multipart.FileHeader) (files []importer.File, err error) {
+	for _, part := range parts {
+		content, err := part.Open()
+		if err != nil {
+			return nil, err
+		}
+		data, err := io.ReadAll(content) // it is in memory, and so needs no closing
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, importer.File{Name: fileName(part.Filename), Data: data})
+	}
+	return files, nil
+}
+
+func keptFiles(names, contents []string) (files []importer.File, err error) {
+	for i, name := range names[:min(len(names), len(contents))] {
+		data, err := base64.RawURLEncoding.DecodeString(contents[i])
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, importer.File{Name: fileName(name), Data: data})
+	}
+	return files, nil
+}
+
+// fileName keeps the end of a name, which says what kind the file is. Every problem repeats it.
+func fileName(given string) string {
+	const longest = 255
+	name := []rune(display.Line(given))
+	return string(name[max(0, len(name)-longest):])
+}

@@ -1,0 +1,136 @@
+package schedule
+
+import (
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/importer"
+	"github.com/usher-cinema/usher/internal/programme"
+	"github.com/usher-cinema/usher/internal/sheet"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var weekPage = newPage("week")
+
+type weekView struct {
+	// Path is the cinema's address. Week, Before and After are first days, as they stand in an address.
+	Path, Dates, Week, Before, After string
+	// Screen is the id of the only screen that is shown, if there is one.
+	Screen string
+	// FirstOpen is the week's first day that is not over, if it has one.
+	FirstOpen            string
+	Current              bool
+	Adverts, Cleaning    int
+	Shows, Booked, Seats int
+	Tabs                 []link
+	Clashes              []clashView
+	Panels               []panel
+}
+
+type clashView struct {
+	First, Second link
+	Where, Free   string
+}
+
+func (v weekView) Share() int { return share(v.Booked, v.Seats) }
+
+// weekOf reads the field that names a week by any of its days.
+func weekOf(c *office.Call) (catalog.Day, error) {
+	day, err := c.Day("week")
+	return c.Cinema.WeekOf(day), err
+}
+
+func weekDays(first catalog.Day) (days []catalog.Day) {
+	for i := range 7 {
+		days = append(days, first.AddDate(0, 0, i))
+	}
+	return days
+}
+
+func weekDates(first catalog.Day) string {
+	return first.Format("Mon 2 Jan") + " to " + first.AddDate(0, 0, 6).Format("Mon 2 Jan 2006")
+}
+
+func (p pages) week(c *office.Call) error {
+	first, err := weekOf(c)
+	if err != nil {
+		return err
+	}
+	table, err := p.Programme.Week(c.Context(), c.Cinema.ID, first)
+	if err != nil {
+		return err
+	}
+	today, days := c.Cinema.BusinessDay(p.Now()), weekDays(first)
+	v := weekView{
+		Path: cinemaPath(c.Cinema), Dates: weekDates(first), Current: first.Equal(c.Cinema.WeekOf(today)), Week: first.Format(time.DateOnly),
+		Before: first.AddDate(0, 0, -7).Format(time.DateOnly), After: first.AddDate(0, 0, 7).Format(time.DateOnly),
+		Adverts: int(c.Cinema.Adverts.Minutes()), Cleaning: int(c.Cinema.Cleaning.Minutes()),
+	}
+	if open := slices.IndexFunc(days, func(day catalog.Day) bool { return !day.Before(today) }); open >= 0 {
+		v.FirstOpen = days[open].Format(time.DateOnly)
+	}
+	screens := v.chooseScreens(table.Screens, c.FormValue("screen"), weekPath(c.Cinema, first))
+	for _, e := range onScreens(table.InWeek(first), screens) {
+		v.count(c.Cinema, e)
+	}
+	t := newTimeline(c.Cinema, onScreens(table.Entries, screens), days)
+	if t.today = today; len(screens) > 1 {
+		v.Panels = t.byDay(screens)
+	} else {
+		v.Panels = t.byScreen(screens...)
+	}
+	return c.Page(weekPage, v)
+}
+
+// chooseScreens makes the tabs, and returns the screens of the one that is open.
+func (v *weekView) chooseScreens(all []*store.ScreenRecord, chosen, path string) []*store.ScreenRecord {
+	if len(all) < 2 {
+		return all
+	}
+	shown := all
+	v.Tabs = []link{{Text: "All screens", URL: path}}
+	for i, screen := range all {
+		v.Tabs = append(v.Tabs, link{screenName(screen), path + "&screen=" + screen.ID.String(), screen.ID.String() == chosen})
+		if screen.ID.String() == chosen {
+			shown, v.Screen = all[i:i+1], chosen
+		}
+	}
+	v.Tabs[0].Current = v.Screen == ""
+	return shown
+}
+
+func (v *weekView) count(cinema *catalog.Cinema, e *programme.Entry) {
+	v.Shows, v.Booked, v.Seats = v.Shows+1, v.Booked+e.Booked, v.Seats+e.Plan.Capacity
+	name := func(e *programme.Entry) link {
+		return link{Text: e.Movie.Title + " at " + display.Clock(cinema, e.Start), URL: showPath(e.ID)}
+	}
+	for _, earlier := range e.Clashes {
+		if earlier.Start.Before(e.Start) {
+			v.Clashes = append(v.Clashes, clashView{
+				First: name(earlier), Second: name(e), Free: display.Clock(cinema, earlier.ScreenFree()),
+				Where: cinema.BusinessDay(e.Start).Format("Mon 2 Jan") + ", " + screenName(e.Screen),
+			})
+		}
+	}
+}
+
+func (p pages) export(c *office.Call) error {
+	first, err := weekOf(c)
+	if err != nil {
+		return err
+	}
+	format, err := sheet.ParseFormat(c.FormValue("format"))
+	if err != nil {
+		return err
+	}
+	table, err := p.Programme.Week(c.Context(), c.Cinema.ID, first)
+	if err != nil {
+		return err
+	}
+	format.Attach(c.W.Header(), "programme-"+first.Format(time.DateOnly))
+	_ = importer.Export(c.W, format, c.Cinema, table.Screenings(first)) // it fails only when the browser has gone
+	return nil
+}
