@@ -23,6 +23,8 @@ const (
 	EventMoved EventType = "booking.moved"
 	// EventResent asks for the tickets to be sent to the buyer again.
 	EventResent EventType = "booking.resent"
+	// EventErased removes the buyer and the contact from a booking.
+	EventErased EventType = "booking.erased"
 
 	EventPaymentStarted EventType = "payment.started"
 	// EventPaymentOpened follows once the provider has made its page.
@@ -50,6 +52,8 @@ const (
 	// EventWaitlistOffered follows the EventHeld of the hold that a waiting party is offered.
 	EventWaitlistOffered EventType = "waitlist.offered"
 	EventWaitlistLeft    EventType = "waitlist.left"
+	// EventWaitlistErased removes the buyer and the contact from a party, which then waits no longer.
+	EventWaitlistErased EventType = "waitlist.erased"
 
 	EventSeatsBlocked   EventType = "seats.blocked"
 	EventSeatsUnblocked EventType = "seats.unblocked"

@@ -56,6 +56,7 @@ const (
 	AlreadyWaiting     Code = "already-waiting"
 	SeatsFree          Code = "seats-free"
 	WaitlistFull       Code = "waitlist-full"
+	StillInUse         Code = "still-in-use"
 	PreviewOutdated    Code = "preview-outdated"
 	DoesNotFit         Code = "does-not-fit"
 )

@@ -77,6 +77,8 @@ var access = map[string]string{
 	"DELETE /v1/coupons/{code}":                "manage",
 	"GET /v1/deliveries":                       "manage",
 	"POST /v1/deliveries/{id}/retry":           "manage",
+	"POST /v1/personal-data/export":            "manage",
+	"POST /v1/personal-data/erase":             "manage",
 	"PATCH /v1/brand":                          "manage",
 	"PUT /v1/brand/logo":                       "manage",
 	"DELETE /v1/brand/logo":                    "manage",

@@ -70,6 +70,7 @@ var problemKinds = map[fault.Code]problemKind{
 	fault.WaitlistFull:        {http.StatusConflict, "The waitlist is full"},
 	fault.PreviewOutdated:     {http.StatusConflict, "This needs a preview, or would no longer do what that showed"},
 	fault.DoesNotFit:          {http.StatusConflict, "There is no room for some of the bookings"},
+	fault.StillInUse:          {http.StatusConflict, "The cinema still needs to reach the buyer"},
 	fault.RefundUnderWay:      {http.StatusConflict, "The provider is paying this refund"},
 	internal:                  {http.StatusInternalServerError, "Usher failed"},
 	fault.OutcomeUnknown:      {http.StatusInternalServerError, "The request may have had its effect"},

@@ -29,6 +29,7 @@ import (
 	"github.com/usher-cinema/usher/internal/money"
 	"github.com/usher-cinema/usher/internal/moves"
 	"github.com/usher-cinema/usher/internal/outbox"
+	"github.com/usher-cinema/usher/internal/privacy"
 	"github.com/usher-cinema/usher/internal/programme"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/staff"
@@ -83,6 +84,7 @@ type App struct {
 	Limits    *throttle.Limiter
 	Brand     *brand.Service
 	Staff     *staff.Service
+	Privacy   *privacy.Service
 	Backups   *backup.Service
 
 	redis      *redis.Client
@@ -124,6 +126,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	}
 	a.Brand = brand.New(st, a.Now)
 	a.Backups = backup.New(st, a.Now, c.Backups)
+	a.Privacy = &privacy.Service{Store: st, Engine: a.Engine, Room: a.Room}
 	if a.Staff, err = staff.New(ctx, st, a.Now, a.PublicURL); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}

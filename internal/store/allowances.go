@@ -77,7 +77,7 @@ func (s *Store) Balance(ctx context.Context, key string, now time.Time) (balance
 // SetEarnings makes the points that a booking has added to an allowance equal to a
 // number, so that doing it again adds nothing. They leave any other allowance that had them.
 func (s *Store) SetEarnings(ctx context.Context, id booking.ID, key string, points int64) error {
-	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+	return s.writeOrUndo(ctx, func(tx sqldb.Tx) error {
 		records := rules.NewRecords()
 		oldKey, before := key, int64(0)
 		read := func() error {
@@ -92,6 +92,9 @@ func (s *Store) SetEarnings(ctx context.Context, id booking.ID, key string, poin
 			return err
 		}
 		// Only what is read under the locks is sure.
+		if err := checkOwned(ctx, tx, id); err != nil {
+			return err
+		}
 		if err := read(); err != nil || records.Allowances[oldKey] == nil {
 			return cmp.Or(err, sqldb.ErrContended)
 		}

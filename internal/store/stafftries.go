@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -41,14 +40,11 @@ func (s *Store) WaitToTry(ctx context.Context, a *Attempt) (wait time.Duration, 
 	return wait, nil
 }
 
-// errUndo rolls back a transaction in which nothing went wrong.
-var errUndo = errors.New("undo")
-
 // CountAttempt counts and logs an attempt as a failure, or else says how long to wait. It comes before
 // the check, which bounds attempts that race, and is one commit whether or not the account exists.
 func (s *Store) CountAttempt(ctx context.Context, a *Attempt) (wait time.Duration, err error) {
 	now := a.Entry.At
-	err = sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+	err = s.writeOrUndo(ctx, func(tx sqldb.Tx) error {
 		for _, count := range a.Counts {
 			var expires int64
 			every := count.Every.Microseconds()
@@ -68,9 +64,6 @@ func (s *Store) CountAttempt(ctx context.Context, a *Attempt) (wait time.Duratio
 		}
 		return addActivity(ctx, tx, &a.Entry)
 	})
-	if errors.Is(err, errUndo) {
-		err = nil
-	}
 	return wait, err
 }
 

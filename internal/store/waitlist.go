@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-var upsertParties = sqldb.Upsert("waitlist", "show_id number", "status buyer client created_at wish", "waitlist.status = 'waiting'")
+var upsertParties = sqldb.Upsert("waitlist", "show_id number", "status buyer client created_at wish", "waitlist.status IN ('waiting', excluded.status)")
 
 // addParties writes the last state of each party that a journal changes.
 func addParties(rows *sqldb.Rows, changes []rules.PartyChange) {

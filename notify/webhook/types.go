@@ -12,12 +12,12 @@ var (
 		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventCancelled,
 		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed, booking.EventCarried,
 		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
-		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventShowMoved, booking.EventMoved, booking.EventWaitlistOffered,
+		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventShowMoved, booking.EventMoved, booking.EventWaitlistOffered, booking.EventErased,
 	}
 	noisyTypes = []booking.EventType{
 		booking.EventHeld, booking.EventChanged, booking.EventResent,
 		booking.EventPaymentStarted, booking.EventPaymentOpened, booking.EventPaymentClosed,
-		booking.EventRefundSent, booking.EventWaitlistJoined, booking.EventWaitlistLeft,
+		booking.EventRefundSent, booking.EventWaitlistJoined, booking.EventWaitlistLeft, booking.EventWaitlistErased,
 		booking.EventSeatsBlocked, booking.EventSeatsUnblocked,
 	}
 )

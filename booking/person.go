@@ -1,0 +1,84 @@
+package booking
+
+import (
+	"strings"
+	"time"
+)
+
+// Person is somebody whose data is asked for, by whatever is known of them. A record is theirs if any one part matches.
+type Person struct {
+	Email string `json:"email,omitempty"`
+	Phone string `json:"phone,omitempty" doc:"With + and the country code"`
+	Buyer string `json:"buyer,omitempty" doc:"A reference, as given in Usher-Buyer"`
+}
+
+// NamedBy reports whether a buyer's reference or a contact names the person, whose email must be in lower case.
+func (p Person) NamedBy(buyer string, c Contact) bool {
+	return p.Email != "" && (strings.ToLower(c.Email) == p.Email || strings.ToLower(buyer) == p.Email || buyer == Member(p.Email)) ||
+		p.Phone != "" && c.Phone == p.Phone ||
+		p.Buyer != "" && buyer == p.Buyer
+}
+
+// Apart reports whether a buyer is known to be somebody else: one who signed in with another address, and gave this person's as the contact.
+func (p Person) Apart(buyer string) bool {
+	return p.Email != "" && MemberEmail(buyer) != "" && !p.NamedBy(buyer, Contact{})
+}
+
+// MemberEmail undoes [Member], and is empty for any other reference.
+func MemberEmail(buyer string) string {
+	if email, member := strings.CutPrefix(buyer, memberPrefix); member {
+		return email
+	}
+	return ""
+}
+
+// PersonalData is all that is stored about a person.
+type PersonalData struct {
+	Person     Person         `json:"person"`
+	ExportedAt time.Time      `json:"exported_at"`
+	Bookings   []BookingData  `json:"bookings"`
+	Waitlist   []PartyData    `json:"waitlist"`
+	Accounts   []AccountData  `json:"accounts" doc:"Loyalty points, and uses of coupons that are limited for each buyer"`
+	SignIns    []SignInRecord `json:"sign_ins" doc:"Requests for a sign-in email, which are kept for an hour or two"`
+}
+
+// Occasion is a show in words.
+type Occasion struct {
+	Movie    string    `json:"movie"`
+	Cinema   string    `json:"cinema"`
+	StartsAt time.Time `json:"starts_at"`
+}
+
+// BookingData is one of a person's bookings.
+type BookingData struct {
+	Occasion
+	Booking *Booking `json:"booking"`
+	InUse   string   `json:"in_use,omitempty" doc:"Why it stands in the way of an erasure"`
+}
+
+// PartyData is one of a person's entries on a waitlist.
+type PartyData struct {
+	Occasion
+	Party *Party `json:"party"`
+}
+
+// AccountData is an account's points in a currency, or its uses of a coupon.
+type AccountData struct {
+	Account  string `json:"account"`
+	Currency string `json:"currency,omitempty"`
+	Coupon   string `json:"coupon,omitempty"`
+	Earned   int64  `json:"earned"`
+	Spent    int64  `json:"spent" doc:"Points, or uses of the coupon"`
+}
+
+// SignInRecord is the last time that an address asked to sign in.
+type SignInRecord struct {
+	Email   string    `json:"email"`
+	AskedAt time.Time `json:"asked_at"`
+}
+
+// Erasure counts what a person was removed from.
+type Erasure struct {
+	Bookings int `json:"bookings"`
+	Waitlist int `json:"waitlist"`
+}

@@ -1,0 +1,140 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// unknownLength is how long a show is taken to run if the programme does not say.
+const unknownLength = 4 * time.Hour
+
+// TidyPerson gives each part the spelling in which it is stored, and refuses a person of whom nothing is known.
+func TidyPerson(p booking.Person) (_ booking.Person, err error) {
+	p.Email, p.Phone, p.Buyer = strings.ToLower(strings.TrimSpace(p.Email)), strings.TrimSpace(p.Phone), strings.TrimSpace(p.Buyer)
+	if p == (booking.Person{}) {
+		return p, fault.New(fault.Invalid, "give an email address, a phone number or a buyer's reference")
+	}
+	if p.Email != "" {
+		err = CheckEmail(p.Email)
+	}
+	if p.Phone != "" && err == nil {
+		p.Phone, err = internationalNumber(p.Phone, "")
+	}
+	return p, cmp.Or(err, CheckText("the buyer's reference", p.Buyer, 2*maxEmailLength))
+}
+
+// Names reports whether a booking names a person. Its claims keep the address that it was bought under, even once that is corrected.
+func Names(b *booking.Booking, who booking.Person) bool {
+	return who.NamedBy(b.Buyer, b.Contact) ||
+		slices.ContainsFunc(b.Claims, func(c booking.Claim) bool { return who.NamedBy(ReadAllowanceKey(c.Key).Account, booking.Contact{}) })
+}
+
+// InUse says why the cinema still needs to know whose a booking is, and is empty once it does not.
+func InUse(b *booking.Booking, show *catalog.Show, calledOff bool, now time.Time) string {
+	ends := show.Start.Add(cmp.Or(time.Duration(show.Minutes)*time.Minute, unknownLength))
+	switch {
+	case b.Status == booking.Pending && b.ExpiresAt.After(now):
+		return "holds seats: release them, or wait until the hold ends"
+	case b.Status == booking.Confirmed && calledOff:
+		return "is about to be refunded: wait a moment"
+	case b.Status == booking.Confirmed && ends.After(now):
+		return "has valid tickets: cancel them, or wait until the show is over"
+	case slices.ContainsFunc(b.Refunds, func(r booking.Refund) bool { return r.Status == booking.RefundDue || r.Status == booking.RefundFailed }):
+		return "has a refund that is not yet paid"
+	}
+	return ""
+}
+
+// StillInUse refuses an erasure for a reason that [InUse] gave.
+func StillInUse(id booking.ID, reason string) error {
+	return fault.New(fault.StillInUse, "booking %s %s", id, reason)
+}
+
+// Erase removes a person from some of the show's bookings and parties, and passes over those that no longer name them.
+func (s *Show) Erase(who booking.Person, bookings, parties []booking.ID) (err error) {
+	// Going on after an error gathers all the records that are wanted in one round.
+	for _, id := range bookings {
+		err = cmp.Or(err, s.eraseBooking(who, id))
+	}
+	for _, id := range parties {
+		err = cmp.Or(err, s.eraseParty(who, id))
+	}
+	return err
+}
+
+// eraseBooking leaves the lines and the money as they are. The booking's points and its use of
+// a coupon by this buyer go from their account with it, since their keys spell the account.
+func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
+	before, err := s.Booking(id)
+	if err != nil || !Names(before, who) {
+		return err
+	}
+	if reason := InUse(before, s.Show, !s.CancelledAt.IsZero(), s.now); reason != "" {
+		return StillInUse(id, reason)
+	}
+	b := before.Clone()
+	b.Contact = booking.Contact{}
+	for i := range b.Payments {
+		b.Payments[i].URL, b.Payments[i].ReturnURL = "", ""
+	}
+	if !who.Apart(b.Buyer) {
+		drawn := booking.Booking{Claims: slices.Clone(before.Claims)}
+		if before.Loyalty > 0 {
+			drawn.Claims = append(drawn.Claims, booking.Claim{Key: PointsKey(b.Currency, before.Account())})
+		}
+		if err := s.lockAllowances(&drawn); err != nil {
+			return err
+		}
+		b.Buyer, b.Loyalty = "", 0
+		b.Claims = slices.DeleteFunc(b.Claims, func(c booking.Claim) bool { return ReadAllowanceKey(c.Key).Account != "" })
+	}
+	s.emit(b, booking.EventErased, booking.EventDetails{})
+	s.put(before, b)
+	return nil
+}
+
+func (s *Show) eraseParty(who booking.Person, id booking.ID) error {
+	before, err := s.Party(id)
+	if fault.CodeOf(err) == fault.NotFound {
+		return nil // pruned since the search
+	}
+	if err != nil || !who.NamedBy(before.Buyer, before.Contact) {
+		return err
+	}
+	p := *before
+	switch p.Status {
+	case booking.PartyWaiting:
+		p.Status = booking.PartyLeft
+	case booking.PartyOffered: // perhaps only since the search, which then did not see its booking
+		if err := s.eraseBooking(who, id); err != nil {
+			return err
+		}
+	}
+	if p.Contact, p.Client = (booking.Contact{}), ""; !who.Apart(p.Buyer) {
+		p.Buyer = ""
+	}
+	s.putParty(before, &p, booking.EventWaitlistErased)
+	return nil
+}
+
+// AllowanceKey is what the key of an account's own allowance says. It has a Currency for points, and otherwise a Coupon.
+type AllowanceKey struct{ Account, Currency, Coupon string }
+
+// ReadAllowanceKey gives the zero value for a key that all buyers share.
+func ReadAllowanceKey(key string) (k AllowanceKey) {
+	if rest, points := strings.CutPrefix(key, pointsPrefix); points {
+		k.Currency, k.Account, _ = strings.Cut(rest, "/")
+	} else if rest, uses := strings.CutPrefix(key, "coupon-by/"); uses {
+		quoted, _ := strconv.QuotedPrefix(rest) // claimCoupon wrote it
+		k.Coupon, _ = strconv.Unquote(quoted)
+		k.Account = strings.TrimPrefix(rest, quoted+"/")
+	}
+	return k
+}

@@ -1,0 +1,108 @@
+package staff_test
+
+import (
+	"testing"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/staff"
+)
+
+func at(m staff.Member, cinemas ...catalog.ID) staff.Member {
+	m.Cinemas = cinemas
+	return m
+}
+
+func TestALimitedOwnerNeverReachesBeyondTheirCinemas(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx, s := t.Context(), w.Staff
+		chief, local := w.hire("chief", staff.Owner), w.hire("local", staff.Owner, w.north)
+		cashier, roving := w.hire("cashier", staff.Cashier, w.north), w.hire("roving", staff.Door, w.north, w.south)
+		newcomer := staff.Member{Name: "The newcomer", Email: "new", Role: staff.Owner}
+
+		for _, wider := range [][]catalog.ID{nil, {w.south}, {w.north, w.south}} {
+			w.refused(fault.Forbidden, second(s.Invite(ctx, local, at(newcomer, wider...))))
+			w.refused(fault.Forbidden, second(s.Change(ctx, local, at(cashier, wider...))))
+			w.refused(fault.Forbidden, second(s.Change(ctx, local, at(local, wider...))))
+		}
+		for _, wider := range []staff.Member{chief, roving} {
+			w.refused(fault.NotFound, second(s.NewLink(ctx, local, wider.ID)))
+			w.refused(fault.NotFound, second(s.Change(ctx, local, at(wider, w.north))))
+			w.refused(fault.NotFound, second(s.Disable(ctx, local, wider.ID, true)))
+		}
+		if listed := must(s.List(ctx, local)); len(listed) != 2 {
+			t.Errorf("they see %+v", listed)
+		}
+		w.refused(fault.Forbidden, second(s.NewLink(ctx, cashier, local.ID)))
+
+		// A link that they kept is no way into a member who has since been widened, nor any once they are demoted.
+		kept, other := must(s.NewLink(ctx, local, cashier.ID)), must(s.Invite(ctx, local, at(newcomer, w.north)))
+		must(s.Change(ctx, chief, at(cashier)))
+		w.refused(fault.NotFound, second(w.use(kept, password)))
+		demoted := local
+		demoted.Role = staff.Door
+		must(s.Change(ctx, chief, demoted))
+		w.refused(fault.NotFound, second(w.use(other, password)))
+		w.refused(fault.Forbidden, second(s.NewLink(ctx, local, other.Member.ID)))
+	})
+}
+
+func TestAMembersDetailsAreChecked(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		owner := w.hire("owner", staff.Owner)
+		for _, m := range []staff.Member{
+			{Name: " ", Email: "door", Role: staff.Door},
+			{Name: "a\x00", Email: "door", Role: staff.Door},
+			{Name: "a", Email: "two words", Role: staff.Door},
+			{Name: "a", Email: "door@", Role: staff.Door},
+			{Name: "a", Email: "OWNER", Role: staff.Door},
+			{Name: "a", Email: "door", Role: "projectionist"},
+			{Name: "a", Email: "door", Role: staff.Door, Cinemas: []catalog.ID{w.north, 1}},
+		} {
+			w.refused(fault.Invalid, second(w.Staff.Invite(t.Context(), owner, m)))
+		}
+	})
+}
+
+func TestOneOwnerAlwaysStaysInCharge(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx, s := t.Context(), w.Staff
+		first := w.hire("first", staff.Owner)
+		w.hire("local", staff.Owner, w.north)
+		must(s.Invite(ctx, first, staff.Member{Name: "Invited", Email: "invited", Role: staff.Owner}))
+		w.refused(fault.Invalid, second(s.Disable(ctx, first, first.ID, true)))
+		w.refused(fault.Invalid, second(s.Change(ctx, first, at(first, w.north))))
+
+		owners := []staff.Member{first, w.hire("second", staff.Owner), w.hire("third", staff.Owner), w.hire("fourth", staff.Owner)}
+		w.refused(fault.Invalid, second(s.Recover(ctx, "")))
+		for range 5 {
+			outcomes := w.race(len(owners), func(i int, s *staff.Service) error {
+				stepDown := owners[i]
+				stepDown.Role = staff.Manager
+				return second(s.Change(ctx, owners[i], stepDown))
+			})
+			if outcomes[""] != 3 || outcomes[fault.Invalid] != 1 {
+				t.Fatalf("stepping down together gave %v", outcomes)
+			}
+			last := must(s.Recover(ctx, "")).Member
+			for _, owner := range owners {
+				must(s.Change(ctx, last, owner))
+			}
+		}
+	})
+}
+
+func TestDisablingSignsOutForGood(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx := t.Context()
+		owner, door := w.hire("owner", staff.Owner), w.hire("door", staff.Door)
+		session, link := must(w.signIn("door", password, "till")), must(w.Staff.NewLink(ctx, owner, door.ID))
+		must(w.Staff.Disable(ctx, owner, door.ID, true))
+		w.refused(fault.Unauthorized, second(w.signIn("door", password, "till")))
+		w.refused(fault.Invalid, second(w.Staff.NewLink(ctx, owner, door.ID)))
+		must(w.Staff.Disable(ctx, owner, door.ID, false))
+		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, session.Token)))
+		w.refused(fault.NotFound, second(w.use(link, password)))
+		must(w.signIn("door", password, "till"))
+	})
+}

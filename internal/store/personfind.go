@@ -1,0 +1,149 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// No index leads to a contact, since every hold would pay for it. A search therefore reads the whole
+// table, in stretches, so that it keeps neither a connection nor an old snapshot for long.
+const (
+	showsPerStretch      = 200
+	allowancesPerStretch = 20_000
+)
+
+// FindBookings calls found for each booking that names a person, and stops at its first error.
+func (s *Store) FindBookings(ctx context.Context, who booking.Person, found func(booking.ID) error) error {
+	return s.findNamed(ctx, "bookings", "details", who, found)
+}
+
+// FindParties is FindBookings for the waitlists.
+func (s *Store) FindParties(ctx context.Context, who booking.Person, found func(booking.ID) error) error {
+	return s.findNamed(ctx, "waitlist", "wish", who, found)
+}
+
+// findNamed has the database pass over nearly all rows, and leaves the last word to [rules.Names].
+func (s *Store) findNamed(ctx context.Context, table, contact string, who booking.Person, found func(booking.ID) error) error {
+	var signs conditions
+	if who.Email != "" {
+		signs.add(s.like(contact), "%"+loosely(who.Email)+`"%`)
+		signs.add(s.like("buyer"), "%"+loosely(who.Email))
+	}
+	if who.Phone != "" {
+		signs.add(contact+" LIKE ?", `%"phone":"`+who.Phone+`"%`)
+	}
+	if who.Buyer != "" {
+		signs.add("buyer = ?", who.Buyer)
+	}
+	return inStretches(ctx, s, "shows", "id", int64(0), showsPerStretch, func(tx sqldb.Tx, after, upTo int64) error {
+		var where conditions
+		where.add("show_id > ? AND show_id <= ?", after, upTo)
+		where.add("("+strings.Join(signs.terms, " OR ")+")", signs.args...)
+		sql, args := where.query("SELECT show_id, number, buyer, "+contact+" FROM "+table, "")
+		return tx.Query(ctx, func(row sqldb.Row) error {
+			var id booking.ID
+			var buyer string
+			var stored []byte
+			var d struct {
+				booking.Contact
+				Claims []booking.Claim
+			}
+			if err := row.Scan(&id.Show, &id.Number, &buyer, &stored); err != nil {
+				return err
+			}
+			if err := json.Unmarshal(stored, &d); err != nil || !rules.Names(&booking.Booking{Buyer: buyer, Contact: d.Contact, Claims: d.Claims}, who) {
+				return err
+			}
+			return found(id)
+		}, sql, args...)
+	})
+}
+
+// like matches a column to a pattern whatever the case of its ASCII letters, as SQLite's LIKE does anyway.
+func (s *Store) like(column string) string {
+	if s.db.Dialect().Name == "sqlite" {
+		return column + " LIKE ?"
+	}
+	return "lower(" + column + ` COLLATE "C") LIKE ?`
+}
+
+// unsure is what JSON may escape, LIKE may take for a wildcard, or a database may not know the other case of.
+var unsure = regexp.MustCompile(`[^a-z0-9@.+-]+`)
+
+// loosely is a pattern for lower-case text, which matches each of its spellings and a little more.
+func loosely(text string) string { return unsure.ReplaceAllString(text, "%") }
+
+// inStretches calls read for one range of a table's keys after another, each in a transaction of its own.
+func inStretches[K int64 | string](ctx context.Context, s *Store, table, key string, after K, size int64, read func(tx sqldb.Tx, after, upTo K) error) error {
+	for more := true; more; {
+		err := sqldb.Transact(ctx, s.db, sqldb.Search, func(tx sqldb.Tx) (err error) {
+			var upTo K
+			more, err = sqldb.Get(ctx, tx, []any{&upTo}, "SELECT "+key+" FROM (SELECT "+key+" FROM "+table+" WHERE "+key+" > $1 ORDER BY "+key+
+				" LIMIT $2) AS stretch ORDER BY "+key+" DESC LIMIT 1", after, size)
+			if more && err == nil {
+				err, after = read(tx, after, upTo), upTo
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReadSales reads some of a show's bookings and parties as they are stored.
+func (s *Store) ReadSales(ctx context.Context, show *catalog.Show, bookings, parties []booking.ID) (b []*booking.Booking, p []*booking.Party, err error) {
+	numbers := func(ids []booking.ID) (numbers []int64) {
+		for _, id := range ids {
+			numbers = append(numbers, id.Number)
+		}
+		return numbers
+	}
+	err = sqldb.Transact(ctx, s.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
+		if b, err = readBookings(ctx, tx, show, numbers(bookings)); err == nil {
+			p, err = (&SaleTx{store: s, tx: tx}).parties(ctx, show, numbers(parties))
+		}
+		return err
+	})
+	return b, p, err
+}
+
+// FindAllowances gives, by key, the allowances of some accounts. A hold that came to nothing leaves one too.
+func (s *Store) FindAllowances(ctx context.Context, accounts map[string]bool) (map[string]booking.AccountData, error) {
+	found := map[string]booking.AccountData{}
+	return found, inStretches(ctx, s, "allowances", "key", "", allowancesPerStretch, func(tx sqldb.Tx, after, upTo string) error {
+		return tx.Query(ctx, func(row sqldb.Row) error {
+			var key string
+			var granted, spent int64
+			err := row.Scan(&key, &granted, &spent)
+			if k := rules.ReadAllowanceKey(key); accounts[k.Account] {
+				found[key] = booking.AccountData{Account: k.Account, Currency: k.Currency, Coupon: k.Coupon, Earned: granted, Spent: spent}
+			}
+			return err
+		}, "SELECT key, granted, spent FROM allowances WHERE key > $1 AND key <= $2", after, upTo)
+	})
+}
+
+// FindSignIns gives those of some addresses, by their challenge.
+func (s *Store) FindSignIns(ctx context.Context, emails []string) (map[string]booking.SignInRecord, error) {
+	found := map[string]booking.SignInRecord{}
+	if len(emails) == 0 {
+		return found, nil
+	}
+	return found, s.db.Query(ctx, func(row sqldb.Row) error {
+		var challenge, email string
+		var asked int64
+		err := row.Scan(&challenge, &email, &asked)
+		found[challenge] = booking.SignInRecord{Email: email, AskedAt: sqldb.Time(asked, time.UTC)}
+		return err
+	}, "SELECT challenge, email, asked_at FROM sign_ins WHERE email = ANY($1)", emails)
+}

@@ -1,0 +1,20 @@
+package waitroom
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// ForgetBuyers removes the record of which numbers some buyers drew. A place that a browser holds stays good.
+func (s *Service) ForgetBuyers(ctx context.Context, buyers []string) error {
+	if len(buyers) == 0 {
+		return nil
+	}
+	return s.store.ForgetPlaces(ctx, func(show catalog.ID) (digests []string) {
+		for _, buyer := range buyers {
+			digests = append(digests, s.key.Digest(purpose("buyer", show), buyer))
+		}
+		return digests
+	})
+}

@@ -1,0 +1,116 @@
+// Package privacy is the office's page for exporting and erasing one buyer's data.
+package privacy
+
+import (
+	"embed"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+const (
+	path = "/office/privacy"
+	// maxListed is how many bookings the page shows. The export has them all.
+	maxListed = 50
+)
+
+//go:embed pages
+var templates embed.FS
+
+var page = office.NewPage(templates, "pages/privacy.html")
+
+type pages struct{ *app.App }
+
+// Routes lists the pages. The search is a POST, so that the buyer is named in no address and no browser's history.
+func Routes(a *app.App) []office.Route {
+	p := pages{a}
+	return []office.Route{
+		{Pattern: "GET " + path, Role: staff.Owner, Menu: "Privacy", Handle: func(c *office.Call) error { return c.Page(page, view{}) }},
+		{Pattern: "POST " + path, Role: staff.Owner, Action: "Look up a buyer's data", Handle: p.find},
+		{Pattern: "POST " + path + "/export", Role: staff.Owner, Action: "Export a buyer's data", Handle: p.export},
+		{Pattern: "POST " + path + "/erase", Role: staff.Owner, Action: "Erase a buyer's data", Handle: p.erase},
+	}
+}
+
+type view struct {
+	booking.Person
+	// Found is nil until there has been a search.
+	Found *booking.PersonalData
+}
+
+// InUse lists the bookings that stand in the way of an erasure.
+func (v view) InUse() []booking.BookingData {
+	return slices.DeleteFunc(slices.Clone(v.Found.Bookings), func(b booking.BookingData) bool { return b.InUse == "" })
+}
+
+func (v view) Listed() []booking.BookingData {
+	return v.Found.Bookings[:min(len(v.Found.Bookings), maxListed)]
+}
+
+func (v view) Nothing() bool {
+	return len(v.Found.Bookings)+len(v.Found.Waitlist)+len(v.Found.Accounts)+len(v.Found.SignIns) == 0
+}
+
+// Others lists the addresses and numbers that were found without being asked for.
+func (v view) Others() (others []string) {
+	add := func(c booking.Contact) { others = append(others, strings.ToLower(c.Email), c.Phone) }
+	for _, b := range v.Found.Bookings {
+		add(b.Booking.Contact)
+	}
+	for _, p := range v.Found.Waitlist {
+		add(p.Party.Contact)
+	}
+	slices.Sort(others)
+	return slices.DeleteFunc(slices.Compact(others), func(other string) bool {
+		return other == "" || other == v.Found.Person.Email || other == v.Found.Person.Phone
+	})
+}
+
+func asked(c *office.Call) view {
+	return view{Person: booking.Person{Email: c.PostFormValue("email"), Phone: c.PostFormValue("phone"), Buyer: c.PostFormValue("buyer")}}
+}
+
+func (p pages) find(c *office.Call) error {
+	v := asked(c)
+	data, err := p.Privacy.Export(c.Context(), v.Person)
+	if err != nil {
+		return c.Refuse(err, page, v)
+	}
+	v.Found = &data
+	c.Note("Found %s", web.Count(len(data.Bookings), "booking"))
+	return c.Page(page, v)
+}
+
+func (p pages) export(c *office.Call) error {
+	v := asked(c)
+	data, err := p.Privacy.Export(c.Context(), v.Person)
+	if err != nil {
+		return c.Refuse(err, page, v)
+	}
+	text, err := json.MarshalIndent(data, "", "  ")
+	if err != nil {
+		return err
+	}
+	c.Note("Exported %s", web.Count(len(data.Bookings), "booking"))
+	c.W.Header().Set("Content-Disposition", `attachment; filename="personal-data.json"`)
+	return c.Send("application/json", text)
+}
+
+func (p pages) erase(c *office.Call) error {
+	v := asked(c)
+	if c.PostFormValue("sure") == "" {
+		return c.Refuse(fault.New(fault.Invalid, "nothing was erased: search again, and tick the box to confirm"), page, v)
+	}
+	erased, err := p.Privacy.Erase(c.Context(), v.Person)
+	if err != nil {
+		return c.Refuse(err, page, v)
+	}
+	return c.Done(path, "Erased the buyer from %s and %s", web.Count(erased.Bookings, "booking"), web.Count(erased.Waitlist, "waitlist place"))
+}
