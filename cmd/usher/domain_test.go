@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/json"
+	"io"
 	"net"
 	"net/http"
 	"os/exec"
@@ -27,7 +28,7 @@ func (a *authority) serve(t *testing.T, db string) secureServer {
 	command := exec.Command("usher", "serve", "--db", db, "--domain", "Tickets.Example.com",
 		"--listen", "127.0.0.1:0", "--http-listen", "127.0.0.1:0", "--log-format", "json", "--log-level", "debug")
 	command.Args = append(command.Args, a.flags...)
-	command.Env = []string{"GORACE=atexit_sleep_ms=0"}
+	command.Env, command.Stdout = []string{"GORACE=atexit_sleep_ms=0"}, io.Discard
 	s := secureServer{Server: testprogram.Start(t, command)}
 	addresses := s.Await(`"listen":"([^"]+)","url":"https://` + domain + `".*"http":"([^"]+)"`)
 	s.secure, s.plain = addresses[0], addresses[1]

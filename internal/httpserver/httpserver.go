@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -20,8 +21,13 @@ import (
 	"github.com/usher-cinema/usher/internal/logs"
 )
 
-// grace is how long the requests under way get to finish.
-const grace = 30 * time.Second
+const (
+	// lastCall is how long open connections still take requests once the port has closed. A proxy that
+	// is refused a connection tries another server, but it dare not repeat a POST whose connection is cut.
+	lastCall = 250 * time.Millisecond
+	// grace is how long the requests under way then get to finish.
+	grace = 30 * time.Second
+)
 
 // Port is a listener with what it serves.
 type Port struct {
@@ -51,8 +57,15 @@ func RunAll(ctx context.Context, drain func(), ports ...Port) error {
 }
 
 func (p Port) serve(ctx context.Context) error {
+	var closing atomic.Bool
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if closing.Load() {
+			w.Header().Set("Connection", "close")
+		}
+		p.Handler.ServeHTTP(w, r)
+	})
 	server := &http.Server{
-		Handler: p.Handler, TLSConfig: p.TLS, MaxHeaderBytes: 32 << 10, ErrorLog: log.New(serverLog{}, "", 0),
+		Handler: handler, TLSConfig: p.TLS, MaxHeaderBytes: 32 << 10, ErrorLog: log.New(serverLog{}, "", 0),
 		ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	failed := make(chan error, 1)
@@ -68,6 +81,11 @@ func (p Port) serve(ctx context.Context) error {
 		return err
 	case <-ctx.Done():
 	}
+	// The port closes first, or the proxy would replace its connections just as those not yet accepted are reset.
+	p.Listener.Close()
+	<-failed
+	closing.Store(true)
+	time.Sleep(lastCall)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
 	err := server.Shutdown(ctx)

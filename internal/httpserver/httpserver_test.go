@@ -1,6 +1,7 @@
 package httpserver
 
 import (
+	"bufio"
 	"context"
 	"crypto/x509"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -54,6 +56,51 @@ func TestARequestUnderWayIsAnsweredDuringAShutdown(t *testing.T) {
 	if got := <-answered; got != "done" {
 		t.Errorf("got %q", got)
 	}
+}
+
+// pipes is a listener without a network, so that a test's clock can stand still.
+type pipes struct {
+	net.Listener
+	conns chan net.Conn
+}
+
+func (p pipes) Accept() (net.Conn, error) {
+	if conn := <-p.conns; conn != nil {
+		return conn, nil
+	}
+	return nil, net.ErrClosed
+}
+
+func (p pipes) Close() error {
+	select {
+	case p.conns <- nil:
+	default:
+	}
+	return nil
+}
+
+func TestAProxysOpenConnectionGetsALastAnswerAndIsToldToClose(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		listener, ended := pipes{conns: make(chan net.Conn)}, make(chan error)
+		ctx, cancel := context.WithCancel(t.Context())
+		go func() { ended <- Run(ctx, listener, http.NotFoundHandler(), func() {}) }()
+		proxy, served := net.Pipe()
+		defer proxy.Close()
+		listener.conns <- served
+		for _, last := range []bool{false, true} {
+			_, _ = io.WriteString(proxy, "POST / HTTP/1.1\r\nHost: usher\r\n\r\n") // the read reports a failure
+			answer, err := http.ReadResponse(bufio.NewReader(proxy), nil)
+			if err != nil || answer.Close != last {
+				t.Fatalf("got %+v, %v", answer, err)
+			}
+			answer.Body.Close()
+			cancel()
+			synctest.Wait()
+		}
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 func TestAPanicIsLoggedWithoutItsClientOrContact(t *testing.T) {

@@ -4,6 +4,8 @@
 package testprogram
 
 import (
+	"cmp"
+	"io"
 	"os"
 	"os/exec"
 	"os/user"
@@ -69,7 +71,7 @@ func Start(t testing.TB, command *exec.Cmd) *Server {
 		t.Fatal(err)
 	}
 	defer log.Close()
-	command.Stdout, command.Stderr = log, log
+	command.Stdout, command.Stderr = cmp.Or[io.Writer](command.Stdout, log), log
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
