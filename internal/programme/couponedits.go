@@ -27,6 +27,11 @@ func oneCoupon(ctx context.Context, read func(context.Context, []string) ([]cata
 	return found[0], nil
 }
 
+// CouponUses counts, by code, the bookings that were confirmed with each coupon.
+func (s *Service) CouponUses(ctx context.Context, coupons []catalog.Coupon) (map[string]int, error) {
+	return s.store.CouponUses(ctx, codesOf(coupons))
+}
+
 // AddCoupon adds a coupon. As with [Service.AddCinema], it never changes one that has the same code.
 func (s *Service) AddCoupon(ctx context.Context, coupon catalog.Coupon) (catalog.Report, error) {
 	coupon.Code = couponCode(coupon.Code)

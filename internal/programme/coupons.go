@@ -29,12 +29,16 @@ func (in *input) addCoupons(coupons []catalog.Coupon) {
 	}
 }
 
-func (d *draft) compareCoupons(ctx context.Context, coupons []catalog.Coupon) error {
+func codesOf(coupons []catalog.Coupon) []string {
 	codes := make([]string, len(coupons))
 	for i, coupon := range coupons {
 		codes[i] = coupon.Code
 	}
-	found, err := d.tx.Coupons(ctx, codes)
+	return codes
+}
+
+func (d *draft) compareCoupons(ctx context.Context, coupons []catalog.Coupon) error {
+	found, err := d.tx.Coupons(ctx, codesOf(coupons))
 	if err != nil {
 		return err
 	}

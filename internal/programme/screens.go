@@ -13,6 +13,9 @@ import (
 
 var errNoScreen = fault.New(fault.NotFound, "this cinema has no such screen")
 
+// ErrReplanned refuses a plan that would replace another than the one that its writer saw.
+var ErrReplanned = fault.New(fault.Invalid, "somebody else has changed this plan meanwhile; save again to replace theirs with yours")
+
 // Rooms lists a cinema's screens.
 func (s *Service) Rooms(ctx context.Context, cinema catalog.ID) ([]store.Room, error) {
 	if _, err := s.Cinema(ctx, cinema); err != nil {
@@ -35,6 +38,12 @@ func (s *Service) Room(ctx context.Context, cinema, id catalog.ID) (store.Room, 
 // Stragglers lists a screen's coming shows that have kept an earlier plan for the sake of their bookings.
 func (s *Service) Stragglers(ctx context.Context, cinema *catalog.Cinema, room store.Room) ([]store.Straggler, error) {
 	return s.store.Stragglers(ctx, cinema, room, s.now().Add(min(0, cinema.SalesClose)))
+}
+
+// Removable reports whether a screen has no shows, past or coming.
+func (s *Service) Removable(ctx context.Context, cinema, screen catalog.ID) (bool, error) {
+	used, err := s.store.ScreenHasShows(ctx, cinema, screen)
+	return !used, err
 }
 
 // ScreenChange adds a screen to a cinema, or changes one.
@@ -109,7 +118,7 @@ func (s *site) place(change ScreenChange, plan *store.PlanRecord) (screenInput, 
 	case namesake != nil && namesake != screen:
 		return screenInput{}, taken
 	case plan != nil && change.Replaces != "" && screen.Plan.Digest != change.Replaces && screen.Plan.Digest != plan.Digest:
-		return screenInput{}, refusal("replaces", "somebody else has changed this plan meanwhile; save again to replace theirs with yours")
+		return screenInput{}, ErrReplanned
 	}
 	name = cmp.Or(name, screen.Name)
 	delete(s.screens, catalog.NameKey(screen.Name))
@@ -124,7 +133,7 @@ func (s *site) screen(id catalog.ID) *store.ScreenRecord {
 	return nil
 }
 
-// RemoveScreen removes a screen that has never had a show.
+// RemoveScreen removes a screen that has no shows.
 func (s *Service) RemoveScreen(ctx context.Context, cinema, id catalog.ID) error {
 	_, err := s.amend(ctx, func(d *draft) error {
 		site, err := d.siteOf(ctx, cinema)

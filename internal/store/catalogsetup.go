@@ -58,11 +58,16 @@ func (t *CatalogTx) LeaveCity(ctx context.Context, cinema *CinemaRecord, old cat
 	return err
 }
 
-// DeleteScreen removes a screen unless it has, or ever had, a show, and reports whether it did.
+// DeleteScreen removes a screen unless it has a show, and reports whether it did.
 func (t *CatalogTx) DeleteScreen(ctx context.Context, screen *ScreenRecord) (bool, error) {
 	deleted, err := t.tx.Exec(ctx, "DELETE FROM screens WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM shows WHERE cinema_id = $2 AND screen_id = $1)",
 		int64(screen.ID), int64(screen.Cinema.ID))
 	return deleted > 0, err
+}
+
+// ScreenHasShows reports whether a screen has any show, past or coming.
+func (s *Store) ScreenHasShows(ctx context.Context, cinema, screen catalog.ID) (bool, error) {
+	return sqldb.Get(ctx, s.db, []any{new(int64)}, "SELECT id FROM shows WHERE cinema_id = $1 AND screen_id = $2 LIMIT 1", int64(cinema), int64(screen))
 }
 
 // Room is a screen as its set-up shows it.

@@ -1,0 +1,187 @@
+package setup
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var (
+	couponsPage = newPage("coupons")
+	couponPage  = newPage("coupon")
+)
+
+// couponView is a coupon. It has no code while it is being added.
+type couponView struct {
+	catalog.Coupon
+	Used int
+	Form form
+}
+
+// Path is the coupon's page.
+func (v couponView) Path() string { return couponsPath + "/" + url.PathEscape(v.Code) }
+
+// Worth is what the coupon takes off.
+func (v couponView) Worth() string {
+	if v.Amount != 0 {
+		return catalog.FormatMoney(v.Amount, v.Currency, "")
+	}
+	return writeNumber(float64(v.Percent)) + "%"
+}
+
+// Terms says what narrows the coupon.
+func (v couponView) Terms() string {
+	var terms, names []string
+	add := func(format, text string) {
+		if day, err := time.Parse(time.DateOnly, text); err == nil {
+			text = day.Format("2 Jan 2006")
+		}
+		if text != "" {
+			terms = append(terms, fmt.Sprintf(format, text))
+		}
+	}
+	for _, day := range v.Days {
+		names = append(names, day.String()+"s")
+	}
+	add("from %s", v.From)
+	add("until %s", v.Until)
+	add("on %s", web.List(names))
+	add("for %.80s", web.List(v.Movies))
+	add("at %.80s", web.List(v.Cinemas))
+	if v.UsesPerBuyer > 0 {
+		add("%s for each buyer", web.Count(int(v.UsesPerBuyer), "use"))
+	}
+	return cmp.Or(strings.Join(terms, " · "), "every show")
+}
+
+// couponForm offers the usual currency to a coupon that has none.
+func couponForm(c *catalog.Coupon, usual string) form {
+	code := cmp.Or(c.Currency, usual)
+	settle := func(string) error {
+		if c.Currency = ""; c.Amount != 0 {
+			c.Currency = code
+		}
+		return nil
+	}
+	currency := currencyCode(code, func(to string) { c.Amount, code = catalog.Redenominate(c.Amount, code, to), to }).then(settle)
+	currency.Required = false
+	return form{
+		{Title: "Discount", Hint: "Give a share or an amount. It comes off a booking’s tickets together, and not off snacks or the fee.", Fields: []*field{
+			percent("percent", "Share off", &c.Percent), currency.hint("Of the amount."), money("amount", "Amount off", &c.Amount, &code).unit("").then(settle),
+		}},
+		{Title: "Limits", Hint: "Uses count bookings, from when a limit is first set.", Fields: []*field{
+			date("from", "First day", &c.From), date("until", "Last day", &c.Until),
+			count("uses", "Uses in all", &c.Uses).otherwise("No limit"), count("uses_per_buyer", "Uses by one buyer", &c.UsesPerBuyer).otherwise("No limit"),
+		}},
+		{Title: "Shows", Hint: "Leave these empty for every show.", Fields: []*field{
+			lines("movies", "Films", &c.Movies).hint("One title to a line."), lines("cinemas", "Cinemas", &c.Cinemas).hint("One name to a line."),
+			days("days", "Days of the show", &c.Days),
+		}},
+	}
+}
+
+// usualCurrency is that of the first cinema. It is only a suggestion, so it may as well be missing.
+func (p pages) usualCurrency(c *office.Call) string {
+	if cinemas, _ := p.Programme.Cinemas(c.Context(), "", ""); len(cinemas.Items) > 0 {
+		return cinemas.Items[0].Currency
+	}
+	return ""
+}
+
+func (p pages) withUses(c *office.Call, coupons ...catalog.Coupon) (views []couponView, err error) {
+	uses, err := p.Programme.CouponUses(c.Context(), coupons)
+	for _, coupon := range coupons {
+		views = append(views, couponView{Coupon: coupon, Used: uses[coupon.Code]})
+	}
+	return views, err
+}
+
+func (p pages) coupons(c *office.Call) error {
+	found, err := p.Programme.Coupons(c.Context(), c.FormValue("cursor"))
+	if err != nil {
+		return err
+	}
+	views, err := p.withUses(c, found.Items...)
+	if err != nil {
+		return err
+	}
+	return c.Page(couponsPage, catalog.Page[couponView]{Items: views, Next: found.Next})
+}
+
+func (p pages) newCouponForm(c *office.Call, coupon *catalog.Coupon) form {
+	code := text("code", "Code", &coupon.Code).required().hint("What buyers type, in any letter case: letters, digits, - and _.")
+	return append(form{{Fields: []*field{code}}}, couponForm(coupon, p.usualCurrency(c))...)
+}
+
+func (p pages) newCoupon(c *office.Call) error {
+	return c.Page(couponPage, couponView{Form: p.newCouponForm(c, &catalog.Coupon{})})
+}
+
+func (p pages) addCoupon(c *office.Call) error {
+	var coupon catalog.Coupon
+	var report catalog.Report
+	f := p.newCouponForm(c, &coupon)
+	err := f.read(c.PostForm)
+	if err == nil {
+		report, err = p.Programme.AddCoupon(c.Context(), coupon)
+	}
+	if err != nil {
+		return f.refuse(c, err, couponPage, couponView{Form: f})
+	}
+	return done(c, couponsPath, "The coupon "+strings.ToUpper(coupon.Code)+" is added", report)
+}
+
+func (p pages) couponView(c *office.Call) (couponView, error) {
+	coupon, err := p.Programme.Coupon(c.Context(), c.PathValue("code"))
+	if err != nil {
+		return couponView{}, err
+	}
+	views, err := p.withUses(c, coupon)
+	return views[0], err
+}
+
+func (p pages) coupon(c *office.Call) error {
+	v, err := p.couponView(c)
+	if err != nil {
+		return err
+	}
+	v.Form = couponForm(&v.Coupon, p.usualCurrency(c))
+	return c.Page(couponPage, v)
+}
+
+func (p pages) saveCoupon(c *office.Call) error {
+	v, err := p.couponView(c)
+	if err != nil {
+		return err
+	}
+	usual := p.usualCurrency(c)
+	report, err := p.Programme.EditCoupon(c.Context(), v.Code, editing(c, &v.Form, func(coupon *catalog.Coupon) form { return couponForm(coupon, usual) }))
+	if err != nil {
+		return v.Form.refuse(c, err, couponPage, v)
+	}
+	return done(c, couponsPath, v.Code+": "+strings.ToLower(v.Form.saved()), report)
+}
+
+func (p pages) askToWithdraw(c *office.Call) error {
+	v, err := p.couponView(c)
+	if err != nil {
+		return err
+	}
+	return c.Page(confirmPage, confirmation{
+		Question: "Withdraw " + v.Code + "?", Button: "Withdraw the coupon", Back: v.Path(),
+		Effect: "Nobody can use it from now on, at any cinema. It has been used for " + web.Count(v.Used, "booking") + ", and those keep their discount.",
+	})
+}
+
+func (p pages) withdraw(c *office.Call) error {
+	if err := p.Programme.DeleteCoupon(c.Context(), c.PathValue("code")); err != nil {
+		return err
+	}
+	return c.Done(couponsPath, "The coupon %s is withdrawn.", strings.ToUpper(c.PathValue("code")))
+}

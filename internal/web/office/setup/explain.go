@@ -1,0 +1,91 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+// refuse shows a form again, with each problem in a manager's words above it and beside its field.
+func (f form) refuse(c *office.Call, err error, page *web.Page, view any) error {
+	if f == nil {
+		return err
+	}
+	if problems, ok := errors.AsType[catalog.Problems](err); ok {
+		var explained catalog.Problems
+		for _, p := range problems {
+			explained.Add("", "%s", f.explain(p))
+		}
+		err = explained
+	}
+	return c.Refuse(err, page, view)
+}
+
+func (f form) explain(p catalog.Problem) string {
+	at, label := f.find(p.Field)
+	message := p.Message
+	if rest, named := strings.CutPrefix(message, p.Field+" "); named && at != nil {
+		if message = label + " " + rest; rest[0] == '"' {
+			message = label + ": " + rest
+		}
+	}
+	message = display.Label(plainly(message)) + "."
+	if at != nil {
+		at.Errors = append(at.Errors, message)
+	}
+	return message
+}
+
+// find returns the input that a problem's path leads to, and what to call it.
+func (f form) find(path string) (at *field, label string) {
+	for one := range f.fields() {
+		for i, row := range one.Rows() {
+			for _, cell := range row {
+				if cell.Name == path {
+					return cell, fmt.Sprintf("%s, row %d: “%s”", one.Label, i+1, cell.Label)
+				}
+			}
+		}
+		if one.Name == path {
+			return one, "“" + one.Label + "”"
+		}
+		if entry, within := strings.CutPrefix(path, one.Name+"."); within && one.list != nil {
+			return one, fmt.Sprintf("%s: “%s”", one.Label, entry)
+		}
+	}
+	return nil, ""
+}
+
+// phrases are those of the catalog's checks that only a venue file's reader would follow.
+var phrases = strings.NewReplacer(
+	"from 1ms to", "more than 0 and at most",
+	"as long as hold", "as long as a new hold",
+	"max_seats, which", "the most seats in a booking, which",
+	"differ from its from", "differ from the time that it begins",
+	"is before from", "is before the first day",
+	"” or amount must be given, and not both", "” or “Amount off” must be given, and not both",
+	"an IANA name", "a region and a city",
+	"an ISO 4217 code", "a code of three letters",
+	"prices has no price", "there must be a price",
+	"prices needs a price", "there must be a price",
+	"; import its row along with this", "; remove those first",
+)
+
+// goDuration matches "1h30m", and a quotation too, so that what was typed stays as it is.
+var goDuration = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|“[^”]*”|-?\b(?:\d+(?:\.\d+)?[hms])+\b`)
+
+func plainly(message string) string {
+	return goDuration.ReplaceAllStringFunc(phrases.Replace(message), func(match string) string {
+		if d, err := time.ParseDuration(match); err == nil {
+			return inWords(d)
+		}
+		return match
+	})
+}

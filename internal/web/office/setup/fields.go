@@ -1,0 +1,209 @@
+package setup
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bojanz/currency"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// bind makes a field for a value. An empty input stands for the zero value, and a parser's error follows the label.
+func bind[T comparable](name, label, kind string, value *T, write func(T) string, parse func(string) (T, error)) *field {
+	var zero T
+	f := &field{Name: name, Label: label, Kind: kind, set: func(typed string) (err error) {
+		if *value = zero; typed != "" {
+			*value, err = parse(typed)
+		}
+		return err
+	}}
+	if *value != zero {
+		f.Value = write(*value)
+	}
+	return f
+}
+
+func (f *field) hint(text string) *field {
+	f.Hint = text
+	return f
+}
+
+func (f *field) unit(text string) *field {
+	f.Unit = text
+	return f
+}
+
+// otherwise says what an empty input stands for.
+func (f *field) otherwise(text string) *field {
+	f.Placeholder = text
+	return f
+}
+
+func (f *field) required() *field {
+	f.Required = true
+	return f
+}
+
+// orZero shows a zero that is meant, as the price of something free.
+func (f *field) orZero(zero string) *field {
+	f.Value = cmp.Or(f.Value, zero)
+	return f.required()
+}
+
+// then adds a step that follows the setting of the value.
+func (f *field) then(step func(typed string) error) *field {
+	set := f.set
+	f.set = func(typed string) error {
+		if err := set(typed); err != nil {
+			return err
+		}
+		return step(typed)
+	}
+	return f
+}
+
+func text(name, label string, value *string) *field {
+	return bind(name, label, "text", value, strings.Clone, func(typed string) (string, error) { return typed, nil })
+}
+
+func date(name, label string, value *string) *field {
+	f := text(name, label, value)
+	f.Kind = "date"
+	return f
+}
+
+// currencyCode leaves it to the change to bring any amounts along.
+func currencyCode(code string, change func(to string)) *field {
+	return &field{Name: "currency", Label: "Currency", Kind: "text", Value: code, Required: true, set: func(typed string) error {
+		change(strings.ToUpper(typed))
+		return nil
+	}}
+}
+
+func money(name, label string, value *int64, code *string) *field {
+	write := func(minor int64) string { return catalog.WriteMoney(minor, *code) }
+	return bind(name, label, "decimal", value, write, func(typed string) (int64, error) {
+		if *code == "" || !currency.IsValid(*code) {
+			return 1, nil // the currency is what will be refused
+		}
+		return catalog.ParseMoney(typed, *code)
+	}).unit(*code)
+}
+
+func writeNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
+// parseNumber takes a decimal comma, but not one that may as well separate thousands.
+func parseNumber(typed string) (float64, error) {
+	whole, fraction, comma := strings.Cut(strings.ReplaceAll(typed, "−", "-"), ",")
+	if comma {
+		whole += "." + fraction
+	}
+	n, err := strconv.ParseFloat(whole, 64)
+	if err != nil || !(math.Abs(n) < 1e9) || len(fraction) == 3 {
+		return 0, fmt.Errorf("must be a number such as 20 or 7.5, not %.40q", typed)
+	}
+	return n, nil
+}
+
+func percent(name, label string, value *catalog.Percent) *field {
+	write := func(p catalog.Percent) string { return writeNumber(float64(p)) }
+	return bind(name, label, "decimal", value, write, func(typed string) (catalog.Percent, error) {
+		n, err := parseNumber(strings.TrimRight(typed, " %"))
+		return catalog.Percent(n), err
+	}).unit("%")
+}
+
+// signed gives a number an input with a minus sign, which a phone's keypad for decimals lacks.
+func (f *field) signed() *field {
+	f.Kind = "text"
+	return f
+}
+
+// count is a limit, which is left empty for none.
+func count[T int | int64](name, label string, value *T) *field {
+	return bind(name, label, "decimal", value, func(n T) string { return fmt.Sprint(n) }, func(typed string) (T, error) {
+		n, err := strconv.ParseInt(typed, 10, 32)
+		if err != nil || n < 1 {
+			return 0, fmt.Errorf("must be a whole number from 1 up, not %.40q", typed)
+		}
+		return T(n), nil
+	})
+}
+
+func check(name, label string, value *bool) *field {
+	return bind(name, label, "checkbox", value, func(bool) string { return "yes" }, func(string) (bool, error) { return true, nil })
+}
+
+func lines(name, label string, values *[]string) *field {
+	return &field{Name: name, Label: label, Kind: "lines", Value: strings.Join(*values, "\n"), set: func(typed string) error {
+		*values = strings.FieldsFunc(typed, func(r rune) bool { return r == '\n' })
+		return nil
+	}}
+}
+
+// checks chooses any of the options, which it keeps in their order.
+func checks(name, label string, options []option, chosen []string, keep func([]string) error) *field {
+	var ticked []string
+	for _, o := range options {
+		if slices.Contains(chosen, o.Value) {
+			ticked = append(ticked, o.Value)
+		}
+	}
+	f := lines(name, label, &ticked).then(func(string) error {
+		for _, value := range ticked {
+			if !slices.ContainsFunc(options, func(o option) bool { return o.Value == value }) {
+				return fmt.Errorf("has no choice %.40q", value)
+			}
+		}
+		return keep(ticked)
+	})
+	f.Kind, f.Options = "checks", options
+	return f
+}
+
+// choice chooses one of the options.
+func choice(name, label string, options []option, chosen string, keep func(string)) *field {
+	f := checks(name, label, options, []string{chosen}, func(values []string) error {
+		if len(values) != 1 {
+			return errors.New("needs one choice")
+		}
+		keep(values[0])
+		return nil
+	})
+	f.Kind = "select"
+	return f
+}
+
+// weekdays has the days from Monday, named in so many letters at most.
+func weekdays(letters int) (options []option) {
+	for i := range 7 {
+		day := time.Weekday((i + 1) % 7)
+		options = append(options, option{writeWeekday(day), fmt.Sprintf("%.*s", letters, day)})
+	}
+	return options
+}
+
+func writeWeekday(day time.Weekday) string { return strconv.Itoa(int(day)) }
+
+func parseWeekday(option string) time.Weekday { return time.Weekday(option[0] - '0') }
+
+func days(name, label string, value *[]time.Weekday) *field {
+	var chosen []string
+	for _, day := range *value {
+		chosen = append(chosen, writeWeekday(day))
+	}
+	return checks(name, label, weekdays(3), chosen, func(ticked []string) error {
+		*value = nil
+		for _, day := range ticked {
+			*value = append(*value, parseWeekday(day))
+		}
+		return nil
+	})
+}

@@ -1,0 +1,139 @@
+package setup
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"iter"
+	"net/url"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+// form shows the fields of one value, and writes back to it what was changed in them.
+//
+// Each field is sent along with a digest of what it held when the page was opened. One that
+// still has that digest is passed over, so a form never undoes what was set elsewhere meanwhile.
+type form []section
+
+type section struct {
+	Title, Hint string
+	Fields      []*field
+}
+
+// field is one input, or a list with a row of inputs for each entry. Its name is its path in a [catalog.Problem].
+type field struct {
+	Name, Label, Hint, Unit, Placeholder string
+	// Kind is the type of an input, or "decimal", "select", "checks", "lines" or "list".
+	Kind     string
+	Options  []option
+	Required bool
+	// Value has a line for each of several choices or names.
+	Value  string
+	Errors []string
+
+	set func(typed string) error
+	// was is the digest that came with the form.
+	was     string
+	changed bool
+	list    *list
+}
+
+type option struct{ Value, Label string }
+
+// Was is the digest to send along with the field.
+func (f *field) Was() string {
+	if f.was == "" {
+		return digest(f.Value)
+	}
+	return f.was
+}
+
+// Has reports whether an option is chosen.
+func (f *field) Has(value string) bool { return strings.Contains("\n"+f.Value+"\n", "\n"+value+"\n") }
+
+func digest(value string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(value))) }
+
+func (f form) fields() iter.Seq[*field] {
+	return func(yield func(*field) bool) {
+		for _, s := range f {
+			for _, one := range s.Fields {
+				if !yield(one) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// read takes in what was sent. Its refusal is [catalog.Problems].
+func (f form) read(sent url.Values) error {
+	var problems catalog.Problems
+	for one := range f.fields() {
+		typed, was, stored := one.typed(sent, one.Name), sent.Get("was."+one.Name), one.Value
+		untouched := was == digest(typed) || typed == stored || was == "" && !sent.Has(one.Name)
+		switch {
+		case untouched && (stored != "" || !one.Required):
+		case was != "" && was != digest(stored):
+			one.Value = typed
+			problems = append(problems, problem(one.Name, "was changed by somebody else meanwhile, to %s; save again to replace that with yours", one.summary(stored)))
+		default:
+			one.was, one.Value, one.changed = digest(stored), typed, true
+			problems = append(problems, one.accept(one.Name, typed)...)
+		}
+	}
+	return problems.Err()
+}
+
+// typed is what was sent under a name, in the form of Value.
+func (f *field) typed(sent url.Values, name string) string {
+	if f.list != nil {
+		return f.list.typed(sent, name)
+	}
+	var lines []string
+	for line := range strings.Lines(strings.Join(sent[name], "\n")) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (f *field) accept(name, typed string) catalog.Problems {
+	if typed == "" && f.Required {
+		return catalog.Problems{problem(name, "is missing")}
+	}
+	err := f.set(typed)
+	if several, ok := errors.AsType[catalog.Problems](err); ok || err == nil {
+		return several
+	}
+	return catalog.Problems{problem(name, "%v", err)}
+}
+
+func problem(name, format string, args ...any) catalog.Problem {
+	return catalog.Problem{Field: name, Message: name + " " + fmt.Sprintf(format, args...)}
+}
+
+// saved says which fields were changed.
+func (f form) saved() string {
+	var labels []string
+	for one := range f.fields() {
+		if one.changed {
+			labels = append(labels, strings.ToLower(one.Label))
+		}
+	}
+	if len(labels) == 0 {
+		return "Nothing was changed"
+	}
+	return "Saved: " + strings.Join(labels, ", ")
+}
+
+// editing returns the step of an operation that applies the request to a stored value. It leaves the form in shown.
+func editing[T any](c *office.Call, shown *form, build func(*T) form) func(*T) error {
+	return func(value *T) error {
+		*shown = build(value)
+		return shown.read(c.PostForm)
+	}
+}

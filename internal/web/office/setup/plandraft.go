@@ -1,0 +1,157 @@
+package setup
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/importer"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+const (
+	// maxPlanMegabytes is room for the largest plan as pretix's editor saves it.
+	maxPlanMegabytes = 16
+	maxGridSide      = 200
+)
+
+// planDraft is a seat plan on its way to being stored. The form carries it from one request to the next.
+type planDraft struct {
+	Text string
+	// Drawn is set for a plan that is no text. Seats is its JSON, unless it is the stored one.
+	Drawn bool
+	Seats string
+	// Fresh is set if the plan has only just been uploaded, and so has not been seen.
+	Fresh        bool
+	Rows, PerRow string
+	// Replaces and TextWas are digests of the seats and the text that were stored when the page was opened.
+	Replaces, TextWas string
+
+	plan  *catalog.Plan
+	fault error
+}
+
+// Fault says what is wrong with the plan.
+func (d *planDraft) Fault() string {
+	if d.fault == nil {
+		return ""
+	}
+	return web.Sentence(d.fault)
+}
+
+// read takes in the form. It fails on an upload or a size that cannot be used, and then keeps the plan that there was.
+func (d *planDraft) read(c *office.Call) error {
+	if strings.HasPrefix(c.Header.Get("Content-Type"), "multipart/") {
+		if err := c.ParseUpload(maxPlanMegabytes); err != nil {
+			return err
+		}
+	}
+	sent := c.PostForm
+	d.Rows, d.PerRow, d.Replaces, d.TextWas = sent.Get("rows"), sent.Get("per_row"), sent.Get("replaces"), sent.Get("was.plan")
+	var seats []catalog.Seat
+	switch {
+	case sent.Has("plan"):
+		d.write(sent.Get("plan"))
+	case sent.Has("seats"):
+		if json.Unmarshal([]byte(sent.Get("seats")), &seats) != nil {
+			return fault.New(fault.Invalid, "the plan could not be read; upload it again")
+		}
+		d.draw(seats)
+	}
+	if sent.Get("step") == "fill" {
+		return d.fill()
+	}
+	file, err := upload(c, "file")
+	if err != nil || file.Name == "" {
+		if sent.Get("step") == "upload" {
+			return cmp.Or(err, error(fault.New(fault.Invalid, "choose a file first")))
+		}
+		return err
+	}
+	if seats, err = importer.ReadPretix(file, knownClasses(c.Cinema.Policies)); err == nil {
+		d.draw(seats)
+		d.Fresh = true
+	}
+	return err
+}
+
+// upload returns a file of a multipart form. It has no name if none was chosen.
+func upload(c *office.Call, name string) (importer.File, error) {
+	if c.MultipartForm == nil || len(c.MultipartForm.File[name]) == 0 {
+		return importer.File{}, nil
+	}
+	file, header, err := c.FormFile(name)
+	if err != nil {
+		return importer.File{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(file)
+	return importer.File{Name: header.Filename, Data: data}, err
+}
+
+// tidyPlan gives text the form in which it comes back from a browser unchanged.
+func tidyPlan(text string) string {
+	return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), " \t\n")
+}
+
+func (d *planDraft) write(text string) {
+	d.Text, d.Drawn, d.Seats = tidyPlan(text), false, ""
+	d.plan, d.fault = catalog.ParsePlan(d.Text)
+	if onLine, ok := errors.AsType[*catalog.PlanError](d.fault); ok {
+		d.fault = fault.New(fault.Invalid, "line %d: %s", onLine.Line, strings.TrimSuffix(onLine.Err.Error(), "."))
+	}
+}
+
+func (d *planDraft) draw(seats []catalog.Seat) {
+	encoded, _ := json.Marshal(seats) // Layout refuses what cannot be encoded
+	d.Text, d.Drawn, d.Seats = "", true, string(encoded)
+	d.plan, d.fault = catalog.Screen{Seats: seats}.Layout()
+}
+
+// fill writes a plan of equal rows.
+func (d *planDraft) fill() error {
+	rows, _ := strconv.Atoi(strings.TrimSpace(d.Rows))
+	seats, _ := strconv.Atoi(strings.TrimSpace(d.PerRow))
+	if min(rows, seats) < 1 || max(rows, seats) > maxGridSide {
+		return fault.New(fault.Invalid, "the rows, and the seats in each, must be whole numbers from 1 to %d", maxGridSide)
+	}
+	var text strings.Builder
+	for row := range rows {
+		fmt.Fprintf(&text, "%-*s %s\n", len(rowLabel(rows-1)), rowLabel(row), strings.Repeat("r", seats))
+	}
+	d.write(text.String())
+	return nil
+}
+
+// rowLabel counts A to Z, and then AA, AB and so on.
+func rowLabel(index int) string {
+	if index < 0 {
+		return ""
+	}
+	return rowLabel(index/26-1) + string(rune('A'+index%26))
+}
+
+// changed returns the plan in one of its two forms, or in neither if it was left as it was.
+func (d *planDraft) changed() (text string, seats []catalog.Seat) {
+	switch {
+	case d.Seats != "":
+		return "", d.plan.Seats()
+	case d.Drawn || digest(d.Text) == d.TextWas:
+		return "", nil
+	}
+	return d.Text, nil
+}
+
+func (d *planDraft) classes() []string {
+	if d.plan == nil {
+		return nil
+	}
+	return d.plan.Classes()
+}

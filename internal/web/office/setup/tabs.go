@@ -1,0 +1,102 @@
+package setup
+
+import (
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var tabPage = newPage("tab")
+
+// tab is a part of a cinema's set-up.
+type tab struct {
+	Name, Path string
+	// form is nil for the screens, which have pages of their own.
+	form func(pages, *office.Call, *catalog.Venue) form
+}
+
+var tabs = []tab{
+	{"Details", "", pages.details},
+	{"Screens", "/screens", nil},
+	{"Prices", "/prices", pages.prices},
+	{"Policies", "/policies", pages.policies},
+	{"Snacks", "/snacks", pages.snacks},
+}
+
+// tabBar is what every page of a cinema's set-up begins with.
+type tabBar struct {
+	Cinema        *catalog.Cinema
+	Base, Current string
+	Tabs          []tab
+}
+
+func barOf(c *office.Call, current string) tabBar {
+	return tabBar{c.Cinema, setupPath(c.Cinema.ID), current, tabs}
+}
+
+type tabView struct {
+	tabBar
+	Form form
+}
+
+func (p pages) tabRoutes() (routes []office.Route) {
+	for _, t := range tabs {
+		if t.form == nil {
+			continue
+		}
+		show := office.Route{Pattern: "GET " + setupPattern + t.Path, Handle: func(c *office.Call) error {
+			return c.Page(tabPage, tabView{barOf(c, t.Name), t.form(p, c, new(c.Cinema.Venue()))})
+		}}
+		if t.Path == "" {
+			show.Menu = "Set-up"
+		}
+		routes = append(routes, show, office.Route{
+			Pattern: "POST " + setupPattern + t.Path, Action: "Change a cinema's " + strings.ToLower(t.Name),
+			Handle: func(c *office.Call) error { return p.saveTab(c, t) },
+		})
+	}
+	return routes
+}
+
+func (p pages) saveTab(c *office.Call, t tab) error {
+	var shown form
+	report, err := p.Programme.EditCinema(c.Context(), c.Cinema.ID, editing(c, &shown, func(v *catalog.Venue) form { return t.form(p, c, v) }))
+	if err != nil {
+		return shown.refuse(c, err, tabPage, tabView{barOf(c, t.Name), shown})
+	}
+	return done(c, c.URL.Path, shown.saved(), report)
+}
+
+func (pages) details(_ *office.Call, v *catalog.Venue) form {
+	return form{
+		{Title: "The cinema", Hint: "Buyers see these, on tickets already sold too. Files that you import must use the new names.", Fields: nameFields(v)},
+		{
+			Title:  "Time and money",
+			Hint:   "The time zone and the currency can change only until the first booking. Shows then keep their times on the clock, and prices their figures.",
+			Fields: append(placeFields(v), text("locale", "Format", &v.Locale).hint("How amounts and times are written, such as en-GB, en-US or de-DE.")),
+		},
+	}
+}
+
+func nameFields(v *catalog.Venue) []*field {
+	return []*field{text("name", "Name", &v.Name).required(), text("city", "City", &v.City).required()}
+}
+
+func placeFields(v *catalog.Venue) []*field {
+	return []*field{
+		text("timezone", "Time zone", &v.Timezone).required().hint("Such as Europe/London or Asia/Kolkata."),
+		currencyCode(v.Currency, v.SetCurrency).hint("Such as GBP, EUR or INR."),
+	}
+}
+
+func (pages) snacks(_ *office.Call, v *catalog.Venue) form {
+	return form{{
+		Title: "Snacks", Hint: "Food, drink and anything else that is sold along with tickets. Prices include tax.",
+		Fields: []*field{sliceOf("add_ons", "Snacks", &v.AddOns, func(a *catalog.AddOn) []*field {
+			return []*field{
+				text("name", "Name", &a.Name).required(), price("price", "Price", &a.Price, &v.Currency), percent("tax", "Tax included", &a.Tax),
+			}
+		})},
+	}}
+}
