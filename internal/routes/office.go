@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/office/backups"
 	"github.com/usher-cinema/usher/internal/web/office/schedule"
+	"github.com/usher-cinema/usher/internal/web/office/setup"
 	"github.com/usher-cinema/usher/internal/web/office/team"
 )
 
@@ -23,7 +24,7 @@ func Office(a *app.App) []office.Route {
 
 		// reports
 
-		// setup
+		setup.Routes(a),
 
 		team.Routes(a),
 

@@ -64,7 +64,7 @@ func (t *CatalogTx) UnknownNames(ctx context.Context, coupon catalog.Coupon) (un
 	return unknown, nil
 }
 
-// CouponUses counts, by code, the bookings that were paid for with each of these coupons.
+// CouponUses counts, by code, the bookings that were confirmed with each of these coupons.
 func (s *Store) CouponUses(ctx context.Context, codes []string) (map[string]int, error) {
 	uses := map[string]int{}
 	return uses, s.db.Query(ctx, func(row sqldb.Row) error {

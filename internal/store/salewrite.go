@@ -21,8 +21,9 @@ var (
 	updateBookings   = sqldb.Upsert("bookings", "show_id number", bookingColumns,
 		"bookings.status IN ('pending', excluded.status) OR (bookings.status = 'confirmed' AND excluded.status = 'cancelled')",
 		"held_event", "request")
-	insertEvents = sqldb.Insert("events", "show_id number type at booking details request")
-	insertLedger = sqldb.Insert("ledger", "show_id event booking payment type amount currency at method staff cinema_id")
+	insertCouponUses = sqldb.Insert("coupon_uses", "code show_id booking")
+	insertEvents     = sqldb.Insert("events", "show_id number type at booking details request")
+	insertLedger     = sqldb.Insert("ledger", "show_id event booking payment type amount currency at method staff cinema_id")
 )
 
 const (
@@ -33,7 +34,7 @@ const (
 // saleRows gathers a batch's rows, table by table.
 type saleRows struct {
 	heads, freed, taken, newBookings, bookings, payments, refunds, events, ledger *sqldb.Rows
-	headsOnly, parties, released, reserved                                        *sqldb.Rows
+	headsOnly, parties, released, reserved, couponUses                            *sqldb.Rows
 	jobs                                                                          jobRows
 }
 
@@ -55,7 +56,7 @@ func (t *SaleTx) Commit(ctx context.Context, shows []*rules.Show, records *rules
 		freed: freeSeats.Rows(), taken: takeSeats.Room(2 * events),
 		newBookings: insertBookings.Room(events), bookings: updateBookings.Rows(),
 		payments: upsertPayments.Rows(), refunds: upsertRefunds.Rows(),
-		events: insertEvents.Rows(), ledger: insertLedger.Rows(),
+		events: insertEvents.Rows(), ledger: insertLedger.Rows(), couponUses: insertCouponUses.Rows(),
 		released: deleteReservations.Rows(), reserved: insertReservations.Rows(), parties: upsertParties.Rows(),
 	}
 	for _, show := range shows {
@@ -70,7 +71,7 @@ func (t *SaleTx) Commit(ctx context.Context, shows []*rules.Show, records *rules
 		}
 	}
 	return r.jobs.receivers, t.tx.Commit(ctx, r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
-		r.parties, r.events, r.ledger, allowanceRows(records), r.released, r.reserved, r.jobs.deliveryRows(), r.jobs.errandRows())
+		r.parties, r.events, r.ledger, allowanceRows(records), r.released, r.reserved, r.couponUses, r.jobs.deliveryRows(), r.jobs.errandRows())
 }
 
 func (r *saleRows) addShow(show *rules.Show) {
@@ -136,6 +137,9 @@ func (r *saleRows) addChange(show any, change rules.Change, held *rules.Event) {
 		if i >= len(before.Refunds) || before.Refunds[i] != after.Refunds[i] {
 			addRefund(r.refunds, &after.Refunds[i])
 		}
+	}
+	if after.Coupon != "" && after.Status == booking.Confirmed && before.Status != booking.Confirmed {
+		r.couponUses.Add(after.Coupon, show, number)
 	}
 	for _, claim := range reservedBy(before) {
 		r.released.Add(claim.Key, show, number)

@@ -1,8 +1,11 @@
 package testbrowser
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -44,9 +47,14 @@ func (b Plain) Get(address string) *Page {
 // Send makes any request, with headers given as pairs of a name and a value.
 func (b Plain) Send(method, address string, form url.Values, headers ...string) *Page {
 	b.t.Helper()
-	request, err := http.NewRequestWithContext(b.t.Context(), method, address, strings.NewReader(form.Encode()))
+	return b.send(method, address, "application/x-www-form-urlencoded", strings.NewReader(form.Encode()), headers...)
+}
+
+func (b Plain) send(method, address, mediaType string, body io.Reader, headers ...string) *Page {
+	b.t.Helper()
+	request, err := http.NewRequestWithContext(b.t.Context(), method, address, body)
 	b.must(err)
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.Header.Set("Content-Type", mediaType)
 	request.Header.Set("Sec-Fetch-Site", "same-origin")
 	for pair := range slices.Chunk(headers, 2) {
 		request.Header.Set(pair[0], pair[1])
@@ -152,6 +160,33 @@ func (p *Page) Follow(name string) *Page {
 // those of the form's fields, all of which must exist. An empty value clears a checkbox.
 func (p *Page) Press(name string, fields ...string) *Page {
 	p.t.Helper()
+	method, action, values := p.submission(name, fields)
+	if method != "post" {
+		return p.Get(action + "?" + values.Encode())
+	}
+	return p.Send(http.MethodPost, action, values)
+}
+
+// Upload is Press with a file chosen in one of the form's fields.
+func (p *Page) Upload(name, field, filename string, content []byte, fields ...string) *Page {
+	p.t.Helper()
+	_, action, values := p.submission(name, append(fields, field, ""))
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	for name, texts := range values {
+		for _, text := range texts {
+			p.must(form.WriteField(name, text))
+		}
+	}
+	file, err := form.CreateFormFile(field, filename)
+	p.must(err)
+	_, err = file.Write(content)
+	p.must(errors.Join(err, form.Close()))
+	return p.send(http.MethodPost, action, form.FormDataContentType(), &body)
+}
+
+func (p *Page) submission(name string, fields []string) (method, action string, values url.Values) {
+	p.t.Helper()
 	button := p.find("button", name)
 	forms := p.Elements("form")
 	form := forms[slices.IndexFunc(forms, func(f *html.Node) bool {
@@ -173,16 +208,19 @@ func (p *Page) Press(name string, fields ...string) *Page {
 	if has(button, "name") {
 		values.Add(value(button, "name"), value(button, "value"))
 	}
-	action := p.Resolve(value(form, "action"))
-	if value(form, "method") != "post" {
-		return p.Get(action + "?" + values.Encode())
-	}
-	return p.Send(http.MethodPost, action, values)
+	return value(form, "method"), p.Resolve(cmp.Or(value(button, "formaction"), value(form, "action"))), values
 }
 
 // filled has a key for each of a form's fields, with the values that a browser would send.
 func filled(form *html.Node) url.Values {
 	values := url.Values{}
+	for _, area := range elements(form, "textarea") {
+		var content string
+		if area.FirstChild != nil {
+			content = strings.ReplaceAll(area.FirstChild.Data, "\n", "\r\n")
+		}
+		values.Add(value(area, "name"), content)
+	}
 	for _, field := range elements(form, "input", "select") {
 		name, kind := value(field, "name"), value(field, "type")
 		if field.Data == "select" {

@@ -267,6 +267,14 @@ CREATE TABLE reservations (
     PRIMARY KEY (key, show_id, booking)
 ) {{.Clustered}};
 
+-- The bookings that were confirmed with each coupon. It is only a tally: limits go by allowances.
+CREATE TABLE coupon_uses (
+    code    {{.Text}} NOT NULL,
+    show_id BIGINT NOT NULL,
+    booking BIGINT NOT NULL,
+    PRIMARY KEY (code, show_id, booking)
+) {{.Clustered}};
+
 -- The points that each booking has added to its account's allowance.
 CREATE TABLE earnings (
     show_id BIGINT NOT NULL,
