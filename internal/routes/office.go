@@ -6,6 +6,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/office/backups"
+	"github.com/usher-cinema/usher/internal/web/office/privacy"
 	"github.com/usher-cinema/usher/internal/web/office/schedule"
 	"github.com/usher-cinema/usher/internal/web/office/setup"
 	"github.com/usher-cinema/usher/internal/web/office/team"
@@ -30,7 +31,7 @@ func Office(a *app.App) []office.Route {
 
 		// services
 
-		// privacy
+		privacy.Routes(a),
 
 		backups.Routes(a),
 	)

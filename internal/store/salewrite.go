@@ -36,6 +36,7 @@ type saleRows struct {
 	heads, freed, taken, newBookings, bookings, payments, refunds, events, ledger *sqldb.Rows
 	headsOnly, parties, released, reserved, couponUses                            *sqldb.Rows
 	jobs                                                                          jobRows
+	erased                                                                        []*booking.Booking
 }
 
 // Commit stores the journals of shows whose heads this transaction has locked, and the
@@ -70,8 +71,12 @@ func (t *SaleTx) Commit(ctx context.Context, shows []*rules.Show, records *rules
 			}
 		}
 	}
+	emptied, err := t.disown(ctx, r.erased, records)
+	if err != nil {
+		return nil, err
+	}
 	return r.jobs.receivers, t.tx.Commit(ctx, r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
-		r.parties, r.events, r.ledger, allowanceRows(records), r.released, r.reserved, r.couponUses, r.jobs.deliveryRows(), r.jobs.errandRows())
+		r.parties, r.events, r.ledger, allowanceRows(records), emptied, r.released, r.reserved, r.couponUses, r.jobs.deliveryRows(), r.jobs.errandRows())
 }
 
 func (r *saleRows) addShow(show *rules.Show) {
@@ -92,6 +97,9 @@ func (r *saleRows) addShow(show *rules.Show) {
 			continue
 		}
 		r.events.Add(id, e.Number, string(e.Type), e.At.UnixMicro(), e.Subject(), encode(&e.EventDetails), encodeRequest(&e.Request))
+		if e.Type == booking.EventErased {
+			r.erased = append(r.erased, e.After)
+		}
 		if e.Moved != 0 {
 			p := e.After.Payment(e.Payment)
 			r.ledger.Add(id, e.Number, e.Booking.Number, e.Payment.Number, string(e.Type), e.Moved,
