@@ -171,15 +171,20 @@ func TestAnObserverThatNobodyHasRunForTwoWeeksLosesItsJobs(t *testing.T) {
 
 func TestAStaleServerAndAStaleMapMissNothingThatWasPruned(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
-		c := open(t, location, app.Config{})
+		down := new(atomic.Bool)
+		c := open(t, location, app.Config{Observers: map[string]notify.Observer{"crm": observer{down}}})
 		stale := testapp.Open(t, location, c.clock, app.Config{})
 		earlier := c.report(c.hold("A1"), booking.PaymentSuccess)
-		// The last event that it knows is in the row of a booking that will stay.
-		last := get(stale.Sales.Hold(t.Context(), trusted, c.show, &booking.Request{Seats: []string{"A2"}}))
+		c.Work()
+		// The last event that it knows is undelivered and so stays, which hides the gap that follows.
+		down.Store(true)
+		c.report(c.hold("A2"), booking.PaymentSuccess)
+		c.Work()
 		seen := get(stale.Sales.Seats(t.Context(), c.show)).Version
-		c.report(last, booking.PaymentSuccess)
+		down.Store(false)
 		c.cancel(earlier)
-		c.pruneAfter(8*day, "events", 0)
+		c.Work()
+		c.pruneAfter(8*day, fmt.Sprint("events WHERE number = ", seen), 1, fmt.Sprint("events WHERE number > ", seen), 0)
 
 		if got := get(stale.Sales.Seats(t.Context(), c.show)).Status[:2]; fmt.Sprint(got) != "[available booked]" {
 			t.Errorf("the stale server has the seats as %v", got)
