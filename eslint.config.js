@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 
 export default [
+  { ignores: ["**/*.min.js"] },
   js.configs.recommended,
   {
     rules: {

@@ -26,6 +26,10 @@ const (
 	// EventErased removes the buyer and the contact from a booking.
 	EventErased EventType = "booking.erased"
 
+	// EventAdmitted lets the ticket for the event's one seat in at the door.
+	EventAdmitted        EventType = "ticket.admitted"
+	EventAdmissionUndone EventType = "ticket.admission-undone"
+
 	EventPaymentStarted EventType = "payment.started"
 	// EventPaymentOpened follows once the provider has made its page.
 	EventPaymentOpened EventType = "payment.opened"

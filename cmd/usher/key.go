@@ -24,7 +24,7 @@ type keyCommands struct {
 type keyCreateCommand struct {
 	database
 	Name   string       `arg:"" help:"What the key is for."`
-	Rights []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm and manage."`
+	Rights []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm, admit and manage."`
 	Cinema []string     `placeholder:"NAME|ID" sep:"none" help:"Only this cinema. Repeat the flag for more."`
 	Rate   limit.Rate   `placeholder:"N/PERIOD" help:"At most so many requests, such as 600/1m. Default: no limit."`
 	Queued bool         `help:"While a show has a waiting room, take seats only for buyers who have a pass."`

@@ -54,10 +54,13 @@ var access = map[string]string{
 	"DELETE /v1/waitlist/{id}":                    "book local header token",
 	"POST /v1/bookings/{id}/confirm":              "confirm local header",
 
-	"GET /v1/refunds":                          "read local",
-	"GET /v1/shows/{id}/cancellation":          "read local",
-	"GET /v1/shows/{id}/waiting-room":          "read local",
-	"PUT /v1/shows/{id}/waiting-room":          "manage local",
+	"GET /v1/refunds":                                      "read local",
+	"GET /v1/shows/{id}/cancellation":                      "read local",
+	"GET /v1/shows/{id}/waiting-room":                      "read local",
+	"PUT /v1/shows/{id}/waiting-room":                      "manage local",
+	"POST /v1/cinemas/{id}/scans":                          "admit local",
+	"POST /v1/bookings/{id}/tickets/{seat}/undo-admission": "admit local",
+
 	"POST /v1/refunds/{id}/paid":               "confirm local",
 	"POST /v1/shows/{id}/cancel":               "manage local",
 	"POST /v1/shows/{id}/block":                "manage local",

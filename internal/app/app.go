@@ -22,6 +22,7 @@ import (
 	"github.com/usher-cinema/usher/internal/brand"
 	"github.com/usher-cinema/usher/internal/buyers"
 	"github.com/usher-cinema/usher/internal/clients"
+	"github.com/usher-cinema/usher/internal/door"
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/live"
@@ -36,6 +37,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/throttle"
 	"github.com/usher-cinema/usher/internal/tickets"
+	"github.com/usher-cinema/usher/internal/till"
 	"github.com/usher-cinema/usher/internal/waitroom"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
@@ -84,6 +86,8 @@ type App struct {
 	Limits    *throttle.Limiter
 	Brand     *brand.Service
 	Staff     *staff.Service
+	Door      *door.Service
+	Till      *till.Service
 	Privacy   *privacy.Service
 	Backups   *backup.Service
 
@@ -124,6 +128,8 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if err := a.addRoom(ctx, c.Room); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
+	a.Door = &door.Service{Sales: a.Sales, Store: st, Tickets: a.Tickets, Now: a.Now, Logger: a.Logger}
+	a.Till = &till.Service{Sales: a.Sales, Door: a.Door, Store: st}
 	a.Brand = brand.New(st, a.Now)
 	a.Backups = backup.New(st, a.Now, c.Backups)
 	a.Privacy = &privacy.Service{Store: st, Engine: a.Engine, Room: a.Room}

@@ -39,12 +39,14 @@ const (
 	Book Right = "book"
 	// Confirm says that money was received or paid back.
 	Confirm Right = "confirm"
+	// Admit scans tickets at a door, and undoes that.
+	Admit Right = "admit"
 	// Manage changes the catalog and the brand, cancels shows and looks after deliveries.
 	Manage Right = "manage"
 )
 
 // Rights lists them all.
-var Rights = []Right{Read, Book, Confirm, Manage}
+var Rights = []Right{Read, Book, Confirm, Admit, Manage}
 
 // Scope narrows a key. An empty list does not.
 type Scope struct {

@@ -135,8 +135,8 @@ func (f *fixture) exec(sql string, args ...any) {
 func (f *fixture) book(id catalog.ID, seats int64) {
 	f.Helper()
 	f.exec("UPDATE show_heads SET taken = $2, together = together - $2 WHERE show_id = $1", int64(id), seats)
-	f.exec(`INSERT INTO bookings (show_id, number, status, buyer, account, created_at, expires_at, total, details, held_event, request)
-		VALUES ($1, 1, 'pending', '', '', 1, 1, 0, '{}', 0, '')`, int64(id))
+	f.exec(`INSERT INTO bookings (contact, show_id, number, status, buyer, account, created_at, expires_at, total, details, held_event, request)
+		VALUES ('', $1, 1, 'pending', '', '', 1, 1, 0, '{}', 0, '')`, int64(id))
 }
 
 func (f *fixture) cancel(id catalog.ID) {

@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-const bookingColumns = "status buyer account created_at expires_at total details held_event request"
+const bookingColumns = "status buyer account created_at expires_at total details contact held_event request"
 
 // bookingDetails is the part of a booking that no query looks into.
 type bookingDetails struct {
@@ -34,7 +34,7 @@ func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *ru
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
 		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter, b.Moves}),
-		held.Number, encodeRequest(&held.Request))
+		contactKey(b), held.Number, encodeRequest(&held.Request))
 }
 
 // Booking reads a booking of a show as it is stored, which for a hold may be past its deadline.

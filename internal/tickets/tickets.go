@@ -33,10 +33,6 @@ const (
 	// sealedSize is a subject and as much of its signature as fits: 96 bits in a code, and
 	// 112 in a link. It makes 48 characters with no spare bits, so each has only one spelling.
 	sealedSize = 30
-
-	shortCodeLength = 8
-	// shortAlphabet leaves out 0 O, 1 I L, 2 Z, 5 S, 8 B and U V.
-	shortAlphabet = "34679ACDEFGHJKMNPQRTWXY"
 )
 
 // Issuer makes and checks codes and links. It is safe for concurrent use.
@@ -63,10 +59,9 @@ func (i *Issuer) Tickets(b *booking.Booking) []booking.Ticket {
 		if line.Kind != booking.TicketLine || line.Cancelled {
 			continue
 		}
-		subject := binary.BigEndian.AppendUint16(encodeID(b.ID), uint16(n))
 		tickets = append(tickets, booking.Ticket{
 			Seat: line.Seat, Type: line.Name, Line: n,
-			Code: i.seal(forCode, subject), ShortCode: i.shortCode(subject),
+			Code: i.seal(forCode, ticketSubject(b.ID, n)), ShortCode: i.ShortCode(b.ID, n),
 		})
 	}
 	return tickets
@@ -114,15 +109,6 @@ func (i *Issuer) open(p purpose, token string) (booking.ID, bool) {
 	return decodeID(subject), true
 }
 
-func (i *Issuer) shortCode(subject []byte) string {
-	const base = uint64(len(shortAlphabet))
-	code, n := make([]byte, shortCodeLength), binary.BigEndian.Uint64(i.sign(forShortCode, subject))
-	for place := range code {
-		code[place], n = shortAlphabet[n%base], n/base
-	}
-	return string(code)
-}
-
 func (i *Issuer) sign(p purpose, subject []byte) []byte {
 	mac := hmac.New(sha256.New, i.secret)
 	mac.Write([]byte(p + "\x00"))
@@ -146,6 +132,10 @@ func (i *Issuer) unseal(p purpose, text string, subjectSize int) (subject []byte
 	}
 	subject = sealed[:subjectSize]
 	return subject, hmac.Equal([]byte(text), []byte(i.seal(p, subject)))
+}
+
+func ticketSubject(id booking.ID, line int) []byte {
+	return binary.BigEndian.AppendUint16(encodeID(id), uint16(line))
 }
 
 func encodeID(id booking.ID) []byte {

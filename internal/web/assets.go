@@ -15,6 +15,7 @@ var assets embed.FS
 var mediaTypes = map[string]string{
 	".css": "text/css; charset=utf-8",
 	".js":  "text/javascript; charset=utf-8",
+	".txt": "text/plain; charset=utf-8",
 	".svg": "image/svg+xml",
 }
 

@@ -166,6 +166,7 @@ CREATE TABLE bookings (
     expires_at BIGINT NOT NULL,
     total      BIGINT NOT NULL,
     details    TEXT NOT NULL, -- JSON: lines, contact and offers
+    contact    TEXT NOT NULL, -- catalog.SearchKey of the contact, once there is something to ask for at the counter
     held_event BIGINT NOT NULL, -- the number of the event that this row stands for, or 0
     request    BYTEA NOT NULL,  -- as in events, for that event
     PRIMARY KEY (show_id, number)
@@ -282,6 +283,29 @@ CREATE TABLE earnings (
     key     {{.Text}} NOT NULL,
     points  BIGINT NOT NULL,
     PRIMARY KEY (show_id, booking)
+) {{.Clustered}};
+
+-- The cash that each member of staff counted at the end of a business day, and the float that it began with.
+CREATE TABLE drawer_counts (
+    cinema_id BIGINT NOT NULL,
+    day       {{.Text}} NOT NULL,
+    staff     BIGINT NOT NULL,
+    opening   BIGINT NOT NULL,
+    counted   BIGINT NOT NULL,
+    PRIMARY KEY (cinema_id, day, staff)
+) {{.Clustered}};
+
+-- Every attempt at a door.
+CREATE TABLE scans (
+    cinema_id BIGINT NOT NULL,
+    at        BIGINT NOT NULL,
+    number    BIGINT NOT NULL, -- tells apart the scans of one instant
+    staff     BIGINT NOT NULL, -- or 0
+    verdict   TEXT NOT NULL,
+    show_id   BIGINT NOT NULL, -- this and what follows are zero for what is no ticket of the cinema's
+    booking   BIGINT NOT NULL,
+    seat      TEXT NOT NULL,
+    PRIMARY KEY (cinema_id, at, number)
 ) {{.Clustered}};
 
 -- Work for after the commit. A receiver gets the jobs of one subject in the order of their numbers.

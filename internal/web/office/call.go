@@ -94,6 +94,14 @@ func (c *Call) Refuse(err error, page *web.Page, view any) error {
 	return c.render(c.Call.Refuse(err), page, view, web.Sentences(err))
 }
 
+// Answer is Page if refusal is nil, and otherwise Refuse.
+func (c *Call) Answer(refusal error, page *web.Page, view any) error {
+	if refusal == nil {
+		return c.Page(page, view)
+	}
+	return c.Refuse(refusal, page, view)
+}
+
 // screen is what the layout shows around a page.
 type screen struct {
 	Member   staff.Member

@@ -1,0 +1,42 @@
+package booking
+
+import (
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// Scan is a code that was shown at a door.
+type Scan struct {
+	Code string `json:"code" doc:"What the QR code holds, or the eight characters beneath it"`
+	// Show is zero for a door that leads to all screens.
+	Show catalog.ID `json:"show,omitzero" doc:"The only show to admit to. Default: any that is running, or starts within two hours"`
+}
+
+// Verdict is a door's answer.
+type Verdict string
+
+// The verdicts. AdmissionUndone is only in the log of scans.
+const (
+	Admitted        Verdict = "admitted"
+	AlreadyIn       Verdict = "already-in"
+	WrongShow       Verdict = "wrong-show"
+	TicketCancelled Verdict = "cancelled"
+	NoTicket        Verdict = "not-a-ticket"
+	AdmissionUndone Verdict = "undone"
+)
+
+// Entry is the outcome of a [Scan]. What follows Reason is zero where the code is no ticket.
+type Entry struct {
+	Verdict Verdict `json:"verdict" enum:"admitted,already-in,wrong-show,cancelled,not-a-ticket"`
+	Reason  string  `json:"reason,omitempty" doc:"Why the ticket is refused, in words for the person at the door"`
+
+	Booking    ID        `json:"booking,omitzero"`
+	Seat       string    `json:"seat,omitempty"`
+	Type       string    `json:"type,omitempty" doc:"The ticket type, such as child"`
+	Movie      string    `json:"movie,omitempty"`
+	Screen     string    `json:"screen,omitempty"`
+	StartsAt   time.Time `json:"starts_at,omitzero"`
+	AdmittedAt time.Time `json:"admitted_at,omitzero"`
+	Outside    int       `json:"outside,omitempty" doc:"How many of the booking's tickets have not come in"`
+}

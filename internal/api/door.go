@@ -1,0 +1,31 @@
+package api
+
+import (
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/keys"
+)
+
+func (s server) doorRoutes() []route {
+	return group("Door",
+		handle(route{
+			Method: "POST", Path: "/v1/cinemas/{id}/scans", ID: "scanTicket", Summary: "Admit a ticket",
+			Description: "A refusal is a 200 too, with its verdict. Give each scan an Idempotency-Key, so that a retry is admitted again and not refused as already in.",
+			Right:       keys.Admit,
+		}, func(c *call, scan booking.Scan) (booking.Entry, error) {
+			cinema, err := catalog.ParseID(c.PathValue("id"))
+			if err != nil {
+				return booking.Entry{}, err
+			}
+			return s.Door.Scan(c.Context(), c.caller, cinema, scan)
+		}),
+
+		handle(route{
+			Method: "POST", Path: "/v1/bookings/{id}/tickets/{seat}/undo-admission", ID: "undoAdmission", Summary: "Make an admitted ticket unused again",
+			Right: keys.Admit, Refusals: []fault.Code{fault.UnknownSeat},
+		}, onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
+			return s.Door.Undo(c.Context(), c.caller, id, c.PathValue("seat"))
+		})),
+	)
+}

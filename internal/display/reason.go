@@ -1,0 +1,28 @@
+package display
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+)
+
+var reasons = map[booking.Reason]string{
+	booking.ByBuyer:          "Cancelled under the policy",
+	booking.ByStaff:          "Cancelled by a manager",
+	booking.Unseated:         "No seat after the show was moved",
+	booking.CheaperSeats:     "Exchanged for cheaper seats",
+	booking.MadeAtProvider:   "Refunded at the provider",
+	booking.TooLate:          "Paid after the hold had ended",
+	booking.AlreadyCancelled: "Paid after it was cancelled",
+	booking.PaidTwice:        "Paid twice",
+	booking.WrongAmount:      "Paid the wrong amount",
+	booking.CouponGone:       "The coupon was used up",
+	booking.PointsGone:       "The points were spent",
+	booking.ShowCalledOff:    "The show was cancelled",
+}
+
+// Reason tells staff why money is owed back.
+func Reason(r booking.Reason) string {
+	return cmp.Or(reasons[r], Label(strings.ReplaceAll(string(r), "-", " ")))
+}

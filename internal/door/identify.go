@@ -1,0 +1,45 @@
+package door
+
+import (
+	"context"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/tickets"
+)
+
+// Ticket is one that was issued, whether or not it still stands.
+type Ticket struct {
+	Booking booking.ID
+	Line    int
+}
+
+// Identify returns the tickets that a code can stand for. A short code is looked for at the cinema's shows from an instant on.
+func (s *Service) Identify(ctx context.Context, cinema catalog.ID, code string, from time.Time) (found []Ticket, err error) {
+	if id, line, ok := s.Tickets.Parse(code); ok {
+		return []Ticket{{id, line}}, nil
+	}
+	code, ok := tickets.ParseShortCode(code)
+	if !ok {
+		return nil, nil
+	}
+	shows, err := s.Store.ShowsFrom(ctx, cinema, from)
+	if err != nil {
+		return nil, err
+	}
+	for _, show := range shows {
+		if !s.Tickets.MayBeFor(code, show) {
+			continue
+		}
+		err := s.Store.EachTicket(ctx, show, func(id booking.ID, line int) {
+			if s.Tickets.ShortCode(id, line) == code {
+				found = append(found, Ticket{id, line})
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}

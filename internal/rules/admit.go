@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+)
+
+const (
+	doorsOpen = 2 * time.Hour
+	// longestFilm stands in for a running time that is not known.
+	longestFilm = 4 * time.Hour
+)
+
+// Admit lets in the ticket on a line, at a door that leads to one show or with 0 to all. It returns a booking only if it does.
+func (s *Show) Admit(before *booking.Booking, line int, door catalog.ID) (*booking.Booking, booking.Verdict) {
+	switch {
+	case line >= len(before.Lines) || before.Lines[line].Kind != booking.TicketLine:
+		return nil, booking.NoTicket
+	case before.Status != booking.Confirmed, before.Lines[line].Cancelled, !s.CancelledAt.IsZero():
+		return nil, booking.TicketCancelled
+	case door != s.ID && (door != 0 || !s.admitting()):
+		return nil, booking.WrongShow
+	case !before.Lines[line].AdmittedAt.IsZero():
+		return nil, booking.AlreadyIn
+	}
+	return s.setAdmitted(before, line, s.now, booking.EventAdmitted), booking.Admitted
+}
+
+func (s *Show) admitting() bool {
+	lasts := longestFilm
+	if s.Minutes > 0 {
+		lasts = s.Cinema.Adverts + time.Duration(s.Minutes)*time.Minute
+	}
+	return !s.now.Before(s.Start.Add(-doorsOpen)) && s.now.Before(s.Start.Add(lasts))
+}
+
+// UndoAdmission makes the ticket for a seat unused again.
+func (s *Show) UndoAdmission(b *booking.Booking, seat string) (*booking.Booking, error) {
+	line := slices.IndexFunc(b.Lines, func(l booking.Line) bool { return l.Seat != "" && !l.Cancelled && strings.EqualFold(l.Seat, seat) })
+	switch {
+	case line < 0:
+		return nil, fault.New(fault.UnknownSeat, "this booking has no ticket for %.20q", seat)
+	case b.Lines[line].AdmittedAt.IsZero():
+		return b, nil
+	}
+	return s.setAdmitted(b, line, time.Time{}, booking.EventAdmissionUndone), nil
+}
+
+func (s *Show) setAdmitted(before *booking.Booking, line int, at time.Time, kind booking.EventType) *booking.Booking {
+	b := before.Clone()
+	b.Lines[line].AdmittedAt = at
+	s.emit(b, kind, booking.EventDetails{Seats: []string{b.Lines[line].Seat}})
+	return s.put(before, b)
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// contactKey is what a booking is found by at the counter. It is empty for a hold that nobody has begun to pay for.
+func contactKey(b *booking.Booking) string {
+	if b.Contact == (booking.Contact{}) || len(b.Payments) == 0 && b.Total > 0 && !b.AtCounter {
+		return ""
+	}
+	return catalog.SearchKey(b.Name + " " + b.Email + " " + b.Phone)
+}
+
+// BookingsByContact lists, by their show's start, those whose contact has each of the words, at a cinema's shows in a span of time.
+func (s *Store) BookingsByContact(ctx context.Context, cinema catalog.ID, from, until time.Time, words string, limit int) ([]booking.ID, error) {
+	var where conditions
+	where.add("cinema_id = ? AND starts_at >= ? AND starts_at < ?", int64(cinema), from.UnixMicro(), until.UnixMicro())
+	for word := range strings.FieldsSeq(catalog.SearchKey(words)) {
+		where.add("contact LIKE ?"+likeEscape, containing(word))
+	}
+	sql, args := where.query("SELECT show_id, number FROM shows JOIN bookings ON show_id = shows.id", "ORDER BY starts_at, shows.id, number LIMIT ?", int64(limit))
+	return search(ctx, s.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args)
+}
+
+// TillEntry is money that a member of staff took or, if negative, paid out.
+type TillEntry struct {
+	At      time.Time
+	Staff   catalog.ID
+	Booking booking.ID
+	Method  string
+	Amount  int64
+}
+
+// TillEntries lists what staff handled in cash or by card at a cinema in a span of time.
+func (s *Store) TillEntries(ctx context.Context, cinema catalog.ID, from, until time.Time) ([]TillEntry, error) {
+	return search(ctx, s.db, func(row sqldb.Row, e *TillEntry) error {
+		var at int64
+		err := row.Scan(&at, &e.Staff, &e.Booking.Show, &e.Booking.Number, &e.Method, &e.Amount)
+		e.At = sqldb.Time(at, time.UTC)
+		return err
+	}, `SELECT at, staff, show_id, booking, method, amount FROM ledger
+		WHERE at >= $1 AND at < $2 AND cinema_id = $3 AND method IN ('cash', 'card') ORDER BY at, show_id, event`,
+		[]any{from.UnixMicro(), until.UnixMicro(), int64(cinema)})
+}
+
+// DrawerCount is the cash that a member of staff found in the drawer, and the float that it began with.
+type DrawerCount struct {
+	Staff          catalog.ID
+	Float, Counted int64
+}
+
+var upsertCounts = sqldb.Upsert("drawer_counts", "cinema_id day staff", "opening counted", "")
+
+// PutDrawerCount adds or replaces a count.
+func (s *Store) PutDrawerCount(ctx context.Context, cinema catalog.ID, day catalog.Day, c DrawerCount) error {
+	rows := upsertCounts.Rows()
+	rows.Add(int64(cinema), day.Format(time.DateOnly), int64(c.Staff), c.Float, c.Counted)
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error { return tx.Apply(ctx, rows) })
+}
+
+// DrawerCounts lists the counts of a business day.
+func (s *Store) DrawerCounts(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]DrawerCount, error) {
+	return sqldb.List(ctx, s.db, func(row sqldb.Row, c *DrawerCount) error { return row.Scan(&c.Staff, &c.Float, &c.Counted) },
+		"SELECT staff, opening, counted FROM drawer_counts WHERE cinema_id = $1 AND day = $2", int64(cinema), day.Format(time.DateOnly))
+}

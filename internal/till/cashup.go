@@ -1,0 +1,65 @@
+package till
+
+import (
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// Drawer is what one member of staff handled in a business day.
+type Drawer struct {
+	Staff      catalog.ID
+	Cash, Card Flow
+	Entries    []store.TillEntry
+	// Count is nil until the drawer has been counted.
+	Count *store.DrawerCount
+}
+
+// Flow is money in and out. Neither is negative.
+type Flow struct{ Taken, PaidOut int64 }
+
+// Net is what is left.
+func (f Flow) Net() int64 { return f.Taken - f.PaidOut }
+
+// Over is how much more was counted than there should be, and negative for a drawer that is short.
+func (d *Drawer) Over() int64 { return d.Count.Counted - d.Count.Float - d.Cash.Net() }
+
+// CashUp gives the drawers of a business day, from the money record.
+func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) (drawers []*Drawer, err error) {
+	entries, err := s.Store.TillEntries(ctx, cinema.ID, cinema.DayBegins(day), cinema.DayBegins(day.AddDate(0, 0, 1)))
+	if err != nil {
+		return nil, err
+	}
+	of := func(member catalog.ID) *Drawer {
+		i := slices.IndexFunc(drawers, func(d *Drawer) bool { return d.Staff == member })
+		if i < 0 {
+			i, drawers = len(drawers), append(drawers, &Drawer{Staff: member})
+		}
+		return drawers[i]
+	}
+	for _, e := range entries {
+		d := of(e.Staff)
+		flow := &d.Cash
+		if e.Method == booking.Card {
+			flow = &d.Card
+		}
+		flow.Taken, flow.PaidOut, d.Entries = flow.Taken+max(0, e.Amount), flow.PaidOut+max(0, -e.Amount), append(d.Entries, e)
+	}
+	counts, err := s.Store.DrawerCounts(ctx, cinema.ID, day)
+	for _, count := range counts {
+		of(count.Staff).Count = &count
+	}
+	return drawers, err
+}
+
+// Count records what is in a drawer, in place of any earlier count that day.
+func (s *Service) Count(ctx context.Context, cinema catalog.ID, day catalog.Day, count store.DrawerCount) error {
+	if count.Float < 0 || count.Counted < 0 {
+		return fault.New(fault.Invalid, "a drawer cannot hold less than nothing")
+	}
+	return s.Store.PutDrawerCount(ctx, cinema, day, count)
+}

@@ -1,0 +1,53 @@
+// Sends an order's form in the background whenever it changes, so that its total is always the server's.
+
+import { fetchPage, find } from "./dom.js";
+
+/**
+ * It also works the buttons that step a quantity, and holds back a payment until the updates are done.
+ * @param {HTMLFormElement} form It has a field "total".
+ * @param {(page: Document) => void} show Is given each answer.
+ * @returns {() => void} Asks for an update.
+ */
+export function keepFresh(form, show) {
+  /** Updates go one at a time, so that an earlier one never undoes a later one, or a payment. */
+  let updating = /** @type {Promise<void> | null} */ (null);
+  let stale = false;
+
+  function update() {
+    stale = true;
+    updating ??= sendAll().finally(() => (updating = null));
+  }
+
+  async function sendAll() {
+    while (stale) {
+      stale = false;
+      const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+      // If this fails, the total that is shown is still the only one that can be paid.
+      const page = await fetchPage(form.action, { method: "POST", body: new URLSearchParams(fields) }).catch(() => null);
+      if (page) show(page);
+    }
+  }
+
+  for (const button of form.querySelectorAll("[data-step]")) {
+    button.addEventListener("click", () => {
+      find("input", HTMLInputElement, button.parentElement ?? form).stepUp(Number(button.getAttribute("data-step")));
+      update();
+    });
+  }
+
+  form.addEventListener("submit", async (event) => {
+    const button = event.submitter;
+    if (button?.getAttribute("name") === "update") {
+      event.preventDefault();
+      update();
+    } else if (updating) {
+      event.preventDefault();
+      const total = () => find("[name=total]", HTMLInputElement);
+      const shown = total().value;
+      await updating;
+      total().value = shown; // no other was agreed to
+      form.requestSubmit(button);
+    }
+  });
+  return update;
+}

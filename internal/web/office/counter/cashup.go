@@ -1,0 +1,68 @@
+package counter
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/till"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var cashUpPage = page("cashup")
+
+type cashUpView struct {
+	office.Days
+	Cinema         *catalog.Cinema
+	Drawers        []*till.Drawer
+	Names          map[catalog.ID]string
+	Float, Counted string
+}
+
+// Gap words how far a counted drawer is out.
+func (v cashUpView) Gap(d *till.Drawer) string {
+	switch over := d.Over(); {
+	case over > 0:
+		return v.Cinema.FormatMoney(over) + " over"
+	case over < 0:
+		return v.Cinema.FormatMoney(-over) + " short"
+	}
+	return "Balances"
+}
+
+func (s counter) cashUp(c *office.Call) error { return s.renderCashUp(c, nil) }
+
+// renderCashUp shows a cashier their own drawer, and a manager all.
+func (s counter) renderCashUp(c *office.Call, refusal error) error {
+	date, err := c.Day("day")
+	if err != nil {
+		return err
+	}
+	view := cashUpView{Days: c.Days(date), Cinema: c.Cinema, Float: c.PostFormValue("float"), Counted: c.PostFormValue("counted")}
+	if view.Drawers, err = s.Till.CashUp(c.Context(), c.Cinema, date); err != nil {
+		return err
+	}
+	view.Drawers = slices.DeleteFunc(view.Drawers, func(d *till.Drawer) bool { return d.Staff != c.Member.ID && !c.Member.Is(staff.Manager) })
+	if view.Names, err = s.Staff.Names(c.Context()); err != nil {
+		return err
+	}
+	return c.Answer(refusal, cashUpPage, view)
+}
+
+func (s counter) count(c *office.Call) error {
+	date, badDay := c.Day("day")
+	float, badFloat := catalog.ParseMoney(cmp.Or(c.PostFormValue("float"), "0"), c.Cinema.Currency)
+	counted, badCount := catalog.ParseMoney(c.PostFormValue("counted"), c.Cinema.Currency)
+	err := cmp.Or(badDay, badFloat, badCount)
+	if err == nil {
+		err = s.Till.Count(c.Context(), c.Cinema.ID, date, store.DrawerCount{Staff: c.Member.ID, Float: float, Counted: counted})
+	}
+	if err != nil {
+		return s.renderCashUp(c, err)
+	}
+	day := date.Format(time.DateOnly)
+	return c.Done(c.URL.Path+"?day="+day, "Counted %s for %s, with a float of %s", c.Cinema.FormatMoney(counted), day, c.Cinema.FormatMoney(float))
+}

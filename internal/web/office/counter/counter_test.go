@@ -1,0 +1,182 @@
+package counter_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testoffice"
+)
+
+const terms = `
+ticket_types = [{ name = "adult" }, { name = "child", percent = -50 }]
+add_ons = [{ name = "popcorn", price = "150" }]
+fee = { amount = "30" }
+payments = ["counter"]`
+
+// showDay is 13:00 in Pune on the day of both shows.
+var showDay = time.Date(2031, time.January, 23, 7, 30, 0, 0, time.UTC)
+
+type till struct {
+	*testoffice.Office
+	t                *testing.T
+	member           staff.Member
+	cashier          testbrowser.Plain
+	cinema           string
+	evening, matinee catalog.ID
+}
+
+func open(t *testing.T, db string) till {
+	c := till{Office: testoffice.Open(t, db, app.Config{}), t: t}
+	c.evening, c.matinee = c.Regal(terms)
+	c.Clock.Set(showDay)
+	show, err := c.Store.Show(t.Context(), c.evening)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.member, c.cinema = c.Hire(staff.Cashier, show.Cinema.ID), c.URL+"/office/cinemas/"+show.Cinema.ID.String()
+	c.cashier = c.Browser(c.member)
+	return c
+}
+
+func atTill(t *testing.T, script func(till)) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		c := open(t, db)
+		script(c)
+		c.Audit()
+	})
+}
+
+func (c till) order(show catalog.ID, seats ...string) *testbrowser.Page {
+	c.t.Helper()
+	return c.cashier.Get(c.URL + "/office/shows/" + show.String() + "/sell?" + url.Values{"seat": seats}.Encode()).Press("Continue")
+}
+
+// reserve makes a booking as a buyer online does, to be paid at the counter.
+func (c till) reserve(name, email, phone string, seats ...string) *booking.Booking {
+	c.t.Helper()
+	b, err := c.Sales.Hold(c.t.Context(), sales.Caller{}, c.evening, &booking.Request{Seats: seats, Name: &name, Email: &email, Phone: &phone})
+	if err == nil {
+		_, err = c.Money.Start(c.t.Context(), sales.Caller{}, b.ID, booking.Checkout{Provider: booking.Counter})
+	}
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return b
+}
+
+func TestASaleIsMadePrintedAndCashedUpWithoutScripts(t *testing.T) {
+	atTill(t, func(c till) {
+		order := c.order(c.evening, "A3", "A4", "A5").Says("₹600.00", "!Booking fee")
+		changes := []string{"type:A4", "child", "type:A5", "complimentary", "add:popcorn", "2"}
+		order = order.Press("Cash", "add:popcorn", "1").Says("The total is now ₹750.00", "keep no money")
+		order = order.Press("Update the total", changes...).Says("₹600.00")
+		sold := order.Press("Cash").Says("Sold A3, A4, A5 for ₹600.00 in cash")
+		order.Press("Cash").Says("Sold A3, A4, A5")
+		sold.Follow("Print tickets").Says("Child · ₹100.00", "Complimentary · ₹0.00", "2 × Popcorn")
+		c.order(c.evening, "B1").Press("Card")
+
+		cashUp := c.cashier.Get(c.cinema+"/cash-up").Says("₹600.00", "₹350.00", "2 payments", "Not counted")
+		cashUp.Press("Record the count", "float", "1000", "counted", "1590").Says("₹10.00 short")
+		cashUp.Press("Record the count", "float", "1000", "counted", "1600").Says("Balances")
+		cashUp.Press("Record the count", "counted", "lots").Says("lots")
+		c.Browser(c.Hire(staff.Cashier)).Get(c.cinema + "/cash-up").Says("!₹600.00")
+		c.Browser(c.Hire(staff.Manager)).Get(c.cinema+"/cash-up").Says("The cashier", "₹600.00")
+		c.cashier.Get(c.cinema + "/cash-up?day=2031-01-22").Says("!₹600.00")
+	})
+}
+
+func TestASecondCashierIsToldThatABookingIsPaidAlready(t *testing.T) {
+	atTill(t, func(c till) {
+		address := c.URL + "/office/bookings/" + c.reserve("", "buyer@example.com", "", "A1").ID.String()
+		first, second := c.cashier.Get(address).Says("Booking fee", "!Complimentary"), c.Browser(c.Hire(staff.Cashier)).Get(address)
+		first.Press("Cash").Says("Sold A1 for ₹230.00")
+		second.Press("Cash").Says("paid for already", "keep no money")
+	})
+}
+
+func TestABookingIsFoundByNameAddressPhoneOrCode(t *testing.T) {
+	atTill(t, func(c till) {
+		wanted := c.reserve("Café Society", "first@example.com", "+919876543210", "A1")
+		c.reserve("<b>Film 100% Society", "second@example.com", "", "A3")
+		c.cashier.Get(c.URL + "/office/bookings/" + wanted.ID.String()).Press("Card")
+		paid, err := c.Admission(c.t.Context(), sales.Caller{}, wanted.ID)
+		if err != nil {
+			c.t.Fatal(err)
+		}
+		search, ticket := c.cashier.Get(c.cinema+"/bookings"), paid.Tickets.Items[0]
+		for _, text := range []string{"society CAFE", " FIRST@ ", "098765 43210", strings.ToUpper(wanted.ID.String()), ticket.Code, strings.ToLower(ticket.ShortCode)} {
+			search.Press("Find", "q", text).Says("Café Society: A1")
+		}
+		search.Press("Find", "q", "society").Says("Café Society", "<b>Film 100% Society", "Not paid yet")
+		search.Press("Find", "q", "c_f").Says("Nothing was found")
+		search.Press("Find", "q", "society", "from", "2031-01-24").Says("Nothing was found")
+	})
+}
+
+func TestOnlyAManagerWithAReasonOverridesTheRefundPolicy(t *testing.T) {
+	atTill(t, func(c till) {
+		sold := c.order(c.matinee, "A1", "A2").Press("Cash")
+		refund := sold.Follow("Cancel and refund").Says("A manager can override the policy", "!gets back")
+		form := url.Values{"chosen": {"1"}, "ticket": {"A1"}, "percent": {"50"}, "amount": {"10000"}, "reason": {"Ill"}}
+		c.cashier.Send("POST", refund.URL.String(), form).Says("Only a manager")
+
+		quote := c.Browser(c.Hire(staff.Manager)).Get(refund.URL.String()).Press("Work out the refund", "percent", "50 %").Says("gets back ₹200.00")
+		quote.Press("Cancel 2 tickets").Says("Give a reason")
+		quote.Press("Cancel 2 tickets", "reason", "Projector fault").Says("overridden at 50%: Projector fault", "is owed ₹200.00")
+
+		owed := c.cashier.Get(c.cinema+"/refunds").Says("Cancelled by a manager", "₹200.00")
+		c.cashier.Get(sold.URL.String()).Press("Paid back in cash").Says("Paid ₹200.00 back in cash", "!is owed")
+		c.cashier.Get(owed.URL.String()).Says("Nobody is waiting")
+		c.cashier.Get(c.cinema + "/cash-up").Says("after ₹200.00 paid out")
+		c.order(c.matinee, "A1", "A2").Says("Take payment")
+	})
+}
+
+func TestTicketsAreExchangedForAnotherShow(t *testing.T) {
+	atTill(t, func(c till) {
+		sold := c.order(c.matinee, "A1").Press("Cash")
+		seats := sold.Follow("Exchange").Says("The same show").Get(sold.URL.String() + "/exchange?seat=B2&show=" + c.evening.String())
+		price := seats.Press("Continue with 1 seat").Says("pays ₹150.00 more")
+		rival := c.order(c.evening, "B2")
+		price.Press("Card").Says("Already taken: B2")
+		c.cashier.Get(sold.URL.String()).Says("Valid")
+		rival.Press("Back to the seats")
+		price.Press("Card").Says("Exchanged A1", "for ₹150.00 by card").Follow("Carried over in an exchange").Says("Cancelled")
+		price.Press("Card").Says("Exchanged A1")
+	})
+}
+
+func TestTheCounterSellsInChromium(t *testing.T) {
+	c := open(t, t.TempDir()+"/usher.db")
+	if err := c.Sales.Block(t.Context(), sales.Caller{}, c.evening, []string{"B1"}, true); err != nil {
+		t.Fatal(err)
+	}
+	tab := testbrowser.Start(t).Open(t, c.Link(c.member, strings.TrimPrefix(c.cinema, c.URL)+"/counter"))
+	tab.Accessible()
+	tab.Click(".tiles li:last-child a")
+	tab.Has(".connection.live")
+	tab.Click("[value=A1]")
+	c.reserve("", "buyer@example.com", "", "A1")
+	tab.Says("Somebody else has just taken A1")
+	tab.Click("[value=B1][data-blocked]")
+	tab.Accessible()
+	tab.Click(".strip button")
+	tab.Click("[value=child] + span")
+	tab.Click(`[data-step="1"]`)
+	tab.Says("₹325.00")
+	tab.Type("#given", "500")
+	tab.Says("Change: 175.00")
+	tab.Accessible()
+	tab.Click("[value=cash]")
+	tab.Says("Sold B1 for ₹325.00 in cash")
+	tab.Accessible()
+}

@@ -1,0 +1,103 @@
+package counter
+
+import (
+	"cmp"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/internal/web/seatmap"
+)
+
+var exchangePage = page("exchange")
+
+// exchangeView goes in three steps: the tickets and a show from Day, seats on Map, and the price of New.
+type exchangeView struct {
+	choice
+	Day     day
+	Map     *seatmap.Map
+	New     *booking.Booking
+	Balance int64
+}
+
+// Back is what a buyer who takes cheaper seats gets back.
+func (v exchangeView) Back() int64 { return -v.Balance }
+
+// NewReceipt words the booking that is to be.
+func (v exchangeView) NewReceipt() web.Receipt { return web.ReceiptOf(v.New, v.Show.Cinema) }
+
+func swapOf(c *office.Call, tickets []string) (booking.Swap, error) {
+	show, err := catalog.ParseID(c.FormValue("show"))
+	if len(tickets) == 0 {
+		err = fault.New(fault.Invalid, "choose at least one ticket")
+	}
+	return booking.Swap{Seats: tickets, Show: show, To: c.Form["seat"], Method: c.FormValue("method"), Late: c.Member.Is(staff.Manager)}, err
+}
+
+func (s counter) planExchange(c *office.Call) error { return s.renderExchange(c, nil) }
+
+func (s counter) renderExchange(c *office.Call, refusal error) (err error) {
+	var view exchangeView
+	if view.choice, err = s.choice(c); err != nil {
+		return err
+	}
+	swap, err := swapOf(c, view.Chosen)
+	if err != nil {
+		if len(view.Chosen) == 0 {
+			refusal = err
+		}
+		return s.renderShowsToExchangeFor(c, view, refusal)
+	}
+	if view.Map, err = s.staffMap(c, swap.Show); err != nil {
+		return err
+	}
+	if view.Map.Show.Cinema.ID != c.Cinema.ID {
+		return web.ErrNoPage
+	}
+	if swap.Show == c.Show.ID {
+		view.Map.Own(view.Chosen)
+	}
+	view.Map.Pick(swap.To)
+	if c.Form.Has("quote") {
+		view.New, view.Balance, err = s.Sales.QuoteExchange(c.Context(), c.Member.Caller(), c.Booking, swap)
+	}
+	return c.Answer(cmp.Or(refusal, err), exchangePage, view)
+}
+
+func (s counter) renderShowsToExchangeFor(c *office.Call, view exchangeView, refusal error) error {
+	date, err := c.Day("day")
+	if err != nil {
+		return err
+	}
+	if own := c.Cinema.BusinessDay(c.Show.Start); c.FormValue("day") == "" && own.After(date) {
+		date = own
+	}
+	if view.Day, err = s.day(c, date); err != nil {
+		return err
+	}
+	return c.Answer(refusal, exchangePage, view)
+}
+
+func (s counter) exchange(c *office.Call) error {
+	swap, err := swapOf(c, c.PostForm["ticket"])
+	if err == nil {
+		swap.Balance, err = number(c, "balance")
+	}
+	var b *booking.Booking
+	if err == nil {
+		b, err = s.Sales.Exchange(c.Context(), c.Caller(), c.Booking, swap)
+	}
+	if err != nil {
+		return s.renderExchange(c, err)
+	}
+	difference := "at no cost"
+	if swap.Balance > 0 {
+		difference = "for " + c.Cinema.FormatMoney(swap.Balance) + " " + ways[swap.Method]
+	} else if swap.Balance < 0 {
+		difference = "with " + c.Cinema.FormatMoney(-swap.Balance) + " to give back from the old booking"
+	}
+	return c.Done(bookingPath(b.ID), "Exchanged %s of booking %s for %s, as booking %s, %s", web.List(swap.Seats), c.Booking, web.List(b.Seats), b.ID, difference)
+}

@@ -1,0 +1,98 @@
+package counter
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/internal/web/seatmap"
+)
+
+var showsPage, seatsPage = page("shows"), page("seats")
+
+// day is a business day's shows, to pick one from.
+type day struct {
+	office.Days
+	Cinema *catalog.Cinema
+	Shows  []tile
+}
+
+type tile struct {
+	catalog.Listing
+	Time, Room string
+	Begun      bool
+}
+
+func (s counter) day(c *office.Call, date catalog.Day) (day, error) {
+	listings, err := s.Programme.Day(c.Context(), c.Cinema, date)
+	d := day{Days: c.Days(date), Cinema: c.Cinema}
+	for _, l := range listings {
+		if !l.Cancelled {
+			// Latecomers are still sold to for a while, so a show does not fade at once.
+			d.Shows = append(d.Shows, tile{l, display.Clock(c.Cinema, l.StartsAt), display.Screen(l.Screen), s.Now().Sub(l.StartsAt) > 30*time.Minute})
+		}
+	}
+	return d, err
+}
+
+func (s counter) shows(c *office.Call) error {
+	date, err := c.Day("day")
+	if err != nil {
+		return err
+	}
+	view, err := s.day(c, date)
+	if err != nil {
+		return err
+	}
+	return c.Page(showsPage, view)
+}
+
+type seatsView struct {
+	Show *catalog.Show
+	Map  *seatmap.Map
+}
+
+// Parties are the sizes for which the best seats are offered.
+func (seatsView) Parties() []int { return []int{1, 2, 3, 4, 5, 6} }
+
+func (s counter) staffMap(c *office.Call, show catalog.ID) (*seatmap.Map, error) {
+	snapshot, err := s.Sales.Seats(c.Context(), show)
+	if err != nil {
+		return nil, err
+	}
+	m := seatmap.New(snapshot)
+	if m.ReadOnly = !snapshot.CancelledAt.IsZero(); !m.ReadOnly {
+		m.OpenBlocked()
+	}
+	return m, nil
+}
+
+func (s counter) seats(c *office.Call) error { return s.renderSeats(c, nil) }
+
+func (s counter) renderSeats(c *office.Call, refusal error) error {
+	m, err := s.staffMap(c, c.Show.ID)
+	if err != nil {
+		return err
+	}
+	m.Pick(c.Form["seat"])
+	return c.Answer(refusal, seatsPage, seatsView{c.Show, m})
+}
+
+func (s counter) hold(c *office.Call) error {
+	request := booking.Request{Seats: c.PostForm["seat"]}
+	if count, err := strconv.Atoi(c.PostFormValue("party")); err == nil {
+		request = booking.Request{Count: count}
+	} else if request.Seats == nil {
+		return s.renderSeats(c, errNonePicked)
+	}
+	b, err := s.Sales.Hold(c.Context(), c.Caller(), c.Show.ID, &request)
+	if err != nil {
+		return s.renderSeats(c, err)
+	}
+	c.Note("Held %s as booking %s", web.List(b.Seats), b.ID)
+	return c.Redirect(bookingPath(b.ID))
+}

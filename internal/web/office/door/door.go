@@ -1,0 +1,125 @@
+// Package door is the page on which staff admit people, and the log of its scans.
+package door
+
+import (
+	"embed"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+const scansToAPage = 100
+
+//go:embed pages
+var pages embed.FS
+
+var doorPage, scansPage = office.NewPage(pages, "pages/door.html"), office.NewPage(pages, "pages/scans.html")
+
+var verdicts = map[booking.Verdict]string{
+	booking.Admitted: "Come in", booking.AlreadyIn: "Already in", booking.WrongShow: "Wrong show",
+	booking.TicketCancelled: "Cancelled", booking.NoTicket: "Not a ticket", booking.AdmissionUndone: "Undone",
+}
+
+type door struct{ *app.App }
+
+// Routes lists the door's pages.
+func Routes(a *app.App) []office.Route {
+	s := door{a}
+	return []office.Route{
+		{Pattern: "GET /office/cinemas/{cinema}/door", Role: staff.Door, Menu: "Door", Handle: s.open},
+		{Pattern: "POST /office/cinemas/{cinema}/door", Role: staff.Door, Unlogged: true, Handle: s.scan},
+		{Pattern: "GET /office/cinemas/{cinema}/door/scans", Role: staff.Door, Handle: s.scans},
+		{Pattern: "POST /office/bookings/{booking}/undo-admission", Role: staff.Door, Action: "Undo an admission", Handle: s.undo},
+	}
+}
+
+func doorPath(cinema *catalog.Cinema) string {
+	return "/office/cinemas/" + cinema.ID.String() + "/door"
+}
+
+type doorView struct {
+	Cinema *catalog.Cinema
+	Path   string
+	Shows  []catalog.Listing
+	// Show is zero while the door leads to all screens.
+	Show  catalog.ID
+	Entry *booking.Entry
+}
+
+func (v doorView) Verdict() string { return verdicts[v.Entry.Verdict] }
+
+func (doorView) Room(screen string) string { return display.Screen(screen) }
+
+func (s door) open(c *office.Call) error { return s.render(c, nil) }
+
+func (s door) render(c *office.Call, entry *booking.Entry) (err error) {
+	view := doorView{Cinema: c.Cinema, Path: doorPath(c.Cinema), Show: chosenShow(c), Entry: entry}
+	if view.Shows, err = s.Programme.Day(c.Context(), c.Cinema, c.Cinema.BusinessDay(s.Now())); err != nil {
+		return err
+	}
+	// A link may name a show of another day.
+	if show, err := s.Programme.Listing(c.Context(), view.Show); err == nil && show.CinemaID == c.Cinema.ID &&
+		!c.Cinema.BusinessDay(show.StartsAt).Equal(c.Cinema.BusinessDay(s.Now())) {
+		view.Shows = append(view.Shows, show)
+	}
+	c.LetWorkersRun()
+	return c.Page(doorPage, view)
+}
+
+func chosenShow(c *office.Call) catalog.ID {
+	id, _ := catalog.ParseID(c.FormValue("show")) // zero where none is chosen
+	return id
+}
+
+func (s door) scan(c *office.Call) error {
+	entry, err := s.Door.Scan(c.Context(), c.Caller(), c.Cinema.ID, booking.Scan{Code: c.PostFormValue("code"), Show: chosenShow(c)})
+	if err != nil {
+		return err
+	}
+	return s.render(c, &entry)
+}
+
+func (s door) undo(c *office.Call) error {
+	seat := c.PostFormValue("seat")
+	if _, err := s.Door.Undo(c.Context(), c.Caller(), c.Booking, seat); err != nil {
+		return err
+	}
+	back := "/office/bookings/" + c.Booking.String()
+	if c.PostForm.Has("show") || !c.Member.Is(staff.Cashier) {
+		back = doorPath(c.Cinema) + "?" + url.Values{"show": {c.PostFormValue("show")}}.Encode()
+	}
+	return c.Done(back, "The ticket for %s of booking %s is unused again", seat, c.Booking)
+}
+
+func (s door) scans(c *office.Call) (err error) {
+	view := struct {
+		Cinema   *catalog.Cinema
+		Scans    []store.ScanRecord
+		Names    map[catalog.ID]string
+		Verdicts map[booking.Verdict]string
+		// Earlier is where the next page begins, if there may be one.
+		Earlier int64
+	}{Cinema: c.Cinema, Verdicts: verdicts}
+	before := s.Now().Add(time.Hour)
+	if micros, err := strconv.ParseInt(c.FormValue("before"), 10, 64); err == nil {
+		before = time.UnixMicro(micros)
+	}
+	if view.Scans, err = s.Door.Scans(c.Context(), c.Cinema.ID, before, scansToAPage); err != nil {
+		return err
+	}
+	if len(view.Scans) == scansToAPage {
+		view.Earlier = view.Scans[scansToAPage-1].At.UnixMicro()
+	}
+	if view.Names, err = s.Staff.Names(c.Context()); err != nil {
+		return err
+	}
+	return c.Page(scansPage, view)
+}
