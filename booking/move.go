@@ -82,6 +82,7 @@ type Moves struct {
 	Count int `json:"count"`
 	// RefundUntil is set if the time has changed, or the party was split or downgraded.
 	RefundUntil time.Time `json:"refund_until,omitzero" doc:"Until then, cancelling gives everything back"`
+	Unseated    bool      `json:"unseated,omitempty" doc:"The last move left no room for it, and so it is cancelled"`
 }
 
 // RefundsInFull reports whether a move lets the buyer cancel for a full refund at a time.

@@ -9,13 +9,14 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office/privacy"
 	"github.com/usher-cinema/usher/internal/web/office/schedule"
 	"github.com/usher-cinema/usher/internal/web/office/setup"
+	"github.com/usher-cinema/usher/internal/web/office/shows"
 	"github.com/usher-cinema/usher/internal/web/office/team"
 )
 
 // Office lists the staff's pages, in the order of their menu.
 func Office(a *app.App) []office.Route {
 	return slices.Concat[[]office.Route](
-		// shows
+		shows.Routes(a),
 
 		// counter
 

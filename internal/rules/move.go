@@ -79,8 +79,8 @@ func (s *Show) announceBlocks(p *MovePlan) {
 
 // unseat ends a booking for which there is no room, and gives back its money, its points and its coupon.
 func (s *Show) unseat(before *booking.Booking) error {
-	b := before.Clone()
-	if b.Status == booking.Pending {
+	b := moved(before)
+	if b.Moves.Unseated = true; b.Status == booking.Pending {
 		s.endHold(b, booking.Cancelled, booking.Unseated)
 		s.put(before, b)
 		return nil
@@ -99,13 +99,11 @@ func (s *Show) unseat(before *booking.Booking) error {
 
 // reseated keeps each line's index, which its codes stand for, and its price, so that an open payment stays right.
 func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MovePlan) *booking.Booking {
-	b, moves := before.Clone(), *cmp.Or(before.Moves, &booking.Moves{})
-	moves.Count++
+	b := moved(before)
 	if p.rescheduled() || change.Harmed() {
 		// Somebody who misses a show that was brought forward has until the time that they booked for.
-		moves.RefundUntil = later(moves.RefundUntil, later(p.From.StartsAt, p.To.StartsAt))
+		b.Moves.RefundUntil = later(b.Moves.RefundUntil, later(p.From.StartsAt, p.To.StartsAt))
 	}
-	b.Moves = &moves
 	for n, line := range liveTickets(b) {
 		if line.Seat = change.Seats[n]; p.To.StartsAt.Sub(p.From.StartsAt).Abs() > readmission {
 			line.AdmittedAt = time.Time{}
@@ -115,6 +113,14 @@ func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MoveP
 		b.ExpiresAt = later(s.Start.Add(-counterNotice), s.now.Add(s.Cinema.Hold))
 		promise.Deadline = b.ExpiresAt
 	}
+	return b
+}
+
+// moved returns a copy of a booking that counts one more move.
+func moved(before *booking.Booking) *booking.Booking {
+	b := before.Clone()
+	b.Moves = new(*cmp.Or(before.Moves, &booking.Moves{}))
+	b.Moves.Count++
 	return b
 }
 

@@ -28,7 +28,8 @@ export function enliven(map, { onLost, onRevised }) {
       if (!seat) continue;
       if (status !== "held" && !("staff" in map.dataset && status === "booked")) delete seat.dataset.own;
       const openToStaff = seat.toggleAttribute("data-blocked", status === "blocked" && "staff" in map.dataset);
-      if (status === "available" || openToStaff) seat.disabled = false;
+      if ("overview" in map.dataset) seat.ariaDescription = seat.dataset.status = status;
+      else if (status === "available" || openToStaff) seat.disabled = false;
       else if (!seat.disabled && !("own" in seat.dataset)) taken.push(seat);
     }
     moveOff(taken);

@@ -27,6 +27,14 @@ func (m *Map) OpenBlocked() {
 	}
 }
 
+// OpenAll lets staff pick any seat, and marks each with its status. It needs shows.css.
+func (m *Map) OpenAll() {
+	m.ForStaff, m.Overview = true, true
+	for i := range m.Seats {
+		m.Seats[i].Own = true
+	}
+}
+
 // Pick picks those of the named seats that are open, and returns the ones that are not. Unknown names are left out.
 func (m *Map) Pick(ids []string) (lost []*Seat) {
 	seen := map[*Seat]bool{nil: true}

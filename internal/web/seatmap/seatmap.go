@@ -37,6 +37,8 @@ type Map struct {
 	ReadOnly bool
 	// ForStaff is set by [Map.OpenBlocked].
 	ForStaff bool
+	// Overview is set by [Map.OpenAll].
+	Overview bool
 	layout   layout
 }
 
@@ -143,7 +145,7 @@ func (m *Map) rows() template.HTML {
 			}
 			name := seat.ID + ", " + display.Label(seat.Class) + kindNames[seat.Kind] + ", " + prices[seat.Price]
 			fmt.Fprintf(&out, `<input type="checkbox" name="seat" value="%s" id="s%d" class="seat look%d %s" aria-label="%s" data-number="%d" data-price="%d"%s>`,
-				html.EscapeString(seat.ID), i, m.class(seat.Class).Look, html.EscapeString(string(seat.Kind)), html.EscapeString(name), seat.Number, seat.Price, seat.state())
+				html.EscapeString(seat.ID), i, m.class(seat.Class).Look, html.EscapeString(string(seat.Kind)), html.EscapeString(name), seat.Number, seat.Price, m.state(seat))
 		}
 		out.WriteString("</div>\n")
 	})
@@ -152,12 +154,14 @@ func (m *Map) rows() template.HTML {
 
 var kindNames = map[catalog.SeatKind]string{catalog.Wheelchair: ", wheelchair space", catalog.Companion: ", companion seat"}
 
-func (s *Seat) state() (attributes string) {
+func (m *Map) state(s *Seat) (attributes string) {
 	if !s.Open() {
 		return " disabled"
 	}
 	if s.Status == booking.Blocked {
 		attributes += ` data-blocked aria-description="Blocked"`
+	} else if m.Overview {
+		attributes += fmt.Sprintf(` data-status="%s" aria-description="%[1]s"`, s.Status)
 	} else if s.Own {
 		attributes += " data-own"
 	}

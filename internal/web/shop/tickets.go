@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/tickets"
 	"github.com/usher-cinema/usher/internal/web"
@@ -45,9 +46,9 @@ type ticketsView struct {
 	Receipt   web.Receipt
 	Refunds   []string
 	// PayURL is the provider's open page. CheckoutPath is set for the browser that made the hold, and for an offer.
-	PayURL, CheckoutPath string
-	Paid, Emailed        bool
-	CanCancel            bool
+	PayURL, CheckoutPath  string
+	Paid, Emailed         bool
+	CanCancel, FullRefund bool
 	// Terms are those that the booking was sold under, whatever the cinema's are now.
 	Terms string
 }
@@ -78,6 +79,9 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	if view.Stage == confirmed {
 		_, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, booking.Cancellation{})
 		view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show.Show, b.RefundTiers, s.Now())
+		if view.FullRefund = b.RefundsInFull(s.Now()); view.FullRefund {
+			view.Terms = "Cancel before " + display.ShortWhen(show.Show.Cinema, b.Moves.RefundUntil) + " for a full refund."
+		}
 		for _, t := range s.Tickets.Tickets(b) {
 			qr, err := tickets.SVG(t.Code)
 			if err != nil {

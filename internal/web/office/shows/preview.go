@@ -1,0 +1,153 @@
+package shows
+
+import (
+	"fmt"
+	"html/template"
+	"net/url"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/moves"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/internal/web/seatmap"
+)
+
+// mostDrawn keeps the preview for a whole screen light. Further shows have only their lists.
+const mostDrawn = 6
+
+// preview is a reseating, with the form that applies it.
+type preview struct {
+	Cinema *catalog.Cinema
+	// The form sends Fields and Digest to Path.
+	Path, Button, Digest string
+	Fields               url.Values
+	Idle                 bool
+	Shows                []showPreview
+	// Quiet counts the further shows at which only blocks change.
+	Quiet int
+	// These count bookings, at all of the shows.
+	Affected, Split, Downgraded, Unseated, Unreachable int
+	Refund                                             int64
+}
+
+type showPreview struct {
+	booking.ShowReseating
+	// Was and Is name the screen and the time, and Before and After draw the room.
+	Was, Is       string
+	Before, After template.HTML
+	Rescheduled   bool
+	// Pressing are the bookings that staff must know about.
+	Pressing, Others []reseatRow
+}
+
+type reseatRow struct {
+	booking.Reseat
+	// Fate names the look of its seats.
+	Fate        string
+	Unreachable bool
+	RefundText  string
+}
+
+func fate(r booking.Reseat) string {
+	switch {
+	case r.Unseated:
+		return "unseated"
+	case r.Harmed():
+		return "worse"
+	case slices.Equal(r.Seats, r.Before):
+		return "stays"
+	}
+	return "moves"
+}
+
+func newPreview(c *office.Call, result moves.Result, button string, fields url.Values) *preview {
+	p := &preview{Cinema: c.Cinema, Path: c.URL.Path, Button: button, Digest: result.Digest, Fields: fields, Idle: len(result.Shows) == 0}
+	slot := func(s booking.Slot) string {
+		return display.Screen(s.Screen) + ", " + display.ShortWhen(c.Cinema, s.StartsAt)
+	}
+	for i, show := range result.Shows {
+		if len(show.Bookings) == 0 && show.From == show.To && show.Show != c.Show.ID {
+			p.Quiet++
+			continue
+		}
+		view := showPreview{ShowReseating: show, Was: slot(show.From), Is: slot(show.To), Rescheduled: !show.From.StartsAt.Equal(show.To.StartsAt)}
+		for _, r := range show.Bookings {
+			row := reseatRow{r, fate(r), r.Email == "" && r.Phone == "" && (r.Status == booking.Confirmed || r.Reserved), c.Cinema.FormatMoney(r.Refund)}
+			if p.count(row); r.Harmed() || r.Admitted || r.Wheelchair || row.Unreachable {
+				view.Pressing = append(view.Pressing, row)
+			} else {
+				view.Others = append(view.Others, row)
+			}
+		}
+		worst := []string{"unseated", "worse", "moves", "stays"}
+		slices.SortStableFunc(view.Pressing, func(a, b reseatRow) int { return slices.Index(worst, a.Fate) - slices.Index(worst, b.Fate) })
+		if len(p.Shows) < mostDrawn {
+			view.Before = draw(result.Before[i], "Before: "+view.Was, show.Bookings, false)
+			view.After = draw(result.After[i], "After: "+view.Is, show.Bookings, true)
+		}
+		p.Shows = append(p.Shows, view)
+	}
+	return p
+}
+
+func (p *preview) count(r reseatRow) {
+	p.Affected, p.Refund = p.Affected+1, p.Refund+r.Refund
+	for count, set := range map[*int]bool{&p.Split: r.Split, &p.Downgraded: r.Downgraded, &p.Unseated: r.Unseated, &p.Unreachable: r.Unreachable} {
+		if set {
+			*count++
+		}
+	}
+}
+
+var statusMarks = map[booking.SeatStatus]seatmap.Mark{
+	booking.Held: {Class: "stays", Note: ": held"}, booking.Booked: {Class: "stays", Note: ": sold"}, booking.Blocked: {Class: "blocked", Note: ": blocked"},
+}
+
+func draw(seats *rules.Snapshot, label string, bookings []booking.Reseat, after bool) template.HTML {
+	marks := map[string]seatmap.Mark{}
+	for i, seat := range seats.Show.Plan.Seats() {
+		marks[seat.ID] = statusMarks[seats.Status[i]]
+	}
+	for _, r := range bookings {
+		for n, old := range r.Before {
+			switch mark := (seatmap.Mark{Class: fate(r), Party: r.Booking.String()}); {
+			case r.Unseated && after:
+			case r.Unseated:
+				mark.Note = ": does not fit"
+				marks[old] = mark
+			case after:
+				mark.Note = ": from " + old
+				marks[r.Seats[n]] = mark
+			default:
+				mark.Note = ": to " + r.Seats[n]
+				marks[old] = mark
+			}
+		}
+	}
+	return seatmap.Diagram(seats.Show.Plan, label, marks)
+}
+
+// outcome is sentences to append, on what a reseating did to bookings.
+func outcome(result moves.Result) (text string) {
+	var moved, unseated int
+	for _, show := range result.Shows {
+		for _, r := range show.Bookings {
+			if r.Unseated {
+				unseated++
+			} else {
+				moved++
+			}
+		}
+	}
+	if moved > 0 {
+		text += fmt.Sprintf(" %s moved.", web.Count(moved, "booking"))
+	}
+	if unseated > 0 {
+		text += fmt.Sprintf(" %s did not fit, and whatever was paid is being refunded.", web.Count(unseated, "booking"))
+	}
+	return text
+}

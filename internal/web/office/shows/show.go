@@ -1,0 +1,123 @@
+package shows
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/moves"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/internal/web/seatmap"
+)
+
+var showPage = page("show")
+
+const bookingsPerPage = 100
+
+var errNonePicked = fault.New(fault.Invalid, "pick some seats on the map first")
+
+type showView struct {
+	about
+	House     sales.House
+	Occupancy occupancy
+	Map       *seatmap.Map
+	Room      booking.WaitingRoom
+	// Use is how the show's screen stands.
+	Use                      moves.ScreenUse
+	Cancelled, Running, Over bool
+	// Bookings are one page of them. Newer and Older are the numbers of its neighbours, or 0.
+	Bookings     []*booking.Booking
+	Newer, Older int
+}
+
+// Count is how many seats have a status.
+func (v showView) Count(status booking.SeatStatus) (count int) {
+	for _, s := range v.House.Seats.Status {
+		if s == status {
+			count++
+		}
+	}
+	return count
+}
+
+// Admitted is how many of a booking's tickets have been let in.
+func (showView) Admitted(b *booking.Booking) int { return sales.Turnout{}.With(b.Lines).Admitted }
+
+func (p pages) showView(c *office.Call) (v showView, err error) {
+	if v.House, err = p.Sales.House(c.Context(), c.Show.ID); err != nil {
+		return v, err
+	}
+	if v.Room, err = p.Room.Room(c.Context(), c.Caller(), c.Show.ID); err != nil {
+		return v, err
+	}
+	screens, err := p.Moves.Screens(c.Context(), c.Caller(), c.Cinema.ID, c.Show.ID)
+	if i := slices.IndexFunc(screens, func(s moves.ScreenUse) bool { return s.Name == c.Show.Screen }); i >= 0 {
+		v.Use = screens[i]
+	}
+	v.about, v.Map, v.Cancelled = aboutShow(c), seatmap.New(v.House.Seats), !v.House.Seats.CancelledAt.IsZero()
+	v.Occupancy = occupancy{v.House.Turnout, len(v.Map.Seats)}
+	v.Running, v.Over = progress(c.Cinema, c.Show.Start, c.Show.Minutes, p.Now())
+	v.Map.OpenAll()
+	v.Map.Pick(c.Form["seat"])
+	v.Map.ReadOnly = v.Cancelled
+
+	all := v.House.Bookings
+	number, _ := strconv.Atoi(c.FormValue("page")) // anything else is the first
+	last := max(1, (len(all)+bookingsPerPage-1)/bookingsPerPage)
+	if number = min(max(number, 1), last); number < last {
+		v.Older = number + 1
+	}
+	v.Bookings, v.Newer = all[(number-1)*bookingsPerPage:min(number*bookingsPerPage, len(all))], number-1
+	return v, err
+}
+
+func (p pages) show(c *office.Call) error {
+	view, err := p.showView(c)
+	if err != nil {
+		return err
+	}
+	return c.Page(showPage, view)
+}
+
+// refuse shows the show's page again, with the same seats picked.
+func (p pages) refuse(c *office.Call, refusal error) error {
+	view, err := p.showView(c)
+	if err != nil {
+		return err
+	}
+	return c.Refuse(refusal, showPage, view)
+}
+
+func (p pages) block(c *office.Call) error {
+	seats, blocked, done := c.PostForm["seat"], true, "Blocked"
+	if c.PostForm.Has("unblock") {
+		blocked, done = false, "Unblocked"
+	}
+	if len(seats) == 0 {
+		return p.refuse(c, errNonePicked)
+	}
+	if err := p.Sales.Block(c.Context(), c.Caller(), c.Show.ID, seats, blocked); err != nil {
+		return p.refuse(c, err)
+	}
+	return c.Done(showPath(c.Show.ID), "%s %s at %s.", done, someSeats(seats), name(c.Show))
+}
+
+func someSeats(seats []string) string {
+	const mostNamed = 12
+	if len(seats) > mostNamed {
+		return web.Count(len(seats), "seat")
+	}
+	return web.List(seats)
+}
+
+func (p pages) switchRoom(c *office.Call) error {
+	room, err := p.Room.Switch(c.Context(), c.Caller(), c.Show.ID, catalog.RoomSwitch(c.PostFormValue("switch")))
+	if err != nil {
+		return p.refuse(c, err)
+	}
+	return c.Done(showPath(c.Show.ID), "The waiting room of %s is set to %s.", name(c.Show), room.Switch)
+}
