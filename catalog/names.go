@@ -8,15 +8,17 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// NameKey is the form in which two names are the same name: letter case and spacing do not count.
+// NameKey is the form in which two names are the same name: letter case, spacing and the shape of quotes and dashes do not count.
 func NameKey(name string) string {
-	return strings.Join(strings.Fields(norm.NFKC.String(cases.Fold().String(name))), " ")
+	return strings.Join(strings.Fields(plainMarks.Replace(norm.NFKC.String(cases.Fold().String(name)))), " ")
 }
 
-// plainLetters spells the letters and marks that Unicode does not decompose as people type them.
+// plainMarks undoes what a word processor does to typed punctuation.
+var plainMarks = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "–", "-", "—", "-")
+
+// plainLetters spells the letters that Unicode does not decompose as people type them.
 var plainLetters = strings.NewReplacer(
 	"ø", "o", "ł", "l", "đ", "d", "ð", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe", "þ", "th",
-	"’", "'", "‘", "'", "“", `"`, "”", `"`, "–", "-", "—", "-",
 )
 
 // SearchKey is the form in which titles are searched: accents do not count either.

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"encoding/json"
 	"math"
 	"slices"
 
@@ -15,10 +16,24 @@ const (
 	usualStep = 25
 )
 
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
+type point struct{ X, Y float64 }
+
+// UnmarshalJSON takes numbers in quotes too. Anything else leaves the point unknown, and never at zero.
+func (p *point) UnmarshalJSON(data []byte) error {
+	written := struct{ X, Y json.Number }{}
+	if string(data) == "null" {
+		return nil
+	}
+	unreadable := json.Unmarshal(data, &written)
+	x, noX := written.X.Float64()
+	y, noY := written.Y.Float64()
+	if *p = (point{x, y}); cmp.Or(unreadable, noX, noY) != nil {
+		p.X = math.NaN()
+	}
+	return nil
 }
+
+func (p point) known() bool { return !math.IsNaN(p.X) }
 
 func (p point) plus(q point) point { return point{p.X + q.X, p.Y + q.Y} }
 

@@ -89,9 +89,13 @@ func (p pretixPlan) rows() (rows []*drawnRow, faults []string) {
 			name = cmp.Or(string(zone.Name), string(zone.ID), strconv.Itoa(i+1))
 		}
 		for _, row := range zone.Rows {
+			if !zone.Position.plus(row.Position).known() {
+				faults = append(faults, fmt.Sprintf("the position of row %.40q, or of its zone %d, needs the numbers x and y", row.Number, i+1))
+				continue
+			}
 			key := [2]string{name, string(row.Number)}
 			for j, seat := range row.Seats {
-				if seat.Number == "" || seat.Category == "" || seat.Position == nil {
+				if seat.Number == "" || seat.Category == "" || seat.Position == nil || !seat.Position.known() {
 					faults = append(faults, fmt.Sprintf("seat %d of row %.40q in zone %d needs a seat_number, a category and a position", j+1, row.Number, i+1))
 					continue
 				}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 )
@@ -126,7 +128,7 @@ func (h header) split(row record) (cells, prices map[string]string, stray string
 			if prices == nil {
 				prices = map[string]string{}
 			}
-			prices[h.columns[i].class] = cell
+			prices[h.columns[i].class] = plainNumber(cell)
 		case h.columns[i].kind != "":
 			cells[h.columns[i].kind] = cell
 		}
@@ -152,7 +154,7 @@ var (
 
 // ParseMinutes reads a running time such as "118", "118 min", "1:58" or "1h 58m". Zero is an unknown one.
 func ParseMinutes(cell string) (int, error) {
-	text := strings.ToLower(cell)
+	text := strings.ToLower(plainNumber(cell))
 	if slices.Contains(unknownLengths, text) {
 		return 0, nil
 	}
@@ -162,6 +164,18 @@ func ParseMinutes(cell string) (int, error) {
 		}
 	}
 	return 0, fmt.Errorf("%.40q is not a whole number of minutes", cell)
+}
+
+var exponent = regexp.MustCompile(`^\d(\.\d{1,14})?[eE]\+?0?\d$`)
+
+// plainNumber writes full-width digits, and a spreadsheet's "9.50E+00", as most people would.
+func plainNumber(cell string) string {
+	cell = width.Fold.String(cell)
+	if !exponent.MatchString(cell) {
+		return cell
+	}
+	value, _ := strconv.ParseFloat(cell, 64) // the pattern has matched, and fifteen digits survive
+	return strconv.FormatFloat(value, 'f', -1, 64)
 }
 
 // number reads digits that a pattern has matched. None are zero.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"github.com/usher-cinema/usher/catalog"
 )
 
@@ -23,7 +25,7 @@ func parseStart(cells map[string]string, opts Options) (string, error) {
 		// A spreadsheet may save a date that has no time with one of midnight.
 		date = strings.TrimSuffix(strings.TrimSuffix(date, " 00:00:00"), " 00:00")
 	}
-	written := catalog.Tidy(date + " " + rest)
+	written := catalog.Tidy(width.Fold.String(date + " " + rest))
 	if written == "" {
 		return "", errors.New("is missing")
 	}

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,9 @@ func (r *reader) readVenues(file File) (read catalog.Changes) {
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := located.Position()
 			source = at(file.Name, line)
+			if lines := strings.Split(text, "\n"); line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
+				err = fmt.Errorf("%w; the line has a no-break space, which looks like an ordinary one", err)
+			}
 		}
 		r.problems.Add(source, "this is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
 		return read

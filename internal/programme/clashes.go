@@ -2,6 +2,7 @@ package programme
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -9,6 +10,9 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
 )
+
+// ClashField is the Field of a [catalog.Problem] that is a clash.
+const ClashField = "clash"
 
 // maxClashesPerShow keeps a file with every show at one time from taking quadratic work.
 const maxClashesPerShow = 5
@@ -95,6 +99,6 @@ func (d *draft) refuseClash(c clash) {
 	if cinema := c.first.Screen.Cinema; cinema.Adverts+cinema.Cleaning > 0 {
 		until += ", with adverts and cleaning"
 	}
-	d.problems.Add(here.source(), "%s overlaps %q at %s (%s): the earlier one runs until %s",
-		describe(&here.ShowRecord), other.Movie.Title, other.Start.Format("15:04"), where, until)
+	d.problems = append(d.problems, catalog.Problem{Source: here.source(), Field: ClashField, Message: fmt.Sprintf(
+		"%s overlaps %q at %s (%s): the earlier one runs until %s", describe(&here.ShowRecord), other.Movie.Title, other.Start.Format("15:04"), where, until)})
 }

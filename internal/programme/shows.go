@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -86,7 +87,7 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 		r := &rows[i]
 		before := len(d.problems)
 		want := &show{site: s, row: r}
-		want.Screen, want.Movie, want.Reference = s.screens[r.screenKey], d.movies[r.movieKey].Movie, catalog.Tidy(r.Reference)
+		want.Screen, want.Movie, want.Reference = s.screenCalled(r.screenKey), d.movies[r.movieKey].Movie, catalog.Tidy(r.Reference)
 		if want.Screen == nil {
 			d.problems.Add(r.source, "%s has no screen %q", s.cinema.Name, r.Screen)
 		}
@@ -117,6 +118,11 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 		}
 	}
 	return wanted
+}
+
+// screenCalled finds a screen by its name key. It takes "screen 3", as the pages write it, and a spreadsheet's "3.0" for "3".
+func (s *site) screenCalled(key string) *store.ScreenRecord {
+	return cmp.Or(s.screens[key], s.screens[strings.TrimPrefix(key, "screen ")], s.screens[strings.TrimSuffix(key, ".0")])
 }
 
 func (d *draft) checkOnSale(s *show) {

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/programme"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -43,7 +45,17 @@ func propose(c *office.Call, add func(dryRun bool) (programme.Proposal, error)) 
 		}
 	}
 	c.Note("Previewed, and added nothing")
-	return proposal{Report: tried.Report, Panels: preview(c.Cinema, tried.Timetable), Checked: err == nil}, err
+	return proposal{Report: tried.Report, Panels: preview(c.Cinema, tried.Timetable), Checked: err == nil}, briefly(err)
+}
+
+// briefly sums up many clashes, which the timeline shows better than a list can.
+func briefly(err error) error {
+	problems, _ := errors.AsType[catalog.Problems](err)
+	if len(problems) < 2 || slices.ContainsFunc(problems, func(p catalog.Problem) bool { return p.Field != programme.ClashField }) {
+		return err
+	}
+	return fault.New(fault.Invalid, "nothing was added, since that would make %d clashes. Change the times, or leave out the shows that clash. The first: %s",
+		len(problems), problems[0].Message)
 }
 
 // Outcome counts the shows, as in "7 shows, beside 2 already in the programme".
