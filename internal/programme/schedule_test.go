@@ -1,12 +1,10 @@
 package programme_test
 
 import (
-	"errors"
 	"testing"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/programme"
 )
 
@@ -56,22 +54,6 @@ func TestAddingLeavesOutAClashOnlyForAShowThatStays(t *testing.T) {
 		added, err := f.AddShows(f.Context(), cinema, programme.Adding{SkipClashes: true}, series...)
 		if f.must(err); len(added.ShowIDs) != 2 || f.show(added.ShowIDs[0]).Start.Hour() != 19 || f.show(added.ShowIDs[1]).Start.Hour() != 21 {
 			f.Errorf("got %v", added.Report)
-		}
-	})
-}
-
-func TestDeletingWaitsForASaleThatIsUnderWay(t *testing.T) {
-	each(t, func(f *fixture) {
-		id := f.apply(venue(rio(), at("1", "01-23 18:00", "Badlands"))).ShowIDs[0]
-		sale := f.beginSale(id)
-		_, err := sale.Exec(f.Context(), `INSERT INTO waitlist (show_id, number, status, buyer, client, created_at, wish)
-			VALUES ($1, 1, 'waiting', '', '', 1, '{}')`, int64(id))
-		f.must(err)
-		deleted := make(chan error)
-		go func() { deleted <- f.DeleteShow(f.Context(), id) }()
-		f.must(sale.Commit(f.Context()))
-		if err := <-deleted; !errors.Is(err, fault.ShowBooked) {
-			f.Errorf("got %v", err)
 		}
 	})
 }

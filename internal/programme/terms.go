@@ -66,8 +66,15 @@ func (d *draft) reaches(ctx context.Context, cinema *cinemaInput) (bool, error) 
 		return true, nil
 	}
 	s, err := d.loadSite(ctx, cinema.key)
-	if err != nil || d.reach.has(s.cinema.ID) {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	if d.reach.has(s.cinema.ID) {
+		// An account may be another cinema's, and only the set-up knows which are on offer.
+		if v := cinema.venue; v != nil && !slices.Equal(v.cinema.Payments, s.cinema.Payments) {
+			d.problems.Add(v.source, "payments must stay as it is, since you are limited to some cinemas; change it in the cinema's set-up")
+		}
+		return true, nil
 	}
 	const refusal = "%q in %q is not among your cinemas"
 	if v := cinema.venue; v != nil {

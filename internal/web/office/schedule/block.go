@@ -59,6 +59,7 @@ func (t *timeline) addBlock(r *row, s scale, e *programme.Entry, lane int) {
 			r.Clashes = append(r.Clashes, s.span(e.Start, slices.MinFunc([]time.Time{e.ScreenFree(), other.ScreenFree()}, time.Time.Compare)))
 		}
 	}
+	r.Clashes = slices.Compact(r.Clashes) // two shows that start together both draw theirs
 	if len(e.Clashes) > 0 {
 		b.Class += " clashing"
 	}

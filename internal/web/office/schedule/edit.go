@@ -52,9 +52,9 @@ func (p pages) edit(c *office.Call) error {
 		return c.Refuse(err, editPage, v)
 	}
 	if edited.Shows.Updated == 0 {
-		return c.Done(v.Path, "Nothing was changed.")
+		return c.Done(weekOfShow(c), "Nothing was changed.")
 	}
-	return c.Done(v.Path, "Changed %s.", strings.TrimPrefix(edited.Changes[0], ": "))
+	return c.Done(weekOfShow(c), "Changed %s.", strings.TrimPrefix(edited.Changes[0], ": "))
 }
 
 func (p pages) confirmDelete(c *office.Call) error {
@@ -70,5 +70,7 @@ func (p pages) delete(c *office.Call) error {
 		return err
 	}
 	name := fmt.Sprintf("%.100s (%s, %s)", c.Show.Movie.Title, display.Where(c.Show), display.ShortWhen(c.Cinema, c.Show.Start))
-	return c.Done(weekPath(c.Cinema, c.Cinema.BusinessDay(c.Show.Start)), "Deleted %s.", name)
+	return c.Done(weekOfShow(c), "Deleted %s.", name)
 }
+
+func weekOfShow(c *office.Call) string { return weekPath(c.Cinema, c.Cinema.BusinessDay(c.Show.Start)) }

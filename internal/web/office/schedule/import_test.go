@@ -89,6 +89,7 @@ func TestAManagerOfOneCinemaImportsNothingElse(t *testing.T) {
 			limited.press().says(want)
 			previewed.press().says("Imported")
 		}
+		f.upload("a.toml", venue("Saga", "payments = ['counter']")).says("payments must stay as it is")
 		f.upload("a.toml", venue("Saga", "tax = 6")).press().says("1 cinema changed")
 		f.manager.Get(f.URL + "/office/import").Says("you work at only some")
 		f.Browser(f.Hire(staff.Cashier)).Send("POST", f.URL+f.path+"/programme/add", url.Values{}).Says("it needs the role manager")

@@ -124,7 +124,7 @@ func TestRepeatsKeepTheirTimeWhenTheClocksChange(t *testing.T) {
 		if !strings.Contains(week.Source, "Sat 25 Oct, 23:00. Ends at 02:00.") {
 			f.t.Error("the late show does not end at 02:00")
 		}
-		f.manager.Get(f.URL + "/shows/" + f.shows()[3].ID.String()).Says("Sunday 30 March", "18:00")
+		f.manager.Get(f.URL + "/shows/" + f.shows()[3].ID.String()).Says("Sun 30 Mar, 18:00")
 	})
 }
 
@@ -174,9 +174,19 @@ func TestSalesAndRefundsGoByTheCinemasClock(t *testing.T) {
 	f.Clock.Advance(time.Second)
 	held, err := f.hold(show, "A1")
 	f.must(err)
-	PAY
+	_, err = f.Sales.Confirm(t.Context(), sales.Caller{}, held.ID, booking.Report{ID: "paid", Status: booking.PaymentSuccess, Amount: held.Total})
+	f.must(err)
 	f.Clock.Set(time.Date(2031, 7, 1, 13, 59, 0, 0, time.UTC))
-	QUOTE
+	quote := func() (booking.Quote, error) {
+		return f.Sales.Quote(t.Context(), sales.Caller{Buyer: "buyer"}, held.ID, booking.Cancellation{})
+	}
+	if got, err := quote(); err != nil || got.Amount != held.Total {
+		t.Errorf("at 15:59 in Stockholm: %+v, %v", got, err)
+	}
+	f.Clock.Advance(2 * time.Minute)
+	if got, err := quote(); err != nil || got.Amount != 0 {
+		t.Errorf("at 16:01 in Stockholm: %+v, %v", got, err)
+	}
 }
 
 func TestEditingChangesDetailsAndShowsAClashThatItWouldMake(t *testing.T) {
@@ -203,8 +213,8 @@ func TestOnlyAShowThatNeverHadABookingCanBeDeleted(t *testing.T) {
 	each(t, "", func(f *fixture) {
 		ids := f.schedule("1,Mistake,2031-01-24 12:00,60", "1,Called Off,2031-01-24 15:00,60", "1,Wanted,2031-01-24 18:00,60")
 		ctx := f.t.Context()
-		BLOCK
-		_, err = f.Sales.CancelShow(ctx, sales.Caller{}, ids[1])
+		f.must(f.Sales.Block(ctx, sales.Caller{}, ids[0], []string{"A1"}, true))
+		_, err := f.Sales.CancelShow(ctx, sales.Caller{}, ids[1])
 		f.must(err)
 		f.get("/programme?week=2031-01-24").Says("Cancelled: Called Off")
 		f.showPage(ids[0], "/edit").Follow("Delete").Press("Delete the show").Says("Deleted Mistake")
