@@ -87,6 +87,8 @@ type Line struct {
 	TaxRate   catalog.Percent `json:"tax_rate,omitempty"`
 	Tax       int64           `json:"tax,omitempty" doc:"Included in what is paid for the line"`
 	Cancelled bool            `json:"cancelled,omitempty"`
+	Refund    int64           `json:"refund,omitempty" doc:"What goes back for the line's cancellation, or over to other tickets"`
+	Returned  int64           `json:"returned,omitempty" doc:"What has gone back so far, in refunds, exchanges and disputes"`
 	// AdmittedAt is when the ticket was let in at the door.
 	AdmittedAt time.Time `json:"admitted_at,omitzero" doc:"When the ticket was let in at the door"`
 }

@@ -3,6 +3,7 @@ package booking
 import (
 	"time"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 )
 
@@ -100,6 +101,15 @@ type Refund struct {
 	ByHand    bool      `json:"by_hand" doc:"Somebody must pay it, and then mark it paid"`
 	Reference string    `json:"reference,omitempty" doc:"The provider's id of the refund"`
 	CreatedAt time.Time `json:"created_at"`
+	Payout
+}
+
+// Payout is how a refund was paid. It is empty until then.
+type Payout struct {
+	PaidAt time.Time `json:"paid_at,omitzero"`
+	Method string    `json:"method,omitempty" doc:"How the money went back, named as a payment's provider is"`
+	// Staff is who paid it by hand, if that is known.
+	Staff catalog.ID `json:"-"`
 }
 
 // Reason says why a booking ended or money is owed back.

@@ -30,6 +30,8 @@ type Event struct {
 	After *booking.Booking
 	// Moved is the money that came in from the event's payment, or went out if negative.
 	Moved int64
+	// Parts says which lines that money is for. Money that bought nothing has none.
+	Parts []Part
 	// Till is how that money moved, where staff had a hand in it.
 	Till Till
 	// Request is set on the event that records a request's idempotency key.
@@ -83,6 +85,7 @@ func (j *Journal) Net() []Change {
 // put makes after the state of a booking. Nothing may alter it from then on.
 func (s *Show) put(before, after *booking.Booking) *booking.Booking {
 	after.Tally()
+	s.itemise(before, after)
 	s.vacancy = s.vacancy || !slices.Equal(SeatsOf(before), SeatsOf(after)) && before != nil
 	if after.Status != booking.Pending {
 		after.Client = "" // an address is kept no longer than it is needed

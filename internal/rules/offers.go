@@ -58,7 +58,7 @@ func (s *Show) applyDiscount(b *booking.Booking, tickets []booking.Line) (err er
 	if discount < 0 {
 		return fmt.Errorf("the discount policy gave the amount %d", discount)
 	}
-	for i, share := range Spread(discount, order.Tickets) {
+	for i, share := range spread(discount, order.Tickets) {
 		tickets[i].Discount = share
 	}
 	return claimCoupon(b, order.Coupon)
@@ -99,7 +99,7 @@ func (s *Show) applyPoints(b *booking.Booking) error {
 		owed[i] = line.Paid()
 	}
 	claim := booking.Claim{Key: PointsKey(b.Currency, b.Account())}
-	for i, share := range Spread(b.Points, owed) {
+	for i, share := range spread(b.Points, owed) {
 		b.Lines[i].Points = share
 		claim.Amount += share
 	}
@@ -127,9 +127,9 @@ func (s *Show) claim(b *booking.Booking) error {
 
 func isPoints(claim booking.Claim) bool { return strings.HasPrefix(claim.Key, pointsPrefix) }
 
-// Spread shares an amount out in proportion to the weights. The shares add up
+// spread shares an amount out in proportion to the weights. The shares add up
 // to the amount exactly, or to the weights if those are less.
-func Spread(amount int64, weights []int64) []int64 {
+func spread(amount int64, weights []int64) []int64 {
 	if amount == 0 {
 		return nil
 	}

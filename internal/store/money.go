@@ -15,7 +15,7 @@ var (
 		"provider page reference status amount currency disputed created_at details",
 		"payments.status <> 'success' OR (excluded.status = 'success' AND excluded.amount = payments.amount)")
 	upsertRefunds = sqldb.Upsert("refunds", "show_id booking number",
-		"payment status by_hand amount currency reason reference created_at", "excluded.amount = refunds.amount")
+		"payment status by_hand amount currency reason reference created_at paid_at method staff", "excluded.amount = refunds.amount")
 )
 
 // paymentDetails is the part of a payment that no query looks into.
@@ -36,7 +36,8 @@ func addPayment(rows *sqldb.Rows, p *booking.Payment) {
 
 func addRefund(rows *sqldb.Rows, r *booking.Refund) {
 	rows.Add(int64(r.Booking.Show), r.Booking.Number, r.ID.Number, r.Payment.Number,
-		string(r.Status), sqldb.Flag(r.ByHand), r.Amount, r.Currency, string(r.Reason), r.Reference, r.CreatedAt.UnixMicro())
+		string(r.Status), sqldb.Flag(r.ByHand), r.Amount, r.Currency, string(r.Reason), r.Reference, r.CreatedAt.UnixMicro(),
+		sqldb.Micros(r.PaidAt), r.Method, int64(r.Staff))
 }
 
 // readMoney gives bookings of one show their payments and refunds.
@@ -89,20 +90,21 @@ func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
 	return err
 }
 
-const selectRefunds = `SELECT show_id, booking, number, payment, status, by_hand, amount, currency, reason, refunds.reference, created_at,
+const selectRefunds = `SELECT show_id, booking, number, payment, status, by_hand, amount, currency, reason, refunds.reference, created_at, paid_at, method, staff,
 	(SELECT timezone FROM shows JOIN cinemas ON cinemas.id = shows.cinema_id WHERE shows.id = show_id) FROM refunds`
 
 func scanRefund(row sqldb.Row, r *booking.Refund) error {
-	var byHand, created int64
+	var byHand, created, paid int64
 	var timezone string
 	err := row.Scan(&r.Booking.Show, &r.Booking.Number, &r.ID.Number, &r.Payment.Number, &r.Status, &byHand,
-		&r.Amount, &r.Currency, &r.Reason, &r.Reference, &created, &timezone)
+		&r.Amount, &r.Currency, &r.Reason, &r.Reference, &created, &paid, &r.Method, &r.Staff, &timezone)
 	if err != nil {
 		return err
 	}
 	local, err := zone(timezone)
 	if err == nil {
 		r.ID.Booking, r.Payment.Booking, r.ByHand, r.CreatedAt = r.Booking, r.Booking, byHand != 0, sqldb.Time(created, local)
+		r.PaidAt = sqldb.Time(paid, local)
 	}
 	return err
 }

@@ -23,7 +23,7 @@ var (
 		"held_event", "request")
 	insertCouponUses = sqldb.Insert("coupon_uses", "code show_id booking")
 	insertEvents     = sqldb.Insert("events", "show_id number type at booking details request")
-	insertLedger     = sqldb.Insert("ledger", "show_id event booking payment type amount currency at method staff cinema_id")
+	insertLedger     = sqldb.Insert("ledger", "show_id event booking payment type amount currency at method staff cinema_id parts")
 )
 
 const (
@@ -103,7 +103,7 @@ func (r *saleRows) addShow(show *rules.Show) {
 		if e.Moved != 0 {
 			p := e.After.Payment(e.Payment)
 			r.ledger.Add(id, e.Number, e.Booking.Number, e.Payment.Number, string(e.Type), e.Moved,
-				p.Currency, e.At.UnixMicro(), cmp.Or(e.Till.Method, p.Provider), int64(e.Till.Staff), int64(show.Cinema.ID))
+				p.Currency, e.At.UnixMicro(), cmp.Or(e.Till.Method, p.Provider), int64(e.Till.Staff), int64(show.Cinema.ID), encode(e.Parts))
 		}
 	}
 	// New bookings come in the order of their events.

@@ -218,6 +218,9 @@ CREATE TABLE refunds (
     reason     TEXT NOT NULL,
     reference  TEXT NOT NULL,
     created_at BIGINT NOT NULL,
+    paid_at    BIGINT NOT NULL,
+    method     TEXT NOT NULL,   -- as in the ledger, once it is paid
+    staff      BIGINT NOT NULL,
     PRIMARY KEY (show_id, booking, number)
 ) {{.Clustered}};
 CREATE INDEX refunds_by_status ON refunds (status, number);
@@ -235,6 +238,7 @@ CREATE TABLE ledger (
     method   TEXT NOT NULL,   -- how the money moved, as a payment's provider is named
     staff    BIGINT NOT NULL, -- who took it or paid it out, or 0
     cinema_id BIGINT NOT NULL, -- the show's, so that a report passes over other cinemas without an index
+    parts    TEXT NOT NULL,   -- JSON: the amount and its tax, by kind of line and rate
     PRIMARY KEY (at, show_id, event)
 ) {{.Clustered}};
 {{call .AppendOnly "ledger"}}
