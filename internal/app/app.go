@@ -32,6 +32,7 @@ import (
 	"github.com/usher-cinema/usher/internal/outbox"
 	"github.com/usher-cinema/usher/internal/privacy"
 	"github.com/usher-cinema/usher/internal/programme"
+	"github.com/usher-cinema/usher/internal/reports"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/staff"
 	"github.com/usher-cinema/usher/internal/store"
@@ -85,6 +86,7 @@ type App struct {
 	Clients   *clients.Identifier
 	Limits    *throttle.Limiter
 	Brand     *brand.Service
+	Reports   *reports.Service
 	Staff     *staff.Service
 	Door      *door.Service
 	Till      *till.Service
@@ -131,6 +133,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a.Door = &door.Service{Sales: a.Sales, Store: st, Tickets: a.Tickets, Now: a.Now, Logger: a.Logger}
 	a.Till = &till.Service{Sales: a.Sales, Door: a.Door, Store: st}
 	a.Brand = brand.New(st, a.Now)
+	a.Reports = reports.New(st, a.Now)
 	a.Backups = backup.New(st, a.Now, c.Backups)
 	a.Privacy = &privacy.Service{Store: st, Engine: a.Engine, Room: a.Room}
 	if a.Staff, err = staff.New(ctx, st, a.Now, a.PublicURL); err != nil {

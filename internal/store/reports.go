@@ -1,0 +1,145 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// ReportTx reads, as of one instant, what reports add up. Every query goes by a key or a range of one.
+type ReportTx struct{ tx sqldb.Tx }
+
+// ReadReport calls read with a snapshot that takes no lock, and none of the connections that sales use.
+func (s *Store) ReadReport(ctx context.Context, read func(ReportTx) error) error {
+	return sqldb.Transact(ctx, s.db, sqldb.Report, func(tx sqldb.Tx) error { return read(ReportTx{tx}) })
+}
+
+// CinemasAmong lists by name the cinemas that have these ids, or all for none.
+func (s *Store) CinemasAmong(ctx context.Context, ids []catalog.ID) ([]*catalog.Cinema, error) {
+	var where conditions
+	if where.add("1 = 1"); len(ids) > 0 {
+		where.oneOf("cinemas.id", sortedIDs(ids))
+	}
+	sql, args := where.query("SELECT "+cinemaColumns+" FROM cinemas JOIN cities ON cities.id = cinemas.city_id", "ORDER BY cinemas.search, cinemas.id")
+	return sqldb.List(ctx, s.db, func(row sqldb.Row, cinema **catalog.Cinema) (err error) {
+		var stored cinemaRow
+		if err = row.Scan(stored.fields()...); err == nil {
+			*cinema, err = stored.decode()
+		}
+		return err
+	}, sql, args...)
+}
+
+// Movement is an entry of the ledger. Its Parts are shared, and must not be changed.
+type Movement struct {
+	Cinema           catalog.ID
+	At               time.Time
+	Type             booking.EventType
+	Method, Currency string
+	Amount           int64
+	Parts            []rules.Part
+}
+
+// Movements calls each for some cinemas' entries from one instant until another.
+func (t ReportTx) Movements(ctx context.Context, cinemas []catalog.ID, from, until time.Time, each func(*Movement) error) error {
+	const remembered = 4096
+	decoded := map[string][]rules.Part{} // most sales are like many others
+	var m Movement
+	var at int64
+	var kind, parts string
+	var where conditions
+	where.add("at >= ? AND at < ?", from.UnixMicro(), until.UnixMicro())
+	where.oneOf("cinema_id", sortedIDs(cinemas))
+	sql, args := where.query("SELECT cinema_id, at, type, method, currency, amount, parts FROM ledger", "")
+	return t.tx.Query(ctx, func(row sqldb.Row) error {
+		if err := row.Scan((*int64)(&m.Cinema), &at, &kind, &m.Method, &m.Currency, &m.Amount, &parts); err != nil {
+			return err
+		}
+		var known bool
+		if m.Parts, known = decoded[parts]; !known {
+			if err := json.Unmarshal([]byte(parts), &m.Parts); err != nil {
+				return err
+			}
+			if len(decoded) == remembered {
+				clear(decoded)
+			}
+			decoded[parts] = m.Parts
+		}
+		m.At, m.Type = time.UnixMicro(at), booking.EventType(kind)
+		return each(&m)
+	}, sql, args...)
+}
+
+// ReportedShow is a show as reports see it.
+type ReportedShow struct {
+	ID       catalog.ID
+	Movie    catalog.Movie
+	Screen   string
+	Start    time.Time
+	Capacity int64
+	// Blocked leaves out the blocked seats that somebody has.
+	Blocked   int64
+	Cancelled bool
+}
+
+// Shows lists in order a cinema's shows that start from one instant until another.
+func (t ReportTx) Shows(ctx context.Context, cinema *catalog.Cinema, from, until time.Time) ([]ReportedShow, error) {
+	return sqldb.List(ctx, t.tx, func(row sqldb.Row, s *ReportedShow) error {
+		var start, cancelled int64
+		err := row.Scan(&s.ID, &s.Movie.ID, &start, &s.Capacity, &s.Movie.Title, &s.Screen, &cancelled, &s.Blocked)
+		s.Start, s.Cancelled = sqldb.Time(start, cinema.Zone), cancelled != 0
+		return err
+	}, `SELECT id, movie_id, starts_at, capacity,
+			(SELECT title FROM movies WHERE movies.id = movie_id),
+			(SELECT name FROM screens WHERE screens.id = screen_id),
+			(SELECT cancelled_at FROM show_heads WHERE show_id = shows.id),
+			(SELECT count(*) FROM blocks WHERE blocks.show_id = shows.id AND NOT EXISTS
+				(SELECT 1 FROM show_seats WHERE show_seats.show_id = shows.id AND show_seats.seat = blocks.seat))
+		FROM shows WHERE cinema_id = $1 AND starts_at >= $2 AND starts_at < $3 ORDER BY starts_at, id`,
+		int64(cinema.ID), from.UnixMicro(), until.UnixMicro())
+}
+
+// Tickets calls each for every valid ticket of the shows, with its show's index.
+func (t ReportTx) Tickets(ctx context.Context, shows []ReportedShow, each func(show int, ticket *booking.Line)) error {
+	const batch = 200
+	for first := 0; first < len(shows); first += batch {
+		var ids []int64
+		for _, show := range shows[first:min(first+batch, len(shows))] {
+			ids = append(ids, int64(show.ID))
+		}
+		err := t.tx.Query(ctx, func(row sqldb.Row) error {
+			var show int64
+			var stored []byte
+			if err := row.Scan(&show, &stored); err != nil {
+				return err
+			}
+			var details struct{ Lines []booking.Line }
+			err := json.Unmarshal(stored, &details)
+			index := first + slices.Index(ids, show)
+			for i := range details.Lines {
+				if line := &details.Lines[i]; line.Kind == booking.TicketLine && !line.Cancelled {
+					each(index, line)
+				}
+			}
+			return err
+		}, "SELECT show_id, details FROM bookings WHERE show_id = ANY($1) AND status = 'confirmed'", ids)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Sold reads the bookings of a show that have or once had tickets, oldest first.
+func (t ReportTx) Sold(ctx context.Context, cinema *catalog.Cinema, show catalog.ID) ([]*booking.Booking, error) {
+	bookings, err := queryBookings(ctx, t.tx, &catalog.Show{ID: show, Cinema: cinema}, "status = ANY($2) ORDER BY number",
+		[]string{string(booking.Confirmed), string(booking.Cancelled)})
+	// A hold that was released has no cancelled line.
+	return slices.DeleteFunc(bookings, func(b *booking.Booking) bool { return b.Status == booking.Cancelled && !b.Lines[0].Cancelled }), err
+}

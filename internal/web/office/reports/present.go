@@ -1,0 +1,127 @@
+package reports
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/bojanz/currency"
+
+	"github.com/usher-cinema/usher/internal/reports"
+)
+
+// takings is the page's section for one currency.
+type takings struct {
+	Total                  reports.Takings
+	Chart                  chart
+	Methods, Cinemas, Days []reports.Takings
+}
+
+func presentTakings(v *view, r reports.TakingsReport) any {
+	var sections []takings
+	for _, total := range r.Totals {
+		code := total.Currency
+		items := only(r.Items, func(t reports.Takings) bool { return t.Currency == code })
+		s := takings{
+			Total:   total,
+			Methods: reports.Sum(items, func(t reports.Takings) reports.Takings { return reports.Takings{Method: t.Method, Currency: code} }),
+			Cinemas: reports.Sum(items, func(t reports.Takings) reports.Takings { return reports.Takings{Place: t.Place, Currency: code} }),
+			Days: reports.Sum(items, func(t reports.Takings) reports.Takings {
+				return reports.Takings{Day: t.Day, Method: t.Method, Currency: code}
+			}),
+		}
+		s.Chart, s.Days = s.draw(v), shown(v, s.Days)
+		sections = append(sections, s)
+	}
+	return sections
+}
+
+func (s takings) draw(v *view) chart {
+	code := s.Total.Currency
+	digits, _ := currency.GetDigits(code)
+	unit := int64(math.Pow10(int(digits)))
+	p := plot{
+		title: "Takings in " + code, unit: unit,
+		exact: func(minor int64) string { return v.Money(minor, code) },
+		round: func(minor int64) string { return brief(minor / unit) },
+		values: func(b bucket) []int64 {
+			values := make([]int64, len(s.Methods))
+			for _, t := range s.Days {
+				if b.has(t.Day) {
+					values[slices.IndexFunc(s.Methods, func(m reports.Takings) bool { return m.Method == t.Method })] += t.Total
+				}
+			}
+			return values
+		},
+	}
+	for _, m := range s.Methods {
+		p.series = append(p.series, v.Word(m.Method))
+	}
+	return p.draw(v.Scope)
+}
+
+// brief writes a round number in few characters, such as "20k".
+func brief(n int64) string {
+	for _, suffix := range []string{"", "k", "M"} {
+		if n == 0 || n%1000 != 0 {
+			return strconv.FormatInt(n, 10) + suffix
+		}
+		n /= 1000
+	}
+	return strconv.FormatInt(n, 10) + "bn"
+}
+
+type occupancy struct {
+	reports.OccupancyReport
+	Chart chart
+}
+
+func presentOccupancy(v *view, r reports.OccupancyReport) any {
+	r.Items = shown(v, r.Items)
+	return occupancy{r, plot{
+		title: "Share of the seats", series: []string{"Sold", "Complimentary", "Blocked"}, unit: 10,
+		exact: v.Percent, round: func(tenths int64) string { return strconv.FormatInt(tenths/10, 10) + "%" },
+		values: func(b bucket) []int64 {
+			days := only(r.Days, func(o reports.Occupancy) bool { return b.has(o.Day) })
+			for _, o := range reports.Sum(days, func(reports.Occupancy) reports.Occupancy { return reports.Occupancy{} }) {
+				return []int64{o.Share(o.Sold), o.Share(o.Complimentary), o.Share(o.Blocked)}
+			}
+			return nil
+		},
+	}.draw(v.Scope)}
+}
+
+// filmReturn is what one film earned at one cinema, which is printed on a sheet of its own.
+type filmReturn struct {
+	Total       reports.BoxOffice
+	Rows, Types []reports.BoxOffice
+}
+
+// presentReturns shows whole returns only, since part of one would mislead on paper.
+func presentReturns(v *view, r reports.DistributorReport) any {
+	whole := func(b reports.BoxOffice) reports.BoxOffice {
+		return reports.BoxOffice{Film: b.Film, Place: b.Place, Currency: b.Currency}
+	}
+	var returns []filmReturn
+	rest := r.Items
+	for _, total := range reports.Sum(r.Items, whole) {
+		if len(r.Items)-len(rest) >= maxShown {
+			v.Rows = len(r.Items)
+			break
+		}
+		count := 0
+		for count < len(rest) && whole(rest[count]) == whole(total) {
+			count++
+		}
+		sold := only(rest[:count], func(b reports.BoxOffice) bool { return b.TicketType != "" })
+		types := reports.Sum(sold, func(b reports.BoxOffice) reports.BoxOffice {
+			return reports.BoxOffice{TicketType: b.TicketType, Currency: b.Currency}
+		})
+		returns, rest = append(returns, filmReturn{total, rest[:count], types}), rest[count:]
+	}
+	return returns
+}
+
+func only[R any](rows []R, wanted func(R) bool) []R {
+	return slices.DeleteFunc(slices.Clone(rows), func(row R) bool { return !wanted(row) })
+}

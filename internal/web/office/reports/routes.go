@@ -1,0 +1,131 @@
+// Package reports is the office's reports, each for one cinema or for all of a member's, as a page and as a file.
+package reports
+
+import (
+	"context"
+	"embed"
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/reports"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/sheet"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+const (
+	localPath = "/office/cinemas/{cinema}/reports"
+	chainPath = "/office/reports"
+)
+
+//go:embed pages
+var pages embed.FS
+
+// tab is one report.
+type tab struct {
+	Name, Title string
+	// ByFilm is set if it can be narrowed to one.
+	ByFilm bool
+}
+
+var (
+	takingsTab     = tab{"takings", "Takings", false}
+	occupancyTab   = tab{"occupancy", "Occupancy", true}
+	distributorTab = tab{"distributor", "Distributor’s return", true}
+	taxTab         = tab{"tax", "Tax", false}
+	refundsTab     = tab{"refunds", "Refunds", false}
+	bookingsTab    = tab{"bookings", "Bookings", true}
+
+	tabs = []tab{takingsTab, occupancyTab, distributorTab, taxTab, refundsTab, bookingsTab}
+)
+
+// path is the tab's address beneath that of the reports, which is the first's.
+func (t tab) path() string {
+	if t == takingsTab {
+		return ""
+	}
+	return "/" + t.Name
+}
+
+// Routes lists the pages.
+func Routes(a *app.App) []office.Route {
+	routes := slices.Concat(
+		serve(a, takingsTab, a.Reports.Takings, presentTakings),
+		serve(a, occupancyTab, a.Reports.Occupancy, presentOccupancy),
+		serve(a, distributorTab, a.Reports.Distributor, presentReturns),
+		serve(a, taxTab, a.Reports.Tax, func(_ *view, r reports.TaxReport) any { return r }),
+		serve(a, refundsTab, a.Reports.Refunds, func(v *view, r reports.RefundsReport) any {
+			r.Items = shown(v, r.Items)
+			return r
+		}),
+		serve(a, bookingsTab, a.Reports.Bookings, func(v *view, r reports.BookingsReport) any { return shown(v, r.Items) }),
+	)
+	routes[0].Menu = "Reports"
+	return routes
+}
+
+type operation[R any] func(context.Context, sales.Caller, reports.Query) (R, error)
+
+// serve gives a report its page and its download, for one cinema and for all.
+func serve[R reports.Report](a *app.App, t tab, run operation[R], present func(*view, R) any) (routes []office.Route) {
+	page := office.NewPage(pages, "pages/frame.html", "pages/"+t.Name+".html")
+	for _, base := range []string{localPath, chainPath} {
+		routes = append(routes, office.Route{
+			Pattern: "GET " + base + t.path(), Role: staff.Manager, Filtered: base == chainPath,
+			Handle: func(c *office.Call) error { return show(a, c, t, page, run, present) },
+		}, office.Route{
+			Pattern: "GET " + base + "/" + t.Name + "/download", Role: staff.Manager, Filtered: base == chainPath, Action: "Download a report",
+			Handle: func(c *office.Call) error { return download(c, t, run) },
+		})
+	}
+	return routes
+}
+
+// query keeps to the address's cinema, whatever the parameters say.
+func query(c *office.Call) (reports.Query, error) {
+	q, err := reports.ParseQuery(c.URL.Query())
+	if q.Cinemas = nil; c.Cinema != nil {
+		q.Cinemas = []catalog.ID{c.Cinema.ID}
+	}
+	return q, err
+}
+
+func show[R any](a *app.App, c *office.Call, t tab, page *web.Page, run operation[R], present func(*view, R) any) error {
+	v := newView(c, t)
+	q, err := query(c)
+	if err == nil {
+		q, err = v.settle(a, c, q)
+	}
+	var report R
+	if err == nil {
+		report, err = run(c.Context(), c.Member.Caller(), q)
+	}
+	if err != nil {
+		return c.Refuse(err, page, v)
+	}
+	v.Made, v.Report = true, present(v, report)
+	return c.Page(page, v)
+}
+
+func download[R reports.Report](c *office.Call, t tab, run operation[R]) error {
+	format, err := sheet.ParseFormat(c.FormValue("format"))
+	if err != nil {
+		return err
+	}
+	q, err := query(c)
+	if err != nil {
+		return err
+	}
+	report, err := run(c.Context(), c.Member.Caller(), q)
+	if err != nil {
+		return err
+	}
+	name := report.Filename(t.Name)
+	c.Note("%s.%s", name, format)
+	format.Attach(c.W.Header(), name)
+	_ = report.Export(c.W, format) // it fails only when the reader has gone
+	return nil
+}

@@ -1,0 +1,198 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/reports"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+// maxShown is how many rows a table has on a page. A download has them all.
+const maxShown = 1000
+
+// view is what surrounds every report.
+type view struct {
+	Tab tab
+	// Chain is set for all of the member's cinemas, and Several if those are more than one.
+	Chain, Several bool
+	// Form has the choices, which links keep.
+	Form  url.Values
+	Scope reports.Scope
+	Films []reports.Film
+	Now   time.Time
+
+	// Made is set unless the report was refused.
+	Made   bool
+	Report any
+	// Rows is how many a table has, if it was cut short.
+	Rows int
+
+	base string
+}
+
+func newView(c *office.Call, t tab) *view {
+	v := &view{Tab: t, Chain: c.Cinema == nil, Form: url.Values{}, base: chainPath}
+	if !v.Chain {
+		v.base = strings.Replace(localPath, "{cinema}", c.Cinema.ID.String(), 1)
+	}
+	for _, name := range []string{"from", "to", "movie", "by"} {
+		if value := c.FormValue(name); value != "" {
+			v.Form.Set(name, value)
+		}
+	}
+	return v
+}
+
+// settle fills in the days of a query, and finds what there is to choose from.
+func (v *view) settle(a *app.App, c *office.Call, q reports.Query) (_ reports.Query, err error) {
+	caller := c.Member.Caller()
+	if v.Scope, err = a.Reports.Scope(c.Context(), caller, q); err != nil {
+		return q, err
+	}
+	q.From, q.To, q.Week, v.Now = v.Scope.From, v.Scope.To, 0, a.Now()
+	v.Form.Set("from", q.From.String())
+	v.Form.Set("to", q.To.String())
+	all, err := a.Reports.Scope(c.Context(), caller, reports.Query{})
+	if v.Several = len(all.Cinemas) > 1; err == nil && v.Tab.ByFilm {
+		v.Films, err = a.Reports.Films(c.Context(), caller, q)
+	}
+	return q, err
+}
+
+func shown[R any](v *view, rows []R) []R {
+	if len(rows) > maxShown {
+		v.Rows = len(rows)
+	}
+	return rows[:min(len(rows), maxShown)]
+}
+
+type link struct {
+	Name, Path string
+	Current    bool
+}
+
+// address has the form's choices, with pairs of a name and a value in place of those.
+func (v *view) address(path string, changes ...string) string {
+	values := maps.Clone(v.Form)
+	for pair := range slices.Chunk(changes, 2) {
+		values.Set(pair[0], pair[1])
+	}
+	return path + "?" + values.Encode()
+}
+
+// Path is the page's own address.
+func (v *view) Path() string { return v.base + v.Tab.path() }
+
+// ChainPath is the same report for all cinemas.
+func (v *view) ChainPath() string { return v.address(chainPath + v.Tab.path()) }
+
+// Download is the address of the report as a file.
+func (v *view) Download(format string) string {
+	return v.address(v.base+"/"+v.Tab.Name+"/download", "format", format)
+}
+
+// Only is the address of the report for one film.
+func (v *view) Only(movie catalog.ID) string { return v.address(v.Path(), "movie", movie.String()) }
+
+// Tabs lead to the other reports for the same days.
+func (v *view) Tabs() (links []link) {
+	for _, t := range tabs {
+		links = append(links, link{t.Title, v.address(v.base + t.path()), t == v.Tab})
+	}
+	return links
+}
+
+// Periods lead to the days that are asked for most.
+func (v *view) Periods() (links []link) {
+	add := func(name string, from, to catalog.Day) {
+		path := v.address(v.Path(), "from", from.Format(time.DateOnly), "to", to.Format(time.DateOnly))
+		links = append(links, link{name, path, from.Equal(v.Scope.From.Date()) && to.Equal(v.Scope.To.Date())})
+	}
+	today := v.Cinema().BusinessDay(v.Now)
+	week, month := v.Cinema().WeekOf(today), today.AddDate(0, 0, 1-today.Day())
+	add("Today", today, today)
+	add("This week", week, week.AddDate(0, 0, 6))
+	add("Last week", week.AddDate(0, 0, -7), week.AddDate(0, 0, -1))
+	add("This month", month, month.AddDate(0, 1, -1))
+	add("Last month", month.AddDate(0, -1, 0), month.AddDate(0, 0, -1))
+	return links
+}
+
+// Cinema is the one whose habits the page follows.
+func (v *view) Cinema() *catalog.Cinema { return v.Scope.Cinemas[0] }
+
+// Dates writes the days that the report covers.
+func (v *view) Dates() string {
+	const long = "Monday 2 January 2006"
+	if v.Scope.From == v.Scope.To {
+		return v.Scope.From.Date().Format(long)
+	}
+	return v.Scope.From.Date().Format(long) + " to " + v.Scope.To.Date().Format(long)
+}
+
+// Unfinished reports whether the last day has yet to end.
+func (v *view) Unfinished() bool { return !v.Cinema().BusinessDay(v.Now).After(v.Scope.To.Date()) }
+
+// OtherFilm reports whether the report is narrowed to a film that is not among those of its days.
+func (v *view) OtherFilm() bool {
+	movie := v.Form.Get("movie")
+	return movie != "" && !slices.ContainsFunc(v.Films, func(f reports.Film) bool { return f.MovieID.String() == movie })
+}
+
+// Money writes an amount.
+func (v *view) Money(minor int64, currency string) string {
+	return catalog.FormatMoney(minor, currency, v.Cinema().Locale)
+}
+
+// Day writes a day in a table.
+func (*view) Day(day reports.Day) string { return day.Date().Format("Mon 2 Jan") }
+
+// When writes an instant on the clock of a row's cinema.
+func (v *view) When(place reports.Place, at time.Time) string {
+	i := slices.IndexFunc(v.Scope.Cinemas, func(c *catalog.Cinema) bool { return c.ID == place.CinemaID })
+	return display.ShortWhen(v.Scope.Cinemas[i], at)
+}
+
+// Percent writes tenths of a percent.
+func (*view) Percent(tenths int64) string {
+	return strconv.FormatFloat(float64(tenths)/10, 'f', 1, 64) + "%"
+}
+
+// Word says in plain words a way of paying, a kind of line, a reason or a status.
+func (*view) Word(term any) string {
+	name := fmt.Sprint(term)
+	return cmp.Or(words[name], display.Label(strings.ReplaceAll(name, "-", " ")))
+}
+
+var words = map[string]string{
+	booking.Card:                   "Card terminal",
+	booking.External:               "Outside Usher",
+	string(booking.TicketLine):     "Tickets",
+	string(booking.AddOnLine):      "Snacks and extras",
+	string(booking.FeeLine):        "Booking fees",
+	string(reports.NoSale):         "Not a sale",
+	string(booking.CheaperSeats):   "Exchanged for cheaper seats",
+	string(booking.TooLate):        "Paid too late",
+	string(booking.PaidTwice):      "Paid twice",
+	string(booking.WrongAmount):    "Paid the wrong amount",
+	string(booking.MadeAtProvider): "Made at the provider",
+}
+
+// With gives a part of a page both the view and a row.
+func (v *view) With(row any) any {
+	return struct {
+		*view
+		Row any
+	}{v, row}
+}
