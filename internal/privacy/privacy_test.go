@@ -151,7 +151,7 @@ func TestNothingIsErasedWhileABookingIsInUse(t *testing.T) {
 		b = must(w.Sales.Cancel(ctx, sales.Caller{}, b.ID, booking.Cancellation{}))
 		w.showsEnd()
 		refused("not yet paid")
-		must(w.Money.MarkPaid(ctx, sales.Caller{}, b.Refunds[0].ID, ""))
+		must(w.Money.MarkPaid(ctx, sales.Caller{}, b.Refunds[0].ID, booking.Cash))
 		w.erase(byEmail, booking.Erasure{Bookings: 2})
 		w.Work() // the jobs from before
 		w.wantNoTrace()

@@ -81,7 +81,7 @@ func must[T any](value T, err error) T {
 }
 
 func (w *world) hold(show catalog.ID, buyer string, c booking.Contact, r booking.Request) *booking.Booking {
-	r.Name, r.Email, r.Phone, r.Count = &c.Name, &c.Email, &c.Phone, max(r.Count, 1)
+	r.Name, r.Email, r.Phone, r.Count, r.Class = &c.Name, &c.Email, &c.Phone, 1, "regular"
 	return must(w.Sales.Hold(w.t.Context(), sales.Caller{Buyer: buyer}, show, &r))
 }
 
