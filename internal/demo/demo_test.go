@@ -56,6 +56,8 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 		t.Errorf("the key got %d: %s", page.Status, page.Source)
 	}
 
+	home.Get(server.URL+"/office/account").Press("Sign in", "email", "cashier", "password", d.Password).Says("Demo cashier")
+
 	home.Get(server.URL + "/shows/" + d.Premiere.String()).Says("Tickets go on sale").Press("Join the queue").Says("You are in the draw")
 	party := home.Get(server.URL+"/shows/"+d.SoldOut.String()).Says("sold out").Follow("Join the waitlist").Press("Join", "email", "patron@example.com")
 	later.Store(int64(10 * time.Minute))

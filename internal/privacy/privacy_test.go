@@ -1,8 +1,10 @@
 package privacy_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -13,9 +15,11 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/backup"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/testapp"
+	"github.com/usher-cinema/usher/internal/testdb"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -38,7 +42,7 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 		w.showsEnd()
 
 		want := []string{
-			"allowances.key", "bookings.account", "bookings.buyer", "bookings.details", "earnings.key", "jobs.last_error",
+			"allowances.key", "bookings.account", "bookings.buyer", "bookings.contact", "bookings.details", "earnings.key", "jobs.last_error",
 			"payments.details", "reservations.key", "sign_ins.email", "waitlist.buyer", "waitlist.wish",
 		}
 		before := w.cells()
@@ -95,6 +99,23 @@ func TestANumberOrAReferenceErasesTheAddressBesideIt(t *testing.T) {
 			if _, err := w.Privacy.Erase(t.Context(), who); !errors.Is(err, fault.Invalid) {
 				t.Errorf("%+v gave %v", who, err)
 			}
+		}
+	})
+}
+
+func TestAFileRestoredFromALaterBackupHasNoneOfTheBytes(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.buy(w.matinee, "", patron, booking.Request{})
+		w.buy(w.matinee, "", bystander, booking.Request{})
+		w.Work()
+		w.showsEnd()
+		w.erase(byEmail, booking.Erasure{Bookings: 1})
+		var copied bytes.Buffer
+		file := testdb.SQLite(t)
+		must(backup.Write(t.Context(), w.Store.DB(), &copied, w.clock.Now(), nil))
+		must(backup.Restore(t.Context(), file, bytes.NewReader(copied.Bytes()), w.clock.Now(), nil))
+		if all := bytes.ToLower(must(os.ReadFile(file))); bytes.Contains(all, []byte("forgotten")) || !bytes.Contains(all, []byte("bystander")) {
+			t.Error("the file has the patron, or lacks the bystander")
 		}
 	})
 }

@@ -60,7 +60,9 @@ func (s *Store) ListActivity(ctx context.Context, strands []ActivityStrand, befo
 			if strand.Cinema != 0 {
 				where.add("cinema_id = ?", int64(strand.Cinema))
 			}
-			where.add("at >= ? AND (at, number) < (?, ?)", sqldb.Micros(since), before.At.UnixMicro(), before.Number)
+			// Given (at, number) < (?, ?), SQLite takes the index of the member or the cinema alone for a strand of both.
+			at := before.At.UnixMicro()
+			where.add("at BETWEEN ? AND ? AND (at + 0 < ? OR number < ?)", sqldb.Micros(since), at, at, before.Number)
 			sql, args := where.query("SELECT at, number, member, cinema_id, action, outcome FROM activity", "ORDER BY at DESC, number DESC LIMIT ?", int64(limit))
 			more, err := sqldb.List(ctx, tx, scanActivity, sql, args...)
 			if err != nil {
