@@ -77,7 +77,7 @@ func (f form) read(sent url.Values) error {
 		switch {
 		case untouched && (stored != "" || !one.Required):
 		case was != "" && was != digest(stored):
-			one.Value = typed
+			one.was, one.Value = digest(stored), typed
 			problems = append(problems, problem(one.Name, "was changed by somebody else meanwhile, to %s; save again to replace that with yours", one.summary(stored)))
 		default:
 			one.was, one.Value, one.changed = digest(stored), typed, true

@@ -105,7 +105,7 @@ func (d *planDraft) write(text string) {
 	d.Text, d.Drawn, d.Seats = tidyPlan(text), false, ""
 	d.plan, d.fault = catalog.ParsePlan(d.Text)
 	if onLine, ok := errors.AsType[*catalog.PlanError](d.fault); ok {
-		d.fault = fault.New(fault.Invalid, "line %d: %s", onLine.Line, strings.TrimSuffix(onLine.Err.Error(), "."))
+		d.fault = fault.New(fault.Invalid, "line %d: %v", onLine.Line, onLine.Err)
 	}
 }
 

@@ -1,0 +1,194 @@
+package setup_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/pretend"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/payment"
+)
+
+// everyKey sets each policy to something other than its default.
+const everyKey = `
+surcharges = [{ days = ["sat", "sun"], from = "22:00", until = "02:00", percent = -12.5 }]
+demand = { from = 60, cap = 25 }
+ticket_types = [{ name = "adult" }, { name = "child", percent = -30 }]
+tax = 18
+fee = { amount = "20.50", tax = 5 }
+add_ons = [{ name = "Popcorn", price = "150", tax = 12 }, { name = "Water", price = "0" }]
+loyalty = 2
+refunds = [{ before = "48h", percent = 100 }, { before = "1h30m", percent = 50 }]
+hold = "90s"
+payment_window = "8m"
+max_hold = "20m"
+max_seats = 6
+sales_close = "-15m"
+held_per_buyer = 8
+held_per_address = 30
+no_lone_seats = true
+companion_release = "3h"
+payments = ["counter"]
+adverts = "20m"
+cleaning = "10m"
+day_start = "00:00"
+week_start = "sun"`
+
+func TestTheTabsSetEveryPolicyAsAVenueFileDoes(t *testing.T) {
+	t.Parallel()
+	imported, typed := openRegal(t, testdb.SQLite(t), everyKey, app.Config{}), openRegal(t, testdb.SQLite(t), "", app.Config{})
+	want := imported.cinema().Policies
+	for field, value := range reflect.ValueOf(want).Fields() {
+		if value.IsZero() {
+			t.Fatalf("%s needs a field on a tab, and a place in this test", field.Name)
+		}
+	}
+
+	typed.tab("/prices").Press("Save",
+		"surcharges.2.days", "6", "surcharges.2.days", "0", "surcharges.2.from", "22:00", "surcharges.2.until", "02:00", "surcharges.2.percent", "−12,5 %",
+		"demand.from", "60", "demand.cap", "25", "ticket_types.2.name", " child ", "ticket_types.2.percent", "-30",
+		"tax", "18", "fee.amount", "₹20.5", "fee.tax", "5").Says("Saved: ticket types, surcharges")
+	typed.tab("/snacks").Press("Save", "add_ons.1.name", "Popcorn", "add_ons.1.price", "150", "add_ons.1.tax", "12", "add_ons.2.name", "Water", "add_ons.2.price", "0")
+	typed.tab("/policies").Press("Save",
+		"refunds.1.before", "2 Days", "refunds.2.before", "1h30m", "refunds.2.percent", "50", "payments", "counter", "loyalty", "2",
+		"hold", "1.5", "payment_window", "8", "max_hold", "20", "sales_close", "-15", "max_seats", "6", "held_per_buyer", "8", "held_per_address", "30",
+		"companion_release", "3 hours", "no_lone_seats", "yes", "adverts", "20", "cleaning", "10", "day_start", "00:00", "week_start", "0").Says("Saved:")
+	expect(t, "the policies", string(must(json.Marshal(typed.cinema().Policies))), string(must(json.Marshal(want))))
+
+	for _, tab := range []string{"", "/prices", "/policies", "/snacks"} {
+		imported.tab(tab).Press("Save").Says("Nothing was changed")
+	}
+	expect(t, "the policies saved untouched", reflect.DeepEqual(imported.cinema().Policies, want), true)
+}
+
+func TestAFormKeepsWhatWasSetElsewhereMeanwhile(t *testing.T) {
+	onBoth(t, "", func(t *testing.T, r *regal) {
+		prices, policies, details := r.tab("/prices"), r.tab("/policies"), r.tab("")
+		r.tab("/prices").Press("Save", "tax", "18", "prices.1.price", "210")
+		policies.Press("Save", "max_seats", "4")
+		prices.Press("Save", "fee.amount", "10").Says("Saved: booking fee.")
+		details.Press("Save", "name", "Regal Talkies")
+		c := r.cinema()
+		expect(t, "the cinema", fmt.Sprintln(c.Name, c.Tax, c.Prices["regular"], c.MaxSeats, c.Fee.Amount), "Regal Talkies 18 21000 4 1000\n")
+
+		refused := prices.Press("Save", "tax", "12", "prices.2.price", "400").
+			Says("“Tax included in tickets” was changed by somebody else meanwhile, to “18”", "to “regular 210.00; premium 350.00”")
+		expect(t, "the tax after the refusal", r.cinema().Tax, 18)
+		refused.Press("Save").Says("Saved: seat prices, tax included in tickets.")
+		c = r.cinema()
+		expect(t, "the cinema", fmt.Sprint(c.Tax, c.Prices["premium"], c.Fee.Amount), "12 40000 1000")
+	})
+}
+
+func TestARefusalSpeaksAManagersWordsAndKeepsWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	r := openRegal(t, testdb.SQLite(t), "", app.Config{})
+	before := r.cinema()
+	for _, try := range []struct{ tab, field, typed, says string }{
+		{"/policies", "hold", "3000", "“A new hold lasts” must be more than 0 and at most 1 day, not 2 days 2 hours."},
+		{"/policies", "hold", "0", "“A new hold lasts” must be more than 0."},
+		{"/policies", "hold", "20", "“The longest hold” must be at least as long as a new hold, and at most 1 day."},
+		{"/policies", "held_per_buyer", "3", "must be at least the most seats in a booking, which is 10."},
+		{"/policies", "adverts", "999999999", "“Adverts” is far too long."},
+		{"/policies", "refunds.1.before", "2", "Refunds, row 1: “Time before the show” must be a length of time such as"},
+		{"/policies", "refunds.3.percent", "50", "Refunds, row 2: “Time before the show” is missing."},
+		{"/prices", "tax", "NaN", "“Tax included in tickets” must be a number"},
+		{"/prices", "prices.1.price", "1,000", "Seat prices, row 1: “Price”: \"1,000\" is not an amount"},
+		{"/prices", "prices.1.price", "-5", "Seat prices: “regular” must not be negative."},
+		{"/prices", "prices.2.class", "REGULAR", "“Seat prices”: \"regular\" is there twice."},
+		{"/prices", "prices.2.class", "balcony", `Screen "1": there must be a price for its "premium" seats.`},
+		{"/prices", "ticket_types.1.percent", "-120", "Ticket types, row 1: “Change in price” must be from -100"},
+		{"/snacks", "add_ons.1.name", "Tea", "Snacks, row 1: “Price” is missing."},
+		{"", "timezone", "5m", `“Time zone” must be a region and a city such as "Europe/London", not "5m".`},
+	} {
+		page := r.tab(try.tab).Press("Save", try.field, try.typed).Says(try.says)
+		if page.Status != 400 || !strings.Contains(page.Source, `value="`+try.typed+`"`) {
+			t.Errorf("%s: the status is %d, or %q is gone", try.field, page.Status, try.typed)
+		}
+	}
+	expect(t, "the cinema unchanged", reflect.DeepEqual(r.cinema(), before), true)
+
+	r.tab("/policies").Press("Save", "refunds.1.remove", "yes").Says("Saved: refunds")
+	expect(t, "the refund tiers", len(r.cinema().Refunds), 0)
+}
+
+func TestANewCurrencyKeepsTheFiguresUntilThereAreBookings(t *testing.T) {
+	t.Parallel()
+	r := openRegal(t, testdb.SQLite(t), `fee = { amount = "9.50" }`, app.Config{})
+	r.tab("").Press("Save", "currency", "jpy")
+	c := r.cinema()
+	expect(t, "the cinema", fmt.Sprintln(c.Currency, c.Locale, c.Prices["premium"], c.Fee.Amount), "JPY en-JP 350 10\n")
+	sell(t, r.Office, r.evening, "", "A1")
+	r.tab("").Press("Save", "currency", "GBP").Says("cannot change, since there are bookings")
+}
+
+func TestANameNeverLeadsToAnotherCinema(t *testing.T) {
+	onBoth(t, "", func(t *testing.T, r *regal) {
+		other := r.another("Roxy", "Pune")
+		before := must(r.Store.Cinema(t.Context(), other))
+		local := r.Browser(r.Hire(staff.Manager, r.id))
+		local.Get(r.URL+"/office/cinemas").Says("Regal", "!Roxy", "!Add a cinema", "!Films", "!Coupons")
+		local.Get(r.URL+"/office/cinemas?q=pune").Says("Regal", "!Roxy")
+		local.Get(r.setup).Press("Save", "name", " ROXY").Says(`There is already a cinema called "ROXY" in Pune.`)
+		local.Get(r.setup).Press("Save", "city", "PUNE").Says("Pune keeps its spelling")
+		theirScreen := r.setup + "/screens/" + must(r.Programme.Rooms(t.Context(), other))[0].ID.String()
+		for _, action := range []string{"", "/draw", "/remove"} {
+			local.Send("POST", theirScreen+action, nil).Says("This cinema has no such screen")
+		}
+		r.manager.Get(r.URL+"/office/cinemas").Follow("Add a cinema").
+			Press("Add the cinema", "name", "roxy", "city", "pune", "timezone", "Asia/Kolkata", "currency", "INR", "prices.regular", "1").
+			Says("There is already a cinema")
+
+		local.Get(r.setup).Press("Save", "name", "Roxy", "city", "Nasik").Says("Saved: name, city")
+		local.Get(r.setup).Press("Save", "city", "Nashik").Says("Saved: city")
+		expect(t, "the shows in the new city", len(must(r.Search(t.Context(), catalog.Query{City: "Nashik"})).Items), 2)
+		local.Get(r.setup).Press("Save", "city", "Pune").Says("There is already a cinema")
+		local.Get(r.setup).Press("Save", "name", "Regal", "city", "pune")
+		expect(t, "the cities", len(must(r.Programme.Cities(t.Context(), "")).Items), 1)
+		expect(t, "the shows in Pune", len(must(r.Search(t.Context(), catalog.Query{City: "Pune"})).Items), 3)
+		expect(t, "the other cinema unchanged", reflect.DeepEqual(must(r.Store.Cinema(t.Context(), other)), before), true)
+	})
+}
+
+func TestOnlyAManagerOfEveryCinemaAddsAFurtherPaymentAccount(t *testing.T) {
+	t.Parallel()
+	var provider *pretend.Provider
+	r := openRegal(t, testdb.SQLite(t), "", app.Config{Providers: map[string]payment.Provider{"pretend": provider, "pretend-north": provider}})
+	local := r.Browser(r.Hire(staff.Manager, r.id)).Get(r.setup+"/policies").Says("Pretend", "!Pretend-north")
+	local.Press("Save", "payments", "pretend-north").Says("has no choice")
+	local.Press("Save", "payments", "").Says("needs at least one")
+	r.tab("/policies").Press("Save", "payments", "pretend-north", "payments", "counter")
+	expect(t, "the ways to pay", fmt.Sprint(r.Money.Methods(r.cinema())), "[pretend-north counter]")
+}
+
+func TestAChainsCinemasComeInPagesAndCanBeSearched(t *testing.T) {
+	t.Parallel()
+	r := openRegal(t, testdb.SQLite(t), "", app.Config{})
+	var chain catalog.Changes
+	for i := range 55 {
+		chain.Venues = append(chain.Venues, catalog.Venue{Name: fmt.Sprintf("Plaza %02d", i), City: "Málaga", Timezone: "Europe/Madrid", Currency: "EUR"})
+	}
+	must(r.Programme.Apply(t.Context(), chain, false))
+	list := r.Browser(r.Hire(staff.Door)).Get(r.URL+"/office/cinemas").Says("Plaza 49", "!Plaza 50", "!Set-up")
+	list.Follow("Next page").Says("Plaza 50", "Regal")
+	list.Press("Find", "q", "malaga").Follow("Next page").Says("Plaza 54", "!Regal Pune")
+}
+
+func TestNewTermsLeaveShowsThatAreLongOverAlone(t *testing.T) {
+	t.Parallel()
+	r := openRegal(t, testdb.SQLite(t), "", app.Config{})
+	r.Clock.Advance(30 * 24 * time.Hour)
+	r.manager = r.Browser(r.Hire(staff.Manager))
+	revision := func() int64 { return must(r.Sales.Seats(t.Context(), r.evening)).Revised }
+	r.tab("/prices").Press("Save", "tax", "5").Says("Saved")
+	expect(t, "the revision after a new tax", revision(), 1)
+	r.tab("").Press("Save", "name", "Rex").Says("Saved")
+	expect(t, "the revision after a new name", revision(), 2)
+}
