@@ -23,16 +23,17 @@ var (
 // backlog is how long a refund or a message may wait after the last fault. It outlasts a job's first four retries.
 const backlog = 4 * time.Minute
 
+// The databases share the faults equally. PostgreSQL has a quarter of the operations, as its servers take turns for each.
 func TestThePromisesHoldWhileThingsBreak(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) {
 		t.Parallel()
 		plan := deal(sqliteFailures, *faults/2)
-		t.Log(soak(onSQLite(t, t.TempDir(), 2*len(plan)), plan, *operations-*operations/2))
+		t.Log(soak(onSQLite(t, t.TempDir(), 2*len(plan)), plan, *operations-*operations/4))
 	})
 	t.Run("postgres", func(t *testing.T) {
 		t.Parallel()
 		plan := deal(postgresFailures, *faults-*faults/2)
-		t.Log(soak(onPostgres(t, 2*len(plan)), plan, *operations/2))
+		t.Log(soak(onPostgres(t, 2*len(plan)), plan, *operations/4))
 	})
 }
 
