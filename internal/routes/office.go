@@ -6,6 +6,8 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/office/backups"
+	"github.com/usher-cinema/usher/internal/web/office/counter"
+	"github.com/usher-cinema/usher/internal/web/office/door"
 	"github.com/usher-cinema/usher/internal/web/office/privacy"
 	"github.com/usher-cinema/usher/internal/web/office/schedule"
 	"github.com/usher-cinema/usher/internal/web/office/setup"
@@ -18,9 +20,9 @@ func Office(a *app.App) []office.Route {
 	return slices.Concat[[]office.Route](
 		shows.Routes(a),
 
-		// counter
+		counter.Routes(a),
 
-		// door
+		door.Routes(a),
 
 		schedule.Routes(a),
 
