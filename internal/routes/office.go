@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office/counter"
 	"github.com/usher-cinema/usher/internal/web/office/door"
 	"github.com/usher-cinema/usher/internal/web/office/privacy"
+	"github.com/usher-cinema/usher/internal/web/office/reports"
 	"github.com/usher-cinema/usher/internal/web/office/schedule"
 	"github.com/usher-cinema/usher/internal/web/office/setup"
 	"github.com/usher-cinema/usher/internal/web/office/shows"
@@ -26,7 +27,7 @@ func Office(a *app.App) []office.Route {
 
 		schedule.Routes(a),
 
-		// reports
+		reports.Routes(a),
 
 		setup.Routes(a),
 

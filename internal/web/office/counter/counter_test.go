@@ -125,7 +125,7 @@ func TestABookingIsFoundByNameAddressPhoneOrCode(t *testing.T) {
 func TestOnlyAManagerWithAReasonOverridesTheRefundPolicy(t *testing.T) {
 	atTill(t, func(c till) {
 		sold := c.order(c.matinee, "A1", "A2").Press("Cash")
-		refund := sold.Follow("Cancel and refund").Says("A manager can override the policy", "!gets back")
+		refund := sold.Follow("Cancel and refund").Says("A manager can override the policy", "gets back ₹0.00")
 		form := url.Values{"chosen": {"1"}, "ticket": {"A1"}, "percent": {"50"}, "amount": {"10000"}, "reason": {"Ill"}}
 		c.cashier.Send("POST", refund.URL.String(), form).Says("Only a manager")
 
