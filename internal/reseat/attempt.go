@@ -85,7 +85,7 @@ func (p *problem) try(w way, groups []*group) *attempt {
 
 func (a *attempt) inTurn(g, h *group) int {
 	paid := func(g *group) int { return rank(a.Parties[g.party].Standing >= Paid) }
-	first, second := cmp.Compare(h.worth, g.worth), len(h.people)-len(g.people)
+	first, second := h.turn-g.turn, len(h.people)-len(g.people)
 	if a.largestFirst {
 		first, second = second, first
 	}

@@ -54,6 +54,8 @@ type problem struct {
 	fromAt, toAt []point
 	// worth has an entry for each seat of To.
 	worth []int64
+	// classes is the worth of each class in To, the least first.
+	classes []int64
 }
 
 func newProblem(r Request) *problem {
@@ -62,6 +64,7 @@ func newProblem(r Request) *problem {
 	for _, seat := range p.to {
 		p.worth = append(p.worth, r.Worth[seat.Class])
 	}
+	p.classes = slices.Compact(slices.Sorted(slices.Values(p.worth)))
 	return p
 }
 
@@ -72,7 +75,9 @@ type group struct {
 	people      []int
 	wheelchairs int
 	worth       int64
-	at          point
+	// turn ranks the group by class. One whose class the room lacks comes between the next below and the one below that.
+	turn int
+	at   point
 	// namesakes has the position in To of the seat with each person's id, or -1.
 	namesakes []int
 	// kept is the namesakes if they are as good as the seats that the group has, and otherwise nil.
@@ -126,6 +131,10 @@ func (p *problem) group(party int, people []int) *group {
 		g.namesakes = append(g.namesakes, i)
 		sound = sound && i >= 0 && p.worth[i] >= p.Worth[old.Class] &&
 			(p.SameRoom || p.worth[i] == p.Worth[old.Class] && p.to[i].Kind == old.Kind && p.toAt[i].to(p.fromAt[seats[person]]) <= sameView)
+	}
+	place, found := slices.BinarySearch(p.classes, g.worth)
+	if g.turn = 2 * place; !found {
+		g.turn -= 3
 	}
 	if sound && together(p.to, g.namesakes) {
 		g.kept = g.namesakes

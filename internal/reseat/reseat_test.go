@@ -32,6 +32,7 @@ func TestWhereEachPartyGoes(t *testing.T) {
 		"a class is followed across the room":   {"A rrr/B ppp", "A ppp/B rrr", "", "A1 A2 A3, B1 B2 B3", "B1 B2 B3, A1 A2 A3"},
 		"an upgrade comes before a downgrade":   {"A pp", "A rr/B ll", "", "A1 A2", "B1 B2"},
 		"a downgrade is by as little as it can": {"A ll", "A rr/B rr/C rr/D pp", "", "A1 A2", "D1 D2 downgraded"},
+		"and costs nobody else their class":     {"A ll/B p.p", "A rr/B pp", "", "A1 A2, B1, B2", "A1 A2 downgraded, B1, B2"},
 		"together comes before the class":       {"A pp", "A p.p/B rr", "", "A1 A2", "B1 B2 downgraded"},
 		"a split is the last resort":            {"A rrr", "A rr.r", "", "A1 A2 A3", "A1 A2 A3 split"},
 		"a wheelchair keeps its companion":      {"A wcrr", "A rrrr/B rrcw", "", "A1 A2", "B4 B3"},
