@@ -1,0 +1,120 @@
+package reports_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testoffice"
+)
+
+type site struct {
+	*testoffice.Office
+	regal catalog.ID
+	path  string
+}
+
+// open has sold 550 rupees at the Regal, of which 200 went back, and 12 euros at the Lux.
+func open(t *testing.T) site {
+	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
+	evening, _ := o.Regal("tax = 25")
+	others := o.Import(`
+[[cinema]]
+name = "Lux"
+city = "Berlin"
+timezone = "Europe/Berlin"
+currency = "EUR"
+prices = { regular = "12" }
+screen = [{ name = "1", plan = "A rr" }]
+`, "city,cinema,screen,movie,start\nBerlin,Lux,1,Nachtzug,2031-01-22 20:00\nPune,Regal,1,<i>Rival</i>,2031-01-22 20:00\n")
+	must := func(b *booking.Booking, err error) *booking.Booking {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return b
+	}
+	sell := func(show catalog.ID, seats ...string) *booking.Booking {
+		b := must(o.Sales.Hold(t.Context(), sales.Caller{}, show, &booking.Request{Seats: seats, Name: new("=1+1"), Email: new("buyer@example.com")}))
+		return must(o.Sales.Confirm(t.Context(), sales.Caller{}, b.ID, booking.Report{ID: rand.Text(), Status: booking.PaymentSuccess, Amount: b.Total}))
+	}
+	sell(others[0], "A1")
+	b := must(o.Sales.Cancel(t.Context(), sales.Caller{}, sell(evening, "A1", "B1").ID, booking.Cancellation{Seats: []string{"A1"}}))
+	if _, err := o.Money.MarkPaid(t.Context(), o.Hire(staff.Cashier).Caller(), b.Refunds[0].ID, booking.Cash); err != nil {
+		t.Fatal(err)
+	}
+	show, err := o.Store.Show(t.Context(), evening)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return site{o, show.Cinema.ID, "/office/cinemas/" + show.Cinema.ID.String() + "/reports"}
+}
+
+func TestAManagerGoesThroughTheReportsOfTheWeek(t *testing.T) {
+	t.Parallel()
+	s := open(t)
+	page := s.Browser(s.Hire(staff.Manager, s.regal)).Get(s.URL+s.path).
+		Says("Friday 17 January 2031 to Thursday 23 January 2031", "Takings ₹350.00", "Cash 0 ₹0.00 ₹200.00 – -₹200.00", "!€", "!All my cinemas")
+	page.Follow("Tax").Says("Tickets 25% ₹280.00 ₹70.00 ₹350.00")
+	page.Follow("Occupancy").Press("Show", "by", "movie").Says("Monsoon Café 2 48 1 0 0 0 2.1%")
+	page.Follow("Refunds").Follow("Today").Says("=1+1", "Cancelled by buyer", "Cash The cashier", "Paid")
+	page.Follow("Last week").Says("No money moved")
+	if file := page.Follow("Bookings").Says("B1 Outside Usher ₹550.00 ₹350.00").Follow("Download CSV"); !strings.Contains(file.Source, ",'=1+1,") {
+		t.Errorf("the file is %q", file.Source)
+	}
+
+	refused := page.Press("Show", "from", "2029-01-01").Says("at most 366 days", "!Download")
+	if refused.Status != http.StatusBadRequest || !strings.Contains(refused.Source, `value="2029-01-01"`) {
+		t.Errorf("the refusal has the status %d, or lost the date", refused.Status)
+	}
+}
+
+func TestAReturnForOneFilmHasNothingOfTheOthers(t *testing.T) {
+	t.Parallel()
+	s := open(t)
+	page := s.Browser(s.Hire(staff.Manager)).Get(s.URL+s.path+"/distributor").Says("<i>Rival</i>", "No tickets").
+		Follow("Only this film : Monsoon Café").Says("Total 1 – – ₹350.00 ₹70.00 ₹280.00", "!No tickets")
+	if file := page.Follow("Download CSV").Source; strings.Contains(file, "Rival") || !strings.Contains(file, "Monsoon Café") {
+		t.Errorf("the file is %q", file)
+	}
+	page.Follow("Last week").Says("no shows to return", "The film chosen before")
+}
+
+func TestTheChainsPageKeepsToTheMembersCinemasAndTheirCurrencies(t *testing.T) {
+	t.Parallel()
+	s := open(t)
+	all := s.Browser(s.Hire(staff.Manager)).Get(s.URL+s.path).Follow("All my cinemas").Says("2 cinemas", "In EUR Takings €12.00", "In INR Takings ₹350.00")
+	local := s.Browser(s.Hire(staff.Manager, s.regal))
+	for _, tab := range []string{"Takings", "Occupancy", "Distributor", "Tax", "Bookings"} {
+		page := all.Follow(tab).Says("Lux", "Regal")
+		file := local.Get(page.URL.String()).Says("!Lux", "Regal").Follow("Download CSV").Source
+		if strings.Contains(file, "Lux") || !strings.Contains(file, "Regal") {
+			t.Errorf("the file of %s is %q", tab, file)
+		}
+	}
+}
+
+func TestTheChartIsToScaleAndThePagesAreAccessible(t *testing.T) {
+	t.Parallel()
+	s := open(t)
+	chromium, manager := testbrowser.Start(t), s.Hire(staff.Manager)
+	tab := chromium.Open(t, s.Link(manager, s.path), testbrowser.Phone, testbrowser.Dark)
+	// Cash of -200 hangs beneath the axis, and 550 from outside stands on it.
+	tab.Until(`(([cash, outside, axis]) => Math.abs(outside.height / cash.height - 2.75) < .1 && Math.abs(outside.bottom - axis.y) < 2 && Math.abs(cash.top - axis.y) < 2)(
+		["rect.series-0", "rect.series-1", ".zero"].map((part) => document.querySelector(".chart " + part).getBoundingClientRect()))`)
+	tab.Accessible()
+	for _, name := range []string{"occupancy", "distributor", "tax", "refunds", "bookings"} {
+		tab.Click(fmt.Sprintf(`.tabs a[href*="/%s?"]`, name))
+		tab.Until(fmt.Sprintf(`location.pathname.endsWith(%q) && document.documentElement.scrollWidth <= innerWidth`, name))
+		tab.Accessible()
+	}
+}
