@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -59,6 +60,11 @@ screen = [{ name = "1", plan = "A rr" }]
 	return site{o, show.Cinema.ID, "/office/cinemas/" + show.Cinema.ID.String() + "/reports"}
 }
 
+// beside opens another report from the takings, by its address, since the menu has links of the same names.
+func beside(takings *testbrowser.Page, report string) *testbrowser.Page {
+	return takings.Get(takings.Resolve(path.Join(takings.URL.Path, report)))
+}
+
 func TestAManagerGoesThroughTheReportsOfTheWeek(t *testing.T) {
 	t.Parallel()
 	s := open(t)
@@ -66,9 +72,9 @@ func TestAManagerGoesThroughTheReportsOfTheWeek(t *testing.T) {
 		Says("Friday 17 January 2031 to Thursday 23 January 2031", "Takings ₹350.00", "Cash 0 ₹0.00 ₹200.00 – -₹200.00", "!€", "!All my cinemas")
 	page.Follow("Tax").Says("Tickets 25% ₹280.00 ₹70.00 ₹350.00")
 	page.Follow("Occupancy").Press("Show", "by", "movie").Says("Monsoon Café 2 48 1 0 0 0 2.1%")
-	page.Follow("Refunds").Follow("Today").Says("=1+1", "Cancelled by buyer", "Cash The cashier", "Paid")
+	beside(page, "refunds").Says("=1+1", "Cancelled by buyer", "Cash The cashier", "Paid")
 	page.Follow("Last week").Says("No money moved")
-	if file := page.Follow("Bookings").Says("B1 Outside Usher ₹550.00 ₹350.00").Follow("Download CSV"); !strings.Contains(file.Source, ",'=1+1,") {
+	if file := beside(page, "bookings").Says("B1 Outside Usher ₹550.00 ₹350.00").Follow("Download CSV"); !strings.Contains(file.Source, ",'=1+1,") {
 		t.Errorf("the file is %q", file.Source)
 	}
 
@@ -94,8 +100,8 @@ func TestTheChainsPageKeepsToTheMembersCinemasAndTheirCurrencies(t *testing.T) {
 	s := open(t)
 	all := s.Browser(s.Hire(staff.Manager)).Get(s.URL+s.path).Follow("All my cinemas").Says("2 cinemas", "In EUR Takings €12.00", "In INR Takings ₹350.00")
 	local := s.Browser(s.Hire(staff.Manager, s.regal))
-	for _, tab := range []string{"Takings", "Occupancy", "Distributor", "Tax", "Bookings"} {
-		page := all.Follow(tab).Says("Lux", "Regal")
+	for _, tab := range []string{"", "occupancy", "distributor", "tax", "bookings"} {
+		page := beside(all, tab).Says("Lux", "Regal")
 		file := local.Get(page.URL.String()).Says("!Lux", "Regal").Follow("Download CSV").Source
 		if strings.Contains(file, "Lux") || !strings.Contains(file, "Regal") {
 			t.Errorf("the file of %s is %q", tab, file)
