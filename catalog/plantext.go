@@ -77,7 +77,7 @@ func appendRow(seats []Seat, fields []string, y int) ([]Seat, error) {
 		if letter != '.' {
 			seat, known := planLetters[unicode.ToLower(letter)]
 			if !known {
-				return nil, fault.New(fault.Invalid, "row %s has %q, which is none of r, p, l, w, c and .", label, letter)
+				return nil, fault.New(fault.Invalid, "row %s has %q, which is none of r, p, l, w, c and a dot", label, letter)
 			}
 			if len(seats) == MaxPlanSeats {
 				return nil, fault.New(fault.TooLarge, "the plan has more than %d seats", MaxPlanSeats)

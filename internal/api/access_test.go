@@ -106,6 +106,20 @@ var access = map[string]string{
 	"DELETE /v1/brand/logo":                    "manage",
 	"PUT /v1/movies/{id}/poster":               "manage",
 	"DELETE /v1/movies/{id}/poster":            "manage",
+
+	"GET /v1/catalog/cinemas":                          "manage local",
+	"POST /v1/catalog/cinemas":                         "manage",
+	"GET /v1/catalog/cinemas/{id}":                     "manage local",
+	"PUT /v1/catalog/cinemas/{id}":                     "manage local",
+	"GET /v1/catalog/cinemas/{id}/screens":             "manage local",
+	"POST /v1/catalog/cinemas/{id}/screens":            "manage local",
+	"GET /v1/catalog/cinemas/{id}/screens/{screen}":    "manage local",
+	"PATCH /v1/catalog/cinemas/{id}/screens/{screen}":  "manage local",
+	"DELETE /v1/catalog/cinemas/{id}/screens/{screen}": "manage local",
+	"GET /v1/catalog/movies":                           "manage local",
+	"POST /v1/catalog/movies":                          "manage",
+	"GET /v1/catalog/movies/{id}":                      "manage local",
+	"PUT /v1/catalog/movies/{id}":                      "manage",
 }
 
 func TestEveryRouteHasItsAccessDecidedAndDescribed(t *testing.T) {
