@@ -21,7 +21,7 @@ func TestMovesRacingWithSalesLoseNoTicketAndSellNoSeatTwice(t *testing.T) {
 		var mu sync.Mutex
 		var sold []*booking.Booking
 		var selling atomic.Int32
-		progress := make(chan struct{}, 1)
+		progress := make(chan struct{})
 		for _, server := range []*testapp.App{w.App, w.App, w.office, w.office} {
 			selling.Add(1)
 			sellers.Go(func() {
@@ -42,9 +42,8 @@ func TestMovesRacingWithSalesLoseNoTicketAndSellNoSeatTwice(t *testing.T) {
 					mu.Lock()
 					sold = append(sold, b)
 					mu.Unlock()
-					select {
-					case progress <- struct{}{}:
-					default:
+					if n%4 == 0 { // a move starts, and this seller's next sale with it
+						progress <- struct{}{}
 					}
 				}
 			})

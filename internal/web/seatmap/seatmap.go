@@ -158,11 +158,12 @@ func (m *Map) state(s *Seat) (attributes string) {
 	if !s.Open() {
 		return " disabled"
 	}
-	if s.Status == booking.Blocked {
+	switch {
+	case s.Status == booking.Blocked:
 		attributes += ` data-blocked aria-description="Blocked"`
-	} else if m.Overview {
+	case m.Overview:
 		attributes += fmt.Sprintf(` data-status="%s" aria-description="%[1]s"`, s.Status)
-	} else if s.Own {
+	case s.Own:
 		attributes += " data-own"
 	}
 	if s.Picked {
