@@ -76,14 +76,17 @@ func startAuthority(t *testing.T) *authority {
 	return a
 }
 
+// fetched is an answer whose body has been read and closed.
+type fetched struct{ http.Response }
+
 // fetch returns the error's text and no answer if there was none.
-func fetch(client *http.Client, url string) (string, *http.Response) {
+func fetch(client *http.Client, url string) (string, *fetched) {
 	answer, err := client.Get(url)
 	if err != nil {
 		return err.Error(), nil
 	}
 	defer answer.Body.Close()
-	return string(must(io.ReadAll(answer.Body))), answer
+	return string(must(io.ReadAll(answer.Body))), &fetched{*answer}
 }
 
 func listen(t *testing.T, serve func(net.Conn)) net.Listener {

@@ -83,6 +83,7 @@ func TestAProxysOpenConnectionGetsALastAnswerAndIsToldToClose(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		listener, ended := pipes{conns: make(chan net.Conn)}, make(chan error)
 		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
 		go func() { ended <- Run(ctx, listener, http.NotFoundHandler(), func() {}) }()
 		proxy, served := net.Pipe()
 		defer proxy.Close()

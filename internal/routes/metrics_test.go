@@ -28,7 +28,7 @@ func (s *server) measured(lines ...string) {
 	page := s.scrape()
 	for _, line := range lines {
 		if !strings.Contains(page, "\n"+line+"\n") {
-			s.t.Fatalf("the metrics lack %s:\n%s", line, page[strings.Index(page, "# HELP usher"):])
+			s.t.Fatalf("the metrics lack %s:\n%s", line, page)
 		}
 	}
 }
