@@ -24,7 +24,7 @@ type weekCopy struct {
 
 // showEdit has the members to change. An empty value clears one.
 type showEdit struct {
-	Movie       *string           `json:"movie,omitempty" doc:"Refused while a seat is sold or held"`
+	Movie       *string           `json:"movie,omitempty" doc:"Refused while a seat is sold, held or blocked"`
 	Minutes     *int              `json:"minutes,omitempty"`
 	Rating      *string           `json:"rating,omitempty"`
 	Language    *string           `json:"language,omitempty"`

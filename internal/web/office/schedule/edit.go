@@ -46,7 +46,7 @@ func (p pages) edit(c *office.Call) error {
 	if err := v.read(&catalog.Screening{}).Err(); err != nil {
 		return c.Refuse(err, editPage, v)
 	}
-	edited, err := p.Programme.EditShow(c.Context(), c.Show.ID, func(s *catalog.Screening) { v.read(s) })
+	edited, err := p.Programme.EditShow(c.Context(), c.Show.ID, func(s *catalog.Screening) { _ = v.read(s) }) // it has just been read without a problem
 	if err != nil {
 		v.Panels = preview(c.Cinema, edited.Timetable)
 		return c.Refuse(err, editPage, v)

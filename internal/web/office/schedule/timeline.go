@@ -51,7 +51,7 @@ type timeline struct {
 }
 
 func newTimeline(cinema *catalog.Cinema, entries []*programme.Entry, days []catalog.Day) *timeline {
-	const fewestHours, latestEnd = 8 * time.Hour, 27 * time.Hour
+	const narrowest, latestEnd = 8 * time.Hour, 27 * time.Hour
 	t := &timeline{cinema: cinema, days: days, screens: map[catalog.ID][]*programme.Entry{}, from: latestEnd}
 	for _, e := range entries {
 		t.screens[e.Screen.ID] = append(t.screens[e.Screen.ID], e)
@@ -63,8 +63,8 @@ func newTimeline(cinema *catalog.Cinema, entries []*programme.Entry, days []cata
 		t.from, t.until = 7*time.Hour, 19*time.Hour
 	}
 	t.from, t.until = t.from.Truncate(time.Hour), min(latestEnd, (t.until+time.Hour-1).Truncate(time.Hour))
-	t.from = max(0, min(t.from, t.until-fewestHours))
-	t.until = max(t.until, t.from+fewestHours)
+	t.from = max(0, min(t.from, t.until-narrowest))
+	t.until = max(t.until, t.from+narrowest)
 	return t
 }
 
