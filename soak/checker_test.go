@@ -20,13 +20,12 @@ func at(ms int) time.Time { return time.UnixMilli(1e12 + int64(ms)) }
 const a1, a2 seats = 1, 2
 
 // made adds a booking that was made at a time, and has ended with a status.
-func (s *story) made(number, ms int, taken seats, status booking.Status) *booking.Booking {
+func (s *story) made(number, ms int, taken seats, status booking.Status) {
 	b := &booking.Booking{Status: status, Seats: taken.ids(), CreatedAt: at(ms), ExpiresAt: at(ms).Add(shortHold)}
 	if b.Name = strconv.Itoa(number); status == booking.Confirmed {
 		b.Payments = []booking.Payment{{Status: booking.PaymentSuccess, Amount: seatPrice * int64(len(b.Seats))}}
 	}
 	s.bookings = append(s.bookings, b)
-	return b
 }
 
 func (s *story) asked(ms int, o operation) {

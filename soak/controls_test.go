@@ -148,7 +148,7 @@ func TestARunWithoutWinsRefusalsOrExpiriesIsCaught(t *testing.T) {
 	least.add(leastInARound)
 	least.add(leastInARun)
 	must(t, least.reaches(least))
-	for _, lacking := range []string{answered, wins, refusals, sales, expiries, refundsSent, messages} {
+	for _, lacking := range []string{answered, wins, refusals, sales, toldExpired, expiries, refundsSent, messages} {
 		seen := traffic{}
 		seen.add(least)
 		delete(seen, lacking)

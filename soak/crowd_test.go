@@ -126,7 +126,7 @@ func (b *buyer) act() {
 		b.own = nil // and the hold lapses
 	default:
 		// The payment races with the deadline.
-		time.Sleep(min(time.Until(b.own.ExpiresAt), shortHold) - time.Duration(b.random.IntN(3000))*time.Microsecond)
+		time.Sleep(min(time.Until(b.own.ExpiresAt), shortHold) + time.Duration(b.random.IntN(4000)-2500)*time.Microsecond)
 		b.do(confirm, b.own)
 	}
 }

@@ -82,7 +82,7 @@ func soak(s *site, plan []failure, operations int) *report {
 	ended := time.Now()
 	last := request{method: "POST", path: fmt.Sprintf("/v1/shows/%s/bookings", spare), body: &booking.Request{Seats: []string{"A1"}}}
 	await(t, "the servers found Redis again", func() bool {
-		s.insist(last, new(booking.Booking))
+		_ = s.insist(last, new(booking.Booking)) // won or refused, the seat is locked first
 		return s.usesRedis()
 	})
 	var err error

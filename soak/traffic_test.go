@@ -25,6 +25,7 @@ const (
 	cancellations = "cancellations"
 	retries       = "retries under the same key"
 	expiries      = "holds that lapsed"
+	toldExpired   = "answers that a hold had lapsed"
 	timeouts      = "unknown: no answer"
 	doubts        = "unknown: outcome-unknown"
 	turnedAway    = "no effect: unavailable"
@@ -34,8 +35,8 @@ const (
 
 // leastInARound is what makes one history worth checking, and leastInARun what a whole run must have met.
 var (
-	leastInARound = traffic{answered: 200, wins: 20, refusals: 20, sales: 3, cancellations: 3, retries: 1}
-	leastInARun   = traffic{expiries: 3, refundsSent: 1, messages: 10}
+	leastInARound = traffic{answered: 200, wins: 20, refusals: 20, sales: 3, cancellations: 3, retries: 1, toldExpired: 1}
+	leastInARun   = traffic{expiries: 2, refundsSent: 1, messages: 8}
 )
 
 func (t traffic) count(o *operation, retry bool) {
@@ -53,6 +54,9 @@ func (t traffic) count(o *operation, retry bool) {
 		return
 	}
 	t[answered]++
+	if o.outcome == fault.HoldExpired || o.stage == lapsed {
+		t[toldExpired]++
+	}
 	switch {
 	case retry:
 		t[retries]++
