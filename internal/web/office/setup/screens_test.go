@@ -2,7 +2,6 @@ package setup_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/usher-cinema/usher/internal/app"
@@ -36,7 +35,8 @@ func TestANewPlanNeverLosesOrRelabelsASoldSeat(t *testing.T) {
 		editor.Press("Save the screen", "plan", "A rrr\n\nB rx").Says("Line 3: row B has 'x'")
 		unpriced := editor.Press("Save the screen", "plan", "A rrr\nB ll").Says("“Recliner” is missing", "5 in all")
 		saved := unpriced.Press("Save the screen", "prices.recliner", "600").Says("Still on an old plan", "Monsoon Café , Thu 23 Jan, 7:00 pm", "!2:00 pm")
-		expect(t, "a link to reseat", strings.Contains(saved.Source, `href="/office/shows/`+r.evening.String()+`/move"`), true)
+		reseat := saved.Follow("Reseat")
+		expect(t, "the page to reseat on", fmt.Sprint(reseat.URL.Path, " ", reseat.Status), "/office/shows/"+r.evening.String()+"/move 200")
 		r.tab("/screens").Says("1 show on an old plan")
 
 		expect(t, "the sold show's seats", len(r.show(r.evening).Plan.Seats()), 24)
