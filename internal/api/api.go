@@ -16,7 +16,7 @@ type server struct{ *app.App }
 func (s server) routes() []route {
 	return slices.Concat(
 		s.catalogRoutes(), s.seatRoutes(), s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.moneyRoutes(), s.ticketRoutes(), s.doorRoutes(),
-		s.waitlistRoutes(), s.manageRoutes(), s.setupRoutes(), s.scheduleRoutes(), s.blockRoutes(), s.moveRoutes(), s.reportRoutes(), s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
+		s.waitlistRoutes(), s.setupRoutes(), s.manageRoutes(), s.scheduleRoutes(), s.blockRoutes(), s.moveRoutes(), s.reportRoutes(), s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
 	)
 }
 
