@@ -22,7 +22,9 @@ func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout bookin
 
 // RefundQuote says what cancelling some seats of a booking, or with nil all of them, would return now.
 func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, options ...CallOption) (booking.Quote, error) {
-	return as(options, func(c sales.Caller) (booking.Quote, error) { return u.app.Sales.Quote(ctx, c, id, booking.Cancellation{Seats: slices.Clone(seats)}) })
+	return as(options, func(c sales.Caller) (booking.Quote, error) {
+		return u.app.Sales.Quote(ctx, c, id, booking.Cancellation{Seats: slices.Clone(seats)})
+	})
 }
 
 // RefundsDue lists, oldest first, the refunds that somebody must pay by hand: those of

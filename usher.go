@@ -121,6 +121,9 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 // Handler serves the shop, the JSON API and its docs. Mount it at the root of a host.
 func (u *Usher) Handler() http.Handler { return u.handler() }
 
+// SendsEmail reports whether there is an observer named "email", from [Options] or from the office.
+func (u *Usher) SendsEmail() bool { return u.app.Outbox.Has("email") }
+
 // Drain ends the live seat streams and fails /readyz, and leaves all else working.
 // Give it to [http.Server.RegisterOnShutdown], or the server will wait for those streams.
 func (u *Usher) Drain() { u.app.Drain() }

@@ -66,8 +66,8 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	if err := offerOwnerLink(ctx, u); err != nil {
 		return errors.Join(err, u.Close())
 	}
-	if options.Observers["email"] == nil {
-		slog.Warn("no SMTP server is set (USHER_SMTP_URL), so buyers get no email; sales work all the same")
+	if !u.SendsEmail() {
+		slog.Warn("no SMTP server is set (under Going live in the office, or by USHER_SMTP_URL), so buyers get no email; sales work all the same")
 	}
 	return errors.Join(c.serve(ctx, listeners, u, options.PublicURL), u.Close())
 }

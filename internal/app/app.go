@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/netip"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
-	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/backup"
 	"github.com/usher-cinema/usher/internal/brand"
@@ -34,6 +32,7 @@ import (
 	"github.com/usher-cinema/usher/internal/programme"
 	"github.com/usher-cinema/usher/internal/reports"
 	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/services"
 	"github.com/usher-cinema/usher/internal/staff"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/throttle"
@@ -55,6 +54,7 @@ type Config struct {
 	ReturnURLs []string
 	// Mailer sends the mail to sign in with. Default: the observer "email", if it can.
 	Mailer  buyers.Mailer
+	Network services.Network
 	Room    waitroom.Options
 	Backups backup.Options
 
@@ -86,6 +86,7 @@ type App struct {
 	Clients   *clients.Identifier
 	Limits    *throttle.Limiter
 	Brand     *brand.Service
+	Services  *services.Service
 	Reports   *reports.Service
 	Staff     *staff.Service
 	Door      *door.Service
@@ -124,7 +125,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.Money = &money.Service{
-		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger, Providers: c.Providers,
+		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger,
 		PublicURL: a.PublicURL, ReturnURLs: c.ReturnURLs, Link: a.Tickets.Link, Wake: a.Outbox.Wake,
 	}
 	if err := a.addRoom(ctx, c.Room); err != nil {
@@ -142,36 +143,10 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if err := a.addBuyers(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-
-	for account := range c.Providers {
-		if !booking.IsAccount(account) {
-			return nil, errors.Join(fmt.Errorf("a payment account cannot be called %q", account), a.Close())
-		}
-		a.Outbox.Add(a.Money.Worker(account))
-	}
-	a.Outbox.Add(a.Sales.CancellationWorker())
-	a.Outbox.AddObserver("loyalty", money.Loyalty{Store: st}, a.decorate)
-	for name, observer := range c.Observers {
-		if a.Outbox.Has(name) {
-			return nil, errors.Join(fmt.Errorf("the observer name %q is Usher's own", name), a.Close())
-		}
-		a.Outbox.AddObserver(name, observer, a.decorate)
-	}
-	if err := a.Outbox.Subscribe(ctx); err != nil {
+	if err := a.addServices(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
-}
-
-func (a *App) decorate(n *notify.Notice) {
-	b, show := n.Booking, n.Show
-	if b == nil {
-		return
-	}
-	n.Link = a.Tickets.Link(b.ID)
-	if n.HasTickets() {
-		n.Files = func() ([]notify.File, error) { return a.Tickets.Files(show, b) }
-	}
 }
 
 // Start begins the background work.
@@ -181,6 +156,7 @@ func (a *App) Start() {
 	a.background.Go(func() { a.Outbox.Run(ctx) })
 	a.background.Go(func() { a.checkAccounts(ctx) })
 	a.every(ctx, time.Second, "expire lapsed holds", a.Engine.Settle)
+	a.every(ctx, time.Second, "take up the stored services", a.Services.Refresh)
 	a.every(ctx, time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
 	a.every(ctx, waitroom.TickEvery, "advance the waiting rooms", a.Room.Tick)
 	a.every(ctx, time.Hour, "forget old queues", a.Room.Forget)
@@ -191,12 +167,9 @@ func (a *App) Start() {
 
 // checkAccounts only advises, so a catalog that it cannot read is left for requests to report.
 func (a *App) checkAccounts(ctx context.Context) {
-	for cursor, more := "", true; more; more = cursor != "" {
-		page, _ := a.Programme.Cinemas(ctx, "", cursor)
-		for _, cinema := range page.Items {
-			a.Money.WarnOfMissingAccounts(cinema)
-		}
-		cursor = page.Next
+	cinemas, _ := a.Programme.AllCinemas(ctx)
+	for _, cinema := range cinemas {
+		a.Money.WarnOfMissingAccounts(cinema)
 	}
 }
 

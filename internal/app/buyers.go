@@ -13,19 +13,12 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 		return err
 	}
 	a.Clients = clients.New(secret, c.TrustedProxies, a.Logger)
-	if c.Mailer == nil {
-		c.Mailer, _ = c.Observers["email"].(buyers.Mailer)
-	}
 	a.Buyers = &buyers.Service{
-		Store: a.Store, Secret: secret, Now: a.Now, Mailer: c.Mailer, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
+		Store: a.Store, Secret: secret, Now: a.Now, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
 		Sender: func(ctx context.Context) (string, error) {
 			settings, err := a.Brand.Get(ctx)
 			return settings.Name, err
 		},
-	}
-	// A server that sends no mail leaves the jobs to one that does.
-	if a.Buyers.CanSignIn() {
-		a.Outbox.Add(a.Buyers.Worker())
 	}
 	return nil
 }

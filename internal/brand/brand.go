@@ -30,6 +30,8 @@ type Settings struct {
 	// HasLogo and LogoTag follow the logo, and Set ignores them.
 	HasLogo bool   `json:"has_logo"`
 	LogoTag string `json:"-"`
+	// Texts has the content of each of the [Texts]. Set ignores it too.
+	Texts [len(Texts)]string `json:"-"`
 }
 
 // Service reads and changes the brand.
@@ -53,7 +55,11 @@ func (s *Service) Get(ctx context.Context) (Settings, error) {
 	if old != nil && r.at.Sub(old.at).Abs() < cacheFor {
 		return old.Settings, nil
 	}
-	stored, err := s.store.Settings(ctx, nameSetting, colourSetting)
+	names := []string{nameSetting, colourSetting}
+	for _, text := range Texts {
+		names = append(names, text.setting())
+	}
+	stored, err := s.store.Settings(ctx, names...)
 	if err == nil {
 		r.LogoTag, err = s.store.ImageTag(ctx, logoImage)
 	}
@@ -61,6 +67,9 @@ func (s *Service) Get(ctx context.Context) (Settings, error) {
 		return Settings{}, err
 	}
 	r.Name, r.Colour, r.HasLogo = stored[nameSetting], stored[colourSetting], r.LogoTag != ""
+	for i, text := range Texts {
+		r.Texts[i] = stored[text.setting()]
+	}
 	s.cached.CompareAndSwap(old, &r) // fails if a change came meanwhile
 	return r.Settings, nil
 }

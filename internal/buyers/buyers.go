@@ -40,8 +40,8 @@ type Service struct {
 	Secret seal.Key
 	Now    func() time.Time
 
-	// Mailer is nil where nobody can sign in.
-	Mailer    Mailer
+	// Mailer gives nil while nobody can sign in.
+	Mailer    func() Mailer
 	PublicURL string
 	// Sender gives the name that mail is signed with, or "".
 	Sender func(context.Context) (string, error)

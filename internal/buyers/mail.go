@@ -15,15 +15,16 @@ type Mailer interface {
 	Send(ctx context.Context, to string, m email.Message) error
 }
 
-// Worker sends the mails that RequestSignIn leaves. It needs the Mailer.
+// Worker sends the mails that RequestSignIn leaves. It needs a Mailer.
 func (s *Service) Worker() outbox.Receiver {
+	mailer := s.Mailer()
 	return outbox.Receiver{Name: store.SignInWorker, Workers: 4, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
-		return time.Time{}, s.mail(ctx, job.Subject)
+		return time.Time{}, s.mail(ctx, mailer, job.Subject)
 	}}
 }
 
 // mail sends nothing for a challenge that was used or has expired meanwhile.
-func (s *Service) mail(ctx context.Context, challenge string) error {
+func (s *Service) mail(ctx context.Context, mailer Mailer, challenge string) error {
 	in, live, err := s.Store.LiveSignIn(ctx, challenge, s.Now(), limits)
 	if !live || err != nil {
 		return err
@@ -38,5 +39,5 @@ func (s *Service) mail(ctx context.Context, challenge string) error {
 	}
 	m.Text = fmt.Sprintf("%s You can use this message once, within %.0f minutes.\n\n"+
 		"If you did not ask for it, ignore it, and do not pass it on.", how, limits.Lifetime.Minutes())
-	return s.Mailer.Send(ctx, in.Email, m)
+	return mailer.Send(ctx, in.Email, m)
 }

@@ -18,7 +18,7 @@ import (
 var limits = store.SignInLimits{Mails: 5, Guesses: 5, Lifetime: 15 * time.Minute, Memory: time.Hour}
 
 // CanSignIn reports whether there is a way to send mail, and an address for its link.
-func (s *Service) CanSignIn() bool { return s.Mailer != nil && s.PublicURL != "" }
+func (s *Service) CanSignIn() bool { return s.Mailer() != nil && s.PublicURL != "" }
 
 // RequestSignIn has a link and a code mailed to an address. It never looks at bookings, so it cannot
 // tell whether the address is known. An address that has had all its mails gets none, and no error says so.

@@ -36,8 +36,8 @@ type Service struct {
 	Engine *engine.Engine
 	Store  *store.Store
 	Logger *slog.Logger
-	// Providers are by account name.
-	Providers map[string]payment.Provider
+	// Providers gives the accounts in use, by name.
+	Providers func() map[string]payment.Provider
 	// PublicURL and ReturnURLs are the places that a provider may send a buyer back to.
 	PublicURL  string
 	ReturnURLs []string
@@ -53,10 +53,10 @@ type Service struct {
 func (s *Service) Methods(cinema *catalog.Cinema) []string {
 	if len(cinema.Payments) == 0 {
 		// A further account of a provider has a hyphen in its name, and is only for the cinemas that name it.
-		return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Providers)), func(name string) bool { return strings.Contains(name, "-") })
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Providers())), func(name string) bool { return strings.Contains(name, "-") })
 	}
 	return slices.DeleteFunc(slices.Clone(cinema.Payments), func(name string) bool {
-		return name != booking.Counter && s.Providers[name] == nil
+		return name != booking.Counter && s.Providers()[name] == nil
 	})
 }
 
@@ -180,7 +180,7 @@ func noPage(cause error) error {
 }
 
 func (s *Service) provider(account string) (payment.Provider, error) {
-	if provider := s.Providers[account]; provider != nil {
+	if provider := s.Providers()[account]; provider != nil {
 		return provider, nil
 	}
 	return nil, fmt.Errorf("this server has no payment account called %q", account)

@@ -13,7 +13,7 @@ import (
 func (s *Service) Choices(named []string, everywhere bool) []string {
 	accounts := s.Methods(&catalog.Cinema{})
 	if everywhere {
-		accounts = slices.Collect(maps.Keys(s.Providers))
+		accounts = slices.Collect(maps.Keys(s.Providers()))
 	}
 	accounts = slices.DeleteFunc(append(accounts, named...), func(name string) bool { return name == booking.Counter })
 	slices.Sort(accounts)

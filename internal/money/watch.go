@@ -31,7 +31,7 @@ const (
 // Worker watches each payment page of an account, from when it is opened until nothing more can come of it.
 // Webhooks, the end of a hold and a new refund all do no more than make it look at once.
 // Each account has its own, so an outage at one delays no other, and a process without it leaves its pages alone.
-func (s *Service) Worker(account string) outbox.Receiver {
+func (s *Service) Worker(account string, provider payment.Provider) outbox.Receiver {
 	return outbox.Receiver{
 		// Few workers leave most of a provider's rate limit to the buyers who wait for a page.
 		Name: rules.PaymentWorker(account), Workers: 8, Persistent: true,
@@ -40,7 +40,7 @@ func (s *Service) Worker(account string) outbox.Receiver {
 			if err != nil {
 				return time.Time{}, err
 			}
-			return s.watch(ctx, s.Providers[account], id)
+			return s.watch(ctx, provider, id)
 		},
 	}
 }
@@ -161,7 +161,7 @@ func (s *Service) Refresh(ctx context.Context, b *booking.Booking) *booking.Book
 func (s *Service) glance(ctx context.Context, b *booking.Booking, p *booking.Payment) *booking.Booking {
 	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
 	defer cancel()
-	if provider := s.Providers[p.Provider]; provider != nil {
+	if provider := s.Providers()[p.Provider]; provider != nil {
 		if checked, _, err := s.check(ctx, provider, b.Payment(rules.Attempt(b, p))); err == nil {
 			return checked
 		}

@@ -25,11 +25,14 @@ func TestAJobThatRunsLongKeepsItsLease(t *testing.T) {
 		a := testapp.On(t, st, clock, app.Config{})
 		receiver, running := rules.PaymentWorker("bank"), make(chan struct{})
 		box := outbox.New(st, a.Now, slog.New(slog.DiscardHandler))
-		box.Add(outbox.Receiver{Name: receiver, Workers: 1, Handle: func(ctx context.Context, _ store.Job) (time.Time, error) {
+		hired := box.Employ(t.Context(), outbox.Receiver{Name: receiver, Workers: 1, Handle: func(ctx context.Context, _ store.Job) (time.Time, error) {
 			close(running)
 			<-ctx.Done()
 			return time.Time{}, nil
 		}})
+		if hired != nil {
+			t.Fatal(hired)
+		}
 		if err := st.AddNotice(t.Context(), "bank", payment.Notice{}, booking.EntryID{}, a.Now()); err != nil {
 			t.Fatal(err)
 		}

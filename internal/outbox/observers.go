@@ -12,22 +12,21 @@ import (
 
 const observerWorkers = 16
 
-// AddObserver registers a receiver that hands each event, with its show and booking, to an observer.
+// Observing returns a receiver that hands each event, with its show and booking, to an observer.
 // The decorate function adds what the store does not know.
-func (o *Outbox) AddObserver(name string, observer notify.Observer, decorate func(*notify.Notice)) {
+func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(*notify.Notice)) Receiver {
 	var interest notify.Interest
 	if selective, ok := observer.(notify.Selective); ok {
 		interest = selective.Interest()
 	}
-	o.interests[name] = interest
-	o.Add(Receiver{Name: name, Workers: observerWorkers, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+	return Receiver{Name: name, Workers: observerWorkers, interest: &interest, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
 		notice, err := o.notice(ctx, job)
 		if err == nil {
 			decorate(&notice)
 			err = observer.Observe(ctx, notice)
 		}
 		return time.Time{}, err
-	}})
+	}}
 }
 
 func (o *Outbox) notice(ctx context.Context, job store.Job) (n notify.Notice, err error) {
@@ -45,10 +44,4 @@ func (o *Outbox) notice(ctx context.Context, job store.Job) (n notify.Notice, er
 	}
 	n.ShowCancelled, err = o.store.ShowCancelled(ctx, n.Event.Show)
 	return n, err
-}
-
-// Subscribe has every process on the database leave jobs for these observers during
-// the next week. Call it before anything is sold, and again from time to time.
-func (o *Outbox) Subscribe(ctx context.Context) error {
-	return o.store.Subscribe(ctx, o.interests, o.now().Add(7*24*time.Hour))
 }

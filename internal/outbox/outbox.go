@@ -7,7 +7,7 @@ package outbox
 import (
 	"context"
 	"log/slog"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/usher-cinema/usher/internal/store"
@@ -35,6 +35,9 @@ type Receiver struct {
 	// Handle returns when the job should run again, or zero if it is done.
 	// With an error, a time that it returns is the latest for the retry.
 	Handle func(context.Context, store.Job) (again time.Time, err error)
+
+	// interest is set for an observer.
+	interest *notify.Interest
 }
 
 // Outbox runs receivers.
@@ -42,64 +45,38 @@ type Outbox struct {
 	store  *store.Store
 	now    func() time.Time
 	logger *slog.Logger
-	loops  map[string]*loop
-	// interests are those of the receivers that are observers.
-	interests map[string]notify.Interest
-}
-
-type loop struct {
-	Receiver
-	wake chan struct{}
+	// loops is replaced whole, and changed then tells Run.
+	loops   atomic.Pointer[map[string]*loop]
+	changed chan struct{}
 }
 
 // New returns an outbox with no receivers.
 func New(st *store.Store, now func() time.Time, logger *slog.Logger) *Outbox {
-	return &Outbox{store: st, now: now, logger: logger, loops: map[string]*loop{}, interests: map[string]notify.Interest{}}
+	o := &Outbox{store: st, now: now, logger: logger, changed: make(chan struct{}, 1)}
+	o.loops.Store(new(map[string]*loop))
+	return o
 }
 
-// Add registers a receiver. It must come before any other call.
-func (o *Outbox) Add(r Receiver) { o.loops[r.Name] = &loop{r, make(chan struct{}, 1)} }
-
-// Has reports whether a receiver is registered.
-func (o *Outbox) Has(name string) bool { return o.loops[name] != nil }
-
-// Wake tells a receiver that it has new jobs. It never blocks.
-func (o *Outbox) Wake(receiver string) {
-	if l := o.loops[receiver]; l != nil {
+func (o *Outbox) run(ctx context.Context, l *loop) {
+	poll := time.NewTicker(pollEvery)
+	defer poll.Stop()
+	for ctx.Err() == nil {
+		if _, err := o.work(ctx, l, poll.C); err != nil && ctx.Err() == nil {
+			o.logger.Error("jobs could not be read or stored", "receiver", l.name, "error", err)
+		}
 		select {
-		case l.wake <- struct{}{}:
-		default:
+		case <-ctx.Done():
+		case <-l.wake:
+		case <-poll.C:
 		}
 	}
-}
-
-// Run works until ctx ends, and then stops the running jobs and leaves them due.
-func (o *Outbox) Run(ctx context.Context) {
-	var loops sync.WaitGroup
-	for _, l := range o.loops {
-		loops.Go(func() {
-			poll := time.NewTicker(pollEvery)
-			defer poll.Stop()
-			for ctx.Err() == nil {
-				if _, err := o.work(ctx, l, poll.C); err != nil && ctx.Err() == nil {
-					o.logger.Error("jobs could not be read or stored", "receiver", l.Name, "error", err)
-				}
-				select {
-				case <-ctx.Done():
-				case <-l.wake:
-				case <-poll.C:
-				}
-			}
-		})
-	}
-	loops.Wait()
 }
 
 // Drain runs jobs until none is due. It is for an outbox that is not running by itself.
 func (o *Outbox) Drain(ctx context.Context) error {
 	for busy := true; busy; {
 		busy = false
-		for _, l := range o.loops {
+		for _, l := range o.employed() {
 			ran, err := o.work(ctx, l, nil)
 			if err != nil {
 				return err
@@ -112,16 +89,17 @@ func (o *Outbox) Drain(ctx context.Context) error {
 
 // work keeps a receiver's workers busy until it has no job due or running, and reports whether any ran.
 func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran bool, err error) {
-	results := make(chan store.Job, l.Workers)
+	workers := l.receiver.Load().Workers
+	results := make(chan store.Job, workers)
 	stopping, giveUp := ctx.Done(), (<-chan time.Time)(nil)
 	running := map[int64]store.Job{} // by lease
 	for ; ; ran = true {
 		o.renew(ctx, l, running)
-		if len(running) < l.Workers && ctx.Err() == nil {
-			jobs, failure := o.claim(ctx, l.Name, l.Workers-len(running))
+		if len(running) < workers && ctx.Err() == nil {
+			jobs, failure := o.claim(ctx, l.name, workers-len(running))
 			for _, job := range jobs {
 				running[job.Lease] = job
-				go func() { results <- o.attempt(ctx, l.Receiver, job) }()
+				go func() { results <- o.attempt(ctx, *l.receiver.Load(), job) }()
 			}
 			err = failure
 		}
@@ -171,7 +149,7 @@ func (o *Outbox) renew(ctx context.Context, l *loop, running map[int64]store.Job
 	renewal, cancel := context.WithTimeout(ctx, lease)
 	defer cancel()
 	if err := o.store.RenewJobs(renewal, aging); err != nil && ctx.Err() == nil {
-		o.logger.Error("the leases of running jobs could not be renewed", "receiver", l.Name, "error", err)
+		o.logger.Error("the leases of running jobs could not be renewed", "receiver", l.name, "error", err)
 	}
 }
 
@@ -180,6 +158,6 @@ func (o *Outbox) finish(ctx context.Context, l *loop, jobs []store.Job) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
 	if err := o.store.FinishJobs(ctx, jobs, o.now()); err != nil {
-		o.logger.Error("finished jobs could not be stored", "receiver", l.Name, "error", err)
+		o.logger.Error("finished jobs could not be stored", "receiver", l.name, "error", err)
 	}
 }

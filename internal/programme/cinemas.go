@@ -2,6 +2,7 @@ package programme
 
 import (
 	"context"
+	"math"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
@@ -124,4 +125,9 @@ func (d *draft) rename(ctx context.Context, cinema *store.CinemaRecord, venue ca
 	}
 	d.cities[key.city] = catalog.City{ID: cinema.CityID, Name: city}
 	return d.tx.RenameCity(ctx, d.cities[key.city])
+}
+
+// AllCinemas lists every cinema by its name.
+func (s *Service) AllCinemas(ctx context.Context) ([]*catalog.Cinema, error) {
+	return s.store.ListCinemas(ctx, "", store.Window{Limit: math.MaxInt32})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office/privacy"
 	"github.com/usher-cinema/usher/internal/web/office/reports"
 	"github.com/usher-cinema/usher/internal/web/office/schedule"
+	"github.com/usher-cinema/usher/internal/web/office/services"
 	"github.com/usher-cinema/usher/internal/web/office/setup"
 	"github.com/usher-cinema/usher/internal/web/office/shows"
 	"github.com/usher-cinema/usher/internal/web/office/team"
@@ -33,7 +34,7 @@ func Office(a *app.App) []office.Route {
 
 		team.Routes(a),
 
-		// services
+		services.Routes(a),
 
 		privacy.Routes(a),
 

@@ -59,3 +59,21 @@ func (s *Store) exec(ctx context.Context, sql string, args ...any) (changed int6
 	})
 	return changed, err
 }
+
+// EditSetting replaces a setting by what edit makes of it, which is "" if there is none. Editors take turns.
+func (s *Store) EditSetting(ctx context.Context, name string, edit func(string) (string, error)) error {
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+		var value string
+		_, err := tx.Exec(ctx, "INSERT INTO settings VALUES ($1, '') ON CONFLICT DO NOTHING", name)
+		if err == nil {
+			_, err = sqldb.Get(ctx, tx, []any{&value}, "SELECT value FROM settings WHERE name = $1 FOR UPDATE", name)
+		}
+		if err == nil {
+			value, err = edit(value)
+		}
+		if err == nil {
+			_, err = tx.Exec(ctx, "UPDATE settings SET value = $2 WHERE name = $1", name, value)
+		}
+		return err
+	})
+}

@@ -43,6 +43,18 @@ func (s *Store) Subscribe(ctx context.Context, interests map[string]notify.Inter
 	})
 }
 
+// Unsubscribe lets an observer's subscription lapse, so that it gathers no more jobs and those that it has are pruned.
+func (s *Store) Unsubscribe(ctx context.Context, name string) error {
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
+		if err != nil {
+			return err
+		}
+		set.stored[name] = subscription{Interest: set.stored[name].Interest}
+		return set.write(ctx, tx)
+	})
+}
+
 func (set *subscriptions) write(ctx context.Context, tx sqldb.Tx) error {
 	_, err := tx.Exec(ctx, "UPDATE installation SET subscribed = subscribed + 1, subscriptions = $1 WHERE id = 1", encode(set.stored))
 	return err

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/brand"
 	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/logs"
 )
@@ -65,6 +66,7 @@ type frame struct {
 	Name, Theme, Logo string
 	// Request is the id of a request that has failed.
 	Request string
+	Texts   []brand.Text
 	View    any
 }
 
@@ -85,7 +87,7 @@ func (c *Call) Render(status int, page *Page, view any) error {
 // frame does without what it cannot read, since it also surrounds the page that says the database is down.
 func (s *Site) frame(ctx context.Context) frame {
 	settings, _ := s.app.Brand.Get(ctx)
-	f := frame{Name: settings.Name, Theme: themePath(settings.Colour)}
+	f := frame{Name: settings.Name, Theme: themePath(settings.Colour), Texts: settings.Written()}
 	if settings.HasLogo {
 		f.Logo = "/logo?v=" + settings.LogoTag
 	}

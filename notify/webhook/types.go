@@ -22,6 +22,11 @@ var (
 	}
 )
 
+// Types returns the types of event that an endpoint gets by default, and the others that it can ask for.
+func Types() (usual, others []booking.EventType) {
+	return slices.Clone(defaultTypes), slices.Clone(noisyTypes)
+}
+
 // chooseTypes refuses a misspelt type, which would otherwise just never be sent.
 func chooseTypes(wanted []booking.EventType) ([]booking.EventType, error) {
 	if len(wanted) == 0 {

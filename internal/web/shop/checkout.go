@@ -33,8 +33,10 @@ type checkout struct {
 	Member    string
 	Points    int64
 	CanSignIn bool
-	Problem   string
-	visitor   visitor
+	// HasTerms is set if the cinema has written terms of sale.
+	HasTerms bool
+	Problem  string
+	visitor  visitor
 }
 
 type method struct{ Name, Text, Hint string }
@@ -96,6 +98,11 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 	v := s.visitor(c)
 	// Signing in leads back only to a hold that this browser made.
 	k := &checkout{screening: show, Action: c.URL.Path, Booking: hold, Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn() && v.made(hold), visitor: v}
+	settings, err := s.Brand.Get(c.Context())
+	if err != nil {
+		return err
+	}
+	k.HasTerms = settings.Text("terms") != ""
 	for _, name := range s.Money.Methods(show.Show.Cinema) {
 		k.Methods = append(k.Methods, describeMethod(name))
 	}

@@ -7,6 +7,7 @@ import (
 	"embed"
 
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/brand"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -27,6 +28,9 @@ func Register(site *web.Site, a *app.App) {
 	site.Shared("GET /cities/{city}/films/{film}", s.film)
 	site.Public("GET /robots.txt", s.robots)
 	site.Shared("GET /sitemap.xml", s.sitemap)
+	for _, text := range brand.Texts {
+		site.Public("GET /"+text.Name, s.text(text))
+	}
 
 	site.Public("GET /shows/{show}", s.seats)
 	site.Public("GET /shows/{show}/plan.css", s.planStyle)

@@ -1,0 +1,54 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/money"
+	"github.com/usher-cinema/usher/internal/outbox"
+	"github.com/usher-cinema/usher/internal/services"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/payment"
+)
+
+// addServices has the outbox work for the outside services, now and whenever they change.
+func (a *App) addServices(ctx context.Context, c Config) error {
+	for account := range c.Providers {
+		if !booking.IsAccount(account) {
+			return fmt.Errorf("a payment account cannot be called %q", account)
+		}
+	}
+	a.Services = services.New(a.Store, services.Set{Providers: c.Providers, Observers: c.Observers}, c.Network, a.employ)
+	a.Money.Providers = func() map[string]payment.Provider { return a.Services.InUse().Providers }
+	a.Buyers.Mailer = func() buyers.Mailer { return cmp.Or(c.Mailer, a.Services.InUse().Mailer()) }
+	return a.Services.Refresh(ctx)
+}
+
+func (a *App) employ(ctx context.Context, set services.Set) error {
+	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", money.Loyalty{Store: a.Store}, a.decorate)}
+	// A server that sends no mail leaves the jobs to one that does.
+	if a.Buyers.CanSignIn() {
+		receivers = append(receivers, a.Buyers.Worker())
+	}
+	for account, provider := range set.Providers {
+		receivers = append(receivers, a.Money.Worker(account, provider))
+	}
+	for name, observer := range set.Observers {
+		receivers = append(receivers, a.Outbox.Observing(name, observer, a.decorate))
+	}
+	return a.Outbox.Employ(ctx, receivers...)
+}
+
+func (a *App) decorate(n *notify.Notice) {
+	b, show := n.Booking, n.Show
+	if b == nil {
+		return
+	}
+	n.Link = a.Tickets.Link(b.ID)
+	if n.HasTickets() {
+		n.Files = func() ([]notify.File, error) { return a.Tickets.Files(show, b) }
+	}
+}

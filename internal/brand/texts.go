@@ -1,0 +1,52 @@
+package brand
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/usher-cinema/usher/fault"
+)
+
+const maxTextLength = 25_000
+
+// Text is a page that the cinema writes for its buyers.
+type Text struct{ Name, Title string }
+
+// Texts are all that there can be. Each is at "/" and its name.
+var Texts = [...]Text{{"terms", "Terms of sale"}, {"privacy", "Privacy"}, {"contact", "Contact"}}
+
+func (t Text) setting() string { return "text/" + t.Name }
+
+// Written lists the texts that are not empty.
+func (s Settings) Written() (written []Text) {
+	for i, text := range Texts {
+		if s.Texts[i] != "" {
+			written = append(written, text)
+		}
+	}
+	return written
+}
+
+// Text returns a text by its name, or "".
+func (s Settings) Text(name string) string {
+	if i := slices.IndexFunc(Texts[:], func(t Text) bool { return t.Name == name }); i >= 0 {
+		return s.Texts[i]
+	}
+	return ""
+}
+
+// SetTexts replaces the plain text of each of the [Texts].
+func (s *Service) SetTexts(ctx context.Context, texts [len(Texts)]string) error {
+	values := map[string]string{}
+	for i, text := range Texts {
+		content := strings.TrimSpace(strings.ReplaceAll(texts[i], "\r\n", "\n"))
+		if !utf8.ValidString(content) || strings.Contains(content, "\x00") || utf8.RuneCountInString(content) > maxTextLength {
+			return fault.New(fault.Invalid, "%s must be plain text of at most %d characters", text.Title, maxTextLength)
+		}
+		values[text.setting()] = content
+	}
+	defer s.forget()
+	return s.store.PutSettings(ctx, values)
+}

@@ -1,0 +1,151 @@
+package services
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/payment"
+	"github.com/usher-cinema/usher/payment/razorpay"
+	"github.com/usher-cinema/usher/payment/stripe"
+)
+
+// The accounts that can be stored.
+const (
+	Stripe   = "stripe"
+	Razorpay = "razorpay"
+)
+
+// trialTimeout bounds how long the owner waits for a service.
+const trialTimeout = 20 * time.Second
+
+// Account is the credentials for a payment provider. Only Razorpay's have a KeyID.
+type Account struct {
+	KeyID         string `json:"key_id,omitempty"`
+	Key           string `json:"key"`
+	WebhookSecret string `json:"webhook_secret,omitempty"`
+}
+
+// Pretends reports whether the keys are for the provider's test mode, in which no money moves.
+func (a Account) Pretends() bool {
+	return strings.HasPrefix(a.KeyID, "rzp_test_") || strings.HasPrefix(a.Key, "sk_test_") || strings.HasPrefix(a.Key, "rk_test_")
+}
+
+func (a Account) open(name string, n Network) (payment.Provider, error) {
+	switch name {
+	case Stripe:
+		return stripe.New(stripe.Config{Key: a.Key, WebhookSecret: a.WebhookSecret, BaseURL: n.BaseURLs[name]})
+	case Razorpay:
+		return razorpay.New(razorpay.Config{KeyID: a.KeyID, KeySecret: a.Key, WebhookSecret: a.WebhookSecret, BaseURL: n.BaseURLs[name]})
+	}
+	return nil, errors.New("there is no such provider")
+}
+
+// Trial is the payment that an account is tried with. Its page is opened and closed again, and nobody pays.
+type Trial struct {
+	Cinema    *catalog.Cinema
+	ReturnURL string
+	At        time.Time
+}
+
+var errFixed = fault.New(fault.Invalid, "this is set where Usher is started, and can only be changed there")
+
+// SetAccount stores credentials if they work. Those that are left empty stay as they are.
+// It refuses keys that cannot see the payments taken so far, as those could then never be refunded.
+func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial Trial) error {
+	if s.Fixed.Providers[name] != nil {
+		return errFixed
+	}
+	stored, err := s.Stored(ctx)
+	if err != nil {
+		return err
+	}
+	old := stored.Accounts[name]
+	a = Account{cmp.Or(a.KeyID, old.KeyID), cmp.Or(a.Key, old.Key), cmp.Or(a.WebhookSecret, old.WebhookSecret)}
+	if err := rules.CheckText("a key", a.KeyID+a.Key+a.WebhookSecret, 1000); err != nil {
+		return err
+	}
+	provider, err := a.open(name, s.network)
+	if err != nil {
+		return fault.New(fault.Invalid, "%v", err)
+	}
+	if err := try(ctx, provider, trial); err != nil {
+		return err
+	}
+	if err := s.checkSameAccount(ctx, name, provider); err != nil && !old.Pretends() {
+		return err
+	}
+	return s.edit(ctx, func(stored *Stored) error {
+		stored.Accounts[name] = a
+		return nil
+	})
+}
+
+func (s *Service) checkSameAccount(ctx context.Context, name string, provider payment.Provider) error {
+	page, err := s.store.WatchedPage(ctx, name)
+	if err != nil || page == "" {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
+	defer cancel()
+	if _, err := provider.Check(ctx, page); err != nil {
+		return fault.New(fault.Invalid, "these keys cannot see the payments taken so far, which could then not be refunded: use keys of the same account. It said: %v", err)
+	}
+	return nil
+}
+
+// TryAccount tries an account that is in use.
+func (s *Service) TryAccount(ctx context.Context, name string, trial Trial) error {
+	provider := s.InUse().Providers[name]
+	if provider == nil {
+		return fault.New(fault.NotFound, "there is no payment account %.40q", name)
+	}
+	return try(ctx, provider, trial)
+}
+
+func try(ctx context.Context, provider payment.Provider, trial Trial) error {
+	if trial.Cinema == nil {
+		return fault.New(fault.Invalid, "add a cinema first, since an account is tried in its currency")
+	}
+	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
+	defer cancel()
+	attempt := payment.Attempt{
+		ID: "trial-" + strings.ToLower(rand.Text()), Currency: trial.Cinema.Currency, Description: "A trial, which nobody pays",
+		ReturnURL: trial.ReturnURL, StartedAt: trial.At, Deadline: trial.At.Add(time.Minute),
+	}
+	for _, price := range trial.Cinema.Prices {
+		attempt.Amount = max(attempt.Amount, price)
+	}
+	page, err := provider.Open(ctx, attempt)
+	if err == nil {
+		err = provider.Close(ctx, page.ID)
+	}
+	if err == nil {
+		_, err = provider.Check(ctx, page.ID)
+	}
+	if err != nil {
+		return fault.New(fault.ProviderFailed, "a trial payment page could not be made: %v", err)
+	}
+	return nil
+}
+
+// RemoveAccount forgets credentials, unless real payments still depend on them.
+func (s *Service) RemoveAccount(ctx context.Context, name string) error {
+	page, err := s.store.WatchedPage(ctx, name)
+	if err != nil {
+		return err
+	}
+	return s.edit(ctx, func(stored *Stored) error {
+		if page != "" && !stored.Accounts[name].Pretends() {
+			return fault.New(fault.Invalid, "this account is still needed for refunds and disputes. To stop taking payments with it, untick it in each cinema's policies")
+		}
+		delete(stored.Accounts, name)
+		return nil
+	})
+}

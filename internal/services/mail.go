@@ -1,0 +1,94 @@
+package services
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/url"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/notify/email"
+)
+
+// Mail is how to reach an SMTP server. On port 465 it speaks TLS from the start, and on any other after STARTTLS.
+type Mail struct {
+	Host     string `json:"host"`
+	Port     string `json:"port"`
+	User     string `json:"user,omitempty"`
+	Password string `json:"password,omitempty"`
+	From     string `json:"from"`
+}
+
+func (m Mail) open() (*email.Observer, error) {
+	u := url.URL{Scheme: "smtp", Host: net.JoinHostPort(m.Host, m.Port)}
+	if m.Port == "465" {
+		u.Scheme = "smtps"
+	}
+	if m.User != "" {
+		u.User = url.UserPassword(m.User, m.Password)
+	}
+	return email.New(email.Config{URL: u.String(), From: m.From})
+}
+
+// Mailer sends mail that concerns no booking. It is nil if the set has none.
+func (s Set) Mailer() buyers.Mailer {
+	mailer, _ := s.Observers[Email].(buyers.Mailer)
+	return mailer
+}
+
+// SetMail stores a server if it takes a message to an address. An empty password stays as it is, for the same server and user.
+func (s *Service) SetMail(ctx context.Context, m Mail, to string) error {
+	if s.Fixed.Observers[Email] != nil {
+		return errFixed
+	}
+	stored, err := s.Stored(ctx)
+	if err != nil {
+		return err
+	}
+	if old := stored.Mail; old != nil && old.Host == m.Host && old.User == m.User {
+		m.Password = cmp.Or(m.Password, old.Password)
+	}
+	if err := rules.CheckText("the mail server's details", m.Host+m.Port+m.User+m.Password+m.From, 2000); err != nil {
+		return err
+	}
+	observer, err := m.open()
+	if err != nil {
+		return fault.New(fault.Invalid, "check the server, the port and the sender: %v", err)
+	}
+	if err := sendTrial(ctx, observer, to); err != nil {
+		return err
+	}
+	return s.edit(ctx, func(stored *Stored) error {
+		stored.Mail = &m
+		return nil
+	})
+}
+
+// TryMail sends a message through the server that is in use.
+func (s *Service) TryMail(ctx context.Context, to string) error {
+	mailer := s.InUse().Mailer()
+	if mailer == nil {
+		return fault.New(fault.Invalid, "no mail server is set up")
+	}
+	return sendTrial(ctx, mailer, to)
+}
+
+func sendTrial(ctx context.Context, mailer buyers.Mailer, to string) error {
+	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
+	defer cancel()
+	err := mailer.Send(ctx, to, email.Message{Subject: "Your box office can send email", Text: "Buyers will get their tickets in the same way as you got this."})
+	if err != nil {
+		return fault.New(fault.ProviderFailed, "a trial message could not be sent: %v", err)
+	}
+	return nil
+}
+
+// RemoveMail forgets the stored server. Messages wait a week for another.
+func (s *Service) RemoveMail(ctx context.Context) error {
+	return s.edit(ctx, func(stored *Stored) error {
+		stored.Mail = nil
+		return nil
+	})
+}

@@ -1,0 +1,144 @@
+// Package services knows which outside services are in use: payment accounts, email and webhooks.
+//
+// Those that the program was started with are fixed. The owner can store others in the
+// database, from where every server takes them up. A fixed one overrides a stored one of its name.
+package services
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"sync"
+	"sync/atomic"
+
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/payment"
+)
+
+const setting = "services"
+
+// Email is the name of the observer that writes to buyers.
+const Email = "email"
+
+// Set is services by name. It never changes.
+type Set struct {
+	Providers map[string]payment.Provider
+	Observers map[string]notify.Observer
+}
+
+// Stored is what the owner has entered.
+type Stored struct {
+	Accounts map[string]Account `json:"accounts,omitempty"`
+	Mail     *Mail              `json:"mail,omitempty"`
+	Webhooks map[string]Webhook `json:"webhooks,omitempty"`
+}
+
+// Network changes where stored services may be reached. The zero value is the public internet.
+type Network struct {
+	// BaseURLs replace the providers' addresses, by account.
+	BaseURLs map[string]string
+	// Private lets webhooks lead to this machine or its network.
+	Private bool
+}
+
+// Service holds the services in use.
+type Service struct {
+	// Fixed must not be changed.
+	Fixed Set
+
+	store   *store.Store
+	network Network
+	changed func(context.Context, Set) error
+	inUse   atomic.Pointer[Set]
+
+	refreshing sync.Mutex
+	// source is the setting that was last taken up.
+	source *string
+}
+
+// New returns the fixed services. Refresh calls changed with each new set, the first time too.
+func New(st *store.Store, fixed Set, network Network, changed func(context.Context, Set) error) *Service {
+	s := &Service{Fixed: fixed, store: st, network: network, changed: changed}
+	s.inUse.Store(&fixed)
+	return s
+}
+
+// InUse returns the services as they stand.
+func (s *Service) InUse() Set { return *s.inUse.Load() }
+
+// Refresh takes up what has been stored since it was last called. All that is stored has been opened before.
+func (s *Service) Refresh(ctx context.Context) error {
+	s.refreshing.Lock()
+	defer s.refreshing.Unlock()
+	source, err := s.store.Setting(ctx, setting)
+	if err != nil || s.source != nil && source == *s.source {
+		return err
+	}
+	stored, err := decode(source)
+	if err != nil {
+		return err
+	}
+	set, err := s.open(stored)
+	if err != nil {
+		return err
+	}
+	maps.Copy(set.Providers, s.Fixed.Providers)
+	maps.Copy(set.Observers, s.Fixed.Observers)
+	s.inUse.Store(&set)
+	if err := s.changed(ctx, set); err != nil {
+		return err
+	}
+	s.source = &source
+	return nil
+}
+
+func (s *Service) open(stored Stored) (set Set, err error) {
+	set = Set{map[string]payment.Provider{}, map[string]notify.Observer{}}
+	for name, account := range stored.Accounts {
+		if set.Providers[name], err = account.open(name, s.network); err != nil {
+			return set, err
+		}
+	}
+	for name, hook := range stored.Webhooks {
+		if set.Observers[name], err = hook.open(s.network); err != nil {
+			return set, err
+		}
+	}
+	if stored.Mail != nil {
+		set.Observers[Email], err = stored.Mail.open()
+	}
+	return set, err
+}
+
+// Stored returns what the owner has entered, secrets included.
+func (s *Service) Stored(ctx context.Context) (Stored, error) {
+	source, err := s.store.Setting(ctx, setting)
+	if err != nil {
+		return Stored{}, err
+	}
+	return decode(source)
+}
+
+func decode(source string) (Stored, error) {
+	stored := Stored{Accounts: map[string]Account{}, Webhooks: map[string]Webhook{}}
+	err := json.Unmarshal([]byte(cmp.Or(source, "{}")), &stored)
+	return stored, err
+}
+
+// edit stores a change, and takes it up on this server at once.
+func (s *Service) edit(ctx context.Context, change func(*Stored) error) error {
+	err := s.store.EditSetting(ctx, setting, func(source string) (string, error) {
+		stored, err := decode(source)
+		if err == nil {
+			err = change(&stored)
+		}
+		encoded, _ := json.Marshal(stored) // strings always encode
+		return string(encoded), err
+	})
+	if err != nil {
+		return err
+	}
+	return s.Refresh(ctx)
+}

@@ -1,0 +1,64 @@
+package services
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/notify/webhook"
+)
+
+const mostWebhooks = 20
+
+// Webhook is an endpoint that hears of events.
+type Webhook struct {
+	URL    string              `json:"url"`
+	Secret string              `json:"secret"`
+	Types  []booking.EventType `json:"types,omitempty"`
+}
+
+func (w Webhook) open(n Network) (*webhook.Observer, error) {
+	return webhook.New(webhook.Config{URL: w.URL, Secret: w.Secret, Types: w.Types, AllowPrivate: n.Private})
+}
+
+// AddWebhook stores an endpoint with a new secret, and returns the name of its queue.
+func (s *Service) AddWebhook(ctx context.Context, url string, types []booking.EventType) (name string, err error) {
+	if err := rules.CheckText("the address", url, 2000); err != nil {
+		return "", err
+	}
+	hook := Webhook{url, "whsec_" + base64.StdEncoding.EncodeToString([]byte(rand.Text()+rand.Text())), types}
+	if _, err := hook.open(s.network); err != nil {
+		return "", fault.New(fault.Invalid, "%v", err)
+	}
+	// Buyers' details are in what is sent.
+	if !strings.HasPrefix(strings.ToLower(url), "https:") && !s.network.Private {
+		return "", fault.New(fault.Invalid, "the address must begin with https://")
+	}
+	name = "webhook-" + strings.ToLower(rand.Text()[:8])
+	return name, s.edit(ctx, func(stored *Stored) error {
+		if len(stored.Webhooks) >= mostWebhooks {
+			return fault.New(fault.Invalid, "there can be at most %d webhooks", mostWebhooks)
+		}
+		stored.Webhooks[name] = hook
+		return nil
+	})
+}
+
+// RemoveWebhook forgets an endpoint, and gives up what it is still owed.
+func (s *Service) RemoveWebhook(ctx context.Context, name string) error {
+	err := s.edit(ctx, func(stored *Stored) error {
+		if _, found := stored.Webhooks[name]; !found {
+			return fault.New(fault.NotFound, "there is no such webhook")
+		}
+		delete(stored.Webhooks, name)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return s.store.Unsubscribe(ctx, name)
+}

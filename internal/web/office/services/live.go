@@ -1,0 +1,124 @@
+package services
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/brand"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/services"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var livePage = page("live")
+
+type liveView struct {
+	Steps    []app.Step
+	Accounts []account
+	// Mail is stored, or is what was typed and refused.
+	Mail                  services.Mail
+	MailStored, MailFixed bool
+	To                    string
+	Texts                 []text
+}
+
+// Ready reports whether nothing that an online sale needs is missing.
+func (v liveView) Ready() bool {
+	return !slices.ContainsFunc(v.Steps, func(s app.Step) bool { return s.Needed && s.Missing != "" })
+}
+
+// account holds no secret, so that none can reach the page.
+type account struct {
+	Name, KeyID, WebhookURL                string
+	Stored, Fixed, Pretends, Hooked, Tried bool
+}
+
+type text struct {
+	brand.Text
+	Content string
+}
+
+func (p pages) goingLive(c *office.Call) error { return p.renderLive(c, nil) }
+
+func (p pages) renderLive(c *office.Call, refusal error) error {
+	stored, unread := p.Services.Stored(c.Context())
+	steps, unchecked := p.StepsToGoLive(c.Context())
+	settings, err := p.Brand.Get(c.Context())
+	if err := cmp.Or(unread, unchecked, err); err != nil {
+		return err
+	}
+	view := liveView{
+		Steps: steps, Mail: services.Mail{Port: "587"}, To: c.PostFormValue("to"),
+		MailStored: stored.Mail != nil, MailFixed: p.Services.Fixed.Observers[services.Email] != nil,
+	}
+	names := append(slices.Collect(maps.Keys(p.Services.Fixed.Providers)), services.Stripe, services.Razorpay)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		a, isStored := stored.Accounts[name]
+		view.Accounts = append(view.Accounts, account{
+			Name: name, KeyID: a.KeyID, WebhookURL: p.PublicURL + "/v1/providers/" + name + "/webhook",
+			Stored: isStored, Fixed: p.Services.Fixed.Providers[name] != nil, Pretends: a.Pretends(), Hooked: a.WebhookSecret != "",
+			Tried: c.PathValue("account") == name,
+		})
+	}
+	if c.PostForm.Has("host") {
+		view.Mail = typedMail(c)
+	} else if stored.Mail != nil {
+		view.Mail = *stored.Mail
+	}
+	view.Mail.Password = ""
+	for i, t := range brand.Texts {
+		view.Texts = append(view.Texts, text{t, cmp.Or(c.PostFormValue(t.Name), settings.Texts[i])})
+	}
+	return c.Answer(refusal, livePage, view)
+}
+
+// onLivePage runs one of the page's forms, which returns what to say if it works.
+func (p pages) onLivePage(run func(*office.Call) (string, error)) func(*office.Call) error {
+	return func(c *office.Call) error {
+		outcome, err := run(c)
+		if err != nil {
+			return p.renderLive(c, err)
+		}
+		return c.Done(livePath, "%s", outcome)
+	}
+}
+
+func (p pages) account(c *office.Call) (string, error) {
+	name := c.PathValue("account")
+	trial := services.Trial{Cinema: c.MenuCinema(), ReturnURL: p.PublicURL + livePath, At: p.Now()}
+	switch label := display.Label(name); c.PostFormValue("do") {
+	case "try":
+		return label + " works: it made a trial payment page, and closed it again", p.Services.TryAccount(c.Context(), name, trial)
+	case "remove":
+		return label + " is removed", p.Services.RemoveAccount(c.Context(), name)
+	default:
+		account := services.Account{KeyID: typed(c, "key_id"), Key: typed(c, "secret"), WebhookSecret: typed(c, "webhook_secret")}
+		return label + " works, and is saved", p.Services.SetAccount(c.Context(), name, account, trial)
+	}
+}
+
+func typedMail(c *office.Call) services.Mail {
+	return services.Mail{Host: typed(c, "host"), Port: typed(c, "port"), User: typed(c, "user"), Password: c.PostFormValue("password"), From: typed(c, "from")}
+}
+
+func (p pages) mail(c *office.Call) (string, error) {
+	const sent = "The mail server took a trial message: see that it arrives"
+	switch c.PostFormValue("do") {
+	case "try":
+		return sent, p.Services.TryMail(c.Context(), typed(c, "to"))
+	case "remove":
+		return "The mail server is removed", p.Services.RemoveMail(c.Context())
+	default:
+		return "Saved. " + sent, p.Services.SetMail(c.Context(), typedMail(c), typed(c, "to"))
+	}
+}
+
+func (p pages) texts(c *office.Call) (string, error) {
+	var texts [len(brand.Texts)]string
+	for i, t := range brand.Texts {
+		texts[i] = c.PostFormValue(t.Name)
+	}
+	return "The texts are saved", p.Brand.SetTexts(c.Context(), texts)
+}

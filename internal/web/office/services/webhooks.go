@@ -1,0 +1,76 @@
+package services
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/services"
+	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/notify/webhook"
+)
+
+var webhooksPage, deliveriesPage = page("webhooks"), page("deliveries")
+
+func (p pages) webhooks(c *office.Call) error { return p.renderWebhooks(c, nil) }
+
+func (p pages) renderWebhooks(c *office.Call, refusal error) error {
+	stored, err := p.Services.Stored(c.Context())
+	if err != nil {
+		return err
+	}
+	fixed := p.Services.Fixed.Observers
+	view := struct {
+		Stored        map[string]services.Webhook
+		Fixed         []string
+		Usual, Others []booking.EventType
+		URL           string
+	}{Stored: stored.Webhooks, URL: typed(c, "url")}
+	view.Usual, view.Others = webhook.Types()
+	view.Fixed = slices.DeleteFunc(slices.Sorted(maps.Keys(fixed)), func(name string) bool {
+		_, isWebhook := fixed[name].(*webhook.Observer)
+		return !isWebhook
+	})
+	return c.Answer(refusal, webhooksPage, view)
+}
+
+func (p pages) addWebhook(c *office.Call) error {
+	var types []booking.EventType
+	for _, kind := range c.PostForm["type"] {
+		types = append(types, booking.EventType(kind))
+	}
+	name, err := p.Services.AddWebhook(c.Context(), typed(c, "url"), types)
+	if err != nil {
+		return p.renderWebhooks(c, err)
+	}
+	return c.Done(webhooksPath, "Added %s", name)
+}
+
+func (p pages) removeWebhook(c *office.Call) error {
+	name := c.PostFormValue("name")
+	if err := p.Services.RemoveWebhook(c.Context(), name); err != nil {
+		return err
+	}
+	return c.Done(webhooksPath, "Removed %s", name)
+}
+
+func (p pages) deliveries(c *office.Call) (err error) {
+	view := struct {
+		catalog.Page[notify.Delivery]
+		Status string
+	}{Status: cmp.Or(c.FormValue("status"), "failing")}
+	if view.Page, err = p.Outbox.Failures(c.Context(), view.Status, c.FormValue("cursor")); err != nil {
+		return err
+	}
+	return c.Page(deliveriesPage, view)
+}
+
+func (p pages) retry(c *office.Call) error {
+	if err := p.Outbox.Retry(c.Context(), c.PostFormValue("id")); err != nil {
+		return err
+	}
+	return c.Done(deliveriesPath, "The delivery is being tried again")
+}
