@@ -222,15 +222,12 @@ func TestADeadServersJobIsTakenUpWhenItsLeaseEnds(t *testing.T) {
 // errands returns an outbox with one persistent receiver, and a way to send it an errand.
 func (s server) errands(handle func() error) (drain, send func()) {
 	box := outbox.New(s.Store, s.Now, slog.New(slog.DiscardHandler))
-	hired := box.Employ(s.t.Context(), outbox.Receiver{Name: rules.PaymentWorker("bank"), Workers: 2, Persistent: true,
-		Handle: func(context.Context, store.Job) (time.Time, error) { return time.Time{}, handle() }})
+	s.must(box.Employ(s.Context(), outbox.Receiver{Name: rules.PaymentWorker("bank"), Workers: 2, Persistent: true,
+		Handle: func(context.Context, store.Job) (time.Time, error) { return time.Time{}, handle() }}))
 	return func() { s.must(box.Drain(s.Context())) }, func() {
 		if err := s.Store.AddNotice(s.Context(), "bank", payment.Notice{}, booking.EntryID{}, s.Now()); err != nil {
 			s.Error(err)
 		}
-	}
-	if hired != nil {
-		s.t.Fatal(hired)
 	}
 }
 
