@@ -34,12 +34,12 @@ func MemberEmail(buyer string) string {
 
 // PersonalData is all that is stored about a person.
 type PersonalData struct {
-	Person     Person         `json:"person"`
-	ExportedAt time.Time      `json:"exported_at"`
-	Bookings   []BookingData  `json:"bookings"`
-	Waitlist   []PartyData    `json:"waitlist"`
-	Accounts   []AccountData  `json:"accounts" doc:"Loyalty points, and uses of coupons that are limited for each buyer"`
-	SignIns    []SignInRecord `json:"sign_ins" doc:"Requests for a sign-in email, which are kept for an hour or two"`
+	Person     Person            `json:"person"`
+	ExportedAt time.Time         `json:"exported_at"`
+	Bookings   []PersonalBooking `json:"bookings"`
+	Waitlist   []PersonalParty   `json:"waitlist"`
+	Accounts   []PersonalAccount `json:"accounts" doc:"Loyalty points, and uses of coupons that are limited for each buyer"`
+	SignIns    []SignInRecord    `json:"sign_ins" doc:"Requests for a sign-in email, which are kept for an hour or two"`
 }
 
 // Occasion is a show in words.
@@ -49,21 +49,21 @@ type Occasion struct {
 	StartsAt time.Time `json:"starts_at"`
 }
 
-// BookingData is one of a person's bookings.
-type BookingData struct {
+// PersonalBooking is one of a person's bookings.
+type PersonalBooking struct {
 	Occasion
 	Booking *Booking `json:"booking"`
 	InUse   string   `json:"in_use,omitempty" doc:"Why it stands in the way of an erasure"`
 }
 
-// PartyData is one of a person's entries on a waitlist.
-type PartyData struct {
+// PersonalParty is one of a person's entries on a waitlist.
+type PersonalParty struct {
 	Occasion
 	Party *Party `json:"party"`
 }
 
-// AccountData is an account's points in a currency, or its uses of a coupon.
-type AccountData struct {
+// PersonalAccount is an account's points in a currency, or its uses of a coupon.
+type PersonalAccount struct {
 	Account  string `json:"account"`
 	Currency string `json:"currency,omitempty"`
 	Coupon   string `json:"coupon,omitempty"`

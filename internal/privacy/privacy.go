@@ -62,7 +62,7 @@ func (s *Service) find(ctx context.Context, who booking.Person) (*findings, erro
 	defer s.searching.Unlock()
 	f := &findings{shows: map[catalog.ID]*records{}, references: map[string]bool{}, PersonalData: booking.PersonalData{
 		Person: who, ExportedAt: s.Engine.Now().UTC(),
-		Bookings: []booking.BookingData{}, Waitlist: []booking.PartyData{}, Accounts: []booking.AccountData{}, SignIns: []booking.SignInRecord{},
+		Bookings: []booking.PersonalBooking{}, Waitlist: []booking.PersonalParty{}, Accounts: []booking.PersonalAccount{}, SignIns: []booking.SignInRecord{},
 	}}
 	f.goesBy(who.Buyer, booking.Contact{})
 	f.goesBy("", booking.Contact{Email: who.Email})
@@ -75,7 +75,7 @@ func (s *Service) find(ctx context.Context, who booking.Person) (*findings, erro
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(f.Bookings, func(a, b booking.BookingData) int { return b.StartsAt.Compare(a.StartsAt) })
+	slices.SortStableFunc(f.Bookings, func(a, b booking.PersonalBooking) int { return b.StartsAt.Compare(a.StartsAt) })
 	return f, s.findAccounts(ctx, f)
 }
 
@@ -111,11 +111,11 @@ func (s *Service) read(ctx context.Context, f *findings, id catalog.ID) error {
 	occasion := booking.Occasion{Movie: show.Movie.Title, Cinema: show.Cinema.Name, StartsAt: show.Start}
 	for _, b := range bookings {
 		b.Buyer = f.goesBy(b.Buyer, b.Contact)
-		f.Bookings = append(f.Bookings, booking.BookingData{Occasion: occasion, Booking: b, InUse: rules.InUse(b, show, calledOff, f.ExportedAt)})
+		f.Bookings = append(f.Bookings, booking.PersonalBooking{Occasion: occasion, Booking: b, InUse: rules.InUse(b, show, calledOff, f.ExportedAt)})
 	}
 	for _, p := range parties {
 		p.Buyer = f.goesBy(p.Buyer, p.Contact)
-		f.Waitlist = append(f.Waitlist, booking.PartyData{Occasion: occasion, Party: p})
+		f.Waitlist = append(f.Waitlist, booking.PersonalParty{Occasion: occasion, Party: p})
 	}
 	return err
 }

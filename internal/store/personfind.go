@@ -118,15 +118,15 @@ func (s *Store) ReadSales(ctx context.Context, show *catalog.Show, bookings, par
 }
 
 // FindAllowances gives, by key, the allowances of some accounts. A hold that came to nothing leaves one too.
-func (s *Store) FindAllowances(ctx context.Context, accounts map[string]bool) (map[string]booking.AccountData, error) {
-	found := map[string]booking.AccountData{}
+func (s *Store) FindAllowances(ctx context.Context, accounts map[string]bool) (map[string]booking.PersonalAccount, error) {
+	found := map[string]booking.PersonalAccount{}
 	return found, inStretches(ctx, s, "allowances", "key", "", allowancesPerStretch, func(tx sqldb.Tx, after, upTo string) error {
 		return tx.Query(ctx, func(row sqldb.Row) error {
 			var key string
 			var granted, spent int64
 			err := row.Scan(&key, &granted, &spent)
 			if k := rules.ReadAllowanceKey(key); accounts[k.Account] {
-				found[key] = booking.AccountData{Account: k.Account, Currency: k.Currency, Coupon: k.Coupon, Earned: granted, Spent: spent}
+				found[key] = booking.PersonalAccount{Account: k.Account, Currency: k.Currency, Coupon: k.Coupon, Earned: granted, Spent: spent}
 			}
 			return err
 		}, "SELECT key, granted, spent FROM allowances WHERE key > $1 AND key <= $2", after, upTo)

@@ -46,11 +46,11 @@ type view struct {
 }
 
 // InUse lists the bookings that stand in the way of an erasure.
-func (v view) InUse() []booking.BookingData {
-	return slices.DeleteFunc(slices.Clone(v.Found.Bookings), func(b booking.BookingData) bool { return b.InUse == "" })
+func (v view) InUse() []booking.PersonalBooking {
+	return slices.DeleteFunc(slices.Clone(v.Found.Bookings), func(b booking.PersonalBooking) bool { return b.InUse == "" })
 }
 
-func (v view) Listed() []booking.BookingData {
+func (v view) Listed() []booking.PersonalBooking {
 	return v.Found.Bookings[:min(len(v.Found.Bookings), maxListed)]
 }
 
