@@ -13,11 +13,11 @@ import (
 var keysPage = page("keys")
 
 var duties = map[keys.Right]string{
-	keys.Read:    "See bookings and refunds, which every key can",
+	keys.Read:    "See bookings, refunds and reports, which every key can",
 	keys.Book:    "Hold seats, cancel bookings and fetch tickets",
 	keys.Confirm: "Say that money was received or paid back",
 	keys.Admit:   "Scan tickets at a door",
-	keys.Manage:  "Change the set-up and the programme, and read reports",
+	keys.Manage:  "Change the set-up and the programme",
 }
 
 type keysView struct {
