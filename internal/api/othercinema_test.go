@@ -25,7 +25,7 @@ var soundBodies = map[string]string{
 	"POST /v1/cinemas/{id}/out-of-use":         `{"screen": "1", "out_of_use": ["B7"]}`,
 	"POST /v1/cinemas/{id}/out-of-use/preview": `{"screen": "1", "out_of_use": ["B7"]}`,
 	"POST /v1/cinemas/{id}/copy-last-week":     `{"week": "2031-01-30"}`,
-	"POST /v1/cinemas/{id}/shows":              `{"shows": [{"screen": "1", "movie": "Late", "day": "2031-01-25", "times": ["18:00"], "minutes": 90}]}`,
+	"POST /v1/cinemas/{id}/shows":              `{"shows": [{"screen": "1", "movie": "Late", "start": "2031-01-25 18:00", "minutes": 90}]}`,
 	"POST /v1/catalog/cinemas/{id}/screens":    `{"name": "2", "plan": "A rr"}`,
 	"POST /v1/bookings/{id}/confirm":           `{"payment": {"id": "again", "status": "pending"}}`,
 	"POST /v1/imports":                         `{"files": [{"name": "a.csv", "text": "city,cinema,screen,movie,start,minutes\nPune,Regal,1,Late,2031-01-26 10:00,90"}]}`,
@@ -65,7 +65,11 @@ func TestAnotherCinemasKeyGetsNothingFromAnyRoute(t *testing.T) {
 		if strings.Contains(path, "/reports/") {
 			target += "?from=2031-01-20&to=2031-01-24&cinema=" + cinema
 		}
-		a := theirs.do(method, target, soundBodies[route])
+		caller := theirs
+		if strings.Contains(path, "/queue") {
+			caller = theirs.buyer("patron")
+		}
+		a := caller.do(method, target, soundBodies[route])
 		switch text := a.Body.String(); {
 		case a.Code == 403, a.Code == 404:
 		case route == "POST /v1/imports" && a.Code == 400 && strings.Contains(text, "Regal"):

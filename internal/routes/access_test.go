@@ -60,7 +60,7 @@ type visitor struct {
 	where string
 }
 
-func must[T any](value T, err error) T {
+func got[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -71,18 +71,18 @@ func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
 	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Limits: limit.None})
 	evening, _ := o.Regal("")
 	o.Import("[[coupon]]\ncode = \"TEN\"\npercent = 10", "")
-	show := must(o.Store.Show(t.Context(), evening))
+	show := got(o.Store.Show(t.Context(), evening))
 	elsewhere, _, err := o.Programme.AddCinema(t.Context(), catalog.Venue{
 		Name: "Plaza", City: "Pune", Timezone: "Asia/Kolkata", Currency: "INR", Policies: catalog.Policies{Prices: map[string]int64{"regular": 100}},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := must(o.Sales.Hold(t.Context(), sales.Caller{}, evening, &booking.Request{Seats: []string{"A1"}, Name: new("Regal's patron")}))
-	must(o.Sales.Collect(t.Context(), sales.Caller{}, b.ID, booking.Cash, b.Total))
-	colleague := must(o.Staff.Add(t.Context(), staff.Member{Name: "Regal's usher", Email: "usher@example.com", Role: staff.Door, Cinemas: []catalog.ID{show.Cinema.ID}}))
+	b := got(o.Sales.Hold(t.Context(), sales.Caller{}, evening, &booking.Request{Seats: []string{"A1"}, Name: new("Regal's patron")}))
+	got(o.Sales.Collect(t.Context(), sales.Caller{}, b.ID, booking.Cash, b.Total))
+	colleague := got(o.Staff.Add(t.Context(), staff.Member{Name: "Regal's usher", Email: "usher@example.com", Role: staff.Door, Cinemas: []catalog.ID{show.Cinema.ID}}))
 	ids := strings.NewReplacer("{cinema}", show.Cinema.ID.String(), "{show}", evening.String(), "{booking}", b.ID.String(),
-		"{screen}", must(o.Programme.Rooms(t.Context(), show.Cinema.ID))[0].ID.String(), "{film}", show.Movie.ID.String(),
+		"{screen}", got(o.Programme.Rooms(t.Context(), show.Cinema.ID))[0].ID.String(), "{film}", show.Movie.ID.String(),
 		"{member}", colleague.ID.String(), "{code}", "TEN", "{account}", "stripe", "{token}", "unknown")
 
 	visitors := []visitor{{where: "nowhere"}}
@@ -99,7 +99,7 @@ func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
 		signIn(n)
 	}
 	logged := func() (entries int64) {
-		must(sqldb.Get(t.Context(), o.Store.DB(), []any{&entries}, "SELECT count(*) FROM activity"))
+		got(sqldb.Get(t.Context(), o.Store.DB(), []any{&entries}, "SELECT count(*) FROM activity"))
 		return entries
 	}
 

@@ -40,7 +40,7 @@ func TestACinemaRunsItsWeekInTheBrowser(t *testing.T) {
 		defer bank.Close()
 		o := testoffice.Open(t, db, app.Config{Providers: map[string]payment.Provider{"pretend": payments}})
 		chromium := testbrowser.Start(t)
-		owner := chromium.Open(t, must(o.Staff.FirstLink(t.Context())).URL)
+		owner := chromium.Open(t, got(o.Staff.FirstLink(t.Context())).URL)
 		setUp(owner)
 
 		// Both sales are made on Monday the 20th, in the week before their shows'.
@@ -59,7 +59,7 @@ func TestACinemaRunsItsWeekInTheBrowser(t *testing.T) {
 		o.Clock.Set(time.Date(2031, time.January, 24, 19, 20, 0, 0, time.UTC))
 		owner.Press("Door")
 		owner.Fill("Email", "owner@example.com")
-		owner.Fill("Password", password)
+		owner.Fill("Password", ownersPassword)
 		owner.Press("Sign in")
 		owner.Type("#code", online+"\r")
 		owner.Says("Come in")
@@ -72,7 +72,7 @@ func TestACinemaRunsItsWeekInTheBrowser(t *testing.T) {
 		owner.Fill("Last day", "2031-01-30")
 		owner.Press("Show")
 		var recorded int64
-		must(sqldb.Get(t.Context(), o.Store.DB(), []any{&recorded}, "SELECT CAST(sum(amount) AS BIGINT) FROM ledger"))
+		got(sqldb.Get(t.Context(), o.Store.DB(), []any{&recorded}, "SELECT CAST(sum(amount) AS BIGINT) FROM ledger"))
 		const taken = 2*adult + fee + popcorn + 2*adult + child - adult
 		if takings := owner.Read(".figures dd")[0]; takings != pounds(recorded) || recorded != taken {
 			t.Errorf("the takings are %s, the ledger has %d, and %d was taken", takings, recorded, taken)
@@ -95,7 +95,7 @@ func TestACinemaRunsItsWeekInTheBrowser(t *testing.T) {
 	})
 }
 
-const password = "four quiet reels turning"
+const ownersPassword = "four quiet reels turning"
 
 func setUp(owner testbrowser.Tab) {
 	fill := func(pairs ...string) {
@@ -103,7 +103,7 @@ func setUp(owner testbrowser.Tab) {
 			owner.Fill(pair[0], pair[1])
 		}
 	}
-	fill("Your name", "The owner", "Email", "owner@example.com", "New password", password, "The same again", password)
+	fill("Your name", "The owner", "Email", "owner@example.com", "New password", ownersPassword, "The same again", ownersPassword)
 	owner.Press("Save and sign in")
 	fill("Name", "Bijou", "City", "Leeds", "Time zone", "Europe/London", "Currency", "GBP", "Price of a seat", "10")
 	owner.Press("Add the cinema")
