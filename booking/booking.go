@@ -110,6 +110,11 @@ type Claim struct {
 // Live reports whether the booking has its seats.
 func (b *Booking) Live() bool { return b.Status == Pending || b.Status == Confirmed }
 
+// HadTickets reports whether the booking was ever confirmed.
+func (b *Booking) HadTickets() bool {
+	return b.Status == Confirmed || slices.ContainsFunc(b.Lines, func(l Line) bool { return l.Cancelled })
+}
+
 // Clone returns a copy that shares nothing with b.
 func (b *Booking) Clone() *Booking {
 	c := *b

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/rules"
@@ -42,7 +41,7 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking) error {
 			}
 		}
 	}
-	hadTickets := b.Status == booking.Confirmed || slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled })
+	hadTickets := b.HadTickets()
 	switch {
 	case exchanged && paid != b.Total:
 		a.breach("booking %s has the total %d, but %d was carried over and paid for it", b.ID, b.Total, paid)

@@ -3,6 +3,7 @@ package money_test
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -115,5 +116,30 @@ func TestAnExchangeRacesItsRetryAndABuyerOnAnotherServer(t *testing.T) {
 			c.equal("the retry's booking", made[1].ID, made[0].ID)
 			c.expect(b, "cancelled | success | paid 200")
 		}
+	})
+}
+
+func TestAnExchangeForALaterShowDoesNotReopenTheRefund(t *testing.T) {
+	atStripe(t, "", func(c *cinema) {
+		b := c.sell(c.matinee, booking.Request{Seats: []string{"A1"}})
+		c.clock.Set(showTime.Add(-6 * time.Hour)) // an hour before the matinee
+		later := c.exchange(b, booking.Swap{Show: c.evening, To: []string{"A1"}}, 0)
+		c.equal("the refund", c.cancel(later).RefundTotal, 0)
+		_, err := c.Sales.Cancel(c.Context(), cashier, later.ID, booking.Cancellation{Refund: new(int64(0))})
+		c.refused(err, fault.BookingCancelled)
+	})
+}
+
+func TestMoneyThatWasDisputedAfterAnExchangeIsNotAlsoPaidByHand(t *testing.T) {
+	atStripe(t, "", func(c *cinema) {
+		c.listen()
+		b, page := c.buy("A1")
+		for _, seat := range []string{"A2", "A3"} {
+			b = c.exchange(b, booking.Swap{Show: c.evening, To: []string{seat}}, 0)
+		}
+		c.must(c.Dispute(page))
+		c.wait(0)
+		_, err := c.Money.MarkPaid(c.Context(), cashier, c.cancel(b).Refunds[0].ID, booking.Cash)
+		c.refused(err, fault.RefundUnderWay)
 	})
 }

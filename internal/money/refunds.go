@@ -36,6 +36,11 @@ func (s *Service) MarkPaid(ctx context.Context, c sales.Caller, id booking.Entry
 	if err != nil {
 		return booking.Refund{}, err
 	}
+	if r := b.Refund(id); r != nil && r.Status == booking.RefundDue {
+		if err := s.checkStillOurs(ctx, b.Payment(r.Payment)); err != nil {
+			return booking.Refund{}, err
+		}
+	}
 	// Staff may have paid it in the provider's dashboard, and it must not enter the books twice.
 	if r := b.Refund(id); r != nil && r.Status == booking.RefundFailed {
 		s.glance(ctx, b, b.Payment(r.Payment))

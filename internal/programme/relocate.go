@@ -1,7 +1,6 @@
 package programme
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,9 +11,6 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
-
-// assumedMinutes is how long a show of unknown length can be moved for once it has begun.
-const assumedMinutes = 180
 
 // Desk is one cinema's programme within a transaction, for changes that also deal with sales. It checks them and stores nothing.
 type Desk struct {
@@ -108,7 +104,7 @@ func (k *Desk) aim(s *show, m booking.Move) (err error) {
 	switch {
 	case s.Cancelled:
 		return fault.New(fault.ShowCancelled, "this show is cancelled")
-	case !cinema.FilmEnds(s.Start, cmp.Or(s.Minutes, assumedMinutes)).After(now):
+	case !cinema.Over(s.Start, s.Minutes).After(now):
 		return fault.New(fault.SalesClosed, "this show is over")
 	}
 	if m.Screen != "" {

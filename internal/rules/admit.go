@@ -10,11 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 )
 
-const (
-	doorsOpen = 2 * time.Hour
-	// longestFilm stands in for a running time that is not known.
-	longestFilm = 4 * time.Hour
-)
+const doorsOpen = 2 * time.Hour
 
 // Admit lets in the ticket on a line, at a door that leads to one show or with 0 to all. It returns a booking only if it does.
 func (s *Show) Admit(before *booking.Booking, line int, door catalog.ID) (*booking.Booking, booking.Verdict) {
@@ -32,11 +28,7 @@ func (s *Show) Admit(before *booking.Booking, line int, door catalog.ID) (*booki
 }
 
 func (s *Show) admitting() bool {
-	lasts := longestFilm
-	if s.Minutes > 0 {
-		lasts = s.Cinema.Adverts + time.Duration(s.Minutes)*time.Minute
-	}
-	return !s.now.Before(s.Start.Add(-doorsOpen)) && s.now.Before(s.Start.Add(lasts))
+	return !s.now.Before(s.Start.Add(-doorsOpen)) && s.now.Before(s.Cinema.Over(s.Start, s.Minutes))
 }
 
 // UndoAdmission makes the ticket for a seat unused again.

@@ -12,9 +12,6 @@ import (
 	"github.com/usher-cinema/usher/fault"
 )
 
-// unknownLength is how long a show is taken to run if the programme does not say.
-const unknownLength = 4 * time.Hour
-
 // TidyPerson gives each part the spelling in which it is stored, and refuses a person of whom nothing is known.
 func TidyPerson(p booking.Person) (_ booking.Person, err error) {
 	p.Email, p.Phone, p.Buyer = strings.ToLower(strings.TrimSpace(p.Email)), strings.TrimSpace(p.Phone), strings.TrimSpace(p.Buyer)
@@ -38,7 +35,7 @@ func Names(b *booking.Booking, who booking.Person) bool {
 
 // InUse says why the cinema still needs to know whose a booking is, and is empty once it does not.
 func InUse(b *booking.Booking, show *catalog.Show, calledOff bool, now time.Time) string {
-	ends := show.Start.Add(cmp.Or(time.Duration(show.Minutes)*time.Minute, unknownLength))
+	ends := show.Cinema.Over(show.Start, show.Minutes)
 	switch {
 	case b.Status == booking.Pending && b.ExpiresAt.After(now):
 		return "holds seats: release them, or wait until the hold ends"

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -56,7 +57,7 @@ func (s *Show) Exchange(before *booking.Booking, to *Show, swap booking.Swap) (*
 	if x.New, err = to.replacement(old, lines, swap.To); err != nil {
 		return nil, err
 	}
-	if x.New.Points > 0 {
+	if x.New.Points > 0 && claim >= 0 { // an erased buyer has no claims
 		x.New.Claims = []booking.Claim{{Key: old.Claims[claim].Key, Amount: x.New.Points}}
 	}
 	return x, nil
@@ -140,7 +141,18 @@ func (x *Exchanged) Settle(balance int64, till Till) (*booking.Booking, error) {
 	if err := to.confirmAtTill(b, b.Total-carried, till); err != nil {
 		return nil, err
 	}
+	b.RefundTiers = postponed(old.RefundTiers, to.Start.Sub(from.Start))
 	return to.put(nil, b), nil
+}
+
+// postponed keeps the deadlines of a refund policy where they were, for tickets to a later show.
+// Otherwise an exchange would turn tickets that are no longer refunded into ones that are.
+func postponed(tiers []catalog.RefundTier, by time.Duration) []catalog.RefundTier {
+	tiers = slices.Clone(tiers)
+	for i := range tiers {
+		tiers[i].Before += max(0, by)
+	}
+	return tiers
 }
 
 // Along runs the part of another show's decision that changes this one, and takes it back if that fails.

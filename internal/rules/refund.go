@@ -113,6 +113,8 @@ func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID, till Till) 
 		return nil, fault.New(fault.NotFound, "there is no refund %s to pay", id)
 	case r.Status == booking.RefundVoid:
 		return nil, fault.New(fault.NotFound, "the refund %s is void, as money went back at the provider; whatever is left of it is listed anew", id)
+	case r.Status == booking.RefundPaid && till.Staff != 0: // a retry is answered by its key, so this is another till
+		return nil, fault.New(fault.AlreadyPaid, "this refund has been paid back already, so do not pay it again")
 	case r.Status == booking.RefundPaid:
 		return before, nil
 	case !r.ByHand:

@@ -142,7 +142,7 @@ func (s *Show) Standing(id booking.ID) (booking.Party, error) {
 		switch p.Booking = id; {
 		case b.Status == booking.Pending:
 			p.ExpiresAt = b.ExpiresAt
-		case b.Status == booking.Confirmed, slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled }):
+		case b.HadTickets():
 			p.Status = booking.PartyUsed
 		default:
 			p.Status = booking.PartyLapsed

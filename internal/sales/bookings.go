@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/rules"
 )
@@ -60,7 +61,11 @@ func (s *Service) Confirm(ctx context.Context, c Caller, id booking.ID, r bookin
 // Cancel releases a hold, or cancels tickets under the refund policy.
 func (s *Service) Cancel(ctx context.Context, c Caller, id booking.ID, r booking.Cancellation) (*booking.Booking, error) {
 	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		return show.Cancel(b, r)
+		after, err := show.Cancel(b, r)
+		if after == b && c.Staff != 0 && r.Refund != nil { // or staff would be told to give money back twice
+			return nil, fault.New(fault.BookingCancelled, "these tickets were cancelled already")
+		}
+		return after, err
 	}), "cancel", id, r, r.Override)
 }
 

@@ -2,7 +2,6 @@ package sales
 
 import (
 	"context"
-	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -58,7 +57,7 @@ func (s *Service) House(ctx context.Context, show catalog.ID) (h House, err erro
 			h.Paid, h.Turnout = h.Paid+1, h.With(b.Lines)
 		case b.Status == booking.Pending:
 			h.Holds++
-		case !slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled }):
+		case !b.HadTickets():
 			continue
 		}
 		h.Bookings = append(h.Bookings, b)

@@ -61,7 +61,9 @@ func CheckBuyer(reference string) error {
 	return rules.CheckText("the buyer's reference", reference, maxReferenceLength)
 }
 
-func (c *Caller) holder() rules.Holder { return rules.Holder{Buyer: c.Buyer, Client: c.Client, Staff: c.Staff != 0} }
+func (c *Caller) holder() rules.Holder {
+	return rules.Holder{Buyer: c.Buyer, Client: c.Client, Staff: c.Staff != 0}
+}
 
 // Reaches reports whether the caller may act at a cinema.
 func (c *Caller) Reaches(cinema catalog.ID) bool {

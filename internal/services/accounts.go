@@ -78,19 +78,26 @@ func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial 
 	if err := try(ctx, provider, trial); err != nil {
 		return err
 	}
-	if err := s.checkSameAccount(ctx, name, provider); err != nil && !old.Pretends() {
-		return err
+	unseen := s.checkSameAccount(ctx, name, provider, stored)
+	if unseen != nil && !old.Pretends() {
+		return unseen
 	}
 	return s.edit(ctx, func(stored *Stored) error {
+		if unseen != nil {
+			stored.Trials[name] = old
+		}
 		stored.Accounts[name] = a
 		return nil
 	})
 }
 
-func (s *Service) checkSameAccount(ctx context.Context, name string, provider payment.Provider) error {
+func (s *Service) checkSameAccount(ctx context.Context, name string, provider payment.Provider, stored Stored) error {
 	page, err := s.store.WatchedPage(ctx, name)
 	if err != nil || page == "" {
 		return err
+	}
+	if trials, err := stored.Trials[name].open(name, s.network); err == nil { // it fails where there are none
+		provider = afterTrials{provider, trials}
 	}
 	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
 	defer cancel()
@@ -142,7 +149,11 @@ func (s *Service) RemoveAccount(ctx context.Context, name string) error {
 		return err
 	}
 	return s.edit(ctx, func(stored *Stored) error {
-		if page != "" && !stored.Accounts[name].Pretends() {
+		switch account := stored.Accounts[name]; {
+		case page == "":
+		case account.Pretends():
+			stored.Trials[name] = account
+		default:
 			return fault.New(fault.Invalid, "this account is still needed for refunds and disputes. To stop taking payments with it, untick it in each cinema's policies")
 		}
 		delete(stored.Accounts, name)

@@ -26,11 +26,15 @@ const Email = "email"
 type Set struct {
 	Providers map[string]payment.Provider
 	Observers map[string]notify.Observer
+	// Retired accounts take no payment, and only see their old ones through.
+	Retired map[string]payment.Provider
 }
 
 // Stored is what the owner has entered.
 type Stored struct {
 	Accounts map[string]Account `json:"accounts,omitempty"`
+	// Trials are test keys that were replaced or removed while payments made with them were still looked after.
+	Trials   map[string]Account `json:"trials,omitempty"`
 	Mail     *Mail              `json:"mail,omitempty"`
 	Webhooks map[string]Webhook `json:"webhooks,omitempty"`
 }
@@ -86,6 +90,12 @@ func (s *Service) Refresh(ctx context.Context) error {
 	}
 	maps.Copy(set.Providers, s.Fixed.Providers)
 	maps.Copy(set.Observers, s.Fixed.Observers)
+	for name, trials := range set.Retired {
+		if provider := set.Providers[name]; provider != nil {
+			set.Providers[name] = afterTrials{provider, trials}
+			delete(set.Retired, name)
+		}
+	}
 	s.inUse.Store(&set)
 	if err := s.changed(ctx, set); err != nil {
 		return err
@@ -95,9 +105,14 @@ func (s *Service) Refresh(ctx context.Context) error {
 }
 
 func (s *Service) open(stored Stored) (set Set, err error) {
-	set = Set{map[string]payment.Provider{}, map[string]notify.Observer{}}
+	set = Set{map[string]payment.Provider{}, map[string]notify.Observer{}, map[string]payment.Provider{}}
 	for name, account := range stored.Accounts {
 		if set.Providers[name], err = account.open(name, s.network); err != nil {
+			return set, err
+		}
+	}
+	for name, account := range stored.Trials {
+		if set.Retired[name], err = account.open(name, s.network); err != nil {
 			return set, err
 		}
 	}
@@ -122,7 +137,7 @@ func (s *Service) Stored(ctx context.Context) (Stored, error) {
 }
 
 func decode(source string) (Stored, error) {
-	stored := Stored{Accounts: map[string]Account{}, Webhooks: map[string]Webhook{}}
+	stored := Stored{Accounts: map[string]Account{}, Trials: map[string]Account{}, Webhooks: map[string]Webhook{}}
 	err := json.Unmarshal([]byte(cmp.Or(source, "{}")), &stored)
 	return stored, err
 }

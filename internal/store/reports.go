@@ -141,5 +141,5 @@ func (t ReportTx) Sold(ctx context.Context, cinema *catalog.Cinema, show catalog
 	bookings, err := queryBookings(ctx, t.tx, &catalog.Show{ID: show, Cinema: cinema}, "status = ANY($2) ORDER BY number",
 		[]string{string(booking.Confirmed), string(booking.Cancelled)})
 	// A hold that was released has no cancelled line.
-	return slices.DeleteFunc(bookings, func(b *booking.Booking) bool { return b.Status == booking.Cancelled && !b.Lines[0].Cancelled }), err
+	return slices.DeleteFunc(bookings, func(b *booking.Booking) bool { return !b.HadTickets() }), err
 }

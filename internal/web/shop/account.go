@@ -48,7 +48,7 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 	}
 	for _, b := range bookings {
 		// A hold that came to nothing is not worth a line, and one that a stranger gave this address is not the visitor's.
-		if !hadTickets(b) && b.RefundTotal == 0 && (!b.Live() || !v.made(b) && len(b.Payments) == 0) {
+		if !b.HadTickets() && b.RefundTotal == 0 && (!b.Live() || !v.made(b) && len(b.Payments) == 0) {
 			continue
 		}
 		card, err := s.bookingCard(c.Context(), b)

@@ -46,7 +46,7 @@ func stageOf(b *booking.Booking, show screening) stage {
 		return reserved
 	case b.Status == booking.Pending:
 		return holding
-	case hadTickets(b):
+	case b.HadTickets():
 		return cancelled
 	case hasPayment(b, func(p booking.Payment) bool {
 		return p.AtProvider() && p.Status == booking.PaymentFailed && !p.Abandoned
@@ -58,12 +58,8 @@ func stageOf(b *booking.Booking, show screening) stage {
 
 // cancelledByBuyer is for a cancelled show, whose full refund does not reach a paid booking that had ended before.
 func cancelledByBuyer(b *booking.Booking) bool {
-	return !b.Live() && hadTickets(b) && b.Total > 0 &&
+	return !b.Live() && b.HadTickets() && b.Total > 0 &&
 		!slices.ContainsFunc(b.Refunds, func(r booking.Refund) bool { return r.Reason == booking.ShowCalledOff })
-}
-
-func hadTickets(b *booking.Booking) bool {
-	return b.Status == booking.Confirmed || slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled })
 }
 
 func hasPayment(b *booking.Booking, match func(booking.Payment) bool) bool {

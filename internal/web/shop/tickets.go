@@ -66,7 +66,7 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	view := ticketsView{
 		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show), PayURL: openPage(b),
 		Receipt: web.ReceiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
-		Paid: hadTickets(b), Emailed: b.Email != "" && s.Buyers.CanSignIn(),
+		Paid: b.HadTickets(), Emailed: b.Email != "" && s.Buyers.CanSignIn(),
 		Unsettled: b.Status == booking.Pending || b.RefundDue > 0 || show.CalledOff && b.Live() ||
 			hasPayment(b, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
 	}

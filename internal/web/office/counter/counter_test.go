@@ -134,7 +134,11 @@ func TestOnlyAManagerWithAReasonOverridesTheRefundPolicy(t *testing.T) {
 		quote.Press("Cancel 2 tickets", "reason", "Projector fault").Says("overridden at 50%: Projector fault", "is owed ₹200.00")
 
 		owed := c.cashier.Get(c.cinema+"/refunds").Says("Cancelled by a manager", "₹200.00")
-		c.cashier.Get(sold.URL.String()).Press("Paid back in cash").Says("Paid ₹200.00 back in cash", "!is owed")
+		first, second := c.cashier.Get(sold.URL.String()), c.cashier.Get(sold.URL.String())
+		for range 2 {
+			first.Press("Paid back in cash").Says("Paid ₹200.00 back in cash", "!is owed")
+		}
+		second.Press("Paid back in cash").Says("paid back already")
 		c.cashier.Get(owed.URL.String()).Says("Nobody is waiting")
 		c.cashier.Get(c.cinema + "/cash-up").Says("after ₹200.00 paid out")
 		c.order(c.matinee, "A1", "A2").Says("Take payment")

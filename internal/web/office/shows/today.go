@@ -1,7 +1,6 @@
 package shows
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -12,9 +11,6 @@ import (
 )
 
 var todayPage = page("today")
-
-// assumedMinutes is how long a show of unknown length counts as running.
-const assumedMinutes = 120
 
 type dayView struct {
 	Cinema              *catalog.Cinema
@@ -74,6 +70,6 @@ func (p pages) today(c *office.Call) error {
 }
 
 func progress(cinema *catalog.Cinema, start time.Time, minutes int, now time.Time) (running, over bool) {
-	over = !cinema.FilmEnds(start, cmp.Or(minutes, assumedMinutes)).After(now)
+	over = !cinema.Over(start, minutes).After(now)
 	return !over && !start.After(now), over
 }

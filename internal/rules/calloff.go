@@ -1,0 +1,37 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+)
+
+// CallOff cancels the show. Sales stop and holds end at once, and a worker cancels the paid bookings.
+func (s *Show) CallOff() {
+	if !s.CancelledAt.IsZero() {
+		return
+	}
+	s.CancelledAt = s.now
+	s.emit(nil, booking.EventShowCancelled, booking.EventDetails{})
+	for _, hold := range s.holds() {
+		b := hold.Clone()
+		s.endHold(b, booking.Cancelled, booking.ShowCalledOff)
+		s.put(hold, b)
+	}
+	s.sendErrand(CancellationWorker, s.ID.String())
+}
+
+// RefundSome cancels up to limit bookings of a cancelled show, and reports whether none is left.
+func (s *Show) RefundSome(limit int) (done bool, err error) {
+	numbers := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(s.owner))), func(n int64) bool { return n == 0 })
+	for _, number := range numbers[:min(limit, len(numbers))] {
+		b, failure := s.Booking(booking.ID{Show: s.ID, Number: number})
+		if failure == nil {
+			_, failure = s.Cancel(b, booking.Cancellation{})
+		}
+		// Going on gathers all the records that are wanted in one round.
+		err = cmp.Or(err, failure)
+	}
+	return len(numbers) <= limit, err
+}
