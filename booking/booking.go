@@ -115,6 +115,11 @@ func (b *Booking) HadTickets() bool {
 	return b.Status == Confirmed || slices.ContainsFunc(b.Lines, func(l Line) bool { return l.Cancelled })
 }
 
+// Exchanged reports whether the booking ended by being exchanged for another.
+func (b *Booking) Exchanged() bool {
+	return b.Status == Cancelled && len(b.Refunds) > 0 && slices.Contains([]Reason{Exchanged, CheaperSeats}, b.Refunds[len(b.Refunds)-1].Reason)
+}
+
 // Clone returns a copy that shares nothing with b.
 func (b *Booking) Clone() *Booking {
 	c := *b

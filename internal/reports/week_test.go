@@ -107,7 +107,7 @@ func (c *chain) checkTax() {
 	expect(c, c.Reports.Tax, c.days("03-28", "03-28"),
 		"2031-03-28,2031-03-28,ticket,7,EUR,9.35,0.65,10.00",
 		"2031-03-28,2031-03-28,no-sale,0,EUR,11.50,0.00,11.50")
-	for _, day := range strings.Fields("03-27 03-28 03-29 03-30 03-31") {
+	for day := range strings.FieldsSeq("03-27 03-28 03-29 03-30 03-31") {
 		tax, taxErr := c.Reports.Tax(c.t.Context(), anybody, c.days(day, day))
 		takings, err := c.Reports.Takings(c.t.Context(), anybody, c.days(day, day))
 		c.must(errors.Join(taxErr, err))

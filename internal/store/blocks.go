@@ -25,3 +25,9 @@ func (t *SaleTx) replaceBlocks(ctx context.Context, show *rules.Show) error {
 	}
 	return t.tx.Apply(ctx, rows)
 }
+
+// BlockedAmong returns those of a show's seats that are off sale.
+func (s *Store) BlockedAmong(ctx context.Context, show catalog.ID, seats []string) ([]string, error) {
+	return sqldb.List(ctx, s.db, func(row sqldb.Row, seat *string) error { return row.Scan(seat) },
+		"SELECT seat FROM blocks WHERE show_id = $1 AND seat = ANY($2) ORDER BY seat", int64(show), seats)
+}

@@ -34,19 +34,21 @@ func (s *Store) TillEntries(ctx context.Context, cinema catalog.ID, from, until 
 type DrawerCount struct {
 	Staff          catalog.ID
 	Float, Counted int64
+	// Taken is the cash taken, less that paid out, until the count.
+	Taken int64
 }
 
-var upsertCounts = sqldb.Upsert("drawer_counts", "cinema_id day staff", "opening counted", "")
+var upsertCounts = sqldb.Upsert("drawer_counts", "cinema_id day staff", "opening counted taken", "")
 
 // PutDrawerCount adds or replaces a count.
 func (s *Store) PutDrawerCount(ctx context.Context, cinema catalog.ID, day catalog.Day, c DrawerCount) error {
 	rows := upsertCounts.Rows()
-	rows.Add(int64(cinema), day.Format(time.DateOnly), int64(c.Staff), c.Float, c.Counted)
+	rows.Add(int64(cinema), day.Format(time.DateOnly), int64(c.Staff), c.Float, c.Counted, c.Taken)
 	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error { return tx.Apply(ctx, rows) })
 }
 
 // DrawerCounts lists the counts of a business day.
 func (s *Store) DrawerCounts(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]DrawerCount, error) {
-	return sqldb.List(ctx, s.db, func(row sqldb.Row, c *DrawerCount) error { return row.Scan(&c.Staff, &c.Float, &c.Counted) },
-		"SELECT staff, opening, counted FROM drawer_counts WHERE cinema_id = $1 AND day = $2", int64(cinema), day.Format(time.DateOnly))
+	return sqldb.List(ctx, s.db, func(row sqldb.Row, c *DrawerCount) error { return row.Scan(&c.Staff, &c.Float, &c.Counted, &c.Taken) },
+		"SELECT staff, opening, counted, taken FROM drawer_counts WHERE cinema_id = $1 AND day = $2", int64(cinema), day.Format(time.DateOnly))
 }

@@ -25,8 +25,11 @@ type Flow struct{ Taken, PaidOut int64 }
 // Net is what is left.
 func (f Flow) Net() int64 { return f.Taken - f.PaidOut }
 
-// Over is how much more was counted than there should be, and negative for a drawer that is short.
-func (d *Drawer) Over() int64 { return d.Count.Counted - d.Count.Float - d.Cash.Net() }
+// Over is how much more was counted than there should then have been, and negative for a drawer that is short.
+func (d *Drawer) Over() int64 { return d.Count.Counted - d.Count.Float - d.Count.Taken }
+
+// Moved reports whether the cash has changed since it was counted.
+func (d *Drawer) Moved() bool { return d.Count != nil && d.Count.Taken != d.Cash.Net() }
 
 // CashUp gives the drawers of a business day, from the money record.
 func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) (drawers []*Drawer, err error) {
@@ -57,9 +60,18 @@ func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalo
 }
 
 // Count records what is in a drawer, in place of any earlier count that day.
-func (s *Service) Count(ctx context.Context, cinema catalog.ID, day catalog.Day, count store.DrawerCount) error {
+func (s *Service) Count(ctx context.Context, cinema *catalog.Cinema, day catalog.Day, count store.DrawerCount) error {
 	if count.Float < 0 || count.Counted < 0 {
 		return fault.New(fault.Invalid, "a drawer cannot hold less than nothing")
 	}
-	return s.Store.PutDrawerCount(ctx, cinema, day, count)
+	drawers, err := s.CashUp(ctx, cinema, day)
+	if err != nil {
+		return err
+	}
+	for _, d := range drawers {
+		if d.Staff == count.Staff {
+			count.Taken = d.Cash.Net()
+		}
+	}
+	return s.Store.PutDrawerCount(ctx, cinema.ID, day, count)
 }

@@ -296,6 +296,7 @@ CREATE TABLE drawer_counts (
     staff     BIGINT NOT NULL,
     opening   BIGINT NOT NULL,
     counted   BIGINT NOT NULL,
+    taken     BIGINT NOT NULL, -- the cash taken, less that paid out, when the count was made
     PRIMARY KEY (cinema_id, day, staff)
 ) {{.Clustered}};
 

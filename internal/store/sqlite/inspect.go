@@ -84,6 +84,6 @@ func connectOnce(ctx context.Context, source string, use func(*conn) error) erro
 		return err
 	}
 	c := &conn{raw: raw, statements: map[string]*sql.Stmt{}}
-	defer c.close() //nolint:errcheck // nothing was written
+	defer c.close()
 	return use(c)
 }

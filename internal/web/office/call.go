@@ -76,7 +76,7 @@ func (c *Call) Done(to, format string, args ...any) error {
 
 // noteRefusal logs only the cause's name, as its message may repeat what was typed.
 func (c *Call) noteRefusal(err error) {
-	c.Note("Refused: %s", fault.CodeOf(err))
+	c.Note("Refused: %s", strings.ReplaceAll(string(fault.CodeOf(err)), "-", " "))
 	if web.Status(err) == http.StatusInternalServerError {
 		c.Note("Failed, and may have had its effect")
 	}

@@ -54,7 +54,7 @@ func TestTheFrameGuardsLogsAndSaysWhatWasDone(t *testing.T) {
 
 		logged, err := sqldb.List(t.Context(), o.Store.DB(), func(row sqldb.Row, line *string) error { return row.Scan(line) },
 			"SELECT action || ': ' || outcome FROM activity ORDER BY 1")
-		if want := []string{"Try it: Refused: invalid-request", "Try it: Tried <b>"}; err != nil || !slices.Equal(logged, want) {
+		if want := []string{"Try it: Refused: invalid request", "Try it: Tried <b>"}; err != nil || !slices.Equal(logged, want) {
 			t.Errorf("the log has %q, %v", logged, err)
 		}
 	})

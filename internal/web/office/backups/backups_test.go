@@ -105,7 +105,7 @@ func TestADownloadWaitsItsTurnAndOneThatFailsMidwayDoesNotLookWhole(t *testing.T
 	_, err := other.Read(make([]byte, 1))
 	must(t, err)
 	o.Browser(owner).Send(http.MethodPost, o.URL+path, nil).Says("backup is being downloaded")
-	other.Close()
+	_ = other.Close() // it is the reading end of a pipe
 	<-ended
 
 	// Enough to be sent before the last table turns out to be missing.

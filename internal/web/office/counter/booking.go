@@ -40,6 +40,9 @@ type bookingView struct {
 	Show    *catalog.Show
 	Path    string
 	Receipt web.Receipt
+	// Owed is what waits to be paid back by hand, and Blocked are those of a hold's seats that are off sale.
+	Owed    []debt
+	Blocked []string
 	// CanSend is set if this server can send email or text messages.
 	CanSend bool
 }
@@ -49,19 +52,14 @@ func (s counter) view(c *office.Call) (bookingView, error) {
 	if err != nil {
 		return bookingView{}, err
 	}
-	return bookingView{b, show, bookingPath(b.ID), web.ReceiptOf(b, show.Cinema), s.Outbox.Has("email") || s.Outbox.Has("sms")}, nil
+	return bookingView{
+		Booking: b, Show: show, Path: bookingPath(b.ID), Receipt: web.ReceiptOf(b, show.Cinema), CanSend: s.Outbox.Has("email") || s.Outbox.Has("sms"),
+	}, nil
 }
 
 // Tickets are the lines that admit somebody, or did.
 func (v bookingView) Tickets() []booking.Line {
 	return slices.DeleteFunc(slices.Clone(v.Lines), func(l booking.Line) bool { return l.Kind != booking.TicketLine })
-}
-
-// Owed are the refunds that wait for staff.
-func (v bookingView) Owed() []booking.Refund {
-	return slices.DeleteFunc(slices.Clone(v.Refunds), func(r booking.Refund) bool {
-		return !r.ByHand || r.Status != booking.RefundDue && r.Status != booking.RefundFailed
-	})
 }
 
 type movement struct {
@@ -107,7 +105,13 @@ func (s counter) renderBooking(c *office.Call, refusal error) error {
 	if err != nil {
 		return err
 	}
+	if view.Owed, err = s.debts(c.Context(), view.Booking); err != nil {
+		return err
+	}
 	if view.Status == booking.Pending {
+		if view.Blocked, err = s.Store.BlockedAmong(c.Context(), c.Show.ID, view.Seats); err != nil {
+			return err
+		}
 		return c.Answer(refusal, orderPage, orderOf(c, view, refusal != nil))
 	}
 	return c.Answer(refusal, bookingPage, view)

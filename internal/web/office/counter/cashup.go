@@ -58,7 +58,7 @@ func (s counter) count(c *office.Call) error {
 	counted, badCount := catalog.ParseMoney(c.PostFormValue("counted"), c.Cinema.Currency)
 	err := cmp.Or(badDay, badFloat, badCount)
 	if err == nil {
-		err = s.Till.Count(c.Context(), c.Cinema.ID, date, store.DrawerCount{Staff: c.Member.ID, Float: float, Counted: counted})
+		err = s.Till.Count(c.Context(), c.Cinema, date, store.DrawerCount{Staff: c.Member.ID, Float: float, Counted: counted})
 	}
 	if err != nil {
 		return s.renderCashUp(c, err)

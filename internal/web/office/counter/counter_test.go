@@ -86,11 +86,13 @@ func TestASaleIsMadePrintedAndCashedUpWithoutScripts(t *testing.T) {
 
 		cashUp := c.cashier.Get(c.cinema+"/cash-up").Says("₹600.00", "₹350.00", "2 payments", "Not counted")
 		cashUp.Press("Record the count", "float", "1000", "counted", "1590").Says("₹10.00 short")
-		cashUp.Press("Record the count", "float", "1000", "counted", "1600").Says("Balances")
+		cashUp.Press("Record the count", "float", "1000", "counted", "1600").Says("Balances", "!has moved")
 		cashUp.Press("Record the count", "counted", "lots").Says("lots")
 		c.Browser(c.Hire(staff.Cashier)).Get(c.cinema + "/cash-up").Says("!₹600.00")
 		c.Browser(c.Hire(staff.Manager)).Get(c.cinema+"/cash-up").Says("The cashier", "₹600.00")
 		c.cashier.Get(c.cinema + "/cash-up?day=2031-01-22").Says("!₹600.00")
+		forgotten := c.order(c.evening, "B2").Get(c.cinema + "/counter").Says("You still have B2 on hold")
+		forgotten.Follow("Finish that sale, or release them").Press("Cash").Get(c.cinema+"/cash-up").Says("Balances", "Cash has moved since")
 	})
 }
 
@@ -154,8 +156,10 @@ func TestTicketsAreExchangedForAnotherShow(t *testing.T) {
 		price.Press("Card").Says("Already taken: B2")
 		c.cashier.Get(sold.URL.String()).Says("Valid")
 		rival.Press("Back to the seats")
-		price.Press("Card").Says("Exchanged A1", "for ₹150.00 by card").Follow("Carried over in an exchange").Says("Cancelled")
-		price.Press("Card").Says("Exchanged A1")
+		price.Press("Card").Says("Exchanged A1", "for ₹150.00 by card").Follow("Carried over in an exchange").Says("Exchanged")
+		dearer := price.Press("Card").Says("Exchanged A1")
+		cheaper := dearer.Get(dearer.URL.String() + "/exchange?quote=1&seat=A2&show=" + c.evening.String()).Says("gets ₹150.00 back").Press("Exchange")
+		cheaper.Says("is owed ₹150.00", "They paid by card").Press("Paid back by card").Says("Booking: A2", "!is owed")
 	})
 }
 
@@ -174,6 +178,7 @@ func TestTheCounterSellsInChromium(t *testing.T) {
 	tab.Click("[value=B1][data-blocked]")
 	tab.Accessible()
 	tab.Click(".strip button")
+	tab.Says("Blocked: B1")
 	tab.Click("[value=child] + span")
 	tab.Click(`[data-step="1"]`)
 	tab.Says("₹325.00")

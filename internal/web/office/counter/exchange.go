@@ -42,7 +42,7 @@ func (s counter) planExchange(c *office.Call) error { return s.renderExchange(c,
 func (s counter) renderExchange(c *office.Call, refusal error) (err error) {
 	var view exchangeView
 	if view.choice, err = s.choice(c); err != nil {
-		return err
+		return s.renderBooking(c, err)
 	}
 	swap, err := swapOf(c, view.Chosen)
 	if err != nil {
@@ -97,7 +97,7 @@ func (s counter) exchange(c *office.Call) error {
 	if swap.Balance > 0 {
 		difference = "for " + c.Cinema.FormatMoney(swap.Balance) + " " + ways[swap.Method]
 	} else if swap.Balance < 0 {
-		difference = "with " + c.Cinema.FormatMoney(-swap.Balance) + " to give back from the old booking"
+		difference = "with " + c.Cinema.FormatMoney(-swap.Balance) + " to give back"
 	}
 	return c.Done(bookingPath(b.ID), "Exchanged %s of booking %s for %s, as booking %s, %s", web.List(swap.Seats), c.Booking, web.List(b.Seats), b.ID, difference)
 }

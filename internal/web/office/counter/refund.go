@@ -17,7 +17,10 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var refundPage, duePage = page("refund"), page("due")
+var (
+	refundPage, duePage = page("refund"), page("due")
+	errNoTickets        = fault.New(fault.NotPaid, "this booking has no tickets now, so nothing was done")
+)
 
 // choice is the tickets of a booking that a form is about, which at first are all.
 type choice struct {
@@ -33,7 +36,7 @@ func (s counter) choice(c *office.Call) (choice, error) {
 		return choice{}, err
 	}
 	if view.Status != booking.Confirmed {
-		return choice{}, fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", view.Status)
+		return choice{}, errNoTickets
 	}
 	if !c.Form.Has("chosen") {
 		return choice{view, view.Seats}, nil
@@ -71,7 +74,7 @@ func (s counter) renderRefund(c *office.Call, refusal error) error {
 	}{Percent: c.FormValue("percent"), Reason: c.FormValue("reason"), MayOverride: c.Member.Is(staff.Manager)}
 	var err error
 	if view.choice, err = s.choice(c); err != nil {
-		return err
+		return s.renderBooking(c, err)
 	}
 	r, err := cancellation(c, view.Chosen)
 	var quote booking.Quote
@@ -150,5 +153,6 @@ func (s counter) payBack(c *office.Call) error {
 	if err != nil {
 		return s.renderBooking(c, err)
 	}
-	return c.Done(bookingPath(c.Booking), "Paid %s back %s for booking %s", catalog.FormatMoney(refund.Amount, refund.Currency, c.Cinema.Locale), ways[method], c.Booking)
+	then, _ := booking.ParseID(c.PostFormValue("then")) // the page that the form was on, if it says
+	return c.Done(bookingPath(cmp.Or(then, c.Booking)), "Paid %s back %s for booking %s", catalog.FormatMoney(refund.Amount, refund.Currency, c.Cinema.Locale), ways[method], c.Booking)
 }

@@ -17,8 +17,9 @@ var showsPage, seatsPage = page("shows"), page("seats")
 // day is a business day's shows, to pick one from.
 type day struct {
 	office.Days
-	Cinema *catalog.Cinema
-	Shows  []tile
+	Cinema     *catalog.Cinema
+	Shows      []tile
+	Unfinished *booking.Booking
 }
 
 type tile struct {
@@ -48,12 +49,14 @@ func (s counter) shows(c *office.Call) error {
 	if err != nil {
 		return err
 	}
+	view.Unfinished = s.unfinished(c)
 	return c.Page(showsPage, view)
 }
 
 type seatsView struct {
-	Show *catalog.Show
-	Map  *seatmap.Map
+	Show       *catalog.Show
+	Map        *seatmap.Map
+	Unfinished *booking.Booking
 }
 
 // Parties are the sizes for which the best seats are offered.
@@ -79,7 +82,7 @@ func (s counter) renderSeats(c *office.Call, refusal error) error {
 		return err
 	}
 	m.Pick(c.Form["seat"])
-	return c.Answer(refusal, seatsPage, seatsView{c.Show, m})
+	return c.Answer(refusal, seatsPage, seatsView{c.Show, m, s.unfinished(c)})
 }
 
 func (s counter) hold(c *office.Call) error {
@@ -93,6 +96,7 @@ func (s counter) hold(c *office.Call) error {
 	if err != nil {
 		return s.renderSeats(c, err)
 	}
+	c.Remember(orderCookie, b.ID.String(), b.ExpiresAt)
 	c.Note("Held %s as booking %s", web.List(b.Seats), b.ID)
 	return c.Redirect(bookingPath(b.ID))
 }

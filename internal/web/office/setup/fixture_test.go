@@ -33,9 +33,9 @@ func openRegal(t *testing.T, db, keys string, c app.Config) *regal {
 	return r
 }
 
-func onBoth(t *testing.T, keys string, test func(*testing.T, *regal)) {
+func onBoth(t *testing.T, test func(*testing.T, *regal)) {
 	t.Helper()
-	testdb.Each(t, func(t *testing.T, db string) { test(t, openRegal(t, db, keys, app.Config{})) })
+	testdb.Each(t, func(t *testing.T, db string) { test(t, openRegal(t, db, "", app.Config{})) })
 }
 
 func must[T any](value T, err error) T {

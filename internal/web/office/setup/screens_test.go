@@ -29,7 +29,7 @@ func TestANewOwnerGetsFromRowsAndSeatsToASoldSeat(t *testing.T) {
 }
 
 func TestANewPlanNeverLosesOrRelabelsASoldSeat(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, r *regal) {
+	onBoth(t, func(t *testing.T, r *regal) {
 		sold := sell(t, r.Office, r.evening, "", "C8")
 		editor := r.tab("/screens").Follow("Screen 1").Says("24 in all", "!Remove", "!Still on an old plan")
 		editor.Press("Save the screen", "plan", "A rrr\n\nB rx").Says("Line 3: row B has 'x'")
@@ -68,7 +68,7 @@ func TestAnOpenEditorUndoesNobodyElsesPlanOrName(t *testing.T) {
 }
 
 func TestOnlyAScreenWithoutShowsIsRemoved(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, r *regal) {
+	onBoth(t, func(t *testing.T, r *regal) {
 		list := r.tab("/screens/new").Press("Add the screen")
 		list.Follow("Screen 2").Press("Save the screen", "name", "1").Says("There is already a screen")
 		r.manager.Send("POST", list.Follow("Screen 1").URL.String()+"/remove", nil).Says("This screen has shows")
@@ -83,7 +83,7 @@ const drawnPlan = `{"zones": [{"position": {"x": 0, "y": 0}, "rows": [{"row_numb
 	{"seat_number": "3", "position": {"x": 50, "y": 9}, "category": "Box <b>"}]}]}]}`
 
 func TestAnUploadedPlanIsPreviewedAndAsksForItsPrices(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, r *regal) {
+	onBoth(t, func(t *testing.T, r *regal) {
 		editor := r.tab("/screens/new")
 		editor.Press("Preview the file").Says("Choose a file first")
 		editor.Upload("Preview the file", "file", "hall.json", []byte("{\n[")).Says("This is not a pretix seating plan", "96 in all")

@@ -14,7 +14,7 @@ import (
 )
 
 func TestFilmsAreAddedFoundRenamedAndOpened(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, r *regal) {
+	onBoth(t, func(t *testing.T, r *regal) {
 		films := r.manager.Get(r.URL + "/office/films")
 		films.Follow("Add a film").Press("Add the film", "title", "monsoon café", "waiting_room", "yes").Says(`There is already a film called "Monsoon Café"`)
 		films.Follow("Add a film").Press("Add the film", "title", "100% Night").Says("100% Night is added")
@@ -52,7 +52,7 @@ func TestAPosterIsUploadedAndRemoved(t *testing.T) {
 }
 
 func TestCouponsAreAddedCountedChangedAndWithdrawn(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, r *regal) {
+	onBoth(t, func(t *testing.T, r *regal) {
 		add := r.manager.Get(r.URL + "/office/coupons").Says("There is no coupon yet").Follow("Add a coupon")
 		add.Press("Add the coupon", "code", "add").Says("“Share off” or “Amount off” must be given").
 			Press("Add the coupon", "amount", "50", "days", "4", "movies", "monsoon cafe\r\nMonsun").
@@ -70,7 +70,7 @@ func TestCouponsAreAddedCountedChangedAndWithdrawn(t *testing.T) {
 }
 
 func TestACouponFollowsANewNameAndNeverPassesToANamesake(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, r *regal) {
+	onBoth(t, func(t *testing.T, r *regal) {
 		r.another("Roxy", "Nashik")
 		r.Import(`coupon = [{ code = "HERE", percent = 50, movies = ["Monsoon Cafe"], cinemas = ["regal"] }]`, "")
 		r.tab("").Press("Save", "name", "Roxy").Says("a coupon for one of the two would become good at both")

@@ -69,7 +69,7 @@ func TestTheTabsSetEveryPolicyAsAVenueFileDoes(t *testing.T) {
 }
 
 func TestAFormKeepsWhatWasSetElsewhereMeanwhile(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, r *regal) {
+	onBoth(t, func(t *testing.T, r *regal) {
 		prices, policies, details := r.tab("/prices"), r.tab("/policies"), r.tab("")
 		r.tab("/prices").Press("Save", "tax", "18", "prices.1.price", "210")
 		policies.Press("Save", "max_seats", "4")
@@ -130,7 +130,7 @@ func TestANewCurrencyKeepsTheFiguresUntilThereAreBookings(t *testing.T) {
 }
 
 func TestANameNeverLeadsToAnotherCinema(t *testing.T) {
-	onBoth(t, "", func(t *testing.T, r *regal) {
+	onBoth(t, func(t *testing.T, r *regal) {
 		other := r.another("Roxy", "Pune")
 		before := must(r.Store.Cinema(t.Context(), other))
 		local := r.Browser(r.Hire(staff.Manager, r.id))

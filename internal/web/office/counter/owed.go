@@ -1,0 +1,40 @@
+package counter
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/display"
+)
+
+// debt is a refund that waits for staff, with the way in which its money first came.
+type debt struct {
+	booking.Refund
+	PaidBy string
+}
+
+// debts lists those of a booking, and what is still owed for the exchange that made it.
+func (s counter) debts(ctx context.Context, b *booking.Booking) (debts []debt, err error) {
+	bookings := []*booking.Booking{b}
+	origins, err := s.Money.Origins(ctx, b.Purchase())
+	if err != nil {
+		return nil, err
+	}
+	if len(origins) > 0 {
+		bookings = append(bookings, origins[0].Booking)
+	}
+	for _, of := range bookings {
+		for _, r := range of.Refunds {
+			if !r.ByHand || r.Status != booking.RefundDue && r.Status != booking.RefundFailed || of != b && r.Reason != booking.CheaperSeats {
+				continue
+			}
+			p := of.Payment(r.Payment)
+			if p.Provider == booking.Exchange {
+				p = origins[len(origins)-1].Payment
+			}
+			debts = append(debts, debt{r, cmp.Or(ways[p.Provider], "through "+display.Label(p.Provider))})
+		}
+	}
+	return debts, nil
+}
