@@ -170,8 +170,8 @@ func TestEachCredentialReachesItsRoutesAndNoOthers(t *testing.T) {
 			}
 			allowed := strings.Fields(rule)
 			for name, caller := range callers {
-				everyKeyReads := allowed[0] == "read" && slices.Contains(keys.Rights, keys.Right(name))
-				if a := caller.do(method, target, ""); rule == "anybody" || everyKeyReads || slices.Contains(allowed, name) {
+				readsToo := allowed[0] == "read" && name != "admit" && slices.Contains(keys.Rights, keys.Right(name))
+				if a := caller.do(method, target, ""); rule == "anybody" || readsToo || slices.Contains(allowed, name) {
 					a.letThrough(name)
 				} else {
 					a.refused(403, "forbidden")

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"net/http"
+
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
@@ -23,9 +25,10 @@ func (s server) doorRoutes() []route {
 
 		handle(route{
 			Method: "POST", Path: "/v1/bookings/{id}/tickets/{seat}/undo-admission", ID: "undoAdmission", Summary: "Make an admitted ticket unused again",
-			Right: keys.Admit, Refusals: []fault.Code{fault.UnknownSeat},
-		}, onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
-			return s.Door.Undo(c.Context(), c.caller, id, c.PathValue("seat"))
+			Right: keys.Admit, Status: http.StatusNoContent, Refusals: []fault.Code{fault.UnknownSeat},
+		}, onBooking(func(c *call, id booking.ID, _ none) (none, error) {
+			_, err := s.Door.Undo(c.Context(), c.caller, id, c.PathValue("seat"))
+			return none{}, err
 		})),
 	)
 }

@@ -156,6 +156,7 @@ func (a *App) Start() {
 	a.background.Go(func() { a.Outbox.Run(ctx) })
 	a.background.Go(func() { a.checkAccounts(ctx) })
 	a.every(ctx, time.Second, "expire lapsed holds", a.Engine.Settle)
+	a.every(ctx, time.Second, "look for stalled transactions", a.endStalled)
 	a.every(ctx, time.Second, "take up the stored services", a.Services.Refresh)
 	a.every(ctx, time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
 	a.every(ctx, waitroom.TickEvery, "advance the waiting rooms", a.Room.Tick)

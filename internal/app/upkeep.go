@@ -12,7 +12,6 @@ const settleIn = 5 * time.Minute
 
 // startUpkeep begins the work whose rounds take as long as the data needs.
 func (a *App) startUpkeep(ctx context.Context) {
-	a.every(ctx, time.Second, "look for stalled transactions", a.endStalled)
 	a.upkeep(ctx, time.Minute, "make the nightly backup", a.Backups.Nightly)
 	a.upkeep(ctx, time.Hour, "prune old records", a.Prune)
 }

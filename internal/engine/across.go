@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -27,6 +28,8 @@ func (e *Engine) DoAcross(ctx context.Context, a Across) (*booking.Booking, erro
 	select {
 	case e.laneSlots <- struct{}{}:
 		defer func() { <-e.laneSlots }()
+	case <-time.After(maxWait):
+		return nil, notDone(errWaitOver)
 	case <-ctx.Done():
 		return nil, notDone(ctx.Err())
 	}

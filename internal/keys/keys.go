@@ -33,7 +33,7 @@ type Right string
 
 // The rights.
 const (
-	// Read sees bookings and refunds.
+	// Read sees bookings, refunds and reports.
 	Read Right = "read"
 	// Book holds seats, changes and cancels bookings, starts payments and fetches tickets.
 	Book Right = "book"
@@ -58,9 +58,9 @@ type Scope struct {
 	Rate limit.Rate `json:"rate,omitzero"`
 }
 
-// Allows reports whether the scope has a right. Every key may read.
+// Allows reports whether the scope has a right. Read comes with every other but Admit, as a turnstile has no need of it.
 func (s Scope) Allows(right Right) bool {
-	return len(s.Rights) == 0 || right == Read || slices.Contains(s.Rights, right)
+	return len(s.Rights) == 0 || slices.ContainsFunc(s.Rights, func(has Right) bool { return has == right || right == Read && has != Admit })
 }
 
 // Key is what is known about an API key.

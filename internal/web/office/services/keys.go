@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -13,7 +14,7 @@ import (
 var keysPage = page("keys")
 
 var duties = map[keys.Right]string{
-	keys.Read:    "See bookings, refunds and reports, which every key can",
+	keys.Read:    "See bookings, refunds and reports. It comes with each of the others but Admit",
 	keys.Book:    "Hold seats, cancel bookings and fetch tickets",
 	keys.Confirm: "Say that money was received or paid back",
 	keys.Admit:   "Scan tickets at a door",
@@ -52,8 +53,10 @@ func (p pages) renderKeys(c *office.Call, secret string, refusal error) error {
 }
 
 func (p pages) createKey(c *office.Call) error {
-	// With no right at all, a key would have every one.
-	scope := keys.Scope{Rights: []keys.Right{keys.Read}}
+	if !c.PostForm.Has("right") { // which would give it every one
+		return p.renderKeys(c, "", fault.New(fault.Invalid, "tick what the key may do"))
+	}
+	var scope keys.Scope
 	for _, right := range c.PostForm["right"] {
 		scope.Rights = append(scope.Rights, keys.Right(right))
 	}

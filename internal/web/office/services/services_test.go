@@ -164,9 +164,10 @@ func TestTheTextsAndTheBrandReachTheShopAsText(t *testing.T) {
 
 func TestAKeyHasOnlyTheRightsThatWereTicked(t *testing.T) {
 	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{})
-	made := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/connections").Press("Create the key", "name", "Kiosk").Says("Copy the key for Kiosk")
+	made := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/connections").Press("Create the key", "name", "Kiosk").Says("Tick what").
+		Press("Create the key", "right", "admit").Says("Copy the key for Kiosk")
 	secret := regexp.MustCompile(keys.Prefix + `\w+`).FindString(made.Source)
-	if key, err := o.Keys.Authenticate(t.Context(), secret); err != nil || key.Allows(keys.Book) || key.Allows(keys.Manage) {
+	if key, err := o.Keys.Authenticate(t.Context(), secret); err != nil || !key.Allows(keys.Admit) || key.Allows(keys.Read) {
 		t.Errorf("the key is %+v, %v", key, err)
 	}
 	made.Get(o.URL+"/office/activity").Says("Created the key Kiosk", "!"+secret)
