@@ -19,6 +19,9 @@ type arena struct {
 	options
 	folder   string
 	cleanups []func() error
+	// chains are those of the database in hand, by their days. They outlast a match.
+	chains     map[int]*chain
+	dropChains []func() error
 }
 
 func newArena(ctx context.Context, o options) (*arena, error) {
@@ -45,11 +48,13 @@ func (a *arena) close() error { return os.RemoveAll(a.folder) }
 
 func (a *arena) afterMatch(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }
 
-func (a *arena) clear() (err error) {
-	for _, cleanup := range slices.Backward(a.cleanups) {
+func (a *arena) clear() error { return unwind(&a.cleanups) }
+
+func unwind(cleanups *[]func() error) (err error) {
+	for _, cleanup := range slices.Backward(*cleanups) {
 		err = errors.Join(err, cleanup())
 	}
-	a.cleanups = nil
+	*cleanups = nil
 	return err
 }
 

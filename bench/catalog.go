@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -12,43 +13,69 @@ import (
 	"github.com/usher-cinema/usher/bench/load"
 )
 
-const (
-	screens = 50
-	movie   = "The Long Queue"
-)
+const screens = 50
 
-// Every show is in the evening, so each hold is priced by class and with a surcharge.
-const cinema = `[[cinema]]
-name = "Regal"
-city = "Pune"
-timezone = "Asia/Kolkata"
+// cinemaTerms price each hold by class, and in the evening with a surcharge.
+const cinemaTerms = `timezone = "Asia/Kolkata"
 currency = "INR"
 prices = { regular = "200", premium = "350", recliner = "600" }
 surcharges = [{ from = "18:00", percent = 20 }, { days = ["sat", "sun"], percent = 10 }]
 `
 
-// rowClasses has a plan's letter for each row of the hall.
+// Further terms. The shop sells only where there is a way to pay, and a hold that lapsed in a chain would burden the next trial.
+const (
+	payAtCounter = "payments = [\"counter\"]\n"
+	longHolds    = "hold = \"1h\"\n"
+)
+
+// rowClasses has a plan's letter for each twentieth of a hall's rows.
 const rowClasses = "rrrrrrrrrrrrppppppll"
 
-// writeCatalog writes the files from which Usher imports so many shows. Terms are more keys for the cinema.
-func writeCatalog(folder string, shows int, terms string) (venueFile, programmeFile string, err error) {
-	venue := bytes.NewBufferString(cinema + terms)
-	for screen := range screens {
-		fmt.Fprintf(venue, "\n[[cinema.screen]]\nname = \"%d\"\nplan = \"\"\"\n", screen+1)
-		for row := range load.Rows {
-			half := strings.Repeat(rowClasses[row:row+1], load.SeatsPerRow/2)
-			fmt.Fprintf(venue, "%c %s.%[2]s\n", 'A'+row, half)
-		}
-		venue.WriteString("\"\"\"\n")
-	}
+// A stock is the empty evening shows of one cinema.
+type stock struct {
+	// cinema tells apart the stocks in one database.
+	cinema string
+	shows  int
+	// hall is load.Standard by default.
+	hall load.Hall
+	// terms are more keys for the cinema.
+	terms string
+}
 
+func (s stock) name() string { return cmp.Or(s.cinema, "Regal") }
+
+func (s stock) movie() string { return "The Long Queue at " + s.name() }
+
+// write writes the files from which Usher imports the stock.
+func (s stock) write(folder string) (venueFile, programmeFile string, err error) {
+	var venue bytes.Buffer
+	writeCinema(&venue, "Pune", s.name(), s.terms)
+	for screen := range screens {
+		writeScreen(&venue, screen+1, cmp.Or(s.hall, load.Standard))
+	}
 	programme := bytes.NewBufferString("city,cinema,screen,movie,start,minutes\n")
 	firstDay := time.Now().AddDate(0, 0, 2) // ahead in every zone
-	for show := range shows {
+	for show := range s.shows {
 		day := firstDay.AddDate(0, 0, show/screens)
-		fmt.Fprintf(programme, "Pune,Regal,%d,%s,%s 19:00,120\n", show%screens+1, movie, day.Format(time.DateOnly))
+		fmt.Fprintf(programme, "Pune,%s,%d,%s,%s 19:00,120\n", s.name(), show%screens+1, s.movie(), day.Format(time.DateOnly))
 	}
+	return writeCatalog(folder, &venue, programme)
+}
 
+func writeCinema(venue *bytes.Buffer, city, name, terms string) {
+	fmt.Fprintf(venue, "[[cinema]]\nname = %q\ncity = %q\n%s%s", name, city, cinemaTerms, terms)
+}
+
+func writeScreen(venue *bytes.Buffer, number int, hall load.Hall) {
+	fmt.Fprintf(venue, "\n[[cinema.screen]]\nname = \"%d\"\nplan = \"\"\"\n", number)
+	for row := range hall.Rows {
+		half := strings.Repeat(string(rowClasses[row*len(rowClasses)/hall.Rows]), hall.SeatsPerRow/2)
+		fmt.Fprintf(venue, "%s %s.%[2]s\n", load.RowName(row), half)
+	}
+	venue.WriteString("\"\"\"\n")
+}
+
+func writeCatalog(folder string, venue, programme *bytes.Buffer) (venueFile, programmeFile string, err error) {
 	venueFile, programmeFile = filepath.Join(folder, "venue.toml"), filepath.Join(folder, "programme.csv")
 	err = errors.Join(os.WriteFile(venueFile, venue.Bytes(), 0o644), os.WriteFile(programmeFile, programme.Bytes(), 0o644))
 	return venueFile, programmeFile, err

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os/exec"
 
 	"github.com/usher-cinema/usher/bench/load"
 )
@@ -42,14 +41,12 @@ func (a *arena) startFleet(ctx context.Context, name string, m match, shows int)
 		}
 		flags = []string{"--redis", redis}
 	}
-	c, err := a.startUsher(ctx, db, shows, "", m.workload.name+"-"+name, flags...)
+	c, err := a.startUsher(ctx, db, stock{shows: shows, hall: m.workload.crowd.Hall}, m.workload.name+"-"+name, flags...)
 	if err != nil {
 		return nil, err
 	}
 	for range fleetSize - 1 {
-		peer, err := a.start(ctx, func(address string) *exec.Cmd {
-			return exec.Command(a.usher, append([]string{"serve", "--db", db, "--listen", address}, flags...)...)
-		})
+		peer, err := a.serve(ctx, db, "", flags...)
 		if err != nil {
 			return nil, err
 		}

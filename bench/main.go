@@ -21,6 +21,7 @@ type options struct {
 	workloads, databases, contestants []string
 	rounds                            int
 	duration                          time.Duration
+	scale                             float64
 	usher, profile                    string
 }
 
@@ -45,11 +46,16 @@ func parseFlags() options {
 	for _, w := range workloads {
 		names = append(names, w.name)
 	}
-	choices(&o.workloads, "workloads", append(names, roomWorkload)...)
+	names = append(names, roomWorkload)
+	for _, t := range trials {
+		names = append(names, t.name)
+	}
+	choices(&o.workloads, "workloads", names...)
 	choices(&o.databases, "databases", sqlite, postgres)
 	choices(&o.contestants, "contestants", usher, textbook, redisLock, empty, fleet, fleetRedis)
 	flag.IntVar(&o.rounds, "rounds", 5, "turns that each contestant takes")
 	flag.DurationVar(&o.duration, "duration", 1500*time.Millisecond, "length of a turn")
+	flag.Float64Var(&o.scale, "scale", 1, "`share` of the chains' days, the live viewers and the rush on the large chain")
 	flag.StringVar(&o.usher, "usher", "", "measure this `binary` instead of building cmd/usher")
 	flag.StringVar(&o.profile, "profile", "", "write Usher's CPU profiles to this `folder`, as WORKLOAD-DATABASE.prof")
 	flag.Parse()
@@ -77,6 +83,9 @@ func run(ctx context.Context, o options) error {
 	if o.rounds < 1 || o.duration <= 0 || time.Duration(o.rounds*len(o.contestants))*o.duration > longestMatch {
 		return fmt.Errorf("rounds × contestants × duration must be above zero and at most %v, or holds would expire", longestMatch)
 	}
+	if o.scale <= 0 || o.scale > 1 {
+		return errors.New("the scale must be above 0 and at most 1")
+	}
 	// Threads that spin in search of work would take their time from the servers.
 	runtime.GOMAXPROCS(max(1, runtime.NumCPU()/2))
 
@@ -99,7 +108,7 @@ func run(ctx context.Context, o options) error {
 			if w.polls && database != o.databases[0] {
 				continue // a poll touches no database
 			}
-			m, err := arena.play(ctx, w, database)
+			m, err := arena.play(ctx, w, database, w.entrants(o.contestants))
 			if err != nil {
 				return fmt.Errorf("%s on %s: %w", w.name, database, err)
 			}
@@ -116,11 +125,14 @@ func run(ctx context.Context, o options) error {
 			rooms = append(rooms, result)
 		}
 	}
-	if len(matches)+len(rooms) == 0 {
+	speed, failed := arena.runTrials(ctx)
+	if failed == nil && len(matches)+len(rooms)+len(speed.findings) == 0 {
 		return errors.New("none of these contestants enters any of these workloads")
 	}
-	printResults(os.Stdout, matches)
-	missed := errors.Join(printTargets(os.Stdout, matches), printRooms(os.Stdout, rooms))
-	printConditions(os.Stdout, o, syncTime)
-	return missed
+	printResults(os.Stdout, append(matches, speed.matches...))
+	missed := errors.Join(printTargets(os.Stdout, matches), printRooms(os.Stdout, rooms), speed.print(os.Stdout))
+	if failed == nil {
+		printConditions(os.Stdout, o, syncTime)
+	}
+	return errors.Join(failed, missed)
 }

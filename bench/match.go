@@ -32,15 +32,25 @@ type contestant struct {
 	*process
 	// peers are the ports of further servers on the same database.
 	peers []int
-	// db is set for Usher.
-	db, key string
-	shows   []string
+	// db and movie are set for Usher.
+	db, movie string
+	key       string
+	shows     []string
 	// audit checks and counts what was stored. No request may follow it.
 	audit func(context.Context) (load.Totals, error)
 }
 
 func (c *contestant) server() load.Server {
 	return load.Server{Port: c.port, Peers: c.peers, Key: c.key}
+}
+
+// check audits the contestant, and compares what it has stored with what its buyers were told.
+func (c *contestant) check(ctx context.Context, buyers driver) error {
+	stored, err := c.audit(ctx)
+	if err != nil {
+		return err
+	}
+	return buyers.Check(stored)
 }
 
 // A driver is a workload's buyers at one contestant.
@@ -51,19 +61,28 @@ type driver interface {
 }
 
 func (a *arena) drive(ctx context.Context, w workload, name string, c *contestant) (driver, error) {
-	if !w.polls {
-		return load.NewSale(w.crowd, c.server(), c.shows), nil
+	switch {
+	case w.polls:
+		visitors, err := a.waitingVisitors(ctx, name, c)
+		return load.Polls{Server: c.server(), Show: c.shows[0], Visitors: visitors}, err
+	case w.maps:
+		return load.NewMaps(c.server(), c.shows), nil
+	case name == shopForm:
+		return load.NewShopSale(ctx, w.crowd, c.server(), c.shows)
+	case name == bestSeats:
+		return load.NewBestSale(w.crowd, c.server(), c.shows), nil
 	}
-	visitors, err := a.waitingVisitors(ctx, name, c)
-	return load.Polls{Server: c.server(), Show: c.shows[0], Visitors: visitors}, err
+	return load.NewSale(w.crowd, c.server(), c.shows), nil
 }
 
 // play lets the contestants take turns at a workload, and then audits them.
-func (a *arena) play(ctx context.Context, w workload, database string) (m match, err error) {
+func (a *arena) play(ctx context.Context, w workload, database string, entrants []string) (m match, err error) {
 	turn := load.Limits{Connections: w.connections, Duration: a.duration, Attempts: 1 + int(float64(w.supply)*a.duration.Seconds())}
 	warmUp := load.Limits{Connections: w.connections, Duration: turn.Duration / 4, Attempts: 1 + turn.Attempts/4}
 	shows := 1
-	if !w.polls {
+	if w.maps {
+		shows = load.ShowsForMaps(time.Duration(a.rounds+1) * a.duration)
+	} else if !w.polls {
 		shows = w.crowd.Shows(warmUp.Attempts + a.rounds*turn.Attempts)
 	}
 
@@ -71,7 +90,7 @@ func (a *arena) play(ctx context.Context, w workload, database string) (m match,
 	defer func() { err = errors.Join(err, a.clear()) }()
 	var contestants []*contestant
 	var sales []driver
-	for _, name := range w.entrants(a.contestants) {
+	for _, name := range entrants {
 		c, err := a.enter(ctx, name, m, shows)
 		if err != nil {
 			return m, fmt.Errorf("start %s: %w", name, err)
@@ -104,11 +123,7 @@ func (a *arena) play(ctx context.Context, w workload, database string) (m match,
 		if s.contestant == empty {
 			continue // it sells every seat to everyone
 		}
-		stored, err := contestants[i].audit(ctx)
-		if err == nil {
-			err = sales[i].Check(stored)
-		}
-		if err != nil {
+		if err := contestants[i].check(ctx, sales[i]); err != nil {
 			return m, fmt.Errorf("%s failed its audit: %w", s.contestant, err)
 		}
 	}
@@ -117,10 +132,16 @@ func (a *arena) play(ctx context.Context, w workload, database string) (m match,
 
 func (a *arena) enter(ctx context.Context, name string, m match, shows int) (c *contestant, err error) {
 	var location string
+	onSale, profileName := stock{shows: shows, hall: m.workload.crowd.Hall, terms: m.workload.terms}, m.workload.name+"-"+m.database
+	if name != m.workload.contestants[0] {
+		profileName += "-" + name
+	}
 	switch name {
+	case history:
+		return a.startOnHistory(ctx, m.database, onSale, profileName)
 	case fleet, fleetRedis:
 		return a.startFleet(ctx, name, m, shows)
-	case usher, textbook:
+	case usher, shopForm, bestSeats, textbook:
 		location, err = a.newDatabase(ctx, m.database)
 	case redisLock:
 		location, err = service("USHER_TEST_REDIS")
@@ -128,8 +149,8 @@ func (a *arena) enter(ctx context.Context, name string, m match, shows int) (c *
 	if err != nil {
 		return nil, err
 	}
-	if name == usher {
-		return a.startUsher(ctx, location, shows, "", m.workload.name+"-"+m.database)
+	if name == textbook || name == redisLock || name == empty {
+		return a.startBaseline(ctx, name, location, shows)
 	}
-	return a.startBaseline(ctx, name, location, shows)
+	return a.startUsher(ctx, location, onSale, profileName, m.workload.flags...)
 }

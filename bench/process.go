@@ -9,7 +9,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -75,45 +74,42 @@ func (p *process) stop() error {
 	return nil
 }
 
-// peakRSS is the most memory, in bytes, that the process has had resident. It may stop the process.
-func (p *process) peakRSS() (int64, error) {
-	// On Linux, the usage that a process ends with includes what its parent had when it started.
-	if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.command.Process.Pid)); err == nil {
-		var kilobytes int64
-		_, peak, _ := strings.Cut(string(status), "VmHWM:")
-		_, err := fmt.Sscan(peak, &kilobytes)
-		return kilobytes << 10, err
-	}
-	if err := p.stop(); err != nil {
-		return 0, err
-	}
-	return p.command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, nil // which macOS gives in bytes
-}
-
 // get decodes the answer to a request into answer, unless that is nil.
 func (p *process) get(ctx context.Context, path, key string, answer any) error {
-	ctx, cancel := context.WithTimeout(ctx, processWait)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, fmt.Sprintf("http://127.0.0.1:%d%s", p.port, path), nil)
-	if err != nil {
-		return err
-	}
-	if key != "" {
-		request.Header.Set("Authorization", "Bearer "+key)
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	switch {
-	case response.StatusCode != http.StatusOK:
-		return fmt.Errorf("GET %s: %s %s", path, response.Status, body)
-	case err != nil || answer == nil:
+	body, err := p.fetch(ctx, http.MethodGet, path, "", bearer(key))
+	if err != nil || answer == nil {
 		return err
 	}
 	return json.Unmarshal(body, answer)
+}
+
+func bearer(key string) http.Header {
+	if key == "" {
+		return http.Header{}
+	}
+	return http.Header{"Authorization": {"Bearer " + key}}
+}
+
+// direct follows no redirect, which could put a cheap page in the place of the one that is timed.
+var direct = http.Client{Timeout: processWait, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+// fetch returns the whole of a successful answer.
+func (p *process) fetch(ctx context.Context, method, path, body string, header http.Header) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, fmt.Sprintf("http://127.0.0.1:%d%s", p.port, path), strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = header
+	response, err := direct.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if response.StatusCode/100 != 2 {
+		return nil, fmt.Errorf("%s %s: %s %.300s", method, path, response.Status, answer)
+	}
+	return answer, err
 }
 
 // output runs a command to its end and returns what it printed.

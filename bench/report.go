@@ -63,6 +63,9 @@ func printTargets(w io.Writer, matches []match) (missed error) {
 func printConditions(w io.Writer, o options, syncTime time.Duration) {
 	fmt.Fprintf(w, "\nMedians of %d turns of %v, with every audit passed. %d cores (%s), %s on %s. The disk syncs a page in %s.\n",
 		o.rounds, o.duration, runtime.NumCPU(), processor(), runtime.Version(), runtime.GOOS, millis(syncTime))
+	if o.scale != 1 {
+		fmt.Fprintf(w, "The scale was %g, so the sizes are not those that the targets are for.\n", o.scale)
+	}
 }
 
 func (t target) ratio(ours, theirs load.Result) float64 {

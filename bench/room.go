@@ -35,18 +35,22 @@ type roomResult struct {
 
 // rush puts a crowd through the waiting room of one show, and audits the sale.
 func (a *arena) rush(ctx context.Context, database string) (r roomResult, err error) {
-	r.database = database
 	defer func() { err = errors.Join(err, a.clear()) }()
 	db, err := a.newDatabase(ctx, database)
 	if err != nil {
 		return r, err
 	}
-	c, err := a.startUsher(ctx, db, 1, roomTerms, roomWorkload+"-"+database)
+	c, err := a.startUsher(ctx, db, stock{shows: 1, terms: roomTerms}, roomWorkload+"-"+database)
 	if err != nil {
 		return r, err
 	}
+	return a.rushAt(ctx, c, database, roomBuyers)
+}
+
+func (a *arena) rushAt(ctx context.Context, c *contestant, database string, buyers int) (r roomResult, err error) {
+	r.database = database
 	rush := load.Rush{Server: c.server(), Show: c.shows[0], Arrivals: roomArrivals}
-	if rush.Visitors, err = load.Guests(ctx, rush.Server, roomBuyers); err != nil {
+	if rush.Visitors, err = load.Guests(ctx, rush.Server, buyers); err != nil {
 		return r, err
 	}
 	if err := a.openRoom(ctx, c, time.Now().Add(roomOpening+time.Second)); err != nil {
@@ -69,7 +73,7 @@ func (a *arena) rush(ctx context.Context, database string) (r roomResult, err er
 // openRoom gives Usher's shows a waiting room and an on-sale time.
 func (a *arena) openRoom(ctx context.Context, c *contestant, onSale time.Time) error {
 	file := filepath.Join(a.folder, "movie.toml")
-	text := fmt.Appendf(nil, "[[movie]]\ntitle = %q\non_sale = %q\nwaiting_room = true\n", movie, onSale.Format(time.RFC3339))
+	text := fmt.Appendf(nil, "[[movie]]\ntitle = %q\non_sale = %q\nwaiting_room = true\n", c.movie, onSale.Format(time.RFC3339))
 	if err := os.WriteFile(file, text, 0o644); err != nil {
 		return err
 	}

@@ -13,6 +13,11 @@ const (
 	redisLock = "redis"
 	empty     = "empty"
 
+	// These are Usher too, and enter only the comparisons of the speed table.
+	shopForm  = "shop"
+	bestSeats = "best"
+	history   = "history"
+
 	sqlite   = "sqlite"
 	postgres = "postgres"
 )
@@ -20,6 +25,7 @@ const (
 var titles = map[string]string{
 	usher: "Usher", textbook: "textbook", redisLock: "Redis lock", empty: "empty handler",
 	fleet: "three Ushers", fleetRedis: "three Ushers and Redis",
+	shopForm: "Usher's shop", bestSeats: "Usher, best available", history: "Usher, large chain",
 	sqlite: "SQLite", postgres: "PostgreSQL",
 }
 
@@ -27,7 +33,12 @@ type workload struct {
 	name, title string
 	crowd       load.Crowd
 	// polls is set if the buyers wait in a queue, and there is no crowd that buys.
-	polls       bool
+	polls bool
+	// maps is set if what is timed is reading the seats, while a few buyers take them.
+	maps bool
+	// terms are more keys for the cinema, and flags more for the server.
+	terms       string
+	flags       []string
 	connections int
 	// supply is the attempts a second for which shows are scheduled.
 	// A contestant that is faster ends its turn early, and is timed all the same.

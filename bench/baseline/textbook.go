@@ -24,6 +24,7 @@ const (
 	payBooking    = `UPDATE bookings SET status = 'confirmed'
 		WHERE id = $1 AND status = 'pending' AND total = $2 AND expires_at > $3 RETURNING show_id, seats`
 	insertPayment = `INSERT INTO payments VALUES ($1, $2, $3)`
+	selectSeats   = `SELECT seat, held_until FROM seats WHERE show_id = $1`
 	forever       = "9223372036854775807"
 )
 
@@ -42,7 +43,7 @@ func textbookSchema(shows int, seatOptions, paymentOptions string) string {
 			hall (seat) AS (VALUES ('%s'))
 		INSERT INTO seats SELECT id, seat, 0, 0 FROM shows CROSS JOIN hall ORDER BY id, seat;
 		ANALYZE seats`,
-		seatOptions, paymentOptions, shows, strings.Join(load.Seats[:], "'), ('"))
+		seatOptions, paymentOptions, shows, strings.Join(load.Seats, "'), ('"))
 }
 
 // auditQuery counts seats, payments, and bookings whose seats or money are not what they claim.

@@ -12,12 +12,19 @@ import (
 // so it formats requests in place, reads only what it must of an answer, and allocates nothing.
 type Client struct {
 	conn net.Conn
-	// headers are those that never change, and key is the header with the API key.
-	headers, key string
+	// host and key are whole headers.
+	host, key string
 	// Path and Body are the caller's, to build the next request in.
 	Path, Body []byte
 	out, in    []byte
+	// head is the last answer's status line and headers.
+	head []byte
 }
+
+const (
+	sendsJSON = "Content-Type: application/json\r\n"
+	sendsForm = "Content-Type: application/x-www-form-urlencoded\r\n"
+)
 
 const maxAnswer = 128 << 10 // a seat map fits
 
@@ -26,20 +33,20 @@ func dial(server Server) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	headers := fmt.Sprintf("Host: %s\r\nContent-Type: application/json\r\n", conn.RemoteAddr())
-	return &Client{conn: conn, headers: headers, key: "Authorization: Bearer " + server.Key + "\r\n", in: make([]byte, maxAnswer)}, nil
+	host := fmt.Sprintf("Host: %s\r\n", conn.RemoteAddr())
+	return &Client{conn: conn, host: host, key: "Authorization: Bearer " + server.Key + "\r\n", in: make([]byte, maxAnswer)}, nil
 }
 
 // Post sends Body to Path under the idempotency key that id stands for.
 // The answer is valid until the next request.
 func (c *Client) Post(id uint64) (status int, answer []byte, err error) {
-	out := append(c.begin("POST"), c.key...)
+	out := append(c.begin("POST", sendsJSON), c.key...)
 	return c.send(appendToken(append(out, "Idempotency-Key: "...), id))
 }
 
 // ask sends Body to Path for a member of the public.
 func (c *Client) ask(method string, v *Visitor) (status int, answer []byte, err error) {
-	out := append(append(c.begin(method), "X-Forwarded-For: "...), v.address...)
+	out := append(append(c.begin(method, sendsJSON), "X-Forwarded-For: "...), v.address...)
 	if v.Token != "" {
 		out = append(append(out, "\r\nAuthorization: Bearer "...), v.Token...)
 	}
@@ -49,9 +56,21 @@ func (c *Client) ask(method string, v *Visitor) (status int, answer []byte, err 
 	return c.send(out)
 }
 
-func (c *Client) begin(method string) []byte {
+// submit posts Body to Path as a visitor's browser posts a form.
+func (c *Client) submit(v *Visitor) (status int, answer []byte, err error) {
+	out := append(append(c.begin("POST", sendsForm), "Sec-Fetch-Site: same-origin\r\nX-Forwarded-For: "...), v.address...)
+	return c.send(append(append(out, "\r\nCookie: usher-guest="...), v.Token...))
+}
+
+// get reads Path with the API key.
+func (c *Client) get() (status int, answer []byte, err error) {
+	c.Body = c.Body[:0]
+	return c.send(append(c.begin("GET", c.key), "Accept: application/json"...))
+}
+
+func (c *Client) begin(method, header string) []byte {
 	out := append(join(c.out, method, " "), c.Path...)
-	return append(append(out, " HTTP/1.1\r\n"...), c.headers...)
+	return append(append(append(out, " HTTP/1.1\r\n"...), c.host...), header...)
 }
 
 // send takes a request up to the end of the text of its last header.
@@ -80,6 +99,7 @@ func (c *Client) receive() (status int, body []byte, err error) {
 			return 0, nil, fmt.Errorf("an answer without a status or a Content-Length: %q", head)
 		}
 		if len(body) >= length {
+			c.head = head
 			return status, body, nil
 		}
 	}

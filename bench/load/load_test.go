@@ -71,6 +71,8 @@ func TestAPurchaseAllocatesNothing(t *testing.T) {
 	}
 }
 
+const pairsPerShow = SeatsPerShow / 2
+
 func purchases(sent io.Writer) (*Sale, *Client) {
 	sale := NewSale(Crowd{ShowsAtOnce: 1, Rivals: 1, Pays: true}, Server{}, []string{"s1"})
 	return sale, &Client{conn: &obliging{sent: sent}, in: make([]byte, maxAnswer)}

@@ -39,6 +39,8 @@ type Result struct {
 	P50, P99 time.Duration
 	// CPU is the generator's share of all cores, from 0 to 1.
 	CPU float64
+	// Served counts the attempts at each server.
+	Served []int
 }
 
 // Run makes attempts 0, 1, 2 and so on, each on the first connection that is free.
@@ -63,7 +65,8 @@ func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Clie
 	var next atomic.Int64
 	group, running := errgroup.WithContext(ctx)
 	start, cpuAtStart := time.Now(), cpuTime()
-	for _, client := range clients {
+	byClient := make([]int, len(clients))
+	for i, client := range clients {
 		group.Go(func() error {
 			for began := time.Since(start); began < limits.Duration && running.Err() == nil; {
 				n := int(next.Add(1)) - 1
@@ -75,6 +78,7 @@ func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Clie
 				}
 				ended := time.Since(start)
 				latencies[n], began = ended-began, ended
+				byClient[i]++
 			}
 			return ctx.Err()
 		})
@@ -88,9 +92,14 @@ func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Clie
 	if made == 0 {
 		return Result{}, errors.New("the run ended before its first attempt")
 	}
+	served := make([]int, len(ports))
+	for i, attempts := range byClient {
+		served[i%len(ports)] += attempts
+	}
 	slices.Sort(latencies[:made])
 	return Result{
 		Attempts: made,
+		Served:   served,
 		Rate:     float64(made) / elapsed.Seconds(),
 		P50:      latencies[made/2],
 		P99:      latencies[made*99/100],

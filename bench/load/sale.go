@@ -10,9 +10,11 @@ import (
 
 // Sale is one crowd at one server. Each run takes up where the last one stopped.
 type Sale struct {
-	crowd  Crowd
-	server Server
-	shows  []string
+	crowd        Crowd
+	server       Server
+	shows, seats []string
+	// buy makes one attempt.
+	buy func(c *Client, attempt int) error
 	// wishes and won have an entry for each attempt, of which the first few are made.
 	wishes []int32
 	won    []bool
@@ -29,7 +31,9 @@ type Totals struct {
 // NewSale prepares a crowd for the empty shows with these ids.
 func NewSale(crowd Crowd, server Server, shows []string) *Sale {
 	wishes := crowd.wishes(len(shows))
-	return &Sale{crowd: crowd, server: server, shows: shows, wishes: wishes, won: make([]bool, len(wishes))}
+	s := &Sale{crowd: crowd, server: server, shows: shows, seats: crowd.hall().Seats(), wishes: wishes, won: make([]bool, len(wishes))}
+	s.buy = s.buyByName
+	return s
 }
 
 // Run lets the next buyers in. It fails on any answer that the crowd does not expect.
@@ -40,7 +44,7 @@ func (s *Sale) Run(ctx context.Context, limits Limits) (Result, error) {
 	return result, err
 }
 
-func (s *Sale) buy(c *Client, attempt int) error {
+func (s *Sale) buyByName(c *Client, attempt int) error {
 	show, left, right := s.pair(int(s.wishes[attempt]))
 	c.Path = join(c.Path, "/v1/shows/", show, "/bookings")
 	c.Body = join(c.Body, `{"seats":["`, left, `","`, right, `"]}`)
@@ -74,7 +78,7 @@ func confirm(c *Client, id uint64, hold []byte) error {
 // Check fails unless each pair that was asked for had exactly one winner, and the server
 // has stored just what it told those winners.
 func (s *Sale) Check(stored Totals) error {
-	winners := make([]int, len(s.shows)*pairsPerShow)
+	winners := make([]int, len(s.shows)*s.crowd.pairsPerShow())
 	var told Totals
 	for attempt, pair := range s.wishes[:s.made] {
 		if s.won[attempt] {
@@ -109,8 +113,9 @@ func (s *Sale) Lost() float64 {
 }
 
 func (s *Sale) pair(number int) (show, left, right string) {
-	seat := number % pairsPerShow * 2
-	return s.shows[number/pairsPerShow], Seats[seat], Seats[seat+1]
+	pairs := s.crowd.pairsPerShow()
+	seat := number % pairs * 2
+	return s.shows[number/pairs], s.seats[seat], s.seats[seat+1]
 }
 
 func unexpected(c *Client, status int, answer []byte) error {

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/usher-cinema/usher/bench/load"
+)
+
+// Both chains have the same cinemas and as many shows a day. The large one has ten times the days.
+const (
+	chainCinemas, chainScreens = 10, 5
+	showsPerScreen             = 4
+	showsPerDay                = chainCinemas * chainScreens * showsPerScreen
+	bookingsPerShow            = 25
+	largeDays, smallDays       = 500, 50
+
+	// soldAhead is today and tomorrow, the last of the days with bookings.
+	soldAhead = 2
+)
+
+var (
+	chainCities = []string{"Pune", "Mumbai", "Delhi", "Chennai", "Kolkata"}
+	chainZone   = time.FixedZone("IST", 5*3600+1800)
+)
+
+// A chain is a database with a history.
+type chain struct {
+	db, key string
+	// today is midnight. Four fifths of the days have bookings, and they end with tomorrow.
+	today          time.Time
+	days, soldDays int
+	sights
+}
+
+func (a *arena) planChain(days int) *chain {
+	const leastSold, leastUnsold = 6, 10
+	year, month, day := time.Now().In(chainZone).Date()
+	days = a.scaled(days)
+	sold := max(days*4/5, leastSold)
+	return &chain{today: time.Date(year, month, day, 0, 0, 0, 0, chainZone), days: max(days, sold+leastUnsold), soldDays: sold}
+}
+
+func (c *chain) day(fromToday int) time.Time { return c.today.AddDate(0, 0, fromToday) }
+
+func (c *chain) date(fromToday int) string { return c.day(fromToday).Format(time.DateOnly) }
+
+// write writes the files from which Usher imports the chain. Its first cinema has a 50-seat room and a 4,000-seat hall.
+func (c *chain) write(folder string) (venueFile, programmeFile string, err error) {
+	venue := bytes.NewBufferString("[[coupon]]\ncode = \"" + coupon + "\"\npercent = 10\n\n")
+	for cinema := range chainCinemas {
+		writeCinema(venue, chainCities[cinema%len(chainCities)], fmt.Sprint("Plaza ", cinema+1), payAtCounter+longHolds)
+		for screen := range chainScreens {
+			hall := load.Standard
+			if cinema == 0 && screen < 2 {
+				hall = []load.Hall{load.Small, load.Large}[screen]
+			}
+			writeScreen(venue, screen+1, hall)
+		}
+	}
+	programme := bytes.NewBufferString("city,cinema,screen,movie,start,minutes,language\n")
+	for show := range c.days * showsPerDay {
+		day, slot := show/showsPerDay+soldAhead-c.soldDays, show%showsPerDay/(chainCinemas*chainScreens)
+		cinema, screen := show/chainScreens%chainCinemas, show%chainScreens
+		// Eight films play at a time, and three open each week.
+		film := (day+7*100)/7*3 + (cinema+screen+slot)%8
+		fmt.Fprintf(programme, "%s,Plaza %d,%d,Feature %d,%s %d:00,120,%s\n", chainCities[cinema%len(chainCities)], cinema+1, screen+1,
+			film, c.date(day), 10+3*slot, []string{"Hindi", "English"}[film%2])
+	}
+	return writeCatalog(folder, venue, programme)
+}
+
+// chain returns the chain of so many days, which is made on first use.
+func (a *arena) chain(ctx context.Context, database string, days int) (_ *chain, err error) {
+	if c := a.chains[days]; c != nil {
+		return c, nil
+	}
+	began, c, others := time.Now(), a.planChain(days), len(a.cleanups)
+	c.db, err = a.newDatabase(ctx, database)
+	a.cleanups, a.dropChains = a.cleanups[:others], append(a.dropChains, a.cleanups[others:]...)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := a.importChain(ctx, c); err != nil {
+		return nil, err
+	}
+	if c.key, err = a.createKey(ctx, c.db); err != nil {
+		return nil, err
+	}
+	if err := c.fill(ctx); err != nil {
+		return nil, fmt.Errorf("fill the chain: %w", err)
+	}
+	log.Printf("%-8s  %-8s  made %s shows and %s bookings in %.0f s", "chain", database,
+		thousands(float64(c.days*showsPerDay)), thousands(float64(c.bookings())), time.Since(began).Seconds())
+	a.chains[days] = c
+	return c, nil
+}
+
+func (a *arena) importChain(ctx context.Context, c *chain) (spent cost, err error) {
+	venue, programme, err := c.write(a.folder)
+	if err != nil {
+		return spent, err
+	}
+	if spent, err = a.command(ctx, "", "import", "--db", c.db, venue, programme); err != nil {
+		return spent, err
+	}
+	var shows int
+	if err = queryRow(ctx, c.db, []any{&shows}, "SELECT count(*) FROM shows"); err == nil && shows != c.days*showsPerDay {
+		err = fmt.Errorf("it has stored %d of %d shows", shows, c.days*showsPerDay)
+	}
+	return spent, err
+}
+
+// bookings counts those that are copies, or their model.
+func (c *chain) bookings() int { return c.soldDays * showsPerDay * bookingsPerShow }
+
+// bothChains returns the small chain and the large one.
+func (b *bout) bothChains(ctx context.Context) (chains [2]*chain, err error) {
+	for i, days := range []int{smallDays, largeDays} {
+		if chains[i], err = b.chain(ctx, b.database, days); err != nil {
+			break
+		}
+	}
+	return chains, err
+}
+
+// startOnHistory adds a cinema to the large chain, and serves it. Its audit only counts what was added,
+// since usher audit takes long there, and is a trial of its own.
+func (a *arena) startOnHistory(ctx context.Context, database string, s stock, profileName string) (*contestant, error) {
+	large, err := a.chain(ctx, database, largeDays)
+	if err != nil {
+		return nil, err
+	}
+	before, err := countSold(ctx, large.db)
+	if err != nil {
+		return nil, err
+	}
+	if s.cinema = "Regal " + profileName; s.terms == "" {
+		s.terms = longHolds
+	}
+	c, err := a.startUsher(ctx, large.db, s, profileName)
+	if err != nil {
+		return nil, err
+	}
+	c.audit = func(ctx context.Context) (load.Totals, error) {
+		if err := c.stop(); err != nil {
+			return load.Totals{}, err
+		}
+		after, err := countSold(ctx, large.db)
+		return load.Totals{Seats: after.Seats - before.Seats, Payments: after.Payments - before.Payments}, err
+	}
+	return c, nil
+}

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/usher-cinema/usher/bench/load"
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/routes"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+const (
+	coupon = "REGULAR"
+	// hallBookings fill three quarters of the large hall.
+	hallBookings = 1500
+)
+
+// sights are what the pages are about. They are alike in both chains.
+type sights struct {
+	// values stand in for the wildcards of an address, and cookies sign in an owner and a buyer.
+	values  map[string]string
+	cookies string
+	// officeRoutes are the patterns of all of the office's routes.
+	officeRoutes []string
+}
+
+// operate lets work use the real operations on the chain, in this process.
+func (c *chain) operate(ctx context.Context, work func(*app.App) error) error {
+	st, err := store.Open(ctx, c.db)
+	if err != nil {
+		return err
+	}
+	a, err := app.New(ctx, st, app.Config{})
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(a), a.Close())
+}
+
+// fill sells tomorrow evening's show in the small room, and makes every show until then a copy of it.
+func (c *chain) fill(ctx context.Context) error {
+	var model catalog.ID
+	err := c.operate(ctx, func(a *app.App) (err error) {
+		if model, err = c.eveningShow(ctx, a, load.Small, 1); err != nil {
+			return err
+		}
+		return sellModel(ctx, a, model)
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.multiply(ctx, model); err != nil {
+		return err
+	}
+	return c.operate(ctx, func(a *app.App) error { return c.stage(ctx, a, model) })
+}
+
+// eveningShow is the last of a day in a hall of the first cinema.
+func (c *chain) eveningShow(ctx context.Context, a *app.App, hall load.Hall, day int) (show catalog.ID, err error) {
+	found, err := sqldb.Get(ctx, a.Store.DB(), []any{&show}, "SELECT id FROM shows WHERE starts_at = $1 AND capacity = $2 ORDER BY id LIMIT 1",
+		c.day(day).Add(19*time.Hour).UnixMicro(), int64(hall.Size()))
+	if err == nil && !found {
+		err = fmt.Errorf("the chain has no show on %s", c.date(day))
+	}
+	return show, err
+}
+
+// sellModel sells out the small room, once with a coupon, and then refunds one booking.
+func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
+	var last *booking.Booking
+	for i, seats := 0, load.Small.Seats(); i < bookingsPerShow; i++ {
+		r := booking.Request{Seats: seats[2*i : 2*i+2]}
+		if i == 0 {
+			r.Coupon = new(coupon)
+		}
+		if last, err = sell(ctx, a, show, fmt.Sprintf("%s-%d", copyMark, i), "", r); err != nil {
+			return err
+		}
+	}
+	if last, err = a.Sales.Cancel(ctx, sales.Caller{}, last.ID, booking.Cancellation{}); err != nil {
+		return err
+	}
+	_, err = a.Money.MarkPaid(ctx, sales.Caller{}, last.Refunds[0].ID, "")
+	return err
+}
+
+// sell holds seats and pays for them, with a contact and a payment that are named after a patron.
+func sell(ctx context.Context, a *app.App, show catalog.ID, patron, buyer string, r booking.Request) (*booking.Booking, error) {
+	if buyer == "" {
+		buyer = booking.Guest(patron)
+	}
+	r.Name, r.Email = new("Patron "+patron), new(patron+"@example.com")
+	b, err := a.Sales.Hold(ctx, sales.Caller{Buyer: buyer}, show, &r)
+	if err != nil {
+		return nil, err
+	}
+	return a.Sales.Confirm(ctx, sales.Caller{}, b.ID, booking.Report{ID: "pay-" + patron, Status: booking.PaymentSuccess, Amount: b.Total})
+}
+
+// sellPairs sells a hall's seats from the back.
+func sellPairs(ctx context.Context, a *app.App, show catalog.ID, hall load.Hall, pairs int) error {
+	var group errgroup.Group
+	group.SetLimit(256)
+	seats := hall.Seats()[hall.Size()-2*pairs:]
+	for i := range pairs {
+		group.Go(func() error {
+			_, err := sell(ctx, a, show, fmt.Sprintf("%s-%d", show, i), "", booking.Request{Seats: seats[2*i : 2*i+2]})
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// stage makes what the pages need: a busy hall, an owner, and a buyer who has tickets, a hold and a place on a waitlist.
+func (c *chain) stage(ctx context.Context, a *app.App, room catalog.ID) error {
+	hall, noHall := c.eveningShow(ctx, a, load.Large, 1)
+	usual, noUsual := c.eveningShow(ctx, a, load.Standard, 1)
+	queued, noQueued := c.eveningShow(ctx, a, load.Small, 2)
+	unsold, noUnsold := c.eveningShow(ctx, a, load.Small, 3)
+	owner, noOwner := a.Staff.Add(ctx, staff.Member{Name: "The owner", Email: "owner@example.com", Role: staff.Owner})
+	if err := errors.Join(noHall, noUsual, noQueued, noUnsold, noOwner); err != nil {
+		return err
+	}
+	guest := a.Buyers.Guest()
+	buyer := sales.Caller{Buyer: guest.Buyer}
+	session, noSession := a.Staff.Begin(ctx, owner.ID)
+	bought, notBought := sell(ctx, a, usual, "regular", guest.Buyer, booking.Request{Seats: []string{"K1", "K2"}})
+	_, notHeld := a.Sales.Hold(ctx, buyer, usual, &booking.Request{Seats: []string{"L1", "L2"}})
+	party, noParty := a.Sales.Join(ctx, buyer, room, booking.Wish{Count: 4, Contact: booking.Contact{Email: "regular@example.com"}})
+	_, noQueue := a.Room.Switch(ctx, sales.Caller{}, queued, catalog.RoomOn)
+	var cinema, screen, film catalog.ID
+	_, unknown := sqldb.Get(ctx, a.Store.DB(), []any{&cinema, &screen, &film}, "SELECT cinema_id, screen_id, movie_id FROM shows WHERE id = $1", int64(hall))
+	if err := errors.Join(noSession, notBought, notHeld, noParty, noQueue, unknown, sellPairs(ctx, a, hall, load.Large, hallBookings)); err != nil {
+		return err
+	}
+	c.cookies = "usher-staff=" + session.Token + "; usher-guest=" + guest.Token
+	c.values = map[string]string{
+		"cinema": cinema.String(), "screen": screen.String(), "film": film.String(), "member": owner.ID.String(), "code": coupon,
+		"room": room.String(), "show": usual.String(), "hall": hall.String(), "queued": queued.String(), "unsold": unsold.String(),
+		"booking": bought.ID.String(), "tickets": a.Tickets.Path(bought.ID), "party": a.Tickets.PartyPath(party.ID),
+		"tomorrow": c.date(1), "last-week": c.date(-7), "next-week": c.date(7),
+	}
+	for _, route := range routes.Office(a) {
+		if !route.Open {
+			c.officeRoutes = append(c.officeRoutes, route.Pattern)
+		}
+	}
+	return nil
+}

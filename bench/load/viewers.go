@@ -1,0 +1,121 @@
+package load
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// Audience is the live viewers of one show. They only note what comes and when, and it is read afterwards.
+type Audience struct {
+	viewers []viewer
+	conns   []net.Conn
+	reading sync.WaitGroup
+	seed    maphash.Seed
+	// events has the data of each different event, by its hash.
+	events sync.Map
+}
+
+type viewer struct {
+	version  atomic.Int64
+	arrivals []arrival
+}
+
+type arrival struct {
+	event uint64
+	at    time.Time
+}
+
+// Watch opens so many streams from a version of the seat map on, as the shop's page does, and one more that stalls.
+// The audience must be closed, even after an error.
+func Watch(ctx context.Context, server Server, show string, version int64, count int) (*Audience, error) {
+	a := &Audience{viewers: make([]viewer, count), seed: maphash.MakeSeed()}
+	visitors, path := Strangers(count+1), "/v1/shows/"+show+"/events"
+	if _, err := a.open(ctx, &net.Dialer{Control: narrow}, server, path, visitors[count]); err != nil {
+		return a, err
+	}
+	for i := range a.viewers {
+		stream, err := a.open(ctx, new(net.Dialer), server, fmt.Sprintf("%s?version=%d", path, version), visitors[i])
+		if err != nil {
+			return a, err
+		}
+		a.reading.Go(func() { a.follow(&a.viewers[i], stream) })
+	}
+	return a, nil
+}
+
+// narrow gives a connection such small buffers that a large hall's snapshot does not fit in them.
+// Loopback would otherwise swallow a whole sale, and the server would never notice that nobody reads.
+func narrow(_, _ string, conn syscall.RawConn) (err error) {
+	failure := conn.Control(func(fd uintptr) {
+		err = errors.Join(syscall.SetsockoptInt(int(fd), syscall.SOL_SOCKET, syscall.SO_RCVBUF, 2048),
+			syscall.SetsockoptInt(int(fd), syscall.IPPROTO_TCP, syscall.TCP_MAXSEG, 536))
+	})
+	return errors.Join(failure, err)
+}
+
+func (a *Audience) open(ctx context.Context, dialer *net.Dialer, server Server, path string, v Visitor) (*bufio.Scanner, error) {
+	conn, err := dialer.DialContext(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", server.Port))
+	if err != nil {
+		return nil, err
+	}
+	a.conns = append(a.conns, conn)
+	defer time.AfterFunc(patience, func() { conn.Close() }).Stop()
+	fmt.Fprintf(conn, "GET %s HTTP/1.1\r\nHost: %s\r\nX-Forwarded-For: %s\r\n\r\n", path, conn.RemoteAddr(), v.address)
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // that would wait for the stream's end
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("GET %s: %s", path, response.Status)
+	}
+	lines := bufio.NewScanner(response.Body)
+	lines.Buffer(nil, 1<<20)
+	return lines, nil
+}
+
+// follow ends with its stream. One that ends too soon shows as a viewer who missed a change.
+func (a *Audience) follow(v *viewer, lines *bufio.Scanner) {
+	for lines.Scan() {
+		data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data: "))
+		if !ok {
+			continue
+		}
+		event := maphash.Bytes(a.seed, data)
+		v.arrivals = append(v.arrivals, arrival{event, time.Now()})
+		if _, known := a.events.Load(event); !known {
+			a.events.Store(event, bytes.Clone(data))
+		}
+		v.version.Store(int64(numberAfter(data, `"version":`)))
+	}
+}
+
+// Await returns once every viewer has come to a version.
+func (a *Audience) Await(ctx context.Context, version int64) error {
+	giveUp := time.Now().Add(patience)
+	for i := range a.viewers {
+		for v := &a.viewers[i]; v.version.Load() < version; time.Sleep(10 * time.Millisecond) {
+			if time.Now().After(giveUp) || ctx.Err() != nil {
+				return fmt.Errorf("a viewer got only as far as version %d of %d", v.version.Load(), version)
+			}
+		}
+	}
+	return nil
+}
+
+// Close ends the streams.
+func (a *Audience) Close() {
+	for _, conn := range a.conns {
+		conn.Close()
+	}
+	a.reading.Wait()
+}
