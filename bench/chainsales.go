@@ -90,7 +90,7 @@ func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 	if last, err = a.Sales.Cancel(ctx, sales.Caller{}, last.ID, booking.Cancellation{}); err != nil {
 		return err
 	}
-	_, err = a.Money.MarkPaid(ctx, sales.Caller{}, last.Refunds[0].ID, "")
+	_, err = a.Money.MarkPaid(ctx, sales.Caller{}, last.Refunds[0].ID, booking.External)
 	return err
 }
 

@@ -44,7 +44,7 @@ var shopPages = []page{
 	{address: "/shows/{hall}", has: `value="F1"`},
 	{address: "/shows/{hall}/plan.css", has: "}"},
 	{address: "/shows/{show}/checkout", has: "L1"},
-	{address: "/shows/{queued}/queue", has: aFilm},
+	{address: "/shows/{queued}", has: "/queue"},
 	{address: "/shows/{unsold}/waitlist", has: aFilm},
 	{address: "{party}", has: aFilm},
 	{address: "{tickets}", has: "K1"},
@@ -78,6 +78,8 @@ func officePages(routes []string) (pages, reports []page) {
 		path, reads := strings.CutPrefix(route, "GET ")
 		switch variants := officeVariants[path]; {
 		case !reads, strings.HasSuffix(path, "/download"): // those are among the exports
+		case strings.HasSuffix(path, "/reports/occupancy"):
+			reports = append(reports, page{address: path + "?week={last-week}", has: aFilm})
 		case strings.Contains(path, "/reports"):
 			reports = append(reports, page{address: path + "?week={last-week}", has: "₹"})
 		case variants != nil:
