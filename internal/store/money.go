@@ -123,7 +123,10 @@ func (s *Store) ListRefunds(ctx context.Context, view string, cinemas []catalog.
 	var where conditions
 	where.add(RefundViews[view])
 	where.add("(number, show_id, booking) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)
-	where.inCinemas(cinemas)
+	if len(cinemas) > 0 {
+		// Refunds are few beside shows, so each looks its own up, and no list of a cinema's whole history is made.
+		where.add("(SELECT cinema_id FROM shows WHERE id = show_id) = ANY(?)", sortedIDs(cinemas))
+	}
 	sql, args := where.query(selectRefunds, "ORDER BY number, show_id, booking LIMIT ?", int64(limit))
 	return sqldb.List(ctx, s.db, scanRefund, sql, args...)
 }
@@ -136,12 +139,11 @@ func (s *Store) ShowCancelled(ctx context.Context, show catalog.ID) (bool, error
 // CancellationProgress counts what is done and left to do at a cancelled show.
 func (s *Store) CancellationProgress(ctx context.Context, show catalog.ID) (booking.ShowCancellation, error) {
 	p := booking.ShowCancellation{Show: show}
-	count := func(view string) string {
-		return "(SELECT count(*) FROM refunds WHERE show_id = $1 AND " + RefundViews[view] + ")"
-	}
+	// With a status in its WHERE, SQLite would go through that status's refunds at every show.
+	count := func(view string) string { return "count(*) FILTER (WHERE " + RefundViews[view] + ")" }
 	_, err := sqldb.Get(ctx, s.db, []any{&p.BookingsLeft, &p.Sending, &p.ByHand, &p.Paid},
 		"SELECT (SELECT count(DISTINCT booking) FROM show_seats WHERE show_id = $1), "+
-			count("sending")+", "+count("due")+", "+count("paid"), int64(show))
+			count("sending")+", "+count("due")+", "+count("paid")+" FROM refunds WHERE show_id = $1", int64(show))
 	p.Done = p.BookingsLeft == 0 && p.Sending == 0
 	return p, err
 }
