@@ -20,7 +20,11 @@ var (
 
 // hold takes the picked seats and goes on to the checkout, or takes the best ones for a party and shows them.
 func (s shop) hold(c *web.Call) error {
-	show, err := s.askedScreening(c)
+	id, err := catalog.ParseID(c.PathValue("show"))
+	if err != nil {
+		return err
+	}
+	show, err := s.standing(c.Context(), id)
 	if err != nil {
 		return err
 	}

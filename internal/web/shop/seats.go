@@ -36,21 +36,28 @@ type screening struct {
 }
 
 func (s shop) screening(ctx context.Context, id catalog.ID) (screening, error) {
+	view, err := s.standing(ctx, id)
+	if err != nil {
+		return view, err
+	}
+	cities, err := s.cities(ctx)
+	if err != nil {
+		return view, err
+	}
+	show := view.Show
+	in, err := findCity(cities, func(in city) bool { return catalog.NameKey(in.Name) == catalog.NameKey(show.Cinema.City) })
+	view.Facts, view.FilmPath = factsOf(show.Details, kinds(show.Details)...), in.FilmPath(show.Movie)+"?date="+show.Start.Format("2006-01-02")
+	return view, err
+}
+
+// standing is a screening without its Facts and FilmPath, which spares a hold the reading of the cities.
+func (s shop) standing(ctx context.Context, id catalog.ID) (screening, error) {
 	snapshot, err := s.Sales.Seats(ctx, id)
 	if err != nil {
 		return screening{}, err
 	}
 	show := snapshot.Show
-	cities, err := s.cities(ctx)
-	if err != nil {
-		return screening{}, err
-	}
-	in, err := findCity(cities, func(in city) bool { return catalog.NameKey(in.Name) == catalog.NameKey(show.Cinema.City) })
-	view := screening{
-		Show: show, Facts: factsOf(show.Details, kinds(show.Details)...), snapshot: snapshot,
-		Path: showPath(id), FilmPath: in.FilmPath(show.Movie) + "?date=" + show.Start.Format("2006-01-02"),
-		CalledOff: !snapshot.CancelledAt.IsZero(),
-	}
+	view := screening{Show: show, snapshot: snapshot, Path: showPath(id), CalledOff: !snapshot.CancelledAt.IsZero()}
 	switch {
 	case view.CalledOff:
 		view.Closed = "The cinema has cancelled this show."
@@ -63,7 +70,7 @@ func (s shop) screening(ctx context.Context, id catalog.ID) (screening, error) {
 	if view.Closed == "" && s.Now().Before(rules.OffersEnd(show)) {
 		view.Waitlist = WaitlistPath(id)
 	}
-	return view, err
+	return view, nil
 }
 
 func free(show *rules.Snapshot) bool {
