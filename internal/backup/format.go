@@ -148,8 +148,12 @@ func (d *decoder) readSized() ([]byte, error) {
 	if size < 0 || size > maxValue {
 		return nil, errGarbled
 	}
-	d.value = slices.Grow(d.value[:0], int(size))[:size]
-	_, err = io.ReadFull(d.in, d.value)
+	// Room is made as the bytes come, since a damaged length may promise more than there is.
+	for d.value = d.value[:0]; len(d.value) < int(size) && err == nil; {
+		had, more := len(d.value), min(int(size)-len(d.value), window)
+		d.value = slices.Grow(d.value, more)[:had+more]
+		_, err = io.ReadFull(d.in, d.value[had:])
+	}
 	return d.value, err
 }
 

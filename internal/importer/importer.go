@@ -188,8 +188,12 @@ func load(path string) (File, error) {
 }
 
 func checkSize(file File) error {
-	if len(file.Data) > MaxFileSize {
-		return fault.New(fault.TooLarge, "%s is larger than %d MB", file.Name, MaxFileSize>>20)
+	limit := MaxFileSize
+	if strings.EqualFold(filepath.Ext(file.Name), ".toml") {
+		limit = maxVenueFile
+	}
+	if len(file.Data) > limit {
+		return fault.New(fault.TooLarge, "%s is larger than %d MB", file.Name, limit>>20)
 	}
 	return nil
 }

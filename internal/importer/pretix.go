@@ -60,6 +60,9 @@ type drawnSeat struct {
 
 // readPretix returns the seats of a pretix plan, zone by zone and row by row.
 func (r *reader) readPretix(name, text string) ([]catalog.Seat, bool) {
+	if !r.fits(name, checkJSON(text)) {
+		return nil, false
+	}
 	var plan pretixPlan
 	if err := json.Unmarshal([]byte(text), &plan); err != nil {
 		var offset int64

@@ -16,7 +16,7 @@ import (
 // readVenues reads a venue file. Its keys are asked for here and nowhere else, and any other is an error.
 func (r *reader) readVenues(file File) (read catalog.Changes) {
 	text, ok := r.utf8Text(file)
-	if !ok {
+	if !ok || !r.fits(file.Name, checkTOML(text)) {
 		return read
 	}
 	var values map[string]any

@@ -14,15 +14,11 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 )
 
-const (
-	// maxUnzipped bounds what a workbook may inflate to. All of it stays in memory and off the disk.
-	maxUnzipped = 256 << 20
-	// maxCells counts the empty cells to the left of a value too, which take no room in the file.
-	maxCells = 32 * catalog.MaxScreenings
-)
-
 // xlsxSheets returns the sheets of a workbook that are not hidden.
 func (r *reader) xlsxSheets(file File) []grid {
+	if !r.fits(file.Name, checkUnzipped(file.Data)) {
+		return nil
+	}
 	book, err := excelize.OpenReader(bytes.NewReader(file.Data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
 	if err != nil {
 		r.problems.Add(file.Name, "this cannot be read as an .xlsx workbook without a password: %v", err)

@@ -79,7 +79,9 @@ func (s *Service) Start(ctx context.Context, c sales.Caller, id booking.ID, chec
 		return booking.Started{}, err
 	}
 	if p := startedPayment(b, chosen.Provider); p != nil && p.AtProvider() && p.Page == "" {
-		if b, err = s.open(ctx, p.ID); err != nil {
+		if b, err = s.open(ctx, p.ID); fault.CodeOf(err) == fault.Unavailable {
+			return booking.Started{}, noPage(err) // the attempt is stored, and the hold extended
+		} else if err != nil {
 			return booking.Started{}, err
 		}
 	}

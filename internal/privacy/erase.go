@@ -36,7 +36,7 @@ func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasur
 	}
 	for _, show := range slices.Sorted(maps.Keys(f.shows)) {
 		if err := s.eraseAt(ctx, f.Person, show, f.shows[show]); err != nil {
-			return booking.Erasure{}, err
+			return booking.Erasure{}, engine.After("the erasure was begun", err)
 		}
 	}
 	return booking.Erasure{Bookings: len(f.Bookings), Waitlist: len(f.Waitlist)}, s.forgetTraces(ctx, f)

@@ -86,10 +86,7 @@ func (s *Service) apply(ctx context.Context, dryRun bool, read func(*store.Catal
 func (s *Service) edit(ctx context.Context, mode sqldb.Mode, work func(*store.CatalogTx) error) (err error) {
 	for range attempts {
 		err = s.store.EditCatalog(ctx, mode, work)
-		if errors.Is(err, sqldb.ErrUnknownCommit) {
-			return fault.New(fault.OutcomeUnknown, "the change may or may not have been stored; making it again is safe").Because(err)
-		}
-		if !errors.Is(err, sqldb.ErrContended) {
+		if !errors.Is(err, sqldb.ErrContended) || errors.Is(err, fault.OutcomeUnknown) {
 			return err
 		}
 	}

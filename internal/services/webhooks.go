@@ -1,9 +1,11 @@
 package services
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
@@ -12,7 +14,10 @@ import (
 	"github.com/usher-cinema/usher/notify/webhook"
 )
 
-const mostWebhooks = 20
+const (
+	mostWebhooks  = 20
+	webhookPrefix = "webhook-"
+)
 
 // Webhook is an endpoint that hears of events.
 type Webhook struct {
@@ -38,27 +43,37 @@ func (s *Service) AddWebhook(ctx context.Context, url string, types []booking.Ev
 	if !strings.HasPrefix(strings.ToLower(url), "https:") && !s.network.Private {
 		return "", fault.New(fault.Invalid, "the address must begin with https://")
 	}
-	name = "webhook-" + strings.ToLower(rand.Text()[:8])
-	return name, s.edit(ctx, func(stored *Stored) error {
+	name = webhookPrefix + strings.ToLower(rand.Text()[:8])
+	err = s.edit(ctx, func(stored *Stored) error {
+		// A retry must not have every event sent twice.
+		for other, known := range stored.Webhooks {
+			if known.URL == url && slices.Equal(known.Types, types) {
+				name = other
+				return nil
+			}
+		}
 		if len(stored.Webhooks) >= mostWebhooks {
 			return fault.New(fault.Invalid, "there can be at most %d webhooks", mostWebhooks)
 		}
 		stored.Webhooks[name] = hook
 		return nil
 	})
+	return name, err
 }
 
 // RemoveWebhook forgets an endpoint, and gives up what it is still owed.
 func (s *Service) RemoveWebhook(ctx context.Context, name string) error {
+	var missing error
 	err := s.edit(ctx, func(stored *Stored) error {
 		if _, found := stored.Webhooks[name]; !found {
-			return fault.New(fault.NotFound, "there is no such webhook")
+			missing = fault.New(fault.NotFound, "there is no such webhook")
 		}
 		delete(stored.Webhooks, name)
 		return nil
 	})
-	if err != nil {
-		return err
+	if err != nil || !strings.HasPrefix(name, webhookPrefix) || s.Fixed.Observers[name] != nil {
+		return cmp.Or(err, missing)
 	}
-	return s.store.Unsubscribe(ctx, name)
+	// This also finishes a removal that was cut short.
+	return cmp.Or(s.store.Unsubscribe(ctx, name), missing)
 }

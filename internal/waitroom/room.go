@@ -87,9 +87,8 @@ func (s *Service) lead(ctx context.Context, r *room, b *batch) {
 	r.view.Store(b.view)
 }
 
-// unavailable also serves where a commit's outcome is unknown, since joining again has no further effect.
 func unavailable(err error) error {
-	if fault.CodeOf(err) == fault.NotFound {
+	if code := fault.CodeOf(err); code == fault.NotFound || code == fault.OutcomeUnknown {
 		return err
 	}
 	return fault.New(fault.Unavailable, "the queue could not be reached just now; try again").Because(err)

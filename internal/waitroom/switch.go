@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/sales"
 )
 
@@ -47,7 +48,8 @@ func (s *Service) Switch(ctx context.Context, c sales.Caller, show catalog.ID, t
 	if err := s.store.MoveSwitch(ctx, show, to, append(positions, catalog.RoomRush)...); err != nil {
 		return booking.WaitingRoom{}, unavailable(err)
 	}
-	return s.Room(ctx, c, show)
+	room, err := s.Room(ctx, c, show)
+	return room, engine.After("the switch was moved", err)
 }
 
 // Notice implements [sales.Gate].
