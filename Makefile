@@ -1,6 +1,6 @@
 # ARGS goes to the command beneath, as in: make test ARGS='-run Expiry ./booking'
 
-.PHONY: build test lint bench books soak dist
+.PHONY: build test lint bench books fuzz soak dist
 
 build:
 	go build -o usher ./cmd/usher
@@ -16,6 +16,11 @@ bench:
 
 books:
 	@scripts/with-services go test ./internal/money -run BooksBalance -v -count=1 -parallel=1 -timeout=30m -purchases=10000 $(ARGS)
+
+FUZZTIME = 30s
+
+fuzz:
+	@scripts/fuzz $(FUZZTIME) $(ARGS)
 
 soak:
 	@USHER_TEST_INITDB=$$(scripts/provide initdb) USHER_TEST_REDIS_SERVER=$$(scripts/provide redis-server) && \
