@@ -135,18 +135,28 @@ func (r *Rush) schedule(ctx context.Context, queuing chan<- *buyer) error {
 	return nil
 }
 
+// serve connects for its first buyer, as a server closes a connection that stays unused.
 func (r *Rush) serve(ctx context.Context, buyers <-chan *buyer, act func(*Client, *buyer) error) error {
+	var b *buyer
+	next := func() bool {
+		select {
+		case <-ctx.Done():
+			return false
+		case b = <-buyers:
+			return true
+		}
+	}
+	if !next() {
+		return nil
+	}
 	c, err := dial(r.Server)
 	if err != nil {
 		return err
 	}
 	defer c.conn.Close()
 	for err = c.conn.SetDeadline(time.Now().Add(longestRush)); err == nil; {
-		select {
-		case <-ctx.Done():
+		if err = act(c, b); err == nil && !next() {
 			return nil
-		case b := <-buyers:
-			err = act(c, b)
 		}
 	}
 	return err

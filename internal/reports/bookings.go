@@ -44,6 +44,9 @@ func (s *Service) Bookings(ctx context.Context, c sales.Caller, q Query) (report
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
 		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []store.ReportedShow) error {
 			for _, show := range shows {
+				if q.Enough > 0 && len(report.Items) > q.Enough {
+					break
+				}
 				sold, err := r.Sold(ctx, cinema, show.ID)
 				if err = cmp.Or(err, checkRows(len(report.Items)+len(sold))); err != nil {
 					return err

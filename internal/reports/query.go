@@ -21,6 +21,8 @@ type Query struct {
 	Movie catalog.ID
 	// By is for occupancy. Default: ByShow.
 	By Grouping
+	// Enough lets the list of bookings end once it has more than so many rows. Default: it is whole.
+	Enough int
 }
 
 // ParseQuery reads the parameters cinema, from, to, week, movie and by.

@@ -59,3 +59,13 @@ func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*bookin
 	refusal.RetryAfter = max(relief, time.Second)
 	return refusal
 }
+
+// HasHold reports whether a buyer has seats of this show on hold.
+func (s *Show) HasHold(buyer string) bool {
+	for _, b := range s.bookings {
+		if b.Buyer == buyer && b.Status == booking.Pending {
+			return true
+		}
+	}
+	return false
+}

@@ -12,10 +12,21 @@ import (
 
 // Hold takes seats at a show.
 func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *booking.Request) (*booking.Booking, error) {
+	return s.HoldIf(ctx, c, show, r, nil)
+}
+
+// ErrNotTried is how HoldIf answers if its condition fails.
+var ErrNotTried = fault.New(fault.Unavailable, "the seats could not be held just now; try again")
+
+// HoldIf is Hold, provided that a condition is true of the show at the moment of the decision.
+func (s *Service) HoldIf(ctx context.Context, c Caller, show catalog.ID, r *booking.Request, condition func(*rules.Show) bool) (*booking.Booking, error) {
 	t := s.beginTaking(ctx, &c, show, r)
 	b, err := s.Act(ctx, c, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
 		if !c.Reaches(show.Cinema.ID) {
 			return nil, ErrOtherCinema
+		}
+		if condition != nil && !condition(show) {
+			return nil, ErrNotTried
 		}
 		if err := s.gate(&c, show); err != nil {
 			return nil, err

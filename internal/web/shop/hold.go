@@ -10,6 +10,8 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -24,33 +26,48 @@ func (s shop) hold(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	show, err := s.standing(c.Context(), id)
-	if err != nil {
-		return err
-	}
 	if party, err := strconv.Atoi(c.Form.Get("party")); err == nil {
 		r := &booking.Request{Count: party}
 		if c.Form.Has("wheelchair") {
 			r.Wheelchairs = 1
 		}
-		return s.holdThen(c, show, r, show.Path)
+		return s.holdThen(c, id, r, showPath(id))
 	}
 	if !c.Form.Has("seat") {
 		return s.renderSeats(c, nil, errNonePicked)
 	}
-	return s.holdThen(c, show, &booking.Request{Seats: c.Form["seat"]}, checkoutPath(show.Show.ID))
+	return s.holdThen(c, id, &booking.Request{Seats: c.Form["seat"]}, checkoutPath(id))
 }
 
-func (s shop) holdAgain(c *web.Call, b *booking.Booking, show screening) error {
+func (s shop) holdAgain(c *web.Call, b *booking.Booking, _ screening) error {
 	c.SetPathValue("show", b.Show.String())
 	r := sameOrder(b)
 	r.Coupon, r.Points = &b.Coupon, &b.Points
-	return s.holdThen(c, show, r, checkoutPath(b.Show))
+	return s.holdThen(c, b.Show, r, checkoutPath(b.Show))
 }
 
-func (s shop) holdThen(c *web.Call, show screening, r *booking.Request, next string) error {
-	v, err := s.withPlace(c, s.visitor(c), show.Show)
+// holdAtOnce serves the commonest buyer in one step: a guest with no hold yet, at a show that has no queue and can be paid for.
+func (s shop) holdAtOnce(ctx context.Context, v visitor, id catalog.ID, r *booking.Request) error {
+	if v.buyer() == "" || v.member.Buyer != "" {
+		return sales.ErrNotTried
+	}
+	_, err := s.Sales.HoldIf(ctx, v.caller(v.buyer()), id, r, func(show *rules.Show) bool {
+		return !show.WaitingRoom && len(s.Money.Methods(show.Cinema)) > 0 && !show.HasHold(v.buyer())
+	})
+	return err
+}
+
+func (s shop) holdThen(c *web.Call, id catalog.ID, r *booking.Request, next string) error {
+	v := s.visitor(c)
+	refusal := s.holdAtOnce(c.Context(), v, id, r)
+	if refusal == nil {
+		return c.Redirect(next)
+	}
+	show, err := s.standing(c.Context(), id)
 	if err != nil {
+		return err
+	}
+	if v, err = s.withPlace(c, v, show.Show); err != nil {
 		return err
 	}
 	if show.Closed != "" {
@@ -59,11 +76,11 @@ func (s shop) holdThen(c *web.Call, show screening, r *booking.Request, next str
 	if v.buyer() == "" {
 		return s.renderSeats(c, r.Seats, errNoCookie)
 	}
-	b, err := s.take(c.Context(), v, show.Show.ID, r)
+	b, err := s.take(c.Context(), v, id, r, refusal)
 	if errors.Is(err, fault.CouponRefused) || errors.Is(err, fault.NotEnoughPoints) {
 		// The seats matter more than an offer that has run out, and the checkout shows the total without it.
 		r.Coupon, r.Points = new(""), new(int64(0))
-		b, err = s.take(c.Context(), v, show.Show.ID, r)
+		b, err = s.take(c.Context(), v, id, r, sales.ErrNotTried)
 	}
 	switch {
 	case errors.Is(err, fault.SeatsTaken):
@@ -94,17 +111,19 @@ func explained(err error, show *catalog.Show) error {
 }
 
 // take gives a visitor one hold at a show, however often and from however many tabs they ask.
-func (s shop) take(ctx context.Context, v visitor, show catalog.ID, r *booking.Request) (b *booking.Booking, err error) {
-	overtaken := []fault.Code{fault.IdempotencyMismatch, fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
+// A refusal that they have had already stands, unless what they have at the show answers it.
+func (s shop) take(ctx context.Context, v visitor, show catalog.ID, r *booking.Request, refusal error) (b *booking.Booking, err error) {
+	overtaken := []error{sales.ErrNotTried, fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
 	for range 3 {
-		if b, err = s.tryTake(ctx, v, show, r); !slices.Contains(overtaken, fault.CodeOf(err)) {
+		if b, err = s.tryTake(ctx, v, show, r, refusal); !slices.ContainsFunc(overtaken, func(cause error) bool { return errors.Is(err, cause) }) {
 			break
 		}
+		refusal = sales.ErrNotTried
 	}
 	return b, err
 }
 
-func (s shop) tryTake(ctx context.Context, v visitor, show catalog.ID, r *booking.Request) (*booking.Booking, error) {
+func (s shop) tryTake(ctx context.Context, v visitor, show catalog.ID, r *booking.Request, refusal error) (*booking.Booking, error) {
 	bookings, err := s.bookings(ctx, v, show)
 	if err != nil {
 		return nil, err
@@ -116,12 +135,10 @@ func (s shop) tryTake(ctx context.Context, v visitor, show catalog.ID, r *bookin
 	if hold := v.holdAmong(bookings); hold != nil {
 		return s.Sales.Change(ctx, v.caller(hold.Buyer), hold.ID, r)
 	}
-	// Requests that race have seen the same bookings, so they have the same key and only one makes a hold.
-	c := v.caller(v.buyer())
-	if c.Key = "hold"; len(bookings) > 0 {
-		c.Key += " after " + bookings[0].ID.String()
+	if !errors.Is(refusal, sales.ErrNotTried) {
+		return nil, refusal
 	}
-	return s.Sales.Hold(ctx, c, show, r)
+	return s.Sales.HoldIf(ctx, v.caller(v.buyer()), show, r, func(show *rules.Show) bool { return !show.HasHold(v.buyer()) })
 }
 
 // sameOrder asks for what a booking had, apart from its coupon and points.

@@ -106,7 +106,7 @@ func presentReturns(v *view, r reports.DistributorReport) any {
 	rest := r.Items
 	for _, total := range reports.Sum(r.Items, whole) {
 		if len(r.Items)-len(rest) >= maxShown {
-			v.Rows = len(r.Items)
+			v.Cut = true
 			break
 		}
 		count := 0

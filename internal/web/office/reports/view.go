@@ -35,8 +35,8 @@ type view struct {
 	// Made is set unless the report was refused.
 	Made   bool
 	Report any
-	// Rows is how many a table has, if it was cut short.
-	Rows int
+	// Cut is set if a table was cut short.
+	Cut bool
 
 	base string
 }
@@ -71,9 +71,7 @@ func (v *view) settle(a *app.App, c *office.Call, q reports.Query) (_ reports.Qu
 }
 
 func shown[R any](v *view, rows []R) []R {
-	if len(rows) > maxShown {
-		v.Rows = len(rows)
-	}
+	v.Cut = v.Cut || len(rows) > maxShown
 	return rows[:min(len(rows), maxShown)]
 }
 
