@@ -114,6 +114,8 @@ func TestRefusals(t *testing.T) {
 		"server busy":       {testmail.AtMessage, 452, nil, false},
 		"sender refused":    {testmail.AtSender, 550, nil, false},
 		"relaying refused":  {testmail.AtRecipient, 554, []int{5, 7, 1}, false},
+		"greeting refused":  {testmail.AtRecipient, 504, []int{5, 5, 2}, false},
+		"day's quota spent": {testmail.AtMessage, 550, []int{5, 4, 5}, false},
 		"must sign in, too": {testmail.AtRecipient, 530, nil, false},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -12,8 +12,11 @@ import (
 )
 
 const (
+	replyBadGreeting    = 504 // Postfix's answer to a host name without a domain
 	replySignInFirst    = 530
 	replyBadCredentials = 535
+	// statusCongested passes with time (RFC 3463). Gmail says it once the day's quota is spent.
+	statusCongested = "5.4.5"
 )
 
 // explain makes an error fit for the log. It keeps a reply's codes
@@ -42,10 +45,11 @@ func explain(err error) error {
 // isFinal reports whether the server refused this recipient or message for good. A refusal
 // of the sender is not final: once the operator has mended it, the waiting mail should go.
 func isFinal(failure *gomail.SendError) bool {
-	if failure.ErrorCode() < 500 || failure.ErrorCode() == replySignInFirst {
+	code, status := failure.ErrorCode(), failure.EnhancedStatusCode()
+	if code < 500 || code == replyBadGreeting || code == replySignInFirst || status == statusCongested {
 		return false
 	}
-	switch status := failure.EnhancedStatusCode(); failure.Reason {
+	switch failure.Reason {
 	case gomail.ErrSMTPRcptTo:
 		// Servers put off refusing a sender, or refusing to relay, until they have heard the recipient.
 		return !strings.HasPrefix(status, "5.7.") && status != "5.1.7" && status != "5.1.8"

@@ -31,8 +31,7 @@ type Config struct {
 	URL string
 	// Secret is "whsec_" and then at least 24 random bytes in base64.
 	Secret string
-	// Types are the events to send. Default: all but booking.held, booking.changed,
-	// payment.started, payment.opened, payment.closed and refund.sent.
+	// Types are the events to send. Default: the usual ones of [Types].
 	Types []booking.EventType
 	// AllowPrivate lets the URL lead to a loopback, private or link-local address.
 	AllowPrivate bool
