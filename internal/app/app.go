@@ -168,6 +168,9 @@ func (a *App) Start() {
 
 // checkAccounts only advises, so a catalog that it cannot read is left for requests to report.
 func (a *App) checkAccounts(ctx context.Context) {
+	for _, account := range a.Services.InUse().InTestMode() {
+		a.Logger.Warn("a payment account has test keys, with which anybody gets tickets for nothing", "account", account)
+	}
 	cinemas, _ := a.Programme.AllCinemas(ctx)
 	for _, cinema := range cinemas {
 		a.Money.WarnOfMissingAccounts(cinema)

@@ -22,20 +22,15 @@ type Step struct {
 func (a *App) StepsToGoLive(ctx context.Context) ([]Step, error) {
 	cinemas, noCinemas := a.Programme.AllCinemas(ctx)
 	shows, noShows := a.Programme.Search(ctx, catalog.Query{Limit: 1})
-	stored, noServices := a.Services.Stored(ctx)
 	brand, noBrand := a.Brand.Get(ctx)
-	if err := cmp.Or(noCinemas, noShows, noServices, noBrand); err != nil {
+	if err := cmp.Or(noCinemas, noShows, noBrand); err != nil {
 		return nil, err
 	}
-	var unpaid, pretend []string
+	var unpaid []string
+	pretend := a.Services.InUse().InTestMode()
 	for _, cinema := range cinemas {
 		if len(a.Money.Methods(cinema)) == 0 {
 			unpaid = append(unpaid, cinema.Name)
-		}
-	}
-	for _, name := range []string{services.Stripe, services.Razorpay} {
-		if stored.Accounts[name].Pretends() && a.Services.Fixed.Providers[name] == nil {
-			pretend = append(pretend, name)
 		}
 	}
 	unless := func(done bool, missing string) string {
@@ -50,7 +45,7 @@ func (a *App) StepsToGoLive(ctx context.Context) ([]Step, error) {
 		{"A way to pay", cmp.Or(
 			unless(len(cinemas) > 0, "Add a cinema first."),
 			unless(unpaid == nil, "Buyers cannot pay at "+strings.Join(unpaid, ", ")+". Set up a provider below, or let them pay at the counter in the cinema's policies."),
-			unless(pretend == nil, "The keys for "+strings.Join(pretend, " and ")+" are test keys, with which anybody gets tickets for nothing. Enter the live ones below."),
+			unless(pretend == nil, "The keys for "+strings.Join(pretend, " and ")+" are test keys, with which anybody gets tickets for nothing. Replace them with live ones."),
 		), true},
 		{"An https:// address", unless(strings.HasPrefix(a.PublicURL, "https://"),
 			"Buyers are sent to "+cmp.Or(a.PublicURL, "no address")+". Whoever starts Usher sets that, with --domain or --public-url."), true},

@@ -32,9 +32,10 @@ type Account struct {
 	WebhookSecret string `json:"webhook_secret,omitempty"`
 }
 
-// Pretends reports whether the keys are for the provider's test mode, in which no money moves.
-func (a Account) Pretends() bool {
-	return strings.HasPrefix(a.KeyID, "rzp_test_") || strings.HasPrefix(a.Key, "sk_test_") || strings.HasPrefix(a.Key, "rk_test_")
+// pretends is false for an account that has no keys.
+func (a Account) pretends(name string) bool {
+	provider, err := a.open(name, Network{})
+	return err == nil && payment.InTestMode(provider)
 }
 
 func (a Account) open(name string, n Network) (payment.Provider, error) {
@@ -79,7 +80,7 @@ func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial 
 		return err
 	}
 	unseen := s.checkSameAccount(ctx, name, provider, stored)
-	if unseen != nil && !old.Pretends() {
+	if unseen != nil && !old.pretends(name) {
 		return unseen
 	}
 	return s.edit(ctx, func(stored *Stored) error {
@@ -151,7 +152,7 @@ func (s *Service) RemoveAccount(ctx context.Context, name string) error {
 	return s.edit(ctx, func(stored *Stored) error {
 		switch account := stored.Accounts[name]; {
 		case page == "":
-		case account.Pretends():
+		case account.pretends(name):
 			stored.Trials[name] = account
 		default:
 			return fault.New(fault.Invalid, "this account is still needed for refunds and disputes. To stop taking payments with it, untick it in each cinema's policies")

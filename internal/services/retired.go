@@ -13,6 +13,8 @@ type afterTrials struct {
 	trials payment.Provider
 }
 
+func (p afterTrials) InTestMode() bool { return payment.InTestMode(p.Provider) }
+
 func (p afterTrials) Close(ctx context.Context, page string) error {
 	err := p.Provider.Close(ctx, page)
 	if err != nil && p.trials.Close(ctx, page) == nil {

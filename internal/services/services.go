@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -28,6 +29,11 @@ type Set struct {
 	Observers map[string]notify.Observer
 	// Retired accounts take no payment, and only see their old ones through.
 	Retired map[string]payment.Provider
+}
+
+// InTestMode lists the accounts that have test keys.
+func (s Set) InTestMode() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Providers)), func(name string) bool { return !payment.InTestMode(s.Providers[name]) })
 }
 
 // Stored is what the owner has entered.

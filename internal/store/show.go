@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -53,25 +54,37 @@ func (s *Store) readShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*c
 	return show, errors.Join(err, json.Unmarshal(details, &show.Details))
 }
 
+// readPlan shares one plan among all rooms that are alike, for as long as any is in use. A large one takes milliseconds to build.
 func (s *Store) readPlan(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Plan, error) {
-	if known, ok := s.plans.Load(id); ok {
-		if plan := known.(weak.Pointer[catalog.Plan]).Value(); plan != nil {
-			return plan, nil
-		}
+	if plan := s.knownPlan(id); plan != nil {
+		return plan, nil
 	}
 	var stored []byte
 	if _, err := sqldb.Get(ctx, r, []any{&stored}, "SELECT seats FROM plans WHERE id = $1", int64(id)); err != nil {
 		return nil, err
 	}
-	var seats []catalog.Seat
-	if err := json.Unmarshal(stored, &seats); err != nil {
-		return nil, fmt.Errorf("plan %s: %w", id, err)
+	digest := sha256.Sum256(stored)
+	plan := s.knownPlan(digest)
+	if plan == nil {
+		var seats []catalog.Seat
+		err := json.Unmarshal(stored, &seats)
+		if err == nil {
+			plan, err = catalog.NewPlan(seats)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("plan %s: %w", id, err)
+		}
+		s.plans.Store(digest, weak.Make(plan))
 	}
-	plan, err := catalog.NewPlan(seats)
-	if err == nil {
-		s.plans.Store(id, weak.Make(plan))
+	s.plans.Store(id, weak.Make(plan))
+	return plan, nil
+}
+
+func (s *Store) knownPlan(key any) *catalog.Plan {
+	if known, ok := s.plans.Load(key); ok {
+		return known.(weak.Pointer[catalog.Plan]).Value()
 	}
-	return plan, err
+	return nil
 }
 
 // Cinema reads one cinema.

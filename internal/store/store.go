@@ -16,7 +16,7 @@ import (
 // Store is an open, migrated database.
 type Store struct {
 	db sqldb.DB
-	// plans shares each plan among the shows in memory that use it: catalog.ID to weak.Pointer[catalog.Plan].
+	// plans shares each plan among the shows in memory that use it: its id, and the digest of its seats, to a weak.Pointer[catalog.Plan].
 	plans              sync.Map
 	oneHead, manyHeads [4]string
 	subscriptions      atomic.Pointer[subscriptions]

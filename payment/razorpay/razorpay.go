@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/usher-cinema/usher/payment"
 	"github.com/usher-cinema/usher/payment/internal/apiclient"
@@ -57,3 +58,6 @@ func New(config Config) (*Provider, error) {
 		webhookSecret: config.WebhookSecret,
 	}, nil
 }
+
+// InTestMode implements [payment.Testable].
+func (p *Provider) InTestMode() bool { return strings.HasPrefix(p.keyID, "rzp_test_") }

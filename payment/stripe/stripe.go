@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	sdk "github.com/stripe/stripe-go/v85"
 
@@ -36,6 +37,7 @@ type Config struct {
 type Provider struct {
 	api           *sdk.Client
 	webhookSecret string
+	testMode      bool
 }
 
 var _ payment.Provider = (*Provider)(nil)
@@ -66,5 +68,9 @@ func New(config Config) (*Provider, error) {
 	return &Provider{
 		api:           sdk.NewClient(config.Key, sdk.WithBackends(backends)),
 		webhookSecret: config.WebhookSecret,
+		testMode:      strings.HasPrefix(config.Key[2:], "_test_"),
 	}, nil
 }
+
+// InTestMode implements [payment.Testable].
+func (p *Provider) InTestMode() bool { return p.testMode }

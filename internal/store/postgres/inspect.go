@@ -61,7 +61,12 @@ func checkDurable(ctx context.Context, tx pgx.Tx) error {
 			return fmt.Errorf("this PostgreSQL has %s = off, so a power cut could undo a sale: turn it on", setting)
 		}
 	}
-	return nil
+	var unawaited bool
+	err := tx.QueryRow(ctx, "SELECT current_setting('synchronous_commit') = 'local' AND current_setting('synchronous_standby_names') <> ''").Scan(&unawaited)
+	if unawaited {
+		return errors.New("this PostgreSQL has synchronous_commit = local, so commits do not wait for its standby and a failover could undo a sale: set it to on")
+	}
+	return err
 }
 
 const setOnRole = "take it out of the URL or the environment, and use ALTER ROLE … SET instead"

@@ -147,6 +147,14 @@ func TestADirectConnectionKeepsItsPreparedStatements(t *testing.T) {
 }
 
 func TestAPostgreSQLWithFsyncOffIsRefused(t *testing.T) {
+	refusesServer(t, "fsync = off", "-c", "fsync=off")
+}
+
+func TestAPostgreSQLThatDoesNotWaitForItsStandbyIsRefused(t *testing.T) {
+	refusesServer(t, "synchronous_commit = local", "-c", "synchronous_commit=local", "-c", "synchronous_standby_names=standby")
+}
+
+func refusesServer(t *testing.T, want string, settings ...string) {
 	t.Parallel()
 	initdb, err := filepath.EvalSymlinks(testdb.Need(t, "USHER_TEST_INITDB", "PostgreSQL's programs"))
 	must(t, err)
@@ -154,10 +162,10 @@ func TestAPostgreSQLWithFsyncOffIsRefused(t *testing.T) {
 	if output, err := folder.Command(initdb, "--pgdata=data", "--username=usher", "--auth=trust", "--no-sync").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	server := folder.Command(filepath.Join(filepath.Dir(initdb), "postgres"), "-D", "data", "-h", "", "-k", folder.Path, "-p", "5432", "-c", "fsync=off")
+	server := folder.Command(filepath.Join(filepath.Dir(initdb), "postgres"), append(settings, "-D", "data", "-h", "", "-k", folder.Path, "-p", "5432")...)
 	testprogram.Start(t, server).Await("ready to accept connections")
 	_, err = postgres.Open(t.Context(), "postgres://usher@/postgres?port=5432&host="+url.QueryEscape(folder.Path))
-	if err == nil || !strings.Contains(err.Error(), "fsync = off") {
+	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("want a refusal that names the setting, got %v", err)
 	}
 }

@@ -27,6 +27,7 @@ var waitForLocks = fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds())
 var pragmas = []string{
 	waitForLocks,
 	"synchronous(FULL)", // NORMAL would let a power cut undo a sale
+	"secure_delete(ON)", // or an erased buyer would stay in the file's free space
 	"fullfsync(ON)",     // on macOS a plain fsync stops short of the disk
 	"foreign_keys(ON)",
 	// A rush rewrites the same few pages, so rarer checkpoints copy far less.

@@ -24,6 +24,7 @@ import (
 	"github.com/usher-cinema/usher/internal/testmail"
 	"github.com/usher-cinema/usher/internal/testoffice"
 	"github.com/usher-cinema/usher/payment"
+	"github.com/usher-cinema/usher/payment/razorpay"
 )
 
 func must(t *testing.T, err error) {
@@ -150,6 +151,14 @@ func TestTheEnvironmentOverridesWhatIsStored(t *testing.T) {
 	live := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Says("Set where Usher is started", "!are test keys")
 	live.Press("Try Stripe").Says("Stripe works")
 	live.Send("POST", o.URL+"/office/going-live/accounts/stripe", url.Values{"secret": {fakepay.StripeKey}}).Says("can only be changed there")
+}
+
+func TestTestKeysFromTheEnvironmentKeepACinemaFromGoingLive(t *testing.T) {
+	provider, err := razorpay.New(razorpay.Config{KeyID: "rzp_test_1", KeySecret: "secret", BaseURL: serve(t, http.NotFoundHandler())})
+	must(t, err)
+	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{Providers: map[string]payment.Provider{"razorpay": provider}})
+	o.Regal("")
+	o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Says("Missing A way to pay", "The keys for razorpay are test keys")
 }
 
 func TestTheTextsAndTheBrandReachTheShopAsText(t *testing.T) {
