@@ -45,7 +45,7 @@ func (a *App) StepsToGoLive(ctx context.Context) ([]Step, error) {
 		{"A way to pay", cmp.Or(
 			unless(len(cinemas) > 0, "Add a cinema first."),
 			unless(unpaid == nil, "Buyers cannot pay at "+strings.Join(unpaid, ", ")+". Set up a provider below, or let them pay at the counter in the cinema's policies."),
-			unless(pretend == nil, "The keys for "+strings.Join(pretend, " and ")+" are test keys, with which anybody gets tickets for nothing. Replace them with live ones."),
+			unless(len(pretend) == 0, "The keys for "+strings.Join(pretend, " and ")+" are test keys, with which anybody gets tickets for nothing. Replace them with live ones."),
 		), true},
 		{"An https:// address", unless(strings.HasPrefix(a.PublicURL, "https://"),
 			"Buyers are sent to "+cmp.Or(a.PublicURL, "no address")+". Whoever starts Usher sets that, with --domain or --public-url."), true},
