@@ -22,8 +22,14 @@ const (
 	Razorpay = "razorpay"
 )
 
-// trialTimeout bounds how long the owner waits for a service.
-const trialTimeout = 20 * time.Second
+const (
+	// trialTimeout bounds how long the owner waits for a service.
+	trialTimeout = 20 * time.Second
+	// mostPagesAsked is how many pages a provider can be asked about in that time.
+	mostPagesAsked = 20
+	// trialAmount, in minor units, stands in where a cinema has no price above zero, which no provider would take.
+	trialAmount = 100_000
+)
 
 // Account is the credentials for a payment provider. Only Razorpay's have a KeyID.
 type Account struct {
@@ -92,17 +98,25 @@ func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial 
 	})
 }
 
+// checkSameAccount asks for a page that the retired test keys do not know, since theirs prove nothing.
 func (s *Service) checkSameAccount(ctx context.Context, name string, provider payment.Provider, stored Stored) error {
-	page, err := s.store.WatchedPage(ctx, name)
-	if err != nil || page == "" {
+	pages, err := s.store.WatchedPages(ctx, name, mostPagesAsked)
+	if err != nil {
 		return err
-	}
-	if trials, err := stored.Trials[name].open(name, s.network); err == nil { // it fails where there are none
-		provider = afterTrials{provider, trials}
 	}
 	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
 	defer cancel()
-	if _, err := provider.Check(ctx, page); err != nil {
+	if trials, err := stored.Trials[name].open(name, s.network); err == nil { // it fails where there are none
+		for ; len(pages) > 0; pages = pages[1:] {
+			if _, err := trials.Check(ctx, pages[0]); err != nil {
+				break
+			}
+		}
+	}
+	if len(pages) == 0 {
+		return nil
+	}
+	if _, err := provider.Check(ctx, pages[0]); err != nil {
 		return fault.New(fault.Invalid, "these keys cannot see the payments taken so far, which could then not be refunded: use keys of the same account. It said: %v", err)
 	}
 	return nil
@@ -130,6 +144,7 @@ func try(ctx context.Context, provider payment.Provider, trial Trial) error {
 	for _, price := range trial.Cinema.Prices {
 		attempt.Amount = max(attempt.Amount, price)
 	}
+	attempt.Amount = cmp.Or(attempt.Amount, trialAmount)
 	page, err := provider.Open(ctx, attempt)
 	if err == nil {
 		err = provider.Close(ctx, page.ID)
@@ -145,13 +160,13 @@ func try(ctx context.Context, provider payment.Provider, trial Trial) error {
 
 // RemoveAccount forgets credentials, unless real payments still depend on them.
 func (s *Service) RemoveAccount(ctx context.Context, name string) error {
-	page, err := s.store.WatchedPage(ctx, name)
+	pages, err := s.store.WatchedPages(ctx, name, mostPagesAsked)
 	if err != nil {
 		return err
 	}
 	return s.edit(ctx, func(stored *Stored) error {
 		switch account := stored.Accounts[name]; {
-		case page == "":
+		case len(pages) == 0:
 		case account.pretends(name):
 			stored.Trials[name] = account
 		default:

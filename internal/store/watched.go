@@ -8,18 +8,28 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// WatchedPage returns the provider's id of the latest page that an account's worker still looks after, or "".
-func (s *Store) WatchedPage(ctx context.Context, account string) (page string, err error) {
-	var subject string
-	found, err := sqldb.Get(ctx, s.db, []any{&subject},
-		"SELECT subject FROM jobs WHERE receiver = $1 ORDER BY owed_since DESC LIMIT 1", rules.PaymentWorker(account))
-	if !found || err != nil {
-		return "", err
+// WatchedPages returns the provider's ids of up to limit pages that an account's worker still looks after.
+func (s *Store) WatchedPages(ctx context.Context, account string, limit int64) ([]string, error) {
+	subjects, err := sqldb.List(ctx, s.db, func(row sqldb.Row, subject *string) error { return row.Scan(subject) },
+		"SELECT subject FROM jobs WHERE receiver = $1 ORDER BY owed_since DESC LIMIT $2", rules.PaymentWorker(account), limit)
+	if err != nil {
+		return nil, err
 	}
-	id, err := booking.ParseEntryID(subject)
-	if err == nil {
+	var pages []string
+	for _, subject := range subjects {
+		id, err := booking.ParseEntryID(subject)
+		if err != nil {
+			return nil, err
+		}
+		var page string
 		_, err = sqldb.Get(ctx, s.db, []any{&page}, "SELECT page FROM payments WHERE show_id = $1 AND booking = $2 AND number = $3",
 			int64(id.Booking.Show), id.Booking.Number, id.Number)
+		if err != nil {
+			return nil, err
+		}
+		if page != "" {
+			pages = append(pages, page)
+		}
 	}
-	return page, err
+	return pages, nil
 }
