@@ -34,7 +34,7 @@ var layout = template.Must(template.New("layout.html").Funcs(template.FuncMap{
 	"list":      List,
 	"count":     Count,
 	"random":    rand.Text,
-}).ParseFS(templates, "layout.html"))
+}).ParseFS(templates, "layout.html", "receipt.html"))
 
 // Page is a template inside the layout.
 type Page struct{ template *template.Template }
