@@ -38,10 +38,10 @@ func (b *bout) liveViewers(ctx context.Context) error {
 	}
 	count := b.scaled(viewers)
 	audience, err := load.Watch(ctx, c.server(), c.shows[0], seats.Version, count)
-	defer audience.Close()
 	if err != nil {
 		return err
 	}
+	defer audience.Close()
 
 	sale := load.NewSale(load.Crowd{ShowsAtOnce: 1, Rivals: 1, Hall: load.Large}, c.server(), c.shows)
 	due, viewing := make([]time.Time, load.Large.Size()/2), min(time.Duration(b.rounds)*b.duration, longestViewing)

@@ -41,12 +41,14 @@ func Watch(ctx context.Context, server Server, show string, version int64, count
 	a := &Audience{viewers: make([]viewer, count), seed: maphash.MakeSeed()}
 	visitors, path := Strangers(count+1), "/v1/shows/"+show+"/events"
 	if _, err := a.open(ctx, &net.Dialer{Control: narrow}, server, path, visitors[count]); err != nil {
-		return a, err
+		a.Close()
+		return nil, err
 	}
 	for i := range a.viewers {
 		stream, err := a.open(ctx, new(net.Dialer), server, fmt.Sprintf("%s?version=%d", path, version), visitors[i])
 		if err != nil {
-			return a, err
+			a.Close()
+			return nil, err
 		}
 		a.reading.Go(func() { a.follow(&a.viewers[i], stream) })
 	}

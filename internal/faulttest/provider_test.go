@@ -31,13 +31,12 @@ func (p *provider) copyBooks() books {
 	return maps.Clone(p.books)
 }
 
-func (p *provider) edit(id string, change func(*page)) page {
+func (p *provider) edit(id string, change func(*page)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	edited := p.books[id]
 	change(&edited)
 	p.books[id] = edited
-	return edited
 }
 
 func (p *provider) Open(_ context.Context, a payment.Attempt) (payment.Page, error) {

@@ -89,7 +89,7 @@ func checkJSON(text string) error {
 }
 
 func checkCSV(text string) error {
-	for _, separator := range strings.Split(separators, "") {
+	for separator := range strings.SplitSeq(separators, "") {
 		if strings.Count(text, separator) > maxCells {
 			return fmt.Errorf("the file has more than %d cells; import it in parts", maxCells)
 		}

@@ -105,8 +105,10 @@ func TestADownloadWaitsItsTurnAndOneThatFailsMidwayDoesNotLookWhole(t *testing.T
 	_, err := other.Read(make([]byte, 1))
 	must(t, err)
 	o.Browser(owner).Send(http.MethodPost, o.URL+path, nil).Says("backup is being downloaded")
-	_ = other.Close() // it is the reading end of a pipe
-	<-ended
+	other.Close()
+	if err := <-ended; err == nil {
+		t.Error("a backup that nobody read was written")
+	}
 
 	// Enough to be sent before the last table turns out to be missing.
 	must(t, sqldb.Transact(t.Context(), o.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
