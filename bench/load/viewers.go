@@ -36,7 +36,7 @@ type arrival struct {
 }
 
 // Watch opens so many streams from a version of the seat map on, as the shop's page does, and one more that stalls.
-// The audience must be closed, even after an error.
+// The caller closes the audience.
 func Watch(ctx context.Context, server Server, show string, version int64, count int) (*Audience, error) {
 	a := &Audience{viewers: make([]viewer, count), seed: maphash.MakeSeed()}
 	visitors, path := Strangers(count+1), "/v1/shows/"+show+"/events"
