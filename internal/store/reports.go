@@ -113,22 +113,14 @@ func (t ReportTx) Tickets(ctx context.Context, shows []ReportedShow, each func(s
 		for _, show := range shows[first:min(first+batch, len(shows))] {
 			ids = append(ids, int64(show.ID))
 		}
-		err := t.tx.Query(ctx, func(row sqldb.Row) error {
-			var show int64
-			var stored []byte
-			if err := row.Scan(&show, &stored); err != nil {
-				return err
-			}
-			var details struct{ Lines []booking.Line }
-			err := json.Unmarshal(stored, &details)
-			index := first + slices.Index(ids, show)
-			for i := range details.Lines {
-				if line := &details.Lines[i]; line.Kind == booking.TicketLine && !line.Cancelled {
+		err := confirmedLines(ctx, t.tx, ids, func(show catalog.ID, lines []booking.Line) {
+			index := first + slices.Index(ids, int64(show))
+			for i := range lines {
+				if line := &lines[i]; line.Kind == booking.TicketLine && !line.Cancelled {
 					each(index, line)
 				}
 			}
-			return err
-		}, "SELECT show_id, details FROM bookings WHERE show_id = ANY($1) AND status = 'confirmed'", ids)
+		})
 		if err != nil {
 			return err
 		}

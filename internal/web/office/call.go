@@ -120,19 +120,10 @@ func (c *Call) render(status int, page *web.Page, view any, problems []string) e
 	return c.Render(status, page, s)
 }
 
-// scripted reports whether the request is from a page's script, which asks for JSON.
-func (c *Call) scripted() bool { return strings.HasPrefix(c.Header.Get("Accept"), "application/json") }
-
 // fail answers a refusal within the office, and leaves the server's own faults to the site.
 func (c *Call) fail(err error) error {
 	if err == nil || web.Status(err) == http.StatusInternalServerError {
 		return err
 	}
-	status := c.Call.Refuse(err)
-	if c.scripted() {
-		c.W.Header().Set("Content-Type", "application/json")
-		c.W.WriteHeader(status)
-		return c.SendJSON(map[string]string{"code": string(fault.CodeOf(err)), "error": web.Sentence(err)})
-	}
-	return c.render(status, failurePage, nil, web.Sentences(err))
+	return c.render(c.Call.Refuse(err), failurePage, nil, web.Sentences(err))
 }

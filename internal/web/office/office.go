@@ -83,7 +83,7 @@ func (f *frame) serve(c *Call, r *Route) error {
 	var err error
 	c.Member, err = f.app.Staff.Authenticate(c.Context(), c.Recall(SessionCookie))
 	if errors.Is(err, fault.Unauthorized) {
-		return askToSignIn(c, err)
+		return askToSignIn(c)
 	}
 	if err == nil {
 		err = f.admit(c, r)
@@ -94,11 +94,8 @@ func (f *frame) serve(c *Call, r *Route) error {
 	return c.fail(err)
 }
 
-func askToSignIn(c *Call, refusal error) error {
-	switch {
-	case c.scripted():
-		return c.fail(refusal)
-	case c.Method == http.MethodGet && c.URL.Path != HomePath:
+func askToSignIn(c *Call) error {
+	if c.Method == http.MethodGet && c.URL.Path != HomePath {
 		return c.Redirect(SignInPath + "?next=" + url.QueryEscape(c.URL.RequestURI()))
 	}
 	return c.Redirect(SignInPath)

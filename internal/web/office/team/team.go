@@ -4,6 +4,7 @@ package team
 import (
 	"context"
 	"embed"
+	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
@@ -54,20 +55,9 @@ func Routes(a *app.App) []office.Route {
 }
 
 // cinemas lists, by name, those that a member works at.
-func (p pages) cinemas(ctx context.Context, m staff.Member) (own cinemaList, err error) {
-	for cursor, more := "", true; more; more = cursor != "" {
-		page, err := p.Programme.Cinemas(ctx, "", cursor)
-		if err != nil {
-			return nil, err
-		}
-		for _, cinema := range page.Items {
-			if m.WorksAt(cinema.ID) {
-				own = append(own, cinema)
-			}
-		}
-		cursor = page.Next
-	}
-	return own, nil
+func (p pages) cinemas(ctx context.Context, m staff.Member) (cinemaList, error) {
+	all, err := p.Programme.AllCinemas(ctx)
+	return slices.DeleteFunc(all, func(cinema *catalog.Cinema) bool { return !m.WorksAt(cinema.ID) }), err
 }
 
 type cinemaList []*catalog.Cinema
