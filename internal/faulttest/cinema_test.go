@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"net/http/httptest"
+	"net/url"
 	"testing"
 	"time"
 
@@ -11,13 +13,16 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/engine"
+	"github.com/usher-cinema/usher/internal/fakepay"
 	"github.com/usher-cinema/usher/internal/importer"
 	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/services"
 	"github.com/usher-cinema/usher/internal/staff"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testapp"
 	"github.com/usher-cinema/usher/internal/testengine"
+	"github.com/usher-cinema/usher/internal/testmail"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
 	"github.com/usher-cinema/usher/payment"
@@ -33,7 +38,10 @@ type cinema struct {
 	*app.App
 	db       *testengine.DB
 	provider provider
-	clock    testapp.Clock
+	// These are the addresses of the services that the owner sets.
+	stripe string
+	smtp   *url.URL
+	clock  testapp.Clock
 	// patience is how long a transaction may stay open after the answer.
 	patience time.Duration
 	// fresh is the state that each path is prepared from.
@@ -62,6 +70,9 @@ func (noMail) Send(context.Context, string, email.Message) error { return nil }
 func openCinema(t *testing.T, location string) *cinema {
 	st, db := testengine.Open(t, location)
 	c := &cinema{db: db, patience: 10 * time.Second, provider: provider{books: books{}}}
+	stripe := httptest.NewServer(fakepay.NewStripe(fakepay.Config{Now: c.clock.Now}))
+	t.Cleanup(stripe.Close)
+	c.stripe, c.smtp = stripe.URL, get(url.Parse(testmail.Start(t).URL))
 	first := testapp.On(t, st, &c.clock, app.Config{})
 	c.evening, c.matinee = first.Regal(`loyalty = 5
 payments = ["bank", "counter"]
@@ -86,6 +97,7 @@ func (c *cinema) start() {
 	c.App = get(app.New(ctx, store.New(lent{c.db}), app.Config{
 		Engine:    engine.Options{Clock: c.clock.Now, Logger: slog.New(slog.DiscardHandler)},
 		PublicURL: "https://tickets.example.com", Mailer: noMail{},
+		Network:   services.Network{BaseURLs: map[string]string{services.Stripe: c.stripe}},
 		Providers: map[string]payment.Provider{"bank": &c.provider},
 		Observers: map[string]notify.Observer{"log": notify.ObserverFunc(func(context.Context, notify.Notice) error { return nil })},
 	}))

@@ -9,10 +9,14 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/brand"
+	"github.com/usher-cinema/usher/internal/fakepay"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/programme"
+	"github.com/usher-cinema/usher/internal/services"
 	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 const programmeHeader = "city,cinema,screen,movie,start,minutes\n"
@@ -75,6 +79,16 @@ var settingPaths = []path{
 	{name: "set a poster", act: func(c *cinema) error { return c.Brand.SetPoster(ctx, c.movie, picture()) }},
 	{name: "make a key", act: (*cinema).makeKey},
 	{name: "revoke a key", prepare: func(c *cinema) { must(c.makeKey()) }, act: func(c *cinema) error { return c.Keys.Revoke(ctx, "kiosk") }},
+	{name: "set a payment account", inSteps: true, aside: []string{"installation.subscribed"}, act: func(c *cinema) error {
+		regal := &catalog.Cinema{Currency: "INR", Policies: catalog.Policies{Prices: map[string]int64{catalog.Regular: 20000}}}
+		trial := services.Trial{Cinema: regal, ReturnURL: c.PublicURL, At: c.Now()}
+		return c.Services.SetAccount(ctx, services.Stripe, services.Account{Key: fakepay.StripeKey}, trial)
+	}},
+	{name: "set the mail server", inSteps: true, aside: []string{"installation.subscribed"}, act: func(c *cinema) error {
+		secret, _ := c.smtp.User.Password()
+		mail := services.Mail{Host: c.smtp.Hostname(), Port: c.smtp.Port(), User: c.smtp.User.Username(), Password: secret, From: "tickets@example.com"}
+		return c.Services.SetMail(ctx, mail, "owner@example.com")
+	}},
 	{name: "add a webhook", inSteps: true, aside: []string{"installation.subscribed"}, act: (*cinema).addWebhook},
 	{name: "remove a webhook", inSteps: true, aside: []string{"installation.subscribed"}, prepare: func(c *cinema) { must(c.addWebhook()) }, act: func(c *cinema) error {
 		return c.Services.RemoveWebhook(ctx, c.word)
@@ -107,12 +121,28 @@ var peoplePaths = []path{
 	{name: "sign a member in", repeats: true, aside: []string{"staff_tries", "activity"}, prepare: (*cinema).signedIn, act: func(c *cinema) error {
 		return failure(c.Staff.SignIn(ctx, password))
 	}},
+	{name: "change a password", repeats: true, aside: []string{"staff_tries", "activity"}, prepare: func(c *cinema) {
+		c.signedIn()
+		get(c.Staff.SignIn(ctx, password)) // a second session, whose end shows the change
+	}, act: func(c *cinema) error {
+		return failure(c.Staff.ChangePassword(ctx, password, password.Password)) // the same one, so that a retry still knows it
+	}},
 	{name: "sign a member out", prepare: (*cinema).signedIn, act: func(c *cinema) error { return c.Staff.SignOut(ctx, c.word) }},
 	{name: "disable a member", prepare: (*cinema).signedIn, act: func(c *cinema) error {
 		return failure(c.Staff.Disable(ctx, c.owner, c.member.ID, true))
 	}},
 	{name: "mail a buyer a sign-in", repeats: true, aside: []string{"jobs.subject"}, act: func(c *cinema) error {
 		return c.Buyers.RequestSignIn(ctx, "buyer@example.com")
+	}},
+	{name: "sign a buyer in", prepare: func(c *cinema) {
+		must(c.Buyers.RequestSignIn(ctx, "buyer@example.com"))
+		get(sqldb.Get(ctx, c.Store.DB(), []any{&c.word}, "SELECT challenge FROM sign_ins"))
+	}, aside: []string{"jobs.subject"}, act: func(c *cinema) error {
+		_, err := c.Buyers.SignInByLink(ctx, c.Buyers.Secret.Seal("link", c.word))
+		if fault.CodeOf(err) == fault.Unauthorized { // which is how a link says that it is gone
+			return fault.New(fault.NotFound, "%v", err)
+		}
+		return err
 	}},
 	{name: "erase a buyer", inSteps: true, prepare: func(c *cinema) {
 		c.sold()
