@@ -1,0 +1,1 @@
+-- The units and the conventions are those of 001_schema.sql.
