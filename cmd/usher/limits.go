@@ -10,7 +10,7 @@ import (
 
 // limitFlags say who the public is, and how much it may ask for.
 type limitFlags struct {
-	TrustedProxy []network `placeholder:"CIDR" group:"Limits" help:"Believe X-Forwarded-For from these addresses alone."`
+	TrustedProxy []network `placeholder:"CIDR" group:"Limits" help:"Believe X-Forwarded-For from these addresses alone, or none. Default: the loopback."`
 	Redis        string    `placeholder:"URL" group:"Limits" help:"A Redis or Valkey, for limits and seat locks that several servers share."`
 
 	LimitReads    limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Reads of the catalog and seats from one address, or off. Default: 12000/1m."`
@@ -36,11 +36,14 @@ func (f limitFlags) limit(o *usher.Options) {
 	}
 }
 
-// network is a range of addresses, or a single one.
+// network is a range of addresses, or a single one. "none" is the zero value, which contains no address.
 type network netip.Prefix
 
 func (n *network) UnmarshalText(text []byte) error {
 	written := strings.TrimSpace(string(text))
+	if written == "none" {
+		return nil
+	}
 	prefix, err := netip.ParsePrefix(written)
 	if address, notAddress := netip.ParseAddr(written); notAddress == nil {
 		prefix, err = address.Prefix(address.BitLen())

@@ -8,8 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"slices"
-	"sync"
+	"sync/atomic"
 
 	"github.com/realclientip/realclientip-go"
 )
@@ -26,12 +25,16 @@ type Identifier struct {
 	proxies   []netip.Prefix
 	forwarded realclientip.Strategy
 	logger    *slog.Logger
-	warned    sync.Once
+	// untrusted is the first proxy that was seen and is not among proxies.
+	untrusted atomic.Pointer[netip.Addr]
 }
 
-// New returns an Identifier that believes forwarded addresses from these proxies alone.
+// New returns an Identifier that believes forwarded addresses from these proxies alone or, given nil, from the loopback.
 // Servers with the same secret give a client the same name.
 func New(secret []byte, proxies []netip.Prefix, logger *slog.Logger) *Identifier {
+	if proxies == nil {
+		proxies = loopback
+	}
 	ranges := make([]net.IPNet, len(proxies))
 	for i, proxy := range proxies {
 		ranges[i] = net.IPNet{IP: proxy.Masked().Addr().AsSlice(), Mask: net.CIDRMask(proxy.Bits(), proxy.Addr().BitLen())}
@@ -55,27 +58,26 @@ func (i *Identifier) Of(r *http.Request) string {
 }
 
 func (i *Identifier) address(r *http.Request) netip.Addr {
-	remote, _ := netip.ParseAddrPort(r.RemoteAddr) // zero on a Unix socket
-	peer := remote.Addr().Unmap().WithZone("")
-	switch {
-	case i.trusts(peer):
-		if client, err := netip.ParseAddr(i.forwarded.ClientIP(r.Header, "")); err == nil {
-			return client.Unmap().WithZone("")
+	client := peerOf(r)
+	relayed := isForwarded(r)
+	if relayed && i.trusts(client) {
+		named, err := netip.ParseAddr(i.forwarded.ClientIP(r.Header, ""))
+		if err != nil {
+			return client
 		}
-	case r.Header[forwardedFor] == nil && r.Header["Forwarded"] == nil && r.Header["X-Real-Ip"] == nil:
-	case peer.IsPrivate() || peer.IsLoopback() || !peer.IsValid():
-		i.warned.Do(func() {
-			i.logger.Warn("requests come through a proxy that is not trusted, so all buyers share its address and its limits: "+
-				"name it in --trusted-proxy, and have it set "+forwardedFor, "proxy", peer)
-		})
+		client, relayed = named.Unmap().WithZone(""), !isFirstHop(r, named)
 	}
-	return peer
+	if relayed && isInternal(client) {
+		i.noteUntrusted(client)
+	}
+	return client
 }
 
-// trusts takes the peer of a Unix socket, which has no address, for the loopback.
-func (i *Identifier) trusts(peer netip.Addr) bool {
-	if !peer.IsValid() {
-		peer = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+// peerOf takes the peer of a Unix socket, which has no address, for the loopback.
+func peerOf(r *http.Request) netip.Addr {
+	remote, err := netip.ParseAddrPort(r.RemoteAddr)
+	if err != nil {
+		return netip.AddrFrom4([4]byte{127, 0, 0, 1})
 	}
-	return slices.ContainsFunc(i.proxies, func(proxy netip.Prefix) bool { return proxy.Contains(peer) })
+	return remote.Addr().Unmap().WithZone("")
 }

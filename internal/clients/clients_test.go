@@ -56,3 +56,50 @@ func TestAProxyThatIsNotTrustedIsReportedOnce(t *testing.T) {
 		t.Errorf("the log has %q", got)
 	}
 }
+
+func TestOnlyAProxyOnTheSameMachineIsBelievedByDefault(t *testing.T) {
+	for name, c := range map[string]struct {
+		proxies  []netip.Prefix
+		peer     string
+		believed bool
+	}{
+		"the loopback":               {nil, "127.0.0.1:1", true},
+		"the rest of its range":      {nil, "127.0.1.1:1", true},
+		"the IPv6 loopback":          {nil, "[::1]:1", true},
+		"a Unix socket":              {nil, "@", true},
+		"another machine":            {nil, "10.0.0.5:1", false},
+		"with other proxies named":   {proxies[:1], "127.0.0.1:1", false},
+		"with an empty list":         {[]netip.Prefix{}, "127.0.0.1:1", false},
+		"with a range that has none": {[]netip.Prefix{{}}, "127.0.0.1:1", false},
+	} {
+		id := clients.New(nil, c.proxies, slog.New(slog.DiscardHandler))
+		if got := id.Of(from(c.peer, "198.51.100.1")) == id.Of(from("198.51.100.1:1")); got != c.believed {
+			t.Errorf("%s: believed is %t", name, got)
+		}
+	}
+}
+
+func TestCheckProxyNamesOneThatHidesBuyers(t *testing.T) {
+	realIP := &http.Request{RemoteAddr: "127.0.0.1:1", Header: http.Header{"X-Real-Ip": {"198.51.100.1"}}}
+	for name, c := range map[string]struct {
+		earlier, request *http.Request
+		want             string
+	}{
+		"no proxy":                     {request: from("192.168.1.1:1")},
+		"a trusted one":                {request: from("127.0.0.1:1", "198.51.100.1")},
+		"staff in the building":        {request: from("127.0.0.1:1", "192.168.1.9")},
+		"a stranger's header":          {request: from("203.0.113.7:1", "192.0.2.9")},
+		"an untrusted one":             {request: from("172.17.0.1:1", "198.51.100.1"), want: "172.17.0.1 in --trusted-proxy"},
+		"one that only buyers pass":    {from("[fd00::7]:1", "198.51.100.1"), from("127.0.0.1:1"), "fd00::7 in --trusted-proxy"},
+		"one behind the trusted one":   {request: from("127.0.0.1:1", "198.51.100.1, 10.0.0.6"), want: "10.0.0.6 in --trusted-proxy"},
+		"one that sets another header": {request: realIP, want: "does not set X-Forwarded-For"},
+	} {
+		id := clients.New(nil, nil, slog.New(slog.DiscardHandler))
+		if c.earlier != nil {
+			id.Of(c.earlier)
+		}
+		if err := id.CheckProxy(c.request); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
