@@ -18,7 +18,7 @@ x-server: &server
     USHER_DB: postgres://usher@postgres/usher?sslmode=disable
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
     USHER_PUBLIC_URL: https://${DOMAIN:?name the domain}
-    USHER_TRUSTED_PROXY: 172.29.80.2
+    USHER_TRUSTED_PROXY: 172.29.80.2,fd5e:a7c3:91b4::2
     USHER_REDIS: redis://valkey:6379
     USHER_METRICS_LISTEN: ":9464"
     USHER_LOG_FORMAT: json
@@ -27,20 +27,20 @@ services:
   # nginx looks its servers up once, so they keep their addresses when they are replaced.
   usher1:
     <<: *server
-    networks: { default: { ipv4_address: 172.29.80.11 } }
+    networks: { default: { ipv4_address: 172.29.80.11, ipv6_address: "fd5e:a7c3:91b4::11" } }
   usher2:
     <<: *server
-    networks: { default: { ipv4_address: 172.29.80.12 } }
+    networks: { default: { ipv4_address: 172.29.80.12, ipv6_address: "fd5e:a7c3:91b4::12" } }
   usher3:
     <<: *server
-    networks: { default: { ipv4_address: 172.29.80.13 } }
+    networks: { default: { ipv4_address: 172.29.80.13, ipv6_address: "fd5e:a7c3:91b4::13" } }
 
   nginx:
     image: nginx:stable
     restart: unless-stopped
     depends_on: [usher1, usher2, usher3]
     ports: ["80:80", "443:443"]
-    networks: { default: { ipv4_address: 172.29.80.2 } }
+    networks: { default: { ipv4_address: 172.29.80.2, ipv6_address: "fd5e:a7c3:91b4::2" } }
     volumes:
       - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
       - ./tls:/etc/usher/tls:ro
@@ -64,8 +64,13 @@ services:
 
 networks:
   default:
+    # On a network without IPv6, Docker relays IPv6 connections from an address of its own, which all those buyers would share.
+    # This needs Docker 27 or later, and an nginx that listens on IPv6.
+    enable_ipv6: true
     ipam:
-      config: [{ subnet: 172.29.80.0/24, ip_range: 172.29.80.128/25 }]
+      config:
+        - { subnet: 172.29.80.0/24, ip_range: 172.29.80.128/25 }
+        - { subnet: "fd5e:a7c3:91b4::/64", ip_range: "fd5e:a7c3:91b4::1:0/112" }
 
 volumes:
   postgres:
