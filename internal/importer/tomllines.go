@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,15 +26,17 @@ func join(path, key string) string { return strings.TrimPrefix(path+"."+key, "."
 func item(path string, index int) string { return join(path, strconv.Itoa(index+1)) }
 
 type locator struct {
-	file    string
-	parser  unstable.Parser
-	breaks  []int // the offset of each line's end
-	sources sources
+	file   string
+	parser unstable.Parser
+	breaks []int // the offset of each line's end
+	*document
 }
 
-// locate finds the sources in a file that has been decoded without error.
-func locate(file, text string) sources {
-	l := &locator{file: file, sources: sources{"": file}}
+var figure = regexp.MustCompile(`^\d+\.\d{2,}$`)
+
+// locate finds the sources and the figures in a file that has been decoded without error.
+func locate(file, text string) *document {
+	l := &locator{file: file, document: &document{sources: sources{"": file}, figures: map[string]string{}, refused: map[string]bool{}}}
 	for offset, letter := range text {
 		if letter == '\n' {
 			l.breaks = append(l.breaks, offset)
@@ -59,7 +62,7 @@ func locate(file, text string) sources {
 			}
 		}
 	}
-	return l.sources
+	return l.document
 }
 
 func (l *locator) line(node *unstable.Node) int {
@@ -92,6 +95,10 @@ func (l *locator) value(path string, node *unstable.Node) {
 	case unstable.Array:
 		for i := 0; children.Next(); i++ {
 			l.value(item(path, i), children.Node())
+		}
+	case unstable.Float:
+		if figure.Match(node.Data) {
+			l.figures[path] = string(node.Data)
 		}
 	case unstable.String:
 		// The lines of a plan count as a list. A break after the opening quotes is not part of the text.

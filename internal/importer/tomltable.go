@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,7 +15,9 @@ import (
 
 // document is a venue file being read.
 type document struct {
-	sources  sources
+	sources sources
+	// figures has the text of the bare numbers whose last zeros may matter, such as 5.000, by their paths.
+	figures  map[string]string
 	problems catalog.Problems
 	// refused has the paths of the values that have a problem already.
 	refused map[string]bool
@@ -73,7 +76,7 @@ func parsed[T any](t *table, key, wanted string, parse func(string) (T, bool)) (
 		return result
 	}
 	text, single := scalar(t.value(key))
-	converted, ok := parse(text)
+	converted, ok := parse(cmp.Or(t.figures[strings.ToLower(join(t.path, key))], text))
 	if !single || !ok {
 		t.refuse(key, "must be %s", wanted)
 		return result
@@ -144,12 +147,12 @@ func (t *table) clock(key string) time.Duration {
 }
 
 // money is in major units. With an unknown currency, which is a problem of its own, it reads as zero.
-func (t *table) money(key, currency string) int64 {
+func (t *table) money(key string, cinema *catalog.Cinema) int64 {
 	text := parsed(t, key, `an amount, such as "9.50"`, func(text string) (string, bool) { return text, text != "" })
-	if _, err := amounts.Parse("0", currency); text == "" || err != nil {
+	if _, err := amounts.Parse("0", cinema.Currency, ""); text == "" || err != nil {
 		return 0
 	}
-	minor, err := amounts.Parse(text, currency)
+	minor, err := amounts.Parse(text, cinema.Currency, cinema.Locale)
 	if err != nil {
 		t.refuse(key, "%v", err)
 	}

@@ -37,12 +37,12 @@ func (r *reader) readVenues(file File) (read catalog.Changes) {
 		r.problems.Add(at(file.Name, 1), "there is no [[cinema]], [[movie]] or [[coupon]] in this file")
 	}
 
-	doc := &document{sources: locate(file.Name, text), refused: map[string]bool{}}
+	doc := locate(file.Name, text)
 	codes := map[string]string{}
 	doc.read("", values, func(t *table) {
 		read.Venues = tables(t, "cinema", func(t *table) catalog.Venue { return r.venue(t, filepath.Dir(file.Name)) })
 		read.Releases = tables(t, "movie", r.release)
-		read.Coupons = tables(t, "coupon", func(t *table) catalog.Coupon { return r.coupon(t, codes) })
+		read.Coupons = tables(t, "coupon", func(t *table) catalog.Coupon { return r.coupon(t, codes, read.Venues) })
 	})
 	r.problems = append(r.problems, doc.problems...)
 	return read
@@ -53,7 +53,7 @@ func (r *reader) venue(t *table, folder string) catalog.Venue {
 		Name: t.text("name"), City: t.text("city"), Timezone: t.text("timezone"),
 		Currency: strings.ToUpper(t.text("currency")), Locale: t.text("locale"), Source: t.source(""),
 	}
-	v.Policies = policies(t, v.Currency)
+	v.Policies = policies(t, new(v.Cinema()))
 	// A term that is written as nothing, such as tax = 0, still replaces the office's.
 	for _, key := range t.asked {
 		if t.has(key) && !slices.Contains([]string{"name", "city", "timezone", "currency", "prices"}, key) {
@@ -71,9 +71,9 @@ func (r *reader) venue(t *table, folder string) catalog.Venue {
 	return v
 }
 
-func policies(t *table, currency string) catalog.Policies {
+func policies(t *table, cinema *catalog.Cinema) catalog.Policies {
 	p := catalog.Policies{
-		Prices: prices(t, currency),
+		Prices: prices(t, cinema),
 		Surcharges: tables(t, "surcharges", func(t *table) catalog.Surcharge {
 			t.require("percent")
 			return catalog.Surcharge{Days: t.days("days"), From: t.clock("from"), Until: t.clock("until"), Percent: t.percent("percent")}
@@ -83,7 +83,7 @@ func policies(t *table, currency string) catalog.Policies {
 		}),
 		AddOns: tables(t, "add_ons", func(t *table) catalog.AddOn {
 			t.require("price")
-			return catalog.AddOn{Name: t.text("name"), Price: t.money("price", currency), Tax: t.percent("tax")}
+			return catalog.AddOn{Name: t.text("name"), Price: t.money("price", cinema), Tax: t.percent("tax")}
 		}),
 		Refunds: tables(t, "refunds", func(t *table) catalog.RefundTier {
 			t.require("before", "percent")
@@ -123,12 +123,12 @@ func policies(t *table, currency string) catalog.Policies {
 	})
 	t.table("fee", func(t *table) {
 		t.require("amount")
-		p.Fee = catalog.Fee{Amount: t.money("amount", currency), Tax: t.percent("tax")}
+		p.Fee = catalog.Fee{Amount: t.money("amount", cinema), Tax: t.percent("tax")}
 	})
 	return p
 }
 
-func prices(t *table, currency string) map[string]int64 {
+func prices(t *table, cinema *catalog.Cinema) map[string]int64 {
 	byClass := map[string]int64{}
 	t.table("prices", func(t *table) {
 		for _, key := range slices.Sorted(maps.Keys(t.values)) {
@@ -140,7 +140,7 @@ func prices(t *table, currency string) map[string]int64 {
 			if _, twice := byClass[class]; twice {
 				t.refuse(key, "is there twice")
 			}
-			byClass[class] = t.money(key, currency)
+			byClass[class] = t.money(key, cinema)
 		}
 	})
 	return byClass
@@ -182,18 +182,22 @@ func (r *reader) readPlanFile(t *table, screen *catalog.Screen, folder, name str
 	t.refused[plan] = !ok
 }
 
-// coupon reads a coupon. Codes has the source of each code before it.
-func (r *reader) coupon(t *table, codes map[string]string) catalog.Coupon {
+// coupon reads a coupon, in the locale of the file's first cinema with its currency. Codes has the source of each code before it.
+func (r *reader) coupon(t *table, codes map[string]string, venues []catalog.Venue) catalog.Coupon {
 	code, currency := strings.ToUpper(t.text("code")), strings.ToUpper(t.text("currency"))
+	cinema := &catalog.Cinema{Currency: currency}
+	if i := slices.IndexFunc(venues, func(v catalog.Venue) bool { return v.Currency == currency }); i >= 0 {
+		cinema.Locale = venues[i].Locale
+	}
 	c := catalog.Coupon{
-		Code: code, Percent: t.percent("percent"), Amount: t.money("amount", currency), Currency: currency,
+		Code: code, Percent: t.percent("percent"), Amount: t.money("amount", cinema), Currency: currency,
 		From: t.date("from", r.opts), Until: t.date("until", r.opts), Days: t.days("days"), Movies: t.texts("movies"), Cinemas: t.texts("cinemas"),
 		Uses: t.count("uses"), UsesPerBuyer: t.count("uses_per_buyer"),
 	}
 	if t.has("amount") {
 		t.require("currency")
 		// An amount that could not be read has its own problem, and is not missing as well.
-		if _, err := amounts.Parse(t.verbatim("amount"), currency); err != nil {
+		if _, err := amounts.Parse(t.verbatim("amount"), currency, cinema.Locale); err != nil {
 			t.refused[join(t.path, "percent")] = true
 		}
 	}

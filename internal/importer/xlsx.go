@@ -11,6 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/usher-cinema/usher/internal/amounts"
 	"github.com/usher-cinema/usher/internal/walltime"
 )
 
@@ -98,10 +99,10 @@ func (w worksheet) text(kind string, number float64, cell string, column, line i
 	const earliestDate, minutesInDay = 10_000, 24 * 60
 	minutes := int(math.Round(number * minutesInDay))
 	switch {
-	case kind == priceColumn && strings.Contains(cell, "."):
+	case kind == priceColumn && strings.Contains(cell, ".") && !w.isText(column, line):
 		// A spreadsheet shows 15 digits, and stores 9.2 as 9.199999999999999.
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
-		return strconv.FormatFloat(rounded, 'f', -1, 64)
+		return amounts.Exact(rounded)
 	case kind == minutesColumn && number < 1:
 		return strconv.Itoa(minutes)
 	case kind != startColumn && kind != dateColumn && kind != timeColumn && kind != onSaleColumn:
@@ -120,6 +121,14 @@ func (w worksheet) text(kind string, number float64, cell string, column, line i
 		return moment.Round(time.Minute).Format(time.DateOnly)
 	}
 	return moment.Round(time.Minute).Format(walltime.Layout)
+}
+
+// isText tells "5.000" as somebody typed it, which may be five thousand, from a number.
+func (w worksheet) isText(column, line int) bool {
+	// The cell has been read, so neither can fail.
+	name, _ := excelize.CoordinatesToCellName(column, line)
+	kind, _ := w.book.GetCellType(w.name, name)
+	return kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber
 }
 
 func (w worksheet) shown(column, line int) string {

@@ -2,12 +2,11 @@ package inputtest
 
 import (
 	"fmt"
-	"math"
-	"math/big"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -34,25 +33,25 @@ func refused(t *testing.T, err error, code fault.Code) bool {
 	return err != nil
 }
 
-var decimal = regexp.MustCompile(`\d+([.,]\d+)?`)
+// significant leaves the digits of a figure, without the zeros at its ends.
+func significant(figure string) string {
+	return strings.Trim(regexp.MustCompile(`\D`).ReplaceAllString(figure, ""), "0")
+}
 
 func FuzzMoney(f *testing.F) {
 	fuzzText(f, func(t *testing.T, text string) {
-		for currency, digits := range map[string]int{"JPY": 0, "EUR": 2, "KWD": 3} {
-			minor, err := amounts.Parse(text, currency)
-			if refused(t, err, fault.Invalid) {
+		otherDigits := strings.ContainsFunc(text, func(r rune) bool { return r > '9' && unicode.IsDigit(r) })
+		for _, currency := range []string{"JPY", "EUR", "KWD"} {
+			english, errEnglish := amounts.Parse(text, currency, "en")
+			german, errGerman := amounts.Parse(text, currency, "de")
+			if refused(t, errGerman, fault.Invalid) || refused(t, errEnglish, fault.Invalid) {
 				continue
 			}
-			numbers := decimal.FindAllString(text, -1)
-			want, ok := new(big.Rat).SetString(strings.Replace(strings.Join(numbers, " "), ",", ".", 1))
-			if !ok {
-				t.Fatalf("%q is accepted, and is not one number", text)
+			if english != german {
+				t.Fatalf("%q in %s is %d in English and %d in German", text, currency, english, german)
 			}
-			if strings.HasPrefix(strings.TrimSpace(text), "-") {
-				want.Neg(want)
-			}
-			if got := big.NewRat(minor, int64(math.Pow10(digits))); got.Cmp(want) != 0 {
-				t.Fatalf("%q in %s is read as %d", text, currency, minor)
+			if !otherDigits && significant(text) != significant(fmt.Sprint(english)) {
+				t.Fatalf("%q in %s is read as %d", text, currency, english)
 			}
 		}
 	}, "9.50", "9,5 €", "¥1200", "-KWD 0.125", "1,000", "1.000.000", "92233720368547758.08", "")

@@ -80,7 +80,7 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, r *row) map[string]int64 {
 		set(class, r.Prices[class])
 	}
 	for _, class := range slices.Sorted(maps.Keys(r.WrittenPrices)) {
-		minor, err := amounts.Parse(r.WrittenPrices[class], cinema.Currency)
+		minor, err := amounts.Parse(r.WrittenPrices[class], cinema.Currency, cinema.Locale)
 		switch {
 		case err != nil:
 			d.problems.Add(r.source, "price %v", err)

@@ -55,8 +55,8 @@ func (s counter) renderCashUp(c *office.Call, refusal error) error {
 
 func (s counter) count(c *office.Call) error {
 	date, badDay := c.Day("day")
-	float, badFloat := amounts.Parse(cmp.Or(c.PostFormValue("float"), "0"), c.Cinema.Currency)
-	counted, badCount := amounts.Parse(c.PostFormValue("counted"), c.Cinema.Currency)
+	float, badFloat := amounts.Parse(cmp.Or(c.PostFormValue("float"), "0"), c.Cinema.Currency, c.Cinema.Locale)
+	counted, badCount := amounts.Parse(c.PostFormValue("counted"), c.Cinema.Currency, c.Cinema.Locale)
 	err := cmp.Or(badDay, badFloat, badCount)
 	if err == nil {
 		err = s.Till.Count(c.Context(), c.Cinema, date, store.DrawerCount{Staff: c.Member.ID, Float: float, Counted: counted})

@@ -42,7 +42,7 @@ type addCinemaView struct {
 
 func (p pages) addCinemaView(c *office.Call, v *catalog.Venue) (addCinemaView, error) {
 	var base int64
-	basePrice := money("prices."+catalog.Regular, "Price of a seat", &base, &v.Currency).required().then(func(string) error {
+	basePrice := money("prices."+catalog.Regular, "Price of a seat", &base, &v.Currency, v.Locale).required().then(func(string) error {
 		v.Prices = map[string]int64{catalog.Regular: base}
 		return nil
 	}).hint("With tax. You can add classes, ticket types and surcharges later.")

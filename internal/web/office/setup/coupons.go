@@ -61,9 +61,9 @@ func (v couponView) Terms() string {
 	return cmp.Or(strings.Join(terms, " · "), "every show")
 }
 
-// couponForm offers the usual currency to a coupon that has none.
-func couponForm(c *catalog.Coupon, usual string) form {
-	code := cmp.Or(c.Currency, usual)
+// couponForm offers the usual cinema's currency to a coupon that has none, and reads the amount in its locale.
+func couponForm(c *catalog.Coupon, usual catalog.Cinema) form {
+	code := cmp.Or(c.Currency, usual.Currency)
 	settle := func(string) error {
 		if c.Currency = ""; c.Amount != 0 {
 			c.Currency = code
@@ -74,7 +74,8 @@ func couponForm(c *catalog.Coupon, usual string) form {
 	currency.Required = false
 	return form{
 		{Title: "Discount", Hint: "Give a share or an amount. It comes off a booking’s tickets together, and not off snacks or the fee.", Fields: []*field{
-			percent("percent", "Share off", &c.Percent), currency.hint("Of the amount."), money("amount", "Amount off", &c.Amount, &code).unit("").then(settle),
+			percent("percent", "Share off", &c.Percent), currency.hint("Of the amount."),
+			money("amount", "Amount off", &c.Amount, &code, usual.Locale).unit("").then(settle),
 		}},
 		{Title: "Limits", Hint: "Uses count bookings. One buyer's are counted from when that limit is set.", Fields: []*field{
 			date("from", "First day", &c.From), date("until", "Last day", &c.Until),
@@ -87,12 +88,12 @@ func couponForm(c *catalog.Coupon, usual string) form {
 	}
 }
 
-// usualCurrency is that of the first cinema. It is only a suggestion, so it may as well be missing.
-func (p pages) usualCurrency(c *office.Call) string {
+// usualCinema is the first one. It is only a suggestion, so it may as well be missing.
+func (p pages) usualCinema(c *office.Call) catalog.Cinema {
 	if cinemas, _ := p.Programme.Cinemas(c.Context(), "", ""); len(cinemas.Items) > 0 {
-		return cinemas.Items[0].Currency
+		return *cinemas.Items[0]
 	}
-	return ""
+	return catalog.Cinema{}
 }
 
 func (p pages) withUses(c *office.Call, coupons ...catalog.Coupon) (views []couponView, err error) {
@@ -117,7 +118,7 @@ func (p pages) coupons(c *office.Call) error {
 
 func (p pages) newCouponForm(c *office.Call, coupon *catalog.Coupon) form {
 	code := text("code", "Code", &coupon.Code).required().hint("What buyers type, in any letter case: letters, digits, - and _.")
-	return append(form{{Fields: []*field{code}}}, couponForm(coupon, p.usualCurrency(c))...)
+	return append(form{{Fields: []*field{code}}}, couponForm(coupon, p.usualCinema(c))...)
 }
 
 func (p pages) newCoupon(c *office.Call) error {
@@ -152,7 +153,7 @@ func (p pages) coupon(c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	v.Form = couponForm(&v.Coupon, p.usualCurrency(c))
+	v.Form = couponForm(&v.Coupon, p.usualCinema(c))
 	return c.Page(couponPage, v)
 }
 
@@ -161,7 +162,7 @@ func (p pages) saveCoupon(c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	usual := p.usualCurrency(c)
+	usual := p.usualCinema(c)
 	report, err := p.Programme.EditCoupon(c.Context(), v.Code, editing(c, &v.Form, func(coupon *catalog.Coupon) form { return couponForm(coupon, usual) }))
 	if err != nil {
 		return v.Form.refuse(c, err, couponPage, v)

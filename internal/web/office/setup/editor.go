@@ -74,7 +74,8 @@ func (e *editor) form() form {
 	for _, class := range e.classes() {
 		if _, priced := e.Cinema.Prices[class]; !priced {
 			var amount int64
-			e.Prices = append(e.Prices, money("prices."+class, display.Label(class), &amount, &e.Cinema.Currency).required().then(func(string) error {
+			price := money("prices."+class, display.Label(class), &amount, &e.Cinema.Currency, e.Cinema.Locale)
+			e.Prices = append(e.Prices, price.required().then(func(string) error {
 				e.change.Prices[class] = amount
 				return nil
 			}))

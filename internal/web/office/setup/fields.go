@@ -87,13 +87,13 @@ func currencyCode(code string, change func(to string)) *field {
 	}}
 }
 
-func money(name, label string, value *int64, code *string) *field {
+func money(name, label string, value *int64, code *string, locale string) *field {
 	write := func(minor int64) string { return amounts.Write(minor, *code) }
 	return bind(name, label, "decimal", value, write, func(typed string) (int64, error) {
 		if *code == "" || !currency.IsValid(*code) {
 			return 1, nil // the currency is what will be refused
 		}
-		return amounts.Parse(typed, *code)
+		return amounts.Parse(typed, *code, locale)
 	}).unit(*code)
 }
 

@@ -41,15 +41,15 @@ func (pages) prices(_ *office.Call, v *catalog.Venue) form {
 		},
 		{Title: "Tax and fee", Fields: []*field{
 			percent("tax", "Tax included in tickets", &v.Tax).otherwise("0"),
-			money("fee.amount", "Booking fee", &v.Fee.Amount, &v.Currency).otherwise("None").hint("Once for each booking, and not at the counter."),
+			money("fee.amount", "Booking fee", &v.Fee.Amount, &v.Currency, v.Locale).otherwise("None").hint("Once for each booking, and not at the counter."),
 			percent("fee.tax", "Tax included in the fee", &v.Fee.Tax).otherwise("0"),
 		}},
 	}
 }
 
 // price is an amount that must be given, if only as zero.
-func price(name, label string, value *int64, code *string) *field {
-	return money(name, label, value, code).orZero(amounts.Write(0, *code))
+func price(name, label string, value *int64, v *catalog.Venue) *field {
+	return money(name, label, value, &v.Currency, v.Locale).orZero(amounts.Write(0, v.Currency))
 }
 
 func classPrices(v *catalog.Venue) *field {
@@ -63,7 +63,7 @@ func classPrices(v *catalog.Venue) *field {
 	}
 	slices.SortFunc(classes, func(a, b class) int { return cmp.Or(cmp.Compare(a.price, b.price), cmp.Compare(a.name, b.name)) })
 	return rowsOf("prices", "Seat prices", classes, func(c *class) []*field {
-		return []*field{text("class", "Class", &c.name).required(), price("price", "Price", &c.price, &v.Currency)}
+		return []*field{text("class", "Class", &c.name).required(), price("price", "Price", &c.price, v)}
 	}, func(changed []class) error {
 		known := knownClasses(v.Policies)
 		v.Prices = map[string]int64{}

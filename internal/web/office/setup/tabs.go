@@ -97,7 +97,7 @@ func (pages) snacks(_ *office.Call, v *catalog.Venue) form {
 		Title: "Snacks", Hint: "Food, drink and anything else that is sold along with tickets. Prices include tax.",
 		Fields: []*field{sliceOf("add_ons", "Snacks", &v.AddOns, func(a *catalog.AddOn) []*field {
 			return []*field{
-				text("name", "Name", &a.Name).required(), price("price", "Price", &a.Price, &v.Currency), percent("tax", "Tax included", &a.Tax),
+				text("name", "Name", &a.Name).required(), price("price", "Price", &a.Price, v), percent("tax", "Tax included", &a.Tax),
 			}
 		})},
 	}}

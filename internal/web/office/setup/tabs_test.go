@@ -100,7 +100,7 @@ func TestARefusalSpeaksAManagersWordsAndKeepsWhatWasTyped(t *testing.T) {
 		{"/policies", "refunds.1.before", "2", "Refunds, row 1: “Time before the show” must be a length of time such as"},
 		{"/policies", "refunds.3.percent", "50", "Refunds, row 2: “Time before the show” is missing."},
 		{"/prices", "tax", "NaN", "“Tax included in tickets” must be a number"},
-		{"/prices", "prices.1.price", "1,000", "Seat prices, row 1: “Price”: \"1,000\" is not an amount"},
+		{"/prices", "prices.1.price", "1.000", "Seat prices, row 1: “Price”: \"1.000\" has too many decimals"},
 		{"/prices", "prices.1.price", "-5", "Seat prices: “regular” must not be negative."},
 		{"/prices", "prices.2.class", "REGULAR", "“Seat prices”: \"regular\" is there twice."},
 		{"/prices", "prices.2.class", "balcony", `Screen "1": there is no price for its "premium" seats.`},
