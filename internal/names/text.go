@@ -1,7 +1,6 @@
 package names
 
 import (
-	"net/mail"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,14 +8,22 @@ import (
 	"github.com/usher-cinema/usher/fault"
 )
 
-// MaxEmailLength is in bytes.
-const MaxEmailLength = 254
-
 // TagSeparators part the tags in a programme's cell.
 const TagSeparators = ",;|"
 
 // Tidy removes the stray spaces of a name.
 func Tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
+
+// Visible removes the invisible marks that come with pasted text, such as those that set its direction.
+// Joiners stay, since some scripts spell with them.
+func Visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r) {
+			return -1
+		}
+		return r
+	}, text)
+}
 
 // IsText reports whether s is valid UTF-8 without control characters, as every name must be.
 func IsText(s string) bool { return utf8.ValidString(s) && !strings.ContainsFunc(s, unicode.IsControl) }
@@ -28,18 +35,6 @@ func CheckText(what, text string, limit int) error {
 	}
 	if !IsText(text) {
 		return fault.New(fault.Invalid, "%s must be UTF-8 text without control characters", what)
-	}
-	return nil
-}
-
-// CheckEmail refuses anything but a bare address with a domain.
-func CheckEmail(email string) error {
-	if err := CheckText("the email address", email, MaxEmailLength); err != nil {
-		return err
-	}
-	parsed, err := mail.ParseAddress(email)
-	if err != nil || parsed.Address != email || !strings.Contains(email[strings.LastIndex(email, "@"):], ".") {
-		return fault.New(fault.Invalid, "%q is not an email address", email)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/message"
+	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -54,6 +55,7 @@ func New(c Config) (*Observer, error) {
 	if err != nil {
 		return nil, errors.New("the sender of email must be an address such as tickets@example.com")
 	}
+	from.Address = names.ASCIIEmail(from.Address)
 	hostname, _ := os.Hostname() // without one, the sender's domain does
 	server.rootCAs, server.greeting = c.RootCAs, greeting(hostname, from.Address)
 	server.connections = make(chan struct{}, cmp.Or(c.Connections, defaultConnections))
@@ -108,6 +110,7 @@ func (o *Observer) Send(ctx context.Context, to string, m Message) error {
 }
 
 func (o *Observer) send(ctx context.Context, l letter) error {
+	l.to = names.ASCIIEmail(l.to)
 	msg, err := l.compose(o.from)
 	if err != nil {
 		return err

@@ -226,6 +226,22 @@ func TestSMTPUTF8IsDeclaredOnlyForAnAddressThatNeedsIt(t *testing.T) {
 	}
 }
 
+func TestAnInternationalDomainIsSentInASCII(t *testing.T) {
+	inbox := testmail.Start(t)
+	o, err := email.New(email.Config{URL: inbox.URL, From: "Kino <karten@lichtspiele-köln.example>"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := o.Send(t.Context(), "Ann@Bücher.example", email.Message{Subject: "Hello"}); err != nil {
+		t.Fatal(err)
+	}
+	m := inbox.Next(t)
+	if m.To != "Ann@xn--bcher-kva.example" || m.UTF8 {
+		t.Errorf("it went to %s, and SMTPUTF8 is %t", m.To, m.UTF8)
+	}
+	contains(t, m.Header.Get("To")+m.Header.Get("From"), "<Ann@xn--bcher-kva.example>", "<karten@xn--lichtspiele-kln-ltb.example>")
+}
+
 func TestSend(t *testing.T) {
 	inbox := testmail.Start(t)
 	o := observer(t, inbox)
