@@ -46,6 +46,7 @@ type Payment struct {
 	URL       string    `json:"url,omitempty" doc:"The page to pay on, while there is one"`
 	Unused    Reason    `json:"unused,omitempty" doc:"Why this money bought nothing and is owed back"`
 	Disputed  int64     `json:"disputed,omitempty" doc:"Taken back by the buyer's bank"`
+	Test      bool      `json:"test,omitempty" doc:"It goes through a test account, so no money moves"`
 	CreatedAt time.Time `json:"created_at"`
 
 	// The rest is Usher's own bookkeeping of the provider's page.
@@ -116,6 +117,8 @@ const (
 	ByStaff Reason = "cancelled-by-staff"
 	// Unseated is a booking for which a move left no room.
 	Unseated Reason = "unseated"
+	// TestEnded is a test sale that was cancelled when the cinema went live.
+	TestEnded Reason = "test-ended"
 	// Exchanged marks an amount that was carried over to other tickets, and so never goes back.
 	// CheaperSeats is the part that those did not use up.
 	Exchanged        Reason = "exchanged"

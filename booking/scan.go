@@ -22,18 +22,20 @@ const (
 	AlreadyIn       Verdict = "already-in"
 	WrongShow       Verdict = "wrong-show"
 	TicketCancelled Verdict = "cancelled"
+	TestTicket      Verdict = "test-ticket"
 	NoTicket        Verdict = "not-a-ticket"
 	AdmissionUndone Verdict = "undone"
 )
 
 // Entry is the outcome of a [Scan]. What follows Reason is zero where the code is no ticket.
 type Entry struct {
-	Verdict Verdict `json:"verdict" enum:"admitted,already-in,wrong-show,cancelled,not-a-ticket"`
+	Verdict Verdict `json:"verdict" enum:"admitted,already-in,wrong-show,cancelled,test-ticket,not-a-ticket"`
 	Reason  string  `json:"reason,omitempty" doc:"Why the ticket is refused, in words for the person at the door"`
 
 	Booking    ID        `json:"booking,omitzero"`
 	Seat       string    `json:"seat,omitempty"`
 	Type       string    `json:"type,omitempty" doc:"The ticket type, such as child"`
+	Test       bool      `json:"test,omitempty" doc:"It was paid for through a test account"`
 	Movie      string    `json:"movie,omitempty"`
 	Screen     string    `json:"screen,omitempty"`
 	StartsAt   time.Time `json:"starts_at,omitzero"`

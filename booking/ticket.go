@@ -7,6 +7,7 @@ type Ticket struct {
 	Line      int    `json:"line" doc:"The ticket's index in the booking's lines"`
 	Code      string `json:"code" doc:"What the QR code holds: upper-case letters and digits"`
 	ShortCode string `json:"short_code" doc:"Eight characters to type at the door"`
+	Test      bool   `json:"test,omitempty" doc:"It was paid for through a test account, so it is not a real ticket"`
 }
 
 // Tickets are the valid tickets of a booking.

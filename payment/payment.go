@@ -31,6 +31,12 @@ type Provider interface {
 // Testable is a [Provider] that can tell whether it has test keys, with which no money moves.
 type Testable interface{ InTestMode() bool }
 
+// InTestMode reports whether a provider is [Testable] and has test keys.
+func InTestMode(p Provider) bool {
+	testable, ok := p.(Testable)
+	return ok && testable.InTestMode()
+}
+
 // ErrRefused marks an error from Open or Refund as final: the service has understood
 // the request, has done nothing, and would say the same again.
 var ErrRefused = errors.New("refused by the payment provider")

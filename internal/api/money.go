@@ -25,11 +25,12 @@ func (s server) moneyRoutes() []route {
 		handle(route{
 			Method: "POST", Path: "/v1/bookings/{id}/payments", ID: "startPayment", Summary: "Start a payment",
 			Description: "Gives the provider's page, and extends the hold to cover the payment, up to the cinema's cap. " +
-				"While that page is open, starting again gives the same one. A free booking is confirmed at once.",
+				"While that page is open, starting again gives the same one. A free booking is confirmed at once. " +
+				"On a public address, an account that has test keys is refused.",
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
 			Refusals: slices.Concat(endedRefusals, []fault.Code{
 				fault.ShowCancelled, fault.SalesClosed, fault.AmountChanged,
-				fault.CouponRefused, fault.NotEnoughPoints, fault.ProviderFailed,
+				fault.CouponRefused, fault.NotEnoughPoints, fault.ProviderFailed, fault.Forbidden,
 			}),
 		}, onBooking(func(c *call, id booking.ID, r booking.Checkout) (booking.Started, error) {
 			return s.Money.Start(c.Context(), c.caller, id, r)

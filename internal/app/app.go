@@ -25,6 +25,7 @@ import (
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/live"
 	"github.com/usher-cinema/usher/internal/logs"
+	"github.com/usher-cinema/usher/internal/loopback"
 	"github.com/usher-cinema/usher/internal/money"
 	"github.com/usher-cinema/usher/internal/moves"
 	"github.com/usher-cinema/usher/internal/outbox"
@@ -96,13 +97,15 @@ type App struct {
 	stop       context.CancelFunc
 	background sync.WaitGroup
 	draining   atomic.Bool
+	// servicesChanged has room for one signal.
+	servicesChanged chan struct{}
 }
 
 // New wires an App on a store, which it then owns. Nothing happens by itself until Start.
 func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a := &App{
 		PublicURL: strings.TrimRight(c.PublicURL, "/"), Logger: cmp.Or(c.Engine.Logger, slog.Default()),
-		Store: st, Keys: keys.New(st), stop: func() {},
+		Store: st, Keys: keys.New(st), stop: func() {}, servicesChanged: make(chan struct{}, 1),
 	}
 	a.addMonitoring(&c)
 	secret, err := st.Secret(ctx, "tickets")
@@ -122,14 +125,15 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if err := a.addLimits(c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
+	public := loopback.Beyond(a.PublicURL)
 	a.Money = &money.Service{
 		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger,
-		PublicURL: a.PublicURL, ReturnURLs: c.ReturnURLs, Link: a.Tickets.Link, Wake: a.Outbox.Wake,
+		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, Link: a.Tickets.Link, Wake: a.Outbox.Wake,
 	}
 	if err := a.addRoom(ctx, c.Room); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	a.Door = &door.Service{Sales: a.Sales, Store: st, Tickets: a.Tickets, Now: a.Now, Logger: a.Logger}
+	a.Door = &door.Service{Sales: a.Sales, Store: st, Tickets: a.Tickets, Now: a.Now, Logger: a.Logger, Public: public}
 	a.Till = &till.Service{Sales: a.Sales, Door: a.Door, Store: st}
 	a.Brand = brand.New(st, a.Now)
 	a.Reports = reports.New(st, a.Now)

@@ -17,6 +17,7 @@ func (a *App) Start() {
 	ctx, a.stop = context.WithCancel(context.Background())
 	a.background.Go(func() { a.Outbox.Run(ctx) })
 	a.background.Go(func() { a.checkAccounts(ctx) })
+	a.background.Go(func() { a.followAccounts(ctx) })
 	every := func(interval time.Duration, what string, work func(context.Context) error) {
 		a.repeat(ctx, interval, interval, what, func(ctx context.Context) error {
 			ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
@@ -58,7 +59,7 @@ func (a *App) Prune(ctx context.Context) error { return prune.Run(ctx, a.Store, 
 // checkAccounts only advises, so a catalog that it cannot read is left for requests to report.
 func (a *App) checkAccounts(ctx context.Context) {
 	for _, account := range a.Services.InUse().InTestMode() {
-		a.Logger.Warn("a payment account has test keys, with which anybody gets tickets for nothing", "account", account)
+		a.Logger.Warn("a payment account has test keys, so its sales are tests, which on a public address only signed-in staff can make", "account", account)
 	}
 	cinemas, _ := a.Programme.AllCinemas(ctx)
 	for _, cinema := range cinemas {

@@ -36,13 +36,15 @@ func (a *App) employ(ctx context.Context, set services.Set) error {
 	if a.Buyers.CanSignIn() {
 		receivers = append(receivers, a.Buyers.Worker())
 	}
-	for _, accounts := range []map[string]payment.Provider{set.Providers, set.Retired} {
-		for account, provider := range accounts {
-			receivers = append(receivers, a.Money.Worker(account, provider))
-		}
+	for account, provider := range set.Providers {
+		receivers = append(receivers, a.Money.Worker(account, provider))
 	}
 	for name, observer := range set.Observers {
 		receivers = append(receivers, a.Outbox.Observing(name, observer, a.decorate))
+	}
+	select {
+	case a.servicesChanged <- struct{}{}:
+	default:
 	}
 	return a.Outbox.Employ(ctx, receivers...)
 }

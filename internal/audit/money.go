@@ -23,7 +23,7 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking) error {
 		case owed > received:
 			a.breach("payment %s brought %d, but its refunds add up to %d", p.ID, received, owed)
 		case p.Status != booking.PaymentSuccess:
-		case p.Unused != "" && owed < received:
+		case p.Unused != "" && owed < received && !p.Test:
 			a.breach("payment %s bought nothing, but only %d of its %d is owed back", p.ID, owed, received)
 		case p.Unused == "" && (p.Amount != b.Total && !exchanged || p.Currency != b.Currency):
 			a.breach("payment %s of %d %s bought booking %s, whose total is %d %s", p.ID, p.Amount, p.Currency, b.ID, b.Total, b.Currency)

@@ -25,6 +25,8 @@ type Service struct {
 	Tickets *tickets.Issuer
 	Now     func() time.Time
 	Logger  *slog.Logger
+	// Public is set on a server that other machines reach, whose doors let no test ticket in.
+	Public bool
 }
 
 // Scan judges a code at one of a cinema's doors. A refusal is an answer, and no error.
@@ -68,6 +70,9 @@ func (s *Service) admit(ctx context.Context, c sales.Caller, cinema catalog.ID, 
 			return nil, errRefused
 		}
 		after, verdict := show.Admit(b, ticket.Line, door)
+		if after != nil && b.Test && s.Public {
+			after, verdict = nil, booking.TestTicket
+		}
 		if after == nil {
 			entry = describe(verdict, show.Show, b, ticket.Line)
 			return nil, errRefused
@@ -100,6 +105,7 @@ func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, l
 	e := booking.Entry{Verdict: verdict, Movie: show.Movie.Title, Screen: show.Screen, StartsAt: show.Start}
 	if b != nil {
 		e.Booking, e.Seat, e.Type, e.AdmittedAt = b.ID, b.Lines[line].Seat, b.Lines[line].Name, b.Lines[line].AdmittedAt
+		e.Test = b.Test
 		for _, l := range b.Lines {
 			if l.Kind == booking.TicketLine && !l.Cancelled && l.AdmittedAt.IsZero() {
 				e.Outside++
@@ -111,6 +117,8 @@ func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, l
 		e.Reason = fmt.Sprintf("This ticket came in at %s.", display.Clock(show.Cinema, e.AdmittedAt))
 	case booking.WrongShow:
 		e.Reason = fmt.Sprintf("This ticket is for %s, at %s.", display.ShortWhen(show.Cinema, show.Start), display.Where(show))
+	case booking.TestTicket:
+		e.Reason = "This ticket was bought with a test payment, so it admits nobody. A real one would have been let in."
 	case booking.TicketCancelled:
 		e.Reason = "This ticket was cancelled or exchanged."
 	}

@@ -18,8 +18,10 @@ import (
 
 // The credentials that the fakes accept.
 const (
-	StripeKey         = "sk_test_fakepay0123456789"
-	RazorpayKeyID     = "rzp_test_fakepay"
+	StripeKey         = "sk_live_fakepay0123456789"
+	StripeTestKey     = "sk_test_fakepay0123456789"
+	RazorpayKeyID     = "rzp_live_fakepay"
+	RazorpayTestKeyID = "rzp_test_fakepay"
 	RazorpayKeySecret = "fakepay-key-secret"
 	WebhookSecret     = "whsec_fakepay"
 )
@@ -37,6 +39,8 @@ type Config struct {
 	Seed uint64
 	// Now is the service's clock, and defaults to the real one. Signatures always bear the real time.
 	Now func() time.Time
+	// TestMode makes it the account's test mode, which takes the test keys in place of the live ones.
+	TestMode bool
 }
 
 // Faults are chances from 0 to 1.
@@ -64,6 +68,8 @@ type Fake struct {
 	service service
 	routes  *http.ServeMux
 	now     func() time.Time
+	// testMode never changes.
+	testMode bool
 
 	mu        sync.Mutex
 	random    *rand.Rand
@@ -98,6 +104,7 @@ func newFake(config Config) *Fake {
 	f := &Fake{
 		routes:    http.NewServeMux(),
 		now:       config.Now,
+		testMode:  config.TestMode,
 		random:    rand.New(rand.NewPCG(config.Seed, 0)),
 		struck:    map[string]int{},
 		pages:     map[string]*page{},

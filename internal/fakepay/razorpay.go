@@ -32,9 +32,9 @@ func NewRazorpay(config Config) *Fake {
 	return f
 }
 
-func (razorpay) authorized(r *http.Request) bool {
+func (z razorpay) authorized(r *http.Request) bool {
 	id, secret, _ := r.BasicAuth()
-	return id == RazorpayKeyID && secret == RazorpayKeySecret
+	return id == z.byMode(RazorpayKeyID, RazorpayTestKeyID) && secret == RazorpayKeySecret
 }
 
 func (razorpay) approvesLate() bool { return true }

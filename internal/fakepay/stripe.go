@@ -27,14 +27,14 @@ func NewStripe(config Config) *Fake {
 	return f
 }
 
-func (stripe) authorized(r *http.Request) bool {
-	return r.Header.Get("Authorization") == "Bearer "+StripeKey
+func (s stripe) authorized(r *http.Request) bool {
+	return r.Header.Get("Authorization") == "Bearer "+s.byMode(StripeKey, StripeTestKey)
 }
 
 func (stripe) approvesLate() bool { return false }
 
-func (stripe) idPrefix(kind string) string {
-	return map[string]string{"page": "cs_test_", "try": "ch_", "refund": "re_", "dispute": "du_"}[kind]
+func (s stripe) idPrefix(kind string) string {
+	return map[string]string{"page": s.byMode("cs_live_", "cs_test_"), "try": "ch_", "refund": "re_", "dispute": "du_"}[kind]
 }
 
 func (stripe) scale(currency string) (ours, theirs int64) {

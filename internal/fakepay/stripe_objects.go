@@ -14,7 +14,7 @@ const stripeWebhookVersion = "2026-09-30.endive"
 // session renders a page. Like Stripe, it gives only the id of what is not on the path to expand.
 func (s stripe) session(p *page, expand string) object {
 	session := object{
-		"id": p.id, "object": "checkout.session", "mode": "payment", "livemode": false,
+		"id": p.id, "object": "checkout.session", "mode": "payment", "livemode": !s.testMode,
 		"client_reference_id": orNull(p.attempt), "metadata": p.notes,
 		"amount_total": p.amount, "currency": strings.ToLower(p.currency),
 		"created": p.created.Unix(), "expires_at": p.expires.Unix(),
@@ -37,7 +37,7 @@ func (s stripe) session(p *page, expand string) object {
 	return session
 }
 
-func intentID(p *page) string { return "pi_" + strings.TrimPrefix(p.id, "cs_test_") }
+func intentID(p *page) string { return "pi_" + p.id[len("cs_live_"):] }
 
 func stripeIntent(p *page, expand string) object {
 	t := p.tries[len(p.tries)-1]
@@ -132,7 +132,7 @@ func (s stripe) event(kind string, about object) event {
 	id := s.newID("evt_")
 	return event{id: id, body: encode(object{
 		"id": id, "object": "event", "type": kind, "api_version": stripeWebhookVersion,
-		"created": s.now().Unix(), "livemode": false, "data": object{"object": about},
+		"created": s.now().Unix(), "livemode": !s.testMode, "data": object{"object": about},
 	})}
 }
 

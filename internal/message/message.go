@@ -58,6 +58,10 @@ func For(n notify.Notice) *Message {
 	if m == nil {
 		return nil
 	}
+	if isTest(n) {
+		m.Heading, m.Short = "[TEST] "+m.Heading, "TEST, not a real ticket. "+m.Short
+		m.Paragraphs = append([]string{display.TestNotice}, m.Paragraphs...)
+	}
 	m.Sender, m.Facts = display.Line(n.Show.Cinema.Name), w.facts()
 	m.Subject = fmt.Sprintf("%s: %s, %s", m.Heading, w.title(), display.ShortWhen(n.Show.Cinema, n.Show.Start))
 	m.Short = m.Sender + ": " + m.Short
@@ -69,6 +73,14 @@ func For(n notify.Notice) *Message {
 		m.Short += fmt.Sprintf(" Booking %s.", n.Booking.ID)
 	}
 	return m
+}
+
+// isTest reports whether a notice is about a test sale, or about a test payment that bought nothing.
+func isTest(n notify.Notice) bool {
+	if p := n.Booking.Payment(n.Event.Payment); p != nil {
+		return p.Test
+	}
+	return n.Booking.Test
 }
 
 // Text is the whole message without formatting.

@@ -47,6 +47,9 @@ func (w writer) cancelled() *Message {
 		Action: viewBooking,
 		Short:  fmt.Sprintf("We have cancelled %s for %s. %s", named(seats), w.showing(), shortRefund),
 	}
+	if w.Event.Reason == booking.TestEnded {
+		m.Paragraphs[0] += " The cinema has ended its tests, and has cancelled every test sale."
+	}
 	if w.Event.Reason == booking.Exchanged {
 		m.Heading = plural(len(seats), "Your ticket is exchanged", "Your tickets are exchanged")
 		m.Paragraphs[0] = fmt.Sprintf("You have given back %s in an exchange. The new booking comes in a message of its own.", named(seats))

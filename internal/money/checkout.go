@@ -42,6 +42,8 @@ type Service struct {
 	// PublicURL and ReturnURLs are the places that a provider may send a buyer back to.
 	PublicURL  string
 	ReturnURLs []string
+	// Public is set if PublicURL is one that other machines can reach.
+	Public bool
 	// Link gives a booking's own page, which is the default among them.
 	Link func(booking.ID) string
 	// Wake tells the outbox of a new errand.
@@ -67,10 +69,11 @@ func (s *Service) Start(ctx context.Context, c sales.Caller, id booking.ID, chec
 	chosen := checkout
 	cost := s.deposit(ctx, c.Client)
 	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, hold *booking.Booking) (b *booking.Booking, err error) {
-		if chosen, err = s.complete(checkout, show.Cinema, hold); err != nil {
+		if chosen, err = s.complete(c, checkout, show.Cinema, hold); err != nil {
 			return nil, err
 		}
-		if b, err = show.StartPayment(hold, chosen); err != nil || b == hold {
+		b, err = show.StartPayment(hold, chosen, s.InTestMode(chosen.Provider))
+		if err != nil || b == hold {
 			return b, err
 		}
 		return cost.charge(b, chosen.Provider)
@@ -104,11 +107,14 @@ func startedPayment(b *booking.Booking, provider string) *booking.Payment {
 }
 
 // complete checks a checkout's choices and fills in their defaults.
-func (s *Service) complete(c booking.Checkout, cinema *catalog.Cinema, b *booking.Booking) (booking.Checkout, error) {
+func (s *Service) complete(caller sales.Caller, c booking.Checkout, cinema *catalog.Cinema, b *booking.Booking) (booking.Checkout, error) {
 	if b.Total == 0 || b.Status != booking.Pending {
 		return c, nil
 	}
-	methods := s.Methods(cinema)
+	methods := s.MethodsFor(caller, cinema)
+	if tests := s.testMethods(cinema); !s.mayTest(caller) && len(tests) > 0 && (len(methods) == 0 || slices.Contains(tests, c.Provider)) {
+		return c, errStaffOnly
+	}
 	if len(methods) == 0 {
 		s.WarnOfMissingAccounts(cinema)
 		return c, fault.New(fault.Invalid, "%s has no way of paying set up", cinema.Name)
@@ -151,6 +157,9 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 	provider, err := s.provider(p.Provider)
 	if err != nil || !p.Open() {
 		return nil, noPage(err)
+	}
+	if payment.InTestMode(provider) != p.Test {
+		return nil, noPage(errors.New("the account's keys were changed meanwhile"))
 	}
 	call, cancel := context.WithTimeout(ctx, providerTimeout)
 	defer cancel()

@@ -29,7 +29,7 @@ func (Loyalty) Interest() notify.Interest {
 func (l Loyalty) Observe(ctx context.Context, n notify.Notice) error {
 	b := n.Booking
 	var kept int64
-	if p := b.Purchase(); p != nil {
+	if p := b.Purchase(); p != nil && !p.Test {
 		for _, line := range b.Lines {
 			if !line.Cancelled {
 				kept += line.Paid()

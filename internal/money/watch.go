@@ -51,6 +51,9 @@ func (s *Service) watch(ctx context.Context, provider payment.Provider, id booki
 		return again, err
 	}
 	p := b.Payment(id)
+	if p.Test && !payment.InTestMode(provider) {
+		return again, s.endTest(ctx, store.PaymentRef{ID: id, Account: p.Provider})
+	}
 	var closing error
 	if p.Abandoned && p.Status == booking.PaymentPending {
 		closing = provider.Close(ctx, p.Page)
@@ -157,7 +160,7 @@ func (s *Service) Refresh(ctx context.Context, b *booking.Booking) *booking.Book
 func (s *Service) glance(ctx context.Context, b *booking.Booking, p *booking.Payment) *booking.Booking {
 	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
 	defer cancel()
-	if provider := s.Providers()[p.Provider]; provider != nil {
+	if provider := s.Providers()[p.Provider]; provider != nil && payment.InTestMode(provider) == p.Test {
 		if checked, _, err := s.check(ctx, provider, b.Payment(rules.Attempt(b, p))); err == nil {
 			return checked
 		}

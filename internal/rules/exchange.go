@@ -85,6 +85,8 @@ func (s *Show) checkExchange(b *booking.Booking, to *Show, swap Swap) error {
 		return s.stillHeld(b)
 	case !s.CancelledAt.IsZero():
 		return errShowCancelled
+	case b.Test:
+		return fault.New(fault.Invalid, "test tickets cannot be exchanged, since no money was paid for them")
 	case to.Cinema.ID != s.Cinema.ID:
 		return fault.New(fault.Invalid, "tickets can only be exchanged within their cinema")
 	case p != nil && p.Disputed > 0:

@@ -21,8 +21,8 @@ const (
 )
 
 // StartPayment adds an attempt and extends the hold to cover it. It confirms a free booking
-// at once, and changes nothing while an attempt with the same provider is open.
-func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout) (*booking.Booking, error) {
+// at once, and changes nothing while an attempt with the same provider is open. Test says that the provider has test keys.
+func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout, test bool) (*booking.Booking, error) {
 	if err := s.stillHeld(hold); err != nil {
 		return nil, err
 	}
@@ -38,7 +38,10 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout) (*booking
 		s.confirm(b, nil, Till{})
 		return s.put(hold, b), nil
 	}
-	if slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == c.Provider && !s.stuck(&p) }) {
+	same := func(p booking.Payment) bool {
+		return p.Open() && p.Provider == c.Provider && p.Test == test && !s.stuck(&p)
+	}
+	if slices.ContainsFunc(b.Payments, same) {
 		return hold, nil
 	}
 	if len(b.Payments) >= maxAttempts {
@@ -55,7 +58,7 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout) (*booking
 	}
 	s.abandonAttempts(b)
 	p := s.addPayment(b, c.Provider)
-	p.ReturnURL, p.Deadline = c.ReturnURL, b.ExpiresAt
+	p.ReturnURL, p.Deadline, p.Test = c.ReturnURL, b.ExpiresAt, test
 	s.emit(b, booking.EventPaymentStarted, booking.EventDetails{Payment: p.ID, Amount: p.Amount})
 	return s.put(hold, b), nil
 }
@@ -158,7 +161,8 @@ func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, cur
 // confirm turns a hold into tickets. A free booking has no payment.
 func (s *Show) confirm(b *booking.Booking, p *booking.Payment, till Till) {
 	b.Status, b.RefundTiers = booking.Confirmed, s.Cinema.Refunds
-	if b.Account() != "" {
+	b.Test = p != nil && p.Test
+	if b.Account() != "" && !b.Test {
 		b.Loyalty = s.Cinema.Loyalty
 	}
 	event := s.emit(b, booking.EventConfirmed, booking.EventDetails{Seats: b.Seats, Amount: b.Total})

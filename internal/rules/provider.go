@@ -78,7 +78,7 @@ func (s *Show) paymentFor(b *booking.Booking, id booking.EntryID, charge string)
 		return attempt
 	}
 	p := s.addPayment(b, provider)
-	p.Page = page
+	p.Page, p.Test = page, attempt.Test
 	return p
 }
 

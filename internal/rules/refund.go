@@ -117,6 +117,8 @@ func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID, till Till) 
 		return nil, fault.New(fault.AlreadyPaid, "this refund has been paid back already, so do not pay it again")
 	case r.Status == booking.RefundPaid:
 		return before, nil
+	case b.Payment(r.Payment).Test:
+		return nil, fault.New(fault.Invalid, "this was a test payment, so no money came and none must be paid back")
 	case withheld(r):
 		return nil, fault.New(fault.RefundUnderWay, "the buyer's bank has taken this money back in a dispute, so do not pay it while that stands")
 	case !r.ByHand:

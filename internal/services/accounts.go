@@ -25,8 +25,6 @@ const (
 const (
 	// trialTimeout bounds how long the owner waits for a service.
 	trialTimeout = 20 * time.Second
-	// mostPagesAsked is how many pages a provider can be asked about in that time.
-	mostPagesAsked = 20
 	// trialAmount, in minor units, stands in where a cinema has no price above zero, which no provider would take.
 	trialAmount = 100_000
 )
@@ -41,7 +39,7 @@ type Account struct {
 // pretends is false for an account that has no keys.
 func (a Account) pretends(name string) bool {
 	provider, err := a.open(name, Network{})
-	return err == nil && inTestMode(provider)
+	return err == nil && payment.InTestMode(provider)
 }
 
 func (a Account) open(name string, n Network) (payment.Provider, error) {
@@ -85,7 +83,11 @@ func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial 
 	if err := try(ctx, provider, trial); err != nil {
 		return err
 	}
-	unseen := s.checkSameAccount(ctx, name, provider, stored)
+	page, err := s.store.RealPage(ctx, name)
+	if err != nil {
+		return err
+	}
+	unseen := checkSees(ctx, provider, page)
 	if unseen != nil && !old.pretends(name) {
 		return unseen
 	}
@@ -98,25 +100,14 @@ func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial 
 	})
 }
 
-// checkSameAccount asks for a page that the retired test keys do not know, since theirs prove nothing.
-func (s *Service) checkSameAccount(ctx context.Context, name string, provider payment.Provider, stored Stored) error {
-	pages, err := s.store.WatchedPages(ctx, name, mostPagesAsked)
-	if err != nil {
-		return err
+// checkSees fails if keys are not of the account that has a page, which may be empty.
+func checkSees(ctx context.Context, provider payment.Provider, page string) error {
+	if page == "" {
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
 	defer cancel()
-	if trials, err := stored.Trials[name].open(name, s.network); err == nil { // it fails where there are none
-		for ; len(pages) > 0; pages = pages[1:] {
-			if _, err := trials.Check(ctx, pages[0]); err != nil {
-				break
-			}
-		}
-	}
-	if len(pages) == 0 {
-		return nil
-	}
-	if _, err := provider.Check(ctx, pages[0]); err != nil {
+	if _, err := provider.Check(ctx, page); err != nil {
 		return fault.New(fault.Invalid, "these keys cannot see the payments taken so far, which could then not be refunded: use keys of the same account. It said: %v", err)
 	}
 	return nil
@@ -160,13 +151,13 @@ func try(ctx context.Context, provider payment.Provider, trial Trial) error {
 
 // RemoveAccount forgets credentials, unless real payments still depend on them.
 func (s *Service) RemoveAccount(ctx context.Context, name string) error {
-	pages, err := s.store.WatchedPages(ctx, name, mostPagesAsked)
+	page, err := s.store.RealPage(ctx, name)
 	if err != nil {
 		return err
 	}
 	return s.edit(ctx, func(stored *Stored) error {
 		switch account := stored.Accounts[name]; {
-		case len(pages) == 0:
+		case page == "":
 		case account.pretends(name):
 			stored.Trials[name] = account
 		default:

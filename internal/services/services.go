@@ -27,7 +27,7 @@ const Email = "email"
 type Set struct {
 	Providers map[string]payment.Provider
 	Observers map[string]notify.Observer
-	// Retired accounts take no payment, and only see their old ones through.
+	// Retired are test keys that serve only to recognise the payments that were made with them.
 	Retired map[string]payment.Provider
 	// Paused is set while the stored services are left out, in a restored database.
 	Paused bool
@@ -35,18 +35,13 @@ type Set struct {
 
 // InTestMode lists the accounts that have test keys.
 func (s Set) InTestMode() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Providers)), func(name string) bool { return !inTestMode(s.Providers[name]) })
-}
-
-func inTestMode(p payment.Provider) bool {
-	testable, ok := p.(payment.Testable)
-	return ok && testable.InTestMode()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Providers)), func(name string) bool { return !payment.InTestMode(s.Providers[name]) })
 }
 
 // Stored is what the owner has entered.
 type Stored struct {
 	Accounts map[string]Account `json:"accounts,omitempty"`
-	// Trials are test keys that were replaced or removed while payments made with them were still looked after.
+	// Trials are test keys that were replaced or removed while unmarked payments may have been made with them.
 	Trials   map[string]Account `json:"trials,omitempty"`
 	Mail     *Mail              `json:"mail,omitempty"`
 	Webhooks map[string]Webhook `json:"webhooks,omitempty"`
@@ -110,12 +105,6 @@ func (s *Service) Refresh(ctx context.Context) error {
 	set.Paused = paused
 	maps.Copy(set.Providers, s.Fixed.Providers)
 	maps.Copy(set.Observers, s.Fixed.Observers)
-	for name, trials := range set.Retired {
-		if provider := set.Providers[name]; provider != nil {
-			set.Providers[name] = afterTrials{provider, trials}
-			delete(set.Retired, name)
-		}
-	}
 	s.inUse.Store(&set)
 	if err := s.changed(ctx, set); err != nil {
 		return err

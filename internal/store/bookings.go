@@ -25,6 +25,7 @@ type bookingDetails struct {
 	Offered   bool                 `json:"offered,omitempty"`
 	AtCounter bool                 `json:"counter,omitempty"`
 	Moves     *booking.Moves       `json:"moves,omitempty"`
+	Test      bool                 `json:"test,omitempty"`
 }
 
 func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
@@ -33,7 +34,7 @@ func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *ru
 		account = ""
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter, b.Moves}),
+		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter, b.Moves, b.Test}),
 		contactKey(b), held.Number, encodeRequest(&held.Request))
 }
 
@@ -101,7 +102,7 @@ func (r *bookingRow) decode(show *catalog.Show) (*booking.Booking, error) {
 		ID: booking.ID{Show: show.ID, Number: r.number}, Show: show.ID, Status: booking.Status(r.status), Buyer: r.buyer,
 		Currency: show.Cinema.Currency, CreatedAt: sqldb.Time(r.created, show.Cinema.Zone), ExpiresAt: sqldb.Time(r.expires, show.Cinema.Zone),
 		Lines: d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty, Claims: d.Claims,
-		RefundTiers: d.Tiers, Client: d.Client, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves,
+		RefundTiers: d.Tiers, Client: d.Client, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test,
 	}
 	rules.Tally(b)
 	return b, err

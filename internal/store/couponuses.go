@@ -13,11 +13,11 @@ import (
 
 var sumCouponUses = sqldb.Sum("coupon_uses", "code show_id", "uses unclaimed")
 
-// addCouponUses adds those of the bookings that a show's changes confirm.
+// addCouponUses adds those of the bookings that a show's changes confirm, but for test sales.
 func addCouponUses(rows *sqldb.Rows, show any, changes []rules.Change) {
 	tallies := couponTallies{}
 	for _, c := range changes {
-		if c.After.Coupon != "" && c.After.Status == booking.Confirmed && (c.Before == nil || c.Before.Status != booking.Confirmed) {
+		if c.After.Coupon != "" && !c.After.Test && c.After.Status == booking.Confirmed && (c.Before == nil || c.Before.Status != booking.Confirmed) {
 			tallies.add(c.After.Coupon, 1, sqldb.Flag(!rules.ClaimsCoupon(c.After)))
 		}
 	}

@@ -27,12 +27,13 @@ type paymentDetails struct {
 	Abandoned bool           `json:"abandoned,omitempty"`
 	Unused    booking.Reason `json:"unused,omitempty"`
 	Prepaid   int64          `json:"prepaid,omitempty"`
+	Test      bool           `json:"test,omitempty"`
 }
 
 func addPayment(rows *sqldb.Rows, p *booking.Payment) {
 	rows.Add(int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number,
 		p.Provider, p.Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
-		encode(&paymentDetails{p.URL, p.ReturnURL, sqldb.Micros(p.Deadline), p.Abandoned, p.Unused, p.Prepaid}))
+		encode(&paymentDetails{p.URL, p.ReturnURL, sqldb.Micros(p.Deadline), p.Abandoned, p.Unused, p.Prepaid, p.Test}))
 }
 
 func addRefund(rows *sqldb.Rows, r *booking.Refund) {
@@ -87,7 +88,7 @@ func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
 	var d paymentDetails
 	err = json.Unmarshal(stored, &d)
 	p.URL, p.ReturnURL, p.Abandoned, p.Unused, p.Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
-	p.CreatedAt, p.Deadline = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone)
+	p.CreatedAt, p.Deadline, p.Test = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test
 	return err
 }
 
@@ -112,9 +113,9 @@ func scanRefund(row sqldb.Row, r *booking.Refund) error {
 
 // RefundViews are the ways of listing refunds, by name, with the condition of each.
 var RefundViews = map[string]string{
-	"due":      "status IN ('due', 'failed') AND by_hand = 1",
+	"due":      "status IN ('due', 'failed') AND by_hand = 1 AND " + notTest("refunds", "payment"),
 	"sending":  "status = 'due' AND by_hand = 0",
-	"failed":   "status = 'failed'",
+	"failed":   "status = 'failed' AND " + notTest("refunds", "payment"),
 	"paid":     "status = 'paid'",
 	"withheld": "status = 'withheld'",
 }

@@ -20,7 +20,7 @@ type ReportedRefund struct {
 }
 
 // Refunds calls each for some cinemas' refunds that fell due from one instant until another, in no order, and for
-// some that are a moment beyond. It leaves out those that are void, and what exchanges carried over.
+// some that are a moment beyond. It leaves out those that are void or of test payments, and what exchanges carried over.
 func (t ReportTx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until time.Time, each func(*ReportedRefund) error) error {
 	// A refund's number is its time, or a little more where a booking got several at once.
 	const slack = time.Second
@@ -47,6 +47,6 @@ func (t ReportTx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until
 			coalesce((SELECT name FROM staff WHERE id = r.staff), ''),
 			(SELECT details FROM bookings b WHERE b.show_id = r.show_id AND b.number = r.booking)
 		FROM refunds r WHERE status IN ('due', 'paid', 'failed', 'withheld') AND number >= $1 AND number < $2 AND reason <> $3
-			AND (SELECT cinema_id FROM shows WHERE id = r.show_id) = ANY($4)`,
+			AND (SELECT cinema_id FROM shows WHERE id = r.show_id) = ANY($4) AND `+notTest("r", "payment"),
 		from.UnixMicro(), until.Add(slack).UnixMicro(), string(booking.Exchanged), sortedIDs(cinemas))
 }

@@ -30,7 +30,7 @@ type Movement struct {
 	Parts            []rules.Part
 }
 
-// Movements calls each for some cinemas' entries from one business day to another.
+// Movements calls each for some cinemas' entries from one business day to another, but for those of test payments.
 func (t ReportTx) Movements(ctx context.Context, cinemas []catalog.ID, from, to catalog.Day, each func(*Movement) error) error {
 	const remembered = 4096
 	decoded := map[string][]rules.Part{} // most sales are like many others
@@ -40,6 +40,7 @@ func (t ReportTx) Movements(ctx context.Context, cinemas []catalog.ID, from, to 
 	var where conditions
 	where.add("day BETWEEN ? AND ?", dayNumber(from), dayNumber(to))
 	where.oneOf("cinema_id", sortedIDs(cinemas))
+	where.add(notTest("ledger", "payment"))
 	sql, args := where.query("SELECT cinema_id, day, type, method, currency, amount, parts FROM ledger", "")
 	return t.tx.Query(ctx, func(row sqldb.Row) error {
 		if err := row.Scan((*int64)(&m.Cinema), &day, &kind, &m.Method, &m.Currency, &m.Amount, &parts); err != nil {
@@ -98,10 +99,10 @@ func (t ReportTx) TicketSales(ctx context.Context, shows []ReportedShow) (map[ca
 	return readTicketSales(ctx, t.tx, ids)
 }
 
-// Sold reads the bookings of a show that have or once had tickets, oldest first.
+// Sold reads the bookings of a show that have or once had real tickets, oldest first.
 func (t ReportTx) Sold(ctx context.Context, cinema *catalog.Cinema, show catalog.ID) ([]*booking.Booking, error) {
 	bookings, err := queryBookings(ctx, t.tx, &catalog.Show{ID: show, Cinema: cinema}, "status = ANY($2) ORDER BY number",
 		[]string{string(booking.Confirmed), string(booking.Cancelled)})
 	// A hold that was released has no cancelled line.
-	return slices.DeleteFunc(bookings, func(b *booking.Booking) bool { return !b.HadTickets() }), err
+	return slices.DeleteFunc(bookings, func(b *booking.Booking) bool { return !b.HadTickets() || b.Test }), err
 }

@@ -33,7 +33,7 @@ const (
 // saleRows gathers a batch's rows, table by table.
 type saleRows struct {
 	heads, freed, taken, newBookings, bookings, payments, refunds, events, ledger *sqldb.Rows
-	headsOnly, parties, released, reserved, ticketSales, couponUses               *sqldb.Rows
+	headsOnly, parties, released, reserved, ticketSales, couponUses, testPayments *sqldb.Rows
 	jobs                                                                          jobRows
 	erased                                                                        []*booking.Booking
 }
@@ -58,6 +58,7 @@ func (t *SaleTx) Commit(ctx context.Context, shows []*rules.Show, records *rules
 		payments: upsertPayments.Rows(), refunds: upsertRefunds.Rows(),
 		events: insertEvents.Rows(), ledger: insertLedger.Rows(), ticketSales: sumTicketSales.Rows(), couponUses: sumCouponUses.Rows(),
 		released: deleteReservations.Rows(), reserved: insertReservations.Rows(), parties: upsertParties.Rows(),
+		testPayments: insertTestPayments.Rows(),
 	}
 	for _, show := range shows {
 		if show.Changed() {
@@ -76,7 +77,7 @@ func (t *SaleTx) Commit(ctx context.Context, shows []*rules.Show, records *rules
 	}
 	return r.jobs.receivers, t.tx.Commit(ctx, r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
 		r.parties, r.events, r.ledger, allowanceRows(records), emptied, r.released, r.reserved, r.ticketSales, r.couponUses,
-		r.jobs.deliveryRows(), r.jobs.errandRows())
+		r.testPayments, r.jobs.deliveryRows(), r.jobs.errandRows())
 }
 
 func (r *saleRows) addShow(show *rules.Show) {
@@ -143,6 +144,7 @@ func (r *saleRows) addChange(show any, change rules.Change, held *rules.Event) {
 	for i := range after.Payments {
 		if i >= len(before.Payments) || before.Payments[i] != after.Payments[i] {
 			addPayment(r.payments, &after.Payments[i])
+			addTestPayment(r.testPayments, before, &after.Payments[i])
 		}
 	}
 	for i := range after.Refunds {

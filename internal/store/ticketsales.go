@@ -35,9 +35,9 @@ func (s SalesByType) Total() (total TicketSales) {
 	return total
 }
 
-// Add counts in the valid tickets of a booking, which may be nil, so many times.
+// Add counts in the valid tickets of a booking, which may be nil, so many times. A test sale has none.
 func (s SalesByType) Add(b *booking.Booking, times int64) {
-	if b == nil || b.Status != booking.Confirmed {
+	if b == nil || b.Status != booking.Confirmed || b.Test {
 		return
 	}
 	for _, line := range b.Lines {

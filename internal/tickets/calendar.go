@@ -26,7 +26,11 @@ func Calendar(show *catalog.Show, b *booking.Booking) []byte {
 	}
 	event.SetStartAt(show.Start)
 	event.SetEndAt(show.Cinema.FilmEnds(show.Start, cmp.Or(show.Minutes, assumedMinutes)))
-	event.SetSummary(display.Line(show.Movie.Title))
+	summary := display.Line(show.Movie.Title)
+	if b.Test {
+		summary = "TEST: " + summary
+	}
+	event.SetSummary(summary)
 	event.SetLocation(strings.TrimSuffix(display.Where(show)+", "+display.Line(show.Cinema.City), ", "))
 	event.SetDescription(fmt.Sprintf("Seats: %s\nBooking: %s", display.Line(strings.Join(b.Seats, ", ")), b.ID))
 	return []byte(calendar.Serialize(ics.WithNewLineWindows))

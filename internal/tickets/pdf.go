@@ -42,16 +42,20 @@ func (i *Issuer) PDF(show *catalog.Show, b *booking.Booking) ([]byte, error) {
 	c.pdf.SetInfo(gopdf.PdfInfo{Title: display.Line(show.Movie.Title), Author: display.Line(show.Cinema.Name), Creator: "Usher"})
 	for n, ticket := range tickets {
 		c.pdf.AddPage()
-		drawHeader(c, show)
+		drawHeader(c, show, b.Test)
 		drawFacts(c, show, ticket)
 		drawStub(c, ticket, fmt.Sprintf("Ticket %d of %d  ·  Booking %s", n+1, len(tickets), b.ID))
 	}
 	return c.finish()
 }
 
-func drawHeader(c *canvas, show *catalog.Show) {
+func drawHeader(c *canvas, show *catalog.Show, test bool) {
 	c.fill(ink, 0, 0, pageWidth, headerHeight)
 	c.fill(accent, 0, headerHeight, pageWidth, 3)
+	if test {
+		c.fill(accent, 0, 0, pageWidth, 17)
+		c.centre(style{bold, 11, white}, pageWidth/2, 12.5, display.TestMark)
+	}
 	c.write(style{bold, 9, faint}, margin, 28, contentWidth, strings.ToUpper(c.legible(show.Cinema.Name)))
 	title := cmp.Or(c.legible(show.Movie.Title), "Cinema ticket")
 	c.writeBlock(style{bold, 24, white}, margin, 36, contentWidth, 56, title)

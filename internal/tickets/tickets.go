@@ -61,7 +61,7 @@ func (i *Issuer) Tickets(b *booking.Booking) []booking.Ticket {
 		}
 		tickets = append(tickets, booking.Ticket{
 			Seat: line.Seat, Type: line.Name, Line: n,
-			Code: i.seal(forCode, ticketSubject(b.ID, n)), ShortCode: i.ShortCode(b.ID, n),
+			Code: i.seal(forCode, ticketSubject(b.ID, n)), ShortCode: i.ShortCode(b.ID, n), Test: b.Test,
 		})
 	}
 	return tickets

@@ -25,6 +25,7 @@ type bookingCard struct {
 	Seats []string
 	// Note is empty for tickets that stand.
 	Note, URL string
+	Test      bool
 }
 
 type balance struct {
@@ -73,7 +74,7 @@ func (s shop) bookingCard(ctx context.Context, b *booking.Booking) (bookingCard,
 	if err != nil {
 		return bookingCard{}, err
 	}
-	card := bookingCard{Show: snapshot.Show, Seats: b.Seats, URL: s.Tickets.Path(b.ID)}
+	card := bookingCard{Show: snapshot.Show, Seats: b.Seats, URL: s.Tickets.Path(b.ID), Test: b.Test}
 	if stage := stageOf(b, screening{CalledOff: !snapshot.CancelledAt.IsZero()}); stage != confirmed {
 		card.Note = stage.Heading()
 	}

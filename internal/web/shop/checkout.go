@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -31,18 +32,25 @@ type checkout struct {
 	HasTerms bool
 	Problem  string
 	visitor  visitor
+	// tester is the member of staff who is signed in, where the cinema has a test account.
+	tester catalog.ID
 }
 
-type method struct{ Name, Text, Hint string }
+type method struct {
+	Name, Text, Hint string
+	Test             bool
+}
 
-func describeMethod(name string) method {
-	switch provider, _, _ := strings.Cut(name, "-"); provider {
-	case booking.Counter:
-		return method{name, "Reserve, and pay at the cinema", "Your seats are kept until shortly before the show."}
-	case "pretend":
-		return method{name, "Pay now", "This is a demo, so no money moves."}
+func describeMethod(name string, test bool) method {
+	switch provider, _, _ := strings.Cut(name, "-"); {
+	case test:
+		return method{name, "Make a test payment", "No money moves, and the tickets are not real ones.", true}
+	case provider == booking.Counter:
+		return method{name, "Reserve, and pay at the cinema", "Your seats are kept until shortly before the show.", false}
+	case provider == "pretend":
+		return method{name, "Pay now", "This is a demo, so no money moves.", false}
 	default:
-		return method{name, "Pay now", "On the secure page of " + display.Label(provider) + "."}
+		return method{name, "Pay now", "On the secure page of " + display.Label(provider) + ".", false}
 	}
 }
 
@@ -103,8 +111,11 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 		return err
 	}
 	k.HasTerms = settings.Text("terms") != ""
-	for _, name := range s.Money.Methods(show.Show.Cinema) {
-		k.Methods = append(k.Methods, describeMethod(name))
+	if k.tester, err = s.tester(c, show.Show.Cinema); err != nil {
+		return err
+	}
+	for _, name := range s.Money.MethodsFor(k.payer(), show.Show.Cinema) {
+		k.Methods = append(k.Methods, describeMethod(name, s.Money.InTestMode(name)))
 	}
 	if k.Member != "" {
 		points, err := s.Money.Points(c.Context(), v.member.Buyer, k.Booking.Currency)

@@ -52,7 +52,7 @@ func (s shop) holdAtOnce(ctx context.Context, v visitor, id catalog.ID, r *booki
 		return sales.ErrNotTried
 	}
 	_, err := s.Sales.HoldIf(ctx, v.caller(v.buyer()), id, r, func(show *rules.Show) bool {
-		return !show.WaitingRoom && len(s.Money.Methods(show.Cinema)) > 0 && !show.HasHold(v.buyer())
+		return !show.WaitingRoom && len(s.Money.MethodsFor(v.caller(v.buyer()), show.Cinema)) > 0 && !show.HasHold(v.buyer())
 	})
 	return err
 }
@@ -67,6 +67,9 @@ func (s shop) holdThen(c *web.Call, id catalog.ID, r *booking.Request, next stri
 		return c.Redirect(next)
 	}
 	show, err := s.bareScreening(c.Context(), id)
+	if err == nil {
+		err = s.closeToPublic(c, &show)
+	}
 	if err != nil {
 		return err
 	}

@@ -55,13 +55,17 @@ func (s shop) bareScreening(ctx context.Context, id catalog.ID) (screening, erro
 	case !s.Now().Before(show.SalesEnd()):
 		view.Closed = "Sales for this show have ended."
 	case len(s.Money.Methods(show.Cinema)) == 0 && !free(snapshot):
-		view.Closed = show.Cinema.Name + " does not take bookings online yet. Please buy your tickets at the cinema."
-		view.CounterOnly = true
+		view.closeOnline()
 	}
 	if view.Closed == "" && s.Now().Before(rules.OffersEnd(show)) {
 		view.Waitlist = waitlistPath(id)
 	}
 	return view, nil
+}
+
+func (v *screening) closeOnline() {
+	v.Closed = v.Show.Cinema.Name + " does not take bookings online yet. Please buy your tickets at the cinema."
+	v.CounterOnly, v.Waitlist = true, ""
 }
 
 func free(show *rules.Snapshot) bool {
@@ -73,7 +77,11 @@ func (s shop) askedScreening(c *web.Call) (screening, error) {
 	if err != nil {
 		return screening{}, err
 	}
-	return s.screening(c.Context(), id)
+	show, err := s.screening(c.Context(), id)
+	if err == nil {
+		err = s.closeToPublic(c, &show)
+	}
+	return show, err
 }
 
 // Crowded reports whether some party could be booked into the empty room, cannot now, and may still wait.

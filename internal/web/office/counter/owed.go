@@ -33,6 +33,9 @@ func (s counter) debts(ctx context.Context, b *booking.Booking) (debts []debt, e
 				continue
 			}
 			p := of.Payment(r.Payment)
+			if p.Test {
+				continue
+			}
 			if p.Provider == booking.Exchange {
 				p = origins[len(origins)-1].Payment
 			}

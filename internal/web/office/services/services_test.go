@@ -64,7 +64,7 @@ func TestWhatIsSetInTheOfficeSellsAndMailsOnAnotherServer(t *testing.T) {
 		evening, _ := o.Regal("")
 		live := owner.Get(o.URL+"/office/going-live").Says("Done Shows on sale", "Buyers cannot pay at Regal", "Advised Email")
 		live.Press("Try and save Stripe", "secret", "sk_test_wrong").Says("could not be made", "Buyers cannot pay", "!sk_test_wrong")
-		live.Press("Try and save Stripe", "secret", " "+fakepay.StripeKey+" ").Says("Stripe works, and is saved", "are test keys")
+		live.Press("Try and save Stripe", "secret", " "+fakepay.StripeKey+" ").Says("Stripe works, and is saved", "Done A way to pay")
 		if open := stripe.Totals().OpenPages; open != 0 {
 			t.Errorf("the trial left %d pages open", open)
 		}
@@ -108,32 +108,6 @@ func TestKeysOfAnotherAccountAreRefusedWhileRefundsDependOnTheOld(t *testing.T) 
 	live.Press("Remove Stripe").Says("still needed for refunds")
 	account.Store(newStripe(2))
 	live.Press("Try and save Stripe", "secret", "sk_live_other").Says("cannot see the payments taken so far")
-}
-
-func TestAPurchaseOnTestKeysIsStillRefundedAfterGoingLive(t *testing.T) {
-	modes := map[bool]*fakepay.Fake{false: newStripe(1), true: newStripe(2)}
-	address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		live := strings.Contains(r.Header.Get("Authorization"), "sk_live_")
-		r.Header.Set("Authorization", "Bearer "+fakepay.StripeKey)
-		modes[live].ServeHTTP(w, r)
-	}))
-	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{Network: services.Network{BaseURLs: map[string]string{"stripe": address}}})
-	evening, _ := o.Regal("")
-	form := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Press("Try and save Stripe", "secret", fakepay.StripeKey)
-	trial := hold(t, o.App, evening, "A1")
-	started, err := o.Money.Start(t.Context(), sales.Caller{}, trial.ID, booking.Checkout{})
-	must(t, err)
-	must(t, modes[false].Pay(started.URL))
-	o.Work()
-
-	form.Press("Remove Stripe").Says("Buyers cannot pay at Regal").Press("Try and save Stripe", "secret", "sk_live_first").Says("Done A way to pay")
-	_, err = o.Sales.Cancel(t.Context(), sales.Caller{}, trial.ID, booking.Cancellation{})
-	must(t, err)
-	o.Work()
-	if books := modes[false].Totals(); books.Refunded != trial.Total {
-		t.Errorf("the test mode's books are %+v", books)
-	}
-	form.Get(o.URL + "/office/connections/deliveries").Says("None.")
 }
 
 func TestTheEnvironmentOverridesWhatIsStored(t *testing.T) {
