@@ -52,10 +52,11 @@ type providerFlags struct {
 }
 
 type webhookFlags struct {
-	URL          string              `placeholder:"URL" help:"Where to send signed webhooks."`
-	Secret       string              `placeholder:"SECRET" help:"whsec_ and at least 24 bytes in base64."`
-	Types        []booking.EventType `placeholder:"TYPE" help:"Only these events."`
-	AllowPrivate bool                `help:"Let the URL lead to this machine or its network."`
+	URL            string              `placeholder:"URL" help:"Where to send signed webhooks."`
+	Secret         string              `placeholder:"SECRET" help:"whsec_ and at least 24 bytes in base64."`
+	PreviousSecret string              `placeholder:"SECRET" help:"Signs as well, while the receiver changes over to a new secret."`
+	Types          []booking.EventType `placeholder:"TYPE" help:"Only these events."`
+	AllowPrivate   bool                `help:"Let the URL lead to this machine or its network."`
 }
 
 func (f stripeFlags) open() (payment.Provider, error) {
@@ -78,7 +79,11 @@ func (f webhookFlags) open() (notify.Observer, error) {
 	if f.URL == "" && f.Secret == "" {
 		return nil, nil
 	}
-	return webhook.New(webhook.Config{URL: f.URL, Secret: f.Secret, Types: f.Types, AllowPrivate: f.AllowPrivate})
+	config := webhook.Config{URL: f.URL, Secret: f.Secret, Types: f.Types, AllowPrivate: f.AllowPrivate}
+	if f.PreviousSecret != "" {
+		config.OldSecrets = []webhook.OldSecret{{Secret: f.PreviousSecret}}
+	}
+	return webhook.New(config)
 }
 
 // configure gives the options every service that is set up. One that is half set up is an error.

@@ -41,12 +41,15 @@ func (o *Outbox) Failures(ctx context.Context, status, cursor string) (catalog.P
 	return page, err
 }
 
-// Retry makes a failed job due now.
+// Retry makes a failed job due now, and enables its observer if that is disabled.
 func (o *Outbox) Retry(ctx context.Context, id string) error {
 	key, found := parseJobID(id)
 	if found {
-		var err error
-		if found, err = o.store.RetryJob(ctx, key, o.now()); err != nil {
+		err := o.Enable(ctx, key.Receiver)
+		if err == nil {
+			found, err = o.store.RetryJob(ctx, key, o.now())
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,11 @@ func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(
 	if limited, ok := observer.(notify.Limited); ok {
 		workers = max(1, limited.AtOnce())
 	}
-	return Receiver{Name: name, Workers: workers, interest: &interest, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+	var endpoint string
+	if remote, ok := observer.(notify.Remote); ok {
+		endpoint, observer = remote.Endpoint(), o.untilGone(name, remote)
+	}
+	return Receiver{Name: name, Workers: workers, interest: &interest, endpoint: endpoint, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
 		notice, err := o.notice(ctx, job)
 		if err == nil {
 			decorate(&notice)

@@ -36,8 +36,9 @@ type Receiver struct {
 	// With an error, a time that it returns is the latest for the retry.
 	Handle func(context.Context, store.Job) (again time.Time, err error)
 
-	// interest is set for an observer.
+	// interest is set for an observer, and endpoint for a remote one.
 	interest *notify.Interest
+	endpoint string
 }
 
 // Outbox runs receivers.

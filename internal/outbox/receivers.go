@@ -34,6 +34,9 @@ func (o *Outbox) Employ(ctx context.Context, receivers ...Receiver) error {
 	}
 	o.loops.Store(&loops)
 	signal(o.changed)
+	if err := o.enableMoved(ctx); err != nil {
+		return err
+	}
 	return o.Subscribe(ctx)
 }
 

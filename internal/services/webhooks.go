@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
@@ -17,17 +18,33 @@ import (
 const (
 	mostWebhooks  = 20
 	webhookPrefix = "webhook-"
+	// oldSecretLasts is the time that a receiver has to change over to a new secret.
+	oldSecretLasts = 24 * time.Hour
+	mostOldSecrets = 5
 )
+
+var errNoWebhook = fault.New(fault.NotFound, "there is no such webhook")
 
 // Webhook is an endpoint that hears of events.
 type Webhook struct {
 	URL    string              `json:"url"`
 	Secret string              `json:"secret"`
 	Types  []booking.EventType `json:"types,omitempty"`
+	// Old are the secrets that were replaced, the earliest first.
+	Old []webhook.OldSecret `json:"old_secrets,omitempty"`
+}
+
+// Overlapping returns the old secrets that still sign. Like a signature's timestamp, they go by the machine's clock.
+func (w Webhook) Overlapping() []webhook.OldSecret {
+	return slices.DeleteFunc(slices.Clone(w.Old), func(s webhook.OldSecret) bool { return s.Expired(time.Now()) })
+}
+
+func newWebhookSecret() string {
+	return "whsec_" + base64.StdEncoding.EncodeToString([]byte(rand.Text()+rand.Text()))
 }
 
 func (w Webhook) open(n Network) (*webhook.Observer, error) {
-	return webhook.New(webhook.Config{URL: w.URL, Secret: w.Secret, Types: w.Types, AllowPrivate: n.Private})
+	return webhook.New(webhook.Config{URL: w.URL, Secret: w.Secret, OldSecrets: w.Old, Types: w.Types, AllowPrivate: n.Private})
 }
 
 // AddWebhook stores an endpoint with a new secret, and returns the name of its queue.
@@ -35,7 +52,7 @@ func (s *Service) AddWebhook(ctx context.Context, url string, types []booking.Ev
 	if err := names.CheckText("the address", url, 2000); err != nil {
 		return "", err
 	}
-	hook := Webhook{url, "whsec_" + base64.StdEncoding.EncodeToString([]byte(rand.Text()+rand.Text())), types}
+	hook := Webhook{URL: url, Secret: newWebhookSecret(), Types: types}
 	if _, err := hook.open(s.network); err != nil {
 		return "", fault.New(fault.Invalid, "%v", err)
 	}
@@ -57,12 +74,29 @@ func (s *Service) AddWebhook(ctx context.Context, url string, types []booking.Ev
 	return name, err
 }
 
+// RotateWebhookSecret gives an endpoint a new secret. The old one signs beside it for a day, even if it is replaced again meanwhile.
+func (s *Service) RotateWebhookSecret(ctx context.Context, name string) error {
+	return s.edit(ctx, func(stored *Stored) error {
+		hook, found := stored.Webhooks[name]
+		if !found {
+			return errNoWebhook
+		}
+		hook.Old = append(hook.Overlapping(), webhook.OldSecret{Secret: hook.Secret, Until: time.Now().Add(oldSecretLasts)})
+		if len(hook.Old) > mostOldSecrets {
+			return fault.New(fault.Invalid, "a webhook's secret can be replaced at most %d times in a day", mostOldSecrets)
+		}
+		hook.Secret = newWebhookSecret()
+		stored.Webhooks[name] = hook
+		return nil
+	})
+}
+
 // RemoveWebhook forgets an endpoint, and gives up what it is still owed.
 func (s *Service) RemoveWebhook(ctx context.Context, name string) error {
 	var missing error
 	err := s.edit(ctx, func(stored *Stored) error {
 		if _, found := stored.Webhooks[name]; !found {
-			missing = fault.New(fault.NotFound, "there is no such webhook")
+			missing = errNoWebhook
 		}
 		delete(stored.Webhooks, name)
 		return nil

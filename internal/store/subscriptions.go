@@ -17,7 +17,14 @@ import (
 type subscription struct {
 	notify.Interest
 	// Until is when it lapses unless renewed, so that a removed observer does not gather jobs for ever.
-	Until int64 `json:"until"`
+	Until    int64     `json:"until"`
+	Disabled *Disabled `json:"disabled,omitempty"`
+}
+
+// Disabled records that an observer's endpoint has asked for no more events.
+type Disabled struct {
+	Endpoint string    `json:"endpoint"`
+	At       time.Time `json:"at"`
 }
 
 // subscriptions is the stored set, by receiver, at one version.
@@ -42,11 +49,11 @@ func (s *Store) Subscribe(ctx context.Context, interests map[string]notify.Inter
 		}
 		for name, sub := range set.stored {
 			if paused && sub.Until != 0 {
-				set.stored[name] = subscription{sub.Interest, until.UnixMicro()}
+				set.stored[name] = subscription{sub.Interest, until.UnixMicro(), sub.Disabled}
 			}
 		}
 		for name, interest := range interests {
-			set.stored[name] = subscription{interest, until.UnixMicro()}
+			set.stored[name] = subscription{interest, until.UnixMicro(), set.stored[name].Disabled}
 		}
 		s.subscriptions.Store(&subscriptions{version: -1, own: maps.Clone(interests)})
 		return set.write(ctx, tx)
@@ -63,6 +70,38 @@ func (s *Store) Unsubscribe(ctx context.Context, name string) error {
 		set.stored[name] = subscription{Interest: set.stored[name].Interest}
 		return set.write(ctx, tx)
 	})
+}
+
+// SetDisabled stops the jobs for an observer, or with nil lets it gather them again.
+func (s *Store) SetDisabled(ctx context.Context, name string, disabled *Disabled) error {
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
+		if err != nil {
+			return err
+		}
+		sub, subscribed := set.stored[name]
+		if !subscribed || sub.Disabled == nil && disabled == nil {
+			return nil
+		}
+		sub.Disabled = disabled
+		set.stored[name] = sub
+		return set.write(ctx, tx)
+	})
+}
+
+// DisabledObservers returns those that are disabled, by name.
+func (s *Store) DisabledObservers(ctx context.Context) (map[string]*Disabled, error) {
+	set, err := readSubscriptions(ctx, s.db, "")
+	if err != nil {
+		return nil, err
+	}
+	disabled := map[string]*Disabled{}
+	for name, sub := range set.stored {
+		if sub.Disabled != nil {
+			disabled[name] = sub.Disabled
+		}
+	}
+	return disabled, nil
 }
 
 func (set *subscriptions) write(ctx context.Context, tx sqldb.Tx) error {
@@ -98,7 +137,7 @@ func (set *subscriptions) wants(receiver string, e *rules.Event) bool {
 	if _, own := set.own[receiver]; e.Type == rules.EventNoted || !own && sub.Until < e.At.UnixMicro() {
 		return false
 	}
-	if len(sub.Types) > 0 && !slices.Contains(sub.Types, e.Type) {
+	if sub.Disabled != nil || len(sub.Types) > 0 && !slices.Contains(sub.Types, e.Type) {
 		return false
 	}
 	switch b := e.After; sub.With {

@@ -19,7 +19,7 @@ func outcome(response *http.Response, now time.Time) error {
 	case status/100 == 2:
 		return nil
 	case status == http.StatusGone:
-		return fmt.Errorf("%w: %w", notify.ErrUndeliverable, err)
+		return fmt.Errorf("%w: %w", notify.ErrGone, err)
 	case status/100 == 3:
 		return fmt.Errorf("%w, and redirects are not followed", err)
 	}

@@ -4,7 +4,7 @@ package webhook
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -21,16 +20,15 @@ import (
 	"github.com/usher-cinema/usher/notify"
 )
 
-const (
-	minSecretSize = 24
-	maxReplySize  = 64 << 10
-)
+const maxReplySize = 64 << 10
 
 // Config is one endpoint.
 type Config struct {
 	URL string
 	// Secret is "whsec_" and then at least 24 random bytes in base64.
 	Secret string
+	// OldSecrets also sign each request, while the receiver changes over to Secret.
+	OldSecrets []OldSecret
 	// Types are the events to send. Default: the usual ones of [Types].
 	Types []booking.EventType
 	// AllowPrivate lets the URL lead to a loopback, private or link-local address, and begin with http://.
@@ -39,13 +37,16 @@ type Config struct {
 
 // Observer posts events to one endpoint. Its errors leave out the URL, which may hold a secret.
 type Observer struct {
-	url    string
-	types  []booking.EventType
-	signer *standardwebhooks.Webhook
-	client *http.Client
+	url     string
+	types   []booking.EventType
+	signers []signer
+	client  *http.Client
 }
 
-var _ notify.Selective = (*Observer)(nil)
+var (
+	_ notify.Selective = (*Observer)(nil)
+	_ notify.Remote    = (*Observer)(nil)
+)
 
 // New checks the configuration. It does not contact the endpoint.
 func New(c Config) (*Observer, error) {
@@ -55,12 +56,7 @@ func New(c Config) (*Observer, error) {
 	case u.Scheme == "http" && !c.AllowPrivate:
 		return nil, errors.New("a webhook's URL must begin with https://, as buyers' details are sent to it, unless private addresses are allowed")
 	}
-	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(c.Secret, "whsec_"))
-	if err != nil || len(key) < minSecretSize {
-		return nil, fmt.Errorf("a webhook's secret must be whsec_ and then at least %d random bytes in base64, "+
-			`as from: echo "whsec_$(openssl rand -base64 32)"`, minSecretSize)
-	}
-	signer, err := standardwebhooks.NewWebhookRaw(key)
+	signers, err := newSigners(c)
 	if err != nil {
 		return nil, err
 	}
@@ -68,11 +64,14 @@ func New(c Config) (*Observer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Observer{c.URL, types, signer, newClient(c.AllowPrivate)}, nil
+	return &Observer{c.URL, types, signers, newClient(c.AllowPrivate)}, nil
 }
 
 // Interest implements [notify.Selective].
 func (o *Observer) Interest() notify.Interest { return notify.Interest{Types: o.types} }
+
+// Endpoint implements [notify.Remote] with a digest, since the URL may hold a secret.
+func (o *Observer) Endpoint() string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(o.url))) }
 
 // Observe posts the notice's event and booking. Where the endpoint asks
 // for a wait, the error has a method RetryAfter() time.Duration.
@@ -107,7 +106,7 @@ func (o *Observer) request(ctx context.Context, n notify.Notice) (*http.Request,
 		return nil, err
 	}
 	now := time.Now()
-	signature, err := o.signer.Sign(n.ID(), now, body)
+	signature, err := o.sign(n.ID(), now, body)
 	if err != nil {
 		return nil, err
 	}

@@ -83,6 +83,28 @@ func TestAnEventIsPostedAndSigned(t *testing.T) {
 	}
 }
 
+func TestAnOldSecretSignsUntilItExpires(t *testing.T) {
+	url, calls := endpoint(t, http.StatusOK, nil)
+	old := []OldSecret{
+		{Secret: strings.Replace(secret, "AAEC", "BBBB", 1)},
+		{Secret: strings.Replace(secret, "AAEC", "CCCC", 1), Until: time.Now().Add(time.Hour)},
+		{Secret: strings.Replace(secret, "AAEC", "DDDD", 1), Until: time.Now()},
+	}
+	if err := observer(t, Config{URL: url, OldSecrets: old, AllowPrivate: true}).Observe(t.Context(), testnotice.Confirmed()); err != nil {
+		t.Fatal(err)
+	}
+	got := <-calls
+	for secret, want := range map[string]bool{secret: true, old[0].Secret: true, old[1].Secret: true, old[2].Secret: false} {
+		verifier, err := standardwebhooks.NewWebhook(secret)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := verifier.Verify(got.body, got.header); (err == nil) != want {
+			t.Errorf("verifying with %s: %v", secret, err)
+		}
+	}
+}
+
 func TestAnswers(t *testing.T) {
 	for _, c := range []struct {
 		status  int
@@ -169,6 +191,7 @@ func TestBadConfiguration(t *testing.T) {
 		{URL: "HTTP://example.com/hunter2", Secret: secret},
 		{URL: "https://example.com"},
 		{URL: "https://example.com", Secret: "whsec_hunter2="},
+		{URL: "https://example.com", Secret: secret, OldSecrets: []OldSecret{{Secret: "whsec_hunter2="}}},
 		{URL: "https://example.com", Secret: secret, Types: []booking.EventType{"booking.confirm"}},
 	} {
 		if _, err := New(c); err == nil || strings.Contains(err.Error(), "hunter2") {

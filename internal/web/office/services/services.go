@@ -44,6 +44,8 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET " + webhooksPath, Handle: p.webhooks},
 		{Pattern: "POST " + webhooksPath, Action: "Add a webhook", Handle: p.addWebhook},
 		{Pattern: "POST " + webhooksPath + "/remove", Action: "Remove a webhook", Handle: p.removeWebhook},
+		{Pattern: "POST " + webhooksPath + "/secret", Action: "Replace a webhook's secret", Handle: p.rotateWebhookSecret},
+		{Pattern: "POST " + webhooksPath + "/enable", Action: "Switch a webhook on again", Handle: p.enableWebhook},
 		{Pattern: "GET " + deliveriesPath, Handle: p.deliveries},
 		{Pattern: "POST " + deliveriesPath, Action: "Retry a delivery", Handle: p.retry},
 	}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/services"
+	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/webhook"
@@ -22,16 +24,22 @@ func (p pages) renderWebhooks(c *office.Call, refusal error) error {
 	if err != nil {
 		return err
 	}
-	fixed := p.Services.Fixed.Observers
+	disabled, err := p.Store.DisabledObservers(c.Context())
+	if err != nil {
+		return err
+	}
+	inUse, fixed := p.Services.InUse().Observers, p.Services.Fixed.Observers
+	maps.DeleteFunc(disabled, func(name string, _ *store.Disabled) bool { return inUse[name] == nil })
 	view := struct {
 		Stored        map[string]services.Webhook
 		Fixed         []string
+		Disabled      map[string]*store.Disabled
 		Usual, Others []booking.EventType
 		URL           string
-	}{Stored: stored.Webhooks, URL: typed(c, "url")}
+	}{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url")}
 	view.Usual, view.Others = webhook.Types()
 	view.Fixed = slices.DeleteFunc(slices.Sorted(maps.Keys(fixed)), func(name string) bool {
-		_, isWebhook := fixed[name].(*webhook.Observer)
+		_, isWebhook := fixed[name].(notify.Remote)
 		return !isWebhook
 	})
 	return c.Answer(refusal, webhooksPage, view)
@@ -55,6 +63,25 @@ func (p pages) removeWebhook(c *office.Call) error {
 		return err
 	}
 	return c.Done(webhooksPath, "Removed %s", name)
+}
+
+func (p pages) rotateWebhookSecret(c *office.Call) error {
+	name := c.PostFormValue("name")
+	if err := p.Services.RotateWebhookSecret(c.Context(), name); err != nil {
+		return p.renderWebhooks(c, err)
+	}
+	return c.Done(webhooksPath, "%s has a new secret. Give it to the receiver within 24 hours", name)
+}
+
+func (p pages) enableWebhook(c *office.Call) error {
+	name := c.PostFormValue("name")
+	if p.Services.InUse().Observers[name] == nil {
+		return p.renderWebhooks(c, fault.New(fault.NotFound, "no such webhook is in use"))
+	}
+	if err := p.Outbox.Enable(c.Context(), name); err != nil {
+		return err
+	}
+	return c.Done(webhooksPath, "%s hears of events again", name)
 }
 
 func (p pages) deliveries(c *office.Call) (err error) {
