@@ -18,6 +18,7 @@ import (
 const (
 	schemaPrefix = "#/components/schemas/"
 	overview     = "Ids are opaque strings, amounts are integers in the currency's minor unit, and times are RFC 3339 with the cinema's offset. " +
+		"An unknown member of a body, and an unknown or repeated query parameter, is a 400. " +
 		"Errors are RFC 9457 problems. Lists have items and, unless the page is the last, a next to pass as ?cursor=."
 	buyerHeader = "With an API key: act for one of your buyers, with that buyer's reach. Any reference will do."
 	keyHeader   = "Makes a retry safe for 7 days: it has no further effect, and answers with things as they now stand."

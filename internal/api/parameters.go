@@ -2,7 +2,11 @@ package api
 
 import (
 	"cmp"
+	"maps"
+	"net/url"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -12,6 +16,42 @@ import (
 type parameter struct{ Name, Description string }
 
 var cursorParameter = parameter{"cursor", "The next of the page before"}
+
+// checkQuery refuses what the route would pass over, since the caller meant something by it.
+// The health checks are outside /v1, and take whatever a load balancer adds.
+func (r *route) checkQuery(raw string) error {
+	if !strings.HasPrefix(r.Path, "/v1/") {
+		return nil
+	}
+	values, err := url.ParseQuery(raw)
+	if err != nil {
+		return fault.New(fault.Invalid, "the query cannot be read: %v", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		switch {
+		case !slices.ContainsFunc(r.Query, func(p parameter) bool { return p.Name == name }):
+			return fault.New(fault.Invalid, "this route has no query parameter %.60q: %s", name, r.takes())
+		case len(values[name]) > 1 && !slices.Contains(r.Lists, name):
+			return fault.New(fault.Invalid, "the query parameter %q is given more than once", name)
+		}
+	}
+	return nil
+}
+
+// takes tells a caller where the route's input goes.
+func (r *route) takes() string {
+	var names []string
+	for _, p := range r.Query {
+		names = append(names, p.Name)
+	}
+	switch {
+	case names != nil:
+		return "it takes " + strings.Join(names, ", ")
+	case slices.Equal(r.request().Media, mediaJSON):
+		return "its input goes in the JSON body"
+	}
+	return "it takes none"
+}
 
 func (c *call) id() (catalog.ID, error) { return catalog.ParseID(c.PathValue("id")) }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/reports"
 	"github.com/usher-cinema/usher/internal/sales"
@@ -47,17 +46,15 @@ func report[R reports.Report](name, subject string, op func(context.Context, sal
 ) []route {
 	run := func(c *call, _ none) (out R, err error) {
 		q, err := reports.ParseQuery(c.URL.Query())
-		switch {
-		case err != nil:
+		if err != nil {
 			return out, err
-		case q.Movie != 0 && !slices.Contains(more, movieParameter):
-			return out, fault.New(fault.Invalid, "this report cannot be narrowed to a film")
 		}
 		return op(c.Context(), c.caller, q)
 	}
 	asJSON := route{
 		Method: http.MethodGet, Path: "/v1/reports/" + name, ID: "get" + strings.ToUpper(name[:1]) + name[1:] + "Report",
-		Summary: "Get " + subject, Description: description, Right: keys.Read, Query: slices.Concat(reportParameters, more),
+		Summary: "Get " + subject, Description: description, Right: keys.Read,
+		Query: slices.Concat(reportParameters, more), Lists: []string{"cinema"},
 	}
 	routes := []route{handle(asJSON, run)}
 	for _, format := range []sheet.Format{sheet.CSV, sheet.XLSX} {

@@ -38,5 +38,5 @@ func TestReportsComeAsJSONAndAsFiles(t *testing.T) {
 	}
 
 	s.staff.get("/v1/reports/tax.csv?from=2030-01-01&to=2031-12-31").refused(400, "invalid-request").saying("366 days")
-	s.staff.get("/v1/reports/takings?movie=1").refused(400, "invalid-request").saying("film")
+	s.staff.get("/v1/reports/takings?movie=1").refused(400, "invalid-request").saying(`"movie"`)
 }

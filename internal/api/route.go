@@ -25,7 +25,9 @@ type route struct {
 	ChainWide bool
 	// Unlimited is set if requests do not count against their address.
 	Unlimited bool
-	Query     []parameter
+	// Query is all the parameters that the route takes, and Lists names those that may come more than once.
+	Query []parameter
+	Lists []string
 	// Status is that of success. Default: 200.
 	Status int
 	// Refusals are the problems particular to the route.
@@ -101,6 +103,9 @@ func (s server) serve(r route) http.HandlerFunc {
 			c.caller, err = s.identify(request, &r)
 		default:
 			c.caller, err = s.admit(request, &r)
+		}
+		if err == nil && request.URL.RawQuery != "" {
+			err = r.checkQuery(request.URL.RawQuery)
 		}
 		if err == nil {
 			if request.ContentLength < 0 {
