@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/brand"
 	"github.com/usher-cinema/usher/internal/keys"
+	"github.com/usher-cinema/usher/internal/stall"
 )
 
 func (s server) brandRoutes() []route {
@@ -88,6 +89,7 @@ func (slot imageSlot) download(c *call) error {
 	if err != nil {
 		return err
 	}
+	defer stall.Sending(c.w, len(image.Content))()
 	brand.ServeImage(c.w, c.Request, image, "no-cache")
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/stall"
 )
 
 func tooLarge(limit int64) error {
@@ -70,7 +71,7 @@ func (a answer) Write(body []byte) (int, error) {
 func write(w http.ResponseWriter, status int, media []string, body []byte) {
 	w.Header()["Content-Type"] = media
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // a client that has gone needs no answer
+	stall.Write(w, body)
 }
 
 func pageOf[From, To any](found catalog.Page[From], convert func(From) To) catalog.Page[To] {

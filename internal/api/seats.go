@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"regexp"
 	"strconv"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/live"
+	"github.com/usher-cinema/usher/internal/stall"
 )
 
 // stalledAfter is how long a viewer may take to accept one event.
@@ -106,9 +108,14 @@ func (s server) watch(c *call) error {
 	// The server's own deadlines would end the stream. Where they cannot be moved, the client reconnects.
 	stream := http.NewResponseController(c.w)
 	_ = stream.SetReadDeadline(time.Time{})
-	for event := append([]byte("retry: 2000\n\n"), viewer.First...); event != nil && c.Method != http.MethodHead; event = viewer.Next(c.Context()) {
+	_, _ = io.WriteString(c.w, "retry: 2000\n\n") // a failure shows at the flush
+	for event := viewer.First; c.Method != http.MethodHead; {
 		_ = stream.SetWriteDeadline(time.Now().Add(stalledAfter))
-		if _, err := c.w.Write(event); err != nil || stream.Flush() != nil {
+		stall.Write(c.w, event)
+		if stream.Flush() != nil {
+			break
+		}
+		if event = viewer.Next(c.Context()); event == nil {
 			break
 		}
 	}

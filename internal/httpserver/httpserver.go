@@ -9,9 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"regexp"
-	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -19,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/usher-cinema/usher/internal/logs"
+	"github.com/usher-cinema/usher/internal/stall"
 )
 
 const (
@@ -27,6 +26,8 @@ const (
 	lastCall = 250 * time.Millisecond
 	// grace is how long the requests under way then get to finish.
 	grace = 30 * time.Second
+	// maxHeaders is there because thousands of tiny ones take twenty times their size once they are parsed.
+	maxHeaders = 100
 )
 
 // Port is a listener with what it serves.
@@ -44,12 +45,9 @@ func Run(ctx context.Context, listener net.Listener, handler http.Handler, drain
 
 // RunAll is Run for several ports. If one fails, all stop.
 func RunAll(ctx context.Context, drain func(), ports ...Port) error {
-	if os.Getenv("GOGC") == "" {
-		// The heap is small and a rush makes much garbage, so the default would collect all the time.
-		debug.SetGCPercent(300)
-	}
 	all, ctx := errgroup.WithContext(ctx)
 	defer context.AfterFunc(ctx, drain)()
+	all.Go(func() error { tuneCollector(ctx); return nil })
 	for _, port := range ports {
 		all.Go(func() error { return port.serve(ctx) })
 	}
@@ -62,18 +60,22 @@ func (p Port) serve(ctx context.Context) error {
 		if closing.Load() {
 			w.Header().Set("Connection", "close")
 		}
-		p.Handler.ServeHTTP(w, r)
+		if len(r.Header) > maxHeaders {
+			http.Error(w, "a request may have at most 100 headers", http.StatusRequestHeaderFieldsTooLarge)
+			return
+		}
+		p.Handler.ServeHTTP(w, stall.Receiving(w, r))
 	})
 	server := &http.Server{
 		Handler: handler, TLSConfig: p.TLS, MaxHeaderBytes: 32 << 10, ErrorLog: log.New(serverLog{}, "", 0),
-		ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
+		ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute, ConnState: stall.ConnState,
 	}
 	failed := make(chan error, 1)
 	go func() {
 		if p.TLS != nil {
-			failed <- server.ServeTLS(p.Listener, "", "")
+			failed <- server.ServeTLS(stall.Listener{Listener: p.Listener}, "", "")
 		} else {
-			failed <- server.Serve(p.Listener)
+			failed <- server.Serve(stall.Listener{Listener: p.Listener})
 		}
 	}()
 	select {

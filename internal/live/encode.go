@@ -23,8 +23,10 @@ type SeatState struct {
 	Status booking.SeatStatus `json:"status" enum:"available,held,booked,blocked"`
 }
 
+// encodeWhole gives the same bytes to every viewer of a snapshot.
 func encodeWhole(s *rules.Snapshot) []byte {
-	return encode("snapshot", s, func(int) bool { return true })
+	event, _ := s.Rendered("event", func() ([]byte, error) { return encode("snapshot", s, func(int) bool { return true }), nil })
+	return event
 }
 
 func encodeDifference(before, after *rules.Snapshot) []byte {

@@ -50,7 +50,6 @@ type frame struct {
 	// change leads here from the version since. It is nil if no seat differs.
 	since  int64
 	change []byte
-	whole  func() []byte
 	// rewound is set if the version has fallen, as it does when a database is restored.
 	rewound bool
 	// superseded is closed when there is a later frame.
@@ -127,7 +126,7 @@ func (h *Hub) catchUp(ctx context.Context, now *rules.Snapshot, seen int64) ([]b
 }
 
 func newFrame(before, after *rules.Snapshot) *frame {
-	f := &frame{Snapshot: after, superseded: make(chan struct{}), whole: sync.OnceValue(func() []byte { return encodeWhole(after) })}
+	f := &frame{Snapshot: after, superseded: make(chan struct{})}
 	if f.rewound = before != nil && after.Version < before.Version; before != nil && !f.rewound && before.Revised == after.Revised {
 		f.since, f.change = before.Version, encodeDifference(before, after)
 	}
@@ -137,13 +136,14 @@ func newFrame(before, after *rules.Snapshot) *frame {
 // Next waits for something to send, which after a quiet spell is a comment that keeps
 // proxies from cutting the stream. It returns nil when the stream is to end.
 func (v *Viewer) Next(ctx context.Context) []byte {
+	v.First = nil // it has been sent, and a stream lasts long
 	v.quiet.Reset(quietSpell)
 	for {
 		f := v.feed.latest.Load()
 		if f.Version > v.version || f.rewound && f.Version != v.version {
 			event := f.change
 			if f.since != v.version {
-				event = f.whole()
+				event = encodeWhole(f.Snapshot)
 			}
 			if v.version = f.Version; event != nil {
 				return event

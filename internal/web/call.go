@@ -13,6 +13,8 @@ type Call struct {
 	*http.Request
 	W    http.ResponseWriter
 	site *Site
+	// answer is beneath W, and its compressor.
+	answer *answer
 	// wholeBody is the body without the limit on a form's size.
 	wholeBody io.ReadCloser
 }
@@ -28,6 +30,7 @@ func (c *Call) Redirect(to string) error {
 
 // Send answers with a whole body.
 func (c *Call) Send(mediaType string, body []byte) error {
+	c.AwaitTurn()
 	c.W.Header().Set("Content-Type", mediaType)
 	_, _ = c.W.Write(body) // it fails only when the visitor has gone
 	return nil

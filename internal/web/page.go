@@ -74,6 +74,7 @@ type frame struct {
 func (c *Call) Render(status int, page *Page, view any) error {
 	f := c.site.frame(c.Context())
 	f.View, f.Request = view, c.W.Header().Get(logs.IDHeader)
+	c.AwaitTurn()
 	var body bytes.Buffer
 	if err := page.template.Execute(&body, f); err != nil {
 		return err

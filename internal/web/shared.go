@@ -14,7 +14,9 @@ const sharedTimeout = 20 * time.Second
 
 // Shared is Public for a costly page that is the same for everybody. Those who ask for an
 // address while it is being made get that very page, so a crowd costs little more than one visitor.
-func (s *Site) Shared(pattern string, handle Handler) { s.Public(pattern, shared(handle)) }
+func (s *Site) Shared(pattern string, handle Handler) {
+	s.Unlimited(pattern, counted(s.app.Limits.Reads, shared(queued(handle))))
+}
 
 func shared(handle Handler) Handler {
 	var making singleflight.Group
@@ -24,9 +26,10 @@ func shared(handle Handler) Handler {
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Context()), sharedTimeout)
 			defer cancel()
 			page := &recording{header: http.Header{}, status: http.StatusOK}
-			return page, handle(&Call{Request: c.WithContext(ctx), W: page, site: c.site})
+			return page, handle(&Call{Request: c.WithContext(ctx), W: page, site: c.site, answer: c.answer})
 		})
 		if err == nil {
+			c.AwaitTurn()
 			made.(*recording).replay(c.W)
 		}
 		return err

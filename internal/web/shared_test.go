@@ -18,10 +18,10 @@ func TestACrowdAtOneAddressSharesOnePage(t *testing.T) {
 			return c.Send("text/plain", []byte(c.URL.RawQuery))
 		})
 		visit := func(query string) {
-			answer := httptest.NewRecorder()
-			err := handle(&Call{Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: answer})
-			if err != nil || answer.Body.String() != query || answer.Header().Get("Content-Type") != "text/plain" {
-				t.Errorf("%s got %q with %v, %v", query, answer.Body, answer.Header(), err)
+			got := httptest.NewRecorder()
+			err := handle(&Call{Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: got, answer: new(answer)})
+			if err != nil || got.Body.String() != query || got.Header().Get("Content-Type") != "text/plain" {
+				t.Errorf("%s got %q with %v, %v", query, got.Body, got.Header(), err)
 			}
 		}
 		for _, query := range []string{"a", "a", "a", "b"} {

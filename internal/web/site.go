@@ -48,11 +48,11 @@ var ErrNoPage = fault.New(fault.NotFound, "there is no such page")
 
 // Public adds a route that anybody may find.
 func (s *Site) Public(pattern string, handle Handler) {
-	s.Unlimited(pattern, s.counted(s.app.Limits.Reads, handle))
+	s.Unlimited(pattern, counted(s.app.Limits.Reads, queued(handle)))
 }
 
 // counted refuses a client that has made too many requests.
-func (s *Site) counted(meter *throttle.Meter, handle Handler) Handler {
+func counted(meter *throttle.Meter, handle Handler) Handler {
 	return func(c *Call) error {
 		if err := meter.Take(c.Context(), c.Client()); err != nil {
 			return err
@@ -61,33 +61,54 @@ func (s *Site) counted(meter *throttle.Meter, handle Handler) Handler {
 	}
 }
 
+// queued has a read wait for its turn. A POST goes straight on, to share its commit with as many as it can.
+func queued(handle Handler) Handler {
+	return func(c *Call) error {
+		if c.Method != http.MethodPost {
+			if err := c.queue(); err != nil {
+				return err
+			}
+		}
+		return handle(c)
+	}
+}
+
 // Unlimited is Public for a route that costs next to nothing, and so does not count against its client.
 func (s *Site) Unlimited(pattern string, handle Handler) {
-	s.mux.Handle(pattern, gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy", policy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "same-origin")
-		header.Set("Cache-Control", "no-cache")
-		c := &Call{Request: r, W: w, site: s, wholeBody: r.Body}
-		defer func() {
-			if cause := recover(); cause != nil {
-				c.fail(s.app.Requests.Panicked(w, r, cause))
-			}
-		}()
-		err := s.admit(c)
-		if err == nil {
-			err = handle(c)
+	turns := newTurns()
+	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		a := &answer{ResponseWriter: w, turns: turns}
+		defer a.endTurn() // even after a panic
+		gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			s.serve(&Call{Request: r, W: w, site: s, answer: a, wholeBody: r.Body}, handle)
+		})).ServeHTTP(a, r)
+		a.send()
+	})
+}
+
+func (s *Site) serve(c *Call, handle Handler) {
+	header := c.W.Header()
+	header.Set("Content-Security-Policy", policy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-cache")
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.fail(s.app.Requests.Panicked(c.W, c.Request, cause))
 		}
-		if err != nil {
-			c.fail(err)
-		}
-	})))
+	}()
+	err := s.admit(c)
+	if err == nil {
+		err = handle(c)
+	}
+	if err != nil {
+		c.fail(err)
+	}
 }
 
 // Private adds a route whose address and content are kept from caches, search engines and other sites.
 func (s *Site) Private(pattern string, handle Handler) {
-	handle = s.counted(s.app.Limits.Requests, handle)
+	handle = counted(s.app.Limits.Requests, queued(handle))
 	s.Unlimited(pattern, func(c *Call) error {
 		header := c.W.Header()
 		header.Set("Cache-Control", "no-store")

@@ -62,6 +62,7 @@ func (s shop) seats(c *web.Call) error { return s.renderSeats(c, c.Form["seat"],
 
 // renderSeats picks the wanted seats that are free, or else those of the buyer's hold.
 func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
+	c.AwaitTurn()
 	show, err := s.askedScreening(c)
 	if err != nil {
 		return err

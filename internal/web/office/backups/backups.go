@@ -92,5 +92,5 @@ func (a *attachment) Write(data []byte) (int, error) {
 		header.Set(gzhttp.HeaderNoCompression, "it is compressed already")
 	}
 	_ = http.NewResponseController(a.call.W).SetWriteDeadline(time.Now().Add(patience)) // it fails where there is no deadline
-	return a.call.W.Write(data)
+	return a.call.Stream().Write(data)
 }

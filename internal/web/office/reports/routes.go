@@ -134,6 +134,6 @@ func download[R reports.Report](a *app.App, c *office.Call, t tab, run operation
 	}
 	c.Note("%s.%s", name, format)
 	format.Attach(c.W.Header(), name)
-	_ = report.Export(c.W, format) // it fails only when the reader has gone
+	_ = report.Export(c.Stream(), format) // it fails only when the reader has gone
 	return nil
 }
