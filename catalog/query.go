@@ -12,7 +12,8 @@ type Query struct {
 	City, Cinema string
 	// Movie is any part of a title, whatever its case or accents.
 	Movie string
-	// Date is a day in the cinema's zone, as "2031-01-23". Without one, only shows still on sale are found.
+	// Date is a business day, as "2031-01-23", and so takes in the night after it.
+	// Without one, only shows still on sale are found.
 	Date string
 
 	MovieID, CinemaID ID

@@ -57,7 +57,7 @@ func (s *Service) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, 
 	return s.store.Listing(ctx, id)
 }
 
-// Days lists the first days, as "2031-01-23", on which a show that matches is on sale.
+// Days lists the first business days, as "2031-01-23", on which a show that matches is on sale.
 // They begin with q.Date, if it has one. It ignores q.Movie.
 func (s *Service) Days(ctx context.Context, q catalog.Query, limit int) ([]string, error) {
 	filter, err := s.filter(q)

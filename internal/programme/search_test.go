@@ -70,8 +70,8 @@ func TestSearchFilters(t *testing.T) {
 			{Movie: "f_m"}:                           {sequel},
 			{Movie: `\`}:                             nil,
 			{Date: "2031-01-23"}:                     {amelie},
-			{Date: "2031-01-24"}:                     {hundred, man},
-			{Date: "2031-01-25"}:                     {sequel},
+			{Date: "2031-01-24"}:                     {hundred, man, sequel},
+			{Date: "2031-01-25"}:                     nil,
 			{Language: "francais", Format: "35MM"}:   {amelie},
 			{Tag: "Relaxed"}:                         {amelie},
 			{Tag: "relax"}:                           nil,
@@ -79,11 +79,38 @@ func TestSearchFilters(t *testing.T) {
 			{Rating: "12"}:                           {amelie},
 			{Together: 4}:                            {amelie, hundred, sequel},
 			{Together: 5}:                            nil,
-			{Movie: "man", Date: "2031-01-24"}:       {man},
+			{Movie: "f m", Date: "2031-01-24"}:       {man},
 			{Cinema: "rio", Rating: "12a", Limit: 1}: {man},
 		} {
 			f.wantFound(q, want...)
 		}
+	})
+}
+
+func TestEachCinemasShowsAreFoundOnItsOwnBusinessDays(t *testing.T) {
+	each(t, func(f *fixture) {
+		early, matinee := rio(), at("1", "03-30 04:00", "Matinee")
+		early.Name, early.DayStart, matinee.Cinema = "Early", new(3*time.Hour), "Early"
+		// The clocks go forward in the night before 30 March.
+		f.apply(venue(rio(), at("1", "03-30 04:30", "Late"), at("1", "06-01 05:00", "Dawn")))
+		f.apply(venue(early, matinee))
+		wantDays := func(q catalog.Query, limit int, want ...string) {
+			f.Helper()
+			if got, err := f.Days(f.Context(), q, limit); err != nil || !slices.Equal(got, want) {
+				f.Errorf("%+v has the days %q, %v, want %q", q, got, err, want)
+			}
+		}
+		f.wantFound(catalog.Query{Date: "2031-03-29"}, "Late")
+		f.wantFound(catalog.Query{Date: "2031-03-30", City: "London"}, "Matinee")
+		wantDays(catalog.Query{City: "London"}, 9, "2031-03-29", "2031-03-30", "2031-06-01")
+		wantDays(catalog.Query{}, 2, "2031-03-29", "2031-03-30")
+		wantDays(catalog.Query{Cinema: "Rio", Date: "2031-03-30"}, 9, "2031-06-01")
+
+		later := rio()
+		later.DayStart = new(6 * time.Hour)
+		f.apply(venue(later))
+		f.wantFound(catalog.Query{Date: "2031-05-31"}, "Dawn")
+		wantDays(catalog.Query{Cinema: "Rio"}, 9, "2031-03-29", "2031-05-31")
 	})
 }
 
@@ -93,7 +120,7 @@ func TestSearchFollowsSalesAndCancellations(t *testing.T) {
 		f.book(ids[0], 2)
 		f.cancel(ids[1])
 		f.wantFound(catalog.Query{Together: 3}, "Wolf Man", "Wolf_Man 2")
-		f.wantFound(catalog.Query{Date: "2031-01-24"}, "Wolf Man")
+		f.wantFound(catalog.Query{Date: "2031-01-24"}, "Wolf Man", "Wolf_Man 2")
 
 		show := f.show(ids[0])
 		want := catalog.Listing{

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/names"
@@ -34,7 +33,7 @@ func (w *CatalogWrites) Empty() bool {
 
 var (
 	insertCities   = sqldb.Insert("cities", "id name key search")
-	upsertCinemas  = sqldb.Upsert("cinemas", "id", "city_id name key search timezone currency locale policies sales_close by_hand", "")
+	upsertCinemas  = sqldb.Upsert("cinemas", "id", "city_id name key search timezone currency locale policies sales_close day_start by_hand", "")
 	insertPlans    = sqldb.Insert("plans", "id cinema_id summary source seats")
 	upsertScreens  = sqldb.Upsert("screens", "id", "cinema_id name key plan_id", "")
 	upsertMovies   = sqldb.Upsert("movies", "id", "title key search opening shown_until", "", "shown_until")
@@ -46,7 +45,7 @@ var (
 // showsAtOnce bounds the memory of a large import, since a row on its way takes several times a record's.
 const showsAtOnce = 4096
 
-const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id reference starts_at local_day capacity widest labels details opening"
+const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id reference starts_at capacity widest labels details opening"
 
 // Write stores an edit.
 func (t *CatalogTx) Write(ctx context.Context, w *CatalogWrites) error {
@@ -76,7 +75,7 @@ func (w *CatalogWrites) venueRows() []*sqldb.Rows {
 	}
 	for _, c := range w.Cinemas {
 		cinemas.Add(int64(c.ID), int64(c.CityID), c.Name, names.Key(c.Name), names.SearchKey(c.Name),
-			c.Zone.String(), c.Currency, c.Locale, encode(c.Policies), c.SalesClose.Microseconds(), encode(c.ByHand))
+			c.Zone.String(), c.Currency, c.Locale, encode(c.Policies), c.SalesClose.Microseconds(), c.DayClock().Microseconds(), encode(c.ByHand))
 	}
 	for _, plan := range w.Plans {
 		plans.Add(int64(plan.ID), int64(plan.CinemaID), encode(plan.PlanSummary), plan.source, plan.seats)
@@ -116,7 +115,7 @@ func showRows(statement *sqldb.Bulk, shows []*ShowRecord) *sqldb.Rows {
 			labels[details] = labelsOf(show.Details)
 		}
 		rows.Add(int64(show.ID), int64(cinema.CityID), int64(cinema.ID), int64(show.Screen.ID), int64(show.Plan.ID),
-			int64(show.Movie.ID), show.Reference, sqldb.Micros(show.Start), show.Start.Format(time.DateOnly),
+			int64(show.Movie.ID), show.Reference, sqldb.Micros(show.Start),
 			int64(show.Plan.Capacity), int64(show.Plan.Together), labels[details], details, encodeOpening(show.Opening))
 	}
 	return rows

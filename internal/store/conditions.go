@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,10 @@ type conditions struct {
 
 func (c *conditions) add(term string, args ...any) {
 	c.terms, c.args = append(c.terms, term), append(c.args, args...)
+}
+
+func (c *conditions) clone() *conditions {
+	return &conditions{slices.Clone(c.terms), slices.Clone(c.args)}
 }
 
 // oneOf uses = where it can, since only then does an index give the rows in order.
@@ -42,7 +47,7 @@ func (c *conditions) named(name string) {
 
 // query puts the clause between two pieces of SQL, of which the second may have arguments, and numbers them all.
 func (c *conditions) query(before, after string, args ...any) (string, []any) {
-	pieces := strings.Split(before+" WHERE "+strings.Join(c.terms, " AND ")+" "+after, "?")
+	pieces := strings.Split(before+" WHERE "+cmp.Or(strings.Join(c.terms, " AND "), "1 = 1")+" "+after, "?")
 	for i := 1; i < len(pieces); i++ {
 		pieces[i] = "$" + strconv.Itoa(i) + pieces[i]
 	}

@@ -108,21 +108,3 @@ func (s *Store) ListingsBetween(ctx context.Context, cinema catalog.ID, from, un
 		WHERE shows.cinema_id = $1 AND shows.starts_at >= $2 AND shows.starts_at < $3 ORDER BY shows.starts_at, shows.id`,
 		int64(cinema), from.UnixMicro(), until.UnixMicro())
 }
-
-// SearchDays lists the first local days, from one on, on which a show matches, whatever its title.
-func (s *Store) SearchDays(ctx context.Context, f ShowFilter, from time.Time, limit int) ([]string, error) {
-	next, earliest, err := s.whereShows(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	// Each day's first show leads to the next day's, so that no more of the programme is read than is listed.
-	// That takes the shows to be in one time zone, as those of a city are.
-	eve := from.AddDate(0, 0, -1)
-	next.add("starts_at >= coalesce(day_start, ?) AND local_day > coalesce(day, ?)", max(earliest, eve.UnixMicro()), eve.Format(time.DateOnly))
-	sql, args := next.query(`WITH RECURSIVE firsts (first_show, number) AS (SELECT CAST(0 AS BIGINT), 0 UNION ALL SELECT (SELECT id FROM shows`,
-		`ORDER BY starts_at LIMIT 1), number + 1
-			FROM firsts LEFT JOIN (SELECT id AS known, starts_at AS day_start, local_day AS day FROM shows) AS last ON known = first_show
-			WHERE first_show IS NOT NULL AND number < ?)
-		SELECT (SELECT local_day FROM shows WHERE id = first_show) FROM firsts WHERE first_show > 0 ORDER BY number`, int64(limit))
-	return search(ctx, s.db, func(row sqldb.Row, day *string) error { return row.Scan(day) }, sql, args)
-}

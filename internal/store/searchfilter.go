@@ -14,7 +14,7 @@ import (
 // ShowFilter is a search as the store takes it. Its cursor and limit are given apart, as a [Window].
 type ShowFilter struct {
 	catalog.Query
-	// Day is the date of the query, if it has one. Without one, shows must be on sale at Now.
+	// Day is the business day of the query, if it has one. Without one, shows must be on sale at Now.
 	Day, Now time.Time
 }
 
@@ -40,9 +40,16 @@ func labelsOf(d catalog.Details) string {
 // whereShows is what a filter asks of a show, all but its title and the earliest start. An index takes
 // only one lower bound, so the caller adds that together with its own.
 func (s *Store) whereShows(ctx context.Context, f ShowFilter) (where *conditions, earliest int64, err error) {
-	if where, err = s.wherePlace(ctx, f); err != nil {
+	where, cinemas, err := s.wherePlace(ctx, f)
+	if err != nil {
 		return nil, 0, err
 	}
+	earliest, err = s.narrowShows(ctx, where, cinemas, f)
+	return where, earliest, err
+}
+
+// narrowShows adds to the place all else that [Store.whereShows] asks.
+func (s *Store) narrowShows(ctx context.Context, where, cinemas *conditions, f ShowFilter) (earliest int64, err error) {
 	if f.MovieID != 0 {
 		where.add("movie_id = ?", int64(f.MovieID))
 	}
@@ -54,55 +61,61 @@ func (s *Store) whereShows(ctx context.Context, f ShowFilter) (where *conditions
 	if f.Together > 0 {
 		where.add("widest >= ?", int64(f.Together))
 	}
-	earliest, err = s.whereStarts(ctx, where, f)
+	if f.Date == "" {
+		earliest, err = s.whereOnSale(ctx, where, cinemas, f.Now)
+	} else {
+		earliest, err = s.whereDay(ctx, where, cinemas, f.Day)
+	}
 	where.add("(SELECT together FROM show_heads WHERE show_id = shows.id AND cancelled_at = 0) >= ?", int64(f.Together))
-	return where, earliest, err
+	return earliest, err
 }
 
-// wherePlace is one condition, on the cinema or else on the city, which leaves no doubt about the index.
-func (s *Store) wherePlace(ctx context.Context, f ShowFilter) (*conditions, error) {
-	place, err := s.inCity(ctx, f.City)
-	if err != nil || f.CinemaID == 0 && strings.TrimSpace(f.Cinema) == "" {
-		return place, err
+// wherePlace is the filter's place, for shows and for cinemas. For shows it is one condition,
+// on the cinema or else on the city, which leaves no doubt about the index.
+func (s *Store) wherePlace(ctx context.Context, f ShowFilter) (shows, cinemas *conditions, err error) {
+	if cinemas, err = s.inCity(ctx, f.City); err != nil {
+		return nil, nil, err
+	}
+	if f.CinemaID == 0 && strings.TrimSpace(f.Cinema) == "" {
+		return cinemas.clone(), cinemas, nil
 	}
 	if f.CinemaID != 0 {
-		place.add("id = ?", int64(f.CinemaID))
+		cinemas.add("id = ?", int64(f.CinemaID))
 	}
-	place.named(f.Cinema)
-	sql, args := place.query("SELECT id FROM cinemas", "")
+	cinemas.named(f.Cinema)
+	sql, args := cinemas.query("SELECT id FROM cinemas", "")
 	ids, err := sqldb.Values[int64](ctx, s.db, sql, args...)
-	var where conditions
-	where.oneOf("cinema_id", ids)
-	return &where, err
+	shows = &conditions{}
+	shows.oneOf("cinema_id", ids)
+	return shows, cinemas, err
 }
 
-// whereStarts gives the index a range of instants that is wide enough for every cinema, and then narrows it for each.
-func (s *Store) whereStarts(ctx context.Context, where *conditions, f ShowFilter) (int64, error) {
-	// earliest and latest bound the instant at which the range begins for one cinema or another.
-	earliest, latest := int64(math.MaxInt64/2), int64(0)
-	err := s.db.Query(ctx, func(row sqldb.Row) error {
-		var timezone string
-		var salesClose int64
-		if err := row.Scan(&timezone, &salesClose); err != nil {
-			return err
-		}
-		local, err := zone(timezone)
-		if err != nil {
-			return err
-		}
-		begins := f.Now.UnixMicro() + salesClose
-		if f.Date != "" {
-			begins = time.Date(f.Day.Year(), f.Day.Month(), f.Day.Day(), 0, 0, 0, 0, local).UnixMicro()
-		}
-		earliest, latest = min(earliest, begins), max(latest, begins)
-		return nil
-	}, "SELECT DISTINCT timezone, sales_close FROM cinemas")
+// whereOnSale gives the index a first instant that is early enough for every cinema, and then narrows it for each.
+func (s *Store) whereOnSale(ctx context.Context, where, cinemas *conditions, now time.Time) (earliest int64, err error) {
+	var least, most int64
+	sql, args := cinemas.query("SELECT coalesce(min(sales_close), 0), coalesce(max(sales_close), 0) FROM cinemas", "")
+	_, err = sqldb.Get(ctx, s.db, []any{&least, &most}, sql, args...)
+	where.add("(starts_at > ? OR starts_at - (SELECT sales_close FROM cinemas WHERE cinemas.id = cinema_id) > ?)", now.UnixMicro()+most, now.UnixMicro())
+	return now.UnixMicro() + least, err
+}
 
-	if f.Date == "" {
-		where.add("(starts_at > ? OR starts_at - (SELECT sales_close FROM cinemas WHERE cinemas.id = cinema_id) > ?)", latest, f.Now.UnixMicro())
-		return earliest, err
+// whereDay is [Store.whereOnSale] for a business day.
+func (s *Store) whereDay(ctx context.Context, where, cinemas *conditions, day catalog.Day) (earliest int64, err error) {
+	calendars, err := s.calendars(ctx, cinemas)
+	earliest, latest := int64(math.MaxInt64), int64(0)
+	var ranges conditions
+	for _, c := range calendars {
+		begins, ends := c.DayBegins(day).UnixMicro(), c.DayBegins(day.AddDate(0, 0, 1)).UnixMicro()
+		earliest, latest = min(earliest, begins), max(latest, ends)
+		var own conditions
+		own.add("starts_at >= ? AND starts_at < ?", begins, ends)
+		c.narrow(&own)
+		ranges.add(strings.Join(own.terms, " AND "), own.args...)
 	}
-	const clockChange = 2 * time.Hour // the most that a day gains or loses
-	where.add("starts_at < ? AND local_day = ?", latest+(24*time.Hour+clockChange).Microseconds(), f.Day.Format(time.DateOnly))
-	return earliest - clockChange.Microseconds(), err
+	where.add("starts_at < ?", latest)
+	if len(calendars) > 1 {
+		// As a CASE, the ranges do not tempt the planner to read each from the index and sort the results.
+		where.add("CASE WHEN "+strings.Join(ranges.terms, " OR ")+" THEN 1 END = 1", ranges.args...)
+	}
+	return earliest, err
 }

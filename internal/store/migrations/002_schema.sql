@@ -11,3 +11,10 @@ CREATE TABLE test_payments (
 ) {{.Clustered}};
 -- Schema 1 did not record which payments those are, so the accounts are asked about each up to this number.
 INSERT INTO settings SELECT 'payments/last-unmarked/' || provider, CAST(max(number) AS TEXT) FROM payments WHERE page <> '' GROUP BY provider;
+
+-- A search works out its business day from the cinema, whose start of day can change.
+ALTER TABLE cinemas ADD COLUMN day_start BIGINT NOT NULL DEFAULT 0; -- as in policies, in microseconds
+UPDATE cinemas SET day_start = coalesce(CAST(policies{{if eq .Name "postgres"}}::json{{end}} ->> 'day_start' AS BIGINT) / 1000, 18000000000);
+DROP INDEX shows_by_city;
+ALTER TABLE shows DROP COLUMN local_day;
+CREATE INDEX shows_by_city ON shows (city_id, starts_at, id, cinema_id, movie_id, widest, labels);

@@ -44,7 +44,7 @@ func TestBrowsing(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, database string) {
 		f := chain(t, database)
 		home := f.visit("/").Says("Where are you watching?")
-		home.Follow("São Paulo").Says("Tuesday 21 January 2031", "Tomorrow", "Far Away", "19:00", "!All cinemas", "!tonight")
+		home.Follow("São Paulo").Says("Tuesday 21 January 2031", "Tue 21 Jan", "Far Away", "19:00", "!All cinemas", "!tonight")
 
 		pune := home.Follow("Pune").Says("Today", "Split Party", "2 shows from 2:00 pm", "!Over Already", "!Far Away", "!Lointain")
 		pune.Follow("Split Party").Says("Regal 7:00 pm 4 seats left", "Victory 2:00 pm 5 seats left")
@@ -61,6 +61,22 @@ func TestBrowsing(t *testing.T) {
 		f.clock.Set(testapp.Epoch.Add(12 * time.Hour))
 		pune.Follow("Today").Says("Sunday 2 March 2031")
 	})
+}
+
+func TestAShowAfterMidnightBelongsToTheEveningBefore(t *testing.T) {
+	t.Parallel()
+	f := emptyShop(t, testdb.SQLite(t))
+	f.Import(venue("Regal", "Pune", "Asia/Kolkata", "INR", "A rrrrr"), `city,cinema,screen,movie,start,minutes
+Pune,Regal,1,Night Owl,2031-01-21 00:30,90
+Pune,Regal,1,Early Bird,2031-01-21 10:00,90
+`)
+	today := f.visit("/").Says("Today 20 Jan", "Monday 20 January 2031", "Night Owl", "!Early Bird")
+	today.Follow("Evening").Says("Night Owl")
+	today.Follow("Daytime").Says("No show matches")
+	today.Follow("Tomorrow").Says("Early Bird", "!Night Owl")
+
+	f.clock.Set(testapp.Epoch.Add(12*time.Hour + 45*time.Minute)) // a quarter past midnight
+	f.visit("/").Says("Today 20 Jan", "Tomorrow 21 Jan").Follow("Four together tonight").Says("Night Owl")
 }
 
 func TestEveryDayOfALongProgrammeCanBeReached(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 const daysListed = 14
 
-// dayPicker is some of the days that have shows, written as "2031-01-23".
+// dayPicker is some of the business days that have shows, written as "2031-01-23".
 type dayPicker struct {
 	dates  []string
 	chosen string
@@ -65,8 +65,8 @@ type day struct {
 	Date string
 }
 
-func (p dayPicker) links(f filters, now time.Time) (days []day) {
-	names := map[string]string{now.Format(time.DateOnly): "Today", now.AddDate(0, 0, 1).Format(time.DateOnly): "Tomorrow"}
+func (p dayPicker) links(f filters, today catalog.Day) (days []day) {
+	names := map[string]string{today.Format(time.DateOnly): "Today", today.AddDate(0, 0, 1).Format(time.DateOnly): "Tomorrow"}
 	if p.from != "" {
 		days = append(days, day{link{"Earlier", f.with("date", "", "from", ""), false}, "‹"})
 	}

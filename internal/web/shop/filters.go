@@ -12,10 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/display"
 )
 
-const (
-	eveningHour  = 17
-	largestParty = 8
-)
+const largestParty = 8
 
 // filters are the query of a page of listings. Every choice is a link, so none needs a script.
 type filters struct {
@@ -51,8 +48,8 @@ func (f filters) together() int {
 	return party
 }
 
-func (f filters) admits(show catalog.Listing) bool {
-	kind, evening := f.query.Get("kind"), show.StartsAt.Hour() >= eveningHour
+func (f filters) admits(show showtime) bool {
+	kind, evening := f.query.Get("kind"), show.evening()
 	return show.SeatsTogether >= f.together() &&
 		(kind == "" || slices.Contains(kinds(show.Details), kind)) &&
 		f.query.Get("time") != map[bool]string{true: "daytime", false: "evening"}[evening]

@@ -53,7 +53,8 @@ func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, err
 		return nil, err
 	}
 
-	now := s.Now().In(cinemas[0].Zone)
+	now := s.Now()
+	today := cinemas[0].BusinessDay(now)
 	listings = slices.DeleteFunc(listings, func(l catalog.Listing) bool { return !l.SalesEndAt.After(now) })
 	for _, listing := range listings {
 		at := slices.IndexFunc(cinemas, func(c *catalog.Cinema) bool { return c.ID == listing.CinemaID })
@@ -61,14 +62,14 @@ func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, err
 			continue // the cinema was added a moment ago
 		}
 		show := showtime{listing, cinemas[at], now.Before(listing.SalesStartAt)}
-		if p.wholeDay = append(p.wholeDay, show); f.admits(listing) {
+		if p.wholeDay = append(p.wholeDay, show); f.admits(show) {
 			p.shows = append(p.shows, show)
 		}
 	}
 	chosen, _ := time.Parse(time.DateOnly, q.Date) // the dates are the database's
-	p.Date, p.Days, p.Menus = chosen.Format("Monday 2 January 2006"), days.links(f, now), f.menus(cinemas, listings)
-	if today := now.Format(time.DateOnly); days.dates[0] == today && f.together() == 0 {
-		p.Tonight = f.with("date", today, "time", "evening", "together", "4")
+	p.Date, p.Days, p.Menus = chosen.Format("Monday 2 January 2006"), days.links(f, today), f.menus(cinemas, listings)
+	if date := today.Format(time.DateOnly); days.dates[0] == date && f.together() == 0 {
+		p.Tonight = f.with("date", date, "time", "evening", "together", "4")
 	}
 	return p, nil
 }
@@ -86,6 +87,12 @@ func (s showtime) URL() string { return showPath(s.ID) }
 func (s showtime) Clock() string { return display.Clock(s.cinema, s.StartsAt) }
 
 func (s showtime) Kinds() []string { return kinds(s.Details) }
+
+// evening reports whether it starts from 17:00 on, or after midnight in the night that follows.
+func (s showtime) evening() bool {
+	const from = 17
+	return s.StartsAt.Hour() >= from || s.StartsAt.Day() != s.cinema.BusinessDay(s.StartsAt).Day()
+}
 
 // Sold is the percentage of seats that are taken.
 func (s showtime) Sold() int { return 100 - 100*s.SeatsAvailable/s.Seats }
