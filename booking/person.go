@@ -7,7 +7,7 @@ import (
 // Person is somebody whose data is asked for, by whatever is known of them. A record is theirs if any one part matches.
 type Person struct {
 	Email string `json:"email,omitempty"`
-	Phone string `json:"phone,omitempty" doc:"With + and the country code"`
+	Phone string `json:"phone,omitempty" doc:"With + and the country code, unless all cinemas are in its country"`
 	Buyer string `json:"buyer,omitempty" doc:"A reference, as given in Usher-Buyer"`
 }
 

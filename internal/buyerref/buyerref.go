@@ -1,7 +1,11 @@
 // Package buyerref makes and tells apart the references that name buyers.
 package buyerref
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/usher-cinema/usher/internal/names"
+)
 
 // The references that begin with ReservedPrefix are Usher's own:
 // the anonymous visitors of its shop, and people who have proved their email address.
@@ -14,8 +18,8 @@ const (
 // Guest is the reference of an anonymous buyer.
 func Guest(session string) string { return guestPrefix + session }
 
-// Member is the reference of whoever owns an email address.
-func Member(email string) string { return memberPrefix + strings.ToLower(email) }
+// Member is the reference of whoever owns an email address, however it is spelt.
+func Member(email string) string { return memberPrefix + names.EmailKey(email) }
 
 // IsGuest reports whether a reference names an anonymous buyer.
 func IsGuest(buyer string) bool { return strings.HasPrefix(buyer, guestPrefix) }

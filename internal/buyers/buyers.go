@@ -15,6 +15,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/buyerref"
+	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/seal"
 	"github.com/usher-cinema/usher/internal/store"
 )
@@ -96,18 +97,20 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 	return nil
 }
 
-// SignOutEverywhere ends every session of an address, which is in lower case.
+// SignOutEverywhere ends every session of an address.
 func (s *Service) SignOutEverywhere(ctx context.Context, email string) error {
 	return s.Store.EndMemberSessions(ctx, s.member(email))
 }
 
 // member stands for an address in its sessions' rows.
-func (s *Service) member(email string) string { return s.Secret.Digest("member", email) }
+func (s *Service) member(email string) string {
+	return s.Secret.Digest("member", names.EmailKey(email))
+}
 
 func session(token, who string, expires int64) Session {
 	opened := Session{Token: token, Buyer: buyerref.Guest(who), ExpiresAt: time.Unix(expires, 0).UTC()}
 	if strings.Contains(who, "@") {
-		opened.Buyer, opened.Email = buyerref.Member(who), who
+		opened.Buyer, opened.Email = buyerref.Member(who), names.UnicodeEmail(who)
 	}
 	return opened
 }

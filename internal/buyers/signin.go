@@ -101,6 +101,6 @@ func (s *Service) link(challenge string) string {
 // normalize gives the spelling that names the buyer. Mail goes to that same spelling,
 // so that nobody signs in through a lookalike address which folds to somebody else's.
 func normalize(email string) (string, error) {
-	email = strings.TrimSpace(email)
-	return strings.ToLower(email), names.CheckEmail(email)
+	email, err := names.ParseEmail(email)
+	return names.EmailKey(email), err
 }

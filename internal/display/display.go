@@ -48,6 +48,37 @@ func Screen(name string) string {
 	return name
 }
 
+// SeatKind says what a show's seat is, if it is not an ordinary one: "wheelchair space" or "companion seat".
+func SeatKind(show *catalog.Show, seat string) string {
+	if show.Plan == nil { // as in a notice that a program has made up
+		return ""
+	}
+	i, found := show.Plan.Find(seat)
+	if !found {
+		return ""
+	}
+	return seatKinds[show.Plan.Seats()[i].Kind]
+}
+
+var seatKinds = map[catalog.SeatKind]string{catalog.Wheelchair: "wheelchair space", catalog.Companion: "companion seat"}
+
+// Seat names a show's seat, and marks a wheelchair space, which has no chair: "C1 (wheelchair space)".
+func Seat(show *catalog.Show, seat string) string {
+	if kind := SeatKind(show, seat); kind == seatKinds[catalog.Wheelchair] {
+		return seat + " (" + kind + ")"
+	}
+	return seat
+}
+
+// Seats is [Seat] for each of several.
+func Seats(show *catalog.Show, seats []string) []string {
+	named := make([]string, len(seats))
+	for i, seat := range seats {
+		named[i] = Seat(show, seat)
+	}
+	return named
+}
+
 // Line puts text on one line, without control characters, so that it cannot pass for markup of any line-based format.
 func Line(text string) string {
 	words := strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })

@@ -2,6 +2,7 @@ package names
 
 import (
 	"net/mail"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -54,6 +55,14 @@ func UnicodeEmail(email string) string {
 
 // EmailKey is the form in which two addresses are the same address.
 func EmailKey(email string) string { return strings.ToLower(ASCIIEmail(email)) }
+
+// EmailSpellings lists, in lower case, the one or two ways in which an address may be stored. The empty address has none.
+func EmailSpellings(email string) []string {
+	if email == "" {
+		return nil
+	}
+	return slices.Compact([]string{strings.ToLower(UnicodeEmail(email)), EmailKey(email)})
+}
 
 // convertDomain leaves an ordinary domain untouched, and the whole address if there is an error.
 func convertDomain(email string, convert func(string) (string, error)) (string, error) {

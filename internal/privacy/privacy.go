@@ -55,7 +55,11 @@ type findings struct {
 type records struct{ bookings, parties []booking.ID }
 
 func (s *Service) find(ctx context.Context, who booking.Person) (*findings, error) {
-	who, err := rules.TidyPerson(who)
+	cinemas, err := s.Store.CinemasAmong(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	who, err = rules.TidyPerson(who, cinemas)
 	if err != nil {
 		return nil, err
 	}

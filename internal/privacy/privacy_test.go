@@ -98,7 +98,7 @@ func TestANumberOrAReferenceErasesTheAddressBesideIt(t *testing.T) {
 		w.erase(booking.Person{Phone: "+91 98765-43210"}, booking.Erasure{Bookings: 1})
 		w.erase(booking.Person{Buyer: "forgotten-customer"}, booking.Erasure{Bookings: 1})
 		w.wantNoTrace()
-		for _, who := range []booking.Person{{}, {Email: " "}, {Email: "%"}, {Phone: "9876543210"}, {Buyer: "\x00"}} {
+		for _, who := range []booking.Person{{}, {Email: " "}, {Email: "%"}, {Phone: "98765"}, {Buyer: "\x00"}} {
 			if _, err := w.Privacy.Erase(t.Context(), who); !errors.Is(err, fault.Invalid) {
 				t.Errorf("%+v gave %v", who, err)
 			}

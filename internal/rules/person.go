@@ -6,29 +6,34 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/buyerref"
 	"github.com/usher-cinema/usher/internal/names"
+	"github.com/usher-cinema/usher/internal/phones"
 )
 
 // TidyPerson gives each part the spelling in which it is stored, and refuses a person of whom nothing is known.
-func TidyPerson(p booking.Person) (_ booking.Person, err error) {
-	p.Email, p.Phone, p.Buyer = strings.ToLower(strings.TrimSpace(p.Email)), strings.TrimSpace(p.Phone), strings.TrimSpace(p.Buyer)
+// A phone number is read as it would be at the cinemas.
+func TidyPerson(p booking.Person, cinemas []*catalog.Cinema) (_ booking.Person, err error) {
+	p.Email, p.Phone, p.Buyer = strings.TrimSpace(p.Email), strings.TrimSpace(p.Phone), strings.TrimSpace(p.Buyer)
 	if p == (booking.Person{}) {
 		return p, fault.New(fault.Invalid, "give an email address, a phone number or a buyer's reference")
 	}
 	if p.Email != "" {
-		err = names.CheckEmail(p.Email)
+		p.Email, err = names.ParseEmail(p.Email)
+		p.Email = strings.ToLower(p.Email)
 	}
 	if p.Phone != "" && err == nil {
-		p.Phone, err = internationalNumber(p.Phone, "")
+		p.Phone, err = phones.Parse(p.Phone, cinemas...)
 	}
 	return p, cmp.Or(err, names.CheckText("the buyer's reference", p.Buyer, 2*names.MaxEmailLength))
 }
 
-// namedBy reports whether a buyer's reference or a contact names a person, whose email must be in lower case.
+// namedBy reports whether a buyer's reference or a contact names a person.
 func namedBy(p booking.Person, buyer string, c booking.Contact) bool {
-	return p.Email != "" && (strings.ToLower(c.Email) == p.Email || strings.ToLower(buyer) == p.Email || buyer == buyerref.Member(p.Email)) ||
+	email := names.EmailKey(p.Email)
+	return email != "" && (names.EmailKey(c.Email) == email || names.EmailKey(buyer) == email || buyer == buyerref.Member(email)) ||
 		p.Phone != "" && c.Phone == p.Phone ||
 		p.Buyer != "" && buyer == p.Buyer
 }

@@ -58,7 +58,7 @@ func (s *Service) Recover(ctx context.Context, email string) (link Link, err err
 	email = fold(email)
 	err = s.store.EditStaff(ctx, func(tx *store.StaffTx) (err error) {
 		meant := slices.DeleteFunc(slices.Clone(tx.Members), func(r store.MemberRecord) bool {
-			return r.Email != email && (email != "" || !member(r).InCharge())
+			return fold(r.Email) != email && (email != "" || !member(r).InCharge())
 		})
 		m, outcome := Member{}, "For the first owner"
 		switch {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 func TestAnswersDoNotTellWhichAccountsExist(t *testing.T) {
@@ -106,6 +107,23 @@ func TestChangingAPasswordNeedsTheOldOneAndEndsOtherSessions(t *testing.T) {
 		must(w.signIn(own.Email, "cafe\u0301 au lait, please", "till"))
 		if w.count("staff WHERE password LIKE '$argon2id$v=19$m=8,t=2,p=1$%'") != 1 {
 			t.Error("the password is not stored as argon2id")
+		}
+	})
+}
+
+func TestAnInternationalAddressSignsInInEitherSpelling(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		spellings := []string{"ann@bücher.example", "\u200eAnn@XN--BCHER-KVA.example"}
+		ann := w.hire(spellings[0], staff.Owner)
+		for _, stored := range []string{"ann@bücher.example", "ann@xn--bcher-kva.example"} {
+			must(0, sqldb.Transact(t.Context(), w.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
+				return second(tx.Exec(t.Context(), "UPDATE staff SET email = $1", stored))
+			}))
+			for _, typed := range spellings {
+				must(w.signIn(typed, password, "home"))
+				must(w.Staff.Recover(t.Context(), typed))
+				w.refused(fault.Invalid, second(w.Staff.Invite(t.Context(), ann, staff.Member{Name: "Ann", Email: typed, Role: staff.Door})))
+			}
 		}
 	})
 }

@@ -92,7 +92,7 @@ func (s *Service) put(ctx context.Context, tx *store.StaffTx, r *store.MemberRec
 	if err := check(r); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(tx.Members, func(other store.MemberRecord) bool { return other.Email == r.Email && other.ID != r.ID }) {
+	if slices.ContainsFunc(tx.Members, func(other store.MemberRecord) bool { return fold(other.Email) == r.Email && other.ID != r.ID }) {
 		return fault.New(fault.Invalid, "somebody on the staff signs in as %s already", r.Email)
 	}
 	if r.ID == 0 {
@@ -124,7 +124,9 @@ func check(r *store.MemberRecord) error {
 }
 
 // fold gives the one spelling of what somebody signs in with.
-func fold(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
+func fold(email string) string {
+	return strings.ToLower(names.UnicodeEmail(strings.TrimSpace(names.Visible(email))))
+}
 
 func distinct(ids []catalog.ID) []catalog.ID {
 	return slices.Compact(slices.Sorted(slices.Values(ids)))

@@ -23,8 +23,9 @@ func contactKey(b *booking.Booking) string {
 func (s *Store) BookingsByContact(ctx context.Context, cinema catalog.ID, from, until time.Time, words string, limit int) ([]booking.ID, error) {
 	var where conditions
 	where.add("cinema_id = ? AND starts_at >= ? AND starts_at < ?", int64(cinema), from.UnixMicro(), until.UnixMicro())
-	for word := range strings.FieldsSeq(names.SearchKey(words)) {
-		where.add("contact LIKE ?"+likeEscape, containing(word))
+	const has = "contact LIKE ?" + likeEscape
+	for word := range strings.FieldsSeq(words) {
+		where.add("("+has+" OR "+has+")", containing(names.SearchKey(names.UnicodeEmail(word))), containing(names.SearchKey(names.ASCIIEmail(word))))
 	}
 	sql, args := where.query("SELECT show_id, number FROM shows JOIN bookings ON show_id = shows.id", "ORDER BY starts_at, shows.id, number LIMIT ?", int64(limit))
 	return search(ctx, s.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args)

@@ -19,6 +19,9 @@ var migrations embed.FS
 // Current is this release's schema.
 var Current = NewSchema(migrations)
 
+// preparations do, before a version's script, what SQL cannot.
+var preparations = map[int]func(context.Context, sqldb.Tx) error{2: respellMembers}
+
 // Schema is a series of migrations. They are numbered from 1 and go forward only, and each is a template over sqldb.Dialect.
 type Schema struct {
 	source fs.FS
@@ -119,6 +122,9 @@ func schemaVersion(ctx context.Context, r sqldb.Reader) (version int, err error)
 func (s *Schema) apply(ctx context.Context, tx sqldb.Tx, dialect sqldb.Dialect, from, to int) error {
 	for version := from + 1; version <= to; version++ {
 		script, err := s.script(dialect, s.files[version-1])
+		if prepare := preparations[version]; err == nil && prepare != nil {
+			err = prepare(ctx, tx)
+		}
 		if err == nil {
 			_, err = tx.Exec(ctx, script)
 		}

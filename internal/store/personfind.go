@@ -9,6 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -33,9 +34,9 @@ func (s *Store) FindParties(ctx context.Context, who booking.Person, found func(
 // findNamed has the database pass over nearly all rows, and leaves the last word to [rules.NamesPerson].
 func (s *Store) findNamed(ctx context.Context, table, contact string, who booking.Person, found func(booking.ID) error) error {
 	var signs conditions
-	if who.Email != "" {
-		signs.add(s.like(contact), "%"+loosely(who.Email)+`"%`)
-		signs.add(s.like("buyer"), "%"+loosely(who.Email))
+	for _, email := range names.EmailSpellings(who.Email) {
+		signs.add(s.like(contact), "%"+loosely(email)+`"%`)
+		signs.add(s.like("buyer"), "%"+loosely(email))
 	}
 	if who.Phone != "" {
 		signs.add(contact+" LIKE ?", `%"phone":"`+who.Phone+`"%`)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
@@ -49,7 +50,7 @@ func (s *Store) Members(ctx context.Context) ([]MemberRecord, error) {
 
 // MemberCalled returns the member who signs in with a name, or the zero record.
 func (s *Store) MemberCalled(ctx context.Context, email string) (MemberRecord, error) {
-	return s.findMember(ctx, "email = $1", email)
+	return s.findMember(ctx, "email = ANY($1)", names.EmailSpellings(email))
 }
 
 // MemberInSession returns the member whose session this is, or the zero record.

@@ -2,6 +2,7 @@
 package till
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/door"
 	"github.com/usher-cinema/usher/internal/names"
+	"github.com/usher-cinema/usher/internal/phones"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/store"
 )
@@ -38,7 +40,7 @@ func (s *Service) Find(ctx context.Context, c sales.Caller, cinema *catalog.Cine
 	if err := names.CheckText("the search", text, 100); err != nil {
 		return nil, err
 	}
-	ids, err := s.candidates(ctx, cinema.ID, strings.TrimSpace(text), cinema.DayBegins(from))
+	ids, err := s.candidates(ctx, cinema.ID, strings.TrimSpace(names.Visible(text)), cinema.DayBegins(from))
 	if err != nil {
 		return nil, err
 	}
@@ -69,10 +71,7 @@ func (s *Service) candidates(ctx context.Context, cinema catalog.ID, text string
 	if id, err := booking.ParseID(strings.ToLower(text)); err == nil {
 		ids = append(ids, id)
 	}
-	// A phone number is stored with its country's code in place of the leading zero.
-	if strings.Trim(text, "0123456789 ()-+") == "" {
-		text = strings.TrimLeft(strings.NewReplacer(" ", "", "(", "", ")", "", "-", "").Replace(text), "0")
-	}
+	text = cmp.Or(phones.Fragment(text), text)
 	named, err := s.Store.BookingsByContact(ctx, cinema, from, from.AddDate(1, 0, 0), text, MostFound)
 	return append(ids, named...), err
 }

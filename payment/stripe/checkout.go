@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/stripe/stripe-go/v85"
 
+	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -41,7 +42,7 @@ func (p *Provider) Open(ctx context.Context, attempt payment.Attempt) (payment.P
 		}},
 	}
 	if attempt.Email != "" {
-		params.CustomerEmail = &attempt.Email
+		params.CustomerEmail = new(names.ASCIIEmail(attempt.Email))
 	}
 	chooseMethods(params)
 	params.SetIdempotencyKey("usher-open-" + attempt.ID)

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/staff"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -60,7 +61,9 @@ func (v view) Nothing() bool {
 
 // Others lists the addresses and numbers that were found without being asked for.
 func (v view) Others() (others []string) {
-	add := func(c booking.Contact) { others = append(others, strings.ToLower(c.Email), c.Phone) }
+	add := func(c booking.Contact) {
+		others = append(others, strings.ToLower(names.UnicodeEmail(c.Email)), c.Phone)
+	}
 	for _, b := range v.Found.Bookings {
 		add(b.Booking.Contact)
 	}
