@@ -82,9 +82,15 @@ func (c *checker) terms(p Policies) {
 	c.duration("cleaning", p.Cleaning, 0, 2*time.Hour)
 	c.require(p.DayStart == nil || *p.DayStart >= 0 && *p.DayStart <= 12*time.Hour, "day_start", "must be from 00:00 to 12:00")
 	c.require(p.WeekStart == nil || *p.WeekStart >= time.Sunday && *p.WeekStart <= time.Saturday, "week_start", "must be a day of the week")
+	c.percent("reserved_share", p.ReservedShare, 0, 100)
 	// A lower limit would refuse for ever a booking that max_seats allows.
-	c.require(p.HeldPerBuyer == 0 || p.HeldPerBuyer >= p.MaxSeats, "held_per_buyer", "must be at least the most seats in a booking, which is %d", p.MaxSeats)
-	c.require(p.HeldPerAddress == 0 || p.HeldPerAddress >= p.MaxSeats, "held_per_address", "must be at least the most seats in a booking, which is %d", p.MaxSeats)
+	fitsABooking := func(field string, seats int) {
+		c.require(seats == 0 || seats >= p.MaxSeats, field, "must be at least the most seats in a booking, which is %d", p.MaxSeats)
+	}
+	fitsABooking("held_per_buyer", p.HeldPerBuyer)
+	fitsABooking("held_per_address", p.HeldPerAddress)
+	fitsABooking("reserved_per_buyer", p.ReservedPerBuyer)
+	fitsABooking("reserved_per_address", p.ReservedPerAddress)
 
 	c.length("refunds", len(p.Refunds))
 	tiers := map[time.Duration]bool{}

@@ -45,6 +45,13 @@ type Policies struct {
 	// HeldPerAddress is the same for all members of the public behind one network address.
 	// Default: a tenth of the room, and no less than HeldPerBuyer.
 	HeldPerAddress int `json:"held_per_address,omitempty"`
+	// ReservedShare is the part of a room that the public may reserve for the counter. Default: half, and no less than MaxSeats.
+	ReservedShare Percent `json:"reserved_share,omitempty"`
+	// ReservedPerBuyer is the most seats that one email address or phone number may have reserved, at all shows together.
+	// Default: twice MaxSeats.
+	ReservedPerBuyer int `json:"reserved_per_buyer,omitempty"`
+	// ReservedPerAddress is the same for one network address. Default: four times MaxSeats, and at one show half of ReservedShare.
+	ReservedPerAddress int `json:"reserved_per_address,omitempty"`
 	// NoLoneSeats refuses hand-picked seats that needlessly leave one free seat on its own.
 	NoLoneSeats bool `json:"no_lone_seats,omitempty"`
 	// CompanionRelease is how long before the start a companion seat goes on sale

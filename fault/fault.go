@@ -59,6 +59,8 @@ const (
 	StillInUse         Code = "still-in-use"
 	PreviewOutdated    Code = "preview-outdated"
 	DoesNotFit         Code = "does-not-fit"
+	SignInRequired     Code = "sign-in-required"
+	ReservationLimit   Code = "reservation-limit"
 )
 
 // Usher or a service behind it could not do the work.

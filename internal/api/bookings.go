@@ -21,7 +21,8 @@ var (
 		fault.NotOnSale, fault.QueueRequired, fault.SalesClosed, fault.ShowCancelled, fault.CouponRefused, fault.NotEnoughPoints,
 		fault.LoneSeat, fault.CompanionSeat, fault.RateLimited,
 	}
-	endedRefusals = []fault.Code{fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
+	reservationRefusals = []fault.Code{fault.SignInRequired, fault.ReservationLimit}
+	endedRefusals       = []fault.Code{fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
 )
 
 func (s server) bookingRoutes() []route {
@@ -58,7 +59,7 @@ func (s server) bookingRoutes() []route {
 			Method: "PATCH", Path: "/v1/bookings/{id}", ID: "changeBooking", Summary: "Change a hold",
 			Description: "What the body leaves out stays as it is, and so does the deadline. A refusal keeps the old seats. " +
 				"A payment page that is open for the old booking is closed.",
-			Right: keys.Book, ForBuyers: true, Refusals: slices.Concat(endedRefusals, seatRefusals),
+			Right: keys.Book, ForBuyers: true, Refusals: slices.Concat(endedRefusals, seatRefusals, reservationRefusals),
 		}, onBooking(func(c *call, id booking.ID, r booking.Request) (*booking.Booking, error) {
 			return s.Sales.Change(c.Context(), c.caller, id, &r)
 		})),

@@ -20,17 +20,34 @@ import (
 	"github.com/usher-cinema/usher/payment"
 )
 
-type muteMailer struct{}
+// codeMailer keeps the last sign-in code, and sends nothing.
+type codeMailer struct{ code string }
 
-func (muteMailer) Observe(context.Context, notify.Notice) error      { return nil }
-func (muteMailer) Send(context.Context, string, email.Message) error { return nil }
+func (*codeMailer) Observe(context.Context, notify.Notice) error { return nil }
 
-// limited is a site behind a proxy, which is where httptest's requests come from.
+func (m *codeMailer) Send(_ context.Context, _ string, message email.Message) error {
+	m.code = message.Code
+	return nil
+}
+
+// testProxy is where httptest's requests come from.
+var testProxy = []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}
+
+// member signs in, from another network, at a limited site.
+func (s *site) member(address string) client {
+	s.t.Helper()
+	s.public.elsewhere().post("/v1/sessions", fmt.Sprintf(`{"email": %q}`, address)).is(202)
+	s.Work()
+	code := s.Buyers.Mailer().(*codeMailer).code
+	return s.bearer(s.public.elsewhere().post("/v1/sessions", fmt.Sprintf(`{"email": %q, "code": %q}`, address, code)).is(201).at("token"))
+}
+
+// limited is a site behind a proxy.
 func limited(t *testing.T, l limit.Limits) *site {
 	t.Parallel()
 	return newSite(t, testdb.SQLite(t), `payments = ["pretend", "counter"]`, app.Config{
-		Limits: l, TrustedProxies: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")},
-		Observers: map[string]notify.Observer{"email": muteMailer{}},
+		Limits: l, TrustedProxies: testProxy,
+		Observers: map[string]notify.Observer{"email": &codeMailer{}},
 		Providers: map[string]payment.Provider{"pretend": pretend.New("https://pay.example.com")},
 	})
 }
@@ -103,7 +120,7 @@ func TestWhatSendsAMessageOrOpensAPageIsLimited(t *testing.T) {
 	const signIn, wish, counter = `{"email": "a@example.com"}`, `{"count": 4, "class": "premium", "email": "a@example.com"}`, `{"provider": "counter"}`
 	s.staff.hold(s.evening, "B4")
 	s.staff.do("PUT", "/v1/coupons/FREE", `{"percent": 100}`).is(200)
-	patron := s.guest()
+	patron := s.member("patron@example.com")
 	reserved, free, online := patron.hold(s.evening, "A1"), patron.hold(s.evening, "A2"), patron.hold(s.evening, "A3")
 	patron.do("PATCH", free, `{"coupon": "free"}`).is(200).has("total", "0")
 

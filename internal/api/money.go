@@ -26,9 +26,10 @@ func (s server) moneyRoutes() []route {
 			Method: "POST", Path: "/v1/bookings/{id}/payments", ID: "startPayment", Summary: "Start a payment",
 			Description: "Gives the provider's page, and extends the hold to cover the payment, up to the cinema's cap. " +
 				"While that page is open, starting again gives the same one. A free booking is confirmed at once. " +
-				"On a public address, an account that has test keys is refused.",
+				"On a public address, an account that has test keys is refused. " +
+				"A buyer token that reserves for the counter needs a contact and, where the server sends mail, must have signed in with it.",
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
-			Refusals: slices.Concat(endedRefusals, []fault.Code{
+			Refusals: slices.Concat(endedRefusals, reservationRefusals, []fault.Code{
 				fault.ShowCancelled, fault.SalesClosed, fault.AmountChanged,
 				fault.CouponRefused, fault.NotEnoughPoints, fault.ProviderFailed, fault.Forbidden,
 			}),

@@ -41,6 +41,10 @@ type venue struct {
 	NoLoneSeats    bool          `json:"no_lone_seats,omitempty"`
 	DayStart       *int64        `json:"day_start_seconds,omitempty" doc:"From midnight. Default: 05:00"`
 	WeekStart      *time.Weekday `json:"week_start,omitempty" doc:"0 is Sunday. Default: Friday"`
+
+	ReservedShare      catalog.Percent `json:"reserved_share,omitempty" doc:"The part of a room that the public may reserve. Default: 50"`
+	ReservedPerBuyer   int             `json:"reserved_per_buyer,omitempty"`
+	ReservedPerAddress int             `json:"reserved_per_address,omitempty"`
 }
 
 // priceRule is a surcharge.
@@ -66,6 +70,7 @@ func venueOf(c *catalog.Cinema) venue {
 		Hold: toSeconds(c.Hold), PaymentWindow: toSeconds(c.PaymentWindow), MaxHold: toSeconds(c.MaxHold), SalesClose: toSeconds(c.SalesClose),
 		CompanionRelease: toSeconds(c.CompanionRelease), Adverts: toSeconds(c.Adverts), Cleaning: toSeconds(c.Cleaning),
 		MaxSeats: c.MaxSeats, HeldPerBuyer: c.HeldPerBuyer, HeldPerAddress: c.HeldPerAddress, NoLoneSeats: c.NoLoneSeats,
+		ReservedShare: c.ReservedShare, ReservedPerBuyer: c.ReservedPerBuyer, ReservedPerAddress: c.ReservedPerAddress,
 		DayStart: new(toSeconds(c.DayClock())), WeekStart: new(c.FirstWeekday()),
 	}
 	for _, s := range c.Surcharges {
@@ -83,6 +88,7 @@ func (v venue) described() catalog.Venue {
 		Hold: fromSeconds(v.Hold), PaymentWindow: fromSeconds(v.PaymentWindow), MaxHold: fromSeconds(v.MaxHold), SalesClose: fromSeconds(v.SalesClose),
 		CompanionRelease: fromSeconds(v.CompanionRelease), Adverts: fromSeconds(v.Adverts), Cleaning: fromSeconds(v.Cleaning),
 		MaxSeats: v.MaxSeats, HeldPerBuyer: v.HeldPerBuyer, HeldPerAddress: v.HeldPerAddress, NoLoneSeats: v.NoLoneSeats, WeekStart: v.WeekStart,
+		ReservedShare: v.ReservedShare, ReservedPerBuyer: v.ReservedPerBuyer, ReservedPerAddress: v.ReservedPerAddress,
 	}
 	if v.DayStart != nil {
 		p.DayStart = new(fromSeconds(*v.DayStart))

@@ -174,6 +174,7 @@ func (a *App) Close() error {
 	a.background.Wait()
 	a.Engine.Close()
 	if a.redis != nil {
+		a.Limits.Wait()
 		_ = a.redis.Close() // nothing in it needs keeping
 	}
 	return a.Store.Close()

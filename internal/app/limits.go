@@ -27,5 +27,6 @@ func (a *App) addLimits(c Config) error {
 	}
 	a.Limits = throttle.New(c.Limits, shared, a.Now)
 	a.Sales.Limits, a.Sales.Locks = a.Limits, sales.NewLocks(c.SeatLocker, a.Logger)
+	a.Engine.Committed = a.Sales.CreditLimits
 	return nil
 }

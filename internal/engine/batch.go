@@ -70,6 +70,9 @@ func (b *batch) release() {
 		if err := show.Journal().Trouble; err != nil {
 			b.Logger.Error("a waiting party could not be made an offer", "show", show.ID, "error", err)
 		}
+		if b.Committed != nil {
+			b.Committed(show.Journal().Changes)
+		}
 		show.Keep()
 		b.cache.put(show)
 	}

@@ -35,6 +35,8 @@ type Options struct {
 	Metrics prometheus.Registerer
 	// Wake is told, after a commit, of each receiver that it left jobs for. It must not block.
 	Wake func(receiver string)
+	// Committed is told of the changes to each show's bookings, before their commands are answered. It must neither block nor keep them.
+	Committed func([]rules.Change)
 	// Lanes is how many commits may be in flight, each for its share of the shows, so that one lane's
 	// wait for the database is another's time to work. Default: 1 on SQLite, otherwise one for each core up to 4.
 	Lanes int

@@ -103,6 +103,10 @@ func policies(t *table, cinema *catalog.Cinema) catalog.Policies {
 		NoLoneSeats:      parsed(t, "no_lone_seats", "true or false", parseAnswer),
 		CompanionRelease: t.positiveDuration("companion_release"),
 
+		ReservedShare:      t.percent("reserved_share"),
+		ReservedPerBuyer:   int(t.count("reserved_per_buyer")),
+		ReservedPerAddress: int(t.count("reserved_per_address")),
+
 		Adverts:  t.duration("adverts"),
 		Cleaning: t.duration("cleaning"),
 	}

@@ -76,6 +76,9 @@ func (s *Service) Start(ctx context.Context, c sales.Caller, id booking.ID, chec
 		if err != nil || b == hold {
 			return b, err
 		}
+		if b, err = s.Sales.LimitReservation(&c, show, hold, b); err != nil {
+			return nil, err
+		}
 		return cost.charge(b, chosen.Provider)
 	}), "pay", id, checkout)
 	cost.settle(ctx, err)

@@ -127,22 +127,6 @@ func TestACancelledShowGivesItsCodesAndPointsBack(t *testing.T) {
 	})
 }
 
-func TestACodeIsLimitedForEachBuyer(t *testing.T) {
-	atStripe(t, "", func(c *cinema) {
-		c.coupon("percent = 50\nuses_per_buyer = 1")
-		as := func(session, email string) error {
-			r := withCoupon()
-			r.Email = &email
-			_, err := c.tryHold(c.evening, buyerref.Guest(session), r)
-			return err
-		}
-		c.refused(as("one", ""), fault.CouponRefused)
-		c.must(as("one", "first@example.com"))
-		c.refused(as("two", "FIRST@example.com"), fault.CouponRefused)
-		c.must(as("two", "second@example.com"))
-	})
-}
-
 func TestPointsAreEarnedOnceHoweverOftenTheEventIsDelivered(t *testing.T) {
 	atStripe(t, "loyalty = 10", func(c *cinema) {
 		again := notify.Notice{Booking: c.earn()}

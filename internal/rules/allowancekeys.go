@@ -1,14 +1,23 @@
 package rules
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"strconv"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 )
 
-// An allowance is an account's points, all uses of a coupon, or one account's.
-const pointsPrefix, couponPrefix, couponByPrefix = "points/", "coupon/", "coupon-by/"
+// An allowance is an account's points, all uses of a coupon, one account's, or the seats that a contact or a network may reserve.
+const pointsPrefix, couponPrefix, couponByPrefix, reservedPrefix = "points/", "coupon/", "coupon-by/", "reserved/"
+
+// reservedSeatsKey is a digest, so that the row names nobody once the reservation has ended.
+func reservedSeatsKey(cinema catalog.ID, holder string) string {
+	digest := sha256.Sum256([]byte(cinema.String() + " " + holder))
+	return reservedPrefix + hex.EncodeToString(digest[:12])
+}
 
 func couponByKey(code, account string) string {
 	return couponByPrefix + strconv.Quote(code) + "/" + account
@@ -33,3 +42,9 @@ func ReadAllowanceKey(key string) (k AllowanceKey) {
 }
 
 func isPoints(claim booking.Claim) bool { return strings.HasPrefix(claim.Key, pointsPrefix) }
+
+func isReservedSeats(claim booking.Claim) bool { return strings.HasPrefix(claim.Key, reservedPrefix) }
+
+func isCouponUse(claim booking.Claim) bool {
+	return strings.HasPrefix(claim.Key, couponPrefix) || strings.HasPrefix(claim.Key, couponByPrefix)
+}

@@ -2,11 +2,13 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/display"
 )
 
 // Holder is who asks for seats.
@@ -23,43 +25,86 @@ type Holder struct {
 // checkHoarding bounds the seats of this show that one buyer, and one address, has on hold. The hold
 // with the number own does not count, as the seats that are asked for replace it. Parties count only
 // against further parties: they can wait for days, and must not keep anybody from seats that are free.
+// Nor may reservations, which last as long, keep the rest of their network from buying.
 func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*booking.Party) error {
 	if who.Buyer == "" && who.Client == "" {
 		return nil
 	}
-	byBuyer, byClient, relief := seats, seats, s.Cinema.Hold
-	count := func(buyer, client string, n int) bool {
-		sameBuyer, sameClient := who.Buyer != "" && buyer == who.Buyer, who.Client != "" && client == who.Client
-		if sameBuyer {
-			byBuyer += n
-		}
-		if sameClient {
-			byClient += n
-		}
-		return sameBuyer || sameClient
-	}
+	perBuyer, perAddress := HoldLimits(s.Cinema, len(s.taken))
+	buyer, client := quota{holder: who.Buyer, over: seats - perBuyer}, quota{holder: who.Client, over: seats - perAddress}
 	for number, b := range s.bookings {
-		if b.Status == booking.Pending && number != own && count(b.Buyer, b.Client, len(b.Seats)) {
-			relief = min(relief, b.ExpiresAt.Sub(s.now))
+		if b.Status != booking.Pending || number == own {
+			continue
+		}
+		buyer.addHold(b.Buyer, b)
+		if b.Client == who.Client && !IsReserved(b) {
+			client.addHold(b.Client, b)
 		}
 	}
 	for _, p := range parties {
-		count(p.Buyer, p.Client, p.Count)
+		buyer.add(p.Buyer, p.Count)
+		client.add(p.Client, p.Count)
 	}
-	perBuyer, perAddress := HoldLimits(s.Cinema, len(s.taken))
 	var refusal *fault.Error
+	then := ": "
 	switch {
-	case who.Client != "" && byClient > perAddress && len(parties) > 0:
+	case client.exceeded() && len(parties) > 0:
 		refusal = fault.New(fault.RateLimited, "too many seats of this show are held or waited for from your network")
-	case who.Buyer != "" && byBuyer > perBuyer:
+	case buyer.exceeded():
 		refusal = fault.New(fault.RateLimited, "one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer)
-	case who.Client != "" && byClient > perAddress:
-		refusal = fault.New(fault.RateLimited, "too many seats of this show are on hold from your network: try again in a few minutes")
+		then = ", or "
+	case client.exceeded():
+		refusal = fault.New(fault.RateLimited, "too many seats of this show are on hold from your network")
 	default:
 		return nil
 	}
-	refusal.RetryAfter = max(relief, time.Second)
+	buyerFree, known := buyer.freeAt()
+	clientFree, alsoKnown := client.freeAt()
+	if known && alsoKnown {
+		refusal.RetryAfter = max(later(buyerFree, clientFree).Sub(s.now), time.Second)
+		refusal.Message += then + "try again in " + display.Wait(refusal.RetryAfter)
+	}
 	return refusal
+}
+
+// quota counts the seats of one buyer or address.
+type quota struct {
+	holder string
+	// over is how many seats it has beyond its limit.
+	over  int
+	holds []*booking.Booking
+}
+
+func (q *quota) exceeded() bool { return q.holder != "" && q.over > 0 }
+
+func (q *quota) add(holder string, seats int) bool {
+	same := holder == q.holder && holder != ""
+	if same {
+		q.over += seats
+	}
+	return same
+}
+
+func (q *quota) addHold(holder string, b *booking.Booking) {
+	if q.add(holder, len(b.Seats)) {
+		q.holds = append(q.holds, b)
+	}
+}
+
+// freeAt is when enough of the holds will have lapsed. Nobody knows when parties will stop waiting.
+func (q *quota) freeAt() (at time.Time, known bool) {
+	if !q.exceeded() {
+		return time.Time{}, true
+	}
+	slices.SortFunc(q.holds, func(a, b *booking.Booking) int { return a.ExpiresAt.Compare(b.ExpiresAt) })
+	over := q.over
+	for _, hold := range q.holds {
+		over -= len(hold.Seats)
+		if over <= 0 {
+			return hold.ExpiresAt, true
+		}
+	}
+	return time.Time{}, false
 }
 
 // HasHold reports whether a buyer has seats of this show on hold.

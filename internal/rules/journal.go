@@ -89,6 +89,7 @@ func (s *Show) put(before, after *booking.Booking) *booking.Booking {
 	s.vacancy = s.vacancy || !slices.Equal(SeatsOf(before), SeatsOf(after)) && before != nil
 	if after.Status != booking.Pending {
 		after.Client = "" // an address is kept no longer than it is needed
+		after.Claims = slices.DeleteFunc(after.Claims, isReservedSeats)
 	}
 	s.replace(after.ID.Number, before, after)
 	s.journal.Changes = append(s.journal.Changes, Change{before, after})

@@ -3,50 +3,50 @@ package rules
 import (
 	"fmt"
 	"math/bits"
-	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/buyerref"
-	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/pricing"
 )
 
-const maxCouponLength = 64
-
-// applyOffers takes the discount off the first lines of b, which are its tickets,
-// then points off all lines, and claims what the two use up.
+// applyOffers gives b the request's coupon and points, and claims what the two use up.
 func (s *Show) applyOffers(b *booking.Booking, tickets int, r *booking.Request) error {
-	b.Claims = nil
 	if r.Coupon != nil {
 		b.Coupon = strings.ToUpper(strings.TrimSpace(*r.Coupon))
 	}
 	if r.Points != nil {
 		b.Points = *r.Points
 	}
-	if err := s.applyDiscount(b, b.Lines[:tickets]); err != nil {
+	coupon, err := s.couponOf(b)
+	if err != nil {
 		return err
 	}
-	if err := s.applyPoints(b); err != nil {
+	if err := s.price(b, tickets, coupon); err != nil {
 		return err
 	}
-	return s.claim(b)
+	if err := claimCoupon(b, coupon); err != nil {
+		return err
+	}
+	return s.checkOffers(b, b.Claims)
 }
 
-func (s *Show) applyDiscount(b *booking.Booking, tickets []booking.Line) (err error) {
+// price takes the discount off the first lines of b, which are its tickets, and then points off all lines.
+func (s *Show) price(b *booking.Booking, tickets int, coupon *Coupon) error {
+	b.Claims = keepClaims(b.Claims, isReservedSeats)
+	if err := s.applyDiscount(b, b.Lines[:tickets], coupon); err != nil {
+		return err
+	}
+	return s.applyPoints(b)
+}
+
+func (s *Show) applyDiscount(b *booking.Booking, tickets []booking.Line, coupon *Coupon) error {
 	order := pricing.Order{Show: s.Show, At: b.CreatedAt, Tickets: make([]int64, len(tickets))}
 	for i := range tickets {
 		order.Tickets[i], tickets[i].Discount = tickets[i].Price, 0
 	}
-	var coupon *Coupon
-	if b.Coupon != "" {
-		if err := names.CheckText("the coupon code", b.Coupon, maxCouponLength); err != nil {
-			return err
-		}
-		if coupon, err = s.coupon(b.Coupon); err != nil {
-			return err
-		}
+	if coupon != nil {
 		order.Coupon = &coupon.Coupon
 	}
 	discount, err := s.policies.Discounts.Discount(order)
@@ -59,28 +59,12 @@ func (s *Show) applyDiscount(b *booking.Booking, tickets []booking.Line) (err er
 	for i, share := range spread(discount, order.Tickets) {
 		tickets[i].Discount = share
 	}
-	return claimCoupon(b, coupon)
-}
-
-func claimCoupon(b *booking.Booking, coupon *Coupon) error {
-	if coupon == nil {
-		return nil
-	}
-	if coupon.Uses > 0 {
-		b.Claims = append(b.Claims, booking.Claim{Key: couponPrefix + coupon.Code, Amount: 1, Limit: coupon.Uses - coupon.Unclaimed})
-	}
-	if coupon.UsesPerBuyer > 0 {
-		if b.Account() == "" {
-			return fault.New(fault.CouponRefused, "the code %s is limited for each buyer, so it needs an email address", coupon.Code)
-		}
-		b.Claims = append(b.Claims, booking.Claim{Key: couponByKey(coupon.Code, b.Account()), Amount: 1, Limit: coupon.UsesPerBuyer})
-	}
 	return nil
 }
 
-// ClaimsCoupon reports whether the allowance of b's coupon counts it.
-func ClaimsCoupon(b *booking.Booking) bool {
-	return slices.ContainsFunc(b.Claims, func(c booking.Claim) bool { return c.Key == couponPrefix+b.Coupon })
+// hasVerifiedAccount reports whether b's buyer has signed in, or a trusted caller has named them. Anybody can type an email address.
+func hasVerifiedAccount(b *booking.Booking) bool {
+	return !buyerref.IsGuest(b.Buyer) && b.Account() != ""
 }
 
 func (s *Show) applyPoints(b *booking.Booking) error {
@@ -92,8 +76,7 @@ func (s *Show) applyPoints(b *booking.Booking) error {
 		return nil
 	case b.Points < 0:
 		return fault.New(fault.Invalid, "points cannot be negative")
-	case buyerref.IsGuest(b.Buyer), b.Account() == "":
-		// Anybody can type an email address, so that alone earns points but never spends them.
+	case !hasVerifiedAccount(b):
 		return fault.New(fault.NotEnoughPoints, "only a buyer who has signed in can spend points")
 	}
 	owed := make([]int64, len(b.Lines))
@@ -106,24 +89,6 @@ func (s *Show) applyPoints(b *booking.Booking) error {
 		claim.Amount += share
 	}
 	b.Claims = append(b.Claims, claim)
-	return nil
-}
-
-// claim checks that there is enough left for each of b's claims. It runs for the hold and again
-// for the confirmation, since another show may have judged the hold's reservation lapsed.
-func (s *Show) claim(b *booking.Booking) error {
-	if err := s.lockAllowances(b); err != nil {
-		return err
-	}
-	for _, claim := range b.Claims {
-		switch left := claim.Limit + s.records.Allowances[claim.Key].Left(b.ID, s.now); {
-		case claim.Amount <= left:
-		case isPoints(claim):
-			return fault.New(fault.NotEnoughPoints, "only %d points are left to spend", max(0, left))
-		default:
-			return fault.New(fault.CouponRefused, "the code %s has been used as often as it can be", b.Coupon)
-		}
-	}
 	return nil
 }
 

@@ -87,6 +87,8 @@ type Coupon struct {
 // Allowance is what there is of something that bookings claim.
 type Allowance struct {
 	Granted, Spent int64
+	// Unclaimed counts a buyer's uses of a coupon from when it had no limit for each buyer. It is not stored.
+	Unclaimed int64
 	// Reserved is what each hold has set aside.
 	Reserved map[booking.ID]Reservation
 }
@@ -167,8 +169,10 @@ func (s *Show) coupon(code string) (*Coupon, error) {
 }
 
 // lockAllowances must come before any change to what b has spent.
-func (s *Show) lockAllowances(b *booking.Booking) (err error) {
-	for _, claim := range b.Claims {
+func (s *Show) lockAllowances(b *booking.Booking) error { return s.lockClaims(b.Claims) }
+
+func (s *Show) lockClaims(claims []booking.Claim) (err error) {
+	for _, claim := range claims {
 		if s.records.Allowances[claim.Key] == nil {
 			s.records.Wanted.Allowances = append(s.records.Wanted.Allowances, claim.Key)
 			s.records.Wanted.Claimants = append(s.records.Wanted.Claimants, s.ID)

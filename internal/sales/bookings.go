@@ -39,7 +39,13 @@ func (s *Service) HoldIf(ctx context.Context, c Caller, show catalog.ID, r *book
 func (s *Service) Change(ctx context.Context, c Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
 	t := s.beginTaking(ctx, &c, id.Show, r)
 	b, err := s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		change := func() (*booking.Booking, error) { return t.decide(show, c.holder(), b, r) }
+		change := func() (*booking.Booking, error) {
+			changed, err := t.decide(show, c.holder(), b, r)
+			if err != nil {
+				return nil, err
+			}
+			return s.LimitReservation(&c, show, b, changed)
+		}
 		if max(len(r.Seats), r.Count) <= len(b.Seats) {
 			return change()
 		}

@@ -31,6 +31,8 @@ type Service struct {
 	Locks  *Locks
 	// Gate is needed for callers that queue.
 	Gate Gate
+	// CanSignIn reports whether buyers can prove an email address, as a reservation then needs. Nil means that they cannot.
+	CanSignIn func() bool
 }
 
 // New returns the sales of an engine and its store.

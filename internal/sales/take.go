@@ -48,7 +48,7 @@ func (t taking) decide(show *rules.Show, who rules.Holder, hold *booking.Booking
 		err = t.seats.Use(len(b.Seats) - len(rules.SeatsOf(hold)))
 	}
 	if err != nil {
-		return nil, err
+		return nil, t.seats.Longest(err)
 	}
 	return b, nil
 }
@@ -56,7 +56,7 @@ func (t taking) decide(show *rules.Show, who rules.Holder, hold *booking.Booking
 func (s *Service) endTaking(ctx context.Context, t taking, outcome error) {
 	s.Locks.release(ctx, t.claim)
 	t.seats.Settle(ctx, outcome)
-	if !errors.Is(outcome, fault.CouponRefused) {
+	if !errors.Is(outcome, fault.CouponRefused) || errors.Is(outcome, fault.SignInRequired) {
 		t.guess.Return(ctx)
 	}
 }

@@ -61,7 +61,11 @@ func (t *SaleTx) Fetch(ctx context.Context, shows []*rules.Show, records *rules.
 	if wanted.BesideAllowances() {
 		return nil // all allowances must be locked in one go to be locked in order
 	}
-	return readAllowances(ctx, t.tx, slices.Compact(slices.Sorted(slices.Values(wanted.Allowances))), t.lock != NoLock, records.Allowances)
+	keys := slices.Compact(slices.Sorted(slices.Values(wanted.Allowances)))
+	if err := readAllowances(ctx, t.tx, keys, t.lock != NoLock, records.Allowances); err != nil {
+		return err
+	}
+	return countEarlierUses(ctx, t.tx, keys, records.Allowances)
 }
 
 // byShow groups the numbers of ids, and enters each in records as not existing until it is found.

@@ -2,6 +2,8 @@ package throttle
 
 import (
 	"context"
+	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -18,6 +20,9 @@ type Meter struct {
 	now          func() time.Time
 	local        *local
 	shared       *Shared
+	// credited is set where any server may Credit what this one has counted, so that only the shared count is sure.
+	credited  bool
+	crediting sync.WaitGroup
 }
 
 // charge is in microseconds, which Lua's numbers hold exactly. A negative cost gives something back.
@@ -42,15 +47,31 @@ func (m *Meter) take(ctx context.Context, client string, rate limit.Rate, n int)
 	}
 	c := m.charge(client, rate, n)
 	wait := m.local.add(c)
-	if wait == 0 && m.shared != nil {
-		if wait = m.shared.add(ctx, m.name, c); wait > 0 {
+	if m.shared != nil && (wait == 0 || m.credited) {
+		sharedWait, answered := m.shared.add(ctx, m.name, c)
+		if wait == 0 && sharedWait > 0 {
 			m.local.add(m.charge(client, rate, -n))
+		}
+		if answered {
+			wait = sharedWait
 		}
 	}
 	if wait > 0 {
 		return refusal(m.excess, wait)
 	}
 	return nil
+}
+
+// Credit gives back uses that have turned out well. It does not wait for Redis, so a commit can call it.
+func (m *Meter) Credit(client string, n int) {
+	if n <= 0 || !m.rate.IsSet() {
+		return
+	}
+	c := m.charge(client, m.rate, -n)
+	m.local.add(c)
+	if m.shared != nil {
+		m.crediting.Go(func() { m.shared.add(context.Background(), m.name, c) })
+	}
 }
 
 // Deposit is the most that a command may use. Only its decision knows how much it does use, and
@@ -104,4 +125,16 @@ func (d *Deposit) Return(ctx context.Context) {
 
 func (d *Deposit) giveBack(ctx context.Context, n int) {
 	_ = d.meter.take(ctx, d.client, d.meter.rate, -max(n, 0)) // giving back is never refused
+}
+
+// Longest returns the deposit's refusal in place of another limit's that ends sooner, so that waiting for it is enough.
+func (d *Deposit) Longest(err error) error {
+	if d == nil || d.refusal == nil || fault.CodeOf(err) != fault.RateLimited {
+		return err
+	}
+	own, _ := errors.AsType[*fault.Error](d.refusal)
+	if other, _ := errors.AsType[*fault.Error](err); other.RetryAfter > own.RetryAfter {
+		return err
+	}
+	return own
 }

@@ -34,11 +34,11 @@ func NewShared(client redis.Scripter, logger *slog.Logger) *Shared {
 	return &Shared{client, breaker.New("the store of shared limits", logger)}
 }
 
-func (s *Shared) add(ctx context.Context, meter string, c charge) time.Duration {
+func (s *Shared) add(ctx context.Context, meter string, c charge) (wait time.Duration, answered bool) {
 	var over int64
-	s.breaker.Try(ctx, func(ctx context.Context) (err error) {
+	answered = s.breaker.Try(ctx, func(ctx context.Context) (err error) {
 		over, err = addScript.Run(ctx, s.client, []string{"usher:limit:" + meter + ":" + c.client}, c.now, c.cost, c.ceiling).Int64()
 		return err
 	})
-	return time.Duration(over) * time.Microsecond
+	return time.Duration(over) * time.Microsecond, answered
 }

@@ -6,12 +6,11 @@ package throttle
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"sync"
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/limit"
 )
 
@@ -31,7 +30,7 @@ func New(l limit.Limits, shared *Shared, now func() time.Time) *Limiter {
 	meter := func(name string, rate limit.Rate, excess string) *Meter {
 		return &Meter{name: name, rate: rate, excess: excess, now: now, local: newLocal(), shared: shared}
 	}
-	return &Limiter{
+	limiter := &Limiter{
 		Reads:    meter("reads", l.Reads, "there have been too many requests from your network"),
 		Requests: meter("requests", l.Requests, "there have been too many requests from your network"),
 		Seats:    meter("seats", l.Seats, "too many seats have been held from your network"),
@@ -41,6 +40,8 @@ func New(l limit.Limits, shared *Shared, now func() time.Time) *Limiter {
 		keys:     meter("keys", limit.Off, "this key has made too many requests"),
 		streams:  map[string]int{}, maxStreams: l.Streams,
 	}
+	limiter.Seats.credited, limiter.Payments.credited = true, true
+	return limiter
 }
 
 // Key counts a request by an API key, which has a rate of its own.
@@ -69,11 +70,11 @@ func (l *Limiter) Stream(client string) (end func(), err error) {
 }
 
 func refusal(excess string, wait time.Duration) error {
-	when := "a moment"
-	if wait > time.Minute {
-		when = fmt.Sprintf("%.0f minutes", math.Ceil(wait.Minutes()))
-	} else if wait > 5*time.Second {
-		when = "a minute"
-	}
-	return &fault.Error{Code: fault.RateLimited, Message: excess + ": try again in " + when, RetryAfter: wait}
+	return &fault.Error{Code: fault.RateLimited, Message: excess + ": try again in " + display.Wait(wait), RetryAfter: wait}
+}
+
+// Wait returns once the credits that are on their way to Redis have arrived or failed.
+func (l *Limiter) Wait() {
+	l.Seats.crediting.Wait()
+	l.Payments.crediting.Wait()
 }

@@ -151,3 +151,17 @@ func TestStreamsAreCountedWhileTheyAreOpen(t *testing.T) {
 		t.Errorf("left over: %v", l.streams)
 	}
 }
+
+func TestACreditAtOneServerCountsAtAll(t *testing.T) {
+	each(t, func(f *fleet) {
+		first, last := f.servers[0], f.servers[len(f.servers)-1]
+		for range 3 {
+			if err := first.Deposit(f.t.Context(), "patron", 6).Use(6); err != nil {
+				f.t.Fatal(err)
+			}
+			last.Credit("patron", 6)
+			last.crediting.Wait()
+		}
+		f.allows("patron", 6)
+	})
+}

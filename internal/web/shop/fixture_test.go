@@ -32,7 +32,6 @@ payments = ["pretend", "counter"]
 [[coupon]]
 code = "TEN"
 percent = 10
-uses_per_buyer = 1
 `
 
 // fixture is a shop on a real server. Its provider's pages are on another origin, as a real one's are.

@@ -37,6 +37,11 @@ func (p pages) policies(c *office.Call, v *catalog.Venue) form {
 			positive(span("companion_release", "Companion seats go to anybody", &v.CompanionRelease), &v.CompanionRelease).hint("This long before the show."),
 			check("no_lone_seats", "Refuse a choice that leaves one seat on its own", &v.NoLoneSeats),
 		}},
+		{Title: "Reserving for the counter", Hint: "Seats that are reserved online and not yet paid for.", Fields: []*field{
+			percent("reserved_share", "Most of a room", &v.ReservedShare).otherwise("50"),
+			count("reserved_per_buyer", "Most reserved by one buyer", &v.ReservedPerBuyer).otherwise("Twice a booking’s").hint("At all shows together."),
+			count("reserved_per_address", "Most reserved from one network", &v.ReservedPerAddress).otherwise("Four bookings’").hint("At all shows together."),
+		}},
 		{Title: "The day and the week", Fields: []*field{
 			minutes("adverts", "Adverts", &v.Adverts).otherwise("0").hint("From a show’s start to its film."),
 			minutes("cleaning", "Cleaning", &v.Cleaning).otherwise("0").hint("After the film, before the next show."),

@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+)
+
+// claim checks, before a hold is paid for or confirmed, that its coupon and its points are still to be had.
+// Either may have gone since the hold, and another show may have judged the hold's share of them lapsed.
+// A refusal leaves b as it was.
+func (s *Show) claim(b *booking.Booking) error {
+	claims, err := s.recheckCoupon(b)
+	if err == nil {
+		err = s.checkOffers(b, claims)
+	}
+	if err == nil {
+		b.Claims = claims
+	}
+	return err
+}
+
+// checkOffers checks that there is enough left for each of some claims on coupons and points.
+func (s *Show) checkOffers(b *booking.Booking, claims []booking.Claim) error {
+	offers := keepClaims(claims, func(c booking.Claim) bool { return !isReservedSeats(c) })
+	if err := s.lockClaims(offers); err != nil {
+		return err
+	}
+	for _, claim := range offers {
+		switch left := s.left(b.ID, claim); {
+		case claim.Amount <= left:
+		case isPoints(claim):
+			return fault.New(fault.NotEnoughPoints, "only %d points are left to spend", max(0, left))
+		default:
+			return fault.New(fault.CouponRefused, "the code %s has been used as often as it can be", b.Coupon)
+		}
+	}
+	return nil
+}
+
+// left is how much a claim of a booking can have. The allowance must be locked.
+func (s *Show) left(to booking.ID, claim booking.Claim) int64 {
+	allowance := s.records.Allowances[claim.Key]
+	// Once a limit is lowered, more holds may have set a use aside than there are uses. Whoever pays first has it.
+	if isCouponUse(claim) && allowance.Reserved[to].ExpiresAt.After(s.now) {
+		return claim.Limit - allowance.Unclaimed - allowance.Spent
+	}
+	return claim.Limit - allowance.Unclaimed + allowance.Left(to, s.now)
+}
+
+// keepClaims returns those that match, and nil for none.
+func keepClaims(claims []booking.Claim, match func(booking.Claim) bool) (kept []booking.Claim) {
+	for _, claim := range claims {
+		if match(claim) {
+			kept = append(kept, claim)
+		}
+	}
+	return kept
+}

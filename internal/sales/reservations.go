@@ -1,0 +1,14 @@
+package sales
+
+import (
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/rules"
+)
+
+// LimitReservation follows a caller's decision about a hold, and binds the public if the hold is now a reservation.
+func (s *Service) LimitReservation(c *Caller, show *rules.Show, before, after *booking.Booking) (*booking.Booking, error) {
+	if c.Client == "" || after == before || !rules.IsReserved(after) {
+		return after, nil
+	}
+	return show.LimitReservation(c.holder(), before, after, s.CanSignIn != nil && s.CanSignIn())
+}
