@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"image"
 	_ "image/gif" // for image.DecodeConfig, as are the next two
 	_ "image/jpeg"
 	_ "image/png"
 	"slices"
+	"sync"
 
 	_ "golang.org/x/image/webp" // likewise
 
@@ -93,6 +95,27 @@ func (s *Service) put(ctx context.Context, name string, content []byte) error {
 	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > MaxImageSide {
 		return fault.New(fault.Invalid, "the image is %d by %d pixels, and each side must have 1 to %d", size.Width, size.Height, MaxImageSide)
 	}
+	if !isWhole(content, format) {
+		return fault.New(fault.Invalid, "the image is cut off or damaged; save or download it again")
+	}
 	digest := sha256.Sum256(content)
 	return s.store.PutImage(ctx, name, Image{MediaType: "image/" + format, Content: content, Tag: hex.EncodeToString(digest[:8])})
+}
+
+// decoding lets one image at a time take up its size in pixels.
+var decoding sync.Mutex
+
+// isWhole reports whether an image goes on to its end. The decoders read no animated WebP, and only a GIF's first frame.
+func isWhole(content []byte, format string) bool {
+	const riffHeader, gifEnd = 8, "\x00;"
+	switch {
+	case format == "webp":
+		return int64(len(content)) >= riffHeader+int64(binary.LittleEndian.Uint32(content[4:]))
+	case format == "gif" && !bytes.HasSuffix(bytes.TrimRight(content, "\x00\r\n"), []byte(gifEnd)):
+		return false
+	}
+	decoding.Lock()
+	defer decoding.Unlock()
+	_, _, err := image.Decode(bytes.NewReader(content))
+	return err == nil
 }
