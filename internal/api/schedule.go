@@ -35,7 +35,7 @@ type showEdit struct {
 	WaitingRoom *bool             `json:"waiting_room,omitempty"`
 }
 
-func (e showEdit) applyTo(s *catalog.Screening) {
+func (e showEdit) applyTo(s *catalog.Screening) error {
 	replace(&s.Movie, e.Movie)
 	replace(&s.Minutes, e.Minutes)
 	replace(&s.Rating, e.Rating)
@@ -45,6 +45,7 @@ func (e showEdit) applyTo(s *catalog.Screening) {
 	replace(&s.Prices, e.Prices)
 	replace(&s.OnSale, e.OnSale)
 	s.Opening = catalog.Opening{WaitingRoom: e.WaitingRoom}.Or(s.Opening)
+	return nil
 }
 
 func replace[T any](value, with *T) {

@@ -53,7 +53,7 @@ var catalogPaths = []path{
 		return failure(c.Programme.CopyLastWeek(ctx, c.id, time.Date(2031, time.January, 30, 0, 0, 0, 0, time.UTC), programme.Adding{}))
 	}},
 	{name: "edit a show", act: func(c *cinema) error {
-		return failure(c.Programme.EditShow(ctx, c.evening, func(s *catalog.Screening) { s.Rating = "U" }))
+		return failure(c.Programme.EditShow(ctx, c.evening, func(s *catalog.Screening) error { s.Rating = "U"; return nil }))
 	}},
 	{name: "delete a show", act: func(c *cinema) error { return c.Programme.DeleteShow(ctx, c.matinee) }},
 	{name: "add a coupon", act: func(c *cinema) error {

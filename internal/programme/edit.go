@@ -42,7 +42,7 @@ func (s *Service) showInReach(ctx context.Context, tx *store.CatalogTx, id catal
 
 // EditShow changes a show's movie, details and opening by the rules of [Service.Apply].
 // Change is given the show as it is, perhaps more than once, and cannot move it.
-func (s *Service) EditShow(ctx context.Context, id catalog.ID, change func(*catalog.Screening)) (Proposal, error) {
+func (s *Service) EditShow(ctx context.Context, id catalog.ID, change func(*catalog.Screening) error) (Proposal, error) {
 	return s.propose(ctx, false, func(tx *store.CatalogTx) (*input, error) {
 		show, err := s.showInReach(ctx, tx, id)
 		if err != nil {
@@ -52,7 +52,9 @@ func (s *Service) EditShow(ctx context.Context, id catalog.ID, change func(*cata
 			return nil, fault.New(fault.ShowCancelled, "a cancelled show cannot be edited")
 		}
 		was, is := screeningOf(show), screeningOf(show)
-		change(&is)
+		if err := change(&is); err != nil {
+			return nil, err
+		}
 		is.Reference, is.City, is.Cinema, is.Screen, is.Start = was.Reference, was.City, was.Cinema, was.Screen, was.Start
 		is.Clear = catalog.ShowDetails()
 		return (&showList{screenings: []catalog.Screening{is}}).input(nil)

@@ -132,7 +132,7 @@ func TestAnImportNamesTheShowsThatItSeemsToReplace(t *testing.T) {
 		}
 		f.contains(report.Notes[0], `"A" (Rio, screen 1, 2031-01-23 18:00), which is not in this import and stays on sale`, "delete or cancel it")
 
-		edited, err := f.EditShow(f.Context(), ids[3], func(s *catalog.Screening) { s.Minutes = 80 })
+		edited, err := f.EditShow(f.Context(), ids[3], func(s *catalog.Screening) error { s.Minutes = 80; return nil })
 		if f.must(err); len(edited.Notes) > 0 {
 			f.Errorf("an edit notes %q", edited.Notes)
 		}

@@ -25,12 +25,17 @@ func (s *Service) Invite(ctx context.Context, by, m Member) (link Link, err erro
 	return link, err
 }
 
-// Change gives the member with m's id its name, address, role and cinemas. Whoever made the link to their password
-// could have used it, so with a cinema that was not that owner's they lose the password. The Link then has a URL, unless they are disabled.
-func (s *Service) Change(ctx context.Context, by, m Member) (link Link, err error) {
+// Change lets edit change a member's name, address, role and cinemas, which it is given as they are stored.
+// Whoever made the link to their password could have used it, so with a cinema that was not that owner's
+// they lose the password. The Link then has a URL, unless they are disabled.
+func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit func(*Member) error) (link Link, err error) {
 	err = s.asOwner(ctx, by, func(tx *store.StaffTx, by Member) error {
 		var outgrown bool
-		link.Member, err = alter(ctx, tx, by, m.ID, func(r *store.MemberRecord) error {
+		link.Member, err = alter(ctx, tx, by, id, func(r *store.MemberRecord) error {
+			m := member(*r)
+			if err := edit(&m); err != nil {
+				return err
+			}
 			if err := checkReach(ctx, tx, by, m); err != nil {
 				return err
 			}
@@ -42,7 +47,7 @@ func (s *Service) Change(ctx context.Context, by, m Member) (link Link, err erro
 		if err != nil || !outgrown {
 			return err
 		}
-		if err = tx.EndSessions(ctx, m.ID); err == nil && !link.Member.Disabled {
+		if err = tx.EndSessions(ctx, id); err == nil && !link.Member.Disabled {
 			link, err = s.issue(ctx, tx, link.Member, by.ID)
 		}
 		return err

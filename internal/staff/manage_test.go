@@ -1,6 +1,7 @@
 package staff_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -13,6 +14,14 @@ func at(m staff.Member, cinemas ...catalog.ID) staff.Member {
 	return m
 }
 
+// replace makes the member with m's id what m describes.
+func replace(ctx context.Context, s *staff.Service, by, m staff.Member) (staff.Link, error) {
+	return s.Change(ctx, by, m.ID, func(stored *staff.Member) error {
+		*stored = m
+		return nil
+	})
+}
+
 func TestALimitedOwnerNeverReachesBeyondTheirCinemas(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx, s := t.Context(), w.Staff
@@ -22,12 +31,12 @@ func TestALimitedOwnerNeverReachesBeyondTheirCinemas(t *testing.T) {
 
 		for _, wider := range [][]catalog.ID{nil, {w.south}, {w.north, w.south}} {
 			w.refused(fault.Forbidden, second(s.Invite(ctx, local, at(newcomer, wider...))))
-			w.refused(fault.Forbidden, second(s.Change(ctx, local, at(cashier, wider...))))
-			w.refused(fault.Forbidden, second(s.Change(ctx, local, at(local, wider...))))
+			w.refused(fault.Forbidden, second(replace(ctx, s, local, at(cashier, wider...))))
+			w.refused(fault.Forbidden, second(replace(ctx, s, local, at(local, wider...))))
 		}
 		for _, wider := range []staff.Member{chief, roving} {
 			w.refused(fault.NotFound, second(s.NewLink(ctx, local, wider.ID)))
-			w.refused(fault.NotFound, second(s.Change(ctx, local, at(wider, w.north))))
+			w.refused(fault.NotFound, second(replace(ctx, s, local, at(wider, w.north))))
 			w.refused(fault.NotFound, second(s.Disable(ctx, local, wider.ID, true)))
 		}
 		if listed := must(s.List(ctx, local)); len(listed) != 2 {
@@ -37,11 +46,11 @@ func TestALimitedOwnerNeverReachesBeyondTheirCinemas(t *testing.T) {
 
 		// A link that they kept is no way into a member who has since been widened, nor any once they are demoted.
 		kept, other := must(s.NewLink(ctx, local, cashier.ID)), must(s.Invite(ctx, local, at(newcomer, w.north)))
-		must(s.Change(ctx, chief, at(cashier)))
+		must(replace(ctx, s, chief, at(cashier)))
 		w.refused(fault.NotFound, second(w.use(kept, password)))
 		demoted := local
 		demoted.Role = staff.Door
-		must(s.Change(ctx, chief, demoted))
+		must(replace(ctx, s, chief, demoted))
 		w.refused(fault.NotFound, second(w.use(other, password)))
 		w.refused(fault.Forbidden, second(s.NewLink(ctx, local, other.Member.ID)))
 	})
@@ -58,14 +67,14 @@ func TestAPasswordThatALimitedOwnerMayKnowGoesNoFurtherThanTheirCinemas(t *testi
 		m.Role = staff.Manager
 		keeps := func(m staff.Member) {
 			t.Helper()
-			if link := must(s.Change(ctx, chief, m)); link.URL != "" {
+			if link := must(replace(ctx, s, chief, m)); link.URL != "" {
 				t.Errorf("%s has a new link", m.Name)
 			}
 			must(w.signIn(m.Email, password, "till"))
 		}
 		keeps(m)
 
-		link := must(s.Change(ctx, chief, at(m, w.north, w.south)))
+		link := must(replace(ctx, s, chief, at(m, w.north, w.south)))
 		w.refused(fault.Unauthorized, second(s.Authenticate(ctx, session.Token)))
 		w.refused(fault.Unauthorized, second(w.signIn("new", password, "till")))
 		must(w.use(link, password))
@@ -98,7 +107,7 @@ func TestOneOwnerAlwaysStaysInCharge(t *testing.T) {
 		w.hire("local", staff.Owner, w.north)
 		must(s.Invite(ctx, first, staff.Member{Name: "Invited", Email: "invited", Role: staff.Owner}))
 		w.refused(fault.Invalid, second(s.Disable(ctx, first, first.ID, true)))
-		w.refused(fault.Invalid, second(s.Change(ctx, first, at(first, w.north))))
+		w.refused(fault.Invalid, second(replace(ctx, s, first, at(first, w.north))))
 
 		owners := []staff.Member{first, w.hire("second", staff.Owner), w.hire("third", staff.Owner), w.hire("fourth", staff.Owner)}
 		w.refused(fault.Invalid, second(s.Recover(ctx, "")))
@@ -106,14 +115,14 @@ func TestOneOwnerAlwaysStaysInCharge(t *testing.T) {
 			outcomes := w.race(len(owners), func(i int, s *staff.Service) error {
 				stepDown := owners[i]
 				stepDown.Role = staff.Manager
-				return second(s.Change(ctx, owners[i], stepDown))
+				return second(replace(ctx, s, owners[i], stepDown))
 			})
 			if outcomes[""] != 3 || outcomes[fault.Invalid] != 1 {
 				t.Fatalf("stepping down together gave %v", outcomes)
 			}
 			last := must(s.Recover(ctx, "")).Member
 			for _, owner := range owners {
-				must(s.Change(ctx, last, owner))
+				must(replace(ctx, s, last, owner))
 			}
 		}
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/amounts"
+	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/importer"
 	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/store"
@@ -88,19 +89,28 @@ func filmFields(d catalog.Details) url.Values {
 	}
 }
 
-// showFields fills the form with a stored show.
-func showFields(show *store.ShowRecord) url.Values {
-	cinema, form := &show.Screen.Cinema.Cinema, filmFields(show.Details)
-	form.Set("film", show.Movie.Title)
-	form.Set("tags", web.List(show.Tags))
-	form.Set("on_sale", pickerValue(show.Opening, cinema))
-	if room := show.Opening.WaitingRoom; room != nil {
-		form.Set("waiting_room", strconv.FormatBool(*room))
+// showForm has the fields of a stored show.
+func showForm(cinema *catalog.Cinema, s catalog.Screening) office.Form {
+	film := filmFields(s.Details)
+	room := office.Input("waiting_room", "Waiting room", "")
+	if s.WaitingRoom != nil {
+		room.Stored = []string{strconv.FormatBool(*s.WaitingRoom)}
+		room.Text = map[bool]string{true: "Buyers queue for seats", false: "Only in a rush"}[*s.WaitingRoom]
 	}
-	for class, minor := range show.Prices {
-		form.Set(pricePrefix+class, amounts.Write(minor, cinema.Currency))
+	onSale := office.Input("on_sale", "On sale from", pickerValue(s.Opening, cinema))
+	onSale.Text = s.OnSale
+	fields := []office.Field{office.Input("film", "Film", s.Movie), office.Input("tags", "Tags", web.List(s.Tags)), onSale, room}
+	for _, name := range slices.Sorted(maps.Keys(film)) {
+		fields = append(fields, office.Input(name, display.Label(name), film.Get(name)))
 	}
-	return form
+	for _, class := range slices.Sorted(maps.Keys(cinema.Prices)) {
+		var price string
+		if minor, own := s.Prices[class]; own {
+			price = amounts.Write(minor, cinema.Currency)
+		}
+		fields = append(fields, office.Input(pricePrefix+class, display.Label(class), price))
+	}
+	return office.NewForm(fields...)
 }
 
 // recall does for a browser without scripts what schedule.js does: a known film that was given no length gets its last details.

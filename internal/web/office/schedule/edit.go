@@ -13,6 +13,8 @@ var editPage, deletePage = newPage("edit"), newPage("delete")
 
 type editView struct {
 	details
+	// Edit has the same values as the details' Form.
+	Edit                 office.Form
 	Show                 *catalog.Show
 	Path                 string
 	Cancelled, HadBuyers bool
@@ -25,9 +27,10 @@ func (p pages) storedShow(c *office.Call) (editView, error) {
 	if err != nil {
 		return editView{}, err
 	}
+	form := showForm(c.Cinema, catalog.Screening{Movie: stored.Movie.Title, Details: stored.Details, Opening: stored.Opening})
 	return editView{
-		details: details{Cinema: c.Cinema, Form: showFields(stored.ShowRecord)},
-		Show:    c.Show, Path: office.ShowPath(c.Show.ID), Cancelled: stored.Cancelled, HadBuyers: stored.HadBuyers,
+		details: details{Cinema: c.Cinema, Form: form.Values}, Edit: form,
+		Show: c.Show, Path: office.ShowPath(c.Show.ID), Cancelled: stored.Cancelled, HadBuyers: stored.HadBuyers,
 	}, nil
 }
 
@@ -52,11 +55,14 @@ func (p pages) edit(c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	v.Form = c.PostForm
-	if err := v.read(&catalog.Screening{}).Err(); err != nil {
-		return c.Refuse(err, editPage, v)
-	}
-	edited, err := p.Programme.EditShow(c.Context(), c.Show.ID, func(s *catalog.Screening) { _ = v.read(s) }) // it has just been read without a problem
+	edited, err := p.Programme.EditShow(c.Context(), c.Show.ID, func(s *catalog.Screening) error {
+		v.Edit = showForm(c.Cinema, *s)
+		v.Form = v.Edit.Values
+		if err := v.Edit.Merge(c.PostForm); err != nil {
+			return err
+		}
+		return v.read(s).Err()
+	})
 	if err != nil {
 		v.Panels = preview(c.Cinema, edited.Timetable)
 		return c.Refuse(err, editPage, v)

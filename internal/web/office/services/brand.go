@@ -12,27 +12,39 @@ const maxFormMegabytes = 4
 
 var brandPage = page("brand")
 
-func (p pages) brand(c *office.Call) error { return p.renderBrand(c, nil) }
+type brandView struct {
+	Form    office.Form
+	HasLogo bool
+}
 
-func (p pages) renderBrand(c *office.Call, refusal error) error {
-	settings, err := p.Brand.Get(c.Context())
+func (p pages) brandView(c *office.Call) (brandView, error) {
+	stored, err := p.Brand.Get(c.Context())
+	form := office.NewForm(office.Input("name", "The shop’s name", stored.Name), office.Input("colour", "Colour", stored.Colour))
+	return brandView{form, stored.HasLogo}, err
+}
+
+func (p pages) brand(c *office.Call) error {
+	v, err := p.brandView(c)
 	if err != nil {
 		return err
 	}
-	settings.Name, settings.Colour = cmp.Or(typed(c, "name"), settings.Name), cmp.Or(typed(c, "colour"), settings.Colour)
-	return c.Answer(refusal, brandPage, settings)
+	return c.Page(brandPage, v)
 }
 
 func (p pages) setBrand(c *office.Call) error {
-	err := c.ParseUpload(maxFormMegabytes)
-	if err == nil {
-		err = p.setLogo(c)
+	v, err := p.brandView(c)
+	if err != nil {
+		return err
+	}
+	if err = c.ParseUpload(maxFormMegabytes); err == nil {
+		// A form that is shown again has lost its file, so the logo is stored whatever else is wrong.
+		err = cmp.Or(p.setLogo(c), v.Form.Merge(c.PostForm))
 	}
 	if err == nil {
-		err = p.Brand.Set(c.Context(), brand.Settings{Name: typed(c, "name"), Colour: typed(c, "colour")})
+		err = p.Brand.Change(c.Context(), brand.Change{Name: v.Form.Change("name"), Colour: v.Form.Change("colour")})
 	}
 	if err != nil {
-		return p.renderBrand(c, err)
+		return c.Refuse(err, brandPage, v)
 	}
 	return c.Done(brandPath, "The brand is saved")
 }

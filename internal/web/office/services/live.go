@@ -22,7 +22,7 @@ type liveView struct {
 	Mail                  services.Mail
 	MailStored, MailFixed bool
 	To                    string
-	Texts                 []text
+	Texts                 office.Form
 }
 
 // Ready reports whether nothing that an online sale needs is missing.
@@ -36,9 +36,15 @@ type account struct {
 	Stored, Fixed, Pretends, Hooked, Tried bool
 }
 
-type text struct {
-	brand.Text
-	Content string
+// TextNames lists the fields of Texts.
+func (liveView) TextNames() []brand.Text { return brand.Texts[:] }
+
+func textsForm(stored brand.Settings) office.Form {
+	var fields []office.Field
+	for i, t := range brand.Texts {
+		fields = append(fields, office.Input(t.Name, t.Title, stored.Texts[i]))
+	}
+	return office.NewForm(fields...)
 }
 
 func (p pages) goingLive(c *office.Call) error { return p.renderLive(c, nil) }
@@ -69,9 +75,8 @@ func (p pages) renderLive(c *office.Call, refusal error) error {
 		view.Mail = *stored.Mail
 	}
 	view.Mail.Password = ""
-	for i, t := range brand.Texts {
-		view.Texts = append(view.Texts, text{t, cmp.Or(c.PostFormValue(t.Name), settings.Texts[i])})
-	}
+	view.Texts = textsForm(settings)
+	_ = view.Texts.Merge(c.PostForm) // a conflict is in the refusal
 	return c.Answer(refusal, livePage, view)
 }
 
@@ -121,9 +126,17 @@ func (p pages) resume(c *office.Call) (string, error) {
 }
 
 func (p pages) texts(c *office.Call) (string, error) {
+	stored, err := p.Brand.Get(c.Context())
+	if err != nil {
+		return "", err
+	}
+	form := textsForm(stored)
+	if err := form.Merge(c.PostForm); err != nil {
+		return "", err
+	}
 	var texts [len(brand.Texts)]string
 	for i, t := range brand.Texts {
-		texts[i] = c.PostFormValue(t.Name)
+		texts[i] = form.Get(t.Name)
 	}
 	return "The texts are saved", p.Brand.SetTexts(c.Context(), texts)
 }

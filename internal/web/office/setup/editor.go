@@ -52,7 +52,7 @@ func (p pages) open(c *office.Call) (e *editor, err error) {
 	e.Name = text("name", "Name", &e.change.Name).required()
 	e.Name.Value = e.Room.Name
 	e.Text, e.Drawn = tidyPlan(e.Room.Text), e.Room.Text == ""
-	e.Replaces, e.TextWas = e.Room.Digest, digest(e.Text)
+	e.Replaces, e.TextWas = e.Room.Digest, office.Digest(e.Text)
 	if e.Removable, err = p.Programme.Removable(c.Context(), c.Cinema.ID, e.Room.ID); err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"iter"
@@ -13,9 +12,7 @@ import (
 )
 
 // form shows the fields of one value, and writes back to it what was changed in them.
-//
-// Each field is sent along with a digest of what it held when the page was opened. One that
-// still has that digest is passed over, so a form never undoes what was set elsewhere meanwhile.
+// As in an [office.Form], each field is sent along with its [office.Digest].
 type form []section
 
 type section struct {
@@ -46,15 +43,13 @@ type option struct{ Value, Label string }
 // Was is the digest to send along with the field.
 func (f *field) Was() string {
 	if f.was == "" {
-		return digest(f.Value)
+		return office.Digest(f.Value)
 	}
 	return f.was
 }
 
 // Has reports whether an option is chosen.
 func (f *field) Has(value string) bool { return strings.Contains("\n"+f.Value+"\n", "\n"+value+"\n") }
-
-func digest(value string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(value))) }
 
 func (f form) fields() iter.Seq[*field] {
 	return func(yield func(*field) bool) {
@@ -72,15 +67,14 @@ func (f form) fields() iter.Seq[*field] {
 func (f form) read(sent url.Values) error {
 	var problems catalog.Problems
 	for one := range f.fields() {
-		typed, was, stored := one.typed(sent, one.Name), sent.Get("was."+one.Name), one.Value
-		untouched := was == digest(typed) || typed == stored || was == "" && !sent.Has(one.Name)
-		switch {
-		case untouched && (stored != "" || !one.Required):
-		case was != "" && was != digest(stored):
-			one.was, one.Value = digest(stored), typed
-			problems = append(problems, problem(one.Name, "was changed by somebody else meanwhile, to %s; save again to replace that with yours", one.summary(stored)))
+		typed, stored := one.typed(sent, one.Name), one.Value
+		switch edit := office.EditOf(sent, one.Name, typed, stored); {
+		case edit == office.Untouched && (stored != "" || !one.Required):
+		case edit == office.Conflict:
+			one.was, one.Value = office.Digest(stored), typed
+			problems = append(problems, problem(one.Name, "%s", office.ConflictWith(one.summary(stored))))
 		default:
-			one.was, one.Value, one.changed = digest(stored), typed, true
+			one.was, one.Value, one.changed = office.Digest(stored), typed, true
 			problems = append(problems, one.accept(one.Name, typed)...)
 		}
 	}

@@ -113,21 +113,17 @@ func (f *field) Removal(row int) string {
 
 // summary writes a value of the field for a message.
 func (f *field) summary(value string) string {
-	text := f.spell(value)
-	if f.list != nil {
-		var rows []string
-		for _, row := range decodeTable(value) {
-			for j, column := range f.list.columns {
-				row[j] = column.spell(row[j])
-			}
-			rows = append(rows, names.Tidy(strings.Join(row, " ")))
+	if f.list == nil {
+		return f.spell(value)
+	}
+	var rows []string
+	for _, row := range decodeTable(value) {
+		for j, column := range f.list.columns {
+			row[j] = column.spell(row[j])
 		}
-		text = strings.Join(rows, "; ")
+		rows = append(rows, names.Tidy(strings.Join(row, " ")))
 	}
-	if text == "" {
-		return "nothing"
-	}
-	return fmt.Sprintf("“%.300s”", text)
+	return strings.Join(rows, "; ")
 }
 
 func (f *field) spell(value string) string {

@@ -128,7 +128,7 @@ func (d *planDraft) changed() (text string, seats []catalog.Seat) {
 	switch {
 	case d.Seats != "":
 		return "", d.plan.Seats()
-	case d.Drawn || digest(d.Text) == d.TextWas:
+	case d.Drawn || office.Digest(d.Text) == d.TextWas:
 		return "", nil
 	}
 	return d.Text, nil

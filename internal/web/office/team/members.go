@@ -2,6 +2,7 @@ package team
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"time"
 
@@ -39,6 +40,8 @@ type memberForm struct {
 	All     bool
 	Owner   staff.Member
 	Choices cinemaList
+	// Edit is set for a member who is stored.
+	Edit office.Form
 }
 
 var duties = map[staff.Role]string{
@@ -52,10 +55,25 @@ func (memberForm) Roles() []staff.Role         { return staff.Roles }
 func (memberForm) Duty(role staff.Role) string { return duties[role] }
 func (f memberForm) Ticked(id catalog.ID) bool { return slices.Contains(f.Cinemas, id) }
 
-func (f *memberForm) read(c *office.Call) error {
-	f.Name, f.Email, f.Role = c.PostFormValue("name"), c.PostFormValue("email"), staff.Role(c.PostFormValue("role"))
-	f.All, f.Cinemas = c.PostFormValue("reach") == "all", nil
-	for _, text := range c.PostForm["cinema"] {
+// fields are those of a stored member.
+func (f *memberForm) fields(m staff.Member) office.Form {
+	reach := office.Field{Name: "reach", Label: "Every cinema"}
+	cinemas := office.Field{Name: "cinema", Label: "Works at", Text: f.Choices.Of(m)}
+	if m.Everywhere() {
+		reach.Stored = []string{"all"}
+	}
+	for _, id := range m.Cinemas {
+		cinemas.Stored = append(cinemas.Stored, id.String())
+	}
+	return office.NewForm(
+		office.Input("name", "Name", m.Name), office.Input("email", "Email address or user name", m.Email),
+		office.Input("role", "Role", string(m.Role)), reach, cinemas)
+}
+
+func (f *memberForm) read(values url.Values) error {
+	f.Name, f.Email, f.Role = values.Get("name"), values.Get("email"), staff.Role(values.Get("role"))
+	f.All, f.Cinemas = values.Get("reach") == "all", nil
+	for _, text := range values["cinema"] {
 		id, err := catalog.ParseID(text)
 		if err != nil {
 			return fault.New(fault.Invalid, "one of those cinemas does not exist")
@@ -88,6 +106,7 @@ func (p pages) onMember(handle func(*office.Call, *memberForm) error) func(*offi
 		if err != nil {
 			return err
 		}
+		f.Edit = f.fields(m)
 		return handle(c, f)
 	}
 }
@@ -109,7 +128,7 @@ func (p pages) add(c *office.Call) error {
 		return err
 	}
 	var link staff.Link
-	if err = f.read(c); err == nil {
+	if err = f.read(c.PostForm); err == nil {
 		link, err = p.Staff.Invite(c.Context(), c.Member, f.Member)
 	}
 	if err != nil {
@@ -122,11 +141,13 @@ func (p pages) add(c *office.Call) error {
 func (pages) changeForm(c *office.Call, f *memberForm) error { return c.Page(memberPage, f) }
 
 func (p pages) change(c *office.Call, f *memberForm) error {
-	var link staff.Link
-	err := f.read(c)
-	if err == nil {
-		link, err = p.Staff.Change(c.Context(), c.Member, f.Member)
-	}
+	link, err := p.Staff.Change(c.Context(), c.Member, f.ID, func(m *staff.Member) error {
+		f.Edit = f.fields(*m)
+		conflict := f.Edit.Merge(c.PostForm)
+		mistake := f.read(f.Edit.Values)
+		*m = f.Member
+		return cmp.Or(conflict, mistake)
+	})
 	if err != nil {
 		return c.Refuse(err, memberPage, f)
 	}
