@@ -18,3 +18,12 @@ func (s *Store) House(ctx context.Context, show *catalog.Show) (bookings []*book
 	})
 	return bookings, waiting, err
 }
+
+// PaidBookings returns a show's confirmed bookings, with their payments and refunds.
+func (s *Store) PaidBookings(ctx context.Context, show *catalog.Show) (bookings []*booking.Booking, err error) {
+	err = sqldb.Transact(ctx, s.db, sqldb.Search, func(tx sqldb.Tx) error {
+		bookings, err = queryBookings(ctx, tx, show, "status = $2", string(booking.Confirmed))
+		return err
+	})
+	return bookings, err
+}

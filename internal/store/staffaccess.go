@@ -69,7 +69,7 @@ func readLink(ctx context.Context, r sqldb.Reader, column string, digest []byte,
 
 // ForgetStaffAccess removes the sessions, links and counts of tries that have expired.
 func (s *Store) ForgetStaffAccess(ctx context.Context, now time.Time) error {
-	for _, table := range []string{"staff_sessions", "staff_links", "staff_tries"} {
+	for _, table := range []string{"staff_sessions", "staff_links", "staff_tries", "submissions"} {
 		if _, err := s.exec(ctx, "DELETE FROM "+table+" WHERE expires_at <= $1", now.UnixMicro()); err != nil {
 			return err
 		}

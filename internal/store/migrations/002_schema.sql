@@ -18,3 +18,11 @@ UPDATE cinemas SET day_start = coalesce(CAST(policies{{if eq .Name "postgres"}}:
 DROP INDEX shows_by_city;
 ALTER TABLE shows DROP COLUMN local_day;
 CREATE INDEX shows_by_city ON shows (city_id, starts_at, id, cinema_id, movie_id, widest, labels);
+
+-- Forms that have just been sent, so that a double click gets the first click's answer.
+CREATE TABLE submissions (
+    id         BYTEA PRIMARY KEY, -- a digest of the request
+    sender     BYTEA NOT NULL,    -- a digest of its session
+    answer     BYTEA NOT NULL,    -- encrypted with a key that only the request gives; empty until there is one
+    expires_at BIGINT NOT NULL
+);
