@@ -18,6 +18,7 @@ func (u *Usher) Backup(ctx context.Context, w io.Writer) error { return u.app.Ba
 
 // Restore fills a new SQLite file or an empty PostgreSQL database from a backup of either kind,
 // whole or not at all. Call it before [Open], after which a database is no longer empty.
+// Opened at another [Options.PublicURL] than it had, or at none, it is paused until [Usher.Resume].
 func Restore(ctx context.Context, database string, from io.ReadSeeker) error {
 	_, err := backup.Restore(ctx, database, from, time.Now(), nil)
 	return err

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/apiclient"
 )
 
 // checkURLs finds at the start what would otherwise show only in a buyer's broken link.
@@ -18,6 +19,11 @@ func (o Options) checkURLs() error {
 	for _, page := range o.ReturnURLs {
 		if u, err := url.Parse(page); err != nil || !u.IsAbs() || strings.Contains(page, "?") {
 			return fault.New(fault.Invalid, "the return URL %q must have a scheme and no query", page)
+		}
+	}
+	for provider, address := range o.ProviderURLs {
+		if _, err := apiclient.BaseURL(address); address != "" && err != nil {
+			return fault.New(fault.Invalid, "%s: %v", provider, err)
 		}
 	}
 	return nil

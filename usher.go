@@ -21,6 +21,7 @@ import (
 	"github.com/usher-cinema/usher/internal/engine"
 	"github.com/usher-cinema/usher/internal/routes"
 	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/services"
 	"github.com/usher-cinema/usher/internal/waitroom"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
@@ -43,12 +44,15 @@ type Options struct {
 	// Providers are the payment accounts, by the names that cinemas choose them by. A cinema
 	// that chooses none gets those whose name has no hyphen.
 	Providers map[string]payment.Provider
+	// ProviderURLs replace the addresses of "stripe" and "razorpay" for the keys that are entered in the office.
+	ProviderURLs map[string]string
 	// Observers hear of events. An observer's name identifies its queue in the database, which
 	// goes on filling for a week while no program runs that observer.
 	// Buyers can sign in if the one named "email" has the Send method of package notify/email.
 	Observers map[string]notify.Observer
 
 	// PublicURL is where buyers reach Handler, such as "https://tickets.example.com". Links are made from it.
+	// The database remembers it, and at any other is [Usher.Paused].
 	PublicURL string
 	// ReturnURLs are the pages elsewhere that a provider may send a buyer back to, with any query.
 	ReturnURLs []string
@@ -112,7 +116,7 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 		Room:      waitroom.Options{Pace: o.AdmissionPace, Rush: o.RushBuyers},
 		Providers: o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
 		TrustedProxies: o.TrustedProxies, Limits: o.Limits, Redis: o.Redis, SeatLocker: o.SeatLocker,
-		Backups: backups,
+		Backups: backups, Network: services.Network{BaseURLs: o.ProviderURLs},
 	})
 	if err != nil {
 		return nil, err

@@ -70,7 +70,7 @@ func (c restoreCommand) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Restored %d rows, as of %s.\n", restored.Rows, restored.TakenAt.Local().Format("2006-01-02 15:04:05 MST"))
-	fmt.Fprintln(os.Stderr, "At any public URL but the one that it had, the services that were entered in the office stay paused until an owner confirms there.")
+	fmt.Fprintln(os.Stderr, "At any public URL but the one that it had, payments, email, SMS and webhooks stay paused until you run usher resume.")
 	if restored.RefundsByHand > 0 {
 		fmt.Printf("Refunds to pay by hand: %d. Check that none was paid after that time.\n", restored.RefundsByHand)
 	}

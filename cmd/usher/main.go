@@ -21,6 +21,7 @@ type commands struct {
 
 	Backup  backupCommand  `cmd:"" help:"Copy all data into one file while sales go on."`
 	Restore restoreCommand `cmd:"" help:"Fill a new SQLite file or an empty PostgreSQL database from a backup."`
+	Resume  resumeCommand  `cmd:"" help:"Declare a copied or moved database the real one, so that it refunds and writes to buyers."`
 
 	Version     versionCommand   `cmd:"" help:"Print the version."`
 	VersionFlag kong.VersionFlag `name:"version" env:"-" help:"Print the version."`

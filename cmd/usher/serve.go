@@ -76,7 +76,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	if err := offerOwnerLink(ctx, u, localURL(listeners.site)); err != nil {
 		return errors.Join(err, u.Close())
 	}
-	if !u.SendsEmail() {
+	if !u.SendsEmail() && !u.Paused() {
 		slog.Warn("no SMTP server is in use (see Going live in the office, or USHER_SMTP_URL), so buyers get no email; sales work all the same")
 	}
 	return errors.Join(c.serve(ctx, listeners, u, options.PublicURL), u.Close())

@@ -28,8 +28,8 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 
 func (a *App) employ(ctx context.Context, set services.Set) error {
 	if set.Paused {
-		a.Logger.Warn("this database was restored from a backup of a server at another public URL, so the payment accounts, " +
-			"mail server and webhooks that were entered in the office are paused until an owner confirms under Going live")
+		a.Logger.Warn("this database is not at its own address and may be a copy, so payments, refunds, email, SMS and webhooks are paused: "+
+			"if it is the real one, confirm that under Going live in the office, or with usher resume", "url", a.PublicURL)
 	}
 	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", money.Loyalty{Store: a.Store}, a.decorate)}
 	// A server that sends no mail leaves the jobs to one that does.

@@ -64,6 +64,9 @@ var errFixed = fault.New(fault.Invalid, "this is set where Usher is started, and
 // SetAccount stores credentials if they work. Those that are left empty stay as they are.
 // It refuses keys that cannot see the payments taken so far, as those could then never be refunded.
 func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial Trial) error {
+	if s.InUse().Paused {
+		return errPaused
+	}
 	if s.Fixed.Providers[name] != nil {
 		return errFixed
 	}
@@ -115,6 +118,9 @@ func checkSees(ctx context.Context, provider payment.Provider, page string) erro
 
 // TryAccount tries an account that is in use.
 func (s *Service) TryAccount(ctx context.Context, name string, trial Trial) error {
+	if s.InUse().Paused {
+		return errPaused
+	}
 	provider := s.InUse().Providers[name]
 	if provider == nil {
 		return fault.New(fault.NotFound, "there is no payment account %.40q", name)

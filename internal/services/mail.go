@@ -40,6 +40,9 @@ func (s Set) Mailer() buyers.Mailer {
 
 // SetMail stores a server if it takes a message to an address. An empty password stays as it is, for the same server and user.
 func (s *Service) SetMail(ctx context.Context, m Mail, to string) error {
+	if s.InUse().Paused {
+		return errPaused
+	}
 	if s.Fixed.Observers[Email] != nil {
 		return errFixed
 	}
@@ -68,6 +71,9 @@ func (s *Service) SetMail(ctx context.Context, m Mail, to string) error {
 
 // TryMail sends a message through the server that is in use.
 func (s *Service) TryMail(ctx context.Context, to string) error {
+	if s.InUse().Paused {
+		return errPaused
+	}
 	mailer := s.InUse().Mailer()
 	if mailer == nil {
 		return fault.New(fault.Invalid, "no mail server is set up")

@@ -13,12 +13,14 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
 )
 
-const setting = store.ServicesSetting
+// setting has the services that the owner has entered.
+const setting = "services"
 
 // Email is the name of the observer that writes to buyers.
 const Email = "email"
@@ -29,7 +31,7 @@ type Set struct {
 	Observers map[string]notify.Observer
 	// Retired are test keys that serve only to recognise the payments that were made with them.
 	Retired map[string]payment.Provider
-	// Paused is set while the stored services are left out, in a restored database.
+	// Paused is set while all are left out, since the database may be a copy.
 	Paused bool
 }
 
@@ -60,22 +62,22 @@ type Service struct {
 	// Fixed must not be changed.
 	Fixed Set
 
-	store   *store.Store
-	network Network
-	// home is this server's public URL, unless that is on loopback.
-	home    string
-	changed func(context.Context, Set) error
-	inUse   atomic.Pointer[Set]
+	store     *store.Store
+	network   Network
+	publicURL string
+	here      place
+	changed   func(context.Context, Set) error
+	inUse     atomic.Pointer[Set]
 
 	refreshing sync.Mutex
 	// source is the setting that was last taken up.
 	source *string
 }
 
-// New returns the fixed services. From Start on, changed is called with each new set.
+// New returns services that are paused until Start. From then on, changed is called with each new set.
 func New(st *store.Store, fixed Set, network Network, changed func(context.Context, Set) error) *Service {
 	s := &Service{Fixed: fixed, store: st, network: network, changed: changed}
-	s.inUse.Store(&fixed)
+	s.inUse.Store(&Set{Paused: true})
 	return s
 }
 
@@ -86,25 +88,27 @@ func (s *Service) InUse() Set { return *s.inUse.Load() }
 func (s *Service) Refresh(ctx context.Context) error {
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
-	settings, err := s.store.Settings(ctx, setting, store.RestoredSetting)
-	source, paused := settings[setting], settings[store.RestoredSetting] != ""
-	if paused {
-		source = ""
-	}
-	if err != nil || s.source != nil && source == *s.source && paused == s.InUse().Paused {
-		return err
-	}
-	stored, err := decode(source)
+	settings, err := s.store.Settings(ctx, append([]string{setting}, homeSettings...)...)
 	if err != nil {
 		return err
 	}
-	set, err := s.open(stored)
-	if err != nil {
-		return err
+	home, source := homeOf(settings), settings[setting]
+	paused, wasPaused := !home.admits(s.here), s.InUse().Paused
+	// Settling in at every refresh would have two servers on loopback take the address from each other for ever.
+	if !paused && (wasPaused || len(home.addresses) == 0) {
+		if err := home.settleIn(ctx, s.store, s.here); err != nil {
+			return err
+		}
 	}
-	set.Paused = paused
-	maps.Copy(set.Providers, s.Fixed.Providers)
-	maps.Copy(set.Observers, s.Fixed.Observers)
+	if s.source != nil && source == *s.source && paused == wasPaused {
+		return nil
+	}
+	set := Set{Paused: true}
+	if !paused {
+		if set, err = s.open(source); err != nil {
+			return err
+		}
+	}
 	s.inUse.Store(&set)
 	if err := s.changed(ctx, set); err != nil {
 		return err
@@ -113,7 +117,12 @@ func (s *Service) Refresh(ctx context.Context) error {
 	return nil
 }
 
-func (s *Service) open(stored Stored) (set Set, err error) {
+// open returns the fixed services, and those that a setting describes.
+func (s *Service) open(source string) (set Set, err error) {
+	stored, err := decode(source)
+	if err != nil {
+		return set, err
+	}
 	set = Set{Providers: map[string]payment.Provider{}, Observers: map[string]notify.Observer{}, Retired: map[string]payment.Provider{}}
 	for name, account := range stored.Accounts {
 		if set.Providers[name], err = account.open(name, s.network); err != nil {
@@ -133,6 +142,8 @@ func (s *Service) open(stored Stored) (set Set, err error) {
 	if stored.Mail != nil {
 		set.Observers[Email], err = stored.Mail.open()
 	}
+	maps.Copy(set.Providers, s.Fixed.Providers)
+	maps.Copy(set.Observers, s.Fixed.Observers)
 	return set, err
 }
 
@@ -150,6 +161,8 @@ func decode(source string) (Stored, error) {
 	err := json.Unmarshal([]byte(cmp.Or(source, "{}")), &stored)
 	return stored, err
 }
+
+var errPaused = fault.New(fault.Invalid, "this database may be a copy, so no outside service is contacted until you confirm that it is the real one")
 
 // edit stores a change, and takes it up on this server at once.
 func (s *Service) edit(ctx context.Context, change func(*Stored) error) error {

@@ -93,12 +93,8 @@ func (s *Schema) Restore(ctx context.Context, db sqldb.DB, version int, age time
 	return byHand, err
 }
 
-const (
-	// ServicesSetting has the outside services that the owner has entered.
-	ServicesSetting = "services"
-	// RestoredSetting is set by a restore that brings any.
-	RestoredSetting = "services/restored"
-)
+// RestoredSetting is set by the restore of a database that has been served, until it is known to be the real one.
+const RestoredSetting = "services/restored"
 
 // startAfresh parts a restored database from the history that went on after its backup.
 func startAfresh(ctx context.Context, tx sqldb.Tx, age time.Duration) error {
@@ -115,7 +111,7 @@ func startAfresh(ctx context.Context, tx sqldb.Tx, age time.Duration) error {
 		"DELETE FROM staff_sessions",                 // some may have been ended
 		"DELETE FROM member_sessions",                // likewise
 		"DELETE FROM settings WHERE name IN ('" + nightlySetting + "', '" + RestoredSetting + "')",
-		"INSERT INTO settings SELECT '" + RestoredSetting + "', 'yes' FROM settings WHERE name = '" + ServicesSetting + "'",
+		"INSERT INTO settings SELECT '" + RestoredSetting + "', 'yes' FROM settings WHERE name = 'secret/tickets'",
 	} {
 		if _, err := tx.Exec(ctx, sql); err != nil {
 			return err

@@ -101,6 +101,9 @@ func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
 // Dialect implements [sqldb.DB].
 func (db *DB) Dialect() sqldb.Dialect { return db.Real.Dialect() }
 
+// Identity implements [sqldb.DB].
+func (db *DB) Identity(ctx context.Context) (string, error) { return db.Real.Identity(ctx) }
+
 // Scrub implements [sqldb.DB]. It changes no row, so it is no call to come between.
 func (db *DB) Scrub(ctx context.Context) error { return db.Real.Scrub(ctx) }
 

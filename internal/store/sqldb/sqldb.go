@@ -26,6 +26,8 @@ type DB interface {
 	Begin(ctx context.Context, mode Mode) (Tx, error)
 	// Dialect describes what differs in this database.
 	Dialect() Dialect
+	// Identity tells this database from a copy of it that is made by reading it. It is the same for all who connect.
+	Identity(ctx context.Context) (string, error)
 	// Scrub removes the copies of deleted data that it can. It fails with ErrContended rather than hold up writers for long.
 	Scrub(ctx context.Context) error
 	Close() error

@@ -37,6 +37,7 @@ var pragmas = []string{
 
 // DB is an open SQLite file.
 type DB struct {
+	path   string
 	pool   *sql.DB
 	writer chan *conn
 	// Snapshots, which the engine takes, never wait behind searches.
@@ -52,7 +53,10 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{pool: pool, writer: make(chan *conn, 1), snapshots: make(chan *conn, 4), readers: make(chan *conn, max(4, runtime.NumCPU()))}
+	db := &DB{
+		path: path, pool: pool,
+		writer: make(chan *conn, 1), snapshots: make(chan *conn, 4), readers: make(chan *conn, max(4, runtime.NumCPU())),
+	}
 	for _, conns := range []chan *conn{db.writer, db.snapshots, db.readers} {
 		for range cap(conns) {
 			conns <- &conn{home: conns}

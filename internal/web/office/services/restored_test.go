@@ -64,13 +64,13 @@ func TestARestoredCopyUsesTheStoredServicesOnlyAtTheirOwnAddressOrWhenAnOwnerSay
 				t.Fatalf("a rehearsal at %s has refunded, or sends mail", rehearsal.PublicURL)
 			}
 		}
-		if !strings.Contains(log.String(), "restored from a backup") {
+		if !strings.Contains(log.String(), "may be a copy") {
 			t.Errorf("the log has %q", log.String())
 		}
-		o.Browser(o.Hire(staff.Cashier)).Get(o.URL + "/office/account").Says("restored from a backup")
-		o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Press("This is the real one").Says("in use again", "!restored from a backup")
-		must(t, again.Services.Refresh(ctx))
-		if again.Work(); stripe.Totals().Refunded != sold.Total || !again.Outbox.Has(services.Email) {
+		o.Browser(o.Hire(staff.Cashier)).Get(o.URL + "/office/account").Says("may be a copy")
+		o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").
+			Press("Try and save Stripe").Says("no outside service is contacted").Press("This is the real one").Says("in use again", "!may be a copy")
+		if o.Work(); stripe.Totals().Refunded != sold.Total || !o.Outbox.Has(services.Email) {
 			t.Errorf("once confirmed, the books are %+v, or no mail is sent", stripe.Totals())
 		}
 	})

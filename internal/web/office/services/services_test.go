@@ -57,6 +57,7 @@ func TestWhatIsSetInTheOfficeSellsAndMailsOnAnotherServer(t *testing.T) {
 		stripe, inbox := newStripe(1), testmail.Start(t)
 		config := app.Config{Network: services.Network{BaseURLs: map[string]string{"stripe": serve(t, stripe)}}}
 		o := testoffice.Open(t, db, config)
+		config.PublicURL = o.URL
 		other := testapp.Open(t, db, o.Clock, config)
 		owner := o.Browser(o.Hire(staff.Owner))
 		owner.Get(o.URL+"/office/going-live").Says("Missing A cinema").Press("Try and save Stripe", "secret", fakepay.StripeKey).Says("Add a cinema first")

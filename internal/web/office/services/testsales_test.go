@@ -199,6 +199,7 @@ func TestTestSalesEndWithTheirAccount(t *testing.T) {
 	}{
 		"another provider is live":  {"http://localhost", app.Config{PublicURL: "http://localhost", Providers: other.with(other.live).Providers}, booking.Cancelled},
 		"only the counter is left":  {"", app.Config{}, booking.Cancelled},
+		"another address is paused": {"", app.Config{PublicURL: "https://staging.example.com"}, booking.Confirmed},
 		"a trial goes without keys": {"http://localhost", app.Config{PublicURL: "http://localhost"}, booking.Confirmed},
 	} {
 		db, clock, config := testdb.SQLite(t), new(testapp.Clock), account.with(account.test)
