@@ -13,15 +13,22 @@ type ImportOptions struct {
 	DryRun bool
 	// Encoding is that of a CSV file without a byte-order mark, such as "windows-1252". Default: UTF-8.
 	Encoding string
-	// DateOrder is "dmy", "mdy" or "ymd". Without it, a date that could be read in two ways is an error.
+	// DateOrder is "dmy", "mdy" or "ymd". Without it, a date that its file leaves open to two readings is an error.
 	DateOrder string
+	// ChangedTimes is for a row without an id that gives a film a new time: [catalog.ReplaceTimes] moves
+	// the stored show, and [catalog.AddTimes] keeps both. Without it, such a row is an error.
+	ChangedTimes catalog.ChangedTimes
 }
 
 // Import loads venue files (.toml) and programmes (.csv, .xlsx) in the order given. It stores all
 // or nothing, and doing it again changes nothing. What is wrong in them comes back as [catalog.Problems].
 func (u *Usher) Import(ctx context.Context, o ImportOptions, files ...string) (catalog.Report, error) {
-	names := importer.Names{Encoding: "ImportOptions.Encoding", DateOrder: "ImportOptions.DateOrder"}
-	return importer.Import(ctx, u.app.Programme, importer.Options{Encoding: o.Encoding, DateOrder: o.DateOrder, Names: names}, o.DryRun, files...)
+	names := importer.Names{
+		Encoding: "ImportOptions.Encoding", DateOrder: "ImportOptions.DateOrder",
+		Replace: "ImportOptions.ChangedTimes = catalog.ReplaceTimes", Add: "catalog.AddTimes",
+	}
+	options := importer.Options{Encoding: o.Encoding, DateOrder: o.DateOrder, ChangedTimes: o.ChangedTimes, Names: names}
+	return importer.Import(ctx, u.app.Programme, options, o.DryRun, files...)
 }
 
 // UpdateCatalog adds and corrects cinemas, screens, shows and coupons, by the same rules as Import.

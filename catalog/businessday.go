@@ -20,6 +20,15 @@ func (c *Cinema) DayBegins(day Day) time.Time {
 	return time.Date(day.Year(), day.Month(), day.Day(), 0, int(c.DayClock().Minutes()), 0, 0, c.Zone)
 }
 
+// ClockOn is the date and time on the clock, as if in UTC, of an offset from midnight on a business day.
+// One that is before the day begins lies in the night after it.
+func (p *Policies) ClockOn(day Day, clock time.Duration) time.Time {
+	if clock < p.DayClock() {
+		day = day.AddDate(0, 0, 1)
+	}
+	return day.Add(clock)
+}
+
 // DayClock is what the clock shows when a business day begins, as an offset from midnight.
 func (p *Policies) DayClock() time.Duration {
 	if p.DayStart != nil {

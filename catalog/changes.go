@@ -10,9 +10,28 @@ type Changes struct {
 	Releases   []Release   `json:"movies,omitempty"`
 	Screenings []Screening `json:"screenings,omitempty"`
 	Coupons    []Coupon    `json:"coupons,omitempty"`
+	// ChangedTimes says what becomes of a new screening that may be a stored show at another time. Default: [AddTimes].
+	ChangedTimes ChangedTimes `json:"-"`
 	// Notes are remarks made while reading files. They are passed on to the [Report].
 	Notes []string `json:"-"`
 }
+
+// ChangedTimes answers a doubt that a screening without a Reference can leave: it is new, but so close to
+// a coming show of its movie, which the changes lack, that it may be that show at a new time or in a new screen.
+type ChangedTimes string
+
+// The answers.
+const (
+	// AskAboutTimes refuses the changes, with a [Problem] in [ChangedTimeField] for each such screening.
+	AskAboutTimes ChangedTimes = "ask"
+	// ReplaceTimes moves the stored show, unless it has seats taken.
+	ReplaceTimes ChangedTimes = "replace"
+	// AddTimes keeps both.
+	AddTimes ChangedTimes = "add"
+)
+
+// ChangedTimeField is the Field of a [Problem] that [ChangedTimes] settles.
+const ChangedTimeField = "changed_time"
 
 // Venue describes a cinema, which is known by its city and name.
 // It adds to the cinema's screens and replaces its terms, which are Locale and the Policies. A term that it leaves
@@ -54,12 +73,14 @@ type Screening struct {
 	Movie     string `json:"movie"`
 	// Start is a time on the cinema's clock, as "2031-01-23 17:30", or an instant in RFC 3339.
 	Start string `json:"start" doc:"Local to the cinema, as 2031-01-23 17:30, or RFC 3339"`
+	// OnBusinessDay makes the date in Start a business day, so that 00:30 is in the night after it.
+	OnBusinessDay bool `json:"-"`
 	Details
 	Opening
 	// Clear names the details that are removed if they are empty here: any of [ShowDetails], or one price, as "prices.regular".
 	Clear []string `json:"clear,omitempty"`
 	// WrittenPrices adds to [Details.Prices] in major units, as "9.50", for a
-	// writer who does not know the cinema's currency.
+	// writer who does not know the cinema's currency. The class "" is the only one in the screen that has no other price here.
 	WrittenPrices map[string]string `json:"-"`
 	// Source is as in [Venue].
 	Source string `json:"-"`

@@ -51,6 +51,12 @@ func (p *Problems) Add(source, format string, args ...any) {
 	*p = append(*p, Problem{Source: source, Message: fmt.Sprintf(format, args...)})
 }
 
+// Full reports whether there are so many that looking for more would only take time and memory.
+func (p Problems) Full() bool {
+	const enough = 10_000
+	return len(p) >= enough
+}
+
 // Err returns nil if there are no problems, and otherwise the problems, file by file in the order of their lines.
 func (p Problems) Err() error {
 	if len(p) == 0 {

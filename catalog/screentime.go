@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// AssumedMinutes is how long a film of unknown length keeps its screen. Few features are shorter.
+const AssumedMinutes = 90
+
 // FilmEnds is when the audience leaves a show with this start and running time.
 func (p *Policies) FilmEnds(start time.Time, minutes int) time.Time {
 	return start.Add(p.Adverts + time.Duration(minutes)*time.Minute)
@@ -15,7 +18,7 @@ func (p *Policies) Over(start time.Time, minutes int) time.Time {
 	return p.FilmEnds(start, cmp.Or(minutes, 210))
 }
 
-// ScreenFree is when the next show can start. A film of unknown length counts as one minute.
+// ScreenFree is when the next show can start. A film of unknown length is given [AssumedMinutes].
 func (p *Policies) ScreenFree(start time.Time, minutes int) time.Time {
-	return p.FilmEnds(start, max(minutes, 1)).Add(p.Cleaning)
+	return p.FilmEnds(start, cmp.Or(minutes, AssumedMinutes)).Add(p.Cleaning)
 }

@@ -19,12 +19,15 @@ type importCommand struct {
 	DryRun    bool     `help:"Check and report, and store nothing."`
 	Encoding  string   `placeholder:"NAME" help:"The encoding of a CSV file that is not UTF-8, such as windows-1252."`
 	DateOrder string   `placeholder:"ORDER" help:"dmy, mdy or ymd, for dates that could be read in two ways."`
+	Replace   bool     `xor:"times" help:"Move a stored show when a row without an id gives its film a new time."`
+	Add       bool     `xor:"times" help:"Keep that show, and add the row as another."`
 }
 
 func (importCommand) Help() string {
 	return examples(
 		"usher import regal.toml week.csv",
 		"usher import week.xlsx --dry-run",
+		"usher import week.csv --replace",
 		"usher import week.csv --encoding windows-1252 --date-order dmy",
 	)
 }
@@ -49,6 +52,12 @@ func (c importCommand) load(ctx context.Context, into database, dryRun bool) (re
 	p := startProgress(os.Stderr, "Reading the files")
 	defer p.stop()
 	options := importer.Options{Encoding: c.Encoding, DateOrder: c.DateOrder}
+	switch {
+	case c.Replace:
+		options.ChangedTimes = catalog.ReplaceTimes
+	case c.Add:
+		options.ChangedTimes = catalog.AddTimes
+	}
 	err = into.with(ctx, func(st *store.Store) error {
 		report, err = importer.Import(ctx, watchedCatalog{programme.New(st, time.Now), p}, options, dryRun, c.Files...)
 		return err

@@ -11,12 +11,17 @@ import (
 
 // upload is what "usher import" takes, as JSON.
 type upload struct {
-	Files     []file     `json:"files" doc:"Venue files and programmes, in the order to load them"`
-	Plans     []file     `json:"plans,omitempty" doc:"The files that a venue file's plan_file names"`
-	Cinema    catalog.ID `json:"cinema_id,omitempty" doc:"Stands in for the columns city and cinema where a programme has none"`
-	DateOrder string     `json:"date_order,omitempty" enum:"dmy,mdy,ymd"`
-	Encoding  string     `json:"encoding,omitempty" doc:"Of the CSV files that are given as base64, such as windows-1252. Default: UTF-8"`
-	DryRun    bool       `json:"dry_run,omitempty"`
+	Files        []file               `json:"files" doc:"Venue files and programmes, in the order to load them"`
+	Plans        []file               `json:"plans,omitempty" doc:"The files that a venue file's plan_file names"`
+	Cinema       catalog.ID           `json:"cinema_id,omitempty" doc:"Stands in for the columns city and cinema where a programme has none"`
+	DateOrder    string               `json:"date_order,omitempty" enum:"dmy,mdy,ymd"`
+	Encoding     string               `json:"encoding,omitempty" doc:"Of the CSV files that are given as base64, such as windows-1252. Default: UTF-8"`
+	ChangedTimes catalog.ChangedTimes `json:"changed_times,omitempty" enum:"replace,add" doc:"For a row without an id that gives a film a new time: move the stored show, or have both. Default: refuse the import"`
+	DryRun       bool                 `json:"dry_run,omitempty"`
+}
+
+var optionNames = importer.Names{
+	Encoding: `"encoding"`, DateOrder: `"date_order"`, Replace: `"changed_times": "replace"`, Add: `"changed_times": "add"`,
 }
 
 type file struct {
@@ -58,7 +63,7 @@ func (s server) importFiles(c *call, u upload) (report catalog.Report, err error
 	if err := s.noteKey(c, u); err != nil {
 		return report, err
 	}
-	options := importer.Options{Encoding: u.Encoding, DateOrder: u.DateOrder, Names: importer.Names{Encoding: `"encoding"`, DateOrder: `"date_order"`}}
+	options := importer.Options{Encoding: u.Encoding, DateOrder: u.DateOrder, ChangedTimes: u.ChangedTimes, Names: optionNames}
 	if u.Cinema != 0 {
 		if options.Cinema, err = s.Store.Cinema(c.Context(), u.Cinema); err != nil {
 			return report, err

@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/text/width"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/names"
-	"github.com/usher-cinema/usher/internal/walltime"
 )
 
 // invisibles come along when text is pasted or files are joined, and would make two names of one.
@@ -51,13 +49,6 @@ func ParseMinutes(cell string) (int, error) {
 	return 0, fmt.Errorf("%.40q is not a whole number of minutes", cell)
 }
 
-// ParseClock reads a time of day as a programme may have it, such as "19:30" or "7:30 pm", as an offset from midnight.
-func ParseClock(written string) (time.Duration, bool) {
-	start, err := parseStart(map[string]string{dateColumn: "2000-01-01", timeColumn: written}, Options{})
-	wall, inexact := time.Parse(walltime.Layout, start)
-	return wall.Sub(wall.Truncate(24 * time.Hour)), err == nil && inexact == nil
-}
-
 // parseAnswer reads yes and no as a spreadsheet or a person writes them.
 func parseAnswer(text string) (yes, ok bool) {
 	text = strings.ToLower(strings.TrimSpace(text))
@@ -69,7 +60,7 @@ func parseAnswer(text string) (yes, ok bool) {
 func (r *reader) readOpening(onSale, waitingRoom string, refuse func(key, format string, args ...any)) (o catalog.Opening) {
 	if onSale != "" {
 		var err error
-		if o.OnSale, err = parseStart(map[string]string{startColumn: onSale}, r.opts); err != nil {
+		if o.OnSale, err = parseOnSale(r.opts, onSale); err != nil {
 			refuse(onSaleColumn, "%v", err)
 		}
 	}

@@ -2,6 +2,8 @@ package importer
 
 import (
 	"encoding/csv"
+	"fmt"
+	"io"
 	"iter"
 	"strings"
 
@@ -29,13 +31,21 @@ func (r *reader) csvSheets(file File) []grid {
 
 func csvRecords(text string, separator rune) iter.Seq[record] {
 	return func(yield func(record) bool) {
-		parser := csv.NewReader(strings.NewReader(text))
+		// The parser holds a row whole, several times over.
+		window := &io.LimitedReader{R: strings.NewReader(text)}
+		parser := csv.NewReader(window)
 		parser.Comma, parser.FieldsPerRecord = separator, -1
 		// People type quotes into titles, and a space before a quoted one. A tab would count as such a space.
 		parser.LazyQuotes, parser.TrimLeadingSpace = true, separator != '\t'
 		for {
+			window.N = maxRow
 			cells, err := parser.Read()
 			if err != nil { // with lazy quotes and rows of any length, only the end
+				return
+			}
+			line, _ := parser.FieldPos(0)
+			if window.N == 0 {
+				yield(record{line: line, fault: fmt.Sprintf("this row is longer than %d MB; see that its quotes are closed", maxRow>>20)})
 				return
 			}
 			for i, cell := range cells {
@@ -43,7 +53,6 @@ func csvRecords(text string, separator rune) iter.Seq[record] {
 					cells[i] = sheet.Unguard(cell)
 				}
 			}
-			line, _ := parser.FieldPos(0)
 			if !yield(record{line: line, cells: cells, fault: unclosedQuote(cells, separator)}) {
 				return
 			}

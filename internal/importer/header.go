@@ -1,47 +1,24 @@
 package importer
 
 import (
+	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/names"
 )
 
-// The kinds of column that are read as more than text.
-const (
-	startColumn   = "start"
-	dateColumn    = "date"
-	timeColumn    = "time"
-	minutesColumn = "minutes"
-	priceColumn   = "price"
-	onSaleColumn  = "on_sale"
-	roomColumn    = "waiting_room"
-)
-
-// headings gives the kind of column under each heading that people write.
-var headings = map[string]string{
-	"id": "id", "show id": "id",
-	"city": "city", "cinema": "cinema", "screen": "screen",
-	"movie": "movie", "film": "movie", "title": "movie",
-	"start": startColumn, "starts": startColumn, "starts at": startColumn,
-	"date": dateColumn, "start date": dateColumn,
-	"time": timeColumn, "start time": timeColumn,
-	"minutes": minutesColumn, "running time": minutesColumn, "runtime": minutesColumn, "duration": minutesColumn,
-	"rating": "rating", "language": "language", "format": "format", "tags": "tags",
-	"on sale": onSaleColumn, "on sale from": onSaleColumn, "sales start": onSaleColumn, "waiting room": roomColumn,
-}
-
-// record is a row of a table, before anything is known about its columns.
+// record is a row of a table, before anything is known about its columns. Its cells last until the next.
 type record struct {
 	line  int
 	cells []string
 	// fault says why the cells cannot be trusted, if they cannot.
-	fault string
+	fault  string
+	hidden bool
+	// storedTime is as in [clock].
+	storedTime bool
 }
 
 // grid is a sheet that may hold a programme.
@@ -74,35 +51,57 @@ func newGrid(name string, records iter.Seq[record]) grid {
 		if candidate := parseHeader(row); candidate.known > s.header.known {
 			s.header = candidate
 		}
-		if searched++; searched == rowsSearched {
+		searched++
+		if searched == rowsSearched || s.header.has("screen") && s.header.has("movie") {
 			break
 		}
 	}
 	return s
 }
 
-var headingMarks = strings.NewReplacer("_", " ", "-", " ", ":", " ", "*", " ")
-
-// priceHeading finds the class, which keeps any marks within it, as in "Price: VIP-box*".
-var priceHeading = regexp.MustCompile(`(?i)^[-_:* ]*price[-–—_:* ]+([^-–—_:* ].*?)[-_:* ]*$`)
-
 func parseHeader(row record) header {
-	h := header{line: row.line, columns: make([]column, len(row.cells))}
-	for i, cell := range row.cells {
+	h := header{line: row.line, columns: make([]column, min(len(row.cells), maxHeadings))}
+	keys := make([]string, len(h.columns))
+	for i := range h.columns {
 		c := &h.columns[i]
-		c.heading = Tidy(cell)
-		c.kind = headings[names.Key(headingMarks.Replace(c.heading))]
-		if parts := priceHeading.FindStringSubmatch(norm.NFKC.String(c.heading)); parts != nil {
-			c.kind, c.class = priceColumn, parts[1]
-			h.details = append(h.details, "prices."+c.class)
-		} else if slices.Contains(catalog.ShowDetails(), c.kind) {
-			h.details = append(h.details, c.kind)
-		}
-		if c.kind != "" {
-			h.known++
+		c.heading = Tidy(fmt.Sprintf("%.200s", row.cells[i]))
+		keys[i] = headingKey(c.heading)
+		c.kind = headings[keys[i]]
+		if class, isPrice := pricedClass(c.heading); isPrice && !strings.HasPrefix(c.heading, "#") {
+			c.kind, c.class = priceColumn, class
 		}
 	}
+	h.adoptSynonyms(keys)
+	for _, c := range h.columns {
+		switch {
+		case c.kind == "":
+			continue
+		case c.kind == priceColumn:
+			h.details = append(h.details, strings.TrimSuffix("prices."+c.class, "."))
+		case slices.Contains(catalog.ShowDetails(), c.kind):
+			h.details = append(h.details, c.kind)
+		}
+		h.known++
+	}
 	return h
+}
+
+// adoptSynonyms gives a kind to the columns that can fill a gap.
+func (h header) adoptSynonyms(keys []string) {
+	isTheatre := func(key string) bool { return key == "theater" || key == "theatre" }
+	// A day is more often a weekday than the date, and a theatre is a building or a room in one, so these choose last.
+	for _, last := range []bool{false, true} {
+		for i, key := range keys {
+			kind := synonyms[key]
+			if isTheatre(key) && !h.has("screen") {
+				kind = "screen"
+			}
+			partOfStart := kind == timeColumn || key == "day"
+			if kind != "" && last == (key == "day" || isTheatre(key)) && !h.has(kind) && (!partOfStart || !h.has(startColumn)) {
+				h.columns[i].kind = kind
+			}
+		}
+	}
 }
 
 func (h header) has(kind string) bool {
@@ -114,6 +113,9 @@ func (h header) plausible() bool { return h.known >= 3 }
 
 // check returns what keeps the rows under the header from being read.
 func (h header) check(standIns map[string]string) (faults []string) {
+	if len(h.details) > maxPriceColumns+len(catalog.ShowDetails()) {
+		return []string{fmt.Sprintf("the header has more than %d columns of prices", maxPriceColumns)}
+	}
 	for _, kind := range []string{"city", "cinema", "screen", "movie"} {
 		if !h.has(kind) && standIns[kind] == "" {
 			faults = append(faults, "the header has no column "+kind)

@@ -2,6 +2,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/importer/workbook"
 )
 
 // MaxFileSize is the size of the largest file, in bytes.
@@ -53,14 +55,15 @@ func Upload(ctx context.Context, into Catalog, opts Options, dryRun bool, files 
 }
 
 func (r *reader) applyTo(ctx context.Context, into Catalog, dryRun bool) (catalog.Report, error) {
-	if len(r.problems) == 0 {
-		return into.Apply(ctx, r.changes, dryRun)
-	}
+	r.changes.ChangedTimes = cmp.Or(r.opts.ChangedTimes, catalog.AskAboutTimes)
 	// Without its venue, every row of a cinema would be a problem too.
-	if !r.badVenue {
-		_, err := into.Apply(ctx, r.changes, true)
-		more, _ := errors.AsType[catalog.Problems](err)
-		r.problems = append(r.problems, more...)
+	if !r.badVenue && !r.problems.Full() {
+		report, err := into.Apply(ctx, r.changes, dryRun || len(r.problems) > 0)
+		more, refused := errors.AsType[catalog.Problems](err)
+		if len(r.problems) == 0 && !refused {
+			return report, err
+		}
+		r.problems = append(r.problems, r.opts.Names.withRemedies(more)...)
 	}
 	return catalog.Report{}, r.problems.Err()
 }
@@ -107,6 +110,9 @@ type reader struct {
 	load     func(name string) (File, error)
 	// plans names the files that venue files have used as seat plans.
 	plans []string
+	// workbooks and values count what has been read against the limits.
+	workbooks workbook.Reader
+	values    int
 
 	changes  catalog.Changes
 	problems catalog.Problems
@@ -141,6 +147,7 @@ func (r *reader) readFile(file File) error {
 	switch strings.ToLower(filepath.Ext(file.Name)) {
 	case ".toml":
 		before := len(r.problems)
+		r.opts.ordersOfFile = surveyDates(strings.SplitSeq(string(file.Data), "="))
 		read := r.readVenues(file)
 		r.badVenue = r.badVenue || len(r.problems) > before
 		r.changes.Venues = overlayVenues(r.changes.Venues, read.Venues)

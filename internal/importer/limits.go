@@ -1,14 +1,14 @@
 package importer
 
 import (
-	"archive/zip"
-	"bytes"
 	"fmt"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/importer/workbook"
 )
 
 // A decoder takes many times the size of its input for some shapes of it, so these are checked before decoding.
@@ -19,12 +19,12 @@ const (
 	// maxKeyPath counts the bytes of a key together with those of the tables that it is in.
 	maxKeyPath    = 512
 	maxJSONValues = 50 * catalog.MaxPlanSeats
-	// maxColumns is as many as a spreadsheet has.
-	maxColumns = 1 << 14
-	// maxCells counts the empty cells to the left of a value too, which take no room in a workbook.
-	maxCells = 32 * catalog.MaxScreenings
-	// maxUnzipped bounds what a workbook may inflate to. All of it stays in memory and off the disk.
-	maxUnzipped = 256 << 20
+	maxLines      = 2_000_000
+	// maxRow and maxCell are in bytes. The second is for the columns that are read.
+	maxRow, maxCell              = 1 << 20, 6000
+	maxHeadings, maxPriceColumns = 1000, 50
+	// maxValues counts the prices and tags of all shows.
+	maxValues = 8 * catalog.MaxScreenings
 )
 
 // fits records a problem with a file that is past a limit.
@@ -89,29 +89,29 @@ func checkJSON(text string) error {
 }
 
 func checkCSV(text string) error {
+	if strings.Count(text, "\n") > maxLines {
+		return fmt.Errorf("the file has more than %d lines; import it in parts", maxLines)
+	}
 	for separator := range strings.SplitSeq(separators, "") {
-		if strings.Count(text, separator) > maxCells {
-			return fmt.Errorf("the file has more than %d cells; import it in parts", maxCells)
+		if strings.Count(text, separator) > workbook.MaxCells {
+			return fmt.Errorf("the file has more than %d cells; import it in parts", workbook.MaxCells)
 		}
 		for line := range strings.Lines(text) {
-			if len(line) >= maxColumns && strings.Count(line, separator) >= maxColumns {
-				return fmt.Errorf("a row has more than %d columns", maxColumns)
+			if len(line) >= workbook.MaxColumns && strings.Count(line, separator) >= workbook.MaxColumns {
+				return fmt.Errorf("a row has more than %d columns", workbook.MaxColumns)
 			}
 		}
 	}
 	return nil
 }
 
-// checkUnzipped goes by the sizes that an archive declares, which its reader holds it to. It passes what is no archive.
-func checkUnzipped(data []byte) error {
-	var size uint64
-	if archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))); archive != nil {
-		for _, part := range archive.File {
-			size += min(part.UncompressedSize64, maxUnzipped+1)
-		}
-	}
-	if size > maxUnzipped {
-		return fmt.Errorf("the workbook unzips to more than %d MB; import it in parts, or as CSV", maxUnzipped>>20)
+// checkTotals bounds what all programmes of an import hold together.
+func (r *reader) checkTotals(screenings int) error {
+	switch {
+	case screenings > catalog.MaxScreenings:
+		return fault.New(fault.TooLarge, "there are more than %d shows; import them in parts", catalog.MaxScreenings)
+	case r.values > maxValues:
+		return fault.New(fault.TooLarge, "the shows have more than %d prices and tags; import them in parts", maxValues)
 	}
 	return nil
 }

@@ -24,8 +24,8 @@ func TestOpeningsAreReadAsStartsAre(t *testing.T) {
 func TestAFaultyOpeningIsNamedWithItsLine(t *testing.T) {
 	_, err := read(file("v.toml", "[[movie]]\non_sale = \"01/02/2031 18:00\"\nwaiting_room = \"maybe\"\n"))
 	wantProblems(t, err, "v.toml:1: title is missing", "v.toml:2: is ambiguous", "v.toml:3: must be true or false")
-	_, err = read(file("p.csv", "city,cinema,screen,movie,start,on_sale\nPune,Regal,1,Dune,2031-01-23 19:00,2031-01-09\n"))
-	wantProblems(t, err, `p.csv:2: on_sale "2031-01-09" is not a date and time`)
+	_, err = read(file("p.csv", "city,cinema,screen,movie,start,on_sale\nPune,Regal,1,Dune,2031-01-23 19:00,soon\n"))
+	wantProblems(t, err, `p.csv:2: on_sale "soon" is not a date and time`)
 }
 
 func TestFaultySeatRulesAndLimitsOnHoarding(t *testing.T) {

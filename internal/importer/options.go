@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/usher-cinema/usher/catalog"
 )
@@ -10,17 +11,24 @@ import (
 type Options struct {
 	// Encoding is that of a CSV file without a byte-order mark, such as "windows-1252". Default: UTF-8.
 	Encoding string
-	// DateOrder is "dmy", "mdy" or "ymd". Without it, a date that could be read in two ways is an error.
+	// DateOrder is "dmy", "mdy" or "ymd". Without it, a date that its file leaves open to two readings is an error.
 	DateOrder string
+	// ChangedTimes says what a new time without an id is. Default: [catalog.AskAboutTimes].
+	ChangedTimes catalog.ChangedTimes
 	// Cinema, if given, stands in for a programme's columns city and cinema where it has none.
 	Cinema *catalog.Cinema
 	// Names default to those of the command's flags.
 	Names Names
+
+	// ordersOfFile is the [surveyDates] of the file that is being read.
+	ordersOfFile func() map[string][]string
 }
 
 // Names are what the options are called where they are set, so that a message can send its reader there.
 type Names struct {
 	Encoding, DateOrder string
+	// Replace and Add are the two answers to a changed time.
+	Replace, Add string
 	// Chosen is set if their values are picked from lists, and so need no spelling out.
 	Chosen bool
 }
@@ -41,6 +49,16 @@ func (n Names) dateOrderRemedy() string {
 		return "choose the order of day and month under " + n.dateOrder()
 	}
 	return "give the order of day and month with " + n.dateOrder() + " dmy, mdy or ymd"
+}
+
+// withRemedies says in each question about a changed time how to answer it.
+func (n Names) withRemedies(problems catalog.Problems) catalog.Problems {
+	for i, problem := range problems {
+		if problem.Field == catalog.ChangedTimeField {
+			problems[i].Message += fmt.Sprintf("; use %s to move that show, or %s to have both", cmp.Or(n.Replace, "--replace"), cmp.Or(n.Add, "--add"))
+		}
+	}
+	return problems
 }
 
 // chosenOrder names the order of dates that was given.

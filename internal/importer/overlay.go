@@ -2,6 +2,7 @@ package importer
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -62,7 +63,7 @@ func screeningKey(s catalog.Screening) string {
 	if s.Reference != "" {
 		return nameKeys(s.City, s.Cinema) + s.Reference
 	}
-	return nameKeys(s.City, s.Cinema, s.Screen) + s.Start
+	return nameKeys(s.City, s.Cinema, s.Screen, strconv.FormatBool(s.OnBusinessDay)) + s.Start
 }
 
 func nameKeys(parts ...string) string {

@@ -24,9 +24,11 @@ type pretixPlan struct {
 		ID       label `json:"zone_id"`
 		Position point `json:"position"`
 		Rows     []struct {
-			Number   label `json:"row_number"`
-			Position point `json:"position"`
-			Seats    []struct {
+			Number    label `json:"row_number"`
+			Label     label `json:"row_label"`
+			SeatLabel label `json:"seat_label"`
+			Position  point `json:"position"`
+			Seats     []struct {
 				Number   label  `json:"seat_number"`
 				Position *point `json:"position"`
 				Category label  `json:"category"`
@@ -44,7 +46,7 @@ func (l *label) UnmarshalJSON(data []byte) error {
 	if err != nil && json.Unmarshal(data, new(float64)) == nil {
 		text, err = string(data), nil
 	}
-	*l = label(Tidy(text))
+	*l = label(Tidy(fmt.Sprintf("%.*s", catalog.MaxNameLength, text))) // it may be repeated for every seat
 	return err
 }
 
@@ -75,6 +77,10 @@ func (r *reader) readPretix(name, text string) ([]catalog.Seat, bool) {
 		r.problems.Add(at(name, 1+strings.Count(text[:min(int(offset), len(text))], "\n")), "this is not a pretix seating plan: %v", err)
 		return nil, false
 	}
+	if plan.size() > catalog.MaxPlanSeats {
+		r.problems.Add(name, "the plan has more than %d seats", catalog.MaxPlanSeats)
+		return nil, false
+	}
 	rows, faults := plan.rows()
 	for _, message := range faults {
 		r.problems.Add(name, "%s", message)
@@ -85,8 +91,19 @@ func (r *reader) readPretix(name, text string) ([]catalog.Seat, bool) {
 	return layOut(rows), true
 }
 
+// size counts the seats, and an empty row as one.
+func (p pretixPlan) size() (seats int) {
+	for _, zone := range p.Zones {
+		for _, row := range zone.Rows {
+			seats += max(len(row.Seats), 1)
+		}
+	}
+	return seats
+}
+
 func (p pretixPlan) rows() (rows []*drawnRow, faults []string) {
 	byLabel := map[[2]string]*drawnRow{}
+	rowNames, seatNames := p.labellings()
 	for i, zone := range p.Zones {
 		name := ""
 		if len(p.Zones) > 1 {
@@ -97,18 +114,19 @@ func (p pretixPlan) rows() (rows []*drawnRow, faults []string) {
 				faults = append(faults, fmt.Sprintf("the position of row %.40q, or of its zone %d, needs the numbers x and y", row.Number, i+1))
 				continue
 			}
-			key := [2]string{name, string(row.Number)}
+			key := [2]string{name, rowNames.name(row.Label, row.Number)}
 			for j, seat := range row.Seats {
-				if seat.Number == "" || seat.Category == "" || seat.Position == nil || !seat.Position.known() {
-					faults = append(faults, fmt.Sprintf("seat %d of row %.40q in zone %d needs a seat_number, a category and a position", j+1, row.Number, i+1))
+				if seat.Number == "" || seat.Position == nil || !seat.Position.known() {
+					faults = append(faults, fmt.Sprintf("seat %d of row %.40q in zone %d needs a seat_number and a position", j+1, row.Number, i+1))
 					continue
 				}
 				if byLabel[key] == nil {
-					byLabel[key] = &drawnRow{zone: name, label: string(row.Number)}
+					byLabel[key] = &drawnRow{zone: name, label: key[1]}
 					rows = append(rows, byLabel[key])
 				}
 				place := zone.Position.plus(row.Position).plus(*seat.Position)
-				byLabel[key].seats = append(byLabel[key].seats, drawnSeat{place, string(seat.Number), string(seat.Category)})
+				drawn := drawnSeat{place, seatNames.name(row.SeatLabel, seat.Number), cmp.Or(string(seat.Category), catalog.Regular)}
+				byLabel[key].seats = append(byLabel[key].seats, drawn)
 			}
 		}
 	}

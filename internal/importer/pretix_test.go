@@ -76,13 +76,40 @@ func TestCategoryNamesMarkWheelchairPlaces(t *testing.T) {
 	}
 }
 
+func TestASeatWithoutACategoryIsRegular(t *testing.T) {
+	plan := strings.Replace(hall(zone("", 0, row("A", 0, "1@0 2@25"))), "REGULAR", "", 1)
+	if seats := drawnSeats(t, plan); seats[0].Class != catalog.Regular || seats[1].Class != catalog.Regular {
+		t.Errorf("got %+v", seats)
+	}
+}
+
+func TestARowsLabelNamesIt(t *testing.T) {
+	labelled := func(label, number string, y int) string {
+		return strings.Replace(row(number, y, "1@0"), "{", fmt.Sprintf(`{"row_label":%q,"seat_label":"Seat %%s",`, label), 1)
+	}
+	for want, rows := range map[string][]string{
+		"Box left:Box-left1 Box right:Box-right1": {labelled("Box left", "1", 0), labelled("Box right", "1", 90)},
+		"1:1-1 Box 1:Box-1-1":                     {labelled("Box %s", "1", 0), row("1", 90, "1@0")},
+		"A:A1 B:B1":                               {labelled("Row %s", "A", 0), labelled("Row %s", "B", 90)},
+		"A:A1 Box 1:Box-1-1":                      {labelled("Reihe %s", "A", 0), labelled("Box %s", "1", 90)},
+	} {
+		var got []string
+		for _, seat := range drawnSeats(t, hall(zone("", 0, rows...))) {
+			got = append(got, seat.Row+":"+seat.ID)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestBrokenDrawingsAreRefused(t *testing.T) {
 	sound := hall(zone("", 0, row("A", 0, "1@0")))
 	for plan, want := range map[string]string{
 		"{\n\n]":          "hall.json:3: not a pretix seating plan",
 		"{\n\"zones\":1}": "hall.json:2: zones cannot be a JSON number",
 		"{}":              "hall.json: no seats",
-		strings.Replace(sound, "category", "kind", 1):   "hall.json: needs a seat_number, a category and a position",
+		strings.Replace(sound, "seat_number", "n", 1):   "hall.json: needs a seat_number and a position",
 		strings.Replace(sound, "REGULAR", "Balcony", 1): `v.toml:9: no price for its "Balcony"`,
 	} {
 		_, err := read(file("v.toml", drawnHall), file("hall.json", plan))

@@ -80,7 +80,7 @@ func TestStartsAsPeopleWriteThem(t *testing.T) {
 		},
 		"2031-09-03 00:00":       {"3 Sept 2031 12 AM"},
 		"2031-03-03 12:00":       {"03/03/2031 12pm"},
-		"2031-01-23 09:05":       {"2031-01-23 9:05"},
+		"2031-01-23 09:05":       {"2031-01-23 9:05 am", "2031-01-23 09:05", "2031-01-23 9h05"},
 		"2031-10-26 01:30+01:00": {"2031-10-26 01:30+01:00", "26/10/2031 1:30 AM +0100", "2031-10-26T01:30:00.000+01"},
 		"2031-10-26 01:30Z":      {"2031-10-26T01:30:00Z"},
 	} {
@@ -135,13 +135,13 @@ a,b,c,d,2031-01-23,90
 a,b,c,d,2031-01-23 13:30 PM,90
 a,b,c,d,47871.8125,90
 a,b,c,Love, Actually,2031-01-23 19:30,90
-Total,,,,,450
+Subject to change,,,,,
 a,b,c,"Open,2031-01-23 19:30,90
 a,b,c,d,2031-01-23 19:30,90
 `))
 	wantProblems(t, err, "a.csv:6: no date that the calendar knows", "a.csv:6: whole number of minutes", "a.csv:6: movie is missing",
 		"a.csv:7: not a date and time", "a.csv:8: no clock shows", "a.csv:9: spreadsheet's number", "a.csv:10: beyond the last column",
-		"a.csv:11: a total or a remark", "a.csv:12: quote is not closed")
+		"a.csv:11: if it is a remark", "a.csv:12: quote is not closed")
 }
 
 func TestHeaderMustNameEachColumnOnce(t *testing.T) {

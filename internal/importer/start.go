@@ -4,132 +4,98 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/text/width"
-
-	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/walltime"
 )
 
-// writtenStart splits a date from the time after it: "17:30", "17.30", "17h30", "5:30:00 p.m." or "5pm", and perhaps an offset.
-var writtenStart = regexp.MustCompile(`^(.*?\d\.?)(?:t|,? (?:at |- )?)` +
-	`(\d\d?)(?:[:.h](\d\d)(?::(\d\d)(?:\.0+)?)?)? ?(?:([ap])\.? ?m\.?)? ?(z|utc|[+-]\d\d(?::?\d\d)?)?$`)
-
-var serialNumber = regexp.MustCompile(`^\d{5}\b`)
-
-// parseStart joins the cells that say when a show starts, and writes them as [catalog.Screening] has it.
-func parseStart(cells map[string]string, opts Options) (string, error) {
-	date, rest := cells[dateColumn], cells[startColumn]+" "+cells[timeColumn]
-	if rest != " " {
-		// A spreadsheet may save a date that has no time with one of midnight.
-		date = strings.TrimSuffix(strings.TrimSuffix(date, " 00:00:00"), " 00:00")
-	}
-	written := names.Tidy(width.Fold.String(date + " " + rest))
-	if written == "" {
-		return "", errors.New("is missing")
-	}
-	if _, err := time.Parse(walltime.Layout, written); err == nil && len(written) == len(walltime.Layout) {
-		return written, nil
-	}
-
-	if serialNumber.MatchString(written) {
-		return "", fmt.Errorf("%.60q is a spreadsheet's number for a date; format the cells as dates before saving, or import the .xlsx", written)
-	}
-	parts := writtenStart.FindStringSubmatch(strings.ToLower(written))
-	if parts == nil || parts[3]+parts[5] == "" {
-		return "", fmt.Errorf(`%.60q is not a date and time such as "2031-01-23 17:30"`, written)
-	}
-	day, err := parseDate(parts[1], opts)
-	if err != nil {
-		return "", fmt.Errorf("%.60q %w", written, err)
-	}
-	hour, minute, second, half := number(parts[2]), number(parts[3]), number(parts[4]), parts[5]
-	if hour > 23 || minute > 59 || second > 59 || half != "" && (hour < 1 || hour > 12) {
-		return "", fmt.Errorf("%.60q has a time that no clock shows", written)
-	}
-	switch half {
-	case "a":
-		hour %= 12
-	case "p":
-		hour = hour%12 + 12
-	}
-	start := fmt.Sprintf("%s %02d:%02d", day.Format(time.DateOnly), hour, minute)
-	if second > 0 {
-		start += fmt.Sprintf(":%02d", second)
-	}
-	return start + offset(parts[6]), nil
-}
-
-// offset writes "z", "+01" or "+0100" as RFC 3339 does.
-func offset(written string) string {
-	switch written {
-	case "":
-		return ""
-	case "z", "utc":
-		return "Z"
-	}
-	digits := strings.ReplaceAll(written, ":", "") + "00"
-	return digits[:3] + ":" + digits[3:5]
-}
+// maxMoment is in bytes, and has room for a day's list of times.
+const maxMoment = 400
 
 var (
-	weekdayBefore = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? `)
-	ordinalEnding = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
-	numericDate   = regexp.MustCompile(`^(\d{1,4})[-/.] ?(\d\d?)[-/.] ?(\d{1,4})\.?$`)
-	namedMonths   = []string{"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2006 Jan 2", "2 Jan 06", "20060102"}
-	dateMarks     = strings.NewReplacer(",", " ", ".", " ", "-", " ", "/", " ", "september", "sep", "sept", "sep")
+	dateAndClock = regexp.MustCompile(`^(.*?\d\.?)(?:t|,? (?:(?:at|um|à|às|a las|ore|om|-|–|@) )?)(` + clockPattern + `)$`)
+	serialNumber = regexp.MustCompile(`^\d{5}\b`)
+	// savedMidnight is how a spreadsheet may end a date that has no time.
+	savedMidnight = regexp.MustCompile(`[ t](?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? am)$`)
 
-	errNoSuchDate = errors.New(`has no date that the calendar knows; write it as "2031-01-23"`)
+	errNoStart = errors.New(`is not a date and time such as "2031-01-23 17:30"`)
 )
 
-// parseDate reads a date in lower case.
-func parseDate(written string, opts Options) (time.Time, error) {
-	written = weekdayBefore.ReplaceAllString(written, "")
-	if parts := numericDate.FindStringSubmatch(written); parts != nil {
-		return parseNumericDate(parts[1:], opts)
-	}
-	words := names.Tidy(dateMarks.Replace(ordinalEnding.ReplaceAllString(written, "$1")))
-	for _, layout := range namedMonths {
-		if day, err := time.Parse(layout, words); err == nil {
-			return day, nil
-		}
-	}
-	return time.Time{}, errNoSuchDate
+// moment is a day with one or more times.
+type moment struct {
+	day    time.Time
+	clocks []clock
+	// apart is set if the day had a cell of its own.
+	apart bool
 }
 
-// parseNumericDate takes three numbers in the given order, or in the only order that makes a date of them.
-// What other rows suggest does not count: a spreadsheet that has misread some of them mixes the two.
-func parseNumericDate(numbers []string, opts Options) (time.Time, error) {
-	order, orders := opts.DateOrder, []string{"dmy", "mdy", "ymd"}
-	if len(numbers[0]) == 4 {
-		orders = []string{"ymd"}
-	} else if order != "" {
-		orders = []string{order}
+// parseMoment reads a date and its times from one cell, or from several of which the first is the date. Any may be empty.
+func parseMoment(opts Options, cells ...string) (moment, error) {
+	cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
+	written := strings.Join(cells, " ")
+	if written == "" {
+		return moment{}, errors.New("is missing")
 	}
-	var found time.Time
-	for _, order := range orders {
-		part := func(letter string) string { return numbers[strings.Index(order, letter)] }
-		year := part("y")
-		if len(year) == 2 {
-			year = "20" + year
-		}
-		day, err := time.Parse("2006-1-2", year+"-"+part("m")+"-"+part("d"))
-		if err != nil {
-			continue
-		}
-		if !found.IsZero() && !found.Equal(day) {
-			return time.Time{}, fmt.Errorf("is ambiguous, since it could be %s or %s; %s",
-				found.Format("2 January 2006"), day.Format("2 January 2006"), opts.Names.dateOrderRemedy())
-		}
-		found = day
+	m, err := splitMoment(opts, cells, written)
+	if errors.As(err, new(notATime)) {
+		err = errNoStart
 	}
+	if err != nil {
+		return m, fmt.Errorf("%.60q %w", written, err)
+	}
+	return m, nil
+}
+
+func splitMoment(opts Options, cells []string, written string) (m moment, err error) {
+	if wall, err := time.Parse(walltime.Layout, written); err == nil && wall.Hour() > 12 { // most are, and need no patterns
+		day := wall.Truncate(midnight)
+		return moment{day: day, clocks: []clock{{at: wall.Sub(day), form: twentyFourHour}}}, nil
+	}
+	var date, times string
 	switch {
-	case !found.IsZero():
-		return found, nil
-	case order != "" && orders[0] == order:
-		return found, fmt.Errorf("is not a date in %s", opts.chosenOrder())
+	case len(written) > maxMoment:
+		return m, errNoStart
+	case serialNumber.MatchString(written):
+		return m, errors.New("is a spreadsheet's number for a date; format the cells as dates before saving, or import the .xlsx")
+	case len(cells) > 1:
+		date, times, m.apart = savedMidnight.ReplaceAllString(plain(cells[0]), ""), plain(strings.Join(cells[1:], " ")), true
+	default:
+		parts := dateAndClock.FindStringSubmatch(westernDate(plain(written)))
+		if parts == nil {
+			return m, errNoStart
+		}
+		date, times = parts[1], parts[2]
 	}
-	return found, errNoSuchDate
+	if m.clocks, err = parseClocks(times); err != nil {
+		return m, err
+	}
+	if len(m.clocks) == 0 {
+		return m, errNoStart
+	}
+	m.day, err = parseDate(date, opts)
+	return m, err
+}
+
+// on writes a time on a day as [catalog.Screening] has its start.
+func (c clock) on(day time.Time) string { return walltime.Write(day.Add(c.at)) + c.offset }
+
+// parseOnSale reads when sales begin. A date alone is its midnight.
+func parseOnSale(opts Options, written string) (string, error) {
+	m, err := parseMoment(opts, written)
+	if errors.Is(err, errNoStart) {
+		m, err = parseMoment(opts, written, "00:00")
+		if errors.Is(err, errNoSuchDate) || errors.Is(err, errNoStart) {
+			err = fmt.Errorf("%.60q %w", written, errNoStart)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	c := m.clocks[0]
+	if c.form == bare && c.at < opening {
+		return "", c.doubt()
+	}
+	return c.on(m.day), nil
 }

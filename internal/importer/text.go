@@ -1,7 +1,9 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"strconv"
 	"strings"
 
@@ -21,15 +23,20 @@ func (o Options) textEncoding() (encoding.Encoding, error) {
 	return found, nil
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // text decodes a file, and ends its lines with \n. A byte-order mark overrides the encoding.
 func (r *reader) text(file File, fallback encoding.Encoding, remedy string) (string, bool) {
 	if file.UTF8 {
 		fallback = unicode.UTF8
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), file.Data)
-	text := lineEnds.Replace(string(decoded))
+	var decoded strings.Builder
+	decoded.Grow(len(file.Data))
+	source := transform.NewReader(bytes.NewReader(file.Data), unicode.BOMOverride(fallback.NewDecoder()))
+	size, err := io.Copy(&decoded, io.LimitReader(source, MaxFileSize+1))
+	if size > MaxFileSize {
+		r.problems.Add(file.Name, "the file has more than %d MB of text; import it in parts", MaxFileSize>>20)
+		return "", false
+	}
+	text := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
 	// Decoders put U+FFFD for what they cannot read, and NUL is UTF-16 read as something else.
 	if bad := strings.IndexAny(text, "\ufffd\x00"); bad >= 0 || err != nil {
 		name, _ := htmlindex.Name(fallback)

@@ -1,139 +1,130 @@
 package importer
 
 import (
-	"bytes"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/xuri/excelize/v2"
-
 	"github.com/usher-cinema/usher/internal/amounts"
+	"github.com/usher-cinema/usher/internal/importer/workbook"
 	"github.com/usher-cinema/usher/internal/walltime"
 )
 
 // xlsxSheets returns the sheets of a workbook that are not hidden.
-func (r *reader) xlsxSheets(file File) []grid {
-	if !r.fits(file.Name, checkUnzipped(file.Data)) {
+func (r *reader) xlsxSheets(file File) (sheets []grid) {
+	book, err := r.workbooks.Read(file.Data)
+	if !r.fits(file.Name, err) {
 		return nil
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(file.Data), excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped})
-	if err != nil {
-		r.problems.Add(file.Name, "this cannot be read as an .xlsx workbook without a password: %v", err)
-		return nil
-	}
-	defer book.Close()
-	var sheets []grid
-	var names []string
-	for _, name := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(name); !visible {
-			continue
-		}
-		s, err := readWorksheet(book, file.Name, name)
-		if err != nil {
-			r.problems.Add(file.Name, "the sheet %q cannot be read: %v", name, err)
-			return nil
-		}
-		sheets, names = append(sheets, s), append(names, name)
-	}
-	if len(sheets) == 0 {
+	if len(book.Sheets) == 0 {
 		r.problems.Add(file.Name, "the workbook has no sheet that is not hidden")
 	}
-	for i := range sheets {
-		if len(sheets) > 1 {
-			sheets[i].name = fmt.Sprintf("%s[%s]", file.Name, names[i])
+	for _, sheet := range book.Sheets {
+		name := file.Name
+		if len(book.Sheets) > 1 {
+			name = fmt.Sprintf("%s[%s]", file.Name, sheet.Name)
 		}
+		w := worksheet{rows: sheet.Rows, epoch: book.Epoch}
+		w.header = newGrid(name, w.records()).header
+		sheets = append(sheets, grid{name, w.records(), w.header})
 	}
 	return sheets
 }
 
-// worksheet turns the numbers that a spreadsheet stores into the text that it shows for them.
+// worksheet turns the numbers that a spreadsheet stores into the text that it shows for them, once it has its header.
 type worksheet struct {
-	book     *excelize.File
-	name     string
-	from1904 bool
+	rows   []workbook.Row
+	epoch  time.Time
+	header header
 }
 
-func readWorksheet(book *excelize.File, file, name string) (grid, error) {
-	properties, err := book.GetWorkbookProps()
-	if err != nil {
-		return grid{}, err
-	}
-	rows, err := book.Rows(name)
-	if err != nil {
-		return grid{}, err
-	}
-	defer rows.Close()
-	var records []record
-	for line, total := 1, 0; rows.Next(); line++ {
-		// Raw values, since the text of a date cell depends on the country that it was formatted in.
-		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
-			return grid{}, err
-		}
-		if total += max(len(cells), 1); total > maxCells {
-			return grid{}, fmt.Errorf("it has more than %d cells", maxCells)
-		}
-		if len(cells) > 0 {
-			records = append(records, record{line: line, cells: cells})
-		}
-	}
-
-	s := newGrid(file, slices.Values(records))
-	w := worksheet{book, name, properties.Date1904 != nil && *properties.Date1904}
-	for _, row := range records {
-		for i, cell := range row.cells[:min(len(row.cells), len(s.header.columns))] {
-			if number, err := strconv.ParseFloat(cell, 64); err == nil && row.line > s.header.line && number >= 0 && number < math.MaxInt32 {
-				row.cells[i] = w.text(s.header.columns[i].kind, number, cell, i+1, row.line)
+func (w worksheet) records() iter.Seq[record] {
+	return func(yield func(record) bool) {
+		var cells []string
+		for _, row := range w.rows {
+			cells = slices.Grow(cells[:0], row.Width())[:row.Width()]
+			clear(cells)
+			next := record{line: row.Line, cells: cells, hidden: row.Hidden}
+			for _, cell := range row.Cells {
+				w.put(cell, &next)
+			}
+			if !yield(next) {
+				return
 			}
 		}
 	}
-	return s, rows.Error()
 }
 
-// text is what a number stands for in a column. Days are whole numbers, and times are fractions of one.
-func (w worksheet) text(kind string, number float64, cell string, column, line int) string {
-	const earliestDate, minutesInDay = 10_000, 24 * 60
-	minutes := int(math.Round(number * minutesInDay))
+func (w worksheet) put(cell workbook.Cell, into *record) {
+	kind := ""
+	if int(cell.Column) < len(w.header.columns) {
+		kind = w.header.columns[cell.Column].kind
+	}
+	text, fault := cell.Text, ""
 	switch {
-	case kind == priceColumn && strings.Contains(cell, ".") && !w.isText(column, line):
+	case kind == "":
+	case cell.Kind == workbook.Uncalculated:
+		fault = "has a formula, but not its result; open the workbook in a spreadsheet and save it, or type the value"
+	case kind == "movie" && cell.Format.Has(workbook.StruckThrough):
+		fault = "is struck through; delete or hide the row if the show is off, and otherwise take the line away"
+	case kind == "movie" && cell.Kind == workbook.Number && cell.Format.Has(workbook.Date|workbook.Clock):
+		fault = "is a title that the spreadsheet has taken for a date or a time; type it again after an apostrophe"
+	case cell.Kind == workbook.Number:
+		text = w.number(kind, cell)
+		into.storedTime = into.storedTime || kind == startColumn || kind == timeColumn
+	}
+	into.cells[cell.Column] = text
+	if fault != "" {
+		into.fault = firstOf(into.fault, "%s %s", cell.Name(into.line), fault)
+	}
+}
+
+// number is what a number stands for in a column. Days are whole numbers, and times are fractions of one.
+func (w worksheet) number(kind string, cell workbook.Cell) string {
+	const earliestDate, latestDate, minutesInDay = 10_000, 1_000_000, 24 * 60
+	number, err := strconv.ParseFloat(cell.Text, 64)
+	if err != nil || number < 0 || math.IsNaN(number) {
+		return cell.Text
+	}
+	days, fraction := math.Modf(number)
+	minutes := int(math.Round(fraction * minutesInDay))
+	switch {
+	case kind == priceColumn:
 		// A spreadsheet shows 15 digits, and stores 9.2 as 9.199999999999999.
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
 		return amounts.Exact(rounded)
 	case kind == minutesColumn && number < 1:
 		return strconv.Itoa(minutes)
-	case kind != startColumn && kind != dateColumn && kind != timeColumn && kind != onSaleColumn:
-		return cell
-	case number < 1:
-		return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60)
+	case !slices.Contains([]string{startColumn, dateColumn, timeColumn, onSaleColumn, onSaleTimeColumn}, kind), number > latestDate:
+		return cell.Text
+	case number < earliestDate && cell.Format.Has(workbook.TwoDecimals):
+		return fmt.Sprintf("%.2f", number) // such as 19.30
+	case number < 1, number < 2 && cell.Format.Has(workbook.Clock):
+		return shownClock(int(days)*minutesInDay+minutes, cell.Format)
 	case number < earliestDate:
-		return w.shown(column, line) // such as 19.30, whose last zero is in its format
+		return cell.Text
 	}
-	moment, err := excelize.ExcelDateToTime(number, w.from1904)
-	if err != nil {
-		return cell
-	}
+	moment := w.epoch.AddDate(0, 0, int(days)).Add(time.Duration(minutes) * time.Minute)
 	// Only its format tells a show at midnight from a date without a time.
-	if minutes%minutesInDay == 0 && (kind == dateColumn || !strings.Contains(w.shown(column, line), ":")) {
-		return moment.Round(time.Minute).Format(time.DateOnly)
+	if minutes%minutesInDay == 0 && (kind == dateColumn || !cell.Format.Has(workbook.Clock)) {
+		return moment.Format(time.DateOnly)
 	}
-	return moment.Round(time.Minute).Format(walltime.Layout)
+	if cell.Format.Has(workbook.TwelveHour) {
+		return moment.Format("2006-01-02 3:04 pm")
+	}
+	return moment.Format(walltime.Layout)
 }
 
-// isText tells "5.000" as somebody typed it, which may be five thousand, from a number.
-func (w worksheet) isText(column, line int) bool {
-	// The cell has been read, so neither can fail.
-	name, _ := excelize.CoordinatesToCellName(column, line)
-	kind, _ := w.book.GetCellType(w.name, name)
-	return kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber
-}
-
-func (w worksheet) shown(column, line int) string {
-	// The cell has been read, so neither can fail.
-	name, _ := excelize.CoordinatesToCellName(column, line)
-	text, _ := w.book.GetCellValue(w.name, name)
-	return text
+// shownClock writes a time as its author saw it, since "2:45" may have been typed for the afternoon.
+func shownClock(minutes int, format workbook.Format) string {
+	switch {
+	case format.Has(workbook.TwelveHour):
+		return time.Time{}.Add(time.Duration(minutes) * time.Minute).Format("3:04 pm")
+	case format.Has(workbook.Clock) && !format.Has(workbook.PaddedHour):
+		return fmt.Sprintf("%d:%02d", minutes/60, minutes%60)
+	}
+	return fmt.Sprintf("%02d:%02d", minutes/60, minutes%60)
 }

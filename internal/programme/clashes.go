@@ -73,6 +73,8 @@ func (d *draft) findClashes(all []*show) {
 	var standing []clash
 	for c := range clashes(all) {
 		switch {
+		case d.problems.Full():
+			return
 		case !c.standing():
 			d.refuseClash(c)
 		case c.second.Start.After(d.now) && (c.first.site.revised || c.first.row != nil || c.second.row != nil):
@@ -100,6 +102,9 @@ func (d *draft) refuseClash(c clash) {
 	until := screenFree(&c.first.ShowRecord).Format("15:04")
 	if cinema := c.first.Screen.Cinema; cinema.Adverts+cinema.Cleaning > 0 {
 		until += ", with adverts and cleaning"
+	}
+	if c.first.Minutes == 0 {
+		until += fmt.Sprintf(", if it takes %d minutes; give its running time if it is shorter", catalog.AssumedMinutes)
 	}
 	d.problems = append(d.problems, catalog.Problem{Source: here.source(), Field: ClashField, Message: fmt.Sprintf(
 		"%s overlaps %q at %s (%s): the earlier one runs until %s", describe(&here.ShowRecord), other.Movie.Title, other.Start.Format("15:04"), where, until)})

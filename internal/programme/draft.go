@@ -9,6 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/walltime"
 )
 
 // draft is the difference between the input and the stored catalog, as one transaction sees it.
@@ -16,9 +17,10 @@ type draft struct {
 	tx    *store.CatalogTx
 	now   time.Time
 	reach reach
-	// adding and importing are as in the input.
-	adding    *Adding
-	importing bool
+	// adding, importing and changedTimes are as in the input.
+	adding       *Adding
+	importing    bool
+	changedTimes catalog.ChangedTimes
 	// scheduled is the stored and the new shows around those of the input, at its last cinema.
 	scheduled []*show
 
@@ -32,13 +34,15 @@ type draft struct {
 	writes store.CatalogWrites
 	report catalog.Report
 	// past has the source of each new show that has begun already.
-	past     []string
-	problems catalog.Problems
+	past []string
+	// afterMidnight has the new shows that count for the day before the date that they were given.
+	afterMidnight []*show
+	problems      catalog.Problems
 }
 
 // compare fills in the writes and the report, or returns the problems.
 func (d *draft) compare(ctx context.Context, in *input) error {
-	d.adding, d.importing = in.adding, in.importing
+	d.adding, d.importing, d.changedTimes = in.adding, in.importing, in.changedTimes
 	d.cities, d.untimed = map[string]catalog.City{}, map[string]int{}
 	d.problems, d.report.Notes = slices.Clone(in.problems), slices.Clone(in.notes)
 	d.report.ShowIDs = make([]catalog.ID, in.screenings)
@@ -58,10 +62,15 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 		return err
 	}
 	for _, title := range slices.Sorted(maps.Keys(d.untimed)) {
-		d.note("%q has no running time in %s, so an overlap with the next show would go unnoticed", title, shows(d.untimed[title]))
+		d.note("%q has no running time in %s, and is given %d minutes before the next may start", title, shows(d.untimed[title]), catalog.AssumedMinutes)
 	}
 	if len(d.past) > 0 && d.adding == nil {
 		d.note("%s: the start is in the past for %s, of which this is the first; see that the year is right", d.past[0], shows(len(d.past)))
+	}
+	if len(d.afterMidnight) > 0 && d.importing {
+		first := d.afterMidnight[0]
+		d.note("%s: %s is in the night after %s, and is listed under that day (%s like this)", first.source(), first.Start.Format(walltime.Layout),
+			first.site.cinema.BusinessDay(first.Start).Format("Monday 2 January"), shows(len(d.afterMidnight)))
 	}
 	return d.problems.Err()
 }

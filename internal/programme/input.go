@@ -3,6 +3,7 @@ package programme
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
@@ -23,7 +24,8 @@ type input struct {
 	// adding is set if the rows are new shows, and never corrections of stored ones.
 	adding *Adding
 	// importing is set if the rows are a programme, which may be meant to replace stored shows.
-	importing bool
+	importing    bool
+	changedTimes catalog.ChangedTimes
 }
 
 type cinemaKey struct{ city, name string }
@@ -43,6 +45,9 @@ func (c *cinemaInput) refuse(problems *catalog.Problems, format string, args ...
 		problems.Add(v.Source, format, append([]any{v.Name, v.City}, args...)...)
 	}
 	for _, r := range c.rows {
+		if problems.Full() {
+			return
+		}
 		problems.Add(r.source, format, append([]any{r.Cinema, r.City}, args...)...)
 	}
 }
@@ -71,7 +76,10 @@ func prepare(changes catalog.Changes) (*input, error) {
 	}
 	in := &input{
 		byName: map[cinemaKey]*cinemaInput{}, keys: map[string]string{},
-		screenings: len(changes.Screenings), notes: changes.Notes,
+		screenings: len(changes.Screenings), notes: changes.Notes, changedTimes: cmp.Or(changes.ChangedTimes, catalog.AddTimes),
+	}
+	if !slices.Contains([]catalog.ChangedTimes{catalog.AskAboutTimes, catalog.ReplaceTimes, catalog.AddTimes}, in.changedTimes) {
+		return nil, fault.New(fault.Invalid, "the answer to changed times must be replace or add, not %.40q", in.changedTimes)
 	}
 	for i, venue := range changes.Venues {
 		venue.Source = cmp.Or(venue.Source, fmt.Sprintf("venue %d", i+1))

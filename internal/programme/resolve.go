@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/amounts"
@@ -18,6 +19,9 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 	wanted := make([]*show, 0, len(rows))
 	references := map[string]string{}
 	for i := range rows {
+		if d.problems.Full() {
+			break
+		}
 		r := &rows[i]
 		before := len(d.problems)
 		want := &show{site: s, row: r}
@@ -26,7 +30,7 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 			d.problems.Add(r.source, "%s has no screen %q", s.cinema.Name, r.Screen)
 		}
 		var err error
-		if want.Start, err = walltime.Parse(r.Start, s.cinema.Zone); err != nil {
+		if want.Start, err = startOf(r.Screening, &s.cinema.Cinema); err != nil {
 			d.problems.Add(r.source, "start %v", err)
 		}
 		if earlier, twice := references[want.Reference]; twice {
@@ -42,7 +46,7 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 		placed := len(d.problems) == before
 
 		want.Details = tidyDetails(r.Details)
-		want.Prices = d.resolvePrices(&s.cinema.Cinema, r)
+		want.Prices = d.resolvePrices(&s.cinema.Cinema, want.Screen, r)
 		if want.Opening = r.Opening; placed && r.OnSale != "" {
 			d.checkOnSale(want)
 		}
@@ -51,6 +55,18 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 		}
 	}
 	return wanted
+}
+
+func startOf(s *catalog.Screening, cinema *catalog.Cinema) (time.Time, error) {
+	if !s.OnBusinessDay {
+		return walltime.Parse(s.Start, cinema.Zone)
+	}
+	wall, err := walltime.Parse(s.Start, time.UTC)
+	if err != nil {
+		return wall, err
+	}
+	day := wall.Truncate(24 * time.Hour)
+	return walltime.Local(cinema.ClockOn(day, wall.Sub(day)), cinema.Zone)
 }
 
 // tidyDetails leaves out the prices.
@@ -65,7 +81,7 @@ func tidyDetails(given catalog.Details) catalog.Details {
 }
 
 // resolvePrices returns a row's prices in minor units, under the cinema's own spelling of their classes.
-func (d *draft) resolvePrices(cinema *catalog.Cinema, r *row) map[string]int64 {
+func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *store.ScreenRecord, r *row) map[string]int64 {
 	if len(r.Prices)+len(r.WrittenPrices) == 0 {
 		return nil
 	}
@@ -79,6 +95,7 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, r *row) map[string]int64 {
 	for _, class := range slices.Sorted(maps.Keys(r.Prices)) {
 		set(class, r.Prices[class])
 	}
+	var classless []int64
 	for _, class := range slices.Sorted(maps.Keys(r.WrittenPrices)) {
 		minor, err := amounts.Parse(r.WrittenPrices[class], cinema.Currency, cinema.Locale)
 		switch {
@@ -89,7 +106,21 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, r *row) map[string]int64 {
 		case minor > catalog.MaxAmount:
 			d.problems.Add(r.source, "price is too large")
 		}
-		set(class, minor)
+		if class == "" || class == cinema.Currency { // as in "Price (EUR)"
+			classless = append(classless, minor)
+		} else {
+			set(class, minor)
+		}
+	}
+	if len(classless) == 0 || screen == nil {
+		return prices
+	}
+	left := slices.DeleteFunc(slices.Sorted(slices.Values(screen.Plan.Classes)), func(class string) bool { _, priced := prices[class]; return priced })
+	if len(left) == 1 && len(classless) == 1 {
+		prices[left[0]] = classless[0]
+	} else {
+		d.problems.Add(r.source, "price does not say which seats of screen %s it is for; use the columns price_%s",
+			screen.Name, strings.Join(slices.Sorted(slices.Values(screen.Plan.Classes)), ", price_"))
 	}
 	return prices
 }

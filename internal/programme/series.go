@@ -99,6 +99,8 @@ func (l *showList) addSeries(s Series) error {
 	switch {
 	case first.Before(l.cinema.BusinessDay(l.now)):
 		l.problems.Add(s.Source, "%s is over; see that the date is right", first.Format("Monday 2 January 2006"))
+	case s.Repeat == nil && l.passed(wall):
+		l.problems.Add(s.Source, "%s has passed; see that the time is right", wall.Format("15:04 on Monday 2 January 2006"))
 	case s.Repeat != nil && s.Reference != "":
 		l.problems.Add(s.Source, "a show that repeats cannot have an id, since each id is one show's")
 	case s.Repeat != nil:
@@ -126,15 +128,23 @@ func wallClock(t time.Time) time.Time {
 	return t.UTC().Add(time.Duration(offset) * time.Second)
 }
 
-// addAt adds a screening at a time on the clock, and says what it does where the clocks skip or repeat that.
+// passed reports whether a show at a time on the clock would have begun, and be off sale, already.
+func (l *showList) passed(wall time.Time) bool {
+	return wall.Add(max(0, -l.cinema.SalesClose)).Before(wallClock(l.now.In(l.cinema.Zone)))
+}
+
+// addAt adds a screening at a time on the clock, and says what it does where that has passed, or the clocks skip or repeat it.
 func (l *showList) addAt(s catalog.Screening, wall time.Time) {
 	instants := walltime.Instants(wall, l.cinema.Zone)
 	what := fmt.Sprintf("%q at %s", names.Tidy(s.Movie), wall.Format("15:04 on Monday 2 January"))
-	switch len(instants) {
-	case 0:
+	switch {
+	case l.passed(wall):
+		l.notes = append(l.notes, what+" is left out, since that time has passed")
+		return
+	case len(instants) == 0:
 		l.notes = append(l.notes, what+" is left out: the clocks go forward that night, and skip that time")
 		return
-	case 2:
+	case len(instants) == 2:
 		l.notes = append(l.notes, what+" starts before the clocks go back, at the first of the two times that they show "+wall.Format("15:04"))
 	}
 	s.Start = walltime.Write(instants[0])

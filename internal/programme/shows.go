@@ -3,7 +3,6 @@ package programme
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -42,7 +41,11 @@ func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *
 	if d.adding != nil {
 		wanted, corrected = d.onlyNew(wanted, stored), nil
 	}
-	for i, match := range identify(wanted, corrected, d.now) {
+	matches := identify(wanted, corrected, d.now)
+	if d.changedTimes != catalog.AddTimes {
+		d.matchChangedTimes(wanted, corrected, matches)
+	}
+	for i, match := range matches {
 		want := wanted[i]
 		switch {
 		case match == nil:
@@ -51,6 +54,9 @@ func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *
 			d.report.Shows.Added++
 			if want.Start.Before(d.now) {
 				d.past = append(d.past, want.source())
+			}
+			if !want.row.OnBusinessDay && s.cinema.BusinessDay(want.Start).Day() != want.Start.Day() {
+				d.afterMidnight = append(d.afterMidnight, want)
 			}
 		case match.Cancelled:
 			d.note("%s: %s was cancelled, and stays so", want.source(), describe(match.was))
@@ -90,27 +96,6 @@ func (d *draft) correct(s, want *show) {
 
 	if s.Opening.OnSale != given.OnSale && !s.Start.Equal(was.Start) {
 		d.checkOnSale(s)
-	}
-}
-
-// noteReplaced names the coming shows that the input lacks, although it has their movie, and their screen on their day.
-func (d *draft) noteReplaced(wanted, stored []*show) {
-	if len(stored) == 0 {
-		return
-	}
-	dayOf := func(s *show) slot { return slot{s.Screen, s.site.cinema.BusinessDay(s.Start).Unix()} }
-	covered, movies := map[slot]*show{}, map[catalog.ID]bool{}
-	for _, want := range slices.Backward(wanted) {
-		covered[dayOf(want)], movies[want.Movie.ID] = want, true
-	}
-	for _, s := range stored {
-		if s.row != nil || !movies[s.Movie.ID] || !d.coming(s) {
-			continue
-		}
-		if near := covered[dayOf(s)]; near != nil {
-			d.note("%s: that screen and day also have %s, which is not in this import and stays on sale; if it has been replaced, delete or cancel it in the office",
-				near.source(), describe(&s.ShowRecord))
-		}
 	}
 }
 

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"time"
 
@@ -85,9 +84,6 @@ func (p pages) add(c *office.Call) error {
 	return c.Done(v.Back, "%.100s: added %s.", series[0].Movie, v.Outcome())
 }
 
-// typedTime is one time in a list, which spaces may part as well as stand before "pm".
-var typedTime = regexp.MustCompile(`(?i)[^\s,;]+(?:\s*[ap]\.?m\.?)?`)
-
 // series reads the form as one series for each of its times.
 func (v addView) series(day catalog.Day) (all []programme.Series, err error) {
 	const mostTimes = 48
@@ -98,23 +94,26 @@ func (v addView) series(day catalog.Day) (all []programme.Series, err error) {
 		if one.Repeat = (&programme.Repeat{Until: until, Days: v.Form["days"]}); len(one.Repeat.Days) == 0 {
 			problems.Add("", "Tick at least one weekday to repeat on.")
 		}
+	} else if choosesWeekdays(v.Form["days"], day) {
+		problems.Add("", "Give the last day to repeat on those weekdays, or tick them all for shows on the one day.")
 	}
-	times := typedTime.FindAllString(v.Form.Get("times"), mostTimes+1)
-	if len(times) == 0 || len(times) > mostTimes {
+	times, err := importer.ParseShowtimes(v.Form.Get("times"))
+	if err != nil {
+		problems.Add("", "%v.", err)
+	} else if len(times) == 0 || len(times) > mostTimes {
 		problems.Add("", "Give from 1 to %d times, such as 17:00, 20:15.", mostTimes)
 	}
-	for _, typed := range times {
-		clock, ok := importer.ParseClock(typed)
-		if !ok {
-			problems.Add("", "%.20q is not a time such as 20:15 or 8:15 pm.", typed)
-		}
-		if clock < v.Cinema.DayClock() {
-			clock += 24 * time.Hour
-		}
-		one.Start = day.Add(clock).Format(walltime.Layout)
+	for _, clock := range times[:min(len(times), mostTimes)] {
+		one.Start = v.Cinema.ClockOn(day, clock).Format(walltime.Layout)
 		if !slices.ContainsFunc(all, func(earlier programme.Series) bool { return earlier.Start == one.Start }) {
 			all = append(all, one)
 		}
 	}
 	return all, problems.Err()
+}
+
+// choosesWeekdays reports whether the ticks ask for other days than the first. They are all set until somebody changes them.
+func choosesWeekdays(ticked []string, first catalog.Day) bool {
+	const week = 7
+	return len(ticked) < week && slices.ContainsFunc(ticked, func(name string) bool { return name != "" && name != programme.DayName(first.Weekday()) })
 }

@@ -28,7 +28,7 @@ type block struct {
 }
 
 func (t *timeline) addBlock(r *row, s scale, e *programme.Entry, lane int) {
-	until := t.drawnUntil(e)
+	until := e.ScreenFree()
 	filmStarts, filmEnds := t.cinema.FilmEnds(e.Start, 0), until.Add(-t.cinema.Cleaning)
 	b := block{
 		Y: lane * laneHeight, Whole: s.span(e.Start, until),

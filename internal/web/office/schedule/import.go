@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -20,9 +21,9 @@ const mostListed = 1000
 var (
 	importPage, previewPage = newPage("import"), newPage("preview")
 
-	optionNames = importer.Names{Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Chosen: true}
+	optionNames = importer.Names{Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Replace: "“Replace”", Add: "“Add”", Chosen: true}
 	dateOrders  = []choice{
-		{Text: "Only dates that are clear"}, {Value: "dmy", Text: "Day first: 24/12/31"},
+		{Text: "As the file shows it"}, {Value: "dmy", Text: "Day first: 24/12/31"},
 		{Value: "mdy", Text: "Month first: 12/24/31"}, {Value: "ymd", Text: "Year first: 31/12/24"},
 	}
 	encodings = []choice{
@@ -75,6 +76,11 @@ func (v importView) Outcome() string {
 	return web.List(parts)
 }
 
+// AsksAboutTimes reports whether the page offers the answers to a changed time.
+func (v importView) AsksAboutTimes() bool {
+	return v.ChangedTimes != "" || slices.ContainsFunc(v.Problems, func(p catalog.Problem) bool { return p.Field == catalog.ChangedTimeField })
+}
+
 func (v importView) FileNames() string {
 	var names []string
 	for _, file := range v.files {
@@ -95,6 +101,7 @@ func readImport(c *office.Call) (v importView, err error) {
 	v = newImportView(c)
 	v.files, err = uploaded(c)
 	v.DateOrder, v.Encoding = c.PostForm.Get("date_order"), c.PostForm.Get("encoding")
+	v.ChangedTimes = catalog.ChangedTimes(c.PostForm.Get("changed_times"))
 	return v, err
 }
 

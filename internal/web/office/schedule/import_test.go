@@ -124,7 +124,7 @@ Stockholm,Saga,1,Next Week,2031-10-31 05:00,30,,,,,,`)
 	f.upload("week.csv", text).says("There is nothing to import", "Shows 0 0 5", "!unknown")
 	f.upload("week.xlsx", book).says("There is nothing to import", "Shows 0 0 5", "!unknown")
 	f.upload("week.csv", strings.Replace(text, "2031-10-25 00:00", "2031-10-25 01:00", 1)).says("Shows 0 1 4", "!stays on sale")
-	f.upload("a.csv", header+"1,-Minus,2031-10-25 01:00,").says("Shows 1 0 0", "2031-10-25 00:00), which is not in this import and stays on sale")
+	f.upload("a.csv", header+"1,-Minus,2031-10-25 01:00,").says("2031-10-25 00:00), which is not in this import")
 }
 
 func TestAWeekIsScheduledInChromium(t *testing.T) {

@@ -82,7 +82,8 @@ func TestARefusedFormSaysWhatToChangeAndKeepsWhatWasTyped(t *testing.T) {
 	for want, fields := range map[string][]string{
 		"Give the film’s title":       {"film", " "},
 		"Give the length in minutes":  {"minutes", "long"},
-		`"25:00" is not a time`:       {"times", "25:00"},
+		`"35:00" has a time that no`:  {"times", "35:00"},
+		`"late" is not a time`:        {"times", "18:00 late"},
 		"Give from 1 to 48 times":     {"times", ""},
 		"is not a date":               {"day", "soon"},
 		"19 January 2031 is over":     {"day", "2031-01-19"},

@@ -57,7 +57,7 @@ func newTimeline(cinema *catalog.Cinema, entries []*programme.Entry, days []cata
 	for _, e := range entries {
 		t.screens[e.Screen.ID] = append(t.screens[e.Screen.ID], e)
 		if day := cinema.BusinessDay(e.Start); !e.Cancelled && slices.ContainsFunc(days, day.Equal) {
-			t.from, t.until = min(t.from, e.Start.Sub(t.origin(day))), max(t.until, t.drawnUntil(e).Sub(t.origin(day)))
+			t.from, t.until = min(t.from, e.Start.Sub(t.origin(day))), max(t.until, e.ScreenFree().Sub(t.origin(day)))
 		}
 	}
 	if t.until == 0 {
@@ -72,14 +72,6 @@ func newTimeline(cinema *catalog.Cinema, entries []*programme.Entry, days []cata
 // origin is the full hour at or before which a business day begins.
 func (t *timeline) origin(day catalog.Day) time.Time {
 	return t.cinema.DayBegins(day).Add(-t.cinema.DayClock() % time.Hour)
-}
-
-// drawnUntil gives a show of unknown length enough room for its name.
-func (t *timeline) drawnUntil(e *programme.Entry) time.Time {
-	if e.Minutes == 0 {
-		return e.ScreenFree().Add(time.Hour)
-	}
-	return e.ScreenFree()
 }
 
 // byDay has a panel for each day, with a row for each screen.
@@ -122,7 +114,7 @@ func (t *timeline) addRow(p *panel, label string, screen *store.ScreenRecord, da
 		case e.Cancelled && own:
 			p.Cancelled = append(p.Cancelled, link{Text: e.Movie.Title + ", " + display.ShortWhen(t.cinema, e.Start), URL: office.ShowPath(e.ID)})
 		case !e.Cancelled && (own || e.Start.Before(scale.from) && e.ScreenFree().After(scale.from)):
-			t.addBlock(&r, scale, e, lanes.take(e.Start, t.cinema.FilmEnds(e.Start, max(e.Minutes, 1))))
+			t.addBlock(&r, scale, e, lanes.take(e.Start, e.ScreenFree().Add(-t.cinema.Cleaning)))
 		}
 	}
 	p.Rows = append(p.Rows, r)
