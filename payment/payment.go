@@ -8,6 +8,7 @@ package payment
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 )
@@ -37,9 +38,26 @@ func InTestMode(p Provider) bool {
 	return ok && testable.InTestMode()
 }
 
+// Limited is a [Provider] that takes no payment under some amount.
+type Limited interface {
+	// Minimum is the least that can be paid in a currency, or 0 if that is not known.
+	Minimum(currency string) int64
+}
+
+// Paced is a [Provider] that keeps to a rate limit.
+type Paced interface {
+	// PurchasesPerSecond is how many buyers the account can serve within that limit.
+	PurchasesPerSecond() float64
+	// SharePace says how many servers use the account, this one included. Each keeps to an equal part of the limit.
+	SharePace(servers int)
+}
+
 // ErrRefused marks an error from Open or Refund as final: the service has understood
 // the request, has done nothing, and would say the same again.
 var ErrRefused = errors.New("refused by the payment provider")
+
+// ErrTooSmall is the [ErrRefused] of an attempt whose amount is under the service's minimum. Usher then waives the amount.
+var ErrTooSmall = fmt.Errorf("%w as too small", ErrRefused)
 
 // Attempt is one try at paying for a booking. Its fields are the same on every call.
 type Attempt struct {
@@ -84,17 +102,21 @@ type State struct {
 	// Charges is the money that was really taken, oldest first. Usually there is one at most,
 	// but banks can approve a try long after it was declined.
 	Charges []Charge
+	// Incomplete comes with an error from Check, if all but some refunds or disputes could be read.
+	// Usher then takes in the money, so that it buys its tickets, and asks again for the rest.
+	Incomplete bool
 }
 
 // Charge is money taken from a buyer.
 type Charge struct {
-	ID       string // the service's
+	ID string // the service's
+	// Amount leaves out any fee that the service charged the buyer on top, as do the amounts below.
 	Amount   int64
 	Currency string
 	// Refunds lists all of them, whether Usher or somebody at the service made them.
 	Refunds []Refund
-	// Disputed is what the buyer's bank has taken back, in disputes that are open or lost.
-	Disputed int64
+	// Disputed is what the buyer's bank has taken back, in disputes that are open or lost. Lost is the part that is gone for good.
+	Disputed, Lost int64
 }
 
 // RefundOrder asks for all or part of a charge to be sent back.
@@ -106,6 +128,8 @@ type RefundOrder struct {
 	Charge   string
 	Amount   int64
 	Currency string
+	// Charged is the charge's whole amount.
+	Charged int64
 }
 
 // RefundStatus says how far a refund has got.

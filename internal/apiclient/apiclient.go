@@ -19,16 +19,23 @@ const (
 	maxReplySize = 8 << 20
 )
 
-// New returns a client that keeps to a rate and follows no redirect.
-// A request's time limit starts once it has waited its turn.
-func New(requestsPerSecond int) (*http.Client, error) {
+// Client keeps to a rate and follows no redirect. A request's time limit starts once it has waited its turn.
+type Client struct {
+	*http.Client
+	// RequestsPerSecond is the rate of all servers together.
+	RequestsPerSecond int
+	limiter           *rate.Limiter
+}
+
+// New returns a client that has the whole rate to itself.
+func New(requestsPerSecond int) (*Client, error) {
 	if requestsPerSecond <= 0 {
 		return nil, errors.New("requests per second must be above zero")
 	}
-	return &http.Client{
+	limiter := rate.NewLimiter(rate.Limit(requestsPerSecond), burst(requestsPerSecond))
+	return &Client{RequestsPerSecond: requestsPerSecond, limiter: limiter, Client: &http.Client{
 		Transport: paced{
-			// The burst is small, since it comes on top of the rate within any one second.
-			limiter: rate.NewLimiter(rate.Limit(requestsPerSecond), max(1, requestsPerSecond/5)),
+			limiter: limiter,
 			next: &http.Transport{
 				Proxy:               http.ProxyFromEnvironment,
 				MaxIdleConnsPerHost: 32,
@@ -37,8 +44,17 @@ func New(requestsPerSecond int) (*http.Client, error) {
 			},
 		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}, nil
+	}}, nil
 }
+
+// Share leaves the client one server's part of the rate.
+func (c *Client) Share(servers int) {
+	c.limiter.SetLimit(rate.Limit(c.RequestsPerSecond) / rate.Limit(servers))
+	c.limiter.SetBurst(burst(c.RequestsPerSecond / servers))
+}
+
+// burst is small, since it comes on top of the rate within any one second.
+func burst(requestsPerSecond int) int { return max(1, requestsPerSecond/5) }
 
 // BaseURL checks a service's address and returns it without a final slash.
 func BaseURL(address string) (string, error) {

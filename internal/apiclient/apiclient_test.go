@@ -15,7 +15,7 @@ type transport func(*http.Request) (*http.Response, error)
 func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
 // offline returns a client whose requests end in next, and never reach the network.
-func offline(t *testing.T, requestsPerSecond int, next transport) *http.Client {
+func offline(t *testing.T, requestsPerSecond int, next transport) *Client {
 	t.Helper()
 	client, err := New(requestsPerSecond)
 	if err != nil {
@@ -25,7 +25,7 @@ func offline(t *testing.T, requestsPerSecond int, next transport) *http.Client {
 	return client
 }
 
-func get(client *http.Client, url string) (status int, err error) {
+func get(client *Client, url string) (status int, err error) {
 	response, err := client.Get(url)
 	if err != nil {
 		return 0, err
@@ -52,6 +52,24 @@ func TestAQueueLongerThanTheTimeoutIsServedAtTheRate(t *testing.T) {
 		}
 		if took := time.Since(start); took != time.Minute {
 			t.Errorf("61 requests took %v, want a minute", took)
+		}
+	})
+}
+
+func TestServersShareTheRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client := offline(t, 10, func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
+		})
+		client.Share(5)
+		start := time.Now()
+		for range 11 {
+			if _, err := get(client, "http://127.0.0.1"); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if took := time.Since(start); took != 5*time.Second {
+			t.Errorf("11 requests took %v, want 5 seconds", took)
 		}
 	})
 }

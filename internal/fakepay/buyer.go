@@ -18,6 +18,20 @@ func (f *Fake) PayAmount(url string, amount int64) error {
 	return f.at(url, func(p *page) error { return f.try(p, f.toService(p, amount), paid) })
 }
 
+// PayWithFee pays an open page, and the service's fee on top. Only Razorpay has that.
+func (f *Fake) PayWithFee(url string, fee int64) error {
+	return f.at(url, func(p *page) error {
+		if !f.service.approvesLate() {
+			return errors.ErrUnsupported
+		}
+		if err := f.try(p, p.amount+fee, paid); err != nil {
+			return err
+		}
+		p.last(paid).fee = fee
+		return nil
+	})
+}
+
 // Decline declines a card. The page stays open.
 func (f *Fake) Decline(url string) error {
 	return f.at(url, func(p *page) error { return f.try(p, p.amount, failed) })

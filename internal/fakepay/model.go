@@ -38,6 +38,7 @@ type try struct {
 	id        string
 	page      *page
 	amount    int64
+	fee       int64 // the part of the amount that the buyer pays to the service
 	created   time.Time
 	status    status
 	refunds   []*refund

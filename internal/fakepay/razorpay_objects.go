@@ -32,7 +32,7 @@ var razorpayTryStatuses = map[status]string{pending: "created", authorized: "aut
 func razorpayPayment(t *try) object {
 	payment := object{
 		"id": t.id, "entity": "payment", "order_id": orderID(t.page), "notes": razorpayNotes(t.page.tryNotes),
-		"amount": t.amount, "amount_refunded": t.refunded(), "currency": t.page.currency, "method": "upi",
+		"amount": t.amount, "fee": t.fee, "amount_refunded": t.refunded(), "currency": t.page.currency, "method": "upi",
 		"status": razorpayTryStatuses[t.status], "captured": t.status == paid, "created_at": t.created.Unix(),
 	}
 	if t.refunded() == t.amount {

@@ -3,6 +3,7 @@ package razorpay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 
@@ -16,6 +17,8 @@ type try struct {
 	Amount    int64  `json:"amount"`
 	Currency  string `json:"currency"`
 	CreatedAt int64  `json:"created_at"`
+	// Fee is Razorpay's, with its tax. Where the buyer bears it, it is part of Amount.
+	Fee int64 `json:"fee"`
 	// Captured stays true after a refund, and false for an authorisation that Razorpay gave back.
 	Captured bool `json:"captured"`
 }
@@ -37,20 +40,17 @@ func (p *Provider) Check(ctx context.Context, page string) (payment.State, error
 		return payment.State{}, err
 	}
 	var charges []payment.Charge
+	var unread error
 	for _, t := range tries {
 		if t.Status == "authorized" && l.isOpen() && len(charges) == 0 {
 			if t.Captured, err = p.capture(ctx, t); err != nil {
 				return payment.State{}, err
 			}
 		}
-		if !t.Captured {
-			continue
+		if t.Captured {
+			charge, err := p.charge(ctx, t, l)
+			charges, unread = append(charges, charge), errors.Join(unread, err)
 		}
-		charge, err := p.charge(ctx, t)
-		if err != nil {
-			return payment.State{}, err
-		}
-		charges = append(charges, charge)
 	}
 	// A paid link whose payment does not show yet is money on its way, like a try that the bank has not answered.
 	ended := l.Status == "cancelled" || l.Status == "expired"
@@ -58,7 +58,7 @@ func (p *Provider) Check(ctx context.Context, page string) (payment.State, error
 	if len(charges) == 0 && (!ended || underWay) {
 		return payment.State{Status: payment.PageOpen}, nil
 	}
-	return payment.State{Status: payment.PageClosed, Charges: charges}, nil
+	return payment.State{Status: payment.PageClosed, Charges: charges, Incomplete: unread != nil}, unread
 }
 
 // tries lists a link's, oldest first. They come from its order, which also
@@ -95,18 +95,16 @@ func (p *Provider) capture(ctx context.Context, t try) (captured bool, err error
 	return t.Captured, err
 }
 
-func (p *Provider) charge(ctx context.Context, t try) (payment.Charge, error) {
+// charge returns all that it could read, even with an error.
+func (p *Provider) charge(ctx context.Context, t try, l link) (payment.Charge, error) {
+	charge := payment.Charge{ID: t.ID, Amount: t.withoutFee(l.Amount), Currency: t.Currency}
 	// The payment's refunded amount cannot spare this request: it leaves out refunds that failed.
-	refunds, err := p.refunds(ctx, t.ID)
-	if err != nil {
-		return payment.Charge{}, err
-	}
-	charge := payment.Charge{ID: t.ID, Amount: t.Amount, Currency: t.Currency}
-	for _, r := range refunds {
-		charge.Refunds = append(charge.Refunds, r.public())
-	}
-	charge.Disputed, err = p.disputed(ctx, t)
-	return charge, err
+	refunds, refundsErr := p.refunds(ctx, t.ID)
+	disputed, lost, disputesErr := p.disputed(ctx, t)
+	charge.Refunds = refundsWithin(charge.Amount, refunds)
+	// Each phase of one quarrel can be a dispute of its own.
+	charge.Disputed, charge.Lost = min(disputed, charge.Amount), min(lost, charge.Amount)
+	return charge, errors.Join(refundsErr, disputesErr)
 }
 
 func paymentPath(id string) string { return "/payments/" + url.PathEscape(id) }

@@ -19,21 +19,23 @@ func (d dispute) claimsMoney() bool {
 
 // disputed reads the account's disputes back to the time of the payment, since Razorpay
 // documents no way to ask for those of one payment.
-func (p *Provider) disputed(ctx context.Context, t try) (int64, error) {
-	var total int64
+func (p *Provider) disputed(ctx context.Context, t try) (total, lost int64, err error) {
 	counted := map[string]bool{}
 	for d, err := range list[dispute](ctx, p, "/disputes") {
 		if err != nil {
-			return 0, err
+			return 0, 0, err
 		}
 		if d.CreatedAt < t.CreatedAt {
 			break
 		}
-		if d.PaymentID == t.ID && d.claimsMoney() && !counted[d.ID] {
-			counted[d.ID] = true
-			total += d.Amount
+		if d.PaymentID != t.ID || !d.claimsMoney() || counted[d.ID] {
+			continue
+		}
+		counted[d.ID] = true
+		total += d.Amount
+		if d.Status == "lost" {
+			lost += d.Amount
 		}
 	}
-	// Each phase of one quarrel can be a dispute of its own.
-	return min(total, t.Amount), nil
+	return total, lost, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/usher-cinema/usher/payment"
@@ -43,6 +44,14 @@ func isBadRequest(err error) bool {
 var passing = []string{
 	"api key", "api secret", "authentication", "balance", "duplicate", "idempotency",
 	"in progress", "reference", "too many", "try again",
+}
+
+// belowMinimum matches the ways in which Razorpay words an amount that is too small. It has no code for that.
+var belowMinimum = regexp.MustCompile(`(?i)amount.*(at ?least|minimum)`)
+
+func isTooSmall(err error) bool {
+	e, ok := errors.AsType[*apiError](err)
+	return ok && belowMinimum.MatchString(e.description)
 }
 
 // markIfFinal marks an error as a refusal if Razorpay understood the request and will never carry it out.

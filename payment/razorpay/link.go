@@ -67,6 +67,9 @@ func (p *Provider) reopen(ctx context.Context, attempt payment.Attempt, rejectio
 			return payment.Page{ID: l.ID, URL: l.URL}, nil
 		}
 	}
+	if isTooSmall(rejection) {
+		return payment.Page{}, fmt.Errorf("%w: %w", payment.ErrTooSmall, rejection)
+	}
 	return payment.Page{}, markIfFinal(rejection)
 }
 

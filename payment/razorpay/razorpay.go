@@ -7,12 +7,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/usher-cinema/usher/internal/apiclient"
 	"github.com/usher-cinema/usher/payment"
 )
+
+// requestsPerPurchase are one to make the link, and four to check it once it is paid.
+const requestsPerPurchase = 5
 
 // Config describes one Razorpay account.
 type Config struct {
@@ -22,14 +24,14 @@ type Config struct {
 	WebhookSecret string
 	// BaseURL replaces https://api.razorpay.com.
 	BaseURL string
-	// RequestsPerSecond is this process's share of the account's rate limit,
-	// which Razorpay does not publish. The default is 10.
+	// RequestsPerSecond is the pace of all servers on one database together.
+	// Razorpay does not publish its rate limit. The default is 10.
 	RequestsPerSecond int
 }
 
 // Provider is a [payment.Provider] for one Razorpay account.
 type Provider struct {
-	client           *http.Client
+	client           *apiclient.Client
 	baseURL          string
 	keyID, keySecret string
 	webhookSecret    string
@@ -61,3 +63,19 @@ func New(config Config) (*Provider, error) {
 
 // InTestMode implements [payment.Testable].
 func (p *Provider) InTestMode() bool { return strings.HasPrefix(p.keyID, "rzp_test_") }
+
+// Minimum implements [payment.Limited].
+func (*Provider) Minimum(currency string) int64 {
+	if currency == "INR" {
+		return 1_00
+	}
+	return 0
+}
+
+// PurchasesPerSecond implements [payment.Paced].
+func (p *Provider) PurchasesPerSecond() float64 {
+	return float64(p.client.RequestsPerSecond) / requestsPerPurchase
+}
+
+// SharePace implements [payment.Paced].
+func (p *Provider) SharePace(servers int) { p.client.Share(servers) }

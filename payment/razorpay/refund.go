@@ -35,10 +35,14 @@ func (p *Provider) Refund(ctx context.Context, order payment.RefundOrder) (payme
 			return r.public(), nil
 		}
 	}
+	amount, err := p.amountToRefund(ctx, order, refunds)
+	if err != nil {
+		return payment.Refund{}, err
+	}
 	var created refund
 	header := http.Header{"X-Refund-Idempotency": {"usher-refund-" + order.ID}}
 	err = p.post(ctx, paymentPath(order.Charge)+"/refund", header, map[string]any{
-		"amount":  order.Amount,
+		"amount":  amount,
 		"speed":   "normal",
 		"receipt": receipt(order.ID),
 		"notes":   notes{orderKey: order.ID},

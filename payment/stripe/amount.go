@@ -43,3 +43,13 @@ func fromStripe(amount int64, code sdk.Currency) int64 {
 	ours, theirs := units(strings.ToUpper(string(code)))
 	return amount * ours / theirs
 }
+
+// minimums are those of an account that settles in the currency, in Usher's minor units.
+var minimums = map[string]int64{
+	"AED": 2_00, "AUD": 50, "BRL": 50, "CAD": 50, "CHF": 50, "CZK": 15_00, "DKK": 2_50, "EUR": 50,
+	"GBP": 30, "HKD": 4_00, "HUF": 175_00, "INR": 50, "JPY": 50, "MXN": 10_00, "MYR": 2_00, "NOK": 3_00,
+	"NZD": 50, "PLN": 2_00, "RON": 2_00, "SEK": 3_00, "SGD": 50, "THB": 10_00, "USD": 50,
+}
+
+// Minimum implements [payment.Limited]. Any other currency's depends on the day's rate of exchange.
+func (*Provider) Minimum(currency string) int64 { return minimums[currency] }

@@ -2,6 +2,7 @@ package stripe
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -24,10 +25,7 @@ func (p *Provider) Check(ctx context.Context, page string) (payment.State, error
 		return payment.State{Status: unpaidStatus(session)}, nil
 	}
 	charge, err := p.charge(ctx, intent.LatestCharge)
-	if err != nil {
-		return payment.State{}, err
-	}
-	return payment.State{Status: payment.PageClosed, Charges: []payment.Charge{charge}}, nil
+	return payment.State{Status: payment.PageClosed, Charges: []payment.Charge{charge}, Incomplete: err != nil}, err
 }
 
 func unpaidStatus(session *sdk.CheckoutSession) payment.PageStatus {
@@ -46,35 +44,21 @@ func unpaidStatus(session *sdk.CheckoutSession) payment.PageStatus {
 	}
 }
 
-func (p *Provider) charge(ctx context.Context, taken *sdk.Charge) (charge payment.Charge, err error) {
-	charge.ID = taken.ID
-	charge.Amount = fromStripe(taken.AmountCaptured, taken.Currency)
-	charge.Currency = strings.ToUpper(string(taken.Currency))
+// charge returns all that it could read, even with an error.
+func (p *Provider) charge(ctx context.Context, taken *sdk.Charge) (payment.Charge, error) {
+	charge := payment.Charge{
+		ID: taken.ID, Amount: fromStripe(taken.AmountCaptured, taken.Currency), Currency: strings.ToUpper(string(taken.Currency)),
+	}
+	var refundsErr, disputesErr error
 	if taken.Refunds != nil && !taken.Refunds.HasMore {
 		for _, refund := range slices.Backward(taken.Refunds.Data) {
 			charge.Refunds = append(charge.Refunds, refundOf(refund))
 		}
-	} else if charge.Refunds, err = p.refunds(ctx, taken.ID); err != nil {
-		return charge, err
+	} else {
+		charge.Refunds, refundsErr = p.refunds(ctx, taken.ID)
 	}
 	if taken.Disputed {
-		charge.Disputed, err = p.disputed(ctx, taken.ID)
+		charge.Disputed, charge.Lost, disputesErr = p.disputed(ctx, taken)
 	}
-	return charge, err
+	return charge, errors.Join(refundsErr, disputesErr)
 }
-
-// disputed leaves out inquiries (the "warning" statuses), which move no money.
-func (p *Provider) disputed(ctx context.Context, charge string) (int64, error) {
-	var total int64
-	for dispute, err := range p.api.V1Disputes.List(ctx, &sdk.DisputeListParams{Charge: &charge}).All(ctx) {
-		if err != nil {
-			return 0, failure("list disputes", err)
-		}
-		if slices.Contains(withdrawn, dispute.Status) {
-			total += fromStripe(dispute.Amount, dispute.Currency)
-		}
-	}
-	return total, nil
-}
-
-var withdrawn = []sdk.DisputeStatus{sdk.DisputeStatusNeedsResponse, sdk.DisputeStatusUnderReview, sdk.DisputeStatusLost}

@@ -35,6 +35,9 @@ func isFinal(err error) bool {
 }
 
 func failureOrRefusal(action string, err error) error {
+	if e, ok := errors.AsType[*sdk.Error](err); ok && e.Code == sdk.ErrorCodeAmountTooSmall {
+		return fmt.Errorf("%w: %w", payment.ErrTooSmall, failure(action, err))
+	}
 	if isFinal(err) {
 		return fmt.Errorf("%w: %w", payment.ErrRefused, failure(action, err))
 	}

@@ -54,7 +54,7 @@ func TestStripeMockAcceptsEveryRequest(t *testing.T) {
 	}
 
 	// The mock's fixed session never leads to these two.
-	_, err = p.disputed(ctx, "ch_1")
+	_, _, err = p.disputed(ctx, &sdk.Charge{ID: "ch_1", Currency: "eur"})
 	must(t, err)
 	_, err = p.api.V1CheckoutSessions.Retrieve(ctx, page.ID, nil)
 	must(t, err)

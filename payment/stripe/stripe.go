@@ -20,6 +20,9 @@ const (
 	orderKey   = "usher_refund"
 )
 
+// requestsPerPurchase are one to make the session, and one to check it once it is paid.
+const requestsPerPurchase = 2
+
 // Config describes one Stripe account.
 type Config struct {
 	// Key is a secret key (sk_) or a restricted key (rk_).
@@ -28,13 +31,14 @@ type Config struct {
 	WebhookSecret string
 	// BaseURL replaces https://api.stripe.com.
 	BaseURL string
-	// RequestsPerSecond is this process's share of the account's rate limit.
+	// RequestsPerSecond is the pace of all servers on one database together.
 	// The default, 20, stays under the 25 that Stripe allows for one endpoint.
 	RequestsPerSecond int
 }
 
 // Provider is a [payment.Provider] for one Stripe account.
 type Provider struct {
+	client        *apiclient.Client
 	api           *sdk.Client
 	webhookSecret string
 	testMode      bool
@@ -59,13 +63,14 @@ func New(config Config) (*Provider, error) {
 	}
 	backends := sdk.NewBackendsWithConfig(&sdk.BackendConfig{
 		URL:             &baseURL,
-		HTTPClient:      client,
+		HTTPClient:      client.Client,
 		EnableTelemetry: new(false),
 		LeveledLogger:   &sdk.LeveledLogger{Level: sdk.LevelNull},
 		// Usher repeats calls itself, and the library's pauses ignore the context.
 		MaxNetworkRetries: sdk.Int64(0),
 	})
 	return &Provider{
+		client:        client,
 		api:           sdk.NewClient(config.Key, sdk.WithBackends(backends)),
 		webhookSecret: config.WebhookSecret,
 		testMode:      strings.HasPrefix(config.Key[2:], "_test_"),
@@ -74,3 +79,11 @@ func New(config Config) (*Provider, error) {
 
 // InTestMode implements [payment.Testable].
 func (p *Provider) InTestMode() bool { return p.testMode }
+
+// PurchasesPerSecond implements [payment.Paced].
+func (p *Provider) PurchasesPerSecond() float64 {
+	return float64(p.client.RequestsPerSecond) / requestsPerPurchase
+}
+
+// SharePace implements [payment.Paced].
+func (p *Provider) SharePace(servers int) { p.client.Share(servers) }

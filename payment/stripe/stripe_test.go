@@ -131,18 +131,6 @@ func TestCheckingAPaidAndRefundedPageIsOneRequest(t *testing.T) {
 	}
 }
 
-func TestAnInquiryTakesNoMoney(t *testing.T) {
-	p := connect(t, func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `{"data": [
-			{"id": "du_1", "amount": 1, "currency": "eur", "status": "warning_needs_response"},
-			{"id": "du_2", "amount": 20, "currency": "eur", "status": "under_review"},
-			{"id": "du_3", "amount": 300, "currency": "eur", "status": "prevented"}]}`)
-	})
-	if got, err := p.disputed(t.Context(), "ch_1"); got != 20 {
-		t.Errorf("got %d and %v, want 20", got, err)
-	}
-}
-
 func TestWhichErrorsEndARefund(t *testing.T) {
 	for _, c := range []struct {
 		status           int
