@@ -35,6 +35,9 @@ type Booking struct {
 	Currency  string    `json:"currency"`
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at" doc:"When the hold ends. It means nothing once the booking is confirmed"`
+	Closing   bool      `json:"closing,omitempty" doc:"The hold has ended, and its seats are kept for up to 30 seconds in case the provider's page was paid in time"`
+	// RebookedAs is set on an expired hold whose payment was found too late to confirm it.
+	RebookedAs ID `json:"rebooked_as,omitzero" doc:"The new booking that has this expired hold's seats and payment"`
 	// RefundTotal is all the money owed back so far, and RefundDue the part of it that is not yet paid.
 	RefundTotal int64 `json:"refund_total" doc:"All the money owed back so far"`
 	RefundDue   int64 `json:"refund_due" doc:"The part of refund_total that is not yet paid back"`

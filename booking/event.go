@@ -17,6 +17,8 @@ const (
 	// EventReleased ends a hold before its deadline, for the event's Reason.
 	EventReleased EventType = "booking.released"
 	EventExpired  EventType = "booking.expired"
+	// EventRebooked is an expired hold whose payment has bought the same seats as a new booking.
+	EventRebooked EventType = "booking.rebooked"
 	// EventCancelled cancels the tickets for the event's Seats, and owes its Amount back.
 	EventCancelled EventType = "booking.cancelled"
 	// EventMoved is the cinema's giving a booking other seats, another screen or another time.

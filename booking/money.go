@@ -55,6 +55,8 @@ type Payment struct {
 	Deadline  time.Time `json:"-"`
 	// Abandoned is set once the page should take no more money.
 	Abandoned bool `json:"-"`
+	// Rebooked is set once the page and its money belong to the booking's RebookedAs.
+	Rebooked bool `json:"-"`
 	// Prepaid was refunded for a cancellation that a restore has lost, and is taken off the next one's refund.
 	Prepaid int64 `json:"-"`
 }
@@ -66,6 +68,9 @@ func (p *Payment) AtProvider() bool {
 
 // Open reports whether the buyer is still expected to complete this attempt.
 func (p *Payment) Open() bool { return p.Status == PaymentPending && !p.Abandoned }
+
+// Awaited reports whether the provider has made a page for this attempt, and has yet to say what came of it.
+func (p *Payment) Awaited() bool { return p.Status == PaymentPending && p.Page != "" }
 
 // RefundStatus is where a refund stands.
 //
@@ -117,6 +122,8 @@ const (
 	ByStaff Reason = "cancelled-by-staff"
 	// Unseated is a booking for which a move left no room.
 	Unseated Reason = "unseated"
+	// DisputeLost cancels tickets whose money the buyer's bank has taken back for good.
+	DisputeLost Reason = "dispute-lost"
 	// TestEnded is a test sale that was cancelled when the cinema went live.
 	TestEnded Reason = "test-ended"
 	// Exchanged marks an amount that was carried over to other tickets, and so never goes back.
@@ -142,6 +149,19 @@ func (b *Booking) Payment(id EntryID) *Payment {
 		}
 	}
 	return nil
+}
+
+// OpenPage returns the attempt whose page the buyer can pay on, or nil.
+func (b *Booking) OpenPage() *Payment {
+	if i := slices.IndexFunc(b.Payments, func(p Payment) bool { return p.Open() && p.URL != "" }); i >= 0 {
+		return &b.Payments[i]
+	}
+	return nil
+}
+
+// AwaitsProvider reports whether any of the booking's attempts is [Payment.Awaited].
+func (b *Booking) AwaitsProvider() bool {
+	return slices.ContainsFunc(b.Payments, func(p Payment) bool { return p.Awaited() })
 }
 
 // Refund returns the refund with this id, or nil.

@@ -40,7 +40,7 @@ func (Standard) Discount(o Order) (int64, error) {
 	for _, price := range o.Tickets {
 		sum += price
 	}
-	return min(sum, c.Amount+c.Percent.Of(sum)), nil
+	return min(sum, c.Amount+o.Show.Cinema.Share(c.Percent, sum)), nil
 }
 
 func objection(c *catalog.Coupon, show *catalog.Show, at time.Time) string {

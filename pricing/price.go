@@ -37,8 +37,8 @@ func (Standard) Price(t Ticket) int64 {
 		price = t.Show.Cinema.Prices[t.Seat.Class]
 		surcharge += surcharges(t.Show.Cinema.Surcharges, t.Show.Start)
 	}
-	price = max(0, (100 + surcharge).Of(price))
-	return max(0, (100 + t.Type.Percent).Of(price))
+	price = max(0, t.Show.Cinema.Share(100+surcharge, price))
+	return max(0, t.Show.Cinema.Share(100+t.Type.Percent, price))
 }
 
 func surcharges(all []catalog.Surcharge, start time.Time) (sum catalog.Percent) {

@@ -35,7 +35,7 @@ func (Standard) Refund(c Cancellation) (int64, error) {
 	}
 	switch {
 	case met != nil:
-		return met.Percent.Of(c.Paid), nil
+		return c.Show.Cinema.Share(met.Percent, c.Paid), nil
 	case notice <= 0:
 		return 0, fault.New(fault.CancellationClosed, "the show has begun, so its tickets can no longer be cancelled")
 	}

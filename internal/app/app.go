@@ -115,6 +115,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a.Tickets = tickets.New(secret, a.PublicURL)
 	a.Outbox = outbox.New(st, a.Now, a.Logger)
 	c.Engine.Wake = a.Outbox.Wake
+	c.Engine.Policies.Minimum = func(cinema *catalog.Cinema) int64 { return a.Money.Minimum(cinema) }
 	if a.Engine, err = engine.Start(ctx, st, c.Engine); err != nil {
 		return nil, errors.Join(err, st.Close())
 	}

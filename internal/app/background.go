@@ -19,15 +19,12 @@ func (a *App) Start() {
 	a.background.Go(func() { a.checkAccounts(ctx) })
 	a.background.Go(func() { a.followAccounts(ctx) })
 	every := func(interval time.Duration, what string, work func(context.Context) error) {
-		a.repeat(ctx, interval, interval, what, func(ctx context.Context) error {
-			ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-			defer cancel()
-			return work(ctx)
-		})
+		a.repeat(ctx, interval, interval, what, bounded(work))
 	}
 	every(time.Second, "expire lapsed holds", a.Engine.Settle)
 	every(time.Second, "look for stalled transactions", a.endStalled)
 	every(time.Second, "take up the stored services", a.Services.Refresh)
+	a.repeat(ctx, 0, time.Second, "share the providers' pace", bounded(a.Money.SharePace))
 	every(time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
 	every(waitroom.TickEvery, "advance the waiting rooms", a.Room.Tick)
 	every(time.Hour, "forget old queues", a.Room.Forget)
@@ -36,6 +33,15 @@ func (a *App) Start() {
 	// These take as long as the data needs.
 	a.repeat(ctx, settleIn, time.Minute, "make the nightly backup", a.Backups.Nightly)
 	a.repeat(ctx, settleIn, time.Hour, "prune old records", a.Prune)
+}
+
+// bounded gives routine work a time limit.
+func bounded(work func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+		defer cancel()
+		return work(ctx)
+	}
 }
 
 func (a *App) repeat(ctx context.Context, first, interval time.Duration, what string, work func(context.Context) error) {

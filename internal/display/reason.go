@@ -13,6 +13,7 @@ var reasons = map[booking.Reason]string{
 	booking.Unseated:         "No seat after the show was moved",
 	booking.CheaperSeats:     "Exchanged for cheaper seats",
 	booking.MadeAtProvider:   "Refunded at the provider",
+	booking.DisputeLost:      "The dispute was lost",
 	booking.TooLate:          "Paid after the hold had ended",
 	booking.AlreadyCancelled: "Paid after it was cancelled",
 	booking.PaidTwice:        "Paid twice",

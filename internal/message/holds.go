@@ -60,7 +60,7 @@ func (w writer) released() *Message {
 
 func (w writer) lapsed() *Message {
 	switch payments := w.Booking.Payments; {
-	case len(payments) == 0:
+	case len(payments) == 0, w.Booking.RebookedAs != booking.ID{}:
 		return nil
 	case payments[len(payments)-1].Provider == booking.Counter:
 		return w.seatsGone("Your reservation has ended", "your reservation was not paid for in time")
@@ -84,6 +84,9 @@ func (w writer) seatsGone(heading, why string) *Message {
 func (w writer) nothingTaken() string {
 	if slices.ContainsFunc(w.Booking.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentSuccess }) {
 		return ""
+	}
+	if w.Event.Type == booking.EventExpired && w.Booking.AwaitsProvider() {
+		return " If you did pay, we will still send your tickets if the seats are free, and otherwise refund you."
 	}
 	return " We have received no payment for them."
 }

@@ -26,7 +26,7 @@ func (w writer) unused() *Message {
 	case b.Status == booking.Confirmed:
 		m.Action = viewTickets
 		m.Paragraphs = append(m.Paragraphs, "Another payment bought your tickets, and they are still valid.")
-	case b.Status == booking.Pending:
+	case b.Status == booking.Pending && !b.Closing:
 		m.Action = viewBooking
 		m.Paragraphs = append(m.Paragraphs, fmt.Sprintf("We are holding your seats until %s, so you can still pay for them.",
 			display.When(w.Show.Cinema, b.ExpiresAt)))

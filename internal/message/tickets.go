@@ -26,6 +26,12 @@ func (w writer) confirmed() *Message {
 	}
 }
 
+// cancelledBecause explains the cancellations that follow the money, where others are followed by it.
+var cancelledBecause = map[booking.Reason]string{
+	booking.MadeAtProvider: "Your payment has been refunded in full.",
+	booking.DisputeLost:    "Your bank has taken the payment back.",
+}
+
 func (w writer) cancelled() *Message {
 	b, seats := w.Booking, w.Event.Seats
 	refund, shortRefund := "No money is due back.", "No money is due back."
@@ -49,6 +55,10 @@ func (w writer) cancelled() *Message {
 	}
 	if w.Event.Reason == booking.TestEnded {
 		m.Paragraphs[0] += " The cinema has ended its tests, and has cancelled every test sale."
+	}
+	if why := cancelledBecause[w.Event.Reason]; why != "" {
+		m.Paragraphs[1] = why
+		m.Short = fmt.Sprintf("We have cancelled %s for %s. %s", named(seats), w.showing(), why)
 	}
 	if w.Event.Reason == booking.Exchanged {
 		m.Heading = plural(len(seats), "Your ticket is exchanged", "Your tickets are exchanged")

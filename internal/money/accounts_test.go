@@ -1,6 +1,7 @@
 package money_test
 
 import (
+	"cmp"
 	"context"
 	"net/http/httptest"
 	"testing"
@@ -64,11 +65,20 @@ func (all accounts) providers(t *testing.T) map[string]payment.Provider {
 // compare checks our books against the fakes', attempt by attempt and in total.
 func (all accounts) compare(t *testing.T, bookings []*booking.Booking) {
 	t.Helper()
+	// A provider knows the page of a rebooked hold by the attempt that opened it.
+	openedAs := map[string]booking.EntryID{}
+	for _, b := range bookings {
+		for _, p := range b.Payments {
+			if p.Rebooked {
+				openedAs[p.Page] = p.ID
+			}
+		}
+	}
 	for name, fake := range all {
 		var total fakepay.Books
 		for _, b := range bookings {
 			for attempt, ours := range booksOf(b, name) {
-				theirs := fake.Books(attempt.String())
+				theirs := fake.Books(cmp.Or(openedAs[b.Payment(attempt).Page], attempt).String())
 				if b.Payment(attempt).Page == "" {
 					// The reply with this page was lost. Nobody has its address, and it lapses by itself.
 					ours.Pages, ours.OpenPages = min(theirs.Pages, 1), theirs.OpenPages
@@ -89,7 +99,7 @@ func (all accounts) compare(t *testing.T, bookings []*booking.Booking) {
 func booksOf(b *booking.Booking, account string) map[booking.EntryID]fakepay.Books {
 	all := map[booking.EntryID]fakepay.Books{}
 	for _, p := range b.Payments {
-		if p.Provider != account {
+		if p.Provider != account || p.Rebooked {
 			continue
 		}
 		attempt := p.ID

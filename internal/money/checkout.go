@@ -50,13 +50,14 @@ type Service struct {
 	Wake func(receiver string)
 
 	rechecks ration
+	// server names this one among those that share the providers' pace.
+	server string
 }
 
 // Methods lists the ways of paying that a cinema offers, the default first.
 func (s *Service) Methods(cinema *catalog.Cinema) []string {
 	if len(cinema.Payments) == 0 {
-		// A further account of a provider has a hyphen in its name, and is only for the cinemas that name it.
-		return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Providers())), func(name string) bool { return strings.Contains(name, "-") })
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Providers())), isFurtherAccount)
 	}
 	return slices.DeleteFunc(slices.Clone(cinema.Payments), func(name string) bool {
 		return name != booking.Counter && s.Providers()[name] == nil
@@ -176,7 +177,10 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 		return nil, noPage(failure)
 	}
 	b, err = s.decide(context.WithoutCancel(ctx), id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		if failure != nil {
+		switch {
+		case errors.Is(failure, payment.ErrTooSmall):
+			return show.Waive(b, id)
+		case failure != nil:
 			return show.NotOpened(b, id), nil
 		}
 		return show.Opened(b, id, page), nil
@@ -184,10 +188,14 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 	if err != nil {
 		return nil, err
 	}
-	if p = b.Payment(id); p.URL == "" && p.Status != booking.PaymentSuccess {
-		return nil, noPage(failure)
+	switch p = b.Payment(id); {
+	case p.URL != "", p.Status == booking.PaymentSuccess, b.Total == 0:
+		return b, nil
+	case failure != nil:
+		return nil, fault.New(fault.ProviderFailed, "the payment provider refuses this payment, and nothing was charged; "+
+			"pay another way, or contact the cinema").Because(failure)
 	}
-	return b, nil
+	return nil, noPage(nil)
 }
 
 func noPage(cause error) error {

@@ -84,8 +84,9 @@ func TestAnAttemptWhoseErrorIsReplayedGivesWayToAnother(t *testing.T) {
 }
 
 func TestARefusedPageLeavesTheHoldStanding(t *testing.T) {
-	atEach(t, `ticket_types = [{ name = "token", percent = -99.9 }]`, func(c *cinema) {
-		b := c.hold("A1") // below the provider's minimum
+	atEach(t, "", func(c *cinema) {
+		c = c.through(meddler{opening: func(payment.Attempt) error { return payment.ErrRefused }}.around)
+		b := c.hold("A1")
 		_, err := c.tryCheckout(b, booking.Checkout{Provider: c.account})
 		c.refused(err, fault.ProviderFailed)
 		c.expect(b, "pending | failed")

@@ -86,15 +86,39 @@ func TestOnlyABuyerWhoBeganToPayHearsOfReleasedSeats(t *testing.T) {
 }
 
 func TestALatePayerIsToldAndLinkedToTheSameSeats(t *testing.T) {
+	at(t, razorpay, "", func(c *cinema) {
+		inbox := testmail.Start(c.T)
+		c = c.mailingTo(inbox)
+		b := c.hold("A1")
+		page := c.checkout(b)
+		c.wait(window)
+		c.mailed(inbox, "Your seats have been released")
+		c.must(c.PayLate(page))
+		c.wait(time.Hour)
+		m := c.mailed(inbox, "We could not use your payment", "Your refund is paid")[0]
+		c.says(m, "Book these seats again")
+		c.says(m, c.Tickets.Link(b.ID))
+	})
+}
+
+func TestABuyerHearsOfANewBookingAndOfTicketsWhoseMoneyWentBack(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		inbox := testmail.Start(c.T)
 		c = c.mailingTo(inbox)
 		b := c.hold("A1")
-		c.must(c.PayLate(c.checkout(b)))
-		c.wait(window)
-		m := c.mailed(inbox, "Your seats have been released", "We could not use your payment", "Your refund is paid")[1]
-		c.says(m, "Book these seats again")
-		c.says(m, c.Tickets.Link(b.ID))
+		page := c.checkout(b)
+		c.must(c.Pay(page))
+		c.SetFaults(fakepay.Faults{ServerError: 1})
+		c.wait(window + grace)
+		c.says(c.mailed(inbox, "Your seats have been released")[0], "we will still send your tickets")
+		c.SetFaults(fakepay.Faults{})
+		c.wait(time.Minute)
+		c.says(c.mailed(inbox, "Your ticket")[0], c.Tickets.Link(c.rebooked(b).ID))
+
+		c.must(c.Dispute(page))
+		c.must(c.LoseDispute(page))
+		c.wait(time.Hour)
+		c.says(c.mailed(inbox, "Your ticket is cancelled")[0], "Your bank has taken the payment back")
 	})
 }
 

@@ -22,7 +22,7 @@ func (s *Service) Recheck(ctx context.Context, c sales.Caller, id booking.ID) (*
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(b.Payments, awaited) && s.rechecks.allow(id, s.Engine.Now()) {
+	if b.AwaitsProvider() && s.rechecks.allow(id, s.Engine.Now()) {
 		b = s.Refresh(ctx, b)
 	}
 	s.Await(ctx, b)
@@ -34,7 +34,7 @@ func (s *Service) Await(ctx context.Context, b *booking.Booking) {
 	// Rounding keeps the looks pollOpen apart, however often the buyer asks.
 	soon := s.Engine.Now().Truncate(pollOpen).Add(pollOpen)
 	for _, p := range b.Payments {
-		if !awaited(p) {
+		if !p.Open() || p.Page == "" {
 			continue
 		}
 		job := store.JobKey{Receiver: rules.PaymentWorker(p.Provider), Subject: p.ID.String()}
@@ -43,8 +43,6 @@ func (s *Service) Await(ctx context.Context, b *booking.Booking) {
 		}
 	}
 }
-
-func awaited(p booking.Payment) bool { return p.Open() && p.Page != "" }
 
 // ration lets through a few bookings in each second, once each.
 type ration struct {

@@ -3,6 +3,7 @@ package money
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -51,6 +52,9 @@ func (s *Service) watch(ctx context.Context, provider payment.Provider, id booki
 		return again, err
 	}
 	p := b.Payment(id)
+	if p.Rebooked {
+		return again, nil
+	}
 	if p.Test && !payment.InTestMode(provider) {
 		return again, s.endTest(ctx, store.PaymentRef{ID: id, Account: p.Provider})
 	}
@@ -58,34 +62,36 @@ func (s *Service) watch(ctx context.Context, provider payment.Provider, id booki
 	if p.Abandoned && p.Status == booking.PaymentPending {
 		closing = provider.Close(ctx, p.Page)
 	}
-	if p.Open() {
+	if p.Open() || b.Closing {
 		// Backing off after an outage would let the hold lapse on a buyer who has paid.
 		again = nextLook(b, p, s.Engine.Now())
 	}
-	b, state, err := s.check(ctx, provider, p)
-	if err != nil {
-		return again, errors.Join(closing, err)
+	b, state, checking := s.check(ctx, provider, p)
+	if b == nil {
+		return again, errors.Join(closing, checking)
 	}
 	// A page can also be open without our waiting for it, as when it was made just as its attempt ended.
 	if p = b.Payment(id); state.Status == payment.PageOpen && p.Status != booking.PaymentPending {
 		closing = provider.Close(ctx, p.Page)
 	}
 	b, err = s.sendRefunds(ctx, provider, b, p)
-	if err = errors.Join(closing, err); err != nil {
-		return time.Time{}, err
+	if err = errors.Join(closing, checking, err); err != nil {
+		return again, err
 	}
 	return nextLook(b, p, s.Engine.Now()), nil
 }
 
+// check returns the booking if it has taken in an answer, which comes with an error if the answer was incomplete.
 func (s *Service) check(ctx context.Context, provider payment.Provider, p *booking.Payment) (*booking.Booking, payment.State, error) {
-	state, err := provider.Check(ctx, p.Page)
-	if err != nil {
-		return nil, state, err
+	state, failure := provider.Check(ctx, p.Page)
+	if failure != nil && !state.Incomplete {
+		return nil, state, failure
 	}
-	b, err := s.decide(ctx, p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+	// A provider that has used up the time may still have told of the money.
+	b, err := s.decide(context.WithoutCancel(ctx), p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		return show.Reconcile(b, p.ID, state)
 	})
-	return b, state, err
+	return b, state, errors.Join(failure, err)
 }
 
 func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b *booking.Booking, attempt *booking.Payment) (*booking.Booking, error) {
@@ -96,7 +102,8 @@ func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b 
 			continue
 		}
 		answer, err := provider.Refund(ctx, payment.RefundOrder{
-			ID: refund.ID.String(), Page: attempt.Page, Charge: from.Reference, Amount: refund.Amount, Currency: refund.Currency,
+			ID: refund.ID.String(), Page: attempt.Page, Charge: from.Reference,
+			Amount: refund.Amount, Currency: refund.Currency, Charged: from.Amount,
 		})
 		refused := errors.Is(err, payment.ErrRefused)
 		if refused {
@@ -123,7 +130,7 @@ func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b 
 // nextLook is soon while something is under way, then ever more rarely, and zero once it is all over.
 func nextLook(b *booking.Booking, attempt *booking.Payment, now time.Time) time.Time {
 	latest, underWay := attempt.CreatedAt, attempt.Status == booking.PaymentPending
-	if attempt.Open() {
+	if attempt.Open() || b.Closing && attempt.Awaited() {
 		// Providers ration reads. Looks are closest when most buyers pay, and when a late one would cost the seats.
 		return now.Add(min(max(min(now.Sub(latest), b.ExpiresAt.Sub(now))/20, pollOpen), pollIdle))
 	}
@@ -145,12 +152,12 @@ func nextLook(b *booking.Booking, attempt *booking.Payment, now time.Time) time.
 	return time.Time{}
 }
 
-// Refresh asks the provider about a booking's open attempt at once, for a buyer who has just come
-// back from its page. If the provider cannot say, the booking is returned as it stands.
+// Refresh asks the provider about a booking's latest page at once, for a buyer who has just come
+// back from it. If the provider cannot say, the booking is returned as it stands.
 func (s *Service) Refresh(ctx context.Context, b *booking.Booking) *booking.Booking {
-	for i := range b.Payments {
-		if p := &b.Payments[i]; awaited(*p) {
-			return s.glance(ctx, b, p)
+	for _, p := range slices.Backward(b.Payments) {
+		if p.Awaited() {
+			return s.glance(ctx, b, &p)
 		}
 	}
 	return b
@@ -161,7 +168,7 @@ func (s *Service) glance(ctx context.Context, b *booking.Booking, p *booking.Pay
 	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
 	defer cancel()
 	if provider := s.Providers()[p.Provider]; provider != nil && payment.InTestMode(provider) == p.Test {
-		if checked, _, err := s.check(ctx, provider, b.Payment(rules.Attempt(b, p))); err == nil {
+		if checked, _, _ := s.check(ctx, provider, b.Payment(rules.Attempt(b, p))); checked != nil {
 			return checked
 		}
 	}

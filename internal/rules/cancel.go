@@ -103,7 +103,11 @@ func (s *Show) strike(b *booking.Booking, c booking.Cancellation) (booking.Quote
 		}
 		quote.Amount, quote.Points = quote.Amount+money, quote.Points+points
 	}
-	if quote.Amount = lessPrepaid(b, quote.Amount); calledOff || b.Kept() < quote.Amount {
+	quote.Amount = lessPrepaid(b, quote.Amount)
+	if p := b.Purchase(); p != nil && p.AtProvider() {
+		quote.Amount = s.Cinema.Round(quote.Amount) // a price or a policy may have a finer amount than a provider can send
+	}
+	if calledOff || b.Kept() < quote.Amount {
 		quote.Amount = b.Kept()
 	}
 	return quote, nil
@@ -149,7 +153,7 @@ func checkUnused(lines []*booking.Line) error {
 
 func (s *Show) refundOf(b *booking.Booking, paid int64, override *catalog.Percent) (int64, error) {
 	if override != nil {
-		return override.Of(paid), nil
+		return min(s.Cinema.Share(*override, paid), paid), nil
 	}
 	if b.RefundsInFull(s.now) {
 		return paid, nil

@@ -40,7 +40,7 @@ type Receipt struct {
 	At int64
 }
 
-// EventNoted records the key of a request that has no event of its own to carry it. Observers never see it.
+// EventNoted records a change or a request's key that has no event of its own. Observers never see it.
 const EventNoted booking.EventType = "request.noted"
 
 // ErrMismatch refuses a request whose key was used for another.

@@ -8,6 +8,9 @@ import (
 	"github.com/usher-cinema/usher/booking"
 )
 
+// grace is how long past its deadline a hold's seats wait for a provider to say whether its page was paid.
+const grace = 30 * time.Second
+
 // Begin readies the show for decisions at a time, and settles it: lapsed holds expire, and waiting parties get their offers.
 // That is a change like any other, so an answer that relies on it waits for its commit.
 func (s *Show) Begin(now time.Time, records *Records) {
@@ -20,12 +23,34 @@ func (s *Show) Begin(now time.Time, records *Records) {
 
 func (s *Show) expire() {
 	for _, hold := range s.holds() {
-		if !hold.ExpiresAt.After(s.now) {
-			b := hold.Clone()
-			s.endHold(b, booking.Expired, "")
-			s.put(hold, b)
+		if dueAt(hold).After(s.now) {
+			continue
 		}
+		b := hold.Clone()
+		if KeptUntil(b).After(s.now) {
+			b.Closing = true
+			s.closePages(b)
+		} else {
+			s.endHold(b, booking.Expired, "")
+		}
+		s.put(hold, b)
 	}
+}
+
+// KeptUntil is the latest that a hold keeps its seats, its coupon and its points from others.
+func KeptUntil(hold *booking.Booking) time.Time {
+	if hold.AwaitsProvider() {
+		return hold.ExpiresAt.Add(grace)
+	}
+	return hold.ExpiresAt
+}
+
+// dueAt is when time next changes a hold: at its deadline, and if it is then closing, after the grace.
+func dueAt(hold *booking.Booking) time.Time {
+	if hold.Closing {
+		return KeptUntil(hold)
+	}
+	return hold.ExpiresAt
 }
 
 func later(a, b time.Time) time.Time {
@@ -49,7 +74,7 @@ func (s *Show) holds() []*booking.Booking {
 
 // endHold makes a hold expired or cancelled, and gives back whatever it had set aside.
 func (s *Show) endHold(b *booking.Booking, status booking.Status, reason booking.Reason) {
-	b.Status, b.Claims = status, nil
+	b.Status, b.Claims, b.Closing = status, nil, false
 	kind := booking.EventReleased
 	if status == booking.Expired {
 		kind = booking.EventExpired
@@ -79,13 +104,13 @@ type earliestDeadline struct {
 }
 
 func (e *earliestDeadline) add(b *booking.Booking) {
-	if b.Status == booking.Pending && (e.at.IsZero() || b.ExpiresAt.Before(e.at)) {
-		e.at = b.ExpiresAt
+	if b.Status == booking.Pending && (e.at.IsZero() || dueAt(b).Before(e.at)) {
+		e.at = dueAt(b)
 	}
 }
 
 func (e *earliestDeadline) remove(b *booking.Booking) {
-	if b.Status == booking.Pending && b.ExpiresAt.Equal(e.at) {
+	if b.Status == booking.Pending && dueAt(b).Equal(e.at) {
 		e.known = false
 	}
 }

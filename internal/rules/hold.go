@@ -105,11 +105,11 @@ func (s *Show) changed(hold, b *booking.Booking) *booking.Booking {
 // stillHeld returns the reason why b is no longer a hold, if it is not.
 func (s *Show) stillHeld(b *booking.Booking) error {
 	switch {
-	case b.Status == booking.Pending:
+	case b.Status == booking.Pending && !b.Closing:
 		return nil
 	case b.Status == booking.Confirmed:
 		return fault.New(fault.AlreadyPaid, "this booking is paid for already")
-	case b.Status == booking.Expired:
+	case b.Status == booking.Expired, b.Closing:
 		return fault.New(fault.HoldExpired, "the hold ended at %s", b.ExpiresAt.Format("15:04:05"))
 	case !s.CancelledAt.IsZero():
 		return errShowCancelled

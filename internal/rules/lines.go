@@ -33,10 +33,14 @@ func (s *Show) fill(b *booking.Booking, seats []int, r *booking.Request, who Hol
 	if err := s.applyOffers(b, len(seats), r); err != nil {
 		return err
 	}
+	includeTax(b)
+	return nil
+}
+
+func includeTax(b *booking.Booking) {
 	for i := range b.Lines {
 		b.Lines[i].Tax = b.Lines[i].TaxRate.Within(b.Lines[i].Paid())
 	}
-	return nil
 }
 
 func appendKind(lines, from []booking.Line, kind booking.LineKind) []booking.Line {

@@ -111,7 +111,7 @@ func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MoveP
 	}
 	if promise := reservation(b); promise != nil && p.rescheduled() {
 		b.ExpiresAt = later(s.Start.Add(-counterNotice), s.now.Add(s.Cinema.Hold))
-		promise.Deadline = b.ExpiresAt
+		promise.Deadline, b.Closing = b.ExpiresAt, false
 	}
 	return b
 }

@@ -35,16 +35,20 @@ func (s *Show) applyOffers(b *booking.Booking, tickets int, r *booking.Request) 
 // price takes the discount off the first lines of b, which are its tickets, and then points off all lines.
 func (s *Show) price(b *booking.Booking, tickets int, coupon *Coupon) error {
 	b.Claims = keepClaims(b.Claims, isReservedSeats)
+	for i := range b.Lines {
+		b.Lines[i].Discount, b.Lines[i].Points = 0, 0
+	}
 	if err := s.applyDiscount(b, b.Lines[:tickets], coupon); err != nil {
 		return err
 	}
+	s.makePayable(b)
 	return s.applyPoints(b)
 }
 
 func (s *Show) applyDiscount(b *booking.Booking, tickets []booking.Line, coupon *Coupon) error {
 	order := pricing.Order{Show: s.Show, At: b.CreatedAt, Tickets: make([]int64, len(tickets))}
 	for i := range tickets {
-		order.Tickets[i], tickets[i].Discount = tickets[i].Price, 0
+		order.Tickets[i] = tickets[i].Price
 	}
 	if coupon != nil {
 		order.Coupon = &coupon.Coupon
@@ -56,7 +60,7 @@ func (s *Show) applyDiscount(b *booking.Booking, tickets []booking.Line, coupon 
 	if discount < 0 {
 		return fmt.Errorf("the discount policy gave the amount %d", discount)
 	}
-	for i, share := range spread(discount, order.Tickets) {
+	for i, share := range s.spreadInSteps(discount, order.Tickets) {
 		tickets[i].Discount = share
 	}
 	return nil
@@ -68,9 +72,6 @@ func hasVerifiedAccount(b *booking.Booking) bool {
 }
 
 func (s *Show) applyPoints(b *booking.Booking) error {
-	for i := range b.Lines {
-		b.Lines[i].Points = 0
-	}
 	switch {
 	case b.Points == 0:
 		return nil
@@ -79,12 +80,8 @@ func (s *Show) applyPoints(b *booking.Booking) error {
 	case !hasVerifiedAccount(b):
 		return fault.New(fault.NotEnoughPoints, "only a buyer who has signed in can spend points")
 	}
-	owed := make([]int64, len(b.Lines))
-	for i, line := range b.Lines {
-		owed[i] = line.Paid()
-	}
 	claim := booking.Claim{Key: PointsKey(b.Currency, b.Account())}
-	for i, share := range spread(b.Points, owed) {
+	for i, share := range s.spreadInSteps(s.spendablePoints(b), owedByLine(b)) {
 		b.Lines[i].Points = share
 		claim.Amount += share
 	}

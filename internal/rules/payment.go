@@ -101,6 +101,25 @@ func (s *Show) nextEntry(b *booking.Booking) booking.EntryID {
 	return booking.EntryID{Booking: b.ID, Number: number}
 }
 
+// StopPayment has the page of a hold's payment closed, so that its buyer can change the order.
+func (s *Show) StopPayment(hold *booking.Booking) (*booking.Booking, error) {
+	if err := s.stillHeld(hold); err != nil {
+		return nil, err
+	}
+	if hold.OpenPage() == nil {
+		return hold, nil
+	}
+	b := hold.Clone()
+	s.closePages(b)
+	return s.put(hold, b), nil
+}
+
+// closePages is abandonAttempts as a change of its own.
+func (s *Show) closePages(b *booking.Booking) {
+	s.emit(b, EventNoted, booking.EventDetails{})
+	s.abandonAttempts(b)
+}
+
 // abandonAttempts has the providers' open pages closed. A promise to pay at the counter
 // lasts as long as the hold and follows its total, and a caller's own payment is the caller's to end.
 func (s *Show) abandonAttempts(b *booking.Booking) {
@@ -134,10 +153,13 @@ func (s *Show) fail(b *booking.Booking, p *booking.Payment) {
 }
 
 // receive records money. It buys the tickets if it can, and is otherwise owed back.
-// The only error is a record that is wanted first.
+// A hold that is closing waits for just this, but only from a provider. The only error is a record that is wanted first.
 func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, currency string) error {
 	p.Status, p.Amount, p.Currency, p.URL = booking.PaymentSuccess, amount, currency, ""
-	refusal := s.stillHeld(b)
+	var refusal error
+	if !b.Closing || !p.AtProvider() {
+		refusal = s.stillHeld(b)
+	}
 	switch {
 	case refusal != nil:
 	case amount != b.Total || currency != b.Currency:
@@ -160,7 +182,7 @@ func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, cur
 
 // confirm turns a hold into tickets. A free booking has no payment.
 func (s *Show) confirm(b *booking.Booking, p *booking.Payment, till Till) {
-	b.Status, b.RefundTiers = booking.Confirmed, s.Cinema.Refunds
+	b.Status, b.Closing, b.RefundTiers = booking.Confirmed, false, s.Cinema.Refunds
 	b.Test = p != nil && p.Test
 	if b.Account() != "" && !b.Test {
 		b.Loyalty = s.Cinema.Loyalty

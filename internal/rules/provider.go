@@ -37,21 +37,21 @@ func (s *Show) NotOpened(before *booking.Booking, id booking.EntryID) *booking.B
 // Reconcile brings the books into line with what a provider says about an attempt's page.
 // States may come twice or out of order: nothing that was received is ever taken back by one.
 func (s *Show) Reconcile(before *booking.Booking, id booking.EntryID, state payment.State) (*booking.Booking, error) {
+	if before.Payment(id).Rebooked {
+		return before, nil
+	}
+	if b, err := s.rebook(before, id, state); b != nil || err != nil {
+		return b, err
+	}
 	b, version := before.Clone(), s.Version
 	for _, charge := range state.Charges {
 		p := s.paymentFor(b, id, charge.ID)
-		if p.Status != booking.PaymentSuccess {
-			p.Reference = charge.ID
-			if err := s.receive(b, p, charge.Amount, charge.Currency); err != nil {
-				return nil, err
-			}
+		if state.Incomplete {
+			charge.Disputed = p.Disputed
 		}
-		s.reconcileRefunds(b, p, charge.Refunds)
-		if moved := p.Disputed - charge.Disputed; moved != 0 {
-			p.Disputed = charge.Disputed
-			s.emit(b, booking.EventPaymentDisputed, booking.EventDetails{Payment: p.ID, Amount: p.Disputed}).Moved = moved
+		if err := s.reconcileCharge(b, p, charge); err != nil {
+			return nil, err
 		}
-		s.limitRefunds(b, p)
 	}
 	switch p := b.Payment(id); {
 	case p.Status != booking.PaymentPending:
@@ -60,10 +60,32 @@ func (s *Show) Reconcile(before *booking.Booking, id booking.EntryID, state paym
 	case state.Status == payment.PageClosed:
 		s.closeAttempt(b, p)
 	}
+	if b.Closing && !b.AwaitsProvider() {
+		s.endHold(b, booking.Expired, "")
+	}
 	if s.Version == version {
 		return before, nil
 	}
 	return s.put(before, b), nil
+}
+
+func (s *Show) reconcileCharge(b *booking.Booking, p *booking.Payment, charge payment.Charge) error {
+	if p.Status != booking.PaymentSuccess {
+		p.Reference = charge.ID
+		if err := s.receive(b, p, charge.Amount, charge.Currency); err != nil {
+			return err
+		}
+	}
+	s.reconcileRefunds(b, p, charge.Refunds)
+	if moved := p.Disputed - charge.Disputed; moved != 0 {
+		p.Disputed = charge.Disputed
+		s.emit(b, booking.EventPaymentDisputed, booking.EventDetails{Payment: p.ID, Amount: p.Disputed}).Moved = moved
+	}
+	s.limitRefunds(b, p)
+	if p != b.Purchase() {
+		return nil
+	}
+	return s.cancelUnpaid(b, charge.Lost)
 }
 
 // paymentFor returns the row for a charge on an attempt's page. The first charge

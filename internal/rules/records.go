@@ -116,7 +116,7 @@ func (r *Records) add(b *booking.Booking) {
 		switch allowance := r.Allowances[claim.Key]; {
 		case allowance == nil:
 		case b.Status == booking.Pending:
-			allowance.Reserved[b.ID] = Reservation{claim.Amount, b.ExpiresAt}
+			allowance.Reserved[b.ID] = Reservation{claim.Amount, KeptUntil(b)}
 		default:
 			allowance.Spent += claim.Amount
 		}

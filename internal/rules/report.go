@@ -76,7 +76,7 @@ func (s *Show) reportedAgain(b *booking.Booking, p *booking.Payment, r booking.R
 }
 
 func (s *Show) expired(b *booking.Booking) error {
-	if b.Status == booking.Expired {
+	if b.Status == booking.Expired || b.Closing {
 		return s.stillHeld(b)
 	}
 	return nil

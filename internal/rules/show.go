@@ -22,11 +22,17 @@ type Policies struct {
 	Discounts pricing.Discounts
 	Refunds   pricing.Refunds
 	Allocator seating.Allocator
+	// Minimum is the least that all of a cinema's providers take, and 0 if it has none. It is Usher's own.
+	Minimum func(*catalog.Cinema) int64
 }
 
 // WithDefaults returns p with the standard policy in each empty place.
 func (p Policies) WithDefaults() Policies {
+	if p.Minimum == nil {
+		p.Minimum = func(*catalog.Cinema) int64 { return 0 }
+	}
 	return Policies{
+		Minimum:   p.Minimum,
 		Prices:    cmp.Or[pricing.Prices](p.Prices, pricing.Standard{}),
 		Discounts: cmp.Or[pricing.Discounts](p.Discounts, pricing.Standard{}),
 		Refunds:   cmp.Or[pricing.Refunds](p.Refunds, pricing.Standard{}),

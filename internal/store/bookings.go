@@ -26,6 +26,9 @@ type bookingDetails struct {
 	AtCounter bool                 `json:"counter,omitempty"`
 	Moves     *booking.Moves       `json:"moves,omitempty"`
 	Test      bool                 `json:"test,omitempty"`
+	Closing   bool                 `json:"closing,omitempty"`
+	// RebookedAs is a booking's number.
+	RebookedAs int64 `json:"rebooked_as,omitempty"`
 }
 
 func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
@@ -33,9 +36,12 @@ func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *ru
 	if account == b.Buyer {
 		account = ""
 	}
+	details := bookingDetails{
+		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter, b.Moves, b.Test,
+		b.Closing, b.RebookedAs.Number,
+	}
 	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		encode(&bookingDetails{b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter, b.Moves, b.Test}),
-		contactKey(b), held.Number, encodeRequest(&held.Request))
+		encode(&details), contactKey(b), held.Number, encodeRequest(&held.Request))
 }
 
 // Booking reads a booking of a show as it is stored, which for a hold may be past its deadline.
@@ -102,7 +108,10 @@ func (r *bookingRow) decode(show *catalog.Show) (*booking.Booking, error) {
 		ID: booking.ID{Show: show.ID, Number: r.number}, Show: show.ID, Status: booking.Status(r.status), Buyer: r.buyer,
 		Currency: show.Cinema.Currency, CreatedAt: sqldb.Time(r.created, show.Cinema.Zone), ExpiresAt: sqldb.Time(r.expires, show.Cinema.Zone),
 		Lines: d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty, Claims: d.Claims,
-		RefundTiers: d.Tiers, Client: d.Client, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test,
+		RefundTiers: d.Tiers, Client: d.Client, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
+	}
+	if d.RebookedAs != 0 {
+		b.RebookedAs = booking.ID{Show: show.ID, Number: d.RebookedAs}
 	}
 	rules.Tally(b)
 	return b, err

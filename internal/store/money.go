@@ -28,12 +28,13 @@ type paymentDetails struct {
 	Unused    booking.Reason `json:"unused,omitempty"`
 	Prepaid   int64          `json:"prepaid,omitempty"`
 	Test      bool           `json:"test,omitempty"`
+	Rebooked  bool           `json:"rebooked,omitempty"`
 }
 
 func addPayment(rows *sqldb.Rows, p *booking.Payment) {
 	rows.Add(int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number,
 		p.Provider, p.Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
-		encode(&paymentDetails{p.URL, p.ReturnURL, sqldb.Micros(p.Deadline), p.Abandoned, p.Unused, p.Prepaid, p.Test}))
+		encode(&paymentDetails{p.URL, p.ReturnURL, sqldb.Micros(p.Deadline), p.Abandoned, p.Unused, p.Prepaid, p.Test, p.Rebooked}))
 }
 
 func addRefund(rows *sqldb.Rows, r *booking.Refund) {
@@ -88,7 +89,7 @@ func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
 	var d paymentDetails
 	err = json.Unmarshal(stored, &d)
 	p.URL, p.ReturnURL, p.Abandoned, p.Unused, p.Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
-	p.CreatedAt, p.Deadline, p.Test = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test
+	p.CreatedAt, p.Deadline, p.Test, p.Rebooked = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test, d.Rebooked
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 const noticeHeadStart = 15 * time.Minute
 
 // AttemptFor finds the attempt that a provider's notice is about, and reports whether there is one.
+// The page of a hold that was rebooked belongs to the later booking.
 func (s *Store) AttemptFor(ctx context.Context, provider string, n payment.Notice) (id booking.EntryID, found bool, err error) {
 	named, _ := booking.ParseEntryID(n.Attempt) // zero, which nothing has, for what is not ours
 	found, err = sqldb.Get(ctx, s.db, []any{&id.Booking.Show, &id.Booking.Number, &id.Number}, `
@@ -22,7 +23,7 @@ func (s *Store) AttemptFor(ctx context.Context, provider string, n payment.Notic
 			SELECT CAST($2 AS TEXT)
 			UNION ALL SELECT page FROM payments WHERE reference = $3 AND reference <> '' AND provider = $1
 			UNION ALL SELECT page FROM payments WHERE show_id = $4 AND booking = $5 AND number = $6)
-		ORDER BY number LIMIT 1`,
+		ORDER BY booking DESC, number LIMIT 1`,
 		provider, n.Page, n.Charge, int64(named.Booking.Show), named.Booking.Number, named.Number)
 	return id, found, err
 }

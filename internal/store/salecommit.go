@@ -156,7 +156,7 @@ func (r *saleRows) addChange(show any, change rules.Change, held *rules.Event) {
 		r.released.Add(claim.Key, show, number)
 	}
 	for _, claim := range reservedBy(after) {
-		r.reserved.Add(claim.Key, show, number, claim.Amount, after.ExpiresAt.UnixMicro())
+		r.reserved.Add(claim.Key, show, number, claim.Amount, rules.KeptUntil(after).UnixMicro())
 	}
 }
 

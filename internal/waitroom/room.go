@@ -147,7 +147,7 @@ func (s *Service) facts(ctx context.Context, id catalog.ID, stored store.RoomRec
 		return facts{}, err
 	}
 	f.now, f.holds, f.rush = s.now(), stored.Holds, stored.Switch == catalog.RoomRush
-	if s.Pace > 0 && s.paysOnline(f.show.Cinema) {
+	if pace := s.pace(f.show.Cinema); pace > 0 {
 		// A premiere opens many shows at once, and they have one provider between them.
 		sharers := 1
 		for _, other := range s.inUse() {
@@ -155,7 +155,16 @@ func (s *Service) facts(ctx context.Context, id catalog.ID, stored store.RoomRec
 				sharers++
 			}
 		}
-		f.spacing = time.Duration(sharers) * time.Second / time.Duration(s.Pace)
+		f.spacing = time.Duration(float64(sharers) * float64(time.Second) / pace)
 	}
 	return f, nil
+}
+
+// pace is how many buyers a second may go on to a cinema's providers, if it is above zero.
+func (s *Service) pace(cinema *catalog.Cinema) float64 {
+	pace := s.providerPace(cinema)
+	if pace > 0 && s.Pace != 0 {
+		return float64(s.Pace)
+	}
+	return pace
 }

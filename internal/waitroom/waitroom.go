@@ -36,20 +36,21 @@ type Options struct{ Pace, Rush int }
 // Service is every show's waiting room.
 type Service struct {
 	Options
-	engine     *engine.Engine
-	store      *store.Store
-	key        seal.Key
-	paysOnline func(*catalog.Cinema) bool
+	engine       *engine.Engine
+	store        *store.Store
+	key          seal.Key
+	providerPace func(*catalog.Cinema) float64
 
 	// rooms maps the catalog.ID of each show whose room is in use to a *room.
 	rooms sync.Map
 	crowd crowd
 }
 
-// New returns the rooms of an engine and its store. paysOnline says whether a cinema's buyers go on to a payment provider.
-func New(e *engine.Engine, st *store.Store, key seal.Key, paysOnline func(*catalog.Cinema) bool, o Options) *Service {
-	o.Pace, o.Rush = cmp.Or(o.Pace, 20), cmp.Or(o.Rush, 200)
-	return &Service{Options: o, engine: e, store: st, key: key, paysOnline: paysOnline}
+// New returns the rooms of an engine and its store. providerPace is how many buyers
+// a second a cinema's payment providers can serve, and 0 if it has none.
+func New(e *engine.Engine, st *store.Store, key seal.Key, providerPace func(*catalog.Cinema) float64, o Options) *Service {
+	o.Rush = cmp.Or(o.Rush, 200)
+	return &Service{Options: o, engine: e, store: st, key: key, providerPace: providerPace}
 }
 
 var (

@@ -9,7 +9,7 @@ import (
 
 var (
 	defaultTypes = []booking.EventType{
-		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventCancelled,
+		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventRebooked, booking.EventCancelled,
 		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed, booking.EventCarried,
 		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
 		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventShowMoved, booking.EventMoved, booking.EventWaitlistOffered, booking.EventErased,
