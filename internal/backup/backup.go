@@ -5,9 +5,10 @@ package backup
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/usher-cinema/usher/internal/store"
@@ -32,7 +33,22 @@ type Summary struct {
 }
 
 // Write streams one snapshot of a database. What it has written before an error is never taken for a backup.
+// It goes through a temporary file, since the database must keep every later change for as long as a snapshot is open.
 func Write(ctx context.Context, db sqldb.DB, w io.Writer, now time.Time, progress Progress) (Summary, error) {
+	spool, err := newNamedDraft(filepath.Join(os.TempDir(), "usher.backup"))
+	if err != nil {
+		return Summary{}, err
+	}
+	defer spool.discard()
+	os.Remove(spool.Name()) // where an open file can do without its name
+	summary, err := writeSnapshot(ctx, db, spool, now, progress)
+	if err == nil {
+		err = spool.copyTo(w)
+	}
+	return summary, err
+}
+
+func writeSnapshot(ctx context.Context, db sqldb.DB, w io.Writer, now time.Time, progress Progress) (Summary, error) {
 	summary := Summary{TakenAt: now}
 	err := store.Current.Dump(ctx, db, func(dump *store.Dump) error {
 		e, err := newEncoder(w, header{dump.Version, now.UTC(), dump.Tables})
@@ -65,10 +81,7 @@ func WriteFile(ctx context.Context, db sqldb.DB, path string, now time.Time, pro
 		return summary, err
 	}
 	defer draft.discard()
-	if summary, err = Write(ctx, db, draft, now, progress); err != nil {
-		return summary, err
-	}
-	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
+	if summary, err = writeSnapshot(ctx, db, draft, now, progress); err != nil {
 		return summary, err
 	}
 	return summary, draft.publish()

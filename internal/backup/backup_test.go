@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -148,9 +149,47 @@ func (w *interrupting) Write(data []byte) (int, error) {
 	return w.Buffer.Write(data)
 }
 
-// ballast makes a table that comes before the sales so large that a backup is written out in the middle of it.
+// ballast makes a table that comes before the sales so long that a backup reports its progress in the middle of it.
 func (c *cinema) ballast() {
-	must(c.t, execute(c.t, c.Store.DB(), "UPDATE plans SET source = $1", strings.Repeat("a long remark ", 30_000)))
+	must(c.t, execute(c.t, c.Store.DB(), `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4096)
+		INSERT INTO out_of_use SELECT (SELECT min(id) FROM screens), 'Z' || i FROM n`))
+}
+
+func TestAReaderThatStallsKeepsNoSnapshotOpen(t *testing.T) {
+	t.Parallel()
+	location := testdb.SQLite(t)
+	c := openCinema(t, location, "stripe")
+	must(t, execute(t, c.Store.DB(), "UPDATE plans SET source = $1", strings.Repeat("a long remark ", 30_000)))
+	must(t, c.Backups.Write(t.Context(), &interrupting{with: func() {
+		c.payCash(c.hold(c.evening, "A1"))
+		must(t, c.Store.Scrub(t.Context()))
+		if size := get(os.Stat(location + "-wal")).Size(); size > 0 {
+			t.Errorf("the log could not be emptied of its %d bytes", size)
+		}
+	}}))
+}
+
+func TestAKilledBackupOrRestoreLeavesNoFile(t *testing.T) {
+	t.Parallel()
+	c, folder := openCinema(t, testdb.SQLite(t), "stripe"), t.TempDir()
+	c.ballast()
+	var looked int
+	midway := func(want ...string) backup.Progress {
+		return func(string, int64) {
+			looked++
+			if got := filesIn(folder); runtime.GOOS == "linux" && !slices.Equal(got, want) {
+				t.Errorf("a kill would leave %v", got)
+			}
+		}
+	}
+	must(t, os.WriteFile(filepath.Join(folder, "a.backup.partial-1"), nil, 0o600))
+	get(backup.WriteFile(t.Context(), c.Store.DB(), filepath.Join(folder, "a.backup"), testapp.Epoch, midway()))
+	must(t, os.WriteFile(filepath.Join(folder, "a.db.partial-1-wal"), nil, 0o600))
+	file := bytes.NewReader(get(os.ReadFile(filepath.Join(folder, "a.backup"))))
+	get(backup.Restore(t.Context(), filepath.Join(folder, "a.db"), file, testapp.Epoch, midway("a.backup")))
+	if got := filesIn(folder); looked != 2 || !slices.Equal(got, []string{"a.backup", "a.db"}) {
+		t.Errorf("after %d looks the folder has %v", looked, got)
+	}
 }
 
 func TestSalesGoOnDuringABackupAndNoneIsHalfInIt(t *testing.T) {
@@ -159,11 +198,14 @@ func TestSalesGoOnDuringABackupAndNoneIsHalfInIt(t *testing.T) {
 		before := c.payCash(c.hold(c.evening, "A1"))
 		c.ballast()
 		must(t, execute(t, c.Store.DB(), "CREATE TABLE of_another_program (price REAL)"))
-		file := &interrupting{with: func() {
+		file := new(bytes.Buffer)
+		get(backup.Write(t.Context(), c.Store.DB(), file, c.Now(), func(string, int64) {
 			c.cancel(before)
 			c.payCash(c.hold(c.evening, "A1", "A2"))
-		}}
-		must(t, c.Backups.Write(t.Context(), file))
+		}))
+		if got := get(c.Sales.Bookings(t.Context(), trusted, 0, "")).Items; len(got) != 2 {
+			t.Fatalf("nothing was sold meanwhile: %+v", got)
+		}
 
 		restored := c.restored(bytes.NewReader(file.Bytes()), testdb.SQLite(t))
 		restored.Audit()

@@ -131,19 +131,20 @@ func (s *Service) make(ctx context.Context, now time.Time) (Success, error) {
 
 // sweep removes the oldest backups and the drafts that a crash has left, and no file with a name of another form.
 func (s *Service) sweep(newest string) error {
+	removeDrafts(s.Folder, func(name string) bool { return strings.HasPrefix(name, s.Prefix+"-") })
 	entries, err := os.ReadDir(s.Folder)
 	errs, kept := []error{err}, 1
 	for _, entry := range slices.Backward(entries) {
-		name, _, unfinished := strings.Cut(entry.Name(), draftMark)
+		name := entry.Name()
 		stamp, ours := strings.CutPrefix(name, s.Prefix)
 		if _, err := time.Parse(nameLayout, stamp); !ours || err != nil || name == filepath.Base(newest) {
 			continue
 		}
-		if !unfinished && kept < s.Keep {
+		if kept < s.Keep {
 			kept++
 			continue
 		}
-		errs = append(errs, os.Remove(filepath.Join(s.Folder, entry.Name())))
+		errs = append(errs, os.Remove(filepath.Join(s.Folder, name)))
 	}
 	return errors.Join(errs...)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/store/sqlite"
 )
 
 // batchBytes is about how much of a backup is in memory at once.
@@ -46,27 +47,40 @@ func (r *restorer) run(ctx context.Context, location string, from io.ReadSeeker)
 		return fmt.Errorf("a backup is read twice, so it must be a file: %w", err)
 	}
 	if _, err := os.Lstat(location); err == nil || location == "" || strings.Contains(location, "://") {
-		return r.into(ctx, location, from)
+		db, err := r.schema.Connect(ctx, location)
+		if err != nil {
+			return err
+		}
+		return r.into(ctx, db, from)
 	}
+	return r.intoNewFile(ctx, location, from)
+}
 
+// intoNewFile fills a scratch file and copies it, since SQLite can open only a file that has a name.
+func (r *restorer) intoNewFile(ctx context.Context, path string, from io.Reader) error {
 	// SQLite would take the log of a database that was moved away for the new one's, and corrupt that.
-	if err := vacant(location + "-wal"); err != nil {
+	if err := vacant(path + "-wal"); err != nil {
 		return fmt.Errorf("the log of an earlier database is in the way, and may hold its last sales: %w", err)
 	}
-	draft, err := newDraft(location)
+	draft, err := newDraft(path)
 	if err != nil {
 		return err
 	}
 	defer draft.discard()
-	if err := draft.Close(); err != nil {
+	scratch, err := newNamedDraft(path)
+	if err != nil {
 		return err
 	}
-	if err := r.into(ctx, draft.Name(), from); err != nil {
+	defer scratch.discard()
+	db, err := sqlite.OpenScratch(ctx, scratch.Name())
+	if err != nil {
 		return err
 	}
-	// Closing folds the log into the file, and does not report a failure to.
-	if vacant(draft.Name()+"-wal") != nil {
-		return errors.New("the restored database could not be written out: the disk may be full")
+	if err := r.into(ctx, db, from); err != nil {
+		return err
+	}
+	if err := scratch.copyTo(draft.File); err != nil {
+		return fmt.Errorf("the restored database could not be written out: %w", err)
 	}
 	return draft.publish()
 }
@@ -96,7 +110,9 @@ func (r *restorer) checkHeader(ctx context.Context, h header) error {
 	return err
 }
 
-func (r *restorer) into(ctx context.Context, location string, from io.Reader) (err error) {
+// into closes the database.
+func (r *restorer) into(ctx context.Context, db sqldb.DB, from io.Reader) (err error) {
+	defer func() { err = errors.Join(err, db.Close()) }()
 	d, err := newDecoder(from)
 	if err != nil {
 		return err
@@ -105,11 +121,6 @@ func (r *restorer) into(ctx context.Context, location string, from io.Reader) (e
 	if err := r.checkHeader(ctx, d.header); err != nil {
 		return err
 	}
-	db, err := r.schema.Connect(ctx, location)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
 	r.TakenAt = d.TakenAt
 	r.RefundsByHand, err = r.schema.Restore(ctx, db, d.Version, r.now.Sub(d.TakenAt), func(write func(*sqldb.Rows) error) error {
 		for _, table := range d.Tables {

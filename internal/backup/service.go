@@ -38,7 +38,7 @@ type Service struct {
 	Options
 	store *store.Store
 	now   func() time.Time
-	// streaming is locked by Write. A snapshot keeps a connection for as long as its reader takes.
+	// streaming is locked by Write. Each backup takes room on the disk for as long as its reader takes.
 	streaming sync.Mutex
 	// unrecorded is a failure that could not be stored either, as on a full disk.
 	unrecorded atomic.Pointer[Failure]
