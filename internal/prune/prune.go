@@ -18,6 +18,9 @@ import (
 const (
 	// After is how long everything is kept at least. Events carry idempotency keys, so it can be no shorter than theirs.
 	After = rules.KeyLifetime
+	// A scan outlasts the time in which a payment can be disputed, and the activity log a year's accounts.
+	scansKept    = 180 * 24 * time.Hour
+	activityKept = 2 * 365 * 24 * time.Hour
 
 	rowsAtOnce  = 200
 	stepTimeout = 30 * time.Second
@@ -39,6 +42,10 @@ func Run(ctx context.Context, st *store.Store, now time.Time, logger *slog.Logge
 		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneRequests(ctx, r.before, rowsAtOnce) }),
 		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneNotices(ctx, r.before, rowsAtOnce) }),
 		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.FoldCouponUses(ctx, r.before, rowsAtOnce) }),
+		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneScans(ctx, now.Add(-scansKept), rowsAtOnce) }),
+		inSteps(ctx, func(ctx context.Context) (bool, error) {
+			return st.PruneActivity(ctx, now.Add(-activityKept), rowsAtOnce)
+		}),
 		r.allowances(ctx),
 		st.Scrub(ctx), // which also makes up for an erasure that could not
 	)

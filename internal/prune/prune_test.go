@@ -297,3 +297,19 @@ func TestAnAllowanceGoesOnceItIsEmpty(t *testing.T) {
 		c.pruneAfter(time.Hour, "allowances WHERE key LIKE '%leaver@%'", 0, "allowances WHERE key LIKE '%buyer@%'", 1)
 	})
 }
+
+func TestScansAndActivityArePrunedEachAtItsAge(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, location string) {
+		c := open(t, location, app.Config{})
+		cinema := get(c.Store.Show(c.Context(), c.show)).Cinema.ID
+		record := func() {
+			c.must(c.Store.AddScan(c.Context(), cinema, store.ScanRecord{At: c.Now()}))
+			c.must(c.Store.AddActivity(c.Context(), &store.ActivityRecord{At: c.Now(), Action: "Sell"}))
+		}
+		record()
+		c.pruneAfter(179*day, "scans", 1, "activity", 1)
+		record()
+		c.pruneAfter(2*day, "scans", 1, "activity", 2)
+		c.pruneAfter(550*day, "scans", 0, "activity", 1)
+	})
+}

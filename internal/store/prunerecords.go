@@ -24,6 +24,21 @@ func (s *Store) PruneNotices(ctx context.Context, before time.Time, limit int) (
 	return removed == int64(limit), err
 }
 
+// PruneScans is PruneRequests for the attempts at the doors.
+func (s *Store) PruneScans(ctx context.Context, before time.Time, limit int) (more bool, err error) {
+	removed, err := s.exec(ctx, `DELETE FROM scans WHERE (cinema_id, at, number) IN
+		(SELECT cinema_id, at, number FROM scans WHERE cinema_id IN (SELECT id FROM cinemas) AND at < $1 LIMIT $2 FOR UPDATE SKIP LOCKED)`,
+		before.UnixMicro(), int64(limit))
+	return removed == int64(limit), err
+}
+
+// PruneActivity is PruneRequests for the log of what staff have done.
+func (s *Store) PruneActivity(ctx context.Context, before time.Time, limit int) (more bool, err error) {
+	removed, err := s.exec(ctx, `DELETE FROM activity WHERE (at, number) IN
+		(SELECT at, number FROM activity WHERE at < $1 ORDER BY at LIMIT $2 FOR UPDATE SKIP LOCKED)`, before.UnixMicro(), int64(limit))
+	return removed == int64(limit), err
+}
+
 // EmptyAllowances lists, in order, up to limit keys after one that ForgetAllowances would remove.
 func (s *Store) EmptyAllowances(ctx context.Context, after string, limit int) ([]string, error) {
 	return sqldb.Values[string](ctx, s.db, `
