@@ -54,6 +54,14 @@ func (s *Schema) Connect(ctx context.Context, location string) (sqldb.DB, error)
 	return Connect(ctx, location)
 }
 
+// ConnectToRead is Connect for a backup, which may be taken from a PostgreSQL that is not safe to sell on.
+func (s *Schema) ConnectToRead(ctx context.Context, location string) (sqldb.DB, error) {
+	if IsPostgres(location) {
+		return postgres.OpenToRead(ctx, location)
+	}
+	return s.Connect(ctx, location)
+}
+
 // Open connects to a database of this release, or to an empty one, which it gives its schema.
 func Open(ctx context.Context, location string) (*Store, error) {
 	return Current.Open(ctx, location, nil)

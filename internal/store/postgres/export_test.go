@@ -13,5 +13,5 @@ func OpenWith(ctx context.Context, url string, adjust func(*pgxpool.Config)) (*D
 		return nil, err
 	}
 	adjust(config)
-	return open(ctx, url, config)
+	return open(ctx, url, config, checkSafe)
 }

@@ -12,8 +12,10 @@ import (
 
 const modeSetting = "default_query_exec_mode"
 
+type serverCheck func(context.Context, pgx.Tx) error
+
 // inspect refuses a server or a pooler on which Usher's promises would not hold, and suits config to a pooler.
-func inspect(ctx context.Context, config *pgx.ConnConfig, modeChosen bool) error {
+func inspect(ctx context.Context, config *pgx.ConnConfig, modeChosen bool, check serverCheck) error {
 	if mode := config.DefaultQueryExecMode; mode != pgx.QueryExecModeCacheStatement && mode != pgx.QueryExecModeCacheDescribe {
 		return errors.New(modeSetting + " in the database's URL must be cache_statement or cache_describe: or leave it out")
 	}
@@ -33,7 +35,7 @@ func inspect(ctx context.Context, config *pgx.ConnConfig, modeChosen bool) error
 		return err
 	}
 	defer func() { _ = tx.Rollback(ctx) }() // closing would roll back too, but cost a pooler its connection
-	if err := checkDurable(ctx, tx); err != nil {
+	if err := check(ctx, tx); err != nil {
 		return err
 	}
 	// A pooler makes up the process id that it greets its clients with.
@@ -51,8 +53,12 @@ func inspect(ctx context.Context, config *pgx.ConnConfig, modeChosen bool) error
 	return nil
 }
 
-func checkDurable(ctx context.Context, tx pgx.Tx) error {
-	for _, setting := range []string{"fsync", "synchronous_commit"} {
+func checkSafe(ctx context.Context, tx pgx.Tx) error {
+	if encoding := tx.Conn().PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
+		return fmt.Errorf("this database's encoding is %s, in which names and titles are not safe: make one with "+
+			"createdb --encoding UTF8 --template template0, and move any data with usher backup and usher restore", encoding)
+	}
+	for _, setting := range []string{"fsync", "synchronous_commit", "full_page_writes"} {
 		var value string
 		if err := tx.QueryRow(ctx, "SELECT current_setting($1)", setting).Scan(&value); err != nil {
 			return err

@@ -12,6 +12,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/jackc/pgx/v5/pgconn"
+
 	"github.com/usher-cinema/usher"
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -150,6 +152,28 @@ func TestAPostgreSQLWithFsyncOffIsRefused(t *testing.T) {
 	refusesServer(t, "fsync = off", "-c", "fsync=off")
 }
 
+func TestAPostgreSQLThatCouldTearAPageIsRefused(t *testing.T) {
+	refusesServer(t, "full_page_writes = off", "-c", "full_page_writes=off")
+}
+
+func TestADatabaseThatIsNotInUTF8IsOnlyRead(t *testing.T) {
+	t.Parallel()
+	server := ownServer(t)
+	conn, err := pgconn.Connect(t.Context(), server)
+	must(t, err)
+	defer conn.Close(t.Context())
+	for _, encoding := range []string{"SQL_ASCII", "LATIN1"} {
+		must(t, conn.Exec(t.Context(), `CREATE DATABASE "`+encoding+`" TEMPLATE template0 ENCODING `+encoding).Close())
+		location := strings.Replace(server, "/postgres?", "/"+encoding+"?", 1)
+		if _, err := postgres.Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), "encoding is "+encoding) {
+			t.Errorf("want a refusal that names %s, got %v", encoding, err)
+		}
+		db, err := postgres.OpenToRead(t.Context(), location)
+		must(t, err)
+		must(t, db.Close())
+	}
+}
+
 func TestAPostgreSQLThatDoesNotWaitForItsStandbyIsRefused(t *testing.T) {
 	refusesServer(t, "synchronous_commit = local", "-c", "synchronous_commit=local", "-c", "synchronous_standby_names=standby")
 }
@@ -166,7 +190,7 @@ func ownServer(t *testing.T, settings ...string) string {
 	initdb, err := filepath.EvalSymlinks(testdb.Need(t, "USHER_TEST_INITDB", "PostgreSQL's programs"))
 	must(t, err)
 	folder := testprogram.NewFolder(t)
-	if output, err := folder.Command(initdb, "--pgdata=data", "--username=usher", "--auth=trust", "--no-sync").CombinedOutput(); err != nil {
+	if output, err := folder.Command(initdb, "--pgdata=data", "--username=usher", "--auth=trust", "--encoding=UTF8", "--no-sync").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	server := folder.Command(filepath.Join(filepath.Dir(initdb), "postgres"), append(settings, "-D", "data", "-h", "", "-k", folder.Path, "-p", "5432")...)

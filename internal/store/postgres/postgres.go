@@ -36,13 +36,22 @@ type DB struct {
 	abandoned atomic.Int64
 }
 
-// Open connects to a postgres:// URL, and refuses a server that does not sync its commits.
+// Open connects to a postgres:// URL, and refuses a server that is not safe to keep sales on.
 func Open(ctx context.Context, url string) (*DB, error) {
 	config, err := configure(url)
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, url, config)
+	return open(ctx, url, config, checkSafe)
+}
+
+// OpenToRead is Open without that refusal, so that data can be taken off such a server.
+func OpenToRead(ctx context.Context, url string) (*DB, error) {
+	config, err := configure(url)
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, url, config, func(context.Context, pgx.Tx) error { return nil })
 }
 
 // Name returns the name of the database that a URL leads to, or "" if it is malformed.
@@ -74,8 +83,8 @@ func configure(url string) (*pgxpool.Config, error) {
 	return config, err
 }
 
-func open(ctx context.Context, url string, config *pgxpool.Config) (*DB, error) {
-	err := inspect(ctx, config.ConnConfig, strings.Contains(url, modeSetting))
+func open(ctx context.Context, url string, config *pgxpool.Config, check serverCheck) (*DB, error) {
+	err := inspect(ctx, config.ConnConfig, strings.Contains(url, modeSetting), check)
 	if err != nil && !tlsChosen(url) {
 		err = explainTLS(err)
 	}
