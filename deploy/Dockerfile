@@ -16,7 +16,8 @@ COPY --from=build --chown=65532:65532 /root/image/data /data
 COPY --from=build --chown=65532:65532 /root/image/tmp /tmp
 USER 65532:65532
 WORKDIR /data
-VOLUME /data
+# There is no VOLUME, since --rm removes an anonymous one with all its sales. Usher asks for a mount instead: --volume usher:/data.
+ENV USHER_REQUIRE_VOLUME=true
 # Give USHER_PUBLIC_URL too, or there are no links for buyers and no online payments.
 ENV USHER_LISTEN=:8080
 EXPOSE 8080

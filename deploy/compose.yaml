@@ -44,6 +44,7 @@ services:
     volumes:
       - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
       - ./tls:/etc/usher/tls:ro
+      - ./acme:/var/www/acme:ro
 
   postgres:
     image: postgres:17

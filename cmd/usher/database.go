@@ -16,6 +16,14 @@ type database struct {
 	DB string `name:"db" default:"usher.db" placeholder:"FILE|URL" help:"A SQLite file or a postgres:// URL. Default: ${default}."`
 }
 
+// AfterApply is called by the parser, before any command runs. The variable is the container image's.
+func (d database) AfterApply() error {
+	if os.Getenv("USHER_REQUIRE_VOLUME") == "true" && !store.IsPostgres(d.DB) {
+		return checkVolume(d.DB)
+	}
+	return nil
+}
+
 // missing reports whether the database is a file that does not exist. Opening it names any other obstacle.
 func (d database) missing() bool {
 	_, err := os.Stat(d.DB)
