@@ -34,7 +34,7 @@ func Parse(typed string, cinemas ...*catalog.Cinema) (string, error) {
 		}
 	}
 	if len(readings) != 1 {
-		return "", fault.New(fault.Invalid, "%q is not a whole phone number: give it in full, with + and the country code", typed)
+		return "", fault.New(fault.Invalid, "%q is not a phone number: give it in full, with + and the country code", typed)
 	}
 	return readings[0], nil
 }

@@ -19,7 +19,7 @@ function start(form) {
 
   /** @param {HTMLInputElement[]} wanted */
   function picking(wanted) {
-    return `${form.action}?${new URLSearchParams(wanted.map((seat) => ["seat", seat.value]))}`;
+    return withWish(`${form.action}?${new URLSearchParams(wanted.map((seat) => ["seat", seat.value]))}`);
   }
 
   function sumUp() {
@@ -74,16 +74,32 @@ function start(form) {
     event.preventDefault();
     const wanted = new URL(event.target.href).searchParams.getAll("seat");
     const offered = seats.filter((seat) => wanted.includes(seat.value));
-    for (const seat of offered) seat.checked = !seat.disabled;
+    for (const seat of seats) seat.checked = offered.includes(seat) && !seat.disabled;
     changed();
     const missed = offered.filter((seat) => seat.disabled);
     if (missed.length > 0) onLost(missed);
-    find(".tray button", HTMLElement).focus();
+    offered[0]?.scrollIntoView({ block: "nearest", inline: "center" });
+    find(".tray button", HTMLElement).focus({ preventScroll: true });
+  });
+
+  document.querySelector("[name=wheelchair]")?.addEventListener("change", () => {
+    for (const link of document.querySelectorAll("a")) if ("wish" in link.dataset) link.href = withWish(link.href);
   });
 
   sumUp();
   // On a phone, news makes the tray tall enough to hide the seats that it is about.
   picked()[0]?.scrollIntoView({ block: news.hasChildNodes() ? "center" : "nearest", inline: "center" });
+}
+
+/**
+ * Makes an address say whether the box for a wheelchair space is ticked.
+ * @param {string} address
+ */
+function withWish(address) {
+  const url = new URL(address);
+  if (document.querySelector("[name=wheelchair]:checked")) url.searchParams.set("wheelchair", "on");
+  else url.searchParams.delete("wheelchair");
+  return url.href;
 }
 
 /** @param {number} seats */

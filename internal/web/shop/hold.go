@@ -20,30 +20,34 @@ var (
 	errNoCookie   = fault.New(fault.Invalid, "we need a cookie to know that the seats are yours: allow cookies for this site, and try again")
 )
 
+// seatChoice is a visitor's request for seats at a show.
+type seatChoice struct {
+	*booking.Request
+	visitor visitor
+	show    screening
+	// linked is the booking whose link the form was sent to, if any.
+	linked *booking.Booking
+	// replaces lists the seats that the visitor has agreed to give up for these.
+	replaces string
+}
+
 // hold takes the picked seats and goes on to the checkout, or takes the best ones for a party and shows them.
-func (s shop) hold(c *web.Call) error {
-	id, err := catalog.ParseID(c.PathValue("show"))
-	if err != nil {
-		return err
-	}
+func (s shop) hold(c *web.Call, linked *booking.Booking) error {
 	if party, err := strconv.Atoi(c.Form.Get("party")); err == nil {
 		r := &booking.Request{Count: party}
 		if c.Form.Has("wheelchair") {
 			r.Wheelchairs = 1
 		}
-		return s.holdThen(c, id, r, showPath(id))
+		return s.holdSeats(c, linked, r)
 	}
 	if !c.Form.Has("seat") {
-		return s.renderSeats(c, nil, errNonePicked)
+		return s.renderSeats(c, linked, nil, errNonePicked)
 	}
-	return s.holdThen(c, id, &booking.Request{Seats: c.Form["seat"]}, checkoutPath(id))
+	return s.holdSeats(c, linked, &booking.Request{Seats: c.Form["seat"]})
 }
 
-func (s shop) holdAgain(c *web.Call, b *booking.Booking, _ screening) error {
-	c.SetPathValue("show", b.Show.String())
-	r := sameOrder(b)
-	r.Coupon, r.Points = &b.Coupon, &b.Points
-	return s.holdThen(c, b.Show, r, checkoutPath(b.Show))
+func (s shop) holdAgain(c *web.Call, b *booking.Booking) error {
+	return s.holdSeats(c, b, &booking.Request{Seats: slices.Clone(b.Seats)})
 }
 
 // holdAtOnce serves the commonest buyer in one step: a guest with no hold yet, at a show that has no queue and can be paid for.
@@ -57,14 +61,21 @@ func (s shop) holdAtOnce(ctx context.Context, v visitor, id catalog.ID, r *booki
 	return err
 }
 
-func (s shop) holdThen(c *web.Call, id catalog.ID, r *booking.Request, next string) error {
+func (s shop) holdSeats(c *web.Call, linked *booking.Booking, r *booking.Request) error {
+	id, err := catalog.ParseID(c.PathValue("show"))
+	if err != nil {
+		return err
+	}
 	v, err := s.visitor(c)
 	if err != nil {
 		return err
 	}
-	refusal := s.holdAtOnce(c.Context(), v, id, r)
+	refusal := error(sales.ErrNotTried)
+	if linked == nil {
+		refusal = s.holdAtOnce(c.Context(), v, id, r)
+	}
 	if refusal == nil {
-		return c.Redirect(next)
+		return c.Redirect(nextStep(r, showPath(id), checkoutPath(id)))
 	}
 	show, err := s.bareScreening(c.Context(), id)
 	if err == nil {
@@ -79,26 +90,49 @@ func (s shop) holdThen(c *web.Call, id catalog.ID, r *booking.Request, next stri
 	if show.Closed != "" {
 		return c.Redirect(show.Path)
 	}
-	if v.buyer() == "" {
-		return s.renderSeats(c, r.Seats, errNoCookie)
+	if v.buyer() == "" && !isOpenOffer(linked) {
+		return s.renderSeats(c, linked, r.Seats, errNoCookie)
 	}
-	b, err := s.take(c.Context(), v, id, r, refusal)
-	if errors.Is(err, fault.CouponRefused) || errors.Is(err, fault.NotEnoughPoints) {
-		// The seats matter more than an offer that has run out, and the checkout shows the total without it.
-		r.Coupon, r.Points = new(""), new(int64(0))
-		b, err = s.take(c.Context(), v, id, r, sales.ErrNotTried)
-	}
+	choice := seatChoice{Request: r, visitor: v, show: show, linked: linked, replaces: c.PostForm.Get("replaces")}
+	b, err := s.take(c.Context(), choice, refusal)
 	switch {
+	case errors.Is(err, errAskFirst):
+		return s.askToReplace(c, choice, b)
 	case errors.Is(err, fault.SeatsTaken):
-		return c.Redirect(picking(show.Show.ID, r.Seats))
+		return c.Redirect(picking(s.seatsPath(id, linked), r.Seats))
 	case web.Refused(err):
-		return s.renderSeats(c, r.Seats, explained(err, show.Show))
+		return s.renderSeats(c, linked, r.Seats, explained(err, show.Show))
 	case err != nil:
 		return err
-	case b.Status != booking.Pending:
+	}
+	return s.goOn(c, choice, b)
+}
+
+// goOn leads a visitor to what follows their choice, now that they have the seats.
+func (s shop) goOn(c *web.Call, choice seatChoice, b *booking.Booking) error {
+	if b.Status != booking.Pending || choice.replaces != "" && stageOf(b, choice.show) == reserved {
 		return c.Redirect(s.Tickets.Path(b.ID))
 	}
+	if isOpenOffer(choice.linked) {
+		return c.Redirect(nextStep(choice.Request, s.seatsPath(b.Show, b), s.checkoutOf(b)))
+	}
+	next := nextStep(choice.Request, showPath(b.Show), checkoutPath(b.Show))
+	whole, err := s.carryOrder(c.Context(), choice, b)
+	if err != nil {
+		return err
+	}
+	if !whole {
+		next += "?" + partOrderParameter
+	}
 	return c.Redirect(next)
+}
+
+// nextStep shows the seats that were chosen for a party, and takes whoever picked their own to the checkout.
+func nextStep(r *booking.Request, seats, checkout string) string {
+	if r.Seats == nil {
+		return seats
+	}
+	return checkout
 }
 
 // explained words the seat rules for a buyer, who has done nothing wrong and needs to know what would do.
@@ -118,10 +152,11 @@ func explained(err error, show *catalog.Show) error {
 
 // take gives a visitor one hold at a show, however often and from however many tabs they ask.
 // A refusal that they have had already stands, unless what they have at the show answers it.
-func (s shop) take(ctx context.Context, v visitor, show catalog.ID, r *booking.Request, refusal error) (b *booking.Booking, err error) {
+func (s shop) take(ctx context.Context, choice seatChoice, refusal error) (b *booking.Booking, err error) {
 	overtaken := []error{sales.ErrNotTried, fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
 	for range 3 {
-		if b, err = s.tryTake(ctx, v, show, r, refusal); !slices.ContainsFunc(overtaken, func(cause error) bool { return errors.Is(err, cause) }) {
+		b, err = s.tryTake(ctx, choice, refusal)
+		if !slices.ContainsFunc(overtaken, func(cause error) bool { return errors.Is(err, cause) }) {
 			break
 		}
 		refusal = sales.ErrNotTried
@@ -129,7 +164,9 @@ func (s shop) take(ctx context.Context, v visitor, show catalog.ID, r *booking.R
 	return b, err
 }
 
-func (s shop) tryTake(ctx context.Context, v visitor, show catalog.ID, r *booking.Request, refusal error) (*booking.Booking, error) {
+// tryTake returns the visitor's hold with errAskFirst, if they must agree to its change.
+func (s shop) tryTake(ctx context.Context, choice seatChoice, refusal error) (*booking.Booking, error) {
+	v, r, show := choice.visitor, choice.Request, choice.show.Show.ID
 	bookings, err := s.bookings(ctx, v, show)
 	if err != nil {
 		return nil, err
@@ -138,7 +175,10 @@ func (s shop) tryTake(ctx context.Context, v visitor, show catalog.ID, r *bookin
 	if bought := first(bookings, func(b *booking.Booking) bool { return b.Status == booking.Confirmed && slices.Equal(b.Seats, r.Seats) }); bought != nil {
 		return bought, nil
 	}
-	if hold := v.holdAmong(bookings); hold != nil {
+	if hold := v.holdOrOffer(bookings, choice.linked); hold != nil {
+		if choice.needsAgreement(hold) {
+			return hold, errAskFirst
+		}
 		return s.Sales.Change(ctx, v.caller(hold.Buyer), hold.ID, r)
 	}
 	if !errors.Is(refusal, sales.ErrNotTried) {

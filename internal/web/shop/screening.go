@@ -23,7 +23,9 @@ type screening struct {
 	Closed string
 	// CounterOnly is set if the show is Closed only because it cannot be paid for online.
 	CalledOff, CounterOnly bool
-	snapshot               *rules.Snapshot
+	// PartOrder is set if some of an earlier order has just had to be left out of the visitor's hold.
+	PartOrder bool
+	snapshot  *rules.Snapshot
 }
 
 func (s shop) screening(ctx context.Context, id catalog.ID) (screening, error) {
@@ -81,6 +83,7 @@ func (s shop) askedScreening(c *web.Call) (screening, error) {
 	if err == nil {
 		err = s.closeToPublic(c, &show)
 	}
+	show.PartOrder = c.URL.Query().Has(partOrderParameter)
 	return show, err
 }
 

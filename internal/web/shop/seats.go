@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
@@ -26,10 +27,17 @@ type seatsView struct {
 	// Bought are the buyer's tickets for this show, and Hold their seats that are not paid for yet.
 	Bought []link
 	Hold   *held
-	// Lost are the seats that were wanted and are taken. Instead are the nearest free ones, which InsteadURL picks.
-	Lost, Instead []string
-	InsteadURL    string
-	Problem       string
+	// Reserved are the seats of a Hold that is to be paid at the counter.
+	Reserved []string
+	// Action is where the page's forms go, and Checkout where the Hold is paid for.
+	Action, Checkout string
+	// Lost are the seats that were wanted and are taken. InsteadURL picks the alternative to them.
+	Lost       []string
+	Instead    seatmap.Alternative
+	InsteadURL string
+	Problem    string
+	// Wheelchair is set if the party needs a wheelchair space.
+	Wheelchair bool
 	// Unseated is the size of a party that has just found no seats together.
 	Unseated string
 	// TurnEnds is set for a buyer who has come through the queue.
@@ -54,14 +62,16 @@ func (v seatsView) Digits() uint8 {
 }
 
 // picking is the address of a show's map with some seats picked.
-func picking(show catalog.ID, seats []string) string {
-	return showPath(show) + "?" + url.Values{"seat": seats}.Encode()
+func picking(path string, seats []string) string {
+	return path + "?" + url.Values{"seat": seats}.Encode()
 }
 
-func (s shop) seats(c *web.Call) error { return s.renderSeats(c, c.Form["seat"], nil) }
+func (s shop) seats(c *web.Call, linked *booking.Booking) error {
+	return s.renderSeats(c, linked, c.Form["seat"], nil)
+}
 
 // renderSeats picks the wanted seats that are free, or else those of the buyer's hold.
-func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
+func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string, problem error) error {
 	c.AwaitTurn()
 	show, err := s.askedScreening(c)
 	if err != nil {
@@ -79,10 +89,11 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 	if err != nil {
 		return err
 	}
+	hold := v.holdOrOffer(bookings, linked)
 	switch out, err := s.keptOut(c, v, show); {
 	case err != nil:
 		return err
-	case !out || v.holdAmong(bookings) != nil:
+	case !out || hold != nil:
 	case errors.Is(problem, fault.QueueRequired): // the room opened while they were choosing
 		return s.joinQueue(c)
 	default:
@@ -100,8 +111,13 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 			wanted = slices.DeleteFunc(wanted, func(seat string) bool { return slices.Contains(b.Seats, seat) })
 		}
 	}
-	if hold := v.holdAmong(bookings); hold != nil {
-		view.Hold = s.held(hold, show)
+	// The forms go by way of the hold, so that its order survives even if it lapses meanwhile.
+	view.Action = s.seatsPath(show.Show.ID, cmp.Or(hold, linked, v.unfinished(bookings, s.Now())))
+	if hold != nil {
+		view.Hold, view.Checkout = s.held(hold, show), s.checkoutOf(hold)
+		if stageOf(hold, show) == reserved {
+			view.Reserved = hold.Seats
+		}
 		view.Map.Own(hold.Seats)
 		if len(wanted) == 0 {
 			wanted = hold.Seats
@@ -110,6 +126,9 @@ func (s shop) renderSeats(c *web.Call, wanted []string, problem error) error {
 	if view.Map.ReadOnly = show.CounterOnly; !view.Map.ReadOnly {
 		view.pick(wanted[:min(len(wanted), 2*show.Show.Cinema.MaxSeats)], s.Now())
 	}
+
+	// A tap on Best seats says what is wished. Otherwise the seats do.
+	view.Wheelchair = c.Form.Has("wheelchair") || !c.Form.Has("party") && slices.ContainsFunc(wanted, view.isWheelchairSpace)
 
 	status, sentence := c.Explain(problem)
 	view.Problem = sentence
@@ -124,8 +143,13 @@ func (v *seatsView) pick(wanted []string, now time.Time) {
 	for _, seat := range lost {
 		v.Lost = append(v.Lost, seat.ID)
 	}
-	v.Instead = v.Map.Alternatives(lost, now)
-	v.InsteadURL = picking(v.Show.ID, append(v.Map.Picked(), v.Instead...))
+	v.Instead = v.Map.Alternative(lost, now)
+	v.InsteadURL = picking(v.Action, v.Instead.Party)
+}
+
+func (v *seatsView) isWheelchairSpace(id string) bool {
+	seat := v.Map.Seat(id)
+	return seat != nil && seat.Kind == catalog.Wheelchair
 }
 
 func (s shop) planStyle(c *web.Call) error {

@@ -32,9 +32,9 @@ func Register(site *web.Site, a *app.App) {
 		site.Public("GET /"+text.Name, s.text(text))
 	}
 
-	site.Public("GET /shows/{show}", s.seats)
+	site.Public("GET /shows/{show}", unlinked(s.seats))
 	site.Public("GET /shows/{show}/plan.css", s.planStyle)
-	site.Private("POST /shows/{show}", s.hold)
+	site.Private("POST /shows/{show}", unlinked(s.hold))
 	site.Private("GET /shows/{show}/checkout", s.withOwnHold(s.checkout))
 	site.Private("POST /shows/{show}/checkout", s.withOwnHold(s.submitCheckout))
 
@@ -57,7 +57,9 @@ func Register(site *web.Site, a *app.App) {
 	site.Private("GET /tickets/{token}/cancel", s.withBooking(s.quote))
 	site.Private("POST /tickets/{token}/cancel", s.withBooking(s.cancel))
 	site.Private("POST /tickets/{token}/release", s.withBooking(s.release))
-	site.Private("POST /tickets/{token}/again", s.withBooking(s.holdAgain))
+	site.Private("POST /tickets/{token}/again", s.linked(s.holdAgain))
+	site.Private("GET /tickets/{token}/seats", s.linked(s.seats))
+	site.Private("POST /tickets/{token}/seats", s.linked(s.hold))
 
 	site.Private("GET /account", s.account)
 	site.Private("POST /sign-in", s.requestSignIn)
