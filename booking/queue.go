@@ -18,7 +18,7 @@ const (
 	PlaceWaiting PlaceStatus = "waiting"
 	// PlaceAdmitted has a pass.
 	PlaceAdmitted PlaceStatus = "admitted"
-	// PlaceExpired has had its turn. Joining again gives a new place at the back.
+	// PlaceExpired has had its turn, or was dismissed. Joining again gives a new place at the back.
 	PlaceExpired PlaceStatus = "expired"
 	// PlaceSoldOut can join the waitlist, and needs no pass for that.
 	PlaceSoldOut PlaceStatus = "sold-out"
@@ -46,6 +46,10 @@ type Place struct {
 
 	Pass          string    `json:"pass,omitempty" doc:"Once admitted: send it as Usher-Pass"`
 	PassExpiresAt time.Time `json:"pass_expires_at,omitzero"`
+
+	Dismissed bool `json:"dismissed,omitempty" doc:"Once expired: the queue ended before this turn did, as when the show sold out or its sale was put off"`
+	// BuyerToken is set only by the HTTP API.
+	BuyerToken string `json:"buyer_token,omitempty" doc:"Replaces an anonymous buyer's token that would expire too soon for the sale"`
 }
 
 // WaitingRoom is a show's waiting room as its operator sees it.

@@ -2,10 +2,12 @@ package api
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/buyerref"
 	"github.com/usher-cinema/usher/internal/keys"
 )
 
@@ -24,6 +26,21 @@ type roomChange struct {
 	Switch catalog.RoomSwitch `json:"switch" enum:"on,off,auto" doc:"Auto leaves it to the catalog and the load"`
 }
 
+// withLastingToken gives an anonymous buyer, who cannot sign in again, a token that outlasts the draw.
+func (s server) withLastingToken(c *call, place booking.Place) booking.Place {
+	const afterOpening = 7 * 24 * time.Hour
+	c.w.Header()["Cache-Control"] = noStore
+	if place.OpensAt.IsZero() || !buyerref.IsGuest(c.caller.Buyer) {
+		return place
+	}
+	token, _ := bearer(c.Request)
+	guest, _ := s.Buyers.Open(c.Context(), token) // it has just let the request in
+	if guest, prolonged := s.Buyers.Prolong(guest, place.OpensAt.Add(afterOpening)); prolonged {
+		place.BuyerToken = guest.Token
+	}
+	return place
+}
+
 func (s server) queueRoutes() []route {
 	return group("Queue",
 		handle(route{
@@ -32,7 +49,8 @@ func (s server) queueRoutes() []route {
 				"A buyer who joins again gets the same place, unless it has expired. An API key must name the buyer.",
 			Right: keys.Book, ForBuyers: true, Refusals: []fault.Code{fault.RateLimited},
 		}, onID(func(c *call, id catalog.ID, _ none) (booking.Place, error) {
-			return s.Room.Join(c.Context(), c.caller, id)
+			place, err := s.Room.Join(c.Context(), c.caller, id)
+			return s.withLastingToken(c, place), err
 		})),
 
 		handle(route{
@@ -43,8 +61,7 @@ func (s server) queueRoutes() []route {
 			Right: keys.Book, ForBuyers: true, Unlimited: true,
 		}, onID(func(c *call, id catalog.ID, _ none) (booking.Place, error) {
 			place, _, err := s.Room.Poll(c.Context(), c.caller.Buyer, id, c.PathValue("token"))
-			c.w.Header()["Cache-Control"] = noStore
-			return place, err
+			return s.withLastingToken(c, place), err
 		})),
 
 		handle(route{

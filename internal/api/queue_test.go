@@ -49,3 +49,16 @@ func TestAKeyQueuesOnlyIfItIsMadeSo(t *testing.T) {
 
 	s.guest().post("/v1/shows/zzz/queue", "").refused(404, "not-found")
 }
+
+func TestAGuestsTokenIsRenewedForADrawThatComesAfterIt(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, testdb.SQLite(t), "", app.Config{})
+	show := "/v1/shows/" + s.Import("[[movie]]\ntitle = \"Monsoon Café\"\non_sale = \"2031-03-01 11:30\"\nwaiting_room = true",
+		"city,cinema,screen,movie,start\nPune,Regal,1,Monsoon Café,2031-04-01 19:00")[0].String()
+	joined := s.guest().post(show+"/queue", "").is(200)
+	place, renewed := show+"/queue/"+joined.at("token"), s.bearer(joined.at("buyer_token"))
+	renewed.get(place).is(200).has("buyer_token", "")
+	s.clock.Advance(40 * 24 * time.Hour)
+	renewed.site = s.start(app.Config{})
+	renewed.get(place).is(200).has("status", "admitted")
+}

@@ -1,9 +1,7 @@
 package waitroom
 
 import (
-	cryptorand "crypto/rand"
 	"encoding/json"
-	"math/rand/v2"
 	"slices"
 	"time"
 )
@@ -20,6 +18,8 @@ const (
 	usualParty = 2
 	// mostDoublings keeps the count of buyers to admit from overflowing.
 	mostDoublings = 16
+	// mostDismissals is how many are remembered.
+	mostDismissals = 16
 )
 
 // queue is all that is stored about one room's crowd, whatever its size. Buyers draw numbers as
@@ -28,11 +28,10 @@ const (
 type queue struct {
 	// Issued is the last number drawn.
 	Issued int `json:"issued"`
-	// The numbers after Base, up to Early, are shuffled by Seed. It is nil until the opening.
-	Base  int    `json:"base"`
-	Early int    `json:"early"`
-	Seed  []byte `json:"seed,omitempty"`
-	// OpenedUnder is the show's revision at the opening.
+	shuffle
+	// Earlier are the draws of openings that were taken back. Each shuffles the turns that the one before gave.
+	Earlier []shuffle `json:"earlier,omitempty"`
+	// OpenedUnder is the show's revision at the opening, or when that was taken back.
 	OpenedUnder int64 `json:"opened_under"`
 
 	// The turns up to Admitted have been let in. Those up to Served have held seats or are given
@@ -40,6 +39,8 @@ type queue struct {
 	Admitted int `json:"admitted"`
 	Served   int `json:"served"`
 	Lapsed   int `json:"lapsed"`
+	// Dismissed are the lapsed turns that never came, or were cut short.
+	Dismissed []span `json:"dismissed,omitempty"`
 	// Rounds date the turns after Lapsed.
 	Rounds []round `json:"rounds,omitempty"`
 	// PacedTo is the instant up to which the provider's pace is used up.
@@ -55,9 +56,12 @@ type queue struct {
 	UnwantedSince time.Time `json:"unwanted_since,omitzero"`
 	StoppedSince  time.Time `json:"stopped_since,omitzero"`
 	CalmSince     time.Time `json:"calm_since,omitzero"`
+}
 
-	// order is what Seed stands for.
-	order []int
+// span is the turns that follow After, up to Last.
+type span struct {
+	After int `json:"after"`
+	Last  int `json:"last"`
 }
 
 // round is the turns, up to Last, that were admitted at about one time.
@@ -66,7 +70,7 @@ type round struct {
 	At   time.Time `json:"at"`
 }
 
-// decodeQueue reuses the order of an earlier copy, which may be nil, if that has the same seed.
+// decodeQueue reuses the orders of an earlier copy, which may be nil.
 func decodeQueue(stored string, earlier *queue) (*queue, error) {
 	q := &queue{}
 	if stored == "" {
@@ -75,10 +79,13 @@ func decodeQueue(stored string, earlier *queue) (*queue, error) {
 	if err := json.Unmarshal([]byte(stored), q); err != nil {
 		return nil, err
 	}
-	if earlier != nil && slices.Equal(q.Seed, earlier.Seed) {
-		q.order = earlier.order
-	} else if q.Seed != nil {
-		q.shuffle()
+	var known []shuffle
+	if earlier != nil {
+		known = earlier.shuffles()
+	}
+	q.expand(known)
+	for i := range q.Earlier {
+		q.Earlier[i].expand(known)
 	}
 	return q, nil
 }
@@ -91,19 +98,19 @@ func (q *queue) encode() string {
 	return string(encoded)
 }
 
-func (q *queue) shuffle() {
-	q.order = rand.New(rand.NewChaCha8([32]byte(q.Seed))).Perm(q.Early - q.Base)
-}
-
-func (q *queue) opened() bool { return q.Seed != nil }
+func (q *queue) shuffles() []shuffle { return append(slices.Clip(q.Earlier), q.shuffle) }
 
 func (q *queue) waiting() int { return q.Issued - q.Admitted }
 
 func (q *queue) turn(number int) int {
-	if q.opened() && number > q.Base && number <= q.Early {
-		return q.Base + 1 + q.order[number-q.Base-1]
+	for i := range q.Earlier {
+		number = q.Earlier[i].apply(number)
 	}
-	return number
+	return q.apply(number)
+}
+
+func (q *queue) dismissed(turn int) bool {
+	return slices.ContainsFunc(q.Dismissed, func(s span) bool { return turn > s.After && turn <= s.Last })
 }
 
 // settle brings the queue up to the present, before anybody joins or is admitted.
@@ -113,41 +120,57 @@ func (q *queue) settle(f *facts) {
 	}
 	// Those who were told to go have gone, and must not stand in the way if seats come back.
 	if lasted(q.StoppedSince, f.now) >= patience {
-		q.dismiss()
+		q.dismiss(q.Issued)
 	}
 	track(&q.StoppedSince, f.stopped() && q.Lapsed < q.Issued, f.now)
 
+	// The revisions tell a change in the catalog from a server that is merely behind another.
 	switch {
-	// The sale was put off, so there is a new draw. Without a new revision, this server is merely behind another.
-	case f.early() && q.opened() && f.Revised > q.OpenedUnder && q.waiting() == 0:
-		q.dismiss()
-		q.Base, q.Seed = q.Issued, nil
-	case !f.early() && !q.opened():
-		q.OpenedUnder, q.Early, q.Seed = f.Revised, q.Issued, make([]byte, 32)
-		_, _ = cryptorand.Read(q.Seed) // never fails
-		q.shuffle()
+	case f.early() && q.opened() && f.Revised > q.OpenedUnder:
+		q.OpenedUnder = f.Revised
+		q.putOff()
+	case !f.early() && !q.opened() && f.Revised >= q.OpenedUnder:
+		q.OpenedUnder = f.Revised
+		q.open(q.Issued)
 	}
 }
 
-func (q *queue) dismiss() {
-	q.Admitted, q.Served, q.Lapsed, q.Rounds = q.Issued, q.Issued, q.Issued, nil
+// putOff takes an opening back. The turns that have come are over, and those who still wait are in the next draw.
+func (q *queue) putOff() {
+	q.dismiss(q.Admitted)
+	if q.Early > q.Base {
+		q.Earlier = append(q.Earlier, q.shuffle)
+	}
+	q.shuffle = shuffle{Base: q.Admitted}
+	q.Doublings, q.UnwantedSince = 0, time.Time{}
+}
+
+// dismiss ends the turns up to last, which include all that were admitted.
+func (q *queue) dismiss(last int) {
+	if last > q.Lapsed {
+		q.Dismissed = append(q.Dismissed[max(0, len(q.Dismissed)+1-mostDismissals):], span{q.Lapsed, last})
+	}
+	q.Admitted, q.Served, q.Lapsed, q.Rounds = last, last, last, nil
 	if !q.opened() {
-		q.Base = q.Issued
+		q.Base = last
 	}
 }
 
 // lapsedNumbers is the number up to which all have lapsed. The shuffled ones are taken to last as long as any of them does.
 func (q *queue) lapsedNumbers() int {
-	if q.opened() && q.Lapsed < q.Early {
-		return q.Base
+	lapsed := q.Lapsed
+	for _, s := range slices.Backward(q.shuffles()) {
+		if s.covers(lapsed + 1) {
+			lapsed = s.Base
+		}
 	}
-	return q.Lapsed
+	return lapsed
 }
 
 // admit lets in as many as the free seats and the provider's pace allow.
 func (q *queue) admit(f *facts) {
 	// With fewer holds than were stored, the facts are older than another server's.
-	if !f.early() && !f.stopped() && f.holds >= q.Holds {
+	if q.opened() && !f.early() && !f.stopped() && f.holds >= q.Holds {
 		q.serve(f)
 		q.letIn(q.pace(min(q.waiting(), q.wanted(f)), f), f.now)
 	}

@@ -161,6 +161,36 @@ func TestASaleThatIsPutOffHasANewDraw(t *testing.T) {
 	})
 }
 
+func TestThoseStillWaitingAreInTheNewDrawOfASaleThatIsPutOff(t *testing.T) {
+	onBoth(t, queuedAtNoon, app.Config{}, func(w *world) {
+		waiting := w.line("first", 60)
+		w.after(untilNoon)
+		for round, onSale := range []string{"13:00", "14:00"} {
+			turns(waiting)
+			slices.SortFunc(waiting, func(a, b *buyer) int { return a.place.Turn - b.place.Turn })
+			admitted := waiting[0]
+			waiting = waiting[11:]
+			w.release("waiting_room = true\non_sale = \"2031-01-20 " + onSale + "\"")
+			w.after(0)
+			admitted.poll().is(booking.PlaceExpired)
+			waiting[0].poll().is(booking.PlaceEarly)
+			stayed := len(waiting)
+			waiting = append(waiting, w.line(onSale, 30)...)
+
+			w.after(time.Hour)
+			drawn := turns(waiting)
+			if slices.IsSorted(drawn[:stayed]) || slices.Min(drawn[stayed:]) > slices.Max(drawn[:stayed]) {
+				w.Fatalf("there was no draw: the turns are %v", drawn)
+			}
+			for i := range drawn {
+				drawn[i] -= 11 * (round + 1)
+			}
+			w.wantEachTurnOnce(drawn)
+			w.wantAdmitted(waiting, 11*(round+2))
+		}
+	})
+}
+
 func TestPollsAndAnIdleServerTouchNoDatabase(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
 		st, db := testengine.Open(w.T, w.db)

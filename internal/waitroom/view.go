@@ -61,7 +61,7 @@ func (v *view) place(number int, now time.Time) booking.Place {
 	turn := v.turn(number)
 	switch {
 	case turn <= v.Lapsed:
-		return booking.Place{Status: booking.PlaceExpired}
+		return booking.Place{Status: booking.PlaceExpired, Dismissed: v.dismissed(turn)}
 	case v.early() || !v.opened():
 		return booking.Place{Status: booking.PlaceEarly, OpensAt: v.show.SalesStart, PollAfter: v.pollBeforeOpening(number, now)}
 	case turn > v.Admitted:

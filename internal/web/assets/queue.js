@@ -2,14 +2,16 @@
 
 import { find } from "./dom.js";
 
-/** @typedef {{ status: string, after: number, left: number, texts?: Record<string, string> }} State */
+/** @typedef {{ mark: string, after: number, left: number, texts?: Record<string, string> }} State */
 
 const queue = find("#queue", HTMLElement);
-const { path = "", status, after, left } = queue.dataset;
+const { path = "", state: statePath = "", mark, after, left } = queue.dataset;
+const placed = "placed" in queue.dataset;
 const dials = queue.querySelectorAll(".dials b");
 // Only differences of this clock are used, so it may be set wrong.
 let opening = Date.now() + Number(left);
 let timer = 0;
+let leaving = 0;
 
 /**
  * Leaves a text alone if it is the same, or a screen reader would repeat it.
@@ -24,8 +26,8 @@ function drawDials() {
   const seconds = Math.max(0, Math.ceil((opening - Date.now()) / 1000));
   const values = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60, seconds % 60];
   values.forEach((value, i) => say(dials[i], String(Math.floor(value)).padStart(2, "0")));
-  // Without a place there is nothing to poll. The delay keeps a crowd from asking in the same instant.
-  if (seconds === 0 && !Number(after)) timer ||= setTimeout(() => location.replace(path), Math.random() * 1000);
+  // Without a place there is no turn to wait for. The delay keeps a crowd from asking in the same instant.
+  if (seconds === 0 && !placed) leaving ||= setTimeout(() => location.replace(path), Math.random() * 1000);
 }
 
 /** @param {number} seconds */
@@ -37,12 +39,12 @@ function pollIn(seconds) {
 // It goes on in a hidden tab, since that is where people wait.
 async function poll() {
   /** @type {State | null} */
-  const state = await fetch(`${path}/state`, { signal: AbortSignal.timeout(10_000) })
+  const state = await fetch(statePath, { signal: AbortSignal.timeout(10_000) })
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null);
-  say(find("#offline", HTMLElement), state ? "" : "We cannot reach the box office just now. Your place is safe, and we will keep trying.");
+  if (placed) say(find("#offline", HTMLElement), state ? "" : "We cannot reach the box office just now. Your place is safe, and we will keep trying.");
   if (!state) return pollIn(2 + Math.random() * 4);
-  if (state.status !== status) return location.replace(path);
+  if (state.mark !== mark) return location.replace(path);
   opening = Date.now() + state.left;
   for (const [name, text] of Object.entries(state.texts ?? {})) say(find(`[data-text=${name}]`, HTMLElement), text);
   pollIn(state.after);

@@ -3,7 +3,6 @@ package shop
 import (
 	"errors"
 	"net/http"
-	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -14,32 +13,6 @@ import (
 var queuePage = page("queue")
 
 func queuePath(show catalog.ID) string { return showPath(show) + "/queue" }
-
-func placeCookie(show catalog.ID) string { return "place-" + show.String() }
-
-// queued returns the visitor with their place in a show's queue, and that show. Without a place, the show is nil.
-// A guest keeps the place after signing in.
-func (s shop) queued(c *web.Call, v visitor, id catalog.ID) (visitor, *catalog.Show, error) {
-	token := c.Recall(placeCookie(id))
-	for _, buyer := range []string{v.member.Buyer, v.guest.Buyer} {
-		switch place, show, err := s.Room.Poll(c.Context(), buyer, id, token); {
-		case err == nil:
-			v.place, v.queuer = place, buyer
-			return v, show, nil
-		case !errors.Is(err, fault.NotFound):
-			return v, nil, err
-		}
-	}
-	return v, nil, nil
-}
-
-// withPlace is queued for a page that has the show already.
-func (s shop) withPlace(c *web.Call, v visitor, show *catalog.Show) (_ visitor, err error) {
-	if show.WaitingRoom {
-		v, _, err = s.queued(c, v, show.ID)
-	}
-	return v, err
-}
 
 // keptOut reports whether a visitor without a hold must wait before they may choose seats.
 func (s shop) keptOut(c *web.Call, v visitor, show screening) (bool, error) {
@@ -63,27 +36,36 @@ func (s shop) joinQueue(c *web.Call) error {
 	if err != nil {
 		return err
 	}
+	snapshot, err := s.Sales.Seats(c.Context(), id)
+	if err != nil {
+		return err
+	}
 	v, err := s.visitor(c)
 	if err == nil {
-		v, _, err = s.queued(c, v, id)
+		v, err = s.withPlace(c, v, snapshot.Show)
+	}
+	if err == nil {
+		v, err = s.takePlace(c, v, snapshot.Show)
 	}
 	if err != nil {
 		return err
 	}
-	if v.buyer() == "" {
-		return fault.New(fault.Invalid, "we need a cookie to keep your place: allow cookies for this site, and try again")
-	}
-	place, err := s.Room.Join(c.Context(), v.caller(v.buyer()), id)
-	if err != nil {
-		return err
-	}
-	if place.Token == "" {
+	if v.place.Token == "" {
 		return c.Redirect(showPath(id))
 	}
-	// A place can be taken months before the sale.
-	now := s.Now()
-	c.Remember(placeCookie(id), place.Token, now.Add(max(0, place.OpensAt.Sub(now))+48*time.Hour))
 	return c.Redirect(queuePath(id))
+}
+
+// renderQueue stands in for the seats of a visitor who is kept out.
+func (s shop) renderQueue(c *web.Call, v visitor, show *catalog.Show, bookings []*booking.Booking) error {
+	s.keepPlace(c, v, show)
+	view := s.queueView(show, v.place)
+	for _, b := range bookings {
+		if b.Status == booking.Confirmed {
+			view.Bought = append(view.Bought, link{Text: web.List(b.Seats), URL: s.Tickets.Path(b.ID)})
+		}
+	}
+	return c.Render(http.StatusOK, queuePage, view)
 }
 
 // askedQueue is queued for the show in the address. Like a poll, it reads no database.
@@ -101,6 +83,9 @@ func (s shop) askedQueue(c *web.Call) (queueView, error) {
 	if show == nil {
 		return queueView{Path: showPath(id)}, err
 	}
+	if v.place.Status == booking.PlaceEarly {
+		s.keepPlace(c, v, show) // the show may have moved
+	}
 	return s.queueView(show, v.place), nil
 }
 
@@ -109,8 +94,9 @@ func (s shop) queue(c *web.Call) error {
 	if err != nil {
 		return err
 	}
+	// Only the show's own page knows whether a turn that is over was used.
 	switch view.Status {
-	case "", booking.PlaceAdmitted, booking.PlaceNoQueue, booking.PlaceClosed:
+	case "", booking.PlaceExpired, booking.PlaceAdmitted, booking.PlaceNoQueue, booking.PlaceClosed:
 		return c.Redirect(view.Path)
 	}
 	return c.Render(http.StatusOK, queuePage, view)
@@ -121,9 +107,22 @@ func (s shop) queueState(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	state := map[string]any{"status": view.Status, "after": view.PollAfter, "left": view.Left.Milliseconds()}
-	if view.Status == booking.PlaceWaiting {
-		state["texts"] = map[string]string{"position": view.Rank(), "wait": view.Estimate(), "seats": view.Chances()}
+	return c.SendJSON(view.state())
+}
+
+// countdownState is queueState for a visitor who waits for the sale without a place.
+func (s shop) countdownState(c *web.Call) error {
+	c.W.Header().Set("Cache-Control", "no-store")
+	id, err := catalog.ParseID(c.PathValue("show"))
+	if err != nil {
+		return err
 	}
-	return c.SendJSON(state)
+	snapshot, err := s.Sales.Seats(c.Context(), id)
+	if err != nil {
+		return err
+	}
+	if !snapshot.CancelledAt.IsZero() {
+		return c.SendJSON(queueView{}.state())
+	}
+	return c.SendJSON(s.queueView(snapshot.Show, booking.Place{}).state())
 }

@@ -80,7 +80,7 @@ func TestTheCountdownGivesWayToTheSeats(t *testing.T) {
 	countdown.Send(http.MethodPost, f.seatsURL(), url.Values{"party": {"2"}}).Says("Tickets go on sale")
 	f.bookings(0)
 	f.clock.Advance(untilNoon)
-	refreshed(t, countdown, "1801").Press("Continue", pick("A3")...).Says("Your order")
+	refreshed(t, countdown, "61").Press("Continue", pick("A3")...).Says("Your order")
 }
 
 func TestAPlaceOutlastsReloadsAndARestartWithoutScripts(t *testing.T) {
@@ -165,8 +165,12 @@ func queueForAPremiere(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Click("#join")
 	tab.Says("You are in the draw")
 	tab.Accessible()
+	f.release("on_sale = \"2031-01-20 12:10\"\n" + withRoom)
+	f.tick(0)
+	tab.SkipWaits()
+	tab.Says("at 12:10 pm")
 
-	f.clock.Advance(time.Second)
+	f.clock.Advance(10*time.Minute + time.Second)
 	f.holdEverything()
 	f.tick(0)
 	tab.SkipWaits()
@@ -195,7 +199,10 @@ func waitForASaleToOpen(t *testing.T, chromium testbrowser.Chromium) {
 	tab := chromium.Open(t, f.seatsURL())
 	tab.Until(`document.querySelectorAll(".dials b")[2].textContent === "29"`)
 	tab.Accessible()
-	f.clock.Advance(untilNoon - time.Second)
+	f.release(`on_sale = "2031-01-20 11:45"`)
+	tab.SkipWaits()
+	tab.Says("at 11:45 am")
+	f.clock.Advance(15*time.Minute - time.Second)
 	tab.Do(chromedp.Reload())
 	f.clock.Advance(time.Second)
 	tab.Has(seat("B3"))

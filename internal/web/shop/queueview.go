@@ -22,7 +22,12 @@ type queueView struct {
 	Path, Waitlist string
 	// Left is the time until the sale, if it is yet to open.
 	Left time.Duration
+	// Bought are the visitor's tickets for this show, where the page has looked for them.
+	Bought []link
 }
+
+// countdownPoll is the seconds after which a countdown without a place asks whether the time still stands.
+const countdownPoll = 20
 
 func (s shop) queueView(show *catalog.Show, place booking.Place) queueView {
 	view := queueView{
@@ -42,9 +47,45 @@ func (v queueView) Refresh() int {
 	case v.PollAfter > 0:
 		return max(v.PollAfter, shortest)
 	case v.Left > 0:
-		return int(min(v.Left, time.Hour).Seconds()) + 1
+		return int(min(v.Left, time.Minute).Seconds()) + 1
 	}
 	return 0
+}
+
+// Poll is where a script asks for the page's state, and after how many seconds. Zero is for never.
+func (v queueView) Poll() poll {
+	switch {
+	case v.PollAfter > 0:
+		return poll{v.Path + "/queue/state", v.PollAfter}
+	case v.Left > 0:
+		return poll{v.Path + "/countdown", countdownPoll}
+	}
+	return poll{}
+}
+
+type poll struct {
+	Path  string
+	After int
+}
+
+// Mark changes with whatever the page says that a script does not keep up to date.
+func (v queueView) Mark() string {
+	if v.Poll().After == 0 {
+		return ""
+	}
+	mark := fmt.Sprint(v.Show.SalesStart.Unix(), v.Show.Start.Unix(), v.Show.WaitingRoom)
+	if v.PollAfter > 0 {
+		mark += " " + string(v.Status)
+	}
+	return mark
+}
+
+func (v queueView) state() map[string]any {
+	state := map[string]any{"status": v.Status, "mark": v.Mark(), "after": v.Poll().After, "left": v.Left.Milliseconds()}
+	if v.Status == booking.PlaceWaiting {
+		state["texts"] = map[string]string{"position": v.Rank(), "wait": v.Estimate(), "seats": v.Chances()}
+	}
+	return state
 }
 
 // Dials splits the time that is left into days, hours, minutes and seconds.
