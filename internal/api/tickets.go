@@ -35,9 +35,24 @@ func (s server) ticketRoutes() []route {
 		s.ticketFile(route{Path: "/v1/bookings/{id}/tickets.pdf", ID: "getTicketsPDF", Summary: "Get the tickets as a PDF", Media: "application/pdf"},
 			func(_ *call, a app.Admission) ([]byte, error) { return s.Tickets.PDF(a.Show, a.Booking) }),
 
-		s.ticketFile(route{Path: "/v1/bookings/{id}/show.ics", ID: "getCalendarEntry", Summary: "Get a calendar entry", Media: "text/calendar"},
-			func(_ *call, a app.Admission) ([]byte, error) { return tickets.Calendar(a.Show, a.Booking), nil }),
+		handleRaw[none, document](forTickets(route{
+			Path: "/v1/bookings/{id}/show.ics", ID: "getCalendarEntry", Summary: "Get a calendar entry", Media: "text/calendar",
+			Description: "After a move or a cancellation, it replaces the entry that a calendar has.",
+		}), s.calendarEntry),
 	)
+}
+
+func (s server) calendarEntry(c *call) error {
+	id, err := c.bookingID()
+	if err != nil {
+		return err
+	}
+	entry, err := s.CalendarEntry(c.Context(), c.caller, id)
+	if err == nil {
+		c.w.Header()["Cache-Control"] = noStore
+		write(c.w, http.StatusOK, []string{"text/calendar"}, entry.File().Content)
+	}
+	return err
 }
 
 // forTickets asks for more than the right to read, since a code opens the door and a link can cancel.

@@ -6,7 +6,9 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/tickets"
 )
 
 // Admission is a booking that has valid tickets.
@@ -32,4 +34,30 @@ func (a *App) Admission(ctx context.Context, c sales.Caller, id booking.ID) (Adm
 		return Admission{}, fault.New(fault.NotPaid, "the show is cancelled, so the booking has no tickets")
 	}
 	return Admission{b, show, booking.Tickets{Items: a.Tickets.Tickets(b), Link: a.Tickets.Link(id)}}, nil
+}
+
+// CalendarEntry returns that of a booking which has or once had tickets, or fails with [fault.NotPaid].
+func (a *App) CalendarEntry(ctx context.Context, c sales.Caller, id booking.ID) (tickets.Entry, error) {
+	b, _, err := a.Sales.Booking(ctx, c, id)
+	if err != nil {
+		return tickets.Entry{}, err
+	}
+	if !b.HadTickets() {
+		return tickets.Entry{}, fault.New(fault.NotPaid, "the booking is %s, and has never had tickets", b.Status)
+	}
+	seats, err := a.Sales.Seats(ctx, id.Show)
+	if err != nil {
+		return tickets.Entry{}, err
+	}
+	return a.EntryAt(seats, b), nil
+}
+
+// EntryAt is CalendarEntry for a caller that has read the booking and then its show.
+func (a *App) EntryAt(seats *rules.Snapshot, b *booking.Booking) tickets.Entry {
+	entry := tickets.Entry{Show: seats.Show, Booking: b, ShowCancelled: !seats.CancelledAt.IsZero(), RevisedAt: seats.Clock}
+	// A change in the catalog, such as to the film's length, leaves no time of its own.
+	if seats.Revised == seats.Version {
+		entry.RevisedAt = a.Now()
+	}
+	return entry
 }

@@ -28,6 +28,6 @@ func (i *Issuer) Files(show *catalog.Show, b *booking.Booking) ([]notify.File, e
 	}
 	return append(files,
 		notify.File{Name: "tickets.pdf", MediaType: "application/pdf", Content: pdf},
-		notify.File{Name: "show.ics", MediaType: "text/calendar; charset=utf-8", Content: Calendar(show, b)},
+		Entry{Show: show, Booking: b}.File(),
 	), nil
 }
