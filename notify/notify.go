@@ -43,7 +43,7 @@ type Limited interface {
 type Interest struct {
 	// Types is empty for every type.
 	Types []booking.EventType `json:"types,omitempty"`
-	// With keeps to the bookings that have something.
+	// With keeps to the bookings and waiting parties that have something.
 	With Trait `json:"with,omitempty"`
 }
 
@@ -64,6 +64,8 @@ type Notice struct {
 	// Booking is nil for an event about the show itself.
 	Show    *catalog.Show
 	Booking *booking.Booking
+	// Party is set in place of Booking for an event about a party on the waitlist that has had no offer.
+	Party *booking.Party
 	// ShowCancelled is set from the moment of the call-off, which each booking's own cancellation follows.
 	ShowCancelled bool
 	// Link is the buyer's private page for the booking. Whoever has it can use and cancel
@@ -72,6 +74,19 @@ type Notice struct {
 	// Files makes the booking's valid tickets: a QR code for each seat, a PDF and a calendar
 	// entry. It is nil unless [Notice.HasTickets].
 	Files func() ([]File, error)
+	// Calendar makes the calendar entry alone, which says so if the booking is cancelled. It is nil for one that never had tickets.
+	Calendar func() File
+}
+
+// Contact is that of the notice's booking or party, and zero without either.
+func (n Notice) Contact() booking.Contact {
+	switch {
+	case n.Booking != nil:
+		return n.Booking.Contact
+	case n.Party != nil:
+		return n.Party.Contact
+	}
+	return booking.Contact{}
 }
 
 // ID is the same for every delivery of one event, and has only letters, digits and a hyphen.

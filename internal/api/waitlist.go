@@ -15,7 +15,8 @@ func (s server) waitlistRoutes() []route {
 			Method: "POST", Path: "/v1/shows/{id}/waitlist", ID: "joinWaitlist", Summary: "Join a show's waitlist",
 			Description: "When seats come free, the earliest party that fits gets a hold on seats side by side for 15 minutes, and a message. " +
 				"Offers stop 30 minutes before the show. A party that fits already has its offer at once; " +
-				"with a buyer token it is refused, and books in the usual way. A buyer token must give an email address.",
+				"with a buyer token it is refused, and books in the usual way. A buyer token must give an email address. " +
+				"A buyer, an email address and a phone number can each have one place.",
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
 			Refusals: []fault.Code{
 				fault.AlreadyWaiting, fault.WaitlistFull, fault.SeatsFree, fault.NoSeatsTogether, fault.TooManySeats,

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -24,7 +25,12 @@ func TestFromBlockedSeatsToAnOfferToATicket(t *testing.T) {
 		patron.keyed("k").post(s.evening+"/waitlist", wish).is(201).has("id", id)
 		patron.post(s.evening+"/waitlist", wish).refused(409, "already-waiting")
 		stranger.post(s.evening+"/waitlist", `{"count": 2}`).refused(400, "invalid-request")
-		behind := "/v1/waitlist/" + stranger.post(s.evening+"/waitlist", wish).is(201).has("place", "2").at("id")
+		for _, same := range []string{"patron@example.com", " Patron@EXAMPLE.com", "patron+again@example.com"} {
+			for _, other := range []client{stranger, s.staff} {
+				other.post(s.evening+"/waitlist", strings.Replace(wish, "patron@example.com", same, 1)).refused(409, "already-waiting")
+			}
+		}
+		behind := "/v1/waitlist/" + stranger.post(s.evening+"/waitlist", strings.Replace(wish, "patron", "stranger", 1)).is(201).has("place", "2").at("id")
 		entry := "/v1/waitlist/" + id
 		stranger.get(entry).refused(404, "not-found")
 		stranger.do("DELETE", entry, "").refused(404, "not-found")

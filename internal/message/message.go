@@ -31,6 +31,8 @@ type Message struct {
 	Lasts time.Duration
 	// WithTickets is set where the notice's files belong with the message.
 	WithTickets bool
+	// WithCalendar is set where only its calendar entry does.
+	WithCalendar bool
 }
 
 // Row is one line of a table.
@@ -45,12 +47,13 @@ func Types() []booking.EventType {
 		booking.EventConfirmed, booking.EventPaymentStarted, booking.EventReleased, booking.EventExpired,
 		booking.EventCancelled, booking.EventPaymentUnused, booking.EventRefundPaid, booking.EventRefundFailed,
 		booking.EventWaitlistOffered, booking.EventResent, booking.EventMoved,
+		booking.EventWaitlistClosed, booking.EventWaitlistMoved,
 	}
 }
 
 // For returns the message that a notice deserves, or nil.
 func For(n notify.Notice) *Message {
-	if n.Booking == nil {
+	if n.Booking == nil && n.Party == nil {
 		return nil
 	}
 	w := writer{n}
@@ -58,7 +61,11 @@ func For(n notify.Notice) *Message {
 	if m == nil {
 		return nil
 	}
-	if isTest(n) {
+	if n.Event.Type == booking.EventCancelled && n.Calendar != nil {
+		m.WithCalendar = true
+		m.Paragraphs = append(m.Paragraphs, "If you have put the show in your calendar, open the attached entry to bring that up to date.")
+	}
+	if n.Booking != nil && isTest(n) {
 		m.Heading, m.Short = "[TEST] "+m.Heading, "TEST, not a real ticket. "+m.Short
 		m.Paragraphs = append([]string{display.TestNotice}, m.Paragraphs...)
 	}
@@ -68,7 +75,7 @@ func For(n notify.Notice) *Message {
 	if m.Action != "" && n.Link != "" {
 		m.Link, m.Footnote = n.Link, "Keep this message to yourself: anyone who has its link can use or change the booking."
 		m.Short += fmt.Sprintf(" %s: %s", m.Action, m.Link)
-	} else {
+	} else if n.Booking != nil {
 		m.Action = ""
 		m.Short += fmt.Sprintf(" Booking %s.", n.Booking.ID)
 	}

@@ -25,6 +25,9 @@ const (
 type writer struct{ notify.Notice }
 
 func (w writer) choose() *Message {
+	if w.Booking == nil {
+		return w.toParty()
+	}
 	switch w.Event.Type {
 	case booking.EventConfirmed, booking.EventResent:
 		return w.confirmed()
@@ -52,14 +55,19 @@ func (w writer) choose() *Message {
 }
 
 func (w writer) facts() []Row {
-	seats := w.seats()
-	return []Row{
+	rows := []Row{
 		{Label: "Film", Value: w.title(), Strong: true},
 		{Label: "When", Value: display.When(w.Show.Cinema, w.Show.Start)},
 		{Label: "Where", Value: display.Where(w.Show)},
-		{Label: plural(len(seats), "Seat", "Seats"), Value: strings.Join(seats, ", ")},
-		{Label: "Booking", Value: w.Booking.ID.String()},
 	}
+	if w.Booking == nil {
+		return rows
+	}
+	seats := w.seats()
+	return append(rows,
+		Row{Label: plural(len(seats), "Seat", "Seats"), Value: strings.Join(seats, ", ")},
+		Row{Label: "Booking", Value: w.Booking.ID.String()},
+	)
 }
 
 // seats are those that the message is about.

@@ -45,10 +45,14 @@ func (o *Outbox) notice(ctx context.Context, job store.Job) (n notify.Notice, er
 		return n, err
 	}
 	n.Event.At = n.Event.At.In(n.Show.Cinema.Zone)
-	if n.Event.Booking != (booking.ID{}) {
-		if n.Booking, err = o.store.Booking(ctx, n.Show, n.Event.Booking.Number); err != nil {
-			return n, err
-		}
+	switch {
+	case n.Event.Booking != booking.ID{}:
+		n.Booking, err = o.store.Booking(ctx, n.Show, n.Event.Booking.Number)
+	case n.Event.Party != booking.ID{}:
+		n.Party, err = o.store.Party(ctx, n.Show, n.Event.Party.Number)
+	}
+	if err != nil {
+		return n, err
 	}
 	n.ShowCancelled, err = o.store.ShowCancelled(ctx, n.Event.Show)
 	return n, err

@@ -12,8 +12,9 @@ func (s *Show) CallOff() {
 	if !s.CancelledAt.IsZero() {
 		return
 	}
-	s.CancelledAt = s.now
 	s.emit(nil, booking.EventShowCancelled, booking.EventDetails{})
+	s.tellWaiting(booking.EventWaitlistClosed, booking.EventDetails{Reason: booking.ShowCalledOff})
+	s.CancelledAt = s.now
 	for _, hold := range s.holds() {
 		b := hold.Clone()
 		s.endHold(b, booking.Cancelled, booking.ShowCalledOff)

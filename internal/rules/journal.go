@@ -28,6 +28,8 @@ type Event struct {
 	booking.Event
 	// After is the booking as the event left it, if there is one.
 	After *booking.Booking
+	// Waiting is the party that an event is news for, where it has no booking.
+	Waiting *booking.Party
 	// Moved is the money that came in from the event's payment, or went out if negative.
 	Moved int64
 	// Parts says which lines that money is for. Money that bought nothing has none.
@@ -46,6 +48,17 @@ type Till struct {
 
 // Subject is the number of the booking or the party that the event is about, and 0 for the show itself.
 func (e *Event) Subject() int64 { return max(e.Booking.Number, e.Party.Number) }
+
+// Contact is whom the event may be told to.
+func (e *Event) Contact() booking.Contact {
+	switch {
+	case e.After != nil:
+		return e.After.Contact
+	case e.Waiting != nil:
+		return e.Waiting.Contact
+	}
+	return booking.Contact{}
+}
 
 // Errand asks a worker to look at something. Asking twice is the same as asking once.
 type Errand struct{ Worker, Subject string }

@@ -41,6 +41,9 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	case s.PartyOf(p.Buyer) != nil:
 		return p.ID, fault.New(fault.AlreadyWaiting, "you are on this show's waitlist already")
 	}
+	if err := s.checkOnePlace(p.Contact); err != nil {
+		return p.ID, err
+	}
 	if err := s.checkHoarding(who, p.Count, 0, s.waiting); err != nil {
 		return p.ID, err
 	}
@@ -52,13 +55,28 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	return p.ID, nil
 }
 
+// checkOnePlace refuses a contact that waits already, since anybody can become another buyer.
+func (s *Show) checkOnePlace(c booking.Contact) error {
+	mailbox := func(email string) string { return buyerref.Mailbox(buyerref.Member(email)) }
+	own := mailbox(c.Email)
+	for _, p := range s.waiting {
+		switch {
+		case c.Email != "" && mailbox(p.Email) == own:
+			return fault.New(fault.AlreadyWaiting, "this email address is on this show's waitlist already, and keeps the place that it has")
+		case c.Phone != "" && p.Phone == c.Phone:
+			return fault.New(fault.AlreadyWaiting, "this phone number is on this show's waitlist already, and keeps the place that it has")
+		}
+	}
+	return nil
+}
+
 // checkWish tidies a party's wish, and refuses one that not even the empty room could meet.
 func (s *Show) checkWish(p *booking.Party) (err error) {
 	if err := s.setContact(&p.Contact, &booking.Request{Name: &p.Name, Email: &p.Email, Phone: &p.Phone}); err != nil {
 		return err
 	}
 	if p.Email == "" && strings.HasPrefix(p.Buyer, buyerref.ReservedPrefix) {
-		return fault.New(fault.Invalid, "an email address is needed, to tell you when there are seats")
+		return fault.New(fault.Invalid, "an email address is needed to join the waitlist")
 	}
 	if err := s.checkCount(p.Count, Holder{}); err != nil {
 		return err
@@ -146,6 +164,17 @@ func (s *Show) Standing(id booking.ID) (booking.Party, error) {
 		}
 	}
 	return p, nil
+}
+
+// tellWaiting gives each party an event of its own, unless the list has closed.
+func (s *Show) tellWaiting(kind booking.EventType, details booking.EventDetails) {
+	if s.offersOver() {
+		return
+	}
+	for _, p := range s.waiting {
+		details.Party = p.ID
+		s.emit(nil, kind, details).Waiting = p
+	}
 }
 
 func (s *Show) placeOf(id booking.ID) (int, bool) {

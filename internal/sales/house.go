@@ -49,6 +49,8 @@ type House struct {
 	Paid, Holds int
 	// Waiting counts the parties on the waitlist, and Wanted their seats.
 	Waiting, Wanted int
+	// Parties are those that wait, the earliest first.
+	Parties []*booking.Party
 }
 
 // House reads a show's seats, bookings and waitlist.
@@ -69,6 +71,7 @@ func (s *Service) House(ctx context.Context, show catalog.ID) (h House, err erro
 		}
 		h.Bookings = append(h.Bookings, b)
 	}
+	h.Parties = waiting
 	for _, party := range waiting {
 		h.Waiting, h.Wanted = h.Waiting+1, h.Wanted+party.Count
 	}

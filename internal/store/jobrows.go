@@ -36,8 +36,11 @@ func (r *jobRows) addJournal(show *rules.Show, set *subscriptions) {
 				continue
 			}
 			subject := e.Show.String()
-			if e.After != nil {
+			switch {
+			case e.After != nil:
 				subject = e.Booking.String()
+			case e.Waiting != nil:
+				subject = e.Party.String() // so that one address that fails holds up no other
 			}
 			r.deliveries = r.add(r.deliveries, Job{JobKey: JobKey{receiver, subject, e.Number}, Payload: encode(&e.Event), DueAt: e.At})
 		}

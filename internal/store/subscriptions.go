@@ -142,9 +142,9 @@ func (set *subscriptions) wants(receiver string, e *rules.Event) bool {
 	}
 	switch b := e.After; sub.With {
 	case notify.WithEmail:
-		return b != nil && b.Email != ""
+		return e.Contact().Email != ""
 	case notify.WithPhone:
-		return b != nil && b.Phone != ""
+		return e.Contact().Phone != ""
 	case notify.WithPoints:
 		return b != nil && b.Loyalty > 0
 	}

@@ -23,19 +23,28 @@ func addParties(rows *sqldb.Rows, changes []rules.PartyChange) {
 	}
 }
 
+// Party reads a party as it is stored. It returns nil if there is none.
+func (s *Store) Party(ctx context.Context, show *catalog.Show, number int64) (*booking.Party, error) {
+	found, err := queryParties(ctx, s.db, show, "number = $2", number)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
 func (t *SaleTx) waiting(ctx context.Context, show *catalog.Show) ([]*booking.Party, error) {
-	return t.queryParties(ctx, show, "status = $2", string(booking.PartyWaiting))
+	return queryParties(ctx, t.tx, show, "status = $2", string(booking.PartyWaiting))
 }
 
 func (t *SaleTx) parties(ctx context.Context, show *catalog.Show, numbers []int64) ([]*booking.Party, error) {
 	if len(numbers) == 0 {
 		return nil, nil
 	}
-	return t.queryParties(ctx, show, "number = ANY($2)", numbers)
+	return queryParties(ctx, t.tx, show, "number = ANY($2)", numbers)
 }
 
-func (t *SaleTx) queryParties(ctx context.Context, show *catalog.Show, condition string, arg any) ([]*booking.Party, error) {
-	return sqldb.List(ctx, t.tx, func(row sqldb.Row, into **booking.Party) error {
+func queryParties(ctx context.Context, r sqldb.Reader, show *catalog.Show, condition string, arg any) ([]*booking.Party, error) {
+	return sqldb.List(ctx, r, func(row sqldb.Row, into **booking.Party) error {
 		p := &booking.Party{ID: booking.ID{Show: show.ID}, Show: show.ID}
 		var created int64
 		var wish []byte

@@ -73,10 +73,13 @@ func (o *Observer) Interest() notify.Interest {
 // Observe sends the message that the notice deserves, if any.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
 	m := message.For(n)
-	if m == nil || n.Booking.Email == "" {
+	if m == nil || n.Contact().Email == "" {
 		return nil
 	}
-	l := letter{Message: m, id: n.ID(), to: n.Booking.Email}
+	l := letter{Message: m, id: n.ID(), to: n.Contact().Email}
+	if m.WithCalendar {
+		l.files = []notify.File{n.Calendar()}
+	}
 	if m.WithTickets {
 		var err error
 		if l.files, err = n.Files(); err != nil {

@@ -81,14 +81,14 @@ func (o *Observer) Interest() notify.Interest {
 // Observe sends the message that the notice deserves, if any.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
 	m := message.For(n)
-	if m == nil || n.Booking.Phone == "" {
+	if m == nil || n.Contact().Phone == "" {
 		return nil
 	}
 	sender := "From"
 	if messagingService.MatchString(o.config.From) {
 		sender = "MessagingServiceSid"
 	}
-	form := url.Values{"To": {n.Booking.Phone}, sender: {o.config.From}, "Body": {m.Short}}
+	form := url.Values{"To": {n.Contact().Phone}, sender: {o.config.From}, "Body": {m.Short}}
 	if m.Lasts > 0 {
 		// Twilio would otherwise keep trying for ten hours.
 		form.Set("ValidityPeriod", strconv.Itoa(int(min(m.Lasts, maxValidity).Seconds())))

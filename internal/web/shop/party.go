@@ -34,6 +34,8 @@ func (s shop) party(c *web.Call, p booking.Party) (err error) {
 		}
 	case booking.PartyUsed:
 		return c.Redirect(s.Tickets.Path(p.Booking))
+	case booking.PartyLapsed:
+		return c.Redirect(waitlistPath(p.Show) + "?ended")
 	default:
 		return c.Redirect(waitlistPath(p.Show))
 	}

@@ -3,6 +3,7 @@ package shop
 import (
 	"html/template"
 	"net/http"
+	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/display"
@@ -55,12 +56,21 @@ type ticketsView struct {
 
 func (v ticketsView) CalledOffNote() string { return calledOffNote(v.Booking) }
 
+// SeatsFree reports whether all of the booking's seats could be held again.
+func (v ticketsView) SeatsFree() bool {
+	return !slices.ContainsFunc(v.Booking.Seats, func(seat string) bool {
+		i, found := v.Show.Plan.Find(seat)
+		return !found || v.snapshot.Status[i] != booking.Available
+	})
+}
+
 type ticket struct {
 	booking.Ticket
 	QR template.HTML
 }
 
 func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
+	wasLive := b.Live()
 	b, err := s.Money.Recheck(c.Context(), linkHolder, b.ID)
 	if err != nil {
 		return err
@@ -68,10 +78,15 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	if b, err = s.Money.Standing(c.Context(), b); err != nil {
 		return err
 	}
+	if wasLive && !b.Live() { // its seats have been freed since the show was read
+		if show, err = s.screening(c.Context(), b.Show); err != nil {
+			return err
+		}
+	}
 	view := ticketsView{
 		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show), PayURL: openPage(b),
 		Receipt: web.ReceiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
-		Paid: b.HadTickets(), Emailed: b.Email != "" && s.Buyers.CanSignIn(),
+		Paid: b.HadTickets(), Emailed: b.Email != "" && s.Channels().Email,
 		Unsettled: b.Status == booking.Pending || b.RefundDue > 0 || show.CalledOff && b.Live() ||
 			hasPayment(b, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
 	}
@@ -111,8 +126,9 @@ func (s shop) pdf(c *web.Call, b *booking.Booking, show screening) error {
 }
 
 func (s shop) calendar(c *web.Call, b *booking.Booking, show screening) error {
-	if !b.Live() || show.CalledOff {
+	if !b.HadTickets() && (!b.Live() || show.CalledOff) {
 		return c.Redirect(s.Tickets.Path(b.ID))
 	}
-	return c.Send("text/calendar; charset=utf-8", tickets.Calendar(show.Show, b))
+	file := s.EntryAt(show.snapshot, b).File()
+	return c.Send(file.MediaType, file.Content)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -27,18 +28,19 @@ type waitlistView struct {
 	Seats     []string
 	// Missed is set if the visitor's last offer ran out, and Over once there will be no more.
 	Missed, Over bool
-	// Left is set just after leaving the list.
-	Left      bool
-	OffersEnd time.Time
-	// Wish is the form, with what was typed. SeatsFree is set if it was refused because there is room.
-	Wish      booking.Wish
-	Problem   string
-	SeatsFree bool
+	// Left is set just after leaving the list, and Ended for one who comes by the link of an offer that is over.
+	Left, Ended bool
+	Channels    app.Channels
+	OffersEnd   time.Time
+	// Wish is the form, with what was typed. SeatsFree is set if it was refused because there is room, and Queued if for want of a turn.
+	Wish              booking.Wish
+	Problem           string
+	SeatsFree, Queued bool
 }
 
 // waitlistView takes the visitor's latest offer, or nil.
 func (s shop) waitlistView(show screening, offer *booking.Booking) waitlistView {
-	view := waitlistView{screening: show, Over: show.Waitlist == "", OffersEnd: rules.OffersEnd(show.Show)}
+	view := waitlistView{screening: show, Over: show.Waitlist == "", OffersEnd: rules.OffersEnd(show.Show), Channels: s.Channels()}
 	if offer != nil {
 		if view.Missed = offer.Status == booking.Expired; offer.Status == booking.Pending {
 			view.Hold, view.Seats = s.held(offer, show), offer.Seats
@@ -89,12 +91,13 @@ func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) erro
 		return err
 	}
 	view := s.waitlistView(show, first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Offered }))
-	view.Wish, view.Left = wish, c.Form.Has("left")
+	view.Wish, view.Left, view.Ended = wish, c.Form.Has("left"), c.Form.Has("ended")
 	if problem == nil {
 		view.Wish.Email = v.member.Email
 	}
 	status, sentence := c.Explain(problem)
 	view.Problem, view.SeatsFree = sentence, errors.Is(problem, fault.SeatsFree)
+	view.Queued = errors.Is(problem, fault.QueueRequired)
 	return c.Render(status, waitlistPage, view)
 }
 
@@ -118,15 +121,30 @@ func (s shop) joinWaitlist(c *web.Call) error {
 	if v.buyer() == "" {
 		err = errNoCookie
 	} else if show.Waitlist != "" {
-		_, err = s.Sales.Join(c.Context(), v.caller(v.buyer()), show.Show.ID, wish)
+		err = s.wait(c, v, show.Show, wish)
 	}
 	switch {
-	case err == nil, errors.Is(err, fault.AlreadyWaiting): // as after a double click
+	case err == nil:
 		return c.Redirect(waitlistPath(show.Show.ID))
-	case errors.Is(err, fault.QueueRequired):
-		return c.Redirect(show.Path)
-	case web.Refused(err):
+	case web.Refused(err): // a visitor who waits already, as after a double click, goes on to their place
 		return s.renderWaitlist(c, wish, err)
 	}
+	return err
+}
+
+// wait puts a visitor on the waitlist. Where that needs a turn, they join the queue first, which may give one at once.
+func (s shop) wait(c *web.Call, v visitor, show *catalog.Show, wish booking.Wish) error {
+	_, err := s.Sales.Join(c.Context(), v.caller(v.buyer()), show.ID, wish)
+	if !errors.Is(err, fault.QueueRequired) {
+		return err
+	}
+	if v, err = s.takePlace(c, v, show); err != nil {
+		return err
+	}
+	if v.place.Status == booking.PlaceWaiting {
+		return fault.New(fault.QueueRequired, "there is a queue for this show's last seats, and you are now number %d in it. "+
+			"You are not on the waitlist yet: send this form again once your turn has come, or the show has sold out", v.place.Position)
+	}
+	_, err = s.Sales.Join(c.Context(), v.caller(v.buyer()), show.ID, wish)
 	return err
 }

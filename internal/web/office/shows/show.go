@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/moves"
+	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -16,7 +17,10 @@ import (
 
 var showPage = page("show")
 
-const bookingsPerPage = 100
+const (
+	bookingsPerPage = 100
+	partiesPerPage  = 100
+)
 
 var errNonePicked = fault.New(fault.Invalid, "pick some seats on the map first")
 
@@ -29,10 +33,33 @@ type showView struct {
 	// Use is how the show's screen stands.
 	Use                      moves.ScreenUse
 	Cancelled, Running, Over bool
-	// Bookings are one page of them. Newer and Older are the numbers of its neighbours, or 0.
-	Bookings     []*booking.Booking
-	Newer, Older int
+	// BeforeSale is set until the on-sale time, and WaitlistOpen while offers can be made.
+	BeforeSale, WaitlistOpen bool
+	Bookings                 listPage[*booking.Booking]
+	Parties                  listPage[*booking.Party]
 }
+
+// listPage is one page of a list. Before and After are the numbers of its neighbours, or 0.
+type listPage[T any] struct {
+	Items         []T
+	Before, After int
+	skipped       int
+}
+
+func pageOf[T any](all []T, asked string, size int) listPage[T] {
+	number, _ := strconv.Atoi(asked) // anything else is the first
+	last := max(1, (len(all)+size-1)/size)
+	number = min(max(number, 1), last)
+	page := listPage[T]{Before: number - 1, skipped: (number - 1) * size}
+	page.Items = all[page.skipped:min(number*size, len(all))]
+	if number < last {
+		page.After = number + 1
+	}
+	return page
+}
+
+// Rank is the place in the whole list of the item at an index.
+func (p listPage[T]) Rank(index int) int { return p.skipped + index + 1 }
 
 // Count is how many seats have a status.
 func (v showView) Count(status booking.SeatStatus) (count int) {
@@ -64,14 +91,10 @@ func (p pages) showView(c *office.Call) (v showView, err error) {
 	v.Map.OpenAll()
 	v.Map.Pick(c.Form["seat"])
 	v.Map.ReadOnly = v.Cancelled
-
-	all := v.House.Bookings
-	number, _ := strconv.Atoi(c.FormValue("page")) // anything else is the first
-	last := max(1, (len(all)+bookingsPerPage-1)/bookingsPerPage)
-	if number = min(max(number, 1), last); number < last {
-		v.Older = number + 1
-	}
-	v.Bookings, v.Newer = all[(number-1)*bookingsPerPage:min(number*bookingsPerPage, len(all))], number-1
+	v.BeforeSale = p.Now().Before(c.Show.SalesStart)
+	v.WaitlistOpen = !v.Cancelled && p.Now().Before(rules.OffersEnd(c.Show))
+	v.Bookings = pageOf(v.House.Bookings, c.FormValue("page"), bookingsPerPage)
+	v.Parties = pageOf(v.House.Parties, c.FormValue("parties"), partiesPerPage)
 	return v, err
 }
 

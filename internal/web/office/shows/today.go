@@ -34,8 +34,8 @@ func (o occupancy) Percent() int { return 100 * o.Sold / max(o.Capacity, 1) }
 type dayRow struct {
 	catalog.Listing
 	occupancy
-	Path, Room    string
-	Running, Over bool
+	Path, Room                string
+	Running, Over, BeforeSale bool
 }
 
 func (p pages) today(c *office.Call) error {
@@ -58,6 +58,7 @@ func (p pages) today(c *office.Call) error {
 	for _, l := range listings {
 		row := dayRow{Listing: l, occupancy: occupancy{turnouts[l.ID], l.Seats}, Path: office.ShowPath(l.ID), Room: display.Screen(l.Screen)}
 		row.Running, row.Over = progress(c.Cinema, l.StartsAt, l.Minutes, now)
+		row.BeforeSale = now.Before(l.SalesStartAt)
 		if view.Shows = append(view.Shows, row); !l.Cancelled {
 			view.Playing++
 			view.Total.Sold += row.Sold

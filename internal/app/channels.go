@@ -1,0 +1,25 @@
+package app
+
+import (
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/notify"
+)
+
+// Channels are the ways in which buyers can be sent messages. A page promises no other.
+type Channels struct{ Email, SMS bool }
+
+// Channels returns those that are in use. They are known by what their observers ask for, since a Go program names its own.
+func (a *App) Channels() (c Channels) {
+	for _, observer := range a.Services.InUse().Observers {
+		if selective, ok := observer.(notify.Selective); ok {
+			with := selective.Interest().With
+			c.Email, c.SMS = c.Email || with == notify.WithEmail, c.SMS || with == notify.WithPhone
+		}
+	}
+	return c
+}
+
+// Reach reports whether a message can be sent to a contact.
+func (c Channels) Reach(to booking.Contact) bool {
+	return c.Email && to.Email != "" || c.SMS && to.Phone != ""
+}
