@@ -30,6 +30,7 @@ type services struct {
 	TwilioAccountSID string       `name:"twilio-account-sid" placeholder:"SID" group:"Notifications" help:"For SMS."`
 	TwilioAuthToken  string       `placeholder:"TOKEN" group:"Notifications" help:"For SMS."`
 	TwilioFrom       string       `placeholder:"NUMBER" group:"Notifications" help:"The sender of SMS."`
+	TwilioBaseURL    string       `placeholder:"URL" group:"Notifications" help:"Replaces Twilio's address, for a region, a proxy or a test."`
 	Webhook          webhookFlags `embed:"" prefix:"webhook-" group:"Notifications"`
 }
 
@@ -48,7 +49,7 @@ type razorpayFlags struct {
 
 type providerFlags struct {
 	Rate    int    `placeholder:"N" help:"This server's share of the account's requests a second."`
-	BaseURL string `placeholder:"URL" help:"Replaces the provider's address, for a proxy or a test."`
+	BaseURL string `placeholder:"URL" help:"Replaces the provider's address, for a proxy or a test. It holds for keys from the office too."`
 }
 
 type webhookFlags struct {
@@ -60,14 +61,14 @@ type webhookFlags struct {
 }
 
 func (f stripeFlags) open() (payment.Provider, error) {
-	if f == (stripeFlags{}) {
+	if f == (stripeFlags{providerFlags: providerFlags{BaseURL: f.BaseURL}}) {
 		return nil, nil
 	}
 	return stripe.New(stripe.Config{Key: f.Key, WebhookSecret: f.WebhookSecret, BaseURL: f.BaseURL, RequestsPerSecond: f.Rate})
 }
 
 func (f razorpayFlags) open() (payment.Provider, error) {
-	if f == (razorpayFlags{}) {
+	if f == (razorpayFlags{providerFlags: providerFlags{BaseURL: f.BaseURL}}) {
 		return nil, nil
 	}
 	return razorpay.New(razorpay.Config{
@@ -89,12 +90,14 @@ func (f webhookFlags) open() (notify.Observer, error) {
 // configure gives the options every service that is set up. One that is half set up is an error.
 func (s services) configure(o *usher.Options, environment []string) (err error) {
 	o.Providers, o.Observers = map[string]payment.Provider{}, map[string]notify.Observer{}
+	o.ProviderURLs = map[string]string{"stripe": s.Stripe.BaseURL, "razorpay": s.Razorpay.BaseURL}
 	if s.SMTPURL != "" {
 		if o.Observers["email"], err = email.New(email.Config{URL: s.SMTPURL, From: s.MailFrom, Connections: s.SMTPConnections}); err != nil {
 			return fmt.Errorf("USHER_SMTP_URL and USHER_MAIL_FROM: %w", err)
 		}
 	}
 	if twilio := (sms.Config{AccountSID: s.TwilioAccountSID, AuthToken: s.TwilioAuthToken, From: s.TwilioFrom}); twilio != (sms.Config{}) {
+		twilio.BaseURL = s.TwilioBaseURL
 		if o.Observers["sms"], err = sms.New(twilio); err != nil {
 			return err
 		}

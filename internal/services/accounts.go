@@ -59,7 +59,10 @@ type Trial struct {
 	At        time.Time
 }
 
-var errFixed = fault.New(fault.Invalid, "this is set where Usher is started, and can only be changed there")
+var (
+	errFixed    = fault.New(fault.Invalid, "this is set where Usher is started, and can only be changed there")
+	errNoCinema = fault.New(fault.Invalid, "add a cinema first, since an account is tried in its currency")
+)
 
 // SetAccount stores credentials if they work. Those that are left empty stay as they are.
 // It refuses keys that cannot see the payments taken so far, as those could then never be refunded.
@@ -125,12 +128,15 @@ func (s *Service) TryAccount(ctx context.Context, name string, trial Trial) erro
 	if provider == nil {
 		return fault.New(fault.NotFound, "there is no payment account %.40q", name)
 	}
-	return try(ctx, provider, trial)
+	if trial.Cinema == nil {
+		return errNoCinema
+	}
+	return s.noteTrial(name, try(ctx, provider, trial))
 }
 
 func try(ctx context.Context, provider payment.Provider, trial Trial) error {
 	if trial.Cinema == nil {
-		return fault.New(fault.Invalid, "add a cinema first, since an account is tried in its currency")
+		return errNoCinema
 	}
 	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
 	defer cancel()

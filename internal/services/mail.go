@@ -78,7 +78,7 @@ func (s *Service) TryMail(ctx context.Context, to string) error {
 	if mailer == nil {
 		return fault.New(fault.Invalid, "no mail server is set up")
 	}
-	return sendTrial(ctx, mailer, to)
+	return s.noteTrial(Email, sendTrial(ctx, mailer, to))
 }
 
 func sendTrial(ctx context.Context, mailer buyers.Mailer, to string) error {

@@ -67,7 +67,9 @@ type Service struct {
 	publicURL string
 	here      place
 	changed   func(context.Context, Set) error
-	inUse     atomic.Pointer[Set]
+	// trials has the outcome of each service's last trial, by name.
+	trials sync.Map
+	inUse  atomic.Pointer[Set]
 
 	refreshing sync.Mutex
 	// source is the setting that was last taken up.

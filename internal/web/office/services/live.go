@@ -15,8 +15,10 @@ import (
 var livePage = page("live")
 
 type liveView struct {
-	Paused   bool
-	Steps    []app.Step
+	Paused bool
+	app.Checklist
+	// Refused is set beside a form's refusal.
+	Refused  bool
 	Accounts []account
 	// Mail is stored, or is what was typed and refused.
 	Mail                  services.Mail
@@ -25,15 +27,23 @@ type liveView struct {
 	Texts                 office.Form
 }
 
-// Ready reports whether nothing that an online sale needs is missing.
-func (v liveView) Ready() bool {
-	return !slices.ContainsFunc(v.Steps, func(s app.Step) bool { return s.Needed && s.Missing != "" })
+// Heading sums the checklist up.
+func (v liveView) Heading() string {
+	switch {
+	case !v.Ready():
+		return "Before the first online sale"
+	case v.Refused:
+		return "Nothing has changed"
+	case v.CounterOnly:
+		return "You can sell online, for payment at the counter"
+	}
+	return "You can sell online"
 }
 
 // account holds no secret, so that none can reach the page.
 type account struct {
-	Name, KeyID, WebhookURL                string
-	Stored, Fixed, Pretends, Hooked, Tried bool
+	Name, KeyID, WebhookURL                        string
+	Stored, Fixed, Pretends, Hooked, Tried, Broken bool
 }
 
 // TextNames lists the fields of Texts.
@@ -51,22 +61,22 @@ func (p pages) goingLive(c *office.Call) error { return p.renderLive(c, nil) }
 
 func (p pages) renderLive(c *office.Call, refusal error) error {
 	stored, unread := p.Services.Stored(c.Context())
-	steps, unchecked := p.StepsToGoLive(c.Context())
+	checklist, unchecked := p.Checklist(c.Request)
 	settings, err := p.Brand.Get(c.Context())
 	if err := cmp.Or(unread, unchecked, err); err != nil {
 		return err
 	}
 	view := liveView{
-		Paused: p.Services.InUse().Paused, Steps: steps, Mail: services.Mail{Port: "587"}, To: c.PostFormValue("to"),
+		Paused: p.Services.InUse().Paused, Checklist: checklist, Refused: refusal != nil, Mail: services.Mail{Port: "587"}, To: c.PostFormValue("to"),
 		MailStored: stored.Mail != nil, MailFixed: p.Services.Fixed.Observers[services.Email] != nil,
 	}
 	names := append(slices.Collect(maps.Keys(p.Services.Fixed.Providers)), services.Stripe, services.Razorpay)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		a, isStored := stored.Accounts[name]
 		view.Accounts = append(view.Accounts, account{
-			Name: name, KeyID: a.KeyID, WebhookURL: p.PublicURL + "/v1/providers/" + name + "/webhook",
+			Name: name, KeyID: cmp.Or(typed(c, "key_id"), a.KeyID), WebhookURL: p.PublicURL + "/v1/providers/" + name + "/webhook",
 			Stored: isStored, Fixed: p.Services.Fixed.Providers[name] != nil, Pretends: slices.Contains(p.Services.InUse().InTestMode(), name), Hooked: a.WebhookSecret != "",
-			Tried: c.PathValue("account") == name,
+			Tried: c.PathValue("account") == name, Broken: checklist.Broken[name] != nil,
 		})
 	}
 	if c.PostForm.Has("host") {
@@ -122,7 +132,7 @@ func (p pages) mail(c *office.Call) (string, error) {
 }
 
 func (p pages) resume(c *office.Call) (string, error) {
-	return "Payments, email and webhooks are in use again", p.Services.Resume(c.Context())
+	return "Payments, email, SMS and webhooks are in use again", p.Services.Resume(c.Context())
 }
 
 func (p pages) texts(c *office.Call) (string, error) {
