@@ -3,7 +3,6 @@ package testbrowser
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"io"
 	"mime/multipart"
 	"net/http"
@@ -167,10 +166,13 @@ func (p *Page) Press(name string, fields ...string) *Page {
 	return p.Send(http.MethodPost, action, values)
 }
 
-// Upload is Press with a file chosen in one of the form's fields.
+// Upload is Press for a multipart form, with a file chosen in one of its fields unless that is "".
 func (p *Page) Upload(name, field, filename string, content []byte, fields ...string) *Page {
 	p.t.Helper()
-	_, action, values := p.submission(name, append(fields, field, ""))
+	if field != "" {
+		fields = append(fields, field, "")
+	}
+	_, action, values := p.submission(name, fields)
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for name, texts := range values {
@@ -178,10 +180,13 @@ func (p *Page) Upload(name, field, filename string, content []byte, fields ...st
 			p.must(form.WriteField(name, text))
 		}
 	}
-	file, err := form.CreateFormFile(field, filename)
-	p.must(err)
-	_, err = file.Write(content)
-	p.must(errors.Join(err, form.Close()))
+	if field != "" {
+		file, err := form.CreateFormFile(field, filename)
+		p.must(err)
+		_, err = file.Write(content)
+		p.must(err)
+	}
+	p.must(form.Close())
 	return p.send(http.MethodPost, action, form.FormDataContentType(), &body)
 }
 

@@ -10,10 +10,11 @@ import (
 )
 
 // ParseUpload reads a multipart form of at most so many megabytes into memory. Until then, such a form has no fields.
+// It may be called again with a lower limit.
 func (c *Call) ParseUpload(megabytes int64) error {
 	c.Body = http.MaxBytesReader(c.W, c.wholeBody, megabytes<<20)
 	err := c.ParseMultipartForm(megabytes << 20)
-	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+	if _, large := errors.AsType[*http.MaxBytesError](err); large || c.ContentLength > megabytes<<20 {
 		return fault.New(fault.TooLarge, "an upload here can be at most %d MB", megabytes)
 	}
 	if err != nil {

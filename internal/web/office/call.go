@@ -23,13 +23,15 @@ const noticeCookie = "notice"
 var templates embed.FS
 
 var (
-	layout      = web.NewPage(templates, "layout.html")
+	layout      = web.NewPage(web.WithOnce(templates), "layout.html")
 	failurePage = NewPage(templates, "failure.html")
 )
 
 // NewPage parses templates that define "title" and "main", and if they wish "head" and "actions", which
 // stand beside the title. Each is given the view. A form that changes a sale has {{template "key"}} in it.
-func NewPage(files fs.FS, names ...string) *web.Page { return layout.With(files, names...) }
+func NewPage(files fs.FS, names ...string) *web.Page {
+	return layout.With(web.WithOnce(files), names...)
+}
 
 // Pages returns NewPage for a folder "pages", in which each page has a file of its name and all share parts.html.
 func Pages(files fs.FS) func(name string) *web.Page {
@@ -49,6 +51,8 @@ type Call struct {
 	// outcome and failed are for the log.
 	outcome string
 	failed  bool
+	// tookMoney is set if the member may have a buyer's money in hand.
+	tookMoney bool
 }
 
 // Caller is the member as sales see them, with the form's key, so that a form sent twice has one effect.
@@ -99,7 +103,15 @@ func (c *Call) Refuse(err error, page *web.Page, view any) error {
 		return err
 	}
 	c.noteRefusal(err)
-	return c.render(c.Call.Refuse(err), page, view, web.Sentences(err))
+	return c.renderRefusal(err, page, view)
+}
+
+func (c *Call) renderRefusal(err error, page *web.Page, view any) error {
+	problems := web.Sentences(err)
+	if c.tookMoney && fault.CodeOf(err) != fault.OutcomeUnknown {
+		problems = append(problems, "No payment was recorded, so keep no money.")
+	}
+	return c.render(c.Call.Refuse(err), page, view, problems)
 }
 
 // Answer is Page if refusal is nil, and otherwise Refuse.
@@ -135,5 +147,5 @@ func (c *Call) fail(err error) error {
 	if err == nil || web.Status(err) == http.StatusInternalServerError {
 		return err
 	}
-	return c.render(c.Call.Refuse(err), failurePage, nil, web.Sentences(err))
+	return c.renderRefusal(err, failurePage, nil)
 }

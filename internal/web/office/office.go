@@ -4,6 +4,8 @@
 // A route's address says what it concerns, and the frame checks that against the member's cinemas
 // before any handler runs. With {cinema}, {show} or {booking} in it, a route concerns that cinema.
 // Without any, it concerns them all, unless it is marked as Filtered.
+//
+// A form that has an Action or SetsPassword is handled once, however often its button is clicked.
 package office
 
 import (
@@ -24,6 +26,9 @@ import (
 // SessionCookie holds the token of a [staff.Session].
 const SessionCookie = "staff"
 
+// maxUploadMegabytes is the most that any handler takes.
+const maxUploadMegabytes = 20
+
 // Route is one method on one address.
 type Route struct {
 	// Pattern is as for [http.ServeMux], such as "POST /office/shows/{show}/cancel".
@@ -38,6 +43,10 @@ type Route struct {
 	// has one, unless it is Unlogged: it changes nothing, or keeps a log of its own.
 	Action   string
 	Unlogged bool
+	// SetsPassword is for a form whose success ends the link or the session by which it was sent.
+	SetsPassword bool
+	// TakesMoney is for a form with the buttons Cash and Card, whose every refusal must say that nothing was recorded.
+	TakesMoney bool
 	// Menu is the route's name in the menu, if it is there.
 	Menu   string
 	Handle func(*Call) error
@@ -70,6 +79,14 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 }
 
 func (f *frame) serve(c *Call, r *Route) error {
+	c.tookMoney = r.TakesMoney && c.PostForm.Get("method") != ""
+	if r.SetsPassword {
+		return c.Once("", func() error { return f.guard(c, r) })
+	}
+	return f.guard(c, r)
+}
+
+func (f *frame) guard(c *Call, r *Route) error {
 	if r.Open {
 		return c.fail(r.Handle(c))
 	}
@@ -88,6 +105,9 @@ func (f *frame) serve(c *Call, r *Route) error {
 }
 
 func askToSignIn(c *Call) error {
+	if c.tookMoney {
+		return c.fail(fault.New(fault.Unauthorized, "you have been signed out: sign in and try again"))
+	}
 	if c.Method == http.MethodGet && c.URL.Path != HomePath {
 		return c.Redirect(SignInPath + "?next=" + url.QueryEscape(c.URL.RequestURI()))
 	}
@@ -137,11 +157,19 @@ func (f *frame) locate(c *Call) (cinema *catalog.Cinema, show *catalog.Show, err
 	return show.Cinema, show, nil
 }
 
-// run calls the handler between the two halves of the log's entry.
 func (f *frame) run(c *Call, r *Route) error {
 	if r.Action == "" {
 		return r.Handle(c)
 	}
+	// An upload has no fields until it is read. What is wrong with one is left to its handler, which reads it again.
+	if c.Member.Is(staff.Manager) && c.ContentLength > 0 && c.ContentLength <= maxUploadMegabytes<<20 {
+		_ = c.ParseUpload(maxUploadMegabytes)
+	}
+	return c.Once(c.Recall(SessionCookie), func() error { return f.log(c, r) })
+}
+
+// log calls the handler between the two halves of the log's entry.
+func (f *frame) log(c *Call, r *Route) error {
 	var cinema catalog.ID
 	if c.Cinema != nil {
 		cinema = c.Cinema.ID

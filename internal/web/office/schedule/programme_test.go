@@ -62,7 +62,7 @@ func TestAddingShowsOffersTheLastDetailsAndNeverReplacesAShow(t *testing.T) {
 		form.Press("Preview", typed...).Says("This would add 4 shows", "New to the programme: Persona")
 		f.wantStarts()
 		form.Press("Add shows", typed...).Says("Persona: added 4 shows.")
-		form.Press("Add shows", typed...).Says("added 0 shows, beside 4 already")
+		form.Get(form.URL.String()).Press("Add shows", typed...).Says("added 0 shows, beside 4 already")
 		f.wantStarts("01-24 18:00+01", "01-25 00:30+01", "01-26 18:00+01", "01-27 00:30+01")
 
 		refused := form.Press("Add shows", "film", "Shame", "minutes", "60", "times", "18:00", "until", "2031-01-26").Says("would make 2 clashes", `overlaps "Persona" at 18:00`)

@@ -34,10 +34,10 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET " + office.SignInPath, Open: true, Handle: p.signInForm},
 		{Pattern: "POST " + office.SignInPath, Open: true, Unlogged: true, Handle: p.signIn},
 		{Pattern: "GET " + staff.LinkPath + "{token}", Open: true, Handle: p.welcomeForm},
-		{Pattern: "POST " + staff.LinkPath + "{token}", Open: true, Unlogged: true, Handle: p.welcome},
+		{Pattern: "POST " + staff.LinkPath + "{token}", Open: true, Unlogged: true, SetsPassword: true, Handle: p.welcome},
 		{Pattern: "POST /office/sign-out", Role: staff.Door, Filtered: true, Action: "Sign out", Handle: p.signOut},
 		{Pattern: "GET " + accountPath, Role: staff.Door, Filtered: true, Handle: p.account},
-		{Pattern: "POST " + accountPath, Role: staff.Door, Filtered: true, Unlogged: true, Handle: p.changePassword},
+		{Pattern: "POST " + accountPath, Role: staff.Door, Filtered: true, Unlogged: true, SetsPassword: true, Handle: p.changePassword},
 
 		{Pattern: "GET " + staffPath, Role: staff.Owner, Filtered: true, Menu: "Staff", Handle: p.list},
 		{Pattern: "GET " + staffPath + "/add", Role: staff.Owner, Filtered: true, Handle: p.addForm},
