@@ -8,7 +8,7 @@ import (
 
 // Scan is a code that was shown at a door.
 type Scan struct {
-	Code string `json:"code" doc:"What the QR code holds, or the eight characters beneath it"`
+	Code string `json:"code" doc:"What the QR code holds, or the eight characters beneath it. What a hand scanner types on another keyboard layout is understood too"`
 	// Show is zero for a door that leads to all screens.
 	Show catalog.ID `json:"show,omitzero" doc:"The only show to admit to. Default: any that is running, or starts within two hours"`
 }
@@ -21,6 +21,8 @@ const (
 	Admitted        Verdict = "admitted"
 	AlreadyIn       Verdict = "already-in"
 	WrongShow       Verdict = "wrong-show"
+	TooEarly        Verdict = "too-early"
+	ShowEnded       Verdict = "too-late"
 	TicketCancelled Verdict = "cancelled"
 	TestTicket      Verdict = "test-ticket"
 	NoTicket        Verdict = "not-a-ticket"
@@ -29,7 +31,7 @@ const (
 
 // Entry is the outcome of a [Scan]. What follows Reason is zero where the code is no ticket.
 type Entry struct {
-	Verdict Verdict `json:"verdict" enum:"admitted,already-in,wrong-show,cancelled,test-ticket,not-a-ticket"`
+	Verdict Verdict `json:"verdict" enum:"admitted,already-in,wrong-show,too-early,too-late,cancelled,test-ticket,not-a-ticket"`
 	Reason  string  `json:"reason,omitempty" doc:"Why the ticket is refused, in words for the person at the door"`
 
 	Booking    ID        `json:"booking,omitzero"`

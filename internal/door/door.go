@@ -112,11 +112,16 @@ func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, l
 			}
 		}
 	}
+	isFor := fmt.Sprintf("This ticket is for %s, at %s.", display.ShortWhen(show.Cinema, show.Start), display.Where(show))
 	switch verdict {
 	case booking.AlreadyIn:
 		e.Reason = fmt.Sprintf("This ticket came in at %s.", display.Clock(show.Cinema, e.AdmittedAt))
 	case booking.WrongShow:
-		e.Reason = fmt.Sprintf("This ticket is for %s, at %s.", display.ShortWhen(show.Cinema, show.Start), display.Where(show))
+		e.Reason = isFor
+	case booking.TooEarly:
+		e.Reason = fmt.Sprintf("%s It admits from %s.", isFor, display.ShortWhen(show.Cinema, rules.DoorsOpen(show)))
+	case booking.ShowEnded:
+		e.Reason = isFor + " That show has ended."
 	case booking.TestTicket:
 		e.Reason = "This ticket was bought with a test payment, so it admits nobody. A real one would have been let in."
 	case booking.TicketCancelled:

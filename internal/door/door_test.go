@@ -123,10 +123,10 @@ func TestEachRefusalHasItsReasonAndIsLogged(t *testing.T) {
 			scan  booking.Scan
 			want  booking.Verdict
 		}{
-			{121 * time.Minute, booking.Scan{Code: tickets[0].Code}, booking.WrongShow},
+			{121 * time.Minute, booking.Scan{Code: tickets[0].Code}, booking.TooEarly},
 			{9 * time.Minute, booking.Scan{Code: "https://example.com/\x00junk"}, booking.NoTicket},
 			{8 * time.Minute, booking.Scan{Code: tickets[0].ShortCode[:2] + "333333"}, booking.NoTicket},
-			{7 * time.Minute, booking.Scan{Code: other[0].Code}, booking.WrongShow},
+			{7 * time.Minute, booking.Scan{Code: other[0].Code}, booking.ShowEnded},
 			{6 * time.Minute, booking.Scan{Code: tickets[0].Code, Show: f.matinee}, booking.WrongShow},
 			{5 * time.Minute, booking.Scan{Code: tickets[1].Code}, booking.TicketCancelled},
 			{4 * time.Minute, booking.Scan{Code: tickets[1].ShortCode}, booking.TicketCancelled},

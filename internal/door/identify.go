@@ -2,6 +2,7 @@ package door
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -15,19 +16,37 @@ type Ticket struct {
 	Line    int
 }
 
-// Identify returns the tickets that a code can stand for. A short code is looked for at the cinema's shows from an instant on.
-func (s *Service) Identify(ctx context.Context, cinema catalog.ID, code string, from time.Time) (found []Ticket, err error) {
+// Identify returns the tickets that a code can stand for, whichever keyboard layout it came through.
+// A short code is looked for at the cinema's shows from an instant on.
+func (s *Service) Identify(ctx context.Context, cinema catalog.ID, code string, from time.Time) ([]Ticket, error) {
 	if id, line, ok := s.Tickets.Parse(code); ok {
 		return []Ticket{{id, line}}, nil
 	}
-	code, ok := tickets.ParseShortCode(code)
-	if !ok {
+	var shortCodes []string
+	for _, reading := range readings(code) {
+		if id, line, ok := s.Tickets.Parse(reading); ok {
+			return []Ticket{{id, line}}, nil
+		}
+		if short, ok := tickets.ParseShortCode(reading); ok && !slices.Contains(shortCodes, short) {
+			shortCodes = append(shortCodes, short)
+		}
+	}
+	if shortCodes == nil {
 		return nil, nil
 	}
 	shows, err := s.Store.ShowsFrom(ctx, cinema, from)
 	if err != nil {
 		return nil, err
 	}
+	for _, short := range shortCodes {
+		if found, err := s.withShortCode(ctx, shows, short); found != nil || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
+}
+
+func (s *Service) withShortCode(ctx context.Context, shows []catalog.ID, code string) (found []Ticket, err error) {
 	for _, show := range shows {
 		if !s.Tickets.MayBeFor(code, show) {
 			continue

@@ -19,17 +19,20 @@ func (s *Show) Admit(before *booking.Booking, line int, door catalog.ID) (*booki
 		return nil, booking.NoTicket
 	case before.Status != booking.Confirmed, before.Lines[line].Cancelled, !s.CancelledAt.IsZero():
 		return nil, booking.TicketCancelled
-	case door != s.ID && (door != 0 || !s.admitting()):
+	case door != 0 && door != s.ID:
 		return nil, booking.WrongShow
+	case door == 0 && s.now.Before(DoorsOpen(s.Show)):
+		return nil, booking.TooEarly
+	case door == 0 && !s.now.Before(s.Cinema.Over(s.Start, s.Minutes)):
+		return nil, booking.ShowEnded
 	case !before.Lines[line].AdmittedAt.IsZero():
 		return nil, booking.AlreadyIn
 	}
 	return s.setAdmitted(before, line, s.now, booking.EventAdmitted), booking.Admitted
 }
 
-func (s *Show) admitting() bool {
-	return !s.now.Before(s.Start.Add(-doorsOpen)) && s.now.Before(s.Cinema.Over(s.Start, s.Minutes))
-}
+// DoorsOpen is when a door that leads to all screens begins to admit to a show.
+func DoorsOpen(show *catalog.Show) time.Time { return show.Start.Add(-doorsOpen) }
 
 // UndoAdmission makes the ticket for a seat unused again.
 func (s *Show) UndoAdmission(b *booking.Booking, seat string) (*booking.Booking, error) {

@@ -56,9 +56,9 @@ show.addEventListener("change", () => {
   field.focus();
 });
 
-// A hand scanner types, wherever the focus has strayed to.
+// A hand scanner types, in any alphabet, wherever the focus has strayed to.
 document.addEventListener("keydown", (event) => {
-  if (/^[a-z\d]$/i.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey) field.focus();
+  if (/^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey) field.focus();
 });
 
 const button = find("#camera", HTMLButtonElement);

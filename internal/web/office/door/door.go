@@ -26,7 +26,7 @@ var doorPage, scansPage = office.NewPage(pages, "pages/door.html"), office.NewPa
 var verdicts = map[booking.Verdict]string{
 	booking.Admitted: "Come in", booking.AlreadyIn: "Already in", booking.WrongShow: "Wrong show",
 	booking.TicketCancelled: "Cancelled", booking.NoTicket: "Not a ticket", booking.AdmissionUndone: "Undone",
-	booking.TestTicket: "Test ticket",
+	booking.TooEarly: "Too early", booking.ShowEnded: "Too late", booking.TestTicket: "Test ticket",
 }
 
 type door struct{ *app.App }

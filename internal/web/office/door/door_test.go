@@ -44,6 +44,15 @@ func TestTheDoorWorksWithoutScripts(t *testing.T) {
 		Follow("Earlier scans").Says("Already in", "Undone", "The door")
 }
 
+func TestATicketThatIsOnlyEarlyOrLateIsNotForTheWrongShow(t *testing.T) {
+	o, evening, matinee := open(t)
+	o.Clock.Advance(-3 * time.Hour)
+	door := o.Browser(o.Hire(staff.Door)).Get(o.URL + "/office")
+	door.Press("Check", "code", evening[0].Code).Says("Too early", "It admits from Thu 23 Jan, 5:00 pm", "!Wrong show")
+	o.Clock.Advance(3 * time.Hour)
+	door.Press("Check", "code", matinee.Code).Says("Too late", "That show has ended", "!Wrong show")
+}
+
 // showToCamera stands a drawing in for the camera, and leaves all of the decoding to the page.
 const showToCamera = `(navigator.mediaDevices.getUserMedia = async () => {
 	const canvas = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
