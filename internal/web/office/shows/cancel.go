@@ -11,8 +11,9 @@ var cancelPage = page("cancel")
 type cancelView struct {
 	about
 	House sales.House
-	// Worth is what was paid for the lines that stand. Unreachable have no email address or phone number.
-	Worth       int64
+	// Worth is all that the paid bookings have not had back. Usher cannot send the part of it that is ByHand.
+	Worth, ByHand int64
+	// Unreachable have no email address or phone number.
 	Unreachable int
 	// Progress is set once the show is cancelled.
 	Progress *booking.ShowCancellation
@@ -30,21 +31,28 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 			return err
 		}
 		view.Progress = &progress
+		return c.Page(cancelPage, view)
 	}
-	for _, b := range view.House.Bookings {
-		if b.Status != booking.Confirmed {
-			continue
-		}
-		if b.Email == "" && b.Phone == "" {
-			view.Unreachable++
-		}
-		for _, line := range b.Lines {
-			if !line.Cancelled {
-				view.Worth += line.Paid()
-			}
-		}
+	paid, err := p.Store.PaidBookings(c.Context(), c.Show)
+	if err != nil {
+		return err
+	}
+	for _, b := range paid {
+		view.add(b)
 	}
 	return c.Page(cancelPage, view)
+}
+
+func (v *cancelView) add(b *booking.Booking) {
+	if b.Email == "" && b.Phone == "" {
+		v.Unreachable++
+	}
+	v.Worth += b.Kept()
+	for payment := range b.Purchases {
+		if !payment.AtProvider() {
+			v.ByHand += b.Refundable(payment)
+		}
+	}
 }
 
 func (p pages) cancel(c *office.Call) error {

@@ -134,10 +134,12 @@ func draw(seats *rules.Snapshot, label string, bookings []booking.Reseat, after 
 // outcome is sentences to append, on what a reseating did to bookings.
 func outcome(result moves.Result) (text string) {
 	var moved, unseated int
+	var owed int64
 	for _, show := range result.Shows {
 		for _, r := range show.Bookings {
 			if r.Unseated {
 				unseated++
+				owed += r.Refund
 			} else {
 				moved++
 			}
@@ -147,7 +149,10 @@ func outcome(result moves.Result) (text string) {
 		text += fmt.Sprintf(" %s moved.", web.Count(moved, "booking"))
 	}
 	if unseated > 0 {
-		text += fmt.Sprintf(" %s did not fit, and whatever was paid is being refunded.", web.Count(unseated, "booking"))
+		text += fmt.Sprintf(" %s did not fit.", web.Count(unseated, "booking"))
+	}
+	if owed > 0 {
+		text += " Money paid online goes back by itself. Pay any other back by hand, under Refunds due."
 	}
 	return text
 }
