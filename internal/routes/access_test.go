@@ -46,7 +46,7 @@ var access = []rule{
 	{`|/cinemas|/account|/sign-out`, staff.Door, own},
 	{`/cinemas/{cinema}/door(/scans)?|/bookings/{booking}/undo-admission`, staff.Door, local},
 	{`/cinemas/{cinema}/(today|counter|bookings|refunds|cash-up)|/shows/{show}(/sell|/blocks)?`, staff.Cashier, local},
-	{`/bookings/{booking}(/order|/pay|/release|/print|/tickets.pdf|/resend|/refund|/exchange|/pay-back)?`, staff.Cashier, local},
+	{`/bookings/{booking}(/order|/change|/pay|/release|/print|/tickets.pdf|/resend|/refund|/exchange|/pay-back)?`, staff.Cashier, local},
 	{`/cinemas/{cinema}/(programme|import|reports|setup)(/.*)?`, staff.Manager, local},
 	{`/shows/{show}/(waiting-room|move|out-of-use|back-in-use|cancel|edit|delete)`, staff.Manager, local},
 	{`/reports(/.*)?|/activity`, staff.Manager, own},

@@ -1,4 +1,4 @@
-// Keeps an order's total up to date, and works out the change. Every amount that is charged comes from the server.
+// Keeps an order's total up to date, and shows the change. Every amount comes from the server.
 
 import { find } from "./dom.js";
 import { keepFresh } from "./fresh.js";
@@ -6,17 +6,22 @@ import { keepFresh } from "./fresh.js";
 const form = find("#order", HTMLFormElement);
 const given = find("#given", HTMLInputElement);
 
-function showChange() {
-  const total = find("[data-figure]", HTMLElement).dataset.figure ?? "";
-  const change = Number(given.value.replace(",", ".")) - Number(total);
-  const amount = Math.abs(change).toFixed(total.split(".")[1]?.length ?? 0);
-  const known = given.value !== "" && !Number.isNaN(change);
-  find("#change", HTMLOutputElement).value = known ? `${change < 0 ? "Short by" : "Change:"} ${amount}` : "";
+const path = form.action.replace(/\/order$/, "");
+const question = () => String(new URLSearchParams({ given: given.value, total: find("[name=total]", HTMLInputElement).value }));
+
+async function showChange() {
+  const change = find("#change", HTMLOutputElement);
+  const asked = question();
+  change.value = "";
+  if (given.value === "") return;
+  const response = await fetch(`${path}/change?${asked}`, { redirect: "error" }).catch(() => null);
+  const answer = response?.ok ? await response.text() : "The change could not be worked out.";
+  if (asked === question()) change.value = answer;
 }
 
 const update = keepFresh(form, (page) => {
   const fresh = page.querySelector("#bill");
-  if (!fresh) return location.replace(form.action.replace(/\/order$/, ""));
+  if (!fresh) return location.replace(path);
   find("#bill", HTMLElement).replaceChildren(...fresh.childNodes);
   for (const old of document.querySelectorAll("main > [role=alert]")) old.remove();
   const problem = page.querySelector("main > [role=alert]");

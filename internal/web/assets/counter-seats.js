@@ -27,7 +27,7 @@ function start(form) {
   }
 
   function onRevised() {
-    const fields = [...new FormData(form)].filter(([name]) => name !== "key").map(([name, value]) => [name, String(value)]);
+    const fields = [...new FormData(form)].filter(([name]) => name !== "key" && name !== "once").map(([name, value]) => [name, String(value)]);
     if (!leaving) location.replace(`${form.action}?${new URLSearchParams(fields)}`);
   }
 

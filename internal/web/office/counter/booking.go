@@ -115,7 +115,7 @@ func (s counter) renderBooking(c *office.Call, refusal error) error {
 		if view.Blocked, err = s.Store.BlockedAmong(c.Context(), c.Show.ID, view.Seats); err != nil {
 			return err
 		}
-		return c.Answer(refusal, orderPage, orderOf(c, view, refusal != nil))
+		return c.Answer(refusal, orderPage, s.orderOf(c, view, refusal != nil))
 	}
 	return c.Answer(refusal, bookingPage, view)
 }

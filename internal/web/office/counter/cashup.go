@@ -2,6 +2,7 @@ package counter
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"time"
 
@@ -47,17 +48,37 @@ func (s counter) renderCashUp(c *office.Call, refusal error) error {
 		return err
 	}
 	view.Drawers = slices.DeleteFunc(view.Drawers, func(d *till.Drawer) bool { return d.Staff != c.Member.ID && !c.Member.Is(staff.Manager) })
+	if c.Method != http.MethodPost {
+		view.Float = floatOf(c, view.Drawers)
+	}
 	if view.Names, err = s.Staff.Names(c.Context()); err != nil {
 		return err
 	}
 	return c.Answer(refusal, cashUpPage, view)
 }
 
+// floatOf writes the float that the member gave with their last count, if there is one.
+func floatOf(c *office.Call, drawers []*till.Drawer) string {
+	for _, d := range drawers {
+		if d.Staff == c.Member.ID && d.Count != nil {
+			return amounts.Write(d.Count.Float, c.Cinema.Currency)
+		}
+	}
+	return ""
+}
+
 func (s counter) count(c *office.Call) error {
-	date, badDay := c.Day("day")
-	float, badFloat := amounts.Parse(cmp.Or(c.PostFormValue("float"), "0"), c.Cinema.Currency, c.Cinema.Locale)
+	date, err := c.Day("day")
+	if err != nil {
+		return err
+	}
+	drawers, err := s.Till.CashUp(c.Context(), c.Cinema, date)
+	if err != nil {
+		return err
+	}
+	float, badFloat := amounts.Parse(cmp.Or(c.PostFormValue("float"), floatOf(c, drawers), "0"), c.Cinema.Currency, c.Cinema.Locale)
 	counted, badCount := amounts.Parse(c.PostFormValue("counted"), c.Cinema.Currency, c.Cinema.Locale)
-	err := cmp.Or(badDay, badFloat, badCount)
+	err = cmp.Or(badFloat, badCount)
 	if err == nil {
 		err = s.Till.Count(c.Context(), c.Cinema, date, store.DrawerCount{Staff: c.Member.ID, Float: float, Counted: counted})
 	}

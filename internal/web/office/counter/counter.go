@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/staff"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -34,7 +35,8 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST /office/cinemas/{cinema}/bookings", Unlogged: true, Handle: s.find},
 		{Pattern: "GET /office/bookings/{booking}", Handle: s.booking},
 		{Pattern: "POST /office/bookings/{booking}/order", Action: "Change an order", Handle: s.change},
-		{Pattern: "POST /office/bookings/{booking}/pay", Action: "Sell tickets", Handle: s.collect},
+		{Pattern: "GET /office/bookings/{booking}/change", Handle: s.giveChange},
+		{Pattern: "POST /office/bookings/{booking}/pay", Action: "Sell tickets", TakesMoney: true, Handle: s.collect},
 		{Pattern: "POST /office/bookings/{booking}/release", Action: "Release a hold", Handle: s.release},
 		{Pattern: "GET /office/bookings/{booking}/print", Handle: s.print},
 		{Pattern: "GET /office/bookings/{booking}/tickets.pdf", Handle: s.pdf},
@@ -42,7 +44,7 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET /office/bookings/{booking}/refund", Handle: s.quoteRefund},
 		{Pattern: "POST /office/bookings/{booking}/refund", Action: "Cancel tickets", Handle: s.refund},
 		{Pattern: "GET /office/bookings/{booking}/exchange", Handle: s.planExchange},
-		{Pattern: "POST /office/bookings/{booking}/exchange", Action: "Exchange tickets", Handle: s.exchange},
+		{Pattern: "POST /office/bookings/{booking}/exchange", Action: "Exchange tickets", TakesMoney: true, Handle: s.exchange},
 
 		{Pattern: "GET /office/cinemas/{cinema}/refunds", Menu: "Refunds due", Handle: s.refundsDue},
 		{Pattern: "POST /office/bookings/{booking}/pay-back", Action: "Pay a refund by hand", Handle: s.payBack},
@@ -56,6 +58,14 @@ func Routes(a *app.App) []office.Route {
 }
 
 func sellPath(show catalog.ID) string { return office.ShowPath(show) + "/sell" }
+
+// ended warns of a show that is over, which staff can still sell until its business day ends. It is empty for any other.
+func (s counter) ended(show *catalog.Show) string {
+	if s.Now().Before(show.Cinema.Over(show.Start, show.Minutes)) {
+		return ""
+	}
+	return "This show has ended: it began on " + display.ShortWhen(show.Cinema, show.Start) + ". Be sure before you sell it."
+}
 
 // number reads a field that holds a whole number, such as an amount that the page showed.
 func number(c *office.Call, field string) (int64, error) {

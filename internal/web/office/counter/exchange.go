@@ -2,6 +2,7 @@ package counter
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -22,6 +23,8 @@ type exchangeView struct {
 	Map     *seatmap.Map
 	New     *booking.Booking
 	Balance int64
+	// Ended warns if the show on Map is over.
+	Ended string
 }
 
 // Back is what a buyer who takes cheaper seats gets back.
@@ -62,6 +65,7 @@ func (s counter) renderExchange(c *office.Call, refusal error) (err error) {
 		view.Map.Own(view.Chosen)
 	}
 	view.Map.Pick(swap.To)
+	view.Ended = s.ended(view.Map.Show)
 	if c.Form.Has("quote") {
 		view.New, view.Balance, err = s.Sales.QuoteExchange(c.Context(), c.Member.Caller(), c.Booking, swap)
 	}
@@ -90,6 +94,9 @@ func (s counter) exchange(c *office.Call) error {
 	var b *booking.Booking
 	if err == nil {
 		b, err = s.Sales.Exchange(c.Context(), c.Caller(), c.Booking, swap)
+	}
+	if errors.Is(err, fault.OutcomeUnknown) {
+		return err // no later refusal may say that nothing was recorded
 	}
 	if err != nil {
 		return s.renderExchange(c, err)

@@ -4,12 +4,10 @@ import (
 	"errors"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/amounts"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -25,6 +23,8 @@ type orderView struct {
 	bookingView
 	Types  []catalog.TicketType
 	AddOns []addOn
+	// Ended warns of a show that is over.
+	Ended string
 	// Typed is what the form had when it was refused, or else what the hold has.
 	Typed struct{ Coupon, Name, Email, Phone string }
 }
@@ -34,19 +34,14 @@ type addOn struct {
 	Quantity int64
 }
 
-func orderOf(c *office.Call, of bookingView, refused bool) orderView {
-	v := orderView{bookingView: of, Types: c.Cinema.TicketTypes}
+func (s counter) orderOf(c *office.Call, of bookingView, refused bool) orderView {
+	v := orderView{bookingView: of, Types: c.Cinema.TicketTypes, Ended: s.ended(of.Show)}
 	if v.AtCounter {
 		v.Types = rules.StaffTicketTypes(c.Cinema)
 	}
+	quantities := addOnsOf(of.Booking)
 	for _, offered := range c.Cinema.AddOns {
-		item := addOn{AddOn: offered}
-		for _, line := range v.Lines {
-			if line.Kind == booking.AddOnLine && line.Name == offered.Name {
-				item.Quantity = line.Quantity
-			}
-		}
-		v.AddOns = append(v.AddOns, item)
+		v.AddOns = append(v.AddOns, addOn{offered, quantities[offered.Name]})
 	}
 	typed := &v.Typed
 	typed.Coupon, typed.Name, typed.Email, typed.Phone = v.Coupon, v.Name, v.Email, v.Phone
@@ -55,37 +50,6 @@ func orderOf(c *office.Call, of bookingView, refused bool) orderView {
 		typed.Email, typed.Phone = c.PostFormValue("email"), c.PostFormValue("phone")
 	}
 	return v
-}
-
-// apply makes the hold what the form says. It takes no key, as doing it again changes nothing.
-func (s counter) apply(c *office.Call) error {
-	hold, _, err := s.Sales.Booking(c.Context(), c.Member.Caller(), c.Booking)
-	if err != nil {
-		return err
-	}
-	r := booking.Request{
-		TicketTypes: map[string]string{}, Coupon: new(c.PostFormValue("coupon")),
-		Name: new(c.PostFormValue("name")), Email: new(c.PostFormValue("email")), Phone: new(c.PostFormValue("phone")),
-	}
-	wanted := map[string]int64{}
-	for field := range c.PostForm {
-		if seat, ok := strings.CutPrefix(field, "type:"); ok && c.PostFormValue(field) != "" {
-			r.TicketTypes[seat] = c.PostFormValue(field)
-		}
-		if name, ok := strings.CutPrefix(field, "add:"); ok && c.PostFormValue(field) != "" {
-			if wanted[name], err = number(c, field); err != nil {
-				return err
-			}
-		}
-	}
-	// Add-ons that stay as they are keep the price at which they were reserved.
-	for _, item := range orderOf(c, bookingView{Booking: hold}, false).AddOns {
-		if item.Quantity != wanted[item.Name] {
-			r.AddOns = wanted
-		}
-	}
-	_, err = s.Sales.Change(c.Context(), c.Member.Caller(), c.Booking, &r)
-	return err
 }
 
 func (s counter) change(c *office.Call) error {
@@ -107,8 +71,8 @@ func (s counter) collect(c *office.Call) error {
 	}
 	method := c.PostFormValue("method")
 	b, err := s.Sales.Collect(c.Context(), c.Caller(), c.Booking, method, total)
-	if e, ok := errors.AsType[*fault.Error](err); ok && e.Code != fault.OutcomeUnknown {
-		err = fault.New(e.Code, "%s. No payment was recorded, so keep no money", e.Message)
+	if errors.Is(err, fault.OutcomeUnknown) {
+		return err // no later refusal may say that nothing was recorded
 	}
 	if err != nil {
 		return s.renderBooking(c, err)
@@ -120,17 +84,21 @@ func (s counter) collect(c *office.Call) error {
 	return c.Done(office.BookingPath(b.ID), "Sold %s %s, as booking %s", web.List(b.Seats), paid, b.ID)
 }
 
-// release goes back to the map with the same seats picked, which is how they are changed.
+// release goes back to the map with the same seats picked, which is how they are changed. The rest of the order follows them.
 func (s counter) release(c *office.Call) error {
+	if c.PostForm.Has("total") {
+		_ = s.apply(c) // a typo must not keep the seats held
+	}
 	b, err := s.Sales.Cancel(c.Context(), c.Member.Caller(), c.Booking, booking.Cancellation{HoldOnly: true})
 	if err != nil {
 		return s.renderBooking(c, err)
 	}
-	return c.Done(sellPath(b.Show)+"?"+url.Values{"seat": b.Seats}.Encode(), "Released %s of booking %s", web.List(b.Seats), b.ID)
+	query := url.Values{"seat": b.Seats}
+	if b.AtCounter {
+		query.Set("from", b.ID.String())
+	}
+	return c.Done(sellPath(b.Show)+"?"+query.Encode(), "Released %s of booking %s", web.List(b.Seats), b.ID)
 }
-
-// Figure is the total as it would be typed, for working out change.
-func (v orderView) Figure() string { return amounts.Write(v.Total, v.Currency) }
 
 // PayingOnline reports whether a provider's page could still take the buyer's money.
 func (v orderView) PayingOnline() bool {

@@ -57,6 +57,8 @@ type seatsView struct {
 	Show       *catalog.Show
 	Map        *seatmap.Map
 	Unfinished *booking.Booking
+	// From is the hold whose seats are being changed, if any. Ended warns of a show that is over.
+	From, Ended string
 }
 
 // Parties are the sizes for which the best seats are offered.
@@ -83,7 +85,7 @@ func (s counter) renderSeats(c *office.Call, refusal error) error {
 		return err
 	}
 	m.Pick(c.Form["seat"])
-	return c.Answer(refusal, seatsPage, seatsView{c.Show, m, s.unfinished(c)})
+	return c.Answer(refusal, seatsPage, seatsView{c.Show, m, s.unfinished(c), c.FormValue("from"), s.ended(c.Show)})
 }
 
 func (s counter) hold(c *office.Call) error {
@@ -99,5 +101,9 @@ func (s counter) hold(c *office.Call) error {
 	}
 	c.Remember(orderCookie, b.ID.String(), b.ExpiresAt)
 	c.Note("Held %s as booking %s", web.List(b.Seats), b.ID)
+	c.Booking = b.ID
+	if err := s.carryOver(c, b); err != nil {
+		return s.renderBooking(c, err)
+	}
 	return c.Redirect(office.BookingPath(b.ID))
 }
