@@ -69,7 +69,7 @@ type Options struct {
 	SeatLocker SeatLocker
 
 	// AdmissionPace is how many buyers a second the waiting rooms together send on to a payment provider,
-	// and below zero any number. It does not bind a cinema that has no provider. Default: 20.
+	// and below zero any number. It does not bind a cinema that has no provider. Default: what its providers can serve.
 	AdmissionPace int
 	// RushBuyers is how many network addresses must ask one server for a show's seats within 10 seconds
 	// to open its waiting room. Below zero, the load never does. Default: 200.

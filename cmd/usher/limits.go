@@ -21,7 +21,7 @@ type limitFlags struct {
 	LimitCoupons  limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Coupon codes refused. Default: 60/1h."`
 	LimitStreams  int        `placeholder:"N" group:"Limits" help:"Live seat maps open at once, or -1 for any number. Default: 200."`
 
-	AdmissionPace int `placeholder:"N" group:"Waiting room" help:"Buyers a second sent on to a payment provider, or -1 for any number. Default: 20."`
+	AdmissionPace int `placeholder:"N" group:"Waiting room" help:"Buyers a second sent on to a payment provider, or -1 for any number. Default: what it can serve."`
 	RushBuyers    int `placeholder:"N" group:"Waiting room" help:"Addresses that ask for one show's seats within 10 seconds that open its room, or -1 for never. Default: 200."`
 }
 
