@@ -51,7 +51,7 @@ var (
 		{"cinema", "A name, whatever its case or accents, or an id"},
 		{"movie", "Any part of a title, whatever its case or accents"},
 		{"movie_id", "One movie exactly"},
-		{"date", "A day in the cinema's zone, as 2031-01-23. Without it, only shows still on sale are found"},
+		{"date", "A business day, as 2031-01-23, with the night after it. Without it, only shows still on sale are found"},
 		{"together", "Only shows with so many free seats side by side"},
 		{"language", "Matches whole"}, {"format", "Matches whole"}, {"tag", "Matches whole"}, {"rating", "Matches whole"},
 		{"limit", "The size of the page: 50 by default, 200 at most"},
