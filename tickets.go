@@ -19,10 +19,13 @@ func (u *Usher) Tickets(ctx context.Context, id booking.ID, options ...CallOptio
 // TicketFiles makes what a confirmation email has: a QR code for each ticket, a PDF and a calendar entry. It fails as Tickets does.
 func (u *Usher) TicketFiles(ctx context.Context, id booking.ID, options ...CallOption) ([]notify.File, error) {
 	return as(options, func(c sales.Caller) ([]notify.File, error) {
-		admission, err := u.app.Admission(ctx, c, id)
+		if _, err := u.app.Admission(ctx, c, id); err != nil {
+			return nil, err
+		}
+		entry, err := u.app.CalendarEntry(ctx, c, id)
 		if err != nil {
 			return nil, err
 		}
-		return u.app.Tickets.Files(admission.Show, admission.Booking)
+		return u.app.Tickets.Attachments(entry)
 	})
 }

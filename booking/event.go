@@ -58,6 +58,9 @@ const (
 	// EventWaitlistOffered follows the EventHeld of the hold that a waiting party is offered.
 	EventWaitlistOffered EventType = "waitlist.offered"
 	EventWaitlistLeft    EventType = "waitlist.left"
+	// EventWaitlistMoved is for each party that waits when its show gets a new time, and EventWaitlistClosed when it is cancelled.
+	EventWaitlistMoved  EventType = "waitlist.moved"
+	EventWaitlistClosed EventType = "waitlist.closed"
 	// EventWaitlistErased removes the buyer and the contact from a party, which then waits no longer.
 	EventWaitlistErased EventType = "waitlist.erased"
 

@@ -53,9 +53,3 @@ type Wish struct {
 func (p *Party) BelongsTo(buyer string) bool {
 	return (&Booking{Buyer: p.Buyer, Contact: p.Contact}).BelongsTo(buyer)
 }
-
-// The news for a party that waits.
-const (
-	EventWaitlistClosed EventType = "waitlist.closed"
-	EventWaitlistMoved  EventType = "waitlist.moved"
-)

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/internal/money"
 	"github.com/usher-cinema/usher/internal/outbox"
 	"github.com/usher-cinema/usher/internal/services"
+	"github.com/usher-cinema/usher/internal/tickets"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -50,12 +51,16 @@ func (a *App) employ(ctx context.Context, set services.Set) error {
 }
 
 func (a *App) decorate(n *notify.Notice) {
-	b, show := n.Booking, n.Show
+	b := n.Booking
 	if b == nil {
 		return
 	}
 	n.Link = a.Tickets.Link(b.ID)
+	entry := tickets.Entry{Show: n.Show, Booking: b, ShowCancelled: n.ShowCancelled, RevisedAt: n.Event.At}
+	if b.HadTickets() {
+		n.Calendar = entry.File
+	}
 	if n.HasTickets() {
-		n.Files = func() ([]notify.File, error) { return a.Tickets.Files(show, b) }
+		n.Files = func() ([]notify.File, error) { return a.Tickets.Attachments(entry) }
 	}
 }

@@ -59,6 +59,9 @@ func (s *Show) Move(p *MovePlan) error {
 	}
 	s.Revised, s.vacancy, s.journal.Blocks = s.Version, true, true
 	s.makeOffers()
+	if p.rescheduled() {
+		s.tellWaiting(booking.EventWaitlistMoved, booking.EventDetails{Was: was})
+	}
 	return nil
 }
 

@@ -8,10 +8,15 @@ import (
 	"github.com/usher-cinema/usher/notify"
 )
 
-// Files returns a QR code for each valid ticket, the PDF and the calendar entry. It is nil for a booking without tickets.
+// Files is Attachments for a booking that has not changed.
 func (i *Issuer) Files(show *catalog.Show, b *booking.Booking) ([]notify.File, error) {
+	return i.Attachments(Entry{Show: show, Booking: b})
+}
+
+// Attachments returns a QR code for each valid ticket, the PDF and the calendar entry. It is nil for a booking without tickets.
+func (i *Issuer) Attachments(e Entry) ([]notify.File, error) {
 	var files []notify.File
-	for _, ticket := range i.Tickets(b) {
+	for _, ticket := range i.Tickets(e.Booking) {
 		image, err := PNG(ticket.Code)
 		if err != nil {
 			return nil, err
@@ -22,12 +27,12 @@ func (i *Issuer) Files(show *catalog.Show, b *booking.Booking) ([]notify.File, e
 	if files == nil {
 		return nil, nil
 	}
-	pdf, err := i.PDF(show, b)
+	pdf, err := i.PDF(e.Show, e.Booking)
 	if err != nil {
 		return nil, err
 	}
 	return append(files,
 		notify.File{Name: "tickets.pdf", MediaType: "application/pdf", Content: pdf},
-		Entry{Show: show, Booking: b}.File(),
+		e.File(),
 	), nil
 }

@@ -18,6 +18,7 @@ var (
 		booking.EventHeld, booking.EventChanged, booking.EventResent,
 		booking.EventPaymentStarted, booking.EventPaymentOpened, booking.EventPaymentClosed,
 		booking.EventRefundSent, booking.EventWaitlistJoined, booking.EventWaitlistLeft, booking.EventWaitlistErased,
+		booking.EventWaitlistMoved, booking.EventWaitlistClosed,
 		booking.EventSeatsBlocked, booking.EventSeatsUnblocked, booking.EventAdmitted, booking.EventAdmissionUndone,
 	}
 )

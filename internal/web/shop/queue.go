@@ -60,11 +60,7 @@ func (s shop) joinQueue(c *web.Call) error {
 func (s shop) renderQueue(c *web.Call, v visitor, show *catalog.Show, bookings []*booking.Booking) error {
 	s.keepPlace(c, v, show)
 	view := s.queueView(show, v.place)
-	for _, b := range bookings {
-		if b.Status == booking.Confirmed {
-			view.Bought = append(view.Bought, link{Text: web.List(b.Seats), URL: s.Tickets.Path(b.ID)})
-		}
-	}
+	view.Bought = s.bought(bookings)
 	return c.Render(http.StatusOK, queuePage, view)
 }
 

@@ -3,7 +3,6 @@ package shop
 import (
 	"cmp"
 	"errors"
-	"net/http"
 	"net/url"
 	"slices"
 	"time"
@@ -97,7 +96,7 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 	case errors.Is(problem, fault.QueueRequired): // the room opened while they were choosing
 		return s.joinQueue(c)
 	default:
-		return c.Render(http.StatusOK, queuePage, s.queueView(show.Show, v.place))
+		return s.renderQueue(c, v, show.Show, bookings)
 	}
 	listing, err := s.Programme.Listing(c.Context(), show.Show.ID)
 	if err != nil {
@@ -105,9 +104,9 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 	}
 	view := seatsView{screening: show, Map: seatmap.New(show.snapshot), Canonical: s.absolute(show.Path), TurnEnds: v.place.PassExpiresAt}
 	view.Event = s.screeningEvent(show.Show.Cinema, listing, priceRange(view.Map))
+	view.Bought = s.bought(bookings)
 	for _, b := range bookings {
 		if b.Status == booking.Confirmed {
-			view.Bought = append(view.Bought, link{Text: web.List(b.Seats), URL: s.Tickets.Path(b.ID)})
 			wanted = slices.DeleteFunc(wanted, func(seat string) bool { return slices.Contains(b.Seats, seat) })
 		}
 	}
@@ -150,6 +149,16 @@ func (v *seatsView) pick(wanted []string, now time.Time) {
 func (v *seatsView) isWheelchairSpace(id string) bool {
 	seat := v.Map.Seat(id)
 	return seat != nil && seat.Kind == catalog.Wheelchair
+}
+
+// bought leads to the tickets among some bookings.
+func (s shop) bought(bookings []*booking.Booking) (links []link) {
+	for _, b := range bookings {
+		if b.Status == booking.Confirmed {
+			links = append(links, link{Text: web.List(b.Seats), URL: s.Tickets.Path(b.ID)})
+		}
+	}
+	return links
 }
 
 func (s shop) planStyle(c *web.Call) error {

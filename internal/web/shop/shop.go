@@ -38,6 +38,7 @@ func Register(site *web.Site, a *app.App) {
 	site.Private("GET /shows/{show}/checkout", s.withOwnHold(s.checkout))
 	site.Private("POST /shows/{show}/checkout", s.withOwnHold(s.submitCheckout))
 
+	site.Public("GET /shows/{show}/countdown", s.countdownState)
 	site.Public("GET /shows/{show}/queue", s.queue)
 	site.Unlimited("GET /shows/{show}/queue/state", s.queueState)
 	site.Private("POST /shows/{show}/queue", s.joinQueue)

@@ -1,0 +1,83 @@
+package shop_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/testdb"
+)
+
+func TestAnAddressHasOnePlaceOnAWaitlist(t *testing.T) {
+	f := newRegal(t)
+	f.sellOut()
+	own := f.wait("patron@example.com").Says("You are number 1")
+	f.wait("Patron@example.com").Says("on this show's waitlist already", "!You are number").
+		Press("Join", "email", "stranger@example.com").Says("You are number 2")
+	own.Press("Leave")
+	f.wait("patron@example.com").Says("You are number 2")
+}
+
+func TestWithoutAMailServerNoPagePromisesAnEmail(t *testing.T) {
+	f := newRegal(t)
+	f.config.Observers = nil
+	f.start()
+	f.sellOut()
+	f.release(withRoom)
+	fan := f.seatPage().Press("Join the queue")
+	f.PayOutside(f.bookings(1)[0])
+	f.tick(0)
+	fan.Get(fan.URL.String()).Says("has sold out", "!write to").
+		Follow("Join the waitlist").Says("cannot send").
+		Press("Join", "email", "patron@example.com", "phone", "+91 98765 43210").Says("You are number 1", "Keep this page open", "!write to", "!text ")
+}
+
+func TestAnEndedHoldSaysWhetherItsSeatsAreOnSale(t *testing.T) {
+	f := newRegal(t)
+	f.sellOut()
+	first := f.wait("patron@example.com").URL.Path
+	f.wait("stranger@example.com")
+	f.clock.Advance(5 * time.Minute)
+	offer := strings.TrimSuffix(f.visit(first).Follow("Go to the checkout").URL.Path, "/checkout")
+	f.clock.Advance(15 * time.Minute)
+	f.visit(offer).Says("B1, B2", "have been taken since", "!back on sale", "!Hold the same seats again").Follow("Join the waitlist")
+	f.visit(first).Says("offer has ended")
+	f.clock.Advance(15 * time.Minute)
+	f.visit(offer).Says("B1, B2 went back on sale", "Hold the same seats again")
+}
+
+func TestAWaitlistHearsOfANewTimeAndOfACancellation(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, database string) {
+		f := regal(t, database)
+		f.sellOut()
+		f.wait("gone@example.com").Press("Leave")
+		page := f.wait("patron@example.com")
+		wantMail := func(phrases ...string) {
+			t.Helper()
+			f.Work()
+			if len(f.inbox.Messages) != 1 {
+				t.Fatalf("%d messages were sent, want 1", len(f.inbox.Messages))
+			}
+			m := f.inbox.Next(t)
+			for _, phrase := range phrases {
+				if m.To != "patron@example.com" || !strings.Contains(m.Text, phrase) {
+					t.Errorf("want %q in the message to %s:\n%s", phrase, m.To, m.Text)
+				}
+			}
+		}
+		if _, err := f.Moves.Move(t.Context(), sales.Caller{}, f.show, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
+			t.Fatal(err)
+		}
+		wantMail("new time", "9:00 pm", "keep your place")
+		for range 2 {
+			if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {
+				t.Fatal(err)
+			}
+		}
+		wantMail("Monsoon Café", "cancel", "waitlist")
+		page.Follow("Check again").Says("cancelled this show")
+		f.Audit()
+	})
+}
