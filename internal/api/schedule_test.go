@@ -60,4 +60,8 @@ func TestAnImportTakesBytesAndNamesItsOptionsAsTheAPIDoes(t *testing.T) {
 	s.staff.post("/v1/imports", body("a.csv", old, "")).refused(400, "invalid-request").saying(`as in "encoding"`)
 	s.staff.post("/v1/imports", body("a.csv", old, `, "encoding": "latin1"`)).refused(400, "invalid-request").saying(`with "date_order"`)
 	s.staff.post("/v1/imports", body("a.csv", old, `, "encoding": "latin1", "date_order": "dmy"`)).is(200).has("shows.unchanged", "1")
+
+	const later = "screen,movie,start\n1,Amélie,2031-02-01 20:00"
+	s.staff.post("/v1/imports", body("a.csv", later, "")).refused(400, "invalid-request").saying(`"changed_times": "replace"`)
+	s.staff.post("/v1/imports", body("a.csv", later, `, "changed_times": "replace"`)).is(200).has("shows.updated", "1")
 }

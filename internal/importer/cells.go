@@ -17,7 +17,12 @@ import (
 var invisibles = strings.NewReplacer("\u200b", "", "\ufeff", "", "\u00ad", "")
 
 // Tidy is [names.Tidy] for text that may have been pasted.
-func Tidy(cell string) string { return names.Tidy(invisibles.Replace(cell)) }
+func Tidy(cell string) string {
+	if tidy := names.Tidy(invisibles.Replace(cell)); tidy != cell {
+		return tidy
+	}
+	return cell // and not a copy, since many cells may share it
+}
 
 // SplitTags reads a list of tags.
 func SplitTags(cell string) (tags []string) {

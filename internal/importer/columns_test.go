@@ -18,6 +18,12 @@ func TestColumnsAreKnownByTheirUsualHeadings(t *testing.T) {
 	}
 }
 
+func TestAShowWhoseNamesAreHeadingsIsNoHeader(t *testing.T) {
+	if got := mustRead(t, file("a.csv", header+"a,b,Hall,Room,2031-01-23 19:30,118")).Screenings; len(got) != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestTheDayOnWhichSalesBeginIsRead(t *testing.T) {
 	for columns, c := range map[string][2]string{
 		"On sale date":                  {"10 Jan 2031", "2031-01-10 00:00"},

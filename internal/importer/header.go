@@ -96,7 +96,7 @@ func (h header) adoptSynonyms(keys []string) {
 			if isTheatre(key) && !h.has("screen") {
 				kind = "screen"
 			}
-			partOfStart := kind == timeColumn || key == "day"
+			partOfStart := kind == timeColumn || key == "day" || key == "data"
 			if kind != "" && last == (key == "day" || isTheatre(key)) && !h.has(kind) && (!partOfStart || !h.has(startColumn)) {
 				h.columns[i].kind = kind
 			}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/names"
@@ -46,7 +47,7 @@ func (l *label) UnmarshalJSON(data []byte) error {
 	if err != nil && json.Unmarshal(data, new(float64)) == nil {
 		text, err = string(data), nil
 	}
-	*l = label(Tidy(fmt.Sprintf("%.*s", catalog.MaxNameLength, text))) // it may be repeated for every seat
+	*l = label(Tidy(fmt.Sprintf("%.*s", catalog.MaxNameLength, norm.NFC.String(text)))) // it may be repeated for every seat
 	return err
 }
 

@@ -90,6 +90,7 @@ func TestARowsLabelNamesIt(t *testing.T) {
 	for want, rows := range map[string][]string{
 		"Box left:Box-left1 Box right:Box-right1": {labelled("Box left", "1", 0), labelled("Box right", "1", 90)},
 		"1:1-1 Box 1:Box-1-1":                     {labelled("Box %s", "1", 0), row("1", 90, "1@0")},
+		"Café:Café1":                              {labelled("Cafe\u0301", "1", 0)},
 		"A:A1 B:B1":                               {labelled("Row %s", "A", 0), labelled("Row %s", "B", 90)},
 		"A:A1 Box 1:Box-1-1":                      {labelled("Reihe %s", "A", 0), labelled("Box %s", "1", 90)},
 	} {

@@ -13,12 +13,14 @@ import (
 // readRow adds the screenings on a row, unless it has problems or is not meant as a show.
 func (s *sheetReader) readRow(row record) {
 	cells, prices, fault := s.split(row)
-	if len(cells)+len(prices) == 0 && fault == "" || isHeading(cells, "movie") && isHeading(cells, "screen") {
-		return // an empty row, or the header again
+	if len(cells)+len(prices) == 0 && fault == "" {
+		return
 	}
 	source := at(s.name, row.line)
 	when, startErr := parseMoment(s.opts, cells[dateColumn], cells[startColumn], cells[timeColumn])
 	switch {
+	case startErr != nil && isHeading(cells["movie"]) && isHeading(cells["screen"]):
+		return // the header again
 	case startErr != nil && isTotal(row, cells):
 		s.totals = append(s.totals, row.line)
 		return
@@ -93,7 +95,7 @@ func (s *sheetReader) split(row record) (cells, prices map[string]string, fault 
 			continue
 		}
 		if i >= len(s.header.columns) {
-			return cells, prices, fmt.Sprintf("%.40q is beyond the last column; put quotes around a value that contains the separator", cell)
+			return cells, prices, firstOf(fault, "%.40q is beyond the last column; put quotes around a value that contains the separator", cell)
 		}
 		c := s.header.columns[i]
 		s.filled[i] = true
@@ -101,7 +103,7 @@ func (s *sheetReader) split(row record) (cells, prices map[string]string, fault 
 			continue
 		}
 		if len(cell) > maxCell {
-			return cells, prices, firstOf(row.fault, "%s is longer than %d bytes", c.heading, maxCell)
+			return cells, prices, firstOf(fault, "%s is longer than %d bytes", c.heading, maxCell)
 		}
 		switch cell = Tidy(cell); {
 		case cell == "":
@@ -127,13 +129,8 @@ func firstOf(earlier, format string, args ...any) string {
 	return fmt.Sprintf(format, args...)
 }
 
-func isHeading(cells map[string]string, kind string) bool {
-	const longest = 30
-	cell := cells[kind]
-	if len(cell) > longest {
-		return false
-	}
-	key := strings.ToLower(strings.Trim(cell, " *:."))
+func isHeading(cell string) bool {
+	key := headingKey(fmt.Sprintf("%.40s", cell))
 	return headings[key] != "" || synonyms[key] != ""
 }
 
@@ -145,8 +142,12 @@ func isTotal(row record, cells map[string]string) bool {
 		return strings.FieldsFunc(names.Key(fmt.Sprintf("%.80s", cell)), func(r rune) bool { return !unicode.IsLetter(r) })
 	}
 	isTotalWord := func(word string) bool { return slices.Contains(totalWords, word) }
+	// An open quote may have swallowed shows.
+	if len(row.cells) == 0 || slices.ContainsFunc(row.cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
+		return false
+	}
 	if len(cells) == 0 || len(cells) == 1 && cells[minutesColumn] != "" {
-		return row.fault == "" && !slices.ContainsFunc(row.cells, func(cell string) bool { return len(words(cell)) > 0 })
+		return !slices.ContainsFunc(row.cells, func(cell string) bool { return len(words(cell)) > 0 })
 	}
 	namesFilm := slices.ContainsFunc(words(cells["movie"]), func(word string) bool {
 		return !isTotalWord(word) && !slices.Contains([]string{"grand", "sub", "shows", "films", "minutes"}, word)

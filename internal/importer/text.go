@@ -23,7 +23,9 @@ func (o Options) textEncoding() (encoding.Encoding, error) {
 	return found, nil
 }
 
-// text decodes a file, and ends its lines with \n. A byte-order mark overrides the encoding.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// text decodes a file, and ends its lines with \n or \r\n. A byte-order mark overrides the encoding.
 func (r *reader) text(file File, fallback encoding.Encoding, remedy string) (string, bool) {
 	if file.UTF8 {
 		fallback = unicode.UTF8
@@ -36,7 +38,10 @@ func (r *reader) text(file File, fallback encoding.Encoding, remedy string) (str
 		r.problems.Add(file.Name, "the file has more than %d MB of text; import it in parts", MaxFileSize>>20)
 		return "", false
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
+	text := decoded.String()
+	if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
+		text = lineEnds.Replace(text)
+	}
 	// Decoders put U+FFFD for what they cannot read, and NUL is UTF-16 read as something else.
 	if bad := strings.IndexAny(text, "\ufffd\x00"); bad >= 0 || err != nil {
 		name, _ := htmlindex.Name(fallback)
@@ -46,9 +51,10 @@ func (r *reader) text(file File, fallback encoding.Encoding, remedy string) (str
 	return text, true
 }
 
-// utf8Text decodes the kinds of file that are UTF-8 by their specification.
+// utf8Text decodes the kinds of file that are UTF-8 by their specification, and ends their lines with \n.
 func (r *reader) utf8Text(file File) (string, bool) {
-	return r.text(file, unicode.UTF8, "save the file as UTF-8, since "+r.opts.Names.encoding()+" is for CSV files only")
+	text, ok := r.text(file, unicode.UTF8, "save the file as UTF-8, since "+r.opts.Names.encoding()+" is for CSV files only")
+	return lineEnds.Replace(text), ok
 }
 
 // at is the source of something on a line of a file.

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/flate"
+	"crypto/rand"
 	"io"
 	"strings"
 	"testing"
@@ -47,6 +48,15 @@ func workbook(rows, shared []repeated) []byte {
 	return archive.Bytes()
 }
 
+// noise is text that does not compress much.
+func noise(length int) string {
+	var text strings.Builder
+	for text.Len() < length {
+		text.WriteString(rand.Text() + strings.Repeat(" ", 500))
+	}
+	return text.String()
+}
+
 func TestAProgrammeThatWouldFillTheMemoryIsRefused(t *testing.T) {
 	const header, first = "city,cinema,screen,movie,start\n", `<c t="s"><v>0</v></c>`
 	many := strings.Repeat
@@ -63,6 +73,7 @@ func TestAProgrammeThatWouldFillTheMemoryIsRefused(t *testing.T) {
 		{"one string.xlsx", workbook(nil, []repeated{once("<si>"), {"<t>" + many("a", 9000) + "</t>", 900}, once("</si>")}), "longer than 1 MB", 16},
 		{"strings.xlsx", workbook(nil, []repeated{{"<si><t>a</t></si>", 2_000_000}}), "unzips to more than", 1},
 		{"attributes.xlsx", workbook([]repeated{once("<row "), {`a="" `, megabyte}, once("/>")}, nil), "longer than 1 MB", 128},
+		{"no cells.xlsx", workbook([]repeated{{"<a/>" + noise(megabyte/2), 70}}, nil), "empty cells or formatting", 16},
 		{"far cells.xlsx", workbook([]repeated{{`<row><c r="XFD1"><v>1</v></c></row>`, 1000}}, nil), "more than 8000000 cells", 16},
 		{"one cell.csv", []byte(header + `"` + many("a\n", 200_000) + many("a", 8*megabyte)), "longer than 1 MB", 64},
 		{"lines.csv", []byte(header + many("\n", 4*megabyte)), "lines", 16},

@@ -33,6 +33,7 @@ func TestATimeBesideADateIsOnThatBusinessDay(t *testing.T) {
 		f.contains(f.imports(apart).String(), "Nothing changed.")
 		f.contains(f.imports(sixColumns+"\nLondon,Rio,2,D,2031-01-24 00:30,90").String(), "in the night after Thursday 23 January")
 		f.wantShows("2 01-24 00:30 D", "1 01-24 05:00 B", "1 01-25 00:30 A", "1 01-25 02:30 C")
+		f.refusesFile("city,cinema,screen,movie,date,time\nLondon,Rio,2,D,2031-01-24,00:30", `may be a new time for "D" (Rio, screen 2, 2031-01-24 00:30)`)
 	})
 }
 

@@ -17,22 +17,17 @@ type likeness struct {
 // screenDay is a show's screen with its business day.
 func (s *show) screenDay() slot { return slot{s.Screen, s.site.cinema.BusinessDay(s.Start).Unix()} }
 
+// afterMidnight reports whether a show counts for the day before its date.
+func (s *show) afterMidnight() bool { return s.site.cinema.BusinessDay(s.Start).Day() != s.Start.Day() }
+
 // matchChangedTimes adds to matches, as [identify] returns them, the stored shows that rows without an id seem to move.
 // Unless the operator has said that they do, each is a problem.
 func (d *draft) matchChangedTimes(wanted, stored, matches []*show) {
-	// A day is restated if the input has some of its stored shows, and so is likely a new version of its programme.
-	claimed, restated := map[*show]bool{}, map[int64]bool{}
+	claimed := map[*show]bool{}
 	for _, match := range matches {
-		if match != nil {
-			claimed[match], restated[match.screenDay().start] = true, true
-		}
+		claimed[match] = true
 	}
-	// The likeliest come first: another time in that screen that day, another screen at that time, and then both or another day.
-	for _, like := range []func(*show) (slot, bool){
-		func(s *show) (slot, bool) { return s.screenDay(), true },
-		func(s *show) (slot, bool) { return slot{start: s.Start.Unix()}, true },
-		func(s *show) (slot, bool) { return slot{}, restated[s.screenDay().start] },
-	} {
+	for _, like := range resemblances(wanted, matches) {
 		lacking := map[likeness][]*show{}
 		for _, s := range stored {
 			if common, ok := like(s); ok && !claimed[s] && d.coming(s) {
@@ -57,6 +52,31 @@ func (d *draft) matchChangedTimes(wanted, stored, matches []*show) {
 					want.Start.Format("Mon 2 Jan 15:04"), want.Screen.Name, describe(nearest.was))})
 			}
 		}
+	}
+}
+
+// resemblance says what a show must have in common with another of its movie to be taken for it, if it can be at all.
+type resemblance func(*show) (common slot, can bool)
+
+// resemblances lists the ways in which a row may be a stored show, the likeliest first.
+func resemblances(wanted, matches []*show) []resemblance {
+	// A day is restated if the input has some of its stored shows, and so is likely a new version of its programme.
+	restated := map[int64]bool{}
+	// A row for the night after its date may have been meant for the night before. These are both readings.
+	nights := map[slot]bool{}
+	for i, want := range wanted {
+		if matches[i] != nil {
+			restated[matches[i].screenDay().start] = true
+		}
+		if want.row.OnBusinessDay && want.afterMidnight() {
+			nights[want.slot()], nights[slot{want.Screen, want.Start.AddDate(0, 0, -1).Unix()}] = true, true
+		}
+	}
+	return []resemblance{
+		func(s *show) (slot, bool) { return s.screenDay(), true },
+		func(s *show) (slot, bool) { return slot{start: s.Start.Unix()}, true },
+		func(s *show) (slot, bool) { return slot{screen: s.Screen}, nights[s.slot()] },
+		func(s *show) (slot, bool) { return slot{}, restated[s.screenDay().start] },
 	}
 }
 

@@ -127,6 +127,7 @@ func (s *sheetReader) endCell() error {
 	if cell.Text == "" {
 		return nil
 	}
+	s.credit(cell.Text)
 	s.row.Cells = append(s.row.Cells, cell)
 	return s.countCell(cell, s.row.Line)
 }

@@ -26,6 +26,8 @@ const (
 	maxUnzipped    = 256 << 20
 	// A real workbook unzips to a few dozen times its size at most. A small one may do as it likes.
 	maxInflation, smallSize = 100, 16 << 20
+	// maxIdleXML bounds the time spent on XML without values, each of which may take xmlPerCell beside its text.
+	maxIdleXML, xmlPerCell = 32 << 20, 200
 	// maxPart is for the parts that are not sheets.
 	maxPart    = 32 << 20
 	maxStrings = 1_000_000
@@ -41,6 +43,8 @@ var ErrNoWorkbook = errors.New("this cannot be read as an .xlsx workbook without
 type Reader struct {
 	unzipped                        uint64
 	filledRows, cells, filled, text int
+	// idle counts the bytes of XML that have been read beyond what the values found in them need.
+	idle int
 }
 
 // Workbook is the sheets of a file that are not hidden.
@@ -173,11 +177,15 @@ func (f *file) readStrings(part string) error {
 	return f.walk(part, maxPart, func(e element) error {
 		if e.closes("si") {
 			f.strings = append(f.strings, text.take())
+			f.credit(f.strings[len(f.strings)-1])
 			return atMost(len(f.strings), maxStrings, "different texts")
 		}
 		return text.add(e)
 	})
 }
+
+// credit allows for the XML of a value.
+func (r *Reader) credit(value string) { r.idle = max(0, r.idle-xmlPerCell-len(value)) }
 
 func atMost(count, limit int, what string) error {
 	if count > limit {

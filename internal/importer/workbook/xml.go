@@ -13,7 +13,10 @@ import (
 // maxToken bounds a tag, and a text, which the decoder holds whole. A spreadsheet's own limit on a cell is far lower.
 const maxToken = 1 << 20
 
-var errLongToken = fmt.Errorf("a cell is longer than %d MB", maxToken>>20)
+var (
+	errLongToken = fmt.Errorf("a cell is longer than %d MB", maxToken>>20)
+	errIdle      = fmt.Errorf("there are more than %d MB of empty cells or formatting; delete the unused rows and columns, or save it as CSV", maxIdleXML>>20)
+)
 
 // element is a tag that opens an element or closes it.
 type element struct {
@@ -91,6 +94,10 @@ func (f *file) walk(name string, maxSize uint64, visit func(element) error) erro
 		}
 		if err != nil {
 			return err
+		}
+		f.idle += maxToken - int(window.N)
+		if f.idle > maxIdleXML {
+			return errIdle
 		}
 		text, window.N = text[:0], maxToken
 	}
