@@ -81,7 +81,7 @@ func (o *Observer) Interest() notify.Interest {
 // Observe sends the message that the notice deserves, if any.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
 	m := message.For(n)
-	if m == nil || n.Contact().Phone == "" {
+	if m == nil || !mayText(n) {
 		return nil
 	}
 	sender := "From"
