@@ -17,7 +17,20 @@ func (b *Booking) Account() string {
 	return ""
 }
 
+// SharedWith is who may see and change the booking besides its buyer, if anybody: its Account or,
+// once somebody who had signed in has sent its tickets to another address, the owner of that.
+func (b *Booking) SharedWith() string {
+	other := b.Account()
+	if buyerref.MemberEmail(b.Buyer) != "" && b.Email != "" && b.HadTickets() {
+		other = Member(b.Email)
+	}
+	if other == b.Buyer {
+		return ""
+	}
+	return other
+}
+
 // BelongsTo reports whether the buyer with this reference may see and change the booking.
 func (b *Booking) BelongsTo(buyer string) bool {
-	return buyer != "" && (buyer == b.Buyer || buyer == b.Account())
+	return buyer != "" && (buyer == b.Buyer || buyer == b.SharedWith())
 }

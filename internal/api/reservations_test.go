@@ -89,6 +89,16 @@ func TestAReservationNeedsAContactAndKeepsOne(t *testing.T) {
 	h.staff.reserve(h.staff.take(h.shows[0], 1, "")).is(201)
 }
 
+func TestWhereMailCanBeSentAReservationNeedsAVerifiedAddress(t *testing.T) {
+	s := limited(t, limit.Limits{})
+	guest := s.guest()
+	hold := guest.take(s.evening, 2, mailbox("patron"))
+	guest.reserve(hold).refused(403, "sign-in-required")
+	s.member("patron@example.com").reserve(hold).is(201)
+	guest.do("PATCH", hold, `{"email": "stranger@example.com"}`).refused(403, "sign-in-required")
+	guest.do("PATCH", hold, `{"name": "Patron", "count": 3}`).is(200)
+}
+
 func TestTwoAddressesCannotReserveTheHouse(t *testing.T) {
 	t.Parallel()
 	h := newHall(t, testdb.SQLite(t), 4, "", limit.None)

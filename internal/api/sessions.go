@@ -28,7 +28,8 @@ func (s server) sessionRoutes() []route {
 		handleRaw[sessionRequest, session](route{
 			Method: "POST", Path: "/v1/sessions", ID: "createSession", Summary: "Get a buyer token",
 			Description: "An empty body gives the token of a new anonymous buyer. To sign in, send an email address, and then that address " +
-				"with the code that was mailed to it. The first answer is the same for every address. A code lasts 15 minutes and works once.",
+				"with the code that was mailed to it. The first answer does not tell whether the address is known. A code lasts 15 minutes and works once. " +
+				"An address that has just had several mails gets no other, and the answer is 429: its latest still works.",
 			Status: http.StatusCreated, Refusals: []fault.Code{fault.Unauthorized, fault.Forbidden},
 		}, s.createSession),
 	)
@@ -47,12 +48,12 @@ func (s server) createSession(c *call) error {
 	case r == sessionRequest{Link: r.Link}:
 		started, err = s.Buyers.SignInByLink(c.Context(), *r.Link)
 	case r == sessionRequest{Email: r.Email}:
-		if err = s.RequestSignIn(c.Context(), c.caller.Client, *r.Email); err == nil {
+		if err = s.RequestSignIn(c.Context(), buyers.SignInRequest{Email: *r.Email, Client: c.caller.Client}); err == nil {
 			c.w.WriteHeader(http.StatusAccepted)
 		}
 		return err
 	case r.Email != nil && r.Link == nil:
-		started, err = s.Buyers.SignInByCode(c.Context(), *r.Email, *r.Code)
+		started, err = s.Buyers.SignInByCode(c.Context(), c.caller.Client, *r.Email, *r.Code)
 	default:
 		err = fault.New(fault.Invalid, "give nothing, an email, an email with its code, or a link alone")
 	}

@@ -20,15 +20,16 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 			return settings.Name, err
 		},
 	}
+	a.Sales.CanSignIn = a.Buyers.CanSignIn
 	return nil
 }
 
 // RequestSignIn has a sign-in mailed to an address that a client has typed.
-func (a *App) RequestSignIn(ctx context.Context, client, email string) error {
-	message := a.Limits.Messages.Deposit(ctx, client, 1)
+func (a *App) RequestSignIn(ctx context.Context, r buyers.SignInRequest) error {
+	message := a.Limits.Messages.Deposit(ctx, r.Client, 1)
 	err := message.Use(1)
 	if err == nil {
-		err = a.Buyers.RequestSignIn(ctx, email)
+		err = a.Buyers.RequestSignIn(ctx, r)
 	}
 	message.Settle(ctx, err)
 	return err

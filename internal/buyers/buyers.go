@@ -99,7 +99,7 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 
 // SignOutEverywhere ends every session of an address.
 func (s *Service) SignOutEverywhere(ctx context.Context, email string) error {
-	return s.Store.EndMemberSessions(ctx, s.member(email))
+	return s.Store.EndMemberSessions(ctx, s.member(email), names.EmailKey(email))
 }
 
 // member stands for an address in its sessions' rows.

@@ -3,6 +3,7 @@ package buyers_test
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,7 +30,7 @@ func (w *world) wantMember(s buyers.Session, err error) {
 	}
 }
 
-func TestAMailSignsInOnceByItsLinkOrItsCode(t *testing.T) {
+func TestAMailsLinkAndItsCodeEachSignInOnce(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w, ctx := newWorld(t, db), t.Context()
 		if err := w.one.Brand.Set(ctx, brand.Settings{Name: "Regal"}); err != nil {
@@ -41,13 +42,23 @@ func TestAMailSignsInOnceByItsLinkOrItsCode(t *testing.T) {
 		}
 		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(mail)))
 		wantRefused(t, "a used link")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
-		wantRefused(t, "the code of a used link")(w.two.Buyers.SignInByCode(ctx, patron, mail.Code))
+		again := w.ask(patron)
+		wantRefused(t, "a used link after asking again")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
+		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(again)))
+		w.wantMember(w.two.Buyers.SignInByCode(ctx, "", patron, mail.Code))
+
+		mail = w.ask(patron)
+		session, _ := w.one.Buyers.SignInByLink(ctx, linkToken(mail))
+		if err := w.one.Buyers.SignOut(ctx, session.Token); err != nil {
+			t.Fatal(err)
+		}
+		wantRefused(t, "a code after signing out")(w.two.Buyers.SignInByCode(ctx, "", patron, mail.Code))
 
 		mail = w.ask(patron)
 		w.ask("stranger@example.com")
-		wantRefused(t, "another's code")(w.one.Buyers.SignInByCode(ctx, "stranger@example.com", mail.Code))
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, "PATRON@example.com", mail.Code[:4]+" "+mail.Code[4:]))
-		wantRefused(t, "a used code")(w.two.Buyers.SignInByCode(ctx, patron, mail.Code))
+		wantRefused(t, "another's code")(w.one.Buyers.SignInByCode(ctx, "", "stranger@example.com", mail.Code))
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, "", "PATRON@example.com", mail.Code[:4]+" "+mail.Code[4:]))
+		wantRefused(t, "a used code")(w.two.Buyers.SignInByCode(ctx, "", patron, mail.Code))
 		wantRefused(t, "the link of a used code")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
 	})
 }
@@ -58,18 +69,18 @@ func TestAMailLastsFifteenMinutesAndAskingAgainKeepsItValid(t *testing.T) {
 		old := w.ask(patron)
 		w.clock.Advance(15 * time.Minute)
 		wantRefused(t, "an old link")(w.one.Buyers.SignInByLink(ctx, linkToken(old)))
-		wantRefused(t, "an old code")(w.one.Buyers.SignInByCode(ctx, patron, old.Code))
+		wantRefused(t, "an old code")(w.one.Buyers.SignInByCode(ctx, "", patron, old.Code))
 
 		first := w.ask(patron)
 		wantRefused(t, "an old link after asking again")(w.one.Buyers.SignInByLink(ctx, linkToken(old)))
 		w.clock.Advance(14 * time.Minute)
 		w.ask(patron)
 		w.clock.Advance(15*time.Minute - time.Second)
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, patron, first.Code))
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, "", patron, first.Code))
 	})
 }
 
-func TestOfManyWhoRaceWithOneMailOneSignsIn(t *testing.T) {
+func TestOfManyWhoRaceWithOneLinkOrOneCodeOneSignsIn(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w := newWorld(t, db)
 		mail := w.ask(patron)
@@ -80,12 +91,21 @@ func TestOfManyWhoRaceWithOneMailOneSignsIn(t *testing.T) {
 				winners.Add(1)
 			}
 		}
-		for range 8 {
-			racers.Go(func() { count(w.one.Buyers.SignInByLink(t.Context(), linkToken(mail))) })
-			racers.Go(func() { count(w.two.Buyers.SignInByCode(t.Context(), patron, mail.Code)) })
-		}
-		if racers.Wait(); winners.Load() != 1 {
-			t.Errorf("%d signed in", winners.Load())
+		for i, signIn := range []func(*testapp.App) (buyers.Session, error){
+			func(a *testapp.App) (buyers.Session, error) {
+				return a.Buyers.SignInByLink(t.Context(), linkToken(mail))
+			},
+			func(a *testapp.App) (buyers.Session, error) {
+				return a.Buyers.SignInByCode(t.Context(), "", patron, mail.Code)
+			},
+		} {
+			for range 4 {
+				racers.Go(func() { count(signIn(w.one)) })
+				racers.Go(func() { count(signIn(w.two)) })
+			}
+			if racers.Wait(); int(winners.Load()) != i+1 {
+				t.Errorf("%d signed in", winners.Load())
+			}
 		}
 	})
 }
@@ -96,19 +116,19 @@ func TestFiveWrongGuessesEndTheCodeButNotTheLink(t *testing.T) {
 		guess := func(times int) {
 			var guessers sync.WaitGroup
 			for range times {
-				guessers.Go(func() { wantRefused(t, "a guess")(w.two.Buyers.SignInByCode(ctx, patron, "wrong")) })
+				guessers.Go(func() { wantRefused(t, "a guess")(w.two.Buyers.SignInByCode(ctx, "", patron, "wrong")) })
 			}
 			guessers.Wait()
 		}
 		mail := w.ask(patron)
 		guess(4)
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, patron, mail.Code))
+		w.wantMember(w.one.Buyers.SignInByCode(ctx, "", patron, mail.Code))
 
 		mail = w.ask(patron)
 		guess(5)
-		wantRefused(t, "the sixth try")(w.one.Buyers.SignInByCode(ctx, patron, mail.Code))
+		wantRefused(t, "the sixth try")(w.one.Buyers.SignInByCode(ctx, "", patron, mail.Code))
 		w.ask(patron)
-		wantRefused(t, "a try after asking again")(w.one.Buyers.SignInByCode(ctx, patron, mail.Code))
+		wantRefused(t, "a try after asking again")(w.one.Buyers.SignInByCode(ctx, "", patron, mail.Code))
 		w.clock.Advance(20 * time.Minute)
 		if mail = w.ask(patron); mail.Code != "" {
 			t.Error("a new challenge brought new guesses")
@@ -117,28 +137,40 @@ func TestFiveWrongGuessesEndTheCodeButNotTheLink(t *testing.T) {
 	})
 }
 
-func TestAnAddressGetsFiveMailsAndThenNoneForAnHour(t *testing.T) {
+func TestAnAddressIsNotFloodedAndAlwaysHasAMailThatWorks(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
-		w := newWorld(t, db)
-		for range 4 {
-			w.ask(patron)
-			w.ask(strings.ToUpper(patron))
+		w, ctx := newWorld(t, db), t.Context()
+		// flood asks often from some networks, and checks how many mails there are then, and what the last refusal says.
+		flood := func(networks, mails int, wait time.Duration) {
+			t.Helper()
+			var err error
+			for i := range 7 * networks {
+				err = w.one.Buyers.RequestSignIn(ctx, buyers.SignInRequest{Email: strings.ToUpper(patron), Client: strconv.Itoa(i / 7)})
+				w.two.Work()
+			}
+			refusal, _ := errors.AsType[*fault.Error](err)
+			if len(w.sent) != mails || !errors.Is(err, fault.RateLimited) || refusal.RetryAfter != wait {
+				t.Fatalf("%d mails were sent, and then came %+v", len(w.sent), refusal)
+			}
 		}
-		w.clock.Advance(time.Hour - time.Second)
-		if err := w.one.Buyers.Forget(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-		if w.ask(patron); len(w.sent) != 5 {
-			t.Errorf("%d mails were sent", len(w.sent))
-		}
+		flood(1, 5, 10*time.Minute)
+		flood(4, 15, 10*time.Minute)
+		w.clock.Advance(10*time.Minute - time.Second)
+		flood(1, 15, time.Second)
+		w.clock.Advance(time.Second)
+		flood(1, 16, 10*time.Minute)
 		if w.ask("stranger@example.com").to == "" {
 			t.Error("another address was limited too")
 		}
-		w.clock.Advance(time.Second)
-		w.wantMember(w.one.Buyers.SignInByCode(t.Context(), patron, w.ask(patron).Code))
 
-		w.clock.Advance(time.Hour)
-		if err := w.one.Buyers.Forget(t.Context()); err != nil {
+		for i := range 15 {
+			wantRefused(t, "a guess")(w.one.Buyers.SignInByCode(ctx, strconv.Itoa(i), patron, "wrong"))
+		}
+		wantRefused(t, "the sixteenth try")(w.one.Buyers.SignInByCode(ctx, "home", patron, w.sent[15].Code))
+		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(w.sent[15])))
+
+		w.clock.Advance(75 * time.Minute)
+		if err := w.one.Buyers.Forget(ctx); err != nil {
 			t.Fatal(err)
 		}
 		if rows := w.column("SELECT email FROM sign_ins"); len(rows) > 0 {
@@ -177,12 +209,12 @@ func TestSigningInNeedsAnAddressAndAMailer(t *testing.T) {
 	db := testdb.SQLite(t)
 	w := newWorld(t, db)
 	for _, address := range []string{"", "patron", "Patron <patron@example.com>", "patron@example.com\r\nBcc: stranger@example.com"} {
-		if err := w.one.Buyers.RequestSignIn(t.Context(), address); !errors.Is(err, fault.Invalid) {
+		if err := w.one.Buyers.RequestSignIn(t.Context(), buyers.SignInRequest{Email: address}); !errors.Is(err, fault.Invalid) {
 			t.Errorf("%q: %v", address, err)
 		}
 	}
 	mute := testapp.Open(t, db, w.clock, app.Config{}).Buyers
-	if err := mute.RequestSignIn(t.Context(), patron); mute.CanSignIn() || !errors.Is(err, fault.Forbidden) {
+	if err := mute.RequestSignIn(t.Context(), buyers.SignInRequest{Email: patron}); mute.CanSignIn() || !errors.Is(err, fault.Forbidden) {
 		t.Errorf("without a mailer: %v", err)
 	}
 }

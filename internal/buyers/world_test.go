@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/buyers"
 	"github.com/usher-cinema/usher/internal/testapp"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
@@ -50,7 +51,7 @@ func (w *world) Send(_ context.Context, to string, m email.Message) error {
 func (w *world) ask(address string) letter {
 	w.t.Helper()
 	before := len(w.sent)
-	if err := w.one.Buyers.RequestSignIn(w.t.Context(), address); err != nil {
+	if err := w.one.Buyers.RequestSignIn(w.t.Context(), buyers.SignInRequest{Email: address}); err != nil {
 		w.t.Fatal(err)
 	}
 	if len(w.sent) > before {

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/brand"
+	"github.com/usher-cinema/usher/internal/buyers"
 	"github.com/usher-cinema/usher/internal/fakepay"
 	"github.com/usher-cinema/usher/internal/keys"
 	"github.com/usher-cinema/usher/internal/programme"
@@ -132,10 +133,10 @@ var peoplePaths = []path{
 		return failure(c.Staff.Disable(ctx, c.owner, c.member.ID, true))
 	}},
 	{name: "mail a buyer a sign-in", repeats: true, aside: []string{"jobs.subject"}, act: func(c *cinema) error {
-		return c.Buyers.RequestSignIn(ctx, "buyer@example.com")
+		return c.Buyers.RequestSignIn(ctx, buyers.SignInRequest{Email: "buyer@example.com"})
 	}},
 	{name: "sign a buyer in", prepare: func(c *cinema) {
-		must(c.Buyers.RequestSignIn(ctx, "buyer@example.com"))
+		must(c.Buyers.RequestSignIn(ctx, buyers.SignInRequest{Email: "buyer@example.com"}))
 		get(sqldb.Get(ctx, c.Store.DB(), []any{&c.word}, "SELECT challenge FROM sign_ins"))
 	}, aside: []string{"jobs.subject"}, act: func(c *cinema) error {
 		_, err := c.Buyers.SignInByLink(ctx, c.Buyers.Secret.Seal("link", c.word))
@@ -149,7 +150,7 @@ var peoplePaths = []path{
 		get(c.Sales.Hold(ctx, trusted, c.matinee, &booking.Request{Count: 1, Email: new("buyer@example.com")}))
 		c.clock.Advance(5 * 24 * time.Hour)
 		must(c.Engine.Settle(ctx))
-		must(c.Buyers.RequestSignIn(ctx, "buyer@example.com"))
+		must(c.Buyers.RequestSignIn(ctx, buyers.SignInRequest{Email: "buyer@example.com"}))
 	}, act: func(c *cinema) error {
 		return failure(c.Privacy.Erase(ctx, booking.Person{Email: "buyer@example.com"}))
 	}},

@@ -17,6 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/backup"
 	"github.com/usher-cinema/usher/internal/buyerref"
+	"github.com/usher-cinema/usher/internal/buyers"
 	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/store"
@@ -29,9 +30,9 @@ import (
 func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx, member := t.Context(), buyerref.Member(patron.Email)
-		w.buy(w.matinee, buyerref.Guest("a"), patron, booking.Request{Coupon: new("ONCE")})
+		w.buy(w.matinee, "", patron, booking.Request{Coupon: new("ONCE")})
 		w.buy(w.matinee, "forgotten-customer", patron, booking.Request{})
-		w.buy(w.matinee, buyerref.Guest("b"), bystander, booking.Request{Coupon: new("ONCE")})
+		w.buy(w.matinee, "", bystander, booking.Request{Coupon: new("ONCE")})
 		w.Work()
 		spender := w.buy(w.evening, member, booking.Contact{Name: patron.Name}, booking.Request{Points: new(int64(500))})
 		refunded := w.buy(w.evening, member, patron, booking.Request{})
@@ -40,7 +41,7 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 		w.hold(w.evening, member, patron, booking.Request{Points: new(int64(100))})
 		must(w.Room.Switch(ctx, sales.Caller{}, w.evening, catalog.RoomOn))
 		must(w.Room.Join(ctx, sales.Caller{Buyer: member}, w.evening))
-		must(0, w.Buyers.RequestSignIn(ctx, patron.Email))
+		must(0, w.Buyers.RequestSignIn(ctx, buyers.SignInRequest{Email: patron.Email}))
 		w.Work()
 		w.showsEnd()
 
@@ -91,7 +92,7 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 
 func TestANumberOrAReferenceErasesTheAddressBesideIt(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		w.buy(w.matinee, buyerref.Guest("a"), patron, booking.Request{Coupon: new("ONCE")})
+		w.buy(w.matinee, "", patron, booking.Request{Coupon: new("ONCE")})
 		w.buy(w.evening, "forgotten-customer", booking.Contact{Email: patron.Email}, booking.Request{})
 		w.Work()
 		w.showsEnd()
@@ -157,9 +158,9 @@ func TestAnErasureLeavesNoneOfTheBytesInSQLitesFiles(t *testing.T) {
 
 func TestAnErasureSignsTheBuyerOut(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		must(0, w.Buyers.RequestSignIn(t.Context(), patron.Email))
+		must(0, w.Buyers.RequestSignIn(t.Context(), buyers.SignInRequest{Email: patron.Email}))
 		w.Work()
-		token := must(w.Buyers.SignInByCode(t.Context(), patron.Email, w.mail.code)).Token
+		token := must(w.Buyers.SignInByCode(t.Context(), "", patron.Email, w.mail.code)).Token
 		must(w.Buyers.Open(t.Context(), token))
 		w.erase(byEmail, booking.Erasure{})
 		if _, err := w.Buyers.Open(t.Context(), token); !errors.Is(err, fault.Unauthorized) {
@@ -191,7 +192,7 @@ func TestOtherPeoplesAccountsAreLeftAlone(t *testing.T) {
 func TestAnAddressThatWasCorrectedOrGivenUpIsStillFound(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
-		b := w.buy(w.matinee, buyerref.Guest("a"), booking.Contact{Email: patron.Email}, booking.Request{Coupon: new("ONCE")})
+		b := w.buy(w.matinee, "", booking.Contact{Email: patron.Email}, booking.Request{Coupon: new("ONCE")})
 		w.Work()
 		must(w.Sales.Resend(ctx, sales.Caller{Staff: 1}, b.ID, &booking.Request{Email: new("corrected@example.com")}))
 		w.Work()

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/buyerref"
+	"github.com/usher-cinema/usher/internal/buyers"
 	"github.com/usher-cinema/usher/internal/sales"
 )
 
@@ -28,9 +29,9 @@ func TestAnAddressIsOnePersonsInEitherSpelling(t *testing.T) {
 			}
 		}
 
-		must(0, w.Buyers.RequestSignIn(ctx, readable))
+		must(0, w.Buyers.RequestSignIn(ctx, buyers.SignInRequest{Email: readable}))
 		w.Work()
-		if session := must(w.Buyers.SignInByCode(ctx, ascii, w.mail.code)); session.Email != readable || session.Buyer != booking.Member(ascii) {
+		if session := must(w.Buyers.SignInByCode(ctx, "", ascii, w.mail.code)); session.Email != readable || session.Buyer != booking.Member(ascii) {
 			t.Errorf("the session is %+v", session)
 		}
 		w.showsEnd()

@@ -96,12 +96,12 @@ func (q *quota) freeAt() (at time.Time, known bool) {
 	if !q.exceeded() {
 		return time.Time{}, true
 	}
-	slices.SortFunc(q.holds, func(a, b *booking.Booking) int { return a.ExpiresAt.Compare(b.ExpiresAt) })
+	slices.SortFunc(q.holds, func(a, b *booking.Booking) int { return KeptUntil(a).Compare(KeptUntil(b)) })
 	over := q.over
 	for _, hold := range q.holds {
 		over -= len(hold.Seats)
 		if over <= 0 {
-			return hold.ExpiresAt, true
+			return KeptUntil(hold), true
 		}
 	}
 	return time.Time{}, false

@@ -116,3 +116,13 @@ func (s *Show) cannotReserve(format string, args ...any) error {
 	}
 	return fault.New(fault.ReservationLimit, format+instead, args...)
 }
+
+// Extend gives a hold the payment window, up to the hard cap.
+func (s *Show) Extend(hold *booking.Booking) (*booking.Booking, error) {
+	if err := s.stillHeld(hold); err != nil {
+		return nil, err
+	}
+	b := hold.Clone()
+	s.extend(b)
+	return s.changed(hold, b), nil
+}

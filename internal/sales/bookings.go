@@ -83,7 +83,7 @@ func (s *Service) Booking(ctx context.Context, c Caller, id booking.ID) (*bookin
 	if err != nil {
 		return nil, nil, err
 	}
-	return b, facts, nil
+	return c.view(b), facts, nil
 }
 
 // Quote says what a cancellation would return now.

@@ -1,6 +1,8 @@
 package sales
 
 import (
+	"context"
+
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/rules"
 )
@@ -10,5 +12,10 @@ func (s *Service) LimitReservation(c *Caller, show *rules.Show, before, after *b
 	if c.Client == "" || after == before || !rules.IsReserved(after) {
 		return after, nil
 	}
-	return show.LimitReservation(c.holder(), before, after, s.CanSignIn != nil && s.CanSignIn())
+	return show.LimitReservation(c.holder(), before, after, s.CanSignIn())
+}
+
+// Extend gives a hold the time that a payment would have, for its buyer to confirm a reservation in.
+func (s *Service) Extend(ctx context.Context, c Caller, id booking.ID) (*booking.Booking, error) {
+	return s.Act(ctx, c, c.On(id, (*rules.Show).Extend), "extend", id)
 }

@@ -31,7 +31,7 @@ type Service struct {
 	Locks  *Locks
 	// Gate is needed for callers that queue.
 	Gate Gate
-	// CanSignIn reports whether buyers can prove an email address, as a reservation then needs. Nil means that they cannot.
+	// CanSignIn reports whether buyers can prove an email address, as a reservation then needs. Callers with a Client need it.
 	CanSignIn func() bool
 }
 
@@ -105,7 +105,17 @@ func (s *Service) Act(ctx context.Context, c Caller, command engine.Command, ask
 	if err != nil {
 		return nil, err
 	}
-	return b, nil
+	return c.view(b), nil
+}
+
+// view keeps a member's address, which is in their reference, from whoever they have sent tickets to.
+func (c *Caller) view(b *booking.Booking) *booking.Booking {
+	if b == nil || c.Buyer == "" || b.Buyer == c.Buyer || buyerref.MemberEmail(b.Buyer) == "" || !b.HadTickets() {
+		return b
+	}
+	seen := *b
+	seen.Buyer = ""
+	return &seen
 }
 
 // Rule decides about one booking.

@@ -32,15 +32,11 @@ type bookingDetails struct {
 }
 
 func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
-	account := b.Account()
-	if account == b.Buyer {
-		account = ""
-	}
 	details := bookingDetails{
 		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter, b.Moves, b.Test,
 		b.Closing, b.RebookedAs.Number,
 	}
-	rows.Add(show, number, string(b.Status), b.Buyer, account, b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
+	rows.Add(show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
 		encode(&details), contactKey(b), held.Number, encodeRequest(&held.Request))
 }
 
@@ -133,8 +129,7 @@ func (s *Store) ListBookings(ctx context.Context, f BookingFilter, after booking
 	var where conditions
 	order := "show_id DESC, number DESC"
 	if f.Buyer != "" {
-		// The comparisons with '' let the partial indexes serve.
-		where.add("((buyer = ? AND buyer <> '') OR (account = ? AND account <> ''))", f.Buyer, f.Buyer)
+		where.add(ofBuyer, f.Buyer, f.Buyer)
 		where.add("(number, show_id) < (?, ?)", after.Number, int64(after.Show))
 		order = "number DESC, show_id DESC"
 	} else {
@@ -145,5 +140,5 @@ func (s *Store) ListBookings(ctx context.Context, f BookingFilter, after booking
 	}
 	where.inCinemas(f.Cinemas)
 	sql, args := where.query("SELECT show_id, number FROM bookings", "ORDER BY "+order+" LIMIT ?", int64(limit))
-	return sqldb.List(ctx, s.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args...)
+	return sqldb.List(ctx, s.db, scanBookingID, sql, args...)
 }

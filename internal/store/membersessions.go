@@ -7,16 +7,10 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// BeginMemberSession turns a challenge into a session with the same id. Of all who race to, one is told true.
-func (s *Store) BeginMemberSession(ctx context.Context, challenge, member string, expires time.Time) (first bool, err error) {
-	err = sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
-		removed, err := tx.Exec(ctx, "DELETE FROM sign_ins WHERE challenge = $1", challenge)
-		if first = removed > 0; first && err == nil {
-			_, err = tx.Exec(ctx, "INSERT INTO member_sessions VALUES ($1, $2, $3)", challenge, member, expires.UnixMicro())
-		}
-		return err
-	})
-	return first, err
+// BeginMemberSession stores a session.
+func (t SignInTx) BeginMemberSession(ctx context.Context, id, member string, expires time.Time) error {
+	_, err := t.tx.Exec(ctx, "INSERT INTO member_sessions VALUES ($1, $2, $3)", id, member, expires.UnixMicro())
+	return err
 }
 
 // HasMemberSession comes before a member's holds, so it does not wait behind searches.
@@ -29,10 +23,15 @@ func (s *Store) HasMemberSession(ctx context.Context, id string) (bool, error) {
 	return sqldb.Get(ctx, tx, []any{new(string)}, "SELECT id FROM member_sessions WHERE id = $1", id)
 }
 
-// EndMemberSessions removes all of a member's.
-func (s *Store) EndMemberSessions(ctx context.Context, member string) error {
-	_, err := s.exec(ctx, "DELETE FROM member_sessions WHERE member = $1", member)
-	return err
+// EndMemberSessions removes all of a member's, and the code that is left over if their address signed in by a link.
+func (s *Store) EndMemberSessions(ctx context.Context, member, email string) error {
+	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
+		if _, err := tx.Exec(ctx, "DELETE FROM sign_ins WHERE email = $1 AND link = ''", email); err != nil {
+			return err
+		}
+		_, err := tx.Exec(ctx, "DELETE FROM member_sessions WHERE member = $1", member)
+		return err
+	})
 }
 
 // ForgetMemberSessions removes those that have expired.

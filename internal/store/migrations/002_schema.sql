@@ -26,3 +26,17 @@ CREATE TABLE submissions (
     answer     BYTEA NOT NULL,    -- encrypted with a key that only the request gives; empty until there is one
     expires_at BIGINT NOT NULL
 );
+
+-- A sign-in's link and its code are used apart, and its mails and guesses are counted for each network.
+ALTER TABLE sign_ins ADD COLUMN link {{.Text}} NOT NULL DEFAULT ''; -- what the link is made from, until it is used
+ALTER TABLE sign_ins ADD COLUMN attempts TEXT NOT NULL DEFAULT '{}'; -- JSON: store.SignInAttempts
+ALTER TABLE sign_ins DROP COLUMN mails;
+ALTER TABLE sign_ins DROP COLUMN guesses;
+UPDATE sign_ins SET link = challenge;
+CREATE INDEX sign_ins_by_link ON sign_ins (link);
+
+-- A booking's account column also names whoever a member has sent its tickets to: see booking.Booking.SharedWith.
+{{$recipient := "'usher:email:' || lower(CAST(details AS JSON) ->> 'email')"}}
+{{if eq .Name "sqlite"}}{{$recipient = "'usher:email:' || lower(details ->> 'email')"}}{{end}}
+UPDATE bookings SET account = {{$recipient}}
+WHERE buyer LIKE 'usher:email:%' AND status IN ('confirmed', 'cancelled') AND buyer <> {{$recipient}};

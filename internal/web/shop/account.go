@@ -16,8 +16,11 @@ type accountView struct {
 	CanSignIn      bool
 	Upcoming, Past []bookingCard
 	Balances       []balance
-	// Show is the one whose checkout to return to. Email and Problem belong to the sign-in form.
-	Show, Email, Problem string
+	// Earlier is the cursor of the past bookings that follow these, and Later is set where these follow others.
+	Earlier string
+	Later   bool
+	// Show is the one whose checkout to return to, with any Coupon. Email and Problem belong to the sign-in form.
+	Show, Coupon, Email, Problem string
 }
 
 type bookingCard struct {
@@ -31,6 +34,8 @@ type bookingCard struct {
 type balance struct {
 	Points int64
 	Worth  string
+	// Debt is set where the points are below zero. They are then given without the sign.
+	Debt bool
 }
 
 func (s shop) account(c *web.Call) error { return s.renderAccount(c, nil) }
@@ -40,12 +45,17 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 	if err != nil {
 		return err
 	}
-	view := accountView{Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn(), Show: c.Form.Get("show"), Email: c.PostForm.Get("email")}
-	bookings, err := s.bookings(c.Context(), v, 0)
+	cursor := c.Form.Get("before")
+	view := accountView{
+		Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn(), Later: cursor != "",
+		Show: c.Form.Get("show"), Coupon: c.Form.Get("coupon"), Email: c.PostForm.Get("email"),
+	}
+	bookings, err := s.ownBookings(c.Context(), v, cursor)
 	if err != nil {
 		return err
 	}
-	for _, b := range bookings {
+	view.Earlier = bookings.Next
+	for _, b := range bookings.Items {
 		// A hold that came to nothing is not worth a line, and one that a stranger gave this address is not the visitor's.
 		if !b.HadTickets() && b.RefundTotal == 0 && (!b.Live() || !v.made(b) && len(b.Payments) == 0) {
 			continue
@@ -69,6 +79,30 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 	return c.Render(status, accountPage, view)
 }
 
+// ownBookings has a page of the visitor's past bookings and, with the first, all their current ones.
+// Whoever has signed in may not be the guest who used this browser before, so of the guest's they
+// get only a hold that has no address yet. Those with their own address are theirs anyway.
+func (s shop) ownBookings(ctx context.Context, v visitor, cursor string) (page catalog.Page[*booking.Booking], err error) {
+	if v.buyer() == "" {
+		return page, nil
+	}
+	if page, err = s.Sales.Past(ctx, v.caller(v.buyer()), cursor); err != nil || cursor != "" {
+		return page, err
+	}
+	current, err := s.Sales.Current(ctx, v.caller(v.buyer()))
+	page.Items = slices.Concat(current, page.Items)
+	if err != nil || v.member.Buyer == "" || v.guest.Buyer == "" {
+		return page, err
+	}
+	guests, err := s.Sales.Current(ctx, v.caller(v.guest.Buyer))
+	for _, b := range guests {
+		if b.Status == booking.Pending && b.Email == "" {
+			page.Items = append(page.Items, b)
+		}
+	}
+	return page, err
+}
+
 func (s shop) bookingCard(ctx context.Context, b *booking.Booking) (bookingCard, error) {
 	snapshot, err := s.Sales.Seats(ctx, b.Show)
 	if err != nil {
@@ -81,7 +115,7 @@ func (s shop) bookingCard(ctx context.Context, b *booking.Booking) (bookingCard,
 	return card, nil
 }
 
-// balances has a member's points in each currency in which they have some, or else a zero where there are points to earn.
+// balances has a member's points in each currency in which they have or owe some, or else a zero where there are points to earn.
 func (s shop) balances(ctx context.Context, member string) (balances []balance, err error) {
 	if member == "" {
 		return nil, nil
@@ -100,8 +134,8 @@ func (s shop) balances(ctx context.Context, member string) (balances []balance, 
 		if err != nil {
 			return nil, err
 		}
-		if points > 0 {
-			balances = append(balances, balance{points, cinema.FormatMoney(points)})
+		if size := max(points, -points); size > 0 {
+			balances = append(balances, balance{size, cinema.FormatMoney(size), points < 0})
 		}
 	}
 	if balances == nil && slices.ContainsFunc(cinemas, func(c *catalog.Cinema) bool { return c.Loyalty > 0 }) {

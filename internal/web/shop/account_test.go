@@ -1,15 +1,20 @@
 package shop_test
 
 import (
+	"context"
 	"net/http"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/buyerref"
+	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/testbrowser"
 	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/notify/email"
 )
 
 const signInLink = `http\S+/sign-in/\S+`
@@ -58,7 +63,7 @@ func TestSigningInAtTheCheckoutKeepsTheOrderAndSpendsPoints(t *testing.T) {
 		code := f.checkout("A3").Press("Sign in", "add:Popcorn", "1", "email", "patron@example.com", "coupon", "TEN").
 			Press("Email me", "email", "patron@example.com")
 		checkout := code.Press("Sign in", "code", "1").Says("code is wrong").
-			Press("Sign in", "code", f.mailed(`(?m)^[\d ]{8,9}$`)).Says("A3 · Adult", "1 × Popcorn", "Use my points, worth ₹35.00")
+			Press("Sign in", "code", f.mailed(signInCode)).Says("A3 · Adult", "1 × Popcorn", "Use my points, worth ₹35.00")
 
 		checkout.Press("Update", "points", "on")
 		checkout.Press("Update", "points", "on").Says("Discount TEN", "Points −₹35.00", "worth ₹35.00").
@@ -97,4 +102,74 @@ func TestOneBuyerNeverReachesAnothersBooking(t *testing.T) {
 	if now := f.bookings(1)[0]; !reflect.DeepEqual(now, held) {
 		t.Errorf("the hold went from %+v to %+v", held, now)
 	}
+}
+
+func TestMyTicketsHasEveryValidTicketHoweverMuchCameAfter(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, database string) {
+		f := regal(t, database)
+		order := func(seat string) *booking.Request {
+			return &booking.Request{Seats: []string{seat}, Email: new("patron@example.com")}
+		}
+		cancel := func(b *booking.Booking, err error) {
+			if err == nil {
+				_, err = f.Sales.Cancel(t.Context(), sales.Caller{}, b.ID, booking.Cancellation{})
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		f.Sell(f.show, order("A3"))
+		cancel(f.Sell(f.show, order("B3")), nil)
+		for range 50 {
+			cancel(f.Sales.Hold(t.Context(), sales.Caller{}, f.show, order("A4")))
+		}
+		f.config.Observers = map[string]notify.Observer{"email": signInsOnly{f.config.Observers["email"].(*email.Observer)}}
+		f.start()
+		mine := f.signIn(f.visit("/"), "patron@example.com").Says("A3", "B3", "!A4", "!Earlier")
+
+		for range 50 {
+			cancel(f.Sell(f.show, order("A5")), nil)
+		}
+		mine.Get(mine.URL.String()).Says("A3", "A5", "!B3").Follow("Earlier bookings").Says("B3", "!A5", "!Earlier")
+	})
+}
+
+// signInsOnly keeps other mail from filling the inbox.
+type signInsOnly struct{ *email.Observer }
+
+func (signInsOnly) Observe(context.Context, notify.Notice) error { return nil }
+
+func TestMyTicketsHasThoseThatAMemberSentToTheAddress(t *testing.T) {
+	f := newRegal(t)
+	giver := f.signIn(f.visit("/"), "giver@example.com")
+	checkout := giver.Get(f.seatsURL()).Press("Continue", pick("A3")...).Press("Update", "email", "Patron@example.com")
+	mine := f.signIn(f.visit("/"), "patron@example.com").Says("!A3")
+	checkout.Press("Pay").Press("Pay").Says("You’re booked")
+
+	mine.Get(mine.URL.String()).Says("A3").Follow("Monsoon Café").Says("You’re booked")
+	giver.Get(giver.URL.String()).Says("A3")
+	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: buyerref.Member("patron@example.com")}, 0, "")
+	if err != nil || len(page.Items) != 1 || page.Items[0].Buyer != "" {
+		t.Errorf("the recipient must have the booking, and not the giver's address: %+v, %v", page.Items, err)
+	}
+}
+
+func TestMyTicketsShowsADebtOfPoints(t *testing.T) {
+	f := newRegal(t)
+	earning := f.buy("patron@example.com", "B3")
+	mine := f.signIn(earning, "patron@example.com")
+	mine.Get(f.seatsURL()).Press("Continue", pick("A3")...).Press("Update", "points", "on").Press("Pay ₹165.00").Press("Pay")
+	if _, err := f.Sales.Cancel(t.Context(), sales.Caller{}, f.bookings(2)[1].ID, booking.Cancellation{}); err != nil {
+		t.Fatal(err)
+	}
+	f.Work()
+	mine.Get(mine.URL.String()).Says("−1850 points", "was then refunded")
+}
+
+func TestMyTicketsKeepsAnEarlierGuestsBookingsFromWhoeverSignsInNext(t *testing.T) {
+	f := newRegal(t)
+	kiosk := f.buy("earlier@example.com", "A3")
+	kiosk.Get(f.PublicURL + "/account").Says("A3")
+	kiosk.Get(f.seatsURL()).Press("Continue", pick("B3")...)
+	f.signIn(kiosk, "patron@example.com").Says("!A3", "B3")
 }

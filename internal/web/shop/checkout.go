@@ -28,6 +28,8 @@ type checkout struct {
 	Member    string
 	Points    int64
 	CanSignIn bool
+	// Unapplied is set if the coupon's field has a code that the hold lacks.
+	Unapplied bool
 	// HasTerms is set if the cinema has written terms of sale.
 	HasTerms bool
 	Problem  string
@@ -132,6 +134,9 @@ func (s shop) checkout(c *web.Call, k *checkout) error {
 	if k.Order.Email = cmp.Or(k.Order.Email, k.Member); k.Reserved() {
 		k.Order.Method = booking.Counter
 	}
+	// The buyer is back from signing in for a coupon.
+	k.Order.Coupon = cmp.Or(c.Form.Get("coupon"), k.Order.Coupon)
+	k.Unapplied = !strings.EqualFold(k.Order.Coupon, k.Booking.Coupon)
 	return s.renderCheckout(c, k, nil)
 }
 

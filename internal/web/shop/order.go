@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"strconv"
 	"strings"
@@ -22,6 +23,8 @@ type order struct {
 	Method               string
 	// Problems go by field.
 	Problems map[string]string
+	// NeedsSignIn is set if the coupon is only for a buyer who has signed in.
+	NeedsSignIn bool
 }
 
 func orderOf(b *booking.Booking) order {
@@ -48,13 +51,17 @@ func readOrder(form url.Values, b *booking.Booking, cinema *catalog.Cinema) orde
 
 // apply changes a hold to match the order, spending at most so many points. If that is
 // refused, it keeps the fields that are good and notes what is wrong with each of the others.
-func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o order, points int64) (*booking.Booking, error) {
+func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o *order, points int64) (*booking.Booking, error) {
 	if !o.UsePoints {
 		points = 0
 	}
 	whole := &booking.Request{TicketTypes: o.Types, AddOns: o.AddOns, Email: &o.Email, Phone: &o.Phone, Coupon: &o.Coupon, Points: &points}
 	if changed, err := s.Sales.Change(ctx, c, b.ID, whole); !aboutAField(err) {
 		return changed, err
+	}
+	b, err := s.dropLostCoupon(ctx, c, b)
+	if err != nil {
+		return nil, err
 	}
 	for _, part := range []struct {
 		field string
@@ -68,7 +75,7 @@ func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o o
 	} {
 		switch changed, err := s.Sales.Change(ctx, c, b.ID, &part.Request); {
 		case aboutAField(err):
-			o.Problems[part.field] = web.Sentence(err)
+			o.Problems[part.field] = s.problemWith(part.field, o, err)
 		case err != nil:
 			return nil, err
 		default:
@@ -76,6 +83,28 @@ func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o o
 		}
 	}
 	return b, nil
+}
+
+// dropLostCoupon takes off a hold a coupon that can no longer be used, over which every other change would be refused too.
+func (s shop) dropLostCoupon(ctx context.Context, c sales.Caller, b *booking.Booking) (*booking.Booking, error) {
+	if _, err := s.Sales.Change(ctx, c, b.ID, &booking.Request{}); !errors.Is(err, fault.CouponRefused) {
+		return b, nil
+	}
+	return s.Sales.Change(ctx, c, b.ID, &booking.Request{Coupon: new("")})
+}
+
+// problemWith words a field's refusal, and notes in the order whether signing in would mend it.
+func (s shop) problemWith(field string, o *order, refusal error) string {
+	switch {
+	case !errors.Is(refusal, fault.SignInRequired):
+	case field == "email":
+		return "To move a reservation to another address, sign in under My tickets first."
+	case !s.Buyers.CanSignIn():
+		return "This code is limited for each buyer, so it can only be used at the counter."
+	default:
+		o.NeedsSignIn = true
+	}
+	return web.Sentence(refusal)
 }
 
 func aboutAField(err error) bool {

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/buyerref"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -25,32 +28,45 @@ func (s shop) submitCheckout(c *web.Call, k *checkout) (err error) {
 	switch {
 	case holdEnded(err):
 		return c.Redirect(s.Tickets.Path(k.Booking.ID))
+	case errors.Is(err, fault.SignInRequired):
+		return s.askToConfirm(c, k)
 	case err != nil && !web.Refused(err):
 		return err
 	case next != "":
 		return c.Redirect(next)
 	case err == nil && c.PostForm.Has("sign-in"):
-		return c.Redirect("/account?show=" + k.Show.ID.String())
+		back := url.Values{"show": {k.Show.ID.String()}}
+		if k.Order.NeedsSignIn {
+			back.Set("coupon", k.Order.Coupon)
+		}
+		return c.Redirect("/account?" + back.Encode())
 	}
 	return s.renderCheckout(c, k, err)
 }
 
 func (s shop) save(ctx context.Context, k *checkout) error {
-	if member := k.visitor.member.Buyer; k.Order.UsePoints && k.Points > 0 && k.Booking.Buyer != member {
-		// Only a member's own hold can spend points, and this one was made before they signed in.
+	if k.wantsMember() {
 		c := k.visitor.caller(k.Booking.Buyer)
 		c.Key = "transfer " + k.Booking.ID.String()
-		b, err := s.Sales.Transfer(ctx, c, k.Booking.ID, member)
+		b, err := s.Sales.Transfer(ctx, c, k.Booking.ID, k.visitor.member.Buyer)
 		if err != nil {
 			return err
 		}
 		k.Booking = b
 	}
-	b, err := s.apply(ctx, k.visitor.caller(k.Booking.Buyer), k.Booking, k.Order, k.Points)
+	b, err := s.apply(ctx, k.visitor.caller(k.Booking.Buyer), k.Booking, &k.Order, k.Points)
 	if err == nil {
 		k.Booking = b
 	}
 	return err
+}
+
+// wantsMember reports whether the order asks for what only a member's own hold can have, of one that was made before they signed in.
+func (k *checkout) wantsMember() bool {
+	if member := k.visitor.member.Buyer; member == "" || k.Booking.Buyer == member {
+		return false
+	}
+	return k.Order.UsePoints && k.Points > 0 || buyerref.IsGuest(k.Booking.Buyer) && (strings.TrimSpace(k.Order.Coupon) != "" || k.AtCounter())
 }
 
 // pay returns where the buyer goes next, or "" if the form has to be mended first.

@@ -169,8 +169,7 @@ func TestACinemaWithNoWayOfPayingSaysSoFirst(t *testing.T) {
 
 func TestReservingForTheCounter(t *testing.T) {
 	f := newRegal(t)
-	reserved := f.checkout("A3").Press("Pay", "email", "patron@example.com", "method", "counter").
-		Says("Reserved for you", "Pay ₹200.00 at the counter by Thursday 23 January 2031 at 6:40 pm", "!Save as PDF")
+	reserved := f.reserve("A3").Says("Pay ₹200.00 at the counter by Thursday 23 January 2031 at 6:40 pm", "!Save as PDF")
 	reserved.Follow("Change the order").Says("Reserve for ₹200.00")
 	reserved.Press("Give up").Says("Seats released", "Hold the same seats again")
 }

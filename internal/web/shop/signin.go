@@ -1,7 +1,9 @@
 package shop
 
 import (
+	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -10,7 +12,8 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-// returnCookie names the show whose checkout the buyer left to sign in. It is a cookie so that the mailed link finds it too.
+// returnCookie has the show whose checkout the buyer left to sign in, and any coupon that they
+// left it for. It is a cookie so that the mailed link finds it too.
 const (
 	returnCookie   = "return"
 	returnLifetime = 15 * time.Minute
@@ -18,31 +21,61 @@ const (
 
 var codePage, confirmPage = page("code"), page("confirm")
 
-type codeView struct{ Email, Problem string }
+type codeView struct {
+	Email, Problem string
+	// Reserve is the hold that signing in reserves, if any, and HeldUntil its deadline.
+	Reserve, HeldUntil string
+	// Back leads to where the address was typed.
+	Back string
+}
+
+type confirmView struct {
+	Reserve bool
+	// Problem says why a hold was not reserved, and Back is its page.
+	Problem, Back string
+}
 
 func (s shop) requestSignIn(c *web.Call) error {
 	email := strings.TrimSpace(c.PostForm.Get("email"))
-	if err := s.RequestSignIn(c.Context(), c.Client(), email); web.Refused(err) {
+	err := s.RequestSignIn(c.Context(), buyers.SignInRequest{Email: email, Client: c.Client()})
+	switch {
+	case hasMail(err):
+	case web.Refused(err):
 		return s.renderAccount(c, err)
-	} else if err != nil {
+	default:
 		return err
 	}
 	if show, err := catalog.ParseID(c.PostForm.Get("show")); err == nil {
-		c.Remember(returnCookie, show.String(), s.Now().Add(returnLifetime))
+		back := url.Values{"show": {show.String()}, "coupon": {c.PostForm.Get("coupon")}}
+		c.Remember(returnCookie, back.Encode(), s.Now().Add(returnLifetime))
 	}
-	return c.Render(http.StatusOK, codePage, codeView{Email: email})
+	return renderCode(c, codeView{Email: email, Back: "/account"}, err)
+}
+
+// hasMail reports whether, after a request to sign in, the address has a code that works.
+func hasMail(outcome error) bool {
+	return outcome == nil || errors.Is(outcome, buyers.ErrMailedAlready)
+}
+
+func renderCode(c *web.Call, view codeView, problem error) error {
+	status, sentence := c.Explain(problem)
+	view.Problem = sentence
+	return c.Render(status, codePage, view)
 }
 
 func (s shop) signInByCode(c *web.Call) error {
-	email := c.PostForm.Get("email")
-	session, err := s.Buyers.SignInByCode(c.Context(), email, c.PostForm.Get("code"))
-	return s.signIn(c, session, err, func() error {
-		return c.Render(c.Refuse(err), codePage, codeView{email, web.Sentence(err)})
-	})
+	view := codeView{Email: c.PostForm.Get("email"), Back: "/account"}
+	if id, reserving := holdToReserve(c); reserving {
+		view.Reserve, view.Back = id.String(), checkoutPath(id.Show)
+	}
+	session, err := s.Buyers.SignInByCode(c.Context(), c.Client(), view.Email, c.PostForm.Get("code"))
+	return s.signIn(c, session, err, func() error { return renderCode(c, view, err) })
 }
 
 // confirmSignIn only asks, since mail scanners open links and a link works once.
-func (s shop) confirmSignIn(c *web.Call) error { return c.Render(http.StatusOK, confirmPage, nil) }
+func (s shop) confirmSignIn(c *web.Call) error {
+	return c.Render(http.StatusOK, confirmPage, confirmView{Reserve: c.Form.Has(buyers.ReserveParameter)})
+}
 
 func (s shop) signInByLink(c *web.Call) error {
 	session, err := s.Buyers.SignInByLink(c.Context(), c.PathValue("token"))
@@ -50,17 +83,29 @@ func (s shop) signInByLink(c *web.Call) error {
 }
 
 func (s shop) signIn(c *web.Call, session buyers.Session, err error, refuse func() error) error {
-	if web.Refused(err) {
+	hold, reserving := holdToReserve(c)
+	switch {
+	case web.Refused(err) && reserving && s.hasReserved(c, hold): // as after a double click
+		return c.Redirect(s.Tickets.Path(hold))
+	case web.Refused(err):
 		return refuse()
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	c.Remember(memberCookie, session.Token, session.ExpiresAt)
-	if show, err := catalog.ParseID(c.Recall(returnCookie)); err == nil {
-		c.Forget(returnCookie)
-		return c.Redirect(checkoutPath(show))
+	if reserving {
+		return s.confirmReservation(c, session, hold)
 	}
-	return c.Redirect("/account")
+	back, _ := url.ParseQuery(c.Recall(returnCookie)) // what cannot be read names no show
+	show, err := catalog.ParseID(back.Get("show"))
+	if err != nil {
+		return c.Redirect("/account")
+	}
+	c.Forget(returnCookie)
+	if coupon := back.Get("coupon"); coupon != "" {
+		return c.Redirect(checkoutPath(show) + "?coupon=" + url.QueryEscape(coupon))
+	}
+	return c.Redirect(checkoutPath(show))
 }
 
 // signOut forgets the guest too, so that the next person at this browser sees nobody's tickets.

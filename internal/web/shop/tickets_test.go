@@ -173,7 +173,7 @@ func TestABuyerWhoWaitsHasAnOldPageLookedAtWithinSeconds(t *testing.T) {
 
 func TestACashBuyerIsToldToAskForTheRefundOfACancelledShow(t *testing.T) {
 	f := newRegal(t)
-	link := f.checkout("A3").Press("Pay", "email", "patron@example.com", "method", "counter").URL.Path
+	link := f.reserve("A3").URL.Path
 	b := f.bookings(1)[0]
 	_, paid := f.Sales.Confirm(t.Context(), sales.Caller{}, b.ID, booking.Report{ID: "cash", Status: booking.PaymentSuccess, Amount: b.Total})
 	_, cancelled := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show)

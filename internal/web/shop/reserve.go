@@ -1,0 +1,60 @@
+package shop
+
+import (
+	"errors"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+// askToConfirm mails a guest who wants to reserve, and gives their hold the time that a payment would have.
+func (s shop) askToConfirm(c *web.Call, k *checkout) error {
+	hold := k.Booking
+	mailed := s.RequestSignIn(c.Context(), buyers.SignInRequest{Email: hold.Email, Client: c.Client(), Reserve: hold.ID})
+	if !hasMail(mailed) {
+		return s.renderCheckout(c, k, mailed)
+	}
+	hold, err := s.Sales.Extend(c.Context(), k.payer(), hold.ID)
+	if holdEnded(err) {
+		return c.Redirect(s.Tickets.Path(k.Booking.ID))
+	} else if err != nil {
+		return err
+	}
+	view := codeView{Email: hold.Email, Reserve: hold.ID.String(), HeldUntil: display.Clock(k.Show.Cinema, hold.ExpiresAt), Back: k.Action}
+	return renderCode(c, view, mailed)
+}
+
+// confirmReservation reserves a hold for whoever has just signed in, who reaches it only if it has their address.
+func (s shop) confirmReservation(c *web.Call, member buyers.Session, id booking.ID) error {
+	caller := visitor{client: c.Client()}.caller(member.Buyer)
+	_, err := s.Money.Start(c.Context(), caller, id, booking.Checkout{Provider: booking.Counter})
+	switch {
+	case err == nil, holdEnded(err):
+		return c.Redirect(s.Tickets.Path(id))
+	case errors.Is(err, fault.NotFound):
+		err = fault.New(fault.Invalid, "these seats are held under another address now, so this message cannot reserve them")
+	case !web.Refused(err):
+		return err
+	}
+	return c.Render(c.Refuse(err), confirmPage, confirmView{Problem: web.Sentence(err), Back: checkoutPath(id.Show)})
+}
+
+// holdToReserve is the one that a mailed link, or the form for the code, names.
+func holdToReserve(c *web.Call) (id booking.ID, named bool) {
+	id, err := booking.ParseID(c.Form.Get(buyers.ReserveParameter))
+	return id, err == nil
+}
+
+// hasReserved reports whether a hold is known to be the visitor's, and reserved already.
+func (s shop) hasReserved(c *web.Call, id booking.ID) bool {
+	v, err := s.visitor(c)
+	if err != nil {
+		return false
+	}
+	b, _, err := s.Sales.Booking(c.Context(), linkHolder, id)
+	return err == nil && rules.IsReserved(b) && (v.made(b) || b.BelongsTo(v.member.Buyer))
+}
