@@ -12,6 +12,7 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/display"
 )
 
@@ -153,6 +154,10 @@ func (c *canvas) legible(text string) string {
 		return ""
 	}
 	return display.Line(out.String())
+}
+
+func (c *canvas) money(cinema *catalog.Cinema, amount int64) string {
+	return display.MoneyIn(c.has, amount, cinema.Currency, cinema.Locale)
 }
 
 func (c *canvas) has(r rune) bool {

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/testdb"
 	"github.com/usher-cinema/usher/internal/testnotice"
 	"github.com/usher-cinema/usher/internal/tickets"
@@ -112,6 +113,24 @@ func TestThePDFSaysWhatAndWhere(t *testing.T) {
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("want %q in: %s", want, text)
+		}
+	}
+}
+
+func TestThePDFHasPricesSnacksAndTheWheelchairSpace(t *testing.T) {
+	n := testnotice.Confirmed()
+	plan, err := catalog.NewPlan([]catalog.Seat{{ID: "F7", Row: "F", Number: 7, Class: "regular", Kind: catalog.Wheelchair}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	n.Show.Plan = plan
+	for code, sign := range map[string]string{"GBP": "£", "INR": "INR "} { // the font has no rupee sign
+		n.Show.Cinema.Currency = code
+		text := pdfText(t, n)
+		for _, want := range []string{"PRICE " + sign + "10.80", "PRICE " + sign + "6.00", "2 × Popcorn " + sign + "9.00", "WHEELCHAIR SPACE F7"} {
+			if strings.Count(text, want) != 1 {
+				t.Errorf("want %q once in: %s", want, text)
+			}
 		}
 	}
 }

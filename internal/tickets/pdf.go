@@ -21,7 +21,7 @@ const (
 	margin       = 22.0
 	contentWidth = pageWidth - 2*margin
 	headerHeight = 116.0
-	qrSize       = 148.0
+	qrSize       = 136.0
 )
 
 var (
@@ -32,7 +32,7 @@ var (
 	white  = rgb{0xff, 0xff, 0xff}
 )
 
-// PDF makes a page for each of a booking's valid tickets. It fails if there are none.
+// PDF makes a page for each of a booking's valid tickets, and one for any add-ons. It fails if there are none.
 func (i *Issuer) PDF(show *catalog.Show, b *booking.Booking) ([]byte, error) {
 	tickets := i.Tickets(b)
 	if len(tickets) == 0 {
@@ -43,9 +43,10 @@ func (i *Issuer) PDF(show *catalog.Show, b *booking.Booking) ([]byte, error) {
 	for n, ticket := range tickets {
 		c.pdf.AddPage()
 		drawHeader(c, show, b.Test)
-		drawFacts(c, show, ticket)
+		drawFacts(c, show, ticket, c.money(show.Cinema, b.Lines[ticket.Line].Paid()))
 		drawStub(c, ticket, fmt.Sprintf("Ticket %d of %d  ·  Booking %s", n+1, len(tickets), b.ID))
 	}
+	drawAddOns(c, show, b)
 	return c.finish()
 }
 
@@ -68,25 +69,46 @@ func drawHeader(c *canvas, show *catalog.Show, test bool) {
 	c.write(style{regular, 9, faint}, margin, 104, contentWidth, strings.Join(details, " · "))
 }
 
-func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket) {
-	const second, third, gap = margin + 96, margin + 192, 12
-	fact := func(x, y, width float64, label, value string, color rgb) {
-		c.write(style{regular, 7, quiet}, x, y, width, label)
-		c.writeBlock(style{bold, 14, color}, x, y+2, width, 21, value)
+func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket, price string) {
+	const second, gap = margin + 170, 12
+	row := func(y float64, label, value, secondLabel, secondValue string, color rgb) {
+		c.write(style{regular, 7, quiet}, margin, y, second-margin-gap, label)
+		c.writeBlock(style{bold, 14, ink}, margin, y+1, second-margin-gap, 19, value)
+		c.write(style{regular, 7, quiet}, second, y, pageWidth-margin-second, secondLabel)
+		c.writeBlock(style{bold, 14, color}, second, y+1, pageWidth-margin-second, 19, secondValue)
 	}
-	fact(margin, 139, third-margin-gap, "DATE", display.Date(show.Cinema, show.Start), ink)
-	fact(third, 139, pageWidth-margin-third, "TIME", display.Clock(show.Cinema, show.Start), ink)
-	fact(margin, 177, second-margin-gap, "SCREEN", show.Screen, ink)
-	fact(second, 177, third-second-gap, "TICKET", display.Label(ticket.Type), ink)
-	fact(third, 177, pageWidth-margin-third, "SEAT", ticket.Seat, accent)
+	seat := strings.ToUpper(cmp.Or(display.SeatKind(show, ticket.Seat), "seat"))
+	row(136, "DATE", display.Date(show.Cinema, show.Start), "TIME", display.Clock(show.Cinema, show.Start), ink)
+	row(168, "SCREEN", show.Screen, seat, ticket.Seat, accent)
+	row(200, "TICKET", display.Label(ticket.Type), "PRICE", price, ink)
 }
 
 func drawStub(c *canvas, ticket booking.Ticket, footer string) {
-	c.perforate(faint, 212, pageWidth)
+	c.perforate(faint, 229, pageWidth)
 	picture, err := qrPicture(ticket.Code)
-	if c.check(err); err == nil {
-		c.check(c.pdf.ImageFrom(picture, (pageWidth-qrSize)/2, 220, &gopdf.Rect{W: qrSize, H: qrSize}))
+	c.check(err)
+	if err == nil {
+		c.check(c.pdf.ImageFrom(picture, (pageWidth-qrSize)/2, 234, &gopdf.Rect{W: qrSize, H: qrSize}))
 	}
-	c.centre(style{mono, 16, ink}, pageWidth/2, 380, ticket.ShortCode)
-	c.centre(style{regular, 7.5, quiet}, pageWidth/2, 402, footer)
+	c.centre(style{mono, 16, ink}, pageWidth/2, 383, ticket.ShortCode)
+	drawFooter(c, footer)
+}
+
+func drawFooter(c *canvas, text string) { c.centre(style{regular, 7.5, quiet}, pageWidth/2, 402, text) }
+
+// drawAddOns lists them apart from the tickets, so that a party which splits up collects them once.
+func drawAddOns(c *canvas, show *catalog.Show, b *booking.Booking) {
+	const linesOnPage, priceWidth = 11, 80
+	addOns := slices.DeleteFunc(slices.Clone(b.Lines), func(line booking.Line) bool { return line.Kind != booking.AddOnLine || line.Cancelled })
+	for page := range slices.Chunk(addOns, linesOnPage) {
+		c.pdf.AddPage()
+		drawHeader(c, show, b.Test)
+		c.write(style{regular, 7, quiet}, margin, 136, contentWidth, "TO COLLECT  ·  "+strings.ToUpper(display.When(show.Cinema, show.Start)))
+		for n, line := range page {
+			y, price := 158+21*float64(n), c.money(show.Cinema, line.Paid())
+			c.write(style{bold, 12, ink}, margin, y, contentWidth-priceWidth, fmt.Sprintf("%d × %s", line.Quantity, display.Label(line.Name)))
+			c.put(style{regular, 11, ink}, pageWidth-margin-c.width(style{regular, 11, ink}, price), y, price)
+		}
+		drawFooter(c, "This page is not a ticket  ·  Booking "+b.ID.String())
+	}
 }
