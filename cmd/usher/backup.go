@@ -27,7 +27,7 @@ func (c backupCommand) Run(ctx context.Context) error {
 	if err := c.mustExist(); err != nil {
 		return err
 	}
-	db, err := store.Current.Connect(ctx, c.DB)
+	db, err := store.Current.ConnectToRead(ctx, c.DB)
 	if err != nil {
 		return err
 	}
