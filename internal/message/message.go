@@ -52,11 +52,13 @@ func Types() []booking.EventType {
 }
 
 // For returns the message that a notice deserves, or nil.
-func For(n notify.Notice) *Message {
+func For(n notify.Notice) *Message { return writer{Notice: n}.write() }
+
+func (w writer) write() *Message {
+	n := w.Notice
 	if n.Booking == nil && n.Party == nil {
 		return nil
 	}
-	w := writer{n}
 	m := w.choose()
 	if m == nil {
 		return nil

@@ -114,6 +114,16 @@ func TestSilence(t *testing.T) {
 	}
 }
 
+func TestAfterAPartCancellationAMessageSaysWhichSeatsWent(t *testing.T) {
+	gaveBackF8 := func(n *notify.Notice) { n.Event.Seats = []string{"F8"} }
+	for _, about := range []step{byBuyer, event(booking.EventRefundPaid, "")} {
+		text := message.For(notice(withoutF8, refund(booking.RefundPaid, false), about, gaveBackF8)).Text()
+		if !strings.Contains(text, "Cancelled: F8\nStill yours: F7\n") || strings.Contains(text, "Seat: ") {
+			t.Errorf("got %s", text)
+		}
+	}
+}
+
 func TestConfirmationIsAReceipt(t *testing.T) {
 	m := message.For(notice())
 	if want := "Your tickets: Metropolis, Thu 24 Jul, 19:30"; m.Subject != want {

@@ -40,6 +40,9 @@ func (w writer) receipt(totalLabel string) []Row {
 	for _, rate := range slices.Sorted(maps.Keys(taxes)) {
 		add(fmt.Sprintf("Includes tax at %v%%", rate), taxes[rate])
 	}
+	if b.RefundTotal > 0 {
+		add("Refund", -b.RefundTotal)
+	}
 	return rows
 }
 

@@ -22,7 +22,10 @@ const (
 
 // writer words one notice. The booking may have moved on since the event, so each
 // of its messages first checks that it is still true, and is nil otherwise.
-type writer struct{ notify.Notice }
+type writer struct {
+	notify.Notice
+	sms bool
+}
 
 func (w writer) choose() *Message {
 	if w.Booking == nil {
@@ -63,19 +66,38 @@ func (w writer) facts() []Row {
 	if w.Booking == nil {
 		return rows
 	}
-	seats := w.seats()
-	return append(rows,
-		Row{Label: plural(len(seats), "Seat", "Seats"), Value: strings.Join(seats, ", ")},
-		Row{Label: "Booking", Value: w.Booking.ID.String()},
-	)
+	return append(append(rows, w.seatRows()...), Row{Label: "Booking", Value: w.Booking.ID.String()})
 }
 
-// seats are those that the message is about.
-func (w writer) seats() []string {
-	if w.Event.Type == booking.EventCancelled {
-		return w.Event.Seats
+// seatRows tell the seats that were given back from those that stand, wherever a message is about money going back.
+func (w writer) seatRows() []Row {
+	var gone []string
+	switch w.Event.Type {
+	case booking.EventCancelled:
+		gone = w.Event.Seats
+	case booking.EventRefundPaid, booking.EventRefundFailed:
+		for _, line := range w.Booking.Lines {
+			if line.Kind == booking.TicketLine && line.Cancelled {
+				gone = append(gone, line.Seat)
+			}
+		}
 	}
-	return w.Booking.Seats
+	if len(gone) == 0 {
+		return []Row{w.seatRow(plural(len(w.Booking.Seats), "Seat", "Seats"), w.Booking.Seats)}
+	}
+	rows := []Row{w.seatRow("Cancelled", gone)}
+	if w.HasTickets() {
+		rows = append(rows, w.seatRow("Still yours", w.Booking.Seats))
+	}
+	return rows
+}
+
+func (w writer) seatRow(label string, seats []string) Row {
+	described := make([]string, len(seats))
+	for i, seat := range seats {
+		described[i] = display.Seat(w.Show, seat)
+	}
+	return Row{Label: label, Value: strings.Join(described, ", ")}
 }
 
 func (w writer) title() string { return display.Line(w.Show.Movie.Title) }
@@ -86,6 +108,9 @@ func (w writer) showing() string {
 }
 
 func (w writer) money(amount int64, currency string) string {
+	if w.sms {
+		return display.MoneyIn(inGSM, amount, currency, w.Show.Cinema.Locale)
+	}
 	return catalog.FormatMoney(amount, currency, w.Show.Cinema.Locale)
 }
 
