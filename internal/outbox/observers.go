@@ -23,6 +23,7 @@ func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(
 	if limited, ok := observer.(notify.Limited); ok {
 		workers = max(1, limited.AtOnce())
 	}
+	writesToBuyers := interest.With == notify.WithEmail || interest.With == notify.WithPhone
 	var endpoint string
 	if remote, ok := observer.(notify.Remote); ok {
 		endpoint, observer = remote.Endpoint(), o.untilGone(name, remote)
@@ -33,8 +34,26 @@ func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(
 			decorate(&notice)
 			err = observer.Observe(ctx, notice)
 		}
+		if err != nil && writesToBuyers {
+			return latestRetry(notice, o.now()), err
+		}
 		return time.Time{}, err
 	}}
+}
+
+// latestRetry leaves a buyer's message many more tries before its hold ends or its show begins. It is zero once that is past.
+func latestRetry(n notify.Notice, now time.Time) time.Time {
+	if n.Show == nil {
+		return time.Time{}
+	}
+	needed := n.Show.Start
+	if n.Booking != nil && n.Booking.Status == booking.Pending {
+		needed = n.Booking.ExpiresAt
+	}
+	if !now.Before(needed) {
+		return time.Time{}
+	}
+	return now.Add(max(needed.Sub(now)/8, time.Minute))
 }
 
 func (o *Outbox) notice(ctx context.Context, job store.Job) (n notify.Notice, err error) {

@@ -148,6 +148,32 @@ func TestRetriesBackOffForThreeDaysAndAreThenListedToBeTriedAgain(t *testing.T) 
 	})
 }
 
+// mailer is an observer of the buyers who gave an address.
+type mailer struct{ notify.ObserverFunc }
+
+func (mailer) Interest() notify.Interest {
+	return notify.Interest{Types: []booking.EventType{booking.EventConfirmed}, With: notify.WithEmail}
+}
+
+func TestATicketIsTriedMoreOftenAsItsShowComesNearAndUntilItBegins(t *testing.T) {
+	each(t, func(open func(observers) server) {
+		s := open(observers{"mail": mailer{func(context.Context, notify.Notice) error { return errDown }}})
+		show, err := s.Store.Show(s.Context(), s.show)
+		s.must(err)
+		s.clock.Set(show.Start.Add(-3 * time.Hour))
+		b, err := s.Sales.Hold(s.Context(), sales.Caller{}, s.show, &booking.Request{Count: 1, Email: new("a@example.com")})
+		s.must(err)
+		_, err = s.Sales.Confirm(s.Context(), sales.Caller{}, b.ID, booking.Report{ID: "cash", Status: booking.PaymentSuccess, Amount: b.Total})
+		s.must(err)
+		var wait time.Duration
+		for s.Work(); len(s.failures("failing")) > 0; s.wait(wait) {
+			wait = s.failures("failing")[0].NextTry.Sub(s.Now())
+			s.equal(fmt.Sprint("a wait of ", wait, " is short"), wait <= max(time.Minute, show.Start.Sub(s.Now())/8), true)
+		}
+		s.equal("given up only once the show has begun", s.Now().Before(show.Start), false)
+	})
+}
+
 type busyFor time.Duration
 
 func (busyFor) Error() string               { return "busy" }

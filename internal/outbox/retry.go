@@ -35,14 +35,18 @@ func (o *Outbox) attempt(ctx context.Context, r Receiver, job store.Job) store.J
 	}
 	job.Failures++
 	job.LastError = strings.ReplaceAll(strings.ToValidUTF8(fmt.Sprintf("%.500s", err), "?"), "\x00", "?")
-	step := int(job.Failures) - 1
+	last := len(backoff) - 1
 	if r.Persistent {
-		step = min(step, persistentSteps-1)
-	} else if step >= len(backoff) || errors.Is(err, notify.ErrUndeliverable) {
+		last = persistentSteps - 1
+	}
+	// A job that asks to be tried sooner uses its tries up sooner, and so is kept for as long as it asks.
+	hurried := !again.IsZero() && again.Sub(now) < backoff[last]
+	if !r.Persistent && (int(job.Failures) > len(backoff) && !hurried || errors.Is(err, notify.ErrUndeliverable)) {
 		o.logger.Error("a delivery was given up", "receiver", r.Name, "subject", job.Subject, "error", err)
 		job.DueAt = time.Time{}
 		return job
 	}
+	step := min(int(job.Failures)-1, last)
 	// The jitter keeps the jobs that one outage failed from all coming back together.
 	wait := backoff[step] + rand.N(backoff[step]/10)
 	if asked, ok := errors.AsType[retryAfter](err); ok {
