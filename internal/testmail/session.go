@@ -16,9 +16,28 @@ type session struct {
 	recipient string
 }
 
-func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
+func (s *session) AuthMechanisms() []string {
+	if s.inbox.options.Token != "" {
+		return []string{xoauth2}
+	}
+	return []string{sasl.Plain}
+}
 
-func (s *session) Auth(string) (sasl.Server, error) {
+const xoauth2 = "XOAUTH2"
+
+// Next is the server's side of XOAUTH2.
+func (s *session) Next(response []byte) (challenge []byte, done bool, err error) {
+	s.signedIn = string(response) == "user="+s.inbox.options.User+"\x01auth=Bearer "+s.inbox.options.Token+"\x01\x01"
+	if !s.signedIn {
+		return nil, false, &smtp.SMTPError{Code: 535, EnhancedCode: smtp.EnhancedCode{5, 7, 3}, Message: "Authentication unsuccessful"}
+	}
+	return nil, true, nil
+}
+
+func (s *session) Auth(mechanism string) (sasl.Server, error) {
+	if mechanism == xoauth2 {
+		return s, nil
+	}
 	return sasl.NewPlainServer(func(_, user, password string) error {
 		if s.signedIn = user == s.inbox.options.User && password == s.inbox.options.Password; !s.signedIn {
 			return &smtp.SMTPError{Code: 535, Message: "wrong password " + password}

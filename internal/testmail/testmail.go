@@ -25,6 +25,8 @@ const (
 type Options struct {
 	User, Password        string
 	StartTLS, ImplicitTLS bool
+	// Token is demanded in place of a password, by XOAUTH2.
+	Token string
 }
 
 // Inbox is an SMTP server on loopback, which stops when its test ends.
@@ -42,6 +44,8 @@ type Inbox struct {
 
 	mu       sync.Mutex
 	refusals map[Stage][]*smtp.SMTPError
+	// greeted are the connections that have said hello, which one that starts TLS does twice.
+	greeted []net.Conn
 }
 
 // Start starts a server that takes anything, unencrypted.
@@ -56,7 +60,12 @@ func StartWith(t testing.TB, options Options) *Inbox {
 	}
 	messages := make(chan Message, capacity)
 	in := &Inbox{Messages: messages, t: t, options: options, accepted: messages, refusals: map[Stage][]*smtp.SMTPError{}}
-	server := smtp.NewServer(smtp.BackendFunc(func(c *smtp.Conn) (smtp.Session, error) { return &session{inbox: in, conn: c}, nil }))
+	server := smtp.NewServer(smtp.BackendFunc(func(c *smtp.Conn) (smtp.Session, error) {
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		in.greeted = append(in.greeted, c.Conn())
+		return &session{inbox: in, conn: c}, nil
+	}))
 	server.Domain, server.AllowInsecureAuth, server.ErrorLog = "localhost", true, log.New(io.Discard, "", 0)
 	server.EnableSMTPUTF8 = true
 
@@ -100,6 +109,22 @@ func (in *Inbox) Next(t testing.TB) Message {
 	case <-time.After(patience):
 		t.Fatalf("no email came in %v", patience)
 		return Message{}
+	}
+}
+
+// Connections counts those that have been made to a server without STARTTLS.
+func (in *Inbox) Connections() int {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return len(in.greeted)
+}
+
+// HangUp closes every connection.
+func (in *Inbox) HangUp() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, conn := range in.greeted {
+		conn.Close()
 	}
 }
 

@@ -29,12 +29,14 @@ type Config struct {
 	RootCAs *x509.CertPool
 	// Connections is how many may be open at once. Default: 3, which is all that Microsoft 365 allows.
 	Connections int
+	// OAuth replaces the password, which Microsoft 365 is ceasing to take. It is optional.
+	OAuth OAuth
 }
 
 // Observer emails the buyers who gave an address. Its errors hold neither secrets nor addresses.
 type Observer struct {
-	server server
-	from   mail.Address
+	pool *pool
+	from mail.Address
 }
 
 var (
@@ -58,12 +60,14 @@ func New(c Config) (*Observer, error) {
 	from.Address = names.ASCIIEmail(from.Address)
 	hostname, _ := os.Hostname() // without one, the sender's domain does
 	server.rootCAs, server.greeting = c.RootCAs, greeting(hostname, from.Address)
-	server.connections = make(chan struct{}, cmp.Or(c.Connections, defaultConnections))
-	return &Observer{server, *from}, nil
+	if server.tokens, err = newTokens(c.OAuth, server.user); err != nil {
+		return nil, err
+	}
+	return &Observer{&pool{server: server, turns: make(chan struct{}, cmp.Or(c.Connections, defaultConnections))}, *from}, nil
 }
 
 // AtOnce implements [notify.Limited]. A backlog thus waits in the database, and Send only for the messages under way.
-func (o *Observer) AtOnce() int { return cap(o.server.connections) }
+func (o *Observer) AtOnce() int { return cap(o.pool.turns) }
 
 // Interest implements [notify.Selective].
 func (o *Observer) Interest() notify.Interest {
@@ -118,5 +122,5 @@ func (o *Observer) send(ctx context.Context, l letter) error {
 	if err != nil {
 		return err
 	}
-	return o.server.deliver(ctx, msg, o.from.Address+l.to)
+	return o.pool.deliver(ctx, msg)
 }

@@ -1,11 +1,13 @@
 package email
 
 import (
-	"context"
 	"errors"
 	"net"
+	"net/textproto"
+	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	gomail "github.com/wneessen/go-mail"
@@ -49,17 +51,29 @@ func TestTheGreetingIsAFullName(t *testing.T) {
 }
 
 func TestASlowServerHasTheWholeTimeout(t *testing.T) {
-	var allowed time.Duration
-	dial := gomail.WithDialContextFunc(func(ctx context.Context, _, _ string) (net.Conn, error) {
-		deadline, _ := ctx.Deadline()
-		allowed = time.Until(deadline)
-		return nil, net.ErrClosed
+	synctest.Test(t, func(t *testing.T) {
+		socket, silent := net.Pipe()
+		defer silent.Close()
+		client, err := gomail.NewClient("localhost", server{greeting: "example.com"}.options(socket)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		began := time.Now()
+		if err := client.DialWithContext(t.Context()); !errors.Is(err, os.ErrDeadlineExceeded) || time.Since(began) != timeout {
+			t.Errorf("the server was allowed %v: %v", time.Since(began), err)
+		}
 	})
-	client, err := gomail.NewClient("localhost", append(server{greeting: "example.com"}.options(t.Context()), dial)...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := client.DialWithContext(t.Context()); !errors.Is(err, net.ErrClosed) || allowed < 20*time.Second {
-		t.Errorf("the server was allowed %v: %v", allowed, err)
+}
+
+func TestAnEnhancedStatusIsKeptWhetherOrNotItWasAdvertised(t *testing.T) {
+	for want, failure := range map[string]*stepError{
+		"undeliverable: the mail server answered 550 5.1.1 when naming the recipient": {givingRecipient, &textproto.Error{Code: 550, Msg: "5.1.1 <a@b.example> unknown"}},
+		"the mail server answered 550 when naming the recipient":                      {givingRecipient, &textproto.Error{Code: 550, Msg: "10.5.1.1 may not relay"}},
+		"the mail server answered 454 4.7.0 when connecting and signing in":           {signingIn, &textproto.Error{Code: 454, Msg: "4.7.0 later"}},
+		"the mail server answered 535 5.7.139: this mailbox may not sign in that way": {signingIn, &textproto.Error{Code: 535, Msg: "5.7.139 disabled"}},
+	} {
+		if got := explain(failure).Error(); !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

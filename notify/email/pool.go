@@ -1,0 +1,102 @@
+package email
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	gomail "github.com/wneessen/go-mail"
+)
+
+// keepIdle is how long a connection waits for another message. Servers wait far longer before they hang up.
+const keepIdle = 5 * time.Second
+
+// pool sends messages over a bounded number of connections, and keeps them while there are more to send.
+type pool struct {
+	server server
+	// turns has an element for each message under way. A connection is opened only when none is idle, so this bounds them too.
+	turns chan struct{}
+
+	mu   sync.Mutex
+	idle []*connection
+}
+
+// deliver makes one attempt. Messages get their turns in the order in which they came.
+func (p *pool) deliver(ctx context.Context, msg *gomail.Msg) error {
+	select {
+	case p.turns <- struct{}{}:
+		defer func() { <-p.turns }()
+	case <-ctx.Done():
+		return fmt.Errorf("waiting for a free connection to the mail server: %w", ctx.Err())
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if err := p.send(ctx, msg); err != nil {
+		return explain(cmp.Or(ctx.Err(), err))
+	}
+	return nil
+}
+
+func (p *pool) send(ctx context.Context, msg *gomail.Msg) error {
+	if c := p.take(); c != nil {
+		err := p.sendOn(ctx, c, msg)
+		// The server may have hung up meanwhile, or take only so many messages on one connection.
+		if failed, ok := errors.AsType[*stepError](err); !ok || failed.step != givingSender {
+			return err
+		}
+	}
+	c, err := p.server.connect(ctx)
+	if err != nil {
+		return err
+	}
+	return p.sendOn(ctx, c, msg)
+}
+
+func (p *pool) sendOn(ctx context.Context, c *connection, msg *gomail.Msg) error {
+	stop := context.AfterFunc(ctx, c.close)
+	err := c.send(msg)
+	if stop() && err == nil {
+		p.keep(c)
+	} else {
+		c.close()
+	}
+	return err
+}
+
+func (p *pool) take() *connection {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return nil
+	}
+	c := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	c.retirement.Stop()
+	return c
+}
+
+func (p *pool) keep(c *connection) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, c)
+	c.retirement = time.AfterFunc(keepIdle, func() { p.retire(c) })
+}
+
+// retire takes a turn, so that a connection still counts while it says goodbye.
+func (p *pool) retire(c *connection) {
+	p.turns <- struct{}{}
+	defer func() { <-p.turns }()
+	p.mu.Lock()
+	at := slices.Index(p.idle, c)
+	if at >= 0 {
+		p.idle = slices.Delete(p.idle, at, at+1)
+	}
+	p.mu.Unlock()
+	if at >= 0 {
+		c.quit()
+	}
+}
