@@ -129,7 +129,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	public := loopback.Beyond(a.PublicURL)
 	a.Money = &money.Service{
 		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger,
-		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, Link: a.Tickets.Link, Wake: a.Outbox.Wake,
+		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}
 	if err := a.addRoom(ctx, c.Room); err != nil {
 		return nil, errors.Join(err, a.Close())

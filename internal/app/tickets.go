@@ -20,7 +20,7 @@ type Admission struct {
 
 // Admission returns a booking's tickets, or fails with [fault.NotPaid] if it has none.
 func (a *App) Admission(ctx context.Context, c sales.Caller, id booking.ID) (Admission, error) {
-	b, show, err := a.Sales.Booking(ctx, c, id)
+	b, show, err := a.Sales.Follow(ctx, c, id)
 	if err != nil {
 		return Admission{}, err
 	}
@@ -33,12 +33,12 @@ func (a *App) Admission(ctx context.Context, c sales.Caller, id booking.ID) (Adm
 	} else if calledOff {
 		return Admission{}, fault.New(fault.NotPaid, "the show is cancelled, so the booking has no tickets")
 	}
-	return Admission{b, show, booking.Tickets{Items: a.Tickets.Tickets(b), Link: a.Tickets.Link(id)}}, nil
+	return Admission{b, show, booking.Tickets{Items: a.Tickets.Tickets(b), Link: a.Tickets.Link(b.ID)}}, nil
 }
 
 // CalendarEntry returns that of a booking which has or once had tickets, or fails with [fault.NotPaid].
 func (a *App) CalendarEntry(ctx context.Context, c sales.Caller, id booking.ID) (tickets.Entry, error) {
-	b, _, err := a.Sales.Booking(ctx, c, id)
+	b, _, err := a.Sales.Follow(ctx, c, id)
 	if err != nil {
 		return tickets.Entry{}, err
 	}

@@ -44,8 +44,8 @@ type Service struct {
 	ReturnURLs []string
 	// Public is set if PublicURL is one that other machines can reach.
 	Public bool
-	// Link gives a booking's own page, which is the default among them.
-	Link func(booking.ID) string
+	// ReturnLink gives the default among them for a booking.
+	ReturnLink func(booking.ID) string
 	// Wake tells the outbox of a new errand.
 	Wake func(receiver string)
 
@@ -132,7 +132,8 @@ func (s *Service) complete(caller sales.Caller, c booking.Checkout, cinema *cata
 	case c.Provider == booking.Counter:
 		c.ReturnURL = ""
 	case c.ReturnURL == "":
-		if c.ReturnURL = s.Link(b.ID); c.ReturnURL == "" {
+		c.ReturnURL = s.ReturnLink(b.ID)
+		if c.ReturnURL == "" {
 			return c, fault.New(fault.Invalid, "give a return_url, as this server has no public URL of its own")
 		}
 	case !s.registered(c.ReturnURL):

@@ -250,7 +250,7 @@ func TestBuyersReturnOnlyToRegisteredAddresses(t *testing.T) {
 			b := c.holdFor("", booking.Request{Count: 1})
 			if _, err := c.tryCheckout(b, booking.Checkout{Provider: stripe, ReturnURL: address}); allowed {
 				c.must(err)
-				c.equal("the return URL", sent, cmp.Or(address, c.Tickets.Link(b.ID)))
+				c.equal("the return URL", sent, cmp.Or(address, c.Tickets.ReturnLink(b.ID)))
 			} else {
 				c.refused(err, fault.Invalid)
 			}

@@ -94,7 +94,7 @@ func (pg *page) message() string {
 	case pg.status == payment.PageClosed:
 		return "This page has closed, and nothing was paid."
 	case pg.late:
-		return "Your money is on its way. It will arrive after your hold has ended."
+		return "Your money is on its way. It will arrive as your hold ends."
 	case pg.declined:
 		return "Your card was declined. You can try again."
 	default:

@@ -15,11 +15,15 @@ func (s *Show) rebook(expired *booking.Booking, id booking.EntryID, state paymen
 	if !unanswered || len(state.Charges) == 0 {
 		return nil, nil
 	}
+	charge := state.Charges[0]
+	if len(charge.Refunds) > 0 || charge.Disputed > 0 {
+		return nil, nil // the buyer has given these tickets up
+	}
 	hold, err := s.holdAgain(expired)
 	if errors.Is(err, errWanted) {
 		return nil, err
 	}
-	if charge := state.Charges[0]; err != nil || charge.Amount != hold.Total || charge.Currency != hold.Currency {
+	if err != nil || charge.Amount != hold.Total || charge.Currency != hold.Currency {
 		return nil, nil //nolint:nilerr // whatever stands in the way, the money goes back
 	}
 	attempt := *expired.Payment(id)

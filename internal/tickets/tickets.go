@@ -25,6 +25,7 @@ const (
 	forShortCode purpose = "usher short code"
 	forLink      purpose = "usher ticket link"
 	forParty     purpose = "usher waitlist link"
+	forReturn    purpose = "usher return link"
 )
 
 const (
@@ -92,6 +93,18 @@ func (i *Issuer) Link(id booking.ID) string {
 
 // Open verifies the token of a link, and returns its booking.
 func (i *Issuer) Open(token string) (booking.ID, bool) { return i.open(forLink, token) }
+
+// ReturnLink is where a payment provider sends a booking's buyer back to, and empty without a public URL.
+// Unlike [Issuer.Link], it does not open the tickets.
+func (i *Issuer) ReturnLink(id booking.ID) string {
+	if i.publicURL == "" {
+		return ""
+	}
+	return i.publicURL + "/return/" + strings.ToLower(i.seal(forReturn, encodeID(id)))
+}
+
+// OpenReturn verifies the token of a [Issuer.ReturnLink], and returns its booking.
+func (i *Issuer) OpenReturn(token string) (booking.ID, bool) { return i.open(forReturn, token) }
 
 // PartyPath is the private page of a party on a waitlist: "/waitlist/" and a token.
 func (i *Issuer) PartyPath(id booking.ID) string {

@@ -49,7 +49,7 @@ func (s shop) screeningEvent(cinema *catalog.Cinema, show catalog.Listing, offer
 
 func (s shop) robots(c *web.Call) error {
 	// Filters combine into endless addresses, none of which shows anything new.
-	text := "User-agent: *\nDisallow: /tickets/\nDisallow: /waitlist/\nDisallow: /sign-in\nDisallow: /account\nDisallow: /v1/\nDisallow: /cities/*?\nDisallow: /?\n"
+	text := "User-agent: *\nDisallow: /tickets/\nDisallow: /return/\nDisallow: /waitlist/\nDisallow: /sign-in\nDisallow: /account\nDisallow: /v1/\nDisallow: /cities/*?\nDisallow: /?\n"
 	if s.PublicURL != "" {
 		text += "Sitemap: " + s.absolute("/sitemap.xml") + "\n"
 	}

@@ -176,6 +176,12 @@ func (s shop) tryTake(ctx context.Context, choice seatChoice, refusal error) (*b
 		return bought, nil
 	}
 	if hold := v.holdOrOffer(bookings, choice.linked); hold != nil {
+		// A hold that has just been paid for must not be changed from under its payment.
+		if hold.AwaitsProvider() {
+			if hold, err = s.Money.Recheck(ctx, linkHolder, hold.ID); err != nil || hold.Status == booking.Confirmed || hold.Closing {
+				return hold, err
+			}
+		}
 		if choice.needsAgreement(hold) {
 			return hold, errAskFirst
 		}

@@ -40,7 +40,7 @@ func stageOf(b *booking.Booking, show screening) stage {
 		return confirmed
 	case b.Status == booking.Expired:
 		return lapsed
-	case b.Status == booking.Pending && openPage(b) != "":
+	case b.Closing, b.Status == booking.Pending && b.OpenPage() != nil:
 		return paying
 	case b.Status == booking.Pending && hasPayment(b, func(p booking.Payment) bool { return p.Open() && p.Provider == booking.Counter }):
 		return reserved
@@ -66,16 +66,6 @@ func hasPayment(b *booking.Booking, match func(booking.Payment) bool) bool {
 	return slices.ContainsFunc(b.Payments, match)
 }
 
-// openPage is the provider's page on which the booking can be paid, if there is one.
-func openPage(b *booking.Booking) string {
-	for _, p := range b.Payments {
-		if p.Open() && p.URL != "" {
-			return p.URL
-		}
-	}
-	return ""
-}
-
 // held is what a page needs to count a hold down and to notice that its booking has moved on.
 type held struct {
 	Path  string    `json:"-"`
@@ -93,7 +83,7 @@ func (h *held) Long() bool { return h.Left > time.Hour.Milliseconds() }
 func (s shop) held(b *booking.Booking, show screening) *held {
 	return &held{
 		Path: s.Tickets.Path(b.ID), Until: b.ExpiresAt, Left: max(0, b.ExpiresAt.Sub(s.Now()).Milliseconds()),
-		Status: b.Status, Mark: fmt.Sprint(stageOf(b, show), b.Seats, b.RefundTotal, b.RefundDue),
+		Status: b.Status, Mark: fmt.Sprint(stageOf(b, show), b.Closing, b.AwaitsProvider(), b.Seats, b.RefundTotal, b.RefundDue),
 	}
 }
 

@@ -24,7 +24,7 @@ func (s shop) withBooking(handle func(*web.Call, *booking.Booking, screening) er
 		if !ok {
 			return web.ErrNoPage
 		}
-		b, _, err := s.Sales.Booking(c.Context(), linkHolder, id)
+		b, _, err := s.Sales.Follow(c.Context(), linkHolder, id)
 		if err != nil {
 			return err
 		}
@@ -75,6 +75,9 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	if err != nil {
 		return err
 	}
+	if b.RebookedAs != (booking.ID{}) {
+		return c.Redirect(s.Tickets.Path(b.RebookedAs))
+	}
 	if b, err = s.Money.Standing(c.Context(), b); err != nil {
 		return err
 	}
@@ -84,11 +87,14 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 		}
 	}
 	view := ticketsView{
-		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show), PayURL: openPage(b),
+		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show),
 		Receipt: web.ReceiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
 		Paid: b.HadTickets(), Emailed: b.Email != "" && s.Channels().Email,
 		Unsettled: b.Status == booking.Pending || b.RefundDue > 0 || show.CalledOff && b.Live() ||
 			hasPayment(b, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
+	}
+	if page := b.OpenPage(); page != nil {
+		view.PayURL = page.URL
 	}
 	if v, _ := s.welcome(c); v.made(b) { // tickets need no session
 		view.CheckoutPath = checkoutPath(b.Show)

@@ -1,0 +1,102 @@
+package shop_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/testbrowser"
+)
+
+func (f *fixture) payElsewhere(page *testbrowser.Page) {
+	f.t.Helper()
+	if err := f.provider.Pay(page.URL.String()); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func TestABuyerWhoPressesBackIsToldOfThePaymentUnderWay(t *testing.T) {
+	f := newRegal(t)
+	checkout := f.checkout("A3")
+	page := checkout.Press("Pay", "email", "patron@example.com")
+
+	waiting := checkout.Get(checkout.URL.String()).Says("A payment is under way", "!Discount code")
+	checkout.Press("Pay", "email", "patron@example.com", "add:Popcorn", "1").Says("A payment is under way", "!Popcorn")
+	checkout.Press("Pay", "email", "patron@example.com", "method", "counter").Says("A payment is under way")
+	if b := f.bookings(1)[0]; len(b.Payments) != 1 || b.Payments[0].URL != page.URL.String() {
+		t.Fatalf("got the payments %+v", b.Payments)
+	}
+
+	checkout = waiting.Press("Cancel this payment").Says("Discount code")
+	if f.provider.Pay(page.URL.String()) == nil {
+		t.Error("the page of the cancelled payment took money")
+	}
+	f.payElsewhere(checkout.Press("Update", "add:Popcorn", "1").Press("Pay"))
+	waiting.Press("Cancel this payment").Says("You’re booked", "₹300.00")
+}
+
+func TestABuyerWhoHasPaidAndPicksOtherSeatsGetsTheirTickets(t *testing.T) {
+	f := newRegal(t)
+	checkout := f.checkout("A3")
+	f.payElsewhere(checkout.Press("Pay", "email", "patron@example.com"))
+	checkout.Follow("Change seats").Press("Continue", pick("B1")...).Says("You’re booked", "A3 · Adult")
+}
+
+func TestTheLinkOfAHoldThatWasPaidDuringAnOutageLeadsToTheTickets(t *testing.T) {
+	f := newRegal(t)
+	checkout := f.checkout("A3")
+	f.payElsewhere(checkout.Press("Pay", "email", "patron@example.com"))
+	hold := f.bookings(1)[0]
+	f.clock.Advance(time.Hour)
+	f.start()
+
+	f.visit(f.Tickets.Path(hold.ID)).Says("You’re booked", "A3 · Adult")
+	checkout.Get(hold.Payments[0].ReturnURL).Says("You’re booked")
+	if pdf := f.visit(f.Tickets.Path(hold.ID) + "/tickets.pdf"); pdf.Header.Get("Content-Type") != "application/pdf" {
+		t.Errorf("the old link's PDF is %s", pdf.Header.Get("Content-Type"))
+	}
+	if admission, err := f.Admission(t.Context(), sales.Caller{}, hold.ID); err != nil || len(admission.Tickets.Items) != 1 {
+		t.Errorf("the hold's tickets are %+v, %v", admission.Tickets, err)
+	}
+}
+
+func TestAProviderIsGivenALinkThatOnlyReturns(t *testing.T) {
+	f := newRegal(t)
+	page := f.checkout("A3").Press("Pay", "email", "patron@example.com")
+	hold := f.bookings(1)[0]
+	back, private := hold.Payments[0].ReturnURL, f.Tickets.Path(hold.ID)
+	stranger := testbrowser.NewPlain(t)
+	stranger.Get(back).Says("We have not had your payment yet")
+
+	f.clock.Advance(time.Second) // the provider is asked about a booking once a second
+	page.Press("Pay").Says("You’re booked")
+	seen := stranger.Get(back).Says("Your payment has arrived", "!A3", "!patron@example.com")
+	if strings.Contains(back+seen.Source+seen.URL.String(), private) {
+		t.Errorf("%s gives away the private link", back)
+	}
+	if tried := stranger.Get(strings.Replace(back, "/return/", "/tickets/", 1)); tried.Status != 404 {
+		t.Errorf("the token opens the tickets, with the status %d", tried.Status)
+	}
+}
+
+func TestAnOfferThatIsPaidOnAnotherDeviceReturnsToItsTickets(t *testing.T) {
+	f := newRegal(t)
+	var holds []*booking.Booking
+	for range 8 {
+		b, err := f.Sales.Hold(t.Context(), sales.Caller{}, f.show, &booking.Request{Count: 1, Class: "premium"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		holds = append(holds, b)
+	}
+	party, err := f.Sales.Join(t.Context(), sales.Caller{}, f.show, booking.Wish{Count: 1, Class: "premium", Contact: booking.Contact{Email: "fan@example.com"}})
+	if err == nil {
+		_, err = f.Sales.Cancel(t.Context(), sales.Caller{}, holds[0].ID, booking.Cancellation{})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.visit(f.Tickets.Path(party.ID) + "/checkout").Press("Pay").Press("Pay").Says("You’re booked")
+}
