@@ -45,7 +45,7 @@ amount = %[3]s
 }
 
 func TestAWorkbooksTextKeepsItsZerosAndItsNumbersKeepTheirPoint(t *testing.T) {
-	for cell, want := range map[any]string{"5.000": "5.000", "5.500": "5.500", 5000: "5000", 9.375: "9.3750"} {
+	for cell, want := range map[any]string{"5.000": "5.000", "5.500": "5.500", 5000: "5000", 9.375: "9.3750", "9.375E+00": "9.3750"} {
 		changes := mustRead(t, workbook(t, nil, headings("Start", "Price regular"), amelieAt("2031-01-23 19:30", cell)))
 		if got := changes.Screenings[0].WrittenPrices["regular"]; got != want {
 			t.Errorf("%#v is read as %q", cell, got)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/amounts"
 	"github.com/usher-cinema/usher/internal/names"
 )
 
@@ -86,7 +87,7 @@ func plainNumber(cell string) string {
 		return cell
 	}
 	value, _ := strconv.ParseFloat(cell, 64) // the pattern has matched, and fifteen digits survive
-	return strconv.FormatFloat(value, 'f', -1, 64)
+	return amounts.Exact(value)
 }
 
 // number reads digits that a pattern has matched. None are zero.
