@@ -25,7 +25,7 @@ func (s shop) askToConfirm(c *web.Call, k *checkout) error {
 		return err
 	}
 	view := codeView{Email: hold.Email, Reserve: hold.ID.String(), HeldUntil: display.Clock(k.Show.Cinema, hold.ExpiresAt), Back: k.Action}
-	return renderCode(c, view, mailed)
+	return s.renderCode(c, view, mailed)
 }
 
 // confirmReservation reserves a hold for whoever has just signed in, who reaches it only if it has their address.

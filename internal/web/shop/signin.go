@@ -49,7 +49,7 @@ func (s shop) requestSignIn(c *web.Call) error {
 		back := url.Values{"show": {show.String()}, "coupon": {c.PostForm.Get("coupon")}}
 		c.Remember(returnCookie, back.Encode(), s.Now().Add(returnLifetime))
 	}
-	return renderCode(c, codeView{Email: email, Back: "/account"}, err)
+	return s.renderCode(c, codeView{Email: email, Back: "/account"}, err)
 }
 
 // hasMail reports whether, after a request to sign in, the address has a code that works.
@@ -57,7 +57,8 @@ func hasMail(outcome error) bool {
 	return outcome == nil || errors.Is(outcome, buyers.ErrMailedAlready)
 }
 
-func renderCode(c *web.Call, view codeView, problem error) error {
+func (s shop) renderCode(c *web.Call, view codeView, problem error) error {
+	s.markBrowser(c)
 	status, sentence := c.Explain(problem)
 	view.Problem = sentence
 	return c.Render(status, codePage, view)
@@ -68,18 +69,23 @@ func (s shop) signInByCode(c *web.Call) error {
 	if id, reserving := holdToReserve(c); reserving {
 		view.Reserve, view.Back = id.String(), checkoutPath(id.Show)
 	}
-	session, err := s.Buyers.SignInByCode(c.Context(), c.Client(), view.Email, c.PostForm.Get("code"))
-	return s.signIn(c, session, err, func() error { return renderCode(c, view, err) })
+	return signInOnce(c, func() error {
+		session, err := s.Buyers.SignInByCode(c.Context(), c.Client(), view.Email, c.PostForm.Get("code"))
+		return s.signIn(c, session, err, func() error { return s.renderCode(c, view, err) })
+	})
 }
 
 // confirmSignIn only asks, since mail scanners open links and a link works once.
 func (s shop) confirmSignIn(c *web.Call) error {
+	s.markBrowser(c)
 	return c.Render(http.StatusOK, confirmPage, confirmView{Reserve: c.Form.Has(buyers.ReserveParameter)})
 }
 
 func (s shop) signInByLink(c *web.Call) error {
-	session, err := s.Buyers.SignInByLink(c.Context(), c.PathValue("token"))
-	return s.signIn(c, session, err, func() error { return s.renderAccount(c, err) })
+	return signInOnce(c, func() error {
+		session, err := s.Buyers.SignInByLink(c.Context(), c.PathValue("token"))
+		return s.signIn(c, session, err, func() error { return s.renderAccount(c, err) })
+	})
 }
 
 func (s shop) signIn(c *web.Call, session buyers.Session, err error, refuse func() error) error {
@@ -115,5 +121,6 @@ func (s shop) signOut(c *web.Call) error {
 	}
 	c.Forget(memberCookie)
 	c.Forget(guestCookie)
+	c.Forget(signingInCookie)
 	return c.Redirect("/account")
 }

@@ -55,7 +55,23 @@ func TestALinkThatIsOpenedElsewhereLeavesTheCodeWorking(t *testing.T) {
 	f.visit("/").Get(link).Press("Show my tickets").Says("has been used")
 
 	asked.Press("Sign in", "code", code).Says("Your order", "A3")
+	f.clock.Advance(2 * time.Minute)
 	asked.Press("Sign in", "code", code).Says("code is wrong")
+}
+
+func TestADoubleClickSignsInItsOwnBrowserAndNoOther(t *testing.T) {
+	f := newRegal(t)
+	asked := f.visit("/account").Press("Email me", "email", "patron@example.com")
+	code := f.mailed(signInCode)
+	f.visit("/account").Press("Email me", "email", "friend@example.com")
+	link := f.mailed(signInLink)
+	confirm := f.visit("/").Get(link)
+	for range 2 {
+		asked.Press("Sign in", "code", code).Says("Signed in as", "!code is wrong")
+		confirm.Press("Show my tickets").Says("Signed in as", "!has been used")
+	}
+	confirm.Plain = f.visit("/").Get(link).Plain
+	confirm.Press("Show my tickets").Says("has been used", "!Signed in as")
 }
 
 func TestACodeThatIsLimitedForEachBuyerAsksThemToSignIn(t *testing.T) {
