@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -18,8 +19,11 @@ import (
 	"github.com/usher-cinema/usher/internal/walltime"
 )
 
-// maxCoordinate keeps distances in a drawn plan finite.
-const maxCoordinate = 1e6
+const (
+	// maxCoordinate keeps distances in a drawn plan finite.
+	maxCoordinate = 1e6
+	year          = 366 * day
+)
 
 // Cinema returns the cinema that v describes, without an id and with the defaults filled in.
 // Its Zone is nil if the time zone is unknown.
@@ -55,6 +59,7 @@ func (v Venue) Check() Problems {
 	c.require(err == nil && len(v.Locale) <= maxLabelLength, "locale", `must be a language tag such as "en-GB", not %.40q`, v.Locale)
 	c.terms(cinema.Policies)
 	c.pricing(cinema.Policies)
+	c.clear(v.Clear)
 
 	c.length("screens", len(v.Screens))
 	seen := map[string]bool{}
@@ -71,7 +76,6 @@ func (c *checker) currency(code string) {
 }
 
 func (c *checker) terms(p Policies) {
-	const year = 366 * day
 	c.positiveDuration("hold", p.Hold, day)
 	c.positiveDuration("payment_window", p.PaymentWindow, day)
 	c.require(p.MaxHold >= p.Hold && p.MaxHold <= max(day, p.Hold), "max_hold", "must be at least as long as a new hold, and at most 1 day")
@@ -92,18 +96,40 @@ func (c *checker) terms(p Policies) {
 	fitsABooking("reserved_per_buyer", p.ReservedPerBuyer)
 	fitsABooking("reserved_per_address", p.ReservedPerAddress)
 
-	c.length("refunds", len(p.Refunds))
-	tiers := map[time.Duration]bool{}
-	for i, tier := range p.Refunds {
-		c.duration(entry("refunds", i, "before"), tier.Before, 0, year)
-		c.require(!tiers[tier.Before], entry("refunds", i, "before"), "%s is there twice", walltime.InWords(tier.Before))
-		c.percent(entry("refunds", i, "percent"), tier.Percent, 0, 100)
-		tiers[tier.Before] = true
-	}
+	c.refunds(p.Refunds)
 	c.length("payments", len(p.Payments))
 	seen := map[string]bool{}
 	for _, account := range p.Payments {
 		c.distinct("payments", account, maxLabelLength, seen)
+	}
+}
+
+func (c *checker) refunds(tiers []RefundTier) {
+	c.length("refunds", len(tiers))
+	seen := map[time.Duration]bool{}
+	tiers = tiers[:min(len(tiers), maxListLength)]
+	for i, tier := range tiers {
+		c.duration(entry("refunds", i, "before"), tier.Before, 0, year)
+		c.require(!seen[tier.Before], entry("refunds", i, "before"), "%s is there twice", walltime.InWords(tier.Before))
+		c.percent(entry("refunds", i, "percent"), tier.Percent, 0, 100)
+		seen[tier.Before] = true
+		if j := slices.IndexFunc(tiers, func(t RefundTier) bool { return t.Before < tier.Before && t.Percent > tier.Percent }); j >= 0 {
+			c.require(false, entry("refunds", i, "percent"), "pays less for more notice: %v%% at %s before the show, but %v%% at %s",
+				tier.Percent, walltime.InWords(tier.Before), tiers[j].Percent, walltime.InWords(tiers[j].Before))
+		}
+	}
+}
+
+// clear refuses the names that are no term's.
+func (c *checker) clear(given []string) {
+	keys := []string{"locale"}
+	for field := range reflect.TypeFor[Policies]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		keys = append(keys, key)
+	}
+	for _, key := range given {
+		c.require(key != "prices" && slices.Contains(keys, key) || strings.HasPrefix(key, "prices."),
+			"clear", `has %.40q, which is neither a term such as "tax" nor a price such as "prices.regular"`, key)
 	}
 }
 
