@@ -18,20 +18,25 @@ type ImportOptions struct {
 	// ChangedTimes is for a row without an id that gives a film a new time: [catalog.ReplaceTimes] moves
 	// the stored show, and [catalog.AddTimes] keeps both. Without it, such a row is an error.
 	ChangedTimes catalog.ChangedTimes
+	// OnConflict is for a value that has changed both in a file and by an edit since the last import:
+	// [catalog.KeepEdits] or [catalog.OverwriteEdits]. Without it, such a value is an error.
+	OnConflict catalog.OnConflict
 }
 
 // Import loads venue files (.toml) and programmes (.csv, .xlsx) in the order given. It stores all
-// or nothing, and doing it again changes nothing. What is wrong in them comes back as [catalog.Problems].
+// or nothing, and only what has changed in them since the last import. What is wrong in them comes back as [catalog.Problems].
 func (u *Usher) Import(ctx context.Context, o ImportOptions, files ...string) (catalog.Report, error) {
 	names := importer.Names{
 		Encoding: "ImportOptions.Encoding", DateOrder: "ImportOptions.DateOrder",
 		Replace: "ImportOptions.ChangedTimes = catalog.ReplaceTimes", Add: "catalog.AddTimes",
+		Keep: "ImportOptions.OnConflict = catalog.KeepEdits", Overwrite: "catalog.OverwriteEdits",
 	}
-	options := importer.Options{Encoding: o.Encoding, DateOrder: o.DateOrder, ChangedTimes: o.ChangedTimes, Names: names}
+	options := importer.Options{Encoding: o.Encoding, DateOrder: o.DateOrder, ChangedTimes: o.ChangedTimes, OnConflict: o.OnConflict, Names: names}
 	return importer.Import(ctx, u.app.Programme, options, o.DryRun, files...)
 }
 
-// UpdateCatalog adds and corrects cinemas, screens, shows and coupons, by the same rules as Import.
+// UpdateCatalog adds and corrects cinemas, screens, shows and coupons, with the same checks as Import. It is an edit, as in the
+// office: all that it gives holds. To have it compared with the last import instead, set [catalog.Changes.OnConflict].
 func (u *Usher) UpdateCatalog(ctx context.Context, changes catalog.Changes) (catalog.Report, error) {
 	return u.app.Programme.Apply(ctx, changes, false)
 }

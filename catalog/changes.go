@@ -12,6 +12,8 @@ type Changes struct {
 	Coupons    []Coupon    `json:"coupons,omitempty"`
 	// ChangedTimes says what becomes of a new screening that may be a stored show at another time. Default: [AddTimes].
 	ChangedTimes ChangedTimes `json:"-"`
+	// OnConflict is set for an import. Without it the changes are an edit, and all that they give holds.
+	OnConflict OnConflict `json:"-"`
 	// Notes are remarks made while reading files. They are passed on to the [Report].
 	Notes []string `json:"-"`
 }

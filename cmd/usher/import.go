@@ -15,12 +15,13 @@ import (
 
 type importCommand struct {
 	database
-	Files     []string `arg:"" name:"file" help:"Loaded in the order given."`
-	DryRun    bool     `help:"Check and report, and store nothing."`
-	Encoding  string   `placeholder:"NAME" help:"The encoding of a CSV file that is not UTF-8, such as windows-1252."`
-	DateOrder string   `placeholder:"ORDER" help:"dmy, mdy or ymd, for dates that could be read in two ways."`
-	Replace   bool     `xor:"times" help:"Move a stored show when a row without an id gives its film a new time."`
-	Add       bool     `xor:"times" help:"Keep that show, and add the row as another."`
+	Files      []string           `arg:"" name:"file" help:"Loaded in the order given."`
+	DryRun     bool               `help:"Check and report, and store nothing."`
+	Encoding   string             `placeholder:"NAME" help:"The encoding of a CSV file that is not UTF-8, such as windows-1252."`
+	DateOrder  string             `placeholder:"ORDER" help:"dmy, mdy or ymd, for dates that could be read in two ways."`
+	Replace    bool               `xor:"times" help:"Move a stored show when a row without an id gives its film a new time."`
+	Add        bool               `xor:"times" help:"Keep that show, and add the row as another."`
+	OnConflict catalog.OnConflict `placeholder:"ANSWER" help:"keep or overwrite, for a value that has changed both in a file and in the office since the last import."`
 }
 
 func (importCommand) Help() string {
@@ -51,7 +52,7 @@ func (c importCommand) Run(ctx context.Context) error {
 func (c importCommand) load(ctx context.Context, into database, dryRun bool) (report catalog.Report, err error) {
 	p := startProgress(os.Stderr, "Reading the files")
 	defer p.stop()
-	options := importer.Options{Encoding: c.Encoding, DateOrder: c.DateOrder}
+	options := importer.Options{Encoding: c.Encoding, DateOrder: c.DateOrder, OnConflict: c.OnConflict}
 	switch {
 	case c.Replace:
 		options.ChangedTimes = catalog.ReplaceTimes

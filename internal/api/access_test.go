@@ -119,6 +119,8 @@ var access = map[string]string{
 	"GET /v1/catalog/movies":                           "manage local",
 	"POST /v1/catalog/movies":                          "manage",
 	"GET /v1/catalog/movies/{id}":                      "manage local",
+	"POST /v1/catalog/movies/{id}/merge":               "manage",
+	"DELETE /v1/catalog/movies/{id}":                   "manage",
 	"PUT /v1/catalog/movies/{id}":                      "manage",
 }
 

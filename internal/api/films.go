@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
 )
 
@@ -14,9 +15,16 @@ type film struct {
 	ID    catalog.ID `json:"id,omitempty" doc:"Ignored in a request"`
 	Title string     `json:"title"`
 	catalog.Opening
+	Distinct bool `json:"distinct,omitempty" doc:"In a request: it is a movie of its own, although its title is much like another's, or was that one's"`
 }
 
-func (f film) release() catalog.Release { return catalog.Release{Title: f.Title, Opening: f.Opening} }
+type filmMerge struct {
+	Into catalog.ID `json:"into" doc:"The movie that stays"`
+}
+
+func (f film) release() catalog.Release {
+	return catalog.Release{Title: f.Title, Opening: f.Opening, Distinct: f.Distinct}
+}
 
 func (s server) filmRoutes() []route {
 	return []route{
@@ -25,7 +33,7 @@ func (s server) filmRoutes() []route {
 			Query: []parameter{{"title", "Any part of it, whatever its case or accents"}, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[film], error) {
 			found, err := s.Programme.FindMovies(c.Context(), c.query("title"), c.query("cursor"))
-			return pageOf(found, func(m store.MovieRecord) film { return film{m.ID, m.Title, m.Opening} }), err
+			return pageOf(found, func(m store.MovieRecord) film { return film{ID: m.ID, Title: m.Title, Opening: m.Opening} }), err
 		}),
 
 		handle(route{
@@ -35,12 +43,23 @@ func (s server) filmRoutes() []route {
 		handle(route{Method: "GET", Path: filmsPath + "/{id}", ID: "getFilm", Summary: "Get a movie with its opening"}, onID(s.getFilm)),
 
 		handle(route{Method: "PUT", Path: filmsPath + "/{id}", ID: "putFilm", Summary: "Replace a movie's title and opening", ChainWide: true}, onID(s.putFilm)),
+
+		handle(route{
+			Method: "POST", Path: filmsPath + "/{id}/merge", ID: "mergeFilm", Summary: "Merge a movie into another", ChainWide: true,
+			Description: "The other gets its shows, tickets and coupons, and its poster and opening where it has none. Imports take its title for the other's.",
+		}, onID(s.mergeFilm)),
+
+		handle(route{
+			Method: "DELETE", Path: filmsPath + "/{id}", ID: "deleteFilm", Summary: "Delete a movie that has no shows", ChainWide: true, Status: http.StatusNoContent,
+		}, onID(func(c *call, id catalog.ID, _ none) (none, error) {
+			return none{}, s.Programme.DeleteMovie(c.Context(), id)
+		})),
 	}
 }
 
 func (s server) getFilm(c *call, id catalog.ID, _ none) (film, error) {
 	release, err := s.Programme.Release(c.Context(), id)
-	return film{id, release.Title, release.Opening}, err
+	return film{ID: id, Title: release.Title, Opening: release.Opening}, err
 }
 
 func (s server) addFilm(c *call, f film) (film, error) {
@@ -63,4 +82,17 @@ func (s server) putFilm(c *call, id catalog.ID, f film) (film, error) {
 		return f, err
 	}
 	return s.getFilm(c, id, none{})
+}
+
+func (s server) mergeFilm(c *call, id catalog.ID, m filmMerge) (film, error) {
+	if m.Into == 0 {
+		return film{}, fault.New(fault.Invalid, "into must name the movie that stays")
+	}
+	if err := s.noteKey(c, m); err != nil {
+		return film{}, err
+	}
+	if _, err := s.Programme.MergeMovie(c.Context(), id, m.Into); err != nil {
+		return film{}, err
+	}
+	return s.getFilm(c, m.Into, none{})
 }

@@ -17,11 +17,13 @@ type upload struct {
 	DateOrder    string               `json:"date_order,omitempty" enum:"dmy,mdy,ymd"`
 	Encoding     string               `json:"encoding,omitempty" doc:"Of the CSV files that are given as base64, such as windows-1252. Default: UTF-8"`
 	ChangedTimes catalog.ChangedTimes `json:"changed_times,omitempty" enum:"replace,add" doc:"For a row without an id that gives a film a new time: move the stored show, or have both. Default: refuse the import"`
+	OnConflict   catalog.OnConflict   `json:"on_conflict,omitempty" enum:"keep,overwrite" doc:"For a value that has changed both in a file and by an edit since the last import. Default: refuse the import"`
 	DryRun       bool                 `json:"dry_run,omitempty"`
 }
 
 var optionNames = importer.Names{
 	Encoding: `"encoding"`, DateOrder: `"date_order"`, Replace: `"changed_times": "replace"`, Add: `"changed_times": "add"`,
+	Keep: `"on_conflict": "keep"`, Overwrite: `"on_conflict": "overwrite"`,
 }
 
 type file struct {
@@ -34,7 +36,7 @@ func (s server) importRoutes() []route {
 	return group("Management",
 		handle(route{
 			Method: "POST", Path: "/v1/imports", ID: "importFiles", Summary: "Load venue files and programmes",
-			Description: "As the command usher import: all or nothing, and doing it again changes nothing. " +
+			Description: "As the command usher import: all or nothing, and only what has changed in the files since they were last imported. " +
 				"This is how prices, policies and shows are set. A key that is limited to some cinemas can change only those.",
 			Right: keys.Manage, MaxBody: 32 << 20,
 		}, s.importFiles),
@@ -63,7 +65,7 @@ func (s server) importFiles(c *call, u upload) (report catalog.Report, err error
 	if err := s.noteKey(c, u); err != nil {
 		return report, err
 	}
-	options := importer.Options{Encoding: u.Encoding, DateOrder: u.DateOrder, ChangedTimes: u.ChangedTimes, Names: optionNames}
+	options := importer.Options{Encoding: u.Encoding, DateOrder: u.DateOrder, ChangedTimes: u.ChangedTimes, OnConflict: u.OnConflict, Names: optionNames}
 	if u.Cinema != 0 {
 		if options.Cinema, err = s.Store.Cinema(c.Context(), u.Cinema); err != nil {
 			return report, err

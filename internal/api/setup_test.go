@@ -99,4 +99,13 @@ func TestMoviesAreAddedListedAndReplaced(t *testing.T) {
 	s.staff.do("PUT", movie, `{"title": "Dusk", "on_sale": "2031-02-01 10:00"}`).is(200).has("waiting_room", "")
 	s.staff.get(movies).has("items.*.title", "Dusk Monsoon Café")
 	s.staff.get(movies+"?title=usk").has("items.*.on_sale", "2031-02-01 10:00")
+
+	s.staff.post(movies, `{"title": "Monsoon Cafe"}`).refused(400, "invalid-request").saying("much like")
+	twin := s.staff.post(movies, `{"title": "Monsoon Cafe", "distinct": true}`).is(201).at("id")
+	shown := movies + "/" + s.public.get(s.evening).at("movie_id")
+	s.staff.do("DELETE", shown, "").refused(400, "invalid-request")
+	s.staff.post(shown+"/merge", `{"into": "`+twin+`"}`).is(200).has("id", twin)
+	s.public.get(s.evening).has("movie", "Monsoon Cafe")
+	s.staff.do("DELETE", movie, "").is(204)
+	s.staff.get(movies).has("items.*.title", "Monsoon Cafe")
 }

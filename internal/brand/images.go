@@ -51,12 +51,12 @@ func (s *Service) RemoveLogo(ctx context.Context) error {
 
 // Poster fails with [fault.NotFound] if none was uploaded for the movie.
 func (s *Service) Poster(ctx context.Context, movie catalog.ID) (Image, error) {
-	return s.image(ctx, posterImage(movie), "poster for this movie")
+	return s.image(ctx, store.PosterName(movie), "poster for this movie")
 }
 
 // PosterTag changes with a movie's poster, and is empty if none was uploaded.
 func (s *Service) PosterTag(ctx context.Context, movie catalog.ID) (string, error) {
-	return s.store.ImageTag(ctx, posterImage(movie))
+	return s.store.ImageTag(ctx, store.PosterName(movie))
 }
 
 // SetPoster adds or replaces a movie's poster.
@@ -64,15 +64,13 @@ func (s *Service) SetPoster(ctx context.Context, movie catalog.ID, content []byt
 	if _, err := s.store.MovieRecord(ctx, movie); err != nil {
 		return err
 	}
-	return s.put(ctx, posterImage(movie), content)
+	return s.put(ctx, store.PosterName(movie), content)
 }
 
 // RemovePoster removes a movie's poster, if there is one.
 func (s *Service) RemovePoster(ctx context.Context, movie catalog.ID) error {
-	return s.store.DeleteImage(ctx, posterImage(movie))
+	return s.store.DeleteImage(ctx, store.PosterName(movie))
 }
-
-func posterImage(movie catalog.ID) string { return "poster/" + movie.String() }
 
 func (s *Service) image(ctx context.Context, name, what string) (Image, error) {
 	stored, found, err := s.store.Image(ctx, name)

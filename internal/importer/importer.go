@@ -56,6 +56,7 @@ func Upload(ctx context.Context, into Catalog, opts Options, dryRun bool, files 
 
 func (r *reader) applyTo(ctx context.Context, into Catalog, dryRun bool) (catalog.Report, error) {
 	r.changes.ChangedTimes = cmp.Or(r.opts.ChangedTimes, catalog.AskAboutTimes)
+	r.changes.OnConflict = cmp.Or(r.opts.OnConflict, catalog.RefuseConflicts)
 	// Without its venue, every row of a cinema would be a problem too.
 	if !r.badVenue && !r.problems.Full() {
 		report, err := into.Apply(ctx, r.changes, dryRun || len(r.problems) > 0)

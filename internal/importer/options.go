@@ -15,6 +15,8 @@ type Options struct {
 	DateOrder string
 	// ChangedTimes says what a new time without an id is. Default: [catalog.AskAboutTimes].
 	ChangedTimes catalog.ChangedTimes
+	// OnConflict says what becomes of a value that has changed both in a file and by an edit. Default: [catalog.RefuseConflicts].
+	OnConflict catalog.OnConflict
 	// Cinema, if given, stands in for a programme's columns city and cinema where it has none.
 	Cinema *catalog.Cinema
 	// Names default to those of the command's flags.
@@ -29,6 +31,8 @@ type Names struct {
 	Encoding, DateOrder string
 	// Replace and Add are the two answers to a changed time.
 	Replace, Add string
+	// Keep and Overwrite are the two answers to a conflict.
+	Keep, Overwrite string
 	// Chosen is set if their values are picked from lists, and so need no spelling out.
 	Chosen bool
 }
@@ -51,10 +55,14 @@ func (n Names) dateOrderRemedy() string {
 	return "give the order of day and month with " + n.dateOrder() + " dmy, mdy or ymd"
 }
 
-// withRemedies says in each question about a changed time how to answer it.
+// withRemedies says in each question about a changed time or a conflict how to answer it.
 func (n Names) withRemedies(problems catalog.Problems) catalog.Problems {
 	for i, problem := range problems {
-		if problem.Field == catalog.ChangedTimeField {
+		switch problem.Field {
+		case catalog.ConflictField:
+			problems[i].Message += fmt.Sprintf("; use %s for what is stored, or %s for the file",
+				cmp.Or(n.Keep, "--on-conflict keep"), cmp.Or(n.Overwrite, "--on-conflict overwrite"))
+		case catalog.ChangedTimeField:
 			problems[i].Message += fmt.Sprintf("; use %s to move that show, or %s to have both", cmp.Or(n.Replace, "--replace"), cmp.Or(n.Add, "--add"))
 		}
 	}

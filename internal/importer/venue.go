@@ -215,7 +215,7 @@ func (r *reader) coupon(t *table, codes map[string]string, venues []catalog.Venu
 
 // release reads a [[movie]].
 func (r *reader) release(t *table) catalog.Release {
-	release := catalog.Release{Title: t.text("title"), Source: t.source("")}
+	release := catalog.Release{Title: t.text("title"), Distinct: parsed(t, "distinct", "true or false", parseAnswer), Source: t.source("")}
 	release.Opening = r.readOpening(t.text(onSaleColumn), t.text(roomColumn), t.refuse)
 	t.adopt(release.Check())
 	return release

@@ -14,7 +14,7 @@ import (
 func (s *Service) amend(ctx context.Context, change func(*draft) error) (catalog.Report, error) {
 	var d *draft
 	err := s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
-		d = &draft{tx: tx, now: s.now(), reach: s.reach, cities: map[string]catalog.City{}}
+		d = s.newDraft(tx)
 		return change(d)
 	})
 	if err != nil {

@@ -38,7 +38,8 @@ func (s *Service) AddCinema(ctx context.Context, venue catalog.Venue) (id catalo
 		if err != nil {
 			return err
 		}
-		if d.editVenue(site, venue); site.revised {
+		d.compareVenue(site, venue)
+		if site.revised {
 			return nameTaken(venue)
 		}
 		id = site.cinema.ID
@@ -67,13 +68,13 @@ func (s *Service) EditCinema(ctx context.Context, id catalog.ID, edit func(*cata
 		if err := edit(&venue); err != nil {
 			return err
 		}
-		if err := venue.Check().Err(); err != nil {
+		if err := newProblems(was.Venue(), venue).Err(); err != nil {
 			return err
 		}
 		if err := d.rename(ctx, site.cinema, venue); err != nil {
 			return err
 		}
-		d.editVenue(site, venue)
+		d.compareVenue(site, venue)
 		d.checkScreenPrices(site)
 		if err := d.compareShows(ctx, site, nil, was.Zone); err != nil {
 			return err

@@ -90,7 +90,8 @@ func (d *draft) renameMovieInCoupons(ctx context.Context, was, is string) error 
 	coupons, err := d.tx.NarrowedCoupons(ctx)
 	for _, coupon := range coupons {
 		if slices.ContainsFunc(coupon.Movies, alike(was)) {
-			coupon.Movies = append(slices.DeleteFunc(coupon.Movies, alike(was)), is)
+			others := slices.DeleteFunc(slices.DeleteFunc(coupon.Movies, alike(was)), alike(is))
+			coupon.Movies = append(others, is)
 			d.writes.Coupons = append(d.writes.Coupons, coupon)
 		}
 	}

@@ -47,10 +47,12 @@ func (d *draft) compareCoupons(ctx context.Context, coupons []catalog.Coupon) er
 	for _, coupon := range found {
 		stored[coupon.Code] = coupon
 	}
+	if coupons, err = d.mergeCoupons(ctx, coupons, stored); err != nil {
+		return err
+	}
 	for _, coupon := range coupons {
-		var diff differences
 		was, exists := stored[coupon.Code]
-		diff.compareFields(was, coupon)
+		diff := couponChanges(was, coupon)
 		switch {
 		case !exists:
 			d.report.Coupons.Added++
@@ -64,6 +66,11 @@ func (d *draft) compareCoupons(ctx context.Context, coupons []catalog.Coupon) er
 		d.writes.Coupons = append(d.writes.Coupons, coupon)
 	}
 	return nil
+}
+
+func couponChanges(was, is catalog.Coupon) (d differences) {
+	d.compareFields(was, is)
+	return d
 }
 
 // Coupons lists the coupons by code.

@@ -24,7 +24,11 @@ func shows(count int) string {
 
 // describe names a show as its cinema's staff would.
 func describe(s *store.ShowRecord) string {
-	return fmt.Sprintf("%q (%s, screen %s, %s)", s.Movie.Title, s.Screen.Cinema.Name, s.Screen.Name, s.Start.Format(walltime.Layout))
+	return describeShow(s.Movie.Title, s.Screen.Cinema.Name, s.Screen.Name, s.Start)
+}
+
+func describeShow(movie, cinema, screen string, start time.Time) string {
+	return fmt.Sprintf("%q (%s, screen %s, %s)", movie, cinema, screen, start.Format(walltime.Layout))
 }
 
 // differences lists what differs between two versions of a thing, in words.
@@ -148,6 +152,26 @@ func priceList(cinema *catalog.Cinema, prices map[string]int64) string {
 	return strings.Join(list, ", ")
 }
 
-func newPlan(was, is *store.PlanRecord) string {
-	return fmt.Sprintf("a new plan of %d seats in place of one of %d", is.Capacity, was.Capacity)
+func screenChanges(was *store.ScreenRecord, is screenInput) (d differences) {
+	d.compare("name", was.Name, is.name)
+	if was.Plan.Digest != is.plan.Digest {
+		d = append(d, fmt.Sprintf("a new plan of %d seats in place of one of %d", is.plan.Capacity, was.Plan.Capacity))
+	}
+	return d
+}
+
+// labelChanges are those that change how even a cinema's past shows read.
+func labelChanges(was, is catalog.Cinema) (d differences) {
+	d.compare("name", was.Name, is.Name)
+	d.compare("city", was.City, is.City)
+	d.compare("timezone", was.Zone.String(), is.Zone.String())
+	d.compare("currency", was.Currency, is.Currency)
+	d.compare("locale", was.Locale, is.Locale)
+	return d
+}
+
+func cinemaChanges(was, is catalog.Cinema) differences {
+	d := labelChanges(was, is)
+	d.comparePolicies(was, is)
+	return d
 }

@@ -17,15 +17,21 @@ type draft struct {
 	tx    *store.CatalogTx
 	now   time.Time
 	reach reach
-	// adding, importing and changedTimes are as in the input.
+	// adding, importing, changedTimes and onConflict are as in the input.
 	adding       *Adding
 	importing    bool
 	changedTimes catalog.ChangedTimes
+	onConflict   catalog.OnConflict
 	// scheduled is the stored and the new shows around those of the input, at its last cinema.
 	scheduled []*show
 
 	cities map[string]catalog.City
 	movies map[string]*store.MovieRecord
+	// records are those of earlier imports that have been read.
+	records map[string]store.ImportRecord
+	// reopened has the movies that get another opening, and openingChecked those of their shows that the input has.
+	reopened       map[catalog.ID]reopening
+	openingChecked map[catalog.ID]bool
 	// touched are the stored shows that the input bears on. What becomes of them depends on their sales.
 	touched []*show
 	// untimed counts the shows without a running time, by title.
@@ -40,10 +46,18 @@ type draft struct {
 	problems      catalog.Problems
 }
 
+func (s *Service) newDraft(tx *store.CatalogTx) *draft {
+	return &draft{
+		tx: tx, now: s.now(), reach: s.reach,
+		cities: map[string]catalog.City{}, records: map[string]store.ImportRecord{}, untimed: map[string]int{},
+		reopened: map[catalog.ID]reopening{}, openingChecked: map[catalog.ID]bool{},
+		writes: store.CatalogWrites{Imported: map[string]string{}},
+	}
+}
+
 // compare fills in the writes and the report, or returns the problems.
 func (d *draft) compare(ctx context.Context, in *input) error {
-	d.adding, d.importing, d.changedTimes = in.adding, in.importing, in.changedTimes
-	d.cities, d.untimed = map[string]catalog.City{}, map[string]int{}
+	d.adding, d.importing, d.changedTimes, d.onConflict = in.adding, in.importing, in.changedTimes, in.onConflict
 	d.problems, d.report.Notes = slices.Clone(in.problems), slices.Clone(in.notes)
 	d.report.ShowIDs = make([]catalog.ID, in.screenings)
 	if err := d.compareMovies(ctx, in); err != nil {

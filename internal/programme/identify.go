@@ -14,7 +14,9 @@ type slot struct {
 	start  int64
 }
 
-func (s *show) slot() slot { return slot{s.Screen, s.Start.Unix()} }
+func slotOf(s *store.ShowRecord) slot { return slot{s.Screen, s.Start.Unix()} }
+
+func (s *show) slot() slot { return slotOf(&s.ShowRecord) }
 
 // exportPrefix begins the id that an export gives to a show without a reference. It also keeps a spreadsheet from reading a number.
 const exportPrefix = "usher:"

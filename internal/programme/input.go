@@ -26,6 +26,7 @@ type input struct {
 	// importing is set if the rows are a programme, which may be meant to replace stored shows.
 	importing    bool
 	changedTimes catalog.ChangedTimes
+	onConflict   catalog.OnConflict
 }
 
 type cinemaKey struct{ city, name string }
@@ -77,6 +78,10 @@ func prepare(changes catalog.Changes) (*input, error) {
 	in := &input{
 		byName: map[cinemaKey]*cinemaInput{}, keys: map[string]string{},
 		screenings: len(changes.Screenings), notes: changes.Notes, changedTimes: cmp.Or(changes.ChangedTimes, catalog.AddTimes),
+		onConflict: changes.OnConflict,
+	}
+	if !slices.Contains([]catalog.OnConflict{"", catalog.RefuseConflicts, catalog.KeepEdits, catalog.OverwriteEdits}, in.onConflict) {
+		return nil, fault.New(fault.Invalid, "the answer to conflicts must be keep or overwrite, not %.40q", in.onConflict)
 	}
 	if !slices.Contains([]catalog.ChangedTimes{catalog.AskAboutTimes, catalog.ReplaceTimes, catalog.AddTimes}, in.changedTimes) {
 		return nil, fault.New(fault.Invalid, "the answer to changed times must be replace or add, not %.40q", in.changedTimes)
@@ -123,7 +128,6 @@ func (in *input) accept(source string, problems catalog.Problems) bool {
 
 func (in *input) addVenue(venue catalog.Venue) {
 	cinema, problems := in.cinema(venue.City, venue.Name), venue.Check()
-	problems = append(problems, checkClear(venue)...)
 	if cinema.venue != nil {
 		problems.Add(venue.Source, "%.80q in %.80q is already described at %s", venue.Name, venue.City, cinema.venue.Source)
 	}

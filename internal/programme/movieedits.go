@@ -32,6 +32,9 @@ func (s *Service) AddMovie(ctx context.Context, release catalog.Release) (id cat
 		case err != nil:
 			return err
 		case namesake == nil:
+			if err := d.refuseLookalike(ctx, release, 0); err != nil {
+				return err
+			}
 			id = d.newID()
 			movie.ID, d.writes.Movies, d.report.Movies.Added = id, []*store.MovieRecord{movie}, 1
 			return d.write(ctx)
@@ -67,16 +70,52 @@ func (s *Service) EditMovie(ctx context.Context, id catalog.ID, edit func(*catal
 			d.report.Movies.Unchanged = 1
 			return nil
 		}
+		if namesake == nil {
+			if err := d.refuseLookalike(ctx, release, id); err != nil {
+				return err
+			}
+		}
 		movie.ID, d.writes.Movies, d.report.Movies.Updated = id, []*store.MovieRecord{movie}, 1
 		d.changed("%q: %s", was.Title, diff)
-		if err := d.renameMovieInCoupons(ctx, was.Title, movie.Title); err != nil {
+		if err := d.retitle(ctx, was.Title, movie.Movie); err != nil {
 			return err
 		}
-		if d.writes.Revised, err = d.tx.ShowsOf(ctx, id); err != nil {
+		if err := d.reopen(ctx, "", &was, movie.Opening); err != nil {
 			return err
 		}
 		return d.write(ctx)
 	})
+}
+
+// retitle leads whatever goes by a title on to a movie.
+func (d *draft) retitle(ctx context.Context, was string, is catalog.Movie) error {
+	if names.Key(was) == names.Key(is.Title) {
+		return nil
+	}
+	if err := d.tx.RetireTitle(ctx, was, is.ID); err != nil {
+		return err
+	}
+	return d.renameMovieInCoupons(ctx, was, is.Title)
+}
+
+// LookalikeField is the Field of a [catalog.Problem] that [catalog.Release.Distinct] settles.
+const LookalikeField = "distinct"
+
+// refuseLookalike refuses a title that an import would take for that of any movie but one.
+func (d *draft) refuseLookalike(ctx context.Context, release catalog.Release, own catalog.ID) error {
+	if release.Distinct {
+		return nil
+	}
+	x, err := d.indexTitles(ctx, []string{names.Key(release.Title)})
+	if err != nil {
+		return err
+	}
+	for _, movie := range x.candidates(release.Title) {
+		if movie.ID != own {
+			return refusal(LookalikeField, "that title is much like %q, or was that film's; use that film, or mark this as a different one (distinct)", movie.Title)
+		}
+	}
+	return nil
 }
 
 // readRelease returns the movie that a release describes, without an id, and any that is stored under its title.

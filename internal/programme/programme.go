@@ -23,8 +23,9 @@ const (
 type Service struct {
 	store *store.Store
 	now   func() time.Time
-	// These are set by Within and AsPreviewed.
+	// These are set by Within, Sharing and AsPreviewed.
 	reach     reach
+	shares    bool
 	previewed string
 }
 
@@ -39,7 +40,9 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 		return catalog.Report{}, err
 	}
 	in.importing = true
-	s.reach.refuseShared(in)
+	if !s.shares {
+		s.reach.refuseShared(in)
+	}
 	d, err := s.apply(ctx, dryRun, func(*store.CatalogTx) (*input, error) { return in, nil })
 	if err != nil {
 		return catalog.Report{}, err
@@ -51,7 +54,7 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 func (s *Service) apply(ctx context.Context, dryRun bool, read func(*store.CatalogTx) (*input, error)) (*draft, error) {
 	d := &draft{}
 	compare := func(tx *store.CatalogTx) error {
-		d = &draft{tx: tx, now: s.now(), reach: s.reach}
+		d = s.newDraft(tx)
 		in, err := read(tx)
 		if err != nil {
 			return err

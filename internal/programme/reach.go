@@ -15,6 +15,13 @@ func (s *Service) Within(cinemas []catalog.ID) *Service {
 	return &limited
 }
 
+// Sharing returns the service for a limited caller who may, or may not, import movies and coupons all the same.
+func (s *Service) Sharing(may bool) *Service {
+	sharing := *s
+	sharing.shares = may
+	return &sharing
+}
+
 // reach is the cinemas that a caller is limited to, if any.
 type reach []catalog.ID
 

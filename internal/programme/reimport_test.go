@@ -100,17 +100,17 @@ func TestAVenueFileLeavesTheOfficesTermsAndEndsItsOwn(t *testing.T) {
 		})
 		f.inOffice(func(v *catalog.Venue) { v.Fee.Amount = 50 })
 		report := f.imports(rioFile + "loyalty = 5")
-		f.wantChanges(report, `prices from "box £30.00, premium £12.00, regular £10.00" to "box £30.00, premium £12.00, regular £9.00", surcharges`)
-		f.contains(report.String(), "through the API: fee, locale, max_hold, payments, prices.box, refunds, tax")
-		if c := f.onlyCinema(); c.Tax != 20 || len(c.Refunds)+len(c.Surcharges) > 0 || c.Prices["box"] != 3000 || c.Prices["regular"] != 900 {
+		f.wantChanges(report, "surcharges")
+		f.contains(report.String(), "through the API: fee, locale, max_hold, payments, prices.box, prices.regular, refunds, tax")
+		if c := f.onlyCinema(); c.Tax != 20 || len(c.Refunds)+len(c.Surcharges) > 0 || c.Prices["box"] != 3000 || c.Prices["regular"] != 1000 {
 			f.Errorf("stored %+v", c)
 		}
 		f.contains(f.imports(rioFile+"loyalty = 5").String(), "Nothing changed.")
 		f.refusesFile(rioFile+"hold = '30m'", "max_hold must be at least", "set in the office")
 		f.refusesFile(strings.Replace(rioFile, "GBP", "JPY", 1), "fee was set in GBP", "prices.box was set in GBP")
 
-		// A file takes a term over by giving it, as nothing or just as it is.
-		f.wantChanges(f.imports(rioFile+"loyalty = 5\ntax = 0"), `tax from "20" to none`)
+		// A term that is spelt out as nothing counts as given, and one that is given just as it is becomes the file's.
+		f.refusesFile(rioFile+"loyalty = 5\ntax = 0", "a conflict", `tax from "20" to none`)
 		f.contains(f.imports(rioFile+"loyalty = 5\npayments = ['counter']").String(), "Nothing changed.")
 		f.wantChanges(f.imports(rioFile), `loyalty from "5" to none, payments`)
 

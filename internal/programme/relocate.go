@@ -24,7 +24,7 @@ type CinemaTx struct {
 // InCinemaTx runs work in a transaction of the catalog, and again if that lost a wait for a lock.
 func (s *Service) InCinemaTx(ctx context.Context, mode sqldb.Mode, cinema *catalog.Cinema, work func(*CinemaTx) error) error {
 	return s.edit(ctx, mode, func(tx *store.CatalogTx) error {
-		d := &draft{tx: tx, now: s.now(), cities: map[string]catalog.City{}}
+		d := s.newDraft(tx)
 		site, err := d.loadSite(ctx, cinemaKey{city: names.Key(cinema.City), name: names.Key(cinema.Name)})
 		if err != nil {
 			return err
@@ -95,8 +95,12 @@ func (c *CinemaTx) Relocate(ctx context.Context, id catalog.ID, m booking.Move) 
 			relocations = append(relocations, Relocation{other.was, &other.ShowRecord})
 		}
 	}
-	if c.draft.findClashes(append(all, moving)); moving.Opening.OnSale != "" {
+	c.draft.findClashes(append(all, moving))
+	if moving.Opening.OnSale != "" {
 		c.draft.checkOnSale(moving)
+	}
+	if err := c.draft.checkOpenings(ctx, []*show{moving}); err != nil {
+		return nil, err
 	}
 	return relocations, c.draft.problems.Err()
 }

@@ -125,9 +125,15 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *store.ScreenRecord
 	return prices
 }
 
-// screenCalled finds a screen by its name key. It takes "screen 3", as the pages write it, and a spreadsheet's "3.0" for "3".
+// screenCalled finds a screen by its name key, or else a former one. It takes "screen 3", as the pages write it, and a spreadsheet's "3.0" for "3".
 func (s *site) screenCalled(key string) *store.ScreenRecord {
-	return cmp.Or(s.screens[key], s.screens[strings.TrimPrefix(key, "screen ")], s.screens[strings.TrimSuffix(key, ".0")])
+	keys := []string{key, strings.TrimPrefix(key, "screen "), strings.TrimSuffix(key, ".0")}
+	for _, key := range keys {
+		if screen := s.screens[key]; screen != nil {
+			return screen
+		}
+	}
+	return cmp.Or(s.screenNamed(keys[0]), s.screenNamed(keys[1]), s.screenNamed(keys[2]))
 }
 
 func (d *draft) checkOnSale(s *show) {

@@ -86,11 +86,16 @@ func (s *Service) SaveScreen(ctx context.Context, cinema catalog.ID, change Scre
 			}
 		}
 		others := slices.Collect(maps.Keys(site.screens))
-		if problems := append(venue.Check(), catalog.CheckScreenName(wanted.name, others)...); len(problems) > 0 {
+		if problems := append(newProblems(site.cinema.Venue(), venue), catalog.CheckScreenName(wanted.name, others)...); len(problems) > 0 {
 			return problems
 		}
-		d.editVenue(site, venue)
-		d.compareScreens(site, []screenInput{wanted})
+		if screen := site.screen(change.ID); screen != nil && screen.Name != wanted.name {
+			if err := d.tx.RetireScreenName(ctx, screen); err != nil {
+				return err
+			}
+		}
+		d.compareVenue(site, venue)
+		d.compareScreen(site, wanted)
 		d.checkScreenPrices(site)
 		if err := d.compareShows(ctx, site, nil, site.cinema.Zone); err != nil {
 			return err

@@ -12,6 +12,9 @@ type planMoves struct{ moved, kept int }
 
 // settle locks the sales of the touched shows, and decides by them what may change.
 func (d *draft) settle(ctx context.Context) error {
+	if err := d.checkReopened(ctx); err != nil {
+		return err
+	}
 	ids := slices.Clone(d.writes.Revised) // so far, the shows of movies with a new opening
 	for _, s := range d.touched {
 		ids = append(ids, s.ID)

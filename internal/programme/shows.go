@@ -21,6 +21,8 @@ type show struct {
 	exported catalog.ID
 	// keptPrices is set if it has prices of its own that its row does not give.
 	keptPrices bool
+	// merged is set if it has both what its row says and what was edited since the last import.
+	merged bool
 }
 
 // source is the part of the input that bears on the show.
@@ -32,7 +34,10 @@ func (s *show) source() string {
 }
 
 func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *time.Location) error {
-	wanted := d.resolve(s, rows)
+	wanted, err := d.mergeShows(ctx, s, d.resolve(s, rows))
+	if err != nil {
+		return err
+	}
 	stored, err := d.loadShows(ctx, s, wanted, oldZone)
 	if err != nil {
 		return err
@@ -71,7 +76,7 @@ func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *
 	}
 	for _, show := range stored {
 		switch {
-		case s.revised, s.replanned[show.Screen], len(moves(show.was, &show.ShowRecord)) > 0, len(corrections(show.was, &show.ShowRecord)) > 0:
+		case s.revised, s.replanned[show.Screen], show.differs():
 			d.touched = append(d.touched, show)
 		case show.row != nil:
 			d.report.Shows.Unchanged++
@@ -82,19 +87,19 @@ func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *
 	}
 	d.scheduled = all
 	d.findClashes(all)
-	return nil
+	if err := d.checkOpenings(ctx, all); err != nil {
+		return err
+	}
+	return d.recordShows(ctx, all)
 }
 
 // correct makes a stored show what its row wants, and leaves it the details that the row does not mention.
 func (d *draft) correct(s, want *show) {
 	was := s.ShowRecord
-	given := catalog.Screening{Movie: want.Movie.Title, Details: want.Details, Opening: want.Opening, Clear: want.row.Clear}
-	merged := given.Over(catalog.Screening{Movie: was.Movie.Title, Details: was.Details, Opening: was.Opening})
-	s.ShowRecord, s.row, s.keptPrices = want.ShowRecord, want.row, len(merged.Prices) > len(given.Prices)
+	s.ShowRecord, s.row, s.merged = want.over(&was), want.row, want.merged
 	s.ID, s.Plan, s.Reference = was.ID, was.Plan, cmp.Or(want.Reference, was.Reference)
-	s.Details, s.Opening = merged.Details, merged.Opening
-
-	if s.Opening.OnSale != given.OnSale && !s.Start.Equal(was.Start) {
+	s.keptPrices = len(s.Prices) > len(want.Prices)
+	if s.Opening.OnSale != want.Opening.OnSale && !s.Start.Equal(was.Start) || s.merged && s.Opening.OnSale != "" && s.differs() {
 		d.checkOnSale(s)
 	}
 }

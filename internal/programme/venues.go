@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/names"
@@ -14,6 +15,10 @@ import (
 type site struct {
 	cinema  *store.CinemaRecord
 	screens map[string]*store.ScreenRecord // by name key
+	// formerScreens has the screens that gave up a name key.
+	formerScreens map[string]catalog.ID
+	// storedSalesClose is the cinema's SalesClose before the changes.
+	storedSalesClose time.Duration
 	// stored is nil for a new cinema. Its shows and screens point to cinema, and so follow the changes.
 	stored *store.Building
 	// source is that of the venue, if the input has one.
@@ -57,14 +62,19 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 		in.refuse(&d.problems, "there is no cinema %q in %q; import its venue file too")
 		return nil
 	}
+	if s.formerScreens, err = d.tx.FormerScreenNames(ctx, s.cinema.ID); err != nil {
+		return err
+	}
 	// Stored shows are read on the clock that they were scheduled by.
 	oldZone := s.cinema.Zone
 	if in.venue != nil {
 		s.source = in.venue.Source
-		if !d.importVenue(s, in.venue.Venue) {
-			return nil
+		if ok, err := d.importVenue(ctx, s, in.venue.Venue); !ok {
+			return err
 		}
-		d.compareScreens(s, in.venue.screens)
+		if err := d.importScreens(ctx, s, in.venue.screens); err != nil {
+			return err
+		}
 		d.checkScreenPrices(s)
 	}
 	return d.compareShows(ctx, s, in.rows, oldZone)
@@ -78,7 +88,7 @@ func (d *draft) loadSite(ctx context.Context, key cinemaKey) (s *site, err error
 	}
 	s = &site{cinema: &store.CinemaRecord{}, screens: map[string]*store.ScreenRecord{}, replanned: map[*store.ScreenRecord]bool{}}
 	if s.stored, err = d.tx.Building(ctx, d.cities[key.city].ID, key.name); s.stored != nil {
-		s.cinema = &s.stored.Cinema
+		s.cinema, s.storedSalesClose = &s.stored.Cinema, s.stored.Cinema.SalesClose
 		for _, screen := range s.stored.Screens {
 			s.screens[names.Key(screen.Name)] = screen
 		}
@@ -86,8 +96,8 @@ func (d *draft) loadSite(ctx context.Context, key cinemaKey) (s *site, err error
 	return s, err
 }
 
-// compareVenue makes the site what a venue describes. ByHand is as in [store.CinemaRecord].
-func (d *draft) compareVenue(s *site, venue catalog.Venue, byHand []string) {
+// compareVenue makes the site what a venue describes.
+func (d *draft) compareVenue(s *site, venue catalog.Venue) {
 	key, is := keyOf(venue), venue.Cinema()
 	city := d.cities[key.city]
 	if city.ID == 0 {
@@ -96,7 +106,7 @@ func (d *draft) compareVenue(s *site, venue catalog.Venue, byHand []string) {
 	}
 	was := *s.cinema
 	is.ID, is.City = was.ID, city.Name
-	*s.cinema = store.CinemaRecord{Cinema: is, CityID: city.ID, ByHand: byHand}
+	*s.cinema = store.CinemaRecord{Cinema: is, CityID: city.ID}
 	if s.stored == nil {
 		s.cinema.ID = d.newID()
 		d.writes.Cinemas = append(d.writes.Cinemas, s.cinema)
@@ -104,53 +114,40 @@ func (d *draft) compareVenue(s *site, venue catalog.Venue, byHand []string) {
 		return
 	}
 
-	var diff differences
-	diff.compare("name", was.Name, is.Name)
-	diff.compare("city", was.City, is.City)
-	diff.compare("timezone", was.Zone.String(), is.Zone.String())
-	diff.compare("currency", was.Currency, is.Currency)
-	diff.compare("locale", was.Locale, is.Locale)
-	s.relabelled = len(diff) > 0
-	diff.comparePolicies(was.Cinema, is)
-	if len(diff) > 0 || !slices.Equal(was.ByHand, byHand) {
-		d.writes.Cinemas = append(d.writes.Cinemas, s.cinema)
-	}
+	diff := cinemaChanges(was.Cinema, is)
 	if len(diff) == 0 {
 		d.report.Cinemas.Unchanged++
 		return
 	}
+	d.writes.Cinemas, s.relabelled = append(d.writes.Cinemas, s.cinema), len(labelChanges(was.Cinema, is)) > 0
 	s.revised, s.rezoned, s.newCurrency = true, was.Zone.String() != is.Zone.String(), was.Currency != is.Currency
 	d.report.Cinemas.Updated++
 	d.changed("%s: %s", s.heading(), diff)
 }
 
-func (d *draft) compareScreens(s *site, screens []screenInput) {
-	for _, in := range screens {
-		key := names.Key(in.name)
-		screen := s.screens[key]
-		if screen == nil {
-			s.screens[key] = &store.ScreenRecord{ID: d.newID(), Cinema: s.cinema, Name: in.name, Plan: d.addPlan(s, in.plan)}
-			d.writes.Screens = append(d.writes.Screens, s.screens[key])
-			d.report.Screens.Added++
-			continue
-		}
-		var diff differences
-		diff.compare("name", screen.Name, in.name)
-		if screen.Name != in.name {
-			screen.Name, s.revised, s.relabelled = in.name, true, true
-		}
-		if screen.Plan.Digest != in.plan.Digest {
-			diff = append(diff, newPlan(screen.Plan, &in.plan))
-			screen.Plan, s.replanned[screen] = d.addPlan(s, in.plan), true
-		}
-		if len(diff) == 0 {
-			d.report.Screens.Unchanged++
-			continue
-		}
-		d.writes.Screens = append(d.writes.Screens, screen)
-		d.report.Screens.Updated++
-		d.changed("%s, screen %s: %s", s.heading(), screen.Name, diff)
+func (d *draft) compareScreen(s *site, in screenInput) {
+	key := names.Key(in.name)
+	screen := s.screens[key]
+	if screen == nil {
+		s.screens[key] = &store.ScreenRecord{ID: d.newID(), Cinema: s.cinema, Name: in.name, Plan: d.addPlan(s, in.plan)}
+		d.writes.Screens = append(d.writes.Screens, s.screens[key])
+		d.report.Screens.Added++
+		return
 	}
+	diff := screenChanges(screen, in)
+	if len(diff) == 0 {
+		d.report.Screens.Unchanged++
+		return
+	}
+	if screen.Name != in.name {
+		screen.Name, s.revised, s.relabelled = in.name, true, true
+	}
+	if screen.Plan.Digest != in.plan.Digest {
+		screen.Plan, s.replanned[screen] = d.addPlan(s, in.plan), true
+	}
+	d.writes.Screens = append(d.writes.Screens, screen)
+	d.report.Screens.Updated++
+	d.changed("%s, screen %s: %s", s.heading(), screen.Name, diff)
 }
 
 // checkScreenPrices covers the screens that a venue leaves out, which its own check did not see.

@@ -18,9 +18,7 @@ type Building struct {
 // Building returns the cinema with this name key, or nil.
 func (t *CatalogTx) Building(ctx context.Context, city catalog.ID, key string) (*Building, error) {
 	var stored cinemaRow
-	var byHand []byte
-	found, err := sqldb.Get(ctx, t.tx, append(stored.fields(), &byHand), "SELECT "+cinemaColumns+`, cinemas.by_hand
-		FROM cinemas JOIN cities ON cities.id = cinemas.city_id WHERE cinemas.city_id = $1 AND cinemas.key = $2`, int64(city), key)
+	found, err := sqldb.Get(ctx, t.tx, stored.fields(), selectCinemas+" WHERE cinemas.city_id = $1 AND cinemas.key = $2", int64(city), key)
 	if err != nil || !found {
 		return nil, err
 	}
@@ -29,9 +27,6 @@ func (t *CatalogTx) Building(ctx context.Context, city catalog.ID, key string) (
 		return nil, err
 	}
 	b := &Building{Cinema: CinemaRecord{Cinema: *cinema, CityID: city}, plans: map[catalog.ID]*PlanRecord{}}
-	if err := json.Unmarshal(byHand, &b.Cinema.ByHand); err != nil {
-		return nil, err
-	}
 	err = t.tx.Query(ctx, func(row sqldb.Row) error {
 		plan := &PlanRecord{CinemaID: cinema.ID}
 		var summary []byte

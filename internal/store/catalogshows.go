@@ -75,6 +75,12 @@ func (t *CatalogTx) ShowWithID(ctx context.Context, id catalog.ID) (*ShowRecord,
 }
 
 func (t *CatalogTx) shows(ctx context.Context, b *Building, condition string, args ...any) ([]ShowRecord, error) {
+	return t.listShows(ctx, b, `SELECT id, screen_id, plan_id, movie_id, (SELECT title FROM movies WHERE movies.id = movie_id),
+			reference, starts_at, details, opening, (SELECT cancelled_at FROM show_heads WHERE show_id = shows.id)
+		FROM shows WHERE cinema_id = $1 AND `+condition, append([]any{int64(b.Cinema.ID)}, args...)...)
+}
+
+func (t *CatalogTx) listShows(ctx context.Context, b *Building, sql string, args ...any) ([]ShowRecord, error) {
 	screens := map[catalog.ID]*ScreenRecord{}
 	for _, screen := range b.Screens {
 		screens[screen.ID] = screen
@@ -91,9 +97,7 @@ func (t *CatalogTx) shows(ctx context.Context, b *Building, condition string, ar
 		show.Screen, show.Plan, show.Cancelled = screens[screen], b.plans[plan], cancelledAt != 0
 		show.Start = sqldb.Time(start, b.Cinema.Zone)
 		return errors.Join(json.Unmarshal(details, &show.Details), decodeOpening(opening, &show.Opening))
-	}, `SELECT id, screen_id, plan_id, movie_id, (SELECT title FROM movies WHERE movies.id = movie_id),
-			reference, starts_at, details, opening, (SELECT cancelled_at FROM show_heads WHERE show_id = shows.id)
-		FROM shows WHERE cinema_id = $1 AND `+condition, append([]any{int64(b.Cinema.ID)}, args...)...)
+	}, sql, args...)
 }
 
 // ShowsOf returns the ids of a movie's shows.

@@ -23,17 +23,22 @@ type CatalogWrites struct {
 	Revised []catalog.ID
 	// Replanned are those among ChangedShows that have another plan. They have no seat taken, unless it is out of use.
 	Replanned []*ShowRecord
+
+	// Imported has the Given of each new [ImportRecord], and ImportedShows the shows as the import gives them.
+	Imported      map[string]string
+	ImportedShows []*ShowRecord
 }
 
 // Empty reports whether there is nothing to write.
 func (w *CatalogWrites) Empty() bool {
 	// The rest is only ever written along with one of these.
-	return len(w.Cinemas)+len(w.Screens)+len(w.Movies)+len(w.Coupons)+len(w.NewShows)+len(w.ChangedShows) == 0
+	return len(w.Cinemas)+len(w.Screens)+len(w.Movies)+len(w.Coupons)+len(w.NewShows)+len(w.ChangedShows)+
+		len(w.Imported)+len(w.ImportedShows) == 0
 }
 
 var (
 	insertCities   = sqldb.Insert("cities", "id name key search")
-	upsertCinemas  = sqldb.Upsert("cinemas", "id", "city_id name key search timezone currency locale policies sales_close day_start by_hand", "")
+	upsertCinemas  = sqldb.Upsert("cinemas", "id", "city_id name key search timezone currency locale policies sales_close day_start", "")
 	insertPlans    = sqldb.Insert("plans", "id cinema_id summary source seats")
 	upsertScreens  = sqldb.Upsert("screens", "id", "cinema_id name key plan_id", "")
 	upsertMovies   = sqldb.Upsert("movies", "id", "title key search opening shown_until", "", "shown_until")
@@ -49,13 +54,16 @@ const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id referenc
 
 // Write stores an edit.
 func (t *CatalogTx) Write(ctx context.Context, w *CatalogWrites) error {
-	if err := t.tx.Apply(ctx, append(w.venueRows(), couponRows(w.Coupons))...); err != nil {
+	if err := t.tx.Apply(ctx, append(w.venueRows(), couponRows(w.Coupons), importRows(w.Imported))...); err != nil {
 		return err
 	}
 	if err := t.writeShows(ctx, insertShows, w.NewShows); err != nil {
 		return err
 	}
 	if err := t.writeShows(ctx, upsertShows, w.ChangedShows); err != nil {
+		return err
+	}
+	if err := t.writeImportedShows(ctx, w.ImportedShows); err != nil {
 		return err
 	}
 	if err := t.furnish(ctx, w); err != nil {
@@ -75,7 +83,7 @@ func (w *CatalogWrites) venueRows() []*sqldb.Rows {
 	}
 	for _, c := range w.Cinemas {
 		cinemas.Add(int64(c.ID), int64(c.CityID), c.Name, names.Key(c.Name), names.SearchKey(c.Name),
-			c.Zone.String(), c.Currency, c.Locale, encode(c.Policies), c.SalesClose.Microseconds(), c.DayClock().Microseconds(), encode(c.ByHand))
+			c.Zone.String(), c.Currency, c.Locale, encode(c.Policies), c.SalesClose.Microseconds(), c.DayClock().Microseconds())
 	}
 	for _, plan := range w.Plans {
 		plans.Add(int64(plan.ID), int64(plan.CinemaID), encode(plan.PlanSummary), plan.source, plan.seats)

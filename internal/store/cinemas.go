@@ -17,8 +17,6 @@ import (
 type CinemaRecord struct {
 	catalog.Cinema
 	CityID catalog.ID
-	// ByHand has the sorted keys of the terms that were last set in the office or through the API, and not by a file.
-	ByHand []string
 }
 
 // cinemaColumns go with cinemaRow, in a query that joins cinemas and cities.
@@ -96,6 +94,11 @@ func (s *Store) CinemasAmong(ctx context.Context, ids []catalog.ID) ([]*catalog.
 	}
 	sql, args := where.query(selectCinemas, "ORDER BY cinemas.search, cinemas.id")
 	return sqldb.List(ctx, s.db, scanCinema, sql, args...)
+}
+
+// HasCinemaBesides reports whether there is any but these.
+func (s *Store) HasCinemaBesides(ctx context.Context, ids []catalog.ID) (bool, error) {
+	return sqldb.Exists(ctx, s.db, "SELECT id FROM cinemas WHERE NOT (id = ANY($1)) LIMIT 1", sortedIDs(ids))
 }
 
 // CinemasCalled lists the cinemas that have a name or an id, for a key to be limited to.

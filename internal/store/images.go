@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
@@ -13,6 +14,9 @@ type Image struct {
 	// Tag changes with the content, and suits an ETag or a URL.
 	Tag string
 }
+
+// PosterName is the name of a movie's poster.
+func PosterName(movie catalog.ID) string { return "poster/" + movie.String() }
 
 // Image returns the image of this name, and reports whether there is one.
 func (s *Store) Image(ctx context.Context, name string) (image Image, found bool, err error) {

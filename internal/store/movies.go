@@ -64,6 +64,28 @@ func (t *CatalogTx) Movies(ctx context.Context, keys []string) (map[string]*Movi
 	}, "SELECT key, id, title, opening FROM movies WHERE key = ANY($1)", keys)
 }
 
+// AllMovies lists every movie.
+func (t *CatalogTx) AllMovies(ctx context.Context) ([]MovieRecord, error) {
+	return sqldb.List(ctx, t.tx, scanMovieRecord, movieRecords+"ORDER BY id")
+}
+
+// RunningTimes lists the minutes that a movie's shows take, where they are known.
+func (t *CatalogTx) RunningTimes(ctx context.Context, movie catalog.ID) (minutes []int, err error) {
+	err = t.tx.Query(ctx, func(row sqldb.Row) error {
+		var encoded []byte
+		var details catalog.Details
+		if err := row.Scan(&encoded); err != nil {
+			return err
+		}
+		err := json.Unmarshal(encoded, &details)
+		if details.Minutes > 0 {
+			minutes = append(minutes, details.Minutes)
+		}
+		return err
+	}, "SELECT DISTINCT details FROM shows WHERE movie_id = $1", int64(movie))
+	return minutes, err
+}
+
 // LastShown is a movie with the details of its last show.
 type LastShown struct {
 	Title string

@@ -40,3 +40,48 @@ CREATE INDEX sign_ins_by_link ON sign_ins (link);
 {{if eq .Name "sqlite"}}{{$recipient = "'usher:email:' || lower(details ->> 'email')"}}{{end}}
 UPDATE bookings SET account = {{$recipient}}
 WHERE buyer LIKE 'usher:email:%' AND status IN ('confirmed', 'cancelled') AND buyer <> {{$recipient}};
+
+-- What the last import said about each cinema, screen, movie and coupon. It outlives the thing, which so stays removed.
+CREATE TABLE imported (
+    key    {{.Text}} PRIMARY KEY,
+    given  TEXT NOT NULL, -- JSON
+    unsure TEXT NOT NULL  -- JSON: the terms for which what was stored under schema 1 stands in, although it may have been an edit
+) {{.Clustered}};
+INSERT INTO imported SELECT 'cinema ' || id,
+    '{"timezone":"' || timezone || '","currency":"' || currency || '","locale":"' || locale || '",' || substr(policies, 2), by_hand FROM cinemas;
+ALTER TABLE cinemas DROP COLUMN by_hand;
+INSERT INTO imported SELECT 'screen called ' || screens.cinema_id || ' ' || key, '{"plan":' || summary || '}', '["plan"]'
+    FROM screens JOIN plans ON plans.id = plan_id;
+INSERT INTO imported SELECT 'movie called ' || key, opening, '["on_sale","waiting_room"]' FROM movies WHERE opening <> '';
+INSERT INTO imported SELECT 'coupon ' || code, terms, '["discount","from","until","days","movies","cinemas","uses","uses_per_buyer"]' FROM coupons;
+-- A withdrawn coupon is known by its uses, or from the office's log.
+INSERT INTO imported SELECT 'coupon ' || code, '{}', '[]' FROM (
+    SELECT code FROM coupon_uses
+    UNION SELECT substr(outcome, 12, length(outcome) - 25) FROM activity WHERE action = 'Withdraw a coupon' AND outcome LIKE 'The coupon % is withdrawn.'
+) AS known WHERE code NOT IN (SELECT code FROM coupons);
+
+-- The same for shows, with the columns of shows. A row outlives its show.
+CREATE TABLE imported_shows (
+    id        BIGINT PRIMARY KEY,
+    cinema_id BIGINT NOT NULL,
+    screen_id BIGINT NOT NULL,
+    movie_id  BIGINT NOT NULL,
+    reference {{.Text}} NOT NULL,
+    starts_at BIGINT NOT NULL,
+    details   TEXT NOT NULL,
+    opening   TEXT NOT NULL
+) {{.Clustered}};
+INSERT INTO imported_shows SELECT id, cinema_id, screen_id, movie_id, reference, starts_at, details, opening FROM shows;
+CREATE INDEX imported_shows_by_cinema ON imported_shows (cinema_id, starts_at);
+
+-- What screens and movies were called before, so that an old file does not add one again.
+CREATE TABLE former_screen_names (
+    cinema_id BIGINT NOT NULL,
+    key       {{.Text}} NOT NULL,
+    screen_id BIGINT NOT NULL REFERENCES screens ON DELETE CASCADE,
+    PRIMARY KEY (cinema_id, key)
+) {{.Clustered}};
+CREATE TABLE former_titles (
+    key      {{.Text}} PRIMARY KEY,
+    movie_id BIGINT NOT NULL REFERENCES movies ON DELETE CASCADE
+) {{.Clustered}};

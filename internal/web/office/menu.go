@@ -28,7 +28,7 @@ func (f *frame) menu(c *Call) (m menu) {
 	}
 	m.Cinema = f.cinema(c)
 	for _, r := range f.routes {
-		if r.Menu == "" || !r.allows(c.Member) || r.Local() && m.Cinema == nil {
+		if r.Menu == "" || !r.allows(c) || r.Local() && m.Cinema == nil {
 			continue
 		}
 		list, path := &m.Shared, strings.TrimPrefix(r.Pattern, "GET ")
@@ -71,3 +71,12 @@ func (f *frame) home(c *Call) error {
 
 // MenuCinema is the cinema that the menu is about, whose clock a page goes by if it concerns none. It may be nil.
 func (c *Call) MenuCinema() *catalog.Cinema { return c.frame.cinema(c) }
+
+// WorksAtAll reports whether there is no cinema but the member's, as in a business of one. If that cannot be read, it is false.
+func (c *Call) WorksAtAll() bool {
+	if c.Member.Everywhere() {
+		return true
+	}
+	others, err := c.frame.app.Store.HasCinemaBesides(c.Context(), c.Member.Cinemas)
+	return err == nil && !others
+}

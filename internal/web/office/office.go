@@ -39,6 +39,8 @@ type Route struct {
 	Open bool
 	// Filtered is for a route that names no cinema, and itself keeps to the member's.
 	Filtered bool
+	// Shared is for what the cinemas have in common, and is enough for a member who works at all that there are so far.
+	Shared bool
 	// Action is what the log calls a use of the route, such as "Cancel a show". Every POST
 	// has one, unless it is Unlogged: it changes nothing, or keeps a log of its own.
 	Action   string
@@ -57,8 +59,8 @@ func (r *Route) Local() bool {
 	return strings.Contains(r.Pattern, "{cinema}") || strings.Contains(r.Pattern, "{show}") || strings.Contains(r.Pattern, "{booking}")
 }
 
-func (r *Route) allows(m staff.Member) bool {
-	return m.Is(r.Role) && (r.Local() || r.Filtered || m.Everywhere())
+func (r *Route) allows(c *Call) bool {
+	return c.Member.Is(r.Role) && (r.Local() || r.Filtered || c.Member.Everywhere() || r.Shared && c.WorksAtAll())
 }
 
 type frame struct {
@@ -119,7 +121,7 @@ func (f *frame) admit(c *Call, r *Route) error {
 	switch {
 	case !c.Member.Is(r.Role):
 		return fault.New(fault.Forbidden, "your role does not allow this: it needs the role %s", r.Role)
-	case !r.allows(c.Member):
+	case !r.allows(c):
 		return fault.New(fault.Forbidden, "this concerns every cinema, and you work at only some")
 	case !r.Local():
 		return nil

@@ -21,8 +21,10 @@ const mostListed = 1000
 var (
 	importPage, previewPage = newPage("import"), newPage("preview")
 
-	optionNames = importer.Names{Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Replace: "“Replace”", Add: "“Add”", Chosen: true}
-	dateOrders  = []choice{
+	optionNames = importer.Names{
+		Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Replace: "“Replace”", Add: "“Add”", Keep: "“Keep”", Overwrite: "“Overwrite”", Chosen: true,
+	}
+	dateOrders = []choice{
 		{Text: "As the file shows it"}, {Value: "dmy", Text: "Day first: 24/12/31"},
 		{Value: "mdy", Text: "Month first: 12/24/31"}, {Value: "ymd", Text: "Year first: 31/12/24"},
 	}
@@ -78,7 +80,16 @@ func (v importView) Outcome() string {
 
 // AsksAboutTimes reports whether the page offers the answers to a changed time.
 func (v importView) AsksAboutTimes() bool {
-	return v.ChangedTimes != "" || slices.ContainsFunc(v.Problems, func(p catalog.Problem) bool { return p.Field == catalog.ChangedTimeField })
+	return v.ChangedTimes != "" || v.hasProblem(catalog.ChangedTimeField)
+}
+
+// AsksAboutConflicts does the same for a conflict.
+func (v importView) AsksAboutConflicts() bool {
+	return v.OnConflict != "" || v.hasProblem(catalog.ConflictField)
+}
+
+func (v importView) hasProblem(field string) bool {
+	return slices.ContainsFunc(v.Problems, func(p catalog.Problem) bool { return p.Field == field })
 }
 
 func (v importView) FileNames() string {
@@ -102,7 +113,13 @@ func readImport(c *office.Call) (v importView, err error) {
 	v.files, err = uploaded(c)
 	v.DateOrder, v.Encoding = c.PostForm.Get("date_order"), c.PostForm.Get("encoding")
 	v.ChangedTimes = catalog.ChangedTimes(c.PostForm.Get("changed_times"))
+	v.OnConflict = catalog.OnConflict(c.PostForm.Get("on_conflict"))
 	return v, err
+}
+
+// importing is the catalog as far as the member's imports reach.
+func (p pages) importing(c *office.Call) *programme.Service {
+	return p.Programme.Within(c.Member.Cinemas).Sharing(c.WorksAtAll())
 }
 
 func (p pages) importForm(c *office.Call) error { return c.Page(importPage, newImportView(c)) }
@@ -118,7 +135,7 @@ func (p pages) previewImport(c *office.Call) error {
 // showPreview says what the files would do, or what is wrong with them. Again is why it is shown a second time, if it is.
 func (p pages) showPreview(c *office.Call, v importView, again error) (err error) {
 	v.Kept = keep(v.files)
-	v.Report, err = importer.Upload(c.Context(), p.Programme.Within(c.Member.Cinemas), v.Options, true, v.files)
+	v.Report, err = importer.Upload(c.Context(), p.importing(c), v.Options, true, v.files)
 	if problems, ok := errors.AsType[catalog.Problems](err); ok {
 		v.Problems, err = problems[:min(len(problems), mostListed)], fault.New(fault.Invalid, "nothing was imported: %s", found(len(problems)))
 	}
@@ -152,7 +169,7 @@ func (p pages) applyImport(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, importPage, v)
 	}
-	previewed := p.Programme.Within(c.Member.Cinemas).AsPreviewed(cmp.Or(c.PostForm.Get("digest"), "none"))
+	previewed := p.importing(c).AsPreviewed(cmp.Or(c.PostForm.Get("digest"), "none"))
 	if v.Report, err = importer.Upload(c.Context(), previewed, v.Options, false, v.files); web.Refused(err) {
 		return p.showPreview(c, v, err)
 	} else if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/brand"
+	"github.com/usher-cinema/usher/internal/programme"
 	"github.com/usher-cinema/usher/internal/walltime"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -53,8 +54,10 @@ func filmForm(r *catalog.Release) form {
 		}
 		return nil
 	})
+	distinct := check(programme.LookalikeField, "It is a different film", &r.Distinct)
+	distinct.Asked = true
 	return form{
-		{Fields: []*field{text("title", "Title", &r.Title).required().hint("Running time, rating and language are set for each show.")}},
+		{Fields: []*field{text("title", "Title", &r.Title).required().hint("Running time, rating and language are set for each show."), distinct}},
 		{Title: "Opening", Hint: "For all shows of this film, unless a show has its own.", Fields: []*field{onSale, room}},
 	}
 }

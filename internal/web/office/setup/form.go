@@ -27,6 +27,8 @@ type field struct {
 	Kind     string
 	Options  []option
 	Required bool
+	// Asked is set for a field that appears only once a refusal is about it.
+	Asked bool
 	// Value has a line for each of several choices or names.
 	Value  string
 	Errors []string
@@ -47,6 +49,9 @@ func (f *field) Was() string {
 	}
 	return f.was
 }
+
+// Shown reports whether the field is on the page.
+func (f *field) Shown() bool { return !f.Asked || f.Value != "" || len(f.Errors) > 0 }
 
 // Has reports whether an option is chosen.
 func (f *field) Has(value string) bool { return strings.Contains("\n"+f.Value+"\n", "\n"+value+"\n") }

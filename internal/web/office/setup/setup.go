@@ -45,6 +45,10 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + filmsPath + "/add", Action: "Add a film", Handle: p.addFilm},
 		{Pattern: "GET " + filmsPath + "/{film}", Handle: p.film},
 		{Pattern: "POST " + filmsPath + "/{film}", Action: "Change a film", Handle: p.saveFilm},
+		{Pattern: "GET " + filmsPath + "/{film}/merge", Handle: p.askToMergeFilm},
+		{Pattern: "POST " + filmsPath + "/{film}/merge", Action: "Merge two films", Handle: p.mergeFilm},
+		{Pattern: "GET " + filmsPath + "/{film}/delete", Handle: p.askToDeleteFilm},
+		{Pattern: "POST " + filmsPath + "/{film}/delete", Action: "Delete a film", Handle: p.deleteFilm},
 		{Pattern: "POST " + filmsPath + "/{film}/poster", Action: "Upload a poster", Handle: p.uploadPoster},
 		{Pattern: "GET " + filmsPath + "/{film}/poster/remove", Handle: p.askToRemovePoster},
 		{Pattern: "POST " + filmsPath + "/{film}/poster/remove", Action: "Remove a poster", Handle: p.removePoster},
@@ -60,6 +64,7 @@ func Routes(a *app.App) []office.Route {
 	routes = append(routes, p.tabRoutes()...)
 	for i := range routes {
 		routes[i].Role = staff.Manager
+		routes[i].Shared = strings.Contains(routes[i].Pattern, filmsPath) || strings.Contains(routes[i].Pattern, couponsPath)
 	}
 	return append([]office.Route{{Pattern: "GET " + office.CinemasPath, Role: staff.Door, Filtered: true, Menu: "Cinemas", Handle: p.cinemas}}, routes...)
 }

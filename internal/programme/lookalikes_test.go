@@ -1,0 +1,66 @@
+package programme_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+func TestATitleThatDiffersOnlyByMarksIsTheSameFilmOrIsRefused(t *testing.T) {
+	each(t, func(f *fixture) {
+		f.apply(venue(rio()))
+		const same, another, refused = "the same film", "another film", "refused"
+		for i, c := range []struct {
+			stored, typed string
+			minutes       int
+			want          string
+		}{
+			{"Monsoon Café", "monsoon cafe", 90, same},
+			{"Amelie", "Amélie", 92, same},
+			{"Łódź", "Lodz", 0, same},
+			{"Η Θάλασσα", "Η ΘΑΛΑΣΣΑ", 90, same},
+			{"Ёлки", "Елки", 90, same},
+			{"Dune: Part Two", "Dune - Part Two", 90, same},
+			{"Rosé", "Rose", 120, refused},
+			{"Crème", "Créme", 90, refused},
+			{"Mắt", "Mất", 120, another},
+			{"Мой", "Мои", 90, another},
+			{"दिल", "दल", 90, another},
+			{"カラス", "ガラス", 90, another},
+			{"1.5", "15", 90, another},
+		} {
+			day := fmt.Sprintf("02-%02d 18:00", i+1)
+			first, typed := f.show(f.apply(shows(at("1", day, c.stored))).ShowIDs[0]), at("2", day, c.typed)
+			typed.Minutes = c.minutes
+			got := refused
+			if report, err := f.Apply(f.Context(), shows(typed), false); err != nil {
+				f.contains(err.Error(), c.stored, "may or may not be")
+			} else if f.show(report.ShowIDs[0]).Movie == first.Movie {
+				got = same
+			} else {
+				got = another
+			}
+			if got != c.want {
+				f.Errorf("%q beside %q is %s, want %s", c.typed, c.stored, got, c.want)
+			}
+		}
+	})
+}
+
+func TestTwoSpellingsInOneImportMakeOneFilm(t *testing.T) {
+	each(t, func(f *fixture) {
+		changes := venue(rio(), at("1", "01-23 18:00", "Monsoon Cafe"), at("2", "01-23 18:00", "Monsoon Café"))
+		changes.Releases = release("MONSOON CAFE", "2031-01-09 18:00", nil).Releases
+		report := f.apply(changes)
+		f.contains(report.String(), "Movies:  1 added, 0 updated, 0 unchanged")
+		for _, id := range report.ShowIDs {
+			f.contains(f.show(id).Movie.Title, "Monsoon Café")
+			f.wantOpening(id, "2031-01-09T18:00:00Z", false)
+		}
+		f.contains(f.apply(changes).String(), "Nothing changed.")
+
+		_, _, err := f.AddMovie(f.Context(), catalog.Release{Title: "Monsoon Cafe"})
+		f.contains(fmt.Sprint(err), `much like "Monsoon Café"`)
+	})
+}

@@ -1,0 +1,117 @@
+package programme
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/catalog"
+)
+
+// cinemaRecords has the keys under which a cinema's last description is looked for. The first is the one to write.
+// An edit keeps a record of its own, so that it never makes an unchanged file look changed.
+func (d *draft) cinemaRecords(id catalog.ID) []string {
+	imported := recordKey("cinema", id)
+	if d.merging() {
+		return []string{imported}
+	}
+	return []string{recordKey("edited cinema", id), imported}
+}
+
+// importVenue merges a venue with the stored cinema, and reports whether the two go together.
+func (d *draft) importVenue(ctx context.Context, s *site, given catalog.Venue) (bool, error) {
+	before, venue := len(d.problems), given
+	if s.stored != nil {
+		if err := d.loadRecords(ctx, d.cinemaRecords(s.cinema.ID)...); err != nil {
+			return false, err
+		}
+		venue = d.mergeVenue(s, given)
+	}
+	// An account may be another cinema's, and only the set-up knows which are on offer.
+	if len(d.reach) > 0 && !slices.Equal(venue.Payments, s.cinema.Payments) {
+		d.problems.Add(s.source, "payments must stay as it is, since you are limited to some cinemas; change it in the cinema's set-up")
+	}
+	// What is in conflict has stayed as it is, so the rest can still be checked.
+	if slices.ContainsFunc(d.problems[before:], func(p catalog.Problem) bool { return p.Field != catalog.ConflictField }) {
+		return false, nil
+	}
+	d.compareVenue(s, venue)
+	d.record(given, d.cinemaRecords(s.cinema.ID)[0])
+	return true, nil
+}
+
+func (d *draft) mergeVenue(s *site, given catalog.Venue) catalog.Venue {
+	stored := s.cinema.Venue()
+	last := catalog.Venue{Name: stored.Name}
+	unsure, _ := d.lastImport(&last, d.cinemaRecords(s.cinema.ID)...)
+	v := versions{s.source, stored.Name, venueTerms(stored, given), venueTerms(last, given), venueTerms(given, given), unsure}
+	if !d.merging() {
+		v = v.asEdit()
+	}
+	venueOf := func(t terms) catalog.Venue {
+		venue := valueOf[catalog.Venue](t)
+		venue.City = stored.City
+		return venue
+	}
+	merged, kept := d.merge(v, func(t terms) differences { return cinemaChanges(s.cinema.Cinema, venueOf(t).Cinema()) })
+	venue := venueOf(merged)
+	if len(kept) == 0 {
+		return venue
+	}
+	for _, problem := range newProblems(stored, venue) {
+		d.problems.Add(s.source, "%s; %s keeps what was set %s: %s", problem.Message, stored.Name, elsewhere, strings.Join(kept, ", "))
+	}
+	for _, key := range keysOf(merged) {
+		isAmount := key == "fee" || key == "add_ons" || strings.HasPrefix(key, pricePrefix)
+		switch {
+		case !isAmount || merged.value(key) == "":
+		case venue.Currency != stored.Currency && slices.Contains(kept, key):
+			d.problems.Add(s.source, "%s was set in %s %s; give it here in %s", key, stored.Currency, elsewhere, venue.Currency)
+		case venue.Currency != given.Currency && merged[key] != v.stored[key]:
+			d.problems.Add(s.source, "%s is in %s here, but the currency was changed to %s %s", key, given.Currency, venue.Currency, elsewhere)
+		}
+	}
+	return venue
+}
+
+// asEdit makes every given term hold, and leaves the others as they are if they have been edited.
+func (v versions) asEdit() versions {
+	last := terms{}
+	for key := range v.stored {
+		if v.given[key] != "" || !v.edited(key) {
+			last[key] = v.stored[key]
+		}
+	}
+	v.last, v.unsure = last, nil
+	return v
+}
+
+// venueTerms spells the classes of seat as another venue does.
+func venueTerms(v, spelling catalog.Venue) terms {
+	filledIn := func(v catalog.Venue) terms {
+		c := v.Cinema()
+		return termsOf(catalog.Venue{Name: c.Name, Timezone: v.Timezone, Currency: c.Currency, Locale: c.Locale, Policies: c.Policies})
+	}
+	prices := map[string]int64{}
+	for class, price := range v.Prices {
+		class, _ = spelling.Class(class)
+		prices[class] = price
+	}
+	v.Prices = prices
+	t, defaults := filledIn(v), filledIn(catalog.Venue{Timezone: v.Timezone, Currency: v.Currency})
+	defaults["max_hold"] = filledIn(catalog.Venue{Policies: catalog.Policies{Hold: v.Hold}})["max_hold"]
+	maps.DeleteFunc(t, func(key, value string) bool { return value == defaults[key] && key != "timezone" && key != "currency" })
+	for _, key := range v.Clear {
+		if t[key] == "" {
+			t[key] = speltOut
+		}
+	}
+	return t
+}
+
+// newProblems leaves out those that the stored venue has too, since a rule that came after it must not stop other changes.
+func newProblems(stored, edited catalog.Venue) catalog.Problems {
+	standing := stored.Check()
+	return slices.DeleteFunc(edited.Check(), func(p catalog.Problem) bool { return slices.Contains(standing, p) })
+}

@@ -1,0 +1,94 @@
+package programme
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// reopening is a change of a movie's opening.
+type reopening struct {
+	source  string
+	was, is catalog.Opening
+}
+
+// opensTooLate reports whether sales would begin only once they have ended, or the show has begun.
+func opensTooLate(o catalog.Opening, start time.Time, salesClose time.Duration) bool {
+	return o.OnSale != "" && !o.SalesStart(start.Location()).Before(start.Add(-max(0, salesClose)))
+}
+
+func (d *draft) refuseOpening(source, show string, o catalog.Opening) {
+	d.problems = append(d.problems, catalog.Problem{Source: source, Field: "on_sale", Message: show + " would never be on sale, since sales would begin at " +
+		o.OnSale + ", after its own have ended; let them begin earlier, for the film or for this show"})
+}
+
+// checkOpenings refuses to leave one of a cinema's coming shows without any time on sale, unless it is stored so.
+func (d *draft) checkOpenings(ctx context.Context, all []*show) error {
+	all = slices.DeleteFunc(slices.Clone(all), func(s *show) bool { return s.Cancelled || !s.Start.After(d.now) || s.row == nil && !s.site.revised })
+	movies := map[catalog.ID]bool{}
+	for _, s := range all {
+		movies[s.Movie.ID] = true
+		if s.was != nil {
+			movies[s.was.Movie.ID] = true
+		}
+	}
+	stored, err := d.tx.Openings(ctx, slices.Collect(maps.Keys(movies)))
+	for _, s := range all {
+		film := stored[s.Movie.ID]
+		if change, reopened := d.reopened[s.Movie.ID]; reopened {
+			film, d.openingChecked[s.ID] = change.is, true
+		}
+		switch opening := s.Opening.Or(film); {
+		case !opensTooLate(opening, s.Start, s.site.cinema.SalesClose):
+		case opensTooLate(s.Opening, s.Start, 0): // which checkOnSale refuses
+		case s.was != nil && opensTooLate(s.was.Opening.Or(stored[s.was.Movie.ID]), s.was.Start, s.site.storedSalesClose):
+		default:
+			d.refuseOpening(s.source(), describe(&s.ShowRecord), opening)
+		}
+	}
+	return err
+}
+
+// checkReopened does the same for the other shows of the movies that get another opening, and notes those that go off sale.
+func (d *draft) checkReopened(ctx context.Context) error {
+	for _, movie := range slices.Sorted(maps.Keys(d.reopened)) {
+		change := d.reopened[movie]
+		if change.is.OnSale == "" || change.is.OnSale == change.was.OnSale {
+			continue
+		}
+		coming, err := d.tx.ComingShowsOf(ctx, movie, d.now)
+		if err != nil {
+			return err
+		}
+		d.checkComing(change, slices.DeleteFunc(coming, func(s store.ComingShow) bool { return s.Opening.OnSale != "" || d.openingChecked[s.ID] }))
+	}
+	return nil
+}
+
+func (d *draft) checkComing(change reopening, coming []store.ComingShow) {
+	var late []store.ComingShow
+	putOff := 0
+	for _, s := range coming {
+		zone := s.Start.Location()
+		switch {
+		case opensTooLate(change.is, s.Start, s.SalesClose):
+			late = append(late, s)
+		case change.is.SalesStart(zone).After(d.now) && !change.was.SalesStart(zone).After(d.now):
+			putOff++
+		}
+	}
+	switch {
+	case len(late) > 0:
+		first := describeShow(late[0].Movie, late[0].Cinema, late[0].Screen, late[0].Start)
+		if len(late) > 1 {
+			first += " and " + shows(len(late)-1) + " after it"
+		}
+		d.refuseOpening(change.source, first, change.is)
+	case putOff > 0:
+		d.noteAt(change.source, "this takes %s off sale until %s", shows(putOff), change.is.OnSale)
+	}
+}
