@@ -59,6 +59,7 @@ type Options struct {
 
 	// TrustedProxies are the peers whose X-Forwarded-For is believed. Behind a proxy
 	// that is not among them, all buyers share one address and its limits.
+	// Default: the loopback. An empty list that is not nil believes nobody.
 	TrustedProxies []netip.Prefix
 	// Limits bound what the public may ask of Handler. The methods of [Usher] are never limited.
 	Limits limit.Limits

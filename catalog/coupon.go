@@ -24,7 +24,7 @@ type Coupon struct {
 	Cinemas []string       `json:"cinemas,omitempty" doc:"Names"`
 	// Uses and UsesPerBuyer count bookings. Zero means no limit.
 	Uses         int64 `json:"uses,omitempty"`
-	UsesPerBuyer int64 `json:"uses_per_buyer,omitempty"`
+	UsesPerBuyer int64 `json:"uses_per_buyer,omitempty" doc:"An anonymous buyer must sign in to use a coupon that has this"`
 }
 
 // Check returns all that is wrong with a coupon. Its code may be in any letter case.

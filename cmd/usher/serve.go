@@ -30,7 +30,7 @@ func (serveCommand) Help() string {
 	return examples(
 		"usher serve",
 		"usher serve --domain tickets.example.com",
-		"usher serve --public-url https://tickets.example.com --trusted-proxy 127.0.0.1",
+		"usher serve --public-url https://tickets.example.com --trusted-proxy 10.0.0.2",
 		"usher serve --db postgres://usher@db.example.com/usher --metrics-listen 127.0.0.1:9464 --log-format json",
 	)
 }

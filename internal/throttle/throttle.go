@@ -57,7 +57,7 @@ func (l *Limiter) Stream(client string) (end func(), err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.streams[client] >= l.maxStreams {
-		return nil, refusal("too many live seat maps are open from your network", 30*time.Second)
+		return nil, fault.New(fault.RateLimited, "too many live seat maps are open from your network: close one first")
 	}
 	l.streams[client]++
 	return func() {

@@ -15,10 +15,8 @@ const (
 	placesPerHeldSeat = 5
 )
 
-var errTooManyPlaces = &fault.Error{
-	Code: fault.RateLimited, RetryAfter: passLasts,
-	Message: "too many are in this show's queue from your network: try from another, or once their turns have passed",
-}
+// errTooManyPlaces names no time, since nobody knows when those turns will come.
+var errTooManyPlaces = fault.New(fault.RateLimited, "too many are in this show's queue from your network: try from another, or once their turns have passed")
 
 // joiner is a buyer's digest, and their address if they are of the public.
 type joiner struct{ buyer, client string }

@@ -1,6 +1,7 @@
 package waitroom_test
 
 import (
+	"errors"
 	"strconv"
 	"testing"
 	"time"
@@ -63,6 +64,9 @@ func TestOneAddressDrawsOnlySoManyPlaces(t *testing.T) {
 			w.Helper()
 			_, err := w.any().Room.Join(w.Context(), script[100].Caller, w.show)
 			w.refused(err, fault.RateLimited)
+			if refusal, _ := errors.AsType[*fault.Error](err); refusal.RetryAfter != 0 {
+				w.Errorf("nobody can know that there is room in %v", refusal.RetryAfter)
+			}
 		}
 		wantRefused()
 		script[0].join().is(booking.PlaceEarly)

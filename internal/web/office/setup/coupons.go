@@ -79,7 +79,8 @@ func couponForm(c *catalog.Coupon, usual catalog.Cinema) form {
 		}},
 		{Title: "Limits", Hint: "Uses count bookings. One buyer's are counted from when that limit is set.", Fields: []*field{
 			date("from", "First day", &c.From), date("until", "Last day", &c.Until),
-			count("uses", "Uses in all", &c.Uses).otherwise("No limit"), count("uses_per_buyer", "Uses by one buyer", &c.UsesPerBuyer).otherwise("No limit"),
+			count("uses", "Uses in all", &c.Uses).otherwise("No limit"),
+			count("uses_per_buyer", "Uses by one buyer", &c.UsesPerBuyer).otherwise("No limit").hint("Online, the buyer must sign in, which needs a mail server."),
 		}},
 		{Title: "Shows", Hint: "Leave these empty for every show.", Fields: []*field{
 			lines("movies", "Films", &c.Movies).hint("One title to a line."), lines("cinemas", "Cinemas", &c.Cinemas).hint("One name to a line."),
