@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"html/template"
 	"slices"
+	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/tickets"
 	"github.com/usher-cinema/usher/internal/till"
@@ -53,7 +56,7 @@ func (s counter) view(c *office.Call) (bookingView, error) {
 		return bookingView{}, err
 	}
 	return bookingView{
-		Booking: b, Show: show, Path: office.BookingPath(b.ID), Receipt: web.ReceiptOf(b, show.Cinema), CanSend: s.Outbox.Has("email") || s.Outbox.Has("sms"),
+		Booking: b, Show: show, Path: office.BookingPath(b.ID), Receipt: web.ReceiptOf(b, show.Cinema), CanSend: s.Channels() != app.Channels{},
 	}, nil
 }
 
@@ -121,11 +124,24 @@ func (s counter) renderBooking(c *office.Call, refusal error) error {
 }
 
 func (s counter) resend(c *office.Call) error {
-	contact := booking.Request{Email: new(c.PostFormValue("email")), Phone: new(c.PostFormValue("phone"))}
-	if _, err := s.Sales.Resend(c.Context(), c.Caller(), c.Booking, &contact); err != nil {
+	to := booking.Contact{Email: strings.TrimSpace(c.PostFormValue("email")), Phone: strings.TrimSpace(c.PostFormValue("phone"))}
+	if channels := s.Channels(); !channels.Reach(to) {
+		return s.renderBooking(c, cannotSend(channels))
+	}
+	if _, err := s.Sales.Resend(c.Context(), c.Caller(), c.Booking, &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {
 		return s.renderBooking(c, err)
 	}
 	return c.Done(office.BookingPath(c.Booking), "The tickets of booking %s are on their way", c.Booking)
+}
+
+func cannotSend(channels app.Channels) error {
+	switch {
+	case channels.Email:
+		return fault.New(fault.Invalid, "give an email address to send the tickets to")
+	case channels.SMS:
+		return fault.New(fault.Invalid, "no mail server is set up, so give a phone number to send the tickets to")
+	}
+	return fault.New(fault.Invalid, "neither email nor SMS is set up, so the tickets cannot be sent")
 }
 
 type stub struct {

@@ -2,6 +2,7 @@ package shows
 
 import (
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -13,8 +14,8 @@ type cancelView struct {
 	House sales.House
 	// Worth is all that the paid bookings have not had back. Usher cannot send the part of it that is ByHand.
 	Worth, ByHand int64
-	// Unreachable have no email address or phone number.
-	Unreachable int
+	// Unreachable and UnreachableParties count those whom no message can be sent to.
+	Unreachable, UnreachableParties int
 	// Progress is set once the show is cancelled.
 	Progress *booking.ShowCancellation
 }
@@ -37,14 +38,20 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 	if err != nil {
 		return err
 	}
+	channels := p.Channels()
 	for _, b := range paid {
-		view.add(b)
+		view.add(b, channels)
+	}
+	for _, party := range view.House.Parties {
+		if !channels.Reach(party.Contact) {
+			view.UnreachableParties++
+		}
 	}
 	return c.Page(cancelPage, view)
 }
 
-func (v *cancelView) add(b *booking.Booking) {
-	if b.Email == "" && b.Phone == "" {
+func (v *cancelView) add(b *booking.Booking, channels app.Channels) {
+	if !channels.Reach(b.Contact) {
 		v.Unreachable++
 	}
 	v.Worth += b.Kept()

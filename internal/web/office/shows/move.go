@@ -45,7 +45,7 @@ func (p pages) renderMove(c *office.Call, refusal error) (err error) {
 	if c.Form.Has("screen") || c.Form.Has("start") {
 		result, err := p.Moves.Move(c.Context(), c.Caller(), c.Show.ID, view.Move, true)
 		if refusal = cmp.Or(err, refusal); err == nil {
-			view.Preview = newPreview(c, result, "Move the show", url.Values{"screen": c.Form["screen"], "start": {view.Move.Start}, "swap": c.Form["swap"]})
+			view.Preview = newPreview(c, p.Channels(), result, "Move the show", url.Values{"screen": c.Form["screen"], "start": {view.Move.Start}, "swap": c.Form["swap"]})
 		}
 	}
 	return c.Answer(refusal, movePage, view)

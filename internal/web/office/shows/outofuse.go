@@ -43,7 +43,7 @@ func (p pages) renderOutOfUse(c *office.Call, refusal error) error {
 	}
 	result, err := p.outOfUse(c, true)
 	if err == nil {
-		view.Preview = newPreview(c, result, "Take out of use", url.Values{"seat": view.Seats, "at": c.Form["at"]})
+		view.Preview = newPreview(c, p.Channels(), result, "Take out of use", url.Values{"seat": view.Seats, "at": c.Form["at"]})
 		// Shows that are added later are affected even if none is now.
 		view.Preview.Idle = view.Preview.Idle && !view.Everywhere
 	}

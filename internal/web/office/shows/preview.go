@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/display"
 	"github.com/usher-cinema/usher/internal/moves"
 	"github.com/usher-cinema/usher/internal/rules"
@@ -64,7 +65,7 @@ func fate(r booking.Reseat) string {
 	return "moves"
 }
 
-func newPreview(c *office.Call, result moves.Result, button string, fields url.Values) *preview {
+func newPreview(c *office.Call, channels app.Channels, result moves.Result, button string, fields url.Values) *preview {
 	p := &preview{Cinema: c.Cinema, Path: c.URL.Path, Button: button, Digest: result.Digest, Fields: fields, Idle: len(result.Shows) == 0}
 	slot := func(s booking.Slot) string {
 		return display.Screen(s.Screen) + ", " + display.ShortWhen(c.Cinema, s.StartsAt)
@@ -76,7 +77,7 @@ func newPreview(c *office.Call, result moves.Result, button string, fields url.V
 		}
 		view := showPreview{ShowReseating: show, Was: slot(show.From), Is: slot(show.To), Rescheduled: !show.From.StartsAt.Equal(show.To.StartsAt)}
 		for _, r := range show.Bookings {
-			row := reseatRow{r, fate(r), r.Email == "" && r.Phone == "" && (r.Status == booking.Confirmed || r.Reserved), c.Cinema.FormatMoney(r.Refund)}
+			row := reseatRow{r, fate(r), !channels.Reach(r.Contact) && (r.Status == booking.Confirmed || r.Reserved), c.Cinema.FormatMoney(r.Refund)}
 			if p.count(row); r.Harmed() || r.Admitted || r.Wheelchair || row.Unreachable {
 				view.Pressing = append(view.Pressing, row)
 			} else {
