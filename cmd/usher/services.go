@@ -26,12 +26,21 @@ type services struct {
 
 	SMTPURL          string       `name:"smtp-url" placeholder:"URL" group:"Notifications" help:"Such as smtp://user:password@host:587."`
 	SMTPConnections  int          `name:"smtp-connections" placeholder:"N" group:"Notifications" help:"How many this server opens at once. Default: 3."`
+	SMTPOAuth        oauthFlags   `embed:"" prefix:"smtp-oauth-" group:"Notifications"`
 	MailFrom         string       `placeholder:"ADDRESS" group:"Notifications" help:"The sender of email."`
 	TwilioAccountSID string       `name:"twilio-account-sid" placeholder:"SID" group:"Notifications" help:"For SMS."`
 	TwilioAuthToken  string       `placeholder:"TOKEN" group:"Notifications" help:"For SMS."`
 	TwilioFrom       string       `placeholder:"NUMBER" group:"Notifications" help:"The sender of SMS."`
 	TwilioBaseURL    string       `placeholder:"URL" group:"Notifications" help:"Replaces Twilio's address, for a region, a proxy or a test."`
 	Webhook          webhookFlags `embed:"" prefix:"webhook-" group:"Notifications"`
+}
+
+type oauthFlags struct {
+	TokenURL     string `placeholder:"URL" help:"Sign in to the mail server with a token from here, in place of a password."`
+	ClientID     string `placeholder:"ID" help:"The OAuth client's id."`
+	ClientSecret string `placeholder:"SECRET" help:"Its secret."`
+	RefreshToken string `placeholder:"TOKEN" help:"For access that a person has granted, as at Gmail."`
+	Scope        string `placeholder:"SCOPE" help:"What to ask for without a refresh token. Default: Microsoft 365's."`
 }
 
 type stripeFlags struct {
@@ -92,7 +101,8 @@ func (s services) configure(o *usher.Options, environment []string) (err error) 
 	o.Providers, o.Observers = map[string]payment.Provider{}, map[string]notify.Observer{}
 	o.ProviderURLs = map[string]string{"stripe": s.Stripe.BaseURL, "razorpay": s.Razorpay.BaseURL}
 	if s.SMTPURL != "" {
-		if o.Observers["email"], err = email.New(email.Config{URL: s.SMTPURL, From: s.MailFrom, Connections: s.SMTPConnections}); err != nil {
+		mail := email.Config{URL: s.SMTPURL, From: s.MailFrom, Connections: s.SMTPConnections, OAuth: email.OAuth(s.SMTPOAuth)}
+		if o.Observers["email"], err = email.New(mail); err != nil {
 			return fmt.Errorf("USHER_SMTP_URL and USHER_MAIL_FROM: %w", err)
 		}
 	}

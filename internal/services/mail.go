@@ -19,17 +19,27 @@ type Mail struct {
 	User     string `json:"user,omitempty"`
 	Password string `json:"password,omitempty"`
 	From     string `json:"from"`
+	// Tenant and Client name an application in Microsoft 365, whose secret the Password then is.
+	Tenant string `json:"tenant,omitempty"`
+	Client string `json:"client,omitempty"`
 }
 
-func (m Mail) open() (*email.Observer, error) {
+func (m Mail) open() (*email.Observer, error) { return email.New(m.config()) }
+
+func (m Mail) config() email.Config {
 	u := url.URL{Scheme: "smtp", Host: net.JoinHostPort(m.Host, m.Port)}
 	if m.Port == "465" {
 		u.Scheme = "smtps"
 	}
-	if m.User != "" {
+	var client email.OAuth
+	switch {
+	case m.Tenant != "":
+		u.User = url.User(m.User)
+		client = email.OAuth{TokenURL: email.MicrosoftTokenURL(m.Tenant), ClientID: m.Client, ClientSecret: m.Password}
+	case m.User != "":
 		u.User = url.UserPassword(m.User, m.Password)
 	}
-	return email.New(email.Config{URL: u.String(), From: m.From})
+	return email.Config{URL: u.String(), From: m.From, OAuth: client}
 }
 
 // Mailer sends mail that concerns no booking. It is nil if the set has none.
@@ -50,11 +60,14 @@ func (s *Service) SetMail(ctx context.Context, m Mail, to string) error {
 	if err != nil {
 		return err
 	}
-	if old := stored.Mail; old != nil && old.Host == m.Host && old.User == m.User {
+	if old := stored.Mail; old != nil && old.Host == m.Host && old.User == m.User && old.Client == m.Client {
 		m.Password = cmp.Or(m.Password, old.Password)
 	}
-	if err := names.CheckText("the mail server's details", m.Host+m.Port+m.User+m.Password+m.From, 2000); err != nil {
+	if err := names.CheckText("the mail server's details", m.Host+m.Port+m.User+m.Password+m.From+m.Tenant+m.Client, 2000); err != nil {
 		return err
+	}
+	if (m.Tenant == "") != (m.Client == "") {
+		return fault.New(fault.Invalid, "for Microsoft 365, give both the directory's id and the application's")
 	}
 	observer, err := m.open()
 	if err != nil {

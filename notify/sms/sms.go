@@ -80,7 +80,7 @@ func (o *Observer) Interest() notify.Interest {
 
 // Observe sends the message that the notice deserves, if any.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
-	m := message.For(n)
+	m := message.ForSMS(n)
 	if m == nil || !mayText(n) {
 		return nil
 	}

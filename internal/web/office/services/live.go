@@ -116,7 +116,10 @@ func (p pages) account(c *office.Call) (string, error) {
 }
 
 func typedMail(c *office.Call) services.Mail {
-	return services.Mail{Host: typed(c, "host"), Port: typed(c, "port"), User: typed(c, "user"), Password: c.PostFormValue("password"), From: typed(c, "from")}
+	return services.Mail{
+		Host: typed(c, "host"), Port: typed(c, "port"), User: typed(c, "user"), Password: c.PostFormValue("password"), From: typed(c, "from"),
+		Tenant: typed(c, "tenant"), Client: typed(c, "client"),
+	}
 }
 
 func (p pages) mail(c *office.Call) (string, error) {
