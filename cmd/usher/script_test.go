@@ -126,12 +126,18 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 
 // sql STATEMENT goes round Usher.
 func runSQL(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(execSQL(ts.Getenv("USHER_DB"), args[0]))
+}
+
+func execSQL(location, sql string) error {
 	ctx := context.Background()
-	db, err := store.Connect(ctx, ts.Getenv("USHER_DB"))
-	ts.Check(err)
-	defer db.Close()
-	ts.Check(sqldb.Transact(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(ctx, args[0])
+	db, err := store.Connect(ctx, location)
+	if err != nil {
 		return err
-	}))
+	}
+	defer db.Close()
+	return sqldb.Transact(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
+		_, err := tx.Exec(ctx, sql)
+		return err
+	})
 }

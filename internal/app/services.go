@@ -28,6 +28,7 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 }
 
 func (a *App) employ(ctx context.Context, set services.Set) error {
+	a.Outbox.Paused.Store(set.Paused)
 	if set.Paused {
 		a.Logger.Warn("this database is not at its own address and may be a copy, so payments, refunds, email, SMS and webhooks are paused: "+
 			"if it is the real one, confirm that under Going live in the office, or with usher resume", "url", a.PublicURL)

@@ -89,6 +89,9 @@ func (s *Service) check(ctx context.Context, provider payment.Provider, p *booki
 	}
 	// A provider that has used up the time may still have told of the money.
 	b, err := s.decide(context.WithoutCancel(ctx), p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		if payment.InTestMode(provider) {
+			b = show.MarkTest(b, p.ID) // one of schema 1 may not be marked yet
+		}
 		return show.Reconcile(b, p.ID, state)
 	})
 	return b, state, errors.Join(failure, err)

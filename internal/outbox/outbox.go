@@ -49,6 +49,8 @@ type Outbox struct {
 	// loops is replaced whole, and changed then tells Run.
 	loops   atomic.Pointer[map[string]*loop]
 	changed chan struct{}
+	// Paused is set while the observers are left out for a time, so that their jobs must go on being stored.
+	Paused atomic.Bool
 }
 
 // New returns an outbox with no receivers.

@@ -189,14 +189,16 @@ func TestAnObserverThatNobodyHasRunForTwoWeeksLosesItsJobs(t *testing.T) {
 	})
 }
 
-func TestTheJobsOfServicesThatARestoreHasPausedWaitForThem(t *testing.T) {
+func TestTheJobsOfServicesThatArePausedWaitForThem(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		c := open(t, location, app.Config{})
-		testapp.Open(t, location, c.clock, app.Config{Observers: map[string]notify.Observer{"paused": observer{}}})
+		config := app.Config{Observers: map[string]notify.Observer{"paused": observer{}}}
+		testapp.Open(t, location, c.clock, config)
+		config.PublicURL = "https://moved.example.com"
+		moved := testapp.Open(t, location, c.clock, config)
 		c.cancel(c.hold("A1"))
-		c.must(c.Store.PutSettings(t.Context(), map[string]string{store.RestoredSetting: "yes"}))
 		c.clock.Advance(15 * day)
-		c.must(c.Outbox.Subscribe(t.Context()))
+		c.must(moved.Outbox.Subscribe(t.Context()))
 		c.cancel(c.hold("A2"))
 		c.pruneAfter(0, "jobs", 4)
 	})

@@ -48,6 +48,7 @@ func (s *Show) Waive(before *booking.Booking, id booking.EntryID) (*booking.Book
 	includeTax(b)
 	Tally(b)
 	s.confirm(b, nil, Till{})
+	b.Test = p.Test
 	return s.put(before, b), nil
 }
 

@@ -43,7 +43,7 @@ func (s *Show) EndTest(before *booking.Booking, id booking.EntryID) (*booking.Bo
 			s.setRefund(b, r, booking.RefundVoid)
 		}
 	}
-	if b.Purchase() == p {
+	if b.Test {
 		if err := s.cancelTestSale(b); err != nil {
 			return nil, err
 		}

@@ -36,14 +36,10 @@ type subscriptions struct {
 }
 
 // Subscribe stores or renews the interests of the observers that this process runs.
-// While a restore has paused the stored services, it also renews the others, whose work is to wait for them.
-func (s *Store) Subscribe(ctx context.Context, interests map[string]notify.Interest, until time.Time) error {
+// While the outside services are paused, it also renews the others, whose work is to wait for them.
+func (s *Store) Subscribe(ctx context.Context, interests map[string]notify.Interest, until time.Time, paused bool) error {
 	return sqldb.Transact(ctx, s.db, sqldb.Write, func(tx sqldb.Tx) error {
 		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
-		if err != nil {
-			return err
-		}
-		paused, err := sqldb.Exists(ctx, tx, "SELECT 1 FROM settings WHERE name = $1 AND value <> ''", RestoredSetting)
 		if err != nil {
 			return err
 		}

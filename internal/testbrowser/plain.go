@@ -22,9 +22,12 @@ type Plain struct {
 }
 
 // NewPlain returns a browser with no cookies.
-func NewPlain(t *testing.T) Plain {
+func NewPlain(t *testing.T) Plain { return NewPlainVia(t, http.DefaultTransport) }
+
+// NewPlainVia is NewPlain with a transport of the test's own.
+func NewPlainVia(t *testing.T, transport http.RoundTripper) Plain {
 	jar, _ := cookiejar.New(nil) // it cannot fail without options
-	return Plain{t, &http.Client{Jar: jar}}
+	return Plain{t, &http.Client{Jar: jar, Transport: transport}}
 }
 
 // Page is an answer, after any redirects. It can be used again and again, like a tab that was left open.
