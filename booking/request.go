@@ -15,7 +15,8 @@ type Request struct {
 	Wheelchairs int      `json:"wheelchairs,omitempty" doc:"With count: how many of the places are wheelchair spaces"`
 
 	// TicketTypes goes by seat. A new seat that it leaves out gets the cinema's first type.
-	TicketTypes map[string]string `json:"ticket_types,omitempty" doc:"Ticket type by seat id"`
+	// A change that names no type at all moves those of the seats given up to the new ones, in order.
+	TicketTypes map[string]string `json:"ticket_types,omitempty" doc:"Ticket type by seat id. Without any, new seats take the types of those given up"`
 	// AddOns gives quantities by name, and replaces all earlier ones.
 	AddOns map[string]int64 `json:"add_ons,omitzero" doc:"Quantity by name. Replaces all earlier add-ons"`
 	Coupon *string          `json:"coupon,omitempty" doc:"A code, or an empty string for none"`

@@ -36,6 +36,7 @@ type Entry struct {
 
 	Booking    ID        `json:"booking,omitzero"`
 	Seat       string    `json:"seat,omitempty"`
+	Wheelchair bool      `json:"wheelchair,omitempty" doc:"The seat is a wheelchair space"`
 	Type       string    `json:"type,omitempty" doc:"The ticket type, such as child"`
 	Test       bool      `json:"test,omitempty" doc:"It was paid for through a test account"`
 	Movie      string    `json:"movie,omitempty"`

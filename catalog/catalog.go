@@ -84,3 +84,9 @@ type Page[T any] struct {
 	Items []T    `json:"items"`
 	Next  string `json:"next,omitempty" doc:"Pass as ?cursor= for the next page; absent on the last"`
 }
+
+// IsWheelchairSpace reports whether the seat with this id is one.
+func (s *Show) IsWheelchairSpace(seat string) bool {
+	i, found := s.Plan.Find(seat)
+	return found && s.Plan.Seats()[i].Kind == Wheelchair
+}

@@ -105,7 +105,7 @@ func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, l
 	e := booking.Entry{Verdict: verdict, Movie: show.Movie.Title, Screen: show.Screen, StartsAt: show.Start}
 	if b != nil {
 		e.Booking, e.Seat, e.Type, e.AdmittedAt = b.ID, b.Lines[line].Seat, b.Lines[line].Name, b.Lines[line].AdmittedAt
-		e.Test = b.Test
+		e.Test, e.Wheelchair = b.Test, show.IsWheelchairSpace(e.Seat)
 		for _, l := range b.Lines {
 			if l.Kind == booking.TicketLine && !l.Cancelled && l.AdmittedAt.IsZero() {
 				e.Outside++

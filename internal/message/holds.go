@@ -50,12 +50,30 @@ func (w writer) released() *Message {
 	switch w.Event.Reason {
 	case booking.PaymentDeclined:
 		return w.seatsGone("Your payment did not go through", "your payment did not go through")
+	case booking.ByBuyer:
+		return w.reservationCancelled()
 	case booking.ShowCalledOff:
 		return w.calledOff("The seats that we were holding for you are released."+w.nothingTaken(), "Your seats are released.")
 	case booking.Unseated:
 		return w.unseated("The seats that we were holding for you are released."+w.nothingTaken(), "Your seats are released.")
 	}
 	return nil
+}
+
+// reservationCancelled is nil for an ordinary hold, of which the buyer was never told.
+func (w writer) reservationCancelled() *Message {
+	if !slices.ContainsFunc(w.Booking.Payments, func(p booking.Payment) bool { return p.Provider == booking.Counter }) {
+		return nil
+	}
+	return &Message{
+		Heading: "Your reservation is cancelled",
+		Paragraphs: []string{
+			"We are no longer keeping these seats for you, and there is nothing to pay.",
+			"If that was a mistake and the seats are still free, you can book them again.",
+		},
+		Action: bookAgain,
+		Short:  fmt.Sprintf("Your reservation of %s for %s is cancelled.", named(w.Booking.Seats), w.showing()),
+	}
 }
 
 func (w writer) lapsed() *Message {

@@ -53,7 +53,7 @@ func appendKind(lines, from []booking.Line, kind booking.LineKind) []booking.Lin
 }
 
 func (s *Show) ticketLines(old []booking.Line, seats []int, typeNames map[string]string, who Holder) ([]booking.Line, error) {
-	types, err := s.ticketTypes(typeNames, seats, who)
+	types, err := s.ticketTypes(typeNames, old, seats, who)
 	if err != nil {
 		return nil, err
 	}
@@ -83,54 +83,24 @@ func (s *Show) ticketLines(old []booking.Line, seats []int, typeNames map[string
 	return lines, nil
 }
 
-var complimentary = catalog.TicketType{Name: booking.Complimentary, Percent: -100}
-
-// StaffTicketTypes are the cinema's, and last the complimentary ticket.
-func StaffTicketTypes(cinema *catalog.Cinema) []catalog.TicketType {
-	own := slices.DeleteFunc(slices.Clone(cinema.TicketTypes), func(t catalog.TicketType) bool { return strings.EqualFold(t.Name, complimentary.Name) })
-	return append(own, complimentary)
-}
-
-// ticketTypes resolves the types that a request names, by the position of their seat.
-func (s *Show) ticketTypes(names map[string]string, seats []int, who Holder) (map[int]catalog.TicketType, error) {
-	if len(names) == 0 {
-		return nil, nil
-	}
-	types, offered := map[int]catalog.TicketType{}, s.Cinema.TicketTypes
-	if who.Staff {
-		offered = StaffTicketTypes(s.Cinema)
-	}
-	for seat, name := range names {
-		i, ok := s.Plan.Find(seat)
-		if _, twice := types[i]; !ok || twice || !slices.Contains(seats, i) {
-			return nil, fault.New(fault.Invalid, "ticket_types must name seats of the booking, once each, and has %.40q", seat)
-		}
-		n := slices.IndexFunc(offered, func(t catalog.TicketType) bool { return strings.EqualFold(t.Name, name) })
-		if n < 0 {
-			return nil, fault.New(fault.Invalid, "this cinema has no ticket type %.40q", name)
-		}
-		types[i] = offered[n]
-	}
-	return types, nil
-}
-
 // appendAddOns keeps the old add-ons if quantities is nil, and lists new ones in the cinema's order.
 func (s *Show) appendAddOns(lines, old []booking.Line, quantities map[string]int64) ([]booking.Line, error) {
 	if quantities == nil {
 		return appendKind(lines, old, booking.AddOnLine), nil
 	}
-	wanted := make([]int64, len(s.Cinema.AddOns))
+	offered := AddOnsFor(s.Cinema, old)
+	wanted := make([]int64, len(offered))
 	for name, quantity := range quantities {
-		n := slices.IndexFunc(s.Cinema.AddOns, func(a catalog.AddOn) bool { return strings.EqualFold(a.Name, name) })
+		n := slices.IndexFunc(offered, func(a AddOnChoice) bool { return strings.EqualFold(a.Name, name) })
 		if n < 0 {
 			return nil, fault.New(fault.Invalid, "this cinema does not sell %.40q", name)
 		}
-		if quantity < 0 || quantity > maxAddOnQuantity-wanted[n] {
-			return nil, fault.New(fault.Invalid, "the quantity of %s must be between 0 and %d", name, maxAddOnQuantity)
+		if quantity < 0 || quantity > offered[n].Most-wanted[n] {
+			return nil, fault.New(fault.Invalid, "the quantity of %s must be between 0 and %d", name, offered[n].Most)
 		}
 		wanted[n] += quantity
 	}
-	for n, addOn := range s.Cinema.AddOns {
+	for n, addOn := range offered {
 		if wanted[n] > 0 {
 			lines = append(lines, booking.Line{
 				Kind: booking.AddOnLine, Name: addOn.Name, Quantity: wanted[n], Price: wanted[n] * addOn.Price, TaxRate: addOn.Tax,
@@ -138,4 +108,24 @@ func (s *Show) appendAddOns(lines, old []booking.Line, quantities map[string]int
 		}
 	}
 	return lines, nil
+}
+
+// AddOnChoice is an add-on, and how many of it a hold can have.
+type AddOnChoice struct {
+	catalog.AddOn
+	Most int64
+}
+
+// AddOnsFor lists what a hold with these lines can have: the cinema's add-ons, and
+// those that were renamed or withdrawn after it had them, which it keeps at their price.
+func AddOnsFor(cinema *catalog.Cinema, lines []booking.Line) (choices []AddOnChoice) {
+	for _, addOn := range cinema.AddOns {
+		choices = append(choices, AddOnChoice{addOn, maxAddOnQuantity})
+	}
+	for _, line := range appendKind(nil, lines, booking.AddOnLine) {
+		if !slices.ContainsFunc(cinema.AddOns, func(a catalog.AddOn) bool { return strings.EqualFold(a.Name, line.Name) }) {
+			choices = append(choices, AddOnChoice{catalog.AddOn{Name: line.Name, Price: line.Price / line.Quantity, Tax: line.TaxRate}, line.Quantity})
+		}
+	}
+	return choices
 }

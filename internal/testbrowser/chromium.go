@@ -67,6 +67,9 @@ func (c Chromium) Open(t *testing.T, address string, setUp ...chromedp.Action[ch
 // Phone sets a tab up as a phone with a touch screen.
 var Phone = chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch)
 
+// SmallPhone is Phone with the narrowest screen that pages must fit.
+var SmallPhone = chromedp.EmulateViewport(320, 568, chromedp.EmulateMobile, chromedp.EmulateTouch)
+
 // Dark sets a tab up to prefer dark colours.
 var Dark = chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 	_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
@@ -129,6 +132,13 @@ func (tab Tab) Has(selector string) {
 func (tab Tab) Says(text string) {
 	tab.t.Helper()
 	tab.Until(fmt.Sprintf("document.body.innerText.includes(%q)", text))
+}
+
+// Shows waits until an element lies wholly within the window.
+func (tab Tab) Shows(selector string) {
+	tab.t.Helper()
+	tab.Until(fmt.Sprintf(`((box) => box.height > 0 && box.top >= 0 && box.left >= 0 && box.bottom <= innerHeight + 1 && box.right <= innerWidth + 1)(
+		document.querySelector(%q).getBoundingClientRect())`, selector))
 }
 
 // Middle waits for an element, scrolls to it, and returns where it is.

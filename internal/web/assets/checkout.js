@@ -14,21 +14,30 @@ function show(page) {
   const seats = (/** @type {Document} */ of) => of.querySelector("#items")?.getAttribute("data-seats");
   if (seats(page) !== seats(document)) return reopen();
   page.querySelector(".unscripted-news")?.remove();
+  // Fields are replaced only if the cinema has changed what it sells, since the buyer may be using them.
+  for (const part of document.querySelectorAll(".rows")) {
+    const fresh = page.getElementById(part.id);
+    if (fresh && choices(fresh) !== choices(part)) part.replaceChildren(...fresh.childNodes);
+  }
   for (const part of document.querySelectorAll("[data-fresh]")) {
     const fresh = page.getElementById(part.id);
     if (fresh && fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
   }
 }
 
+/** @param {Element} part */
+function choices(part) {
+  return [...part.querySelectorAll("input, option")].map((choice) => choice.getAttribute("name") ?? choice.getAttribute("value")).join();
+}
+
 form.addEventListener("change", ({ target }) => target instanceof HTMLElement && "priced" in target.dataset && update());
 
 // Enter would press the form's first button, which applies a code.
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !(event.target instanceof Element) || !event.target.matches("#email, #phone")) return;
+  if (event.key !== "Enter" || !(event.target instanceof Element) || !event.target.matches("#name, #email, #phone")) return;
   event.preventDefault();
   form.requestSubmit(pay);
 });
 
 addEventListener("pageshow", (event) => event.persisted && reopen());
-document.querySelector("[aria-invalid]")?.scrollIntoView({ block: "center" });
 countDown(reopen);

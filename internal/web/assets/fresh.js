@@ -28,12 +28,11 @@ export function keepFresh(form, show) {
     }
   }
 
-  for (const button of form.querySelectorAll("[data-step]")) {
-    button.addEventListener("click", () => {
-      find("input", HTMLInputElement, button.parentElement ?? form).stepUp(Number(button.getAttribute("data-step")));
-      update();
-    });
-  }
+  form.addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLElement) || !target.dataset.step) return;
+    find("input", HTMLInputElement, target.parentElement ?? form).stepUp(Number(target.dataset.step));
+    update();
+  });
 
   form.addEventListener("submit", async (event) => {
     const button = event.submitter;

@@ -13,7 +13,13 @@ export function enableZoom(map) {
   const frame = find(".frame", HTMLElement, map);
   const room = find(".room", HTMLElement, map);
   const scale = () => frame.offsetWidth / room.offsetWidth;
-  const fit = () => (room.style.scale = String(scale()));
+  const signs = find(".signs", HTMLElement, map);
+  const slideSigns = () => signs.style.setProperty("--scrolled", `${viewport.scrollLeft / scale()}px`);
+
+  function fit() {
+    room.style.scale = String(scale());
+    slideSigns();
+  }
 
   /**
    * Zooms about a point on the display, which stays where it is.
@@ -70,6 +76,7 @@ export function enableZoom(map) {
     finger = false;
   }, { capture: true });
 
+  viewport.addEventListener("scroll", slideSigns, { passive: true });
   new ResizeObserver(fit).observe(frame);
   fit();
 }

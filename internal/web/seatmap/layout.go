@@ -84,7 +84,9 @@ func (f floor) spread(seats []point) {
 type Sign struct {
 	Text string
 	Zone bool
-	at   point
+	// Slide is how far the sign may move along its row to stay in view.
+	Slide int
+	at    point
 }
 
 // layout is where everything in a plan is drawn.
@@ -148,10 +150,13 @@ func (l *layout) signRows(seats []catalog.Seat, taken floor) {
 		if least, most := bounds(l.seats[start:end]); least.y == most.y && seats[start].Zone == "" {
 			first.x, last.x = margin, l.size.x-margin-pitch
 		}
-		for _, at := range []point{{first.x - pitch - 4, first.y}, {last.x + pitch + 4, last.y}} {
-			if taken.free(at) {
-				taken.take(at)
-				l.signs = append(l.signs, Sign{Text: seats[start].Row, at: at})
+		for _, sign := range []Sign{
+			{Text: seats[start].Row, at: point{first.x - pitch - 4, first.y}, Slide: last.x - first.x},
+			{Text: seats[start].Row, at: point{last.x + pitch + 4, last.y}},
+		} {
+			if taken.free(sign.at) {
+				taken.take(sign.at)
+				l.signs = append(l.signs, sign)
 			}
 		}
 	})
@@ -175,6 +180,9 @@ func (l layout) stylesheet() []byte {
 	}
 	for i, sign := range l.signs {
 		css = fmt.Appendf(css, "#sign%d{left:%dpx;top:%dpx}\n", i, sign.at.x, sign.at.y)
+		if sign.Slide > 0 {
+			css = fmt.Appendf(css, "#sign%d{--left:%dpx;width:%dpx}\n", i, sign.at.x, seatSide+sign.Slide)
+		}
 	}
 	return css
 }

@@ -36,6 +36,8 @@ func TestInChromium(t *testing.T) {
 		"queue for a premiere":       queueForAPremiere,
 		"wait for a sale to open":    waitForASaleToOpen,
 		"see the way to later days":  seeTheWayToLaterDays,
+		"read the days on a phone":   readTheDaysOnAPhone,
+		"see a mistake on a phone":   seeAMistakeOnAPhone,
 		"lose a race":                loseARace,
 		"lapse and fail":             lapseAndFail,
 		"recover from a restart":     recoverFromARestart,

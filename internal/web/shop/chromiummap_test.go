@@ -78,6 +78,12 @@ func zoomByTouch(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Until(width + ` > 30 && !document.querySelector(".seat:checked")`)
 	tab.Do(chromedp.TapXY(tab.Middle(seat("20-30"))))
 	tab.Has(seat("20-30") + ":checked")
+	tab.Until(`[...document.querySelectorAll(".sign")].some((sign) => {
+		const text = document.createRange();
+		text.selectNodeContents(sign.firstChild);
+		const { left, right } = text.getBoundingClientRect();
+		return sign.textContent === "20" && left >= document.querySelector(".viewport").getBoundingClientRect().left && right < 80;
+	})`)
 
 	touch := func(kind input.DispatchTouchEventType, fingers ...*input.TouchPoint) chromedp.Action[chromedp.Void] {
 		return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {

@@ -1,7 +1,9 @@
 package shop
 
 import (
+	"cmp"
 	"errors"
+	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -62,11 +64,27 @@ func (v waitlistView) HasWheelchairSpace() bool {
 }
 
 func (s shop) waitlist(c *web.Call) error {
-	wish := booking.Wish{Count: 2}
-	if count, err := strconv.Atoi(c.Form.Get("party")); err == nil {
-		wish.Count = count
-	}
+	wish := readWish(c.Form)
+	wish.Count = cmp.Or(wish.Count, 2)
 	return s.renderWaitlist(c, wish, nil)
+}
+
+func readWish(form url.Values) booking.Wish {
+	wish := booking.Wish{Class: form.Get("class"), Contact: booking.Contact{Name: form.Get("name"), Email: form.Get("email"), Phone: form.Get("phone")}}
+	wish.Count, _ = strconv.Atoi(form.Get("party")) // what is no number is refused as nobody
+	if form.Has("wheelchair") {
+		wish.Wheelchairs = 1
+	}
+	return wish
+}
+
+// wishFor is what a party that had these seats would wait for.
+func wishFor(show *catalog.Show, b *booking.Booking) booking.Wish {
+	wish := booking.Wish{Count: len(b.Seats), Contact: b.Contact}
+	if slices.ContainsFunc(b.Seats, show.IsWheelchairSpace) {
+		wish.Wheelchairs = 1
+	}
+	return wish
 }
 
 func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) error {
@@ -90,10 +108,14 @@ func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) erro
 	if err != nil {
 		return err
 	}
-	view := s.waitlistView(show, first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Offered }))
+	offer := first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Offered })
+	view := s.waitlistView(show, offer)
 	view.Wish, view.Left, view.Ended = wish, c.Form.Has("left"), c.Form.Has("ended")
 	if problem == nil {
 		view.Wish.Email = v.member.Email
+	}
+	if problem == nil && view.Missed && !c.Form.Has("party") {
+		view.Wish = wishFor(show.Show, offer)
 	}
 	status, sentence := c.Explain(problem)
 	view.Problem, view.SeatsFree = sentence, errors.Is(problem, fault.SeatsFree)
@@ -106,11 +128,7 @@ func (s shop) joinWaitlist(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	wish := booking.Wish{Class: c.PostForm.Get("class"), Contact: booking.Contact{Email: c.PostForm.Get("email"), Phone: c.PostForm.Get("phone")}}
-	wish.Count, _ = strconv.Atoi(c.PostForm.Get("party")) // what is no number is refused as nobody
-	if c.PostForm.Has("wheelchair") {
-		wish.Wheelchairs = 1
-	}
+	wish := readWish(c.PostForm)
 	v, err := s.visitor(c)
 	if err == nil {
 		v, err = s.withPlace(c, v, show.Show)

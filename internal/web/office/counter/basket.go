@@ -2,11 +2,12 @@ package counter
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -34,10 +35,9 @@ func (s counter) apply(c *office.Call) error {
 		}
 	}
 	// Add-ons that stay as they are keep the price at which they were reserved.
-	for _, offered := range c.Cinema.AddOns {
-		if had[offered.Name] != wanted[offered.Name] {
-			r.AddOns = wanted
-		}
+	maps.DeleteFunc(wanted, func(_ string, quantity int64) bool { return quantity == 0 })
+	if !maps.Equal(had, wanted) {
+		r.AddOns = wanted
 	}
 	return cmp.Or(s.changeWhatCanBe(c, r), unread)
 }
@@ -77,22 +77,7 @@ func (s counter) carryOver(c *office.Call, hold *booking.Booking) error {
 		return err
 	}
 	return s.changeWhatCanBe(c, booking.Request{
-		TicketTypes: typesFor(hold.Seats, old), AddOns: addOnsOf(old), Coupon: &old.Coupon, Name: &old.Name, Email: &old.Email, Phone: &old.Phone,
+		TicketTypes: rules.CarryTicketTypes(old.Lines, hold.Seats), AddOns: addOnsOf(old),
+		Coupon: &old.Coupon, Name: &old.Name, Email: &old.Email, Phone: &old.Phone,
 	})
-}
-
-// typesFor leaves each seat that stays its ticket type, and hands the other types out in order.
-func typesFor(seats []string, old *booking.Booking) map[string]string {
-	types := map[string]string{}
-	added := slices.DeleteFunc(slices.Clone(seats), func(seat string) bool { return slices.Contains(old.Seats, seat) })
-	for _, line := range old.Lines {
-		switch {
-		case line.Kind != booking.TicketLine:
-		case slices.Contains(seats, line.Seat):
-			types[line.Seat] = line.Name
-		case len(added) > 0:
-			types[added[0]], added = line.Name, added[1:]
-		}
-	}
-	return types
 }

@@ -30,7 +30,7 @@ type orderView struct {
 }
 
 type addOn struct {
-	catalog.AddOn
+	rules.AddOnChoice
 	Quantity int64
 }
 
@@ -40,7 +40,7 @@ func (s counter) orderOf(c *office.Call, of bookingView, refused bool) orderView
 		v.Types = rules.StaffTicketTypes(c.Cinema)
 	}
 	quantities := addOnsOf(of.Booking)
-	for _, offered := range c.Cinema.AddOns {
+	for _, offered := range rules.AddOnsFor(c.Cinema, of.Lines) {
 		v.AddOns = append(v.AddOns, addOn{offered, quantities[offered.Name]})
 	}
 	typed := &v.Typed

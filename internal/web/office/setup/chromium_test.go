@@ -34,4 +34,8 @@ func TestThePlanIsDrawnAndListsGrowAsOneTypes(t *testing.T) {
 	tab.Click(".primary")
 	tab.Says("Saved: snacks")
 	expect(t, "the last snack's price", r.cinema().AddOns[2].Price, 300)
+
+	tab.Do(testbrowser.SmallPhone)
+	tab.Type(`[name="add_ons.2.price"]`, "x"+kb.Enter)
+	tab.Shows(".error")
 }
