@@ -23,6 +23,8 @@ const (
 	EventCancelled EventType = "booking.cancelled"
 	// EventMoved is the cinema's giving a booking other seats, another screen or another time.
 	EventMoved EventType = "booking.moved"
+	// EventReservationChanged follows the EventChanged that gives a reservation for the counter other seats.
+	EventReservationChanged EventType = "booking.reservation-changed"
 	// EventResent asks for the tickets to be sent to the buyer again.
 	EventResent EventType = "booking.resent"
 	// EventErased removes the buyer and the contact from a booking.

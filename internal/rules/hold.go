@@ -2,6 +2,7 @@ package rules
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -97,7 +98,12 @@ func (s *Show) changed(hold, b *booking.Booking) *booking.Booking {
 	if Tally(b); reflect.DeepEqual(b, hold) {
 		return hold
 	}
-	s.emit(b, booking.EventChanged, booking.EventDetails{Seats: b.Seats, Before: hold.Seats})
+	details := booking.EventDetails{Seats: b.Seats, Before: hold.Seats}
+	s.emit(b, booking.EventChanged, details)
+	// The buyer is told by an event of its own, so that an ordinary change leaves no job behind.
+	if reservation(b) != nil && !slices.Equal(b.Seats, hold.Seats) {
+		s.emit(b, booking.EventReservationChanged, details)
+	}
 	s.abandonAttempts(b)
 	return s.put(hold, b)
 }

@@ -15,7 +15,7 @@ var (
 		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventShowMoved, booking.EventMoved, booking.EventWaitlistOffered, booking.EventErased,
 	}
 	noisyTypes = []booking.EventType{
-		booking.EventHeld, booking.EventChanged, booking.EventResent,
+		booking.EventHeld, booking.EventChanged, booking.EventReservationChanged, booking.EventResent,
 		booking.EventPaymentStarted, booking.EventPaymentOpened, booking.EventPaymentClosed,
 		booking.EventRefundSent, booking.EventWaitlistJoined, booking.EventWaitlistLeft, booking.EventWaitlistErased,
 		booking.EventWaitlistMoved, booking.EventWaitlistClosed,

@@ -15,7 +15,8 @@ func TestStaffSeeWhichSeatIsTheWheelchairSpace(t *testing.T) {
 	const marked = "C1 (wheelchair space)"
 	sold := c.order(c.matinee, "C1", "C2").Says(marked, "!C2 (").Press("Cash", "name", "Ann").Says(marked, "!C2 (")
 	sold.Follow("Print tickets").Says("C1 Wheelchair space", "C2 Companion seat")
-	c.cashier.Get(c.cinema + "/bookings?q=ann").Says(marked + ", C2")
+	c.order(c.evening, "A1").Press("Cash", "name", "Anna")
+	c.cashier.Get(c.cinema+"/bookings").Press("Find", "q", "ann").Says(marked + ", C2")
 	c.Browser(c.Hire(staff.Manager)).Get(c.URL + "/office/shows/" + c.matinee.String()).Says(marked + ", C2")
 
 	c.Clock.Advance(30 * time.Minute)
