@@ -9,10 +9,24 @@ import (
 )
 
 func (w writer) reserved() *Message {
-	b, cinema := w.Booking, w.Show.Cinema
-	if p := b.Payment(w.Event.Payment); p == nil || p.Provider != booking.Counter || b.Status != booking.Pending {
+	if p := w.Booking.Payment(w.Event.Payment); p == nil || p.Provider != booking.Counter || w.Booking.Status != booking.Pending {
 		return nil
 	}
+	return w.reservation()
+}
+
+// reservationChanged leaves seats that have changed again to the later event.
+func (w writer) reservationChanged() *Message {
+	if w.Booking.Status != booking.Pending || !slices.Equal(w.Booking.Seats, w.Event.Seats) {
+		return nil
+	}
+	m := w.reservation()
+	m.Heading, m.Paragraphs = "Your reservation has changed", slices.Insert(m.Paragraphs, 0, w.newSeats())
+	return m
+}
+
+func (w writer) reservation() *Message {
+	b, cinema := w.Booking, w.Show.Cinema
 	total := w.money(b.Total, b.Currency)
 	return &Message{
 		Heading: "Your seats are reserved",

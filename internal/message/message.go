@@ -47,7 +47,7 @@ func Types() []booking.EventType {
 		booking.EventConfirmed, booking.EventPaymentStarted, booking.EventReleased, booking.EventExpired,
 		booking.EventCancelled, booking.EventPaymentUnused, booking.EventRefundPaid, booking.EventRefundFailed,
 		booking.EventWaitlistOffered, booking.EventResent, booking.EventMoved,
-		booking.EventWaitlistClosed, booking.EventWaitlistMoved,
+		booking.EventWaitlistClosed, booking.EventWaitlistMoved, booking.EventReservationChanged,
 	}
 }
 

@@ -38,6 +38,8 @@ func (w writer) choose() *Message {
 		return w.moved()
 	case booking.EventPaymentStarted:
 		return w.reserved()
+	case booking.EventReservationChanged:
+		return w.reservationChanged()
 	case booking.EventWaitlistOffered:
 		return w.offered()
 	case booking.EventReleased:
@@ -93,11 +95,7 @@ func (w writer) seatRows() []Row {
 }
 
 func (w writer) seatRow(label string, seats []string) Row {
-	described := make([]string, len(seats))
-	for i, seat := range seats {
-		described[i] = display.Seat(w.Show, seat)
-	}
-	return Row{Label: label, Value: strings.Join(described, ", ")}
+	return Row{Label: label, Value: strings.Join(display.Seats(w.Show, seats), ", ")}
 }
 
 func (w writer) title() string { return display.Line(w.Show.Movie.Title) }

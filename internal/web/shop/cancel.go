@@ -2,15 +2,17 @@ package shop
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"strconv"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var cancelPage = page("cancel")
+var cancelPage, releasePage = page("cancel"), page("release")
 
 func (s shop) quote(c *web.Call, b *booking.Booking, show screening) error {
 	return s.renderQuote(c, b, show, nil)
@@ -61,9 +63,16 @@ func (s shop) cancel(c *web.Call, b *booking.Booking, show screening) error {
 	return c.Redirect(s.Tickets.Path(b.ID))
 }
 
-// release gives up a hold. If it was paid for a moment ago, the buyer sees their tickets instead.
-func (s shop) release(c *web.Call, b *booking.Booking, _ screening) error {
+// release gives up a hold, or a reservation once the buyer is sure. If it was paid for a moment ago, the buyer sees their tickets instead.
+func (s shop) release(c *web.Call, b *booking.Booking, show screening) error {
 	b = s.Money.Refresh(c.Context(), b)
+	if rules.IsReserved(b) && !c.PostForm.Has("sure") {
+		return c.Render(http.StatusOK, releasePage, struct {
+			screening
+			Seats []string
+			Back  string
+		}{show, b.Seats, s.Tickets.Path(b.ID)})
+	}
 	if _, err := s.Sales.Cancel(c.Context(), linkHolder, b.ID, booking.Cancellation{HoldOnly: true}); err != nil && !holdEnded(err) {
 		return err
 	}

@@ -3,11 +3,13 @@ package shop
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/rules"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -16,14 +18,14 @@ var checkoutPage = page("checkout")
 // checkout is a visitor's hold at a show. Its address names no booking, so every tab shows the same one.
 type checkout struct {
 	screening
-	// Action is the page's own address.
-	Action  string
-	Booking *booking.Booking
-	Hold    *held
-	Receipt web.Receipt
-	Terms   string
-	Order   order
-	Methods []method
+	// Action is the page's own address, and SeatsPath where its seats are changed.
+	Action, SeatsPath string
+	Booking           *booking.Booking
+	Hold              *held
+	Receipt           web.Receipt
+	Terms             string
+	Order             order
+	Methods           []method
 	// Member is the address of a buyer who has signed in, and Points what they can spend on this hold.
 	Member    string
 	Points    int64
@@ -63,6 +65,22 @@ func (k *checkout) AtCounter() bool {
 
 // Reserved reports whether the buyer has already chosen to pay at the cinema.
 func (k *checkout) Reserved() bool { return stageOf(k.Booking, k.screening) == reserved }
+
+// AddOns are those that the hold can have.
+func (k *checkout) AddOns() []rules.AddOnChoice {
+	return rules.AddOnsFor(k.Show.Cinema, k.Booking.Lines)
+}
+
+// TicketTypes are the cinema's, and the one that a seat has if the cinema has renamed or withdrawn that since.
+func (k *checkout) TicketTypes(seat string) []catalog.TicketType {
+	types := slices.Clone(k.Show.Cinema.TicketTypes)
+	for _, line := range k.Booking.Lines {
+		if line.Seat == seat && !slices.ContainsFunc(types, func(t catalog.TicketType) bool { return t.Name == line.Name }) {
+			types = append(types, catalog.TicketType{Name: line.Name})
+		}
+	}
+	return types
+}
 
 type checkoutHandler func(*web.Call, *checkout) error
 
@@ -108,6 +126,10 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 	}
 	// Signing in leads back only to a hold that this browser made.
 	k := &checkout{screening: show, Action: c.URL.Path, Booking: hold, Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn() && v.made(hold), visitor: v}
+	k.SeatsPath = show.Path
+	if hold.Offered {
+		k.SeatsPath = s.seatsPath(hold.Show, hold)
+	}
 	settings, err := s.Brand.Get(c.Context())
 	if err != nil {
 		return err

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sales"
 	"github.com/usher-cinema/usher/internal/web"
@@ -16,11 +15,11 @@ import (
 
 // order is the checkout form. What was typed stays in it, even where it was refused.
 type order struct {
-	Types                map[string]string
-	AddOns               map[string]int64
-	Email, Phone, Coupon string
-	UsePoints            bool
-	Method               string
+	Types                      map[string]string
+	AddOns                     map[string]int64
+	Name, Email, Phone, Coupon string
+	UsePoints                  bool
+	Method                     string
 	// Problems go by field.
 	Problems map[string]string
 	// NeedsSignIn is set if the coupon is only for a buyer who has signed in.
@@ -29,13 +28,15 @@ type order struct {
 
 func orderOf(b *booking.Booking) order {
 	r := sameOrder(b)
-	return order{Types: r.TicketTypes, AddOns: r.AddOns, Email: b.Email, Phone: b.Phone, Coupon: b.Coupon, UsePoints: b.Points > 0}
+	return order{
+		Types: r.TicketTypes, AddOns: r.AddOns, Name: b.Name, Email: b.Email, Phone: b.Phone, Coupon: b.Coupon, UsePoints: b.Points > 0,
+	}
 }
 
-func readOrder(form url.Values, b *booking.Booking, cinema *catalog.Cinema) order {
+func readOrder(form url.Values, b *booking.Booking) order {
 	o := order{
 		Types: map[string]string{}, AddOns: map[string]int64{}, Problems: map[string]string{},
-		Email: strings.TrimSpace(form.Get("email")), Phone: form.Get("phone"), Coupon: form.Get("coupon"),
+		Name: form.Get("name"), Email: strings.TrimSpace(form.Get("email")), Phone: form.Get("phone"), Coupon: form.Get("coupon"),
 		UsePoints: form.Has("points"), Method: form.Get("method"),
 	}
 	for _, seat := range b.Seats {
@@ -43,8 +44,13 @@ func readOrder(form url.Values, b *booking.Booking, cinema *catalog.Cinema) orde
 			o.Types[seat] = name
 		}
 	}
-	for _, addOn := range cinema.AddOns {
-		o.AddOns[addOn.Name], _ = strconv.ParseInt(form.Get("add:"+addOn.Name), 10, 64) // an empty field is none
+	// The form's own names count, so that one which the cinema has changed since is not passed over in silence.
+	for field := range form {
+		name, isAddOn := strings.CutPrefix(field, "add:")
+		quantity, _ := strconv.ParseInt(form.Get(field), 10, 64) // an empty field is none
+		if isAddOn && quantity != 0 {
+			o.AddOns[name] = quantity
+		}
 	}
 	return o
 }
@@ -55,7 +61,9 @@ func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o *
 	if !o.UsePoints {
 		points = 0
 	}
-	whole := &booking.Request{TicketTypes: o.Types, AddOns: o.AddOns, Email: &o.Email, Phone: &o.Phone, Coupon: &o.Coupon, Points: &points}
+	whole := &booking.Request{
+		TicketTypes: o.Types, AddOns: o.AddOns, Name: &o.Name, Email: &o.Email, Phone: &o.Phone, Coupon: &o.Coupon, Points: &points,
+	}
 	if changed, err := s.Sales.Change(ctx, c, b.ID, whole); !aboutAField(err) {
 		return changed, err
 	}
@@ -67,10 +75,12 @@ func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o *
 		field string
 		booking.Request
 	}{
+		{"name", booking.Request{Name: whole.Name}},
 		{"email", booking.Request{Email: whole.Email}},
 		{"phone", booking.Request{Phone: whole.Phone}},
 		{"coupon", booking.Request{Coupon: whole.Coupon}},
-		{"items", booking.Request{TicketTypes: whole.TicketTypes, AddOns: whole.AddOns}},
+		{"types", booking.Request{TicketTypes: whole.TicketTypes}},
+		{"items", booking.Request{AddOns: whole.AddOns}},
 		{"points", booking.Request{Points: whole.Points}},
 	} {
 		switch changed, err := s.Sales.Change(ctx, c, b.ID, &part.Request); {

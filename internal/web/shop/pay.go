@@ -18,7 +18,7 @@ var errOtherSeats = fault.New(fault.AmountChanged, "your seats were changed in a
 
 // submitCheckout saves the order and, if that is the button that was pressed, starts the payment.
 func (s shop) submitCheckout(c *web.Call, k *checkout) (err error) {
-	k.Order = readOrder(c.PostForm, k.Booking, k.Show.Cinema)
+	k.Order = readOrder(c.PostForm, k.Booking)
 	next := ""
 	if c.PostForm.Get("seats") != web.List(k.Booking.Seats) {
 		err = errOtherSeats

@@ -171,5 +171,5 @@ func TestReservingForTheCounter(t *testing.T) {
 	f := newRegal(t)
 	reserved := f.reserve("A3").Says("Pay ₹200.00 at the counter by Thursday 23 January 2031 at 6:40 pm", "!Save as PDF")
 	reserved.Follow("Change the order").Says("Reserve for ₹200.00")
-	reserved.Press("Give up").Says("Seats released", "Hold the same seats again")
+	reserved.Press("Give up").Press("Cancel the reservation").Says("Seats released", "Hold the same seats again")
 }

@@ -127,7 +127,7 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 	}
 
 	// A tap on Best seats says what is wished. Otherwise the seats do.
-	view.Wheelchair = c.Form.Has("wheelchair") || !c.Form.Has("party") && slices.ContainsFunc(wanted, view.isWheelchairSpace)
+	view.Wheelchair = c.Form.Has("wheelchair") || !c.Form.Has("party") && slices.ContainsFunc(wanted, show.Show.IsWheelchairSpace)
 
 	status, sentence := c.Explain(problem)
 	view.Problem = sentence
@@ -144,11 +144,6 @@ func (v *seatsView) pick(wanted []string, now time.Time) {
 	}
 	v.Instead = v.Map.Alternative(lost, now)
 	v.InsteadURL = picking(v.Action, v.Instead.Party)
-}
-
-func (v *seatsView) isWheelchairSpace(id string) bool {
-	seat := v.Map.Seat(id)
-	return seat != nil && seat.Kind == catalog.Wheelchair
 }
 
 // bought leads to the tickets among some bookings.
