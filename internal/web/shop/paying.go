@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -29,11 +30,10 @@ func (s shop) unlessPaying(handle checkoutHandler) checkoutHandler {
 
 // repeats reports whether the form asks for the very payment that is open, as a double click does.
 func (k *checkout) repeats(c *web.Call, page *booking.Payment) bool {
-	asked, open := readOrder(c.PostForm, k.Booking, k.Show.Cinema), orderOf(k.Booking)
-	maps.DeleteFunc(asked.AddOns, func(_ string, quantity int64) bool { return quantity == 0 })
+	asked, open := readOrder(c.PostForm, k.Booking), orderOf(k.Booking)
 	return c.PostForm.Get("seats") == web.List(k.Booking.Seats) && cmp.Or(asked.Method, page.Provider) == page.Provider &&
 		(len(asked.Types) == 0 || maps.Equal(asked.Types, open.Types)) && maps.Equal(asked.AddOns, open.AddOns) &&
-		strings.EqualFold(asked.Email, open.Email) && strings.EqualFold(asked.Coupon, open.Coupon) && asked.UsePoints == open.UsePoints
+		names.EmailKey(asked.Email) == names.EmailKey(open.Email) && strings.EqualFold(asked.Coupon, open.Coupon) && asked.UsePoints == open.UsePoints
 }
 
 // stopPayment leads back to the checkout, unless the payment was made or may still go through.
