@@ -2,6 +2,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -179,10 +180,14 @@ func load(path string) (File, error) {
 		return File{}, fault.New(fault.Invalid, "%v", err)
 	}
 	defer source.Close()
-	file := File{Name: path}
-	if file.Data, err = io.ReadAll(io.LimitReader(source, MaxFileSize+1)); err != nil {
+	var data bytes.Buffer
+	if info, err := source.Stat(); err == nil {
+		data.Grow(int(min(info.Size(), MaxFileSize)) + bytes.MinRead)
+	}
+	if _, err := data.ReadFrom(io.LimitReader(source, MaxFileSize+1)); err != nil {
 		return File{}, fault.New(fault.Invalid, "%v", err)
 	}
+	file := File{Name: path, Data: data.Bytes()}
 	return file, checkSize(file)
 }
 

@@ -3,6 +3,7 @@ package programme
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -125,9 +126,11 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *store.ScreenRecord
 	return prices
 }
 
+var wordForScreen = regexp.MustCompile(`^(?:screen|auditorium|theater|theatre|hall|room|saal|kino|salle|sala|zaal) `)
+
 // screenCalled finds a screen by its name key, or else a former one. It takes "screen 3", as the pages write it, and a spreadsheet's "3.0" for "3".
 func (s *site) screenCalled(key string) *store.ScreenRecord {
-	keys := []string{key, strings.TrimPrefix(key, "screen "), strings.TrimSuffix(key, ".0")}
+	keys := []string{key, wordForScreen.ReplaceAllString(key, ""), strings.TrimSuffix(key, ".0")}
 	for _, key := range keys {
 		if screen := s.screens[key]; screen != nil {
 			return screen

@@ -41,6 +41,7 @@ func TestNamesMatchAsPeopleAndSpreadsheetsWriteThem(t *testing.T) {
 	each(t, func(f *fixture) {
 		f.apply(venue(rio(), at("1", "01-23 18:00", "Bill's Day - Part 2"), at("2", "01-23 18:00", "Bill's Day - Part 2")))
 		f.contains(f.apply(shows(at("Screen 1", "01-23 18:00", "Bill’s Day – Part 2"), at("2.0", "01-23 18:00", "bill's day - part 2"))).String(), "Nothing changed.")
+		f.contains(f.apply(shows(at("Auditorium 2", "01-23 18:00", "Bill's Day - Part 2"))).String(), "Nothing changed.")
 	})
 }
 

@@ -60,7 +60,7 @@ func (d *draft) compareShows(ctx context.Context, s *site, rows []row, oldZone *
 			if want.Start.Before(d.now) {
 				d.past = append(d.past, want.source())
 			}
-			if !want.row.OnBusinessDay && s.cinema.BusinessDay(want.Start).Day() != want.Start.Day() {
+			if !want.row.OnBusinessDay && want.afterMidnight() {
 				d.afterMidnight = append(d.afterMidnight, want)
 			}
 		case match.Cancelled:
