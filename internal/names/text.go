@@ -5,14 +5,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/usher-cinema/usher/fault"
 )
 
 // TagSeparators part the tags in a programme's cell.
 const TagSeparators = ",;|"
 
-// Tidy removes the stray spaces of a name.
-func Tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
+// Tidy removes the stray spaces of a name, and composes its accents, which some programs save apart from their letters.
+func Tidy(name string) string { return norm.NFC.String(strings.Join(strings.Fields(name), " ")) }
 
 // Visible removes the invisible marks that come with pasted text, such as those that set its direction.
 // Joiners stay, since some scripts spell with them.

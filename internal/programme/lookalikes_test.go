@@ -2,6 +2,7 @@ package programme_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -62,5 +63,19 @@ func TestTwoSpellingsInOneImportMakeOneFilm(t *testing.T) {
 
 		_, _, err := f.AddMovie(f.Context(), catalog.Release{Title: "Monsoon Cafe"})
 		f.contains(fmt.Sprint(err), `much like "Monsoon Café"`)
+	})
+}
+
+func TestACinemaOrAScreenWithoutItsAccentsIsNotAddedAgain(t *testing.T) {
+	each(t, func(f *fixture) {
+		file := func(cinema, city, screen string) string {
+			return strings.NewReplacer("'Rio'", cinema, "'London'", city).Replace(rioFile) + "screen = [{ name = " + screen + ", plan = 'A rr' }]"
+		}
+		f.imports(file("'Río'", "'Malmö'", "'Salón'"))
+		f.contains(f.imports(file("'Ri\u0301o'", "'Malmo\u0308'", "'Salo\u0301n'")).String(), "Nothing changed.")
+		f.refusesFile(file("'Rio'", "'Malmö'", "'Salón'"), `much like "Río" in "Malmö"`)
+		f.refusesFile(file("'Río'", "'Malmo'", "'Salón'"), `much like "Río" in "Malmö"`)
+		f.refusesFile(file("'Río'", "'Malmö'", "'Salon'"), `much like "Salón"`)
+		f.contains(f.imports(file("'Río'", "'Malmö'", "'Salon', plan = 'A r' }, { name = 'Salón'")).String(), "Screens: 1 added")
 	})
 }

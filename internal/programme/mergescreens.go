@@ -53,6 +53,9 @@ func (d *draft) importScreens(ctx context.Context, s *site, given []screenInput)
 		return err
 	}
 	for _, in := range given {
+		if s.stored != nil && d.merging() && s.screenNamed(names.Key(in.name)) == nil {
+			d.refuseLookalikeScreen(s, in.name, described)
+		}
 		if merged, wanted := d.mergeScreen(s, in); wanted {
 			d.compareScreen(s, merged)
 		}
@@ -61,6 +64,15 @@ func (d *draft) importScreens(ctx context.Context, s *site, given []screenInput)
 		}
 	}
 	return nil
+}
+
+// refuseLookalikeScreen refuses a new screen that differs only by accents or punctuation from one that the venue lacks.
+func (d *draft) refuseLookalikeScreen(s *site, name string, described map[*store.ScreenRecord]bool) {
+	for _, screen := range s.stored.Screens {
+		if !described[screen] && names.Unaccented(screen.Name) == names.Unaccented(name) {
+			d.problems.Add(s.source, "the screen %q is much like %q; write that instead, or give both", name, screen.Name)
+		}
+	}
 }
 
 func (d *draft) mergeScreen(s *site, in screenInput) (merged screenInput, wanted bool) {

@@ -62,6 +62,11 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 		in.refuse(&d.problems, "there is no cinema %q in %q; import its venue file too")
 		return nil
 	}
+	if s.stored == nil && d.merging() {
+		if refused, err := d.refuseLookalikeCinema(ctx, in); refused || err != nil {
+			return err
+		}
+	}
 	if s.formerScreens, err = d.tx.FormerScreenNames(ctx, s.cinema.ID); err != nil {
 		return err
 	}
@@ -78,6 +83,18 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 		d.checkScreenPrices(s)
 	}
 	return d.compareShows(ctx, s, in.rows, oldZone)
+}
+
+// refuseLookalikeCinema refuses a new cinema that differs from a stored one only by accents, and reports whether it did.
+func (d *draft) refuseLookalikeCinema(ctx context.Context, in *cinemaInput) (bool, error) {
+	alike, err := d.tx.CinemasLike(ctx, in.key.city, in.key.name)
+	for _, c := range alike {
+		if names.Unaccented(c.Name) == names.Unaccented(in.key.name) && names.Unaccented(c.City) == names.Unaccented(in.key.city) {
+			in.refuse(&d.problems, "%q in %q is much like %q in %q; write that instead, or add the new cinema in the office first", c.Name, c.City)
+			return true, err
+		}
+	}
+	return false, err
 }
 
 func (d *draft) loadSite(ctx context.Context, key cinemaKey) (s *site, err error) {

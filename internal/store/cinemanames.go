@@ -41,3 +41,9 @@ func (t *CatalogTx) FormerlyCalled(ctx context.Context, city, name string) (*Bui
 	}
 	return t.BuildingWithID(ctx, id)
 }
+
+// CinemasLike lists the cinemas whose city and name search as these do.
+func (t *CatalogTx) CinemasLike(ctx context.Context, city, name string) ([]*catalog.Cinema, error) {
+	return sqldb.List(ctx, t.tx, scanCinema, selectCinemas+" WHERE cities.search = $1 AND cinemas.search = $2 ORDER BY cinemas.id",
+		names.SearchKey(city), names.SearchKey(name))
+}
