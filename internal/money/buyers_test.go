@@ -36,7 +36,8 @@ var stories = []struct {
 	{"is declined, then pays", 2, func(b *buyer) bool { return b.Decline(b.page) == nil && b.buys() }},
 	{"is declined and leaves", 1, func(b *buyer) bool { return b.Decline(b.page) == nil }},
 	{"fails for good, or is charged twice", 1, func(b *buyer) bool { return b.Fail(b.page) == nil || b.PayTwice(b.page) == nil }},
-	{"pays too late", 1, func(b *buyer) bool { return b.PayLate(b.page) == nil }},
+	{"pays as the page closes", 1, func(b *buyer) bool { return b.PayLate(b.page) == nil }},
+	{"leaves, and is approved days later", 1, func(b *buyer) bool { b.weeksLater = b.PayLate; return true }},
 	{"pays the wrong amount", 1, func(b *buyer) bool { return b.PayAmount(b.page, b.booking.Total-1) == nil }},
 	{"pays and releases the hold", 1, func(b *buyer) bool {
 		return b.Pay(b.page) == nil && b.call("POST", "/cancel", booking.Cancellation{HoldOnly: true})
@@ -51,6 +52,10 @@ var stories = []struct {
 	{"is refunded at the dashboard, and cancels", 1, func(b *buyer) bool {
 		b.meddled = true
 		return b.buys() && b.DashboardRefund(b.page, b.booking.Total/2) == nil && b.cancels()
+	}},
+	{"is refunded in full at the dashboard", 1, func(b *buyer) bool {
+		b.meddled = true
+		return b.buys() && b.DashboardRefund(b.page, b.booking.Total) == nil
 	}},
 	{"disputes, and cancels", 1, func(b *buyer) bool {
 		b.meddled, b.weeksLater = true, []func(string) error{b.WinDispute, b.LoseDispute}[b.random.IntN(2)]

@@ -26,16 +26,28 @@ func (r *run) checkBuyers(bookings []*booking.Booking) {
 	for _, b := range r.buyers {
 		buyers[b.booking.ID] = b
 	}
-	if len(bookings) != *purchases || len(buyers) != *purchases {
-		r.Fatalf("%d purchases made %d bookings, and the buyers know of %d", *purchases, len(bookings), len(buyers))
-	}
+	byID := map[booking.ID]*booking.Booking{}
+	rebooked := map[booking.ID]bool{}
 	for _, b := range bookings {
-		kept := -byHand[b.ID]
-		for _, p := range b.Payments {
+		byID[b.ID], rebooked[b.RebookedAs] = b, true
+	}
+	holds := slices.DeleteFunc(slices.Clone(bookings), func(b *booking.Booking) bool { return rebooked[b.ID] })
+	if len(holds) != *purchases || len(buyers) != *purchases {
+		r.Fatalf("%d purchases made %d holds, and the buyers know of %d", *purchases, len(holds), len(buyers))
+	}
+	for _, hold := range holds {
+		b, kept := hold, -byHand[hold.ID]
+		if next := byID[hold.RebookedAs]; next != nil {
+			b, kept = next, kept-byHand[next.ID]
+			r.count("a hold is rebooked", 1)
+		}
+		for _, p := range hold.Payments {
 			books := r.accounts[p.Provider].Books(p.ID.String())
 			kept += books.Received - books.Refunded - books.Disputed
 		}
-		switch buyer, due := buyers[b.ID], entitlement(b); {
+		switch buyer, due := buyers[hold.ID], entitlement(b); {
+		case b.Status == booking.Confirmed && kept == 0:
+			r.Errorf("one who %s has tickets, and the cinema has nothing: %+v", buyer.story, b)
 		case b.Status == booking.Pending, b.Status == booking.Confirmed && r.calledOff[b.Show]:
 			r.Errorf("a booking is still %s: %+v", b.Status, b)
 		case buyer.gotTickets && b.Purchase() == nil:

@@ -46,9 +46,12 @@ func TestLateMoneyIsShownOnItsWayBack(t *testing.T) {
 	f := newRegal(t)
 	waiting := f.checkout("A3").Press("Pay", "email", "patron@example.com").Press("Pay late").Says("Waiting for your payment")
 	f.clock.Advance(10 * time.Minute)
-	waiting.Follow("Check again").Says("Your hold has ended", "!Nothing was charged")
+	waiting.Follow("Check again").Says("The time to pay is up", "!Back to the payment page")
+	f.clock.Advance(time.Minute)
+	waiting.Follow("Check again").Says("Your hold has ended", "you still get these seats if they are free")
+	f.take(f.show, "A3")
 	f.Work()
-	waiting.Follow("Check again").Says("arrived after the hold had ended", "₹200.00 has been refunded", "Hold the same seats again")
+	waiting.Follow("Check again").Says("arrived after the hold had ended", "₹200.00 has been refunded", "Choose other seats")
 }
 
 func TestGivingUpSeatsNeverCancelsTickets(t *testing.T) {
