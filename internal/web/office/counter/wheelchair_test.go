@@ -26,8 +26,8 @@ func TestStaffSeeWhichSeatIsTheWheelchairSpace(t *testing.T) {
 	}
 	door := c.cashier.Get(c.cinema + "/door")
 	tickets := c.Tickets.Tickets(page.Items[0])
-	door.Press("Check", "code", tickets[0].Code).Says("Wheelchair space")
-	door.Press("Check", "code", tickets[1].Code).Says("C2", "!Wheelchair space")
+	door.Press("Check", "code", tickets[0].Code).Says("Wheelchair space").
+		Press("Check", "code", tickets[1].Code).Says("C2", "!Wheelchair space")
 }
 
 func TestARenamedSnackStaysInAnOrderAtTheCounter(t *testing.T) {
