@@ -134,7 +134,7 @@ func failingServices(t *testing.T) app.Config {
 	return app.Config{
 		Redis: "unix://:" + password + "@" + t.TempDir() + "/none",
 		Providers: map[string]payment.Provider{
-			"stripe":   must(stripe.New(stripe.Config{Key: "sk_test_" + password, BaseURL: refuser.URL})),
+			"stripe":   must(stripe.New(stripe.Config{Key: "sk_live_" + password, BaseURL: refuser.URL})),
 			"razorpay": must(razorpay.New(razorpay.Config{KeyID: "id", KeySecret: password, WebhookSecret: password, BaseURL: refuser.URL})),
 			"own":      panicking{},
 		},
