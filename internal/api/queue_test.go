@@ -53,8 +53,8 @@ func TestAKeyQueuesOnlyIfItIsMadeSo(t *testing.T) {
 func TestAGuestsTokenIsRenewedForADrawThatComesAfterIt(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, testdb.SQLite(t), "", app.Config{})
-	show := "/v1/shows/" + s.Import("[[movie]]\ntitle = \"Monsoon Café\"\non_sale = \"2031-03-01 11:30\"\nwaiting_room = true",
-		"city,cinema,screen,movie,start\nPune,Regal,1,Monsoon Café,2031-04-01 19:00")[0].String()
+	show := "/v1/shows/" + s.Import("[[movie]]\ntitle = \"Night Bus\"\non_sale = \"2031-03-01 11:30\"\nwaiting_room = true",
+		"city,cinema,screen,movie,start\nPune,Regal,1,Night Bus,2031-04-01 19:00")[0].String()
 	joined := s.guest().post(show+"/queue", "").is(200)
 	place, renewed := show+"/queue/"+joined.at("token"), s.bearer(joined.at("buyer_token"))
 	renewed.get(place).is(200).has("buyer_token", "")

@@ -1,7 +1,12 @@
 package app
 
 import (
+	"strings"
+
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/buyerref"
+	"github.com/usher-cinema/usher/internal/phones"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -15,6 +20,14 @@ func (a *App) Channels() (c Channels) {
 			with := selective.Interest().With
 			c.Email, c.SMS = c.Email || with == notify.WithEmail, c.SMS || with == notify.WithPhone
 		}
+	}
+	return c
+}
+
+// ForParty leaves out SMS for a party of the public with a foreign number, which is not texted before it has paid.
+func (c Channels) ForParty(p *booking.Party, cinema *catalog.Cinema) Channels {
+	if strings.HasPrefix(p.Buyer, buyerref.ReservedPrefix) && !phones.IsDomesticMobile(p.Phone, cinema) {
+		c.SMS = false
 	}
 	return c
 }

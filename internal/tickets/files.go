@@ -3,15 +3,8 @@ package tickets
 import (
 	"fmt"
 
-	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/notify"
 )
-
-// Files is Attachments for a booking that has not changed.
-func (i *Issuer) Files(show *catalog.Show, b *booking.Booking) ([]notify.File, error) {
-	return i.Attachments(Entry{Show: show, Booking: b})
-}
 
 // Attachments returns a QR code for each valid ticket, the PDF and the calendar entry. It is nil for a booking without tickets.
 func (i *Issuer) Attachments(e Entry) ([]notify.File, error) {
@@ -31,8 +24,5 @@ func (i *Issuer) Attachments(e Entry) ([]notify.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return append(files,
-		notify.File{Name: "tickets.pdf", MediaType: "application/pdf", Content: pdf},
-		e.File(),
-	), nil
+	return append(files, notify.File{Name: "tickets.pdf", MediaType: "application/pdf", Content: pdf}, e.File()), nil
 }

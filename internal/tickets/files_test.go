@@ -44,7 +44,7 @@ func scan(t *testing.T, folder string, input []byte, images ...string) string {
 
 func files(t *testing.T, n notify.Notice) []notify.File {
 	t.Helper()
-	files, err := issuer.Files(n.Show, n.Booking)
+	files, err := issuer.Attachments(tickets.Entry{Show: n.Show, Booking: n.Booking})
 	if err != nil || len(files) != 4 {
 		t.Fatalf("got %d files, %v; want two QR codes, a PDF and a calendar", len(files), err)
 	}

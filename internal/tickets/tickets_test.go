@@ -53,7 +53,7 @@ func TestACodeSurvivesReseatingAndItsNeighboursCancelling(t *testing.T) {
 func TestOnlyAConfirmedBookingHasTickets(t *testing.T) {
 	n := testnotice.Confirmed()
 	for _, n.Booking.Status = range []booking.Status{booking.Pending, booking.Cancelled, booking.Expired} {
-		files, err := issuer.Files(n.Show, n.Booking)
+		files, err := issuer.Attachments(tickets.Entry{Show: n.Show, Booking: n.Booking})
 		_, pdfErr := issuer.PDF(n.Show, n.Booking)
 		if issuer.Tickets(n.Booking) != nil || files != nil || err != nil || pdfErr == nil {
 			t.Errorf("a %s booking has tickets, or the error %v", n.Booking.Status, err)

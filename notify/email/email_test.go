@@ -50,7 +50,9 @@ func contains(t *testing.T, text string, wanted ...string) {
 
 func TestTicketsArrive(t *testing.T) {
 	n := testnotice.Confirmed()
-	n.Files = func() ([]notify.File, error) { return tickets.New([]byte("secret"), "").Files(n.Show, n.Booking) }
+	n.Files = func() ([]notify.File, error) {
+		return tickets.New([]byte("secret"), "").Attachments(tickets.Entry{Show: n.Show, Booking: n.Booking})
+	}
 	m := delivered(t, testmail.Start(t), n)
 
 	contains(t, m.To, "buyer@example.com")

@@ -45,6 +45,7 @@ func (s shop) party(c *web.Call, p booking.Party) (err error) {
 	}
 	view := s.waitlistView(show, offer)
 	view.Party, view.PartyPath = p, s.Tickets.PartyPath(p.ID)
+	view.Channels = view.Channels.ForParty(&p, show.Show.Cinema)
 	return c.Render(http.StatusOK, waitlistPage, view)
 }
 

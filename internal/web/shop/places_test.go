@@ -11,15 +11,18 @@ import (
 
 func TestAPlaceInADrawOutlastsTheSessionThatTookIt(t *testing.T) {
 	f := newRegal(t)
-	f.show = f.Import("", "city,cinema,screen,movie,start\nPune,Regal,1,Monsoon Café,2031-06-01 19:00")[0]
-	f.release("on_sale = \"2031-01-25 12:00\"\n" + withRoom)
+	f.show = f.Import("", "city,cinema,screen,movie,start\nPune,Regal,1,Night Bus,2031-06-01 19:00")[0]
+	putOnSale := func(day string) {
+		f.Import("[[movie]]\ntitle = \"Night Bus\"\non_sale = \""+day+" 12:00\"\n"+withRoom, "")
+	}
+	putOnSale("2031-01-25")
 	f.visit("/account").Press("Email me", "email", "patron@example.com")
 	member := testbrowser.NewPlain(t).Get(f.mailed(`http\S+/sign-in/\S+`)).Press("Show my tickets")
 	fans := []*testbrowser.Page{f.seatPage(), member.Get(f.seatsURL())}
 	for _, fan := range fans {
 		fan.Press("Join the queue").Says("You are in the draw")
 	}
-	f.release("on_sale = \"2031-04-01 12:00\"\n" + withRoom)
+	putOnSale("2031-04-01")
 	f.tick(60 * 24 * time.Hour)
 	for _, fan := range fans {
 		fan.Get(f.seatsURL()).Says("You are in the draw")

@@ -7,7 +7,10 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/testbrowser"
 	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/notify/sms"
 )
 
 func TestAnAddressHasOnePlaceOnAWaitlist(t *testing.T) {
@@ -32,6 +35,23 @@ func TestWithoutAMailServerNoPagePromisesAnEmail(t *testing.T) {
 	fan.Get(fan.URL.String()).Says("has sold out", "!write to").
 		Follow("Join the waitlist").Says("cannot send").
 		Press("Join", "email", "patron@example.com", "phone", "+91 98765 43210").Says("You are number 1", "Keep this page open", "!write to", "!text ")
+}
+
+func TestAPartyIsPromisedATextOnlyAtANumberThatGetsOne(t *testing.T) {
+	f := newRegal(t)
+	texts, err := sms.New(sms.Config{AccountSID: "AC1", AuthToken: "token", From: "Regal", BaseURL: f.server.URL})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.config.Observers = map[string]notify.Observer{"texts": texts}
+	f.start()
+	f.sellOut()
+	join := func(email, phone string) *testbrowser.Page {
+		return f.seatPage().Follow("Join the waitlist").Press("Join", "email", email, "phone", phone)
+	}
+	join("patron@example.com", "+91 98765 43210").Says("text +919876543210", "!write to", "!Keep this page open")
+	join("stranger@example.com", "+44 7400 123456").Says("Keep this page open", "!text +44")
+	join("other@example.com", "098765 43210").Says("phone number is on this show's waitlist already")
 }
 
 func TestAnEndedHoldSaysWhetherItsSeatsAreOnSale(t *testing.T) {

@@ -43,7 +43,7 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 		view.add(b, channels)
 	}
 	for _, party := range view.House.Parties {
-		if !channels.Reach(party.Contact) {
+		if !channels.ForParty(party, c.Cinema).Reach(party.Contact) {
 			view.UnreachableParties++
 		}
 	}
