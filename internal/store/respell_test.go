@@ -19,23 +19,29 @@ INSERT INTO earnings VALUES (1, 1, 'points/EUR/usher:email:ann@bücher.example',
 INSERT INTO bookings VALUES (1, 1, 'confirmed', 'usher:guest:a', 'usher:email:ann@bücher.example', 0, 0, 0,
 	'{"email":"ann@bücher.example","claims":[{"key":"points/EUR/usher:email:ann@bücher.example","amount":5}]}', '', 0, '')`
 
+// upgraded opens a database of schema 1 that has these rows.
+func upgraded(t *testing.T, location, rows string) *store.Store {
+	t.Helper()
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	first, err := os.ReadFile("migrations/001_schema.sql")
+	check(err)
+	old, err := store.NewSchema(fstest.MapFS{"migrations/001.sql": {Data: append(first, rows...)}}).Open(t.Context(), location, nil)
+	check(err)
+	check(old.Close())
+	st, err := store.Current.Open(t.Context(), location, func(sqldb.DB, int) error { return nil })
+	check(err)
+	t.Cleanup(func() { check(st.Close()) })
+	return st
+}
+
 func TestAnUpgradeJoinsTheAccountsOfAnAddressesTwoSpellings(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
-		check := func(err error) {
-			t.Helper()
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
-		first, err := os.ReadFile("migrations/001_schema.sql")
-		check(err)
-		old, err := store.NewSchema(fstest.MapFS{"migrations/001.sql": {Data: append(first, twoSpellings...)}}).Open(t.Context(), location, nil)
-		check(err)
-		check(old.Close())
-		st, err := store.Current.Open(t.Context(), location, func(sqldb.DB, int) error { return nil })
-		check(err)
-		defer st.Close()
-
+		st := upgraded(t, location, twoSpellings)
 		const ann = "usher:email:ann@xn--bcher-kva.example"
 		for query, want := range map[string][]string{
 			"SELECT key || ' ' || granted || ' ' || spent FROM allowances ORDER BY key": {

@@ -1,0 +1,24 @@
+package store_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testdb"
+)
+
+func TestAnUpgradeGivesTicketsThatAMemberSentToTheirRecipient(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, location string) {
+		st := upgraded(t, location, `INSERT INTO bookings VALUES
+			(1, 1, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"Bob@example.com"}', '', 0, ''),
+			(1, 2, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"Ann@example.com"}', '', 0, ''),
+			(1, 3, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{}', '', 0, ''),
+			(1, 4, 'pending', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"bob@example.com"}', '', 0, ''),
+			(1, 5, 'confirmed', 'customer-7', '', 0, 0, 0, '{"email":"bob@example.com"}', '', 0, '')`)
+		got, err := sqldb.Values[string](t.Context(), st.DB(), "SELECT account FROM bookings ORDER BY number")
+		if want := []string{"usher:email:bob@example.com", "", "", "", ""}; err != nil || !slices.Equal(got, want) {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	})
+}
