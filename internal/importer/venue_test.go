@@ -31,6 +31,9 @@ refunds = [{ before = "2h", percent = 75 }]
 payments = ["stripe", "counter"]
 held_per_buyer = 12
 held_per_address = 60
+reserved_share = 75
+reserved_per_buyer = 14
+reserved_per_address = 50
 no_lone_seats = true
 companion_release = "30m"
 adverts = "20m"
@@ -59,7 +62,7 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 	want := catalog.Changes{
 		Venues: []catalog.Venue{{
 			Name: "Regal", City: "Pune", Timezone: "Asia/Kolkata", Currency: "INR", Locale: "hi-IN", Source: "v.toml:1",
-			Screens: []catalog.Screen{{Name: "1", Plan: "A rpl", Source: "v.toml:31"}},
+			Screens: []catalog.Screen{{Name: "1", Plan: "A rpl", Source: "v.toml:34"}},
 			Policies: catalog.Policies{
 				Prices: map[string]int64{"regular": 20050, "premium": 35000, "recliner": 60010},
 				Hold:   4 * time.Minute, PaymentWindow: 8 * time.Minute, MaxHold: 20 * time.Minute, MaxSeats: 6, SalesClose: -15 * time.Minute,
@@ -74,6 +77,7 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 				Payments:    []string{"stripe", "counter"},
 
 				HeldPerBuyer: 12, HeldPerAddress: 60, NoLoneSeats: true, CompanionRelease: 30 * time.Minute,
+				ReservedShare: 75, ReservedPerBuyer: 14, ReservedPerAddress: 50,
 				Adverts: 20 * time.Minute, Cleaning: 10 * time.Minute, DayStart: new(4 * time.Hour), WeekStart: new(time.Thursday),
 			},
 		}},
