@@ -30,6 +30,8 @@ type checkout struct {
 	Member    string
 	Points    int64
 	CanSignIn bool
+	// CanMail is set if the tickets will be sent by email.
+	CanMail bool
 	// Unapplied is set if the coupon's field has a code that the hold lacks.
 	Unapplied bool
 	// HasTerms is set if the cinema has written terms of sale.
@@ -126,6 +128,7 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 	}
 	// Signing in leads back only to a hold that this browser made.
 	k := &checkout{screening: show, Action: c.URL.Path, Booking: hold, Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn() && v.made(hold), visitor: v}
+	k.CanMail = s.Channels().Email
 	k.SeatsPath = show.Path
 	if hold.Offered {
 		k.SeatsPath = s.seatsPath(hold.Show, hold)

@@ -27,6 +27,8 @@ func TestWithoutAMailServerNoPagePromisesAnEmail(t *testing.T) {
 	f := newRegal(t)
 	f.config.Observers = nil
 	f.start()
+	other := f.Import("", "city,cinema,screen,movie,start\nPune,Regal,1,Night Bus,2031-01-25 19:00")[0]
+	f.visit("/shows/"+other.String()).Press("Continue", pick("A3")...).Says("We send no email", "!For your tickets")
 	f.sellOut()
 	f.release(withRoom)
 	fan := f.seatPage().Press("Join the queue")

@@ -33,7 +33,7 @@ func TestAManagerSeesWhoIsOnTheWaitlist(t *testing.T) {
 		}
 		page := c.Browser(c.Hire(staff.Manager)).Get(c.URL+c.show).
 			Says("1 <b>Patron</b> patron@example.com +919876543210 2 seats Premium", "2 stranger@example.com 1 seat Wheelchair")
-		page.Press("Unblock", "seat", "C1").Says("C1 stranger@example.com Offered", "!2 stranger@example.com")
+		page.Press("Unblock", "seat", "C1").Says("stranger@example.com Offered from the waitlist", "!2 stranger@example.com")
 	})
 }
 
