@@ -2,6 +2,7 @@ package programme
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -22,8 +23,8 @@ func opensTooLate(o catalog.Opening, start time.Time, salesClose time.Duration) 
 }
 
 func (d *draft) refuseOpening(source, show string, o catalog.Opening) {
-	d.problems = append(d.problems, catalog.Problem{Source: source, Field: "on_sale", Message: show + " would never be on sale, since sales would begin at " +
-		o.OnSale + ", after its own have ended; let them begin earlier, for the film or for this show"})
+	message := fmt.Sprintf("%s would never be on sale if sales began at %s; give the film or the show an earlier time", show, o.OnSale)
+	d.problems = append(d.problems, catalog.Problem{Source: source, Field: "on_sale", Message: message})
 }
 
 // checkOpenings refuses to leave one of a cinema's coming shows without any time on sale, unless it is stored so.
