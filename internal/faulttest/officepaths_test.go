@@ -43,6 +43,16 @@ var catalogPaths = []path{
 		_, _, err := c.Programme.AddMovie(ctx, catalog.Release{Title: "Night Train"})
 		return err
 	}},
+	{name: "merge a movie", prepare: func(c *cinema) {
+		_, _, err := c.Programme.AddMovie(ctx, catalog.Release{Title: "Twin"})
+		must(err)
+	}, act: func(c *cinema) error {
+		twins, err := c.Programme.FindMovies(ctx, "Twin", "")
+		if err != nil {
+			return err
+		}
+		return failure(c.Programme.MergeMovie(ctx, c.movie, twins.Items[0].ID))
+	}},
 	{name: "edit a movie", act: func(c *cinema) error {
 		return failure(c.Programme.EditMovie(ctx, c.movie, func(r *catalog.Release) error { r.Title = "Night Train"; return nil }))
 	}},
