@@ -192,6 +192,7 @@ func buyByKeyboard(t *testing.T, chromium testbrowser.Chromium) {
 	tabTo("#email")
 	tab.Do(chromedp.KeyEvent("patron@example.com" + kb.Enter))
 	tabTo("[value=pay]")
+	f.clock.Advance(time.Second) // the provider is asked about a booking once a second
 	tab.Do(chromedp.KeyEvent(kb.Enter))
 	tab.Says("You’re booked")
 }
