@@ -74,14 +74,13 @@ func (c *cinema) command(args ...string) *exec.Cmd {
 	return command
 }
 
-// run returns the output of a command that must succeed.
-func (c *cinema) run(args ...string) string {
+// run runs a command that must succeed.
+func (c *cinema) run(args ...string) {
 	c.Helper()
 	output, err := c.command(args...).CombinedOutput()
 	if err != nil {
 		c.Fatalf("usher %s: %v\n%s", args[0], err, output)
 	}
-	return string(output)
 }
 
 // sql goes round Usher, in the folder's usher.db.

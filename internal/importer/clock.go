@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -83,7 +84,7 @@ func parseClocks(list string) (clocks []clock, err error) {
 func newClock(parts []string) (clock, error) {
 	digits, minutes, half := parts[2], parts[4]+parts[7], parts[8]
 	if parts[1] != "" {
-		half = map[bool]string{true: "a", false: "p"}[strings.Contains("午前 上午 오전", parts[1])]
+		half = map[bool]string{true: "a", false: "p"}[slices.Contains([]string{"午前", "上午", "오전"}, parts[1])]
 	}
 	// Whoever writes an h or the like for the hour counts to 24.
 	lettered := strings.ContainsAny(parts[3], "hu") || parts[6]+parts[9] != ""

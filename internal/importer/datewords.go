@@ -20,7 +20,7 @@ var (
 	monthNames = byBeginning(
 		"january february march april may june july august september october november december",
 		"januar februar marz april mai juni juli august september oktober november dezember",
-		"janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
+		"janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre", //nolint:misspell // French
 		"enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
 		"gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
 		"janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",

@@ -90,8 +90,7 @@ func (d *draft) renameMovieInCoupons(ctx context.Context, was, is string) error 
 	coupons, err := d.tx.NarrowedCoupons(ctx)
 	for _, coupon := range coupons {
 		if slices.ContainsFunc(coupon.Movies, alike(was)) {
-			others := slices.DeleteFunc(slices.DeleteFunc(coupon.Movies, alike(was)), alike(is))
-			coupon.Movies = append(others, is)
+			coupon.Movies = append(slices.DeleteFunc(slices.DeleteFunc(coupon.Movies, alike(was)), alike(is)), is)
 			d.writes.Coupons = append(d.writes.Coupons, coupon)
 		}
 	}

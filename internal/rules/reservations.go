@@ -37,7 +37,7 @@ func (s *Show) LimitReservation(who Holder, before, after *booking.Booking, veri
 			return nil, err
 		}
 	}
-	b.Claims = append(claims, slices.DeleteFunc(b.Claims, isReservedSeats)...)
+	b.Claims = slices.Concat(claims, slices.DeleteFunc(b.Claims, isReservedSeats))
 	return s.put(after, b), nil
 }
 

@@ -21,11 +21,11 @@ import (
 )
 
 // openLive is an office that has a cinema. It returns an owner's Going live page.
-func openLive(t *testing.T, c app.Config, policies string) (*testoffice.Office, *testbrowser.Page) {
+func openLive(t *testing.T, c app.Config) (*testoffice.Office, *testbrowser.Page) {
 	t.Helper()
 	t.Parallel()
 	o := testoffice.Open(t, testdb.SQLite(t), c)
-	o.Regal(policies)
+	o.Regal("")
 	owner := o.Browser(o.Hire(staff.Owner))
 	return o, owner.Get(o.URL + "/office/going-live")
 }
@@ -50,7 +50,7 @@ func TestGoingLiveIsNotPassedWithKeysThatTheProviderRejects(t *testing.T) {
 	must(t, err)
 	_, live := openLive(t, app.Config{
 		Providers: map[string]payment.Provider{"razorpay": fixed}, Network: services.Network{BaseURLs: map[string]string{"stripe": stripeURL}},
-	}, "")
+	})
 	reload := func() *testbrowser.Page { return live.Get(live.URL.String()) }
 	live.Press("Try and save Stripe", "secret", fakepay.StripeKey).Says("Done A way to pay")
 	revoked.Store(true)
@@ -65,20 +65,20 @@ func TestGoingLiveIsNotPassedWithKeysThatTheProviderRejects(t *testing.T) {
 }
 
 func TestGoingLiveIsNotPassedWithNothingOnSale(t *testing.T) {
-	o, live := openLive(t, app.Config{}, "")
+	o, live := openLive(t, app.Config{})
 	live.Says("Done Shows on sale")
 	o.Import("[[movie]]\ntitle = \"Monsoon Café\"\non_sale = \"2031-01-22 09:00\"", "")
 	live.Get(live.URL.String()).Says("Missing Shows on sale", "until 22 January 2031, 09:00")
 }
 
 func TestGoingLiveIsNotPassedBehindAProxyThatIsNotTrusted(t *testing.T) {
-	_, live := openLive(t, app.Config{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}}, "")
+	_, live := openLive(t, app.Config{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
 	live.Says("Done Buyers told apart")
 	live.Send(http.MethodGet, live.URL.String(), nil, "X-Forwarded-For", "203.0.113.7").Says("Missing Buyers told apart", "name 127.0.0.1 in --trusted-proxy")
 }
 
 func TestSavingOneFormOfGoingLiveKeepsWhatWasTypedInTheOthers(t *testing.T) {
-	o, _ := openLive(t, app.Config{Network: services.Network{BaseURLs: map[string]string{"stripe": serve(t, newStripe(1))}}}, "")
+	o, _ := openLive(t, app.Config{Network: services.Network{BaseURLs: map[string]string{"stripe": serve(t, newStripe(1))}}})
 	tab := testbrowser.Start(t).Open(t, o.Link(o.Hire(staff.Owner), "/office/going-live"))
 	typed := []string{"#terms", "No refunds.", "#host", "smtp.example.com", "#password", "hunter2"}
 	for field := range slices.Chunk(typed, 2) {
