@@ -16,7 +16,7 @@ bench:
 
 books:
 	@for database in sqlite postgres; do \
-		scripts/with-services go test ./internal/money -run BooksBalance/$$database -v -count=1 -timeout=30m -purchases=10000 $(ARGS) || exit; \
+		scripts/with-services go test ./internal/sell/payments -run BooksBalance/$$database -v -count=1 -timeout=30m -purchases=10000 $(ARGS) || exit; \
 	done
 
 FUZZTIME = 30s
@@ -27,7 +27,7 @@ fuzz:
 soak:
 	@USHER_TEST_INITDB=$$(scripts/provide initdb) USHER_TEST_REDIS_SERVER=$$(scripts/provide redis-server) && \
 		export USHER_TEST_INITDB USHER_TEST_REDIS_SERVER && \
-		go test ./soak -run PromisesHold -v -count=1 -parallel=2 -timeout=90m -faults=1000 -operations=1000000 -recovery=15s $(ARGS)
+		go test ./test/soak -run PromisesHold -v -count=1 -parallel=2 -timeout=90m -faults=1000 -operations=1000000 -recovery=15s $(ARGS)
 
 TARGETS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 

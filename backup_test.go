@@ -3,7 +3,7 @@ package usher
 import (
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/backup"
+	"github.com/usher-cinema/usher/internal/admin/backup"
 )
 
 func TestNightlyBackupsAreOnForSQLiteAndElsewhereWhenAskedFor(t *testing.T) {

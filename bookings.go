@@ -2,12 +2,14 @@ package usher
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/rules"
-	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/notify"
 )
 
 // CallOption changes one call.
@@ -104,4 +106,82 @@ func (u *Usher) Bookings(ctx context.Context, show catalog.ID, cursor string, op
 		}
 		return page, err
 	})
+}
+
+// Tickets returns a booking's valid tickets with their codes. It fails with [fault.NotPaid] unless the booking is confirmed and its show stands.
+func (u *Usher) Tickets(ctx context.Context, id booking.ID, options ...CallOption) (booking.Tickets, error) {
+	return as(options, func(c sales.Caller) (booking.Tickets, error) {
+		admission, err := u.app.Admission(ctx, c, id)
+		return admission.Tickets, err
+	})
+}
+
+// TicketFiles makes what a confirmation email has: a QR code for each ticket, a PDF and a calendar entry. It fails as Tickets does.
+func (u *Usher) TicketFiles(ctx context.Context, id booking.ID, options ...CallOption) ([]notify.File, error) {
+	return as(options, func(c sales.Caller) ([]notify.File, error) {
+		if _, err := u.app.Admission(ctx, c, id); err != nil {
+			return nil, err
+		}
+		entry, err := u.app.CalendarEntry(ctx, c, id)
+		if err != nil {
+			return nil, err
+		}
+		return u.app.Tickets.Attachments(entry)
+	})
+}
+
+// StartPayment gets a provider's page for the buyer to pay on, and extends the hold to cover it.
+// Usher confirms the booking by itself when the money comes. A free booking is confirmed at once.
+func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout booking.Checkout, options ...CallOption) (booking.Started, error) {
+	checkout.Total = detach(checkout.Total)
+	return as(options, func(c sales.Caller) (booking.Started, error) {
+		started, err := u.app.Money.Start(ctx, c, id, checkout)
+		started.Booking, err = own(started.Booking, err)
+		return started, err
+	})
+}
+
+// RefundQuote says what cancelling some seats of a booking, or with nil all of them, would return now.
+func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, options ...CallOption) (booking.Quote, error) {
+	return as(options, func(c sales.Caller) (booking.Quote, error) {
+		return u.app.Sales.Quote(ctx, c, id, booking.Cancellation{Seats: slices.Clone(seats)})
+	})
+}
+
+// RefundsDue lists, oldest first, the refunds that somebody must pay by hand: those of
+// money that Usher did not take itself, and those that a provider failed to pay.
+func (u *Usher) RefundsDue(ctx context.Context, cursor string) (catalog.Page[booking.Refund], error) {
+	return u.app.Money.Refunds(ctx, sales.Caller{}, "due", cursor)
+}
+
+// MarkRefundPaid records that somebody has paid a refund by hand.
+func (u *Usher) MarkRefundPaid(ctx context.Context, id booking.EntryID) (booking.Refund, error) {
+	return u.app.Money.MarkPaid(ctx, sales.Caller{}, id, booking.External)
+}
+
+// CancelShow stops a show's sales and ends its holds at once. Every paid booking is then
+// refunded in full, in the background. Calling it again only reports the progress.
+func (u *Usher) CancelShow(ctx context.Context, id catalog.ID) (booking.ShowCancellation, error) {
+	return u.app.Sales.CancelShow(ctx, sales.Caller{}, id)
+}
+
+// Points is what an account has left to spend in a currency. See [booking.Booking.Account].
+func (u *Usher) Points(ctx context.Context, account, currency string) (int64, error) {
+	return u.app.Money.Points(ctx, account, currency)
+}
+
+// A call whose context ends can return while its command is still being decided. The
+// command therefore gets copies, and the caller is free to reuse its own values at once.
+
+func detachRequest(r booking.Request) *booking.Request {
+	r.Seats, r.TicketTypes, r.AddOns = slices.Clone(r.Seats), maps.Clone(r.TicketTypes), maps.Clone(r.AddOns)
+	r.Coupon, r.Points, r.Name, r.Email, r.Phone = detach(r.Coupon), detach(r.Points), detach(r.Name), detach(r.Email), detach(r.Phone)
+	return &r
+}
+
+func detach[T any](value *T) *T {
+	if value == nil {
+		return nil
+	}
+	return new(*value)
 }

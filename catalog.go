@@ -3,8 +3,11 @@ package usher
 import (
 	"context"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/importer"
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 )
 
 // ImportOptions say how to read files. The zero value suits most.
@@ -69,4 +72,79 @@ func (u *Usher) SearchShows(ctx context.Context, q catalog.Query) (catalog.Page[
 // Show returns one show.
 func (u *Usher) Show(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
 	return u.app.Listing(ctx, id)
+}
+
+// FindMovies lists by title the movies that have a text in it, whether or not they have shows.
+// The cursor is the Next of the page before, or "".
+func (u *Usher) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[catalog.Movie], error) {
+	found, err := u.app.Programme.FindMovies(ctx, text, cursor)
+	page := catalog.Page[catalog.Movie]{Next: found.Next}
+	for _, record := range found.Items {
+		page.Items = append(page.Items, record.Movie)
+	}
+	return page, err
+}
+
+// MergeMovie makes two movies one. The second stays, and gets the first's shows, tickets and coupons,
+// and its poster and opening where it has none. Imports take the first's title for the second's.
+func (u *Usher) MergeMovie(ctx context.Context, movie, into catalog.ID) error {
+	_, err := u.app.Programme.MergeMovie(ctx, movie, into)
+	return err
+}
+
+// DeleteMovie removes a movie that has no shows, past or coming.
+func (u *Usher) DeleteMovie(ctx context.Context, movie catalog.ID) error {
+	return u.app.Programme.DeleteMovie(ctx, movie)
+}
+
+// PreviewMove says what MoveShow would do, and changes nothing.
+func (u *Usher) PreviewMove(ctx context.Context, show catalog.ID, m booking.Move) (booking.Reseating, error) {
+	result, err := u.app.Moves.Move(ctx, sales.Caller{}, show, m, true)
+	return result.Reseating, err
+}
+
+// MoveShow takes a show to another screen or time, or off some of its seats, and reseats and tells its buyers.
+// If some would come off worse, the move needs the preview's digest as its [booking.Consent].
+func (u *Usher) MoveShow(ctx context.Context, show catalog.ID, m booking.Move) (booking.Reseating, error) {
+	result, err := u.app.Moves.Move(ctx, sales.Caller{}, show, m, false)
+	return result.Reseating, err
+}
+
+// PreviewBreakage says what SetOutOfUse would do, and changes nothing.
+func (u *Usher) PreviewBreakage(ctx context.Context, cinema catalog.ID, b booking.Breakage) (booking.Reseating, error) {
+	result, err := u.app.Moves.Break(ctx, sales.Caller{}, cinema, b, true)
+	return result.Reseating, err
+}
+
+// SetOutOfUse takes seats of a screen out of use, or puts them back, at all of its coming shows. It reseats as MoveShow does.
+func (u *Usher) SetOutOfUse(ctx context.Context, cinema catalog.ID, b booking.Breakage) (booking.Reseating, error) {
+	result, err := u.app.Moves.Break(ctx, sales.Caller{}, cinema, b, false)
+	return result.Reseating, err
+}
+
+// SetName stores the shop's name for every server on the database. With "" the shop uses its default.
+func (u *Usher) SetName(ctx context.Context, name string) error {
+	return u.app.Brand.Change(ctx, brand.Change{Name: &name})
+}
+
+// SetColour stores the shop's colour, as "#rrggbb". With "" the shop uses its default.
+func (u *Usher) SetColour(ctx context.Context, colour string) error {
+	return u.app.Brand.Change(ctx, brand.Change{Colour: &colour})
+}
+
+// SetLogo stores the shop's logo, or with nil removes it.
+// An image is a PNG, JPEG, WebP or GIF file of at most 2 MiB and 4096 pixels a side.
+func (u *Usher) SetLogo(ctx context.Context, image []byte) error {
+	if image == nil {
+		return u.app.Brand.RemoveLogo(ctx)
+	}
+	return u.app.Brand.SetLogo(ctx, image)
+}
+
+// SetPoster stores a movie's poster, or with nil removes it. It takes the same images as SetLogo.
+func (u *Usher) SetPoster(ctx context.Context, movie catalog.ID, image []byte) error {
+	if image == nil {
+		return u.app.Brand.RemovePoster(ctx, movie)
+	}
+	return u.app.Brand.SetPoster(ctx, movie, image)
 }

@@ -13,16 +13,20 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"net/url"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/backup"
-	"github.com/usher-cinema/usher/internal/engine"
-	"github.com/usher-cinema/usher/internal/routes"
-	"github.com/usher-cinema/usher/internal/rules"
-	"github.com/usher-cinema/usher/internal/services"
-	"github.com/usher-cinema/usher/internal/waitroom"
+	"github.com/usher-cinema/usher/internal/core/apiclient"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/waitroom"
+	"github.com/usher-cinema/usher/internal/web/routes"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
@@ -117,7 +121,7 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 		Room:      waitroom.Options{Pace: o.AdmissionPace, Rush: o.RushBuyers},
 		Providers: o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
 		TrustedProxies: o.TrustedProxies, Limits: o.Limits, Redis: o.Redis, SeatLocker: o.SeatLocker,
-		Backups: backups, Network: services.Network{BaseURLs: o.ProviderURLs},
+		Backups: backups, Network: integrations.Network{BaseURLs: o.ProviderURLs},
 	})
 	if err != nil {
 		return nil, err
@@ -139,3 +143,24 @@ func (u *Usher) Drain() { u.app.Drain() }
 // Close answers the requests that were accepted, stops the background work and closes the
 // database. Jobs that are left over stay in it, for the next start or another server.
 func (u *Usher) Close() error { return u.close() }
+
+// checkURLs finds at the start what would otherwise show only in a buyer's broken link.
+func (o Options) checkURLs() error {
+	if public := strings.TrimRight(o.PublicURL, "/"); o.PublicURL != "" {
+		u, err := url.Parse(public)
+		if err != nil || u.Host == "" || public != "https://"+u.Host && public != "http://"+u.Host {
+			return fault.New(fault.Invalid, "the public URL must be like https://tickets.example.com, with nothing after the host and port")
+		}
+	}
+	for _, page := range o.ReturnURLs {
+		if u, err := url.Parse(page); err != nil || !u.IsAbs() || strings.Contains(page, "?") {
+			return fault.New(fault.Invalid, "the return URL %q must have a scheme and no query", page)
+		}
+	}
+	for provider, address := range o.ProviderURLs {
+		if _, err := apiclient.BaseURL(address); address != "" && err != nil {
+			return fault.New(fault.Invalid, "%s: %v", provider, err)
+		}
+	}
+	return nil
+}

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func open(t *testing.T, db string) (*usher.Usher, catalog.ID) {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/usher-cinema/usher/bench/baseline"
 	"github.com/usher-cinema/usher/bench/load"
-	"github.com/usher-cinema/usher/internal/httpserver"
-	"github.com/usher-cinema/usher/internal/keys"
+	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/web/server"
 )
 
 // baselineCommand makes this program serve a baseline. A baselineSpec follows it, as JSON.
@@ -70,7 +70,7 @@ func serveBaseline(ctx context.Context, specJSON string) error {
 	if err != nil {
 		return err
 	}
-	return httpserver.Run(ctx, listener, baseline.Handler(seller, func(ctx context.Context, secret string) error {
+	return server.Run(ctx, listener, baseline.Handler(seller, func(ctx context.Context, secret string) error {
 		_, err := apiKeys.Authenticate(ctx, secret)
 		return err
 	}), func() {})

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/bench/load"
-	"github.com/usher-cinema/usher/internal/reports"
+	"github.com/usher-cinema/usher/internal/cinema/reports"
 )
 
 // A bulkRead is a request whose work follows the size of the chain.

@@ -13,14 +13,14 @@ import (
 	"github.com/usher-cinema/usher/bench/load"
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/admin/prune"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/buyerref"
-	"github.com/usher-cinema/usher/internal/prune"
-	"github.com/usher-cinema/usher/internal/routes"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/web/routes"
 )
 
 const (
@@ -106,7 +106,7 @@ func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 // sell holds seats and pays for them, with a contact and a payment that are named after a patron.
 func sell(ctx context.Context, a *app.App, show catalog.ID, patron, buyer string, r booking.Request) (*booking.Booking, error) {
 	if buyer == "" {
-		buyer = buyerref.Guest(patron)
+		buyer = names.GuestRef(patron)
 	}
 	r.Name, r.Email = new("Patron "+patron), new(patron+"@example.com")
 	b, err := a.Sales.Hold(ctx, sales.Caller{Buyer: buyer}, show, &r)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/names"
-	"github.com/usher-cinema/usher/internal/walltime"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // MaxMinutes is the longest running time: a marathon of two days.

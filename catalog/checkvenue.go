@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/names"
-	"github.com/usher-cinema/usher/internal/walltime"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/walltime"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // Opening says how sales begin, for one show or for all shows of a movie.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/names"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 const maxRowLabel = 8

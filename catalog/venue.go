@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/usher-cinema/usher/internal/names"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // Venue returns the description of c, without screens. Its prices are its own to change.

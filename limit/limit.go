@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/walltime"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // Limits apply to the shop, to buyer tokens and to the public routes of the API.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/fakepay"
-	"github.com/usher-cinema/usher/internal/pretend"
+	"github.com/usher-cinema/usher/internal/demo/pretend"
+	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/payment"
 	"github.com/usher-cinema/usher/payment/razorpay"
 	"github.com/usher-cinema/usher/payment/stripe"

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/fakepay"
+	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/payment"
 )
 

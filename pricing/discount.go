@@ -6,7 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/names"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // Discounts takes money off a booking's tickets. It is asked about every booking, with or without a coupon.

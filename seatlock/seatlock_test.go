@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/testredis"
+	"github.com/usher-cinema/usher/internal/testkit/testredis"
 	"github.com/usher-cinema/usher/seatlock"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/usher-cinema/usher/internal/audit"
+	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/store"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher"
-	"github.com/usher-cinema/usher/internal/backup"
+	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/store"
 )
 

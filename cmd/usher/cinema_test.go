@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/fakepay"
-	"github.com/usher-cinema/usher/internal/testbrowser"
-	"github.com/usher-cinema/usher/internal/testmail"
-	"github.com/usher-cinema/usher/internal/testprogram"
-	"github.com/usher-cinema/usher/internal/testredis"
+	"github.com/usher-cinema/usher/internal/testkit/fakepay"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testmail"
+	"github.com/usher-cinema/usher/internal/testkit/testprogram"
+	"github.com/usher-cinema/usher/internal/testkit/testredis"
 )
 
 const (

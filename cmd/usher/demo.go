@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"github.com/usher-cinema/usher/internal/demo"
-	"github.com/usher-cinema/usher/internal/httpserver"
+	"github.com/usher-cinema/usher/internal/web/server"
 )
 
 // demoCommand has no database flag, so it can never touch a real one.
@@ -32,5 +32,5 @@ func (c demoCommand) Run(ctx context.Context) error {
 	fmt.Printf("Premiere: %s/shows/%s\nSold out: %[1]s/shows/%[3]s\n", d.PublicURL, d.Premiere, d.SoldOut)
 	fmt.Printf("Office:   %s/office\nSign in:  owner, manager, cashier or door\nPassword: %s\n", d.PublicURL, d.Password)
 	fmt.Fprintln(os.Stderr, "\nPayments are pretend, and emails appear here. Ctrl-C ends the demo and removes its data.")
-	return errors.Join(httpserver.Run(ctx, listener, d.Handler, d.Drain), d.Close())
+	return errors.Join(server.Run(ctx, listener, d.Handler, d.Drain), d.Close())
 }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/usher-cinema/usher/internal/httpserver"
+	"github.com/usher-cinema/usher/internal/web/server"
 )
 
 // domainFlags have serve obtain its own certificate.
@@ -24,7 +24,7 @@ func (f *domainFlags) settle(publicURL string) (_ string, err error) {
 	if f.Domain == "" {
 		return publicURL, nil
 	}
-	if f.Domain, err = httpserver.ParseDomain(f.Domain); err != nil {
+	if f.Domain, err = server.ParseDomain(f.Domain); err != nil {
 		return "", err
 	}
 	if publicURL == "" {
@@ -36,8 +36,8 @@ func (f *domainFlags) settle(publicURL string) (_ string, err error) {
 	return strings.TrimRight(publicURL, "/"), nil
 }
 
-func (f domainFlags) authority() (httpserver.Authority, error) {
-	a := httpserver.Authority{Directory: f.ACMEDirectory, Email: f.ACMEEmail}
+func (f domainFlags) authority() (server.Authority, error) {
+	a := server.Authority{Directory: f.ACMEDirectory, Email: f.ACMEEmail}
 	if f.ACMERoots == "" {
 		return a, nil
 	}

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/testdb"
-	"github.com/usher-cinema/usher/internal/testprogram"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 )
 
 const domain = "tickets.example.com"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/usher-cinema/usher/internal/logs"
+	"github.com/usher-cinema/usher/internal/core/logs"
 )
 
 type logFlags struct {

@@ -17,8 +17,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/testdb"
-	"github.com/usher-cinema/usher/internal/testprogram"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 )
 
 // startNginx runs the shipped site with its paths and ports inside a folder, where port 80 is the socket http.

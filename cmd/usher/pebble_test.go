@@ -17,9 +17,9 @@ import (
 
 	"golang.org/x/net/dns/dnsmessage"
 
-	"github.com/usher-cinema/usher/internal/testdb"
-	"github.com/usher-cinema/usher/internal/testprogram"
-	"github.com/usher-cinema/usher/internal/testredis"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testprogram"
+	"github.com/usher-cinema/usher/internal/testkit/testredis"
 )
 
 func must[T any](value T, err error) T {

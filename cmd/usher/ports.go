@@ -11,7 +11,7 @@ import (
 	"os"
 
 	"github.com/usher-cinema/usher"
-	"github.com/usher-cinema/usher/internal/httpserver"
+	"github.com/usher-cinema/usher/internal/web/server"
 )
 
 const defaultListen = "127.0.0.1:8080"
@@ -52,14 +52,14 @@ func (l listeners) close() {
 
 // serve runs every port until ctx ends.
 func (c serveCommand) serve(ctx context.Context, l listeners, u *usher.Usher, publicURL string) error {
-	ports := []httpserver.Port{{Listener: l.site, Handler: u.Handler()}}
+	ports := []server.Port{{Listener: l.site, Handler: u.Handler()}}
 	line := []any{"listen", l.site.Addr().String(), "url", publicURL, "docs", cmp.Or(publicURL, localURL(l.site)) + "/docs"}
 	if c.Domain != "" {
 		authority, err := c.authority()
 		if err != nil {
 			return err
 		}
-		https, err := httpserver.NewHTTPS(c.Domain, authority, u.Certificates())
+		https, err := server.NewHTTPS(c.Domain, authority, u.Certificates())
 		if err != nil {
 			return err
 		}
@@ -69,10 +69,10 @@ func (c serveCommand) serve(ctx context.Context, l listeners, u *usher.Usher, pu
 	if l.metrics != nil {
 		mux := http.NewServeMux()
 		mux.Handle("GET /metrics", u.MetricsHandler())
-		ports, line = append(ports, httpserver.Port{Listener: l.metrics, Handler: mux}), append(line, "metrics", l.metrics.Addr().String())
+		ports, line = append(ports, server.Port{Listener: l.metrics, Handler: mux}), append(line, "metrics", l.metrics.Addr().String())
 	}
 	slog.Info("serving", append(line, "version", version())...)
-	return httpserver.RunAll(ctx, func() {
+	return server.RunAll(ctx, func() {
 		slog.Info("stopping")
 		u.Drain()
 	}, ports...)

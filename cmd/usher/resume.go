@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	outside "github.com/usher-cinema/usher/internal/services"
+	outside "github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/store"
 )
 

@@ -17,7 +17,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"usher": main}) }

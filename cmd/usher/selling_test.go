@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/fakepay"
-	"github.com/usher-cinema/usher/internal/testdb"
-	"github.com/usher-cinema/usher/internal/testredis"
+	"github.com/usher-cinema/usher/internal/testkit/fakepay"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testredis"
 )
 
 const liveKey = "--stripe-key=" + fakepay.StripeKey

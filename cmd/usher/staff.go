@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher"
-	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/store"
 )
 

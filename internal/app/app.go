@@ -16,30 +16,29 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/backup"
-	"github.com/usher-cinema/usher/internal/brand"
-	"github.com/usher-cinema/usher/internal/buyers"
-	"github.com/usher-cinema/usher/internal/clients"
-	"github.com/usher-cinema/usher/internal/door"
-	"github.com/usher-cinema/usher/internal/engine"
-	"github.com/usher-cinema/usher/internal/keys"
-	"github.com/usher-cinema/usher/internal/live"
-	"github.com/usher-cinema/usher/internal/logs"
-	"github.com/usher-cinema/usher/internal/loopback"
-	"github.com/usher-cinema/usher/internal/money"
-	"github.com/usher-cinema/usher/internal/moves"
-	"github.com/usher-cinema/usher/internal/outbox"
-	"github.com/usher-cinema/usher/internal/privacy"
-	"github.com/usher-cinema/usher/internal/programme"
-	"github.com/usher-cinema/usher/internal/reports"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/services"
-	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/admin/privacy"
+	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/cinema/door"
+	"github.com/usher-cinema/usher/internal/cinema/moves"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/cinema/till"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/logs"
+	"github.com/usher-cinema/usher/internal/core/outbox"
+	"github.com/usher-cinema/usher/internal/core/throttle"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/live"
+	"github.com/usher-cinema/usher/internal/sell/payments"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/sell/waitroom"
 	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/throttle"
-	"github.com/usher-cinema/usher/internal/tickets"
-	"github.com/usher-cinema/usher/internal/till"
-	"github.com/usher-cinema/usher/internal/waitroom"
+	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
@@ -53,7 +52,7 @@ type Config struct {
 	Observers  map[string]notify.Observer
 	PublicURL  string
 	ReturnURLs []string
-	Network    services.Network
+	Network    integrations.Network
 	Room       waitroom.Options
 	Backups    backup.Options
 
@@ -76,16 +75,16 @@ type App struct {
 	Programme *programme.Service
 	Moves     *moves.Service
 	Sales     *sales.Service
-	Money     *money.Service
+	Money     *payments.Service
 	Room      *waitroom.Service
 	Live      *live.Hub
 	Keys      *keys.Service
 	Tickets   *tickets.Issuer
-	Buyers    *buyers.Service
-	Clients   *clients.Identifier
+	Buyers    *customers.Service
+	Clients   *throttle.Identifier
 	Limits    *throttle.Limiter
 	Brand     *brand.Service
-	Services  *services.Service
+	Services  *integrations.Service
 	Reports   *reports.Service
 	Staff     *staff.Service
 	Door      *door.Service
@@ -126,8 +125,8 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if err := a.addLimits(c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	public := loopback.Beyond(a.PublicURL)
-	a.Money = &money.Service{
+	public := names.IsPublicURL(a.PublicURL)
+	a.Money = &payments.Service{
 		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger,
 		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}

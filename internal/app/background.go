@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/prune"
-	"github.com/usher-cinema/usher/internal/waitroom"
+	"github.com/usher-cinema/usher/internal/admin/prune"
+	"github.com/usher-cinema/usher/internal/sell/waitroom"
 )
 
 // settleIn keeps upkeep out of the way of a start, and out of programs that run only briefly.

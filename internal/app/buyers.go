@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
-	"github.com/usher-cinema/usher/internal/buyers"
-	"github.com/usher-cinema/usher/internal/clients"
+	"github.com/usher-cinema/usher/internal/core/throttle"
+	"github.com/usher-cinema/usher/internal/sell/customers"
 )
 
 func (a *App) addBuyers(ctx context.Context, c Config) error {
@@ -12,8 +12,8 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 	if err != nil {
 		return err
 	}
-	a.Clients = clients.New(secret, c.TrustedProxies, a.Logger)
-	a.Buyers = &buyers.Service{
+	a.Clients = throttle.NewIdentifier(secret, c.TrustedProxies, a.Logger)
+	a.Buyers = &customers.Service{
 		Store: a.Store, Secret: secret, Now: a.Now, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
 		Sender: func(ctx context.Context) (string, error) {
 			settings, err := a.Brand.Get(ctx)
@@ -25,7 +25,7 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 }
 
 // RequestSignIn has a sign-in mailed to an address that a client has typed.
-func (a *App) RequestSignIn(ctx context.Context, r buyers.SignInRequest) error {
+func (a *App) RequestSignIn(ctx context.Context, r customers.SignInRequest) error {
 	message := a.Limits.Messages.Deposit(ctx, r.Client, 1)
 	err := message.Use(1)
 	if err == nil {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/buyerref"
-	"github.com/usher-cinema/usher/internal/phones"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/phones"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -26,7 +26,7 @@ func (a *App) Channels() (c Channels) {
 
 // ForParty leaves out SMS for a party of the public with a foreign number, which is not texted before it has paid.
 func (c Channels) ForParty(p *booking.Party, cinema *catalog.Cinema) Channels {
-	if strings.HasPrefix(p.Buyer, buyerref.ReservedPrefix) && !phones.IsDomesticMobile(p.Phone, cinema) {
+	if strings.HasPrefix(p.Buyer, names.ReservedRefPrefix) && !phones.IsDomesticMobile(p.Phone, cinema) {
 		c.SMS = false
 	}
 	return c

@@ -12,8 +12,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/display"
-	"github.com/usher-cinema/usher/internal/services"
+	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 // Step is one thing to have in place before the first online sale.
@@ -57,8 +57,8 @@ func (a *App) Checklist(r *http.Request) (Checklist, error) {
 			"Buyers are sent to "+cmp.Or(a.PublicURL, "no address")+". Whoever starts Usher sets that, with --domain or --public-url."), true},
 		{"Buyers told apart", sentence(a.Clients.CheckProxy(r)), true},
 		{"Email", cmp.Or(
-			unless(a.Outbox.Has(services.Email), "Without it, buyers have their tickets only on the page that they paid on, and are not told if a show changes."),
-			sentence(a.Services.FailedTrial(services.Email)),
+			unless(a.Outbox.Has(integrations.Email), "Without it, buyers have their tickets only on the page that they paid on, and are not told if a show changes."),
+			sentence(a.Services.FailedTrial(integrations.Email)),
 		), false},
 		{"Terms, privacy and contact", unless(len(brand.Written()) == len(brand.Texts), "Write them below. Payment providers ask for them too."), false},
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/throttle"
+	"github.com/usher-cinema/usher/internal/core/throttle"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/seatlock"
 )
 

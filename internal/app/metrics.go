@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/logs"
+	"github.com/usher-cinema/usher/internal/core/logs"
 )
 
 // addMonitoring comes first, since everything else takes the logger that it guards.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/buyers"
-	"github.com/usher-cinema/usher/internal/money"
-	"github.com/usher-cinema/usher/internal/outbox"
-	"github.com/usher-cinema/usher/internal/services"
-	"github.com/usher-cinema/usher/internal/tickets"
+	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/core/outbox"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/payments"
+	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -21,19 +21,19 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 			return fmt.Errorf("a payment account cannot be called %q", account)
 		}
 	}
-	a.Services = services.New(a.Store, services.Set{Providers: c.Providers, Observers: c.Observers}, c.Network, a.employ)
+	a.Services = integrations.New(a.Store, integrations.Set{Providers: c.Providers, Observers: c.Observers}, c.Network, a.employ)
 	a.Money.Providers = func() map[string]payment.Provider { return a.Services.InUse().Providers }
-	a.Buyers.Mailer = func() buyers.Mailer { return a.Services.InUse().Mailer() }
+	a.Buyers.Mailer = func() customers.Mailer { return a.Services.InUse().Mailer() }
 	return a.Services.Start(ctx, a.PublicURL)
 }
 
-func (a *App) employ(ctx context.Context, set services.Set) error {
+func (a *App) employ(ctx context.Context, set integrations.Set) error {
 	a.Outbox.Paused.Store(set.Paused)
 	if set.Paused {
 		a.Logger.Warn("this database is not at its own address and may be a copy, so payments, refunds, email, SMS and webhooks are paused: "+
 			"if it is the real one, confirm that under Going live in the office, or with usher resume", "url", a.PublicURL)
 	}
-	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", money.Loyalty{Store: a.Store}, a.decorate)}
+	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", payments.Loyalty{Store: a.Store}, a.decorate)}
 	// A server that sends no mail leaves the jobs to one that does.
 	if a.Buyers.CanSignIn() {
 		receivers = append(receivers, a.Buyers.Worker())

@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"github.com/usher-cinema/usher/internal/waitroom"
+	"github.com/usher-cinema/usher/internal/sell/waitroom"
 )
 
 func (a *App) addRoom(ctx context.Context, o waitroom.Options) error {

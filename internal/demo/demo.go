@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/brand"
-	"github.com/usher-cinema/usher/internal/engine"
-	"github.com/usher-cinema/usher/internal/keys"
-	"github.com/usher-cinema/usher/internal/pretend"
-	"github.com/usher-cinema/usher/internal/routes"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/demo/pretend"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/web/routes"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
 )

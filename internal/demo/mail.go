@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/usher-cinema/usher/internal/message"
+	"github.com/usher-cinema/usher/internal/sell/messages"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
 )
@@ -20,11 +20,11 @@ type printedMail struct {
 }
 
 func (p *printedMail) Interest() notify.Interest {
-	return notify.Interest{Types: message.Types(), With: notify.WithEmail}
+	return notify.Interest{Types: messages.Types(), With: notify.WithEmail}
 }
 
 func (p *printedMail) Observe(ctx context.Context, n notify.Notice) error {
-	m := message.For(n)
+	m := messages.For(n)
 	if m == nil {
 		return nil
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/importer"
-	"github.com/usher-cinema/usher/internal/walltime"
+	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 const days = 7

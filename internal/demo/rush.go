@@ -8,9 +8,9 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/engine"
-	"github.com/usher-cinema/usher/internal/rules"
-	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 )
 
 // crowd is more than the premiere's room admits at once, so that there is a queue to see.

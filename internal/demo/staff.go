@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 )
 
 // hire adds a member for each role, who signs in with the name of that role.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // CinemaKeys returns the name keys of a cinema's city and of the cinema itself.

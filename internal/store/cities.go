@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // ListCities lists cities by the [names.SearchKey] of their names.

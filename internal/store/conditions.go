@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/names"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // conditions is a WHERE clause in the making, with a ? for each argument. A filter that

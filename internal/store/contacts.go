@@ -7,8 +7,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // contactKey is what a booking is found by at the counter. It is empty for a hold that nobody has begun to pay for.

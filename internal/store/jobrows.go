@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/internal/store/sqldb"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func TestAnUpgradeGivesTicketsThatAMemberSentToTheirRecipient(t *testing.T) {

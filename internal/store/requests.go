@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
 // NoteRequest ties an idempotency key to a request that concerns no show, and fails

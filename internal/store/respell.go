@@ -4,8 +4,8 @@ import (
 	"context"
 	"regexp"
 
-	"github.com/usher-cinema/usher/internal/names"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // memberReference finds one on its own, at the end of an allowance's key, or in JSON.

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 // This takes four real seconds, as PostgreSQL's record of its sessions goes by no other clock.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func TestAFormIsClaimedByOneServerUntilItsLeaseEnds(t *testing.T) {

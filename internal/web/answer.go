@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/usher-cinema/usher/internal/stall"
+	"github.com/usher-cinema/usher/internal/web/stall"
 )
 
 // answer keeps what a handler writes, compressed, until the handler has ended.

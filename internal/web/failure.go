@@ -6,8 +6,8 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/display"
-	"github.com/usher-cinema/usher/internal/throttle"
+	"github.com/usher-cinema/usher/internal/core/throttle"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 var failurePage = NewPage(templates, "failure.html")

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/usher-cinema/usher/internal/logs"
+	"github.com/usher-cinema/usher/internal/core/logs"
 )
 
 const maxRecorded = 1 << 20

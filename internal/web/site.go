@@ -11,7 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/throttle"
+	"github.com/usher-cinema/usher/internal/core/throttle"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/importer"
+	"github.com/usher-cinema/usher/internal/cinema/importer"
 )
 
 // ParseUpload reads a multipart form of at most so many megabytes into memory. Until then, such a form has no fields.

@@ -12,9 +12,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/usher-cinema/usher/internal/display"
-	"github.com/usher-cinema/usher/internal/message"
-	"github.com/usher-cinema/usher/internal/names"
+	"github.com/usher-cinema/usher/internal/sell/messages"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -71,12 +71,12 @@ func (o *Observer) AtOnce() int { return cap(o.pool.turns) }
 
 // Interest implements [notify.Selective].
 func (o *Observer) Interest() notify.Interest {
-	return notify.Interest{Types: message.Types(), With: notify.WithEmail}
+	return notify.Interest{Types: messages.Types(), With: notify.WithEmail}
 }
 
 // Observe sends the message that the notice deserves, if any.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
-	m := message.For(n)
+	m := messages.For(n)
 	if m == nil || n.Contact().Email == "" {
 		return nil
 	}
@@ -110,7 +110,7 @@ type Message struct {
 // a further attempt would not mend wraps [notify.ErrUndeliverable].
 func (o *Observer) Send(ctx context.Context, to string, m Message) error {
 	subject := display.Line(m.Subject)
-	return o.send(ctx, letter{id: rand.Text(), to: to, Message: &message.Message{
+	return o.send(ctx, letter{id: rand.Text(), to: to, Message: &messages.Message{
 		Sender: display.Line(m.Sender), Subject: subject, Heading: subject, Paragraphs: strings.Split(m.Text, "\n\n"),
 		Code: m.Code, Action: cmp.Or(m.Action, "Open"), Link: m.Link,
 	}})

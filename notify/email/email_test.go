@@ -13,9 +13,9 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/testmail"
-	"github.com/usher-cinema/usher/internal/testnotice"
-	"github.com/usher-cinema/usher/internal/tickets"
+	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/testkit/testmail"
+	"github.com/usher-cinema/usher/internal/testkit/testnotice"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
 )

@@ -11,7 +11,7 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 
-	"github.com/usher-cinema/usher/internal/message"
+	"github.com/usher-cinema/usher/internal/sell/messages"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -23,7 +23,7 @@ var (
 
 // letter is a message on its way to one reader.
 type letter struct {
-	*message.Message
+	*messages.Message
 	// id is the same at every attempt, so that a mailbox can drop a repeat.
 	id    string
 	to    string
@@ -51,7 +51,7 @@ func (l letter) compose(from mail.Address) (*gomail.Msg, error) {
 	}
 	msg.SetBodyString(gomail.TypeTextPlain, l.Text())
 	return msg, msg.AddAlternativeHTMLTemplate(letterTemplate, struct {
-		*message.Message
+		*messages.Message
 		Images []qrImage
 	}{l.Message, images})
 }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
-	"github.com/usher-cinema/usher/internal/loopback"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 const microsoftScope = "https://outlook.office365.com/.default"
@@ -46,7 +46,7 @@ func newTokens(o OAuth, user string) (*tokens, error) {
 		return nil, nil
 	case o.ClientID == "" || o.ClientSecret == "" || user == "":
 		return nil, errors.New("signing in by OAuth needs the mailbox as the user, a client id and a client secret")
-	case err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !loopback.Is(u.Hostname())):
+	case err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !names.IsLoopback(u.Hostname())):
 		return nil, errors.New("the OAuth token URL must begin with https://")
 	}
 	return &tokens{OAuth: o}, nil

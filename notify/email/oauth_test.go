@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/testmail"
-	"github.com/usher-cinema/usher/internal/testnotice"
+	"github.com/usher-cinema/usher/internal/testkit/testmail"
+	"github.com/usher-cinema/usher/internal/testkit/testnotice"
 	"github.com/usher-cinema/usher/notify/email"
 )
 

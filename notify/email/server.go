@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/usher-cinema/usher/internal/loopback"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 const (
@@ -56,7 +56,7 @@ func parseServer(address string) (server, error) {
 	switch query := u.RawQuery; {
 	case u.Scheme == "smtps" && query == "":
 		s.security, defaultPort = implicitTLS, "465"
-	case u.Scheme == "smtp" && (query == "tls=off" || query == "" && loopback.Is(s.host)):
+	case u.Scheme == "smtp" && (query == "tls=off" || query == "" && names.IsLoopback(s.host)):
 		s.security, defaultPort = plain, "25"
 	case u.Scheme == "smtp" && (query == "tls=on" || query == ""):
 		s.security, defaultPort = startTLS, "587"

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/buyerref"
-	"github.com/usher-cinema/usher/internal/phones"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/phones"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -27,4 +27,4 @@ func isVouchedFor(n notify.Notice) bool {
 	return paid || b.AtCounter || !isPublic(b.Buyer)
 }
 
-func isPublic(buyer string) bool { return strings.HasPrefix(buyer, buyerref.ReservedPrefix) }
+func isPublic(buyer string) bool { return strings.HasPrefix(buyer, names.ReservedRefPrefix) }

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/buyerref"
-	"github.com/usher-cinema/usher/internal/testnotice"
+	"github.com/usher-cinema/usher/internal/testkit/testnotice"
+	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -38,7 +38,7 @@ func TestAStrangerWhoHasPaidNothingIsTextedOnlyInTheCinemasCountry(t *testing.T)
 		}
 		return len(forms) > 0 && (<-forms).Get("To") == phone
 	}
-	guest := buyerref.Guest("one")
+	guest := names.GuestRef("one")
 	for name, change := range cases {
 		for _, c := range []struct {
 			buyer, phone string
@@ -48,7 +48,7 @@ func TestAStrangerWhoHasPaidNothingIsTextedOnlyInTheCinemasCountry(t *testing.T)
 			{guest, abroad, false},
 			{guest, guernsey, false},
 			{guest, premium, false},
-			{buyerref.Member("patron@example.com"), abroad, false},
+			{names.MemberRef("patron@example.com"), abroad, false},
 			{"customer-7", abroad, true},
 			{"", abroad, true},
 		} {

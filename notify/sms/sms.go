@@ -18,8 +18,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/apiclient"
-	"github.com/usher-cinema/usher/internal/message"
+	"github.com/usher-cinema/usher/internal/core/apiclient"
+	"github.com/usher-cinema/usher/internal/sell/messages"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -75,12 +75,12 @@ func New(c Config) (*Observer, error) {
 
 // Interest implements [notify.Selective].
 func (o *Observer) Interest() notify.Interest {
-	return notify.Interest{Types: message.Types(), With: notify.WithPhone}
+	return notify.Interest{Types: messages.Types(), With: notify.WithPhone}
 }
 
 // Observe sends the message that the notice deserves, if any.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
-	m := message.ForSMS(n)
+	m := messages.ForSMS(n)
 	if m == nil || !mayText(n) {
 		return nil
 	}

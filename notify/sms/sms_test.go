@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/testnotice"
+	"github.com/usher-cinema/usher/internal/testkit/testnotice"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/sms"
 )

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/usher-cinema/usher/internal/apiclient"
+	"github.com/usher-cinema/usher/internal/core/apiclient"
 	"github.com/usher-cinema/usher/payment"
 )
 

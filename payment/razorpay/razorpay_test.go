@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/fakepay"
+	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/payment"
 	"github.com/usher-cinema/usher/payment/razorpay"
 )

@@ -9,7 +9,7 @@ import (
 
 	sdk "github.com/stripe/stripe-go/v85"
 
-	"github.com/usher-cinema/usher/internal/names"
+	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/payment"
 )
 

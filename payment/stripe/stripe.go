@@ -10,7 +10,7 @@ import (
 
 	sdk "github.com/stripe/stripe-go/v85"
 
-	"github.com/usher-cinema/usher/internal/apiclient"
+	"github.com/usher-cinema/usher/internal/core/apiclient"
 	"github.com/usher-cinema/usher/payment"
 )
 

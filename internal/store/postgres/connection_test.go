@@ -21,8 +21,8 @@ import (
 
 	"github.com/usher-cinema/usher/internal/store/postgres"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
-	"github.com/usher-cinema/usher/internal/testdb"
-	"github.com/usher-cinema/usher/internal/testredis"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testredis"
 )
 
 // doorman turns every client away, and says how it came. Without a certificate it has no TLS.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/usher-cinema/usher/internal/loopback"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 var modeInURL = regexp.MustCompile(`[?&](sslmode=[^&]|ssl=true)`)
@@ -23,7 +23,7 @@ func verifyRemoteHosts(config *pgconn.Config) error {
 	var attempts []*pgconn.FallbackConfig
 	for _, a := range append([]*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port, TLSConfig: config.TLSConfig}}, config.Fallbacks...) {
 		switch network, _ := pgconn.NetworkAddress(a.Host, a.Port); {
-		case network == "unix", loopback.Is(a.Host):
+		case network == "unix", names.IsLoopback(a.Host):
 		case a.TLSConfig == nil:
 			continue
 		default:

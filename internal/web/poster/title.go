@@ -8,7 +8,7 @@ import (
 
 	textwidth "golang.org/x/text/width"
 
-	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 //go:embed sketch.html

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/buyerref"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/testbrowser"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
 )
@@ -68,7 +68,7 @@ func TestSigningInAtTheCheckoutKeepsTheOrderAndSpendsPoints(t *testing.T) {
 		checkout.Press("Update", "points", "on")
 		checkout.Press("Update", "points", "on").Says("Discount TEN", "Points −₹35.00", "worth ₹35.00").
 			Press("Pay ₹245.00").Press("Pay").Says("You’re booked")
-		if all := f.bookings(2); all[0].Points != 3500 || all[0].Buyer != buyerref.Member(all[0].Email) {
+		if all := f.bookings(2); all[0].Points != 3500 || all[0].Buyer != names.MemberRef(all[0].Email) {
 			t.Errorf("got %+v", all[0])
 		}
 	})
@@ -148,7 +148,7 @@ func TestMyTicketsHasThoseThatAMemberSentToTheAddress(t *testing.T) {
 
 	mine.Get(mine.URL.String()).Says("A3").Follow("Monsoon Café").Says("You’re booked")
 	giver.Get(giver.URL.String()).Says("A3")
-	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: buyerref.Member("patron@example.com")}, 0, "")
+	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: names.MemberRef("patron@example.com")}, 0, "")
 	if err != nil || len(page.Items) != 1 || page.Items[0].Buyer != "" {
 		t.Errorf("the recipient must have the booking, and not the giver's address: %+v, %v", page.Items, err)
 	}

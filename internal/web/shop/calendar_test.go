@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 )
 
 // mailedCalendar sends what is due, and returns the calendar entry of the first message with these words in its subject.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
 // family is a checkout with something in every field.

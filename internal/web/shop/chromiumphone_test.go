@@ -7,8 +7,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/usher-cinema/usher/internal/testbrowser"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func readTheDaysOnAPhone(t *testing.T, chromium testbrowser.Chromium) {

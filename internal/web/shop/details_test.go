@@ -8,8 +8,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
 func wantWheelchair(t *testing.T, page *testbrowser.Page, want bool) *testbrowser.Page {

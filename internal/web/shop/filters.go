@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 const largestParty = 8

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/testbrowser"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/limit"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/buyerref"
+	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -66,7 +66,7 @@ func (k *checkout) wantsMember() bool {
 	if member := k.visitor.member.Buyer; member == "" || k.Booking.Buyer == member {
 		return false
 	}
-	return k.Order.UsePoints && k.Points > 0 || buyerref.IsGuest(k.Booking.Buyer) && (strings.TrimSpace(k.Order.Coupon) != "" || k.AtCounter())
+	return k.Order.UsePoints && k.Points > 0 || names.IsGuestRef(k.Booking.Buyer) && (strings.TrimSpace(k.Order.Coupon) != "" || k.AtCounter())
 }
 
 // pay returns where the buyer goes next, or "" if the form has to be mended first.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
 func TestAPlaceInADrawOutlastsTheSessionThatTookIt(t *testing.T) {

@@ -5,16 +5,16 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/buyers"
-	"github.com/usher-cinema/usher/internal/display"
-	"github.com/usher-cinema/usher/internal/rules"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
 // askToConfirm mails a guest who wants to reserve, and gives their hold the time that a payment would have.
 func (s shop) askToConfirm(c *web.Call, k *checkout) error {
 	hold := k.Booking
-	mailed := s.RequestSignIn(c.Context(), buyers.SignInRequest{Email: hold.Email, Client: c.Client(), Reserve: hold.ID})
+	mailed := s.RequestSignIn(c.Context(), customers.SignInRequest{Email: hold.Email, Client: c.Client(), Reserve: hold.ID})
 	if !hasMail(mailed) {
 		return s.renderCheckout(c, k, mailed)
 	}
@@ -29,7 +29,7 @@ func (s shop) askToConfirm(c *web.Call, k *checkout) error {
 }
 
 // confirmReservation reserves a hold for whoever has just signed in, who reaches it only if it has their address.
-func (s shop) confirmReservation(c *web.Call, member buyers.Session, id booking.ID) error {
+func (s shop) confirmReservation(c *web.Call, member customers.Session, id booking.ID) error {
 	caller := visitor{client: c.Client()}.caller(member.Buyer)
 	_, err := s.Money.Start(c.Context(), caller, id, booking.Checkout{Provider: booking.Counter})
 	switch {
@@ -45,7 +45,7 @@ func (s shop) confirmReservation(c *web.Call, member buyers.Session, id booking.
 
 // holdToReserve is the one that a mailed link, or the form for the code, names.
 func holdToReserve(c *web.Call) (id booking.ID, named bool) {
-	id, err := booking.ParseID(c.Form.Get(buyers.ReserveParameter))
+	id, err := booking.ParseID(c.Form.Get(customers.ReserveParameter))
 	return id, err == nil
 }
 

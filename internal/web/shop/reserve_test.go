@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
 // reserve has a new buyer reserve seats for the counter, and confirm that by the mailed code.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/brand"
-	"github.com/usher-cinema/usher/internal/testbrowser"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func TestMarkupInNamesStaysText(t *testing.T) {

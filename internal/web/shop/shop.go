@@ -6,8 +6,8 @@ package shop
 import (
 	"embed"
 
+	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/brand"
 	"github.com/usher-cinema/usher/internal/web"
 )
 

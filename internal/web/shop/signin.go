@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/buyers"
+	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -37,7 +37,7 @@ type confirmView struct {
 
 func (s shop) requestSignIn(c *web.Call) error {
 	email := strings.TrimSpace(c.PostForm.Get("email"))
-	err := s.RequestSignIn(c.Context(), buyers.SignInRequest{Email: email, Client: c.Client()})
+	err := s.RequestSignIn(c.Context(), customers.SignInRequest{Email: email, Client: c.Client()})
 	switch {
 	case hasMail(err):
 	case web.Refused(err):
@@ -54,7 +54,7 @@ func (s shop) requestSignIn(c *web.Call) error {
 
 // hasMail reports whether, after a request to sign in, the address has a code that works.
 func hasMail(outcome error) bool {
-	return outcome == nil || errors.Is(outcome, buyers.ErrMailedAlready)
+	return outcome == nil || errors.Is(outcome, customers.ErrMailedAlready)
 }
 
 func (s shop) renderCode(c *web.Call, view codeView, problem error) error {
@@ -78,7 +78,7 @@ func (s shop) signInByCode(c *web.Call) error {
 // confirmSignIn only asks, since mail scanners open links and a link works once.
 func (s shop) confirmSignIn(c *web.Call) error {
 	s.markBrowser(c)
-	return c.Render(http.StatusOK, confirmPage, confirmView{Reserve: c.Form.Has(buyers.ReserveParameter)})
+	return c.Render(http.StatusOK, confirmPage, confirmView{Reserve: c.Form.Has(customers.ReserveParameter)})
 }
 
 func (s shop) signInByLink(c *web.Call) error {
@@ -88,7 +88,7 @@ func (s shop) signInByLink(c *web.Call) error {
 	})
 }
 
-func (s shop) signIn(c *web.Call, session buyers.Session, err error, refuse func() error) error {
+func (s shop) signIn(c *web.Call, session customers.Session, err error, refuse func() error) error {
 	hold, reserving := holdToReserve(c)
 	switch {
 	case web.Refused(err) && reserving && s.hasReserved(c, hold): // as after a double click

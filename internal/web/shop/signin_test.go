@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
 const signInCode = `(?m)^[\d ]{8,9}$`

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 // cancellationTerms says what cancelling returns, by deadlines on the cinema's clock. Those that have passed are left out.

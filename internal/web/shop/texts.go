@@ -3,7 +3,7 @@ package shop
 import (
 	"net/http"
 
-	"github.com/usher-cinema/usher/internal/brand"
+	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/web"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/buyers"
-	"github.com/usher-cinema/usher/internal/sales"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -19,7 +19,7 @@ const guestCookie, memberCookie = "guest", "member"
 
 // visitor is whom a browser's cookies name. Either session may be zero.
 type visitor struct {
-	guest, member buyers.Session
+	guest, member customers.Session
 	client        string
 	// place is queuer's, on a page about a show whose queue the visitor has joined.
 	place  booking.Place

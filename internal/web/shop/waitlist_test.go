@@ -9,10 +9,10 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/buyerref"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/testbrowser"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // sellOut has the seats B1 and B2 on hold for five minutes, and blocks all others.
@@ -116,10 +116,10 @@ func TestAHoldThatBecomesAMembersKeepsItsDeadline(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.clock.Advance(time.Minute)
-	if _, err := f.Sales.Transfer(t.Context(), sales.Caller{Buyer: guest}, hold.ID, buyerref.Member("patron@example.com")); err != nil {
+	if _, err := f.Sales.Transfer(t.Context(), sales.Caller{Buyer: guest}, hold.ID, names.MemberRef("patron@example.com")); err != nil {
 		t.Fatal(err)
 	}
-	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: buyerref.Member("patron@example.com")}, 0, "")
+	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: names.MemberRef("patron@example.com")}, 0, "")
 	if err != nil || len(page.Items) != 1 || page.Items[0].ID != hold.ID || !page.Items[0].ExpiresAt.Equal(hold.ExpiresAt) {
 		t.Errorf("the member has %+v, %v", page.Items, err)
 	}

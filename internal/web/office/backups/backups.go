@@ -9,9 +9,9 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 
+	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/backup"
-	"github.com/usher-cinema/usher/internal/staff"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/amounts"
-	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/till"
+	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 

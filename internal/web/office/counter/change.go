@@ -3,7 +3,7 @@ package counter
 import (
 	"cmp"
 
-	"github.com/usher-cinema/usher/internal/amounts"
+	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/display"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 // debt is a refund that waits for staff or is withheld from them, with the way in which its money first came.

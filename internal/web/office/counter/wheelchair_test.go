@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/staff"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func TestStaffSeeWhichSeatIsTheWheelchairSpace(t *testing.T) {

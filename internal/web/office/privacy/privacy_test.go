@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/keys"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/staff"
-	"github.com/usher-cinema/usher/internal/testdb"
-	"github.com/usher-cinema/usher/internal/testoffice"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testoffice"
 )
 
 func TestThePageAndTheAPIExportAndEraseAndLogNoAddress(t *testing.T) {

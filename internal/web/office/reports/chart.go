@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/usher-cinema/usher/internal/reports"
+	"github.com/usher-cinema/usher/internal/cinema/reports"
 )
 
 // chart is stacked columns. Its places are percentages, so that it fills any width and its text keeps its size.

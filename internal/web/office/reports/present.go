@@ -7,7 +7,7 @@ import (
 
 	"github.com/bojanz/currency"
 
-	"github.com/usher-cinema/usher/internal/reports"
+	"github.com/usher-cinema/usher/internal/cinema/reports"
 )
 
 // takings is the page's section for one currency.

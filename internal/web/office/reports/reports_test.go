@@ -10,12 +10,12 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/staff"
-	"github.com/usher-cinema/usher/internal/testbrowser"
-	"github.com/usher-cinema/usher/internal/testdb"
-	"github.com/usher-cinema/usher/internal/testoffice"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testoffice"
 )
 
 type site struct {

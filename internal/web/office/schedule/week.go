@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/display"
-	"github.com/usher-cinema/usher/internal/importer"
-	"github.com/usher-cinema/usher/internal/programme"
-	"github.com/usher-cinema/usher/internal/sheet"
+	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/bojanz/currency"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/amounts"
+	"github.com/usher-cinema/usher/internal/text/amounts"
 )
 
 // bind makes a field for a value. An empty input stands for the zero value, and a parser's error follows the label.

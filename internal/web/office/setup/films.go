@@ -7,9 +7,9 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/brand"
-	"github.com/usher-cinema/usher/internal/programme"
-	"github.com/usher-cinema/usher/internal/walltime"
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 

@@ -6,9 +6,9 @@ import (
 	"image/png"
 	"testing"
 
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/staff"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func TestTheManagerOfTheOnlyCinemaLooksAfterFilmsAndCoupons(t *testing.T) {

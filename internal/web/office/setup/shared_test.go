@@ -9,8 +9,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func TestFilmsAreAddedFoundRenamedAndOpened(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/amounts"
+	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 

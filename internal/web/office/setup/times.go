@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/amounts"
-	"github.com/usher-cinema/usher/internal/importer"
-	"github.com/usher-cinema/usher/internal/walltime"
+	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 var spanPart = regexp.MustCompile(`^(\d[\d.,]*) *(?:(d)(?:ays?)?|(h)(?:ours?|rs?)?|(m)(?:in(?:ute)?s?)?|(s)(?:ec(?:ond)?s?)?)(?:,| |and)*`)

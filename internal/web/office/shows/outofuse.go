@@ -5,8 +5,8 @@ import (
 	"net/url"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/display"
-	"github.com/usher-cinema/usher/internal/moves"
+	"github.com/usher-cinema/usher/internal/cinema/moves"
+	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 

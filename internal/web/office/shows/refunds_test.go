@@ -5,9 +5,9 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sales"
-	"github.com/usher-cinema/usher/internal/staff"
-	"github.com/usher-cinema/usher/internal/testdb"
+	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func TestCancelShowNamesAllThatIsOwedAndWhoPaysIt(t *testing.T) {

@@ -2,7 +2,7 @@ package team
 
 import (
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/staff"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/staff"
-	"github.com/usher-cinema/usher/internal/testbrowser"
-	"github.com/usher-cinema/usher/internal/testdb"
-	"github.com/usher-cinema/usher/internal/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testoffice"
 )
 
 const password = "three unrelated words"

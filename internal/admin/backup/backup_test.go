@@ -1,0 +1,287 @@
+package backup_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+)
+
+func connect(t *testing.T, location string) sqldb.DB {
+	db := get(store.Connect(t.Context(), location))
+	t.Cleanup(func() { db.Close() })
+	return db
+}
+
+func execute(t *testing.T, db sqldb.DB, sql string, args ...any) error {
+	return sqldb.Transact(t.Context(), db, sqldb.Write, func(tx sqldb.Tx) error {
+		_, err := tx.Exec(t.Context(), sql, args...)
+		return err
+	})
+}
+
+type column struct{ name, kind string }
+
+// shape asks the database itself for its tables, as a backup does not.
+func shape(t *testing.T, db sqldb.DB) map[string][]column {
+	sql := "SELECT m.name, c.name, lower(c.type) FROM sqlite_schema AS m, pragma_table_info(m.name) AS c WHERE m.type = 'table' ORDER BY 2"
+	if db.Dialect().Name == "postgres" {
+		sql = `SELECT relname::text, attname::text, format_type(atttypid, NULL) FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
+			WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r' AND attnum > 0 AND NOT attisdropped ORDER BY attname`
+	}
+	tables := map[string][]column{}
+	must(t, db.Query(t.Context(), func(row sqldb.Row) error {
+		var table string
+		var c column
+		err := row.Scan(&table, &c.name, &c.kind)
+		tables[table] = append(tables[table], c)
+		return err
+	}, sql))
+	return tables
+}
+
+func names(columns []column) string {
+	var all []string
+	for _, c := range columns {
+		all = append(all, c.name)
+	}
+	return strings.Join(all, ", ")
+}
+
+// contents has the rows of every table, in a form that is the same for both databases.
+func contents(t *testing.T, db sqldb.DB) map[string][]string {
+	all := map[string][]string{}
+	for table, columns := range shape(t, db) {
+		all[table] = get(sqldb.List(t.Context(), db, func(row sqldb.Row, text *string) error {
+			values, into := make([]any, len(columns)), make([]any, len(columns))
+			for i := range into {
+				into[i] = &values[i]
+			}
+			err := row.Scan(into...)
+			*text = fmt.Sprint(values)
+			return err
+		}, "SELECT "+names(columns)+" FROM "+table))
+		slices.Sort(all[table])
+	}
+	return all
+}
+
+// fillEveryTable adds a row of awkward values to each, trying again those whose parents come later.
+func fillEveryTable(t *testing.T, db sqldb.DB) {
+	tables := shape(t, db)
+	delete(tables, "schema_versions")
+	delete(tables, "installation")
+	for len(tables) > 0 {
+		var errs []error
+		left := len(tables)
+		for table, columns := range tables {
+			var marks []string
+			var values []any
+			for i, c := range columns {
+				marks = append(marks, fmt.Sprint("$", i+1))
+				values = append(values, map[string]any{"bigint": int64(1<<62 + 1), "text": "007 'é'\n\\", "bytea": []byte{0, 0xff}}[c.kind])
+			}
+			err := execute(t, db, fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table, names(columns), strings.Join(marks, ", ")), values...)
+			if errs = append(errs, err); err == nil {
+				delete(tables, table)
+			}
+		}
+		if len(tables) == left {
+			t.Fatalf("%v take no made-up row: %v", slices.Collect(maps.Keys(tables)), errors.Join(errs...))
+		}
+	}
+}
+
+func TestEveryTableTravelsToTheOtherKindOfDatabase(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, location string) {
+		c := openCinema(t, location, "stripe")
+		out := c.trade()
+		other := testdb.Postgres
+		if store.IsPostgres(location) {
+			other = testdb.SQLite
+		}
+		moved := c.restored(c.backUp(), other(t))
+		contains(t, "", plain(readAll(t, moved.App, out)), plain(readAll(t, c.App, out)))
+		sold := c.payCash(c.hold(c.evening, "A6"))
+		if id, _, ok := moved.Tickets.Parse(c.Tickets.Tickets(sold)[0].Code); !ok || id != sold.ID {
+			t.Error("the restored cinema does not know the signature of a ticket")
+		}
+
+		fillEveryTable(t, c.Store.DB())
+		target := other(t)
+		get(backup.Restore(t.Context(), target, c.backUp(), c.Now(), nil))
+		// What a restore changes on purpose.
+		must(t, execute(t, c.Store.DB(), `UPDATE show_heads SET version = version + 1000000, revised = version + 1000000;
+			UPDATE jobs SET lease = 0; DELETE FROM sign_ins; DELETE FROM staff_links; DELETE FROM staff_sessions; DELETE FROM member_sessions`))
+		got := contents(t, connect(t, target))
+		for table, want := range contents(t, c.Store.DB()) {
+			if !slices.Equal(got[table], want) {
+				t.Errorf("%s has the rows\n%q, want\n%q", table, got[table], want)
+			}
+		}
+	})
+}
+
+// interrupting runs a function before its first write.
+type interrupting struct {
+	bytes.Buffer
+	with func()
+}
+
+func (w *interrupting) Write(data []byte) (int, error) {
+	if w.Len() == 0 {
+		w.with()
+	}
+	return w.Buffer.Write(data)
+}
+
+// ballast makes a table that comes before the sales so long that a backup reports its progress in the middle of it.
+func (c *cinema) ballast() {
+	must(c.t, execute(c.t, c.Store.DB(), `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4096)
+		INSERT INTO out_of_use SELECT (SELECT min(id) FROM screens), 'Z' || i FROM n`))
+}
+
+func TestAReaderThatStallsKeepsNoSnapshotOpen(t *testing.T) {
+	t.Parallel()
+	location := testdb.SQLite(t)
+	c := openCinema(t, location, "stripe")
+	must(t, execute(t, c.Store.DB(), "UPDATE plans SET source = $1", strings.Repeat("a long remark ", 30_000)))
+	must(t, c.Backups.Write(t.Context(), &interrupting{with: func() {
+		c.payCash(c.hold(c.evening, "A1"))
+		must(t, c.Store.Scrub(t.Context()))
+		if size := get(os.Stat(location + "-wal")).Size(); size > 0 {
+			t.Errorf("the log could not be emptied of its %d bytes", size)
+		}
+	}}))
+}
+
+func TestAKilledBackupOrRestoreLeavesNoFile(t *testing.T) {
+	t.Parallel()
+	c, folder := openCinema(t, testdb.SQLite(t), "stripe"), t.TempDir()
+	c.ballast()
+	var looked int
+	midway := func(want ...string) backup.Progress {
+		return func(string, int64) {
+			looked++
+			if got := filesIn(folder); runtime.GOOS == "linux" && !slices.Equal(got, want) {
+				t.Errorf("a kill would leave %v", got)
+			}
+		}
+	}
+	must(t, os.WriteFile(filepath.Join(folder, "a.backup.partial-1"), nil, 0o600))
+	get(backup.WriteFile(t.Context(), c.Store.DB(), filepath.Join(folder, "a.backup"), testapp.Epoch, midway()))
+	must(t, os.WriteFile(filepath.Join(folder, "a.db.partial-1-wal"), nil, 0o600))
+	file := bytes.NewReader(get(os.ReadFile(filepath.Join(folder, "a.backup"))))
+	get(backup.Restore(t.Context(), filepath.Join(folder, "a.db"), file, testapp.Epoch, midway("a.backup")))
+	if got := filesIn(folder); looked != 2 || !slices.Equal(got, []string{"a.backup", "a.db"}) {
+		t.Errorf("after %d looks the folder has %v", looked, got)
+	}
+}
+
+func TestSalesGoOnDuringABackupAndNoneIsHalfInIt(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, location string) {
+		c := openCinema(t, location, "stripe")
+		before := c.payCash(c.hold(c.evening, "A1"))
+		c.ballast()
+		must(t, execute(t, c.Store.DB(), "CREATE TABLE of_another_program (price REAL)"))
+		file := new(bytes.Buffer)
+		get(backup.Write(t.Context(), c.Store.DB(), file, c.Now(), func(string, int64) {
+			c.cancel(before)
+			c.payCash(c.hold(c.evening, "A1", "A2"))
+		}))
+		if got := get(c.Sales.Bookings(t.Context(), trusted, 0, "")).Items; len(got) != 2 {
+			t.Fatalf("nothing was sold meanwhile: %+v", got)
+		}
+
+		restored := c.restored(bytes.NewReader(file.Bytes()), testdb.SQLite(t))
+		restored.Audit()
+		if got := get(restored.Sales.Bookings(t.Context(), trusted, 0, "")).Items; len(got) != 1 || got[0].Status != before.Status {
+			t.Errorf("the backup has the bookings %+v", got)
+		}
+	})
+}
+
+func filesIn(folder string) (names []string) {
+	for _, entry := range get(os.ReadDir(folder)) {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func TestABackupFileIsPrivateAndWholeAndReplacesNothing(t *testing.T) {
+	t.Parallel()
+	db, folder := openCinema(t, testdb.SQLite(t), "stripe").Store.DB(), t.TempDir()
+	path := filepath.Join(folder, "monday.backup")
+	get(backup.WriteFile(t.Context(), db, path, testapp.Epoch, nil))
+	if mode := get(os.Stat(path)).Mode(); mode != 0o600 {
+		t.Errorf("its mode is %v", mode)
+	}
+	if _, err := backup.WriteFile(t.Context(), db, path, testapp.Epoch, nil); !errors.Is(err, fs.ErrExist) {
+		t.Errorf("a second backup of that name: %v", err)
+	}
+
+	// Progress comes in the middle of a backup, which is when the name is taken.
+	must(t, execute(t, db, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4096)
+		INSERT INTO settings SELECT i, '' FROM n`))
+	contested := filepath.Join(folder, "tuesday.backup")
+	_, err := backup.WriteFile(t.Context(), db, contested, testapp.Epoch, func(string, int64) {
+		must(t, get(os.OpenFile(contested, os.O_CREATE|os.O_EXCL, 0o600)).Close())
+	})
+	if !errors.Is(err, fs.ErrExist) || get(os.Stat(contested)).Size() != 0 {
+		t.Errorf("a backup whose name was taken meanwhile: %v", err)
+	}
+
+	must(t, execute(t, db, "DROP TABLE images"))
+	if _, err := backup.WriteFile(t.Context(), db, filepath.Join(folder, "failed.backup"), testapp.Epoch, nil); err == nil {
+		t.Error("a database that lacks a table was backed up")
+	}
+	if got := filesIn(folder); !slices.Equal(got, []string{"monday.backup", "tuesday.backup"}) {
+		t.Errorf("the folder has %v", got)
+	}
+}
+
+func TestADatabaseFromANewerReleaseIsRefusedWithNotAByteChanged(t *testing.T) {
+	t.Parallel()
+	source := testdb.SQLite(t)
+	db := openCinema(t, source, "stripe").Store.DB()
+	must(t, execute(t, db, "INSERT INTO schema_versions VALUES (999)"))
+	if _, err := backup.Write(t.Context(), db, io.Discard, testapp.Epoch, nil); err == nil || !strings.Contains(err.Error(), "newer Usher") {
+		t.Errorf("a backup of it: %v", err)
+	}
+
+	crashed, closed, exported := testdb.SQLite(t), testdb.SQLite(t), testdb.SQLite(t)
+	for _, suffix := range []string{"", "-wal"} {
+		content := get(os.ReadFile(source + suffix))
+		must(t, errors.Join(os.WriteFile(crashed+suffix, content, 0o600), os.WriteFile(closed+suffix, content, 0o600)))
+	}
+	must(t, get(store.Connect(t.Context(), closed)).Close())
+	must(t, db.Query(t.Context(), nil, "VACUUM INTO $1", exported)) // which leaves it in another journal mode
+
+	for state, path := range map[string]string{"crashed": crashed, "closed": closed, "exported": exported} {
+		read := func() []byte {
+			log, _ := os.ReadFile(path + "-wal") // only the crashed one has it
+			return append(get(os.ReadFile(path)), log...)
+		}
+		before := read()
+		if _, err := store.Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "version 999, from a newer Usher") {
+			t.Errorf("the %s file: %v", state, err)
+		}
+		if !bytes.Equal(read(), before) {
+			t.Errorf("the %s file has changed", state)
+		}
+	}
+}

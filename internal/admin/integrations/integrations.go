@@ -1,0 +1,183 @@
+// Package integrations knows which outside services are in use: payment accounts, email and webhooks.
+//
+// Those that the program was started with are fixed. The owner can store others in the
+// database, from where every server takes them up. A fixed one overrides a stored one of its name.
+package integrations
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/payment"
+)
+
+// setting has the services that the owner has entered.
+const setting = "services"
+
+// Email is the name of the observer that writes to buyers.
+const Email = "email"
+
+// Set is services by name. It never changes.
+type Set struct {
+	Providers map[string]payment.Provider
+	Observers map[string]notify.Observer
+	// Retired are test keys that serve only to recognise the payments that were made with them.
+	Retired map[string]payment.Provider
+	// Paused is set while all are left out, since the database may be a copy.
+	Paused bool
+}
+
+// InTestMode lists the accounts that have test keys.
+func (s Set) InTestMode() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Providers)), func(name string) bool { return !payment.InTestMode(s.Providers[name]) })
+}
+
+// Stored is what the owner has entered.
+type Stored struct {
+	Accounts map[string]Account `json:"accounts,omitempty"`
+	// Trials are test keys that were replaced or removed while unmarked payments may have been made with them.
+	Trials   map[string]Account `json:"trials,omitempty"`
+	Mail     *Mail              `json:"mail,omitempty"`
+	Webhooks map[string]Webhook `json:"webhooks,omitempty"`
+}
+
+// Network changes where stored services may be reached. The zero value is the public internet.
+type Network struct {
+	// BaseURLs replace the providers' addresses, by account.
+	BaseURLs map[string]string
+	// Private lets webhooks lead to this machine or its network.
+	Private bool
+}
+
+// Service holds the services in use.
+type Service struct {
+	// Fixed must not be changed.
+	Fixed Set
+
+	store     *store.Store
+	network   Network
+	publicURL string
+	here      place
+	changed   func(context.Context, Set) error
+	// trials has the outcome of each service's last trial, by name.
+	trials sync.Map
+	inUse  atomic.Pointer[Set]
+
+	refreshing sync.Mutex
+	// source is the setting that was last taken up.
+	source *string
+}
+
+// New returns services that are paused until Start. From then on, changed is called with each new set.
+func New(st *store.Store, fixed Set, network Network, changed func(context.Context, Set) error) *Service {
+	s := &Service{Fixed: fixed, store: st, network: network, changed: changed}
+	s.inUse.Store(&Set{Paused: true})
+	return s
+}
+
+// InUse returns the services as they stand.
+func (s *Service) InUse() Set { return *s.inUse.Load() }
+
+// Refresh takes up what has been stored since it was last called. All that is stored has been opened before.
+func (s *Service) Refresh(ctx context.Context) error {
+	s.refreshing.Lock()
+	defer s.refreshing.Unlock()
+	settings, err := s.store.Settings(ctx, append([]string{setting}, homeSettings...)...)
+	if err != nil {
+		return err
+	}
+	home, source := homeOf(settings), settings[setting]
+	paused, wasPaused := !home.admits(s.here), s.InUse().Paused
+	// Settling in at every refresh would have two servers on loopback take the address from each other for ever.
+	if !paused && (wasPaused || len(home.addresses) == 0) {
+		if err := home.settleIn(ctx, s.store, s.here); err != nil {
+			return err
+		}
+	}
+	if s.source != nil && source == *s.source && paused == wasPaused {
+		return nil
+	}
+	set := Set{Paused: true}
+	if !paused {
+		if set, err = s.open(source); err != nil {
+			return err
+		}
+	}
+	s.inUse.Store(&set)
+	if err := s.changed(ctx, set); err != nil {
+		return err
+	}
+	s.source = &source
+	return nil
+}
+
+// open returns the fixed services, and those that a setting describes.
+func (s *Service) open(source string) (set Set, err error) {
+	stored, err := decode(source)
+	if err != nil {
+		return set, err
+	}
+	set = Set{Providers: map[string]payment.Provider{}, Observers: map[string]notify.Observer{}, Retired: map[string]payment.Provider{}}
+	for name, account := range stored.Accounts {
+		if set.Providers[name], err = account.open(name, s.network); err != nil {
+			return set, err
+		}
+	}
+	for name, account := range stored.Trials {
+		if set.Retired[name], err = account.open(name, s.network); err != nil {
+			return set, err
+		}
+	}
+	for name, hook := range stored.Webhooks {
+		if set.Observers[name], err = hook.open(s.network); err != nil {
+			return set, err
+		}
+	}
+	if stored.Mail != nil {
+		set.Observers[Email], err = stored.Mail.open()
+	}
+	maps.Copy(set.Providers, s.Fixed.Providers)
+	maps.Copy(set.Observers, s.Fixed.Observers)
+	return set, err
+}
+
+// Stored returns what the owner has entered, secrets included.
+func (s *Service) Stored(ctx context.Context) (Stored, error) {
+	source, err := s.store.Setting(ctx, setting)
+	if err != nil {
+		return Stored{}, err
+	}
+	return decode(source)
+}
+
+func decode(source string) (Stored, error) {
+	stored := Stored{Accounts: map[string]Account{}, Trials: map[string]Account{}, Webhooks: map[string]Webhook{}}
+	err := json.Unmarshal([]byte(cmp.Or(source, "{}")), &stored)
+	return stored, err
+}
+
+var errPaused = fault.New(fault.Invalid, "this database may be a copy, so no outside service is contacted until you confirm that it is the real one")
+
+// edit stores a change, and takes it up on this server at once.
+func (s *Service) edit(ctx context.Context, change func(*Stored) error) error {
+	err := s.store.EditSetting(ctx, setting, func(source string) (string, error) {
+		stored, err := decode(source)
+		if err == nil {
+			err = change(&stored)
+		}
+		encoded, _ := json.Marshal(stored) // strings always encode
+		return string(encoded), err
+	})
+	if err != nil {
+		return err
+	}
+	return s.Refresh(ctx)
+}

@@ -1,0 +1,109 @@
+package integrations
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/notify/webhook"
+)
+
+const (
+	mostWebhooks  = 20
+	webhookPrefix = "webhook-"
+	// oldSecretLasts is the time that a receiver has to change over to a new secret.
+	oldSecretLasts = 24 * time.Hour
+	mostOldSecrets = 5
+)
+
+var errNoWebhook = fault.New(fault.NotFound, "there is no such webhook")
+
+// Webhook is an endpoint that hears of events.
+type Webhook struct {
+	URL    string              `json:"url"`
+	Secret string              `json:"secret"`
+	Types  []booking.EventType `json:"types,omitempty"`
+	// Old are the secrets that were replaced, the earliest first.
+	Old []webhook.OldSecret `json:"old_secrets,omitempty"`
+}
+
+// Overlapping returns the old secrets that still sign. Like a signature's timestamp, they go by the machine's clock.
+func (w Webhook) Overlapping() []webhook.OldSecret {
+	return slices.DeleteFunc(slices.Clone(w.Old), func(s webhook.OldSecret) bool { return s.Expired(time.Now()) })
+}
+
+func newWebhookSecret() string {
+	return "whsec_" + base64.StdEncoding.EncodeToString([]byte(rand.Text()+rand.Text()))
+}
+
+func (w Webhook) open(n Network) (*webhook.Observer, error) {
+	return webhook.New(webhook.Config{URL: w.URL, Secret: w.Secret, OldSecrets: w.Old, Types: w.Types, AllowPrivate: n.Private})
+}
+
+// AddWebhook stores an endpoint with a new secret, and returns the name of its queue.
+func (s *Service) AddWebhook(ctx context.Context, url string, types []booking.EventType) (name string, err error) {
+	if err := names.CheckText("the address", url, 2000); err != nil {
+		return "", err
+	}
+	hook := Webhook{URL: url, Secret: newWebhookSecret(), Types: types}
+	if _, err := hook.open(s.network); err != nil {
+		return "", fault.New(fault.Invalid, "%v", err)
+	}
+	name = webhookPrefix + strings.ToLower(rand.Text()[:8])
+	err = s.edit(ctx, func(stored *Stored) error {
+		// A retry must not have every event sent twice.
+		for other, known := range stored.Webhooks {
+			if known.URL == url && slices.Equal(known.Types, types) {
+				name = other
+				return nil
+			}
+		}
+		if len(stored.Webhooks) >= mostWebhooks {
+			return fault.New(fault.Invalid, "there can be at most %d webhooks", mostWebhooks)
+		}
+		stored.Webhooks[name] = hook
+		return nil
+	})
+	return name, err
+}
+
+// RotateWebhookSecret gives an endpoint a new secret. The old one signs beside it for a day, even if it is replaced again meanwhile.
+func (s *Service) RotateWebhookSecret(ctx context.Context, name string) error {
+	return s.edit(ctx, func(stored *Stored) error {
+		hook, found := stored.Webhooks[name]
+		if !found {
+			return errNoWebhook
+		}
+		hook.Old = append(hook.Overlapping(), webhook.OldSecret{Secret: hook.Secret, Until: time.Now().Add(oldSecretLasts)})
+		if len(hook.Old) > mostOldSecrets {
+			return fault.New(fault.Invalid, "a webhook's secret can be replaced at most %d times in a day", mostOldSecrets)
+		}
+		hook.Secret = newWebhookSecret()
+		stored.Webhooks[name] = hook
+		return nil
+	})
+}
+
+// RemoveWebhook forgets an endpoint, and gives up what it is still owed.
+func (s *Service) RemoveWebhook(ctx context.Context, name string) error {
+	var missing error
+	err := s.edit(ctx, func(stored *Stored) error {
+		if _, found := stored.Webhooks[name]; !found {
+			missing = errNoWebhook
+		}
+		delete(stored.Webhooks, name)
+		return nil
+	})
+	if err != nil || !strings.HasPrefix(name, webhookPrefix) || s.Fixed.Observers[name] != nil {
+		return cmp.Or(err, missing)
+	}
+	// This also finishes a removal that was cut short.
+	return cmp.Or(s.store.Unsubscribe(ctx, name), missing)
+}

@@ -1,0 +1,99 @@
+package privacy
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// recordsPerCommit keeps a long history from holding up sales.
+const recordsPerCommit = 100
+
+// Erase removes a person from everything that names them. While any of their bookings is in use it fails
+// with fault.StillInUse, and erases nothing. It goes show by show, so one that is cut short is to be repeated.
+func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasure, error) {
+	f, err := s.find(ctx, who)
+	if err != nil {
+		return booking.Erasure{}, err
+	}
+	for _, b := range f.Bookings {
+		if b.InUse != "" {
+			return booking.Erasure{}, rules.StillInUse(b.Booking.ID, b.InUse)
+		}
+	}
+	// From here on, a caller who hangs up leaves nothing half done.
+	ctx = context.WithoutCancel(ctx)
+	// Only the bookings lead to some of the traces, so those go first, and again for what was written meanwhile.
+	if err := s.forgetTraces(ctx, f); err != nil {
+		return booking.Erasure{}, err
+	}
+	for _, show := range slices.Sorted(maps.Keys(f.shows)) {
+		if err := s.eraseAt(ctx, f.Person, show, f.shows[show]); err != nil {
+			return booking.Erasure{}, engine.After("the erasure was begun", err)
+		}
+	}
+	return booking.Erasure{Bookings: len(f.Bookings), Waitlist: len(f.Waitlist)}, cmp.Or(s.forgetTraces(ctx, f), s.Store.Scrub(ctx))
+}
+
+// eraseAt goes through the engine, so that every server's memory of the show follows.
+func (s *Service) eraseAt(ctx context.Context, who booking.Person, show catalog.ID, r *records) (err error) {
+	erase := func(bookings, parties []booking.ID) {
+		if err == nil {
+			_, err = s.Engine.Do(ctx, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
+				return nil, show.Erase(who, bookings, parties)
+			}})
+		}
+	}
+	for parties := range slices.Chunk(r.parties, recordsPerCommit) {
+		erase(nil, parties)
+	}
+	for bookings := range slices.Chunk(r.bookings, recordsPerCommit) {
+		erase(bookings, nil)
+	}
+	return err
+}
+
+// forgetTraces removes what lies outside the shows.
+func (s *Service) forgetTraces(ctx context.Context, f *findings) error {
+	subjects := map[string]bool{}
+	for _, b := range f.Bookings {
+		subjects[b.Booking.ID.String()] = true
+		for _, p := range b.Booking.Payments {
+			subjects[p.ID.String()] = true
+		}
+	}
+	for _, challenge := range f.signIns {
+		subjects[challenge] = true
+		if _, err := s.Store.UseSignIn(ctx, challenge); err != nil {
+			return err
+		}
+	}
+	// A sign-in's job outlives the row that ties it to an address.
+	words := []string{f.Person.Email, f.Person.Phone}
+	for reference := range f.references {
+		if email := names.MemberEmail(reference); email != "" {
+			words = append(words, email)
+			if err := s.Buyers.SignOutEverywhere(ctx, email); err != nil {
+				return err
+			}
+		}
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
+	concerns := func(subject, lastError string) bool {
+		lastError = strings.ToLower(lastError)
+		return subjects[subject] || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lastError, word) })
+	}
+	return cmp.Or(
+		s.Store.ForgetJobErrors(ctx, concerns),
+		s.Store.ForgetAllowances(ctx, f.allowances),
+		s.Room.ForgetBuyers(ctx, slices.Collect(maps.Keys(f.references))),
+	)
+}

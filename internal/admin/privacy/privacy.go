@@ -1,0 +1,160 @@
+// Package privacy exports and erases what is stored about one person, and leaves the books whole.
+package privacy
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/waitroom"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// maxRecords bounds the bookings and parties that one search keeps in memory.
+const maxRecords = 10_000
+
+// Service holds the operations.
+type Service struct {
+	Store  *store.Store
+	Engine *engine.Engine
+	Room   *waitroom.Service
+	Buyers *customers.Service
+
+	// searching keeps these searches, each of which reads every booking, to one core and one connection.
+	searching sync.Mutex
+}
+
+// Export returns all that is stored about a person.
+func (s *Service) Export(ctx context.Context, who booking.Person) (booking.PersonalData, error) {
+	f, err := s.find(ctx, who)
+	if err != nil {
+		return booking.PersonalData{}, err
+	}
+	return f.PersonalData, nil
+}
+
+// findings is a person's data, and where it lies.
+type findings struct {
+	booking.PersonalData
+	shows map[catalog.ID]*records
+	// references are the buyers and accounts that the person has gone by.
+	references map[string]bool
+	// allowances and signIns are the keys of the rows behind Accounts and SignIns.
+	allowances, signIns []string
+}
+
+type records struct{ bookings, parties []booking.ID }
+
+func (s *Service) find(ctx context.Context, who booking.Person) (*findings, error) {
+	cinemas, err := s.Store.CinemasAmong(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	who, err = rules.TidyPerson(who, cinemas)
+	if err != nil {
+		return nil, err
+	}
+	if !s.searching.TryLock() {
+		return nil, fault.New(fault.Unavailable, "another search for a buyer's data is under way: try again in a moment")
+	}
+	defer s.searching.Unlock()
+	f := &findings{shows: map[catalog.ID]*records{}, references: map[string]bool{}, PersonalData: booking.PersonalData{
+		Person: who, ExportedAt: s.Engine.Now().UTC(),
+		Bookings: []booking.PersonalBooking{}, Waitlist: []booking.PersonalParty{}, Accounts: []booking.PersonalAccount{}, SignIns: []booking.SignInRecord{},
+	}}
+	f.goesBy(who.Buyer, booking.Contact{})
+	f.goesBy("", booking.Contact{Email: who.Email})
+	f.goesBy(who.Email, booking.Contact{}) // a caller may use the address as its reference
+	if err := s.locate(ctx, f); err != nil {
+		return nil, err
+	}
+	for _, show := range slices.Sorted(maps.Keys(f.shows)) {
+		if err := s.read(ctx, f, show); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(f.Bookings, func(a, b booking.PersonalBooking) int { return b.StartsAt.Compare(a.StartsAt) })
+	return f, s.findAccounts(ctx, f)
+}
+
+func (s *Service) locate(ctx context.Context, f *findings) error {
+	count := 0
+	into := func(list func(*records) *[]booking.ID) func(booking.ID) error {
+		return func(id booking.ID) error {
+			if count++; count > maxRecords {
+				return fault.New(fault.TooLarge, "more than %d bookings match, which is taken to be more than one person's", maxRecords)
+			}
+			f.shows[id.Show] = cmp.Or(f.shows[id.Show], &records{})
+			ids := list(f.shows[id.Show])
+			*ids = append(*ids, id)
+			return nil
+		}
+	}
+	if err := s.Store.FindBookings(ctx, f.Person, into(func(r *records) *[]booking.ID { return &r.bookings })); err != nil {
+		return err
+	}
+	return s.Store.FindParties(ctx, f.Person, into(func(r *records) *[]booking.ID { return &r.parties }))
+}
+
+func (s *Service) read(ctx context.Context, f *findings, id catalog.ID) error {
+	show, err := s.Store.Show(ctx, id)
+	if err != nil {
+		return err
+	}
+	calledOff, err := s.Store.ShowCancelled(ctx, id)
+	if err != nil {
+		return err
+	}
+	bookings, parties, err := s.Store.ReadSales(ctx, show, f.shows[id].bookings, f.shows[id].parties)
+	occasion := booking.Occasion{Movie: show.Movie.Title, Cinema: show.Cinema.Name, StartsAt: show.Start}
+	for _, b := range bookings {
+		b.Buyer = f.goesBy(b.Buyer, b.Contact)
+		f.Bookings = append(f.Bookings, booking.PersonalBooking{Occasion: occasion, Booking: b, InUse: rules.InUse(b, show, calledOff, f.ExportedAt)})
+	}
+	for _, p := range parties {
+		p.Buyer = f.goesBy(p.Buyer, p.Contact)
+		f.Waitlist = append(f.Waitlist, booking.PersonalParty{Occasion: occasion, Party: p})
+	}
+	return err
+}
+
+// goesBy notes a record's buyer and account, and returns the buyer, unless that is somebody else.
+func (f *findings) goesBy(buyer string, c booking.Contact) string {
+	if rules.Apart(f.Person, buyer) {
+		return ""
+	}
+	f.references[buyer], f.references[(&booking.Booking{Buyer: buyer, Contact: c}).Account()] = true, true
+	delete(f.references, "")
+	return buyer
+}
+
+func (s *Service) findAccounts(ctx context.Context, f *findings) error {
+	allowances, err := s.Store.FindAllowances(ctx, f.references)
+	if err != nil {
+		return err
+	}
+	f.allowances = slices.Sorted(maps.Keys(allowances))
+	for _, key := range f.allowances {
+		f.Accounts = append(f.Accounts, allowances[key])
+	}
+	var emails []string
+	for reference := range f.references {
+		if email := names.MemberEmail(reference); email != "" {
+			emails = append(emails, email)
+		}
+	}
+	signIns, err := s.Store.FindSignIns(ctx, emails)
+	for challenge, in := range signIns {
+		f.signIns, f.SignIns = append(f.signIns, challenge), append(f.SignIns, in)
+	}
+	return err
+}

@@ -1,0 +1,272 @@
+package privacy_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/notify"
+)
+
+func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx, member := t.Context(), names.MemberRef(patron.Email)
+		w.buy(w.matinee, "", patron, booking.Request{Coupon: new("ONCE")})
+		w.buy(w.matinee, "forgotten-customer", patron, booking.Request{})
+		w.buy(w.matinee, "", bystander, booking.Request{Coupon: new("ONCE")})
+		w.Work()
+		spender := w.buy(w.evening, member, booking.Contact{Name: patron.Name}, booking.Request{Points: new(int64(500))})
+		refunded := w.buy(w.evening, member, patron, booking.Request{})
+		must(w.Sales.Cancel(ctx, sales.Caller{}, refunded.ID, booking.Cancellation{}))
+		must(w.Sales.Join(ctx, sales.Caller{Buyer: "forgotten-customer"}, w.evening, booking.Wish{Count: 1, Contact: patron})) // and is offered a seat
+		w.hold(w.evening, member, patron, booking.Request{Points: new(int64(100))})
+		must(w.Room.Switch(ctx, sales.Caller{}, w.evening, catalog.RoomOn))
+		must(w.Room.Join(ctx, sales.Caller{Buyer: member}, w.evening))
+		must(0, w.Buyers.RequestSignIn(ctx, customers.SignInRequest{Email: patron.Email}))
+		w.Work()
+		w.showsEnd()
+
+		want := []string{
+			"allowances.key", "bookings.account", "bookings.buyer", "bookings.contact", "bookings.details", "earnings.key", "jobs.last_error",
+			"payments.details", "reservations.key", "sign_ins.email", "waitlist.buyer", "waitlist.wish",
+		}
+		before := w.cells()
+		if got := w.traces(); slices.ContainsFunc(want, func(column string) bool { return !slices.Contains(got, column) }) || before["queue_places.buyer"] == nil {
+			t.Fatalf("the patron is only in %v", got)
+		}
+		data := must(w.Privacy.Export(ctx, byEmail))
+		text := string(must(json.Marshal(data)))
+		if len(data.Bookings) != 6 || len(data.Waitlist) != 1 || len(data.Accounts) != 3 || len(data.SignIns) != 1 ||
+			!strings.Contains(text, `"movie":"Monsoon Café"`) || !strings.Contains(text, `"refunds":[`) || strings.Contains(text, "bystander") {
+			t.Errorf("the export is %s", text)
+		}
+
+		w.erase(byEmail, booking.Erasure{Bookings: 6, Waitlist: 1})
+		w.wantNoTrace()
+		after := w.cells()
+		for column := range before {
+			table, _, _ := strings.Cut(column, ".")
+			books := table == "ledger" || table == "refunds" || table == "payments" && column != "payments.details" || column == "bookings.total"
+			if books && !slices.Equal(before[column], after[column]) {
+				t.Errorf("%s went from %v to %v", column, before[column], after[column])
+			}
+		}
+		if after["queue_places.buyer"] != nil {
+			t.Error("the place in the queue is still there")
+		}
+		other := must(w.Privacy.Export(ctx, booking.Person{Phone: "+91 98765 00000"}))
+		if len(other.Bookings) != 1 || other.Bookings[0].Booking.Contact != bystander || len(other.Accounts) != 2 || other.Accounts[1].Earned != 1990 {
+			t.Errorf("of the bystander there is %+v", other)
+		}
+		w.erase(byEmail, booking.Erasure{})
+
+		// An observer that read the booking earlier earns nothing back, and money can still go back without a name.
+		must(0, w.Store.SetEarnings(ctx, spender.ID, rules.PointsKey("INR", member), 1950))
+		must(w.Sales.CancelShow(ctx, sales.Caller{}, w.evening))
+		w.Work()
+		if b, _, err := w.Sales.Booking(ctx, sales.Caller{}, spender.ID); err != nil || b.RefundTotal != 19500 || b.RefundDue != 0 {
+			t.Errorf("after a call-off the booking is %+v, %v", b, err)
+		}
+		w.wantNoTrace()
+	})
+}
+
+func TestANumberOrAReferenceErasesTheAddressBesideIt(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.buy(w.matinee, "", patron, booking.Request{Coupon: new("ONCE")})
+		w.buy(w.evening, "forgotten-customer", booking.Contact{Email: patron.Email}, booking.Request{})
+		w.Work()
+		w.showsEnd()
+		w.erase(booking.Person{Phone: "+91 98765-43210"}, booking.Erasure{Bookings: 1})
+		w.erase(booking.Person{Buyer: "forgotten-customer"}, booking.Erasure{Bookings: 1})
+		w.wantNoTrace()
+		for _, who := range []booking.Person{{}, {Email: " "}, {Email: "%"}, {Phone: "98765"}, {Buyer: "\x00"}} {
+			if _, err := w.Privacy.Erase(t.Context(), who); !errors.Is(err, fault.Invalid) {
+				t.Errorf("%+v gave %v", who, err)
+			}
+		}
+	})
+}
+
+func TestAFileRestoredFromALaterBackupHasNoneOfTheBytes(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.buy(w.matinee, "", patron, booking.Request{})
+		w.buy(w.matinee, "", bystander, booking.Request{})
+		w.Work()
+		w.showsEnd()
+		w.erase(byEmail, booking.Erasure{Bookings: 1})
+		var copied bytes.Buffer
+		file := testdb.SQLite(t)
+		must(backup.Write(t.Context(), w.Store.DB(), &copied, w.clock.Now(), nil))
+		must(backup.Restore(t.Context(), file, bytes.NewReader(copied.Bytes()), w.clock.Now(), nil))
+		if all := bytes.ToLower(must(os.ReadFile(file))); bytes.Contains(all, []byte("forgotten")) || !bytes.Contains(all, []byte("bystander")) {
+			t.Error("the file has the patron, or lacks the bystander")
+		}
+	})
+}
+
+func TestAnErasureLeavesNoneOfTheBytesInSQLitesFiles(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		if store.IsPostgres(w.db) {
+			return
+		}
+		has := func(text string) bool {
+			return bytes.Contains(bytes.ToLower(append(must(os.ReadFile(w.db)), must(os.ReadFile(w.db+"-wal"))...)), []byte(text))
+		}
+		w.buy(w.matinee, "", patron, booking.Request{})
+		w.buy(w.matinee, "", bystander, booking.Request{})
+		w.Work()
+		must(0, w.Store.Scrub(t.Context())) // so that both are in the main file
+		w.buy(w.evening, "", patron, booking.Request{})
+		w.Work()
+		w.showsEnd()
+		w.erase(byEmail, booking.Erasure{Bookings: 2})
+		if has("forgotten") || has("9876543210") || !has("bystander") {
+			t.Error("the files have the patron, or lack the bystander")
+		}
+
+		// A long read, such as a backup, holds up no erasure, and pruning makes up for it.
+		reading := must(w.Store.DB().Begin(t.Context(), sqldb.Report))
+		defer reading.Rollback()
+		must(sqldb.Get(t.Context(), reading, []any{new(int64)}, "SELECT count(*) FROM bookings"))
+		w.erase(booking.Person{Email: bystander.Email}, booking.Erasure{Bookings: 1})
+		reading.Rollback()
+		if must(0, w.Prune(t.Context())); has("bystander") {
+			t.Error("the files have the bystander after pruning")
+		}
+	})
+}
+
+func TestAnErasureSignsTheBuyerOut(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		must(0, w.Buyers.RequestSignIn(t.Context(), customers.SignInRequest{Email: patron.Email}))
+		w.Work()
+		token := must(w.Buyers.SignInByCode(t.Context(), "", patron.Email, w.mail.code)).Token
+		must(w.Buyers.Open(t.Context(), token))
+		w.erase(byEmail, booking.Erasure{})
+		if _, err := w.Buyers.Open(t.Context(), token); !errors.Is(err, fault.Unauthorized) {
+			t.Errorf("the token gives %v", err)
+		}
+	})
+}
+
+func TestOtherPeoplesAccountsAreLeftAlone(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx, giver := t.Context(), names.MemberRef(bystander.Email)
+		gift := w.buy(w.matinee, giver, patron, booking.Request{})
+		lookalike := w.buy(w.matinee, "", booking.Contact{Email: "a" + patron.Email}, booking.Request{})
+		w.Work()
+		w.showsEnd()
+		if text := string(must(json.Marshal(must(w.Privacy.Export(ctx, byEmail))))); strings.Contains(text, "bystander") {
+			t.Errorf("the export is %s", text)
+		}
+		w.erase(byEmail, booking.Erasure{Bookings: 1})
+		b, _, err := w.Sales.Booking(ctx, sales.Caller{Buyer: giver}, gift.ID)
+		if points := must(w.Money.Points(ctx, giver, "INR")); err != nil || b.Contact != (booking.Contact{}) || points != 2000 {
+			t.Errorf("the giver has %+v, %v, and %d points", b, err, points)
+		}
+		w.erase(booking.Person{Email: lookalike.Email}, booking.Erasure{Bookings: 1})
+		w.wantNoTrace()
+	})
+}
+
+func TestAnAddressThatWasCorrectedOrGivenUpIsStillFound(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx := t.Context()
+		b := w.buy(w.matinee, "", booking.Contact{Email: patron.Email}, booking.Request{Coupon: new("ONCE")})
+		w.Work()
+		must(w.Sales.Resend(ctx, sales.Caller{Staff: 1}, b.ID, &booking.Request{Email: new("corrected@example.com")}))
+		w.Work()
+		w.showsEnd()
+		w.erase(byEmail, booking.Erasure{Bookings: 1})
+		w.wantNoTrace()
+	})
+}
+
+func TestNothingIsErasedWhileABookingIsInUse(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx := t.Context()
+		ended := w.hold(w.matinee, "", patron, booking.Request{})
+		must(w.Sales.Cancel(ctx, sales.Caller{}, ended.ID, booking.Cancellation{}))
+		refused := func(why string) {
+			t.Helper()
+			_, err := w.Privacy.Erase(ctx, byEmail)
+			if b, _, _ := w.Sales.Booking(ctx, sales.Caller{}, ended.ID); !errors.Is(err, fault.StillInUse) || !strings.Contains(err.Error(), why) || b.Contact != patron {
+				t.Errorf("got %v, and the ended booking has %+v", err, b.Contact)
+			}
+		}
+		b := w.hold(w.evening, "", patron, booking.Request{})
+		refused("holds seats")
+		must(w.Sales.Confirm(ctx, sales.Caller{}, b.ID, booking.Report{ID: "till 1", Status: booking.PaymentSuccess, Amount: b.Total}))
+		refused("has valid tickets")
+		b = must(w.Sales.Cancel(ctx, sales.Caller{}, b.ID, booking.Cancellation{}))
+		w.showsEnd()
+		refused("not yet paid")
+		must(w.Money.MarkPaid(ctx, sales.Caller{}, b.Refunds[0].ID, booking.Cash))
+		w.erase(byEmail, booking.Erasure{Bookings: 2})
+		w.Work() // the jobs from before
+		w.wantNoTrace()
+	})
+}
+
+func TestAnotherServerOffersNoSeatsToAnErasedParty(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx, other := t.Context(), testapp.Open(t, w.db, w.clock, app.Config{})
+		var seats []string
+		for _, seat := range must(w.Store.Show(ctx, w.evening)).Plan.Seats() {
+			seats = append(seats, seat.ID)
+		}
+		must(0, other.Sales.Block(ctx, sales.Caller{}, w.evening, seats[1:], true))
+		last := must(other.Sales.Hold(ctx, sales.Caller{}, w.evening, &booking.Request{Seats: seats[:1]}))
+		must(other.Sales.Join(ctx, sales.Caller{}, w.evening, booking.Wish{Count: 1, Contact: patron}))
+		next := must(other.Sales.Join(ctx, sales.Caller{}, w.evening, booking.Wish{Count: 1, Contact: bystander}))
+
+		w.erase(byEmail, booking.Erasure{Waitlist: 1})
+		must(other.Sales.Cancel(ctx, sales.Caller{}, last.ID, booking.Cancellation{}))
+		if next = must(other.Sales.Party(ctx, sales.Caller{}, next.ID)); next.Status != booking.PartyOffered {
+			t.Errorf("the next party is %s", next.Status)
+		}
+		w.wantNoTrace()
+	})
+}
+
+func TestADeliveryUnderWayStoresNothingOfWhatItRead(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		w.buy(w.matinee, "", patron, booking.Request{})
+		w.showsEnd()
+		var once sync.Once
+		w.mail.before = func(notify.Notice) {
+			once.Do(func() {
+				if _, err := w.Privacy.Erase(t.Context(), byEmail); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		w.Work()
+		w.wantNoTrace()
+		w.clock.Advance(time.Minute)
+		w.Work()
+		if slices.Contains(w.cells()["jobs.receiver"], "email") {
+			t.Error("the delivery never ended")
+		}
+	})
+}

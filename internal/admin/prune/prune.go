@@ -1,0 +1,126 @@
+// Package prune removes what traffic has left behind, so that storage follows sales.
+//
+// It works in small transactions and rests after each, so sales never wait long for it.
+// Any number of servers may prune at once, and a round may be cut off anywhere.
+package prune
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+const (
+	// After is how long everything is kept at least. Events carry idempotency keys, so it can be no shorter than theirs.
+	After = rules.KeyLifetime
+	// A scan outlasts the time in which a payment can be disputed, and the activity log a year's accounts.
+	scansKept    = 180 * 24 * time.Hour
+	activityKept = 2 * 365 * 24 * time.Hour
+
+	rowsAtOnce  = 200
+	stepTimeout = 30 * time.Second
+)
+
+type round struct {
+	store  *store.Store
+	logger *slog.Logger
+	before time.Time
+}
+
+// Run prunes all that is old enough.
+func Run(ctx context.Context, st *store.Store, now time.Time, logger *slog.Logger) error {
+	r := round{st, logger, now.Add(-After)}
+	return errors.Join(
+		r.observers(ctx),
+		r.eachShow(ctx, st.NextShowWithEvents, r.events),
+		r.eachShow(ctx, st.NextShowWithParties, r.parties),
+		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneRequests(ctx, r.before, rowsAtOnce) }),
+		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneNotices(ctx, r.before, rowsAtOnce) }),
+		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.FoldCouponUses(ctx, r.before, rowsAtOnce) }),
+		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneScans(ctx, now.Add(-scansKept), rowsAtOnce) }),
+		inSteps(ctx, func(ctx context.Context) (bool, error) {
+			return st.PruneActivity(ctx, now.Add(-activityKept), rowsAtOnce)
+		}),
+		r.allowances(ctx),
+		st.Scrub(ctx), // which also makes up for an erasure that could not
+	)
+}
+
+func (r round) observers(ctx context.Context) error {
+	names, err := r.store.LapsedObservers(ctx, r.before)
+	for i := 0; i < len(names) && err == nil; i++ {
+		var dropped int64
+		err = inSteps(ctx, func(ctx context.Context) (bool, error) {
+			removed, err := r.store.PruneObserver(ctx, names[i], r.before, rowsAtOnce)
+			dropped += removed
+			return removed == rowsAtOnce, err
+		})
+		if dropped > 0 {
+			r.logger.Warn("no server has run an observer for two weeks, so its deliveries were dropped", "observer", names[i], "deliveries", dropped)
+		}
+	}
+	return err
+}
+
+// allowances removes the empty ones at any age, since their keys spell buyers' addresses.
+func (r round) allowances(ctx context.Context) error {
+	var after string
+	return inSteps(ctx, func(ctx context.Context) (more bool, err error) {
+		keys, err := r.store.EmptyAllowances(ctx, after, rowsAtOnce)
+		if len(keys) == 0 || err != nil {
+			return false, err
+		}
+		after = keys[len(keys)-1]
+		return len(keys) == rowsAtOnce, r.store.ForgetAllowances(ctx, keys)
+	})
+}
+
+type nextShow func(ctx context.Context, after catalog.ID, before time.Time) (show catalog.ID, old bool, err error)
+
+func (r round) eachShow(ctx context.Context, next nextShow, prune func(context.Context, catalog.ID) error) error {
+	for after := catalog.ID(0); ; {
+		show, old, err := next(ctx, after, r.before)
+		if err == nil && old {
+			err = prune(ctx, show)
+		}
+		if after = show; err != nil || show == 0 {
+			return err
+		}
+	}
+}
+
+func (r round) events(ctx context.Context, show catalog.ID) error {
+	var after int64
+	return inSteps(ctx, func(ctx context.Context) (more bool, err error) {
+		after, err = r.store.PruneEvents(ctx, show, after, r.before, rowsAtOnce)
+		return after > 0, err
+	})
+}
+
+func (r round) parties(ctx context.Context, show catalog.ID) error {
+	return inSteps(ctx, func(ctx context.Context) (bool, error) { return r.store.PruneParties(ctx, show, r.before, rowsAtOnce) })
+}
+
+// inSteps rests after each step for twice as long as it took, so the busier the database, the slower it goes.
+func inSteps(ctx context.Context, step func(context.Context) (more bool, err error)) error {
+	for more := true; more; {
+		began := time.Now()
+		bounded, cancel := context.WithTimeout(ctx, stepTimeout)
+		var err error
+		more, err = step(bounded)
+		if cancel(); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(2 * time.Since(began)):
+		}
+	}
+	return nil
+}

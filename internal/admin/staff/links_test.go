@@ -1,0 +1,79 @@
+package staff_test
+
+import (
+	"fmt"
+	"path"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/staff"
+)
+
+func TestThreeFirstLinksMakeOneOwner(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx := t.Context()
+		old := must(w.Staff.FirstLink(ctx))
+		w.clock.Advance(time.Hour)
+		w.refused(fault.NotFound, second(w.use(old, password)))
+
+		links := []staff.Link{must(w.servers[0].FirstLink(ctx)), must(w.servers[1].FirstLink(ctx)), must(w.Staff.Recover(ctx, ""))}
+		w.refused(fault.Invalid, second(w.use(links[0], "too short")))
+		outcomes := w.race(12, func(i int, s *staff.Service) error {
+			return second(s.UseLink(ctx, path.Base(links[i%3].URL), "The owner", staff.Credentials{Email: fmt.Sprint("owner", i), Password: password}))
+		})
+		members := must(w.Staff.List(ctx, staff.Member{}))
+		if outcomes[""] != 1 || outcomes[fault.NotFound] != 11 || len(members) != 1 || !members[0].InCharge() {
+			t.Errorf("%v made %+v", outcomes, members)
+		}
+		if link := must(w.Staff.FirstLink(ctx)); link.URL != "" || w.count("staff_links") != 0 {
+			t.Errorf("with an owner there are still links, such as %q", link.URL)
+		}
+	})
+}
+
+func TestALinkWorksOnceAndEndsEveryOtherWayIn(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx := t.Context()
+		owner, door := w.hire("owner", staff.Owner), w.hire("door", staff.Door)
+		replaced, link := must(w.Staff.NewLink(ctx, owner, door.ID)), must(w.Staff.NewLink(ctx, owner, door.ID))
+		w.refused(fault.NotFound, second(w.use(replaced, password)))
+		w.refused(fault.Forbidden, second(w.Staff.NewLink(ctx, owner, owner.ID)))
+		before := must(w.signIn("door", password, "till"))
+
+		outcomes := w.race(6, func(_ int, s *staff.Service) error {
+			return second(s.UseLink(ctx, path.Base(link.URL), "", staff.Credentials{Password: "some other words"}))
+		})
+		if outcomes[""] != 1 {
+			t.Errorf("the link gave %v", outcomes)
+		}
+		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, before.Token)))
+		w.refused(fault.Unauthorized, second(w.signIn("door", password, "till")))
+		must(w.signIn(" DOOR ", "some other words", "till"))
+	})
+}
+
+func TestWhatHasExpiredIsRefusedAndThenPruned(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx := t.Context()
+		owner := w.hire("owner", staff.Owner)
+		link := must(w.Staff.Invite(ctx, owner, staff.Member{Name: "The usher", Email: "door", Role: staff.Door}))
+		session := must(w.signIn("owner", password, "till"))
+		w.refused(fault.Unauthorized, second(w.signIn("owner", "wrong", "till")))
+		left := func() string {
+			if err := w.Staff.Forget(ctx); err != nil {
+				t.Fatal(err)
+			}
+			return fmt.Sprint(w.count("staff_sessions"), w.count("staff_links"), w.count("staff_tries"))
+		}
+		if got := left(); got != "2 1 3" {
+			t.Errorf("at first there are %s", got)
+		}
+		w.clock.Advance(72 * time.Hour)
+		w.refused(fault.NotFound, second(w.use(link, password)))
+		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, session.Token)))
+		if got := left(); got != "0 0 0" {
+			t.Errorf("in the end there are %s", got)
+		}
+	})
+}

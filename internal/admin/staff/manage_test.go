@@ -1,0 +1,144 @@
+package staff_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/staff"
+)
+
+func at(m staff.Member, cinemas ...catalog.ID) staff.Member {
+	m.Cinemas = cinemas
+	return m
+}
+
+// replace makes the member with m's id what m describes.
+func replace(ctx context.Context, s *staff.Service, by, m staff.Member) (staff.Link, error) {
+	return s.Change(ctx, by, m.ID, func(stored *staff.Member) error {
+		*stored = m
+		return nil
+	})
+}
+
+func TestALimitedOwnerNeverReachesBeyondTheirCinemas(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx, s := t.Context(), w.Staff
+		chief, local := w.hire("chief", staff.Owner), w.hire("local", staff.Owner, w.north)
+		cashier, roving := w.hire("cashier", staff.Cashier, w.north), w.hire("roving", staff.Door, w.north, w.south)
+		newcomer := staff.Member{Name: "The newcomer", Email: "new", Role: staff.Owner}
+
+		for _, wider := range [][]catalog.ID{nil, {w.south}, {w.north, w.south}} {
+			w.refused(fault.Forbidden, second(s.Invite(ctx, local, at(newcomer, wider...))))
+			w.refused(fault.Forbidden, second(replace(ctx, s, local, at(cashier, wider...))))
+			w.refused(fault.Forbidden, second(replace(ctx, s, local, at(local, wider...))))
+		}
+		for _, wider := range []staff.Member{chief, roving} {
+			w.refused(fault.NotFound, second(s.NewLink(ctx, local, wider.ID)))
+			w.refused(fault.NotFound, second(replace(ctx, s, local, at(wider, w.north))))
+			w.refused(fault.NotFound, second(s.Disable(ctx, local, wider.ID, true)))
+		}
+		if listed := must(s.List(ctx, local)); len(listed) != 2 {
+			t.Errorf("they see %+v", listed)
+		}
+		w.refused(fault.Forbidden, second(s.NewLink(ctx, cashier, local.ID)))
+
+		// A link that they kept is no way into a member who has since been widened, nor any once they are demoted.
+		kept, other := must(s.NewLink(ctx, local, cashier.ID)), must(s.Invite(ctx, local, at(newcomer, w.north)))
+		must(replace(ctx, s, chief, at(cashier)))
+		w.refused(fault.NotFound, second(w.use(kept, password)))
+		demoted := local
+		demoted.Role = staff.Door
+		must(replace(ctx, s, chief, demoted))
+		w.refused(fault.NotFound, second(w.use(other, password)))
+		w.refused(fault.Forbidden, second(s.NewLink(ctx, local, other.Member.ID)))
+	})
+}
+
+func TestAPasswordThatALimitedOwnerMayKnowGoesNoFurtherThanTheirCinemas(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx, s := t.Context(), w.Staff
+		chief, local := w.hire("chief", staff.Owner), w.hire("local", staff.Owner, w.north)
+		invited := must(s.Invite(ctx, local, staff.Member{Name: "The newcomer", Email: "new", Role: staff.Door, Cinemas: local.Cinemas}))
+		must(w.use(invited, "the words that came first"))
+		session := must(s.ChangePassword(ctx, staff.Credentials{Email: "new", Password: "the words that came first"}, password))
+		m := invited.Member
+		m.Role = staff.Manager
+		keeps := func(m staff.Member) {
+			t.Helper()
+			if link := must(replace(ctx, s, chief, m)); link.URL != "" {
+				t.Errorf("%s has a new link", m.Name)
+			}
+			must(w.signIn(m.Email, password, "till"))
+		}
+		keeps(m)
+
+		link := must(replace(ctx, s, chief, at(m, w.north, w.south)))
+		w.refused(fault.Unauthorized, second(s.Authenticate(ctx, session.Token)))
+		w.refused(fault.Unauthorized, second(w.signIn("new", password, "till")))
+		must(w.use(link, password))
+		keeps(at(m))
+		keeps(at(local))
+	})
+}
+
+func TestAMembersDetailsAreChecked(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		owner := w.hire("owner", staff.Owner)
+		for _, m := range []staff.Member{
+			{Name: " ", Email: "door", Role: staff.Door},
+			{Name: "a\x00", Email: "door", Role: staff.Door},
+			{Name: "a", Email: "two words", Role: staff.Door},
+			{Name: "a", Email: "door@", Role: staff.Door},
+			{Name: "a", Email: "OWNER", Role: staff.Door},
+			{Name: "a", Email: "door", Role: "projectionist"},
+			{Name: "a", Email: "door", Role: staff.Door, Cinemas: []catalog.ID{w.north, 1}},
+		} {
+			w.refused(fault.Invalid, second(w.Staff.Invite(t.Context(), owner, m)))
+		}
+	})
+}
+
+func TestOneOwnerAlwaysStaysInCharge(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx, s := t.Context(), w.Staff
+		first := w.hire("first", staff.Owner)
+		w.hire("local", staff.Owner, w.north)
+		must(s.Invite(ctx, first, staff.Member{Name: "Invited", Email: "invited", Role: staff.Owner}))
+		w.refused(fault.Invalid, second(s.Disable(ctx, first, first.ID, true)))
+		w.refused(fault.Invalid, second(replace(ctx, s, first, at(first, w.north))))
+
+		owners := []staff.Member{first, w.hire("second", staff.Owner), w.hire("third", staff.Owner), w.hire("fourth", staff.Owner)}
+		w.refused(fault.Invalid, second(s.Recover(ctx, "")))
+		for range 5 {
+			outcomes := w.race(len(owners), func(i int, s *staff.Service) error {
+				stepDown := owners[i]
+				stepDown.Role = staff.Manager
+				return second(replace(ctx, s, owners[i], stepDown))
+			})
+			if outcomes[""] != 3 || outcomes[fault.Invalid] != 1 {
+				t.Fatalf("stepping down together gave %v", outcomes)
+			}
+			last := must(s.Recover(ctx, "")).Member
+			for _, owner := range owners {
+				must(replace(ctx, s, last, owner))
+			}
+		}
+	})
+}
+
+func TestDisablingSignsOutForGood(t *testing.T) {
+	each(t, func(t *testing.T, w *world) {
+		ctx := t.Context()
+		owner, door := w.hire("owner", staff.Owner), w.hire("door", staff.Door)
+		session, link := must(w.signIn("door", password, "till")), must(w.Staff.NewLink(ctx, owner, door.ID))
+		must(w.Staff.Disable(ctx, owner, door.ID, true))
+		w.refused(fault.Unauthorized, second(w.signIn("door", password, "till")))
+		w.refused(fault.Invalid, second(w.Staff.NewLink(ctx, owner, door.ID)))
+		must(w.Staff.Disable(ctx, owner, door.ID, false))
+		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, session.Token)))
+		w.refused(fault.NotFound, second(w.use(link, password)))
+		must(w.signIn("door", password, "till"))
+	})
+}

@@ -1,0 +1,70 @@
+// Package staff is the people who work at the cinemas: their roles, their sessions, and the log of what they do.
+package staff
+
+import (
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+)
+
+// Role is what a member may do. Each role may do all that those before it in [Roles] may.
+type Role string
+
+// The roles.
+const (
+	// Door admits people.
+	Door Role = "door"
+	// Cashier sells, finds, exchanges and refunds tickets.
+	Cashier Role = "cashier"
+	// Manager sets up cinemas and their programme, overrides the refund policy and reads the reports.
+	Manager Role = "manager"
+	// Owner looks after staff, payments, keys, backups and privacy.
+	Owner Role = "owner"
+)
+
+// Roles lists them from the least to the most trusted.
+var Roles = []Role{Door, Cashier, Manager, Owner}
+
+// Member is one of the staff. Members are disabled and never deleted, since the books name them.
+type Member struct {
+	ID   catalog.ID
+	Name string
+	// Email is what the member signs in with: an address or, for one who has no mailbox, a plain word.
+	Email string
+	Role  Role
+	// Cinemas, if any, are the only ones that the member works at.
+	Cinemas  []catalog.ID
+	Disabled bool
+	// Invited is set until the member has chosen a password.
+	Invited bool
+}
+
+// Is reports whether the member has a role, or a more trusted one.
+func (m Member) Is(role Role) bool {
+	needed := slices.Index(Roles, role)
+	return needed >= 0 && slices.Index(Roles, m.Role) >= needed
+}
+
+// Everywhere reports whether the member works at every cinema, and so may change what they all share.
+func (m Member) Everywhere() bool { return len(m.Cinemas) == 0 }
+
+// WorksAt reports whether a cinema is among the member's.
+func (m Member) WorksAt(cinema catalog.ID) bool {
+	return m.Everywhere() || slices.Contains(m.Cinemas, cinema)
+}
+
+// Covers reports whether the member works at every cinema that another does.
+func (m Member) Covers(other Member) bool {
+	return m.Everywhere() || !other.Everywhere() && !slices.ContainsFunc(other.Cinemas, func(id catalog.ID) bool { return !m.WorksAt(id) })
+}
+
+// InCharge reports whether the member is an owner of every cinema who can sign in. There must always be one.
+func (m Member) InCharge() bool {
+	return m.Role == Owner && m.Everywhere() && !m.Disabled && !m.Invited
+}
+
+// Caller is the member as sales see them.
+func (m Member) Caller() sales.Caller {
+	return sales.Caller{Name: "\x00staff " + m.ID.String(), Staff: m.ID, Cinemas: m.Cinemas}
+}

@@ -1,0 +1,154 @@
+package staff
+
+import (
+	"context"
+	"crypto/hmac"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// maxKnown is how many members one browser is remembered for. A till is shared.
+const maxKnown = 40
+
+// Credentials are what a browser gives to sign in.
+type Credentials struct {
+	Email, Password string
+	// Client stands for its network address.
+	Client string
+	// Known is the last [Session.Known] that it was given, if any.
+	Known string
+}
+
+var errWrong = fault.New(fault.Unauthorized, "that name and password do not match")
+
+// SignIn begins a session. Its answers, and the work behind them, are the same
+// for an account that is unknown or disabled as for a wrong password.
+func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, err error) {
+	if c.Email = fold(c.Email); names.CheckText("", c.Email, maxEmailBytes) != nil {
+		return session, errWrong
+	}
+	r, err := s.store.MemberCalled(ctx, c.Email)
+	if err != nil {
+		return session, err
+	}
+	// No one address can use up an account's tries, and no stranger those of a browser in which the member has signed in.
+	gate, counts := s.strangers, []store.Tries{
+		s.tries("address", c.Client, 30, 20*time.Second),
+		s.tries("pair", c.Client+" "+c.Email, 5, 2*time.Minute),
+		s.tries("account", c.Email, 30, time.Minute),
+	}
+	if s.knows(c.Known, r) {
+		gate, counts = s.regulars, s.ownTries(r)
+	}
+	attempt := &store.Attempt{Counts: counts, Entry: *s.entry(member(r), 0, "Sign in", "")}
+	if err := s.try(ctx, gate, attempt, r, c.Password); err != nil {
+		return session, err
+	}
+	err = s.succeed(ctx, attempt, r, func(tx *store.StaffTx, r store.MemberRecord) error {
+		session, err = s.begin(ctx, tx, r, c.Known)
+		return err
+	})
+	return session, err
+}
+
+// ChangePassword takes the credentials of a member who is signed in, ends all their sessions, and begins a new one.
+func (s *Service) ChangePassword(ctx context.Context, c Credentials, password string) (session Session, err error) {
+	r, err := s.store.MemberCalled(ctx, c.Email)
+	if err != nil {
+		return session, err
+	}
+	hash, err := s.newHash(ctx, password, r.Email)
+	if err != nil {
+		return session, err
+	}
+	attempt := &store.Attempt{Counts: s.ownTries(r), Entry: *s.entry(member(r), 0, "Change their password", "")}
+	if err := s.try(ctx, s.regulars, attempt, r, c.Password); fault.CodeOf(err) == fault.Unauthorized {
+		return session, fault.New(fault.Unauthorized, "that is not your present password")
+	} else if err != nil {
+		return session, err
+	}
+	err = s.succeed(ctx, attempt, r, func(tx *store.StaffTx, r store.MemberRecord) error {
+		session, err = s.setPassword(ctx, tx, r, hash, c.Known)
+		return err
+	})
+	return session, err
+}
+
+// tries keeps only a keyed digest, since people type their password into the wrong field.
+func (s *Service) tries(kind, name string, burst int64, every time.Duration) store.Tries {
+	return store.Tries{Key: s.secret.Digest(kind, name), Burst: burst, Every: every}
+}
+
+func (s *Service) ownTries(r store.MemberRecord) []store.Tries {
+	return []store.Tries{s.tries("own", s.mark(r), 10, time.Minute)}
+}
+
+// try checks a password, and leaves the attempt counted and logged as a failure.
+func (s *Service) try(ctx context.Context, g *gate, a *store.Attempt, r store.MemberRecord, password string) error {
+	if a.Entry.Outcome, a.Entry.Failed = "Refused: wrong password", true; r.Disabled {
+		a.Entry.Outcome = "Refused: disabled"
+	}
+	if err := throttled(s.store.WaitToTry(ctx, a)); err != nil {
+		return err
+	}
+	return g.pass(ctx, func() error {
+		if err := throttled(s.store.CountAttempt(ctx, a)); err != nil {
+			return err
+		}
+		if !s.matches(password, r.Password) || r.Disabled {
+			return errWrong
+		}
+		return nil
+	})
+}
+
+func throttled(wait time.Duration, err error) error {
+	if err != nil || wait == 0 {
+		return err
+	}
+	message := fmt.Sprintf("too many wrong passwords have been tried: wait %.0f seconds", 5*math.Ceil(wait.Seconds()/5))
+	return &fault.Error{Code: fault.RateLimited, Message: message, RetryAfter: wait}
+}
+
+// succeed finishes an attempt whose password was right, unless the member was disabled or given another meanwhile.
+func (s *Service) succeed(ctx context.Context, a *store.Attempt, checked store.MemberRecord, work func(*store.StaffTx, store.MemberRecord) error) error {
+	return s.store.EditStaff(ctx, func(tx *store.StaffTx) error {
+		r := byID(tx.Members, checked.ID)
+		if r.Disabled || r.Password != checked.Password {
+			return errWrong
+		}
+		a.Entry.Outcome, a.Entry.Failed = done, false
+		if err := tx.Forgive(ctx, a); err != nil {
+			return err
+		}
+		return work(tx, r)
+	})
+}
+
+// mark proves that a browser once had a member's present password. It opens nothing by itself.
+func (s *Service) mark(r store.MemberRecord) string {
+	return s.secret.Digest("known", r.ID.String()+" "+r.Password)
+}
+
+func (s *Service) knows(known string, r store.MemberRecord) bool {
+	mark := []byte(s.mark(r))
+	return slices.ContainsFunc(strings.Split(known, "."), func(given string) bool { return hmac.Equal([]byte(given), mark) })
+}
+
+// getToKnow puts a member's mark first among a browser's.
+func (s *Service) getToKnow(known string, r store.MemberRecord) string {
+	marks := []string{s.mark(r)}
+	for mark := range strings.SplitSeq(known, ".") {
+		if len(mark) == len(marks[0]) && mark != marks[0] && len(marks) < maxKnown {
+			marks = append(marks, mark)
+		}
+	}
+	return strings.Join(marks, ".")
+}

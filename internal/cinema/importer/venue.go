@@ -1,0 +1,222 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/amounts"
+)
+
+// readVenues reads a venue file. Its keys are asked for here and nowhere else, and any other is an error.
+func (r *reader) readVenues(file File) (read catalog.Changes) {
+	text, ok := r.utf8Text(file)
+	if !ok || !r.fits(file.Name, checkTOML(text)) {
+		return read
+	}
+	var values map[string]any
+	if err := toml.Unmarshal([]byte(text), &values); err != nil {
+		source := file.Name
+		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := located.Position()
+			source = at(file.Name, line)
+			if lines := strings.Split(text, "\n"); line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
+				err = fmt.Errorf("%w; the line has a no-break space, which looks like an ordinary one", err)
+			}
+		}
+		r.problems.Add(source, "this is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
+		return read
+	}
+	if len(values) == 0 {
+		r.problems.Add(at(file.Name, 1), "there is no [[cinema]], [[movie]] or [[coupon]] in this file")
+	}
+
+	doc := locate(file.Name, text)
+	codes := map[string]string{}
+	doc.read("", values, func(t *table) {
+		read.Venues = tables(t, "cinema", func(t *table) catalog.Venue { return r.venue(t, filepath.Dir(file.Name)) })
+		read.Releases = tables(t, "movie", r.release)
+		read.Coupons = tables(t, "coupon", func(t *table) catalog.Coupon { return r.coupon(t, codes, read.Venues) })
+	})
+	r.problems = append(r.problems, doc.problems...)
+	return read
+}
+
+func (r *reader) venue(t *table, folder string) catalog.Venue {
+	v := catalog.Venue{
+		Name: t.text("name"), City: t.text("city"), Timezone: t.text("timezone"),
+		Currency: strings.ToUpper(t.text("currency")), Locale: t.text("locale"), Source: t.source(""),
+	}
+	v.Policies = policies(t, new(v.Cinema()))
+	// A term that is written as nothing, such as tax = 0, still replaces the office's.
+	for _, key := range t.asked {
+		if t.has(key) && !slices.Contains([]string{"name", "city", "timezone", "currency", "prices"}, key) {
+			v.Clear = append(v.Clear, key)
+		}
+	}
+	v.Screens = tables(t, "screen", func(t *table) catalog.Screen {
+		screen := catalog.Screen{Name: t.text("name"), Plan: t.verbatim("plan"), Source: t.source("")}
+		if name := strings.TrimSpace(t.verbatim("plan_file")); name != "" {
+			r.readPlanFile(t, &screen, folder, name, v.Policies)
+		}
+		return screen
+	})
+	t.adopt(v.Check())
+	return v
+}
+
+func policies(t *table, cinema *catalog.Cinema) catalog.Policies {
+	p := catalog.Policies{
+		Prices: prices(t, cinema),
+		Surcharges: tables(t, "surcharges", func(t *table) catalog.Surcharge {
+			t.require("percent")
+			return catalog.Surcharge{Days: t.days("days"), From: t.clock("from"), Until: t.clock("until"), Percent: t.percent("percent")}
+		}),
+		TicketTypes: tables(t, "ticket_types", func(t *table) catalog.TicketType {
+			return catalog.TicketType{Name: t.text("name"), Percent: t.percent("percent")}
+		}),
+		AddOns: tables(t, "add_ons", func(t *table) catalog.AddOn {
+			t.require("price")
+			return catalog.AddOn{Name: t.text("name"), Price: t.money("price", cinema), Tax: t.percent("tax")}
+		}),
+		Refunds: tables(t, "refunds", func(t *table) catalog.RefundTier {
+			t.require("before", "percent")
+			return catalog.RefundTier{Before: t.duration("before"), Percent: t.percent("percent")}
+		}),
+		Tax:           t.percent("tax"),
+		Loyalty:       t.percent("loyalty"),
+		Hold:          t.positiveDuration("hold"),
+		PaymentWindow: t.positiveDuration("payment_window"),
+		MaxHold:       t.positiveDuration("max_hold"),
+		MaxSeats:      int(t.count("max_seats")),
+		SalesClose:    t.duration("sales_close"),
+		Payments:      t.texts("payments"),
+
+		HeldPerBuyer:     int(t.count("held_per_buyer")),
+		HeldPerAddress:   int(t.count("held_per_address")),
+		NoLoneSeats:      parsed(t, "no_lone_seats", "true or false", parseAnswer),
+		CompanionRelease: t.positiveDuration("companion_release"),
+
+		ReservedShare:      t.percent("reserved_share"),
+		ReservedPerBuyer:   int(t.count("reserved_per_buyer")),
+		ReservedPerAddress: int(t.count("reserved_per_address")),
+
+		Adverts:  t.duration("adverts"),
+		Cleaning: t.duration("cleaning"),
+	}
+	if t.has("day_start") {
+		p.DayStart = new(t.clock("day_start"))
+	}
+	if days := t.days("week_start"); len(days) == 1 {
+		p.WeekStart = &days[0]
+	} else if len(days) > 1 {
+		t.refuse("week_start", "must be one day")
+	}
+	if t.has("payments") && len(t.list("payments")) == 0 {
+		t.refuse("payments", "must name at least one way to pay; leave it out for the default")
+	}
+	t.table("demand", func(t *table) {
+		t.require("cap")
+		p.Demand = catalog.Demand{From: t.percent("from"), Cap: t.percent("cap")}
+	})
+	t.table("fee", func(t *table) {
+		t.require("amount")
+		p.Fee = catalog.Fee{Amount: t.money("amount", cinema), Tax: t.percent("tax")}
+	})
+	return p
+}
+
+func prices(t *table, cinema *catalog.Cinema) map[string]int64 {
+	byClass := map[string]int64{}
+	t.table("prices", func(t *table) {
+		for _, key := range slices.Sorted(maps.Keys(t.values)) {
+			class := Tidy(key)
+			// A text plan's classes are in lower case.
+			if lower := strings.ToLower(class); slices.Contains([]string{catalog.Regular, catalog.Premium, catalog.Recliner}, lower) {
+				class = lower
+			}
+			if _, twice := byClass[class]; twice {
+				t.refuse(key, "is there twice")
+			}
+			byClass[class] = t.money(key, cinema)
+		}
+	})
+	return byClass
+}
+
+// readPlanFile fills in a screen from a pretix plan (.json) or a text plan.
+func (r *reader) readPlanFile(t *table, screen *catalog.Screen, folder, name string, policies catalog.Policies) {
+	plan := join(t.path, "plan")
+	t.sources[plan], t.refused[plan] = t.source("plan_file"), true
+	if screen.Plan != "" {
+		t.refuse("plan_file", "and plan are both given; keep one")
+		return
+	}
+	path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	file, err := r.load(path)
+	if err != nil {
+		t.refuse("plan_file", "cannot be read: %v", err)
+		return
+	}
+	r.plans = append(r.plans, file.Name)
+	text, ok := r.utf8Text(file)
+	if !ok {
+		return
+	}
+	if strings.EqualFold(filepath.Ext(name), ".json") {
+		screen.Seats, ok = r.readPretix(file.Name, text)
+		for i, seat := range screen.Seats {
+			screen.Seats[i].Class, _ = policies.Class(seat.Class)
+		}
+	} else {
+		screen.Plan = text
+		for line := range min(strings.Count(text, "\n")+1, catalog.MaxPlanSeats) {
+			t.sources[item(plan, line)] = at(file.Name, line+1)
+		}
+	}
+	t.refused[plan] = !ok
+}
+
+// coupon reads a coupon, in the locale of the file's first cinema with its currency. Codes has the source of each code before it.
+func (r *reader) coupon(t *table, codes map[string]string, venues []catalog.Venue) catalog.Coupon {
+	code, currency := strings.ToUpper(t.text("code")), strings.ToUpper(t.text("currency"))
+	cinema := &catalog.Cinema{Currency: currency}
+	if i := slices.IndexFunc(venues, func(v catalog.Venue) bool { return v.Currency == currency }); i >= 0 {
+		cinema.Locale = venues[i].Locale
+	}
+	c := catalog.Coupon{
+		Code: code, Percent: t.percent("percent"), Amount: t.money("amount", cinema), Currency: currency,
+		From: t.date("from", r.opts), Until: t.date("until", r.opts), Days: t.days("days"), Movies: t.texts("movies"), Cinemas: t.texts("cinemas"),
+		Uses: t.count("uses"), UsesPerBuyer: t.count("uses_per_buyer"),
+	}
+	if t.has("amount") {
+		t.require("currency")
+		// An amount that could not be read has its own problem, and is not missing as well.
+		if _, err := amounts.Parse(t.verbatim("amount"), currency, cinema.Locale); err != nil {
+			t.refused[join(t.path, "percent")] = true
+		}
+	}
+	if earlier, twice := codes[code]; twice {
+		t.refuse("code", "%.80q is already used at %s", code, earlier)
+	}
+	codes[code] = t.source("code")
+	t.adopt(c.Check())
+	return c
+}
+
+// release reads a [[movie]].
+func (r *reader) release(t *table) catalog.Release {
+	release := catalog.Release{Title: t.text("title"), Distinct: parsed(t, "distinct", "true or false", parseAnswer), Source: t.source("")}
+	release.Opening = r.readOpening(t.text(onSaleColumn), t.text(roomColumn), t.refuse)
+	t.adopt(release.Check())
+	return release
+}

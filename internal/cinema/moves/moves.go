@@ -1,0 +1,178 @@
+// Package moves takes a show with its audience to another screen, plan or time, and takes seats out of use.
+//
+// A move goes round the engine, since it changes the catalog and the sales in one transaction. That locks the
+// catalog, the shows' heads and then any allowances, as everybody else does, and decides on copies of the shows
+// that it loads for itself. It revises them, so every server loads them anew. A preview is the same work on a snapshot.
+package moves
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Service moves shows.
+type Service struct {
+	Store     *store.Store
+	Engine    *engine.Engine
+	Programme *programme.Service
+}
+
+// Result is a reseating with its seat maps.
+type Result struct {
+	booking.Reseating
+	// Before and After have an entry for each of its shows.
+	Before, After []*rules.Snapshot
+}
+
+// Move moves a show or, as a preview, only says what that would do.
+func (s *Service) Move(ctx context.Context, c sales.Caller, id catalog.ID, m booking.Move, preview bool) (Result, error) {
+	show, err := s.Store.Show(ctx, id)
+	if err != nil {
+		return Result{}, err
+	}
+	o := order{consent: m.Consent, preview: preview, asked: fmt.Sprint(m.OutOfUse)}
+	if o.request, err = c.Request("move", m); err != nil {
+		return Result{}, err
+	}
+	return s.run(ctx, c, show.Cinema, o, func(tx *programme.CinemaTx) (steps []step, err error) {
+		relocations, err := tx.Relocate(ctx, id, m)
+		if err != nil {
+			return nil, err
+		}
+		steps = make([]step, len(relocations))
+		for i, r := range relocations {
+			if steps[i], err = stepFor(ctx, tx, r); err != nil {
+				return nil, err
+			}
+		}
+		closed, err := seatsOf(ctx, tx, relocations[0].Is.Plan, m.OutOfUse)
+		steps[0].closed = append(steps[0].closed, closed...)
+		return steps, err
+	})
+}
+
+// stepFor closes what is out of use in a show's new room, and leaves behind what was in its old one.
+func stepFor(ctx context.Context, tx *programme.CinemaTx, r programme.Relocation) (s step, err error) {
+	if s.Relocation = r; r.Is.Plan == r.Was.Plan {
+		return s, nil
+	}
+	if s.closed, err = tx.OutOfUse(ctx, r.Is.Screen); err == nil {
+		s.reopened, err = tx.OutOfUse(ctx, r.Was.Screen)
+	}
+	return s, err
+}
+
+// Break takes seats of a screen out of use and puts others back or, as a preview, only says what that would do.
+func (s *Service) Break(ctx context.Context, c sales.Caller, cinemaID catalog.ID, b booking.Breakage, preview bool) (Result, error) {
+	cinema, err := s.Store.Cinema(ctx, cinemaID)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(b.OutOfUse)+len(b.BackInUse) == 0 {
+		return Result{}, fault.New(fault.Invalid, "name the seats to take out of use, or to put back")
+	}
+	o := order{consent: b.Consent, preview: preview, asked: fmt.Sprint(b.Screen, b.OutOfUse, b.BackInUse)}
+	return s.run(ctx, c, cinema, o, func(tx *programme.CinemaTx) (steps []step, err error) {
+		screen, err := tx.Screen(b.Screen)
+		if err != nil {
+			return nil, err
+		}
+		change, all, err := breakage(ctx, tx, screen, b)
+		if err == nil && !preview {
+			err = tx.SetOutOfUse(ctx, screen, all)
+		}
+		if err != nil {
+			return nil, err
+		}
+		coming, err := tx.Coming(ctx, screen)
+		for _, change.Relocation = range coming {
+			steps = append(steps, change)
+		}
+		return steps, err
+	})
+}
+
+// breakage returns what closes and reopens at each show of a screen, and all that is then out of use.
+func breakage(ctx context.Context, tx *programme.CinemaTx, screen *store.ScreenRecord, b booking.Breakage) (change step, all []string, err error) {
+	if all, err = tx.OutOfUse(ctx, screen); err != nil {
+		return change, nil, err
+	}
+	// A seat can be put back although the plan has since lost it.
+	var others []string
+	for _, id := range b.BackInUse {
+		if i := slices.IndexFunc(all, func(seat string) bool { return strings.EqualFold(seat, id) }); i >= 0 {
+			change.reopened, all = append(change.reopened, all[i]), slices.Delete(all, i, i+1)
+		} else {
+			others = append(others, id)
+		}
+	}
+	_, unknown := seatsOf(ctx, tx, screen.Plan, others)
+	change.closed, err = seatsOf(ctx, tx, screen.Plan, b.OutOfUse)
+	return change, slices.Compact(slices.Sorted(slices.Values(append(all, change.closed...)))), cmp.Or(err, unknown)
+}
+
+// seatsOf returns ids as a plan spells them.
+func seatsOf(ctx context.Context, tx *programme.CinemaTx, record *store.PlanRecord, ids []string) (seats []string, err error) {
+	plan, err := tx.Plan(ctx, record)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		i, ok := plan.Find(id)
+		if !ok {
+			return nil, fault.New(fault.UnknownSeat, "the room has no seat %.40q", id)
+		}
+		seats = append(seats, plan.Seats()[i].ID)
+	}
+	return seats, nil
+}
+
+// ScreenUse is a screen with its seats that are out of use.
+type ScreenUse struct {
+	Name     string   `json:"name"`
+	Seats    int      `json:"seats_total"`
+	OutOfUse []string `json:"out_of_use"`
+	// Outdated is set if the show that was asked about is on an older plan of this screen.
+	Outdated bool `json:"-"`
+}
+
+// Screens lists a cinema's screens. The show is optional.
+func (s *Service) Screens(ctx context.Context, c sales.Caller, cinemaID, show catalog.ID) (screens []ScreenUse, err error) {
+	cinema, err := s.Store.Cinema(ctx, cinemaID)
+	if err != nil {
+		return nil, err
+	}
+	if !c.Reaches(cinemaID) {
+		return nil, sales.ErrOtherCinema
+	}
+	err = s.Programme.InCinemaTx(ctx, sqldb.Snapshot, cinema, func(tx *programme.CinemaTx) (err error) {
+		own := &store.ShowRecord{}
+		if screens = []ScreenUse{}; show != 0 {
+			if own, err = tx.Record(ctx, show); err != nil {
+				return err
+			}
+		}
+		for _, screen := range tx.Screens() {
+			outOfUse, err := tx.OutOfUse(ctx, screen)
+			if err != nil {
+				return err
+			}
+			screens = append(screens, ScreenUse{screen.Name, screen.Plan.Capacity, outOfUse, own.Screen == screen && own.Plan.Digest != screen.Plan.Digest})
+		}
+		return nil
+	})
+	return screens, err
+}

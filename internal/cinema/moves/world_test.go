@@ -1,0 +1,208 @@
+package moves_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/sell/messages"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/notify"
+)
+
+var trusted sales.Caller
+
+const header = "city,cinema,screen,movie,start,minutes,id\n"
+
+// venue has screens as pairs of a name and a plan, with "/" between the rows.
+func venue(screens ...string) string {
+	text := `[[cinema]]
+name = "Regal"
+city = "Pune"
+timezone = "Asia/Kolkata"
+currency = "INR"
+prices = { regular = "200", premium = "350" }
+payments = ["counter"]
+cleaning = "15m"
+refunds = [{ before = "2h", percent = 50 }]
+`
+	for i := 0; i < len(screens); i += 2 {
+		text += fmt.Sprintf("[[cinema.screen]]\nname = %q\nplan = %q\n", screens[i], strings.ReplaceAll(screens[i+1], "/", "\n"))
+	}
+	return text + "[[coupon]]\ncode = \"ONCE\"\npercent = 10\nuses = 1\n"
+}
+
+// world is a cinema with a show at 19:00 on screen 1. Changes are made on one server, and sales on another.
+type world struct {
+	*testing.T
+	*testapp.App
+	office       *testapp.App
+	clock        *testapp.Clock
+	cinema, show catalog.ID
+
+	mu   sync.Mutex
+	told []string
+}
+
+func each(t *testing.T, script func(*world)) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		w := &world{T: t, clock: &testapp.Clock{}}
+		config := app.Config{Observers: map[string]notify.Observer{"buyers": notify.ObserverFunc(w.hear)}}
+		w.App, w.office = testapp.Open(t, db, w.clock, config), testapp.Open(t, db, w.clock, config)
+		w.show = w.Import(venue("1", "A wc.rrrr/B rrrr.rr/C pppp", "Large", "K rrrrrrrr.cw/L rrrrrrrr/M pppppp", "Small", "X rrr.rr"),
+			header+"Pune,Regal,1,Monsoon Café,2031-01-23 19:00,120,")[0]
+		w.cinema = w.listing(w.show).CinemaID
+		script(w)
+		w.Work()
+		w.Audit()
+	})
+}
+
+func (w *world) hear(_ context.Context, n notify.Notice) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if m := messages.For(n); m != nil && (n.Event.Type == booking.EventMoved || n.Event.Reason == booking.Unseated) {
+		w.told = append(w.told, m.Text())
+	}
+	return nil
+}
+
+// wasTold checks that there has been one message of a move for each phrase, which has that phrase.
+func (w *world) wasTold(phrases ...string) {
+	w.Helper()
+	w.Work()
+	all := strings.Join(w.told, "\n----\n")
+	for _, phrase := range phrases {
+		if !strings.Contains(all, phrase) {
+			w.Fatalf("nobody was told %q:\n%s", phrase, all)
+		}
+	}
+	if len(w.told) != len(phrases) {
+		w.Fatalf("%d messages, not %d:\n%s", len(w.told), len(phrases), all)
+	}
+	w.told = nil
+}
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) equal(what string, got, want any) {
+	w.Helper()
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		w.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func (w *world) listing(show catalog.ID) catalog.Listing {
+	w.Helper()
+	l, err := w.Listing(w.Context(), show)
+	w.must(err)
+	return l
+}
+
+func (w *world) holdAt(show catalog.ID, r booking.Request) *booking.Booking {
+	w.Helper()
+	r.Email = new("buyer@example.com")
+	b, err := w.Sales.Hold(w.Context(), trusted, show, &r)
+	w.must(err)
+	return b
+}
+
+func (w *world) hold(seats string) *booking.Booking {
+	w.Helper()
+	return w.holdAt(w.show, booking.Request{Seats: strings.Fields(seats)})
+}
+
+func paid(b *booking.Booking) booking.Report {
+	return booking.Report{ID: b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total}
+}
+
+func (w *world) pay(b *booking.Booking) *booking.Booking {
+	w.Helper()
+	b, err := w.Sales.Confirm(w.Context(), trusted, b.ID, paid(b))
+	w.must(err)
+	return b
+}
+
+func (w *world) buy(seats string) *booking.Booking { w.Helper(); return w.pay(w.hold(seats)) }
+
+func (w *world) get(b *booking.Booking) *booking.Booking {
+	w.Helper()
+	b, _, err := w.Sales.Booking(w.Context(), trusted, b.ID)
+	w.must(err)
+	return b
+}
+
+// has checks a booking's status and seats, as in "confirmed A1 A2".
+func (w *world) has(b *booking.Booking, want string) {
+	w.Helper()
+	b = w.get(b)
+	w.equal("the booking", fmt.Sprint(b.Status, " ", strings.Join(b.Seats, " ")), want)
+}
+
+func (w *world) seats(show catalog.ID, status booking.SeatStatus) string {
+	w.Helper()
+	snapshot, err := w.Sales.Seats(w.Context(), show)
+	w.must(err)
+	var ids []string
+	for _, seat := range snapshot.Map().Seats {
+		if seat.Status == status {
+			ids = append(ids, seat.ID)
+		}
+	}
+	return strings.Join(ids, " ")
+}
+
+func (w *world) preview(m booking.Move) booking.Reseating {
+	w.Helper()
+	result, err := w.office.Moves.Move(w.Context(), trusted, w.show, m, true)
+	w.must(err)
+	return result.Reseating
+}
+
+func (w *world) tryMove(m booking.Move) error {
+	_, err := w.office.Moves.Move(w.Context(), trusted, w.show, m, false)
+	return err
+}
+
+// move previews a move, and approves all of it.
+func (w *world) move(m booking.Move) {
+	w.Helper()
+	m.Consent = booking.Consent{Preview: w.preview(m).Digest, CancelUnseated: true}
+	w.must(w.tryMove(m))
+}
+
+func (w *world) refused(err error, code fault.Code, phrase string) {
+	w.Helper()
+	if !errors.Is(err, code) || !strings.Contains(err.Error(), phrase) {
+		w.Fatalf("got %v, want %s with %q", err, code, phrase)
+	}
+}
+
+func (w *world) quote(b *booking.Booking) int64 {
+	w.Helper()
+	quote, err := w.Sales.Quote(w.Context(), trusted, b.ID, booking.Cancellation{})
+	w.must(err)
+	return quote.Amount
+}
+
+// admit scans a booking's first ticket.
+func (w *world) admit(b *booking.Booking) booking.Entry {
+	w.Helper()
+	entry, err := w.Door.Scan(w.Context(), trusted, w.cinema, booking.Scan{Code: w.Tickets.Tickets(b)[0].Code, Show: w.show})
+	w.must(err)
+	return entry
+}

@@ -1,0 +1,139 @@
+package programme
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// FindMovies lists by title the movies that have a text in it, whether or not they have shows.
+func (s *Service) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[store.MovieRecord], error) {
+	if err := checkTerms(text); err != nil {
+		return catalog.Page[store.MovieRecord]{}, err
+	}
+	return page(cursor, 0,
+		func(w store.Window) ([]store.MovieRecord, error) { return s.store.FindMovies(ctx, text, w) },
+		func(m store.MovieRecord) store.Position { return byName(m.Title, m.ID) })
+}
+
+// Release returns a movie's title and opening.
+func (s *Service) Release(ctx context.Context, id catalog.ID) (catalog.Release, error) {
+	movie, err := s.store.MovieRecord(ctx, id)
+	return catalog.Release{Title: movie.Title, Opening: movie.Opening}, err
+}
+
+// AddMovie adds a movie. As with [Service.AddCinema], it never changes one of the same title.
+func (s *Service) AddMovie(ctx context.Context, release catalog.Release) (id catalog.ID, report catalog.Report, err error) {
+	report, err = s.amend(ctx, func(d *draft) error {
+		movie, namesake, err := d.readRelease(ctx, release)
+		switch {
+		case err != nil:
+			return err
+		case namesake == nil:
+			if err := d.refuseLookalike(ctx, release, 0); err != nil {
+				return err
+			}
+			id = d.newID()
+			movie.ID, d.writes.Movies, d.report.Movies.Added = id, []*store.MovieRecord{movie}, 1
+			return d.write(ctx)
+		case len(movieChanges(namesake, movie)) > 0:
+			return titleTaken(namesake)
+		}
+		id, d.report.Movies.Unchanged = namesake.ID, 1
+		return nil
+	})
+	return id, report, err
+}
+
+// EditMovie changes a movie's title and opening. Edit is given them as they are stored, perhaps more than once.
+func (s *Service) EditMovie(ctx context.Context, id catalog.ID, edit func(*catalog.Release) error) (catalog.Report, error) {
+	return s.amend(ctx, func(d *draft) error {
+		was, err := d.tx.MovieRecord(ctx, id)
+		if err != nil {
+			return err
+		}
+		release := catalog.Release{Title: was.Title, Opening: was.Opening}
+		if err := edit(&release); err != nil {
+			return err
+		}
+		movie, namesake, err := d.readRelease(ctx, release)
+		if err != nil {
+			return err
+		}
+		if namesake != nil && namesake.ID != id {
+			return titleTaken(namesake)
+		}
+		diff := movieChanges(&was, movie)
+		if len(diff) == 0 {
+			d.report.Movies.Unchanged = 1
+			return nil
+		}
+		if namesake == nil {
+			if err := d.refuseLookalike(ctx, release, id); err != nil {
+				return err
+			}
+		}
+		movie.ID, d.writes.Movies, d.report.Movies.Updated = id, []*store.MovieRecord{movie}, 1
+		d.changed("%q: %s", was.Title, diff)
+		if err := d.retitle(ctx, was.Title, movie.Movie); err != nil {
+			return err
+		}
+		if err := d.reopen(ctx, "", &was, movie.Opening); err != nil {
+			return err
+		}
+		return d.write(ctx)
+	})
+}
+
+// retitle leads whatever goes by a title on to a movie.
+func (d *draft) retitle(ctx context.Context, was string, is catalog.Movie) error {
+	if names.Key(was) == names.Key(is.Title) {
+		return nil
+	}
+	if err := d.tx.RetireTitle(ctx, was, is.ID); err != nil {
+		return err
+	}
+	return d.renameMovieInCoupons(ctx, was, is.Title)
+}
+
+// LookalikeField is the Field of a [catalog.Problem] that [catalog.Release.Distinct] settles.
+const LookalikeField = "distinct"
+
+// refuseLookalike refuses a title that an import would take for that of any movie but one.
+func (d *draft) refuseLookalike(ctx context.Context, release catalog.Release, own catalog.ID) error {
+	if release.Distinct {
+		return nil
+	}
+	x, err := d.indexTitles(ctx, []string{names.Key(release.Title)})
+	if err != nil {
+		return err
+	}
+	for _, movie := range x.candidates(release.Title) {
+		if movie.ID != own {
+			return refusal(LookalikeField, "that title is much like %q, or was that film's; use that film, or mark this as a different one (distinct)", movie.Title)
+		}
+	}
+	return nil
+}
+
+// readRelease returns the movie that a release describes, without an id, and any that is stored under its title.
+func (d *draft) readRelease(ctx context.Context, release catalog.Release) (movie, namesake *store.MovieRecord, err error) {
+	if err := release.Check().Err(); err != nil {
+		return nil, nil, err
+	}
+	key := names.Key(release.Title)
+	stored, err := d.tx.Movies(ctx, []string{key})
+	return &store.MovieRecord{Movie: catalog.Movie{Title: names.Tidy(release.Title)}, Opening: release.Opening}, stored[key], err
+}
+
+func movieChanges(was, is *store.MovieRecord) (d differences) {
+	d.compare("title", was.Title, is.Title)
+	d.compareOpenings(was.Opening, is.Opening)
+	return d
+}
+
+func titleTaken(movie *store.MovieRecord) error {
+	return refusal("title", "there is already a film called %q", movie.Title)
+}

@@ -1,0 +1,148 @@
+package programme
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+func (in *input) addReleases(releases []catalog.Release) {
+	sources := map[string]string{}
+	for i, release := range releases {
+		release.Source = cmp.Or(release.Source, fmt.Sprintf("movie %d", i+1))
+		key, problems := in.key(release.Title), release.Check()
+		if earlier, twice := sources[key]; twice {
+			problems.Add(release.Source, "%.80q is already described at %s", release.Title, earlier)
+		}
+		if sources[key] = release.Source; in.accept(release.Source, problems) {
+			in.releases = append(in.releases, release)
+		}
+	}
+}
+
+// mentions lists every title once, in the order of the input.
+func (in *input) mentions() []mention {
+	var mentions []mention
+	places := map[string]int{}
+	for _, release := range in.releases {
+		places[in.key(release.Title)] = len(mentions)
+		mentions = append(mentions, mention{key: in.key(release.Title), title: names.Tidy(release.Title), source: release.Source, distinct: release.Distinct})
+	}
+	rows := make([]*row, in.screenings)
+	for _, cinema := range in.cinemas {
+		for i := range cinema.rows {
+			rows[cinema.rows[i].index] = &cinema.rows[i]
+		}
+	}
+	for _, r := range slices.DeleteFunc(rows, func(r *row) bool { return r == nil }) {
+		if place, seen := places[r.movieKey]; seen {
+			mentions[place].minutes = cmp.Or(mentions[place].minutes, r.Minutes)
+			continue
+		}
+		places[r.movieKey] = len(mentions)
+		mentions = append(mentions, mention{key: r.movieKey, title: names.Tidy(r.Movie), source: r.source, minutes: r.Minutes})
+	}
+	return mentions
+}
+
+// compareMovies adds the titles that are new, and gives the released ones their openings.
+func (d *draft) compareMovies(ctx context.Context, in *input) error {
+	if err := d.findMovies(ctx, in.mentions()); err != nil {
+		return err
+	}
+	added := len(d.writes.Movies)
+	mentioned, scheduled := map[*store.MovieRecord]bool{}, map[*store.MovieRecord]bool{}
+	for _, movie := range d.movies {
+		mentioned[movie] = true
+	}
+	for _, cinema := range in.cinemas {
+		for _, r := range cinema.rows {
+			scheduled[d.movies[r.movieKey]] = true
+		}
+	}
+	d.report.Movies = catalog.Tally{Added: added, Unchanged: len(mentioned) - added}
+	described := map[*store.MovieRecord]string{}
+	for _, release := range in.releases {
+		movie := d.movies[in.key(release.Title)]
+		if earlier, twice := described[movie]; twice {
+			d.problems.Add(release.Source, "%q is already described at %s", movie.Title, earlier)
+			continue
+		}
+		described[movie] = release.Source
+		if err := d.compareRelease(ctx, movie, release, scheduled[movie]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compareRelease gives a movie its opening. Scheduled is set if the input has shows of it.
+func (d *draft) compareRelease(ctx context.Context, movie *store.MovieRecord, release catalog.Release, scheduled bool) error {
+	isNew := slices.Contains(d.writes.Movies, movie)
+	opening := release.Opening
+	if d.merging() {
+		v, known, err := d.releaseVersions(ctx, movie, release)
+		switch {
+		case err != nil:
+			return err
+		case !isNew:
+			merged, _ := d.merge(v, func(t terms) differences { return openingChanges(movie.Opening, valueOf[catalog.Opening](t)) })
+			opening = valueOf[catalog.Opening](merged)
+		case known && !scheduled && d.staysRemoved(v):
+			d.writes.Movies = slices.DeleteFunc(d.writes.Movies, func(m *store.MovieRecord) bool { return m == movie })
+			d.report.Movies.Added--
+			delete(d.writes.Imported, recordKey("movie", movie.ID))
+			return nil
+		}
+	}
+	stored, err := d.tx.ShowsOf(ctx, movie.ID)
+	if err != nil {
+		return err
+	}
+	// A misspelt title would otherwise leave the real movie's shows on sale without a word.
+	if len(stored) == 0 && !scheduled {
+		d.note("%s: %q has no shows yet; see that the programme will spell it the same way", release.Source, movie.Title)
+	}
+	diff := openingChanges(movie.Opening, opening)
+	if len(diff) == 0 {
+		return nil
+	}
+	if !isNew {
+		d.writes.Movies = append(d.writes.Movies, movie)
+		d.report.Movies.Updated++
+		d.report.Movies.Unchanged--
+		d.changed("%s: %q: %s", release.Source, movie.Title, diff)
+	}
+	return d.reopen(ctx, release.Source, movie, opening)
+}
+
+// releaseVersions records a release for the next import, and reports whether an earlier one gave it.
+func (d *draft) releaseVersions(ctx context.Context, movie *store.MovieRecord, release catalog.Release) (v versions, known bool, err error) {
+	keys := []string{recordKey("movie called", names.Key(release.Title)), recordKey("movie", movie.ID)}
+	if err := d.loadRecords(ctx, keys...); err != nil {
+		return v, false, err
+	}
+	var last catalog.Opening
+	unsure, known := d.lastImport(&last, keys...)
+	d.record(release.Opening, keys...)
+	return versions{release.Source, strconv.Quote(movie.Title), termsOf(movie.Opening), termsOf(last), termsOf(release.Opening), unsure}, known, nil
+}
+
+// reopen gives a movie an opening, of which its shows must take notice.
+func (d *draft) reopen(ctx context.Context, source string, movie *store.MovieRecord, opening catalog.Opening) error {
+	stored, err := d.tx.ShowsOf(ctx, movie.ID)
+	d.reopened[movie.ID] = reopening{source, movie.Opening, opening}
+	movie.Opening, d.writes.Revised = opening, append(d.writes.Revised, stored...)
+	return err
+}
+
+func openingChanges(was, is catalog.Opening) (d differences) {
+	d.compareOpenings(was, is)
+	return d
+}

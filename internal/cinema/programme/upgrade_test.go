@@ -1,0 +1,68 @@
+package programme_test
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+)
+
+// fillSchema1 stores what that version made of a venue file, and of some edits after it.
+func (f *fixture) fillSchema1() {
+	policies, err := json.Marshal(catalog.Policies{Prices: map[string]int64{"regular": 1000, "premium": 1200}, Tax: 20}.WithDefaults())
+	f.must(err)
+	plan, err := catalog.ParsePlan("A rrrr.pp")
+	f.must(err)
+	summary, err := json.Marshal(store.NewPlanRecord(plan, "").PlanSummary)
+	f.must(err)
+	f.exec("INSERT INTO cities VALUES (1, 'London', 'london', 'london')")
+	f.exec(`INSERT INTO cinemas VALUES (2, 1, 'Rio', 'rio', 'Europe/London', 'GBP', 'en-GB', $1, 'rio', 0, '["prices.regular"]')`, string(policies))
+	f.exec("INSERT INTO plans VALUES (3, 2, $1, '', '[]')", string(summary))
+	f.exec("INSERT INTO screens VALUES (4, 2, '1', '1', 3)")
+	f.exec(`INSERT INTO movies VALUES (5, 'Dune', 'dune', 'dune', '{"on_sale":"2031-01-20 10:00"}', 0)`)
+	f.exec(`INSERT INTO coupons VALUES ('HALF', '{"code":"HALF","percent":50,"uses":1}'), ('LATER', '{"code":"LATER","percent":5}')`)
+	f.exec("INSERT INTO coupon_uses VALUES ('USED', 9, 1, 0)")
+	f.exec("INSERT INTO activity VALUES (1, 1, 0, 0, 'Withdraw a coupon', 'The coupon FREE is withdrawn.', 0)")
+}
+
+func TestTheFirstImportAfterAnUpgradeGuessesNothing(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, location string) {
+		f := &fixture{T: t, now: time.Date(2031, 1, 1, 0, 0, 0, 0, time.UTC)}
+		script, err := os.ReadFile("../../store/migrations/001_schema.sql")
+		f.must(err)
+		f.store, err = store.NewSchema(fstest.MapFS{"migrations/001.sql": {Data: script}}).Open(t.Context(), location, nil)
+		f.must(err)
+		f.fillSchema1()
+		f.must(f.store.Close())
+		f.store, err = store.Current.Open(t.Context(), location, func(sqldb.DB, int) error { return nil })
+		f.must(err)
+		defer f.store.Close()
+		f.Service = programme.New(f.store, func() time.Time { return f.now })
+
+		f.must(f.DeleteCoupon(f.Context(), "LATER"))
+		f.inOffice(func(v *catalog.Venue) { v.Prices["premium"] = 1500 })
+		f.editScreen("1", catalog.Screen{Plan: "A rr"})
+		const coupons = "[[coupon]]\ncode = 'HALF'\npercent = 50\n[[coupon]]\ncode = 'LATER'\npercent = 5\n[[coupon]]\ncode = 'NEW'\npercent = 1"
+		const cinema = rioFile + "tax = 5\nscreen = [{ name = '1', plan = 'A rrrr.pp' }]\n"
+		f.refusesFile(cinema+"[[movie]]\ntitle = 'Dune'\non_sale = '2031-01-05 10:00'\n[[coupon]]\ncode = 'FREE'\npercent = 100\n[[coupon]]\ncode = 'USED'\npercent = 9",
+			"4 problems", "Rio has prices.regular", `"Dune" has on_sale`, "coupon FREE was removed", "coupon USED was removed")
+
+		f.imports(strings.Replace(cinema, "regular = 9", "regular = 10", 1), coupons)
+		if c := f.onlyCinema(); c.Tax != 5 || c.Prices["premium"] != 1500 || f.screens()[0].Capacity != 2 || f.coupon("HALF").Uses != 1 || f.coupon("NEW").Percent != 1 {
+			f.Errorf("the cinema is %+v", c)
+		}
+		if _, err := f.Coupon(f.Context(), "LATER"); !errors.Is(err, fault.NotFound) {
+			f.Errorf("the withdrawn coupon: %v", err)
+		}
+	})
+}

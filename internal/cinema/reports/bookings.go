@@ -1,0 +1,92 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/sheet"
+)
+
+// BookingsReport lists the bookings that have or once had tickets, by cinema and show.
+type BookingsReport struct {
+	Scope
+	Items []*ListedBooking `json:"items"`
+}
+
+// ListedBooking is a booking with its buyer and its show.
+type ListedBooking struct {
+	Place
+	ID booking.ID `json:"id"`
+	Film
+	Screen    string    `json:"screen"`
+	Start     time.Time `json:"start"`
+	CreatedAt time.Time `json:"created_at"`
+	booking.Contact
+	Status    booking.Status `json:"status" enum:"confirmed,cancelled"`
+	Seats     []string       `json:"seats" doc:"Those of its valid tickets"`
+	Coupon    string         `json:"coupon,omitempty"`
+	Providers []string       `json:"providers" doc:"How it was paid for"`
+	Currency  string         `json:"currency"`
+	Total     int64          `json:"total"`
+	Kept      int64          `json:"kept" doc:"The total, less refunds, whether paid or not, and what was carried over in exchanges"`
+}
+
+// Bookings goes by the business day of the show.
+func (s *Service) Bookings(ctx context.Context, c sales.Caller, q Query) (report BookingsReport, err error) {
+	report.Items = []*ListedBooking{}
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
+		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []store.ReportedShow) error {
+			for _, show := range shows {
+				if q.Enough > 0 && len(report.Items) > q.Enough {
+					break
+				}
+				sold, err := r.Sold(ctx, cinema, show.ID)
+				if err = cmp.Or(err, checkRows(len(report.Items)+len(sold))); err != nil {
+					return err
+				}
+				for _, b := range sold {
+					report.Items = append(report.Items, listed(cinema, show, b))
+				}
+			}
+			return nil
+		})
+	})
+	return report, err
+}
+
+func listed(cinema *catalog.Cinema, show store.ReportedShow, b *booking.Booking) *ListedBooking {
+	row := &ListedBooking{
+		Place: placeOf(cinema), ID: b.ID, Film: filmOf(show.Movie), Screen: show.Screen, Start: show.Start, CreatedAt: b.CreatedAt,
+		Contact: b.Contact, Status: b.Status, Seats: b.Seats, Coupon: b.Coupon, Providers: []string{},
+		Currency: b.Currency, Total: b.Total, Kept: b.Kept(),
+	}
+	if b.Status == booking.Cancelled {
+		row.Seats = []string{}
+	}
+	for p := range b.Purchases {
+		row.Providers = append(row.Providers, p.Provider)
+	}
+	return row
+}
+
+// Export implements [Report].
+func (r BookingsReport) Export(w io.Writer, format sheet.Format) error {
+	header := []string{
+		"Film", "Start", "Screen", "Booking", "Booked", "Name", "Email", "Phone",
+		"Status", "Tickets", "Seats", "Coupon", "Paid with", "Currency", "Total", "Kept",
+	}
+	return export(w, format, r.Items, header, func(b *ListedBooking) []sheet.Cell {
+		return append([]sheet.Cell{
+			sheet.Text(b.Movie), sheet.DateTime(b.Start), sheet.Text(b.Screen), sheet.Text(b.ID.String()), sheet.DateTime(b.CreatedAt),
+			sheet.Text(b.Name), sheet.Text(b.Email), sheet.Text(b.Phone), sheet.Text(b.Status), sheet.Number(len(b.Seats)),
+			sheet.Text(strings.Join(b.Seats, " ")), sheet.Text(b.Coupon), sheet.Text(strings.Join(b.Providers, ", ")), sheet.Text(b.Currency),
+		}, amounts(b.Currency, b.Total, b.Kept)...)
+	})
+}

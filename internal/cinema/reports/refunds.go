@@ -1,0 +1,104 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/sheet"
+)
+
+// RefundsReport lists the refunds that fell due, oldest first, as they stand now.
+type RefundsReport struct {
+	Scope
+	Items  []ListedRefund `json:"items"`
+	Totals []RefundTotal  `json:"totals" doc:"One for each currency and status"`
+}
+
+// ListedRefund is who is owed what, why, and how it was paid.
+type ListedRefund struct {
+	Place
+	ID        booking.EntryID `json:"id"`
+	Booking   booking.ID      `json:"booking"`
+	CreatedAt time.Time       `json:"created_at"`
+	Movie     string          `json:"movie"`
+	Screen    string          `json:"screen"`
+	Start     time.Time       `json:"start"`
+	booking.Contact
+	Reason   booking.Reason       `json:"reason"`
+	Status   booking.RefundStatus `json:"status" enum:"due,paid,failed,withheld"`
+	Amount   int64                `json:"amount"`
+	Currency string               `json:"currency"`
+	Provider string               `json:"provider" doc:"How the buyer had paid"`
+	PaidAt   time.Time            `json:"paid_at,omitzero"`
+	Method   string               `json:"method,omitempty" doc:"How the money went back"`
+	PaidBy   string               `json:"paid_by,omitempty" doc:"The member of staff who paid it by hand"`
+}
+
+// RefundTotal adds up refunds.
+type RefundTotal struct {
+	Currency string               `json:"currency"`
+	Status   booking.RefundStatus `json:"status"`
+	Refunds  int64                `json:"refunds"`
+	Amount   int64                `json:"amount"`
+}
+
+func (t RefundTotal) plus(f RefundTotal) RefundTotal {
+	t.Refunds, t.Amount = t.Refunds+f.Refunds, t.Amount+f.Amount
+	return t
+}
+
+func (t RefundTotal) compare(o RefundTotal) int {
+	return cmp.Or(cmp.Compare(t.Currency, o.Currency), cmp.Compare(t.Status, o.Status))
+}
+
+// Refunds goes by the day on which each fell due, where the takings go by the day on which it was paid.
+func (s *Service) Refunds(ctx context.Context, c sales.Caller, q Query) (report RefundsReport, err error) {
+	totals := tally[RefundTotal]{}
+	report.Items = []ListedRefund{}
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
+		cinemas := r.cinemasByID()
+		from, until := r.span()
+		return r.Refunds(ctx, r.ids(), from, until, func(f *store.ReportedRefund) error {
+			cinema := cinemas[f.Cinema]
+			if !r.has(dayAt(cinema, f.CreatedAt)) {
+				return nil
+			}
+			report.Items = append(report.Items, ListedRefund{
+				Place: placeOf(cinema), ID: f.ID, Booking: f.Booking, CreatedAt: f.CreatedAt.In(cinema.Zone),
+				Movie: f.Movie, Screen: f.Screen, Start: f.Start.In(cinema.Zone), Contact: f.Buyer,
+				Reason: f.Reason, Status: f.Status, Amount: f.Amount, Currency: f.Currency, Provider: f.Provider,
+				PaidAt: f.PaidAt.In(cinema.Zone), Method: f.Method, PaidBy: f.Payer,
+			})
+			totals.add(RefundTotal{Currency: f.Currency, Status: f.Status}, RefundTotal{Refunds: 1, Amount: f.Amount})
+			return checkRows(len(report.Items))
+		})
+	})
+	slices.SortFunc(report.Items, func(a, b ListedRefund) int {
+		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Booking.Show, b.Booking.Show),
+			cmp.Compare(a.Booking.Number, b.Booking.Number), cmp.Compare(a.ID.Number, b.ID.Number))
+	})
+	report.Totals = totals.rows()
+	return report, err
+}
+
+// Export implements [Report].
+func (r RefundsReport) Export(w io.Writer, format sheet.Format) error {
+	header := []string{
+		"Due since", "Booking", "Film", "Start", "Screen", "Name", "Email", "Phone",
+		"Reason", "Status", "Currency", "Amount", "Bought with", "Paid", "Paid with", "Paid by",
+	}
+	return export(w, format, r.Items, header, func(f ListedRefund) []sheet.Cell {
+		return []sheet.Cell{
+			sheet.DateTime(f.CreatedAt), sheet.Text(f.Booking.String()), sheet.Text(f.Movie), sheet.DateTime(f.Start), sheet.Text(f.Screen),
+			sheet.Text(f.Name), sheet.Text(f.Email), sheet.Text(f.Phone), sheet.Text(f.Reason), sheet.Text(f.Status),
+			sheet.Text(f.Currency), sheet.Amount(f.Amount, f.Currency), sheet.Text(f.Provider),
+			sheet.DateTime(f.PaidAt), sheet.Text(f.Method), sheet.Text(f.PaidBy),
+		}
+	})
+}

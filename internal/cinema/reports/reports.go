@@ -1,0 +1,130 @@
+// Package reports adds up what cinemas took, owe in tax and to distributors, gave back and filled.
+//
+// A report is read from one snapshot and is whole before any of it is sent, so that a slow reader holds nothing.
+// Amounts are minor units, and those of different currencies are never added together.
+package reports
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// The limits of one report.
+const (
+	MaxDays = 366
+	MaxRows = 100_000
+)
+
+const (
+	maxWait  = 10 * time.Second
+	maxWork  = 90 * time.Second
+	tooLarge = "ask for fewer days or fewer cinemas"
+)
+
+// Service makes reports.
+type Service struct {
+	store *store.Store
+	now   func() time.Time
+	turns chan struct{}
+}
+
+// New returns the reports of a store.
+func New(st *store.Store, now func() time.Time) *Service {
+	// A report keeps a core busy. Half of the cores are left to sales, and most of the searches' connections to the shop.
+	atOnce := min(max(runtime.GOMAXPROCS(0)/2, 1), 2)
+	return &Service{st, now, make(chan struct{}, atOnce)}
+}
+
+// reading is a report's view of the store.
+type reading struct {
+	store.ReportTx
+	Scope
+}
+
+// read waits for a turn, and gives work a snapshot and the scope that the query comes to.
+func (s *Service) read(ctx context.Context, c sales.Caller, q Query, work func(context.Context, reading) error) (Scope, error) {
+	scope, err := s.Scope(ctx, c, q)
+	if err != nil {
+		return scope, err
+	}
+	select {
+	case s.turns <- struct{}{}:
+		defer func() { <-s.turns }()
+	case <-ctx.Done():
+		return scope, ctx.Err()
+	case <-time.After(maxWait):
+		return scope, fault.New(fault.Unavailable, "other reports are being made; try again in a minute")
+	}
+	limited, cancel := context.WithTimeout(ctx, maxWork)
+	defer cancel()
+	err = s.store.ReadReport(limited, func(tx store.ReportTx) error { return work(limited, reading{tx, scope}) })
+	if err != nil && ctx.Err() == nil && errors.Is(limited.Err(), context.DeadlineExceeded) {
+		err = fault.New(fault.Invalid, "this report takes more than %.0f seconds: %s", maxWork.Seconds(), tooLarge)
+	}
+	return scope, err
+}
+
+func checkRows(rows int) error {
+	if rows > MaxRows {
+		return fault.New(fault.Invalid, "this report has more than %d rows: %s", MaxRows, tooLarge)
+	}
+	return nil
+}
+
+func (r reading) cinemasByID() map[catalog.ID]*catalog.Cinema {
+	cinemas := map[catalog.ID]*catalog.Cinema{}
+	for _, cinema := range r.Cinemas {
+		cinemas[cinema.ID] = cinema
+	}
+	return cinemas
+}
+
+// span covers the days at all of the cinemas, whose clocks may differ.
+func (r reading) span() (from, until time.Time) {
+	for i, cinema := range r.Cinemas {
+		begin, end := r.at(cinema)
+		if i == 0 || begin.Before(from) {
+			from = begin
+		}
+		if i == 0 || end.After(until) {
+			until = end
+		}
+	}
+	return from, until
+}
+
+// movements calls each for every entry of the ledger in the scope, in one pass however many cinemas that has.
+func (r reading) movements(ctx context.Context, each func(*catalog.Cinema, Day, *store.Movement) error) error {
+	cinemas := r.cinemasByID()
+	return r.Movements(ctx, r.ids(), r.From.Date(), r.To.Date(), func(m *store.Movement) error { return each(cinemas[m.Cinema], dayOf(m.Day), m) })
+}
+
+// programmes calls each with the shows of one cinema after another, cancelled ones included, and of one film if that is not zero.
+func (r reading) programmes(ctx context.Context, movie catalog.ID, each func(*catalog.Cinema, []store.ReportedShow) error) error {
+	for _, cinema := range r.Cinemas {
+		from, until := r.at(cinema)
+		shows, err := r.Shows(ctx, cinema, from, until)
+		if err != nil {
+			return err
+		}
+		if movie != 0 {
+			shows = slices.DeleteFunc(shows, func(show store.ReportedShow) bool { return show.Movie.ID != movie })
+		}
+		if err := each(cinema, shows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func played(shows []store.ReportedShow) []store.ReportedShow {
+	return slices.DeleteFunc(shows, func(show store.ReportedShow) bool { return show.Cancelled })
+}

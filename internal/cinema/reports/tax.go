@@ -1,0 +1,89 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/sheet"
+)
+
+// NoSale is the kind of money that belongs to no line: it bought nothing, or went back beyond what was paid.
+const NoSale booking.LineKind = "no-sale"
+
+var kinds = []booking.LineKind{booking.TicketLine, booking.AddOnLine, booking.FeeLine, NoSale}
+
+// TaxReport is the takings, by cinema, kind of line and rate of tax.
+type TaxReport struct {
+	Scope
+	Items  []Tax `json:"items"`
+	Totals []Tax `json:"totals" doc:"One for each currency. Its gross is the total of the takings"`
+}
+
+// Tax is money received, less money given back, with the tax in it.
+type Tax struct {
+	Place
+	Kind     booking.LineKind `json:"kind,omitempty" enum:"ticket,add-on,fee,no-sale"`
+	Rate     catalog.Percent  `json:"rate,omitempty"`
+	Currency string           `json:"currency"`
+
+	Net   int64 `json:"net"`
+	Tax   int64 `json:"tax"`
+	Gross int64 `json:"gross"`
+}
+
+func (t Tax) plus(f Tax) Tax {
+	t.Gross, t.Tax = t.Gross+f.Gross, t.Tax+f.Tax
+	t.Net = t.Gross - t.Tax
+	return t
+}
+
+func (t Tax) compare(o Tax) int {
+	return cmp.Or(t.order(o.Place), cmp.Compare(t.Currency, o.Currency),
+		cmp.Compare(slices.Index(kinds, t.Kind), slices.Index(kinds, o.Kind)), cmp.Compare(t.Rate, o.Rate))
+}
+
+// Tax goes by the day on which money moved. The ledger has each entry's tax, so a period that has ended never changes.
+func (s *Service) Tax(ctx context.Context, c sales.Caller, q Query) (report TaxReport, err error) {
+	sums := tally[Tax]{}
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
+		return r.movements(ctx, func(cinema *catalog.Cinema, _ Day, m *store.Movement) error {
+			rest := m.Amount
+			for _, part := range m.Parts {
+				sums.add(Tax{Place: placeOf(cinema), Kind: part.Kind, Rate: part.Rate, Currency: m.Currency}, Tax{Gross: part.Gross, Tax: part.Tax})
+				rest -= part.Gross
+			}
+			if rest != 0 {
+				sums.add(Tax{Place: placeOf(cinema), Kind: NoSale, Currency: m.Currency}, Tax{Gross: rest})
+			}
+			return nil
+		})
+	})
+	report.Items = slices.DeleteFunc(sums.rows(), func(t Tax) bool { return t.Gross == 0 && t.Tax == 0 })
+	report.Totals = Sum(report.Items, func(t Tax) Tax { return Tax{Currency: t.Currency} })
+	return report, err
+}
+
+// Export implements [Report].
+func (r TaxReport) Export(w io.Writer, format sheet.Format) error {
+	header := []string{"From", "To", "Kind", "Rate (%)", "Currency", "Net", "Tax", "Gross"}
+	return export(w, format, r.Items, header, func(t Tax) []sheet.Cell {
+		return append([]sheet.Cell{sheet.Date(r.From.Date()), sheet.Date(r.To.Date()), sheet.Text(t.Kind), rate(t.Rate), sheet.Text(t.Currency)},
+			amounts(t.Currency, t.Net, t.Tax, t.Gross)...)
+	})
+}
+
+// rate has as many decimals as it needs.
+func rate(p catalog.Percent) sheet.Cell {
+	n, decimals := int64(math.Round(float64(p)*10_000)), 4
+	for ; decimals > 0 && n%10 == 0; decimals-- {
+		n /= 10
+	}
+	return sheet.Decimal(n, decimals)
+}

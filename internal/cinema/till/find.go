@@ -1,0 +1,77 @@
+// Package till is what a cashier needs beside selling: finding a booking, and cashing up.
+package till
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/cinema/door"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/phones"
+)
+
+// MostFound is how many bookings a search gives.
+const MostFound = 30
+
+// Service holds the operations at the counter.
+type Service struct {
+	Sales *sales.Service
+	Door  *door.Service
+	Store *store.Store
+}
+
+// Found is a booking with its show.
+type Found struct {
+	*booking.Booking
+	Show *catalog.Show
+}
+
+// Find takes a booking's id, a ticket's code, or any parts of a name, an address or a phone number.
+// What needs a search is looked for at the cinema's shows in the year from a business day on.
+func (s *Service) Find(ctx context.Context, c sales.Caller, cinema *catalog.Cinema, text string, from catalog.Day) (found []Found, err error) {
+	if err := names.CheckText("the search", text, 100); err != nil {
+		return nil, err
+	}
+	ids, err := s.candidates(ctx, cinema.ID, strings.TrimSpace(names.Visible(text)), cinema.DayBegins(from))
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		switch b, show, err := s.Sales.Booking(ctx, c, id); {
+		case errors.Is(err, fault.NotFound):
+		case err != nil:
+			return nil, err
+		case show.Cinema.ID == cinema.ID:
+			found = append(found, Found{b, show})
+		}
+	}
+	return found, nil
+}
+
+func (s *Service) candidates(ctx context.Context, cinema catalog.ID, text string, from time.Time) (ids []booking.ID, err error) {
+	if text == "" {
+		return nil, nil
+	}
+	tickets, err := s.Door.Identify(ctx, cinema, text, from)
+	for _, ticket := range tickets {
+		ids = append(ids, ticket.Booking)
+	}
+	if ids != nil || err != nil {
+		return ids, err
+	}
+	// A double-barrelled name can have the shape of an id, and so both are tried.
+	if id, err := booking.ParseID(strings.ToLower(text)); err == nil {
+		ids = append(ids, id)
+	}
+	text = cmp.Or(phones.Fragment(text), text)
+	named, err := s.Store.BookingsByContact(ctx, cinema, from, from.AddDate(1, 0, 0), text, MostFound)
+	return append(ids, named...), err
+}

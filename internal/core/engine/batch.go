@@ -1,0 +1,197 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// clockSlack is how far behind the database's time a decision may be, if no deadline lies between.
+const clockSlack = 100 * time.Millisecond
+
+// errMustLock ends a transaction that began without locks, and then found something to write.
+var errMustLock = errors.New("the batch needs its locks")
+
+// errLoad marks a failure that no command is to blame for.
+var errLoad = errors.New("a show could not be loaded")
+
+// batch is the tasks that share one commit.
+type batch struct {
+	*Engine
+	lock  store.Lock
+	tasks []*Task
+	// aside is set in a side lane, where a wait delays no other show.
+	aside bool
+	// locked gathers the tasks that were left out because they would have had to wait for a lock.
+	locked map[catalog.ID][]*Task
+
+	// shows are in id order, and marks has the committed state of each.
+	shows   []*rules.Show
+	marks   []rules.Mark
+	records *rules.Records
+	// firstDeadline is that of the earliest hold that the decisions took to be alive.
+	firstDeadline time.Time
+}
+
+// try answers all of the tasks, or none and returns why.
+func (b *batch) try(ctx context.Context) error {
+	if err := b.load(ctx); err != nil {
+		b.release()
+		return fmt.Errorf("%w: %w", errLoad, err)
+	}
+	err := b.transact(ctx, slices.ContainsFunc(b.tasks, func(t *Task) bool { return t.inDoubt }))
+	if errors.Is(err, errMustLock) {
+		b.undo()
+		err = b.transact(ctx, true)
+	}
+	if err != nil {
+		b.shows, b.marks = nil, nil // memory is only a cache
+		return err
+	}
+	b.measure()
+	b.release()
+	for _, t := range b.tasks {
+		close(t.done)
+	}
+	return nil
+}
+
+// release gives the cache back the shows, whose journals are committed or empty.
+func (b *batch) release() {
+	for _, show := range b.shows {
+		if err := show.Journal().Trouble; err != nil {
+			b.Logger.Error("a waiting party could not be made an offer", "show", show.ID, "error", err)
+		}
+		if b.Committed != nil {
+			b.Committed(show.Journal().Changes)
+		}
+		show.Keep()
+		b.cache.put(show)
+	}
+	b.shows, b.marks = nil, nil
+}
+
+func (b *batch) transact(ctx context.Context, mustLock bool) error {
+	if len(b.tasks) == 0 {
+		return nil
+	}
+	now := b.Now()
+	b.records = rules.NewRecords()
+	b.decide(now)
+
+	lock := store.NoLock
+	if mustLock || b.changed() {
+		lock = b.lock
+	}
+	tx, err := b.store.BeginSale(ctx, lock)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if now, err = b.verify(ctx, tx, now, lock); err != nil {
+		return err
+	}
+	if err := b.supply(ctx, tx, now, lock); err != nil || !b.changed() {
+		return err
+	}
+	if lock == store.NoLock {
+		return errMustLock
+	}
+	began := time.Now()
+	receivers, err := tx.Commit(ctx, b.shows, b.records)
+	b.meters.commit.Observe(time.Since(began).Seconds())
+	if errors.Is(err, sqldb.ErrUnknownCommit) {
+		b.doubt()
+	}
+	for _, receiver := range receivers {
+		b.Wake(receiver)
+	}
+	return err
+}
+
+// decide settles the shows and runs every task, in memory.
+func (b *batch) decide(now time.Time) {
+	b.marks, b.firstDeadline, b.records.Wanted = b.marks[:0], time.Time{}, rules.Wanted{}
+	for _, show := range b.shows {
+		b.marks = append(b.marks, show.Mark())
+		show.Begin(now, b.records)
+		if next := show.NextDeadline(); !next.IsZero() && (b.firstDeadline.IsZero() || next.Before(b.firstDeadline)) {
+			b.firstDeadline = next
+		}
+	}
+	for _, t := range b.tasks {
+		i, _ := b.find(t.Show)
+		if t.storedAfterAll(b.shows[i]) {
+			t.booking, t.err = t.ifStored.booking, nil
+		} else {
+			t.booking, t.err = b.shows[i].Decide(t.Request, b.decision(t), t.Replay)
+		}
+	}
+}
+
+func (b *batch) undo() {
+	for i, mark := range b.marks {
+		b.shows[i].Undo(mark)
+	}
+	b.marks = b.marks[:0]
+}
+
+func (b *batch) changed() bool { return slices.ContainsFunc(b.shows, (*rules.Show).Changed) }
+
+func (b *batch) find(id catalog.ID) (int, bool) {
+	return slices.BinarySearchFunc(b.shows, id, func(s *rules.Show, id catalog.ID) int { return cmp.Compare(s.ID, id) })
+}
+
+// verify checks the decisions' versions and time against the database, and decides again if they
+// do not hold. It returns the time that the standing decisions went by.
+func (b *batch) verify(ctx context.Context, tx *store.SaleTx, decidedAt time.Time, lock store.Lock) (time.Time, error) {
+	ids := make([]int64, len(b.shows))
+	for i, show := range b.shows {
+		ids[i] = int64(show.ID)
+	}
+	heads, stored, err := tx.Heads(ctx, ids)
+	if err != nil {
+		return decidedAt, err
+	}
+	now := b.clock.sync(stored)
+	current := !now.Before(decidedAt) && now.Sub(decidedAt) <= clockSlack && (b.firstDeadline.IsZero() || b.firstDeadline.After(now))
+	for i, show := range b.shows {
+		current = current && heads[show.ID].Same(b.marks[i].Head)
+	}
+	if current {
+		return decidedAt, nil
+	}
+	b.undo()
+	if err := b.catchUp(ctx, tx, heads, lock, now); err != nil {
+		return now, err
+	}
+	b.decide(now)
+	return now, nil
+}
+
+// supply fetches the records that decisions want, and decides again, until none is wanted.
+// Every round fetches something new, and a rule wants only so much, so it ends.
+func (b *batch) supply(ctx context.Context, tx *store.SaleTx, now time.Time, lock store.Lock) error {
+	for {
+		known, err := tx.FetchReported(ctx, b.records)
+		if err != nil || !known && !b.records.Wanted.Blocking() {
+			return err
+		}
+		b.undo()
+		if (lock == store.LockFree || lock == store.LockSoon && !b.aside) && b.rowLocks {
+			b.postponeClaimants()
+		}
+		if err := tx.Fetch(ctx, b.shows, b.records); err != nil {
+			return err
+		}
+		b.decide(now)
+	}
+}

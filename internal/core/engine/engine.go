@@ -1,0 +1,190 @@
+// Package engine runs decisions about shows, and answers only once the database agrees.
+//
+// Commands that arrive while a commit is in flight share the next one. A batch is decided
+// on the shows in memory, and then checked against the stored heads: with one read if it
+// changed nothing, and otherwise under their locks, in the transaction that writes it.
+// If memory was behind, the batch is undone, caught up and decided again.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"log/slog"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// Options configure an engine. A zero field takes its default.
+type Options struct {
+	Policies rules.Policies
+	// Clock replaces the default, which is the database's clock if it has one.
+	Clock  func() time.Time
+	Logger *slog.Logger
+	// Metrics is where the engine's meters are registered, if anywhere.
+	Metrics prometheus.Registerer
+	// Wake is told, after a commit, of each receiver that it left jobs for. It must not block.
+	Wake func(receiver string)
+	// Committed is told of the changes to each show's bookings, before their commands are answered. It must neither block nor keep them.
+	Committed func([]rules.Change)
+	// Lanes is how many commits may be in flight, each for its share of the shows, so that one lane's
+	// wait for the database is another's time to work. Default: 1 on SQLite, otherwise one for each core up to 4.
+	Lanes int
+	// MaxBatch is the most commands in one commit. Default: 1,024.
+	MaxBatch int
+	// MaxQueue is the most commands that may wait for a lane; urgent ones may go to twice that. Default: 8,192.
+	MaxQueue int
+	// CacheBytes roughly bounds the shows kept in memory, and below zero keeps none.
+	// Shows that are not busy get a quarter of it. Default: 64 MB.
+	CacheBytes int
+}
+
+// Command is one decision about one show.
+type Command struct {
+	Show   catalog.ID
+	Decide rules.Decision
+	// Replay is for a command whose answer is not a booking.
+	Replay rules.Replay
+	// Request is the caller's idempotency key, if it gave one.
+	Request rules.Request
+	// Urgent commands go first: they finish sales, and the public cannot issue them at will.
+	Urgent bool
+}
+
+// Engine is safe for concurrent use. Any number of engines may share a database.
+type Engine struct {
+	Options
+	store    *store.Store
+	rowLocks bool
+	clock    clock
+	// queues has one for each main lane. Servers share shows out alike, so that a lane meets only its own kind.
+	queues []*queue
+	cache  cache
+	meters meters
+	lanes  sync.WaitGroup
+	// laneSlots and briefSlots bound the connections that wait for other servers' locks.
+	laneSlots, briefSlots chan struct{}
+
+	// Keys made up for commands are keyPrefix and then a count.
+	keyPrefix [8]byte
+	keyCount  atomic.Uint64
+}
+
+// Start returns a running engine, which the caller must Close.
+func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
+	o.Policies = o.Policies.WithDefaults()
+	o.Logger = cmp.Or(o.Logger, slog.Default())
+	o.MaxBatch, o.MaxQueue, o.CacheBytes = cmp.Or(o.MaxBatch, 1024), cmp.Or(o.MaxQueue, 8192), cmp.Or(o.CacheBytes, 64<<20)
+	rowLocks := st.DB().Dialect().ManyWriters
+	if o.Lanes == 0 && rowLocks {
+		o.Lanes = min(runtime.GOMAXPROCS(0), 4)
+	}
+	o.Lanes = max(o.Lanes, 1)
+	if o.Wake == nil {
+		o.Wake = func(string) {}
+	}
+	stored, err := st.Clock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{Options: o, store: st, rowLocks: rowLocks}
+	e.laneSlots, e.briefSlots = make(chan struct{}, patientLanes), make(chan struct{}, briefLanes)
+	e.clock.injected = o.Clock
+	e.clock.sync(stored)
+	e.cache.init(o.CacheBytes)
+	e.addMeters()
+	_, _ = rand.Read(e.keyPrefix[:]) // never fails
+	for range o.Lanes {
+		q := newQueue(o.MaxQueue)
+		e.queues = append(e.queues, q)
+		e.lanes.Go(func() { e.runMainLane(q) })
+	}
+	return e, nil
+}
+
+// Close refuses new commands, and returns once those accepted are answered.
+func (e *Engine) Close() {
+	for _, q := range e.queues {
+		q.close()
+	}
+	e.lanes.Wait()
+}
+
+// Now is the time that decisions go by.
+func (e *Engine) Now() time.Time { return e.clock.now() }
+
+// Do runs a command and returns its decision's answer, which the caller must not change.
+func (e *Engine) Do(ctx context.Context, c Command) (*booking.Booking, error) {
+	return e.Submit(c).Wait(ctx)
+}
+
+// Submit queues a command, so that several can share a batch.
+func (e *Engine) Submit(c Command) *Task {
+	t := e.newTask(c)
+	if err := e.queues[uint64(c.Show)%uint64(len(e.queues))].add(t); err != nil {
+		t.refuse(err)
+	}
+	return t
+}
+
+func (e *Engine) newTask(c Command) *Task {
+	if c.Request == (rules.Request{}) {
+		// With a key of its own, a command can be run again after a commit whose outcome is unknown.
+		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
+	}
+	return &Task{Command: c, queuedAt: time.Now(), done: make(chan struct{})}
+}
+
+// Settle expires the lapsed holds of quiet shows, so that searches and observers keep up.
+// No promise depends on it: every decision settles its own show first.
+func (e *Engine) Settle(ctx context.Context) error {
+	const atOnce = 256
+	for {
+		shows, err := e.store.LapsedShows(ctx, e.Now().Truncate(time.Millisecond), atOnce)
+		tasks := make([]*Task, len(shows))
+		for i, id := range shows {
+			tasks[i] = e.Submit(Command{Show: catalog.ID(id), Decide: func(*rules.Show) (*booking.Booking, error) { return nil, nil }})
+		}
+		for _, t := range tasks {
+			_, failure := t.Wait(ctx)
+			err = cmp.Or(err, failure)
+		}
+		if err != nil || len(shows) < atOnce {
+			return err
+		}
+	}
+}
+
+// runMainLane serves a queue's shows, and leaves to side lanes those that stay locked.
+func (e *Engine) runMainLane(q *queue) {
+	var contendedAt time.Time
+	for {
+		tasks, open := q.take(e.MaxBatch)
+		if !open {
+			return
+		}
+		// While other servers sell many of the same shows, taking turns with them costs far less than a commit for each show.
+		lock := store.LockFree
+		if time.Since(contendedAt) < time.Second {
+			lock = store.LockSoon
+		}
+		locked := (&batch{Engine: e, lock: lock}).run(tasks)
+		if len(locked) > 1 && e.rowLocks {
+			contendedAt = time.Now()
+		}
+		for show, waiting := range locked {
+			q.divert(show, waiting)
+			e.lanes.Go(func() { e.runSideLane(q, show) })
+		}
+	}
+}

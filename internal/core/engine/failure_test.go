@@ -1,0 +1,161 @@
+package engine_test
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit/testengine"
+)
+
+var (
+	errDown = errors.New("the database is down")
+	errLost = fmt.Errorf("%w: the connection was lost", sqldb.ErrUnknownCommit)
+)
+
+// loseCommit reports the next commit as unknown, whether or not it is made, and leaves the later calls to after.
+func (r *rig) loseCommit(made bool, after testengine.Tap) {
+	r.db.Tap(func(call testengine.Call, proceed func() error) error {
+		if call.Kind != testengine.Commit {
+			return proceed()
+		}
+		r.db.Tap(after)
+		if made {
+			return errors.Join(proceed(), errLost)
+		}
+		return errLost
+	})
+}
+
+// failing fails every call of one kind.
+func failing(kind testengine.Kind) testengine.Tap {
+	return func(call testengine.Call, proceed func() error) error {
+		if call.Kind == kind {
+			return errDown
+		}
+		return proceed()
+	}
+}
+
+func TestACommitOfUnknownOutcomeHasOneEffectAndTheRightAnswers(t *testing.T) {
+	for name, made := range map[string]bool{"it was made": true, "it was not made": false} {
+		t.Run(name, func(t *testing.T) {
+			onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
+				r.loseCommit(made, nil)
+				tasks := r.together(hold(r.evening, "A1"), hold(r.evening, "A1"), anySeat(r.evening), hold(r.matinee, "C8"))
+				r.expectAnswers(tasks, "A1, seats-taken, B3, C8")
+				r.expectStored("A1 B3 C8")
+			})
+		})
+	}
+}
+
+func TestTheAnswerAfterALostCommitIsNotWhatAnotherServerHasMadeOfTheBookingSince(t *testing.T) {
+	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
+		other := testapp.Open(t, r.location, r.clock, app.Config{})
+		held, err := r.Do(t.Context(), hold(r.evening, "A1"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var cancelling error
+		r.loseCommit(true, func(_ testengine.Call, proceed func() error) error {
+			r.db.Tap(nil)
+			_, cancelling = other.Sales.Cancel(t.Context(), sales.Caller{}, held.ID, booking.Cancellation{})
+			return proceed()
+		})
+		expect(t, "the answer to the payment", r.app.PayOutside(held).Status, booking.Confirmed)
+		expect(t, "the failure to cancel", cancelling, nil)
+		r.expectStored("")
+	})
+}
+
+// Sales close while the commit is on its way, so a look that did not wait for it would find only a refusal.
+func TestACommitThatIsStillOnItsWayIsWaitedFor(t *testing.T) {
+	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
+		salesEnd := time.Date(2031, time.January, 23, 13, 30, 0, 0, time.UTC)
+		r.clock.Set(salesEnd.Add(-time.Second))
+		var land func() error
+		var dropped bool
+		r.db.Tap(func(call testengine.Call, proceed func() error) error {
+			switch {
+			case land == nil && call.Kind == testengine.Commit:
+				land = sync.OnceValue(proceed)
+				r.clock.Set(salesEnd)
+				return errLost
+			case land != nil && !dropped && call.Kind == testengine.Rollback:
+				dropped = true // it went down with the connection
+				return nil
+			case land != nil && call.Lock == testengine.WaitsForLock:
+				return errors.Join(land(), proceed())
+			}
+			return proceed()
+		})
+		answer := describe(r.Do(t.Context(), hold(r.evening, "A1")))
+		if err := land(); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, "the answer", answer, "A1")
+		r.expectStored("A1")
+	})
+}
+
+func TestALastingFailureAfterAnUnknownCommitSaysThatItMayHaveHappened(t *testing.T) {
+	onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
+		keyed := anySeat(r.evening)
+		keyed.Request = rules.Request{Key: rules.Key{1}, Fingerprint: [8]byte{1}}
+		r.loseCommit(true, failing(testengine.Begin))
+		r.expectAnswers(r.together(keyed, hold(r.matinee, "A1")), "outcome-unknown, outcome-unknown")
+		r.expectAnswer(hold(r.evening, "A2"), "unavailable")
+
+		r.db.Tap(nil)
+		r.expectAnswer(keyed, "B3")
+		r.expectStored("A1 B3")
+	})
+}
+
+func TestALastingFailureBeforeAnyCommitSaysThatNothingHappened(t *testing.T) {
+	onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
+		r.expectAnswer(hold(r.evening, "B1"), "B1")
+		for _, kind := range []testengine.Kind{testengine.Begin, testengine.Query, testengine.Write, testengine.Commit} {
+			resume := r.stall()
+			r.db.Tap(failing(kind))
+			// The second is no loser, since the first has not won.
+			tasks := r.submit(hold(r.evening, "A1"), hold(r.evening, "A1"))
+			resume()
+			r.expectAnswers(tasks, "unavailable, unavailable")
+			r.expectStored("B1")
+			r.db.Tap(nil)
+		}
+		r.expectAnswer(hold(r.evening, "A1"), "A1")
+	})
+}
+
+func TestAPassingFailureAtAnyCallGoesUnnoticed(t *testing.T) {
+	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
+		for n, show := range r.moreShows(25) {
+			calls := 0
+			r.db.Tap(func(call testengine.Call, proceed func() error) error {
+				if call.Kind != testengine.Rollback {
+					if calls++; calls == n+1 {
+						return errDown
+					}
+				}
+				return proceed()
+			})
+			r.expectAnswer(anySeat(show), "B3")
+			if calls <= n {
+				return // every call has had its turn to fail
+			}
+		}
+		t.Error("a hold makes more calls than there are shows to try them on")
+	})
+}

@@ -1,0 +1,169 @@
+package engine_test
+
+import (
+	"context"
+	"sync"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testengine"
+)
+
+// These tests are for PostgreSQL alone: SQLite has one lock for all shows.
+
+// lock takes a show's lock on another connection, as a server that has frozen would keep it.
+func (r *rig) lock(show catalog.ID) (free func()) {
+	r.t.Helper()
+	return r.lockRows("SELECT 1 FROM show_heads WHERE show_id = $1 FOR UPDATE", int64(show))
+}
+
+func (r *rig) lockRows(sql string, args ...any) (free func()) {
+	r.t.Helper()
+	conn, err := pgx.Connect(r.t.Context(), r.location)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	free = sync.OnceFunc(func() { conn.Close(context.Background()) })
+	r.t.Cleanup(free)
+	if _, err := conn.Exec(r.t.Context(), "BEGIN"); err != nil {
+		r.t.Fatal(err)
+	}
+	if _, err := conn.Exec(r.t.Context(), sql, args...); err != nil {
+		r.t.Fatal(err)
+	}
+	return free
+}
+
+// lockWaits signals each time that a lane sets out to wait for a show's lock.
+func (r *rig) lockWaits() <-chan struct{} {
+	waits := make(chan struct{}, 100)
+	r.db.Tap(func(call testengine.Call, proceed func() error) error {
+		if call.Kind == testengine.Query && call.Lock == testengine.WaitsForLock {
+			waits <- struct{}{}
+		}
+		return proceed()
+	})
+	return waits
+}
+
+func TestALockedShowStallsNoOtherAndIsServedInOrderOnceFreed(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	free := r.lock(r.evening)
+	tasks := r.together(hold(r.evening, "A1"), hold(r.matinee, "B1"))
+	r.expectAnswers(tasks[1:], "B1")
+	later := r.submit(hold(r.evening, "A1"), hold(r.evening, "A2"))
+	r.expectAnswer(hold(r.matinee, "B2"), "B2")
+	expect(t, "whether the locked show has answered", tasks[0].Answered(), false)
+
+	free()
+	r.expectAnswers(tasks[:1], "A1")
+	r.expectAnswers(later, "seats-taken, A2")
+	r.expectAnswer(hold(r.evening, "A3"), "A3")
+	r.expectStored("A1 A2 A3 B1 B2")
+}
+
+func TestALaneThatTakesTurnsWithOtherServersStillGetsPastALockedShow(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	free := r.lockRows("SELECT 1 FROM show_heads FOR UPDATE")
+	waits := r.lockWaits()
+	tasks := r.together(hold(r.evening, "A1"), hold(r.matinee, "B1"))
+	<-waits
+	free()
+	r.expectAnswers(tasks, "A1, B1")
+
+	others := r.app.Import("", "city,cinema,screen,movie,start,minutes\nPune,Regal,1,A,2031-01-24 14:00,90\nPune,Regal,1,A,2031-01-24 19:00,90")
+	free = r.lock(others[0])
+	tasks = r.together(hold(others[0], "A1"), hold(others[1], "A2"))
+	r.expectAnswers(tasks[1:], "A2")
+	expect(t, "whether the locked show has answered", tasks[0].Answered(), false)
+	free()
+	r.expectAnswers(tasks[:1], "A1")
+}
+
+func TestALockedCouponStallsOnlyTheShowsThatUseIt(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	r.app.Import("[[coupon]]\ncode = 'FEW'\npercent = 10\nuses = 5", "")
+	withCoupon := func(seat string) engine.Command {
+		return holdFor("", r.evening, booking.Request{Seats: []string{seat}, Coupon: new("FEW")})
+	}
+	r.expectAnswer(withCoupon("A1"), "A1")
+	free := r.lockRows("SELECT 1 FROM allowances FOR UPDATE")
+	tasks := r.together(withCoupon("A2"), hold(r.matinee, "B1"))
+	r.expectAnswers(tasks[1:], "B1")
+	expect(t, "whether the hold with the coupon has its answer", tasks[0].Answered(), false)
+	free()
+	r.expectAnswers(tasks[:1], "A2")
+}
+
+func TestALockedShowStillGivesRefusals(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	r.expectAnswer(hold(r.evening, "A1"), "A1")
+	r.lock(r.evening)
+	r.expectAnswer(hold(r.evening, "A1"), "seats-taken")
+}
+
+func TestARushOnALockedShowLeavesRoomInTheQueueForOtherShows(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{MaxQueue: 4})
+	free, waits := r.lock(r.evening), r.lockWaits()
+	rush := r.submit(hold(r.evening, "A1"))
+	<-waits
+	for _, seat := range []string{"B1", "B2", "B3", "B4", "B5", "B6"} {
+		rush = append(rush, r.Submit(hold(r.evening, "A1")))
+		r.expectAnswer(hold(r.matinee, seat), seat)
+	}
+	free()
+	r.expectAnswers(rush, "A1, seats-taken, seats-taken, seats-taken, seats-taken, unavailable, unavailable")
+}
+
+func TestCloseWaitsForTheCommandsOfALockedShow(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	free, waits := r.lock(r.evening), r.lockWaits()
+	task := r.Submit(hold(r.evening, "A1"))
+	<-waits
+	resume := r.stall()
+	go func() {
+		r.AwaitClosing()
+		resume()
+		free()
+	}()
+	r.Close()
+	expect(t, "whether the command was answered by then", task.Answered(), true)
+	r.expectStored("A1")
+}
+
+func TestShowsThatStayLockedCannotTakeEverySideLane(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, testdb.Postgres(t), engine.Options{})
+	r.app.Import("[[coupon]]\ncode = 'FEW'\npercent = 10\nuses = 5", "")
+	stuck := r.moreShows(9)
+	free := r.lockRows("SELECT 1 FROM show_heads WHERE show_id <> ALL($1) FOR UPDATE", []int64{int64(r.evening), int64(r.matinee)})
+	waits := r.lockWaits()
+	var waiting []*engine.Task
+	for _, show := range stuck {
+		waiting = append(waiting, r.Submit(hold(show, "A1")))
+	}
+	for range 6 {
+		<-waits
+	}
+	r.db.Tap(nil)
+
+	// A coupon always sends its show to a side lane.
+	r.expectAnswer(holdFor("", r.evening, booking.Request{Seats: []string{"A2"}, Coupon: new("FEW")}), "A2")
+	for _, task := range waiting {
+		expect(t, "whether a locked show has answered", task.Answered(), false)
+	}
+	later := r.submit(hold(stuck[8], "A1"))
+	free()
+	r.expectAnswers(append(waiting, later...), "A1, A1, A1, A1, A1, A1, A1, A1, A1, seats-taken")
+}

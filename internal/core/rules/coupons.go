@@ -1,0 +1,75 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+const maxCouponLength = 64
+
+// couponOf returns b's coupon as it stands, or nil if b has none.
+func (s *Show) couponOf(b *booking.Booking) (*Coupon, error) {
+	if b.Coupon == "" {
+		return nil, nil
+	}
+	if err := names.CheckText("the coupon code", b.Coupon, maxCouponLength); err != nil {
+		return nil, err
+	}
+	return s.coupon(b.Coupon)
+}
+
+// claimCoupon adds b's claims on a coupon, which may be nil.
+func claimCoupon(b *booking.Booking, coupon *Coupon) error {
+	if coupon == nil {
+		return nil
+	}
+	if coupon.Uses > 0 {
+		b.Claims = append(b.Claims, booking.Claim{Key: couponPrefix + coupon.Code, Amount: 1, Limit: coupon.Uses - coupon.Unclaimed})
+	}
+	if coupon.UsesPerBuyer == 0 {
+		return nil
+	}
+	switch {
+	case b.Buyer == "" && b.Email == "":
+		return fault.New(fault.CouponRefused, "the code %s is limited for each buyer, so it needs an email address", coupon.Code)
+	case !hasVerifiedAccount(b):
+		return fault.New(fault.CouponRefused, "the code %s is limited for each buyer, so sign in to use it", coupon.Code).Because(fault.SignInRequired)
+	}
+	b.Claims = append(b.Claims, booking.Claim{Key: couponByKey(coupon.Code, b.Account()), Amount: 1, Limit: coupon.UsesPerBuyer})
+	return nil
+}
+
+// ClaimsCoupon reports whether the allowance of b's coupon counts it.
+func ClaimsCoupon(b *booking.Booking) bool {
+	return slices.ContainsFunc(b.Claims, func(c booking.Claim) bool { return c.Key == couponPrefix+b.Coupon })
+}
+
+// recheckCoupon judges a hold by its coupon as that stands now, and returns the claims that the hold then has.
+// A coupon that has become more generous leaves the price alone.
+func (s *Show) recheckCoupon(hold *booking.Booking) ([]booking.Claim, error) {
+	coupon, err := s.couponOf(hold)
+	switch {
+	case errors.Is(err, fault.CouponRefused):
+		return nil, fault.New(fault.CouponRefused, "the code %s has been withdrawn", hold.Coupon)
+	case err != nil, coupon == nil:
+		return hold.Claims, err
+	}
+	b := hold.Clone()
+	// A buyer whose show the cinema has moved to another day keeps the discount.
+	if hold.Moves == nil {
+		err = s.price(b, len(hold.Seats), coupon)
+	}
+	if Tally(b); err != nil || b.Total > hold.Total {
+		changed := fault.New(fault.CouponRefused, "the terms of the code %s have changed: apply it again, or remove it", hold.Coupon)
+		refusal, _ := errors.AsType[*fault.Error](err)
+		return nil, cmp.Or(refusal, changed.Because(err))
+	}
+	b.Claims = slices.DeleteFunc(slices.Clone(hold.Claims), isCouponUse)
+	err = claimCoupon(b, coupon)
+	return b.Claims, err
+}

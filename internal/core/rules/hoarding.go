@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/display"
+)
+
+// Holder is who asks for seats.
+type Holder struct {
+	// Buyer is empty for a trusted caller that acts for nobody in particular.
+	Buyer string
+	// Client stands for the network address of a member of the public.
+	Client string
+	// Staff may take blocked seats and give complimentary tickets. They are not bound by
+	// the sales cut-off, the seat cap or the seat rules, and charge no booking fee.
+	Staff bool
+}
+
+// checkHoarding bounds the seats of this show that one buyer, and one address, has on hold. The hold
+// with the number own does not count, as the seats that are asked for replace it. Parties count only
+// against further parties: they can wait for days, and must not keep anybody from seats that are free.
+// Nor may reservations, which last as long, keep the rest of their network from buying.
+func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*booking.Party) error {
+	if who.Buyer == "" && who.Client == "" {
+		return nil
+	}
+	perBuyer, perAddress := HoldLimits(s.Cinema, len(s.taken))
+	buyer, client := quota{holder: who.Buyer, over: seats - perBuyer}, quota{holder: who.Client, over: seats - perAddress}
+	for number, b := range s.bookings {
+		if b.Status != booking.Pending || number == own {
+			continue
+		}
+		buyer.addHold(b.Buyer, b)
+		if b.Client == who.Client && !IsReserved(b) {
+			client.addHold(b.Client, b)
+		}
+	}
+	for _, p := range parties {
+		buyer.add(p.Buyer, p.Count)
+		client.add(p.Client, p.Count)
+	}
+	var refusal *fault.Error
+	then := ": "
+	switch {
+	case client.exceeded() && len(parties) > 0:
+		refusal = fault.New(fault.RateLimited, "too many seats of this show are held or waited for from your network")
+	case buyer.exceeded():
+		refusal = fault.New(fault.RateLimited, "one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer)
+		then = ", or "
+	case client.exceeded():
+		refusal = fault.New(fault.RateLimited, "too many seats of this show are on hold from your network")
+	default:
+		return nil
+	}
+	buyerFree, known := buyer.freeAt()
+	clientFree, alsoKnown := client.freeAt()
+	if known && alsoKnown {
+		refusal.RetryAfter = max(later(buyerFree, clientFree).Sub(s.now), time.Second)
+		refusal.Message += then + "try again in " + display.Wait(refusal.RetryAfter)
+	}
+	return refusal
+}
+
+// quota counts the seats of one buyer or address.
+type quota struct {
+	holder string
+	// over is how many seats it has beyond its limit.
+	over  int
+	holds []*booking.Booking
+}
+
+func (q *quota) exceeded() bool { return q.holder != "" && q.over > 0 }
+
+func (q *quota) add(holder string, seats int) bool {
+	same := holder == q.holder && holder != ""
+	if same {
+		q.over += seats
+	}
+	return same
+}
+
+func (q *quota) addHold(holder string, b *booking.Booking) {
+	if q.add(holder, len(b.Seats)) {
+		q.holds = append(q.holds, b)
+	}
+}
+
+// freeAt is when enough of the holds will have lapsed. Nobody knows when parties will stop waiting.
+func (q *quota) freeAt() (at time.Time, known bool) {
+	if !q.exceeded() {
+		return time.Time{}, true
+	}
+	slices.SortFunc(q.holds, func(a, b *booking.Booking) int { return KeptUntil(a).Compare(KeptUntil(b)) })
+	over := q.over
+	for _, hold := range q.holds {
+		over -= len(hold.Seats)
+		if over <= 0 {
+			return KeptUntil(hold), true
+		}
+	}
+	return time.Time{}, false
+}
+
+// HasHold reports whether a buyer has seats of this show on hold.
+func (s *Show) HasHold(buyer string) bool {
+	for _, b := range s.bookings {
+		if b.Buyer == buyer && b.Status == booking.Pending {
+			return true
+		}
+	}
+	return false
+}
+
+// HoldLimits returns a cinema's HeldPerBuyer and HeldPerAddress, or their defaults, for a room with so many seats.
+func HoldLimits(c *catalog.Cinema, seats int) (perBuyer, perAddress int) {
+	perBuyer = cmp.Or(c.HeldPerBuyer, 2*c.MaxSeats)
+	return perBuyer, cmp.Or(c.HeldPerAddress, max(perBuyer, seats/10))
+}

@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/phones"
+)
+
+// TidyPerson gives each part the spelling in which it is stored, and refuses a person of whom nothing is known.
+// A phone number is read as it would be at the cinemas.
+func TidyPerson(p booking.Person, cinemas []*catalog.Cinema) (_ booking.Person, err error) {
+	p.Email, p.Phone, p.Buyer = strings.TrimSpace(p.Email), strings.TrimSpace(p.Phone), strings.TrimSpace(p.Buyer)
+	if p == (booking.Person{}) {
+		return p, fault.New(fault.Invalid, "give an email address, a phone number or a buyer's reference")
+	}
+	if p.Email != "" {
+		p.Email, err = names.ParseEmail(p.Email)
+		p.Email = strings.ToLower(p.Email)
+	}
+	if p.Phone != "" && err == nil {
+		p.Phone, err = phones.Parse(p.Phone, cinemas...)
+	}
+	return p, cmp.Or(err, names.CheckText("the buyer's reference", p.Buyer, 2*names.MaxEmailLength))
+}
+
+// namedBy reports whether a buyer's reference or a contact names a person.
+func namedBy(p booking.Person, buyer string, c booking.Contact) bool {
+	email := names.EmailKey(p.Email)
+	return email != "" && (names.EmailKey(c.Email) == email || names.EmailKey(buyer) == email || buyer == names.MemberRef(email)) ||
+		p.Phone != "" && c.Phone == p.Phone ||
+		p.Buyer != "" && buyer == p.Buyer
+}
+
+// Apart reports whether a buyer is known to be somebody else: one who signed in with another address, and gave this person's as the contact.
+func Apart(p booking.Person, buyer string) bool {
+	return p.Email != "" && names.MemberEmail(buyer) != "" && !namedBy(p, buyer, booking.Contact{})
+}
+
+// NamesPerson reports whether a booking names a person. Its claims keep the address that it was bought under, even once that is corrected.
+func NamesPerson(b *booking.Booking, who booking.Person) bool {
+	return namedBy(who, b.Buyer, b.Contact) ||
+		slices.ContainsFunc(b.Claims, func(c booking.Claim) bool { return namedBy(who, ReadAllowanceKey(c.Key).Account, booking.Contact{}) })
+}

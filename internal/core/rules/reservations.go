@@ -1,0 +1,128 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// IsReserved reports whether a booking is a hold whose buyer has promised to pay at the counter.
+func IsReserved(b *booking.Booking) bool { return b.Status == booking.Pending && reservation(b) != nil }
+
+// LimitReservation follows a decision in which a member of the public has made or changed a reservation.
+// One keeps seats for days and costs nothing, so it needs somebody who answers for it, and has bounds of its own.
+// With verify, that must be the buyer who asks, having signed in.
+func (s *Show) LimitReservation(who Holder, before, after *booking.Booking, verify bool) (*booking.Booking, error) {
+	if !IsReserved(before) {
+		before = &booking.Booking{}
+	}
+	b := after.Clone()
+	b.Client = cmp.Or(before.Client, who.Client)
+	claims := s.reservationClaims(b)
+	otherAccount := b.Account() != before.Account()
+	if len(b.Seats) > len(before.Seats) || otherAccount || b.Phone != before.Phone {
+		if err := checkContact(b, verify); err != nil {
+			return nil, err
+		}
+		if err := s.checkReservedAtShow(b, len(before.Seats)); err != nil {
+			return nil, err
+		}
+		if verify && otherAccount && who.Buyer != b.Account() {
+			return nil, fault.New(fault.SignInRequired, "a reservation needs a confirmed email address: sign in with it first")
+		}
+		if err := s.checkReservedAcrossShows(b, claims); err != nil {
+			return nil, err
+		}
+	}
+	b.Claims = slices.Concat(claims, slices.DeleteFunc(b.Claims, isReservedSeats))
+	return s.put(after, b), nil
+}
+
+func checkContact(b *booking.Booking, verify bool) error {
+	switch {
+	case b.Account() != "":
+	case verify:
+		return fault.New(fault.Invalid, "a reservation needs an email address")
+	case b.Phone == "":
+		return fault.New(fault.Invalid, "a reservation needs an email address or a phone number")
+	}
+	return nil
+}
+
+// checkReservedAtShow keeps part of the room for those who pay, and part of the rest for other networks.
+// A party from the waitlist may always reserve what it was offered, since the room is sold out.
+func (s *Show) checkReservedAtShow(b *booking.Booking, had int) error {
+	if b.Offered || len(b.Seats) <= had {
+		return nil
+	}
+	var all, byClient int
+	for _, other := range s.bookings {
+		if other.ID == b.ID || !IsReserved(other) {
+			continue
+		}
+		all += len(other.Seats)
+		if other.Client == b.Client {
+			byClient += len(other.Seats)
+		}
+	}
+	share := max(s.Cinema.MaxSeats, int(cmp.Or(s.Cinema.ReservedShare, 50).Of(int64(len(s.taken)))))
+	perClient := cmp.Or(s.Cinema.ReservedPerAddress, max(s.Cinema.MaxSeats, share/2))
+	switch {
+	case all >= share:
+		return s.cannotReserve("no more seats of this show can be reserved")
+	case all+len(b.Seats) > share:
+		return s.cannotReserve("only %d more of this show's seats can be reserved", share-all)
+	case byClient+len(b.Seats) > perClient:
+		return s.cannotReserve("too many seats of this show are reserved from your network")
+	}
+	return nil
+}
+
+// reservationClaims count b's seats at its cinema: first for its network, and then for each of its contacts.
+func (s *Show) reservationClaims(b *booking.Booking) []booking.Claim {
+	claim := func(holder string, limit int) booking.Claim {
+		return booking.Claim{Key: reservedSeatsKey(s.Cinema.ID, holder), Amount: int64(len(b.Seats)), Limit: int64(limit)}
+	}
+	claims := []booking.Claim{claim(b.Client, cmp.Or(s.Cinema.ReservedPerAddress, 4*s.Cinema.MaxSeats))}
+	for _, contact := range []string{names.Mailbox(b.Account()), b.Phone} {
+		if contact != "" {
+			claims = append(claims, claim(contact, cmp.Or(s.Cinema.ReservedPerBuyer, 2*s.Cinema.MaxSeats)))
+		}
+	}
+	return claims
+}
+
+func (s *Show) checkReservedAcrossShows(b *booking.Booking, claims []booking.Claim) error {
+	if err := s.lockClaims(claims); err != nil {
+		return err
+	}
+	switch i := slices.IndexFunc(claims, func(c booking.Claim) bool { return c.Amount > s.left(b.ID, c) }); {
+	case i == 0:
+		return s.cannotReserve("too many seats are reserved from your network")
+	case i > 0:
+		return s.cannotReserve("one buyer can have at most %d seats reserved, at all shows together", claims[i].Limit)
+	}
+	return nil
+}
+
+// cannotReserve promises no time, since reservations end whenever their buyers come to pay.
+func (s *Show) cannotReserve(format string, args ...any) error {
+	instead := ": buy these at the cinema instead"
+	if slices.ContainsFunc(s.Cinema.Payments, func(name string) bool { return name != booking.Counter }) {
+		instead = ": pay for these now, or buy them at the cinema"
+	}
+	return fault.New(fault.ReservationLimit, format+instead, args...)
+}
+
+// Extend gives a hold the payment window, up to the hard cap.
+func (s *Show) Extend(hold *booking.Booking) (*booking.Booking, error) {
+	if err := s.stillHeld(hold); err != nil {
+		return nil, err
+	}
+	b := hold.Clone()
+	s.extend(b)
+	return s.changed(hold, b), nil
+}

@@ -1,0 +1,44 @@
+package customers
+
+import (
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// An address's mails, and the guesses at its code, are each bounded for one network, so that a stranger
+// uses up only their own, and for all networks together. A year of guessing at eight digits then has one chance in 750.
+const (
+	attemptsPerClient, attemptsPerEmail = 5, 15
+	// attemptMemory is how long an attempt counts.
+	attemptMemory = time.Hour
+	// lifetime is how long a challenge can be answered, from its last mail.
+	lifetime = 15 * time.Minute
+	// resendAfter is when a mail may follow the last whatever the bounds, so that the owner always has one that works.
+	resendAfter = 10 * time.Minute
+)
+
+func isLive(in store.SignIn, now time.Time) bool { return now.Before(in.AskedAt.Add(lifetime)) }
+
+// recent drops the attempts that no longer count.
+func recent(attempts []store.SignInAttempt, now time.Time) []store.SignInAttempt {
+	return slices.DeleteFunc(attempts, func(a store.SignInAttempt) bool { return !now.Before(a.At.Add(attemptMemory)) })
+}
+
+// waitFor is how long it is until a client may make another attempt, and not above zero if it may now.
+func waitFor(attempts []store.SignInAttempt, client string, now time.Time) time.Duration {
+	own := slices.DeleteFunc(slices.Clone(attempts), func(a store.SignInAttempt) bool { return a.Client != client })
+	untilBelow := func(attempts []store.SignInAttempt, limit int) time.Duration {
+		if len(attempts) < limit {
+			return 0
+		}
+		return attempts[len(attempts)-limit].At.Add(attemptMemory).Sub(now)
+	}
+	return max(untilBelow(own, attemptsPerClient), untilBelow(attempts, attemptsPerEmail))
+}
+
+// mayGuess reports whether a code is of use to any of the networks that have asked for it.
+func mayGuess(in store.SignIn, now time.Time) bool {
+	return len(in.Guesses) == 0 || slices.ContainsFunc(in.Mails, func(a store.SignInAttempt) bool { return waitFor(in.Guesses, a.Client, now) <= 0 })
+}

@@ -1,0 +1,63 @@
+package customers
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/outbox"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/notify/email"
+)
+
+// ReserveParameter is the part of a mailed link's query that names the hold to reserve.
+const ReserveParameter = "reserve"
+
+// Mailer sends one message, as [email.Observer] does.
+type Mailer interface {
+	Send(ctx context.Context, to string, m email.Message) error
+}
+
+// Worker sends the mails that RequestSignIn leaves. It needs a Mailer.
+func (s *Service) Worker() outbox.Receiver {
+	mailer := s.Mailer()
+	return outbox.Receiver{Name: store.SignInWorker, Workers: 4, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+		return time.Time{}, s.mail(ctx, mailer, job.Subject)
+	}}
+}
+
+// mailSubject is that of a job: the challenge, and then any hold to reserve.
+func mailSubject(challenge string, reserve booking.ID) string {
+	if reserve == (booking.ID{}) {
+		return challenge
+	}
+	return challenge + " " + reserve.String()
+}
+
+// mail sends nothing for a challenge that was used or has expired meanwhile.
+func (s *Service) mail(ctx context.Context, mailer Mailer, subject string) error {
+	challenge, reserve, _ := strings.Cut(subject, " ")
+	in, err := s.Store.SignIn(ctx, challenge)
+	if err != nil || in.Link == "" || !isLive(in, s.Now()) {
+		return err
+	}
+	m := email.Message{Subject: "Sign in to see your tickets", Action: "Sign in", Link: s.PublicURL + "/sign-in/" + s.Secret.Seal("link", in.Link)}
+	if m.Sender, err = s.Sender(ctx); err != nil {
+		return err
+	}
+	if reserve != "" {
+		m.Subject, m.Action, m.Text = "Confirm your reservation", "Confirm my reservation", "Your seats are not reserved until you confirm this address. "
+		m.Link += "?" + ReserveParameter + "=" + reserve
+	}
+	how := "Follow the link below, or type the code where you were asked for it."
+	if mayGuess(in, s.Now()) {
+		m.Code = s.code(challenge)
+	} else {
+		how = "Follow the link below. There is no code this time, because too many wrong ones were tried."
+	}
+	m.Text += fmt.Sprintf("%s You can use this message once, within %.0f minutes.\n\n"+
+		"If you did not ask for it, ignore it, and do not pass it on.", how, lifetime.Minutes())
+	return mailer.Send(ctx, in.Email, m)
+}

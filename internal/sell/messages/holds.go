@@ -1,0 +1,124 @@
+package messages
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/text/display"
+)
+
+func (w writer) reserved() *Message {
+	if p := w.Booking.Payment(w.Event.Payment); p == nil || p.Provider != booking.Counter || w.Booking.Status != booking.Pending {
+		return nil
+	}
+	return w.reservation()
+}
+
+// reservationChanged leaves seats that have changed again to the later event.
+func (w writer) reservationChanged() *Message {
+	if w.Booking.Status != booking.Pending || !slices.Equal(w.Booking.Seats, w.Event.Seats) {
+		return nil
+	}
+	m := w.reservation()
+	m.Heading, m.Paragraphs = "Your reservation has changed", slices.Insert(m.Paragraphs, 0, w.newSeats())
+	return m
+}
+
+func (w writer) reservation() *Message {
+	b, cinema := w.Booking, w.Show.Cinema
+	total := w.money(b.Total, b.Currency)
+	return &Message{
+		Heading: "Your seats are reserved",
+		Paragraphs: []string{
+			fmt.Sprintf("Please pay %s at the counter by %s. After that, the seats go back on sale.", total, display.When(cinema, b.ExpiresAt)),
+			"This is not a ticket yet. Show this message at the counter, and your tickets are yours as soon as you have paid.",
+		},
+		Action:  viewBooking,
+		Receipt: w.receipt("To pay"),
+		Short: fmt.Sprintf("We have reserved %s for %s. Pay %s at the counter by %s.",
+			named(b.Seats), w.showing(), total, display.ShortWhen(cinema, b.ExpiresAt)),
+	}
+}
+
+func (w writer) offered() *Message {
+	b, cinema := w.Booking, w.Show.Cinema
+	if b.Status != booking.Pending {
+		return nil
+	}
+	return &Message{
+		Heading: "Seats have come free for you",
+		Paragraphs: []string{
+			fmt.Sprintf("You were on the waitlist, and we are now holding %s for you until %s.", named(b.Seats), display.When(cinema, b.ExpiresAt)),
+			"This is not a ticket yet. If you do not pay by then, the seats go to the next in line. If you no longer want them, you need do nothing.",
+		},
+		Action:  takeOffer,
+		Receipt: w.receipt("To pay"),
+		Lasts:   b.ExpiresAt.Sub(w.Event.At),
+		Short: fmt.Sprintf("Your wait is over: we are holding %s for %s until %s.",
+			named(b.Seats), w.showing(), display.Clock(cinema, b.ExpiresAt)),
+	}
+}
+
+func (w writer) released() *Message {
+	switch w.Event.Reason {
+	case booking.PaymentDeclined:
+		return w.seatsGone("Your payment did not go through", "your payment did not go through")
+	case booking.ByBuyer:
+		return w.reservationCancelled()
+	case booking.ShowCalledOff:
+		return w.calledOff("The seats that we were holding for you are released."+w.nothingTaken(), "Your seats are released.")
+	case booking.Unseated:
+		return w.unseated("The seats that we were holding for you are released."+w.nothingTaken(), "Your seats are released.")
+	}
+	return nil
+}
+
+// reservationCancelled is nil for an ordinary hold, of which the buyer was never told.
+func (w writer) reservationCancelled() *Message {
+	if !slices.ContainsFunc(w.Booking.Payments, func(p booking.Payment) bool { return p.Provider == booking.Counter }) {
+		return nil
+	}
+	return &Message{
+		Heading: "Your reservation is cancelled",
+		Paragraphs: []string{
+			"We are no longer keeping these seats for you, and there is nothing to pay.",
+			"If that was a mistake and the seats are still free, you can book them again.",
+		},
+		Action: bookAgain,
+		Short:  fmt.Sprintf("Your reservation of %s for %s is cancelled.", named(w.Booking.Seats), w.showing()),
+	}
+}
+
+func (w writer) lapsed() *Message {
+	switch payments := w.Booking.Payments; {
+	case len(payments) == 0, w.Booking.RebookedAs != booking.ID{}:
+		return nil
+	case payments[len(payments)-1].Provider == booking.Counter:
+		return w.seatsGone("Your reservation has ended", "your reservation was not paid for in time")
+	}
+	return w.seatsGone("Your seats have been released", "your payment was not completed in time")
+}
+
+func (w writer) seatsGone(heading, why string) *Message {
+	return &Message{
+		Heading: heading,
+		Paragraphs: []string{
+			fmt.Sprintf("We are sorry: %s, so we have released your seats.%s", why, w.nothingTaken()),
+			"We would still love to see you. If the seats are free, you can book them again.",
+		},
+		Action: bookAgain,
+		Short:  fmt.Sprintf("Sorry, %s, so we released %s for %s.", why, named(w.Booking.Seats), w.showing()),
+	}
+}
+
+// nothingTaken is a sentence to append. Money that did come has a message of its own.
+func (w writer) nothingTaken() string {
+	if slices.ContainsFunc(w.Booking.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentSuccess }) {
+		return ""
+	}
+	if w.Event.Type == booking.EventExpired && w.Booking.AwaitsProvider() {
+		return " If you did pay, we will still send your tickets if the seats are free, and otherwise refund you."
+	}
+	return " We have received no payment for them."
+}

@@ -1,0 +1,81 @@
+package messages
+
+import (
+	"fmt"
+
+	"github.com/usher-cinema/usher/booking"
+)
+
+func (w writer) confirmed() *Message {
+	b := w.Booking
+	if !w.HasTickets() {
+		return nil
+	}
+	howToEnter := "Give the booking reference below at the cinema."
+	if w.Files != nil {
+		howToEnter = plural(len(b.Seats), "Show your QR code", "Show each seat's QR code") +
+			" at the door, on your phone or printed from the attached PDF."
+	}
+	return &Message{
+		Heading:     plural(len(b.Seats), "Your ticket", "Your tickets"),
+		Paragraphs:  []string{"Thank you, your booking is confirmed. " + howToEnter + " Enjoy the film!"},
+		Action:      viewTickets,
+		Receipt:     w.receipt("Total paid"),
+		Short:       fmt.Sprintf("You are booked for %s, %s.", w.showing(), named(b.Seats)),
+		WithTickets: w.Files != nil,
+	}
+}
+
+// cancelledBecause explains the cancellations that follow the money, where others are followed by it.
+var cancelledBecause = map[booking.Reason]string{
+	booking.MadeAtProvider: "Your payment has been refunded in full.",
+	booking.DisputeLost:    "Your bank has taken the payment back.",
+}
+
+func (w writer) cancelled() *Message {
+	b, seats := w.Booking, w.Event.Seats
+	refund, shortRefund := "No money is due back.", "No money is due back."
+	if p := b.Purchase(); p != nil && w.Event.Amount > 0 {
+		refund, shortRefund = w.promise(p, w.Event.Amount)
+	}
+	switch w.Event.Reason {
+	case booking.ShowCalledOff:
+		return w.calledOff("Your tickets are cancelled. "+refund, shortRefund)
+	case booking.Unseated:
+		return w.unseated("Your tickets are cancelled. "+refund, shortRefund)
+	}
+	m := &Message{
+		Heading: plural(len(seats), "Your ticket is cancelled", "Your tickets are cancelled"),
+		Paragraphs: []string{
+			fmt.Sprintf("We have cancelled your %s for %s.", plural(len(seats), "ticket", "tickets"), named(seats)),
+			refund,
+		},
+		Action: viewBooking,
+		Short:  fmt.Sprintf("We have cancelled %s for %s. %s", named(seats), w.showing(), shortRefund),
+	}
+	if w.Event.Reason == booking.TestEnded {
+		m.Paragraphs[0] += " The cinema has ended its tests, and has cancelled every test sale."
+	}
+	if why := cancelledBecause[w.Event.Reason]; why != "" {
+		m.Paragraphs[1] = why
+		m.Short = fmt.Sprintf("We have cancelled %s for %s. %s", named(seats), w.showing(), why)
+	}
+	if w.Event.Reason == booking.Exchanged {
+		m.Heading = plural(len(seats), "Your ticket is exchanged", "Your tickets are exchanged")
+		m.Paragraphs[0] = fmt.Sprintf("You have given back %s in an exchange. The new booking comes in a message of its own.", named(seats))
+		m.Short = fmt.Sprintf("You have exchanged %s for %s. %s", named(seats), w.showing(), shortRefund)
+	}
+	if w.HasTickets() {
+		m.Action = viewTickets
+		m.Paragraphs = append(m.Paragraphs, fmt.Sprintf("The rest of your booking stands: you still have %s.", named(b.Seats)))
+	}
+	return m
+}
+
+func (w writer) calledOff(consequence, shortConsequence string) *Message {
+	return &Message{
+		Heading:    "Your show is cancelled",
+		Paragraphs: []string{fmt.Sprintf("We are very sorry: we have had to cancel %s.", w.showing()), consequence},
+		Short:      fmt.Sprintf("Sorry, %s is cancelled. %s", w.showing(), shortConsequence),
+	}
+}

@@ -1,0 +1,128 @@
+package messages
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/notify"
+)
+
+const (
+	viewTickets = "View your tickets"
+	viewBooking = "View your booking"
+	takeOffer   = "Pay for these seats"
+	bookAgain   = "Book these seats again"
+
+	// maxSeatsNamed keeps a large party's SMS short.
+	maxSeatsNamed = 12
+)
+
+// writer words one notice. The booking may have moved on since the event, so each
+// of its messages first checks that it is still true, and is nil otherwise.
+type writer struct {
+	notify.Notice
+	sms bool
+}
+
+func (w writer) choose() *Message {
+	if w.Booking == nil {
+		return w.toParty()
+	}
+	switch w.Event.Type {
+	case booking.EventConfirmed, booking.EventResent:
+		return w.confirmed()
+	case booking.EventMoved:
+		return w.moved()
+	case booking.EventPaymentStarted:
+		return w.reserved()
+	case booking.EventReservationChanged:
+		return w.reservationChanged()
+	case booking.EventWaitlistOffered:
+		return w.offered()
+	case booking.EventReleased:
+		// A failed payment is told here and not at payment.failed, which may leave the hold standing.
+		return w.released()
+	case booking.EventExpired:
+		return w.lapsed()
+	case booking.EventCancelled:
+		return w.cancelled()
+	case booking.EventPaymentUnused:
+		return w.unused()
+	case booking.EventRefundPaid:
+		return w.refunded()
+	case booking.EventRefundFailed:
+		return w.refundFailed()
+	}
+	return nil
+}
+
+func (w writer) facts() []Row {
+	rows := []Row{
+		{Label: "Film", Value: w.title(), Strong: true},
+		{Label: "When", Value: display.When(w.Show.Cinema, w.Show.Start)},
+		{Label: "Where", Value: display.Where(w.Show)},
+	}
+	if w.Booking == nil {
+		return rows
+	}
+	return append(append(rows, w.seatRows()...), Row{Label: "Booking", Value: w.Booking.ID.String()})
+}
+
+// seatRows tell the seats that were given back from those that stand, wherever a message is about money going back.
+func (w writer) seatRows() []Row {
+	var gone []string
+	switch w.Event.Type {
+	case booking.EventCancelled:
+		gone = w.Event.Seats
+	case booking.EventRefundPaid, booking.EventRefundFailed:
+		for _, line := range w.Booking.Lines {
+			if line.Kind == booking.TicketLine && line.Cancelled {
+				gone = append(gone, line.Seat)
+			}
+		}
+	}
+	if len(gone) == 0 {
+		return []Row{w.seatRow(plural(len(w.Booking.Seats), "Seat", "Seats"), w.Booking.Seats)}
+	}
+	rows := []Row{w.seatRow("Cancelled", gone)}
+	if w.HasTickets() {
+		rows = append(rows, w.seatRow("Still yours", w.Booking.Seats))
+	}
+	return rows
+}
+
+func (w writer) seatRow(label string, seats []string) Row {
+	return Row{Label: label, Value: strings.Join(display.Seats(w.Show, seats), ", ")}
+}
+
+func (w writer) title() string { return display.Line(w.Show.Movie.Title) }
+
+// showing is such as "Metropolis (Thu 23 Jan, 19:30)".
+func (w writer) showing() string {
+	return fmt.Sprintf("%s (%s)", w.title(), display.ShortWhen(w.Show.Cinema, w.Show.Start))
+}
+
+func (w writer) money(amount int64, currency string) string {
+	if w.sms {
+		return display.MoneyIn(inGSM, amount, currency, w.Show.Cinema.Locale)
+	}
+	return catalog.FormatMoney(amount, currency, w.Show.Cinema.Locale)
+}
+
+// named is such as "seat A1" or "seats A1, A2".
+func named(seats []string) string {
+	if len(seats) > maxSeatsNamed {
+		return fmt.Sprintf("%d seats", len(seats))
+	}
+	return plural(len(seats), "seat ", "seats ") + strings.Join(seats, ", ")
+}
+
+func plural(count int, one, many string) string {
+	if count == 1 {
+		return one
+	}
+	return many
+}

@@ -1,0 +1,133 @@
+package payments_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit/fakepay"
+)
+
+// grace is how long a hold's seats wait for the provider's last answer.
+const grace = 30 * time.Second
+
+// rebooked returns the booking that stands in for an expired hold.
+func (c *cinema) rebooked(hold *booking.Booking) *booking.Booking {
+	c.Helper()
+	next := c.get(hold).RebookedAs
+	if next == (booking.ID{}) {
+		c.Fatalf("the hold got no new booking: %+v", c.get(hold))
+	}
+	return c.get(&booking.Booking{ID: next})
+}
+
+func TestAPaymentInTheLastSecondBuysTheTickets(t *testing.T) {
+	atEach(t, "", func(c *cinema) {
+		b := c.hold("A1")
+		page := c.checkout(b)
+		c.wait(window - time.Second)
+		c.must(c.Pay(page))
+		c.clock.Advance(time.Second)
+		_, err := c.tryHold(c.evening, "rival", booking.Request{Seats: b.Seats})
+		c.refused(err, fault.SeatsTaken)
+
+		c.wait(0)
+		c.expect(b, "confirmed | success")
+		c.heard(booking.EventExpired, 0)
+	})
+}
+
+func TestAnUnpaidPageIsClosedAtTheDeadlineAndItsSeatsFreed(t *testing.T) {
+	atEach(t, "", func(c *cinema) {
+		b := c.hold("A1")
+		page := c.checkout(b)
+		c.wait(window)
+		c.expect(b, "expired | failed")
+		c.equal("paying then", c.Pay(page), fakepay.ErrNotOpen)
+		c.hold("A1")
+	})
+}
+
+func TestAHoldPastItsDeadlineWaitsOnlyForItsProvider(t *testing.T) {
+	atStripe(t, "", func(c *cinema) {
+		b := c.hold("A1")
+		c.must(c.Pay(c.checkout(b)))
+		c.SetFaults(fakepay.Faults{ServerError: 1})
+		c.wait(window)
+		c.wait(grace - 2*poll)
+
+		_, err := c.tryCheckout(b, booking.Checkout{Provider: razorpay})
+		c.refused(err, fault.HoldExpired)
+		_, err = c.Sales.Change(c.Context(), staff, b.ID, &booking.Request{Seats: []string{"A2"}})
+		c.refused(err, fault.HoldExpired)
+		_, err = c.tryCash(b)
+		c.refused(err, fault.HoldExpired)
+
+		c.SetFaults(fakepay.Faults{})
+		c.wait(poll)
+		c.expect(b, "confirmed | success, success:hold-expired | due 200")
+	})
+}
+
+func TestAPaymentDuringALongOutageBuysTheSameOrderAnew(t *testing.T) {
+	keys := "add_ons = [{ name = \"popcorn\", price = \"50\" }]"
+	atEach(t, keys, func(c *cinema) {
+		c.listen()
+		b := c.holdFor("ann", booking.Request{Seats: []string{"A1", "A2"}, AddOns: map[string]int64{"popcorn": 1}, Email: new("ann@example.com")})
+		page := c.checkout(b)
+		c.must(c.Pay(page))
+		c.wait(time.Hour)
+
+		next := c.rebooked(b)
+		c.expect(b, "expired | failed")
+		c.expect(next, "confirmed | success")
+		c.equal("the order", []any{next.Seats, next.Total, next.Buyer, next.Email}, []any{b.Seats, 450_00, "ann", "ann@example.com"})
+		c.heard(booking.EventConfirmed, 1)
+		c.heard(booking.EventRebooked, 1)
+		_, err := c.tryCash(b)
+		c.refused(err, fault.HoldExpired)
+
+		c.must(c.DashboardRefund(page, 50_00))
+		c.wait(0)
+		c.expect(next, "confirmed | success | paid 50")
+		c.cancel(next)
+		c.wait(0)
+		c.expect(next, "cancelled | success | paid 50, paid 400")
+	})
+}
+
+func TestAPaymentDuringALongOutageGoesBackIfItsSeatsAreOfNoUse(t *testing.T) {
+	t.Parallel()
+	for name, meanwhile := range map[string]func(*cinema){
+		"one is taken":       func(c *cinema) { c.cash(c.hold("A2")) },
+		"the show has begun": func(c *cinema) { c.clock.Set(showTime.Add(time.Hour)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			atStripe(t, "", func(c *cinema) {
+				b := c.hold("A1", "A2")
+				c.must(c.Pay(c.checkout(b)))
+				c.clock.Advance(window + grace)
+				meanwhile(c)
+				c.wait(0)
+				c.expect(b, "expired | success:hold-expired | paid 400")
+			})
+		})
+	}
+}
+
+func TestACouponsLastUseWaitsWithTheSeatsAndGoesToTheNewBooking(t *testing.T) {
+	atStripe(t, "[[coupon]]\ncode = \"ONCE\"\npercent = 50\nuses = 1", func(c *cinema) {
+		once := booking.Request{Seats: []string{"A1"}, Coupon: new("ONCE")}
+		b := c.holdFor("ann", once)
+		c.must(c.Pay(c.checkout(b)))
+		c.clock.Advance(window)
+		_, err := c.tryHold(c.matinee, "bob", once)
+		c.refused(err, fault.CouponRefused)
+
+		c.wait(time.Hour)
+		c.equal("the new booking's total", c.rebooked(b).Total, 100_00)
+		_, err = c.tryHold(c.matinee, "bob", once)
+		c.refused(err, fault.CouponRefused)
+	})
+}

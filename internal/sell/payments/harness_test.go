@@ -1,0 +1,286 @@
+package payments_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit/fakepay"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/web/api"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/payment"
+)
+
+const (
+	stripe, razorpay = "stripe", "razorpay"
+	poll             = 3 * time.Second
+	window           = 10 * time.Minute
+	day              = 24 * time.Hour
+)
+
+var (
+	staff sales.Caller
+	// showTime is when the evening show begins.
+	showTime = time.Date(2031, time.January, 23, 13, 30, 0, 0, time.UTC)
+)
+
+var databases testdb.Pool
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if err := databases.Close(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// cinema is the Regal with fakes of both providers. No webhooks come unless the test asks for them.
+type cinema struct {
+	*testapp.App
+	*testing.T
+	// Fake is the service behind account, which is what buyers pay by.
+	*fakepay.Fake
+	account string
+
+	evening, matinee catalog.ID
+	location         string
+	clock            *testapp.Clock
+	config           app.Config
+	accounts         accounts
+	events           *eventLog
+}
+
+// atStripe runs a script on both databases, with keys for the venue file, and then checks the books.
+func atStripe(t *testing.T, keys string, script func(*cinema)) { at(t, stripe, keys, script) }
+
+// atEach is atStripe for both providers.
+func atEach(t *testing.T, keys string, script func(*cinema)) {
+	t.Parallel()
+	for _, account := range []string{stripe, razorpay} {
+		t.Run(account, func(t *testing.T) { at(t, account, keys, script) })
+	}
+}
+
+func at(t *testing.T, account, keys string, script func(*cinema)) {
+	databases.Each(t, func(t *testing.T, location string) {
+		c := &cinema{T: t, account: account, location: location, clock: new(testapp.Clock), events: new(eventLog)}
+		c.accounts = openAccounts(t, fakepay.Config{Now: c.clock.Now})
+		c.Fake = c.accounts[account].Fake
+		c.config = app.Config{
+			Providers: c.accounts.providers(t), Observers: map[string]notify.Observer{"log": c.events},
+			ReturnURLs: []string{"https://app.example.com/paid"},
+		}
+		c.App = testapp.Open(t, location, c.clock, c.config)
+		c.evening, c.matinee = c.Regal(keys)
+
+		script(c)
+
+		c.wait(15 * day)
+		c.Audit()
+		c.accounts.compare(t, allBookings(t, c.App))
+	})
+}
+
+// server starts another server on the same database, after any changes to its set-up.
+func (c *cinema) server(changes ...func(*app.Config)) *cinema {
+	other := *c
+	other.config.Providers, other.config.Observers = c.accounts.providers(c.T), map[string]notify.Observer{"log": c.events}
+	for _, change := range changes {
+		change(&other.config)
+	}
+	other.App = testapp.Open(c.T, c.location, c.clock, other.config)
+	return &other
+}
+
+// through puts something between a server and the provider.
+func (c *cinema) through(wrap func(payment.Provider) payment.Provider) *cinema {
+	return c.server(func(config *app.Config) { config.Providers[c.account] = wrap(config.Providers[c.account]) })
+}
+
+// by is the same cinema for a buyer who pays by another account.
+func (c *cinema) by(account string) *cinema {
+	other := *c
+	other.account, other.Fake = account, c.accounts[account].Fake
+	return &other
+}
+
+// listen has the provider send webhooks.
+func (c *cinema) listen() {
+	mux := http.NewServeMux()
+	api.Register(mux, c.App.App)
+	server := httptest.NewServer(mux)
+	c.Cleanup(func() { c.Flush(); server.Close() })
+	c.SetWebhookURL(server.URL + "/v1/providers/" + c.account + "/webhook")
+}
+
+// wait lets the webhooks arrive, moves the clock, and does the background work.
+func (c *cinema) wait(d time.Duration) {
+	c.Helper()
+	c.Flush()
+	c.clock.Advance(d)
+	c.must(c.Engine.Settle(c.Context()))
+	c.Work()
+}
+
+func (c *cinema) must(err error) {
+	c.Helper()
+	if err != nil {
+		c.Fatal(err)
+	}
+}
+
+func (c *cinema) refused(err error, want fault.Code) {
+	c.Helper()
+	if !errors.Is(err, want) {
+		c.Fatalf("got the error %v, want %s", err, want)
+	}
+}
+
+func (c *cinema) equal(what string, got, want any) {
+	c.Helper()
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		c.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func (c *cinema) tryHold(show catalog.ID, buyer string, r booking.Request) (*booking.Booking, error) {
+	return c.Sales.Hold(c.Context(), sales.Caller{Buyer: buyer}, show, &r)
+}
+
+func (c *cinema) holdFor(buyer string, r booking.Request) *booking.Booking {
+	c.Helper()
+	b, err := c.tryHold(c.evening, buyer, r)
+	c.must(err)
+	return b
+}
+
+func (c *cinema) hold(seats ...string) *booking.Booking {
+	c.Helper()
+	return c.holdFor("", booking.Request{Seats: seats, Email: new("buyer@example.com")})
+}
+
+func (c *cinema) change(b *booking.Booking, r booking.Request) *booking.Booking {
+	c.Helper()
+	b, err := c.Sales.Change(c.Context(), staff, b.ID, &r)
+	c.must(err)
+	return b
+}
+
+func (c *cinema) tryCheckout(b *booking.Booking, checkout booking.Checkout) (booking.Started, error) {
+	return c.Money.Start(c.Context(), staff, b.ID, checkout)
+}
+
+// checkout returns the address of the page to pay on.
+func (c *cinema) checkout(b *booking.Booking) string {
+	c.Helper()
+	started, err := c.tryCheckout(b, booking.Checkout{Provider: c.account})
+	c.must(err)
+	return started.URL
+}
+
+// buy pays for seats through the provider.
+func (c *cinema) buy(seats ...string) (b *booking.Booking, page string) {
+	c.Helper()
+	b = c.hold(seats...)
+	page = c.checkout(b)
+	c.must(c.Pay(page))
+	c.wait(0)
+	c.expect(b, "confirmed | success")
+	return b, page
+}
+
+func (c *cinema) tryCash(b *booking.Booking) (*booking.Booking, error) {
+	return c.Sales.Confirm(c.Context(), staff, b.ID, booking.Report{ID: "cash-" + b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total})
+}
+
+func (c *cinema) cash(b *booking.Booking) *booking.Booking {
+	c.Helper()
+	b, err := c.tryCash(b)
+	c.must(err)
+	return b
+}
+
+func (c *cinema) cancel(b *booking.Booking, seats ...string) *booking.Booking {
+	c.Helper()
+	b, err := c.Sales.Cancel(c.Context(), staff, b.ID, booking.Cancellation{Seats: seats})
+	c.must(err)
+	return b
+}
+
+func (c *cinema) get(b *booking.Booking) *booking.Booking {
+	c.Helper()
+	b, _, err := c.Sales.Booking(c.Context(), staff, b.ID)
+	c.must(err)
+	return b
+}
+
+// expect takes the booking's status, its payments and its refunds in rupees, as in "expired | success:hold-expired | paid 200".
+func (c *cinema) expect(b *booking.Booking, want string) {
+	c.Helper()
+	b = c.get(b)
+	var payments, refunds []string
+	for _, p := range b.Payments {
+		payments = append(payments, strings.TrimSuffix(fmt.Sprintf("%s:%s", p.Status, p.Unused), ":"))
+	}
+	for _, r := range b.Refunds {
+		refunds = append(refunds, fmt.Sprint(r.Status, " ", float64(r.Amount)/100))
+	}
+	got := fmt.Sprintf("%s | %s | %s", b.Status, strings.Join(payments, ", "), strings.Join(refunds, ", "))
+	c.equal("the booking", strings.TrimRight(got, " |"), want)
+}
+
+// listed returns the amounts in one of staff's lists of refunds.
+func (c *cinema) listed(status string) (amounts []int64) {
+	c.Helper()
+	page, err := c.Money.Refunds(c.Context(), staff, status, "")
+	c.must(err)
+	for _, r := range page.Items {
+		amounts = append(amounts, r.Amount)
+	}
+	return amounts
+}
+
+// race starts the actions together, and waits for them all.
+func race(actions ...func()) {
+	var all sync.WaitGroup
+	start := make(chan struct{})
+	for _, action := range actions {
+		all.Go(func() { <-start; action() })
+	}
+	close(start)
+	all.Wait()
+}
+
+type eventLog struct {
+	sync.Mutex
+	types []booking.EventType
+}
+
+func (l *eventLog) Observe(_ context.Context, n notify.Notice) error {
+	l.Lock()
+	defer l.Unlock()
+	l.types = append(l.types, n.Event.Type)
+	return nil
+}
+
+// heard checks how many events of a type an observer has had.
+func (c *cinema) heard(kind booking.EventType, want int) {
+	c.Helper()
+	c.events.Lock()
+	defer c.events.Unlock()
+	c.equal(string(kind)+" events", len(slices.DeleteFunc(slices.Clone(c.events.types), func(t booking.EventType) bool { return t != kind })), want)
+}

@@ -1,0 +1,65 @@
+package payments
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// rechecksPerSecond leaves most of a provider's rate limit to the buyers who wait for a page.
+const rechecksPerSecond = 5
+
+// Recheck is Refresh for a caller who may ask any number of times. Past its ration, it
+// returns the booking as it stands, and the worker's look comes within seconds anyway.
+func (s *Service) Recheck(ctx context.Context, c sales.Caller, id booking.ID) (*booking.Booking, error) {
+	b, err := s.Sales.Act(ctx, c, c.On(id, func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }), "recheck", id)
+	if err != nil {
+		return nil, err
+	}
+	if b.AwaitsProvider() && s.rechecks.allow(id, s.Engine.Now()) {
+		b = s.Refresh(ctx, b)
+	}
+	s.Await(ctx, b)
+	return b, nil
+}
+
+// Await is for a buyer who is watching for their payment. However old its page is, the next look comes within seconds.
+func (s *Service) Await(ctx context.Context, b *booking.Booking) {
+	// Rounding keeps the looks pollOpen apart, however often the buyer asks.
+	soon := s.Engine.Now().Truncate(pollOpen).Add(pollOpen)
+	for _, p := range b.Payments {
+		if !p.Open() || p.Page == "" {
+			continue
+		}
+		job := store.JobKey{Receiver: rules.PaymentWorker(p.Provider), Subject: p.ID.String()}
+		if err := s.Store.HastenJob(ctx, job, soon); err != nil && ctx.Err() == nil {
+			s.Logger.Warn("the look at a payment could not be brought forward", "payment", p.ID, "error", err)
+		}
+	}
+}
+
+// ration lets through a few bookings in each second, once each.
+type ration struct {
+	mu     sync.Mutex
+	second int64
+	served []booking.ID
+}
+
+func (r *ration) allow(id booking.ID, now time.Time) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if now.Unix() != r.second {
+		r.second, r.served = now.Unix(), nil
+	}
+	if len(r.served) == rechecksPerSecond || slices.Contains(r.served, id) {
+		return false
+	}
+	r.served = append(r.served, id)
+	return true
+}

@@ -1,0 +1,74 @@
+package payments
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// Refunds lists, oldest first, the refunds that are "due" to be paid by hand (failed
+// ones among them), those that Usher is "sending", or those that "failed", were "paid" or are "withheld".
+func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor string) (page catalog.Page[booking.Refund], err error) {
+	after, err := booking.ParseEntryID(cursor)
+	switch {
+	case err != nil && cursor != "":
+		return page, store.ErrCursor
+	case store.RefundViews[status] == "":
+		return page, fault.New(fault.Invalid, "status must be due, sending, failed, paid or withheld")
+	}
+	var withheld []booking.Refund
+	if status == "due" || status == "withheld" {
+		if withheld, err = s.withheldAfterExchanges(ctx, c.Cinemas, after); err != nil {
+			return page, err
+		}
+	}
+	page.Items, err = s.Store.ListRefunds(ctx, status, c.Cinemas, after, catalog.DefaultPageSize+1+len(withheld))
+	page.Items = slices.DeleteFunc(page.Items, func(r booking.Refund) bool {
+		return slices.ContainsFunc(withheld, func(w booking.Refund) bool { return w.ID == r.ID })
+	})
+	if status == "withheld" {
+		page.Items = append(page.Items, withheld...)
+		slices.SortFunc(page.Items, func(a, b booking.Refund) int {
+			return cmp.Or(cmp.Compare(a.ID.Number, b.ID.Number), cmp.Compare(a.Booking.Show, b.Booking.Show), cmp.Compare(a.Booking.Number, b.Booking.Number))
+		})
+	}
+	page.Items, page.Next = store.CutPage(page.Items, catalog.DefaultPageSize, func(r booking.Refund) string { return r.ID.String() })
+	return page, err
+}
+
+// MarkPaid records that somebody has paid a refund by hand: as [booking.Cash], to a [booking.Card], or with [booking.External] in some other way.
+func (s *Service) MarkPaid(ctx context.Context, c sales.Caller, id booking.EntryID, method string) (booking.Refund, error) {
+	if method != booking.Cash && method != booking.Card && method != booking.External {
+		return booking.Refund{}, fault.New(fault.Invalid, "a refund is paid by hand in cash, to a card, or in some other way")
+	}
+	b, _, err := s.Sales.Booking(ctx, c, id.Booking)
+	if err != nil {
+		return booking.Refund{}, err
+	}
+	if r := b.Refund(id); r != nil && r.Status == booking.RefundDue {
+		if gone, err := s.wentBack(ctx, b.Payment(r.Payment)); err != nil {
+			return booking.Refund{}, err
+		} else if gone {
+			return booking.Refund{}, fault.New(fault.RefundUnderWay, "these tickets were exchanged from a booking whose payment has since been "+
+				"disputed or refunded at the provider. Do not pay this refund while that stands")
+		}
+	}
+	// Staff may have paid it in the provider's dashboard, and it must not enter the books twice.
+	if r := b.Refund(id); r != nil && r.Status == booking.RefundFailed {
+		s.glance(ctx, b, b.Payment(r.Payment))
+	}
+	b, err = s.Sales.Act(ctx, c, c.On(id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		return show.MarkPaid(b, id, rules.Till{Method: method, Staff: c.Staff})
+	}), "mark-paid", id, method)
+	if err != nil {
+		return booking.Refund{}, err
+	}
+	return *b.Refund(id), nil
+}

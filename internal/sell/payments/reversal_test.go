@@ -1,0 +1,60 @@
+package payments_test
+
+import (
+	"testing"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/rules"
+)
+
+func TestRefundsAtTheProviderCancelTheTicketsOnceNothingIsLeft(t *testing.T) {
+	atEach(t, "", func(c *cinema) {
+		c.listen()
+		b, page := c.buy("A1", "A2")
+		c.must(c.DashboardRefund(page, 399_00))
+		c.wait(0)
+		c.expect(b, "confirmed | success | paid 399")
+
+		c.must(c.DashboardRefund(page, 1_00))
+		c.wait(0)
+		c.expect(b, "cancelled | success | paid 399, paid 1")
+		c.heard(booking.EventCancelled, 1)
+		c.hold("A1", "A2")
+	})
+}
+
+func TestALostDisputeCancelsTheUnusedTickets(t *testing.T) {
+	atEach(t, "", func(c *cinema) {
+		c.listen()
+		b, page := c.buy("A1", "A2", "A3")
+		c.cancel(b, "A3")
+		c.wait(0)
+		_, err := c.Engine.Do(c.Context(), staff.On(b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+			b, _ = show.Admit(b, 0, show.ID)
+			return b, nil
+		}))
+		c.must(err)
+		c.must(c.Dispute(page))
+		c.wait(0)
+		c.equal("the seats while the dispute is open", c.get(b).Seats, []string{"A1", "A2"})
+
+		c.must(c.LoseDispute(page))
+		c.wait(0)
+		c.wait(day)
+		c.equal("the seats once it is lost", c.get(b).Seats, []string{"A1"})
+		c.expect(b, "confirmed | success | paid 200")
+		c.heard(booking.EventCancelled, 2)
+	})
+}
+
+func TestAFreeTicketOutlastsTheRefundOfThePaidOne(t *testing.T) {
+	atStripe(t, `ticket_types = [{ name = "adult" }, { name = "infant", percent = -100 }]`, func(c *cinema) {
+		b := c.holdFor("", booking.Request{Seats: []string{"A1", "A2"}, TicketTypes: map[string]string{"A2": "infant"}})
+		c.must(c.Pay(c.checkout(b)))
+		c.wait(0)
+		c.cancel(b, "A1")
+		c.wait(0)
+		c.wait(day)
+		c.expect(b, "confirmed | success | paid 200")
+	})
+}

@@ -1,0 +1,28 @@
+package payments
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+)
+
+// Stop closes the page on which a hold can be paid, and keeps the hold. If the page
+// turns out to be paid, the booking comes back confirmed. What the provider does not answer is left to the worker.
+func (s *Service) Stop(ctx context.Context, c sales.Caller, id booking.ID) (*booking.Booking, error) {
+	var open *booking.Payment
+	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, hold *booking.Booking) (*booking.Booking, error) {
+		open = hold.OpenPage()
+		return show.StopPayment(hold)
+	}), "stop-payment", id)
+	if err != nil || open == nil {
+		return b, err
+	}
+	if provider := s.Providers()[open.Provider]; provider != nil {
+		call, cancel := context.WithTimeout(ctx, glanceTimeout)
+		defer cancel()
+		_ = provider.Close(call, open.Page) // the worker tries again
+	}
+	return s.glance(ctx, b, open), nil
+}

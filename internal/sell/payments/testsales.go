@@ -1,0 +1,121 @@
+package payments
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/payment"
+)
+
+const (
+	// stripeTestPage begins the id of every Checkout Session that is made with test keys.
+	stripeTestPage = "cs_test_"
+	// maxUnknownPages ends a search for test payments in which no keys answer.
+	maxUnknownPages = 20
+)
+
+var errStaffOnly = fault.New(fault.Forbidden, "online payment is still being tested, so only signed-in staff can pay that way")
+
+// InTestMode reports whether an account has test keys.
+func (s *Service) InTestMode(account string) bool { return payment.InTestMode(s.Providers()[account]) }
+
+// MethodsFor is Methods without the test accounts, unless the caller may pay through those.
+func (s *Service) MethodsFor(c sales.Caller, cinema *catalog.Cinema) []string {
+	if s.mayTest(c) {
+		return s.Methods(cinema)
+	}
+	return slices.DeleteFunc(s.Methods(cinema), s.InTestMode)
+}
+
+func (s *Service) testMethods(cinema *catalog.Cinema) []string {
+	return slices.DeleteFunc(s.Methods(cinema), func(method string) bool { return !s.InTestMode(method) })
+}
+
+// mayTest is true of staff, and of anybody on loopback. A server without a public URL may be
+// reached from anywhere, so there it is true of trusted callers alone.
+func (s *Service) mayTest(c sales.Caller) bool {
+	return c.Staff != 0 || !s.Public && (s.PublicURL != "" || c.Client == "")
+}
+
+// EndTestSales cancels the test sales of each account that has live keys by now. Those of an account that
+// is gone end too, unless this may be a program that only looks in: one with no live keys and no public address.
+func (s *Service) EndTestSales(ctx context.Context) error {
+	payments, err := s.Store.OpenTestPayments(ctx)
+	live := s.Public
+	for _, provider := range s.Providers() {
+		live = live || !payment.InTestMode(provider)
+	}
+	for _, p := range payments {
+		if live && !s.InTestMode(p.Account) {
+			err = errors.Join(err, s.endTest(ctx, p))
+		}
+	}
+	return err
+}
+
+func (s *Service) endTest(ctx context.Context, p store.PaymentRef) error {
+	_, err := s.decide(ctx, p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		return show.EndTest(b, p.ID)
+	})
+	if err != nil {
+		return err
+	}
+	return s.Store.EndTestPayment(ctx, p)
+}
+
+// MarkOldTestSales finds the test payments among those that were stored without saying which they are. The keys of one
+// mode cannot see the other's pages, so it asks with those of both, either of which may be nil.
+func (s *Service) MarkOldTestSales(ctx context.Context, account string, test, live payment.Provider) error {
+	prefix := ""
+	if test == nil {
+		prefix = stripeTestPage
+	}
+	payments, err := s.Store.UnmarkedPayments(ctx, account, prefix)
+	if err != nil {
+		return err
+	}
+	sees := func(keys payment.Provider, p store.PaymentRef) bool {
+		if keys == nil {
+			return false
+		}
+		_, err := keys.Check(ctx, p.Page)
+		return err == nil
+	}
+	unknown := 0
+	for _, p := range payments {
+		switch {
+		case sees(test, p):
+		case sees(live, p):
+			return nil // the cinema was live from here on
+		case !strings.HasPrefix(p.Page, stripeTestPage):
+			unknown++
+			if unknown == maxUnknownPages {
+				return unknownPages(account)
+			}
+			continue
+		}
+		_, err := s.decide(ctx, p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+			return show.MarkTest(b, p.ID), nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if unknown > 0 {
+		return unknownPages(account)
+	}
+	return nil
+}
+
+func unknownPages(account string) error {
+	return fmt.Errorf("the keys of %s do not answer for some earlier payments, which count as real ones meanwhile", account)
+}

@@ -1,0 +1,179 @@
+package payments
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/outbox"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/payment"
+)
+
+const (
+	day = 24 * time.Hour
+	// A page that can be paid is checked at waits from pollOpen to pollIdle, which is what makes webhooks optional.
+	pollOpen = 3 * time.Second
+	pollIdle = 5 * time.Minute
+	// glanceTimeout bounds a check that somebody is waiting for, and can do without.
+	glanceTimeout = 5 * time.Second
+	// watchUnpaid outlasts the three days in which a bank may still approve a payment that it had left unanswered.
+	watchUnpaid = 5 * day
+	// watchPaid outlasts the four months in which a dispute may come, and the month in which a refund may fail.
+	watchPaid = 130 * day
+)
+
+// Worker watches each payment page of an account, from when it is opened until nothing more can come of it.
+// Webhooks, the end of a hold and a new refund all do no more than make it look at once.
+// Each account has its own, so an outage at one delays no other, and a process without it leaves its pages alone.
+func (s *Service) Worker(account string, provider payment.Provider) outbox.Receiver {
+	return outbox.Receiver{
+		// Few workers leave most of a provider's rate limit to the buyers who wait for a page.
+		Name: rules.PaymentWorker(account), Workers: 8, Persistent: true,
+		Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+			id, err := booking.ParseEntryID(job.Subject)
+			if err != nil {
+				return time.Time{}, err
+			}
+			return s.watch(ctx, provider, id)
+		},
+	}
+}
+
+// watch closes a page if it should be, takes in what the provider knows, and sends the
+// refunds that are due. It asks before it sends, so that what went back already is not sent again.
+func (s *Service) watch(ctx context.Context, provider payment.Provider, id booking.EntryID) (again time.Time, err error) {
+	b, _, err := s.Sales.Booking(ctx, sales.Caller{}, id.Booking)
+	if err != nil {
+		return again, err
+	}
+	p := b.Payment(id)
+	if p.Rebooked {
+		return again, nil
+	}
+	if p.Test && !payment.InTestMode(provider) {
+		return again, s.endTest(ctx, store.PaymentRef{ID: id, Account: p.Provider})
+	}
+	var closing error
+	if p.Abandoned && p.Status == booking.PaymentPending {
+		closing = provider.Close(ctx, p.Page)
+	}
+	if p.Open() || b.Closing {
+		// Backing off after an outage would let the hold lapse on a buyer who has paid.
+		again = nextLook(b, p, s.Engine.Now())
+	}
+	b, state, checking := s.check(ctx, provider, p)
+	if b == nil {
+		return again, errors.Join(closing, checking)
+	}
+	// A page can also be open without our waiting for it, as when it was made just as its attempt ended.
+	if p = b.Payment(id); state.Status == payment.PageOpen && p.Status != booking.PaymentPending {
+		closing = provider.Close(ctx, p.Page)
+	}
+	b, err = s.sendRefunds(ctx, provider, b, p)
+	if err = errors.Join(closing, checking, err); err != nil {
+		return again, err
+	}
+	return nextLook(b, p, s.Engine.Now()), nil
+}
+
+// check returns the booking if it has taken in an answer, which comes with an error if the answer was incomplete.
+func (s *Service) check(ctx context.Context, provider payment.Provider, p *booking.Payment) (*booking.Booking, payment.State, error) {
+	state, failure := provider.Check(ctx, p.Page)
+	if failure != nil && !state.Incomplete {
+		return nil, state, failure
+	}
+	// A provider that has used up the time may still have told of the money.
+	b, err := s.decide(context.WithoutCancel(ctx), p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		if payment.InTestMode(provider) {
+			b = show.MarkTest(b, p.ID) // one of schema 1 may not be marked yet
+		}
+		return show.Reconcile(b, p.ID, state)
+	})
+	return b, state, errors.Join(failure, err)
+}
+
+func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b *booking.Booking, attempt *booking.Payment) (*booking.Booking, error) {
+	for i := 0; i < len(b.Refunds); i++ {
+		refund := b.Refunds[i]
+		from := b.Payment(refund.Payment)
+		if !rules.Unsent(&refund) || rules.Attempt(b, from) != attempt.ID {
+			continue
+		}
+		answer, err := provider.Refund(ctx, payment.RefundOrder{
+			ID: refund.ID.String(), Page: attempt.Page, Charge: from.Reference,
+			Amount: refund.Amount, Currency: refund.Currency, Charged: from.Amount,
+		})
+		refused := errors.Is(err, payment.ErrRefused)
+		if refused {
+			s.Logger.Error("the provider refused a refund", "refund", refund.ID, "error", err)
+			// The cause may be a refund or a dispute since the last look, and then staff must not pay as well.
+			_, _, err = s.check(ctx, provider, attempt)
+		}
+		if err != nil {
+			return nil, err
+		}
+		b, err = s.decide(ctx, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+			if refused {
+				return show.NotSent(b, refund.ID), nil
+			}
+			return show.Sent(b, refund.ID, answer), nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+// nextLook is soon while something is under way, then ever more rarely, and zero once it is all over.
+func nextLook(b *booking.Booking, attempt *booking.Payment, now time.Time) time.Time {
+	latest, underWay := attempt.CreatedAt, attempt.Status == booking.PaymentPending
+	if attempt.Open() || b.Closing && attempt.Awaited() {
+		// Providers ration reads. Looks are closest when most buyers pay, and when a late one would cost the seats.
+		return now.Add(min(max(min(now.Sub(latest), b.ExpiresAt.Sub(now))/20, pollOpen), pollIdle))
+	}
+	for _, refund := range b.Refunds {
+		if rules.Attempt(b, b.Payment(refund.Payment)) == attempt.ID && refund.Status != booking.RefundVoid {
+			latest, underWay = refund.CreatedAt, underWay || refund.Status == booking.RefundDue
+		}
+	}
+	until := attempt.Deadline.Add(watchUnpaid)
+	if attempt.Status == booking.PaymentSuccess {
+		until = latest.Add(watchPaid)
+	}
+	switch age := now.Sub(latest); {
+	case underWay:
+		return now.Add(min(max(age, pollOpen), 6*time.Hour))
+	case now.Before(until):
+		return now.Add(min(max(2*age, 5*time.Minute), 14*day))
+	}
+	return time.Time{}
+}
+
+// Refresh asks the provider about a booking's latest page at once, for a buyer who has just come
+// back from it. If the provider cannot say, the booking is returned as it stands.
+func (s *Service) Refresh(ctx context.Context, b *booking.Booking) *booking.Booking {
+	for _, p := range slices.Backward(b.Payments) {
+		if p.Awaited() {
+			return s.glance(ctx, b, &p)
+		}
+	}
+	return b
+}
+
+// glance checks a payment's page out of turn, and leaves it to the worker if that fails.
+func (s *Service) glance(ctx context.Context, b *booking.Booking, p *booking.Payment) *booking.Booking {
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	if provider := s.Providers()[p.Provider]; provider != nil && payment.InTestMode(provider) == p.Test {
+		if checked, _, _ := s.check(ctx, provider, b.Payment(rules.Attempt(b, p))); checked != nil {
+			return checked
+		}
+	}
+	return b
+}

@@ -1,0 +1,66 @@
+package sales
+
+import (
+	"context"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/outbox"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store"
+)
+
+// bookingsPerCommit keeps the cancelling of a large show from holding up other shows' sales.
+const bookingsPerCommit = 200
+
+// CancelShow stops a show's sales and ends its holds. Its paid bookings are then refunded in the background.
+func (s *Service) CancelShow(ctx context.Context, c Caller, id catalog.ID) (booking.ShowCancellation, error) {
+	_, err := s.Act(ctx, c, engine.Command{Show: id, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		if !c.Reaches(show.Cinema.ID) {
+			return nil, ErrOtherCinema
+		}
+		show.CallOff()
+		return nil, nil
+	}}, "cancel-show")
+	if err != nil {
+		return booking.ShowCancellation{}, err
+	}
+	return s.store.CancellationProgress(ctx, id)
+}
+
+// ShowCancellation reports how far the cancelling of a show has got.
+func (s *Service) ShowCancellation(ctx context.Context, c Caller, id catalog.ID) (booking.ShowCancellation, error) {
+	seats, err := s.Seats(ctx, id)
+	switch {
+	case err != nil:
+		return booking.ShowCancellation{}, err
+	case !c.Reaches(seats.Show.Cinema.ID):
+		return booking.ShowCancellation{}, ErrOtherCinema
+	case seats.CancelledAt.IsZero():
+		return booking.ShowCancellation{}, fault.New(fault.NotFound, "show %s is not cancelled", id)
+	}
+	return s.store.CancellationProgress(ctx, id)
+}
+
+// CancellationWorker cancels the paid bookings of cancelled shows. The seats that are
+// still taken are its only record of progress, so it can stop and start anywhere.
+func (s *Service) CancellationWorker() outbox.Receiver {
+	return outbox.Receiver{
+		Name: rules.CancellationWorker, Workers: 2, Persistent: true,
+		Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+			id, err := catalog.ParseID(job.Subject)
+			for done := false; err == nil && !done; {
+				var last bool
+				_, err = s.engine.Do(ctx, engine.Command{Show: id, Decide: func(show *rules.Show) (_ *booking.Booking, err error) {
+					last, err = show.RefundSome(bookingsPerCommit)
+					return nil, err
+				}})
+				done = err == nil && last
+			}
+			return time.Time{}, err
+		},
+	}
+}

@@ -1,0 +1,103 @@
+package sales_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+)
+
+// expectOutOfReach expects that, for a caller, the booking does not exist.
+func (s server) expectOutOfReach(c sales.Caller, b *booking.Booking) {
+	s.t.Helper()
+	s.look(c, b).refused(fault.NotFound)
+	s.pay(c, b).refused(fault.NotFound)
+	s.report(c, b, failed("card")).refused(fault.NotFound)
+	s.move(c, b, "B1").refused(fault.NotFound)
+	s.cancel(c, b).refused(fault.NotFound)
+	_, err := s.Sales.Quote(s.t.Context(), c, b.ID, booking.Cancellation{})
+	expect(s.t, "the answer to a quote", fault.CodeOf(err), fault.NotFound)
+}
+
+func TestOneBuyerCannotSeeConfirmChangeOrReleaseAnothersBooking(t *testing.T) {
+	onBoth(t, "", func(t *testing.T, s server) {
+		held, paid, nobodys := s.hold(first, "A1").is(booking.Pending), s.buy(first, "A2"), s.hold(staff, "A3").is(booking.Pending)
+		before := s.version()
+		for _, b := range []*booking.Booking{held, paid, nobodys} {
+			s.expectOutOfReach(second, b)
+		}
+		expect(t, "the show's version", s.version(), before)
+
+		s.move(staff, held, "A4").is(booking.Pending)
+		s.pay(first, held).is(booking.Confirmed, "A4")
+	})
+}
+
+func TestABookingThatDoesNotExistIsNotFound(t *testing.T) {
+	onBoth(t, "", func(_ *testing.T, s server) {
+		b := s.hold(first, "A1").is(booking.Pending)
+		for _, id := range []booking.ID{{}, {Show: s.show, Number: b.ID.Number + 1}, {Show: s.matinee, Number: b.ID.Number}} {
+			s.expectOutOfReach(staff, &booking.Booking{ID: id})
+		}
+	})
+}
+
+func TestACallerLimitedToOtherCinemasReachesNothing(t *testing.T) {
+	onBoth(t, "", func(t *testing.T, s server) {
+		b := s.hold(first, "A1").is(booking.Pending)
+		show, err := s.Store.Show(t.Context(), s.show)
+		if err != nil {
+			t.Fatal(err)
+		}
+		here, elsewhere := sales.Caller{Cinemas: []catalog.ID{show.Cinema.ID}}, sales.Caller{Cinemas: []catalog.ID{show.Cinema.ID + 1000}}
+
+		s.hold(elsewhere, "A2").refused(fault.Forbidden)
+		s.expectOutOfReach(elsewhere, b)
+		expect(t, "the bookings listed elsewhere", len(s.list(elsewhere, 0)), 0)
+
+		expect(t, "the bookings listed here", len(s.list(here, 0)), 1)
+		s.cancel(here, b).is(booking.Cancelled)
+	})
+}
+
+// list follows the pages of a caller's bookings to their end.
+func (s server) list(c sales.Caller, show catalog.ID) (all []*booking.Booking) {
+	s.t.Helper()
+	for cursor := ""; ; {
+		page, err := s.Sales.Bookings(s.t.Context(), c, show, cursor)
+		if err != nil {
+			s.t.Fatal(err)
+		}
+		if all, cursor = append(all, page.Items...), page.Next; cursor == "" {
+			return all
+		}
+	}
+}
+
+func TestABuyerListsOnlyTheirOwnBookingsNewestFirstAsTheyStand(t *testing.T) {
+	onBoth(t, "", func(t *testing.T, s server) {
+		s.buy(second, "B1")
+		var want []booking.ID
+		for i := range catalog.DefaultPageSize + 2 {
+			want = append(want, s.selling([]catalog.ID{s.show, s.matinee}[i%2]).hold(first, "A1").is(booking.Pending).ID)
+			s.clock.Advance(5 * time.Minute)
+		}
+		slices.Reverse(want)
+
+		listed := s.list(first, 0)
+		expect(t, "the first buyer's bookings", len(listed), len(want))
+		for i, b := range listed {
+			expect(t, "the booking", b.ID, want[i])
+			expect(t, "its status", b.Status, booking.Expired)
+		}
+		expect(t, "those at the matinee", len(s.list(first, s.matinee)), len(want)/2)
+		expect(t, "everybody's bookings", len(s.list(staff, 0)), len(want)+1)
+
+		_, err := s.Sales.Bookings(t.Context(), first, 0, "no cursor")
+		expect(t, "the answer to a made-up cursor", fault.CodeOf(err), fault.Invalid)
+	})
+}

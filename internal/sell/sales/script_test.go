@@ -1,0 +1,248 @@
+package sales_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testengine"
+)
+
+var (
+	first  = sales.Caller{Buyer: "first"}
+	second = sales.Caller{Buyer: "second"}
+	third  = sales.Caller{Buyer: "third"}
+	staff  = sales.Caller{}
+)
+
+// server is one process, with no sweeper, selling one show of the cinema that [testapp.App.Regal] describes.
+type server struct {
+	*testapp.App
+	t             *testing.T
+	location      string
+	clock         *testapp.Clock
+	show, matinee catalog.ID
+}
+
+// onBoth runs a script on each database, with more keys for the venue file, and audits afterwards.
+func onBoth(t *testing.T, keys string, script func(*testing.T, server)) {
+	t.Helper()
+	testdb.Each(t, func(t *testing.T, location string) {
+		s := open(t, location, keys, app.Config{})
+		script(t, s)
+		s.another().Audit() // the script may have stopped s
+	})
+}
+
+func open(t *testing.T, location, keys string, c app.Config) server {
+	t.Helper()
+	s := server{t: t, location: location, clock: new(testapp.Clock)}
+	s.App = testapp.Open(t, location, s.clock, c)
+	s.show, s.matinee = s.Regal(keys)
+	return s
+}
+
+// another starts a second process on the same database and clock.
+func (s server) another() server {
+	s.App = testapp.Open(s.t, s.location, s.clock, app.Config{})
+	return s
+}
+
+// tapped is a server whose calls to its database the test can come between.
+func (s server) tapped(clock *testapp.Clock) (server, *testengine.DB) {
+	st, db := testengine.Open(s.t, s.location)
+	s.App, s.clock = testapp.On(s.t, st, clock, app.Config{}), clock
+	return s, db
+}
+
+// restarted stops the process and starts a new one.
+func (s server) restarted() server {
+	s.t.Helper()
+	if err := s.Close(); err != nil {
+		s.t.Fatal(err)
+	}
+	return s.another()
+}
+
+func (s server) selling(show catalog.ID) server {
+	s.show = show
+	return s
+}
+
+// at moves the clock to so many seconds after its start.
+func (s server) at(seconds int) { s.clock.Set(instant(seconds)) }
+
+func instant(seconds int) time.Time { return testapp.Epoch.Add(time.Duration(seconds) * time.Second) }
+
+func keyed(c sales.Caller, key string) sales.Caller {
+	c.Key = key
+	return c
+}
+
+func (s server) ask(c sales.Caller, r booking.Request) answer {
+	return s.answer(s.Sales.Hold(s.t.Context(), c, s.show, &r))
+}
+
+func (s server) hold(c sales.Caller, seats ...string) answer {
+	return s.ask(c, booking.Request{Seats: seats})
+}
+
+func (s server) change(c sales.Caller, b *booking.Booking, r booking.Request) answer {
+	return s.answer(s.Sales.Change(s.t.Context(), c, b.ID, &r))
+}
+
+func (s server) move(c sales.Caller, b *booking.Booking, seats ...string) answer {
+	return s.change(c, b, booking.Request{Seats: seats})
+}
+
+func (s server) report(c sales.Caller, b *booking.Booking, r booking.Report) answer {
+	return s.answer(s.Sales.Confirm(s.t.Context(), c, b.ID, r))
+}
+
+// pay reports that the booking's total has come.
+func (s server) pay(c sales.Caller, b *booking.Booking) answer { return s.report(c, b, paymentFor(b)) }
+
+func paymentFor(b *booking.Booking) booking.Report {
+	return booking.Report{ID: "for-" + b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total}
+}
+
+func pending(id string) booking.Report { return booking.Report{ID: id, Status: booking.PaymentPending} }
+
+func failed(id string) booking.Report { return booking.Report{ID: id, Status: booking.PaymentFailed} }
+
+func (s server) buy(c sales.Caller, seats ...string) *booking.Booking {
+	s.t.Helper()
+	return s.pay(c, s.hold(c, seats...).is(booking.Pending)).is(booking.Confirmed)
+}
+
+// cancel cancels some seats of a booking, or with none all of it.
+func (s server) cancel(c sales.Caller, b *booking.Booking, seats ...string) answer {
+	return s.answer(s.Sales.Cancel(s.t.Context(), c, b.ID, booking.Cancellation{Seats: seats}))
+}
+
+func (s server) look(c sales.Caller, b *booking.Booking) answer {
+	found, _, err := s.Sales.Booking(s.t.Context(), c, b.ID)
+	return s.answer(found, err)
+}
+
+// seatMap lists the seats that are not available, as "A1:held B2:booked".
+func (s server) seatMap() string {
+	s.t.Helper()
+	snapshot, err := s.Sales.Seats(s.t.Context(), s.show)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return describeSeats(snapshot.Map())
+}
+
+func describeSeats(m *booking.SeatMap) string {
+	var taken []string
+	for _, seat := range m.Seats {
+		if seat.Status != booking.Available {
+			taken = append(taken, fmt.Sprintf("%s:%s", seat.ID, seat.Status))
+		}
+	}
+	return strings.Join(taken, " ")
+}
+
+func (s server) expectSeats(want string) {
+	s.t.Helper()
+	expect(s.t, "the seat map", s.seatMap(), want)
+}
+
+func (s server) version() int64 {
+	s.t.Helper()
+	snapshot, err := s.Sales.Seats(s.t.Context(), s.show)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return snapshot.Version
+}
+
+// write runs a statement that goes round the engine.
+func (s server) write(sql string, args ...any) error {
+	return sqldb.Transact(s.t.Context(), s.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
+		_, err := tx.Exec(s.t.Context(), sql, args...)
+		return err
+	})
+}
+
+func (s server) exec(sql string, args ...any) {
+	s.t.Helper()
+	if err := s.write(sql, args...); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// count counts the stored rows of a table, which may be followed by a condition.
+func (s server) count(rows string, args ...any) (n int) {
+	s.t.Helper()
+	if _, err := sqldb.Get(s.t.Context(), s.Store.DB(), []any{&n}, "SELECT count(*) FROM "+rows, args...); err != nil {
+		s.t.Fatal(err)
+	}
+	return n
+}
+
+// answer is what an operation returned.
+type answer struct {
+	t       *testing.T
+	booking *booking.Booking
+	err     error
+}
+
+func (s server) answer(b *booking.Booking, err error) answer { return answer{s.t, b, err} }
+
+// is expects a booking with this status and, if any are named, these seats.
+func (a answer) is(status booking.Status, seats ...string) *booking.Booking {
+	a.t.Helper()
+	if a.err != nil {
+		a.t.Fatalf("want a %s booking, got the error: %v", status, a.err)
+	}
+	expect(a.t, "the status", a.booking.Status, status)
+	if seats != nil {
+		expect(a.t, "the seats", strings.Join(a.booking.Seats, " "), strings.Join(seats, " "))
+	}
+	return a.booking
+}
+
+// refused expects an error with this code, which names exactly these seats.
+func (a answer) refused(code fault.Code, seats ...string) {
+	a.t.Helper()
+	refusal, ok := a.err.(*fault.Error) //nolint:errorlint // the refusal itself, and not one that it wraps
+	if !ok || refusal.Code != code || a.booking != nil {
+		a.t.Fatalf("want the refusal %s, got %+v and the error: %v", code, a.booking, a.err)
+	}
+	expect(a.t, "the seats in the refusal", strings.Join(refusal.Seats, " "), strings.Join(seats, " "))
+}
+
+// String is the status of the booking, or else the code of the refusal.
+func (a answer) String() string {
+	switch {
+	case a.err == nil:
+		return string(a.booking.Status)
+	case fault.CodeOf(a.err) != "":
+		return string(fault.CodeOf(a.err))
+	}
+	return a.err.Error()
+}
+
+func expect[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func expectDeadline(t *testing.T, b *booking.Booking, seconds int) {
+	t.Helper()
+	expect(t, "the deadline", b.ExpiresAt.Sub(testapp.Epoch), time.Duration(seconds)*time.Second)
+}

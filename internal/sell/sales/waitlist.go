@@ -1,0 +1,93 @@
+package sales
+
+import (
+	"context"
+	"errors"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
+)
+
+// Join puts a party on a show's waitlist.
+func (s *Service) Join(ctx context.Context, c Caller, show catalog.ID, wish booking.Wish) (booking.Party, error) {
+	message := s.Limits.Messages.Deposit(ctx, c.Client, 1)
+	p, err := s.party(ctx, c, show, func(show *rules.Show) (booking.ID, error) {
+		if !c.Reaches(show.Cinema.ID) {
+			return booking.ID{}, ErrOtherCinema
+		}
+		if err := s.gate(&c, show); err != nil {
+			return booking.ID{}, err
+		}
+		if err := message.Use(1); err != nil {
+			return booking.ID{}, err
+		}
+		return show.Join(c.holder(), wish)
+	}, "join", wish)
+	message.Settle(ctx, err)
+	return p, err
+}
+
+// Party returns a waitlist entry as it stands.
+func (s *Service) Party(ctx context.Context, c Caller, id booking.ID) (booking.Party, error) {
+	c.Key = ""
+	return s.party(ctx, c, id.Show, c.onParty(id, func(*rules.Show, *booking.Party) error { return nil }))
+}
+
+// Waiting returns the party that one of these buyers has on a show's list, and is zero if none has.
+func (s *Service) Waiting(ctx context.Context, id catalog.ID, buyers ...string) (booking.Party, error) {
+	p, err := s.party(ctx, Caller{}, id, func(show *rules.Show) (booking.ID, error) {
+		for _, buyer := range buyers {
+			if p := show.PartyOf(buyer); p != nil {
+				return p.ID, nil
+			}
+		}
+		return booking.ID{}, errNotWaiting
+	})
+	if errors.Is(err, errNotWaiting) {
+		err = nil
+	}
+	return p, err
+}
+
+var errNotWaiting = errors.New("nobody is waiting")
+
+// Leave takes a party off the waitlist, and releases its offer if it has one.
+func (s *Service) Leave(ctx context.Context, c Caller, id booking.ID) (booking.Party, error) {
+	c.Key = "" // leaving twice is leaving once
+	return s.party(ctx, c, id.Show, c.onParty(id, (*rules.Show).Leave))
+}
+
+func (c Caller) onParty(id booking.ID, rule func(*rules.Show, *booking.Party) error) func(*rules.Show) (booking.ID, error) {
+	return func(show *rules.Show) (booking.ID, error) {
+		p, err := show.Party(id)
+		if err != nil {
+			return id, err
+		}
+		if !c.Reaches(show.Cinema.ID) || c.Buyer != "" && !p.BelongsTo(c.Buyer) {
+			return id, rules.NoParty(id)
+		}
+		return id, rule(show, p)
+	}
+}
+
+// party runs a decision that names a party, and answers with how that party then stands.
+func (s *Service) party(ctx context.Context, c Caller, id catalog.ID, decide func(*rules.Show) (booking.ID, error), asked ...any) (booking.Party, error) {
+	var party booking.Party
+	standing := rules.Replay(func(show *rules.Show, id booking.ID) (_ *booking.Booking, err error) {
+		party, err = show.Standing(id)
+		return nil, err
+	})
+	_, err := s.Act(ctx, c, engine.Command{Show: id, Replay: standing, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		id, err := decide(show)
+		if err != nil {
+			return nil, err
+		}
+		return standing(show, id)
+	}}, asked...)
+	if err != nil {
+		return booking.Party{}, err
+	}
+	return party, nil
+}

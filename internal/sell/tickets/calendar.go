@@ -1,0 +1,84 @@
+package tickets
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	ics "github.com/arran4/golang-ical"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/notify"
+)
+
+// assumedMinutes is the length of a show whose programme gives none.
+const assumedMinutes = 120
+
+// Entry is a booking as a calendar has it.
+type Entry struct {
+	Show    *catalog.Show
+	Booking *booking.Booking
+	// ShowCancelled comes a moment before the booking's own cancellation.
+	ShowCancelled bool
+	// RevisedAt is no earlier than the last change to either.
+	RevisedAt time.Time
+}
+
+// File makes the iCalendar file. Calendars get shared, so it holds neither codes nor the link.
+//
+// A calendar replaces the entry that has the same UID and a lower SEQUENCE, or else an earlier DTSTAMP. There is no METHOD:
+// RFC 5546 would then demand an ORGANIZER, and without one RFC 5545 makes DTSTAMP the time of the last revision.
+func (e Entry) File() notify.File {
+	show, b := e.Show, e.Booking
+	calendar := ics.NewCalendar()
+	calendar.SetProductId("-//Usher//Tickets//EN")
+	event := calendar.AddEvent("usher-" + b.ID.String())
+	event.SetSequence(e.sequence())
+	event.SetDtStampTime(e.stamp())
+	event.SetStartAt(show.Start)
+	event.SetEndAt(show.Cinema.FilmEnds(show.Start, cmp.Or(show.Minutes, assumedMinutes)))
+	summary, status := display.Line(show.Movie.Title), ics.ObjectStatusConfirmed
+	if b.Test {
+		summary = "TEST: " + summary
+	}
+	switch {
+	case e.cancelled():
+		// The title says it too, for the calendars that ignore the status.
+		summary, status = "Cancelled: "+summary, ics.ObjectStatusCancelled
+		event.SetTimeTransparency(ics.TransparencyTransparent)
+	case b.Status == booking.Pending:
+		status = ics.ObjectStatusTentative
+	}
+	event.SetSummary(summary)
+	event.SetStatus(status)
+	event.SetLocation(strings.TrimSuffix(display.Where(show)+", "+display.Line(show.Cinema.City), ", "))
+	event.SetDescription(fmt.Sprintf("Seats: %s\nBooking: %s", display.Line(strings.Join(b.Seats, ", ")), b.ID))
+	content := []byte(calendar.Serialize(ics.WithNewLineWindows))
+	return notify.File{Name: "show.ics", MediaType: "text/calendar; charset=utf-8", Content: content}
+}
+
+func (e Entry) cancelled() bool { return e.ShowCancelled || !e.Booking.Live() }
+
+// sequence counts the moves and the cancelled tickets, neither of which is ever taken back.
+func (e Entry) sequence() (count int) {
+	if moves := e.Booking.Moves; moves != nil {
+		count = moves.Count
+	}
+	for _, line := range e.Booking.Lines {
+		if line.Kind == booking.TicketLine && (line.Cancelled || e.cancelled()) {
+			count++
+		}
+	}
+	return count
+}
+
+// stamp keeps apart the revisions of a booking's first seconds, since DTSTAMP has no fractions.
+func (e Entry) stamp() time.Time {
+	if earliest := e.Booking.CreatedAt.Add(time.Duration(e.sequence()) * time.Second); e.RevisedAt.Before(earliest) {
+		return earliest
+	}
+	return e.RevisedAt
+}

@@ -1,0 +1,114 @@
+package tickets
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signintech/gopdf"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/display"
+)
+
+// A page is A6, which fills a phone's screen and prints four to a sheet. Lengths are in points.
+const (
+	pageWidth    = 298.0
+	pageHeight   = 420.0
+	margin       = 22.0
+	contentWidth = pageWidth - 2*margin
+	headerHeight = 116.0
+	qrSize       = 136.0
+)
+
+var (
+	ink    = rgb{0x1d, 0x1b, 0x22}
+	quiet  = rgb{0x62, 0x5d, 0x6b}
+	faint  = rgb{0xc9, 0xc5, 0xd0}
+	accent = rgb{0xb3, 0x26, 0x3e}
+	white  = rgb{0xff, 0xff, 0xff}
+)
+
+// PDF makes a page for each of a booking's valid tickets, and one for any add-ons. It fails if there are none.
+func (i *Issuer) PDF(show *catalog.Show, b *booking.Booking) ([]byte, error) {
+	tickets := i.Tickets(b)
+	if len(tickets) == 0 {
+		return nil, errors.New("the booking has no valid tickets")
+	}
+	c := newCanvas(gopdf.Rect{W: pageWidth, H: pageHeight})
+	c.pdf.SetInfo(gopdf.PdfInfo{Title: display.Line(show.Movie.Title), Author: display.Line(show.Cinema.Name), Creator: "Usher"})
+	for n, ticket := range tickets {
+		c.pdf.AddPage()
+		drawHeader(c, show, b.Test)
+		drawFacts(c, show, ticket, c.money(show.Cinema, b.Lines[ticket.Line].Paid()))
+		drawStub(c, ticket, fmt.Sprintf("Ticket %d of %d  ·  Booking %s", n+1, len(tickets), b.ID))
+	}
+	drawAddOns(c, show, b)
+	return c.finish()
+}
+
+func drawHeader(c *canvas, show *catalog.Show, test bool) {
+	c.fill(ink, 0, 0, pageWidth, headerHeight)
+	c.fill(accent, 0, headerHeight, pageWidth, 3)
+	if test {
+		c.fill(accent, 0, 0, pageWidth, 17)
+		c.centre(style{bold, 11, white}, pageWidth/2, 12.5, display.TestMark)
+	}
+	c.write(style{bold, 9, faint}, margin, 28, contentWidth, strings.ToUpper(c.legible(show.Cinema.Name)))
+	title := cmp.Or(c.legible(show.Movie.Title), "Cinema ticket")
+	c.writeBlock(style{bold, 24, white}, margin, 36, contentWidth, 56, title)
+
+	details := []string{show.Rating, show.Format, show.Language}
+	if show.Minutes > 0 {
+		details = append(details, fmt.Sprintf("%d min", show.Minutes))
+	}
+	details = slices.DeleteFunc(details, func(detail string) bool { return c.legible(detail) == "" })
+	c.write(style{regular, 9, faint}, margin, 104, contentWidth, strings.Join(details, " · "))
+}
+
+func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket, price string) {
+	const second, gap = margin + 170, 12
+	row := func(y float64, label, value, secondLabel, secondValue string, color rgb) {
+		c.write(style{regular, 7, quiet}, margin, y, second-margin-gap, label)
+		c.writeBlock(style{bold, 14, ink}, margin, y+1, second-margin-gap, 19, value)
+		c.write(style{regular, 7, quiet}, second, y, pageWidth-margin-second, secondLabel)
+		c.writeBlock(style{bold, 14, color}, second, y+1, pageWidth-margin-second, 19, secondValue)
+	}
+	seat := strings.ToUpper(cmp.Or(display.SeatKind(show, ticket.Seat), "seat"))
+	row(136, "DATE", display.Date(show.Cinema, show.Start), "TIME", display.Clock(show.Cinema, show.Start), ink)
+	row(168, "SCREEN", show.Screen, seat, ticket.Seat, accent)
+	row(200, "TICKET", display.Label(ticket.Type), "PRICE", price, ink)
+}
+
+func drawStub(c *canvas, ticket booking.Ticket, footer string) {
+	c.perforate(faint, 229, pageWidth)
+	picture, err := qrPicture(ticket.Code)
+	c.check(err)
+	if err == nil {
+		c.check(c.pdf.ImageFrom(picture, (pageWidth-qrSize)/2, 234, &gopdf.Rect{W: qrSize, H: qrSize}))
+	}
+	c.centre(style{mono, 16, ink}, pageWidth/2, 383, ticket.ShortCode)
+	drawFooter(c, footer)
+}
+
+func drawFooter(c *canvas, text string) { c.centre(style{regular, 7.5, quiet}, pageWidth/2, 402, text) }
+
+// drawAddOns lists them apart from the tickets, so that a party which splits up collects them once.
+func drawAddOns(c *canvas, show *catalog.Show, b *booking.Booking) {
+	const linesOnPage, priceWidth = 11, 80
+	addOns := slices.DeleteFunc(slices.Clone(b.Lines), func(line booking.Line) bool { return line.Kind != booking.AddOnLine || line.Cancelled })
+	for page := range slices.Chunk(addOns, linesOnPage) {
+		c.pdf.AddPage()
+		drawHeader(c, show, b.Test)
+		c.write(style{regular, 7, quiet}, margin, 136, contentWidth, "TO COLLECT  ·  "+strings.ToUpper(display.When(show.Cinema, show.Start)))
+		for n, line := range page {
+			y, price := 158+21*float64(n), c.money(show.Cinema, line.Paid())
+			c.write(style{bold, 12, ink}, margin, y, contentWidth-priceWidth, fmt.Sprintf("%d × %s", line.Quantity, display.Label(line.Name)))
+			c.put(style{regular, 11, ink}, pageWidth-margin-c.width(style{regular, 11, ink}, price), y, price)
+		}
+		drawFooter(c, "This page is not a ticket  ·  Booking "+b.ID.String())
+	}
+}

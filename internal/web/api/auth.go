@@ -1,0 +1,102 @@
+package api
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+)
+
+// identify finds out who calls a public route, and counts the request. A valid API key lifts
+// the public's limits. Any other credential is ignored, as the route needs none.
+func (s server) identify(request *http.Request, r *route) (c sales.Caller, err error) {
+	if r.Unlimited {
+		return c, nil
+	}
+	if secret, given := bearer(request); given && strings.HasPrefix(secret, keys.Prefix) {
+		if key, err := s.Keys.Authenticate(request.Context(), secret); err == nil {
+			return c, s.Limits.Key(request.Context(), key.Name, key.Rate)
+		}
+	}
+	meter := s.Limits.Requests
+	if r.Method == http.MethodGet {
+		meter = s.Limits.Reads
+	}
+	c.Client = s.Clients.Of(request)
+	return c, meter.Take(request.Context(), c.Client)
+}
+
+// admit authenticates a request to any other route, and counts it against its address unless it has a valid API key.
+func (s server) admit(request *http.Request, r *route) (sales.Caller, error) {
+	c, err := s.authenticate(request, r)
+	if c.Name == "" && !r.Unlimited {
+		if c.Client == "" {
+			c.Client = s.Clients.Of(request)
+		}
+		if limited := s.Limits.Requests.Take(request.Context(), c.Client); limited != nil {
+			return c, limited
+		}
+	}
+	return c, err
+}
+
+// authenticate finds out who is calling, and whether they may call the route.
+func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, err error) {
+	secret, given := bearer(request)
+	if !given {
+		return c, fault.New(fault.Unauthorized, `this route needs the header "Authorization: Bearer" with an API key or a buyer token`)
+	}
+	if strings.HasPrefix(secret, customers.Prefix) {
+		return s.authenticateBuyer(request, r, secret)
+	}
+	key, err := s.Keys.Authenticate(request.Context(), secret)
+	if err != nil {
+		return c, err
+	}
+	c = sales.Caller{Name: key.Name, Cinemas: key.Cinemas, Key: idempotencyKey(request), Queued: key.Queued, Pass: pass(request)}
+	switch err := s.Limits.Key(request.Context(), key.Name, key.Rate); {
+	case err != nil:
+		return c, err
+	case !key.Allows(r.Right):
+		return c, fault.New(fault.Forbidden, "this key lacks the right %q", r.Right)
+	case r.ChainWide && len(key.Cinemas) > 0:
+		return c, fault.New(fault.Forbidden, "this route concerns every cinema, and this key is limited to some")
+	}
+	// An empty header is refused, since a caller that meant to name a buyer must not get the key's own reach.
+	if buyer := request.Header["Usher-Buyer"]; buyer != nil {
+		if c.Buyer = buyer[0]; !r.ForBuyers {
+			return c, fault.New(fault.Forbidden, "this route cannot be called for a buyer")
+		}
+		if len(buyer) > 1 {
+			return c, fault.New(fault.Invalid, "there is more than one Usher-Buyer header")
+		}
+		err = sales.CheckBuyer(c.Buyer)
+	}
+	return c, err
+}
+
+func bearer(request *http.Request) (secret string, given bool) {
+	scheme, secret, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+	return strings.TrimSpace(secret), strings.EqualFold(scheme, "Bearer")
+}
+
+func (s server) authenticateBuyer(request *http.Request, r *route, token string) (c sales.Caller, err error) {
+	session, err := s.Buyers.Open(request.Context(), token)
+	switch {
+	case err != nil:
+		return c, err
+	case !r.TakesBuyerToken():
+		return c, fault.New(fault.Forbidden, "this route needs an API key, and not a buyer token")
+	case request.Header["Usher-Buyer"] != nil:
+		return c, fault.New(fault.Forbidden, "a buyer token acts for its own buyer alone: leave out Usher-Buyer")
+	}
+	return sales.Caller{Buyer: session.Buyer, Client: s.Clients.Of(request), Key: idempotencyKey(request), Pass: pass(request)}, nil
+}
+
+// TakesBuyerToken reports whether buyers may call the route themselves. Their word that they have paid is never taken.
+func (r *route) TakesBuyerToken() bool {
+	return r.ForBuyers && (r.Right == keys.Read || r.Right == keys.Book)
+}

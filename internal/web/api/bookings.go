@@ -1,0 +1,99 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+)
+
+type confirmation struct {
+	Payment booking.Report `json:"payment"`
+}
+
+var (
+	seatRefusals = []fault.Code{
+		fault.SeatsTaken, fault.NoSeatsTogether, fault.UnknownSeat, fault.RepeatedSeat, fault.TooManySeats,
+		fault.NotOnSale, fault.QueueRequired, fault.SalesClosed, fault.ShowCancelled, fault.CouponRefused, fault.NotEnoughPoints,
+		fault.LoneSeat, fault.CompanionSeat, fault.RateLimited,
+	}
+	reservationRefusals = []fault.Code{fault.SignInRequired, fault.ReservationLimit}
+	endedRefusals       = []fault.Code{fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
+)
+
+func (s server) bookingRoutes() []route {
+	return group("Bookings",
+		handle(route{
+			Method: "POST", Path: "/v1/shows/{id}/bookings", ID: "createBooking", Summary: "Hold seats",
+			Description: "Name the seats, or give a count for the best available. The booking gets all of them or none.",
+			Right:       keys.Book, ForBuyers: true, Status: http.StatusCreated, Refusals: seatRefusals,
+		}, onID(func(c *call, id catalog.ID, r booking.Request) (*booking.Booking, error) {
+			return s.Sales.Hold(c.Context(), c.caller, id, &r)
+		})),
+
+		handle(route{
+			Method: "GET", Path: "/v1/bookings", ID: "listBookings", Summary: "List bookings",
+			Description: "A buyer's bookings come newest first. Without a buyer, all bookings come show by show.",
+			Right:       keys.Read, ForBuyers: true, Query: []parameter{{"show", "A show's id"}, cursorParameter},
+		}, func(c *call, _ none) (page catalog.Page[*booking.Booking], err error) {
+			var show catalog.ID
+			if id := c.query("show"); id != "" {
+				if show, err = catalog.ParseID(id); err != nil {
+					return page, err
+				}
+			}
+			return s.Sales.Bookings(c.Context(), c.caller, show, c.query("cursor"))
+		}),
+
+		handle(route{Method: "GET", Path: "/v1/bookings/{id}", ID: "getBooking", Summary: "Get a booking", Right: keys.Read, ForBuyers: true},
+			onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
+				b, _, err := s.Sales.Booking(c.Context(), c.caller, id)
+				return b, err
+			})),
+
+		handle(route{
+			Method: "PATCH", Path: "/v1/bookings/{id}", ID: "changeBooking", Summary: "Change a hold",
+			Description: "What the body leaves out stays as it is, and so does the deadline. A refusal keeps the old seats. " +
+				"A payment page that is open for the old booking is closed.",
+			Right: keys.Book, ForBuyers: true, Refusals: slices.Concat(endedRefusals, seatRefusals, reservationRefusals),
+		}, onBooking(func(c *call, id booking.ID, r booking.Request) (*booking.Booking, error) {
+			return s.Sales.Change(c.Context(), c.caller, id, &r)
+		})),
+
+		handle(route{
+			Method: "POST", Path: "/v1/bookings/{id}/confirm", ID: "confirmBooking", Summary: "Report a payment that you took yourself",
+			Description: "Success confirms the booking, failed cancels it, and pending extends the hold. The same payment and status " +
+				"again changes nothing. Money that comes too late, twice or in the wrong amount is refused with a 409, " +
+				"and is recorded all the same, as a refund that is due.",
+			Right: keys.Confirm, ForBuyers: true,
+			Refusals: slices.Concat(endedRefusals, []fault.Code{fault.ShowCancelled, fault.WrongAmount, fault.PaymentConflict, fault.CouponRefused, fault.NotEnoughPoints}),
+		}, onBooking(func(c *call, id booking.ID, r confirmation) (*booking.Booking, error) {
+			return s.Sales.Confirm(c.Context(), c.caller, id, r.Payment)
+		})),
+
+		handle(route{
+			Method: "GET", Path: "/v1/bookings/{id}/refund-quote", ID: "quoteRefund", Summary: "See what cancelling now would return",
+			Right: keys.Read, ForBuyers: true, Query: []parameter{{"seats", "Only these tickets, separated by commas"}},
+			Refusals: []fault.Code{fault.CancellationClosed, fault.UnknownSeat, fault.HoldExpired, fault.BookingCancelled, fault.ShowCancelled},
+		}, onBooking(func(c *call, id booking.ID, _ none) (booking.Quote, error) {
+			var seats []string
+			if named := c.query("seats"); named != "" {
+				seats = strings.Split(named, ",")
+			}
+			return s.Sales.Quote(c.Context(), c.caller, id, booking.Cancellation{Seats: seats})
+		})),
+
+		handle(route{
+			Method: "POST", Path: "/v1/bookings/{id}/cancel", ID: "cancelBooking", Summary: "Release a hold, or cancel tickets",
+			Description: "Tickets are refunded under the cinema's policy. A booking that has ended already is returned as it is.",
+			Right:       keys.Book, ForBuyers: true,
+			Refusals: []fault.Code{fault.CancellationClosed, fault.AmountChanged, fault.UnknownSeat, fault.AlreadyPaid, fault.NotPaid},
+		}, onBooking(func(c *call, id booking.ID, r booking.Cancellation) (*booking.Booking, error) {
+			return s.Sales.Cancel(c.Context(), c.caller, id, r)
+		})),
+	)
+}

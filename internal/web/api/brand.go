@@ -1,0 +1,106 @@
+package api
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/web/stall"
+)
+
+func (s server) brandRoutes() []route {
+	return group("Brand", slices.Concat([]route{
+		handle(route{Method: "GET", Path: "/v1/brand", ID: "getBrand", Summary: "Get the shop's name and colour"},
+			func(c *call, _ none) (brand.Settings, error) { return s.Brand.Get(c.Context()) }),
+
+		handle(route{
+			Method: "PATCH", Path: "/v1/brand", ID: "changeBrand", Summary: "Change the shop's name or colour",
+			Description: "What the body leaves out stays as it is.", Right: keys.Manage, ChainWide: true,
+		}, s.changeBrand),
+	}, s.logo().routes(), s.posters().routes())...)
+}
+
+func (s server) changeBrand(c *call, change brand.Change) (brand.Settings, error) {
+	if err := s.noteKey(c, change); err != nil {
+		return brand.Settings{}, err
+	}
+	if err := s.Brand.Change(c.Context(), change); err != nil {
+		return brand.Settings{}, err
+	}
+	return s.Brand.Get(c.Context())
+}
+
+// imageSlot is a place where an image can be uploaded.
+type imageSlot struct {
+	path, id, name string
+	get            func(*call, none) (brand.Image, error)
+	put            func(*call, []byte) (none, error)
+	remove         func(*call, none) (none, error)
+}
+
+func (s server) logo() imageSlot {
+	return imageSlot{
+		path: "/v1/brand/logo", id: "Logo", name: "the logo",
+		get:    func(c *call, _ none) (brand.Image, error) { return s.Brand.Logo(c.Context()) },
+		put:    func(c *call, content []byte) (none, error) { return none{}, s.Brand.SetLogo(c.Context(), content) },
+		remove: func(c *call, _ none) (none, error) { return none{}, s.Brand.RemoveLogo(c.Context()) },
+	}
+}
+
+func (s server) posters() imageSlot {
+	return imageSlot{
+		path: "/v1/movies/{id}/poster", id: "Poster", name: "a movie's poster",
+		get: onID(func(c *call, id catalog.ID, _ none) (brand.Image, error) { return s.Brand.Poster(c.Context(), id) }),
+		put: onID(func(c *call, id catalog.ID, content []byte) (none, error) {
+			return none{}, s.Brand.SetPoster(c.Context(), id, content)
+		}),
+		remove: onID(func(c *call, id catalog.ID, _ none) (none, error) {
+			return none{}, s.Brand.RemovePoster(c.Context(), id)
+		}),
+	}
+}
+
+func (slot imageSlot) routes() []route {
+	return []route{
+		handleRaw[none, picture](route{
+			Method: "GET", Path: slot.path, ID: "get" + slot.id, Summary: "Get " + slot.name,
+			Description: "It is not found unless one was uploaded. The answer has an ETag.",
+		}, slot.download),
+
+		handleRaw[picture, none](route{
+			Method: "PUT", Path: slot.path, ID: "put" + slot.id, Summary: "Upload " + slot.name,
+			Description: fmt.Sprintf("The body is the file itself, of at most %d MiB and %d pixels a side.", brand.MaxImageBytes>>20, brand.MaxImageSide),
+			Right:       keys.Manage, ChainWide: true, Status: http.StatusNoContent, MaxBody: brand.MaxImageBytes,
+		}, slot.upload),
+
+		handle(route{
+			Method: "DELETE", Path: slot.path, ID: "delete" + slot.id, Summary: "Remove " + slot.name,
+			Right: keys.Manage, ChainWide: true, Status: http.StatusNoContent,
+		}, slot.remove),
+	}
+}
+
+func (slot imageSlot) download(c *call) error {
+	image, err := slot.get(c, none{})
+	if err != nil {
+		return err
+	}
+	defer stall.Sending(c.w, len(image.Content))()
+	brand.ServeImage(c.w, c.Request, image, "no-cache")
+	return nil
+}
+
+func (slot imageSlot) upload(c *call) error {
+	content, err := io.ReadAll(c.Body)
+	if err != nil {
+		return bodyError(err)
+	}
+	if _, err := slot.put(c, content); err != nil {
+		return err
+	}
+	return respond(c.w, http.StatusNoContent, nil)
+}

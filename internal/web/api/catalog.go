@@ -1,0 +1,107 @@
+package api
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+)
+
+// cinema is what a buyer's app needs to know about a cinema.
+type cinema struct {
+	ID          catalog.ID           `json:"id"`
+	Name        string               `json:"name"`
+	City        string               `json:"city"`
+	Timezone    string               `json:"timezone"`
+	Currency    string               `json:"currency"`
+	Locale      string               `json:"locale"`
+	Prices      map[string]int64     `json:"prices" doc:"By seat class, before surcharges"`
+	TicketTypes []catalog.TicketType `json:"ticket_types" doc:"The first is the default"`
+	AddOns      []catalog.AddOn      `json:"add_ons,omitempty"`
+	Fee         int64                `json:"fee,omitempty" doc:"Charged once for each booking"`
+	Loyalty     catalog.Percent      `json:"loyalty,omitempty" doc:"The percentage of a payment that comes back as points"`
+	Refunds     []refundTier         `json:"refunds,omitempty"`
+	Payments    []string             `json:"payments,omitempty" doc:"The providers that a payment can be started with"`
+	HoldSeconds int64                `json:"hold_seconds"`
+	MaxSeats    int                  `json:"max_seats"`
+}
+
+type refundTier struct {
+	BeforeSeconds int64           `json:"before_seconds"`
+	Percent       catalog.Percent `json:"percent"`
+}
+
+func (s server) describe(c *catalog.Cinema) cinema {
+	out := cinema{
+		ID: c.ID, Name: c.Name, City: c.City, Timezone: c.Zone.String(), Currency: c.Currency, Locale: c.Locale,
+		Prices: c.Prices, TicketTypes: c.TicketTypes, AddOns: c.AddOns, Fee: c.Fee.Amount, Loyalty: c.Loyalty,
+		Payments: s.Money.MethodsFor(sales.Caller{}, c), HoldSeconds: int64(c.Hold / time.Second), MaxSeats: c.MaxSeats,
+	}
+	for _, tier := range c.Refunds {
+		out.Refunds = append(out.Refunds, refundTier{int64(tier.Before / time.Second), tier.Percent})
+	}
+	return out
+}
+
+var (
+	cityParameter    = parameter{"city", "A name, whatever its case or accents, or an id"}
+	searchParameters = []parameter{
+		cityParameter,
+		{"cinema", "A name, whatever its case or accents, or an id"},
+		{"movie", "Any part of a title, whatever its case or accents"},
+		{"movie_id", "One movie exactly"},
+		{"date", "A business day, as 2031-01-23, with the night after it. Without it, only shows still on sale are found"},
+		{"together", "Only shows with so many free seats side by side"},
+		{"language", "Matches whole"}, {"format", "Matches whole"}, {"tag", "Matches whole"}, {"rating", "Matches whole"},
+		{"limit", "The size of the page: 50 by default, 200 at most"},
+		cursorParameter,
+	}
+)
+
+func (c *call) search() (catalog.Query, error) {
+	v := c.URL.Query()
+	q := catalog.Query{
+		City: v.Get("city"), Cinema: v.Get("cinema"), Movie: v.Get("movie"), Date: v.Get("date"), Cursor: v.Get("cursor"),
+		Language: v.Get("language"), Format: v.Get("format"), Tag: v.Get("tag"), Rating: v.Get("rating"),
+	}
+	var badMovie, badTogether, badLimit error
+	if id := v.Get("movie_id"); id != "" {
+		q.MovieID, badMovie = catalog.ParseID(id)
+	}
+	q.Together, badTogether = c.number("together")
+	q.Limit, badLimit = c.number("limit")
+	return q, cmp.Or(badMovie, badTogether, badLimit)
+}
+
+func (s server) catalogRoutes() []route {
+	return group("Catalog",
+		handle(route{Method: "GET", Path: "/v1/cities", ID: "listCities", Summary: "List cities", Query: []parameter{cursorParameter}},
+			func(c *call, _ none) (catalog.Page[catalog.City], error) {
+				return s.Programme.Cities(c.Context(), c.query("cursor"))
+			}),
+
+		handle(route{Method: "GET", Path: "/v1/cinemas", ID: "listCinemas", Summary: "List cinemas", Query: []parameter{cityParameter, cursorParameter}},
+			func(c *call, _ none) (catalog.Page[cinema], error) {
+				found, err := s.Programme.Cinemas(c.Context(), c.query("city"), c.query("cursor"))
+				return pageOf(found, s.describe), err
+			}),
+
+		handle(route{
+			Method: "GET", Path: "/v1/movies", ID: "listMovies", Summary: "List movies", Query: searchParameters,
+			Description: "The movies of the shows that a search with the same parameters finds.",
+		}, parsing((*call).search, func(c *call, q catalog.Query, _ none) (catalog.Page[catalog.Movie], error) {
+			return s.Programme.Movies(c.Context(), q)
+		})),
+
+		handle(route{
+			Method: "GET", Path: "/v1/shows", ID: "searchShows", Summary: "Search for shows", Query: searchParameters,
+			Description: "Shows come by their start. Cancelled ones are left out.",
+		}, parsing((*call).search, func(c *call, q catalog.Query, _ none) (catalog.Page[catalog.Listing], error) {
+			return s.Search(c.Context(), q)
+		})),
+
+		handle(route{Method: "GET", Path: "/v1/shows/{id}", ID: "getShow", Summary: "Get a show"},
+			onID(func(c *call, id catalog.ID, _ none) (catalog.Listing, error) { return s.Listing(c.Context(), id) })),
+	)
+}

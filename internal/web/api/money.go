@@ -1,0 +1,100 @@
+package api
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+type balance struct {
+	Points   int64  `json:"points" doc:"Each is worth one minor unit"`
+	Currency string `json:"currency"`
+}
+
+func (s server) moneyRoutes() []route {
+	return group("Money",
+		handle(route{
+			Method: "POST", Path: "/v1/bookings/{id}/payments", ID: "startPayment", Summary: "Start a payment",
+			Description: "Gives the provider's page, and extends the hold to cover the payment, up to the cinema's cap. " +
+				"While that page is open, starting again gives the same one. A free booking is confirmed at once. " +
+				"On a public address, an account that has test keys is refused. " +
+				"A buyer token that reserves for the counter needs a contact and, where the server sends mail, must have signed in with it.",
+			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
+			Refusals: slices.Concat(endedRefusals, reservationRefusals, []fault.Code{
+				fault.ShowCancelled, fault.SalesClosed, fault.AmountChanged,
+				fault.CouponRefused, fault.NotEnoughPoints, fault.ProviderFailed, fault.Forbidden,
+			}),
+		}, onBooking(func(c *call, id booking.ID, r booking.Checkout) (booking.Started, error) {
+			return s.Money.Start(c.Context(), c.caller, id, r)
+		})),
+
+		handle(route{
+			Method: "POST", Path: "/v1/bookings/{id}/payments/check", ID: "checkPayment", Summary: "Have a payment checked now",
+			Description: "For a buyer who has just come back from the provider's page. The provider is asked at most once a second " +
+				"for a booking, and not at all when many ask at once. The answer is the booking as it then stands. " +
+				"While that is pending, ask again: each request has Usher check within a few seconds.",
+			Right: keys.Book, ForBuyers: true,
+		}, onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
+			return s.Money.Recheck(c.Context(), c.caller, id)
+		})),
+
+		handle(route{
+			Method: "GET", Path: "/v1/refunds", ID: "listRefunds", Summary: "List refunds", Right: keys.Read,
+			Query: []parameter{{"status", "due (the default): to be paid by hand, failed ones included; " +
+				"sending: on their way through a provider; failed; paid; withheld: taken back by the buyer's bank"}, cursorParameter},
+		}, func(c *call, _ none) (catalog.Page[booking.Refund], error) {
+			return s.Money.Refunds(c.Context(), c.caller, cmp.Or(c.query("status"), "due"), c.query("cursor"))
+		}),
+
+		handle(route{
+			Method: "POST", Path: "/v1/refunds/{id}/paid", ID: "markRefundPaid", Summary: "Mark a refund as paid by hand",
+			Right: keys.Confirm, Refusals: []fault.Code{fault.RefundUnderWay},
+		}, parsing(func(c *call) (booking.EntryID, error) { return booking.ParseEntryID(c.PathValue("id")) },
+			func(c *call, id booking.EntryID, _ none) (booking.Refund, error) {
+				return s.Money.MarkPaid(c.Context(), c.caller, id, booking.External)
+			})),
+
+		handle(route{
+			Method: "GET", Path: "/v1/points", ID: "getPoints", Summary: "Get a buyer's loyalty points", Right: keys.Read, ForBuyers: true,
+			Query: []parameter{{"currency", "Such as INR"}, {"email", "Whose points, where the call is not made for a buyer"}},
+		}, s.points),
+
+		handleRaw[none, none](route{
+			Method: "POST", Path: "/v1/providers/{account}/webhook", ID: "receiveProviderWebhook", Summary: "Take a payment provider's webhook",
+			Description: "For Stripe and Razorpay to call. It is authenticated by the provider's signature.",
+			Status:      http.StatusNoContent, MaxBody: 1 << 20, Unlimited: true,
+		}, s.providerWebhook),
+	)
+}
+
+func (s server) points(c *call, _ none) (balance, error) {
+	account := c.caller.Buyer
+	if account == "" {
+		if err := names.CheckEmail(c.query("email")); err != nil {
+			return balance{}, fault.New(fault.Invalid, "name a buyer with the header Usher-Buyer, or give an email address")
+		}
+		account = names.MemberRef(c.query("email"))
+	}
+	currency := strings.ToUpper(c.query("currency"))
+	points, err := s.Money.Points(c.Context(), account, currency)
+	return balance{points, currency}, err
+}
+
+func (s server) providerWebhook(c *call) error {
+	body, err := io.ReadAll(c.Body)
+	if err != nil {
+		return bodyError(err)
+	}
+	if err := s.Money.Webhook(c.Context(), c.PathValue("account"), c.Header, body); err != nil {
+		return err
+	}
+	return respond(c.w, http.StatusNoContent, nil)
+}

@@ -1,0 +1,120 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"reflect"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+)
+
+const defaultMaxBody = 64 << 10
+
+// route is one method on one path, with all that is needed to serve and to describe it.
+type route struct {
+	Method, Path string
+	// ID names the operation in generated clients.
+	ID, Summary, Description string
+	// Right is what an API key needs, and empty for a public route.
+	Right keys.Right
+	// ForBuyers is set if the route can be called on a buyer's behalf.
+	ForBuyers bool
+	// ChainWide is set if a key that is limited to some cinemas cannot call it.
+	ChainWide bool
+	// Unlimited is set if requests do not count against their address.
+	Unlimited bool
+	// Query is all the parameters that the route takes, and Lists names those that may come more than once.
+	Query []parameter
+	Lists []string
+	// Status is that of success. Default: 200.
+	Status int
+	// Refusals are the problems particular to the route.
+	Refusals []fault.Code
+	// MaxBody is in bytes. Default: 64 kB.
+	MaxBody int64
+	// Media is the type of the answer. Default: JSON.
+	Media string
+
+	Group   string
+	in, out reflect.Type
+	run     func(*call) error
+}
+
+// none is the body of a request or an answer that has no body.
+type none struct{}
+
+// call is one request to a route.
+type call struct {
+	*http.Request
+	w      http.ResponseWriter
+	caller sales.Caller
+}
+
+func group(name string, routes ...route) []route {
+	for i := range routes {
+		routes[i].Group = name
+	}
+	return routes
+}
+
+// handle completes a route with an operation on decoded values.
+func handle[In, Out any](r route, op func(*call, In) (Out, error)) route {
+	r.Status = cmp.Or(r.Status, http.StatusOK)
+	status, hasBody := r.Status, r.Method != http.MethodGet
+	return handleRaw[In, Out](r, func(c *call) error {
+		var in In
+		if hasBody {
+			if err := decode(c.Body, &in); err != nil {
+				return err
+			}
+		}
+		out, err := op(c, in)
+		if err != nil {
+			return err
+		}
+		return respond(c.w, status, out)
+	})
+}
+
+// handleRaw completes a route that reads and answers for itself. In and Out only describe it.
+func handleRaw[In, Out any](r route, run func(*call) error) route {
+	r.Status, r.MaxBody = cmp.Or(r.Status, http.StatusOK), cmp.Or(r.MaxBody, defaultMaxBody)
+	r.in, r.out, r.run = reflect.TypeFor[In](), reflect.TypeFor[Out](), run
+	return r
+}
+
+func (s server) serve(r route) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.fail(w, request, s.Requests.Panicked(w, request, cause))
+			}
+		}()
+		c := &call{Request: request, w: w}
+		var err error
+		switch {
+		case request.ContentLength > r.MaxBody:
+			err = tooLarge(r.MaxBody)
+		case r.Right == "":
+			// Public answers depend on no credential, so any site's page may read them.
+			w.Header()["Access-Control-Allow-Origin"] = anyOrigin
+			c.caller, err = s.identify(request, &r)
+		default:
+			c.caller, err = s.admit(request, &r)
+		}
+		if err == nil && request.URL.RawQuery != "" {
+			err = r.checkQuery(request.URL.RawQuery)
+		}
+		if err == nil {
+			if request.ContentLength < 0 {
+				request.Body = http.MaxBytesReader(w, request.Body, r.MaxBody)
+			}
+			err = r.run(c)
+		}
+		if err != nil {
+			s.fail(w, request, err)
+		}
+	}
+}

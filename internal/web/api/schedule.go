@@ -1,0 +1,115 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
+)
+
+type newShows struct {
+	Shows []programme.Series `json:"shows"`
+	programme.Adding
+}
+
+type weekCopy struct {
+	Week    string       `json:"week" doc:"Any business day of the week to fill, as 2031-01-24"`
+	Without []catalog.ID `json:"without_movies,omitempty" doc:"The ids of movies to leave out"`
+	programme.Adding
+}
+
+// showEdit has the members to change. An empty value clears one.
+type showEdit struct {
+	Movie       *string           `json:"movie,omitempty" doc:"Refused while a seat is sold, held or blocked"`
+	Minutes     *int              `json:"minutes,omitempty"`
+	Rating      *string           `json:"rating,omitempty"`
+	Language    *string           `json:"language,omitempty"`
+	Format      *string           `json:"format,omitempty"`
+	Tags        *[]string         `json:"tags,omitempty"`
+	Prices      *map[string]int64 `json:"prices,omitempty" doc:"Replaces all of the show's own prices"`
+	OnSale      *string           `json:"on_sale,omitempty" doc:"Local to the cinema, as 2031-01-09 18:00, or RFC 3339"`
+	WaitingRoom *bool             `json:"waiting_room,omitempty"`
+}
+
+func (e showEdit) applyTo(s *catalog.Screening) error {
+	replace(&s.Movie, e.Movie)
+	replace(&s.Minutes, e.Minutes)
+	replace(&s.Rating, e.Rating)
+	replace(&s.Language, e.Language)
+	replace(&s.Format, e.Format)
+	replace(&s.Tags, e.Tags)
+	replace(&s.Prices, e.Prices)
+	replace(&s.OnSale, e.OnSale)
+	s.Opening = catalog.Opening{WaitingRoom: e.WaitingRoom}.Or(s.Opening)
+	return nil
+}
+
+func replace[T any](value, with *T) {
+	if with != nil {
+		*value = *with
+	}
+}
+
+func (s server) scheduleRoutes() []route {
+	return group("Management",
+		handle(route{
+			Method: "POST", Path: "/v1/cinemas/{id}/shows", ID: "addShows", Summary: "Add shows, perhaps repeated daily",
+			Description: "All or nothing. A show that is there already is left as it is, so doing it again changes nothing. " +
+				"The notes say what became of a time that the clocks skip or repeat.",
+			Right: keys.Manage, MaxBody: 2 << 20,
+		}, onID(s.addShows)),
+
+		handle(route{
+			Method: "POST", Path: "/v1/cinemas/{id}/copy-last-week", ID: "copyLastWeek", Summary: "Fill a week with the shows of the one before",
+			Description: "The shows keep their weekdays and their times on the clock.", Right: keys.Manage,
+		}, onID(s.copyLastWeek)),
+
+		handle(route{
+			Method: "PATCH", Path: "/v1/shows/{id}", ID: "editShow", Summary: "Change a show's details",
+			Description: "Members that are left out stay as they are, and an empty value clears one. Bookings keep their prices.",
+			Right:       keys.Manage, Refusals: []fault.Code{fault.ShowCancelled},
+		}, onID(func(c *call, id catalog.ID, e showEdit) (catalog.Listing, error) {
+			if _, err := s.catalogOf(c).EditShow(c.Context(), id, e.applyTo); err != nil {
+				return catalog.Listing{}, err
+			}
+			return s.Programme.Listing(c.Context(), id)
+		})),
+
+		handle(route{
+			Method: "DELETE", Path: "/v1/shows/{id}", ID: "deleteShow", Summary: "Delete a show that never had a booking",
+			Right: keys.Manage, Status: http.StatusNoContent, Refusals: []fault.Code{fault.ShowBooked},
+		}, onID(func(c *call, id catalog.ID, _ none) (none, error) {
+			return none{}, s.catalogOf(c).DeleteShow(c.Context(), id)
+		})),
+	)
+}
+
+func (s server) addShows(c *call, cinema catalog.ID, body newShows) (catalog.Report, error) {
+	if len(body.Shows) == 0 {
+		return catalog.Report{}, fault.New(fault.Invalid, "there are no shows to add")
+	}
+	if err := s.noteKey(c, body); err != nil {
+		return catalog.Report{}, err
+	}
+	for i := range body.Shows {
+		body.Shows[i].Source = fmt.Sprintf("show %d", i+1)
+	}
+	added, err := s.catalogOf(c).AddShows(c.Context(), cinema, body.Adding, body.Shows...)
+	return added.Report, err
+}
+
+func (s server) copyLastWeek(c *call, cinema catalog.ID, body weekCopy) (catalog.Report, error) {
+	day, err := time.Parse(time.DateOnly, body.Week)
+	if err != nil {
+		return catalog.Report{}, fault.New(fault.Invalid, `week must be a day such as "2031-01-24", not %.40q`, body.Week)
+	}
+	if err := s.noteKey(c, body); err != nil {
+		return catalog.Report{}, err
+	}
+	copied, err := s.catalogOf(c).CopyLastWeek(c.Context(), cinema, day, body.Adding, body.Without...)
+	return copied.Report, err
+}

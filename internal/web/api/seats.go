@@ -1,0 +1,123 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/sell/live"
+	"github.com/usher-cinema/usher/internal/web/stall"
+)
+
+// stalledAfter is how long a viewer may take to accept one event.
+const stalledAfter = 30 * time.Second
+
+func (s server) seatRoutes() []route {
+	return group("Seats",
+		handleRaw[none, booking.SeatMap](route{
+			Method: "GET", Path: "/v1/shows/{id}/seats", ID: "getSeats", Summary: "Get a show's seat map",
+			Description: "It is compressed for a client that takes gzip, and answers 304 to an If-None-Match with its ETag.",
+		}, s.seatMap),
+		handleRaw[none, live.Update](route{
+			Method: "GET", Path: "/v1/shows/{id}/events", ID: "watchSeats", Summary: "Watch a show's seats", Media: "text/event-stream",
+			Description: `Server-sent events. A "snapshot" has every seat, and a "change" those that differ. ` +
+				"Each event's id is the map's version. With Last-Event-ID, any server carries on from there, with a snapshot where it must.",
+			Query: []parameter{{"version", "The version of the seat map that the client has, if it sends no Last-Event-ID"}},
+		}, s.watch),
+	)
+}
+
+func (s server) seatMap(c *call) error {
+	id, err := c.id()
+	if err != nil {
+		return err
+	}
+	seats, err := s.Sales.Seats(c.Context(), id)
+	if err != nil {
+		return err
+	}
+	header := c.w.Header()
+	tag := fmt.Sprintf(`W/"%d-%d"`, seats.Version, seats.Clock.UnixMilli())
+	header.Set("ETag", tag)
+	header.Set("Cache-Control", "no-cache")
+	header.Set("Vary", "Accept-Encoding")
+	if c.Header.Get("If-None-Match") == tag {
+		c.w.WriteHeader(http.StatusNotModified)
+		return nil
+	}
+	body, err := seats.Rendered("json", func() ([]byte, error) { return json.Marshal(seats.Map()) })
+	if err == nil && takesGzip.MatchString(c.Header.Get("Accept-Encoding")) {
+		header.Set("Content-Encoding", "gzip")
+		body, err = seats.Rendered("gzip", func() ([]byte, error) { return compress(body) })
+	}
+	if err == nil {
+		header.Set("Content-Length", strconv.Itoa(len(body)))
+		write(c.w, http.StatusOK, mediaJSON, body)
+	}
+	return err
+}
+
+// takesGzip matches an Accept-Encoding that names gzip, unless with a weight of 0.
+var takesGzip = regexp.MustCompile(`\bgzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))`)
+
+// compressors are kept, as each has large tables.
+var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+
+func compress(plain []byte) ([]byte, error) {
+	var packed bytes.Buffer
+	w := compressors.Get().(*gzip.Writer)
+	defer compressors.Put(w)
+	w.Reset(&packed)
+	_, err := w.Write(plain)
+	err = errors.Join(err, w.Close())
+	return packed.Bytes(), err
+}
+
+func (s server) watch(c *call) error {
+	id, err := c.id()
+	if err != nil {
+		return err
+	}
+	end, err := s.Limits.Stream(c.caller.Client)
+	if err != nil {
+		return err
+	}
+	defer end()
+	// What is no version counts as none, and gets a snapshot.
+	seen, _ := strconv.ParseInt(cmp.Or(c.Header.Get("Last-Event-ID"), c.query("version")), 10, 64)
+	viewer, err := s.Live.Watch(c.Context(), id, seen)
+	if err != nil {
+		return err
+	}
+	defer viewer.Close()
+	header := c.w.Header()
+	header.Set("Content-Type", "text/event-stream")
+	header.Set("Cache-Control", "no-cache")
+	header.Set("X-Accel-Buffering", "no") // or nginx holds events back
+	// The server's own deadlines would end the stream. Where they cannot be moved, the client reconnects.
+	stream := http.NewResponseController(c.w)
+	_ = stream.SetReadDeadline(time.Time{})
+	_, _ = io.WriteString(c.w, "retry: 2000\n\n") // a failure shows at the flush
+	for event := viewer.First; c.Method != http.MethodHead; {
+		_ = stream.SetWriteDeadline(time.Now().Add(stalledAfter))
+		stall.Write(c.w, event)
+		if stream.Flush() != nil {
+			break
+		}
+		if event = viewer.Next(c.Context()); event == nil {
+			break
+		}
+	}
+	return nil
+}

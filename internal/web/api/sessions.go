@@ -1,0 +1,65 @@
+package api
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+)
+
+type sessionRequest struct {
+	Email *string `json:"email,omitempty" doc:"Alone, it has a code and a link mailed to this address"`
+	Code  *string `json:"code,omitempty" doc:"With email: the mailed code"`
+	Link  *string `json:"link,omitempty" doc:"Alone: what follows /sign-in/ in the mailed link"`
+}
+
+type session struct {
+	Token     string    `json:"token" doc:"Send it as Authorization: Bearer"`
+	Buyer     string    `json:"buyer" doc:"As bookings and webhooks name this buyer"`
+	Email     string    `json:"email,omitempty" doc:"Absent for an anonymous buyer"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+func (session) postponed() string { return "A code is on its way" }
+
+func (s server) sessionRoutes() []route {
+	return group("Buyers",
+		handleRaw[sessionRequest, session](route{
+			Method: "POST", Path: "/v1/sessions", ID: "createSession", Summary: "Get a buyer token",
+			Description: "An empty body gives the token of a new anonymous buyer. To sign in, send an email address, and then that address " +
+				"with the code that was mailed to it. The first answer does not tell whether the address is known. A code lasts 15 minutes and works once. " +
+				"An address that has just had several mails gets no other, and the answer is 429: its latest still works.",
+			Status: http.StatusCreated, Refusals: []fault.Code{fault.Unauthorized, fault.Forbidden},
+		}, s.createSession),
+	)
+}
+
+func (s server) createSession(c *call) error {
+	var r sessionRequest
+	err := decode(c.Body, &r)
+	if err != nil {
+		return err
+	}
+	var started customers.Session
+	switch {
+	case r == sessionRequest{}:
+		started = s.Buyers.Guest()
+	case r == sessionRequest{Link: r.Link}:
+		started, err = s.Buyers.SignInByLink(c.Context(), *r.Link)
+	case r == sessionRequest{Email: r.Email}:
+		if err = s.RequestSignIn(c.Context(), customers.SignInRequest{Email: *r.Email, Client: c.caller.Client}); err == nil {
+			c.w.WriteHeader(http.StatusAccepted)
+		}
+		return err
+	case r.Email != nil && r.Link == nil:
+		started, err = s.Buyers.SignInByCode(c.Context(), c.caller.Client, *r.Email, *r.Code)
+	default:
+		err = fault.New(fault.Invalid, "give nothing, an email, an email with its code, or a link alone")
+	}
+	if err != nil {
+		return err
+	}
+	c.w.Header().Set("Cache-Control", "no-store")
+	return respond(c.w, http.StatusCreated, session(started))
+}

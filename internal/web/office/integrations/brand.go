@@ -1,0 +1,61 @@
+package integrations
+
+import (
+	"cmp"
+
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+// maxFormMegabytes leaves it to the brand to refuse a logo that is a little too large.
+const maxFormMegabytes = 4
+
+var brandPage = page("brand")
+
+type brandView struct {
+	Form    office.Form
+	HasLogo bool
+}
+
+func (p pages) brandView(c *office.Call) (brandView, error) {
+	stored, err := p.Brand.Get(c.Context())
+	form := office.NewForm(office.Input("name", "The shop’s name", stored.Name), office.Input("colour", "Colour", stored.Colour))
+	return brandView{form, stored.HasLogo}, err
+}
+
+func (p pages) brand(c *office.Call) error {
+	v, err := p.brandView(c)
+	if err != nil {
+		return err
+	}
+	return c.Page(brandPage, v)
+}
+
+func (p pages) setBrand(c *office.Call) error {
+	v, err := p.brandView(c)
+	if err != nil {
+		return err
+	}
+	if err = c.ParseUpload(maxFormMegabytes); err == nil {
+		// A form that is shown again has lost its file, so the logo is stored whatever else is wrong.
+		err = cmp.Or(p.setLogo(c), v.Form.Merge(c.PostForm))
+	}
+	if err == nil {
+		err = p.Brand.Change(c.Context(), brand.Change{Name: v.Form.Change("name"), Colour: v.Form.Change("colour")})
+	}
+	if err != nil {
+		return c.Refuse(err, brandPage, v)
+	}
+	return c.Done(brandPath, "The brand is saved")
+}
+
+func (p pages) setLogo(c *office.Call) error {
+	if c.PostFormValue("no_logo") != "" {
+		return p.Brand.RemoveLogo(c.Context())
+	}
+	files, err := c.Files("logo")
+	if len(files) == 0 {
+		return err
+	}
+	return p.Brand.SetLogo(c.Context(), files[0].Data)
+}

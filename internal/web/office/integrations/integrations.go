@@ -1,0 +1,59 @@
+// Package integrations is the owner's pages about the outside world: going live, the brand, API keys, webhooks and failed deliveries.
+package integrations
+
+import (
+	"embed"
+	"strings"
+
+	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+const (
+	livePath       = "/office/going-live"
+	brandPath      = "/office/brand"
+	keysPath       = "/office/connections"
+	webhooksPath   = keysPath + "/webhooks"
+	deliveriesPath = keysPath + "/deliveries"
+)
+
+//go:embed pages
+var templates embed.FS
+
+var page = office.Pages(templates)
+
+type pages struct{ *app.App }
+
+// Routes lists the pages, all of which are an owner's.
+func Routes(a *app.App) []office.Route {
+	p := pages{a}
+	routes := []office.Route{
+		{Pattern: "GET " + livePath, Menu: "Going live", Handle: p.goingLive},
+		{Pattern: "POST " + livePath + "/accounts/{account}", Action: "Set or try a payment account", Handle: p.onLivePage(p.account)},
+		{Pattern: "POST " + livePath + "/mail", Action: "Set or try the mail server", Handle: p.onLivePage(p.mail)},
+		{Pattern: "POST " + livePath + "/resume", Action: "Resume the services after a restore", Handle: p.onLivePage(p.resume)},
+		{Pattern: "POST " + livePath + "/texts", Action: "Change the terms, privacy and contact text", Handle: p.onLivePage(p.texts)},
+
+		{Pattern: "GET " + brandPath, Menu: "Brand", Handle: p.brand},
+		{Pattern: "POST " + brandPath, Action: "Change the brand", Handle: p.setBrand},
+
+		{Pattern: "GET " + keysPath, Menu: "Connections", Handle: p.keys},
+		{Pattern: "POST " + keysPath + "/keys", Action: "Create an API key", Handle: p.createKey},
+		{Pattern: "POST " + keysPath + "/keys/revoke", Action: "Revoke an API key", Handle: p.revokeKey},
+		{Pattern: "GET " + webhooksPath, Handle: p.webhooks},
+		{Pattern: "POST " + webhooksPath, Action: "Add a webhook", Handle: p.addWebhook},
+		{Pattern: "POST " + webhooksPath + "/remove", Action: "Remove a webhook", Handle: p.removeWebhook},
+		{Pattern: "POST " + webhooksPath + "/secret", Action: "Replace a webhook's secret", Handle: p.rotateWebhookSecret},
+		{Pattern: "POST " + webhooksPath + "/enable", Action: "Switch a webhook on again", Handle: p.enableWebhook},
+		{Pattern: "GET " + deliveriesPath, Handle: p.deliveries},
+		{Pattern: "POST " + deliveriesPath, Action: "Retry a delivery", Handle: p.retry},
+	}
+	for i := range routes {
+		routes[i].Role = staff.Owner
+	}
+	return routes
+}
+
+// typed is a field without the space that comes with pasting.
+func typed(c *office.Call, field string) string { return strings.TrimSpace(c.PostFormValue(field)) }

@@ -1,0 +1,155 @@
+package integrations
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var livePage = page("live")
+
+type liveView struct {
+	Paused bool
+	app.Checklist
+	// Refused is set beside a form's refusal.
+	Refused  bool
+	Accounts []account
+	// Mail is stored, or is what was typed and refused.
+	Mail                  integrations.Mail
+	MailStored, MailFixed bool
+	To                    string
+	Texts                 office.Form
+}
+
+// Heading sums the checklist up.
+func (v liveView) Heading() string {
+	switch {
+	case !v.Ready():
+		return "Before the first online sale"
+	case v.Refused:
+		return "Nothing has changed"
+	case v.CounterOnly:
+		return "You can sell online, for payment at the counter"
+	}
+	return "You can sell online"
+}
+
+// account holds no secret, so that none can reach the page.
+type account struct {
+	Name, KeyID, WebhookURL                        string
+	Stored, Fixed, Pretends, Hooked, Tried, Broken bool
+}
+
+// TextNames lists the fields of Texts.
+func (liveView) TextNames() []brand.Text { return brand.Texts[:] }
+
+func textsForm(stored brand.Settings) office.Form {
+	var fields []office.Field
+	for i, t := range brand.Texts {
+		fields = append(fields, office.Input(t.Name, t.Title, stored.Texts[i]))
+	}
+	return office.NewForm(fields...)
+}
+
+func (p pages) goingLive(c *office.Call) error { return p.renderLive(c, nil) }
+
+func (p pages) renderLive(c *office.Call, refusal error) error {
+	stored, unread := p.Services.Stored(c.Context())
+	checklist, unchecked := p.Checklist(c.Request)
+	settings, err := p.Brand.Get(c.Context())
+	if err := cmp.Or(unread, unchecked, err); err != nil {
+		return err
+	}
+	view := liveView{
+		Paused: p.Services.InUse().Paused, Checklist: checklist, Refused: refusal != nil, Mail: integrations.Mail{Port: "587"}, To: c.PostFormValue("to"),
+		MailStored: stored.Mail != nil, MailFixed: p.Services.Fixed.Observers[integrations.Email] != nil,
+	}
+	names := append(slices.Collect(maps.Keys(p.Services.Fixed.Providers)), integrations.Stripe, integrations.Razorpay)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		a, isStored := stored.Accounts[name]
+		view.Accounts = append(view.Accounts, account{
+			Name: name, KeyID: cmp.Or(typed(c, "key_id"), a.KeyID), WebhookURL: p.PublicURL + "/v1/providers/" + name + "/webhook",
+			Stored: isStored, Fixed: p.Services.Fixed.Providers[name] != nil, Pretends: slices.Contains(p.Services.InUse().InTestMode(), name), Hooked: a.WebhookSecret != "",
+			Tried: c.PathValue("account") == name, Broken: checklist.Broken[name] != nil,
+		})
+	}
+	if c.PostForm.Has("host") {
+		view.Mail = typedMail(c)
+	} else if stored.Mail != nil {
+		view.Mail = *stored.Mail
+	}
+	view.Mail.Password = ""
+	view.Texts = textsForm(settings)
+	_ = view.Texts.Merge(c.PostForm) // a conflict is in the refusal
+	return c.Answer(refusal, livePage, view)
+}
+
+// onLivePage runs one of the page's forms, which returns what to say if it works.
+func (p pages) onLivePage(run func(*office.Call) (string, error)) func(*office.Call) error {
+	return func(c *office.Call) error {
+		outcome, err := run(c)
+		if err != nil {
+			return p.renderLive(c, err)
+		}
+		return c.Done(livePath, "%s", outcome)
+	}
+}
+
+func (p pages) account(c *office.Call) (string, error) {
+	name := c.PathValue("account")
+	trial := integrations.Trial{Cinema: c.MenuCinema(), ReturnURL: p.PublicURL + livePath, At: p.Now()}
+	switch label := display.Label(name); c.PostFormValue("do") {
+	case "try":
+		return label + " works: it made a trial payment page, and closed it again", p.Services.TryAccount(c.Context(), name, trial)
+	case "remove":
+		return label + " is removed", p.Services.RemoveAccount(c.Context(), name)
+	default:
+		account := integrations.Account{KeyID: typed(c, "key_id"), Key: typed(c, "secret"), WebhookSecret: typed(c, "webhook_secret")}
+		return label + " works, and is saved", p.Services.SetAccount(c.Context(), name, account, trial)
+	}
+}
+
+func typedMail(c *office.Call) integrations.Mail {
+	return integrations.Mail{
+		Host: typed(c, "host"), Port: typed(c, "port"), User: typed(c, "user"), Password: c.PostFormValue("password"), From: typed(c, "from"),
+		Tenant: typed(c, "tenant"), Client: typed(c, "client"),
+	}
+}
+
+func (p pages) mail(c *office.Call) (string, error) {
+	const sent = "The mail server took a trial message: see that it arrives"
+	switch c.PostFormValue("do") {
+	case "try":
+		return sent, p.Services.TryMail(c.Context(), typed(c, "to"))
+	case "remove":
+		return "The mail server is removed", p.Services.RemoveMail(c.Context())
+	default:
+		return "Saved. " + sent, p.Services.SetMail(c.Context(), typedMail(c), typed(c, "to"))
+	}
+}
+
+func (p pages) resume(c *office.Call) (string, error) {
+	return "Payments, email, SMS and webhooks are in use again", p.Services.Resume(c.Context())
+}
+
+func (p pages) texts(c *office.Call) (string, error) {
+	stored, err := p.Brand.Get(c.Context())
+	if err != nil {
+		return "", err
+	}
+	form := textsForm(stored)
+	if err := form.Merge(c.PostForm); err != nil {
+		return "", err
+	}
+	var texts [len(brand.Texts)]string
+	for i, t := range brand.Texts {
+		texts[i] = form.Get(t.Name)
+	}
+	return "The texts are saved", p.Brand.SetTexts(c.Context(), texts)
+}

@@ -1,0 +1,103 @@
+package integrations
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/notify/webhook"
+)
+
+var webhooksPage, deliveriesPage = page("webhooks"), page("deliveries")
+
+func (p pages) webhooks(c *office.Call) error { return p.renderWebhooks(c, nil) }
+
+func (p pages) renderWebhooks(c *office.Call, refusal error) error {
+	stored, err := p.Services.Stored(c.Context())
+	if err != nil {
+		return err
+	}
+	disabled, err := p.Store.DisabledObservers(c.Context())
+	if err != nil {
+		return err
+	}
+	inUse, fixed := p.Services.InUse().Observers, p.Services.Fixed.Observers
+	maps.DeleteFunc(disabled, func(name string, _ *store.Disabled) bool { return inUse[name] == nil })
+	view := struct {
+		Stored        map[string]integrations.Webhook
+		Fixed         []string
+		Disabled      map[string]*store.Disabled
+		Usual, Others []booking.EventType
+		URL           string
+	}{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url")}
+	view.Usual, view.Others = webhook.Types()
+	view.Fixed = slices.DeleteFunc(slices.Sorted(maps.Keys(fixed)), func(name string) bool {
+		_, isWebhook := fixed[name].(notify.Remote)
+		return !isWebhook
+	})
+	return c.Answer(refusal, webhooksPage, view)
+}
+
+func (p pages) addWebhook(c *office.Call) error {
+	var types []booking.EventType
+	for _, kind := range c.PostForm["type"] {
+		types = append(types, booking.EventType(kind))
+	}
+	name, err := p.Services.AddWebhook(c.Context(), typed(c, "url"), types)
+	if err != nil {
+		return p.renderWebhooks(c, err)
+	}
+	return c.Done(webhooksPath, "Added %s", name)
+}
+
+func (p pages) removeWebhook(c *office.Call) error {
+	name := c.PostFormValue("name")
+	if err := p.Services.RemoveWebhook(c.Context(), name); err != nil {
+		return err
+	}
+	return c.Done(webhooksPath, "Removed %s", name)
+}
+
+func (p pages) rotateWebhookSecret(c *office.Call) error {
+	name := c.PostFormValue("name")
+	if err := p.Services.RotateWebhookSecret(c.Context(), name); err != nil {
+		return p.renderWebhooks(c, err)
+	}
+	return c.Done(webhooksPath, "%s has a new secret. Give it to the receiver within 24 hours", name)
+}
+
+func (p pages) enableWebhook(c *office.Call) error {
+	name := c.PostFormValue("name")
+	if p.Services.InUse().Observers[name] == nil {
+		return p.renderWebhooks(c, fault.New(fault.NotFound, "no such webhook is in use"))
+	}
+	if err := p.Outbox.Enable(c.Context(), name); err != nil {
+		return err
+	}
+	return c.Done(webhooksPath, "%s hears of events again", name)
+}
+
+func (p pages) deliveries(c *office.Call) (err error) {
+	view := struct {
+		catalog.Page[notify.Delivery]
+		Status string
+	}{Status: cmp.Or(c.FormValue("status"), "failing")}
+	if view.Page, err = p.Outbox.Failures(c.Context(), view.Status, c.FormValue("cursor")); err != nil {
+		return err
+	}
+	return c.Page(deliveriesPage, view)
+}
+
+func (p pages) retry(c *office.Call) error {
+	if err := p.Outbox.Retry(c.Context(), c.PostFormValue("id")); err != nil {
+		return err
+	}
+	return c.Done(deliveriesPath, "The delivery is being tried again")
+}

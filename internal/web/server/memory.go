@@ -1,0 +1,45 @@
+package server
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+const (
+	// smallServer is the memory within which the collector may take its time.
+	smallServer = 176 << 20
+	limitStep   = 16 << 20
+)
+
+// tuneCollector runs until ctx ends. The heap is small and a rush makes much garbage, so Go's default would collect
+// all the time. But a crowd keeps memory in use, and four times that would not fit a small machine.
+// So the soft limit follows what is in use, and is never so close to it that the collector does nothing else.
+func tuneCollector(ctx context.Context) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(300)
+	if os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	inUse := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	tick := time.NewTicker(100 * time.Millisecond)
+	defer tick.Stop()
+	for limit := uint64(0); ; {
+		metrics.Read(inUse)
+		heap, stacks := inUse[0].Value.Uint64(), inUse[1].Value.Uint64()
+		wanted := max(smallServer, (heap*3/2+stacks)/limitStep*limitStep+2*limitStep)
+		if wanted != limit {
+			limit = wanted
+			debug.SetMemoryLimit(int64(limit))
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.C:
+		}
+	}
+}
