@@ -135,7 +135,7 @@ func (u *Usher) TicketFiles(ctx context.Context, id booking.ID, options ...CallO
 func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout booking.Checkout, options ...CallOption) (booking.Started, error) {
 	checkout.Total = detach(checkout.Total)
 	return as(options, func(c sales.Caller) (booking.Started, error) {
-		started, err := u.app.Money.Start(ctx, c, id, checkout)
+		started, err := u.app.Payments.Start(ctx, c, id, checkout)
 		started.Booking, err = own(started.Booking, err)
 		return started, err
 	})
@@ -151,12 +151,12 @@ func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, 
 // RefundsDue lists, oldest first, the refunds that somebody must pay by hand: those of
 // money that Usher did not take itself, and those that a provider failed to pay.
 func (u *Usher) RefundsDue(ctx context.Context, cursor string) (catalog.Page[booking.Refund], error) {
-	return u.app.Money.Refunds(ctx, sales.Caller{}, "due", cursor)
+	return u.app.Payments.Refunds(ctx, sales.Caller{}, "due", cursor)
 }
 
 // MarkRefundPaid records that somebody has paid a refund by hand.
 func (u *Usher) MarkRefundPaid(ctx context.Context, id booking.EntryID) (booking.Refund, error) {
-	return u.app.Money.MarkPaid(ctx, sales.Caller{}, id, booking.External)
+	return u.app.Payments.MarkPaid(ctx, sales.Caller{}, id, booking.External)
 }
 
 // CancelShow stops a show's sales and ends its holds at once. Every paid booking is then
@@ -167,7 +167,7 @@ func (u *Usher) CancelShow(ctx context.Context, id catalog.ID) (booking.ShowCanc
 
 // Points is what an account has left to spend in a currency. See [booking.Booking.Account].
 func (u *Usher) Points(ctx context.Context, account, currency string) (int64, error) {
-	return u.app.Money.Points(ctx, account, currency)
+	return u.app.Payments.Points(ctx, account, currency)
 }
 
 // A call whose context ends can return while its command is still being decided. The

@@ -35,10 +35,10 @@ func (u *Usher) Audit(ctx context.Context) (breaches []string, err error) {
 
 // Paused reports whether the providers and observers are left unused, because the database
 // is not at its own address and so may be a copy of one that is still served.
-func (u *Usher) Paused() bool { return u.app.Services.InUse().Paused }
+func (u *Usher) Paused() bool { return u.app.Integrations.InUse().Paused }
 
 // Resume declares that a paused database is the real one. The refunds and messages that have waited then go out.
-func (u *Usher) Resume(ctx context.Context) error { return u.app.Services.Resume(ctx) }
+func (u *Usher) Resume(ctx context.Context) error { return u.app.Integrations.Resume(ctx) }
 
 // GivenUp lists the deliveries to observers that are no longer tried.
 func (u *Usher) GivenUp(ctx context.Context, cursor string) (catalog.Page[notify.Delivery], error) {

@@ -46,21 +46,21 @@ func Queued(pass string) CallOption {
 
 // JoinQueue gives one of your buyers a place in a show's waiting room, or the place that they have already.
 func (u *Usher) JoinQueue(ctx context.Context, show catalog.ID, buyer string) (booking.Place, error) {
-	return as([]CallOption{ForBuyer(buyer)}, func(c sales.Caller) (booking.Place, error) { return u.app.Room.Join(ctx, c, show) })
+	return as([]CallOption{ForBuyer(buyer)}, func(c sales.Caller) (booking.Place, error) { return u.app.WaitingRoom.Join(ctx, c, show) })
 }
 
 // PollQueue says where the place with this token stands. It is answered from memory.
 func (u *Usher) PollQueue(ctx context.Context, show catalog.ID, buyer, token string) (booking.Place, error) {
-	place, _, err := u.app.Room.Poll(ctx, buyer, show, token)
+	place, _, err := u.app.WaitingRoom.Poll(ctx, buyer, show, token)
 	return place, err
 }
 
 // WaitingRoom says how a show's waiting room stands.
 func (u *Usher) WaitingRoom(ctx context.Context, show catalog.ID) (booking.WaitingRoom, error) {
-	return u.app.Room.Room(ctx, sales.Caller{}, show)
+	return u.app.WaitingRoom.Room(ctx, sales.Caller{}, show)
 }
 
 // SwitchWaitingRoom turns a show's waiting room on or off now, or with [catalog.RoomAuto] leaves it to the catalog and the load.
 func (u *Usher) SwitchWaitingRoom(ctx context.Context, show catalog.ID, to catalog.RoomSwitch) (booking.WaitingRoom, error) {
-	return u.app.Room.Switch(ctx, sales.Caller{}, show, to)
+	return u.app.WaitingRoom.Switch(ctx, sales.Caller{}, show, to)
 }

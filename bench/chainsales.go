@@ -99,7 +99,7 @@ func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 	if last, err = a.Sales.Cancel(ctx, sales.Caller{}, last.ID, booking.Cancellation{}); err != nil {
 		return err
 	}
-	_, err = a.Money.MarkPaid(ctx, sales.Caller{}, last.Refunds[0].ID, booking.External)
+	_, err = a.Payments.MarkPaid(ctx, sales.Caller{}, last.Refunds[0].ID, booking.External)
 	return err
 }
 
@@ -141,13 +141,13 @@ func (c *chain) stage(ctx context.Context, a *app.App, room catalog.ID) error {
 	if err := errors.Join(noHall, noUsual, noQueued, noUnsold, noOwner, noLink); err != nil {
 		return err
 	}
-	guest := a.Buyers.Guest()
+	guest := a.Customers.Guest()
 	buyer := sales.Caller{Buyer: guest.Buyer}
 	session, noSession := a.Staff.UseLink(ctx, path.Base(link.URL), "", staff.Credentials{Password: rand.Text()})
 	bought, notBought := sell(ctx, a, usual, "regular", guest.Buyer, booking.Request{Seats: []string{"K1", "K2"}})
 	_, notHeld := a.Sales.Hold(ctx, buyer, usual, &booking.Request{Seats: []string{"L1", "L2"}})
 	party, noParty := a.Sales.Join(ctx, buyer, room, booking.Wish{Count: 4, Contact: booking.Contact{Email: "regular@example.com"}})
-	_, noQueue := a.Room.Switch(ctx, sales.Caller{}, queued, catalog.RoomOn)
+	_, noQueue := a.WaitingRoom.Switch(ctx, sales.Caller{}, queued, catalog.RoomOn)
 	var cinema, screen, film catalog.ID
 	_, unknown := sqldb.Get(ctx, a.Store.DB(), []any{&cinema, &screen, &film}, "SELECT cinema_id, screen_id, movie_id FROM shows WHERE id = $1", int64(hall))
 	if err := errors.Join(noSession, notBought, notHeld, noParty, noQueue, unknown, sellPairs(ctx, a, hall, load.Large, hallBookings)); err != nil {

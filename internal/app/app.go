@@ -69,28 +69,28 @@ type App struct {
 	Requests  *logs.Requests
 	Metrics   *prometheus.Registry
 
-	Store     *store.Store
-	Engine    *engine.Engine
-	Outbox    *outbox.Outbox
-	Programme *programme.Service
-	Moves     *moves.Service
-	Sales     *sales.Service
-	Money     *payments.Service
-	Room      *waitroom.Service
-	Live      *live.Hub
-	Keys      *keys.Service
-	Tickets   *tickets.Issuer
-	Buyers    *customers.Service
-	Clients   *throttle.Identifier
-	Limits    *throttle.Limiter
-	Brand     *brand.Service
-	Services  *integrations.Service
-	Reports   *reports.Service
-	Staff     *staff.Service
-	Door      *door.Service
-	Till      *till.Service
-	Privacy   *privacy.Service
-	Backups   *backup.Service
+	Store        *store.Store
+	Engine       *engine.Engine
+	Outbox       *outbox.Outbox
+	Programme    *programme.Service
+	Moves        *moves.Service
+	Sales        *sales.Service
+	Payments     *payments.Service
+	WaitingRoom  *waitroom.Service
+	Live         *live.Hub
+	Keys         *keys.Service
+	Tickets      *tickets.Issuer
+	Customers    *customers.Service
+	Clients      *throttle.Identifier
+	Limits       *throttle.Limiter
+	Brand        *brand.Service
+	Integrations *integrations.Service
+	Reports      *reports.Service
+	Staff        *staff.Service
+	Door         *door.Service
+	Till         *till.Service
+	Privacy      *privacy.Service
+	Backups      *backup.Service
 
 	redis      *redis.Client
 	stop       context.CancelFunc
@@ -114,7 +114,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a.Tickets = tickets.New(secret, a.PublicURL)
 	a.Outbox = outbox.New(st, a.Now, a.Logger)
 	c.Engine.Wake = a.Outbox.Wake
-	c.Engine.Policies.Minimum = func(cinema *catalog.Cinema) int64 { return a.Money.Minimum(cinema) }
+	c.Engine.Policies.Minimum = func(cinema *catalog.Cinema) int64 { return a.Payments.Minimum(cinema) }
 	if a.Engine, err = engine.Start(ctx, st, c.Engine); err != nil {
 		return nil, errors.Join(err, st.Close())
 	}
@@ -126,7 +126,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		return nil, errors.Join(err, a.Close())
 	}
 	public := names.IsPublicURL(a.PublicURL)
-	a.Money = &payments.Service{
+	a.Payments = &payments.Service{
 		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger,
 		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}
@@ -144,7 +144,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if err := a.addBuyers(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	a.Privacy = &privacy.Service{Store: st, Engine: a.Engine, Room: a.Room, Buyers: a.Buyers}
+	a.Privacy = &privacy.Service{Store: st, Engine: a.Engine, Room: a.WaitingRoom, Buyers: a.Customers}
 	if err := a.addServices(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}

@@ -23,12 +23,12 @@ func (a *App) Start() {
 	}
 	every(time.Second, "expire lapsed holds", a.Engine.Settle)
 	every(time.Second, "look for stalled transactions", a.endStalled)
-	every(time.Second, "take up the stored services", a.Services.Refresh)
-	a.repeat(ctx, 0, time.Second, "share the providers' pace", bounded(a.Money.SharePace))
+	every(time.Second, "take up the stored services", a.Integrations.Refresh)
+	a.repeat(ctx, 0, time.Second, "share the providers' pace", bounded(a.Payments.SharePace))
 	every(time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
-	every(waitroom.TickEvery, "advance the waiting rooms", a.Room.Tick)
-	every(time.Hour, "forget old queues", a.Room.Forget)
-	every(time.Hour, "forget old sign-ins", a.Buyers.Forget)
+	every(waitroom.TickEvery, "advance the waiting rooms", a.WaitingRoom.Tick)
+	every(time.Hour, "forget old queues", a.WaitingRoom.Forget)
+	every(time.Hour, "forget old sign-ins", a.Customers.Forget)
 	every(time.Hour, "forget the staff's old sessions and links", a.Staff.Forget)
 	// These take as long as the data needs.
 	a.repeat(ctx, settleIn, time.Minute, "make the nightly backup", a.Backups.Nightly)
@@ -64,11 +64,11 @@ func (a *App) Prune(ctx context.Context) error { return prune.Run(ctx, a.Store, 
 
 // checkAccounts only advises, so a catalog that it cannot read is left for requests to report.
 func (a *App) checkAccounts(ctx context.Context) {
-	for _, account := range a.Services.InUse().InTestMode() {
+	for _, account := range a.Integrations.InUse().InTestMode() {
 		a.Logger.Warn("a payment account has test keys, so its sales are tests, which on a public address only signed-in staff can make", "account", account)
 	}
 	cinemas, _ := a.Programme.AllCinemas(ctx)
 	for _, cinema := range cinemas {
-		a.Money.WarnOfMissingAccounts(cinema)
+		a.Payments.WarnOfMissingAccounts(cinema)
 	}
 }

@@ -13,14 +13,14 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 		return err
 	}
 	a.Clients = throttle.NewIdentifier(secret, c.TrustedProxies, a.Logger)
-	a.Buyers = &customers.Service{
+	a.Customers = &customers.Service{
 		Store: a.Store, Secret: secret, Now: a.Now, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
 		Sender: func(ctx context.Context) (string, error) {
 			settings, err := a.Brand.Get(ctx)
 			return settings.Name, err
 		},
 	}
-	a.Sales.CanSignIn = a.Buyers.CanSignIn
+	a.Sales.CanSignIn = a.Customers.CanSignIn
 	return nil
 }
 
@@ -29,7 +29,7 @@ func (a *App) RequestSignIn(ctx context.Context, r customers.SignInRequest) erro
 	message := a.Limits.Messages.Deposit(ctx, r.Client, 1)
 	err := message.Use(1)
 	if err == nil {
-		err = a.Buyers.RequestSignIn(ctx, r)
+		err = a.Customers.RequestSignIn(ctx, r)
 	}
 	message.Settle(ctx, err)
 	return err

@@ -15,7 +15,7 @@ type Channels struct{ Email, SMS bool }
 
 // Channels returns those that are in use. They are known by what their observers ask for, since a Go program names its own.
 func (a *App) Channels() (c Channels) {
-	for _, observer := range a.Services.InUse().Observers {
+	for _, observer := range a.Integrations.InUse().Observers {
 		if selective, ok := observer.(notify.Selective); ok {
 			with := selective.Interest().With
 			c.Email, c.SMS = c.Email || with == notify.WithEmail, c.SMS || with == notify.WithPhone

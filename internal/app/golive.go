@@ -48,7 +48,7 @@ func (a *App) Checklist(r *http.Request) (Checklist, error) {
 	if err := cmp.Or(noCinemas, noShows, noBrand); err != nil {
 		return Checklist{}, err
 	}
-	list := Checklist{Broken: a.Services.BrokenAccounts(ctx), CounterOnly: !slices.ContainsFunc(cinemas, a.hasProvider)}
+	list := Checklist{Broken: a.Integrations.BrokenAccounts(ctx), CounterOnly: !slices.ContainsFunc(cinemas, a.hasProvider)}
 	list.Steps = []Step{
 		{"A cinema", unless(len(cinemas) > 0, "Add one under Cinemas, with a screen."), true},
 		{"Shows on sale", shows, true},
@@ -58,7 +58,7 @@ func (a *App) Checklist(r *http.Request) (Checklist, error) {
 		{"Buyers told apart", sentence(a.Clients.CheckProxy(r)), true},
 		{"Email", cmp.Or(
 			unless(a.Outbox.Has(integrations.Email), "Without it, buyers have their tickets only on the page that they paid on, and are not told if a show changes."),
-			sentence(a.Services.FailedTrial(integrations.Email)),
+			sentence(a.Integrations.FailedTrial(integrations.Email)),
 		), false},
 		{"Terms, privacy and contact", unless(len(brand.Written()) == len(brand.Texts), "Write them below. Payment providers ask for them too."), false},
 	}
@@ -66,7 +66,7 @@ func (a *App) Checklist(r *http.Request) (Checklist, error) {
 }
 
 func (a *App) hasProvider(cinema *catalog.Cinema) bool {
-	return slices.ContainsFunc(a.Money.Methods(cinema), func(method string) bool { return method != booking.Counter })
+	return slices.ContainsFunc(a.Payments.Methods(cinema), func(method string) bool { return method != booking.Counter })
 }
 
 // missingShows is empty if a seat can be bought now.
@@ -99,14 +99,14 @@ func (a *App) missingShows(ctx context.Context) (string, error) {
 func (a *App) missingPayments(cinemas []*catalog.Cinema, broken map[string]error) string {
 	var unpaid, problems []string
 	for _, cinema := range cinemas {
-		if len(a.Money.Methods(cinema)) == 0 {
+		if len(a.Payments.Methods(cinema)) == 0 {
 			unpaid = append(unpaid, cinema.Name)
 		}
 	}
 	for _, account := range slices.Sorted(maps.Keys(broken)) {
 		problems = append(problems, fmt.Sprintf("The account %s does not work. %s", account, sentence(broken[account])))
 	}
-	set := a.Services.InUse()
+	set := a.Integrations.InUse()
 	if tests := set.InTestMode(); len(tests) > 0 {
 		problems = append(problems, "The keys for "+strings.Join(tests, " and ")+" are test keys. Try a purchase in the shop while you are signed in here, "+
 			"and then replace them with live ones, which cancels the test sales.")

@@ -21,10 +21,10 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 			return fmt.Errorf("a payment account cannot be called %q", account)
 		}
 	}
-	a.Services = integrations.New(a.Store, integrations.Set{Providers: c.Providers, Observers: c.Observers}, c.Network, a.employ)
-	a.Money.Providers = func() map[string]payment.Provider { return a.Services.InUse().Providers }
-	a.Buyers.Mailer = func() customers.Mailer { return a.Services.InUse().Mailer() }
-	return a.Services.Start(ctx, a.PublicURL)
+	a.Integrations = integrations.New(a.Store, integrations.Set{Providers: c.Providers, Observers: c.Observers}, c.Network, a.employ)
+	a.Payments.Providers = func() map[string]payment.Provider { return a.Integrations.InUse().Providers }
+	a.Customers.Mailer = func() customers.Mailer { return a.Integrations.InUse().Mailer() }
+	return a.Integrations.Start(ctx, a.PublicURL)
 }
 
 func (a *App) employ(ctx context.Context, set integrations.Set) error {
@@ -35,11 +35,11 @@ func (a *App) employ(ctx context.Context, set integrations.Set) error {
 	}
 	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", payments.Loyalty{Store: a.Store}, a.decorate)}
 	// A server that sends no mail leaves the jobs to one that does.
-	if a.Buyers.CanSignIn() {
-		receivers = append(receivers, a.Buyers.Worker())
+	if a.Customers.CanSignIn() {
+		receivers = append(receivers, a.Customers.Worker())
 	}
 	for account, provider := range set.Providers {
-		receivers = append(receivers, a.Money.Worker(account, provider))
+		receivers = append(receivers, a.Payments.Worker(account, provider))
 	}
 	for name, observer := range set.Observers {
 		receivers = append(receivers, a.Outbox.Observing(name, observer, a.decorate))

@@ -11,11 +11,11 @@ import (
 
 // SettleTestSales marks the test sales that were stored unmarked, and ends those of the accounts that have gone live.
 func (a *App) SettleTestSales(ctx context.Context) error {
-	set := a.Services.InUse()
+	set := a.Integrations.InUse()
 	if set.Paused {
 		return nil
 	}
-	errs := []error{a.Money.EndTestSales(ctx)} // which waits for no provider
+	errs := []error{a.Payments.EndTestSales(ctx)} // which waits for no provider
 	accounts := maps.Clone(set.Retired)
 	maps.Copy(accounts, set.Providers)
 	for account := range accounts {
@@ -23,9 +23,9 @@ func (a *App) SettleTestSales(ctx context.Context) error {
 		if payment.InTestMode(live) {
 			test, live = live, nil
 		}
-		errs = append(errs, a.Money.MarkOldTestSales(ctx, account, test, live))
+		errs = append(errs, a.Payments.MarkOldTestSales(ctx, account, test, live))
 	}
-	return errors.Join(append(errs, a.Money.EndTestSales(ctx))...)
+	return errors.Join(append(errs, a.Payments.EndTestSales(ctx))...)
 }
 
 // followAccounts calls SettleTestSales whenever the services change, and again after a failure, ever more rarely.

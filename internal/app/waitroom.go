@@ -11,7 +11,7 @@ func (a *App) addRoom(ctx context.Context, o waitroom.Options) error {
 	if err != nil {
 		return err
 	}
-	a.Room = waitroom.New(a.Engine, a.Store, secret, a.Money.PurchasesPerSecond, o)
-	a.Sales.Gate = a.Room
+	a.WaitingRoom = waitroom.New(a.Engine, a.Store, secret, a.Payments.PurchasesPerSecond, o)
+	a.Sales.Gate = a.WaitingRoom
 	return nil
 }

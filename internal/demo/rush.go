@@ -44,7 +44,7 @@ func (d *Demo) stageRush(ctx context.Context, venue catalog.Venue) error {
 	}
 	d.SoldOut, d.Premiere = report.ShowIDs[0], report.ShowIDs[1]
 	for range crowd {
-		if _, err := d.Room.Join(ctx, sales.Caller{Buyer: d.Buyers.Guest().Buyer}, d.Premiere); err != nil {
+		if _, err := d.WaitingRoom.Join(ctx, sales.Caller{Buyer: d.Customers.Guest().Buyer}, d.Premiere); err != nil {
 			return err
 		}
 	}

@@ -102,7 +102,7 @@ func (c *cinema) start() {
 		Providers: map[string]payment.Provider{"bank": &c.provider},
 		Observers: map[string]notify.Observer{"log": notify.ObserverFunc(func(context.Context, notify.Notice) error { return nil })},
 	}))
-	c.Buyers.Mailer = func() customers.Mailer { return noMail{} } // and not as an observer, which would keep the office from setting one
+	c.Customers.Mailer = func() customers.Mailer { return noMail{} } // and not as an observer, which would keep the office from setting one
 	c.Staff.Cost = staff.Cost{KiB: 8, Passes: 1}
 }
 
@@ -147,7 +147,7 @@ func (c *cinema) sold() {
 // paying leaves the page's id in word.
 func (c *cinema) paying() {
 	c.held()
-	c.word = get(c.Money.Start(ctx, trusted, c.booking.ID, booking.Checkout{})).ID.String()
+	c.word = get(c.Payments.Start(ctx, trusted, c.booking.ID, booking.Checkout{})).ID.String()
 }
 
 // charged is when only the provider knows of the money.

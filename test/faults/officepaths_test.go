@@ -93,16 +93,16 @@ var settingPaths = []path{
 	{name: "set a payment account", inSteps: true, aside: []string{"installation.subscribed"}, act: func(c *cinema) error {
 		regal := &catalog.Cinema{Currency: "INR", Policies: catalog.Policies{Prices: map[string]int64{catalog.Regular: 20000}}}
 		trial := integrations.Trial{Cinema: regal, ReturnURL: c.PublicURL, At: c.Now()}
-		return c.Services.SetAccount(ctx, integrations.Stripe, integrations.Account{Key: fakepay.StripeKey}, trial)
+		return c.Integrations.SetAccount(ctx, integrations.Stripe, integrations.Account{Key: fakepay.StripeKey}, trial)
 	}},
 	{name: "set the mail server", inSteps: true, aside: []string{"installation.subscribed"}, act: func(c *cinema) error {
 		secret, _ := c.smtp.User.Password()
 		mail := integrations.Mail{Host: c.smtp.Hostname(), Port: c.smtp.Port(), User: c.smtp.User.Username(), Password: secret, From: "tickets@example.com"}
-		return c.Services.SetMail(ctx, mail, "owner@example.com")
+		return c.Integrations.SetMail(ctx, mail, "owner@example.com")
 	}},
 	{name: "add a webhook", inSteps: true, aside: []string{"installation.subscribed"}, act: (*cinema).addWebhook},
 	{name: "remove a webhook", inSteps: true, aside: []string{"installation.subscribed"}, prepare: func(c *cinema) { must(c.addWebhook()) }, act: func(c *cinema) error {
-		return c.Services.RemoveWebhook(ctx, c.word)
+		return c.Integrations.RemoveWebhook(ctx, c.word)
 	}},
 }
 
@@ -116,7 +116,7 @@ func (c *cinema) makeKey() error { return failure(c.Keys.Create(ctx, "kiosk", ke
 
 // addWebhook leaves its name in word. No job runs on these paths, so nothing is sent.
 func (c *cinema) addWebhook() (err error) {
-	c.word, err = c.Services.AddWebhook(ctx, "https://hooks.example.com/usher", nil)
+	c.word, err = c.Integrations.AddWebhook(ctx, "https://hooks.example.com/usher", nil)
 	return err
 }
 
@@ -143,13 +143,13 @@ var peoplePaths = []path{
 		return failure(c.Staff.Disable(ctx, c.owner, c.member.ID, true))
 	}},
 	{name: "mail a buyer a sign-in", repeats: true, aside: []string{"jobs.subject"}, act: func(c *cinema) error {
-		return c.Buyers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"})
+		return c.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"})
 	}},
 	{name: "sign a buyer in", prepare: func(c *cinema) {
-		must(c.Buyers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"}))
+		must(c.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"}))
 		get(sqldb.Get(ctx, c.Store.DB(), []any{&c.word}, "SELECT challenge FROM sign_ins"))
 	}, aside: []string{"jobs.subject"}, act: func(c *cinema) error {
-		_, err := c.Buyers.SignInByLink(ctx, c.Buyers.Secret.Seal("link", c.word))
+		_, err := c.Customers.SignInByLink(ctx, c.Customers.Secret.Seal("link", c.word))
 		if fault.CodeOf(err) == fault.Unauthorized { // which is how a link says that it is gone
 			return fault.New(fault.NotFound, "%v", err)
 		}
@@ -160,7 +160,7 @@ var peoplePaths = []path{
 		get(c.Sales.Hold(ctx, trusted, c.matinee, &booking.Request{Count: 1, Email: new("buyer@example.com")}))
 		c.clock.Advance(5 * 24 * time.Hour)
 		must(c.Engine.Settle(ctx))
-		must(c.Buyers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"}))
+		must(c.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"}))
 	}, act: func(c *cinema) error {
 		return failure(c.Privacy.Erase(ctx, booking.Person{Email: "buyer@example.com"}))
 	}},

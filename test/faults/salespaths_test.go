@@ -59,7 +59,7 @@ var salesPaths = []path{
 	}},
 	{name: "open the waiting room", act: (*cinema).openRoom},
 	{name: "join the waiting room", prepare: func(c *cinema) { must(c.openRoom()) }, act: func(c *cinema) error {
-		return failure(c.Room.Join(ctx, sales.Caller{Buyer: "member"}, c.evening))
+		return failure(c.WaitingRoom.Join(ctx, sales.Caller{Buyer: "member"}, c.evening))
 	}},
 }
 
@@ -74,7 +74,7 @@ func (c *cinema) wait(by sales.Caller) (booking.Party, error) {
 }
 
 func (c *cinema) openRoom() error {
-	return failure(c.Room.Switch(ctx, trusted, c.evening, catalog.RoomOn))
+	return failure(c.WaitingRoom.Switch(ctx, trusted, c.evening, catalog.RoomOn))
 }
 
 // job is the path of the workers that a preparation leaves something for.
@@ -85,12 +85,12 @@ func job(name string, prepare func(*cinema)) path {
 var moneyPaths = []path{
 	// A page whose address nobody has learnt takes no money.
 	{name: "start a payment", inSteps: true, aside: []string{"provider"}, prepare: (*cinema).held, act: func(c *cinema) error {
-		return failure(c.Money.Start(ctx, keyed, c.booking.ID, booking.Checkout{}))
+		return failure(c.Payments.Start(ctx, keyed, c.booking.ID, booking.Checkout{}))
 	}},
 	{name: "reserve for the counter", prepare: (*cinema).held, act: func(c *cinema) error {
-		return failure(c.Money.Start(ctx, keyed, c.booking.ID, booking.Checkout{Provider: booking.Counter}))
+		return failure(c.Payments.Start(ctx, keyed, c.booking.ID, booking.Checkout{Provider: booking.Counter}))
 	}},
-	{name: "take a webhook", prepare: (*cinema).charged, act: func(c *cinema) error { return c.Money.Webhook(ctx, "bank", nil, []byte(c.word)) }},
+	{name: "take a webhook", prepare: (*cinema).charged, act: func(c *cinema) error { return c.Payments.Webhook(ctx, "bank", nil, []byte(c.word)) }},
 	job("learn of a payment", (*cinema).charged),
 	job("close a page", func(c *cinema) { c.paying(); must(c.cancel(trusted)) }),
 	job("refund a late payment", func(c *cinema) { c.charged(); must(c.cancel(trusted)) }),
@@ -99,7 +99,7 @@ var moneyPaths = []path{
 		c.sold()
 		c.booking = get(c.Sales.Cancel(ctx, trusted, c.booking.ID, booking.Cancellation{}))
 	}, act: func(c *cinema) error {
-		return failure(c.Money.MarkPaid(ctx, keyed, c.booking.Refunds[0].ID, booking.Cash))
+		return failure(c.Payments.MarkPaid(ctx, keyed, c.booking.Refunds[0].ID, booking.Cash))
 	}},
 }
 
@@ -121,7 +121,7 @@ var showPaths = []path{
 	}},
 	{name: "prune", background: true, prepare: func(c *cinema) {
 		c.charged()
-		must(c.Money.Webhook(ctx, "bank", nil, []byte(c.word)))
+		must(c.Payments.Webhook(ctx, "bank", nil, []byte(c.word)))
 		c.hold("B1")
 		must(c.cancel(trusted))
 		must(c.work())

@@ -39,19 +39,19 @@ func open(tb testing.TB) (a *testapp.App, show catalog.ID) {
 // FuzzSignedTokens gives each reader the tokens of the others too.
 func FuzzSignedTokens(f *testing.F) {
 	a, show := open(f)
-	get(a.Room.Switch(f.Context(), sales.Caller{}, show, catalog.RoomOn))
-	place := get(a.Room.Join(f.Context(), sales.Caller{Buyer: "first"}, show))
+	get(a.WaitingRoom.Switch(f.Context(), sales.Caller{}, show, catalog.RoomOn))
+	place := get(a.WaitingRoom.Join(f.Context(), sales.Caller{Buyer: "first"}, show))
 	if place.Pass == "" {
 		f.Fatalf("the first in the queue is not admitted: %+v", place)
 	}
 	party := strings.TrimPrefix(a.Tickets.PartyPath(booking.ID{Show: show, Number: 1}), "/waitlist/")
 	fuzzText(f, func(t *testing.T, text string) {
 		for _, buyer := range []string{"first", "second"} {
-			_, _, err := a.Room.Poll(t.Context(), buyer, show, text)
+			_, _, err := a.WaitingRoom.Poll(t.Context(), buyer, show, text)
 			if refused(t, err, fault.NotFound) == (text == place.Token && buyer == "first") {
 				t.Errorf("%q as the place of %s: %v", text, buyer, err)
 			}
-			err = a.Room.CheckPass(show, buyer, text, a.Now())
+			err = a.WaitingRoom.CheckPass(show, buyer, text, a.Now())
 			if refused(t, err, fault.QueueRequired) == (text == place.Pass && buyer == "first") {
 				t.Errorf("%q as the pass of %s: %v", text, buyer, err)
 			}
@@ -59,10 +59,10 @@ func FuzzSignedTokens(f *testing.F) {
 		if _, ok := a.Tickets.OpenParty(text); ok != strings.EqualFold(text, party) {
 			t.Errorf("%q opens a party: %t", text, ok)
 		}
-		if _, err := a.Buyers.Open(t.Context(), text); !refused(t, err, fault.Unauthorized) {
+		if _, err := a.Customers.Open(t.Context(), text); !refused(t, err, fault.Unauthorized) {
 			t.Errorf("%q passes for a buyer", text)
 		}
-		if _, err := a.Buyers.SignInByLink(t.Context(), text); !refused(t, err, fault.Unauthorized) {
+		if _, err := a.Customers.SignInByLink(t.Context(), text); !refused(t, err, fault.Unauthorized) {
 			t.Errorf("%q signs a buyer in", text)
 		}
 	}, place.Token, place.Pass, party, place.Pass+".", "9"+place.Pass, ".", "")
@@ -71,7 +71,7 @@ func FuzzSignedTokens(f *testing.F) {
 // FuzzBuyerToken splices text into a real token, since each process draws its own.
 func FuzzBuyerToken(f *testing.F) {
 	a, _ := open(f)
-	guest := a.Buyers.Guest()
+	guest := a.Customers.Guest()
 	f.Add(uint8(0), uint8(0), "")
 	f.Add(uint8(12), uint8(1), "A")
 	f.Add(uint8(255), uint8(0), "=")
@@ -79,7 +79,7 @@ func FuzzBuyerToken(f *testing.F) {
 	f.Fuzz(func(t *testing.T, at, cut uint8, text string) {
 		from := min(int(at), len(guest.Token))
 		token := guest.Token[:from] + text + guest.Token[min(from+int(cut), len(guest.Token)):]
-		session, err := a.Buyers.Open(t.Context(), token)
+		session, err := a.Customers.Open(t.Context(), token)
 		if refused(t, err, fault.Unauthorized) == (token == guest.Token) || err == nil && session != guest {
 			t.Errorf("%q gives %+v, %v", token, session, err)
 		}
@@ -98,7 +98,7 @@ func FuzzCursors(f *testing.F) {
 		}
 		for _, err := range []error{
 			failure(a.Programme.Cities(ctx, cursor)), failure(a.Programme.Coupons(ctx, cursor)), failure(a.Sales.Bookings(ctx, anybody, 0, cursor)),
-			failure(a.Money.Refunds(ctx, anybody, "due", cursor)), failure(a.Outbox.Failures(ctx, "", cursor)),
+			failure(a.Payments.Refunds(ctx, anybody, "due", cursor)), failure(a.Outbox.Failures(ctx, "", cursor)),
 		} {
 			refused(t, err, fault.Invalid)
 		}

@@ -75,7 +75,7 @@ func (c *cinema) hold(show catalog.ID, seats ...string) *booking.Booking {
 }
 
 func (c *cinema) pay(b *booking.Booking) *booking.Booking {
-	must(c.t, c.provider.Pay(get(c.Money.Start(c.t.Context(), trusted, b.ID, booking.Checkout{})).URL))
+	must(c.t, c.provider.Pay(get(c.Payments.Start(c.t.Context(), trusted, b.ID, booking.Checkout{})).URL))
 	c.Work()
 	return b
 }
@@ -134,7 +134,7 @@ func (c *cinema) trade() issued {
 	// These are under way: a party that waits, one with an offer, and a payment.
 	waits := get(c.Sales.Join(ctx, trusted, c.matinee, booking.Wish{Count: 4, Class: "premium"}))
 	offered := get(c.Sales.Join(ctx, trusted, c.matinee, booking.Wish{Count: 2}))
-	get(c.Money.Start(ctx, trusted, c.hold(c.evening, "A3").ID, booking.Checkout{}))
+	get(c.Payments.Start(ctx, trusted, c.hold(c.evening, "A3").ID, booking.Checkout{}))
 	return issued{get(c.Keys.Create(ctx, "kiosk", keys.Scope{})), []booking.ID{waits.ID, offered.ID}}
 }
 
@@ -146,8 +146,8 @@ func readAll(t *testing.T, a *testapp.App, out issued) map[string]any {
 		"cities": get(a.Programme.Cities(ctx, "")), "cinemas": get(a.Programme.Cinemas(ctx, "", "")), "shows": shows,
 		"movies": get(a.Programme.Movies(ctx, catalog.Query{})), "coupons": get(a.Programme.Coupons(ctx, "")),
 		"brand": get(a.Brand.Get(ctx)), "logo": get(a.Brand.Logo(ctx)), "staff": get(a.Staff.Names(ctx)),
-		"key": get(a.Keys.Authenticate(ctx, out.APIKey)).Name, "points": get(a.Money.Points(ctx, "member", "INR")),
-		"refunds to pay": get(a.Money.Refunds(ctx, trusted, "due", "")),
+		"key": get(a.Keys.Authenticate(ctx, out.APIKey)).Name, "points": get(a.Payments.Points(ctx, "member", "INR")),
+		"refunds to pay": get(a.Payments.Refunds(ctx, trusted, "due", "")),
 	}
 	for _, show := range shows {
 		seats := get(a.Sales.Seats(ctx, show.ID))

@@ -39,9 +39,9 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 		must(w.Sales.Cancel(ctx, sales.Caller{}, refunded.ID, booking.Cancellation{}))
 		must(w.Sales.Join(ctx, sales.Caller{Buyer: "forgotten-customer"}, w.evening, booking.Wish{Count: 1, Contact: patron})) // and is offered a seat
 		w.hold(w.evening, member, patron, booking.Request{Points: new(int64(100))})
-		must(w.Room.Switch(ctx, sales.Caller{}, w.evening, catalog.RoomOn))
-		must(w.Room.Join(ctx, sales.Caller{Buyer: member}, w.evening))
-		must(0, w.Buyers.RequestSignIn(ctx, customers.SignInRequest{Email: patron.Email}))
+		must(w.WaitingRoom.Switch(ctx, sales.Caller{}, w.evening, catalog.RoomOn))
+		must(w.WaitingRoom.Join(ctx, sales.Caller{Buyer: member}, w.evening))
+		must(0, w.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: patron.Email}))
 		w.Work()
 		w.showsEnd()
 
@@ -158,12 +158,12 @@ func TestAnErasureLeavesNoneOfTheBytesInSQLitesFiles(t *testing.T) {
 
 func TestAnErasureSignsTheBuyerOut(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		must(0, w.Buyers.RequestSignIn(t.Context(), customers.SignInRequest{Email: patron.Email}))
+		must(0, w.Customers.RequestSignIn(t.Context(), customers.SignInRequest{Email: patron.Email}))
 		w.Work()
-		token := must(w.Buyers.SignInByCode(t.Context(), "", patron.Email, w.mail.code)).Token
-		must(w.Buyers.Open(t.Context(), token))
+		token := must(w.Customers.SignInByCode(t.Context(), "", patron.Email, w.mail.code)).Token
+		must(w.Customers.Open(t.Context(), token))
 		w.erase(byEmail, booking.Erasure{})
-		if _, err := w.Buyers.Open(t.Context(), token); !errors.Is(err, fault.Unauthorized) {
+		if _, err := w.Customers.Open(t.Context(), token); !errors.Is(err, fault.Unauthorized) {
 			t.Errorf("the token gives %v", err)
 		}
 	})
@@ -181,7 +181,7 @@ func TestOtherPeoplesAccountsAreLeftAlone(t *testing.T) {
 		}
 		w.erase(byEmail, booking.Erasure{Bookings: 1})
 		b, _, err := w.Sales.Booking(ctx, sales.Caller{Buyer: giver}, gift.ID)
-		if points := must(w.Money.Points(ctx, giver, "INR")); err != nil || b.Contact != (booking.Contact{}) || points != 2000 {
+		if points := must(w.Payments.Points(ctx, giver, "INR")); err != nil || b.Contact != (booking.Contact{}) || points != 2000 {
 			t.Errorf("the giver has %+v, %v, and %d points", b, err, points)
 		}
 		w.erase(booking.Person{Email: lookalike.Email}, booking.Erasure{Bookings: 1})
@@ -221,7 +221,7 @@ func TestNothingIsErasedWhileABookingIsInUse(t *testing.T) {
 		b = must(w.Sales.Cancel(ctx, sales.Caller{}, b.ID, booking.Cancellation{}))
 		w.showsEnd()
 		refused("not yet paid")
-		must(w.Money.MarkPaid(ctx, sales.Caller{}, b.Refunds[0].ID, booking.Cash))
+		must(w.Payments.MarkPaid(ctx, sales.Caller{}, b.Refunds[0].ID, booking.Cash))
 		w.erase(byEmail, booking.Erasure{Bookings: 2})
 		w.Work() // the jobs from before
 		w.wantNoTrace()

@@ -29,9 +29,9 @@ func TestAnAddressIsOnePersonsInEitherSpelling(t *testing.T) {
 			}
 		}
 
-		must(0, w.Buyers.RequestSignIn(ctx, customers.SignInRequest{Email: readable}))
+		must(0, w.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: readable}))
 		w.Work()
-		if session := must(w.Buyers.SignInByCode(ctx, "", ascii, w.mail.code)); session.Email != readable || session.Buyer != booking.Member(ascii) {
+		if session := must(w.Customers.SignInByCode(ctx, "", ascii, w.mail.code)); session.Email != readable || session.Buyer != booking.Member(ascii) {
 			t.Errorf("the session is %+v", session)
 		}
 		w.showsEnd()

@@ -93,9 +93,9 @@ func (w *world) hold(show catalog.ID, buyer string, c booking.Contact, r booking
 // buy pays at the provider, with a return URL that names the buyer.
 func (w *world) buy(show catalog.ID, buyer string, c booking.Contact, r booking.Request) *booking.Booking {
 	b := w.hold(show, buyer, c, r)
-	started := must(w.Money.Start(w.t.Context(), sales.Caller{}, b.ID, booking.Checkout{ReturnURL: "https://app.example.com/paid?for=" + c.Phone}))
+	started := must(w.Payments.Start(w.t.Context(), sales.Caller{}, b.ID, booking.Checkout{ReturnURL: "https://app.example.com/paid?for=" + c.Phone}))
 	must(0, w.provider.Pay(path.Base(started.URL)))
-	if b = w.Money.Refresh(w.t.Context(), started.Booking); b.Status != booking.Confirmed {
+	if b = w.Payments.Refresh(w.t.Context(), started.Booking); b.Status != booking.Confirmed {
 		w.t.Fatalf("the booking is %s", b.Status)
 	}
 	return b

@@ -118,7 +118,7 @@ func TestTrafficGoesAfterAWeekAndSalesStay(t *testing.T) {
 		c := open(t, location, app.Config{})
 		c.Import("[[coupon]]\ncode = \"FREE\"\npercent = 100\n", "")
 		free := get(c.Sales.Hold(t.Context(), trusted, c.show, &booking.Request{Seats: []string{"B1"}, Coupon: new("FREE")}))
-		get(c.Money.Start(t.Context(), trusted, free.ID, booking.Checkout{}))
+		get(c.Payments.Start(t.Context(), trusted, free.ID, booking.Checkout{}))
 		sold := c.report(c.hold("A1"), booking.PaymentSuccess)
 		kept := []*booking.Booking{sold, c.cancel(free), c.report(c.hold("A2"), booking.PaymentFailed), c.report(c.hold("A3"), booking.PaymentPending)}
 		keyed := sales.Caller{Key: "once"}

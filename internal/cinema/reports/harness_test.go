@@ -148,7 +148,7 @@ func (c *chain) sellAtCounter(show int, method string, r booking.Request) *booki
 
 func (c *chain) sellByBank(show int, r booking.Request) *booking.Booking {
 	c.t.Helper()
-	started, err := c.Money.Start(c.t.Context(), anybody, c.hold(anybody, show, r).ID, booking.Checkout{Provider: "bank"})
+	started, err := c.Payments.Start(c.t.Context(), anybody, c.hold(anybody, show, r).ID, booking.Checkout{Provider: "bank"})
 	c.must(err)
 	return c.atBank(started.Booking, func(*payment.Charge) {})
 }
@@ -158,7 +158,7 @@ func (c *chain) atBank(b *booking.Booking, change func(*payment.Charge)) *bookin
 	c.t.Helper()
 	page := b.Payments[0].ID.String()
 	change(c.bank.charges[page])
-	c.must(c.Money.Webhook(c.t.Context(), "bank", nil, []byte(page)))
+	c.must(c.Payments.Webhook(c.t.Context(), "bank", nil, []byte(page)))
 	c.Work()
 	return c.reread(b)
 }
@@ -178,7 +178,7 @@ func (c *chain) cancel(b *booking.Booking, seats ...string) {
 
 func (c *chain) payBack(b *booking.Booking, refund int, method string) {
 	c.t.Helper()
-	_, err := c.Money.MarkPaid(c.t.Context(), c.cashier, c.reread(b).Refunds[refund].ID, method)
+	_, err := c.Payments.MarkPaid(c.t.Context(), c.cashier, c.reread(b).Refunds[refund].ID, method)
 	c.must(err)
 }
 

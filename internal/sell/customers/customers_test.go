@@ -17,16 +17,16 @@ import (
 func TestAGuestIsKnownOnEveryServerUntilTheTokenExpires(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w := newWorld(t, db)
-		guest := w.one.Buyers.Guest()
-		if !names.IsGuestRef(guest.Buyer) || guest.Email != "" || guest.Buyer == w.one.Buyers.Guest().Buyer {
+		guest := w.one.Customers.Guest()
+		if !names.IsGuestRef(guest.Buyer) || guest.Email != "" || guest.Buyer == w.one.Customers.Guest().Buyer {
 			t.Fatalf("not a new anonymous buyer: %+v", guest)
 		}
 		w.clock.Advance(customers.SessionLifetime - time.Second)
-		if opened, err := w.two.Buyers.Open(t.Context(), guest.Token); err != nil || opened != guest {
+		if opened, err := w.two.Customers.Open(t.Context(), guest.Token); err != nil || opened != guest {
 			t.Fatalf("opened %+v, %v; want %+v", opened, err, guest)
 		}
 		w.clock.Advance(time.Second)
-		wantRefused(t, "an expired token")(w.two.Buyers.Open(t.Context(), guest.Token))
+		wantRefused(t, "an expired token")(w.two.Customers.Open(t.Context(), guest.Token))
 	})
 }
 
@@ -34,25 +34,25 @@ func TestSigningOutEndsEverySessionOfTheAddressAndNoOther(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w, ctx := newWorld(t, db), t.Context()
 		signIn := func(address string) string {
-			session, err := w.one.Buyers.SignInByLink(ctx, linkToken(w.ask(address)))
+			session, err := w.one.Customers.SignInByLink(ctx, linkToken(w.ask(address)))
 			if err != nil {
 				t.Fatal(err)
 			}
 			return session.Token
 		}
 		phone, laptop, stranger := signIn(patron), signIn(patron), signIn("stranger@example.com")
-		if err := w.one.Buyers.SignOut(ctx, phone); err != nil {
+		if err := w.one.Customers.SignOut(ctx, phone); err != nil {
 			t.Fatal(err)
 		}
 		again := signIn(patron)
 		// A token that has ended can end no other.
-		if err := w.one.Buyers.SignOut(ctx, laptop); err != nil {
+		if err := w.one.Customers.SignOut(ctx, laptop); err != nil {
 			t.Fatal(err)
 		}
-		wantRefused(t, "the token that signed out")(w.two.Buyers.Open(ctx, phone))
-		wantRefused(t, "the address's other token")(w.two.Buyers.Open(ctx, laptop))
-		w.wantMember(w.two.Buyers.Open(ctx, again))
-		if _, err := w.two.Buyers.Open(ctx, stranger); err != nil {
+		wantRefused(t, "the token that signed out")(w.two.Customers.Open(ctx, phone))
+		wantRefused(t, "the address's other token")(w.two.Customers.Open(ctx, laptop))
+		w.wantMember(w.two.Customers.Open(ctx, again))
+		if _, err := w.two.Customers.Open(ctx, stranger); err != nil {
 			t.Error(err)
 		}
 	})
@@ -61,12 +61,12 @@ func TestSigningOutEndsEverySessionOfTheAddressAndNoOther(t *testing.T) {
 func TestOnlyAnUnalteredTokenOfThisInstallationOpens(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, testdb.SQLite(t))
-	guest := w.one.Buyers.Guest()
+	guest := w.one.Customers.Guest()
 	claim, _, _ := strings.Cut(guest.Token, ".")
 	elsewhere := testapp.Open(t, testdb.SQLite(t), w.clock, app.Config{})
 	tokens := []string{
 		"", customers.Prefix, claim, claim + ".", guest.Token + "A", guest.Buyer, strings.TrimPrefix(guest.Token, customers.Prefix),
-		elsewhere.Buyers.Guest().Token, customers.Prefix + linkToken(w.ask(patron)),
+		elsewhere.Customers.Guest().Token, customers.Prefix + linkToken(w.ask(patron)),
 	}
 	for i := range guest.Token {
 		altered := []byte(guest.Token)
@@ -74,7 +74,7 @@ func TestOnlyAnUnalteredTokenOfThisInstallationOpens(t *testing.T) {
 		tokens = append(tokens, string(altered))
 	}
 	for _, token := range tokens {
-		wantRefused(t, token)(w.one.Buyers.Open(t.Context(), token))
+		wantRefused(t, token)(w.one.Customers.Open(t.Context(), token))
 	}
 }
 

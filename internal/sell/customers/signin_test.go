@@ -25,7 +25,7 @@ func (w *world) wantMember(s customers.Session, err error) {
 	if err != nil || s.Buyer != names.MemberRef(patron) || s.Email != patron {
 		w.t.Fatalf("got %+v, %v; want a session of %s", s, err, patron)
 	}
-	if opened, err := w.two.Buyers.Open(w.t.Context(), s.Token); err != nil || opened != s {
+	if opened, err := w.two.Customers.Open(w.t.Context(), s.Token); err != nil || opened != s {
 		w.t.Fatalf("the token opens as %+v, %v", opened, err)
 	}
 }
@@ -40,26 +40,26 @@ func TestAMailsLinkAndItsCodeEachSignInOnce(t *testing.T) {
 		if mail.to != patron || mail.Sender != "Regal" {
 			t.Errorf("the mail went from %q to %q", mail.Sender, mail.to)
 		}
-		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(mail)))
-		wantRefused(t, "a used link")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
+		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(mail)))
+		wantRefused(t, "a used link")(w.two.Customers.SignInByLink(ctx, linkToken(mail)))
 		again := w.ask(patron)
-		wantRefused(t, "a used link after asking again")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
-		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(again)))
-		w.wantMember(w.two.Buyers.SignInByCode(ctx, "", patron, mail.Code))
+		wantRefused(t, "a used link after asking again")(w.two.Customers.SignInByLink(ctx, linkToken(mail)))
+		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(again)))
+		w.wantMember(w.two.Customers.SignInByCode(ctx, "", patron, mail.Code))
 
 		mail = w.ask(patron)
-		session, _ := w.one.Buyers.SignInByLink(ctx, linkToken(mail))
-		if err := w.one.Buyers.SignOut(ctx, session.Token); err != nil {
+		session, _ := w.one.Customers.SignInByLink(ctx, linkToken(mail))
+		if err := w.one.Customers.SignOut(ctx, session.Token); err != nil {
 			t.Fatal(err)
 		}
-		wantRefused(t, "a code after signing out")(w.two.Buyers.SignInByCode(ctx, "", patron, mail.Code))
+		wantRefused(t, "a code after signing out")(w.two.Customers.SignInByCode(ctx, "", patron, mail.Code))
 
 		mail = w.ask(patron)
 		w.ask("stranger@example.com")
-		wantRefused(t, "another's code")(w.one.Buyers.SignInByCode(ctx, "", "stranger@example.com", mail.Code))
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, "", "PATRON@example.com", mail.Code[:4]+" "+mail.Code[4:]))
-		wantRefused(t, "a used code")(w.two.Buyers.SignInByCode(ctx, "", patron, mail.Code))
-		wantRefused(t, "the link of a used code")(w.two.Buyers.SignInByLink(ctx, linkToken(mail)))
+		wantRefused(t, "another's code")(w.one.Customers.SignInByCode(ctx, "", "stranger@example.com", mail.Code))
+		w.wantMember(w.one.Customers.SignInByCode(ctx, "", "PATRON@example.com", mail.Code[:4]+" "+mail.Code[4:]))
+		wantRefused(t, "a used code")(w.two.Customers.SignInByCode(ctx, "", patron, mail.Code))
+		wantRefused(t, "the link of a used code")(w.two.Customers.SignInByLink(ctx, linkToken(mail)))
 	})
 }
 
@@ -68,15 +68,15 @@ func TestAMailLastsFifteenMinutesAndAskingAgainKeepsItValid(t *testing.T) {
 		w, ctx := newWorld(t, db), t.Context()
 		old := w.ask(patron)
 		w.clock.Advance(15 * time.Minute)
-		wantRefused(t, "an old link")(w.one.Buyers.SignInByLink(ctx, linkToken(old)))
-		wantRefused(t, "an old code")(w.one.Buyers.SignInByCode(ctx, "", patron, old.Code))
+		wantRefused(t, "an old link")(w.one.Customers.SignInByLink(ctx, linkToken(old)))
+		wantRefused(t, "an old code")(w.one.Customers.SignInByCode(ctx, "", patron, old.Code))
 
 		first := w.ask(patron)
-		wantRefused(t, "an old link after asking again")(w.one.Buyers.SignInByLink(ctx, linkToken(old)))
+		wantRefused(t, "an old link after asking again")(w.one.Customers.SignInByLink(ctx, linkToken(old)))
 		w.clock.Advance(14 * time.Minute)
 		w.ask(patron)
 		w.clock.Advance(15*time.Minute - time.Second)
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, "", patron, first.Code))
+		w.wantMember(w.one.Customers.SignInByCode(ctx, "", patron, first.Code))
 	})
 }
 
@@ -93,10 +93,10 @@ func TestOfManyWhoRaceWithOneLinkOrOneCodeOneSignsIn(t *testing.T) {
 		}
 		for i, signIn := range []func(*testapp.App) (customers.Session, error){
 			func(a *testapp.App) (customers.Session, error) {
-				return a.Buyers.SignInByLink(t.Context(), linkToken(mail))
+				return a.Customers.SignInByLink(t.Context(), linkToken(mail))
 			},
 			func(a *testapp.App) (customers.Session, error) {
-				return a.Buyers.SignInByCode(t.Context(), "", patron, mail.Code)
+				return a.Customers.SignInByCode(t.Context(), "", patron, mail.Code)
 			},
 		} {
 			for range 4 {
@@ -116,24 +116,24 @@ func TestFiveWrongGuessesEndTheCodeButNotTheLink(t *testing.T) {
 		guess := func(times int) {
 			var guessers sync.WaitGroup
 			for range times {
-				guessers.Go(func() { wantRefused(t, "a guess")(w.two.Buyers.SignInByCode(ctx, "", patron, "wrong")) })
+				guessers.Go(func() { wantRefused(t, "a guess")(w.two.Customers.SignInByCode(ctx, "", patron, "wrong")) })
 			}
 			guessers.Wait()
 		}
 		mail := w.ask(patron)
 		guess(4)
-		w.wantMember(w.one.Buyers.SignInByCode(ctx, "", patron, mail.Code))
+		w.wantMember(w.one.Customers.SignInByCode(ctx, "", patron, mail.Code))
 
 		mail = w.ask(patron)
 		guess(5)
-		wantRefused(t, "the sixth try")(w.one.Buyers.SignInByCode(ctx, "", patron, mail.Code))
+		wantRefused(t, "the sixth try")(w.one.Customers.SignInByCode(ctx, "", patron, mail.Code))
 		w.ask(patron)
-		wantRefused(t, "a try after asking again")(w.one.Buyers.SignInByCode(ctx, "", patron, mail.Code))
+		wantRefused(t, "a try after asking again")(w.one.Customers.SignInByCode(ctx, "", patron, mail.Code))
 		w.clock.Advance(20 * time.Minute)
 		if mail = w.ask(patron); mail.Code != "" {
 			t.Error("a new challenge brought new guesses")
 		}
-		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(mail)))
+		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(mail)))
 	})
 }
 
@@ -145,7 +145,7 @@ func TestAnAddressIsNotFloodedAndAlwaysHasAMailThatWorks(t *testing.T) {
 			t.Helper()
 			var err error
 			for i := range 7 * networks {
-				err = w.one.Buyers.RequestSignIn(ctx, customers.SignInRequest{Email: strings.ToUpper(patron), Client: strconv.Itoa(i / 7)})
+				err = w.one.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: strings.ToUpper(patron), Client: strconv.Itoa(i / 7)})
 				w.two.Work()
 			}
 			refusal, _ := errors.AsType[*fault.Error](err)
@@ -164,13 +164,13 @@ func TestAnAddressIsNotFloodedAndAlwaysHasAMailThatWorks(t *testing.T) {
 		}
 
 		for i := range 15 {
-			wantRefused(t, "a guess")(w.one.Buyers.SignInByCode(ctx, strconv.Itoa(i), patron, "wrong"))
+			wantRefused(t, "a guess")(w.one.Customers.SignInByCode(ctx, strconv.Itoa(i), patron, "wrong"))
 		}
-		wantRefused(t, "the sixteenth try")(w.one.Buyers.SignInByCode(ctx, "home", patron, w.sent[15].Code))
-		w.wantMember(w.one.Buyers.SignInByLink(ctx, linkToken(w.sent[15])))
+		wantRefused(t, "the sixteenth try")(w.one.Customers.SignInByCode(ctx, "home", patron, w.sent[15].Code))
+		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(w.sent[15])))
 
 		w.clock.Advance(75 * time.Minute)
-		if err := w.one.Buyers.Forget(ctx); err != nil {
+		if err := w.one.Customers.Forget(ctx); err != nil {
 			t.Fatal(err)
 		}
 		if rows := w.column("SELECT email FROM sign_ins"); len(rows) > 0 {
@@ -192,7 +192,7 @@ func TestAFailedMailIsTriedUntilItExpiresAndLeavesNoSecretBehind(t *testing.T) {
 		if strings.Contains(visible, mail.Code) || strings.Contains(visible, linkToken(mail)) {
 			t.Errorf("a secret is in %s", visible)
 		}
-		wantRefused(t, "a delivery's subject")(w.one.Buyers.SignInByLink(t.Context(), failing.Items[0].Subject))
+		wantRefused(t, "a delivery's subject")(w.one.Customers.SignInByLink(t.Context(), failing.Items[0].Subject))
 
 		w.clock.Advance(2 * time.Second)
 		w.one.Work()
@@ -209,11 +209,11 @@ func TestSigningInNeedsAnAddressAndAMailer(t *testing.T) {
 	db := testdb.SQLite(t)
 	w := newWorld(t, db)
 	for _, address := range []string{"", "patron", "Patron <patron@example.com>", "patron@example.com\r\nBcc: stranger@example.com"} {
-		if err := w.one.Buyers.RequestSignIn(t.Context(), customers.SignInRequest{Email: address}); !errors.Is(err, fault.Invalid) {
+		if err := w.one.Customers.RequestSignIn(t.Context(), customers.SignInRequest{Email: address}); !errors.Is(err, fault.Invalid) {
 			t.Errorf("%q: %v", address, err)
 		}
 	}
-	mute := testapp.Open(t, db, w.clock, app.Config{}).Buyers
+	mute := testapp.Open(t, db, w.clock, app.Config{}).Customers
 	if err := mute.RequestSignIn(t.Context(), customers.SignInRequest{Email: patron}); mute.CanSignIn() || !errors.Is(err, fault.Forbidden) {
 		t.Errorf("without a mailer: %v", err)
 	}

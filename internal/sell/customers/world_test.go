@@ -51,7 +51,7 @@ func (w *world) Send(_ context.Context, to string, m email.Message) error {
 func (w *world) ask(address string) letter {
 	w.t.Helper()
 	before := len(w.sent)
-	if err := w.one.Buyers.RequestSignIn(w.t.Context(), customers.SignInRequest{Email: address}); err != nil {
+	if err := w.one.Customers.RequestSignIn(w.t.Context(), customers.SignInRequest{Email: address}); err != nil {
 		w.t.Fatal(err)
 	}
 	if len(w.sent) > before {

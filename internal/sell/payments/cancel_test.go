@@ -151,7 +151,7 @@ func TestCancellingAShowResumesAfterACrash(t *testing.T) {
 
 		listed := 0
 		for cursor, more := "", true; more; more = cursor != "" {
-			page, err := c.Money.Refunds(c.Context(), staff, "due", cursor)
+			page, err := c.Payments.Refunds(c.Context(), staff, "due", cursor)
 			c.must(err)
 			listed, cursor = listed+len(page.Items), page.Next
 		}

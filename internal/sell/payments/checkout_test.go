@@ -261,7 +261,7 @@ func TestBuyersReturnOnlyToRegisteredAddresses(t *testing.T) {
 func TestNobodyPaysForAnotherBuyersHold(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		b := c.holdFor("owner", booking.Request{Count: 1})
-		_, err := c.Money.Start(c.Context(), sales.Caller{Buyer: "stranger"}, b.ID, booking.Checkout{})
+		_, err := c.Payments.Start(c.Context(), sales.Caller{Buyer: "stranger"}, b.ID, booking.Checkout{})
 		c.refused(err, fault.NotFound)
 	})
 }

@@ -114,7 +114,7 @@ func TestAnOverrideRefundsItsShareAfterThePolicyHasClosed(t *testing.T) {
 		c.must(cancel(atCounter, 100))
 		c.wait(0)
 		c.expect(online, "confirmed | success | paid 100")
-		_, err := c.Money.MarkPaid(c.Context(), cashier, c.get(atCounter).Refunds[0].ID, booking.Card)
+		_, err := c.Payments.MarkPaid(c.Context(), cashier, c.get(atCounter).Refunds[0].ID, booking.Card)
 		c.must(err)
 		c.equal("the tills", c.tills(), []string{"card/7 -350", "cash/7 350", "stripe/0 300"})
 	})
@@ -128,7 +128,7 @@ func TestCorrectingAnAddressMovesItsPoints(t *testing.T) {
 		c.wait(0)
 		c.heard(booking.EventResent, 1)
 		for address, want := range map[string]int64{"buyer@example.com": 0, "right@example.com": 2000} {
-			points, err := c.Money.Points(c.Context(), names.MemberRef(address), "INR")
+			points, err := c.Payments.Points(c.Context(), names.MemberRef(address), "INR")
 			c.must(err)
 			c.equal(address, points, want)
 		}

@@ -53,11 +53,11 @@ func TestRacingConfirmationsSendOneSetOfTickets(t *testing.T) {
 		c.must(c.Pay(page))
 
 		var errs [2]error
-		race(func() { one.Money.Refresh(c.Context(), b) }, func() { errs[0] = one.Outbox.Drain(c.Context()) },
-			func() { two.Money.Refresh(c.Context(), b) }, func() { errs[1] = two.Outbox.Drain(c.Context()) })
+		race(func() { one.Payments.Refresh(c.Context(), b) }, func() { errs[0] = one.Outbox.Drain(c.Context()) },
+			func() { two.Payments.Refresh(c.Context(), b) }, func() { errs[1] = two.Outbox.Drain(c.Context()) })
 		c.must(errors.Join(errs[:]...))
 		restarted := c.mailingTo(inbox)
-		restarted.Money.Refresh(c.Context(), b)
+		restarted.Payments.Refresh(c.Context(), b)
 		restarted.wait(time.Hour)
 
 		m := restarted.mailed(inbox, "Your tickets")[0]

@@ -64,7 +64,7 @@ func TestAnExchangeCarriesDiscountsAndPoints(t *testing.T) {
 		b := c.cash(c.holdFor("patron", booking.Request{Seats: []string{"A1"}, Coupon: new("HALF"), Points: new(int64(3500))}))
 		moved := c.exchange(b, rules.Swap{Show: c.matinee, To: []string{"A1"}}, 0)
 		c.equal("the total and the points", []int64{moved.Total, moved.Points}, []int64{6500, 3500})
-		points, err := c.Money.Points(c.Context(), "patron", "INR")
+		points, err := c.Payments.Points(c.Context(), "patron", "INR")
 		c.must(err)
 		c.equal("the points left", points, 650)
 	})
@@ -143,7 +143,7 @@ func TestMoneyThatWasDisputedAfterAnExchangeIsNotAlsoPaidByHand(t *testing.T) {
 		refund := c.cancel(b).Refunds[0]
 		c.cancel(c.exchange(c.cash(c.hold("B1")), rules.Swap{Show: c.matinee, To: []string{"B1"}}, 0))
 		c.equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[35000] [20000]]")
-		_, err := c.Money.MarkPaid(c.Context(), cashier, refund.ID, booking.Cash)
+		_, err := c.Payments.MarkPaid(c.Context(), cashier, refund.ID, booking.Cash)
 		c.refused(err, fault.RefundUnderWay)
 
 		c.must(c.WinDispute(page))

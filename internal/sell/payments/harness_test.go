@@ -181,7 +181,7 @@ func (c *cinema) change(b *booking.Booking, r booking.Request) *booking.Booking 
 }
 
 func (c *cinema) tryCheckout(b *booking.Booking, checkout booking.Checkout) (booking.Started, error) {
-	return c.Money.Start(c.Context(), staff, b.ID, checkout)
+	return c.Payments.Start(c.Context(), staff, b.ID, checkout)
 }
 
 // checkout returns the address of the page to pay on.
@@ -246,7 +246,7 @@ func (c *cinema) expect(b *booking.Booking, want string) {
 // listed returns the amounts in one of staff's lists of refunds.
 func (c *cinema) listed(status string) (amounts []int64) {
 	c.Helper()
-	page, err := c.Money.Refunds(c.Context(), staff, status, "")
+	page, err := c.Payments.Refunds(c.Context(), staff, status, "")
 	c.must(err)
 	for _, r := range page.Items {
 		amounts = append(amounts, r.Amount)

@@ -24,7 +24,7 @@ func withPoints(points int64) booking.Request {
 
 func (c *cinema) points(account string, want int64) {
 	c.Helper()
-	points, err := c.Money.Points(c.Context(), account, "inr")
+	points, err := c.Payments.Points(c.Context(), account, "inr")
 	c.must(err)
 	c.equal("points", points, want)
 }
@@ -94,7 +94,7 @@ func TestACodeIsKeptDuringPaymentAndDoesNotBlockItsOwnBuyer(t *testing.T) {
 		c.refused(err, fault.CouponRefused)
 
 		c.must(c.Pay(page))
-		c.Money.Refresh(c.Context(), c.get(b))
+		c.Payments.Refresh(c.Context(), c.get(b))
 		c.expect(b, "confirmed | success")
 		c.equal("the money taken", c.Totals().Received, 175_00)
 	})

@@ -28,7 +28,7 @@ func TestAFullQueueTurnsThePublicAwayAndLetsMoneyGoFirst(t *testing.T) {
 		api.Register(mux, c.App.App)
 		key, err := c.Keys.Create(c.Context(), "till", keys.Scope{})
 		c.must(err)
-		guest := c.Buyers.Guest()
+		guest := c.Customers.Guest()
 		send := func(ctx context.Context, secret, route, body string) *httptest.ResponseRecorder {
 			method, path, _ := strings.Cut(route, " ")
 			request, answer := httptest.NewRequestWithContext(ctx, method, path, strings.NewReader(body)), httptest.NewRecorder()

@@ -25,7 +25,7 @@ func TestTheServersThatHaveAnAccountShareItsPace(t *testing.T) {
 		without := c.server(func(config *app.Config) { delete(config.Providers, stripe) })
 		share := func(servers ...*cinema) {
 			for _, server := range servers {
-				c.must(server.Money.SharePace(c.Context()))
+				c.must(server.Payments.SharePace(c.Context()))
 			}
 		}
 		share(c, c.server(), without, first)

@@ -12,7 +12,7 @@ import (
 )
 
 func (c *cinema) markPaid(b *booking.Booking) error {
-	_, err := c.Money.MarkPaid(c.Context(), staff, c.get(b).Refunds[0].ID, booking.External)
+	_, err := c.Payments.MarkPaid(c.Context(), staff, c.get(b).Refunds[0].ID, booking.External)
 	return err
 }
 
@@ -103,10 +103,10 @@ func TestCashStaysDueUntilItIsMarkedPaid(t *testing.T) {
 		c.equal("due by hand", c.listed("due"), []int64{200_00})
 
 		elsewhere := sales.Caller{Cinemas: []catalog.ID{1}}
-		page, err := c.Money.Refunds(c.Context(), elsewhere, "due", "")
+		page, err := c.Payments.Refunds(c.Context(), elsewhere, "due", "")
 		c.must(err)
 		c.equal("due at another cinema", len(page.Items), 0)
-		_, err = c.Money.MarkPaid(c.Context(), elsewhere, b.Refunds[0].ID, booking.External)
+		_, err = c.Payments.MarkPaid(c.Context(), elsewhere, b.Refunds[0].ID, booking.External)
 		c.refused(err, fault.NotFound)
 
 		c.must(c.markPaid(b))
@@ -206,7 +206,7 @@ func TestADisputeTakesAFailedRefundOffStaffsList(t *testing.T) {
 		c.must(c.Dispute(page))
 		c.wait(14 * day)
 		c.expect(b, "cancelled | success | withheld 400")
-		_, err := c.Money.MarkPaid(c.Context(), staff, c.get(b).Refunds[0].ID, booking.Cash)
+		_, err := c.Payments.MarkPaid(c.Context(), staff, c.get(b).Refunds[0].ID, booking.Cash)
 		c.refused(err, fault.RefundUnderWay)
 
 		c.must(c.WinDispute(page))

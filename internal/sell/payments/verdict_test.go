@@ -14,7 +14,7 @@ import (
 func (r *run) checkBuyers(bookings []*booking.Booking) {
 	byHand := map[booking.ID]int64{}
 	for cursor, more := "", true; more; more = cursor != "" {
-		page, err := r.office.Money.Refunds(r.Context(), staff, "due", cursor)
+		page, err := r.office.Payments.Refunds(r.Context(), staff, "due", cursor)
 		if cursor = page.Next; err != nil {
 			r.Fatal(err)
 		}

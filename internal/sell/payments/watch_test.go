@@ -55,7 +55,7 @@ func TestAForgedWebhookIsRefused(t *testing.T) {
 		c.equal("forgeries sent and accepted", []int{stats.Forged, stats.ForgeriesAccepted}, []int{1, 0})
 		c.wait(0)
 		c.expect(b, "pending | pending")
-		c.refused(c.Money.Webhook(c.Context(), "nobody", http.Header{}, nil), fault.NotFound)
+		c.refused(c.Payments.Webhook(c.Context(), "nobody", http.Header{}, nil), fault.NotFound)
 	})
 }
 

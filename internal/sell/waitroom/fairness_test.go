@@ -62,7 +62,7 @@ func TestOneAddressDrawsOnlySoManyPlaces(t *testing.T) {
 		w.atOnce(script[:100])
 		wantRefused := func() {
 			w.Helper()
-			_, err := w.any().Room.Join(w.Context(), script[100].Caller, w.show)
+			_, err := w.any().WaitingRoom.Join(w.Context(), script[100].Caller, w.show)
 			w.refused(err, fault.RateLimited)
 			if refusal, _ := errors.AsType[*fault.Error](err); refusal.RetryAfter != 0 {
 				w.Errorf("nobody can know that there is room in %v", refusal.RetryAfter)
@@ -99,7 +99,7 @@ func TestNobodyQueuesForSeatsThatAreReservedForTheCounter(t *testing.T) {
 		w.servers[0].Regal(`payments = ["counter"]`)
 		w.sellAllButAPair()
 		buyers := w.line("b", 2)
-		_, err := w.any().Money.Start(w.Context(), buyers[0].Caller, buyers[0].hold(2).ID, booking.Checkout{})
+		_, err := w.any().Payments.Start(w.Context(), buyers[0].Caller, buyers[0].hold(2).ID, booking.Checkout{})
 		w.must(err)
 		w.after(time.Second)
 		buyers[1].poll().is(booking.PlaceSoldOut)

@@ -15,13 +15,13 @@ import (
 
 func (w *world) turn(to catalog.RoomSwitch) {
 	w.Helper()
-	_, err := w.any().Room.Switch(w.Context(), sales.Caller{}, w.show, to)
+	_, err := w.any().WaitingRoom.Switch(w.Context(), sales.Caller{}, w.show, to)
 	w.must(err)
 }
 
 func (w *world) wantRoom(position catalog.RoomSwitch, open bool) {
 	w.Helper()
-	room, err := w.any().Room.Room(w.Context(), sales.Caller{}, w.show)
+	room, err := w.any().WaitingRoom.Room(w.Context(), sales.Caller{}, w.show)
 	w.must(err)
 	listing, err := w.any().Listing(w.Context(), w.show)
 	w.must(err)

@@ -81,7 +81,7 @@ func TestAPlaceAndAPassServeOneBuyerAtOneShowForTenMinutes(t *testing.T) {
 		other.Pass, elsewhere.Pass, elsewhere.show, altered.Pass = owner.Pass, owner.Pass, w.matinee, "9"+owner.Pass
 		for _, b := range []*buyer{other, elsewhere} {
 			b.isTurnedAway()
-			_, _, err := w.any().Room.Poll(w.Context(), b.Buyer, b.show, owner.place.Token)
+			_, _, err := w.any().WaitingRoom.Poll(w.Context(), b.Buyer, b.show, owner.place.Token)
 			w.refused(err, fault.NotFound)
 		}
 		altered.isTurnedAway()
@@ -212,8 +212,8 @@ func TestOldQueuesAreForgotten(t *testing.T) {
 		w.line("b", 2)
 		for _, want := range []int{2, 0} {
 			w.clock.Advance(3 * 24 * time.Hour)
-			w.must(w.any().Room.Forget(w.Context()))
-			if room, err := w.any().Room.Room(w.Context(), sales.Caller{}, w.show); err != nil || room.Joined != want {
+			w.must(w.any().WaitingRoom.Forget(w.Context()))
+			if room, err := w.any().WaitingRoom.Room(w.Context(), sales.Caller{}, w.show); err != nil || room.Joined != want {
 				w.Errorf("got %+v, %v; want %d joined", room, err, want)
 			}
 		}

@@ -76,7 +76,7 @@ func (w *world) after(d time.Duration) {
 	w.Helper()
 	w.clock.Advance(d)
 	for _, s := range w.servers {
-		w.must(s.Room.Tick(w.Context()))
+		w.must(s.WaitingRoom.Tick(w.Context()))
 	}
 }
 
@@ -107,7 +107,7 @@ func (w *world) atOnce(buyers []*buyer) {
 		server := w.any()
 		joins.Go(func() {
 			var err error
-			if b.place, err = server.Room.Join(w.Context(), b.Caller, b.show); err != nil {
+			if b.place, err = server.WaitingRoom.Join(w.Context(), b.Caller, b.show); err != nil {
 				w.Error(err)
 			}
 		})
@@ -117,12 +117,12 @@ func (w *world) atOnce(buyers []*buyer) {
 
 func (b *buyer) join() *buyer {
 	b.w.Helper()
-	return b.hear(b.w.any().Room.Join(b.w.Context(), b.Caller, b.show))
+	return b.hear(b.w.any().WaitingRoom.Join(b.w.Context(), b.Caller, b.show))
 }
 
 func (b *buyer) poll() *buyer {
 	b.w.Helper()
-	place, _, err := b.w.any().Room.Poll(b.w.Context(), b.Buyer, b.show, b.place.Token)
+	place, _, err := b.w.any().WaitingRoom.Poll(b.w.Context(), b.Buyer, b.show, b.place.Token)
 	return b.hear(place, err)
 }
 

@@ -38,7 +38,7 @@ func (s *site) member(address string) client {
 	s.t.Helper()
 	s.public.elsewhere().post("/v1/sessions", fmt.Sprintf(`{"email": %q}`, address)).is(202)
 	s.Work()
-	code := s.Buyers.Mailer().(*codeMailer).code
+	code := s.Customers.Mailer().(*codeMailer).code
 	return s.bearer(s.public.elsewhere().post("/v1/sessions", fmt.Sprintf(`{"email": %q, "code": %q}`, address, code)).is(201).at("token"))
 }
 

@@ -33,7 +33,7 @@ func (s server) moneyRoutes() []route {
 				fault.CouponRefused, fault.NotEnoughPoints, fault.ProviderFailed, fault.Forbidden,
 			}),
 		}, onBooking(func(c *call, id booking.ID, r booking.Checkout) (booking.Started, error) {
-			return s.Money.Start(c.Context(), c.caller, id, r)
+			return s.Payments.Start(c.Context(), c.caller, id, r)
 		})),
 
 		handle(route{
@@ -43,7 +43,7 @@ func (s server) moneyRoutes() []route {
 				"While that is pending, ask again: each request has Usher check within a few seconds.",
 			Right: keys.Book, ForBuyers: true,
 		}, onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
-			return s.Money.Recheck(c.Context(), c.caller, id)
+			return s.Payments.Recheck(c.Context(), c.caller, id)
 		})),
 
 		handle(route{
@@ -51,7 +51,7 @@ func (s server) moneyRoutes() []route {
 			Query: []parameter{{"status", "due (the default): to be paid by hand, failed ones included; " +
 				"sending: on their way through a provider; failed; paid; withheld: taken back by the buyer's bank"}, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[booking.Refund], error) {
-			return s.Money.Refunds(c.Context(), c.caller, cmp.Or(c.query("status"), "due"), c.query("cursor"))
+			return s.Payments.Refunds(c.Context(), c.caller, cmp.Or(c.query("status"), "due"), c.query("cursor"))
 		}),
 
 		handle(route{
@@ -59,7 +59,7 @@ func (s server) moneyRoutes() []route {
 			Right: keys.Confirm, Refusals: []fault.Code{fault.RefundUnderWay},
 		}, parsing(func(c *call) (booking.EntryID, error) { return booking.ParseEntryID(c.PathValue("id")) },
 			func(c *call, id booking.EntryID, _ none) (booking.Refund, error) {
-				return s.Money.MarkPaid(c.Context(), c.caller, id, booking.External)
+				return s.Payments.MarkPaid(c.Context(), c.caller, id, booking.External)
 			})),
 
 		handle(route{
@@ -84,7 +84,7 @@ func (s server) points(c *call, _ none) (balance, error) {
 		account = names.MemberRef(c.query("email"))
 	}
 	currency := strings.ToUpper(c.query("currency"))
-	points, err := s.Money.Points(c.Context(), account, currency)
+	points, err := s.Payments.Points(c.Context(), account, currency)
 	return balance{points, currency}, err
 }
 
@@ -93,7 +93,7 @@ func (s server) providerWebhook(c *call) error {
 	if err != nil {
 		return bodyError(err)
 	}
-	if err := s.Money.Webhook(c.Context(), c.PathValue("account"), c.Header, body); err != nil {
+	if err := s.Payments.Webhook(c.Context(), c.PathValue("account"), c.Header, body); err != nil {
 		return err
 	}
 	return respond(c.w, http.StatusNoContent, nil)

@@ -34,8 +34,8 @@ func (s server) withLastingToken(c *call, place booking.Place) booking.Place {
 		return place
 	}
 	token, _ := bearer(c.Request)
-	guest, _ := s.Buyers.Open(c.Context(), token) // it has just let the request in
-	if guest, prolonged := s.Buyers.Prolong(guest, place.OpensAt.Add(afterOpening)); prolonged {
+	guest, _ := s.Customers.Open(c.Context(), token) // it has just let the request in
+	if guest, prolonged := s.Customers.Prolong(guest, place.OpensAt.Add(afterOpening)); prolonged {
 		place.BuyerToken = guest.Token
 	}
 	return place
@@ -49,7 +49,7 @@ func (s server) queueRoutes() []route {
 				"A buyer who joins again gets the same place, unless it has expired. An API key must name the buyer.",
 			Right: keys.Book, ForBuyers: true, Refusals: []fault.Code{fault.RateLimited},
 		}, onID(func(c *call, id catalog.ID, _ none) (booking.Place, error) {
-			place, err := s.Room.Join(c.Context(), c.caller, id)
+			place, err := s.WaitingRoom.Join(c.Context(), c.caller, id)
 			return s.withLastingToken(c, place), err
 		})),
 
@@ -60,7 +60,7 @@ func (s server) queueRoutes() []route {
 			// A poll costs no more than its refusal would, and a whole office may be waiting behind one address.
 			Right: keys.Book, ForBuyers: true, Unlimited: true,
 		}, onID(func(c *call, id catalog.ID, _ none) (booking.Place, error) {
-			place, _, err := s.Room.Poll(c.Context(), c.caller.Buyer, id, c.PathValue("token"))
+			place, _, err := s.WaitingRoom.Poll(c.Context(), c.caller.Buyer, id, c.PathValue("token"))
 			return s.withLastingToken(c, place), err
 		})),
 
@@ -68,7 +68,7 @@ func (s server) queueRoutes() []route {
 			Method: "GET", Path: "/v1/shows/{id}/waiting-room", ID: "getWaitingRoom", Summary: "See how a show's waiting room stands",
 			Right: keys.Read,
 		}, onID(func(c *call, id catalog.ID, _ none) (booking.WaitingRoom, error) {
-			return s.Room.Room(c.Context(), c.caller, id)
+			return s.WaitingRoom.Room(c.Context(), c.caller, id)
 		})),
 
 		handle(route{
@@ -76,7 +76,7 @@ func (s server) queueRoutes() []route {
 			Description: "It overrides the catalog, and binds every server at once. Off also keeps a rush from opening the room.",
 			Right:       keys.Manage,
 		}, onID(func(c *call, id catalog.ID, change roomChange) (booking.WaitingRoom, error) {
-			return s.Room.Switch(c.Context(), c.caller, id, change.Switch)
+			return s.WaitingRoom.Switch(c.Context(), c.caller, id, change.Switch)
 		})),
 	)
 }

@@ -44,16 +44,16 @@ func (s server) createSession(c *call) error {
 	var started customers.Session
 	switch {
 	case r == sessionRequest{}:
-		started = s.Buyers.Guest()
+		started = s.Customers.Guest()
 	case r == sessionRequest{Link: r.Link}:
-		started, err = s.Buyers.SignInByLink(c.Context(), *r.Link)
+		started, err = s.Customers.SignInByLink(c.Context(), *r.Link)
 	case r == sessionRequest{Email: r.Email}:
 		if err = s.RequestSignIn(c.Context(), customers.SignInRequest{Email: *r.Email, Client: c.caller.Client}); err == nil {
 			c.w.WriteHeader(http.StatusAccepted)
 		}
 		return err
 	case r.Email != nil && r.Link == nil:
-		started, err = s.Buyers.SignInByCode(c.Context(), c.caller.Client, *r.Email, *r.Code)
+		started, err = s.Customers.SignInByCode(c.Context(), c.caller.Client, *r.Email, *r.Code)
 	default:
 		err = fault.New(fault.Invalid, "give nothing, an email, an email with its code, or a link alone")
 	}

@@ -56,7 +56,7 @@ func (s server) addVenue(c *call, v venue) (venue, error) {
 
 func (s server) putVenue(c *call, id catalog.ID, v venue) (venue, error) {
 	_, err := s.catalogOf(c).EditCinema(c.Context(), id, func(stored *catalog.Venue) error {
-		allowed := s.Money.Choices(stored.Payments, false)
+		allowed := s.Payments.Choices(stored.Payments, false)
 		for _, account := range v.Payments {
 			if len(c.caller.Cinemas) > 0 && !slices.Contains(allowed, account) {
 				return fault.New(fault.Forbidden, "only a key for every cinema can add the payment account %.80q", account)

@@ -134,7 +134,7 @@ type screen struct {
 }
 
 func (c *Call) render(status int, page *web.Page, view any, problems []string) error {
-	s := screen{Member: c.Member, Menu: c.frame.menu(c), Problems: problems, Paused: c.frame.app.Services.InUse().Paused, Page: view}
+	s := screen{Member: c.Member, Menu: c.frame.menu(c), Problems: problems, Paused: c.frame.app.Integrations.InUse().Paused, Page: view}
 	if notice := c.Recall(noticeCookie); notice != "" {
 		s.Notice, _ = url.QueryUnescape(notice) // one that cannot be read is not shown
 		c.Forget(noticeCookie)

@@ -47,7 +47,7 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 	}
 	cursor := c.Form.Get("before")
 	view := accountView{
-		Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn(), Later: cursor != "",
+		Member: v.member.Email, CanSignIn: s.Customers.CanSignIn(), Later: cursor != "",
 		Show: c.Form.Get("show"), Coupon: c.Form.Get("coupon"), Email: c.PostForm.Get("email"),
 	}
 	bookings, err := s.ownBookings(c.Context(), v, cursor)
@@ -130,7 +130,7 @@ func (s shop) balances(ctx context.Context, member string) (balances []balance, 
 			continue
 		}
 		seen[cinema.Currency] = true
-		points, err := s.Money.Points(ctx, member, cinema.Currency)
+		points, err := s.Payments.Points(ctx, member, cinema.Currency)
 		if err != nil {
 			return nil, err
 		}

@@ -127,7 +127,7 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 		return err
 	}
 	// Signing in leads back only to a hold that this browser made.
-	k := &checkout{screening: show, Action: c.URL.Path, Booking: hold, Member: v.member.Email, CanSignIn: s.Buyers.CanSignIn() && v.made(hold), visitor: v}
+	k := &checkout{screening: show, Action: c.URL.Path, Booking: hold, Member: v.member.Email, CanSignIn: s.Customers.CanSignIn() && v.made(hold), visitor: v}
 	k.CanMail = s.Channels().Email
 	k.SeatsPath = show.Path
 	if hold.Offered {
@@ -141,11 +141,11 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 	if k.tester, err = s.tester(c, show.Show.Cinema); err != nil {
 		return err
 	}
-	for _, name := range s.Money.MethodsFor(k.payer(), show.Show.Cinema) {
-		k.Methods = append(k.Methods, describeMethod(name, s.Money.InTestMode(name)))
+	for _, name := range s.Payments.MethodsFor(k.payer(), show.Show.Cinema) {
+		k.Methods = append(k.Methods, describeMethod(name, s.Payments.InTestMode(name)))
 	}
 	if k.Member != "" {
-		points, err := s.Money.Points(c.Context(), v.member.Buyer, k.Booking.Currency)
+		points, err := s.Payments.Points(c.Context(), v.member.Buyer, k.Booking.Currency)
 		if err != nil {
 			return err
 		}

@@ -56,7 +56,7 @@ func (s shop) holdAtOnce(ctx context.Context, v visitor, id catalog.ID, r *booki
 		return sales.ErrNotTried
 	}
 	_, err := s.Sales.HoldIf(ctx, v.caller(v.buyer()), id, r, func(show *rules.Show) bool {
-		return !show.WaitingRoom && len(s.Money.MethodsFor(v.caller(v.buyer()), show.Cinema)) > 0 && !show.HasHold(v.buyer())
+		return !show.WaitingRoom && len(s.Payments.MethodsFor(v.caller(v.buyer()), show.Cinema)) > 0 && !show.HasHold(v.buyer())
 	})
 	return err
 }
@@ -178,7 +178,7 @@ func (s shop) tryTake(ctx context.Context, choice seatChoice, refusal error) (*b
 	if hold := v.holdOrOffer(bookings, choice.linked); hold != nil {
 		// A hold that has just been paid for must not be changed from under its payment.
 		if hold.AwaitsProvider() {
-			if hold, err = s.Money.Recheck(ctx, linkHolder, hold.ID); err != nil || hold.Status == booking.Confirmed || hold.Closing {
+			if hold, err = s.Payments.Recheck(ctx, linkHolder, hold.ID); err != nil || hold.Status == booking.Confirmed || hold.Closing {
 				return hold, err
 			}
 		}

@@ -109,7 +109,7 @@ func (s shop) problemWith(field string, o *order, refusal error) string {
 	case !errors.Is(refusal, fault.SignInRequired):
 	case field == "email":
 		return "To move a reservation to another address, sign in under My tickets first."
-	case !s.Buyers.CanSignIn():
+	case !s.Customers.CanSignIn():
 		return "This code is limited for each buyer, so it can only be used at the counter."
 	default:
 		o.NeedsSignIn = true

@@ -82,7 +82,7 @@ func (s shop) pay(c *web.Call, k *checkout) (string, error) {
 		shown = -1
 	}
 	b := k.Booking
-	started, err := s.Money.Start(c.Context(), k.payer(), b.ID, booking.Checkout{Provider: k.Order.Method, Total: &shown})
+	started, err := s.Payments.Start(c.Context(), k.payer(), b.ID, booking.Checkout{Provider: k.Order.Method, Total: &shown})
 	if errors.Is(err, fault.AmountChanged) {
 		return "", fault.New(fault.AmountChanged, "your total is now %s: check it, and pay if it is right", k.Show.Cinema.FormatMoney(b.Total))
 	}

@@ -38,7 +38,7 @@ func (k *checkout) repeats(c *web.Call, page *booking.Payment) bool {
 
 // stopPayment leads back to the checkout, unless the payment was made or may still go through.
 func (s shop) stopPayment(c *web.Call, hold *booking.Booking, _ screening) error {
-	b, err := s.Money.Stop(c.Context(), linkHolder, hold.ID)
+	b, err := s.Payments.Stop(c.Context(), linkHolder, hold.ID)
 	switch {
 	case err != nil && !holdEnded(err):
 		return err

@@ -31,7 +31,7 @@ func (f *fixture) release(keys string) { f.Import("[[movie]]\ntitle = \"Monsoon 
 func (f *fixture) tick(after time.Duration) {
 	f.t.Helper()
 	f.clock.Advance(after)
-	if err := f.Room.Tick(f.t.Context()); err != nil {
+	if err := f.WaitingRoom.Tick(f.t.Context()); err != nil {
 		f.t.Fatal(err)
 	}
 }
@@ -56,7 +56,7 @@ func (f *fixture) payForEverything() {
 
 func (f *fixture) openRoom() {
 	f.t.Helper()
-	if _, err := f.Room.Switch(f.t.Context(), sales.Caller{}, f.show, catalog.RoomOn); err != nil {
+	if _, err := f.WaitingRoom.Switch(f.t.Context(), sales.Caller{}, f.show, catalog.RoomOn); err != nil {
 		f.t.Fatal(err)
 	}
 }
@@ -111,7 +111,7 @@ func TestNoRouteOfTheShopGetsRoundTheRoom(t *testing.T) {
 	waitlist := f.visit("/shows/" + f.show.String() + "/waitlist")
 	f.openRoom()
 	for i := range 15 {
-		if _, err := f.Room.Join(t.Context(), sales.Caller{Buyer: strconv.Itoa(i)}, f.show); err != nil {
+		if _, err := f.WaitingRoom.Join(t.Context(), sales.Caller{Buyer: strconv.Itoa(i)}, f.show); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -15,7 +15,7 @@ func placeCookie(show catalog.ID) string { return "place-" + show.String() }
 func (s shop) queued(c *web.Call, v visitor, id catalog.ID) (visitor, *catalog.Show, error) {
 	token := c.Recall(placeCookie(id))
 	for _, buyer := range []string{v.member.Buyer, v.guest.Buyer} {
-		switch place, show, err := s.Room.Poll(c.Context(), buyer, id, token); {
+		switch place, show, err := s.WaitingRoom.Poll(c.Context(), buyer, id, token); {
 		case err == nil:
 			v.place, v.queuer = place, buyer
 			return v, show, nil
@@ -42,13 +42,13 @@ func (s shop) takePlace(c *web.Call, v visitor, show *catalog.Show) (_ visitor, 
 	// A member's session cannot be prolonged, so a draw that may come after it is entered as a guest.
 	if v.queuer == "" && s.Now().Before(show.SalesStart) && v.member.ExpiresAt.Before(show.SalesEnd()) {
 		if v.guest.Buyer == "" {
-			v.guest = s.Buyers.Guest()
+			v.guest = s.Customers.Guest()
 			c.Remember(guestCookie, v.guest.Token, v.guest.ExpiresAt)
 		}
 		v.queuer = v.guest.Buyer
 	}
 	v.queuer = v.buyer()
-	if v.place, err = s.Room.Join(c.Context(), v.caller(v.queuer), show.ID); err == nil {
+	if v.place, err = s.WaitingRoom.Join(c.Context(), v.caller(v.queuer), show.ID); err == nil {
 		s.keepPlace(c, v, show)
 	}
 	return v, err
@@ -63,7 +63,7 @@ func (s shop) keepPlace(c *web.Call, v visitor, show *catalog.Show) {
 	if v.queuer != v.guest.Buyer {
 		return
 	}
-	if guest, prolonged := s.Buyers.Prolong(v.guest, show.SalesEnd()); prolonged {
+	if guest, prolonged := s.Customers.Prolong(v.guest, show.SalesEnd()); prolonged {
 		c.Remember(guestCookie, guest.Token, guest.ExpiresAt)
 	}
 }

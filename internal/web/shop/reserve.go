@@ -31,7 +31,7 @@ func (s shop) askToConfirm(c *web.Call, k *checkout) error {
 // confirmReservation reserves a hold for whoever has just signed in, who reaches it only if it has their address.
 func (s shop) confirmReservation(c *web.Call, member customers.Session, id booking.ID) error {
 	caller := visitor{client: c.Client()}.caller(member.Buyer)
-	_, err := s.Money.Start(c.Context(), caller, id, booking.Checkout{Provider: booking.Counter})
+	_, err := s.Payments.Start(c.Context(), caller, id, booking.Checkout{Provider: booking.Counter})
 	switch {
 	case err == nil, holdEnded(err):
 		return c.Redirect(s.Tickets.Path(id))

@@ -36,7 +36,7 @@ func (s shop) returned(c *web.Call) error {
 	if paidFor, _ := s.Tickets.Open(c.Recall(payerCookie)); paidFor == id || v.made(b) {
 		return c.Redirect(s.Tickets.Path(b.ID))
 	}
-	if b, err = s.Money.Recheck(c.Context(), linkHolder, b.ID); err != nil {
+	if b, err = s.Payments.Recheck(c.Context(), linkHolder, b.ID); err != nil {
 		return err
 	}
 	return c.Render(http.StatusOK, returnPage, struct {

@@ -56,7 +56,7 @@ func (s shop) bareScreening(ctx context.Context, id catalog.ID) (screening, erro
 		view.Closed = "The cinema has cancelled this show."
 	case !s.Now().Before(show.SalesEnd()):
 		view.Closed = "Sales for this show have ended."
-	case len(s.Money.Methods(show.Cinema)) == 0 && !free(snapshot):
+	case len(s.Payments.Methods(show.Cinema)) == 0 && !free(snapshot):
 		view.closeOnline()
 	}
 	if view.Closed == "" && s.Now().Before(rules.OffersEnd(show)) {

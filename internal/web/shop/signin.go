@@ -70,7 +70,7 @@ func (s shop) signInByCode(c *web.Call) error {
 		view.Reserve, view.Back = id.String(), checkoutPath(id.Show)
 	}
 	return signInOnce(c, func() error {
-		session, err := s.Buyers.SignInByCode(c.Context(), c.Client(), view.Email, c.PostForm.Get("code"))
+		session, err := s.Customers.SignInByCode(c.Context(), c.Client(), view.Email, c.PostForm.Get("code"))
 		return s.signIn(c, session, err, func() error { return s.renderCode(c, view, err) })
 	})
 }
@@ -83,7 +83,7 @@ func (s shop) confirmSignIn(c *web.Call) error {
 
 func (s shop) signInByLink(c *web.Call) error {
 	return signInOnce(c, func() error {
-		session, err := s.Buyers.SignInByLink(c.Context(), c.PathValue("token"))
+		session, err := s.Customers.SignInByLink(c.Context(), c.PathValue("token"))
 		return s.signIn(c, session, err, func() error { return s.renderAccount(c, err) })
 	})
 }
@@ -116,7 +116,7 @@ func (s shop) signIn(c *web.Call, session customers.Session, err error, refuse f
 
 // signOut forgets the guest too, so that the next person at this browser sees nobody's tickets.
 func (s shop) signOut(c *web.Call) error {
-	if err := s.Buyers.SignOut(c.Context(), c.Recall(memberCookie)); err != nil {
+	if err := s.Customers.SignOut(c.Context(), c.Recall(memberCookie)); err != nil {
 		return err
 	}
 	c.Forget(memberCookie)

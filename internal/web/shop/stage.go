@@ -88,6 +88,6 @@ func (s shop) held(b *booking.Booking, show screening) *held {
 }
 
 func (s shop) state(c *web.Call, b *booking.Booking, show screening) error {
-	s.Money.Await(c.Context(), b)
+	s.Payments.Await(c.Context(), b)
 	return c.SendJSON(s.held(b, show))
 }

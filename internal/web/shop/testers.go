@@ -13,7 +13,7 @@ import (
 
 // tester is the member of the cinema's staff who is signed in to the office, or 0. It looks only if the cinema has a test account.
 func (s shop) tester(c *web.Call, cinema *catalog.Cinema) (catalog.ID, error) {
-	if !slices.ContainsFunc(s.Money.Methods(cinema), s.Money.InTestMode) {
+	if !slices.ContainsFunc(s.Payments.Methods(cinema), s.Payments.InTestMode) {
 		return 0, nil
 	}
 	member, err := s.Staff.Authenticate(c.Context(), c.Recall(office.SessionCookie))
@@ -34,7 +34,7 @@ func (k *checkout) payer() sales.Caller {
 func (s shop) closeToPublic(c *web.Call, show *screening) error {
 	cinema := show.Show.Cinema
 	tester, err := s.tester(c, cinema)
-	if show.Closed == "" && len(s.Money.MethodsFor(sales.Caller{Client: c.Client(), Staff: tester}, cinema)) == 0 && !free(show.snapshot) {
+	if show.Closed == "" && len(s.Payments.MethodsFor(sales.Caller{Client: c.Client(), Staff: tester}, cinema)) == 0 && !free(show.snapshot) {
 		show.closeOnline()
 	}
 	return err

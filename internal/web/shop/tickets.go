@@ -71,14 +71,14 @@ type ticket struct {
 
 func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	wasLive := b.Live()
-	b, err := s.Money.Recheck(c.Context(), linkHolder, b.ID)
+	b, err := s.Payments.Recheck(c.Context(), linkHolder, b.ID)
 	if err != nil {
 		return err
 	}
 	if b.RebookedAs != (booking.ID{}) {
 		return c.Redirect(s.Tickets.Path(b.RebookedAs))
 	}
-	if b, err = s.Money.Standing(c.Context(), b); err != nil {
+	if b, err = s.Payments.Standing(c.Context(), b); err != nil {
 		return err
 	}
 	if wasLive && !b.Live() { // its seats have been freed since the show was read

@@ -29,8 +29,8 @@ type visitor struct {
 // visitor fails only if a member's session cannot be checked. A cookie that has expired or is forged names nobody.
 func (s shop) visitor(c *web.Call) (v visitor, err error) {
 	v.client = c.Client()
-	v.guest, _ = s.Buyers.Open(c.Context(), c.Recall(guestCookie)) // a guest's needs no database
-	if v.member, err = s.Buyers.Open(c.Context(), c.Recall(memberCookie)); errors.Is(err, fault.Unauthorized) {
+	v.guest, _ = s.Customers.Open(c.Context(), c.Recall(guestCookie)) // a guest's needs no database
+	if v.member, err = s.Customers.Open(c.Context(), c.Recall(memberCookie)); errors.Is(err, fault.Unauthorized) {
 		err = nil
 	}
 	return v, err
@@ -41,7 +41,7 @@ func (s shop) visitor(c *web.Call) (v visitor, err error) {
 func (s shop) welcome(c *web.Call) (visitor, error) {
 	v, err := s.visitor(c)
 	if err == nil && v.buyer() == "" {
-		v.guest = s.Buyers.Guest()
+		v.guest = s.Customers.Guest()
 		c.Remember(guestCookie, v.guest.Token, v.guest.ExpiresAt)
 	}
 	return v, err

@@ -110,7 +110,7 @@ func TestAPartyThatFindsNoRoomIsOfferedTheWaitlist(t *testing.T) {
 
 func TestAHoldThatBecomesAMembersKeepsItsDeadline(t *testing.T) {
 	f := newRegal(t)
-	guest := f.Buyers.Guest().Buyer
+	guest := f.Customers.Guest().Buyer
 	hold, err := f.Sales.Hold(t.Context(), sales.Caller{Buyer: guest}, f.show, &booking.Request{Count: 2})
 	if err != nil {
 		t.Fatal(err)

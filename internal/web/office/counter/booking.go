@@ -108,7 +108,7 @@ func (s counter) renderBooking(c *office.Call, refusal error) error {
 	if err != nil {
 		return err
 	}
-	if view.Booking, err = s.Money.Standing(c.Context(), view.Booking); err != nil {
+	if view.Booking, err = s.Payments.Standing(c.Context(), view.Booking); err != nil {
 		return err
 	}
 	if view.Owed, err = s.debts(c.Context(), view.Booking); err != nil {

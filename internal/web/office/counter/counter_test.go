@@ -68,7 +68,7 @@ func (c till) reserve(name, email, phone string, seats ...string) *booking.Booki
 	c.t.Helper()
 	b, err := c.Sales.Hold(c.t.Context(), sales.Caller{}, c.evening, &booking.Request{Seats: seats, Name: &name, Email: &email, Phone: &phone})
 	if err == nil {
-		_, err = c.Money.Start(c.t.Context(), sales.Caller{}, b.ID, booking.Checkout{Provider: booking.Counter})
+		_, err = c.Payments.Start(c.t.Context(), sales.Caller{}, b.ID, booking.Checkout{Provider: booking.Counter})
 	}
 	if err != nil {
 		c.t.Fatal(err)
@@ -190,7 +190,7 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 	ctx, trusted := t.Context(), sales.Caller{}
 	first, err := o.Sales.Hold(ctx, trusted, evening, &booking.Request{Seats: []string{"A1"}})
 	must(first, err)
-	started, err := o.Money.Start(ctx, trusted, first.ID, booking.Checkout{})
+	started, err := o.Payments.Start(ctx, trusted, first.ID, booking.Checkout{})
 	must(started, err)
 	report := func(disputed int64) {
 		must(o.Engine.Do(ctx, trusted.On(first.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {

@@ -17,7 +17,7 @@ type debt struct {
 // debts lists those of a booking, and what is still owed for the exchange that made it.
 func (s counter) debts(ctx context.Context, b *booking.Booking) (debts []debt, err error) {
 	bookings := []*booking.Booking{b}
-	origins, err := s.Money.Origins(ctx, b.Purchase())
+	origins, err := s.Payments.Origins(ctx, b.Purchase())
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func (s counter) debts(ctx context.Context, b *booking.Booking) (debts []debt, e
 		bookings = append(bookings, origins[0].Booking)
 	}
 	for _, of := range bookings {
-		if of, err = s.Money.Standing(ctx, of); err != nil {
+		if of, err = s.Payments.Standing(ctx, of); err != nil {
 			return nil, err
 		}
 		for _, r := range of.Refunds {

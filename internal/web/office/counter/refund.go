@@ -121,7 +121,7 @@ type due struct {
 func (s counter) refundsDue(c *office.Call) error {
 	caller := c.Member.Caller()
 	caller.Cinemas = []catalog.ID{c.Cinema.ID}
-	refunds, err := s.Money.Refunds(c.Context(), caller, "due", c.FormValue("cursor"))
+	refunds, err := s.Payments.Refunds(c.Context(), caller, "due", c.FormValue("cursor"))
 	if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (s counter) payBack(c *office.Call) error {
 		return web.ErrNoPage
 	}
 	method := c.PostFormValue("method")
-	refund, err := s.Money.MarkPaid(c.Context(), c.Caller(), id, method)
+	refund, err := s.Payments.MarkPaid(c.Context(), c.Caller(), id, method)
 	if err != nil {
 		return s.renderBooking(c, err)
 	}

@@ -36,7 +36,7 @@ func TestAPurchaseOnTestKeysDoesNotVouchForOtherKeys(t *testing.T) {
 		form := o.Browser(o.Hire(staff.Owner)).Get(o.URL + "/office/going-live")
 		sell := func(key, seat string) {
 			form.Press("Try and save Stripe", "secret", key).Says("is saved")
-			started, err := o.Money.Start(t.Context(), sales.Caller{}, hold(t, o.App, evening, seat).ID, booking.Checkout{})
+			started, err := o.Payments.Start(t.Context(), sales.Caller{}, hold(t, o.App, evening, seat).ID, booking.Checkout{})
 			must(t, err)
 			must(t, accounts[key].Pay(started.URL))
 			o.Work()
@@ -56,5 +56,5 @@ func TestAnAccountIsTriedForACinemaWhoseShowsSetThePrices(t *testing.T) {
 	o := openWithAccounts(t, t.TempDir()+"/usher.db", map[string]*fakepay.Fake{fakepay.StripeKey: newStripe(1)})
 	cinema := &catalog.Cinema{Currency: "GBP", Policies: catalog.Policies{Prices: map[string]int64{"regular": 0}}}
 	trial := integrations.Trial{Cinema: cinema, ReturnURL: o.URL, At: o.Clock.Now()}
-	must(t, o.Services.SetAccount(t.Context(), integrations.Stripe, integrations.Account{Key: fakepay.StripeKey}, trial))
+	must(t, o.Integrations.SetAccount(t.Context(), integrations.Stripe, integrations.Account{Key: fakepay.StripeKey}, trial))
 }

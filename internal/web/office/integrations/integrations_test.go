@@ -79,8 +79,8 @@ func TestWhatIsSetInTheOfficeSellsAndMailsOnAnotherServer(t *testing.T) {
 			t.Errorf("the trial is %q, or the page shows the key", trial.Subject)
 		}
 
-		must(t, other.Services.Refresh(t.Context()))
-		started, err := other.Money.Start(t.Context(), sales.Caller{}, hold(t, other, evening, "A1").ID, booking.Checkout{})
+		must(t, other.Integrations.Refresh(t.Context()))
+		started, err := other.Payments.Start(t.Context(), sales.Caller{}, hold(t, other, evening, "A1").ID, booking.Checkout{})
 		must(t, err)
 		must(t, stripe.Pay(started.URL))
 		other.Work()
@@ -100,7 +100,7 @@ func TestKeysOfAnotherAccountAreRefusedWhileRefundsDependOnTheOld(t *testing.T) 
 	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": address}}})
 	evening, _ := o.Regal("")
 	live := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Press("Try and save Stripe", "secret", "sk_live_first").Says("Done A way to pay")
-	started, err := o.Money.Start(t.Context(), sales.Caller{}, hold(t, o.App, evening, "A1").ID, booking.Checkout{})
+	started, err := o.Payments.Start(t.Context(), sales.Caller{}, hold(t, o.App, evening, "A1").ID, booking.Checkout{})
 	must(t, err)
 	must(t, account.Load().Pay(started.URL))
 	o.Work()
@@ -120,7 +120,7 @@ func TestTheEnvironmentOverridesWhatIsStored(t *testing.T) {
 
 	fixed := pretend.New("https://tickets.example.com/pretend/")
 	o := testoffice.Open(t, db, app.Config{Network: network, Providers: map[string]payment.Provider{"stripe": fixed}})
-	if o.Services.InUse().Providers["stripe"] != payment.Provider(fixed) {
+	if o.Integrations.InUse().Providers["stripe"] != payment.Provider(fixed) {
 		t.Error("the stored account is in use")
 	}
 	live := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Says("Set where Usher is started", "!are test keys")

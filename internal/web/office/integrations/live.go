@@ -60,22 +60,22 @@ func textsForm(stored brand.Settings) office.Form {
 func (p pages) goingLive(c *office.Call) error { return p.renderLive(c, nil) }
 
 func (p pages) renderLive(c *office.Call, refusal error) error {
-	stored, unread := p.Services.Stored(c.Context())
+	stored, unread := p.Integrations.Stored(c.Context())
 	checklist, unchecked := p.Checklist(c.Request)
 	settings, err := p.Brand.Get(c.Context())
 	if err := cmp.Or(unread, unchecked, err); err != nil {
 		return err
 	}
 	view := liveView{
-		Paused: p.Services.InUse().Paused, Checklist: checklist, Refused: refusal != nil, Mail: integrations.Mail{Port: "587"}, To: c.PostFormValue("to"),
-		MailStored: stored.Mail != nil, MailFixed: p.Services.Fixed.Observers[integrations.Email] != nil,
+		Paused: p.Integrations.InUse().Paused, Checklist: checklist, Refused: refusal != nil, Mail: integrations.Mail{Port: "587"}, To: c.PostFormValue("to"),
+		MailStored: stored.Mail != nil, MailFixed: p.Integrations.Fixed.Observers[integrations.Email] != nil,
 	}
-	names := append(slices.Collect(maps.Keys(p.Services.Fixed.Providers)), integrations.Stripe, integrations.Razorpay)
+	names := append(slices.Collect(maps.Keys(p.Integrations.Fixed.Providers)), integrations.Stripe, integrations.Razorpay)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		a, isStored := stored.Accounts[name]
 		view.Accounts = append(view.Accounts, account{
 			Name: name, KeyID: cmp.Or(typed(c, "key_id"), a.KeyID), WebhookURL: p.PublicURL + "/v1/providers/" + name + "/webhook",
-			Stored: isStored, Fixed: p.Services.Fixed.Providers[name] != nil, Pretends: slices.Contains(p.Services.InUse().InTestMode(), name), Hooked: a.WebhookSecret != "",
+			Stored: isStored, Fixed: p.Integrations.Fixed.Providers[name] != nil, Pretends: slices.Contains(p.Integrations.InUse().InTestMode(), name), Hooked: a.WebhookSecret != "",
 			Tried: c.PathValue("account") == name, Broken: checklist.Broken[name] != nil,
 		})
 	}
@@ -106,12 +106,12 @@ func (p pages) account(c *office.Call) (string, error) {
 	trial := integrations.Trial{Cinema: c.MenuCinema(), ReturnURL: p.PublicURL + livePath, At: p.Now()}
 	switch label := display.Label(name); c.PostFormValue("do") {
 	case "try":
-		return label + " works: it made a trial payment page, and closed it again", p.Services.TryAccount(c.Context(), name, trial)
+		return label + " works: it made a trial payment page, and closed it again", p.Integrations.TryAccount(c.Context(), name, trial)
 	case "remove":
-		return label + " is removed", p.Services.RemoveAccount(c.Context(), name)
+		return label + " is removed", p.Integrations.RemoveAccount(c.Context(), name)
 	default:
 		account := integrations.Account{KeyID: typed(c, "key_id"), Key: typed(c, "secret"), WebhookSecret: typed(c, "webhook_secret")}
-		return label + " works, and is saved", p.Services.SetAccount(c.Context(), name, account, trial)
+		return label + " works, and is saved", p.Integrations.SetAccount(c.Context(), name, account, trial)
 	}
 }
 
@@ -126,16 +126,16 @@ func (p pages) mail(c *office.Call) (string, error) {
 	const sent = "The mail server took a trial message: see that it arrives"
 	switch c.PostFormValue("do") {
 	case "try":
-		return sent, p.Services.TryMail(c.Context(), typed(c, "to"))
+		return sent, p.Integrations.TryMail(c.Context(), typed(c, "to"))
 	case "remove":
-		return "The mail server is removed", p.Services.RemoveMail(c.Context())
+		return "The mail server is removed", p.Integrations.RemoveMail(c.Context())
 	default:
-		return "Saved. " + sent, p.Services.SetMail(c.Context(), typedMail(c), typed(c, "to"))
+		return "Saved. " + sent, p.Integrations.SetMail(c.Context(), typedMail(c), typed(c, "to"))
 	}
 }
 
 func (p pages) resume(c *office.Call) (string, error) {
-	return "Payments, email, SMS and webhooks are in use again", p.Services.Resume(c.Context())
+	return "Payments, email, SMS and webhooks are in use again", p.Integrations.Resume(c.Context())
 }
 
 func (p pages) texts(c *office.Call) (string, error) {

@@ -28,15 +28,15 @@ func TestARestoredCopyUsesTheStoredServicesOnlyAtTheirOwnAddressOrWhenAnOwnerSay
 		evening, _ := original.Regal("")
 		show, err := original.Store.Show(ctx, evening)
 		must(t, err)
-		must(t, original.Services.SetAccount(ctx, "stripe", integrations.Account{Key: fakepay.StripeKey},
+		must(t, original.Integrations.SetAccount(ctx, "stripe", integrations.Account{Key: fakepay.StripeKey},
 			integrations.Trial{Cinema: show.Cinema, ReturnURL: original.PublicURL, At: clock.Now()}))
 		mail, _ := url.Parse(testmail.Start(t).URL)
 		password, _ := mail.User.Password()
-		must(t, original.Services.SetMail(ctx, integrations.Mail{
+		must(t, original.Integrations.SetMail(ctx, integrations.Mail{
 			Host: mail.Hostname(), Port: mail.Port(), User: mail.User.Username(), Password: password, From: "tickets@example.com",
 		}, "owner@example.com"))
 		sold := hold(t, original, evening, "A1")
-		started, err := original.Money.Start(ctx, sales.Caller{}, sold.ID, booking.Checkout{})
+		started, err := original.Payments.Start(ctx, sales.Caller{}, sold.ID, booking.Checkout{})
 		must(t, err)
 		must(t, stripe.Pay(started.URL))
 		original.Work()

@@ -61,7 +61,7 @@ func (m *twoModes) with(keys payment.Provider) app.Config {
 
 func buy(t *testing.T, a *testapp.App, at *fakepay.Fake, held *booking.Booking) *booking.Booking {
 	t.Helper()
-	started, err := a.Money.Start(t.Context(), tester, held.ID, booking.Checkout{})
+	started, err := a.Payments.Start(t.Context(), tester, held.ID, booking.Checkout{})
 	must(t, err)
 	must(t, at.Pay(started.URL))
 	a.Work()
@@ -126,13 +126,13 @@ func TestWhoMayPayThroughATestAccount(t *testing.T) {
 	} {
 		config.PublicURL = c.url
 		server := testapp.Open(t, db, clock, config)
-		must(t, server.Services.Resume(t.Context()))
-		started, err := server.Money.Start(t.Context(), c.caller, hold(t, a, evening, fmt.Sprint("A", i+1)).ID, booking.Checkout{Provider: "stripe"})
+		must(t, server.Integrations.Resume(t.Context()))
+		started, err := server.Payments.Start(t.Context(), c.caller, hold(t, a, evening, fmt.Sprint("A", i+1)).ID, booking.Checkout{Provider: "stripe"})
 		if c.allowed && (err != nil || !started.Booking.Payments[0].Test) || !c.allowed && !errors.Is(err, fault.Forbidden) {
 			t.Errorf("%+v got %+v, %v", c, started.Booking, err)
 		}
 	}
-	if started, err := a.Money.Start(t.Context(), key, hold(t, a, evening, "B1").ID, booking.Checkout{}); started.Provider != booking.Counter {
+	if started, err := a.Payments.Start(t.Context(), key, hold(t, a, evening, "B1").ID, booking.Checkout{}); started.Provider != booking.Counter {
 		t.Errorf("by default, the public pays by %q: %v", started.Provider, err)
 	}
 }
@@ -157,7 +157,7 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		a.Work()
 		cancel(refunding)
 		paying := hold(t, a, evening, "A4")
-		_, err := a.Money.Start(ctx, tester, paying.ID, booking.Checkout{})
+		_, err := a.Payments.Start(ctx, tester, paying.ID, booking.Checkout{})
 		must(t, err)
 		a.Sell(evening, &booking.Request{Seats: []string{"A5"}})
 		wantInBooks(t, a, 1)

@@ -20,7 +20,7 @@ var webhooksPage, deliveriesPage = page("webhooks"), page("deliveries")
 func (p pages) webhooks(c *office.Call) error { return p.renderWebhooks(c, nil) }
 
 func (p pages) renderWebhooks(c *office.Call, refusal error) error {
-	stored, err := p.Services.Stored(c.Context())
+	stored, err := p.Integrations.Stored(c.Context())
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,7 @@ func (p pages) renderWebhooks(c *office.Call, refusal error) error {
 	if err != nil {
 		return err
 	}
-	inUse, fixed := p.Services.InUse().Observers, p.Services.Fixed.Observers
+	inUse, fixed := p.Integrations.InUse().Observers, p.Integrations.Fixed.Observers
 	maps.DeleteFunc(disabled, func(name string, _ *store.Disabled) bool { return inUse[name] == nil })
 	view := struct {
 		Stored        map[string]integrations.Webhook
@@ -50,7 +50,7 @@ func (p pages) addWebhook(c *office.Call) error {
 	for _, kind := range c.PostForm["type"] {
 		types = append(types, booking.EventType(kind))
 	}
-	name, err := p.Services.AddWebhook(c.Context(), typed(c, "url"), types)
+	name, err := p.Integrations.AddWebhook(c.Context(), typed(c, "url"), types)
 	if err != nil {
 		return p.renderWebhooks(c, err)
 	}
@@ -59,7 +59,7 @@ func (p pages) addWebhook(c *office.Call) error {
 
 func (p pages) removeWebhook(c *office.Call) error {
 	name := c.PostFormValue("name")
-	if err := p.Services.RemoveWebhook(c.Context(), name); err != nil {
+	if err := p.Integrations.RemoveWebhook(c.Context(), name); err != nil {
 		return err
 	}
 	return c.Done(webhooksPath, "Removed %s", name)
@@ -67,7 +67,7 @@ func (p pages) removeWebhook(c *office.Call) error {
 
 func (p pages) rotateWebhookSecret(c *office.Call) error {
 	name := c.PostFormValue("name")
-	if err := p.Services.RotateWebhookSecret(c.Context(), name); err != nil {
+	if err := p.Integrations.RotateWebhookSecret(c.Context(), name); err != nil {
 		return p.renderWebhooks(c, err)
 	}
 	return c.Done(webhooksPath, "%s has a new secret. Give it to the receiver within 24 hours", name)
@@ -75,7 +75,7 @@ func (p pages) rotateWebhookSecret(c *office.Call) error {
 
 func (p pages) enableWebhook(c *office.Call) error {
 	name := c.PostFormValue("name")
-	if p.Services.InUse().Observers[name] == nil {
+	if p.Integrations.InUse().Observers[name] == nil {
 		return p.renderWebhooks(c, fault.New(fault.NotFound, "no such webhook is in use"))
 	}
 	if err := p.Outbox.Enable(c.Context(), name); err != nil {

@@ -45,7 +45,7 @@ screen = [{ name = "1", plan = "A rr" }]
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := o.Money.MarkPaid(t.Context(), o.Hire(staff.Cashier).Caller(), b.Refunds[0].ID, booking.Cash); err != nil {
+	if _, err := o.Payments.MarkPaid(t.Context(), o.Hire(staff.Cashier).Caller(), b.Refunds[0].ID, booking.Cash); err != nil {
 		t.Fatal(err)
 	}
 	show, err := o.Store.Show(t.Context(), evening)

@@ -58,14 +58,14 @@ func (p pages) policies(c *office.Call, v *catalog.Venue) form {
 
 func (p pages) payments(c *office.Call, v *catalog.Venue) *field {
 	var options []option
-	for _, account := range p.Money.Choices(v.Payments, c.Member.Everywhere()) {
+	for _, account := range p.Payments.Choices(v.Payments, c.Member.Everywhere()) {
 		label := display.Label(account)
 		if account == booking.Counter {
 			label = "Pay at the counter"
 		}
 		options = append(options, option{account, label})
 	}
-	chosen, usual := v.Payments, p.Money.Methods(&catalog.Cinema{})
+	chosen, usual := v.Payments, p.Payments.Methods(&catalog.Cinema{})
 	if len(chosen) == 0 {
 		chosen = usual
 	}

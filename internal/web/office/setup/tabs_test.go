@@ -169,7 +169,7 @@ func TestOnlyAManagerOfEveryCinemaAddsAFurtherPaymentAccount(t *testing.T) {
 	local.Press("Save", "payments", "pretend-north").Says("has no choice")
 	local.Press("Save", "payments", "").Says("needs at least one")
 	r.tab("/policies").Press("Save", "payments", "pretend-north", "payments", "counter")
-	expect(t, "the ways to pay", fmt.Sprint(r.Money.Methods(r.cinema())), "[pretend-north counter]")
+	expect(t, "the ways to pay", fmt.Sprint(r.Payments.Methods(r.cinema())), "[pretend-north counter]")
 }
 
 func TestAChainsCinemasComeInPagesAndCanBeSearched(t *testing.T) {

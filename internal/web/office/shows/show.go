@@ -78,7 +78,7 @@ func (p pages) showView(c *office.Call) (v showView, err error) {
 	if v.House, err = p.Sales.House(c.Context(), c.Show.ID); err != nil {
 		return v, err
 	}
-	if v.Room, err = p.Room.Room(c.Context(), c.Caller(), c.Show.ID); err != nil {
+	if v.Room, err = p.WaitingRoom.Room(c.Context(), c.Caller(), c.Show.ID); err != nil {
 		return v, err
 	}
 	screens, err := p.Moves.Screens(c.Context(), c.Caller(), c.Cinema.ID, c.Show.ID)
@@ -138,7 +138,7 @@ func someSeats(seats []string) string {
 }
 
 func (p pages) switchRoom(c *office.Call) error {
-	room, err := p.Room.Switch(c.Context(), c.Caller(), c.Show.ID, catalog.RoomSwitch(c.PostFormValue("switch")))
+	room, err := p.WaitingRoom.Switch(c.Context(), c.Caller(), c.Show.ID, catalog.RoomSwitch(c.PostFormValue("switch")))
 	if err != nil {
 		return p.refuse(c, err)
 	}
