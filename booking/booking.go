@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // Status is where a booking stands.
@@ -56,10 +57,16 @@ type Booking struct {
 	// RefundTiers and Loyalty are the cinema's as they were when the booking was confirmed.
 	RefundTiers []catalog.RefundTier `json:"-"`
 	Loyalty     catalog.Percent      `json:"-"`
-	// Claims and Client are Usher's own bookkeeping.
-	Client string  `json:"-"`
-	Claims []Claim `json:"-"`
+
+	bookingFields
 }
+
+// Usher's own bookkeeping is embedded under these names, out of its users' reach.
+type (
+	bookingFields = private.Fields[private.Booking]
+	paymentFields = private.Fields[private.Payment]
+	partyFields   = private.Fields[private.Party]
+)
 
 // Contact is how a buyer is reached. Every part is optional.
 type Contact struct {
@@ -103,14 +110,6 @@ const Complimentary = "complimentary"
 // Paid is the line's part of the booking's total.
 func (l Line) Paid() int64 { return l.Price - l.Discount - l.Points }
 
-// Claim is a booking's draw on something that bookings of all shows share: a coupon's uses, or points.
-type Claim struct {
-	Key    string `json:"key"`
-	Amount int64  `json:"amount"`
-	// Limit is what there is to draw on, beyond what has been granted to the key.
-	Limit int64 `json:"limit,omitempty"`
-}
-
 // Live reports whether the booking has its seats.
 func (b *Booking) Live() bool { return b.Status == Pending || b.Status == Confirmed }
 
@@ -127,7 +126,8 @@ func (b *Booking) Exchanged() bool {
 // Clone returns a copy that shares nothing with b.
 func (b *Booking) Clone() *Booking {
 	c := *b
-	c.Seats, c.Lines, c.Claims = slices.Clone(b.Seats), slices.Clone(b.Lines), slices.Clone(b.Claims)
+	c.Seats, c.Lines = slices.Clone(b.Seats), slices.Clone(b.Lines)
+	private.Of(&c).Claims = slices.Clone(private.Of(b).Claims)
 	c.Payments, c.Refunds, c.RefundTiers = slices.Clone(b.Payments), slices.Clone(b.Refunds), slices.Clone(b.RefundTiers)
 	if b.Moves != nil {
 		c.Moves = new(*b.Moves)

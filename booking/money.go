@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // The ways of paying in which Usher does not handle the money, and so cannot send it back.
@@ -49,16 +50,7 @@ type Payment struct {
 	Test      bool      `json:"test,omitempty" doc:"It goes through a test account, so no money moves"`
 	CreatedAt time.Time `json:"created_at"`
 
-	// The rest is Usher's own bookkeeping of the provider's page.
-	Page      string    `json:"-"`
-	ReturnURL string    `json:"-"`
-	Deadline  time.Time `json:"-"`
-	// Abandoned is set once the page should take no more money.
-	Abandoned bool `json:"-"`
-	// Rebooked is set once the page and its money belong to the booking's RebookedAs.
-	Rebooked bool `json:"-"`
-	// Prepaid was refunded for a cancellation that a restore has lost, and is taken off the next one's refund.
-	Prepaid int64 `json:"-"`
+	paymentFields
 }
 
 // AtProvider reports whether a provider handles this payment.
@@ -67,10 +59,10 @@ func (p *Payment) AtProvider() bool {
 }
 
 // Open reports whether the buyer is still expected to complete this attempt.
-func (p *Payment) Open() bool { return p.Status == PaymentPending && !p.Abandoned }
+func (p *Payment) Open() bool { return p.Status == PaymentPending && !private.Of(p).Abandoned }
 
 // Awaited reports whether the provider has made a page for this attempt, and has yet to say what came of it.
-func (p *Payment) Awaited() bool { return p.Status == PaymentPending && p.Page != "" }
+func (p *Payment) Awaited() bool { return p.Status == PaymentPending && private.Of(p).Page != "" }
 
 // RefundStatus is where a refund stands.
 //

@@ -37,8 +37,8 @@ type Party struct {
 	// Booking and ExpiresAt are those of the hold, once there has been an offer.
 	Booking   ID        `json:"booking,omitzero" doc:"The hold that was offered"`
 	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the offer ends"`
-	// Client is Usher's own bookkeeping.
-	Client string `json:"-"`
+
+	partyFields
 }
 
 // Wish is what a party waits for, and how it is told.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -20,7 +21,7 @@ type bookingDetails struct {
 	Tiers     []catalog.RefundTier `json:"tiers,omitempty"`
 	Coupon    string               `json:"coupon,omitempty"`
 	Loyalty   catalog.Percent      `json:"loyalty,omitempty"`
-	Claims    []booking.Claim      `json:"claims,omitempty"`
+	Claims    []private.Claim      `json:"claims,omitempty"`
 	Client    string               `json:"client,omitempty"`
 	Offered   bool                 `json:"offered,omitempty"`
 	AtCounter bool                 `json:"counter,omitempty"`
@@ -33,7 +34,7 @@ type bookingDetails struct {
 
 func addBooking(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
 	details := bookingDetails{
-		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, b.Claims, b.Client, b.Offered, b.AtCounter, b.Moves, b.Test,
+		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims, private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
 		b.Closing, b.RebookedAs.Number,
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
@@ -103,9 +104,10 @@ func (r *bookingRow) decode(show *catalog.Show) (*booking.Booking, error) {
 	b := &booking.Booking{
 		ID: booking.ID{Show: show.ID, Number: r.number}, Show: show.ID, Status: booking.Status(r.status), Buyer: r.buyer,
 		Currency: show.Cinema.Currency, CreatedAt: sqldb.Time(r.created, show.Cinema.Zone), ExpiresAt: sqldb.Time(r.expires, show.Cinema.Zone),
-		Lines: d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty, Claims: d.Claims,
-		RefundTiers: d.Tiers, Client: d.Client, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
+		Lines: d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty,
+		RefundTiers: d.Tiers, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
 	}
+	*private.Of(b) = private.Booking{Client: d.Client, Claims: d.Claims}
 	if d.RebookedAs != 0 {
 		b.RebookedAs = booking.ID{Show: show.ID, Number: d.RebookedAs}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -27,7 +28,7 @@ func countEarlierUses(ctx context.Context, r sqldb.Reader, keys []string, allowa
 			}
 			err := json.Unmarshal(stored, &d)
 			b.Contact, b.Lines = d.Contact, d.Lines
-			claimed := slices.ContainsFunc(d.Claims, func(c booking.Claim) bool { return c.Key == key })
+			claimed := slices.ContainsFunc(d.Claims, func(c private.Claim) bool { return c.Key == key })
 			unseated := d.Moves != nil && d.Moves.Unseated
 			if d.Coupon == k.Coupon && b.Account() == k.Account && b.HadTickets() && !claimed && !unseated {
 				allowances[key].Unclaimed++

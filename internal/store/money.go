@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -33,8 +34,8 @@ type paymentDetails struct {
 
 func addPayment(rows *sqldb.Rows, p *booking.Payment) {
 	rows.Add(int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number,
-		p.Provider, p.Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
-		encode(&paymentDetails{p.URL, p.ReturnURL, sqldb.Micros(p.Deadline), p.Abandoned, p.Unused, p.Prepaid, p.Test, p.Rebooked}))
+		p.Provider, private.Of(p).Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
+		encode(&paymentDetails{p.URL, private.Of(p).ReturnURL, sqldb.Micros(private.Of(p).Deadline), private.Of(p).Abandoned, p.Unused, private.Of(p).Prepaid, p.Test, private.Of(p).Rebooked}))
 }
 
 func addRefund(rows *sqldb.Rows, r *booking.Refund) {
@@ -81,15 +82,15 @@ func readMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings
 func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
 	var created int64
 	var stored []byte
-	err := row.Scan(&p.ID.Booking.Number, &p.ID.Number, &p.Provider, &p.Page, &p.Reference, &p.Status,
+	err := row.Scan(&p.ID.Booking.Number, &p.ID.Number, &p.Provider, &private.Of(p).Page, &p.Reference, &p.Status,
 		&p.Amount, &p.Currency, &p.Disputed, &created, &stored)
 	if err != nil {
 		return err
 	}
 	var d paymentDetails
 	err = json.Unmarshal(stored, &d)
-	p.URL, p.ReturnURL, p.Abandoned, p.Unused, p.Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
-	p.CreatedAt, p.Deadline, p.Test, p.Rebooked = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test, d.Rebooked
+	p.URL, private.Of(p).ReturnURL, private.Of(p).Abandoned, p.Unused, private.Of(p).Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
+	p.CreatedAt, private.Of(p).Deadline, p.Test, private.Of(p).Rebooked = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test, d.Rebooked
 	return err
 }
 

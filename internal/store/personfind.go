@@ -9,6 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -55,13 +56,18 @@ func (s *Store) findNamed(ctx context.Context, table, contact string, who bookin
 			var stored []byte
 			var d struct {
 				booking.Contact
-				Claims []booking.Claim
+				Claims []private.Claim
 			}
 			if err := row.Scan(&id.Show, &id.Number, &buyer, &stored); err != nil {
 				return err
 			}
-			if err := json.Unmarshal(stored, &d); err != nil || !rules.NamesPerson(&booking.Booking{Buyer: buyer, Contact: d.Contact, Claims: d.Claims}, who) {
+			if err := json.Unmarshal(stored, &d); err != nil {
 				return err
+			}
+			b := booking.Booking{Buyer: buyer, Contact: d.Contact}
+			private.Of(&b).Claims = d.Claims
+			if !rules.NamesPerson(&b, who) {
+				return nil
 			}
 			return found(id)
 		}, sql, args...)

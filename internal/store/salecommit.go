@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -165,9 +166,9 @@ var (
 	noEvent   rules.Event
 )
 
-func reservedBy(b *booking.Booking) []booking.Claim {
+func reservedBy(b *booking.Booking) []private.Claim {
 	if b.Status != booking.Pending {
 		return nil
 	}
-	return b.Claims
+	return private.Of(b).Claims
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -19,7 +20,7 @@ func addParties(rows *sqldb.Rows, changes []rules.PartyChange) {
 		last[change.After.ID] = change.After
 	}
 	for id, p := range last {
-		rows.Add(int64(id.Show), id.Number, string(p.Status), p.Buyer, p.Client, p.CreatedAt.UnixMicro(), encode(&p.Wish))
+		rows.Add(int64(id.Show), id.Number, string(p.Status), p.Buyer, private.Of(p).Client, p.CreatedAt.UnixMicro(), encode(&p.Wish))
 	}
 }
 
@@ -48,7 +49,7 @@ func queryParties(ctx context.Context, r sqldb.Reader, show *catalog.Show, condi
 		p := &booking.Party{ID: booking.ID{Show: show.ID}, Show: show.ID}
 		var created int64
 		var wish []byte
-		if err := row.Scan(&p.ID.Number, &p.Status, &p.Buyer, &p.Client, &created, &wish); err != nil {
+		if err := row.Scan(&p.ID.Number, &p.Status, &p.Buyer, &private.Of(p).Client, &created, &wish); err != nil {
 			return err
 		}
 		*into, p.CreatedAt = p, sqldb.Time(created, show.Cinema.Zone)

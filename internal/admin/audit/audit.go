@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/store"
 )
 
@@ -78,7 +79,7 @@ func (a *auditor) checkShow(ctx context.Context, id catalog.ID) error {
 		if err := a.checkMoney(ctx, b); err != nil {
 			return err
 		}
-		for _, claim := range b.Claims {
+		for _, claim := range private.Of(b).Claims {
 			if b.Status != booking.Pending {
 				a.spent[claim.Key] += claim.Amount
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -31,7 +32,7 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking) error {
 		if p.Status == booking.PaymentSuccess && p.Unused == "" {
 			purchases, paid = purchases+1, paid+p.Amount
 		}
-		if waiting || p.Status == booking.PaymentPending && p.Page != "" {
+		if waiting || p.Status == booking.PaymentPending && private.Of(p).Page != "" {
 			watched, err := a.books.HasErrand(ctx, rules.PaymentWorker(p.Provider), rules.Attempt(b, p).String())
 			if err != nil {
 				return err

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // An allowance is an account's points, all uses of a coupon, one account's, or the seats that a contact or a network may reserve.
@@ -41,10 +41,10 @@ func ReadAllowanceKey(key string) (k AllowanceKey) {
 	return k
 }
 
-func isPoints(claim booking.Claim) bool { return strings.HasPrefix(claim.Key, pointsPrefix) }
+func isPoints(claim private.Claim) bool { return strings.HasPrefix(claim.Key, pointsPrefix) }
 
-func isReservedSeats(claim booking.Claim) bool { return strings.HasPrefix(claim.Key, reservedPrefix) }
+func isReservedSeats(claim private.Claim) bool { return strings.HasPrefix(claim.Key, reservedPrefix) }
 
-func isCouponUse(claim booking.Claim) bool {
+func isCouponUse(claim private.Claim) bool {
 	return strings.HasPrefix(claim.Key, couponPrefix) || strings.HasPrefix(claim.Key, couponByPrefix)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/pricing"
 )
 
@@ -45,11 +46,11 @@ func (s *Show) Cancel(before *booking.Booking, c booking.Cancellation) (*booking
 	if c.Override != nil {
 		reason = booking.ByStaff
 	}
-	if i := slices.IndexFunc(b.Claims, isPoints); i >= 0 {
-		b.Claims[i].Amount -= quote.Points
+	if i := slices.IndexFunc(private.Of(b).Claims, isPoints); i >= 0 {
+		private.Of(b).Claims[i].Amount -= quote.Points
 	}
 	if !s.CancelledAt.IsZero() {
-		reason, b.Claims = booking.ShowCalledOff, nil
+		reason, private.Of(b).Claims = booking.ShowCalledOff, nil
 	}
 	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: quote.Amount, Reason: reason})
 	giveBack(b, quote.Amount, func(p *booking.Payment, part int64) { s.owe(b, p, part, reason) })

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // claim checks, before a hold is paid for or confirmed, that its coupon and its points are still to be had.
@@ -14,14 +15,14 @@ func (s *Show) claim(b *booking.Booking) error {
 		err = s.checkOffers(b, claims)
 	}
 	if err == nil {
-		b.Claims = claims
+		private.Of(b).Claims = claims
 	}
 	return err
 }
 
 // checkOffers checks that there is enough left for each of some claims on coupons and points.
-func (s *Show) checkOffers(b *booking.Booking, claims []booking.Claim) error {
-	offers := keepClaims(claims, func(c booking.Claim) bool { return !isReservedSeats(c) })
+func (s *Show) checkOffers(b *booking.Booking, claims []private.Claim) error {
+	offers := keepClaims(claims, func(c private.Claim) bool { return !isReservedSeats(c) })
 	if err := s.lockClaims(offers); err != nil {
 		return err
 	}
@@ -38,7 +39,7 @@ func (s *Show) checkOffers(b *booking.Booking, claims []booking.Claim) error {
 }
 
 // left is how much a claim of a booking can have. The allowance must be locked.
-func (s *Show) left(to booking.ID, claim booking.Claim) int64 {
+func (s *Show) left(to booking.ID, claim private.Claim) int64 {
 	allowance := s.records.Allowances[claim.Key]
 	// Once a limit is lowered, more holds may have set a use aside than there are uses. Whoever pays first has it.
 	if isCouponUse(claim) && allowance.Reserved[to].ExpiresAt.After(s.now) {
@@ -48,7 +49,7 @@ func (s *Show) left(to booking.ID, claim booking.Claim) int64 {
 }
 
 // keepClaims returns those that match, and nil for none.
-func keepClaims(claims []booking.Claim, match func(booking.Claim) bool) (kept []booking.Claim) {
+func keepClaims(claims []private.Claim, match func(private.Claim) bool) (kept []private.Claim) {
 	for _, claim := range claims {
 		if match(claim) {
 			kept = append(kept, claim)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -29,7 +30,7 @@ func claimCoupon(b *booking.Booking, coupon *Coupon) error {
 		return nil
 	}
 	if coupon.Uses > 0 {
-		b.Claims = append(b.Claims, booking.Claim{Key: couponPrefix + coupon.Code, Amount: 1, Limit: coupon.Uses - coupon.Unclaimed})
+		private.Of(b).Claims = append(private.Of(b).Claims, private.Claim{Key: couponPrefix + coupon.Code, Amount: 1, Limit: coupon.Uses - coupon.Unclaimed})
 	}
 	if coupon.UsesPerBuyer == 0 {
 		return nil
@@ -40,24 +41,24 @@ func claimCoupon(b *booking.Booking, coupon *Coupon) error {
 	case !hasVerifiedAccount(b):
 		return fault.New(fault.CouponRefused, "the code %s is limited for each buyer, so sign in to use it", coupon.Code).Because(fault.SignInRequired)
 	}
-	b.Claims = append(b.Claims, booking.Claim{Key: couponByKey(coupon.Code, b.Account()), Amount: 1, Limit: coupon.UsesPerBuyer})
+	private.Of(b).Claims = append(private.Of(b).Claims, private.Claim{Key: couponByKey(coupon.Code, b.Account()), Amount: 1, Limit: coupon.UsesPerBuyer})
 	return nil
 }
 
 // ClaimsCoupon reports whether the allowance of b's coupon counts it.
 func ClaimsCoupon(b *booking.Booking) bool {
-	return slices.ContainsFunc(b.Claims, func(c booking.Claim) bool { return c.Key == couponPrefix+b.Coupon })
+	return slices.ContainsFunc(private.Of(b).Claims, func(c private.Claim) bool { return c.Key == couponPrefix+b.Coupon })
 }
 
 // recheckCoupon judges a hold by its coupon as that stands now, and returns the claims that the hold then has.
 // A coupon that has become more generous leaves the price alone.
-func (s *Show) recheckCoupon(hold *booking.Booking) ([]booking.Claim, error) {
+func (s *Show) recheckCoupon(hold *booking.Booking) ([]private.Claim, error) {
 	coupon, err := s.couponOf(hold)
 	switch {
 	case errors.Is(err, fault.CouponRefused):
 		return nil, fault.New(fault.CouponRefused, "the code %s has been withdrawn", hold.Coupon)
 	case err != nil, coupon == nil:
-		return hold.Claims, err
+		return private.Of(hold).Claims, err
 	}
 	b := hold.Clone()
 	// A buyer whose show the cinema has moved to another day keeps the discount.
@@ -69,7 +70,7 @@ func (s *Show) recheckCoupon(hold *booking.Booking) ([]booking.Claim, error) {
 		refusal, _ := errors.AsType[*fault.Error](err)
 		return nil, cmp.Or(refusal, changed.Because(err))
 	}
-	b.Claims = slices.DeleteFunc(slices.Clone(hold.Claims), isCouponUse)
+	private.Of(b).Claims = slices.DeleteFunc(slices.Clone(private.Of(hold).Claims), isCouponUse)
 	err = claimCoupon(b, coupon)
-	return b.Claims, err
+	return private.Of(b).Claims, err
 }

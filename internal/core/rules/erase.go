@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // InUse says why the cinema still needs to know whose a booking is, and is empty once it does not.
@@ -56,18 +57,18 @@ func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
 	b := before.Clone()
 	b.Contact = booking.Contact{}
 	for i := range b.Payments {
-		b.Payments[i].URL, b.Payments[i].ReturnURL = "", ""
+		b.Payments[i].URL, private.Of(&b.Payments[i]).ReturnURL = "", ""
 	}
 	if !Apart(who, b.Buyer) {
-		drawn := booking.Booking{Claims: slices.Clone(before.Claims)}
+		drawn := slices.Clone(private.Of(before).Claims)
 		if before.Loyalty > 0 {
-			drawn.Claims = append(drawn.Claims, booking.Claim{Key: PointsKey(b.Currency, before.Account())})
+			drawn = append(drawn, private.Claim{Key: PointsKey(b.Currency, before.Account())})
 		}
-		if err := s.lockAllowances(&drawn); err != nil {
+		if err := s.lockClaims(drawn); err != nil {
 			return err
 		}
 		b.Buyer, b.Loyalty = "", 0
-		b.Claims = slices.DeleteFunc(b.Claims, func(c booking.Claim) bool { return ReadAllowanceKey(c.Key).Account != "" })
+		private.Of(b).Claims = slices.DeleteFunc(private.Of(b).Claims, func(c private.Claim) bool { return ReadAllowanceKey(c.Key).Account != "" })
 	}
 	s.emit(b, booking.EventErased, booking.EventDetails{})
 	s.put(before, b)
@@ -91,7 +92,7 @@ func (s *Show) eraseParty(who booking.Person, id booking.ID) error {
 			return err
 		}
 	}
-	if p.Contact, p.Client = (booking.Contact{}), ""; !Apart(who, p.Buyer) {
+	if p.Contact, private.Of(&p).Client = (booking.Contact{}), ""; !Apart(who, p.Buyer) {
 		p.Buyer = ""
 	}
 	s.putParty(before, &p, booking.EventWaitlistErased)

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // Swap gives tickets back for as many others, in one step.
@@ -62,9 +63,9 @@ func (s *Show) Exchange(before *booking.Booking, to *Show, swap Swap) (*PricedEx
 		x.Credit, points = x.Credit+line.Paid(), points+line.Points
 	}
 	x.Credit = min(lessPrepaid(old, x.Credit), old.Kept())
-	claim := slices.IndexFunc(old.Claims, isPoints)
+	claim := slices.IndexFunc(private.Of(old).Claims, isPoints)
 	if claim >= 0 {
-		old.Claims[claim].Amount -= points
+		private.Of(old).Claims[claim].Amount -= points
 	}
 	s.put(before, old)
 
@@ -72,7 +73,7 @@ func (s *Show) Exchange(before *booking.Booking, to *Show, swap Swap) (*PricedEx
 		return nil, err
 	}
 	if x.New.Points > 0 && claim >= 0 { // an erased buyer has no claims
-		x.New.Claims = []booking.Claim{{Key: old.Claims[claim].Key, Amount: x.New.Points}}
+		private.Of(x.New).Claims = []private.Claim{{Key: private.Of(old).Claims[claim].Key, Amount: x.New.Points}}
 	}
 	return x, nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // grace is how long past its deadline a hold's seats wait for a provider to say whether its page was paid.
@@ -74,7 +75,7 @@ func (s *Show) holds() []*booking.Booking {
 
 // endHold makes a hold expired or cancelled, and gives back whatever it had set aside.
 func (s *Show) endHold(b *booking.Booking, status booking.Status, reason booking.Reason) {
-	b.Status, b.Claims, b.Closing = status, nil, false
+	b.Status, private.Of(b).Claims, b.Closing = status, nil, false
 	kind := booking.EventReleased
 	if status == booking.Expired {
 		kind = booking.EventExpired

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/display"
 )
 
@@ -37,13 +38,13 @@ func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*bookin
 			continue
 		}
 		buyer.addHold(b.Buyer, b)
-		if b.Client == who.Client && !IsReserved(b) {
-			client.addHold(b.Client, b)
+		if private.Of(b).Client == who.Client && !IsReserved(b) {
+			client.addHold(private.Of(b).Client, b)
 		}
 	}
 	for _, p := range parties {
 		buyer.add(p.Buyer, p.Count)
-		client.add(p.Client, p.Count)
+		client.add(private.Of(p).Client, p.Count)
 	}
 	var refusal *fault.Error
 	then := ": "

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // Hold takes seats for a buyer: all that the request asks for, or none.
@@ -39,10 +40,12 @@ func (s *Show) nextID() booking.ID {
 }
 
 func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.Booking {
-	return &booking.Booking{
-		ID: id, Show: s.ID, Status: booking.Pending, Buyer: who.Buyer, Client: who.Client, AtCounter: who.Staff,
+	hold := &booking.Booking{
+		ID: id, Show: s.ID, Status: booking.Pending, Buyer: who.Buyer, AtCounter: who.Staff,
 		Currency: s.Cinema.Currency, CreatedAt: s.now, ExpiresAt: s.now.Add(lasts),
 	}
+	private.Of(hold).Client = who.Client
+	return hold
 }
 
 // Change alters a hold and keeps its deadline. Seats that stay keep their price.
@@ -52,7 +55,7 @@ func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*b
 		return nil, err
 	}
 	// Only a hold that staff made can have blocked seats or complimentary tickets.
-	who = Holder{hold.Buyer, hold.Client, who.Staff && hold.AtCounter}
+	who = Holder{hold.Buyer, private.Of(hold).Client, who.Staff && hold.AtCounter}
 	var seats []int
 	var err error
 	if r.Seats != nil || r.Count != 0 || r.Class != "" || r.Wheelchairs != 0 {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // Journal is what has been decided about a show and not yet committed.
@@ -101,8 +102,8 @@ func (s *Show) put(before, after *booking.Booking) *booking.Booking {
 	s.itemise(before, after)
 	s.vacancy = s.vacancy || !slices.Equal(SeatsOf(before), SeatsOf(after)) && before != nil
 	if after.Status != booking.Pending {
-		after.Client = "" // an address is kept no longer than it is needed
-		after.Claims = slices.DeleteFunc(after.Claims, isReservedSeats)
+		private.Of(after).Client = "" // an address is kept no longer than it is needed
+		private.Of(after).Claims = slices.DeleteFunc(private.Of(after).Claims, isReservedSeats)
 	}
 	s.replace(after.ID.Number, before, after)
 	s.journal.Changes = append(s.journal.Changes, Change{before, after})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // readmission is how far a show must move in time for those who were let in to have left, and to need letting in again.
@@ -92,7 +93,7 @@ func (s *Show) unseat(before *booking.Booking) error {
 	if err != nil {
 		return err
 	}
-	b.Claims = nil
+	private.Of(b).Claims = nil
 	refund := b.Kept()
 	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: refund, Reason: booking.Unseated})
 	giveBack(b, refund, func(p *booking.Payment, part int64) { s.owe(b, p, part, booking.Unseated) })
@@ -114,7 +115,7 @@ func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MoveP
 	}
 	if promise := reservation(b); promise != nil && p.rescheduled() {
 		b.ExpiresAt = later(s.Start.Add(-counterNotice), s.now.Add(s.Cinema.Hold))
-		promise.Deadline, b.Closing = b.ExpiresAt, false
+		private.Of(promise).Deadline, b.Closing = b.ExpiresAt, false
 	}
 	return b
 }

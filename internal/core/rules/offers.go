@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/pricing"
 )
@@ -29,12 +30,12 @@ func (s *Show) applyOffers(b *booking.Booking, tickets int, r *booking.Request) 
 	if err := claimCoupon(b, coupon); err != nil {
 		return err
 	}
-	return s.checkOffers(b, b.Claims)
+	return s.checkOffers(b, private.Of(b).Claims)
 }
 
 // price takes the discount off the first lines of b, which are its tickets, and then points off all lines.
 func (s *Show) price(b *booking.Booking, tickets int, coupon *Coupon) error {
-	b.Claims = keepClaims(b.Claims, isReservedSeats)
+	private.Of(b).Claims = keepClaims(private.Of(b).Claims, isReservedSeats)
 	for i := range b.Lines {
 		b.Lines[i].Discount, b.Lines[i].Points = 0, 0
 	}
@@ -80,12 +81,12 @@ func (s *Show) applyPoints(b *booking.Booking) error {
 	case !hasVerifiedAccount(b):
 		return fault.New(fault.NotEnoughPoints, "only a buyer who has signed in can spend points")
 	}
-	claim := booking.Claim{Key: PointsKey(b.Currency, b.Account())}
+	claim := private.Claim{Key: PointsKey(b.Currency, b.Account())}
 	for i, share := range s.spreadInSteps(s.spendablePoints(b), owedByLine(b)) {
 		b.Lines[i].Points = share
 		claim.Amount += share
 	}
-	b.Claims = append(b.Claims, claim)
+	private.Of(b).Claims = append(private.Of(b).Claims, claim)
 	return nil
 }
 

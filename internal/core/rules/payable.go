@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // minimum is the least that can be paid for b online, in whole steps. It is 0 where b is not paid for online.
@@ -37,7 +38,7 @@ func (s *Show) spendablePoints(b *booking.Booking) int64 {
 func (s *Show) Waive(before *booking.Booking, id booking.EntryID) (*booking.Booking, error) {
 	b := before.Clone()
 	p := b.Payment(id)
-	if p.Page != "" || !p.Open() {
+	if private.Of(p).Page != "" || !p.Open() {
 		return before, nil
 	}
 	if err := s.claim(b); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/display"
 )
 
@@ -58,13 +59,13 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout, test bool
 	}
 	s.abandonAttempts(b)
 	p := s.addPayment(b, c.Provider)
-	p.ReturnURL, p.Deadline, p.Test = c.ReturnURL, b.ExpiresAt, test
+	private.Of(p).ReturnURL, private.Of(p).Deadline, p.Test = c.ReturnURL, b.ExpiresAt, test
 	s.emit(b, booking.EventPaymentStarted, booking.EventDetails{Payment: p.ID, Amount: p.Amount})
 	return s.put(hold, b), nil
 }
 
 func (s *Show) stuck(p *booking.Payment) bool {
-	return p.AtProvider() && p.Page == "" && s.now.Sub(p.CreatedAt) >= pagePatience
+	return p.AtProvider() && private.Of(p).Page == "" && s.now.Sub(p.CreatedAt) >= pagePatience
 }
 
 var errTooManyAttempts = fault.New(fault.Invalid, "this booking has had %d attempts to pay: release it and start again", maxAttempts)
@@ -126,8 +127,8 @@ func (s *Show) abandonAttempts(b *booking.Booking) {
 	for i := range b.Payments {
 		switch p := &b.Payments[i]; {
 		case !p.Open(), p.Provider == booking.External:
-		case p.Page != "":
-			p.Abandoned, p.URL = true, ""
+		case private.Of(p).Page != "":
+			private.Of(p).Abandoned, p.URL = true, ""
 			s.watch(b, p)
 		case p.AtProvider(), b.Status != booking.Pending:
 			s.closeAttempt(b, p)

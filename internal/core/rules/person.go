@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/phones"
 )
@@ -45,5 +46,5 @@ func Apart(p booking.Person, buyer string) bool {
 // NamesPerson reports whether a booking names a person. Its claims keep the address that it was bought under, even once that is corrected.
 func NamesPerson(b *booking.Booking, who booking.Person) bool {
 	return namedBy(who, b.Buyer, b.Contact) ||
-		slices.ContainsFunc(b.Claims, func(c booking.Claim) bool { return namedBy(who, ReadAllowanceKey(c.Key).Account, booking.Contact{}) })
+		slices.ContainsFunc(private.Of(b).Claims, func(c private.Claim) bool { return namedBy(who, ReadAllowanceKey(c.Key).Account, booking.Contact{}) })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -12,10 +13,10 @@ import (
 func (s *Show) Opened(before *booking.Booking, id booking.EntryID, page payment.Page) *booking.Booking {
 	b := before.Clone()
 	p := b.Payment(id)
-	if p.Page != "" {
+	if private.Of(p).Page != "" {
 		return before
 	}
-	if p.Page = page.ID; p.Open() {
+	if private.Of(p).Page = page.ID; p.Open() {
 		p.URL = page.URL
 	}
 	s.emit(b, booking.EventPaymentOpened, booking.EventDetails{Payment: id})
@@ -27,7 +28,7 @@ func (s *Show) Opened(before *booking.Booking, id booking.EntryID, page payment.
 func (s *Show) NotOpened(before *booking.Booking, id booking.EntryID) *booking.Booking {
 	b := before.Clone()
 	p := b.Payment(id)
-	if p.Page != "" || !p.Open() {
+	if private.Of(p).Page != "" || !p.Open() {
 		return before
 	}
 	s.closeAttempt(b, p)
@@ -37,7 +38,7 @@ func (s *Show) NotOpened(before *booking.Booking, id booking.EntryID) *booking.B
 // Reconcile brings the books into line with what a provider says about an attempt's page.
 // States may come twice or out of order: nothing that was received is ever taken back by one.
 func (s *Show) Reconcile(before *booking.Booking, id booking.EntryID, state payment.State) (*booking.Booking, error) {
-	if before.Payment(id).Rebooked {
+	if private.Of(before.Payment(id)).Rebooked {
 		return before, nil
 	}
 	if b, err := s.rebook(before, id, state); b != nil || err != nil {
@@ -92,7 +93,7 @@ func (s *Show) reconcileCharge(b *booking.Booking, p *booking.Payment, charge pa
 // is the attempt's own, and each further one gets a row with the same page.
 func (s *Show) paymentFor(b *booking.Booking, id booking.EntryID, charge string) *booking.Payment {
 	attempt := b.Payment(id)
-	provider, page := attempt.Provider, attempt.Page
+	provider, page := attempt.Provider, private.Of(attempt).Page
 	if i := slices.IndexFunc(b.Payments, func(p booking.Payment) bool { return p.Provider == provider && p.Reference == charge }); i >= 0 {
 		return &b.Payments[i]
 	}
@@ -100,13 +101,15 @@ func (s *Show) paymentFor(b *booking.Booking, id booking.EntryID, charge string)
 		return attempt
 	}
 	p := s.addPayment(b, provider)
-	p.Page, p.Test = page, attempt.Test
+	private.Of(p).Page, p.Test = page, attempt.Test
 	return p
 }
 
 // Attempt returns the first row for p's page, by whose id the page is watched.
 func Attempt(b *booking.Booking, p *booking.Payment) booking.EntryID {
-	first := slices.IndexFunc(b.Payments, func(q booking.Payment) bool { return q.Provider == p.Provider && q.Page == p.Page })
+	first := slices.IndexFunc(b.Payments, func(q booking.Payment) bool {
+		return q.Provider == p.Provider && private.Of(&q).Page == private.Of(p).Page
+	})
 	return b.Payments[first].ID
 }
 

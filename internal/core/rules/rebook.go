@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -38,7 +39,7 @@ func (s *Show) rebook(expired *booking.Booking, id booking.EntryID, state paymen
 
 	b := expired.Clone()
 	p := b.Payment(id)
-	b.RebookedAs, p.Rebooked = hold.ID, true
+	b.RebookedAs, private.Of(p).Rebooked = hold.ID, true
 	s.closeAttempt(b, p)
 	s.emit(b, booking.EventRebooked, booking.EventDetails{Seats: b.Seats, Payment: id})
 	return s.put(expired, b), nil

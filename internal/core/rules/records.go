@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // Records is what the decisions of one transaction need from beyond the shows in memory.
@@ -112,7 +113,7 @@ func (a *Allowance) Left(to booking.ID, now time.Time) int64 {
 
 // add and remove keep the records in step with the journal.
 func (r *Records) add(b *booking.Booking) {
-	for _, claim := range b.Claims {
+	for _, claim := range private.Of(b).Claims {
 		switch allowance := r.Allowances[claim.Key]; {
 		case allowance == nil:
 		case b.Status == booking.Pending:
@@ -125,7 +126,7 @@ func (r *Records) add(b *booking.Booking) {
 }
 
 func (r *Records) remove(b *booking.Booking) {
-	for _, claim := range b.Claims {
+	for _, claim := range private.Of(b).Claims {
 		switch allowance := r.Allowances[claim.Key]; {
 		case allowance == nil:
 		case b.Status == booking.Pending:
@@ -169,9 +170,9 @@ func (s *Show) coupon(code string) (*Coupon, error) {
 }
 
 // lockAllowances must come before any change to what b has spent.
-func (s *Show) lockAllowances(b *booking.Booking) error { return s.lockClaims(b.Claims) }
+func (s *Show) lockAllowances(b *booking.Booking) error { return s.lockClaims(private.Of(b).Claims) }
 
-func (s *Show) lockClaims(claims []booking.Claim) (err error) {
+func (s *Show) lockClaims(claims []private.Claim) (err error) {
 	for _, claim := range claims {
 		if s.records.Allowances[claim.Key] == nil {
 			s.records.Wanted.Allowances = append(s.records.Wanted.Allowances, claim.Key)

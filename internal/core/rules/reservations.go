@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -20,7 +21,7 @@ func (s *Show) LimitReservation(who Holder, before, after *booking.Booking, veri
 		before = &booking.Booking{}
 	}
 	b := after.Clone()
-	b.Client = cmp.Or(before.Client, who.Client)
+	private.Of(b).Client = cmp.Or(private.Of(before).Client, who.Client)
 	claims := s.reservationClaims(b)
 	otherAccount := b.Account() != before.Account()
 	if len(b.Seats) > len(before.Seats) || otherAccount || b.Phone != before.Phone {
@@ -37,7 +38,7 @@ func (s *Show) LimitReservation(who Holder, before, after *booking.Booking, veri
 			return nil, err
 		}
 	}
-	b.Claims = slices.Concat(claims, slices.DeleteFunc(b.Claims, isReservedSeats))
+	private.Of(b).Claims = slices.Concat(claims, slices.DeleteFunc(private.Of(b).Claims, isReservedSeats))
 	return s.put(after, b), nil
 }
 
@@ -64,7 +65,7 @@ func (s *Show) checkReservedAtShow(b *booking.Booking, had int) error {
 			continue
 		}
 		all += len(other.Seats)
-		if other.Client == b.Client {
+		if private.Of(other).Client == private.Of(b).Client {
 			byClient += len(other.Seats)
 		}
 	}
@@ -82,11 +83,11 @@ func (s *Show) checkReservedAtShow(b *booking.Booking, had int) error {
 }
 
 // reservationClaims count b's seats at its cinema: first for its network, and then for each of its contacts.
-func (s *Show) reservationClaims(b *booking.Booking) []booking.Claim {
-	claim := func(holder string, limit int) booking.Claim {
-		return booking.Claim{Key: reservedSeatsKey(s.Cinema.ID, holder), Amount: int64(len(b.Seats)), Limit: int64(limit)}
+func (s *Show) reservationClaims(b *booking.Booking) []private.Claim {
+	claim := func(holder string, limit int) private.Claim {
+		return private.Claim{Key: reservedSeatsKey(s.Cinema.ID, holder), Amount: int64(len(b.Seats)), Limit: int64(limit)}
 	}
-	claims := []booking.Claim{claim(b.Client, cmp.Or(s.Cinema.ReservedPerAddress, 4*s.Cinema.MaxSeats))}
+	claims := []private.Claim{claim(private.Of(b).Client, cmp.Or(s.Cinema.ReservedPerAddress, 4*s.Cinema.MaxSeats))}
 	for _, contact := range []string{names.Mailbox(b.Account()), b.Phone} {
 		if contact != "" {
 			claims = append(claims, claim(contact, cmp.Or(s.Cinema.ReservedPerBuyer, 2*s.Cinema.MaxSeats)))
@@ -95,11 +96,11 @@ func (s *Show) reservationClaims(b *booking.Booking) []booking.Claim {
 	return claims
 }
 
-func (s *Show) checkReservedAcrossShows(b *booking.Booking, claims []booking.Claim) error {
+func (s *Show) checkReservedAcrossShows(b *booking.Booking, claims []private.Claim) error {
 	if err := s.lockClaims(claims); err != nil {
 		return err
 	}
-	switch i := slices.IndexFunc(claims, func(c booking.Claim) bool { return c.Amount > s.left(b.ID, c) }); {
+	switch i := slices.IndexFunc(claims, func(c private.Claim) bool { return c.Amount > s.left(b.ID, c) }); {
 	case i == 0:
 		return s.cannotReserve("too many seats are reserved from your network")
 	case i > 0:

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -17,14 +18,14 @@ func lostOrder(b *booking.Booking, theirs payment.Refund) bool {
 func (s *Show) creditLostOrder(b *booking.Booking, p *booking.Payment, amount int64) {
 	before := b.Refundable(p)
 	s.moveRefunds(b, p, amount, Unsent, booking.RefundVoid)
-	p.Prepaid += amount - (b.Refundable(p) - before)
+	private.Of(p).Prepaid += amount - (b.Refundable(p) - before)
 }
 
 // lessPrepaid takes off an amount what has gone back already for a lost cancellation, and uses that up.
 func lessPrepaid(b *booking.Booking, amount int64) int64 {
 	for p := range b.Purchases {
-		part := min(amount, p.Prepaid)
-		p.Prepaid, amount = p.Prepaid-part, amount-part
+		part := min(amount, private.Of(p).Prepaid)
+		private.Of(p).Prepaid, amount = private.Of(p).Prepaid-part, amount-part
 	}
 	return amount
 }

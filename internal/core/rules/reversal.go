@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // cancelUnpaid cancels the unused tickets of a booking whose money has all gone back, in refunds and in disputes that are lost.
@@ -23,9 +24,9 @@ func (s *Show) cancelUnpaid(b *booking.Booking, lost int64) error {
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(b.Claims, isPoints); i >= 0 {
+	if i := slices.IndexFunc(private.Of(b).Claims, isPoints); i >= 0 {
 		for _, line := range lines {
-			b.Claims[i].Amount -= line.Points
+			private.Of(b).Claims[i].Amount -= line.Points
 		}
 	}
 	reason := booking.MadeAtProvider

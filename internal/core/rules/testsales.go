@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // MarkTest records that a payment went through a test account, as did any other on its page.
@@ -14,7 +15,7 @@ func (s *Show) MarkTest(before *booking.Booking, id booking.EntryID) *booking.Bo
 	}
 	b := before.Clone()
 	for i := range b.Payments {
-		if p := &b.Payments[i]; p.Provider == attempt.Provider && p.Page == attempt.Page {
+		if p := &b.Payments[i]; p.Provider == attempt.Provider && private.Of(p).Page == private.Of(attempt).Page {
 			p.Test = true
 		}
 	}
@@ -32,7 +33,7 @@ func (s *Show) EndTest(before *booking.Booking, id booking.EntryID) (*booking.Bo
 	p := b.Payment(id)
 	awaited := p.Open()
 	if p.Status == booking.PaymentPending {
-		p.Abandoned = true
+		private.Of(p).Abandoned = true
 		s.closeAttempt(b, p)
 	}
 	if awaited && b.Status == booking.Pending {
@@ -58,8 +59,8 @@ func (s *Show) cancelTestSale(b *booking.Booking) error {
 	if err := s.lockAllowances(b); err != nil {
 		return err
 	}
-	claimed := len(b.Claims) > 0
-	b.Claims = nil
+	claimed := len(private.Of(b).Claims) > 0
+	private.Of(b).Claims = nil
 	switch {
 	case b.Status == booking.Confirmed:
 		s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: slices.Clone(b.Seats), Reason: booking.TestEnded})

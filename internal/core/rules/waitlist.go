@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -26,7 +27,8 @@ func NoParty(id booking.ID) error {
 // Join puts a party at the end of the waitlist. If it fits as things stand, it has its offer at once.
 // A member of the public is then refused instead, or joining would be a way round the waiting room.
 func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
-	p := &booking.Party{ID: s.nextID(), Show: s.ID, Status: booking.PartyWaiting, Wish: wish, Buyer: who.Buyer, Client: who.Client, CreatedAt: s.now}
+	p := &booking.Party{ID: s.nextID(), Show: s.ID, Status: booking.PartyWaiting, Wish: wish, Buyer: who.Buyer, CreatedAt: s.now}
+	private.Of(p).Client = who.Client
 	if err := s.onSale(Holder{}); err != nil {
 		return p.ID, err
 	}
@@ -96,7 +98,7 @@ func (s *Show) Leave(p *booking.Party) error {
 	switch p.Status {
 	case booking.PartyWaiting:
 		left := *p
-		left.Status, left.Client = booking.PartyLeft, ""
+		left.Status, private.Of(&left).Client = booking.PartyLeft, ""
 		s.putParty(p, &left, booking.EventWaitlistLeft)
 	case booking.PartyOffered:
 		b, err := s.Booking(p.ID)

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 const (
@@ -58,7 +59,7 @@ func (s *Show) offer(p *booking.Party) error {
 	if err != nil {
 		return err
 	}
-	b := s.newHold(p.ID, Holder{Buyer: p.Buyer, Client: p.Client}, offerLasts)
+	b := s.newHold(p.ID, Holder{Buyer: p.Buyer, Client: private.Of(p).Client}, offerLasts)
 	b.Contact, b.Offered = p.Contact, true
 	if err := s.fill(b, seats, &booking.Request{}, Holder{}); err != nil {
 		return err
@@ -66,7 +67,7 @@ func (s *Show) offer(p *booking.Party) error {
 	s.put(nil, b)
 	s.emit(b, booking.EventHeld, booking.EventDetails{Seats: b.Seats})
 	offered := *p
-	offered.Status, offered.Client = booking.PartyOffered, ""
+	offered.Status, private.Of(&offered).Client = booking.PartyOffered, ""
 	event := s.putParty(p, &offered, booking.EventWaitlistOffered)
 	event.After, event.Booking, event.Seats = b, b.ID, b.Seats
 	return nil

@@ -7,11 +7,14 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/payment"
+
 	razorpaysdk "github.com/usher-cinema/usher/payment/razorpay"
+
 	stripesdk "github.com/usher-cinema/usher/payment/stripe"
 )
 
@@ -69,8 +72,8 @@ func (all accounts) compare(t *testing.T, bookings []*booking.Booking) {
 	openedAs := map[string]booking.EntryID{}
 	for _, b := range bookings {
 		for _, p := range b.Payments {
-			if p.Rebooked {
-				openedAs[p.Page] = p.ID
+			if private.Of(&p).Rebooked {
+				openedAs[private.Of(&p).Page] = p.ID
 			}
 		}
 	}
@@ -78,8 +81,8 @@ func (all accounts) compare(t *testing.T, bookings []*booking.Booking) {
 		var total fakepay.Books
 		for _, b := range bookings {
 			for attempt, ours := range booksOf(b, name) {
-				theirs := fake.Books(cmp.Or(openedAs[b.Payment(attempt).Page], attempt).String())
-				if b.Payment(attempt).Page == "" {
+				theirs := fake.Books(cmp.Or(openedAs[private.Of(b.Payment(attempt)).Page], attempt).String())
+				if private.Of(b.Payment(attempt)).Page == "" {
 					// The reply with this page was lost. Nobody has its address, and it lapses by itself.
 					ours.Pages, ours.OpenPages = min(theirs.Pages, 1), theirs.OpenPages
 				}
@@ -99,11 +102,11 @@ func (all accounts) compare(t *testing.T, bookings []*booking.Booking) {
 func booksOf(b *booking.Booking, account string) map[booking.EntryID]fakepay.Books {
 	all := map[booking.EntryID]fakepay.Books{}
 	for _, p := range b.Payments {
-		if p.Provider != account || p.Rebooked {
+		if p.Provider != account || private.Of(&p).Rebooked {
 			continue
 		}
 		attempt := p.ID
-		if p.Page != "" {
+		if private.Of(&p).Page != "" {
 			attempt = rules.Attempt(b, &p)
 		}
 		books := all[attempt]

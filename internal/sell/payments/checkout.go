@@ -18,6 +18,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
@@ -86,7 +87,7 @@ func (s *Service) Start(ctx context.Context, c sales.Caller, id booking.ID, chec
 	if err != nil {
 		return booking.Started{}, err
 	}
-	if p := startedPayment(b, chosen.Provider); p != nil && p.AtProvider() && p.Page == "" {
+	if p := startedPayment(b, chosen.Provider); p != nil && p.AtProvider() && private.Of(p).Page == "" {
 		if b, err = s.open(ctx, p.ID); fault.CodeOf(err) == fault.Unavailable {
 			return booking.Started{}, noPage(err) // the attempt is stored, and the hold extended
 		} else if err != nil {
@@ -156,7 +157,7 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 		return nil, err
 	}
 	p := b.Payment(id)
-	if p.Page != "" {
+	if private.Of(p).Page != "" {
 		return b, nil
 	}
 	provider, err := s.provider(p.Provider)
@@ -172,7 +173,7 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 	page, failure := provider.Open(call, payment.Attempt{
 		ID: id.String(), Amount: p.Amount, Currency: p.Currency, Email: b.Email,
 		Description: fmt.Sprintf("%s, %s, %s: %s", show.Movie.Title, show.Cinema.Name, show.Start.Format("2 Jan 15:04"), strings.Join(b.Seats, " ")),
-		ReturnURL:   p.ReturnURL, StartedAt: p.CreatedAt, Deadline: p.Deadline,
+		ReturnURL:   private.Of(p).ReturnURL, StartedAt: p.CreatedAt, Deadline: private.Of(p).Deadline,
 	})
 	if failure != nil && !errors.Is(failure, payment.ErrRefused) {
 		return nil, noPage(failure)

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
@@ -153,7 +154,7 @@ func TestAnAttemptThatTheProviderCancelledAllowsAnother(t *testing.T) {
 		b := c.hold("A1")
 		c.checkout(b)
 		c.wait(0)
-		c.must(c.config.Providers[c.account].Close(c.Context(), c.get(b).Payments[0].Page))
+		c.must(c.config.Providers[c.account].Close(c.Context(), private.Of(&c.get(b).Payments[0]).Page))
 		c.wait(poll)
 		c.expect(b, "pending | failed")
 

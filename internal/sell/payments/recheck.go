@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
@@ -34,7 +35,7 @@ func (s *Service) Await(ctx context.Context, b *booking.Booking) {
 	// Rounding keeps the looks pollOpen apart, however often the buyer asks.
 	soon := s.Engine.Now().Truncate(pollOpen).Add(pollOpen)
 	for _, p := range b.Payments {
-		if !p.Open() || p.Page == "" {
+		if !p.Open() || private.Of(&p).Page == "" {
 			continue
 		}
 		job := store.JobKey{Receiver: rules.PaymentWorker(p.Provider), Subject: p.ID.String()}

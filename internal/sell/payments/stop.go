@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 )
@@ -22,7 +23,7 @@ func (s *Service) Stop(ctx context.Context, c sales.Caller, id booking.ID) (*boo
 	if provider := s.Providers()[open.Provider]; provider != nil {
 		call, cancel := context.WithTimeout(ctx, glanceTimeout)
 		defer cancel()
-		_ = provider.Close(call, open.Page) // the worker tries again
+		_ = provider.Close(call, private.Of(open).Page) // the worker tries again
 	}
 	return s.glance(ctx, b, open), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/outbox"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
@@ -52,15 +53,15 @@ func (s *Service) watch(ctx context.Context, provider payment.Provider, id booki
 		return again, err
 	}
 	p := b.Payment(id)
-	if p.Rebooked {
+	if private.Of(p).Rebooked {
 		return again, nil
 	}
 	if p.Test && !payment.InTestMode(provider) {
 		return again, s.endTest(ctx, store.PaymentRef{ID: id, Account: p.Provider})
 	}
 	var closing error
-	if p.Abandoned && p.Status == booking.PaymentPending {
-		closing = provider.Close(ctx, p.Page)
+	if private.Of(p).Abandoned && p.Status == booking.PaymentPending {
+		closing = provider.Close(ctx, private.Of(p).Page)
 	}
 	if p.Open() || b.Closing {
 		// Backing off after an outage would let the hold lapse on a buyer who has paid.
@@ -72,7 +73,7 @@ func (s *Service) watch(ctx context.Context, provider payment.Provider, id booki
 	}
 	// A page can also be open without our waiting for it, as when it was made just as its attempt ended.
 	if p = b.Payment(id); state.Status == payment.PageOpen && p.Status != booking.PaymentPending {
-		closing = provider.Close(ctx, p.Page)
+		closing = provider.Close(ctx, private.Of(p).Page)
 	}
 	b, err = s.sendRefunds(ctx, provider, b, p)
 	if err = errors.Join(closing, checking, err); err != nil {
@@ -83,7 +84,7 @@ func (s *Service) watch(ctx context.Context, provider payment.Provider, id booki
 
 // check returns the booking if it has taken in an answer, which comes with an error if the answer was incomplete.
 func (s *Service) check(ctx context.Context, provider payment.Provider, p *booking.Payment) (*booking.Booking, payment.State, error) {
-	state, failure := provider.Check(ctx, p.Page)
+	state, failure := provider.Check(ctx, private.Of(p).Page)
 	if failure != nil && !state.Incomplete {
 		return nil, state, failure
 	}
@@ -105,7 +106,7 @@ func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b 
 			continue
 		}
 		answer, err := provider.Refund(ctx, payment.RefundOrder{
-			ID: refund.ID.String(), Page: attempt.Page, Charge: from.Reference,
+			ID: refund.ID.String(), Page: private.Of(attempt).Page, Charge: from.Reference,
 			Amount: refund.Amount, Currency: refund.Currency, Charged: from.Amount,
 		})
 		refused := errors.Is(err, payment.ErrRefused)
@@ -142,7 +143,7 @@ func nextLook(b *booking.Booking, attempt *booking.Payment, now time.Time) time.
 			latest, underWay = refund.CreatedAt, underWay || refund.Status == booking.RefundDue
 		}
 	}
-	until := attempt.Deadline.Add(watchUnpaid)
+	until := private.Of(attempt).Deadline.Add(watchUnpaid)
 	if attempt.Status == booking.PaymentSuccess {
 		until = latest.Add(watchPaid)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/notify"
@@ -90,7 +91,7 @@ func TestPaidStaysPaidWhateverOrderTheNewsComesIn(t *testing.T) {
 			b := c.holdFor("", booking.Request{Count: 1, Class: "regular"})
 			c.must(c.Pay(c.checkout(b)))
 			attempt := c.get(b).Payments[0]
-			truth, err := c.config.Providers[stripe].Check(c.Context(), attempt.Page)
+			truth, err := c.config.Providers[stripe].Check(c.Context(), private.Of(&attempt).Page)
 			c.must(err)
 			for _, status := range story.news {
 				state := payment.State{Status: status}

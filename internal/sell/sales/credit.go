@@ -2,6 +2,7 @@ package sales
 
 import (
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -10,12 +11,12 @@ import (
 func (s *Service) CreditLimits(committed []rules.Change) {
 	for _, change := range committed {
 		hold, b := change.Before, change.After
-		if hold == nil || hold.Client == "" {
+		if hold == nil || private.Of(hold).Client == "" {
 			continue
 		}
-		s.Limits.Seats.Credit(hold.Client, earnestSeats(b)-earnestSeats(hold))
+		s.Limits.Seats.Credit(private.Of(hold).Client, earnestSeats(b)-earnestSeats(hold))
 		if p := b.Purchase(); p != nil && p.AtProvider() {
-			s.Limits.Payments.Credit(hold.Client, 1)
+			s.Limits.Payments.Credit(private.Of(hold).Client, 1)
 		}
 	}
 }

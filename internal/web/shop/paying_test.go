@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
@@ -53,7 +54,7 @@ func TestTheLinkOfAHoldThatWasPaidDuringAnOutageLeadsToTheTickets(t *testing.T) 
 	f.start()
 
 	f.visit(f.Tickets.Path(hold.ID)).Says("You’re booked", "A3 · Adult")
-	checkout.Get(hold.Payments[0].ReturnURL).Says("You’re booked")
+	checkout.Get(private.Of(&hold.Payments[0]).ReturnURL).Says("You’re booked")
 	if pdf := f.visit(f.Tickets.Path(hold.ID) + "/tickets.pdf"); pdf.Header.Get("Content-Type") != "application/pdf" {
 		t.Errorf("the old link's PDF is %s", pdf.Header.Get("Content-Type"))
 	}
@@ -66,7 +67,7 @@ func TestAProviderIsGivenALinkThatOnlyReturns(t *testing.T) {
 	f := newRegal(t)
 	page := f.checkout("A3").Press("Pay", "email", "patron@example.com")
 	hold := f.bookings(1)[0]
-	back, private := hold.Payments[0].ReturnURL, f.Tickets.Path(hold.ID)
+	back, private := private.Of(&hold.Payments[0]).ReturnURL, f.Tickets.Path(hold.ID)
 	stranger := testbrowser.NewPlain(t)
 	stranger.Get(back).Says("We have not had your payment yet")
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -49,7 +50,7 @@ func stageOf(b *booking.Booking, show screening) stage {
 	case b.HadTickets():
 		return cancelled
 	case hasPayment(b, func(p booking.Payment) bool {
-		return p.AtProvider() && p.Status == booking.PaymentFailed && !p.Abandoned
+		return p.AtProvider() && p.Status == booking.PaymentFailed && !private.Of(&p).Abandoned
 	}):
 		return failed
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -162,7 +163,7 @@ func TestABuyerWhoWaitsHasAnOldPageLookedAtWithinSeconds(t *testing.T) {
 	waiting := paying.Press("Decline").Follow("Go back")
 	f.clock.Advance(5 * time.Minute)
 	f.Work()
-	if err := f.provider.Pay(f.bookings(1)[0].Payments[0].Page); err != nil {
+	if err := f.provider.Pay(private.Of(&f.bookings(1)[0].Payments[0]).Page); err != nil {
 		t.Fatal(err)
 	}
 	state := waiting.URL.Path + "/state"

@@ -1,0 +1,47 @@
+// Package private is what Usher keeps on the public values of package booking, and its users never see.
+package private
+
+import "time"
+
+// Fields hides a T in the struct that embeds it. Only [Of] reaches it.
+type Fields[T any] struct{ value T }
+
+func (f *Fields[T]) get() *T { return &f.value }
+
+// Of returns the private fields of a booking, a payment or a party.
+func Of[T any](public interface{ get() *T }) *T { return public.get() }
+
+// Booking is the private part of a booking.
+type Booking struct {
+	// Client stands for the network address that made the hold.
+	Client string
+	Claims []Claim
+}
+
+// Claim is a booking's draw on something that bookings of all shows share, such as a coupon's uses or points.
+type Claim struct {
+	Key    string `json:"key"`
+	Amount int64  `json:"amount"`
+	// Limit is what there is to draw on, beyond what has been granted to the key.
+	Limit int64 `json:"limit,omitempty"`
+}
+
+// Payment is the private part of a payment.
+type Payment struct {
+	// Page is the provider's id of the page to pay on, which closes at Deadline and leads to ReturnURL.
+	Page      string
+	ReturnURL string
+	Deadline  time.Time
+	// Abandoned is set once the page should take no more money.
+	Abandoned bool
+	// Rebooked is set once the page and its money belong to the booking's RebookedAs.
+	Rebooked bool
+	// Prepaid was refunded for a cancellation that a restore has lost, and is taken off the next one's refund.
+	Prepaid int64
+}
+
+// Party is the private part of a party on a waitlist.
+type Party struct {
+	// Client stands for the network address that joined.
+	Client string
+}
