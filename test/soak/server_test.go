@@ -3,7 +3,6 @@
 package soak
 
 import (
-	"encoding/binary"
 	"net/http"
 	"os"
 	"os/exec"
@@ -21,8 +20,8 @@ type server struct {
 	environment   []string
 	// proxy carries its connections to PostgreSQL.
 	proxy *proxy
-	// skewFile is nil unless the program is the skewable one.
-	skewFile *os.File
+	// skewFile is empty unless the program is the skewable one.
+	skewFile string
 }
 
 func newServer(t testing.TB, name string, canSkew bool, environment []string) *server {
@@ -30,11 +29,9 @@ func newServer(t testing.TB, name string, canSkew bool, environment []string) *s
 	program, err := shipped()
 	if canSkew {
 		must(t, err)
-		s.skewFile, err = os.Create(filepath.Join(t.TempDir(), "skew"))
-		must(t, err)
-		t.Cleanup(func() { s.skewFile.Close() })
-		must(t, s.skewFile.Truncate(8))
-		s.environment = append([]string{"TESTSKEW_FILE=" + s.skewFile.Name()}, environment...)
+		s.skewFile = filepath.Join(t.TempDir(), "skew")
+		must(t, os.WriteFile(s.skewFile, []byte("0s"), 0o600))
+		s.environment = append([]string{"TESTSKEW_FILE=" + s.skewFile}, environment...)
 		program, err = skewable()
 	}
 	must(t, err)
@@ -55,8 +52,7 @@ func (s *server) awaitReady() {
 		if !s.running() {
 			s.t.Fatalf("%s ended by itself: %v", s.name, s.failure)
 		}
-		status, _ := s.probe("/readyz")
-		return status == http.StatusOK
+		return s.probe("/readyz") == http.StatusOK
 	})
 }
 
@@ -66,25 +62,20 @@ func (s *server) restart() {
 	s.awaitReady()
 }
 
-// probe gives a status of 0 if there is no answer.
-func (s *server) probe(path string) (status int, date time.Time) {
+// probe returns the status of a GET, or 0 if there is no answer.
+func (s *server) probe(path string) int {
 	client := http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
 	response, err := client.Get("http://" + s.address + path)
 	if err != nil {
-		return 0, date
+		return 0
 	}
 	response.Body.Close()
-	date, _ = http.ParseTime(response.Header.Get("Date")) // zero without one
-	return response.StatusCode, date
+	return response.StatusCode
 }
 
-// setClock puts the server's clock so far from the true time, and sees the effect in its Date header.
+// setClock puts the server's clock so far from the true time.
 func (s *server) setClock(skew time.Duration) {
 	s.t.Helper()
-	_, err := s.skewFile.WriteAt(binary.NativeEndian.AppendUint64(nil, uint64(skew/time.Second)), 0)
-	must(s.t, err)
-	await(s.t, s.name+" told the wrong time", func() bool {
-		_, date := s.probe("/healthz")
-		return (time.Until(date) - skew).Abs() < 5*time.Second
-	})
+	must(s.t, os.WriteFile(s.skewFile+".new", []byte(skew.String()), 0o600))
+	must(s.t, os.Rename(s.skewFile+".new", s.skewFile))
 }

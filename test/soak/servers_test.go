@@ -66,7 +66,7 @@ func TestThreeServersThatStartTogetherOnAnEmptyDatabaseActAsOne(t *testing.T) {
 		release := leaving.proxy.catchAfter(t, beforeWrites, func() { outcome <- s.client.send(patience, leaving, take, &b) })
 		leaving.signal(syscall.SIGTERM)
 		await(t, "the server turned newcomers away", func() bool {
-			status, _ := leaving.probe("/readyz")
+			status := leaving.probe("/readyz")
 			return status != http.StatusOK
 		})
 		release(false)

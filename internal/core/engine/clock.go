@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// SystemClock is the time on a database that has no clock. The soak gives it an offset, which must not matter on one that has.
+var SystemClock = time.Now
+
 // started is what the monotonic clock is read against.
 var started = time.Now()
 
@@ -23,7 +26,7 @@ func (c *clock) now() time.Time {
 	if origin := c.origin.Load(); origin != 0 {
 		return time.Unix(0, origin+int64(time.Since(started)))
 	}
-	return time.Now().Round(0)
+	return SystemClock().Round(0)
 }
 
 // sync takes the time that the database has just given, which is zero if it has no clock, and returns the present.
