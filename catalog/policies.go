@@ -89,10 +89,11 @@ func (p Policies) WithDefaults() Policies {
 
 // Surcharge changes the price of shows that start on certain days, at certain local times, or both.
 type Surcharge struct {
-	// Days is empty for every day.
+	// Days are business days, and none is every day.
 	Days []time.Weekday `json:"days,omitempty"`
 	// From and Until are wall-clock times, as offsets from midnight. From is included and Until is not.
-	// A zero Until is the end of the day, and one before From wraps past midnight into the morning after Days.
+	// Zero is the start of the business day for From, and its end for Until, whose midnight is 24 hours.
+	// An Until before From wraps past midnight, and hours that end by DayStart are in the night after Days.
 	From  time.Duration `json:"from,omitempty"`
 	Until time.Duration `json:"until,omitempty"`
 	// Percent may be negative.

@@ -45,13 +45,14 @@ func (Standard) Discount(o Order) (int64, error) {
 
 func objection(c *catalog.Coupon, show *catalog.Show, at time.Time) string {
 	today := at.In(show.Cinema.Zone).Format(time.DateOnly)
+	weekday := show.Cinema.BusinessDay(show.Start).Weekday()
 	switch {
 	case today < c.From:
 		return "is not valid until " + c.From
 	case c.Until != "" && today > c.Until:
 		return "ended on " + c.Until
-	case len(c.Days) > 0 && !slices.Contains(c.Days, show.Start.Weekday()):
-		return "is not valid for shows on a " + show.Start.Weekday().String()
+	case len(c.Days) > 0 && !slices.Contains(c.Days, weekday):
+		return "is not valid for shows on a " + weekday.String()
 	case !admits(c.Movies, show.Movie.Title):
 		return "is not valid for " + show.Movie.Title
 	case !admits(c.Cinemas, show.Cinema.Name), c.Amount > 0 && c.Currency != show.Cinema.Currency:

@@ -5,6 +5,7 @@
 package pricing
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -35,28 +36,44 @@ func (Standard) Price(t Ticket) int64 {
 	price, special := t.Show.Prices[t.Seat.Class]
 	if !special {
 		price = t.Show.Cinema.Prices[t.Seat.Class]
-		surcharge += surcharges(t.Show.Cinema.Surcharges, t.Show.Start)
+		surcharge += surcharges(&t.Show.Cinema.Policies, t.Show.Start)
 	}
 	price = max(0, t.Show.Cinema.Share(100+surcharge, price))
 	return max(0, t.Show.Cinema.Share(100+t.Type.Percent, price))
 }
 
-func surcharges(all []catalog.Surcharge, start time.Time) (sum catalog.Percent) {
-	if len(all) == 0 {
+func surcharges(terms *catalog.Policies, start time.Time) (sum catalog.Percent) {
+	if len(terms.Surcharges) == 0 {
 		return 0
 	}
 	hour, minute, _ := start.Clock()
-	clock := time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute
-	for _, s := range all {
-		day, inHours := start.Weekday(), s.From <= clock && (clock < s.Until || s.Until <= s.From)
-		if s.Until <= s.From && clock < s.Until {
-			day, inHours = (day+6)%7, true // the small hours belong to the night before
+	for _, s := range terms.Surcharges {
+		from, until := hours(s, terms.DayClock())
+		weekday, clock := start.Weekday(), time.Duration(hour)*time.Hour+time.Duration(minute)*time.Minute
+		if clock < from { // it may be in the hours of the day before
+			weekday, clock = (weekday+6)%7, clock+day
 		}
-		if inHours && (len(s.Days) == 0 || slices.Contains(s.Days, day)) {
+		if from <= clock && clock < until && (len(s.Days) == 0 || slices.Contains(s.Days, weekday)) {
 			sum += s.Percent
 		}
 	}
 	return sum
+}
+
+const day = 24 * time.Hour
+
+// hours is when a surcharge applies, as offsets from the midnight before a business day that begins at dayStart.
+func hours(s catalog.Surcharge, dayStart time.Duration) (from, until time.Duration) {
+	from, until = s.From, cmp.Or(s.Until, dayStart)
+	switch {
+	case from == 0 && s.Until == 0:
+		return dayStart, dayStart + day
+	case until <= from:
+		return from, until + day
+	case until <= dayStart: // wholly in the night
+		return from + day, until + day
+	}
+	return cmp.Or(from, dayStart), until
 }
 
 // demand moves in whole percents, so that prices do not change with every seat sold.

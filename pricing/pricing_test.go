@@ -41,6 +41,42 @@ func TestASurchargePastMidnightBelongsToTheNightBefore(t *testing.T) {
 	}
 }
 
+func TestOffersGoByTheBusinessDay(t *testing.T) {
+	const hour = time.Hour
+	friday := []time.Weekday{time.Friday}
+	starts := []time.Time{at(24, 0, 30), at(24, 10, 0), at(24, 19, 0), at(25, 0, 30), at(25, 5, 30)}
+	for name, c := range map[string]struct {
+		surcharge catalog.Surcharge
+		// want marks the starts that match: Thursday night, Friday's morning, evening and night, and Saturday's dawn.
+		want string
+	}{
+		"all day":                {catalog.Surcharge{}, ".xxx."},
+		"from the evening on":    {catalog.Surcharge{From: 18 * hour}, "..xx."},
+		"until noon":             {catalog.Surcharge{Until: 12 * hour}, ".x..."},
+		"until midnight":         {catalog.Surcharge{From: 18 * hour, Until: 24 * hour}, "..x.."},
+		"until two at night":     {catalog.Surcharge{Until: 2 * hour}, "...x."},
+		"only in the night":      {catalog.Surcharge{From: hour / 4}, "...x."},
+		"across the day's start": {catalog.Surcharge{From: 4 * hour, Until: 12 * hour}, ".x..."},
+		"into the next day":      {catalog.Surcharge{From: 22 * hour, Until: 6 * hour}, "...xx"},
+	} {
+		c.surcharge.Days, c.surcharge.Percent = friday, 50
+		for i, start := range starts {
+			s := show(t, start, catalog.Policies{Surcharges: []catalog.Surcharge{c.surcharge}})
+			got := pricing.Standard{}.Price(pricing.Ticket{Show: s, Seat: &s.Plan.Seats()[0]})
+			if (got == 300_00) != (c.want[i] == 'x') {
+				t.Errorf("%s: a show on %s costs %d", name, start.Format("Mon 15:04"), got)
+			}
+		}
+	}
+	for i, start := range starts {
+		order := pricing.Order{Show: show(t, start, catalog.Policies{}), Coupon: &catalog.Coupon{Percent: 10, Days: friday}}
+		_, err := pricing.Standard{}.Discount(order)
+		if (err == nil) != (".xxx."[i] == 'x') {
+			t.Errorf("a coupon for Fridays, on %s: %v", start.Format("Mon 15:04"), err)
+		}
+	}
+}
+
 func TestPrices(t *testing.T) {
 	terms := catalog.Policies{
 		Surcharges: []catalog.Surcharge{
@@ -60,9 +96,9 @@ func TestPrices(t *testing.T) {
 		"just before the evening":           {start: at(23, 17, 59), want: 200_00},
 		"from the evening's first minute":   {start: at(23, 18, 0), want: 240_00},
 		"surcharges add up":                 {start: at(25, 19, 0), want: 260_00},
-		"hours wrap past midnight":          {start: at(24, 1, 59), want: 100_00},
-		"and leave out their end":           {start: at(24, 2, 0), want: 200_00},
-		"the weekday is the cinema's":       {start: at(25, 3, 0), want: 220_00},
+		"hours wrap past midnight":          {start: at(24, 1, 59), want: 140_00},
+		"and leave out their end":           {start: at(24, 2, 0), want: 240_00},
+		"the weekday is the cinema's":       {start: at(25, 5, 15), want: 220_00},
 		"a show's own price has none":       {start: at(25, 19, 0), own: 99_00, want: 99_00},
 		"demand begins past its threshold":  {start: at(23, 12, 0), taken: 60, want: 200_00},
 		"and moves in whole percents":       {start: at(23, 12, 0), taken: 83, want: 222_00},

@@ -76,7 +76,11 @@ func policies(t *table, cinema *catalog.Cinema) catalog.Policies {
 		Prices: prices(t, cinema),
 		Surcharges: tables(t, "surcharges", func(t *table) catalog.Surcharge {
 			t.require("percent")
-			return catalog.Surcharge{Days: t.days("days"), From: t.clock("from"), Until: t.clock("until"), Percent: t.percent("percent")}
+			s := catalog.Surcharge{Days: t.days("days"), From: t.clock("from"), Until: t.clock("until"), Percent: t.percent("percent")}
+			if s.Until == 0 && t.values["until"] != nil {
+				s.Until = midnight
+			}
+			return s
 		}),
 		TicketTypes: tables(t, "ticket_types", func(t *table) catalog.TicketType {
 			return catalog.TicketType{Name: t.text("name"), Percent: t.percent("percent")}

@@ -51,7 +51,7 @@ type venue struct {
 type priceRule struct {
 	Days    []time.Weekday  `json:"days,omitempty" doc:"0 is Sunday. Default: every day"`
 	From    int64           `json:"from_seconds,omitempty" doc:"From midnight"`
-	Until   int64           `json:"until_seconds,omitempty" doc:"From midnight. Default: the end of the day"`
+	Until   int64           `json:"until_seconds,omitempty" doc:"From midnight. Default: the end of the business day"`
 	Percent catalog.Percent `json:"percent"`
 }
 

@@ -27,10 +27,10 @@ func (pages) prices(_ *office.Call, v *catalog.Venue) form {
 		},
 		{
 			Title: "Surcharges and reductions",
-			Hint:  "All that match a show’s start add up. No days means every day, and no times all day. From 22:00 until 02:00 runs on into the next morning.",
+			Hint:  "All that match a show’s start add up. No days means every day, and no times all day, with its night. From 22:00 until 02:00 runs on into the next morning.",
 			Fields: []*field{sliceOf("surcharges", "Surcharges", &v.Surcharges, func(s *catalog.Surcharge) []*field {
 				return []*field{
-					days("days", "Days", &s.Days), clock("from", "From", &s.From), clock("until", "Until", &s.Until),
+					days("days", "Days", &s.Days), clock("from", "From", &s.From), endClock("until", "Until", &s.Until),
 					percent("percent", "Change in price", &s.Percent).signed().orZero("0"),
 				}
 			})},

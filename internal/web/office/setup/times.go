@@ -81,3 +81,13 @@ func clock(name, label string, value *time.Duration) *field {
 		return offset, nil
 	})
 }
+
+// endClock is a clock for the end of a span, where 00:00 is the midnight after it and so differs from no time at all.
+func endClock(name, label string, value *time.Duration) *field {
+	return clock(name, label, value).then(func(typed string) error {
+		if typed != "" && *value == 0 {
+			*value = 24 * time.Hour
+		}
+		return nil
+	})
+}
