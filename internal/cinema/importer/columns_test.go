@@ -39,7 +39,7 @@ func TestTheDayOnWhichSalesBeginIsRead(t *testing.T) {
 }
 
 func TestAnUnknownColumnThatSeemsToMatterIsRefusedUnlessItIsEmpty(t *testing.T) {
-	for _, heading := range []string{"Cost", "Preise", "Prcie", "Premium", "Presale", "Booking opens", "Status", "Cancelled?", "Minuts"} {
+	for _, heading := range []string{"Cost", "Preise", "Prcie", "Premium", "Presale", "Booking opens", "Status", "Cancelled?", "Minuts", "Rate", "Available from"} {
 		text := heading + "," + header + ",a,b,c,d,2031-01-23 19:30,90\n"
 		mustRead(t, file("a.csv", text))
 		_, err := read(file("a.csv", text+strings.Repeat("5,a,b,c,d,2031-01-24 19:30,90\n", 2)))
@@ -49,7 +49,7 @@ func TestAnUnknownColumnThatSeemsToMatterIsRefusedUnlessItIsEmpty(t *testing.T) 
 
 func TestTotalsAreNoShows(t *testing.T) {
 	const show = "Zürich,Le Paris,1,\"Amélie, Again\",2031-01-23 19:30,118\n"
-	for _, total := range []string{"Total,,,,,450", ",,,TOTAL:,12 shows,450", "Grand Total,,3,7,,450", ",Le Paris Total,,,,450", "Summe,,,,,450", ",,,,,450"} {
+	for _, total := range []string{"Total,,,,,450", ",,,TOTAL:,12 shows,450", "Grand Total,,3,7,,450", ",Le Paris Total,,,,450", "Summe,,,,,450", ",,,,,450", ",,,Total: 1 show,,450"} {
 		changes, err := read(file("a.csv", header+show+total))
 		wantAmelie(t, total, changes, err)
 	}

@@ -14,11 +14,12 @@ const (
 )
 
 // clockHabits is what the times of a sheet show about the clock that its author counts by.
-type clockHabits struct{ twelve, twentyFour bool }
+type clockHabits struct{ twelve, twentyFour, afternoon bool }
 
 func (h *clockHabits) observe(c clock) {
 	h.twelve = h.twelve || c.form == twelveHour || c.form == bare && c.at < 10*time.Hour
 	h.twentyFour = h.twentyFour || c.form == twentyFourHour
+	h.afternoon = h.afternoon || c.at >= noon+time.Hour
 }
 
 // settle puts the times of one film on one screen and day into their half of the day, and reports which it is sure of.
@@ -51,6 +52,9 @@ func (h clockHabits) readings(run []clock, i int) (could []time.Duration, open b
 		before = run[i-1].at
 	}
 	switch {
+	case c.stored && c.form != bare && !h.afternoon && c.at >= time.Hour && c.at < opening:
+		// A spreadsheet shows a typed 2:45 as 02:45 or as 2:45 AM, so only a show that follows at noon proves the morning.
+		return nil, !slices.ContainsFunc(run[i:], func(later clock) bool { return later.at >= noon })
 	case c.form == padded && !h.twelve && !h.twentyFour:
 		// A spreadsheet pads what is typed, and so makes "12:30, 02:45, 05:10" of an afternoon.
 		return nil, c.at < opening && before >= 10*time.Hour || c.at < dawn && len(run) > 2
@@ -98,5 +102,9 @@ func risingBounds(lists [][]time.Duration) (earliest, latest []time.Duration) {
 // doubt is the error for a time that could be in either half of the day.
 func (c clock) doubt() error {
 	write := func(at time.Duration) string { return time.Time{}.Add(at).Format("15:04") }
-	return fmt.Errorf("%q could be %s or %s; add am or pm, or use the 24-hour clock throughout", c.written, write(c.at%noon), write(c.at%noon+noon))
+	remedy := "add am or pm, or use the 24-hour clock throughout"
+	if c.stored {
+		remedy = "type it again with pm, or with am after an apostrophe"
+	}
+	return fmt.Errorf("%q could be %s or %s; %s", c.written, write(c.at%noon), write(c.at%noon+noon), remedy)
 }

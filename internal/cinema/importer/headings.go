@@ -89,9 +89,9 @@ func pricedClass(heading string) (class string, isPrice bool) {
 
 // weightyWords are those in a heading that say that its column decides something about a sale.
 var weightyWords = map[string][]string{
-	"what its shows cost": strings.Fields("price prices pricing cost admission fee surcharge discount tariff tarif preis preise eintritt " +
+	"what its shows cost": strings.Fields("price prices pricing cost admission fee rate surcharge discount tariff tarif preis preise eintritt " +
 		"prix precio prezzo preco prijs pris regular premium recliner adult child concession"),
-	"when its shows go on sale": strings.Fields("sale onsale presale booking embargo queue waiting vorverkauf"),
+	"when its shows go on sale": strings.Fields("sale onsale presale booking available embargo queue waiting vorverkauf"),
 	"whether its shows are on":  strings.Fields("status cancelled canceled hidden hide private draft publish published active confirmed"),
 	"how long its shows are":    strings.Fields("minutes runtime duration"),
 }

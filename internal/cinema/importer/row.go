@@ -150,7 +150,7 @@ func isTotal(row record, cells map[string]string) bool {
 		return !slices.ContainsFunc(row.cells, func(cell string) bool { return len(words(cell)) > 0 })
 	}
 	namesFilm := slices.ContainsFunc(words(cells["movie"]), func(word string) bool {
-		return !isTotalWord(word) && !slices.Contains([]string{"grand", "sub", "shows", "films", "minutes"}, word)
+		return !isTotalWord(word) && !slices.Contains([]string{"grand", "sub", "show", "shows", "film", "films", "minutes"}, word)
 	})
 	return !namesFilm && slices.ContainsFunc(row.cells, func(cell string) bool { return slices.ContainsFunc(words(cell), isTotalWord) })
 }

@@ -80,6 +80,31 @@ func TestAWorkbooksTimesAreReadAsItShowsThem(t *testing.T) {
 	}
 }
 
+func TestAMorningThatOnlyACellsFormatShowsIsInDoubt(t *testing.T) {
+	for _, c := range []struct {
+		format string
+		hours  []float64
+		want   string
+	}{
+		{`hh:mm:ss\ AM/PM`, []float64{12.5, 2.75}, "could be 02:45 or 14:45"},
+		{`hh:mm:ss\ AM/PM`, []float64{7, 9.5}, "could be 07:00 or 19:00"},
+		{`hh:mm`, []float64{7, 9.5}, "could be 07:00 or 19:00"},
+		{`h:mm AM/PM`, []float64{2.75}, "could be 02:45 or 14:45"},
+		{`h:mm AM/PM`, []float64{11, 7}, "could be 07:00 or 19:00"},
+		{`hh:mm:ss\ AM/PM`, []float64{7, 10.5, 19}, "01-23 07:00, 01-23 10:30, 01-23 19:00"},
+		{`h:mm AM/PM`, []float64{22, 1}, "01-23 22:00, 01-23 01:00"}, // the date is a business day
+		{`hh:mm`, []float64{9.5}, "01-23 09:30"},
+	} {
+		rows := [][]any{headings("Date", "Time")}
+		for _, hours := range c.hours {
+			rows = append(rows, amelieAt(formatted{day, shortDate}, customFormat{hours / 24, c.format}))
+		}
+		if got := starts(workbook(t, nil, rows...)); !strings.Contains(got, c.want) {
+			t.Errorf("%v as %s: got %s, want %s", c.hours, c.format, got, c.want)
+		}
+	}
+}
+
 func TestStartsAsOtherCountriesWriteThem(t *testing.T) {
 	for want, written := range map[string][]string{
 		"2031-02-14 20:00": {"14.02.2031 20h", "14/02/2031 à 20 h 00", "14.02.2031, 20 Uhr", "2031年2月14日 20時", "2031년 2월 14일 (금) 20시", "14-02-2031 20u"},

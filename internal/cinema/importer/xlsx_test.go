@@ -16,6 +16,12 @@ type formatted struct {
 	format int
 }
 
+// customFormat is a number with a format's own code.
+type customFormat struct {
+	number float64
+	code   string
+}
+
 const twoDecimals, shortDate, shortTime, dateAndTime = 2, 14, 20, 22
 
 // day is 23 January 2031, and evening is 19:30.
@@ -28,9 +34,16 @@ func workbook(t testing.TB, prepare func(*excelize.File) error, rows ...[]any) i
 	for y, row := range rows {
 		for x, value := range row {
 			cell := string(rune('A'+x)) + strconv.Itoa(y+1)
-			if f, ok := value.(formatted); ok {
-				style, err := book.NewStyle(&excelize.Style{NumFmt: f.format})
-				errs, value = append(errs, err, book.SetCellStyle("Sheet1", cell, cell, style)), f.number
+			var style *excelize.Style
+			switch f := value.(type) {
+			case formatted:
+				style, value = &excelize.Style{NumFmt: f.format}, f.number
+			case customFormat:
+				style, value = &excelize.Style{CustomNumFmt: &f.code}, f.number
+			}
+			if style != nil {
+				id, err := book.NewStyle(style)
+				errs = append(errs, err, book.SetCellStyle("Sheet1", cell, cell, id))
 			}
 			errs = append(errs, book.SetCellValue("Sheet1", cell, value))
 		}
