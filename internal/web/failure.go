@@ -84,6 +84,9 @@ func (c *Call) fail(err error) {
 	case http.StatusTooManyRequests:
 		view.Heading = "Please wait a little"
 	}
+	if warning := c.site.warnings[c.Pattern]; warning != "" && status != http.StatusInternalServerError {
+		view.Text += " " + warning
+	}
 	c.W.Header().Set("Cache-Control", "no-store")
 	if c.Render(status, failurePage, view) != nil {
 		http.Error(c.W, view.Text, status)

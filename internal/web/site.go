@@ -28,13 +28,15 @@ type Site struct {
 	app     *app.App
 	mux     *http.ServeMux
 	origins *http.CrossOriginProtection
+	// warnings has what Warn was given, by the route's pattern.
+	warnings map[string]string
 
 	cinemaName atomic.Pointer[reading]
 }
 
 // NewSite adds the assets, the images and the page for unknown addresses to a mux.
 func NewSite(mux *http.ServeMux, a *app.App) *Site {
-	s := &Site{app: a, mux: mux, origins: http.NewCrossOriginProtection()}
+	s := &Site{app: a, mux: mux, origins: http.NewCrossOriginProtection(), warnings: map[string]string{}}
 	s.Unlimited("GET /assets/{version}/{name}", serveAsset)
 	s.Unlimited("GET /assets/{version}/theme/{colour}", serveTheme)
 	s.Public("GET /logo", s.serveLogo)
@@ -120,6 +122,9 @@ func (s *Site) Private(pattern string, handle Handler) {
 		return handle(c)
 	})
 }
+
+// Warn adds a text to the site's own refusals of a route, such as those of a limit, which its handler never sees.
+func (s *Site) Warn(pattern, text string) { s.warnings[pattern] = text }
 
 func (s *Site) admit(c *Call) error {
 	if s.origins.Check(c.Request) != nil {

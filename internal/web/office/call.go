@@ -17,7 +17,10 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-const noticeCookie = "notice"
+const (
+	noticeCookie    = "notice"
+	nothingRecorded = "No payment was recorded, so keep no money."
+)
 
 //go:embed *.html
 var templates embed.FS
@@ -109,7 +112,7 @@ func (c *Call) Refuse(err error, page *web.Page, view any) error {
 func (c *Call) renderRefusal(err error, page *web.Page, view any) error {
 	problems := web.Sentences(err)
 	if c.tookMoney && fault.CodeOf(err) != fault.OutcomeUnknown {
-		problems = append(problems, "No payment was recorded, so keep no money.")
+		problems = append(problems, nothingRecorded)
 	}
 	return c.render(c.Call.Refuse(err), page, view, problems)
 }

@@ -75,6 +75,10 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 		if r.Open == (r.Role != "") || !strings.HasPrefix(r.Pattern, "GET ") && r.Action == "" && !r.Unlogged {
 			panic("office: " + r.Pattern + " needs a role and an action")
 		}
+		if r.TakesMoney {
+			// The site refuses before it knows whether this repeats a click that went through.
+			site.Warn(r.Pattern, nothingRecorded+" If you pressed twice, first see whether the booking is paid.")
+		}
 		site.Private(r.Pattern, func(request *web.Call) error { return f.serve(&Call{Call: request, frame: f}, &r) })
 	}
 	site.Private("GET "+HomePath+"/{$}", func(c *web.Call) error { return c.Redirect(HomePath) })

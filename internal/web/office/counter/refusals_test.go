@@ -1,0 +1,31 @@
+package counter_test
+
+import (
+	"net/http"
+	"net/url"
+	"testing"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/limit"
+)
+
+func TestARefusalBeforeTheOfficeSaysThatNoPaymentWasRecorded(t *testing.T) {
+	const allowed = 20
+	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Limits: limit.Limits{Requests: limit.Rate{Count: allowed, Per: time.Hour}}})
+	c := till{Office: o, t: t, cashier: o.Browser(o.Hire(staff.Cashier))}
+	c.evening, _ = o.Regal(terms)
+	order := c.order(c.evening, "A1")
+	address := c.URL + "/office/bookings/" + c.reserve("", "buyer@example.com", "", "A3").ID.String()
+	for _, action := range []string{"/pay", "/exchange"} {
+		refusal := c.cashier.Send(http.MethodPost, address+action, url.Values{"method": {"cash"}}, "Sec-Fetch-Site", "cross-site")
+		refusal.Says("sent from another site", "No payment was recorded")
+	}
+	for range allowed {
+		c.cashier.Get(address).Says("!No payment was recorded")
+	}
+	order.Press("Cash").Says("too many requests", "No payment was recorded")
+}
