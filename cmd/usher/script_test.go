@@ -37,7 +37,7 @@ func runScripts(t *testing.T, dir string, database func(testing.TB) string) {
 			env.Setenv("USHER_DB", database(env.T().(testing.TB)))
 			env.Setenv("USHER_LISTEN", "127.0.0.1:0")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			env.Values[serverKey{}] = &server{environment: env.Vars}
+			env.Values[serverKey{}] = &scriptServer{environment: env.Vars}
 			return os.CopyFS(env.WorkDir, os.DirFS("testdata/files"))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -48,7 +48,7 @@ func runScripts(t *testing.T, dir string, database func(testing.TB) string) {
 
 type serverKey struct{}
 
-type server struct {
+type scriptServer struct {
 	environment []string
 	process     *exec.Cmd
 	log         *bufio.Reader
@@ -57,7 +57,7 @@ type server struct {
 
 // serve [NAME=VALUE...] [FLAG...] starts usher serve, waits until it is ready, and sets $ADDRESS. Its log so far is the stderr.
 func startServer(ts *testscript.TestScript, _ bool, args []string) {
-	s := ts.Value(serverKey{}).(*server)
+	s := ts.Value(serverKey{}).(*scriptServer)
 	process := exec.Command("usher", "serve")
 	process.Dir, process.Env, process.Stdout = ts.MkAbs("."), append(process.Env, s.environment...), &s.stdout
 	for _, arg := range args {
@@ -85,7 +85,7 @@ func startServer(ts *testscript.TestScript, _ bool, args []string) {
 
 // interrupt wants the server to end well on SIGTERM. The rest of its log is the stderr.
 func stopServer(ts *testscript.TestScript, _ bool, _ []string) {
-	s := ts.Value(serverKey{}).(*server)
+	s := ts.Value(serverKey{}).(*scriptServer)
 	ts.Check(s.process.Process.Signal(syscall.SIGTERM))
 	_, err := io.Copy(ts.Stderr(), s.log)
 	ts.Check(err)
