@@ -8,7 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
@@ -27,13 +27,13 @@ type Movement struct {
 	Type             booking.EventType
 	Method, Currency string
 	Amount           int64
-	Parts            []rules.Part
+	Parts            []money.Part
 }
 
 // Movements calls each for some cinemas' entries from one business day to another, but for those of test payments.
 func (t ReportTx) Movements(ctx context.Context, cinemas []catalog.ID, from, to catalog.Day, each func(*Movement) error) error {
 	const remembered = 4096
-	decoded := map[string][]rules.Part{} // most sales are like many others
+	decoded := map[string][]money.Part{} // most sales are like many others
 	var m Movement
 	var day int64
 	var kind, parts string

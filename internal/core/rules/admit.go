@@ -17,7 +17,7 @@ func (s *Show) Admit(before *booking.Booking, line int, door catalog.ID) (*booki
 	switch {
 	case line >= len(before.Lines) || before.Lines[line].Kind != booking.TicketLine:
 		return nil, booking.NoTicket
-	case before.Status != booking.Confirmed, before.Lines[line].Cancelled, !s.CancelledAt.IsZero():
+	case before.Status != booking.Confirmed, before.Lines[line].Cancelled, s.Cancelled():
 		return nil, booking.TicketCancelled
 	case door != 0 && door != s.ID:
 		return nil, booking.WrongShow

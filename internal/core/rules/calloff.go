@@ -9,7 +9,7 @@ import (
 
 // CallOff cancels the show. Sales stop and holds end at once, and a worker cancels the paid bookings.
 func (s *Show) CallOff() {
-	if !s.CancelledAt.IsZero() {
+	if s.Cancelled() {
 		return
 	}
 	s.emit(nil, booking.EventShowCancelled, booking.EventDetails{})

@@ -1,18 +1,21 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// claim checks, before a hold is paid for or confirmed, that its coupon and its points are still to be had.
+// recheckClaims checks, before a hold is paid for or confirmed, that its coupon and its points are still available.
 // Either may have gone since the hold, and another show may have judged the hold's share of them lapsed.
 // A refusal leaves b as it was.
-func (s *Show) claim(b *booking.Booking) error {
+func (s *Show) recheckClaims(b *booking.Booking) error {
 	claims, err := s.recheckCoupon(b)
 	if err == nil {
-		err = s.checkOffers(b, claims)
+		err = s.checkClaims(b, claims)
 	}
 	if err == nil {
 		private.Of(b).Claims = claims
@@ -20,13 +23,13 @@ func (s *Show) claim(b *booking.Booking) error {
 	return err
 }
 
-// checkOffers checks that there is enough left for each of some claims on coupons and points.
-func (s *Show) checkOffers(b *booking.Booking, claims []private.Claim) error {
-	offers := keepClaims(claims, func(c private.Claim) bool { return !isReservedSeats(c) })
-	if err := s.lockClaims(offers); err != nil {
+// checkClaims checks that there is enough left for each of some claims on coupons and points.
+func (s *Show) checkClaims(b *booking.Booking, claims []private.Claim) error {
+	claims = keepClaims(claims, func(c private.Claim) bool { return !isReservedSeats(c) })
+	if err := s.lockClaims(claims); err != nil {
 		return err
 	}
-	for _, claim := range offers {
+	for _, claim := range claims {
 		switch left := s.left(b.ID, claim); {
 		case claim.Amount <= left:
 		case isPoints(claim):
@@ -46,6 +49,26 @@ func (s *Show) left(to booking.ID, claim private.Claim) int64 {
 		return claim.Limit - allowance.Unclaimed - allowance.Spent
 	}
 	return claim.Limit - allowance.Unclaimed + allowance.Left(to, s.now)
+}
+
+func addClaim(b *booking.Booking, claim private.Claim) {
+	private.Of(b).Claims = append(private.Of(b).Claims, claim)
+}
+
+// returnPoints gives back points that b has spent. It returns the key of their account, or "" if there is none.
+func returnPoints(b *booking.Booking, points int64) (key string) {
+	claims := private.Of(b).Claims
+	i := slices.IndexFunc(claims, isPoints)
+	if i < 0 {
+		return ""
+	}
+	claims[i].Amount -= points
+	return claims[i].Key
+}
+
+// hasVerifiedAccount reports whether b's buyer has signed in, or a trusted caller has named them. Anybody can type an email address.
+func hasVerifiedAccount(b *booking.Booking) bool {
+	return !names.IsGuestRef(b.Buyer) && b.Account() != ""
 }
 
 // keepClaims returns those that match, and nil for none.

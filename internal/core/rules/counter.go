@@ -12,10 +12,10 @@ func (s *Show) Collect(hold *booking.Booking, total int64, till Till) (*booking.
 		return nil, err
 	}
 	if total != hold.Total {
-		return nil, fault.New(fault.AmountChanged, "the total is now %s", s.Cinema.FormatMoney(hold.Total))
+		return nil, s.totalChanged(hold)
 	}
 	b := hold.Clone()
-	if err := s.claim(b); err != nil {
+	if err := s.recheckClaims(b); err != nil {
 		return nil, err
 	}
 	if err := s.confirmAtTill(b, total, till); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -30,7 +31,7 @@ func claimCoupon(b *booking.Booking, coupon *Coupon) error {
 		return nil
 	}
 	if coupon.Uses > 0 {
-		private.Of(b).Claims = append(private.Of(b).Claims, private.Claim{Key: couponPrefix + coupon.Code, Amount: 1, Limit: coupon.Uses - coupon.Unclaimed})
+		addClaim(b, private.Claim{Key: couponPrefix + coupon.Code, Amount: 1, Limit: coupon.Uses - coupon.Unclaimed})
 	}
 	if coupon.UsesPerBuyer == 0 {
 		return nil
@@ -39,9 +40,10 @@ func claimCoupon(b *booking.Booking, coupon *Coupon) error {
 	case b.Buyer == "" && b.Email == "":
 		return fault.New(fault.CouponRefused, "the code %s is limited for each buyer, so it needs an email address", coupon.Code)
 	case !hasVerifiedAccount(b):
-		return fault.New(fault.CouponRefused, "the code %s is limited for each buyer, so sign in to use it", coupon.Code).Because(fault.SignInRequired)
+		return fault.New(fault.CouponRefused, "the code %s is limited for each buyer, so sign in to use it", coupon.Code).
+			Because(fault.SignInRequired)
 	}
-	private.Of(b).Claims = append(private.Of(b).Claims, private.Claim{Key: couponByKey(coupon.Code, b.Account()), Amount: 1, Limit: coupon.UsesPerBuyer})
+	addClaim(b, private.Claim{Key: couponByKey(coupon.Code, b.Account()), Amount: 1, Limit: coupon.UsesPerBuyer})
 	return nil
 }
 
@@ -63,9 +65,9 @@ func (s *Show) recheckCoupon(hold *booking.Booking) ([]private.Claim, error) {
 	b := hold.Clone()
 	// A buyer whose show the cinema has moved to another day keeps the discount.
 	if hold.Moves == nil {
-		err = s.price(b, len(hold.Seats), coupon)
+		err = s.discount(b, hold.Lines, coupon)
 	}
-	if Tally(b); err != nil || b.Total > hold.Total {
+	if total, _ := money.Total(b.Lines); err != nil || total > hold.Total {
 		changed := fault.New(fault.CouponRefused, "the terms of the code %s have changed: apply it again, or remove it", hold.Coupon)
 		refusal, _ := errors.AsType[*fault.Error](err)
 		return nil, cmp.Or(refusal, changed.Because(err))

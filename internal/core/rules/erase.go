@@ -8,20 +8,21 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // InUse says why the cinema still needs to know whose a booking is, and is empty once it does not.
-func InUse(b *booking.Booking, show *catalog.Show, calledOff bool, now time.Time) string {
+func InUse(b *booking.Booking, show *catalog.Show, showCancelled bool, now time.Time) string {
 	ends := show.Cinema.Over(show.Start, show.Minutes)
 	switch {
 	case b.Status == booking.Pending && b.ExpiresAt.After(now):
 		return "holds seats: release them, or wait until the hold ends"
-	case b.Status == booking.Confirmed && calledOff:
+	case b.Status == booking.Confirmed && showCancelled:
 		return "is about to be refunded: wait a moment"
 	case b.Status == booking.Confirmed && ends.After(now):
 		return "has valid tickets: cancel them, or wait until the show is over"
-	case slices.ContainsFunc(b.Refunds, Unpaid):
+	case slices.ContainsFunc(b.Refunds, money.Unpaid):
 		return "has a refund that is not yet paid"
 	}
 	return ""
@@ -51,7 +52,7 @@ func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
 	if err != nil || !NamesPerson(before, who) {
 		return err
 	}
-	if reason := InUse(before, s.Show, !s.CancelledAt.IsZero(), s.now); reason != "" {
+	if reason := InUse(before, s.Show, s.Cancelled(), s.now); reason != "" {
 		return StillInUse(id, reason)
 	}
 	b := before.Clone()
@@ -60,15 +61,15 @@ func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
 		b.Payments[i].URL, private.Of(&b.Payments[i]).ReturnURL = "", ""
 	}
 	if !Apart(who, b.Buyer) {
-		drawn := slices.Clone(private.Of(before).Claims)
+		claims := slices.Clone(private.Of(before).Claims)
 		if before.Loyalty > 0 {
-			drawn = append(drawn, private.Claim{Key: PointsKey(b.Currency, before.Account())})
+			claims = append(claims, private.Claim{Key: PointsKey(b.Currency, before.Account())})
 		}
-		if err := s.lockClaims(drawn); err != nil {
+		if err := s.lockClaims(claims); err != nil {
 			return err
 		}
 		b.Buyer, b.Loyalty = "", 0
-		private.Of(b).Claims = slices.DeleteFunc(private.Of(b).Claims, func(c private.Claim) bool { return ReadAllowanceKey(c.Key).Account != "" })
+		private.Of(b).Claims = keepClaims(private.Of(b).Claims, func(c private.Claim) bool { return ReadAllowanceKey(c.Key).Account == "" })
 	}
 	s.emit(b, booking.EventErased, booking.EventDetails{})
 	s.put(before, b)
@@ -92,7 +93,8 @@ func (s *Show) eraseParty(who booking.Person, id booking.ID) error {
 			return err
 		}
 	}
-	if p.Contact, private.Of(&p).Client = (booking.Contact{}), ""; !Apart(who, p.Buyer) {
+	p.Contact, private.Of(&p).Client = booking.Contact{}, ""
+	if !Apart(who, p.Buyer) {
 		p.Buyer = ""
 	}
 	s.putParty(before, &p, booking.EventWaitlistErased)

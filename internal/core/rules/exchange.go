@@ -2,11 +2,11 @@ package rules
 
 import (
 	"slices"
-	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 )
 
@@ -52,28 +52,23 @@ func (s *Show) Exchange(before *booking.Booking, to *Show, swap Swap) (*PricedEx
 	if len(x.given) == 0 || len(x.given) != len(swap.To) {
 		return nil, fault.New(fault.Invalid, "pick as many new seats as there are tickets to exchange, which is %d", len(x.given))
 	}
-	if err := checkUnused(lines); err != nil {
+	if err := checkNotAdmitted(lines); err != nil {
 		return nil, err
 	}
 	if err := s.lockAllowances(old); err != nil {
 		return nil, err
 	}
-	var points int64
-	for _, line := range lines {
-		x.Credit, points = x.Credit+line.Paid(), points+line.Points
-	}
-	x.Credit = min(lessPrepaid(old, x.Credit), old.Kept())
-	claim := slices.IndexFunc(private.Of(old).Claims, isPoints)
-	if claim >= 0 {
-		private.Of(old).Claims[claim].Amount -= points
-	}
+	credit := money.ExchangeCredit(old, lines)
+	x.Credit = credit.Amount
+	usePrepaid(old, credit.Prepaid)
+	account := returnPoints(old, credit.Points)
 	s.put(before, old)
 
 	if x.New, err = to.replacement(old, lines, swap.To); err != nil {
 		return nil, err
 	}
-	if x.New.Points > 0 && claim >= 0 { // an erased buyer has no claims
-		private.Of(x.New).Claims = []private.Claim{{Key: private.Of(old).Claims[claim].Key, Amount: x.New.Points}}
+	if x.New.Points > 0 && account != "" { // an erased buyer has no claims
+		addClaim(x.New, private.Claim{Key: account, Amount: x.New.Points})
 	}
 	return x, nil
 }
@@ -84,7 +79,7 @@ func (s *Show) checkExchange(b *booking.Booking, to *Show, swap Swap) error {
 		return fault.New(fault.NotPaid, "this booking is not paid for, so it has no tickets to exchange")
 	case b.Status != booking.Confirmed:
 		return s.stillHeld(b)
-	case !s.CancelledAt.IsZero():
+	case s.Cancelled():
 		return errShowCancelled
 	case b.Test:
 		return fault.New(fault.Invalid, "test tickets cannot be exchanged, since no money was paid for them")
@@ -99,7 +94,7 @@ func (s *Show) checkExchange(b *booking.Booking, to *Show, swap Swap) error {
 }
 
 // replacement is a hold, not yet put, that has seats in place of the tickets among lines, and the other lines as they were.
-func (s *Show) replacement(old *booking.Booking, lines []*booking.Line, ids []string) (*booking.Booking, error) {
+func (s *Show) replacement(old *booking.Booking, lines []booking.Line, ids []string) (*booking.Booking, error) {
 	staff := Holder{Buyer: old.Buyer, Staff: true}
 	seats, err := s.pick(&booking.Request{Seats: ids}, staff, 0)
 	if err != nil {
@@ -114,18 +109,11 @@ func (s *Show) replacement(old *booking.Booking, lines []*booking.Line, ids []st
 	}
 	b := s.newHold(s.nextID(), staff, s.Cinema.Hold)
 	b.Contact = old.Contact
-	if b.Lines, err = s.ticketLines(nil, seats, types, staff); err != nil {
+	tickets, err := s.appendTickets(nil, nil, seats, types, staff)
+	if err != nil {
 		return nil, err
 	}
-	for n, was := range lines {
-		if n >= len(seats) {
-			b.Lines = append(b.Lines, *was)
-		}
-		line := &b.Lines[n]
-		line.Cancelled, line.Discount = false, min(was.Discount, line.Price)
-		line.Points = min(was.Points, line.Price-line.Discount)
-		line.Tax = line.TaxRate.Within(line.Paid())
-	}
+	b.Lines = money.ExchangeLines(tickets, lines)
 	Tally(b)
 	return b, nil
 }
@@ -139,13 +127,13 @@ func (x *PricedExchange) Settle(balance int64, till Till) (*booking.Booking, err
 	carried, back := min(x.Credit, b.Total), max(0, -balance)
 	noMoney := Till{booking.Exchange, till.Staff}
 	from.emit(old, booking.EventCancelled, booking.EventDetails{Seats: x.given, Amount: back, Reason: booking.Exchanged})
-	giveBack(old, carried, func(p *booking.Payment, part int64) {
-		r := from.addRefund(old, p, part, booking.Exchanged)
+	for _, source := range money.RefundSources(old, carried) {
+		r := from.addRefund(old, old.Payment(source.Payment), source.Amount, booking.Exchanged)
 		r.Status, r.ByHand, r.Reference = booking.RefundPaid, false, b.ID.String()
-		event := from.emit(old, booking.EventCarried, booking.EventDetails{Payment: p.ID, Refund: r.ID, Amount: -part})
-		event.Moved, event.Till = -part, noMoney
-	})
-	giveBack(old, back, func(p *booking.Payment, part int64) { from.owe(old, p, part, booking.CheaperSeats) })
+		event := from.emit(old, booking.EventCarried, booking.EventDetails{Payment: r.Payment, Refund: r.ID, Amount: -r.Amount})
+		event.Moved, event.Till = -r.Amount, noMoney
+	}
+	from.refund(old, back, booking.CheaperSeats)
 	from.put(x.old, old)
 
 	to.emit(b, booking.EventHeld, booking.EventDetails{Seats: b.Seats})
@@ -158,18 +146,8 @@ func (x *PricedExchange) Settle(balance int64, till Till) (*booking.Booking, err
 	if err := to.confirmAtTill(b, b.Total-carried, till); err != nil {
 		return nil, err
 	}
-	b.RefundTiers = postponed(old.RefundTiers, to.Start.Sub(from.Start))
+	b.RefundTiers = money.ExchangeTiers(old.RefundTiers, to.Start.Sub(from.Start))
 	return to.put(nil, b), nil
-}
-
-// postponed keeps the deadlines of a refund policy where they were, for tickets to a later show.
-// Otherwise an exchange would turn tickets that are no longer refunded into ones that are.
-func postponed(tiers []catalog.RefundTier, by time.Duration) []catalog.RefundTier {
-	tiers = slices.Clone(tiers)
-	for i := range tiers {
-		tiers[i].Before += max(0, by)
-	}
-	return tiers
 }
 
 // DecideAlongside runs the part of another show's decision that changes this one, and takes it back if that fails.

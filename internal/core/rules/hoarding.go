@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
-	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // Holder is who asks for seats.
@@ -63,7 +63,7 @@ func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*bookin
 	clientFree, alsoKnown := client.freeAt()
 	if known && alsoKnown {
 		refusal.RetryAfter = max(later(buyerFree, clientFree).Sub(s.now), time.Second)
-		refusal.Message += then + "try again in " + display.Wait(refusal.RetryAfter)
+		refusal.Message += then + "try again in " + walltime.Wait(refusal.RetryAfter)
 	}
 	return refusal
 }

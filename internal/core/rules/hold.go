@@ -120,7 +120,7 @@ func (s *Show) stillHeld(b *booking.Booking) error {
 		return fault.New(fault.AlreadyPaid, "this booking is paid for already")
 	case b.Status == booking.Expired, b.Closing:
 		return fault.New(fault.HoldExpired, "the hold ended at %s", b.ExpiresAt.Format("15:04:05"))
-	case !s.CancelledAt.IsZero():
+	case s.Cancelled():
 		return errShowCancelled
 	}
 	return fault.New(fault.BookingCancelled, "this booking was cancelled")
@@ -134,7 +134,7 @@ func (s *Show) onSale(to Holder) error {
 		end = later(end, s.Cinema.DayBegins(s.Cinema.BusinessDay(s.Start).AddDate(0, 0, 1)))
 	}
 	switch {
-	case !s.CancelledAt.IsZero():
+	case s.Cancelled():
 		return errShowCancelled
 	case s.now.Before(s.SalesStart):
 		early := fault.New(fault.NotOnSale, "sales for this show begin on %s", s.SalesStart.Format("2 Jan 2006 at 15:04"))

@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 )
 
@@ -34,7 +36,7 @@ type Event struct {
 	// Moved is the money that came in from the event's payment, or went out if negative.
 	Moved int64
 	// Parts says which lines that money is for. Money that bought nothing has none.
-	Parts []Part
+	Parts []money.Part
 	// Till is how that money moved, where staff had a hand in it.
 	Till Till
 	// Request is set on the event that records a request's idempotency key.
@@ -100,7 +102,7 @@ func (j *Journal) Net() []Change {
 func (s *Show) put(before, after *booking.Booking) *booking.Booking {
 	Tally(after)
 	s.itemise(before, after)
-	s.vacancy = s.vacancy || !slices.Equal(SeatsOf(before), SeatsOf(after)) && before != nil
+	s.vacancy = s.vacancy || before != nil && !slices.Equal(SeatsOf(before), SeatsOf(after))
 	if after.Status != booking.Pending {
 		private.Of(after).Client = "" // an address is kept no longer than it is needed
 		private.Of(after).Claims = slices.DeleteFunc(private.Of(after).Claims, isReservedSeats)
@@ -108,6 +110,40 @@ func (s *Show) put(before, after *booking.Booking) *booking.Booking {
 	s.replace(after.ID.Number, before, after)
 	s.journal.Changes = append(s.journal.Changes, Change{before, after})
 	return after
+}
+
+// itemise goes through the events that led from before to b, and records which lines each movement of money is for.
+func (s *Show) itemise(before, b *booking.Booking) {
+	events := s.journal.Events
+	first := len(events)
+	for first > 0 && (events[first-1].After == b || events[first-1].After == nil) {
+		first--
+	}
+	var takings *money.Takings
+	for i := first; i < len(events); i++ {
+		e := &events[i]
+		if e.Moved == 0 && e.Type != booking.EventCancelled {
+			continue
+		}
+		if takings == nil {
+			takings = money.NewTakings(before, b)
+			b.Lines = takings.Lines
+		}
+		if e.Type == booking.EventCancelled {
+			takings.Cancel(e.EventDetails)
+			continue
+		}
+		payment := b.Payment(e.Payment)
+		if payment.Unused == "" {
+			e.Parts = takings.Move(e.Moved)
+		}
+		if r := b.Refund(e.Refund); r != nil {
+			r.Payout = booking.Payout{}
+			if e.Moved < 0 {
+				r.Payout = booking.Payout{PaidAt: e.At, Method: cmp.Or(e.Till.Method, payment.Provider), Staff: e.Till.Staff}
+			}
+		}
+	}
 }
 
 // replace is its own inverse, which is all that undoing takes. Either booking may be nil.

@@ -1,131 +1,121 @@
 package rules
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/pricing"
 )
 
-const maxAddOnQuantity = 99
-
-// fill gives b its contact, its lines for these seats, and its offers.
+// fill gives b its contact and its lines for these seats, with the coupon and the points taken off and claimed.
 // What the request leaves out stays as b has it, at the price that it had.
 func (s *Show) fill(b *booking.Booking, seats []int, r *booking.Request, who Holder) error {
 	if err := s.setContact(&b.Contact, r); err != nil {
 		return err
 	}
-	lines, err := s.ticketLines(b.Lines, seats, r.TicketTypes, who)
+	lines := make([]booking.Line, 0, 8) // stays on the stack, as money.Discount returns a copy
+	lines, err := s.appendTickets(lines, b.Lines, seats, r.TicketTypes, who)
 	if err != nil {
 		return err
 	}
-	if lines, err = s.appendAddOns(lines, b.Lines, r.AddOns); err != nil {
+	if lines, err = money.AppendAddOns(lines, b.Lines, s.Cinema, r.AddOns); err != nil {
 		return err
 	}
-	if fee := s.Cinema.Fee; b.Lines == nil && fee.Amount > 0 && !who.Staff {
-		lines = append(lines, booking.Line{Kind: booking.FeeLine, Price: fee.Amount, TaxRate: fee.Tax})
+	lines = money.AppendFee(lines, b.Lines, s.Cinema, who.Staff)
+	if r.Coupon != nil {
+		b.Coupon = strings.ToUpper(strings.TrimSpace(*r.Coupon))
 	}
-	b.Lines = appendKind(lines, b.Lines, booking.FeeLine)
-	if err := s.applyOffers(b, len(seats), r); err != nil {
+	if r.Points != nil {
+		b.Points = *r.Points
+	}
+	coupon, err := s.couponOf(b)
+	if err != nil {
 		return err
 	}
-	includeTax(b)
-	return nil
-}
-
-func includeTax(b *booking.Booking) {
-	for i := range b.Lines {
-		b.Lines[i].Tax = b.Lines[i].TaxRate.Within(b.Lines[i].Paid())
+	if err := s.discount(b, lines, coupon); err != nil {
+		return err
 	}
-}
-
-func appendKind(lines, from []booking.Line, kind booking.LineKind) []booking.Line {
-	for _, line := range from {
-		if line.Kind == kind {
-			lines = append(lines, line)
-		}
+	if err := claimCoupon(b, coupon); err != nil {
+		return err
 	}
-	return lines
+	return s.checkClaims(b, private.Of(b).Claims)
 }
 
-func (s *Show) ticketLines(old []booking.Line, seats []int, typeNames map[string]string, who Holder) ([]booking.Line, error) {
+func (s *Show) appendTickets(lines, old []booking.Line, seats []int, typeNames map[string]string, who Holder) ([]booking.Line, error) {
 	types, err := s.ticketTypes(typeNames, old, seats, who)
 	if err != nil {
 		return nil, err
 	}
-	lines := make([]booking.Line, len(seats))
-	for n, i := range seats {
+	// A hold's own seats are no demand for it to pay for.
+	taken := s.takenCount - len(money.AppendKind(nil, old, booking.TicketLine))
+	for _, i := range seats {
 		seat := &s.Plan.Seats()[i]
 		kind, chosen := types[i]
 		kept := slices.IndexFunc(old, func(l booking.Line) bool { return l.Seat == seat.ID && (!chosen || l.Name == kind.Name) })
 		if kept >= 0 {
-			lines[n] = old[kept]
+			lines = append(lines, old[kept])
 			continue
 		}
 		if !chosen {
 			kind = s.Cinema.TicketTypes[0]
 		}
-		// A hold's own seats are no demand for it to pay for.
-		others := s.takenCount - len(appendKind(nil, old, booking.TicketLine))
-		price := s.policies.Prices.Price(pricing.Ticket{Show: s.Show, Seat: seat, Type: kind, Taken: others})
-		if kind == complimentary {
-			price = 0
+		line, err := money.TicketLine(pricing.Ticket{Show: s.Show, Seat: seat, Type: kind, Taken: taken}, s.policies.Prices)
+		if err != nil {
+			return nil, err
 		}
-		if price < 0 {
-			return nil, fmt.Errorf("the pricing policy gave seat %s the price %d", seat.ID, price)
-		}
-		lines[n] = booking.Line{Kind: booking.TicketLine, Name: kind.Name, Seat: seat.ID, Price: price, TaxRate: s.Cinema.Tax}
+		lines = append(lines, line)
 	}
 	return lines, nil
 }
 
-// appendAddOns keeps the old add-ons if quantities is nil, and lists new ones in the cinema's order.
-func (s *Show) appendAddOns(lines, old []booking.Line, quantities map[string]int64) ([]booking.Line, error) {
-	if quantities == nil {
-		return appendKind(lines, old, booking.AddOnLine), nil
+// discount gives b these lines with the coupon, which may be nil, and b's points taken off, and claims the points.
+func (s *Show) discount(b *booking.Booking, lines []booking.Line, coupon *Coupon) (err error) {
+	order := money.Order{Show: s.Show, At: b.CreatedAt, Points: b.Points}
+	if coupon != nil {
+		order.Coupon = &coupon.Coupon
 	}
-	offered := AddOnsFor(s.Cinema, old)
-	wanted := make([]int64, len(offered))
-	for name, quantity := range quantities {
-		n := slices.IndexFunc(offered, func(a AddOnChoice) bool { return strings.EqualFold(a.Name, name) })
-		if n < 0 {
-			return nil, fault.New(fault.Invalid, "this cinema does not sell %.40q", name)
-		}
-		if quantity < 0 || quantity > offered[n].Most-wanted[n] {
-			return nil, fault.New(fault.Invalid, "the quantity of %s must be between 0 and %d", name, offered[n].Most)
-		}
-		wanted[n] += quantity
+	if !b.AtCounter {
+		order.Minimum = s.policies.Minimum(s.Cinema)
 	}
-	for n, addOn := range offered {
-		if wanted[n] > 0 {
-			lines = append(lines, booking.Line{
-				Kind: booking.AddOnLine, Name: addOn.Name, Quantity: wanted[n], Price: wanted[n] * addOn.Price, TaxRate: addOn.Tax,
-			})
-		}
+	if b.Lines, err = money.Discount(lines, order, s.policies.Discounts); err != nil {
+		return err
 	}
-	return lines, nil
+	private.Of(b).Claims = keepClaims(private.Of(b).Claims, isReservedSeats)
+	switch {
+	case b.Points == 0:
+		return nil
+	case b.Points < 0:
+		return fault.New(fault.Invalid, "points cannot be negative")
+	case !hasVerifiedAccount(b):
+		return fault.New(fault.NotEnoughPoints, "only a buyer who has signed in can spend points")
+	}
+	_, spent := money.Total(b.Lines)
+	addClaim(b, private.Claim{Key: PointsKey(b.Currency, b.Account()), Amount: spent})
+	return nil
 }
 
-// AddOnChoice is an add-on, and how many of it a hold can have.
-type AddOnChoice struct {
-	catalog.AddOn
-	Most int64
-}
-
-// AddOnsFor lists what a hold with these lines can have: the cinema's add-ons, and
-// those that were renamed or withdrawn after it had them, which it keeps at their price.
-func AddOnsFor(cinema *catalog.Cinema, lines []booking.Line) (choices []AddOnChoice) {
-	for _, addOn := range cinema.AddOns {
-		choices = append(choices, AddOnChoice{addOn, maxAddOnQuantity})
-	}
-	for _, line := range appendKind(nil, lines, booking.AddOnLine) {
-		if !slices.ContainsFunc(cinema.AddOns, func(a catalog.AddOn) bool { return strings.EqualFold(a.Name, line.Name) }) {
-			choices = append(choices, AddOnChoice{catalog.AddOn{Name: line.Name, Price: line.Price / line.Quantity, Tax: line.TaxRate}, line.Quantity})
+// Tally derives a booking's Seats, Total, Points, RefundTotal and RefundDue from its lines and refunds.
+func Tally(b *booking.Booking) {
+	b.Total, b.Points = money.Total(b.Lines)
+	b.RefundTotal, b.RefundDue = money.RefundTotals(b)
+	b.Seats = make([]string, 0, len(b.Lines))
+	for _, line := range b.Lines {
+		if line.Kind == booking.TicketLine && (!line.Cancelled || b.Status == booking.Cancelled) {
+			b.Seats = append(b.Seats, line.Seat)
 		}
 	}
-	return choices
+	if b.Moves != nil { // its lines have kept their places, whichever seats they got
+		slices.SortFunc(b.Seats, bySeat)
+	}
+}
+
+// bySeat orders ids by row and number, as most plans do.
+func bySeat(a, b string) int {
+	const digits = "0123456789"
+	return cmp.Or(cmp.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits)), len(a)-len(b), cmp.Compare(a, b))
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/private"
 )
 
@@ -39,7 +38,8 @@ func (s *Show) Move(p *MovePlan) error {
 	}
 	s.announceBlocks(p)
 	// Everybody stands up before anybody sits down, as one party's new seats may be another's old ones.
-	if s.Show, s.blocked = p.to, p.blocked; p.audience != nil || len(s.owner) != len(p.blocked) {
+	s.Show, s.blocked = p.to, p.blocked
+	if p.audience != nil || len(s.owner) != len(p.blocked) {
 		n := len(p.blocked)
 		s.owner, s.taken, s.status, s.takenCount = make([]int64, n), make([]bool, n), make([]booking.SeatStatus, n), 0
 	}
@@ -70,7 +70,10 @@ func (s *Show) Move(p *MovePlan) error {
 func (s *Show) announceBlocks(p *MovePlan) {
 	announce := func(kind booking.EventType, seats, except []string) {
 		known := marks(s.Plan, except)
-		seats = slices.DeleteFunc(slices.Clone(seats), func(id string) bool { i, _ := s.Plan.Find(id); return known[i] })
+		seats = slices.DeleteFunc(slices.Clone(seats), func(id string) bool {
+			i, _ := s.Plan.Find(id)
+			return known[i]
+		})
 		if len(seats) > 0 {
 			s.emit(nil, kind, booking.EventDetails{Seats: seats})
 		}
@@ -84,19 +87,19 @@ func (s *Show) announceBlocks(p *MovePlan) {
 // unseat ends a booking for which there is no room, and gives back its money, its points and its coupon.
 func (s *Show) unseat(before *booking.Booking) error {
 	b := moved(before)
-	if b.Moves.Unseated = true; b.Status == booking.Pending {
+	b.Moves.Unseated = true
+	if b.Status == booking.Pending {
 		s.endHold(b, booking.Cancelled, booking.Unseated)
 		s.put(before, b)
 		return nil
 	}
-	quote, err := s.strike(b, booking.Cancellation{Override: new(catalog.Percent(100))})
+	quote, err := s.cancelTickets(b, booking.Cancellation{}, true)
 	if err != nil {
 		return err
 	}
 	private.Of(b).Claims = nil
-	refund := b.Kept()
-	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: refund, Reason: booking.Unseated})
-	giveBack(b, refund, func(p *booking.Payment, part int64) { s.owe(b, p, part, booking.Unseated) })
+	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: quote.Amount, Reason: booking.Unseated})
+	s.refund(b, quote.Amount, booking.Unseated)
 	s.put(before, b)
 	return nil
 }
@@ -109,7 +112,8 @@ func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MoveP
 		b.Moves.RefundUntil = later(b.Moves.RefundUntil, later(p.From.StartsAt, p.To.StartsAt))
 	}
 	for n, line := range liveTickets(b) {
-		if line.Seat = change.Seats[n]; p.To.StartsAt.Sub(p.From.StartsAt).Abs() > readmission {
+		line.Seat = change.Seats[n]
+		if p.To.StartsAt.Sub(p.From.StartsAt).Abs() > readmission {
 			line.AdmittedAt = time.Time{}
 		}
 	}
@@ -139,7 +143,8 @@ func liveTickets(b *booking.Booking) (lines []*booking.Line) {
 
 // reservation returns a hold's promise to pay at the counter, or nil.
 func reservation(b *booking.Booking) *booking.Payment {
-	if i := slices.IndexFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == booking.Counter }); i >= 0 {
+	i := slices.IndexFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == booking.Counter })
+	if i >= 0 {
 		return &b.Payments[i]
 	}
 	return nil

@@ -32,7 +32,7 @@ type MovePlan struct {
 
 // PlanMove works out who would sit where, and changes nothing.
 func (s *Show) PlanMove(d Destination) (*MovePlan, error) {
-	if !s.CancelledAt.IsZero() {
+	if s.Cancelled() {
 		return nil, errShowCancelled
 	}
 	p := &MovePlan{to: d.Show, blocked: marks(d.Plan, d.Closed), ShowReseating: booking.ShowReseating{

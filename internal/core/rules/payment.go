@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
-	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/reasons"
 )
 
 const (
@@ -28,11 +28,11 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout, test bool
 		return nil, err
 	}
 	if c.Total != nil && *c.Total != hold.Total {
-		return nil, fault.New(fault.AmountChanged, "the total is now %s", s.Cinema.FormatMoney(hold.Total))
+		return nil, s.totalChanged(hold)
 	}
 	b := hold.Clone()
 	// Nobody is sent to pay for a booking whose coupon or points are known to be gone.
-	if err := s.claim(b); err != nil {
+	if err := s.recheckClaims(b); err != nil {
 		return nil, err
 	}
 	if b.Total == 0 {
@@ -62,6 +62,10 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout, test bool
 	private.Of(p).ReturnURL, private.Of(p).Deadline, p.Test = c.ReturnURL, b.ExpiresAt, test
 	s.emit(b, booking.EventPaymentStarted, booking.EventDetails{Payment: p.ID, Amount: p.Amount})
 	return s.put(hold, b), nil
+}
+
+func (s *Show) totalChanged(hold *booking.Booking) error {
+	return fault.New(fault.AmountChanged, "the total is now %s", s.Cinema.FormatMoney(hold.Total))
 }
 
 func (s *Show) stuck(p *booking.Payment) bool {
@@ -166,7 +170,7 @@ func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, cur
 	case amount != b.Total || currency != b.Currency:
 		refusal = fault.New(fault.WrongAmount, "the wrong amount")
 	default:
-		refusal = s.claim(b)
+		refusal = s.recheckClaims(b)
 	}
 	switch {
 	case errors.Is(refusal, errWanted):
@@ -176,7 +180,7 @@ func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, cur
 	default:
 		p.Unused = booking.Reason(fault.CodeOf(refusal))
 		s.emit(b, booking.EventPaymentUnused, booking.EventDetails{Payment: p.ID, Amount: amount, Reason: p.Unused}).Moved = amount
-		s.owe(b, p, amount, p.Unused)
+		s.refundFrom(b, p, amount, p.Unused)
 	}
 	return nil
 }
@@ -200,7 +204,7 @@ func (s *Show) whyUnused(b *booking.Booking, p *booking.Payment) error {
 	if p.Unused == "" {
 		return nil
 	}
-	why := display.WhyUnused(p.Unused)
+	why := reasons.WhyUnused(p.Unused)
 	if p.Unused == booking.WrongAmount {
 		why += " of " + s.Cinema.FormatMoney(b.Total)
 	}

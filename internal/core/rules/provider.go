@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -16,7 +17,8 @@ func (s *Show) Opened(before *booking.Booking, id booking.EntryID, page payment.
 	if private.Of(p).Page != "" {
 		return before
 	}
-	if private.Of(p).Page = page.ID; p.Open() {
+	private.Of(p).Page = page.ID
+	if p.Open() {
 		p.URL = page.URL
 	}
 	s.emit(b, booking.EventPaymentOpened, booking.EventDetails{Payment: id})
@@ -33,6 +35,24 @@ func (s *Show) NotOpened(before *booking.Booking, id booking.EntryID) *booking.B
 	}
 	s.closeAttempt(b, p)
 	return s.put(before, b)
+}
+
+// Waive confirms a hold for nothing, since its provider has refused an attempt as too small.
+func (s *Show) Waive(before *booking.Booking, id booking.EntryID) (*booking.Booking, error) {
+	b := before.Clone()
+	p := b.Payment(id)
+	if private.Of(p).Page != "" || !p.Open() {
+		return before, nil
+	}
+	if err := s.recheckClaims(b); err != nil {
+		return nil, err
+	}
+	s.closeAttempt(b, p)
+	b.Lines = money.Waive(b.Lines, b.Total)
+	Tally(b)
+	s.confirm(b, nil, Till{})
+	b.Test = p.Test
+	return s.put(before, b), nil
 }
 
 // Reconcile brings the books into line with what a provider says about an attempt's page.
@@ -94,8 +114,8 @@ func (s *Show) reconcileCharge(b *booking.Booking, p *booking.Payment, charge pa
 func (s *Show) paymentFor(b *booking.Booking, id booking.EntryID, charge string) *booking.Payment {
 	attempt := b.Payment(id)
 	provider, page := attempt.Provider, private.Of(attempt).Page
-	if i := slices.IndexFunc(b.Payments, func(p booking.Payment) bool { return p.Provider == provider && p.Reference == charge }); i >= 0 {
-		return &b.Payments[i]
+	if p := paymentByReference(b, provider, charge); p != nil {
+		return p
 	}
 	if attempt.Reference == "" {
 		return attempt
@@ -103,6 +123,16 @@ func (s *Show) paymentFor(b *booking.Booking, id booking.EntryID, charge string)
 	p := s.addPayment(b, provider)
 	private.Of(p).Page, p.Test = page, attempt.Test
 	return p
+}
+
+// paymentByReference returns the payment with a provider's or a caller's id, or nil.
+func paymentByReference(b *booking.Booking, provider, reference string) *booking.Payment {
+	for i, p := range b.Payments {
+		if p.Provider == provider && p.Reference == reference {
+			return &b.Payments[i]
+		}
+	}
+	return nil
 }
 
 // Attempt returns the first row for p's page, by whose id the page is watched.

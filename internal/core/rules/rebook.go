@@ -49,7 +49,7 @@ var errOver = errors.New("the show has begun or is cancelled")
 
 // holdAgain returns a hold, not yet put, for an expired one's order at the prices that it had.
 func (s *Show) holdAgain(expired *booking.Booking) (*booking.Booking, error) {
-	if !s.CancelledAt.IsZero() || !s.now.Before(later(s.Start, s.SalesEnd())) {
+	if s.Cancelled() || !s.now.Before(later(s.Start, s.SalesEnd())) {
 		return nil, errOver
 	}
 	seats, err := s.find(expired.Seats)
@@ -65,5 +65,5 @@ func (s *Show) holdAgain(expired *booking.Booking) (*booking.Booking, error) {
 		return nil, err
 	}
 	Tally(b)
-	return b, s.claim(b)
+	return b, s.recheckClaims(b)
 }

@@ -3,10 +3,18 @@ package rules
 import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
 )
 
-// owe makes a refund due from a payment, if the amount is more than nothing.
-func (s *Show) owe(b *booking.Booking, p *booking.Payment, amount int64, reason booking.Reason) {
+// refund makes an amount due from the payments that bought b's tickets. Package money decides amounts, and this file records them.
+func (s *Show) refund(b *booking.Booking, amount int64, reason booking.Reason) {
+	for _, source := range money.RefundSources(b, amount) {
+		s.refundFrom(b, b.Payment(source.Payment), source.Amount, reason)
+	}
+}
+
+// refundFrom makes a refund due from a payment, if the amount is more than nothing.
+func (s *Show) refundFrom(b *booking.Booking, p *booking.Payment, amount int64, reason booking.Reason) {
 	if amount > 0 {
 		s.setRefund(b, s.addRefund(b, p, amount, reason), booking.RefundDue)
 		s.limitRefunds(b, p)
@@ -40,7 +48,8 @@ func (s *Show) setRefund(b *booking.Booking, r *booking.Refund, status booking.R
 	if r.Status == booking.RefundPaid {
 		event.Moved += r.Amount
 	}
-	if r.Status = status; status == booking.RefundPaid {
+	r.Status = status
+	if status == booking.RefundPaid {
 		event.Moved -= r.Amount
 	}
 	if Unsent(r) {
@@ -56,31 +65,35 @@ func Unsent(r *booking.Refund) bool {
 
 func failed(r *booking.Refund) bool   { return r.Status == booking.RefundFailed }
 func withheld(r *booking.Refund) bool { return r.Status == booking.RefundWithheld }
-func payable(r *booking.Refund) bool  { return failed(r) || Unsent(r) }
+
+// awaitingPayout is true of a refund that staff or Usher are about to pay.
+func awaitingPayout(r *booking.Refund) bool { return failed(r) || Unsent(r) }
 
 // limitRefunds keeps money that has gone back some other way from going back again. A refund
 // made at the provider voids ours. A dispute only withholds them, since the cinema may win it.
 func (s *Show) limitRefunds(b *booking.Booking, p *booking.Payment) {
-	s.moveRefunds(b, p, -b.Refundable(p), func(r *booking.Refund) bool { return payable(r) || withheld(r) }, booking.RefundVoid)
+	voidable := func(r *booking.Refund) bool { return awaitingPayout(r) || withheld(r) }
+	s.moveRefunds(b, p, -b.Refundable(p), voidable, booking.RefundVoid)
 
-	covered, kept := max(0, p.Disputed-max(0, b.Refundable(p))), int64(0)
+	toWithhold := max(0, p.Disputed-max(0, b.Refundable(p)))
 	for i := range b.Refunds {
 		switch r := &b.Refunds[i]; {
 		case r.Payment != p.ID, !withheld(r):
-		case kept+r.Amount <= covered:
-			kept += r.Amount
+		case r.Amount <= toWithhold:
+			toWithhold -= r.Amount
 		case r.ByHand:
 			s.setRefund(b, r, booking.RefundFailed)
 		default:
 			s.setRefund(b, r, booking.RefundDue)
 		}
 	}
-	s.moveRefunds(b, p, covered-kept, payable, booking.RefundWithheld)
+	s.moveRefunds(b, p, toWithhold, awaitingPayout, booking.RefundWithheld)
 }
 
 // moveRefunds gives a status to as many of p's eligible refunds as make up an amount.
 // A refund's amount never changes, so one that must be split is made void, and new ones stand for its parts.
-func (s *Show) moveRefunds(b *booking.Booking, p *booking.Payment, amount int64, eligible func(*booking.Refund) bool, to booking.RefundStatus) {
+func (s *Show) moveRefunds(b *booking.Booking, p *booking.Payment, amount int64,
+	eligible func(*booking.Refund) bool, to booking.RefundStatus) {
 	for i := range len(b.Refunds) {
 		old := b.Refunds[i]
 		if amount <= 0 || old.Payment != p.ID || !eligible(&old) {
@@ -112,7 +125,8 @@ func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID, till Till) 
 	case r == nil:
 		return nil, fault.New(fault.NotFound, "there is no refund %s to pay", id)
 	case r.Status == booking.RefundVoid:
-		return nil, fault.New(fault.NotFound, "the refund %s is void, as money went back at the provider; whatever is left of it is listed anew", id)
+		return nil, fault.New(fault.NotFound,
+			"the refund %s is void, as money went back at the provider; whatever is left of it is listed anew", id)
 	case r.Status == booking.RefundPaid && till.Staff != 0: // a retry is answered by its key, so this is another till
 		return nil, fault.New(fault.AlreadyPaid, "this refund has been paid back already, so do not pay it again")
 	case r.Status == booking.RefundPaid:
@@ -120,7 +134,8 @@ func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID, till Till) 
 	case b.Payment(r.Payment).Test:
 		return nil, fault.New(fault.Invalid, "this was a test payment, so no money came and none must be paid back")
 	case withheld(r):
-		return nil, fault.New(fault.RefundUnderWay, "the buyer's bank has taken this money back in a dispute, so do not pay it while that stands")
+		return nil, fault.New(fault.RefundUnderWay,
+			"the buyer's bank has taken this money back in a dispute, so do not pay it while that stands")
 	case !r.ByHand:
 		return nil, fault.New(fault.RefundUnderWay, "this refund goes through the payment provider, so it must not be paid by hand")
 	}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/bojanz/currency"
@@ -26,9 +25,8 @@ func (s *Show) Report(before *booking.Booking, r booking.Report) (*booking.Booki
 		return nil, err
 	}
 	b := before.Clone()
-	var p *booking.Payment
-	if i := slices.IndexFunc(b.Payments, func(p booking.Payment) bool { return p.Provider == booking.External && p.Reference == r.ID }); i >= 0 {
-		p = &b.Payments[i]
+	p := paymentByReference(b, booking.External, r.ID)
+	if p != nil {
 		if p.Status == booking.PaymentSuccess || r.Status == p.Status || r.Status == booking.PaymentPending {
 			return s.reportedAgain(before, p, r)
 		}
@@ -65,7 +63,8 @@ func (s *Show) Report(before *booking.Booking, r booking.Report) (*booking.Booki
 func (s *Show) reportedAgain(b *booking.Booking, p *booking.Payment, r booking.Report) (*booking.Booking, error) {
 	err := s.expired(b)
 	if r.Status == booking.PaymentSuccess {
-		if err = s.whyUnused(b, p); r.Amount != p.Amount || r.Currency != p.Currency {
+		err = s.whyUnused(b, p)
+		if r.Amount != p.Amount || r.Currency != p.Currency {
 			err = fault.New(fault.PaymentConflict, "the payment %q was reported before with another amount", r.ID)
 		}
 	}

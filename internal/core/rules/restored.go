@@ -21,11 +21,11 @@ func (s *Show) creditLostOrder(b *booking.Booking, p *booking.Payment, amount in
 	private.Of(p).Prepaid += amount - (b.Refundable(p) - before)
 }
 
-// lessPrepaid takes off an amount what has gone back already for a lost cancellation, and uses that up.
-func lessPrepaid(b *booking.Booking, amount int64) int64 {
+// usePrepaid uses up what has gone back for a lost cancellation, once it is taken off another's refund.
+func usePrepaid(b *booking.Booking, amount int64) {
 	for p := range b.Purchases {
 		part := min(amount, private.Of(p).Prepaid)
-		private.Of(p).Prepaid, amount = private.Of(p).Prepaid-part, amount-part
+		private.Of(p).Prepaid -= part
+		amount -= part
 	}
-	return amount
 }

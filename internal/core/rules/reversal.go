@@ -4,16 +4,16 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/money"
 )
 
 // cancelUnpaid cancels the unused tickets of a booking whose money has all gone back, in refunds and in disputes that are lost.
 func (s *Show) cancelUnpaid(b *booking.Booking, lost int64) error {
 	paidFor := slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return !l.Cancelled && l.Paid() > 0 })
-	if b.Status != booking.Confirmed || !paidFor || b.Kept() > lost || !s.CancelledAt.IsZero() {
+	if b.Status != booking.Confirmed || !paidFor || b.Kept() > lost || s.Cancelled() {
 		return nil
 	}
-	unused := seatsOn(slices.DeleteFunc(liveTickets(b), func(l *booking.Line) bool { return !l.AdmittedAt.IsZero() }))
+	unused := seatsOn(slices.DeleteFunc(slices.Clone(b.Lines), func(l booking.Line) bool { return l.Cancelled || admitted(l) }))
 	if len(unused) == 0 {
 		return nil
 	}
@@ -24,11 +24,8 @@ func (s *Show) cancelUnpaid(b *booking.Booking, lost int64) error {
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(private.Of(b).Claims, isPoints); i >= 0 {
-		for _, line := range lines {
-			private.Of(b).Claims[i].Amount -= line.Points
-		}
-	}
+	_, points := money.Total(lines)
+	returnPoints(b, points)
 	reason := booking.MadeAtProvider
 	if lost > 0 {
 		reason = booking.DisputeLost

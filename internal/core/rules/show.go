@@ -1,4 +1,4 @@
-// Package rules decides every change to a show's seats, bookings and money.
+// Package rules decides every change to a show's seats, bookings and payments. Package money works out the amounts.
 //
 // It is pure: a show's state, a command and a time go in; changes, events and an answer come out.
 // A rule edits a copy of a booking and hands it to put, which writes it into the show's journal.
@@ -50,6 +50,9 @@ type Head struct {
 	Clock       time.Time
 	CancelledAt time.Time
 }
+
+// Cancelled reports whether the cinema has cancelled the show.
+func (h Head) Cancelled() bool { return !h.CancelledAt.IsZero() }
 
 // Same reports whether two heads end the same history. The clock tells apart two that
 // have the same version, as they can after a database has gone back to an earlier state.

@@ -27,7 +27,7 @@ func (s *Show) Snapshot() *Snapshot {
 		return s.snapshot
 	}
 	snapshot := &Snapshot{Show: s.Show, Head: s.Head, Status: slices.Clone(s.status), Taken: s.takenCount, prices: s.policies.Prices}
-	if !s.CancelledAt.IsZero() {
+	if s.Cancelled() {
 		for i, taken := range s.taken {
 			if !taken {
 				snapshot.Status[i] = booking.Blocked

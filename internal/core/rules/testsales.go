@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 )
 
@@ -40,7 +41,7 @@ func (s *Show) EndTest(before *booking.Booking, id booking.EntryID) (*booking.Bo
 		s.endHold(b, booking.Cancelled, booking.TestEnded)
 	}
 	for i := range b.Refunds {
-		if r := &b.Refunds[i]; r.Payment == id && Unpaid(*r) {
+		if r := &b.Refunds[i]; r.Payment == id && money.Unpaid(*r) {
 			s.setRefund(b, r, booking.RefundVoid)
 		}
 	}

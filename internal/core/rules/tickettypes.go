@@ -7,14 +7,13 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
 )
-
-var complimentary = catalog.TicketType{Name: booking.Complimentary, Percent: -100}
 
 // StaffTicketTypes are the cinema's, and last the complimentary ticket.
 func StaffTicketTypes(cinema *catalog.Cinema) []catalog.TicketType {
-	own := slices.DeleteFunc(slices.Clone(cinema.TicketTypes), func(t catalog.TicketType) bool { return strings.EqualFold(t.Name, complimentary.Name) })
-	return append(own, complimentary)
+	shadowed := func(t catalog.TicketType) bool { return strings.EqualFold(t.Name, booking.Complimentary) }
+	return append(slices.DeleteFunc(slices.Clone(cinema.TicketTypes), shadowed), money.Complimentary)
 }
 
 func findTicketType(offered []catalog.TicketType, name string) (catalog.TicketType, bool) {
@@ -25,7 +24,8 @@ func findTicketType(offered []catalog.TicketType, name string) (catalog.TicketTy
 	return offered[n], true
 }
 
-// ticketTypes resolves the types that a request names, by the position of their seat. If it names none, those of the old lines move with the party.
+// ticketTypes resolves the types that a request names, by the position of their seat.
+// If it names none, those of the old lines move with the party.
 func (s *Show) ticketTypes(names map[string]string, old []booking.Line, seats []int, who Holder) (map[int]catalog.TicketType, error) {
 	if len(names) == 0 && old == nil {
 		return nil, nil
@@ -48,7 +48,8 @@ func (s *Show) ticketTypes(names map[string]string, old []booking.Line, seats []
 		if slices.ContainsFunc(old, func(l booking.Line) bool { return l.Seat == s.Plan.Seats()[i].ID && l.Name == name }) {
 			continue
 		}
-		if types[i], ok = findTicketType(offered, name); !ok {
+		types[i], ok = findTicketType(offered, name)
+		if !ok {
 			return nil, fault.New(fault.Invalid, "this cinema has no ticket type %.40q", name)
 		}
 	}
@@ -76,7 +77,7 @@ func (s *Show) carriedTypes(old []booking.Line, seats []int, offered []catalog.T
 func CarryTicketTypes(old []booking.Line, seats []string) map[string]string {
 	types := map[string]string{}
 	var spare []string
-	for _, line := range appendKind(nil, old, booking.TicketLine) {
+	for _, line := range money.AppendKind(nil, old, booking.TicketLine) {
 		if slices.Contains(seats, line.Seat) {
 			types[line.Seat] = line.Name
 		} else {

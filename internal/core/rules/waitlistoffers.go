@@ -21,7 +21,7 @@ func OffersEnd(show *catalog.Show) time.Time {
 	return show.Start.Add(-max(lastOffer, show.Start.Sub(show.SalesEnd())))
 }
 
-func (s *Show) offersOver() bool { return !s.CancelledAt.IsZero() || !s.now.Before(OffersEnd(s.Show)) }
+func (s *Show) offersOver() bool { return s.Cancelled() || !s.now.Before(OffersEnd(s.Show)) }
 
 // makeOffers gives each waiting party that fits a hold, the earliest first. It follows whatever
 // frees seats, within the same commit, so the public never sees a seat that a party could have had.

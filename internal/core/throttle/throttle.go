@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/limit"
 )
 
@@ -70,7 +70,7 @@ func (l *Limiter) Stream(client string) (end func(), err error) {
 }
 
 func refusal(excess string, wait time.Duration) error {
-	return &fault.Error{Code: fault.RateLimited, Message: excess + ": try again in " + display.Wait(wait), RetryAfter: wait}
+	return &fault.Error{Code: fault.RateLimited, Message: excess + ": try again in " + walltime.Wait(wait), RetryAfter: wait}
 }
 
 // Wait returns once the credits that are on their way to Redis have arrived or failed.

@@ -12,8 +12,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // ErrMailedAlready is the cause of refusing to mail an address again, whose latest mail still works.
@@ -50,7 +50,7 @@ func (s *Service) RequestSignIn(ctx context.Context, r SignInRequest) error {
 		if wait := min(waitFor(in.Mails, r.Client, now), in.AskedAt.Add(resendAfter).Sub(now)); wait > 0 {
 			return &fault.Error{
 				Code: fault.RateLimited, RetryAfter: wait, Cause: ErrMailedAlready,
-				Message: "no new message was sent, since this address has just had several. The latest still works: use that, or ask again in " + display.Wait(wait),
+				Message: "no new message was sent, since this address has just had several. The latest still works: use that, or ask again in " + walltime.Wait(wait),
 			}
 		}
 		if !isLive(in, now) {

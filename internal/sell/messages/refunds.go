@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/reasons"
 )
 
 func (w writer) unused() *Message {
@@ -14,7 +15,7 @@ func (w writer) unused() *Message {
 		return nil
 	}
 	paid := w.money(p.Amount, p.Currency)
-	why := display.WhyUnused(w.Event.Reason)
+	why := reasons.WhyUnused(w.Event.Reason)
 	refund, shortRefund := w.promise(p, p.Amount)
 	m := &Message{
 		Heading:    "We could not use your payment",

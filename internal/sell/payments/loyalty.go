@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -28,16 +29,7 @@ func (Loyalty) Interest() notify.Interest {
 // Observe implements [notify.Observer].
 func (l Loyalty) Observe(ctx context.Context, n notify.Notice) error {
 	b := n.Booking
-	var kept int64
-	if p := b.Purchase(); p != nil && !p.Test {
-		for _, line := range b.Lines {
-			if !line.Cancelled {
-				kept += line.Paid()
-			}
-		}
-		kept = max(0, min(kept, b.Kept()-p.Disputed))
-	}
-	return l.Store.SetEarnings(ctx, b.ID, rules.PointsKey(b.Currency, b.Account()), b.Loyalty.Of(kept))
+	return l.Store.SetEarnings(ctx, b.ID, rules.PointsKey(b.Currency, b.Account()), money.PointsEarned(b))
 }
 
 // Points is what an account has left to spend in a currency. It is below zero

@@ -8,7 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -69,8 +69,8 @@ func (k *checkout) AtCounter() bool {
 func (k *checkout) Reserved() bool { return stageOf(k.Booking, k.screening) == reserved }
 
 // AddOns are those that the hold can have.
-func (k *checkout) AddOns() []rules.AddOnChoice {
-	return rules.AddOnsFor(k.Show.Cinema, k.Booking.Lines)
+func (k *checkout) AddOns() []money.AddOnChoice {
+	return money.AddOnsFor(k.Show.Cinema, k.Booking.Lines)
 }
 
 // TicketTypes are the cinema's, and the one that a seat has if the cinema has renamed or withdrawn that since.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/reasons"
 )
 
 // refundNotes say how each of a booking's refunds stands.
@@ -30,7 +30,7 @@ func refundNotes(b *booking.Booking, cinema *catalog.Cinema) (notes []string) {
 			note = "%s is on its way back to you."
 		}
 		if p.Unused != "" {
-			note = "A payment bought nothing, because " + display.WhyUnused(p.Unused) + ". " + note
+			note = "A payment bought nothing, because " + reasons.WhyUnused(p.Unused) + ". " + note
 		}
 		notes = append(notes, fmt.Sprintf(note, catalog.FormatMoney(refund.Amount, refund.Currency, cinema.Locale)))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -89,7 +90,7 @@ func (v bookingView) Movements() (all []movement) {
 		}
 	}
 	for _, r := range v.Refunds {
-		m := movement{r.ID.Number, display.ShortWhen(cinema, r.CreatedAt), "Refund: " + display.Reason(r.Reason), display.Label(string(r.Status)), v.Money(-r.Amount, r.Currency), ""}
+		m := movement{r.ID.Number, display.ShortWhen(cinema, r.CreatedAt), "Refund: " + reasons.Label(r.Reason), display.Label(string(r.Status)), v.Money(-r.Amount, r.Currency), ""}
 		if to, err := booking.ParseID(r.Reference); err == nil && r.Reason == booking.Exchanged {
 			m.What, m.Standing, m.Other = "Carried over in an exchange", "Done", office.BookingPath(to)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -30,7 +31,7 @@ type orderView struct {
 }
 
 type addOn struct {
-	rules.AddOnChoice
+	money.AddOnChoice
 	Quantity int64
 }
 
@@ -40,7 +41,7 @@ func (s counter) orderOf(c *office.Call, of bookingView, refused bool) orderView
 		v.Types = rules.StaffTicketTypes(c.Cinema)
 	}
 	quantities := addOnsOf(of.Booking)
-	for _, offered := range rules.AddOnsFor(c.Cinema, of.Lines) {
+	for _, offered := range money.AddOnsFor(c.Cinema, of.Lines) {
 		v.AddOns = append(v.AddOns, addOn{offered, quantities[offered.Name]})
 	}
 	typed := &v.Typed

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -137,7 +138,7 @@ func (s counter) refundsDue(c *office.Call) error {
 		}
 		view.Due = append(view.Due, due{
 			refund, till.Found{Booking: b, Show: show},
-			display.Reason(refund.Reason), catalog.FormatMoney(refund.Amount, refund.Currency, c.Cinema.Locale),
+			reasons.Label(refund.Reason), catalog.FormatMoney(refund.Amount, refund.Currency, c.Cinema.Locale),
 		})
 	}
 	return c.Page(duePage, view)

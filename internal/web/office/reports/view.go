@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -175,7 +176,7 @@ func (*view) Percent(tenths int64) string {
 // Word says in plain words a way of paying, a kind of line, a reason or a status.
 func (*view) Word(term any) string {
 	if reason, ok := term.(booking.Reason); ok {
-		return display.Reason(reason)
+		return reasons.Label(reason)
 	}
 	name := fmt.Sprint(term)
 	return cmp.Or(words[name], display.Label(strings.ReplaceAll(name, "-", " ")))

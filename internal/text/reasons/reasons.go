@@ -1,4 +1,5 @@
-package display
+// Package reasons puts into words why money is owed back.
+package reasons
 
 import (
 	"cmp"
@@ -7,7 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 )
 
-var reasons = map[booking.Reason]string{
+var labels = map[booking.Reason]string{
 	booking.ByBuyer:          "Cancelled under the policy",
 	booking.ByStaff:          "Cancelled by a manager",
 	booking.Unseated:         "No seat after the show was moved",
@@ -23,9 +24,11 @@ var reasons = map[booking.Reason]string{
 	booking.ShowCalledOff:    "The show was cancelled",
 }
 
-// Reason tells staff why money is owed back.
-func Reason(r booking.Reason) string {
-	return cmp.Or(reasons[r], Label(strings.ReplaceAll(string(r), "-", " ")))
+// Label tells staff why money is owed back.
+func Label(r booking.Reason) string {
+	words := strings.ReplaceAll(string(r), "-", " ")
+	first := min(1, len(words))
+	return cmp.Or(labels[r], strings.ToUpper(words[:first])+words[first:])
 }
 
 var unusedBecause = map[booking.Reason]string{

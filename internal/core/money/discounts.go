@@ -1,0 +1,81 @@
+package money
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/pricing"
+)
+
+// Order is what decides a booking's total, apart from the prices of its lines.
+type Order struct {
+	Show *catalog.Show
+	// At is when the hold was made.
+	At time.Time
+	// Coupon may be nil. Points is the most that the buyer wants to spend.
+	Coupon *catalog.Coupon
+	Points int64
+	// Minimum is the least that the payment providers take, and 0 where none is involved.
+	Minimum int64
+}
+
+// Discount returns lines with their discounts, points and tax worked out afresh. The tickets must come first.
+// The policy's discount comes off the tickets, then what no provider would take is waived, and then points come off all lines.
+func Discount(lines []booking.Line, o Order, policy pricing.Discounts) ([]booking.Line, error) {
+	priced := append([]booking.Line(nil), lines...)
+	tickets := make([]int64, 0, len(priced))
+	for i := range priced {
+		priced[i].Discount, priced[i].Points = 0, 0
+		if priced[i].Kind == booking.TicketLine {
+			tickets = append(tickets, priced[i].Price)
+		}
+	}
+	discount, err := policy.Discount(pricing.Order{Show: o.Show, At: o.At, Tickets: tickets, Coupon: o.Coupon})
+	if err != nil {
+		return nil, err
+	}
+	if discount < 0 {
+		return nil, fmt.Errorf("the discount policy gave the amount %d", discount)
+	}
+	step := catalog.Step(o.Show.Cinema.Currency)
+	minimum := (o.Minimum + step - 1) / step * step
+	for i, share := range sharesInSteps(discount, tickets, step) {
+		priced[i].Discount = share
+	}
+	waive(priced, unpayable(priced, minimum, step))
+	spendPoints(priced, o.Points, minimum, step)
+	includeTax(priced)
+	return priced, nil
+}
+
+// unpayable is what a provider would not take: a total under its minimum, or what is finer than the currency's step.
+func unpayable(lines []booking.Line, minimum, step int64) int64 {
+	total, _ := Total(lines)
+	switch {
+	case total < minimum:
+		return total
+	case minimum > 0:
+		return total % step
+	}
+	return 0
+}
+
+// Waive returns lines with a further amount off them, which shows as a discount.
+func Waive(lines []booking.Line, amount int64) []booking.Line {
+	lines = slices.Clone(lines)
+	waive(lines, amount)
+	includeTax(lines)
+	return lines
+}
+
+func waive(lines []booking.Line, amount int64) {
+	if amount == 0 {
+		return
+	}
+	for i, share := range shares(amount, weigh(lines, booking.Line.Paid)) {
+		lines[i].Discount += share
+	}
+}

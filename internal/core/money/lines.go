@@ -1,0 +1,104 @@
+package money
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/pricing"
+)
+
+const maxAddOnQuantity = 99
+
+// Complimentary is the ticket type that is free, whatever the pricing policy says.
+var Complimentary = catalog.TicketType{Name: booking.Complimentary, Percent: -100}
+
+// TicketLine is the line for a ticket, before any discount.
+func TicketLine(t pricing.Ticket, policy pricing.Prices) (booking.Line, error) {
+	price := policy.Price(t)
+	if t.Type == Complimentary {
+		price = 0
+	}
+	if price < 0 {
+		return booking.Line{}, fmt.Errorf("the pricing policy gave seat %s the price %d", t.Seat.ID, price)
+	}
+	return booking.Line{Kind: booking.TicketLine, Name: t.Type.Name, Seat: t.Seat.ID, Price: price, TaxRate: t.Show.Cinema.Tax}, nil
+}
+
+// AppendFee appends the booking fee. A hold that has lines already keeps the fee that it had, and staff charge none.
+func AppendFee(lines, old []booking.Line, cinema *catalog.Cinema, atCounter bool) []booking.Line {
+	if old != nil || atCounter || cinema.Fee.Amount <= 0 {
+		return AppendKind(lines, old, booking.FeeLine)
+	}
+	return append(lines, booking.Line{Kind: booking.FeeLine, Price: cinema.Fee.Amount, TaxRate: cinema.Fee.Tax})
+}
+
+// AppendKind appends the lines of one kind.
+func AppendKind(lines, from []booking.Line, kind booking.LineKind) []booking.Line {
+	for _, line := range from {
+		if line.Kind == kind {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// AppendAddOns appends the old add-ons if quantities is nil, and otherwise new ones in the cinema's order.
+func AppendAddOns(lines, old []booking.Line, cinema *catalog.Cinema, quantities map[string]int64) ([]booking.Line, error) {
+	if quantities == nil {
+		return AppendKind(lines, old, booking.AddOnLine), nil
+	}
+	choices := AddOnsFor(cinema, old)
+	wanted := make([]int64, len(choices))
+	for name, quantity := range quantities {
+		n := slices.IndexFunc(choices, func(a AddOnChoice) bool { return strings.EqualFold(a.Name, name) })
+		if n < 0 {
+			return nil, fault.New(fault.Invalid, "this cinema does not sell %.40q", name)
+		}
+		if quantity < 0 || quantity > choices[n].Most-wanted[n] {
+			return nil, fault.New(fault.Invalid, "the quantity of %s must be between 0 and %d", name, choices[n].Most)
+		}
+		wanted[n] += quantity
+	}
+	for n, addOn := range choices {
+		if wanted[n] > 0 {
+			lines = append(lines, booking.Line{
+				Kind: booking.AddOnLine, Name: addOn.Name, Quantity: wanted[n], Price: wanted[n] * addOn.Price, TaxRate: addOn.Tax,
+			})
+		}
+	}
+	return lines, nil
+}
+
+// AddOnChoice is an add-on, and how many of it a hold can have.
+type AddOnChoice struct {
+	catalog.AddOn
+	Most int64
+}
+
+// AddOnsFor lists what a hold with these lines can have: the cinema's add-ons, and
+// those that were renamed or withdrawn after it had them, which it keeps at their price.
+func AddOnsFor(cinema *catalog.Cinema, lines []booking.Line) (choices []AddOnChoice) {
+	for _, addOn := range cinema.AddOns {
+		choices = append(choices, AddOnChoice{addOn, maxAddOnQuantity})
+	}
+	for _, line := range AppendKind(nil, lines, booking.AddOnLine) {
+		if !slices.ContainsFunc(cinema.AddOns, func(a catalog.AddOn) bool { return strings.EqualFold(a.Name, line.Name) }) {
+			withdrawn := catalog.AddOn{Name: line.Name, Price: line.Price / line.Quantity, Tax: line.TaxRate}
+			choices = append(choices, AddOnChoice{withdrawn, line.Quantity})
+		}
+	}
+	return choices
+}
+
+// Total is what is paid for some lines, in money and in points.
+func Total(lines []booking.Line) (amount, points int64) {
+	for i := range lines {
+		amount += lines[i].Paid()
+		points += lines[i].Points
+	}
+	return amount, points
+}
