@@ -18,6 +18,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web/routes"
@@ -68,7 +69,7 @@ func (c *chain) fill(ctx context.Context) error {
 	}
 	return c.operate(ctx, func(a *app.App) error {
 		for more := true; more && err == nil; { // as pruning would have
-			more, err = a.Store.FoldCouponUses(ctx, a.Now().Add(-prune.After), c.bookings())
+			more, err = allowancestore.New(a.Store).CompactCouponUses(ctx, a.Now().Add(-prune.After), c.bookings())
 		}
 		return errors.Join(err, c.stage(ctx, a, model))
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/limit"
 )
 
@@ -58,7 +59,7 @@ func (c keyCreateCommand) create(ctx context.Context, st *store.Store) error {
 }
 
 func findCinema(ctx context.Context, st *store.Store, name string) (catalog.ID, error) {
-	ids, err := st.CinemasCalled(ctx, name)
+	ids, err := showstore.New(st).CinemaIDs(ctx, name)
 	switch {
 	case err != nil:
 		return 0, err

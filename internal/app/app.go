@@ -38,6 +38,15 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
+	"github.com/usher-cinema/usher/internal/store/doorstore"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
+	"github.com/usher-cinema/usher/internal/store/privacystore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/tillstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
@@ -119,7 +128,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		return nil, errors.Join(err, st.Close())
 	}
 	a.Programme = programme.New(st, a.Now)
-	a.Moves = &moves.Service{Store: st, Engine: a.Engine, Programme: a.Programme}
+	a.Moves = &moves.Service{Store: showstore.New(st), Engine: a.Engine, Programme: a.Programme}
 	a.Sales = sales.New(a.Engine, st)
 	a.Live = live.New(a.Sales, st, a.Now)
 	if err := a.addLimits(c); err != nil {
@@ -127,14 +136,14 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	}
 	public := names.IsPublicURL(a.PublicURL)
 	a.Payments = &payments.Service{
-		Sales: a.Sales, Engine: a.Engine, Store: st, Logger: a.Logger,
+		Sales: a.Sales, Engine: a.Engine, AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st), Logger: a.Logger,
 		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}
 	if err := a.addRoom(ctx, c.Room); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	a.Door = &door.Service{Sales: a.Sales, Store: st, Tickets: a.Tickets, Now: a.Now, Logger: a.Logger, Public: public}
-	a.Till = &till.Service{Sales: a.Sales, Door: a.Door, Store: st}
+	a.Door = &door.Service{Sales: a.Sales, DoorStore: doorstore.New(st), ShowStore: showstore.New(st), Tickets: a.Tickets, Now: a.Now, Logger: a.Logger, Public: public}
+	a.Till = &till.Service{Sales: a.Sales, Door: a.Door, Store: tillstore.New(st)}
 	a.Brand = brand.New(st, a.Now)
 	a.Reports = reports.New(st, a.Now)
 	a.Backups = backup.New(st, a.Now, c.Backups)
@@ -144,7 +153,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if err := a.addBuyers(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	a.Privacy = &privacy.Service{Store: st, Engine: a.Engine, Room: a.WaitingRoom, Buyers: a.Customers}
+	a.Privacy = &privacy.Service{AllowanceStore: allowancestore.New(st), BookingStore: bookingstore.New(st), CustomerStore: customerstore.New(st), JobStore: jobstore.New(st), PrivacyStore: privacystore.New(st), ShowStore: showstore.New(st), Store: st, Engine: a.Engine, Room: a.WaitingRoom, Buyers: a.Customers}
 	if err := a.addServices(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
 )
 
 func (a *App) addBuyers(ctx context.Context, c Config) error {
@@ -14,7 +15,7 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 	}
 	a.Clients = throttle.NewIdentifier(secret, c.TrustedProxies, a.Logger)
 	a.Customers = &customers.Service{
-		Store: a.Store, Secret: secret, Now: a.Now, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
+		Store: customerstore.New(a.Store), Secret: secret, Now: a.Now, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
 		Sender: func(ctx context.Context) (string, error) {
 			settings, err := a.Brand.Get(ctx)
 			return settings.Name, err

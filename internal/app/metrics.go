@@ -12,6 +12,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/logs"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 )
 
 // addMonitoring comes first, since everything else takes the logger that it guards.
@@ -62,7 +63,7 @@ func (b backlog) Collect(into chan<- prometheus.Metric) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	waiting, err := b.Store.Backlog(ctx, b.Now())
+	waiting, err := jobstore.New(b.Store).Backlog(ctx, b.Now())
 	if err != nil {
 		b.Logger.Warn("the waiting work could not be counted", "error", err)
 		gauge(databaseUp, 0)

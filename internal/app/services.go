@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/sell/payments"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -33,7 +34,7 @@ func (a *App) employ(ctx context.Context, set integrations.Set) error {
 		a.Logger.Warn("this database is not at its own address and may be a copy, so payments, refunds, email, SMS and webhooks are paused: "+
 			"if it is the real one, confirm that under Going live in the office, or with usher resume", "url", a.PublicURL)
 	}
-	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", payments.Loyalty{Store: a.Store}, a.decorate)}
+	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", payments.Loyalty{Store: allowancestore.New(a.Store)}, a.decorate)}
 	// A server that sends no mail leaves the jobs to one that does.
 	if a.Customers.CanSignIn() {
 		receivers = append(receivers, a.Customers.Worker())

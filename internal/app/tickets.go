@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // Admission is a booking that has valid tickets.
@@ -28,7 +29,7 @@ func (a *App) Admission(ctx context.Context, c sales.Caller, id booking.ID) (Adm
 		return Admission{}, fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", b.Status)
 	}
 	// A show's bookings are cancelled some time after the show itself.
-	if calledOff, err := a.Store.ShowCancelled(ctx, id.Show); err != nil {
+	if calledOff, err := showstore.New(a.Store).ShowCancelled(ctx, id.Show); err != nil {
 		return Admission{}, err
 	} else if calledOff {
 		return Admission{}, fault.New(fault.NotPaid, "the show is cancelled, so the booking has no tickets")

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"golang.org/x/crypto/acme/autocert"
+
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // Certificates is an [autocert.Cache] among the settings. All that it is given is text.
@@ -27,6 +29,6 @@ func (c Certificates) Put(ctx context.Context, key string, data []byte) error {
 
 // Delete implements [autocert.Cache].
 func (c Certificates) Delete(ctx context.Context, key string) error {
-	_, err := c.Store.exec(ctx, "DELETE FROM settings WHERE name = $1", certificatePrefix+key)
+	_, err := sqldb.Exec(ctx, c.Store.db, "DELETE FROM settings WHERE name = $1", certificatePrefix+key)
 	return err
 }

@@ -21,7 +21,7 @@ type Dump struct {
 
 // Dump calls read with a snapshot that sales can go on beside. The database may be of an older version.
 func (s *Schema) Dump(ctx context.Context, db sqldb.DB, read func(*Dump) error) error {
-	return transactAtLength(ctx, db, sqldb.Report, func(tx sqldb.Tx) (err error) {
+	return transactWithoutTimeout(ctx, db, sqldb.Report, func(tx sqldb.Tx) (err error) {
 		d := &Dump{tx: tx}
 		if d.Version, err = schemaVersion(ctx, tx); err != nil {
 			return fmt.Errorf("cannot find Usher's data in this database: %w", err)
@@ -41,7 +41,7 @@ func (d *Dump) Rows(ctx context.Context, table sqldb.Table, each func(sqldb.Row)
 	return d.tx.Query(ctx, each, "SELECT "+strings.Join(table.ColumnNames(), ", ")+" FROM "+table.Name)
 }
 
-func transactAtLength(ctx context.Context, db sqldb.DB, mode sqldb.Mode, work func(sqldb.Tx) error) error {
+func transactWithoutTimeout(ctx context.Context, db sqldb.DB, mode sqldb.Mode, work func(sqldb.Tx) error) error {
 	return sqldb.Transact(ctx, db, mode, func(tx sqldb.Tx) error {
 		if unhurried := db.Dialect().Unhurried; unhurried != "" {
 			if _, err := tx.Exec(ctx, unhurried); err != nil {
@@ -64,7 +64,7 @@ func (s *Schema) Restore(ctx context.Context, db sqldb.DB, version int, age time
 	if err != nil {
 		return 0, err
 	}
-	err = transactAtLength(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
+	err = transactWithoutTimeout(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
 		switch found, err := lockSchema(ctx, tx, db.Dialect()); {
 		case err != nil:
 			return err
@@ -88,7 +88,7 @@ func (s *Schema) Restore(ctx context.Context, db sqldb.DB, version int, age time
 		if _, err := sqldb.Get(ctx, tx, []any{&byHand}, "SELECT count(*) FROM refunds WHERE "+RefundViews["due"]); err != nil {
 			return err
 		}
-		return startAfresh(ctx, tx, age)
+		return resetAfterRestore(ctx, tx, age)
 	})
 	return byHand, err
 }
@@ -96,8 +96,8 @@ func (s *Schema) Restore(ctx context.Context, db sqldb.DB, version int, age time
 // RestoredSetting is set by the restore of a database that has been served, until it is known to be the real one.
 const RestoredSetting = "services/restored"
 
-// startAfresh parts a restored database from the history that went on after its backup.
-func startAfresh(ctx context.Context, tx sqldb.Tx, age time.Duration) error {
+// resetAfterRestore parts a restored database from the history that went on after its backup.
+func resetAfterRestore(ctx context.Context, tx sqldb.Tx, age time.Duration) error {
 	// Receivers drop an event whose number they have seen, and live maps resume from one. No show keeps up
 	// an event a millisecond, so this passes the lost numbers, and those of an earlier restore too.
 	leap := 1_000_000 + max(0, age.Milliseconds())

@@ -7,7 +7,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-var errOutdated = fault.New(fault.Unavailable, "a newer Usher has migrated the database, so this server can change nothing until it is upgraded")
+var ErrOutdated = fault.New(fault.Unavailable, "a newer Usher has migrated the database, so this server can change nothing until it is upgraded")
 
 // fenced is a database that takes no writes once a newer release has migrated it.
 // Sales go round it, and learn the same with their heads.
@@ -32,7 +32,7 @@ func checkSchema(ctx context.Context, r sqldb.Reader) error {
 	var version int
 	_, err := sqldb.Get(ctx, r, []any{&version}, "SELECT schema_version FROM installation WHERE id = 1")
 	if version > Current.Version() {
-		return errOutdated
+		return ErrOutdated
 	}
 	return err
 }

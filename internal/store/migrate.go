@@ -20,7 +20,7 @@ var migrations embed.FS
 var Current = NewSchema(migrations)
 
 // preparations do, before a version's script, what SQL cannot.
-var preparations = map[int]func(context.Context, sqldb.Tx) error{2: respellMembers}
+var preparations = map[int]func(context.Context, sqldb.Tx) error{2: normalizeMembers}
 
 // Schema is a series of migrations. They are numbered from 1 and go forward only, and each is a template over sqldb.Dialect.
 type Schema struct {
@@ -74,7 +74,7 @@ func (s *Schema) migrate(ctx context.Context, db sqldb.DB, before BeforeUpgrade)
 	if version, err := schemaVersion(ctx, db); err == nil && version == s.Version() {
 		return nil
 	}
-	return transactAtLength(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
+	return transactWithoutTimeout(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
 		version, err := lockSchema(ctx, tx, db.Dialect())
 		if err != nil {
 			return err

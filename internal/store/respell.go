@@ -11,26 +11,28 @@ import (
 // memberReference finds one on its own, at the end of an allowance's key, or in JSON.
 var memberReference = regexp.MustCompile(`usher:email:[^"@]+@[^"]+`)
 
-func respelt(text string) string { return memberReference.ReplaceAllStringFunc(text, names.ASCIIEmail) }
+func normalizeMember(text string) string {
+	return memberReference.ReplaceAllStringFunc(text, names.ASCIIEmail)
+}
 
-// mayNeedRespelling is a condition on a column: it names a member, and is not ASCII.
-func mayNeedRespelling(column string) string {
+// mayNeedNormalizing is a condition on a column: it names a member, and is not ASCII.
+func mayNeedNormalizing(column string) string {
 	return column + " LIKE '%usher:email:%' AND octet_length(" + column + ") > length(" + column + ")"
 }
 
-// respellMembers makes one account of the two that schema 1 could have for an address with an international domain.
-func respellMembers(ctx context.Context, tx sqldb.Tx) error {
+// normalizeMembers makes one account of the two that schema 1 could have for an address with an international domain.
+func normalizeMembers(ctx context.Context, tx sqldb.Tx) error {
 	for _, in := range []struct{ table, column string }{
 		{"bookings", "buyer"}, {"bookings", "account"}, {"bookings", "details"}, {"waitlist", "buyer"}, {"reservations", "key"}, {"earnings", "key"},
 	} {
-		if err := respellColumn(ctx, tx, in.table, in.column); err != nil {
+		if err := normalizeColumn(ctx, tx, in.table, in.column); err != nil {
 			return err
 		}
 	}
 	return mergeAllowances(ctx, tx)
 }
 
-func respellColumn(ctx context.Context, tx sqldb.Tx, table, column string) error {
+func normalizeColumn(ctx context.Context, tx sqldb.Tx, table, column string) error {
 	type cell struct {
 		show int64
 		text string
@@ -39,17 +41,17 @@ func respellColumn(ctx context.Context, tx sqldb.Tx, table, column string) error
 	err := tx.Query(ctx, func(row sqldb.Row) error {
 		var c cell
 		err := row.Scan(&c.show, &c.text)
-		if respelt(c.text) != c.text {
+		if normalizeMember(c.text) != c.text {
 			changing = append(changing, c)
 		}
 		return err
-	}, "SELECT show_id, "+column+" FROM "+table+" WHERE "+mayNeedRespelling(column))
+	}, "SELECT show_id, "+column+" FROM "+table+" WHERE "+mayNeedNormalizing(column))
 	if err != nil {
 		return err
 	}
 	update := "UPDATE " + table + " SET " + column + " = $1 WHERE show_id = $2 AND " + column + " = $3"
 	for _, c := range changing {
-		if _, err := tx.Exec(ctx, update, respelt(c.text), c.show, c.text); err != nil {
+		if _, err := tx.Exec(ctx, update, normalizeMember(c.text), c.show, c.text); err != nil {
 			return err
 		}
 	}
@@ -59,15 +61,15 @@ func respellColumn(ctx context.Context, tx sqldb.Tx, table, column string) error
 func mergeAllowances(ctx context.Context, tx sqldb.Tx) error {
 	const merge = `INSERT INTO allowances SELECT $1, granted, spent FROM allowances WHERE key = $2
 		ON CONFLICT (key) DO UPDATE SET granted = allowances.granted + excluded.granted, spent = allowances.spent + excluded.spent`
-	keys, err := sqldb.Values[string](ctx, tx, "SELECT key FROM allowances WHERE "+mayNeedRespelling("key"))
+	keys, err := sqldb.Values[string](ctx, tx, "SELECT key FROM allowances WHERE "+mayNeedNormalizing("key"))
 	if err != nil {
 		return err
 	}
 	for _, key := range keys {
-		if respelt(key) == key {
+		if normalizeMember(key) == key {
 			continue
 		}
-		if _, err := tx.Exec(ctx, merge, respelt(key), key); err != nil {
+		if _, err := tx.Exec(ctx, merge, normalizeMember(key), key); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(ctx, "DELETE FROM allowances WHERE key = $1", key); err != nil {

@@ -43,7 +43,7 @@ func (s *Store) Secret(ctx context.Context, name string) ([]byte, error) {
 	name = "secret/" + name
 	secret, err := s.Setting(ctx, name)
 	if err == nil && secret == "" {
-		_, err = s.exec(ctx, "INSERT INTO settings VALUES ($1, $2) ON CONFLICT DO NOTHING", name, rand.Text()+rand.Text())
+		_, err = sqldb.Exec(ctx, s.db, "INSERT INTO settings VALUES ($1, $2) ON CONFLICT DO NOTHING", name, rand.Text()+rand.Text())
 		if err == nil {
 			secret, err = s.Setting(ctx, name)
 		}
@@ -67,4 +67,16 @@ func (s *Store) EditSetting(ctx context.Context, name string, edit func(string) 
 		}
 		return err
 	})
+}
+
+const nightlySetting = "backup/nightly"
+
+// Nightly returns the record of the nightly backups, or "" if there has been none.
+func (s *Store) Nightly(ctx context.Context) (string, error) { return s.Setting(ctx, nightlySetting) }
+
+// SwapNightly replaces that record if it is still the old one. Of all who race to, one is told true.
+func (s *Store) SwapNightly(ctx context.Context, old, next string) (bool, error) {
+	changed, err := sqldb.Exec(ctx, s.db, `INSERT INTO settings VALUES ($1, $2)
+		ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE settings.value = $3`, nightlySetting, next, old)
+	return changed > 0, err
 }

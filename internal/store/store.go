@@ -1,12 +1,15 @@
-// Package store keeps Usher's data: the SQL, a file to a subject, written once for both databases.
+// Package store opens and migrates Usher's database, and keeps the settings. Each area's queries are in a
+// package below it, such as salestore or staffstore, and are written once for both databases.
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/usher-cinema/usher/internal/store/postgres"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -16,10 +19,8 @@ import (
 // Store is an open, migrated database.
 type Store struct {
 	db fenced
-	// plans shares each plan among the shows in memory that use it: its id, and the digest of its seats, to a weak.Pointer[catalog.Plan].
-	plans              sync.Map
-	oneHead, manyHeads [4]string
-	subscriptions      atomic.Pointer[subscriptions]
+	// caches has a value for each type that Cache was asked for.
+	caches sync.Map
 }
 
 // IsPostgres reports whether location names a PostgreSQL database and not a SQLite file.
@@ -80,14 +81,44 @@ func (s *Schema) Open(ctx context.Context, location string, before BeforeUpgrade
 }
 
 // New returns a store on a database that is migrated already.
-func New(db sqldb.DB) *Store {
-	s := &Store{db: fenced{db}, oneHead: headQueries(db.Dialect(), "= $1"), manyHeads: headQueries(db.Dialect(), "= ANY($1)")}
-	s.subscriptions.Store(&subscriptions{version: -1})
-	return s
+func New(db sqldb.DB) *Store { return &Store{db: fenced{db}} }
+
+// Cache returns the store's one T, in which a package keeps what all its queries on that store remember.
+func Cache[T any](s *Store) *T {
+	cache, _ := s.caches.LoadOrStore(reflect.TypeFor[T](), new(T))
+	return cache.(*T)
 }
+
+// Fenced returns the database for queries. It refuses writes once a newer release has migrated it.
+func (s *Store) Fenced() sqldb.DB { return s.db }
 
 // DB returns the database beneath, for checks that must go round the store.
 func (s *Store) DB() sqldb.DB { return s.db.DB }
 
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
+
+// EndStalled frees the locks of any server that froze or vanished halfway through a request to the database.
+// It returns the ids of the sessions that it ended, whose transactions are rolled back.
+func (s *Store) EndStalled(ctx context.Context) (sessions []int64, err error) {
+	query := s.db.Dialect().EndStalled
+	if query == "" {
+		return nil, nil
+	}
+	return sqldb.List(ctx, s.db, func(row sqldb.Row, session *int64) error { return row.Scan(session, new(bool)) }, query)
+}
+
+// Clock returns the database's time, or zero if it has no clock of its own.
+func (s *Store) Clock(ctx context.Context) (time.Time, error) {
+	var now int64
+	_, err := sqldb.Get(ctx, s.db, []any{&now}, "SELECT "+cmp.Or(s.db.Dialect().Clock, "0"))
+	return sqldb.Time(now, time.UTC), err
+}
+
+// Scrub removes what has been deleted from the database's files. If a long read is in the way, that is left for the next call.
+func (s *Store) Scrub(ctx context.Context) error {
+	if err := s.db.Scrub(ctx); !errors.Is(err, sqldb.ErrContended) {
+		return err
+	}
+	return nil
+}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/requeststore"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -22,7 +23,7 @@ func TestAFormIsClaimedByOneServerUntilItsLeaseEnds(t *testing.T) {
 			want  bool
 		}{{"a", 0, true}, {"a", time.Second, false}, {"b", time.Second, true}, {"a", 2 * time.Second, false}, {"a", 9 * time.Second, true}} {
 			now := start.Add(step.after)
-			if got, err := st.ClaimSubmission(t.Context(), []byte(step.id), []byte("sender"), now, now.Add(9*time.Second)); err != nil || got != step.want {
+			if got, err := requeststore.New(st).ClaimSubmission(t.Context(), []byte(step.id), []byte("sender"), now, now.Add(9*time.Second)); err != nil || got != step.want {
 				t.Errorf("%v: got %v, %v", step, got, err)
 			}
 		}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/usher-cinema/usher/internal/store/requeststore"
 )
 
 const (
@@ -49,7 +51,7 @@ func (c *Call) Once(session string, handle func() error) error {
 	}
 	a := c.site.app
 	for {
-		sealed, found, err := a.Store.SubmissionAnswer(c.Context(), s.id, a.Now())
+		sealed, found, err := requeststore.New(a.Store).SubmissionAnswer(c.Context(), s.id, a.Now())
 		if err != nil {
 			return err
 		}
@@ -59,7 +61,7 @@ func (c *Call) Once(session string, handle func() error) error {
 		// A browser drops its first request when it sends the second, which needs the first's whole answer.
 		detached := context.WithoutCancel(c.Context())
 		if !found {
-			claimed, err := a.Store.ClaimSubmission(detached, s.id, s.sender, a.Now(), a.Now().Add(claimLease))
+			claimed, err := requeststore.New(a.Store).ClaimSubmission(detached, s.id, s.sender, a.Now(), a.Now().Add(claimLease))
 			if err != nil {
 				return err
 			}
@@ -112,9 +114,9 @@ func (c *Call) handleFirst(s submission, handle func() error) error {
 		stopRenewing()
 		var err error
 		if sealed := r.seal(s.key); sealed != nil {
-			err = a.Store.KeepSubmission(ctx, s.id, sealed, a.Now().Add(answerLifetime))
+			err = requeststore.New(a.Store).SaveSubmission(ctx, s.id, sealed, a.Now().Add(answerLifetime))
 		} else {
-			err = a.Store.ReleaseSubmission(ctx, s.id)
+			err = requeststore.New(a.Store).ReleaseSubmission(ctx, s.id)
 		}
 		if err != nil {
 			a.Logger.Error("could not record the answer to a form", "error", err)
@@ -133,7 +135,7 @@ func (c *Call) renew(s submission) (stop func()) {
 			case <-done:
 				return
 			case <-time.After(claimLease / 3):
-				_ = a.Store.KeepSubmission(ctx, s.id, []byte{}, a.Now().Add(claimLease)) // there are two more tries before it lapses
+				_ = requeststore.New(a.Store).SaveSubmission(ctx, s.id, []byte{}, a.Now().Add(claimLease)) // there are two more tries before it lapses
 			}
 		}
 	})

@@ -19,6 +19,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -78,7 +79,7 @@ func openCinema(t *testing.T, location string) *cinema {
 	c.evening, c.matinee = first.Regal(`loyalty = 5
 payments = ["bank", "counter"]
 refunds = [{ before = "2h", percent = 100 }]`)
-	show := get(st.Show(ctx, c.evening))
+	show := get(showstore.New(st).Show(ctx, c.evening))
 	c.id, c.movie = show.Cinema.ID, show.Movie.ID
 	c.owner = get(first.Staff.Add(ctx, staff.Member{Name: "The owner", Email: "owner@example.com", Role: staff.Owner}))
 	first.Import("[[coupon]]\ncode = \"QUARTER\"\npercent = 25\nuses = 5\n", "")
@@ -172,5 +173,5 @@ func (c *cinema) scan(by sales.Caller) error {
 // atTheDoor is ten minutes before the evening show.
 func (c *cinema) atTheDoor() {
 	c.sold()
-	c.clock.Set(get(c.Store.Show(ctx, c.evening)).Start.Add(-10 * time.Minute))
+	c.clock.Set(get(showstore.New(c.Store).Show(ctx, c.evening)).Start.Add(-10 * time.Minute))
 }

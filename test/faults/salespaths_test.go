@@ -7,7 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/tillstore"
 )
 
 var salesPaths = []path{
@@ -43,7 +43,7 @@ var salesPaths = []path{
 		return failure(c.Sales.Resend(ctx, keyed, c.booking.ID, &booking.Request{Email: new("other@example.com")}))
 	}},
 	{name: "count a drawer", act: func(c *cinema) error {
-		return c.Till.Count(ctx, &catalog.Cinema{ID: c.id, Zone: time.UTC}, time.Date(2031, time.January, 20, 0, 0, 0, 0, time.UTC), store.DrawerCount{Staff: c.owner.ID, Counted: 100})
+		return c.Till.Count(ctx, &catalog.Cinema{ID: c.id, Zone: time.UTC}, time.Date(2031, time.January, 20, 0, 0, 0, 0, time.UTC), tillstore.DrawerCount{Staff: c.owner.ID, Counted: 100})
 	}},
 	{name: "scan", aside: []string{"scans"}, prepare: (*cinema).atTheDoor, act: func(c *cinema) error { return c.scan(keyed) }},
 	{name: "undo a scan", aside: []string{"scans"}, prepare: func(c *cinema) { c.atTheDoor(); must(c.scan(trusted)) }, act: func(c *cinema) error {

@@ -12,6 +12,8 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/auditstore"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
 )
 
 // Summary counts what an audit went through.
@@ -19,7 +21,7 @@ type Summary struct{ Bookings, Payments, Breaches int }
 
 type auditor struct {
 	Summary
-	books  *store.Books
+	books  *auditstore.Books
 	report func(string)
 	// spent adds up, by key, the claims of the bookings that were paid for.
 	spent map[string]int64
@@ -33,7 +35,7 @@ func Run(ctx context.Context, st *store.Store, report func(breach string)) (Summ
 // Watch is Run that tells progress of each show that it has checked. The ledger comes after the last.
 func Watch(ctx context.Context, st *store.Store, report func(breach string), progress func(checked, shows int)) (Summary, error) {
 	a := &auditor{report: report, spent: map[string]int64{}}
-	err := st.ReadBooks(ctx, func(books *store.Books) error {
+	err := auditstore.New(st).ReadBooks(ctx, func(books *auditstore.Books) error {
 		a.books = books
 		shows, err := books.Shows(ctx)
 		if err != nil {
@@ -45,7 +47,7 @@ func Watch(ctx context.Context, st *store.Store, report func(breach string), pro
 			}
 			progress(i+1, len(shows))
 		}
-		if err := books.Strays(ctx, func(show catalog.ID, breach string) { a.breach("show %s %s", show, breach) }); err != nil {
+		if err := books.Inconsistencies(ctx, func(show catalog.ID, breach string) { a.breach("show %s %s", show, breach) }); err != nil {
 			return err
 		}
 		err = books.Unbalanced(ctx, func(payment booking.EntryID, inLedger, kept int64) {
@@ -88,7 +90,7 @@ func (a *auditor) checkShow(ctx context.Context, id catalog.ID) error {
 	return nil
 }
 
-func (a *auditor) checkSeats(show store.ShowBooks) {
+func (a *auditor) checkSeats(show auditstore.ShowBooks) {
 	claimed := map[string]booking.ID{}
 	for _, b := range show.Bookings {
 		if !b.Live() {
@@ -117,8 +119,8 @@ func (a *auditor) checkSeats(show store.ShowBooks) {
 	}
 }
 
-func (a *auditor) checkTally(show store.ShowBooks) {
-	counted := store.SalesByType{}
+func (a *auditor) checkTally(show auditstore.ShowBooks) {
+	counted := bookingstore.SalesByType{}
 	for _, b := range show.Bookings {
 		counted.Add(b, 1)
 	}
@@ -128,7 +130,7 @@ func (a *auditor) checkTally(show store.ShowBooks) {
 }
 
 func (a *auditor) checkAllowances(ctx context.Context) error {
-	err := a.books.Allowances(ctx, func(row store.AllowanceBooks) {
+	err := a.books.Allowances(ctx, func(row auditstore.AllowanceBooks) {
 		if row.Spent != a.spent[row.Key] {
 			a.breach("%s counts %d as spent, but bookings have spent %d", row.Key, row.Spent, a.spent[row.Key])
 		}

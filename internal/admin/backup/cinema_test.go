@@ -16,6 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/payment"
@@ -116,7 +117,7 @@ func (c *cinema) trade() issued {
 	must(c.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
 	must(c.t, c.Brand.Set(ctx, brand.Settings{Name: "Regal 'Talkies' रीगल", Colour: "#b3261e"}))
 	must(c.t, c.Brand.SetLogo(ctx, picture.Bytes()))
-	must(c.t, c.Brand.SetPoster(ctx, get(c.Store.Show(ctx, c.evening)).Movie.ID, picture.Bytes()))
+	must(c.t, c.Brand.SetPoster(ctx, get(showstore.New(c.Store).Show(ctx, c.evening)).Movie.ID, picture.Bytes()))
 	get(c.Staff.Add(ctx, staff.Member{Name: "The owner", Email: "owner@example.com", Role: staff.Owner}))
 
 	c.hold(c.evening, "A8")

@@ -74,7 +74,7 @@ func (s *Service) Nightly(ctx context.Context) error {
 		return nil
 	}
 	// Without a cinema there is nothing to keep, and the backups of a database that was lost must not make room for it.
-	zone, err := s.store.FirstZone(ctx)
+	zone, err := s.showStore.FirstZone(ctx)
 	if zone == nil {
 		return err
 	}

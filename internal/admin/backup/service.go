@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/postgres"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // DefaultKeep is how many nightly backups are kept unless the operator says otherwise.
@@ -36,8 +37,9 @@ func FolderFor(location string) string {
 // Service makes the backups of a running server.
 type Service struct {
 	Options
-	store *store.Store
-	now   func() time.Time
+	showStore showstore.Queries
+	store     *store.Store
+	now       func() time.Time
 	// streaming is locked by Write. Each backup takes room on the disk for as long as its reader takes.
 	streaming sync.Mutex
 	// unrecorded is a failure that could not be stored either, as on a full disk.
@@ -46,7 +48,7 @@ type Service struct {
 
 // New returns a service. Nothing happens by itself: call Nightly from time to time.
 func New(st *store.Store, now func() time.Time, o Options) *Service {
-	return &Service{Options: o, store: st, now: now}
+	return &Service{Options: o, showStore: showstore.New(st), store: st, now: now}
 }
 
 var errBusy = &fault.Error{Code: fault.Unavailable, RetryAfter: time.Minute, Message: "another backup is being downloaded: try again when it is done"}

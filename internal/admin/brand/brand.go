@@ -10,6 +10,8 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/store/imagestore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -36,9 +38,11 @@ type Settings struct {
 
 // Service reads and changes the brand.
 type Service struct {
-	store  *store.Store
-	now    func() time.Time
-	cached atomic.Pointer[reading]
+	catalogStore catalogstore.Queries
+	imageStore   imagestore.Queries
+	store        *store.Store
+	now          func() time.Time
+	cached       atomic.Pointer[reading]
 }
 
 type reading struct {
@@ -47,7 +51,9 @@ type reading struct {
 }
 
 // New returns the brand of a store.
-func New(st *store.Store, now func() time.Time) *Service { return &Service{store: st, now: now} }
+func New(st *store.Store, now func() time.Time) *Service {
+	return &Service{catalogStore: catalogstore.New(st), imageStore: imagestore.New(st), store: st, now: now}
+}
 
 // Get returns the settings, which may lag a second behind a change on another server.
 func (s *Service) Get(ctx context.Context) (Settings, error) {
@@ -61,7 +67,7 @@ func (s *Service) Get(ctx context.Context) (Settings, error) {
 	}
 	stored, err := s.store.Settings(ctx, names...)
 	if err == nil {
-		r.LogoTag, err = s.store.ImageTag(ctx, logoImage)
+		r.LogoTag, err = s.imageStore.ImageTag(ctx, logoImage)
 	}
 	if err != nil {
 		return Settings{}, err

@@ -17,7 +17,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/imagestore"
 )
 
 const (
@@ -32,7 +32,7 @@ const (
 var MediaTypes = []string{"image/png", "image/jpeg", "image/webp", "image/gif"}
 
 // Image is a logo or a poster.
-type Image = store.Image
+type Image = imagestore.Image
 
 // Logo fails with [fault.NotFound] if none was uploaded.
 func (s *Service) Logo(ctx context.Context) (Image, error) { return s.image(ctx, logoImage, "logo") }
@@ -46,34 +46,34 @@ func (s *Service) SetLogo(ctx context.Context, content []byte) error {
 // RemoveLogo removes the logo, if there is one.
 func (s *Service) RemoveLogo(ctx context.Context) error {
 	defer s.forget()
-	return s.store.DeleteImage(ctx, logoImage)
+	return s.imageStore.DeleteImage(ctx, logoImage)
 }
 
 // Poster fails with [fault.NotFound] if none was uploaded for the movie.
 func (s *Service) Poster(ctx context.Context, movie catalog.ID) (Image, error) {
-	return s.image(ctx, store.PosterName(movie), "poster for this movie")
+	return s.image(ctx, imagestore.PosterName(movie), "poster for this movie")
 }
 
 // PosterTag changes with a movie's poster, and is empty if none was uploaded.
 func (s *Service) PosterTag(ctx context.Context, movie catalog.ID) (string, error) {
-	return s.store.ImageTag(ctx, store.PosterName(movie))
+	return s.imageStore.ImageTag(ctx, imagestore.PosterName(movie))
 }
 
 // SetPoster adds or replaces a movie's poster.
 func (s *Service) SetPoster(ctx context.Context, movie catalog.ID, content []byte) error {
-	if _, err := s.store.MovieRecord(ctx, movie); err != nil {
+	if _, err := s.catalogStore.MovieRecord(ctx, movie); err != nil {
 		return err
 	}
-	return s.put(ctx, store.PosterName(movie), content)
+	return s.put(ctx, imagestore.PosterName(movie), content)
 }
 
 // RemovePoster removes a movie's poster, if there is one.
 func (s *Service) RemovePoster(ctx context.Context, movie catalog.ID) error {
-	return s.store.DeleteImage(ctx, store.PosterName(movie))
+	return s.imageStore.DeleteImage(ctx, imagestore.PosterName(movie))
 }
 
 func (s *Service) image(ctx context.Context, name, what string) (Image, error) {
-	stored, found, err := s.store.Image(ctx, name)
+	stored, found, err := s.imageStore.Image(ctx, name)
 	if err == nil && !found {
 		err = fault.New(fault.NotFound, "no %s was uploaded", what)
 	}
@@ -97,7 +97,7 @@ func (s *Service) put(ctx context.Context, name string, content []byte) error {
 		return fault.New(fault.Invalid, "the image is cut off or damaged; save or download it again")
 	}
 	digest := sha256.Sum256(content)
-	return s.store.PutImage(ctx, name, Image{MediaType: "image/" + format, Content: content, Tag: hex.EncodeToString(digest[:8])})
+	return s.imageStore.PutImage(ctx, name, Image{MediaType: "image/" + format, Content: content, Tag: hex.EncodeToString(digest[:8])})
 }
 
 // decoding lets one image at a time take up its size in pixels.

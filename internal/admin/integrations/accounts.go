@@ -89,7 +89,7 @@ func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial 
 	if err := try(ctx, provider, trial); err != nil {
 		return err
 	}
-	page, err := s.store.RealPage(ctx, name)
+	page, err := s.paymentStore.RealPage(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -163,7 +163,7 @@ func try(ctx context.Context, provider payment.Provider, trial Trial) error {
 
 // RemoveAccount forgets credentials, unless real payments still depend on them.
 func (s *Service) RemoveAccount(ctx context.Context, name string) error {
-	page, err := s.store.RealPage(ctx, name)
+	page, err := s.paymentStore.RealPage(ctx, name)
 	if err != nil {
 		return err
 	}

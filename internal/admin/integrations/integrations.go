@@ -15,6 +15,8 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -62,11 +64,13 @@ type Service struct {
 	// Fixed must not be changed.
 	Fixed Set
 
-	store     *store.Store
-	network   Network
-	publicURL string
-	here      place
-	changed   func(context.Context, Set) error
+	jobStore     jobstore.Queries
+	paymentStore paymentstore.Queries
+	store        *store.Store
+	network      Network
+	publicURL    string
+	here         place
+	changed      func(context.Context, Set) error
 	// trials has the outcome of each service's last trial, by name.
 	trials sync.Map
 	inUse  atomic.Pointer[Set]
@@ -78,7 +82,7 @@ type Service struct {
 
 // New returns services that are paused until Start. From then on, changed is called with each new set.
 func New(st *store.Store, fixed Set, network Network, changed func(context.Context, Set) error) *Service {
-	s := &Service{Fixed: fixed, store: st, network: network, changed: changed}
+	s := &Service{Fixed: fixed, jobStore: jobstore.New(st), paymentStore: paymentstore.New(st), store: st, network: network, changed: changed}
 	s.inUse.Store(&Set{Paused: true})
 	return s
 }

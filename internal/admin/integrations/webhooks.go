@@ -105,5 +105,5 @@ func (s *Service) RemoveWebhook(ctx context.Context, name string) error {
 		return cmp.Or(err, missing)
 	}
 	// This also finishes a removal that was cut short.
-	return cmp.Or(s.store.Unsubscribe(ctx, name), missing)
+	return cmp.Or(s.jobStore.Unsubscribe(ctx, name), missing)
 }

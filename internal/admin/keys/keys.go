@@ -16,6 +16,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/keystore"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/limit"
 )
@@ -72,7 +73,7 @@ type Key struct {
 
 // Service issues and checks keys.
 type Service struct {
-	store *store.Store
+	store keystore.Queries
 	now   func() time.Time
 	// trusted maps the digests of real keys to a *trust, so it is no larger than the table.
 	trusted sync.Map
@@ -85,7 +86,7 @@ type trust struct {
 }
 
 // New returns the keys of a store.
-func New(st *store.Store) *Service { return &Service{store: st, now: time.Now} }
+func New(st *store.Store) *Service { return &Service{store: keystore.New(st), now: time.Now} }
 
 // Create makes a key and returns its secret, which cannot be had again.
 func (s *Service) Create(ctx context.Context, name string, scope Scope) (string, error) {
@@ -106,7 +107,7 @@ func (s *Service) Create(ctx context.Context, name string, scope Scope) (string,
 	}
 	secret := Prefix + strings.ToLower(rand.Text())
 	digest := sha256.Sum256([]byte(secret))
-	added, err := s.store.AddKey(ctx, store.KeyRecord{Name: name, Scope: encoded, CreatedAt: s.now()}, digest[:])
+	added, err := s.store.AddKey(ctx, keystore.KeyRecord{Name: name, Scope: encoded, CreatedAt: s.now()}, digest[:])
 	if err == nil && !added {
 		err = fault.New(fault.Invalid, "there is a key called %q already: choose another name, or revoke that one", name)
 	}
@@ -158,7 +159,7 @@ func (s *Service) Revoke(ctx context.Context, name string) error {
 	return err
 }
 
-func decode(records []store.KeyRecord, err error) ([]Key, error) {
+func decode(records []keystore.KeyRecord, err error) ([]Key, error) {
 	keys := make([]Key, len(records))
 	for i := 0; i < len(records) && err == nil; i++ {
 		keys[i] = Key{Name: records[i].Name, CreatedAt: records[i].CreatedAt}

@@ -72,7 +72,7 @@ func (s *Service) forgetTraces(ctx context.Context, f *findings) error {
 	}
 	for _, challenge := range f.signIns {
 		subjects[challenge] = true
-		if _, err := s.Store.UseSignIn(ctx, challenge); err != nil {
+		if _, err := s.CustomerStore.ConsumeSignIn(ctx, challenge); err != nil {
 			return err
 		}
 	}
@@ -92,8 +92,8 @@ func (s *Service) forgetTraces(ctx context.Context, f *findings) error {
 		return subjects[subject] || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lastError, word) })
 	}
 	return cmp.Or(
-		s.Store.ForgetJobErrors(ctx, concerns),
-		s.Store.ForgetAllowances(ctx, f.allowances),
+		s.JobStore.EraseErrors(ctx, concerns),
+		s.AllowanceStore.DeleteEmpty(ctx, f.allowances),
 		s.Room.ForgetBuyers(ctx, slices.Collect(maps.Keys(f.references))),
 	)
 }

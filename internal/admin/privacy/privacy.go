@@ -16,6 +16,12 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/privacystore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -24,10 +30,16 @@ const maxRecords = 10_000
 
 // Service holds the operations.
 type Service struct {
-	Store  *store.Store
-	Engine *engine.Engine
-	Room   *waitroom.Service
-	Buyers *customers.Service
+	AllowanceStore allowancestore.Queries
+	BookingStore   bookingstore.Queries
+	CustomerStore  customerstore.Queries
+	JobStore       jobstore.Queries
+	PrivacyStore   privacystore.Queries
+	ShowStore      showstore.Queries
+	Store          *store.Store
+	Engine         *engine.Engine
+	Room           *waitroom.Service
+	Buyers         *customers.Service
 
 	// searching keeps these searches, each of which reads every booking, to one core and one connection.
 	searching sync.Mutex
@@ -55,7 +67,7 @@ type findings struct {
 type records struct{ bookings, parties []booking.ID }
 
 func (s *Service) find(ctx context.Context, who booking.Person) (*findings, error) {
-	cinemas, err := s.Store.CinemasAmong(ctx, nil)
+	cinemas, err := s.ShowStore.Cinemas(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -99,22 +111,22 @@ func (s *Service) locate(ctx context.Context, f *findings) error {
 			return nil
 		}
 	}
-	if err := s.Store.FindBookings(ctx, f.Person, into(func(r *records) *[]booking.ID { return &r.bookings })); err != nil {
+	if err := s.PrivacyStore.FindBookings(ctx, f.Person, into(func(r *records) *[]booking.ID { return &r.bookings })); err != nil {
 		return err
 	}
-	return s.Store.FindParties(ctx, f.Person, into(func(r *records) *[]booking.ID { return &r.parties }))
+	return s.PrivacyStore.FindParties(ctx, f.Person, into(func(r *records) *[]booking.ID { return &r.parties }))
 }
 
 func (s *Service) read(ctx context.Context, f *findings, id catalog.ID) error {
-	show, err := s.Store.Show(ctx, id)
+	show, err := s.ShowStore.Show(ctx, id)
 	if err != nil {
 		return err
 	}
-	calledOff, err := s.Store.ShowCancelled(ctx, id)
+	calledOff, err := s.ShowStore.ShowCancelled(ctx, id)
 	if err != nil {
 		return err
 	}
-	bookings, parties, err := s.Store.ReadSales(ctx, show, f.shows[id].bookings, f.shows[id].parties)
+	bookings, parties, err := s.BookingStore.ReadSales(ctx, show, f.shows[id].bookings, f.shows[id].parties)
 	occasion := booking.Occasion{Movie: show.Movie.Title, Cinema: show.Cinema.Name, StartsAt: show.Start}
 	for _, b := range bookings {
 		b.Buyer = f.goesBy(b.Buyer, b.Contact)
@@ -138,7 +150,7 @@ func (f *findings) goesBy(buyer string, c booking.Contact) string {
 }
 
 func (s *Service) findAccounts(ctx context.Context, f *findings) error {
-	allowances, err := s.Store.FindAllowances(ctx, f.references)
+	allowances, err := s.PrivacyStore.FindAllowances(ctx, f.references)
 	if err != nil {
 		return err
 	}
@@ -152,7 +164,7 @@ func (s *Service) findAccounts(ctx context.Context, f *findings) error {
 			emails = append(emails, email)
 		}
 	}
-	signIns, err := s.Store.FindSignIns(ctx, emails)
+	signIns, err := s.PrivacyStore.FindSignIns(ctx, emails)
 	for challenge, in := range signIns {
 		f.signIns, f.SignIns = append(f.signIns, challenge), append(f.SignIns, in)
 	}

@@ -20,6 +20,8 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -80,7 +82,7 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 		w.erase(byEmail, booking.Erasure{})
 
 		// An observer that read the booking earlier earns nothing back, and money can still go back without a name.
-		must(0, w.Store.SetEarnings(ctx, spender.ID, rules.PointsKey("INR", member), 1950))
+		must(0, allowancestore.New(w.Store).SetEarnings(ctx, spender.ID, rules.PointsKey("INR", member), 1950))
 		must(w.Sales.CancelShow(ctx, sales.Caller{}, w.evening))
 		w.Work()
 		if b, _, err := w.Sales.Booking(ctx, sales.Caller{}, spender.ID); err != nil || b.RefundTotal != 19500 || b.RefundDue != 0 {
@@ -232,7 +234,7 @@ func TestAnotherServerOffersNoSeatsToAnErasedParty(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx, other := t.Context(), testapp.Open(t, w.db, w.clock, app.Config{})
 		var seats []string
-		for _, seat := range must(w.Store.Show(ctx, w.evening)).Plan.Seats() {
+		for _, seat := range must(showstore.New(w.Store).Show(ctx, w.evening)).Plan.Seats() {
 			seats = append(seats, seat.ID)
 		}
 		must(0, other.Sales.Block(ctx, sales.Caller{}, w.evening, seats[1:], true))

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -69,5 +70,5 @@ screen = [{ name = "1", plan = "A rrrr" }]`, "city,cinema,screen,movie,start\nBe
 }
 
 func (w *world) cinemaOf(show catalog.ID) *catalog.Cinema {
-	return must(w.Store.Show(w.t.Context(), show)).Cinema
+	return must(showstore.New(w.Store).Show(w.t.Context(), show)).Cinema
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/prunestore"
 )
 
 const (
@@ -27,24 +30,30 @@ const (
 )
 
 type round struct {
-	store  *store.Store
-	logger *slog.Logger
-	before time.Time
+	allowanceStore allowancestore.Queries
+	jobStore       jobstore.Queries
+	pruneStore     prunestore.Queries
+	logger         *slog.Logger
+	before         time.Time
 }
 
 // Run prunes all that is old enough.
 func Run(ctx context.Context, st *store.Store, now time.Time, logger *slog.Logger) error {
-	r := round{st, logger, now.Add(-After)}
+	r := round{allowancestore.New(st), jobstore.New(st), prunestore.New(st), logger, now.Add(-After)}
 	return errors.Join(
 		r.observers(ctx),
-		r.eachShow(ctx, st.NextShowWithEvents, r.events),
-		r.eachShow(ctx, st.NextShowWithParties, r.parties),
-		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneRequests(ctx, r.before, rowsAtOnce) }),
-		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneNotices(ctx, r.before, rowsAtOnce) }),
-		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.FoldCouponUses(ctx, r.before, rowsAtOnce) }),
-		inSteps(ctx, func(ctx context.Context) (bool, error) { return st.PruneScans(ctx, now.Add(-scansKept), rowsAtOnce) }),
+		r.eachShow(ctx, r.pruneStore.NextShowWithEvents, r.events),
+		r.eachShow(ctx, r.pruneStore.NextShowWithParties, r.parties),
+		inSteps(ctx, func(ctx context.Context) (bool, error) { return r.pruneStore.PruneRequests(ctx, r.before, rowsAtOnce) }),
+		inSteps(ctx, func(ctx context.Context) (bool, error) { return r.pruneStore.PruneNotices(ctx, r.before, rowsAtOnce) }),
 		inSteps(ctx, func(ctx context.Context) (bool, error) {
-			return st.PruneActivity(ctx, now.Add(-activityKept), rowsAtOnce)
+			return r.allowanceStore.CompactCouponUses(ctx, r.before, rowsAtOnce)
+		}),
+		inSteps(ctx, func(ctx context.Context) (bool, error) {
+			return r.pruneStore.PruneScans(ctx, now.Add(-scansKept), rowsAtOnce)
+		}),
+		inSteps(ctx, func(ctx context.Context) (bool, error) {
+			return r.pruneStore.PruneActivity(ctx, now.Add(-activityKept), rowsAtOnce)
 		}),
 		r.allowances(ctx),
 		st.Scrub(ctx), // which also makes up for an erasure that could not
@@ -52,11 +61,11 @@ func Run(ctx context.Context, st *store.Store, now time.Time, logger *slog.Logge
 }
 
 func (r round) observers(ctx context.Context) error {
-	names, err := r.store.LapsedObservers(ctx, r.before)
+	names, err := r.jobStore.ExpiredObservers(ctx, r.before)
 	for i := 0; i < len(names) && err == nil; i++ {
 		var dropped int64
 		err = inSteps(ctx, func(ctx context.Context) (bool, error) {
-			removed, err := r.store.PruneObserver(ctx, names[i], r.before, rowsAtOnce)
+			removed, err := r.jobStore.PruneObserver(ctx, names[i], r.before, rowsAtOnce)
 			dropped += removed
 			return removed == rowsAtOnce, err
 		})
@@ -71,12 +80,12 @@ func (r round) observers(ctx context.Context) error {
 func (r round) allowances(ctx context.Context) error {
 	var after string
 	return inSteps(ctx, func(ctx context.Context) (more bool, err error) {
-		keys, err := r.store.EmptyAllowances(ctx, after, rowsAtOnce)
+		keys, err := r.allowanceStore.ListEmpty(ctx, after, rowsAtOnce)
 		if len(keys) == 0 || err != nil {
 			return false, err
 		}
 		after = keys[len(keys)-1]
-		return len(keys) == rowsAtOnce, r.store.ForgetAllowances(ctx, keys)
+		return len(keys) == rowsAtOnce, r.allowanceStore.DeleteEmpty(ctx, keys)
 	})
 }
 
@@ -97,13 +106,15 @@ func (r round) eachShow(ctx context.Context, next nextShow, prune func(context.C
 func (r round) events(ctx context.Context, show catalog.ID) error {
 	var after int64
 	return inSteps(ctx, func(ctx context.Context) (more bool, err error) {
-		after, err = r.store.PruneEvents(ctx, show, after, r.before, rowsAtOnce)
+		after, err = r.pruneStore.PruneEvents(ctx, show, after, r.before, rowsAtOnce)
 		return after > 0, err
 	})
 }
 
 func (r round) parties(ctx context.Context, show catalog.ID) error {
-	return inSteps(ctx, func(ctx context.Context) (bool, error) { return r.store.PruneParties(ctx, show, r.before, rowsAtOnce) })
+	return inSteps(ctx, func(ctx context.Context) (bool, error) {
+		return r.pruneStore.PruneParties(ctx, show, r.before, rowsAtOnce)
+	})
 }
 
 // inSteps rests after each step for twice as long as it took, so the busier the database, the slower it goes.

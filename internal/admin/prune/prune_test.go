@@ -16,8 +16,13 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/doorstore"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
+	"github.com/usher-cinema/usher/internal/store/requeststore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/store/staffstore"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -100,7 +105,7 @@ func TestACouponsUsesAddUpBeforeAndAfterTheirShowsAreFolded(t *testing.T) {
 		c.Import("[[coupon]]\ncode = \"TEN\"\npercent = 10\n", "")
 		use := func(want int64) {
 			c.report(get(c.Sales.Hold(t.Context(), trusted, c.show, &booking.Request{Count: 1, Coupon: new("TEN")})), booking.PaymentSuccess)
-			if got := get(c.Store.CouponUses(t.Context(), []string{"TEN"}))["TEN"]; got != want {
+			if got := get(allowancestore.New(c.Store).CouponUses(t.Context(), []string{"TEN"}))["TEN"]; got != want {
 				t.Errorf("got %d uses, want %d", got, want)
 			}
 		}
@@ -124,8 +129,8 @@ func TestTrafficGoesAfterAWeekAndSalesStay(t *testing.T) {
 		keyed := sales.Caller{Key: "once"}
 		released := c.cancel(get(c.Sales.Hold(t.Context(), keyed, c.show, &booking.Request{Count: 1})))
 		c.hold("A4")
-		c.must(c.Store.NoteRequest(t.Context(), rules.Request{Key: rules.Key{1}}, c.Now()))
-		c.must(c.Store.AddNotice(t.Context(), "stripe", payment.Notice{ID: "evt_1"}, booking.EntryID{Booking: sold.ID, Number: 1}, c.Now()))
+		c.must(requeststore.New(c.Store).RecordKey(t.Context(), rules.Request{Key: rules.Key{1}}, c.Now()))
+		c.must(paymentstore.New(c.Store).AddNotice(t.Context(), "stripe", payment.Notice{ID: "evt_1"}, booking.EntryID{Booking: sold.ID, Number: 1}, c.Now()))
 
 		c.pruneAfter(time.Hour)
 		c.pruneAfter(prune.After-time.Hour, "bookings", 6, "requests", 1, "provider_notices", 1)
@@ -239,7 +244,7 @@ func TestAnOfferGoesWithItsHoldAndAWaitlistAWeekAfterItsShow(t *testing.T) {
 		get(c.Sales.Join(t.Context(), trusted, c.show, booking.Wish{Count: 2}))
 		c.pruneAfter(day, "waitlist", 2, "bookings", 2)
 		c.pruneAfter(8*day, "waitlist", 1, "bookings", 1)
-		c.clock.Set(get(c.Store.Show(t.Context(), c.show)).Start)
+		c.clock.Set(get(showstore.New(c.Store).Show(t.Context(), c.show)).Start)
 		c.pruneAfter(prune.After, "waitlist", 1)
 		c.pruneAfter(time.Second, "waitlist", 0)
 		if _, err := c.Sales.Party(t.Context(), trusted, waiting.ID); !errors.Is(err, fault.NotFound) {
@@ -303,10 +308,10 @@ func TestAnAllowanceGoesOnceItIsEmpty(t *testing.T) {
 func TestScansAndActivityArePrunedEachAtItsAge(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		c := open(t, location, app.Config{})
-		cinema := get(c.Store.Show(c.Context(), c.show)).Cinema.ID
+		cinema := get(showstore.New(c.Store).Show(c.Context(), c.show)).Cinema.ID
 		record := func() {
-			c.must(c.Store.AddScan(c.Context(), cinema, store.ScanRecord{At: c.Now()}))
-			c.must(c.Store.AddActivity(c.Context(), &store.ActivityRecord{At: c.Now(), Action: "Sell"}))
+			c.must(doorstore.New(c.Store).AddScan(c.Context(), cinema, doorstore.ScanRecord{At: c.Now()}))
+			c.must(staffstore.New(c.Store).AddActivity(c.Context(), &staffstore.ActivityRecord{At: c.Now(), Action: "Sell"}))
 		}
 		record()
 		c.pruneAfter(179*day, "scans", 1, "activity", 1)

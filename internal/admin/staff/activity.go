@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/staffstore"
 )
 
 const (
@@ -29,11 +30,11 @@ func (s *Service) Log(ctx context.Context, m Member, cinema catalog.ID, action s
 	}, nil
 }
 
-func (s *Service) entry(m Member, cinema catalog.ID, action, outcome string) *store.ActivityRecord {
+func (s *Service) entry(m Member, cinema catalog.ID, action, outcome string) *staffstore.ActivityRecord {
 	if cinema == 0 && !m.Everywhere() {
-		cinema = store.OwnCinemas
+		cinema = staffstore.OwnCinemas
 	}
-	return &store.ActivityRecord{At: s.now(), Member: m.ID, Cinema: cinema, Action: action, Outcome: outcome}
+	return &staffstore.ActivityRecord{At: s.now(), Member: m.ID, Cinema: cinema, Action: action, Outcome: outcome}
 }
 
 // ActivityQuery narrows the log. Its zero fields do not.
@@ -45,8 +46,8 @@ type ActivityQuery struct {
 
 // Activity lists the log, newest first. A reader who works at only some cinemas gets
 // what was done at those, and the sign-ins and the like of the staff whom they cover.
-func (s *Service) Activity(ctx context.Context, reader Member, q ActivityQuery) (page catalog.Page[store.ActivityRecord], err error) {
-	before := store.ActivityRecord{At: q.Until}
+func (s *Service) Activity(ctx context.Context, reader Member, q ActivityQuery) (page catalog.Page[staffstore.ActivityRecord], err error) {
+	before := staffstore.ActivityRecord{At: q.Until}
 	if q.Until.IsZero() {
 		before.At = time.UnixMicro(math.MaxInt64)
 	}
@@ -62,23 +63,23 @@ func (s *Service) Activity(ctx context.Context, reader Member, q ActivityQuery) 
 		return page, err
 	}
 	entries, err := s.store.ListActivity(ctx, strands, before, q.From, activityPage+1)
-	page.Items, page.Next = store.CutPage(entries, activityPage, func(last store.ActivityRecord) string {
+	page.Items, page.Next = store.CutPage(entries, activityPage, func(last staffstore.ActivityRecord) string {
 		return fmt.Sprintf("%x-%x", last.At.UnixMicro(), last.Number)
 	})
 	return page, err
 }
 
-func (s *Service) strands(ctx context.Context, reader Member, only catalog.ID) (strands []store.ActivityStrand, err error) {
+func (s *Service) strands(ctx context.Context, reader Member, only catalog.ID) (strands []staffstore.ActivityFilter, err error) {
 	if reader.Everywhere() {
-		return []store.ActivityStrand{{Member: only}}, nil
+		return []staffstore.ActivityFilter{{Member: only}}, nil
 	}
 	for _, cinema := range reader.Cinemas {
-		strands = append(strands, store.ActivityStrand{Member: only, Cinema: cinema})
+		strands = append(strands, staffstore.ActivityFilter{Member: only, Cinema: cinema})
 	}
 	members, err := s.List(ctx, reader)
 	for _, m := range members {
 		if only == 0 || only == m.ID {
-			strands = append(strands, store.ActivityStrand{Member: m.ID, Cinema: store.OwnCinemas})
+			strands = append(strands, staffstore.ActivityFilter{Member: m.ID, Cinema: staffstore.OwnCinemas})
 		}
 	}
 	return strands, err

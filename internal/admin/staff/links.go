@@ -8,7 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/staffstore"
 )
 
 // LinkPath begins the address of every link. Its token follows.
@@ -36,14 +36,14 @@ func (s *Service) HasOwner(ctx context.Context) (bool, error) {
 	return hasOwner(records), err
 }
 
-func hasOwner(records []store.MemberRecord) bool {
-	return slices.ContainsFunc(records, func(r store.MemberRecord) bool { return Role(r.Role) == Owner })
+func hasOwner(records []staffstore.MemberRecord) bool {
+	return slices.ContainsFunc(records, func(r staffstore.MemberRecord) bool { return Role(r.Role) == Owner })
 }
 
 // FirstLink returns a link that makes the first owner, or the zero Link if there is an owner.
 // Each call gives another, and the first to be used ends them all.
 func (s *Service) FirstLink(ctx context.Context) (link Link, err error) {
-	err = s.store.EditStaff(ctx, func(tx *store.StaffTx) (err error) {
+	err = s.store.Edit(ctx, func(tx *staffstore.Tx) (err error) {
 		if !hasOwner(tx.Members) {
 			link, err = s.issue(ctx, tx, Member{}, 0)
 		}
@@ -56,8 +56,8 @@ func (s *Service) FirstLink(ctx context.Context) (link Link, err error) {
 // who signs in with a name. Without a name it is for the one owner of every cinema, or else for the first.
 func (s *Service) Recover(ctx context.Context, email string) (link Link, err error) {
 	email = fold(email)
-	err = s.store.EditStaff(ctx, func(tx *store.StaffTx) (err error) {
-		meant := slices.DeleteFunc(slices.Clone(tx.Members), func(r store.MemberRecord) bool {
+	err = s.store.Edit(ctx, func(tx *staffstore.Tx) (err error) {
+		meant := slices.DeleteFunc(slices.Clone(tx.Members), func(r staffstore.MemberRecord) bool {
 			return fold(r.Email) != email && (email != "" || !member(r).InCharge())
 		})
 		m, outcome := Member{}, "For the first owner"
@@ -78,7 +78,7 @@ func (s *Service) Recover(ctx context.Context, email string) (link Link, err err
 }
 
 // issue makes a member's only link. The issuer is 0 for the operator.
-func (s *Service) issue(ctx context.Context, tx *store.StaffTx, m Member, issuer catalog.ID) (Link, error) {
+func (s *Service) issue(ctx context.Context, tx *staffstore.Tx, m Member, issuer catalog.ID) (Link, error) {
 	if m.Disabled {
 		return Link{}, fault.New(fault.Invalid, "%s is disabled: an owner must first enable them again", m.Name)
 	}
@@ -92,12 +92,12 @@ func (s *Service) issue(ctx context.Context, tx *store.StaffTx, m Member, issuer
 		lifetime = printedLifetime
 	}
 	link := Link{s.publicURL + LinkPath + token, s.now().Add(lifetime), m}
-	return link, tx.AddLink(ctx, store.StaffToken{Digest: digest(token), Member: m.ID, ExpiresAt: link.ExpiresAt}, issuer)
+	return link, tx.AddLink(ctx, staffstore.Token{Digest: digest(token), Member: m.ID, ExpiresAt: link.ExpiresAt}, issuer)
 }
 
 // LinkFor returns whom a link's token is for, and the zero Member for the first owner. It does not use the link up.
 func (s *Service) LinkFor(ctx context.Context, token string) (Member, error) {
-	id, live, err := s.store.StaffLink(ctx, digest(token), s.now())
+	id, live, err := s.store.LinkMember(ctx, digest(token), s.now())
 	switch {
 	case err != nil:
 		return Member{}, err
@@ -123,7 +123,7 @@ func (s *Service) UseLink(ctx context.Context, token, name string, c Credentials
 	if err != nil {
 		return session, err
 	}
-	err = s.store.EditStaff(ctx, func(tx *store.StaffTx) error {
+	err = s.store.Edit(ctx, func(tx *staffstore.Tx) error {
 		issuer, live, err := tx.LinkIssuer(ctx, digest(token), s.now())
 		switch {
 		case err != nil:

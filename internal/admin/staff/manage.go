@@ -6,13 +6,13 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/staffstore"
 )
 
 // Invite adds a member, and returns the link with which they choose their password.
 func (s *Service) Invite(ctx context.Context, by, m Member) (link Link, err error) {
-	err = s.asOwner(ctx, by, func(tx *store.StaffTx, by Member) error {
-		var r store.MemberRecord
+	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
+		var r staffstore.MemberRecord
 		if err := checkReach(ctx, tx, by, m); err != nil {
 			return err
 		}
@@ -29,9 +29,9 @@ func (s *Service) Invite(ctx context.Context, by, m Member) (link Link, err erro
 // Whoever made the link to their password could have used it, so with a cinema that was not that owner's
 // they lose the password. The Link then has a URL, unless they are disabled.
 func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit func(*Member) error) (link Link, err error) {
-	err = s.asOwner(ctx, by, func(tx *store.StaffTx, by Member) error {
+	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
 		var outgrown bool
-		link.Member, err = alter(ctx, tx, by, id, func(r *store.MemberRecord) error {
+		link.Member, err = alter(ctx, tx, by, id, func(r *staffstore.MemberRecord) error {
 			m := member(*r)
 			if err := edit(&m); err != nil {
 				return err
@@ -57,8 +57,8 @@ func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit fun
 
 // Disable signs a member out and keeps them out, or with disabled false lets them back.
 func (s *Service) Disable(ctx context.Context, by Member, id catalog.ID, disabled bool) (after Member, err error) {
-	err = s.asOwner(ctx, by, func(tx *store.StaffTx, by Member) error {
-		after, err = alter(ctx, tx, by, id, func(r *store.MemberRecord) error {
+	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
+		after, err = alter(ctx, tx, by, id, func(r *staffstore.MemberRecord) error {
 			if r.Disabled = disabled; disabled {
 				if err := tx.EndSessions(ctx, id); err != nil {
 					return err
@@ -76,7 +76,7 @@ func (s *Service) NewLink(ctx context.Context, by Member, id catalog.ID) (link L
 	if id == by.ID {
 		return link, fault.New(fault.Forbidden, "change your own password on your account's page")
 	}
-	err = s.asOwner(ctx, by, func(tx *store.StaffTx, by Member) error {
+	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
 		r, err := covered(tx.Members, by, id)
 		if err == nil {
 			link, err = s.issue(ctx, tx, member(r), by.ID)
@@ -87,8 +87,8 @@ func (s *Service) NewLink(ctx context.Context, by Member, id catalog.ID) (link L
 }
 
 // asOwner goes by who the owner is under the lock, which may be less than they were when their request began.
-func (s *Service) asOwner(ctx context.Context, by Member, work func(*store.StaffTx, Member) error) error {
-	return s.store.EditStaff(ctx, func(tx *store.StaffTx) error {
+func (s *Service) asOwner(ctx context.Context, by Member, work func(*staffstore.Tx, Member) error) error {
+	return s.store.Edit(ctx, func(tx *staffstore.Tx) error {
 		if by = member(byID(tx.Members, by.ID)); by.Role != Owner || by.Disabled {
 			return fault.New(fault.Forbidden, "only an owner looks after the staff")
 		}
@@ -96,7 +96,7 @@ func (s *Service) asOwner(ctx context.Context, by Member, work func(*store.Staff
 	})
 }
 
-func alter(ctx context.Context, tx *store.StaffTx, by Member, id catalog.ID, change func(*store.MemberRecord) error) (Member, error) {
+func alter(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, change func(*staffstore.MemberRecord) error) (Member, error) {
 	r, err := covered(tx.Members, by, id)
 	if err != nil {
 		return Member{}, err
@@ -106,7 +106,7 @@ func alter(ctx context.Context, tx *store.StaffTx, by Member, id catalog.ID, cha
 		return Member{}, err
 	}
 	after := member(r)
-	otherInCharge := slices.ContainsFunc(tx.Members, func(r store.MemberRecord) bool { return r.ID != id && member(r).InCharge() })
+	otherInCharge := slices.ContainsFunc(tx.Members, func(r staffstore.MemberRecord) bool { return r.ID != id && member(r).InCharge() })
 	switch {
 	case before.InCharge() && !after.InCharge() && !otherInCharge:
 		return Member{}, fault.New(fault.Invalid, "%s is the last owner of every cinema: first add another, and wait until they have chosen a password", before.Name)
@@ -121,7 +121,7 @@ func alter(ctx context.Context, tx *store.StaffTx, by Member, id catalog.ID, cha
 }
 
 // checkReach refuses cinemas that are not the owner's to give.
-func checkReach(ctx context.Context, tx *store.StaffTx, by, m Member) error {
+func checkReach(ctx context.Context, tx *staffstore.Tx, by, m Member) error {
 	if !by.Covers(m) {
 		return fault.New(fault.Forbidden, "you can give others only cinemas that you work at yourself")
 	}

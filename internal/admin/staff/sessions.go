@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/staffstore"
 )
 
 // sessionLifetime covers the longest shift.
@@ -21,13 +21,13 @@ type Session struct {
 	Known string
 }
 
-func (s *Service) begin(ctx context.Context, tx *store.StaffTx, r store.MemberRecord, known string) (Session, error) {
+func (s *Service) begin(ctx context.Context, tx *staffstore.Tx, r staffstore.MemberRecord, known string) (Session, error) {
 	session := Session{rand.Text(), s.now().Add(sessionLifetime), s.getToKnow(known, r)}
-	return session, tx.AddSession(ctx, store.StaffToken{Digest: digest(session.Token), Member: r.ID, ExpiresAt: session.ExpiresAt})
+	return session, tx.AddSession(ctx, staffstore.Token{Digest: digest(session.Token), Member: r.ID, ExpiresAt: session.ExpiresAt})
 }
 
 // setPassword ends every other way into the account, and begins a session.
-func (s *Service) setPassword(ctx context.Context, tx *store.StaffTx, r store.MemberRecord, hash, known string) (Session, error) {
+func (s *Service) setPassword(ctx context.Context, tx *staffstore.Tx, r staffstore.MemberRecord, hash, known string) (Session, error) {
 	r.Password = hash
 	if err := tx.Put(ctx, r); err != nil {
 		return Session{}, err
@@ -43,7 +43,7 @@ func (s *Service) setPassword(ctx context.Context, tx *store.StaffTx, r store.Me
 
 // Authenticate returns the member, as they now stand, that a session's token belongs to.
 func (s *Service) Authenticate(ctx context.Context, token string) (Member, error) {
-	r, err := s.store.MemberInSession(ctx, digest(token), s.now())
+	r, err := s.store.MemberBySession(ctx, digest(token), s.now())
 	if err != nil {
 		return Member{}, err
 	}
@@ -55,11 +55,11 @@ func (s *Service) Authenticate(ctx context.Context, token string) (Member, error
 
 // SignOut ends a session.
 func (s *Service) SignOut(ctx context.Context, token string) error {
-	return s.store.EndStaffSession(ctx, digest(token))
+	return s.store.EndSession(ctx, digest(token))
 }
 
 // Forget removes the sessions, links and counts of wrong passwords that have expired.
-func (s *Service) Forget(ctx context.Context) error { return s.store.ForgetStaffAccess(ctx, s.now()) }
+func (s *Service) Forget(ctx context.Context) error { return s.store.DeleteExpired(ctx, s.now()) }
 
 func digest(token string) []byte {
 	sum := sha256.Sum256([]byte(token))

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/staffstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -34,12 +34,12 @@ func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, e
 	if c.Email = fold(c.Email); names.CheckText("", c.Email, maxEmailBytes) != nil {
 		return session, errWrong
 	}
-	r, err := s.store.MemberCalled(ctx, c.Email)
+	r, err := s.store.MemberByEmail(ctx, c.Email)
 	if err != nil {
 		return session, err
 	}
 	// No one address can use up an account's tries, and no stranger those of a browser in which the member has signed in.
-	gate, counts := s.strangers, []store.Tries{
+	gate, counts := s.strangers, []staffstore.AttemptLimit{
 		s.tries("address", c.Client, 30, 20*time.Second),
 		s.tries("pair", c.Client+" "+c.Email, 5, 2*time.Minute),
 		s.tries("account", c.Email, 30, time.Minute),
@@ -47,11 +47,11 @@ func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, e
 	if s.knows(c.Known, r) {
 		gate, counts = s.regulars, s.ownTries(r)
 	}
-	attempt := &store.Attempt{Counts: counts, Entry: *s.entry(member(r), 0, "Sign in", "")}
+	attempt := &staffstore.Attempt{Counts: counts, Entry: *s.entry(member(r), 0, "Sign in", "")}
 	if err := s.try(ctx, gate, attempt, r, c.Password); err != nil {
 		return session, err
 	}
-	err = s.succeed(ctx, attempt, r, func(tx *store.StaffTx, r store.MemberRecord) error {
+	err = s.succeed(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
 		session, err = s.begin(ctx, tx, r, c.Known)
 		return err
 	})
@@ -60,7 +60,7 @@ func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, e
 
 // ChangePassword takes the credentials of a member who is signed in, ends all their sessions, and begins a new one.
 func (s *Service) ChangePassword(ctx context.Context, c Credentials, password string) (session Session, err error) {
-	r, err := s.store.MemberCalled(ctx, c.Email)
+	r, err := s.store.MemberByEmail(ctx, c.Email)
 	if err != nil {
 		return session, err
 	}
@@ -68,13 +68,13 @@ func (s *Service) ChangePassword(ctx context.Context, c Credentials, password st
 	if err != nil {
 		return session, err
 	}
-	attempt := &store.Attempt{Counts: s.ownTries(r), Entry: *s.entry(member(r), 0, "Change their password", "")}
+	attempt := &staffstore.Attempt{Counts: s.ownTries(r), Entry: *s.entry(member(r), 0, "Change their password", "")}
 	if err := s.try(ctx, s.regulars, attempt, r, c.Password); fault.CodeOf(err) == fault.Unauthorized {
 		return session, fault.New(fault.Unauthorized, "that is not your present password")
 	} else if err != nil {
 		return session, err
 	}
-	err = s.succeed(ctx, attempt, r, func(tx *store.StaffTx, r store.MemberRecord) error {
+	err = s.succeed(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
 		session, err = s.setPassword(ctx, tx, r, hash, c.Known)
 		return err
 	})
@@ -82,20 +82,20 @@ func (s *Service) ChangePassword(ctx context.Context, c Credentials, password st
 }
 
 // tries keeps only a keyed digest, since people type their password into the wrong field.
-func (s *Service) tries(kind, name string, burst int64, every time.Duration) store.Tries {
-	return store.Tries{Key: s.secret.Digest(kind, name), Burst: burst, Every: every}
+func (s *Service) tries(kind, name string, burst int64, every time.Duration) staffstore.AttemptLimit {
+	return staffstore.AttemptLimit{Key: s.secret.Digest(kind, name), Burst: burst, Every: every}
 }
 
-func (s *Service) ownTries(r store.MemberRecord) []store.Tries {
-	return []store.Tries{s.tries("own", s.mark(r), 10, time.Minute)}
+func (s *Service) ownTries(r staffstore.MemberRecord) []staffstore.AttemptLimit {
+	return []staffstore.AttemptLimit{s.tries("own", s.mark(r), 10, time.Minute)}
 }
 
 // try checks a password, and leaves the attempt counted and logged as a failure.
-func (s *Service) try(ctx context.Context, g *gate, a *store.Attempt, r store.MemberRecord, password string) error {
+func (s *Service) try(ctx context.Context, g *gate, a *staffstore.Attempt, r staffstore.MemberRecord, password string) error {
 	if a.Entry.Outcome, a.Entry.Failed = "Refused: wrong password", true; r.Disabled {
 		a.Entry.Outcome = "Refused: disabled"
 	}
-	if err := throttled(s.store.WaitToTry(ctx, a)); err != nil {
+	if err := throttled(s.store.RetryAfter(ctx, a)); err != nil {
 		return err
 	}
 	return g.pass(ctx, func() error {
@@ -118,14 +118,14 @@ func throttled(wait time.Duration, err error) error {
 }
 
 // succeed finishes an attempt whose password was right, unless the member was disabled or given another meanwhile.
-func (s *Service) succeed(ctx context.Context, a *store.Attempt, checked store.MemberRecord, work func(*store.StaffTx, store.MemberRecord) error) error {
-	return s.store.EditStaff(ctx, func(tx *store.StaffTx) error {
+func (s *Service) succeed(ctx context.Context, a *staffstore.Attempt, checked staffstore.MemberRecord, work func(*staffstore.Tx, staffstore.MemberRecord) error) error {
+	return s.store.Edit(ctx, func(tx *staffstore.Tx) error {
 		r := byID(tx.Members, checked.ID)
 		if r.Disabled || r.Password != checked.Password {
 			return errWrong
 		}
 		a.Entry.Outcome, a.Entry.Failed = done, false
-		if err := tx.Forgive(ctx, a); err != nil {
+		if err := tx.UncountAttempt(ctx, a); err != nil {
 			return err
 		}
 		return work(tx, r)
@@ -133,17 +133,17 @@ func (s *Service) succeed(ctx context.Context, a *store.Attempt, checked store.M
 }
 
 // mark proves that a browser once had a member's present password. It opens nothing by itself.
-func (s *Service) mark(r store.MemberRecord) string {
+func (s *Service) mark(r staffstore.MemberRecord) string {
 	return s.secret.Digest("known", r.ID.String()+" "+r.Password)
 }
 
-func (s *Service) knows(known string, r store.MemberRecord) bool {
+func (s *Service) knows(known string, r staffstore.MemberRecord) bool {
 	mark := []byte(s.mark(r))
 	return slices.ContainsFunc(strings.Split(known, "."), func(given string) bool { return hmac.Equal([]byte(given), mark) })
 }
 
 // getToKnow puts a member's mark first among a browser's.
-func (s *Service) getToKnow(known string, r store.MemberRecord) string {
+func (s *Service) getToKnow(known string, r staffstore.MemberRecord) string {
 	marks := []string{s.mark(r)}
 	for mark := range strings.SplitSeq(known, ".") {
 		if len(mark) == len(marks[0]) && mark != marks[0] && len(marks) < maxKnown {

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/staffstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -24,7 +25,7 @@ type Service struct {
 	// Cost is that of new passwords. Only a test has reason to lower it.
 	Cost Cost
 
-	store     *store.Store
+	store     staffstore.Queries
 	now       func() time.Time
 	publicURL string
 	secret    access.SigningKey
@@ -34,9 +35,9 @@ type Service struct {
 
 // New returns the operations on a store. Links begin with the public URL.
 func New(ctx context.Context, st *store.Store, now func() time.Time, publicURL string) (*Service, error) {
-	secret, err := st.Secret(ctx, store.StaffSecret)
+	secret, err := st.Secret(ctx, staffstore.Secret)
 	return &Service{
-		Cost: defaultCost, store: st, now: now, publicURL: strings.TrimRight(publicURL, "/"), secret: secret,
+		Cost: defaultCost, store: staffstore.New(st), now: now, publicURL: strings.TrimRight(publicURL, "/"), secret: secret,
 		strangers: newGate(), regulars: newGate(),
 	}, err
 }
@@ -62,11 +63,11 @@ func (s *Service) Find(ctx context.Context, within Member, id catalog.ID) (Membe
 	return member(r), err
 }
 
-func covered(records []store.MemberRecord, within Member, id catalog.ID) (store.MemberRecord, error) {
+func covered(records []staffstore.MemberRecord, within Member, id catalog.ID) (staffstore.MemberRecord, error) {
 	if r := byID(records, id); r.ID != 0 && within.Covers(member(r)) {
 		return r, nil
 	}
-	return store.MemberRecord{}, fault.New(fault.NotFound, "there is no such member among your staff")
+	return staffstore.MemberRecord{}, fault.New(fault.NotFound, "there is no such member among your staff")
 }
 
 // Names gives the name of every member there has been, for pages that show who did what.
@@ -81,18 +82,18 @@ func (s *Service) Names(ctx context.Context) (map[catalog.ID]string, error) {
 
 // Add makes a member, who has no password yet, on nobody's authority. Pages use [Service.Invite].
 func (s *Service) Add(ctx context.Context, m Member) (Member, error) {
-	var r store.MemberRecord
-	err := s.store.EditStaff(ctx, func(tx *store.StaffTx) error { return s.put(ctx, tx, &r, m) })
+	var r staffstore.MemberRecord
+	err := s.store.Edit(ctx, func(tx *staffstore.Tx) error { return s.put(ctx, tx, &r, m) })
 	return member(r), err
 }
 
 // put checks a member's details, and stores them in a record. The zero record becomes a new member.
-func (s *Service) put(ctx context.Context, tx *store.StaffTx, r *store.MemberRecord, m Member) error {
+func (s *Service) put(ctx context.Context, tx *staffstore.Tx, r *staffstore.MemberRecord, m Member) error {
 	r.Name, r.Email, r.Role, r.Cinemas = strings.TrimSpace(m.Name), fold(m.Email), string(m.Role), distinct(m.Cinemas)
 	if err := check(r); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(tx.Members, func(other store.MemberRecord) bool { return fold(other.Email) == r.Email && other.ID != r.ID }) {
+	if slices.ContainsFunc(tx.Members, func(other staffstore.MemberRecord) bool { return fold(other.Email) == r.Email && other.ID != r.ID }) {
 		return fault.New(fault.Invalid, "somebody on the staff signs in as %s already", r.Email)
 	}
 	if r.ID == 0 {
@@ -105,7 +106,7 @@ func (s *Service) put(ctx context.Context, tx *store.StaffTx, r *store.MemberRec
 	return tx.Put(ctx, *r)
 }
 
-func check(r *store.MemberRecord) error {
+func check(r *staffstore.MemberRecord) error {
 	switch {
 	case r.Name == "":
 		return fault.New(fault.Invalid, "a name is needed")
@@ -133,13 +134,13 @@ func distinct(ids []catalog.ID) []catalog.ID {
 }
 
 // byID gives the zero record if there is none.
-func byID(records []store.MemberRecord, id catalog.ID) store.MemberRecord {
-	if i := slices.IndexFunc(records, func(r store.MemberRecord) bool { return r.ID == id }); i >= 0 {
+func byID(records []staffstore.MemberRecord, id catalog.ID) staffstore.MemberRecord {
+	if i := slices.IndexFunc(records, func(r staffstore.MemberRecord) bool { return r.ID == id }); i >= 0 {
 		return records[i]
 	}
-	return store.MemberRecord{}
+	return staffstore.MemberRecord{}
 }
 
-func member(r store.MemberRecord) Member {
+func member(r staffstore.MemberRecord) Member {
 	return Member{ID: r.ID, Name: r.Name, Email: r.Email, Role: Role(r.Role), Cinemas: r.Cinemas, Disabled: r.Disabled, Invited: r.Password == ""}
 }

@@ -14,17 +14,19 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/doorstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 // Service holds the operations at the door.
 type Service struct {
-	Sales   *sales.Service
-	Store   *store.Store
-	Tickets *tickets.Issuer
-	Now     func() time.Time
-	Logger  *slog.Logger
+	Sales     *sales.Service
+	DoorStore doorstore.Queries
+	ShowStore showstore.Queries
+	Tickets   *tickets.Issuer
+	Now       func() time.Time
+	Logger    *slog.Logger
 	// Public is set on a server that other machines reach, whose doors let no test ticket in.
 	Public bool
 }
@@ -35,7 +37,7 @@ func (s *Service) Scan(ctx context.Context, c sales.Caller, cinema catalog.ID, s
 	if !c.Reaches(cinema) {
 		return booking.Entry{}, sales.ErrOtherCinema
 	}
-	if _, err := s.Store.Cinema(ctx, cinema); err != nil {
+	if _, err := s.ShowStore.Cinema(ctx, cinema); err != nil {
 		return booking.Entry{}, err
 	}
 	found, err := s.Identify(ctx, cinema, scan.Code, s.Now().AddDate(0, 0, -7))
@@ -145,13 +147,13 @@ func (s *Service) Undo(ctx context.Context, c sales.Caller, id booking.ID, seat 
 
 // log does not hold up a queue at the door: an admission is among its show's events in any case.
 func (s *Service) log(ctx context.Context, c sales.Caller, cinema catalog.ID, e booking.Entry) {
-	record := store.ScanRecord{At: s.Now(), Staff: c.Staff, Verdict: e.Verdict, Booking: e.Booking, Seat: e.Seat}
-	if err := s.Store.AddScan(context.WithoutCancel(ctx), cinema, record); err != nil {
+	record := doorstore.ScanRecord{At: s.Now(), Staff: c.Staff, Verdict: e.Verdict, Booking: e.Booking, Seat: e.Seat}
+	if err := s.DoorStore.AddScan(context.WithoutCancel(ctx), cinema, record); err != nil {
 		s.Logger.Error("could not log a scan", "error", err)
 	}
 }
 
 // Scans lists a cinema's latest scans before an instant, the newest first.
-func (s *Service) Scans(ctx context.Context, cinema catalog.ID, before time.Time, limit int) ([]store.ScanRecord, error) {
-	return s.Store.Scans(ctx, cinema, before, limit)
+func (s *Service) Scans(ctx context.Context, cinema catalog.ID, before time.Time, limit int) ([]doorstore.ScanRecord, error) {
+	return s.DoorStore.Scans(ctx, cinema, before, limit)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -33,7 +34,7 @@ func inFoyer(t *testing.T, script func(foyer)) {
 		f := foyer{t: t, db: db, clock: new(testapp.Clock)}
 		f.App = testapp.Open(t, db, f.clock, app.Config{})
 		f.evening, f.matinee = f.Regal("")
-		show, err := f.Store.Show(t.Context(), f.evening)
+		show, err := showstore.New(f.Store).Show(t.Context(), f.evening)
 		f.must(err)
 		f.cinema = show.Cinema.ID
 		script(f)

@@ -34,7 +34,7 @@ func (s *Service) Identify(ctx context.Context, cinema catalog.ID, code string, 
 	if shortCodes == nil {
 		return nil, nil
 	}
-	shows, err := s.Store.ShowsFrom(ctx, cinema, from)
+	shows, err := s.DoorStore.ShowsFrom(ctx, cinema, from)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func (s *Service) withShortCode(ctx context.Context, shows []catalog.ID, code st
 		if !s.Tickets.MayBeFor(code, show) {
 			continue
 		}
-		err := s.Store.EachTicket(ctx, show, func(id booking.ID, line int) {
+		err := s.DoorStore.EachTicket(ctx, show, func(id booking.ID, line int) {
 			if s.Tickets.ShortCode(id, line) == code {
 				found = append(found, Ticket{id, line})
 			}

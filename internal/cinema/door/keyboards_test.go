@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 func TestAScannerIsUnderstoodOnOtherKeyboardLayouts(t *testing.T) {
@@ -26,7 +27,7 @@ func TestAScannerIsUnderstoodOnOtherKeyboardLayouts(t *testing.T) {
 	inFoyer(t, func(f foyer) {
 		id, tickets := f.buy(f.evening, "A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8", "B1", "B2")
 		f.clock.Set(eveningStart)
-		cinema, err := f.Store.Cinema(f.t.Context(), f.cinema)
+		cinema, err := showstore.New(f.Store).Cinema(f.t.Context(), f.cinema)
 		f.must(err)
 		for name, layout := range layouts {
 			for line, ticket := range tickets {

@@ -19,13 +19,14 @@ import (
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // Service moves shows.
 type Service struct {
-	Store     *store.Store
+	Store     showstore.Queries
 	Engine    *engine.Engine
 	Programme *programme.Service
 }
@@ -69,8 +70,8 @@ func stepFor(ctx context.Context, tx *programme.CinemaTx, r programme.Relocation
 	if s.Relocation = r; r.Is.Plan == r.Was.Plan {
 		return s, nil
 	}
-	if s.closed, err = tx.OutOfUse(ctx, r.Is.Screen); err == nil {
-		s.reopened, err = tx.OutOfUse(ctx, r.Was.Screen)
+	if s.closed, err = tx.Cinemas.OutOfUse(ctx, r.Is.Screen); err == nil {
+		s.reopened, err = tx.Cinemas.OutOfUse(ctx, r.Was.Screen)
 	}
 	return s, err
 }
@@ -92,7 +93,7 @@ func (s *Service) Break(ctx context.Context, c sales.Caller, cinemaID catalog.ID
 		}
 		change, all, err := breakage(ctx, tx, screen, b)
 		if err == nil && !preview {
-			err = tx.SetOutOfUse(ctx, screen, all)
+			err = tx.Cinemas.SetOutOfUse(ctx, screen, all)
 		}
 		if err != nil {
 			return nil, err
@@ -106,8 +107,8 @@ func (s *Service) Break(ctx context.Context, c sales.Caller, cinemaID catalog.ID
 }
 
 // breakage returns what closes and reopens at each show of a screen, and all that is then out of use.
-func breakage(ctx context.Context, tx *programme.CinemaTx, screen *store.ScreenRecord, b booking.Breakage) (change step, all []string, err error) {
-	if all, err = tx.OutOfUse(ctx, screen); err != nil {
+func breakage(ctx context.Context, tx *programme.CinemaTx, screen *catalogstore.ScreenRecord, b booking.Breakage) (change step, all []string, err error) {
+	if all, err = tx.Cinemas.OutOfUse(ctx, screen); err != nil {
 		return change, nil, err
 	}
 	// A seat can be put back although the plan has since lost it.
@@ -125,7 +126,7 @@ func breakage(ctx context.Context, tx *programme.CinemaTx, screen *store.ScreenR
 }
 
 // seatsOf returns ids as a plan spells them.
-func seatsOf(ctx context.Context, tx *programme.CinemaTx, record *store.PlanRecord, ids []string) (seats []string, err error) {
+func seatsOf(ctx context.Context, tx *programme.CinemaTx, record *catalogstore.PlanRecord, ids []string) (seats []string, err error) {
 	plan, err := tx.Plan(ctx, record)
 	if err != nil {
 		return nil, err
@@ -159,14 +160,14 @@ func (s *Service) Screens(ctx context.Context, c sales.Caller, cinemaID, show ca
 		return nil, sales.ErrOtherCinema
 	}
 	err = s.Programme.InCinemaTx(ctx, sqldb.Snapshot, cinema, func(tx *programme.CinemaTx) (err error) {
-		own := &store.ShowRecord{}
+		own := &catalogstore.ShowRecord{}
 		if screens = []ScreenUse{}; show != 0 {
 			if own, err = tx.Record(ctx, show); err != nil {
 				return err
 			}
 		}
 		for _, screen := range tx.Screens() {
-			outOfUse, err := tx.OutOfUse(ctx, screen)
+			outOfUse, err := tx.Cinemas.OutOfUse(ctx, screen)
 			if err != nil {
 				return err
 			}

@@ -12,7 +12,8 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/store/salestore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
@@ -35,14 +36,14 @@ type step struct {
 type job struct {
 	order
 	tx      *programme.CinemaTx
-	sales   *store.SaleTx
+	sales   *salestore.Tx
 	records *rules.Records
 	// These have an entry for each show.
 	steps []step
 	shows []*rules.Show
 
 	result Result
-	moved  []*store.ShowRecord
+	moved  []*catalogstore.ShowRecord
 }
 
 func (s *Service) run(ctx context.Context, c sales.Caller, cinema *catalog.Cinema, o order, find func(*programme.CinemaTx) ([]step, error)) (Result, error) {

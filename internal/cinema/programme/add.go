@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // Adding says how shows are added.
@@ -25,7 +25,7 @@ type Proposal struct {
 // AddShows adds shows to a cinema, all or none. Unlike [Service.Apply] it never alters a stored show:
 // one of the same movie at the same screen and time is left as it is, and any other in the way is a clash.
 func (s *Service) AddShows(ctx context.Context, cinema catalog.ID, how Adding, series ...Series) (Proposal, error) {
-	return s.propose(ctx, how.DryRun, func(tx *store.CatalogTx) (*input, error) {
+	return s.propose(ctx, how.DryRun, func(tx *catalogstore.Tx) (*input, error) {
 		b, err := s.buildingInReach(ctx, tx, cinema)
 		if err != nil {
 			return nil, err
@@ -41,7 +41,7 @@ func (s *Service) AddShows(ctx context.Context, cinema catalog.ID, how Adding, s
 }
 
 // propose is apply for shows of one cinema that are given directly, and not in a file.
-func (s *Service) propose(ctx context.Context, dryRun bool, read func(*store.CatalogTx) (*input, error)) (Proposal, error) {
+func (s *Service) propose(ctx context.Context, dryRun bool, read func(*catalogstore.Tx) (*input, error)) (Proposal, error) {
 	d, err := s.apply(ctx, dryRun, read)
 	p := Proposal{Report: d.report}
 	p.ShowIDs = slices.DeleteFunc(p.ShowIDs, func(id catalog.ID) bool { return id == 0 }) // of the shows left out

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
@@ -13,7 +13,7 @@ import (
 // what is stored while the catalog is locked, so it never undoes another. It may be run more than once.
 func (s *Service) amend(ctx context.Context, change func(*draft) error) (catalog.Report, error) {
 	var d *draft
-	err := s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
+	err := s.edit(ctx, sqldb.Write, func(tx *catalogstore.Tx) error {
 		d = s.newDraft(tx)
 		return change(d)
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -15,7 +16,9 @@ func (s *Service) FindCinemas(ctx context.Context, text, cursor string) (catalog
 		return catalog.Page[*catalog.Cinema]{}, err
 	}
 	return page(cursor, 0,
-		func(w store.Window) ([]*catalog.Cinema, error) { return s.store.FindCinemas(ctx, text, s.reach, w) },
+		func(w store.Window) ([]*catalog.Cinema, error) {
+			return s.searchStore.FindCinemas(ctx, text, s.reach, w)
+		},
 		func(c *catalog.Cinema) store.Position { return byName(c.Name, c.ID) })
 }
 
@@ -24,7 +27,7 @@ func (s *Service) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, e
 	if err := s.reach.check(id); err != nil {
 		return nil, err
 	}
-	return s.store.Cinema(ctx, id)
+	return s.showStore.Cinema(ctx, id)
 }
 
 // AddCinema adds a cinema without screens. It never changes one of the same name and city:
@@ -82,7 +85,7 @@ func (s *Service) EditCinema(ctx context.Context, id catalog.ID, edit func(*cata
 		if err := d.write(ctx); err != nil || site.cinema.CityID == was.CityID {
 			return err
 		}
-		return d.tx.LeaveCity(ctx, site.cinema, was.CityID)
+		return d.tx.Cinemas.LeaveCity(ctx, site.cinema, was.CityID)
 	})
 }
 
@@ -90,7 +93,7 @@ func (d *draft) siteOf(ctx context.Context, cinema catalog.ID) (*site, error) {
 	if err := d.reach.check(cinema); err != nil {
 		return nil, err
 	}
-	city, name, err := d.tx.CinemaKeys(ctx, cinema)
+	city, name, err := d.tx.Cinemas.Keys(ctx, cinema)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +101,7 @@ func (d *draft) siteOf(ctx context.Context, cinema catalog.ID) (*site, error) {
 }
 
 // rename makes way for a cinema to have the venue's name and city.
-func (d *draft) rename(ctx context.Context, cinema *store.CinemaRecord, venue catalog.Venue) error {
+func (d *draft) rename(ctx context.Context, cinema *catalogstore.CinemaRecord, venue catalog.Venue) error {
 	name, city, key := names.Tidy(venue.Name), names.Tidy(venue.City), keyOf(venue)
 	if name == cinema.Name && city == cinema.City {
 		return nil
@@ -110,7 +113,7 @@ func (d *draft) rename(ctx context.Context, cinema *store.CinemaRecord, venue ca
 	if there.stored != nil && there.cinema.ID != cinema.ID {
 		return nameTaken(venue)
 	}
-	if err := d.tx.RetireName(ctx, cinema); err != nil {
+	if err := d.tx.Cinemas.AddFormerName(ctx, cinema); err != nil {
 		return err
 	}
 	if err := d.renameCinemaInCoupons(ctx, cinema, name); err != nil {
@@ -120,7 +123,7 @@ func (d *draft) rename(ctx context.Context, cinema *store.CinemaRecord, venue ca
 	if found := d.cities[key.city].ID; city == cinema.City || found != 0 && found != cinema.CityID {
 		return nil
 	}
-	shared, err := d.tx.HasNeighbour(ctx, cinema)
+	shared, err := d.tx.Cinemas.SharesCity(ctx, cinema)
 	if shared && d.cities[key.city].ID != 0 {
 		d.note("%s keeps its spelling, since other cinemas are there too", cinema.City)
 	}
@@ -128,10 +131,10 @@ func (d *draft) rename(ctx context.Context, cinema *store.CinemaRecord, venue ca
 		return err
 	}
 	d.cities[key.city] = catalog.City{ID: cinema.CityID, Name: city}
-	return d.tx.RenameCity(ctx, d.cities[key.city])
+	return d.tx.Cinemas.RenameCity(ctx, d.cities[key.city])
 }
 
 // AllCinemas lists every cinema by its name.
 func (s *Service) AllCinemas(ctx context.Context) ([]*catalog.Cinema, error) {
-	return s.store.ListCinemas(ctx, "", store.Window{Limit: math.MaxInt32})
+	return s.searchStore.ListCinemas(ctx, "", store.Window{Limit: math.MaxInt32})
 }

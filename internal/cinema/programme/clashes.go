@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // ClashField is the Field of a [catalog.Problem] that is a clash.
@@ -18,15 +18,17 @@ const ClashField = "clash"
 const maxClashesPerShow = 5
 
 // longestUse is the longest that one show can keep a screen of the cinema.
-func longestUse(c *store.CinemaRecord) time.Duration {
+func longestUse(c *catalogstore.CinemaRecord) time.Duration {
 	return catalog.MaxMinutes*time.Minute + c.Adverts + c.Cleaning
 }
 
 // screenFree is when a show's adverts, film and cleaning are over.
-func screenFree(s *store.ShowRecord) time.Time { return s.Screen.Cinema.ScreenFree(s.Start, s.Minutes) }
+func screenFree(s *catalogstore.ShowRecord) time.Time {
+	return s.Screen.Cinema.ScreenFree(s.Start, s.Minutes)
+}
 
 // overlap is how far the later of two shows would have to move for them not to share a screen.
-func overlap(a, b *store.ShowRecord) time.Duration {
+func overlap(a, b *catalogstore.ShowRecord) time.Duration {
 	if b.Start.Before(a.Start) {
 		a, b = b, a
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -15,14 +15,14 @@ import (
 // times on the clock, as [Service.AddShows] would. It leaves out cancelled shows and those of the movies in without.
 func (s *Service) CopyLastWeek(ctx context.Context, cinema catalog.ID, day catalog.Day, how Adding, without ...catalog.ID) (Proposal, error) {
 	how.keepCancelled = true
-	return s.propose(ctx, how.DryRun, func(tx *store.CatalogTx) (*input, error) {
+	return s.propose(ctx, how.DryRun, func(tx *catalogstore.Tx) (*input, error) {
 		b, err := s.buildingInReach(ctx, tx, cinema)
 		if err != nil {
 			return nil, err
 		}
 		list := showList{cinema: &b.Cinema.Cinema, now: s.now()}
 		first := b.Cinema.WeekOf(day)
-		originals, err := tx.Shows(ctx, b, b.Cinema.DayBegins(first.AddDate(0, 0, -7)), b.Cinema.DayBegins(first).Add(-time.Microsecond))
+		originals, err := tx.Shows.Between(ctx, b, b.Cinema.DayBegins(first.AddDate(0, 0, -7)), b.Cinema.DayBegins(first).Add(-time.Microsecond))
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +44,7 @@ func (s *Service) CopyLastWeek(ctx context.Context, cinema catalog.ID, day catal
 }
 
 // aWeekOn is a show without its id, and with its sales starting a week later.
-func aWeekOn(original *store.ShowRecord) catalog.Screening {
+func aWeekOn(original *catalogstore.ShowRecord) catalog.Screening {
 	s, zone := screeningOf(original), original.Screen.Cinema.Zone
 	if s.Reference = ""; s.OnSale != "" {
 		s.OnSale = walltime.Write(s.SalesStart(zone).AddDate(0, 0, 7))

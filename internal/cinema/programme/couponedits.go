@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // Coupon returns a coupon, named in any letter case.
 func (s *Service) Coupon(ctx context.Context, code string) (catalog.Coupon, error) {
-	return oneCoupon(ctx, s.store.Coupons, code)
+	return oneCoupon(ctx, s.catalogStore.Coupons, code)
 }
 
 func oneCoupon(ctx context.Context, read func(context.Context, []string) ([]catalog.Coupon, error), code string) (catalog.Coupon, error) {
@@ -30,7 +30,7 @@ func oneCoupon(ctx context.Context, read func(context.Context, []string) ([]cata
 
 // CouponUses counts, by code, the bookings that were confirmed with each coupon.
 func (s *Service) CouponUses(ctx context.Context, coupons []catalog.Coupon) (map[string]int64, error) {
-	return s.store.CouponUses(ctx, codesOf(coupons))
+	return s.allowanceStore.CouponUses(ctx, codesOf(coupons))
 }
 
 // AddCoupon adds a coupon. As with [Service.AddCinema], it never changes one that has the same code.
@@ -99,7 +99,7 @@ func (d *draft) renameMovieInCoupons(ctx context.Context, was, is string) error 
 
 // renameCinemaInCoupons does the same for a cinema. Cinemas in different cities
 // may share a name, and a coupon must not pass from one to another by it.
-func (d *draft) renameCinemaInCoupons(ctx context.Context, cinema *store.CinemaRecord, name string) error {
+func (d *draft) renameCinemaInCoupons(ctx context.Context, cinema *catalogstore.CinemaRecord, name string) error {
 	if alike(cinema.Name)(name) {
 		return nil
 	}
@@ -107,11 +107,11 @@ func (d *draft) renameCinemaInCoupons(ctx context.Context, cinema *store.CinemaR
 	if err != nil {
 		return err
 	}
-	oldIsShared, err := d.tx.HasNamesake(ctx, cinema.ID, cinema.Name)
+	oldIsShared, err := d.tx.Cinemas.NameInUse(ctx, cinema.ID, cinema.Name)
 	if err != nil {
 		return err
 	}
-	newIsShared, err := d.tx.HasNamesake(ctx, cinema.ID, name)
+	newIsShared, err := d.tx.Cinemas.NameInUse(ctx, cinema.ID, name)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -76,7 +77,7 @@ func couponChanges(was, is catalog.Coupon) (d differences) {
 // Coupons lists the coupons by code.
 func (s *Service) Coupons(ctx context.Context, cursor string) (catalog.Page[catalog.Coupon], error) {
 	return page(cursor, 0,
-		func(w store.Window) ([]catalog.Coupon, error) { return s.store.ListCoupons(ctx, w) },
+		func(w store.Window) ([]catalog.Coupon, error) { return s.catalogStore.ListCoupons(ctx, w) },
 		func(c catalog.Coupon) store.Position { return store.Position{Key: c.Code} })
 }
 
@@ -86,7 +87,7 @@ func (s *Service) DeleteCoupon(ctx context.Context, code string) error {
 	if !names.IsText(code) {
 		return missing
 	}
-	return s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
+	return s.edit(ctx, sqldb.Write, func(tx *catalogstore.Tx) error {
 		deleted, err := tx.DeleteCoupon(ctx, couponCode(code))
 		if err == nil && !deleted {
 			return missing

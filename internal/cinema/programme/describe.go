@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -23,7 +23,7 @@ func shows(count int) string {
 }
 
 // describe names a show as its cinema's staff would.
-func describe(s *store.ShowRecord) string {
+func describe(s *catalogstore.ShowRecord) string {
 	return describeShow(s.Movie.Title, s.Screen.Cinema.Name, s.Screen.Name, s.Start)
 }
 
@@ -115,7 +115,7 @@ func orNone(value string) string {
 }
 
 // moves is what a ticket says about its show and would no longer be true.
-func moves(was, is *store.ShowRecord) (d differences) {
+func moves(was, is *catalogstore.ShowRecord) (d differences) {
 	if !was.Start.Equal(is.Start) {
 		layout := walltime.Layout
 		if was.Start.Format(layout) == is.Start.Format(layout) {
@@ -129,8 +129,8 @@ func moves(was, is *store.ShowRecord) (d differences) {
 }
 
 // corrections is whatever else a programme can change about a show.
-func corrections(was, is *store.ShowRecord) (d differences) {
-	minutes := func(s *store.ShowRecord) string { return strings.TrimPrefix(strconv.Itoa(s.Minutes), "0") }
+func corrections(was, is *catalogstore.ShowRecord) (d differences) {
+	minutes := func(s *catalogstore.ShowRecord) string { return strings.TrimPrefix(strconv.Itoa(s.Minutes), "0") }
 	d.compare("id", was.Reference, is.Reference)
 	d.compare("minutes", minutes(was), minutes(is))
 	d.compare("rating", was.Rating, is.Rating)
@@ -152,7 +152,7 @@ func priceList(cinema *catalog.Cinema, prices map[string]int64) string {
 	return strings.Join(list, ", ")
 }
 
-func screenChanges(was *store.ScreenRecord, is screenInput) (d differences) {
+func screenChanges(was *catalogstore.ScreenRecord, is screenInput) (d differences) {
 	d.compare("name", was.Name, is.name)
 	if was.Plan.Digest != is.plan.Digest {
 		d = append(d, fmt.Sprintf("a new plan of %d seats in place of one of %d", is.plan.Capacity, was.Plan.Capacity))

@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // draft is the difference between the input and the stored catalog, as one transaction sees it.
 type draft struct {
-	tx    *store.CatalogTx
+	tx    *catalogstore.Tx
 	now   time.Time
 	reach reach
 	// adding, importing, changedTimes and onConflict are as in the input.
@@ -26,9 +26,9 @@ type draft struct {
 	scheduled []*show
 
 	cities map[string]catalog.City
-	movies map[string]*store.MovieRecord
+	movies map[string]*catalogstore.MovieRecord
 	// records are those of earlier imports that have been read.
-	records map[string]store.ImportRecord
+	records map[string]catalogstore.ImportRecord
 	// reopened has the movies that get another opening, and openingChecked those of their shows that the input has.
 	reopened       map[catalog.ID]reopening
 	openingChecked map[catalog.ID]bool
@@ -37,7 +37,7 @@ type draft struct {
 	// untimed counts the shows without a running time, by title.
 	untimed map[string]int
 
-	writes store.CatalogWrites
+	writes catalogstore.Writes
 	report catalog.Report
 	// past has the source of each new show that has begun already.
 	past []string
@@ -46,12 +46,12 @@ type draft struct {
 	problems      catalog.Problems
 }
 
-func (s *Service) newDraft(tx *store.CatalogTx) *draft {
+func (s *Service) newDraft(tx *catalogstore.Tx) *draft {
 	return &draft{
 		tx: tx, now: s.now(), reach: s.reach,
-		cities: map[string]catalog.City{}, records: map[string]store.ImportRecord{}, untimed: map[string]int{},
+		cities: map[string]catalog.City{}, records: map[string]catalogstore.ImportRecord{}, untimed: map[string]int{},
 		reopened: map[catalog.ID]reopening{}, openingChecked: map[catalog.ID]bool{},
-		writes: store.CatalogWrites{Imported: map[string]string{}},
+		writes: catalogstore.Writes{Imported: map[string]string{}},
 	}
 }
 

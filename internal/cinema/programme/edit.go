@@ -5,35 +5,35 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // Editable is a show as its form needs it.
 type Editable struct {
-	*store.ShowRecord
+	*catalogstore.ShowRecord
 	// HadBuyers is set if it can no longer be deleted.
 	HadBuyers bool
 }
 
 // Editable returns a show as it is stored.
 func (s *Service) Editable(ctx context.Context, id catalog.ID) (e Editable, err error) {
-	err = s.edit(ctx, sqldb.Snapshot, func(tx *store.CatalogTx) (err error) {
+	err = s.edit(ctx, sqldb.Snapshot, func(tx *catalogstore.Tx) (err error) {
 		e, err = s.editable(ctx, tx, id)
 		return err
 	})
 	return e, err
 }
 
-func (s *Service) editable(ctx context.Context, tx *store.CatalogTx, id catalog.ID) (e Editable, err error) {
+func (s *Service) editable(ctx context.Context, tx *catalogstore.Tx, id catalog.ID) (e Editable, err error) {
 	if e.ShowRecord, err = s.showInReach(ctx, tx, id); err == nil {
-		e.HadBuyers, err = tx.HadBuyers(ctx, id)
+		e.HadBuyers, err = tx.Shows.HadBuyers(ctx, id)
 	}
 	return e, err
 }
 
-func (s *Service) showInReach(ctx context.Context, tx *store.CatalogTx, id catalog.ID) (*store.ShowRecord, error) {
-	show, err := tx.ShowWithID(ctx, id)
+func (s *Service) showInReach(ctx context.Context, tx *catalogstore.Tx, id catalog.ID) (*catalogstore.ShowRecord, error) {
+	show, err := tx.Shows.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (s *Service) showInReach(ctx context.Context, tx *store.CatalogTx, id catal
 // EditShow changes a show's movie, details and opening by the rules of [Service.Apply].
 // Change is given the show as it is, perhaps more than once, and cannot move it.
 func (s *Service) EditShow(ctx context.Context, id catalog.ID, change func(*catalog.Screening) error) (Proposal, error) {
-	return s.propose(ctx, false, func(tx *store.CatalogTx) (*input, error) {
+	return s.propose(ctx, false, func(tx *catalogstore.Tx) (*input, error) {
 		show, err := s.showInReach(ctx, tx, id)
 		if err != nil {
 			return nil, err
@@ -63,7 +63,7 @@ func (s *Service) EditShow(ctx context.Context, id catalog.ID, change func(*cata
 
 // DeleteShow removes a show that nobody has ever held, bought or waited for a seat of, even if it is cancelled.
 func (s *Service) DeleteShow(ctx context.Context, id catalog.ID) error {
-	return s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
+	return s.edit(ctx, sqldb.Write, func(tx *catalogstore.Tx) error {
 		show, err := s.editable(ctx, tx, id)
 		if err != nil {
 			return err
@@ -71,6 +71,6 @@ func (s *Service) DeleteShow(ctx context.Context, id catalog.ID) error {
 		if show.HadBuyers {
 			return fault.New(fault.ShowBooked, "%s has had a booking or a waitlist, so it can only be cancelled", describe(show.ShowRecord))
 		}
-		return tx.DeleteShow(ctx, id)
+		return tx.Shows.Delete(ctx, id)
 	})
 }

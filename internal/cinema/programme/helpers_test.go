@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -101,7 +102,7 @@ func (f *fixture) contains(text string, parts ...string) {
 
 func (f *fixture) show(id catalog.ID) *catalog.Show {
 	f.Helper()
-	show, err := f.store.Show(f.Context(), id)
+	show, err := showstore.New(f.store).Show(f.Context(), id)
 	f.must(err)
 	return show
 }

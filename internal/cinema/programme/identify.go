@@ -5,16 +5,16 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // slot is what a show without a reference is known by.
 type slot struct {
-	screen *store.ScreenRecord
+	screen *catalogstore.ScreenRecord
 	start  int64
 }
 
-func slotOf(s *store.ShowRecord) slot { return slot{s.Screen, s.Start.Unix()} }
+func slotOf(s *catalogstore.ShowRecord) slot { return slot{s.Screen, s.Start.Unix()} }
 
 func (s *show) slot() slot { return slotOf(&s.ShowRecord) }
 

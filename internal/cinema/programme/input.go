@@ -7,7 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -60,7 +60,7 @@ type venueInput struct {
 
 type screenInput struct {
 	name string
-	plan store.PlanRecord
+	plan catalogstore.PlanRecord
 }
 
 // row is a screening that is sound in itself.
@@ -139,7 +139,7 @@ func (in *input) addVenue(venue catalog.Venue) {
 	cinema.venue.Screens = nil
 	for _, screen := range venue.Screens {
 		plan, _ := screen.Layout() // Check has passed it
-		cinema.venue.screens = append(cinema.venue.screens, screenInput{names.Tidy(screen.Name), store.NewPlanRecord(plan, screen.Plan)})
+		cinema.venue.screens = append(cinema.venue.screens, screenInput{names.Tidy(screen.Name), catalogstore.NewPlanRecord(plan, screen.Plan)})
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -31,7 +31,7 @@ func (d *draft) loadShows(ctx context.Context, s *site, wanted []*show, oldZone 
 			until = last.Add(longestUse(s.cinema))
 		}
 	}
-	records, err := d.tx.Shows(ctx, s.stored, from, until)
+	records, err := d.tx.Shows.Between(ctx, s.stored, from, until)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (d *draft) loadShows(ctx context.Context, s *site, wanted []*show, oldZone 
 }
 
 // withFarShows adds to records the shows that are wanted by their ids, and so may be moving from further away.
-func (d *draft) withFarShows(ctx context.Context, s *site, wanted []*show, records []store.ShowRecord) ([]store.ShowRecord, error) {
+func (d *draft) withFarShows(ctx context.Context, s *site, wanted []*show, records []catalogstore.ShowRecord) ([]catalogstore.ShowRecord, error) {
 	references, ids := map[string]bool{}, map[catalog.ID]bool{}
 	for _, want := range wanted {
 		references[want.Reference], ids[want.exported] = true, true
@@ -61,14 +61,14 @@ func (d *draft) withFarShows(ctx context.Context, s *site, wanted []*show, recor
 		delete(references, record.Reference)
 		delete(ids, record.ID)
 	}
-	referenced, err := d.tx.ShowsByReference(ctx, s.stored, slices.Collect(maps.Keys(references)))
+	referenced, err := d.tx.Shows.ByReference(ctx, s.stored, slices.Collect(maps.Keys(references)))
 	if err != nil {
 		return nil, err
 	}
 	for _, record := range referenced {
 		delete(ids, record.ID)
 	}
-	exported, err := d.tx.ShowsByID(ctx, s.stored, slices.Collect(maps.Keys(ids)))
+	exported, err := d.tx.Shows.ByID(ctx, s.stored, slices.Collect(maps.Keys(ids)))
 	return append(append(records, referenced...), exported...), err
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 const wholeFile = rioFile + `tax = 20
@@ -27,7 +27,7 @@ percent = 50
 
 const duneRow = sixColumns + "\nLondon,Rio,1,Dune,2031-01-23 18:00,90"
 
-func (f *fixture) screens() []store.ScreenSetup {
+func (f *fixture) screens() []catalogstore.ScreenSetup {
 	f.Helper()
 	screens, err := f.ScreenSetups(f.Context(), f.onlyCinema().ID)
 	f.must(err)

@@ -73,7 +73,7 @@ func (d *draft) presentTitles(ctx context.Context, titles []string) ([]string, e
 	titles = slices.Clone(titles)
 	for i, title := range titles {
 		key := names.Key(title)
-		former, err := d.tx.FormerTitles(ctx, []string{key})
+		former, err := d.tx.Movies.FormerTitles(ctx, []string{key})
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +82,7 @@ func (d *draft) presentTitles(ctx context.Context, titles []string) ([]string, e
 		if mentioned := d.movies[key]; !renamed || mentioned != nil && mentioned.ID != id {
 			continue
 		}
-		movie, err := d.tx.MovieRecord(ctx, id)
+		movie, err := d.tx.Movies.Get(ctx, id)
 		if err != nil {
 			return nil, err
 		}

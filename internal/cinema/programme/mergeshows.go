@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // showTerms is all that a programme says about a show, besides its id.
@@ -19,12 +19,12 @@ type showTerms struct {
 	catalog.Opening
 }
 
-func termsOfShow(s *store.ShowRecord) terms {
+func termsOfShow(s *catalogstore.ShowRecord) terms {
 	return termsOf(showTerms{s.Start.Unix(), s.Screen.ID, s.Movie, s.Details, s.Opening})
 }
 
 // withTerms returns a show with other terms.
-func (s *site) withTerms(show store.ShowRecord, t terms) *store.ShowRecord {
+func (s *site) withTerms(show catalogstore.ShowRecord, t terms) *catalogstore.ShowRecord {
 	v := valueOf[showTerms](t)
 	show.Start, show.Movie, show.Details, show.Opening = time.Unix(v.Start, 0).In(s.cinema.Zone), v.Movie, v.Details, v.Opening
 	for _, screen := range s.screens {
@@ -44,17 +44,17 @@ func (d *draft) mergeShows(ctx context.Context, s *site, wanted []*show) ([]*sho
 	if !d.merging() || s.stored == nil || len(wanted) == 0 || s.rezoned || s.newCurrency {
 		return wanted, nil
 	}
-	edited, err := d.tx.EditedShows(ctx, s.stored, slices.MinFunc([]time.Time{d.now, slices.MinFunc(wanted, byStart).Start}, time.Time.Compare))
+	edited, err := d.tx.Shows.Edited(ctx, s.stored, slices.MinFunc([]time.Time{d.now, slices.MinFunc(wanted, byStart).Start}, time.Time.Compare))
 	if err != nil || len(edited) == 0 {
 		return wanted, err
 	}
-	edited = slices.DeleteFunc(edited, func(last store.ShowRecord) bool { return last.Screen == nil }) // which has been removed
+	edited = slices.DeleteFunc(edited, func(last catalogstore.ShowRecord) bool { return last.Screen == nil }) // which has been removed
 	ids := make([]catalog.ID, len(edited))
 	for i, last := range edited {
 		ids[i] = last.ID
 	}
-	found, err := d.tx.ShowsByID(ctx, s.stored, ids)
-	stored := map[catalog.ID]*store.ShowRecord{}
+	found, err := d.tx.Shows.ByID(ctx, s.stored, ids)
+	stored := map[catalog.ID]*catalogstore.ShowRecord{}
 	for i := range found {
 		stored[found[i].ID] = &found[i]
 	}
@@ -66,8 +66,8 @@ func (d *draft) mergeShows(ctx context.Context, s *site, wanted []*show) ([]*sho
 }
 
 // lastImports finds for wanted shows how the last import had them, among those that have been edited since.
-func lastImports(wanted []*show, edited []store.ShowRecord, stored map[catalog.ID]*store.ShowRecord, now time.Time) map[*show]*store.ShowRecord {
-	byReference, byID, bySlot := map[string]*store.ShowRecord{}, map[catalog.ID]*store.ShowRecord{}, map[slot]*store.ShowRecord{}
+func lastImports(wanted []*show, edited []catalogstore.ShowRecord, stored map[catalog.ID]*catalogstore.ShowRecord, now time.Time) map[*show]*catalogstore.ShowRecord {
+	byReference, byID, bySlot := map[string]*catalogstore.ShowRecord{}, map[catalog.ID]*catalogstore.ShowRecord{}, map[slot]*catalogstore.ShowRecord{}
 	for i := range edited {
 		last := &edited[i]
 		byReference[last.Reference], bySlot[slotOf(last)] = last, last
@@ -75,7 +75,7 @@ func lastImports(wanted []*show, edited []store.ShowRecord, stored map[catalog.I
 			byID[last.ID] = last
 		}
 	}
-	found, claimed, followed := map[*show]*store.ShowRecord{}, map[*store.ShowRecord]bool{}, map[slot]catalog.ID{}
+	found, claimed, followed := map[*show]*catalogstore.ShowRecord{}, map[*catalogstore.ShowRecord]bool{}, map[slot]catalog.ID{}
 	for _, want := range wanted {
 		last := byID[want.exported]
 		if want.Reference != "" {
@@ -102,7 +102,7 @@ func lastImports(wanted []*show, edited []store.ShowRecord, stored map[catalog.I
 }
 
 // mergeShow reports whether the show is still wanted. Stored is nil if it has been deleted.
-func (d *draft) mergeShow(want *show, last, stored *store.ShowRecord) bool {
+func (d *draft) mergeShow(want *show, last, stored *catalogstore.ShowRecord) bool {
 	given := want.over(last)
 	given.ID, given.Reference = last.ID, last.Reference
 	v := versions{source: want.source(), name: describe(last), last: termsOfShow(last), given: termsOfShow(&given)}
@@ -126,7 +126,7 @@ func (d *draft) mergeShow(want *show, last, stored *store.ShowRecord) bool {
 }
 
 // over returns the show with the details of an earlier version that its row does not mention.
-func (s *show) over(earlier *store.ShowRecord) store.ShowRecord {
+func (s *show) over(earlier *catalogstore.ShowRecord) catalogstore.ShowRecord {
 	given := catalog.Screening{Movie: s.Movie.Title, Details: s.Details, Opening: s.Opening, Clear: s.row.Clear}
 	if s.merged {
 		given.Clear = catalog.ShowDetails()
@@ -152,7 +152,7 @@ func (d *draft) recordShows(ctx context.Context, all []*show) error {
 			unchanged[s.ID] = s
 		}
 	}
-	unrecorded, err := d.tx.NotAsImported(ctx, slices.Collect(maps.Keys(unchanged)))
+	unrecorded, err := d.tx.Shows.NotAsImported(ctx, slices.Collect(maps.Keys(unchanged)))
 	for _, id := range unrecorded {
 		d.writes.ImportedShows = append(d.writes.ImportedShows, &unchanged[id].ShowRecord)
 	}

@@ -5,22 +5,25 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // FindMovies lists by title the movies that have a text in it, whether or not they have shows.
-func (s *Service) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[store.MovieRecord], error) {
+func (s *Service) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[catalogstore.MovieRecord], error) {
 	if err := checkTerms(text); err != nil {
-		return catalog.Page[store.MovieRecord]{}, err
+		return catalog.Page[catalogstore.MovieRecord]{}, err
 	}
 	return page(cursor, 0,
-		func(w store.Window) ([]store.MovieRecord, error) { return s.store.FindMovies(ctx, text, w) },
-		func(m store.MovieRecord) store.Position { return byName(m.Title, m.ID) })
+		func(w store.Window) ([]catalogstore.MovieRecord, error) {
+			return s.catalogStore.FindMovies(ctx, text, w)
+		},
+		func(m catalogstore.MovieRecord) store.Position { return byName(m.Title, m.ID) })
 }
 
 // Release returns a movie's title and opening.
 func (s *Service) Release(ctx context.Context, id catalog.ID) (catalog.Release, error) {
-	movie, err := s.store.MovieRecord(ctx, id)
+	movie, err := s.catalogStore.MovieRecord(ctx, id)
 	return catalog.Release{Title: movie.Title, Opening: movie.Opening}, err
 }
 
@@ -36,7 +39,7 @@ func (s *Service) AddMovie(ctx context.Context, release catalog.Release) (id cat
 				return err
 			}
 			id = d.newID()
-			movie.ID, d.writes.Movies, d.report.Movies.Added = id, []*store.MovieRecord{movie}, 1
+			movie.ID, d.writes.Movies, d.report.Movies.Added = id, []*catalogstore.MovieRecord{movie}, 1
 			return d.write(ctx)
 		case len(movieChanges(namesake, movie)) > 0:
 			return titleTaken(namesake)
@@ -50,7 +53,7 @@ func (s *Service) AddMovie(ctx context.Context, release catalog.Release) (id cat
 // EditMovie changes a movie's title and opening. Edit is given them as they are stored, perhaps more than once.
 func (s *Service) EditMovie(ctx context.Context, id catalog.ID, edit func(*catalog.Release) error) (catalog.Report, error) {
 	return s.amend(ctx, func(d *draft) error {
-		was, err := d.tx.MovieRecord(ctx, id)
+		was, err := d.tx.Movies.Get(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -75,7 +78,7 @@ func (s *Service) EditMovie(ctx context.Context, id catalog.ID, edit func(*catal
 				return err
 			}
 		}
-		movie.ID, d.writes.Movies, d.report.Movies.Updated = id, []*store.MovieRecord{movie}, 1
+		movie.ID, d.writes.Movies, d.report.Movies.Updated = id, []*catalogstore.MovieRecord{movie}, 1
 		d.changed("%q: %s", was.Title, diff)
 		if err := d.retitle(ctx, was.Title, movie.Movie); err != nil {
 			return err
@@ -92,7 +95,7 @@ func (d *draft) retitle(ctx context.Context, was string, is catalog.Movie) error
 	if names.Key(was) == names.Key(is.Title) {
 		return nil
 	}
-	if err := d.tx.RetireTitle(ctx, was, is.ID); err != nil {
+	if err := d.tx.Movies.AddFormerTitle(ctx, was, is.ID); err != nil {
 		return err
 	}
 	return d.renameMovieInCoupons(ctx, was, is.Title)
@@ -119,21 +122,21 @@ func (d *draft) refuseLookalike(ctx context.Context, release catalog.Release, ow
 }
 
 // readRelease returns the movie that a release describes, without an id, and any that is stored under its title.
-func (d *draft) readRelease(ctx context.Context, release catalog.Release) (movie, namesake *store.MovieRecord, err error) {
+func (d *draft) readRelease(ctx context.Context, release catalog.Release) (movie, namesake *catalogstore.MovieRecord, err error) {
 	if err := release.Check().Err(); err != nil {
 		return nil, nil, err
 	}
 	key := names.Key(release.Title)
-	stored, err := d.tx.Movies(ctx, []string{key})
-	return &store.MovieRecord{Movie: catalog.Movie{Title: names.Tidy(release.Title)}, Opening: release.Opening}, stored[key], err
+	stored, err := d.tx.Movies.ByKey(ctx, []string{key})
+	return &catalogstore.MovieRecord{Movie: catalog.Movie{Title: names.Tidy(release.Title)}, Opening: release.Opening}, stored[key], err
 }
 
-func movieChanges(was, is *store.MovieRecord) (d differences) {
+func movieChanges(was, is *catalogstore.MovieRecord) (d differences) {
 	d.compare("title", was.Title, is.Title)
 	d.compareOpenings(was.Opening, is.Opening)
 	return d
 }
 
-func titleTaken(movie *store.MovieRecord) error {
+func titleTaken(movie *catalogstore.MovieRecord) error {
 	return refusal("title", "there is already a film called %q", movie.Title)
 }

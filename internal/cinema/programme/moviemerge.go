@@ -5,7 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // MergeMovie makes two movies one. The one that stays gets the other's shows, with their tickets, and its coupons.
@@ -15,21 +15,21 @@ func (s *Service) MergeMovie(ctx context.Context, id, into catalog.ID) (catalog.
 		return catalog.Report{}, fault.New(fault.Invalid, "a film cannot be merged into itself")
 	}
 	return s.amend(ctx, func(d *draft) error {
-		gone, err := d.tx.MovieRecord(ctx, id)
+		gone, err := d.tx.Movies.Get(ctx, id)
 		if err != nil {
 			return err
 		}
-		kept, err := d.tx.MovieRecord(ctx, into)
+		kept, err := d.tx.Movies.Get(ctx, into)
 		if err != nil {
 			return err
 		}
 		opening := kept.Opening.Or(gone.Opening)
-		for _, movie := range []*store.MovieRecord{&gone, &kept} {
+		for _, movie := range []*catalogstore.MovieRecord{&gone, &kept} {
 			if err := d.reopen(ctx, "", movie, opening); err != nil {
 				return err
 			}
 		}
-		d.writes.Movies, d.report.Movies.Updated = []*store.MovieRecord{&kept}, 1
+		d.writes.Movies, d.report.Movies.Updated = []*catalogstore.MovieRecord{&kept}, 1
 		d.changed("%q is merged into %q", gone.Title, kept.Title)
 		if err := d.retitle(ctx, gone.Title, kept.Movie); err != nil {
 			return err
@@ -37,28 +37,28 @@ func (s *Service) MergeMovie(ctx context.Context, id, into catalog.ID) (catalog.
 		if err := d.write(ctx); err != nil {
 			return err
 		}
-		if err := d.tx.MergeMovie(ctx, id, into); err != nil {
+		if err := d.tx.Movies.Merge(ctx, id, into); err != nil {
 			return err
 		}
-		return d.tx.DeleteMovie(ctx, id)
+		return d.tx.Movies.Delete(ctx, id)
 	})
 }
 
 // DeleteMovie removes a movie that has no shows, with its poster.
 func (s *Service) DeleteMovie(ctx context.Context, id catalog.ID) error {
 	_, err := s.amend(ctx, func(d *draft) error {
-		movie, err := d.tx.MovieRecord(ctx, id)
+		movie, err := d.tx.Movies.Get(ctx, id)
 		if err != nil {
 			return err
 		}
-		stored, err := d.tx.ShowsOf(ctx, id)
+		stored, err := d.tx.Movies.ShowIDs(ctx, id)
 		if err != nil {
 			return err
 		}
 		if len(stored) > 0 {
 			return fault.New(fault.Invalid, "%q has %s, past or coming; delete those first, or merge it into another film", movie.Title, shows(len(stored)))
 		}
-		return d.tx.DeleteMovie(ctx, id)
+		return d.tx.Movies.Delete(ctx, id)
 	})
 	return err
 }

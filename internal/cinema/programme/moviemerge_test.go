@@ -8,7 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/imagestore"
 )
 
 func TestAMergedFilmLeavesAllThatItHadToTheOther(t *testing.T) {
@@ -18,7 +18,7 @@ func TestAMergedFilmLeavesAllThatItHadToTheOther(t *testing.T) {
 		ids := f.imports(file, rows).ShowIDs
 		f.book(ids[0], 1)
 		dune, slip := f.movieID("Dune"), f.movieID("Dnue")
-		f.must(f.store.PutImage(f.Context(), store.PosterName(dune), store.Image{Content: []byte("x"), Tag: "dune"}))
+		f.must(imagestore.New(f.store).PutImage(f.Context(), imagestore.PosterName(dune), imagestore.Image{Content: []byte("x"), Tag: "dune"}))
 		merge := func(movie, into catalog.ID) error {
 			_, err := f.MergeMovie(f.Context(), movie, into)
 			return err
@@ -29,7 +29,7 @@ func TestAMergedFilmLeavesAllThatItHadToTheOther(t *testing.T) {
 		f.must(merge(dune, slip))
 		f.wantRevisions(ids, 2, 2, 1)
 		f.wantOpening(ids[1], "2031-01-05T10:00:00Z", false)
-		tag, err := f.store.ImageTag(f.Context(), store.PosterName(slip))
+		tag, err := imagestore.New(f.store).ImageTag(f.Context(), imagestore.PosterName(slip))
 		if f.must(err); f.show(ids[0]).Movie.ID != slip || tag != "dune" || !slices.Equal(f.coupon("HALF").Movies, []string{"Dnue"}) {
 			f.Errorf("the show is of %v, the poster is %q, and the coupon is %+v", f.show(ids[0]).Movie, tag, f.coupon("HALF"))
 		}

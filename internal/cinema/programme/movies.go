@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -57,7 +57,7 @@ func (d *draft) compareMovies(ctx context.Context, in *input) error {
 		return err
 	}
 	added := len(d.writes.Movies)
-	mentioned, scheduled := map[*store.MovieRecord]bool{}, map[*store.MovieRecord]bool{}
+	mentioned, scheduled := map[*catalogstore.MovieRecord]bool{}, map[*catalogstore.MovieRecord]bool{}
 	for _, movie := range d.movies {
 		mentioned[movie] = true
 	}
@@ -67,7 +67,7 @@ func (d *draft) compareMovies(ctx context.Context, in *input) error {
 		}
 	}
 	d.report.Movies = catalog.Tally{Added: added, Unchanged: len(mentioned) - added}
-	described := map[*store.MovieRecord]string{}
+	described := map[*catalogstore.MovieRecord]string{}
 	for _, release := range in.releases {
 		movie := d.movies[in.key(release.Title)]
 		if earlier, twice := described[movie]; twice {
@@ -83,7 +83,7 @@ func (d *draft) compareMovies(ctx context.Context, in *input) error {
 }
 
 // compareRelease gives a movie its opening. Scheduled is set if the input has shows of it.
-func (d *draft) compareRelease(ctx context.Context, movie *store.MovieRecord, release catalog.Release, scheduled bool) error {
+func (d *draft) compareRelease(ctx context.Context, movie *catalogstore.MovieRecord, release catalog.Release, scheduled bool) error {
 	isNew := slices.Contains(d.writes.Movies, movie)
 	opening := release.Opening
 	if d.merging() {
@@ -95,13 +95,13 @@ func (d *draft) compareRelease(ctx context.Context, movie *store.MovieRecord, re
 			merged, _ := d.merge(v, func(t terms) differences { return openingChanges(movie.Opening, valueOf[catalog.Opening](t)) })
 			opening = valueOf[catalog.Opening](merged)
 		case known && !scheduled && d.staysRemoved(v):
-			d.writes.Movies = slices.DeleteFunc(d.writes.Movies, func(m *store.MovieRecord) bool { return m == movie })
+			d.writes.Movies = slices.DeleteFunc(d.writes.Movies, func(m *catalogstore.MovieRecord) bool { return m == movie })
 			d.report.Movies.Added--
 			delete(d.writes.Imported, recordKey("movie", movie.ID))
 			return nil
 		}
 	}
-	stored, err := d.tx.ShowsOf(ctx, movie.ID)
+	stored, err := d.tx.Movies.ShowIDs(ctx, movie.ID)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (d *draft) compareRelease(ctx context.Context, movie *store.MovieRecord, re
 }
 
 // releaseVersions records a release for the next import, and reports whether an earlier one gave it.
-func (d *draft) releaseVersions(ctx context.Context, movie *store.MovieRecord, release catalog.Release) (v versions, known bool, err error) {
+func (d *draft) releaseVersions(ctx context.Context, movie *catalogstore.MovieRecord, release catalog.Release) (v versions, known bool, err error) {
 	keys := []string{recordKey("movie called", names.Key(release.Title)), recordKey("movie", movie.ID)}
 	if err := d.loadRecords(ctx, keys...); err != nil {
 		return v, false, err
@@ -135,8 +135,8 @@ func (d *draft) releaseVersions(ctx context.Context, movie *store.MovieRecord, r
 }
 
 // reopen gives a movie an opening, of which its shows must take notice.
-func (d *draft) reopen(ctx context.Context, source string, movie *store.MovieRecord, opening catalog.Opening) error {
-	stored, err := d.tx.ShowsOf(ctx, movie.ID)
+func (d *draft) reopen(ctx context.Context, source string, movie *catalogstore.MovieRecord, opening catalog.Opening) error {
+	stored, err := d.tx.Movies.ShowIDs(ctx, movie.ID)
 	d.reopened[movie.ID] = reopening{source, movie.Opening, opening}
 	movie.Opening, d.writes.Revised = opening, append(d.writes.Revised, stored...)
 	return err

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // reopening is a change of a movie's opening.
@@ -37,7 +37,7 @@ func (d *draft) checkOpenings(ctx context.Context, all []*show) error {
 			movies[s.was.Movie.ID] = true
 		}
 	}
-	stored, err := d.tx.Openings(ctx, slices.Collect(maps.Keys(movies)))
+	stored, err := d.tx.Movies.Openings(ctx, slices.Collect(maps.Keys(movies)))
 	for _, s := range all {
 		film := stored[s.Movie.ID]
 		if change, reopened := d.reopened[s.Movie.ID]; reopened {
@@ -61,17 +61,17 @@ func (d *draft) checkReopened(ctx context.Context) error {
 		if change.is.OnSale == "" || change.is.OnSale == change.was.OnSale {
 			continue
 		}
-		coming, err := d.tx.ComingShowsOf(ctx, movie, d.now)
+		coming, err := d.tx.Movies.ComingShows(ctx, movie, d.now)
 		if err != nil {
 			return err
 		}
-		d.checkComing(change, slices.DeleteFunc(coming, func(s store.ComingShow) bool { return s.Opening.OnSale != "" || d.openingChecked[s.ID] }))
+		d.checkComing(change, slices.DeleteFunc(coming, func(s catalogstore.ComingShow) bool { return s.Opening.OnSale != "" || d.openingChecked[s.ID] }))
 	}
 	return nil
 }
 
-func (d *draft) checkComing(change reopening, coming []store.ComingShow) {
-	var late []store.ComingShow
+func (d *draft) checkComing(change reopening, coming []catalogstore.ComingShow) {
+	var late []catalogstore.ComingShow
 	putOff := 0
 	for _, s := range coming {
 		zone := s.Start.Location()

@@ -9,6 +9,10 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/store/searchstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
@@ -21,8 +25,11 @@ const (
 
 // Service holds the operations on the catalog.
 type Service struct {
-	store *store.Store
-	now   func() time.Time
+	allowanceStore allowancestore.Queries
+	catalogStore   catalogstore.Queries
+	searchStore    searchstore.Queries
+	showStore      showstore.Queries
+	now            func() time.Time
 	// These are set by Within, Sharing and AsPreviewed.
 	reach     reach
 	shares    bool
@@ -30,7 +37,9 @@ type Service struct {
 }
 
 // New returns a service on a store.
-func New(st *store.Store, now func() time.Time) *Service { return &Service{store: st, now: now} }
+func New(st *store.Store, now func() time.Time) *Service {
+	return &Service{allowanceStore: allowancestore.New(st), catalogStore: catalogstore.New(st), searchStore: searchstore.New(st), showStore: showstore.New(st), now: now}
+}
 
 // Apply stores changes, whole or not at all. A dry run makes the same checks and the same
 // report, and stores nothing. A refusal is [catalog.Problems], with everything that is wrong.
@@ -43,7 +52,7 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 	if !s.shares {
 		s.reach.refuseShared(in)
 	}
-	d, err := s.apply(ctx, dryRun, func(*store.CatalogTx) (*input, error) { return in, nil })
+	d, err := s.apply(ctx, dryRun, func(*catalogstore.Tx) (*input, error) { return in, nil })
 	if err != nil {
 		return catalog.Report{}, err
 	}
@@ -51,9 +60,9 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 }
 
 // apply stores an input, which may depend on the catalog as it then is. It returns the last draft even if that is refused.
-func (s *Service) apply(ctx context.Context, dryRun bool, read func(*store.CatalogTx) (*input, error)) (*draft, error) {
+func (s *Service) apply(ctx context.Context, dryRun bool, read func(*catalogstore.Tx) (*input, error)) (*draft, error) {
 	d := &draft{}
-	compare := func(tx *store.CatalogTx) error {
+	compare := func(tx *catalogstore.Tx) error {
 		d = s.newDraft(tx)
 		in, err := read(tx)
 		if err != nil {
@@ -74,22 +83,22 @@ func (s *Service) apply(ctx context.Context, dryRun bool, read func(*store.Catal
 	if dryRun || d.writes.Empty() {
 		return d, nil
 	}
-	err := s.edit(ctx, sqldb.Write, func(tx *store.CatalogTx) error {
+	err := s.edit(ctx, sqldb.Write, func(tx *catalogstore.Tx) error {
 		if err := compare(tx); err != nil {
 			return err
 		}
 		return tx.Write(ctx, &d.writes)
 	})
 	if err == nil && len(d.writes.NewShows) >= manyShows {
-		_ = s.store.Analyze(ctx) // the changes are stored, and the database will do this by itself in time
+		_ = s.catalogStore.Analyze(ctx) // the changes are stored, and the database will do this by itself in time
 	}
 	return d, err
 }
 
 // edit runs work in a transaction, and again if that lost a wait for a lock.
-func (s *Service) edit(ctx context.Context, mode sqldb.Mode, work func(*store.CatalogTx) error) (err error) {
+func (s *Service) edit(ctx context.Context, mode sqldb.Mode, work func(*catalogstore.Tx) error) (err error) {
 	for range attempts {
-		err = s.store.EditCatalog(ctx, mode, work)
+		err = s.catalogStore.Edit(ctx, mode, work)
 		if !errors.Is(err, sqldb.ErrContended) || errors.Is(err, fault.OutcomeUnknown) {
 			return err
 		}

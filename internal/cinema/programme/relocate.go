@@ -8,7 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
@@ -16,14 +16,14 @@ import (
 
 // CinemaTx is one cinema's programme within a transaction, for changes that also deal with sales. It checks them and stores nothing.
 type CinemaTx struct {
-	*store.CatalogTx
+	*catalogstore.Tx
 	draft *draft
 	site  *site
 }
 
 // InCinemaTx runs work in a transaction of the catalog, and again if that lost a wait for a lock.
 func (s *Service) InCinemaTx(ctx context.Context, mode sqldb.Mode, cinema *catalog.Cinema, work func(*CinemaTx) error) error {
-	return s.edit(ctx, mode, func(tx *store.CatalogTx) error {
+	return s.edit(ctx, mode, func(tx *catalogstore.Tx) error {
 		d := s.newDraft(tx)
 		site, err := d.loadSite(ctx, cinemaKey{city: names.Key(cinema.City), name: names.Key(cinema.Name)})
 		if err != nil {
@@ -37,10 +37,10 @@ func (s *Service) InCinemaTx(ctx context.Context, mode sqldb.Mode, cinema *catal
 }
 
 // Screens lists the cinema's screens.
-func (c *CinemaTx) Screens() []*store.ScreenRecord { return c.site.stored.Screens }
+func (c *CinemaTx) Screens() []*catalogstore.ScreenRecord { return c.site.stored.Screens }
 
 // Screen finds a screen by its name.
-func (c *CinemaTx) Screen(name string) (*store.ScreenRecord, error) {
+func (c *CinemaTx) Screen(name string) (*catalogstore.ScreenRecord, error) {
 	if screen := c.site.screens[names.Key(name)]; screen != nil {
 		return screen, nil
 	}
@@ -48,20 +48,20 @@ func (c *CinemaTx) Screen(name string) (*store.ScreenRecord, error) {
 }
 
 // Record reads one of the cinema's shows.
-func (c *CinemaTx) Record(ctx context.Context, id catalog.ID) (*store.ShowRecord, error) {
-	return c.ShowOf(ctx, c.site.stored, id)
+func (c *CinemaTx) Record(ctx context.Context, id catalog.ID) (*catalogstore.ShowRecord, error) {
+	return c.Shows.InBuilding(ctx, c.site.stored, id)
 }
 
 // Relocation is a show as it is stored, and as it is to be.
-type Relocation struct{ Was, Is *store.ShowRecord }
+type Relocation struct{ Was, Is *catalogstore.ShowRecord }
 
 // Moved reports whether the two differ.
 func (r Relocation) Moved() bool { return r.Is.Plan != r.Was.Plan || !r.Is.Start.Equal(r.Was.Start) }
 
 // Coming lists, unchanged, a screen's shows that are yet to start or still on sale.
-func (c *CinemaTx) Coming(ctx context.Context, screen *store.ScreenRecord) (shows []Relocation, err error) {
+func (c *CinemaTx) Coming(ctx context.Context, screen *catalogstore.ScreenRecord) (shows []Relocation, err error) {
 	now := c.draft.now
-	records, err := c.Shows(ctx, c.site.stored, now.Add(min(0, c.site.cinema.SalesClose)), now.AddDate(1000, 0, 0))
+	records, err := c.Shows.Between(ctx, c.site.stored, now.Add(min(0, c.site.cinema.SalesClose)), now.AddDate(1000, 0, 0))
 	for i := range records {
 		if r := &records[i]; r.Screen == screen && c.draft.coming(&show{ShowRecord: *r, site: c.site}) {
 			shows = append(shows, Relocation{r, r})

@@ -8,7 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -18,32 +18,32 @@ var errNoScreen = fault.New(fault.NotFound, "this cinema has no such screen")
 var ErrReplanned = fault.New(fault.Invalid, "somebody else has changed this plan meanwhile; save again to replace theirs with yours")
 
 // ScreenSetups lists a cinema's screens.
-func (s *Service) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]store.ScreenSetup, error) {
+func (s *Service) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]catalogstore.ScreenSetup, error) {
 	if _, err := s.Cinema(ctx, cinema); err != nil {
 		return nil, err
 	}
-	return s.store.ScreenSetups(ctx, cinema)
+	return s.catalogStore.ScreenSetups(ctx, cinema)
 }
 
 // ScreenSetup returns one of a cinema's screens with its seats.
-func (s *Service) ScreenSetup(ctx context.Context, cinema, id catalog.ID) (store.ScreenSetup, *catalog.Plan, error) {
+func (s *Service) ScreenSetup(ctx context.Context, cinema, id catalog.ID) (catalogstore.ScreenSetup, *catalog.Plan, error) {
 	rooms, err := s.ScreenSetups(ctx, cinema)
-	i := slices.IndexFunc(rooms, func(r store.ScreenSetup) bool { return r.ID == id })
+	i := slices.IndexFunc(rooms, func(r catalogstore.ScreenSetup) bool { return r.ID == id })
 	if err != nil || i < 0 {
-		return store.ScreenSetup{}, nil, cmp.Or(err, error(errNoScreen))
+		return catalogstore.ScreenSetup{}, nil, cmp.Or(err, error(errNoScreen))
 	}
-	plan, err := s.store.PlanOf(ctx, rooms[i])
+	plan, err := s.catalogStore.PlanOf(ctx, rooms[i])
 	return rooms[i], plan, err
 }
 
 // Stragglers lists a screen's coming shows that have kept an earlier plan for the sake of their bookings.
-func (s *Service) Stragglers(ctx context.Context, cinema *catalog.Cinema, room store.ScreenSetup) ([]store.Straggler, error) {
-	return s.store.Stragglers(ctx, cinema, room, s.now().Add(min(0, cinema.SalesClose)))
+func (s *Service) Stragglers(ctx context.Context, cinema *catalog.Cinema, room catalogstore.ScreenSetup) ([]catalogstore.OldPlanShow, error) {
+	return s.catalogStore.OldPlanShows(ctx, cinema, room, s.now().Add(min(0, cinema.SalesClose)))
 }
 
 // Removable reports whether a screen has no shows, past or coming.
 func (s *Service) Removable(ctx context.Context, cinema, screen catalog.ID) (bool, error) {
-	used, err := s.store.ScreenHasShows(ctx, cinema, screen)
+	used, err := s.catalogStore.ScreenHasShows(ctx, cinema, screen)
 	return !used, err
 }
 
@@ -61,13 +61,13 @@ type ScreenChange struct {
 // SaveScreen stores a screen and returns its id. Coming shows move to a new plan, unless they have bookings.
 // As with [Service.AddCinema], adding never changes a screen of the same name.
 func (s *Service) SaveScreen(ctx context.Context, cinema catalog.ID, change ScreenChange) (id catalog.ID, report catalog.Report, err error) {
-	var plan *store.PlanRecord
+	var plan *catalogstore.PlanRecord
 	if change.ID == 0 || change.Plan != "" || len(change.Seats) > 0 {
 		layout, err := change.Layout()
 		if err != nil {
 			return 0, report, refusal("plan", "%v", err)
 		}
-		plan = new(store.NewPlanRecord(layout, change.Plan))
+		plan = new(catalogstore.NewPlanRecord(layout, change.Plan))
 	}
 	report, err = s.amend(ctx, func(d *draft) error {
 		site, err := d.siteOf(ctx, cinema)
@@ -90,7 +90,7 @@ func (s *Service) SaveScreen(ctx context.Context, cinema catalog.ID, change Scre
 			return problems
 		}
 		if screen := site.screen(change.ID); screen != nil && screen.Name != wanted.name {
-			if err := d.tx.RetireScreenName(ctx, screen); err != nil {
+			if err := d.tx.Cinemas.AddFormerScreenName(ctx, screen); err != nil {
 				return err
 			}
 		}
@@ -107,7 +107,7 @@ func (s *Service) SaveScreen(ctx context.Context, cinema catalog.ID, change Scre
 }
 
 // place completes a change from the screen that it is about, and files that screen under its new name.
-func (s *site) place(change ScreenChange, plan *store.PlanRecord) (screenInput, error) {
+func (s *site) place(change ScreenChange, plan *catalogstore.PlanRecord) (screenInput, error) {
 	name := names.Tidy(change.Name)
 	namesake := s.screens[names.Key(name)]
 	taken := refusal("name", "there is already a screen called %q", name)
@@ -132,8 +132,8 @@ func (s *site) place(change ScreenChange, plan *store.PlanRecord) (screenInput, 
 	return screenInput{name, *cmp.Or(plan, screen.Plan)}, nil
 }
 
-func (s *site) screen(id catalog.ID) *store.ScreenRecord {
-	if i := slices.IndexFunc(s.stored.Screens, func(r *store.ScreenRecord) bool { return r.ID == id }); i >= 0 {
+func (s *site) screen(id catalog.ID) *catalogstore.ScreenRecord {
+	if i := slices.IndexFunc(s.stored.Screens, func(r *catalogstore.ScreenRecord) bool { return r.ID == id }); i >= 0 {
 		return s.stored.Screens[i]
 	}
 	return nil
@@ -150,7 +150,7 @@ func (s *Service) RemoveScreen(ctx context.Context, cinema, id catalog.ID) error
 		if screen == nil {
 			return errNoScreen
 		}
-		removed, err := d.tx.DeleteScreen(ctx, screen)
+		removed, err := d.tx.Cinemas.DeleteScreen(ctx, screen)
 		if err == nil && !removed {
 			err = fault.New(fault.Invalid, "this screen has shows, past or coming, so it stays for their tickets and reports")
 		}

@@ -8,13 +8,14 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/searchstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // Cities lists the cities by name.
 func (s *Service) Cities(ctx context.Context, cursor string) (catalog.Page[catalog.City], error) {
 	return page(cursor, 0,
-		func(w store.Window) ([]catalog.City, error) { return s.store.ListCities(ctx, w) },
+		func(w store.Window) ([]catalog.City, error) { return s.searchStore.ListCities(ctx, w) },
 		func(c catalog.City) store.Position { return byName(c.Name, c.ID) })
 }
 
@@ -24,7 +25,7 @@ func (s *Service) Cinemas(ctx context.Context, city, cursor string) (catalog.Pag
 		return catalog.Page[*catalog.Cinema]{}, err
 	}
 	return page(cursor, 0,
-		func(w store.Window) ([]*catalog.Cinema, error) { return s.store.ListCinemas(ctx, city, w) },
+		func(w store.Window) ([]*catalog.Cinema, error) { return s.searchStore.ListCinemas(ctx, city, w) },
 		func(c *catalog.Cinema) store.Position { return byName(c.Name, c.ID) })
 }
 
@@ -35,7 +36,7 @@ func (s *Service) Movies(ctx context.Context, q catalog.Query) (catalog.Page[cat
 		return catalog.Page[catalog.Movie]{}, err
 	}
 	return page(q.Cursor, q.Limit,
-		func(w store.Window) ([]catalog.Movie, error) { return s.store.SearchMovies(ctx, filter, w) },
+		func(w store.Window) ([]catalog.Movie, error) { return s.searchStore.SearchMovies(ctx, filter, w) },
 		func(m catalog.Movie) store.Position { return byName(m.Title, m.ID) })
 }
 
@@ -46,7 +47,7 @@ func (s *Service) Search(ctx context.Context, q catalog.Query) (catalog.Page[cat
 		return catalog.Page[catalog.Listing]{}, err
 	}
 	return page(q.Cursor, q.Limit,
-		func(w store.Window) ([]catalog.Listing, error) { return s.store.SearchShows(ctx, filter, w) },
+		func(w store.Window) ([]catalog.Listing, error) { return s.searchStore.SearchShows(ctx, filter, w) },
 		func(l catalog.Listing) store.Position {
 			return store.Position{Start: l.StartsAt.UnixMicro(), ID: int64(l.ID)}
 		})
@@ -54,7 +55,7 @@ func (s *Service) Search(ctx context.Context, q catalog.Query) (catalog.Page[cat
 
 // Listing returns one show, even if it is over or cancelled.
 func (s *Service) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
-	return s.store.Listing(ctx, id)
+	return s.searchStore.Listing(ctx, id)
 }
 
 // Days lists the first business days, as "2031-01-23", on which a show that matches is on sale.
@@ -65,22 +66,22 @@ func (s *Service) Days(ctx context.Context, q catalog.Query, limit int) ([]strin
 		return nil, err
 	}
 	filter.Date = ""
-	return s.store.SearchDays(ctx, filter, filter.Day, limit)
+	return s.searchStore.SearchDays(ctx, filter, filter.Day, limit)
 }
 
 // Movie returns a movie, even one with no show to come.
 func (s *Service) Movie(ctx context.Context, id catalog.ID) (catalog.Movie, error) {
-	movie, err := s.store.MovieRecord(ctx, id)
+	movie, err := s.catalogStore.MovieRecord(ctx, id)
 	return movie.Movie, err
 }
 
 // Day lists a cinema's shows on a business day by their start, with those that are over or cancelled.
 func (s *Service) Day(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) ([]catalog.Listing, error) {
-	return s.store.ListingsBetween(ctx, cinema.ID, cinema.DayBegins(day), cinema.DayBegins(day.AddDate(0, 0, 1)))
+	return s.searchStore.ListingsBetween(ctx, cinema.ID, cinema.DayBegins(day), cinema.DayBegins(day.AddDate(0, 0, 1)))
 }
 
-func (s *Service) filter(q catalog.Query) (filter store.ShowFilter, err error) {
-	filter = store.ShowFilter{Query: q, Now: s.now()}
+func (s *Service) filter(q catalog.Query) (filter searchstore.ShowFilter, err error) {
+	filter = searchstore.ShowFilter{Query: q, Now: s.now()}
 	if q.Together < 0 {
 		return filter, fault.New(fault.Invalid, "together must not be negative")
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
@@ -152,7 +152,7 @@ func (l *showList) addAt(s catalog.Screening, wall time.Time) {
 }
 
 // screeningOf is the screening that describes a stored show exactly.
-func screeningOf(s *store.ShowRecord) catalog.Screening {
+func screeningOf(s *catalogstore.ShowRecord) catalog.Screening {
 	return catalog.Screening{
 		Reference: s.Reference, City: s.Screen.Cinema.City, Cinema: s.Screen.Cinema.Name, Screen: s.Screen.Name,
 		Movie: s.Movie.Title, Start: walltime.Write(s.Start), Details: s.Details, Opening: s.Opening,

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // planMoves counts what a new plan did to the coming shows of its screen.
@@ -22,13 +22,13 @@ func (d *draft) settle(ctx context.Context) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	sales, err := d.tx.LockSales(ctx, ids)
+	sales, err := d.tx.Shows.LockSales(ctx, ids)
 	if err != nil {
 		return err
 	}
 
 	refused := map[*site]bool{}
-	plans := map[*store.ScreenRecord]planMoves{}
+	plans := map[*catalogstore.ScreenRecord]planMoves{}
 	for _, s := range d.touched {
 		if sold := sales[s.ID]; sold.Booked && (s.site.rezoned || s.site.newCurrency) {
 			if !refused[s.site] {
@@ -57,7 +57,7 @@ func (d *draft) coming(s *show) bool {
 }
 
 // choosePlan moves a show to its screen's present plan, unless it is over or its bookings name seats of the old one.
-func (d *draft) choosePlan(s *show, sold store.ShowSales, plans map[*store.ScreenRecord]planMoves) {
+func (d *draft) choosePlan(s *show, sold catalogstore.ShowSales, plans map[*catalogstore.ScreenRecord]planMoves) {
 	if s.Screen != s.was.Screen {
 		s.Plan = s.Screen.Plan
 		return
@@ -75,7 +75,7 @@ func (d *draft) choosePlan(s *show, sold store.ShowSales, plans map[*store.Scree
 	plans[s.Screen] = count
 }
 
-func (d *draft) settleShow(s *show, sold store.ShowSales) {
+func (d *draft) settleShow(s *show, sold catalogstore.ShowSales) {
 	moved := moves(s.was, &s.ShowRecord)
 	if len(moved) > 0 && sold.Taken > 0 {
 		d.problems.Add(s.source(), "%s has seats sold or held, so this cannot change its %s", describe(s.was), moved)

@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // show is a show as it will be.
 type show struct {
-	store.ShowRecord
+	catalogstore.ShowRecord
 	site *site
 	// was is how it is stored, and nil if it is new.
-	was *store.ShowRecord
+	was *catalogstore.ShowRecord
 	// row is where the input mentions it, and nil if it does not.
 	row *row
 	// exported is the stored show that the row's id names, if an export made that id up.

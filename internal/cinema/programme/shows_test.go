@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 func TestApplyingAgainChangesNothing(t *testing.T) {
@@ -209,7 +210,7 @@ func TestLargeProgrammeIsStoredWhole(t *testing.T) {
 		if stored := f.number("SELECT count(*) FROM shows JOIN show_heads ON show_id = id"); stored != 5000 {
 			f.Errorf("%d shows", stored)
 		}
-		f.must(f.store.Analyze(f.Context()))
+		f.must(catalogstore.New(f.store).Analyze(f.Context()))
 		f.contains(f.apply(changes).String(), "5000 unchanged")
 	})
 }

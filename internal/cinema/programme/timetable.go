@@ -10,20 +10,20 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // Timetable is what a cinema's screens are used for during some days, and for long enough around them to see every clash.
 type Timetable struct {
 	// Screens are in the order of their names, and Entries in that of their starts.
-	Screens []*store.ScreenRecord
+	Screens []*catalogstore.ScreenRecord
 	Entries []*Entry
 }
 
 // Entry is a show in a timetable.
 type Entry struct {
-	store.ShowRecord
+	catalogstore.ShowRecord
 	// Booked counts the seats that are sold or held. A [Proposal] does not count them.
 	Booked int
 	// Proposed is set if the show is not stored like this, and New if it is not stored at all.
@@ -35,10 +35,10 @@ type Entry struct {
 // ScreenFree is when its adverts, film and cleaning are over.
 func (e *Entry) ScreenFree() time.Time { return screenFree(&e.ShowRecord) }
 
-func timetableOf(b *store.Building, all []*show) Timetable {
+func timetableOf(b *catalogstore.Building, all []*show) Timetable {
 	t := Timetable{Screens: slices.Clone(b.Screens)}
 	natural := collate.New(language.Und, collate.Numeric)
-	slices.SortFunc(t.Screens, func(a, b *store.ScreenRecord) int { return natural.CompareString(a.Name, b.Name) })
+	slices.SortFunc(t.Screens, func(a, b *catalogstore.ScreenRecord) int { return natural.CompareString(a.Name, b.Name) })
 	entries := make(map[*show]*Entry, len(all))
 	for _, s := range slices.SortedStableFunc(slices.Values(all), byStart) {
 		entries[s] = &Entry{ShowRecord: s.ShowRecord, Proposed: s.row != nil, New: s.was == nil}
@@ -53,13 +53,13 @@ func timetableOf(b *store.Building, all []*show) Timetable {
 
 // Week returns the timetable of the seven business days from first.
 func (s *Service) Week(ctx context.Context, cinema catalog.ID, first catalog.Day) (t Timetable, err error) {
-	err = s.edit(ctx, sqldb.Snapshot, func(tx *store.CatalogTx) error {
+	err = s.edit(ctx, sqldb.Snapshot, func(tx *catalogstore.Tx) error {
 		b, err := s.buildingInReach(ctx, tx, cinema)
 		if err != nil {
 			return err
 		}
 		around := longestUse(&b.Cinema)
-		records, err := tx.Shows(ctx, b, b.Cinema.DayBegins(first).Add(-around), b.Cinema.DayBegins(first.AddDate(0, 0, 7)).Add(around))
+		records, err := tx.Shows.Between(ctx, b, b.Cinema.DayBegins(first).Add(-around), b.Cinema.DayBegins(first.AddDate(0, 0, 7)).Add(around))
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func (s *Service) Week(ctx context.Context, cinema catalog.ID, first catalog.Day
 		for i := range records {
 			all[i], ids[i] = &show{ShowRecord: records[i], was: &records[i]}, records[i].ID
 		}
-		booked, err := tx.SeatsInBookings(ctx, ids)
+		booked, err := tx.Shows.SeatsInBookings(ctx, ids)
 		t = timetableOf(b, all)
 		for _, entry := range t.Entries {
 			entry.Booked = booked[entry.ID]
@@ -96,8 +96,8 @@ func (t Timetable) Screenings(first catalog.Day) (screenings []catalog.Screening
 }
 
 // ScreensOf lists a cinema's screens as a timetable does.
-func (s *Service) ScreensOf(ctx context.Context, cinema catalog.ID) (screens []*store.ScreenRecord, err error) {
-	err = s.edit(ctx, sqldb.Snapshot, func(tx *store.CatalogTx) error {
+func (s *Service) ScreensOf(ctx context.Context, cinema catalog.ID) (screens []*catalogstore.ScreenRecord, err error) {
+	err = s.edit(ctx, sqldb.Snapshot, func(tx *catalogstore.Tx) error {
 		b, err := s.buildingInReach(ctx, tx, cinema)
 		if err == nil {
 			screens = timetableOf(b, nil).Screens
@@ -109,14 +109,14 @@ func (s *Service) ScreensOf(ctx context.Context, cinema catalog.ID) (screens []*
 
 // RecentMovies lists the movies that a cinema is likely to schedule, each with the details of
 // its last show there or else anywhere. Its own come first, the latest before the others.
-func (s *Service) RecentMovies(ctx context.Context, cinema catalog.ID) ([]store.LastShown, error) {
+func (s *Service) RecentMovies(ctx context.Context, cinema catalog.ID) ([]catalogstore.LastShown, error) {
 	const latestShows, latestMovies = 1000, 100
-	return s.store.LatestShown(ctx, cinema, latestShows, latestMovies)
+	return s.catalogStore.LatestShown(ctx, cinema, latestShows, latestMovies)
 }
 
-func (s *Service) buildingInReach(ctx context.Context, tx *store.CatalogTx, cinema catalog.ID) (*store.Building, error) {
+func (s *Service) buildingInReach(ctx context.Context, tx *catalogstore.Tx, cinema catalog.ID) (*catalogstore.Building, error) {
 	if err := s.reach.check(cinema); err != nil {
 		return nil, err
 	}
-	return tx.BuildingWithID(ctx, cinema)
+	return tx.Cinemas.Get(ctx, cinema)
 }

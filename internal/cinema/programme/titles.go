@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -23,19 +23,19 @@ type mention struct {
 // titleIndex finds the movies that a title which none has may be meant for.
 type titleIndex struct {
 	former map[string]catalog.ID
-	byID   map[catalog.ID]*store.MovieRecord
+	byID   map[catalog.ID]*catalogstore.MovieRecord
 	// alike is by [names.Unaccented].
-	alike map[string][]*store.MovieRecord
+	alike map[string][]*catalogstore.MovieRecord
 	// added has the running time of each movie that is not stored yet.
 	added map[catalog.ID]int
 }
 
 func (d *draft) indexTitles(ctx context.Context, keys []string) (*titleIndex, error) {
-	all, err := d.tx.AllMovies(ctx)
+	all, err := d.tx.Movies.All(ctx)
 	if err != nil {
 		return nil, err
 	}
-	x := &titleIndex{byID: map[catalog.ID]*store.MovieRecord{}, alike: map[string][]*store.MovieRecord{}, added: map[catalog.ID]int{}}
+	x := &titleIndex{byID: map[catalog.ID]*catalogstore.MovieRecord{}, alike: map[string][]*catalogstore.MovieRecord{}, added: map[catalog.ID]int{}}
 	for i := range all {
 		movie := &all[i]
 		if loaded := d.movies[names.Key(movie.Title)]; loaded != nil {
@@ -43,19 +43,19 @@ func (d *draft) indexTitles(ctx context.Context, keys []string) (*titleIndex, er
 		}
 		x.add(movie)
 	}
-	x.former, err = d.tx.FormerTitles(ctx, keys)
+	x.former, err = d.tx.Movies.FormerTitles(ctx, keys)
 	return x, err
 }
 
-func (x *titleIndex) add(movie *store.MovieRecord) {
+func (x *titleIndex) add(movie *catalogstore.MovieRecord) {
 	key := names.Unaccented(movie.Title)
 	x.byID[movie.ID], x.alike[key] = movie, append(x.alike[key], movie)
 }
 
 // candidates lists the movie that had the title, or else those whose own differs from it only by accents and punctuation.
-func (x *titleIndex) candidates(title string) []*store.MovieRecord {
+func (x *titleIndex) candidates(title string) []*catalogstore.MovieRecord {
 	if id, renamed := x.former[names.Key(title)]; renamed {
-		return []*store.MovieRecord{x.byID[id]}
+		return []*catalogstore.MovieRecord{x.byID[id]}
 	}
 	if key := names.Unaccented(title); key != "" {
 		return x.alike[key]
@@ -67,8 +67,8 @@ func hasAccents(title string) bool { return names.Letters(title) != names.Unacce
 
 // recognise returns the movie that a mention stands for, or nil for a new one. Two things speak for a candidate:
 // a spelling that could be a slip or a former title, and the same running time. One without the other is a problem.
-func (d *draft) recognise(ctx context.Context, x *titleIndex, m mention) (*store.MovieRecord, error) {
-	var sure, doubtful []*store.MovieRecord
+func (d *draft) recognise(ctx context.Context, x *titleIndex, m mention) (*catalogstore.MovieRecord, error) {
+	var sure, doubtful []*catalogstore.MovieRecord
 	for _, movie := range x.candidates(m.title) {
 		sameLength, err := d.runsFor(ctx, x, movie.ID, m.minutes)
 		if err != nil {
@@ -94,7 +94,7 @@ func (d *draft) recognise(ctx context.Context, x *titleIndex, m mention) (*store
 
 // runsFor reports whether a movie may have this running time. One that is not known rules nothing out.
 func (d *draft) runsFor(ctx context.Context, x *titleIndex, movie catalog.ID, minutes int) (bool, error) {
-	lengths, err := d.tx.RunningTimes(ctx, movie)
+	lengths, err := d.tx.Movies.RunningTimes(ctx, movie)
 	if added := x.added[movie]; added != 0 {
 		lengths = append(lengths, added)
 	}
@@ -108,7 +108,7 @@ func (d *draft) findMovies(ctx context.Context, mentions []mention) (err error) 
 	for i, m := range mentions {
 		keys[i] = m.key
 	}
-	if d.movies, err = d.tx.Movies(ctx, keys); err != nil || len(d.movies) == len(keys) {
+	if d.movies, err = d.tx.Movies.ByKey(ctx, keys); err != nil || len(d.movies) == len(keys) {
 		return err
 	}
 	x, err := d.indexTitles(ctx, keys)
@@ -119,7 +119,7 @@ func (d *draft) findMovies(ctx context.Context, mentions []mention) (err error) 
 		if d.movies[m.key] != nil {
 			continue
 		}
-		var movie *store.MovieRecord
+		var movie *catalogstore.MovieRecord
 		if !m.distinct {
 			if movie, err = d.recognise(ctx, x, m); err != nil {
 				return err
@@ -131,9 +131,9 @@ func (d *draft) findMovies(ctx context.Context, mentions []mention) (err error) 
 }
 
 // adopt makes a mention one of a movie, or with nil of a new one.
-func (d *draft) adopt(x *titleIndex, m mention, movie *store.MovieRecord) *store.MovieRecord {
+func (d *draft) adopt(x *titleIndex, m mention, movie *catalogstore.MovieRecord) *catalogstore.MovieRecord {
 	if movie == nil {
-		movie = &store.MovieRecord{Movie: catalog.Movie{ID: d.newID(), Title: m.title}}
+		movie = &catalogstore.MovieRecord{Movie: catalog.Movie{ID: d.newID(), Title: m.title}}
 		x.add(movie)
 		x.added[movie.ID], d.writes.Movies = m.minutes, append(d.writes.Movies, movie)
 		return movie

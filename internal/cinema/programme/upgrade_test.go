@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -23,7 +24,7 @@ func (f *fixture) fillSchema1() {
 	f.must(err)
 	plan, err := catalog.ParsePlan("A rrrr.pp")
 	f.must(err)
-	summary, err := json.Marshal(store.NewPlanRecord(plan, "").PlanSummary)
+	summary, err := json.Marshal(catalogstore.NewPlanRecord(plan, "").PlanSummary)
 	f.must(err)
 	f.exec("INSERT INTO cities VALUES (1, 'London', 'london', 'london')")
 	f.exec(`INSERT INTO cinemas VALUES (2, 1, 'Rio', 'rio', 'Europe/London', 'GBP', 'en-GB', $1, 'rio', 0, '["prices.regular"]')`, string(policies))

@@ -7,26 +7,26 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // site is a cinema as it will be.
 type site struct {
-	cinema  *store.CinemaRecord
-	screens map[string]*store.ScreenRecord // by name key
+	cinema  *catalogstore.CinemaRecord
+	screens map[string]*catalogstore.ScreenRecord // by name key
 	// formerScreens has the screens that gave up a name key.
 	formerScreens map[string]catalog.ID
 	// storedSalesClose is the cinema's SalesClose before the changes.
 	storedSalesClose time.Duration
 	// stored is nil for a new cinema. Its shows and screens point to cinema, and so follow the changes.
-	stored *store.Building
+	stored *catalogstore.Building
 	// source is that of the venue, if the input has one.
 	source string
 
 	// What has changed about a stored cinema.
 	revised, rezoned, newCurrency bool
-	replanned                     map[*store.ScreenRecord]bool
+	replanned                     map[*catalogstore.ScreenRecord]bool
 	// relabelled is a revision that changes how even past shows read, such as a new name.
 	relabelled bool
 }
@@ -44,9 +44,9 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 	if err != nil {
 		return err
 	}
-	var renamed *store.Building
+	var renamed *catalogstore.Building
 	if s.stored == nil {
-		if renamed, err = d.tx.FormerlyCalled(ctx, in.key.city, in.key.name); err != nil {
+		if renamed, err = d.tx.Cinemas.ByFormerName(ctx, in.key.city, in.key.name); err != nil {
 			return err
 		}
 	}
@@ -67,7 +67,7 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 			return err
 		}
 	}
-	if s.formerScreens, err = d.tx.FormerScreenNames(ctx, s.cinema.ID); err != nil {
+	if s.formerScreens, err = d.tx.Cinemas.FormerScreenNames(ctx, s.cinema.ID); err != nil {
 		return err
 	}
 	// Stored shows are read on the clock that they were scheduled by.
@@ -87,7 +87,7 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 
 // refuseLookalikeCinema refuses a new cinema that differs from a stored one only by accents, and reports whether it did.
 func (d *draft) refuseLookalikeCinema(ctx context.Context, in *cinemaInput) (bool, error) {
-	alike, err := d.tx.CinemasLike(ctx, in.key.city, in.key.name)
+	alike, err := d.tx.Cinemas.Like(ctx, in.key.city, in.key.name)
 	for _, c := range alike {
 		if names.Unaccented(c.Name) == names.Unaccented(in.key.name) && names.Unaccented(c.City) == names.Unaccented(in.key.city) {
 			in.refuse(&d.problems, "%q in %q is much like %q in %q; write that instead, or add the new cinema in the office first", c.Name, c.City)
@@ -99,12 +99,12 @@ func (d *draft) refuseLookalikeCinema(ctx context.Context, in *cinemaInput) (boo
 
 func (d *draft) loadSite(ctx context.Context, key cinemaKey) (s *site, err error) {
 	if _, known := d.cities[key.city]; !known {
-		if d.cities[key.city], err = d.tx.City(ctx, key.city); err != nil {
+		if d.cities[key.city], err = d.tx.Cinemas.City(ctx, key.city); err != nil {
 			return nil, err
 		}
 	}
-	s = &site{cinema: &store.CinemaRecord{}, screens: map[string]*store.ScreenRecord{}, replanned: map[*store.ScreenRecord]bool{}}
-	if s.stored, err = d.tx.Building(ctx, d.cities[key.city].ID, key.name); s.stored != nil {
+	s = &site{cinema: &catalogstore.CinemaRecord{}, screens: map[string]*catalogstore.ScreenRecord{}, replanned: map[*catalogstore.ScreenRecord]bool{}}
+	if s.stored, err = d.tx.Cinemas.ByKey(ctx, d.cities[key.city].ID, key.name); s.stored != nil {
 		s.cinema, s.storedSalesClose = &s.stored.Cinema, s.stored.Cinema.SalesClose
 		for _, screen := range s.stored.Screens {
 			s.screens[names.Key(screen.Name)] = screen
@@ -123,7 +123,7 @@ func (d *draft) compareVenue(s *site, venue catalog.Venue) {
 	}
 	was := *s.cinema
 	is.ID, is.City = was.ID, city.Name
-	*s.cinema = store.CinemaRecord{Cinema: is, CityID: city.ID}
+	*s.cinema = catalogstore.CinemaRecord{Cinema: is, CityID: city.ID}
 	if s.stored == nil {
 		s.cinema.ID = d.newID()
 		d.writes.Cinemas = append(d.writes.Cinemas, s.cinema)
@@ -146,7 +146,7 @@ func (d *draft) compareScreen(s *site, in screenInput) {
 	key := names.Key(in.name)
 	screen := s.screens[key]
 	if screen == nil {
-		s.screens[key] = &store.ScreenRecord{ID: d.newID(), Cinema: s.cinema, Name: in.name, Plan: d.addPlan(s, in.plan)}
+		s.screens[key] = &catalogstore.ScreenRecord{ID: d.newID(), Cinema: s.cinema, Name: in.name, Plan: d.addPlan(s, in.plan)}
 		d.writes.Screens = append(d.writes.Screens, s.screens[key])
 		d.report.Screens.Added++
 		return
@@ -177,14 +177,14 @@ func (d *draft) checkScreenPrices(s *site) {
 	}
 }
 
-func (d *draft) addPlan(s *site, plan store.PlanRecord) *store.PlanRecord {
+func (d *draft) addPlan(s *site, plan catalogstore.PlanRecord) *catalogstore.PlanRecord {
 	plan.ID, plan.CinemaID = d.newID(), s.cinema.ID
 	d.writes.Plans = append(d.writes.Plans, &plan)
 	return &plan
 }
 
 // unpriced returns a class of the plan that neither the cinema nor the show has a price for.
-func unpriced(plan *store.PlanRecord, cinema, show map[string]int64) (class string, found bool) {
+func unpriced(plan *catalogstore.PlanRecord, cinema, show map[string]int64) (class string, found bool) {
 	for _, class := range plan.Classes {
 		_, usual := cinema[class]
 		if _, own := show[class]; !usual && !own {

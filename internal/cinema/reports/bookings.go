@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -42,7 +42,7 @@ type ListedBooking struct {
 func (s *Service) Bookings(ctx context.Context, c sales.Caller, q Query) (report BookingsReport, err error) {
 	report.Items = []*ListedBooking{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []store.ReportedShow) error {
+		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
 			for _, show := range shows {
 				if q.Enough > 0 && len(report.Items) > q.Enough {
 					break
@@ -61,7 +61,7 @@ func (s *Service) Bookings(ctx context.Context, c sales.Caller, q Query) (report
 	return report, err
 }
 
-func listed(cinema *catalog.Cinema, show store.ReportedShow, b *booking.Booking) *ListedBooking {
+func listed(cinema *catalog.Cinema, show reportstore.ReportedShow, b *booking.Booking) *ListedBooking {
 	row := &ListedBooking{
 		Place: placeOf(cinema), ID: b.ID, Film: filmOf(show.Movie), Screen: show.Screen, Start: show.Start, CreatedAt: b.CreatedAt,
 		Contact: b.Contact, Status: b.Status, Seats: b.Seats, Coupon: b.Coupon, Providers: []string{},

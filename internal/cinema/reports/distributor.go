@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -55,9 +55,9 @@ func (b BoxOffice) compare(o BoxOffice) int {
 func (s *Service) Distributor(ctx context.Context, c sales.Caller, q Query) (report DistributorReport, err error) {
 	sums := tally[BoxOffice]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []store.ReportedShow) error {
+		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
 			shows = played(shows)
-			slot := func(show store.ReportedShow, ticketType string) BoxOffice {
+			slot := func(show reportstore.ReportedShow, ticketType string) BoxOffice {
 				return BoxOffice{
 					Film: filmOf(show.Movie), Place: placeOf(cinema), Day: dayAt(cinema, show.Start), Screen: show.Screen,
 					TicketType: ticketType, Currency: cinema.Currency,
@@ -85,7 +85,7 @@ func (s *Service) Distributor(ctx context.Context, c sales.Caller, q Query) (rep
 func (s *Service) Films(ctx context.Context, c sales.Caller, q Query) ([]Film, error) {
 	films := map[Film]bool{}
 	_, err := s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.programmes(ctx, 0, func(_ *catalog.Cinema, shows []store.ReportedShow) error {
+		return r.programmes(ctx, 0, func(_ *catalog.Cinema, shows []reportstore.ReportedShow) error {
 			for _, show := range shows {
 				films[filmOf(show.Movie)] = true
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -91,7 +92,7 @@ func onEach(t *testing.T, script func(*chain)) {
 		c := &chain{t: t, clock: new(testapp.Clock), bank: &bank{charges: map[string]*payment.Charge{}}}
 		c.App = testapp.Open(t, location, c.clock, app.Config{Providers: map[string]payment.Provider{"bank": c.bank}})
 		c.shows = c.Import(venues, programme)
-		cinemas, err := c.Store.CinemasAmong(t.Context(), nil)
+		cinemas, err := showstore.New(c.Store).Cinemas(t.Context(), nil)
 		c.must(err)
 		c.lux, c.regal = cinemas[0], cinemas[1]
 		member, err := c.Staff.Add(t.Context(), staff.Member{Name: "The cashier", Email: "cashier@example.com", Role: staff.Cashier})

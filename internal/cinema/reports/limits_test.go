@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/reportstore"
 )
 
 func TestAQueryComesToItsDaysOrARefusalThatSaysWhy(t *testing.T) {
@@ -72,7 +72,7 @@ func TestSalesGoOnBesideAReportAndDoNotChangeIt(t *testing.T) {
 	onEach(t, func(c *chain) {
 		ctx := c.t.Context()
 		c.sell(friday, seats("A1"))
-		c.must(c.Store.ReadReport(ctx, func(tx store.ReportTx) error {
+		c.must(reportstore.New(c.Store).Read(ctx, func(tx reportstore.Tx) error {
 			shows, err := tx.Shows(ctx, c.lux, c.Now(), c.Now().AddDate(0, 0, 7))
 			c.must(err)
 			c.sell(friday, seats("A2"))

@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -76,7 +76,7 @@ func (o Occupancy) compare(b Occupancy) int {
 }
 
 // labels are those of the row that a show counts for.
-func (by Grouping) labels(cinema *catalog.Cinema, show *store.ReportedShow) Occupancy {
+func (by Grouping) labels(cinema *catalog.Cinema, show *reportstore.ReportedShow) Occupancy {
 	place, day, film := placeOf(cinema), dayAt(cinema, show.Start), filmOf(show.Movie)
 	switch by {
 	case ByMovie:
@@ -97,7 +97,7 @@ func (s *Service) Occupancy(ctx context.Context, c sales.Caller, q Query) (repor
 	}
 	items, days := tally[Occupancy]{}, tally[Occupancy]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []store.ReportedShow) error {
+		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
 			shows = played(shows)
 			sales, err := r.TicketSales(ctx, shows)
 			for _, show := range shows {

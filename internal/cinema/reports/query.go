@@ -92,7 +92,7 @@ func (s *Service) cinemas(ctx context.Context, c sales.Caller, ids []catalog.ID)
 	if len(ids) == 0 {
 		among = c.Cinemas
 	}
-	cinemas, err := s.store.CinemasAmong(ctx, among)
+	cinemas, err := s.showStore.Cinemas(ctx, among)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -64,7 +64,7 @@ func (s *Service) Refunds(ctx context.Context, c sales.Caller, q Query) (report 
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
 		cinemas := r.cinemasByID()
 		from, until := r.span()
-		return r.Refunds(ctx, r.ids(), from, until, func(f *store.ReportedRefund) error {
+		return r.Refunds(ctx, r.ids(), from, until, func(f *reportstore.ReportedRefund) error {
 			cinema := cinemas[f.Cinema]
 			if !r.has(dayAt(cinema, f.CreatedAt)) {
 				return nil

@@ -15,6 +15,8 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/reportstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // The limits of one report.
@@ -31,21 +33,22 @@ const (
 
 // Service makes reports.
 type Service struct {
-	store *store.Store
-	now   func() time.Time
-	turns chan struct{}
+	reportStore reportstore.Queries
+	showStore   showstore.Queries
+	now         func() time.Time
+	turns       chan struct{}
 }
 
 // New returns the reports of a store.
 func New(st *store.Store, now func() time.Time) *Service {
 	// A report keeps a core busy. Half of the cores are left to sales, and most of the searches' connections to the shop.
 	atOnce := min(max(runtime.GOMAXPROCS(0)/2, 1), 2)
-	return &Service{st, now, make(chan struct{}, atOnce)}
+	return &Service{reportstore.New(st), showstore.New(st), now, make(chan struct{}, atOnce)}
 }
 
 // reading is a report's view of the store.
 type reading struct {
-	store.ReportTx
+	reportstore.Tx
 	Scope
 }
 
@@ -65,7 +68,7 @@ func (s *Service) read(ctx context.Context, c sales.Caller, q Query, work func(c
 	}
 	limited, cancel := context.WithTimeout(ctx, maxWork)
 	defer cancel()
-	err = s.store.ReadReport(limited, func(tx store.ReportTx) error { return work(limited, reading{tx, scope}) })
+	err = s.reportStore.Read(limited, func(tx reportstore.Tx) error { return work(limited, reading{tx, scope}) })
 	if err != nil && ctx.Err() == nil && errors.Is(limited.Err(), context.DeadlineExceeded) {
 		err = fault.New(fault.Invalid, "this report takes more than %.0f seconds: %s", maxWork.Seconds(), tooLarge)
 	}
@@ -102,13 +105,13 @@ func (r reading) span() (from, until time.Time) {
 }
 
 // movements calls each for every entry of the ledger in the scope, in one pass however many cinemas that has.
-func (r reading) movements(ctx context.Context, each func(*catalog.Cinema, Day, *store.Movement) error) error {
+func (r reading) movements(ctx context.Context, each func(*catalog.Cinema, Day, *reportstore.Movement) error) error {
 	cinemas := r.cinemasByID()
-	return r.Movements(ctx, r.ids(), r.From.Date(), r.To.Date(), func(m *store.Movement) error { return each(cinemas[m.Cinema], dayOf(m.Day), m) })
+	return r.Movements(ctx, r.ids(), r.From.Date(), r.To.Date(), func(m *reportstore.Movement) error { return each(cinemas[m.Cinema], dayOf(m.Day), m) })
 }
 
 // programmes calls each with the shows of one cinema after another, cancelled ones included, and of one film if that is not zero.
-func (r reading) programmes(ctx context.Context, movie catalog.ID, each func(*catalog.Cinema, []store.ReportedShow) error) error {
+func (r reading) programmes(ctx context.Context, movie catalog.ID, each func(*catalog.Cinema, []reportstore.ReportedShow) error) error {
 	for _, cinema := range r.Cinemas {
 		from, until := r.at(cinema)
 		shows, err := r.Shows(ctx, cinema, from, until)
@@ -116,7 +119,7 @@ func (r reading) programmes(ctx context.Context, movie catalog.ID, each func(*ca
 			return err
 		}
 		if movie != 0 {
-			shows = slices.DeleteFunc(shows, func(show store.ReportedShow) bool { return show.Movie.ID != movie })
+			shows = slices.DeleteFunc(shows, func(show reportstore.ReportedShow) bool { return show.Movie.ID != movie })
 		}
 		if err := each(cinema, shows); err != nil {
 			return err
@@ -125,6 +128,6 @@ func (r reading) programmes(ctx context.Context, movie catalog.ID, each func(*ca
 	return nil
 }
 
-func played(shows []store.ReportedShow) []store.ReportedShow {
-	return slices.DeleteFunc(shows, func(show store.ReportedShow) bool { return show.Cancelled })
+func played(shows []reportstore.ReportedShow) []reportstore.ReportedShow {
+	return slices.DeleteFunc(shows, func(show reportstore.ReportedShow) bool { return show.Cancelled })
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -51,7 +51,7 @@ func (t Takings) compare(o Takings) int {
 func (s *Service) Takings(ctx context.Context, c sales.Caller, q Query) (report TakingsReport, err error) {
 	sums := tally[Takings]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.movements(ctx, func(cinema *catalog.Cinema, day Day, m *store.Movement) error {
+		return r.movements(ctx, func(cinema *catalog.Cinema, day Day, m *reportstore.Movement) error {
 			figures := Takings{Total: m.Amount}
 			switch m.Type {
 			case booking.EventConfirmed, booking.EventPaymentUnused:

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -53,7 +53,7 @@ func (t Tax) compare(o Tax) int {
 func (s *Service) Tax(ctx context.Context, c sales.Caller, q Query) (report TaxReport, err error) {
 	sums := tally[Tax]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.movements(ctx, func(cinema *catalog.Cinema, _ Day, m *store.Movement) error {
+		return r.movements(ctx, func(cinema *catalog.Cinema, _ Day, m *reportstore.Movement) error {
 			rest := m.Amount
 			for _, part := range m.Parts {
 				sums.add(Tax{Place: placeOf(cinema), Kind: part.Kind, Rate: part.Rate, Currency: m.Currency}, Tax{Gross: part.Gross, Tax: part.Tax})

@@ -7,16 +7,16 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/tillstore"
 )
 
 // Drawer is what one member of staff handled in a business day.
 type Drawer struct {
 	Staff      catalog.ID
 	Cash, Card Flow
-	Entries    []store.TillEntry
+	Entries    []tillstore.TillEntry
 	// Count is nil until the drawer has been counted.
-	Count *store.DrawerCount
+	Count *tillstore.DrawerCount
 }
 
 // Flow is money in and out. Neither is negative.
@@ -60,7 +60,7 @@ func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalo
 }
 
 // Count records what is in a drawer, in place of any earlier count that day.
-func (s *Service) Count(ctx context.Context, cinema *catalog.Cinema, day catalog.Day, count store.DrawerCount) error {
+func (s *Service) Count(ctx context.Context, cinema *catalog.Cinema, day catalog.Day, count tillstore.DrawerCount) error {
 	if count.Float < 0 || count.Counted < 0 {
 		return fault.New(fault.Invalid, "a drawer cannot hold less than nothing")
 	}

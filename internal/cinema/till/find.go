@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/door"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/tillstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/phones"
 )
@@ -25,7 +25,7 @@ const MostFound = 30
 type Service struct {
 	Sales *sales.Service
 	Door  *door.Service
-	Store *store.Store
+	Store tillstore.Queries
 }
 
 // Found is a booking with its show.

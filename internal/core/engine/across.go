@@ -7,7 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/salestore"
 )
 
 // Across is one decision about two shows, which may be the same. Its answer, and its key, belong to Show.
@@ -35,7 +35,7 @@ func (e *Engine) DoAcross(ctx context.Context, a Across) (*booking.Booking, erro
 	}
 	t := e.newTask(Command{Show: a.Show, Request: a.Request})
 	t.across = &a
-	(&batch{Engine: e, lock: store.LockAll}).run([]*Task{t})
+	(&batch{Engine: e, lock: salestore.Wait}).run([]*Task{t})
 	return t.Wait(ctx)
 }
 

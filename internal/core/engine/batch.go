@@ -10,7 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/salestore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
@@ -26,7 +26,7 @@ var errLoad = errors.New("a show could not be loaded")
 // batch is the tasks that share one commit.
 type batch struct {
 	*Engine
-	lock  store.Lock
+	lock  salestore.Lock
 	tasks []*Task
 	// aside is set in a side lane, where a wait delays no other show.
 	aside bool
@@ -87,11 +87,11 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 	b.records = rules.NewRecords()
 	b.decide(now)
 
-	lock := store.NoLock
+	lock := salestore.NoLock
 	if mustLock || b.changed() {
 		lock = b.lock
 	}
-	tx, err := b.store.BeginSale(ctx, lock)
+	tx, err := b.store.Begin(ctx, lock)
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 	if err := b.supply(ctx, tx, now, lock); err != nil || !b.changed() {
 		return err
 	}
-	if lock == store.NoLock {
+	if lock == salestore.NoLock {
 		return errMustLock
 	}
 	began := time.Now()
@@ -152,7 +152,7 @@ func (b *batch) find(id catalog.ID) (int, bool) {
 
 // verify checks the decisions' versions and time against the database, and decides again if they
 // do not hold. It returns the time that the standing decisions went by.
-func (b *batch) verify(ctx context.Context, tx *store.SaleTx, decidedAt time.Time, lock store.Lock) (time.Time, error) {
+func (b *batch) verify(ctx context.Context, tx *salestore.Tx, decidedAt time.Time, lock salestore.Lock) (time.Time, error) {
 	ids := make([]int64, len(b.shows))
 	for i, show := range b.shows {
 		ids[i] = int64(show.ID)
@@ -179,14 +179,14 @@ func (b *batch) verify(ctx context.Context, tx *store.SaleTx, decidedAt time.Tim
 
 // supply fetches the records that decisions want, and decides again, until none is wanted.
 // Every round fetches something new, and a rule wants only so much, so it ends.
-func (b *batch) supply(ctx context.Context, tx *store.SaleTx, now time.Time, lock store.Lock) error {
+func (b *batch) supply(ctx context.Context, tx *salestore.Tx, now time.Time, lock salestore.Lock) error {
 	for {
 		known, err := tx.FetchReported(ctx, b.records)
 		if err != nil || !known && !b.records.Wanted.Blocking() {
 			return err
 		}
 		b.undo()
-		if (lock == store.LockFree || lock == store.LockSoon && !b.aside) && b.rowLocks {
+		if (lock == salestore.SkipLocked || lock == salestore.WaitBriefly && !b.aside) && b.rowLocks {
 			b.postponeClaimants()
 		}
 		if err := tx.Fetch(ctx, b.shows, b.records); err != nil {

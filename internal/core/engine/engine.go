@@ -23,6 +23,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/salestore"
 )
 
 // Options configure an engine. A zero field takes its default.
@@ -64,7 +65,7 @@ type Command struct {
 // Engine is safe for concurrent use. Any number of engines may share a database.
 type Engine struct {
 	Options
-	store    *store.Store
+	store    salestore.Queries
 	rowLocks bool
 	clock    clock
 	// queues has one for each main lane. Servers share shows out alike, so that a lane meets only its own kind.
@@ -97,7 +98,7 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Options: o, store: st, rowLocks: rowLocks}
+	e := &Engine{Options: o, store: salestore.New(st), rowLocks: rowLocks}
 	e.laneSlots, e.briefSlots = make(chan struct{}, patientLanes), make(chan struct{}, briefLanes)
 	e.clock.injected = o.Clock
 	e.clock.sync(stored)
@@ -150,7 +151,7 @@ func (e *Engine) newTask(c Command) *Task {
 func (e *Engine) Settle(ctx context.Context) error {
 	const atOnce = 256
 	for {
-		shows, err := e.store.LapsedShows(ctx, e.Now().Truncate(time.Millisecond), atOnce)
+		shows, err := e.store.ShowsWithExpiredHolds(ctx, e.Now().Truncate(time.Millisecond), atOnce)
 		tasks := make([]*Task, len(shows))
 		for i, id := range shows {
 			tasks[i] = e.Submit(Command{Show: catalog.ID(id), Decide: func(*rules.Show) (*booking.Booking, error) { return nil, nil }})
@@ -174,9 +175,9 @@ func (e *Engine) runMainLane(q *queue) {
 			return
 		}
 		// While other servers sell many of the same shows, taking turns with them costs far less than a commit for each show.
-		lock := store.LockFree
+		lock := salestore.SkipLocked
 		if time.Since(contendedAt) < time.Second {
-			lock = store.LockSoon
+			lock = salestore.WaitBriefly
 		}
 		locked := (&batch{Engine: e, lock: lock}).run(tasks)
 		if len(locked) > 1 && e.rowLocks {

@@ -7,7 +7,8 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/salestore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // load gathers the tasks' shows from the cache or else the database, and answers the tasks whose show does not exist.
@@ -28,7 +29,7 @@ func (b *batch) load(ctx context.Context) error {
 	if missing == nil {
 		return nil
 	}
-	tx, err := b.store.BeginSale(ctx, store.NoLock)
+	tx, err := b.store.Begin(ctx, salestore.NoLock)
 	if err != nil {
 		return err
 	}
@@ -59,7 +60,7 @@ func (b *batch) add(show *rules.Show) {
 }
 
 // catchUp brings the shows up to their heads, and leaves out those that have none.
-func (b *batch) catchUp(ctx context.Context, tx *store.SaleTx, heads map[catalog.ID]rules.Head, lock store.Lock, now time.Time) (err error) {
+func (b *batch) catchUp(ctx context.Context, tx *salestore.Tx, heads map[catalog.ID]rules.Head, lock salestore.Lock, now time.Time) (err error) {
 	if err := tx.CatchUp(ctx, b.shows, heads); err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func (b *batch) catchUp(ctx context.Context, tx *store.SaleTx, heads map[catalog
 	for _, show := range b.shows {
 		head, found := heads[show.ID]
 		switch {
-		case !found && lock == store.LockFree:
+		case !found && lock == salestore.SkipLocked:
 			b.postpone(show)
 			continue
 		case !found:
@@ -109,7 +110,7 @@ func (b *batch) postpone(show *rules.Show) {
 
 func (b *batch) refuse(show catalog.ID) {
 	for _, t := range b.remove(show) {
-		t.refuse(store.NoShow(show))
+		t.refuse(showstore.NoShow(show))
 	}
 }
 

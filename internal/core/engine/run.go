@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/salestore"
 )
 
 // batchTimeout bounds a batch, with all of its retries.
@@ -36,8 +36,8 @@ func (b *batch) resolve(ctx context.Context, tasks []*Task, tries int) (err erro
 		if err = b.try(ctx); err == nil {
 			return nil
 		}
-		if b.lock == store.LockSoon {
-			b.lock = store.LockFree
+		if b.lock == salestore.WaitBriefly {
+			b.lock = salestore.SkipLocked
 		}
 	}
 	err = errors.Join(err, ctx.Err())

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/salestore"
 )
 
 const (
@@ -32,23 +32,23 @@ func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 }
 
 // takeSlot prefers a patient lane. It returns where to give the slot back, and how to lock in it.
-func (e *Engine) takeSlot(stuck bool) (chan struct{}, store.Lock) {
+func (e *Engine) takeSlot(stuck bool) (chan struct{}, salestore.Lock) {
 	select {
 	case e.laneSlots <- struct{}{}:
-		return e.laneSlots, store.LockAll
+		return e.laneSlots, salestore.Wait
 	default:
 	}
 	if stuck {
 		select {
 		case e.laneSlots <- struct{}{}:
-			return e.laneSlots, store.LockAll
+			return e.laneSlots, salestore.Wait
 		case <-time.After(briefRest):
 		}
 	}
 	select {
 	case e.laneSlots <- struct{}{}:
-		return e.laneSlots, store.LockAll
+		return e.laneSlots, salestore.Wait
 	case e.briefSlots <- struct{}{}:
-		return e.briefSlots, store.LockSoon
+		return e.briefSlots, salestore.WaitBriefly
 	}
 }

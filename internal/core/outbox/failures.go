@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -25,8 +26,8 @@ func (o *Outbox) Failures(ctx context.Context, status, cursor string) (catalog.P
 	case !ok && cursor != "":
 		return page, store.ErrCursor
 	}
-	jobs, err := o.store.ListFailedJobs(ctx, status == "given-up", o.now(), after, failuresPerPage+1)
-	jobs, page.Next = store.CutPage(jobs, failuresPerPage, func(job store.Job) string { return jobID(job.JobKey) })
+	jobs, err := o.jobStore.ListFailedJobs(ctx, status == "given-up", o.now(), after, failuresPerPage+1)
+	jobs, page.Next = store.CutPage(jobs, failuresPerPage, func(job jobstore.Job) string { return jobID(job.JobKey) })
 	for _, job := range jobs {
 		d := notify.Delivery{
 			ID: jobID(job.JobKey), Receiver: job.Receiver, Subject: job.Subject,
@@ -46,7 +47,7 @@ func (o *Outbox) Retry(ctx context.Context, id string) error {
 	if found {
 		err := o.Enable(ctx, key.Receiver)
 		if err == nil {
-			found, err = o.store.RetryJob(ctx, key, o.now())
+			found, err = o.jobStore.RetryJob(ctx, key, o.now())
 		}
 		if err != nil {
 			return err
@@ -59,12 +60,12 @@ func (o *Outbox) Retry(ctx context.Context, id string) error {
 	return nil
 }
 
-func jobID(key store.JobKey) string {
+func jobID(key jobstore.JobKey) string {
 	text, _ := json.Marshal(key) // strings and a number always encode
 	return base64.RawURLEncoding.EncodeToString(text)
 }
 
-func parseJobID(id string) (key store.JobKey, ok bool) {
+func parseJobID(id string) (key jobstore.JobKey, ok bool) {
 	text, err := base64.RawURLEncoding.DecodeString(id)
 	return key, err == nil && json.Unmarshal(text, &key) == nil && !strings.Contains(key.Receiver+key.Subject, "\x00")
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -25,7 +26,7 @@ func TestAJobThatRunsLongKeepsItsLease(t *testing.T) {
 		a := testapp.On(t, st, clock, app.Config{})
 		receiver, running := rules.PaymentWorker("bank"), make(chan struct{})
 		box := outbox.New(st, a.Now, slog.New(slog.DiscardHandler))
-		hired := box.Employ(t.Context(), outbox.Receiver{Name: receiver, Workers: 1, Handle: func(ctx context.Context, _ store.Job) (time.Time, error) {
+		hired := box.Employ(t.Context(), outbox.Receiver{Name: receiver, Workers: 1, Handle: func(ctx context.Context, _ jobstore.Job) (time.Time, error) {
 			close(running)
 			<-ctx.Done()
 			return time.Time{}, nil
@@ -33,7 +34,7 @@ func TestAJobThatRunsLongKeepsItsLease(t *testing.T) {
 		if hired != nil {
 			t.Fatal(hired)
 		}
-		if err := st.AddNotice(t.Context(), "bank", payment.Notice{}, booking.EntryID{}, a.Now()); err != nil {
+		if err := paymentstore.New(st).AddNotice(t.Context(), "bank", payment.Notice{}, booking.EntryID{}, a.Now()); err != nil {
 			t.Fatal(err)
 		}
 		ctx, stop := context.WithCancel(t.Context())
@@ -56,7 +57,7 @@ func TestAJobThatRunsLongKeepsItsLease(t *testing.T) {
 			box.Wake(receiver)
 			<-renewed
 		}
-		if jobs, err := st.ClaimJobs(t.Context(), receiver, a.Now(), a.Now().Add(time.Minute), 1); len(jobs) > 0 || err != nil {
+		if jobs, err := jobstore.New(st).ClaimJobs(t.Context(), receiver, a.Now(), a.Now().Add(time.Minute), 1); len(jobs) > 0 || err != nil {
 			t.Errorf("another server claimed %v, %v", jobs, err)
 		}
 	})
@@ -66,7 +67,7 @@ func TestJobsThatNoServerTakesUpAreListedAsFailing(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		clock := new(testapp.Clock)
 		a := testapp.Open(t, location, clock, app.Config{})
-		if err := a.Store.AddNotice(t.Context(), "removed", payment.Notice{}, booking.EntryID{}, a.Now()); err != nil {
+		if err := paymentstore.New(a.Store).AddNotice(t.Context(), "removed", payment.Notice{}, booking.EntryID{}, a.Now()); err != nil {
 			t.Fatal(err)
 		}
 		for want := range 2 {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -28,7 +28,7 @@ func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(
 	if remote, ok := observer.(notify.Remote); ok {
 		endpoint, observer = remote.Endpoint(), o.untilGone(name, remote)
 	}
-	return Receiver{Name: name, Workers: workers, interest: &interest, endpoint: endpoint, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+	return Receiver{Name: name, Workers: workers, interest: &interest, endpoint: endpoint, Handle: func(ctx context.Context, job jobstore.Job) (time.Time, error) {
 		notice, err := o.notice(ctx, job)
 		if err == nil {
 			decorate(&notice)
@@ -56,23 +56,23 @@ func latestRetry(n notify.Notice, now time.Time) time.Time {
 	return now.Add(max(needed.Sub(now)/8, time.Minute))
 }
 
-func (o *Outbox) notice(ctx context.Context, job store.Job) (n notify.Notice, err error) {
+func (o *Outbox) notice(ctx context.Context, job jobstore.Job) (n notify.Notice, err error) {
 	if err := json.Unmarshal([]byte(job.Payload), &n.Event); err != nil {
 		return n, err
 	}
-	if n.Show, err = o.store.Show(ctx, n.Event.Show); err != nil {
+	if n.Show, err = o.showStore.Show(ctx, n.Event.Show); err != nil {
 		return n, err
 	}
 	n.Event.At = n.Event.At.In(n.Show.Cinema.Zone)
 	switch {
 	case n.Event.Booking != booking.ID{}:
-		n.Booking, err = o.store.Booking(ctx, n.Show, n.Event.Booking.Number)
+		n.Booking, err = o.bookingStore.Booking(ctx, n.Show, n.Event.Booking.Number)
 	case n.Event.Party != booking.ID{}:
-		n.Party, err = o.store.Party(ctx, n.Show, n.Event.Party.Number)
+		n.Party, err = o.bookingStore.Party(ctx, n.Show, n.Event.Party.Number)
 	}
 	if err != nil {
 		return n, err
 	}
-	n.ShowCancelled, err = o.store.ShowCancelled(ctx, n.Event.Show)
+	n.ShowCancelled, err = o.showStore.ShowCancelled(ctx, n.Event.Show)
 	return n, err
 }

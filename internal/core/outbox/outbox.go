@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -34,7 +37,7 @@ type Receiver struct {
 	Persistent bool
 	// Handle returns when the job should run again, or zero if it is done.
 	// With an error, a time that it returns is the latest for the retry.
-	Handle func(context.Context, store.Job) (again time.Time, err error)
+	Handle func(context.Context, jobstore.Job) (again time.Time, err error)
 
 	// interest is set for an observer, and endpoint for a remote one.
 	interest *notify.Interest
@@ -43,9 +46,11 @@ type Receiver struct {
 
 // Outbox runs receivers.
 type Outbox struct {
-	store  *store.Store
-	now    func() time.Time
-	logger *slog.Logger
+	bookingStore bookingstore.Queries
+	jobStore     jobstore.Queries
+	showStore    showstore.Queries
+	now          func() time.Time
+	logger       *slog.Logger
 	// loops is replaced whole, and changed then tells Run.
 	loops   atomic.Pointer[map[string]*loop]
 	changed chan struct{}
@@ -55,7 +60,7 @@ type Outbox struct {
 
 // New returns an outbox with no receivers.
 func New(st *store.Store, now func() time.Time, logger *slog.Logger) *Outbox {
-	o := &Outbox{store: st, now: now, logger: logger, changed: make(chan struct{}, 1)}
+	o := &Outbox{bookingStore: bookingstore.New(st), jobStore: jobstore.New(st), showStore: showstore.New(st), now: now, logger: logger, changed: make(chan struct{}, 1)}
 	o.loops.Store(new(map[string]*loop))
 	return o
 }
@@ -93,9 +98,9 @@ func (o *Outbox) Drain(ctx context.Context) error {
 // work keeps a receiver's workers busy until it has no job due or running, and reports whether any ran.
 func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran bool, err error) {
 	workers := l.receiver.Load().Workers
-	results := make(chan store.Job, workers)
+	results := make(chan jobstore.Job, workers)
 	stopping, giveUp := ctx.Done(), (<-chan time.Time)(nil)
-	running := map[int64]store.Job{} // by lease
+	running := map[int64]jobstore.Job{} // by lease
 	for ; ; ran = true {
 		o.renew(ctx, l, running)
 		if len(running) < workers && ctx.Err() == nil {
@@ -111,7 +116,7 @@ func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran 
 		}
 		select {
 		case job := <-results:
-			finished := []store.Job{job}
+			finished := []jobstore.Job{job}
 			for len(results) > 0 {
 				finished = append(finished, <-results)
 			}
@@ -129,17 +134,17 @@ func (o *Outbox) work(ctx context.Context, l *loop, poll <-chan time.Time) (ran 
 	}
 }
 
-func (o *Outbox) claim(ctx context.Context, receiver string, limit int) ([]store.Job, error) {
+func (o *Outbox) claim(ctx context.Context, receiver string, limit int) ([]jobstore.Job, error) {
 	ctx, cancel := context.WithTimeout(ctx, lease-renewAfter)
 	defer cancel()
 	now := o.now()
-	return o.store.ClaimJobs(ctx, receiver, now, now.Add(lease), limit)
+	return o.jobStore.ClaimJobs(ctx, receiver, now, now.Add(lease), limit)
 }
 
 // renew extends the leases of the jobs that have been running for a while. If it cannot, one may run twice.
-func (o *Outbox) renew(ctx context.Context, l *loop, running map[int64]store.Job) {
+func (o *Outbox) renew(ctx context.Context, l *loop, running map[int64]jobstore.Job) {
 	now := o.now()
-	var aging []store.Job
+	var aging []jobstore.Job
 	for id, job := range running {
 		if job.DueAt.Sub(now) < lease-renewAfter {
 			job.DueAt = now.Add(lease)
@@ -151,16 +156,16 @@ func (o *Outbox) renew(ctx context.Context, l *loop, running map[int64]store.Job
 	}
 	renewal, cancel := context.WithTimeout(ctx, lease)
 	defer cancel()
-	if err := o.store.RenewJobs(renewal, aging); err != nil && ctx.Err() == nil {
+	if err := o.jobStore.RenewJobs(renewal, aging); err != nil && ctx.Err() == nil {
 		o.logger.Error("the leases of running jobs could not be renewed", "receiver", l.name, "error", err)
 	}
 }
 
 // finish stores results even during a shutdown. If it cannot, the leases run out and the jobs run again.
-func (o *Outbox) finish(ctx context.Context, l *loop, jobs []store.Job) {
+func (o *Outbox) finish(ctx context.Context, l *loop, jobs []jobstore.Job) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
-	if err := o.store.FinishJobs(ctx, jobs, o.now()); err != nil {
+	if err := o.jobStore.FinishJobs(ctx, jobs, o.now()); err != nil {
 		o.logger.Error("finished jobs could not be stored", "receiver", l.name, "error", err)
 	}
 }

@@ -16,7 +16,9 @@ import (
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/notify"
@@ -158,7 +160,7 @@ func (mailer) Interest() notify.Interest {
 func TestATicketIsTriedMoreOftenAsItsShowComesNearAndUntilItBegins(t *testing.T) {
 	each(t, func(open func(observers) server) {
 		s := open(observers{"mail": mailer{func(context.Context, notify.Notice) error { return errDown }}})
-		show, err := s.Store.Show(s.Context(), s.show)
+		show, err := showstore.New(s.Store).Show(s.Context(), s.show)
 		s.must(err)
 		s.clock.Set(show.Start.Add(-3 * time.Hour))
 		b, err := s.Sales.Hold(s.Context(), sales.Caller{}, s.show, &booking.Request{Count: 1, Email: new("a@example.com")})
@@ -229,7 +231,7 @@ func TestADeadServersJobIsTakenUpWhenItsLeaseEnds(t *testing.T) {
 		d := newDiary()
 		s := open(observers{"diary": d})
 		s.visit("A1")
-		abandoned, err := s.Store.ClaimJobs(s.Context(), "diary", s.Now(), s.Now().Add(30*time.Second), 10)
+		abandoned, err := jobstore.New(s.Store).ClaimJobs(s.Context(), "diary", s.Now(), s.Now().Add(30*time.Second), 10)
 		s.must(err)
 		s.wait(29 * time.Second)
 		s.equal("heard", d.heard, "map[]")
@@ -238,7 +240,7 @@ func TestADeadServersJobIsTakenUpWhenItsLeaseEnds(t *testing.T) {
 		s.wait(time.Second)
 		// The first server was only frozen. Its word no longer counts.
 		abandoned[0].Done = true
-		s.must(s.Store.FinishJobs(s.Context(), abandoned, s.Now()))
+		s.must(jobstore.New(s.Store).FinishJobs(s.Context(), abandoned, s.Now()))
 		clear(d.fails)
 		s.wait(2 * time.Second)
 		s.equal("heard", d.heard["A1"], wholeVisit)
@@ -249,9 +251,9 @@ func TestADeadServersJobIsTakenUpWhenItsLeaseEnds(t *testing.T) {
 func (s server) errands(handle func() error) (drain, send func()) {
 	box := outbox.New(s.Store, s.Now, slog.New(slog.DiscardHandler))
 	s.must(box.Employ(s.Context(), outbox.Receiver{Name: rules.PaymentWorker("bank"), Workers: 2, Persistent: true,
-		Handle: func(context.Context, store.Job) (time.Time, error) { return time.Time{}, handle() }}))
+		Handle: func(context.Context, jobstore.Job) (time.Time, error) { return time.Time{}, handle() }}))
 	return func() { s.must(box.Drain(s.Context())) }, func() {
-		if err := s.Store.AddNotice(s.Context(), "bank", payment.Notice{}, booking.EntryID{}, s.Now()); err != nil {
+		if err := paymentstore.New(s.Store).AddNotice(s.Context(), "bank", payment.Notice{}, booking.EntryID{}, s.Now()); err != nil {
 			s.Error(err)
 		}
 	}
@@ -329,9 +331,9 @@ func TestALimitedObserversBacklogStaysInTheDatabase(t *testing.T) {
 	each(t, func(open func(observers) server) {
 		var s server
 		var once sync.Once
-		var unclaimed []store.Job
+		var unclaimed []jobstore.Job
 		s = open(observers{"single": single{func(ctx context.Context, _ notify.Notice) (err error) {
-			once.Do(func() { unclaimed, err = s.Store.ClaimJobs(ctx, "single", s.Now(), s.Now(), 10) })
+			once.Do(func() { unclaimed, err = jobstore.New(s.Store).ClaimJobs(ctx, "single", s.Now(), s.Now(), 10) })
 			return err
 		}}})
 		for _, seat := range []string{"A1", "A2", "A3"} {

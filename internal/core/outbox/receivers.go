@@ -67,7 +67,7 @@ func (o *Outbox) Subscribe(ctx context.Context) error {
 			interests[name] = *interest
 		}
 	}
-	return o.store.Subscribe(ctx, interests, o.now().Add(7*24*time.Hour), o.Paused.Load())
+	return o.jobStore.Subscribe(ctx, interests, o.now().Add(7*24*time.Hour), o.Paused.Load())
 }
 
 // Run works until ctx ends, and then stops the running jobs and leaves them due.

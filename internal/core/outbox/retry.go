@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -22,7 +22,7 @@ var backoff = []time.Duration{
 const persistentSteps = 5
 
 // attempt runs a job and returns its next state.
-func (o *Outbox) attempt(ctx context.Context, r Receiver, job store.Job) store.Job {
+func (o *Outbox) attempt(ctx context.Context, r Receiver, job jobstore.Job) jobstore.Job {
 	again, err := handle(ctx, r, job)
 	now := o.now()
 	switch {
@@ -66,7 +66,7 @@ type retryAfter interface {
 	RetryAfter() time.Duration
 }
 
-func handle(ctx context.Context, r Receiver, job store.Job) (again time.Time, err error) {
+func handle(ctx context.Context, r Receiver, job jobstore.Job) (again time.Time, err error) {
 	ctx, cancel := context.WithTimeout(ctx, jobTimeout)
 	defer cancel()
 	defer func() {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
 )
 
 // An address's mails, and the guesses at its code, are each bounded for one network, so that a stranger
@@ -19,17 +19,17 @@ const (
 	resendAfter = 10 * time.Minute
 )
 
-func isLive(in store.SignIn, now time.Time) bool { return now.Before(in.AskedAt.Add(lifetime)) }
+func isLive(in customerstore.SignIn, now time.Time) bool { return now.Before(in.AskedAt.Add(lifetime)) }
 
 // recent drops the attempts that no longer count.
-func recent(attempts []store.SignInAttempt, now time.Time) []store.SignInAttempt {
-	return slices.DeleteFunc(attempts, func(a store.SignInAttempt) bool { return !now.Before(a.At.Add(attemptMemory)) })
+func recent(attempts []customerstore.SignInAttempt, now time.Time) []customerstore.SignInAttempt {
+	return slices.DeleteFunc(attempts, func(a customerstore.SignInAttempt) bool { return !now.Before(a.At.Add(attemptMemory)) })
 }
 
 // waitFor is how long it is until a client may make another attempt, and not above zero if it may now.
-func waitFor(attempts []store.SignInAttempt, client string, now time.Time) time.Duration {
-	own := slices.DeleteFunc(slices.Clone(attempts), func(a store.SignInAttempt) bool { return a.Client != client })
-	untilBelow := func(attempts []store.SignInAttempt, limit int) time.Duration {
+func waitFor(attempts []customerstore.SignInAttempt, client string, now time.Time) time.Duration {
+	own := slices.DeleteFunc(slices.Clone(attempts), func(a customerstore.SignInAttempt) bool { return a.Client != client })
+	untilBelow := func(attempts []customerstore.SignInAttempt, limit int) time.Duration {
 		if len(attempts) < limit {
 			return 0
 		}
@@ -39,6 +39,6 @@ func waitFor(attempts []store.SignInAttempt, client string, now time.Time) time.
 }
 
 // mayGuess reports whether a code is of use to any of the networks that have asked for it.
-func mayGuess(in store.SignIn, now time.Time) bool {
-	return len(in.Guesses) == 0 || slices.ContainsFunc(in.Mails, func(a store.SignInAttempt) bool { return waitFor(in.Guesses, a.Client, now) <= 0 })
+func mayGuess(in customerstore.SignIn, now time.Time) bool {
+	return len(in.Guesses) == 0 || slices.ContainsFunc(in.Mails, func(a customerstore.SignInAttempt) bool { return waitFor(in.Guesses, a.Client, now) <= 0 })
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -38,7 +38,7 @@ type Session struct {
 
 // Service issues and checks sessions.
 type Service struct {
-	Store  *store.Store
+	Store  customerstore.Queries
 	Secret access.SigningKey
 	Now    func() time.Time
 

@@ -8,7 +8,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/outbox"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/notify/email"
 )
 
@@ -23,7 +24,7 @@ type Mailer interface {
 // Worker sends the mails that RequestSignIn leaves. It needs a Mailer.
 func (s *Service) Worker() outbox.Receiver {
 	mailer := s.Mailer()
-	return outbox.Receiver{Name: store.SignInWorker, Workers: 4, Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+	return outbox.Receiver{Name: customerstore.SignInWorker, Workers: 4, Handle: func(ctx context.Context, job jobstore.Job) (time.Time, error) {
 		return time.Time{}, s.mail(ctx, mailer, job.Subject)
 	}}
 }

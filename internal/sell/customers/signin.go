@@ -11,7 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
@@ -42,7 +42,7 @@ func (s *Service) RequestSignIn(ctx context.Context, r SignInRequest) error {
 		return err
 	}
 	now, fresh := s.Now(), randomID()
-	err = s.Store.WriteSignIn(ctx, func(tx store.SignInTx) error {
+	err = s.Store.WriteSignIn(ctx, func(tx customerstore.Tx) error {
 		in, err := tx.Begin(ctx, email, fresh)
 		if err != nil {
 			return err
@@ -57,14 +57,14 @@ func (s *Service) RequestSignIn(ctx context.Context, r SignInRequest) error {
 			in.Challenge, in.Link = fresh, ""
 		}
 		in.Link, in.AskedAt = cmp.Or(in.Link, fresh), now
-		in.Mails = append(recent(in.Mails, now), store.SignInAttempt{Client: r.Client, At: now})
+		in.Mails = append(recent(in.Mails, now), customerstore.SignInAttempt{Client: r.Client, At: now})
 		if err := tx.Update(ctx, in); err != nil {
 			return err
 		}
 		return tx.Mail(ctx, mailSubject(in.Challenge, r.Reserve), now)
 	})
 	if err == nil {
-		s.Wake(store.SignInWorker)
+		s.Wake(customerstore.SignInWorker)
 	}
 	return err
 }
@@ -77,7 +77,7 @@ func (s *Service) SignInByLink(ctx context.Context, token string) (session Sessi
 	if !genuine {
 		return Session{}, refusal
 	}
-	err = s.Store.WriteSignIn(ctx, func(tx store.SignInTx) error {
+	err = s.Store.WriteSignIn(ctx, func(tx customerstore.Tx) error {
 		in, err := tx.ByLink(ctx, link)
 		if err != nil {
 			return err
@@ -85,7 +85,7 @@ func (s *Service) SignInByLink(ctx context.Context, token string) (session Sessi
 		if !isLive(in, s.Now()) {
 			return refusal
 		}
-		in.Link, in.SignInAttempts = "", store.SignInAttempts{}
+		in.Link, in.SignInAttempts = "", customerstore.SignInAttempts{}
 		if err := tx.Update(ctx, in); err != nil {
 			return err
 		}
@@ -104,7 +104,7 @@ func (s *Service) SignInByCode(ctx context.Context, client, email, code string) 
 		return Session{}, err
 	}
 	typed := strings.Join(strings.Fields(code), "")
-	err = s.Store.WriteSignIn(ctx, func(tx store.SignInTx) error {
+	err = s.Store.WriteSignIn(ctx, func(tx customerstore.Tx) error {
 		now := s.Now()
 		session = Session{}
 		in, err := tx.ByEmail(ctx, email)
@@ -112,7 +112,7 @@ func (s *Service) SignInByCode(ctx context.Context, client, email, code string) 
 			return err
 		}
 		if !hmac.Equal([]byte(typed), []byte(s.code(in.Challenge))) {
-			in.Guesses = append(recent(in.Guesses, now), store.SignInAttempt{Client: client, At: now})
+			in.Guesses = append(recent(in.Guesses, now), customerstore.SignInAttempt{Client: client, At: now})
 			return tx.Update(ctx, in)
 		}
 		if err := tx.Delete(ctx, email); err != nil {
@@ -130,14 +130,14 @@ func (s *Service) SignInByCode(ctx context.Context, client, email, code string) 
 	return session, nil
 }
 
-func (s *Service) beginSession(ctx context.Context, tx store.SignInTx, email string) (Session, error) {
+func (s *Service) beginSession(ctx context.Context, tx customerstore.Tx, email string) (Session, error) {
 	id, expires := randomID(), s.Now().Add(SessionLifetime)
 	return s.issue(email, id, expires), tx.BeginMemberSession(ctx, id, s.member(email), expires)
 }
 
 // Forget removes the addresses whose mails and guesses no longer count, and the sessions that have expired.
 func (s *Service) Forget(ctx context.Context) error {
-	return errors.Join(s.Store.ForgetSignIns(ctx, s.Now().Add(-attemptMemory-lifetime)), s.Store.ForgetMemberSessions(ctx, s.Now()))
+	return errors.Join(s.Store.DeleteOldSignIns(ctx, s.Now().Add(-attemptMemory-lifetime)), s.Store.DeleteExpiredSessions(ctx, s.Now()))
 }
 
 // The code is made from the challenge whenever it is needed, so it is not stored.

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
 )
 
 const (
@@ -27,7 +28,7 @@ const (
 // Hub is the watched shows.
 type Hub struct {
 	sales *sales.Service
-	store *store.Store
+	store bookingstore.Queries
 	now   func() time.Time
 	ctx   context.Context
 	end   context.CancelFunc
@@ -58,7 +59,7 @@ type frame struct {
 
 // New returns a hub, which the caller must Close.
 func New(s *sales.Service, st *store.Store, now func() time.Time) *Hub {
-	h := &Hub{sales: s, store: st, now: now, feeds: map[catalog.ID]*feed{}}
+	h := &Hub{sales: s, store: bookingstore.New(st), now: now, feeds: map[catalog.ID]*feed{}}
 	h.ctx, h.end = context.WithCancel(context.Background())
 	h.polls.Go(h.poll)
 	return h

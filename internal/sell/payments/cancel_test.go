@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 )
 
@@ -133,7 +134,7 @@ func TestCancellingAShowResumesAfterACrash(t *testing.T) {
 		c.callOff()
 
 		// A server takes the job, cancels a few bookings, and dies.
-		_, err = c.Store.ClaimJobs(c.Context(), rules.CancellationWorker, c.Now(), c.Now().Add(time.Minute), 1)
+		_, err = jobstore.New(c.Store).ClaimJobs(c.Context(), rules.CancellationWorker, c.Now(), c.Now().Add(time.Minute), 1)
 		c.must(err)
 		_, err = c.Engine.Do(c.Context(), engine.Command{Show: c.evening, Decide: func(show *rules.Show) (*booking.Booking, error) {
 			_, err := show.RefundSome(7)

@@ -21,7 +21,9 @@ import (
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -34,10 +36,12 @@ const (
 
 // Service handles the money that goes through providers, and refunds of every kind.
 type Service struct {
-	Sales  *sales.Service
-	Engine *engine.Engine
-	Store  *store.Store
-	Logger *slog.Logger
+	Sales          *sales.Service
+	Engine         *engine.Engine
+	AllowanceStore allowancestore.Queries
+	JobStore       jobstore.Queries
+	PaymentStore   paymentstore.Queries
+	Logger         *slog.Logger
 	// Providers gives the accounts in use, by name.
 	Providers func() map[string]payment.Provider
 	// PublicURL and ReturnURLs are the places that a provider may send a buyer back to.

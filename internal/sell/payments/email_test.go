@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
 	"github.com/usher-cinema/usher/notify/email"
@@ -141,7 +142,7 @@ func TestNoTicketsAreSentForAShowThatHasBeenCalledOff(t *testing.T) {
 		c.cash(c.hold("A1"))
 		c.callOff()
 		// Another server has the job of cancelling the bookings, and is slow about it.
-		_, err := c.Store.ClaimJobs(c.Context(), rules.CancellationWorker, c.Now(), c.Now().Add(time.Minute), 1)
+		_, err := jobstore.New(c.Store).ClaimJobs(c.Context(), rules.CancellationWorker, c.Now(), c.Now().Add(time.Minute), 1)
 		c.must(err)
 		c.mailed(inbox)
 		c.wait(time.Minute)

@@ -61,7 +61,7 @@ func (s *Service) Standing(ctx context.Context, b *booking.Booking) (*booking.Bo
 
 // withheldAfterExchanges lists the refunds that are stored as due, and that Standing withholds.
 func (s *Service) withheldAfterExchanges(ctx context.Context, cinemas []catalog.ID, after booking.EntryID) (withheld []booking.Refund, err error) {
-	carried, err := s.Store.ListCarriedRefunds(ctx, cinemas, after, mostCarried)
+	carried, err := s.PaymentStore.ListCarriedRefunds(ctx, cinemas, after, mostCarried)
 	if err != nil {
 		return nil, err
 	}

@@ -10,14 +10,14 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
 
 // Loyalty is the observer that earns points. It sets a booking's points to what the booking
 // is worth as it stands, so hearing of an event twice adds nothing and a refund takes them back.
-type Loyalty struct{ Store *store.Store }
+type Loyalty struct{ Store allowancestore.Queries }
 
 // Interest implements [notify.Selective].
 func (Loyalty) Interest() notify.Interest {
@@ -41,5 +41,5 @@ func (s *Service) Points(ctx context.Context, account, currencyCode string) (int
 	if err := names.CheckText("the account", account, 300); err != nil {
 		return 0, err
 	}
-	return s.Store.Balance(ctx, rules.PointsKey(currencyCode, account), s.Engine.Now())
+	return s.AllowanceStore.Balance(ctx, rules.PointsKey(currencyCode, account), s.Engine.Now())
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/payments"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -132,7 +133,7 @@ func TestPointsAreEarnedOnceHoweverOftenTheEventIsDelivered(t *testing.T) {
 		again := notify.Notice{Booking: c.earn()}
 		var errs [2]error
 		deliver := func(i int) func() {
-			return func() { errs[i] = payments.Loyalty{Store: c.Store}.Observe(c.Context(), again) }
+			return func() { errs[i] = payments.Loyalty{Store: allowancestore.New(c.Store)}.Observe(c.Context(), again) }
 		}
 		race(deliver(0), deliver(1))
 		c.must(errors.Join(errs[:]...))

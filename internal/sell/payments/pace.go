@@ -41,7 +41,7 @@ func (s *Service) SharePace(ctx context.Context) error {
 	if s.server == "" {
 		s.server = rand.Text()
 	}
-	others, err := s.Store.OtherServers(ctx, s.server, slices.Sorted(maps.Keys(paced)), s.Engine.Now())
+	others, err := s.PaymentStore.OtherServers(ctx, s.server, slices.Sorted(maps.Keys(paced)), s.Engine.Now())
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 )
 
 // rechecksPerSecond leaves most of a provider's rate limit to the buyers who wait for a page.
@@ -38,8 +38,8 @@ func (s *Service) Await(ctx context.Context, b *booking.Booking) {
 		if !p.Open() || private.Of(&p).Page == "" {
 			continue
 		}
-		job := store.JobKey{Receiver: rules.PaymentWorker(p.Provider), Subject: p.ID.String()}
-		if err := s.Store.HastenJob(ctx, job, soon); err != nil && ctx.Err() == nil {
+		job := jobstore.JobKey{Receiver: rules.PaymentWorker(p.Provider), Subject: p.ID.String()}
+		if err := s.JobStore.ExpediteJob(ctx, job, soon); err != nil && ctx.Err() == nil {
 			s.Logger.Warn("the look at a payment could not be brought forward", "payment", p.ID, "error", err)
 		}
 	}

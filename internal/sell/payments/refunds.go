@@ -29,7 +29,7 @@ func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor st
 			return page, err
 		}
 	}
-	page.Items, err = s.Store.ListRefunds(ctx, status, c.Cinemas, after, catalog.DefaultPageSize+1+len(withheld))
+	page.Items, err = s.PaymentStore.ListRefunds(ctx, status, c.Cinemas, after, catalog.DefaultPageSize+1+len(withheld))
 	page.Items = slices.DeleteFunc(page.Items, func(r booking.Refund) bool {
 		return slices.ContainsFunc(withheld, func(w booking.Refund) bool { return w.ID == r.ID })
 	})

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -49,7 +49,7 @@ func (s *Service) mayTest(c sales.Caller) bool {
 // EndTestSales cancels the test sales of each account that has live keys by now. Those of an account that
 // is gone end too, unless this may be a program that only looks in: one with no live keys and no public address.
 func (s *Service) EndTestSales(ctx context.Context) error {
-	payments, err := s.Store.OpenTestPayments(ctx)
+	payments, err := s.PaymentStore.OpenTestPayments(ctx)
 	live := s.Public
 	for _, provider := range s.Providers() {
 		live = live || !payment.InTestMode(provider)
@@ -62,14 +62,14 @@ func (s *Service) EndTestSales(ctx context.Context) error {
 	return err
 }
 
-func (s *Service) endTest(ctx context.Context, p store.PaymentRef) error {
+func (s *Service) endTest(ctx context.Context, p paymentstore.PaymentRef) error {
 	_, err := s.decide(ctx, p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		return show.EndTest(b, p.ID)
 	})
 	if err != nil {
 		return err
 	}
-	return s.Store.EndTestPayment(ctx, p)
+	return s.PaymentStore.EndTestPayment(ctx, p)
 }
 
 // MarkOldTestSales finds the test payments among those that were stored without saying which they are. The keys of one
@@ -79,11 +79,11 @@ func (s *Service) MarkOldTestSales(ctx context.Context, account string, test, li
 	if test == nil {
 		prefix = stripeTestPage
 	}
-	payments, err := s.Store.UnmarkedPayments(ctx, account, prefix)
+	payments, err := s.PaymentStore.UnmarkedPayments(ctx, account, prefix)
 	if err != nil {
 		return err
 	}
-	sees := func(keys payment.Provider, p store.PaymentRef) bool {
+	sees := func(keys payment.Provider, p paymentstore.PaymentRef) bool {
 		if keys == nil {
 			return false
 		}

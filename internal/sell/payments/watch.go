@@ -11,7 +11,8 @@ import (
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -35,7 +36,7 @@ func (s *Service) Worker(account string, provider payment.Provider) outbox.Recei
 	return outbox.Receiver{
 		// Few workers leave most of a provider's rate limit to the buyers who wait for a page.
 		Name: rules.PaymentWorker(account), Workers: 8, Persistent: true,
-		Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+		Handle: func(ctx context.Context, job jobstore.Job) (time.Time, error) {
 			id, err := booking.ParseEntryID(job.Subject)
 			if err != nil {
 				return time.Time{}, err
@@ -57,7 +58,7 @@ func (s *Service) watch(ctx context.Context, provider payment.Provider, id booki
 		return again, nil
 	}
 	if p.Test && !payment.InTestMode(provider) {
-		return again, s.endTest(ctx, store.PaymentRef{ID: id, Account: p.Provider})
+		return again, s.endTest(ctx, paymentstore.PaymentRef{ID: id, Account: p.Provider})
 	}
 	var closing error
 	if private.Of(p).Abandoned && p.Status == booking.PaymentPending {

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
@@ -71,7 +72,7 @@ func TestAWebhookPutsItsPageAheadOfOverduePolls(t *testing.T) {
 		c.must(c.Pay(page))
 		c.Flush()
 
-		next, err := c.Store.ClaimJobs(c.Context(), rules.PaymentWorker(stripe), c.Now(), c.Now(), 1)
+		next, err := jobstore.New(c.Store).ClaimJobs(c.Context(), rules.PaymentWorker(stripe), c.Now(), c.Now(), 1)
 		c.must(err)
 		c.equal("the next page to look at", next[0].Subject, c.get(b).Payments[0].ID)
 	})

@@ -25,7 +25,7 @@ func (s *Service) Webhook(ctx context.Context, account string, header http.Heade
 			return err
 		}
 	}
-	attempt, found, err := s.Store.AttemptFor(ctx, account, notice)
+	attempt, found, err := s.PaymentStore.AttemptFor(ctx, account, notice)
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (s *Service) Webhook(ctx context.Context, account string, header http.Heade
 		}
 		return nil
 	}
-	if err := s.Store.AddNotice(ctx, account, notice, attempt, s.Engine.Now()); err != nil {
+	if err := s.PaymentStore.AddNotice(ctx, account, notice, attempt, s.Engine.Now()); err != nil {
 		return err
 	}
 	s.Wake(rules.PaymentWorker(account))

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
 )
 
 // bookingsPerCommit keeps the cancelling of a large show from holding up other shows' sales.
@@ -50,7 +50,7 @@ func (s *Service) ShowCancellation(ctx context.Context, c Caller, id catalog.ID)
 func (s *Service) CancellationWorker() outbox.Receiver {
 	return outbox.Receiver{
 		Name: rules.CancellationWorker, Workers: 2, Persistent: true,
-		Handle: func(ctx context.Context, job store.Job) (time.Time, error) {
+		Handle: func(ctx context.Context, job jobstore.Job) (time.Time, error) {
 			id, err := catalog.ParseID(job.Subject)
 			for done := false; err == nil && !done; {
 				var last bool

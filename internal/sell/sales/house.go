@@ -6,7 +6,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
 )
 
 // Turnout counts valid tickets, and those of them that have been let in.
@@ -14,14 +14,14 @@ type Turnout struct{ Sold, Admitted int }
 
 // TurnoutOf counts the tickets of some bookings.
 func TurnoutOf(bookings ...*booking.Booking) Turnout {
-	sales := store.SalesByType{}
+	sales := bookingstore.SalesByType{}
 	for _, b := range bookings {
 		sales.Add(b, 1)
 	}
 	return turnout(sales)
 }
 
-func turnout(sales store.SalesByType) Turnout {
+func turnout(sales bookingstore.SalesByType) Turnout {
 	total := sales.Total()
 	return Turnout{int(total.Sold + total.Complimentary), int(total.Admitted)}
 }
@@ -58,7 +58,7 @@ func (s *Service) House(ctx context.Context, show catalog.ID) (h House, err erro
 	if h.Seats, err = s.Seats(ctx, show); err != nil {
 		return h, err
 	}
-	bookings, waiting, err := s.store.House(ctx, h.Seats.Show)
+	bookings, waiting, err := s.store.BookingsAndWaitlist(ctx, h.Seats.Show)
 	h.Turnout = TurnoutOf(bookings...)
 	for _, b := range bookings {
 		switch {

@@ -10,12 +10,13 @@ import (
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
 )
 
 // Bookings lists the bookings within the caller's reach, at one show or, with 0, at all.
 func (s *Service) Bookings(ctx context.Context, c Caller, show catalog.ID, cursor string) (catalog.Page[*booking.Booking], error) {
 	return s.page(ctx, c, cursor, func(after booking.ID, limit int) ([]booking.ID, error) {
-		return s.store.ListBookings(ctx, store.BookingFilter{Buyer: c.Buyer, Show: show, Cinemas: c.Cinemas}, after, limit)
+		return s.store.ListBookings(ctx, bookingstore.BookingFilter{Buyer: c.Buyer, Show: show, Cinemas: c.Cinemas}, after, limit)
 	})
 }
 

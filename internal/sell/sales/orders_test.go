@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -37,7 +38,7 @@ func everyOrder(t *testing.T, buyers int, by grain, set scene, outcomes ...strin
 		// A server reads the subscriptions and the plan only once, which would make its first order unlike the rest.
 		for _, s := range servers {
 			s.ask(staff, twoSeats).is(booking.Pending)
-			show, err := s.Store.Show(t.Context(), s.show)
+			show, err := showstore.New(s.Store).Show(t.Context(), s.show)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // expectOutOfReach expects that, for a caller, the booking does not exist.
@@ -49,7 +50,7 @@ func TestABookingThatDoesNotExistIsNotFound(t *testing.T) {
 func TestACallerLimitedToOtherCinemasReachesNothing(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
 		b := s.hold(first, "A1").is(booking.Pending)
-		show, err := s.Store.Show(t.Context(), s.show)
+		show, err := showstore.New(s.Store).Show(t.Context(), s.show)
 		if err != nil {
 			t.Fatal(err)
 		}

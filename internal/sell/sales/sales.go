@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -23,7 +24,7 @@ const maxReferenceLength = 255
 // Service sells seats. The bookings that it returns are shared, and must not be changed.
 type Service struct {
 	engine *engine.Engine
-	store  *store.Store
+	store  bookingstore.Queries
 
 	// Limits is needed for callers with a Client, and Locks is optional.
 	Limits *throttle.Limiter
@@ -35,7 +36,9 @@ type Service struct {
 }
 
 // New returns the sales of an engine and its store.
-func New(e *engine.Engine, st *store.Store) *Service { return &Service{engine: e, store: st} }
+func New(e *engine.Engine, st *store.Store) *Service {
+	return &Service{engine: e, store: bookingstore.New(st)}
+}
 
 // Caller is who makes a request. The zero Caller is trusted with everything.
 type Caller struct {

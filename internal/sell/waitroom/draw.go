@@ -5,7 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/waitroomstore"
 )
 
 const (
@@ -28,7 +28,7 @@ type lot struct {
 }
 
 // draw gives a new number to each joiner whose old one is missing or has lapsed. The lots are by buyer.
-func (v *view) draw(ctx context.Context, tx *store.RoomTx, joiners []joiner) (map[string]lot, error) {
+func (v *view) draw(ctx context.Context, tx *waitroomstore.Tx, joiners []joiner) (map[string]lot, error) {
 	var buyers, clients []string
 	for _, j := range joiners {
 		if buyers = append(buyers, j.buyer); j.client != "" {
@@ -45,7 +45,7 @@ func (v *view) draw(ctx context.Context, tx *store.RoomTx, joiners []joiner) (ma
 	}
 	_, heldPerAddress := rules.HoldLimits(v.show.Cinema, len(v.show.Plan.Seats()))
 	lots := make(map[string]lot, len(joiners))
-	var drawn []store.QueuePlace
+	var drawn []waitroomstore.QueuePlace
 	for _, j := range joiners {
 		switch {
 		case v.turn(numbers[j.buyer]) > v.Lapsed:
@@ -58,7 +58,7 @@ func (v *view) draw(ctx context.Context, tx *store.RoomTx, joiners []joiner) (ma
 			v.Issued++
 			places[j.client]++
 			numbers[j.buyer], lots[j.buyer] = v.Issued, lot{number: v.Issued}
-			drawn = append(drawn, store.QueuePlace{Buyer: j.buyer, Client: j.client, Number: v.Issued})
+			drawn = append(drawn, waitroomstore.QueuePlace{Buyer: j.buyer, Client: j.client, Number: v.Issued})
 		}
 	}
 	return lots, tx.PutPlaces(ctx, drawn)

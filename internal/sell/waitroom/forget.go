@@ -11,7 +11,7 @@ func (s *Service) ForgetBuyers(ctx context.Context, buyers []string) error {
 	if len(buyers) == 0 {
 		return nil
 	}
-	return s.store.ForgetPlaces(ctx, func(show catalog.ID) (digests []string) {
+	return s.store.DeletePlaces(ctx, func(show catalog.ID) (digests []string) {
 		for _, buyer := range buyers {
 			digests = append(digests, s.key.Digest(purpose("buyer", show), buyer))
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/waitroomstore"
 )
 
 const (
@@ -120,7 +120,7 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 	if len(b.joiners) == 0 && v.encode() == stored.Queue {
 		return nil
 	}
-	return s.store.EditRoom(ctx, r.show, func(tx *store.RoomTx) (err error) {
+	return s.store.Edit(ctx, r.show, func(tx *waitroomstore.Tx) (err error) {
 		if v.queue, err = decodeQueue(tx.Queue, v.queue); err != nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 
 func (s *Service) now() time.Time { return s.engine.Now().UTC().Truncate(time.Millisecond) }
 
-func (s *Service) facts(ctx context.Context, id catalog.ID, stored store.RoomRecord) (facts, error) {
+func (s *Service) facts(ctx context.Context, id catalog.ID, stored waitroomstore.RoomRecord) (facts, error) {
 	var f facts
 	_, err := s.engine.Do(ctx, engine.Command{Show: id, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
 		f = facts{show: show.Show, Stock: show.Stock(), Head: show.Head}

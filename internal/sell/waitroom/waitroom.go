@@ -21,6 +21,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/waitroomstore"
 )
 
 const (
@@ -37,7 +38,7 @@ type Options struct{ Pace, Rush int }
 type Service struct {
 	Options
 	engine       *engine.Engine
-	store        *store.Store
+	store        waitroomstore.Queries
 	key          access.SigningKey
 	providerPace func(*catalog.Cinema) float64
 
@@ -50,7 +51,7 @@ type Service struct {
 // a second a cinema's payment providers can serve, and 0 if it has none.
 func New(e *engine.Engine, st *store.Store, key access.SigningKey, providerPace func(*catalog.Cinema) float64, o Options) *Service {
 	o.Rush = cmp.Or(o.Rush, 200)
-	return &Service{Options: o, engine: e, store: st, key: key, providerPace: providerPace}
+	return &Service{Options: o, engine: e, store: waitroomstore.New(st), key: key, providerPace: providerPace}
 }
 
 var (
@@ -136,7 +137,7 @@ func (s *Service) checkReach(ctx context.Context, c sales.Caller, id catalog.ID)
 	if len(c.Cinemas) == 0 {
 		return nil
 	}
-	f, err := s.facts(ctx, id, store.RoomRecord{})
+	f, err := s.facts(ctx, id, waitroomstore.RoomRecord{})
 	if err == nil && !c.Reaches(f.show.Cinema.ID) {
 		return sales.ErrOtherCinema
 	}
@@ -196,5 +197,5 @@ func (s *Service) tick(ctx context.Context, r *room) error {
 
 // Forget removes what is stored about the queues of shows that are long over.
 func (s *Service) Forget(ctx context.Context) error {
-	return s.store.ForgetRooms(ctx, s.now().AddDate(0, 0, -2))
+	return s.store.DeleteOldRooms(ctx, s.now().AddDate(0, 0, -2))
 }

@@ -34,3 +34,15 @@ func Exists(ctx context.Context, r Reader, sql string, args ...any) (bool, error
 func Values[T any](ctx context.Context, r Reader, sql string, args ...any) ([]T, error) {
 	return List(ctx, r, func(row Row, value *T) error { return row.Scan(value) }, sql, args...)
 }
+
+// Map collects the rows of a query that has two columns: a key and its value.
+func Map[K comparable, V any](ctx context.Context, r Reader, sql string, args ...any) (map[K]V, error) {
+	values := map[K]V{}
+	var key K
+	var value V
+	return values, r.Query(ctx, func(row Row) error {
+		err := row.Scan(&key, &value)
+		values[key] = value
+		return err
+	}, sql, args...)
+}

@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/staffstore"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -66,8 +66,8 @@ func (o *Office) Session(m staff.Member) string {
 	o.t.Helper()
 	token := rand.Text()
 	digest := sha256.Sum256([]byte(token))
-	err := o.Store.EditStaff(o.t.Context(), func(tx *store.StaffTx) error {
-		return tx.AddSession(o.t.Context(), store.StaffToken{Digest: digest[:], Member: m.ID, ExpiresAt: o.Now().Add(16 * time.Hour)})
+	err := staffstore.New(o.Store).Edit(o.t.Context(), func(tx *staffstore.Tx) error {
+		return tx.AddSession(o.t.Context(), staffstore.Token{Digest: digest[:], Member: m.ID, ExpiresAt: o.Now().Add(16 * time.Hour)})
 	})
 	if err != nil {
 		o.t.Fatal(err)

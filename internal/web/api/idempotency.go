@@ -2,6 +2,8 @@ package api
 
 import (
 	"net/http"
+
+	"github.com/usher-cinema/usher/internal/store/requeststore"
 )
 
 // idempotencyKey takes the header bare or, as its draft standard has it, in quotes.
@@ -19,5 +21,5 @@ func (s server) noteKey(c *call, body any) error {
 	if err != nil || c.caller.Key == "" {
 		return err
 	}
-	return s.Store.NoteRequest(c.Context(), request, s.Now())
+	return requeststore.New(s.Store).RecordKey(c.Context(), request, s.Now())
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // maxScreenBody is room for the largest plan, seat by seat.
@@ -19,7 +19,7 @@ type screenSummary struct {
 	Classes  []string   `json:"classes"`
 }
 
-func summarise(r store.ScreenSetup) screenSummary {
+func summarise(r catalogstore.ScreenSetup) screenSummary {
 	return screenSummary{r.ID, r.Name, r.Capacity, r.Classes}
 }
 
@@ -52,7 +52,7 @@ func (s server) screenRoutes() []route {
 		handle(route{Method: "GET", Path: all, ID: "listScreens", Summary: "List a cinema's screens"},
 			onID(func(c *call, id catalog.ID, _ none) (catalog.Page[screenSummary], error) {
 				rooms, err := s.catalogOf(c).ScreenSetups(c.Context(), id)
-				return pageOf(catalog.Page[store.ScreenSetup]{Items: rooms}, summarise), err
+				return pageOf(catalog.Page[catalogstore.ScreenSetup]{Items: rooms}, summarise), err
 			})),
 
 		handle(route{

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -45,7 +46,7 @@ cleaning = "10m"
 day_start = "00:00"
 week_start = "sun"`, app.Config{})
 	id, _ := catalog.ParseID(s.public.get(s.evening).at("cinema_id"))
-	before, _ := s.Store.Cinema(t.Context(), id)
+	before, _ := showstore.New(s.Store).Cinema(t.Context(), id)
 	for field, value := range reflect.ValueOf(before.Policies).Fields() {
 		if value.IsZero() {
 			t.Fatalf("%s needs a member in the API, and a place in this test", field.Name)
@@ -54,7 +55,7 @@ week_start = "sun"`, app.Config{})
 	regal := venues + "/" + id.String()
 	read := s.staff.get(regal).has("hold_seconds", "90").Body.String()
 	s.staff.do("PUT", regal, read).is(200)
-	if after, err := s.Store.Cinema(t.Context(), id); !reflect.DeepEqual(after, before) {
+	if after, err := showstore.New(s.Store).Cinema(t.Context(), id); !reflect.DeepEqual(after, before) {
 		t.Errorf("%+v became %+v (%v)", before, after, err)
 	}
 	// This many seconds are one minute, once they have overflowed.

@@ -20,6 +20,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -154,10 +155,10 @@ func (f *frame) locate(c *Call) (cinema *catalog.Cinema, show *catalog.Show, err
 		return nil, nil, err
 	}
 	if c.PathValue("booking") == "" && c.PathValue("show") == "" {
-		cinema, err = f.app.Store.Cinema(c.Context(), id)
+		cinema, err = showstore.New(f.app.Store).Cinema(c.Context(), id)
 		return cinema, nil, err
 	}
-	if show, err = f.app.Store.Show(c.Context(), id); err != nil {
+	if show, err = showstore.New(f.app.Store).Show(c.Context(), id); err != nil {
 		return nil, nil, err
 	}
 	return show.Cinema, show, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testoffice"
@@ -37,7 +38,7 @@ func TestTheFrameGuardsLogsAndSaysWhatWasDone(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		o := testoffice.Open(t, db, app.Config{})
 		evening, _ := o.Regal("")
-		show, _ := o.Store.Show(t.Context(), evening)
+		show, _ := showstore.New(o.Store).Show(t.Context(), evening)
 		mux := http.NewServeMux()
 		office.Register(web.NewSite(mux, o.App.App), o.App.App, routes)
 		server := httptest.NewServer(mux)

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -71,7 +72,7 @@ func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
 	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Limits: limit.None})
 	evening, _ := o.Regal("")
 	o.Import("[[coupon]]\ncode = \"TEN\"\npercent = 10", "")
-	show := got(o.Store.Show(t.Context(), evening))
+	show := got(showstore.New(o.Store).Show(t.Context(), evening))
 	elsewhere, _, err := o.Programme.AddCinema(t.Context(), catalog.Venue{
 		Name: "Plaza", City: "Pune", Timezone: "Asia/Kolkata", Currency: "INR", Policies: catalog.Policies{Prices: map[string]int64{"regular": 100}},
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
@@ -52,7 +53,7 @@ func TestTheOwnerDownloadsABackupThatRestoresThoughTheServerHasTimeLimits(t *tes
 			target := testdb.SQLite(t)
 			_, err := backup.Restore(t.Context(), target, strings.NewReader(file.Source), o.Now(), nil)
 			must(t, err)
-			_, err = testapp.Open(t, target, o.Clock, app.Config{}).Store.Show(t.Context(), show)
+			_, err = showstore.New(testapp.Open(t, target, o.Clock, app.Config{}).Store).Show(t.Context(), show)
 			must(t, err)
 		}
 	})
@@ -62,7 +63,7 @@ func TestOnlyAnOwnerOfEveryCinemaGetsBackups(t *testing.T) {
 	t.Parallel()
 	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
 	id, _ := o.Regal("")
-	show, err := o.Store.Show(t.Context(), id)
+	show, err := showstore.New(o.Store).Show(t.Context(), id)
 	must(t, err)
 	for _, member := range []staff.Member{o.Hire(staff.Manager), o.Hire(staff.Manager, show.Cinema.ID)} {
 		for _, method := range []string{http.MethodGet, http.MethodPost} {

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testoffice"
@@ -41,7 +42,7 @@ func open(t *testing.T, db string) till {
 	c := till{Office: testoffice.Open(t, db, app.Config{}), t: t}
 	c.evening, c.matinee = c.Regal(terms)
 	c.Clock.Set(showDay)
-	show, err := c.Store.Show(t.Context(), c.evening)
+	show, err := showstore.New(c.Store).Show(t.Context(), c.evening)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -214,7 +215,7 @@ func TestTheCounterSellsInChromium(t *testing.T) {
 	if err := c.Sales.Block(t.Context(), sales.Caller{}, c.evening, []string{"B1"}, true); err != nil {
 		t.Fatal(err)
 	}
-	show, err := c.Store.Show(t.Context(), c.evening)
+	show, err := showstore.New(c.Store).Show(t.Context(), c.evening)
 	if err == nil {
 		_, err = c.Moves.Break(t.Context(), sales.Caller{}, show.Cinema.ID, booking.Breakage{Screen: show.Screen, OutOfUse: []string{"B2"}}, false)
 	}

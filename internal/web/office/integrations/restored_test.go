@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -26,7 +27,7 @@ func TestARestoredCopyUsesTheStoredServicesOnlyAtTheirOwnAddressOrWhenAnOwnerSay
 		config := app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": serve(t, stripe)}}}
 		original := testapp.Open(t, testdb.SQLite(t), clock, config)
 		evening, _ := original.Regal("")
-		show, err := original.Store.Show(ctx, evening)
+		show, err := showstore.New(original.Store).Show(ctx, evening)
 		must(t, err)
 		must(t, original.Integrations.SetAccount(ctx, "stripe", integrations.Account{Key: fakepay.StripeKey},
 			integrations.Trial{Cinema: show.Cinema, ReturnURL: original.PublicURL, At: clock.Now()}))

@@ -17,6 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -162,7 +163,7 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		a.Sell(evening, &booking.Request{Seats: []string{"A5"}})
 		wantInBooks(t, a, 1)
 
-		show, err := a.Store.Show(ctx, evening)
+		show, err := showstore.New(a.Store).Show(ctx, evening)
 		must(t, err)
 		ticket := a.Tickets.Tickets(sold)[0]
 		entry, err := a.Door.Scan(ctx, sales.Caller{}, show.Cinema.ID, booking.Scan{Code: ticket.Code, Show: evening})

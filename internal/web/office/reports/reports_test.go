@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testoffice"
@@ -48,7 +49,7 @@ screen = [{ name = "1", plan = "A rr" }]
 	if _, err := o.Payments.MarkPaid(t.Context(), o.Hire(staff.Cashier).Caller(), b.Refunds[0].ID, booking.Cash); err != nil {
 		t.Fatal(err)
 	}
-	show, err := o.Store.Show(t.Context(), evening)
+	show, err := showstore.New(o.Store).Show(t.Context(), evening)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,8 @@ package schedule_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 func TestTheImportPageAsksAboutAConflict(t *testing.T) {
@@ -11,7 +13,7 @@ func TestTheImportPageAsksAboutAConflict(t *testing.T) {
 	f.upload("saga.toml", priced("130")).says("a conflict: Saga has prices.regular", "use “Keep”").press("on_conflict", "keep").press().says("nothing changed")
 	f.upload("saga.toml", priced("130")).says("There is nothing to import", "Saga keeps what was set")
 	f.upload("saga.toml", priced("140")).press("on_conflict", "overwrite").press().says("1 cinema changed")
-	if cinema, err := f.Store.Cinema(t.Context(), f.cinema.ID); err != nil || cinema.Prices["regular"] != 14000 {
+	if cinema, err := showstore.New(f.Store).Cinema(t.Context(), f.cinema.ID); err != nil || cinema.Prices["regular"] != 14000 {
 		t.Errorf("got %+v, %v", cinema, err)
 	}
 }

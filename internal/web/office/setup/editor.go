@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
@@ -25,8 +25,8 @@ type editor struct {
 	planDraft
 	Path string
 	// Room is the screen as it is stored, and has no ID if it is new.
-	Room       store.ScreenSetup
-	Stragglers []store.Straggler
+	Room       catalogstore.ScreenSetup
+	Stragglers []catalogstore.OldPlanShow
 	// First is set for a cinema's first screen.
 	First, Removable bool
 	Name             *field
@@ -60,9 +60,9 @@ func (p pages) open(c *office.Call) (e *editor, err error) {
 	return e, err
 }
 
-func freeNumber(rooms []store.ScreenSetup) string {
+func freeNumber(rooms []catalogstore.ScreenSetup) string {
 	for n := len(rooms) + 1; ; n++ {
-		if !slices.ContainsFunc(rooms, func(r store.ScreenSetup) bool { return r.Name == strconv.Itoa(n) }) {
+		if !slices.ContainsFunc(rooms, func(r catalogstore.ScreenSetup) bool { return r.Name == strconv.Itoa(n) }) {
 			return strconv.Itoa(n)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testoffice"
@@ -45,9 +46,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (r *regal) show(id catalog.ID) *catalog.Show { return must(r.Store.Show(r.t.Context(), id)) }
+func (r *regal) show(id catalog.ID) *catalog.Show {
+	return must(showstore.New(r.Store).Show(r.t.Context(), id))
+}
 
-func (r *regal) cinema() *catalog.Cinema { return must(r.Store.Cinema(r.t.Context(), r.id)) }
+func (r *regal) cinema() *catalog.Cinema {
+	return must(showstore.New(r.Store).Cinema(r.t.Context(), r.id))
+}
 
 func (r *regal) tab(name string) *testbrowser.Page { return r.manager.Get(r.setup + name) }
 

@@ -4,14 +4,14 @@ import (
 	"fmt"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 var screensPage = newPage("screens")
 
 type screenRow struct {
-	store.ScreenSetup
+	catalogstore.ScreenSetup
 	Stragglers int
 }
 
@@ -40,10 +40,10 @@ func (p pages) screens(c *office.Call) error {
 }
 
 // room is the screen that the address names, if it is the cinema's.
-func (p pages) room(c *office.Call) (store.ScreenSetup, *catalog.Plan, error) {
+func (p pages) room(c *office.Call) (catalogstore.ScreenSetup, *catalog.Plan, error) {
 	id, err := catalog.ParseID(c.PathValue("screen"))
 	if err != nil {
-		return store.ScreenSetup{}, nil, err
+		return catalogstore.ScreenSetup{}, nil, err
 	}
 	return p.Programme.ScreenSetup(c.Context(), c.Cinema.ID, id)
 }

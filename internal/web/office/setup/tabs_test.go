@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -136,7 +137,7 @@ func TestANewCurrencyKeepsTheFiguresUntilThereAreBookings(t *testing.T) {
 func TestANameNeverLeadsToAnotherCinema(t *testing.T) {
 	onBoth(t, func(t *testing.T, r *regal) {
 		other := r.another("Roxy", "Pune")
-		before := must(r.Store.Cinema(t.Context(), other))
+		before := must(showstore.New(r.Store).Cinema(t.Context(), other))
 		local := r.Browser(r.Hire(staff.Manager, r.id))
 		local.Get(r.URL+"/office/cinemas").Says("Regal", "!Roxy", "!Add a cinema", "!Films", "!Coupons")
 		local.Get(r.URL+"/office/cinemas?q=pune").Says("Regal", "!Roxy")
@@ -157,7 +158,7 @@ func TestANameNeverLeadsToAnotherCinema(t *testing.T) {
 		local.Get(r.setup).Press("Save", "name", "Regal", "city", "pune")
 		expect(t, "the cities", len(must(r.Programme.Cities(t.Context(), "")).Items), 1)
 		expect(t, "the shows in Pune", len(must(r.Search(t.Context(), catalog.Query{City: "Pune"})).Items), 3)
-		expect(t, "the other cinema unchanged", reflect.DeepEqual(must(r.Store.Cinema(t.Context(), other)), before), true)
+		expect(t, "the other cinema unchanged", reflect.DeepEqual(must(showstore.New(r.Store).Cinema(t.Context(), other)), before), true)
 	})
 }
 

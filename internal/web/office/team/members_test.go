@@ -6,6 +6,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testoffice"
 )
@@ -14,7 +15,7 @@ func TestAStaffFormThatWasOpenedEarlierUndoesNoDemotion(t *testing.T) {
 	t.Parallel()
 	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
 	evening, _ := o.Regal("")
-	show, err := o.Store.Show(t.Context(), evening)
+	show, err := showstore.New(o.Store).Show(t.Context(), evening)
 	if err != nil {
 		t.Fatal(err)
 	}

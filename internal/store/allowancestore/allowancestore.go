@@ -1,0 +1,125 @@
+// Package allowancestore keeps what sales share across shows: loyalty points and the uses of coupons.
+package allowancestore
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct{ db sqldb.DB }
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries { return Queries{st.Fenced()} }
+
+var (
+	// A row that does not exist cannot be locked, so this makes it or else rewrites it, which locks it.
+	lockAllowances = &sqldb.Bulk{
+		Table: "allowances", Columns: []string{"key", "granted", "spent"},
+		OnConflict: "ON CONFLICT (key) DO UPDATE SET spent = allowances.spent",
+	}
+	updateAllowances   = sqldb.Upsert("allowances", "key", "granted spent", "")
+	DeleteReservations = sqldb.Delete("reservations", "key show_id booking")
+	InsertReservations = sqldb.Insert("reservations", "key show_id booking amount expires_at")
+	upsertEarnings     = sqldb.Upsert("earnings", "show_id booking", "key points", "")
+)
+
+// Read takes keys sorted and without repeats, which is the order of locking.
+func Read(ctx context.Context, tx sqldb.Tx, keys []string, lock bool, into map[string]*rules.Allowance) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	rows := lockAllowances.Rows()
+	for _, key := range keys {
+		into[key] = &rules.Allowance{Reserved: map[booking.ID]rules.Reservation{}}
+		rows.Add(key, int64(0), int64(0))
+	}
+	if lock {
+		if err := tx.Apply(ctx, rows); err != nil {
+			return err
+		}
+	}
+	return tx.Query(ctx, func(row sqldb.Row) error {
+		var key string
+		var granted, spent, amount, expires int64
+		var holder booking.ID
+		if err := row.Scan(&key, &granted, &spent, &holder.Show, &holder.Number, &amount, &expires); err != nil {
+			return err
+		}
+		allowance := into[key]
+		allowance.Granted, allowance.Spent = granted, spent
+		if amount > 0 {
+			allowance.Reserved[holder] = rules.Reservation{Amount: amount, ExpiresAt: sqldb.Time(expires, time.UTC)}
+		}
+		return nil
+	}, `SELECT allowances.key, granted, spent, coalesce(show_id, 0), coalesce(booking, 0), coalesce(amount, 0), coalesce(expires_at, 0)
+		FROM allowances LEFT JOIN reservations ON reservations.key = allowances.key WHERE allowances.key = ANY($1)`, keys)
+}
+
+func UpdateRows(records *rules.Records) *sqldb.Rows {
+	rows := updateAllowances.Rows()
+	for key, allowance := range records.Allowances {
+		rows.Add(key, allowance.Granted, allowance.Spent)
+	}
+	return rows
+}
+
+// Balance is what is left of an allowance's grant at a time.
+func (q Queries) Balance(ctx context.Context, key string, now time.Time) (balance int64, err error) {
+	err = sqldb.Transact(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
+		found := map[string]*rules.Allowance{}
+		err := Read(ctx, tx, []string{key}, false, found)
+		balance = found[key].Left(booking.ID{}, now)
+		return err
+	})
+	return balance, err
+}
+
+// SetEarnings makes the points that a booking has added to an allowance equal to a
+// number, so that doing it again adds nothing. They leave any other allowance that had them.
+func (q Queries) SetEarnings(ctx context.Context, id booking.ID, key string, points int64) error {
+	return sqldb.WriteOrRollback(ctx, q.db, func(tx sqldb.Tx) error {
+		records := rules.NewRecords()
+		oldKey, before := key, int64(0)
+		read := func() error {
+			_, err := sqldb.Get(ctx, tx, []any{&oldKey, &before},
+				"SELECT key, points FROM earnings WHERE show_id = $1 AND booking = $2", int64(id.Show), id.Number)
+			return err
+		}
+		if err := read(); err != nil {
+			return err
+		}
+		if err := Read(ctx, tx, slices.Compact([]string{min(oldKey, key), max(oldKey, key)}), true, records.Allowances); err != nil {
+			return err
+		}
+		// Only what is read under the locks is sure.
+		if err := checkOwned(ctx, tx, id); err != nil {
+			return err
+		}
+		if err := read(); err != nil || records.Allowances[oldKey] == nil {
+			return cmp.Or(err, sqldb.ErrContended)
+		}
+		records.Allowances[oldKey].Granted -= before
+		records.Allowances[key].Granted += points
+		earnings := upsertEarnings.Rows()
+		earnings.Add(int64(id.Show), id.Number, key, points)
+		return tx.Apply(ctx, UpdateRows(records), earnings)
+	})
+}
+
+// checkOwned gives errUndo for a booking that has no account. An observer may have read it before it was erased.
+func checkOwned(ctx context.Context, tx sqldb.Tx, id booking.ID) error {
+	erased, err := sqldb.Exists(ctx, tx,
+		"SELECT number FROM bookings WHERE show_id = $1 AND number = $2 AND buyer = '' AND account = ''", int64(id.Show), id.Number)
+	if erased && err == nil {
+		return sqldb.ErrRollback
+	}
+	return err
+}

@@ -1,0 +1,125 @@
+package allowancestore
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+var SumCouponUses = sqldb.Sum("coupon_uses", "code show_id", "uses unclaimed")
+
+// AddCouponUseRows adds those of the bookings that a show's changes confirm, but for test sales.
+func AddCouponUseRows(rows *sqldb.Rows, show any, changes []rules.Change) {
+	tallies := couponTallies{}
+	for _, c := range changes {
+		if c.After.Coupon != "" && !c.After.Test && c.After.Status == booking.Confirmed && (c.Before == nil || c.Before.Status != booking.Confirmed) {
+			tallies.add(c.After.Coupon, 1, sqldb.Flag(!rules.ClaimsCoupon(c.After)))
+		}
+	}
+	tallies.into(rows, show)
+}
+
+// CouponUses counts, by code, the bookings that were confirmed with each of these coupons.
+func (q Queries) CouponUses(ctx context.Context, codes []string) (map[string]int64, error) {
+	return sumByCode(ctx, q.db, "SELECT code, CAST(sum(uses) AS BIGINT) FROM coupon_uses WHERE code = ANY($1) GROUP BY code", codes)
+}
+
+// UnclaimedUses counts those of them that were made while the coupon had no limit.
+func UnclaimedUses(ctx context.Context, r sqldb.Reader, codes []string) (map[string]int64, error) {
+	return sumByCode(ctx, r, "SELECT code, CAST(sum(unclaimed) AS BIGINT) FROM coupon_uses WHERE code = ANY($1) AND unclaimed > 0 GROUP BY code", codes)
+}
+
+func sumByCode(ctx context.Context, r sqldb.Reader, sql string, codes []string) (map[string]int64, error) {
+	sums := map[string]int64{}
+	return sums, r.Query(ctx, func(row sqldb.Row) error {
+		var code string
+		var uses int64
+		err := row.Scan(&code, &uses)
+		sums[code] = uses
+		return err
+	}, sql, codes)
+}
+
+// couponTallies are rows of coupon_uses, added up by code.
+type couponTallies map[string]struct{ uses, unclaimed int64 }
+
+func (t couponTallies) add(code string, uses, unclaimed int64) {
+	sum := t[code]
+	sum.uses, sum.unclaimed = sum.uses+uses, sum.unclaimed+unclaimed
+	t[code] = sum
+}
+
+// into goes by code, so that two servers which fold at once lock the totals in one order.
+func (t couponTallies) into(rows *sqldb.Rows, show any) {
+	if len(t) == 0 {
+		return
+	}
+	for _, code := range slices.Sorted(maps.Keys(t)) {
+		rows.Add(code, show, t[code].uses, t[code].unclaimed)
+	}
+}
+
+// CompactCouponUses adds up to limit shows' uses to their coupons' totals, and reports whether there may be more.
+// It leaves the shows that have changed since an instant, whose sales might have to wait for it.
+func (q Queries) CompactCouponUses(ctx context.Context, before time.Time, limit int) (more bool, err error) {
+	err = sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
+		folded := couponTallies{}
+		err := tx.Query(ctx, func(row sqldb.Row) error {
+			var code string
+			var uses, unclaimed int64
+			err := row.Scan(&code, &uses, &unclaimed)
+			folded.add(code, uses, unclaimed)
+			return err
+		}, `DELETE FROM coupon_uses WHERE (code, show_id) IN (SELECT code, show_id FROM coupon_uses AS counted
+			WHERE (SELECT clock FROM show_heads WHERE show_id = counted.show_id) < $1 LIMIT $2 FOR UPDATE SKIP LOCKED)
+			RETURNING code, uses, unclaimed`, before.UnixMicro(), int64(limit))
+		if more = len(folded) > 0; err != nil {
+			return err
+		}
+		totals := SumCouponUses.Rows()
+		folded.into(totals, int64(0))
+		return tx.Apply(ctx, totals)
+	})
+	return more, err
+}
+
+// CountEarlierUses completes those of some allowances that are one buyer's uses of a coupon.
+// Uses from when the coupon had no such limit took no lock, so only the bookings tell of them.
+func CountEarlierUses(ctx context.Context, r sqldb.Reader, keys []string, allowances map[string]*rules.Allowance) error {
+	for _, key := range keys {
+		k := rules.ReadAllowanceKey(key)
+		if k.Coupon == "" {
+			continue
+		}
+		err := r.Query(ctx, func(row sqldb.Row) error {
+			var b booking.Booking
+			var stored []byte
+			var d bookingstore.Details
+			if err := row.Scan(&b.Status, &b.Buyer, &stored); err != nil {
+				return err
+			}
+			err := json.Unmarshal(stored, &d)
+			b.Contact, b.Lines = d.Contact, d.Lines
+			claimed := slices.ContainsFunc(d.Claims, func(c private.Claim) bool { return c.Key == key })
+			unseated := d.Moves != nil && d.Moves.Unseated
+			if d.Coupon == k.Coupon && b.Account() == k.Account && b.HadTickets() && !claimed && !unseated {
+				allowances[key].Unclaimed++
+			}
+			return err
+		}, `SELECT status, buyer, details FROM bookings
+			WHERE ((buyer = $1 AND buyer <> '') OR (account = $1 AND account <> '')) AND details LIKE '%"coupon":%'
+			AND (SELECT cancelled_at FROM show_heads WHERE show_id = bookings.show_id) = 0`, k.Account)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+// Package auditstore reads what an audit compares.
+package auditstore
+
+import (
+	"context"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct {
+	db    sqldb.DB
+	shows showstore.Queries
+}
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries { return Queries{st.Fenced(), showstore.New(st)} }
+
+// Books reads, as of one instant, what an audit compares.
+type Books struct {
+	store Queries
+	tx    sqldb.Tx
+}
+
+// ReadBooks calls read with a snapshot that sales can go on beside.
+func (q Queries) ReadBooks(ctx context.Context, read func(*Books) error) error {
+	return sqldb.Transact(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) error { return read(&Books{q, tx}) })
+}
+
+// ShowBooks is all that is stored about one show's sales.
+type ShowBooks struct {
+	Show     *catalog.Show
+	Bookings []*booking.Booking
+	// Owners is the booking number of each seat's row.
+	Owners map[string]int64
+	// Blocked lists the seats that are off sale.
+	Blocked []string
+	// Totals is each booking's total column, by number.
+	Totals map[int64]int64
+	// Sales is the stored tally of the tickets.
+	Sales bookingstore.SalesByType
+}
+
+// Shows lists the shows that have a booking or a taken seat.
+func (b *Books) Shows(ctx context.Context) ([]catalog.ID, error) {
+	return sqldb.Values[catalog.ID](ctx, b.tx, `
+		SELECT id FROM shows WHERE EXISTS (SELECT 1 FROM bookings WHERE show_id = id)
+			OR EXISTS (SELECT 1 FROM show_seats WHERE show_id = id) ORDER BY id`)
+}
+
+// Show reads one show's books.
+func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err error) {
+	books.Totals = map[int64]int64{}
+	if books.Show, err = b.store.shows.ReadShow(ctx, b.tx, id); err != nil {
+		return books, err
+	}
+	if books.Bookings, err = bookingstore.QueryBookings(ctx, b.tx, books.Show, "number > $2", int64(0)); err != nil {
+		return books, err
+	}
+	if books.Owners, err = bookingstore.ReadOwners(ctx, b.tx, id); err != nil {
+		return books, err
+	}
+	if books.Blocked, err = showstore.ReadBlocks(ctx, b.tx, id); err != nil {
+		return books, err
+	}
+	sales, err := bookingstore.ReadTicketSales(ctx, b.tx, []catalog.ID{id})
+	if books.Sales = sales[id]; err != nil {
+		return books, err
+	}
+	return books, b.tx.Query(ctx, func(row sqldb.Row) error {
+		var number, total int64
+		err := row.Scan(&number, &total)
+		books.Totals[number] = total
+		return err
+	}, "SELECT number, total FROM bookings WHERE show_id = $1", int64(id))
+}
+
+// Unbalanced calls found for each payment whose ledger entries do not add up to what is kept of it.
+func (b *Books) Unbalanced(ctx context.Context, found func(payment booking.EntryID, inLedger, kept int64)) error {
+	return b.tx.Query(ctx, func(row sqldb.Row) error {
+		var id booking.EntryID
+		var inLedger, kept int64
+		err := row.Scan(&id.Booking.Show, &id.Booking.Number, &id.Number, &inLedger, &kept)
+		found(id, inLedger, kept)
+		return err
+	}, `SELECT show_id, booking, payment, CAST(sum(in_ledger) AS BIGINT), CAST(sum(kept) AS BIGINT) FROM (
+			SELECT show_id, booking, payment, amount AS in_ledger, 0 AS kept FROM ledger
+			UNION ALL SELECT show_id, booking, number, 0, CASE status WHEN 'success' THEN amount ELSE 0 END - disputed FROM payments
+			UNION ALL SELECT show_id, booking, payment, 0, -amount FROM refunds WHERE status = 'paid'
+		) AS money GROUP BY show_id, booking, payment HAVING sum(in_ledger) <> sum(kept)`)
+}
+
+// AllowanceBooks is an allowance's row beside the earnings that should add up to its grant.
+type AllowanceBooks struct {
+	Key                    string
+	Granted, Earned, Spent int64
+}
+
+// Allowances calls each for every allowance.
+func (b *Books) Allowances(ctx context.Context, each func(AllowanceBooks)) error {
+	return b.tx.Query(ctx, func(row sqldb.Row) error {
+		var a AllowanceBooks
+		err := row.Scan(&a.Key, &a.Granted, &a.Earned, &a.Spent)
+		each(a)
+		return err
+	}, `SELECT allowances.key, granted, coalesce(earned.points, 0), spent FROM allowances LEFT JOIN
+		(SELECT key, CAST(sum(points) AS BIGINT) AS points FROM earnings GROUP BY key) AS earned ON earned.key = allowances.key`)
+}
+
+// consistencyChecks are the breaches that one query finds. Each selects a show's id.
+var consistencyChecks = []struct{ breach, sql string }{
+	{"has seats or bookings but is not in the catalog", `SELECT show_id FROM
+		(SELECT show_id FROM show_seats UNION SELECT show_id FROM bookings) AS sold WHERE NOT EXISTS (SELECT 1 FROM shows WHERE id = show_id)`},
+	{"has no head", "SELECT id FROM shows WHERE NOT EXISTS (SELECT 1 FROM show_heads WHERE show_id = id)"},
+	{"has a count of taken seats that is not the number of its taken seats", `SELECT show_id FROM show_heads
+		WHERE taken <> (SELECT count(*) FROM show_seats WHERE show_seats.show_id = show_heads.show_id) + (
+			SELECT count(*) FROM blocks WHERE blocks.show_id = show_heads.show_id AND NOT EXISTS
+			(SELECT 1 FROM show_seats WHERE show_seats.show_id = blocks.show_id AND show_seats.seat = blocks.seat))`},
+	{"has an event later than its version", `SELECT show_id FROM show_heads
+		WHERE version < (SELECT max(number) FROM events WHERE events.show_id = show_heads.show_id)
+		OR version < (SELECT max(held_event) FROM bookings WHERE bookings.show_id = show_heads.show_id)`},
+	{"has a waitlist offer without its booking", `SELECT DISTINCT show_id FROM waitlist WHERE status = 'offered' AND NOT EXISTS
+		(SELECT 1 FROM bookings WHERE bookings.show_id = waitlist.show_id AND bookings.number = waitlist.number)`},
+	{"has a payment without a booking", `SELECT DISTINCT show_id FROM payments WHERE NOT EXISTS
+		(SELECT 1 FROM bookings WHERE bookings.show_id = payments.show_id AND bookings.number = payments.booking)`},
+	{"has a refund without a payment that succeeded", `SELECT DISTINCT show_id FROM refunds WHERE NOT EXISTS
+		(SELECT 1 FROM payments WHERE payments.show_id = refunds.show_id AND payments.booking = refunds.booking
+		AND payments.number = refunds.payment AND payments.status = 'success')`},
+}
+
+// Inconsistencies calls found for each show with rows that belong to nothing, or that its head disagrees with.
+func (b *Books) Inconsistencies(ctx context.Context, found func(show catalog.ID, breach string)) error {
+	for _, stray := range consistencyChecks {
+		err := b.tx.Query(ctx, func(row sqldb.Row) error {
+			var show catalog.ID
+			err := row.Scan(&show)
+			found(show, stray.breach)
+			return err
+		}, stray.sql)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// HasJob reports whether a worker has a subject to look at.
+func (b *Books) HasJob(ctx context.Context, worker, subject string) (bool, error) {
+	return sqldb.Exists(ctx, b.tx, "SELECT number FROM jobs WHERE receiver = $1 AND subject = $2", worker, subject)
+}

@@ -1,0 +1,139 @@
+// Package bookingstore reads bookings, their money, events and waitlists, and encodes the rows that salestore writes.
+package bookingstore
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct{ db sqldb.DB }
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries { return Queries{st.Fenced()} }
+
+const Columns = "status buyer account created_at expires_at total details contact held_event request"
+
+// Details is the part of a booking that no query looks into.
+type Details struct {
+	Lines []booking.Line `json:"lines"`
+	booking.Contact
+	Tiers     []catalog.RefundTier `json:"tiers,omitempty"`
+	Coupon    string               `json:"coupon,omitempty"`
+	Loyalty   catalog.Percent      `json:"loyalty,omitempty"`
+	Claims    []private.Claim      `json:"claims,omitempty"`
+	Client    string               `json:"client,omitempty"`
+	Offered   bool                 `json:"offered,omitempty"`
+	AtCounter bool                 `json:"counter,omitempty"`
+	Moves     *booking.Moves       `json:"moves,omitempty"`
+	Test      bool                 `json:"test,omitempty"`
+	Closing   bool                 `json:"closing,omitempty"`
+	// RebookedAs is a booking's number.
+	RebookedAs int64 `json:"rebooked_as,omitempty"`
+}
+
+func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
+	details := Details{
+		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims, private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
+		b.Closing, b.RebookedAs.Number,
+	}
+	rows.Add(show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
+		sqldb.JSON(&details), contactKey(b), held.Number, EncodeRequest(&held.Request))
+}
+
+// Booking reads a booking of a show as it is stored, which for a hold may be past its deadline.
+// It returns nil if there is none.
+func (q Queries) Booking(ctx context.Context, show *catalog.Show, number int64) (b *booking.Booking, err error) {
+	err = sqldb.Transact(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
+		found, err := ReadBookings(ctx, tx, show, []int64{number})
+		if len(found) > 0 {
+			b = found[0]
+		}
+		return err
+	})
+	return b, err
+}
+
+func ReadBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, numbers []int64) ([]*booking.Booking, error) {
+	if len(numbers) == 0 {
+		return nil, nil
+	}
+	return QueryBookings(ctx, r, show, "number = ANY($2)", numbers)
+}
+
+// QueryBookings reads whole bookings of one show. The reader must be a transaction, as it takes three queries.
+func QueryBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, condition string, arg any) ([]*booking.Booking, error) {
+	bookings, err := queryWithoutMoney(ctx, r, show, condition, arg)
+	if err != nil {
+		return nil, err
+	}
+	return bookings, ReadMoney(ctx, r, show, bookings)
+}
+
+// queryWithoutMoney reads bookings without their payments and refunds.
+func queryWithoutMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, condition string, arg any) ([]*booking.Booking, error) {
+	var stored BookingRow
+	return sqldb.List(ctx, r, func(row sqldb.Row, b **booking.Booking) (err error) {
+		if err = row.Scan(stored.Fields()...); err == nil {
+			*b, err = stored.Decode(show)
+		}
+		return err
+	}, SelectBookings+condition, int64(show.ID), arg)
+}
+
+// SelectBookings goes with bookingRow, and wants a further condition on the bookings of the show $1.
+const SelectBookings = "SELECT number, created_at, status, buyer, expires_at, details FROM bookings WHERE show_id = $1 AND "
+
+type BookingRow struct {
+	Number, Created, expires int64
+	Status, buyer            string
+	details                  []byte
+}
+
+func (r *BookingRow) Fields() []any {
+	return []any{&r.Number, &r.Created, &r.Status, &r.buyer, &r.expires, &r.details}
+}
+
+func (r *BookingRow) Decode(show *catalog.Show) (*booking.Booking, error) {
+	var d Details
+	err := json.Unmarshal(r.details, &d)
+	b := &booking.Booking{
+		ID: booking.ID{Show: show.ID, Number: r.Number}, Show: show.ID, Status: booking.Status(r.Status), Buyer: r.buyer,
+		Currency: show.Cinema.Currency, CreatedAt: sqldb.Time(r.Created, show.Cinema.Zone), ExpiresAt: sqldb.Time(r.expires, show.Cinema.Zone),
+		Lines: d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty,
+		RefundTiers: d.Tiers, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
+	}
+	*private.Of(b) = private.Booking{Client: d.Client, Claims: d.Claims}
+	if d.RebookedAs != 0 {
+		b.RebookedAs = booking.ID{Show: show.ID, Number: d.RebookedAs}
+	}
+	rules.Tally(b)
+	return b, err
+}
+
+// contactKey is what a booking is found by at the counter. It is empty for a hold that nobody has begun to pay for.
+func contactKey(b *booking.Booking) string {
+	if b.Contact == (booking.Contact{}) || len(b.Payments) == 0 && b.Total > 0 && !b.AtCounter {
+		return ""
+	}
+	return names.SearchKey(b.Name + " " + b.Email + " " + b.Phone)
+}
+
+func ReadOwners(ctx context.Context, r sqldb.Reader, show catalog.ID) (map[string]int64, error) {
+	owners := map[string]int64{}
+	return owners, r.Query(ctx, func(row sqldb.Row) error {
+		var seat string
+		var number int64
+		err := row.Scan(&seat, &number)
+		owners[seat] = number
+		return err
+	}, "SELECT seat, booking FROM show_seats WHERE show_id = $1", int64(show))
+}

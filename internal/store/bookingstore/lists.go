@@ -1,0 +1,113 @@
+package bookingstore
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// BookingFilter narrows a list of bookings. Its zero fields do not.
+type BookingFilter struct {
+	Buyer   string
+	Show    catalog.ID
+	Cinemas []catalog.ID
+}
+
+// ListBookings gives the ids that follow after. A buyer's come newest first, and
+// everybody's show by show, which is the order that needs no further index.
+func (q Queries) ListBookings(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	if after == (booking.ID{}) {
+		after = booking.ID{Show: math.MaxInt64, Number: math.MaxInt64}
+	}
+	var where sqldb.Where
+	order := "show_id DESC, number DESC"
+	if f.Buyer != "" {
+		where.Add(ofBuyer, f.Buyer, f.Buyer)
+		where.Add("(number, show_id) < (?, ?)", after.Number, int64(after.Show))
+		order = "number DESC, show_id DESC"
+	} else {
+		where.Add("(show_id, number) < (?, ?)", int64(after.Show), after.Number)
+	}
+	if f.Show != 0 {
+		where.Add("show_id = ?", int64(f.Show))
+	}
+	if len(f.Cinemas) > 0 {
+		where.Add("show_id IN (SELECT id FROM shows WHERE cinema_id = ANY(?))", sqldb.SortedIDs(f.Cinemas))
+	}
+	sql, args := where.SQL("SELECT show_id, number FROM bookings", "ORDER BY "+order+" LIMIT ?", int64(limit))
+	return sqldb.List(ctx, q.db, scanBookingID, sql, args...)
+}
+
+const (
+	// ofBuyer takes the buyer twice. The comparisons with '' let the partial indexes serve.
+	ofBuyer = "((buyer = ? AND buyer <> '') OR (account = ? AND account <> ''))"
+	// isCurrent takes an instant.
+	isCurrent = "(status IN ('pending', 'confirmed') AND (SELECT starts_at FROM shows WHERE id = show_id) >= ?)"
+)
+
+// CurrentBookings lists a buyer's bookings that have seats at shows which start from an instant on. Tickets come before holds.
+func (q Queries) CurrentBookings(ctx context.Context, buyer string, from time.Time, limit int) ([]booking.ID, error) {
+	var where sqldb.Where
+	where.Add(ofBuyer, buyer, buyer)
+	where.Add(isCurrent, from.UnixMicro())
+	sql, args := where.SQL("SELECT show_id, number FROM bookings", "ORDER BY status, number DESC LIMIT ?", int64(limit))
+	return sqldb.List(ctx, q.db, scanBookingID, sql, args...)
+}
+
+// PastBookings lists, newest first, those of the others that follow after and have had tickets or a refund.
+func (q Queries) PastBookings(ctx context.Context, buyer string, from time.Time, after booking.ID, limit int) ([]booking.ID, error) {
+	if after == (booking.ID{}) {
+		after.Number = math.MaxInt64
+	}
+	var where sqldb.Where
+	where.Add(ofBuyer, buyer, buyer)
+	where.Add("NOT "+isCurrent, from.UnixMicro())
+	where.Add(`(status = 'confirmed' OR details LIKE '%"cancelled":true%'
+		OR EXISTS (SELECT 1 FROM refunds WHERE refunds.show_id = bookings.show_id AND booking = bookings.number))`)
+	where.Add("(number, show_id) < (?, ?)", after.Number, int64(after.Show))
+	sql, args := where.SQL("SELECT show_id, number FROM bookings", "ORDER BY number DESC, show_id DESC LIMIT ?", int64(limit))
+	return sqldb.List(ctx, q.db, scanBookingID, sql, args...)
+}
+
+func scanBookingID(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }
+
+// BookingsAndWaitlist reads a show's bookings that have not expired, the latest first and without their money, and its waitlist.
+func (q Queries) BookingsAndWaitlist(ctx context.Context, show *catalog.Show) (bookings []*booking.Booking, waiting []*booking.Party, err error) {
+	err = sqldb.Transact(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) error {
+		if bookings, err = queryWithoutMoney(ctx, tx, show, "status <> $2 ORDER BY number DESC", string(booking.Expired)); err == nil {
+			waiting, err = ReadWaiting(ctx, tx, show)
+		}
+		return err
+	})
+	return bookings, waiting, err
+}
+
+// PaidBookings returns a show's confirmed bookings, with their payments and refunds.
+func (q Queries) PaidBookings(ctx context.Context, show *catalog.Show) (bookings []*booking.Booking, err error) {
+	err = sqldb.Transact(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) error {
+		bookings, err = QueryBookings(ctx, tx, show, "status = $2", string(booking.Confirmed))
+		return err
+	})
+	return bookings, err
+}
+
+// ReadSales reads some of a show's bookings and parties as they are stored.
+func (q Queries) ReadSales(ctx context.Context, show *catalog.Show, bookings, parties []booking.ID) (b []*booking.Booking, p []*booking.Party, err error) {
+	numbers := func(ids []booking.ID) (numbers []int64) {
+		for _, id := range ids {
+			numbers = append(numbers, id.Number)
+		}
+		return numbers
+	}
+	err = sqldb.Transact(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
+		if b, err = ReadBookings(ctx, tx, show, numbers(bookings)); err == nil {
+			p, err = ReadParties(ctx, tx, show, numbers(parties))
+		}
+		return err
+	})
+	return b, p, err
+}

@@ -1,0 +1,99 @@
+package catalogstore
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// CinemaRecord is a cinema as it is stored.
+type CinemaRecord struct {
+	catalog.Cinema
+	CityID catalog.ID
+}
+
+// Building is a stored cinema with its screens.
+type Building struct {
+	Cinema  CinemaRecord
+	Screens []*ScreenRecord
+	plans   map[catalog.ID]*PlanRecord
+}
+
+// ByKey returns the cinema with this name key, or nil.
+func (t CinemaTx) ByKey(ctx context.Context, city catalog.ID, key string) (*Building, error) {
+	var stored showstore.CinemaRow
+	found, err := sqldb.Get(ctx, t.tx, stored.Fields(), showstore.SelectCinemas+" WHERE cinemas.city_id = $1 AND cinemas.key = $2", int64(city), key)
+	if err != nil || !found {
+		return nil, err
+	}
+	cinema, err := stored.Decode()
+	if err != nil {
+		return nil, err
+	}
+	b := &Building{Cinema: CinemaRecord{Cinema: *cinema, CityID: city}, plans: map[catalog.ID]*PlanRecord{}}
+	err = t.tx.Query(ctx, func(row sqldb.Row) error {
+		plan := &PlanRecord{CinemaID: cinema.ID}
+		var summary []byte
+		if err := row.Scan(&plan.ID, &summary); err != nil {
+			return err
+		}
+		b.plans[plan.ID] = plan
+		return json.Unmarshal(summary, &plan.PlanSummary)
+	}, "SELECT id, summary FROM plans WHERE cinema_id = $1", int64(cinema.ID))
+	if err != nil {
+		return nil, err
+	}
+	b.Screens, err = sqldb.List(ctx, t.tx, func(row sqldb.Row, into **ScreenRecord) error {
+		screen := &ScreenRecord{Cinema: &b.Cinema}
+		var plan catalog.ID
+		err := row.Scan(&screen.ID, &screen.Name, &plan)
+		screen.Plan, *into = b.plans[plan], screen
+		return err
+	}, "SELECT id, name, plan_id FROM screens WHERE cinema_id = $1 ORDER BY id", int64(cinema.ID))
+	return b, err
+}
+
+// Get returns a cinema with its screens.
+func (t CinemaTx) Get(ctx context.Context, cinema catalog.ID) (*Building, error) {
+	var city catalog.ID
+	var key string
+	found, err := sqldb.Get(ctx, t.tx, []any{&city, &key}, "SELECT city_id, key FROM cinemas WHERE id = $1", int64(cinema))
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, showstore.NoCinema(cinema)
+	}
+	return t.ByKey(ctx, city, key)
+}
+
+// City returns the city with this name key. Its ID is zero if there is none.
+func (t CinemaTx) City(ctx context.Context, key string) (city catalog.City, err error) {
+	_, err = sqldb.Get(ctx, t.tx, []any{&city.ID, &city.Name}, "SELECT id, name FROM cities WHERE key = $1", key)
+	return city, err
+}
+
+// SharesCity reports whether a cinema shares its city with another.
+func (t CinemaTx) SharesCity(ctx context.Context, cinema *CinemaRecord) (bool, error) {
+	return sqldb.Exists(ctx, t.tx, "SELECT id FROM cinemas WHERE city_id = $1 AND id <> $2 LIMIT 1", int64(cinema.CityID), int64(cinema.ID))
+}
+
+// RenameCity gives a city a name that no other has.
+func (t CinemaTx) RenameCity(ctx context.Context, city catalog.City) error {
+	_, err := t.tx.Exec(ctx, "UPDATE cities SET name = $2, key = $3, search = $4 WHERE id = $1",
+		int64(city.ID), city.Name, names.Key(city.Name), names.SearchKey(city.Name))
+	return err
+}
+
+// LeaveCity follows the writing of a cinema that has moved: its shows go with it, and a city left empty is removed.
+func (t CinemaTx) LeaveCity(ctx context.Context, cinema *CinemaRecord, old catalog.ID) error {
+	if _, err := t.tx.Exec(ctx, "UPDATE shows SET city_id = $2 WHERE cinema_id = $1", int64(cinema.ID), int64(cinema.CityID)); err != nil {
+		return err
+	}
+	_, err := t.tx.Exec(ctx, "DELETE FROM cities WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM cinemas WHERE city_id = $1)", int64(old))
+	return err
+}

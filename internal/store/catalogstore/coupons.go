@@ -1,0 +1,66 @@
+package catalogstore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+var upsertCoupons = sqldb.Upsert("coupons", "code", "terms", "")
+
+func couponRows(coupons []catalog.Coupon) *sqldb.Rows {
+	rows := upsertCoupons.Rows()
+	for _, coupon := range coupons {
+		rows.Add(coupon.Code, sqldb.JSON(coupon))
+	}
+	return rows
+}
+
+// Coupons returns the stored coupons that have these codes.
+func (t *Tx) Coupons(ctx context.Context, codes []string) ([]catalog.Coupon, error) {
+	return showstore.ReadCoupons(ctx, t.tx, codes)
+}
+
+// Coupons returns the stored coupons that have these codes.
+func (q Queries) Coupons(ctx context.Context, codes []string) ([]catalog.Coupon, error) {
+	return showstore.ReadCoupons(ctx, q.db, codes)
+}
+
+// NarrowedCoupons returns the coupons that name movies or cinemas.
+func (t *Tx) NarrowedCoupons(ctx context.Context) ([]catalog.Coupon, error) {
+	return sqldb.List(ctx, t.tx, showstore.ScanCoupon, `SELECT terms FROM coupons WHERE terms LIKE '%"movies":%' OR terms LIKE '%"cinemas":%'`)
+}
+
+// UnknownNames returns the titles and the cinemas that a coupon names and the catalog lacks.
+func (t *Tx) UnknownNames(ctx context.Context, coupon catalog.Coupon) (unknown []string, err error) {
+	for i, name := range slices.Concat(coupon.Movies, coupon.Cinemas) {
+		table := "cinemas"
+		if i < len(coupon.Movies) {
+			table = "movies"
+		}
+		found, err := sqldb.Exists(ctx, t.tx, "SELECT id FROM "+table+" WHERE search = $1 LIMIT 1", names.SearchKey(name))
+		if err != nil {
+			return nil, err
+		}
+		if !found {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown, nil
+}
+
+// DeleteCoupon removes a coupon and reports whether it was there. The count of its uses stays.
+func (t *Tx) DeleteCoupon(ctx context.Context, code string) (bool, error) {
+	deleted, err := t.tx.Exec(ctx, "DELETE FROM coupons WHERE code = $1", code)
+	return deleted > 0, err
+}
+
+// ListCoupons lists coupons by code, which is their position's key.
+func (q Queries) ListCoupons(ctx context.Context, w store.Window) ([]catalog.Coupon, error) {
+	return sqldb.List(ctx, q.db, showstore.ScanCoupon, "SELECT terms FROM coupons WHERE code > $1 ORDER BY code LIMIT $2", w.After.Key, int64(w.Limit))
+}

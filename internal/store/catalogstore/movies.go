@@ -1,0 +1,152 @@
+package catalogstore
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/imagestore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// MovieRecord is a movie as it is stored.
+type MovieRecord struct {
+	catalog.Movie
+	Opening catalog.Opening
+}
+
+const movieRecords = "SELECT id, title, opening FROM movies "
+
+func scanMovieRecord(row sqldb.Row, movie *MovieRecord) error {
+	var opening string
+	err := row.Scan(&movie.ID, &movie.Title, &opening)
+	return errors.Join(err, showstore.DecodeOpening(opening, &movie.Opening))
+}
+
+// FindMovies lists by title the movies that have a text in it, whether or not they have shows.
+func (q Queries) FindMovies(ctx context.Context, text string, w store.Window) ([]MovieRecord, error) {
+	return sqldb.List(ctx, q.db, scanMovieRecord, movieRecords+"WHERE search LIKE $1"+sqldb.LikeEscape+" AND (search, id) > ($2, $3) ORDER BY search, id LIMIT $4",
+		sqldb.Containing(names.SearchKey(text)), w.After.Key, w.After.ID, int64(w.Limit))
+}
+
+// MovieRecord reads a movie with its opening.
+func (q Queries) MovieRecord(ctx context.Context, id catalog.ID) (MovieRecord, error) {
+	return readMovieRecord(ctx, q.db, id)
+}
+
+// Get reads a movie with its opening.
+func (t MovieTx) Get(ctx context.Context, id catalog.ID) (MovieRecord, error) {
+	return readMovieRecord(ctx, t.tx, id)
+}
+
+func readMovieRecord(ctx context.Context, r sqldb.Reader, id catalog.ID) (MovieRecord, error) {
+	found, err := sqldb.List(ctx, r, scanMovieRecord, movieRecords+"WHERE id = $1", int64(id))
+	if err == nil && len(found) == 0 {
+		err = fault.New(fault.NotFound, "there is no movie %s", id)
+	}
+	if err != nil {
+		return MovieRecord{}, err
+	}
+	return found[0], nil
+}
+
+// ByKey returns the movies that have these name keys, by key.
+func (t MovieTx) ByKey(ctx context.Context, keys []string) (map[string]*MovieRecord, error) {
+	movies := map[string]*MovieRecord{}
+	return movies, t.tx.Query(ctx, func(row sqldb.Row) error {
+		var key, opening string
+		movie := &MovieRecord{}
+		err := row.Scan(&key, &movie.ID, &movie.Title, &opening)
+		movies[key] = movie
+		return errors.Join(err, showstore.DecodeOpening(opening, &movie.Opening))
+	}, "SELECT key, id, title, opening FROM movies WHERE key = ANY($1)", keys)
+}
+
+// All lists every movie.
+func (t MovieTx) All(ctx context.Context) ([]MovieRecord, error) {
+	return sqldb.List(ctx, t.tx, scanMovieRecord, movieRecords+"ORDER BY id")
+}
+
+// RunningTimes lists the minutes that a movie's shows take, where they are known.
+func (t MovieTx) RunningTimes(ctx context.Context, movie catalog.ID) (minutes []int, err error) {
+	err = t.tx.Query(ctx, func(row sqldb.Row) error {
+		var encoded []byte
+		var details catalog.Details
+		if err := row.Scan(&encoded); err != nil {
+			return err
+		}
+		err := json.Unmarshal(encoded, &details)
+		if details.Minutes > 0 {
+			minutes = append(minutes, details.Minutes)
+		}
+		return err
+	}, "SELECT DISTINCT details FROM shows WHERE movie_id = $1", int64(movie))
+	return minutes, err
+}
+
+// LastShown is a movie with the details of its last show.
+type LastShown struct {
+	Title string
+	catalog.Details
+}
+
+// LatestShown lists the movies of a cinema's latest shows, and then the other movies that were added last.
+func (q Queries) LatestShown(ctx context.Context, cinema catalog.ID, shows, movies int) (found []LastShown, err error) {
+	listed := map[string]bool{}
+	add := func(row sqldb.Row) error {
+		var title string
+		var details []byte
+		if err := row.Scan(&title, &details); err != nil || listed[title] {
+			return err
+		}
+		listed[title], found = true, append(found, LastShown{Title: title})
+		return json.Unmarshal(details, &found[len(found)-1].Details)
+	}
+	err = sqldb.Transact(ctx, q.db, sqldb.Report, func(tx sqldb.Tx) error {
+		err := tx.Query(ctx, add, `SELECT (SELECT title FROM movies WHERE movies.id = movie_id), details
+			FROM shows WHERE cinema_id = $1 ORDER BY starts_at DESC, id DESC LIMIT $2`, int64(cinema), int64(shows))
+		if err != nil {
+			return err
+		}
+		return tx.Query(ctx, add, "SELECT title, coalesce(("+lastShowColumn("details")+"), '{}') FROM movies ORDER BY id DESC LIMIT $1", int64(movies))
+	})
+	return found, err
+}
+
+// lastShowColumn selects a column of a movie's last show, in a query on movies. The range, where = would
+// do, keeps PostgreSQL from going back through the shows of all movies by their start.
+func lastShowColumn(column string) string {
+	return "SELECT " + column + " FROM shows WHERE movie_id BETWEEN movies.id AND movies.id ORDER BY movie_id DESC, starts_at DESC LIMIT 1"
+}
+
+// Merge gives a movie's shows and former titles to another, and its poster if that has none. The shows must have been locked.
+func (t MovieTx) Merge(ctx context.Context, movie, into catalog.ID) error {
+	for _, table := range []string{"shows", "imported_shows", "former_titles"} {
+		if _, err := t.tx.Exec(ctx, "UPDATE "+table+" SET movie_id = $2 WHERE movie_id = $1", int64(movie), int64(into)); err != nil {
+			return err
+		}
+	}
+	if _, err := t.tx.Exec(ctx, "UPDATE movies SET shown_until = coalesce(("+lastShowColumn("starts_at")+"), 0) WHERE id = $1", int64(into)); err != nil {
+		return err
+	}
+	_, err := t.tx.Exec(ctx, "UPDATE images SET name = $2 WHERE name = $1 AND NOT EXISTS (SELECT 1 FROM images WHERE name = $2)",
+		imagestore.PosterName(movie), imagestore.PosterName(into))
+	return err
+}
+
+// Delete removes a movie that has no shows, with its poster.
+func (t MovieTx) Delete(ctx context.Context, movie catalog.ID) error {
+	if _, err := t.tx.Exec(ctx, "DELETE FROM images WHERE name = $1", imagestore.PosterName(movie)); err != nil {
+		return err
+	}
+	if _, err := t.tx.Exec(ctx, "DELETE FROM imported_shows WHERE movie_id = $1", int64(movie)); err != nil {
+		return err
+	}
+	_, err := t.tx.Exec(ctx, "DELETE FROM movies WHERE id = $1", int64(movie))
+	return err
+}

@@ -1,0 +1,125 @@
+package catalogstore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+var insertOutOfUse = sqldb.Insert("out_of_use", "screen_id seat")
+
+// OutOfUse lists the seats of a screen that are out of use, some of which a plan may lack.
+func (t CinemaTx) OutOfUse(ctx context.Context, screen *ScreenRecord) ([]string, error) {
+	return sqldb.Values[string](ctx, t.tx, "SELECT seat FROM out_of_use WHERE screen_id = $1 ORDER BY seat", int64(screen.ID))
+}
+
+// SetOutOfUse replaces that list. The caller blocks the seats at the shows that exist.
+func (t CinemaTx) SetOutOfUse(ctx context.Context, screen *ScreenRecord, seats []string) error {
+	if _, err := t.tx.Exec(ctx, "DELETE FROM out_of_use WHERE screen_id = $1", int64(screen.ID)); err != nil {
+		return err
+	}
+	rows := insertOutOfUse.Rows()
+	for _, seat := range seats {
+		rows.Add(int64(screen.ID), seat)
+	}
+	return t.tx.Apply(ctx, rows)
+}
+
+// initialSeating is a plan in which nothing is taken but the seats that are out of use.
+type initialSeating struct {
+	blocked  []string
+	together int
+}
+
+// initialSeatings returns the room of each show, by its plan. The plans must be stored.
+func (t *Tx) initialSeatings(ctx context.Context, shows []*ShowRecord) (map[catalog.ID]initialSeating, error) {
+	outOfUse := map[catalog.ID][]string{}
+	err := t.tx.Query(ctx, func(row sqldb.Row) error {
+		var screen catalog.ID
+		var seat string
+		err := row.Scan(&screen, &seat)
+		outOfUse[screen] = append(outOfUse[screen], seat)
+		return err
+	}, "SELECT screen_id, seat FROM out_of_use")
+	rooms := map[catalog.ID]initialSeating{}
+	for _, show := range shows {
+		if _, known := rooms[show.Plan.ID]; !known && err == nil {
+			rooms[show.Plan.ID], err = t.initialSeating(ctx, show.Plan, outOfUse[show.Screen.ID])
+		}
+	}
+	return rooms, err
+}
+
+func (t *Tx) initialSeating(ctx context.Context, record *PlanRecord, outOfUse []string) (room initialSeating, err error) {
+	if outOfUse == nil {
+		return initialSeating{together: record.Together}, nil
+	}
+	plan, err := t.Plan(ctx, record)
+	if err != nil {
+		return room, err
+	}
+	taken := make([]bool, len(plan.Seats()))
+	for _, seat := range outOfUse {
+		if i, ok := plan.Find(seat); ok {
+			taken[i], room.blocked = true, append(room.blocked, plan.Seats()[i].ID)
+		}
+	}
+	room.together = plan.Together(taken)
+	return room, nil
+}
+
+// clock is the least that a head in this room may have, since a show whose clock is 0 is loaded without its blocks.
+func (r initialSeating) clock() int64 { return sqldb.Flag(r.blocked != nil) }
+
+// writeHeads gives new shows their heads, and blocks what is out of use at them and at those that have another plan.
+func (t *Tx) writeHeads(ctx context.Context, w *Writes) error {
+	shows := slices.Concat(w.NewShows, w.Replanned)
+	if len(shows) == 0 {
+		return nil
+	}
+	rooms, err := t.initialSeatings(ctx, shows)
+	if err != nil {
+		return err
+	}
+	replanned := map[catalog.ID][]catalog.ID{}
+	for _, show := range w.Replanned {
+		replanned[show.Plan.ID] = append(replanned[show.Plan.ID], show.ID)
+	}
+	for plan, ids := range replanned {
+		room := rooms[plan]
+		if _, err := t.tx.Exec(ctx, "DELETE FROM blocks WHERE show_id = ANY($1)", sqldb.SortedIDs(ids)); err != nil {
+			return err
+		}
+		_, err := t.tx.Exec(ctx, "UPDATE show_heads SET taken = $1, together = $2, clock = CASE clock WHEN 0 THEN $3 ELSE clock END WHERE show_id = ANY($4)",
+			int64(len(room.blocked)), int64(room.together), room.clock(), sqldb.SortedIDs(ids))
+		if err != nil {
+			return err
+		}
+	}
+	heads, blocks := insertNewHeads.Rows(), showstore.InsertBlocks.Rows()
+	for n, show := range shows {
+		const first, none = int64(1), int64(0)
+		room := rooms[show.Plan.ID]
+		if n < len(w.NewShows) {
+			heads.Add(int64(show.ID), first, first, room.clock(), none, none, int64(len(room.blocked)), int64(room.together))
+		}
+		for _, seat := range room.blocked {
+			blocks.Add(int64(show.ID), seat)
+		}
+		if heads.Len()+blocks.Len() >= showsPerBatch {
+			if err := t.tx.Apply(ctx, heads, blocks); err != nil {
+				return err
+			}
+			heads, blocks = insertNewHeads.Rows(), showstore.InsertBlocks.Rows()
+		}
+	}
+	return t.tx.Apply(ctx, heads, blocks)
+}
+
+// idleBlocks counts, in a query on show_heads, the seats that are taken only because they are out of use on the show's screen.
+const idleBlocks = `(SELECT count(*) FROM blocks WHERE blocks.show_id = show_heads.show_id
+	AND seat IN (SELECT seat FROM out_of_use WHERE screen_id = (SELECT screen_id FROM shows WHERE id = show_heads.show_id))
+	AND NOT EXISTS (SELECT 1 FROM show_seats WHERE show_seats.show_id = blocks.show_id AND show_seats.seat = blocks.seat))`

@@ -1,0 +1,129 @@
+package catalogstore
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// PlanSummary is what scheduling needs to know about a plan.
+type PlanSummary struct {
+	// Digest is equal for plans with the same seats.
+	Digest   string   `json:"digest"`
+	Capacity int      `json:"capacity"`
+	Together int      `json:"together"`
+	Classes  []string `json:"classes"`
+}
+
+// PlanRecord is a plan as it is stored. Only a new one carries its seats.
+type PlanRecord struct {
+	ID, CinemaID catalog.ID
+	PlanSummary
+	source, seats string
+}
+
+// NewPlanRecord prepares a plan for storing, with the text that it was written as, if any. It has no ids yet.
+func NewPlanRecord(plan *catalog.Plan, source string) PlanRecord {
+	seats := sqldb.JSON(plan.Seats())
+	digest := sha256.Sum256([]byte(seats))
+	return PlanRecord{source: source, seats: seats, PlanSummary: PlanSummary{
+		Digest: hex.EncodeToString(digest[:]), Capacity: len(plan.Seats()), Together: plan.Together(nil), Classes: plan.Classes(),
+	}}
+}
+
+// Plan reads the seats of a stored plan.
+func (t *Tx) Plan(ctx context.Context, plan *PlanRecord) (*catalog.Plan, error) {
+	if plan.seats != "" { // it is not committed, and so must not be remembered
+		return new(showstore.PlanCache).Read(ctx, t.tx, plan.ID)
+	}
+	return t.store.plans.Read(ctx, t.tx, plan.ID)
+}
+
+// ScreenRecord is a screen as it is stored. Its plan is the one that new shows get.
+type ScreenRecord struct {
+	ID     catalog.ID
+	Cinema *CinemaRecord
+	Name   string
+	Plan   *PlanRecord
+}
+
+// ScreenSetup is a screen as its set-up shows it.
+type ScreenSetup struct {
+	ID   catalog.ID
+	Name string
+	PlanSummary
+	// Text is what the plan was written as, and empty for a drawn one.
+	Text string
+	plan catalog.ID
+}
+
+// ScreenSetups lists a cinema's screens in the order in which they were added.
+func (q Queries) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]ScreenSetup, error) {
+	return sqldb.List(ctx, q.db, func(row sqldb.Row, room *ScreenSetup) error {
+		var summary []byte
+		if err := row.Scan(&room.ID, &room.Name, &room.plan, &summary, &room.Text); err != nil {
+			return err
+		}
+		return json.Unmarshal(summary, &room.PlanSummary)
+	}, `SELECT screens.id, name, plan_id, summary, source FROM screens JOIN plans ON plans.id = plan_id
+		WHERE screens.cinema_id = $1 ORDER BY screens.id`, int64(cinema))
+}
+
+// PlanOf reads a room's seats.
+func (q Queries) PlanOf(ctx context.Context, room ScreenSetup) (*catalog.Plan, error) {
+	return q.plans.Read(ctx, q.db, room.plan)
+}
+
+// ScreenHasShows reports whether a screen has any show, past or coming.
+func (q Queries) ScreenHasShows(ctx context.Context, cinema, screen catalog.ID) (bool, error) {
+	return sqldb.Exists(ctx, q.db, "SELECT id FROM shows WHERE cinema_id = $1 AND screen_id = $2 LIMIT 1", int64(cinema), int64(screen))
+}
+
+// DeleteScreen removes a screen unless it has a show, and reports whether it did.
+func (t CinemaTx) DeleteScreen(ctx context.Context, screen *ScreenRecord) (bool, error) {
+	deleted, err := t.tx.Exec(ctx, "DELETE FROM screens WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM shows WHERE cinema_id = $2 AND screen_id = $1)",
+		int64(screen.ID), int64(screen.Cinema.ID))
+	return deleted > 0, err
+}
+
+// OldPlanShow is a show that still has an earlier plan of its screen.
+type OldPlanShow struct {
+	ID    catalog.ID
+	Movie string
+	Start time.Time
+	// Taken counts its seats that are not available.
+	Taken int
+}
+
+// OldPlanShows lists, by their start, a room's shows from an instant on whose seats differ from the room's.
+func (q Queries) OldPlanShows(ctx context.Context, cinema *catalog.Cinema, room ScreenSetup, from time.Time) (found []OldPlanShow, err error) {
+	earlier, err := sqldb.Values[int64](ctx, q.db, `SELECT id FROM plans WHERE cinema_id = $1
+		AND id NOT IN (SELECT plan_id FROM screens WHERE cinema_id = $1)`, int64(cinema.ID))
+	if err != nil || len(earlier) == 0 {
+		return nil, err
+	}
+	err = q.db.Query(ctx, func(row sqldb.Row) error {
+		var show OldPlanShow
+		var start int64
+		var summary []byte
+		var plan PlanSummary
+		if err := row.Scan(&show.ID, &show.Movie, &start, &show.Taken, &summary); err != nil {
+			return err
+		}
+		err := json.Unmarshal(summary, &plan)
+		if show.Start = sqldb.Time(start, cinema.Zone); plan.Digest != room.Digest {
+			found = append(found, show)
+		}
+		return err
+	}, `SELECT shows.id, title, starts_at, taken, summary FROM shows
+		JOIN show_heads ON show_id = shows.id JOIN movies ON movies.id = movie_id JOIN plans ON plans.id = plan_id
+		WHERE shows.cinema_id = $1 AND starts_at > $2 AND screen_id = $3 AND plan_id = ANY($4) AND cancelled_at = 0
+		ORDER BY starts_at`, int64(cinema.ID), from.UnixMicro(), int64(room.ID), earlier)
+	return found, err
+}

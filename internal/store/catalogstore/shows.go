@@ -1,0 +1,126 @@
+package catalogstore
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// ShowRecord is a show as it is stored.
+type ShowRecord struct {
+	ID        catalog.ID
+	Screen    *ScreenRecord
+	Plan      *PlanRecord
+	Movie     catalog.Movie
+	Reference string
+	Start     time.Time // in the cinema's zone
+	catalog.Details
+	Opening catalog.Opening
+	// Cancelled is only read. Cancelling is a sale's business.
+	Cancelled bool
+}
+
+// Between returns the building's shows that start from one instant until another.
+func (t ShowTx) Between(ctx context.Context, b *Building, from, until time.Time) ([]ShowRecord, error) {
+	return t.where(ctx, b, "starts_at BETWEEN $2 AND $3 ORDER BY starts_at, id", from.UnixMicro(), until.UnixMicro())
+}
+
+// ByReference returns the building's shows that have these ids of the programme's own.
+func (t ShowTx) ByReference(ctx context.Context, b *Building, references []string) ([]ShowRecord, error) {
+	if len(references) == 0 {
+		return nil, nil
+	}
+	return t.where(ctx, b, "reference <> '' AND reference = ANY($2)", references)
+}
+
+// ByID returns those of these shows that are the building's.
+func (t ShowTx) ByID(ctx context.Context, b *Building, ids []catalog.ID) ([]ShowRecord, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return t.where(ctx, b, "id = ANY($2)", sqldb.SortedIDs(ids))
+}
+
+// InBuilding reads one show of a building.
+func (t ShowTx) InBuilding(ctx context.Context, b *Building, id catalog.ID) (*ShowRecord, error) {
+	found, err := t.where(ctx, b, "id = $2", int64(id))
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, showstore.NoShow(id)
+	}
+	return &found[0], nil
+}
+
+// Get returns a show as it is stored.
+func (t ShowTx) Get(ctx context.Context, id catalog.ID) (*ShowRecord, error) {
+	var cinema catalog.ID
+	found, err := sqldb.Get(ctx, t.tx, []any{&cinema}, "SELECT cinema_id FROM shows WHERE id = $1", int64(id))
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, showstore.NoShow(id)
+	}
+	b, err := CinemaTx{t.tx}.Get(ctx, cinema)
+	if err != nil {
+		return nil, err
+	}
+	return t.InBuilding(ctx, b, id)
+}
+
+func (t ShowTx) where(ctx context.Context, b *Building, condition string, args ...any) ([]ShowRecord, error) {
+	return t.list(ctx, b, `SELECT id, screen_id, plan_id, movie_id, (SELECT title FROM movies WHERE movies.id = movie_id),
+			reference, starts_at, details, opening, (SELECT cancelled_at FROM show_heads WHERE show_id = shows.id)
+		FROM shows WHERE cinema_id = $1 AND `+condition, append([]any{int64(b.Cinema.ID)}, args...)...)
+}
+
+func (t ShowTx) list(ctx context.Context, b *Building, sql string, args ...any) ([]ShowRecord, error) {
+	screens := map[catalog.ID]*ScreenRecord{}
+	for _, screen := range b.Screens {
+		screens[screen.ID] = screen
+	}
+	return sqldb.List(ctx, t.tx, func(row sqldb.Row, show *ShowRecord) error {
+		var screen, plan catalog.ID
+		var start, cancelledAt int64
+		var details []byte
+		var opening string
+		err := row.Scan(&show.ID, &screen, &plan, &show.Movie.ID, &show.Movie.Title, &show.Reference, &start, &details, &opening, &cancelledAt)
+		if err != nil {
+			return err
+		}
+		show.Screen, show.Plan, show.Cancelled = screens[screen], b.plans[plan], cancelledAt != 0
+		show.Start = sqldb.Time(start, b.Cinema.Zone)
+		return errors.Join(json.Unmarshal(details, &show.Details), showstore.DecodeOpening(opening, &show.Opening))
+	}, sql, args...)
+}
+
+// ShowIDs returns the ids of a movie's shows.
+func (t MovieTx) ShowIDs(ctx context.Context, movie catalog.ID) ([]catalog.ID, error) {
+	return sqldb.Values[catalog.ID](ctx, t.tx, "SELECT id FROM shows WHERE movie_id = $1", int64(movie))
+}
+
+// MoveShows stores shows whose heads and blocks the caller writes through [CatalogTx.Sales].
+func (t *Tx) MoveShows(ctx context.Context, shows []*ShowRecord) error {
+	return t.writeShows(ctx, upsertShows, shows)
+}
+
+// Delete removes every trace of a show that has had no buyers.
+func (t ShowTx) Delete(ctx context.Context, show catalog.ID) error {
+	for _, table := range []string{"show_heads", "blocks", "events", "waiting_rooms", "queue_places"} {
+		if _, err := t.tx.Exec(ctx, "DELETE FROM "+table+" WHERE show_id = $1", int64(show)); err != nil {
+			return err
+		}
+	}
+	if _, err := t.tx.Exec(ctx, "DELETE FROM jobs WHERE subject = $1", show.String()); err != nil {
+		return err
+	}
+	_, err := t.tx.Exec(ctx, "DELETE FROM shows WHERE id = $1", int64(show))
+	return err
+}

@@ -1,0 +1,132 @@
+package catalogstore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/searchstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// Writes is what one edit adds to the catalog or replaces in it.
+type Writes struct {
+	Cities  []catalog.City
+	Cinemas []*CinemaRecord
+	Plans   []*PlanRecord
+	Screens []*ScreenRecord
+	Movies  []*MovieRecord
+	Coupons []catalog.Coupon
+
+	NewShows, ChangedShows []*ShowRecord
+	// Revised names the stored shows whose sales must take notice. They must have been locked.
+	Revised []catalog.ID
+	// Replanned are those among ChangedShows that have another plan. They have no seat taken, unless it is out of use.
+	Replanned []*ShowRecord
+
+	// Imported has the Given of each new [ImportRecord], and ImportedShows the shows as the import gives them.
+	Imported      map[string]string
+	ImportedShows []*ShowRecord
+}
+
+// Empty reports whether there is nothing to write.
+func (w *Writes) Empty() bool {
+	// The rest is only ever written along with one of these.
+	return len(w.Cinemas)+len(w.Screens)+len(w.Movies)+len(w.Coupons)+len(w.NewShows)+len(w.ChangedShows)+
+		len(w.Imported)+len(w.ImportedShows) == 0
+}
+
+var (
+	insertCities   = sqldb.Insert("cities", "id name key search")
+	upsertCinemas  = sqldb.Upsert("cinemas", "id", "city_id name key search timezone currency locale policies sales_close day_start", "")
+	insertPlans    = sqldb.Insert("plans", "id cinema_id summary source seats")
+	upsertScreens  = sqldb.Upsert("screens", "id", "cinema_id name key plan_id", "")
+	upsertMovies   = sqldb.Upsert("movies", "id", "title key search opening shown_until", "", "shown_until")
+	insertShows    = sqldb.Insert("shows", "id "+showRecordColumns)
+	upsertShows    = sqldb.Upsert("shows", "id", showRecordColumns, "")
+	insertNewHeads = sqldb.Insert("show_heads", "show_id version revised clock cancelled_at next_deadline taken together")
+)
+
+// showsPerBatch bounds the memory of a large import, since a row on its way takes several times a record's.
+const showsPerBatch = 4096
+
+const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id reference starts_at capacity widest labels details opening"
+
+// Write stores an edit.
+func (t *Tx) Write(ctx context.Context, w *Writes) error {
+	if err := t.tx.Apply(ctx, append(w.venueRows(), couponRows(w.Coupons), importRows(w.Imported))...); err != nil {
+		return err
+	}
+	if err := t.writeShows(ctx, insertShows, w.NewShows); err != nil {
+		return err
+	}
+	if err := t.writeShows(ctx, upsertShows, w.ChangedShows); err != nil {
+		return err
+	}
+	if err := t.writeImportedShows(ctx, w.ImportedShows); err != nil {
+		return err
+	}
+	if err := t.writeHeads(ctx, w); err != nil {
+		return err
+	}
+	if err := showstore.ReviseShows(ctx, t.tx, w.Revised...); err != nil {
+		return err
+	}
+	_, err := t.tx.Exec(ctx, "UPDATE installation SET last_id = $1 WHERE id = 1", int64(t.lastID))
+	return err
+}
+
+func (w *Writes) venueRows() []*sqldb.Rows {
+	cities, cinemas, plans, screens, movies := insertCities.Rows(), upsertCinemas.Rows(), insertPlans.Rows(), upsertScreens.Rows(), upsertMovies.Rows()
+	for _, city := range w.Cities {
+		cities.Add(int64(city.ID), city.Name, names.Key(city.Name), names.SearchKey(city.Name))
+	}
+	for _, c := range w.Cinemas {
+		cinemas.Add(int64(c.ID), int64(c.CityID), c.Name, names.Key(c.Name), names.SearchKey(c.Name),
+			c.Zone.String(), c.Currency, c.Locale, sqldb.JSON(c.Policies), c.SalesClose.Microseconds(), c.DayClock().Microseconds())
+	}
+	for _, plan := range w.Plans {
+		plans.Add(int64(plan.ID), int64(plan.CinemaID), sqldb.JSON(plan.PlanSummary), plan.source, plan.seats)
+	}
+	for _, screen := range w.Screens {
+		screens.Add(int64(screen.ID), int64(screen.Cinema.ID), screen.Name, names.Key(screen.Name), int64(screen.Plan.ID))
+	}
+	for _, movie := range w.Movies {
+		movies.Add(int64(movie.ID), movie.Title, names.Key(movie.Title), names.SearchKey(movie.Title), showstore.EncodeOpening(movie.Opening), int64(0))
+	}
+	return []*sqldb.Rows{cities, cinemas, plans, screens, movies}
+}
+
+func (t *Tx) writeShows(ctx context.Context, statement *sqldb.Bulk, shows []*ShowRecord) error {
+	if len(shows) == 0 {
+		return nil
+	}
+	for some := range slices.Chunk(shows, showsPerBatch) {
+		if err := t.tx.Apply(ctx, showRows(statement, some)); err != nil {
+			return err
+		}
+	}
+	movies := make([]catalog.ID, len(shows))
+	for i, show := range shows {
+		movies[i] = show.Movie.ID
+	}
+	_, err := t.tx.Exec(ctx, "UPDATE movies SET shown_until = ("+lastShowColumn("starts_at")+") WHERE id = ANY($1)", slices.Compact(sqldb.SortedIDs(movies)))
+	return err
+}
+
+func showRows(statement *sqldb.Bulk, shows []*ShowRecord) *sqldb.Rows {
+	rows := statement.Room(len(shows))
+	labels := map[string]string{} // by details, which most shows share with others
+	for _, show := range shows {
+		cinema, details := show.Screen.Cinema, sqldb.JSON(show.Details)
+		if labels[details] == "" {
+			labels[details] = searchstore.LabelsOf(show.Details)
+		}
+		rows.Add(int64(show.ID), int64(cinema.CityID), int64(cinema.ID), int64(show.Screen.ID), int64(show.Plan.ID),
+			int64(show.Movie.ID), show.Reference, sqldb.Micros(show.Start),
+			int64(show.Plan.Capacity), int64(show.Plan.Together), labels[details], details, showstore.EncodeOpening(show.Opening))
+	}
+	return rows
+}

@@ -1,0 +1,99 @@
+package jobstore
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+const jobColumns = "receiver subject number payload due_at lease failures last_error owed_since"
+
+var (
+	insertJobs = sqldb.Insert("jobs", jobColumns)
+	// An errand that is waiting falls due at once, and never loses its place. One that is running is marked,
+	// by the sign of its lease, to run again, since it may have looked just too early.
+	wakeJobs = &sqldb.Bulk{Table: "jobs", Columns: insertJobs.Columns, OnConflict: `
+		ON CONFLICT (receiver, subject, number) DO UPDATE SET
+		due_at = CASE WHEN jobs.lease = 0 AND excluded.due_at < jobs.due_at THEN excluded.due_at ELSE jobs.due_at END, lease = -abs(jobs.lease),
+		owed_since = CASE WHEN excluded.owed_since < jobs.owed_since THEN excluded.owed_since ELSE jobs.owed_since END`}
+)
+
+// Batch gathers the jobs that a transaction leaves for after its commit.
+type Batch struct {
+	subscriptions       *subscriptions
+	deliveries, wakeUps []Job
+	Receivers           []string
+}
+
+// NewBatch starts a batch, for the version of the subscriptions that the transaction has seen.
+func (q Queries) NewBatch(ctx context.Context, r sqldb.Reader, version int64) (Batch, error) {
+	set, err := q.subscriptionsAt(ctx, r, version)
+	return Batch{subscriptions: set}, err
+}
+
+// AddJournal adds the deliveries of a show's new events, and the workers that its decisions wake.
+func (r *Batch) AddJournal(show *rules.Show) {
+	journal := show.Journal()
+	for receiver := range r.subscriptions.stored {
+		for i := range journal.Events {
+			e := &journal.Events[i]
+			if !r.subscriptions.wants(receiver, e) {
+				continue
+			}
+			subject := e.Show.String()
+			switch {
+			case e.After != nil:
+				subject = e.Booking.String()
+			case e.Waiting != nil:
+				subject = e.Party.String() // so that one address that fails holds up no other
+			}
+			r.deliveries = r.add(r.deliveries, Job{JobKey: JobKey{receiver, subject, e.Number}, Payload: sqldb.JSON(&e.Event), DueAt: e.At})
+		}
+	}
+	for _, errand := range journal.Errands {
+		r.addWakeUp(errand, show.Now())
+	}
+}
+
+func (r *Batch) addWakeUp(errand rules.Errand, now time.Time) {
+	r.wakeUps = r.add(r.wakeUps, Job{JobKey: JobKey{Receiver: errand.Worker, Subject: errand.Subject}, DueAt: now})
+}
+
+func (r *Batch) add(jobs []Job, job Job) []Job {
+	if !slices.Contains(r.Receivers, job.Receiver) {
+		r.Receivers = append(r.Receivers, job.Receiver)
+	}
+	job.owedSince = job.DueAt
+	return append(jobs, job)
+}
+
+func (r *Batch) DeliveryRows() *sqldb.Rows { return rowsOfJobs(insertJobs, r.deliveries) }
+
+// WakeUpRows come in key order, as all who lock several jobs take them.
+func (r *Batch) WakeUpRows() *sqldb.Rows {
+	slices.SortFunc(r.wakeUps, func(a, b Job) int { return a.compare(b.JobKey) })
+	return rowsOfJobs(wakeJobs, slices.CompactFunc(r.wakeUps, func(a, b Job) bool { return a.JobKey == b.JobKey }))
+}
+
+func rowsOfJobs(statement *sqldb.Bulk, jobs []Job) *sqldb.Rows {
+	rows := statement.Rows()
+	for _, job := range jobs {
+		rows.Add(job.Receiver, job.Subject, job.Number, job.Payload, sqldb.Micros(job.DueAt), job.Lease, job.Failures, job.LastError,
+			sqldb.Micros(job.owedSince))
+	}
+	return rows
+}
+
+func (k JobKey) compare(other JobKey) int {
+	return cmp.Or(cmp.Compare(k.Receiver, other.Receiver), cmp.Compare(k.Subject, other.Subject), cmp.Compare(k.Number, other.Number))
+}
+
+// Wake has a worker look at a subject. A head start puts it before the jobs that fell due that long ago.
+func Wake(ctx context.Context, tx sqldb.Tx, worker, subject string, now time.Time, headStart time.Duration) error {
+	job := Job{JobKey: JobKey{Receiver: worker, Subject: subject}, DueAt: now.Add(-headStart), owedSince: now}
+	return tx.Apply(ctx, rowsOfJobs(wakeJobs, []Job{job}))
+}

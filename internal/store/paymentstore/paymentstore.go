@@ -1,0 +1,96 @@
+// Package paymentstore keeps the providers' notices, and finds the payments and refunds that need attention.
+package paymentstore
+
+import (
+	"context"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/payment"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct {
+	db    sqldb.DB
+	store *store.Store
+}
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries { return Queries{st.Fenced(), st} }
+
+// AttemptFor finds the attempt that a provider's notice is about, and reports whether there is one.
+// The page of a hold that was rebooked belongs to the later booking.
+func (q Queries) AttemptFor(ctx context.Context, provider string, n payment.Notice) (id booking.EntryID, found bool, err error) {
+	named, _ := booking.ParseEntryID(n.Attempt) // zero, which nothing has, for what is not ours
+	found, err = sqldb.Get(ctx, q.db, []any{&id.Booking.Show, &id.Booking.Number, &id.Number}, `
+		SELECT show_id, booking, number FROM payments WHERE provider = $1 AND page <> '' AND page IN (
+			SELECT CAST($2 AS TEXT)
+			UNION ALL SELECT page FROM payments WHERE reference = $3 AND reference <> '' AND provider = $1
+			UNION ALL SELECT page FROM payments WHERE show_id = $4 AND booking = $5 AND number = $6)
+		ORDER BY booking DESC, number LIMIT 1`,
+		provider, n.Page, n.Charge, int64(named.Booking.Show), named.Booking.Number, named.Number)
+	return id, found, err
+}
+
+// AddNotice stores a verified webhook, and with it the errand of asking the provider about its attempt.
+// A repeated notice asks again, since the first one's id may not have been signed.
+func (q Queries) AddNotice(ctx context.Context, provider string, n payment.Notice, attempt booking.EntryID, now time.Time) error {
+	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
+		_, err := tx.Exec(ctx, "INSERT INTO provider_notices VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+			provider, n.ID, n.Type, attempt.String(), now.UnixMicro())
+		if err != nil {
+			return err
+		}
+		return jobstore.Wake(ctx, tx, rules.PaymentWorker(provider), attempt.String(), now, jobstore.NoticeHeadStart)
+	})
+}
+
+// RealPage returns the provider's id of a page that an account's worker still polls, test payments aside, or "" if there is none.
+func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
+	subjects, err := sqldb.Values[string](ctx, q.db, "SELECT subject FROM jobs WHERE receiver = $1 ORDER BY owed_since DESC", rules.PaymentWorker(account))
+	if err != nil {
+		return "", err
+	}
+	for _, subject := range subjects {
+		id, err := booking.ParseEntryID(subject)
+		if err != nil {
+			return "", err
+		}
+		var page string
+		_, err = sqldb.Get(ctx, q.db, []any{&page}, "SELECT page FROM payments WHERE show_id = $1 AND booking = $2 AND number = $3 AND "+
+			store.NotTest("payments", "number"), int64(id.Booking.Show), id.Booking.Number, id.Number)
+		if err != nil || page != "" {
+			return page, err
+		}
+	}
+	return "", nil
+}
+
+// ListRefunds gives the refunds in one of the RefundViews that follow after, oldest first.
+func (q Queries) ListRefunds(ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
+	return q.listRefunds(ctx, store.RefundViews[view], cinemas, after, limit)
+}
+
+// ListCarriedRefunds is ListRefunds for those that are due from money that an exchange carried over.
+func (q Queries) ListCarriedRefunds(ctx context.Context, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
+	return q.listRefunds(ctx, `status = 'due' AND by_hand = 1 AND (SELECT provider FROM payments AS p
+		WHERE p.show_id = refunds.show_id AND p.booking = refunds.booking AND p.number = refunds.payment) = '`+booking.Exchange+"'", cinemas, after, limit)
+}
+
+func (q Queries) listRefunds(ctx context.Context, condition string, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
+	var where sqldb.Where
+	where.Add(condition)
+	where.Add("(number, show_id, booking) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)
+	if len(cinemas) > 0 {
+		// Refunds are few beside shows, so each looks its own up, and no list of a cinema's whole history is made.
+		where.Add("(SELECT cinema_id FROM shows WHERE id = show_id) = ANY(?)", sqldb.SortedIDs(cinemas))
+	}
+	sql, args := where.SQL(bookingstore.SelectRefunds, "ORDER BY number, show_id, booking LIMIT ?", int64(limit))
+	return sqldb.List(ctx, q.db, bookingstore.ScanRefund, sql, args...)
+}

@@ -1,0 +1,141 @@
+package prunestore
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+var (
+	deleteEvents   = sqldb.Delete("events", "show_id number")
+	deleteBookings = sqldb.Delete("bookings", "show_id number")
+	deleteParties  = sqldb.Delete("waitlist", "show_id number")
+)
+
+// NextShowWithEvents returns the first show after another that has events, or 0, and whether any are to be pruned.
+// A show's events are all gone in the end, so going from one to the next never passes through history.
+// A waiting room counts its show's holds, which therefore stay as long as it does.
+func (q Queries) NextShowWithEvents(ctx context.Context, after catalog.ID, before time.Time) (show catalog.ID, old bool, err error) {
+	var at, rooms int64
+	found, err := sqldb.Get(ctx, q.db, []any{&show, &at, &rooms}, `
+		SELECT show_id, at, (SELECT count(*) FROM waiting_rooms WHERE waiting_rooms.show_id = events.show_id AND queue <> '')
+		FROM events WHERE show_id > $1 ORDER BY show_id, number LIMIT 1`, int64(after))
+	return show, found && at < before.UnixMicro() && rooms == 0, err
+}
+
+type oldEvent struct {
+	number, at, booking int64
+	kind                booking.EventType
+	// subject is that of the jobs which deliver it.
+	subject string
+}
+
+// PruneEvents goes through up to limit of a show's events after a number. It removes those from before an
+// instant, with each hold that ended in one of them and has no payment attempt, unless a job is still to deliver
+// something about them. It returns the number to go on after, or 0 if there is no more to do.
+func (q Queries) PruneEvents(ctx context.Context, show catalog.ID, after int64, before time.Time, limit int) (next int64, err error) {
+	err = q.withIdleShow(ctx, show, func(tx sqldb.Tx) error {
+		events, err := sqldb.List(ctx, tx, func(row sqldb.Row, e *oldEvent) error {
+			err := row.Scan(&e.number, &e.kind, &e.at, &e.booking)
+			e.subject = booking.ID{Show: show, Number: e.booking}.String()
+			return err
+		}, "SELECT number, type, at, booking FROM events WHERE show_id = $1 AND number > $2 ORDER BY number LIMIT $3", int64(show), after, int64(limit))
+		if err != nil {
+			return err
+		}
+		if events = slices.DeleteFunc(events, func(e oldEvent) bool { return e.at >= before.UnixMicro() }); len(events) == limit {
+			next = events[limit-1].number
+		}
+		if events, err = delivered(ctx, tx, show, events); err != nil {
+			return err
+		}
+		rows, ended := deleteEvents.Room(len(events)), []int64{}
+		for _, e := range events {
+			if rows.Add(int64(show), e.number); e.kind == booking.EventExpired || e.kind == booking.EventReleased {
+				ended = append(ended, e.booking)
+			}
+		}
+		holds, offers, err := unpaidHolds(ctx, tx, show, ended)
+		if err != nil {
+			return err
+		}
+		return tx.Apply(ctx, rows, holds, offers)
+	})
+	return next, err
+}
+
+// withIdleShow runs work under the lock of a show's head, so that no sale sees half of it, or not at all if a sale has that lock.
+func (q Queries) withIdleShow(ctx context.Context, show catalog.ID, work func(sqldb.Tx) error) error {
+	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
+		locked, err := sqldb.Exists(ctx, tx, "SELECT version FROM show_heads WHERE show_id = $1 FOR UPDATE SKIP LOCKED", int64(show))
+		if !locked || err != nil {
+			return err
+		}
+		return work(tx)
+	})
+}
+
+// delivered leaves out the events that have a job, and all others of a booking that has one.
+func delivered(ctx context.Context, tx sqldb.Tx, show catalog.ID, events []oldEvent) ([]oldEvent, error) {
+	receivers, err := jobstore.Subscribers(ctx, tx)
+	if err != nil || len(receivers) == 0 {
+		return events, err
+	}
+	subjects := []string{show.String()}
+	for _, e := range events {
+		subjects = append(subjects, e.subject)
+	}
+	owedSubjects, owedNumbers := map[string]bool{}, map[int64]bool{}
+	err = tx.Query(ctx, func(row sqldb.Row) error {
+		var job jobstore.JobKey
+		err := row.Scan(&job.Subject, &job.Number)
+		owedSubjects[job.Subject], owedNumbers[job.Number] = true, true
+		return err
+	}, "SELECT subject, number FROM jobs WHERE receiver = ANY($1) AND subject = ANY($2)", receivers, subjects)
+	return slices.DeleteFunc(events, func(e oldEvent) bool { return owedSubjects[e.subject] || owedNumbers[e.number] }), err
+}
+
+// unpaidHolds returns the rows of those ended holds that have no payment attempt, and of the parties that they were offered to.
+func unpaidHolds(ctx context.Context, tx sqldb.Tx, show catalog.ID, ended []int64) (holds, offers *sqldb.Rows, err error) {
+	holds, offers = deleteBookings.Rows(), deleteParties.Rows()
+	return holds, offers, tx.Query(ctx, func(row sqldb.Row) error {
+		var number, attempts, parties int64
+		if err := row.Scan(&number, &attempts, &parties); err != nil || attempts > 0 {
+			return err
+		}
+		if holds.Add(int64(show), number); parties > 0 {
+			offers.Add(int64(show), number)
+		}
+		return nil
+	}, `SELECT number,
+			(SELECT count(*) FROM payments WHERE payments.show_id = $1 AND payments.booking = bookings.number),
+			(SELECT count(*) FROM waitlist WHERE waitlist.show_id = $1 AND waitlist.number = bookings.number)
+		FROM bookings WHERE show_id = $1 AND number = ANY($2) AND status IN ('expired', 'cancelled')`, int64(show), ended)
+}
+
+// NextShowWithParties is NextShowWithEvents for the waitlists, which are pruned once their show began before an instant.
+func (q Queries) NextShowWithParties(ctx context.Context, after catalog.ID, before time.Time) (show catalog.ID, old bool, err error) {
+	var start int64
+	found, err := sqldb.Get(ctx, q.db, []any{&show, &start},
+		"SELECT show_id, (SELECT starts_at FROM shows WHERE id = show_id) FROM waitlist WHERE show_id > $1 ORDER BY show_id LIMIT 1", int64(after))
+	return show, found && start < before.UnixMicro(), err
+}
+
+// PruneParties removes up to limit of the parties that joined a show's waitlist before an instant, and reports whether there may be more.
+func (q Queries) PruneParties(ctx context.Context, show catalog.ID, before time.Time, limit int) (more bool, err error) {
+	err = q.withIdleShow(ctx, show, func(tx sqldb.Tx) error {
+		removed, err := tx.Exec(ctx, `DELETE FROM waitlist WHERE show_id = $1 AND number IN
+			(SELECT number FROM waitlist WHERE show_id = $1 AND created_at < $2 ORDER BY number LIMIT $3)`, int64(show), before.UnixMicro(), int64(limit))
+		if more = removed == int64(limit); removed == 0 || err != nil {
+			return err
+		}
+		return showstore.ReviseShows(ctx, tx, show) // servers have the waiting parties in memory
+	})
+	return more, err
+}

@@ -1,0 +1,158 @@
+// Package reportstore reads what reports add up.
+package reportstore
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct{ db sqldb.DB }
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries { return Queries{st.Fenced()} }
+
+// Tx reads, as of one instant, what reports add up. Every query goes by a key or a range of one.
+type Tx struct{ tx sqldb.Tx }
+
+// Read calls read with a snapshot that takes no lock, and none of the connections that sales use.
+func (q Queries) Read(ctx context.Context, read func(Tx) error) error {
+	return sqldb.Transact(ctx, q.db, sqldb.Report, func(tx sqldb.Tx) error { return read(Tx{tx}) })
+}
+
+// Movement is an entry of the ledger. Its Parts are shared, and must not be changed.
+type Movement struct {
+	Cinema           catalog.ID
+	Day              catalog.Day
+	Type             booking.EventType
+	Method, Currency string
+	Amount           int64
+	Parts            []money.Part
+}
+
+// Movements calls each for some cinemas' entries from one business day to another, but for those of test payments.
+func (t Tx) Movements(ctx context.Context, cinemas []catalog.ID, from, to catalog.Day, each func(*Movement) error) error {
+	const remembered = 4096
+	decoded := map[string][]money.Part{} // most sales are like many others
+	var m Movement
+	var day int64
+	var kind, parts string
+	var where sqldb.Where
+	where.Add("day BETWEEN ? AND ?", sqldb.DayNumber(from), sqldb.DayNumber(to))
+	where.In("cinema_id", sqldb.SortedIDs(cinemas))
+	where.Add(store.NotTest("ledger", "payment"))
+	sql, args := where.SQL("SELECT cinema_id, day, type, method, currency, amount, parts FROM ledger", "")
+	return t.tx.Query(ctx, func(row sqldb.Row) error {
+		if err := row.Scan((*int64)(&m.Cinema), &day, &kind, &m.Method, &m.Currency, &m.Amount, &parts); err != nil {
+			return err
+		}
+		var known bool
+		if m.Parts, known = decoded[parts]; !known {
+			if err := json.Unmarshal([]byte(parts), &m.Parts); err != nil {
+				return err
+			}
+			if len(decoded) == remembered {
+				clear(decoded)
+			}
+			decoded[parts] = m.Parts
+		}
+		m.Day, m.Type = time.Unix(day*sqldb.SecondsInDay, 0).UTC(), booking.EventType(kind)
+		return each(&m)
+	}, sql, args...)
+}
+
+// ReportedShow is a show as reports see it.
+type ReportedShow struct {
+	ID       catalog.ID
+	Movie    catalog.Movie
+	Screen   string
+	Start    time.Time
+	Capacity int64
+	// Blocked leaves out the blocked seats that somebody has.
+	Blocked   int64
+	Cancelled bool
+}
+
+// Shows lists in order a cinema's shows that start from one instant until another.
+func (t Tx) Shows(ctx context.Context, cinema *catalog.Cinema, from, until time.Time) ([]ReportedShow, error) {
+	return sqldb.List(ctx, t.tx, func(row sqldb.Row, s *ReportedShow) error {
+		var start, cancelled int64
+		err := row.Scan(&s.ID, &s.Movie.ID, &start, &s.Capacity, &s.Movie.Title, &s.Screen, &cancelled, &s.Blocked)
+		s.Start, s.Cancelled = sqldb.Time(start, cinema.Zone), cancelled != 0
+		return err
+	}, `SELECT id, movie_id, starts_at, capacity,
+			(SELECT title FROM movies WHERE movies.id = movie_id),
+			(SELECT name FROM screens WHERE screens.id = screen_id),
+			(SELECT cancelled_at FROM show_heads WHERE show_id = shows.id),
+			(SELECT count(*) FROM blocks WHERE blocks.show_id = shows.id AND NOT EXISTS
+				(SELECT 1 FROM show_seats WHERE show_seats.show_id = shows.id AND show_seats.seat = blocks.seat))
+		FROM shows WHERE cinema_id = $1 AND starts_at >= $2 AND starts_at < $3 ORDER BY starts_at, id`,
+		int64(cinema.ID), from.UnixMicro(), until.UnixMicro())
+}
+
+// TicketSales reads those of some shows.
+func (t Tx) TicketSales(ctx context.Context, shows []ReportedShow) (map[catalog.ID]bookingstore.SalesByType, error) {
+	ids := make([]catalog.ID, len(shows))
+	for i, show := range shows {
+		ids[i] = show.ID
+	}
+	return bookingstore.ReadTicketSales(ctx, t.tx, ids)
+}
+
+// Sold reads the bookings of a show that have or once had real tickets, oldest first.
+func (t Tx) Sold(ctx context.Context, cinema *catalog.Cinema, show catalog.ID) ([]*booking.Booking, error) {
+	bookings, err := bookingstore.QueryBookings(ctx, t.tx, &catalog.Show{ID: show, Cinema: cinema}, "status = ANY($2) ORDER BY number",
+		[]string{string(booking.Confirmed), string(booking.Cancelled)})
+	// A hold that was released has no cancelled line.
+	return slices.DeleteFunc(bookings, func(b *booking.Booking) bool { return !b.HadTickets() || b.Test }), err
+}
+
+// ReportedRefund is a refund with the names of what it concerns. Its times are in UTC.
+type ReportedRefund struct {
+	booking.Refund
+	Cinema                         catalog.ID
+	Start                          time.Time
+	Movie, Screen, Provider, Payer string
+	Buyer                          booking.Contact
+}
+
+// Refunds calls each for some cinemas' refunds that fell due from one instant until another, in no order, and for
+// some that are a moment beyond. It leaves out those that are void or of test payments, and what exchanges carried over.
+func (t Tx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until time.Time, each func(*ReportedRefund) error) error {
+	// A refund's number is its time, or a little more where a booking got several at once.
+	const slack = time.Second
+	return t.tx.Query(ctx, func(row sqldb.Row) error {
+		var r ReportedRefund
+		var created, paid, start int64
+		var details []byte
+		err := row.Scan(&r.Booking.Show, &r.Booking.Number, &r.ID.Number, &r.Status, &r.Amount, &r.Currency, &r.Reason, &created, &paid, &r.Method,
+			&r.Cinema, &start, &r.Movie, &r.Screen, &r.Provider, &r.Payer, &details)
+		if err != nil {
+			return err
+		}
+		if err := json.Unmarshal(details, &r.Buyer); err != nil {
+			return err
+		}
+		r.ID.Booking, r.CreatedAt, r.PaidAt, r.Start = r.Booking, sqldb.Time(created, time.UTC), sqldb.Time(paid, time.UTC), sqldb.Time(start, time.UTC)
+		return each(&r)
+	}, `SELECT r.show_id, r.booking, r.number, r.status, r.amount, r.currency, r.reason, r.created_at, r.paid_at, r.method,
+			(SELECT cinema_id FROM shows WHERE id = r.show_id),
+			(SELECT starts_at FROM shows WHERE id = r.show_id),
+			(SELECT title FROM movies WHERE id = (SELECT movie_id FROM shows WHERE id = r.show_id)),
+			(SELECT name FROM screens WHERE id = (SELECT screen_id FROM shows WHERE id = r.show_id)),
+			(SELECT provider FROM payments p WHERE p.show_id = r.show_id AND p.booking = r.booking AND p.number = r.payment),
+			coalesce((SELECT name FROM staff WHERE id = r.staff), ''),
+			(SELECT details FROM bookings b WHERE b.show_id = r.show_id AND b.number = r.booking)
+		FROM refunds r WHERE status IN ('due', 'paid', 'failed', 'withheld') AND number >= $1 AND number < $2 AND reason <> $3
+			AND (SELECT cinema_id FROM shows WHERE id = r.show_id) = ANY($4) AND `+store.NotTest("r", "payment"),
+		from.UnixMicro(), until.Add(slack).UnixMicro(), string(booking.Exchanged), sqldb.SortedIDs(cinemas))
+}

@@ -1,0 +1,147 @@
+package salestore
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// gap is what a show in memory has missed.
+type gap struct {
+	show *rules.Show
+	rules.Update
+	// contiguous is set if the log has the last event that memory has. After a restore or a failover it can be another history's.
+	contiguous bool
+	events     int64
+	// These are the numbers of what the events are about, with repeats, but for holds that have had no second event.
+	subjects, parties []int64
+}
+
+// CatchUp brings shows up to their stored heads by the events that they have missed.
+// It leaves as they are those that it cannot, which must be loaded anew.
+func (t *Tx) CatchUp(ctx context.Context, shows []*rules.Show, heads map[catalog.ID]rules.Head) error {
+	var gaps []*gap
+	for _, show := range shows {
+		if head := heads[show.ID]; head.Revised == show.Revised && head.Version > show.Version {
+			gaps = append(gaps, &gap{show: show, Update: rules.Update{Head: head}})
+		}
+	}
+	if err := t.readEvents(ctx, gaps); err != nil {
+		return err
+	}
+	gaps = slices.DeleteFunc(gaps, func(g *gap) bool {
+		pruned := g.events != g.Head.Version-g.show.Version
+		return pruned || !g.contiguous
+	})
+	if err := t.readSubjects(ctx, gaps); err != nil {
+		return err
+	}
+	for _, g := range gaps {
+		err := bookingstore.ReadMoney(ctx, t.tx, g.show.Show, g.paying())
+		if err == nil {
+			g.Parties, err = bookingstore.ReadParties(ctx, t.tx, g.show.Show, g.parties)
+		}
+		if err != nil {
+			return err
+		}
+		g.show.CatchUp(g.Update)
+	}
+	return nil
+}
+
+// readEvents also gets the bookings that are new, which in a rush is all that there is to read.
+func (t *Tx) readEvents(ctx context.Context, gaps []*gap) error {
+	if len(gaps) == 0 {
+		return nil
+	}
+	lists := make([][]any, len(gaps))
+	for i, g := range gaps {
+		lists[i] = []any{int64(g.show.ID), g.show.Version, sqldb.Micros(g.show.Clock)}
+	}
+	var e loggedEvent
+	into := append([]any{&e.number, &e.kind, &e.request}, e.subject.Fields()...)
+	return t.tx.QueryEach(ctx, func(i int, row sqldb.Row) error {
+		if err := row.Scan(into...); err != nil {
+			return err
+		}
+		return gaps[i].add(&e)
+	}, "SELECT * FROM "+bookingstore.EventLog+" ORDER BY number", lists)
+}
+
+// loggedEvent is a row of eventLog.
+type loggedEvent struct {
+	number  int64
+	kind    string
+	request []byte
+	subject bookingstore.BookingRow
+}
+
+func (g *gap) add(e *loggedEvent) (err error) {
+	subject, at := e.subject.Number, e.subject.Created
+	if e.number == g.show.Version {
+		g.contiguous = at == sqldb.Micros(g.show.Clock)
+		return nil
+	}
+	g.events++
+	if g.Receipts, err = bookingstore.AppendReceipt(g.Receipts, e.request, subject, at); err != nil {
+		return err
+	}
+	if e.subject.Status != "" {
+		return g.addBooking(&e.subject)
+	}
+	if g.subjects = append(g.subjects, subject); strings.HasPrefix(e.kind, "waitlist.") {
+		g.parties = append(g.parties, subject)
+	}
+	return nil
+}
+
+func (g *gap) addBooking(stored *bookingstore.BookingRow) error {
+	b, err := stored.Decode(g.show.Show)
+	g.Bookings = append(g.Bookings, b)
+	return err
+}
+
+// readSubjects reads the bookings that did not come with the events.
+func (t *Tx) readSubjects(ctx context.Context, gaps []*gap) error {
+	var wanting []*gap
+	var lists [][]any
+	for _, g := range gaps {
+		if numbers := g.unread(); len(numbers) > 0 {
+			wanting, lists = append(wanting, g), append(lists, []any{int64(g.show.ID), numbers})
+		}
+	}
+	if lists == nil {
+		return nil
+	}
+	var stored bookingstore.BookingRow
+	return t.tx.QueryEach(ctx, func(i int, row sqldb.Row) error {
+		if err := row.Scan(stored.Fields()...); err != nil {
+			return err
+		}
+		return wanting[i].addBooking(&stored)
+	}, bookingstore.SelectBookings+"number = ANY($2)", lists)
+}
+
+func (g *gap) unread() []int64 {
+	return slices.DeleteFunc(slices.Clone(g.subjects), func(number int64) bool {
+		// Those that came with the events are in the order of their numbers.
+		_, read := slices.BinarySearchFunc(g.Bookings, number, func(b *booking.Booking, n int64) int { return cmp.Compare(b.ID.Number, n) })
+		return read
+	})
+}
+
+// paying is the holds that may have a payment. No other booking is kept whole in memory.
+func (g *gap) paying() []*booking.Booking {
+	slices.Sort(g.subjects)
+	return slices.DeleteFunc(slices.Clone(g.Bookings), func(b *booking.Booking) bool {
+		_, touched := slices.BinarySearch(g.subjects, b.ID.Number)
+		return !touched || b.Status != booking.Pending
+	})
+}

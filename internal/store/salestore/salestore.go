@@ -1,0 +1,128 @@
+// Package salestore is the engine's transaction: it locks shows, loads them, and commits a batch of decisions.
+package salestore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct {
+	db                 sqldb.DB
+	shows              showstore.Queries
+	jobs               jobstore.Queries
+	oneHead, manyHeads [4]string
+}
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries {
+	db := st.DB() // without the fence, since Heads checks the schema
+	return Queries{db, showstore.New(st), jobstore.New(st), headQueries(db.Dialect(), "= $1"), headQueries(db.Dialect(), "= ANY($1)")}
+}
+
+// Tx is the transaction in which the engine checks and stores one batch of decisions.
+type Tx struct {
+	store Queries
+	tx    sqldb.Tx
+	lock  Lock
+	// subscribed is the version of the subscriptions that Heads saw.
+	subscribed int64
+}
+
+// Lock is how a SaleTx treats the heads that it reads.
+type Lock int
+
+const (
+	// NoLock reads one snapshot, and cannot write.
+	NoLock Lock = iota
+	// SkipLocked locks the heads that nobody else has locked, and leaves out the rest.
+	SkipLocked
+	// WaitBriefly waits a moment for the heads, and then fails with [sqldb.ErrContended].
+	WaitBriefly
+	// Wait waits for every head.
+	Wait
+)
+
+// Begin starts a transaction. The caller must end it with Commit or Rollback.
+func (q Queries) Begin(ctx context.Context, lock Lock) (*Tx, error) {
+	mode := sqldb.Write
+	if lock == NoLock {
+		mode = sqldb.Snapshot
+	}
+	tx, err := q.db.Begin(ctx, mode)
+	if err != nil {
+		return nil, err
+	}
+	if lock == WaitBriefly {
+		if _, err := sqldb.Get(ctx, tx, []any{new(string)}, q.db.Dialect().WaitBriefly); err != nil {
+			tx.Rollback()
+			return nil, err
+		}
+	}
+	return &Tx{store: q, tx: tx, lock: lock}, nil
+}
+
+// Join is Begin inside a transaction that the caller commits. The Commit of its result only writes.
+func (q Queries) Join(tx sqldb.Tx, lock Lock) *Tx {
+	return &Tx{store: q, tx: uncommitted{tx}, lock: lock}
+}
+
+// Rollback does nothing after Commit.
+func (t *Tx) Rollback() { t.tx.Rollback() }
+
+// outdated stands in for the version of the subscriptions once a newer release has migrated the database.
+const outdated = -2
+
+// headQueries words the reading of heads for each Lock. The outer query reads the clock after any wait.
+func headQueries(dialect sqldb.Dialect, match string) (queries [4]string) {
+	const inOrder = "ORDER BY show_id FOR UPDATE"
+	subscribed := fmt.Sprintf("CASE WHEN schema_version > %d THEN %d ELSE subscribed END", store.Current.Version(), outdated)
+	for lock, clause := range map[Lock]string{NoLock: "", SkipLocked: "FOR UPDATE SKIP LOCKED", WaitBriefly: inOrder, Wait: inOrder} {
+		queries[lock] = `SELECT heads.*, (SELECT ` + subscribed + ` FROM installation WHERE id = 1), ` + cmp.Or(dialect.Clock, "0") + ` FROM (
+			SELECT show_id, version, revised, clock, cancelled_at FROM show_heads WHERE show_id ` + match + " " + clause + `) AS heads`
+	}
+	return queries
+}
+
+// Heads reads, and perhaps locks, the heads of shows. It also gives the database's time, if that has a clock.
+func (t *Tx) Heads(ctx context.Context, shows []int64) (map[catalog.ID]rules.Head, time.Time, error) {
+	heads := make(map[catalog.ID]rules.Head, len(shows))
+	var id, version, revised, clock, cancelled, now int64
+	into := []any{&id, &version, &revised, &clock, &cancelled, &t.subscribed, &now}
+	query, arg := t.store.manyHeads[t.lock], any(shows)
+	if len(shows) == 1 { // unpacking a list would cost more than reading the row
+		query, arg = t.store.oneHead[t.lock], shows[0]
+	}
+	err := t.tx.Query(ctx, func(row sqldb.Row) error {
+		err := row.Scan(into...)
+		heads[catalog.ID(id)] = rules.Head{
+			Version: version, Revised: revised, Clock: sqldb.Time(clock, time.UTC), CancelledAt: sqldb.Time(cancelled, time.UTC),
+		}
+		return err
+	}, query, arg)
+	if t.subscribed == outdated && t.lock != NoLock {
+		err = store.ErrOutdated
+	}
+	return heads, sqldb.Time(now, time.UTC), err
+}
+
+// ShowsWithExpiredHolds lists shows that have a hold whose deadline has come.
+func (q Queries) ShowsWithExpiredHolds(ctx context.Context, now time.Time, limit int) ([]int64, error) {
+	return sqldb.Values[int64](ctx, q.db, `SELECT show_id FROM show_heads WHERE next_deadline > 0 AND next_deadline <= $1
+		ORDER BY next_deadline LIMIT $2`, now.UnixMicro(), int64(limit))
+}
+
+type uncommitted struct{ sqldb.Tx }
+
+func (t uncommitted) Commit(ctx context.Context, last ...*sqldb.Rows) error {
+	return t.Apply(ctx, last...)
+}

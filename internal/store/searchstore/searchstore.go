@@ -1,0 +1,110 @@
+// Package searchstore finds shows, movies, cinemas and cities.
+package searchstore
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct{ db sqldb.DB }
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries { return Queries{st.Fenced()} }
+
+// SearchShows lists shows by their start.
+func (q Queries) SearchShows(ctx context.Context, f ShowFilter, w store.Window) ([]catalog.Listing, error) {
+	where, earliest, err := q.whereShows(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	if where.Add("starts_at >= ?", max(earliest, w.After.Start)); w.After.Start != 0 {
+		where.Add("(starts_at <> ? OR shows.id > ?)", w.After.Start, w.After.ID)
+	}
+	if title := names.SearchKey(f.Movie); title != "" {
+		movies, err := sqldb.Values[int64](ctx, q.db, "SELECT id FROM movies WHERE search LIKE $1"+sqldb.LikeEscape, sqldb.Containing(title))
+		if err != nil {
+			return nil, err
+		}
+		where.In("movie_id", movies)
+	}
+	// The page is chosen first, so that names are looked up for its shows alone.
+	sql, args := where.SQL(listingQuery+" WHERE shows.id IN (SELECT id FROM shows",
+		"ORDER BY starts_at, id LIMIT ?) ORDER BY shows.starts_at, shows.id", int64(w.Limit))
+	return sqldb.Find(ctx, q.db, scanListing, sql, args)
+}
+
+// SearchMovies lists the movies that have a show that matches, by the [names.SearchKey] of their titles.
+func (q Queries) SearchMovies(ctx context.Context, f ShowFilter, w store.Window) ([]catalog.Movie, error) {
+	where, earliest, err := q.whereShows(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	where.Add("movie_id = movies.id AND starts_at >= ?", earliest)
+	// Unlike EXISTS, this cannot become a join that reads every show. Each movie stops at its first.
+	sql, args := where.SQL("SELECT id, title FROM movies WHERE (SELECT 1 FROM shows",
+		"ORDER BY starts_at LIMIT 1) = 1 AND shown_until >= ? AND search LIKE ?"+sqldb.LikeEscape+" AND (search, id) > (?, ?) ORDER BY search, id LIMIT ?",
+		earliest, sqldb.Containing(names.SearchKey(f.Movie)), w.After.Key, w.After.ID, int64(w.Limit))
+	return sqldb.Find(ctx, q.db, func(row sqldb.Row, m *catalog.Movie) error { return row.Scan(&m.ID, &m.Title) }, sql, args)
+}
+
+const listingQuery = `
+	SELECT shows.id, movies.title, movies.id, cinemas.name, cinemas.id, screens.name, cities.name, cinemas.currency,
+		cinemas.timezone, cinemas.sales_close, shows.starts_at, shows.details, shows.capacity,
+		show_heads.taken, show_heads.together, show_heads.cancelled_at, ` + showstore.OpeningColumns + `
+	FROM shows
+	JOIN show_heads ON show_heads.show_id = shows.id
+	JOIN movies ON movies.id = shows.movie_id
+	JOIN cinemas ON cinemas.id = shows.cinema_id
+	JOIN screens ON screens.id = shows.screen_id
+	JOIN cities ON cities.id = shows.city_id`
+
+func scanListing(row sqldb.Row, l *catalog.Listing) error {
+	var timezone string
+	var salesClose, start, cancelledAt int64
+	var details []byte
+	var taken int
+	var opening showstore.OpeningRow
+	err := row.Scan(append([]any{&l.ID, &l.Movie, &l.MovieID, &l.Cinema, &l.CinemaID, &l.Screen, &l.City, &l.Currency,
+		&timezone, &salesClose, &start, &details, &l.Seats, &taken, &l.SeatsTogether, &cancelledAt}, opening.Fields()...)...)
+	if err != nil {
+		return err
+	}
+	local, err := sqldb.Zone(timezone)
+	if err != nil {
+		return err
+	}
+	l.StartsAt, l.SalesEndAt = sqldb.Time(start, local), sqldb.Time(start-salesClose, local)
+	if l.SeatsAvailable, l.Cancelled = l.Seats-taken, cancelledAt != 0; l.Cancelled {
+		l.SeatsAvailable, l.SeatsTogether = 0, 0
+	}
+	l.SalesStartAt, l.WaitingRoom, err = opening.Decode(local)
+	return errors.Join(err, json.Unmarshal(details, &l.Details))
+}
+
+// Listing returns a show as a search would, even a cancelled or a past one.
+func (q Queries) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
+	found, err := sqldb.List(ctx, q.db, scanListing, listingQuery+" WHERE shows.id = $1", int64(id))
+	if err != nil {
+		return catalog.Listing{}, err
+	}
+	if len(found) == 0 {
+		return catalog.Listing{}, showstore.NoShow(id)
+	}
+	return found[0], nil
+}
+
+// ListingsBetween lists a cinema's shows that start from one instant until before another.
+func (q Queries) ListingsBetween(ctx context.Context, cinema catalog.ID, from, until time.Time) ([]catalog.Listing, error) {
+	return sqldb.ListIn(ctx, q.db, sqldb.Report, scanListing, listingQuery+`
+		WHERE shows.cinema_id = $1 AND shows.starts_at >= $2 AND shows.starts_at < $3 ORDER BY shows.starts_at, shows.id`,
+		int64(cinema), from.UnixMicro(), until.UnixMicro())
+}

@@ -1,0 +1,85 @@
+package showstore
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// cinemaColumns go with cinemaRow, in a query that joins cinemas and cities.
+const cinemaColumns = "cinemas.id, cinemas.name, cities.name, cinemas.timezone, cinemas.currency, cinemas.locale, cinemas.policies"
+
+type CinemaRow struct {
+	cinema   catalog.Cinema
+	timezone string
+	policies []byte
+}
+
+func (r *CinemaRow) Fields() []any {
+	c := &r.cinema
+	return []any{&c.ID, &c.Name, &c.City, &r.timezone, &c.Currency, &c.Locale, &r.policies}
+}
+
+func (r *CinemaRow) Decode() (cinema *catalog.Cinema, err error) {
+	cinema = new(r.cinema)
+	cinema.Zone, err = sqldb.Zone(r.timezone)
+	return cinema, errors.Join(err, json.Unmarshal(r.policies, &cinema.Policies))
+}
+
+const SelectCinemas = "SELECT " + cinemaColumns + " FROM cinemas JOIN cities ON cities.id = cinemas.city_id"
+
+func ScanCinema(row sqldb.Row, cinema **catalog.Cinema) (err error) {
+	var stored CinemaRow
+	if err = row.Scan(stored.Fields()...); err == nil {
+		*cinema, err = stored.Decode()
+	}
+	return err
+}
+
+func NoCinema(id catalog.ID) error { return fault.New(fault.NotFound, "there is no cinema %s", id) }
+
+// Cinema reads one cinema.
+func (q Queries) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, error) {
+	found, err := q.Cinemas(ctx, []catalog.ID{id})
+	if err != nil || len(found) == 0 {
+		return nil, cmp.Or(err, NoCinema(id))
+	}
+	return found[0], nil
+}
+
+// Cinemas lists by name the cinemas that have these ids, or all for none.
+func (q Queries) Cinemas(ctx context.Context, ids []catalog.ID) ([]*catalog.Cinema, error) {
+	var where sqldb.Where
+	if where.Add("1 = 1"); len(ids) > 0 {
+		where.In("cinemas.id", sqldb.SortedIDs(ids))
+	}
+	sql, args := where.SQL(SelectCinemas, "ORDER BY cinemas.search, cinemas.id")
+	return sqldb.List(ctx, q.db, ScanCinema, sql, args...)
+}
+
+// HasCinemaBesides reports whether there is any but these.
+func (q Queries) HasCinemaBesides(ctx context.Context, ids []catalog.ID) (bool, error) {
+	return sqldb.Exists(ctx, q.db, "SELECT id FROM cinemas WHERE NOT (id = ANY($1)) LIMIT 1", sqldb.SortedIDs(ids))
+}
+
+// CinemaIDs lists the cinemas that have a name or an id, for a key to be limited to.
+func (q Queries) CinemaIDs(ctx context.Context, name string) ([]int64, error) {
+	id, _ := catalog.ParseID(name) // zero, which nothing has, for what is no id
+	return sqldb.Values[int64](ctx, q.db, "SELECT id FROM cinemas WHERE key = $1 OR id = $2", names.Key(name), int64(id))
+}
+
+// FirstZone returns the time zone of the first cinema, or nil if there is none.
+func (q Queries) FirstZone(ctx context.Context) (*time.Location, error) {
+	var name string
+	if found, err := sqldb.Get(ctx, q.db, []any{&name}, "SELECT timezone FROM cinemas ORDER BY id LIMIT 1"); !found || err != nil {
+		return nil, err
+	}
+	return sqldb.Zone(name)
+}

@@ -1,0 +1,104 @@
+// Package showstore looks up a show, a cinema, a seat plan or a coupon. To change them, see catalogstore.
+package showstore
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct {
+	db    sqldb.DB
+	plans *PlanCache
+}
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries { return Queries{st.Fenced(), store.Cache[PlanCache](st)} }
+
+// NoShow is the error for a show that does not exist.
+func NoShow(id catalog.ID) error { return fault.New(fault.NotFound, "there is no show %s", id) }
+
+// Show reads all that the catalog says about a show.
+func (q Queries) Show(ctx context.Context, id catalog.ID) (*catalog.Show, error) {
+	return q.ReadShow(ctx, q.db, id)
+}
+
+func (q Queries) ReadShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Show, error) {
+	show := &catalog.Show{ID: id}
+	var cinema CinemaRow
+	var opening OpeningRow
+	var start, plan int64
+	var details []byte
+	found, err := sqldb.Get(ctx, r,
+		append(append(cinema.Fields(), opening.Fields()...), &show.Screen, &show.Movie.ID, &show.Movie.Title, &start, &plan, &details), `
+		SELECT `+cinemaColumns+`, `+OpeningColumns+`,
+			screens.name, movies.id, movies.title, shows.starts_at, shows.plan_id, shows.details
+		FROM shows
+		JOIN cinemas ON cinemas.id = shows.cinema_id
+		JOIN cities ON cities.id = cinemas.city_id
+		JOIN screens ON screens.id = shows.screen_id
+		JOIN movies ON movies.id = shows.movie_id
+		WHERE shows.id = $1`, int64(id))
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, NoShow(id)
+	}
+	if show.Cinema, err = cinema.Decode(); err != nil {
+		return nil, err
+	}
+	show.Start = sqldb.Time(start, show.Cinema.Zone)
+	if show.SalesStart, show.WaitingRoom, err = opening.Decode(show.Cinema.Zone); err != nil {
+		return nil, err
+	}
+	show.Plan, err = q.plans.Read(ctx, r, catalog.ID(plan))
+	return show, errors.Join(err, json.Unmarshal(details, &show.Details))
+}
+
+// ShowCancelled reports whether a show has been called off.
+func (q Queries) ShowCancelled(ctx context.Context, show catalog.ID) (bool, error) {
+	return sqldb.Exists(ctx, q.db, "SELECT show_id FROM show_heads WHERE show_id = $1 AND cancelled_at > 0", int64(show))
+}
+
+// OpeningColumns go with openingRow, in a query that joins shows and movies.
+const OpeningColumns = "shows.opening, movies.opening, COALESCE((SELECT switch FROM waiting_rooms WHERE show_id = shows.id), '')"
+
+type OpeningRow struct{ show, movie, position string }
+
+func (r *OpeningRow) Fields() []any { return []any{&r.show, &r.movie, &r.position} }
+
+func (r *OpeningRow) Decode(zone *time.Location) (salesStart time.Time, waitingRoom bool, err error) {
+	var show, movie catalog.Opening
+	err = errors.Join(DecodeOpening(r.show, &show), DecodeOpening(r.movie, &movie))
+	opening := show.Or(movie)
+	return opening.SalesStart(zone), catalog.RoomSwitch(r.position).Queues(opening), err
+}
+
+// EncodeOpening stores nothing for the many shows that have no opening of their own.
+func EncodeOpening(o catalog.Opening) string {
+	if o == (catalog.Opening{}) {
+		return ""
+	}
+	return sqldb.JSON(o)
+}
+
+func DecodeOpening(stored string, into *catalog.Opening) error {
+	if stored == "" {
+		return nil
+	}
+	return json.Unmarshal([]byte(stored), into)
+}
+
+// ReviseShows makes every server drop what it remembers of shows.
+func ReviseShows(ctx context.Context, tx sqldb.Tx, shows ...catalog.ID) error {
+	_, err := tx.Exec(ctx, "UPDATE show_heads SET version = version + 1, revised = version + 1 WHERE show_id = ANY($1)", sqldb.SortedIDs(shows))
+	return err
+}

@@ -1,0 +1,76 @@
+// Package tillstore reads the box office's takings and bookings, and keeps the counts of its drawers.
+package tillstore
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
+)
+
+// Queries are the package's queries on one store.
+type Queries struct{ db sqldb.DB }
+
+// New returns the queries of a store.
+func New(st *store.Store) Queries { return Queries{st.Fenced()} }
+
+// TillEntry is money that a member of staff took or, if negative, paid out.
+type TillEntry struct {
+	At      time.Time
+	Staff   catalog.ID
+	Booking booking.ID
+	Method  string
+	Amount  int64
+}
+
+// TillEntries lists what staff handled in cash or by card at a cinema on a business day.
+func (q Queries) TillEntries(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]TillEntry, error) {
+	return sqldb.Find(ctx, q.db, func(row sqldb.Row, e *TillEntry) error {
+		var at int64
+		err := row.Scan(&at, &e.Staff, &e.Booking.Show, &e.Booking.Number, &e.Method, &e.Amount)
+		e.At = sqldb.Time(at, time.UTC)
+		return err
+	}, `SELECT at, staff, show_id, booking, method, amount FROM ledger
+		WHERE day = $1 AND cinema_id = $2 AND method IN ('cash', 'card') ORDER BY at, show_id, event`,
+		[]any{sqldb.DayNumber(day), int64(cinema)})
+}
+
+// DrawerCount is the cash that a member of staff found in the drawer, and the float that it began with.
+type DrawerCount struct {
+	Staff          catalog.ID
+	Float, Counted int64
+	// Taken is the cash taken, less that paid out, until the count.
+	Taken int64
+}
+
+var upsertCounts = sqldb.Upsert("drawer_counts", "cinema_id day staff", "opening counted taken", "")
+
+// PutDrawerCount adds or replaces a count.
+func (q Queries) PutDrawerCount(ctx context.Context, cinema catalog.ID, day catalog.Day, c DrawerCount) error {
+	rows := upsertCounts.Rows()
+	rows.Add(int64(cinema), day.Format(time.DateOnly), int64(c.Staff), c.Float, c.Counted, c.Taken)
+	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error { return tx.Apply(ctx, rows) })
+}
+
+// DrawerCounts lists the counts of a business day.
+func (q Queries) DrawerCounts(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]DrawerCount, error) {
+	return sqldb.List(ctx, q.db, func(row sqldb.Row, c *DrawerCount) error { return row.Scan(&c.Staff, &c.Float, &c.Counted, &c.Taken) },
+		"SELECT staff, opening, counted, taken FROM drawer_counts WHERE cinema_id = $1 AND day = $2", int64(cinema), day.Format(time.DateOnly))
+}
+
+// BookingsByContact lists, by their show's start, those whose contact has each of the words, at a cinema's shows in a span of time.
+func (q Queries) BookingsByContact(ctx context.Context, cinema catalog.ID, from, until time.Time, words string, limit int) ([]booking.ID, error) {
+	var where sqldb.Where
+	where.Add("cinema_id = ? AND starts_at >= ? AND starts_at < ?", int64(cinema), from.UnixMicro(), until.UnixMicro())
+	const has = "contact LIKE ?" + sqldb.LikeEscape
+	for word := range strings.FieldsSeq(words) {
+		where.Add("("+has+" OR "+has+")", sqldb.Containing(names.SearchKey(names.UnicodeEmail(word))), sqldb.Containing(names.SearchKey(names.ASCIIEmail(word))))
+	}
+	sql, args := where.SQL("SELECT show_id, number FROM shows JOIN bookings ON show_id = shows.id", "ORDER BY starts_at, shows.id, number LIMIT ?", int64(limit))
+	return sqldb.Find(ctx, q.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args)
+}
