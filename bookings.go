@@ -7,36 +7,39 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/notify"
 )
 
-// CallOption changes one call.
-type CallOption func(*sales.Caller) error
+// CallOption changes one call. [ForBuyer], [WithKey] and [Queued] make one, and the zero value changes nothing.
+type CallOption struct{ apply func(*access.Caller) error }
 
 // ForBuyer makes a call for one of your buyers, named by any reference. A new hold belongs to
 // that buyer, and anybody else's booking is not found. Without it, a call reaches every booking.
 func ForBuyer(reference string) CallOption {
-	return func(c *sales.Caller) error {
+	return CallOption{func(c *access.Caller) error {
 		c.Buyer = reference
-		return sales.CheckBuyer(reference)
-	}
+		return access.CheckBuyer(reference)
+	}}
 }
 
 // WithKey gives a call an idempotency key. For 7 days, on any server, the same call with the
 // same key has no further effect, and returns the booking as that now stands.
 func WithKey(key string) CallOption {
-	return func(c *sales.Caller) error {
+	return CallOption{func(c *access.Caller) error {
 		c.Key = key
 		return nil
-	}
+	}}
 }
 
-func as[T any](options []CallOption, op func(sales.Caller) (T, error)) (answer T, err error) {
-	var caller sales.Caller
+func as[T any](options []CallOption, op func(access.Caller) (T, error)) (answer T, err error) {
+	caller := access.Program()
 	for _, option := range options {
-		if err := option(&caller); err != nil {
+		if option.apply == nil {
+			continue
+		}
+		if err := option.apply(&caller); err != nil {
 			return answer, err
 		}
 	}
@@ -63,14 +66,14 @@ func (u *Usher) Seats(ctx context.Context, show catalog.ID) (*booking.SeatMap, e
 // CreateBooking holds seats: all that the request asks for, or none. When it fails
 // with [fault.SeatsTaken], the [fault.Error] names the seats that are.
 func (u *Usher) CreateBooking(ctx context.Context, show catalog.ID, r booking.Request, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c sales.Caller) (*booking.Booking, error) {
+	return as(options, func(c access.Caller) (*booking.Booking, error) {
 		return own(u.app.Sales.Hold(ctx, c, show, detachRequest(r)))
 	})
 }
 
 // ChangeBooking alters a hold and keeps its deadline. A refusal leaves it as it was.
 func (u *Usher) ChangeBooking(ctx context.Context, id booking.ID, r booking.Request, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c sales.Caller) (*booking.Booking, error) {
+	return as(options, func(c access.Caller) (*booking.Booking, error) {
 		return own(u.app.Sales.Change(ctx, c, id, detachRequest(r)))
 	})
 }
@@ -79,19 +82,19 @@ func (u *Usher) ChangeBooking(ctx context.Context, id booking.ID, r booking.Requ
 // failure cancels it, and pending extends the hold. Money that comes too late, twice or in
 // the wrong amount gives an error, and is recorded all the same, as a refund that is due.
 func (u *Usher) ConfirmBooking(ctx context.Context, id booking.ID, payment booking.Report, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c sales.Caller) (*booking.Booking, error) { return own(u.app.Sales.Confirm(ctx, c, id, payment)) })
+	return as(options, func(c access.Caller) (*booking.Booking, error) { return own(u.app.Sales.Confirm(ctx, c, id, payment)) })
 }
 
 // CancelBooking releases a hold, or cancels tickets under the refund policy.
 // A booking that has ended already is returned as it is.
 func (u *Usher) CancelBooking(ctx context.Context, id booking.ID, r booking.Cancellation, options ...CallOption) (*booking.Booking, error) {
 	r.Seats, r.Refund = slices.Clone(r.Seats), detach(r.Refund)
-	return as(options, func(c sales.Caller) (*booking.Booking, error) { return own(u.app.Sales.Cancel(ctx, c, id, r)) })
+	return as(options, func(c access.Caller) (*booking.Booking, error) { return own(u.app.Sales.Cancel(ctx, c, id, r)) })
 }
 
 // Booking returns a booking as it stands.
 func (u *Usher) Booking(ctx context.Context, id booking.ID, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c sales.Caller) (*booking.Booking, error) {
+	return as(options, func(c access.Caller) (*booking.Booking, error) {
 		b, _, err := u.app.Sales.Booking(ctx, c, id)
 		return own(b, err)
 	})
@@ -99,7 +102,7 @@ func (u *Usher) Booking(ctx context.Context, id booking.ID, options ...CallOptio
 
 // Bookings lists the bookings of a show or, with 0, of all. A buyer's come newest first.
 func (u *Usher) Bookings(ctx context.Context, show catalog.ID, cursor string, options ...CallOption) (catalog.Page[*booking.Booking], error) {
-	return as(options, func(c sales.Caller) (catalog.Page[*booking.Booking], error) {
+	return as(options, func(c access.Caller) (catalog.Page[*booking.Booking], error) {
 		page, err := u.app.Sales.Bookings(ctx, c, show, cursor)
 		for i, b := range page.Items {
 			page.Items[i] = b.Clone()
@@ -110,7 +113,7 @@ func (u *Usher) Bookings(ctx context.Context, show catalog.ID, cursor string, op
 
 // Tickets returns a booking's valid tickets with their codes. It fails with [fault.NotPaid] unless the booking is confirmed and its show stands.
 func (u *Usher) Tickets(ctx context.Context, id booking.ID, options ...CallOption) (booking.Tickets, error) {
-	return as(options, func(c sales.Caller) (booking.Tickets, error) {
+	return as(options, func(c access.Caller) (booking.Tickets, error) {
 		admission, err := u.app.Admission(ctx, c, id)
 		return admission.Tickets, err
 	})
@@ -118,7 +121,7 @@ func (u *Usher) Tickets(ctx context.Context, id booking.ID, options ...CallOptio
 
 // TicketFiles makes what a confirmation email has: a QR code for each ticket, a PDF and a calendar entry. It fails as Tickets does.
 func (u *Usher) TicketFiles(ctx context.Context, id booking.ID, options ...CallOption) ([]notify.File, error) {
-	return as(options, func(c sales.Caller) ([]notify.File, error) {
+	return as(options, func(c access.Caller) ([]notify.File, error) {
 		if _, err := u.app.Admission(ctx, c, id); err != nil {
 			return nil, err
 		}
@@ -134,7 +137,7 @@ func (u *Usher) TicketFiles(ctx context.Context, id booking.ID, options ...CallO
 // Usher confirms the booking by itself when the money comes. A free booking is confirmed at once.
 func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout booking.Checkout, options ...CallOption) (booking.Started, error) {
 	checkout.Total = detach(checkout.Total)
-	return as(options, func(c sales.Caller) (booking.Started, error) {
+	return as(options, func(c access.Caller) (booking.Started, error) {
 		started, err := u.app.Payments.Start(ctx, c, id, checkout)
 		started.Booking, err = own(started.Booking, err)
 		return started, err
@@ -143,7 +146,7 @@ func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout bookin
 
 // RefundQuote says what cancelling some seats of a booking, or with nil all of them, would return now.
 func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, options ...CallOption) (booking.Quote, error) {
-	return as(options, func(c sales.Caller) (booking.Quote, error) {
+	return as(options, func(c access.Caller) (booking.Quote, error) {
 		return u.app.Sales.Quote(ctx, c, id, booking.Cancellation{Seats: slices.Clone(seats)})
 	})
 }
@@ -151,18 +154,18 @@ func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, 
 // RefundsDue lists, oldest first, the refunds that somebody must pay by hand: those of
 // money that Usher did not take itself, and those that a provider failed to pay.
 func (u *Usher) RefundsDue(ctx context.Context, cursor string) (catalog.Page[booking.Refund], error) {
-	return u.app.Payments.Refunds(ctx, sales.Caller{}, "due", cursor)
+	return u.app.Payments.Refunds(ctx, access.Program(), "due", cursor)
 }
 
 // MarkRefundPaid records that somebody has paid a refund by hand.
 func (u *Usher) MarkRefundPaid(ctx context.Context, id booking.EntryID) (booking.Refund, error) {
-	return u.app.Payments.MarkPaid(ctx, sales.Caller{}, id, booking.External)
+	return u.app.Payments.MarkPaid(ctx, access.Program(), id, booking.External)
 }
 
 // CancelShow stops a show's sales and ends its holds at once. Every paid booking is then
 // refunded in full, in the background. Calling it again only reports the progress.
 func (u *Usher) CancelShow(ctx context.Context, id catalog.ID) (booking.ShowCancellation, error) {
-	return u.app.Sales.CancelShow(ctx, sales.Caller{}, id)
+	return u.app.Sales.CancelShow(ctx, access.Program(), id)
 }
 
 // Points is what an account has left to spend in a currency. See [booking.Booking.Account].

@@ -17,7 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/admin/keys"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -67,12 +67,12 @@ func (u *Usher) OwnerLink(ctx context.Context) (string, error) {
 
 // ScanTicket admits a ticket at one of a cinema's doors, or says why not. A refusal is no error.
 func (u *Usher) ScanTicket(ctx context.Context, cinema catalog.ID, scan booking.Scan, options ...CallOption) (booking.Entry, error) {
-	return as(options, func(c sales.Caller) (booking.Entry, error) { return u.app.Door.Scan(ctx, c, cinema, scan) })
+	return as(options, func(c access.Caller) (booking.Entry, error) { return u.app.Door.Scan(ctx, c, cinema, scan) })
 }
 
 // UndoAdmission makes a ticket that was admitted by mistake unused again.
 func (u *Usher) UndoAdmission(ctx context.Context, id booking.ID, seat string, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c sales.Caller) (*booking.Booking, error) { return own(u.app.Door.Undo(ctx, c, id, seat)) })
+	return as(options, func(c access.Caller) (*booking.Booking, error) { return own(u.app.Door.Undo(ctx, c, id, seat)) })
 }
 
 // ExportPerson returns all that is stored about a person. It reads every booking, so it can take seconds.

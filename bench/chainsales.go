@@ -16,7 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/prune"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -97,10 +97,10 @@ func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 			return err
 		}
 	}
-	if last, err = a.Sales.Cancel(ctx, sales.Caller{}, last.ID, booking.Cancellation{}); err != nil {
+	if last, err = a.Sales.Cancel(ctx, access.Program(), last.ID, booking.Cancellation{}); err != nil {
 		return err
 	}
-	_, err = a.Payments.MarkPaid(ctx, sales.Caller{}, last.Refunds[0].ID, booking.External)
+	_, err = a.Payments.MarkPaid(ctx, access.Program(), last.Refunds[0].ID, booking.External)
 	return err
 }
 
@@ -110,11 +110,11 @@ func sell(ctx context.Context, a *app.App, show catalog.ID, patron, buyer string
 		buyer = names.GuestRef(patron)
 	}
 	r.Name, r.Email = new("Patron "+patron), new(patron+"@example.com")
-	b, err := a.Sales.Hold(ctx, sales.Caller{Buyer: buyer}, show, &r)
+	b, err := a.Sales.Hold(ctx, access.Program().For(buyer), show, &r)
 	if err != nil {
 		return nil, err
 	}
-	return a.Sales.Confirm(ctx, sales.Caller{}, b.ID, booking.Report{ID: "pay-" + patron, Status: booking.PaymentSuccess, Amount: b.Total})
+	return a.Sales.Confirm(ctx, access.Program(), b.ID, booking.Report{ID: "pay-" + patron, Status: booking.PaymentSuccess, Amount: b.Total})
 }
 
 // sellPairs sells a hall's seats from the back.
@@ -143,12 +143,12 @@ func (c *chain) stage(ctx context.Context, a *app.App, room catalog.ID) error {
 		return err
 	}
 	guest := a.Customers.Guest()
-	buyer := sales.Caller{Buyer: guest.Buyer}
+	buyer := access.Program().For(guest.Buyer)
 	session, noSession := a.Staff.UseLink(ctx, path.Base(link.URL), "", staff.Credentials{Password: rand.Text()})
 	bought, notBought := sell(ctx, a, usual, "regular", guest.Buyer, booking.Request{Seats: []string{"K1", "K2"}})
 	_, notHeld := a.Sales.Hold(ctx, buyer, usual, &booking.Request{Seats: []string{"L1", "L2"}})
 	party, noParty := a.Sales.Join(ctx, buyer, room, booking.Wish{Count: 4, Contact: booking.Contact{Email: "regular@example.com"}})
-	_, noQueue := a.WaitingRoom.Switch(ctx, sales.Caller{}, queued, catalog.RoomOn)
+	_, noQueue := a.WaitingRoom.Switch(ctx, access.Program(), queued, catalog.RoomOn)
 	var cinema, screen, film catalog.ID
 	_, unknown := sqldb.Get(ctx, a.Store.DB(), []any{&cinema, &screen, &film}, "SELECT cinema_id, screen_id, movie_id FROM shows WHERE id = $1", int64(hall))
 	if err := errors.Join(noSession, notBought, notHeld, noParty, noQueue, unknown, sellPairs(ctx, a, hall, load.Large, hallBookings)); err != nil {

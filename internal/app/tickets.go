@@ -6,8 +6,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 )
@@ -20,7 +20,7 @@ type Admission struct {
 }
 
 // Admission returns a booking's tickets, or fails with [fault.NotPaid] if it has none.
-func (a *App) Admission(ctx context.Context, c sales.Caller, id booking.ID) (Admission, error) {
+func (a *App) Admission(ctx context.Context, c access.Caller, id booking.ID) (Admission, error) {
 	b, show, err := a.Sales.Follow(ctx, c, id)
 	if err != nil {
 		return Admission{}, err
@@ -38,7 +38,7 @@ func (a *App) Admission(ctx context.Context, c sales.Caller, id booking.ID) (Adm
 }
 
 // CalendarEntry returns that of a booking which has or once had tickets, or fails with [fault.NotPaid].
-func (a *App) CalendarEntry(ctx context.Context, c sales.Caller, id booking.ID) (tickets.Entry, error) {
+func (a *App) CalendarEntry(ctx context.Context, c access.Caller, id booking.ID) (tickets.Entry, error) {
 	b, _, err := a.Sales.Follow(ctx, c, id)
 	if err != nil {
 		return tickets.Entry{}, err

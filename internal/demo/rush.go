@@ -8,9 +8,9 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 )
 
 // crowd is more than the premiere's room admits at once, so that there is a queue to see.
@@ -44,7 +44,7 @@ func (d *Demo) stageRush(ctx context.Context, venue catalog.Venue) error {
 	}
 	d.SoldOut, d.Premiere = report.ShowIDs[0], report.ShowIDs[1]
 	for range crowd {
-		if _, err := d.WaitingRoom.Join(ctx, sales.Caller{Buyer: d.Customers.Guest().Buyer}, d.Premiere); err != nil {
+		if _, err := d.WaitingRoom.Join(ctx, access.System().For(d.Customers.Guest().Buyer), d.Premiere); err != nil {
 			return err
 		}
 	}

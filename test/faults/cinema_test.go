@@ -15,9 +15,9 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/sell/customers"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -31,8 +31,8 @@ import (
 )
 
 var (
-	trusted sales.Caller
-	keyed   = sales.Caller{Key: "the key"}
+	trusted = access.Program()
+	keyed   = access.Program().WithKey("the key")
 )
 
 // cinema is the Regal on one database, which serves every trial of every path.
@@ -162,11 +162,11 @@ func (c *cinema) paid() {
 	must(c.work())
 }
 
-func (c *cinema) cancel(by sales.Caller, seats ...string) error {
+func (c *cinema) cancel(by access.Caller, seats ...string) error {
 	return failure(c.Sales.Cancel(ctx, by, c.booking.ID, booking.Cancellation{Seats: seats}))
 }
 
-func (c *cinema) scan(by sales.Caller) error {
+func (c *cinema) scan(by access.Caller) error {
 	return failure(c.Door.Scan(ctx, by, c.id, booking.Scan{Code: c.Tickets.Tickets(c.booking)[0].Code, Show: c.evening}))
 }
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/tillstore"
 )
 
@@ -59,7 +59,7 @@ var salesPaths = []path{
 	}},
 	{name: "open the waiting room", act: (*cinema).openRoom},
 	{name: "join the waiting room", prepare: func(c *cinema) { must(c.openRoom()) }, act: func(c *cinema) error {
-		return failure(c.WaitingRoom.Join(ctx, sales.Caller{Buyer: "member"}, c.evening))
+		return failure(c.WaitingRoom.Join(ctx, access.Program().For("member"), c.evening))
 	}},
 }
 
@@ -69,7 +69,7 @@ func (c *cinema) swap() rules.Swap {
 
 func (c *cinema) premiumHeld() { c.hold("B1", "B2", "B3", "B4", "B5", "B6", "B7", "B8") }
 
-func (c *cinema) wait(by sales.Caller) (booking.Party, error) {
+func (c *cinema) wait(by access.Caller) (booking.Party, error) {
 	return c.Sales.Join(ctx, by, c.evening, booking.Wish{Count: 2, Class: "premium"})
 }
 

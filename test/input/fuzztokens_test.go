@@ -9,8 +9,8 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -39,8 +39,8 @@ func open(tb testing.TB) (a *testapp.App, show catalog.ID) {
 // FuzzSignedTokens gives each reader the tokens of the others too.
 func FuzzSignedTokens(f *testing.F) {
 	a, show := open(f)
-	get(a.WaitingRoom.Switch(f.Context(), sales.Caller{}, show, catalog.RoomOn))
-	place := get(a.WaitingRoom.Join(f.Context(), sales.Caller{Buyer: "first"}, show))
+	get(a.WaitingRoom.Switch(f.Context(), access.Program(), show, catalog.RoomOn))
+	place := get(a.WaitingRoom.Join(f.Context(), access.Program().For("first"), show))
 	if place.Pass == "" {
 		f.Fatalf("the first in the queue is not admitted: %+v", place)
 	}
@@ -88,7 +88,7 @@ func FuzzBuyerToken(f *testing.F) {
 
 func FuzzCursors(f *testing.F) {
 	a, show := open(f)
-	var anybody sales.Caller
+	var anybody = access.Program()
 	held := get(a.Sales.Hold(f.Context(), anybody, show, &booking.Request{Count: 1}))
 	fuzzText(f, func(t *testing.T, cursor string) {
 		ctx := t.Context()

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -32,10 +32,10 @@ func trade(t *testing.T, location string) *testapp.App {
 		return b
 	}
 	hold := func(buyer string, r booking.Request) *booking.Booking {
-		return check(a.Sales.Hold(t.Context(), sales.Caller{Buyer: buyer}, show, &r))
+		return check(a.Sales.Hold(t.Context(), access.Program().For(buyer), show, &r))
 	}
 	pay := func(b *booking.Booking) (*booking.Booking, error) {
-		return a.Sales.Confirm(t.Context(), sales.Caller{}, b.ID, booking.Report{ID: b.Buyer, Status: booking.PaymentSuccess, Amount: b.Total})
+		return a.Sales.Confirm(t.Context(), access.Program(), b.ID, booking.Report{ID: b.Buyer, Status: booking.PaymentSuccess, Amount: b.Total})
 	}
 
 	late := hold("late", booking.Request{Seats: []string{"A1"}})
@@ -45,9 +45,9 @@ func trade(t *testing.T, location string) *testapp.App {
 	}
 	check(pay(hold("paid", booking.Request{Seats: []string{"A1"}, Coupon: new("TEN")})))
 	hold("held", booking.Request{Seats: []string{"A2"}, Coupon: new("TEN")})
-	check(a.Sales.Cancel(t.Context(), sales.Caller{}, hold("released", booking.Request{Seats: []string{"A3"}}).ID, booking.Cancellation{}))
+	check(a.Sales.Cancel(t.Context(), access.Program(), hold("released", booking.Request{Seats: []string{"A3"}}).ID, booking.Cancellation{}))
 	halved := check(pay(hold("halved", booking.Request{Seats: []string{"B1", "B2"}})))
-	check(a.Sales.Cancel(t.Context(), sales.Caller{}, halved.ID, booking.Cancellation{Seats: []string{"B2"}}))
+	check(a.Sales.Cancel(t.Context(), access.Program(), halved.ID, booking.Cancellation{Seats: []string{"B2"}}))
 	a.Work()
 	return a
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -24,7 +24,7 @@ import (
 	"github.com/usher-cinema/usher/payment/stripe"
 )
 
-var trusted sales.Caller
+var trusted = access.Program()
 
 // cinema is the Regal, whose buyers pay at a fake provider.
 type cinema struct {
@@ -123,7 +123,7 @@ func (c *cinema) trade() issued {
 	c.hold(c.evening, "A8")
 	c.clock.Advance(time.Hour)
 	c.cancel(c.hold(c.evening, "A7"))
-	c.pay(get(c.Sales.Hold(ctx, sales.Caller{Buyer: "member", Key: "first"}, c.evening, &booking.Request{
+	c.pay(get(c.Sales.Hold(ctx, access.Program().For("member").WithKey("first"), c.evening, &booking.Request{
 		Seats: []string{"A1", "A2"}, Coupon: new("QUARTER"), AddOns: map[string]int64{"Popcorn": 2}, Name: new("A member"), Email: new("member@example.com"),
 	})))
 	c.cancel(c.pay(c.hold(c.evening, "B1", "B2")), "B2")

@@ -16,9 +16,9 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/customers"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
@@ -38,11 +38,11 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 		w.Work()
 		spender := w.buy(w.evening, member, booking.Contact{Name: patron.Name}, booking.Request{Points: new(int64(500))})
 		refunded := w.buy(w.evening, member, patron, booking.Request{})
-		must(w.Sales.Cancel(ctx, sales.Caller{}, refunded.ID, booking.Cancellation{}))
-		must(w.Sales.Join(ctx, sales.Caller{Buyer: "forgotten-customer"}, w.evening, booking.Wish{Count: 1, Contact: patron})) // and is offered a seat
+		must(w.Sales.Cancel(ctx, access.Program(), refunded.ID, booking.Cancellation{}))
+		must(w.Sales.Join(ctx, access.Program().For("forgotten-customer"), w.evening, booking.Wish{Count: 1, Contact: patron})) // and is offered a seat
 		w.hold(w.evening, member, patron, booking.Request{Points: new(int64(100))})
-		must(w.WaitingRoom.Switch(ctx, sales.Caller{}, w.evening, catalog.RoomOn))
-		must(w.WaitingRoom.Join(ctx, sales.Caller{Buyer: member}, w.evening))
+		must(w.WaitingRoom.Switch(ctx, access.Program(), w.evening, catalog.RoomOn))
+		must(w.WaitingRoom.Join(ctx, access.Program().For(member), w.evening))
 		must(0, w.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: patron.Email}))
 		w.Work()
 		w.showsEnd()
@@ -83,9 +83,9 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 
 		// An observer that read the booking earlier earns nothing back, and money can still go back without a name.
 		must(0, allowancestore.New(w.Store).SetEarnings(ctx, spender.ID, rules.PointsKey("INR", member), 1950))
-		must(w.Sales.CancelShow(ctx, sales.Caller{}, w.evening))
+		must(w.Sales.CancelShow(ctx, access.Program(), w.evening))
 		w.Work()
-		if b, _, err := w.Sales.Booking(ctx, sales.Caller{}, spender.ID); err != nil || b.RefundTotal != 19500 || b.RefundDue != 0 {
+		if b, _, err := w.Sales.Booking(ctx, access.Program(), spender.ID); err != nil || b.RefundTotal != 19500 || b.RefundDue != 0 {
 			t.Errorf("after a call-off the booking is %+v, %v", b, err)
 		}
 		w.wantNoTrace()
@@ -182,7 +182,7 @@ func TestOtherPeoplesAccountsAreLeftAlone(t *testing.T) {
 			t.Errorf("the export is %s", text)
 		}
 		w.erase(byEmail, booking.Erasure{Bookings: 1})
-		b, _, err := w.Sales.Booking(ctx, sales.Caller{Buyer: giver}, gift.ID)
+		b, _, err := w.Sales.Booking(ctx, access.Program().For(giver), gift.ID)
 		if points := must(w.Payments.Points(ctx, giver, "INR")); err != nil || b.Contact != (booking.Contact{}) || points != 2000 {
 			t.Errorf("the giver has %+v, %v, and %d points", b, err, points)
 		}
@@ -196,7 +196,7 @@ func TestAnAddressThatWasCorrectedOrGivenUpIsStillFound(t *testing.T) {
 		ctx := t.Context()
 		b := w.buy(w.matinee, "", booking.Contact{Email: patron.Email}, booking.Request{Coupon: new("ONCE")})
 		w.Work()
-		must(w.Sales.Resend(ctx, sales.Caller{Staff: 1}, b.ID, &booking.Request{Email: new("corrected@example.com")}))
+		must(w.Sales.Resend(ctx, access.Staff(1, access.AllCinemas()), b.ID, &booking.Request{Email: new("corrected@example.com")}))
 		w.Work()
 		w.showsEnd()
 		w.erase(byEmail, booking.Erasure{Bookings: 1})
@@ -208,22 +208,22 @@ func TestNothingIsErasedWhileABookingIsInUse(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
 		ended := w.hold(w.matinee, "", patron, booking.Request{})
-		must(w.Sales.Cancel(ctx, sales.Caller{}, ended.ID, booking.Cancellation{}))
+		must(w.Sales.Cancel(ctx, access.Program(), ended.ID, booking.Cancellation{}))
 		refused := func(why string) {
 			t.Helper()
 			_, err := w.Privacy.Erase(ctx, byEmail)
-			if b, _, _ := w.Sales.Booking(ctx, sales.Caller{}, ended.ID); !errors.Is(err, fault.StillInUse) || !strings.Contains(err.Error(), why) || b.Contact != patron {
+			if b, _, _ := w.Sales.Booking(ctx, access.Program(), ended.ID); !errors.Is(err, fault.StillInUse) || !strings.Contains(err.Error(), why) || b.Contact != patron {
 				t.Errorf("got %v, and the ended booking has %+v", err, b.Contact)
 			}
 		}
 		b := w.hold(w.evening, "", patron, booking.Request{})
 		refused("holds seats")
-		must(w.Sales.Confirm(ctx, sales.Caller{}, b.ID, booking.Report{ID: "till 1", Status: booking.PaymentSuccess, Amount: b.Total}))
+		must(w.Sales.Confirm(ctx, access.Program(), b.ID, booking.Report{ID: "till 1", Status: booking.PaymentSuccess, Amount: b.Total}))
 		refused("has valid tickets")
-		b = must(w.Sales.Cancel(ctx, sales.Caller{}, b.ID, booking.Cancellation{}))
+		b = must(w.Sales.Cancel(ctx, access.Program(), b.ID, booking.Cancellation{}))
 		w.showsEnd()
 		refused("not yet paid")
-		must(w.Payments.MarkPaid(ctx, sales.Caller{}, b.Refunds[0].ID, booking.Cash))
+		must(w.Payments.MarkPaid(ctx, access.Program(), b.Refunds[0].ID, booking.Cash))
 		w.erase(byEmail, booking.Erasure{Bookings: 2})
 		w.Work() // the jobs from before
 		w.wantNoTrace()
@@ -237,14 +237,14 @@ func TestAnotherServerOffersNoSeatsToAnErasedParty(t *testing.T) {
 		for _, seat := range must(showstore.New(w.Store).Show(ctx, w.evening)).Plan.Seats() {
 			seats = append(seats, seat.ID)
 		}
-		must(0, other.Sales.Block(ctx, sales.Caller{}, w.evening, seats[1:], true))
-		last := must(other.Sales.Hold(ctx, sales.Caller{}, w.evening, &booking.Request{Seats: seats[:1]}))
-		must(other.Sales.Join(ctx, sales.Caller{}, w.evening, booking.Wish{Count: 1, Contact: patron}))
-		next := must(other.Sales.Join(ctx, sales.Caller{}, w.evening, booking.Wish{Count: 1, Contact: bystander}))
+		must(0, other.Sales.Block(ctx, access.Program(), w.evening, seats[1:], true))
+		last := must(other.Sales.Hold(ctx, access.Program(), w.evening, &booking.Request{Seats: seats[:1]}))
+		must(other.Sales.Join(ctx, access.Program(), w.evening, booking.Wish{Count: 1, Contact: patron}))
+		next := must(other.Sales.Join(ctx, access.Program(), w.evening, booking.Wish{Count: 1, Contact: bystander}))
 
 		w.erase(byEmail, booking.Erasure{Waitlist: 1})
-		must(other.Sales.Cancel(ctx, sales.Caller{}, last.ID, booking.Cancellation{}))
-		if next = must(other.Sales.Party(ctx, sales.Caller{}, next.ID)); next.Status != booking.PartyOffered {
+		must(other.Sales.Cancel(ctx, access.Program(), last.ID, booking.Cancellation{}))
+		if next = must(other.Sales.Party(ctx, access.Program(), next.ID)); next.Status != booking.PartyOffered {
 			t.Errorf("the next party is %s", next.Status)
 		}
 		w.wantNoTrace()

@@ -6,8 +6,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/customers"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -23,8 +23,8 @@ func TestAnAddressIsOnePersonsInEitherSpelling(t *testing.T) {
 		w.Work()
 		for _, typed := range []string{readable, ascii} {
 			data := must(w.Privacy.Export(ctx, booking.Person{Email: typed}))
-			listed := must(w.Sales.Bookings(ctx, sales.Caller{Buyer: booking.Member(typed)}, 0, ""))
-			found := must(w.Till.Find(ctx, sales.Caller{}, cinema, typed, cinema.BusinessDay(w.Now())))
+			listed := must(w.Sales.Bookings(ctx, access.Program().For(booking.Member(typed)), 0, ""))
+			found := must(w.Till.Find(ctx, access.Program(), cinema, typed, cinema.BusinessDay(w.Now())))
 			if len(data.Bookings) != 2 || len(listed.Items) != 2 || len(found) != 2 || len(data.Accounts) != 1 || data.Accounts[0].Earned != 4000 {
 				t.Errorf("%s has %d bookings, %d found at the counter, and the data %+v", typed, len(listed.Items), len(found), data)
 			}
@@ -47,7 +47,7 @@ func TestANumberIsFoundAsItIsTypedInTheCinemasCountry(t *testing.T) {
 		w.buy(w.evening, "", patron, booking.Request{})
 		for _, typed := range []string{"\u202a+91\u00a098765\u201143210\u202c", "098765/43210"} {
 			data := must(w.Privacy.Export(ctx, booking.Person{Phone: typed}))
-			found := must(w.Till.Find(ctx, sales.Caller{}, cinema, typed, cinema.BusinessDay(w.Now())))
+			found := must(w.Till.Find(ctx, access.Program(), cinema, typed, cinema.BusinessDay(w.Now())))
 			if len(data.Bookings) != 1 || len(found) != 1 {
 				t.Errorf("%+q finds %d bookings, and %d at the counter", typed, len(data.Bookings), len(found))
 			}

@@ -12,8 +12,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -87,13 +87,13 @@ func must[T any](value T, err error) T {
 
 func (w *world) hold(show catalog.ID, buyer string, c booking.Contact, r booking.Request) *booking.Booking {
 	r.Name, r.Email, r.Phone, r.Count, r.Class = &c.Name, &c.Email, &c.Phone, 1, "regular"
-	return must(w.Sales.Hold(w.t.Context(), sales.Caller{Buyer: buyer}, show, &r))
+	return must(w.Sales.Hold(w.t.Context(), access.Program().For(buyer), show, &r))
 }
 
 // buy pays at the provider, with a return URL that names the buyer.
 func (w *world) buy(show catalog.ID, buyer string, c booking.Contact, r booking.Request) *booking.Booking {
 	b := w.hold(show, buyer, c, r)
-	started := must(w.Payments.Start(w.t.Context(), sales.Caller{}, b.ID, booking.Checkout{ReturnURL: "https://app.example.com/paid?for=" + c.Phone}))
+	started := must(w.Payments.Start(w.t.Context(), access.Program(), b.ID, booking.Checkout{ReturnURL: "https://app.example.com/paid?for=" + c.Phone}))
 	must(0, w.provider.Pay(path.Base(started.URL)))
 	if b = w.Payments.Refresh(w.t.Context(), started.Booking); b.Status != booking.Confirmed {
 		w.t.Fatalf("the booking is %s", b.Status)

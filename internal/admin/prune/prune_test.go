@@ -14,8 +14,8 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/prune"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/doorstore"
 	"github.com/usher-cinema/usher/internal/store/paymentstore"
@@ -32,7 +32,7 @@ import (
 
 const day = 24 * time.Hour
 
-var trusted sales.Caller
+var trusted = access.Program()
 
 // cinema is the Regal a month before its shows.
 type cinema struct {
@@ -126,7 +126,7 @@ func TestTrafficGoesAfterAWeekAndSalesStay(t *testing.T) {
 		get(c.Payments.Start(t.Context(), trusted, free.ID, booking.Checkout{}))
 		sold := c.report(c.hold("A1"), booking.PaymentSuccess)
 		kept := []*booking.Booking{sold, c.cancel(free), c.report(c.hold("A2"), booking.PaymentFailed), c.report(c.hold("A3"), booking.PaymentPending)}
-		keyed := sales.Caller{Key: "once"}
+		keyed := access.Program().WithKey("once")
 		released := c.cancel(get(c.Sales.Hold(t.Context(), keyed, c.show, &booking.Request{Count: 1})))
 		c.hold("A4")
 		c.must(requeststore.New(c.Store).RecordKey(t.Context(), rules.Request{Key: rules.Key{1}}, c.Now()))

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 // Role is what a member may do. Each role may do all that those before it in [Roles] may.
@@ -46,25 +46,22 @@ func (m Member) Is(role Role) bool {
 	return needed >= 0 && slices.Index(Roles, m.Role) >= needed
 }
 
+// Access is the cinemas at which the member may act.
+func (m Member) Access() access.Cinemas { return access.OnlyOrAll(m.Cinemas) }
+
 // Everywhere reports whether the member works at every cinema, and so may change what they all share.
-func (m Member) Everywhere() bool { return len(m.Cinemas) == 0 }
+func (m Member) Everywhere() bool { return m.Access().All() }
 
 // WorksAt reports whether a cinema is among the member's.
-func (m Member) WorksAt(cinema catalog.ID) bool {
-	return m.Everywhere() || slices.Contains(m.Cinemas, cinema)
-}
+func (m Member) WorksAt(cinema catalog.ID) bool { return m.Access().Has(cinema) }
 
 // Covers reports whether the member works at every cinema that another does.
-func (m Member) Covers(other Member) bool {
-	return m.Everywhere() || !other.Everywhere() && !slices.ContainsFunc(other.Cinemas, func(id catalog.ID) bool { return !m.WorksAt(id) })
-}
+func (m Member) Covers(other Member) bool { return m.Access().Covers(other.Access()) }
 
 // InCharge reports whether the member is an owner of every cinema who can sign in. There must always be one.
 func (m Member) InCharge() bool {
 	return m.Role == Owner && m.Everywhere() && !m.Disabled && !m.Invited
 }
 
-// Caller is the member as sales see them.
-func (m Member) Caller() sales.Caller {
-	return sales.Caller{Name: "\x00staff " + m.ID.String(), Staff: m.ID, Cinemas: m.Cinemas}
-}
+// Caller is the member as operations see them.
+func (m Member) Caller() access.Caller { return access.Staff(m.ID, m.Access()) }

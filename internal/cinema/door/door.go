@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
@@ -33,9 +34,9 @@ type Service struct {
 
 // Scan judges a code at one of a cinema's doors. A refusal is an answer, and no error.
 // A scan that is repeated with its idempotency key is admitted again, and counts once.
-func (s *Service) Scan(ctx context.Context, c sales.Caller, cinema catalog.ID, scan booking.Scan) (booking.Entry, error) {
-	if !c.Reaches(cinema) {
-		return booking.Entry{}, sales.ErrOtherCinema
+func (s *Service) Scan(ctx context.Context, c access.Caller, cinema catalog.ID, scan booking.Scan) (booking.Entry, error) {
+	if err := c.Cinemas.Check(cinema); err != nil {
+		return booking.Entry{}, err
 	}
 	if _, err := s.ShowStore.Cinema(ctx, cinema); err != nil {
 		return booking.Entry{}, err
@@ -63,9 +64,9 @@ const noTicket = "This is not a ticket of ours. If it was typed, check the code.
 // errRefused keeps a refused scan's key from being remembered as that of an admission.
 var errRefused = errors.New("the ticket is refused")
 
-func (s *Service) admit(ctx context.Context, c sales.Caller, cinema catalog.ID, ticket Ticket, door catalog.ID) (entry booking.Entry, err error) {
+func (s *Service) admit(ctx context.Context, c access.Caller, cinema catalog.ID, ticket Ticket, door catalog.ID) (entry booking.Entry, err error) {
 	// The ticket's holder may be told which other cinema it is for.
-	c.Cinemas = nil
+	c.Cinemas = access.AllCinemas()
 	command := c.On(ticket.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		if show.Cinema.ID != cinema {
 			entry = describe(booking.WrongShow, show.Show, nil, 0)
@@ -133,7 +134,7 @@ func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, l
 }
 
 // Undo makes a ticket that was admitted by mistake unused again.
-func (s *Service) Undo(ctx context.Context, c sales.Caller, id booking.ID, seat string) (*booking.Booking, error) {
+func (s *Service) Undo(ctx context.Context, c access.Caller, id booking.ID, seat string) (*booking.Booking, error) {
 	var cinema catalog.ID
 	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		cinema = show.Cinema.ID
@@ -146,7 +147,7 @@ func (s *Service) Undo(ctx context.Context, c sales.Caller, id booking.ID, seat 
 }
 
 // log does not hold up a queue at the door: an admission is among its show's events in any case.
-func (s *Service) log(ctx context.Context, c sales.Caller, cinema catalog.ID, e booking.Entry) {
+func (s *Service) log(ctx context.Context, c access.Caller, cinema catalog.ID, e booking.Entry) {
 	record := doorstore.ScanRecord{At: s.Now(), Staff: c.Staff, Verdict: e.Verdict, Booking: e.Booking, Seat: e.Seat}
 	if err := s.DoorStore.AddScan(context.WithoutCancel(ctx), cinema, record); err != nil {
 		s.Logger.Error("could not log a scan", "error", err)

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -51,16 +51,16 @@ func (f foyer) must(err error) {
 
 func (f foyer) buy(show catalog.ID, seats ...string) (booking.ID, []booking.Ticket) {
 	f.t.Helper()
-	b, err := f.Sales.Hold(f.t.Context(), sales.Caller{}, show, &booking.Request{Seats: seats})
+	b, err := f.Sales.Hold(f.t.Context(), access.Program(), show, &booking.Request{Seats: seats})
 	f.must(err)
-	b, err = f.Sales.Collect(f.t.Context(), sales.Caller{}, b.ID, booking.Cash, b.Total)
+	b, err = f.Sales.Collect(f.t.Context(), access.Program(), b.ID, booking.Cash, b.Total)
 	f.must(err)
 	return b.ID, f.Tickets.Tickets(b)
 }
 
 func (f foyer) scan(key string, scan booking.Scan, want booking.Verdict) booking.Entry {
 	f.t.Helper()
-	entry, err := f.Door.Scan(f.t.Context(), sales.Caller{Key: key}, f.cinema, scan)
+	entry, err := f.Door.Scan(f.t.Context(), access.Program().WithKey(key), f.cinema, scan)
 	if f.must(err); entry.Verdict != want {
 		f.t.Errorf("got %+v, want %s", entry, want)
 	}
@@ -98,7 +98,7 @@ func TestTwoDoorsOnTwoServersAdmitATicketOnce(t *testing.T) {
 			verdicts := make([]booking.Verdict, len(servers))
 			for n, server := range servers {
 				doors.Go(func() {
-					entry, err := server.Door.Scan(f.t.Context(), sales.Caller{}, f.cinema, booking.Scan{Code: ticket.Code})
+					entry, err := server.Door.Scan(f.t.Context(), access.Program(), f.cinema, booking.Scan{Code: ticket.Code})
 					if verdicts[n] = entry.Verdict; err != nil {
 						f.t.Error(err)
 					}
@@ -116,7 +116,7 @@ func TestEachRefusalHasItsReasonAndIsLogged(t *testing.T) {
 	inFoyer(t, func(f foyer) {
 		id, tickets := f.buy(f.evening, "A1", "A2")
 		_, other := f.buy(f.matinee, "B1")
-		_, err := f.Sales.Cancel(f.t.Context(), sales.Caller{}, id, booking.Cancellation{Seats: []string{"A2"}})
+		_, err := f.Sales.Cancel(f.t.Context(), access.Program(), id, booking.Cancellation{Seats: []string{"A2"}})
 		f.must(err)
 		typed := strings.ToLower(tickets[0].ShortCode[:4] + "-" + tickets[0].ShortCode[4:] + " ")
 		steps := []struct {
@@ -155,13 +155,13 @@ func TestAUsedTicketIsNotRefundedUntilItsAdmissionIsUndone(t *testing.T) {
 		scan := booking.Scan{Code: tickets[0].Code, Show: f.evening}
 		for range 2 {
 			f.scan("", scan, booking.Admitted)
-			if _, err := f.Sales.Cancel(f.t.Context(), sales.Caller{}, id, booking.Cancellation{}); !errors.Is(err, fault.CancellationClosed) {
+			if _, err := f.Sales.Cancel(f.t.Context(), access.Program(), id, booking.Cancellation{}); !errors.Is(err, fault.CancellationClosed) {
 				f.t.Errorf("cancelling gives %v", err)
 			}
-			_, err := f.Door.Undo(f.t.Context(), sales.Caller{}, id, "a1")
+			_, err := f.Door.Undo(f.t.Context(), access.Program(), id, "a1")
 			f.must(err)
 		}
-		_, err := f.Sales.Cancel(f.t.Context(), sales.Caller{}, id, booking.Cancellation{})
+		_, err := f.Sales.Cancel(f.t.Context(), access.Program(), id, booking.Cancellation{})
 		f.must(err)
 	})
 }
@@ -173,7 +173,7 @@ func TestAnotherCinemasDoorAdmitsNobodyHere(t *testing.T) {
 			Name: "Plaza", City: "Pune", Timezone: "Asia/Kolkata", Currency: "INR", Policies: catalog.Policies{Prices: map[string]int64{"regular": 100}},
 		})
 		f.must(err)
-		theirs, scan := sales.Caller{Cinemas: []catalog.ID{elsewhere}}, booking.Scan{Code: tickets[0].Code, Show: f.evening}
+		theirs, scan := access.APIKey("local", access.Only(elsewhere)), booking.Scan{Code: tickets[0].Code, Show: f.evening}
 		if entry, err := f.Door.Scan(f.t.Context(), theirs, elsewhere, scan); err != nil || entry.Verdict != booking.WrongShow || entry.Seat != "" {
 			f.t.Errorf("their door says %+v, %v", entry, err)
 		}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
@@ -37,7 +37,7 @@ func TestAScannerIsUnderstoodOnOtherKeyboardLayouts(t *testing.T) {
 					}
 				}
 			}
-			found, err := f.Till.Find(f.t.Context(), sales.Caller{}, cinema, layout(tickets[0].Code), cinema.BusinessDay(eveningStart))
+			found, err := f.Till.Find(f.t.Context(), access.Program(), cinema, layout(tickets[0].Code), cinema.BusinessDay(eveningStart))
 			if err != nil || len(found) != 1 || found[0].ID != id {
 				f.t.Errorf("%s: the counter finds %v, %v", name, found, err)
 			}

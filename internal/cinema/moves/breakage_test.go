@@ -6,7 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 func (w *world) tryBreak(b booking.Breakage, preview bool) (booking.Reseating, error) {
@@ -41,7 +41,7 @@ func TestABrokenSeatIsOutOfUseAtEveryComingShowUntilItIsPutBack(t *testing.T) {
 		w.equal("the seats left at a new show", w.listing(later).SeatsAvailable, 15)
 		_, err = w.Sales.Hold(w.Context(), trusted, later, &booking.Request{Seats: []string{"B1"}})
 		w.refused(err, fault.SeatsTaken, "B1")
-		cashier := sales.Caller{Staff: 1}
+		cashier := access.Staff(1, access.AllCinemas())
 		w.must(w.Sales.Block(w.Context(), cashier, later, []string{"B2"}, true))
 		_, err = w.Sales.Hold(w.Context(), cashier, later, &booking.Request{Seats: []string{"B1", "B2"}})
 		w.refused(err, fault.SeatsTaken, "out of use until a manager puts them back: B1")

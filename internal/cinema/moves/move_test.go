@@ -8,7 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 func TestAShowMovesWithItsAudienceAndTheirCodesStayValid(t *testing.T) {
@@ -151,7 +151,7 @@ func TestACompanionWhoBookedLaterStaysBesideTheWheelchair(t *testing.T) {
 		w.Import(venue("Large", "K cr.rrr.rcw"), "")
 		var bookings []*booking.Booking
 		for _, seat := range []string{"A1", "A2"} {
-			b, err := w.Sales.Hold(w.Context(), sales.Caller{Buyer: "patron"}, w.show, &booking.Request{Seats: []string{seat}})
+			b, err := w.Sales.Hold(w.Context(), access.Program().For("patron"), w.show, &booking.Request{Seats: []string{seat}})
 			w.must(err)
 			bookings = append(bookings, w.pay(b))
 		}
@@ -175,7 +175,7 @@ func TestAMoveIsCheckedAsAnImportIsAndTwoShowsCanSwap(t *testing.T) {
 			w.refused(w.tryMove(m), fault.Invalid, phrase)
 		}
 		w.refused(w.tryMove(booking.Move{OutOfUse: []string{"Z9"}}), fault.UnknownSeat, "Z9")
-		_, err := w.Moves.Move(w.Context(), sales.Caller{Cinemas: []catalog.ID{1}}, w.show, booking.Move{Screen: "Small"}, true)
+		_, err := w.Moves.Move(w.Context(), access.APIKey("local", access.Only(1)), w.show, booking.Move{Screen: "Small"}, true)
 		w.refused(err, fault.Forbidden, "other cinemas")
 
 		_, err = w.Sales.CancelShow(w.Context(), trusted, others[1])
@@ -194,7 +194,7 @@ func TestAMoveIsCheckedAsAnImportIsAndTwoShowsCanSwap(t *testing.T) {
 
 func TestARetriedMoveHasOneEffect(t *testing.T) {
 	each(t, func(w *world) {
-		b, keyed := w.buy("B1"), sales.Caller{Key: "first"}
+		b, keyed := w.buy("B1"), access.Program().WithKey("first")
 		retry := func(screen string) error {
 			_, err := w.Moves.Move(w.Context(), keyed, w.show, booking.Move{Screen: screen}, false)
 			return err

@@ -16,9 +16,9 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -39,7 +39,7 @@ type Result struct {
 }
 
 // Move moves a show or, as a preview, only says what that would do.
-func (s *Service) Move(ctx context.Context, c sales.Caller, id catalog.ID, m booking.Move, preview bool) (Result, error) {
+func (s *Service) Move(ctx context.Context, c access.Caller, id catalog.ID, m booking.Move, preview bool) (Result, error) {
 	show, err := s.Store.Show(ctx, id)
 	if err != nil {
 		return Result{}, err
@@ -77,7 +77,7 @@ func stepFor(ctx context.Context, tx *programme.CinemaTx, r programme.Relocation
 }
 
 // Break takes seats of a screen out of use and puts others back or, as a preview, only says what that would do.
-func (s *Service) Break(ctx context.Context, c sales.Caller, cinemaID catalog.ID, b booking.Breakage, preview bool) (Result, error) {
+func (s *Service) Break(ctx context.Context, c access.Caller, cinemaID catalog.ID, b booking.Breakage, preview bool) (Result, error) {
 	cinema, err := s.Store.Cinema(ctx, cinemaID)
 	if err != nil {
 		return Result{}, err
@@ -151,13 +151,13 @@ type ScreenUse struct {
 }
 
 // Screens lists a cinema's screens. The show is optional.
-func (s *Service) Screens(ctx context.Context, c sales.Caller, cinemaID, show catalog.ID) (screens []ScreenUse, err error) {
+func (s *Service) Screens(ctx context.Context, c access.Caller, cinemaID, show catalog.ID) (screens []ScreenUse, err error) {
 	cinema, err := s.Store.Cinema(ctx, cinemaID)
 	if err != nil {
 		return nil, err
 	}
-	if !c.Reaches(cinemaID) {
-		return nil, sales.ErrOtherCinema
+	if err := c.Cinemas.Check(cinemaID); err != nil {
+		return nil, err
 	}
 	err = s.Programme.InCinemaTx(ctx, sqldb.Snapshot, cinema, func(tx *programme.CinemaTx) (err error) {
 		own := &catalogstore.ShowRecord{}

@@ -10,8 +10,8 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/salestore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -46,9 +46,9 @@ type job struct {
 	moved  []*catalogstore.ShowRecord
 }
 
-func (s *Service) run(ctx context.Context, c sales.Caller, cinema *catalog.Cinema, o order, find func(*programme.CinemaTx) ([]step, error)) (Result, error) {
-	if !c.Reaches(cinema.ID) {
-		return Result{}, sales.ErrOtherCinema
+func (s *Service) run(ctx context.Context, c access.Caller, cinema *catalog.Cinema, o order, find func(*programme.CinemaTx) ([]step, error)) (Result, error) {
+	if err := c.Cinemas.Check(cinema.ID); err != nil {
+		return Result{}, err
 	}
 	mode := sqldb.Write
 	if o.preview {

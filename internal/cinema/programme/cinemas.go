@@ -15,16 +15,20 @@ func (s *Service) FindCinemas(ctx context.Context, text, cursor string) (catalog
 	if err := checkTerms(text); err != nil {
 		return catalog.Page[*catalog.Cinema]{}, err
 	}
+	among, err := s.reach.Filter()
+	if err != nil {
+		return catalog.Page[*catalog.Cinema]{}, err
+	}
 	return page(cursor, 0,
 		func(w store.Window) ([]*catalog.Cinema, error) {
-			return s.searchStore.FindCinemas(ctx, text, s.reach, w)
+			return s.searchStore.FindCinemas(ctx, text, among, w)
 		},
 		func(c *catalog.Cinema) store.Position { return byName(c.Name, c.ID) })
 }
 
 // Cinema returns one cinema.
 func (s *Service) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, error) {
-	if err := s.reach.check(id); err != nil {
+	if err := checkCinema(s.reach, id); err != nil {
 		return nil, err
 	}
 	return s.showStore.Cinema(ctx, id)
@@ -90,7 +94,7 @@ func (s *Service) EditCinema(ctx context.Context, id catalog.ID, edit func(*cata
 }
 
 func (d *draft) siteOf(ctx context.Context, cinema catalog.ID) (*site, error) {
-	if err := d.reach.check(cinema); err != nil {
+	if err := checkCinema(d.reach, cinema); err != nil {
 		return nil, err
 	}
 	city, name, err := d.tx.Cinemas.Keys(ctx, cinema)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
@@ -16,7 +17,7 @@ import (
 type draft struct {
 	tx    *catalogstore.Tx
 	now   time.Time
-	reach reach
+	reach access.Cinemas
 	// adding, importing, changedTimes and onConflict are as in the input.
 	adding       *Adding
 	importing    bool

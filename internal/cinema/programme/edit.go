@@ -37,7 +37,7 @@ func (s *Service) showInReach(ctx context.Context, tx *catalogstore.Tx, id catal
 	if err != nil {
 		return nil, err
 	}
-	return show, s.reach.check(show.Screen.Cinema.ID)
+	return show, checkCinema(s.reach, show.Screen.Cinema.ID)
 }
 
 // EditShow changes a show's movie, details and opening by the rules of [Service.Apply].

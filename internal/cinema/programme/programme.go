@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
@@ -31,14 +32,18 @@ type Service struct {
 	showStore      showstore.Queries
 	now            func() time.Time
 	// These are set by Within, Sharing and AsPreviewed.
-	reach     reach
+	reach     access.Cinemas
 	shares    bool
 	previewed string
 }
 
-// New returns a service on a store.
+// New returns a service on a store, for all cinemas.
 func New(st *store.Store, now func() time.Time) *Service {
-	return &Service{allowanceStore: allowancestore.New(st), catalogStore: catalogstore.New(st), searchStore: searchstore.New(st), showStore: showstore.New(st), now: now}
+	return &Service{
+		allowanceStore: allowancestore.New(st), catalogStore: catalogstore.New(st),
+		searchStore: searchstore.New(st), showStore: showstore.New(st),
+		now: now, reach: access.AllCinemas(),
+	}
 }
 
 // Apply stores changes, whole or not at all. A dry run makes the same checks and the same
@@ -49,8 +54,8 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 		return catalog.Report{}, err
 	}
 	in.importing = true
-	if !s.shares {
-		s.reach.refuseShared(in)
+	if !s.shares && !s.reach.All() {
+		in.refuseShared()
 	}
 	d, err := s.apply(ctx, dryRun, func(*catalogstore.Tx) (*input, error) { return in, nil })
 	if err != nil {

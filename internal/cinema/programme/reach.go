@@ -1,15 +1,14 @@
 package programme
 
 import (
-	"slices"
-
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
-// Within returns the service for a caller who is limited to some cinemas, or with none to all.
-// It adds no cinema, and changes neither another nor what they all share.
-func (s *Service) Within(cinemas []catalog.ID) *Service {
+// Within returns the service for a caller. One who is limited to some cinemas
+// adds no cinema, and changes neither another nor what they all share.
+func (s *Service) Within(cinemas access.Cinemas) *Service {
 	limited := *s
 	limited.reach = cinemas
 	return &limited
@@ -22,23 +21,15 @@ func (s *Service) Sharing(may bool) *Service {
 	return &sharing
 }
 
-// reach is the cinemas that a caller is limited to, if any.
-type reach []catalog.ID
-
-func (r reach) has(cinema catalog.ID) bool { return len(r) == 0 || slices.Contains(r, cinema) }
-
-func (r reach) check(cinema catalog.ID) error {
-	if !r.has(cinema) {
+func checkCinema(allowed access.Cinemas, cinema catalog.ID) error {
+	if !allowed.Has(cinema) {
 		return fault.New(fault.Forbidden, "this cinema is not among yours")
 	}
 	return nil
 }
 
 // refuseShared takes from the input what concerns every cinema.
-func (r reach) refuseShared(in *input) {
-	if len(r) == 0 {
-		return
-	}
+func (in *input) refuseShared() {
 	const why = "concerns every cinema, and you are limited to some"
 	for _, release := range in.releases {
 		in.problems.Add(release.Source, "the opening of %q %s", release.Title, why)

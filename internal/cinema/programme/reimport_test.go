@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 const (
@@ -167,10 +168,10 @@ func TestAFileWithACinemasFormerNameIsRefused(t *testing.T) {
 		f.inOffice(func(v *catalog.Venue) { v.City = "Hackney" })
 		const now = `"Rio" in "London" is now "Rio Dalston" in "Hackney"`
 		f.refuse(venue(rio()), now)
-		f.Service = f.Within([]catalog.ID{f.onlyCinema().ID})
+		f.Service = f.Within(access.Only(f.onlyCinema().ID))
 		f.refuse(shows(at("1", "01-23 18:00", "A")), now)
 
-		f.Service = f.Within(nil)
+		f.Service = f.Within(access.AllCinemas())
 		_, _, err := f.AddCinema(f.Context(), rio())
 		f.must(err)
 		f.contains(f.apply(venue(rio())).String(), "Screens: 2 added")

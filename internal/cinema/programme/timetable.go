@@ -115,7 +115,7 @@ func (s *Service) RecentMovies(ctx context.Context, cinema catalog.ID) ([]catalo
 }
 
 func (s *Service) buildingInReach(ctx context.Context, tx *catalogstore.Tx, cinema catalog.ID) (*catalogstore.Building, error) {
-	if err := s.reach.check(cinema); err != nil {
+	if err := checkCinema(s.reach, cinema); err != nil {
 		return nil, err
 	}
 	return tx.Cinemas.Get(ctx, cinema)

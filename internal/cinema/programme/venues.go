@@ -51,11 +51,11 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 		}
 	}
 	switch {
-	case renamed != nil && d.reach.has(renamed.Cinema.ID):
+	case renamed != nil && d.reach.Has(renamed.Cinema.ID):
 		in.refuse(&d.problems, "%q in %q is now %q in %q; write that instead, or add a new cinema of the old name in the office first",
 			renamed.Cinema.Name, renamed.Cinema.City)
 		return nil
-	case !d.reach.has(s.cinema.ID):
+	case !d.reach.Has(s.cinema.ID):
 		in.refuse(&d.problems, "%q in %q is not among your cinemas")
 		return nil
 	case s.stored == nil && in.venue == nil:

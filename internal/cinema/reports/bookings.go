@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
@@ -39,7 +39,7 @@ type ListedBooking struct {
 }
 
 // Bookings goes by the business day of the show.
-func (s *Service) Bookings(ctx context.Context, c sales.Caller, q Query) (report BookingsReport, err error) {
+func (s *Service) Bookings(ctx context.Context, c access.Caller, q Query) (report BookingsReport, err error) {
 	report.Items = []*ListedBooking{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
 		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
@@ -52,7 +52,7 @@ func (b BoxOffice) compare(o BoxOffice) int {
 }
 
 // Distributor is the return that a film's rental is worked out from.
-func (s *Service) Distributor(ctx context.Context, c sales.Caller, q Query) (report DistributorReport, err error) {
+func (s *Service) Distributor(ctx context.Context, c access.Caller, q Query) (report DistributorReport, err error) {
 	sums := tally[BoxOffice]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
 		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
@@ -82,7 +82,7 @@ func (s *Service) Distributor(ctx context.Context, c sales.Caller, q Query) (rep
 }
 
 // Films lists by title the films that a query could be narrowed to.
-func (s *Service) Films(ctx context.Context, c sales.Caller, q Query) ([]Film, error) {
+func (s *Service) Films(ctx context.Context, c access.Caller, q Query) ([]Film, error) {
 	films := map[Film]bool{}
 	_, err := s.read(ctx, c, q, func(ctx context.Context, r reading) error {
 		return r.programmes(ctx, 0, func(_ *catalog.Cinema, shows []reportstore.ReportedShow) error {

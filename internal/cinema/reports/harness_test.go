@@ -14,7 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -74,7 +74,7 @@ const (
 	inPune
 )
 
-var anybody sales.Caller
+var anybody = access.Program()
 
 type chain struct {
 	*testapp.App
@@ -83,7 +83,7 @@ type chain struct {
 	bank       *bank
 	shows      []catalog.ID
 	lux, regal *catalog.Cinema
-	cashier    sales.Caller
+	cashier    access.Caller
 }
 
 // onEach runs a script on both databases from noon on Thursday 27 March.
@@ -118,7 +118,7 @@ func (c *chain) at(when string) {
 	c.clock.Set(at)
 }
 
-func (c *chain) hold(caller sales.Caller, show int, r booking.Request) *booking.Booking {
+func (c *chain) hold(caller access.Caller, show int, r booking.Request) *booking.Booking {
 	c.t.Helper()
 	b, err := c.Sales.Hold(c.t.Context(), caller, c.shows[show], &r)
 	c.must(err)
@@ -200,7 +200,7 @@ func (c *chain) days(from, to string) (q reports.Query) {
 }
 
 // expect compares a report's CSV, without its header and the Lux's name, with some lines, and returns the report.
-func expect[R reports.Report](c *chain, run func(context.Context, sales.Caller, reports.Query) (R, error), q reports.Query, lines ...string) R {
+func expect[R reports.Report](c *chain, run func(context.Context, access.Caller, reports.Query) (R, error), q reports.Query, lines ...string) R {
 	c.t.Helper()
 	report, err := run(c.t.Context(), anybody, q)
 	c.must(err)

@@ -6,10 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 )
 
@@ -53,8 +52,8 @@ func TestACallerSeesOnlyItsOwnCinemas(t *testing.T) {
 	onEach(t, func(c *chain) {
 		c.cancel(c.sell(sunday, seats("A1")))
 		c.sell(inPune, seats("A1"))
-		local, q := sales.Caller{Cinemas: []catalog.ID{c.regal.ID}}, c.days("03-27", "04-03")
-		for _, caller := range []sales.Caller{local, {Buyer: "patron"}} {
+		local, q := access.APIKey("local", access.Only(c.regal.ID)), c.days("03-27", "04-03")
+		for _, caller := range []access.Caller{local, access.Program().For("patron")} {
 			if _, err := c.Reports.Takings(c.t.Context(), caller, q); !errors.Is(err, fault.Forbidden) {
 				c.t.Errorf("%+v got %v", caller, err)
 			}

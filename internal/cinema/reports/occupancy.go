@@ -10,7 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
@@ -91,7 +91,7 @@ func (by Grouping) labels(cinema *catalog.Cinema, show *reportstore.ReportedShow
 }
 
 // Occupancy goes by the business day of the show.
-func (s *Service) Occupancy(ctx context.Context, c sales.Caller, q Query) (report OccupancyReport, err error) {
+func (s *Service) Occupancy(ctx context.Context, c access.Caller, q Query) (report OccupancyReport, err error) {
 	if report.By = cmp.Or(q.By, ByShow); !slices.Contains([]Grouping{ByShow, ByMovie, ByScreen, ByDay}, report.By) {
 		return report, fault.New(fault.Invalid, "occupancy goes by show, movie, screen or day, and not by %.20q", q.By)
 	}

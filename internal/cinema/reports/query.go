@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 // Query asks for a report. The zero Query is this week at all of the caller's cinemas.
@@ -57,7 +57,7 @@ type Scope struct {
 }
 
 // Scope checks a query, and fills in what it leaves out.
-func (s *Service) Scope(ctx context.Context, c sales.Caller, q Query) (scope Scope, err error) {
+func (s *Service) Scope(ctx context.Context, c access.Caller, q Query) (scope Scope, err error) {
 	switch {
 	case q.Week != 0 && (q.From != 0 || q.To != 0):
 		return scope, fault.New(fault.Invalid, "give a week, or the first and the last day, and not both")
@@ -84,13 +84,16 @@ func (s *Service) Scope(ctx context.Context, c sales.Caller, q Query) (scope Sco
 	return scope, err
 }
 
-func (s *Service) cinemas(ctx context.Context, c sales.Caller, ids []catalog.ID) ([]*catalog.Cinema, error) {
-	if c.Buyer != "" || slices.ContainsFunc(ids, func(id catalog.ID) bool { return !c.Reaches(id) }) {
+func (s *Service) cinemas(ctx context.Context, c access.Caller, ids []catalog.ID) ([]*catalog.Cinema, error) {
+	if c.Buyer != "" || !c.Cinemas.Covers(access.Only(ids...)) {
 		return nil, fault.New(fault.Forbidden, "you may not see this cinema's reports")
 	}
-	among := ids
-	if len(ids) == 0 {
-		among = c.Cinemas
+	among, err := c.Cinemas.Filter()
+	if err != nil {
+		return nil, err
+	}
+	if len(ids) > 0 {
+		among = ids
 	}
 	cinemas, err := s.showStore.Cinemas(ctx, among)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
@@ -58,7 +58,7 @@ func (t RefundTotal) compare(o RefundTotal) int {
 }
 
 // Refunds goes by the day on which each fell due, where the takings go by the day on which it was paid.
-func (s *Service) Refunds(ctx context.Context, c sales.Caller, q Query) (report RefundsReport, err error) {
+func (s *Service) Refunds(ctx context.Context, c access.Caller, q Query) (report RefundsReport, err error) {
 	totals := tally[RefundTotal]{}
 	report.Items = []ListedRefund{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {

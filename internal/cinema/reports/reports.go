@@ -13,7 +13,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
@@ -53,7 +53,7 @@ type reading struct {
 }
 
 // read waits for a turn, and gives work a snapshot and the scope that the query comes to.
-func (s *Service) read(ctx context.Context, c sales.Caller, q Query, work func(context.Context, reading) error) (Scope, error) {
+func (s *Service) read(ctx context.Context, c access.Caller, q Query, work func(context.Context, reading) error) (Scope, error) {
 	scope, err := s.Scope(ctx, c, q)
 	if err != nil {
 		return scope, err

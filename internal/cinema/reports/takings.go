@@ -8,7 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
@@ -48,7 +48,7 @@ func (t Takings) compare(o Takings) int {
 }
 
 // Takings counts money on the day on which it moved.
-func (s *Service) Takings(ctx context.Context, c sales.Caller, q Query) (report TakingsReport, err error) {
+func (s *Service) Takings(ctx context.Context, c access.Caller, q Query) (report TakingsReport, err error) {
 	sums := tally[Takings]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
 		return r.movements(ctx, func(cinema *catalog.Cinema, day Day, m *reportstore.Movement) error {

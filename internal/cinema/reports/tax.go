@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
@@ -50,7 +50,7 @@ func (t Tax) compare(o Tax) int {
 }
 
 // Tax goes by the day on which money moved. The ledger has each entry's tax, so a period that has ended never changes.
-func (s *Service) Tax(ctx context.Context, c sales.Caller, q Query) (report TaxReport, err error) {
+func (s *Service) Tax(ctx context.Context, c access.Caller, q Query) (report TaxReport, err error) {
 	sums := tally[Tax]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
 		return r.movements(ctx, func(cinema *catalog.Cinema, _ Day, m *reportstore.Movement) error {

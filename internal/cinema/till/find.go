@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/door"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/tillstore"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -36,7 +37,7 @@ type Found struct {
 
 // Find takes a booking's id, a ticket's code, or any parts of a name, an address or a phone number.
 // What needs a search is looked for at the cinema's shows in the year from a business day on.
-func (s *Service) Find(ctx context.Context, c sales.Caller, cinema *catalog.Cinema, text string, from catalog.Day) (found []Found, err error) {
+func (s *Service) Find(ctx context.Context, c access.Caller, cinema *catalog.Cinema, text string, from catalog.Day) (found []Found, err error) {
 	if err := names.CheckText("the search", text, 100); err != nil {
 		return nil, err
 	}

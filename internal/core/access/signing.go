@@ -1,4 +1,3 @@
-// Package access signs short texts, so that a client can keep them and no server has to.
 package access
 
 import (
@@ -8,7 +7,8 @@ import (
 	"strings"
 )
 
-// SigningKey is a secret. What it signs for one purpose is worthless for another.
+// SigningKey signs short texts, so that a client can keep them and no server has to.
+// What it signs for one purpose is worthless for another.
 type SigningKey []byte
 
 // Sign returns the signature of a text.

@@ -7,8 +7,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 )
 
@@ -72,7 +72,7 @@ func TestAHoldThatARestoreLostCannotBeConfirmedOnceTheShowHasMovedOn(t *testing.
 			expect(t, "the other server's answer", describe(other.Engine.Do(t.Context(), hold(r.evening, seat))), seat)
 		}
 		paid := booking.Report{ID: "p", Status: booking.PaymentSuccess, Amount: lost.Total}
-		expect(t, "the confirmation", describe(r.app.Sales.Confirm(t.Context(), sales.Caller{}, lost.ID, paid)), "not-found")
+		expect(t, "the confirmation", describe(r.app.Sales.Confirm(t.Context(), access.Program(), lost.ID, paid)), "not-found")
 	})
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -69,7 +69,7 @@ func TestTheAnswerAfterALostCommitIsNotWhatAnotherServerHasMadeOfTheBookingSince
 		var cancelling error
 		r.loseCommit(true, func(_ testengine.Call, proceed func() error) error {
 			r.db.Tap(nil)
-			_, cancelling = other.Sales.Cancel(t.Context(), sales.Caller{}, held.ID, booking.Cancellation{})
+			_, cancelling = other.Sales.Cancel(t.Context(), access.Program(), held.ID, booking.Cancellation{})
 			return proceed()
 		})
 		expect(t, "the answer to the payment", r.app.PayOutside(held).Status, booking.Confirmed)

@@ -13,9 +13,9 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
@@ -51,9 +51,9 @@ func each(t *testing.T, script func(open func(observers) server)) {
 // visit holds a seat and releases it, which makes two events.
 func (s server) visit(seat string) {
 	s.Helper()
-	b, err := s.Sales.Hold(s.Context(), sales.Caller{}, s.show, &booking.Request{Seats: []string{seat}})
+	b, err := s.Sales.Hold(s.Context(), access.Program(), s.show, &booking.Request{Seats: []string{seat}})
 	s.must(err)
-	_, err = s.Sales.Cancel(s.Context(), sales.Caller{}, b.ID, booking.Cancellation{})
+	_, err = s.Sales.Cancel(s.Context(), access.Program(), b.ID, booking.Cancellation{})
 	s.must(err)
 }
 
@@ -163,9 +163,9 @@ func TestATicketIsTriedMoreOftenAsItsShowComesNearAndUntilItBegins(t *testing.T)
 		show, err := showstore.New(s.Store).Show(s.Context(), s.show)
 		s.must(err)
 		s.clock.Set(show.Start.Add(-3 * time.Hour))
-		b, err := s.Sales.Hold(s.Context(), sales.Caller{}, s.show, &booking.Request{Count: 1, Email: new("a@example.com")})
+		b, err := s.Sales.Hold(s.Context(), access.Program(), s.show, &booking.Request{Count: 1, Email: new("a@example.com")})
 		s.must(err)
-		_, err = s.Sales.Confirm(s.Context(), sales.Caller{}, b.ID, booking.Report{ID: "cash", Status: booking.PaymentSuccess, Amount: b.Total})
+		_, err = s.Sales.Confirm(s.Context(), access.Program(), b.ID, booking.Report{ID: "cash", Status: booking.PaymentSuccess, Amount: b.Total})
 		s.must(err)
 		var wait time.Duration
 		for s.Work(); len(s.failures("failing")) > 0; s.wait(wait) {

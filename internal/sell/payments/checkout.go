@@ -17,6 +17,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
@@ -71,7 +72,7 @@ func (s *Service) Methods(cinema *catalog.Cinema) []string {
 
 // Start begins a payment, extends the hold to cover it, and gets the provider's page.
 // While that page is open, starting again gives the same one.
-func (s *Service) Start(ctx context.Context, c sales.Caller, id booking.ID, checkout booking.Checkout) (booking.Started, error) {
+func (s *Service) Start(ctx context.Context, c access.Caller, id booking.ID, checkout booking.Checkout) (booking.Started, error) {
 	chosen := checkout
 	cost := s.deposit(ctx, c.Client)
 	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, hold *booking.Booking) (b *booking.Booking, err error) {
@@ -116,7 +117,7 @@ func startedPayment(b *booking.Booking, provider string) *booking.Payment {
 }
 
 // complete checks a checkout's choices and fills in their defaults.
-func (s *Service) complete(caller sales.Caller, c booking.Checkout, cinema *catalog.Cinema, b *booking.Booking) (booking.Checkout, error) {
+func (s *Service) complete(caller access.Caller, c booking.Checkout, cinema *catalog.Cinema, b *booking.Booking) (booking.Checkout, error) {
 	if b.Total == 0 || b.Status != booking.Pending {
 		return c, nil
 	}
@@ -156,7 +157,7 @@ func (s *Service) registered(returnURL string) bool {
 // open has the provider make the page for an attempt. A page whose reply is lost takes
 // no money, as nobody knows its address, and the next try gets the same one.
 func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Booking, error) {
-	b, show, err := s.Sales.Booking(ctx, sales.Caller{}, id.Booking)
+	b, show, err := s.Sales.Booking(ctx, access.System(), id.Booking)
 	if err != nil {
 		return nil, err
 	}
@@ -216,6 +217,6 @@ func (s *Service) provider(account string) (payment.Provider, error) {
 }
 
 // decide applies a rule on Usher's own behalf.
-func (s *Service) decide(ctx context.Context, id booking.ID, rule sales.Rule) (*booking.Booking, error) {
-	return s.Engine.Do(ctx, sales.Caller{}.On(id, rule))
+func (s *Service) decide(ctx context.Context, id booking.ID, rule access.Rule) (*booking.Booking, error) {
+	return s.Engine.Do(ctx, access.System().On(id, rule))
 }

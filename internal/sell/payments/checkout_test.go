@@ -10,8 +10,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/private"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -262,7 +262,7 @@ func TestBuyersReturnOnlyToRegisteredAddresses(t *testing.T) {
 func TestNobodyPaysForAnotherBuyersHold(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		b := c.holdFor("owner", booking.Request{Count: 1})
-		_, err := c.Payments.Start(c.Context(), sales.Caller{Buyer: "stranger"}, b.ID, booking.Checkout{})
+		_, err := c.Payments.Start(c.Context(), access.Program().For("stranger"), b.ID, booking.Checkout{})
 		c.refused(err, fault.NotFound)
 	})
 }

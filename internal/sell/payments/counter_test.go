@@ -7,12 +7,12 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-var cashier = sales.Caller{Name: "till", Staff: 7}
+var cashier = access.Staff(7, access.AllCinemas())
 
 // sell makes a sale for cash at the counter.
 func (c *cinema) sell(show catalog.ID, r booking.Request) *booking.Booking {
@@ -75,7 +75,7 @@ func TestABuyerGetsNoneOfTheStaffsPowersOverACounterHold(t *testing.T) {
 		b, err := c.Sales.Hold(c.Context(), cashier, c.evening, &booking.Request{Seats: []string{"A1"}, Email: new("buyer@example.com")})
 		c.must(err)
 		free := &booking.Request{TicketTypes: map[string]string{"A1": booking.Complimentary}}
-		_, err = c.Sales.Change(c.Context(), sales.Caller{Buyer: names.MemberRef("buyer@example.com")}, b.ID, free)
+		_, err = c.Sales.Change(c.Context(), access.Program().For(names.MemberRef("buyer@example.com")), b.ID, free)
 		c.refused(err, fault.Invalid)
 	})
 }

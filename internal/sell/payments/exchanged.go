@@ -6,7 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 // mostCarried bounds the unpaid refunds of exchanged bookings that are followed back for one page of a list.
@@ -26,7 +26,7 @@ func (s *Service) Origins(ctx context.Context, p *booking.Payment) (origins []Or
 		if err != nil {
 			return nil, err
 		}
-		old, _, err := s.Sales.Booking(ctx, sales.Caller{}, carried.Booking)
+		old, _, err := s.Sales.Booking(ctx, access.System(), carried.Booking)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (s *Service) withheldAfterExchanges(ctx context.Context, cinemas []catalog.
 		return nil, err
 	}
 	for _, r := range carried {
-		b, _, err := s.Sales.Booking(ctx, sales.Caller{}, r.Booking)
+		b, _, err := s.Sales.Booking(ctx, access.System(), r.Booking)
 		if err == nil {
 			b, err = s.Standing(ctx, b)
 		}

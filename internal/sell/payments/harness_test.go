@@ -17,7 +17,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -34,7 +34,7 @@ const (
 )
 
 var (
-	staff sales.Caller
+	staff = access.Program()
 	// showTime is when the evening show begins.
 	showTime = time.Date(2031, time.January, 23, 13, 30, 0, 0, time.UTC)
 )
@@ -158,7 +158,7 @@ func (c *cinema) equal(what string, got, want any) {
 }
 
 func (c *cinema) tryHold(show catalog.ID, buyer string, r booking.Request) (*booking.Booking, error) {
-	return c.Sales.Hold(c.Context(), sales.Caller{Buyer: buyer}, show, &r)
+	return c.Sales.Hold(c.Context(), access.Program().For(buyer), show, &r)
 }
 
 func (c *cinema) holdFor(buyer string, r booking.Request) *booking.Booking {

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 )
 
@@ -18,7 +18,7 @@ const rechecksPerSecond = 5
 
 // Recheck is Refresh for a caller who may ask any number of times. Past its ration, it
 // returns the booking as it stands, and the worker's look comes within seconds anyway.
-func (s *Service) Recheck(ctx context.Context, c sales.Caller, id booking.ID) (*booking.Booking, error) {
+func (s *Service) Recheck(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, error) {
 	b, err := s.Sales.Act(ctx, c, c.On(id, func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }), "recheck", id)
 	if err != nil {
 		return nil, err

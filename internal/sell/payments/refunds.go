@@ -8,14 +8,14 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
 )
 
 // Refunds lists, oldest first, the refunds that are "due" to be paid by hand (failed
 // ones among them), those that Usher is "sending", or those that "failed", were "paid" or are "withheld".
-func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor string) (page catalog.Page[booking.Refund], err error) {
+func (s *Service) Refunds(ctx context.Context, c access.Caller, status, cursor string) (page catalog.Page[booking.Refund], err error) {
 	after, err := booking.ParseEntryID(cursor)
 	switch {
 	case err != nil && cursor != "":
@@ -23,13 +23,17 @@ func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor st
 	case store.RefundViews[status] == "":
 		return page, fault.New(fault.Invalid, "status must be due, sending, failed, paid or withheld")
 	}
+	cinemas, err := c.Cinemas.Filter()
+	if err != nil {
+		return page, err
+	}
 	var withheld []booking.Refund
 	if status == "due" || status == "withheld" {
-		if withheld, err = s.withheldAfterExchanges(ctx, c.Cinemas, after); err != nil {
+		if withheld, err = s.withheldAfterExchanges(ctx, cinemas, after); err != nil {
 			return page, err
 		}
 	}
-	page.Items, err = s.PaymentStore.ListRefunds(ctx, status, c.Cinemas, after, catalog.DefaultPageSize+1+len(withheld))
+	page.Items, err = s.PaymentStore.ListRefunds(ctx, status, cinemas, after, catalog.DefaultPageSize+1+len(withheld))
 	page.Items = slices.DeleteFunc(page.Items, func(r booking.Refund) bool {
 		return slices.ContainsFunc(withheld, func(w booking.Refund) bool { return w.ID == r.ID })
 	})
@@ -44,7 +48,7 @@ func (s *Service) Refunds(ctx context.Context, c sales.Caller, status, cursor st
 }
 
 // MarkPaid records that somebody has paid a refund by hand: as [booking.Cash], to a [booking.Card], or with [booking.External] in some other way.
-func (s *Service) MarkPaid(ctx context.Context, c sales.Caller, id booking.EntryID, method string) (booking.Refund, error) {
+func (s *Service) MarkPaid(ctx context.Context, c access.Caller, id booking.EntryID, method string) (booking.Refund, error) {
 	if method != booking.Cash && method != booking.Card && method != booking.External {
 		return booking.Refund{}, fault.New(fault.Invalid, "a refund is paid by hand in cash, to a card, or in some other way")
 	}

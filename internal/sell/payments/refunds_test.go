@@ -5,9 +5,8 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 )
 
@@ -102,7 +101,7 @@ func TestCashStaysDueUntilItIsMarkedPaid(t *testing.T) {
 		c.heard(booking.EventRefundDue, 1)
 		c.equal("due by hand", c.listed("due"), []int64{200_00})
 
-		elsewhere := sales.Caller{Cinemas: []catalog.ID{1}}
+		elsewhere := access.APIKey("local", access.Only(1))
 		page, err := c.Payments.Refunds(c.Context(), elsewhere, "due", "")
 		c.must(err)
 		c.equal("due at another cinema", len(page.Items), 0)

@@ -4,14 +4,14 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 )
 
 // Stop closes the page on which a hold can be paid, and keeps the hold. If the page
 // turns out to be paid, the booking comes back confirmed. What the provider does not answer is left to the worker.
-func (s *Service) Stop(ctx context.Context, c sales.Caller, id booking.ID) (*booking.Booking, error) {
+func (s *Service) Stop(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, error) {
 	var open *booking.Payment
 	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, hold *booking.Booking) (*booking.Booking, error) {
 		open = hold.OpenPage()

@@ -10,8 +10,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -29,7 +29,7 @@ var errStaffOnly = fault.New(fault.Forbidden, "online payment is still being tes
 func (s *Service) InTestMode(account string) bool { return payment.InTestMode(s.Providers()[account]) }
 
 // MethodsFor is Methods without the test accounts, unless the caller may pay through those.
-func (s *Service) MethodsFor(c sales.Caller, cinema *catalog.Cinema) []string {
+func (s *Service) MethodsFor(c access.Caller, cinema *catalog.Cinema) []string {
 	if s.mayTest(c) {
 		return s.Methods(cinema)
 	}
@@ -42,7 +42,7 @@ func (s *Service) testMethods(cinema *catalog.Cinema) []string {
 
 // mayTest is true of staff, and of anybody on loopback. A server without a public URL may be
 // reached from anywhere, so there it is true of trusted callers alone.
-func (s *Service) mayTest(c sales.Caller) bool {
+func (s *Service) mayTest(c access.Caller) bool {
 	return c.Staff != 0 || !s.Public && (s.PublicURL != "" || c.Client == "")
 }
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/payment"
@@ -49,7 +49,7 @@ func (s *Service) Worker(account string, provider payment.Provider) outbox.Recei
 // watch closes a page if it should be, takes in what the provider knows, and sends the
 // refunds that are due. It asks before it sends, so that what went back already is not sent again.
 func (s *Service) watch(ctx context.Context, provider payment.Provider, id booking.EntryID) (again time.Time, err error) {
-	b, _, err := s.Sales.Booking(ctx, sales.Caller{}, id.Booking)
+	b, _, err := s.Sales.Booking(ctx, access.System(), id.Booking)
 	if err != nil {
 		return again, err
 	}

@@ -6,12 +6,12 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
 // Hold takes seats at a show.
-func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *booking.Request) (*booking.Booking, error) {
+func (s *Service) Hold(ctx context.Context, c access.Caller, show catalog.ID, r *booking.Request) (*booking.Booking, error) {
 	return s.HoldIf(ctx, c, show, r, nil)
 }
 
@@ -19,28 +19,25 @@ func (s *Service) Hold(ctx context.Context, c Caller, show catalog.ID, r *bookin
 var ErrNotTried = fault.New(fault.Unavailable, "the seats could not be held just now; try again")
 
 // HoldIf is Hold, provided that a condition is true of the show at the moment of the decision.
-func (s *Service) HoldIf(ctx context.Context, c Caller, show catalog.ID, r *booking.Request, condition func(*rules.Show) bool) (*booking.Booking, error) {
+func (s *Service) HoldIf(ctx context.Context, c access.Caller, show catalog.ID, r *booking.Request, condition func(*rules.Show) bool) (*booking.Booking, error) {
 	t := s.beginTaking(ctx, &c, show, r)
-	b, err := s.Act(ctx, c, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
-		if !c.Reaches(show.Cinema.ID) {
-			return nil, ErrOtherCinema
-		}
+	b, err := s.Act(ctx, c, c.OnShow(show, func(show *rules.Show) (*booking.Booking, error) {
 		if condition != nil && !condition(show) {
 			return nil, ErrNotTried
 		}
-		return s.throughGate(&c, show, func() (*booking.Booking, error) { return t.decide(show, c.holder(), nil, r) })
-	}}, "hold", r)
+		return s.throughGate(&c, show, func() (*booking.Booking, error) { return t.decide(show, c.Holder(), nil, r) })
+	}), "hold", r)
 	s.endTaking(ctx, t, err)
 	s.notice(ctx, &c, show, err)
 	return b, err
 }
 
 // Change alters a hold. A refusal leaves it as it was.
-func (s *Service) Change(ctx context.Context, c Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
+func (s *Service) Change(ctx context.Context, c access.Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
 	t := s.beginTaking(ctx, &c, id.Show, r)
 	b, err := s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		change := func() (*booking.Booking, error) {
-			changed, err := t.decide(show, c.holder(), b, r)
+			changed, err := t.decide(show, c.Holder(), b, r)
 			if err != nil {
 				return nil, err
 			}
@@ -56,14 +53,14 @@ func (s *Service) Change(ctx context.Context, c Caller, id booking.ID, r *bookin
 }
 
 // Confirm takes the caller's word about a payment that it handled itself.
-func (s *Service) Confirm(ctx context.Context, c Caller, id booking.ID, r booking.Report) (*booking.Booking, error) {
+func (s *Service) Confirm(ctx context.Context, c access.Caller, id booking.ID, r booking.Report) (*booking.Booking, error) {
 	command := c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) { return show.Report(b, r) })
 	command.Urgent = true
 	return s.Act(ctx, c, command, "confirm", id, r)
 }
 
 // Cancel releases a hold, or cancels tickets under the refund policy.
-func (s *Service) Cancel(ctx context.Context, c Caller, id booking.ID, r booking.Cancellation) (*booking.Booking, error) {
+func (s *Service) Cancel(ctx context.Context, c access.Caller, id booking.ID, r booking.Cancellation) (*booking.Booking, error) {
 	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		after, err := show.Cancel(b, r)
 		if after == b && c.Staff != 0 && r.Refund != nil { // or staff would be told to give money back twice
@@ -74,7 +71,7 @@ func (s *Service) Cancel(ctx context.Context, c Caller, id booking.ID, r booking
 }
 
 // Booking returns a booking as it stands, with its show.
-func (s *Service) Booking(ctx context.Context, c Caller, id booking.ID) (*booking.Booking, *catalog.Show, error) {
+func (s *Service) Booking(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, *catalog.Show, error) {
 	var facts *catalog.Show
 	b, err := s.engine.Do(ctx, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		facts = show.Show
@@ -83,11 +80,11 @@ func (s *Service) Booking(ctx context.Context, c Caller, id booking.ID) (*bookin
 	if err != nil {
 		return nil, nil, err
 	}
-	return c.view(b), facts, nil
+	return view(&c, b), facts, nil
 }
 
 // Quote says what a cancellation would return now.
-func (s *Service) Quote(ctx context.Context, c Caller, id booking.ID, r booking.Cancellation) (booking.Quote, error) {
+func (s *Service) Quote(ctx context.Context, c access.Caller, id booking.ID, r booking.Cancellation) (booking.Quote, error) {
 	var quote booking.Quote
 	_, err := s.engine.Do(ctx, c.On(id, func(show *rules.Show, b *booking.Booking) (_ *booking.Booking, err error) {
 		quote, err = show.Quote(b, r)
@@ -99,13 +96,17 @@ func (s *Service) Quote(ctx context.Context, c Caller, id booking.ID, r booking.
 	return quote, nil
 }
 
-// Seats returns a show's seats as of a moment within the call.
+// Seats returns a show's seats as of a moment within the call. Anybody may see them.
 func (s *Service) Seats(ctx context.Context, show catalog.ID) (*rules.Snapshot, error) {
+	return s.seats(ctx, access.System(), show)
+}
+
+func (s *Service) seats(ctx context.Context, c access.Caller, show catalog.ID) (*rules.Snapshot, error) {
 	var snapshot *rules.Snapshot
-	_, err := s.engine.Do(ctx, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
+	_, err := s.engine.Do(ctx, c.OnShow(show, func(show *rules.Show) (*booking.Booking, error) {
 		snapshot = show.Snapshot()
 		return nil, nil
-	}})
+	}))
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/rules"
@@ -17,28 +18,24 @@ import (
 const bookingsPerCommit = 200
 
 // CancelShow stops a show's sales and ends its holds. Its paid bookings are then refunded in the background.
-func (s *Service) CancelShow(ctx context.Context, c Caller, id catalog.ID) (booking.ShowCancellation, error) {
-	_, err := s.Act(ctx, c, engine.Command{Show: id, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
-		if !c.Reaches(show.Cinema.ID) {
-			return nil, ErrOtherCinema
-		}
+func (s *Service) CancelShow(ctx context.Context, c access.Caller, id catalog.ID) (booking.ShowCancellation, error) {
+	command := c.OnShow(id, func(show *rules.Show) (*booking.Booking, error) {
 		show.CallOff()
 		return nil, nil
-	}}, "cancel-show")
-	if err != nil {
+	})
+	command.Urgent = true
+	if _, err := s.Act(ctx, c, command, "cancel-show"); err != nil {
 		return booking.ShowCancellation{}, err
 	}
 	return s.store.CancellationProgress(ctx, id)
 }
 
 // ShowCancellation reports how far the cancelling of a show has got.
-func (s *Service) ShowCancellation(ctx context.Context, c Caller, id catalog.ID) (booking.ShowCancellation, error) {
-	seats, err := s.Seats(ctx, id)
+func (s *Service) ShowCancellation(ctx context.Context, c access.Caller, id catalog.ID) (booking.ShowCancellation, error) {
+	seats, err := s.seats(ctx, c, id)
 	switch {
 	case err != nil:
 		return booking.ShowCancellation{}, err
-	case !c.Reaches(seats.Show.Cinema.ID):
-		return booking.ShowCancellation{}, ErrOtherCinema
 	case seats.CancelledAt.IsZero():
 		return booking.ShowCancellation{}, fault.New(fault.NotFound, "show %s is not cancelled", id)
 	}

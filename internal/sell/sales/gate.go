@@ -8,7 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -20,14 +20,11 @@ type Gate interface {
 	Notice(ctx context.Context, show catalog.ID, asker string)
 }
 
-// queues reports whether the caller is bound by waiting rooms.
-func (c *Caller) queues() bool { return c.Client != "" || c.Queued || c.Pass != "" }
-
 // gate guards every decision that can give a caller more seats than it has.
 // A show that is not on sale is left to give its own reason. One that is sold out has no queue to jump,
 // so its waitlist and any wheelchair spaces that are left are open to all.
-func (s *Service) gate(c *Caller, show *rules.Show) error {
-	if !show.WaitingRoom || !c.queues() || !show.Selling() {
+func (s *Service) gate(c *access.Caller, show *rules.Show) error {
+	if !show.WaitingRoom || !c.Queues() || !show.Selling() {
 		return nil
 	}
 	if err := s.Gate.CheckPass(show.ID, c.Buyer, c.Pass, show.Now()); err != nil && !show.Stock().SoldOut() {
@@ -37,7 +34,7 @@ func (s *Service) gate(c *Caller, show *rules.Show) error {
 }
 
 // throughGate makes such a decision, and counts the seats that it gives against the caller's pass, if the show asks for one.
-func (s *Service) throughGate(c *Caller, show *rules.Show, decide func() (*booking.Booking, error)) (*booking.Booking, error) {
+func (s *Service) throughGate(c *access.Caller, show *rules.Show, decide func() (*booking.Booking, error)) (*booking.Booking, error) {
 	if err := s.gate(c, show); err != nil {
 		return nil, err
 	}
@@ -52,16 +49,16 @@ func (s *Service) throughGate(c *Caller, show *rules.Show, decide func() (*booki
 }
 
 // Admits fails with [fault.QueueRequired] if a hold by the caller would, so that a page can offer the queue instead.
-func (s *Service) Admits(ctx context.Context, c Caller, show catalog.ID) error {
-	_, err := s.engine.Do(ctx, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
+func (s *Service) Admits(ctx context.Context, c access.Caller, show catalog.ID) error {
+	_, err := s.engine.Do(ctx, c.OnShow(show, func(show *rules.Show) (*booking.Booking, error) {
 		return nil, s.gate(&c, show)
-	}})
+	}))
 	return err
 }
 
 // notice counts an attempt to hold seats towards a rush. The public counts by address, as one script can be any number of buyers.
-func (s *Service) notice(ctx context.Context, c *Caller, show catalog.ID, outcome error) {
-	if !c.queues() || c.Pass != "" {
+func (s *Service) notice(ctx context.Context, c *access.Caller, show catalog.ID, outcome error) {
+	if !c.Queues() || c.Pass != "" {
 		return
 	}
 	if code := fault.CodeOf(outcome); code != fault.QueueRequired && code != fault.NotFound && code != fault.Forbidden {

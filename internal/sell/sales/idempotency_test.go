@@ -8,7 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
 
@@ -80,11 +80,11 @@ func TestAKeyCannotBeUsedForAnotherRequest(t *testing.T) {
 
 func TestAKeyBelongsToOneCallerBuyerAndShow(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
-		for _, c := range []sales.Caller{
-			{Name: "web", Buyer: "first", Key: "k"},
-			{Name: "web", Buyer: "second", Key: "k"},
-			{Name: "kiosk", Buyer: "first", Key: "k"},
-			{Name: "web", Buyer: "firs", Key: "tk"},
+		for _, c := range []access.Caller{
+			access.APIKey("web", access.AllCinemas()).For("first").WithKey("k"),
+			access.APIKey("web", access.AllCinemas()).For("second").WithKey("k"),
+			access.APIKey("kiosk", access.AllCinemas()).For("first").WithKey("k"),
+			access.APIKey("web", access.AllCinemas()).For("firs").WithKey("tk"),
 		} {
 			s.ask(c, twoSeats).is(booking.Pending)
 			s.selling(s.matinee).ask(c, twoSeats).is(booking.Pending)

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
@@ -14,13 +15,17 @@ import (
 )
 
 // Bookings lists the bookings within the caller's reach, at one show or, with 0, at all.
-func (s *Service) Bookings(ctx context.Context, c Caller, show catalog.ID, cursor string) (catalog.Page[*booking.Booking], error) {
+func (s *Service) Bookings(ctx context.Context, c access.Caller, show catalog.ID, cursor string) (catalog.Page[*booking.Booking], error) {
 	return s.page(ctx, c, cursor, func(after booking.ID, limit int) ([]booking.ID, error) {
-		return s.store.ListBookings(ctx, bookingstore.BookingFilter{Buyer: c.Buyer, Show: show, Cinemas: c.Cinemas}, after, limit)
+		cinemas, err := c.Cinemas.Filter()
+		if err != nil {
+			return nil, err
+		}
+		return s.store.ListBookings(ctx, bookingstore.BookingFilter{Buyer: c.Buyer, Show: show, Cinemas: cinemas}, after, limit)
 	})
 }
 
-func (s *Service) page(ctx context.Context, c Caller, cursor string, list func(after booking.ID, limit int) ([]booking.ID, error),
+func (s *Service) page(ctx context.Context, c access.Caller, cursor string, list func(after booking.ID, limit int) ([]booking.ID, error),
 ) (page catalog.Page[*booking.Booking], err error) {
 	after, err := booking.ParseID(cursor)
 	if err != nil && cursor != "" {
@@ -42,7 +47,7 @@ const (
 )
 
 // Current lists all of the buyer's bookings that have seats at shows which may not be over yet.
-func (s *Service) Current(ctx context.Context, c Caller) ([]*booking.Booking, error) {
+func (s *Service) Current(ctx context.Context, c access.Caller) ([]*booking.Booking, error) {
 	ids, err := s.store.CurrentBookings(ctx, c.Buyer, s.engine.Now().Add(-longestShow), maxCurrent)
 	if err != nil {
 		return nil, err
@@ -51,14 +56,14 @@ func (s *Service) Current(ctx context.Context, c Caller) ([]*booking.Booking, er
 }
 
 // Past lists the buyer's other bookings, newest first, without the holds that came to nothing.
-func (s *Service) Past(ctx context.Context, c Caller, cursor string) (catalog.Page[*booking.Booking], error) {
+func (s *Service) Past(ctx context.Context, c access.Caller, cursor string) (catalog.Page[*booking.Booking], error) {
 	return s.page(ctx, c, cursor, func(after booking.ID, limit int) ([]booking.ID, error) {
 		return s.store.PastBookings(ctx, c.Buyer, s.engine.Now().Add(-longestShow), after, limit)
 	})
 }
 
 // read goes through the engine, since only that can say that a hold has expired.
-func (s *Service) read(ctx context.Context, c Caller, ids []booking.ID) ([]*booking.Booking, error) {
+func (s *Service) read(ctx context.Context, c access.Caller, ids []booking.ID) ([]*booking.Booking, error) {
 	tasks := make([]*engine.Task, len(ids))
 	for i, id := range ids {
 		tasks[i] = s.engine.Submit(c.On(id, func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }))
@@ -67,7 +72,7 @@ func (s *Service) read(ctx context.Context, c Caller, ids []booking.ID) ([]*book
 	for _, task := range tasks {
 		switch b, err := task.Wait(ctx); {
 		case err == nil:
-			bookings = append(bookings, c.view(b))
+			bookings = append(bookings, view(&c, b))
 		case fault.CodeOf(err) != fault.NotFound: // one that is not the buyer's just now is left out
 			return nil, err
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -108,7 +108,7 @@ func (s server) stored() string {
 func holding(seats ...string) scene {
 	return func(servers []server) (acts []func() answer) {
 		for i, s := range servers {
-			acts = append(acts, func() answer { return s.hold([]sales.Caller{first, second, third}[i], strings.Fields(seats[i])...) })
+			acts = append(acts, func() answer { return s.hold([]access.Caller{first, second, third}[i], strings.Fields(seats[i])...) })
 		}
 		return acts
 	}

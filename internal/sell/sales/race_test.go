@@ -11,12 +11,12 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // rush lets buyers go at once, spread over so many servers, and returns their answers.
-func (s server) rush(serverCount, buyers int, act func(s server, c sales.Caller, i int) answer) []answer {
+func (s server) rush(serverCount, buyers int, act func(s server, c access.Caller, i int) answer) []answer {
 	servers := []server{s}
 	for len(servers) < serverCount {
 		servers = append(servers, s.another())
@@ -26,7 +26,7 @@ func (s server) rush(serverCount, buyers int, act func(s server, c sales.Caller,
 	for i := range answers {
 		running.Go(func() {
 			<-start
-			answers[i] = act(servers[i%serverCount], sales.Caller{Buyer: fmt.Sprint("buyer-", i)}, i)
+			answers[i] = act(servers[i%serverCount], access.Program().For(fmt.Sprint("buyer-", i)), i)
 		})
 	}
 	close(start)
@@ -38,7 +38,7 @@ func TestAThousandBuyersRacingForOneSeatGiveOneWinner(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
 		for seat, servers := range map[string]int{"A1": 1, "A2": 4} {
 			winners := 0
-			for _, a := range s.rush(servers, 1000, func(s server, c sales.Caller, _ int) answer { return s.hold(c, seat) }) {
+			for _, a := range s.rush(servers, 1000, func(s server, c access.Caller, _ int) answer { return s.hold(c, seat) }) {
 				if a.err == nil {
 					winners++
 				} else {
@@ -70,7 +70,7 @@ func TestRacingOverlappingSetsLeaveNoPartialHold(t *testing.T) {
 				wanted[i] = append(wanted[i], fmt.Sprintf("%c%d", 'A'+n/20, 1+n%20))
 			}
 		}
-		answers := s.rush(3, len(wanted), func(s server, c sales.Caller, i int) answer { return s.hold(c, wanted[i]...) })
+		answers := s.rush(3, len(wanted), func(s server, c access.Caller, i int) answer { return s.hold(c, wanted[i]...) })
 
 		var held []string
 		for i, a := range answers {
@@ -93,7 +93,7 @@ func TestRacingOverlappingSetsLeaveNoPartialHold(t *testing.T) {
 func TestABestAvailableRushGetsNoRefusalWhileABlockFits(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
 		s.hall()
-		pair := func(s server, c sales.Caller, _ int) answer { return s.ask(c, twoSeats) }
+		pair := func(s server, c access.Caller, _ int) answer { return s.ask(c, twoSeats) }
 		// However pairs are placed in a row of 20, it takes at least 7 to leave no room for another.
 		for _, a := range s.rush(3, 7*20, pair) {
 			a.is(booking.Pending)

@@ -8,12 +8,12 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // expectOutOfReach expects that, for a caller, the booking does not exist.
-func (s server) expectOutOfReach(c sales.Caller, b *booking.Booking) {
+func (s server) expectOutOfReach(c access.Caller, b *booking.Booking) {
 	s.t.Helper()
 	s.look(c, b).refused(fault.NotFound)
 	s.pay(c, b).refused(fault.NotFound)
@@ -54,7 +54,7 @@ func TestACallerLimitedToOtherCinemasReachesNothing(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		here, elsewhere := sales.Caller{Cinemas: []catalog.ID{show.Cinema.ID}}, sales.Caller{Cinemas: []catalog.ID{show.Cinema.ID + 1000}}
+		here, elsewhere := access.APIKey("local", access.Only(show.Cinema.ID)), access.APIKey("local", access.Only(show.Cinema.ID+1000))
 
 		s.hold(elsewhere, "A2").refused(fault.Forbidden)
 		s.expectOutOfReach(elsewhere, b)
@@ -66,7 +66,7 @@ func TestACallerLimitedToOtherCinemasReachesNothing(t *testing.T) {
 }
 
 // list follows the pages of a caller's bookings to their end.
-func (s server) list(c sales.Caller, show catalog.ID) (all []*booking.Booking) {
+func (s server) list(c access.Caller, show catalog.ID) (all []*booking.Booking) {
 	s.t.Helper()
 	for cursor := ""; ; {
 		page, err := s.Sales.Bookings(s.t.Context(), c, show, cursor)

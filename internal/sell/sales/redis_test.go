@@ -13,8 +13,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/throttle"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -40,7 +40,7 @@ func rush(t *testing.T, servers [2]server, upset func()) {
 		for i := range 4 {
 			rivals.Go(func() {
 				who := fmt.Sprint(pair, "-", i)
-				if err := servers[i%2].hold(sales.Caller{Buyer: who, Client: who}, room[2*pair:2*pair+2]...).err; err == nil {
+				if err := servers[i%2].hold(access.Public(who).For(who), room[2*pair:2*pair+2]...).err; err == nil {
 					winners.Add(1)
 				} else if !errors.Is(err, fault.SeatsTaken) {
 					t.Error(err)
@@ -88,7 +88,7 @@ func TestLimitsAreSharedThroughRedisAndLocalWithoutIt(t *testing.T) {
 	}
 	testredis.Eventually(t, "the limits are shared", shared)
 
-	office := sales.Caller{Client: "office"}
+	office := access.Public("office")
 	servers[0].hold(office, "A1").is(booking.Pending)
 	redis.Pause()
 	servers[0].hold(office, "A2").is(booking.Pending)

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -18,10 +18,10 @@ import (
 )
 
 var (
-	first  = sales.Caller{Buyer: "first"}
-	second = sales.Caller{Buyer: "second"}
-	third  = sales.Caller{Buyer: "third"}
-	staff  = sales.Caller{}
+	first  = access.Program().For("first")
+	second = access.Program().For("second")
+	third  = access.Program().For("third")
+	staff  = access.Program()
 )
 
 // server is one process, with no sweeper, selling one show of the cinema that [testapp.App.Regal] describes.
@@ -83,33 +83,33 @@ func (s server) at(seconds int) { s.clock.Set(instant(seconds)) }
 
 func instant(seconds int) time.Time { return testapp.Epoch.Add(time.Duration(seconds) * time.Second) }
 
-func keyed(c sales.Caller, key string) sales.Caller {
+func keyed(c access.Caller, key string) access.Caller {
 	c.Key = key
 	return c
 }
 
-func (s server) ask(c sales.Caller, r booking.Request) answer {
+func (s server) ask(c access.Caller, r booking.Request) answer {
 	return s.answer(s.Sales.Hold(s.t.Context(), c, s.show, &r))
 }
 
-func (s server) hold(c sales.Caller, seats ...string) answer {
+func (s server) hold(c access.Caller, seats ...string) answer {
 	return s.ask(c, booking.Request{Seats: seats})
 }
 
-func (s server) change(c sales.Caller, b *booking.Booking, r booking.Request) answer {
+func (s server) change(c access.Caller, b *booking.Booking, r booking.Request) answer {
 	return s.answer(s.Sales.Change(s.t.Context(), c, b.ID, &r))
 }
 
-func (s server) move(c sales.Caller, b *booking.Booking, seats ...string) answer {
+func (s server) move(c access.Caller, b *booking.Booking, seats ...string) answer {
 	return s.change(c, b, booking.Request{Seats: seats})
 }
 
-func (s server) report(c sales.Caller, b *booking.Booking, r booking.Report) answer {
+func (s server) report(c access.Caller, b *booking.Booking, r booking.Report) answer {
 	return s.answer(s.Sales.Confirm(s.t.Context(), c, b.ID, r))
 }
 
 // pay reports that the booking's total has come.
-func (s server) pay(c sales.Caller, b *booking.Booking) answer { return s.report(c, b, paymentFor(b)) }
+func (s server) pay(c access.Caller, b *booking.Booking) answer { return s.report(c, b, paymentFor(b)) }
 
 func paymentFor(b *booking.Booking) booking.Report {
 	return booking.Report{ID: "for-" + b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total}
@@ -119,17 +119,17 @@ func pending(id string) booking.Report { return booking.Report{ID: id, Status: b
 
 func failed(id string) booking.Report { return booking.Report{ID: id, Status: booking.PaymentFailed} }
 
-func (s server) buy(c sales.Caller, seats ...string) *booking.Booking {
+func (s server) buy(c access.Caller, seats ...string) *booking.Booking {
 	s.t.Helper()
 	return s.pay(c, s.hold(c, seats...).is(booking.Pending)).is(booking.Confirmed)
 }
 
 // cancel cancels some seats of a booking, or with none all of it.
-func (s server) cancel(c sales.Caller, b *booking.Booking, seats ...string) answer {
+func (s server) cancel(c access.Caller, b *booking.Booking, seats ...string) answer {
 	return s.answer(s.Sales.Cancel(s.t.Context(), c, b.ID, booking.Cancellation{Seats: seats}))
 }
 
-func (s server) look(c sales.Caller, b *booking.Booking) answer {
+func (s server) look(c access.Caller, b *booking.Booking) answer {
 	found, _, err := s.Sales.Booking(s.t.Context(), c, b.ID)
 	return s.answer(found, err)
 }

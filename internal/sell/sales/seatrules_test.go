@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -63,7 +63,7 @@ func TestACompanionSeatGoesWithItsWheelchairSpaceUntilItsRelease(t *testing.T) {
 func TestBlockingIsAllOrNothingAndReachesEveryServer(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
 		other := s.another()
-		try := func(c sales.Caller, seats ...string) answer {
+		try := func(c access.Caller, seats ...string) answer {
 			return s.answer(nil, s.Sales.Block(t.Context(), c, s.show, seats, true))
 		}
 		s.expectSeats("")
@@ -94,7 +94,7 @@ func TestTheAuditFindsABlockedSeatThatIsSold(t *testing.T) {
 func TestNeitherABuyerNorAnAddressCanKeepAShowOnHold(t *testing.T) {
 	onBoth(t, "max_seats = 3\nheld_per_buyer = 3\nheld_per_address = 4", func(t *testing.T, s server) {
 		other := s.another()
-		at := func(c sales.Caller, client string) sales.Caller {
+		at := func(c access.Caller, client string) access.Caller {
 			c.Client = client
 			return c
 		}

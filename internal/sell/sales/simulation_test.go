@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -78,14 +79,14 @@ type simulation struct {
 // command is one request, as the engine and as the model take it.
 type command struct {
 	show   catalog.ID
-	caller sales.Caller
+	caller access.Caller
 	// text tells what is asked apart from everything else that can be.
 	text string
 	// urgent is set on the commands that a batch takes first.
 	urgent bool
 	// about is nil for a hold.
 	about  *modelBooking
-	engine func(context.Context, *sales.Service, sales.Caller) (*booking.Booking, error)
+	engine func(context.Context, *sales.Service, access.Caller) (*booking.Booking, error)
 	// model is given the seats that the engine answered with.
 	model func(buyer string, chosen []string) verdict
 }
@@ -211,7 +212,7 @@ func (sim *simulation) next() command {
 	if len(sim.keyed) > 0 && sim.IntN(8) == 0 {
 		return recent(sim, sim.keyed, 20)
 	}
-	c := command{show: sim.shows[sim.IntN(2)], caller: []sales.Caller{first, second, third}[sim.IntN(3)]}
+	c := command{show: sim.shows[sim.IntN(2)], caller: []access.Caller{first, second, third}[sim.IntN(3)]}
 	if m := sim.models[c.show]; len(m.bookings) == 0 || sim.IntN(5) < 2 {
 		sim.hold(&c, m)
 	} else {
@@ -244,7 +245,7 @@ func (sim *simulation) request() (r booking.Request) {
 func (sim *simulation) hold(c *command, m *modelShow) {
 	r, show := sim.request(), c.show
 	c.text = fmt.Sprint("hold ", r.Seats, r.Count)
-	c.engine = func(ctx context.Context, s *sales.Service, c sales.Caller) (*booking.Booking, error) {
+	c.engine = func(ctx context.Context, s *sales.Service, c access.Caller) (*booking.Booking, error) {
 		return s.Hold(ctx, c, show, &r)
 	}
 	c.model = func(buyer string, chosen []string) verdict { return m.hold(buyer, r, chosen) }
@@ -253,7 +254,7 @@ func (sim *simulation) hold(c *command, m *modelShow) {
 func (sim *simulation) change(c *command, m *modelShow) {
 	r, b := sim.request(), c.about
 	c.text = fmt.Sprint("change ", b.id, r.Seats, r.Count)
-	c.engine = func(ctx context.Context, s *sales.Service, c sales.Caller) (*booking.Booking, error) {
+	c.engine = func(ctx context.Context, s *sales.Service, c access.Caller) (*booking.Booking, error) {
 		return s.Change(ctx, c, b.id, &r)
 	}
 	c.model = func(_ string, chosen []string) verdict { return m.change(b, r, chosen) }
@@ -267,7 +268,7 @@ func (sim *simulation) cancel(c *command, _ *modelShow) {
 		r.Seats = []string{seat}
 	}
 	c.text = fmt.Sprint("cancel ", b.id, r.Seats)
-	c.engine = func(ctx context.Context, s *sales.Service, c sales.Caller) (*booking.Booking, error) {
+	c.engine = func(ctx context.Context, s *sales.Service, c access.Caller) (*booking.Booking, error) {
 		return s.Cancel(ctx, c, b.id, r)
 	}
 	c.model = func(string, []string) verdict { return b.cancel(seat) }
@@ -284,7 +285,7 @@ func (sim *simulation) report(c *command, m *modelShow) {
 		r.Amount = b.total - int64(sim.IntN(4)/3)
 	}
 	c.text, c.urgent = fmt.Sprint("report ", b.id, r), true
-	c.engine = func(ctx context.Context, s *sales.Service, c sales.Caller) (*booking.Booking, error) {
+	c.engine = func(ctx context.Context, s *sales.Service, c access.Caller) (*booking.Booking, error) {
 		return s.Confirm(ctx, c, b.id, r)
 	}
 	c.model = func(string, []string) verdict { return m.report(b, r) }

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/seatlock"
@@ -20,7 +21,7 @@ type taking struct {
 	claim        *seatlock.Claim
 }
 
-func (s *Service) beginTaking(ctx context.Context, c *Caller, show catalog.ID, r *booking.Request) (t taking) {
+func (s *Service) beginTaking(ctx context.Context, c *access.Caller, show catalog.ID, r *booking.Request) (t taking) {
 	if c.Client != "" {
 		t.seats = s.Limits.Seats.Deposit(ctx, c.Client, max(len(r.Seats), r.Count))
 		if r.Coupon != nil && strings.TrimSpace(*r.Coupon) != "" {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -16,9 +16,9 @@ func TestTicketsKeepTheRefundTiersThatTheyWereSoldUnder(t *testing.T) {
 		a := testapp.Open(t, location, new(testapp.Clock), app.Config{})
 		sell := func(terms, seat string) booking.ID {
 			show, _ := a.Regal(terms)
-			b, err := a.Sales.Hold(t.Context(), sales.Caller{}, show, &booking.Request{Seats: []string{seat}})
+			b, err := a.Sales.Hold(t.Context(), access.Program(), show, &booking.Request{Seats: []string{seat}})
 			if err == nil {
-				_, err = a.Sales.Confirm(t.Context(), sales.Caller{}, b.ID, booking.Report{ID: seat, Status: booking.PaymentSuccess, Amount: b.Total})
+				_, err = a.Sales.Confirm(t.Context(), access.Program(), b.ID, booking.Report{ID: seat, Status: booking.PaymentSuccess, Amount: b.Total})
 			}
 			if err != nil {
 				t.Fatal(err)
@@ -28,7 +28,7 @@ func TestTicketsKeepTheRefundTiersThatTheyWereSoldUnder(t *testing.T) {
 		want := map[booking.ID]int64{sell("", "A1"): 200_00, sell("refunds = []", "A2"): 0}
 		a.Regal(`refunds = [{ before = "1h", percent = 50 }]`)
 		for id, amount := range want {
-			if b, err := a.Sales.Cancel(t.Context(), sales.Caller{}, id, booking.Cancellation{}); err != nil || b.RefundTotal != amount {
+			if b, err := a.Sales.Cancel(t.Context(), access.Program(), id, booking.Cancellation{}); err != nil || b.RefundTotal != amount {
 				t.Errorf("cancelling gave %+v, %v; want a refund of %d", b, err, amount)
 			}
 		}
@@ -39,7 +39,7 @@ func TestThePublicAddsNothingByRepeatingWhatChangesNothing(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		a := testapp.Open(t, location, new(testapp.Clock), app.Config{})
 		show, _ := a.Regal("")
-		guest := sales.Caller{Buyer: names.GuestRef("g")}
+		guest := access.Program().For(names.GuestRef("g"))
 		b, err := a.Sales.Hold(t.Context(), guest, show, &booking.Request{Count: 1})
 		if err != nil {
 			t.Fatal(err)

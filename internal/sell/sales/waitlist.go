@@ -6,16 +6,17 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
 // Join puts a party on a show's waitlist.
-func (s *Service) Join(ctx context.Context, c Caller, show catalog.ID, wish booking.Wish) (booking.Party, error) {
+func (s *Service) Join(ctx context.Context, c access.Caller, show catalog.ID, wish booking.Wish) (booking.Party, error) {
 	message := s.Limits.Messages.Deposit(ctx, c.Client, 1)
 	p, err := s.party(ctx, c, show, func(show *rules.Show) (booking.ID, error) {
-		if !c.Reaches(show.Cinema.ID) {
-			return booking.ID{}, ErrOtherCinema
+		if err := c.Cinemas.Check(show.Cinema.ID); err != nil {
+			return booking.ID{}, err
 		}
 		if err := s.gate(&c, show); err != nil {
 			return booking.ID{}, err
@@ -23,21 +24,24 @@ func (s *Service) Join(ctx context.Context, c Caller, show catalog.ID, wish book
 		if err := message.Use(1); err != nil {
 			return booking.ID{}, err
 		}
-		return show.Join(c.holder(), wish)
+		return show.Join(c.Holder(), wish)
 	}, "join", wish)
 	message.Settle(ctx, err)
 	return p, err
 }
 
 // Party returns a waitlist entry as it stands.
-func (s *Service) Party(ctx context.Context, c Caller, id booking.ID) (booking.Party, error) {
+func (s *Service) Party(ctx context.Context, c access.Caller, id booking.ID) (booking.Party, error) {
 	c.Key = ""
-	return s.party(ctx, c, id.Show, c.onParty(id, func(*rules.Show, *booking.Party) error { return nil }))
+	return s.party(ctx, c, id.Show, func(show *rules.Show) (booking.ID, error) {
+		_, err := c.Party(show, id)
+		return id, err
+	})
 }
 
 // Waiting returns the party that one of these buyers has on a show's list, and is zero if none has.
 func (s *Service) Waiting(ctx context.Context, id catalog.ID, buyers ...string) (booking.Party, error) {
-	p, err := s.party(ctx, Caller{}, id, func(show *rules.Show) (booking.ID, error) {
+	p, err := s.party(ctx, access.System(), id, func(show *rules.Show) (booking.ID, error) {
 		for _, buyer := range buyers {
 			if p := show.PartyOf(buyer); p != nil {
 				return p.ID, nil
@@ -54,26 +58,19 @@ func (s *Service) Waiting(ctx context.Context, id catalog.ID, buyers ...string) 
 var errNotWaiting = errors.New("nobody is waiting")
 
 // Leave takes a party off the waitlist, and releases its offer if it has one.
-func (s *Service) Leave(ctx context.Context, c Caller, id booking.ID) (booking.Party, error) {
+func (s *Service) Leave(ctx context.Context, c access.Caller, id booking.ID) (booking.Party, error) {
 	c.Key = "" // leaving twice is leaving once
-	return s.party(ctx, c, id.Show, c.onParty(id, (*rules.Show).Leave))
-}
-
-func (c Caller) onParty(id booking.ID, rule func(*rules.Show, *booking.Party) error) func(*rules.Show) (booking.ID, error) {
-	return func(show *rules.Show) (booking.ID, error) {
-		p, err := show.Party(id)
+	return s.party(ctx, c, id.Show, func(show *rules.Show) (booking.ID, error) {
+		p, err := c.Party(show, id)
 		if err != nil {
 			return id, err
 		}
-		if !c.Reaches(show.Cinema.ID) || c.Buyer != "" && !p.BelongsTo(c.Buyer) {
-			return id, rules.NoParty(id)
-		}
-		return id, rule(show, p)
-	}
+		return id, show.Leave(p)
+	})
 }
 
 // party runs a decision that names a party, and answers with how that party then stands.
-func (s *Service) party(ctx context.Context, c Caller, id catalog.ID, decide func(*rules.Show) (booking.ID, error), asked ...any) (booking.Party, error) {
+func (s *Service) party(ctx context.Context, c access.Caller, id catalog.ID, decide func(*rules.Show) (booking.ID, error), asked ...any) (booking.Party, error) {
 	var party booking.Party
 	standing := rules.Replay(func(show *rules.Show, id booking.ID) (_ *booking.Booking, err error) {
 		party, err = show.Standing(id)

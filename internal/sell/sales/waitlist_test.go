@@ -12,9 +12,9 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -39,12 +39,12 @@ func (s server) only(seats ...string) {
 	s.block(true, slices.DeleteFunc(strings.Fields(wholeRoom), func(seat string) bool { return slices.Contains(seats, seat) })...)
 }
 
-func (s server) tryJoin(c sales.Caller, wish booking.Wish) answer {
+func (s server) tryJoin(c access.Caller, wish booking.Wish) answer {
 	_, err := s.Sales.Join(s.t.Context(), c, s.show, wish)
 	return s.answer(nil, err)
 }
 
-func (s server) join(c sales.Caller, wish booking.Wish) booking.ID {
+func (s server) join(c access.Caller, wish booking.Wish) booking.ID {
 	s.t.Helper()
 	p, err := s.Sales.Join(s.t.Context(), c, s.show, wish)
 	expect(s.t, "the error", err, nil)
@@ -53,7 +53,7 @@ func (s server) join(c sales.Caller, wish booking.Wish) booking.ID {
 
 func of(count int) booking.Wish { return booking.Wish{Count: count} }
 
-func (s server) leave(c sales.Caller, id booking.ID) answer {
+func (s server) leave(c access.Caller, id booking.ID) answer {
 	_, err := s.Sales.Leave(s.t.Context(), c, id)
 	return s.answer(nil, err)
 }
@@ -211,7 +211,7 @@ func TestJoiningAndLeaving(t *testing.T) {
 		s.tryJoin(first, of(11)).refused(fault.TooManySeats)
 		s.tryJoin(first, of(5)).refused(fault.NoSeatsTogether)
 		s.tryJoin(first, booking.Wish{Count: 1, Class: "box"}).refused(fault.Invalid)
-		s.tryJoin(sales.Caller{Buyer: names.GuestRef("g")}, of(1)).refused(fault.Invalid)
+		s.tryJoin(access.Program().For(names.GuestRef("g")), of(1)).refused(fault.Invalid)
 
 		party, behind := s.join(keyed(first, "k"), of(2)), s.join(second, of(2))
 		expect(t, "the retry", other.join(keyed(first, "k"), of(2)), party)
@@ -233,7 +233,7 @@ func TestAPartyThatFitsAtOnceHasAnOfferOnlyFromATrustedCaller(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
 		s.only("A1", "A2")
 		before := s.version()
-		s.tryJoin(sales.Caller{Buyer: "app", Client: "home"}, of(2)).refused(fault.SeatsFree)
+		s.tryJoin(access.Public("home").For("app"), of(2)).refused(fault.SeatsFree)
 		expect(t, "the version", s.version(), before)
 		party := s.join(keyed(first, "k"), of(2))
 		expect(t, "the retry", s.another().join(keyed(first, "k"), of(2)), party)

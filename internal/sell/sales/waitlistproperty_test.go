@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/seating"
 )
@@ -53,7 +53,7 @@ func (r *scramble) act(s server, step int) error {
 	switch ctx, roll := s.t.Context(), r.IntN(12); {
 	case roll < 3:
 		wish := booking.Wish{Count: 1 + r.IntN(3), Class: []string{"", "", "premium"}[r.IntN(3)], Wheelchairs: r.IntN(8) / 7}
-		p, err := s.Sales.Join(ctx, sales.Caller{Buyer: fmt.Sprint(step)}, s.show, wish)
+		p, err := s.Sales.Join(ctx, access.Program().For(fmt.Sprint(step)), s.show, wish)
 		if p.Status == booking.PartyWaiting {
 			r.waiting = append(r.waiting, p)
 		}

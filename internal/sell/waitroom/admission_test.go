@@ -7,7 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/payment"
@@ -28,7 +28,7 @@ func TestAdmissionFollowsTheSeatsThatAreLeft(t *testing.T) {
 		w.after(time.Second)
 		w.wantAdmitted(buyers, 12)
 
-		_, err := w.any().Sales.Cancel(w.Context(), sales.Caller{}, pair.ID, booking.Cancellation{})
+		_, err := w.any().Sales.Cancel(w.Context(), access.Program(), pair.ID, booking.Cancellation{})
 		w.must(err)
 		w.after(time.Second)
 		w.wantAdmitted(buyers, 13)

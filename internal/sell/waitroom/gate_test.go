@@ -9,19 +9,19 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 )
 
 func (w *world) turn(to catalog.RoomSwitch) {
 	w.Helper()
-	_, err := w.any().WaitingRoom.Switch(w.Context(), sales.Caller{}, w.show, to)
+	_, err := w.any().WaitingRoom.Switch(w.Context(), access.Program(), w.show, to)
 	w.must(err)
 }
 
 func (w *world) wantRoom(position catalog.RoomSwitch, open bool) {
 	w.Helper()
-	room, err := w.any().WaitingRoom.Room(w.Context(), sales.Caller{}, w.show)
+	room, err := w.any().WaitingRoom.Room(w.Context(), access.Program(), w.show)
 	w.must(err)
 	listing, err := w.any().Listing(w.Context(), w.show)
 	w.must(err)

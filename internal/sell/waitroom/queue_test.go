@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
@@ -126,7 +126,7 @@ func TestWhenNothingIsLeftEverybodyIsToldAndMayJoinTheWaitlist(t *testing.T) {
 		w.must(err)
 
 		// Seats that go to the waitlist raise no hope in the queue.
-		_, err = w.any().Sales.Cancel(w.Context(), sales.Caller{}, last.ID, booking.Cancellation{})
+		_, err = w.any().Sales.Cancel(w.Context(), access.Program(), last.ID, booking.Cancellation{})
 		w.must(err)
 		w.after(time.Minute)
 		buyers[0].poll().is(booking.PlaceSoldOut)
@@ -140,7 +140,7 @@ func TestWhenNothingIsLeftEverybodyIsToldAndMayJoinTheWaitlist(t *testing.T) {
 func TestACancelledShowClosesItsQueue(t *testing.T) {
 	onBoth(t, queuedAtNoon, app.Config{}, func(w *world) {
 		b := w.buyer("b").join()
-		_, err := w.any().Sales.CancelShow(w.Context(), sales.Caller{}, w.show)
+		_, err := w.any().Sales.CancelShow(w.Context(), access.Program(), w.show)
 		w.must(err)
 		w.after(0)
 		b.poll().is(booking.PlaceClosed)
@@ -213,7 +213,7 @@ func TestOldQueuesAreForgotten(t *testing.T) {
 		for _, want := range []int{2, 0} {
 			w.clock.Advance(3 * 24 * time.Hour)
 			w.must(w.any().WaitingRoom.Forget(w.Context()))
-			if room, err := w.any().WaitingRoom.Room(w.Context(), sales.Caller{}, w.show); err != nil || room.Joined != want {
+			if room, err := w.any().WaitingRoom.Room(w.Context(), access.Program(), w.show); err != nil || room.Joined != want {
 				w.Errorf("got %+v, %v; want %d joined", room, err, want)
 			}
 		}

@@ -9,15 +9,15 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 )
 
 // rushWindow is the time in which Options.Rush buyers make a rush.
 const rushWindow = 10 * time.Second
 
 // Room tells an operator how a show's waiting room stands.
-func (s *Service) Room(ctx context.Context, c sales.Caller, show catalog.ID) (booking.WaitingRoom, error) {
+func (s *Service) Room(ctx context.Context, c access.Caller, show catalog.ID) (booking.WaitingRoom, error) {
 	stored, err := s.store.WaitingRoom(ctx, show)
 	if err != nil {
 		return booking.WaitingRoom{}, err
@@ -26,8 +26,8 @@ func (s *Service) Room(ctx context.Context, c sales.Caller, show catalog.ID) (bo
 	if err != nil {
 		return booking.WaitingRoom{}, err
 	}
-	if !c.Reaches(f.show.Cinema.ID) {
-		return booking.WaitingRoom{}, sales.ErrOtherCinema
+	if err := c.Cinemas.Check(f.show.Cinema.ID); err != nil {
+		return booking.WaitingRoom{}, err
 	}
 	q, err := decodeQueue(stored.Queue, nil)
 	if err != nil {
@@ -37,7 +37,7 @@ func (s *Service) Room(ctx context.Context, c sales.Caller, show catalog.ID) (bo
 }
 
 // Switch turns a show's waiting room on or off, or leaves it to the catalog and the load. It binds every server's next hold.
-func (s *Service) Switch(ctx context.Context, c sales.Caller, show catalog.ID, to catalog.RoomSwitch) (booking.WaitingRoom, error) {
+func (s *Service) Switch(ctx context.Context, c access.Caller, show catalog.ID, to catalog.RoomSwitch) (booking.WaitingRoom, error) {
 	positions := []catalog.RoomSwitch{catalog.RoomOn, catalog.RoomOff, catalog.RoomAuto}
 	if !slices.Contains(positions, to) {
 		return booking.WaitingRoom{}, fault.New(fault.Invalid, "switch must be on, off or auto, not %.40q", to)

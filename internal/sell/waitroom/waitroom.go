@@ -19,7 +19,6 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/waitroomstore"
 )
@@ -60,7 +59,7 @@ var (
 )
 
 // Join gives the caller's buyer a place in a show's queue, or the place that they have already.
-func (s *Service) Join(ctx context.Context, c sales.Caller, show catalog.ID) (booking.Place, error) {
+func (s *Service) Join(ctx context.Context, c access.Caller, show catalog.ID) (booking.Place, error) {
 	if c.Buyer == "" {
 		return booking.Place{}, errNoBuyer
 	}
@@ -133,15 +132,15 @@ func (s *Service) CheckPass(show catalog.ID, buyer, pass string, now time.Time) 
 
 func purpose(kind string, show catalog.ID) string { return kind + " " + show.String() + " " }
 
-func (s *Service) checkReach(ctx context.Context, c sales.Caller, id catalog.ID) error {
-	if len(c.Cinemas) == 0 {
+func (s *Service) checkReach(ctx context.Context, c access.Caller, id catalog.ID) error {
+	if c.Cinemas.All() {
 		return nil
 	}
 	f, err := s.facts(ctx, id, waitroomstore.RoomRecord{})
-	if err == nil && !c.Reaches(f.show.Cinema.ID) {
-		return sales.ErrOtherCinema
+	if err != nil {
+		return err
 	}
-	return err
+	return c.Cinemas.Check(f.show.Cinema.ID)
 }
 
 // use returns a show's room, which Tick then keeps up to date for a while.

@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -83,13 +83,13 @@ func (w *world) after(d time.Duration) {
 // buyer is a member of the public.
 type buyer struct {
 	w *world
-	sales.Caller
+	access.Caller
 	show  catalog.ID
 	place booking.Place
 }
 
 func (w *world) buyer(name string) *buyer {
-	return &buyer{w: w, show: w.show, Caller: sales.Caller{Buyer: names.GuestRef(name), Client: name}}
+	return &buyer{w: w, show: w.show, Caller: access.Public(name).For(names.GuestRef(name))}
 }
 
 // line has so many buyers join one after another.
@@ -162,7 +162,7 @@ func (b *buyer) isTurnedAway() {
 
 func (w *world) pay(b *booking.Booking) {
 	w.Helper()
-	_, err := w.any().Sales.Confirm(w.Context(), sales.Caller{}, b.ID, booking.Report{ID: b.ID.String(), Status: "success", Amount: b.Total})
+	_, err := w.any().Sales.Confirm(w.Context(), access.Program(), b.ID, booking.Report{ID: b.ID.String(), Status: "success", Amount: b.Total})
 	w.must(err)
 }
 
@@ -185,7 +185,7 @@ func (w *world) holdPair() *booking.Booking {
 			free = append(free, seat.ID)
 		}
 	}
-	b, err := w.any().Sales.Hold(w.Context(), sales.Caller{}, w.show, &booking.Request{Seats: free[:2]})
+	b, err := w.any().Sales.Hold(w.Context(), access.Program(), w.show, &booking.Request{Seats: free[:2]})
 	w.must(err)
 	return b
 }

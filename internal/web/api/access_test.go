@@ -16,9 +16,9 @@ import (
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
 
-// access says who may call each route: anybody, or a key with a right. After that come "local" for
+// whoMayCall says who may call each route: anybody, or a key with a right. After that come "local" for
 // a key that is limited to some cinemas, "header" for one with Usher-Buyer, and "token" for a buyer token.
-var access = map[string]string{
+var whoMayCall = map[string]string{
 	"GET /healthz":                         "anybody",
 	"GET /readyz":                          "anybody",
 	"GET /v1/cities":                       "anybody",
@@ -127,7 +127,7 @@ var access = map[string]string{
 func TestEveryRouteHasItsAccessDecidedAndDescribed(t *testing.T) {
 	for path, item := range described().Paths.Map() {
 		for method, operation := range item.Operations() {
-			rule, schemes := access[method+" "+path], 1
+			rule, schemes := whoMayCall[method+" "+path], 1
 			switch {
 			case rule == "":
 				t.Errorf("%s %s is not in the table of access", method, path)
@@ -160,7 +160,7 @@ func TestEachCredentialReachesItsRoutesAndNoOthers(t *testing.T) {
 			callers[string(right)] = s.key(keys.Scope{Rights: []keys.Right{right}})
 		}
 
-		for route, rule := range access {
+		for route, rule := range whoMayCall {
 			// Nothing has the id 1, so a call that is let through changes nothing.
 			method, target, _ := strings.Cut(placeholder.ReplaceAllString(route, "1"), " ")
 			for _, stranger := range strangers {
@@ -202,7 +202,7 @@ func TestAnotherBuyersOrCinemasBookingIsNotFound(t *testing.T) {
 			"token": s.guest(), "header": s.staff.buyer("stranger"), "local": s.key(keys.Scope{Cinemas: []catalog.ID{1}}),
 		} {
 			other.get("/v1/bookings").is(200).has("items", "[]")
-			for route, rule := range access {
+			for route, rule := range whoMayCall {
 				method, rest, onBooking := strings.Cut(strings.Replace(route, "{seat}", "A1", 1), " /v1/bookings/{id}")
 				for i := 0; onBooking && strings.Contains(rule, name) && i < len(bookings); i++ {
 					other.do(method, bookings[i]+rest, "").refused(404, "not-found").saying("no booking")

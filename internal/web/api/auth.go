@@ -6,13 +6,13 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/customers"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 )
 
 // identify finds out who calls a public route, and counts the request. A valid API key lifts
 // the public's limits. Any other credential is ignored, as the route needs none.
-func (s server) identify(request *http.Request, r *route) (c sales.Caller, err error) {
+func (s server) identify(request *http.Request, r *route) (c access.Caller, err error) {
 	if r.Unlimited {
 		return c, nil
 	}
@@ -30,7 +30,7 @@ func (s server) identify(request *http.Request, r *route) (c sales.Caller, err e
 }
 
 // admit authenticates a request to any other route, and counts it against its address unless it has a valid API key.
-func (s server) admit(request *http.Request, r *route) (sales.Caller, error) {
+func (s server) admit(request *http.Request, r *route) (access.Caller, error) {
 	c, err := s.authenticate(request, r)
 	if c.Name == "" && !r.Unlimited {
 		if c.Client == "" {
@@ -44,7 +44,7 @@ func (s server) admit(request *http.Request, r *route) (sales.Caller, error) {
 }
 
 // authenticate finds out who is calling, and whether they may call the route.
-func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, err error) {
+func (s server) authenticate(request *http.Request, r *route) (c access.Caller, err error) {
 	secret, given := bearer(request)
 	if !given {
 		return c, fault.New(fault.Unauthorized, `this route needs the header "Authorization: Bearer" with an API key or a buyer token`)
@@ -56,13 +56,14 @@ func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, e
 	if err != nil {
 		return c, err
 	}
-	c = sales.Caller{Name: key.Name, Cinemas: key.Cinemas, Key: idempotencyKey(request), Queued: key.Queued, Pass: pass(request)}
+	c = access.APIKey(key.Name, access.OnlyOrAll(key.Cinemas)).WithKey(idempotencyKey(request))
+	c.Queued, c.Pass = key.Queued, pass(request)
 	switch err := s.Limits.Key(request.Context(), key.Name, key.Rate); {
 	case err != nil:
 		return c, err
 	case !key.Allows(r.Right):
 		return c, fault.New(fault.Forbidden, "this key lacks the right %q", r.Right)
-	case r.ChainWide && len(key.Cinemas) > 0:
+	case r.ChainWide && !c.Cinemas.All():
 		return c, fault.New(fault.Forbidden, "this route concerns every cinema, and this key is limited to some")
 	}
 	// An empty header is refused, since a caller that meant to name a buyer must not get the key's own reach.
@@ -73,7 +74,7 @@ func (s server) authenticate(request *http.Request, r *route) (c sales.Caller, e
 		if len(buyer) > 1 {
 			return c, fault.New(fault.Invalid, "there is more than one Usher-Buyer header")
 		}
-		err = sales.CheckBuyer(c.Buyer)
+		err = access.CheckBuyer(c.Buyer)
 	}
 	return c, err
 }
@@ -83,7 +84,7 @@ func bearer(request *http.Request) (secret string, given bool) {
 	return strings.TrimSpace(secret), strings.EqualFold(scheme, "Bearer")
 }
 
-func (s server) authenticateBuyer(request *http.Request, r *route, token string) (c sales.Caller, err error) {
+func (s server) authenticateBuyer(request *http.Request, r *route, token string) (c access.Caller, err error) {
 	session, err := s.Customers.Open(request.Context(), token)
 	switch {
 	case err != nil:
@@ -93,7 +94,9 @@ func (s server) authenticateBuyer(request *http.Request, r *route, token string)
 	case request.Header["Usher-Buyer"] != nil:
 		return c, fault.New(fault.Forbidden, "a buyer token acts for its own buyer alone: leave out Usher-Buyer")
 	}
-	return sales.Caller{Buyer: session.Buyer, Client: s.Clients.Of(request), Key: idempotencyKey(request), Pass: pass(request)}, nil
+	c = access.Public(s.Clients.Of(request)).For(session.Buyer).WithKey(idempotencyKey(request))
+	c.Pass = pass(request)
+	return c, nil
 }
 
 // TakesBuyerToken reports whether buyers may call the route themselves. Their word that they have paid is never taken.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 // cinema is what a buyer's app needs to know about a cinema.
@@ -36,7 +36,7 @@ func (s server) describe(c *catalog.Cinema) cinema {
 	out := cinema{
 		ID: c.ID, Name: c.Name, City: c.City, Timezone: c.Zone.String(), Currency: c.Currency, Locale: c.Locale,
 		Prices: c.Prices, TicketTypes: c.TicketTypes, AddOns: c.AddOns, Fee: c.Fee.Amount, Loyalty: c.Loyalty,
-		Payments: s.Payments.MethodsFor(sales.Caller{}, c), HoldSeconds: int64(c.Hold / time.Second), MaxSeats: c.MaxSeats,
+		Payments: s.Payments.MethodsFor(access.System(), c), HoldSeconds: int64(c.Hold / time.Second), MaxSeats: c.MaxSeats,
 	}
 	for _, tier := range c.Refunds {
 		out.Refunds = append(out.Refunds, refundTier{int64(tier.Before / time.Second), tier.Percent})

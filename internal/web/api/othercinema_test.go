@@ -55,9 +55,9 @@ func TestAnotherCinemasKeyGetsNothingFromAnyRoute(t *testing.T) {
 			s.staff.get("/v1/catalog/cinemas/"+cinema).Body, s.staff.get("/v1/catalog/cinemas/"+cinema+"/screens").Body)
 	}
 	before := state()
-	for _, route := range slices.Sorted(maps.Keys(access)) {
+	for _, route := range slices.Sorted(maps.Keys(whoMayCall)) {
 		// Movies belong to no cinema.
-		if access[route] == "anybody" || strings.HasPrefix(route, "GET /v1/catalog/movies") {
+		if whoMayCall[route] == "anybody" || strings.HasPrefix(route, "GET /v1/catalog/movies") {
 			continue
 		}
 		method, path, _ := strings.Cut(route, " ")

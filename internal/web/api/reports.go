@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -41,7 +41,7 @@ func (s server) reportRoutes() []route {
 }
 
 // report serves one report as JSON and as each kind of file.
-func report[R reports.Report](name, subject string, op func(context.Context, sales.Caller, reports.Query) (R, error),
+func report[R reports.Report](name, subject string, op func(context.Context, access.Caller, reports.Query) (R, error),
 	description string, more ...parameter,
 ) []route {
 	run := func(c *call, _ none) (out R, err error) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 const defaultMaxBody = 64 << 10
@@ -49,7 +49,7 @@ type none struct{}
 type call struct {
 	*http.Request
 	w      http.ResponseWriter
-	caller sales.Caller
+	caller access.Caller
 }
 
 func group(name string, routes ...route) []route {

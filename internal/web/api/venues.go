@@ -58,7 +58,7 @@ func (s server) putVenue(c *call, id catalog.ID, v venue) (venue, error) {
 	_, err := s.catalogOf(c).EditCinema(c.Context(), id, func(stored *catalog.Venue) error {
 		allowed := s.Payments.Choices(stored.Payments, false)
 		for _, account := range v.Payments {
-			if len(c.caller.Cinemas) > 0 && !slices.Contains(allowed, account) {
+			if !c.caller.Cinemas.All() && !slices.Contains(allowed, account) {
 				return fault.New(fault.Forbidden, "only a key for every cinema can add the payment account %.80q", account)
 			}
 		}

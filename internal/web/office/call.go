@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -58,12 +58,8 @@ type Call struct {
 	tookMoney bool
 }
 
-// Caller is the member as sales see them, with the form's key, so that a form sent twice has one effect.
-func (c *Call) Caller() sales.Caller {
-	caller := c.Member.Caller()
-	caller.Key = c.PostFormValue("key")
-	return caller
-}
+// Caller is the member as operations see them, with the form's key, so that a form sent twice has one effect.
+func (c *Call) Caller() access.Caller { return c.Member.Caller().WithKey(c.PostFormValue("key")) }
 
 // Day reads a field with a date, and gives the cinema's present business day if that is empty.
 func (c *Call) Day(field string) (catalog.Day, error) {

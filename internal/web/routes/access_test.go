@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
@@ -41,8 +41,8 @@ type rule struct {
 	reach reach
 }
 
-// access is decided here, and not read from the routes. The first line that matches the address after /office counts.
-var access = []rule{
+// whoMayOpen is decided here, and not read from the routes. The first line that matches the address after /office counts.
+var whoMayOpen = []rule{
 	{`/sign-in|/welcome/{token}`, "", own},
 	{`|/cinemas|/account|/sign-out`, staff.Door, own},
 	{`/cinemas/{cinema}/door(/scans)?|/bookings/{booking}/undo-admission`, staff.Door, local},
@@ -79,8 +79,8 @@ func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := got(o.Sales.Hold(t.Context(), sales.Caller{}, evening, &booking.Request{Seats: []string{"A1"}, Name: new("Regal's patron")}))
-	got(o.Sales.Collect(t.Context(), sales.Caller{}, b.ID, booking.Cash, b.Total))
+	b := got(o.Sales.Hold(t.Context(), access.Program(), evening, &booking.Request{Seats: []string{"A1"}, Name: new("Regal's patron")}))
+	got(o.Sales.Collect(t.Context(), access.Program(), b.ID, booking.Cash, b.Total))
 	colleague := got(o.Staff.Add(t.Context(), staff.Member{Name: "Regal's usher", Email: "usher@example.com", Role: staff.Door, Cinemas: []catalog.ID{show.Cinema.ID}}))
 	ids := strings.NewReplacer("{cinema}", show.Cinema.ID.String(), "{show}", evening.String(), "{booking}", b.ID.String(),
 		"{screen}", got(o.Programme.ScreenSetups(t.Context(), show.Cinema.ID))[0].ID.String(), "{film}", show.Movie.ID.String(),
@@ -109,12 +109,12 @@ func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
 	slices.SortStableFunc(all, func(a, b office.Route) int { return strings.Compare(a.Pattern[:1], b.Pattern[:1]) })
 	for _, route := range all {
 		method, path, _ := strings.Cut(route.Pattern, " /office")
-		line := slices.IndexFunc(access, func(r rule) bool { return regexp.MustCompile(`^(` + r.path + `)$`).MatchString(path) })
+		line := slices.IndexFunc(whoMayOpen, func(r rule) bool { return regexp.MustCompile(`^(` + r.path + `)$`).MatchString(path) })
 		if line < 0 {
 			t.Errorf("%s is not in the table of access", route.Pattern)
 			continue
 		}
-		rule := access[line]
+		rule := whoMayOpen[line]
 		for n, v := range visitors {
 			before := logged()
 			page := browsers[n].Send(method, o.URL+"/office"+ids.Replace(path), url.Values{})

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -112,7 +112,7 @@ func TestMyTicketsHasEveryValidTicketHoweverMuchCameAfter(t *testing.T) {
 		}
 		cancel := func(b *booking.Booking, err error) {
 			if err == nil {
-				_, err = f.Sales.Cancel(t.Context(), sales.Caller{}, b.ID, booking.Cancellation{})
+				_, err = f.Sales.Cancel(t.Context(), access.Program(), b.ID, booking.Cancellation{})
 			}
 			if err != nil {
 				t.Fatal(err)
@@ -121,7 +121,7 @@ func TestMyTicketsHasEveryValidTicketHoweverMuchCameAfter(t *testing.T) {
 		f.Sell(f.show, order("A3"))
 		cancel(f.Sell(f.show, order("B3")), nil)
 		for range 50 {
-			cancel(f.Sales.Hold(t.Context(), sales.Caller{}, f.show, order("A4")))
+			cancel(f.Sales.Hold(t.Context(), access.Program(), f.show, order("A4")))
 		}
 		f.config.Observers = map[string]notify.Observer{"email": signInsOnly{f.config.Observers["email"].(*email.Observer)}}
 		f.start()
@@ -148,7 +148,7 @@ func TestMyTicketsHasThoseThatAMemberSentToTheAddress(t *testing.T) {
 
 	mine.Get(mine.URL.String()).Says("A3").Follow("Monsoon Café").Says("You’re booked")
 	giver.Get(giver.URL.String()).Says("A3")
-	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: names.MemberRef("patron@example.com")}, 0, "")
+	page, err := f.Sales.Bookings(t.Context(), access.Program().For(names.MemberRef("patron@example.com")), 0, "")
 	if err != nil || len(page.Items) != 1 || page.Items[0].Buyer != "" {
 		t.Errorf("the recipient must have the booking, and not the giver's address: %+v, %v", page.Items, err)
 	}
@@ -159,7 +159,7 @@ func TestMyTicketsShowsADebtOfPoints(t *testing.T) {
 	earning := f.buy("patron@example.com", "B3")
 	mine := f.signIn(earning, "patron@example.com")
 	mine.Get(f.seatsURL()).Press("Continue", pick("A3")...).Press("Update", "points", "on").Press("Pay ₹165.00").Press("Pay")
-	if _, err := f.Sales.Cancel(t.Context(), sales.Caller{}, f.bookings(2)[1].ID, booking.Cancellation{}); err != nil {
+	if _, err := f.Sales.Cancel(t.Context(), access.Program(), f.bookings(2)[1].ID, booking.Cancellation{}); err != nil {
 		t.Fatal(err)
 	}
 	f.Work()

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 // mailedCalendar sends what is due, and returns the calendar entry of the first message with these words in its subject.
@@ -49,7 +49,7 @@ func TestACalendarEntryFollowsItsBooking(t *testing.T) {
 			}
 			wantEntry("Your tickets", "DTSTAMP:20310120T060000Z")
 
-			if _, err := f.Moves.Move(t.Context(), sales.Caller{}, f.show, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
+			if _, err := f.Moves.Move(t.Context(), access.Program(), f.show, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
 				t.Fatal(err)
 			}
 			wantEntry("new time", "SEQUENCE:1", "DTSTAMP:20310120T070000Z", "DTSTART:20310123T153000Z")
@@ -58,7 +58,7 @@ func TestACalendarEntryFollowsItsBooking(t *testing.T) {
 
 			if ending == "by the buyer" {
 				page.Follow("Cancel this booking").Press("Cancel 1 ticket")
-			} else if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {
+			} else if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.show); err != nil {
 				t.Fatal(err)
 			}
 			cancelled := []string{"SEQUENCE:3", "DTSTAMP:20310120T090000Z", "STATUS:CANCELLED", "SUMMARY:Cancelled: Monsoon"}

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
@@ -41,7 +41,7 @@ func TestTheShopAsksForAName(t *testing.T) {
 	f.checkout("A3").Press("Update", "name", "Ann Müller", "phone", "1").Press("Pay", "phone", "", "email", "patron@example.com").Press("Pay")
 	f.take(f.show, "C1")
 	f.visit("/shows/"+f.show.String()+"/waitlist?party=1&wheelchair").Press("Join", "name", "Bo Müller", "email", "bo@example.com").Says("number 1")
-	if _, err := f.Sales.Cancel(t.Context(), sales.Caller{}, f.bookings(2)[0].ID, booking.Cancellation{}); err != nil {
+	if _, err := f.Sales.Cancel(t.Context(), access.Program(), f.bookings(2)[0].ID, booking.Cancellation{}); err != nil {
 		t.Fatal(err)
 	}
 	var names []string

@@ -10,8 +10,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -119,7 +119,7 @@ func (f *fixture) buy(address string, seats ...string) *testbrowser.Page {
 
 func (f *fixture) take(show catalog.ID, seats ...string) {
 	f.t.Helper()
-	if _, err := f.Sales.Hold(f.t.Context(), sales.Caller{}, show, &booking.Request{Seats: seats}); err != nil {
+	if _, err := f.Sales.Hold(f.t.Context(), access.Program(), show, &booking.Request{Seats: seats}); err != nil {
 		f.t.Fatal(err)
 	}
 }
@@ -127,7 +127,7 @@ func (f *fixture) take(show catalog.ID, seats ...string) {
 // bookings returns everybody's, newest first, and fails the test unless there are so many and the books are sound.
 func (f *fixture) bookings(want int) []*booking.Booking {
 	f.t.Helper()
-	page, err := f.Sales.Bookings(f.t.Context(), sales.Caller{}, f.show, "")
+	page, err := f.Sales.Bookings(f.t.Context(), access.Program(), f.show, "")
 	if err != nil || len(page.Items) != want {
 		f.t.Fatalf("got %d bookings, %v; want %d", len(page.Items), err, want)
 	}

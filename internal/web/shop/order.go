@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -57,7 +57,7 @@ func readOrder(form url.Values, b *booking.Booking) order {
 
 // apply changes a hold to match the order, spending at most so many points. If that is
 // refused, it keeps the fields that are good and notes what is wrong with each of the others.
-func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o *order, points int64) (*booking.Booking, error) {
+func (s shop) apply(ctx context.Context, c access.Caller, b *booking.Booking, o *order, points int64) (*booking.Booking, error) {
 	if !o.UsePoints {
 		points = 0
 	}
@@ -96,7 +96,7 @@ func (s shop) apply(ctx context.Context, c sales.Caller, b *booking.Booking, o *
 }
 
 // dropLostCoupon takes off a hold a coupon that can no longer be used, over which every other change would be refused too.
-func (s shop) dropLostCoupon(ctx context.Context, c sales.Caller, b *booking.Booking) (*booking.Booking, error) {
+func (s shop) dropLostCoupon(ctx context.Context, c access.Caller, b *booking.Booking) (*booking.Booking, error) {
 	if _, err := s.Sales.Change(ctx, c, b.ID, &booking.Request{}); !errors.Is(err, fault.CouponRefused) {
 		return b, nil
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/private"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
@@ -58,7 +58,7 @@ func TestTheLinkOfAHoldThatWasPaidDuringAnOutageLeadsToTheTickets(t *testing.T) 
 	if pdf := f.visit(f.Tickets.Path(hold.ID) + "/tickets.pdf"); pdf.Header.Get("Content-Type") != "application/pdf" {
 		t.Errorf("the old link's PDF is %s", pdf.Header.Get("Content-Type"))
 	}
-	if admission, err := f.Admission(t.Context(), sales.Caller{}, hold.ID); err != nil || len(admission.Tickets.Items) != 1 {
+	if admission, err := f.Admission(t.Context(), access.Program(), hold.ID); err != nil || len(admission.Tickets.Items) != 1 {
 		t.Errorf("the hold's tickets are %+v, %v", admission.Tickets, err)
 	}
 }
@@ -86,15 +86,15 @@ func TestAnOfferThatIsPaidOnAnotherDeviceReturnsToItsTickets(t *testing.T) {
 	f := newRegal(t)
 	var holds []*booking.Booking
 	for range 8 {
-		b, err := f.Sales.Hold(t.Context(), sales.Caller{}, f.show, &booking.Request{Count: 1, Class: "premium"})
+		b, err := f.Sales.Hold(t.Context(), access.Program(), f.show, &booking.Request{Count: 1, Class: "premium"})
 		if err != nil {
 			t.Fatal(err)
 		}
 		holds = append(holds, b)
 	}
-	party, err := f.Sales.Join(t.Context(), sales.Caller{}, f.show, booking.Wish{Count: 1, Class: "premium", Contact: booking.Contact{Email: "fan@example.com"}})
+	party, err := f.Sales.Join(t.Context(), access.Program(), f.show, booking.Wish{Count: 1, Class: "premium", Contact: booking.Contact{Email: "fan@example.com"}})
 	if err == nil {
-		_, err = f.Sales.Cancel(t.Context(), sales.Caller{}, holds[0].ID, booking.Cancellation{})
+		_, err = f.Sales.Cancel(t.Context(), access.Program(), holds[0].ID, booking.Cancellation{})
 	}
 	if err != nil {
 		t.Fatal(err)

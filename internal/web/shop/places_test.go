@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
@@ -52,7 +52,7 @@ func (f *fixture) sellOutBeforeATurn() *testbrowser.Page {
 	f.tick(0)
 	f.tick(time.Minute)
 	form := fan.Get(fan.URL.String()).Follow("Join the waitlist")
-	if _, err := f.Sales.Cancel(f.t.Context(), sales.Caller{}, last.ID, booking.Cancellation{}); err != nil {
+	if _, err := f.Sales.Cancel(f.t.Context(), access.Program(), last.ID, booking.Cancellation{}); err != nil {
 		f.t.Fatal(err)
 	}
 	f.tick(0)

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -56,7 +56,7 @@ func (f *fixture) payForEverything() {
 
 func (f *fixture) openRoom() {
 	f.t.Helper()
-	if _, err := f.WaitingRoom.Switch(f.t.Context(), sales.Caller{}, f.show, catalog.RoomOn); err != nil {
+	if _, err := f.WaitingRoom.Switch(f.t.Context(), access.Program(), f.show, catalog.RoomOn); err != nil {
 		f.t.Fatal(err)
 	}
 }
@@ -111,7 +111,7 @@ func TestNoRouteOfTheShopGetsRoundTheRoom(t *testing.T) {
 	waitlist := f.visit("/shows/" + f.show.String() + "/waitlist")
 	f.openRoom()
 	for i := range 15 {
-		if _, err := f.WaitingRoom.Join(t.Context(), sales.Caller{Buyer: strconv.Itoa(i)}, f.show); err != nil {
+		if _, err := f.WaitingRoom.Join(t.Context(), access.Program().For(strconv.Itoa(i)), f.show); err != nil {
 			t.Fatal(err)
 		}
 	}

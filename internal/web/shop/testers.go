@@ -6,7 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -24,7 +24,7 @@ func (s shop) tester(c *web.Call, cinema *catalog.Cinema) (catalog.ID, error) {
 }
 
 // payer is the caller who starts the checkout's payment.
-func (k *checkout) payer() sales.Caller {
+func (k *checkout) payer() access.Caller {
 	c := k.visitor.caller(k.Booking.Buyer)
 	c.Staff = k.tester
 	return c
@@ -34,7 +34,9 @@ func (k *checkout) payer() sales.Caller {
 func (s shop) closeToPublic(c *web.Call, show *screening) error {
 	cinema := show.Show.Cinema
 	tester, err := s.tester(c, cinema)
-	if show.Closed == "" && len(s.Payments.MethodsFor(sales.Caller{Client: c.Client(), Staff: tester}, cinema)) == 0 && !free(show.snapshot) {
+	payer := access.Public(c.Client())
+	payer.Staff = tester
+	if show.Closed == "" && len(s.Payments.MethodsFor(payer, cinema)) == 0 && !free(show.snapshot) {
 		show.closeOnline()
 	}
 	return err

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
@@ -15,7 +15,7 @@ import (
 var ticketsPage = page("tickets")
 
 // linkHolder is whoever has a booking's link, which is all the proof that its pages ask for.
-var linkHolder = sales.Caller{Name: "shop"}
+var linkHolder = access.LinkHolder()
 
 // withBooking opens the booking whose token is in the address.
 func (s shop) withBooking(handle func(*web.Call, *booking.Booking, screening) error) web.Handler {

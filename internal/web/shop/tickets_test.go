@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/private"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -93,7 +93,7 @@ func TestTicketsStayOnceTheShowHasBegun(t *testing.T) {
 func TestACancelledShowShowsNoTickets(t *testing.T) {
 	f := newRegal(t)
 	tickets, checkout := f.buy("patron@example.com", "A3"), f.checkout("A4")
-	if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {
+	if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.show); err != nil {
 		t.Fatal(err)
 	}
 	if page := tickets.Follow("PDF").Says("This show is cancelled", "refunded in full"); strings.Contains(page.Source, "QR code") {
@@ -149,7 +149,7 @@ func TestACancelledShowPromisesNoMoreToThoseWhoHadCancelled(t *testing.T) {
 	gone, kept := f.buy("patron@example.com", "A3"), f.buy("stranger@example.com", "A4")
 	f.clock.Advance(3 * 24 * time.Hour)
 	gone.Follow("Cancel this booking").Press("Cancel 1 ticket")
-	if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {
+	if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.show); err != nil {
 		t.Fatal(err)
 	}
 	f.Work()
@@ -179,8 +179,8 @@ func TestACashBuyerIsToldToAskForTheRefundOfACancelledShow(t *testing.T) {
 	f := newRegal(t)
 	link := f.reserve("A3").URL.Path
 	b := f.bookings(1)[0]
-	_, paid := f.Sales.Confirm(t.Context(), sales.Caller{}, b.ID, booking.Report{ID: "cash", Status: booking.PaymentSuccess, Amount: b.Total})
-	_, cancelled := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show)
+	_, paid := f.Sales.Confirm(t.Context(), access.Program(), b.ID, booking.Report{ID: "cash", Status: booking.PaymentSuccess, Amount: b.Total})
+	_, cancelled := f.Sales.CancelShow(t.Context(), access.Program(), f.show)
 	if err := errors.Join(paid, cancelled); err != nil {
 		t.Fatal(err)
 	}
@@ -205,7 +205,7 @@ func TestAWithheldRefundIsNotPromised(t *testing.T) {
 	f.config.Providers = map[string]payment.Provider{"pretend": disputedProvider{f.provider}}
 	f.start()
 	link := f.buy("patron@example.com", "A3").URL.Path
-	if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {
+	if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.show); err != nil {
 		t.Fatal(err)
 	}
 	f.Work()

@@ -9,8 +9,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/customers"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -55,8 +55,10 @@ func (v visitor) made(b *booking.Booking) bool {
 	return b.Buyer != "" && (b.Buyer == v.guest.Buyer || b.Buyer == v.member.Buyer)
 }
 
-func (v visitor) caller(buyer string) sales.Caller {
-	return sales.Caller{Name: "shop", Buyer: buyer, Client: v.client, Pass: v.place.Pass}
+func (v visitor) caller(buyer string) access.Caller {
+	c := access.Public(v.client).For(buyer)
+	c.Name, c.Pass = "shop", v.place.Pass
+	return c
 }
 
 // bookings lists the visitor's latest at a show, or with 0 at all, newest first.

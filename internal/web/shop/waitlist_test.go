@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -27,7 +27,7 @@ func (f *fixture) sellOut() {
 				free = append(free, seat.ID)
 			}
 		}
-		err = f.Sales.Block(f.t.Context(), sales.Caller{}, f.show, free, true)
+		err = f.Sales.Block(f.t.Context(), access.Program(), f.show, free, true)
 	}
 	if err != nil {
 		f.t.Fatal(err)
@@ -111,15 +111,15 @@ func TestAPartyThatFindsNoRoomIsOfferedTheWaitlist(t *testing.T) {
 func TestAHoldThatBecomesAMembersKeepsItsDeadline(t *testing.T) {
 	f := newRegal(t)
 	guest := f.Customers.Guest().Buyer
-	hold, err := f.Sales.Hold(t.Context(), sales.Caller{Buyer: guest}, f.show, &booking.Request{Count: 2})
+	hold, err := f.Sales.Hold(t.Context(), access.Program().For(guest), f.show, &booking.Request{Count: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
 	f.clock.Advance(time.Minute)
-	if _, err := f.Sales.Transfer(t.Context(), sales.Caller{Buyer: guest}, hold.ID, names.MemberRef("patron@example.com")); err != nil {
+	if _, err := f.Sales.Transfer(t.Context(), access.Program().For(guest), hold.ID, names.MemberRef("patron@example.com")); err != nil {
 		t.Fatal(err)
 	}
-	page, err := f.Sales.Bookings(t.Context(), sales.Caller{Buyer: names.MemberRef("patron@example.com")}, 0, "")
+	page, err := f.Sales.Bookings(t.Context(), access.Program().For(names.MemberRef("patron@example.com")), 0, "")
 	if err != nil || len(page.Items) != 1 || page.Items[0].ID != hold.ID || !page.Items[0].ExpiresAt.Equal(hold.ExpiresAt) {
 		t.Errorf("the member has %+v, %v", page.Items, err)
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/notify"
@@ -89,12 +89,12 @@ func TestAWaitlistHearsOfANewTimeAndOfACancellation(t *testing.T) {
 				}
 			}
 		}
-		if _, err := f.Moves.Move(t.Context(), sales.Caller{}, f.show, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
+		if _, err := f.Moves.Move(t.Context(), access.Program(), f.show, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
 			t.Fatal(err)
 		}
 		wantMail("new time", "9:00 pm", "keep your place")
 		for range 2 {
-			if _, err := f.Sales.CancelShow(t.Context(), sales.Caller{}, f.show); err != nil {
+			if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.show); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -10,9 +10,9 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -67,9 +67,9 @@ func (c till) order(show catalog.ID, seats ...string) *testbrowser.Page {
 // reserve makes a booking as a buyer online does, to be paid at the counter.
 func (c till) reserve(name, email, phone string, seats ...string) *booking.Booking {
 	c.t.Helper()
-	b, err := c.Sales.Hold(c.t.Context(), sales.Caller{}, c.evening, &booking.Request{Seats: seats, Name: &name, Email: &email, Phone: &phone})
+	b, err := c.Sales.Hold(c.t.Context(), access.Program(), c.evening, &booking.Request{Seats: seats, Name: &name, Email: &email, Phone: &phone})
 	if err == nil {
-		_, err = c.Payments.Start(c.t.Context(), sales.Caller{}, b.ID, booking.Checkout{Provider: booking.Counter})
+		_, err = c.Payments.Start(c.t.Context(), access.Program(), b.ID, booking.Checkout{Provider: booking.Counter})
 	}
 	if err != nil {
 		c.t.Fatal(err)
@@ -114,7 +114,7 @@ func TestABookingIsFoundByNameAddressPhoneOrCode(t *testing.T) {
 		wanted := c.reserve("Café Society", "first@example.com", "+919876543210", "A1")
 		c.reserve("<b>Film 100% Society", "second@example.com", "", "A3")
 		c.cashier.Get(c.URL + "/office/bookings/" + wanted.ID.String()).Press("Card")
-		paid, err := c.Admission(c.t.Context(), sales.Caller{}, wanted.ID)
+		paid, err := c.Admission(c.t.Context(), access.Program(), wanted.ID)
 		if err != nil {
 			c.t.Fatal(err)
 		}
@@ -170,7 +170,7 @@ func TestTicketsAreExchangedForAnotherShow(t *testing.T) {
 func TestNoTicketsArePrintedFromTheMomentThatAShowIsCancelled(t *testing.T) {
 	atTill(t, func(c till) {
 		sold := c.order(c.evening, "A1").Press("Cash")
-		if _, err := c.Sales.CancelShow(c.t.Context(), sales.Caller{}, c.evening); err != nil {
+		if _, err := c.Sales.CancelShow(c.t.Context(), access.Program(), c.evening); err != nil {
 			c.t.Fatal(err)
 		}
 		sold.Follow("Print tickets").Says("show is cancelled, so the booking has no tickets")
@@ -188,7 +188,7 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 	}
 	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Providers: map[string]payment.Provider{"pretend": pretend.New("https://pay.example.com")}})
 	evening, _ := o.Regal("")
-	ctx, trusted := t.Context(), sales.Caller{}
+	ctx, trusted := t.Context(), access.Program()
 	first, err := o.Sales.Hold(ctx, trusted, evening, &booking.Request{Seats: []string{"A1"}})
 	must(first, err)
 	started, err := o.Payments.Start(ctx, trusted, first.ID, booking.Checkout{})
@@ -212,12 +212,12 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 
 func TestTheCounterSellsInChromium(t *testing.T) {
 	c := open(t, t.TempDir()+"/usher.db")
-	if err := c.Sales.Block(t.Context(), sales.Caller{}, c.evening, []string{"B1"}, true); err != nil {
+	if err := c.Sales.Block(t.Context(), access.Program(), c.evening, []string{"B1"}, true); err != nil {
 		t.Fatal(err)
 	}
 	show, err := showstore.New(c.Store).Show(t.Context(), c.evening)
 	if err == nil {
-		_, err = c.Moves.Break(t.Context(), sales.Caller{}, show.Cinema.ID, booking.Breakage{Screen: show.Screen, OutOfUse: []string{"B2"}}, false)
+		_, err = c.Moves.Break(t.Context(), access.Program(), show.Cinema.ID, booking.Breakage{Screen: show.Screen, OutOfUse: []string{"B2"}}, false)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/cinema/till"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/reasons"
@@ -121,7 +122,7 @@ type due struct {
 
 func (s counter) refundsDue(c *office.Call) error {
 	caller := c.Member.Caller()
-	caller.Cinemas = []catalog.ID{c.Cinema.ID}
+	caller.Cinemas = access.Only(c.Cinema.ID)
 	refunds, err := s.Payments.Refunds(c.Context(), caller, "due", c.FormValue("cursor"))
 	if err != nil {
 		return err

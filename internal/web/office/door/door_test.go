@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testoffice"
@@ -21,9 +21,9 @@ func open(t *testing.T) (o *testoffice.Office, evening []booking.Ticket, matinee
 	late, early := o.Regal("")
 	var sold [2][]booking.Ticket
 	for n, b := range []booking.Booking{{Show: late, Seats: []string{"A3", "A4"}}, {Show: early, Seats: []string{"B1"}}} {
-		hold, err := o.Sales.Hold(t.Context(), sales.Caller{}, b.Show, &booking.Request{Seats: b.Seats})
+		hold, err := o.Sales.Hold(t.Context(), access.Program(), b.Show, &booking.Request{Seats: b.Seats})
 		if err == nil {
-			hold, err = o.Sales.Collect(t.Context(), sales.Caller{}, hold.ID, booking.Cash, hold.Total)
+			hold, err = o.Sales.Collect(t.Context(), access.Program(), hold.ID, booking.Cash, hold.Total)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testoffice"
@@ -36,7 +36,7 @@ func TestAPurchaseOnTestKeysDoesNotVouchForOtherKeys(t *testing.T) {
 		form := o.Browser(o.Hire(staff.Owner)).Get(o.URL + "/office/going-live")
 		sell := func(key, seat string) {
 			form.Press("Try and save Stripe", "secret", key).Says("is saved")
-			started, err := o.Payments.Start(t.Context(), sales.Caller{}, hold(t, o.App, evening, seat).ID, booking.Checkout{})
+			started, err := o.Payments.Start(t.Context(), access.Program(), hold(t, o.App, evening, seat).ID, booking.Checkout{})
 			must(t, err)
 			must(t, accounts[key].Pay(started.URL))
 			o.Work()

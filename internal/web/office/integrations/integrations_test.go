@@ -16,8 +16,8 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -47,7 +47,7 @@ func serve(t *testing.T, handler http.Handler) string {
 
 func hold(t *testing.T, a *testapp.App, show catalog.ID, seat string) *booking.Booking {
 	t.Helper()
-	b, err := a.Sales.Hold(t.Context(), sales.Caller{}, show, &booking.Request{Seats: []string{seat}, Email: new("buyer@example.com")})
+	b, err := a.Sales.Hold(t.Context(), access.Program(), show, &booking.Request{Seats: []string{seat}, Email: new("buyer@example.com")})
 	must(t, err)
 	return b
 }
@@ -80,7 +80,7 @@ func TestWhatIsSetInTheOfficeSellsAndMailsOnAnotherServer(t *testing.T) {
 		}
 
 		must(t, other.Integrations.Refresh(t.Context()))
-		started, err := other.Payments.Start(t.Context(), sales.Caller{}, hold(t, other, evening, "A1").ID, booking.Checkout{})
+		started, err := other.Payments.Start(t.Context(), access.Program(), hold(t, other, evening, "A1").ID, booking.Checkout{})
 		must(t, err)
 		must(t, stripe.Pay(started.URL))
 		other.Work()
@@ -100,7 +100,7 @@ func TestKeysOfAnotherAccountAreRefusedWhileRefundsDependOnTheOld(t *testing.T) 
 	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": address}}})
 	evening, _ := o.Regal("")
 	live := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Press("Try and save Stripe", "secret", "sk_live_first").Says("Done A way to pay")
-	started, err := o.Payments.Start(t.Context(), sales.Caller{}, hold(t, o.App, evening, "A1").ID, booking.Checkout{})
+	started, err := o.Payments.Start(t.Context(), access.Program(), hold(t, o.App, evening, "A1").ID, booking.Checkout{})
 	must(t, err)
 	must(t, account.Load().Pay(started.URL))
 	o.Work()
@@ -177,7 +177,7 @@ func TestAWebhookIsAddedRetriedAndRemovedWhileTheServerRuns(t *testing.T) {
 		evening, _ := o.Regal("")
 		sell := func(seat string) {
 			b := hold(t, o.App, evening, seat)
-			_, err := o.Sales.Collect(t.Context(), sales.Caller{}, b.ID, booking.Cash, b.Total)
+			_, err := o.Sales.Collect(t.Context(), access.Program(), b.ID, booking.Cash, b.Total)
 			must(t, err)
 		}
 		hooks := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/connections/webhooks").Press("Add the webhook", "url", endpoint).Says("whsec_")

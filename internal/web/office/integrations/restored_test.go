@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
@@ -37,11 +37,11 @@ func TestARestoredCopyUsesTheStoredServicesOnlyAtTheirOwnAddressOrWhenAnOwnerSay
 			Host: mail.Hostname(), Port: mail.Port(), User: mail.User.Username(), Password: password, From: "tickets@example.com",
 		}, "owner@example.com"))
 		sold := hold(t, original, evening, "A1")
-		started, err := original.Payments.Start(ctx, sales.Caller{}, sold.ID, booking.Checkout{})
+		started, err := original.Payments.Start(ctx, access.Program(), sold.ID, booking.Checkout{})
 		must(t, err)
 		must(t, stripe.Pay(started.URL))
 		original.Work()
-		_, err = original.Sales.Cancel(ctx, sales.Caller{}, sold.ID, booking.Cancellation{})
+		_, err = original.Sales.Cancel(ctx, access.Program(), sold.ID, booking.Cancellation{})
 		must(t, err)
 		var file, log bytes.Buffer
 		must(t, original.Backups.Write(ctx, &file))

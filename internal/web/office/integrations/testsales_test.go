@@ -15,8 +15,8 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
@@ -27,7 +27,7 @@ import (
 	"github.com/usher-cinema/usher/payment/stripe"
 )
 
-var tester = sales.Caller{Name: "office", Staff: 1}
+var tester = access.Staff(1, access.AllCinemas())
 
 // twoModes is an account at a provider, with keys for each of its modes.
 type twoModes struct {
@@ -71,7 +71,7 @@ func buy(t *testing.T, a *testapp.App, at *fakepay.Fake, held *booking.Booking) 
 
 func reread(t *testing.T, a *testapp.App, b *booking.Booking) *booking.Booking {
 	t.Helper()
-	b, _, err := a.Sales.Booking(t.Context(), sales.Caller{}, b.ID)
+	b, _, err := a.Sales.Booking(t.Context(), access.Program(), b.ID)
 	must(t, err)
 	return b
 }
@@ -89,11 +89,11 @@ func wantInBooks(t *testing.T, a *testapp.App, tickets int) {
 	ctx := t.Context()
 	q, err := reports.ParseQuery(url.Values{"from": {"2031-01-20"}, "to": {"2031-01-26"}})
 	must(t, err)
-	takings, err1 := a.Reports.Takings(ctx, sales.Caller{}, q)
-	tax, err2 := a.Reports.Tax(ctx, sales.Caller{}, q)
-	distributor, err3 := a.Reports.Distributor(ctx, sales.Caller{}, q)
-	bookings, err4 := a.Reports.Bookings(ctx, sales.Caller{}, q)
-	refunds, err5 := a.Reports.Refunds(ctx, sales.Caller{}, q)
+	takings, err1 := a.Reports.Takings(ctx, access.Program(), q)
+	tax, err2 := a.Reports.Tax(ctx, access.Program(), q)
+	distributor, err3 := a.Reports.Distributor(ctx, access.Program(), q)
+	bookings, err4 := a.Reports.Bookings(ctx, access.Program(), q)
+	refunds, err5 := a.Reports.Refunds(ctx, access.Program(), q)
 	must(t, errors.Join(err1, err2, err3, err4, err5))
 	for _, report := range []any{takings, tax, distributor, bookings} {
 		encoded, err := json.Marshal(report)
@@ -116,10 +116,10 @@ func TestWhoMayPayThroughATestAccount(t *testing.T) {
 	config := account.with(account.test)
 	a := testapp.Open(t, db, clock, config)
 	evening, _ := a.Regal(`payments = ["stripe", "counter"]`)
-	public, key := sales.Caller{Name: "shop", Client: "somebody"}, sales.Caller{Name: "kiosk"}
+	public, key := access.Public("somebody"), access.APIKey("kiosk", access.AllCinemas())
 	for i, c := range []struct {
 		url     string
-		caller  sales.Caller
+		caller  access.Caller
 		allowed bool
 	}{
 		{a.PublicURL, public, false}, {a.PublicURL, key, false}, {a.PublicURL, tester, true},
@@ -145,13 +145,13 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		evening, _ := a.Regal("loyalty = 10")
 		a.Import("[[coupon]]\ncode = \"ONCE\"\npercent = 50\nuses = 1", "")
 		withCoupon := func(a *testapp.App) *booking.Booking {
-			b, err := a.Sales.Hold(ctx, sales.Caller{}, evening, &booking.Request{Seats: []string{"A1"}, Coupon: new("ONCE"), Email: new("buyer@example.com")})
+			b, err := a.Sales.Hold(ctx, access.Program(), evening, &booking.Request{Seats: []string{"A1"}, Coupon: new("ONCE"), Email: new("buyer@example.com")})
 			must(t, err)
 			return b
 		}
 		sold, refunded, refunding := buy(t, a, account.testFake, withCoupon(a)), buy(t, a, account.testFake, hold(t, a, evening, "A2")), buy(t, a, account.testFake, hold(t, a, evening, "A3"))
 		cancel := func(b *booking.Booking) {
-			_, err := a.Sales.Cancel(ctx, sales.Caller{}, b.ID, booking.Cancellation{Override: new(catalog.Percent(100))})
+			_, err := a.Sales.Cancel(ctx, access.Program(), b.ID, booking.Cancellation{Override: new(catalog.Percent(100))})
 			must(t, err)
 		}
 		cancel(refunded)
@@ -166,7 +166,7 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		show, err := showstore.New(a.Store).Show(ctx, evening)
 		must(t, err)
 		ticket := a.Tickets.Tickets(sold)[0]
-		entry, err := a.Door.Scan(ctx, sales.Caller{}, show.Cinema.ID, booking.Scan{Code: ticket.Code, Show: evening})
+		entry, err := a.Door.Scan(ctx, access.Program(), show.Cinema.ID, booking.Scan{Code: ticket.Code, Show: evening})
 		if !sold.Test || !ticket.Test || entry.Verdict != booking.TestTicket || count(t, a, "earnings") != 0 {
 			t.Errorf("%+v is met by %+v, %v, or has earned points", ticket, entry, err)
 		}

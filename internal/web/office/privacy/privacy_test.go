@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testoffice"
 )
@@ -39,7 +39,7 @@ func TestThePageAndTheAPIExportAndEraseAndLogNoAddress(t *testing.T) {
 			"patron-1": {Count: 2, Name: new("<b>Patron"), Email: new("patron@example.com"), Phone: new("+919876543210")},
 			"patron-2": {Count: 1},
 		} {
-			if _, err := o.Sales.Hold(t.Context(), sales.Caller{Buyer: buyer}, evening, &r); err != nil {
+			if _, err := o.Sales.Hold(t.Context(), access.Program().For(buyer), evening, &r); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -42,7 +42,7 @@ screen = [{ name = "1", plan = "A rr" }]
 		return o.Sell(show, &booking.Request{Seats: seats, Name: new("=1+1"), Email: new("buyer@example.com")})
 	}
 	sell(others[0], "A1")
-	b, err := o.Sales.Cancel(t.Context(), sales.Caller{}, sell(evening, "A1", "B1").ID, booking.Cancellation{Seats: []string{"A1"}})
+	b, err := o.Sales.Cancel(t.Context(), access.Program(), sell(evening, "A1", "B1").ID, booking.Cancellation{Seats: []string{"A1"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -67,7 +67,7 @@ func Routes(a *app.App) []office.Route {
 	return routes
 }
 
-type operation[R any] func(context.Context, sales.Caller, reports.Query) (R, error)
+type operation[R any] func(context.Context, access.Caller, reports.Query) (R, error)
 
 // serve gives a report its page and its download, for one cinema and for all.
 func serve[R reports.Report](a *app.App, t tab, run operation[R], present func(*view, R) any) (routes []office.Route) {

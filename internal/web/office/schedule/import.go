@@ -119,7 +119,7 @@ func readImport(c *office.Call) (v importView, err error) {
 
 // importing is the catalog as far as the member's imports reach.
 func (p pages) importing(c *office.Call) *programme.Service {
-	return p.Programme.Within(c.Member.Cinemas).Sharing(c.WorksAtAll())
+	return p.Programme.Within(c.Member.Access()).Sharing(c.WorksAtAll())
 }
 
 func (p pages) importForm(c *office.Call) error { return c.Page(importPage, newImportView(c)) }

@@ -10,14 +10,14 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
 const turnaround = "adverts = \"30m\"\ncleaning = \"30m\""
 
 func (f *fixture) hold(show catalog.ID, seats ...string) (*booking.Booking, error) {
-	return f.Sales.Hold(f.t.Context(), sales.Caller{Buyer: "buyer"}, show, &booking.Request{Seats: seats})
+	return f.Sales.Hold(f.t.Context(), access.Program().For("buyer"), show, &booking.Request{Seats: seats})
 }
 
 // wantDrawn checks the left edge and the width of each rectangle of a class.
@@ -141,7 +141,7 @@ Stockholm,Saga,2,Shame,2031-03-25 18:00,85,,,
 Stockholm,Saga,2,Gala,2031-04-01 19:00,85,,,
 Stockholm,Saga,1,Shame,2031-10-19 02:30,85,,,
 Stockholm,Saga,1,Shame,2031-10-19 18:00,85,,,`)
-		_, err := f.Sales.CancelShow(f.t.Context(), sales.Caller{}, ids[4])
+		_, err := f.Sales.CancelShow(f.t.Context(), access.Program(), ids[4])
 		f.must(err)
 		spring := f.get("/programme?week=2031-03-28").Follow("Copy last week").Says("would add 3 shows", "30 March is left out", `would overlap "Gala"`)
 		kept := []string{"film", f.shows()[1].MovieID.String(), "film", f.shows()[2].MovieID.String()}
@@ -155,7 +155,7 @@ Stockholm,Saga,1,Shame,2031-10-19 18:00,85,,,`)
 		if copied.SalesStartAt.Format(time.RFC3339) != "2031-03-30T09:00:00+02:00" || copied.Prices["regular"] != 8000 {
 			f.t.Errorf("got %+v", copied)
 		}
-		_, err = f.Sales.CancelShow(f.t.Context(), sales.Caller{}, copied.ID)
+		_, err = f.Sales.CancelShow(f.t.Context(), access.Program(), copied.ID)
 		f.must(err)
 		f.get("/programme/copy?week=2031-03-28").Says("since it was cancelled", "beside 1 already")
 		f.Clock.Advance(72 * time.Hour)
@@ -175,11 +175,11 @@ func TestSalesAndRefundsGoByTheCinemasClock(t *testing.T) {
 	f.Clock.Advance(time.Second)
 	held, err := f.hold(show, "A1")
 	f.must(err)
-	_, err = f.Sales.Confirm(t.Context(), sales.Caller{}, held.ID, booking.Report{ID: "paid", Status: booking.PaymentSuccess, Amount: held.Total})
+	_, err = f.Sales.Confirm(t.Context(), access.Program(), held.ID, booking.Report{ID: "paid", Status: booking.PaymentSuccess, Amount: held.Total})
 	f.must(err)
 	f.Clock.Set(time.Date(2031, 7, 1, 13, 59, 0, 0, time.UTC))
 	quote := func() (booking.Quote, error) {
-		return f.Sales.Quote(t.Context(), sales.Caller{Buyer: "buyer"}, held.ID, booking.Cancellation{})
+		return f.Sales.Quote(t.Context(), access.Program().For("buyer"), held.ID, booking.Cancellation{})
 	}
 	if got, err := quote(); err != nil || got.Amount != held.Total {
 		t.Errorf("at 15:59 in Stockholm: %+v, %v", got, err)
@@ -214,8 +214,8 @@ func TestOnlyAShowThatNeverHadABookingCanBeDeleted(t *testing.T) {
 	each(t, "", func(f *fixture) {
 		ids := f.schedule("1,Mistake,2031-01-24 12:00,60", "1,Called Off,2031-01-24 15:00,60", "1,Wanted,2031-01-24 18:00,60")
 		ctx := f.t.Context()
-		f.must(f.Sales.Block(ctx, sales.Caller{}, ids[0], []string{"A1"}, true))
-		_, err := f.Sales.CancelShow(ctx, sales.Caller{}, ids[1])
+		f.must(f.Sales.Block(ctx, access.Program(), ids[0], []string{"A1"}, true))
+		_, err := f.Sales.CancelShow(ctx, access.Program(), ids[1])
 		f.must(err)
 		f.get("/programme?week=2031-01-24").Says("Cancelled: Called Off")
 		f.showPage(ids[0], "/edit").Follow("Delete").Press("Delete the show").Says("Deleted Mistake")

@@ -26,7 +26,7 @@ func (p pages) cinemas(c *office.Call) (err error) {
 	if v.CanAdd = v.Manages && c.Member.Everywhere(); c.Member.Is(staff.Cashier) {
 		v.Door = "today"
 	}
-	if v.Page, err = p.Programme.Within(c.Member.Cinemas).FindCinemas(c.Context(), v.Search, c.FormValue("cursor")); err != nil {
+	if v.Page, err = p.Programme.Within(c.Member.Access()).FindCinemas(c.Context(), v.Search, c.FormValue("cursor")); err != nil {
 		return err
 	}
 	if len(v.Items) == 0 && v.CanAdd && c.URL.RawQuery == "" {

@@ -7,7 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -71,7 +71,7 @@ screen = [{ name = "1", plan = "A rr" }]`, "city,cinema,screen,movie,start,minut
 // sell sells seats of a show at the counter, with a coupon unless that is empty.
 func sell(t *testing.T, o *testoffice.Office, show catalog.ID, coupon string, seats ...string) *booking.Booking {
 	t.Helper()
-	b := must(o.Sales.Hold(t.Context(), sales.Caller{}, show, &booking.Request{Seats: seats, Coupon: &coupon}))
+	b := must(o.Sales.Hold(t.Context(), access.Program(), show, &booking.Request{Seats: seats, Coupon: &coupon}))
 	return must(o.Sales.Collect(t.Context(), o.Hire(staff.Cashier).Caller(), b.ID, booking.Cash, b.Total))
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -60,7 +60,7 @@ func TestCouponsAreAddedCountedChangedAndWithdrawn(t *testing.T) {
 		add.Press("Add the coupon", "code", "Add", "percent", "99").Says("There is already a coupon ADD")
 
 		expect(t, "the total", sell(t, r.Office, r.evening, "add", "A1").Total, 15000)
-		must(r.Sales.Hold(t.Context(), sales.Caller{}, r.evening, &booking.Request{Seats: []string{"A2"}, Coupon: new("add")}))
+		must(r.Sales.Hold(t.Context(), access.Program(), r.evening, &booking.Request{Seats: []string{"A2"}, Coupon: new("add")}))
 		coupon := r.manager.Get(r.URL + "/office/coupons").Says("₹50.00 1 On").Follow("ADD")
 		coupon.Press("Save", "amount", "", "percent", "10").Says("10% 1 On")
 		coupon.Press("Save", "until", "2031-02-01").Says("10% 1 Until 1 Feb 2031")

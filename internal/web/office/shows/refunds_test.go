@@ -6,7 +6,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -14,12 +14,12 @@ func TestCancelShowNamesAllThatIsOwedAndWhoPaysIt(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		c := open(t, db)
 		id := c.buy("Patron", "A3 A4")
-		_, err := c.Sales.Cancel(t.Context(), sales.Caller{}, id, booking.Cancellation{Seats: []string{"A4"}, Override: new(catalog.Percent(25))})
+		_, err := c.Sales.Cancel(t.Context(), access.Program(), id, booking.Cancellation{Seats: []string{"A4"}, Override: new(catalog.Percent(25))})
 		c.must(err)
 		manager := c.Browser(c.Hire(staff.Manager))
 		manager.Get(c.URL+c.show+"/cancel").Says("1 ticket, worth ₹350.00", "₹350.00 of it was not paid online").Press("Cancel the show")
 		c.Work()
-		b, _, err := c.Sales.Booking(t.Context(), sales.Caller{}, id)
+		b, _, err := c.Sales.Booking(t.Context(), access.Program(), id)
 		if c.must(err); b.Refunds[1].Amount != 35000 {
 			t.Errorf("the refunds are %+v", b.Refunds)
 		}

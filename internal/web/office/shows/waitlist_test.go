@@ -6,7 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/admin/staff"
-	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -23,12 +23,12 @@ func TestAManagerSeesWhenAShowGoesOnSale(t *testing.T) {
 func TestAManagerSeesWhoIsOnTheWaitlist(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		c := open(t, db)
-		c.must(c.Sales.Block(t.Context(), sales.Caller{}, c.evening, strings.Fields("B1 B2 B3 B4 B5 B6 B7 B8 C1"), true))
+		c.must(c.Sales.Block(t.Context(), access.Program(), c.evening, strings.Fields("B1 B2 B3 B4 B5 B6 B7 B8 C1"), true))
 		for _, wish := range []booking.Wish{
 			{Count: 2, Class: "premium", Contact: booking.Contact{Name: "<b>Patron</b>", Email: "patron@example.com", Phone: "+919876543210"}},
 			{Count: 1, Wheelchairs: 1, Contact: booking.Contact{Email: "stranger@example.com"}},
 		} {
-			_, err := c.Sales.Join(t.Context(), sales.Caller{}, c.evening, wish)
+			_, err := c.Sales.Join(t.Context(), access.Program(), c.evening, wish)
 			c.must(err)
 		}
 		page := c.Browser(c.Hire(staff.Manager)).Get(c.URL+c.show).
