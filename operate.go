@@ -1,12 +1,9 @@
 package usher
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"net/http"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -14,11 +11,9 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -29,8 +24,7 @@ func (u *Usher) CreateKey(ctx context.Context, name string) (string, error) {
 
 // Audit checks the stored seats and money against Usher's promises, and names each breach.
 func (u *Usher) Audit(ctx context.Context) (breaches []string, err error) {
-	_, err = audit.Run(ctx, u.app.Store, func(breach string) { breaches = append(breaches, breach) })
-	return breaches, err
+	return u.app.Audit(ctx)
 }
 
 // Paused reports whether the providers and observers are left unused, because the database
@@ -56,7 +50,7 @@ func (u *Usher) MetricsHandler() http.Handler {
 }
 
 // Certificates keeps an [autocert.Manager]'s certificates in the database, where every server finds them.
-func (u *Usher) Certificates() autocert.Cache { return store.Certificates{Store: u.app.Store} }
+func (u *Usher) Certificates() autocert.Cache { return u.app.Certificates() }
 
 // OwnerLink returns the address of a page that makes the office's first owner, or "" if there is an owner.
 // It works once, within an hour, and whoever opens it owns everything: show it to the operator, and keep it out of logs.
@@ -99,13 +93,5 @@ func Restore(ctx context.Context, database string, from io.ReadSeeker) error {
 }
 
 func (o *Options) nightlyBackups(database string) backup.Options {
-	nightly := backup.Options{Folder: o.BackupFolder, Prefix: "usher", Keep: cmp.Or(o.BackupsKept, backup.DefaultKeep)}
-	switch {
-	case o.BackupsKept < 0:
-		return backup.Options{}
-	case !store.IsPostgres(database):
-		nightly.Folder = cmp.Or(nightly.Folder, database+".backups")
-		nightly.Prefix = strings.TrimSuffix(filepath.Base(database), ".db")
-	}
-	return nightly
+	return backup.OptionsFor(database, o.BackupFolder, o.BackupsKept)
 }

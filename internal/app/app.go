@@ -14,8 +14,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
+	"golang.org/x/crypto/acme/autocert"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/admin/integrations"
@@ -28,6 +30,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/idempotency"
 	"github.com/usher-cinema/usher/internal/core/logs"
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/throttle"
@@ -45,6 +48,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/internal/store/privacystore"
+	"github.com/usher-cinema/usher/internal/store/requeststore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/tillstore"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -81,6 +85,7 @@ type App struct {
 	Store        *store.Store
 	Engine       *engine.Engine
 	Outbox       *outbox.Outbox
+	Idempotency  *idempotency.Service
 	Programme    *programme.Service
 	Moves        *moves.Service
 	Sales        *sales.Service
@@ -127,6 +132,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if a.Engine, err = engine.Start(ctx, st, c.Engine); err != nil {
 		return nil, errors.Join(err, st.Close())
 	}
+	a.Idempotency = &idempotency.Service{Store: requeststore.New(st), Now: a.Now, Logger: a.Logger}
 	a.Programme = programme.New(st, a.Now)
 	a.Moves = &moves.Service{Store: showstore.New(st), Engine: a.Engine, Programme: a.Programme}
 	a.Sales = sales.New(a.Engine, st)
@@ -136,13 +142,17 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	}
 	public := names.IsPublicURL(a.PublicURL)
 	a.Payments = &payments.Service{
-		Sales: a.Sales, Engine: a.Engine, AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st), Logger: a.Logger,
+		Sales: a.Sales, Engine: a.Engine, Logger: a.Logger,
+		AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st),
 		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}
 	if err := a.addRoom(ctx, c.Room); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	a.Door = &door.Service{Sales: a.Sales, DoorStore: doorstore.New(st), ShowStore: showstore.New(st), Tickets: a.Tickets, Now: a.Now, Logger: a.Logger, Public: public}
+	a.Door = &door.Service{
+		Sales: a.Sales, DoorStore: doorstore.New(st), ShowStore: showstore.New(st),
+		Tickets: a.Tickets, Now: a.Now, Logger: a.Logger, Public: public,
+	}
 	a.Till = &till.Service{Sales: a.Sales, Door: a.Door, Store: tillstore.New(st)}
 	a.Brand = brand.New(st, a.Now)
 	a.Reports = reports.New(st, a.Now)
@@ -153,7 +163,11 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if err := a.addBuyers(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	a.Privacy = &privacy.Service{AllowanceStore: allowancestore.New(st), BookingStore: bookingstore.New(st), CustomerStore: customerstore.New(st), JobStore: jobstore.New(st), PrivacyStore: privacystore.New(st), ShowStore: showstore.New(st), Store: st, Engine: a.Engine, Room: a.WaitingRoom, Buyers: a.Customers}
+	a.Privacy = &privacy.Service{
+		AllowanceStore: allowancestore.New(st), BookingStore: bookingstore.New(st), CustomerStore: customerstore.New(st),
+		JobStore: jobstore.New(st), PrivacyStore: privacystore.New(st), ShowStore: showstore.New(st),
+		Store: st, Engine: a.Engine, Room: a.WaitingRoom, Buyers: a.Customers,
+	}
 	if err := a.addServices(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -188,6 +202,15 @@ func (a *App) Close() error {
 	}
 	return a.Store.Close()
 }
+
+// Audit checks the stored seats and money against Usher's promises, and names each breach.
+func (a *App) Audit(ctx context.Context) (breaches []string, err error) {
+	_, err = audit.Run(ctx, a.Store, func(breach string) { breaches = append(breaches, breach) })
+	return breaches, err
+}
+
+// Certificates keeps TLS certificates in the database.
+func (a *App) Certificates() autocert.Cache { return store.Certificates{Store: a.Store} }
 
 // Now is the time that decisions go by.
 func (a *App) Now() time.Time { return a.Engine.Now() }

@@ -9,21 +9,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"sync"
-	"time"
-
-	"github.com/usher-cinema/usher/internal/store/requeststore"
 )
 
-const (
-	// onceField tells one showing of a form from the next.
-	onceField = "once"
-	// answerLifetime is how long a form that is sent again counts as the same press of its button.
-	answerLifetime = 2 * time.Minute
-	// claimLease is how long a form waits for a server that died while handling it.
-	claimLease = 9 * time.Second
-	pollEvery  = 50 * time.Millisecond
-)
+// onceField tells one showing of a form from the next.
+const onceField = "once"
 
 var postForm = regexp.MustCompile(`<form[^>]* method="post"[^>]*>`)
 
@@ -49,33 +38,19 @@ func (c *Call) Once(session string, handle func() error) error {
 	if err != nil {
 		return err
 	}
-	a := c.site.app
-	for {
-		sealed, found, err := requeststore.New(a.Store).SubmissionAnswer(c.Context(), s.id, a.Now())
-		if err != nil {
-			return err
-		}
-		if len(sealed) > 0 {
-			return replay(c.W, s.key, sealed)
-		}
-		// A browser drops its first request when it sends the second, which needs the first's whole answer.
-		detached := context.WithoutCancel(c.Context())
-		if !found {
-			claimed, err := requeststore.New(a.Store).ClaimSubmission(detached, s.id, s.sender, a.Now(), a.Now().Add(claimLease))
-			if err != nil {
-				return err
-			}
-			if claimed {
-				c.Request = c.WithContext(detached)
-				return c.handleFirst(s, handle)
-			}
-		}
-		select {
-		case <-c.Context().Done():
-			return c.Context().Err()
-		case <-time.After(pollEvery):
-		}
+	sealed, finish, err := c.site.app.Idempotency.ClaimForm(c.Context(), s.id, s.sender)
+	if err != nil {
+		return err
 	}
+	if finish == nil {
+		return replay(c.W, s.key, sealed)
+	}
+	// A browser drops its first request when it sends the second, which needs the first's whole answer.
+	c.Request = c.WithContext(context.WithoutCancel(c.Context()))
+	r := &recorder{ResponseWriter: c.W}
+	c.W = r
+	defer func() { finish(r.seal(s.key)) }()
+	return handle()
 }
 
 // submission is a form as it was sent. Its key encrypts the answer and is never stored, so only the same request can read that.
@@ -102,45 +77,4 @@ func (c *Call) submission(session string) (submission, error) {
 		s.sender = sender[:]
 	}
 	return s, nil
-}
-
-// handleFirst handles a form that it has claimed, and leaves either its answer or no trace.
-func (c *Call) handleFirst(s submission, handle func() error) error {
-	a, ctx := c.site.app, c.Context()
-	r := &recorder{ResponseWriter: c.W}
-	c.W = r
-	stopRenewing := c.renew(s)
-	defer func() {
-		stopRenewing()
-		var err error
-		if sealed := r.seal(s.key); sealed != nil {
-			err = requeststore.New(a.Store).SaveSubmission(ctx, s.id, sealed, a.Now().Add(answerLifetime))
-		} else {
-			err = requeststore.New(a.Store).ReleaseSubmission(ctx, s.id)
-		}
-		if err != nil {
-			a.Logger.Error("could not record the answer to a form", "error", err)
-		}
-	}()
-	return handle()
-}
-
-// renew keeps a claim for as long as its handler runs.
-func (c *Call) renew(s submission) (stop func()) {
-	a, ctx, done := c.site.app, c.Context(), make(chan struct{})
-	var renewing sync.WaitGroup
-	renewing.Go(func() {
-		for {
-			select {
-			case <-done:
-				return
-			case <-time.After(claimLease / 3):
-				_ = requeststore.New(a.Store).SaveSubmission(ctx, s.id, []byte{}, a.Now().Add(claimLease)) // there are two more tries before it lapses
-			}
-		}
-	})
-	return func() {
-		close(done)
-		renewing.Wait()
-	}
 }

@@ -1,9 +1,12 @@
 package backup
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/url"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +26,19 @@ type Options struct {
 	// Prefix begins the files' names, so that databases can share a folder.
 	Prefix string
 	Keep   int
+}
+
+// OptionsFor fills in the library's defaults. A negative keep makes no backups, and so does PostgreSQL without a folder.
+func OptionsFor(location, folder string, keep int) Options {
+	nightly := Options{Folder: folder, Prefix: "usher", Keep: cmp.Or(keep, DefaultKeep)}
+	switch {
+	case keep < 0:
+		return Options{}
+	case !store.IsPostgres(location):
+		nightly.Folder = cmp.Or(folder, FolderFor(location))
+		nightly.Prefix = strings.TrimSuffix(filepath.Base(location), ".db")
+	}
+	return nightly
 }
 
 // FolderFor is where a database's backups go by default: beside a SQLite file, and for PostgreSQL in the working directory.

@@ -185,3 +185,14 @@ func (s *Service) edit(ctx context.Context, change func(*Stored) error) error {
 	}
 	return s.Refresh(ctx)
 }
+
+// Disabled records that an observer's endpoint has asked for no more events.
+type Disabled = jobstore.Disabled
+
+// DisabledObservers returns, by name, the observers in use that are disabled.
+func (s *Service) DisabledObservers(ctx context.Context) (map[string]*Disabled, error) {
+	disabled, err := s.jobStore.DisabledObservers(ctx)
+	inUse := s.InUse().Observers
+	maps.DeleteFunc(disabled, func(name string, _ *Disabled) bool { return inUse[name] == nil })
+	return disabled, err
+}

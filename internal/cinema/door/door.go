@@ -158,3 +158,6 @@ func (s *Service) log(ctx context.Context, c access.Caller, cinema catalog.ID, e
 func (s *Service) Scans(ctx context.Context, cinema catalog.ID, before time.Time, limit int) ([]doorstore.ScanRecord, error) {
 	return s.DoorStore.Scans(ctx, cinema, before, limit)
 }
+
+// ScanRecord is one attempt at a door.
+type ScanRecord = doorstore.ScanRecord

@@ -34,6 +34,23 @@ func (s *Service) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, e
 	return s.showStore.Cinema(ctx, id)
 }
 
+// Show returns all that the catalog says about a show.
+func (s *Service) Show(ctx context.Context, id catalog.ID) (*catalog.Show, error) {
+	show, err := s.showStore.Show(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkCinema(s.reach, show.Cinema.ID); err != nil {
+		return nil, err
+	}
+	return show, nil
+}
+
+// HasCinemaBesides reports whether there is any but these.
+func (s *Service) HasCinemaBesides(ctx context.Context, ids []catalog.ID) (bool, error) {
+	return s.showStore.HasCinemaBesides(ctx, ids)
+}
+
 // AddCinema adds a cinema without screens. It never changes one of the same name and city:
 // if that is just as described, as after a retry, its id is returned, and otherwise it is a problem.
 func (s *Service) AddCinema(ctx context.Context, venue catalog.Venue) (id catalog.ID, report catalog.Report, err error) {

@@ -36,8 +36,8 @@ func (s *Service) ScreenSetup(ctx context.Context, cinema, id catalog.ID) (catal
 	return rooms[i], plan, err
 }
 
-// Stragglers lists a screen's coming shows that have kept an earlier plan for the sake of their bookings.
-func (s *Service) Stragglers(ctx context.Context, cinema *catalog.Cinema, room catalogstore.ScreenSetup) ([]catalogstore.OldPlanShow, error) {
+// OldPlanShows lists a screen's coming shows that have kept an earlier plan for the sake of their bookings.
+func (s *Service) OldPlanShows(ctx context.Context, cinema *catalog.Cinema, room catalogstore.ScreenSetup) ([]catalogstore.OldPlanShow, error) {
 	return s.catalogStore.OldPlanShows(ctx, cinema, room, s.now().Add(min(0, cinema.SalesClose)))
 }
 

@@ -60,7 +60,7 @@ func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalo
 }
 
 // Count records what is in a drawer, in place of any earlier count that day.
-func (s *Service) Count(ctx context.Context, cinema *catalog.Cinema, day catalog.Day, count tillstore.DrawerCount) error {
+func (s *Service) Count(ctx context.Context, cinema *catalog.Cinema, day catalog.Day, count DrawerCount) error {
 	if count.Float < 0 || count.Counted < 0 {
 		return fault.New(fault.Invalid, "a drawer cannot hold less than nothing")
 	}
@@ -75,3 +75,6 @@ func (s *Service) Count(ctx context.Context, cinema *catalog.Cinema, day catalog
 	}
 	return s.Store.PutDrawerCount(ctx, cinema.ID, day, count)
 }
+
+// DrawerCount is the cash that a member of staff found in the drawer.
+type DrawerCount = tillstore.DrawerCount

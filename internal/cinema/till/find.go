@@ -76,3 +76,13 @@ func (s *Service) candidates(ctx context.Context, cinema catalog.ID, text string
 	named, err := s.Store.BookingsByContact(ctx, cinema, from, from.AddDate(1, 0, 0), text, MostFound)
 	return append(ids, named...), err
 }
+
+// OutOfUseAt lists the seats that are out of use on a show's screen, which not even the counter sells.
+func (s *Service) OutOfUseAt(ctx context.Context, show catalog.ID) ([]string, error) {
+	return s.Store.OutOfUseAt(ctx, show)
+}
+
+// BlockedAmong returns those of a show's seats that are off sale.
+func (s *Service) BlockedAmong(ctx context.Context, show catalog.ID, seats []string) ([]string, error) {
+	return s.Store.BlockedAmong(ctx, show, seats)
+}

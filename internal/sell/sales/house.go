@@ -77,3 +77,8 @@ func (s *Service) House(ctx context.Context, show catalog.ID) (h House, err erro
 	}
 	return h, err
 }
+
+// PaidBookings returns a show's confirmed bookings, with their payments and refunds.
+func (s *Service) PaidBookings(ctx context.Context, show *catalog.Show) ([]*booking.Booking, error) {
+	return s.store.PaidBookings(ctx, show)
+}

@@ -14,15 +14,6 @@ func ReadBlocks(ctx context.Context, r sqldb.Reader, show catalog.ID) ([]string,
 }
 
 // OutOfUseAt lists the seats that are out of use on a show's screen.
-func (q Queries) OutOfUseAt(ctx context.Context, show catalog.ID) ([]string, error) {
-	return OutOfUseAt(ctx, q.db, show)
-}
-
 func OutOfUseAt(ctx context.Context, r sqldb.Reader, show catalog.ID) ([]string, error) {
 	return sqldb.Values[string](ctx, r, "SELECT seat FROM out_of_use WHERE screen_id = (SELECT screen_id FROM shows WHERE id = $1)", int64(show))
-}
-
-// BlockedAmong returns those of a show's seats that are off sale.
-func (q Queries) BlockedAmong(ctx context.Context, show catalog.ID, seats []string) ([]string, error) {
-	return sqldb.Values[string](ctx, q.db, "SELECT seat FROM blocks WHERE show_id = $1 AND seat = ANY($2) ORDER BY seat", int64(show), seats)
 }

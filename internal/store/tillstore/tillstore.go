@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -73,4 +74,14 @@ func (q Queries) BookingsByContact(ctx context.Context, cinema catalog.ID, from,
 	}
 	sql, args := where.SQL("SELECT show_id, number FROM shows JOIN bookings ON show_id = shows.id", "ORDER BY starts_at, shows.id, number LIMIT ?", int64(limit))
 	return sqldb.Find(ctx, q.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args)
+}
+
+// OutOfUseAt lists the seats that are out of use on a show's screen.
+func (q Queries) OutOfUseAt(ctx context.Context, show catalog.ID) ([]string, error) {
+	return showstore.OutOfUseAt(ctx, q.db, show)
+}
+
+// BlockedAmong returns those of a show's seats that are off sale.
+func (q Queries) BlockedAmong(ctx context.Context, show catalog.ID, seats []string) ([]string, error) {
+	return sqldb.Values[string](ctx, q.db, "SELECT seat FROM blocks WHERE show_id = $1 AND seat = ANY($2) ORDER BY seat", int64(show), seats)
 }

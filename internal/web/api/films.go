@@ -5,7 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
 )
 
 const filmsPath = "/v1/catalog/movies"
@@ -33,7 +33,7 @@ func (s server) filmRoutes() []route {
 			Query: []parameter{{"title", "Any part of it, whatever its case or accents"}, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[film], error) {
 			found, err := s.Programme.FindMovies(c.Context(), c.query("title"), c.query("cursor"))
-			return pageOf(found, func(m catalogstore.MovieRecord) film { return film{ID: m.ID, Title: m.Title, Opening: m.Opening} }), err
+			return pageOf(found, func(m programme.MovieRecord) film { return film{ID: m.ID, Title: m.Title, Opening: m.Opening} }), err
 		}),
 
 		handle(route{

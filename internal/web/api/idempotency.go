@@ -2,8 +2,6 @@ package api
 
 import (
 	"net/http"
-
-	"github.com/usher-cinema/usher/internal/store/requeststore"
 )
 
 // idempotencyKey takes the header bare or, as its draft standard has it, in quotes.
@@ -21,5 +19,5 @@ func (s server) noteKey(c *call, body any) error {
 	if err != nil || c.caller.Key == "" {
 		return err
 	}
-	return requeststore.New(s.Store).RecordKey(c.Context(), request, s.Now())
+	return s.Idempotency.RecordKey(c.Context(), request)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
-	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // upload is what "usher import" takes, as JSON.
@@ -68,7 +67,7 @@ func (s server) importFiles(c *call, u upload) (report catalog.Report, err error
 	}
 	options := importer.Options{Encoding: u.Encoding, DateOrder: u.DateOrder, ChangedTimes: u.ChangedTimes, OnConflict: u.OnConflict, Names: optionNames}
 	if u.Cinema != 0 {
-		if options.Cinema, err = showstore.New(s.Store).Cinema(c.Context(), u.Cinema); err != nil {
+		if options.Cinema, err = s.Programme.Cinema(c.Context(), u.Cinema); err != nil {
 			return report, err
 		}
 	}

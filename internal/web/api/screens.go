@@ -6,7 +6,6 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // maxScreenBody is room for the largest plan, seat by seat.
@@ -19,7 +18,7 @@ type screenSummary struct {
 	Classes  []string   `json:"classes"`
 }
 
-func summarise(r catalogstore.ScreenSetup) screenSummary {
+func summarise(r programme.ScreenSetup) screenSummary {
 	return screenSummary{r.ID, r.Name, r.Capacity, r.Classes}
 }
 
@@ -52,7 +51,7 @@ func (s server) screenRoutes() []route {
 		handle(route{Method: "GET", Path: all, ID: "listScreens", Summary: "List a cinema's screens"},
 			onID(func(c *call, id catalog.ID, _ none) (catalog.Page[screenSummary], error) {
 				rooms, err := s.catalogOf(c).ScreenSetups(c.Context(), id)
-				return pageOf(catalog.Page[catalogstore.ScreenSetup]{Items: rooms}, summarise), err
+				return pageOf(catalog.Page[programme.ScreenSetup]{Items: rooms}, summarise), err
 			})),
 
 		handle(route{
@@ -87,8 +86,8 @@ func (s server) getScreen(c *call, id screenID, _ none) (out screenPlan, err err
 	if out.screenSummary, out.Plan = summarise(room), room.Text; room.Text == "" {
 		out.Seats = plan.Seats()
 	}
-	stragglers, err := s.Programme.Stragglers(c.Context(), cinema, room)
-	for _, show := range stragglers {
+	onOldPlan, err := s.Programme.OldPlanShows(c.Context(), cinema, room)
+	for _, show := range onOldPlan {
 		out.OldPlans = append(out.OldPlans, show.ID)
 	}
 	return out, err

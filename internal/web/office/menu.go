@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // cinemaCookie remembers which cinema the menu is about on a page that concerns none.
@@ -52,7 +51,7 @@ func (f *frame) cinema(c *Call) *catalog.Cinema {
 	}
 	last, _ := catalog.ParseID(c.Recall(cinemaCookie))
 	for _, id := range slices.Concat([]catalog.ID{last}, c.Member.Cinemas) {
-		if cinema, err := showstore.New(f.app.Store).Cinema(c.Context(), id); err == nil && c.Member.WorksAt(id) {
+		if cinema, err := f.app.Programme.Cinema(c.Context(), id); err == nil && c.Member.WorksAt(id) {
 			return cinema
 		}
 	}
@@ -78,6 +77,6 @@ func (c *Call) WorksAtAll() bool {
 	if c.Member.Everywhere() {
 		return true
 	}
-	others, err := showstore.New(c.frame.app.Store).HasCinemaBesides(c.Context(), c.Member.Cinemas)
+	others, err := c.frame.app.Programme.HasCinemaBesides(c.Context(), c.Member.Cinemas)
 	return err == nil && !others
 }

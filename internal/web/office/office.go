@@ -20,7 +20,6 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -155,10 +154,10 @@ func (f *frame) locate(c *Call) (cinema *catalog.Cinema, show *catalog.Show, err
 		return nil, nil, err
 	}
 	if c.PathValue("booking") == "" && c.PathValue("show") == "" {
-		cinema, err = showstore.New(f.app.Store).Cinema(c.Context(), id)
+		cinema, err = f.app.Programme.Cinema(c.Context(), id)
 		return cinema, nil, err
 	}
-	if show, err = showstore.New(f.app.Store).Show(c.Context(), id); err != nil {
+	if show, err = f.app.Programme.Show(c.Context(), id); err != nil {
 		return nil, nil, err
 	}
 	return show.Cinema, show, nil

@@ -12,7 +12,6 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
-	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web"
@@ -117,7 +116,7 @@ func (s counter) renderBooking(c *office.Call, refusal error) error {
 		return err
 	}
 	if view.Status == booking.Pending {
-		if view.Blocked, err = showstore.New(s.Store).BlockedAmong(c.Context(), c.Show.ID, view.Seats); err != nil {
+		if view.Blocked, err = s.Till.BlockedAmong(c.Context(), c.Show.ID, view.Seats); err != nil {
 			return err
 		}
 		return c.Answer(refusal, orderPage, s.orderOf(c, view, refusal != nil))

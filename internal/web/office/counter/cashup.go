@@ -9,7 +9,6 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/cinema/till"
-	"github.com/usher-cinema/usher/internal/store/tillstore"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -80,7 +79,7 @@ func (s counter) count(c *office.Call) error {
 	counted, badCount := amounts.Parse(c.PostFormValue("counted"), c.Cinema.Currency, c.Cinema.Locale)
 	err = cmp.Or(badFloat, badCount)
 	if err == nil {
-		err = s.Till.Count(c.Context(), c.Cinema, date, tillstore.DrawerCount{Staff: c.Member.ID, Float: float, Counted: counted})
+		err = s.Till.Count(c.Context(), c.Cinema, date, till.DrawerCount{Staff: c.Member.ID, Float: float, Counted: counted})
 	}
 	if err != nil {
 		return s.renderCashUp(c, err)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -70,7 +69,7 @@ func (s counter) staffMap(c *office.Call, show catalog.ID) (*seatmap.Map, error)
 	if err != nil {
 		return nil, err
 	}
-	outOfUse, err := showstore.New(s.Store).OutOfUseAt(c.Context(), show)
+	outOfUse, err := s.Till.OutOfUseAt(c.Context(), show)
 	m := seatmap.New(snapshot)
 	if m.ReadOnly = !snapshot.CancelledAt.IsZero(); !m.ReadOnly {
 		m.OpenBlocked(outOfUse)

@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/store/doorstore"
+	doors "github.com/usher-cinema/usher/internal/cinema/door"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -101,7 +101,7 @@ func (s door) undo(c *office.Call) error {
 func (s door) scans(c *office.Call) (err error) {
 	view := struct {
 		Cinema   *catalog.Cinema
-		Scans    []doorstore.ScanRecord
+		Scans    []doors.ScanRecord
 		Names    map[catalog.ID]string
 		Verdicts map[booking.Verdict]string
 		// Earlier is where the next page begins, if there may be one.

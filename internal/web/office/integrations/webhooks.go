@@ -9,7 +9,6 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/integrations"
-	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/webhook"
@@ -24,16 +23,15 @@ func (p pages) renderWebhooks(c *office.Call, refusal error) error {
 	if err != nil {
 		return err
 	}
-	disabled, err := jobstore.New(p.Store).DisabledObservers(c.Context())
+	disabled, err := p.Integrations.DisabledObservers(c.Context())
 	if err != nil {
 		return err
 	}
-	inUse, fixed := p.Integrations.InUse().Observers, p.Integrations.Fixed.Observers
-	maps.DeleteFunc(disabled, func(name string, _ *jobstore.Disabled) bool { return inUse[name] == nil })
+	fixed := p.Integrations.Fixed.Observers
 	view := struct {
 		Stored        map[string]integrations.Webhook
 		Fixed         []string
-		Disabled      map[string]*jobstore.Disabled
+		Disabled      map[string]*integrations.Disabled
 		Usual, Others []booking.EventType
 		URL           string
 	}{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url")}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -91,7 +90,7 @@ func preview(cinema *catalog.Cinema, p programme.Timetable) []panel {
 		}
 		used[e.Screen.ID] = true
 	}
-	var screens []*catalogstore.ScreenRecord
+	var screens []*programme.ScreenRecord
 	for _, screen := range p.Screens {
 		if used[screen.ID] {
 			screens = append(screens, screen)
@@ -100,6 +99,6 @@ func preview(cinema *catalog.Cinema, p programme.Timetable) []panel {
 	return newTimeline(cinema, onScreens(p.Entries, screens), days).byScreen(screens...)
 }
 
-func onScreens(entries []*programme.Entry, screens []*catalogstore.ScreenRecord) []*programme.Entry {
+func onScreens(entries []*programme.Entry, screens []*programme.ScreenRecord) []*programme.Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e *programme.Entry) bool { return !slices.Contains(screens, e.Screen) })
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -24,7 +24,7 @@ const pricePrefix = "price:"
 type details struct {
 	Cinema *catalog.Cinema
 	Form   url.Values
-	Films  []catalogstore.LastShown
+	Films  []programme.LastShown
 }
 
 func (p pages) details(c *office.Call, form url.Values) (details, error) {
@@ -116,7 +116,7 @@ func showForm(cinema *catalog.Cinema, s catalog.Screening) office.Form {
 // recall does for a browser without scripts what schedule.js does: a known film that was given no length gets its last details.
 func (d details) recall() {
 	key := names.Key(d.Form.Get("film"))
-	known := slices.IndexFunc(d.Films, func(f catalogstore.LastShown) bool { return names.Key(f.Title) == key })
+	known := slices.IndexFunc(d.Films, func(f programme.LastShown) bool { return names.Key(f.Title) == key })
 	if known < 0 || d.Form.Get("minutes") != "" {
 		return
 	}

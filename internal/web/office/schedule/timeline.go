@@ -9,7 +9,6 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -75,7 +74,7 @@ func (t *timeline) origin(day catalog.Day) time.Time {
 }
 
 // byDay has a panel for each day, with a row for each screen.
-func (t *timeline) byDay(screens []*catalogstore.ScreenRecord) (panels []panel) {
+func (t *timeline) byDay(screens []*programme.ScreenRecord) (panels []panel) {
 	for _, day := range t.days {
 		p := panel{Title: day.Format("Monday 2 January"), Today: day.Equal(t.today)}
 		for _, screen := range screens {
@@ -87,7 +86,7 @@ func (t *timeline) byDay(screens []*catalogstore.ScreenRecord) (panels []panel) 
 }
 
 // byScreen has a panel for each screen, with a row for each day.
-func (t *timeline) byScreen(screens ...*catalogstore.ScreenRecord) (panels []panel) {
+func (t *timeline) byScreen(screens ...*programme.ScreenRecord) (panels []panel) {
 	for _, screen := range screens {
 		p := panel{Title: display.Screen(screen.Name)}
 		for _, day := range t.days {
@@ -98,7 +97,7 @@ func (t *timeline) byScreen(screens ...*catalogstore.ScreenRecord) (panels []pan
 	return panels
 }
 
-func (t *timeline) addRow(p *panel, label string, screen *catalogstore.ScreenRecord, day catalog.Day) {
+func (t *timeline) addRow(p *panel, label string, screen *programme.ScreenRecord, day catalog.Day) {
 	r, scale := row{Label: label, Height: laneHeight}, scale{t.origin(day).Add(t.from), t.origin(day).Add(t.until)}
 	if !t.today.IsZero() && !day.Before(t.today) {
 		r.Add.Text = fmt.Sprintf("Add a show in %s on %s", display.Screen(screen.Name), day.Format("Monday 2 January"))

@@ -7,7 +7,6 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -86,7 +85,7 @@ func (p pages) week(c *office.Call) error {
 }
 
 // chooseScreens makes the tabs, and returns the screens of the one that is open.
-func (v *weekView) chooseScreens(all []*catalogstore.ScreenRecord, chosen, path string) []*catalogstore.ScreenRecord {
+func (v *weekView) chooseScreens(all []*programme.ScreenRecord, chosen, path string) []*programme.ScreenRecord {
 	if len(all) < 2 {
 		return all
 	}

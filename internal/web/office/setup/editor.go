@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
@@ -25,8 +24,8 @@ type editor struct {
 	planDraft
 	Path string
 	// Room is the screen as it is stored, and has no ID if it is new.
-	Room       catalogstore.ScreenSetup
-	Stragglers []catalogstore.OldPlanShow
+	Room         programme.ScreenSetup
+	OldPlanShows []programme.OldPlanShow
 	// First is set for a cinema's first screen.
 	First, Removable bool
 	Name             *field
@@ -56,13 +55,13 @@ func (p pages) open(c *office.Call) (e *editor, err error) {
 	if e.Removable, err = p.Programme.Removable(c.Context(), c.Cinema.ID, e.Room.ID); err != nil {
 		return nil, err
 	}
-	e.Stragglers, err = p.Programme.Stragglers(c.Context(), c.Cinema, e.Room)
+	e.OldPlanShows, err = p.Programme.OldPlanShows(c.Context(), c.Cinema, e.Room)
 	return e, err
 }
 
-func freeNumber(rooms []catalogstore.ScreenSetup) string {
+func freeNumber(rooms []programme.ScreenSetup) string {
 	for n := len(rooms) + 1; ; n++ {
-		if !slices.ContainsFunc(rooms, func(r catalogstore.ScreenSetup) bool { return r.Name == strconv.Itoa(n) }) {
+		if !slices.ContainsFunc(rooms, func(r programme.ScreenSetup) bool { return r.Name == strconv.Itoa(n) }) {
 			return strconv.Itoa(n)
 		}
 	}

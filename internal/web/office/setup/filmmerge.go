@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -24,9 +24,9 @@ func (p pages) askToMergeFilm(c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	found.Items = slices.DeleteFunc(found.Items, func(m catalogstore.MovieRecord) bool { return m.ID == v.ID })
+	found.Items = slices.DeleteFunc(found.Items, func(m programme.MovieRecord) bool { return m.ID == v.ID })
 	return c.Page(mergeFilmPage, struct {
-		catalog.Page[catalogstore.MovieRecord]
+		catalog.Page[programme.MovieRecord]
 		Film   filmView
 		Search string
 	}{found, v, c.FormValue("q")})

@@ -4,15 +4,15 @@ import (
 	"fmt"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 var screensPage = newPage("screens")
 
 type screenRow struct {
-	catalogstore.ScreenSetup
-	Stragglers int
+	programme.ScreenSetup
+	OldPlanShows int
 }
 
 func (p pages) screens(c *office.Call) error {
@@ -22,11 +22,11 @@ func (p pages) screens(c *office.Call) error {
 	}
 	var rows []screenRow
 	for _, room := range rooms {
-		stragglers, err := p.Programme.Stragglers(c.Context(), c.Cinema, room)
+		onOldPlan, err := p.Programme.OldPlanShows(c.Context(), c.Cinema, room)
 		if err != nil {
 			return err
 		}
-		rows = append(rows, screenRow{room, len(stragglers)})
+		rows = append(rows, screenRow{room, len(onOldPlan)})
 	}
 	onSale, err := p.Programme.Search(c.Context(), catalog.Query{CinemaID: c.Cinema.ID, Limit: 1})
 	if err != nil {
@@ -40,10 +40,10 @@ func (p pages) screens(c *office.Call) error {
 }
 
 // room is the screen that the address names, if it is the cinema's.
-func (p pages) room(c *office.Call) (catalogstore.ScreenSetup, *catalog.Plan, error) {
+func (p pages) room(c *office.Call) (programme.ScreenSetup, *catalog.Plan, error) {
 	id, err := catalog.ParseID(c.PathValue("screen"))
 	if err != nil {
-		return catalogstore.ScreenSetup{}, nil, err
+		return programme.ScreenSetup{}, nil, err
 	}
 	return p.Programme.ScreenSetup(c.Context(), c.Cinema.ID, id)
 }

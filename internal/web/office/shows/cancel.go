@@ -4,7 +4,6 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -35,7 +34,7 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 		view.Progress = &progress
 		return c.Page(cancelPage, view)
 	}
-	paid, err := bookingstore.New(p.Store).PaidBookings(c.Context(), c.Show)
+	paid, err := p.Sales.PaidBookings(c.Context(), c.Show)
 	if err != nil {
 		return err
 	}
