@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/web/server"
 )
 
 type importCommand struct {
@@ -34,6 +35,9 @@ func (importCommand) Help() string {
 }
 
 func (c importCommand) Run(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go server.TuneCollector(ctx)
 	if c.missing() {
 		// Trying the files elsewhere first leaves no empty database behind a refusal or a dry run.
 		folder, err := os.MkdirTemp("", "usher-import-")

@@ -105,6 +105,21 @@ func checkCSV(text string) error {
 	return nil
 }
 
+// checkRows counts a programme's rows, which takes a fraction of the time and memory of reading them.
+func checkRows(s grid) error {
+	if !s.header.plausible() {
+		return nil
+	}
+	rows := 0
+	for range s.records {
+		rows++
+		if rows > catalog.MaxScreenings+s.header.line {
+			return fault.New(fault.TooLarge, "%s has more than %d rows; import it in parts", s.name, catalog.MaxScreenings)
+		}
+	}
+	return nil
+}
+
 // checkTotals bounds what all programmes of an import hold together.
 func (r *reader) checkTotals(screenings int) error {
 	switch {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/fault"
 )
 
 // readProgramme reads each of a file's sheets that has a header.
@@ -19,6 +18,11 @@ func (r *reader) readProgramme(sheets []grid) error {
 		}
 		r.problems.Add(at(sheets[0].name, 1), "there is no header row; it names the columns %s", columns)
 		return nil
+	}
+	for _, s := range sheets {
+		if err := checkRows(s); err != nil {
+			return err
+		}
 	}
 	r.opts.ordersOfFile = surveyDates(dateCells(sheets))
 	var screenings []catalog.Screening
@@ -87,12 +91,8 @@ type sheetReader struct {
 }
 
 func (s *sheetReader) read() error {
-	rows := 0
 	for row := range s.records {
-		rows++
 		switch {
-		case rows > catalog.MaxScreenings+s.header.line:
-			return fault.New(fault.TooLarge, "%s has more than %d rows; import it in parts", s.name, catalog.MaxScreenings)
 		case s.problems.Full():
 			return nil
 		case row.line <= s.header.line:

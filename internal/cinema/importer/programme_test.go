@@ -150,3 +150,10 @@ func TestHeaderMustNameEachColumnOnce(t *testing.T) {
 	_, err = read(file("a.csv", "a,b,c,d,2031-01-23 19:30,90\n"))
 	wantProblems(t, err, "a.csv:1: no header row")
 }
+
+func TestTooManyRowsAreRefusedBeforeAnyIsRead(t *testing.T) {
+	_, err := read(file("a.csv", header+strings.Repeat("a,b,c,d,soon,90\n", catalog.MaxScreenings+1)))
+	if err == nil || !strings.Contains(err.Error(), "a.csv has more than 250000 rows") {
+		t.Errorf("got %.200v", err)
+	}
+}

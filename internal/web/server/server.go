@@ -47,7 +47,7 @@ func Run(ctx context.Context, listener net.Listener, handler http.Handler, drain
 func RunAll(ctx context.Context, drain func(), ports ...Port) error {
 	all, ctx := errgroup.WithContext(ctx)
 	defer context.AfterFunc(ctx, drain)()
-	all.Go(func() error { tuneCollector(ctx); return nil })
+	all.Go(func() error { TuneCollector(ctx); return nil })
 	for _, port := range ports {
 		all.Go(func() error { return port.serve(ctx) })
 	}

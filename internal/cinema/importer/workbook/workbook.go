@@ -28,6 +28,8 @@ const (
 	maxInflation, smallSize = 100, 16 << 20
 	// maxIdleXML bounds the time spent on XML without values, each of which may take xmlPerCell beside its text.
 	maxIdleXML, xmlPerCell = 32 << 20, 200
+	// tagCost is added to the bytes of a tag, since a short one takes nearly as long to decode as any.
+	tagCost = 6
 	// maxPart is for the parts that are not sheets.
 	maxPart    = 32 << 20
 	maxStrings = 1_000_000

@@ -95,7 +95,7 @@ func (f *file) walk(name string, maxSize uint64, visit func(element) error) erro
 		if err != nil {
 			return err
 		}
-		f.idle += maxToken - int(window.N)
+		f.idle += maxToken - int(window.N) + tagCost
 		if f.idle > maxIdleXML {
 			return errIdle
 		}
