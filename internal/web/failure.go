@@ -6,36 +6,14 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 var failurePage = NewPage(templates, "failure.html")
 
-// Status is the HTTP status of a page that reports err.
-func Status(err error) int {
-	switch fault.CodeOf(err) {
-	case "", fault.OutcomeUnknown:
-		return http.StatusInternalServerError
-	case fault.NotFound:
-		return http.StatusNotFound
-	case fault.Forbidden:
-		return http.StatusForbidden
-	case fault.Invalid, fault.Unauthorized, fault.TooLarge, fault.UnknownSeat, fault.RepeatedSeat, fault.TooManySeats:
-		return http.StatusBadRequest
-	case fault.RateLimited:
-		return http.StatusTooManyRequests
-	case fault.ProviderFailed:
-		return http.StatusBadGateway
-	case fault.Unavailable:
-		return http.StatusServiceUnavailable
-	}
-	return http.StatusConflict
-}
-
 // Refuse logs err and returns its Status. It says in the answer when to try again, where that is known.
 func (c *Call) Refuse(err error) int {
-	throttle.SetRetryAfter(c.W.Header(), err)
+	SetRetryAfter(c.W.Header(), err)
 	status := Status(err)
 	c.site.app.Requests.Failed(c.W, c.Request, status, err)
 	return status

@@ -9,6 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 type server struct{ *app.App }
@@ -34,7 +35,7 @@ func Register(mux *http.ServeMux, a *app.App) {
 	for path, allowed := range methods {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Allow", strings.Join(allowed, ", "))
-			s.fail(w, r, fault.New(wrongMethod, "%s takes %s", path, strings.Join(allowed, " or ")))
+			s.fail(w, r, fault.New(web.WrongMethod, "%s takes %s", path, strings.Join(allowed, " or ")))
 		})
 	}
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {

@@ -15,6 +15,8 @@ import (
 	"sync"
 
 	"github.com/swaggest/jsonschema-go"
+
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 //go:embed docs.html docs.css
@@ -81,7 +83,7 @@ func (d *description) page() ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = page.Execute(&out, object{"Overview": overview, "Groups": groups, "Types": types, "Problems": problemKinds})
+	err = page.Execute(&out, object{"Overview": overview, "Groups": groups, "Types": types, "Problems": web.Problems})
 	return out.Bytes(), err
 }
 

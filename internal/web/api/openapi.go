@@ -13,6 +13,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 const (
@@ -173,7 +174,7 @@ func (d *description) responses(r route) object {
 	}
 	byStatus := map[int][]fault.Code{}
 	for _, code := range r.Refusals {
-		status := problemKinds[code].Status
+		status := web.Problems[code].Status
 		byStatus[status] = append(byStatus[status], code)
 	}
 	for status, codes := range byStatus {

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 // Both routes are POSTs, so that the person is named in no URL.
@@ -52,7 +53,7 @@ func (s server) logged(c *call, action string, work func() (bookings int, err er
 	bookings, err := work()
 	outcome := fmt.Sprintf("Bookings: %d", bookings)
 	if err != nil {
-		outcome = "Failed: " + string(cmp.Or(fault.CodeOf(err), internal))
+		outcome = "Failed: " + string(cmp.Or(fault.CodeOf(err), web.InternalError))
 	}
 	if err := end(outcome, err != nil); err != nil {
 		s.Logger.Error("could not log the outcome of an action", "action", action, "error", err)

@@ -1,0 +1,90 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"net/http"
+	"strconv"
+
+	"github.com/usher-cinema/usher/fault"
+)
+
+// The codes that only HTTP has.
+const (
+	WrongMethod   fault.Code = "method-not-allowed"
+	InternalError fault.Code = "internal-error"
+)
+
+// Problem is how a fault is reported over HTTP. Pages and the API give the same status, and the API adds the title.
+type Problem struct {
+	Status int
+	Title  string
+}
+
+// Problems has an entry for each of Usher's own codes.
+var Problems = map[fault.Code]Problem{
+	fault.Invalid:             {http.StatusBadRequest, "The request is not valid"},
+	fault.Unauthorized:        {http.StatusUnauthorized, "The request has no valid credential"},
+	fault.Forbidden:           {http.StatusForbidden, "The caller may not do this"},
+	fault.SignInRequired:      {http.StatusForbidden, "The buyer must first sign in with the booking's email address"},
+	fault.NotFound:            {http.StatusNotFound, "There is no such thing, or it is somebody else's"},
+	WrongMethod:               {http.StatusMethodNotAllowed, "The route does not take this method"},
+	fault.TooLarge:            {http.StatusRequestEntityTooLarge, "The request is too large"},
+	fault.UnknownSeat:         {http.StatusUnprocessableEntity, "A seat does not exist"},
+	fault.RepeatedSeat:        {http.StatusUnprocessableEntity, "A seat is named twice"},
+	fault.TooManySeats:        {http.StatusUnprocessableEntity, "That is more seats than one booking may have"},
+	fault.IdempotencyMismatch: {http.StatusUnprocessableEntity, "The idempotency key belongs to another request"},
+	fault.SeatsTaken:          {http.StatusConflict, "Some of the seats are taken"},
+	fault.NoSeatsTogether:     {http.StatusConflict, "Not enough seats are free side by side"},
+	fault.SalesClosed:         {http.StatusConflict, "Sales for the show have ended"},
+	fault.ShowBooked:          {http.StatusConflict, "The show has had a booking"},
+	fault.ShowCancelled:       {http.StatusConflict, "The show is cancelled"},
+	fault.HoldExpired:         {http.StatusConflict, "The hold has ended"},
+	fault.BookingCancelled:    {http.StatusConflict, "The booking is cancelled"},
+	fault.AlreadyPaid:         {http.StatusConflict, "The booking is paid for already"},
+	fault.NotPaid:             {http.StatusConflict, "The booking has no tickets"},
+	fault.WrongAmount:         {http.StatusConflict, "The payment is not the booking's total"},
+	fault.AmountChanged:       {http.StatusConflict, "The amount is no longer the one that was shown"},
+	fault.PaymentConflict:     {http.StatusConflict, "The payment's id was reported otherwise before"},
+	fault.CouponRefused:       {http.StatusConflict, "The coupon cannot be used"},
+	fault.NotEnoughPoints:     {http.StatusConflict, "The points cannot be spent"},
+	fault.CancellationClosed:  {http.StatusConflict, "It is too late to cancel"},
+	fault.NotOnSale:           {http.StatusConflict, "The show is not on sale yet"},
+	fault.QueueRequired:       {http.StatusConflict, "The buyer needs a pass from the waiting room"},
+	fault.LoneSeat:            {http.StatusConflict, "The seats would leave one on its own"},
+	fault.CompanionSeat:       {http.StatusConflict, "A companion seat goes with its wheelchair space"},
+	fault.AlreadyWaiting:      {http.StatusConflict, "The buyer is on this waitlist already"},
+	fault.SeatsFree:           {http.StatusConflict, "There is room for the party, so it need not wait"},
+	fault.WaitlistFull:        {http.StatusConflict, "The waitlist is full"},
+	fault.ReservationLimit:    {http.StatusConflict, "No more seats can be reserved for the counter, though they can be bought"},
+	fault.PreviewOutdated:     {http.StatusConflict, "This needs a preview, or would no longer do what that showed"},
+	fault.DoesNotFit:          {http.StatusConflict, "There is no room for some of the bookings"},
+	fault.StillInUse:          {http.StatusConflict, "The cinema still needs to reach the buyer"},
+	fault.RefundUnderWay:      {http.StatusConflict, "The provider is paying this refund"},
+	InternalError:                  {http.StatusInternalServerError, "Usher failed"},
+	fault.OutcomeUnknown:      {http.StatusInternalServerError, "The request may have had its effect"},
+	fault.RateLimited:         {http.StatusTooManyRequests, "That is too much at once; try again later"},
+	fault.ProviderFailed:      {http.StatusBadGateway, "The payment provider gave no page"},
+	fault.Unavailable:         {http.StatusServiceUnavailable, "The request had no effect; try again"},
+}
+
+// ProblemOf also covers the codes that a program's own policies make up.
+func ProblemOf(code fault.Code) Problem {
+	return cmp.Or(Problems[code], Problem{http.StatusConflict, "A policy refused the request"})
+}
+
+// Status is the HTTP status of an answer that reports err.
+func Status(err error) int { return ProblemOf(cmp.Or(fault.CodeOf(err), InternalError)).Status }
+
+// SetRetryAfter says in an answer when a request that failed with err is worth making again, where that is known.
+func SetRetryAfter(header http.Header, err error) {
+	e, ok := errors.AsType[*fault.Error](err)
+	switch {
+	case !ok:
+	case e.RetryAfter > 0:
+		header.Set("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
+	case e.Code == fault.Unavailable:
+		header.Set("Retry-After", "1")
+	}
+}
