@@ -19,7 +19,7 @@ type Takings struct {
 func NewTakings(before, after *booking.Booking) *Takings {
 	t := &Takings{Lines: slices.Clone(after.Lines)}
 	if before == nil || before.Status == booking.Pending {
-		if after.Status == booking.Confirmed {
+		if after.HadTickets() { // even if its refund was found together with its payment
 			for i, line := range t.Lines {
 				t.Lines[i].Refund, t.Lines[i].Returned = 0, line.Paid() // until its money comes in
 			}

@@ -1,9 +1,11 @@
 package payments_test
 
 import (
+	"net/url"
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -56,5 +58,22 @@ func TestAFreeTicketOutlastsTheRefundOfThePaidOne(t *testing.T) {
 		c.wait(0)
 		c.wait(day)
 		c.expect(b, "confirmed | success | paid 200")
+	})
+}
+
+func TestAPaymentThatIsRefundedBeforeItIsSeenLeavesNoTax(t *testing.T) {
+	atStripe(t, "tax = 25", func(c *cinema) {
+		b := c.hold("A1")
+		page := c.checkout(b)
+		c.must(c.Pay(page))
+		c.must(c.DashboardRefund(page, 200_00))
+		c.wait(0)
+		c.expect(b, "cancelled | success | paid 200")
+
+		week, err := reports.ParseQuery(url.Values{"from": {"2031-01-20"}, "to": {"2031-01-26"}})
+		c.must(err)
+		tax, err := c.Reports.Tax(c.Context(), staff, week)
+		c.must(err)
+		c.equal("the tax report", tax.Items, "[]")
 	})
 }
