@@ -19,8 +19,8 @@ var migrations embed.FS
 // Current is this release's schema.
 var Current = NewSchema(migrations)
 
-// preparations do, before a version's script, what SQL cannot.
-var preparations = map[int]func(context.Context, sqldb.Tx) error{2: normalizeMembers}
+// completions do, after a version's script, what SQL cannot.
+var completions = map[int]func(context.Context, sqldb.Tx) error{2: normalizeMembers}
 
 // Schema is a series of migrations. They are numbered from 1 and go forward only, and each is a template over sqldb.Dialect.
 type Schema struct {
@@ -122,11 +122,11 @@ func schemaVersion(ctx context.Context, r sqldb.Reader) (version int, err error)
 func (s *Schema) apply(ctx context.Context, tx sqldb.Tx, dialect sqldb.Dialect, from, to int) error {
 	for version := from + 1; version <= to; version++ {
 		script, err := s.script(dialect, s.files[version-1])
-		if prepare := preparations[version]; err == nil && prepare != nil {
-			err = prepare(ctx, tx)
-		}
 		if err == nil {
 			_, err = tx.Exec(ctx, script)
+		}
+		if complete := completions[version]; err == nil && complete != nil {
+			err = complete(ctx, tx)
 		}
 		if err == nil {
 			_, err = tx.Exec(ctx, "INSERT INTO schema_versions VALUES ($1)", int64(version))

@@ -15,9 +15,12 @@ func TestAnUpgradeGivesTicketsThatAMemberSentToTheirRecipient(t *testing.T) {
 			(1, 2, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"Ann@example.com"}', '', 0, ''),
 			(1, 3, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{}', '', 0, ''),
 			(1, 4, 'pending', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"bob@example.com"}', '', 0, ''),
-			(1, 5, 'confirmed', 'customer-7', '', 0, 0, 0, '{"email":"bob@example.com"}', '', 0, '')`)
+			(1, 5, 'confirmed', 'customer-7', '', 0, 0, 0, '{"email":"bob@example.com"}', '', 0, ''),
+			(1, 6, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"bob@Bücher.example"}', '', 0, ''),
+			(1, 7, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"Özge@example.com"}', '', 0, '')`)
 		got, err := sqldb.Values[string](t.Context(), st.DB(), "SELECT account FROM bookings ORDER BY number")
-		if want := []string{"usher:email:bob@example.com", "", "", "", ""}; err != nil || !slices.Equal(got, want) {
+		want := []string{"usher:email:bob@example.com", "", "", "", "", "usher:email:bob@xn--bcher-kva.example", "usher:email:özge@example.com"}
+		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	})

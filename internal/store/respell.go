@@ -12,7 +12,7 @@ import (
 var memberReference = regexp.MustCompile(`usher:email:[^"@]+@[^"]+`)
 
 func normalizeMember(text string) string {
-	return memberReference.ReplaceAllStringFunc(text, names.ASCIIEmail)
+	return memberReference.ReplaceAllStringFunc(text, names.EmailKey)
 }
 
 // mayNeedNormalizing is a condition on a column: it names a member, and is not ASCII.
