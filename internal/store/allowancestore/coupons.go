@@ -16,15 +16,22 @@ import (
 
 var SumCouponUses = sqldb.Sum("coupon_uses", "code show_id", "uses unclaimed")
 
-// AddCouponUseRows adds those of the bookings that a show's changes confirm, but for test sales.
+// AddCouponUseRows adds those of the bookings that a show's changes confirm, and takes back those that prove to be test sales.
 func AddCouponUseRows(rows *sqldb.Rows, show any, changes []rules.Change) {
 	tallies := couponTallies{}
 	for _, c := range changes {
-		if c.After.Coupon != "" && !c.After.Test && c.After.Status == booking.Confirmed && (c.Before == nil || c.Before.Status != booking.Confirmed) {
+		switch was, is := usedCoupon(c.Before), usedCoupon(c.After); {
+		case is && !was:
 			tallies.add(c.After.Coupon, 1, sqldb.Flag(!rules.ClaimsCoupon(c.After)))
+		case was && !is:
+			tallies.add(c.Before.Coupon, -1, -sqldb.Flag(!rules.ClaimsCoupon(c.Before)))
 		}
 	}
 	tallies.into(rows, show)
+}
+
+func usedCoupon(b *booking.Booking) bool {
+	return b != nil && b.Coupon != "" && b.HadTickets() && !b.Test
 }
 
 // CouponUses counts, by code, the bookings that were confirmed with each of these coupons.
@@ -110,7 +117,7 @@ func CountEarlierUses(ctx context.Context, r sqldb.Reader, keys []string, allowa
 			b.Contact, b.Lines = d.Contact, d.Lines
 			claimed := slices.ContainsFunc(d.Claims, func(c private.Claim) bool { return c.Key == key })
 			unseated := d.Moves != nil && d.Moves.Unseated
-			if d.Coupon == k.Coupon && b.Account() == k.Account && b.HadTickets() && !claimed && !unseated {
+			if d.Coupon == k.Coupon && b.Account() == k.Account && b.HadTickets() && !d.Test && !claimed && !unseated {
 				allowances[key].Unclaimed++
 			}
 			return err

@@ -254,3 +254,40 @@ func TestTestSalesThatWereStoredUnmarkedAreFound(t *testing.T) {
 		})
 	}
 }
+
+func TestATestSaleUsesUpNoCoupon(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		marked        bool
+		before, after string
+	}{
+		"limited for each buyer":         {true, "uses_per_buyer = 1", "uses_per_buyer = 1"},
+		"stored unmarked, limited later": {false, "", "uses = 1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const coupon = "[[coupon]]\ncode = \"ONCE\"\npercent = 50\n"
+			ctx, account, db, clock := t.Context(), newTwoModes(t, integrations.Stripe), testdb.SQLite(t), new(testapp.Clock)
+			keys := account.test
+			if !c.marked {
+				keys = unmarked{keys}
+			}
+			a := testapp.Open(t, db, clock, account.with(keys))
+			evening, _ := a.Regal("")
+			a.Import(coupon+c.before, "")
+			ann, order := access.Program().For("ann"), &booking.Request{Seats: []string{"A1"}, Coupon: new("ONCE")}
+			held, err := a.Sales.Hold(ctx, ann, evening, order)
+			must(t, err)
+			sold := buy(t, a, account.testFake, held)
+			must(t, a.Store.PutSettings(ctx, map[string]string{"payments/last-unmarked/stripe": fmt.Sprint(sold.Payments[0].ID.Number)}))
+
+			live := testapp.Open(t, db, clock, account.with(account.live))
+			must(t, live.SettleTestSales(ctx))
+			live.Import(coupon+c.after, "")
+			_, err = live.Sales.Hold(ctx, ann, evening, order)
+			must(t, err)
+			if uses, err := live.Programme.CouponUses(ctx, []catalog.Coupon{{Code: "ONCE"}}); err != nil || uses["ONCE"] != 0 {
+				t.Errorf("the uses are %v, %v", uses, err)
+			}
+		})
+	}
+}
