@@ -16,6 +16,8 @@ type Booking struct {
 	// Client stands for the network address that made the hold.
 	Client string
 	Claims []Claim
+	// Slot is the show as it stood when a hold expired with its page unanswered. A later move passes that hold by.
+	Slot string
 }
 
 // Claim is a booking's draw on something that bookings of all shows share, such as a coupon's uses or points.

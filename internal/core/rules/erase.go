@@ -18,6 +18,8 @@ func InUse(b *booking.Booking, show *catalog.Show, showCancelled bool, now time.
 	switch {
 	case b.Status == booking.Pending && b.ExpiresAt.After(now):
 		return "holds seats: release them, or wait until the hold ends"
+	case b.Status != booking.Cancelled && b.AwaitsProvider() && ends.After(now):
+		return "may have been paid for: wait until the payment provider has answered"
 	case b.Status == booking.Confirmed && showCancelled:
 		return "is about to be refunded: wait a moment"
 	case b.Status == booking.Confirmed && ends.After(now):

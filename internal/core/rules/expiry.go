@@ -33,6 +33,9 @@ func (s *Show) expire() {
 			s.closePages(b)
 		} else {
 			s.endHold(b, booking.Expired, "")
+			if b.AwaitsProvider() {
+				private.Of(b).Slot = s.slot()
+			}
 		}
 		s.put(hold, b)
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
@@ -45,11 +46,14 @@ func (s *Show) rebook(expired *booking.Booking, id booking.EntryID, state paymen
 	return s.put(expired, b), nil
 }
 
-var errOver = errors.New("the show has begun or is cancelled")
+var errOver = errors.New("the show has begun, or is not the one that was paid for")
+
+// slot is what a buyer agrees to: the time, the film and the screen.
+func (s *Show) slot() string { return fmt.Sprintf("%d %s %s", s.Start.Unix(), s.Movie.ID, s.Screen) }
 
 // holdAgain returns a hold, not yet put, for an expired one's order at the prices that it had.
 func (s *Show) holdAgain(expired *booking.Booking) (*booking.Booking, error) {
-	if s.Cancelled() || !s.now.Before(later(s.Start, s.SalesEnd())) {
+	if s.Cancelled() || private.Of(expired).Slot != s.slot() || !s.now.Before(later(s.Start, s.SalesEnd())) {
 		return nil, errOver
 	}
 	seats, err := s.find(expired.Seats)
@@ -61,6 +65,7 @@ func (s *Show) holdAgain(expired *booking.Booking) (*booking.Booking, error) {
 	}
 	b := s.newHold(s.nextID(), Holder{Buyer: expired.Buyer, Staff: expired.AtCounter}, s.Cinema.Hold)
 	b.Contact, b.Coupon, b.Points, b.Lines = expired.Contact, expired.Coupon, expired.Points, slices.Clone(expired.Lines)
+	b.Moves = expired.Moves
 	if err := s.fill(b, seats, &booking.Request{}, Holder{}); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,15 @@ func (c *cinema) rebooked(hold *booking.Booking) *booking.Booking {
 	return c.get(&booking.Booking{ID: next})
 }
 
+func (c *cinema) move(m booking.Move) {
+	c.Helper()
+	preview, err := c.Moves.Move(c.Context(), staff, c.evening, m, true)
+	c.must(err)
+	m.Consent = booking.Consent{Preview: preview.Digest, CancelUnseated: true}
+	_, err = c.Moves.Move(c.Context(), staff, c.evening, m, false)
+	c.must(err)
+}
+
 func TestAPaymentInTheLastSecondBuysTheTickets(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
 		b := c.hold("A1")
@@ -102,6 +111,7 @@ func TestAPaymentDuringALongOutageGoesBackIfItsSeatsAreOfNoUse(t *testing.T) {
 	for name, meanwhile := range map[string]func(*cinema){
 		"one is taken":       func(c *cinema) { c.cash(c.hold("A2")) },
 		"the show has begun": func(c *cinema) { c.clock.Set(showTime.Add(time.Hour)) },
+		"the show has moved": func(c *cinema) { c.move(booking.Move{Start: "2031-01-24 19:00"}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			atStripe(t, "", func(c *cinema) {
@@ -129,5 +139,30 @@ func TestACouponsLastUseWaitsWithTheSeatsAndGoesToTheNewBooking(t *testing.T) {
 		c.equal("the new booking's total", c.rebooked(b).Total, 100_00)
 		_, err = c.tryHold(c.matinee, "bob", once)
 		c.refused(err, fault.CouponRefused)
+	})
+}
+
+func TestANewBookingKeepsTheFullRefundThatAMoveGaveItsHold(t *testing.T) {
+	atStripe(t, `refunds = [{ before = "1h", percent = 50 }]`, func(c *cinema) {
+		b := c.hold("A1")
+		page := c.checkout(b)
+		c.move(booking.Move{Start: "2031-01-24 19:00"})
+		c.must(c.Pay(page))
+		c.wait(time.Hour)
+		c.equal("the refund", c.cancel(c.rebooked(b)).RefundTotal, 200_00)
+	})
+}
+
+func TestABuyerIsNotErasedWhileAPaymentMayStillBuyTickets(t *testing.T) {
+	atStripe(t, "", func(c *cinema) {
+		b := c.hold("A1")
+		c.must(c.Pay(c.checkout(b)))
+		for _, passed := range []time.Duration{window, grace} {
+			c.clock.Advance(passed)
+			_, err := c.Privacy.Erase(c.Context(), booking.Person{Email: b.Email})
+			c.refused(err, fault.StillInUse)
+		}
+		c.wait(0)
+		c.equal("where the tickets go", c.rebooked(b).Email, b.Email)
 	})
 }

@@ -14,14 +14,7 @@ func TestAMoveKeepsOpenPaymentsRefundsTheUnseatedAndMailsNewTickets(t *testing.T
 		c = c.mailingTo(inbox)
 		moved, _ := c.buy("B1", "B2")
 		c.mailed(inbox, "Your tickets")
-		apply := func(m booking.Move) {
-			preview, err := c.Moves.Move(c.Context(), staff, c.evening, m, true)
-			c.must(err)
-			m.Consent = booking.Consent{Preview: preview.Digest, CancelUnseated: true}
-			_, err = c.Moves.Move(c.Context(), staff, c.evening, m, false)
-			c.must(err)
-		}
-		apply(booking.Move{Start: "2031-01-23 20:00", OutOfUse: []string{"B1"}})
+		c.move(booking.Move{Start: "2031-01-23 20:00", OutOfUse: []string{"B1"}})
 		m := c.mailed(inbox, "Your show has a new time")[0]
 		c.says(m, "in place of B1, B2")
 		c.says(m, "for a full refund")
@@ -34,7 +27,7 @@ func TestAMoveKeepsOpenPaymentsRefundsTheUnseatedAndMailsNewTickets(t *testing.T
 		paying := c.hold("A1")
 		page := c.checkout(paying)
 		wheelchair, _ := c.buy("C1")
-		apply(booking.Move{OutOfUse: []string{"A1", "C1"}})
+		c.move(booking.Move{OutOfUse: []string{"A1", "C1"}})
 		c.must(c.Pay(page))
 		c.cancel(moved)
 		c.wait(poll)

@@ -36,6 +36,7 @@ type Details struct {
 	Moves     *booking.Moves       `json:"moves,omitempty"`
 	Test      bool                 `json:"test,omitempty"`
 	Closing   bool                 `json:"closing,omitempty"`
+	Slot      string               `json:"slot,omitempty"`
 	// RebookedAs is a booking's number.
 	RebookedAs int64 `json:"rebooked_as,omitempty"`
 }
@@ -43,7 +44,7 @@ type Details struct {
 func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
 	details := Details{
 		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims, private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
-		b.Closing, b.RebookedAs.Number,
+		b.Closing, private.Of(b).Slot, b.RebookedAs.Number,
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
 		sqldb.JSON(&details), contactKey(b), held.Number, EncodeRequest(&held.Request))
@@ -111,7 +112,7 @@ func (r *BookingRow) Decode(show *catalog.Show) (*booking.Booking, error) {
 		Lines: d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty,
 		RefundTiers: d.Tiers, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
 	}
-	*private.Of(b) = private.Booking{Client: d.Client, Claims: d.Claims}
+	*private.Of(b) = private.Booking{Client: d.Client, Claims: d.Claims, Slot: d.Slot}
 	if d.RebookedAs != 0 {
 		b.RebookedAs = booking.ID{Show: show.ID, Number: d.RebookedAs}
 	}
