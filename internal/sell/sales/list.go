@@ -16,22 +16,23 @@ import (
 
 // Bookings lists the bookings within the caller's reach, at one show or, with 0, at all.
 func (s *Service) Bookings(ctx context.Context, c access.Caller, show catalog.ID, cursor string) (catalog.Page[*booking.Booking], error) {
-	return s.page(ctx, c, cursor, func(after booking.ID, limit int) ([]booking.ID, error) {
-		cinemas, err := c.Cinemas.Filter()
-		if err != nil {
-			return nil, err
-		}
+	return s.page(ctx, c, cursor, func(cinemas []catalog.ID, after booking.ID, limit int) ([]booking.ID, error) {
 		return s.store.ListBookings(ctx, bookingstore.BookingFilter{Buyer: c.Buyer, Show: show, Cinemas: cinemas}, after, limit)
 	})
 }
 
-func (s *Service) page(ctx context.Context, c access.Caller, cursor string, list func(after booking.ID, limit int) ([]booking.ID, error),
+func (s *Service) page(ctx context.Context, c access.Caller, cursor string,
+	list func(cinemas []catalog.ID, after booking.ID, limit int) ([]booking.ID, error),
 ) (page catalog.Page[*booking.Booking], err error) {
 	after, err := booking.ParseID(cursor)
 	if err != nil && cursor != "" {
 		return page, store.ErrCursor
 	}
-	ids, err := list(after, catalog.DefaultPageSize+1)
+	cinemas, err := c.Cinemas.Filter()
+	if err != nil {
+		return page, err
+	}
+	ids, err := list(cinemas, after, catalog.DefaultPageSize+1)
 	if err != nil {
 		return page, err
 	}
@@ -57,7 +58,7 @@ func (s *Service) Current(ctx context.Context, c access.Caller) ([]*booking.Book
 
 // Past lists the buyer's other bookings, newest first, without the holds that came to nothing.
 func (s *Service) Past(ctx context.Context, c access.Caller, cursor string) (catalog.Page[*booking.Booking], error) {
-	return s.page(ctx, c, cursor, func(after booking.ID, limit int) ([]booking.ID, error) {
+	return s.page(ctx, c, cursor, func(_ []catalog.ID, after booking.ID, limit int) ([]booking.ID, error) {
 		return s.store.PastBookings(ctx, c.Buyer, s.engine.Now().Add(-longestShow), after, limit)
 	})
 }
