@@ -171,26 +171,40 @@ func (s shop) tryTake(ctx context.Context, choice seatChoice, refusal error) (*b
 	if err != nil {
 		return nil, err
 	}
-	// The back button can bring a form whose seats have been bought since.
-	if bought := first(bookings, func(b *booking.Booking) bool { return b.Status == booking.Confirmed && slices.Equal(b.Seats, r.Seats) }); bought != nil {
+	if bought := first(bookings, choice.alreadyBought); bought != nil {
 		return bought, nil
 	}
 	if hold := v.holdOrOffer(bookings, choice.linked); hold != nil {
-		// A hold that has just been paid for must not be changed from under its payment.
-		if hold.AwaitsProvider() {
-			if hold, err = s.Payments.Recheck(ctx, linkHolder, hold.ID); err != nil || hold.Status == booking.Confirmed || hold.Closing {
-				return hold, err
-			}
-		}
-		if choice.needsAgreement(hold) {
-			return hold, errAskFirst
-		}
-		return s.Sales.Change(ctx, v.caller(hold.Buyer), hold.ID, r)
+		return s.changeSeats(ctx, choice, hold)
 	}
 	if !errors.Is(refusal, sales.ErrNotTried) {
 		return nil, refusal
 	}
 	return s.Sales.HoldIf(ctx, v.caller(v.buyer()), show, r, func(show *rules.Show) bool { return !show.HasHold(v.buyer()) })
+}
+
+// alreadyBought reports whether the form is older than the purchase of the seats that it asks for, or gives up.
+func (choice seatChoice) alreadyBought(b *booking.Booking) bool {
+	return b.Status == booking.Confirmed && (slices.Equal(b.Seats, choice.Seats) || choice.replaces == web.List(b.Seats))
+}
+
+// changeSeats leaves alone a hold that has just been paid for, since the payment would not fit another order.
+func (s shop) changeSeats(ctx context.Context, choice seatChoice, hold *booking.Booking) (*booking.Booking, error) {
+	if hold.AwaitsProvider() {
+		check := s.Payments.Recheck
+		if choice.replaces == web.List(hold.Seats) && !hold.Closing {
+			check = s.Payments.Stop // Recheck is rationed, and would leave the page open to a payment
+		}
+		var err error
+		hold, err = check(ctx, linkHolder, hold.ID)
+		if err != nil || hold.Status == booking.Confirmed || hold.Closing {
+			return hold, err
+		}
+	}
+	if choice.needsAgreement(hold) {
+		return hold, errAskFirst
+	}
+	return s.Sales.Change(ctx, choice.visitor.caller(hold.Buyer), hold.ID, choice.Request)
 }
 
 // sameOrder asks for what a booking had, apart from its coupon and points.

@@ -45,6 +45,18 @@ func TestABuyerWhoHasPaidAndPicksOtherSeatsGetsTheirTickets(t *testing.T) {
 	checkout.Follow("Change seats").Press("Continue", pick("B1")...).Says("You’re booked", "A3 · Adult")
 }
 
+func TestABuyerWhoPaysWhileAskedAboutOtherSeatsGetsTheirTickets(t *testing.T) {
+	f := newRegal(t)
+	checkout := f.checkout("A3")
+	page := checkout.Press("Pay", "email", "patron@example.com")
+	question := checkout.Follow("Change seats").Press("Continue", pick("B1")...).Says("A payment is under way for A3")
+	f.payElsewhere(page)
+	// The first press finds the payment, though this second's check is spent. The second finds the booking confirmed.
+	for range 2 {
+		question.Press("Change my seats").Says("You’re booked", "A3 · Adult")
+	}
+}
+
 func TestTheLinkOfAHoldThatWasPaidDuringAnOutageLeadsToTheTickets(t *testing.T) {
 	f := newRegal(t)
 	checkout := f.checkout("A3")
