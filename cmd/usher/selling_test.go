@@ -1,10 +1,13 @@
 package main
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,6 +17,51 @@ import (
 )
 
 const liveKey = "--stripe-key=" + fakepay.StripeKey
+
+// recordPosts starts a server that accepts any request, and passes on its body.
+func recordPosts(t *testing.T) (address string, bodies chan string) {
+	bodies = make(chan string, 10)
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		bodies <- string(body)
+		w.WriteHeader(http.StatusCreated)
+	}))
+	t.Cleanup(receiver.Close)
+	return receiver.URL, bodies
+}
+
+func fakeTwilio(t *testing.T) (flags []string, texts chan string) {
+	address, texts := recordPosts(t)
+	flags = []string{"--twilio-base-url", address, "--twilio-account-sid=AC1", "--twilio-auth-token=secret", "--twilio-from=+15005550006"}
+	return flags, texts
+}
+
+func TestATestSaleIsMarkedInTextsWebhooksAndTheOffice(t *testing.T) {
+	t.Parallel()
+	flags, texts := fakeTwilio(t)
+	webhook, events := recordPosts(t)
+	c := openCinema(t, "usher.db")
+	c.serve(append(flags, "--stripe-key", fakepay.StripeTestKey, "--webhook-url", webhook, "--webhook-types=booking.confirmed",
+		"--webhook-secret=whsec_"+strings.Repeat("abcd", 8), "--webhook-allow-private")...)
+	owner := c.owner()
+	seats := c.seatPage(owner)
+	page := seats.Press("Continue", "seat", "A1").Press("₹200.00", "email", "buyer@example.com", "phone", "+919876543210")
+	c.pay(owner, c.test, page.URL.String())
+
+	testredis.Eventually(t, "a text and a webhook were sent", func() bool { return len(texts) > 0 && len(events) > 0 })
+	if text := <-texts; !strings.Contains(text, url.QueryEscape("TEST, not a real ticket")) {
+		t.Errorf("the text is %s", text)
+	}
+	if event := <-events; !strings.Contains(event, `"test":true`) {
+		t.Errorf("the webhook is %s", event)
+	}
+
+	show := owner.Get(site+"/office"+seats.URL.Path).Says("Test sale", "!Paid")
+	sale := show.Follow("A1").Says("This is a test sale", "!Exchange")
+	sale.Follow("Print tickets").Says("TEST: NOT A REAL TICKET")
+	code := regexp.MustCompile(`>([0-9A-Z]{8})<`).FindStringSubmatch(c.mail("[TEST] Your ticket").Source)[1]
+	show.Follow("Door").Press("Check", "code", code).Says("Test ticket", "!Come in")
+}
 
 func TestACinemaGoesFromTestKeysToItsFirstRefundAndWaitlistSale(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
@@ -79,13 +127,8 @@ func TestAPaymentThatIsFoundAfterItsHoldHasEndedBuysTheSeats(t *testing.T) {
 
 func TestACopyWithTheServersFlagsTouchesNoServiceUntilItIsResumed(t *testing.T) {
 	t.Parallel()
-	texts := make(chan string, 10)
-	twilio := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		texts <- r.PostFormValue("Body")
-		w.WriteHeader(http.StatusCreated)
-	}))
-	defer twilio.Close()
-	flags := []string{liveKey, "--twilio-base-url", twilio.URL, "--twilio-account-sid=AC1", "--twilio-auth-token=secret", "--twilio-from=+15005550006"}
+	flags, texts := fakeTwilio(t)
+	flags = append(flags, liveKey)
 	c := openCinema(t, "usher.db")
 	c.serve(flags...)
 	buyer := c.visitor()

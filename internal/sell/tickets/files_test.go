@@ -117,6 +117,16 @@ func TestThePDFSaysWhatAndWhere(t *testing.T) {
 	}
 }
 
+func TestThePDFOfATestSaleSaysSo(t *testing.T) {
+	n := testnotice.Confirmed()
+	for test, want := range map[bool]int{false: 0, true: 3} { // two tickets and the snacks
+		n.Booking.Test = test
+		if text := pdfText(t, n); strings.Count(text, "TEST: NOT A REAL TICKET") != want {
+			t.Errorf("want the mark %d times in: %s", want, text)
+		}
+	}
+}
+
 func TestThePDFHasPricesSnacksAndTheWheelchairSpace(t *testing.T) {
 	n := testnotice.Confirmed()
 	plan, err := catalog.NewPlan([]catalog.Seat{{ID: "F7", Row: "F", Number: 7, Class: "regular", Kind: catalog.Wheelchair}})
