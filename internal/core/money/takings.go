@@ -15,7 +15,8 @@ type Takings struct {
 	overdrawn int64
 }
 
-// NewTakings returns the takings from before the money moves, in a change from one state of a booking to the next. The first may be nil.
+// NewTakings returns the takings from before the money moves, in a change from one state of a booking to the next.
+// The first may be nil.
 func NewTakings(before, after *booking.Booking) *Takings {
 	t := &Takings{Lines: slices.Clone(after.Lines)}
 	if before == nil || before.Status == booking.Pending {

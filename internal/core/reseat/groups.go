@@ -37,7 +37,8 @@ func scaled(seats []catalog.Seat) []point {
 	}
 	b := boxOf(points)
 	for i, p := range points {
-		points[i] = point{(p.x - b.least.x + 0.5) / (b.most.x - b.least.x + 1), (p.y - b.least.y + 0.5) / (b.most.y - b.least.y + 1)}
+		points[i].x = (p.x - b.least.x + 0.5) / (b.most.x - b.least.x + 1)
+		points[i].y = (p.y - b.least.y + 0.5) / (b.most.y - b.least.y + 1)
 	}
 	return points
 }
@@ -47,14 +48,14 @@ func middle(points []point, first, last int) point {
 	return point{(points[first].x + points[last].x) / 2, (points[first].y + points[last].y) / 2}
 }
 
-// problem is a request with what every attempt needs to know about it.
+// problem is a request with what every layout needs to know about it.
 type problem struct {
 	Request
 	from, to     []catalog.Seat
 	fromAt, toAt []point
-	// worth has an entry for each seat of To.
-	worth []int64
-	// classes is the worth of each class in To, the least first.
+	// price has an entry for each seat of To.
+	price []int64
+	// classes is the price of each class in To, the least first.
 	classes []int64
 }
 
@@ -62,9 +63,9 @@ func newProblem(r Request) *problem {
 	p := &problem{Request: r, from: r.From.Seats(), to: r.To.Seats()}
 	p.fromAt, p.toAt = scaled(p.from), scaled(p.to)
 	for _, seat := range p.to {
-		p.worth = append(p.worth, r.Worth[seat.Class])
+		p.price = append(p.price, r.Prices[seat.Class])
 	}
-	p.classes = slices.Compact(slices.Sorted(slices.Values(p.worth)))
+	p.classes = slices.Compact(slices.Sorted(slices.Values(p.price)))
 	return p
 }
 
@@ -74,13 +75,13 @@ type group struct {
 	// people are indexes into the party's seats, along the row.
 	people      []int
 	wheelchairs int
-	worth       int64
-	// turn ranks the group by class. One whose class the room lacks comes between the next below and the one below that.
-	turn int
-	at   point
-	// namesakes has the position in To of the seat with each person's id, or -1.
-	namesakes []int
-	// kept is the namesakes if they are as good as the seats that the group has, and otherwise nil.
+	price       int64
+	// classRank ranks the group by class. One whose class the room lacks comes between the next below and the one below that.
+	classRank int
+	at        point
+	// sameID has the position in To of the seat with each person's id, or -1.
+	sameID []int
+	// kept is sameID if those are as good as the seats that the group has, and otherwise nil.
 	kept []int
 }
 
@@ -94,11 +95,26 @@ func (p *problem) groups() (byParty [][]*group) {
 		slices.SortFunc(people, func(a, b int) int { return cmp.Compare(party.Seats[a], party.Seats[b]) })
 		for start, end := 0, 1; end <= len(people); end++ {
 			if end == len(people) || !beside(p.from, party.Seats[people[end-1]], party.Seats[people[end]]) {
-				byParty[n], start = append(byParty[n], p.group(n, people[start:end])), end
+				byParty[n] = append(byParty[n], p.group(n, people[start:end]))
+				start = end
 			}
 		}
 	}
 	return byParty
+}
+
+// suits reports whether both places are wheelchair spaces, or neither is.
+func suits(seat, old *catalog.Seat) bool {
+	return (seat.Kind == catalog.Wheelchair) == (old.Kind == catalog.Wheelchair)
+}
+
+// asGood reports whether a seat of To can stand for the seat of From that has its id.
+func (p *problem) asGood(to, from int) bool {
+	price := p.Prices[p.from[from].Class]
+	if p.SameRoom {
+		return p.price[to] >= price
+	}
+	return p.price[to] == price && p.to[to].Kind == p.from[from].Kind && p.toAt[to].to(p.fromAt[from]) <= sameView
 }
 
 func beside(seats []catalog.Seat, left, right int) bool {
@@ -119,25 +135,25 @@ func together(seats []catalog.Seat, positions []int) bool {
 func (p *problem) group(party int, people []int) *group {
 	seats := p.Parties[party].Seats
 	g := &group{party: party, people: people, at: middle(p.fromAt, seats[people[0]], seats[people[len(people)-1]])}
-	sound := true
+	keeps := true
 	for _, person := range people {
 		old := &p.from[seats[person]]
-		g.wheelchairs += rank(old.Kind == catalog.Wheelchair)
-		g.worth = max(g.worth, p.Worth[old.Class])
+		g.wheelchairs += oneIf(old.Kind == catalog.Wheelchair)
+		g.price = max(g.price, p.Prices[old.Class])
 		i, found := p.To.Find(old.ID)
-		if !found || p.Closed[i] || (p.to[i].Kind == catalog.Wheelchair) != (old.Kind == catalog.Wheelchair) {
+		if !found || p.Closed[i] || !suits(&p.to[i], old) {
 			i = -1
 		}
-		g.namesakes = append(g.namesakes, i)
-		sound = sound && i >= 0 && p.worth[i] >= p.Worth[old.Class] &&
-			(p.SameRoom || p.worth[i] == p.Worth[old.Class] && p.to[i].Kind == old.Kind && p.toAt[i].to(p.fromAt[seats[person]]) <= sameView)
+		g.sameID = append(g.sameID, i)
+		keeps = keeps && i >= 0 && p.asGood(i, seats[person])
 	}
-	place, found := slices.BinarySearch(p.classes, g.worth)
-	if g.turn = 2 * place; !found {
-		g.turn -= 3
+	place, found := slices.BinarySearch(p.classes, g.price)
+	g.classRank = 2 * place
+	if !found {
+		g.classRank -= 3
 	}
-	if sound && together(p.to, g.namesakes) {
-		g.kept = g.namesakes
+	if keeps && together(p.to, g.sameID) {
+		g.kept = g.sameID
 	}
 	return g
 }

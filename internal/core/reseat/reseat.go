@@ -1,6 +1,6 @@
 // Package reseat finds new seats for a show's audience, in another room or in what is left of its own.
 //
-// It is pure, and the same request always has the same answer. Who fits is settled first, by counting
+// It is pure, and the same request always has the same answer. Who fits is decided first, by counting
 // alone, so nobody is turned away whom splitting a party would seat. Several ways of filling the room
 // are then tried, and one that moves more people is taken only if it splits or downgrades fewer.
 package reseat
@@ -19,18 +19,18 @@ type Request struct {
 	SameRoom bool
 	// Closed has an entry for each seat of To, and is set where nobody may sit.
 	Closed []bool
-	// Worth ranks the classes.
-	Worth map[string]int64
+	// Prices ranks the classes.
+	Prices map[string]int64
 	// Parties come in the order of their claim, the earliest first.
 	Parties []Party
 }
 
-// Standing is the strength of a party's claim to seats.
-type Standing int
+// Priority is the strength of a party's claim to seats.
+type Priority int
 
-// The standings, from the weakest.
+// The priorities, from the weakest.
 const (
-	Holding Standing = iota
+	Holding Priority = iota
 	Paid
 	// Seated is in the room already, and is never moved to suit others.
 	Seated
@@ -40,7 +40,7 @@ const (
 type Party struct {
 	// Seats are positions in From.
 	Seats    []int
-	Standing Standing
+	Priority Priority
 }
 
 // Outcome is what becomes of a party.
@@ -49,22 +49,22 @@ type Outcome struct {
 	Seats []int
 	// Split is set if some who sat side by side no longer do.
 	Split bool
-	// Downgraded is set if somebody is in a class of less worth.
+	// Downgraded is set if somebody is in a cheaper class.
 	Downgraded bool
 }
 
-// movesPerHarm is how many more groups may be moved to spare one party a downgrade. A split is worth twice as many.
+// movesPerHarm is how many more groups may be moved to spare one party a downgrade. A split counts twice.
 const movesPerHarm = 10
 
 // Plan returns an outcome for each party.
 func Plan(r Request) []Outcome {
 	p := newProblem(r)
-	groups := p.admit(p.groups())
-	var best *attempt
-	for _, way := range ways {
-		a := p.try(way, groups)
-		if best == nil || a.harmed < best.harmed && a.moved-best.moved <= movesPerHarm*(best.harmed-a.harmed) {
-			best = a
+	groups := p.fitting(p.groups())
+	var best *layout
+	for _, s := range strategies {
+		l := p.try(s, groups)
+		if best == nil || l.harmed < best.harmed && l.moved-best.moved <= movesPerHarm*(best.harmed-l.harmed) {
+			best = l
 		}
 		if best.harmed == 0 {
 			break
@@ -73,8 +73,8 @@ func Plan(r Request) []Outcome {
 	return best.outcomes
 }
 
-// admit returns the groups of the parties for which the room has enough seats and wheelchair spaces.
-func (p *problem) admit(byParty [][]*group) (admitted []*group) {
+// fitting returns the groups of the parties for which the room has enough seats and wheelchair spaces.
+func (p *problem) fitting(byParty [][]*group) (groups []*group) {
 	var spaces, seats int
 	for i, seat := range p.to {
 		switch {
@@ -85,16 +85,16 @@ func (p *problem) admit(byParty [][]*group) (admitted []*group) {
 			seats++
 		}
 	}
-	// Within a room, nobody loses a sound seat to somebody of the same standing.
+	// Within a room, nobody loses a usable seat to somebody of the same priority.
 	displaced := func(party int) int {
-		return rank(p.SameRoom && slices.ContainsFunc(byParty[party], func(g *group) bool { return g.kept == nil }))
+		return oneIf(p.SameRoom && slices.ContainsFunc(byParty[party], func(g *group) bool { return g.kept == nil }))
 	}
 	order := make([]int, len(p.Parties))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(p.Parties[b].Standing, p.Parties[a].Standing), displaced(a)-displaced(b))
+		return cmp.Or(cmp.Compare(p.Parties[b].Priority, p.Parties[a].Priority), displaced(a)-displaced(b))
 	})
 	for _, party := range order {
 		wheelchairs := 0
@@ -102,13 +102,14 @@ func (p *problem) admit(byParty [][]*group) (admitted []*group) {
 			wheelchairs += g.wheelchairs
 		}
 		if others := len(p.Parties[party].Seats) - wheelchairs; wheelchairs <= spaces && others <= seats {
-			spaces, seats, admitted = spaces-wheelchairs, seats-others, append(admitted, byParty[party]...)
+			spaces, seats = spaces-wheelchairs, seats-others
+			groups = append(groups, byParty[party]...)
 		}
 	}
-	return admitted
+	return groups
 }
 
-func rank(set bool) int {
+func oneIf(set bool) int {
 	if set {
 		return 1
 	}

@@ -47,7 +47,7 @@ func TestWhereEachPartyGoes(t *testing.T) {
 		"but not one who has sat down":          {"A rr.rr", "", "A1", "A1 A2, A3!", "A4 A2 split, A3"},
 		"a new plan keeps the ids that it has":  {"A rrrr", "=A rrrrrrrrrrrr/B rrrr", "", "A3 A4", "A3 A4"},
 	} {
-		r := reseat.Request{From: parse(t, c.from), Worth: worth, SameRoom: c.to == "" || c.to[0] == '='}
+		r := reseat.Request{From: parse(t, c.from), Prices: worth, SameRoom: c.to == "" || c.to[0] == '='}
 		if r.To = r.From; c.to != "" {
 			r.To = parse(t, strings.TrimPrefix(c.to, "="))
 		}
@@ -55,7 +55,7 @@ func TestWhereEachPartyGoes(t *testing.T) {
 			r.Closed = append(r.Closed, slices.Contains(strings.Fields(c.closed), seat.ID))
 		}
 		for text := range strings.SplitSeq(c.parties, ", ") {
-			party := reseat.Party{Standing: reseat.Paid + reseat.Standing(strings.Count(text, "!")-strings.Count(text, "?"))}
+			party := reseat.Party{Priority: reseat.Paid + reseat.Priority(strings.Count(text, "!")-strings.Count(text, "?"))}
 			for id := range strings.FieldsSeq(strings.TrimRight(text, "?!")) {
 				i, _ := r.From.Find(id)
 				party.Seats = append(party.Seats, i)
@@ -93,7 +93,7 @@ func randomRoom(random *rand.Rand) string {
 // audience fills about a share of a room with parties of up to six, some of them across an aisle.
 func audience(random *rand.Rand, plan *catalog.Plan, share float64) (parties []reseat.Party) {
 	for i, seats := 0, len(plan.Seats()); i < seats; {
-		party := reseat.Party{Standing: reseat.Standing(min(random.IntN(5), 1))}
+		party := reseat.Party{Priority: reseat.Priority(min(random.IntN(5), 1))}
 		for range []int{1, 1, 2, 2, 2, 2, 3, 4, 4, 6}[random.IntN(10)] {
 			if i < seats {
 				party.Seats, i = append(party.Seats, i), i+1
@@ -111,7 +111,7 @@ func TestAnyAudienceInAnyRoom(t *testing.T) {
 	var unseated, split, downgraded int
 	for seed := range uint64(1500) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		r := reseat.Request{From: parse(t, randomRoom(random)), Worth: worth, SameRoom: seed%3 > 0}
+		r := reseat.Request{From: parse(t, randomRoom(random)), Prices: worth, SameRoom: seed%3 > 0}
 		if r.To = r.From; seed%3 < 2 {
 			r.To = parse(t, randomRoom(random))
 		}
@@ -173,7 +173,7 @@ func check(r reseat.Request, outcomes []reseat.Outcome) error {
 		}
 		for other, o := range outcomes {
 			for _, i := range o.Seats {
-				room[to[i].Kind == catalog.Wheelchair] += count(r.Parties[other].Standing < r.Parties[n].Standing)
+				room[to[i].Kind == catalog.Wheelchair] += count(r.Parties[other].Priority < r.Parties[n].Priority)
 			}
 		}
 		for _, i := range r.Parties[n].Seats {
@@ -191,7 +191,7 @@ func TestWithRoomToSpareOnlyThoseOnABrokenSeatMove(t *testing.T) {
 	front, plan := parse(t, rows), parse(t, rows+"/E rrrrrrrrrrrr/F pppppppppppp")
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 2))
-		r := reseat.Request{From: plan, To: plan, SameRoom: true, Worth: worth, Closed: make([]bool, len(plan.Seats())), Parties: audience(random, front, 0.9)}
+		r := reseat.Request{From: plan, To: plan, SameRoom: true, Prices: worth, Closed: make([]bool, len(plan.Seats())), Parties: audience(random, front, 0.9)}
 		r.Closed[random.IntN(40)], r.Closed[random.IntN(40)] = true, true
 		for n, o := range reseat.Plan(r) {
 			broken := slices.ContainsFunc(r.Parties[n].Seats, func(i int) bool { return r.Closed[i] })
@@ -215,7 +215,7 @@ func hall(t testing.TB, rows int, blocks ...int) *catalog.Plan {
 }
 
 func fullHall(t testing.TB) reseat.Request {
-	r := reseat.Request{From: hall(t, 50, 20, 40, 20), To: hall(t, 80, 11, 28, 11), Worth: worth, Closed: make([]bool, 4000)}
+	r := reseat.Request{From: hall(t, 50, 20, 40, 20), To: hall(t, 80, 11, 28, 11), Prices: worth, Closed: make([]bool, 4000)}
 	r.Parties = audience(rand.New(rand.NewPCG(1, 3)), r.From, 1)
 	return r
 }

@@ -25,7 +25,7 @@ func (s *Show) Admit(before *booking.Booking, line int, door catalog.ID) (*booki
 		return nil, booking.TooEarly
 	case door == 0 && !s.now.Before(s.Cinema.Over(s.Start, s.Minutes)):
 		return nil, booking.ShowEnded
-	case !before.Lines[line].AdmittedAt.IsZero():
+	case admitted(before.Lines[line]):
 		return nil, booking.AlreadyIn
 	}
 	return s.setAdmitted(before, line, s.now, booking.EventAdmitted), booking.Admitted
@@ -36,11 +36,13 @@ func DoorsOpen(show *catalog.Show) time.Time { return show.Start.Add(-doorsOpen)
 
 // UndoAdmission makes the ticket for a seat unused again.
 func (s *Show) UndoAdmission(b *booking.Booking, seat string) (*booking.Booking, error) {
-	line := slices.IndexFunc(b.Lines, func(l booking.Line) bool { return l.Seat != "" && !l.Cancelled && strings.EqualFold(l.Seat, seat) })
+	line := slices.IndexFunc(b.Lines, func(l booking.Line) bool {
+		return l.Seat != "" && !l.Cancelled && strings.EqualFold(l.Seat, seat)
+	})
 	switch {
 	case line < 0:
 		return nil, fault.New(fault.UnknownSeat, "this booking has no ticket for %.20q", seat)
-	case b.Lines[line].AdmittedAt.IsZero():
+	case !admitted(b.Lines[line]):
 		return b, nil
 	}
 	return s.setAdmitted(b, line, time.Time{}, booking.EventAdmissionUndone), nil

@@ -54,16 +54,17 @@ func (s *Show) checkInUse(blocked []string) error {
 	if len(blocked) == 0 {
 		return nil
 	}
-	outOfUse, err := fetched(s.records.OutOfUse, &s.records.Wanted.OutOfUse, s.ID)
-	broken := marked(s.Plan, marks(s.Plan, outOfUse))
-	if broken = slices.DeleteFunc(broken, func(id string) bool { return !slices.Contains(blocked, id) }); len(broken) > 0 {
+	outOfUse, err := lookUp(s.records.OutOfUse, &s.records.Wanted.OutOfUse, s.ID)
+	broken := seatIDs(s.Plan, seatSet(s.Plan, outOfUse))
+	broken = slices.DeleteFunc(broken, func(id string) bool { return !slices.Contains(blocked, id) })
+	if len(broken) > 0 {
 		return seatError(fault.SeatsTaken, "out of use until a manager puts them back: ", broken)
 	}
 	return err
 }
 
 // Blocked lists the seats that are off sale.
-func (s *Show) Blocked() []string { return marked(s.Plan, s.blocked) }
+func (s *Show) Blocked() []string { return seatIDs(s.Plan, s.blocked) }
 
 // setBlocked replaces the blocks, which are never altered in place, so that a Mark can keep the old ones.
 func (s *Show) setBlocked(blocked []bool) {
@@ -78,8 +79,8 @@ func (s *Show) setBlocked(blocked []bool) {
 	}
 }
 
-// marks and marked turn seats' ids into an entry for each seat of a plan, and back.
-func marks(plan *catalog.Plan, ids []string) []bool {
+// seatSet and seatIDs turn seats' ids into an entry for each seat of a plan, and back.
+func seatSet(plan *catalog.Plan, ids []string) []bool {
 	set := make([]bool, len(plan.Seats()))
 	for _, id := range ids {
 		if i, ok := plan.Find(id); ok {
@@ -89,7 +90,7 @@ func marks(plan *catalog.Plan, ids []string) []bool {
 	return set
 }
 
-func marked(plan *catalog.Plan, set []bool) (ids []string) {
+func seatIDs(plan *catalog.Plan, set []bool) (ids []string) {
 	for i, in := range set {
 		if in {
 			ids = append(ids, plan.Seats()[i].ID)

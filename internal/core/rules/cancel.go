@@ -25,7 +25,7 @@ func (s *Show) Cancel(before *booking.Booking, c booking.Cancellation) (*booking
 		s.endHold(b, booking.Cancelled, booking.ByBuyer)
 		return s.put(before, b), nil
 	case c.HoldOnly:
-		return nil, s.stillHeld(b)
+		return nil, s.checkHeld(b)
 	}
 
 	quote, err := s.cancelTickets(b, c, s.Cancelled())
@@ -61,7 +61,7 @@ func (s *Show) Quote(b *booking.Booking, c booking.Cancellation) (booking.Quote,
 	case booking.Pending:
 		return booking.Quote{Seats: slices.Clone(b.Seats), Currency: b.Currency}, nil
 	}
-	return booking.Quote{}, s.stillHeld(b)
+	return booking.Quote{}, s.checkHeld(b)
 }
 
 // cancelTickets cancels lines of b, and returns what [money.RefundFor] says is owed for them.

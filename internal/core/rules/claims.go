@@ -30,7 +30,7 @@ func (s *Show) checkClaims(b *booking.Booking, claims []private.Claim) error {
 		return err
 	}
 	for _, claim := range claims {
-		switch left := s.left(b.ID, claim); {
+		switch left := s.available(b.ID, claim); {
 		case claim.Amount <= left:
 		case isPoints(claim):
 			return fault.New(fault.NotEnoughPoints, "only %d points are left to spend", max(0, left))
@@ -41,8 +41,8 @@ func (s *Show) checkClaims(b *booking.Booking, claims []private.Claim) error {
 	return nil
 }
 
-// left is how much a claim of a booking can have. The allowance must be locked.
-func (s *Show) left(to booking.ID, claim private.Claim) int64 {
+// available is how much a claim of a booking can have. The allowance must be locked.
+func (s *Show) available(to booking.ID, claim private.Claim) int64 {
 	allowance := s.records.Allowances[claim.Key]
 	// Once a limit is lowered, more holds may have set a use aside than there are uses. Whoever pays first has it.
 	if isCouponUse(claim) && allowance.Reserved[to].ExpiresAt.After(s.now) {
@@ -66,7 +66,8 @@ func returnPoints(b *booking.Booking, points int64) (key string) {
 	return claims[i].Key
 }
 
-// hasVerifiedAccount reports whether b's buyer has signed in, or a trusted caller has named them. Anybody can type an email address.
+// hasVerifiedAccount reports whether b's buyer has signed in, or a trusted caller has named them.
+// Anybody can type an email address.
 func hasVerifiedAccount(b *booking.Booking) bool {
 	return !names.IsGuestRef(b.Buyer) && b.Account() != ""
 }

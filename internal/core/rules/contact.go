@@ -16,12 +16,14 @@ func (s *Show) setContact(c *booking.Contact, r *booking.Request) (err error) {
 		err = names.CheckText("the name", c.Name, maxNameLength)
 	}
 	if r.Email != nil && err == nil {
-		if c.Email = strings.TrimSpace(*r.Email); c.Email != "" {
+		c.Email = strings.TrimSpace(*r.Email)
+		if c.Email != "" {
 			c.Email, err = names.ParseEmail(c.Email)
 		}
 	}
 	if r.Phone != nil && err == nil {
-		if c.Phone = strings.TrimSpace(*r.Phone); c.Phone != "" {
+		c.Phone = strings.TrimSpace(*r.Phone)
+		if c.Phone != "" {
 			c.Phone, err = phones.Parse(c.Phone, s.Cinema)
 		}
 	}

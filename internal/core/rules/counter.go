@@ -8,7 +8,7 @@ import (
 // Collect confirms a hold whose total staff are about to take. Unlike a payment that is
 // reported afterwards, a refusal records nothing, since the money is still the buyer's.
 func (s *Show) Collect(hold *booking.Booking, total int64, till Till) (*booking.Booking, error) {
-	if err := s.stillHeld(hold); err != nil {
+	if err := s.checkHeld(hold); err != nil {
 		return nil, err
 	}
 	if total != hold.Total {

@@ -35,7 +35,7 @@ func StillInUse(id booking.ID, reason string) error {
 	return fault.New(fault.StillInUse, "booking %s %s", id, reason)
 }
 
-// Erase removes a person from some of the show's bookings and parties, and passes over those that no longer name them.
+// Erase removes a person from some of the show's bookings and parties, and skips those that no longer name them.
 func (s *Show) Erase(who booking.Person, bookings, parties []booking.ID) (err error) {
 	// Going on after an error gathers all the records that are wanted in one round.
 	for _, id := range bookings {
@@ -71,7 +71,8 @@ func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
 			return err
 		}
 		b.Buyer, b.Loyalty = "", 0
-		private.Of(b).Claims = keepClaims(private.Of(b).Claims, func(c private.Claim) bool { return ReadAllowanceKey(c.Key).Account == "" })
+		anonymous := func(c private.Claim) bool { return ReadAllowanceKey(c.Key).Account == "" }
+		private.Of(b).Claims = keepClaims(private.Of(b).Claims, anonymous)
 	}
 	s.emit(b, booking.EventErased, booking.EventDetails{})
 	s.put(before, b)

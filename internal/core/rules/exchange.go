@@ -17,9 +17,10 @@ type Swap struct {
 	// Show has the new seats, To. It is the same show, or another at its cinema.
 	Show catalog.ID
 	To   []string
-	// Balance is what the buyer was told to pay or, if negative, would get back. Method is [booking.Cash] or [booking.Card], for paying it.
+	// Balance is what the buyer was told to pay or, if negative, would get back.
 	Balance int64
-	Method  string
+	// Method is [booking.Cash] or [booking.Card], for paying it.
+	Method string
 	// Late allows it although the show has begun.
 	Late bool
 }
@@ -78,7 +79,7 @@ func (s *Show) checkExchange(b *booking.Booking, to *Show, swap Swap) error {
 	case b.Status == booking.Pending:
 		return fault.New(fault.NotPaid, "this booking is not paid for, so it has no tickets to exchange")
 	case b.Status != booking.Confirmed:
-		return s.stillHeld(b)
+		return s.checkHeld(b)
 	case s.Cancelled():
 		return errShowCancelled
 	case b.Test:

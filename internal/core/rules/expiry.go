@@ -12,11 +12,12 @@ import (
 // grace is how long past its deadline a hold's seats wait for a provider to say whether its page was paid.
 const grace = 30 * time.Second
 
-// Begin readies the show for decisions at a time, and settles it: lapsed holds expire, and waiting parties get their offers.
+// Begin readies the show for decisions at a time: lapsed holds expire, and waiting parties get their offers.
 // That is a change like any other, so an answer that relies on it waits for its commit.
 func (s *Show) Begin(now time.Time, records *Records) {
 	s.now, s.records = later(now.Truncate(time.Millisecond), s.Clock).In(s.Cinema.Zone), records
-	if s.storedDeadline = s.NextDeadline(); !s.storedDeadline.IsZero() && !s.storedDeadline.After(s.now) {
+	s.storedDeadline = s.NextDeadline()
+	if !s.storedDeadline.IsZero() && !s.storedDeadline.After(s.now) {
 		s.expire()
 	}
 	s.makeOffers()

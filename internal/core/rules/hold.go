@@ -19,7 +19,7 @@ func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkHoarding(who, len(seats), 0, nil); err != nil {
+	if err := s.checkHoldLimits(who, len(seats), 0, nil); err != nil {
 		return nil, err
 	}
 	b := s.newHold(s.nextID(), who, s.Cinema.Hold)
@@ -51,7 +51,7 @@ func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.
 // Change alters a hold and keeps its deadline. Seats that stay keep their price.
 // Any page on which the buyer could pay for the hold as it was is closed.
 func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*booking.Booking, error) {
-	if err := s.stillHeld(hold); err != nil {
+	if err := s.checkHeld(hold); err != nil {
 		return nil, err
 	}
 	// Only a hold that staff made can have blocked seats or complimentary tickets.
@@ -64,7 +64,7 @@ func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*b
 		seats, err = s.find(hold.Seats)
 	}
 	if err == nil && len(seats) > len(hold.Seats) {
-		err = s.checkHoarding(who, len(seats), hold.ID.Number, nil)
+		err = s.checkHoldLimits(who, len(seats), hold.ID.Number, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -79,12 +79,12 @@ func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*b
 // Transfer makes a hold another buyer's, without the coupon and the points, which were the first one's.
 // It stays the same hold, so it gains no time, and an offer remains one.
 func (s *Show) Transfer(hold *booking.Booking, buyer string) (*booking.Booking, error) {
-	if err := s.stillHeld(hold); err != nil {
+	if err := s.checkHeld(hold); err != nil {
 		return nil, err
 	}
 	seats, err := s.find(hold.Seats)
 	if err == nil {
-		err = s.checkHoarding(Holder{Buyer: buyer}, len(seats), hold.ID.Number, nil)
+		err = s.checkHoldLimits(Holder{Buyer: buyer}, len(seats), hold.ID.Number, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -111,8 +111,8 @@ func (s *Show) changed(hold, b *booking.Booking) *booking.Booking {
 	return s.put(hold, b)
 }
 
-// stillHeld returns the reason why b is no longer a hold, if it is not.
-func (s *Show) stillHeld(b *booking.Booking) error {
+// checkHeld returns the reason why b is no longer a hold, if it is not.
+func (s *Show) checkHeld(b *booking.Booking) error {
 	switch {
 	case b.Status == booking.Pending && !b.Closing:
 		return nil
@@ -128,7 +128,7 @@ func (s *Show) stillHeld(b *booking.Booking) error {
 
 var errShowCancelled = fault.New(fault.ShowCancelled, "the cinema has cancelled this show")
 
-func (s *Show) onSale(to Holder) error {
+func (s *Show) checkOnSale(to Holder) error {
 	end := s.SalesEnd()
 	if to.Staff {
 		end = later(end, s.Cinema.DayBegins(s.Cinema.BusinessDay(s.Start).AddDate(0, 0, 1)))

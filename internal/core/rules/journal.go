@@ -63,7 +63,7 @@ func (e *Event) Contact() booking.Contact {
 	return booking.Contact{}
 }
 
-// Errand asks a worker to look at something. Asking twice is the same as asking once.
+// Errand asks a worker to deal with a subject. Asking twice is the same as asking once.
 type Errand struct{ Worker, Subject string }
 
 // CancellationWorker cancels the bookings of a cancelled show. The subject is the show's id.
@@ -162,7 +162,7 @@ func (s *Show) replace(number int64, old, next *booking.Booking) {
 	}
 }
 
-// emit numbers an event about b, which is nil for the show itself. The result is good until the next call.
+// emit numbers an event about b, which is nil for the show itself. The result is valid until the next call.
 func (s *Show) emit(b *booking.Booking, kind booking.EventType, details booking.EventDetails) *Event {
 	s.Version++
 	s.Clock, s.snapshot = s.now, nil
@@ -174,15 +174,15 @@ func (s *Show) emit(b *booking.Booking, kind booking.EventType, details booking.
 	return &s.journal.Events[len(s.journal.Events)-1]
 }
 
-func (s *Show) sendErrand(worker, subject string) {
+func (s *Show) addJob(worker, subject string) {
 	s.journal.Errands = append(s.journal.Errands, Errand{worker, subject})
 }
 
 // Mark is a point in the journal to go back to.
 type Mark struct {
-	Head                              Head
-	changes, parties, events, errands int
-	blocked                           []bool
+	Head                           Head
+	changes, parties, events, jobs int
+	blocked                        []bool
 }
 
 // Mark returns the present point.
@@ -210,7 +210,7 @@ func (s *Show) Undo(to Mark) {
 	for i := range j.Events[to.events:] {
 		delete(s.receipts, j.Events[to.events+i].Request.Key)
 	}
-	j.Changes, j.Events, j.Errands = j.Changes[:to.changes], j.Events[:to.events], j.Errands[:to.errands]
+	j.Changes, j.Events, j.Errands = j.Changes[:to.changes], j.Events[:to.events], j.Errands[:to.jobs]
 	s.Head, s.snapshot = to.Head, nil
 }
 
@@ -224,7 +224,7 @@ func (s *Show) Keep() {
 	s.journal, s.records = Journal{Changes: emptied(s.journal.Changes), Events: emptied(s.journal.Events)}, nil
 }
 
-// emptied keeps a short list's room for the next batch.
+// emptied keeps a short list's capacity for the next batch.
 func emptied[T any](list []T) []T {
 	const short = 8
 	if cap(list) > short {

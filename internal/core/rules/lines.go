@@ -46,7 +46,8 @@ func (s *Show) fill(b *booking.Booking, seats []int, r *booking.Request, who Hol
 	return s.checkClaims(b, private.Of(b).Claims)
 }
 
-func (s *Show) appendTickets(lines, old []booking.Line, seats []int, typeNames map[string]string, who Holder) ([]booking.Line, error) {
+func (s *Show) appendTickets(lines, old []booking.Line, seats []int, typeNames map[string]string,
+	who Holder) ([]booking.Line, error) {
 	types, err := s.ticketTypes(typeNames, old, seats, who)
 	if err != nil {
 		return nil, err

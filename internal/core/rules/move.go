@@ -9,8 +9,8 @@ import (
 	"github.com/usher-cinema/usher/internal/core/private"
 )
 
-// readmission is how far a show must move in time for those who were let in to have left, and to need letting in again.
-const readmission = time.Hour
+// readmitAfter is how far a show must move in time for those who were let in to have left, and to need letting in again.
+const readmitAfter = time.Hour
 
 // Move carries out a plan, and cancels those who do not fit. It cannot be undone,
 // so it is only for a copy of the show that is dropped after its transaction.
@@ -69,7 +69,7 @@ func (s *Show) Move(p *MovePlan) error {
 // announceBlocks tells of the blocks that come and go in a room that stays. A show's move stands for those in another.
 func (s *Show) announceBlocks(p *MovePlan) {
 	announce := func(kind booking.EventType, seats, except []string) {
-		known := marks(s.Plan, except)
+		known := seatSet(s.Plan, except)
 		seats = slices.DeleteFunc(slices.Clone(seats), func(id string) bool {
 			i, _ := s.Plan.Find(id)
 			return known[i]
@@ -113,12 +113,12 @@ func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MoveP
 	}
 	for n, line := range liveTickets(b) {
 		line.Seat = change.Seats[n]
-		if p.To.StartsAt.Sub(p.From.StartsAt).Abs() > readmission {
+		if p.To.StartsAt.Sub(p.From.StartsAt).Abs() > readmitAfter {
 			line.AdmittedAt = time.Time{}
 		}
 	}
 	if promise := reservation(b); promise != nil && p.rescheduled() {
-		b.ExpiresAt = later(s.Start.Add(-counterNotice), s.now.Add(s.Cinema.Hold))
+		b.ExpiresAt = later(s.Start.Add(-counterCutoff), s.now.Add(s.Cinema.Hold))
 		private.Of(promise).Deadline, b.Closing = b.ExpiresAt, false
 	}
 	return b

@@ -15,11 +15,11 @@ type Destination struct {
 	// Show is the show as it will be, and the very same value if only seats open or close.
 	*catalog.Show
 	// Closed seats are blocked and left by whoever has them, and Reopened ones cease to be blocked.
-	// Closed names seats of the new room, and Reopened of the old. Ids that a plan lacks are passed over.
+	// Closed names seats of the new room, and Reopened of the old. Ids that a plan lacks are skipped.
 	Closed, Reopened []string
 }
 
-// MovePlan is what a move will do. It is good until the show next changes.
+// MovePlan is what a move will do. It is valid until the show next changes.
 type MovePlan struct {
 	booking.ShowReseating
 	to      *catalog.Show
@@ -35,13 +35,15 @@ func (s *Show) PlanMove(d Destination) (*MovePlan, error) {
 	if s.Cancelled() {
 		return nil, errShowCancelled
 	}
-	p := &MovePlan{to: d.Show, blocked: marks(d.Plan, d.Closed), ShowReseating: booking.ShowReseating{
-		Show: s.ID, Movie: s.Movie.Title, From: slotOf(s.Show), To: slotOf(d.Show), Bookings: []booking.Reseat{}, BlockedBefore: s.Blocked(),
+	p := &MovePlan{to: d.Show, blocked: seatSet(d.Plan, d.Closed), ShowReseating: booking.ShowReseating{
+		Show: s.ID, Movie: s.Movie.Title, From: slotOf(s.Show), To: slotOf(d.Show),
+		Bookings: []booking.Reseat{}, BlockedBefore: s.Blocked(),
 	}}
-	r := reseat.Request{From: s.Plan, To: d.Plan, SameRoom: d.Screen == s.Screen, Closed: slices.Clone(p.blocked), Worth: s.worth()}
+	r := reseat.Request{From: s.Plan, To: d.Plan, SameRoom: d.Screen == s.Screen, Prices: s.classPrices()}
+	r.Closed = slices.Clone(p.blocked)
 	affected := d.Show != s.Show
-	var house []int
-	for i, reopened := range marks(s.Plan, d.Reopened) {
+	var blocked []int
+	for i, reopened := range seatSet(s.Plan, d.Reopened) {
 		id := s.Plan.Seats()[i].ID
 		same, exists := d.Plan.Find(id)
 		affected = affected || s.owner[i] != 0 && p.blocked[same]
@@ -50,7 +52,7 @@ func (s *Show) PlanMove(d Destination) (*MovePlan, error) {
 		case r.SameRoom && exists:
 			p.blocked[same], r.Closed[same] = true, r.Closed[same] || s.owner[i] == 0
 		case !r.SameRoom && s.owner[i] == 0:
-			house = append(house, i)
+			blocked = append(blocked, i)
 		}
 	}
 	if affected {
@@ -58,8 +60,8 @@ func (s *Show) PlanMove(d Destination) (*MovePlan, error) {
 			return nil, err
 		}
 	}
-	p.planHouseSeats(r, house)
-	p.Blocked = marked(d.Plan, p.blocked)
+	p.planBlockedSeats(r, blocked)
+	p.Blocked = seatIDs(d.Plan, p.blocked)
 	p.Idle = !affected && slices.Equal(p.Blocked, p.BlockedBefore)
 	return p, nil
 }
@@ -68,24 +70,27 @@ func slotOf(show *catalog.Show) booking.Slot {
 	return booking.Slot{Screen: show.Screen, StartsAt: show.Start}
 }
 
-// worth ranks classes by the cinema's prices, since a show with one price for all still has better and worse seats.
-func (s *Show) worth() map[string]int64 {
-	worth := map[string]int64{}
-	maps.Copy(worth, s.Prices)
-	maps.Copy(worth, s.Cinema.Prices)
-	return worth
+// classPrices ranks classes by the cinema's prices, since a show with one price for all still has better and worse seats.
+func (s *Show) classPrices() map[string]int64 {
+	prices := map[string]int64{}
+	maps.Copy(prices, s.Prices)
+	maps.Copy(prices, s.Cinema.Prices)
+	return prices
 }
 
 // Audience returns the bookings that have seats, the earliest first. The caller must not change them.
 func (s *Show) Audience() (audience []*booking.Booking, err error) {
-	for _, number := range slices.Compact(slices.Sorted(slices.Values(s.owner))) {
-		if number != 0 {
-			// Going on gathers all the records that are wanted in one round.
-			b, failure := s.Booking(booking.ID{Show: s.ID, Number: number})
-			audience, err = append(audience, b), cmp.Or(err, failure)
-		}
+	for _, number := range s.owners() {
+		// Going on gathers all the records that are wanted in one round.
+		b, failure := s.Booking(booking.ID{Show: s.ID, Number: number})
+		audience, err = append(audience, b), cmp.Or(err, failure)
 	}
 	return audience, err
+}
+
+// owners returns the numbers of the bookings that have seats, the earliest first.
+func (s *Show) owners() []int64 {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(s.owner))), func(n int64) bool { return n == 0 })
 }
 
 func (s *Show) planAudience(p *MovePlan, r reseat.Request) (err error) {
@@ -96,19 +101,20 @@ func (s *Show) planAudience(p *MovePlan, r reseat.Request) (err error) {
 	type place struct{ party, first int }
 	places, reseats := map[int64]place{}, make([]booking.Reseat, len(p.audience))
 	for n, b := range p.audience {
-		seats := s.describe(&reseats[n], b)
+		seats := s.describeBooking(&reseats[n], b)
 		at, joins := places[s.accompanied(b, seats)]
 		if !joins {
-			at.party, r.Parties = len(r.Parties), append(r.Parties, reseat.Party{})
+			at.party = len(r.Parties)
+			r.Parties = append(r.Parties, reseat.Party{})
 		}
 		party := &r.Parties[at.party]
 		places[b.ID.Number] = place{at.party, len(party.Seats)}
 		party.Seats = append(party.Seats, seats...)
 		switch {
 		case reseats[n].Admitted && r.SameRoom:
-			party.Standing = reseat.Seated
+			party.Priority = reseat.Seated
 		case b.Status == booking.Confirmed:
-			party.Standing = max(party.Standing, reseat.Paid)
+			party.Priority = max(party.Priority, reseat.Paid)
 		}
 	}
 	outcomes := reseat.Plan(r)
@@ -116,11 +122,14 @@ func (s *Show) planAudience(p *MovePlan, r reseat.Request) (err error) {
 		at, change := places[b.ID.Number], reseats[n]
 		o := outcomes[at.party]
 		change.Unseated, change.Split, change.Downgraded = o.Seats == nil, o.Split, o.Downgraded
-		if !change.Unseated {
+		if change.Unseated {
+			change.Refund = b.Kept()
+		} else {
 			for _, i := range o.Seats[at.first:][:len(change.Before)] {
 				change.Seats = append(change.Seats, r.To.Seats()[i].ID)
 			}
-		} else if change.Refund = b.Kept(); b.Status == booking.Confirmed {
+		}
+		if change.Unseated && b.Status == booking.Confirmed {
 			err = cmp.Or(s.lockAllowances(b), err)
 		}
 		if change.Harmed() || p.elsewhere() || !slices.Equal(change.Seats, change.Before) {
@@ -133,8 +142,8 @@ func (s *Show) planAudience(p *MovePlan, r reseat.Request) (err error) {
 func (p *MovePlan) rescheduled() bool { return !p.From.StartsAt.Equal(p.To.StartsAt) }
 func (p *MovePlan) elsewhere() bool   { return p.rescheduled() || p.From.Screen != p.To.Screen }
 
-// describe fills in how a booking stands, and returns the positions of its seats in the order of its lines.
-func (s *Show) describe(r *booking.Reseat, b *booking.Booking) (seats []int) {
+// describeBooking fills in how a booking stands, and returns the positions of its seats in the order of its lines.
+func (s *Show) describeBooking(r *booking.Reseat, b *booking.Booking) (seats []int) {
 	r.Booking, r.Status, r.Contact, r.Reserved = b.ID, b.Status, b.Contact, reservation(b) != nil
 	for _, line := range liveTickets(b) {
 		i, _ := s.Plan.Find(line.Seat)
@@ -147,10 +156,13 @@ func (s *Show) describe(r *booking.Reseat, b *booking.Booking) (seats []int) {
 
 // accompanied returns the number of the same buyer's booking whose wheelchair space is beside one of b's companion seats, or 0.
 func (s *Show) accompanied(b *booking.Booking, seats []int) int64 {
+	if b.Status != booking.Confirmed {
+		return 0
+	}
 	plan := s.Plan.Seats()
 	for _, seat := range seats {
 		for _, i := range s.neighbours(seat) {
-			if plan[seat].Kind != catalog.Companion || plan[i].Kind != catalog.Wheelchair || s.owner[i] == 0 || b.Status != booking.Confirmed {
+			if plan[seat].Kind != catalog.Companion || plan[i].Kind != catalog.Wheelchair || s.owner[i] == 0 {
 				continue
 			}
 			other, _ := s.Booking(booking.ID{Show: s.ID, Number: s.owner[i]}) // the whole audience has been fetched
@@ -162,9 +174,9 @@ func (s *Show) accompanied(b *booking.Booking, seats []int) int64 {
 	return 0
 }
 
-// planHouseSeats blocks, in another room, as many of the seats that were kept back as the audience leaves room for.
-func (p *MovePlan) planHouseSeats(r reseat.Request, house []int) {
-	if house == nil {
+// planBlockedSeats carries blocked seats over to another room, as far as the audience leaves space for them.
+func (p *MovePlan) planBlockedSeats(r reseat.Request, blocked []int) {
+	if blocked == nil {
 		return
 	}
 	for _, b := range p.Bookings {
@@ -173,8 +185,8 @@ func (p *MovePlan) planHouseSeats(r reseat.Request, house []int) {
 			r.Closed[i] = true
 		}
 	}
-	for n, i := range house {
-		if n == 0 || house[n-1] != i-1 {
+	for n, i := range blocked {
+		if n == 0 || blocked[n-1] != i-1 {
 			r.Parties = append(r.Parties, reseat.Party{})
 		}
 		last := &r.Parties[len(r.Parties)-1]

@@ -13,18 +13,18 @@ import (
 )
 
 const (
-	// counterNotice is how long before the show a booking must be paid at the counter.
-	counterNotice = 20 * time.Minute
+	// counterCutoff is how long before the show a booking must be paid at the counter.
+	counterCutoff = 20 * time.Minute
 	maxAttempts   = 20
-	// pagePatience is how long an attempt may go without a page before another replaces it.
+	// pageTimeout is how long an attempt may go without a page before another replaces it.
 	// A provider can answer every repeat of a request with the error that it first gave.
-	pagePatience = 30 * time.Second
+	pageTimeout = 30 * time.Second
 )
 
 // StartPayment adds an attempt and extends the hold to cover it. It confirms a free booking
 // at once, and changes nothing while an attempt with the same provider is open. Test says that the provider has test keys.
 func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout, test bool) (*booking.Booking, error) {
-	if err := s.stillHeld(hold); err != nil {
+	if err := s.checkHeld(hold); err != nil {
 		return nil, err
 	}
 	if c.Total != nil && *c.Total != hold.Total {
@@ -40,7 +40,7 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout, test bool
 		return s.put(hold, b), nil
 	}
 	same := func(p booking.Payment) bool {
-		return p.Open() && p.Provider == c.Provider && p.Test == test && !s.stuck(&p)
+		return p.Open() && p.Provider == c.Provider && p.Test == test && !s.pageTimedOut(&p)
 	}
 	if slices.ContainsFunc(b.Payments, same) {
 		return hold, nil
@@ -49,7 +49,7 @@ func (s *Show) StartPayment(hold *booking.Booking, c booking.Checkout, test bool
 		return nil, errTooManyAttempts
 	}
 	if c.Provider == booking.Counter {
-		deadline := s.Start.Add(-counterNotice)
+		deadline := s.Start.Add(-counterCutoff)
 		if !deadline.After(s.now) {
 			return nil, fault.New(fault.SalesClosed, "it is too close to the show to reserve and pay at the counter")
 		}
@@ -68,23 +68,24 @@ func (s *Show) totalChanged(hold *booking.Booking) error {
 	return fault.New(fault.AmountChanged, "the total is now %s", s.Cinema.FormatMoney(hold.Total))
 }
 
-func (s *Show) stuck(p *booking.Payment) bool {
-	return p.AtProvider() && private.Of(p).Page == "" && s.now.Sub(p.CreatedAt) >= pagePatience
+func (s *Show) pageTimedOut(p *booking.Payment) bool {
+	return p.AtProvider() && private.Of(p).Page == "" && s.now.Sub(p.CreatedAt) >= pageTimeout
 }
 
-var errTooManyAttempts = fault.New(fault.Invalid, "this booking has had %d attempts to pay: release it and start again", maxAttempts)
+var errTooManyAttempts = fault.New(fault.Invalid,
+	"this booking has had %d attempts to pay: release it and start again", maxAttempts)
 
 // extend gives the buyer the payment window, up to the hard cap. It never shortens a hold.
 func (s *Show) extend(b *booking.Booking) {
 	limit := b.CreatedAt.Add(s.Cinema.MaxHold)
 	if b.Offered {
-		limit = b.CreatedAt.Add(offerLasts + s.Cinema.PaymentWindow)
+		limit = b.CreatedAt.Add(offerLifetime + s.Cinema.PaymentWindow)
 	}
 	window := min(s.Cinema.PaymentWindow, limit.Sub(s.now))
 	b.ExpiresAt = later(b.ExpiresAt, s.now.Add(window))
 }
 
-// addPayment's result is good until the next call.
+// addPayment's result is valid until the next call.
 func (s *Show) addPayment(b *booking.Booking, provider string) *booking.Payment {
 	b.Payments = append(b.Payments, booking.Payment{
 		ID: s.nextEntry(b), Provider: provider, Status: booking.PaymentPending,
@@ -108,7 +109,7 @@ func (s *Show) nextEntry(b *booking.Booking) booking.EntryID {
 
 // StopPayment has the page of a hold's payment closed, so that its buyer can change the order.
 func (s *Show) StopPayment(hold *booking.Booking) (*booking.Booking, error) {
-	if err := s.stillHeld(hold); err != nil {
+	if err := s.checkHeld(hold); err != nil {
 		return nil, err
 	}
 	if hold.OpenPage() == nil {
@@ -133,7 +134,7 @@ func (s *Show) abandonAttempts(b *booking.Booking) {
 		case !p.Open(), p.Provider == booking.External:
 		case private.Of(p).Page != "":
 			private.Of(p).Abandoned, p.URL = true, ""
-			s.watch(b, p)
+			s.pollSoon(b, p)
 		case p.AtProvider(), b.Status != booking.Pending:
 			s.closeAttempt(b, p)
 		default:
@@ -147,23 +148,24 @@ func (s *Show) closeAttempt(b *booking.Booking, p *booking.Payment) {
 	s.emit(b, booking.EventPaymentClosed, booking.EventDetails{Payment: p.ID})
 }
 
-// fail records a final failure, which frees the seats unless another attempt is open.
-func (s *Show) fail(b *booking.Booking, p *booking.Payment) {
+// failPayment records a final failure, which frees the seats unless another attempt is open.
+func (s *Show) failPayment(b *booking.Booking, p *booking.Payment) {
 	awaited := p.Open()
 	p.Status, p.URL = booking.PaymentFailed, ""
 	s.emit(b, booking.EventPaymentFailed, booking.EventDetails{Payment: p.ID})
-	if awaited && b.Status == booking.Pending && !slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Open() }) {
+	anotherOpen := slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Open() })
+	if awaited && b.Status == booking.Pending && !anotherOpen {
 		s.endHold(b, booking.Cancelled, booking.PaymentDeclined)
 	}
 }
 
-// receive records money. It buys the tickets if it can, and is otherwise owed back.
+// receivePayment records money. It buys the tickets if it can, and is otherwise owed back.
 // A hold that is closing waits for just this, but only from a provider. The only error is a record that is wanted first.
-func (s *Show) receive(b *booking.Booking, p *booking.Payment, amount int64, currency string) error {
+func (s *Show) receivePayment(b *booking.Booking, p *booking.Payment, amount int64, currency string) error {
 	p.Status, p.Amount, p.Currency, p.URL = booking.PaymentSuccess, amount, currency, ""
 	var refusal error
 	if !b.Closing || !p.AtProvider() {
-		refusal = s.stillHeld(b)
+		refusal = s.checkHeld(b)
 	}
 	switch {
 	case refusal != nil:

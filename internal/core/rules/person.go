@@ -38,13 +38,15 @@ func namedBy(p booking.Person, buyer string, c booking.Contact) bool {
 		p.Buyer != "" && buyer == p.Buyer
 }
 
-// Apart reports whether a buyer is known to be somebody else: one who signed in with another address, and gave this person's as the contact.
+// Apart reports whether a buyer is known to be somebody else:
+// one who signed in with another address, and gave this person's as the contact.
 func Apart(p booking.Person, buyer string) bool {
 	return p.Email != "" && names.MemberEmail(buyer) != "" && !namedBy(p, buyer, booking.Contact{})
 }
 
-// NamesPerson reports whether a booking names a person. Its claims keep the address that it was bought under, even once that is corrected.
+// NamesPerson reports whether a booking names a person.
+// Its claims keep the address that it was bought under, even once that is corrected.
 func NamesPerson(b *booking.Booking, who booking.Person) bool {
-	return namedBy(who, b.Buyer, b.Contact) ||
-		slices.ContainsFunc(private.Of(b).Claims, func(c private.Claim) bool { return namedBy(who, ReadAllowanceKey(c.Key).Account, booking.Contact{}) })
+	theirs := func(c private.Claim) bool { return namedBy(who, ReadAllowanceKey(c.Key).Account, booking.Contact{}) }
+	return namedBy(who, b.Buyer, b.Contact) || slices.ContainsFunc(private.Of(b).Claims, theirs)
 }

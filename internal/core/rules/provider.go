@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/payment"
 )
 
-// Opened records the page that a provider made for an attempt, and has it watched from now on.
+// Opened records the page that a provider made for an attempt, and has it polled from now on.
 // The page of an attempt that ended meanwhile is closed, and its address is given to nobody.
 func (s *Show) Opened(before *booking.Booking, id booking.EntryID, page payment.Page) *booking.Booking {
 	b := before.Clone()
@@ -22,7 +22,7 @@ func (s *Show) Opened(before *booking.Booking, id booking.EntryID, page payment.
 		p.URL = page.URL
 	}
 	s.emit(b, booking.EventPaymentOpened, booking.EventDetails{Payment: id})
-	s.watch(b, p)
+	s.pollSoon(b, p)
 	return s.put(before, b)
 }
 
@@ -77,7 +77,7 @@ func (s *Show) Reconcile(before *booking.Booking, id booking.EntryID, state paym
 	switch p := b.Payment(id); {
 	case p.Status != booking.PaymentPending:
 	case state.Status == payment.PageFailed:
-		s.fail(b, p)
+		s.failPayment(b, p)
 	case state.Status == payment.PageClosed:
 		s.closeAttempt(b, p)
 	}
@@ -93,7 +93,7 @@ func (s *Show) Reconcile(before *booking.Booking, id booking.EntryID, state paym
 func (s *Show) reconcileCharge(b *booking.Booking, p *booking.Payment, charge payment.Charge) error {
 	if p.Status != booking.PaymentSuccess {
 		p.Reference = charge.ID
-		if err := s.receive(b, p, charge.Amount, charge.Currency); err != nil {
+		if err := s.receivePayment(b, p, charge.Amount, charge.Currency); err != nil {
 			return err
 		}
 	}
@@ -135,7 +135,7 @@ func paymentByReference(b *booking.Booking, provider, reference string) *booking
 	return nil
 }
 
-// Attempt returns the first row for p's page, by whose id the page is watched.
+// Attempt returns the first row for p's page, by whose id the page is polled.
 func Attempt(b *booking.Booking, p *booking.Payment) booking.EntryID {
 	first := slices.IndexFunc(b.Payments, func(q booking.Payment) bool {
 		return q.Provider == p.Provider && private.Of(&q).Page == private.Of(p).Page
@@ -143,9 +143,9 @@ func Attempt(b *booking.Booking, p *booking.Payment) booking.EntryID {
 	return b.Payments[first].ID
 }
 
-// watch has p's page looked at after the commit.
-func (s *Show) watch(b *booking.Booking, p *booking.Payment) {
-	s.sendErrand(PaymentWorker(p.Provider), Attempt(b, p).String())
+// pollSoon has p's page polled after the commit.
+func (s *Show) pollSoon(b *booking.Booking, p *booking.Payment) {
+	s.addJob(PaymentWorker(p.Provider), Attempt(b, p).String())
 }
 
 // Sent records a provider's answer to one of our refund orders.
@@ -181,10 +181,10 @@ func (s *Show) reconcileRefunds(b *booking.Booking, p *booking.Payment, refunds 
 			foreign = append(foreign, theirs)
 		}
 	}
-	// A refund made at the provider is taken to settle those that were waiting for staff.
+	// A refund made at the provider is taken to replace those that were waiting for staff.
 	for _, theirs := range foreign {
-		if lostOrder(b, theirs) {
-			s.creditLostOrder(b, p, theirs.Amount)
+		if isLostRefund(b, theirs) {
+			s.creditLostRefund(b, p, theirs.Amount)
 		} else {
 			s.moveRefunds(b, p, theirs.Amount, failed, booking.RefundVoid)
 		}

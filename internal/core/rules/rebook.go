@@ -33,7 +33,7 @@ func (s *Show) rebook(expired *booking.Booking, id booking.EntryID, state paymen
 	hold.Payments = []booking.Payment{attempt}
 	s.put(nil, hold)
 	s.emit(hold, booking.EventHeld, booking.EventDetails{Seats: hold.Seats})
-	s.watch(hold, &attempt)
+	s.pollSoon(hold, &attempt)
 	if _, err := s.Reconcile(hold, attempt.ID, state); err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (s *Show) rebook(expired *booking.Booking, id booking.EntryID, state paymen
 	return s.put(expired, b), nil
 }
 
-var errOver = errors.New("the show has begun, or is not the one that was paid for")
+var errTooLate = errors.New("the show has begun, or is not the one that was paid for")
 
 // slot is what a buyer agrees to: the time, the film and the screen.
 func (s *Show) slot() string { return fmt.Sprintf("%d %s %s", s.Start.Unix(), s.Movie.ID, s.Screen) }
@@ -54,7 +54,7 @@ func (s *Show) slot() string { return fmt.Sprintf("%d %s %s", s.Start.Unix(), s.
 // holdAgain returns a hold, not yet put, for an expired one's order at the prices that it had.
 func (s *Show) holdAgain(expired *booking.Booking) (*booking.Booking, error) {
 	if s.Cancelled() || private.Of(expired).Slot != s.slot() || !s.now.Before(later(s.Start, s.SalesEnd())) {
-		return nil, errOver
+		return nil, errTooLate
 	}
 	seats, err := s.find(expired.Seats)
 	if err == nil {

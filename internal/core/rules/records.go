@@ -55,8 +55,8 @@ func (w *Wanted) BesideAllowances() bool {
 // errWanted ends a decision that will be made again.
 var errWanted = errors.New("a record must be fetched first")
 
-// fetched returns a record, or else wants it.
-func fetched[K comparable, R any](records map[K]R, wanted *[]K, key K) (R, error) {
+// lookUp returns a record, or else adds it to those that are wanted.
+func lookUp[K comparable, R any](records map[K]R, wanted *[]K, key K) (R, error) {
 	record, found := records[key]
 	if !found {
 		*wanted = append(*wanted, key)
@@ -94,7 +94,7 @@ type Allowance struct {
 	Reserved map[booking.ID]Reservation
 }
 
-// Reservation is a hold's claim. It lapses with the hold, whether or not that show is settled.
+// Reservation is a hold's claim. It lapses with the hold, whether or not its show has expired it yet.
 type Reservation struct {
 	Amount    int64
 	ExpiresAt time.Time
@@ -122,7 +122,7 @@ func (r *Records) add(b *booking.Booking) {
 			allowance.Spent += claim.Amount
 		}
 	}
-	r.journal(b, b.ID)
+	r.setPaymentOwner(b, b.ID)
 }
 
 func (r *Records) remove(b *booking.Booking) {
@@ -135,10 +135,10 @@ func (r *Records) remove(b *booking.Booking) {
 			allowance.Spent -= claim.Amount
 		}
 	}
-	r.journal(b, booking.ID{})
+	r.setPaymentOwner(b, booking.ID{})
 }
 
-func (r *Records) journal(b *booking.Booking, owner booking.ID) {
+func (r *Records) setPaymentOwner(b *booking.Booking, owner booking.ID) {
 	for i := range b.Payments {
 		if p := &b.Payments[i]; p.Provider == booking.External {
 			r.journalled[p.Reference] = owner
@@ -154,7 +154,7 @@ func (s *Show) Booking(id booking.ID) (*booking.Booking, error) {
 	if b := s.bookings[id.Number]; b != nil {
 		return b, nil
 	}
-	b, err := fetched(s.records.Bookings, &s.records.Wanted.Bookings, id)
+	b, err := lookUp(s.records.Bookings, &s.records.Wanted.Bookings, id)
 	if err == nil && b == nil {
 		err = NoBooking(id)
 	}
@@ -162,7 +162,7 @@ func (s *Show) Booking(id booking.ID) (*booking.Booking, error) {
 }
 
 func (s *Show) coupon(code string) (*Coupon, error) {
-	coupon, err := fetched(s.records.Coupons, &s.records.Wanted.Coupons, code)
+	coupon, err := lookUp(s.records.Coupons, &s.records.Wanted.Coupons, code)
 	if err == nil && coupon == nil {
 		err = fault.New(fault.CouponRefused, "there is no code %s", code)
 	}
@@ -187,6 +187,6 @@ func (s *Show) reportedTo(reference string) booking.ID {
 	if owner := s.records.journalled[reference]; owner != (booking.ID{}) {
 		return owner
 	}
-	owner, _ := fetched(s.records.Reported, &s.records.Wanted.Reported, reference) // until then, it is taken to be new
+	owner, _ := lookUp(s.records.Reported, &s.records.Wanted.Reported, reference) // until then, it is taken to be new
 	return owner
 }

@@ -100,7 +100,7 @@ func (s *Show) checkReservedAcrossShows(b *booking.Booking, claims []private.Cla
 	if err := s.lockClaims(claims); err != nil {
 		return err
 	}
-	switch i := slices.IndexFunc(claims, func(c private.Claim) bool { return c.Amount > s.left(b.ID, c) }); {
+	switch i := slices.IndexFunc(claims, func(c private.Claim) bool { return c.Amount > s.available(b.ID, c) }); {
 	case i == 0:
 		return s.cannotReserve("too many seats are reserved from your network")
 	case i > 0:
@@ -120,7 +120,7 @@ func (s *Show) cannotReserve(format string, args ...any) error {
 
 // Extend gives a hold the payment window, up to the hard cap.
 func (s *Show) Extend(hold *booking.Booking) (*booking.Booking, error) {
-	if err := s.stillHeld(hold); err != nil {
+	if err := s.checkHeld(hold); err != nil {
 		return nil, err
 	}
 	b := hold.Clone()

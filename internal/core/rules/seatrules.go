@@ -39,7 +39,7 @@ func (s *Show) checkPicked(picked []int, buyer string, own int64) error {
 	return nil
 }
 
-// PickTest returns a test of whether the seat rules would allow a pick, given by its sorted positions, to a buyer
+// PickTest returns a check of whether the seat rules would allow a pick, given by its sorted positions, to a buyer
 // who holds the seats at own. A snapshot does not know who bought what, so no wheelchair space counts as that buyer's.
 func (s *Snapshot) PickTest(own []int, now time.Time) func(picked []int) bool {
 	const hold = 1
@@ -75,7 +75,8 @@ func (s *Show) keptForWheelchair(companion int, picked []int, buyer string) (kep
 		if s.Plan.Seats()[i].Kind != catalog.Wheelchair {
 			continue
 		}
-		if kept = true; slices.Contains(picked, i) {
+		kept = true
+		if slices.Contains(picked, i) {
 			return false, nil
 		}
 		if s.status[i] == booking.Booked {
@@ -88,7 +89,7 @@ func (s *Show) keptForWheelchair(companion int, picked []int, buyer string) (kep
 }
 
 // stranded returns the ordinary seats that a pick leaves free with no free seat beside them.
-// Where the pick takes all but one of a stretch, it could not have done better, and that one is let go.
+// Where the pick takes all but one of a run of seats, it could not have done better, so that one is allowed.
 func (s *Show) stranded(picked []int, own int64) (lone []int) {
 	plan := s.Plan.Seats()
 	open := func(i int) bool { return plan[i].Kind == catalog.Standard && s.freeFor(i, own) }
@@ -120,5 +121,6 @@ func (s *Show) stranded(picked []int, own int64) (lone []int) {
 
 // alone reports whether a seat is free and on its own already, which a change to the hold beside it is not to blame for.
 func (s *Show) alone(seat int) bool {
-	return !s.taken[seat] && !slices.ContainsFunc(s.neighbours(seat), func(i int) bool { return !s.taken[i] && s.Plan.Seats()[i].Kind == catalog.Standard })
+	free := func(i int) bool { return !s.taken[i] && s.Plan.Seats()[i].Kind == catalog.Standard }
+	return !s.taken[seat] && !slices.ContainsFunc(s.neighbours(seat), free)
 }

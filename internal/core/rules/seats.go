@@ -17,7 +17,7 @@ var errNoSeats = fault.New(fault.Invalid, "no seats were asked for: name them in
 // pick returns the sorted positions of the seats that a request asks for, if they are
 // all free or belong to the booking with the number own.
 func (s *Show) pick(r *booking.Request, who Holder, own int64) (seats []int, err error) {
-	if err := s.onSale(who); err != nil {
+	if err := s.checkOnSale(who); err != nil {
 		return nil, err
 	}
 	if r.Seats != nil && (r.Count != 0 || r.Class != "" || r.Wheelchairs != 0) {
@@ -27,9 +27,10 @@ func (s *Show) pick(r *booking.Request, who Holder, own int64) (seats []int, err
 		return nil, err
 	}
 	if r.Seats == nil {
-		return s.allocate(r, s.takenBeside(own))
+		return s.allocate(r, s.takenByOthers(own))
 	}
-	if seats, err = s.find(r.Seats); err == nil {
+	seats, err = s.find(r.Seats)
+	if err == nil {
 		err = s.checkFree(seats, who, own)
 	}
 	// A hold may keep the seats that it has, whatever has happened around them since.
@@ -75,11 +76,12 @@ func (s *Show) freeFor(seat int, own int64) bool {
 }
 
 func (s *Show) hasExactly(own int64, seats []int) bool {
-	return own != 0 && len(seats) == len(s.bookings[own].Seats) && !slices.ContainsFunc(seats, func(i int) bool { return s.owner[i] != own })
+	notOwn := func(i int) bool { return s.owner[i] != own }
+	return own != 0 && len(seats) == len(s.bookings[own].Seats) && !slices.ContainsFunc(seats, notOwn)
 }
 
-// takenBeside is which seats are taken, other than by the hold with the number own. The caller must not change it.
-func (s *Show) takenBeside(own int64) []bool {
+// takenByOthers is which seats are taken, other than by the hold with the number own. The caller must not change it.
+func (s *Show) takenByOthers(own int64) []bool {
 	if own == 0 {
 		return s.taken
 	}
@@ -136,8 +138,9 @@ func (s *Show) allocate(r *booking.Request, taken []bool) ([]int, error) {
 	}
 	seats = slices.Clone(seats)
 	slices.Sort(seats)
-	unfit := func(i int) bool { return i < 0 || i >= len(taken) || taken[i] }
-	if seats = slices.Compact(seats); len(seats) != r.Count || slices.ContainsFunc(seats, unfit) {
+	seats = slices.Compact(seats)
+	unavailable := func(i int) bool { return i < 0 || i >= len(taken) || taken[i] }
+	if len(seats) != r.Count || slices.ContainsFunc(seats, unavailable) {
 		return nil, fmt.Errorf("the allocator chose the seats %v for a party of %d", seats, r.Count)
 	}
 	return seats, nil

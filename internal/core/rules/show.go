@@ -152,7 +152,7 @@ func (s *Show) CatchUp(u Update) {
 		s.setParty(p.ID, p)
 	}
 	if len(u.Blocked) > 0 {
-		s.setBlocked(marks(s.Plan, u.Blocked))
+		s.setBlocked(seatSet(s.Plan, u.Blocked))
 	}
 	s.vacancy = true
 	for _, receipt := range u.Receipts {

@@ -26,16 +26,17 @@ func (s *Show) Snapshot() *Snapshot {
 	if s.snapshot != nil {
 		return s.snapshot
 	}
-	snapshot := &Snapshot{Show: s.Show, Head: s.Head, Status: slices.Clone(s.status), Taken: s.takenCount, prices: s.policies.Prices}
+	s.snapshot = &Snapshot{
+		Show: s.Show, Head: s.Head, Status: slices.Clone(s.status), Taken: s.takenCount, prices: s.policies.Prices,
+	}
 	if s.Cancelled() {
 		for i, taken := range s.taken {
 			if !taken {
-				snapshot.Status[i] = booking.Blocked
+				s.snapshot.Status[i] = booking.Blocked
 			}
 		}
 	}
-	s.snapshot = snapshot
-	return snapshot
+	return s.snapshot
 }
 
 // Rendered returns the snapshot in a named form, which is made once for all of its readers.
@@ -47,7 +48,8 @@ func (s *Snapshot) Rendered(form string, render func() ([]byte, error)) ([]byte,
 // Map prices the seats. That is left to the reader, so that it never holds up a sale.
 func (s *Snapshot) Map() *booking.SeatMap {
 	plan := s.Show.Plan.Seats()
-	m := &booking.SeatMap{Show: s.Show.ID, Version: s.Version, Currency: s.Show.Cinema.Currency, Seats: make([]booking.Seat, len(plan))}
+	m := &booking.SeatMap{Show: s.Show.ID, Version: s.Version, Currency: s.Show.Cinema.Currency}
+	m.Seats = make([]booking.Seat, len(plan))
 	for i := range plan {
 		m.Seats[i] = booking.Seat{Seat: plan[i], Price: s.Price(i, s.Show.Cinema.TicketTypes[0]), Status: s.Status[i]}
 	}

@@ -26,7 +26,8 @@ func findTicketType(offered []catalog.TicketType, name string) (catalog.TicketTy
 
 // ticketTypes resolves the types that a request names, by the position of their seat.
 // If it names none, those of the old lines move with the party.
-func (s *Show) ticketTypes(names map[string]string, old []booking.Line, seats []int, who Holder) (map[int]catalog.TicketType, error) {
+func (s *Show) ticketTypes(names map[string]string, old []booking.Line, seats []int,
+	who Holder) (map[int]catalog.TicketType, error) {
 	if len(names) == 0 && old == nil {
 		return nil, nil
 	}

@@ -29,7 +29,7 @@ func NoParty(id booking.ID) error {
 func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	p := &booking.Party{ID: s.nextID(), Show: s.ID, Status: booking.PartyWaiting, Wish: wish, Buyer: who.Buyer, CreatedAt: s.now}
 	private.Of(p).Client = who.Client
-	if err := s.onSale(Holder{}); err != nil {
+	if err := s.checkOnSale(Holder{}); err != nil {
 		return p.ID, err
 	}
 	if err := s.checkWish(p); err != nil {
@@ -43,10 +43,10 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	case s.PartyOf(p.Buyer) != nil:
 		return p.ID, fault.New(fault.AlreadyWaiting, "you are on this show's waitlist already")
 	}
-	if err := s.checkOnePlace(p.Contact); err != nil {
+	if err := s.checkNotWaiting(p.Contact); err != nil {
 		return p.ID, err
 	}
-	if err := s.checkHoarding(who, p.Count, 0, s.waiting); err != nil {
+	if err := s.checkHoldLimits(who, p.Count, 0, s.waiting); err != nil {
 		return p.ID, err
 	}
 	s.putParty(nil, p, booking.EventWaitlistJoined)
@@ -57,22 +57,23 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	return p.ID, nil
 }
 
-// checkOnePlace refuses a contact that waits already, since anybody can become another buyer.
-func (s *Show) checkOnePlace(c booking.Contact) error {
+// checkNotWaiting refuses a contact that waits already, since anybody can become another buyer.
+func (s *Show) checkNotWaiting(c booking.Contact) error {
+	const already = "this %s is on this show's waitlist already, and keeps the place that it has"
 	mailbox := func(email string) string { return names.Mailbox(names.MemberRef(email)) }
 	own := mailbox(c.Email)
 	for _, p := range s.waiting {
 		switch {
 		case c.Email != "" && mailbox(p.Email) == own:
-			return fault.New(fault.AlreadyWaiting, "this email address is on this show's waitlist already, and keeps the place that it has")
+			return fault.New(fault.AlreadyWaiting, already, "email address")
 		case c.Phone != "" && p.Phone == c.Phone:
-			return fault.New(fault.AlreadyWaiting, "this phone number is on this show's waitlist already, and keeps the place that it has")
+			return fault.New(fault.AlreadyWaiting, already, "phone number")
 		}
 	}
 	return nil
 }
 
-// checkWish tidies a party's wish, and refuses one that not even the empty room could meet.
+// checkWish normalises a party's wish, and refuses one that not even the empty room could meet.
 func (s *Show) checkWish(p *booking.Party) (err error) {
 	if err := s.setContact(&p.Contact, &booking.Request{Name: &p.Name, Email: &p.Email, Phone: &p.Phone}); err != nil {
 		return err
@@ -120,7 +121,7 @@ func (s *Show) Party(id booking.ID) (*booking.Party, error) {
 			return change.After, nil
 		}
 	}
-	p, err := fetched(s.records.Parties, &s.records.Wanted.Parties, id)
+	p, err := lookUp(s.records.Parties, &s.records.Wanted.Parties, id)
 	if err == nil && p == nil {
 		err = NoParty(id)
 	}
@@ -156,7 +157,8 @@ func (s *Show) Standing(id booking.ID) (booking.Party, error) {
 		if err != nil {
 			return booking.Party{}, err
 		}
-		switch p.Booking = id; {
+		p.Booking = id
+		switch {
 		case b.Status == booking.Pending:
 			p.ExpiresAt = b.ExpiresAt
 		case b.HadTickets():
@@ -180,7 +182,9 @@ func (s *Show) tellWaiting(kind booking.EventType, details booking.EventDetails)
 }
 
 func (s *Show) placeOf(id booking.ID) (int, bool) {
-	return slices.BinarySearchFunc(s.waiting, id.Number, func(p *booking.Party, number int64) int { return cmp.Compare(p.ID.Number, number) })
+	return slices.BinarySearchFunc(s.waiting, id.Number, func(p *booking.Party, number int64) int {
+		return cmp.Compare(p.ID.Number, number)
+	})
 }
 
 func (s *Show) putParty(before, after *booking.Party, kind booking.EventType) *Event {

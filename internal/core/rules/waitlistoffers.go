@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	offerLasts = 15 * time.Minute
-	// lastOffer is how long before the show offers stop.
-	lastOffer = 30 * time.Minute
+	offerLifetime = 15 * time.Minute
+	// offerCutoff is how long before the show offers stop.
+	offerCutoff = 30 * time.Minute
 )
 
 // OffersEnd is when a show's waitlist closes.
 func OffersEnd(show *catalog.Show) time.Time {
-	return show.Start.Add(-max(lastOffer, show.Start.Sub(show.SalesEnd())))
+	return show.Start.Add(-max(offerCutoff, show.Start.Sub(show.SalesEnd())))
 }
 
 func (s *Show) offersOver() bool { return s.Cancelled() || !s.now.Before(OffersEnd(s.Show)) }
@@ -26,7 +26,7 @@ func (s *Show) offersOver() bool { return s.Cancelled() || !s.now.Before(OffersE
 // makeOffers gives each waiting party that fits a hold, the earliest first. It follows whatever
 // frees seats, within the same commit, so the public never sees a seat that a party could have had.
 func (s *Show) makeOffers() {
-	if !s.vacancy || len(s.waiting) == 0 || s.offersOver() || s.onSale(Holder{}) != nil {
+	if !s.vacancy || len(s.waiting) == 0 || s.offersOver() || s.checkOnSale(Holder{}) != nil {
 		return
 	}
 	// Seats only get scarcer in here, so a wish that does not fit is tried once.
@@ -59,7 +59,7 @@ func (s *Show) offer(p *booking.Party) error {
 	if err != nil {
 		return err
 	}
-	b := s.newHold(p.ID, Holder{Buyer: p.Buyer, Client: private.Of(p).Client}, offerLasts)
+	b := s.newHold(p.ID, Holder{Buyer: p.Buyer, Client: private.Of(p).Client}, offerLifetime)
 	b.Contact, b.Offered = p.Contact, true
 	if err := s.fill(b, seats, &booking.Request{}, Holder{}); err != nil {
 		return err

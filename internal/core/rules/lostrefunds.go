@@ -7,15 +7,15 @@ import (
 )
 
 // A restore can lose a cancellation whose refund was paid. The provider still lists that refund, under an
-// order of ours that the booking does not have. Its money counts towards the cancellation when that is made again.
+// id of ours that the booking does not have. Its money counts towards the cancellation when that is made again.
 
-func lostOrder(b *booking.Booking, theirs payment.Refund) bool {
+func isLostRefund(b *booking.Booking, theirs payment.Refund) bool {
 	id, err := booking.ParseEntryID(theirs.Order)
 	return err == nil && id.Booking == b.ID
 }
 
-// creditLostOrder sets its amount against the refunds that are still to be sent, and the rest against later ones.
-func (s *Show) creditLostOrder(b *booking.Booking, p *booking.Payment, amount int64) {
+// creditLostRefund sets its amount against the refunds that are still to be sent, and the rest against later ones.
+func (s *Show) creditLostRefund(b *booking.Booking, p *booking.Payment, amount int64) {
 	before := b.Refundable(p)
 	s.moveRefunds(b, p, amount, Unsent, booking.RefundVoid)
 	private.Of(p).Prepaid += amount - (b.Refundable(p) - before)

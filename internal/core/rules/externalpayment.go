@@ -43,17 +43,17 @@ func (s *Show) Report(before *booking.Booking, r booking.Report) (*booking.Booki
 
 	switch r.Status {
 	case booking.PaymentPending:
-		if err := s.stillHeld(b); err != nil {
+		if err := s.checkHeld(b); err != nil {
 			return nil, err
 		}
 		s.extend(b)
 		s.emit(b, booking.EventPaymentStarted, booking.EventDetails{Payment: p.ID, Amount: p.Amount})
 		return s.put(before, b), nil
 	case booking.PaymentFailed:
-		s.fail(b, p)
+		s.failPayment(b, p)
 		return s.put(before, b), s.expired(b)
 	}
-	if err := s.receive(b, p, r.Amount, r.Currency); err != nil {
+	if err := s.receivePayment(b, p, r.Amount, r.Currency); err != nil {
 		return nil, err
 	}
 	return s.put(before, b), s.whyUnused(b, p)
@@ -76,7 +76,7 @@ func (s *Show) reportedAgain(b *booking.Booking, p *booking.Payment, r booking.R
 
 func (s *Show) expired(b *booking.Booking) error {
 	if b.Status == booking.Expired || b.Closing {
-		return s.stillHeld(b)
+		return s.checkHeld(b)
 	}
 	return nil
 }

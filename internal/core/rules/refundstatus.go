@@ -21,7 +21,7 @@ func (s *Show) refundFrom(b *booking.Booking, p *booking.Payment, amount int64, 
 	}
 }
 
-// addRefund's result is good until the next call.
+// addRefund's result is valid until the next call.
 func (s *Show) addRefund(b *booking.Booking, p *booking.Payment, amount int64, reason booking.Reason) *booking.Refund {
 	b.Refunds = append(b.Refunds, booking.Refund{
 		ID: s.nextEntry(b), Booking: b.ID, Payment: p.ID, Status: booking.RefundDue,
@@ -53,7 +53,7 @@ func (s *Show) setRefund(b *booking.Booking, r *booking.Refund, status booking.R
 		event.Moved -= r.Amount
 	}
 	if Unsent(r) {
-		s.watch(b, b.Payment(r.Payment))
+		s.pollSoon(b, b.Payment(r.Payment))
 	}
 	return event
 }

@@ -23,11 +23,11 @@ type Holder struct {
 	Staff bool
 }
 
-// checkHoarding bounds the seats of this show that one buyer, and one address, has on hold. The hold
+// checkHoldLimits limits the seats of this show that one buyer, and one address, has on hold. The hold
 // with the number own does not count, as the seats that are asked for replace it. Parties count only
 // against further parties: they can wait for days, and must not keep anybody from seats that are free.
 // Nor may reservations, which last as long, keep the rest of their network from buying.
-func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*booking.Party) error {
+func (s *Show) checkHoldLimits(who Holder, seats int, own int64, parties []*booking.Party) error {
 	if who.Buyer == "" && who.Client == "" {
 		return nil
 	}
@@ -52,7 +52,8 @@ func (s *Show) checkHoarding(who Holder, seats int, own int64, parties []*bookin
 	case client.exceeded() && len(parties) > 0:
 		refusal = fault.New(fault.RateLimited, "too many seats of this show are held or waited for from your network")
 	case buyer.exceeded():
-		refusal = fault.New(fault.RateLimited, "one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer)
+		refusal = fault.New(fault.RateLimited,
+			"one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer)
 		then = ", or "
 	case client.exceeded():
 		refusal = fault.New(fault.RateLimited, "too many seats of this show are on hold from your network")

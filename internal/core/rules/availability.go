@@ -33,4 +33,4 @@ func (s *Show) mayComeBack(hold *booking.Booking) bool {
 }
 
 // Selling reports whether the show takes holds now.
-func (s *Show) Selling() bool { return s.onSale(Holder{}) == nil }
+func (s *Show) Selling() bool { return s.checkOnSale(Holder{}) == nil }

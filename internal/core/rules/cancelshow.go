@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 )
@@ -20,12 +19,12 @@ func (s *Show) CallOff() {
 		s.endHold(b, booking.Cancelled, booking.ShowCalledOff)
 		s.put(hold, b)
 	}
-	s.sendErrand(CancellationWorker, s.ID.String())
+	s.addJob(CancellationWorker, s.ID.String())
 }
 
 // RefundSome cancels up to limit bookings of a cancelled show, and reports whether none is left.
 func (s *Show) RefundSome(limit int) (done bool, err error) {
-	numbers := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(s.owner))), func(n int64) bool { return n == 0 })
+	numbers := s.owners()
 	for _, number := range numbers[:min(limit, len(numbers))] {
 		b, failure := s.Booking(booking.ID{Show: s.ID, Number: number})
 		if failure == nil {
