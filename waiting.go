@@ -57,7 +57,7 @@ func (u *Usher) PollQueue(ctx context.Context, show catalog.ID, buyer, token str
 
 // WaitingRoom says how a show's waiting room stands.
 func (u *Usher) WaitingRoom(ctx context.Context, show catalog.ID) (booking.WaitingRoom, error) {
-	return u.app.WaitingRoom.Room(ctx, access.Program(), show)
+	return u.app.WaitingRoom.Status(ctx, access.Program(), show)
 }
 
 // SwitchWaitingRoom turns a show's waiting room on or off now, or with [catalog.RoomAuto] leaves it to the catalog and the load.

@@ -166,7 +166,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a.Privacy = &privacy.Service{
 		AllowanceStore: allowancestore.New(st), BookingStore: bookingstore.New(st), CustomerStore: customerstore.New(st),
 		JobStore: jobstore.New(st), PrivacyStore: privacystore.New(st), ShowStore: showstore.New(st),
-		Store: st, Engine: a.Engine, Room: a.WaitingRoom, Buyers: a.Customers,
+		Store: st, Engine: a.Engine, WaitingRoom: a.WaitingRoom, Buyers: a.Customers,
 	}
 	if err := a.addServices(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())

@@ -27,9 +27,9 @@ func (a *App) Start() {
 	a.repeat(ctx, 0, time.Second, "share the providers' pace", bounded(a.Payments.SharePace))
 	every(time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
 	every(waitroom.TickEvery, "advance the waiting rooms", a.WaitingRoom.Tick)
-	every(time.Hour, "forget old queues", a.WaitingRoom.Forget)
-	every(time.Hour, "forget old sign-ins", a.Customers.Forget)
-	every(time.Hour, "forget the staff's old sessions and links", a.Staff.Forget)
+	every(time.Hour, "forget old queues", a.WaitingRoom.Prune)
+	every(time.Hour, "forget old sign-ins", a.Customers.Prune)
+	every(time.Hour, "forget the staff's old sessions and links", a.Staff.Prune)
 	// These take as long as the data needs.
 	a.repeat(ctx, settleIn, time.Minute, "make the nightly backup", a.Backups.Nightly)
 	a.repeat(ctx, settleIn, time.Hour, "prune old records", a.Prune)

@@ -27,11 +27,11 @@ func (a *App) addBuyers(ctx context.Context, c Config) error {
 
 // RequestSignIn has a sign-in mailed to an address that a client has typed.
 func (a *App) RequestSignIn(ctx context.Context, r customers.SignInRequest) error {
-	message := a.Limits.Messages.Deposit(ctx, r.Client, 1)
+	message := a.Limits.Messages.Acquire(ctx, r.Client, 1)
 	err := message.Use(1)
 	if err == nil {
 		err = a.Customers.RequestSignIn(ctx, r)
 	}
-	message.Settle(ctx, err)
+	message.ReleaseUnused(ctx, err)
 	return err
 }

@@ -49,7 +49,7 @@ func (a *App) employ(ctx context.Context, set integrations.Set) error {
 	case a.servicesChanged <- struct{}{}:
 	default:
 	}
-	return a.Outbox.Employ(ctx, receivers...)
+	return a.Outbox.Register(ctx, receivers...)
 }
 
 func (a *App) decorate(n *notify.Notice) {

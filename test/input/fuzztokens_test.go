@@ -59,7 +59,7 @@ func FuzzSignedTokens(f *testing.F) {
 		if _, ok := a.Tickets.OpenParty(text); ok != strings.EqualFold(text, party) {
 			t.Errorf("%q opens a party: %t", text, ok)
 		}
-		if _, err := a.Customers.Open(t.Context(), text); !refused(t, err, fault.Unauthorized) {
+		if _, err := a.Customers.Authenticate(t.Context(), text); !refused(t, err, fault.Unauthorized) {
 			t.Errorf("%q passes for a buyer", text)
 		}
 		if _, err := a.Customers.SignInByLink(t.Context(), text); !refused(t, err, fault.Unauthorized) {
@@ -79,7 +79,7 @@ func FuzzBuyerToken(f *testing.F) {
 	f.Fuzz(func(t *testing.T, at, cut uint8, text string) {
 		from := min(int(at), len(guest.Token))
 		token := guest.Token[:from] + text + guest.Token[min(from+int(cut), len(guest.Token)):]
-		session, err := a.Customers.Open(t.Context(), token)
+		session, err := a.Customers.Authenticate(t.Context(), token)
 		if refused(t, err, fault.Unauthorized) == (token == guest.Token) || err == nil && session != guest {
 			t.Errorf("%q gives %+v, %v", token, session, err)
 		}

@@ -24,8 +24,8 @@ import (
 const (
 	// Prefix begins every key, so that people and scanners can tell one when they see it.
 	Prefix = "usher_key_"
-	// trustFor is how long a key is believed without asking the database, and so how long a revoked one still works.
-	trustFor      = time.Second
+	// cacheLifetime is how long a key is believed without asking the database, and so how long a revoked one still works.
+	cacheLifetime = time.Second
 	lookUpTimeout = 5 * time.Second
 )
 
@@ -75,12 +75,12 @@ type Key struct {
 type Service struct {
 	store keystore.Queries
 	now   func() time.Time
-	// trusted maps the digests of real keys to a *trust, so it is no larger than the table.
-	trusted sync.Map
+	// cache maps the digests of real keys to a *trust, so it is no larger than the table.
+	cache   sync.Map
 	lookUps singleflight.Group
 }
 
-type trust struct {
+type cachedKey struct {
 	key   Key
 	since time.Time
 }
@@ -120,8 +120,8 @@ func (s *Service) Create(ctx context.Context, name string, scope Scope) (string,
 // Authenticate returns the key that a secret belongs to.
 func (s *Service) Authenticate(ctx context.Context, secret string) (Key, error) {
 	digest := sha256.Sum256([]byte(secret))
-	if known, ok := s.trusted.Load(digest); ok && s.now().Sub(known.(*trust).since) < trustFor {
-		return known.(*trust).key, nil
+	if known, ok := s.cache.Load(digest); ok && s.now().Sub(known.(*cachedKey).since) < cacheLifetime {
+		return known.(*cachedKey).key, nil
 	}
 	// In a rush, every request finds the trust run out at the same moment. One asks for them all.
 	key, err, _ := s.lookUps.Do(secret, func() (any, error) {
@@ -139,10 +139,10 @@ func (s *Service) lookUp(ctx context.Context, digest [sha256.Size]byte) (Key, er
 		return Key{}, fault.New(fault.Unavailable, "the key could not be checked; try again").Because(err)
 	}
 	if len(found) == 0 {
-		s.trusted.Delete(digest)
+		s.cache.Delete(digest)
 		return Key{}, fault.New(fault.Unauthorized, "this API key is not known")
 	}
-	s.trusted.Store(digest, &trust{found[0], since})
+	s.cache.Store(digest, &cachedKey{found[0], since})
 	return found[0], nil
 }
 
@@ -155,7 +155,7 @@ func (s *Service) Revoke(ctx context.Context, name string) error {
 	if err == nil && !found {
 		err = fault.New(fault.NotFound, "there is no key called %q", name)
 	}
-	s.trusted.Clear()
+	s.cache.Clear()
 	return err
 }
 

@@ -94,6 +94,6 @@ func (s *Service) forgetTraces(ctx context.Context, f *findings) error {
 	return cmp.Or(
 		s.JobStore.EraseErrors(ctx, concerns),
 		s.AllowanceStore.DeleteEmpty(ctx, f.allowances),
-		s.Room.ForgetBuyers(ctx, slices.Collect(maps.Keys(f.references))),
+		s.WaitingRoom.EraseBuyers(ctx, slices.Collect(maps.Keys(f.references))),
 	)
 }

@@ -38,7 +38,7 @@ type Service struct {
 	ShowStore      showstore.Queries
 	Store          *store.Store
 	Engine         *engine.Engine
-	Room           *waitroom.Service
+	WaitingRoom    *waitroom.Service
 	Buyers         *customers.Service
 
 	// searching keeps these searches, each of which reads every booking, to one core and one connection.

@@ -163,9 +163,9 @@ func TestAnErasureSignsTheBuyerOut(t *testing.T) {
 		must(0, w.Customers.RequestSignIn(t.Context(), customers.SignInRequest{Email: patron.Email}))
 		w.Work()
 		token := must(w.Customers.SignInByCode(t.Context(), "", patron.Email, w.mail.code)).Token
-		must(w.Customers.Open(t.Context(), token))
+		must(w.Customers.Authenticate(t.Context(), token))
 		w.erase(byEmail, booking.Erasure{})
-		if _, err := w.Customers.Open(t.Context(), token); !errors.Is(err, fault.Unauthorized) {
+		if _, err := w.Customers.Authenticate(t.Context(), token); !errors.Is(err, fault.Unauthorized) {
 			t.Errorf("the token gives %v", err)
 		}
 	})

@@ -58,7 +58,7 @@ func (s *Service) Activity(ctx context.Context, reader Member, q ActivityQuery) 
 		}
 		before.At = time.UnixMicro(at)
 	}
-	strands, err := s.strands(ctx, reader, q.Member)
+	strands, err := s.activityFilters(ctx, reader, q.Member)
 	if err != nil {
 		return page, err
 	}
@@ -69,7 +69,7 @@ func (s *Service) Activity(ctx context.Context, reader Member, q ActivityQuery) 
 	return page, err
 }
 
-func (s *Service) strands(ctx context.Context, reader Member, only catalog.ID) (strands []staffstore.ActivityFilter, err error) {
+func (s *Service) activityFilters(ctx context.Context, reader Member, only catalog.ID) (strands []staffstore.ActivityFilter, err error) {
 	if reader.Everywhere() {
 		return []staffstore.ActivityFilter{{Member: only}}, nil
 	}

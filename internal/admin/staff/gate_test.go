@@ -10,11 +10,11 @@ import (
 
 func TestABurstHashesOneAtATimeAndTheRestAreRefusedSoon(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, finish := newGate(), make(chan struct{})
+		g, finish := newHashQueue(), make(chan struct{})
 		var hashing, refused atomic.Int64
 		for range 1000 {
 			go func() {
-				err := g.pass(t.Context(), func() error {
+				err := g.run(t.Context(), func() error {
 					hashing.Add(1)
 					<-finish
 					return nil
@@ -24,10 +24,10 @@ func TestABurstHashesOneAtATimeAndTheRestAreRefusedSoon(t *testing.T) {
 				}
 			}()
 		}
-		if synctest.Wait(); hashing.Load() != 1 || refused.Load() != 1000-gateLine {
+		if synctest.Wait(); hashing.Load() != 1 || refused.Load() != 1000-maxHashQueue {
 			t.Errorf("at once, %d hash and %d are refused", hashing.Load(), refused.Load())
 		}
-		time.Sleep(gateWait)
+		time.Sleep(maxHashWait)
 		if synctest.Wait(); refused.Load() != 999 {
 			t.Errorf("after the wait, %d are refused", refused.Load())
 		}

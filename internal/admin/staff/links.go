@@ -55,10 +55,10 @@ func (s *Service) FirstLink(ctx context.Context) (link Link, err error) {
 // Recover is for the operator, whose authority is their access to the database. It returns a link for the member
 // who signs in with a name. Without a name it is for the one owner of every cinema, or else for the first.
 func (s *Service) Recover(ctx context.Context, email string) (link Link, err error) {
-	email = fold(email)
+	email = normalizeLogin(email)
 	err = s.store.Edit(ctx, func(tx *staffstore.Tx) (err error) {
 		meant := slices.DeleteFunc(slices.Clone(tx.Members), func(r staffstore.MemberRecord) bool {
-			return fold(r.Email) != email && (email != "" || !member(r).InCharge())
+			return normalizeLogin(r.Email) != email && (email != "" || !member(r).IsChainOwner())
 		})
 		m, outcome := Member{}, "For the first owner"
 		switch {
@@ -142,7 +142,7 @@ func (s *Service) UseLink(ctx context.Context, token, name string, c Credentials
 			}
 		}
 		r.Vouched = byID(tx.Members, issuer).Cinemas
-		if session, err = s.setPassword(ctx, tx, r, hash, c.Known); err != nil {
+		if session, err = s.setPassword(ctx, tx, r, hash, c.Device); err != nil {
 			return err
 		}
 		return tx.Log(ctx, s.entry(member(r), 0, action, done))

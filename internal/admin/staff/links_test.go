@@ -23,7 +23,7 @@ func TestThreeFirstLinksMakeOneOwner(t *testing.T) {
 			return second(s.UseLink(ctx, path.Base(links[i%3].URL), "The owner", staff.Credentials{Email: fmt.Sprint("owner", i), Password: password}))
 		})
 		members := must(w.Staff.List(ctx, staff.Member{}))
-		if outcomes[""] != 1 || outcomes[fault.NotFound] != 11 || len(members) != 1 || !members[0].InCharge() {
+		if outcomes[""] != 1 || outcomes[fault.NotFound] != 11 || len(members) != 1 || !members[0].IsChainOwner() {
 			t.Errorf("%v made %+v", outcomes, members)
 		}
 		if link := must(w.Staff.FirstLink(ctx)); link.URL != "" || w.count("staff_links") != 0 {
@@ -61,7 +61,7 @@ func TestWhatHasExpiredIsRefusedAndThenPruned(t *testing.T) {
 		session := must(w.signIn("owner", password, "till"))
 		w.refused(fault.Unauthorized, second(w.signIn("owner", "wrong", "till")))
 		left := func() string {
-			if err := w.Staff.Forget(ctx); err != nil {
+			if err := w.Staff.Prune(ctx); err != nil {
 				t.Fatal(err)
 			}
 			return fmt.Sprint(w.count("staff_sessions"), w.count("staff_links"), w.count("staff_tries"))

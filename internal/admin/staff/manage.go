@@ -13,7 +13,7 @@ import (
 func (s *Service) Invite(ctx context.Context, by, m Member) (link Link, err error) {
 	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
 		var r staffstore.MemberRecord
-		if err := checkReach(ctx, tx, by, m); err != nil {
+		if err := checkCinemas(ctx, tx, by, m); err != nil {
 			return err
 		}
 		if err := s.put(ctx, tx, &r, m); err != nil {
@@ -31,12 +31,12 @@ func (s *Service) Invite(ctx context.Context, by, m Member) (link Link, err erro
 func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit func(*Member) error) (link Link, err error) {
 	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
 		var outgrown bool
-		link.Member, err = alter(ctx, tx, by, id, func(r *staffstore.MemberRecord) error {
+		link.Member, err = update(ctx, tx, by, id, func(r *staffstore.MemberRecord) error {
 			m := member(*r)
 			if err := edit(&m); err != nil {
 				return err
 			}
-			if err := checkReach(ctx, tx, by, m); err != nil {
+			if err := checkCinemas(ctx, tx, by, m); err != nil {
 				return err
 			}
 			if outgrown = !(Member{Cinemas: r.Vouched}).Covers(m); outgrown {
@@ -58,7 +58,7 @@ func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit fun
 // Disable signs a member out and keeps them out, or with disabled false lets them back.
 func (s *Service) Disable(ctx context.Context, by Member, id catalog.ID, disabled bool) (after Member, err error) {
 	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
-		after, err = alter(ctx, tx, by, id, func(r *staffstore.MemberRecord) error {
+		after, err = update(ctx, tx, by, id, func(r *staffstore.MemberRecord) error {
 			if r.Disabled = disabled; disabled {
 				if err := tx.EndSessions(ctx, id); err != nil {
 					return err
@@ -77,7 +77,7 @@ func (s *Service) NewLink(ctx context.Context, by Member, id catalog.ID) (link L
 		return link, fault.New(fault.Forbidden, "change your own password on your account's page")
 	}
 	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
-		r, err := covered(tx.Members, by, id)
+		r, err := findCovered(tx.Members, by, id)
 		if err == nil {
 			link, err = s.issue(ctx, tx, member(r), by.ID)
 		}
@@ -96,8 +96,8 @@ func (s *Service) asOwner(ctx context.Context, by Member, work func(*staffstore.
 	})
 }
 
-func alter(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, change func(*staffstore.MemberRecord) error) (Member, error) {
-	r, err := covered(tx.Members, by, id)
+func update(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, change func(*staffstore.MemberRecord) error) (Member, error) {
+	r, err := findCovered(tx.Members, by, id)
 	if err != nil {
 		return Member{}, err
 	}
@@ -106,9 +106,9 @@ func alter(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, cha
 		return Member{}, err
 	}
 	after := member(r)
-	otherInCharge := slices.ContainsFunc(tx.Members, func(r staffstore.MemberRecord) bool { return r.ID != id && member(r).InCharge() })
+	otherInCharge := slices.ContainsFunc(tx.Members, func(r staffstore.MemberRecord) bool { return r.ID != id && member(r).IsChainOwner() })
 	switch {
-	case before.InCharge() && !after.InCharge() && !otherInCharge:
+	case before.IsChainOwner() && !after.IsChainOwner() && !otherInCharge:
 		return Member{}, fault.New(fault.Invalid, "%s is the last owner of every cinema: first add another, and wait until they have chosen a password", before.Name)
 	case before.Role == after.Role && slices.Equal(before.Cinemas, after.Cinemas) && before.Disabled == after.Disabled:
 		return after, nil
@@ -120,8 +120,8 @@ func alter(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, cha
 	return after, tx.EndLinksBy(ctx, id)
 }
 
-// checkReach refuses cinemas that are not the owner's to give.
-func checkReach(ctx context.Context, tx *staffstore.Tx, by, m Member) error {
+// checkCinemas refuses cinemas that are not the owner's to give.
+func checkCinemas(ctx context.Context, tx *staffstore.Tx, by, m Member) error {
 	if !by.Covers(m) {
 		return fault.New(fault.Forbidden, "you can give others only cinemas that you work at yourself")
 	}

@@ -58,8 +58,8 @@ func (m Member) WorksAt(cinema catalog.ID) bool { return m.Access().Has(cinema) 
 // Covers reports whether the member works at every cinema that another does.
 func (m Member) Covers(other Member) bool { return m.Access().Covers(other.Access()) }
 
-// InCharge reports whether the member is an owner of every cinema who can sign in. There must always be one.
-func (m Member) InCharge() bool {
+// IsChainOwner reports whether the member is an owner of every cinema who can sign in. There must always be one.
+func (m Member) IsChainOwner() bool {
 	return m.Role == Owner && m.Everywhere() && !m.Disabled && !m.Invited
 }
 

@@ -54,10 +54,10 @@ func (s *Service) newHash(ctx context.Context, password, email string) (hash str
 	switch length := utf8.RuneCountInString(password); {
 	case length < MinPassword || length > maxPassword:
 		return "", fault.New(fault.Invalid, "a password needs between %d and %d characters: a few unrelated words do well", MinPassword, maxPassword)
-	case fold(password) == fold(email), len(slices.Compact(slices.Sorted(slices.Values([]rune(password))))) < fewestKinds:
+	case normalizeLogin(password) == normalizeLogin(email), len(slices.Compact(slices.Sorted(slices.Values([]rune(password))))) < fewestKinds:
 		return "", fault.New(fault.Invalid, "that password is too easy to guess: a few unrelated words do well")
 	}
-	err = s.regulars.pass(ctx, func() error {
+	err = s.knownDevices.run(ctx, func() error {
 		salt := make([]byte, 16)
 		_, _ = rand.Read(salt) // never fails
 		hash = s.Cost.hash(password, salt)
@@ -66,30 +66,32 @@ func (s *Service) newHash(ctx context.Context, password, email string) (hash str
 	return hash, err
 }
 
-// gate lets one password be hashed at a time, so that a burst of sign-ins takes a bounded share of memory and of the cores.
-type gate struct{ line, turn chan struct{} }
+// hashQueue lets one password be hashed at a time, so that a burst of sign-ins takes a bounded share of memory and of the cores.
+type hashQueue struct{ waiting, running chan struct{} }
 
 const (
-	gateLine = 64
-	gateWait = 10 * time.Second
+	maxHashQueue = 64
+	maxHashWait  = 10 * time.Second
 )
 
-func newGate() *gate { return &gate{make(chan struct{}, gateLine), make(chan struct{}, 1)} }
+func newHashQueue() *hashQueue {
+	return &hashQueue{make(chan struct{}, maxHashQueue), make(chan struct{}, 1)}
+}
 
 var errBusy = &fault.Error{Code: fault.Unavailable, Message: "many people are signing in just now: try again in a moment", RetryAfter: time.Second}
 
-func (g *gate) pass(ctx context.Context, work func() error) error {
+func (g *hashQueue) run(ctx context.Context, work func() error) error {
 	select {
-	case g.line <- struct{}{}:
-		defer func() { <-g.line }()
+	case g.waiting <- struct{}{}:
+		defer func() { <-g.waiting }()
 	default:
 		return errBusy
 	}
-	ctx, cancel := context.WithTimeout(ctx, gateWait)
+	ctx, cancel := context.WithTimeout(ctx, maxHashWait)
 	defer cancel()
 	select {
-	case g.turn <- struct{}{}:
-		defer func() { <-g.turn }()
+	case g.running <- struct{}{}:
+		defer func() { <-g.running }()
 		return work()
 	case <-ctx.Done():
 		return errBusy

@@ -17,12 +17,12 @@ const sessionLifetime = 16 * time.Hour
 type Session struct {
 	Token     string
 	ExpiresAt time.Time
-	// Known is for the browser to keep, and to give in its next [Credentials].
-	Known string
+	// Device is for the browser to keep, and to give in its next [Credentials].
+	Device string
 }
 
-func (s *Service) begin(ctx context.Context, tx *staffstore.Tx, r staffstore.MemberRecord, known string) (Session, error) {
-	session := Session{rand.Text(), s.now().Add(sessionLifetime), s.getToKnow(known, r)}
+func (s *Service) beginSession(ctx context.Context, tx *staffstore.Tx, r staffstore.MemberRecord, known string) (Session, error) {
+	session := Session{rand.Text(), s.now().Add(sessionLifetime), s.addToDevice(known, r)}
 	return session, tx.AddSession(ctx, staffstore.Token{Digest: digest(session.Token), Member: r.ID, ExpiresAt: session.ExpiresAt})
 }
 
@@ -38,7 +38,7 @@ func (s *Service) setPassword(ctx context.Context, tx *staffstore.Tx, r staffsto
 	if err := tx.EndSessions(ctx, r.ID); err != nil {
 		return Session{}, err
 	}
-	return s.begin(ctx, tx, r, known)
+	return s.beginSession(ctx, tx, r, known)
 }
 
 // Authenticate returns the member, as they now stand, that a session's token belongs to.
@@ -58,8 +58,8 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 	return s.store.EndSession(ctx, digest(token))
 }
 
-// Forget removes the sessions, links and counts of wrong passwords that have expired.
-func (s *Service) Forget(ctx context.Context) error { return s.store.DeleteExpired(ctx, s.now()) }
+// Prune removes the sessions, links and counts of wrong passwords that have expired.
+func (s *Service) Prune(ctx context.Context) error { return s.store.DeleteExpired(ctx, s.now()) }
 
 func digest(token string) []byte {
 	sum := sha256.Sum256([]byte(token))

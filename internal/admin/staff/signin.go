@@ -14,16 +14,16 @@ import (
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// maxKnown is how many members one browser is remembered for. A till is shared.
-const maxKnown = 40
+// maxDeviceMembers is how many members one browser is remembered for. A till is shared.
+const maxDeviceMembers = 40
 
 // Credentials are what a browser gives to sign in.
 type Credentials struct {
 	Email, Password string
 	// Client stands for its network address.
 	Client string
-	// Known is the last [Session.Known] that it was given, if any.
-	Known string
+	// Device is the last [Session.Known] that it was given, if any.
+	Device string
 }
 
 var errWrong = fault.New(fault.Unauthorized, "that name and password do not match")
@@ -31,7 +31,7 @@ var errWrong = fault.New(fault.Unauthorized, "that name and password do not matc
 // SignIn begins a session. Its answers, and the work behind them, are the same
 // for an account that is unknown or disabled as for a wrong password.
 func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, err error) {
-	if c.Email = fold(c.Email); names.CheckText("", c.Email, maxEmailBytes) != nil {
+	if c.Email = normalizeLogin(c.Email); names.CheckText("", c.Email, maxEmailBytes) != nil {
 		return session, errWrong
 	}
 	r, err := s.store.MemberByEmail(ctx, c.Email)
@@ -39,20 +39,20 @@ func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, e
 		return session, err
 	}
 	// No one address can use up an account's tries, and no stranger those of a browser in which the member has signed in.
-	gate, counts := s.strangers, []staffstore.AttemptLimit{
-		s.tries("address", c.Client, 30, 20*time.Second),
-		s.tries("pair", c.Client+" "+c.Email, 5, 2*time.Minute),
-		s.tries("account", c.Email, 30, time.Minute),
+	gate, counts := s.newDevices, []staffstore.AttemptLimit{
+		s.attemptLimit("address", c.Client, 30, 20*time.Second),
+		s.attemptLimit("pair", c.Client+" "+c.Email, 5, 2*time.Minute),
+		s.attemptLimit("account", c.Email, 30, time.Minute),
 	}
-	if s.knows(c.Known, r) {
-		gate, counts = s.regulars, s.ownTries(r)
+	if s.isKnownDevice(c.Device, r) {
+		gate, counts = s.knownDevices, s.knownDeviceLimits(r)
 	}
 	attempt := &staffstore.Attempt{Counts: counts, Entry: *s.entry(member(r), 0, "Sign in", "")}
-	if err := s.try(ctx, gate, attempt, r, c.Password); err != nil {
+	if err := s.checkPassword(ctx, gate, attempt, r, c.Password); err != nil {
 		return session, err
 	}
-	err = s.succeed(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
-		session, err = s.begin(ctx, tx, r, c.Known)
+	err = s.finishAttempt(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
+		session, err = s.beginSession(ctx, tx, r, c.Device)
 		return err
 	})
 	return session, err
@@ -68,37 +68,37 @@ func (s *Service) ChangePassword(ctx context.Context, c Credentials, password st
 	if err != nil {
 		return session, err
 	}
-	attempt := &staffstore.Attempt{Counts: s.ownTries(r), Entry: *s.entry(member(r), 0, "Change their password", "")}
-	if err := s.try(ctx, s.regulars, attempt, r, c.Password); fault.CodeOf(err) == fault.Unauthorized {
+	attempt := &staffstore.Attempt{Counts: s.knownDeviceLimits(r), Entry: *s.entry(member(r), 0, "Change their password", "")}
+	if err := s.checkPassword(ctx, s.knownDevices, attempt, r, c.Password); fault.CodeOf(err) == fault.Unauthorized {
 		return session, fault.New(fault.Unauthorized, "that is not your present password")
 	} else if err != nil {
 		return session, err
 	}
-	err = s.succeed(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
-		session, err = s.setPassword(ctx, tx, r, hash, c.Known)
+	err = s.finishAttempt(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
+		session, err = s.setPassword(ctx, tx, r, hash, c.Device)
 		return err
 	})
 	return session, err
 }
 
-// tries keeps only a keyed digest, since people type their password into the wrong field.
-func (s *Service) tries(kind, name string, burst int64, every time.Duration) staffstore.AttemptLimit {
+// attemptLimit keeps only a keyed digest, since people type their password into the wrong field.
+func (s *Service) attemptLimit(kind, name string, burst int64, every time.Duration) staffstore.AttemptLimit {
 	return staffstore.AttemptLimit{Key: s.secret.Digest(kind, name), Burst: burst, Every: every}
 }
 
-func (s *Service) ownTries(r staffstore.MemberRecord) []staffstore.AttemptLimit {
-	return []staffstore.AttemptLimit{s.tries("own", s.mark(r), 10, time.Minute)}
+func (s *Service) knownDeviceLimits(r staffstore.MemberRecord) []staffstore.AttemptLimit {
+	return []staffstore.AttemptLimit{s.attemptLimit("own", s.deviceProof(r), 10, time.Minute)}
 }
 
-// try checks a password, and leaves the attempt counted and logged as a failure.
-func (s *Service) try(ctx context.Context, g *gate, a *staffstore.Attempt, r staffstore.MemberRecord, password string) error {
+// checkPassword checks a password, and leaves the attempt counted and logged as a failure.
+func (s *Service) checkPassword(ctx context.Context, g *hashQueue, a *staffstore.Attempt, r staffstore.MemberRecord, password string) error {
 	if a.Entry.Outcome, a.Entry.Failed = "Refused: wrong password", true; r.Disabled {
 		a.Entry.Outcome = "Refused: disabled"
 	}
 	if err := throttled(s.store.RetryAfter(ctx, a)); err != nil {
 		return err
 	}
-	return g.pass(ctx, func() error {
+	return g.run(ctx, func() error {
 		if err := throttled(s.store.CountAttempt(ctx, a)); err != nil {
 			return err
 		}
@@ -117,8 +117,8 @@ func throttled(wait time.Duration, err error) error {
 	return &fault.Error{Code: fault.RateLimited, Message: message, RetryAfter: wait}
 }
 
-// succeed finishes an attempt whose password was right, unless the member was disabled or given another meanwhile.
-func (s *Service) succeed(ctx context.Context, a *staffstore.Attempt, checked staffstore.MemberRecord, work func(*staffstore.Tx, staffstore.MemberRecord) error) error {
+// finishAttempt finishes an attempt whose password was right, unless the member was disabled or given another meanwhile.
+func (s *Service) finishAttempt(ctx context.Context, a *staffstore.Attempt, checked staffstore.MemberRecord, work func(*staffstore.Tx, staffstore.MemberRecord) error) error {
 	return s.store.Edit(ctx, func(tx *staffstore.Tx) error {
 		r := byID(tx.Members, checked.ID)
 		if r.Disabled || r.Password != checked.Password {
@@ -132,21 +132,21 @@ func (s *Service) succeed(ctx context.Context, a *staffstore.Attempt, checked st
 	})
 }
 
-// mark proves that a browser once had a member's present password. It opens nothing by itself.
-func (s *Service) mark(r staffstore.MemberRecord) string {
+// deviceProof proves that a browser once had a member's present password. It opens nothing by itself.
+func (s *Service) deviceProof(r staffstore.MemberRecord) string {
 	return s.secret.Digest("known", r.ID.String()+" "+r.Password)
 }
 
-func (s *Service) knows(known string, r staffstore.MemberRecord) bool {
-	mark := []byte(s.mark(r))
+func (s *Service) isKnownDevice(known string, r staffstore.MemberRecord) bool {
+	mark := []byte(s.deviceProof(r))
 	return slices.ContainsFunc(strings.Split(known, "."), func(given string) bool { return hmac.Equal([]byte(given), mark) })
 }
 
-// getToKnow puts a member's mark first among a browser's.
-func (s *Service) getToKnow(known string, r staffstore.MemberRecord) string {
-	marks := []string{s.mark(r)}
+// addToDevice puts a member's mark first among a browser's.
+func (s *Service) addToDevice(known string, r staffstore.MemberRecord) string {
+	marks := []string{s.deviceProof(r)}
 	for mark := range strings.SplitSeq(known, ".") {
-		if len(mark) == len(marks[0]) && mark != marks[0] && len(marks) < maxKnown {
+		if len(mark) == len(marks[0]) && mark != marks[0] && len(marks) < maxDeviceMembers {
 			marks = append(marks, mark)
 		}
 	}

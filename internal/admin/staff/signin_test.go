@@ -45,7 +45,7 @@ func TestWrongPasswordsAreCountedAcrossServersAndShutNoTillOut(t *testing.T) {
 			till.Email = email
 			session, err := w.Staff.SignIn(ctx, till)
 			if err == nil {
-				till.Known = session.Known
+				till.Device = session.Device
 			}
 			return err
 		}
@@ -57,7 +57,7 @@ func TestWrongPasswordsAreCountedAcrossServersAndShutNoTillOut(t *testing.T) {
 		checked := func(n int, guess func(int) (email, client string)) int {
 			return w.race(n, func(i int, s *staff.Service) error {
 				email, client := guess(i)
-				return second(s.SignIn(ctx, staff.Credentials{Email: email, Password: "wrong", Client: client, Known: "made.up"}))
+				return second(s.SignIn(ctx, staff.Credentials{Email: email, Password: "wrong", Client: client, Device: "made.up"}))
 			})[fault.Unauthorized]
 		}
 

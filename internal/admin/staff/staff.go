@@ -30,7 +30,7 @@ type Service struct {
 	publicURL string
 	secret    access.SigningKey
 	// Browsers that have signed in before have a gate of their own, which strangers cannot crowd.
-	strangers, regulars *gate
+	newDevices, knownDevices *hashQueue
 }
 
 // New returns the operations on a store. Links begin with the public URL.
@@ -38,7 +38,7 @@ func New(ctx context.Context, st *store.Store, now func() time.Time, publicURL s
 	secret, err := st.Secret(ctx, staffstore.Secret)
 	return &Service{
 		Cost: defaultCost, store: staffstore.New(st), now: now, publicURL: strings.TrimRight(publicURL, "/"), secret: secret,
-		strangers: newGate(), regulars: newGate(),
+		newDevices: newHashQueue(), knownDevices: newHashQueue(),
 	}, err
 }
 
@@ -59,11 +59,11 @@ func (s *Service) Find(ctx context.Context, within Member, id catalog.ID) (Membe
 	if err != nil {
 		return Member{}, err
 	}
-	r, err := covered(records, within, id)
+	r, err := findCovered(records, within, id)
 	return member(r), err
 }
 
-func covered(records []staffstore.MemberRecord, within Member, id catalog.ID) (staffstore.MemberRecord, error) {
+func findCovered(records []staffstore.MemberRecord, within Member, id catalog.ID) (staffstore.MemberRecord, error) {
 	if r := byID(records, id); r.ID != 0 && within.Covers(member(r)) {
 		return r, nil
 	}
@@ -89,11 +89,13 @@ func (s *Service) Add(ctx context.Context, m Member) (Member, error) {
 
 // put checks a member's details, and stores them in a record. The zero record becomes a new member.
 func (s *Service) put(ctx context.Context, tx *staffstore.Tx, r *staffstore.MemberRecord, m Member) error {
-	r.Name, r.Email, r.Role, r.Cinemas = strings.TrimSpace(m.Name), fold(m.Email), string(m.Role), distinct(m.Cinemas)
+	r.Name, r.Email, r.Role, r.Cinemas = strings.TrimSpace(m.Name), normalizeLogin(m.Email), string(m.Role), distinct(m.Cinemas)
 	if err := check(r); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(tx.Members, func(other staffstore.MemberRecord) bool { return fold(other.Email) == r.Email && other.ID != r.ID }) {
+	if slices.ContainsFunc(tx.Members, func(other staffstore.MemberRecord) bool {
+		return normalizeLogin(other.Email) == r.Email && other.ID != r.ID
+	}) {
 		return fault.New(fault.Invalid, "somebody on the staff signs in as %s already", r.Email)
 	}
 	if r.ID == 0 {
@@ -124,8 +126,8 @@ func check(r *staffstore.MemberRecord) error {
 	return names.CheckText("the user name", r.Email, maxEmailBytes)
 }
 
-// fold gives the one spelling of what somebody signs in with.
-func fold(email string) string {
+// normalizeLogin gives the one spelling of what somebody signs in with.
+func normalizeLogin(email string) string {
 	return strings.ToLower(names.UnicodeEmail(strings.TrimSpace(names.Visible(email))))
 }
 

@@ -24,10 +24,10 @@ type DistributorReport struct {
 type BoxOffice struct {
 	Film
 	Place
-	Day        Day    `json:"day,omitempty"`
-	Screen     string `json:"screen,omitempty"`
-	TicketType string `json:"ticket_type,omitempty"`
-	Currency   string `json:"currency"`
+	Day        DayNumber `json:"day,omitempty"`
+	Screen     string    `json:"screen,omitempty"`
+	TicketType string    `json:"ticket_type,omitempty"`
+	Currency   string    `json:"currency"`
 
 	Admissions    int64 `json:"admissions" doc:"Tickets, used or not, but for complimentary ones"`
 	Complimentary int64 `json:"complimentary"`

@@ -38,7 +38,7 @@ type OccupancyReport struct {
 // Occupancy counts the seats of some shows.
 type Occupancy struct {
 	Place
-	Day   Day        `json:"day,omitempty"`
+	Day   DayNumber  `json:"day,omitempty"`
 	Show  catalog.ID `json:"show,omitempty"`
 	Start time.Time  `json:"start,omitzero"`
 	Film

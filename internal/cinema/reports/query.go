@@ -16,7 +16,7 @@ import (
 type Query struct {
 	Cinemas []catalog.ID
 	// From and To are both included, and either alone is that one day. Week is any day of the cinemas' week instead.
-	From, To, Week Day
+	From, To, Week DayNumber
 	// Movie narrows the reports that go by shows to one film.
 	Movie catalog.ID
 	// By is for occupancy. Default: ByShow.
@@ -27,7 +27,7 @@ type Query struct {
 
 // ParseQuery reads the parameters cinema, from, to, week, movie and by.
 func ParseQuery(values url.Values) (q Query, err error) {
-	for i, day := range []*Day{&q.From, &q.To, &q.Week} {
+	for i, day := range []*DayNumber{&q.From, &q.To, &q.Week} {
 		if text := strings.TrimSpace(values.Get([]string{"from", "to", "week"}[i])); text != "" {
 			if err := day.UnmarshalText([]byte(text)); err != nil {
 				return q, err
@@ -50,8 +50,8 @@ func ParseQuery(values url.Values) (q Query, err error) {
 
 // Scope is what a report covers.
 type Scope struct {
-	From Day `json:"from" doc:"The first business day"`
-	To   Day `json:"to" doc:"The last business day"`
+	From DayNumber `json:"from" doc:"The first business day"`
+	To   DayNumber `json:"to" doc:"The last business day"`
 	// Cinemas are in the order of their names, and there is at least one.
 	Cinemas []*catalog.Cinema `json:"-"`
 }
@@ -115,7 +115,7 @@ func (s Scope) Filename(report string) string {
 	return report + "_" + s.From.String() + "_" + s.To.String()
 }
 
-func (s Scope) has(day Day) bool { return s.From <= day && day <= s.To }
+func (s Scope) has(day DayNumber) bool { return s.From <= day && day <= s.To }
 
 func (s Scope) at(cinema *catalog.Cinema) (from, until time.Time) {
 	return cinema.DayBegins(s.From.Date()), cinema.DayBegins((s.To + 1).Date())

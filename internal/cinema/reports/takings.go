@@ -23,9 +23,9 @@ type TakingsReport struct {
 // Takings is the money that moved.
 type Takings struct {
 	Place
-	Day      Day    `json:"day,omitempty"`
-	Method   string `json:"method,omitempty" doc:"A payment account's name, external, cash or card"`
-	Currency string `json:"currency"`
+	Day      DayNumber `json:"day,omitempty"`
+	Method   string    `json:"method,omitempty" doc:"A payment account's name, external, cash or card"`
+	Currency string    `json:"currency"`
 
 	Payments int64 `json:"payments" doc:"How many were received"`
 	Received int64 `json:"received"`
@@ -51,7 +51,7 @@ func (t Takings) compare(o Takings) int {
 func (s *Service) Takings(ctx context.Context, c access.Caller, q Query) (report TakingsReport, err error) {
 	sums := tally[Takings]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.movements(ctx, func(cinema *catalog.Cinema, day Day, m *reportstore.Movement) error {
+		return r.movements(ctx, func(cinema *catalog.Cinema, day DayNumber, m *reportstore.Movement) error {
 			figures := Takings{Total: m.Amount}
 			switch m.Type {
 			case booking.EventConfirmed, booking.EventPaymentUnused:

@@ -53,7 +53,7 @@ func (t Tax) compare(o Tax) int {
 func (s *Service) Tax(ctx context.Context, c access.Caller, q Query) (report TaxReport, err error) {
 	sums := tally[Tax]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.movements(ctx, func(cinema *catalog.Cinema, _ Day, m *reportstore.Movement) error {
+		return r.movements(ctx, func(cinema *catalog.Cinema, _ DayNumber, m *reportstore.Movement) error {
 			rest := m.Amount
 			for _, part := range m.Parts {
 				sums.add(Tax{Place: placeOf(cinema), Kind: part.Kind, Rate: part.Rate, Currency: m.Currency}, Tax{Gross: part.Gross, Tax: part.Tax})

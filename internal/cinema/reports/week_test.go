@@ -134,7 +134,7 @@ func (c *chain) checkReturn() {
 		"Alpha,2031-03-28,1,complimentary,0,1,EUR,0.00,0.00,0.00,0.00",
 		"Alpha,2031-03-29,1,adult,1,0,EUR,0.00,10.00,0.65,9.35",
 	}, beta...)...)
-	c.equal("the week", []reports.Day{all.From, all.To}, "[2031-03-28 2031-04-03]")
+	c.equal("the week", []reports.DayNumber{all.From, all.To}, "[2031-03-28 2031-04-03]")
 	alpha := all.Totals[0]
 	c.equal("the total", []any{alpha.Movie, alpha.Admissions, alpha.Complimentary, alpha.Gross, alpha.Net}, "[Alpha 4 1 9907 9260]")
 	q.Movie = all.Totals[1].MovieID

@@ -38,7 +38,7 @@ func (o *Outbox) Enable(ctx context.Context, name string) error {
 func (o *Outbox) enableMoved(ctx context.Context) error {
 	disabled, err := o.jobStore.DisabledObservers(ctx)
 	for name, gone := range disabled {
-		if l := o.employed()[name]; l != nil && l.receiver.Load().endpoint != gone.Endpoint {
+		if l := o.registered()[name]; l != nil && l.receiver.Load().endpoint != gone.Endpoint {
 			err = errors.Join(err, o.Enable(ctx, name))
 		}
 	}

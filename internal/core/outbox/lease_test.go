@@ -26,7 +26,7 @@ func TestAJobThatRunsLongKeepsItsLease(t *testing.T) {
 		a := testapp.On(t, st, clock, app.Config{})
 		receiver, running := rules.PaymentWorker("bank"), make(chan struct{})
 		box := outbox.New(st, a.Now, slog.New(slog.DiscardHandler))
-		hired := box.Employ(t.Context(), outbox.Receiver{Name: receiver, Workers: 1, Handle: func(ctx context.Context, _ jobstore.Job) (time.Time, error) {
+		hired := box.Register(t.Context(), outbox.Receiver{Name: receiver, Workers: 1, Handle: func(ctx context.Context, _ jobstore.Job) (time.Time, error) {
 			close(running)
 			<-ctx.Done()
 			return time.Time{}, nil

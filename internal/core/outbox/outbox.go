@@ -84,7 +84,7 @@ func (o *Outbox) run(ctx context.Context, l *loop) {
 func (o *Outbox) Drain(ctx context.Context) error {
 	for busy := true; busy; {
 		busy = false
-		for _, l := range o.employed() {
+		for _, l := range o.registered() {
 			ran, err := o.work(ctx, l, nil)
 			if err != nil {
 				return err

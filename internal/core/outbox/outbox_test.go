@@ -250,7 +250,7 @@ func TestADeadServersJobIsTakenUpWhenItsLeaseEnds(t *testing.T) {
 // errands returns an outbox with one persistent receiver, and a way to send it an errand.
 func (s server) errands(handle func() error) (drain, send func()) {
 	box := outbox.New(s.Store, s.Now, slog.New(slog.DiscardHandler))
-	s.must(box.Employ(s.Context(), outbox.Receiver{Name: rules.PaymentWorker("bank"), Workers: 2, Persistent: true,
+	s.must(box.Register(s.Context(), outbox.Receiver{Name: rules.PaymentWorker("bank"), Workers: 2, Persistent: true,
 		Handle: func(context.Context, jobstore.Job) (time.Time, error) { return time.Time{}, handle() }}))
 	return func() { s.must(box.Drain(s.Context())) }, func() {
 		if err := paymentstore.New(s.Store).AddNotice(s.Context(), "bank", payment.Notice{}, booking.EntryID{}, s.Now()); err != nil {

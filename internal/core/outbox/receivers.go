@@ -17,15 +17,15 @@ type loop struct {
 	wake     chan struct{}
 }
 
-// Employ makes these the receivers, before or during Run, and subscribes to what they want. Running jobs are not disturbed.
+// Register makes these the receivers, before or during Run, and subscribes to what they want. Running jobs are not disturbed.
 // Calls must not overlap.
-func (o *Outbox) Employ(ctx context.Context, receivers ...Receiver) error {
+func (o *Outbox) Register(ctx context.Context, receivers ...Receiver) error {
 	loops := map[string]*loop{}
 	for _, r := range receivers {
 		if loops[r.Name] != nil {
 			return fmt.Errorf("the observer name %q is Usher's own", r.Name)
 		}
-		l := o.employed()[r.Name]
+		l := o.registered()[r.Name]
 		if l == nil {
 			l = &loop{name: r.Name, wake: make(chan struct{}, 1)}
 		}
@@ -40,14 +40,14 @@ func (o *Outbox) Employ(ctx context.Context, receivers ...Receiver) error {
 	return o.Subscribe(ctx)
 }
 
-func (o *Outbox) employed() map[string]*loop { return *o.loops.Load() }
+func (o *Outbox) registered() map[string]*loop { return *o.loops.Load() }
 
 // Has reports whether there is a receiver of this name.
-func (o *Outbox) Has(name string) bool { return o.employed()[name] != nil }
+func (o *Outbox) Has(name string) bool { return o.registered()[name] != nil }
 
 // Wake tells a receiver that it has new jobs. It never blocks.
 func (o *Outbox) Wake(receiver string) {
-	if l := o.employed()[receiver]; l != nil {
+	if l := o.registered()[receiver]; l != nil {
 		signal(l.wake)
 	}
 }
@@ -62,7 +62,7 @@ func signal(to chan struct{}) {
 // Subscribe has every process on the database leave jobs for the observers during the next week. Call it from time to time.
 func (o *Outbox) Subscribe(ctx context.Context) error {
 	interests := map[string]notify.Interest{}
-	for name, l := range o.employed() {
+	for name, l := range o.registered() {
 		if interest := l.receiver.Load().interest; interest != nil {
 			interests[name] = *interest
 		}
@@ -76,7 +76,7 @@ func (o *Outbox) Run(ctx context.Context) {
 	defer loops.Wait()
 	running := map[*loop]context.CancelFunc{}
 	for ctx.Err() == nil {
-		employed := o.employed()
+		employed := o.registered()
 		for l, stop := range running {
 			if employed[l.name] != l {
 				stop()

@@ -15,11 +15,11 @@ import (
 // use that would put it further behind than the whole period is refused. So one instant is all
 // that is kept for a client: when its debt runs out.
 type Meter struct {
-	name, excess string
-	rate         limit.Rate
-	now          func() time.Time
-	local        *local
-	shared       *Shared
+	name, message string
+	rate          limit.Rate
+	now           func() time.Time
+	local         *local
+	shared        *Shared
 	// credited is set where any server may Credit what this one has counted, so that only the shared count is sure.
 	credited  bool
 	crediting sync.WaitGroup
@@ -57,7 +57,7 @@ func (m *Meter) take(ctx context.Context, client string, rate limit.Rate, n int)
 		}
 	}
 	if wait > 0 {
-		return refusal(m.excess, wait)
+		return refusal(m.message, wait)
 	}
 	return nil
 }
@@ -74,10 +74,10 @@ func (m *Meter) Credit(client string, n int) {
 	}
 }
 
-// Deposit is the most that a command may use. Only its decision knows how much it does use, and
+// Permit is the most that a command may use. Only its decision knows how much it does use, and
 // that can do no I/O. So the deposit is taken beforehand, and what is left is given back afterwards.
 // A repeated request, and one that the show refuses, thus cost nothing. The nil Deposit allows anything.
-type Deposit struct {
+type Permit struct {
 	meter   *Meter
 	client  string
 	amount  int
@@ -86,16 +86,16 @@ type Deposit struct {
 	used atomic.Int64
 }
 
-// Deposit takes n uses, if the client has them. The caller must Settle.
-func (m *Meter) Deposit(ctx context.Context, client string, n int) *Deposit {
+// Acquire takes n uses, if the client has them. The caller must Settle.
+func (m *Meter) Acquire(ctx context.Context, client string, n int) *Permit {
 	if client == "" || n <= 0 {
 		return nil
 	}
-	return &Deposit{meter: m, client: client, amount: n, refusal: m.take(ctx, client, m.rate, n)}
+	return &Permit{meter: m, client: client, amount: n, refusal: m.take(ctx, client, m.rate, n)}
 }
 
 // Use is for the decision, and fails if the client could not pay the deposit. The last call counts.
-func (d *Deposit) Use(n int) error {
+func (d *Permit) Use(n int) error {
 	if d == nil {
 		return nil
 	}
@@ -105,30 +105,30 @@ func (d *Deposit) Use(n int) error {
 	return d.refusal
 }
 
-// Settle gives back what a command with this outcome has not used.
-func (d *Deposit) Settle(ctx context.Context, outcome error) {
+// ReleaseUnused gives back what a command with this outcome has not used.
+func (d *Permit) ReleaseUnused(ctx context.Context, outcome error) {
 	switch {
 	case d == nil, d.refusal != nil, fault.CodeOf(outcome) == fault.OutcomeUnknown:
 	case outcome == nil:
-		d.giveBack(ctx, d.amount-int(d.used.Load()))
+		d.release(ctx, d.amount-int(d.used.Load()))
 	default:
-		d.giveBack(ctx, d.amount)
+		d.release(ctx, d.amount)
 	}
 }
 
-// Return gives back the whole deposit, in place of Settle.
-func (d *Deposit) Return(ctx context.Context) {
+// ReleaseAll gives back the whole deposit, in place of Settle.
+func (d *Permit) ReleaseAll(ctx context.Context) {
 	if d != nil && d.refusal == nil {
-		d.giveBack(ctx, d.amount)
+		d.release(ctx, d.amount)
 	}
 }
 
-func (d *Deposit) giveBack(ctx context.Context, n int) {
+func (d *Permit) release(ctx context.Context, n int) {
 	_ = d.meter.take(ctx, d.client, d.meter.rate, -max(n, 0)) // giving back is never refused
 }
 
-// Longest returns the deposit's refusal in place of another limit's that ends sooner, so that waiting for it is enough.
-func (d *Deposit) Longest(err error) error {
+// LongerWait returns the deposit's refusal in place of another limit's that ends sooner, so that waiting for it is enough.
+func (d *Permit) LongerWait(err error) error {
 	if d == nil || d.refusal == nil || fault.CodeOf(err) != fault.RateLimited {
 		return err
 	}

@@ -28,7 +28,7 @@ type Limiter struct {
 func New(l limit.Limits, shared *Shared, now func() time.Time) *Limiter {
 	l = l.WithDefaults()
 	meter := func(name string, rate limit.Rate, excess string) *Meter {
-		return &Meter{name: name, rate: rate, excess: excess, now: now, local: newLocal(), shared: shared}
+		return &Meter{name: name, rate: rate, message: excess, now: now, local: newLocal(), shared: shared}
 	}
 	limiter := &Limiter{
 		Reads:    meter("reads", l.Reads, "there have been too many requests from your network"),

@@ -28,7 +28,7 @@ func each(t *testing.T, test func(*fleet)) {
 	t.Run("alone", func(t *testing.T) { test(newFleet(t, nil)) })
 	t.Run("shared", func(t *testing.T) {
 		shared := NewShared(testredis.Start(t).Client, slog.Default())
-		shared.breaker.Patience = time.Minute // a busy machine must not pass for a dead Redis
+		shared.breaker.Timeout = time.Minute // a busy machine must not pass for a dead Redis
 		test(newFleet(t, shared, shared))
 	})
 }
@@ -90,19 +90,19 @@ func TestADepositCostsOnlyWhatIsUsed(t *testing.T) {
 			"beyond the count":   {10, 10, nil, 0},
 			"absurd and refused": {1 << 62, 0, fault.New(fault.TooManySeats, ""), 6},
 		} {
-			deposit := f.server().Deposit(f.t.Context(), client, c.deposit)
+			deposit := f.server().Acquire(f.t.Context(), client, c.deposit)
 			if err := deposit.Use(c.use); err != nil {
 				f.t.Fatal(client, err)
 			}
-			deposit.Settle(f.t.Context(), c.outcome)
+			deposit.ReleaseUnused(f.t.Context(), c.outcome)
 			f.allows(client, c.left)
 		}
-		unpaid := f.server().Deposit(f.t.Context(), "refused", 1)
+		unpaid := f.server().Acquire(f.t.Context(), "refused", 1)
 		if unpaid.Use(0) != nil || !errors.Is(unpaid.Use(1), fault.RateLimited) {
 			f.t.Error("an unpaid deposit must refuse what uses some, and only that")
 		}
-		unpaid.Settle(f.t.Context(), nil)
-		unpaid.Return(f.t.Context())
+		unpaid.ReleaseUnused(f.t.Context(), nil)
+		unpaid.ReleaseAll(f.t.Context())
 		f.allows("refused", 0)
 	})
 }
@@ -156,7 +156,7 @@ func TestACreditAtOneServerCountsAtAll(t *testing.T) {
 	each(t, func(f *fleet) {
 		first, last := f.servers[0], f.servers[len(f.servers)-1]
 		for range 3 {
-			if err := first.Deposit(f.t.Context(), "patron", 6).Use(6); err != nil {
+			if err := first.Acquire(f.t.Context(), "patron", 6).Use(6); err != nil {
 				f.t.Fatal(err)
 			}
 			last.Credit("patron", 6)

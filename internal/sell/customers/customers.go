@@ -60,8 +60,8 @@ func (s *Service) issue(who, row string, expires time.Time) Session {
 	return session(Prefix+s.Secret.Seal("session", claim), who, expires.Unix())
 }
 
-// Open returns the session of a token, or fails with [fault.Unauthorized], or [fault.Unavailable] if it cannot tell.
-func (s *Service) Open(ctx context.Context, token string) (Session, error) {
+// Authenticate returns the session of a token, or fails with [fault.Unauthorized], or [fault.Unavailable] if it cannot tell.
+func (s *Service) Authenticate(ctx context.Context, token string) (Session, error) {
 	sealed, prefixed := strings.CutPrefix(token, Prefix)
 	claim, genuine := s.Secret.Open("session", sealed)
 	if !prefixed || !genuine {
@@ -87,7 +87,7 @@ func (s *Service) Open(ctx context.Context, token string) (Session, error) {
 
 // SignOut ends every session of the address that a token is for. Any other token has nothing to end.
 func (s *Service) SignOut(ctx context.Context, token string) error {
-	switch opened, err := s.Open(ctx, token); {
+	switch opened, err := s.Authenticate(ctx, token); {
 	case opened.Email != "":
 		return s.SignOutEverywhere(ctx, opened.Email)
 	case errors.Is(err, fault.Unavailable):
@@ -98,11 +98,11 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 
 // SignOutEverywhere ends every session of an address.
 func (s *Service) SignOutEverywhere(ctx context.Context, email string) error {
-	return s.Store.EndMemberSessions(ctx, s.member(email), names.EmailKey(email))
+	return s.Store.EndMemberSessions(ctx, s.memberDigest(email), names.EmailKey(email))
 }
 
-// member stands for an address in its sessions' rows.
-func (s *Service) member(email string) string {
+// memberDigest stands for an address in its sessions' rows.
+func (s *Service) memberDigest(email string) string {
 	return s.Secret.Digest("member", names.EmailKey(email))
 }
 

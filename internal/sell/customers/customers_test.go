@@ -22,11 +22,11 @@ func TestAGuestIsKnownOnEveryServerUntilTheTokenExpires(t *testing.T) {
 			t.Fatalf("not a new anonymous buyer: %+v", guest)
 		}
 		w.clock.Advance(customers.SessionLifetime - time.Second)
-		if opened, err := w.two.Customers.Open(t.Context(), guest.Token); err != nil || opened != guest {
+		if opened, err := w.two.Customers.Authenticate(t.Context(), guest.Token); err != nil || opened != guest {
 			t.Fatalf("opened %+v, %v; want %+v", opened, err, guest)
 		}
 		w.clock.Advance(time.Second)
-		wantRefused(t, "an expired token")(w.two.Customers.Open(t.Context(), guest.Token))
+		wantRefused(t, "an expired token")(w.two.Customers.Authenticate(t.Context(), guest.Token))
 	})
 }
 
@@ -49,10 +49,10 @@ func TestSigningOutEndsEverySessionOfTheAddressAndNoOther(t *testing.T) {
 		if err := w.one.Customers.SignOut(ctx, laptop); err != nil {
 			t.Fatal(err)
 		}
-		wantRefused(t, "the token that signed out")(w.two.Customers.Open(ctx, phone))
-		wantRefused(t, "the address's other token")(w.two.Customers.Open(ctx, laptop))
-		w.wantMember(w.two.Customers.Open(ctx, again))
-		if _, err := w.two.Customers.Open(ctx, stranger); err != nil {
+		wantRefused(t, "the token that signed out")(w.two.Customers.Authenticate(ctx, phone))
+		wantRefused(t, "the address's other token")(w.two.Customers.Authenticate(ctx, laptop))
+		w.wantMember(w.two.Customers.Authenticate(ctx, again))
+		if _, err := w.two.Customers.Authenticate(ctx, stranger); err != nil {
 			t.Error(err)
 		}
 	})
@@ -74,7 +74,7 @@ func TestOnlyAnUnalteredTokenOfThisInstallationOpens(t *testing.T) {
 		tokens = append(tokens, string(altered))
 	}
 	for _, token := range tokens {
-		wantRefused(t, token)(w.one.Customers.Open(t.Context(), token))
+		wantRefused(t, token)(w.one.Customers.Authenticate(t.Context(), token))
 	}
 }
 

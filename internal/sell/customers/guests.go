@@ -7,9 +7,9 @@ import (
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// Prolong returns a token for the same anonymous buyer that is good until an instant, and whether
+// ExtendGuest returns a token for the same anonymous buyer that is good until an instant, and whether
 // the session needed one. A member's is never prolonged, since signing in again gives the same buyer.
-func (s *Service) Prolong(guest Session, until time.Time) (Session, bool) {
+func (s *Service) ExtendGuest(guest Session, until time.Time) (Session, bool) {
 	id, anonymous := strings.CutPrefix(guest.Buyer, names.GuestRef(""))
 	if !anonymous || guest.ExpiresAt.Unix() >= until.Unix() {
 		return guest, false

@@ -53,12 +53,12 @@ func (s *Service) mail(ctx context.Context, mailer Mailer, subject string) error
 		m.Link += "?" + ReserveParameter + "=" + reserve
 	}
 	how := "Follow the link below, or type the code where you were asked for it."
-	if mayGuess(in, s.Now()) {
+	if isCodeUsable(in, s.Now()) {
 		m.Code = s.code(challenge)
 	} else {
 		how = "Follow the link below. There is no code this time, because too many wrong ones were tried."
 	}
 	m.Text += fmt.Sprintf("%s You can use this message once, within %.0f minutes.\n\n"+
-		"If you did not ask for it, ignore it, and do not pass it on.", how, lifetime.Minutes())
+		"If you did not ask for it, ignore it, and do not pass it on.", how, challengeLifetime.Minutes())
 	return mailer.Send(ctx, in.Email, m)
 }

@@ -132,12 +132,12 @@ func (s *Service) SignInByCode(ctx context.Context, client, email, code string) 
 
 func (s *Service) beginSession(ctx context.Context, tx customerstore.Tx, email string) (Session, error) {
 	id, expires := randomID(), s.Now().Add(SessionLifetime)
-	return s.issue(email, id, expires), tx.BeginMemberSession(ctx, id, s.member(email), expires)
+	return s.issue(email, id, expires), tx.BeginMemberSession(ctx, id, s.memberDigest(email), expires)
 }
 
-// Forget removes the addresses whose mails and guesses no longer count, and the sessions that have expired.
-func (s *Service) Forget(ctx context.Context) error {
-	return errors.Join(s.Store.DeleteOldSignIns(ctx, s.Now().Add(-attemptMemory-lifetime)), s.Store.DeleteExpiredSessions(ctx, s.Now()))
+// Prune removes the addresses whose mails and guesses no longer count, and the sessions that have expired.
+func (s *Service) Prune(ctx context.Context) error {
+	return errors.Join(s.Store.DeleteOldSignIns(ctx, s.Now().Add(-attemptWindow-challengeLifetime)), s.Store.DeleteExpiredSessions(ctx, s.Now()))
 }
 
 // The code is made from the challenge whenever it is needed, so it is not stored.

@@ -25,7 +25,7 @@ func (w *world) wantMember(s customers.Session, err error) {
 	if err != nil || s.Buyer != names.MemberRef(patron) || s.Email != patron {
 		w.t.Fatalf("got %+v, %v; want a session of %s", s, err, patron)
 	}
-	if opened, err := w.two.Customers.Open(w.t.Context(), s.Token); err != nil || opened != s {
+	if opened, err := w.two.Customers.Authenticate(w.t.Context(), s.Token); err != nil || opened != s {
 		w.t.Fatalf("the token opens as %+v, %v", opened, err)
 	}
 }
@@ -170,7 +170,7 @@ func TestAnAddressIsNotFloodedAndAlwaysHasAMailThatWorks(t *testing.T) {
 		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(w.sent[15])))
 
 		w.clock.Advance(75 * time.Minute)
-		if err := w.one.Customers.Forget(ctx); err != nil {
+		if err := w.one.Customers.Prune(ctx); err != nil {
 			t.Fatal(err)
 		}
 		if rows := w.column("SELECT email FROM sign_ins"); len(rows) > 0 {

@@ -23,8 +23,8 @@ type SeatState struct {
 	Status booking.SeatStatus `json:"status" enum:"available,held,booked,blocked"`
 }
 
-// encodeWhole gives the same bytes to every viewer of a snapshot.
-func encodeWhole(s *rules.Snapshot) []byte {
+// encodeSnapshot gives the same bytes to every viewer of a snapshot.
+func encodeSnapshot(s *rules.Snapshot) []byte {
 	event, _ := s.Rendered("event", func() ([]byte, error) { return encode("snapshot", s, func(int) bool { return true }), nil })
 	return event
 }
@@ -33,7 +33,7 @@ func encodeDifference(before, after *rules.Snapshot) []byte {
 	return encode("change", after, func(i int) bool { return before.Status[i] != after.Status[i] })
 }
 
-func encodeNamed(s *rules.Snapshot, seats []string) []byte {
+func encodeSeats(s *rules.Snapshot, seats []string) []byte {
 	slices.Sort(seats)
 	return encode("change", s, func(i int) bool {
 		_, named := slices.BinarySearch(seats, s.Show.Plan.Seats()[i].ID)

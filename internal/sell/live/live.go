@@ -21,8 +21,8 @@ import (
 const (
 	maxViewers = 20_000
 	// maxReplay is how many missed events are looked through before a snapshot is the cheaper answer.
-	maxReplay  = 200
-	quietSpell = 15 * time.Second
+	maxReplay         = 200
+	keepAliveInterval = 15 * time.Second
 )
 
 // Hub is the watched shows.
@@ -82,11 +82,11 @@ func (h *Hub) Viewers() int {
 
 // Viewer is one stream of server-sent events.
 type Viewer struct {
-	hub     *Hub
-	feed    *feed
-	show    catalog.ID
-	version int64
-	quiet   *time.Timer
+	hub       *Hub
+	feed      *feed
+	show      catalog.ID
+	version   int64
+	keepAlive *time.Timer
 	// First brings the viewer up to date, and may be empty.
 	First []byte
 }
@@ -97,7 +97,7 @@ func (h *Hub) Watch(ctx context.Context, show catalog.ID, seen int64) (*Viewer, 
 	if err != nil {
 		return nil, err
 	}
-	v := &Viewer{hub: h, show: show, version: now.Version, quiet: time.NewTimer(quietSpell)}
+	v := &Viewer{hub: h, show: show, version: now.Version, keepAlive: time.NewTimer(keepAliveInterval)}
 	if v.First, err = h.catchUp(ctx, now, seen); err != nil {
 		return nil, err
 	}
@@ -120,10 +120,10 @@ func (h *Hub) catchUp(ctx context.Context, now *rules.Snapshot, seen int64) ([]b
 	if seen >= now.Revised {
 		seats, known, err := h.store.SeatsChangedSince(ctx, now.Show.ID, seen, now.Version, maxReplay)
 		if err != nil || known {
-			return encodeNamed(now, seats), err
+			return encodeSeats(now, seats), err
 		}
 	}
-	return encodeWhole(now), nil
+	return encodeSnapshot(now), nil
 }
 
 func newFrame(before, after *rules.Snapshot) *frame {
@@ -138,13 +138,13 @@ func newFrame(before, after *rules.Snapshot) *frame {
 // proxies from cutting the stream. It returns nil when the stream is to end.
 func (v *Viewer) Next(ctx context.Context) []byte {
 	v.First = nil // it has been sent, and a stream lasts long
-	v.quiet.Reset(quietSpell)
+	v.keepAlive.Reset(keepAliveInterval)
 	for {
 		f := v.feed.latest.Load()
 		if f.Version > v.version || f.rewound && f.Version != v.version {
 			event := f.change
 			if f.since != v.version {
-				event = encodeWhole(f.Snapshot)
+				event = encodeSnapshot(f.Snapshot)
 			}
 			if v.version = f.Version; event != nil {
 				return event
@@ -152,7 +152,7 @@ func (v *Viewer) Next(ctx context.Context) []byte {
 		}
 		select {
 		case <-f.superseded:
-		case <-v.quiet.C:
+		case <-v.keepAlive.C:
 			return []byte(":\n\n")
 		case <-ctx.Done():
 			return nil

@@ -8,10 +8,10 @@ import (
 )
 
 // startCost is what starting a payment may cost a member of the public. Which of the two it is depends on the booking.
-type startCost struct{ message, page *throttle.Deposit }
+type startCost struct{ message, page *throttle.Permit }
 
 func (s *Service) deposit(ctx context.Context, client string) startCost {
-	return startCost{s.Sales.Limits.Messages.Deposit(ctx, client, 1), s.Sales.Limits.Payments.Deposit(ctx, client, 1)}
+	return startCost{s.Sales.Limits.Messages.Acquire(ctx, client, 1), s.Sales.Limits.Payments.Acquire(ctx, client, 1)}
 }
 
 // charge counts a message where one goes out although no money has come.
@@ -27,6 +27,6 @@ func (c startCost) charge(b *booking.Booking, provider string) (*booking.Booking
 }
 
 func (c startCost) settle(ctx context.Context, outcome error) {
-	c.message.Settle(ctx, outcome)
-	c.page.Settle(ctx, outcome)
+	c.message.ReleaseUnused(ctx, outcome)
+	c.page.ReleaseUnused(ctx, outcome)
 }

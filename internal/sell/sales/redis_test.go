@@ -83,7 +83,7 @@ func TestLimitsAreSharedThroughRedisAndLocalWithoutIt(t *testing.T) {
 	shared := func() bool {
 		clients++
 		client := fmt.Sprint(clients)
-		_ = servers[0].Limits.Seats.Deposit(t.Context(), client, 2)
+		_ = servers[0].Limits.Seats.Acquire(t.Context(), client, 2)
 		return servers[1].Limits.Seats.Take(t.Context(), client) != nil
 	}
 	testredis.Eventually(t, "the limits are shared", shared)
@@ -166,7 +166,7 @@ func TestALockerThatHangsIsSoonLeftAlone(t *testing.T) {
 	for seat := range strings.FieldsSeq(wholeRoom[:48]) {
 		s.hold(staff, seat).is(booking.Pending)
 	}
-	if calls, retries := locker.calls.Load(), int64(time.Since(began)/throttle.BreakerTimeout); calls < 3 || calls > 3+retries {
+	if calls, retries := locker.calls.Load(), int64(time.Since(began)/throttle.BreakerCooldown); calls < 3 || calls > 3+retries {
 		t.Errorf("sixteen holds asked it %d times", calls)
 	}
 }

@@ -17,15 +17,15 @@ import (
 // taking is what a request that makes or changes a hold has in hand while it is decided.
 // For a trusted caller on a server without a locker, that is nothing.
 type taking struct {
-	seats, guess *throttle.Deposit
+	seats, guess *throttle.Permit
 	claim        *seatlock.Claim
 }
 
 func (s *Service) beginTaking(ctx context.Context, c *access.Caller, show catalog.ID, r *booking.Request) (t taking) {
 	if c.Client != "" {
-		t.seats = s.Limits.Seats.Deposit(ctx, c.Client, max(len(r.Seats), r.Count))
+		t.seats = s.Limits.Seats.Acquire(ctx, c.Client, max(len(r.Seats), r.Count))
 		if r.Coupon != nil && strings.TrimSpace(*r.Coupon) != "" {
-			t.guess = s.Limits.Coupons.Deposit(ctx, c.Client, 1)
+			t.guess = s.Limits.Coupons.Acquire(ctx, c.Client, 1)
 		}
 	}
 	t.claim = s.Locks.take(ctx, show, r.Seats)
@@ -49,15 +49,15 @@ func (t taking) decide(show *rules.Show, who rules.Holder, hold *booking.Booking
 		err = t.seats.Use(len(b.Seats) - len(rules.SeatsOf(hold)))
 	}
 	if err != nil {
-		return nil, t.seats.Longest(err)
+		return nil, t.seats.LongerWait(err)
 	}
 	return b, nil
 }
 
 func (s *Service) endTaking(ctx context.Context, t taking, outcome error) {
 	s.Locks.release(ctx, t.claim)
-	t.seats.Settle(ctx, outcome)
+	t.seats.ReleaseUnused(ctx, outcome)
 	if !errors.Is(outcome, fault.CouponRefused) || errors.Is(outcome, fault.SignInRequired) {
-		t.guess.Return(ctx)
+		t.guess.ReleaseAll(ctx)
 	}
 }

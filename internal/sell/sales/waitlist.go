@@ -13,7 +13,7 @@ import (
 
 // Join puts a party on a show's waitlist.
 func (s *Service) Join(ctx context.Context, c access.Caller, show catalog.ID, wish booking.Wish) (booking.Party, error) {
-	message := s.Limits.Messages.Deposit(ctx, c.Client, 1)
+	message := s.Limits.Messages.Acquire(ctx, c.Client, 1)
 	p, err := s.party(ctx, c, show, func(show *rules.Show) (booking.ID, error) {
 		if err := c.Cinemas.Check(show.Cinema.ID); err != nil {
 			return booking.ID{}, err
@@ -26,7 +26,7 @@ func (s *Service) Join(ctx context.Context, c access.Caller, show catalog.ID, wi
 		}
 		return show.Join(c.Holder(), wish)
 	}, "join", wish)
-	message.Settle(ctx, err)
+	message.ReleaseUnused(ctx, err)
 	return p, err
 }
 

@@ -21,14 +21,14 @@ var errTooManyPlaces = fault.New(fault.RateLimited, "too many are in this show's
 // joiner is a buyer's digest, and their address if they are of the public.
 type joiner struct{ buyer, client string }
 
-// lot is what a joiner comes away with: a number, or the reason for having none.
-type lot struct {
+// joinResult is what a joiner comes away with: a number, or the reason for having none.
+type joinResult struct {
 	number  int
 	refusal error
 }
 
 // draw gives a new number to each joiner whose old one is missing or has lapsed. The lots are by buyer.
-func (v *view) draw(ctx context.Context, tx *waitroomstore.Tx, joiners []joiner) (map[string]lot, error) {
+func (v *view) draw(ctx context.Context, tx *waitroomstore.Tx, joiners []joiner) (map[string]joinResult, error) {
 	var buyers, clients []string
 	for _, j := range joiners {
 		if buyers = append(buyers, j.buyer); j.client != "" {
@@ -44,20 +44,20 @@ func (v *view) draw(ctx context.Context, tx *waitroomstore.Tx, joiners []joiner)
 		return nil, err
 	}
 	_, heldPerAddress := rules.HoldLimits(v.show.Cinema, len(v.show.Plan.Seats()))
-	lots := make(map[string]lot, len(joiners))
+	lots := make(map[string]joinResult, len(joiners))
 	var drawn []waitroomstore.QueuePlace
 	for _, j := range joiners {
 		switch {
 		case v.turn(numbers[j.buyer]) > v.Lapsed:
-			lots[j.buyer] = lot{number: numbers[j.buyer]}
+			lots[j.buyer] = joinResult{number: numbers[j.buyer]}
 		case j.client != "" && places[j.client]/placesPerHeldSeat >= heldPerAddress:
-			lots[j.buyer] = lot{refusal: errTooManyPlaces}
+			lots[j.buyer] = joinResult{refusal: errTooManyPlaces}
 		case v.waiting() >= maxWaiting:
-			lots[j.buyer] = lot{refusal: errCrowded}
+			lots[j.buyer] = joinResult{refusal: errCrowded}
 		default:
 			v.Issued++
 			places[j.client]++
-			numbers[j.buyer], lots[j.buyer] = v.Issued, lot{number: v.Issued}
+			numbers[j.buyer], lots[j.buyer] = v.Issued, joinResult{number: v.Issued}
 			drawn = append(drawn, waitroomstore.QueuePlace{Buyer: j.buyer, Client: j.client, Number: v.Issued})
 		}
 	}

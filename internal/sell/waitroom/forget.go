@@ -6,8 +6,8 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 )
 
-// ForgetBuyers removes the record of which numbers some buyers drew. A place that a browser holds stays good.
-func (s *Service) ForgetBuyers(ctx context.Context, buyers []string) error {
+// EraseBuyers removes the record of which numbers some buyers drew. A place that a browser holds stays good.
+func (s *Service) EraseBuyers(ctx context.Context, buyers []string) error {
 	if len(buyers) == 0 {
 		return nil
 	}

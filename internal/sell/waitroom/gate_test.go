@@ -21,7 +21,7 @@ func (w *world) turn(to catalog.RoomSwitch) {
 
 func (w *world) wantRoom(position catalog.RoomSwitch, open bool) {
 	w.Helper()
-	room, err := w.any().WaitingRoom.Room(w.Context(), access.Program(), w.show)
+	room, err := w.any().WaitingRoom.Status(w.Context(), access.Program(), w.show)
 	w.must(err)
 	listing, err := w.any().Listing(w.Context(), w.show)
 	w.must(err)

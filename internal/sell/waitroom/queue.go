@@ -7,19 +7,19 @@ import (
 )
 
 const (
-	// passLasts is counted from admission, whenever the buyer hears of it.
-	passLasts = 10 * time.Minute
-	// roundLasts is how long admissions share one date, which bounds the rounds that are kept.
-	roundLasts = 5 * time.Second
-	// patience is how long the room waits: for an admitted buyer to hold seats, for a
+	// passLifetime is counted from admission, whenever the buyer hears of it.
+	passLifetime = 10 * time.Minute
+	// roundLength is how long admissions share one date, which bounds the rounds that are kept.
+	roundLength = 5 * time.Second
+	// waitLimit is how long the room waits: for an admitted buyer to hold seats, for a
 	// sale that has stopped to go on, and for a rush to come back.
-	patience = time.Minute
+	waitLimit = time.Minute
 	// usualParty is the seats that each admitted buyer is expected to take.
 	usualParty = 2
-	// mostDoublings keeps the count of buyers to admit from overflowing.
-	mostDoublings = 16
-	// mostDismissals is how many are remembered.
-	mostDismissals = 16
+	// maxDoublings keeps the count of buyers to admit from overflowing.
+	maxDoublings = 16
+	// maxDismissals is how many are remembered.
+	maxDismissals = 16
 )
 
 // queue is all that is stored about one room's crowd, whatever its size. Buyers draw numbers as
@@ -113,13 +113,13 @@ func (q *queue) dismissed(turn int) bool {
 	return slices.ContainsFunc(q.Dismissed, func(s span) bool { return turn > s.After && turn <= s.Last })
 }
 
-// settle brings the queue up to the present, before anybody joins or is admitted.
-func (q *queue) settle(f *facts) {
-	for len(q.Rounds) > 0 && f.now.Sub(q.Rounds[0].At) >= passLasts {
+// catchUp brings the queue up to the present, before anybody joins or is admitted.
+func (q *queue) catchUp(f *showState) {
+	for len(q.Rounds) > 0 && f.now.Sub(q.Rounds[0].At) >= passLifetime {
 		q.Lapsed, q.Rounds = q.Rounds[0].Last, q.Rounds[1:]
 	}
 	// Those who were told to go have gone, and must not stand in the way if seats come back.
-	if lasted(q.StoppedSince, f.now) >= patience {
+	if elapsed(q.StoppedSince, f.now) >= waitLimit {
 		q.dismiss(q.Issued)
 	}
 	track(&q.StoppedSince, f.stopped() && q.Lapsed < q.Issued, f.now)
@@ -128,15 +128,15 @@ func (q *queue) settle(f *facts) {
 	switch {
 	case f.early() && q.opened() && f.Revised > q.OpenedUnder:
 		q.OpenedUnder = f.Revised
-		q.putOff()
+		q.postpone()
 	case !f.early() && !q.opened() && f.Revised >= q.OpenedUnder:
 		q.OpenedUnder = f.Revised
 		q.open(q.Issued)
 	}
 }
 
-// putOff takes an opening back. The turns that have come are over, and those who still wait are in the next draw.
-func (q *queue) putOff() {
+// postpone takes an opening back. The turns that have come are over, and those who still wait are in the next draw.
+func (q *queue) postpone() {
 	q.dismiss(q.Admitted)
 	if q.Early > q.Base {
 		q.Earlier = append(q.Earlier, q.shuffle)
@@ -148,7 +148,7 @@ func (q *queue) putOff() {
 // dismiss ends the turns up to last, which include all that were admitted.
 func (q *queue) dismiss(last int) {
 	if last > q.Lapsed {
-		q.Dismissed = append(q.Dismissed[max(0, len(q.Dismissed)+1-mostDismissals):], span{q.Lapsed, last})
+		q.Dismissed = append(q.Dismissed[max(0, len(q.Dismissed)+1-maxDismissals):], span{q.Lapsed, last})
 	}
 	q.Admitted, q.Served, q.Lapsed, q.Rounds = last, last, last, nil
 	if !q.opened() {
@@ -168,7 +168,7 @@ func (q *queue) lapsedNumbers() int {
 }
 
 // admit lets in as many as the free seats and the provider's pace allow.
-func (q *queue) admit(f *facts) {
+func (q *queue) admit(f *showState) {
 	// With fewer holds than were stored, the facts are older than another server's.
 	if q.opened() && !f.early() && !f.stopped() && f.holds >= q.Holds {
 		q.serve(f)
@@ -178,10 +178,10 @@ func (q *queue) admit(f *facts) {
 }
 
 // serve counts off the admitted buyers who are no longer choosing seats.
-func (q *queue) serve(f *facts) {
+func (q *queue) serve(f *showState) {
 	q.Served = min(max(q.Served+f.holds-q.Holds, q.Lapsed), q.Admitted)
 	for _, r := range q.Rounds {
-		if f.now.Sub(r.At) >= patience {
+		if f.now.Sub(r.At) >= waitLimit {
 			q.Served = max(q.Served, r.Last)
 		}
 	}
@@ -189,22 +189,22 @@ func (q *queue) serve(f *facts) {
 	switch {
 	case q.UnwantedSince.IsZero():
 		q.Doublings = 0
-	case lasted(q.UnwantedSince, f.now) >= patience: // once however long it was, or an outage would let everybody in
-		q.Doublings, q.UnwantedSince = min(q.Doublings+1, mostDoublings), f.now
+	case elapsed(q.UnwantedSince, f.now) >= waitLimit: // once however long it was, or an outage would let everybody in
+		q.Doublings, q.UnwantedSince = min(q.Doublings+1, maxDoublings), f.now
 	}
 	q.Holds = f.holds
 }
 
 // wanted is how many more buyers the free seats call for. It doubles for as long as nobody takes
 // them, so that neither buyers who have left nor a few scattered seats hold up the rest for long.
-func (q *queue) wanted(f *facts) int {
+func (q *queue) wanted(f *showState) int {
 	buyers := (f.Free + usualParty - 1) / usualParty << q.Doublings
 	return max(0, buyers-(q.Admitted-q.Served))
 }
 
 // pace cuts a number of buyers down to what the provider can take now, and uses that up.
 // The pace doubles as well, since buyers who take no seats never reach the provider.
-func (q *queue) pace(buyers int, f *facts) int {
+func (q *queue) pace(buyers int, f *showState) int {
 	spacing := f.spacing >> q.Doublings
 	if spacing == 0 || buyers == 0 {
 		return buyers
@@ -212,7 +212,7 @@ func (q *queue) pace(buyers int, f *facts) int {
 	if oldest := f.now.Add(-max(time.Second, spacing)); q.PacedTo.Before(oldest) {
 		q.PacedTo = oldest
 	}
-	buyers = min(buyers, int(lasted(q.PacedTo, f.now)/spacing))
+	buyers = min(buyers, int(elapsed(q.PacedTo, f.now)/spacing))
 	q.PacedTo = q.PacedTo.Add(time.Duration(buyers) * spacing)
 	return buyers
 }
@@ -222,7 +222,7 @@ func (q *queue) letIn(buyers int, now time.Time) {
 		return
 	}
 	q.Admitted += buyers
-	if len(q.Rounds) == 0 || now.Sub(q.Rounds[len(q.Rounds)-1].At) >= roundLasts {
+	if len(q.Rounds) == 0 || now.Sub(q.Rounds[len(q.Rounds)-1].At) >= roundLength {
 		q.Rounds = append(q.Rounds, round{At: now})
 	}
 	q.Rounds[len(q.Rounds)-1].Last = q.Admitted
@@ -237,7 +237,7 @@ func track(since *time.Time, so bool, now time.Time) {
 	}
 }
 
-func lasted(since, now time.Time) time.Duration {
+func elapsed(since, now time.Time) time.Duration {
 	if since.IsZero() {
 		return 0
 	}

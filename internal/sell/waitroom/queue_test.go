@@ -212,8 +212,8 @@ func TestOldQueuesAreForgotten(t *testing.T) {
 		w.line("b", 2)
 		for _, want := range []int{2, 0} {
 			w.clock.Advance(3 * 24 * time.Hour)
-			w.must(w.any().WaitingRoom.Forget(w.Context()))
-			if room, err := w.any().WaitingRoom.Room(w.Context(), access.Program(), w.show); err != nil || room.Joined != want {
+			w.must(w.any().WaitingRoom.Prune(w.Context()))
+			if room, err := w.any().WaitingRoom.Status(w.Context(), access.Program(), w.show); err != nil || room.Joined != want {
 				w.Errorf("got %+v, %v; want %d joined", room, err, want)
 			}
 		}

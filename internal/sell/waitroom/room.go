@@ -38,9 +38,9 @@ type batch struct {
 	joiners []joiner
 	done    chan struct{}
 
-	view *view
-	lots map[string]lot
-	err  error
+	view    *view
+	results map[string]joinResult
+	err     error
 }
 
 // step advances a room, and lets buyers join it. All who call while one step is under way share the next, and its commit.
@@ -59,7 +59,7 @@ func (s *Service) step(ctx context.Context, r *room, joiners ...joiner) (*batch,
 	r.mu.Unlock()
 
 	if leads {
-		s.lead(ctx, r, b)
+		s.runBatch(ctx, r, b)
 	}
 	select {
 	case <-b.done:
@@ -69,7 +69,7 @@ func (s *Service) step(ctx context.Context, r *room, joiners ...joiner) (*batch,
 	}
 }
 
-func (s *Service) lead(ctx context.Context, r *room, b *batch) {
+func (s *Service) runBatch(ctx context.Context, r *room, b *batch) {
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
 	defer close(b.done)
@@ -102,7 +102,7 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 		return err
 	}
 	v := &view{}
-	if v.facts, err = s.facts(ctx, r.show, stored); err != nil {
+	if v.showState, err = s.readShow(ctx, r.show, stored); err != nil {
 		return err
 	}
 	var known *queue
@@ -115,8 +115,8 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 	if b.view = v; v.stopped() {
 		b.joiners = nil
 	}
-	v.settle(&v.facts)
-	v.admit(&v.facts)
+	v.catchUp(&v.showState)
+	v.admit(&v.showState)
 	if len(b.joiners) == 0 && v.encode() == stored.Queue {
 		return nil
 	}
@@ -125,11 +125,11 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 			return err
 		}
 		v.now = s.now() // the lock may have been long in coming
-		v.settle(&v.facts)
-		if b.lots, err = v.draw(ctx, tx, b.joiners); err != nil {
+		v.catchUp(&v.showState)
+		if b.results, err = v.draw(ctx, tx, b.joiners); err != nil {
 			return err
 		}
-		v.admit(&v.facts)
+		v.admit(&v.showState)
 		tx.Queue = v.encode()
 		return nil
 	})
@@ -137,14 +137,14 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 
 func (s *Service) now() time.Time { return s.engine.Now().UTC().Truncate(time.Millisecond) }
 
-func (s *Service) facts(ctx context.Context, id catalog.ID, stored waitroomstore.RoomRecord) (facts, error) {
-	var f facts
+func (s *Service) readShow(ctx context.Context, id catalog.ID, stored waitroomstore.RoomRecord) (showState, error) {
+	var f showState
 	_, err := s.engine.Do(ctx, engine.Command{Show: id, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
-		f = facts{show: show.Show, Stock: show.Stock(), Head: show.Head}
+		f = showState{show: show.Show, Stock: show.Stock(), Head: show.Head}
 		return nil, nil
 	}})
 	if err != nil {
-		return facts{}, err
+		return showState{}, err
 	}
 	f.now, f.holds, f.rush = s.now(), stored.Holds, stored.Switch == catalog.RoomRush
 	if pace := s.pace(f.show.Cinema); pace > 0 {

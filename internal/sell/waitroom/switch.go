@@ -16,13 +16,13 @@ import (
 // rushWindow is the time in which Options.Rush buyers make a rush.
 const rushWindow = 10 * time.Second
 
-// Room tells an operator how a show's waiting room stands.
-func (s *Service) Room(ctx context.Context, c access.Caller, show catalog.ID) (booking.WaitingRoom, error) {
+// Status tells an operator how a show's waiting room stands.
+func (s *Service) Status(ctx context.Context, c access.Caller, show catalog.ID) (booking.WaitingRoom, error) {
 	stored, err := s.store.WaitingRoom(ctx, show)
 	if err != nil {
 		return booking.WaitingRoom{}, err
 	}
-	f, err := s.facts(ctx, show, stored)
+	f, err := s.readShow(ctx, show, stored)
 	if err != nil {
 		return booking.WaitingRoom{}, err
 	}
@@ -42,19 +42,19 @@ func (s *Service) Switch(ctx context.Context, c access.Caller, show catalog.ID, 
 	if !slices.Contains(positions, to) {
 		return booking.WaitingRoom{}, fault.New(fault.Invalid, "switch must be on, off or auto, not %.40q", to)
 	}
-	if _, err := s.Room(ctx, c, show); err != nil {
+	if _, err := s.Status(ctx, c, show); err != nil {
 		return booking.WaitingRoom{}, err
 	}
 	if err := s.store.MoveSwitch(ctx, show, to, append(positions, catalog.RoomRush)...); err != nil {
 		return booking.WaitingRoom{}, unavailable(err)
 	}
-	room, err := s.Room(ctx, c, show)
+	room, err := s.Status(ctx, c, show)
 	return room, engine.After("the switch was moved", err)
 }
 
 // Notice implements [sales.Gate].
 func (s *Service) Notice(ctx context.Context, show catalog.ID, asker string) {
-	if !s.crowd.reaches(s.Rush, show, asker, s.now()) {
+	if !s.rushes.add(s.Rush, show, asker, s.now()) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)
@@ -65,28 +65,28 @@ func (s *Service) Notice(ctx context.Context, show catalog.ID, asker string) {
 	s.use(show)
 }
 
-// crowd is those who have asked for seats at each show since the window began.
+// rushDetector is those who have asked for seats at each show since the window began.
 // It counts them and not their requests, so that one impatient buyer queues nobody.
-type crowd struct {
-	mu     sync.Mutex
-	since  time.Time
-	askers map[catalog.ID]map[string]bool
+type rushDetector struct {
+	mu      sync.Mutex
+	since   time.Time
+	clients map[catalog.ID]map[string]bool
 }
 
-// reaches counts an asker, and reports whether that is the one who brings the show's count to size.
-func (c *crowd) reaches(size int, show catalog.ID, asker string, now time.Time) bool {
+// add counts an asker, and reports whether that is the one who brings the show's count to size.
+func (c *rushDetector) add(size int, show catalog.ID, asker string, now time.Time) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if now.Sub(c.since).Abs() >= rushWindow {
-		c.since, c.askers = now, map[catalog.ID]map[string]bool{}
+		c.since, c.clients = now, map[catalog.ID]map[string]bool{}
 	}
-	seen := c.askers[show]
+	seen := c.clients[show]
 	if len(seen) >= size || seen[asker] {
 		return false
 	}
 	if seen == nil {
 		seen = map[string]bool{}
-		c.askers[show] = seen
+		c.clients[show] = seen
 	}
 	seen[asker] = true
 	return len(seen) == size

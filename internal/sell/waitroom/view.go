@@ -11,8 +11,8 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
-// facts are what a queue goes by, as of one moment.
-type facts struct {
+// showState are what a queue goes by, as of one moment.
+type showState struct {
 	show *catalog.Show
 	now  time.Time
 	rules.Stock
@@ -25,12 +25,12 @@ type facts struct {
 	spacing time.Duration
 }
 
-func (f *facts) early() bool { return f.now.Before(f.show.SalesStart) }
+func (f *showState) early() bool { return f.now.Before(f.show.SalesStart) }
 
-func (f *facts) stopped() bool { return f.verdict() != "" }
+func (f *showState) stopped() bool { return f.sharedStatus() != "" }
 
-// verdict is what everybody is told whatever their place, and empty while there is something to queue for.
-func (f *facts) verdict() booking.PlaceStatus {
+// sharedStatus is what everybody is told whatever their place, and empty while there is something to queue for.
+func (f *showState) sharedStatus() booking.PlaceStatus {
 	switch {
 	case !f.CancelledAt.IsZero() || !f.now.Before(f.show.SalesEnd()):
 		return booking.PlaceClosed
@@ -44,7 +44,7 @@ func (f *facts) verdict() booking.PlaceStatus {
 
 // view is a room as a server last saw it. It never changes, and all polls share it.
 type view struct {
-	facts
+	showState
 	*queue
 }
 
@@ -55,7 +55,7 @@ func (v *view) wantsPace(now time.Time) bool {
 
 // place says where a number stands, apart from what must be signed.
 func (v *view) place(number int, now time.Time) booking.Place {
-	if verdict := v.verdict(); verdict != "" {
+	if verdict := v.sharedStatus(); verdict != "" {
 		return booking.Place{Status: verdict}
 	}
 	turn := v.turn(number)
@@ -72,7 +72,7 @@ func (v *view) place(number int, now time.Time) booking.Place {
 		}
 	}
 	i, _ := slices.BinarySearchFunc(v.Rounds, turn, func(r round, turn int) int { return cmp.Compare(r.Last, turn) })
-	ends := v.Rounds[i].At.Add(passLasts)
+	ends := v.Rounds[i].At.Add(passLifetime)
 	if !now.Before(ends) {
 		return booking.Place{Status: booking.PlaceExpired}
 	}
@@ -100,6 +100,6 @@ func (v *view) estimate(position int, now time.Time) int {
 		return 0
 	}
 	// The first admissions come all at once, which says little about the rate.
-	period := max(now.Sub(v.Rounds[0].At), patience/2)
+	period := max(now.Sub(v.Rounds[0].At), waitLimit/2)
 	return int(math.Ceil(period.Seconds() * float64(position) / float64(v.Admitted-v.Lapsed)))
 }

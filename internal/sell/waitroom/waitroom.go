@@ -42,8 +42,8 @@ type Service struct {
 	providerPace func(*catalog.Cinema) float64
 
 	// rooms maps the catalog.ID of each show whose room is in use to a *room.
-	rooms sync.Map
-	crowd crowd
+	rooms  sync.Map
+	rushes rushDetector
 }
 
 // New returns the rooms of an engine and its store. providerPace is how many buyers
@@ -63,7 +63,7 @@ func (s *Service) Join(ctx context.Context, c access.Caller, show catalog.ID) (b
 	if c.Buyer == "" {
 		return booking.Place{}, errNoBuyer
 	}
-	if err := s.checkReach(ctx, c, show); err != nil {
+	if err := s.checkCinema(ctx, c, show); err != nil {
 		return booking.Place{}, err
 	}
 	buyer := s.key.Digest(purpose("buyer", show), c.Buyer)
@@ -71,10 +71,10 @@ func (s *Service) Join(ctx context.Context, c access.Caller, show catalog.ID) (b
 	if err != nil {
 		return booking.Place{}, err
 	}
-	mine, drew := b.lots[buyer]
+	mine, drew := b.results[buyer]
 	switch {
 	case !drew:
-		return booking.Place{Status: b.view.verdict()}, nil
+		return booking.Place{Status: b.view.sharedStatus()}, nil
 	case mine.refusal != nil:
 		return booking.Place{}, mine.refusal
 	}
@@ -132,11 +132,11 @@ func (s *Service) CheckPass(show catalog.ID, buyer, pass string, now time.Time) 
 
 func purpose(kind string, show catalog.ID) string { return kind + " " + show.String() + " " }
 
-func (s *Service) checkReach(ctx context.Context, c access.Caller, id catalog.ID) error {
+func (s *Service) checkCinema(ctx context.Context, c access.Caller, id catalog.ID) error {
 	if c.Cinemas.All() {
 		return nil
 	}
-	f, err := s.facts(ctx, id, waitroomstore.RoomRecord{})
+	f, err := s.readShow(ctx, id, waitroomstore.RoomRecord{})
 	if err != nil {
 		return err
 	}
@@ -179,7 +179,7 @@ func (s *Service) Tick(ctx context.Context) error {
 func (s *Service) tick(ctx context.Context, r *room) error {
 	// The room of a rush stays in use until it has been closed.
 	last, now := r.view.Load(), s.now()
-	if lasted(time.Unix(r.usedAt.Load(), 0), now) >= idleAfter && (last == nil || !last.rush || last.early()) {
+	if elapsed(time.Unix(r.usedAt.Load(), 0), now) >= idleAfter && (last == nil || !last.rush || last.early()) {
 		s.rooms.CompareAndDelete(r.show, r)
 		return nil
 	}
@@ -188,13 +188,13 @@ func (s *Service) tick(ctx context.Context, r *room) error {
 	case fault.CodeOf(err) == fault.NotFound, err == nil && !b.view.show.WaitingRoom && b.view.Lapsed == b.view.Issued:
 		s.rooms.CompareAndDelete(r.show, r)
 		return nil
-	case err == nil && lasted(b.view.CalmSince, now) >= patience:
+	case err == nil && elapsed(b.view.CalmSince, now) >= waitLimit:
 		return s.store.MoveSwitch(ctx, r.show, catalog.RoomAuto, catalog.RoomRush)
 	}
 	return err
 }
 
-// Forget removes what is stored about the queues of shows that are long over.
-func (s *Service) Forget(ctx context.Context) error {
+// Prune removes what is stored about the queues of shows that are long over.
+func (s *Service) Prune(ctx context.Context) error {
 	return s.store.DeleteOldRooms(ctx, s.now().AddDate(0, 0, -2))
 }

@@ -85,7 +85,7 @@ func bearer(request *http.Request) (secret string, given bool) {
 }
 
 func (s server) authenticateBuyer(request *http.Request, r *route, token string) (c access.Caller, err error) {
-	session, err := s.Customers.Open(request.Context(), token)
+	session, err := s.Customers.Authenticate(request.Context(), token)
 	switch {
 	case err != nil:
 		return c, err

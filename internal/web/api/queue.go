@@ -34,8 +34,8 @@ func (s server) withLastingToken(c *call, place booking.Place) booking.Place {
 		return place
 	}
 	token, _ := bearer(c.Request)
-	guest, _ := s.Customers.Open(c.Context(), token) // it has just let the request in
-	if guest, prolonged := s.Customers.Prolong(guest, place.OpensAt.Add(afterOpening)); prolonged {
+	guest, _ := s.Customers.Authenticate(c.Context(), token) // it has just let the request in
+	if guest, prolonged := s.Customers.ExtendGuest(guest, place.OpensAt.Add(afterOpening)); prolonged {
 		place.BuyerToken = guest.Token
 	}
 	return place
@@ -68,7 +68,7 @@ func (s server) queueRoutes() []route {
 			Method: "GET", Path: "/v1/shows/{id}/waiting-room", ID: "getWaitingRoom", Summary: "See how a show's waiting room stands",
 			Right: keys.Read,
 		}, onID(func(c *call, id catalog.ID, _ none) (booking.WaitingRoom, error) {
-			return s.WaitingRoom.Room(c.Context(), c.caller, id)
+			return s.WaitingRoom.Status(c.Context(), c.caller, id)
 		})),
 
 		handle(route{

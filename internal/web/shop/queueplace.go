@@ -63,7 +63,7 @@ func (s shop) keepPlace(c *web.Call, v visitor, show *catalog.Show) {
 	if v.queuer != v.guest.Buyer {
 		return
 	}
-	if guest, prolonged := s.Customers.Prolong(v.guest, show.SalesEnd()); prolonged {
+	if guest, prolonged := s.Customers.ExtendGuest(v.guest, show.SalesEnd()); prolonged {
 		c.Remember(guestCookie, guest.Token, guest.ExpiresAt)
 	}
 }

@@ -29,8 +29,8 @@ type visitor struct {
 // visitor fails only if a member's session cannot be checked. A cookie that has expired or is forged names nobody.
 func (s shop) visitor(c *web.Call) (v visitor, err error) {
 	v.client = c.Client()
-	v.guest, _ = s.Customers.Open(c.Context(), c.Recall(guestCookie)) // a guest's needs no database
-	if v.member, err = s.Customers.Open(c.Context(), c.Recall(memberCookie)); errors.Is(err, fault.Unauthorized) {
+	v.guest, _ = s.Customers.Authenticate(c.Context(), c.Recall(guestCookie)) // a guest's needs no database
+	if v.member, err = s.Customers.Authenticate(c.Context(), c.Recall(memberCookie)); errors.Is(err, fault.Unauthorized) {
 		err = nil
 	}
 	return v, err

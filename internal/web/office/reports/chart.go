@@ -35,7 +35,7 @@ type bar struct {
 
 // bucket is the days of one column.
 type bucket struct {
-	from, to     reports.Day
+	from, to     reports.DayNumber
 	label, title string
 }
 
@@ -58,7 +58,7 @@ func buckets(scope reports.Scope) (list []bucket) {
 	return list
 }
 
-func (b bucket) has(day reports.Day) bool { return b.from <= day && day <= b.to }
+func (b bucket) has(day reports.DayNumber) bool { return b.from <= day && day <= b.to }
 
 // plot is what a chart is drawn from.
 type plot struct {

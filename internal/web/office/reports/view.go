@@ -160,7 +160,7 @@ func (v *view) Money(minor int64, currency string) string {
 }
 
 // Day writes a day in a table.
-func (*view) Day(day reports.Day) string { return day.Date().Format("Mon 2 Jan") }
+func (*view) Day(day reports.DayNumber) string { return day.Date().Format("Mon 2 Jan") }
 
 // When writes an instant on the clock of a row's cinema.
 func (v *view) When(place reports.Place, at time.Time) string {

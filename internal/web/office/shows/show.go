@@ -78,7 +78,7 @@ func (p pages) showView(c *office.Call) (v showView, err error) {
 	if v.House, err = p.Sales.House(c.Context(), c.Show.ID); err != nil {
 		return v, err
 	}
-	if v.Room, err = p.WaitingRoom.Room(c.Context(), c.Caller(), c.Show.ID); err != nil {
+	if v.Room, err = p.WaitingRoom.Status(c.Context(), c.Caller(), c.Show.ID); err != nil {
 		return v, err
 	}
 	screens, err := p.Moves.Screens(c.Context(), c.Caller(), c.Cinema.ID, c.Show.ID)

@@ -51,12 +51,12 @@ func next(c *office.Call) string {
 }
 
 func credentials(c *office.Call) staff.Credentials {
-	return staff.Credentials{Email: c.PostFormValue("email"), Password: c.PostFormValue("password"), Client: c.Client(), Known: c.Recall(knownCookie)}
+	return staff.Credentials{Email: c.PostFormValue("email"), Password: c.PostFormValue("password"), Client: c.Client(), Device: c.Recall(knownCookie)}
 }
 
 func (p pages) keep(c *office.Call, session staff.Session) {
 	c.Remember(office.SessionCookie, session.Token, session.ExpiresAt)
-	c.Remember(knownCookie, session.Known, p.Now().Add(365*24*time.Hour))
+	c.Remember(knownCookie, session.Device, p.Now().Add(365*24*time.Hour))
 }
 
 func (p pages) signOut(c *office.Call) error {
