@@ -43,8 +43,8 @@ func (d *Dump) Rows(ctx context.Context, table sqldb.Table, each func(sqldb.Row)
 
 func transactWithoutTimeout(ctx context.Context, db sqldb.DB, mode sqldb.Mode, work func(sqldb.Tx) error) error {
 	return sqldb.Transact(ctx, db, mode, func(tx sqldb.Tx) error {
-		if unhurried := db.Dialect().Unhurried; unhurried != "" {
-			if _, err := tx.Exec(ctx, unhurried); err != nil {
+		if sql := db.Dialect().NoTimeouts; sql != "" {
+			if _, err := tx.Exec(ctx, sql); err != nil {
 				return err
 			}
 		}
@@ -54,12 +54,15 @@ func transactWithoutTimeout(ctx context.Context, db sqldb.DB, mode sqldb.Mode, w
 
 // ErrNotEmpty refuses a restore. Not even a database that a server has only started on will do:
 // if that server still runs, it signs tickets with the keys that the restore would replace.
-var ErrNotEmpty = errors.New("the database is in use by Usher already, and a restore overwrites nothing: name a new file or an empty PostgreSQL database")
+var ErrNotEmpty = errors.New("the database is in use by Usher already, and a restore overwrites nothing: " +
+	"name a new file or an empty PostgreSQL database")
 
 // Restore fills an empty database in one transaction. It makes the tables of a version, has
 // fill write their rows, and then migrates. Age is the time since those rows were read.
 // It returns how many refunds are waiting for staff to pay them.
-func (s *Schema) Restore(ctx context.Context, db sqldb.DB, version int, age time.Duration, fill func(write func(*sqldb.Rows) error) error) (byHand int, err error) {
+func (s *Schema) Restore(
+	ctx context.Context, db sqldb.DB, version int, age time.Duration, fill func(write func(*sqldb.Rows) error) error,
+) (byHand int, err error) {
 	tables, err := s.Tables(ctx, version)
 	if err != nil {
 		return 0, err
@@ -96,7 +99,7 @@ func (s *Schema) Restore(ctx context.Context, db sqldb.DB, version int, age time
 // RestoredSetting is set by the restore of a database that has been served, until it is known to be the real one.
 const RestoredSetting = "services/restored"
 
-// resetAfterRestore parts a restored database from the history that went on after its backup.
+// resetAfterRestore separates a restored database from the history that went on after its backup.
 func resetAfterRestore(ctx context.Context, tx sqldb.Tx, age time.Duration) error {
 	// Receivers drop an event whose number they have seen, and live maps resume from one. No show keeps up
 	// an event a millisecond, so this passes the lost numbers, and those of an earlier restore too.

@@ -7,10 +7,12 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-var ErrOutdated = fault.New(fault.Unavailable, "a newer Usher has migrated the database, so this server can change nothing until it is upgraded")
+// ErrOutdated refuses a write to a database of a newer release.
+var ErrOutdated = fault.New(fault.Unavailable,
+	"a newer Usher has migrated the database, so this server can change nothing until it is upgraded")
 
 // fenced is a database that takes no writes once a newer release has migrated it.
-// Sales go round it, and learn the same with their heads.
+// Sales bypass it, and check the version in the query that reads their heads.
 type fenced struct{ sqldb.DB }
 
 func (f fenced) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {

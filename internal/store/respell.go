@@ -23,7 +23,8 @@ func mayNeedNormalizing(column string) string {
 // normalizeMembers makes one account of the two that schema 1 could have for an address with an international domain.
 func normalizeMembers(ctx context.Context, tx sqldb.Tx) error {
 	for _, in := range []struct{ table, column string }{
-		{"bookings", "buyer"}, {"bookings", "account"}, {"bookings", "details"}, {"waitlist", "buyer"}, {"reservations", "key"}, {"earnings", "key"},
+		{"bookings", "buyer"}, {"bookings", "account"}, {"bookings", "details"},
+		{"waitlist", "buyer"}, {"reservations", "key"}, {"earnings", "key"},
 	} {
 		if err := normalizeColumn(ctx, tx, in.table, in.column); err != nil {
 			return err

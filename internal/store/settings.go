@@ -19,13 +19,7 @@ func (s *Store) Setting(ctx context.Context, name string) (value string, err err
 
 // Settings returns those of the named settings that are stored.
 func (s *Store) Settings(ctx context.Context, names ...string) (map[string]string, error) {
-	values := map[string]string{}
-	return values, s.db.Query(ctx, func(row sqldb.Row) error {
-		var name, value string
-		err := row.Scan(&name, &value)
-		values[name] = value
-		return err
-	}, "SELECT name, value FROM settings WHERE name = ANY($1)", names)
+	return sqldb.Map[string, string](ctx, s.db, "SELECT name, value FROM settings WHERE name = ANY($1)", names)
 }
 
 // PutSettings adds or replaces settings, all or none.

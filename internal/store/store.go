@@ -92,7 +92,7 @@ func Cache[T any](s *Store) *T {
 // Fenced returns the database for queries. It refuses writes once a newer release has migrated it.
 func (s *Store) Fenced() sqldb.DB { return s.db }
 
-// DB returns the database beneath, for checks that must go round the store.
+// DB returns the database beneath, without the fence, for those who check the schema themselves or need not.
 func (s *Store) DB() sqldb.DB { return s.db.DB }
 
 // Close closes the database.

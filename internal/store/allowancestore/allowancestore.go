@@ -25,13 +25,14 @@ var (
 		Table: "allowances", Columns: []string{"key", "granted", "spent"},
 		OnConflict: "ON CONFLICT (key) DO UPDATE SET spent = allowances.spent",
 	}
-	updateAllowances   = sqldb.Upsert("allowances", "key", "granted spent", "")
+	updateAllowances = sqldb.Upsert("allowances", "key", "granted spent", "")
+	// DeleteReservations and InsertReservations free and set aside what holds claim of an allowance.
 	DeleteReservations = sqldb.Delete("reservations", "key show_id booking")
 	InsertReservations = sqldb.Insert("reservations", "key show_id booking amount expires_at")
 	upsertEarnings     = sqldb.Upsert("earnings", "show_id booking", "key points", "")
 )
 
-// Read takes keys sorted and without repeats, which is the order of locking.
+// Read reads, and perhaps locks, allowances. It takes keys sorted and without repeats, which is the order of locking.
 func Read(ctx context.Context, tx sqldb.Tx, keys []string, lock bool, into map[string]*rules.Allowance) error {
 	if len(keys) == 0 {
 		return nil
@@ -63,6 +64,7 @@ func Read(ctx context.Context, tx sqldb.Tx, keys []string, lock bool, into map[s
 		FROM allowances LEFT JOIN reservations ON reservations.key = allowances.key WHERE allowances.key = ANY($1)`, keys)
 }
 
+// UpdateRows are the rows that store a batch's allowances.
 func UpdateRows(records *rules.Records) *sqldb.Rows {
 	rows := updateAllowances.Rows()
 	for key, allowance := range records.Allowances {
@@ -72,14 +74,12 @@ func UpdateRows(records *rules.Records) *sqldb.Rows {
 }
 
 // Balance is what is left of an allowance's grant at a time.
-func (q Queries) Balance(ctx context.Context, key string, now time.Time) (balance int64, err error) {
-	err = sqldb.Transact(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
+func (q Queries) Balance(ctx context.Context, key string, now time.Time) (int64, error) {
+	return sqldb.InTx(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) (int64, error) {
 		found := map[string]*rules.Allowance{}
 		err := Read(ctx, tx, []string{key}, false, found)
-		balance = found[key].Left(booking.ID{}, now)
-		return err
+		return found[key].Left(booking.ID{}, now), err
 	})
-	return balance, err
 }
 
 // SetEarnings makes the points that a booking has added to an allowance equal to a
@@ -114,7 +114,7 @@ func (q Queries) SetEarnings(ctx context.Context, id booking.ID, key string, poi
 	})
 }
 
-// checkOwned gives errUndo for a booking that has no account. An observer may have read it before it was erased.
+// checkOwned gives [sqldb.ErrRollback] for a booking that has no account. An observer may have read it before it was erased.
 func checkOwned(ctx context.Context, tx sqldb.Tx, id booking.ID) error {
 	erased, err := sqldb.Exists(ctx, tx,
 		"SELECT number FROM bookings WHERE show_id = $1 AND number = $2 AND buyer = '' AND account = ''", int64(id.Show), id.Number)

@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
+// SumCouponUses is the statement for AddCouponUseRows.
 var SumCouponUses = sqldb.Sum("coupon_uses", "code show_id", "uses unclaimed")
 
 // AddCouponUseRows adds those of the bookings that a show's changes confirm, and takes back those that prove to be test sales.
@@ -36,23 +37,14 @@ func usedCoupon(b *booking.Booking) bool {
 
 // CouponUses counts, by code, the bookings that were confirmed with each of these coupons.
 func (q Queries) CouponUses(ctx context.Context, codes []string) (map[string]int64, error) {
-	return sumByCode(ctx, q.db, "SELECT code, CAST(sum(uses) AS BIGINT) FROM coupon_uses WHERE code = ANY($1) GROUP BY code", codes)
+	return sqldb.Map[string, int64](ctx, q.db,
+		"SELECT code, CAST(sum(uses) AS BIGINT) FROM coupon_uses WHERE code = ANY($1) GROUP BY code", codes)
 }
 
 // UnclaimedUses counts those of them that were made while the coupon had no limit.
 func UnclaimedUses(ctx context.Context, r sqldb.Reader, codes []string) (map[string]int64, error) {
-	return sumByCode(ctx, r, "SELECT code, CAST(sum(unclaimed) AS BIGINT) FROM coupon_uses WHERE code = ANY($1) AND unclaimed > 0 GROUP BY code", codes)
-}
-
-func sumByCode(ctx context.Context, r sqldb.Reader, sql string, codes []string) (map[string]int64, error) {
-	sums := map[string]int64{}
-	return sums, r.Query(ctx, func(row sqldb.Row) error {
-		var code string
-		var uses int64
-		err := row.Scan(&code, &uses)
-		sums[code] = uses
-		return err
-	}, sql, codes)
+	return sqldb.Map[string, int64](ctx, r,
+		"SELECT code, CAST(sum(unclaimed) AS BIGINT) FROM coupon_uses WHERE code = ANY($1) AND unclaimed > 0 GROUP BY code", codes)
 }
 
 // couponTallies are rows of coupon_uses, added up by code.
@@ -64,7 +56,7 @@ func (t couponTallies) add(code string, uses, unclaimed int64) {
 	t[code] = sum
 }
 
-// into goes by code, so that two servers which fold at once lock the totals in one order.
+// into goes by code, so that two servers which compact at once lock the totals in one order.
 func (t couponTallies) into(rows *sqldb.Rows, show any) {
 	if len(t) == 0 {
 		return
@@ -78,21 +70,22 @@ func (t couponTallies) into(rows *sqldb.Rows, show any) {
 // It leaves the shows that have changed since an instant, whose sales might have to wait for it.
 func (q Queries) CompactCouponUses(ctx context.Context, before time.Time, limit int) (more bool, err error) {
 	err = sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
-		folded := couponTallies{}
+		moved := couponTallies{}
 		err := tx.Query(ctx, func(row sqldb.Row) error {
 			var code string
 			var uses, unclaimed int64
 			err := row.Scan(&code, &uses, &unclaimed)
-			folded.add(code, uses, unclaimed)
+			moved.add(code, uses, unclaimed)
 			return err
 		}, `DELETE FROM coupon_uses WHERE (code, show_id) IN (SELECT code, show_id FROM coupon_uses AS counted
 			WHERE (SELECT clock FROM show_heads WHERE show_id = counted.show_id) < $1 LIMIT $2 FOR UPDATE SKIP LOCKED)
 			RETURNING code, uses, unclaimed`, before.UnixMicro(), int64(limit))
-		if more = len(folded) > 0; err != nil {
+		more = len(moved) > 0
+		if err != nil {
 			return err
 		}
 		totals := SumCouponUses.Rows()
-		folded.into(totals, int64(0))
+		moved.into(totals, int64(0))
 		return tx.Apply(ctx, totals)
 	})
 	return more, err

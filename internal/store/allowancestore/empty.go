@@ -69,7 +69,7 @@ func (q Queries) DeleteEmpty(ctx context.Context, keys []string) error {
 	return nil
 }
 
-// ListEmpty lists, in order, up to limit keys after one that ForgetAllowances would remove.
+// ListEmpty lists, in order, up to limit keys after one that DeleteEmpty would remove.
 func (q Queries) ListEmpty(ctx context.Context, after string, limit int) ([]string, error) {
 	return sqldb.Values[string](ctx, q.db, `
 		SELECT key FROM allowances WHERE key > $1 AND granted = 0 AND spent = 0

@@ -55,7 +55,6 @@ func (b *Books) Shows(ctx context.Context) ([]catalog.ID, error) {
 
 // Show reads one show's books.
 func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err error) {
-	books.Totals = map[int64]int64{}
 	if books.Show, err = b.store.shows.ReadShow(ctx, b.tx, id); err != nil {
 		return books, err
 	}
@@ -69,15 +68,12 @@ func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err e
 		return books, err
 	}
 	sales, err := bookingstore.ReadTicketSales(ctx, b.tx, []catalog.ID{id})
-	if books.Sales = sales[id]; err != nil {
+	if err != nil {
 		return books, err
 	}
-	return books, b.tx.Query(ctx, func(row sqldb.Row) error {
-		var number, total int64
-		err := row.Scan(&number, &total)
-		books.Totals[number] = total
-		return err
-	}, "SELECT number, total FROM bookings WHERE show_id = $1", int64(id))
+	books.Sales = sales[id]
+	books.Totals, err = sqldb.Map[int64, int64](ctx, b.tx, "SELECT number, total FROM bookings WHERE show_id = $1", int64(id))
+	return books, err
 }
 
 // Unbalanced calls found for each payment whose ledger entries do not add up to what is kept of it.
@@ -115,7 +111,8 @@ func (b *Books) Allowances(ctx context.Context, each func(AllowanceBooks)) error
 // consistencyChecks are the breaches that one query finds. Each selects a show's id.
 var consistencyChecks = []struct{ breach, sql string }{
 	{"has seats or bookings but is not in the catalog", `SELECT show_id FROM
-		(SELECT show_id FROM show_seats UNION SELECT show_id FROM bookings) AS sold WHERE NOT EXISTS (SELECT 1 FROM shows WHERE id = show_id)`},
+		(SELECT show_id FROM show_seats UNION SELECT show_id FROM bookings) AS sold
+		WHERE NOT EXISTS (SELECT 1 FROM shows WHERE id = show_id)`},
 	{"has no head", "SELECT id FROM shows WHERE NOT EXISTS (SELECT 1 FROM show_heads WHERE show_id = id)"},
 	{"has a count of taken seats that is not the number of its taken seats", `SELECT show_id FROM show_heads
 		WHERE taken <> (SELECT count(*) FROM show_seats WHERE show_seats.show_id = show_heads.show_id) + (
@@ -135,13 +132,13 @@ var consistencyChecks = []struct{ breach, sql string }{
 
 // Inconsistencies calls found for each show with rows that belong to nothing, or that its head disagrees with.
 func (b *Books) Inconsistencies(ctx context.Context, found func(show catalog.ID, breach string)) error {
-	for _, stray := range consistencyChecks {
+	for _, check := range consistencyChecks {
 		err := b.tx.Query(ctx, func(row sqldb.Row) error {
 			var show catalog.ID
 			err := row.Scan(&show)
-			found(show, stray.breach)
+			found(show, check.breach)
 			return err
-		}, stray.sql)
+		}, check.sql)
 		if err != nil {
 			return err
 		}

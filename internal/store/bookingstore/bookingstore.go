@@ -20,6 +20,7 @@ type Queries struct{ db sqldb.DB }
 // New returns the queries of a store.
 func New(st *store.Store) Queries { return Queries{st.Fenced()} }
 
+// Columns are those of AddBookingRow, after the key.
 const Columns = "status buyer account created_at expires_at total details contact held_event request"
 
 // Details is the part of a booking that no query looks into.
@@ -41,9 +42,11 @@ type Details struct {
 	RebookedAs int64 `json:"rebooked_as,omitempty"`
 }
 
+// AddBookingRow adds a booking's row. Held is the event that is stored with it, or zero.
 func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event) {
 	details := Details{
-		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims, private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
+		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims,
+		private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
 		b.Closing, private.Of(b).Slot, b.RebookedAs.Number,
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
@@ -52,17 +55,17 @@ func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held 
 
 // Booking reads a booking of a show as it is stored, which for a hold may be past its deadline.
 // It returns nil if there is none.
-func (q Queries) Booking(ctx context.Context, show *catalog.Show, number int64) (b *booking.Booking, err error) {
-	err = sqldb.Transact(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
+func (q Queries) Booking(ctx context.Context, show *catalog.Show, number int64) (*booking.Booking, error) {
+	return sqldb.InTx(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) (*booking.Booking, error) {
 		found, err := ReadBookings(ctx, tx, show, []int64{number})
-		if len(found) > 0 {
-			b = found[0]
+		if len(found) == 0 {
+			return nil, err
 		}
-		return err
+		return found[0], err
 	})
-	return b, err
 }
 
+// ReadBookings reads whole bookings by their numbers.
 func ReadBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, numbers []int64) ([]*booking.Booking, error) {
 	if len(numbers) == 0 {
 		return nil, nil
@@ -83,33 +86,38 @@ func QueryBookings(ctx context.Context, r sqldb.Reader, show *catalog.Show, cond
 func queryWithoutMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, condition string, arg any) ([]*booking.Booking, error) {
 	var stored BookingRow
 	return sqldb.List(ctx, r, func(row sqldb.Row, b **booking.Booking) (err error) {
-		if err = row.Scan(stored.Fields()...); err == nil {
+		err = row.Scan(stored.Fields()...)
+		if err == nil {
 			*b, err = stored.Decode(show)
 		}
 		return err
 	}, SelectBookings+condition, int64(show.ID), arg)
 }
 
-// SelectBookings goes with bookingRow, and wants a further condition on the bookings of the show $1.
+// SelectBookings goes with BookingRow, and wants a further condition on the bookings of the show $1.
 const SelectBookings = "SELECT number, created_at, status, buyer, expires_at, details FROM bookings WHERE show_id = $1 AND "
 
+// BookingRow is a row of SelectBookings.
 type BookingRow struct {
 	Number, Created, expires int64
 	Status, buyer            string
 	details                  []byte
 }
 
+// Fields are the destinations for Scan.
 func (r *BookingRow) Fields() []any {
 	return []any{&r.Number, &r.Created, &r.Status, &r.buyer, &r.expires, &r.details}
 }
 
+// Decode returns the booking without its payments and refunds.
 func (r *BookingRow) Decode(show *catalog.Show) (*booking.Booking, error) {
 	var d Details
 	err := json.Unmarshal(r.details, &d)
 	b := &booking.Booking{
 		ID: booking.ID{Show: show.ID, Number: r.Number}, Show: show.ID, Status: booking.Status(r.Status), Buyer: r.buyer,
-		Currency: show.Cinema.Currency, CreatedAt: sqldb.Time(r.Created, show.Cinema.Zone), ExpiresAt: sqldb.Time(r.expires, show.Cinema.Zone),
-		Lines: d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty,
+		Currency: show.Cinema.Currency, CreatedAt: sqldb.Time(r.Created, show.Cinema.Zone),
+		ExpiresAt: sqldb.Time(r.expires, show.Cinema.Zone),
+		Lines:     d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty,
 		RefundTiers: d.Tiers, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
 	}
 	*private.Of(b) = private.Booking{Client: d.Client, Claims: d.Claims, Slot: d.Slot}
@@ -128,13 +136,7 @@ func contactKey(b *booking.Booking) string {
 	return names.SearchKey(b.Name + " " + b.Email + " " + b.Phone)
 }
 
+// ReadOwners returns the number of the booking that has each taken seat.
 func ReadOwners(ctx context.Context, r sqldb.Reader, show catalog.ID) (map[string]int64, error) {
-	owners := map[string]int64{}
-	return owners, r.Query(ctx, func(row sqldb.Row) error {
-		var seat string
-		var number int64
-		err := row.Scan(&seat, &number)
-		owners[seat] = number
-		return err
-	}, "SELECT seat, booking FROM show_seats WHERE show_id = $1", int64(show))
+	return sqldb.Map[string, int64](ctx, r, "SELECT seat, booking FROM show_seats WHERE show_id = $1", int64(show))
 }

@@ -25,7 +25,8 @@ const EventLog = `(
 	SELECT number, type, request, booking, at, '' AS status, '' AS buyer, 0 AS expires_at, details FROM events
 	WHERE show_id = $1 AND number >= $2 AND at >= $3
 	UNION ALL
-	SELECT held_event, '` + string(booking.EventHeld) + `', request, number, created_at, status, buyer, expires_at, details FROM bookings
+	SELECT held_event, '` + string(booking.EventHeld) + `', request, number, created_at, status, buyer, expires_at, details
+	FROM bookings
 	WHERE show_id = $1 AND held_event >= $2 AND created_at >= $3 AND number >= $3 + $2 - 1
 ) AS log`
 
@@ -34,7 +35,8 @@ func ReceiptsSince(ctx context.Context, r sqldb.Reader, show catalog.ID, since t
 	err = r.Query(ctx, func(row sqldb.Row) (err error) {
 		var request []byte
 		var subject, at int64
-		if err = row.Scan(&request, &subject, &at); err == nil {
+		err = row.Scan(&request, &subject, &at)
+		if err == nil {
 			receipts, err = AppendReceipt(receipts, request, subject, at)
 		}
 		return err
@@ -82,7 +84,9 @@ func (q Queries) ShowsChanged(ctx context.Context, versions map[catalog.ID]int64
 
 // SeatsChangedSince lists, perhaps with repeats, the seats that any booking changed after a version
 // has had. It reports false where the events cannot tell, or where there are more than limit of them.
-func (q Queries) SeatsChangedSince(ctx context.Context, show catalog.ID, version, until int64, limit int) (seats []string, ok bool, err error) {
+func (q Queries) SeatsChangedSince(
+	ctx context.Context, show catalog.ID, version, until int64, limit int,
+) (seats []string, ok bool, err error) {
 	if version > until || until-version > int64(limit) {
 		return nil, false, nil
 	}

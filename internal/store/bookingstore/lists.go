@@ -76,9 +76,12 @@ func (q Queries) PastBookings(ctx context.Context, buyer string, from time.Time,
 func scanBookingID(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }
 
 // BookingsAndWaitlist reads a show's bookings that have not expired, the latest first and without their money, and its waitlist.
-func (q Queries) BookingsAndWaitlist(ctx context.Context, show *catalog.Show) (bookings []*booking.Booking, waiting []*booking.Party, err error) {
+func (q Queries) BookingsAndWaitlist(
+	ctx context.Context, show *catalog.Show,
+) (bookings []*booking.Booking, waiting []*booking.Party, err error) {
 	err = sqldb.Transact(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) error {
-		if bookings, err = queryWithoutMoney(ctx, tx, show, "status <> $2 ORDER BY number DESC", string(booking.Expired)); err == nil {
+		bookings, err = queryWithoutMoney(ctx, tx, show, "status <> $2 ORDER BY number DESC", string(booking.Expired))
+		if err == nil {
 			waiting, err = ReadWaiting(ctx, tx, show)
 		}
 		return err
@@ -87,16 +90,16 @@ func (q Queries) BookingsAndWaitlist(ctx context.Context, show *catalog.Show) (b
 }
 
 // PaidBookings returns a show's confirmed bookings, with their payments and refunds.
-func (q Queries) PaidBookings(ctx context.Context, show *catalog.Show) (bookings []*booking.Booking, err error) {
-	err = sqldb.Transact(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) error {
-		bookings, err = QueryBookings(ctx, tx, show, "status = $2", string(booking.Confirmed))
-		return err
+func (q Queries) PaidBookings(ctx context.Context, show *catalog.Show) ([]*booking.Booking, error) {
+	return sqldb.InTx(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) ([]*booking.Booking, error) {
+		return QueryBookings(ctx, tx, show, "status = $2", string(booking.Confirmed))
 	})
-	return bookings, err
 }
 
 // ReadSales reads some of a show's bookings and parties as they are stored.
-func (q Queries) ReadSales(ctx context.Context, show *catalog.Show, bookings, parties []booking.ID) (b []*booking.Booking, p []*booking.Party, err error) {
+func (q Queries) ReadSales(
+	ctx context.Context, show *catalog.Show, bookings, parties []booking.ID,
+) (b []*booking.Booking, p []*booking.Party, err error) {
 	numbers := func(ids []booking.ID) (numbers []int64) {
 		for _, id := range ids {
 			numbers = append(numbers, id.Number)
@@ -104,7 +107,8 @@ func (q Queries) ReadSales(ctx context.Context, show *catalog.Show, bookings, pa
 		return numbers
 	}
 	err = sqldb.Transact(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
-		if b, err = ReadBookings(ctx, tx, show, numbers(bookings)); err == nil {
+		b, err = ReadBookings(ctx, tx, show, numbers(bookings))
+		if err == nil {
 			p, err = ReadParties(ctx, tx, show, numbers(parties))
 		}
 		return err

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
+// The guards keep a payment that succeeded, and the amount of a refund, from ever changing.
 var (
 	UpsertPayments = sqldb.Upsert("payments", "show_id booking number",
 		"provider page reference status amount currency disputed created_at details",
@@ -33,12 +34,16 @@ type paymentDetails struct {
 	Rebooked  bool           `json:"rebooked,omitempty"`
 }
 
+// AddPaymentRow adds a row to those of UpsertPayments.
 func AddPaymentRow(rows *sqldb.Rows, p *booking.Payment) {
+	own := private.Of(p)
 	rows.Add(int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number,
-		p.Provider, private.Of(p).Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
-		sqldb.JSON(&paymentDetails{p.URL, private.Of(p).ReturnURL, sqldb.Micros(private.Of(p).Deadline), private.Of(p).Abandoned, p.Unused, private.Of(p).Prepaid, p.Test, private.Of(p).Rebooked}))
+		p.Provider, own.Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
+		sqldb.JSON(&paymentDetails{p.URL, own.ReturnURL, sqldb.Micros(own.Deadline),
+			own.Abandoned, p.Unused, own.Prepaid, p.Test, own.Rebooked}))
 }
 
+// AddRefundRow adds a row to those of UpsertRefunds.
 func AddRefundRow(rows *sqldb.Rows, r *booking.Refund) {
 	rows.Add(int64(r.Booking.Show), r.Booking.Number, r.ID.Number, r.Payment.Number,
 		string(r.Status), sqldb.Flag(r.ByHand), r.Amount, r.Currency, string(r.Reason), r.Reference, r.CreatedAt.UnixMicro(),
@@ -81,23 +86,27 @@ func ReadMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings
 }
 
 func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
+	own := private.Of(p)
 	var created int64
 	var stored []byte
-	err := row.Scan(&p.ID.Booking.Number, &p.ID.Number, &p.Provider, &private.Of(p).Page, &p.Reference, &p.Status,
+	err := row.Scan(&p.ID.Booking.Number, &p.ID.Number, &p.Provider, &own.Page, &p.Reference, &p.Status,
 		&p.Amount, &p.Currency, &p.Disputed, &created, &stored)
 	if err != nil {
 		return err
 	}
 	var d paymentDetails
 	err = json.Unmarshal(stored, &d)
-	p.URL, private.Of(p).ReturnURL, private.Of(p).Abandoned, p.Unused, private.Of(p).Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
-	p.CreatedAt, private.Of(p).Deadline, p.Test, private.Of(p).Rebooked = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test, d.Rebooked
+	p.URL, own.ReturnURL, own.Abandoned, p.Unused, own.Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
+	p.CreatedAt, own.Deadline, p.Test, own.Rebooked = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test, d.Rebooked
 	return err
 }
 
-const SelectRefunds = `SELECT show_id, booking, number, payment, status, by_hand, amount, currency, reason, refunds.reference, created_at, paid_at, method, staff,
+// SelectRefunds goes with ScanRefund.
+const SelectRefunds = `SELECT show_id, booking, number, payment, status, by_hand, amount, currency, reason,
+	refunds.reference, created_at, paid_at, method, staff,
 	(SELECT timezone FROM shows JOIN cinemas ON cinemas.id = shows.cinema_id WHERE shows.id = show_id) FROM refunds`
 
+// ScanRefund reads a refund, with its times in its cinema's zone.
 func ScanRefund(row sqldb.Row, r *booking.Refund) error {
 	var byHand, created, paid int64
 	var timezone string
@@ -126,6 +135,7 @@ func (q Queries) CancellationProgress(ctx context.Context, show catalog.ID) (boo
 	return p, err
 }
 
+// InsertTestPayments is the statement for AddTestPaymentRow.
 var InsertTestPayments = sqldb.Insert("test_payments", "show_id booking number provider ended")
 
 // AddTestPaymentRow adds a row for a payment that has just become a test payment.

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
+// SumTicketSales is the statement for AddTicketSalesRows.
 var SumTicketSales = sqldb.Sum("ticket_sales", "show_id type", "sold complimentary admitted discounts gross tax")
 
 // TicketSales adds up valid tickets.
@@ -21,7 +22,10 @@ type TicketSales struct {
 
 // Plus returns the sum of the two.
 func (t TicketSales) Plus(o TicketSales) TicketSales {
-	return TicketSales{t.Sold + o.Sold, t.Complimentary + o.Complimentary, t.Admitted + o.Admitted, t.Discounts + o.Discounts, t.Gross + o.Gross, t.Tax + o.Tax}
+	return TicketSales{
+		t.Sold + o.Sold, t.Complimentary + o.Complimentary, t.Admitted + o.Admitted,
+		t.Discounts + o.Discounts, t.Gross + o.Gross, t.Tax + o.Tax,
+	}
 }
 
 // SalesByType is a show's sales by ticket type. It has no entry that is zero.
@@ -44,14 +48,16 @@ func (s SalesByType) Add(b *booking.Booking, times int64) {
 		if line.Kind != booking.TicketLine || line.Cancelled {
 			continue
 		}
-		ticket := TicketSales{Sold: times, Discounts: times * (line.Discount + line.Points), Gross: times * line.Paid(), Tax: times * line.Tax}
+		discounts := line.Discount + line.Points
+		ticket := TicketSales{Sold: times, Discounts: times * discounts, Gross: times * line.Paid(), Tax: times * line.Tax}
 		if line.Name == booking.Complimentary && line.Price == 0 { // a cinema may sell a type of its own by that name
 			ticket = TicketSales{Complimentary: times}
 		}
 		if !line.AdmittedAt.IsZero() {
 			ticket.Admitted = times
 		}
-		if s[line.Name] = s[line.Name].Plus(ticket); s[line.Name] == (TicketSales{}) {
+		s[line.Name] = s[line.Name].Plus(ticket)
+		if s[line.Name] == (TicketSales{}) {
 			delete(s, line.Name)
 		}
 	}
@@ -74,6 +80,7 @@ func (q Queries) TicketSales(ctx context.Context, shows []catalog.ID) (map[catal
 	return ReadTicketSales(ctx, q.db, shows)
 }
 
+// ReadTicketSales is [Queries.TicketSales] within a transaction.
 func ReadTicketSales(ctx context.Context, r sqldb.Reader, shows []catalog.ID) (map[catalog.ID]SalesByType, error) {
 	sales := map[catalog.ID]SalesByType{}
 	return sales, r.Query(ctx, func(row sqldb.Row) error {
@@ -88,5 +95,6 @@ func ReadTicketSales(ctx context.Context, r sqldb.Reader, shows []catalog.ID) (m
 			sales[show][kind] = s
 		}
 		return err
-	}, "SELECT show_id, type, sold, complimentary, admitted, discounts, gross, tax FROM ticket_sales WHERE show_id = ANY($1)", sqldb.SortedIDs(shows))
+	}, "SELECT show_id, type, sold, complimentary, admitted, discounts, gross, tax FROM ticket_sales WHERE show_id = ANY($1)",
+		sqldb.SortedIDs(shows))
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-var UpsertParties = sqldb.Upsert("waitlist", "show_id number", "status buyer client created_at wish", "waitlist.status IN ('waiting', excluded.status)")
+// UpsertParties is the statement for AddPartyRows.
+var UpsertParties = sqldb.Upsert("waitlist", "show_id number",
+	"status buyer client created_at wish", "waitlist.status IN ('waiting', excluded.status)")
 
 // AddPartyRows writes the last state of each party that a journal changes.
 func AddPartyRows(rows *sqldb.Rows, changes []rules.PartyChange) {
@@ -20,7 +22,8 @@ func AddPartyRows(rows *sqldb.Rows, changes []rules.PartyChange) {
 		last[change.After.ID] = change.After
 	}
 	for id, p := range last {
-		rows.Add(int64(id.Show), id.Number, string(p.Status), p.Buyer, private.Of(p).Client, p.CreatedAt.UnixMicro(), sqldb.JSON(&p.Wish))
+		rows.Add(int64(id.Show), id.Number, string(p.Status), p.Buyer,
+			private.Of(p).Client, p.CreatedAt.UnixMicro(), sqldb.JSON(&p.Wish))
 	}
 }
 
@@ -33,10 +36,12 @@ func (q Queries) Party(ctx context.Context, show *catalog.Show, number int64) (*
 	return found[0], err
 }
 
+// ReadWaiting reads the parties that are waiting for a show, in the waitlist's order.
 func ReadWaiting(ctx context.Context, r sqldb.Reader, show *catalog.Show) ([]*booking.Party, error) {
 	return queryParties(ctx, r, show, "status = $2", string(booking.PartyWaiting))
 }
 
+// ReadParties reads parties by their numbers.
 func ReadParties(ctx context.Context, r sqldb.Reader, show *catalog.Show, numbers []int64) ([]*booking.Party, error) {
 	if len(numbers) == 0 {
 		return nil, nil
@@ -54,5 +59,6 @@ func queryParties(ctx context.Context, r sqldb.Reader, show *catalog.Show, condi
 		}
 		*into, p.CreatedAt = p, sqldb.Time(created, show.Cinema.Zone)
 		return json.Unmarshal(wish, &p.Wish)
-	}, "SELECT number, status, buyer, client, created_at, wish FROM waitlist WHERE show_id = $1 AND "+condition+" ORDER BY number", int64(show.ID), arg)
+	}, "SELECT number, status, buyer, client, created_at, wish FROM waitlist WHERE show_id = $1 AND "+condition+" ORDER BY number",
+		int64(show.ID), arg)
 }

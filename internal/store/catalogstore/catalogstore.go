@@ -55,7 +55,9 @@ func (q Queries) Edit(ctx context.Context, mode sqldb.Mode, work func(*Tx) error
 		if mode == sqldb.Write {
 			t.Shows.forUpdate = " FOR UPDATE"
 		}
-		if _, err := sqldb.Get(ctx, tx, []any{&t.lastID}, "SELECT last_id FROM installation WHERE id = 1"+t.Shows.forUpdate); err != nil {
+		_, err := sqldb.Get(ctx, tx, []any{&t.lastID},
+			"SELECT last_id FROM installation WHERE id = 1"+t.Shows.forUpdate)
+		if err != nil {
 			return err
 		}
 		return work(t)

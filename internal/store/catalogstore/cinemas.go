@@ -26,7 +26,8 @@ type Building struct {
 // ByKey returns the cinema with this name key, or nil.
 func (t CinemaTx) ByKey(ctx context.Context, city catalog.ID, key string) (*Building, error) {
 	var stored showstore.CinemaRow
-	found, err := sqldb.Get(ctx, t.tx, stored.Fields(), showstore.SelectCinemas+" WHERE cinemas.city_id = $1 AND cinemas.key = $2", int64(city), key)
+	found, err := sqldb.Get(ctx, t.tx, stored.Fields(), showstore.SelectCinemas+" WHERE cinemas.city_id = $1 AND cinemas.key = $2",
+		int64(city), key)
 	if err != nil || !found {
 		return nil, err
 	}
@@ -79,7 +80,8 @@ func (t CinemaTx) City(ctx context.Context, key string) (city catalog.City, err 
 
 // SharesCity reports whether a cinema shares its city with another.
 func (t CinemaTx) SharesCity(ctx context.Context, cinema *CinemaRecord) (bool, error) {
-	return sqldb.Exists(ctx, t.tx, "SELECT id FROM cinemas WHERE city_id = $1 AND id <> $2 LIMIT 1", int64(cinema.CityID), int64(cinema.ID))
+	return sqldb.Exists(ctx, t.tx,
+		"SELECT id FROM cinemas WHERE city_id = $1 AND id <> $2 LIMIT 1", int64(cinema.CityID), int64(cinema.ID))
 }
 
 // RenameCity gives a city a name that no other has.
@@ -91,9 +93,11 @@ func (t CinemaTx) RenameCity(ctx context.Context, city catalog.City) error {
 
 // LeaveCity follows the writing of a cinema that has moved: its shows go with it, and a city left empty is removed.
 func (t CinemaTx) LeaveCity(ctx context.Context, cinema *CinemaRecord, old catalog.ID) error {
-	if _, err := t.tx.Exec(ctx, "UPDATE shows SET city_id = $2 WHERE cinema_id = $1", int64(cinema.ID), int64(cinema.CityID)); err != nil {
+	_, err := t.tx.Exec(ctx,
+		"UPDATE shows SET city_id = $2 WHERE cinema_id = $1", int64(cinema.ID), int64(cinema.CityID))
+	if err != nil {
 		return err
 	}
-	_, err := t.tx.Exec(ctx, "DELETE FROM cities WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM cinemas WHERE city_id = $1)", int64(old))
+	_, err = t.tx.Exec(ctx, "DELETE FROM cities WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM cinemas WHERE city_id = $1)", int64(old))
 	return err
 }

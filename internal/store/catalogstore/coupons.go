@@ -33,7 +33,8 @@ func (q Queries) Coupons(ctx context.Context, codes []string) ([]catalog.Coupon,
 
 // NarrowedCoupons returns the coupons that name movies or cinemas.
 func (t *Tx) NarrowedCoupons(ctx context.Context) ([]catalog.Coupon, error) {
-	return sqldb.List(ctx, t.tx, showstore.ScanCoupon, `SELECT terms FROM coupons WHERE terms LIKE '%"movies":%' OR terms LIKE '%"cinemas":%'`)
+	return sqldb.List(ctx, t.tx, showstore.ScanCoupon,
+		`SELECT terms FROM coupons WHERE terms LIKE '%"movies":%' OR terms LIKE '%"cinemas":%'`)
 }
 
 // UnknownNames returns the titles and the cinemas that a coupon names and the catalog lacks.
@@ -62,5 +63,6 @@ func (t *Tx) DeleteCoupon(ctx context.Context, code string) (bool, error) {
 
 // ListCoupons lists coupons by code, which is their position's key.
 func (q Queries) ListCoupons(ctx context.Context, w store.Window) ([]catalog.Coupon, error) {
-	return sqldb.List(ctx, q.db, showstore.ScanCoupon, "SELECT terms FROM coupons WHERE code > $1 ORDER BY code LIMIT $2", w.After.Key, int64(w.Limit))
+	return sqldb.List(ctx, q.db, showstore.ScanCoupon,
+		"SELECT terms FROM coupons WHERE code > $1 ORDER BY code LIMIT $2", w.After.Key, int64(w.Limit))
 }

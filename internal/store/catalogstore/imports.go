@@ -73,14 +73,15 @@ func (t ShowTx) NotAsImported(ctx context.Context, shows []catalog.ID) ([]catalo
 		return nil, nil
 	}
 	return sqldb.Values[catalog.ID](ctx, t.tx,
-		"SELECT id FROM shows WHERE id = ANY($1) AND NOT EXISTS (SELECT 1 FROM imported_shows AS i WHERE "+asImported+")", sqldb.SortedIDs(shows))
+		"SELECT id FROM shows WHERE id = ANY($1) AND NOT EXISTS (SELECT 1 FROM imported_shows AS i WHERE "+asImported+")",
+		sqldb.SortedIDs(shows))
 }
 
 var upsertImportedShows = sqldb.Upsert("imported_shows", "id", "cinema_id screen_id movie_id reference starts_at details opening", "")
 
 func (t *Tx) writeImportedShows(ctx context.Context, shows []*ShowRecord) error {
 	for some := range slices.Chunk(shows, showsPerBatch) {
-		rows := upsertImportedShows.Room(len(some))
+		rows := upsertImportedShows.WithCapacity(len(some))
 		for _, show := range some {
 			rows.Add(int64(show.ID), int64(show.Screen.Cinema.ID), int64(show.Screen.ID), int64(show.Movie.ID),
 				show.Reference, sqldb.Micros(show.Start), sqldb.JSON(show.Details), showstore.EncodeOpening(show.Opening))

@@ -30,7 +30,8 @@ func scanMovieRecord(row sqldb.Row, movie *MovieRecord) error {
 
 // FindMovies lists by title the movies that have a text in it, whether or not they have shows.
 func (q Queries) FindMovies(ctx context.Context, text string, w store.Window) ([]MovieRecord, error) {
-	return sqldb.List(ctx, q.db, scanMovieRecord, movieRecords+"WHERE search LIKE $1"+sqldb.LikeEscape+" AND (search, id) > ($2, $3) ORDER BY search, id LIMIT $4",
+	return sqldb.List(ctx, q.db, scanMovieRecord,
+		movieRecords+"WHERE search LIKE $1"+sqldb.LikeEscape+" AND (search, id) > ($2, $3) ORDER BY search, id LIMIT $4",
 		sqldb.Containing(names.SearchKey(text)), w.After.Key, w.After.ID, int64(w.Limit))
 }
 
@@ -113,7 +114,8 @@ func (q Queries) LatestShown(ctx context.Context, cinema catalog.ID, shows, movi
 		if err != nil {
 			return err
 		}
-		return tx.Query(ctx, add, "SELECT title, coalesce(("+lastShowColumn("details")+"), '{}') FROM movies ORDER BY id DESC LIMIT $1", int64(movies))
+		return tx.Query(ctx, add,
+			"SELECT title, coalesce(("+lastShowColumn("details")+"), '{}') FROM movies ORDER BY id DESC LIMIT $1", int64(movies))
 	})
 	return found, err
 }
@@ -121,7 +123,8 @@ func (q Queries) LatestShown(ctx context.Context, cinema catalog.ID, shows, movi
 // lastShowColumn selects a column of a movie's last show, in a query on movies. The range, where = would
 // do, keeps PostgreSQL from going back through the shows of all movies by their start.
 func lastShowColumn(column string) string {
-	return "SELECT " + column + " FROM shows WHERE movie_id BETWEEN movies.id AND movies.id ORDER BY movie_id DESC, starts_at DESC LIMIT 1"
+	return "SELECT " + column + ` FROM shows
+		WHERE movie_id BETWEEN movies.id AND movies.id ORDER BY movie_id DESC, starts_at DESC LIMIT 1`
 }
 
 // Merge gives a movie's shows and former titles to another, and its poster if that has none. The shows must have been locked.
@@ -131,10 +134,12 @@ func (t MovieTx) Merge(ctx context.Context, movie, into catalog.ID) error {
 			return err
 		}
 	}
-	if _, err := t.tx.Exec(ctx, "UPDATE movies SET shown_until = coalesce(("+lastShowColumn("starts_at")+"), 0) WHERE id = $1", int64(into)); err != nil {
+	_, err := t.tx.Exec(ctx,
+		"UPDATE movies SET shown_until = coalesce(("+lastShowColumn("starts_at")+"), 0) WHERE id = $1", int64(into))
+	if err != nil {
 		return err
 	}
-	_, err := t.tx.Exec(ctx, "UPDATE images SET name = $2 WHERE name = $1 AND NOT EXISTS (SELECT 1 FROM images WHERE name = $2)",
+	_, err = t.tx.Exec(ctx, "UPDATE images SET name = $2 WHERE name = $1 AND NOT EXISTS (SELECT 1 FROM images WHERE name = $2)",
 		imagestore.PosterName(movie), imagestore.PosterName(into))
 	return err
 }

@@ -21,7 +21,8 @@ func (t CinemaTx) Keys(ctx context.Context, id catalog.ID) (city, name string, e
 
 // NameInUse reports whether any cinema but this one, in whatever city, has a name that searches alike.
 func (t CinemaTx) NameInUse(ctx context.Context, cinema catalog.ID, name string) (bool, error) {
-	return sqldb.Exists(ctx, t.tx, "SELECT id FROM cinemas WHERE search = $1 AND id <> $2 LIMIT 1", names.SearchKey(name), int64(cinema))
+	return sqldb.Exists(ctx, t.tx,
+		"SELECT id FROM cinemas WHERE search = $1 AND id <> $2 LIMIT 1", names.SearchKey(name), int64(cinema))
 }
 
 var upsertFormerNames = sqldb.Upsert("former_names", "city_key key", "cinema_id", "")
@@ -45,7 +46,8 @@ func (t CinemaTx) ByFormerName(ctx context.Context, city, name string) (*Buildin
 
 // Like lists the cinemas whose city and name search as these do.
 func (t CinemaTx) Like(ctx context.Context, city, name string) ([]*catalog.Cinema, error) {
-	return sqldb.List(ctx, t.tx, showstore.ScanCinema, showstore.SelectCinemas+" WHERE cities.search = $1 AND cinemas.search = $2 ORDER BY cinemas.id",
+	return sqldb.List(ctx, t.tx, showstore.ScanCinema,
+		showstore.SelectCinemas+" WHERE cities.search = $1 AND cinemas.search = $2 ORDER BY cinemas.id",
 		names.SearchKey(city), names.SearchKey(name))
 }
 
@@ -63,7 +65,8 @@ func (t CinemaTx) AddFormerScreenName(ctx context.Context, screen *ScreenRecord)
 
 // FormerScreenNames returns the screen that last gave up each name key in a cinema.
 func (t CinemaTx) FormerScreenNames(ctx context.Context, cinema catalog.ID) (map[string]catalog.ID, error) {
-	return sqldb.Map[string, catalog.ID](ctx, t.tx, "SELECT key, screen_id FROM former_screen_names WHERE cinema_id = $1", int64(cinema))
+	return sqldb.Map[string, catalog.ID](ctx, t.tx,
+		"SELECT key, screen_id FROM former_screen_names WHERE cinema_id = $1", int64(cinema))
 }
 
 // AddFormerTitle records a title as a former one of a movie.

@@ -34,7 +34,7 @@ type initialSeating struct {
 	together int
 }
 
-// initialSeatings returns the room of each show, by its plan. The plans must be stored.
+// initialSeatings returns how each show starts out, by its plan. The plans must be stored.
 func (t *Tx) initialSeatings(ctx context.Context, shows []*ShowRecord) (map[catalog.ID]initialSeating, error) {
 	outOfUse := map[catalog.ID][]string{}
 	err := t.tx.Query(ctx, func(row sqldb.Row) error {
@@ -44,35 +44,35 @@ func (t *Tx) initialSeatings(ctx context.Context, shows []*ShowRecord) (map[cata
 		outOfUse[screen] = append(outOfUse[screen], seat)
 		return err
 	}, "SELECT screen_id, seat FROM out_of_use")
-	rooms := map[catalog.ID]initialSeating{}
+	seatings := map[catalog.ID]initialSeating{}
 	for _, show := range shows {
-		if _, known := rooms[show.Plan.ID]; !known && err == nil {
-			rooms[show.Plan.ID], err = t.initialSeating(ctx, show.Plan, outOfUse[show.Screen.ID])
+		if _, known := seatings[show.Plan.ID]; !known && err == nil {
+			seatings[show.Plan.ID], err = t.initialSeating(ctx, show.Plan, outOfUse[show.Screen.ID])
 		}
 	}
-	return rooms, err
+	return seatings, err
 }
 
-func (t *Tx) initialSeating(ctx context.Context, record *PlanRecord, outOfUse []string) (room initialSeating, err error) {
+func (t *Tx) initialSeating(ctx context.Context, record *PlanRecord, outOfUse []string) (seating initialSeating, err error) {
 	if outOfUse == nil {
 		return initialSeating{together: record.Together}, nil
 	}
 	plan, err := t.Plan(ctx, record)
 	if err != nil {
-		return room, err
+		return seating, err
 	}
 	taken := make([]bool, len(plan.Seats()))
 	for _, seat := range outOfUse {
 		if i, ok := plan.Find(seat); ok {
-			taken[i], room.blocked = true, append(room.blocked, plan.Seats()[i].ID)
+			taken[i], seating.blocked = true, append(seating.blocked, plan.Seats()[i].ID)
 		}
 	}
-	room.together = plan.Together(taken)
-	return room, nil
+	seating.together = plan.Together(taken)
+	return seating, nil
 }
 
-// clock is the least that a head in this room may have, since a show whose clock is 0 is loaded without its blocks.
-func (r initialSeating) clock() int64 { return sqldb.Flag(r.blocked != nil) }
+// clock is the least that the head of such a show may have, since a show whose clock is 0 is loaded without its blocks.
+func (s initialSeating) clock() int64 { return sqldb.Flag(s.blocked != nil) }
 
 // writeHeads gives new shows their heads, and blocks what is out of use at them and at those that have another plan.
 func (t *Tx) writeHeads(ctx context.Context, w *Writes) error {
@@ -80,7 +80,7 @@ func (t *Tx) writeHeads(ctx context.Context, w *Writes) error {
 	if len(shows) == 0 {
 		return nil
 	}
-	rooms, err := t.initialSeatings(ctx, shows)
+	seatings, err := t.initialSeatings(ctx, shows)
 	if err != nil {
 		return err
 	}
@@ -89,12 +89,13 @@ func (t *Tx) writeHeads(ctx context.Context, w *Writes) error {
 		replanned[show.Plan.ID] = append(replanned[show.Plan.ID], show.ID)
 	}
 	for plan, ids := range replanned {
-		room := rooms[plan]
+		seating := seatings[plan]
 		if _, err := t.tx.Exec(ctx, "DELETE FROM blocks WHERE show_id = ANY($1)", sqldb.SortedIDs(ids)); err != nil {
 			return err
 		}
-		_, err := t.tx.Exec(ctx, "UPDATE show_heads SET taken = $1, together = $2, clock = CASE clock WHEN 0 THEN $3 ELSE clock END WHERE show_id = ANY($4)",
-			int64(len(room.blocked)), int64(room.together), room.clock(), sqldb.SortedIDs(ids))
+		_, err := t.tx.Exec(ctx, `UPDATE show_heads SET taken = $1, together = $2, clock = CASE clock WHEN 0 THEN $3 ELSE clock END
+			WHERE show_id = ANY($4)`,
+			int64(len(seating.blocked)), int64(seating.together), seating.clock(), sqldb.SortedIDs(ids))
 		if err != nil {
 			return err
 		}
@@ -102,11 +103,11 @@ func (t *Tx) writeHeads(ctx context.Context, w *Writes) error {
 	heads, blocks := insertNewHeads.Rows(), showstore.InsertBlocks.Rows()
 	for n, show := range shows {
 		const first, none = int64(1), int64(0)
-		room := rooms[show.Plan.ID]
+		seating := seatings[show.Plan.ID]
 		if n < len(w.NewShows) {
-			heads.Add(int64(show.ID), first, first, room.clock(), none, none, int64(len(room.blocked)), int64(room.together))
+			heads.Add(int64(show.ID), first, first, seating.clock(), none, none, int64(len(seating.blocked)), int64(seating.together))
 		}
-		for _, seat := range room.blocked {
+		for _, seat := range seating.blocked {
 			blocks.Add(int64(show.ID), seat)
 		}
 		if heads.Len()+blocks.Len() >= showsPerBatch {

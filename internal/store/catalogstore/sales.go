@@ -42,14 +42,8 @@ func (t ShowTx) LockSales(ctx context.Context, shows []catalog.ID) (map[catalog.
 
 // SeatsInBookings counts the seats of each show that are sold or held. Blocked ones are not among them.
 func (t ShowTx) SeatsInBookings(ctx context.Context, shows []catalog.ID) (map[catalog.ID]int, error) {
-	counts := map[catalog.ID]int{}
-	return counts, t.tx.Query(ctx, func(row sqldb.Row) error {
-		var id catalog.ID
-		var count int
-		err := row.Scan(&id, &count)
-		counts[id] = count
-		return err
-	}, "SELECT show_id, count(*) FROM show_seats WHERE show_id = ANY($1) GROUP BY show_id", sqldb.SortedIDs(shows))
+	return sqldb.Map[catalog.ID, int](ctx, t.tx,
+		"SELECT show_id, count(*) FROM show_seats WHERE show_id = ANY($1) GROUP BY show_id", sqldb.SortedIDs(shows))
 }
 
 // HadBuyers reports whether anybody has ever held, bought or waited for a seat of a show.

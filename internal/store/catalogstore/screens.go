@@ -65,19 +65,19 @@ type ScreenSetup struct {
 
 // ScreenSetups lists a cinema's screens in the order in which they were added.
 func (q Queries) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]ScreenSetup, error) {
-	return sqldb.List(ctx, q.db, func(row sqldb.Row, room *ScreenSetup) error {
+	return sqldb.List(ctx, q.db, func(row sqldb.Row, screen *ScreenSetup) error {
 		var summary []byte
-		if err := row.Scan(&room.ID, &room.Name, &room.plan, &summary, &room.Text); err != nil {
+		if err := row.Scan(&screen.ID, &screen.Name, &screen.plan, &summary, &screen.Text); err != nil {
 			return err
 		}
-		return json.Unmarshal(summary, &room.PlanSummary)
+		return json.Unmarshal(summary, &screen.PlanSummary)
 	}, `SELECT screens.id, name, plan_id, summary, source FROM screens JOIN plans ON plans.id = plan_id
 		WHERE screens.cinema_id = $1 ORDER BY screens.id`, int64(cinema))
 }
 
-// PlanOf reads a room's seats.
-func (q Queries) PlanOf(ctx context.Context, room ScreenSetup) (*catalog.Plan, error) {
-	return q.plans.Read(ctx, q.db, room.plan)
+// PlanOf reads a screen's seats.
+func (q Queries) PlanOf(ctx context.Context, screen ScreenSetup) (*catalog.Plan, error) {
+	return q.plans.Read(ctx, q.db, screen.plan)
 }
 
 // ScreenHasShows reports whether a screen has any show, past or coming.
@@ -87,7 +87,8 @@ func (q Queries) ScreenHasShows(ctx context.Context, cinema, screen catalog.ID) 
 
 // DeleteScreen removes a screen unless it has a show, and reports whether it did.
 func (t CinemaTx) DeleteScreen(ctx context.Context, screen *ScreenRecord) (bool, error) {
-	deleted, err := t.tx.Exec(ctx, "DELETE FROM screens WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM shows WHERE cinema_id = $2 AND screen_id = $1)",
+	deleted, err := t.tx.Exec(ctx,
+		"DELETE FROM screens WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM shows WHERE cinema_id = $2 AND screen_id = $1)",
 		int64(screen.ID), int64(screen.Cinema.ID))
 	return deleted > 0, err
 }
@@ -101,8 +102,10 @@ type OldPlanShow struct {
 	Taken int
 }
 
-// OldPlanShows lists, by their start, a room's shows from an instant on whose seats differ from the room's.
-func (q Queries) OldPlanShows(ctx context.Context, cinema *catalog.Cinema, room ScreenSetup, from time.Time) (found []OldPlanShow, err error) {
+// OldPlanShows lists, by their start, a screen's shows from an instant on whose seats differ from the screen's.
+func (q Queries) OldPlanShows(
+	ctx context.Context, cinema *catalog.Cinema, screen ScreenSetup, from time.Time,
+) (found []OldPlanShow, err error) {
 	earlier, err := sqldb.Values[int64](ctx, q.db, `SELECT id FROM plans WHERE cinema_id = $1
 		AND id NOT IN (SELECT plan_id FROM screens WHERE cinema_id = $1)`, int64(cinema.ID))
 	if err != nil || len(earlier) == 0 {
@@ -117,13 +120,14 @@ func (q Queries) OldPlanShows(ctx context.Context, cinema *catalog.Cinema, room 
 			return err
 		}
 		err := json.Unmarshal(summary, &plan)
-		if show.Start = sqldb.Time(start, cinema.Zone); plan.Digest != room.Digest {
+		show.Start = sqldb.Time(start, cinema.Zone)
+		if plan.Digest != screen.Digest {
 			found = append(found, show)
 		}
 		return err
 	}, `SELECT shows.id, title, starts_at, taken, summary FROM shows
 		JOIN show_heads ON show_id = shows.id JOIN movies ON movies.id = movie_id JOIN plans ON plans.id = plan_id
 		WHERE shows.cinema_id = $1 AND starts_at > $2 AND screen_id = $3 AND plan_id = ANY($4) AND cancelled_at = 0
-		ORDER BY starts_at`, int64(cinema.ID), from.UnixMicro(), int64(room.ID), earlier)
+		ORDER BY starts_at`, int64(cinema.ID), from.UnixMicro(), int64(screen.ID), earlier)
 	return found, err
 }

@@ -91,7 +91,8 @@ func (t ShowTx) list(ctx context.Context, b *Building, sql string, args ...any) 
 		var start, cancelledAt int64
 		var details []byte
 		var opening string
-		err := row.Scan(&show.ID, &screen, &plan, &show.Movie.ID, &show.Movie.Title, &show.Reference, &start, &details, &opening, &cancelledAt)
+		err := row.Scan(&show.ID, &screen, &plan, &show.Movie.ID,
+			&show.Movie.Title, &show.Reference, &start, &details, &opening, &cancelledAt)
 		if err != nil {
 			return err
 		}
@@ -106,7 +107,7 @@ func (t MovieTx) ShowIDs(ctx context.Context, movie catalog.ID) ([]catalog.ID, e
 	return sqldb.Values[catalog.ID](ctx, t.tx, "SELECT id FROM shows WHERE movie_id = $1", int64(movie))
 }
 
-// MoveShows stores shows whose heads and blocks the caller writes through [CatalogTx.Sales].
+// MoveShows stores shows whose heads and blocks the caller writes through [Tx.Sales].
 func (t *Tx) MoveShows(ctx context.Context, shows []*ShowRecord) error {
 	return t.writeShows(ctx, upsertShows, shows)
 }

@@ -39,8 +39,9 @@ func (w *Writes) Empty() bool {
 }
 
 var (
-	insertCities   = sqldb.Insert("cities", "id name key search")
-	upsertCinemas  = sqldb.Upsert("cinemas", "id", "city_id name key search timezone currency locale policies sales_close day_start", "")
+	insertCities  = sqldb.Insert("cities", "id name key search")
+	upsertCinemas = sqldb.Upsert("cinemas", "id",
+		"city_id name key search timezone currency locale policies sales_close day_start", "")
 	insertPlans    = sqldb.Insert("plans", "id cinema_id summary source seats")
 	upsertScreens  = sqldb.Upsert("screens", "id", "cinema_id name key plan_id", "")
 	upsertMovies   = sqldb.Upsert("movies", "id", "title key search opening shown_until", "", "shown_until")
@@ -79,7 +80,8 @@ func (t *Tx) Write(ctx context.Context, w *Writes) error {
 }
 
 func (w *Writes) venueRows() []*sqldb.Rows {
-	cities, cinemas, plans, screens, movies := insertCities.Rows(), upsertCinemas.Rows(), insertPlans.Rows(), upsertScreens.Rows(), upsertMovies.Rows()
+	cities, cinemas, plans := insertCities.Rows(), upsertCinemas.Rows(), insertPlans.Rows()
+	screens, movies := upsertScreens.Rows(), upsertMovies.Rows()
 	for _, city := range w.Cities {
 		cities.Add(int64(city.ID), city.Name, names.Key(city.Name), names.SearchKey(city.Name))
 	}
@@ -94,7 +96,8 @@ func (w *Writes) venueRows() []*sqldb.Rows {
 		screens.Add(int64(screen.ID), int64(screen.Cinema.ID), screen.Name, names.Key(screen.Name), int64(screen.Plan.ID))
 	}
 	for _, movie := range w.Movies {
-		movies.Add(int64(movie.ID), movie.Title, names.Key(movie.Title), names.SearchKey(movie.Title), showstore.EncodeOpening(movie.Opening), int64(0))
+		movies.Add(int64(movie.ID), movie.Title, names.Key(movie.Title),
+			names.SearchKey(movie.Title), showstore.EncodeOpening(movie.Opening), int64(0))
 	}
 	return []*sqldb.Rows{cities, cinemas, plans, screens, movies}
 }
@@ -112,12 +115,13 @@ func (t *Tx) writeShows(ctx context.Context, statement *sqldb.Bulk, shows []*Sho
 	for i, show := range shows {
 		movies[i] = show.Movie.ID
 	}
-	_, err := t.tx.Exec(ctx, "UPDATE movies SET shown_until = ("+lastShowColumn("starts_at")+") WHERE id = ANY($1)", slices.Compact(sqldb.SortedIDs(movies)))
+	_, err := t.tx.Exec(ctx, "UPDATE movies SET shown_until = ("+lastShowColumn("starts_at")+") WHERE id = ANY($1)",
+		slices.Compact(sqldb.SortedIDs(movies)))
 	return err
 }
 
 func showRows(statement *sqldb.Bulk, shows []*ShowRecord) *sqldb.Rows {
-	rows := statement.Room(len(shows))
+	rows := statement.WithCapacity(len(shows))
 	labels := map[string]string{} // by details, which most shows share with others
 	for _, show := range shows {
 		cinema, details := show.Screen.Cinema, sqldb.JSON(show.Details)

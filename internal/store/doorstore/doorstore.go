@@ -32,7 +32,8 @@ type ScanRecord struct {
 // AddScan adds to a cinema's log of scans.
 func (q Queries) AddScan(ctx context.Context, cinema catalog.ID, r ScanRecord) error {
 	_, err := sqldb.Exec(ctx, q.db, "INSERT INTO scans VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-		int64(cinema), r.At.UnixMicro(), rand.Int64(), int64(r.Staff), string(r.Verdict), int64(r.Booking.Show), r.Booking.Number, r.Seat)
+		int64(cinema), r.At.UnixMicro(), rand.Int64(), int64(r.Staff),
+		string(r.Verdict), int64(r.Booking.Show), r.Booking.Number, r.Seat)
 	return err
 }
 
@@ -49,7 +50,8 @@ func (q Queries) Scans(ctx context.Context, cinema catalog.ID, before time.Time,
 
 // ShowsFrom lists a cinema's shows that start at or after an instant, by their start.
 func (q Queries) ShowsFrom(ctx context.Context, cinema catalog.ID, from time.Time) ([]catalog.ID, error) {
-	return sqldb.Values[catalog.ID](ctx, q.db, "SELECT id FROM shows WHERE cinema_id = $1 AND starts_at >= $2 ORDER BY starts_at", int64(cinema), from.UnixMicro())
+	return sqldb.Values[catalog.ID](ctx, q.db,
+		"SELECT id FROM shows WHERE cinema_id = $1 AND starts_at >= $2 ORDER BY starts_at", int64(cinema), from.UnixMicro())
 }
 
 // EachTicket calls each for every ticket that was ever issued for a show.

@@ -14,11 +14,12 @@ const jobColumns = "receiver subject number payload due_at lease failures last_e
 
 var (
 	insertJobs = sqldb.Insert("jobs", jobColumns)
-	// An errand that is waiting falls due at once, and never loses its place. One that is running is marked,
+	// A worker's job that is waiting falls due at once, and never loses its place. One that is running is marked,
 	// by the sign of its lease, to run again, since it may have looked just too early.
 	wakeJobs = &sqldb.Bulk{Table: "jobs", Columns: insertJobs.Columns, OnConflict: `
 		ON CONFLICT (receiver, subject, number) DO UPDATE SET
-		due_at = CASE WHEN jobs.lease = 0 AND excluded.due_at < jobs.due_at THEN excluded.due_at ELSE jobs.due_at END, lease = -abs(jobs.lease),
+		due_at = CASE WHEN jobs.lease = 0 AND excluded.due_at < jobs.due_at THEN excluded.due_at ELSE jobs.due_at END,
+		lease = -abs(jobs.lease),
 		owed_since = CASE WHEN excluded.owed_since < jobs.owed_since THEN excluded.owed_since ELSE jobs.owed_since END`}
 )
 
@@ -36,12 +37,12 @@ func (q Queries) NewBatch(ctx context.Context, r sqldb.Reader, version int64) (B
 }
 
 // AddJournal adds the deliveries of a show's new events, and the workers that its decisions wake.
-func (r *Batch) AddJournal(show *rules.Show) {
+func (b *Batch) AddJournal(show *rules.Show) {
 	journal := show.Journal()
-	for receiver := range r.subscriptions.stored {
+	for receiver := range b.subscriptions.stored {
 		for i := range journal.Events {
 			e := &journal.Events[i]
-			if !r.subscriptions.wants(receiver, e) {
+			if !b.subscriptions.wants(receiver, e) {
 				continue
 			}
 			subject := e.Show.String()
@@ -51,32 +52,30 @@ func (r *Batch) AddJournal(show *rules.Show) {
 			case e.Waiting != nil:
 				subject = e.Party.String() // so that one address that fails holds up no other
 			}
-			r.deliveries = r.add(r.deliveries, Job{JobKey: JobKey{receiver, subject, e.Number}, Payload: sqldb.JSON(&e.Event), DueAt: e.At})
+			b.deliveries = b.add(b.deliveries,
+				Job{JobKey: JobKey{receiver, subject, e.Number}, Payload: sqldb.JSON(&e.Event), DueAt: e.At})
 		}
 	}
-	for _, errand := range journal.Errands {
-		r.addWakeUp(errand, show.Now())
+	for _, job := range journal.Errands {
+		b.wakeUps = b.add(b.wakeUps, Job{JobKey: JobKey{Receiver: job.Worker, Subject: job.Subject}, DueAt: show.Now()})
 	}
 }
 
-func (r *Batch) addWakeUp(errand rules.Errand, now time.Time) {
-	r.wakeUps = r.add(r.wakeUps, Job{JobKey: JobKey{Receiver: errand.Worker, Subject: errand.Subject}, DueAt: now})
-}
-
-func (r *Batch) add(jobs []Job, job Job) []Job {
-	if !slices.Contains(r.Receivers, job.Receiver) {
-		r.Receivers = append(r.Receivers, job.Receiver)
+func (b *Batch) add(jobs []Job, job Job) []Job {
+	if !slices.Contains(b.Receivers, job.Receiver) {
+		b.Receivers = append(b.Receivers, job.Receiver)
 	}
 	job.owedSince = job.DueAt
 	return append(jobs, job)
 }
 
-func (r *Batch) DeliveryRows() *sqldb.Rows { return rowsOfJobs(insertJobs, r.deliveries) }
+// DeliveryRows are the jobs that deliver events to observers.
+func (b *Batch) DeliveryRows() *sqldb.Rows { return rowsOfJobs(insertJobs, b.deliveries) }
 
-// WakeUpRows come in key order, as all who lock several jobs take them.
-func (r *Batch) WakeUpRows() *sqldb.Rows {
-	slices.SortFunc(r.wakeUps, func(a, b Job) int { return a.compare(b.JobKey) })
-	return rowsOfJobs(wakeJobs, slices.CompactFunc(r.wakeUps, func(a, b Job) bool { return a.JobKey == b.JobKey }))
+// WakeUpRows are the workers' jobs. They are in key order, which is the order of locking.
+func (b *Batch) WakeUpRows() *sqldb.Rows {
+	slices.SortFunc(b.wakeUps, func(x, y Job) int { return x.compare(y.JobKey) })
+	return rowsOfJobs(wakeJobs, slices.CompactFunc(b.wakeUps, func(x, y Job) bool { return x.JobKey == y.JobKey }))
 }
 
 func rowsOfJobs(statement *sqldb.Bulk, jobs []Job) *sqldb.Rows {

@@ -28,7 +28,7 @@ func New(st *store.Store) Queries {
 // JobKey identifies a job.
 type JobKey struct {
 	Receiver, Subject string
-	// Number orders the jobs of a subject. An errand has 0.
+	// Number orders the jobs of a subject. A worker's job, which delivers no event, has 0.
 	Number int64
 }
 
@@ -62,7 +62,8 @@ var leaseJobs = sqldb.Upsert("jobs", "receiver subject number", "payload due_at 
 
 func scanJob(row sqldb.Row, job *Job, more ...any) error {
 	var due int64
-	err := row.Scan(append([]any{&job.Receiver, &job.Subject, &job.Number, &job.Payload, &due, &job.Failures, &job.LastError}, more...)...)
+	err := row.Scan(append([]any{&job.Receiver, &job.Subject, &job.Number, &job.Payload, &due, &job.Failures, &job.LastError},
+		more...)...)
 	job.DueAt = sqldb.Time(due, time.UTC)
 	return err
 }
@@ -70,8 +71,9 @@ func scanJob(row sqldb.Row, job *Job, more ...any) error {
 // ClaimJobs leases up to limit of a receiver's due jobs. One that is not finished by until falls due again.
 func (q Queries) ClaimJobs(ctx context.Context, receiver string, now, until time.Time, limit int) (claimed []Job, err error) {
 	for more := true; more && len(claimed) == 0; {
-		// Looking first keeps an idle receiver from taking the write lock.
-		if more, err = sqldb.Exists(ctx, q.db, "SELECT number"+dueJobs, receiver, now.UnixMicro(), int64(1)); !more {
+		// Reading first keeps an idle receiver from taking the write lock.
+		more, err = sqldb.Exists(ctx, q.db, "SELECT number"+dueJobs, receiver, now.UnixMicro(), int64(1))
+		if !more {
 			return nil, err
 		}
 		err = sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
@@ -145,7 +147,8 @@ func (q Queries) eachJob(ctx context.Context, jobs []Job, change func(sqldb.Tx, 
 
 // wakeNext makes due the job that was put off behind one that has now ended.
 func wakeNext(ctx context.Context, tx sqldb.Tx, ended JobKey, now time.Time) error {
-	_, err := tx.Exec(ctx, `UPDATE jobs SET due_at = $3 WHERE receiver = $1 AND subject = $2 AND lease = 0 AND failures = 0 AND due_at > $3
+	_, err := tx.Exec(ctx,
+		`UPDATE jobs SET due_at = $3 WHERE receiver = $1 AND subject = $2 AND lease = 0 AND failures = 0 AND due_at > $3
 		AND number = (SELECT min(number) FROM jobs WHERE receiver = $1 AND subject = $2 AND due_at + 0 > 0)`,
 		ended.Receiver, ended.Subject, now.UnixMicro())
 	return err
@@ -160,7 +163,8 @@ func finishJob(ctx context.Context, tx sqldb.Tx, job Job, now time.Time) error {
 	}
 	_, err := tx.Exec(ctx, `UPDATE jobs SET lease = 0, failures = $5, last_error = $6,
 		due_at = CASE WHEN lease < 0 THEN CAST($7 AS BIGINT) ELSE $8 END,
-		owed_since = CASE WHEN CAST($5 AS BIGINT) > 0 THEN owed_since WHEN lease < 0 THEN $7 ELSE $8 END`+thisJob+" AND abs(lease) = $4",
+		owed_since = CASE WHEN CAST($5 AS BIGINT) > 0 THEN owed_since WHEN lease < 0 THEN $7 ELSE $8 END`+
+		thisJob+" AND abs(lease) = $4",
 		job.Receiver, job.Subject, job.Number, job.Lease, job.Failures, job.LastError, now.UnixMicro(), sqldb.Micros(job.DueAt))
 	return err
 }
@@ -169,7 +173,7 @@ func finishJob(ctx context.Context, tx sqldb.Tx, job Job, now time.Time) error {
 func (q Queries) ExpediteJob(ctx context.Context, key JobKey, by time.Time) error {
 	const later = thisJob + " AND lease = 0 AND due_at > $4"
 	args := []any{key.Receiver, key.Subject, key.Number, by.UnixMicro()}
-	// Looking first spares the write lock where there is nothing to change.
+	// Reading first avoids the write lock where there is nothing to change.
 	found, err := sqldb.Exists(ctx, q.db, "SELECT number FROM jobs"+later, args...)
 	if found {
 		_, err = sqldb.Exec(ctx, q.db, "UPDATE jobs SET due_at = $4"+later, args...)
@@ -177,6 +181,6 @@ func (q Queries) ExpediteJob(ctx context.Context, key JobKey, by time.Time) erro
 	return err
 }
 
-// NoticeHeadStart puts a page that is known to have news ahead of the routine looks, which
+// NoticeHeadStart puts a payment that is known to have news ahead of the routine polls, which
 // in a rush are more than the provider's rate limit lets through.
 const NoticeHeadStart = 15 * time.Minute

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/notify"
 )
 
-// subscription is an observer's standing order for events. It is stored, so that a process
+// subscription is the events that an observer wants. It is stored, so that a process
 // which does not run that observer, such as another server, still leaves it its jobs.
 type subscription struct {
 	notify.Interest
@@ -38,11 +38,7 @@ type subscriptions struct {
 // Subscribe stores or renews the interests of the observers that this process runs.
 // While the outside services are paused, it also renews the others, whose work is to wait for them.
 func (q Queries) Subscribe(ctx context.Context, interests map[string]notify.Interest, until time.Time, paused bool) error {
-	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
-		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
-		if err != nil {
-			return err
-		}
+	return q.editSubscriptions(ctx, func(tx sqldb.Tx, set *subscriptions) error {
 		for name, sub := range set.stored {
 			if paused && sub.Until != 0 {
 				set.stored[name] = subscription{sub.Interest, until.UnixMicro(), sub.Disabled}
@@ -58,11 +54,7 @@ func (q Queries) Subscribe(ctx context.Context, interests map[string]notify.Inte
 
 // Unsubscribe lets an observer's subscription lapse, so that it gathers no more jobs and those that it has are pruned.
 func (q Queries) Unsubscribe(ctx context.Context, name string) error {
-	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
-		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
-		if err != nil {
-			return err
-		}
+	return q.editSubscriptions(ctx, func(tx sqldb.Tx, set *subscriptions) error {
 		set.stored[name] = subscription{Interest: set.stored[name].Interest}
 		return set.write(ctx, tx)
 	})
@@ -70,11 +62,7 @@ func (q Queries) Unsubscribe(ctx context.Context, name string) error {
 
 // SetDisabled stops the jobs for an observer, or with nil lets it gather them again.
 func (q Queries) SetDisabled(ctx context.Context, name string, disabled *Disabled) error {
-	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
-		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
-		if err != nil {
-			return err
-		}
+	return q.editSubscriptions(ctx, func(tx sqldb.Tx, set *subscriptions) error {
 		sub, subscribed := set.stored[name]
 		if !subscribed || sub.Disabled == nil && disabled == nil {
 			return nil
@@ -100,15 +88,28 @@ func (q Queries) DisabledObservers(ctx context.Context) (map[string]*Disabled, e
 	return disabled, nil
 }
 
+func (q Queries) editSubscriptions(ctx context.Context, edit func(sqldb.Tx, *subscriptions) error) error {
+	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
+		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
+		if err != nil {
+			return err
+		}
+		return edit(tx, set)
+	})
+}
+
 func (set *subscriptions) write(ctx context.Context, tx sqldb.Tx) error {
-	_, err := tx.Exec(ctx, "UPDATE installation SET subscribed = subscribed + 1, subscriptions = $1 WHERE id = 1", sqldb.JSON(set.stored))
+	_, err := tx.Exec(ctx,
+		"UPDATE installation SET subscribed = subscribed + 1, subscriptions = $1 WHERE id = 1", sqldb.JSON(set.stored))
 	return err
 }
 
 func readSubscriptions(ctx context.Context, r sqldb.Reader, lock string) (*subscriptions, error) {
 	var set subscriptions
 	var stored []byte
-	if _, err := sqldb.Get(ctx, r, []any{&set.version, &stored}, "SELECT subscribed, subscriptions FROM installation WHERE id = 1 "+lock); err != nil {
+	_, err := sqldb.Get(ctx, r, []any{&set.version, &stored},
+		"SELECT subscribed, subscriptions FROM installation WHERE id = 1 "+lock)
+	if err != nil {
 		return nil, err
 	}
 	return &set, json.Unmarshal(stored, &set.stored)
@@ -169,7 +170,7 @@ func (q Queries) ExpiredObservers(ctx context.Context, before time.Time) ([]stri
 	}), nil
 }
 
-// PruneObserver removes up to limit jobs of one of the LapsedObservers, unless it has come
+// PruneObserver removes up to limit jobs of one of the ExpiredObservers, unless it has come
 // back meanwhile, and with the last of them its subscription. It returns how many.
 func (q Queries) PruneObserver(ctx context.Context, name string, before time.Time, limit int) (removed int64, err error) {
 	err = sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {

@@ -38,7 +38,7 @@ func (q Queries) AttemptFor(ctx context.Context, provider string, n payment.Noti
 	return id, found, err
 }
 
-// AddNotice stores a verified webhook, and with it the errand of asking the provider about its attempt.
+// AddNotice stores a verified webhook, and with it the job of asking the provider about its attempt.
 // A repeated notice asks again, since the first one's id may not have been signed.
 func (q Queries) AddNotice(ctx context.Context, provider string, n payment.Notice, attempt booking.EntryID, now time.Time) error {
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
@@ -53,7 +53,8 @@ func (q Queries) AddNotice(ctx context.Context, provider string, n payment.Notic
 
 // RealPage returns the provider's id of a page that an account's worker still polls, test payments aside, or "" if there is none.
 func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
-	subjects, err := sqldb.Values[string](ctx, q.db, "SELECT subject FROM jobs WHERE receiver = $1 ORDER BY owed_since DESC", rules.PaymentWorker(account))
+	subjects, err := sqldb.Values[string](ctx, q.db,
+		"SELECT subject FROM jobs WHERE receiver = $1 ORDER BY owed_since DESC", rules.PaymentWorker(account))
 	if err != nil {
 		return "", err
 	}
@@ -63,8 +64,9 @@ func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
 			return "", err
 		}
 		var page string
-		_, err = sqldb.Get(ctx, q.db, []any{&page}, "SELECT page FROM payments WHERE show_id = $1 AND booking = $2 AND number = $3 AND "+
-			store.NotTest("payments", "number"), int64(id.Booking.Show), id.Booking.Number, id.Number)
+		_, err = sqldb.Get(ctx, q.db, []any{&page},
+			"SELECT page FROM payments WHERE show_id = $1 AND booking = $2 AND number = $3 AND "+
+				store.NotTest("payments", "number"), int64(id.Booking.Show), id.Booking.Number, id.Number)
 		if err != nil || page != "" {
 			return page, err
 		}
@@ -73,17 +75,22 @@ func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
 }
 
 // ListRefunds gives the refunds in one of the RefundViews that follow after, oldest first.
-func (q Queries) ListRefunds(ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
+func (q Queries) ListRefunds(
+	ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int,
+) ([]booking.Refund, error) {
 	return q.listRefunds(ctx, store.RefundViews[view], cinemas, after, limit)
 }
 
 // ListCarriedRefunds is ListRefunds for those that are due from money that an exchange carried over.
 func (q Queries) ListCarriedRefunds(ctx context.Context, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
 	return q.listRefunds(ctx, `status = 'due' AND by_hand = 1 AND (SELECT provider FROM payments AS p
-		WHERE p.show_id = refunds.show_id AND p.booking = refunds.booking AND p.number = refunds.payment) = '`+booking.Exchange+"'", cinemas, after, limit)
+		WHERE p.show_id = refunds.show_id AND p.booking = refunds.booking AND p.number = refunds.payment) = '`+booking.Exchange+"'",
+		cinemas, after, limit)
 }
 
-func (q Queries) listRefunds(ctx context.Context, condition string, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
+func (q Queries) listRefunds(
+	ctx context.Context, condition string, cinemas []catalog.ID, after booking.EntryID, limit int,
+) ([]booking.Refund, error) {
 	var where sqldb.Where
 	where.Add(condition)
 	where.Add("(number, show_id, booking) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)

@@ -30,7 +30,8 @@ func (q Queries) EndTestPayment(ctx context.Context, p PaymentRef) error {
 		_, err := tx.Exec(ctx, "UPDATE test_payments SET ended = 1 WHERE show_id = $1 AND booking = $2 AND number = $3",
 			int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number)
 		if err == nil {
-			_, err = tx.Exec(ctx, "DELETE FROM jobs WHERE receiver = $1 AND subject = $2", rules.PaymentWorker(p.Account), p.ID.String())
+			_, err = tx.Exec(ctx,
+				"DELETE FROM jobs WHERE receiver = $1 AND subject = $2", rules.PaymentWorker(p.Account), p.ID.String())
 		}
 		return err
 	})
@@ -40,11 +41,13 @@ func (q Queries) EndTestPayment(ctx context.Context, p PaymentRef) error {
 // test payments without saying so: schema 1 did not record that.
 func (q Queries) UnmarkedPayments(ctx context.Context, account, prefix string) ([]PaymentRef, error) {
 	var last int64
-	found, err := sqldb.Get(ctx, q.db, []any{&last}, "SELECT CAST(value AS BIGINT) FROM settings WHERE name = $1", "payments/last-unmarked/"+account)
+	found, err := sqldb.Get(ctx, q.db, []any{&last},
+		"SELECT CAST(value AS BIGINT) FROM settings WHERE name = $1", "payments/last-unmarked/"+account)
 	if !found {
 		return nil, err
 	}
 	return sqldb.Find(ctx, q.db, scanPaymentRef, `SELECT show_id, booking, number, provider, page FROM payments
-		WHERE page <> '' AND page BETWEEN $1 AND $2 AND provider = $3 AND number <= $4 AND `+store.NotTest("payments", "number")+" ORDER BY number",
+		WHERE page <> '' AND page BETWEEN $1 AND $2 AND provider = $3 AND number <= $4 AND `+
+		store.NotTest("payments", "number")+" ORDER BY number",
 		[]any{prefix, prefix + "~", account, last})
 }

@@ -21,7 +21,7 @@ func queueRows(batch *pgx.Batch, sets []*sqldb.Rows) {
 		for i := range columns {
 			columns[i] = column{set, i}
 		}
-		batch.Queue(set.Worded("postgres", func() string { return word(set) }), columns...).
+		batch.Queue(set.SQL("postgres", func() string { return buildSQL(set) }), columns...).
 			Exec(func(tag pgconn.CommandTag) error { return set.Check(tag.RowsAffected()) })
 	}
 }
@@ -38,7 +38,7 @@ func (c column) Dimensions() []pgtype.ArrayDimension {
 func (c column) Index(row int) any { return c.set.Values[row*len(c.set.Columns)+c.index] }
 func (c column) IndexType() any    { return c.Index(0) }
 
-func word(set *sqldb.Rows) string {
+func buildSQL(set *sqldb.Rows) string {
 	arrays := make([]string, len(set.Columns))
 	for i := range arrays {
 		kind := "bytea"

@@ -28,7 +28,7 @@ func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
 	switch {
 	case t.refused():
 		return errors.New("the transaction had already failed")
-	case last == nil && t.opening != nil:
+	case last == nil && t.begin != nil:
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -46,9 +46,9 @@ func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
 	t.db.abandoned.Add(1)
 	go func() {
 		defer sent.db.abandoned.Add(-1)
-		spare := context.AfterFunc(sent.db.closed, func() { socket.Close() })
+		stop := context.AfterFunc(sent.db.closed, func() { socket.Close() })
 		<-outcome //nolint:errcheck // the caller has been told that it is unknown
-		spare()
+		stop()
 		sent.Rollback()
 	}()
 	return fmt.Errorf("%w: %w", sqldb.ErrUnknownCommit, ctx.Err())
@@ -75,8 +75,9 @@ func (t *tx) commit(ctx context.Context, last []*sqldb.Rows) (err error) {
 
 const committingKey = "committing"
 
-// spareCommits keeps pgx from cancelling a commit whose connection breaks or is closed. It would dial for that, and has no setting.
-func spareCommits(_ context.Context, config *pgx.ConnConfig) error {
+// neverCancelCommits keeps pgx from cancelling a commit whose connection breaks or is closed.
+// It would dial for that, and has no setting.
+func neverCancelCommits(_ context.Context, config *pgx.ConnConfig) error {
 	committing, dial := new(atomic.Bool), config.DialFunc
 	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
 		if committing.Load() {

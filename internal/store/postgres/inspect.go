@@ -38,7 +38,8 @@ func inspect(ctx context.Context, config *pgx.ConnConfig, modeChosen bool, check
 	if err := check(ctx, tx); err != nil {
 		return err
 	}
-	// A pooler makes up the process id that it greets its clients with.
+	// No mode suits both: prepared statements break behind a pooler, and without them a direct connection
+	// plans every statement anew. A pooler gives itself away by the made-up process id that it reports.
 	var backend int64
 	if err := tx.QueryRow(ctx, "SELECT pg_backend_pid()").Scan(&backend); err != nil || backend == int64(conn.PgConn().PID()) {
 		return err
@@ -67,10 +68,12 @@ func checkSafe(ctx context.Context, tx pgx.Tx) error {
 			return fmt.Errorf("this PostgreSQL has %s = off, so a power cut could undo a sale: turn it on", setting)
 		}
 	}
-	var unawaited bool
-	err := tx.QueryRow(ctx, "SELECT current_setting('synchronous_commit') = 'local' AND current_setting('synchronous_standby_names') <> ''").Scan(&unawaited)
-	if unawaited {
-		return errors.New("this PostgreSQL has synchronous_commit = local, so commits do not wait for its standby and a failover could undo a sale: set it to on")
+	var skipsStandby bool
+	const query = "SELECT current_setting('synchronous_commit') = 'local' AND current_setting('synchronous_standby_names') <> ''"
+	err := tx.QueryRow(ctx, query).Scan(&skipsStandby)
+	if skipsStandby {
+		return errors.New("this PostgreSQL has synchronous_commit = local, so commits do not wait for its standby " +
+			"and a failover could undo a sale: set it to on")
 	}
 	return err
 }

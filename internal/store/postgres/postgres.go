@@ -76,7 +76,7 @@ func configure(url string) (*pgxpool.Config, error) {
 	}
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, 5*time.Second)
 	config.PingTimeout = cmp.Or(config.PingTimeout, pingTimeout)
-	config.BeforeConnect = spareCommits
+	config.BeforeConnect = neverCancelCommits
 	if !tlsChosen(url) {
 		err = verifyRemoteHosts(&config.ConnConfig.Config)
 	}
@@ -128,7 +128,7 @@ func (*DB) Dialect() sqldb.Dialect {
 		Clock:       "(date_part('epoch', clock_timestamp()) * 1000000)::bigint",
 		Text:        `TEXT COLLATE "C"`,
 		WaitBriefly: "SELECT set_config('lock_timeout', '100ms', true)",
-		Unhurried:   "SELECT set_config('idle_in_transaction_session_timeout', '0', true), set_config('statement_timeout', '0', true)",
+		NoTimeouts:  "SELECT set_config('idle_in_transaction_session_timeout', '0', true), set_config('statement_timeout', '0', true)",
 		EndStalled:  endStalled,
 		// The lock is the transaction's, as an empty database has no row to lock. The number spells "usher".
 		LockSchema:     "SELECT set_config('lock_timeout', '60s', true), pg_advisory_xact_lock(504447329650)",

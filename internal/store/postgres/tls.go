@@ -21,7 +21,8 @@ func tlsChosen(url string) bool { return modeInURL.MatchString(url) || os.Getenv
 // takes any certificate and then falls back to plain text.
 func verifyRemoteHosts(config *pgconn.Config) error {
 	var attempts []*pgconn.FallbackConfig
-	for _, a := range append([]*pgconn.FallbackConfig{{Host: config.Host, Port: config.Port, TLSConfig: config.TLSConfig}}, config.Fallbacks...) {
+	first := &pgconn.FallbackConfig{Host: config.Host, Port: config.Port, TLSConfig: config.TLSConfig}
+	for _, a := range append([]*pgconn.FallbackConfig{first}, config.Fallbacks...) {
 		switch network, _ := pgconn.NetworkAddress(a.Host, a.Port); {
 		case network == "unix", names.IsLoopback(a.Host):
 		case a.TLSConfig == nil:
@@ -32,19 +33,21 @@ func verifyRemoteHosts(config *pgconn.Config) error {
 		attempts = append(attempts, a)
 	}
 	if attempts == nil {
-		return errors.New("a service file turns TLS off: " + waysRoundTLS)
+		return errors.New("a service file turns TLS off: " + tlsHint)
 	}
-	config.Host, config.Port, config.TLSConfig, config.Fallbacks = attempts[0].Host, attempts[0].Port, attempts[0].TLSConfig, attempts[1:]
+	first, config.Fallbacks = attempts[0], attempts[1:]
+	config.Host, config.Port, config.TLSConfig = first.Host, first.Port, first.TLSConfig
 	return nil
 }
 
-const waysRoundTLS = "a PostgreSQL on another machine must have TLS and a certificate for its name. " +
+const tlsHint = "a PostgreSQL on another machine must have TLS and a certificate for its name. " +
 	"Add sslrootcert=FILE to the URL to trust its own authority, or sslmode=disable if nobody else is on the network"
 
 // explainTLS adds the way out to a failure that verifyRemoteHosts has caused. pgx has no type for a refusal of TLS.
 func explainTLS(err error) error {
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || strings.Contains(err.Error(), "server refused TLS") {
-		return fmt.Errorf("%s: %w", waysRoundTLS, err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	if untrusted || strings.Contains(err.Error(), "server refused TLS") {
+		return fmt.Errorf("%s: %w", tlsHint, err)
 	}
 	return err
 }

@@ -15,21 +15,22 @@ import (
 const byKey = `SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
 	set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`
 
-var openings = map[sqldb.Mode][]string{
+var beginSQL = map[sqldb.Mode][]string{
 	sqldb.Snapshot: {"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", byKey},
 	sqldb.Report:   {"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", byKey},
 	// A server that freezes with locks in hand loses them before those who wait give up.
 	sqldb.Write: {"BEGIN ISOLATION LEVEL READ COMMITTED",
 		byKey + ", set_config('idle_in_transaction_session_timeout', '4s', true), set_config('lock_timeout', '5s', true)"},
 	// Compiling a search would take longer than running it.
-	sqldb.Search: {"BEGIN READ ONLY", "SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)"},
+	sqldb.Search: {"BEGIN READ ONLY",
+		"SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)"},
 }
 
 type tx struct {
 	conn *pgxpool.Conn
-	// opening travels with the first statement, which saves a round trip.
-	opening []string
-	db      *DB
+	// begin travels with the first statement, which saves a round trip.
+	begin []string
+	db    *DB
 }
 
 // Begin implements [sqldb.DB].
@@ -43,16 +44,16 @@ func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tx{conn: conn, opening: openings[mode], db: db}, nil
+	return &tx{conn: conn, begin: beginSQL[mode], db: db}, nil
 }
 
 // send runs, in one round trip, whatever queue adds to the batch.
 func (t *tx) send(ctx context.Context, queue func(*pgx.Batch)) error {
 	var batch pgx.Batch
-	for _, sql := range t.opening {
+	for _, sql := range t.begin {
 		batch.Queue(sql)
 	}
-	t.opening = nil
+	t.begin = nil
 	queue(&batch)
 	if batch.Len() == 0 {
 		return nil
@@ -75,7 +76,7 @@ func (t *tx) QueryEach(ctx context.Context, each func(int, sqldb.Row) error, sql
 }
 
 func (t *tx) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
-	// A batch cannot carry a script of several statements, so the opening goes first.
+	// A batch cannot carry a script of several statements, so BEGIN goes first.
 	if err := t.send(ctx, func(*pgx.Batch) {}); err != nil {
 		return 0, err
 	}
@@ -87,7 +88,7 @@ func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
 	return t.send(ctx, func(batch *pgx.Batch) { queueRows(batch, sets) })
 }
 
-// The server's words for the state of a connection.
+// The transaction statuses that the server reports.
 const (
 	noTransaction     = 'I'
 	failedTransaction = 'E'

@@ -23,7 +23,7 @@ type Queries struct{ db sqldb.DB }
 func New(st *store.Store) Queries { return Queries{st.Fenced()} }
 
 // No index leads to a contact, since every hold would pay for it. A search therefore reads the whole
-// table, in stretches, so that it keeps neither a connection nor an old snapshot for long.
+// table, in chunks, so that it keeps neither a connection nor an old snapshot for long.
 const (
 	showsPerChunk      = 200
 	allowancesPerChunk = 20_000
@@ -39,23 +39,23 @@ func (q Queries) FindParties(ctx context.Context, who booking.Person, found func
 	return q.findNamed(ctx, "waitlist", "wish", who, found)
 }
 
-// findNamed has the database pass over nearly all rows, and leaves the last word to [rules.NamesPerson].
+// findNamed filters roughly in SQL, and then exactly with [rules.NamesPerson].
 func (q Queries) findNamed(ctx context.Context, table, contact string, who booking.Person, found func(booking.ID) error) error {
-	var signs sqldb.Where
+	var matches sqldb.Where
 	for _, email := range names.EmailSpellings(who.Email) {
-		signs.Add(q.like(contact), "%"+loosePattern(email)+`"%`)
-		signs.Add(q.like("buyer"), "%"+loosePattern(email))
+		matches.Add(q.like(contact), "%"+loosePattern(email)+`"%`)
+		matches.Add(q.like("buyer"), "%"+loosePattern(email))
 	}
 	if who.Phone != "" {
-		signs.Add(contact+" LIKE ?", `%"phone":"`+who.Phone+`"%`)
+		matches.Add(contact+" LIKE ?", `%"phone":"`+who.Phone+`"%`)
 	}
 	if who.Buyer != "" {
-		signs.Add("buyer = ?", who.Buyer)
+		matches.Add("buyer = ?", who.Buyer)
 	}
 	return inChunks(ctx, q, "shows", "id", int64(0), showsPerChunk, func(tx sqldb.Tx, after, upTo int64) error {
 		var where sqldb.Where
 		where.Add("show_id > ? AND show_id <= ?", after, upTo)
-		where.Add("("+strings.Join(signs.Terms, " OR ")+")", signs.Args...)
+		where.Add("("+strings.Join(matches.Terms, " OR ")+")", matches.Args...)
 		sql, args := where.SQL("SELECT show_id, number, buyer, "+contact+" FROM "+table, "")
 		return tx.Query(ctx, func(row sqldb.Row) error {
 			var id booking.ID
@@ -96,12 +96,15 @@ var ambiguous = regexp.MustCompile(`[^a-z0-9@.+-]+`)
 func loosePattern(text string) string { return ambiguous.ReplaceAllString(text, "%") }
 
 // inChunks calls read for one range of a table's keys after another, each in a transaction of its own.
-func inChunks[K int64 | string](ctx context.Context, s Queries, table, key string, after K, size int64, read func(tx sqldb.Tx, after, upTo K) error) error {
+func inChunks[K int64 | string](
+	ctx context.Context, q Queries, table, key string, after K, size int64, read func(tx sqldb.Tx, after, upTo K) error,
+) error {
 	for more := true; more; {
-		err := sqldb.Transact(ctx, s.db, sqldb.Search, func(tx sqldb.Tx) (err error) {
+		err := sqldb.Transact(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) (err error) {
 			var upTo K
-			more, err = sqldb.Get(ctx, tx, []any{&upTo}, "SELECT "+key+" FROM (SELECT "+key+" FROM "+table+" WHERE "+key+" > $1 ORDER BY "+key+
-				" LIMIT $2) AS stretch ORDER BY "+key+" DESC LIMIT 1", after, size)
+			more, err = sqldb.Get(ctx, tx, []any{&upTo},
+				"SELECT "+key+" FROM (SELECT "+key+" FROM "+table+" WHERE "+key+" > $1 ORDER BY "+key+
+					" LIMIT $2) AS chunk ORDER BY "+key+" DESC LIMIT 1", after, size)
 			if more && err == nil {
 				err, after = read(tx, after, upTo), upTo
 			}
@@ -123,7 +126,9 @@ func (q Queries) FindAllowances(ctx context.Context, accounts map[string]bool) (
 			var granted, spent int64
 			err := row.Scan(&key, &granted, &spent)
 			if k := rules.ReadAllowanceKey(key); accounts[k.Account] {
-				found[key] = booking.PersonalAccount{Account: k.Account, Currency: k.Currency, Coupon: k.Coupon, Earned: granted, Spent: spent}
+				found[key] = booking.PersonalAccount{
+					Account: k.Account, Currency: k.Currency, Coupon: k.Coupon, Earned: granted, Spent: spent,
+				}
 			}
 			return err
 		}, "SELECT key, granted, spent FROM allowances WHERE key > $1 AND key <= $2", after, upTo)

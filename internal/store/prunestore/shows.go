@@ -45,19 +45,22 @@ func (q Queries) PruneEvents(ctx context.Context, show catalog.ID, after int64, 
 			err := row.Scan(&e.number, &e.kind, &e.at, &e.booking)
 			e.subject = booking.ID{Show: show, Number: e.booking}.String()
 			return err
-		}, "SELECT number, type, at, booking FROM events WHERE show_id = $1 AND number > $2 ORDER BY number LIMIT $3", int64(show), after, int64(limit))
+		}, "SELECT number, type, at, booking FROM events WHERE show_id = $1 AND number > $2 ORDER BY number LIMIT $3",
+			int64(show), after, int64(limit))
 		if err != nil {
 			return err
 		}
-		if events = slices.DeleteFunc(events, func(e oldEvent) bool { return e.at >= before.UnixMicro() }); len(events) == limit {
+		events = slices.DeleteFunc(events, func(e oldEvent) bool { return e.at >= before.UnixMicro() })
+		if len(events) == limit {
 			next = events[limit-1].number
 		}
 		if events, err = delivered(ctx, tx, show, events); err != nil {
 			return err
 		}
-		rows, ended := deleteEvents.Room(len(events)), []int64{}
+		rows, ended := deleteEvents.WithCapacity(len(events)), []int64{}
 		for _, e := range events {
-			if rows.Add(int64(show), e.number); e.kind == booking.EventExpired || e.kind == booking.EventReleased {
+			rows.Add(int64(show), e.number)
+			if e.kind == booking.EventExpired || e.kind == booking.EventReleased {
 				ended = append(ended, e.booking)
 			}
 		}
@@ -109,7 +112,8 @@ func unpaidHolds(ctx context.Context, tx sqldb.Tx, show catalog.ID, ended []int6
 		if err := row.Scan(&number, &attempts, &parties); err != nil || attempts > 0 {
 			return err
 		}
-		if holds.Add(int64(show), number); parties > 0 {
+		holds.Add(int64(show), number)
+		if parties > 0 {
 			offers.Add(int64(show), number)
 		}
 		return nil
@@ -123,16 +127,20 @@ func unpaidHolds(ctx context.Context, tx sqldb.Tx, show catalog.ID, ended []int6
 func (q Queries) NextShowWithParties(ctx context.Context, after catalog.ID, before time.Time) (show catalog.ID, old bool, err error) {
 	var start int64
 	found, err := sqldb.Get(ctx, q.db, []any{&show, &start},
-		"SELECT show_id, (SELECT starts_at FROM shows WHERE id = show_id) FROM waitlist WHERE show_id > $1 ORDER BY show_id LIMIT 1", int64(after))
+		`SELECT show_id, (SELECT starts_at FROM shows WHERE id = show_id) FROM waitlist
+			WHERE show_id > $1 ORDER BY show_id LIMIT 1`, int64(after))
 	return show, found && start < before.UnixMicro(), err
 }
 
-// PruneParties removes up to limit of the parties that joined a show's waitlist before an instant, and reports whether there may be more.
+// PruneParties removes up to limit of the parties that joined a show's waitlist before an instant,
+// and reports whether there may be more.
 func (q Queries) PruneParties(ctx context.Context, show catalog.ID, before time.Time, limit int) (more bool, err error) {
 	err = q.withIdleShow(ctx, show, func(tx sqldb.Tx) error {
 		removed, err := tx.Exec(ctx, `DELETE FROM waitlist WHERE show_id = $1 AND number IN
-			(SELECT number FROM waitlist WHERE show_id = $1 AND created_at < $2 ORDER BY number LIMIT $3)`, int64(show), before.UnixMicro(), int64(limit))
-		if more = removed == int64(limit); removed == 0 || err != nil {
+			(SELECT number FROM waitlist WHERE show_id = $1 AND created_at < $2 ORDER BY number LIMIT $3)`,
+			int64(show), before.UnixMicro(), int64(limit))
+		more = removed == int64(limit)
+		if removed == 0 || err != nil {
 			return err
 		}
 		return showstore.ReviseShows(ctx, tx, show) // servers have the waiting parties in memory

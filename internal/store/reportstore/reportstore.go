@@ -55,8 +55,9 @@ func (t Tx) Movements(ctx context.Context, cinemas []catalog.ID, from, to catalo
 		if err := row.Scan((*int64)(&m.Cinema), &day, &kind, &m.Method, &m.Currency, &m.Amount, &parts); err != nil {
 			return err
 		}
-		var known bool
-		if m.Parts, known = decoded[parts]; !known {
+		cached, known := decoded[parts]
+		m.Parts = cached
+		if !known {
 			if err := json.Unmarshal([]byte(parts), &m.Parts); err != nil {
 				return err
 			}
@@ -65,7 +66,7 @@ func (t Tx) Movements(ctx context.Context, cinemas []catalog.ID, from, to catalo
 			}
 			decoded[parts] = m.Parts
 		}
-		m.Day, m.Type = time.Unix(day*sqldb.SecondsInDay, 0).UTC(), booking.EventType(kind)
+		m.Day, m.Type = sqldb.Day(day), booking.EventType(kind)
 		return each(&m)
 	}, sql, args...)
 }
@@ -134,7 +135,8 @@ func (t Tx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until time.
 		var r ReportedRefund
 		var created, paid, start int64
 		var details []byte
-		err := row.Scan(&r.Booking.Show, &r.Booking.Number, &r.ID.Number, &r.Status, &r.Amount, &r.Currency, &r.Reason, &created, &paid, &r.Method,
+		err := row.Scan(&r.Booking.Show, &r.Booking.Number, &r.ID.Number,
+			&r.Status, &r.Amount, &r.Currency, &r.Reason, &created, &paid, &r.Method,
 			&r.Cinema, &start, &r.Movie, &r.Screen, &r.Provider, &r.Payer, &details)
 		if err != nil {
 			return err
@@ -142,7 +144,8 @@ func (t Tx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until time.
 		if err := json.Unmarshal(details, &r.Buyer); err != nil {
 			return err
 		}
-		r.ID.Booking, r.CreatedAt, r.PaidAt, r.Start = r.Booking, sqldb.Time(created, time.UTC), sqldb.Time(paid, time.UTC), sqldb.Time(start, time.UTC)
+		r.ID.Booking, r.Start = r.Booking, sqldb.Time(start, time.UTC)
+		r.CreatedAt, r.PaidAt = sqldb.Time(created, time.UTC), sqldb.Time(paid, time.UTC)
 		return each(&r)
 	}, `SELECT r.show_id, r.booking, r.number, r.status, r.amount, r.currency, r.reason, r.created_at, r.paid_at, r.method,
 			(SELECT cinema_id FROM shows WHERE id = r.show_id),

@@ -31,7 +31,8 @@ func (q Queries) RecordKey(ctx context.Context, r rules.Request, now time.Time) 
 
 // SubmissionAnswer returns the answer to a form. It is empty while the form is being handled.
 func (q Queries) SubmissionAnswer(ctx context.Context, id []byte, now time.Time) (answer []byte, found bool, err error) {
-	found, err = sqldb.Get(ctx, q.db, []any{&answer}, "SELECT answer FROM submissions WHERE id = $1 AND expires_at > $2", id, now.UnixMicro())
+	found, err = sqldb.Get(ctx, q.db, []any{&answer},
+		"SELECT answer FROM submissions WHERE id = $1 AND expires_at > $2", id, now.UnixMicro())
 	return answer, found, err
 }
 
@@ -40,11 +41,13 @@ func (q Queries) SubmissionAnswer(ctx context.Context, id []byte, now time.Time)
 func (q Queries) ClaimSubmission(ctx context.Context, id, sender []byte, now, until time.Time) (claimed bool, err error) {
 	err = sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
 		_, err := tx.Exec(ctx, `DELETE FROM submissions WHERE id IN (SELECT id FROM submissions
-			WHERE expires_at <= $3 OR (sender = $2 AND id <> $1 AND length(answer) > 0) FOR UPDATE SKIP LOCKED)`, id, sender, now.UnixMicro())
+			WHERE expires_at <= $3 OR (sender = $2 AND id <> $1 AND length(answer) > 0) FOR UPDATE SKIP LOCKED)`,
+			id, sender, now.UnixMicro())
 		if err != nil {
 			return err
 		}
-		added, err := tx.Exec(ctx, "INSERT INTO submissions VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING", id, sender, []byte{}, until.UnixMicro())
+		added, err := tx.Exec(ctx,
+			"INSERT INTO submissions VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING", id, sender, []byte{}, until.UnixMicro())
 		claimed = added == 1
 		return err
 	})

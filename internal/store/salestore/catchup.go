@@ -75,7 +75,7 @@ func (t *Tx) readEvents(ctx context.Context, gaps []*gap) error {
 	}, "SELECT * FROM "+bookingstore.EventLog+" ORDER BY number", lists)
 }
 
-// loggedEvent is a row of eventLog.
+// loggedEvent is a row of [bookingstore.EventLog].
 type loggedEvent struct {
 	number  int64
 	kind    string
@@ -96,7 +96,8 @@ func (g *gap) add(e *loggedEvent) (err error) {
 	if e.subject.Status != "" {
 		return g.addBooking(&e.subject)
 	}
-	if g.subjects = append(g.subjects, subject); strings.HasPrefix(e.kind, "waitlist.") {
+	g.subjects = append(g.subjects, subject)
+	if strings.HasPrefix(e.kind, "waitlist.") {
 		g.parties = append(g.parties, subject)
 	}
 	return nil
@@ -110,11 +111,11 @@ func (g *gap) addBooking(stored *bookingstore.BookingRow) error {
 
 // readSubjects reads the bookings that did not come with the events.
 func (t *Tx) readSubjects(ctx context.Context, gaps []*gap) error {
-	var wanting []*gap
+	var incomplete []*gap
 	var lists [][]any
 	for _, g := range gaps {
 		if numbers := g.unread(); len(numbers) > 0 {
-			wanting, lists = append(wanting, g), append(lists, []any{int64(g.show.ID), numbers})
+			incomplete, lists = append(incomplete, g), append(lists, []any{int64(g.show.ID), numbers})
 		}
 	}
 	if lists == nil {
@@ -125,14 +126,15 @@ func (t *Tx) readSubjects(ctx context.Context, gaps []*gap) error {
 		if err := row.Scan(stored.Fields()...); err != nil {
 			return err
 		}
-		return wanting[i].addBooking(&stored)
+		return incomplete[i].addBooking(&stored)
 	}, bookingstore.SelectBookings+"number = ANY($2)", lists)
 }
 
 func (g *gap) unread() []int64 {
 	return slices.DeleteFunc(slices.Clone(g.subjects), func(number int64) bool {
 		// Those that came with the events are in the order of their numbers.
-		_, read := slices.BinarySearchFunc(g.Bookings, number, func(b *booking.Booking, n int64) int { return cmp.Compare(b.ID.Number, n) })
+		_, read := slices.BinarySearchFunc(g.Bookings, number,
+			func(b *booking.Booking, n int64) int { return cmp.Compare(b.ID.Number, n) })
 		return read
 	})
 }

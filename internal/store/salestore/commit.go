@@ -55,12 +55,14 @@ func (t *Tx) Commit(ctx context.Context, shows []*rules.Show, records *rules.Rec
 	}
 	// In a rush, most events are new holds of about two seats.
 	r := saleRows{
-		heads: advanceHeads.Rows(), headsOnly: advanceHeadsOnly.Room(len(shows)),
-		freed: freeSeats.Rows(), taken: takeSeats.Room(2 * events),
-		newBookings: insertBookings.Room(events), bookings: updateBookings.Rows(),
+		heads: advanceHeads.Rows(), headsOnly: advanceHeadsOnly.WithCapacity(len(shows)),
+		freed: freeSeats.Rows(), taken: takeSeats.WithCapacity(2 * events),
+		newBookings: insertBookings.WithCapacity(events), bookings: updateBookings.Rows(),
 		payments: bookingstore.UpsertPayments.Rows(), refunds: bookingstore.UpsertRefunds.Rows(),
-		events: insertEvents.Rows(), ledger: insertLedger.Rows(), ticketSales: bookingstore.SumTicketSales.Rows(), couponUses: allowancestore.SumCouponUses.Rows(),
-		released: allowancestore.DeleteReservations.Rows(), reserved: allowancestore.InsertReservations.Rows(), parties: bookingstore.UpsertParties.Rows(),
+		events: insertEvents.Rows(), ledger: insertLedger.Rows(),
+		ticketSales: bookingstore.SumTicketSales.Rows(), couponUses: allowancestore.SumCouponUses.Rows(),
+		released: allowancestore.DeleteReservations.Rows(),
+		reserved: allowancestore.InsertReservations.Rows(), parties: bookingstore.UpsertParties.Rows(),
 		testPayments: bookingstore.InsertTestPayments.Rows(),
 	}
 	for _, show := range shows {
@@ -100,7 +102,8 @@ func (r *saleRows) addShow(show *rules.Show) {
 			held = append(held, e)
 			continue
 		}
-		r.events.Add(id, e.Number, string(e.Type), e.At.UnixMicro(), e.Subject(), sqldb.JSON(&e.EventDetails), bookingstore.EncodeRequest(&e.Request))
+		r.events.Add(id, e.Number, string(e.Type), e.At.UnixMicro(), e.Subject(),
+			sqldb.JSON(&e.EventDetails), bookingstore.EncodeRequest(&e.Request))
 		if e.Type == booking.EventErased {
 			r.erased = append(r.erased, e.After)
 		}

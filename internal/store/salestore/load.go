@@ -126,7 +126,8 @@ func (t *Tx) fetchCoupons(ctx context.Context, codes []string, into map[string]*
 	coupons, err := showstore.ReadCoupons(ctx, t.tx, codes)
 	var limited []string
 	for _, coupon := range coupons {
-		if into[coupon.Code] = (&rules.Coupon{Coupon: coupon}); coupon.Uses > 0 {
+		into[coupon.Code] = &rules.Coupon{Coupon: coupon}
+		if coupon.Uses > 0 {
 			limited = append(limited, coupon.Code)
 		}
 	}

@@ -38,7 +38,7 @@ type Tx struct {
 	subscribed int64
 }
 
-// Lock is how a SaleTx treats the heads that it reads.
+// Lock is how a Tx treats the heads that it reads.
 type Lock int
 
 const (
@@ -82,12 +82,13 @@ func (t *Tx) Rollback() { t.tx.Rollback() }
 // outdated stands in for the version of the subscriptions once a newer release has migrated the database.
 const outdated = -2
 
-// headQueries words the reading of heads for each Lock. The outer query reads the clock after any wait.
+// headQueries builds the query that reads heads for each Lock. The outer query reads the clock after any wait.
 func headQueries(dialect sqldb.Dialect, match string) (queries [4]string) {
 	const inOrder = "ORDER BY show_id FOR UPDATE"
+	clock := cmp.Or(dialect.Clock, "0")
 	subscribed := fmt.Sprintf("CASE WHEN schema_version > %d THEN %d ELSE subscribed END", store.Current.Version(), outdated)
 	for lock, clause := range map[Lock]string{NoLock: "", SkipLocked: "FOR UPDATE SKIP LOCKED", WaitBriefly: inOrder, Wait: inOrder} {
-		queries[lock] = `SELECT heads.*, (SELECT ` + subscribed + ` FROM installation WHERE id = 1), ` + cmp.Or(dialect.Clock, "0") + ` FROM (
+		queries[lock] = `SELECT heads.*, (SELECT ` + subscribed + ` FROM installation WHERE id = 1), ` + clock + ` FROM (
 			SELECT show_id, version, revised, clock, cancelled_at FROM show_heads WHERE show_id ` + match + " " + clause + `) AS heads`
 	}
 	return queries

@@ -29,6 +29,7 @@ func label(kind, value string) string {
 	return ""
 }
 
+// LabelsOf is a show's labels column, which searches match.
 func LabelsOf(d catalog.Details) string {
 	labels := []string{"\n", label(languageLabel, d.Language), label(formatLabel, d.Format), label(ratingLabel, d.Rating)}
 	for _, tag := range d.Tags {
@@ -48,12 +49,15 @@ func (q Queries) whereShows(ctx context.Context, f ShowFilter) (where *sqldb.Whe
 	return where, earliest, err
 }
 
-// narrowShows adds to the place all else that [Store.whereShows] asks.
+// narrowShows adds to the place all else that [Queries.whereShows] asks.
 func (q Queries) narrowShows(ctx context.Context, where, cinemas *sqldb.Where, f ShowFilter) (earliest int64, err error) {
 	if f.MovieID != 0 {
 		where.Add("movie_id = ?", int64(f.MovieID))
 	}
-	for _, line := range []string{label(languageLabel, f.Language), label(formatLabel, f.Format), label(ratingLabel, f.Rating), label(tagLabel, f.Tag)} {
+	lines := []string{
+		label(languageLabel, f.Language), label(formatLabel, f.Format), label(ratingLabel, f.Rating), label(tagLabel, f.Tag),
+	}
+	for _, line := range lines {
 		if line != "" {
 			where.Add("labels LIKE ?"+sqldb.LikeEscape, sqldb.Containing(line))
 		}
@@ -95,11 +99,12 @@ func (q Queries) whereOnSale(ctx context.Context, where, cinemas *sqldb.Where, n
 	var least, most int64
 	sql, args := cinemas.SQL("SELECT coalesce(min(sales_close), 0), coalesce(max(sales_close), 0) FROM cinemas", "")
 	_, err = sqldb.Get(ctx, q.db, []any{&least, &most}, sql, args...)
-	where.Add("(starts_at > ? OR starts_at - (SELECT sales_close FROM cinemas WHERE cinemas.id = cinema_id) > ?)", now.UnixMicro()+most, now.UnixMicro())
+	where.Add("(starts_at > ? OR starts_at - (SELECT sales_close FROM cinemas WHERE cinemas.id = cinema_id) > ?)",
+		now.UnixMicro()+most, now.UnixMicro())
 	return now.UnixMicro() + least, err
 }
 
-// whereDay is [Store.whereOnSale] for a business day.
+// whereDay is [Queries.whereOnSale] for a business day.
 func (q Queries) whereDay(ctx context.Context, where, cinemas *sqldb.Where, day catalog.Day) (earliest int64, err error) {
 	calendars, err := q.calendars(ctx, cinemas)
 	earliest, latest := int64(math.MaxInt64), int64(0)

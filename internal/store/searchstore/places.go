@@ -14,7 +14,8 @@ import (
 // ListCities lists cities by the [names.SearchKey] of their names.
 func (q Queries) ListCities(ctx context.Context, w store.Window) ([]catalog.City, error) {
 	return sqldb.List(ctx, q.db, func(row sqldb.Row, city *catalog.City) error { return row.Scan(&city.ID, &city.Name) },
-		"SELECT id, name FROM cities WHERE (search, id) > ($1, $2) ORDER BY search, id LIMIT $3", w.After.Key, w.After.ID, int64(w.Limit))
+		"SELECT id, name FROM cities WHERE (search, id) > ($1, $2) ORDER BY search, id LIMIT $3",
+		w.After.Key, w.After.ID, int64(w.Limit))
 }
 
 // ListCinemas lists cinemas by the [names.SearchKey] of their names. A city, by name or id, is optional.
@@ -26,7 +27,7 @@ func (q Queries) ListCinemas(ctx context.Context, city string, w store.Window) (
 	return q.listCinemas(ctx, where, w)
 }
 
-// FindCinemas is [Store.ListCinemas] for those with a text in their name or their city's. Any ids narrow it to these.
+// FindCinemas is [Queries.ListCinemas] for those with a text in their name or their city's. Any ids narrow it to these.
 func (q Queries) FindCinemas(ctx context.Context, text string, ids []catalog.ID, w store.Window) ([]*catalog.Cinema, error) {
 	var where sqldb.Where
 	pattern := sqldb.Containing(names.SearchKey(text))

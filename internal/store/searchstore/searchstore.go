@@ -26,11 +26,13 @@ func (q Queries) SearchShows(ctx context.Context, f ShowFilter, w store.Window) 
 	if err != nil {
 		return nil, err
 	}
-	if where.Add("starts_at >= ?", max(earliest, w.After.Start)); w.After.Start != 0 {
+	where.Add("starts_at >= ?", max(earliest, w.After.Start))
+	if w.After.Start != 0 {
 		where.Add("(starts_at <> ? OR shows.id > ?)", w.After.Start, w.After.ID)
 	}
 	if title := names.SearchKey(f.Movie); title != "" {
-		movies, err := sqldb.Values[int64](ctx, q.db, "SELECT id FROM movies WHERE search LIKE $1"+sqldb.LikeEscape, sqldb.Containing(title))
+		movies, err := sqldb.Values[int64](ctx, q.db,
+			"SELECT id FROM movies WHERE search LIKE $1"+sqldb.LikeEscape, sqldb.Containing(title))
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +53,8 @@ func (q Queries) SearchMovies(ctx context.Context, f ShowFilter, w store.Window)
 	where.Add("movie_id = movies.id AND starts_at >= ?", earliest)
 	// Unlike EXISTS, this cannot become a join that reads every show. Each movie stops at its first.
 	sql, args := where.SQL("SELECT id, title FROM movies WHERE (SELECT 1 FROM shows",
-		"ORDER BY starts_at LIMIT 1) = 1 AND shown_until >= ? AND search LIKE ?"+sqldb.LikeEscape+" AND (search, id) > (?, ?) ORDER BY search, id LIMIT ?",
+		"ORDER BY starts_at LIMIT 1) = 1 AND shown_until >= ? AND search LIKE ?"+sqldb.LikeEscape+` AND (search, id) > (?, ?)
+			ORDER BY search, id LIMIT ?`,
 		earliest, sqldb.Containing(names.SearchKey(f.Movie)), w.After.Key, w.After.ID, int64(w.Limit))
 	return sqldb.Find(ctx, q.db, func(row sqldb.Row, m *catalog.Movie) error { return row.Scan(&m.ID, &m.Title) }, sql, args)
 }
@@ -83,7 +86,8 @@ func scanListing(row sqldb.Row, l *catalog.Listing) error {
 		return err
 	}
 	l.StartsAt, l.SalesEndAt = sqldb.Time(start, local), sqldb.Time(start-salesClose, local)
-	if l.SeatsAvailable, l.Cancelled = l.Seats-taken, cancelledAt != 0; l.Cancelled {
+	l.SeatsAvailable, l.Cancelled = l.Seats-taken, cancelledAt != 0
+	if l.Cancelled {
 		l.SeatsAvailable, l.SeatsTogether = 0, 0
 	}
 	l.SalesStartAt, l.WaitingRoom, err = opening.Decode(local)
@@ -104,7 +108,9 @@ func (q Queries) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, e
 
 // ListingsBetween lists a cinema's shows that start from one instant until before another.
 func (q Queries) ListingsBetween(ctx context.Context, cinema catalog.ID, from, until time.Time) ([]catalog.Listing, error) {
-	return sqldb.ListIn(ctx, q.db, sqldb.Report, scanListing, listingQuery+`
+	return sqldb.InTx(ctx, q.db, sqldb.Report, func(tx sqldb.Tx) ([]catalog.Listing, error) {
+		return sqldb.List(ctx, tx, scanListing, listingQuery+`
 		WHERE shows.cinema_id = $1 AND shows.starts_at >= $2 AND shows.starts_at < $3 ORDER BY shows.starts_at, shows.id`,
-		int64(cinema), from.UnixMicro(), until.UnixMicro())
+			int64(cinema), from.UnixMicro(), until.UnixMicro())
+	})
 }

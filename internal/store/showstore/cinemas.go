@@ -13,36 +13,43 @@ import (
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// cinemaColumns go with cinemaRow, in a query that joins cinemas and cities.
+// cinemaColumns go with CinemaRow, in a query that joins cinemas and cities.
 const cinemaColumns = "cinemas.id, cinemas.name, cities.name, cinemas.timezone, cinemas.currency, cinemas.locale, cinemas.policies"
 
+// CinemaRow is a row of SelectCinemas.
 type CinemaRow struct {
 	cinema   catalog.Cinema
 	timezone string
 	policies []byte
 }
 
+// Fields are the destinations for Scan.
 func (r *CinemaRow) Fields() []any {
 	c := &r.cinema
 	return []any{&c.ID, &c.Name, &c.City, &r.timezone, &c.Currency, &c.Locale, &r.policies}
 }
 
+// Decode returns the cinema that was scanned.
 func (r *CinemaRow) Decode() (cinema *catalog.Cinema, err error) {
 	cinema = new(r.cinema)
 	cinema.Zone, err = sqldb.Zone(r.timezone)
 	return cinema, errors.Join(err, json.Unmarshal(r.policies, &cinema.Policies))
 }
 
+// SelectCinemas goes with ScanCinema.
 const SelectCinemas = "SELECT " + cinemaColumns + " FROM cinemas JOIN cities ON cities.id = cinemas.city_id"
 
+// ScanCinema reads a cinema.
 func ScanCinema(row sqldb.Row, cinema **catalog.Cinema) (err error) {
 	var stored CinemaRow
-	if err = row.Scan(stored.Fields()...); err == nil {
+	err = row.Scan(stored.Fields()...)
+	if err == nil {
 		*cinema, err = stored.Decode()
 	}
 	return err
 }
 
+// NoCinema is the error for a cinema that does not exist.
 func NoCinema(id catalog.ID) error { return fault.New(fault.NotFound, "there is no cinema %s", id) }
 
 // Cinema reads one cinema.
@@ -57,7 +64,7 @@ func (q Queries) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, er
 // Cinemas lists by name the cinemas that have these ids, or all for none.
 func (q Queries) Cinemas(ctx context.Context, ids []catalog.ID) ([]*catalog.Cinema, error) {
 	var where sqldb.Where
-	if where.Add("1 = 1"); len(ids) > 0 {
+	if len(ids) > 0 {
 		where.In("cinemas.id", sqldb.SortedIDs(ids))
 	}
 	sql, args := where.SQL(SelectCinemas, "ORDER BY cinemas.search, cinemas.id")

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
+// ScanCoupon reads a coupon from its terms column.
 func ScanCoupon(row sqldb.Row, coupon *catalog.Coupon) error {
 	var terms []byte
 	if err := row.Scan(&terms); err != nil {
@@ -16,6 +17,7 @@ func ScanCoupon(row sqldb.Row, coupon *catalog.Coupon) error {
 	return json.Unmarshal(terms, coupon)
 }
 
+// ReadCoupons returns the coupons that have these codes.
 func ReadCoupons(ctx context.Context, r sqldb.Reader, codes []string) ([]catalog.Coupon, error) {
 	return sqldb.List(ctx, r, ScanCoupon, "SELECT terms FROM coupons WHERE code = ANY($1)", codes)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -30,14 +31,15 @@ func (q Queries) Show(ctx context.Context, id catalog.ID) (*catalog.Show, error)
 	return q.ReadShow(ctx, q.db, id)
 }
 
+// ReadShow is Show within a transaction.
 func (q Queries) ReadShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Show, error) {
 	show := &catalog.Show{ID: id}
 	var cinema CinemaRow
 	var opening OpeningRow
 	var start, plan int64
 	var details []byte
-	found, err := sqldb.Get(ctx, r,
-		append(append(cinema.Fields(), opening.Fields()...), &show.Screen, &show.Movie.ID, &show.Movie.Title, &start, &plan, &details), `
+	own := []any{&show.Screen, &show.Movie.ID, &show.Movie.Title, &start, &plan, &details}
+	found, err := sqldb.Get(ctx, r, slices.Concat(cinema.Fields(), opening.Fields(), own), `
 		SELECT `+cinemaColumns+`, `+OpeningColumns+`,
 			screens.name, movies.id, movies.title, shows.starts_at, shows.plan_id, shows.details
 		FROM shows
@@ -68,13 +70,16 @@ func (q Queries) ShowCancelled(ctx context.Context, show catalog.ID) (bool, erro
 	return sqldb.Exists(ctx, q.db, "SELECT show_id FROM show_heads WHERE show_id = $1 AND cancelled_at > 0", int64(show))
 }
 
-// OpeningColumns go with openingRow, in a query that joins shows and movies.
+// OpeningColumns go with OpeningRow, in a query that joins shows and movies.
 const OpeningColumns = "shows.opening, movies.opening, COALESCE((SELECT switch FROM waiting_rooms WHERE show_id = shows.id), '')"
 
+// OpeningRow is the OpeningColumns of a row.
 type OpeningRow struct{ show, movie, position string }
 
+// Fields are the destinations for Scan.
 func (r *OpeningRow) Fields() []any { return []any{&r.show, &r.movie, &r.position} }
 
+// Decode returns when the show's sales start, and whether it has a waiting room.
 func (r *OpeningRow) Decode(zone *time.Location) (salesStart time.Time, waitingRoom bool, err error) {
 	var show, movie catalog.Opening
 	err = errors.Join(DecodeOpening(r.show, &show), DecodeOpening(r.movie, &movie))
@@ -90,6 +95,7 @@ func EncodeOpening(o catalog.Opening) string {
 	return sqldb.JSON(o)
 }
 
+// DecodeOpening undoes EncodeOpening.
 func DecodeOpening(stored string, into *catalog.Opening) error {
 	if stored == "" {
 		return nil
@@ -99,6 +105,7 @@ func DecodeOpening(stored string, into *catalog.Opening) error {
 
 // ReviseShows makes every server drop what it remembers of shows.
 func ReviseShows(ctx context.Context, tx sqldb.Tx, shows ...catalog.ID) error {
-	_, err := tx.Exec(ctx, "UPDATE show_heads SET version = version + 1, revised = version + 1 WHERE show_id = ANY($1)", sqldb.SortedIDs(shows))
+	_, err := tx.Exec(ctx,
+		"UPDATE show_heads SET version = version + 1, revised = version + 1 WHERE show_id = ANY($1)", sqldb.SortedIDs(shows))
 	return err
 }

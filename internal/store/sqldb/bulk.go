@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// Bulk is a statement that writes many rows at once. Each database words it in its own fastest way.
+// Bulk is a statement that writes many rows at once. Each database builds its SQL in its own fastest way.
 type Bulk struct {
 	Table   string
 	Columns []string
@@ -16,7 +16,7 @@ type Bulk struct {
 	// OnConflict ends the insertion. It must write the row or fail, and never pass it over.
 	OnConflict string
 
-	worded sync.Map
+	cache sync.Map
 }
 
 // Insert adds rows. Columns are separated by spaces.
@@ -64,11 +64,11 @@ func (b *Bulk) orUpdate(key string, sets []string) *Bulk {
 	return b
 }
 
-// Worded returns the statement's SQL, calling word only the first time for each variant.
-func (b *Bulk) Worded(variant any, word func() string) string {
-	sql, ok := b.worded.Load(variant)
+// SQL returns the statement's SQL, calling build only the first time for each variant.
+func (b *Bulk) SQL(variant any, build func() string) string {
+	sql, ok := b.cache.Load(variant)
 	if !ok {
-		sql, _ = b.worded.LoadOrStore(variant, word())
+		sql, _ = b.cache.LoadOrStore(variant, build())
 	}
 	return sql.(string)
 }
@@ -76,8 +76,8 @@ func (b *Bulk) Worded(variant any, word func() string) string {
 // Rows starts an empty set of rows for the statement. A set must not name a key twice.
 func (b *Bulk) Rows() *Rows { return &Rows{Bulk: b} }
 
-// Room is Rows with room made for so many.
-func (b *Bulk) Room(rows int) *Rows {
+// WithCapacity is Rows with memory allocated for so many.
+func (b *Bulk) WithCapacity(rows int) *Rows {
 	return &Rows{Bulk: b, Values: make([]any, 0, rows*len(b.Columns))}
 }
 

@@ -10,6 +10,7 @@ import (
 // zones remembers time zones by name, since time.LoadLocation parses one anew each time.
 var zones sync.Map
 
+// Zone is time.LoadLocation with a cache.
 func Zone(name string) (*time.Location, error) {
 	if known, ok := zones.Load(name); ok {
 		return known.(*time.Location), nil
@@ -21,12 +22,15 @@ func Zone(name string) (*time.Location, error) {
 	return loaded, err
 }
 
-const SecondsInDay = 24 * 60 * 60
+const secondsInDay = 24 * 60 * 60
 
 // DayNumber is how the ledger stores a day.
-func DayNumber(day time.Time) int64 { return day.Unix() / SecondsInDay }
+func DayNumber(day time.Time) int64 { return day.Unix() / secondsInDay }
 
-// JSON is JSON for a column. The values stored are plain data, which always encodes.
+// Day undoes DayNumber.
+func Day(number int64) time.Time { return time.Unix(number*secondsInDay, 0).UTC() }
+
+// JSON encodes a value for a column. The values stored are plain data, which always encodes.
 func JSON(value any) string {
 	text, err := json.Marshal(value)
 	if err != nil {

@@ -6,18 +6,23 @@ import (
 )
 
 // Exec runs one statement in a transaction of its own, and returns how many rows it changed.
-func Exec(ctx context.Context, db DB, sql string, args ...any) (changed int64, err error) {
-	err = Transact(ctx, db, Write, func(tx Tx) error {
-		changed, err = tx.Exec(ctx, sql, args...)
+func Exec(ctx context.Context, db DB, sql string, args ...any) (int64, error) {
+	return InTx(ctx, db, Write, func(tx Tx) (int64, error) { return tx.Exec(ctx, sql, args...) })
+}
+
+// InTx is [Transact] for work that has a result.
+func InTx[T any](ctx context.Context, db DB, mode Mode, work func(Tx) (T, error)) (result T, err error) {
+	err = Transact(ctx, db, mode, func(tx Tx) error {
+		result, err = work(tx)
 		return err
 	})
-	return changed, err
+	return result, err
 }
 
 // ErrRollback rolls back a transaction in which nothing went wrong.
 var ErrRollback = errors.New("undo")
 
-// WriteOrRollback is a writing transaction whose work may end in errUndo.
+// WriteOrRollback is a writing transaction whose work may end in ErrRollback.
 func WriteOrRollback(ctx context.Context, db DB, work func(Tx) error) error {
 	if err := Transact(ctx, db, Write, work); !errors.Is(err, ErrRollback) {
 		return err
@@ -25,17 +30,8 @@ func WriteOrRollback(ctx context.Context, db DB, work func(Tx) error) error {
 	return nil
 }
 
-// ListIn is [sqldb.List] in a transaction of its own, whose mode says how the query is planned.
-func ListIn[T any](ctx context.Context, db DB, mode Mode, scan func(Row, *T) error, sql string, args ...any) (found []T, err error) {
-	err = Transact(ctx, db, mode, func(tx Tx) error {
-		found, err = List(ctx, tx, scan, sql, args...)
-		return err
-	})
-	return found, err
-}
-
-// Find has a query planned for its own arguments, since the best index for a title
-// that matches one movie is the worst for one that matches most.
+// Find is [List] with a query that is planned for its own arguments, since the best index
+// for a title that matches one movie is the worst for one that matches most.
 func Find[T any](ctx context.Context, db DB, scan func(Row, *T) error, sql string, args []any) ([]T, error) {
-	return ListIn(ctx, db, Search, scan, sql, args...)
+	return InTx(ctx, db, Search, func(tx Tx) ([]T, error) { return List(ctx, tx, scan, sql, args...) })
 }

@@ -77,8 +77,8 @@ type Dialect struct {
 	Text string
 	// WaitBriefly is a query after which a transaction gives up on a lock within a moment, where rows have locks.
 	WaitBriefly string
-	// Unhurried is a statement after which a transaction may take as long as it needs, where it has time limits.
-	Unhurried string
+	// NoTimeouts is a statement after which a transaction may take as long as it needs, where it has time limits.
+	NoTimeouts string
 	// EndStalled is a query that ends the transactions whose servers have gone silent with locks in hand, and gives a row for each.
 	// It is empty where one process cannot end another's.
 	EndStalled string

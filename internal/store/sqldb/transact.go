@@ -10,7 +10,8 @@ import (
 
 const commitTimeout = 10 * time.Second
 
-// Transact runs work in a transaction, and commits if it returns nil. A write that may have been committed fails with [fault.OutcomeUnknown].
+// Transact runs work in a transaction, and commits if it returns nil.
+// A write that may have been committed fails with [fault.OutcomeUnknown].
 func Transact(ctx context.Context, db DB, mode Mode, work func(Tx) error) error {
 	switch err := transact(ctx, db, mode, work); {
 	case !errors.Is(err, ErrUnknownCommit):

@@ -13,12 +13,12 @@ import (
 
 // conn is a connection with its prepared statements.
 type conn struct {
-	home       chan *conn
+	pool       chan *conn
 	raw        *sql.Conn
 	statements map[string]*sql.Stmt
 }
 
-func (c *conn) release() { c.home <- c }
+func (c *conn) release() { c.pool <- c }
 
 func (c *conn) close() error {
 	if c.raw == nil {

@@ -8,10 +8,11 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// Scrub implements [sqldb.DB]. It folds the log into the file and empties it, which cannot be done while anybody reads from it.
+// Scrub implements [sqldb.DB]. It checkpoints and truncates the write-ahead log, which cannot be done while anybody reads from it.
 func (db *DB) Scrub(ctx context.Context) (err error) {
 	for range 10 {
-		if err = db.truncateLog(ctx); !errors.Is(err, sqldb.ErrContended) {
+		err = db.truncateLog(ctx)
+		if !errors.Is(err, sqldb.ErrContended) {
 			break
 		}
 		time.Sleep(100 * time.Millisecond) // for the sales that have waited
@@ -28,7 +29,8 @@ func (db *DB) truncateLog(ctx context.Context) error {
 	defer c.release()
 	ctx = context.WithoutCancel(ctx)
 	var busy bool
-	if _, err = c.raw.ExecContext(ctx, "PRAGMA busy_timeout(50)"); err == nil {
+	_, err = c.raw.ExecContext(ctx, "PRAGMA busy_timeout(50)")
+	if err == nil {
 		err = classify(c.raw.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int64), new(int64)))
 	}
 	if busy {

@@ -59,7 +59,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	}
 	for _, conns := range []chan *conn{db.writer, db.snapshots, db.readers} {
 		for range cap(conns) {
-			conns <- &conn{home: conns}
+			conns <- &conn{pool: conns}
 		}
 	}
 	if err := db.prepareWriter(ctx); err != nil {

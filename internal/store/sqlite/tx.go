@@ -27,7 +27,7 @@ func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
 		var written int64
 		for values := set.Values; len(values) > 0; {
 			rows := chunk(set, len(values)/len(set.Columns))
-			n, err := t.exec(ctx, set.Worded(rows, func() string { return word(set.Bulk, rows) }), values[:rows*len(set.Columns)])
+			n, err := t.exec(ctx, set.SQL(rows, func() string { return buildSQL(set.Bulk, rows) }), values[:rows*len(set.Columns)])
 			if err != nil {
 				return fmt.Errorf("write %s: %w", set.Table, err)
 			}
@@ -50,7 +50,7 @@ func chunk(set *sqldb.Rows, remaining int) int {
 	return 1
 }
 
-func word(b *sqldb.Bulk, rows int) string {
+func buildSQL(b *sqldb.Bulk, rows int) string {
 	if b.Deletes {
 		return fmt.Sprintf("DELETE FROM %s WHERE %s = ?", b.Table, strings.Join(b.Columns, " = ? AND "))
 	}

@@ -49,30 +49,35 @@ func endActivity(ctx context.Context, tx sqldb.Tx, a *ActivityRecord) error {
 }
 
 // ActivityFilter is the entries of a member, of a cinema, or of both. A zero field does not narrow it.
-// An index has each strand in order, so reading its newest entries never passes over others.
+// An index has the entries of each filter in order, so reading its newest entries never passes over others.
 type ActivityFilter struct{ Member, Cinema catalog.ID }
 
-// ListActivity merges strands that do not overlap, newest first, from just before an entry back to an instant.
-func (q Queries) ListActivity(ctx context.Context, strands []ActivityFilter, before ActivityRecord, since time.Time, limit int) (entries []ActivityRecord, err error) {
+// ListActivity merges the entries of filters that do not overlap, newest first, from just before an entry back to an instant.
+func (q Queries) ListActivity(
+	ctx context.Context, filters []ActivityFilter, before ActivityRecord, since time.Time, limit int,
+) (entries []ActivityRecord, err error) {
 	err = sqldb.Transact(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) error {
-		for _, strand := range strands {
+		for _, filter := range filters {
 			var where sqldb.Where
-			if strand.Member != 0 {
-				where.Add("member = ?", int64(strand.Member))
+			if filter.Member != 0 {
+				where.Add("member = ?", int64(filter.Member))
 			}
-			if strand.Cinema != 0 {
-				where.Add("cinema_id = ?", int64(strand.Cinema))
+			if filter.Cinema != 0 {
+				where.Add("cinema_id = ?", int64(filter.Cinema))
 			}
-			// Given (at, number) < (?, ?), SQLite takes the index of the member or the cinema alone for a strand of both.
+			// Given (at, number) < (?, ?), SQLite takes the index of the member or the cinema alone for a filter of both.
 			at := before.At.UnixMicro()
 			where.Add("at BETWEEN ? AND ? AND (at + 0 < ? OR number < ?)", sqldb.Micros(since), at, at, before.Number)
-			sql, args := where.SQL("SELECT at, number, member, cinema_id, action, outcome, failed FROM activity", "ORDER BY at DESC, number DESC LIMIT ?", int64(limit))
+			sql, args := where.SQL("SELECT at, number, member, cinema_id, action, outcome, failed FROM activity",
+				"ORDER BY at DESC, number DESC LIMIT ?", int64(limit))
 			more, err := sqldb.List(ctx, tx, scanActivity, sql, args...)
 			if err != nil {
 				return err
 			}
 			entries = append(entries, more...)
-			slices.SortFunc(entries, func(a, b ActivityRecord) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(b.Number, a.Number)) })
+			slices.SortFunc(entries, func(a, b ActivityRecord) int {
+				return cmp.Or(b.At.Compare(a.At), cmp.Compare(b.Number, a.Number))
+			})
 			if len(entries) >= limit {
 				entries = entries[:limit]
 				since = entries[limit-1].At

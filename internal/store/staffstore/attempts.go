@@ -70,7 +70,8 @@ func (q Queries) CountAttempt(ctx context.Context, a *Attempt) (wait time.Durati
 // UncountAttempt takes back the count of an attempt whose password was right, and stores its entry's outcome.
 func (t *Tx) UncountAttempt(ctx context.Context, a *Attempt) error {
 	for _, count := range a.Counts {
-		_, err := t.tx.Exec(ctx, "UPDATE staff_tries SET expires_at = expires_at - $2 WHERE key = $1", count.Key, count.Every.Microseconds())
+		_, err := t.tx.Exec(ctx,
+			"UPDATE staff_tries SET expires_at = expires_at - $2 WHERE key = $1", count.Key, count.Every.Microseconds())
 		if err != nil {
 			return err
 		}

@@ -18,7 +18,8 @@ type Token struct {
 
 // AddSession stores a session.
 func (t *Tx) AddSession(ctx context.Context, session Token) error {
-	_, err := t.tx.Exec(ctx, "INSERT INTO staff_sessions VALUES ($1, $2, $3)", session.Digest, int64(session.Member), session.ExpiresAt.UnixMicro())
+	_, err := t.tx.Exec(ctx,
+		"INSERT INTO staff_sessions VALUES ($1, $2, $3)", session.Digest, int64(session.Member), session.ExpiresAt.UnixMicro())
 	return err
 }
 
@@ -36,7 +37,8 @@ func (q Queries) EndSession(ctx context.Context, digest []byte) error {
 
 // AddLink stores a link. The issuer is 0 for the operator.
 func (t *Tx) AddLink(ctx context.Context, link Token, issuer catalog.ID) error {
-	_, err := t.tx.Exec(ctx, "INSERT INTO staff_links VALUES ($1, $2, $3, $4)", link.Digest, int64(link.Member), int64(issuer), link.ExpiresAt.UnixMicro())
+	_, err := t.tx.Exec(ctx, "INSERT INTO staff_links VALUES ($1, $2, $3, $4)",
+		link.Digest, int64(link.Member), int64(issuer), link.ExpiresAt.UnixMicro())
 	return err
 }
 
@@ -63,7 +65,8 @@ func (q Queries) LinkMember(ctx context.Context, digest []byte, now time.Time) (
 }
 
 func readLink(ctx context.Context, r sqldb.Reader, column string, digest []byte, now time.Time) (id catalog.ID, live bool, err error) {
-	live, err = sqldb.Get(ctx, r, []any{&id}, "SELECT "+column+" FROM staff_links WHERE digest = $1 AND expires_at > $2", digest, now.UnixMicro())
+	live, err = sqldb.Get(ctx, r, []any{&id},
+		"SELECT "+column+" FROM staff_links WHERE digest = $1 AND expires_at > $2", digest, now.UnixMicro())
 	return id, live, err
 }
 

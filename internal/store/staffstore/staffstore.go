@@ -66,7 +66,7 @@ func (q Queries) MemberBySession(ctx context.Context, digest []byte, now time.Ti
 	return q.findMember(ctx, "id = (SELECT member FROM staff_sessions WHERE digest = $1 AND expires_at > $2)", digest, now.UnixMicro())
 }
 
-// Secret names the [Store.Secret] that must have been made before EditStaff is called.
+// Secret names the [store.Store.Secret] that must have been made before Edit is called.
 const Secret = "staff"
 
 // Tx is a change to the staff, during which nobody else changes them or signs in.
@@ -80,7 +80,9 @@ type Tx struct {
 func (q Queries) Edit(ctx context.Context, work func(*Tx) error) error {
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
 		// The members' own rows could not keep out a new one, so the lock is that of their secret, which nothing else takes.
-		if _, err := sqldb.Get(ctx, tx, []any{new(string)}, "SELECT name FROM settings WHERE name = $1 FOR UPDATE", "secret/"+Secret); err != nil {
+		_, err := sqldb.Get(ctx, tx, []any{new(string)},
+			"SELECT name FROM settings WHERE name = $1 FOR UPDATE", "secret/"+Secret)
+		if err != nil {
 			return err
 		}
 		members, err := sqldb.List(ctx, tx, scanMember, selectMembers+" ORDER BY id")

@@ -60,19 +60,25 @@ func (q Queries) PutDrawerCount(ctx context.Context, cinema catalog.ID, day cata
 
 // DrawerCounts lists the counts of a business day.
 func (q Queries) DrawerCounts(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]DrawerCount, error) {
-	return sqldb.List(ctx, q.db, func(row sqldb.Row, c *DrawerCount) error { return row.Scan(&c.Staff, &c.Float, &c.Counted, &c.Taken) },
-		"SELECT staff, opening, counted, taken FROM drawer_counts WHERE cinema_id = $1 AND day = $2", int64(cinema), day.Format(time.DateOnly))
+	return sqldb.List(ctx, q.db, func(row sqldb.Row, c *DrawerCount) error {
+		return row.Scan(&c.Staff, &c.Float, &c.Counted, &c.Taken)
+	}, "SELECT staff, opening, counted, taken FROM drawer_counts WHERE cinema_id = $1 AND day = $2",
+		int64(cinema), day.Format(time.DateOnly))
 }
 
 // BookingsByContact lists, by their show's start, those whose contact has each of the words, at a cinema's shows in a span of time.
-func (q Queries) BookingsByContact(ctx context.Context, cinema catalog.ID, from, until time.Time, words string, limit int) ([]booking.ID, error) {
+func (q Queries) BookingsByContact(
+	ctx context.Context, cinema catalog.ID, from, until time.Time, words string, limit int,
+) ([]booking.ID, error) {
 	var where sqldb.Where
 	where.Add("cinema_id = ? AND starts_at >= ? AND starts_at < ?", int64(cinema), from.UnixMicro(), until.UnixMicro())
 	const has = "contact LIKE ?" + sqldb.LikeEscape
 	for word := range strings.FieldsSeq(words) {
-		where.Add("("+has+" OR "+has+")", sqldb.Containing(names.SearchKey(names.UnicodeEmail(word))), sqldb.Containing(names.SearchKey(names.ASCIIEmail(word))))
+		unicode, ascii := names.SearchKey(names.UnicodeEmail(word)), names.SearchKey(names.ASCIIEmail(word))
+		where.Add("("+has+" OR "+has+")", sqldb.Containing(unicode), sqldb.Containing(ascii))
 	}
-	sql, args := where.SQL("SELECT show_id, number FROM shows JOIN bookings ON show_id = shows.id", "ORDER BY starts_at, shows.id, number LIMIT ?", int64(limit))
+	sql, args := where.SQL("SELECT show_id, number FROM shows JOIN bookings ON show_id = shows.id",
+		"ORDER BY starts_at, shows.id, number LIMIT ?", int64(limit))
 	return sqldb.Find(ctx, q.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args)
 }
 
@@ -83,5 +89,6 @@ func (q Queries) OutOfUseAt(ctx context.Context, show catalog.ID) ([]string, err
 
 // BlockedAmong returns those of a show's seats that are off sale.
 func (q Queries) BlockedAmong(ctx context.Context, show catalog.ID, seats []string) ([]string, error) {
-	return sqldb.Values[string](ctx, q.db, "SELECT seat FROM blocks WHERE show_id = $1 AND seat = ANY($2) ORDER BY seat", int64(show), seats)
+	return sqldb.Values[string](ctx, q.db,
+		"SELECT seat FROM blocks WHERE show_id = $1 AND seat = ANY($2) ORDER BY seat", int64(show), seats)
 }

@@ -50,14 +50,16 @@ func (q Queries) Edit(ctx context.Context, show catalog.ID, work func(*Tx) error
 		if _, err := tx.Exec(ctx, addRoom, t.show); err != nil {
 			return err
 		}
-		if _, err := sqldb.Get(ctx, tx, []any{&t.Queue}, "SELECT queue FROM waiting_rooms WHERE show_id = $1 FOR UPDATE", t.show); err != nil {
+		_, err := sqldb.Get(ctx, tx, []any{&t.Queue},
+			"SELECT queue FROM waiting_rooms WHERE show_id = $1 FOR UPDATE", t.show)
+		if err != nil {
 			return err
 		}
 		before := t.Queue
 		if err := work(t); err != nil || t.Queue == before {
 			return err
 		}
-		_, err := tx.Exec(ctx, "UPDATE waiting_rooms SET queue = $2 WHERE show_id = $1", t.show, t.Queue)
+		_, err = tx.Exec(ctx, "UPDATE waiting_rooms SET queue = $2 WHERE show_id = $1", t.show, t.Queue)
 		return err
 	})
 }
@@ -69,22 +71,16 @@ func (t *Tx) Numbers(ctx context.Context, buyers []string) (map[string]int, erro
 
 // CountPlaces returns how many of the numbers above one were drawn by each of these clients.
 func (t *Tx) CountPlaces(ctx context.Context, clients []string, above int) (map[string]int, error) {
-	return t.byName(ctx, "SELECT client, count(*) FROM queue_places WHERE show_id = $1 AND client = ANY($2) AND number > $3 GROUP BY client", clients, int64(above))
+	return t.byName(ctx, `SELECT client, count(*) FROM queue_places
+		WHERE show_id = $1 AND client = ANY($2) AND number > $3 GROUP BY client`, clients, int64(above))
 }
 
 // byName runs a query of the show, the names and more, whose rows are a name and a number.
 func (t *Tx) byName(ctx context.Context, query string, names []string, more ...any) (map[string]int, error) {
-	found := make(map[string]int, len(names))
 	if len(names) == 0 {
-		return found, nil
+		return map[string]int{}, nil
 	}
-	return found, t.tx.Query(ctx, func(row sqldb.Row) error {
-		var name string
-		var number int
-		err := row.Scan(&name, &number)
-		found[name] = number
-		return err
-	}, query, append([]any{t.show, names}, more...)...)
+	return sqldb.Map[string, int](ctx, t.tx, query, append([]any{t.show, names}, more...)...)
 }
 
 // QueuePlace is a number that a buyer has drawn. Client is empty for the buyer of a trusted caller.
@@ -97,7 +93,7 @@ var upsertPlaces = sqldb.Upsert("queue_places", "show_id buyer", "number client"
 
 // PutPlaces gives buyers new numbers.
 func (t *Tx) PutPlaces(ctx context.Context, places []QueuePlace) error {
-	rows := upsertPlaces.Room(len(places))
+	rows := upsertPlaces.WithCapacity(len(places))
 	for _, p := range places {
 		rows.Add(t.show, p.Buyer, int64(p.Number), p.Client)
 	}
@@ -128,9 +124,11 @@ func (q Queries) MoveSwitch(ctx context.Context, show catalog.ID, to catalog.Roo
 
 // DeleteOldRooms removes the waiting rooms of the shows that started before an instant, one at a time so that no sale waits long.
 func (q Queries) DeleteOldRooms(ctx context.Context, before time.Time) error {
-	shows, err := sqldb.Values[int64](ctx, q.db, "SELECT show_id FROM waiting_rooms WHERE (SELECT starts_at FROM shows WHERE id = show_id) < $1", before.UnixMicro())
+	shows, err := sqldb.Values[int64](ctx, q.db,
+		"SELECT show_id FROM waiting_rooms WHERE (SELECT starts_at FROM shows WHERE id = show_id) < $1", before.UnixMicro())
 	for i := 0; i < len(shows) && err == nil; i++ {
-		if _, err = sqldb.Exec(ctx, q.db, "DELETE FROM queue_places WHERE show_id = $1", shows[i]); err == nil {
+		_, err = sqldb.Exec(ctx, q.db, "DELETE FROM queue_places WHERE show_id = $1", shows[i])
+		if err == nil {
 			_, err = sqldb.Exec(ctx, q.db, "DELETE FROM waiting_rooms WHERE show_id = $1", shows[i])
 		}
 	}
@@ -143,7 +141,8 @@ func (q Queries) DeletePlaces(ctx context.Context, digests func(catalog.ID) []st
 	for i := 0; i < len(shows) && err == nil; i++ {
 		const places = " FROM queue_places WHERE show_id = $1 AND buyer = ANY($2)"
 		buyers, queued := digests(catalog.ID(shows[i])), false
-		if queued, err = sqldb.Exists(ctx, q.db, "SELECT number"+places, shows[i], buyers); queued {
+		queued, err = sqldb.Exists(ctx, q.db, "SELECT number"+places, shows[i], buyers)
+		if queued {
 			_, err = sqldb.Exec(ctx, q.db, "DELETE"+places, shows[i], buyers)
 		}
 	}
