@@ -114,7 +114,7 @@ func (u *Usher) Bookings(ctx context.Context, show catalog.ID, cursor string, op
 // Tickets returns a booking's valid tickets with their codes. It fails with [fault.NotPaid] unless the booking is confirmed and its show stands.
 func (u *Usher) Tickets(ctx context.Context, id booking.ID, options ...CallOption) (booking.Tickets, error) {
 	return as(options, func(c access.Caller) (booking.Tickets, error) {
-		admission, err := u.app.Admission(ctx, c, id)
+		admission, err := u.app.ValidTickets(ctx, c, id)
 		return admission.Tickets, err
 	})
 }
@@ -122,7 +122,7 @@ func (u *Usher) Tickets(ctx context.Context, id booking.ID, options ...CallOptio
 // TicketFiles makes what a confirmation email has: a QR code for each ticket, a PDF and a calendar entry. It fails as Tickets does.
 func (u *Usher) TicketFiles(ctx context.Context, id booking.ID, options ...CallOption) ([]notify.File, error) {
 	return as(options, func(c access.Caller) ([]notify.File, error) {
-		if _, err := u.app.Admission(ctx, c, id); err != nil {
+		if _, err := u.app.ValidTickets(ctx, c, id); err != nil {
 			return nil, err
 		}
 		entry, err := u.app.CalendarEntry(ctx, c, id)

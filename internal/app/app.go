@@ -146,7 +146,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st),
 		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}
-	if err := a.addRoom(ctx, c.Room); err != nil {
+	if err := a.addWaitingRoom(ctx, c.Room); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.Door = &door.Service{
@@ -160,7 +160,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	if a.Staff, err = staff.New(ctx, st, a.Now, a.PublicURL); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	if err := a.addBuyers(ctx, c); err != nil {
+	if err := a.addCustomers(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.Privacy = &privacy.Service{
@@ -168,7 +168,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		JobStore: jobstore.New(st), PrivacyStore: privacystore.New(st), ShowStore: showstore.New(st),
 		Store: st, Engine: a.Engine, WaitingRoom: a.WaitingRoom, Buyers: a.Customers,
 	}
-	if err := a.addServices(ctx, c); err != nil {
+	if err := a.addIntegrations(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
@@ -217,18 +217,18 @@ func (a *App) Now() time.Time { return a.Engine.Now() }
 
 // Search finds shows. Their counts of free seats take lapsed holds into account.
 func (a *App) Search(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Listing], error) {
-	a.settle(ctx)
+	a.expireHolds(ctx)
 	return a.Programme.Search(ctx, q)
 }
 
 // Listing is one show, as Search gives it.
 func (a *App) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
-	a.settle(ctx)
+	a.expireHolds(ctx)
 	return a.Programme.Listing(ctx, id)
 }
 
-// settle gives up soon: a count that is a moment old is better than a search that waits for a locked show.
-func (a *App) settle(ctx context.Context) {
+// expireHolds gives up soon: a count that is a moment old is better than a search that waits for a locked show.
+func (a *App) expireHolds(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	_ = a.Engine.Settle(ctx) // the sweeper logs lasting failures

@@ -8,8 +8,8 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 )
 
-// settleIn keeps upkeep out of the way of a start, and out of programs that run only briefly.
-const settleIn = 5 * time.Minute
+// upkeepDelay keeps upkeep out of the way of a start, and out of programs that run only briefly.
+const upkeepDelay = 5 * time.Minute
 
 // Start begins the background work.
 func (a *App) Start() {
@@ -19,24 +19,24 @@ func (a *App) Start() {
 	a.background.Go(func() { a.checkAccounts(ctx) })
 	a.background.Go(func() { a.followAccounts(ctx) })
 	every := func(interval time.Duration, what string, work func(context.Context) error) {
-		a.repeat(ctx, interval, interval, what, bounded(work))
+		a.repeat(ctx, interval, interval, what, withTimeout(work))
 	}
 	every(time.Second, "expire lapsed holds", a.Engine.Settle)
 	every(time.Second, "look for stalled transactions", a.endStalled)
 	every(time.Second, "take up the stored services", a.Integrations.Refresh)
-	a.repeat(ctx, 0, time.Second, "share the providers' pace", bounded(a.Payments.SharePace))
+	a.repeat(ctx, 0, time.Second, "share the providers' pace", withTimeout(a.Payments.SharePace))
 	every(time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
 	every(waitroom.TickEvery, "advance the waiting rooms", a.WaitingRoom.Tick)
 	every(time.Hour, "forget old queues", a.WaitingRoom.Prune)
 	every(time.Hour, "forget old sign-ins", a.Customers.Prune)
 	every(time.Hour, "forget the staff's old sessions and links", a.Staff.Prune)
 	// These take as long as the data needs.
-	a.repeat(ctx, settleIn, time.Minute, "make the nightly backup", a.Backups.Nightly)
-	a.repeat(ctx, settleIn, time.Hour, "prune old records", a.Prune)
+	a.repeat(ctx, upkeepDelay, time.Minute, "make the nightly backup", a.Backups.Nightly)
+	a.repeat(ctx, upkeepDelay, time.Hour, "prune old records", a.Prune)
 }
 
-// bounded gives routine work a time limit.
-func bounded(work func(context.Context) error) func(context.Context) error {
+// withTimeout gives routine work a time limit.
+func withTimeout(work func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 		defer cancel()

@@ -8,7 +8,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/customerstore"
 )
 
-func (a *App) addBuyers(ctx context.Context, c Config) error {
+func (a *App) addCustomers(ctx context.Context, c Config) error {
 	secret, err := a.Store.Secret(ctx, "buyers")
 	if err != nil {
 		return err

@@ -15,26 +15,26 @@ import (
 	"github.com/usher-cinema/usher/payment"
 )
 
-// addServices has the outbox work for the outside services, now and whenever they change.
-func (a *App) addServices(ctx context.Context, c Config) error {
+// addIntegrations has the outbox work for the outside services, now and whenever they change.
+func (a *App) addIntegrations(ctx context.Context, c Config) error {
 	for account := range c.Providers {
 		if !(&booking.Payment{Provider: account}).AtProvider() {
 			return fmt.Errorf("a payment account cannot be called %q", account)
 		}
 	}
-	a.Integrations = integrations.New(a.Store, integrations.Set{Providers: c.Providers, Observers: c.Observers}, c.Network, a.employ)
+	a.Integrations = integrations.New(a.Store, integrations.Set{Providers: c.Providers, Observers: c.Observers}, c.Network, a.registerReceivers)
 	a.Payments.Providers = func() map[string]payment.Provider { return a.Integrations.InUse().Providers }
 	a.Customers.Mailer = func() customers.Mailer { return a.Integrations.InUse().Mailer() }
 	return a.Integrations.Start(ctx, a.PublicURL)
 }
 
-func (a *App) employ(ctx context.Context, set integrations.Set) error {
+func (a *App) registerReceivers(ctx context.Context, set integrations.Set) error {
 	a.Outbox.Paused.Store(set.Paused)
 	if set.Paused {
 		a.Logger.Warn("this database is not at its own address and may be a copy, so payments, refunds, email, SMS and webhooks are paused: "+
 			"if it is the real one, confirm that under Going live in the office, or with usher resume", "url", a.PublicURL)
 	}
-	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", payments.Loyalty{Store: allowancestore.New(a.Store)}, a.decorate)}
+	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", payments.Loyalty{Store: allowancestore.New(a.Store)}, a.addLinkAndFiles)}
 	// A server that sends no mail leaves the jobs to one that does.
 	if a.Customers.CanSignIn() {
 		receivers = append(receivers, a.Customers.Worker())
@@ -43,7 +43,7 @@ func (a *App) employ(ctx context.Context, set integrations.Set) error {
 		receivers = append(receivers, a.Payments.Worker(account, provider))
 	}
 	for name, observer := range set.Observers {
-		receivers = append(receivers, a.Outbox.Observing(name, observer, a.decorate))
+		receivers = append(receivers, a.Outbox.Observing(name, observer, a.addLinkAndFiles))
 	}
 	select {
 	case a.servicesChanged <- struct{}{}:
@@ -52,7 +52,7 @@ func (a *App) employ(ctx context.Context, set integrations.Set) error {
 	return a.Outbox.Register(ctx, receivers...)
 }
 
-func (a *App) decorate(n *notify.Notice) {
+func (a *App) addLinkAndFiles(n *notify.Notice) {
 	b := n.Booking
 	if b == nil {
 		return

@@ -12,29 +12,29 @@ import (
 	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
-// Admission is a booking that has valid tickets.
-type Admission struct {
+// ValidTickets is a booking that has valid tickets.
+type ValidTickets struct {
 	Booking *booking.Booking
 	Show    *catalog.Show
 	Tickets booking.Tickets
 }
 
-// Admission returns a booking's tickets, or fails with [fault.NotPaid] if it has none.
-func (a *App) Admission(ctx context.Context, c access.Caller, id booking.ID) (Admission, error) {
+// ValidTickets returns a booking's tickets, or fails with [fault.NotPaid] if it has none.
+func (a *App) ValidTickets(ctx context.Context, c access.Caller, id booking.ID) (ValidTickets, error) {
 	b, show, err := a.Sales.Follow(ctx, c, id)
 	if err != nil {
-		return Admission{}, err
+		return ValidTickets{}, err
 	}
 	if b.Status != booking.Confirmed {
-		return Admission{}, fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", b.Status)
+		return ValidTickets{}, fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", b.Status)
 	}
 	// A show's bookings are cancelled some time after the show itself.
 	if calledOff, err := showstore.New(a.Store).ShowCancelled(ctx, id.Show); err != nil {
-		return Admission{}, err
+		return ValidTickets{}, err
 	} else if calledOff {
-		return Admission{}, fault.New(fault.NotPaid, "the show is cancelled, so the booking has no tickets")
+		return ValidTickets{}, fault.New(fault.NotPaid, "the show is cancelled, so the booking has no tickets")
 	}
-	return Admission{b, show, booking.Tickets{Items: a.Tickets.Tickets(b), Link: a.Tickets.Link(b.ID)}}, nil
+	return ValidTickets{b, show, booking.Tickets{Items: a.Tickets.Tickets(b), Link: a.Tickets.Link(b.ID)}}, nil
 }
 
 // CalendarEntry returns that of a booking which has or once had tickets, or fails with [fault.NotPaid].

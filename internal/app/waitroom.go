@@ -6,7 +6,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 )
 
-func (a *App) addRoom(ctx context.Context, o waitroom.Options) error {
+func (a *App) addWaitingRoom(ctx context.Context, o waitroom.Options) error {
 	secret, err := a.Store.Secret(ctx, "waiting room")
 	if err != nil {
 		return err

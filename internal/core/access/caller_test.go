@@ -48,7 +48,7 @@ func TestACallerWithoutCinemasIsRefusedByEveryKindOfOperation(t *testing.T) {
 			{"list the past", func(c caller) error { return errOf(a.Sales.Past(ctx, c.For("patron"), "")) }},
 			{"pay", func(c caller) error { return errOf(a.Payments.Start(ctx, c, id, booking.Checkout{})) }},
 			{"collect", func(c caller) error { return errOf(a.Sales.Collect(ctx, c, id, booking.Cash, hold.Total)) }},
-			{"tickets", func(c caller) error { return errOf(a.Admission(ctx, c, id)) }},
+			{"tickets", func(c caller) error { return errOf(a.ValidTickets(ctx, c, id)) }},
 			{"exchange", func(c caller) error { return errOf(a.Sales.Exchange(ctx, c, id, rules.Swap{Show: matinee})) }},
 			{"scan", func(c caller) error { return errOf(a.Door.Scan(ctx, c, cinema, booking.Scan{Code: "x"})) }},
 			{"quote", func(c caller) error { return errOf(a.Sales.Quote(ctx, c, id, booking.Cancellation{})) }},
@@ -59,7 +59,9 @@ func TestACallerWithoutCinemasIsRefusedByEveryKindOfOperation(t *testing.T) {
 			{"check the queue", func(c caller) error { return a.Sales.Admits(ctx, c, show) }},
 			{"open the queue", func(c caller) error { return errOf(a.WaitingRoom.Switch(ctx, c, show, catalog.RoomOn)) }},
 			{"join the queue", func(c caller) error { return errOf(a.WaitingRoom.Join(ctx, c.For("patron"), show)) }},
-			{"move", func(c caller) error { return errOf(a.Moves.Move(ctx, c, show, booking.Move{Screen: before.Show.Screen}, true)) }},
+			{"move", func(c caller) error {
+				return errOf(a.Moves.Move(ctx, c, show, booking.Move{Screen: before.Show.Screen}, true))
+			}},
 			{"list screens", func(c caller) error { return errOf(a.Moves.Screens(ctx, c, cinema, 0)) }},
 			{"report", func(c caller) error { return errOf(a.Reports.Takings(ctx, c, reports.Query{})) }},
 			{"read a cinema", func(c caller) error { return errOf(a.Programme.Within(c.Cinemas).Cinema(ctx, cinema)) }},

@@ -23,7 +23,7 @@ func (s server) ticketRoutes() []route {
 		s.ticketFile(route{
 			Path: "/v1/bookings/{id}/tickets/{seat}/qr.png", ID: "getTicketQR", Summary: "Get a ticket's QR code", Media: "image/png",
 			Description: "It holds the ticket's code and nothing else, so an app can as well draw its own.",
-		}, func(c *call, a app.Admission) ([]byte, error) {
+		}, func(c *call, a app.ValidTickets) ([]byte, error) {
 			for _, ticket := range a.Tickets.Items {
 				if ticket.Seat == c.PathValue("seat") {
 					return tickets.PNG(ticket.Code)
@@ -33,7 +33,7 @@ func (s server) ticketRoutes() []route {
 		}),
 
 		s.ticketFile(route{Path: "/v1/bookings/{id}/tickets.pdf", ID: "getTicketsPDF", Summary: "Get the tickets as a PDF", Media: "application/pdf"},
-			func(_ *call, a app.Admission) ([]byte, error) { return s.Tickets.PDF(a.Show, a.Booking) }),
+			func(_ *call, a app.ValidTickets) ([]byte, error) { return s.Tickets.PDF(a.Show, a.Booking) }),
 
 		handleRaw[none, document](forTickets(route{
 			Path: "/v1/bookings/{id}/show.ics", ID: "getCalendarEntry", Summary: "Get a calendar entry", Media: "text/calendar",
@@ -61,16 +61,16 @@ func forTickets(r route) route {
 	return r
 }
 
-func (s server) admission(c *call) (app.Admission, error) {
+func (s server) admission(c *call) (app.ValidTickets, error) {
 	id, err := c.bookingID()
 	if err != nil {
-		return app.Admission{}, err
+		return app.ValidTickets{}, err
 	}
 	c.w.Header().Set("Cache-Control", "no-store")
-	return s.Admission(c.Context(), c.caller, id)
+	return s.ValidTickets(c.Context(), c.caller, id)
 }
 
-func (s server) ticketFile(r route, render func(*call, app.Admission) ([]byte, error)) route {
+func (s server) ticketFile(r route, render func(*call, app.ValidTickets) ([]byte, error)) route {
 	return handleRaw[none, document](forTickets(r), func(c *call) error {
 		a, err := s.admission(c)
 		if err != nil {

@@ -70,7 +70,7 @@ func TestTheLinkOfAHoldThatWasPaidDuringAnOutageLeadsToTheTickets(t *testing.T) 
 	if pdf := f.visit(f.Tickets.Path(hold.ID) + "/tickets.pdf"); pdf.Header.Get("Content-Type") != "application/pdf" {
 		t.Errorf("the old link's PDF is %s", pdf.Header.Get("Content-Type"))
 	}
-	if admission, err := f.Admission(t.Context(), access.Program(), hold.ID); err != nil || len(admission.Tickets.Items) != 1 {
+	if admission, err := f.ValidTickets(t.Context(), access.Program(), hold.ID); err != nil || len(admission.Tickets.Items) != 1 {
 		t.Errorf("the hold's tickets are %+v, %v", admission.Tickets, err)
 	}
 }

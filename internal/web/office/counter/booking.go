@@ -152,7 +152,7 @@ type stub struct {
 }
 
 func (s counter) print(c *office.Call) error {
-	a, err := s.Admission(c.Context(), c.Member.Caller(), c.Booking)
+	a, err := s.ValidTickets(c.Context(), c.Member.Caller(), c.Booking)
 	if err != nil {
 		return err
 	}
@@ -171,7 +171,7 @@ func (s counter) print(c *office.Call) error {
 }
 
 func (s counter) pdf(c *office.Call) error {
-	a, err := s.Admission(c.Context(), c.Member.Caller(), c.Booking)
+	a, err := s.ValidTickets(c.Context(), c.Member.Caller(), c.Booking)
 	if err != nil {
 		return err
 	}

@@ -114,7 +114,7 @@ func TestABookingIsFoundByNameAddressPhoneOrCode(t *testing.T) {
 		wanted := c.reserve("Café Society", "first@example.com", "+919876543210", "A1")
 		c.reserve("<b>Film 100% Society", "second@example.com", "", "A3")
 		c.cashier.Get(c.URL + "/office/bookings/" + wanted.ID.String()).Press("Card")
-		paid, err := c.Admission(c.t.Context(), access.Program(), wanted.ID)
+		paid, err := c.ValidTickets(c.t.Context(), access.Program(), wanted.ID)
 		if err != nil {
 			c.t.Fatal(err)
 		}
