@@ -65,10 +65,19 @@ func (a *App) Prune(ctx context.Context) error { return prune.Run(ctx, a.Store, 
 // checkAccounts only advises, so a catalog that it cannot read is left for requests to report.
 func (a *App) checkAccounts(ctx context.Context) {
 	for _, account := range a.Integrations.InUse().InTestMode() {
-		a.Logger.Warn("a payment account has test keys, so its sales are tests, which on a public address only signed-in staff can make", "account", account)
+		a.Logger.Warn("a payment account has test keys, so its sales are tests, "+
+			"which on a public address only signed-in staff can make", "account", account)
 	}
 	cinemas, _ := a.Programme.AllCinemas(ctx)
 	for _, cinema := range cinemas {
 		a.Payments.WarnOfMissingAccounts(cinema)
 	}
+}
+
+func (a *App) endStalled(ctx context.Context) error {
+	sessions, err := a.Store.EndStalled(ctx)
+	if len(sessions) > 0 {
+		a.Logger.Warn("ended the transactions of a server that went silent with locks in hand", "sessions", sessions)
+	}
+	return err
 }

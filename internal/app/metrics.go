@@ -18,7 +18,8 @@ import (
 // addMonitoring comes first, since everything else takes the logger that it guards.
 func (a *App) addMonitoring(c *Config) {
 	a.Metrics = prometheus.NewRegistry()
-	a.Metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), backlog{a})
+	a.Metrics.MustRegister(collectors.NewGoCollector(), backlog{a})
+	a.Metrics.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(a.Metrics)
 	lines := with.NewCounterVec(prometheus.CounterOpts{Name: "usher_log_lines_total", Help: "Lines logged."}, []string{"level"})
 	failures := with.NewCounterVec(prometheus.CounterOpts{
@@ -27,7 +28,8 @@ func (a *App) addMonitoring(c *Config) {
 	// A series that appears with its first count hides that count from rate().
 	lines.WithLabelValues("warn")
 	lines.WithLabelValues("error")
-	for _, cause := range []fault.Code{"internal-error", fault.Unavailable, fault.OutcomeUnknown, fault.ProviderFailed, fault.RateLimited} {
+	causes := []fault.Code{"internal-error", fault.Unavailable, fault.OutcomeUnknown, fault.ProviderFailed, fault.RateLimited}
+	for _, cause := range causes {
 		failures.WithLabelValues(string(cause))
 	}
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "usher_live_streams", Help: "Seat maps that are being watched."},
@@ -42,13 +44,13 @@ func (a *App) addMonitoring(c *Config) {
 type backlog struct{ *App }
 
 var (
-	byReceiver = []string{"receiver"}
+	byReceiver, byStatus = []string{"receiver"}, []string{"status"}
 
 	databaseUp  = prometheus.NewDesc("usher_database_up", "Whether the database answered this scrape.", nil, nil)
 	jobsDue     = prometheus.NewDesc("usher_jobs_waiting", "Jobs that are due and not yet done.", byReceiver, nil)
 	jobsGivenUp = prometheus.NewDesc("usher_jobs_given_up", "Deliveries that are no longer tried.", byReceiver, nil)
 	oldestJob   = prometheus.NewDesc("usher_oldest_job_age_seconds", "How long the oldest waiting job has waited.", byReceiver, nil)
-	refundsOwed = prometheus.NewDesc("usher_refunds_owed", "Refunds that are due by hand, or that Usher is sending.", []string{"status"}, nil)
+	refundsOwed = prometheus.NewDesc("usher_refunds_owed", "Refunds that are due by hand, or that Usher is sending.", byStatus, nil)
 )
 
 func (backlog) Describe(into chan<- *prometheus.Desc) {

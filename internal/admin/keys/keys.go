@@ -24,7 +24,7 @@ import (
 const (
 	// Prefix begins every key, so that people and scanners can tell one when they see it.
 	Prefix = "usher_key_"
-	// cacheLifetime is how long a key is believed without asking the database, and so how long a revoked one still works.
+	// cacheLifetime is how long a key is cached without asking the database, and so how long a revoked one still works.
 	cacheLifetime = time.Second
 	lookUpTimeout = 5 * time.Second
 )
@@ -61,7 +61,8 @@ type Scope struct {
 
 // Allows reports whether the scope has a right. Read comes with every other but Admit, as a turnstile has no need of it.
 func (s Scope) Allows(right Right) bool {
-	return len(s.Rights) == 0 || slices.ContainsFunc(s.Rights, func(has Right) bool { return has == right || right == Read && has != Admit })
+	gives := func(has Right) bool { return has == right || right == Read && has != Admit }
+	return len(s.Rights) == 0 || slices.ContainsFunc(s.Rights, gives)
 }
 
 // Key is what is known about an API key.
@@ -75,7 +76,7 @@ type Key struct {
 type Service struct {
 	store keystore.Queries
 	now   func() time.Time
-	// cache maps the digests of real keys to a *trust, so it is no larger than the table.
+	// cache maps the digests of real keys to a *cachedKey, so it is no larger than the table.
 	cache   sync.Map
 	lookUps singleflight.Group
 }
@@ -123,7 +124,7 @@ func (s *Service) Authenticate(ctx context.Context, secret string) (Key, error) 
 	if known, ok := s.cache.Load(digest); ok && s.now().Sub(known.(*cachedKey).since) < cacheLifetime {
 		return known.(*cachedKey).key, nil
 	}
-	// In a rush, every request finds the trust run out at the same moment. One asks for them all.
+	// In a rush, every request finds the cache stale at the same moment. One asks for them all.
 	key, err, _ := s.lookUps.Do(secret, func() (any, error) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookUpTimeout)
 		defer cancel()

@@ -19,7 +19,8 @@ const (
 // Log records that a member is about to do something, at a cinema or with 0 for all. It comes
 // first, so that nothing is done without a trace. The function that it returns adds the outcome.
 // The zero Member stands for a command or an API key, which the action then names.
-func (s *Service) Log(ctx context.Context, m Member, cinema catalog.ID, action string) (end func(outcome string, failed bool) error, err error) {
+func (s *Service) Log(ctx context.Context, m Member, cinema catalog.ID, action string,
+) (end func(outcome string, failed bool) error, err error) {
 	entry := s.entry(m, cinema, action, "")
 	if err := s.store.AddActivity(ctx, entry); err != nil {
 		return nil, err
@@ -46,7 +47,8 @@ type ActivityQuery struct {
 
 // Activity lists the log, newest first. A reader who works at only some cinemas gets
 // what was done at those, and the sign-ins and the like of the staff whom they cover.
-func (s *Service) Activity(ctx context.Context, reader Member, q ActivityQuery) (page catalog.Page[staffstore.ActivityRecord], err error) {
+func (s *Service) Activity(ctx context.Context, reader Member, q ActivityQuery,
+) (page catalog.Page[staffstore.ActivityRecord], err error) {
 	before := staffstore.ActivityRecord{At: q.Until}
 	if q.Until.IsZero() {
 		before.At = time.UnixMicro(math.MaxInt64)
@@ -58,29 +60,30 @@ func (s *Service) Activity(ctx context.Context, reader Member, q ActivityQuery) 
 		}
 		before.At = time.UnixMicro(at)
 	}
-	strands, err := s.activityFilters(ctx, reader, q.Member)
+	filters, err := s.activityFilters(ctx, reader, q.Member)
 	if err != nil {
 		return page, err
 	}
-	entries, err := s.store.ListActivity(ctx, strands, before, q.From, activityPage+1)
+	entries, err := s.store.ListActivity(ctx, filters, before, q.From, activityPage+1)
 	page.Items, page.Next = store.CutPage(entries, activityPage, func(last staffstore.ActivityRecord) string {
 		return fmt.Sprintf("%x-%x", last.At.UnixMicro(), last.Number)
 	})
 	return page, err
 }
 
-func (s *Service) activityFilters(ctx context.Context, reader Member, only catalog.ID) (strands []staffstore.ActivityFilter, err error) {
+func (s *Service) activityFilters(ctx context.Context, reader Member, only catalog.ID,
+) (filters []staffstore.ActivityFilter, err error) {
 	if reader.Everywhere() {
 		return []staffstore.ActivityFilter{{Member: only}}, nil
 	}
 	for _, cinema := range reader.Cinemas {
-		strands = append(strands, staffstore.ActivityFilter{Member: only, Cinema: cinema})
+		filters = append(filters, staffstore.ActivityFilter{Member: only, Cinema: cinema})
 	}
 	members, err := s.List(ctx, reader)
 	for _, m := range members {
 		if only == 0 || only == m.ID {
-			strands = append(strands, staffstore.ActivityFilter{Member: m.ID, Cinema: staffstore.OwnCinemas})
+			filters = append(filters, staffstore.ActivityFilter{Member: m.ID, Cinema: staffstore.OwnCinemas})
 		}
 	}
-	return strands, err
+	return filters, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/staffstore"
 )
 
@@ -30,7 +31,7 @@ func (s *Service) Invite(ctx context.Context, by, m Member) (link Link, err erro
 // they lose the password. The Link then has a URL, unless they are disabled.
 func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit func(*Member) error) (link Link, err error) {
 	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
-		var outgrown bool
+		var resetPassword bool
 		link.Member, err = update(ctx, tx, by, id, func(r *staffstore.MemberRecord) error {
 			m := member(*r)
 			if err := edit(&m); err != nil {
@@ -39,15 +40,17 @@ func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit fun
 			if err := checkCinemas(ctx, tx, by, m); err != nil {
 				return err
 			}
-			if outgrown = !(Member{Cinemas: r.Vouched}).Covers(m); outgrown {
+			resetPassword = !access.OnlyOrAll(r.Vouched).Covers(m.Access())
+			if resetPassword {
 				r.Password, r.Vouched = "", nil
 			}
 			return s.put(ctx, tx, r, m)
 		})
-		if err != nil || !outgrown {
+		if err != nil || !resetPassword {
 			return err
 		}
-		if err = tx.EndSessions(ctx, id); err == nil && !link.Member.Disabled {
+		err = tx.EndSessions(ctx, id)
+		if err == nil && !link.Member.Disabled {
 			link, err = s.issue(ctx, tx, link.Member, by.ID)
 		}
 		return err
@@ -59,7 +62,8 @@ func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit fun
 func (s *Service) Disable(ctx context.Context, by Member, id catalog.ID, disabled bool) (after Member, err error) {
 	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
 		after, err = update(ctx, tx, by, id, func(r *staffstore.MemberRecord) error {
-			if r.Disabled = disabled; disabled {
+			r.Disabled = disabled
+			if disabled {
 				if err := tx.EndSessions(ctx, id); err != nil {
 					return err
 				}
@@ -89,14 +93,16 @@ func (s *Service) NewLink(ctx context.Context, by Member, id catalog.ID) (link L
 // asOwner goes by who the owner is under the lock, which may be less than they were when their request began.
 func (s *Service) asOwner(ctx context.Context, by Member, work func(*staffstore.Tx, Member) error) error {
 	return s.store.Edit(ctx, func(tx *staffstore.Tx) error {
-		if by = member(byID(tx.Members, by.ID)); by.Role != Owner || by.Disabled {
+		by = member(byID(tx.Members, by.ID))
+		if by.Role != Owner || by.Disabled {
 			return fault.New(fault.Forbidden, "only an owner looks after the staff")
 		}
 		return work(tx, by)
 	})
 }
 
-func update(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, change func(*staffstore.MemberRecord) error) (Member, error) {
+func update(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, change func(*staffstore.MemberRecord) error,
+) (Member, error) {
 	r, err := findCovered(tx.Members, by, id)
 	if err != nil {
 		return Member{}, err
@@ -106,10 +112,11 @@ func update(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, ch
 		return Member{}, err
 	}
 	after := member(r)
-	otherInCharge := slices.ContainsFunc(tx.Members, func(r staffstore.MemberRecord) bool { return r.ID != id && member(r).IsChainOwner() })
+	isOtherOwner := func(r staffstore.MemberRecord) bool { return r.ID != id && member(r).IsChainOwner() }
 	switch {
-	case before.IsChainOwner() && !after.IsChainOwner() && !otherInCharge:
-		return Member{}, fault.New(fault.Invalid, "%s is the last owner of every cinema: first add another, and wait until they have chosen a password", before.Name)
+	case before.IsChainOwner() && !after.IsChainOwner() && !slices.ContainsFunc(tx.Members, isOtherOwner):
+		return Member{}, fault.New(fault.Invalid, "%s is the last owner of every cinema: first add another, "+
+			"and wait until they have chosen a password", before.Name)
 	case before.Role == after.Role && slices.Equal(before.Cinemas, after.Cinemas) && before.Disabled == after.Disabled:
 		return after, nil
 	}

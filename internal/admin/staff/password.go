@@ -34,7 +34,8 @@ const hashFormat = "$argon2id$v=19$m=%d,t=%d,p=1$%s"
 func (c Cost) hash(password string, salt []byte) string {
 	// Keyboards differ in how they compose an accent.
 	key := argon2.IDKey([]byte(norm.NFKC.String(password)), salt, c.Passes, c.KiB, 1, 32)
-	return fmt.Sprintf(hashFormat, c.KiB, c.Passes, base64.RawStdEncoding.EncodeToString(salt)+"$"+base64.RawStdEncoding.EncodeToString(key))
+	encode := base64.RawStdEncoding.EncodeToString
+	return fmt.Sprintf(hashFormat, c.KiB, c.Passes, encode(salt)+"$"+encode(key))
 }
 
 // matches takes as long without a hash as with one, so that its time does not tell who has an account.
@@ -50,11 +51,14 @@ func (s *Service) matches(password, hash string) bool {
 
 // newHash is only for those who have shown a link or a session.
 func (s *Service) newHash(ctx context.Context, password, email string) (hash string, err error) {
-	const fewestKinds = 5
-	switch length := utf8.RuneCountInString(password); {
+	const minDistinct = 5
+	length := utf8.RuneCountInString(password)
+	distinct := len(slices.Compact(slices.Sorted(slices.Values([]rune(password)))))
+	switch {
 	case length < MinPassword || length > maxPassword:
-		return "", fault.New(fault.Invalid, "a password needs between %d and %d characters: a few unrelated words do well", MinPassword, maxPassword)
-	case normalizeLogin(password) == normalizeLogin(email), len(slices.Compact(slices.Sorted(slices.Values([]rune(password))))) < fewestKinds:
+		return "", fault.New(fault.Invalid, "a password needs between %d and %d characters: "+
+			"a few unrelated words do well", MinPassword, maxPassword)
+	case normalizeLogin(password) == normalizeLogin(email), distinct < minDistinct:
 		return "", fault.New(fault.Invalid, "that password is too easy to guess: a few unrelated words do well")
 	}
 	err = s.knownDevices.run(ctx, func() error {
@@ -78,20 +82,22 @@ func newHashQueue() *hashQueue {
 	return &hashQueue{make(chan struct{}, maxHashQueue), make(chan struct{}, 1)}
 }
 
-var errBusy = &fault.Error{Code: fault.Unavailable, Message: "many people are signing in just now: try again in a moment", RetryAfter: time.Second}
+var errBusy = &fault.Error{
+	Code: fault.Unavailable, Message: "many people are signing in just now: try again in a moment", RetryAfter: time.Second,
+}
 
-func (g *hashQueue) run(ctx context.Context, work func() error) error {
+func (q *hashQueue) run(ctx context.Context, work func() error) error {
 	select {
-	case g.waiting <- struct{}{}:
-		defer func() { <-g.waiting }()
+	case q.waiting <- struct{}{}:
+		defer func() { <-q.waiting }()
 	default:
 		return errBusy
 	}
 	ctx, cancel := context.WithTimeout(ctx, maxHashWait)
 	defer cancel()
 	select {
-	case g.running <- struct{}{}:
-		defer func() { <-g.running }()
+	case q.running <- struct{}{}:
+		defer func() { <-q.running }()
 		return work()
 	case <-ctx.Done():
 		return errBusy

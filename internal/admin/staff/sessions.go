@@ -21,13 +21,14 @@ type Session struct {
 	Device string
 }
 
-func (s *Service) beginSession(ctx context.Context, tx *staffstore.Tx, r staffstore.MemberRecord, known string) (Session, error) {
-	session := Session{rand.Text(), s.now().Add(sessionLifetime), s.addToDevice(known, r)}
+func (s *Service) beginSession(ctx context.Context, tx *staffstore.Tx, r staffstore.MemberRecord, device string) (Session, error) {
+	session := Session{rand.Text(), s.now().Add(sessionLifetime), s.addToDevice(device, r)}
 	return session, tx.AddSession(ctx, staffstore.Token{Digest: digest(session.Token), Member: r.ID, ExpiresAt: session.ExpiresAt})
 }
 
 // setPassword ends every other way into the account, and begins a session.
-func (s *Service) setPassword(ctx context.Context, tx *staffstore.Tx, r staffstore.MemberRecord, hash, known string) (Session, error) {
+func (s *Service) setPassword(ctx context.Context, tx *staffstore.Tx, r staffstore.MemberRecord, hash, device string,
+) (Session, error) {
 	r.Password = hash
 	if err := tx.Put(ctx, r); err != nil {
 		return Session{}, err
@@ -38,7 +39,7 @@ func (s *Service) setPassword(ctx context.Context, tx *staffstore.Tx, r staffsto
 	if err := tx.EndSessions(ctx, r.ID); err != nil {
 		return Session{}, err
 	}
-	return s.beginSession(ctx, tx, r, known)
+	return s.beginSession(ctx, tx, r, device)
 }
 
 // Authenticate returns the member, as they now stand, that a session's token belongs to.

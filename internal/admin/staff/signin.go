@@ -22,7 +22,7 @@ type Credentials struct {
 	Email, Password string
 	// Client stands for its network address.
 	Client string
-	// Device is the last [Session.Known] that it was given, if any.
+	// Device is the last [Session.Device] that it was given, if any.
 	Device string
 }
 
@@ -31,7 +31,8 @@ var errWrong = fault.New(fault.Unauthorized, "that name and password do not matc
 // SignIn begins a session. Its answers, and the work behind them, are the same
 // for an account that is unknown or disabled as for a wrong password.
 func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, err error) {
-	if c.Email = normalizeLogin(c.Email); names.CheckText("", c.Email, maxEmailBytes) != nil {
+	c.Email = normalizeLogin(c.Email)
+	if names.CheckText("", c.Email, maxEmailBytes) != nil {
 		return session, errWrong
 	}
 	r, err := s.store.MemberByEmail(ctx, c.Email)
@@ -39,16 +40,16 @@ func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, e
 		return session, err
 	}
 	// No one address can use up an account's tries, and no stranger those of a browser in which the member has signed in.
-	gate, counts := s.newDevices, []staffstore.AttemptLimit{
+	queue, counts := s.newDevices, []staffstore.AttemptLimit{
 		s.attemptLimit("address", c.Client, 30, 20*time.Second),
 		s.attemptLimit("pair", c.Client+" "+c.Email, 5, 2*time.Minute),
 		s.attemptLimit("account", c.Email, 30, time.Minute),
 	}
 	if s.isKnownDevice(c.Device, r) {
-		gate, counts = s.knownDevices, s.knownDeviceLimits(r)
+		queue, counts = s.knownDevices, s.knownDeviceLimits(r)
 	}
 	attempt := &staffstore.Attempt{Counts: counts, Entry: *s.entry(member(r), 0, "Sign in", "")}
-	if err := s.checkPassword(ctx, gate, attempt, r, c.Password); err != nil {
+	if err := s.checkPassword(ctx, queue, attempt, r, c.Password); err != nil {
 		return session, err
 	}
 	err = s.finishAttempt(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
@@ -90,15 +91,18 @@ func (s *Service) knownDeviceLimits(r staffstore.MemberRecord) []staffstore.Atte
 	return []staffstore.AttemptLimit{s.attemptLimit("own", s.deviceProof(r), 10, time.Minute)}
 }
 
-// checkPassword checks a password, and leaves the attempt counted and logged as a failure.
-func (s *Service) checkPassword(ctx context.Context, g *hashQueue, a *staffstore.Attempt, r staffstore.MemberRecord, password string) error {
-	if a.Entry.Outcome, a.Entry.Failed = "Refused: wrong password", true; r.Disabled {
+// checkPassword leaves the attempt counted and logged as a failure.
+func (s *Service) checkPassword(
+	ctx context.Context, queue *hashQueue, a *staffstore.Attempt, r staffstore.MemberRecord, password string,
+) error {
+	a.Entry.Outcome, a.Entry.Failed = "Refused: wrong password", true
+	if r.Disabled {
 		a.Entry.Outcome = "Refused: disabled"
 	}
 	if err := throttled(s.store.RetryAfter(ctx, a)); err != nil {
 		return err
 	}
-	return g.run(ctx, func() error {
+	return queue.run(ctx, func() error {
 		if err := throttled(s.store.CountAttempt(ctx, a)); err != nil {
 			return err
 		}
@@ -117,8 +121,11 @@ func throttled(wait time.Duration, err error) error {
 	return &fault.Error{Code: fault.RateLimited, Message: message, RetryAfter: wait}
 }
 
-// finishAttempt finishes an attempt whose password was right, unless the member was disabled or given another meanwhile.
-func (s *Service) finishAttempt(ctx context.Context, a *staffstore.Attempt, checked staffstore.MemberRecord, work func(*staffstore.Tx, staffstore.MemberRecord) error) error {
+// finishAttempt completes an attempt whose password was right, unless the member was disabled or given another meanwhile.
+func (s *Service) finishAttempt(
+	ctx context.Context, a *staffstore.Attempt, checked staffstore.MemberRecord,
+	work func(*staffstore.Tx, staffstore.MemberRecord) error,
+) error {
 	return s.store.Edit(ctx, func(tx *staffstore.Tx) error {
 		r := byID(tx.Members, checked.ID)
 		if r.Disabled || r.Password != checked.Password {
@@ -137,18 +144,18 @@ func (s *Service) deviceProof(r staffstore.MemberRecord) string {
 	return s.secret.Digest("known", r.ID.String()+" "+r.Password)
 }
 
-func (s *Service) isKnownDevice(known string, r staffstore.MemberRecord) bool {
-	mark := []byte(s.deviceProof(r))
-	return slices.ContainsFunc(strings.Split(known, "."), func(given string) bool { return hmac.Equal([]byte(given), mark) })
+func (s *Service) isKnownDevice(device string, r staffstore.MemberRecord) bool {
+	proof := []byte(s.deviceProof(r))
+	return slices.ContainsFunc(strings.Split(device, "."), func(given string) bool { return hmac.Equal([]byte(given), proof) })
 }
 
-// addToDevice puts a member's mark first among a browser's.
-func (s *Service) addToDevice(known string, r staffstore.MemberRecord) string {
-	marks := []string{s.deviceProof(r)}
-	for mark := range strings.SplitSeq(known, ".") {
-		if len(mark) == len(marks[0]) && mark != marks[0] && len(marks) < maxDeviceMembers {
-			marks = append(marks, mark)
+// addToDevice puts a member's proof first among a browser's.
+func (s *Service) addToDevice(device string, r staffstore.MemberRecord) string {
+	proofs := []string{s.deviceProof(r)}
+	for proof := range strings.SplitSeq(device, ".") {
+		if len(proof) == len(proofs[0]) && proof != proofs[0] && len(proofs) < maxDeviceMembers {
+			proofs = append(proofs, proof)
 		}
 	}
-	return strings.Join(marks, ".")
+	return strings.Join(proofs, ".")
 }

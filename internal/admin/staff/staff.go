@@ -29,7 +29,7 @@ type Service struct {
 	now       func() time.Time
 	publicURL string
 	secret    access.SigningKey
-	// Browsers that have signed in before have a gate of their own, which strangers cannot crowd.
+	// Browsers that have signed in before have a queue of their own, which strangers cannot crowd.
 	newDevices, knownDevices *hashQueue
 }
 
@@ -144,5 +144,8 @@ func byID(records []staffstore.MemberRecord, id catalog.ID) staffstore.MemberRec
 }
 
 func member(r staffstore.MemberRecord) Member {
-	return Member{ID: r.ID, Name: r.Name, Email: r.Email, Role: Role(r.Role), Cinemas: r.Cinemas, Disabled: r.Disabled, Invited: r.Password == ""}
+	return Member{
+		ID: r.ID, Name: r.Name, Email: r.Email, Role: Role(r.Role), Cinemas: r.Cinemas, Disabled: r.Disabled,
+		Invited: r.Password == "",
+	}
 }

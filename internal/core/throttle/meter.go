@@ -2,12 +2,9 @@ package throttle
 
 import (
 	"context"
-	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/limit"
 )
 
@@ -72,69 +69,4 @@ func (m *Meter) Credit(client string, n int) {
 	if m.shared != nil {
 		m.crediting.Go(func() { m.shared.add(context.Background(), m.name, c) })
 	}
-}
-
-// Permit is the most that a command may use. Only its decision knows how much it does use, and
-// that can do no I/O. So the deposit is taken beforehand, and what is left is given back afterwards.
-// A repeated request, and one that the show refuses, thus cost nothing. The nil Deposit allows anything.
-type Permit struct {
-	meter   *Meter
-	client  string
-	amount  int
-	refusal error
-	// used is atomic because a decision may outlast a caller who has given up.
-	used atomic.Int64
-}
-
-// Acquire takes n uses, if the client has them. The caller must Settle.
-func (m *Meter) Acquire(ctx context.Context, client string, n int) *Permit {
-	if client == "" || n <= 0 {
-		return nil
-	}
-	return &Permit{meter: m, client: client, amount: n, refusal: m.take(ctx, client, m.rate, n)}
-}
-
-// Use is for the decision, and fails if the client could not pay the deposit. The last call counts.
-func (d *Permit) Use(n int) error {
-	if d == nil {
-		return nil
-	}
-	if d.used.Store(int64(max(n, 0))); n <= 0 {
-		return nil
-	}
-	return d.refusal
-}
-
-// ReleaseUnused gives back what a command with this outcome has not used.
-func (d *Permit) ReleaseUnused(ctx context.Context, outcome error) {
-	switch {
-	case d == nil, d.refusal != nil, fault.CodeOf(outcome) == fault.OutcomeUnknown:
-	case outcome == nil:
-		d.release(ctx, d.amount-int(d.used.Load()))
-	default:
-		d.release(ctx, d.amount)
-	}
-}
-
-// ReleaseAll gives back the whole deposit, in place of Settle.
-func (d *Permit) ReleaseAll(ctx context.Context) {
-	if d != nil && d.refusal == nil {
-		d.release(ctx, d.amount)
-	}
-}
-
-func (d *Permit) release(ctx context.Context, n int) {
-	_ = d.meter.take(ctx, d.client, d.meter.rate, -max(n, 0)) // giving back is never refused
-}
-
-// LongerWait returns the deposit's refusal in place of another limit's that ends sooner, so that waiting for it is enough.
-func (d *Permit) LongerWait(err error) error {
-	if d == nil || d.refusal == nil || fault.CodeOf(err) != fault.RateLimited {
-		return err
-	}
-	own, _ := errors.AsType[*fault.Error](d.refusal)
-	if other, _ := errors.AsType[*fault.Error](err); other.RetryAfter > own.RetryAfter {
-		return err
-	}
-	return own
 }

@@ -16,11 +16,12 @@ var loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustPa
 func (i *Identifier) CheckProxy(r *http.Request) error {
 	i.address(r)
 	if proxy := i.untrusted.Load(); proxy != nil {
-		return fault.New(fault.Invalid, "requests come through a proxy that is not trusted, so all buyers share its address and its limits: "+
-			"name %s in --trusted-proxy, and have it set %s", proxy, forwardedFor)
+		return fault.New(fault.Invalid, "requests come through a proxy that is not trusted, "+
+			"so all buyers share its address and its limits: name %s in --trusted-proxy, and have it set %s", proxy, forwardedFor)
 	}
 	if isForwarded(r) && r.Header[forwardedFor] == nil && i.trusts(peerOf(r)) {
-		return fault.New(fault.Invalid, "the proxy at %s does not set %s, so all buyers share its address and its limits", peerOf(r), forwardedFor)
+		return fault.New(fault.Invalid, "the proxy at %s does not set %s, "+
+			"so all buyers share its address and its limits", peerOf(r), forwardedFor)
 	}
 	return nil
 }

@@ -34,8 +34,9 @@ func NewShared(client redis.Scripter, logger *slog.Logger) *Shared {
 
 func (s *Shared) add(ctx context.Context, meter string, c charge) (wait time.Duration, answered bool) {
 	var over int64
+	keys := []string{"usher:limit:" + meter + ":" + c.client}
 	answered = s.breaker.Try(ctx, func(ctx context.Context) (err error) {
-		over, err = addScript.Run(ctx, s.client, []string{"usher:limit:" + meter + ":" + c.client}, c.now, c.cost, c.ceiling).Int64()
+		over, err = addScript.Run(ctx, s.client, keys, c.now, c.cost, c.ceiling).Int64()
 		return err
 	})
 	return time.Duration(over) * time.Microsecond, answered

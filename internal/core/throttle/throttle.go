@@ -27,8 +27,8 @@ type Limiter struct {
 // New returns a limiter that counts by itself and, unless shared is nil, together with other servers.
 func New(l limit.Limits, shared *Shared, now func() time.Time) *Limiter {
 	l = l.WithDefaults()
-	meter := func(name string, rate limit.Rate, excess string) *Meter {
-		return &Meter{name: name, rate: rate, message: excess, now: now, local: newLocal(), shared: shared}
+	meter := func(name string, rate limit.Rate, message string) *Meter {
+		return &Meter{name: name, rate: rate, message: message, now: now, local: newLocal(), shared: shared}
 	}
 	limiter := &Limiter{
 		Reads:    meter("reads", l.Reads, "there have been too many requests from your network"),
@@ -63,14 +63,15 @@ func (l *Limiter) Stream(client string) (end func(), err error) {
 	return func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		if l.streams[client]--; l.streams[client] == 0 {
+		l.streams[client]--
+		if l.streams[client] == 0 {
 			delete(l.streams, client)
 		}
 	}, nil
 }
 
-func refusal(excess string, wait time.Duration) error {
-	return &fault.Error{Code: fault.RateLimited, Message: excess + ": try again in " + walltime.Wait(wait), RetryAfter: wait}
+func refusal(message string, wait time.Duration) error {
+	return &fault.Error{Code: fault.RateLimited, Message: message + ": try again in " + walltime.Wait(wait), RetryAfter: wait}
 }
 
 // Wait returns once the credits that are on their way to Redis have arrived or failed.

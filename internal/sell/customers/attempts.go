@@ -42,5 +42,6 @@ func waitFor(attempts []customerstore.SignInAttempt, client string, now time.Tim
 
 // isCodeUsable reports whether a code is of use to any of the networks that have asked for it.
 func isCodeUsable(in customerstore.SignIn, now time.Time) bool {
-	return len(in.Guesses) == 0 || slices.ContainsFunc(in.Mails, func(a customerstore.SignInAttempt) bool { return waitFor(in.Guesses, a.Client, now) <= 0 })
+	mayGuess := func(a customerstore.SignInAttempt) bool { return waitFor(in.Guesses, a.Client, now) <= 0 }
+	return len(in.Guesses) == 0 || slices.ContainsFunc(in.Mails, mayGuess)
 }

@@ -24,9 +24,10 @@ type Mailer interface {
 // Worker sends the mails that RequestSignIn leaves. It needs a Mailer.
 func (s *Service) Worker() outbox.Receiver {
 	mailer := s.Mailer()
-	return outbox.Receiver{Name: customerstore.SignInWorker, Workers: 4, Handle: func(ctx context.Context, job jobstore.Job) (time.Time, error) {
+	send := func(ctx context.Context, job jobstore.Job) (time.Time, error) {
 		return time.Time{}, s.mail(ctx, mailer, job.Subject)
-	}}
+	}
+	return outbox.Receiver{Name: customerstore.SignInWorker, Workers: 4, Handle: send}
 }
 
 // mailSubject is that of a job: the challenge, and then any hold to reserve.
@@ -44,12 +45,16 @@ func (s *Service) mail(ctx context.Context, mailer Mailer, subject string) error
 	if err != nil || in.Link == "" || !isLive(in, s.Now()) {
 		return err
 	}
-	m := email.Message{Subject: "Sign in to see your tickets", Action: "Sign in", Link: s.PublicURL + "/sign-in/" + s.Secret.Seal("link", in.Link)}
+	m := email.Message{
+		Subject: "Sign in to see your tickets", Action: "Sign in",
+		Link: s.PublicURL + "/sign-in/" + s.Secret.Seal("link", in.Link),
+	}
 	if m.Sender, err = s.Sender(ctx); err != nil {
 		return err
 	}
 	if reserve != "" {
-		m.Subject, m.Action, m.Text = "Confirm your reservation", "Confirm my reservation", "Your seats are not reserved until you confirm this address. "
+		m.Subject, m.Action = "Confirm your reservation", "Confirm my reservation"
+		m.Text = "Your seats are not reserved until you confirm this address. "
 		m.Link += "?" + ReserveParameter + "=" + reserve
 	}
 	how := "Follow the link below, or type the code where you were asked for it."

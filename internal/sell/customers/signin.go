@@ -50,7 +50,8 @@ func (s *Service) RequestSignIn(ctx context.Context, r SignInRequest) error {
 		if wait := min(waitFor(in.Mails, r.Client, now), in.AskedAt.Add(resendAfter).Sub(now)); wait > 0 {
 			return &fault.Error{
 				Code: fault.RateLimited, RetryAfter: wait, Cause: ErrMailedAlready,
-				Message: "no new message was sent, since this address has just had several. The latest still works: use that, or ask again in " + walltime.Wait(wait),
+				Message: "no new message was sent, since this address has just had several. The latest still works: " +
+					"use that, or ask again in " + walltime.Wait(wait),
 			}
 		}
 		if !isLive(in, now) {
@@ -125,7 +126,8 @@ func (s *Service) SignInByCode(ctx context.Context, client, email, code string) 
 	case err != nil:
 		return Session{}, err
 	case session.Token == "":
-		return Session{}, fault.New(fault.Unauthorized, "this code is wrong, used or expired, or too many were tried: check it, or use the link in the email")
+		return Session{}, fault.New(fault.Unauthorized, "this code is wrong, used or expired, or too many were tried: "+
+			"check it, or use the link in the email")
 	}
 	return session, nil
 }
@@ -137,7 +139,8 @@ func (s *Service) beginSession(ctx context.Context, tx customerstore.Tx, email s
 
 // Prune removes the addresses whose mails and guesses no longer count, and the sessions that have expired.
 func (s *Service) Prune(ctx context.Context) error {
-	return errors.Join(s.Store.DeleteOldSignIns(ctx, s.Now().Add(-attemptWindow-challengeLifetime)), s.Store.DeleteExpiredSessions(ctx, s.Now()))
+	oldest := s.Now().Add(-attemptWindow - challengeLifetime)
+	return errors.Join(s.Store.DeleteOldSignIns(ctx, oldest), s.Store.DeleteExpiredSessions(ctx, s.Now()))
 }
 
 // The code is made from the challenge whenever it is needed, so it is not stored.

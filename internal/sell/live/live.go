@@ -106,7 +106,8 @@ func (h *Hub) Watch(ctx context.Context, show catalog.ID, seen int64) (*Viewer, 
 	if h.viewers >= maxViewers || h.ctx.Err() != nil {
 		return nil, fault.New(fault.Unavailable, "this server takes no more live viewers; read the seat map instead")
 	}
-	if v.feed = h.feeds[show]; v.feed == nil {
+	v.feed = h.feeds[show]
+	if v.feed == nil {
 		v.feed = &feed{}
 		v.feed.latest.Store(newFrame(nil, now))
 		h.feeds[show] = v.feed
@@ -128,13 +129,14 @@ func (h *Hub) catchUp(ctx context.Context, now *rules.Snapshot, seen int64) ([]b
 
 func newFrame(before, after *rules.Snapshot) *frame {
 	f := &frame{Snapshot: after, superseded: make(chan struct{})}
-	if f.rewound = before != nil && after.Version < before.Version; before != nil && !f.rewound && before.Revised == after.Revised {
+	f.rewound = before != nil && after.Version < before.Version
+	if before != nil && !f.rewound && before.Revised == after.Revised {
 		f.since, f.change = before.Version, encodeDifference(before, after)
 	}
 	return f
 }
 
-// Next waits for something to send, which after a quiet spell is a comment that keeps
+// Next waits for something to send, which after keepAliveInterval is a comment that keeps
 // proxies from cutting the stream. It returns nil when the stream is to end.
 func (v *Viewer) Next(ctx context.Context) []byte {
 	v.First = nil // it has been sent, and a stream lasts long
@@ -146,7 +148,8 @@ func (v *Viewer) Next(ctx context.Context) []byte {
 			if f.since != v.version {
 				event = encodeSnapshot(f.Snapshot)
 			}
-			if v.version = f.Version; event != nil {
+			v.version = f.Version
+			if event != nil {
 				return event
 			}
 		}
@@ -167,7 +170,8 @@ func (v *Viewer) Close() {
 	v.hub.mu.Lock()
 	defer v.hub.mu.Unlock()
 	v.hub.viewers--
-	if v.feed.viewers--; v.feed.viewers == 0 {
+	v.feed.viewers--
+	if v.feed.viewers == 0 {
 		delete(v.hub.feeds, v.show)
 	}
 }

@@ -11,12 +11,13 @@ import (
 const (
 	maxWaiting = 2_000_000
 	// placesPerHeldSeat is how many places an address may have for each seat that it may have on hold.
-	// Without a bound, one script would have most of the lots.
+	// Without a bound, one script would have most of the places.
 	placesPerHeldSeat = 5
 )
 
 // errTooManyPlaces names no time, since nobody knows when those turns will come.
-var errTooManyPlaces = fault.New(fault.RateLimited, "too many are in this show's queue from your network: try from another, or once their turns have passed")
+var errTooManyPlaces = fault.New(fault.RateLimited, "too many are in this show's queue from your network: try from another, "+
+	"or once their turns have passed")
 
 // joiner is a buyer's digest, and their address if they are of the public.
 type joiner struct{ buyer, client string }
@@ -27,11 +28,12 @@ type joinResult struct {
 	refusal error
 }
 
-// draw gives a new number to each joiner whose old one is missing or has lapsed. The lots are by buyer.
+// draw gives a new number to each joiner whose old one is missing or has lapsed. The results are by buyer.
 func (v *view) draw(ctx context.Context, tx *waitroomstore.Tx, joiners []joiner) (map[string]joinResult, error) {
 	var buyers, clients []string
 	for _, j := range joiners {
-		if buyers = append(buyers, j.buyer); j.client != "" {
+		buyers = append(buyers, j.buyer)
+		if j.client != "" {
 			clients = append(clients, j.client)
 		}
 	}
@@ -44,22 +46,22 @@ func (v *view) draw(ctx context.Context, tx *waitroomstore.Tx, joiners []joiner)
 		return nil, err
 	}
 	_, heldPerAddress := rules.HoldLimits(v.show.Cinema, len(v.show.Plan.Seats()))
-	lots := make(map[string]joinResult, len(joiners))
+	results := make(map[string]joinResult, len(joiners))
 	var drawn []waitroomstore.QueuePlace
 	for _, j := range joiners {
 		switch {
 		case v.turn(numbers[j.buyer]) > v.Lapsed:
-			lots[j.buyer] = joinResult{number: numbers[j.buyer]}
+			results[j.buyer] = joinResult{number: numbers[j.buyer]}
 		case j.client != "" && places[j.client]/placesPerHeldSeat >= heldPerAddress:
-			lots[j.buyer] = joinResult{refusal: errTooManyPlaces}
+			results[j.buyer] = joinResult{refusal: errTooManyPlaces}
 		case v.waiting() >= maxWaiting:
-			lots[j.buyer] = joinResult{refusal: errCrowded}
+			results[j.buyer] = joinResult{refusal: errCrowded}
 		default:
 			v.Issued++
 			places[j.client]++
-			numbers[j.buyer], lots[j.buyer] = v.Issued, joinResult{number: v.Issued}
+			numbers[j.buyer], results[j.buyer] = v.Issued, joinResult{number: v.Issued}
 			drawn = append(drawn, waitroomstore.QueuePlace{Buyer: j.buyer, Client: j.client, Number: v.Issued})
 		}
 	}
-	return lots, tx.PutPlaces(ctx, drawn)
+	return results, tx.PutPlaces(ctx, drawn)
 }

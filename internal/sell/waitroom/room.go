@@ -112,7 +112,8 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 	if v.queue, err = decodeQueue(stored.Queue, known); err != nil {
 		return err
 	}
-	if b.view = v; v.stopped() {
+	b.view = v
+	if v.stopped() {
 		b.joiners = nil
 	}
 	v.catchUp(&v.showState)

@@ -53,8 +53,8 @@ func (s *Service) Switch(ctx context.Context, c access.Caller, show catalog.ID, 
 }
 
 // Notice implements [sales.Gate].
-func (s *Service) Notice(ctx context.Context, show catalog.ID, asker string) {
-	if !s.rushes.add(s.Rush, show, asker, s.now()) {
+func (s *Service) Notice(ctx context.Context, show catalog.ID, client string) {
+	if !s.rushes.add(s.Rush, show, client, s.now()) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)
@@ -65,7 +65,7 @@ func (s *Service) Notice(ctx context.Context, show catalog.ID, asker string) {
 	s.use(show)
 }
 
-// rushDetector is those who have asked for seats at each show since the window began.
+// rushDetector counts the clients that have asked for seats at each show since the window began.
 // It counts them and not their requests, so that one impatient buyer queues nobody.
 type rushDetector struct {
 	mu      sync.Mutex
@@ -73,21 +73,21 @@ type rushDetector struct {
 	clients map[catalog.ID]map[string]bool
 }
 
-// add counts an asker, and reports whether that is the one who brings the show's count to size.
-func (c *rushDetector) add(size int, show catalog.ID, asker string, now time.Time) bool {
+// add counts a client, and reports whether that is the one who brings the show's count to size.
+func (c *rushDetector) add(size int, show catalog.ID, client string, now time.Time) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if now.Sub(c.since).Abs() >= rushWindow {
 		c.since, c.clients = now, map[catalog.ID]map[string]bool{}
 	}
 	seen := c.clients[show]
-	if len(seen) >= size || seen[asker] {
+	if len(seen) >= size || seen[client] {
 		return false
 	}
 	if seen == nil {
 		seen = map[string]bool{}
 		c.clients[show] = seen
 	}
-	seen[asker] = true
+	seen[client] = true
 	return len(seen) == size
 }

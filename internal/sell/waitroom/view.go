@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
-// showState are what a queue goes by, as of one moment.
+// showState is what a queue goes by, as of one moment.
 type showState struct {
 	show *catalog.Show
 	now  time.Time
@@ -55,8 +55,8 @@ func (v *view) wantsPace(now time.Time) bool {
 
 // place says where a number stands, apart from what must be signed.
 func (v *view) place(number int, now time.Time) booking.Place {
-	if verdict := v.sharedStatus(); verdict != "" {
-		return booking.Place{Status: verdict}
+	if status := v.sharedStatus(); status != "" {
+		return booking.Place{Status: status}
 	}
 	turn := v.turn(number)
 	switch {

@@ -103,7 +103,8 @@ func (s *Service) Poll(ctx context.Context, buyer string, show catalog.ID, token
 
 func (s *Service) answer(v *view, number int, token, buyer string) booking.Place {
 	place := v.place(number, s.engine.Now())
-	if place.Token = token; place.Status == booking.PlaceAdmitted {
+	place.Token = token
+	if place.Status == booking.PlaceAdmitted {
 		place.Pass = s.key.Seal(purpose("pass", v.show.ID)+buyer, strconv.FormatInt(place.PassExpiresAt.UnixMilli(), 10))
 	}
 	return place
@@ -197,4 +198,17 @@ func (s *Service) tick(ctx context.Context, r *room) error {
 // Prune removes what is stored about the queues of shows that are long over.
 func (s *Service) Prune(ctx context.Context) error {
 	return s.store.DeleteOldRooms(ctx, s.now().AddDate(0, 0, -2))
+}
+
+// EraseBuyers removes the record of which numbers some buyers drew. A place that a browser holds stays good.
+func (s *Service) EraseBuyers(ctx context.Context, buyers []string) error {
+	if len(buyers) == 0 {
+		return nil
+	}
+	return s.store.DeletePlaces(ctx, func(show catalog.ID) (digests []string) {
+		for _, buyer := range buyers {
+			digests = append(digests, s.key.Digest(purpose("buyer", show), buyer))
+		}
+		return digests
+	})
 }

@@ -16,10 +16,10 @@ type server struct{ *app.App }
 
 func (s server) routes() []route {
 	return slices.Concat(
-		s.catalogRoutes(), s.seatRoutes(), s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.moneyRoutes(), s.ticketRoutes(), s.doorRoutes(),
-		s.waitlistRoutes(), s.setupRoutes(),
-		s.importRoutes(), s.cancellationRoutes(), s.couponRoutes(), s.deliveryRoutes(), s.scheduleRoutes(), s.blockRoutes(), s.moveRoutes(),
-		s.reportRoutes(), s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
+		s.catalogRoutes(), s.seatRoutes(), s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.moneyRoutes(),
+		s.ticketRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.cancellationRoutes(),
+		s.couponRoutes(), s.deliveryRoutes(), s.scheduleRoutes(), s.blockRoutes(), s.moveRoutes(), s.reportRoutes(),
+		s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
 	)
 }
 

@@ -10,6 +10,9 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/customers"
 )
 
+var errNoCredential = fault.New(fault.Unauthorized,
+	`this route needs the header "Authorization: Bearer" with an API key or a buyer token`)
+
 // identify finds out who calls a public route, and counts the request. A valid API key lifts
 // the public's limits. Any other credential is ignored, as the route needs none.
 func (s server) identify(request *http.Request, r *route) (c access.Caller, err error) {
@@ -47,7 +50,7 @@ func (s server) admit(request *http.Request, r *route) (access.Caller, error) {
 func (s server) authenticate(request *http.Request, r *route) (c access.Caller, err error) {
 	secret, given := bearer(request)
 	if !given {
-		return c, fault.New(fault.Unauthorized, `this route needs the header "Authorization: Bearer" with an API key or a buyer token`)
+		return c, errNoCredential
 	}
 	if strings.HasPrefix(secret, customers.Prefix) {
 		return s.authenticateBuyer(request, r, secret)
@@ -68,7 +71,8 @@ func (s server) authenticate(request *http.Request, r *route) (c access.Caller, 
 	}
 	// An empty header is refused, since a caller that meant to name a buyer must not get the key's own reach.
 	if buyer := request.Header["Usher-Buyer"]; buyer != nil {
-		if c.Buyer = buyer[0]; !r.ForBuyers {
+		c.Buyer = buyer[0]
+		if !r.ForBuyers {
 			return c, fault.New(fault.Forbidden, "this route cannot be called for a buyer")
 		}
 		if len(buyer) > 1 {

@@ -49,11 +49,13 @@ func (s server) bookingRoutes() []route {
 			return s.Sales.Bookings(c.Context(), c.caller, show, c.query("cursor"))
 		}),
 
-		handle(route{Method: "GET", Path: "/v1/bookings/{id}", ID: "getBooking", Summary: "Get a booking", Right: keys.Read, ForBuyers: true},
-			onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
-				b, _, err := s.Sales.Booking(c.Context(), c.caller, id)
-				return b, err
-			})),
+		handle(route{
+			Method: "GET", Path: "/v1/bookings/{id}", ID: "getBooking",
+			Summary: "Get a booking", Right: keys.Read, ForBuyers: true,
+		}, onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
+			b, _, err := s.Sales.Booking(c.Context(), c.caller, id)
+			return b, err
+		})),
 
 		handle(route{
 			Method: "PATCH", Path: "/v1/bookings/{id}", ID: "changeBooking", Summary: "Change a hold",
@@ -65,12 +67,16 @@ func (s server) bookingRoutes() []route {
 		})),
 
 		handle(route{
-			Method: "POST", Path: "/v1/bookings/{id}/confirm", ID: "confirmBooking", Summary: "Report a payment that you took yourself",
-			Description: "Success confirms the booking, failed cancels it, and pending extends the hold. The same payment and status " +
-				"again changes nothing. Money that comes too late, twice or in the wrong amount is refused with a 409, " +
+			Method: "POST", Path: "/v1/bookings/{id}/confirm", ID: "confirmBooking",
+			Summary: "Report a payment that you took yourself",
+			Description: "Success confirms the booking, failed cancels it, and pending extends the hold. " +
+				"The same payment and status again changes nothing. Money that comes too late, " +
+				"twice or in the wrong amount is refused with a 409, " +
 				"and is recorded all the same, as a refund that is due.",
 			Right: keys.Confirm, ForBuyers: true,
-			Refusals: slices.Concat(endedRefusals, []fault.Code{fault.ShowCancelled, fault.WrongAmount, fault.PaymentConflict, fault.CouponRefused, fault.NotEnoughPoints}),
+			Refusals: slices.Concat(endedRefusals, []fault.Code{
+				fault.ShowCancelled, fault.WrongAmount, fault.PaymentConflict, fault.CouponRefused, fault.NotEnoughPoints,
+			}),
 		}, onBooking(func(c *call, id booking.ID, r confirmation) (*booking.Booking, error) {
 			return s.Sales.Confirm(c.Context(), c.caller, id, r.Payment)
 		})),
@@ -78,7 +84,9 @@ func (s server) bookingRoutes() []route {
 		handle(route{
 			Method: "GET", Path: "/v1/bookings/{id}/refund-quote", ID: "quoteRefund", Summary: "See what cancelling now would return",
 			Right: keys.Read, ForBuyers: true, Query: []parameter{{"seats", "Only these tickets, separated by commas"}},
-			Refusals: []fault.Code{fault.CancellationClosed, fault.UnknownSeat, fault.HoldExpired, fault.BookingCancelled, fault.ShowCancelled},
+			Refusals: []fault.Code{
+				fault.CancellationClosed, fault.UnknownSeat, fault.HoldExpired, fault.BookingCancelled, fault.ShowCancelled,
+			},
 		}, onBooking(func(c *call, id booking.ID, _ none) (booking.Quote, error) {
 			var seats []string
 			if named := c.query("seats"); named != "" {
@@ -91,7 +99,9 @@ func (s server) bookingRoutes() []route {
 			Method: "POST", Path: "/v1/bookings/{id}/cancel", ID: "cancelBooking", Summary: "Release a hold, or cancel tickets",
 			Description: "Tickets are refunded under the cinema's policy. A booking that has ended already is returned as it is.",
 			Right:       keys.Book, ForBuyers: true,
-			Refusals: []fault.Code{fault.CancellationClosed, fault.AmountChanged, fault.UnknownSeat, fault.AlreadyPaid, fault.NotPaid},
+			Refusals: []fault.Code{
+				fault.CancellationClosed, fault.AmountChanged, fault.UnknownSeat, fault.AlreadyPaid, fault.NotPaid,
+			},
 		}, onBooking(func(c *call, id booking.ID, r booking.Cancellation) (*booking.Booking, error) {
 			return s.Sales.Cancel(c.Context(), c.caller, id, r)
 		})),

@@ -73,8 +73,9 @@ func (slot imageSlot) routes() []route {
 
 		handleRaw[picture, none](route{
 			Method: "PUT", Path: slot.path, ID: "put" + slot.id, Summary: "Upload " + slot.name,
-			Description: fmt.Sprintf("The body is the file itself, of at most %d MiB and %d pixels a side.", brand.MaxImageBytes>>20, brand.MaxImageSide),
-			Right:       keys.Manage, ChainWide: true, Status: http.StatusNoContent, MaxBody: brand.MaxImageBytes,
+			Description: fmt.Sprintf("The body is the file itself, of at most %d MiB and %d pixels a side.",
+				brand.MaxImageBytes>>20, brand.MaxImageSide),
+			Right: keys.Manage, ChainWide: true, Status: http.StatusNoContent, MaxBody: brand.MaxImageBytes,
 		}, slot.upload),
 
 		handle(route{

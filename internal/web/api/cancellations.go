@@ -19,8 +19,9 @@ func (s server) cancellationRoutes() []route {
 		})),
 
 		handle(route{
-			Method: "GET", Path: "/v1/shows/{id}/cancellation", ID: "getShowCancellation", Summary: "See how far a show's cancellation has got",
-			Right: keys.Read,
+			Method: "GET", Path: "/v1/shows/{id}/cancellation", ID: "getShowCancellation",
+			Summary: "See how far a show's cancellation has got",
+			Right:   keys.Read,
 		}, onID(func(c *call, id catalog.ID, _ none) (booking.ShowCancellation, error) {
 			return s.Sales.ShowCancellation(c.Context(), c.caller, id)
 		})),

@@ -76,16 +76,20 @@ func (c *call) search() (catalog.Query, error) {
 
 func (s server) catalogRoutes() []route {
 	return group("Catalog",
-		handle(route{Method: "GET", Path: "/v1/cities", ID: "listCities", Summary: "List cities", Query: []parameter{cursorParameter}},
-			func(c *call, _ none) (catalog.Page[catalog.City], error) {
-				return s.Programme.Cities(c.Context(), c.query("cursor"))
-			}),
+		handle(route{
+			Method: "GET", Path: "/v1/cities", ID: "listCities",
+			Summary: "List cities", Query: []parameter{cursorParameter},
+		}, func(c *call, _ none) (catalog.Page[catalog.City], error) {
+			return s.Programme.Cities(c.Context(), c.query("cursor"))
+		}),
 
-		handle(route{Method: "GET", Path: "/v1/cinemas", ID: "listCinemas", Summary: "List cinemas", Query: []parameter{cityParameter, cursorParameter}},
-			func(c *call, _ none) (catalog.Page[cinema], error) {
-				found, err := s.Programme.Cinemas(c.Context(), c.query("city"), c.query("cursor"))
-				return pageOf(found, s.describe), err
-			}),
+		handle(route{
+			Method: "GET", Path: "/v1/cinemas", ID: "listCinemas",
+			Summary: "List cinemas", Query: []parameter{cityParameter, cursorParameter},
+		}, func(c *call, _ none) (catalog.Page[cinema], error) {
+			found, err := s.Programme.Cinemas(c.Context(), c.query("city"), c.query("cursor"))
+			return pageOf(found, s.describe), err
+		}),
 
 		handle(route{
 			Method: "GET", Path: "/v1/movies", ID: "listMovies", Summary: "List movies", Query: searchParameters,

@@ -12,8 +12,9 @@ import (
 func (s server) deliveryRoutes() []route {
 	return group("Management",
 		handle(route{
-			Method: "GET", Path: "/v1/deliveries", ID: "listDeliveries", Summary: "List the messages and provider calls that have failed",
-			Right: keys.Manage, ChainWide: true,
+			Method: "GET", Path: "/v1/deliveries", ID: "listDeliveries",
+			Summary: "List the messages and provider calls that have failed",
+			Right:   keys.Manage, ChainWide: true,
 			Query: []parameter{{"status", "given-up (the default), or failing for those that are still tried"}, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[notify.Delivery], error) {
 			return s.Outbox.Failures(c.Context(), cmp.Or(c.query("status"), "given-up"), c.query("cursor"))

@@ -37,9 +37,13 @@ func registerDocs(mux *http.ServeMux, routes []route) {
 			write(w, http.StatusOK, []string{media}, content())
 		})
 	}
-	serve("GET /openapi.json", mediaJSON[0], func(d *description) ([]byte, error) { return json.MarshalIndent(d.openAPI(), "", "  ") })
+	serve("GET /openapi.json", mediaJSON[0], func(d *description) ([]byte, error) {
+return json.MarshalIndent(d.openAPI(), "", "  ")
+})
 	serve("GET /docs", "text/html; charset=utf-8", (*description).page)
-	serve("GET /docs/style.css", "text/css; charset=utf-8", func(*description) ([]byte, error) { return docsFiles.ReadFile("docs.css") })
+	serve("GET /docs/style.css", "text/css; charset=utf-8", func(*description) ([]byte, error) {
+return docsFiles.ReadFile("docs.css")
+})
 	mux.HandleFunc("GET "+problemPath+"{name}", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "/docs#"+r.PathValue("name"), http.StatusFound)
 	})
@@ -68,14 +72,16 @@ func (d *description) page() ([]byte, error) {
 			groups = append(groups, nil)
 		}
 		last := &groups[len(groups)-1]
-		*last = append(*last, routeView{r, r.access(), r.postponed(), r.Query, r.headers(), d.bodyView(r.request()), d.bodyView(r.answer())})
+		in, out := d.bodyView(r.request()), d.bodyView(r.answer())
+*last = append(*last, routeView{r, r.access(), r.postponed(), r.Query, r.headers(), in, out})
 	}
 	d.schema(reflect.TypeFor[problem]())
 	types := map[string][]memberView{}
 	for name, schema := range d.schemas {
 		for _, member := range slices.Sorted(maps.Keys(schema.Properties)) {
 			s := schema.Properties[member].TypeObject
-			types[name] = append(types[name], memberView{member, *cmp.Or(s.Description, new("")), d.view(s), !slices.Contains(schema.Required, member)})
+			optional := !slices.Contains(schema.Required, member)
+types[name] = append(types[name], memberView{member, *cmp.Or(s.Description, new("")), d.view(s), optional})
 		}
 	}
 	page, err := template.ParseFS(docsFiles, "docs.html")

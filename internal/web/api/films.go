@@ -33,24 +33,34 @@ func (s server) filmRoutes() []route {
 			Query: []parameter{{"title", "Any part of it, whatever its case or accents"}, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[film], error) {
 			found, err := s.Programme.FindMovies(c.Context(), c.query("title"), c.query("cursor"))
-			return pageOf(found, func(m programme.MovieRecord) film { return film{ID: m.ID, Title: m.Title, Opening: m.Opening} }), err
+			asFilm := func(m programme.MovieRecord) film { return film{ID: m.ID, Title: m.Title, Opening: m.Opening} }
+			return pageOf(found, asFilm), err
 		}),
 
 		handle(route{
-			Method: "POST", Path: filmsPath, ID: "addFilm", Summary: "Add a movie", Description: neverOver, ChainWide: true, Status: http.StatusCreated,
+			Method: "POST", Path: filmsPath, ID: "addFilm",
+			Summary: "Add a movie", Description: neverOver, ChainWide: true, Status: http.StatusCreated,
 		}, s.addFilm),
 
-		handle(route{Method: "GET", Path: filmsPath + "/{id}", ID: "getFilm", Summary: "Get a movie with its opening"}, onID(s.getFilm)),
+		handle(route{
+			Method: "GET", Path: filmsPath + "/{id}", ID: "getFilm",
+			Summary: "Get a movie with its opening",
+		}, onID(s.getFilm)),
 
-		handle(route{Method: "PUT", Path: filmsPath + "/{id}", ID: "putFilm", Summary: "Replace a movie's title and opening", ChainWide: true}, onID(s.putFilm)),
+		handle(route{
+			Method: "PUT", Path: filmsPath + "/{id}", ID: "putFilm",
+			Summary: "Replace a movie's title and opening", ChainWide: true,
+		}, onID(s.putFilm)),
 
 		handle(route{
 			Method: "POST", Path: filmsPath + "/{id}/merge", ID: "mergeFilm", Summary: "Merge a movie into another", ChainWide: true,
-			Description: "The other gets its shows, tickets and coupons, and its poster and opening where it has none. Imports take its title for the other's.",
+			Description: "The other gets its shows, tickets and coupons, and its poster and opening where it has none. " +
+				"Imports take its title for the other's.",
 		}, onID(s.mergeFilm)),
 
 		handle(route{
-			Method: "DELETE", Path: filmsPath + "/{id}", ID: "deleteFilm", Summary: "Delete a movie that has no shows", ChainWide: true, Status: http.StatusNoContent,
+			Method: "DELETE", Path: filmsPath + "/{id}", ID: "deleteFilm",
+			Summary: "Delete a movie that has no shows", ChainWide: true, Status: http.StatusNoContent,
 		}, onID(func(c *call, id catalog.ID, _ none) (none, error) {
 			return none{}, s.Programme.DeleteMovie(c.Context(), id)
 		})),

@@ -36,8 +36,9 @@ func (s server) importRoutes() []route {
 	return group("Management",
 		handle(route{
 			Method: "POST", Path: "/v1/imports", ID: "importFiles", Summary: "Load venue files and programmes",
-			Description: "As the command usher import: all or nothing, and only what has changed in the files since they were last imported. " +
-				"This is how prices, policies and shows are set. A key that is limited to some cinemas can change only those.",
+			Description: "As the command usher import: all or nothing, and only what has changed in the files since they " +
+				"were last imported. This is how prices, policies and shows are set. " +
+				"A key that is limited to some cinemas can change only those.",
 			Right: keys.Manage, MaxBody: 32 << 20,
 		}, s.importFiles),
 	)
@@ -65,7 +66,10 @@ func (s server) importFiles(c *call, u upload) (report catalog.Report, err error
 	if err := s.noteKey(c, u); err != nil {
 		return report, err
 	}
-	options := importer.Options{Encoding: u.Encoding, DateOrder: u.DateOrder, ChangedTimes: u.ChangedTimes, OnConflict: u.OnConflict, Names: optionNames}
+	options := importer.Options{
+		Encoding: u.Encoding, DateOrder: u.DateOrder, ChangedTimes: u.ChangedTimes, OnConflict: u.OnConflict,
+		Names: optionNames,
+	}
 	if u.Cinema != 0 {
 		if options.Cinema, err = s.Programme.Cinema(c.Context(), u.Cinema); err != nil {
 			return report, err

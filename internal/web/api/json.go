@@ -23,7 +23,8 @@ func decode(body io.Reader, into any) error {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if err == nil {
-		if _, err = decoder.Token(); err == nil {
+		_, err = decoder.Token()
+		if err == nil {
 			err = errors.New("there is more after the object")
 		}
 	}
@@ -40,7 +41,8 @@ func bodyError(err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fault.New(fault.Invalid, "%s cannot be a JSON %.40s", cmp.Or(wrong.Field, "the body"), wrong.Value)
 	}
-	return fault.New(fault.Invalid, "the body is not the JSON that this route takes: %.200s", strings.TrimPrefix(err.Error(), "json: "))
+	return fault.New(fault.Invalid, "the body is not the JSON that this route takes: %.200s",
+		strings.TrimPrefix(err.Error(), "json: "))
 }
 
 // Header values that are shared between answers, so that none is allocated.

@@ -15,9 +15,11 @@ import (
 func (s server) privacyRoutes() []route {
 	return group("Privacy",
 		handle(route{
-			Method: "POST", Path: "/v1/personal-data/export", ID: "exportPersonalData", Summary: "Export all that is stored about one person",
-			Description: "A record is theirs if any one of the given parts matches. The search reads every booking, and a server runs one at a time.",
-			Right:       keys.Manage, ChainWide: true,
+			Method: "POST", Path: "/v1/personal-data/export", ID: "exportPersonalData",
+			Summary: "Export all that is stored about one person",
+			Description: "A record is theirs if any one of the given parts matches. The search reads every booking, " +
+				"and a server runs one at a time.",
+			Right: keys.Manage, ChainWide: true,
 		}, func(c *call, who booking.Person) (data booking.PersonalData, err error) {
 			err = s.logged(c, "Export a buyer's data", func() (int, error) {
 				data, err = s.Privacy.Export(c.Context(), who)
@@ -27,9 +29,11 @@ func (s server) privacyRoutes() []route {
 		}),
 
 		handle(route{
-			Method: "POST", Path: "/v1/personal-data/erase", ID: "erasePersonalData", Summary: "Erase one person, leaving the books whole",
-			Description: "It is refused while they have a hold, tickets for a show that is not over, or a refund that is not yet paid. " +
-				"Their points are lost, and they leave every waitlist. Doing it again finds nothing more.",
+			Method: "POST", Path: "/v1/personal-data/erase", ID: "erasePersonalData",
+			Summary: "Erase one person, leaving the books whole",
+			Description: "It is refused while they have a hold, tickets for a show that is not over, " +
+				"or a refund that is not yet paid. Their points are lost, and they leave every waitlist. " +
+				"Doing it again finds nothing more.",
 			Right: keys.Manage, ChainWide: true, Refusals: []fault.Code{fault.StillInUse},
 		}, func(c *call, who booking.Person) (erased booking.Erasure, err error) {
 			err = s.logged(c, "Erase a buyer's data", func() (int, error) {

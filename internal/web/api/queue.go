@@ -72,7 +72,8 @@ func (s server) queueRoutes() []route {
 		})),
 
 		handle(route{
-			Method: "PUT", Path: "/v1/shows/{id}/waiting-room", ID: "switchWaitingRoom", Summary: "Turn a show's waiting room on or off",
+			Method: "PUT", Path: "/v1/shows/{id}/waiting-room", ID: "switchWaitingRoom",
+			Summary:     "Turn a show's waiting room on or off",
 			Description: "It overrides the catalog, and binds every server at once. Off also keeps a rush from opening the room.",
 			Right:       keys.Manage,
 		}, onID(func(c *call, id catalog.ID, change roomChange) (booking.WaitingRoom, error) {

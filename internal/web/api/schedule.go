@@ -64,7 +64,8 @@ func (s server) scheduleRoutes() []route {
 		}, onID(s.addShows)),
 
 		handle(route{
-			Method: "POST", Path: "/v1/cinemas/{id}/copy-last-week", ID: "copyLastWeek", Summary: "Fill a week with the shows of the one before",
+			Method: "POST", Path: "/v1/cinemas/{id}/copy-last-week", ID: "copyLastWeek",
+			Summary:     "Fill a week with the shows of the one before",
 			Description: "The shows keep their weekdays and their times on the clock.", Right: keys.Manage,
 		}, onID(s.copyLastWeek)),
 

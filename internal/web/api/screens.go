@@ -55,22 +55,29 @@ func (s server) screenRoutes() []route {
 			})),
 
 		handle(route{
-			Method: "POST", Path: all, ID: "addScreen", Summary: "Add a screen", Description: neverOver, Status: http.StatusCreated, MaxBody: maxScreenBody,
+			Method: "POST", Path: all, ID: "addScreen",
+			Summary: "Add a screen", Description: neverOver, Status: http.StatusCreated, MaxBody: maxScreenBody,
 		}, onID(func(c *call, id catalog.ID, change screenChange) (screenPlan, error) {
 			return s.saveScreen(c, screenID{cinema: id}, change)
 		})),
 
-		handle(route{Method: "GET", Path: one, ID: "getScreen", Summary: "Get a screen with its plan"}, parsing((*call).screenID, s.getScreen)),
+		handle(route{
+			Method: "GET", Path: one, ID: "getScreen",
+			Summary: "Get a screen with its plan",
+		}, parsing((*call).screenID, s.getScreen)),
 
 		handle(route{
 			Method: "PATCH", Path: one, ID: "changeScreen", Summary: "Rename a screen or replace its plan", MaxBody: maxScreenBody,
-			Description: "Coming shows move to a new plan. Those with bookings keep the old one, so that no sold seat is lost or renamed.",
+			Description: "Coming shows move to a new plan. Those with bookings keep the old one, " +
+				"so that no sold seat is lost or renamed.",
 		}, parsing((*call).screenID, s.saveScreen)),
 
-		handle(route{Method: "DELETE", Path: one, ID: "removeScreen", Summary: "Remove a screen that has no shows", Status: http.StatusNoContent},
-			parsing((*call).screenID, func(c *call, id screenID, _ none) (none, error) {
-				return none{}, s.catalogOf(c).RemoveScreen(c.Context(), id.cinema, id.screen)
-			})),
+		handle(route{
+			Method: "DELETE", Path: one, ID: "removeScreen",
+			Summary: "Remove a screen that has no shows", Status: http.StatusNoContent,
+		}, parsing((*call).screenID, func(c *call, id screenID, _ none) (none, error) {
+			return none{}, s.catalogOf(c).RemoveScreen(c.Context(), id.cinema, id.screen)
+		})),
 	}
 }
 
@@ -83,7 +90,8 @@ func (s server) getScreen(c *call, id screenID, _ none) (out screenPlan, err err
 	if err != nil {
 		return out, err
 	}
-	if out.screenSummary, out.Plan = summarise(room), room.Text; room.Text == "" {
+	out.screenSummary, out.Plan = summarise(room), room.Text
+	if room.Text == "" {
 		out.Seats = plan.Seats()
 	}
 	onOldPlan, err := s.Programme.OldPlanShows(c.Context(), cinema, room)

@@ -30,9 +30,11 @@ func (s server) seatRoutes() []route {
 			Description: "It is compressed for a client that takes gzip, and answers 304 to an If-None-Match with its ETag.",
 		}, s.seatMap),
 		handleRaw[none, live.Update](route{
-			Method: "GET", Path: "/v1/shows/{id}/events", ID: "watchSeats", Summary: "Watch a show's seats", Media: "text/event-stream",
+			Method: "GET", Path: "/v1/shows/{id}/events", ID: "watchSeats",
+			Summary: "Watch a show's seats", Media: "text/event-stream",
 			Description: `Server-sent events. A "snapshot" has every seat, and a "change" those that differ. ` +
-				"Each event's id is the map's version. With Last-Event-ID, any server carries on from there, with a snapshot where it must.",
+				"Each event's id is the map's version. With Last-Event-ID, any server carries on from there, " +
+				"with a snapshot where it must.",
 			Query: []parameter{{"version", "The version of the seat map that the client has, if it sends no Last-Event-ID"}},
 		}, s.watch),
 	)
@@ -115,7 +117,8 @@ func (s server) watch(c *call) error {
 		if stream.Flush() != nil {
 			break
 		}
-		if event = viewer.Next(c.Context()); event == nil {
+		event = viewer.Next(c.Context())
+		if event == nil {
 			break
 		}
 	}

@@ -27,9 +27,11 @@ func (s server) sessionRoutes() []route {
 	return group("Buyers",
 		handleRaw[sessionRequest, session](route{
 			Method: "POST", Path: "/v1/sessions", ID: "createSession", Summary: "Get a buyer token",
-			Description: "An empty body gives the token of a new anonymous buyer. To sign in, send an email address, and then that address " +
-				"with the code that was mailed to it. The first answer does not tell whether the address is known. A code lasts 15 minutes and works once. " +
-				"An address that has just had several mails gets no other, and the answer is 429: its latest still works.",
+			Description: "An empty body gives the token of a new anonymous buyer. To sign in, send an email address, " +
+				"and then that address with the code that was mailed to it. " +
+				"The first answer does not tell whether the address is known. " +
+				"A code lasts 15 minutes and works once. An address that has just had several mails gets no other, " +
+				"and the answer is 429: its latest still works.",
 			Status: http.StatusCreated, Refusals: []fault.Code{fault.Unauthorized, fault.Forbidden},
 		}, s.createSession),
 	)
@@ -48,7 +50,8 @@ func (s server) createSession(c *call) error {
 	case r == sessionRequest{Link: r.Link}:
 		started, err = s.Customers.SignInByLink(c.Context(), *r.Link)
 	case r == sessionRequest{Email: r.Email}:
-		if err = s.RequestSignIn(c.Context(), customers.SignInRequest{Email: *r.Email, Client: c.caller.Client}); err == nil {
+		err = s.RequestSignIn(c.Context(), customers.SignInRequest{Email: *r.Email, Client: c.caller.Client})
+		if err == nil {
 			c.w.WriteHeader(http.StatusAccepted)
 		}
 		return err

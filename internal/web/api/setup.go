@@ -7,7 +7,8 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 )
 
-const neverOver = "It never changes one of the same name. If that one is just as described, as after a retry, it is the answer, and otherwise the request is refused."
+const neverOver = "It never changes one of the same name. If that one is just as described, as after a retry, " +
+	"it is the answer, and otherwise the request is refused."
 
 func (s server) setupRoutes() []route {
 	routes := slices.Concat(s.venueRoutes(), s.screenRoutes(), s.filmRoutes())

@@ -32,7 +32,10 @@ func (s server) ticketRoutes() []route {
 			return nil, fault.New(fault.NotFound, "the booking has no ticket for the seat %.20q", c.PathValue("seat"))
 		}),
 
-		s.ticketFile(route{Path: "/v1/bookings/{id}/tickets.pdf", ID: "getTicketsPDF", Summary: "Get the tickets as a PDF", Media: "application/pdf"},
+		s.ticketFile(route{
+			Path: "/v1/bookings/{id}/tickets.pdf", ID: "getTicketsPDF",
+			Summary: "Get the tickets as a PDF", Media: "application/pdf",
+		},
 			func(_ *call, a app.ValidTickets) ([]byte, error) { return s.Tickets.PDF(a.Show, a.Booking) }),
 
 		handleRaw[none, document](forTickets(route{

@@ -13,8 +13,8 @@ func (s server) waitlistRoutes() []route {
 	return group("Waitlist",
 		handle(route{
 			Method: "POST", Path: "/v1/shows/{id}/waitlist", ID: "joinWaitlist", Summary: "Join a show's waitlist",
-			Description: "When seats come free, the earliest party that fits gets a hold on seats side by side for 15 minutes, and a message. " +
-				"Offers stop 30 minutes before the show. A party that fits already has its offer at once; " +
+			Description: "When seats come free, the earliest party that fits gets a hold on seats side by side for 15 " +
+				"minutes, and a message. Offers stop 30 minutes before the show. A party that fits already has its offer at once; " +
 				"with a buyer token it is refused, and books in the usual way. A buyer token must give an email address. " +
 				"A buyer, an email address and a phone number can each have one place.",
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
@@ -26,10 +26,12 @@ func (s server) waitlistRoutes() []route {
 			return s.Sales.Join(c.Context(), c.caller, id, wish)
 		})),
 
-		handle(route{Method: "GET", Path: "/v1/waitlist/{id}", ID: "getWaitlistEntry", Summary: "Get a waitlist entry", Right: keys.Read, ForBuyers: true},
-			onBooking(func(c *call, id booking.ID, _ none) (booking.Party, error) {
-				return s.Sales.Party(c.Context(), c.caller, id)
-			})),
+		handle(route{
+			Method: "GET", Path: "/v1/waitlist/{id}", ID: "getWaitlistEntry",
+			Summary: "Get a waitlist entry", Right: keys.Read, ForBuyers: true,
+		}, onBooking(func(c *call, id booking.ID, _ none) (booking.Party, error) {
+			return s.Sales.Party(c.Context(), c.caller, id)
+		})),
 
 		handle(route{
 			Method: "DELETE", Path: "/v1/waitlist/{id}", ID: "leaveWaitlist", Summary: "Leave a waitlist",

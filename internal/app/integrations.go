@@ -22,7 +22,8 @@ func (a *App) addIntegrations(ctx context.Context, c Config) error {
 			return fmt.Errorf("a payment account cannot be called %q", account)
 		}
 	}
-	a.Integrations = integrations.New(a.Store, integrations.Set{Providers: c.Providers, Observers: c.Observers}, c.Network, a.registerReceivers)
+	configured := integrations.Set{Providers: c.Providers, Observers: c.Observers}
+	a.Integrations = integrations.New(a.Store, configured, c.Network, a.registerReceivers)
 	a.Payments.Providers = func() map[string]payment.Provider { return a.Integrations.InUse().Providers }
 	a.Customers.Mailer = func() customers.Mailer { return a.Integrations.InUse().Mailer() }
 	return a.Integrations.Start(ctx, a.PublicURL)
@@ -31,10 +32,12 @@ func (a *App) addIntegrations(ctx context.Context, c Config) error {
 func (a *App) registerReceivers(ctx context.Context, set integrations.Set) error {
 	a.Outbox.Paused.Store(set.Paused)
 	if set.Paused {
-		a.Logger.Warn("this database is not at its own address and may be a copy, so payments, refunds, email, SMS and webhooks are paused: "+
-			"if it is the real one, confirm that under Going live in the office, or with usher resume", "url", a.PublicURL)
+		a.Logger.Warn("this database is not at its own address and may be a copy, so payments, refunds, email, "+
+			"SMS and webhooks are paused: if it is the real one, confirm that under Going live in the office, "+
+			"or with usher resume", "url", a.PublicURL)
 	}
-	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", payments.Loyalty{Store: allowancestore.New(a.Store)}, a.addLinkAndFiles)}
+	loyalty := payments.Loyalty{Store: allowancestore.New(a.Store)}
+	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", loyalty, a.addLinkAndFiles)}
 	// A server that sends no mail leaves the jobs to one that does.
 	if a.Customers.CanSignIn() {
 		receivers = append(receivers, a.Customers.Worker())

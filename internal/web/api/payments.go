@@ -26,7 +26,8 @@ func (s server) moneyRoutes() []route {
 			Description: "Gives the provider's page, and extends the hold to cover the payment, up to the cinema's cap. " +
 				"While that page is open, starting again gives the same one. A free booking is confirmed at once. " +
 				"On a public address, an account that has test keys is refused. " +
-				"A buyer token that reserves for the counter needs a contact and, where the server sends mail, must have signed in with it.",
+				"A buyer token that reserves for the counter needs a contact and, where the server sends mail, " +
+				"must have signed in with it.",
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
 			Refusals: slices.Concat(endedRefusals, reservationRefusals, []fault.Code{
 				fault.ShowCancelled, fault.SalesClosed, fault.AmountChanged,
@@ -63,12 +64,14 @@ func (s server) moneyRoutes() []route {
 			})),
 
 		handle(route{
-			Method: "GET", Path: "/v1/points", ID: "getPoints", Summary: "Get a buyer's loyalty points", Right: keys.Read, ForBuyers: true,
+			Method: "GET", Path: "/v1/points", ID: "getPoints",
+			Summary: "Get a buyer's loyalty points", Right: keys.Read, ForBuyers: true,
 			Query: []parameter{{"currency", "Such as INR"}, {"email", "Whose points, where the call is not made for a buyer"}},
 		}, s.points),
 
 		handleRaw[none, none](route{
-			Method: "POST", Path: "/v1/providers/{account}/webhook", ID: "receiveProviderWebhook", Summary: "Take a payment provider's webhook",
+			Method: "POST", Path: "/v1/providers/{account}/webhook", ID: "receiveProviderWebhook",
+			Summary:     "Take a payment provider's webhook",
 			Description: "For Stripe and Razorpay to call. It is authenticated by the provider's signature.",
 			Status:      http.StatusNoContent, MaxBody: 1 << 20, Unlimited: true,
 		}, s.providerWebhook),

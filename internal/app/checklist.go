@@ -54,13 +54,16 @@ func (a *App) Checklist(r *http.Request) (Checklist, error) {
 		{"Shows on sale", shows, true},
 		{"A way to pay", a.missingPayments(cinemas, list.Broken), true},
 		{"An https:// address", unless(strings.HasPrefix(a.PublicURL, "https://"),
-			"Buyers are sent to "+cmp.Or(a.PublicURL, "no address")+". Whoever starts Usher sets that, with --domain or --public-url."), true},
+			"Buyers are sent to "+cmp.Or(a.PublicURL, "no address")+". Whoever starts Usher sets that, "+
+				"with --domain or --public-url."), true},
 		{"Buyers told apart", sentence(a.Clients.CheckProxy(r)), true},
 		{"Email", cmp.Or(
-			unless(a.Outbox.Has(integrations.Email), "Without it, buyers have their tickets only on the page that they paid on, and are not told if a show changes."),
+			unless(a.Outbox.Has(integrations.Email),
+				"Without it, buyers have their tickets only on the page that they paid on, and are not told if a show changes."),
 			sentence(a.Integrations.FailedTrial(integrations.Email)),
 		), false},
-		{"Terms, privacy and contact", unless(len(brand.Written()) == len(brand.Texts), "Write them below. Payment providers ask for them too."), false},
+		{"Terms, privacy and contact", unless(len(brand.Written()) == len(brand.Texts),
+			"Write them below. Payment providers ask for them too."), false},
 	}
 	return list, nil
 }
@@ -108,13 +111,15 @@ func (a *App) missingPayments(cinemas []*catalog.Cinema, broken map[string]error
 	}
 	set := a.Integrations.InUse()
 	if tests := set.InTestMode(); len(tests) > 0 {
-		problems = append(problems, "The keys for "+strings.Join(tests, " and ")+" are test keys. Try a purchase in the shop while you are signed in here, "+
-			"and then replace them with live ones, which cancels the test sales.")
+		problems = append(problems, "The keys for "+strings.Join(tests, " and ")+" are test keys. "+
+			"Try a purchase in the shop while you are signed in here, and then replace them with live ones, "+
+			"which cancels the test sales.")
 	}
 	return cmp.Or(
 		unless(!set.Paused, "Payments are paused, since this may be a copy."),
 		unless(len(cinemas) > 0, "Add a cinema first."),
-		unless(unpaid == nil, "Buyers cannot pay at "+strings.Join(unpaid, ", ")+". Set up a provider below, or let them pay at the counter in the cinema's policies."),
+		unless(unpaid == nil, "Buyers cannot pay at "+strings.Join(unpaid, ", ")+". Set up a provider below, "+
+			"or let them pay at the counter in the cinema's policies."),
 		strings.Join(problems, " "),
 	)
 }
