@@ -8,15 +8,31 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// An allowance is an account's points, all uses of a coupon, one account's, or the seats that a contact or a network may reserve.
-const pointsPrefix, couponPrefix, couponByPrefix, reservedPrefix = "points/", "coupon/", "coupon-by/", "reserved/"
+// The kinds of allowance, by how their keys begin.
+const (
+	pointsPrefix        = "points/"         // an account's points
+	couponPrefix        = "coupon/"         // all uses of a coupon
+	couponByPrefix      = "coupon-by/"      // one account's uses
+	couponMailboxPrefix = "coupon-mailbox/" // the uses of all accounts that share a mailbox
+	reservedPrefix      = "reserved/"       // the seats that a contact or a network may reserve
+)
 
 // reservedSeatsKey is a digest, so that the row names nobody once the reservation has ended.
 func reservedSeatsKey(cinema catalog.ID, holder string) string {
-	digest := sha256.Sum256([]byte(cinema.String() + " " + holder))
-	return reservedPrefix + hex.EncodeToString(digest[:12])
+	return reservedPrefix + keyDigest(cinema.String(), holder)
+}
+
+// couponMailboxKey is shared by ann@ and ann+films@. It is a digest, so that neither's bookings name the other.
+func couponMailboxKey(code, account string) string {
+	return couponMailboxPrefix + keyDigest(strconv.Quote(code), names.Mailbox(account))
+}
+
+func keyDigest(scope, holder string) string {
+	digest := sha256.Sum256([]byte(scope + " " + holder))
+	return hex.EncodeToString(digest[:12])
 }
 
 func couponByKey(code, account string) string {
@@ -46,5 +62,11 @@ func isPoints(claim private.Claim) bool { return strings.HasPrefix(claim.Key, po
 func isReservedSeats(claim private.Claim) bool { return strings.HasPrefix(claim.Key, reservedPrefix) }
 
 func isCouponUse(claim private.Claim) bool {
-	return strings.HasPrefix(claim.Key, couponPrefix) || strings.HasPrefix(claim.Key, couponByPrefix)
+	return strings.HasPrefix(claim.Key, couponPrefix) || isBuyersCouponUse(claim)
 }
+
+func isBuyersCouponUse(claim private.Claim) bool {
+	return strings.HasPrefix(claim.Key, couponByPrefix) || strings.HasPrefix(claim.Key, couponMailboxPrefix)
+}
+
+func isPersonal(claim private.Claim) bool { return isPoints(claim) || isBuyersCouponUse(claim) }

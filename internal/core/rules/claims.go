@@ -34,6 +34,8 @@ func (s *Show) checkClaims(b *booking.Booking, claims []private.Claim) error {
 		case claim.Amount <= left:
 		case isPoints(claim):
 			return fault.New(fault.NotEnoughPoints, "only %d points are left to spend", max(0, left))
+		case isBuyersCouponUse(claim):
+			return fault.New(fault.CouponRefused, "the code %s has been used as often as it can be by one buyer", b.Coupon)
 		default:
 			return fault.New(fault.CouponRefused, "the code %s has been used as often as it can be", b.Coupon)
 		}

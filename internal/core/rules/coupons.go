@@ -44,6 +44,9 @@ func claimCoupon(b *booking.Booking, coupon *Coupon) error {
 			Because(fault.SignInRequired)
 	}
 	addClaim(b, private.Claim{Key: couponByKey(coupon.Code, b.Account()), Amount: 1, Limit: coupon.UsesPerBuyer})
+	if names.MemberEmail(b.Account()) != "" {
+		addClaim(b, private.Claim{Key: couponMailboxKey(coupon.Code, b.Account()), Amount: 1, Limit: coupon.UsesPerBuyer})
+	}
 	return nil
 }
 

@@ -71,8 +71,7 @@ func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
 			return err
 		}
 		b.Buyer, b.Loyalty = "", 0
-		anonymous := func(c private.Claim) bool { return ReadAllowanceKey(c.Key).Account == "" }
-		private.Of(b).Claims = keepClaims(private.Of(b).Claims, anonymous)
+		private.Of(b).Claims = keepClaims(private.Of(b).Claims, func(c private.Claim) bool { return !isPersonal(c) })
 	}
 	s.emit(b, booking.EventErased, booking.EventDetails{})
 	s.put(before, b)

@@ -81,7 +81,7 @@ func TestACodeThatIsLimitedForEachBuyerAsksThemToSignIn(t *testing.T) {
 		Press("Sign in to use").Press("Email me", "email", "patron@example.com").Press("Sign in", "code", f.mailed(signInCode)).
 		Press("Apply").Says("Discount ONCE").Press("Get my tickets").Says("You’re booked")
 	tickets.Get(f.seatsURL()).Press("Continue", pick("A4")...).
-		Press("Pay", "email", "invented@example.com", "coupon", "once").Says("used as often as it can be")
+		Press("Pay", "email", "invented@example.com", "coupon", "once").Says("used as often as it can be by one buyer")
 
 	f.config.Observers = nil
 	f.start()
