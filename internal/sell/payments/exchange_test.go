@@ -151,3 +151,19 @@ func TestMoneyThatWasDisputedAfterAnExchangeIsNotAlsoPaidByHand(t *testing.T) {
 		c.equal("what is due and withheld once the cinema has won", [][]int64{c.listed("due"), c.listed("withheld")}, "[[20000 35000] []]")
 	})
 }
+
+func TestWithheldRefundsAreListedOldestFirstWhetherOrNotTheyWereExchanged(t *testing.T) {
+	atStripe(t, "", func(c *cinema) {
+		c.listen()
+		for _, sale := range []struct{ seat, swappedFor string }{{"A1", "A2"}, {"B1", ""}, {"A3", "A4"}} {
+			b, page := c.buy(sale.seat)
+			if sale.swappedFor != "" {
+				b = c.exchange(b, rules.Swap{Show: c.evening, To: []string{sale.swappedFor}}, 0)
+			}
+			c.must(c.Dispute(page))
+			c.wait(time.Second)
+			c.cancel(b)
+		}
+		c.equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[] [20000 35000 20000]]")
+	})
+}

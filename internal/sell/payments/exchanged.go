@@ -60,7 +60,9 @@ func (s *Service) Standing(ctx context.Context, b *booking.Booking) (*booking.Bo
 }
 
 // withheldAfterExchanges lists the refunds that are stored as due, and that Standing withholds.
-func (s *Service) withheldAfterExchanges(ctx context.Context, cinemas []catalog.ID, after booking.EntryID) (withheld []booking.Refund, err error) {
+func (s *Service) withheldAfterExchanges(
+	ctx context.Context, cinemas []catalog.ID, after booking.EntryID,
+) (withheld []booking.EntryID, err error) {
 	carried, err := s.PaymentStore.ListCarriedRefunds(ctx, cinemas, after, mostCarried)
 	if err != nil {
 		return nil, err
@@ -73,8 +75,8 @@ func (s *Service) withheldAfterExchanges(ctx context.Context, cinemas []catalog.
 		if err != nil {
 			return nil, err
 		}
-		if r = *b.Refund(r.ID); r.Status == booking.RefundWithheld {
-			withheld = append(withheld, r)
+		if b.Refund(r.ID).Status == booking.RefundWithheld {
+			withheld = append(withheld, r.ID)
 		}
 	}
 	return withheld, nil

@@ -1,7 +1,6 @@
 package payments
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -15,7 +14,9 @@ import (
 
 // Refunds lists, oldest first, the refunds that are "due" to be paid by hand (failed
 // ones among them), those that Usher is "sending", or those that "failed", were "paid" or are "withheld".
-func (s *Service) Refunds(ctx context.Context, c access.Caller, status, cursor string) (page catalog.Page[booking.Refund], err error) {
+func (s *Service) Refunds(
+	ctx context.Context, c access.Caller, status, cursor string,
+) (page catalog.Page[booking.Refund], err error) {
 	after, err := booking.ParseEntryID(cursor)
 	switch {
 	case err != nil && cursor != "":
@@ -27,27 +28,24 @@ func (s *Service) Refunds(ctx context.Context, c access.Caller, status, cursor s
 	if err != nil {
 		return page, err
 	}
-	var withheld []booking.Refund
+	var withheld []booking.EntryID
 	if status == "due" || status == "withheld" {
 		if withheld, err = s.withheldAfterExchanges(ctx, cinemas, after); err != nil {
 			return page, err
 		}
 	}
-	page.Items, err = s.PaymentStore.ListRefunds(ctx, status, cinemas, after, catalog.DefaultPageSize+1+len(withheld))
-	page.Items = slices.DeleteFunc(page.Items, func(r booking.Refund) bool {
-		return slices.ContainsFunc(withheld, func(w booking.Refund) bool { return w.ID == r.ID })
-	})
-	if status == "withheld" {
-		page.Items = append(page.Items, withheld...)
-		slices.SortFunc(page.Items, func(a, b booking.Refund) int {
-			return cmp.Or(cmp.Compare(a.ID.Number, b.ID.Number), cmp.Compare(a.Booking.Show, b.Booking.Show), cmp.Compare(a.Booking.Number, b.Booking.Number))
-		})
+	refunds, err := s.PaymentStore.ListRefunds(ctx, status, withheld, cinemas, after, catalog.DefaultPageSize+1)
+	for i, r := range refunds {
+		if r.Status == booking.RefundDue && slices.Contains(withheld, r.ID) {
+			refunds[i].Status = booking.RefundWithheld
+		}
 	}
-	page.Items, page.Next = store.CutPage(page.Items, catalog.DefaultPageSize, func(r booking.Refund) string { return r.ID.String() })
+	page.Items, page.Next = store.CutPage(refunds, catalog.DefaultPageSize, func(r booking.Refund) string { return r.ID.String() })
 	return page, err
 }
 
-// MarkPaid records that somebody has paid a refund by hand: as [booking.Cash], to a [booking.Card], or with [booking.External] in some other way.
+// MarkPaid records that somebody has paid a refund by hand:
+// as [booking.Cash], to a [booking.Card], or with [booking.External] in some other way.
 func (s *Service) MarkPaid(ctx context.Context, c access.Caller, id booking.EntryID, method string) (booking.Refund, error) {
 	if method != booking.Cash && method != booking.Card && method != booking.External {
 		return booking.Refund{}, fault.New(fault.Invalid, "a refund is paid by hand in cash, to a card, or in some other way")
@@ -60,8 +58,8 @@ func (s *Service) MarkPaid(ctx context.Context, c access.Caller, id booking.Entr
 		if gone, err := s.wentBack(ctx, b.Payment(r.Payment)); err != nil {
 			return booking.Refund{}, err
 		} else if gone {
-			return booking.Refund{}, fault.New(fault.RefundUnderWay, "these tickets were exchanged from a booking whose payment has since been "+
-				"disputed or refunded at the provider. Do not pay this refund while that stands")
+			return booking.Refund{}, fault.New(fault.RefundUnderWay, "these tickets were exchanged from a booking "+
+				"whose payment has since been disputed or refunded at the provider. Do not pay this refund while that stands")
 		}
 	}
 	// Staff may have paid it in the provider's dashboard, and it must not enter the books twice.

@@ -3,6 +3,7 @@ package paymentstore
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -75,24 +76,40 @@ func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
 }
 
 // ListRefunds gives the refunds in one of the RefundViews that follow after, oldest first.
+// Those in withheld are stored as due, and are listed as withheld instead.
 func (q Queries) ListRefunds(
-	ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int,
+	ctx context.Context, view string, withheld []booking.EntryID, cinemas []catalog.ID, after booking.EntryID, limit int,
 ) ([]booking.Refund, error) {
-	return q.listRefunds(ctx, store.RefundViews[view], cinemas, after, limit)
+	const named = "status = 'due' AND (show_id || '/' || booking || '/' || number) = ANY(?)"
+	keys := make([]string, len(withheld))
+	for i, id := range withheld {
+		keys[i] = fmt.Sprintf("%d/%d/%d", id.Booking.Show, id.Booking.Number, id.Number)
+	}
+	var where sqldb.Where
+	switch condition := store.RefundViews[view]; {
+	case len(keys) == 0:
+		where.Add(condition)
+	case view == "withheld":
+		where.Add("("+condition+" OR "+named+")", keys)
+	default:
+		where.Add(condition+" AND NOT ("+named+")", keys)
+	}
+	return q.listRefunds(ctx, where, cinemas, after, limit)
 }
 
 // ListCarriedRefunds is ListRefunds for those that are due from money that an exchange carried over.
-func (q Queries) ListCarriedRefunds(ctx context.Context, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
-	return q.listRefunds(ctx, `status = 'due' AND by_hand = 1 AND (SELECT provider FROM payments AS p
-		WHERE p.show_id = refunds.show_id AND p.booking = refunds.booking AND p.number = refunds.payment) = '`+booking.Exchange+"'",
-		cinemas, after, limit)
+func (q Queries) ListCarriedRefunds(
+	ctx context.Context, cinemas []catalog.ID, after booking.EntryID, limit int,
+) ([]booking.Refund, error) {
+	var where sqldb.Where
+	where.Add(`status = 'due' AND by_hand = 1 AND (SELECT provider FROM payments AS p
+		WHERE p.show_id = refunds.show_id AND p.booking = refunds.booking AND p.number = refunds.payment) = '` + booking.Exchange + "'")
+	return q.listRefunds(ctx, where, cinemas, after, limit)
 }
 
 func (q Queries) listRefunds(
-	ctx context.Context, condition string, cinemas []catalog.ID, after booking.EntryID, limit int,
+	ctx context.Context, where sqldb.Where, cinemas []catalog.ID, after booking.EntryID, limit int,
 ) ([]booking.Refund, error) {
-	var where sqldb.Where
-	where.Add(condition)
 	where.Add("(number, show_id, booking) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)
 	if len(cinemas) > 0 {
 		// Refunds are few beside shows, so each looks its own up, and no list of a cinema's whole history is made.
