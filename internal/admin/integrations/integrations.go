@@ -82,7 +82,10 @@ type Service struct {
 
 // New returns services that are paused until Start. From then on, changed is called with each new set.
 func New(st *store.Store, fixed Set, network Network, changed func(context.Context, Set) error) *Service {
-	s := &Service{Fixed: fixed, jobStore: jobstore.New(st), paymentStore: paymentstore.New(st), store: st, network: network, changed: changed}
+	s := &Service{
+		jobStore: jobstore.New(st), paymentStore: paymentstore.New(st), store: st,
+		Fixed: fixed, network: network, changed: changed,
+	}
 	s.inUse.Store(&Set{Paused: true})
 	return s
 }

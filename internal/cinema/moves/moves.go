@@ -107,7 +107,9 @@ func (s *Service) Break(ctx context.Context, c access.Caller, cinemaID catalog.I
 }
 
 // breakage returns what closes and reopens at each show of a screen, and all that is then out of use.
-func breakage(ctx context.Context, tx *programme.CinemaTx, screen *catalogstore.ScreenRecord, b booking.Breakage) (change step, all []string, err error) {
+func breakage(
+	ctx context.Context, tx *programme.CinemaTx, screen *catalogstore.ScreenRecord, b booking.Breakage,
+) (change step, all []string, err error) {
 	if all, err = tx.Cinemas.OutOfUse(ctx, screen); err != nil {
 		return change, nil, err
 	}

@@ -27,7 +27,7 @@ type draft struct {
 	scheduled []*show
 
 	cities map[string]catalog.City
-	movies map[string]*catalogstore.MovieRecord
+	movies map[string]*MovieRecord
 	// records are those of earlier imports that have been read.
 	records map[string]catalogstore.ImportRecord
 	// reopened has the movies that get another opening, and openingChecked those of their shows that the input has.

@@ -10,7 +10,7 @@ import (
 
 // slot is what a show without a reference is known by.
 type slot struct {
-	screen *catalogstore.ScreenRecord
+	screen *ScreenRecord
 	start  int64
 }
 

@@ -139,7 +139,8 @@ func (in *input) addVenue(venue catalog.Venue) {
 	cinema.venue.Screens = nil
 	for _, screen := range venue.Screens {
 		plan, _ := screen.Layout() // Check has passed it
-		cinema.venue.screens = append(cinema.venue.screens, screenInput{names.Tidy(screen.Name), catalogstore.NewPlanRecord(plan, screen.Plan)})
+		cinema.venue.screens = append(cinema.venue.screens,
+			screenInput{names.Tidy(screen.Name), catalogstore.NewPlanRecord(plan, screen.Plan)})
 	}
 }
 

@@ -50,7 +50,9 @@ func (d *draft) loadShows(ctx context.Context, s *site, wanted []*show, oldZone 
 }
 
 // withFarShows adds to records the shows that are wanted by their ids, and so may be moving from further away.
-func (d *draft) withFarShows(ctx context.Context, s *site, wanted []*show, records []catalogstore.ShowRecord) ([]catalogstore.ShowRecord, error) {
+func (d *draft) withFarShows(
+	ctx context.Context, s *site, wanted []*show, records []catalogstore.ShowRecord,
+) ([]catalogstore.ShowRecord, error) {
 	references, ids := map[string]bool{}, map[catalog.ID]bool{}
 	for _, want := range wanted {
 		references[want.Reference], ids[want.exported] = true, true

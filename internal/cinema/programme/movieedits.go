@@ -5,20 +5,19 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // FindMovies lists by title the movies that have a text in it, whether or not they have shows.
-func (s *Service) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[catalogstore.MovieRecord], error) {
+func (s *Service) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[MovieRecord], error) {
 	if err := checkTerms(text); err != nil {
-		return catalog.Page[catalogstore.MovieRecord]{}, err
+		return catalog.Page[MovieRecord]{}, err
 	}
 	return page(cursor, 0,
-		func(w store.Window) ([]catalogstore.MovieRecord, error) {
+		func(w store.Window) ([]MovieRecord, error) {
 			return s.catalogStore.FindMovies(ctx, text, w)
 		},
-		func(m catalogstore.MovieRecord) store.Position { return byName(m.Title, m.ID) })
+		func(m MovieRecord) store.Position { return byName(m.Title, m.ID) })
 }
 
 // Release returns a movie's title and opening.
@@ -39,7 +38,7 @@ func (s *Service) AddMovie(ctx context.Context, release catalog.Release) (id cat
 				return err
 			}
 			id = d.newID()
-			movie.ID, d.writes.Movies, d.report.Movies.Added = id, []*catalogstore.MovieRecord{movie}, 1
+			movie.ID, d.writes.Movies, d.report.Movies.Added = id, []*MovieRecord{movie}, 1
 			return d.write(ctx)
 		case len(movieChanges(namesake, movie)) > 0:
 			return titleTaken(namesake)
@@ -78,7 +77,7 @@ func (s *Service) EditMovie(ctx context.Context, id catalog.ID, edit func(*catal
 				return err
 			}
 		}
-		movie.ID, d.writes.Movies, d.report.Movies.Updated = id, []*catalogstore.MovieRecord{movie}, 1
+		movie.ID, d.writes.Movies, d.report.Movies.Updated = id, []*MovieRecord{movie}, 1
 		d.changed("%q: %s", was.Title, diff)
 		if err := d.retitle(ctx, was.Title, movie.Movie); err != nil {
 			return err
@@ -122,21 +121,21 @@ func (d *draft) refuseLookalike(ctx context.Context, release catalog.Release, ow
 }
 
 // readRelease returns the movie that a release describes, without an id, and any that is stored under its title.
-func (d *draft) readRelease(ctx context.Context, release catalog.Release) (movie, namesake *catalogstore.MovieRecord, err error) {
+func (d *draft) readRelease(ctx context.Context, release catalog.Release) (movie, namesake *MovieRecord, err error) {
 	if err := release.Check().Err(); err != nil {
 		return nil, nil, err
 	}
 	key := names.Key(release.Title)
 	stored, err := d.tx.Movies.ByKey(ctx, []string{key})
-	return &catalogstore.MovieRecord{Movie: catalog.Movie{Title: names.Tidy(release.Title)}, Opening: release.Opening}, stored[key], err
+	return &MovieRecord{Movie: catalog.Movie{Title: names.Tidy(release.Title)}, Opening: release.Opening}, stored[key], err
 }
 
-func movieChanges(was, is *catalogstore.MovieRecord) (d differences) {
+func movieChanges(was, is *MovieRecord) (d differences) {
 	d.compare("title", was.Title, is.Title)
 	d.compareOpenings(was.Opening, is.Opening)
 	return d
 }
 
-func titleTaken(movie *catalogstore.MovieRecord) error {
+func titleTaken(movie *MovieRecord) error {
 	return refusal("title", "there is already a film called %q", movie.Title)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
 // MergeMovie makes two movies one. The one that stays gets the other's shows, with their tickets, and its coupons.
@@ -24,12 +23,12 @@ func (s *Service) MergeMovie(ctx context.Context, id, into catalog.ID) (catalog.
 			return err
 		}
 		opening := kept.Opening.Or(gone.Opening)
-		for _, movie := range []*catalogstore.MovieRecord{&gone, &kept} {
+		for _, movie := range []*MovieRecord{&gone, &kept} {
 			if err := d.reopen(ctx, "", movie, opening); err != nil {
 				return err
 			}
 		}
-		d.writes.Movies, d.report.Movies.Updated = []*catalogstore.MovieRecord{&kept}, 1
+		d.writes.Movies, d.report.Movies.Updated = []*MovieRecord{&kept}, 1
 		d.changed("%q is merged into %q", gone.Title, kept.Title)
 		if err := d.retitle(ctx, gone.Title, kept.Movie); err != nil {
 			return err

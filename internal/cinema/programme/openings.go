@@ -65,7 +65,8 @@ func (d *draft) checkReopened(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		d.checkComing(change, slices.DeleteFunc(coming, func(s catalogstore.ComingShow) bool { return s.Opening.OnSale != "" || d.openingChecked[s.ID] }))
+		d.checkComing(change, slices.DeleteFunc(coming,
+			func(s catalogstore.ComingShow) bool { return s.Opening.OnSale != "" || d.openingChecked[s.ID] }))
 	}
 	return nil
 }

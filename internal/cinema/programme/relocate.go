@@ -37,10 +37,10 @@ func (s *Service) InCinemaTx(ctx context.Context, mode sqldb.Mode, cinema *catal
 }
 
 // Screens lists the cinema's screens.
-func (c *CinemaTx) Screens() []*catalogstore.ScreenRecord { return c.site.stored.Screens }
+func (c *CinemaTx) Screens() []*ScreenRecord { return c.site.stored.Screens }
 
 // Screen finds a screen by its name.
-func (c *CinemaTx) Screen(name string) (*catalogstore.ScreenRecord, error) {
+func (c *CinemaTx) Screen(name string) (*ScreenRecord, error) {
 	if screen := c.site.screens[names.Key(name)]; screen != nil {
 		return screen, nil
 	}
@@ -59,7 +59,7 @@ type Relocation struct{ Was, Is *catalogstore.ShowRecord }
 func (r Relocation) Moved() bool { return r.Is.Plan != r.Was.Plan || !r.Is.Start.Equal(r.Was.Start) }
 
 // Coming lists, unchanged, a screen's shows that are yet to start or still on sale.
-func (c *CinemaTx) Coming(ctx context.Context, screen *catalogstore.ScreenRecord) (shows []Relocation, err error) {
+func (c *CinemaTx) Coming(ctx context.Context, screen *ScreenRecord) (shows []Relocation, err error) {
 	now := c.draft.now
 	records, err := c.Shows.Between(ctx, c.site.stored, now.Add(min(0, c.site.cinema.SalesClose)), now.AddDate(1000, 0, 0))
 	for i := range records {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
@@ -82,7 +81,7 @@ func tidyDetails(given catalog.Details) catalog.Details {
 }
 
 // resolvePrices returns a row's prices in minor units, under the cinema's own spelling of their classes.
-func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *catalogstore.ScreenRecord, r *row) map[string]int64 {
+func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *ScreenRecord, r *row) map[string]int64 {
 	if len(r.Prices)+len(r.WrittenPrices) == 0 {
 		return nil
 	}
@@ -129,7 +128,7 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *catalogstore.Scree
 var wordForScreen = regexp.MustCompile(`^(?:screen|auditorium|theater|theatre|hall|room|saal|kino|salle|sala|zaal) `)
 
 // screenCalled finds a screen by its name key, or else a former one. It takes "screen 3", as the pages write it, and a spreadsheet's "3.0" for "3".
-func (s *site) screenCalled(key string) *catalogstore.ScreenRecord {
+func (s *site) screenCalled(key string) *ScreenRecord {
 	keys := []string{key, wordForScreen.ReplaceAllString(key, ""), strings.TrimSuffix(key, ".0")}
 	for _, key := range keys {
 		if screen := s.screens[key]; screen != nil {

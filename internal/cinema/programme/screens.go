@@ -18,7 +18,7 @@ var errNoScreen = fault.New(fault.NotFound, "this cinema has no such screen")
 var ErrReplanned = fault.New(fault.Invalid, "somebody else has changed this plan meanwhile; save again to replace theirs with yours")
 
 // ScreenSetups lists a cinema's screens.
-func (s *Service) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]catalogstore.ScreenSetup, error) {
+func (s *Service) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]ScreenSetup, error) {
 	if _, err := s.Cinema(ctx, cinema); err != nil {
 		return nil, err
 	}
@@ -26,18 +26,18 @@ func (s *Service) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]catalo
 }
 
 // ScreenSetup returns one of a cinema's screens with its seats.
-func (s *Service) ScreenSetup(ctx context.Context, cinema, id catalog.ID) (catalogstore.ScreenSetup, *catalog.Plan, error) {
+func (s *Service) ScreenSetup(ctx context.Context, cinema, id catalog.ID) (ScreenSetup, *catalog.Plan, error) {
 	rooms, err := s.ScreenSetups(ctx, cinema)
-	i := slices.IndexFunc(rooms, func(r catalogstore.ScreenSetup) bool { return r.ID == id })
+	i := slices.IndexFunc(rooms, func(r ScreenSetup) bool { return r.ID == id })
 	if err != nil || i < 0 {
-		return catalogstore.ScreenSetup{}, nil, cmp.Or(err, error(errNoScreen))
+		return ScreenSetup{}, nil, cmp.Or(err, error(errNoScreen))
 	}
 	plan, err := s.catalogStore.PlanOf(ctx, rooms[i])
 	return rooms[i], plan, err
 }
 
 // OldPlanShows lists a screen's coming shows that have kept an earlier plan for the sake of their bookings.
-func (s *Service) OldPlanShows(ctx context.Context, cinema *catalog.Cinema, room catalogstore.ScreenSetup) ([]catalogstore.OldPlanShow, error) {
+func (s *Service) OldPlanShows(ctx context.Context, cinema *catalog.Cinema, room ScreenSetup) ([]OldPlanShow, error) {
 	return s.catalogStore.OldPlanShows(ctx, cinema, room, s.now().Add(min(0, cinema.SalesClose)))
 }
 
@@ -132,8 +132,8 @@ func (s *site) place(change ScreenChange, plan *catalogstore.PlanRecord) (screen
 	return screenInput{name, *cmp.Or(plan, screen.Plan)}, nil
 }
 
-func (s *site) screen(id catalog.ID) *catalogstore.ScreenRecord {
-	if i := slices.IndexFunc(s.stored.Screens, func(r *catalogstore.ScreenRecord) bool { return r.ID == id }); i >= 0 {
+func (s *site) screen(id catalog.ID) *ScreenRecord {
+	if i := slices.IndexFunc(s.stored.Screens, func(r *ScreenRecord) bool { return r.ID == id }); i >= 0 {
 		return s.stored.Screens[i]
 	}
 	return nil

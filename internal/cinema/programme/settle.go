@@ -28,7 +28,7 @@ func (d *draft) settle(ctx context.Context) error {
 	}
 
 	refused := map[*site]bool{}
-	plans := map[*catalogstore.ScreenRecord]planMoves{}
+	plans := map[*ScreenRecord]planMoves{}
 	for _, s := range d.touched {
 		if sold := sales[s.ID]; sold.Booked && (s.site.rezoned || s.site.newCurrency) {
 			if !refused[s.site] {
@@ -57,7 +57,7 @@ func (d *draft) coming(s *show) bool {
 }
 
 // choosePlan moves a show to its screen's present plan, unless it is over or its bookings name seats of the old one.
-func (d *draft) choosePlan(s *show, sold catalogstore.ShowSales, plans map[*catalogstore.ScreenRecord]planMoves) {
+func (d *draft) choosePlan(s *show, sold catalogstore.ShowSales, plans map[*ScreenRecord]planMoves) {
 	if s.Screen != s.was.Screen {
 		s.Plan = s.Screen.Plan
 		return

@@ -17,7 +17,7 @@ import (
 // Timetable is what a cinema's screens are used for during some days, and for long enough around them to see every clash.
 type Timetable struct {
 	// Screens are in the order of their names, and Entries in that of their starts.
-	Screens []*catalogstore.ScreenRecord
+	Screens []*ScreenRecord
 	Entries []*Entry
 }
 
@@ -38,7 +38,7 @@ func (e *Entry) ScreenFree() time.Time { return screenFree(&e.ShowRecord) }
 func timetableOf(b *catalogstore.Building, all []*show) Timetable {
 	t := Timetable{Screens: slices.Clone(b.Screens)}
 	natural := collate.New(language.Und, collate.Numeric)
-	slices.SortFunc(t.Screens, func(a, b *catalogstore.ScreenRecord) int { return natural.CompareString(a.Name, b.Name) })
+	slices.SortFunc(t.Screens, func(a, b *ScreenRecord) int { return natural.CompareString(a.Name, b.Name) })
 	entries := make(map[*show]*Entry, len(all))
 	for _, s := range slices.SortedStableFunc(slices.Values(all), byStart) {
 		entries[s] = &Entry{ShowRecord: s.ShowRecord, Proposed: s.row != nil, New: s.was == nil}
@@ -96,7 +96,7 @@ func (t Timetable) Screenings(first catalog.Day) (screenings []catalog.Screening
 }
 
 // ScreensOf lists a cinema's screens as a timetable does.
-func (s *Service) ScreensOf(ctx context.Context, cinema catalog.ID) (screens []*catalogstore.ScreenRecord, err error) {
+func (s *Service) ScreensOf(ctx context.Context, cinema catalog.ID) (screens []*ScreenRecord, err error) {
 	err = s.edit(ctx, sqldb.Snapshot, func(tx *catalogstore.Tx) error {
 		b, err := s.buildingInReach(ctx, tx, cinema)
 		if err == nil {
@@ -109,7 +109,7 @@ func (s *Service) ScreensOf(ctx context.Context, cinema catalog.ID) (screens []*
 
 // RecentMovies lists the movies that a cinema is likely to schedule, each with the details of
 // its last show there or else anywhere. Its own come first, the latest before the others.
-func (s *Service) RecentMovies(ctx context.Context, cinema catalog.ID) ([]catalogstore.LastShown, error) {
+func (s *Service) RecentMovies(ctx context.Context, cinema catalog.ID) ([]LastShown, error) {
 	const latestShows, latestMovies = 1000, 100
 	return s.catalogStore.LatestShown(ctx, cinema, latestShows, latestMovies)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -23,9 +22,9 @@ type mention struct {
 // titleIndex finds the movies that a title which none has may be meant for.
 type titleIndex struct {
 	former map[string]catalog.ID
-	byID   map[catalog.ID]*catalogstore.MovieRecord
+	byID   map[catalog.ID]*MovieRecord
 	// alike is by [names.Unaccented].
-	alike map[string][]*catalogstore.MovieRecord
+	alike map[string][]*MovieRecord
 	// added has the running time of each movie that is not stored yet.
 	added map[catalog.ID]int
 }
@@ -35,7 +34,7 @@ func (d *draft) indexTitles(ctx context.Context, keys []string) (*titleIndex, er
 	if err != nil {
 		return nil, err
 	}
-	x := &titleIndex{byID: map[catalog.ID]*catalogstore.MovieRecord{}, alike: map[string][]*catalogstore.MovieRecord{}, added: map[catalog.ID]int{}}
+	x := &titleIndex{byID: map[catalog.ID]*MovieRecord{}, alike: map[string][]*MovieRecord{}, added: map[catalog.ID]int{}}
 	for i := range all {
 		movie := &all[i]
 		if loaded := d.movies[names.Key(movie.Title)]; loaded != nil {
@@ -47,15 +46,15 @@ func (d *draft) indexTitles(ctx context.Context, keys []string) (*titleIndex, er
 	return x, err
 }
 
-func (x *titleIndex) add(movie *catalogstore.MovieRecord) {
+func (x *titleIndex) add(movie *MovieRecord) {
 	key := names.Unaccented(movie.Title)
 	x.byID[movie.ID], x.alike[key] = movie, append(x.alike[key], movie)
 }
 
 // candidates lists the movie that had the title, or else those whose own differs from it only by accents and punctuation.
-func (x *titleIndex) candidates(title string) []*catalogstore.MovieRecord {
+func (x *titleIndex) candidates(title string) []*MovieRecord {
 	if id, renamed := x.former[names.Key(title)]; renamed {
-		return []*catalogstore.MovieRecord{x.byID[id]}
+		return []*MovieRecord{x.byID[id]}
 	}
 	if key := names.Unaccented(title); key != "" {
 		return x.alike[key]
@@ -67,8 +66,8 @@ func hasAccents(title string) bool { return names.Letters(title) != names.Unacce
 
 // recognise returns the movie that a mention stands for, or nil for a new one. Two things speak for a candidate:
 // a spelling that could be a slip or a former title, and the same running time. One without the other is a problem.
-func (d *draft) recognise(ctx context.Context, x *titleIndex, m mention) (*catalogstore.MovieRecord, error) {
-	var sure, doubtful []*catalogstore.MovieRecord
+func (d *draft) recognise(ctx context.Context, x *titleIndex, m mention) (*MovieRecord, error) {
+	var sure, doubtful []*MovieRecord
 	for _, movie := range x.candidates(m.title) {
 		sameLength, err := d.runsFor(ctx, x, movie.ID, m.minutes)
 		if err != nil {
@@ -119,7 +118,7 @@ func (d *draft) findMovies(ctx context.Context, mentions []mention) (err error) 
 		if d.movies[m.key] != nil {
 			continue
 		}
-		var movie *catalogstore.MovieRecord
+		var movie *MovieRecord
 		if !m.distinct {
 			if movie, err = d.recognise(ctx, x, m); err != nil {
 				return err
@@ -131,9 +130,9 @@ func (d *draft) findMovies(ctx context.Context, mentions []mention) (err error) 
 }
 
 // adopt makes a mention one of a movie, or with nil of a new one.
-func (d *draft) adopt(x *titleIndex, m mention, movie *catalogstore.MovieRecord) *catalogstore.MovieRecord {
+func (d *draft) adopt(x *titleIndex, m mention, movie *MovieRecord) *MovieRecord {
 	if movie == nil {
-		movie = &catalogstore.MovieRecord{Movie: catalog.Movie{ID: d.newID(), Title: m.title}}
+		movie = &MovieRecord{Movie: catalog.Movie{ID: d.newID(), Title: m.title}}
 		x.add(movie)
 		x.added[movie.ID], d.writes.Movies = m.minutes, append(d.writes.Movies, movie)
 		return movie

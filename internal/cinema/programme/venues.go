@@ -14,7 +14,7 @@ import (
 // site is a cinema as it will be.
 type site struct {
 	cinema  *catalogstore.CinemaRecord
-	screens map[string]*catalogstore.ScreenRecord // by name key
+	screens map[string]*ScreenRecord // by name key
 	// formerScreens has the screens that gave up a name key.
 	formerScreens map[string]catalog.ID
 	// storedSalesClose is the cinema's SalesClose before the changes.
@@ -26,7 +26,7 @@ type site struct {
 
 	// What has changed about a stored cinema.
 	revised, rezoned, newCurrency bool
-	replanned                     map[*catalogstore.ScreenRecord]bool
+	replanned                     map[*ScreenRecord]bool
 	// relabelled is a revision that changes how even past shows read, such as a new name.
 	relabelled bool
 }
@@ -103,7 +103,7 @@ func (d *draft) loadSite(ctx context.Context, key cinemaKey) (s *site, err error
 			return nil, err
 		}
 	}
-	s = &site{cinema: &catalogstore.CinemaRecord{}, screens: map[string]*catalogstore.ScreenRecord{}, replanned: map[*catalogstore.ScreenRecord]bool{}}
+	s = &site{cinema: &catalogstore.CinemaRecord{}, screens: map[string]*ScreenRecord{}, replanned: map[*ScreenRecord]bool{}}
 	if s.stored, err = d.tx.Cinemas.ByKey(ctx, d.cities[key.city].ID, key.name); s.stored != nil {
 		s.cinema, s.storedSalesClose = &s.stored.Cinema, s.stored.Cinema.SalesClose
 		for _, screen := range s.stored.Screens {
@@ -146,7 +146,7 @@ func (d *draft) compareScreen(s *site, in screenInput) {
 	key := names.Key(in.name)
 	screen := s.screens[key]
 	if screen == nil {
-		s.screens[key] = &catalogstore.ScreenRecord{ID: d.newID(), Cinema: s.cinema, Name: in.name, Plan: d.addPlan(s, in.plan)}
+		s.screens[key] = &ScreenRecord{ID: d.newID(), Cinema: s.cinema, Name: in.name, Plan: d.addPlan(s, in.plan)}
 		d.writes.Screens = append(d.writes.Screens, s.screens[key])
 		d.report.Screens.Added++
 		return

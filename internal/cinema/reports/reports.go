@@ -107,7 +107,8 @@ func (r reading) span() (from, until time.Time) {
 // movements calls each for every entry of the ledger in the scope, in one pass however many cinemas that has.
 func (r reading) movements(ctx context.Context, each func(*catalog.Cinema, DayNumber, *reportstore.Movement) error) error {
 	cinemas := r.cinemasByID()
-	return r.Movements(ctx, r.ids(), r.From.Date(), r.To.Date(), func(m *reportstore.Movement) error { return each(cinemas[m.Cinema], dayOf(m.Day), m) })
+	return r.Movements(ctx, r.ids(), r.From.Date(), r.To.Date(),
+		func(m *reportstore.Movement) error { return each(cinemas[m.Cinema], dayOf(m.Day), m) })
 }
 
 // programmes calls each with the shows of one cinema after another, cancelled ones included, and of one film if that is not zero.

@@ -60,7 +60,9 @@ func (b *batch) add(show *rules.Show) {
 }
 
 // catchUp brings the shows up to their heads, and leaves out those that have none.
-func (b *batch) catchUp(ctx context.Context, tx *salestore.Tx, heads map[catalog.ID]rules.Head, lock salestore.Lock, now time.Time) (err error) {
+func (b *batch) catchUp(
+	ctx context.Context, tx *salestore.Tx, heads map[catalog.ID]rules.Head, lock salestore.Lock, now time.Time,
+) (err error) {
 	if err := tx.CatchUp(ctx, b.shows, heads); err != nil {
 		return err
 	}

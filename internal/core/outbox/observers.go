@@ -28,7 +28,7 @@ func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(
 	if remote, ok := observer.(notify.Remote); ok {
 		endpoint, observer = remote.Endpoint(), o.untilGone(name, remote)
 	}
-	return Receiver{Name: name, Workers: workers, interest: &interest, endpoint: endpoint, Handle: func(ctx context.Context, job jobstore.Job) (time.Time, error) {
+	handle := func(ctx context.Context, job jobstore.Job) (time.Time, error) {
 		notice, err := o.notice(ctx, job)
 		if err == nil {
 			decorate(&notice)
@@ -38,7 +38,8 @@ func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(
 			return latestRetry(notice, o.now()), err
 		}
 		return time.Time{}, err
-	}}
+	}
+	return Receiver{Name: name, Workers: workers, interest: &interest, endpoint: endpoint, Handle: handle}
 }
 
 // latestRetry leaves a buyer's message many more tries before its hold ends or its show begins. It is zero once that is past.

@@ -60,7 +60,10 @@ type Outbox struct {
 
 // New returns an outbox with no receivers.
 func New(st *store.Store, now func() time.Time, logger *slog.Logger) *Outbox {
-	o := &Outbox{bookingStore: bookingstore.New(st), jobStore: jobstore.New(st), showStore: showstore.New(st), now: now, logger: logger, changed: make(chan struct{}, 1)}
+	o := &Outbox{
+		bookingStore: bookingstore.New(st), jobStore: jobstore.New(st), showStore: showstore.New(st),
+		now: now, logger: logger, changed: make(chan struct{}, 1),
+	}
 	o.loops.Store(new(map[string]*loop))
 	return o
 }

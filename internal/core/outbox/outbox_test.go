@@ -247,8 +247,8 @@ func TestADeadServersJobIsTakenUpWhenItsLeaseEnds(t *testing.T) {
 	})
 }
 
-// errands returns an outbox with one persistent receiver, and a way to send it an errand.
-func (s server) errands(handle func() error) (drain, send func()) {
+// worker returns an outbox with one persistent receiver, and a way to send it a job.
+func (s server) worker(handle func() error) (drain, send func()) {
 	box := outbox.New(s.Store, s.Now, slog.New(slog.DiscardHandler))
 	s.must(box.Register(s.Context(), outbox.Receiver{Name: rules.PaymentWorker("bank"), Workers: 2, Persistent: true,
 		Handle: func(context.Context, jobstore.Job) (time.Time, error) { return time.Time{}, handle() }}))
@@ -259,11 +259,11 @@ func (s server) errands(handle func() error) (drain, send func()) {
 	}
 }
 
-func TestAnErrandSentWhileItRunsRunsOnceMore(t *testing.T) {
+func TestAWorkersJobSentWhileItRunsRunsOnceMore(t *testing.T) {
 	each(t, func(open func(observers) server) {
 		s, runs := open(nil), 0
 		var drain, send func()
-		drain, send = s.errands(func() error {
+		drain, send = s.worker(func() error {
 			if runs++; runs == 1 {
 				send()
 				send()
@@ -277,10 +277,10 @@ func TestAnErrandSentWhileItRunsRunsOnceMore(t *testing.T) {
 	})
 }
 
-func TestAnErrandIsNeverGivenUp(t *testing.T) {
+func TestAWorkersJobIsNeverGivenUp(t *testing.T) {
 	each(t, func(open func(observers) server) {
 		s := open(nil)
-		drain, send := s.errands(func() error { return notify.ErrUndeliverable })
+		drain, send := s.worker(func() error { return notify.ErrUndeliverable })
 		send()
 		for range 20 {
 			drain()

@@ -17,8 +17,8 @@ type Journal struct {
 	// Blocks is set if the blocked seats may have changed.
 	Blocks bool
 	Events []Event
-	// Errands are the work for the outside world that the changes call for.
-	Errands []Errand
+	// Jobs are the work for the outside world that the changes call for.
+	Jobs []Job
 	// Trouble is a policy's failure that no command can be answered with.
 	Trouble error
 }
@@ -63,8 +63,8 @@ func (e *Event) Contact() booking.Contact {
 	return booking.Contact{}
 }
 
-// Errand asks a worker to deal with a subject. Asking twice is the same as asking once.
-type Errand struct{ Worker, Subject string }
+// Job asks a worker to deal with a subject. Asking twice is the same as asking once.
+type Job struct{ Worker, Subject string }
 
 // CancellationWorker cancels the bookings of a cancelled show. The subject is the show's id.
 const CancellationWorker = "show-cancellations"
@@ -175,7 +175,7 @@ func (s *Show) emit(b *booking.Booking, kind booking.EventType, details booking.
 }
 
 func (s *Show) addJob(worker, subject string) {
-	s.journal.Errands = append(s.journal.Errands, Errand{worker, subject})
+	s.journal.Jobs = append(s.journal.Jobs, Job{worker, subject})
 }
 
 // Mark is a point in the journal to go back to.
@@ -187,7 +187,7 @@ type Mark struct {
 
 // Mark returns the present point.
 func (s *Show) Mark() Mark {
-	return Mark{s.Head, len(s.journal.Changes), len(s.journal.Parties), len(s.journal.Events), len(s.journal.Errands), s.blocked}
+	return Mark{s.Head, len(s.journal.Changes), len(s.journal.Parties), len(s.journal.Events), len(s.journal.Jobs), s.blocked}
 }
 
 // Undo takes back everything decided since the mark.
@@ -210,7 +210,7 @@ func (s *Show) Undo(to Mark) {
 	for i := range j.Events[to.events:] {
 		delete(s.receipts, j.Events[to.events+i].Request.Key)
 	}
-	j.Changes, j.Events, j.Errands = j.Changes[:to.changes], j.Events[:to.events], j.Errands[:to.jobs]
+	j.Changes, j.Events, j.Jobs = j.Changes[:to.changes], j.Events[:to.events], j.Jobs[:to.jobs]
 	s.Head, s.snapshot = to.Head, nil
 }
 

@@ -52,7 +52,7 @@ type Service struct {
 	Public bool
 	// ReturnLink gives the default among them for a booking.
 	ReturnLink func(booking.ID) string
-	// Wake tells the outbox of a new errand.
+	// Wake tells the outbox of a new job.
 	Wake func(receiver string)
 
 	rechecks ration

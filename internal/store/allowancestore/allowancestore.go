@@ -26,8 +26,9 @@ var (
 		OnConflict: "ON CONFLICT (key) DO UPDATE SET spent = allowances.spent",
 	}
 	updateAllowances = sqldb.Upsert("allowances", "key", "granted spent", "")
-	// DeleteReservations and InsertReservations free and set aside what holds claim of an allowance.
+	// DeleteReservations frees what holds had set aside.
 	DeleteReservations = sqldb.Delete("reservations", "key show_id booking")
+	// InsertReservations sets aside what holds claim.
 	InsertReservations = sqldb.Insert("reservations", "key show_id booking amount expires_at")
 	upsertEarnings     = sqldb.Upsert("earnings", "show_id booking", "key points", "")
 )

@@ -56,7 +56,7 @@ func (b *Batch) AddJournal(show *rules.Show) {
 				Job{JobKey: JobKey{receiver, subject, e.Number}, Payload: sqldb.JSON(&e.Event), DueAt: e.At})
 		}
 	}
-	for _, job := range journal.Errands {
+	for _, job := range journal.Jobs {
 		b.wakeUps = b.add(b.wakeUps, Job{JobKey: JobKey{Receiver: job.Worker, Subject: job.Subject}, DueAt: show.Now()})
 	}
 }

@@ -89,10 +89,11 @@ func (q Queries) ClaimJobs(ctx context.Context, receiver string, now, until time
 
 // claimSome puts off each job that it finds behind an earlier one of its subject until that one is
 // next due, so that the backlog of a receiver that is down is not gone through again and again.
-func claimSome(ctx context.Context, tx sqldb.Tx, receiver string, now, until time.Time, limit int) (claimed []Job, found bool, err error) {
+// It returns the jobs that it leased, and whether it changed any.
+func claimSome(ctx context.Context, tx sqldb.Tx, receiver string, now, until time.Time, limit int) ([]Job, bool, error) {
 	const extra = 64
-	var changed []Job
-	err = tx.Query(ctx, func(row sqldb.Row) error {
+	var changed, claimed []Job
+	err := tx.Query(ctx, func(row sqldb.Row) error {
 		var job Job
 		var aheadDue int64
 		err := scanJob(row, &job, &aheadDue)
