@@ -11,6 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
 )
 
@@ -40,7 +41,7 @@ func (staffListCommand) Help() string { return examples("usher staff list") }
 
 func (c staffListCommand) Run(ctx context.Context) error {
 	return c.withStaff(ctx, "", func(s *staff.Service) error {
-		members, err := s.List(ctx, staff.Member{})
+		members, err := s.List(ctx, access.AllCinemas())
 		if err != nil {
 			return err
 		}

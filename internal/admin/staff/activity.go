@@ -79,7 +79,7 @@ func (s *Service) activityFilters(ctx context.Context, reader Member, only catal
 	for _, cinema := range reader.Cinemas {
 		filters = append(filters, staffstore.ActivityFilter{Member: only, Cinema: cinema})
 	}
-	members, err := s.List(ctx, reader)
+	members, err := s.List(ctx, reader.Access())
 	for _, m := range members {
 		if only == 0 || only == m.ID {
 			filters = append(filters, staffstore.ActivityFilter{Member: m.ID, Cinema: staffstore.OwnCinemas})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/staffstore"
 )
 
@@ -106,7 +107,7 @@ func (s *Service) LinkFor(ctx context.Context, token string) (Member, error) {
 	case id == 0:
 		return Member{}, nil
 	}
-	return s.Find(ctx, Member{}, id)
+	return s.Find(ctx, access.AllCinemas(), id)
 }
 
 // UseLink sets a member's password, signs them out elsewhere, and signs them in.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/core/access"
 )
 
 func TestThreeFirstLinksMakeOneOwner(t *testing.T) {
@@ -22,7 +23,7 @@ func TestThreeFirstLinksMakeOneOwner(t *testing.T) {
 		outcomes := w.race(12, func(i int, s *staff.Service) error {
 			return second(s.UseLink(ctx, path.Base(links[i%3].URL), "The owner", staff.Credentials{Email: fmt.Sprint("owner", i), Password: password}))
 		})
-		members := must(w.Staff.List(ctx, staff.Member{}))
+		members := must(w.Staff.List(ctx, access.AllCinemas()))
 		if outcomes[""] != 1 || outcomes[fault.NotFound] != 11 || len(members) != 1 || !members[0].IsChainOwner() {
 			t.Errorf("%v made %+v", outcomes, members)
 		}

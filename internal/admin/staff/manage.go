@@ -81,7 +81,7 @@ func (s *Service) NewLink(ctx context.Context, by Member, id catalog.ID) (link L
 		return link, fault.New(fault.Forbidden, "change your own password on your account's page")
 	}
 	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
-		r, err := findCovered(tx.Members, by, id)
+		r, err := findCovered(tx.Members, by.Access(), id)
 		if err == nil {
 			link, err = s.issue(ctx, tx, member(r), by.ID)
 		}
@@ -103,7 +103,7 @@ func (s *Service) asOwner(ctx context.Context, by Member, work func(*staffstore.
 
 func update(ctx context.Context, tx *staffstore.Tx, by Member, id catalog.ID, change func(*staffstore.MemberRecord) error,
 ) (Member, error) {
-	r, err := findCovered(tx.Members, by, id)
+	r, err := findCovered(tx.Members, by.Access(), id)
 	if err != nil {
 		return Member{}, err
 	}

@@ -39,7 +39,7 @@ func TestALimitedOwnerNeverReachesBeyondTheirCinemas(t *testing.T) {
 			w.refused(fault.NotFound, second(replace(ctx, s, local, at(wider, w.north))))
 			w.refused(fault.NotFound, second(s.Disable(ctx, local, wider.ID, true)))
 		}
-		if listed := must(s.List(ctx, local)); len(listed) != 2 {
+		if listed := must(s.List(ctx, local.Access())); len(listed) != 2 {
 			t.Errorf("they see %+v", listed)
 		}
 		w.refused(fault.Forbidden, second(s.NewLink(ctx, cashier, local.ID)))

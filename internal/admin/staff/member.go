@@ -63,5 +63,10 @@ func (m Member) IsChainOwner() bool {
 	return m.Role == Owner && m.Everywhere() && !m.Disabled && !m.Invited
 }
 
-// Caller is the member as operations see them.
-func (m Member) Caller() access.Caller { return access.Staff(m.ID, m.Access()) }
+// Caller is the member as operations see them. One who is not stored, such as the zero Member, can do nothing.
+func (m Member) Caller() access.Caller {
+	if m.ID == 0 {
+		return access.Caller{}
+	}
+	return access.Staff(m.ID, m.Access())
+}

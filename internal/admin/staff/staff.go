@@ -42,19 +42,19 @@ func New(ctx context.Context, st *store.Store, now func() time.Time, publicURL s
 	}, err
 }
 
-// List gives, by name, the members whom another covers. The zero Member covers all.
-func (s *Service) List(ctx context.Context, within Member) (members []Member, err error) {
+// List gives, by name, the members who work within some cinemas.
+func (s *Service) List(ctx context.Context, within access.Cinemas) (members []Member, err error) {
 	records, err := s.store.Members(ctx)
 	for _, r := range records {
-		if m := member(r); within.Covers(m) {
+		if m := member(r); within.Covers(m.Access()) {
 			members = append(members, m)
 		}
 	}
 	return members, err
 }
 
-// Find returns a member whom another covers.
-func (s *Service) Find(ctx context.Context, within Member, id catalog.ID) (Member, error) {
+// Find returns a member who works within some cinemas.
+func (s *Service) Find(ctx context.Context, within access.Cinemas, id catalog.ID) (Member, error) {
 	records, err := s.store.Members(ctx)
 	if err != nil {
 		return Member{}, err
@@ -63,8 +63,8 @@ func (s *Service) Find(ctx context.Context, within Member, id catalog.ID) (Membe
 	return member(r), err
 }
 
-func findCovered(records []staffstore.MemberRecord, within Member, id catalog.ID) (staffstore.MemberRecord, error) {
-	if r := byID(records, id); r.ID != 0 && within.Covers(member(r)) {
+func findCovered(records []staffstore.MemberRecord, within access.Cinemas, id catalog.ID) (staffstore.MemberRecord, error) {
+	if r := byID(records, id); r.ID != 0 && within.Covers(member(r).Access()) {
 		return r, nil
 	}
 	return staffstore.MemberRecord{}, fault.New(fault.NotFound, "there is no such member among your staff")

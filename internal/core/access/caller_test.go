@@ -6,6 +6,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
@@ -69,7 +70,7 @@ func TestACallerWithoutCinemasIsRefusedByEveryKindOfOperation(t *testing.T) {
 			{"cancel the show", func(c caller) error { return errOf(a.Sales.CancelShow(ctx, c, show)) }},
 			{"watch that", func(c caller) error { return errOf(a.Sales.ShowCancellation(ctx, c, show)) }},
 		}
-		for _, c := range []caller{{}, access.APIKey("kiosk", access.Only())} {
+		for _, c := range []caller{{}, staff.Member{}.Caller(), access.APIKey("kiosk", access.Only())} {
 			for _, operation := range operations {
 				if err := operation.run(c); !refused(err) {
 					t.Errorf("%s by %+v: got %v, want a refusal", operation.name, c, err)

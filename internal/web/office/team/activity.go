@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -39,7 +40,7 @@ func (p pages) activity(c *office.Call) error {
 		return err
 	}
 	page, listing := p.Staff.Activity(ctx, c.Member, q)
-	members, naming := p.Staff.List(ctx, staff.Member{})
+	members, naming := p.Staff.List(ctx, access.AllCinemas())
 	cinemas, placing := p.cinemas(ctx, c.Member)
 	if err := cmp.Or(listing, naming, placing); err != nil {
 		return err

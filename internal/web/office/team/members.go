@@ -20,7 +20,7 @@ type listView struct {
 }
 
 func (p pages) list(c *office.Call) error {
-	members, err := p.Staff.List(c.Context(), c.Member)
+	members, err := p.Staff.List(c.Context(), c.Member.Access())
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (p pages) form(c *office.Call, m staff.Member) (*memberForm, error) {
 func (p pages) onMember(handle func(*office.Call, *memberForm) error) func(*office.Call) error {
 	return func(c *office.Call) error {
 		id, _ := catalog.ParseID(c.PathValue("member")) // zero, which nobody has, for what is no id
-		m, err := p.Staff.Find(c.Context(), c.Member, id)
+		m, err := p.Staff.Find(c.Context(), c.Member.Access(), id)
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ func TestAStaffFormThatWasOpenedEarlierUndoesNoDemotion(t *testing.T) {
 	owner, id := o.Hire(staff.Owner), o.Hire(staff.Manager).ID
 	want := func(name string, role staff.Role, cinema catalog.ID) {
 		t.Helper()
-		if m, err := o.Staff.Find(t.Context(), owner, id); err != nil || m.Name != name || m.Role != role || m.Everywhere() || !m.WorksAt(cinema) {
+		if m, err := o.Staff.Find(t.Context(), owner.Access(), id); err != nil || m.Name != name || m.Role != role || m.Everywhere() || !m.WorksAt(cinema) {
 			t.Errorf("got %+v, %v", m, err)
 		}
 	}
