@@ -118,8 +118,8 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 			Policies: rules.Policies{Prices: o.Prices, Discounts: o.Discounts, Refunds: o.Refunds, Allocator: o.Allocator},
 			Clock:    o.Clock, Logger: o.Logger,
 		},
-		Room:      waitroom.Options{Pace: o.AdmissionPace, Rush: o.RushBuyers},
-		Providers: o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
+		WaitingRoom: waitroom.Options{Pace: o.AdmissionPace, Rush: o.RushBuyers},
+		Providers:   o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
 		TrustedProxies: o.TrustedProxies, Limits: o.Limits, Redis: o.Redis, SeatLocker: o.SeatLocker,
 		Backups: backups, Network: integrations.Network{BaseURLs: o.ProviderURLs},
 	})

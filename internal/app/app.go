@@ -60,14 +60,14 @@ import (
 
 // Config is how an App is set up. Package usher documents the fields.
 type Config struct {
-	Engine     engine.Options
-	Providers  map[string]payment.Provider
-	Observers  map[string]notify.Observer
-	PublicURL  string
-	ReturnURLs []string
-	Network    integrations.Network
-	Room       waitroom.Options
-	Backups    backup.Options
+	Engine      engine.Options
+	Providers   map[string]payment.Provider
+	Observers   map[string]notify.Observer
+	PublicURL   string
+	ReturnURLs  []string
+	Network     integrations.Network
+	WaitingRoom waitroom.Options
+	Backups     backup.Options
 
 	TrustedProxies []netip.Prefix
 	Limits         limit.Limits
@@ -146,7 +146,7 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 		AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st),
 		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}
-	if err := a.addWaitingRoom(ctx, c.Room); err != nil {
+	if err := a.addWaitingRoom(ctx, c.WaitingRoom); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.Door = &door.Service{

@@ -32,7 +32,7 @@ func (c Channels) ForParty(p *booking.Party, cinema *catalog.Cinema) Channels {
 	return c
 }
 
-// Reach reports whether a message can be sent to a contact.
-func (c Channels) Reach(to booking.Contact) bool {
+// CanContact reports whether a message can be sent to a contact.
+func (c Channels) CanContact(to booking.Contact) bool {
 	return c.Email && to.Email != "" || c.SMS && to.Phone != ""
 }

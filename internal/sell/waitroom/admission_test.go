@@ -86,7 +86,7 @@ func TestThoseFurtherBackWaitLongerAndAskLessOften(t *testing.T) {
 type unusedProvider struct{ payment.Provider }
 
 func TestShowsThatOpenTogetherShareTheProvidersPace(t *testing.T) {
-	paced := app.Config{Room: waitroom.Options{Pace: 4}, Providers: map[string]payment.Provider{"bank": unusedProvider{}}}
+	paced := app.Config{WaitingRoom: waitroom.Options{Pace: 4}, Providers: map[string]payment.Provider{"bank": unusedProvider{}}}
 	onBoth(t, queuedAtNoon, paced, func(w *world) {
 		w.clock.Advance(untilNoon - time.Second)
 		evening := w.line("b", 20)
@@ -105,7 +105,7 @@ func TestShowsThatOpenTogetherShareTheProvidersPace(t *testing.T) {
 func TestThePaceBindsOnlyWhereThereIsAProvider(t *testing.T) {
 	slow := waitroom.Options{Pace: 2}
 	t.Run("with", func(t *testing.T) {
-		onBoth(t, queuedNow, app.Config{Room: slow, Providers: map[string]payment.Provider{"bank": unusedProvider{}}}, func(w *world) {
+		onBoth(t, queuedNow, app.Config{WaitingRoom: slow, Providers: map[string]payment.Provider{"bank": unusedProvider{}}}, func(w *world) {
 			buyers := w.line("b", 12)
 			w.wantAdmitted(buyers, 2)
 			w.after(waitroom.TickEvery)
@@ -115,7 +115,7 @@ func TestThePaceBindsOnlyWhereThereIsAProvider(t *testing.T) {
 		})
 	})
 	t.Run("without", func(t *testing.T) {
-		onBoth(t, queuedNow, app.Config{Room: slow}, func(w *world) { w.wantAdmitted(w.line("b", 12), 11) })
+		onBoth(t, queuedNow, app.Config{WaitingRoom: slow}, func(w *world) { w.wantAdmitted(w.line("b", 12), 11) })
 	})
 }
 
@@ -131,7 +131,7 @@ func TestAnOutageDoesNotLetTheWholeQueueInAtOnce(t *testing.T) {
 }
 
 func TestThoseWhoHaveLeftDoNotUseUpTheProvidersPace(t *testing.T) {
-	paced := app.Config{Room: waitroom.Options{Pace: 1}, Providers: map[string]payment.Provider{"bank": unusedProvider{}}}
+	paced := app.Config{WaitingRoom: waitroom.Options{Pace: 1}, Providers: map[string]payment.Provider{"bank": unusedProvider{}}}
 	onBoth(t, queuedNow, paced, func(w *world) {
 		buyers := w.line("b", 20)
 		for _, want := range []int{1, 3, 7} {

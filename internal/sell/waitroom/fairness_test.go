@@ -86,7 +86,7 @@ func TestOneAddressDrawsOnlySoManyPlaces(t *testing.T) {
 }
 
 func TestOneAddressIsNoRush(t *testing.T) {
-	onBoth(t, "", app.Config{Room: waitroom.Options{Rush: 5}}, func(w *world) {
+	onBoth(t, "", app.Config{WaitingRoom: waitroom.Options{Rush: 5}}, func(w *world) {
 		for _, b := range w.aliases("script", 12) {
 			b.hold(1)
 		}

@@ -73,7 +73,7 @@ func TestAHoldFromBeforeTheRoomCanMoveButNotGrow(t *testing.T) {
 }
 
 func TestARushOpensTheRoomAndItClosesOnceDrained(t *testing.T) {
-	onBoth(t, "", app.Config{Room: waitroom.Options{Rush: 5}}, func(w *world) {
+	onBoth(t, "", app.Config{WaitingRoom: waitroom.Options{Rush: 5}}, func(w *world) {
 		w.servers = w.servers[:1] // each server counts for itself
 		taken := &booking.Request{Seats: w.holdPair().Seats}
 		attempt := func(buyers int, name func(int) string) {

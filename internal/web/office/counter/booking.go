@@ -126,7 +126,7 @@ func (s counter) renderBooking(c *office.Call, refusal error) error {
 
 func (s counter) resend(c *office.Call) error {
 	to := booking.Contact{Email: strings.TrimSpace(c.PostFormValue("email")), Phone: strings.TrimSpace(c.PostFormValue("phone"))}
-	if channels := s.Channels(); !channels.Reach(to) {
+	if channels := s.Channels(); !channels.CanContact(to) {
 		return s.renderBooking(c, cannotSend(channels))
 	}
 	if _, err := s.Sales.Resend(c.Context(), c.Caller(), c.Booking, &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {

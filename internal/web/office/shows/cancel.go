@@ -43,7 +43,7 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 		view.add(b, channels)
 	}
 	for _, party := range view.House.Parties {
-		if !channels.ForParty(party, c.Cinema).Reach(party.Contact) {
+		if !channels.ForParty(party, c.Cinema).CanContact(party.Contact) {
 			view.UnreachableParties++
 		}
 	}
@@ -51,7 +51,7 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 }
 
 func (v *cancelView) add(b *booking.Booking, channels app.Channels) {
-	if !channels.Reach(b.Contact) {
+	if !channels.CanContact(b.Contact) {
 		v.Unreachable++
 	}
 	v.Worth += b.Kept()

@@ -77,7 +77,7 @@ func newPreview(c *office.Call, channels app.Channels, result moves.Result, butt
 		}
 		view := showPreview{ShowReseating: show, Was: slot(show.From), Is: slot(show.To), Rescheduled: !show.From.StartsAt.Equal(show.To.StartsAt)}
 		for _, r := range show.Bookings {
-			row := reseatRow{r, fate(r), !channels.Reach(r.Contact) && (r.Status == booking.Confirmed || r.Reserved), c.Cinema.FormatMoney(r.Refund)}
+			row := reseatRow{r, fate(r), !channels.CanContact(r.Contact) && (r.Status == booking.Confirmed || r.Reserved), c.Cinema.FormatMoney(r.Refund)}
 			if p.count(row); r.Harmed() || r.Admitted || r.Wheelchair || row.Unreachable {
 				view.Pressing = append(view.Pressing, row)
 			} else {
