@@ -156,7 +156,8 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 
 func (s shop) checkout(c *web.Call, k *checkout) error {
 	k.Order = orderOf(k.Booking)
-	if k.Order.Email = cmp.Or(k.Order.Email, k.Member); k.Reserved() {
+	k.Order.Email = cmp.Or(k.Order.Email, k.Member)
+	if k.Reserved() || c.Form.Get("method") == booking.Counter {
 		k.Order.Method = booking.Counter
 	}
 	// The buyer is back from signing in for a coupon.

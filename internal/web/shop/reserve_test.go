@@ -27,6 +27,13 @@ func TestAReservationThatIsNotConfirmedLapsesAsAHoldDoes(t *testing.T) {
 		Press("Hold the same seats again").Press("Pay", "method", "counter").Says("Reserved for you")
 }
 
+func TestCorrectingTheAddressKeepsTheChoiceToReserve(t *testing.T) {
+	f := newRegal(t)
+	asked := f.askToReserve("A3")
+	asked.Press("Confirm", "code", "1").Follow("Use another address").Says("Reserve for")
+	asked.Follow("Use another address").Press("Reserve for", "email", "right@example.com").Says("not reserved yet", "right@example.com")
+}
+
 func TestTheMailedLinkConfirmsAReservationInAnyBrowser(t *testing.T) {
 	f := newRegal(t)
 	asked := f.askToReserve("A3")
