@@ -36,7 +36,7 @@ type Found struct {
 }
 
 // Find takes a booking's id, a ticket's code, or any parts of a name, an address or a phone number.
-// What needs a search is looked for at the cinema's shows in the year from a business day on.
+// What needs a search is looked for at the cinema's shows from a business day on.
 func (s *Service) Find(ctx context.Context, c access.Caller, cinema *catalog.Cinema, text string, from catalog.Day) (found []Found, err error) {
 	if err := names.CheckText("the search", text, 100); err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (s *Service) candidates(ctx context.Context, cinema catalog.ID, text string
 		ids = append(ids, id)
 	}
 	text = cmp.Or(phones.Fragment(text), text)
-	named, err := s.Store.BookingsByContact(ctx, cinema, from, from.AddDate(1, 0, 0), text, MostFound)
+	named, err := s.Store.BookingsByContact(ctx, cinema, from, text, MostFound)
 	return append(ids, named...), err
 }
 

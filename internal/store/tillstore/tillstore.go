@@ -66,12 +66,12 @@ func (q Queries) DrawerCounts(ctx context.Context, cinema catalog.ID, day catalo
 		int64(cinema), day.Format(time.DateOnly))
 }
 
-// BookingsByContact lists, by their show's start, those whose contact has each of the words, at a cinema's shows in a span of time.
+// BookingsByContact lists, by their show's start, those whose contact has each of the words, at a cinema's shows from an instant on.
 func (q Queries) BookingsByContact(
-	ctx context.Context, cinema catalog.ID, from, until time.Time, words string, limit int,
+	ctx context.Context, cinema catalog.ID, from time.Time, words string, limit int,
 ) ([]booking.ID, error) {
 	var where sqldb.Where
-	where.Add("cinema_id = ? AND starts_at >= ? AND starts_at < ?", int64(cinema), from.UnixMicro(), until.UnixMicro())
+	where.Add("cinema_id = ? AND starts_at >= ?", int64(cinema), from.UnixMicro())
 	const has = "contact LIKE ?" + sqldb.LikeEscape
 	for word := range strings.FieldsSeq(words) {
 		unicode, ascii := names.SearchKey(names.UnicodeEmail(word)), names.SearchKey(names.ASCIIEmail(word))

@@ -125,6 +125,7 @@ func TestABookingIsFoundByNameAddressPhoneOrCode(t *testing.T) {
 		search.Press("Find", "q", "society").Says("Café Society", "<b>Film 100% Society", "Not paid yet")
 		search.Press("Find", "q", "c_f").Says("Nothing was found")
 		search.Press("Find", "q", "society", "from", "2031-01-24").Says("Nothing was found")
+		search.Press("Find", "q", "society", "from", "2027-01-24").Says("Café Society")
 	})
 }
 
