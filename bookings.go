@@ -60,7 +60,7 @@ func (u *Usher) Seats(ctx context.Context, show catalog.ID) (*booking.SeatMap, e
 	if err != nil {
 		return nil, err
 	}
-	return rules.Contain(func() (*booking.SeatMap, error) { return seats.Map(), nil })
+	return rules.CatchPanic(func() (*booking.SeatMap, error) { return seats.Map(), nil })
 }
 
 // CreateBooking holds seats: all that the request asks for, or none. When it fails

@@ -231,5 +231,5 @@ func (a *App) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, erro
 func (a *App) expireHolds(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	_ = a.Engine.Settle(ctx) // the sweeper logs lasting failures
+	_ = a.Engine.ExpireHolds(ctx) // the sweeper logs lasting failures
 }

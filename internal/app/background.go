@@ -21,7 +21,7 @@ func (a *App) Start() {
 	every := func(interval time.Duration, what string, work func(context.Context) error) {
 		a.repeat(ctx, interval, interval, what, withTimeout(work))
 	}
-	every(time.Second, "expire lapsed holds", a.Engine.Settle)
+	every(time.Second, "expire lapsed holds", a.Engine.ExpireHolds)
 	every(time.Second, "look for stalled transactions", a.endStalled)
 	every(time.Second, "take up the stored services", a.Integrations.Refresh)
 	a.repeat(ctx, 0, time.Second, "share the providers' pace", withTimeout(a.Payments.SharePace))

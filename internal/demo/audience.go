@@ -17,15 +17,16 @@ import (
 // sellSome gives each show an audience, in one decision for each so that the demo starts at once.
 func sellSome(ctx context.Context, a *app.App, shows []catalog.ID) error {
 	now := a.Now()
-	tasks := make([]*engine.Task, len(shows))
+	tasks := make([]*engine.Task[struct{}], len(shows))
 	for i, id := range shows {
-		tasks[i] = a.Engine.Submit(engine.Command{Show: id, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		decide := engine.NoResult(func(show *rules.Show) error {
 			if !now.Add(time.Minute).Before(show.SalesEnd()) {
-				return nil, nil
+				return nil
 			}
 			dice := rand.New(rand.NewPCG(uint64(i), 0))
-			return nil, sell(show, parties(show.Plan, popularity(show.Start, now, dice), dice))
-		}})
+			return sell(show, parties(show.Plan, popularity(show.Start, now, dice), dice))
+		})
+		tasks[i] = engine.Submit(ctx, a.Engine, engine.Command[struct{}]{Show: id, Decide: decide})
 	}
 	for _, task := range tasks {
 		if _, err := task.Wait(ctx); err != nil {

@@ -48,13 +48,13 @@ func (d *Demo) stageRush(ctx context.Context, venue catalog.Venue) error {
 			return err
 		}
 	}
-	_, err = d.Engine.Do(ctx, engine.Command{Show: d.SoldOut, Decide: sellOut})
+	_, err = engine.Do(ctx, d.Engine, engine.Command[struct{}]{Show: d.SoldOut, Decide: engine.NoResult(sellOut)})
 	return err
 }
 
 // sellOut leaves the best seats on a hold that nobody pays for, so that a visitor who joins the waitlist gets an offer.
-func sellOut(show *rules.Show) (*booking.Booking, error) {
+func sellOut(show *rules.Show) error {
 	groups := parties(show.Plan, 1, rand.New(rand.NewPCG(0, 0)))
 	_, err := show.Hold(rules.Holder{}, &booking.Request{Seats: groups[0]})
-	return nil, cmp.Or(err, sell(show, groups[1:]))
+	return cmp.Or(err, sell(show, groups[1:]))
 }

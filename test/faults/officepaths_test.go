@@ -159,7 +159,7 @@ var peoplePaths = []path{
 		c.sold()
 		get(c.Sales.Hold(ctx, trusted, c.matinee, &booking.Request{Count: 1, Email: new("buyer@example.com")}))
 		c.clock.Advance(5 * 24 * time.Hour)
-		must(c.Engine.Settle(ctx))
+		must(c.Engine.ExpireHolds(ctx))
 		must(c.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"}))
 	}, act: func(c *cinema) error {
 		return failure(c.Privacy.Erase(ctx, booking.Person{Email: "buyer@example.com"}))

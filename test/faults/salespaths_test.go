@@ -27,7 +27,7 @@ var salesPaths = []path{
 		return failure(c.Sales.Confirm(ctx, keyed, c.booking.ID, booking.Report{ID: "paid", Status: booking.PaymentSuccess, Amount: c.booking.Total}))
 	}},
 	{name: "release", prepare: (*cinema).held, act: func(c *cinema) error { return c.cancel(keyed) }},
-	{name: "expire", prepare: func(c *cinema) { c.held(); c.clock.Advance(time.Hour) }, act: func(c *cinema) error { return c.Engine.Settle(ctx) }},
+	{name: "expire", prepare: func(c *cinema) { c.held(); c.clock.Advance(time.Hour) }, act: func(c *cinema) error { return c.Engine.ExpireHolds(ctx) }},
 	{name: "cancel a ticket", prepare: (*cinema).sold, act: func(c *cinema) error { return c.cancel(keyed, "A2") }},
 	{name: "sell at the counter", prepare: (*cinema).held, act: func(c *cinema) error {
 		return failure(c.Sales.Collect(ctx, keyed, c.booking.ID, booking.Cash, c.booking.Total))

@@ -47,9 +47,8 @@ func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasur
 func (s *Service) eraseAt(ctx context.Context, who booking.Person, show catalog.ID, r *records) (err error) {
 	erase := func(bookings, parties []booking.ID) {
 		if err == nil {
-			_, err = s.Engine.Do(ctx, engine.Command{Show: show, Decide: func(show *rules.Show) (*booking.Booking, error) {
-				return nil, show.Erase(who, bookings, parties)
-			}})
+			decide := engine.NoResult(func(show *rules.Show) error { return show.Erase(who, bookings, parties) })
+			_, err = engine.Do(ctx, s.Engine, engine.Command[struct{}]{Show: show, Decide: decide})
 		}
 	}
 	for parties := range slices.Chunk(r.parties, recordsPerCommit) {

@@ -84,7 +84,7 @@ func (c *cinema) report(b *booking.Booking, status booking.PaymentStatus) *booki
 func (c *cinema) pruneAfter(wait time.Duration, want ...any) {
 	c.Helper()
 	c.clock.Advance(wait)
-	c.must(errors.Join(c.Engine.Settle(c.Context()), c.Prune(c.Context())))
+	c.must(errors.Join(c.Engine.ExpireHolds(c.Context()), c.Prune(c.Context())))
 	c.Audit()
 	for i := 0; i < len(want); i += 2 {
 		var rows int

@@ -61,43 +61,44 @@ func (s *Service) Scan(ctx context.Context, c access.Caller, cinema catalog.ID, 
 
 const noTicket = "This is not a ticket of ours. If it was typed, check the code."
 
-// errRefused keeps a refused scan's key from being remembered as that of an admission.
-var errRefused = errors.New("the ticket is refused")
+// refusedError is a ticket that is not let in. As an error, it keeps the scan's key from being remembered as that of an admission.
+type refusedError struct{ booking.Entry }
 
-func (s *Service) admit(ctx context.Context, c access.Caller, cinema catalog.ID, ticket Ticket, door catalog.ID) (entry booking.Entry, err error) {
+func (refusedError) Error() string { return "the ticket is refused" }
+
+func (s *Service) admit(ctx context.Context, c access.Caller, cinema catalog.ID, ticket Ticket, door catalog.ID) (booking.Entry, error) {
+	type admission = rules.WithDetail[booking.Entry]
 	// The ticket's holder may be told which other cinema it is for.
 	c.Cinemas = access.AllCinemas()
-	command := c.On(ticket.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+	command := access.On(c, ticket.Booking, func(show *rules.Show, b *booking.Booking) (admission, error) {
 		if show.Cinema.ID != cinema {
-			entry = describe(booking.WrongShow, show.Show, nil, 0)
-			return nil, errRefused
+			return admission{}, refusedError{describe(booking.WrongShow, show.Show, nil, 0)}
 		}
 		after, verdict := show.Admit(b, ticket.Line, door)
 		if after != nil && b.Test && s.Public {
 			after, verdict = nil, booking.TestTicket
 		}
 		if after == nil {
-			entry = describe(verdict, show.Show, b, ticket.Line)
-			return nil, errRefused
+			return admission{}, refusedError{describe(verdict, show.Show, b, ticket.Line)}
 		}
-		entry = describe(verdict, show.Show, after, ticket.Line)
-		return after, nil
+		return admission{Booking: after, Detail: describe(verdict, show.Show, after, ticket.Line)}, nil
 	})
 	command.Urgent = true
-	command.Replay = func(show *rules.Show, id booking.ID) (*booking.Booking, error) {
+	command.Replay = func(show *rules.Show, id booking.ID) (admission, error) {
 		b, err := show.Booking(id)
-		if err == nil {
-			entry = describe(booking.Admitted, show.Show, b, ticket.Line)
+		if err != nil {
+			return admission{}, err
 		}
-		return b, err
+		return admission{Booking: b, Detail: describe(booking.Admitted, show.Show, b, ticket.Line)}, nil
 	}
-	switch _, err := s.Sales.Act(ctx, c, command, "admit", ticket); {
-	case errors.Is(err, fault.NotFound): // as after a restore, or a ticket of a test installation with the same keys
+	_, entry, err := sales.ActWithDetail(ctx, s.Sales, c, command, "admit", ticket)
+	if refused, ok := errors.AsType[refusedError](err); ok {
+		return refused.Entry, nil
+	}
+	if errors.Is(err, fault.NotFound) { // as after a restore, or a ticket of a test installation with the same keys
 		return booking.Entry{Verdict: booking.NoTicket, Reason: noTicket}, nil
-	case err != nil && !errors.Is(err, errRefused):
-		return booking.Entry{}, err
 	}
-	return entry, nil
+	return entry, err
 }
 
 // describe leaves the booking out if that is nil.
@@ -135,12 +136,13 @@ func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, l
 
 // Undo makes a ticket that was admitted by mistake unused again.
 func (s *Service) Undo(ctx context.Context, c access.Caller, id booking.ID, seat string) (*booking.Booking, error) {
-	var cinema catalog.ID
-	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		cinema = show.Cinema.ID
-		return show.UndoAdmission(b, seat)
-	}), "undo-admission", id, seat)
-	if err == nil && cinema != 0 {
+	type withCinema = rules.WithDetail[catalog.ID]
+	command := access.On(c, id, func(show *rules.Show, b *booking.Booking) (withCinema, error) {
+		b, err := show.UndoAdmission(b, seat)
+		return withCinema{Booking: b, Detail: show.Cinema.ID}, err
+	})
+	b, cinema, err := sales.ActWithDetail(ctx, s.Sales, c, command, "undo-admission", id, seat)
+	if cinema != 0 { // which a replay lacks
 		s.log(ctx, c, cinema, booking.Entry{Verdict: booking.AdmissionUndone, Booking: id, Seat: seat})
 	}
 	return b, err

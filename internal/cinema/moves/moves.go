@@ -1,8 +1,7 @@
 // Package moves takes a show with its audience to another screen, plan or time, and takes seats out of use.
 //
-// A move goes round the engine, since it changes the catalog and the sales in one transaction. That locks the
-// catalog, the shows' heads and then any allowances, as everybody else does, and decides on copies of the shows
-// that it loads for itself. It revises them, so every server loads them anew. A preview is the same work on a snapshot.
+// A move changes the catalog and the sales in one transaction. That locks the catalog, and then
+// the engine locks the shows' heads and any allowances. A preview is the same work on a snapshot.
 package moves
 
 import (
@@ -36,6 +35,8 @@ type Result struct {
 	booking.Reseating
 	// Before and After have an entry for each of its shows.
 	Before, After []*rules.Snapshot
+
+	moved []*catalogstore.ShowRecord
 }
 
 // Move moves a show or, as a preview, only says what that would do.
@@ -44,18 +45,20 @@ func (s *Service) Move(ctx context.Context, c access.Caller, id catalog.ID, m bo
 	if err != nil {
 		return Result{}, err
 	}
-	o := order{consent: m.Consent, preview: preview, asked: fmt.Sprint(m.OutOfUse)}
-	if o.request, err = c.Request("move", m); err != nil {
+	key, err := c.Request("move", m)
+	if err != nil {
 		return Result{}, err
 	}
-	return s.run(ctx, c, show.Cinema, o, func(tx *programme.CinemaTx) (steps []step, err error) {
+	r := request{consent: m.Consent, preview: preview, key: key, asked: fmt.Sprint(m.OutOfUse)}
+	return s.run(ctx, c, show.Cinema, r, func(tx *programme.CinemaTx) (steps []step, err error) {
 		relocations, err := tx.Relocate(ctx, id, m)
 		if err != nil {
 			return nil, err
 		}
 		steps = make([]step, len(relocations))
-		for i, r := range relocations {
-			if steps[i], err = stepFor(ctx, tx, r); err != nil {
+		for i, relocation := range relocations {
+			steps[i], err = stepFor(ctx, tx, relocation)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -67,10 +70,15 @@ func (s *Service) Move(ctx context.Context, c access.Caller, id catalog.ID, m bo
 
 // stepFor closes what is out of use in a show's new room, and leaves behind what was in its old one.
 func stepFor(ctx context.Context, tx *programme.CinemaTx, r programme.Relocation) (s step, err error) {
-	if s.Relocation = r; r.Is.Plan == r.Was.Plan {
+	s.Relocation = r
+	if r.Is.Plan == r.Was.Plan {
 		return s, nil
 	}
-	if s.closed, err = tx.Cinemas.OutOfUse(ctx, r.Is.Screen); err == nil {
+	s.plan, err = tx.Plan(ctx, r.Is.Plan)
+	if err == nil {
+		s.closed, err = tx.Cinemas.OutOfUse(ctx, r.Is.Screen)
+	}
+	if err == nil {
 		s.reopened, err = tx.Cinemas.OutOfUse(ctx, r.Was.Screen)
 	}
 	return s, err
@@ -85,8 +93,8 @@ func (s *Service) Break(ctx context.Context, c access.Caller, cinemaID catalog.I
 	if len(b.OutOfUse)+len(b.BackInUse) == 0 {
 		return Result{}, fault.New(fault.Invalid, "name the seats to take out of use, or to put back")
 	}
-	o := order{consent: b.Consent, preview: preview, asked: fmt.Sprint(b.Screen, b.OutOfUse, b.BackInUse)}
-	return s.run(ctx, c, cinema, o, func(tx *programme.CinemaTx) (steps []step, err error) {
+	r := request{consent: b.Consent, preview: preview, asked: fmt.Sprint(b.Screen, b.OutOfUse, b.BackInUse)}
+	return s.run(ctx, c, cinema, r, func(tx *programme.CinemaTx) (steps []step, err error) {
 		screen, err := tx.Screen(b.Screen)
 		if err != nil {
 			return nil, err
@@ -99,7 +107,8 @@ func (s *Service) Break(ctx context.Context, c access.Caller, cinemaID catalog.I
 			return nil, err
 		}
 		coming, err := tx.Coming(ctx, screen)
-		for _, change.Relocation = range coming {
+		for _, show := range coming {
+			change.Relocation = show
 			steps = append(steps, change)
 		}
 		return steps, err
@@ -110,14 +119,16 @@ func (s *Service) Break(ctx context.Context, c access.Caller, cinemaID catalog.I
 func breakage(
 	ctx context.Context, tx *programme.CinemaTx, screen *catalogstore.ScreenRecord, b booking.Breakage,
 ) (change step, all []string, err error) {
-	if all, err = tx.Cinemas.OutOfUse(ctx, screen); err != nil {
+	all, err = tx.Cinemas.OutOfUse(ctx, screen)
+	if err != nil {
 		return change, nil, err
 	}
 	// A seat can be put back although the plan has since lost it.
 	var others []string
 	for _, id := range b.BackInUse {
 		if i := slices.IndexFunc(all, func(seat string) bool { return strings.EqualFold(seat, id) }); i >= 0 {
-			change.reopened, all = append(change.reopened, all[i]), slices.Delete(all, i, i+1)
+			change.reopened = append(change.reopened, all[i])
+			all = slices.Delete(all, i, i+1)
 		} else {
 			others = append(others, id)
 		}
@@ -163,8 +174,10 @@ func (s *Service) Screens(ctx context.Context, c access.Caller, cinemaID, show c
 	}
 	err = s.Programme.InCinemaTx(ctx, sqldb.Snapshot, cinema, func(tx *programme.CinemaTx) (err error) {
 		own := &catalogstore.ShowRecord{}
-		if screens = []ScreenUse{}; show != 0 {
-			if own, err = tx.Record(ctx, show); err != nil {
+		screens = []ScreenUse{}
+		if show != 0 {
+			own, err = tx.Record(ctx, show)
+			if err != nil {
 				return err
 			}
 		}
@@ -173,7 +186,8 @@ func (s *Service) Screens(ctx context.Context, c access.Caller, cinemaID, show c
 			if err != nil {
 				return err
 			}
-			screens = append(screens, ScreenUse{screen.Name, screen.Plan.Capacity, outOfUse, own.Screen == screen && own.Plan.Digest != screen.Plan.Digest})
+			outdated := own.Screen == screen && own.Plan.Digest != screen.Plan.Digest
+			screens = append(screens, ScreenUse{screen.Name, screen.Plan.Capacity, outOfUse, outdated})
 		}
 		return nil
 	})

@@ -11,72 +11,50 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
-	"github.com/usher-cinema/usher/internal/store/salestore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// order is how a change is asked for.
-type order struct {
+// request is how a change is asked for.
+type request struct {
 	consent booking.Consent
 	preview bool
-	// request is remembered by the first show, and asked is what else sets this change apart in a digest.
-	request rules.Request
-	asked   string
+	key     rules.Request
+	// asked is what sets this change apart in a digest, beside the shows that move.
+	asked string
 }
 
 // step is what is to happen to one show.
 type step struct {
 	programme.Relocation
+	// plan is nil if the show keeps its own.
+	plan             *catalog.Plan
 	closed, reopened []string
 }
 
-// job is one attempt at an order, within its transaction.
-type job struct {
-	order
-	tx      *programme.CinemaTx
-	sales   *salestore.Tx
-	records *rules.Records
-	// These have an entry for each show.
-	steps []step
-	shows []*rules.Show
-
-	result Result
-	moved  []*catalogstore.ShowRecord
-}
-
-func (s *Service) run(ctx context.Context, c access.Caller, cinema *catalog.Cinema, o order, find func(*programme.CinemaTx) ([]step, error)) (Result, error) {
+// run finds the steps with the catalog locked, and has the engine carry them out in the same transaction.
+func (s *Service) run(
+	ctx context.Context, c access.Caller, cinema *catalog.Cinema, r request, find func(*programme.CinemaTx) ([]step, error),
+) (result Result, err error) {
 	if err := c.Cinemas.Check(cinema.ID); err != nil {
 		return Result{}, err
 	}
 	mode := sqldb.Write
-	if o.preview {
-		mode, o.request = sqldb.Snapshot, rules.Request{}
+	if r.preview {
+		mode = sqldb.Snapshot
 	}
-	var j *job
 	var receivers []string
-	err := s.Programme.InCinemaTx(ctx, mode, cinema, func(tx *programme.CinemaTx) error {
-		j = &job{order: o, tx: tx, sales: tx.Sales(), records: rules.NewRecords()}
-		j.result.Shows = []booking.ShowReseating{}
+	err = s.Programme.InCinemaTx(ctx, mode, cinema, func(tx *programme.CinemaTx) error {
 		steps, err := find(tx)
 		if err != nil {
 			return err
 		}
-		if err := j.load(ctx, s, steps); err != nil || len(j.shows) == 0 {
+		result, receivers, err = engine.DoIn(ctx, s.Engine, tx.Sales(), r.command(steps))
+		if err != nil || r.preview {
 			return err
 		}
-		// A late retry must not undo what has been done to the show since.
-		done := func(*rules.Show, booking.ID) (*booking.Booking, error) { return nil, nil }
-		_, err = j.shows[0].Decide(o.request, func(*rules.Show) (*booking.Booking, error) { return nil, j.decide(ctx) }, done)
-		if err != nil || o.preview {
-			return err
-		}
-		if err := tx.MoveShows(ctx, j.moved); err != nil {
-			return err
-		}
-		receivers, err = j.sales.Commit(ctx, j.shows, j.records)
-		return err
+		return tx.MoveShows(ctx, result.moved)
 	})
 	if err != nil {
 		return Result{}, err
@@ -84,110 +62,82 @@ func (s *Service) run(ctx context.Context, c access.Caller, cinema *catalog.Cine
 	for _, receiver := range receivers {
 		s.Engine.Wake(receiver)
 	}
-	return j.result, nil
+	return result, nil
 }
 
-// load stops the sales of the shows, and settles them.
-func (j *job) load(ctx context.Context, s *Service, steps []step) error {
-	ids := make([]int64, len(steps))
-	for i, step := range steps {
-		ids[i] = int64(step.Was.ID)
-	}
-	heads, _, err := j.sales.Heads(ctx, ids)
-	if err != nil {
-		return err
-	}
-	now := s.Engine.Now()
+func (r request) command(steps []step) engine.Command[Result] {
+	command := engine.Command[Result]{Request: r.key, ReadOnly: r.preview}
 	for _, step := range steps {
-		head := heads[step.Was.ID]
-		if step.Is == step.Was && !head.CancelledAt.IsZero() {
-			continue // it was cancelled during the wait, and is only one of a screen's shows
-		}
-		show, err := j.sales.Load(ctx, step.Was.ID, head, s.Engine.Policies, now)
-		if err != nil {
-			return err
-		}
-		show.Begin(now, j.records)
-		j.steps, j.shows = append(j.steps, step), append(j.shows, show)
+		command.Shows = append(command.Shows, step.Was.ID)
 	}
-	return nil
+	command.DecideAll = func(shows []*rules.Show) (Result, error) { return r.decide(steps, shows) }
+	// A late retry must not undo what has been done to the show since.
+	command.Replay = func(*rules.Show, booking.ID) (Result, error) { return nothingMoved(), nil }
+	return command
 }
 
-func (j *job) decide(ctx context.Context) error {
-	plans, err := j.plan(ctx)
-	if err != nil {
-		return err
-	}
-	for _, p := range plans {
-		if !p.Idle {
-			j.result.Shows = append(j.result.Shows, p.ShowReseating)
+func nothingMoved() Result {
+	return Result{Reseating: booking.Reseating{Shows: []booking.ShowReseating{}}}
+}
+
+// decide plans every show's step, and carries them out if the caller has consented to the whole.
+func (r request) decide(steps []step, shows []*rules.Show) (Result, error) {
+	result := nothingMoved()
+	plans := make([]*rules.MovePlan, len(shows)) // nil where there is nothing to do
+	var failure error
+	for i, show := range shows {
+		if steps[i].Is == steps[i].Was && !show.CancelledAt.IsZero() {
+			continue // it was cancelled during the wait for its lock, and is only one of a screen's shows
+		}
+		plan, err := show.PlanMove(steps[i].destination(show.Show))
+		failure = cmp.Or(failure, err) // going on gathers all the records that are wanted in one round
+		if err == nil && !plan.Idle {
+			plans[i] = plan
+			result.Shows = append(result.Shows, plan.ShowReseating)
 		}
 	}
-	if err := j.checkConsent(); err != nil {
-		return err
+	if failure != nil || len(shows) == 0 {
+		return result, failure
 	}
-	for i, show := range j.shows {
-		if plans[i].Idle {
+	if err := r.checkConsent(steps, &result); err != nil {
+		return Result{}, err
+	}
+	for i, show := range shows {
+		if plans[i] == nil {
 			continue
 		}
-		j.result.Before = append(j.result.Before, show.Snapshot())
+		result.Before = append(result.Before, show.Snapshot())
 		if err := show.Move(plans[i]); err != nil {
-			return err
+			return Result{}, err
 		}
-		if j.result.After = append(j.result.After, show.Snapshot()); j.steps[i].Moved() {
-			j.moved = append(j.moved, j.steps[i].Is)
+		result.After = append(result.After, show.Snapshot())
+		if steps[i].Moved() {
+			result.moved = append(result.moved, steps[i].Is)
 		}
 	}
-	return nil
+	return result, nil
 }
 
-// plan plans every show's move, and again after fetching what that wants: first bookings, and then allowances.
-func (j *job) plan(ctx context.Context) (plans []*rules.MovePlan, err error) {
-	destinations := make([]rules.Destination, len(j.shows))
-	for i, step := range j.steps {
-		to := j.shows[i].Show
-		if step.Moved() {
-			to = new(*to)
-			to.Screen, to.Start = step.Is.Screen.Name, step.Is.Start
-		}
-		if step.Is.Plan != step.Was.Plan {
-			if to.Plan, err = j.tx.Plan(ctx, step.Is.Plan); err != nil {
-				return nil, err
-			}
-		}
-		destinations[i] = rules.Destination{Show: to, Closed: step.closed, Reopened: step.reopened}
+func (s step) destination(show *catalog.Show) rules.Destination {
+	if s.Moved() {
+		show = new(*show)
+		show.Screen, show.Start, show.Plan = s.Is.Screen.Name, s.Is.Start, cmp.Or(s.plan, show.Plan)
 	}
-	plans = make([]*rules.MovePlan, len(j.shows))
-	for {
-		var failure error
-		j.records.Wanted = rules.Wanted{}
-		for i, show := range j.shows {
-			if plans[i] == nil {
-				plans[i], err = show.PlanMove(destinations[i])
-				failure = cmp.Or(failure, err)
-			}
-		}
-		if !j.records.Wanted.Blocking() {
-			return plans, failure
-		}
-		if err := j.sales.Fetch(ctx, j.shows, j.records); err != nil {
-			return nil, err
-		}
-	}
+	return rules.Destination{Show: show, Closed: s.closed, Reopened: s.reopened}
 }
 
 // checkConsent works out the digest, and refuses to apply what was not agreed to. Holds that last only
 // minutes are left out of the digest, or nothing could be applied while a show is selling fast.
-func (j *job) checkConsent() error {
+func (r request) checkConsent(steps []step, result *Result) error {
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q", j.asked)
-	for _, step := range j.steps {
+	fmt.Fprintf(digest, "%q", r.asked)
+	for _, step := range steps {
 		if step.Moved() {
 			fmt.Fprintln(digest, step.Was.ID, step.Was.Plan.ID, step.Was.Start.Unix(), step.Is.Plan.ID, step.Is.Start.Unix())
 		}
 	}
 	var harmed, unseated int
-	for _, show := range j.result.Shows {
+	for _, show := range result.Shows {
 		for _, b := range show.Bookings {
 			if b.Unseated {
 				unseated++
@@ -198,15 +148,18 @@ func (j *job) checkConsent() error {
 			}
 		}
 	}
-	j.result.Digest = fmt.Sprintf("%.16x", digest.Sum(nil))
+	result.Digest = fmt.Sprintf("%.16x", digest.Sum(nil))
 	switch {
-	case j.preview, len(j.result.Shows) == 0:
-	case j.consent.Preview == "" && harmed > 0:
-		return fault.New(fault.PreviewOutdated, "some buyers would be split, downgraded or left without seats, so nothing was changed; approve a preview first")
-	case j.consent.Preview != "" && j.consent.Preview != j.result.Digest:
-		return fault.New(fault.PreviewOutdated, "this would no longer do what the preview showed, so nothing was changed; look at a new one")
-	case unseated > 0 && !j.consent.CancelUnseated:
-		return fault.New(fault.DoesNotFit, "not everybody fits, so nothing was changed; agree to cancel and refund those who do not, or make room")
+	case r.preview, len(result.Shows) == 0:
+	case r.consent.Preview == "" && harmed > 0:
+		return fault.New(fault.PreviewOutdated,
+			"some buyers would be split, downgraded or left without seats, so nothing was changed; approve a preview first")
+	case r.consent.Preview != "" && r.consent.Preview != result.Digest:
+		return fault.New(fault.PreviewOutdated,
+			"this would no longer do what the preview showed, so nothing was changed; look at a new one")
+	case unseated > 0 && !r.consent.CancelUnseated:
+		return fault.New(fault.DoesNotFit,
+			"not everybody fits, so nothing was changed; agree to cancel and refund those who do not, or make room")
 	}
 	return nil
 }

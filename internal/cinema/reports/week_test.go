@@ -8,6 +8,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/payment"
@@ -39,7 +41,7 @@ func (c *chain) busyWeek() (w week) {
 	}
 	c.at("03-28 19:50")
 	for line := range 2 {
-		_, err := c.Engine.Do(ctx, anybody.On(w.walkIn.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		_, err := engine.Do(ctx, c.Engine, access.On(anybody, w.walkIn.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 			admitted, _ := show.Admit(b, line, 0)
 			return admitted, nil
 		}))

@@ -8,34 +8,41 @@ import (
 )
 
 // OnShow is the command that decides about a show, if that is at one of the caller's cinemas.
-func (c Caller) OnShow(id catalog.ID, decide func(*rules.Show) (*booking.Booking, error)) engine.Command {
+func OnShow[T any](c Caller, id catalog.ID, decide func(*rules.Show) (T, error)) engine.Command[T] {
 	cinemas := c.Cinemas
-	return engine.Command{Show: id, Decide: func(show *rules.Show) (*booking.Booking, error) {
+	return engine.Command[T]{Show: id, Decide: func(show *rules.Show) (none T, _ error) {
 		if err := cinemas.Check(show.Cinema.ID); err != nil {
-			return nil, err
+			return none, err
 		}
 		return decide(show)
 	}}
 }
 
-// Rule decides about one booking.
-type Rule func(*rules.Show, *booking.Booking) (*booking.Booking, error)
-
 // On is the command that applies a rule to a booking. One that the caller may not see is not found.
 // It is urgent only on Usher's own behalf, as when a provider reports a payment: if buyers'
 // reads and changes were urgent too, they could crowd that out.
-func (c Caller) On(id booking.ID, rule Rule) engine.Command {
+func On[T any](c Caller, id booking.ID, rule func(*rules.Show, *booking.Booking) (T, error)) engine.Command[T] {
 	cinemas, buyer := c.Cinemas, c.Buyer
-	return engine.Command{Show: id.Show, Urgent: c.inProcess && buyer == "", Decide: func(show *rules.Show) (*booking.Booking, error) {
-		b, err := show.Booking(id)
+	urgent := c.inProcess && buyer == ""
+	return engine.Command[T]{Show: id.Show, Urgent: urgent, Decide: func(show *rules.Show) (none T, _ error) {
+		b, err := Caller{Cinemas: cinemas, Buyer: buyer}.Booking(show, id)
 		if err != nil {
-			return nil, err
-		}
-		if !cinemas.Has(show.Cinema.ID) || buyer != "" && !b.BelongsTo(buyer) {
-			return nil, rules.NoBooking(id)
+			return none, err
 		}
 		return rule(show, b)
 	}}
+}
+
+// Booking returns a booking of a show. One that the caller may not see is not found.
+func (c Caller) Booking(show *rules.Show, id booking.ID) (*booking.Booking, error) {
+	b, err := show.Booking(id)
+	if err != nil {
+		return nil, err
+	}
+	if !c.Cinemas.Has(show.Cinema.ID) || c.Buyer != "" && !b.BelongsTo(c.Buyer) {
+		return nil, rules.NoBooking(id)
+	}
+	return b, nil
 }
 
 // Party returns an entry of a show's waitlist. One that the caller may not see is not found.

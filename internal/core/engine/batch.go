@@ -27,11 +27,11 @@ var errLoad = errors.New("a show could not be loaded")
 type batch struct {
 	*Engine
 	lock  salestore.Lock
-	tasks []*Task
-	// aside is set in a side lane, where a wait delays no other show.
-	aside bool
+	tasks []*task
+	// inSideLane is set in a side lane, where a wait delays no other show.
+	inSideLane bool
 	// locked gathers the tasks that were left out because they would have had to wait for a lock.
-	locked map[catalog.ID][]*Task
+	locked map[catalog.ID][]*task
 
 	// shows are in id order, and marks has the committed state of each.
 	shows   []*rules.Show
@@ -47,7 +47,7 @@ func (b *batch) try(ctx context.Context) error {
 		b.release()
 		return fmt.Errorf("%w: %w", errLoad, err)
 	}
-	err := b.transact(ctx, slices.ContainsFunc(b.tasks, func(t *Task) bool { return t.inDoubt }))
+	err := b.transact(ctx, slices.ContainsFunc(b.tasks, func(t *task) bool { return t.maybeStored }))
 	if errors.Is(err, errMustLock) {
 		b.undo()
 		err = b.transact(ctx, true)
@@ -67,7 +67,7 @@ func (b *batch) try(ctx context.Context) error {
 // release gives the cache back the shows, whose journals are committed or empty.
 func (b *batch) release() {
 	for _, show := range b.shows {
-		if err := show.Journal().Trouble; err != nil {
+		if err := show.Journal().OfferErr; err != nil {
 			b.Logger.Error("a waiting party could not be made an offer", "show", show.ID, "error", err)
 		}
 		if b.Committed != nil {
@@ -96,10 +96,11 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 		return err
 	}
 	defer tx.Rollback()
-	if now, err = b.verify(ctx, tx, now, lock); err != nil {
+	now, err = b.verify(ctx, tx, now, lock)
+	if err != nil {
 		return err
 	}
-	if err := b.supply(ctx, tx, now, lock); err != nil || !b.changed() {
+	if err := b.fetchWanted(ctx, tx, now, lock); err != nil || !b.changed() {
 		return err
 	}
 	if lock == salestore.NoLock {
@@ -109,7 +110,7 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 	receivers, err := tx.Commit(ctx, b.shows, b.records)
 	b.meters.commit.Observe(time.Since(began).Seconds())
 	if errors.Is(err, sqldb.ErrUnknownCommit) {
-		b.doubt()
+		b.markUnknown()
 	}
 	for _, receiver := range receivers {
 		b.Wake(receiver)
@@ -117,24 +118,42 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 	return err
 }
 
-// decide settles the shows and runs every task, in memory.
+// markUnknown follows a commit whose outcome is unknown. The next try takes the locks,
+// which waits out that commit, and then finds the tasks' receipts or does not.
+func (b *batch) markUnknown() {
+	for _, t := range b.tasks {
+		t.maybeStored = true
+		t.keepUnconfirmed(b.showsOf(t))
+	}
+}
+
+// decide brings the shows up to the time and runs every task, in memory.
 func (b *batch) decide(now time.Time) {
-	b.marks, b.firstDeadline, b.records.Wanted = b.marks[:0], time.Time{}, rules.Wanted{}
+	b.marks, b.firstDeadline = b.marks[:0], time.Time{}
+	b.records.Wanted = rules.Wanted{}
 	for _, show := range b.shows {
 		b.marks = append(b.marks, show.Mark())
 		show.Begin(now, b.records)
-		if next := show.NextDeadline(); !next.IsZero() && (b.firstDeadline.IsZero() || next.Before(b.firstDeadline)) {
+		next := show.NextDeadline()
+		if !next.IsZero() && (b.firstDeadline.IsZero() || next.Before(b.firstDeadline)) {
 			b.firstDeadline = next
 		}
 	}
 	for _, t := range b.tasks {
-		i, _ := b.find(t.Show)
-		if t.storedAfterAll(b.shows[i]) {
-			t.booking, t.err = t.ifStored.booking, nil
-		} else {
-			t.booking, t.err = b.shows[i].Decide(t.Request, b.decision(t), t.Replay)
-		}
+		t.decide(b.showsOf(t))
 	}
+}
+
+// showsOf returns a task's shows, in the order in which it names them.
+func (b *batch) showsOf(t *task) (shows []*rules.Show) {
+	for _, id := range t.shows {
+		i, _ := b.find(id)
+		if len(t.shows) == 1 {
+			return b.shows[i : i+1] // which allocates nothing
+		}
+		shows = append(shows, b.shows[i])
+	}
+	return shows
 }
 
 func (b *batch) undo() {
@@ -151,7 +170,7 @@ func (b *batch) find(id catalog.ID) (int, bool) {
 }
 
 // verify checks the decisions' versions and time against the database, and decides again if they
-// do not hold. It returns the time that the standing decisions went by.
+// do not hold. It returns the time that the final decisions were made at.
 func (b *batch) verify(ctx context.Context, tx *salestore.Tx, decidedAt time.Time, lock salestore.Lock) (time.Time, error) {
 	ids := make([]int64, len(b.shows))
 	for i, show := range b.shows {
@@ -162,7 +181,8 @@ func (b *batch) verify(ctx context.Context, tx *salestore.Tx, decidedAt time.Tim
 		return decidedAt, err
 	}
 	now := b.clock.sync(stored)
-	current := !now.Before(decidedAt) && now.Sub(decidedAt) <= clockSlack && (b.firstDeadline.IsZero() || b.firstDeadline.After(now))
+	deadlinePassed := !b.firstDeadline.IsZero() && !b.firstDeadline.After(now)
+	current := !now.Before(decidedAt) && now.Sub(decidedAt) <= clockSlack && !deadlinePassed
 	for i, show := range b.shows {
 		current = current && heads[show.ID].Same(b.marks[i].Head)
 	}
@@ -177,16 +197,16 @@ func (b *batch) verify(ctx context.Context, tx *salestore.Tx, decidedAt time.Tim
 	return now, nil
 }
 
-// supply fetches the records that decisions want, and decides again, until none is wanted.
+// fetchWanted fetches the records that decisions want, and decides again, until none is wanted.
 // Every round fetches something new, and a rule wants only so much, so it ends.
-func (b *batch) supply(ctx context.Context, tx *salestore.Tx, now time.Time, lock salestore.Lock) error {
+func (b *batch) fetchWanted(ctx context.Context, tx *salestore.Tx, now time.Time, lock salestore.Lock) error {
 	for {
 		known, err := tx.FetchReported(ctx, b.records)
 		if err != nil || !known && !b.records.Wanted.Blocking() {
 			return err
 		}
 		b.undo()
-		if (lock == salestore.SkipLocked || lock == salestore.WaitBriefly && !b.aside) && b.rowLocks {
+		if (lock == salestore.SkipLocked || lock == salestore.WaitBriefly && !b.inSideLane) && b.rowLocks {
 			b.postponeClaimants()
 		}
 		if err := tx.Fetch(ctx, b.shows, b.records); err != nil {

@@ -65,7 +65,7 @@ func TestNobodyIsAnsweredBeforeTheCommit(t *testing.T) {
 
 func TestACommandThatTheDatabaseRefusesDoesNotSpoilItsBatch(t *testing.T) {
 	onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
-		poisoned := func(seat string) engine.Command {
+		poisoned := func(seat string) command {
 			return holdFor("poisoned", r.evening, booking.Request{Seats: []string{seat}})
 		}
 		r.exec("CREATE UNIQUE INDEX only_once ON bookings (buyer) WHERE buyer = 'poisoned'")
@@ -87,7 +87,7 @@ func TestAShowThatCannotBeReadOrDoesNotExistDoesNotSpoilItsBatch(t *testing.T) {
 
 func TestWithSeveralLanesAShowsCommandsStayInOrder(t *testing.T) {
 	onBoth(t, engine.Options{Lanes: 4}, func(_ *testing.T, r *rig) {
-		var tasks []*engine.Task
+		var tasks []task
 		for _, show := range r.moreShows(4) {
 			tasks = append(tasks, r.submit(hold(show, "A1"), hold(show, "A1"))...)
 		}

@@ -48,7 +48,8 @@ func (c *cache) put(show *rules.Show) {
 		c.remove(other)
 	}
 	now := time.Now()
-	c.byID[show.ID], c.weight = c.byUse.PushFront(cached{show, now}), c.weight+show.Weight()
+	c.byID[show.ID] = c.byUse.PushFront(cached{show, now})
+	c.weight += show.Weight()
 	// The latest stays whatever its size, or a huge show would be loaded for every batch.
 	for c.weight > c.limit/4 && c.byUse.Len() > 1 {
 		oldest := c.byUse.Back()

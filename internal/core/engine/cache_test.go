@@ -63,13 +63,13 @@ func (r *rig) restore() *testapp.App {
 
 func TestAHoldThatARestoreLostCannotBeConfirmedOnceTheShowHasMovedOn(t *testing.T) {
 	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
-		lost, err := r.Do(t.Context(), hold(r.evening, "A1"))
+		lost, err := engine.Do(t.Context(), r.Engine, hold(r.evening, "A1"))
 		if err != nil {
 			t.Fatal(err)
 		}
 		other := r.restore()
 		for _, seat := range []string{"A1", "A4"} {
-			expect(t, "the other server's answer", describe(other.Engine.Do(t.Context(), hold(r.evening, seat))), seat)
+			expect(t, "the other server's answer", describe(engine.Do(t.Context(), other.Engine, hold(r.evening, seat))), seat)
 		}
 		paid := booking.Report{ID: "p", Status: booking.PaymentSuccess, Amount: lost.Total}
 		expect(t, "the confirmation", describe(r.app.Sales.Confirm(t.Context(), access.Program(), lost.ID, paid)), "not-found")
@@ -81,7 +81,7 @@ func TestMemoryThatIsAheadOfARestoredDatabaseIsDropped(t *testing.T) {
 		r.expectAnswer(hold(r.evening, "A1"), "A1")
 		// Another server's hold brings the show to the version that this one knows, by another history.
 		other := r.restore()
-		expect(t, "the other server's answer", describe(other.Engine.Do(t.Context(), hold(r.evening, "A2"))), "A2")
+		expect(t, "the other server's answer", describe(engine.Do(t.Context(), other.Engine, hold(r.evening, "A2"))), "A2")
 		r.expectAnswer(hold(r.evening, "A1", "A3"), "A1 A3")
 		r.expectAnswer(hold(r.evening, "A2"), "seats-taken")
 	})

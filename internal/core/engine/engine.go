@@ -4,13 +4,14 @@
 // on the shows in memory, and then checked against the stored heads: with one read if it
 // changed nothing, and otherwise under their locks, in the transaction that writes it.
 // If memory was behind, the batch is undone, caught up and decided again.
+//
+// A command names the shows that it needs. Their heads are always locked in the order of their ids.
 package engine
 
 import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/binary"
 	"log/slog"
 	"runtime"
 	"sync"
@@ -19,7 +20,6 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
@@ -36,7 +36,8 @@ type Options struct {
 	Metrics prometheus.Registerer
 	// Wake is told, after a commit, of each receiver that it left jobs for. It must not block.
 	Wake func(receiver string)
-	// Committed is told of the changes to each show's bookings, before their commands are answered. It must neither block nor keep them.
+	// Committed is told of the changes to each show's bookings, before their commands are answered.
+	// It must neither block nor keep them.
 	Committed func([]rules.Change)
 	// Lanes is how many commits may be in flight, each for its share of the shows, so that one lane's
 	// wait for the database is another's time to work. Default: 1 on SQLite, otherwise one for each core up to 4.
@@ -50,31 +51,19 @@ type Options struct {
 	CacheBytes int
 }
 
-// Command is one decision about one show.
-type Command struct {
-	Show   catalog.ID
-	Decide rules.Decision
-	// Replay is for a command whose answer is not a booking.
-	Replay rules.Replay
-	// Request is the caller's idempotency key, if it gave one.
-	Request rules.Request
-	// Urgent commands go first: they finish sales, and the public cannot issue them at will.
-	Urgent bool
-}
-
 // Engine is safe for concurrent use. Any number of engines may share a database.
 type Engine struct {
 	Options
 	store    salestore.Queries
 	rowLocks bool
 	clock    clock
-	// queues has one for each main lane. Servers share shows out alike, so that a lane meets only its own kind.
+	// queues has one for each main lane.
 	queues []*queue
 	cache  cache
 	meters meters
 	lanes  sync.WaitGroup
-	// laneSlots and briefSlots bound the connections that wait for other servers' locks.
-	laneSlots, briefSlots chan struct{}
+	// longWaits and shortWaits bound the connections that wait for other servers' locks.
+	longWaits, shortWaits chan struct{}
 
 	// Keys made up for commands are keyPrefix and then a count.
 	keyPrefix [8]byte
@@ -85,7 +74,9 @@ type Engine struct {
 func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	o.Policies = o.Policies.WithDefaults()
 	o.Logger = cmp.Or(o.Logger, slog.Default())
-	o.MaxBatch, o.MaxQueue, o.CacheBytes = cmp.Or(o.MaxBatch, 1024), cmp.Or(o.MaxQueue, 8192), cmp.Or(o.CacheBytes, 64<<20)
+	o.MaxBatch = cmp.Or(o.MaxBatch, 1024)
+	o.MaxQueue = cmp.Or(o.MaxQueue, 8192)
+	o.CacheBytes = cmp.Or(o.CacheBytes, 64<<20)
 	rowLocks := st.DB().Dialect().ManyWriters
 	if o.Lanes == 0 && rowLocks {
 		o.Lanes = min(runtime.GOMAXPROCS(0), 4)
@@ -99,7 +90,7 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{Options: o, store: salestore.New(st), rowLocks: rowLocks}
-	e.laneSlots, e.briefSlots = make(chan struct{}, patientLanes), make(chan struct{}, briefLanes)
+	e.longWaits, e.shortWaits = make(chan struct{}, maxLongWaits), make(chan struct{}, maxShortWaits)
 	e.clock.injected = o.Clock
 	e.clock.sync(stored)
 	e.cache.init(o.CacheBytes)
@@ -124,37 +115,21 @@ func (e *Engine) Close() {
 // Now is the time that decisions go by.
 func (e *Engine) Now() time.Time { return e.clock.now() }
 
-// Do runs a command and returns its decision's answer, which the caller must not change.
-func (e *Engine) Do(ctx context.Context, c Command) (*booking.Booking, error) {
-	return e.Submit(c).Wait(ctx)
+// queueOf is the same on every server, so that two lanes contend for a show only if they have the same number.
+func (e *Engine) queueOf(show catalog.ID) *queue {
+	return e.queues[uint64(show)%uint64(len(e.queues))]
 }
 
-// Submit queues a command, so that several can share a batch.
-func (e *Engine) Submit(c Command) *Task {
-	t := e.newTask(c)
-	if err := e.queues[uint64(c.Show)%uint64(len(e.queues))].add(t); err != nil {
-		t.refuse(err)
-	}
-	return t
-}
-
-func (e *Engine) newTask(c Command) *Task {
-	if c.Request == (rules.Request{}) {
-		// With a key of its own, a command can be run again after a commit whose outcome is unknown.
-		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
-	}
-	return &Task{Command: c, queuedAt: time.Now(), done: make(chan struct{})}
-}
-
-// Settle expires the lapsed holds of quiet shows, so that searches and observers keep up.
-// No promise depends on it: every decision settles its own show first.
-func (e *Engine) Settle(ctx context.Context) error {
+// ExpireHolds expires the lapsed holds of idle shows, so that searches and observers keep up.
+// No promise depends on it: every decision first expires those of its own shows.
+func (e *Engine) ExpireHolds(ctx context.Context) error {
 	const atOnce = 256
+	nothing := NoResult(func(*rules.Show) error { return nil })
 	for {
 		shows, err := e.store.ShowsWithExpiredHolds(ctx, e.Now().Truncate(time.Millisecond), atOnce)
-		tasks := make([]*Task, len(shows))
+		tasks := make([]*Task[struct{}], len(shows))
 		for i, id := range shows {
-			tasks[i] = e.Submit(Command{Show: catalog.ID(id), Decide: func(*rules.Show) (*booking.Booking, error) { return nil, nil }})
+			tasks[i] = Submit(ctx, e, Command[struct{}]{Show: catalog.ID(id), Decide: nothing})
 		}
 		for _, t := range tasks {
 			_, failure := t.Wait(ctx)
@@ -174,7 +149,7 @@ func (e *Engine) runMainLane(q *queue) {
 		if !open {
 			return
 		}
-		// While other servers sell many of the same shows, taking turns with them costs far less than a commit for each show.
+		// While other servers sell many of the same shows, taking turns with them costs less than a commit for each.
 		lock := salestore.SkipLocked
 		if time.Since(contendedAt) < time.Second {
 			lock = salestore.WaitBriefly

@@ -62,7 +62,7 @@ func TestACommitOfUnknownOutcomeHasOneEffectAndTheRightAnswers(t *testing.T) {
 func TestTheAnswerAfterALostCommitIsNotWhatAnotherServerHasMadeOfTheBookingSince(t *testing.T) {
 	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
 		other := testapp.Open(t, r.location, r.clock, app.Config{})
-		held, err := r.Do(t.Context(), hold(r.evening, "A1"))
+		held, err := engine.Do(t.Context(), r.Engine, hold(r.evening, "A1"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -99,7 +99,7 @@ func TestACommitThatIsStillOnItsWayIsWaitedFor(t *testing.T) {
 			}
 			return proceed()
 		})
-		answer := describe(r.Do(t.Context(), hold(r.evening, "A1")))
+		answer := describe(engine.Do(t.Context(), r.Engine, hold(r.evening, "A1")))
 		if err := land(); err != nil {
 			t.Fatal(err)
 		}

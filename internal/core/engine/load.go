@@ -11,11 +11,11 @@ import (
 	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
-// load gathers the tasks' shows from the cache or else the database, and answers the tasks whose show does not exist.
+// load gathers the tasks' shows from the cache or else the database.
 func (b *batch) load(ctx context.Context) error {
 	var missing []int64
 	for _, t := range b.tasks {
-		for id := range t.shows {
+		for _, id := range t.shows {
 			if _, have := b.find(id); have || slices.Contains(missing, int64(id)) {
 				continue
 			}
@@ -34,11 +34,16 @@ func (b *batch) load(ctx context.Context) error {
 		return err
 	}
 	defer tx.Rollback()
-	heads, _, err := tx.Heads(ctx, missing)
+	return b.loadFrom(ctx, tx, missing)
+}
+
+// loadFrom reads shows from the database, and answers the tasks whose show does not exist.
+func (b *batch) loadFrom(ctx context.Context, tx *salestore.Tx, ids []int64) error {
+	heads, _, err := tx.Heads(ctx, ids)
 	if err != nil {
 		return err
 	}
-	for _, number := range missing {
+	for _, number := range ids {
 		id := catalog.ID(number)
 		head, exists := heads[id]
 		if !exists {
@@ -77,7 +82,8 @@ func (b *batch) catchUp(
 			b.refuse(show.ID)
 			continue
 		case !head.Same(show.Head):
-			if show, err = tx.Load(ctx, show.ID, head, b.Policies, now); err != nil {
+			show, err = tx.Load(ctx, show.ID, head, b.Policies, now)
+			if err != nil {
 				return err
 			}
 		}
@@ -103,7 +109,7 @@ func (b *batch) postponeClaimants() {
 // postpone leaves a show's tasks to a side lane.
 func (b *batch) postpone(show *rules.Show) {
 	if b.locked == nil {
-		b.locked = map[catalog.ID][]*Task{}
+		b.locked = map[catalog.ID][]*task{}
 	}
 	b.locked[show.ID] = append(b.locked[show.ID], b.remove(show.ID)...)
 	show.Keep()
@@ -116,12 +122,13 @@ func (b *batch) refuse(show catalog.ID) {
 	}
 }
 
-func (b *batch) remove(show catalog.ID) (removed []*Task) {
-	b.tasks = slices.DeleteFunc(b.tasks, func(t *Task) bool {
-		if t.concerns(show) {
+func (b *batch) remove(show catalog.ID) (removed []*task) {
+	b.tasks = slices.DeleteFunc(b.tasks, func(t *task) bool {
+		needs := slices.Contains(t.shows, show)
+		if needs {
 			removed = append(removed, t)
 		}
-		return t.concerns(show)
+		return needs
 	})
 	return removed
 }

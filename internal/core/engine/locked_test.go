@@ -91,7 +91,7 @@ func TestALockedCouponStallsOnlyTheShowsThatUseIt(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, testdb.Postgres(t), engine.Options{})
 	r.app.Import("[[coupon]]\ncode = 'FEW'\npercent = 10\nuses = 5", "")
-	withCoupon := func(seat string) engine.Command {
+	withCoupon := func(seat string) command {
 		return holdFor("", r.evening, booking.Request{Seats: []string{seat}, Coupon: new("FEW")})
 	}
 	r.expectAnswer(withCoupon("A1"), "A1")
@@ -118,7 +118,7 @@ func TestARushOnALockedShowLeavesRoomInTheQueueForOtherShows(t *testing.T) {
 	rush := r.submit(hold(r.evening, "A1"))
 	<-waits
 	for _, seat := range []string{"B1", "B2", "B3", "B4", "B5", "B6"} {
-		rush = append(rush, r.Submit(hold(r.evening, "A1")))
+		rush = append(rush, engine.Submit(t.Context(), r.Engine, hold(r.evening, "A1")))
 		r.expectAnswer(hold(r.matinee, seat), seat)
 	}
 	free()
@@ -129,7 +129,7 @@ func TestCloseWaitsForTheCommandsOfALockedShow(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, testdb.Postgres(t), engine.Options{})
 	free, waits := r.lock(r.evening), r.lockWaits()
-	task := r.Submit(hold(r.evening, "A1"))
+	task := engine.Submit(t.Context(), r.Engine, hold(r.evening, "A1"))
 	<-waits
 	resume := r.stall()
 	go func() {
@@ -149,9 +149,9 @@ func TestShowsThatStayLockedCannotTakeEverySideLane(t *testing.T) {
 	stuck := r.moreShows(9)
 	free := r.lockRows("SELECT 1 FROM show_heads WHERE show_id <> ALL($1) FOR UPDATE", []int64{int64(r.evening), int64(r.matinee)})
 	waits := r.lockWaits()
-	var waiting []*engine.Task
+	var waiting []task
 	for _, show := range stuck {
-		waiting = append(waiting, r.Submit(hold(show, "A1")))
+		waiting = append(waiting, engine.Submit(t.Context(), r.Engine, hold(show, "A1")))
 	}
 	for range 6 {
 		<-waits

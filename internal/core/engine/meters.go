@@ -42,10 +42,13 @@ func (e *Engine) addMeters() {
 		}),
 	}
 	// A series that appears with its first count hides that count from rate().
-	for _, kind := range []booking.EventType{booking.EventHeld, booking.EventConfirmed, booking.EventPaymentFailed, booking.EventPaymentDisputed} {
+	for _, kind := range []booking.EventType{
+		booking.EventHeld, booking.EventConfirmed, booking.EventPaymentFailed, booking.EventPaymentDisputed,
+	} {
 		e.meters.events.WithLabelValues(string(kind))
 	}
-	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "usher_queue_commands", Help: "Commands that wait for a lane."}, func() (depth float64) {
+	queued := prometheus.GaugeOpts{Name: "usher_queue_commands", Help: "Commands that wait for a lane."}
+	with.NewGaugeFunc(queued, func() (depth float64) {
 		for _, q := range e.queues {
 			depth += float64(q.depth())
 		}

@@ -13,31 +13,31 @@ import (
 const (
 	// maxWait bounds the time in the queue.
 	maxWait = 10 * time.Second
-	// fairBatch is enough commands to make a commit's fixed cost small.
-	fairBatch = 32
+	// efficientBatch is enough commands to make a commit's fixed cost small.
+	efficientBatch = 32
 )
 
 var (
 	errClosed   = errors.New("the engine is shutting down")
 	errFull     = errors.New("the queue is full")
-	errWaitOver = errors.New("the command waited too long in the queue")
+	errTimedOut = errors.New("the command waited too long in the queue")
 )
 
 // queue holds the tasks that wait for a lane. A show is in one lane at a time.
 type queue struct {
 	mu             sync.Mutex
 	arrived        sync.Cond
-	urgent, normal []*Task
+	urgent, normal []*task
 	// diverted has an entry for each show with a side lane. The limit applies to each
 	// by itself, so that a rush on a locked show does not crowd out the others.
-	diverted map[catalog.ID][]*Task
+	diverted map[catalog.ID][]*task
 	limit    int
-	// crowded is set if the last batch had company.
-	crowded, closed bool
+	// wasShared is set if the last batch had more than one task.
+	wasShared, closed bool
 }
 
 func newQueue(limit int) *queue {
-	q := &queue{diverted: map[catalog.ID][]*Task{}, limit: limit}
+	q := &queue{diverted: map[catalog.ID][]*task{}, limit: limit}
 	q.arrived.L = &q.mu
 	return q
 }
@@ -49,7 +49,7 @@ func (q *queue) close() {
 	q.arrived.Signal()
 }
 
-func (q *queue) add(t *Task) error {
+func (q *queue) add(t *task) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	switch {
@@ -57,7 +57,7 @@ func (q *queue) add(t *Task) error {
 		return notDone(errClosed)
 	case !q.hasRoom(len(q.urgent)+len(q.normal), t):
 		return notDone(errFull)
-	case t.Urgent:
+	case t.urgent:
 		q.urgent = append(q.urgent, t)
 	default:
 		q.normal = append(q.normal, t)
@@ -66,12 +66,12 @@ func (q *queue) add(t *Task) error {
 	return nil
 }
 
-func (q *queue) hasRoom(waiting int, t *Task) bool {
-	return waiting < q.limit || t.Urgent && waiting < 2*q.limit
+func (q *queue) hasRoom(waiting int, t *task) bool {
+	return waiting < q.limit || t.urgent && waiting < 2*q.limit
 }
 
 // take waits for the main lane's next batch. It reports false once the queue is closed and empty.
-func (q *queue) take(limit int) (batch []*Task, open bool) {
+func (q *queue) take(limit int) (batch []*task, open bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for len(q.urgent)+len(q.normal) == 0 {
@@ -80,28 +80,28 @@ func (q *queue) take(limit int) (batch []*Task, open bool) {
 		}
 		q.arrived.Wait()
 	}
-	if q.crowded && len(q.urgent)+len(q.normal) < fairBatch {
+	if q.wasShared && len(q.urgent)+len(q.normal) < efficientBatch {
 		// The scheduler runs whoever was woken last. Under load that would make batches of one or two,
 		// so the requests that are ready to run get to join first. Nothing is waited for.
 		q.mu.Unlock()
 		runtime.Gosched()
 		q.mu.Lock()
 	}
-	q.crowded = len(q.urgent)+len(q.normal) > 1
+	q.wasShared = len(q.urgent)+len(q.normal) > 1
 	now := time.Now()
-	batch = make([]*Task, 0, min(limit, len(q.urgent)+len(q.normal)))
-	for _, line := range []*[]*Task{&q.urgent, &q.normal} {
+	batch = make([]*task, 0, min(limit, len(q.urgent)+len(q.normal)))
+	for _, line := range []*[]*task{&q.urgent, &q.normal} {
 		n := min(len(*line), limit-len(batch))
 		for _, t := range (*line)[:n] {
-			waiting, diverted := q.diverted[t.Show]
+			waiting, diverted := q.diverted[t.shows[0]]
 			switch {
 			case !t.claimed.CompareAndSwap(false, true): // its caller has gone
 			case diverted && !q.hasRoom(len(waiting), t):
 				t.fail(errFull)
 			case diverted:
-				q.diverted[t.Show] = append(waiting, t)
+				q.diverted[t.shows[0]] = append(waiting, t)
 			default:
-				batch = admit(batch, t, now)
+				batch = appendUnlessLate(batch, t, now)
 			}
 		}
 		*line = slices.Delete(*line, 0, n)
@@ -109,23 +109,23 @@ func (q *queue) take(limit int) (batch []*Task, open bool) {
 	return batch, true
 }
 
-func admit(batch []*Task, t *Task, now time.Time) []*Task {
+func appendUnlessLate(batch []*task, t *task, now time.Time) []*task {
 	if now.Sub(t.queuedAt) > maxWait {
-		t.fail(errWaitOver)
+		t.fail(errTimedOut)
 		return batch
 	}
 	return append(batch, t)
 }
 
 // divert puts tasks back at the head of the line, for a side lane that the caller runs or is about to start.
-func (q *queue) divert(show catalog.ID, tasks []*Task) {
+func (q *queue) divert(show catalog.ID, tasks []*task) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.diverted[show] = append(tasks, q.diverted[show]...)
 }
 
 // takeDiverted returns a side lane's next batch. With none left, the show goes back to the main lane.
-func (q *queue) takeDiverted(show catalog.ID, limit int) (batch []*Task, open bool) {
+func (q *queue) takeDiverted(show catalog.ID, limit int) (batch []*task, open bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	waiting := q.diverted[show]
@@ -138,13 +138,13 @@ func (q *queue) takeDiverted(show catalog.ID, limit int) (batch []*Task, open bo
 	}
 	n, now := min(len(waiting), limit), time.Now()
 	for _, t := range waiting[:n] {
-		batch = admit(batch, t, now)
+		batch = appendUnlessLate(batch, t, now)
 	}
 	q.diverted[show] = slices.Delete(waiting, 0, n)
 	return batch, true
 }
 
-func urgentFirst(tasks []*Task) []*Task {
-	urgent := slices.DeleteFunc(slices.Clone(tasks), func(t *Task) bool { return !t.Urgent })
-	return append(urgent, slices.DeleteFunc(tasks, func(t *Task) bool { return t.Urgent })...)
+func urgentFirst(tasks []*task) []*task {
+	urgent := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return !t.urgent })
+	return append(urgent, slices.DeleteFunc(tasks, func(t *task) bool { return t.urgent })...)
 }

@@ -23,6 +23,11 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
+type (
+	command = engine.Command[*booking.Booking]
+	task    = *engine.Task[*booking.Booking]
+)
+
 // rig is an engine with one lane, on a database that the test can tap, and two shows.
 type rig struct {
 	*engine.Engine
@@ -56,20 +61,20 @@ func newRig(t *testing.T, location string, o engine.Options) *rig {
 	return r
 }
 
-func holdFor(buyer string, show catalog.ID, request booking.Request) engine.Command {
-	return engine.Command{Show: show, Decide: func(s *rules.Show) (*booking.Booking, error) {
+func holdFor(buyer string, show catalog.ID, request booking.Request) command {
+	return command{Show: show, Decide: func(s *rules.Show) (*booking.Booking, error) {
 		return s.Hold(rules.Holder{Buyer: buyer}, &request)
 	}}
 }
 
-func hold(show catalog.ID, seats ...string) engine.Command {
+func hold(show catalog.ID, seats ...string) command {
 	return holdFor("", show, booking.Request{Seats: seats})
 }
 
 // anySeat would take another seat if it were carried out twice.
-func anySeat(show catalog.ID) engine.Command { return holdFor("", show, booking.Request{Count: 1}) }
+func anySeat(show catalog.ID) command { return holdFor("", show, booking.Request{Count: 1}) }
 
-func urgent(c engine.Command) engine.Command {
+func urgent(c command) command {
 	c.Urgent = true
 	return c
 }
@@ -81,21 +86,21 @@ func (r *rig) stall() (resume func()) {
 	return resume
 }
 
-func (r *rig) submit(commands ...engine.Command) (tasks []*engine.Task) {
+func (r *rig) submit(commands ...command) (tasks []task) {
 	for _, c := range commands {
-		tasks = append(tasks, r.Submit(c))
+		tasks = append(tasks, engine.Submit(r.t.Context(), r.Engine, c))
 	}
 	return tasks
 }
 
 // together queues commands so that one batch can take them all.
-func (r *rig) together(commands ...engine.Command) []*engine.Task {
+func (r *rig) together(commands ...command) []task {
 	defer r.stall()()
 	return r.submit(commands...)
 }
 
 // expectAnswers waits for tasks. Each answer is the seats that are held, or the code of the refusal.
-func (r *rig) expectAnswers(tasks []*engine.Task, want string) {
+func (r *rig) expectAnswers(tasks []task, want string) {
 	r.t.Helper()
 	var answers []string
 	for _, task := range tasks {
@@ -104,7 +109,7 @@ func (r *rig) expectAnswers(tasks []*engine.Task, want string) {
 	expect(r.t, "the answers", strings.Join(answers, ", "), want)
 }
 
-func (r *rig) expectAnswer(c engine.Command, want string) {
+func (r *rig) expectAnswer(c command, want string) {
 	r.t.Helper()
 	r.expectAnswers(r.submit(c), want)
 }

@@ -15,25 +15,26 @@ import (
 const batchTimeout = 12 * time.Second
 
 // run answers tasks, except those that would have to wait for a lock, which it returns.
-func (b *batch) run(tasks []*Task) (locked map[catalog.ID][]*Task) {
+func (b *batch) run(tasks []*task) (locked map[catalog.ID][]*task) {
 	if len(tasks) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), batchTimeout)
 	defer cancel()
-	if err := b.resolve(ctx, tasks, 3); err != nil {
+	if err := b.tryOrSplit(ctx, tasks, 3); err != nil {
 		b.meters.failures.Inc()
 		b.Logger.Error("a batch could not be stored", "error", err)
 	}
 	return b.locked
 }
 
-// resolve tries tasks together a few times, and then in halves, so that one command or
+// tryOrSplit tries tasks together a few times, and then in halves, so that one command or
 // one damaged show cannot spoil the rest. It returns an error that some task was failed with.
-func (b *batch) resolve(ctx context.Context, tasks []*Task, tries int) (err error) {
+func (b *batch) tryOrSplit(ctx context.Context, tasks []*task, tries int) (err error) {
 	b.tasks = tasks
 	for try := 0; try < tries && ctx.Err() == nil; try++ {
-		if err = b.try(ctx); err == nil {
+		err = b.try(ctx)
+		if err == nil {
 			return nil
 		}
 		if b.lock == salestore.WaitBriefly {
@@ -43,7 +44,7 @@ func (b *batch) resolve(ctx context.Context, tasks []*Task, tries int) (err erro
 	err = errors.Join(err, ctx.Err())
 	tasks = slices.Clone(b.tasks)
 	if middle := halve(tasks, err); middle > 0 && ctx.Err() == nil {
-		return cmp.Or(b.resolve(ctx, tasks[:middle], 1), b.resolve(ctx, tasks[middle:], 1))
+		return cmp.Or(b.tryOrSplit(ctx, tasks[:middle], 1), b.tryOrSplit(ctx, tasks[middle:], 1))
 	}
 	for _, t := range tasks {
 		t.fail(err)
@@ -51,12 +52,13 @@ func (b *batch) resolve(ctx context.Context, tasks []*Task, tries int) (err erro
 	return err
 }
 
-// halve sorts tasks by show and returns where to cut them, between shows if there are several. It returns 0 if no cut can help.
-func halve(tasks []*Task, cause error) int {
-	slices.SortStableFunc(tasks, func(a, b *Task) int { return cmp.Compare(a.Show, b.Show) })
+// halve sorts tasks by show and returns where to cut them, between shows if there are several.
+// It returns 0 if no cut can help.
+func halve(tasks []*task, cause error) int {
+	slices.SortStableFunc(tasks, func(a, b *task) int { return cmp.Compare(a.shows[0], b.shows[0]) })
 	var starts []int
 	for i := 1; i < len(tasks); i++ {
-		if tasks[i].Show != tasks[i-1].Show {
+		if tasks[i].shows[0] != tasks[i-1].shows[0] {
 			starts = append(starts, i)
 		}
 	}

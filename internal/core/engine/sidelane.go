@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -8,11 +9,11 @@ import (
 )
 
 const (
-	// patientLanes may wait as long as it takes for their locks, and briefLanes only for a moment.
+	// Side lanes in the first kind of slot wait as long as it takes for their locks, and in the second only for a moment.
 	// Shows that stay locked can fill the first kind, but never the second.
-	patientLanes, briefLanes = 6, 2
-	// briefRest is how long a show that stayed locked leaves the brief lanes to others.
-	briefRest = 500 * time.Millisecond
+	maxLongWaits, maxShortWaits = 6, 2
+	// shortWaitPause is how long a show that stayed locked leaves the short waits to others.
+	shortWaitPause = 500 * time.Millisecond
 )
 
 // runSideLane waits its turn for the locks of one show, so that no other show has to.
@@ -20,35 +21,49 @@ func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 	for stuck := false; ; {
 		slots, lock := e.takeSlot(stuck)
 		tasks, open := q.takeDiverted(show, e.MaxBatch)
-		left := (&batch{Engine: e, lock: lock, aside: true}).run(tasks)[show]
+		left := (&batch{Engine: e, lock: lock, inSideLane: true}).run(tasks)[show]
 		<-slots
 		if !open {
 			return
 		}
-		if stuck = left != nil; stuck {
+		stuck = left != nil
+		if stuck {
 			q.divert(show, left)
 		}
 	}
 }
 
-// takeSlot prefers a patient lane. It returns where to give the slot back, and how to lock in it.
+// runAlone answers a task whose shows need not share a lane. It commits by itself, as another server would, and the lanes catch up.
+func (e *Engine) runAlone(ctx context.Context, t *task) {
+	select {
+	case e.longWaits <- struct{}{}:
+		defer func() { <-e.longWaits }()
+		(&batch{Engine: e, lock: salestore.Wait}).run([]*task{t})
+	case <-time.After(maxWait):
+		t.fail(errTimedOut)
+	case <-ctx.Done():
+		t.fail(ctx.Err())
+	}
+}
+
+// takeSlot prefers a long wait. It returns where to give the slot back, and how to lock in it.
 func (e *Engine) takeSlot(stuck bool) (chan struct{}, salestore.Lock) {
 	select {
-	case e.laneSlots <- struct{}{}:
-		return e.laneSlots, salestore.Wait
+	case e.longWaits <- struct{}{}:
+		return e.longWaits, salestore.Wait
 	default:
 	}
 	if stuck {
 		select {
-		case e.laneSlots <- struct{}{}:
-			return e.laneSlots, salestore.Wait
-		case <-time.After(briefRest):
+		case e.longWaits <- struct{}{}:
+			return e.longWaits, salestore.Wait
+		case <-time.After(shortWaitPause):
 		}
 	}
 	select {
-	case e.laneSlots <- struct{}{}:
-		return e.laneSlots, salestore.Wait
-	case e.briefSlots <- struct{}{}:
-		return e.briefSlots, salestore.WaitBriefly
+	case e.longWaits <- struct{}{}:
+		return e.longWaits, salestore.Wait
+	case e.shortWaits <- struct{}{}:
+		return e.shortWaits, salestore.WaitBriefly
 	}
 }

@@ -2,57 +2,130 @@ package engine
 
 import (
 	"context"
+	"encoding/binary"
+	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
 // Task is a command that was submitted.
-type Task struct {
-	Command
-	// across is set, in place of Decide, for a task about two shows.
-	across   *Across
+type Task[T any] struct {
+	task
+	command Command[T]
+	result  T
+	// unconfirmed is the result that goes with a commit of unknown outcome. It stands if its receipt turns out to be stored.
+	unconfirmed struct {
+		result  T
+		receipt rules.Receipt
+	}
+}
+
+// task is the part of a Task that queues and batches see, whatever its type of result.
+type task struct {
+	decider
+	shows []catalog.ID
+	// only spares a command on one show the allocation of shows.
+	only     [1]catalog.ID
+	urgent   bool
 	queuedAt time.Time
 	// claimed is set by whichever comes first: a lane taking the task, or its caller giving up.
 	claimed atomic.Bool
-	// inDoubt is set once the task was part of a commit whose outcome is unknown.
-	inDoubt bool
-	// ifStored is the answer that goes with that commit.
-	ifStored doubtedAnswer
+	// maybeStored is set once the task was part of a commit whose outcome is unknown.
+	maybeStored bool
 
-	done    chan struct{}
-	booking *booking.Booking
-	err     error
+	done chan struct{}
+	err  error
 }
 
-// Wait returns the answer. A caller that gives up never cancels a commit that others share.
-func (t *Task) Wait(ctx context.Context) (*booking.Booking, error) {
+// decider is the Task around a task. Both methods are given the task's shows.
+type decider interface {
+	decide([]*rules.Show)
+	keepUnconfirmed([]*rules.Show)
+}
+
+func newTask[T any](e *Engine, c Command[T]) *Task[T] {
+	if c.Request == (rules.Request{}) {
+		// With a key of its own, a command can be run again after a commit whose outcome is unknown.
+		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
+	}
+	t := &Task[T]{command: c, task: task{shows: c.Shows, urgent: c.Urgent, queuedAt: time.Now(), done: make(chan struct{})}}
+	t.decider = t
+	if c.DecideAll == nil {
+		t.only[0] = c.Show
+		t.shows = t.only[:]
+	}
+	return t
+}
+
+func (t *task) onOneShow() bool {
+	return len(t.shows) > 0 && slices.Min(t.shows) == slices.Max(t.shows)
+}
+
+func (t *Task[T]) decide(shows []*rules.Show) {
+	c := &t.command
+	decide := func() (T, error) {
+		if c.DecideAll != nil {
+			return c.DecideAll(shows)
+		}
+		return c.Decide(shows[0])
+	}
+	switch first := &t.unconfirmed; {
+	case c.ReadOnly:
+		t.result, t.err = rules.Try(shows, decide)
+	case first.receipt != rules.Receipt{} && first.receipt == shows[0].Receipt(c.Request):
+		// A replay would give the booking as others have changed it since, which no single moment of the request could explain.
+		t.result, t.err = first.result, nil
+	default:
+		t.result, t.err = rules.Decide(shows, c.Request, decide, c.Replay)
+	}
+}
+
+func (t *Task[T]) keepUnconfirmed(shows []*rules.Show) {
+	request := t.command.Request
+	hasKey := func(e rules.Event) bool { return e.Request == request }
+	if t.err == nil && len(shows) > 0 && slices.ContainsFunc(shows[0].Journal().Events, hasKey) {
+		t.unconfirmed.result, t.unconfirmed.receipt = t.result, shows[0].Receipt(request)
+	}
+}
+
+// Wait returns the result. A caller that gives up never cancels a commit that others share.
+func (t *Task[T]) Wait(ctx context.Context) (result T, err error) {
 	select {
 	case <-t.done:
-		return t.booking, t.err
+		return t.outcome()
 	case <-ctx.Done():
 	}
 	select {
 	case <-t.done: // with both ready, the choice above is random
-		return t.booking, t.err
+		return t.outcome()
 	default:
 	}
 	if t.claimed.CompareAndSwap(false, true) {
-		return nil, notDone(ctx.Err())
+		return result, notDone(ctx.Err())
 	}
-	return nil, maybeDone(ctx.Err())
+	return result, maybeDone(ctx.Err())
 }
 
-func (t *Task) refuse(err error) {
-	t.booking, t.err = nil, err
+// outcome is a result or an error, and never both.
+func (t *Task[T]) outcome() (result T, err error) {
+	if t.err != nil {
+		return result, t.err
+	}
+	return t.result, nil
+}
+
+func (t *task) refuse(err error) {
+	t.err = err
 	close(t.done)
 }
 
 // fail answers that storage failed, and whether the command may have had its effect all the same.
-func (t *Task) fail(cause error) {
-	if t.inDoubt {
+func (t *task) fail(cause error) {
+	if t.maybeStored {
 		t.refuse(maybeDone(cause))
 	} else {
 		t.refuse(notDone(cause))

@@ -1,88 +1,96 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"runtime/debug"
-	"strings"
-	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// Decision applies a rule to a show. It may run more than once.
+// Decide runs a decision about shows. An error undoes its changes to all of them, unless it comes from [CommitThenRefuse].
 //
-// An error with no booking undoes whatever the decision did. An error that comes with
-// a booking keeps it: that is how money is recorded although the answer is a refusal.
-type Decision func(*Show) (*booking.Booking, error)
-
-// KeyLifetime is how long an idempotency key is remembered.
-const KeyLifetime = 7 * 24 * time.Hour
-
-// Key is the digest of an idempotency key together with its caller and buyer.
-type Key [16]byte
-
-// Request identifies a write, so that it has one effect however often it is decided.
-type Request struct {
-	Key Key
-	// Fingerprint is the digest of what was asked. It is zero where the engine made the key up.
-	Fingerprint [8]byte
-}
-
-// Receipt remembers a request that was carried out.
-type Receipt struct {
-	Request
-	// Booking is the number of the booking or party that answers it. Without one or a Replay, a retry is decided anew.
-	Booking int64
-	// At is in Unix microseconds.
-	At int64
-}
-
-// EventNoted records a change or a request's key that has no event of its own. Observers never see it.
-const EventNoted booking.EventType = "request.noted"
-
-// ErrMismatch refuses a request whose key was used for another.
-var ErrMismatch = fault.New(fault.IdempotencyMismatch, "this idempotency key was first used for a different request")
-
-// Replay answers a request that was carried out before, given the booking or party that it was about.
-type Replay func(*Show, booking.ID) (*booking.Booking, error)
-
-// Decide runs a decision, unless the request was carried out before. Then replay
-// answers or, if that is nil, the answer is the request's booking as it now stands.
-func (s *Show) Decide(request Request, decide Decision, replay Replay) (*booking.Booking, error) {
-	receipt, seen := s.receipts[request.Key]
-	seen = seen && s.remembers(receipt)
-	switch {
+// The first show remembers the request. If that was carried out before, replay answers in
+// place of the decision or, if that is nil, the answer is the request's booking as it now stands.
+func Decide[T any](shows []*Show, request Request, decide func() (T, error), replay func(*Show, booking.ID) (T, error)) (T, error) {
+	if len(shows) == 0 {
+		return CatchPanic(decide)
+	}
+	var none T
+	first := shows[0]
+	receipt, seen := first.receipts[request.Key]
+	seen = seen && first.remembers(receipt)
+	switch subject := (booking.ID{Show: first.ID, Number: receipt.Booking}); {
 	case seen && receipt.Fingerprint != request.Fingerprint:
-		return nil, ErrMismatch
+		return none, ErrMismatch
 	case seen && replay != nil:
-		return replay(s, booking.ID{Show: s.ID, Number: receipt.Booking})
+		return replay(first, subject)
 	case seen && receipt.Booking != 0:
-		return s.Booking(booking.ID{Show: s.ID, Number: receipt.Booking})
+		return replayBooking[T](first, subject)
 	}
-	mark := s.Mark()
-	b, err := Contain(func() (*booking.Booking, error) { return decide(s) })
-	switch {
-	case err != nil && b == nil:
-		s.Undo(mark)
-	case !seen:
-		answer := b
-		if err != nil {
-			answer = nil
-		}
-		s.remember(request, answer, mark)
+	marks := markAll(make([]Mark, 0, 1), shows)
+	result, err := CatchPanic(decide)
+	if refusal, ok := errors.AsType[*committedError](err); ok {
+		result, err = none, refusal.error
+	} else if err != nil {
+		undoAll(shows, marks)
+		return none, err
 	}
-	s.makeOffers()
-	return b, err
+	if !seen {
+		first.remember(request, bookingOf(result), marks[0], err == nil && anyChanged(shows, marks))
+	}
+	for _, show := range shows {
+		show.makeOffers()
+	}
+	return result, err
 }
 
-// Receipt returns that of a request, which is zero if it has not been carried out.
-func (s *Show) Receipt(r Request) Receipt { return s.receipts[r.Key] }
+// Try runs a decision for its result alone, and undoes whatever it changes.
+func Try[T any](shows []*Show, decide func() (T, error)) (T, error) {
+	marks := markAll(make([]Mark, 0, 1), shows)
+	result, err := CatchPanic(decide)
+	undoAll(shows, marks)
+	return result, err
+}
 
-// Contain keeps a panic in a policy from failing more than the work that called it.
-func Contain[T any](work func() (T, error)) (result T, err error) {
+func markAll(marks []Mark, shows []*Show) []Mark {
+	for _, show := range shows {
+		marks = append(marks, show.Mark())
+	}
+	return marks
+}
+
+func anyChanged(shows []*Show, since []Mark) bool {
+	for i, show := range shows {
+		if show.Version != since[i].Head.Version {
+			return true
+		}
+	}
+	return false
+}
+
+func undoAll(shows []*Show, marks []Mark) {
+	for i, show := range shows {
+		show.Undo(marks[i])
+		show.makeOffers()
+	}
+}
+
+// CommitThenRefuse has a decision's changes stored although its caller gets this error,
+// as when money arrives that buys nothing. It returns nil for nil.
+func CommitThenRefuse(refusal error) error {
+	if refusal == nil {
+		return nil
+	}
+	return &committedError{refusal}
+}
+
+type committedError struct{ error }
+
+func (e *committedError) Unwrap() error { return e.error }
+
+// CatchPanic keeps a panic in a policy from failing more than the work that called it.
+func CatchPanic[T any](work func() (T, error)) (result T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
@@ -91,29 +99,40 @@ func Contain[T any](work func() (T, error)) (result T, err error) {
 	return work()
 }
 
-// remember puts the request on the decision's last event if that is about the answer, and so costs no row.
-func (s *Show) remember(request Request, answer *booking.Booking, since Mark) {
-	var event *Event
-	events := s.journal.Events[since.events:]
-	switch {
-	case answer != nil && len(events) > 0 && events[len(events)-1].Booking == answer.ID:
-		event = &events[len(events)-1]
-	case len(events) > 0 && events[0].Type == booking.EventWaitlistJoined:
-		event = &events[0]
-	case answer != nil && answer.Status != booking.Pending && strings.HasPrefix(answer.Buyer, names.ReservedRefPrefix):
-		return // or the public could add rows for ever by asking what changes nothing
-	case request.Fingerprint != [8]byte{}:
-		event = s.emit(answer, EventNoted, booking.EventDetails{})
-	default:
-		return
-	}
-	event.Request = request
-	s.receipts[request.Key] = Receipt{request, event.Subject(), s.now.UnixMicro()}
-
-	const sweepEvery = 1 << 14
-	if len(s.receipts)%sweepEvery == 0 {
-		maps.DeleteFunc(s.receipts, func(_ Key, r Receipt) bool { return !s.remembers(r) })
-	}
+// WithDetail is the result of a decision that gives a booking and something more. A replay gives the booking alone.
+type WithDetail[D any] struct {
+	Booking *booking.Booking
+	Detail  D
 }
 
-func (s *Show) remembers(r Receipt) bool { return s.now.UnixMicro()-r.At <= KeyLifetime.Microseconds() }
+func (w WithDetail[D]) booking() *booking.Booking { return w.Booking }
+
+func (WithDetail[D]) replayed(b *booking.Booking) any { return WithDetail[D]{Booking: b} }
+
+// detailed is any WithDetail.
+type detailed interface {
+	booking() *booking.Booking
+	replayed(*booking.Booking) any
+}
+
+// bookingOf returns the booking in a result, or nil.
+func bookingOf[T any](result T) *booking.Booking {
+	switch result := any(result).(type) {
+	case *booking.Booking:
+		return result
+	case detailed:
+		return result.booking()
+	}
+	return nil
+}
+
+// replayBooking is the inverse of bookingOf, with the booking as it now stands.
+func replayBooking[T any](s *Show, id booking.ID) (result T, err error) {
+	b, err := s.Booking(id)
+	replayed := any(b)
+	if d, ok := any(result).(detailed); ok {
+		replayed = d.replayed(b)
+	}
+	result, _ = replayed.(T)
+	return result, err
+}

@@ -39,7 +39,7 @@ type PricedExchange struct {
 func (x *PricedExchange) Balance() int64 { return x.New.Total - x.Credit }
 
 // Exchange begins to swap tickets of a booking for seats at a show, which may be s itself. The new tickets have today's
-// prices, and keep the types, discounts and points of the old. The decision must go on to [PricedExchange.Settle], or fail.
+// prices, and keep the types, discounts and points of the old. The decision must go on to [PricedExchange.Complete], or fail.
 func (s *Show) Exchange(before *booking.Booking, to *Show, swap Swap) (*PricedExchange, error) {
 	if err := s.checkExchange(before, to, swap); err != nil {
 		return nil, err
@@ -119,8 +119,8 @@ func (s *Show) replacement(old *booking.Booking, lines []booking.Line, ids []str
 	return b, nil
 }
 
-// Settle carries the old tickets' money over to the new booking, and confirms that. The difference is taken at the till, or owed back.
-func (x *PricedExchange) Settle(balance int64, till Till) (*booking.Booking, error) {
+// Complete carries the old tickets' money over to the new booking, and confirms that. The difference is taken at the till, or owed back.
+func (x *PricedExchange) Complete(balance int64, till Till) (*booking.Booking, error) {
 	if balance != x.Balance() {
 		return nil, fault.New(fault.AmountChanged, "the difference is now %s", x.to.Cinema.FormatMoney(x.Balance()))
 	}
@@ -149,15 +149,4 @@ func (x *PricedExchange) Settle(balance int64, till Till) (*booking.Booking, err
 	}
 	b.RefundTiers = money.ExchangeTiers(old.RefundTiers, to.Start.Sub(from.Start))
 	return to.put(nil, b), nil
-}
-
-// DecideAlongside runs the part of another show's decision that changes this one, and takes it back if that fails.
-func (s *Show) DecideAlongside(decide func() (*booking.Booking, error)) (*booking.Booking, error) {
-	mark := s.Mark()
-	b, err := Contain(decide)
-	if err != nil {
-		s.Undo(mark)
-	}
-	s.makeOffers()
-	return b, err
 }

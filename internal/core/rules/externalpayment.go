@@ -51,12 +51,12 @@ func (s *Show) Report(before *booking.Booking, r booking.Report) (*booking.Booki
 		return s.put(before, b), nil
 	case booking.PaymentFailed:
 		s.failPayment(b, p)
-		return s.put(before, b), s.expired(b)
+		return s.put(before, b), CommitThenRefuse(s.expired(b))
 	}
 	if err := s.receivePayment(b, p, r.Amount, r.Currency); err != nil {
 		return nil, err
 	}
-	return s.put(before, b), s.whyUnused(b, p)
+	return s.put(before, b), CommitThenRefuse(s.whyUnused(b, p))
 }
 
 // reportedAgain answers a report that repeats an earlier one, or that arrives after a later one.

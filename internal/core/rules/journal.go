@@ -19,8 +19,10 @@ type Journal struct {
 	Events []Event
 	// Jobs are the work for the outside world that the changes call for.
 	Jobs []Job
-	// Trouble is a policy's failure that no command can be answered with.
-	Trouble error
+	// OfferErr is a policy's failure in making an offer to the waitlist, which no command can be answered with.
+	OfferErr error
+	// moves has what it takes to undo each move of the show.
+	moves []beforeMove
 }
 
 // Change replaces one booking. Before is nil for a new one.
@@ -180,19 +182,23 @@ func (s *Show) addJob(worker, subject string) {
 
 // Mark is a point in the journal to go back to.
 type Mark struct {
-	Head                           Head
-	changes, parties, events, jobs int
-	blocked                        []bool
+	Head                                  Head
+	changes, parties, events, jobs, moves int
+	blocked                               []bool
 }
 
 // Mark returns the present point.
 func (s *Show) Mark() Mark {
-	return Mark{s.Head, len(s.journal.Changes), len(s.journal.Parties), len(s.journal.Events), len(s.journal.Jobs), s.blocked}
+	j := &s.journal
+	return Mark{s.Head, len(j.Changes), len(j.Parties), len(j.Events), len(j.Jobs), len(j.moves), s.blocked}
 }
 
 // Undo takes back everything decided since the mark.
 func (s *Show) Undo(to Mark) {
 	j := &s.journal
+	for len(j.moves) > to.moves {
+		s.undoMove()
+	}
 	if len(j.Events) == to.events && len(j.Changes) == to.changes {
 		return
 	}

@@ -6,18 +6,20 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // readmitAfter is how far a show must move in time for those who were let in to have left, and to need letting in again.
 const readmitAfter = time.Hour
 
-// Move carries out a plan, and cancels those who do not fit. It cannot be undone,
-// so it is only for a copy of the show that is dropped after its transaction.
+// Move carries out a plan, and cancels those who do not fit.
 func (s *Show) Move(p *MovePlan) error {
 	if p.Idle {
 		return nil
 	}
+	before := beforeMove{s.Mark(), s.Show, slices.Clone(s.owner), slices.Clone(s.status)}
+	s.journal.moves = append(s.journal.moves, before)
 	changes := map[booking.ID]booking.Reseat{}
 	for _, change := range p.Bookings {
 		changes[change.Booking] = change
@@ -40,8 +42,7 @@ func (s *Show) Move(p *MovePlan) error {
 	// Everybody stands up before anybody sits down, as one party's new seats may be another's old ones.
 	s.Show, s.blocked = p.to, p.blocked
 	if p.audience != nil || len(s.owner) != len(p.blocked) {
-		n := len(p.blocked)
-		s.owner, s.taken, s.status, s.takenCount = make([]int64, n), make([]bool, n), make([]booking.SeatStatus, n), 0
+		s.emptyRoom(len(p.blocked))
 	}
 	for i, owner := range s.owner {
 		if owner == 0 {
@@ -64,6 +65,33 @@ func (s *Show) Move(p *MovePlan) error {
 		s.tellWaiting(booking.EventWaitlistMoved, booking.EventDetails{Was: was})
 	}
 	return nil
+}
+
+func (s *Show) emptyRoom(seats int) {
+	s.owner, s.taken, s.status = make([]int64, seats), make([]bool, seats), make([]booking.SeatStatus, seats)
+	s.takenCount = 0
+}
+
+// beforeMove is how a show stood. Undoing its bookings' changes is not enough, since a move replaces the room that they sit in.
+type beforeMove struct {
+	mark   Mark
+	show   *catalog.Show
+	owner  []int64
+	status []booking.SeatStatus
+}
+
+// undoMove takes back the last move, and all that has been decided since.
+func (s *Show) undoMove() {
+	last := len(s.journal.moves) - 1
+	before := s.journal.moves[last]
+	s.journal.moves = s.journal.moves[:last]
+	s.Show, s.blocked = before.show, before.mark.blocked
+	s.emptyRoom(len(before.owner))
+	s.Undo(before.mark)
+	for i, owner := range before.owner {
+		s.setSeat(i, owner, before.status[i])
+	}
+	s.Head, s.snapshot = before.mark.Head, nil
 }
 
 // announceBlocks tells of the blocks that come and go in a room that stays. A show's move stands for those in another.

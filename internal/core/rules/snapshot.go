@@ -41,7 +41,7 @@ func (s *Show) Snapshot() *Snapshot {
 
 // Rendered returns the snapshot in a named form, which is made once for all of its readers.
 func (s *Snapshot) Rendered(form string, render func() ([]byte, error)) ([]byte, error) {
-	once, _ := s.renderings.LoadOrStore(form, sync.OnceValues(func() ([]byte, error) { return Contain(render) }))
+	once, _ := s.renderings.LoadOrStore(form, sync.OnceValues(func() ([]byte, error) { return CatchPanic(render) }))
 	return once.(func() ([]byte, error))()
 }
 

@@ -41,15 +41,15 @@ func (s *Show) makeOffers() {
 		}
 	}
 	// A policy that has failed may work next time, and the party must then be ahead of the public again.
-	s.vacancy = s.journal.Trouble != nil
+	s.vacancy = s.journal.OfferErr != nil
 }
 
 // tryOffer reports whether the party got a hold. A policy's failure costs nobody else their command.
 func (s *Show) tryOffer(p *booking.Party) bool {
 	// An offer changes nothing until all that can fail is behind it, so there is nothing to undo.
-	_, err := Contain(func() (any, error) { return nil, s.offer(p) })
+	_, err := CatchPanic(func() (any, error) { return nil, s.offer(p) })
 	if err != nil && fault.CodeOf(err) == "" {
-		s.journal.Trouble, s.vacancy = err, true
+		s.journal.OfferErr, s.vacancy = err, true
 	}
 	return err == nil
 }

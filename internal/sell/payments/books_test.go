@@ -210,7 +210,7 @@ func (r *run) settle() {
 	r.clock.Set(time.Now())
 	pass := func(d time.Duration) {
 		r.clock.Advance(d)
-		if err := r.office.Engine.Settle(r.Context()); err != nil {
+		if err := r.office.Engine.ExpireHolds(r.Context()); err != nil {
 			r.Fatal(err)
 		}
 		r.office.Work()

@@ -121,7 +121,7 @@ func TestCancellingAShowResumesAfterACrash(t *testing.T) {
 			prices = { regular = "100" }
 			screen = [{ name = "1", plan = "A `+strings.Repeat("r", bookings)+`" }]`,
 			"city,cinema,screen,movie,start,minutes\nPune,Hall,1,Sholay,2031-01-23 19:00,120")[0]
-		_, err := c.Engine.Do(c.Context(), engine.Command{Show: c.evening, Decide: func(show *rules.Show) (_ *booking.Booking, err error) {
+		_, err := engine.Do(c.Context(), c.Engine, engine.Command[*booking.Booking]{Show: c.evening, Decide: func(show *rules.Show) (_ *booking.Booking, err error) {
 			for i := 0; i < bookings && err == nil; i++ {
 				var b *booking.Booking
 				if b, err = show.Hold(rules.Holder{}, &booking.Request{Count: 1}); err == nil {
@@ -136,7 +136,7 @@ func TestCancellingAShowResumesAfterACrash(t *testing.T) {
 		// A server takes the job, cancels a few bookings, and dies.
 		_, err = jobstore.New(c.Store).ClaimJobs(c.Context(), rules.CancellationWorker, c.Now(), c.Now().Add(time.Minute), 1)
 		c.must(err)
-		_, err = c.Engine.Do(c.Context(), engine.Command{Show: c.evening, Decide: func(show *rules.Show) (*booking.Booking, error) {
+		_, err = engine.Do(c.Context(), c.Engine, engine.Command[*booking.Booking]{Show: c.evening, Decide: func(show *rules.Show) (*booking.Booking, error) {
 			_, err := show.RefundSome(7)
 			return nil, err
 		}})

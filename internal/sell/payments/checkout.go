@@ -5,6 +5,7 @@
 package payments
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,26 +74,29 @@ func (s *Service) Methods(cinema *catalog.Cinema) []string {
 // Start begins a payment, extends the hold to cover it, and gets the provider's page.
 // While that page is open, starting again gives the same one.
 func (s *Service) Start(ctx context.Context, c access.Caller, id booking.ID, checkout booking.Checkout) (booking.Started, error) {
-	chosen := checkout
+	type withProvider = rules.WithDetail[string]
 	cost := s.deposit(ctx, c.Client)
-	b, err := s.Sales.Act(ctx, c, c.On(id, func(show *rules.Show, hold *booking.Booking) (b *booking.Booking, err error) {
-		if chosen, err = s.complete(c, checkout, show.Cinema, hold); err != nil {
-			return nil, err
+	command := access.On(c, id, func(show *rules.Show, hold *booking.Booking) (withProvider, error) {
+		chosen, err := s.complete(c, checkout, show.Cinema, hold)
+		if err != nil {
+			return withProvider{}, err
 		}
-		b, err = show.StartPayment(hold, chosen, s.InTestMode(chosen.Provider))
-		if err != nil || b == hold {
-			return b, err
+		b, err := show.StartPayment(hold, chosen, s.InTestMode(chosen.Provider))
+		if err == nil {
+			b, err = s.Sales.LimitReservation(&c, show, hold, b)
 		}
-		if b, err = s.Sales.LimitReservation(&c, show, hold, b); err != nil {
-			return nil, err
+		if err == nil && b != hold {
+			b, err = cost.charge(b, chosen.Provider)
 		}
-		return cost.charge(b, chosen.Provider)
-	}), "pay", id, checkout)
+		return withProvider{Booking: b, Detail: chosen.Provider}, err
+	})
+	b, provider, err := sales.ActWithDetail(ctx, s.Sales, c, command, "pay", id, checkout)
 	cost.settle(ctx, err)
 	if err != nil {
 		return booking.Started{}, err
 	}
-	if p := startedPayment(b, chosen.Provider); p != nil && p.AtProvider() && private.Of(p).Page == "" {
+	provider = cmp.Or(provider, checkout.Provider) // for a replay
+	if p := startedPayment(b, provider); p != nil && p.AtProvider() && private.Of(p).Page == "" {
 		if b, err = s.open(ctx, p.ID); fault.CodeOf(err) == fault.Unavailable {
 			return booking.Started{}, noPage(err) // the attempt is stored, and the hold extended
 		} else if err != nil {
@@ -100,7 +104,7 @@ func (s *Service) Start(ctx context.Context, c access.Caller, id booking.ID, che
 		}
 	}
 	started := booking.Started{Booking: b, ExpiresAt: b.ExpiresAt}
-	if p := startedPayment(b, chosen.Provider); p != nil {
+	if p := startedPayment(b, provider); p != nil {
 		started.ID, started.Provider, started.Status, started.URL = p.ID, p.Provider, p.Status, p.URL
 	}
 	return started, nil
@@ -217,6 +221,8 @@ func (s *Service) provider(account string) (payment.Provider, error) {
 }
 
 // decide applies a rule on Usher's own behalf.
-func (s *Service) decide(ctx context.Context, id booking.ID, rule access.Rule) (*booking.Booking, error) {
-	return s.Engine.Do(ctx, access.System().On(id, rule))
+func (s *Service) decide(
+	ctx context.Context, id booking.ID, rule func(*rules.Show, *booking.Booking) (*booking.Booking, error),
+) (*booking.Booking, error) {
+	return engine.Do(ctx, s.Engine, access.On(access.System(), id, rule))
 }

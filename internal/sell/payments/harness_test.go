@@ -132,7 +132,7 @@ func (c *cinema) wait(d time.Duration) {
 	c.Helper()
 	c.Flush()
 	c.clock.Advance(d)
-	c.must(c.Engine.Settle(c.Context()))
+	c.must(c.Engine.ExpireHolds(c.Context()))
 	c.Work()
 }
 

@@ -19,7 +19,8 @@ const rechecksPerSecond = 5
 // Recheck is Refresh for a caller who may ask any number of times. Past its ration, it
 // returns the booking as it stands, and the worker's look comes within seconds anyway.
 func (s *Service) Recheck(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, error) {
-	b, err := s.Sales.Act(ctx, c, c.On(id, func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }), "recheck", id)
+	command := access.On(c, id, func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil })
+	b, err := s.Sales.Act(ctx, c, command, "recheck", id)
 	if err != nil {
 		return nil, err
 	}

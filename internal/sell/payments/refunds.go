@@ -66,7 +66,7 @@ func (s *Service) MarkPaid(ctx context.Context, c access.Caller, id booking.Entr
 	if r := b.Refund(id); r != nil && r.Status == booking.RefundFailed {
 		s.glance(ctx, b, b.Payment(r.Payment))
 	}
-	b, err = s.Sales.Act(ctx, c, c.On(id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+	b, err = s.Sales.Act(ctx, c, access.On(c, id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		return show.MarkPaid(b, id, rules.Till{Method: method, Staff: c.Staff})
 	}), "mark-paid", id, method)
 	if err != nil {

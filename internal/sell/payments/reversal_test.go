@@ -6,6 +6,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -31,7 +33,7 @@ func TestALostDisputeCancelsTheUnusedTickets(t *testing.T) {
 		b, page := c.buy("A1", "A2", "A3")
 		c.cancel(b, "A3")
 		c.wait(0)
-		_, err := c.Engine.Do(c.Context(), staff.On(b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		_, err := engine.Do(c.Context(), c.Engine, access.On(staff, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 			b, _ = show.Admit(b, 0, show.ID)
 			return b, nil
 		}))

@@ -9,6 +9,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
@@ -99,7 +101,7 @@ func TestPaidStaysPaidWhateverOrderTheNewsComesIn(t *testing.T) {
 				if status == paid {
 					state = truth
 				}
-				_, err := c.Engine.Do(c.Context(), staff.On(b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+				_, err := engine.Do(c.Context(), c.Engine, access.On(staff, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 					return show.Reconcile(b, attempt.ID, state)
 				}))
 				c.must(err)

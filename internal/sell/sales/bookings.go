@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -19,9 +20,11 @@ func (s *Service) Hold(ctx context.Context, c access.Caller, show catalog.ID, r 
 var ErrNotTried = fault.New(fault.Unavailable, "the seats could not be held just now; try again")
 
 // HoldIf is Hold, provided that a condition is true of the show at the moment of the decision.
-func (s *Service) HoldIf(ctx context.Context, c access.Caller, show catalog.ID, r *booking.Request, condition func(*rules.Show) bool) (*booking.Booking, error) {
+func (s *Service) HoldIf(
+	ctx context.Context, c access.Caller, show catalog.ID, r *booking.Request, condition func(*rules.Show) bool,
+) (*booking.Booking, error) {
 	t := s.beginTaking(ctx, &c, show, r)
-	b, err := s.Act(ctx, c, c.OnShow(show, func(show *rules.Show) (*booking.Booking, error) {
+	b, err := s.Act(ctx, c, access.OnShow(c, show, func(show *rules.Show) (*booking.Booking, error) {
 		if condition != nil && !condition(show) {
 			return nil, ErrNotTried
 		}
@@ -35,7 +38,7 @@ func (s *Service) HoldIf(ctx context.Context, c access.Caller, show catalog.ID, 
 // Change alters a hold. A refusal leaves it as it was.
 func (s *Service) Change(ctx context.Context, c access.Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
 	t := s.beginTaking(ctx, &c, id.Show, r)
-	b, err := s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+	b, err := s.Act(ctx, c, access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		change := func() (*booking.Booking, error) {
 			changed, err := t.decide(show, c.Holder(), b, r)
 			if err != nil {
@@ -54,14 +57,14 @@ func (s *Service) Change(ctx context.Context, c access.Caller, id booking.ID, r 
 
 // Confirm takes the caller's word about a payment that it handled itself.
 func (s *Service) Confirm(ctx context.Context, c access.Caller, id booking.ID, r booking.Report) (*booking.Booking, error) {
-	command := c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) { return show.Report(b, r) })
+	command := access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) { return show.Report(b, r) })
 	command.Urgent = true
 	return s.Act(ctx, c, command, "confirm", id, r)
 }
 
 // Cancel releases a hold, or cancels tickets under the refund policy.
 func (s *Service) Cancel(ctx context.Context, c access.Caller, id booking.ID, r booking.Cancellation) (*booking.Booking, error) {
-	return s.Act(ctx, c, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+	return s.Act(ctx, c, access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		after, err := show.Cancel(b, r)
 		if after == b && c.Staff != 0 && r.Refund != nil { // or staff would be told to give money back twice
 			return nil, fault.New(fault.BookingCancelled, "these tickets were cancelled already")
@@ -72,28 +75,18 @@ func (s *Service) Cancel(ctx context.Context, c access.Caller, id booking.ID, r 
 
 // Booking returns a booking as it stands, with its show.
 func (s *Service) Booking(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, *catalog.Show, error) {
-	var facts *catalog.Show
-	b, err := s.engine.Do(ctx, c.On(id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		facts = show.Show
-		return b, nil
+	type withShow = rules.WithDetail[*catalog.Show]
+	found, err := engine.Read(ctx, s.engine, access.On(c, id, func(show *rules.Show, b *booking.Booking) (withShow, error) {
+		return withShow{Booking: b, Detail: show.Show}, nil
 	}))
-	if err != nil {
-		return nil, nil, err
-	}
-	return view(&c, b), facts, nil
+	return view(&c, found.Booking), found.Detail, err
 }
 
 // Quote says what a cancellation would return now.
 func (s *Service) Quote(ctx context.Context, c access.Caller, id booking.ID, r booking.Cancellation) (booking.Quote, error) {
-	var quote booking.Quote
-	_, err := s.engine.Do(ctx, c.On(id, func(show *rules.Show, b *booking.Booking) (_ *booking.Booking, err error) {
-		quote, err = show.Quote(b, r)
-		return nil, err
+	return engine.Read(ctx, s.engine, access.On(c, id, func(show *rules.Show, b *booking.Booking) (booking.Quote, error) {
+		return show.Quote(b, r)
 	}))
-	if err != nil {
-		return booking.Quote{}, err
-	}
-	return quote, nil
 }
 
 // Seats returns a show's seats as of a moment within the call. Anybody may see them.
@@ -102,13 +95,7 @@ func (s *Service) Seats(ctx context.Context, show catalog.ID) (*rules.Snapshot, 
 }
 
 func (s *Service) seats(ctx context.Context, c access.Caller, show catalog.ID) (*rules.Snapshot, error) {
-	var snapshot *rules.Snapshot
-	_, err := s.engine.Do(ctx, c.OnShow(show, func(show *rules.Show) (*booking.Booking, error) {
-		snapshot = show.Snapshot()
-		return nil, nil
+	return engine.Read(ctx, s.engine, access.OnShow(c, show, func(show *rules.Show) (*rules.Snapshot, error) {
+		return show.Snapshot(), nil
 	}))
-	if err != nil {
-		return nil, err
-	}
-	return snapshot, nil
 }

@@ -19,12 +19,12 @@ const bookingsPerCommit = 200
 
 // CancelShow stops a show's sales and ends its holds. Its paid bookings are then refunded in the background.
 func (s *Service) CancelShow(ctx context.Context, c access.Caller, id catalog.ID) (booking.ShowCancellation, error) {
-	command := c.OnShow(id, func(show *rules.Show) (*booking.Booking, error) {
+	command := access.OnShow(c, id, engine.NoResult(func(show *rules.Show) error {
 		show.CallOff()
-		return nil, nil
-	})
+		return nil
+	}))
 	command.Urgent = true
-	if _, err := s.Act(ctx, c, command, "cancel-show"); err != nil {
+	if _, err := do(ctx, s, c, command, "cancel-show"); err != nil {
 		return booking.ShowCancellation{}, err
 	}
 	return s.store.CancellationProgress(ctx, id)
@@ -49,13 +49,9 @@ func (s *Service) CancellationWorker() outbox.Receiver {
 		Name: rules.CancellationWorker, Workers: 2, Persistent: true,
 		Handle: func(ctx context.Context, job jobstore.Job) (time.Time, error) {
 			id, err := catalog.ParseID(job.Subject)
+			refundSome := func(show *rules.Show) (done bool, err error) { return show.RefundSome(bookingsPerCommit) }
 			for done := false; err == nil && !done; {
-				var last bool
-				_, err = s.engine.Do(ctx, engine.Command{Show: id, Decide: func(show *rules.Show) (_ *booking.Booking, err error) {
-					last, err = show.RefundSome(bookingsPerCommit)
-					return nil, err
-				}})
-				done = err == nil && last
+				done, err = engine.Do(ctx, s.engine, engine.Command[bool]{Show: id, Decide: refundSome})
 			}
 			return time.Time{}, err
 		},

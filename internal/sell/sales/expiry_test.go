@@ -95,7 +95,7 @@ func TestTheSweeperExpiresTheHoldsOfQuietShows(t *testing.T) {
 
 		for _, step := range []struct{ at, stored int }{{299, 3}, {300, 1}, {301, 0}} {
 			s.at(step.at)
-			if err := s.Engine.Settle(t.Context()); err != nil {
+			if err := s.Engine.ExpireHolds(t.Context()); err != nil {
 				t.Fatal(err)
 			}
 			expect(t, "the seats stored as taken", s.count("show_seats"), step.stored)

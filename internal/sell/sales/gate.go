@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -50,9 +51,9 @@ func (s *Service) throughGate(c *access.Caller, show *rules.Show, decide func() 
 
 // Admits fails with [fault.QueueRequired] if a hold by the caller would, so that a page can offer the queue instead.
 func (s *Service) Admits(ctx context.Context, c access.Caller, show catalog.ID) error {
-	_, err := s.engine.Do(ctx, c.OnShow(show, func(show *rules.Show) (*booking.Booking, error) {
-		return nil, s.gate(&c, show)
-	}))
+	_, err := engine.Read(ctx, s.engine, access.OnShow(c, show, engine.NoResult(func(show *rules.Show) error {
+		return s.gate(&c, show)
+	})))
 	return err
 }
 

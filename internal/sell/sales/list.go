@@ -65,9 +65,10 @@ func (s *Service) Past(ctx context.Context, c access.Caller, cursor string) (cat
 
 // read goes through the engine, since only that can say that a hold has expired.
 func (s *Service) read(ctx context.Context, c access.Caller, ids []booking.ID) ([]*booking.Booking, error) {
-	tasks := make([]*engine.Task, len(ids))
+	asItStands := func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }
+	tasks := make([]*engine.Task[*booking.Booking], len(ids))
 	for i, id := range ids {
-		tasks[i] = s.engine.Submit(c.On(id, func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }))
+		tasks[i] = engine.Submit(ctx, s.engine, access.On(c, id, asItStands))
 	}
 	bookings := make([]*booking.Booking, 0, len(ids))
 	for _, task := range tasks {

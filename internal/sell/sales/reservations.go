@@ -18,5 +18,5 @@ func (s *Service) LimitReservation(c *access.Caller, show *rules.Show, before, a
 
 // Extend gives a hold the time that a payment would have, for its buyer to confirm a reservation in.
 func (s *Service) Extend(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, error) {
-	return s.Act(ctx, c, c.On(id, (*rules.Show).Extend), "extend", id)
+	return s.Act(ctx, c, access.On(c, id, (*rules.Show).Extend), "extend", id)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
@@ -32,18 +33,30 @@ func New(e *engine.Engine, st *store.Store) *Service {
 	return &Service{engine: e, store: bookingstore.New(st)}
 }
 
-// Act runs a decision about a show for a caller. Asked names the operation and its
-// arguments, which a retry under the same idempotency key must repeat.
-func (s *Service) Act(ctx context.Context, c access.Caller, command engine.Command, asked ...any) (*booking.Booking, error) {
-	var err error
-	if command.Request, err = c.Request(asked...); err != nil {
-		return nil, err
-	}
-	b, err := s.engine.Do(ctx, command)
+// do is Act for any type of result.
+func do[T any](ctx context.Context, s *Service, c access.Caller, command engine.Command[T], asked ...any) (result T, err error) {
+	command.Request, err = c.Request(asked...)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
-	return view(&c, b), nil
+	return engine.Do(ctx, s.engine, command)
+}
+
+// Act runs a command under a caller's idempotency key, and returns its booking as the caller may see it.
+// Asked names the operation and its arguments, which a retry under the same key must repeat.
+func (s *Service) Act(
+	ctx context.Context, c access.Caller, command engine.Command[*booking.Booking], asked ...any,
+) (*booking.Booking, error) {
+	b, err := do(ctx, s, c, command, asked...)
+	return view(&c, b), err
+}
+
+// ActWithDetail is [Service.Act] for a command whose result is more than a booking.
+func ActWithDetail[D any](
+	ctx context.Context, s *Service, c access.Caller, command engine.Command[rules.WithDetail[D]], asked ...any,
+) (*booking.Booking, D, error) {
+	result, err := do(ctx, s, c, command, asked...)
+	return view(&c, result.Booking), result.Detail, err
 }
 
 // view keeps a member's address, which is in their reference, from whoever they have sent tickets to.

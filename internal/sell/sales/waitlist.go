@@ -2,7 +2,6 @@ package sales
 
 import (
 	"context"
-	"errors"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -41,21 +40,15 @@ func (s *Service) Party(ctx context.Context, c access.Caller, id booking.ID) (bo
 
 // Waiting returns the party that one of these buyers has on a show's list, and is zero if none has.
 func (s *Service) Waiting(ctx context.Context, id catalog.ID, buyers ...string) (booking.Party, error) {
-	p, err := s.party(ctx, access.System(), id, func(show *rules.Show) (booking.ID, error) {
+	return engine.Read(ctx, s.engine, engine.Command[booking.Party]{Show: id, Decide: func(show *rules.Show) (booking.Party, error) {
 		for _, buyer := range buyers {
 			if p := show.PartyOf(buyer); p != nil {
-				return p.ID, nil
+				return show.Standing(p.ID)
 			}
 		}
-		return booking.ID{}, errNotWaiting
-	})
-	if errors.Is(err, errNotWaiting) {
-		err = nil
-	}
-	return p, err
+		return booking.Party{}, nil
+	}})
 }
-
-var errNotWaiting = errors.New("nobody is waiting")
 
 // Leave takes a party off the waitlist, and releases its offer if it has one.
 func (s *Service) Leave(ctx context.Context, c access.Caller, id booking.ID) (booking.Party, error) {
@@ -70,21 +63,16 @@ func (s *Service) Leave(ctx context.Context, c access.Caller, id booking.ID) (bo
 }
 
 // party runs a decision that names a party, and answers with how that party then stands.
-func (s *Service) party(ctx context.Context, c access.Caller, id catalog.ID, decide func(*rules.Show) (booking.ID, error), asked ...any) (booking.Party, error) {
-	var party booking.Party
-	standing := rules.Replay(func(show *rules.Show, id booking.ID) (_ *booking.Booking, err error) {
-		party, err = show.Standing(id)
-		return nil, err
-	})
-	_, err := s.Act(ctx, c, engine.Command{Show: id, Replay: standing, Decide: func(show *rules.Show) (*booking.Booking, error) {
+func (s *Service) party(
+	ctx context.Context, c access.Caller, id catalog.ID, decide func(*rules.Show) (booking.ID, error), asked ...any,
+) (booking.Party, error) {
+	command := engine.Command[booking.Party]{Show: id, Replay: (*rules.Show).Standing}
+	command.Decide = func(show *rules.Show) (booking.Party, error) {
 		id, err := decide(show)
 		if err != nil {
-			return nil, err
+			return booking.Party{}, err
 		}
-		return standing(show, id)
-	}}, asked...)
-	if err != nil {
-		return booking.Party{}, err
+		return show.Standing(id)
 	}
-	return party, nil
+	return do(ctx, s, c, command, asked...)
 }

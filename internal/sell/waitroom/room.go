@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/engine"
@@ -139,11 +138,10 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 func (s *Service) now() time.Time { return s.engine.Now().UTC().Truncate(time.Millisecond) }
 
 func (s *Service) readShow(ctx context.Context, id catalog.ID, stored waitroomstore.RoomRecord) (showState, error) {
-	var f showState
-	_, err := s.engine.Do(ctx, engine.Command{Show: id, Urgent: true, Decide: func(show *rules.Show) (*booking.Booking, error) {
-		f = showState{show: show.Show, Stock: show.Stock(), Head: show.Head}
-		return nil, nil
-	}})
+	read := func(show *rules.Show) (showState, error) {
+		return showState{show: show.Show, Stock: show.Stock(), Head: show.Head}, nil
+	}
+	f, err := engine.Read(ctx, s.engine, engine.Command[showState]{Show: id, Urgent: true, Decide: read})
 	if err != nil {
 		return showState{}, err
 	}

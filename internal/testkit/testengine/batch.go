@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
@@ -17,10 +16,10 @@ func Stall(e *engine.Engine, show catalog.ID) (resume func()) {
 		close(stalled)
 		<-resumed
 	})
-	e.Submit(engine.Command{Show: show, Decide: func(*rules.Show) (*booking.Booking, error) {
+	engine.Submit(context.Background(), e, engine.Command[struct{}]{Show: show, Decide: engine.NoResult(func(*rules.Show) error {
 		stall()
-		return nil, nil
-	}})
+		return nil
+	})})
 	<-stalled
 	return sync.OnceFunc(func() { close(resumed) })
 }

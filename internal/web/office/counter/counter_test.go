@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
 	"github.com/usher-cinema/usher/internal/store/showstore"
@@ -195,7 +196,7 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 	started, err := o.Payments.Start(ctx, trusted, first.ID, booking.Checkout{})
 	must(started, err)
 	report := func(disputed int64) {
-		must(o.Engine.Do(ctx, trusted.On(first.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		must(engine.Do(ctx, o.Engine, access.On(trusted, first.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 			charge := payment.Charge{ID: "charge", Amount: b.Total, Currency: b.Currency, Disputed: disputed}
 			return show.Reconcile(b, started.ID, payment.State{Status: payment.PageClosed, Charges: []payment.Charge{charge}})
 		})))
