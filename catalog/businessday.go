@@ -1,6 +1,10 @@
 package catalog
 
-import "time"
+import (
+	"time"
+
+	"github.com/usher-cinema/usher/internal/core/settings"
+)
 
 // Day is a date on a cinema's calendar, as midnight in UTC, so that adding days never meets a change of the clocks.
 type Day = time.Time
@@ -34,7 +38,7 @@ func (p *Policies) DayClock() time.Duration {
 	if p.DayStart != nil {
 		return *p.DayStart
 	}
-	return 5 * time.Hour
+	return settings.DefaultDayStart
 }
 
 // WeekOf is the first day of the cinema's week that a day lies in.
@@ -47,5 +51,5 @@ func (p *Policies) FirstWeekday() time.Weekday {
 	if p.WeekStart != nil {
 		return *p.WeekStart
 	}
-	return time.Friday
+	return settings.DefaultWeekStart
 }

@@ -82,10 +82,6 @@ func (c *checker) duration(field string, d, least, most time.Duration) {
 	c.require(d >= least && d <= most, field, "must be from %s to %s, not %s", walltime.InWords(least), walltime.InWords(most), walltime.InWords(d))
 }
 
-func (c *checker) positiveDuration(field string, d, most time.Duration) {
-	c.require(d >= time.Millisecond && d <= most, field, "must be more than 0 and at most %s, not %s", walltime.InWords(most), walltime.InWords(d))
-}
-
 func (c *checker) days(field string, days []time.Weekday) {
 	c.length(field, len(days))
 	outside := func(d time.Weekday) bool { return d < time.Sunday || d > time.Saturday }

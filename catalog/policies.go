@@ -1,15 +1,18 @@
 package catalog
 
 import (
-	"cmp"
 	"time"
+
+	"github.com/usher-cinema/usher/internal/core/settings"
 )
 
 // MaxBookingSeats is the most seats in a booking at any cinema.
-const MaxBookingSeats = 1000
+const MaxBookingSeats = settings.MaxBookingSeats
 
 // Policies are a cinema's terms of sale. A zero field takes the default given beside it.
 type Policies struct {
+	// Each field has a row in internal/core/settings, which gives it to files, forms and the API.
+
 	// Prices is the base price of each seat class.
 	Prices map[string]int64 `json:"prices"`
 	// Surcharges that match a show add up. Default: none.
@@ -73,11 +76,13 @@ type Policies struct {
 
 // WithDefaults returns p with every unset field filled in.
 func (p Policies) WithDefaults() Policies {
-	p.Hold = cmp.Or(p.Hold, 5*time.Minute)
-	p.PaymentWindow = cmp.Or(p.PaymentWindow, 10*time.Minute)
-	p.MaxHold = cmp.Or(p.MaxHold, max(15*time.Minute, p.Hold))
-	p.MaxSeats = cmp.Or(p.MaxSeats, 10)
-	p.CompanionRelease = cmp.Or(p.CompanionRelease, 2*time.Hour)
+	maxHoldGiven := p.MaxHold != 0
+	for s, field := range settings.Of(&p) {
+		s.FillIn(field)
+	}
+	if !maxHoldGiven {
+		p.MaxHold = max(p.MaxHold, p.Hold)
+	}
 	if p.Refunds == nil {
 		p.Refunds = []RefundTier{{Before: 2 * time.Hour, Percent: 100}}
 	}

@@ -3,7 +3,6 @@ package importer
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,7 +53,7 @@ func (r *reader) venue(t *table, folder string) catalog.Venue {
 		Currency: strings.ToUpper(t.text("currency")), Locale: t.text("locale"), Source: t.source(""),
 	}
 	v.Policies = policies(t, new(v.Cinema()))
-	// A term that is written as nothing, such as tax = 0, still replaces the office's.
+	// A setting that is written as nothing, such as tax = 0, still replaces the office's.
 	for _, key := range t.asked {
 		if t.has(key) && !slices.Contains([]string{"name", "city", "timezone", "currency", "prices"}, key) {
 			v.Clear = append(v.Clear, key)
@@ -69,89 +68,6 @@ func (r *reader) venue(t *table, folder string) catalog.Venue {
 	})
 	t.adopt(v.Check())
 	return v
-}
-
-func policies(t *table, cinema *catalog.Cinema) catalog.Policies {
-	p := catalog.Policies{
-		Prices: prices(t, cinema),
-		Surcharges: tables(t, "surcharges", func(t *table) catalog.Surcharge {
-			t.require("percent")
-			s := catalog.Surcharge{Days: t.days("days"), From: t.clock("from"), Until: t.clock("until"), Percent: t.percent("percent")}
-			if s.Until == 0 && t.values["until"] != nil {
-				s.Until = midnight
-			}
-			return s
-		}),
-		TicketTypes: tables(t, "ticket_types", func(t *table) catalog.TicketType {
-			return catalog.TicketType{Name: t.text("name"), Percent: t.percent("percent")}
-		}),
-		AddOns: tables(t, "add_ons", func(t *table) catalog.AddOn {
-			t.require("price")
-			return catalog.AddOn{Name: t.text("name"), Price: t.money("price", cinema), Tax: t.percent("tax")}
-		}),
-		Refunds: tables(t, "refunds", func(t *table) catalog.RefundTier {
-			t.require("before", "percent")
-			return catalog.RefundTier{Before: t.duration("before"), Percent: t.percent("percent")}
-		}),
-		Tax:           t.percent("tax"),
-		Loyalty:       t.percent("loyalty"),
-		Hold:          t.positiveDuration("hold"),
-		PaymentWindow: t.positiveDuration("payment_window"),
-		MaxHold:       t.positiveDuration("max_hold"),
-		MaxSeats:      int(t.count("max_seats")),
-		SalesClose:    t.duration("sales_close"),
-		Payments:      t.texts("payments"),
-
-		HeldPerBuyer:     int(t.count("held_per_buyer")),
-		HeldPerAddress:   int(t.count("held_per_address")),
-		NoLoneSeats:      parsed(t, "no_lone_seats", "true or false", parseAnswer),
-		CompanionRelease: t.positiveDuration("companion_release"),
-
-		ReservedShare:      t.percent("reserved_share"),
-		ReservedPerBuyer:   int(t.count("reserved_per_buyer")),
-		ReservedPerAddress: int(t.count("reserved_per_address")),
-
-		Adverts:  t.duration("adverts"),
-		Cleaning: t.duration("cleaning"),
-	}
-	if t.has("day_start") {
-		p.DayStart = new(t.clock("day_start"))
-	}
-	if days := t.days("week_start"); len(days) == 1 {
-		p.WeekStart = &days[0]
-	} else if len(days) > 1 {
-		t.refuse("week_start", "must be one day")
-	}
-	if t.has("payments") && len(t.list("payments")) == 0 {
-		t.refuse("payments", "must name at least one way to pay; leave it out for the default")
-	}
-	t.table("demand", func(t *table) {
-		t.require("cap")
-		p.Demand = catalog.Demand{From: t.percent("from"), Cap: t.percent("cap")}
-	})
-	t.table("fee", func(t *table) {
-		t.require("amount")
-		p.Fee = catalog.Fee{Amount: t.money("amount", cinema), Tax: t.percent("tax")}
-	})
-	return p
-}
-
-func prices(t *table, cinema *catalog.Cinema) map[string]int64 {
-	byClass := map[string]int64{}
-	t.table("prices", func(t *table) {
-		for _, key := range slices.Sorted(maps.Keys(t.values)) {
-			class := Tidy(key)
-			// A text plan's classes are in lower case.
-			if lower := strings.ToLower(class); slices.Contains([]string{catalog.Regular, catalog.Premium, catalog.Recliner}, lower) {
-				class = lower
-			}
-			if _, twice := byClass[class]; twice {
-				t.refuse(key, "is there twice")
-			}
-			byClass[class] = t.money(key, cinema)
-		}
-	})
-	return byClass
 }
 
 // readPlanFile fills in a screen from a pretix plan (.json) or a text plan.

@@ -1,16 +1,17 @@
 package programme
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/settings"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
@@ -66,43 +67,42 @@ func (d *differences) comparePolicies(was, is catalog.Cinema) {
 
 // takeTimes clears those fields of p, and returns them as a venue file has them.
 func takeTimes(p *catalog.Policies) map[string]string {
-	times := map[string]string{
-		"day_start":  time.Time{}.Add(p.DayClock()).Format("15:04"),
-		"week_start": strings.ToLower(p.FirstWeekday().String()[:3]),
-	}
-	p.DayStart, p.WeekStart = nil, nil
-	for key, length := range map[string]*time.Duration{
-		"hold": &p.Hold, "payment_window": &p.PaymentWindow, "max_hold": &p.MaxHold, "sales_close": &p.SalesClose,
-		"companion_release": &p.CompanionRelease, "adverts": &p.Adverts, "cleaning": &p.Cleaning,
-	} {
-		times[key], *length = walltime.Brief(*length), 0
+	times := map[string]string{}
+	for s, field := range settings.Of(p) {
+		switch value := field.(type) {
+		case *time.Duration:
+			times[s.Key] = walltime.Brief(*value)
+			*value = 0
+		case **time.Duration:
+			times[s.Key] = walltime.Clock(settings.ValueOf(s, value))
+			*value = nil
+		case **time.Weekday:
+			times[s.Key] = strings.ToLower(settings.ValueOf(s, value).String()[:3])
+			*value = nil
+		}
 	}
 	return times
 }
 
-// compareFields names the fields that differ between two structs, as their JSON does, which is as a venue file does.
-// It gives the values of those that a file writes as JSON does.
+// compareFields names the fields that differ between two structs, by their keys in a venue file.
+// It gives the values too, except of lists, tables and amounts in minor units.
 func (d *differences) compareFields(before, after any) {
-	was, is := fields(before), fields(after)
-	both := maps.Clone(was)
-	maps.Copy(both, is)
-	for _, name := range slices.Sorted(maps.Keys(both)) {
-		inMinorUnits := name == "amount"
-		switch {
-		case bytes.Equal(was[name], is[name]):
-		case inMinorUnits || bytes.ContainsAny(slices.Concat(was[name], is[name]), "[{"):
-			*d = append(*d, name)
-		default:
-			d.compare(name, strings.Trim(string(was[name]), `"`), strings.Trim(string(is[name]), `"`))
+	was, is := valuesOf(before), valuesOf(after)
+	for _, key := range keysOf(was, is) {
+		if was.agrees(is, key) {
+			continue
+		}
+		if key == "amount" || isCompound(was[key]) || isCompound(is[key]) {
+			*d = append(*d, key)
+		} else {
+			d.compare(key, fmt.Sprint(cmp.Or(was[key], "")), fmt.Sprint(cmp.Or(is[key], "")))
 		}
 	}
 }
 
-func fields(value any) (byName map[string]json.RawMessage) {
-	// Neither can fail on a struct of plain data that has been checked.
-	encoded, _ := json.Marshal(value)
-	_ = json.Unmarshal(encoded, &byName)
-	return byName
+func isCompound(value any) bool {
+	kind := reflect.ValueOf(value).Kind()
+	return kind == reflect.Slice || kind == reflect.Struct
 }
 
 func (d differences) String() string { return strings.Join(d, ", ") }

@@ -17,31 +17,31 @@ const elsewhere = "in the office or through the API"
 // versions are the three of one thing that an import merges: as it is stored, as the last import gave it, and as this one does.
 type versions struct {
 	source, name        string
-	stored, last, given terms
+	stored, last, given values
 	// unsure is as in [store.ImportRecord].
 	unsure []string
 }
 
-// changed reports whether the import says something new about a term.
+// changed reports whether the import says something new about a key.
 func (v versions) changed(key string) bool {
-	if v.given[key] == "" && slices.Contains(v.unsure, key) {
+	if v.given[key] == nil && slices.Contains(v.unsure, key) {
 		return false // the last import may well have left it out too
 	}
-	return v.given.value(key) != v.last.value(key) || v.given[key] == speltOut && v.last[key] == ""
+	return !v.given.agrees(v.last, key) || v.given[key] == (explicitDefault{}) && v.last[key] == nil
 }
 
-// edited reports whether a term has been changed since the last import, or may have been.
+// edited reports whether a key has been changed since the last import, or may have been.
 func (v versions) edited(key string) bool {
-	return v.stored.value(key) != v.last.value(key) || slices.Contains(v.unsure, key)
+	return !v.stored.agrees(v.last, key) || slices.Contains(v.unsure, key)
 }
 
-// merge returns the stored terms with those that the import has changed, and the keys of those that stay unlike the import's.
-// Describe says what other terms would change about the stored thing.
-func (d *draft) merge(v versions, describe func(terms) differences) (merged terms, kept []string) {
+// merge returns the stored values with those that the import has changed, and the keys of those that stay unlike the import's.
+// Describe says what other values would change about the stored thing.
+func (d *draft) merge(v versions, describe func(values) differences) (merged values, kept []string) {
 	var taken, conflicts []string
 	for _, key := range keysOf(v.stored, v.given) {
 		switch {
-		case v.stored.value(key) == v.given.value(key):
+		case v.stored.agrees(v.given, key):
 		case !v.changed(key):
 			kept = append(kept, key)
 		case v.edited(key):

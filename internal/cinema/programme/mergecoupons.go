@@ -8,8 +8,8 @@ import (
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// couponTerms has what a coupon takes off as one term, since an amount means nothing without its currency.
-type couponTerms struct {
+// couponFields has what a coupon takes off as one key, since an amount means nothing without its currency.
+type couponFields struct {
 	catalog.Coupon
 	Discount discount `json:"discount"`
 }
@@ -20,14 +20,14 @@ type discount struct {
 	Currency string
 }
 
-func termsOfCoupon(c catalog.Coupon) terms {
+func couponValues(c catalog.Coupon) values {
 	off := discount{c.Percent, c.Amount, c.Currency}
 	c.Percent, c.Amount, c.Currency = 0, 0, ""
-	return termsOf(couponTerms{c, off})
+	return valuesOf(couponFields{c, off})
 }
 
-func couponOf(t terms) catalog.Coupon {
-	c := valueOf[couponTerms](t)
+func couponOf(t values) catalog.Coupon {
+	c := structOf[couponFields](t)
 	c.Percent, c.Amount, c.Currency = c.Discount.Percent, c.Discount.Amount, c.Discount.Currency
 	return c.Coupon
 }
@@ -49,10 +49,10 @@ func (d *draft) mergeCoupons(ctx context.Context, given []catalog.Coupon, stored
 		unsure, known := d.lastImport(&last, keys[i])
 		d.record(coupon, keys[i])
 		was, exists := stored[coupon.Code]
-		v := versions{"", "coupon " + coupon.Code, termsOfCoupon(was), termsOfCoupon(last), termsOfCoupon(coupon), unsure}
+		v := versions{"", "coupon " + coupon.Code, couponValues(was), couponValues(last), couponValues(coupon), unsure}
 		switch {
 		case exists:
-			merged, _ := d.merge(v, func(t terms) differences { return couponChanges(was, couponOf(t)) })
+			merged, _ := d.merge(v, func(t values) differences { return couponChanges(was, couponOf(t)) })
 			coupon = couponOf(merged)
 			for _, problem := range coupon.Check() {
 				d.problems.Add(v.name, "%s, with what was set %s", problem.Message, elsewhere)

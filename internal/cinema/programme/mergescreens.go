@@ -13,7 +13,7 @@ type screenImport struct {
 	Plan catalogstore.PlanSummary `json:"plan"`
 }
 
-func (s screenImport) terms() terms { return terms{"name": s.Name, "plan": s.Plan.Digest} }
+func (s screenImport) values() values { return values{"name": s.Name, "plan": s.Plan.Digest} }
 
 // screenRecords has the keys of a screen's last import: by its name there, and then by its id if it is stored.
 func (s *site) screenRecords(name string) []string {
@@ -84,7 +84,7 @@ func (d *draft) mergeScreen(s *site, in screenInput) (merged screenInput, wanted
 	}
 	v := versions{
 		source: s.source, name: s.cinema.Name + ", screen " + in.name,
-		last: last.terms(), given: screenImport{in.name, in.plan.PlanSummary}.terms(), unsure: unsure,
+		last: last.values(), given: screenImport{in.name, in.plan.PlanSummary}.values(), unsure: unsure,
 	}
 	switch {
 	case !d.merging():
@@ -92,13 +92,13 @@ func (d *draft) mergeScreen(s *site, in screenInput) (merged screenInput, wanted
 	case screen == nil:
 		return in, !known || !d.staysRemoved(v)
 	}
-	v.stored = screenImport{screen.Name, screen.Plan.PlanSummary}.terms()
-	inputOf := func(t terms) screenInput {
+	v.stored = screenImport{screen.Name, screen.Plan.PlanSummary}.values()
+	inputOf := func(t values) screenInput {
 		if t["plan"] == screen.Plan.Digest {
-			return screenInput{t["name"], *screen.Plan}
+			return screenInput{t["name"].(string), *screen.Plan}
 		}
-		return screenInput{t["name"], in.plan}
+		return screenInput{t["name"].(string), in.plan}
 	}
-	t, _ := d.merge(v, func(t terms) differences { return screenChanges(screen, inputOf(t)) })
+	t, _ := d.merge(v, func(t values) differences { return screenChanges(screen, inputOf(t)) })
 	return inputOf(t), true
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
-// showTerms is all that a programme says about a show, besides its id.
-type showTerms struct {
+// showFields is all that a programme says about a show, besides its id.
+type showFields struct {
 	Start  int64         `json:"start"`
 	Screen catalog.ID    `json:"screen"`
 	Movie  catalog.Movie `json:"movie"`
@@ -19,13 +19,13 @@ type showTerms struct {
 	catalog.Opening
 }
 
-func termsOfShow(s *catalogstore.ShowRecord) terms {
-	return termsOf(showTerms{s.Start.Unix(), s.Screen.ID, s.Movie, s.Details, s.Opening})
+func showValues(s *catalogstore.ShowRecord) values {
+	return valuesOf(showFields{s.Start.Unix(), s.Screen.ID, s.Movie, s.Details, s.Opening})
 }
 
-// withTerms returns a show with other terms.
-func (s *site) withTerms(show catalogstore.ShowRecord, t terms) *catalogstore.ShowRecord {
-	v := valueOf[showTerms](t)
+// withValues returns a show with other values.
+func (s *site) withValues(show catalogstore.ShowRecord, t values) *catalogstore.ShowRecord {
+	v := structOf[showFields](t)
 	show.Start, show.Movie, show.Details, show.Opening = time.Unix(v.Start, 0).In(s.cinema.Zone), v.Movie, v.Details, v.Opening
 	for _, screen := range s.screens {
 		if screen.ID == v.Screen {
@@ -105,7 +105,7 @@ func lastImports(wanted []*show, edited []catalogstore.ShowRecord, stored map[ca
 func (d *draft) mergeShow(want *show, last, stored *catalogstore.ShowRecord) bool {
 	given := want.over(last)
 	given.ID, given.Reference = last.ID, last.Reference
-	v := versions{source: want.source(), name: describe(last), last: termsOfShow(last), given: termsOfShow(&given)}
+	v := versions{source: want.source(), name: describe(last), last: showValues(last), given: showValues(&given)}
 	if !maps.Equal(v.last, v.given) {
 		d.writes.ImportedShows = append(d.writes.ImportedShows, &given)
 	}
@@ -113,15 +113,15 @@ func (d *draft) mergeShow(want *show, last, stored *catalogstore.ShowRecord) boo
 		d.report.ShowIDs[want.row.index] = last.ID
 		return !d.staysRemoved(v)
 	}
-	v.name, v.stored = describe(stored), termsOfShow(stored)
+	v.name, v.stored = describe(stored), showValues(stored)
 	merged := v.stored
 	if !stored.Cancelled {
-		merged, _ = d.merge(v, func(t terms) differences {
-			other := want.site.withTerms(*stored, t)
+		merged, _ = d.merge(v, func(t values) differences {
+			other := want.site.withValues(*stored, t)
 			return slices.Concat(moves(stored, other), corrections(stored, other))
 		})
 	}
-	want.ShowRecord, want.merged = *want.site.withTerms(want.ShowRecord, merged), true
+	want.ShowRecord, want.merged = *want.site.withValues(want.ShowRecord, merged), true
 	return true
 }
 

@@ -45,16 +45,16 @@ func (d *draft) mergeVenue(s *site, given catalog.Venue) catalog.Venue {
 	stored := s.cinema.Venue()
 	last := catalog.Venue{Name: stored.Name}
 	unsure, _ := d.lastImport(&last, d.cinemaRecords(s.cinema.ID)...)
-	v := versions{s.source, stored.Name, venueTerms(stored, given), venueTerms(last, given), venueTerms(given, given), unsure}
+	v := versions{s.source, stored.Name, venueValues(stored, given), venueValues(last, given), venueValues(given, given), unsure}
 	if !d.merging() {
 		v = v.asEdit()
 	}
-	venueOf := func(t terms) catalog.Venue {
-		venue := valueOf[catalog.Venue](t)
+	venueOf := func(t values) catalog.Venue {
+		venue := structOf[catalog.Venue](t)
 		venue.City = stored.City
 		return venue
 	}
-	merged, kept := d.merge(v, func(t terms) differences { return cinemaChanges(s.cinema.Cinema, venueOf(t).Cinema()) })
+	merged, kept := d.merge(v, func(t values) differences { return cinemaChanges(s.cinema.Cinema, venueOf(t).Cinema()) })
 	venue := venueOf(merged)
 	if len(kept) == 0 {
 		return venue
@@ -63,23 +63,31 @@ func (d *draft) mergeVenue(s *site, given catalog.Venue) catalog.Venue {
 		d.problems.Add(s.source, "%s; %s keeps what was set %s: %s", problem.Message, stored.Name, elsewhere, strings.Join(kept, ", "))
 	}
 	for _, key := range keysOf(merged) {
-		isAmount := key == "fee" || key == "add_ons" || strings.HasPrefix(key, pricePrefix)
 		switch {
-		case !isAmount || merged.value(key) == "":
+		case !hasAmounts(merged[key]):
 		case venue.Currency != stored.Currency && slices.Contains(kept, key):
 			d.problems.Add(s.source, "%s was set in %s %s; give it here in %s", key, stored.Currency, elsewhere, venue.Currency)
-		case venue.Currency != given.Currency && merged[key] != v.stored[key]:
+		case venue.Currency != given.Currency && !merged.agrees(v.stored, key):
 			d.problems.Add(s.source, "%s is in %s here, but the currency was changed to %s %s", key, given.Currency, venue.Currency, elsewhere)
 		}
 	}
 	return venue
 }
 
-// asEdit makes every given term hold, and leaves the others as they are if they have been edited.
+// hasAmounts reports whether the value of a setting is in the cinema's currency.
+func hasAmounts(value any) bool {
+	switch value.(type) {
+	case int64, catalog.Fee, []catalog.AddOn:
+		return true
+	}
+	return false
+}
+
+// asEdit makes every given key hold, and leaves the others as they are if they have been edited.
 func (v versions) asEdit() versions {
-	last := terms{}
+	last := values{}
 	for key := range v.stored {
-		if v.given[key] != "" || !v.edited(key) {
+		if v.given[key] != nil || !v.edited(key) {
 			last[key] = v.stored[key]
 		}
 	}
@@ -87,11 +95,11 @@ func (v versions) asEdit() versions {
 	return v
 }
 
-// venueTerms spells the classes of seat as another venue does.
-func venueTerms(v, spelling catalog.Venue) terms {
-	filledIn := func(v catalog.Venue) terms {
+// venueValues spells the classes of seat as another venue does.
+func venueValues(v, spelling catalog.Venue) values {
+	filledIn := func(v catalog.Venue) values {
 		c := v.Cinema()
-		return termsOf(catalog.Venue{Name: c.Name, Timezone: v.Timezone, Currency: c.Currency, Locale: c.Locale, Policies: c.Policies})
+		return valuesOf(catalog.Venue{Name: c.Name, Timezone: v.Timezone, Currency: c.Currency, Locale: c.Locale, Policies: c.Policies})
 	}
 	prices := map[string]int64{}
 	for class, price := range v.Prices {
@@ -101,10 +109,10 @@ func venueTerms(v, spelling catalog.Venue) terms {
 	v.Prices = prices
 	t, defaults := filledIn(v), filledIn(catalog.Venue{Timezone: v.Timezone, Currency: v.Currency})
 	defaults["max_hold"] = filledIn(catalog.Venue{Policies: catalog.Policies{Hold: v.Hold}})["max_hold"]
-	maps.DeleteFunc(t, func(key, value string) bool { return value == defaults[key] && key != "timezone" && key != "currency" })
+	maps.DeleteFunc(t, func(key string, _ any) bool { return t.agrees(defaults, key) && key != "timezone" && key != "currency" })
 	for _, key := range v.Clear {
-		if t[key] == "" {
-			t[key] = speltOut
+		if t[key] == nil {
+			t[key] = explicitDefault{}
 		}
 	}
 	return t

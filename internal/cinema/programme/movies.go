@@ -92,8 +92,8 @@ func (d *draft) compareRelease(ctx context.Context, movie *catalogstore.MovieRec
 		case err != nil:
 			return err
 		case !isNew:
-			merged, _ := d.merge(v, func(t terms) differences { return openingChanges(movie.Opening, valueOf[catalog.Opening](t)) })
-			opening = valueOf[catalog.Opening](merged)
+			merged, _ := d.merge(v, func(t values) differences { return openingChanges(movie.Opening, structOf[catalog.Opening](t)) })
+			opening = structOf[catalog.Opening](merged)
 		case known && !scheduled && d.staysRemoved(v):
 			d.writes.Movies = slices.DeleteFunc(d.writes.Movies, func(m *catalogstore.MovieRecord) bool { return m == movie })
 			d.report.Movies.Added--
@@ -131,7 +131,7 @@ func (d *draft) releaseVersions(ctx context.Context, movie *catalogstore.MovieRe
 	var last catalog.Opening
 	unsure, known := d.lastImport(&last, keys...)
 	d.record(release.Opening, keys...)
-	return versions{release.Source, strconv.Quote(movie.Title), termsOf(movie.Opening), termsOf(last), termsOf(release.Opening), unsure}, known, nil
+	return versions{release.Source, strconv.Quote(movie.Title), valuesOf(movie.Opening), valuesOf(last), valuesOf(release.Opening), unsure}, known, nil
 }
 
 // reopen gives a movie an opening, of which its shows must take notice.

@@ -33,7 +33,9 @@ func (r *CinemaRow) Fields() []any {
 func (r *CinemaRow) Decode() (cinema *catalog.Cinema, err error) {
 	cinema = new(r.cinema)
 	cinema.Zone, err = sqldb.Zone(r.timezone)
-	return cinema, errors.Join(err, json.Unmarshal(r.policies, &cinema.Policies))
+	err = errors.Join(err, json.Unmarshal(r.policies, &cinema.Policies))
+	cinema.Policies = cinema.WithDefaults() // for the settings that are newer than the row
+	return cinema, err
 }
 
 // SelectCinemas goes with ScanCinema.

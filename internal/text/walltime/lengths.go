@@ -52,3 +52,6 @@ func Wait(d time.Duration) string {
 	}
 	return "a moment"
 }
+
+// Clock writes an offset from midnight as a time of day, such as "05:00".
+func Clock(offset time.Duration) string { return time.Time{}.Add(offset).Format("15:04") }

@@ -38,12 +38,21 @@ func (d *description) schema(t reflect.Type) jsonschema.Schema {
 	var reflector jsonschema.Reflector
 	schema, err := reflector.Reflect(reflect.Zero(t).Interface(), jsonschema.RootRef, jsonschema.DefinitionsPrefix(schemaPrefix),
 		jsonschema.CollectDefinitions(func(name string, s jsonschema.Schema) { d.schemas[name] = s }),
-		jsonschema.InterceptDefName(schemaName), jsonschema.InterceptProp(annotate),
+		jsonschema.InterceptDefName(schemaName), jsonschema.InterceptProp(annotate), jsonschema.InterceptSchema(d.describeVenue),
 		jsonschema.InterceptNullability(func(p jsonschema.InterceptNullabilityParams) { p.Schema.RemoveType(jsonschema.Null) }))
 	if err != nil {
 		panic(fmt.Sprintf("describe %v: %v", t, err))
 	}
 	return schema
+}
+
+// describeVenue gives a venue the schema of the struct that it is encoded as.
+func (d *description) describeVenue(p jsonschema.InterceptSchemaParams) (done bool, err error) {
+	if p.Value.Type() != reflect.TypeFor[venue]() {
+		return false, nil
+	}
+	*p.Schema = d.schema(venueJSON)
+	return true, nil
 }
 
 var lastName = regexp.MustCompile(`(\w+)\]?$`)

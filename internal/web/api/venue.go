@@ -1,50 +1,31 @@
 package api
 
 import (
+	"bytes"
+	"encoding/json"
+	"fmt"
 	"math"
+	"reflect"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/settings"
 )
 
-// venue is a cinema with all of its policies. It is [catalog.Venue] with lengths of time in seconds.
+// venue is a cinema with all of its policies. It goes into JSON by way of a [venueJSON].
 type venue struct {
+	venueDetails
+	catalog.Policies
+}
+
+type venueDetails struct {
 	ID       catalog.ID `json:"id,omitempty" doc:"Ignored in a request"`
 	Name     string     `json:"name"`
 	City     string     `json:"city"`
 	Timezone string     `json:"timezone" doc:"IANA name, such as Asia/Kolkata"`
 	Currency string     `json:"currency" doc:"ISO 4217, such as INR"`
 	Locale   string     `json:"locale,omitempty" doc:"BCP 47, such as en-IN"`
-
-	Prices      map[string]int64     `json:"prices" doc:"By seat class"`
-	Surcharges  []priceRule          `json:"surcharges,omitempty"`
-	Demand      catalog.Demand       `json:"demand,omitzero"`
-	TicketTypes []catalog.TicketType `json:"ticket_types,omitempty" doc:"The first is the default"`
-	Tax         catalog.Percent      `json:"tax,omitempty"`
-	Fee         catalog.Fee          `json:"fee,omitzero"`
-	AddOns      []catalog.AddOn      `json:"add_ons,omitempty"`
-	Loyalty     catalog.Percent      `json:"loyalty,omitempty"`
-	Refunds     []refundTier         `json:"refunds,omitzero" doc:"An empty list means no refunds. Default: 100% until two hours before"`
-	Payments    []string             `json:"payments,omitempty" doc:"Payment accounts, and counter. Default: each provider's main account"`
-
-	Hold             int64 `json:"hold_seconds,omitempty"`
-	PaymentWindow    int64 `json:"payment_window_seconds,omitempty"`
-	MaxHold          int64 `json:"max_hold_seconds,omitempty"`
-	SalesClose       int64 `json:"sales_close_seconds,omitempty" doc:"Before the start; negative for after it"`
-	CompanionRelease int64 `json:"companion_release_seconds,omitempty"`
-	Adverts          int64 `json:"adverts_seconds,omitempty"`
-	Cleaning         int64 `json:"cleaning_seconds,omitempty"`
-
-	MaxSeats       int           `json:"max_seats,omitempty"`
-	HeldPerBuyer   int           `json:"held_per_buyer,omitempty"`
-	HeldPerAddress int           `json:"held_per_address,omitempty"`
-	NoLoneSeats    bool          `json:"no_lone_seats,omitempty"`
-	DayStart       *int64        `json:"day_start_seconds,omitempty" doc:"From midnight. Default: 05:00"`
-	WeekStart      *time.Weekday `json:"week_start,omitempty" doc:"0 is Sunday. Default: Friday"`
-
-	ReservedShare      catalog.Percent `json:"reserved_share,omitempty" doc:"The part of a room that the public may reserve. Default: 50"`
-	ReservedPerBuyer   int             `json:"reserved_per_buyer,omitempty"`
-	ReservedPerAddress int             `json:"reserved_per_address,omitempty"`
 }
 
 // priceRule is a surcharge.
@@ -63,44 +44,111 @@ func fromSeconds(n int64) time.Duration {
 }
 
 func venueOf(c *catalog.Cinema) venue {
-	v := venue{
-		ID: c.ID, Name: c.Name, City: c.City, Timezone: c.Zone.String(), Currency: c.Currency, Locale: c.Locale,
-		Prices: c.Venue().Prices, Demand: c.Demand, TicketTypes: c.TicketTypes, Tax: c.Tax, Fee: c.Fee, AddOns: c.AddOns,
-		Loyalty: c.Loyalty, Refunds: []refundTier{}, Payments: c.Payments,
-		Hold: toSeconds(c.Hold), PaymentWindow: toSeconds(c.PaymentWindow), MaxHold: toSeconds(c.MaxHold), SalesClose: toSeconds(c.SalesClose),
-		CompanionRelease: toSeconds(c.CompanionRelease), Adverts: toSeconds(c.Adverts), Cleaning: toSeconds(c.Cleaning),
-		MaxSeats: c.MaxSeats, HeldPerBuyer: c.HeldPerBuyer, HeldPerAddress: c.HeldPerAddress, NoLoneSeats: c.NoLoneSeats,
-		ReservedShare: c.ReservedShare, ReservedPerBuyer: c.ReservedPerBuyer, ReservedPerAddress: c.ReservedPerAddress,
-		DayStart: new(toSeconds(c.DayClock())), WeekStart: new(c.FirstWeekday()),
-	}
-	for _, s := range c.Surcharges {
-		v.Surcharges = append(v.Surcharges, priceRule{s.Days, toSeconds(s.From), toSeconds(s.Until), s.Percent})
-	}
-	for _, tier := range c.Refunds {
-		v.Refunds = append(v.Refunds, refundTier{toSeconds(tier.Before), tier.Percent})
-	}
-	return v
+	return venue{venueDetails{c.ID, c.Name, c.City, c.Zone.String(), c.Currency, c.Locale}, c.Venue().Policies}
 }
 
 func (v venue) described() catalog.Venue {
-	p := catalog.Policies{
-		Prices: v.Prices, Demand: v.Demand, TicketTypes: v.TicketTypes, Tax: v.Tax, Fee: v.Fee, AddOns: v.AddOns, Loyalty: v.Loyalty, Payments: v.Payments,
-		Hold: fromSeconds(v.Hold), PaymentWindow: fromSeconds(v.PaymentWindow), MaxHold: fromSeconds(v.MaxHold), SalesClose: fromSeconds(v.SalesClose),
-		CompanionRelease: fromSeconds(v.CompanionRelease), Adverts: fromSeconds(v.Adverts), Cleaning: fromSeconds(v.Cleaning),
-		MaxSeats: v.MaxSeats, HeldPerBuyer: v.HeldPerBuyer, HeldPerAddress: v.HeldPerAddress, NoLoneSeats: v.NoLoneSeats, WeekStart: v.WeekStart,
-		ReservedShare: v.ReservedShare, ReservedPerBuyer: v.ReservedPerBuyer, ReservedPerAddress: v.ReservedPerAddress,
+	return catalog.Venue{Name: v.Name, City: v.City, Timezone: v.Timezone, Currency: v.Currency, Locale: v.Locale, Policies: v.Policies}
+}
+
+// venueJSON is a struct type with the fields of [venueDetails], and then a field for each setting, named by [goName].
+var venueJSON = func() reflect.Type {
+	fields := slices.Collect(reflect.TypeFor[venueDetails]().Fields())
+	for s, field := range settings.Of(&catalog.Policies{}) {
+		tag := s.Key + ",omitempty,omitzero"
+		switch field.(type) {
+		case *time.Duration, **time.Duration:
+			tag = s.Key + "_seconds,omitempty"
+		case *[]catalog.RefundTier:
+			tag = s.Key + ",omitzero" // an empty list differs from none
+		case *map[string]int64:
+			tag = s.Key // prices are required
+		}
+		fields = append(fields, reflect.StructField{
+			Name: goName(s), Type: reflect.TypeOf(toJSON(s, field)), Tag: reflect.StructTag(fmt.Sprintf("json:%q doc:%q", tag, s.APIDoc)),
+		})
 	}
-	if v.DayStart != nil {
-		p.DayStart = new(fromSeconds(*v.DayStart))
+	return reflect.StructOf(fields)
+}()
+
+func goName(s *settings.Setting) string { return "Setting_" + s.Key }
+
+func (v venue) MarshalJSON() ([]byte, error) {
+	body := reflect.New(venueJSON).Elem()
+	for field, value := range reflect.ValueOf(v.venueDetails).Fields() {
+		body.FieldByName(field.Name).Set(value)
 	}
-	for _, s := range v.Surcharges {
-		p.Surcharges = append(p.Surcharges, catalog.Surcharge{Days: s.Days, From: fromSeconds(s.From), Until: fromSeconds(s.Until), Percent: s.Percent})
+	for s, field := range settings.Of(&v.Policies) {
+		body.FieldByName(goName(s)).Set(reflect.ValueOf(toJSON(s, field)))
 	}
-	if v.Refunds != nil {
-		p.Refunds = []catalog.RefundTier{}
+	return json.Marshal(body.Interface())
+}
+
+func (v *venue) UnmarshalJSON(data []byte) error {
+	body := reflect.New(venueJSON).Elem()
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(body.Addr().Interface()); err != nil {
+		return err
 	}
-	for _, tier := range v.Refunds {
-		p.Refunds = append(p.Refunds, catalog.RefundTier{Before: fromSeconds(tier.BeforeSeconds), Percent: tier.Percent})
+	for field, value := range reflect.ValueOf(&v.venueDetails).Elem().Fields() {
+		value.Set(body.FieldByName(field.Name))
 	}
-	return catalog.Venue{Name: v.Name, City: v.City, Timezone: v.Timezone, Currency: v.Currency, Locale: v.Locale, Policies: p}
+	for s, field := range settings.Of(&v.Policies) {
+		fromJSON(body.FieldByName(goName(s)).Interface(), field)
+	}
+	return nil
+}
+
+// toJSON returns a setting as the API has it, which is with times in seconds.
+func toJSON(s *settings.Setting, field any) any {
+	switch value := field.(type) {
+	case *time.Duration:
+		return toSeconds(*value)
+	case **time.Duration:
+		return new(toSeconds(settings.ValueOf(s, value)))
+	case **time.Weekday:
+		return new(settings.ValueOf(s, value))
+	case *[]catalog.Surcharge:
+		return convertAll(*value, func(s catalog.Surcharge) priceRule {
+			return priceRule{s.Days, toSeconds(s.From), toSeconds(s.Until), s.Percent}
+		})
+	case *[]catalog.RefundTier:
+		return convertAll(*value, func(t catalog.RefundTier) refundTier { return refundTier{toSeconds(t.Before), t.Percent} })
+	}
+	return reflect.ValueOf(field).Elem().Interface()
+}
+
+// fromJSON undoes [toJSON].
+func fromJSON(given, field any) {
+	switch value := field.(type) {
+	case *time.Duration:
+		*value = fromSeconds(given.(int64))
+	case **time.Duration:
+		if seconds := given.(*int64); seconds != nil {
+			*value = new(fromSeconds(*seconds))
+		}
+	case *[]catalog.Surcharge:
+		*value = convertAll(given.([]priceRule), func(r priceRule) catalog.Surcharge {
+			return catalog.Surcharge{Days: r.Days, From: fromSeconds(r.From), Until: fromSeconds(r.Until), Percent: r.Percent}
+		})
+	case *[]catalog.RefundTier:
+		*value = convertAll(given.([]refundTier), func(t refundTier) catalog.RefundTier {
+			return catalog.RefundTier{Before: fromSeconds(t.BeforeSeconds), Percent: t.Percent}
+		})
+	default:
+		reflect.ValueOf(field).Elem().Set(reflect.ValueOf(given))
+	}
+}
+
+// convertAll keeps nil apart from an empty list.
+func convertAll[From, To any](list []From, convert func(From) To) []To {
+	if list == nil {
+		return nil
+	}
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
 }

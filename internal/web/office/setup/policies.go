@@ -2,78 +2,132 @@ package setup
 
 import (
 	"errors"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/settings"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-func (p pages) policies(c *office.Call, v *catalog.Venue) form {
-	dayStart := v.DayClock()
-	return form{
-		{
-			Title: "Refunds",
-			Hint:  "What a buyer gets back by cancelling at least so long before the show, such as “2 days” or “20 minutes”. With no rows there are no refunds. Paid bookings keep the terms that they were sold under.",
-			Fields: []*field{sliceOf("refunds", "Refunds", &v.Refunds, func(t *catalog.RefundTier) []*field {
-				return []*field{span("before", "Time before the show", &t.Before).orZero(walltime.InWords(0)), percent("percent", "Paid back", &t.Percent).orZero("0")}
-			})},
-		},
-		{Title: "Paying", Fields: []*field{
-			p.payments(c, v),
-			percent("loyalty", "Loyalty points", &v.Loyalty).otherwise("None").hint("The share of a payment that a buyer can spend on a later one."),
-		}},
-		{Title: "Holding seats", Fields: []*field{
-			positive(minutes("hold", "A new hold lasts", &v.Hold), &v.Hold),
-			positive(minutes("payment_window", "Time to pay", &v.PaymentWindow), &v.PaymentWindow).hint("From the start of a payment."),
-			positive(minutes("max_hold", "The longest hold", &v.MaxHold), &v.MaxHold).hint("With the time to pay."),
-			minutes("sales_close", "Online sales end", &v.SalesClose).signed().otherwise("0").hint("Before the start. −15 sells until 15 minutes after it."),
-		}},
-		{Title: "Seat rules", Hint: "The counter is bound by none of these.", Fields: []*field{
-			count("max_seats", "Most seats in a booking", &v.MaxSeats).required(),
-			count("held_per_buyer", "Most held by one buyer", &v.HeldPerBuyer).otherwise("Twice a booking’s"),
-			count("held_per_address", "Most held from one network", &v.HeldPerAddress).otherwise("A tenth of the room"),
-			positive(span("companion_release", "Companion seats go to anybody", &v.CompanionRelease), &v.CompanionRelease).hint("This long before the show."),
-			check("no_lone_seats", "Refuse a choice that leaves one seat on its own", &v.NoLoneSeats),
-		}},
-		{Title: "Reserving for the counter", Hint: "Seats that are reserved online and not yet paid for.", Fields: []*field{
-			percent("reserved_share", "Most of a room", &v.ReservedShare).otherwise("50"),
-			count("reserved_per_buyer", "Most reserved by one buyer", &v.ReservedPerBuyer).otherwise("Twice a booking’s").hint("At all shows together."),
-			count("reserved_per_address", "Most reserved from one network", &v.ReservedPerAddress).otherwise("Four bookings’").hint("At all shows together."),
-		}},
-		{Title: "The day and the week", Fields: []*field{
-			minutes("adverts", "Adverts", &v.Adverts).otherwise("0").hint("From a show’s start to its film."),
-			minutes("cleaning", "Cleaning", &v.Cleaning).otherwise("0").hint("After the film, before the next show."),
-			clock("day_start", "The business day begins", &dayStart).orZero("00:00").hint("An earlier show counts for the day before.").then(func(string) error {
-				v.DayStart = &dayStart
-				return nil
-			}),
-			choice("week_start", "The week begins", weekdays(len("Wednesday")), writeWeekday(v.FirstWeekday()), func(day string) {
-				v.WeekStart = new(parseWeekday(day))
-			}).hint("For the programme and the distributors."),
-		}},
+// settingsForm has the sections that the table of settings puts on a tab.
+func (p pages) settingsForm(c *office.Call, v *catalog.Venue, tab string) (f form) {
+	for _, s := range settings.Table {
+		if s.Tab != tab {
+			continue
+		}
+		var fields []*field
+		for _, setting := range s.Settings {
+			inputs := p.inputs(c, v, &setting)
+			inputs[0].hint(setting.Hint).otherwise(setting.Placeholder)
+			fields = append(fields, inputs...)
+		}
+		f = append(f, section{Title: s.Title, Hint: s.Hint, Fields: fields})
 	}
+	return f
 }
 
-func (p pages) payments(c *office.Call, v *catalog.Venue) *field {
+// inputs returns the fields for a setting, by its kind. Only a struct has more than one.
+func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*field {
+	var f *field
+	switch value := s.Field(&v.Policies).(type) {
+	case *bool:
+		f = check(s.Key, s.Label, value)
+	case *int:
+		f = count(s.Key, s.Label, value)
+		f.Required = s.Default != nil
+	case *catalog.Percent:
+		f = percent(s.Key, s.Label, value)
+		if least, _ := settings.Bounds[catalog.Percent](s); least < 0 {
+			f.signed()
+		}
+	case *time.Duration:
+		f = durationSetting(s, value)
+	case **time.Duration:
+		offset := settings.ValueOf(s, value)
+		f = clock(s.Key, s.Label, &offset).orZero("00:00").then(func(string) error {
+			*value = &offset
+			return nil
+		})
+	case **time.Weekday:
+		chosen := writeWeekday(settings.ValueOf(s, value))
+		f = choice(s.Key, s.Label, weekdays(len("Wednesday")), chosen, func(day string) { *value = new(parseWeekday(day)) })
+	case *map[string]int64:
+		f = classPrices(s.Label, v)
+	case *catalog.Demand:
+		return []*field{percent("demand.from", s.Label, &value.From), percent("demand.cap", "Rise in a full house", &value.Cap)}
+	case *catalog.Fee:
+		return []*field{
+			money("fee.amount", s.Label, &value.Amount, &v.Currency, v.Locale),
+			percent("fee.tax", "Tax included in the fee", &value.Tax).otherwise("0"),
+		}
+	case *[]catalog.Surcharge:
+		f = sliceOf(s.Key, s.Label, value, func(s *catalog.Surcharge) []*field {
+			return []*field{
+				days("days", "Days", &s.Days), clock("from", "From", &s.From), endClock("until", "Until", &s.Until),
+				percent("percent", "Change in price", &s.Percent).signed().orZero("0"),
+			}
+		})
+	case *[]catalog.TicketType:
+		f = sliceOf(s.Key, s.Label, value, func(t *catalog.TicketType) []*field {
+			return []*field{text("name", "Name", &t.Name).required(), percent("percent", "Change in price", &t.Percent).signed()}
+		})
+	case *[]catalog.AddOn:
+		f = sliceOf(s.Key, s.Label, value, func(a *catalog.AddOn) []*field {
+			return []*field{
+				text("name", "Name", &a.Name).required(), price("price", "Price", &a.Price, v), percent("tax", "Tax included", &a.Tax),
+			}
+		})
+	case *[]catalog.RefundTier:
+		f = sliceOf(s.Key, s.Label, value, func(t *catalog.RefundTier) []*field {
+			return []*field{
+				span("before", "Time before the show", &t.Before).orZero(walltime.InWords(0)),
+				percent("percent", "Paid back", &t.Percent).orZero("0"),
+			}
+		})
+	case *[]string:
+		f = p.payments(c, s.Label, v)
+	default:
+		panic(s.UnknownKind(value))
+	}
+	return []*field{f}
+}
+
+func durationSetting(s *settings.Setting, value *time.Duration) *field {
+	f := minutes(s.Key, s.Label, value)
+	if s.InWords {
+		f = span(s.Key, s.Label, value)
+	}
+	if least, _ := settings.Bounds[time.Duration](s); least < 0 {
+		f.signed()
+	}
+	if s.Default != nil {
+		return positive(f, value)
+	}
+	return f
+}
+
+func (p pages) payments(c *office.Call, label string, v *catalog.Venue) *field {
 	var options []option
 	for _, account := range p.Payments.Choices(v.Payments, c.Member.Everywhere()) {
-		label := display.Label(account)
+		name := display.Label(account)
 		if account == booking.Counter {
-			label = "Pay at the counter"
+			name = "Pay at the counter"
 		}
-		options = append(options, option{account, label})
+		options = append(options, option{account, name})
 	}
 	chosen, usual := v.Payments, p.Payments.Methods(&catalog.Cinema{})
 	if len(chosen) == 0 {
 		chosen = usual
 	}
-	return checks("payments", "Ways to pay online", options, chosen, func(ticked []string) error {
+	return checks("payments", label, options, chosen, func(ticked []string) error {
 		// To the catalog, none means the usual ones.
-		if v.Payments = ticked; len(ticked) == 0 && len(usual) > 0 {
+		if len(ticked) == 0 && len(usual) > 0 {
 			return errors.New("needs at least one")
 		}
+		v.Payments = ticked
 		return nil
-	}).hint("Once you have changed these, an account that is set up later must be ticked here too.")
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/settings"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -12,18 +13,22 @@ import (
 var tabPage = newPage("tab")
 
 // tab is a part of a cinema's set-up.
-type tab struct {
-	Name, Path string
-	// form is nil for the screens, which have pages of their own.
-	form func(pages, *office.Call, *catalog.Venue) form
-}
+type tab struct{ Name, Path string }
 
-var tabs = []tab{
-	{"Details", "", pages.details},
-	{"Screens", "/screens", nil},
-	{"Prices", "/prices", pages.prices},
-	{"Policies", "/policies", pages.policies},
-	{"Snacks", "/snacks", pages.snacks},
+var (
+	detailsTab = tab{"Details", ""}
+	// screensTab has pages of its own, and no form.
+	screensTab = tab{"Screens", "/screens"}
+	tabs       = []tab{
+		detailsTab, screensTab, {settings.PricesTab, "/prices"}, {settings.PoliciesTab, "/policies"}, {settings.SnacksTab, "/snacks"},
+	}
+)
+
+func (p pages) tabForm(c *office.Call, t tab, v *catalog.Venue) form {
+	if t == detailsTab {
+		return detailsForm(v)
+	}
+	return p.settingsForm(c, v, t.Name)
 }
 
 // tabBar is what every page of a cinema's set-up begins with.
@@ -44,13 +49,13 @@ type tabView struct {
 
 func (p pages) tabRoutes() (routes []office.Route) {
 	for _, t := range tabs {
-		if t.form == nil {
+		if t == screensTab {
 			continue
 		}
 		show := office.Route{Pattern: "GET " + setupPattern + t.Path, Handle: func(c *office.Call) error {
-			return c.Page(tabPage, tabView{barOf(c, t.Name), t.form(p, c, new(c.Cinema.Venue()))})
+			return c.Page(tabPage, tabView{barOf(c, t.Name), p.tabForm(c, t, new(c.Cinema.Venue()))})
 		}}
-		if t.Path == "" {
+		if t == detailsTab {
 			show.Menu = "Set-up"
 		}
 		routes = append(routes, show, office.Route{
@@ -63,14 +68,15 @@ func (p pages) tabRoutes() (routes []office.Route) {
 
 func (p pages) saveTab(c *office.Call, t tab) error {
 	var shown form
-	report, err := p.Programme.EditCinema(c.Context(), c.Cinema.ID, editing(c, &shown, func(v *catalog.Venue) form { return t.form(p, c, v) }))
+	edit := editing(c, &shown, func(v *catalog.Venue) form { return p.tabForm(c, t, v) })
+	report, err := p.Programme.EditCinema(c.Context(), c.Cinema.ID, edit)
 	if err != nil {
 		return shown.refuse(c, err, tabPage, tabView{barOf(c, t.Name), shown})
 	}
 	return done(c, c.URL.Path, shown.saved(), report)
 }
 
-func (pages) details(_ *office.Call, v *catalog.Venue) form {
+func detailsForm(v *catalog.Venue) form {
 	return form{
 		{Title: "The cinema", Hint: "Buyers see these, on tickets already sold too.", Fields: nameFields(v)},
 		{
@@ -90,17 +96,6 @@ func placeFields(v *catalog.Venue) []*field {
 		text("timezone", "Time zone", &v.Timezone).required().hint("Such as Europe/London or Asia/Kolkata."),
 		currencyCode(v.Currency, func(code string) { setCurrency(v, code) }).hint("Such as GBP, EUR or INR."),
 	}
-}
-
-func (pages) snacks(_ *office.Call, v *catalog.Venue) form {
-	return form{{
-		Title: "Snacks", Hint: "Food, drink and anything else that is sold along with tickets. Prices include tax.",
-		Fields: []*field{sliceOf("add_ons", "Snacks", &v.AddOns, func(a *catalog.AddOn) []*field {
-			return []*field{
-				text("name", "Name", &a.Name).required(), price("price", "Price", &a.Price, v), percent("tax", "Tax included", &a.Tax),
-			}
-		})},
-	}}
 }
 
 // setCurrency changes v's currency. Its amounts keep their figures, and a locale that came from the currency follows it.

@@ -72,8 +72,7 @@ func positive(f *field, value *time.Duration) *field {
 
 // clock is a time of day, as an offset from midnight.
 func clock(name, label string, value *time.Duration) *field {
-	write := func(d time.Duration) string { return time.Time{}.Add(d).Format("15:04") }
-	return bind(name, label, "time", value, write, func(typed string) (time.Duration, error) {
+	return bind(name, label, "time", value, walltime.Clock, func(typed string) (time.Duration, error) {
 		offset, ok := importer.ParseClock(typed)
 		if !ok {
 			return 0, fmt.Errorf("must be a time such as 18:30, not %.40q", typed)

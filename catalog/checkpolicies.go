@@ -1,0 +1,149 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/core/settings"
+	"github.com/usher-cinema/usher/internal/text/walltime"
+)
+
+const year = 366 * day
+
+// policies checks each setting by its kind and the bounds in its row. The defaults must be filled in.
+func (c *checker) policies(p *Policies) {
+	for s, field := range settings.Of(p) {
+		switch value := field.(type) {
+		case *bool:
+		case *int:
+			c.countSetting(s, *value, p.MaxSeats)
+		case *Percent:
+			least, most := settings.Bounds[Percent](s)
+			c.percent(s.Key, *value, least, most)
+		case *time.Duration:
+			c.durationSetting(s, *value, p.Hold)
+		case **time.Duration:
+			least, most := settings.Bounds[time.Duration](s)
+			clock := settings.ValueOf(s, value)
+			c.require(clock >= least && clock <= most, s.Key, "must be from %s to %s", walltime.Clock(least), walltime.Clock(most))
+		case **time.Weekday:
+			weekday := settings.ValueOf(s, value)
+			c.require(weekday >= time.Sunday && weekday <= time.Saturday, s.Key, "must be a day of the week")
+		case *map[string]int64:
+			c.prices(*value)
+		case *Demand:
+			c.percent("demand.from", value.From, 0, 99)
+			c.percent("demand.cap", value.Cap, 0, maxPercent)
+		case *Fee:
+			c.amount("fee.amount", value.Amount)
+			c.percent("fee.tax", value.Tax, 0, 100)
+		case *[]Surcharge:
+			c.surcharges(*value)
+		case *[]TicketType:
+			c.ticketTypes(*value)
+		case *[]AddOn:
+			c.addOns(*value)
+		case *[]RefundTier:
+			c.refunds(*value)
+		case *[]string:
+			c.length(s.Key, len(*value))
+			seen := map[string]bool{}
+			for _, name := range *value {
+				c.distinct(s.Key, name, maxLabelLength, seen)
+			}
+		default:
+			panic(s.UnknownKind(field))
+		}
+	}
+}
+
+// countSetting lets zero pass, which is a count that is not set.
+func (c *checker) countSetting(s *settings.Setting, count, maxSeats int) {
+	if s.FitsBooking {
+		// A lower limit would refuse for ever a booking that max_seats allows.
+		c.require(count == 0 || count >= maxSeats, s.Key, "must be at least the most seats in a booking, which is %d", maxSeats)
+		return
+	}
+	least, most := settings.Bounds[int](s)
+	least = max(least, 1)
+	c.require(count == 0 || count >= least && count <= most, s.Key, "must be from %d to %d", least, most)
+}
+
+func (c *checker) durationSetting(s *settings.Setting, d, hold time.Duration) {
+	least, most := settings.Bounds[time.Duration](s)
+	switch {
+	case s.FitsHold:
+		c.require(d >= hold && d <= max(most, hold), s.Key,
+			"must be at least as long as a new hold, and at most %s", walltime.InWords(most))
+	case s.Default != nil && s.Min == nil:
+		c.require(d >= time.Millisecond && d <= most, s.Key,
+			"must be more than 0 and at most %s, not %s", walltime.InWords(most), walltime.InWords(d))
+	default:
+		c.duration(s.Key, d, least, most)
+	}
+}
+
+func (c *checker) surcharges(surcharges []Surcharge) {
+	c.length("surcharges", len(surcharges))
+	var total Percent
+	for i, s := range surcharges {
+		c.days(entry("surcharges", i, "days"), s.Days)
+		c.require(s.From >= 0 && s.From < day, entry("surcharges", i, "from"), "must be a time of day")
+		c.require(s.Until >= 0 && s.Until <= day, entry("surcharges", i, "until"), "must be a time of day")
+		c.require(s.Until == 0 || s.Until != s.From, entry("surcharges", i, "until"), "must differ from the time that it begins")
+		c.percent(entry("surcharges", i, "percent"), s.Percent, -100, maxPercent)
+		if s.Percent > 0 && s.Percent <= maxPercent {
+			total += s.Percent
+		}
+	}
+	c.require(total <= maxPercent, "surcharges", "add up to more than %d percent", maxPercent)
+}
+
+func (c *checker) ticketTypes(types []TicketType) {
+	c.length("ticket_types", len(types))
+	seen := map[string]bool{}
+	for i, kind := range types {
+		c.distinct(entry("ticket_types", i, "name"), kind.Name, maxLabelLength, seen)
+		c.percent(entry("ticket_types", i, "percent"), kind.Percent, -100, maxPercent)
+	}
+}
+
+func (c *checker) addOns(addOns []AddOn) {
+	c.length("add_ons", len(addOns))
+	seen := map[string]bool{}
+	for i, addOn := range addOns {
+		c.distinct(entry("add_ons", i, "name"), addOn.Name, MaxNameLength, seen)
+		c.amount(entry("add_ons", i, "price"), addOn.Price)
+		c.percent(entry("add_ons", i, "tax"), addOn.Tax, 0, 100)
+	}
+}
+
+func (c *checker) refunds(tiers []RefundTier) {
+	c.length("refunds", len(tiers))
+	seen := map[time.Duration]bool{}
+	tiers = tiers[:min(len(tiers), maxListLength)]
+	for i, tier := range tiers {
+		c.duration(entry("refunds", i, "before"), tier.Before, 0, year)
+		c.require(!seen[tier.Before], entry("refunds", i, "before"), "%s is there twice", walltime.InWords(tier.Before))
+		c.percent(entry("refunds", i, "percent"), tier.Percent, 0, 100)
+		seen[tier.Before] = true
+		paysMoreLater := func(t RefundTier) bool { return t.Before < tier.Before && t.Percent > tier.Percent }
+		if j := slices.IndexFunc(tiers, paysMoreLater); j >= 0 {
+			c.require(false, entry("refunds", i, "percent"), "pays less for more notice: %v%% at %s before the show, but %v%% at %s",
+				tier.Percent, walltime.InWords(tier.Before), tiers[j].Percent, walltime.InWords(tiers[j].Before))
+		}
+	}
+}
+
+// clear refuses the keys that are no setting's. Prices are cleared one by one.
+func (c *checker) clear(given []string) {
+	known := map[string]bool{"locale": true}
+	for s := range settings.Of(&Policies{}) {
+		known[s.Key] = s.Key != "prices"
+	}
+	for _, key := range given {
+		c.require(known[key] || strings.HasPrefix(key, "prices."),
+			"clear", `has %.40q, which is neither a term such as "tax" nor a price such as "prices.regular"`, key)
+	}
+}

@@ -1,0 +1,105 @@
+package importer
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/settings"
+)
+
+// policies reads each setting by its kind. The cinema has the currency and the locale for amounts.
+func policies(t *table, cinema *catalog.Cinema) (p catalog.Policies) {
+	for s, field := range settings.Of(&p) {
+		key := s.Key
+		switch value := field.(type) {
+		case *bool:
+			*value = parsed(t, key, "true or false", parseAnswer)
+		case *int:
+			*value = int(t.count(key))
+		case *catalog.Percent:
+			*value = t.percent(key)
+		case *time.Duration:
+			if s.Default != nil {
+				*value = t.positiveDuration(key) // zero would silently mean the default
+			} else {
+				*value = t.duration(key)
+			}
+		case **time.Duration:
+			if t.has(key) {
+				*value = new(t.clock(key))
+			}
+		case **time.Weekday:
+			if days := t.days(key); len(days) == 1 {
+				*value = &days[0]
+			} else if len(days) > 1 {
+				t.refuse(key, "must be one day")
+			}
+		case *map[string]int64:
+			*value = prices(t, cinema)
+		case *catalog.Demand:
+			t.table(key, func(t *table) {
+				t.require("cap")
+				*value = catalog.Demand{From: t.percent("from"), Cap: t.percent("cap")}
+			})
+		case *catalog.Fee:
+			t.table(key, func(t *table) {
+				t.require("amount")
+				*value = catalog.Fee{Amount: t.money("amount", cinema), Tax: t.percent("tax")}
+			})
+		case *[]catalog.Surcharge:
+			*value = tables(t, key, surcharge)
+		case *[]catalog.TicketType:
+			*value = tables(t, key, func(t *table) catalog.TicketType {
+				return catalog.TicketType{Name: t.text("name"), Percent: t.percent("percent")}
+			})
+		case *[]catalog.AddOn:
+			*value = tables(t, key, func(t *table) catalog.AddOn {
+				t.require("price")
+				return catalog.AddOn{Name: t.text("name"), Price: t.money("price", cinema), Tax: t.percent("tax")}
+			})
+		case *[]catalog.RefundTier:
+			*value = tables(t, key, func(t *table) catalog.RefundTier {
+				t.require("before", "percent")
+				return catalog.RefundTier{Before: t.duration("before"), Percent: t.percent("percent")}
+			})
+		case *[]string:
+			*value = t.texts(key)
+			if t.has(key) && len(t.list(key)) == 0 {
+				t.refuse(key, "must name at least one way to pay; leave it out for the default")
+			}
+		default:
+			panic(s.UnknownKind(field))
+		}
+	}
+	return p
+}
+
+func surcharge(t *table) catalog.Surcharge {
+	t.require("percent")
+	s := catalog.Surcharge{Days: t.days("days"), From: t.clock("from"), Until: t.clock("until"), Percent: t.percent("percent")}
+	if s.Until == 0 && t.values["until"] != nil {
+		s.Until = midnight
+	}
+	return s
+}
+
+func prices(t *table, cinema *catalog.Cinema) map[string]int64 {
+	byClass := map[string]int64{}
+	t.table("prices", func(t *table) {
+		for _, key := range slices.Sorted(maps.Keys(t.values)) {
+			class := Tidy(key)
+			// A text plan's classes are in lower case.
+			if lower := strings.ToLower(class); slices.Contains([]string{catalog.Regular, catalog.Premium, catalog.Recliner}, lower) {
+				class = lower
+			}
+			if _, twice := byClass[class]; twice {
+				t.refuse(key, "is there twice")
+			}
+			byClass[class] = t.money(key, cinema)
+		}
+	})
+	return byClass
+}

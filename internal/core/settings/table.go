@@ -1,0 +1,122 @@
+package settings
+
+import "time"
+
+// The tabs of the office's set-up that have settings.
+const (
+	PricesTab   = "Prices"
+	PoliciesTab = "Policies"
+	SnacksTab   = "Snacks"
+)
+
+// Values of the table that rules use as well.
+const (
+	MaxBookingSeats  = 1000
+	DefaultDayStart  = 5 * time.Hour
+	DefaultWeekStart = time.Friday
+)
+
+const (
+	day  = 24 * time.Hour
+	year = 366 * day
+)
+
+// Table has a row for each field of catalog.Policies, in the order of the office's forms.
+var Table = []Section{
+	{
+		Tab: PricesTab, Title: "Seats",
+		Hint: "The base price of each class of seat, tax included. Plans written as text use regular, premium and recliner. " +
+			"Bookings keep the prices that they were made at.",
+		Settings: []Setting{{Key: "prices", Label: "Seat prices", APIDoc: "By seat class"}},
+	},
+	{
+		Tab: PricesTab, Title: "Ticket types",
+		Hint:     "Buyers choose among these, and the first is chosen for them. −30 takes 30% off the seat’s price.",
+		Settings: []Setting{{Key: "ticket_types", Label: "Ticket types", APIDoc: "The first is the default"}},
+	},
+	{
+		Tab: PricesTab, Title: "Surcharges and reductions",
+		Hint: "All that match a show’s start add up. No days means every day, and no times all day, with its night. " +
+			"From 22:00 until 02:00 runs on into the next morning.",
+		Settings: []Setting{{Key: "surcharges", Label: "Surcharges"}},
+	},
+	{
+		Tab: PricesTab, Title: "Demand", Hint: "Prices can rise evenly as a show fills. Leave both empty to keep them steady.",
+		Settings: []Setting{{Key: "demand", Label: "Rise once this full"}},
+	},
+	{Tab: PricesTab, Title: "Tax and fee", Settings: []Setting{
+		{Key: "tax", Max: 100, Label: "Tax included in tickets", Placeholder: "0"},
+		{Key: "fee", Label: "Booking fee", Placeholder: "None", Hint: "Once for each booking, and not at the counter."},
+	}},
+	{
+		Tab: PoliciesTab, Title: "Refunds",
+		Hint: "What a buyer gets back by cancelling at least so long before the show, such as “2 days” or “20 minutes”. " +
+			"With no rows there are no refunds. Paid bookings keep the terms that they were sold under.",
+		Settings: []Setting{
+			{Key: "refunds", Label: "Refunds", APIDoc: "An empty list means no refunds. Default: 100% until two hours before"},
+		},
+	},
+	{Tab: PoliciesTab, Title: "Paying", Settings: []Setting{
+		{
+			Key: "payments", Label: "Ways to pay online",
+			Hint:   "Once you have changed these, an account that is set up later must be ticked here too.",
+			APIDoc: "Payment accounts, and counter. Default: each provider's main account",
+		},
+		{
+			Key: "loyalty", Max: 100, Label: "Loyalty points", Placeholder: "None",
+			Hint: "The share of a payment that a buyer can spend on a later one.",
+		},
+	}},
+	{Tab: PoliciesTab, Title: "Holding seats", Settings: []Setting{
+		{Key: "hold", Default: 5 * time.Minute, Max: day, Label: "A new hold lasts"},
+		{Key: "payment_window", Default: 10 * time.Minute, Max: day, Label: "Time to pay", Hint: "From the start of a payment."},
+		{Key: "max_hold", Default: 15 * time.Minute, Max: day, FitsHold: true, Label: "The longest hold", Hint: "With the time to pay."},
+		{
+			Key: "sales_close", Min: -day, Max: year, Label: "Online sales end", Placeholder: "0",
+			Hint: "Before the start. −15 sells until 15 minutes after it.", APIDoc: "Before the start; negative for after it",
+		},
+	}},
+	{Tab: PoliciesTab, Title: "Seat rules", Hint: "The counter is bound by none of these.", Settings: []Setting{
+		{Key: "max_seats", Default: 10, Max: MaxBookingSeats, Label: "Most seats in a booking"},
+		{Key: "held_per_buyer", FitsBooking: true, Label: "Most held by one buyer", Placeholder: "Twice a booking’s"},
+		{Key: "held_per_address", FitsBooking: true, Label: "Most held from one network", Placeholder: "A tenth of the room"},
+		{
+			Key: "companion_release", Default: 2 * time.Hour, Max: year, InWords: true,
+			Label: "Companion seats go to anybody", Hint: "This long before the show.",
+		},
+		{Key: "no_lone_seats", Label: "Refuse a choice that leaves one seat on its own"},
+	}},
+	{
+		Tab: PoliciesTab, Title: "Reserving for the counter", Hint: "Seats that are reserved online and not yet paid for.",
+		Settings: []Setting{
+			{
+				Key: "reserved_share", Max: 100, Label: "Most of a room", Placeholder: "50",
+				APIDoc: "The part of a room that the public may reserve. Default: 50",
+			},
+			{
+				Key: "reserved_per_buyer", FitsBooking: true, Label: "Most reserved by one buyer",
+				Placeholder: "Twice a booking’s", Hint: "At all shows together.",
+			},
+			{
+				Key: "reserved_per_address", FitsBooking: true, Label: "Most reserved from one network",
+				Placeholder: "Four bookings’", Hint: "At all shows together.",
+			},
+		},
+	},
+	{Tab: PoliciesTab, Title: "The day and the week", Settings: []Setting{
+		{Key: "adverts", Max: 2 * time.Hour, Label: "Adverts", Placeholder: "0", Hint: "From a show’s start to its film."},
+		{Key: "cleaning", Max: 2 * time.Hour, Label: "Cleaning", Placeholder: "0", Hint: "After the film, before the next show."},
+		{
+			Key: "day_start", Default: DefaultDayStart, Max: 12 * time.Hour, Label: "The business day begins",
+			Hint: "An earlier show counts for the day before.", APIDoc: "From midnight. Default: 05:00",
+		},
+		{
+			Key: "week_start", Default: DefaultWeekStart, Label: "The week begins",
+			Hint: "For the programme and the distributors.", APIDoc: "0 is Sunday. Default: Friday",
+		},
+	}},
+	{
+		Tab: SnacksTab, Title: "Snacks", Hint: "Food, drink and anything else that is sold along with tickets. Prices include tax.",
+		Settings: []Setting{{Key: "add_ons", Label: "Snacks"}},
+	},
+}
