@@ -126,7 +126,8 @@ func TestEveryTableTravelsToTheOtherKindOfDatabase(t *testing.T) {
 		get(backup.Restore(t.Context(), target, c.backUp(), c.Now(), nil))
 		// What a restore changes on purpose.
 		must(t, execute(t, c.Store.DB(), `UPDATE show_heads SET version = version + 1000000, revised = version + 1000000;
-			UPDATE jobs SET lease = 0; DELETE FROM sign_ins; DELETE FROM staff_links; DELETE FROM staff_sessions; DELETE FROM member_sessions`))
+			UPDATE jobs SET lease = 0; DELETE FROM sign_ins; DELETE FROM staff_links; DELETE FROM staff_sessions; DELETE FROM member_sessions;
+			INSERT INTO settings VALUES ('`+store.RestoredSetting+`', 'yes')`))
 		got := contents(t, connect(t, target))
 		for table, want := range contents(t, c.Store.DB()) {
 			if !slices.Equal(got[table], want) {
