@@ -46,8 +46,8 @@ func as[T any](options []CallOption, op func(access.Caller) (T, error)) (answer 
 	return op(caller)
 }
 
-// own copies a booking, which the engine shares, for the caller to keep.
-func own(b *booking.Booking, err error) (*booking.Booking, error) {
+// clone copies a booking, which the engine shares, for the caller to keep.
+func clone(b *booking.Booking, err error) (*booking.Booking, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -67,14 +67,14 @@ func (u *Usher) Seats(ctx context.Context, show catalog.ID) (*booking.SeatMap, e
 // with [fault.SeatsTaken], the [fault.Error] names the seats that are.
 func (u *Usher) CreateBooking(ctx context.Context, show catalog.ID, r booking.Request, options ...CallOption) (*booking.Booking, error) {
 	return as(options, func(c access.Caller) (*booking.Booking, error) {
-		return own(u.app.Sales.Hold(ctx, c, show, detachRequest(r)))
+		return clone(u.app.Sales.Hold(ctx, c, show, cloneRequest(r)))
 	})
 }
 
 // ChangeBooking alters a hold and keeps its deadline. A refusal leaves it as it was.
 func (u *Usher) ChangeBooking(ctx context.Context, id booking.ID, r booking.Request, options ...CallOption) (*booking.Booking, error) {
 	return as(options, func(c access.Caller) (*booking.Booking, error) {
-		return own(u.app.Sales.Change(ctx, c, id, detachRequest(r)))
+		return clone(u.app.Sales.Change(ctx, c, id, cloneRequest(r)))
 	})
 }
 
@@ -82,21 +82,23 @@ func (u *Usher) ChangeBooking(ctx context.Context, id booking.ID, r booking.Requ
 // failure cancels it, and pending extends the hold. Money that comes too late, twice or in
 // the wrong amount gives an error, and is recorded all the same, as a refund that is due.
 func (u *Usher) ConfirmBooking(ctx context.Context, id booking.ID, payment booking.Report, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c access.Caller) (*booking.Booking, error) { return own(u.app.Sales.Confirm(ctx, c, id, payment)) })
+	return as(options, func(c access.Caller) (*booking.Booking, error) {
+		return clone(u.app.Sales.Confirm(ctx, c, id, payment))
+	})
 }
 
 // CancelBooking releases a hold, or cancels tickets under the refund policy.
 // A booking that has ended already is returned as it is.
 func (u *Usher) CancelBooking(ctx context.Context, id booking.ID, r booking.Cancellation, options ...CallOption) (*booking.Booking, error) {
-	r.Seats, r.Refund = slices.Clone(r.Seats), detach(r.Refund)
-	return as(options, func(c access.Caller) (*booking.Booking, error) { return own(u.app.Sales.Cancel(ctx, c, id, r)) })
+	r.Seats, r.Refund = slices.Clone(r.Seats), clonePointer(r.Refund)
+	return as(options, func(c access.Caller) (*booking.Booking, error) { return clone(u.app.Sales.Cancel(ctx, c, id, r)) })
 }
 
 // Booking returns a booking as it stands.
 func (u *Usher) Booking(ctx context.Context, id booking.ID, options ...CallOption) (*booking.Booking, error) {
 	return as(options, func(c access.Caller) (*booking.Booking, error) {
 		b, _, err := u.app.Sales.Booking(ctx, c, id)
-		return own(b, err)
+		return clone(b, err)
 	})
 }
 
@@ -111,7 +113,8 @@ func (u *Usher) Bookings(ctx context.Context, show catalog.ID, cursor string, op
 	})
 }
 
-// Tickets returns a booking's valid tickets with their codes. It fails with [fault.NotPaid] unless the booking is confirmed and its show stands.
+// Tickets returns a booking's valid tickets with their codes.
+// It fails with [fault.NotPaid] unless the booking is confirmed and its show is not cancelled.
 func (u *Usher) Tickets(ctx context.Context, id booking.ID, options ...CallOption) (booking.Tickets, error) {
 	return as(options, func(c access.Caller) (booking.Tickets, error) {
 		admission, err := u.app.ValidTickets(ctx, c, id)
@@ -136,10 +139,10 @@ func (u *Usher) TicketFiles(ctx context.Context, id booking.ID, options ...CallO
 // StartPayment gets a provider's page for the buyer to pay on, and extends the hold to cover it.
 // Usher confirms the booking by itself when the money comes. A free booking is confirmed at once.
 func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout booking.Checkout, options ...CallOption) (booking.Started, error) {
-	checkout.Total = detach(checkout.Total)
+	checkout.Total = clonePointer(checkout.Total)
 	return as(options, func(c access.Caller) (booking.Started, error) {
 		started, err := u.app.Payments.Start(ctx, c, id, checkout)
-		started.Booking, err = own(started.Booking, err)
+		started.Booking, err = clone(started.Booking, err)
 		return started, err
 	})
 }
@@ -176,13 +179,14 @@ func (u *Usher) Points(ctx context.Context, account, currency string) (int64, er
 // A call whose context ends can return while its command is still being decided. The
 // command therefore gets copies, and the caller is free to reuse its own values at once.
 
-func detachRequest(r booking.Request) *booking.Request {
+func cloneRequest(r booking.Request) *booking.Request {
 	r.Seats, r.TicketTypes, r.AddOns = slices.Clone(r.Seats), maps.Clone(r.TicketTypes), maps.Clone(r.AddOns)
-	r.Coupon, r.Points, r.Name, r.Email, r.Phone = detach(r.Coupon), detach(r.Points), detach(r.Name), detach(r.Email), detach(r.Phone)
+	r.Coupon, r.Points = clonePointer(r.Coupon), clonePointer(r.Points)
+	r.Name, r.Email, r.Phone = clonePointer(r.Name), clonePointer(r.Email), clonePointer(r.Phone)
 	return &r
 }
 
-func detach[T any](value *T) *T {
+func clonePointer[T any](value *T) *T {
 	if value == nil {
 		return nil
 	}

@@ -34,7 +34,9 @@ func (u *Usher) Import(ctx context.Context, o ImportOptions, files ...string) (c
 		Replace: "ImportOptions.ChangedTimes = catalog.ReplaceTimes", Add: "catalog.AddTimes",
 		Keep: "ImportOptions.OnConflict = catalog.KeepEdits", Overwrite: "catalog.OverwriteEdits",
 	}
-	options := importer.Options{Encoding: o.Encoding, DateOrder: o.DateOrder, ChangedTimes: o.ChangedTimes, OnConflict: o.OnConflict, Names: names}
+	options := importer.Options{
+		Encoding: o.Encoding, DateOrder: o.DateOrder, ChangedTimes: o.ChangedTimes, OnConflict: o.OnConflict, Names: names,
+	}
 	return importer.Import(ctx, u.app.Programme, options, o.DryRun, files...)
 }
 
@@ -112,13 +114,13 @@ func (u *Usher) MoveShow(ctx context.Context, show catalog.ID, m booking.Move) (
 
 // PreviewBreakage says what SetOutOfUse would do, and changes nothing.
 func (u *Usher) PreviewBreakage(ctx context.Context, cinema catalog.ID, b booking.Breakage) (booking.Reseating, error) {
-	result, err := u.app.Moves.Break(ctx, access.Program(), cinema, b, true)
+	result, err := u.app.Moves.SetOutOfUse(ctx, access.Program(), cinema, b, true)
 	return result.Reseating, err
 }
 
 // SetOutOfUse takes seats of a screen out of use, or puts them back, at all of its coming shows. It reseats as MoveShow does.
 func (u *Usher) SetOutOfUse(ctx context.Context, cinema catalog.ID, b booking.Breakage) (booking.Reseating, error) {
-	result, err := u.app.Moves.Break(ctx, access.Program(), cinema, b, false)
+	result, err := u.app.Moves.SetOutOfUse(ctx, access.Program(), cinema, b, false)
 	return result.Reseating, err
 }
 

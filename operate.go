@@ -66,7 +66,7 @@ func (u *Usher) ScanTicket(ctx context.Context, cinema catalog.ID, scan booking.
 
 // UndoAdmission makes a ticket that was admitted by mistake unused again.
 func (u *Usher) UndoAdmission(ctx context.Context, id booking.ID, seat string, options ...CallOption) (*booking.Booking, error) {
-	return as(options, func(c access.Caller) (*booking.Booking, error) { return own(u.app.Door.Undo(ctx, c, id, seat)) })
+	return as(options, func(c access.Caller) (*booking.Booking, error) { return clone(u.app.Door.Undo(ctx, c, id, seat)) })
 }
 
 // ExportPerson returns all that is stored about a person. It reads every booking, so it can take seconds.

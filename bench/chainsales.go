@@ -69,7 +69,7 @@ func (c *chain) fill(ctx context.Context) error {
 	}
 	return c.operate(ctx, func(a *app.App) error {
 		for more := true; more && err == nil; { // as pruning would have
-			more, err = allowancestore.New(a.Store).CompactCouponUses(ctx, a.Now().Add(-prune.After), c.bookings())
+			more, err = allowancestore.New(a.Store).CompactCouponUses(ctx, a.Now().Add(-prune.Retention), c.bookings())
 		}
 		return errors.Join(err, c.stage(ctx, a, model))
 	})

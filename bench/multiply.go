@@ -75,7 +75,7 @@ func (c copying) rows(table sqldb.Table) string {
 	}
 	targets := c.targets()
 	if table.Name == "events" { // older ones would have been pruned
-		targets += fmt.Sprintf(" AND s.starts_at + 0 > %d", c.start-prune.After.Microseconds())
+		targets += fmt.Sprintf(" AND s.starts_at + 0 > %d", c.start-prune.Retention.Microseconds())
 	}
 	return fmt.Sprintf(`CREATE TEMPORARY TABLE model_%[1]s AS SELECT * FROM %[1]s WHERE show_id = %[2]d;
 		INSERT INTO %[1]s (%[3]s) SELECT %[4]s FROM shows s CROSS JOIN model_%[1]s m WHERE %[5]s ORDER BY s.id`,

@@ -21,7 +21,7 @@ func (c auditCommand) Run(ctx context.Context) error {
 
 func runAudit(ctx context.Context, st *store.Store) error {
 	p := startProgress(os.Stderr, "Listing the shows")
-	summary, err := audit.Watch(ctx, st, func(breach string) { fmt.Println(breach) }, func(checked, shows int) {
+	summary, err := audit.RunWithProgress(ctx, st, func(breach string) { fmt.Println(breach) }, func(checked, shows int) {
 		if checked < shows {
 			p.set("Checked %d of %d shows", checked, shows)
 		} else {

@@ -117,7 +117,7 @@ var showPaths = []path{
 		return failure(c.Moves.Move(ctx, keyed, c.evening, booking.Move{Screen: "2", Swap: true}, false))
 	}},
 	{name: "take seats out of use", prepare: (*cinema).sold, act: func(c *cinema) error {
-		return failure(c.Moves.Break(ctx, keyed, c.id, booking.Breakage{Screen: "1", OutOfUse: []string{"A1", "A2"}}, false))
+		return failure(c.Moves.SetOutOfUse(ctx, keyed, c.id, booking.Breakage{Screen: "1", OutOfUse: []string{"A1", "A2"}}, false))
 	}},
 	{name: "prune", background: true, prepare: func(c *cinema) {
 		c.charged()

@@ -29,11 +29,11 @@ type auditor struct {
 
 // Run checks one snapshot of the database, a show at a time, and reports each breach.
 func Run(ctx context.Context, st *store.Store, report func(breach string)) (Summary, error) {
-	return Watch(ctx, st, report, func(int, int) {})
+	return RunWithProgress(ctx, st, report, func(int, int) {})
 }
 
-// Watch is Run that tells progress of each show that it has checked. The ledger comes after the last.
-func Watch(ctx context.Context, st *store.Store, report func(breach string), progress func(checked, shows int)) (Summary, error) {
+// RunWithProgress is Run that tells progress of each show that it has checked. The ledger comes after the last.
+func RunWithProgress(ctx context.Context, st *store.Store, report func(breach string), progress func(checked, shows int)) (Summary, error) {
 	a := &auditor{report: report, spent: map[string]int64{}}
 	err := auditstore.New(st).ReadBooks(ctx, func(books *auditstore.Books) error {
 		a.books = books
@@ -72,7 +72,7 @@ func (a *auditor) checkShow(ctx context.Context, id catalog.ID) error {
 		return err
 	}
 	a.checkSeats(show)
-	a.checkTally(show)
+	a.checkSalesTotals(show)
 	for _, b := range show.Bookings {
 		a.Bookings++
 		if stored := show.Totals[b.ID.Number]; stored != b.Total {
@@ -119,7 +119,7 @@ func (a *auditor) checkSeats(show auditstore.ShowBooks) {
 	}
 }
 
-func (a *auditor) checkTally(show auditstore.ShowBooks) {
+func (a *auditor) checkSalesTotals(show auditstore.ShowBooks) {
 	counted := bookingstore.SalesByType{}
 	for _, b := range show.Bookings {
 		counted.Add(b, 1)

@@ -11,7 +11,6 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // recordsPerCommit keeps a long history from holding up sales.
@@ -31,37 +30,37 @@ func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasur
 	}
 	// From here on, a caller who hangs up leaves nothing half done.
 	ctx = context.WithoutCancel(ctx)
-	// Only the bookings lead to some of the traces, so those go first, and again for what was written meanwhile.
-	if err := s.forgetTraces(ctx, f); err != nil {
+	// Some related rows are found only through the bookings, so they are erased first, and again for what was written meanwhile.
+	if err := s.eraseRelated(ctx, f); err != nil {
 		return booking.Erasure{}, err
 	}
 	for _, show := range slices.Sorted(maps.Keys(f.shows)) {
-		if err := s.eraseAt(ctx, f.Person, show, f.shows[show]); err != nil {
+		if err := s.eraseAt(ctx, f, show); err != nil {
 			return booking.Erasure{}, engine.After("the erasure was begun", err)
 		}
 	}
-	return booking.Erasure{Bookings: len(f.Bookings), Waitlist: len(f.Waitlist)}, cmp.Or(s.forgetTraces(ctx, f), s.Store.Scrub(ctx))
+	return booking.Erasure{Bookings: len(f.Bookings), Waitlist: len(f.Waitlist)}, cmp.Or(s.eraseRelated(ctx, f), s.Store.Scrub(ctx))
 }
 
 // eraseAt goes through the engine, so that every server's memory of the show follows.
-func (s *Service) eraseAt(ctx context.Context, who booking.Person, show catalog.ID, r *records) (err error) {
+func (s *Service) eraseAt(ctx context.Context, f *personRecords, show catalog.ID) (err error) {
 	erase := func(bookings, parties []booking.ID) {
 		if err == nil {
-			decide := engine.NoResult(func(show *rules.Show) error { return show.Erase(who, bookings, parties) })
+			decide := engine.NoResult(func(show *rules.Show) error { return show.Erase(f.Person, bookings, parties) })
 			_, err = engine.Do(ctx, s.Engine, engine.Command[struct{}]{Show: show, Decide: decide})
 		}
 	}
-	for parties := range slices.Chunk(r.parties, recordsPerCommit) {
+	for parties := range slices.Chunk(f.partyIDs[show], recordsPerCommit) {
 		erase(nil, parties)
 	}
-	for bookings := range slices.Chunk(r.bookings, recordsPerCommit) {
+	for bookings := range slices.Chunk(f.bookingIDs[show], recordsPerCommit) {
 		erase(bookings, nil)
 	}
 	return err
 }
 
-// forgetTraces removes what lies outside the shows.
-func (s *Service) forgetTraces(ctx context.Context, f *findings) error {
+// eraseRelated removes the person from sign-ins, job errors, allowances and waiting rooms.
+func (s *Service) eraseRelated(ctx context.Context, f *personRecords) error {
 	subjects := map[string]bool{}
 	for _, b := range f.Bookings {
 		subjects[b.Booking.ID.String()] = true
@@ -77,12 +76,10 @@ func (s *Service) forgetTraces(ctx context.Context, f *findings) error {
 	}
 	// A sign-in's job outlives the row that ties it to an address.
 	words := []string{f.Person.Email, f.Person.Phone}
-	for reference := range f.references {
-		if email := names.MemberEmail(reference); email != "" {
-			words = append(words, email)
-			if err := s.Buyers.SignOutEverywhere(ctx, email); err != nil {
-				return err
-			}
+	for _, email := range f.signInEmails() {
+		words = append(words, email)
+		if err := s.Buyers.SignOutEverywhere(ctx, email); err != nil {
+			return err
 		}
 	}
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })

@@ -2,7 +2,6 @@
 package privacy
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -54,19 +53,18 @@ func (s *Service) Export(ctx context.Context, who booking.Person) (booking.Perso
 	return f.PersonalData, nil
 }
 
-// findings is a person's data, and where it lies.
-type findings struct {
+// personRecords is a person's data, and where it lies.
+type personRecords struct {
 	booking.PersonalData
-	shows map[catalog.ID]*records
-	// references are the buyers and accounts that the person has gone by.
+	shows                map[catalog.ID]bool
+	bookingIDs, partyIDs map[catalog.ID][]booking.ID
+	// references are the buyers and accounts that the person has used.
 	references map[string]bool
 	// allowances and signIns are the keys of the rows behind Accounts and SignIns.
 	allowances, signIns []string
 }
 
-type records struct{ bookings, parties []booking.ID }
-
-func (s *Service) find(ctx context.Context, who booking.Person) (*findings, error) {
+func (s *Service) find(ctx context.Context, who booking.Person) (*personRecords, error) {
 	cinemas, err := s.ShowStore.Cinemas(ctx, nil)
 	if err != nil {
 		return nil, err
@@ -79,13 +77,17 @@ func (s *Service) find(ctx context.Context, who booking.Person) (*findings, erro
 		return nil, fault.New(fault.Unavailable, "another search for a buyer's data is under way: try again in a moment")
 	}
 	defer s.searching.Unlock()
-	f := &findings{shows: map[catalog.ID]*records{}, references: map[string]bool{}, PersonalData: booking.PersonalData{
-		Person: who, ExportedAt: s.Engine.Now().UTC(),
-		Bookings: []booking.PersonalBooking{}, Waitlist: []booking.PersonalParty{}, Accounts: []booking.PersonalAccount{}, SignIns: []booking.SignInRecord{},
-	}}
-	f.goesBy(who.Buyer, booking.Contact{})
-	f.goesBy("", booking.Contact{Email: who.Email})
-	f.goesBy(who.Email, booking.Contact{}) // a caller may use the address as its reference
+	f := &personRecords{
+		shows: map[catalog.ID]bool{}, references: map[string]bool{},
+		bookingIDs: map[catalog.ID][]booking.ID{}, partyIDs: map[catalog.ID][]booking.ID{},
+		PersonalData: booking.PersonalData{
+			Person: who, ExportedAt: s.Engine.Now().UTC(), Bookings: []booking.PersonalBooking{}, Waitlist: []booking.PersonalParty{},
+			Accounts: []booking.PersonalAccount{}, SignIns: []booking.SignInRecord{},
+		},
+	}
+	f.addReferences(who.Buyer, booking.Contact{})
+	f.addReferences("", booking.Contact{Email: who.Email})
+	f.addReferences(who.Email, booking.Contact{}) // a caller may use the address as its reference
 	if err := s.locate(ctx, f); err != nil {
 		return nil, err
 	}
@@ -98,49 +100,51 @@ func (s *Service) find(ctx context.Context, who booking.Person) (*findings, erro
 	return f, s.findAccounts(ctx, f)
 }
 
-func (s *Service) locate(ctx context.Context, f *findings) error {
+// locate finds the ids of the person's bookings and waitlist parties.
+func (s *Service) locate(ctx context.Context, f *personRecords) error {
 	count := 0
-	into := func(list func(*records) *[]booking.ID) func(booking.ID) error {
+	addTo := func(byShow map[catalog.ID][]booking.ID) func(booking.ID) error {
 		return func(id booking.ID) error {
-			if count++; count > maxRecords {
+			count++
+			if count > maxRecords {
 				return fault.New(fault.TooLarge, "more than %d bookings match, which is taken to be more than one person's", maxRecords)
 			}
-			f.shows[id.Show] = cmp.Or(f.shows[id.Show], &records{})
-			ids := list(f.shows[id.Show])
-			*ids = append(*ids, id)
+			f.shows[id.Show] = true
+			byShow[id.Show] = append(byShow[id.Show], id)
 			return nil
 		}
 	}
-	if err := s.PrivacyStore.FindBookings(ctx, f.Person, into(func(r *records) *[]booking.ID { return &r.bookings })); err != nil {
+	if err := s.PrivacyStore.FindBookings(ctx, f.Person, addTo(f.bookingIDs)); err != nil {
 		return err
 	}
-	return s.PrivacyStore.FindParties(ctx, f.Person, into(func(r *records) *[]booking.ID { return &r.parties }))
+	return s.PrivacyStore.FindParties(ctx, f.Person, addTo(f.partyIDs))
 }
 
-func (s *Service) read(ctx context.Context, f *findings, id catalog.ID) error {
+func (s *Service) read(ctx context.Context, f *personRecords, id catalog.ID) error {
 	show, err := s.ShowStore.Show(ctx, id)
 	if err != nil {
 		return err
 	}
-	calledOff, err := s.ShowStore.ShowCancelled(ctx, id)
+	cancelled, err := s.ShowStore.ShowCancelled(ctx, id)
 	if err != nil {
 		return err
 	}
-	bookings, parties, err := s.BookingStore.ReadSales(ctx, show, f.shows[id].bookings, f.shows[id].parties)
+	bookings, parties, err := s.BookingStore.ReadSales(ctx, show, f.bookingIDs[id], f.partyIDs[id])
 	occasion := booking.Occasion{Movie: show.Movie.Title, Cinema: show.Cinema.Name, StartsAt: show.Start}
 	for _, b := range bookings {
-		b.Buyer = f.goesBy(b.Buyer, b.Contact)
-		f.Bookings = append(f.Bookings, booking.PersonalBooking{Occasion: occasion, Booking: b, InUse: rules.InUse(b, show, calledOff, f.ExportedAt)})
+		b.Buyer = f.addReferences(b.Buyer, b.Contact)
+		inUse := rules.InUse(b, show, cancelled, f.ExportedAt)
+		f.Bookings = append(f.Bookings, booking.PersonalBooking{Occasion: occasion, Booking: b, InUse: inUse})
 	}
 	for _, p := range parties {
-		p.Buyer = f.goesBy(p.Buyer, p.Contact)
+		p.Buyer = f.addReferences(p.Buyer, p.Contact)
 		f.Waitlist = append(f.Waitlist, booking.PersonalParty{Occasion: occasion, Party: p})
 	}
 	return err
 }
 
-// goesBy notes a record's buyer and account, and returns the buyer, unless that is somebody else.
-func (f *findings) goesBy(buyer string, c booking.Contact) string {
+// addReferences notes a record's buyer and account, and returns the buyer, unless that is somebody else.
+func (f *personRecords) addReferences(buyer string, c booking.Contact) string {
 	if rules.Apart(f.Person, buyer) {
 		return ""
 	}
@@ -149,7 +153,7 @@ func (f *findings) goesBy(buyer string, c booking.Contact) string {
 	return buyer
 }
 
-func (s *Service) findAccounts(ctx context.Context, f *findings) error {
+func (s *Service) findAccounts(ctx context.Context, f *personRecords) error {
 	allowances, err := s.PrivacyStore.FindAllowances(ctx, f.references)
 	if err != nil {
 		return err
@@ -158,15 +162,18 @@ func (s *Service) findAccounts(ctx context.Context, f *findings) error {
 	for _, key := range f.allowances {
 		f.Accounts = append(f.Accounts, allowances[key])
 	}
-	var emails []string
+	signIns, err := s.PrivacyStore.FindSignIns(ctx, f.signInEmails())
+	for challenge, in := range signIns {
+		f.signIns, f.SignIns = append(f.signIns, challenge), append(f.SignIns, in)
+	}
+	return err
+}
+
+func (f *personRecords) signInEmails() (emails []string) {
 	for reference := range f.references {
 		if email := names.MemberEmail(reference); email != "" {
 			emails = append(emails, email)
 		}
 	}
-	signIns, err := s.PrivacyStore.FindSignIns(ctx, emails)
-	for challenge, in := range signIns {
-		f.signIns, f.SignIns = append(f.signIns, challenge), append(f.SignIns, in)
-	}
-	return err
+	return emails
 }

@@ -33,7 +33,7 @@ func TestACouponsLimitCountsTheUsesFromBeforeItWasSet(t *testing.T) {
 		limit("uses = 3")
 		useLast()
 
-		c.pruneAfter(prune.After+time.Hour, "coupon_uses", 1, "coupon_uses WHERE show_id = 0", 1)
+		c.pruneAfter(prune.Retention+time.Hour, "coupon_uses", 1, "coupon_uses WHERE show_id = 0", 1)
 		limit("uses = 4")
 		useLast()
 	})

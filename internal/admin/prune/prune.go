@@ -1,7 +1,7 @@
 // Package prune removes what traffic has left behind, so that storage follows sales.
 //
 // It works in small transactions and rests after each, so sales never wait long for it.
-// Any number of servers may prune at once, and a round may be cut off anywhere.
+// Any number of servers may prune at once, and a run may be interrupted anywhere.
 package prune
 
 import (
@@ -19,17 +19,17 @@ import (
 )
 
 const (
-	// After is how long everything is kept at least. Events carry idempotency keys, so it can be no shorter than theirs.
-	After = rules.KeyLifetime
+	// Retention is how long everything is kept at least. Events carry idempotency keys, so it can be no shorter than theirs.
+	Retention = rules.KeyLifetime
 	// A scan outlasts the time in which a payment can be disputed, and the activity log a year's accounts.
 	scansKept    = 180 * 24 * time.Hour
 	activityKept = 2 * 365 * 24 * time.Hour
 
-	rowsAtOnce  = 200
-	stepTimeout = 30 * time.Second
+	batchSize    = 200
+	batchTimeout = 30 * time.Second
 )
 
-type round struct {
+type pruner struct {
 	allowanceStore allowancestore.Queries
 	jobStore       jobstore.Queries
 	pruneStore     prunestore.Queries
@@ -39,92 +39,91 @@ type round struct {
 
 // Run prunes all that is old enough.
 func Run(ctx context.Context, st *store.Store, now time.Time, logger *slog.Logger) error {
-	r := round{allowancestore.New(st), jobstore.New(st), prunestore.New(st), logger, now.Add(-After)}
+	r := pruner{allowancestore.New(st), jobstore.New(st), prunestore.New(st), logger, now.Add(-Retention)}
+	olderThan := func(before time.Time, prune func(context.Context, time.Time, int) (more bool, err error)) error {
+		return inBatches(ctx, func(ctx context.Context) (bool, error) { return prune(ctx, before, batchSize) })
+	}
 	return errors.Join(
 		r.observers(ctx),
 		r.eachShow(ctx, r.pruneStore.NextShowWithEvents, r.events),
 		r.eachShow(ctx, r.pruneStore.NextShowWithParties, r.parties),
-		inSteps(ctx, func(ctx context.Context) (bool, error) { return r.pruneStore.PruneRequests(ctx, r.before, rowsAtOnce) }),
-		inSteps(ctx, func(ctx context.Context) (bool, error) { return r.pruneStore.PruneNotices(ctx, r.before, rowsAtOnce) }),
-		inSteps(ctx, func(ctx context.Context) (bool, error) {
-			return r.allowanceStore.CompactCouponUses(ctx, r.before, rowsAtOnce)
-		}),
-		inSteps(ctx, func(ctx context.Context) (bool, error) {
-			return r.pruneStore.PruneScans(ctx, now.Add(-scansKept), rowsAtOnce)
-		}),
-		inSteps(ctx, func(ctx context.Context) (bool, error) {
-			return r.pruneStore.PruneActivity(ctx, now.Add(-activityKept), rowsAtOnce)
-		}),
+		olderThan(r.before, r.pruneStore.PruneRequests),
+		olderThan(r.before, r.pruneStore.PruneNotices),
+		olderThan(r.before, r.allowanceStore.CompactCouponUses),
+		olderThan(now.Add(-scansKept), r.pruneStore.PruneScans),
+		olderThan(now.Add(-activityKept), r.pruneStore.PruneActivity),
 		r.allowances(ctx),
 		st.Scrub(ctx), // which also makes up for an erasure that could not
 	)
 }
 
-func (r round) observers(ctx context.Context) error {
+func (r pruner) observers(ctx context.Context) error {
 	names, err := r.jobStore.ExpiredObservers(ctx, r.before)
 	for i := 0; i < len(names) && err == nil; i++ {
 		var dropped int64
-		err = inSteps(ctx, func(ctx context.Context) (bool, error) {
-			removed, err := r.jobStore.PruneObserver(ctx, names[i], r.before, rowsAtOnce)
+		err = inBatches(ctx, func(ctx context.Context) (bool, error) {
+			removed, err := r.jobStore.PruneObserver(ctx, names[i], r.before, batchSize)
 			dropped += removed
-			return removed == rowsAtOnce, err
+			return removed == batchSize, err
 		})
 		if dropped > 0 {
-			r.logger.Warn("no server has run an observer for two weeks, so its deliveries were dropped", "observer", names[i], "deliveries", dropped)
+			r.logger.Warn("no server has run an observer for two weeks, so its deliveries were dropped",
+				"observer", names[i], "deliveries", dropped)
 		}
 	}
 	return err
 }
 
 // allowances removes the empty ones at any age, since their keys spell buyers' addresses.
-func (r round) allowances(ctx context.Context) error {
+func (r pruner) allowances(ctx context.Context) error {
 	var after string
-	return inSteps(ctx, func(ctx context.Context) (more bool, err error) {
-		keys, err := r.allowanceStore.ListEmpty(ctx, after, rowsAtOnce)
+	return inBatches(ctx, func(ctx context.Context) (more bool, err error) {
+		keys, err := r.allowanceStore.ListEmpty(ctx, after, batchSize)
 		if len(keys) == 0 || err != nil {
 			return false, err
 		}
 		after = keys[len(keys)-1]
-		return len(keys) == rowsAtOnce, r.allowanceStore.DeleteEmpty(ctx, keys)
+		return len(keys) == batchSize, r.allowanceStore.DeleteEmpty(ctx, keys)
 	})
 }
 
 type nextShow func(ctx context.Context, after catalog.ID, before time.Time) (show catalog.ID, old bool, err error)
 
-func (r round) eachShow(ctx context.Context, next nextShow, prune func(context.Context, catalog.ID) error) error {
+func (r pruner) eachShow(ctx context.Context, next nextShow, prune func(context.Context, catalog.ID) error) error {
 	for after := catalog.ID(0); ; {
 		show, old, err := next(ctx, after, r.before)
 		if err == nil && old {
 			err = prune(ctx, show)
 		}
-		if after = show; err != nil || show == 0 {
+		if err != nil || show == 0 {
 			return err
 		}
+		after = show
 	}
 }
 
-func (r round) events(ctx context.Context, show catalog.ID) error {
+func (r pruner) events(ctx context.Context, show catalog.ID) error {
 	var after int64
-	return inSteps(ctx, func(ctx context.Context) (more bool, err error) {
-		after, err = r.pruneStore.PruneEvents(ctx, show, after, r.before, rowsAtOnce)
+	return inBatches(ctx, func(ctx context.Context) (more bool, err error) {
+		after, err = r.pruneStore.PruneEvents(ctx, show, after, r.before, batchSize)
 		return after > 0, err
 	})
 }
 
-func (r round) parties(ctx context.Context, show catalog.ID) error {
-	return inSteps(ctx, func(ctx context.Context) (bool, error) {
-		return r.pruneStore.PruneParties(ctx, show, r.before, rowsAtOnce)
+func (r pruner) parties(ctx context.Context, show catalog.ID) error {
+	return inBatches(ctx, func(ctx context.Context) (bool, error) {
+		return r.pruneStore.PruneParties(ctx, show, r.before, batchSize)
 	})
 }
 
-// inSteps rests after each step for twice as long as it took, so the busier the database, the slower it goes.
-func inSteps(ctx context.Context, step func(context.Context) (more bool, err error)) error {
-	for more := true; more; {
+// inBatches rests after each step for twice as long as it took, so the busier the database, the slower it goes.
+func inBatches(ctx context.Context, step func(context.Context) (more bool, err error)) error {
+	for {
 		began := time.Now()
-		bounded, cancel := context.WithTimeout(ctx, stepTimeout)
-		var err error
-		more, err = step(bounded)
-		if cancel(); err != nil {
+		bounded, cancel := context.WithTimeout(ctx, batchTimeout)
+		more, err := step(bounded)
+		cancel()
+		if err != nil {
 			return err
 		}
 		select {
@@ -132,6 +131,8 @@ func inSteps(ctx context.Context, step func(context.Context) (more bool, err err
 			return ctx.Err()
 		case <-time.After(2 * time.Since(began)):
 		}
+		if !more {
+			return nil
+		}
 	}
-	return nil
 }

@@ -112,9 +112,9 @@ func TestACouponsUsesAddUpBeforeAndAfterTheirShowsAreFolded(t *testing.T) {
 		use(1)
 		use(2)
 		c.pruneAfter(time.Hour, "coupon_uses WHERE show_id = 0", 0)
-		c.pruneAfter(prune.After, "coupon_uses", 1, "coupon_uses WHERE show_id = 0 AND uses = 2", 1)
+		c.pruneAfter(prune.Retention, "coupon_uses", 1, "coupon_uses WHERE show_id = 0 AND uses = 2", 1)
 		use(3)
-		c.pruneAfter(prune.After+time.Hour, "coupon_uses", 1, "coupon_uses WHERE show_id = 0 AND uses = 3", 1)
+		c.pruneAfter(prune.Retention+time.Hour, "coupon_uses", 1, "coupon_uses WHERE show_id = 0 AND uses = 3", 1)
 	})
 }
 
@@ -133,7 +133,7 @@ func TestTrafficGoesAfterAWeekAndSalesStay(t *testing.T) {
 		c.must(paymentstore.New(c.Store).AddNotice(t.Context(), "stripe", payment.Notice{ID: "evt_1"}, booking.EntryID{Booking: sold.ID, Number: 1}, c.Now()))
 
 		c.pruneAfter(time.Hour)
-		c.pruneAfter(prune.After-time.Hour, "bookings", 6, "requests", 1, "provider_notices", 1)
+		c.pruneAfter(prune.Retention-time.Hour, "bookings", 6, "requests", 1, "provider_notices", 1)
 		if again := get(c.Sales.Hold(t.Context(), keyed, c.show, &booking.Request{Count: 1})); again.ID != released.ID {
 			t.Error("a key was forgotten within its week")
 		}
@@ -245,7 +245,7 @@ func TestAnOfferGoesWithItsHoldAndAWaitlistAWeekAfterItsShow(t *testing.T) {
 		c.pruneAfter(day, "waitlist", 2, "bookings", 2)
 		c.pruneAfter(8*day, "waitlist", 1, "bookings", 1)
 		c.clock.Set(get(showstore.New(c.Store).Show(t.Context(), c.show)).Start)
-		c.pruneAfter(prune.After, "waitlist", 1)
+		c.pruneAfter(prune.Retention, "waitlist", 1)
 		c.pruneAfter(time.Second, "waitlist", 0)
 		if _, err := c.Sales.Party(t.Context(), trusted, waiting.ID); !errors.Is(err, fault.NotFound) {
 			t.Errorf("the party is still in memory: %v", err)

@@ -45,10 +45,11 @@ func (s *Service) Scan(ctx context.Context, c access.Caller, cinema catalog.ID, 
 	if err != nil {
 		return booking.Entry{}, err
 	}
-	entry := booking.Entry{Verdict: booking.NoTicket, Reason: noTicket}
+	entry := noTicket
 	// Very rarely, two tickets share a short code.
 	for _, ticket := range found {
-		if entry, err = s.admit(ctx, c, cinema, ticket, scan.Show); err != nil {
+		entry, err = s.admit(ctx, c, cinema, ticket, scan.Show)
+		if err != nil {
 			return booking.Entry{}, err
 		}
 		if entry.Verdict == booking.Admitted {
@@ -59,7 +60,7 @@ func (s *Service) Scan(ctx context.Context, c access.Caller, cinema catalog.ID, 
 	return entry, nil
 }
 
-const noTicket = "This is not a ticket of ours. If it was typed, check the code."
+var noTicket = booking.Entry{Verdict: booking.NoTicket, Reason: "This is not a ticket of ours. If it was typed, check the code."}
 
 // refusedError is a ticket that is not let in. As an error, it keeps the scan's key from being remembered as that of an admission.
 type refusedError struct{ booking.Entry }
@@ -96,7 +97,7 @@ func (s *Service) admit(ctx context.Context, c access.Caller, cinema catalog.ID,
 		return refused.Entry, nil
 	}
 	if errors.Is(err, fault.NotFound) { // as after a restore, or a ticket of a test installation with the same keys
-		return booking.Entry{Verdict: booking.NoTicket, Reason: noTicket}, nil
+		return noTicket, nil
 	}
 	return entry, err
 }
@@ -104,7 +105,7 @@ func (s *Service) admit(ctx context.Context, c access.Caller, cinema catalog.ID,
 // describe leaves the booking out if that is nil.
 func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, line int) booking.Entry {
 	if verdict == booking.NoTicket {
-		return booking.Entry{Verdict: verdict, Reason: noTicket}
+		return noTicket
 	}
 	e := booking.Entry{Verdict: verdict, Movie: show.Movie.Title, Screen: show.Screen, StartsAt: show.Start}
 	if b != nil {
@@ -148,7 +149,7 @@ func (s *Service) Undo(ctx context.Context, c access.Caller, id booking.ID, seat
 	return b, err
 }
 
-// log does not hold up a queue at the door: an admission is among its show's events in any case.
+// log does not fail the scan: an admission is among its show's events in any case.
 func (s *Service) log(ctx context.Context, c access.Caller, cinema catalog.ID, e booking.Entry) {
 	record := doorstore.ScanRecord{At: s.Now(), Staff: c.Staff, Verdict: e.Verdict, Booking: e.Booking, Seat: e.Seat}
 	if err := s.DoorStore.AddScan(context.WithoutCancel(ctx), cinema, record); err != nil {

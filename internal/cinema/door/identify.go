@@ -23,7 +23,7 @@ func (s *Service) Identify(ctx context.Context, cinema catalog.ID, code string, 
 		return []Ticket{{id, line}}, nil
 	}
 	var shortCodes []string
-	for _, reading := range readings(code) {
+	for _, reading := range layoutVariants(code) {
 		if id, line, ok := s.Tickets.Parse(reading); ok {
 			return []Ticket{{id, line}}, nil
 		}

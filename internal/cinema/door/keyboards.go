@@ -34,8 +34,8 @@ var (
 	}
 )
 
-// readings returns a code as it came, and then what else a scanner may have sent for it.
-func readings(code string) []string {
+// layoutVariants returns a code as it came, and then what else a scanner may have sent for it.
+func layoutVariants(code string) []string {
 	code = width.Fold.String(code)
 	all := []string{code}
 	if len(code) > longestCode {

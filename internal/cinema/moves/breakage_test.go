@@ -10,7 +10,7 @@ import (
 )
 
 func (w *world) tryBreak(b booking.Breakage, preview bool) (booking.Reseating, error) {
-	result, err := w.office.Moves.Break(w.Context(), trusted, w.cinema, b, preview)
+	result, err := w.office.Moves.SetOutOfUse(w.Context(), trusted, w.cinema, b, preview)
 	return result.Reseating, err
 }
 

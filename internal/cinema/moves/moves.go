@@ -49,7 +49,7 @@ func (s *Service) Move(ctx context.Context, c access.Caller, id catalog.ID, m bo
 	if err != nil {
 		return Result{}, err
 	}
-	r := request{consent: m.Consent, preview: preview, key: key, asked: fmt.Sprint(m.OutOfUse)}
+	r := request{consent: m.Consent, preview: preview, key: key, arguments: fmt.Sprint(m.OutOfUse)}
 	return s.run(ctx, c, show.Cinema, r, func(tx *programme.CinemaTx) (steps []step, err error) {
 		relocations, err := tx.Relocate(ctx, id, m)
 		if err != nil {
@@ -68,7 +68,7 @@ func (s *Service) Move(ctx context.Context, c access.Caller, id catalog.ID, m bo
 	})
 }
 
-// stepFor closes what is out of use in a show's new room, and leaves behind what was in its old one.
+// stepFor blocks the seats that are out of use on a show's new screen, and unblocks those of its old one.
 func stepFor(ctx context.Context, tx *programme.CinemaTx, r programme.Relocation) (s step, err error) {
 	s.Relocation = r
 	if r.Is.Plan == r.Was.Plan {
@@ -84,8 +84,8 @@ func stepFor(ctx context.Context, tx *programme.CinemaTx, r programme.Relocation
 	return s, err
 }
 
-// Break takes seats of a screen out of use and puts others back or, as a preview, only says what that would do.
-func (s *Service) Break(ctx context.Context, c access.Caller, cinemaID catalog.ID, b booking.Breakage, preview bool) (Result, error) {
+// SetOutOfUse takes seats of a screen out of use and puts others back or, as a preview, only says what that would do.
+func (s *Service) SetOutOfUse(ctx context.Context, c access.Caller, cinemaID catalog.ID, b booking.Breakage, preview bool) (Result, error) {
 	cinema, err := s.Store.Cinema(ctx, cinemaID)
 	if err != nil {
 		return Result{}, err
@@ -93,7 +93,7 @@ func (s *Service) Break(ctx context.Context, c access.Caller, cinemaID catalog.I
 	if len(b.OutOfUse)+len(b.BackInUse) == 0 {
 		return Result{}, fault.New(fault.Invalid, "name the seats to take out of use, or to put back")
 	}
-	r := request{consent: b.Consent, preview: preview, asked: fmt.Sprint(b.Screen, b.OutOfUse, b.BackInUse)}
+	r := request{consent: b.Consent, preview: preview, arguments: fmt.Sprint(b.Screen, b.OutOfUse, b.BackInUse)}
 	return s.run(ctx, c, cinema, r, func(tx *programme.CinemaTx) (steps []step, err error) {
 		screen, err := tx.Screen(b.Screen)
 		if err != nil {

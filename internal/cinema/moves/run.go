@@ -21,8 +21,8 @@ type request struct {
 	consent booking.Consent
 	preview bool
 	key     rules.Request
-	// asked is what sets this change apart in a digest, beside the shows that move.
-	asked string
+	// arguments goes into the preview's digest, beside the shows that move.
+	arguments string
 }
 
 // step is what is to happen to one show.
@@ -90,7 +90,7 @@ func (r request) decide(steps []step, shows []*rules.Show) (Result, error) {
 			continue // it was cancelled during the wait for its lock, and is only one of a screen's shows
 		}
 		plan, err := show.PlanMove(steps[i].destination(show.Show))
-		failure = cmp.Or(failure, err) // going on gathers all the records that are wanted in one round
+		failure = cmp.Or(failure, err) // continuing lets the engine load the records that all the shows need at once
 		if err == nil && !plan.Idle {
 			plans[i] = plan
 			result.Shows = append(result.Shows, plan.ShowReseating)
@@ -130,7 +130,7 @@ func (s step) destination(show *catalog.Show) rules.Destination {
 // minutes are left out of the digest, or nothing could be applied while a show is selling fast.
 func (r request) checkConsent(steps []step, result *Result) error {
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q", r.asked)
+	fmt.Fprintf(digest, "%q", r.arguments)
 	for _, step := range steps {
 		if step.Moved() {
 			fmt.Fprintln(digest, step.Was.ID, step.Was.Plan.ID, step.Was.Start.Unix(), step.Is.Plan.ID, step.Is.Start.Unix())

@@ -41,14 +41,14 @@ type ListedBooking struct {
 // Bookings goes by the business day of the show.
 func (s *Service) Bookings(ctx context.Context, c access.Caller, q Query) (report BookingsReport, err error) {
 	report.Items = []*ListedBooking{}
-	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
+		return r.eachCinema(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
 			for _, show := range shows {
-				if q.Enough > 0 && len(report.Items) > q.Enough {
+				if q.StopAfter > 0 && len(report.Items) > q.StopAfter {
 					break
 				}
 				sold, err := r.Sold(ctx, cinema, show.ID)
-				if err = cmp.Or(err, checkRows(len(report.Items)+len(sold))); err != nil {
+				if err := cmp.Or(err, checkRows(len(report.Items)+len(sold))); err != nil {
 					return err
 				}
 				for _, b := range sold {

@@ -53,10 +53,10 @@ func (b BoxOffice) compare(o BoxOffice) int {
 
 // Distributor is the return that a film's rental is worked out from.
 func (s *Service) Distributor(ctx context.Context, c access.Caller, q Query) (report DistributorReport, err error) {
-	sums := tally[BoxOffice]{}
-	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
-			shows = played(shows)
+	sums := sumsByLabel[BoxOffice]{}
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
+		return r.eachCinema(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
+			shows = withoutCancelled(shows)
 			slot := func(show reportstore.ReportedShow, ticketType string) BoxOffice {
 				return BoxOffice{
 					Film: filmOf(show.Movie), Place: placeOf(cinema), Day: dayAt(cinema, show.Start), Screen: show.Screen,
@@ -64,13 +64,14 @@ func (s *Service) Distributor(ctx context.Context, c access.Caller, q Query) (re
 				}
 			}
 			for _, show := range shows {
-				sums.add(slot(show, ""), BoxOffice{}) // a distributor is owed a return of nothing too
+				sums.add(slot(show, ""), BoxOffice{}) // a show that sold nothing is reported too
 			}
 			sales, err := r.TicketSales(ctx, shows)
 			for _, show := range shows {
 				for ticketType, t := range sales[show.ID] {
 					delete(sums, slot(show, ""))
-					sums.add(slot(show, ticketType), BoxOffice{Admissions: t.Sold, Complimentary: t.Complimentary, Discounts: t.Discounts, Gross: t.Gross, Tax: t.Tax})
+					figures := BoxOffice{Admissions: t.Sold, Complimentary: t.Complimentary, Discounts: t.Discounts, Gross: t.Gross, Tax: t.Tax}
+					sums.add(slot(show, ticketType), figures)
 				}
 			}
 			return cmp.Or(err, checkRows(len(sums)))
@@ -84,8 +85,8 @@ func (s *Service) Distributor(ctx context.Context, c access.Caller, q Query) (re
 // Films lists by title the films that a query could be narrowed to.
 func (s *Service) Films(ctx context.Context, c access.Caller, q Query) ([]Film, error) {
 	films := map[Film]bool{}
-	_, err := s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.programmes(ctx, 0, func(_ *catalog.Cinema, shows []reportstore.ReportedShow) error {
+	_, err := s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
+		return r.eachCinema(ctx, 0, func(_ *catalog.Cinema, shows []reportstore.ReportedShow) error {
 			for _, show := range shows {
 				films[filmOf(show.Movie)] = true
 			}

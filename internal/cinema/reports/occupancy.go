@@ -92,17 +92,21 @@ func (by Grouping) labels(cinema *catalog.Cinema, show *reportstore.ReportedShow
 
 // Occupancy goes by the business day of the show.
 func (s *Service) Occupancy(ctx context.Context, c access.Caller, q Query) (report OccupancyReport, err error) {
-	if report.By = cmp.Or(q.By, ByShow); !slices.Contains([]Grouping{ByShow, ByMovie, ByScreen, ByDay}, report.By) {
+	report.By = cmp.Or(q.By, ByShow)
+	if !slices.Contains([]Grouping{ByShow, ByMovie, ByScreen, ByDay}, report.By) {
 		return report, fault.New(fault.Invalid, "occupancy goes by show, movie, screen or day, and not by %.20q", q.By)
 	}
-	items, days := tally[Occupancy]{}, tally[Occupancy]{}
-	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
-		return r.programmes(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
-			shows = played(shows)
+	items, days := sumsByLabel[Occupancy]{}, sumsByLabel[Occupancy]{}
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
+		return r.eachCinema(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
+			shows = withoutCancelled(shows)
 			sales, err := r.TicketSales(ctx, shows)
 			for _, show := range shows {
 				t := sales[show.ID].Total()
-				figures := Occupancy{Shows: 1, Seats: show.Capacity, Blocked: show.Blocked, Sold: t.Sold, Complimentary: t.Complimentary, Admitted: t.Admitted}
+				figures := Occupancy{
+					Shows: 1, Seats: show.Capacity, Blocked: show.Blocked,
+					Sold: t.Sold, Complimentary: t.Complimentary, Admitted: t.Admitted,
+				}
 				items.add(report.By.labels(cinema, &show), figures)
 				days.add(Occupancy{Day: dayAt(cinema, show.Start)}, figures)
 				report.Total = report.Total.plus(figures)

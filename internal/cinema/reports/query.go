@@ -21,8 +21,8 @@ type Query struct {
 	Movie catalog.ID
 	// By is for occupancy. Default: ByShow.
 	By Grouping
-	// Enough lets the list of bookings end once it has more than so many rows. Default: it is whole.
-	Enough int
+	// StopAfter lets the list of bookings end once it has more than so many rows. Default: it is whole.
+	StopAfter int
 }
 
 // ParseQuery reads the parameters cinema, from, to, week, movie and by.
@@ -69,7 +69,8 @@ func (s *Service) Scope(ctx context.Context, c access.Caller, q Query) (scope Sc
 		return scope, fault.New(fault.Invalid, "a report covers at most %d days, and from %s to %s is %d", MaxDays, q.From, q.To, q.To-q.From+1)
 	}
 	scope = Scope{From: q.From, To: q.To}
-	if scope.Cinemas, err = s.cinemas(ctx, c, q.Cinemas); err != nil || scope.From != 0 {
+	scope.Cinemas, err = s.cinemas(ctx, c, q.Cinemas)
+	if err != nil || scope.From != 0 {
 		return scope, err
 	}
 	first, day := scope.Cinemas[0], q.Week
@@ -117,7 +118,7 @@ func (s Scope) Filename(report string) string {
 
 func (s Scope) has(day DayNumber) bool { return s.From <= day && day <= s.To }
 
-func (s Scope) at(cinema *catalog.Cinema) (from, until time.Time) {
+func (s Scope) timeRange(cinema *catalog.Cinema) (from, until time.Time) {
 	return cinema.DayBegins(s.From.Date()), cinema.DayBegins((s.To + 1).Date())
 }
 

@@ -59,9 +59,9 @@ func (t RefundTotal) compare(o RefundTotal) int {
 
 // Refunds goes by the day on which each fell due, where the takings go by the day on which it was paid.
 func (s *Service) Refunds(ctx context.Context, c access.Caller, q Query) (report RefundsReport, err error) {
-	totals := tally[RefundTotal]{}
+	totals := sumsByLabel[RefundTotal]{}
 	report.Items = []ListedRefund{}
-	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
 		cinemas := r.cinemasByID()
 		from, until := r.span()
 		return r.Refunds(ctx, r.ids(), from, until, func(f *reportstore.ReportedRefund) error {

@@ -1,6 +1,6 @@
 // Package reports adds up what cinemas took, owe in tax and to distributors, gave back and filled.
 //
-// A report is read from one snapshot and is whole before any of it is sent, so that a slow reader holds nothing.
+// A report is read from one snapshot and is complete before any of it is sent, so that a slow client holds no connection.
 // Amounts are minor units, and those of different currencies are never added together.
 package reports
 
@@ -36,7 +36,7 @@ type Service struct {
 	reportStore reportstore.Queries
 	showStore   showstore.Queries
 	now         func() time.Time
-	turns       chan struct{}
+	slots       chan struct{}
 }
 
 // New returns the reports of a store.
@@ -46,21 +46,21 @@ func New(st *store.Store, now func() time.Time) *Service {
 	return &Service{reportstore.New(st), showstore.New(st), now, make(chan struct{}, atOnce)}
 }
 
-// reading is a report's view of the store.
-type reading struct {
+// snapshot is a read transaction with the scope of its report.
+type snapshot struct {
 	reportstore.Tx
 	Scope
 }
 
-// read waits for a turn, and gives work a snapshot and the scope that the query comes to.
-func (s *Service) read(ctx context.Context, c access.Caller, q Query, work func(context.Context, reading) error) (Scope, error) {
+// read waits for a free slot, and calls work with a snapshot for the query's scope.
+func (s *Service) read(ctx context.Context, c access.Caller, q Query, work func(context.Context, snapshot) error) (Scope, error) {
 	scope, err := s.Scope(ctx, c, q)
 	if err != nil {
 		return scope, err
 	}
 	select {
-	case s.turns <- struct{}{}:
-		defer func() { <-s.turns }()
+	case s.slots <- struct{}{}:
+		defer func() { <-s.slots }()
 	case <-ctx.Done():
 		return scope, ctx.Err()
 	case <-time.After(maxWait):
@@ -68,7 +68,7 @@ func (s *Service) read(ctx context.Context, c access.Caller, q Query, work func(
 	}
 	limited, cancel := context.WithTimeout(ctx, maxWork)
 	defer cancel()
-	err = s.reportStore.Read(limited, func(tx reportstore.Tx) error { return work(limited, reading{tx, scope}) })
+	err = s.reportStore.Read(limited, func(tx reportstore.Tx) error { return work(limited, snapshot{tx, scope}) })
 	if err != nil && ctx.Err() == nil && errors.Is(limited.Err(), context.DeadlineExceeded) {
 		err = fault.New(fault.Invalid, "this report takes more than %.0f seconds: %s", maxWork.Seconds(), tooLarge)
 	}
@@ -82,7 +82,7 @@ func checkRows(rows int) error {
 	return nil
 }
 
-func (r reading) cinemasByID() map[catalog.ID]*catalog.Cinema {
+func (r snapshot) cinemasByID() map[catalog.ID]*catalog.Cinema {
 	cinemas := map[catalog.ID]*catalog.Cinema{}
 	for _, cinema := range r.Cinemas {
 		cinemas[cinema.ID] = cinema
@@ -91,9 +91,9 @@ func (r reading) cinemasByID() map[catalog.ID]*catalog.Cinema {
 }
 
 // span covers the days at all of the cinemas, whose clocks may differ.
-func (r reading) span() (from, until time.Time) {
+func (r snapshot) span() (from, until time.Time) {
 	for i, cinema := range r.Cinemas {
-		begin, end := r.at(cinema)
+		begin, end := r.timeRange(cinema)
 		if i == 0 || begin.Before(from) {
 			from = begin
 		}
@@ -105,16 +105,16 @@ func (r reading) span() (from, until time.Time) {
 }
 
 // movements calls each for every entry of the ledger in the scope, in one pass however many cinemas that has.
-func (r reading) movements(ctx context.Context, each func(*catalog.Cinema, DayNumber, *reportstore.Movement) error) error {
+func (r snapshot) movements(ctx context.Context, each func(*catalog.Cinema, DayNumber, *reportstore.Movement) error) error {
 	cinemas := r.cinemasByID()
 	return r.Movements(ctx, r.ids(), r.From.Date(), r.To.Date(),
 		func(m *reportstore.Movement) error { return each(cinemas[m.Cinema], dayOf(m.Day), m) })
 }
 
-// programmes calls each with the shows of one cinema after another, cancelled ones included, and of one film if that is not zero.
-func (r reading) programmes(ctx context.Context, movie catalog.ID, each func(*catalog.Cinema, []reportstore.ReportedShow) error) error {
+// eachCinema calls each with the shows of one cinema after another, cancelled ones included, and of one film if that is not zero.
+func (r snapshot) eachCinema(ctx context.Context, movie catalog.ID, each func(*catalog.Cinema, []reportstore.ReportedShow) error) error {
 	for _, cinema := range r.Cinemas {
-		from, until := r.at(cinema)
+		from, until := r.timeRange(cinema)
 		shows, err := r.Shows(ctx, cinema, from, until)
 		if err != nil {
 			return err
@@ -129,6 +129,6 @@ func (r reading) programmes(ctx context.Context, movie catalog.ID, each func(*ca
 	return nil
 }
 
-func played(shows []reportstore.ReportedShow) []reportstore.ReportedShow {
+func withoutCancelled(shows []reportstore.ReportedShow) []reportstore.ReportedShow {
 	return slices.DeleteFunc(shows, func(show reportstore.ReportedShow) bool { return show.Cancelled })
 }

@@ -52,10 +52,10 @@ type Summable[R any] interface {
 	compare(R) int
 }
 
-// tally has a sum for each set of labels.
-type tally[R Summable[R]] map[R]R
+// sumsByLabel has a sum for each set of labels.
+type sumsByLabel[R Summable[R]] map[R]R
 
-func (t tally[R]) add(labels, figures R) {
+func (t sumsByLabel[R]) add(labels, figures R) {
 	sum, found := t[labels]
 	if !found {
 		sum = labels
@@ -64,7 +64,7 @@ func (t tally[R]) add(labels, figures R) {
 }
 
 // rows is never nil.
-func (t tally[R]) rows() []R {
+func (t sumsByLabel[R]) rows() []R {
 	rows := slices.AppendSeq(make([]R, 0, len(t)), maps.Values(t))
 	slices.SortFunc(rows, R.compare)
 	return rows
@@ -72,7 +72,7 @@ func (t tally[R]) rows() []R {
 
 // Sum adds up the rows that have the same labels, which for money must include the currency.
 func Sum[R Summable[R]](rows []R, labels func(R) R) []R {
-	sums := tally[R]{}
+	sums := sumsByLabel[R]{}
 	for _, row := range rows {
 		sums.add(labels(row), row)
 	}

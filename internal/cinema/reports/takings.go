@@ -49,8 +49,8 @@ func (t Takings) compare(o Takings) int {
 
 // Takings counts money on the day on which it moved.
 func (s *Service) Takings(ctx context.Context, c access.Caller, q Query) (report TakingsReport, err error) {
-	sums := tally[Takings]{}
-	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
+	sums := sumsByLabel[Takings]{}
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
 		return r.movements(ctx, func(cinema *catalog.Cinema, day DayNumber, m *reportstore.Movement) error {
 			figures := Takings{Total: m.Amount}
 			switch m.Type {

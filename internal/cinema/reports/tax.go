@@ -51,12 +51,13 @@ func (t Tax) compare(o Tax) int {
 
 // Tax goes by the day on which money moved. The ledger has each entry's tax, so a period that has ended never changes.
 func (s *Service) Tax(ctx context.Context, c access.Caller, q Query) (report TaxReport, err error) {
-	sums := tally[Tax]{}
-	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r reading) error {
+	sums := sumsByLabel[Tax]{}
+	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
 		return r.movements(ctx, func(cinema *catalog.Cinema, _ DayNumber, m *reportstore.Movement) error {
 			rest := m.Amount
 			for _, part := range m.Parts {
-				sums.add(Tax{Place: placeOf(cinema), Kind: part.Kind, Rate: part.Rate, Currency: m.Currency}, Tax{Gross: part.Gross, Tax: part.Tax})
+				labels := Tax{Place: placeOf(cinema), Kind: part.Kind, Rate: part.Rate, Currency: m.Currency}
+				sums.add(labels, Tax{Gross: part.Gross, Tax: part.Tax})
 				rest -= part.Gross
 			}
 			if rest != 0 {

@@ -31,7 +31,7 @@ func (d *Drawer) Over() int64 { return d.Count.Counted - d.Count.Float - d.Count
 // Moved reports whether the cash has changed since it was counted.
 func (d *Drawer) Moved() bool { return d.Count != nil && d.Count.Taken != d.Cash.Net() }
 
-// CashUp gives the drawers of a business day, from the money record.
+// CashUp gives the drawers of a business day, from the ledger.
 func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) (drawers []*Drawer, err error) {
 	entries, err := s.Store.TillEntries(ctx, cinema.ID, day)
 	if err != nil {
@@ -40,7 +40,8 @@ func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalo
 	of := func(member catalog.ID) *Drawer {
 		i := slices.IndexFunc(drawers, func(d *Drawer) bool { return d.Staff == member })
 		if i < 0 {
-			i, drawers = len(drawers), append(drawers, &Drawer{Staff: member})
+			i = len(drawers)
+			drawers = append(drawers, &Drawer{Staff: member})
 		}
 		return drawers[i]
 	}
@@ -50,7 +51,9 @@ func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalo
 		if e.Method == booking.Card {
 			flow = &d.Card
 		}
-		flow.Taken, flow.PaidOut, d.Entries = flow.Taken+max(0, e.Amount), flow.PaidOut+max(0, -e.Amount), append(d.Entries, e)
+		flow.Taken += max(0, e.Amount)
+		flow.PaidOut += max(0, -e.Amount)
+		d.Entries = append(d.Entries, e)
 	}
 	counts, err := s.Store.DrawerCounts(ctx, cinema.ID, day)
 	for _, count := range counts {

@@ -19,8 +19,8 @@ import (
 	"github.com/usher-cinema/usher/internal/text/phones"
 )
 
-// MostFound is how many bookings a search gives.
-const MostFound = 30
+// MaxResults is how many bookings a search gives.
+const MaxResults = 30
 
 // Service holds the operations at the counter.
 type Service struct {
@@ -73,7 +73,7 @@ func (s *Service) candidates(ctx context.Context, cinema catalog.ID, text string
 		ids = append(ids, id)
 	}
 	text = cmp.Or(phones.Fragment(text), text)
-	named, err := s.Store.BookingsByContact(ctx, cinema, from, text, MostFound)
+	named, err := s.Store.BookingsByContact(ctx, cinema, from, text, MaxResults)
 	return append(ids, named...), err
 }
 

@@ -20,7 +20,7 @@ func (s server) moveRoutes() []route {
 			if err := s.noteKey(c, b); err != nil {
 				return booking.Reseating{}, err
 			}
-			result, err := s.Moves.Break(c.Context(), c.caller, cinema, b, preview)
+			result, err := s.Moves.SetOutOfUse(c.Context(), c.caller, cinema, b, preview)
 			return result.Reseating, err
 		})
 	}

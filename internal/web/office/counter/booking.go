@@ -33,7 +33,7 @@ func (s counter) find(c *office.Call) error {
 		More   bool
 	}{Cinema: c.Cinema, Text: c.PostFormValue("q"), From: from}
 	view.Found, err = s.Till.Find(c.Context(), c.Member.Caller(), c.Cinema, view.Text, from)
-	if view.More = len(view.Found) >= till.MostFound; len(view.Found) == 1 {
+	if view.More = len(view.Found) >= till.MaxResults; len(view.Found) == 1 {
 		return c.Redirect(office.BookingPath(view.Found[0].ID))
 	}
 	return c.Answer(err, findPage, view)

@@ -219,7 +219,7 @@ func TestTheCounterSellsInChromium(t *testing.T) {
 	}
 	show, err := showstore.New(c.Store).Show(t.Context(), c.evening)
 	if err == nil {
-		_, err = c.Moves.Break(t.Context(), access.Program(), show.Cinema.ID, booking.Breakage{Screen: show.Screen, OutOfUse: []string{"B2"}}, false)
+		_, err = c.Moves.SetOutOfUse(t.Context(), access.Program(), show.Cinema.ID, booking.Breakage{Screen: show.Screen, OutOfUse: []string{"B2"}}, false)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -100,7 +100,7 @@ func show[R any](a *app.App, c *office.Call, t tab, page *web.Page, run operatio
 		q, err = v.settle(a, c, q)
 	}
 	var report R
-	if q.Enough = maxShown; err == nil {
+	if q.StopAfter = maxShown; err == nil {
 		report, err = run(c.Context(), c.Member.Caller(), q)
 	}
 	if err != nil {

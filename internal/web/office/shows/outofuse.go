@@ -24,7 +24,7 @@ func everywhere(c *office.Call) bool { return c.FormValue("at") == "screen" }
 
 func (p pages) outOfUse(c *office.Call, preview bool) (moves.Result, error) {
 	if everywhere(c) {
-		return p.Moves.Break(c.Context(), c.Caller(), c.Cinema.ID, booking.Breakage{Screen: c.Show.Screen, OutOfUse: c.Form["seat"], Consent: consent(c)}, preview)
+		return p.Moves.SetOutOfUse(c.Context(), c.Caller(), c.Cinema.ID, booking.Breakage{Screen: c.Show.Screen, OutOfUse: c.Form["seat"], Consent: consent(c)}, preview)
 	}
 	return p.Moves.Move(c.Context(), c.Caller(), c.Show.ID, booking.Move{OutOfUse: c.Form["seat"], Consent: consent(c)}, preview)
 }
@@ -64,7 +64,7 @@ func (p pages) takeOutOfUse(c *office.Call) error {
 
 func (p pages) putBack(c *office.Call) error {
 	seats := c.PostForm["back"]
-	if _, err := p.Moves.Break(c.Context(), c.Caller(), c.Cinema.ID, booking.Breakage{Screen: c.Show.Screen, BackInUse: seats}, false); err != nil {
+	if _, err := p.Moves.SetOutOfUse(c.Context(), c.Caller(), c.Cinema.ID, booking.Breakage{Screen: c.Show.Screen, BackInUse: seats}, false); err != nil {
 		return p.refuse(c, err)
 	}
 	return c.Done(office.ShowPath(c.Show.ID), "Put %s back in use in %s.", someSeats(seats), display.Screen(c.Show.Screen))
