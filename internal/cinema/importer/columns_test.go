@@ -39,7 +39,10 @@ func TestTheDayOnWhichSalesBeginIsRead(t *testing.T) {
 }
 
 func TestAnUnknownColumnThatSeemsToMatterIsRefusedUnlessItIsEmpty(t *testing.T) {
-	for _, heading := range []string{"Cost", "Preise", "Prcie", "Premium", "Presale", "Booking opens", "Status", "Cancelled?", "Minuts", "Rate", "Available from"} {
+	for _, heading := range []string{
+		"Cost", "Preise", "Prcie", "Premium", "Presale", "Booking opens", "Status", "Cancelled?", "Minuts", "Rate", "Available from",
+		"GBP", "£", "Amount", "Ticketpreis", "Vorverkauf ab", "Mise en vente", "Abgesagt", "料金",
+	} {
 		text := heading + "," + header + ",a,b,c,d,2031-01-23 19:30,90\n"
 		mustRead(t, file("a.csv", text))
 		_, err := read(file("a.csv", text+strings.Repeat("5,a,b,c,d,2031-01-24 19:30,90\n", 2)))

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -75,7 +76,7 @@ var priceHeading = regexp.MustCompile(`(?i)^[-_:* ]*(?:(?:tickets?[-_ ])?prices?
 // pricedClass returns the class of a column of prices, which is empty if its heading names none.
 func pricedClass(heading string) (class string, isPrice bool) {
 	withoutCurrency := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Sc, r) {
+		if isCurrencySign(r) {
 			return ' '
 		}
 		return r
@@ -87,25 +88,40 @@ func pricedClass(heading string) (class string, isPrice bool) {
 	return strings.Trim(parts[1]+parts[2], aroundClass), true
 }
 
+const costWeight = "what its shows cost"
+
 // weightyWords are those in a heading that say that its column decides something about a sale.
 var weightyWords = map[string][]string{
-	"what its shows cost": strings.Fields("price prices pricing cost admission fee rate surcharge discount tariff tarif preis preise eintritt " +
-		"prix precio prezzo preco prijs pris regular premium recliner adult child concession"),
-	"when its shows go on sale": strings.Fields("sale onsale presale booking available embargo queue waiting vorverkauf"),
-	"whether its shows are on":  strings.Fields("status cancelled canceled hidden hide private draft publish published active confirmed"),
-	"how long its shows are":    strings.Fields("minutes runtime duration"),
+	costWeight: strings.Fields("price prices pricing cost admission fee rate surcharge discount tariff tarif preis preise eintritt " +
+		"prix precio prezzo preco prijs pris regular premium recliner adult child concession " +
+		"amount charge fare entry tarifa tariffa entrada 料金 价格 票价 가격 цена"),
+	"when its shows go on sale": strings.Fields("sale onsale presale booking available embargo queue waiting " +
+		"verkauf verkaufsstart verkaufsbeginn vvk vente venta venda vendita verkoop"),
+	"whether its shows are on": strings.Fields("status cancelled canceled hidden hide private draft publish published active confirmed " +
+		"abgesagt storniert annule annulee cancelado cancelada annullato"),
+	"how long its shows are": strings.Fields("minutes runtime duration"),
 }
 
 // weightOf says what an unknown column seems to decide, if anything.
 func weightOf(heading string) string {
+	if _, err := amounts.Parse("0", heading, ""); err == nil || strings.ContainsFunc(heading, isCurrencySign) {
+		return costWeight
+	}
 	for _, word := range strings.FieldsFunc(names.SearchKey(heading), func(r rune) bool { return !unicode.IsLetter(r) }) {
 		for weight, words := range weightyWords {
-			if slices.ContainsFunc(words, func(weighty string) bool { return word == weighty || misspelt(word, weighty) }) {
+			if slices.ContainsFunc(words, func(weighty string) bool { return resembles(word, weighty) }) {
 				return weight
 			}
 		}
 	}
 	return ""
+}
+
+func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
+
+// resembles reports whether word is another, or a compound or misspelling of it. Short words end too many others.
+func resembles(word, meant string) bool {
+	return word == meant || len(meant) >= 5 && strings.HasSuffix(word, meant) || misspelt(word, meant)
 }
 
 // misspelt reports whether word is "price", or a longer word, with one letter left out, doubled or swapped with the next.
