@@ -34,6 +34,10 @@ func (f *fixture) fillSchema1() {
 	f.exec(`INSERT INTO coupons VALUES ('HALF', '{"code":"HALF","percent":50,"uses":1}'), ('LATER', '{"code":"LATER","percent":5}')`)
 	f.exec("INSERT INTO coupon_uses VALUES ('USED', 9, 1, 0)")
 	f.exec("INSERT INTO activity VALUES (1, 1, 0, 0, 'Withdraw a coupon', 'The coupon FREE is withdrawn.', 0)")
+	f.exec(`INSERT INTO shows VALUES (6, 1, 2, 4, 3, 5, '', $1, '2031-01-23', 6, 4, '', '{"minutes":90,"prices":{"regular":600}}', '')`,
+		time.Date(2031, 1, 23, 18, 0, 0, 0, time.UTC).UnixMicro())
+	f.exec("INSERT INTO activity VALUES (2, 1, 0, 2, 'Edit a show', $1, 0)",
+		`Changed "Dune" (Rio, screen 1, 2031-01-23 18:00): prices from "regular £8.00" to "regular £6.00".`)
 }
 
 func TestTheFirstImportAfterAnUpgradeGuessesNothing(t *testing.T) {
@@ -49,6 +53,11 @@ func TestTheFirstImportAfterAnUpgradeGuessesNothing(t *testing.T) {
 		f.must(err)
 		defer f.store.Close()
 		f.Service = programme.New(f.store, func() time.Time { return f.now })
+
+		const priced = sixColumns + ",price_regular\nLondon,Rio,1,Dune,2031-01-23 18:00,90,"
+		f.refusesFile(priced+"8", "conflict", `prices from "regular £6.00" to "regular £8.00"`)
+		f.contains(f.imports(priced+"6").String(), "Nothing changed.")
+		f.contains(f.imports(priced+"7").String(), `to "regular £7.00"`)
 
 		f.must(f.DeleteCoupon(f.Context(), "LATER"))
 		f.inOffice(func(v *catalog.Venue) { v.Prices["premium"] = 1500 })

@@ -72,6 +72,11 @@ CREATE TABLE imported_shows (
     opening   TEXT NOT NULL
 ) {{.Clustered}};
 INSERT INTO imported_shows SELECT id, cinema_id, screen_id, movie_id, reference, starts_at, details, opening FROM shows;
+-- Where the office's log has an edit of a film's show, no import may be taken to have given the details of that film's shows.
+UPDATE imported_shows SET details = '{}', opening = '' WHERE (cinema_id, movie_id) IN (
+    SELECT cinema_id, movies.id FROM activity, movies
+    WHERE action = 'Edit a show' AND failed = 0 AND replace(replace(outcome, '\', ''), '"' || title || '"', '') <> replace(outcome, '\', '')
+);
 CREATE INDEX imported_shows_by_cinema ON imported_shows (cinema_id, starts_at);
 
 -- What screens and movies were called before, so that an old file does not add one again.
