@@ -29,3 +29,11 @@ func TestARefusalBeforeTheOfficeSaysThatNoPaymentWasRecorded(t *testing.T) {
 	}
 	order.Press("Cash").Says("too many requests", "No payment was recorded")
 }
+
+func TestCardAfterCashOnOneFormIsRefusedInPlainWords(t *testing.T) {
+	atTill(t, func(c till) {
+		order := c.order(c.evening, "A1")
+		order.Press("Cash").Says("Sold A1")
+		order.Press("Card").Says("only the first time counts", "Payment: cash", "No payment was recorded", "!idempotency")
+	})
+}
