@@ -54,6 +54,9 @@ func (d *draft) mergeShows(ctx context.Context, s *site, wanted []*show) ([]*sho
 		ids[i] = last.ID
 	}
 	found, err := d.tx.Shows.ByID(ctx, s.stored, ids)
+	if err != nil {
+		return nil, err
+	}
 	stored := map[catalog.ID]*catalogstore.ShowRecord{}
 	for i := range found {
 		stored[found[i].ID] = &found[i]
@@ -62,7 +65,7 @@ func (d *draft) mergeShows(ctx context.Context, s *site, wanted []*show) ([]*sho
 	return slices.DeleteFunc(wanted, func(want *show) bool {
 		last := lastOf[want]
 		return last != nil && !d.mergeShow(want, last, stored[last.ID])
-	}), err
+	}), nil
 }
 
 // lastImports finds for wanted shows how the last import had them, among those that have been edited since.

@@ -36,6 +36,7 @@ func (f *fixture) fillSchema1() {
 	f.exec("INSERT INTO activity VALUES (1, 1, 0, 0, 'Withdraw a coupon', 'The coupon FREE is withdrawn.', 0)")
 	f.exec(`INSERT INTO shows VALUES (6, 1, 2, 4, 3, 5, '', $1, '2031-01-23', 6, 4, '', '{"minutes":90,"prices":{"regular":600}}', '')`,
 		time.Date(2031, 1, 23, 18, 0, 0, 0, time.UTC).UnixMicro())
+	f.exec("INSERT INTO show_heads VALUES (6, 0, 0, 0, 0, 0, 0, 4)")
 	f.exec("INSERT INTO activity VALUES (2, 1, 0, 2, 'Edit a show', $1, 0)",
 		`Changed "Dune" (Rio, screen 1, 2031-01-23 18:00): prices from "regular £8.00" to "regular £6.00".`)
 }
