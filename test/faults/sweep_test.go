@@ -89,7 +89,9 @@ func TestAnyStorageCallOfARestoreMayFail(t *testing.T) {
 		if _, err := restore(db, strike{}); !errors.Is(err, store.ErrNotEmpty) {
 			t.Errorf("the retry: got %v", err)
 		}
-		if diff := differences(state{rows: readRows(db.Real)}.lines(aside), backedUp.lines(aside)); diff != "" {
+		want := backedUp.lines(aside)
+		want["settings name="+store.RestoredSetting+" value=yes"]++ // which keeps outside services paused
+		if diff := differences(state{rows: readRows(db.Real)}.lines(aside), want); diff != "" {
 			t.Error("the restored data differs:", diff)
 		}
 	})

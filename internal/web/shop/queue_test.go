@@ -98,7 +98,7 @@ func TestAPlaceOutlastsReloadsAndARestartWithoutScripts(t *testing.T) {
 		seats := refreshed(t, page, "3").Says("It is your turn, until 11:45 am")
 		seats.Press("Continue", pick("A3")...).Press("Pay", "email", "patron@example.com").Press("Pay").Says("You’re booked")
 		f.tick(10 * time.Minute)
-		seats.Get(f.seatsURL()).Says("Your turn has passed").Press("Join the queue").Says("Choose your seats")
+		seats.Get(f.seatsURL()).Says("There is a queue for more seats").Press("Join the queue").Says("Choose your seats")
 	})
 }
 

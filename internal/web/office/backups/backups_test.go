@@ -1,7 +1,6 @@
 package backups_test
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"net/http"
@@ -111,22 +110,13 @@ func TestADownloadWaitsItsTurnAndOneThatFailsMidwayDoesNotLookWhole(t *testing.T
 		t.Error("a backup that nobody read was written")
 	}
 
-	// Enough to be sent before the last table turns out to be missing.
+	// Enough to fill any buffer before the last table turns out to be missing.
 	must(t, sqldb.Transact(t.Context(), o.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
 		_, err := tx.Exec(t.Context(), "INSERT INTO settings VALUES ('ballast', hex(randomblob(200000))); DROP TABLE images")
 		return err
 	}))
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, o.URL+path, nil)
-	must(t, err)
-	request.AddCookie(&http.Cookie{Name: "usher-staff", Value: o.Session(owner)})
-	answer, err := http.DefaultClient.Do(request)
-	must(t, err)
-	defer answer.Body.Close()
-	part, err := io.ReadAll(answer.Body)
-	if answer.StatusCode != http.StatusOK || !errors.Is(err, io.ErrUnexpectedEOF) {
-		t.Errorf("status %d, and the download ended with %v", answer.StatusCode, err)
-	}
-	if _, err := backup.Restore(t.Context(), testdb.SQLite(t), bytes.NewReader(part), o.Now(), nil); !errors.Is(err, backup.ErrDamaged) {
-		t.Errorf("restoring the part: %v", err)
+	answer := o.Browser(owner).Send(http.MethodPost, o.URL+path, nil)
+	if attachment := answer.Header.Get("Content-Disposition"); answer.Status != http.StatusInternalServerError || attachment != "" {
+		t.Errorf("status %d, with the attachment %q", answer.Status, attachment)
 	}
 }
