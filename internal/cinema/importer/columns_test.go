@@ -41,7 +41,7 @@ func TestTheDayOnWhichSalesBeginIsRead(t *testing.T) {
 func TestAnUnknownColumnThatSeemsToMatterIsRefusedUnlessItIsEmpty(t *testing.T) {
 	for _, heading := range []string{
 		"Cost", "Preise", "Prcie", "Premium", "Presale", "Booking opens", "Status", "Cancelled?", "Minuts", "Rate", "Available from",
-		"GBP", "£", "Amount", "Ticketpreis", "Vorverkauf ab", "Mise en vente", "Abgesagt", "料金",
+		"GBP", "£", "Amount", "Ticketpreis", "Vorverkauf ab", "Mise en vente", "Box office opens", "Abgesagt", "料金",
 	} {
 		text := heading + "," + header + ",a,b,c,d,2031-01-23 19:30,90\n"
 		mustRead(t, file("a.csv", text))

@@ -88,6 +88,17 @@ func pricedClass(heading string) (class string, isPrice bool) {
 	return strings.Trim(parts[1]+parts[2], aroundClass), true
 }
 
+// inCurrencyOf gives a bare price the currency's sign from its heading, so that dollars are not taken for the cinema's pounds.
+func inCurrencyOf(heading, price string) string {
+	hasUnit := strings.ContainsFunc(price, func(r rune) bool { return isCurrencySign(r) || unicode.IsLetter(r) })
+	for _, r := range heading {
+		if isCurrencySign(r) && !hasUnit {
+			return price + " " + string(r)
+		}
+	}
+	return price
+}
+
 const costWeight = "what its shows cost"
 
 // weightyWords are those in a heading that say that its column decides something about a sale.
@@ -95,7 +106,7 @@ var weightyWords = map[string][]string{
 	costWeight: strings.Fields("price prices pricing cost admission fee rate surcharge discount tariff tarif preis preise eintritt " +
 		"prix precio prezzo preco prijs pris regular premium recliner adult child concession " +
 		"amount charge fare entry tarifa tariffa entrada 料金 价格 票价 가격 цена"),
-	"when its shows go on sale": strings.Fields("sale onsale presale booking available embargo queue waiting " +
+	"when its shows go on sale": strings.Fields("sale onsale presale booking available opens embargo queue waiting " +
 		"verkauf verkaufsstart verkaufsbeginn vvk vente venta venda vendita verkoop"),
 	"whether its shows are on": strings.Fields("status cancelled canceled hidden hide private draft publish published active confirmed " +
 		"abgesagt storniert annule annulee cancelado cancelada annullato"),

@@ -113,7 +113,7 @@ func (s *sheetReader) split(row record) (cells, prices map[string]string, fault 
 			if prices == nil {
 				prices = map[string]string{}
 			}
-			prices[c.class] = plainNumber(cell)
+			prices[c.class] = inCurrencyOf(c.heading, plainNumber(cell))
 		default:
 			cells[c.kind] = cell
 		}

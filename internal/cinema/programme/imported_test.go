@@ -55,6 +55,7 @@ func TestAPriceWithoutAClassIsForTheOnlyOneThatIsLeft(t *testing.T) {
 			}
 		}
 		f.refusesFile(sixColumns+",Price\nLondon,Rio,1,A,2031-01-25 18:00,90,20", "1.csv:2", "price_premium, price_regular")
+		f.refusesFile(sixColumns+",Price ($)\nLondon,Rio,2,A,2031-01-25 18:00,90,20", `"20 $" is not an amount in GBP`)
 	})
 }
 
