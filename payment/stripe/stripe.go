@@ -80,6 +80,9 @@ func New(config Config) (*Provider, error) {
 // InTestMode implements [payment.Testable].
 func (p *Provider) InTestMode() bool { return p.testMode }
 
+// TestPagePrefix begins the id of every Checkout Session that is made with test keys.
+func (*Provider) TestPagePrefix() string { return "cs_test_" }
+
 // PurchasesPerSecond implements [payment.Paced].
 func (p *Provider) PurchasesPerSecond() float64 {
 	return float64(p.client.RequestsPerSecond) / requestsPerPurchase

@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -139,4 +141,13 @@ func notDone(cause error) error {
 func maybeDone(cause error) error {
 	return fault.New(fault.OutcomeUnknown,
 		"the request may have had its effect; repeat it with the same idempotency key to find out").Because(cause)
+}
+
+// After is for the error of a command that follows a commit in the same request. There [fault.Unavailable]
+// would be untrue, so that becomes an internal error which says what is done. Others pass as they are.
+func After(done string, err error) error {
+	if e, ok := errors.AsType[*fault.Error](err); ok && e.Code == fault.Unavailable {
+		return fmt.Errorf("%s, but what followed failed: %w", done, e.Cause)
+	}
+	return err
 }

@@ -18,6 +18,8 @@ type Booking struct {
 	Claims []Claim
 	// Slot is the show as it stood when a hold expired with its page unanswered. A later move passes that hold by.
 	Slot string
+	// Passes are the digests of the waiting-room passes that the booking counts against.
+	Passes []string
 }
 
 // Claim is a booking's draw on something that bookings of all shows share, such as a coupon's uses or points.

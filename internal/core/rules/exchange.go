@@ -25,7 +25,7 @@ type Swap struct {
 	Late bool
 }
 
-// PricedExchange is an exchange that is priced, with the old tickets' seats free and nothing settled yet.
+// PricedExchange is an exchange that is priced, with the old tickets' seats free and no money moved yet.
 type PricedExchange struct {
 	from, to *Show
 	old      *booking.Booking

@@ -98,7 +98,8 @@ func (s *Show) Transfer(hold *booking.Booking, buyer string) (*booking.Booking, 
 }
 
 func (s *Show) changed(hold, b *booking.Booking) *booking.Booking {
-	if Tally(b); reflect.DeepEqual(b, hold) {
+	Tally(b)
+	if reflect.DeepEqual(b, hold) {
 		return hold
 	}
 	details := booking.EventDetails{Seats: b.Seats, Before: hold.Seats}

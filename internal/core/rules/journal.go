@@ -154,12 +154,14 @@ func (s *Show) replace(number int64, old, next *booking.Booking) {
 		s.vacate(old)
 		s.earliest.remove(old)
 		s.records.remove(old)
+		s.unindexPasses(old)
 		delete(s.bookings, number)
 	}
 	if next != nil {
 		s.occupy(next)
 		s.earliest.add(next)
 		s.records.add(next)
+		s.indexPasses(next)
 		s.bookings[number] = next
 	}
 }

@@ -2,11 +2,11 @@ package rules
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
+	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 )
 
 // maxHoldsPerPass bounds the bookings that UsePass fetches.
@@ -15,41 +15,45 @@ const maxHoldsPerPass = 20
 // UsePass counts a hold, which the decision has just made or enlarged, against a waiting room's pass.
 // All the bookings of one pass together may have the seats of one, so that whoever is first cannot buy the hall.
 //
-// They are remembered as idempotency keys are, so the count is exact on every server, and whoever owns them by now.
-func (s *Show) UsePass(pass string, hold *booking.Booking) (err error) {
-	seats, counted, uses := len(hold.Seats), false, 0
-	for ; ; uses++ {
-		receipt, used := s.receipts[passKey(pass, uses)]
-		if !used {
-			break
+// Each booking records its passes, so the count is exact on every server, and whoever owns them by now.
+func (s *Show) UsePass(pass string, hold *booking.Booking) (_ *booking.Booking, err error) {
+	digest := keyDigest("pass", pass)
+	seats, numbers := len(hold.Seats), s.passes[digest]
+	for _, number := range numbers {
+		if number != hold.ID.Number {
+			// Going on after an error has all of them fetched at once.
+			earlier, wanted := s.Booking(booking.ID{Show: s.ID, Number: number})
+			seats, err = seats+len(SeatsOf(earlier)), cmp.Or(err, wanted)
 		}
-		if receipt.Booking == hold.ID.Number {
-			counted = true
-			continue
-		}
-		// Going on after an error has all of them fetched at once.
-		earlier, wanted := s.Booking(booking.ID{Show: s.ID, Number: receipt.Booking})
-		seats, err = seats+len(SeatsOf(earlier)), cmp.Or(err, wanted)
 	}
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case seats > s.Cinema.MaxSeats:
-		return fault.New(fault.TooManySeats, "a turn in the queue is good for %d seats in all: for more, queue again once it has ended", s.Cinema.MaxSeats)
-	case counted:
-		return nil
-	case uses >= maxHoldsPerPass:
-		return fault.New(fault.TooManySeats, "a turn in the queue is good for %d holds: queue again once it has ended", maxHoldsPerPass)
+		return nil, fault.New(fault.TooManySeats,
+			"a turn in the queue is good for %d seats in all: for more, queue again once it has ended", s.Cinema.MaxSeats)
+	case slices.Contains(numbers, hold.ID.Number):
+		return hold, nil
+	case len(numbers) >= maxHoldsPerPass:
+		return nil, fault.New(fault.TooManySeats, "a turn in the queue is good for %d holds: queue again once it has ended", maxHoldsPerPass)
 	}
-	// An event carries one key, so the request's own goes on a further one.
-	request := Request{Key: passKey(pass, uses)}
-	s.journal.Events[len(s.journal.Events)-1].Request = request
-	s.receipts[request.Key] = Receipt{request, hold.ID.Number, s.now.UnixMicro()}
-	s.emit(hold, EventNoted, booking.EventDetails{})
-	return nil
+	b := hold.Clone()
+	private.Of(b).Passes = slices.Concat(private.Of(hold).Passes, []string{digest})
+	s.emit(b, EventNoted, booking.EventDetails{})
+	return s.put(hold, b), nil
 }
 
-func passKey(pass string, use int) Key {
-	digest := sha256.Sum256(fmt.Appendf(nil, "pass %s %d", pass, use))
-	return Key(digest[:len(Key{})])
+// indexPasses and unindexPasses keep Show.passes in step with the bookings.
+func (s *Show) indexPasses(b *booking.Booking) {
+	for _, pass := range private.Of(b).Passes {
+		if !slices.Contains(s.passes[pass], b.ID.Number) {
+			s.passes[pass] = append(s.passes[pass], b.ID.Number)
+		}
+	}
+}
+
+func (s *Show) unindexPasses(b *booking.Booking) {
+	for _, pass := range private.Of(b).Passes {
+		s.passes[pass] = slices.DeleteFunc(s.passes[pass], func(number int64) bool { return number == b.ID.Number })
+	}
 }

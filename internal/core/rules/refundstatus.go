@@ -4,6 +4,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/payment"
 )
 
 // refund makes an amount due from the payments that bought b's tickets. Package money decides amounts, and this file records them.
@@ -141,4 +143,28 @@ func (s *Show) MarkPaid(before *booking.Booking, id booking.EntryID, till Till) 
 	}
 	s.setRefund(b, r, booking.RefundPaid).Till = till
 	return s.put(before, b), nil
+}
+
+// A restore can lose a cancellation whose refund was paid. The provider still lists that refund, under an
+// id of ours that the booking does not have. Its money counts towards the cancellation when that is made again.
+
+func isLostRefund(b *booking.Booking, theirs payment.Refund) bool {
+	id, err := booking.ParseEntryID(theirs.Order)
+	return err == nil && id.Booking == b.ID
+}
+
+// creditLostRefund sets its amount against the refunds that are still to be sent, and the rest against later ones.
+func (s *Show) creditLostRefund(b *booking.Booking, p *booking.Payment, amount int64) {
+	before := b.Refundable(p)
+	s.moveRefunds(b, p, amount, Unsent, booking.RefundVoid)
+	private.Of(p).Prepaid += amount - (b.Refundable(p) - before)
+}
+
+// usePrepaid uses up what has gone back for a lost cancellation, once it is taken off another's refund.
+func usePrepaid(b *booking.Booking, amount int64) {
+	for p := range b.Purchases {
+		part := min(amount, private.Of(p).Prepaid)
+		private.Of(p).Prepaid -= part
+		amount -= part
+	}
 }

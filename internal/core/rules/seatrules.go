@@ -18,9 +18,11 @@ func (s *Show) checkPicked(picked []int, buyer string, own int64) error {
 		if plan[i].Kind != catalog.Companion {
 			continue
 		}
-		if kept, err := s.keptForWheelchair(i, picked, buyer); err != nil {
+		kept, err := s.keptForWheelchair(i, picked, buyer)
+		if err != nil {
 			return err
-		} else if kept {
+		}
+		if kept {
 			companions = append(companions, plan[i].ID)
 		}
 	}

@@ -81,6 +81,8 @@ type Show struct {
 	bookings map[int64]*booking.Booking
 	earliest earliestDeadline
 	receipts map[Key]Receipt
+	// passes has the numbers of the bookings that count against each waiting-room pass, by its digest.
+	passes   map[string][]int64
 	snapshot *Snapshot
 
 	// These last from Begin until the journal is kept or undone.
@@ -101,6 +103,7 @@ func NewShow(show *catalog.Show, policies Policies) *Show {
 		status:   slices.Repeat([]booking.SeatStatus{booking.Available}, seats),
 		bookings: map[int64]*booking.Booking{},
 		receipts: map[Key]Receipt{},
+		passes:   map[string][]int64{},
 	}
 }
 
@@ -111,7 +114,9 @@ type Update struct {
 	Owners map[string]int64
 	// Bookings are the holds on a first load, and afterwards whatever has changed.
 	Bookings []*booking.Booking
-	// Parties are likewise those who wait, or those who have changed.
+	// PassHolders are the bookings that count against a pass. Only a first load has them.
+	PassHolders []*booking.Booking
+	// Parties are those who wait on a first load, and afterwards those who have changed.
 	Parties []*booking.Party
 	// Blocked lists the seats that are off sale. Only a first load has it.
 	Blocked  []string
@@ -144,9 +149,13 @@ func (s *Show) CatchUp(u Update) {
 	for _, b := range u.Bookings {
 		s.occupy(b)
 		s.earliest.add(b)
+		s.indexPasses(b)
 		if b.Status == booking.Pending {
 			s.bookings[b.ID.Number] = b
 		}
+	}
+	for _, b := range u.PassHolders {
+		s.indexPasses(b)
 	}
 	for _, p := range u.Parties {
 		s.setParty(p.ID, p)
@@ -217,5 +226,6 @@ func (s *Show) Weight() int {
 	if s.snapshot != nil {
 		perSeat += 150 // the encoded seat map
 	}
-	return 2000 + 350*cap(s.journal.Events) + perSeat*len(s.owner) + 700*len(s.bookings) + 300*len(s.waiting) + 70*len(s.receipts)
+	return 2000 + 350*cap(s.journal.Events) + perSeat*len(s.owner) + 700*len(s.bookings) + 300*len(s.waiting) +
+		70*(len(s.receipts)+len(s.passes))
 }

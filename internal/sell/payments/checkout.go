@@ -56,7 +56,7 @@ type Service struct {
 	// Wake tells the outbox of a new job.
 	Wake func(receiver string)
 
-	rechecks ration
+	rechecks recheckLimiter
 	// server names this one among those that share the providers' pace.
 	server string
 }
@@ -75,9 +75,9 @@ func (s *Service) Methods(cinema *catalog.Cinema) []string {
 // While that page is open, starting again gives the same one.
 func (s *Service) Start(ctx context.Context, c access.Caller, id booking.ID, checkout booking.Checkout) (booking.Started, error) {
 	type withProvider = rules.WithDetail[string]
-	cost := s.deposit(ctx, c.Client)
+	permits := s.acquirePermits(ctx, c.Client)
 	command := access.On(c, id, func(show *rules.Show, hold *booking.Booking) (withProvider, error) {
-		chosen, err := s.complete(c, checkout, show.Cinema, hold)
+		chosen, err := s.withDefaults(c, checkout, show.Cinema, hold)
 		if err != nil {
 			return withProvider{}, err
 		}
@@ -86,20 +86,22 @@ func (s *Service) Start(ctx context.Context, c access.Caller, id booking.ID, che
 			b, err = s.Sales.LimitReservation(&c, show, hold, b)
 		}
 		if err == nil && b != hold {
-			b, err = cost.charge(b, chosen.Provider)
+			b, err = permits.charge(b, chosen.Provider)
 		}
 		return withProvider{Booking: b, Detail: chosen.Provider}, err
 	})
 	b, provider, err := sales.ActWithDetail(ctx, s.Sales, c, command, "pay", id, checkout)
-	cost.settle(ctx, err)
+	permits.releaseUnused(ctx, err)
 	if err != nil {
 		return booking.Started{}, err
 	}
 	provider = cmp.Or(provider, checkout.Provider) // for a replay
 	if p := startedPayment(b, provider); p != nil && p.AtProvider() && private.Of(p).Page == "" {
-		if b, err = s.open(ctx, p.ID); fault.CodeOf(err) == fault.Unavailable {
-			return booking.Started{}, noPage(err) // the attempt is stored, and the hold extended
-		} else if err != nil {
+		b, err = s.openPage(ctx, p.ID)
+		if fault.CodeOf(err) == fault.Unavailable {
+			err = noPage(err) // the attempt is stored, and the hold extended
+		}
+		if err != nil {
 			return booking.Started{}, err
 		}
 	}
@@ -120,8 +122,10 @@ func startedPayment(b *booking.Booking, provider string) *booking.Payment {
 	return nil
 }
 
-// complete checks a checkout's choices and fills in their defaults.
-func (s *Service) complete(caller access.Caller, c booking.Checkout, cinema *catalog.Cinema, b *booking.Booking) (booking.Checkout, error) {
+// withDefaults checks a checkout's choices and fills in their defaults.
+func (s *Service) withDefaults(
+	caller access.Caller, c booking.Checkout, cinema *catalog.Cinema, b *booking.Booking,
+) (booking.Checkout, error) {
 	if b.Total == 0 || b.Status != booking.Pending {
 		return c, nil
 	}
@@ -158,9 +162,9 @@ func (s *Service) registered(returnURL string) bool {
 	return slices.Contains(s.ReturnURLs, address) || s.PublicURL != "" && strings.HasPrefix(address, s.PublicURL+"/")
 }
 
-// open has the provider make the page for an attempt. A page whose reply is lost takes
+// openPage has the provider make the page for an attempt. A page whose reply is lost takes
 // no money, as nobody knows its address, and the next try gets the same one.
-func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Booking, error) {
+func (s *Service) openPage(ctx context.Context, id booking.EntryID) (*booking.Booking, error) {
 	b, show, err := s.Sales.Booking(ctx, access.System(), id.Booking)
 	if err != nil {
 		return nil, err
@@ -181,8 +185,9 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 	// Any change to the booking abandons the attempt, so these fields are the same on every call.
 	page, failure := provider.Open(call, payment.Attempt{
 		ID: id.String(), Amount: p.Amount, Currency: p.Currency, Email: b.Email,
-		Description: fmt.Sprintf("%s, %s, %s: %s", show.Movie.Title, show.Cinema.Name, show.Start.Format("2 Jan 15:04"), strings.Join(b.Seats, " ")),
-		ReturnURL:   private.Of(p).ReturnURL, StartedAt: p.CreatedAt, Deadline: private.Of(p).Deadline,
+		Description: fmt.Sprintf("%s, %s, %s: %s",
+			show.Movie.Title, show.Cinema.Name, show.Start.Format("2 Jan 15:04"), strings.Join(b.Seats, " ")),
+		ReturnURL: private.Of(p).ReturnURL, StartedAt: p.CreatedAt, Deadline: private.Of(p).Deadline,
 	})
 	if failure != nil && !errors.Is(failure, payment.ErrRefused) {
 		return nil, noPage(failure)
@@ -199,7 +204,8 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 	if err != nil {
 		return nil, err
 	}
-	switch p = b.Payment(id); {
+	p = b.Payment(id)
+	switch {
 	case p.URL != "", p.Status == booking.PaymentSuccess, b.Total == 0:
 		return b, nil
 	case failure != nil:
@@ -210,7 +216,8 @@ func (s *Service) open(ctx context.Context, id booking.EntryID) (*booking.Bookin
 }
 
 func noPage(cause error) error {
-	return fault.New(fault.ProviderFailed, "the payment page could not be opened, and nothing was charged; start the payment anew").Because(cause)
+	return fault.New(fault.ProviderFailed,
+		"the payment page could not be opened, and nothing was charged; start the payment anew").Because(cause)
 }
 
 func (s *Service) provider(account string) (payment.Provider, error) {

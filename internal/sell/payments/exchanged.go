@@ -9,8 +9,8 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 )
 
-// mostCarried bounds the unpaid refunds of exchanged bookings that are followed back for one page of a list.
-const mostCarried = 1000
+// maxCarried bounds the unpaid refunds of exchanged bookings that are followed back for one page of a list.
+const maxCarried = 1000
 
 // Origin is a payment with its booking.
 type Origin struct {
@@ -36,8 +36,8 @@ func (s *Service) Origins(ctx context.Context, p *booking.Payment) (origins []Or
 	return origins, nil
 }
 
-// wentBack reports whether money that was carried over has since gone back by another way. Paying its refund would then pay twice.
-func (s *Service) wentBack(ctx context.Context, p *booking.Payment) (bool, error) {
+// alreadyReturned reports whether money that was carried over has since gone back by another way. Paying its refund would then pay twice.
+func (s *Service) alreadyReturned(ctx context.Context, p *booking.Payment) (bool, error) {
 	origins, err := s.Origins(ctx, p)
 	return slices.ContainsFunc(origins, func(o Origin) bool { return o.Disputed > 0 || o.Booking.Refundable(o.Payment) < 0 }), err
 }
@@ -50,9 +50,11 @@ func (s *Service) Standing(ctx context.Context, b *booking.Booking) (*booking.Bo
 		if r.Status != booking.RefundDue {
 			continue
 		}
-		if gone, err := s.wentBack(ctx, b.Payment(r.Payment)); err != nil {
+		gone, err := s.alreadyReturned(ctx, b.Payment(r.Payment))
+		if err != nil {
 			return nil, err
-		} else if gone {
+		}
+		if gone {
 			b.Refunds[i].Status = booking.RefundWithheld
 		}
 	}
@@ -63,7 +65,7 @@ func (s *Service) Standing(ctx context.Context, b *booking.Booking) (*booking.Bo
 func (s *Service) withheldAfterExchanges(
 	ctx context.Context, cinemas []catalog.ID, after booking.EntryID,
 ) (withheld []booking.EntryID, err error) {
-	carried, err := s.PaymentStore.ListCarriedRefunds(ctx, cinemas, after, mostCarried)
+	carried, err := s.PaymentStore.ListCarriedRefunds(ctx, cinemas, after, maxCarried)
 	if err != nil {
 		return nil, err
 	}

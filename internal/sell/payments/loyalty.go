@@ -35,7 +35,8 @@ func (l Loyalty) Observe(ctx context.Context, n notify.Notice) error {
 // Points is what an account has left to spend in a currency. It is below zero
 // where points were spent, and the booking that earned them was then refunded.
 func (s *Service) Points(ctx context.Context, account, currencyCode string) (int64, error) {
-	if currencyCode = strings.ToUpper(currencyCode); currencyCode == "" || !currency.IsValid(currencyCode) {
+	currencyCode = strings.ToUpper(currencyCode)
+	if currencyCode == "" || !currency.IsValid(currencyCode) {
 		return 0, fault.New(fault.Invalid, "points are kept by currency: give one, such as INR")
 	}
 	if err := names.CheckText("the account", account, 300); err != nil {

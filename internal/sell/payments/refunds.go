@@ -55,16 +55,18 @@ func (s *Service) MarkPaid(ctx context.Context, c access.Caller, id booking.Entr
 		return booking.Refund{}, err
 	}
 	if r := b.Refund(id); r != nil && r.Status == booking.RefundDue {
-		if gone, err := s.wentBack(ctx, b.Payment(r.Payment)); err != nil {
+		gone, err := s.alreadyReturned(ctx, b.Payment(r.Payment))
+		if err != nil {
 			return booking.Refund{}, err
-		} else if gone {
+		}
+		if gone {
 			return booking.Refund{}, fault.New(fault.RefundUnderWay, "these tickets were exchanged from a booking "+
 				"whose payment has since been disputed or refunded at the provider. Do not pay this refund while that stands")
 		}
 	}
 	// Staff may have paid it in the provider's dashboard, and it must not enter the books twice.
 	if r := b.Refund(id); r != nil && r.Status == booking.RefundFailed {
-		s.glance(ctx, b, b.Payment(r.Payment))
+		s.pollNow(ctx, b, b.Payment(r.Payment))
 	}
 	b, err = s.Sales.Act(ctx, c, access.On(c, id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		return show.MarkPaid(b, id, rules.Till{Method: method, Staff: c.Staff})

@@ -1,6 +1,7 @@
 package payments
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,12 +17,8 @@ import (
 	"github.com/usher-cinema/usher/payment"
 )
 
-const (
-	// stripeTestPage begins the id of every Checkout Session that is made with test keys.
-	stripeTestPage = "cs_test_"
-	// maxUnknownPages ends a search for test payments in which no keys answer.
-	maxUnknownPages = 20
-)
+// maxUnknownPages ends a search for test payments in which no keys answer.
+const maxUnknownPages = 20
 
 var errStaffOnly = fault.New(fault.Forbidden, "online payment is still being tested, so only signed-in staff can pay that way")
 
@@ -75,11 +72,17 @@ func (s *Service) endTest(ctx context.Context, p paymentstore.PaymentRef) error 
 // MarkOldTestSales finds the test payments among those that were stored without saying which they are. The keys of one
 // mode cannot see the other's pages, so it asks with those of both, either of which may be nil.
 func (s *Service) MarkOldTestSales(ctx context.Context, account string, test, live payment.Provider) error {
-	prefix := ""
-	if test == nil {
-		prefix = stripeTestPage
+	var testPrefix, onlyPrefix string
+	if marked, ok := cmp.Or(test, live).(interface{ TestPagePrefix() string }); ok {
+		testPrefix = marked.TestPagePrefix()
 	}
-	payments, err := s.PaymentStore.UnmarkedPayments(ctx, account, prefix)
+	if test == nil { // without test keys, only its id can tell a test page
+		if testPrefix == "" {
+			return nil
+		}
+		onlyPrefix = testPrefix
+	}
+	payments, err := s.PaymentStore.UnmarkedPayments(ctx, account, onlyPrefix)
 	if err != nil {
 		return err
 	}
@@ -96,7 +99,7 @@ func (s *Service) MarkOldTestSales(ctx context.Context, account string, test, li
 		case sees(test, p):
 		case sees(live, p):
 			return nil // the cinema was live from here on
-		case !strings.HasPrefix(p.Page, stripeTestPage):
+		case testPrefix == "" || !strings.HasPrefix(p.Page, testPrefix):
 			unknown++
 			if unknown == maxUnknownPages {
 				return unknownPages(account)

@@ -23,21 +23,21 @@ var ErrNotTried = fault.New(fault.Unavailable, "the seats could not be held just
 func (s *Service) HoldIf(
 	ctx context.Context, c access.Caller, show catalog.ID, r *booking.Request, condition func(*rules.Show) bool,
 ) (*booking.Booking, error) {
-	t := s.beginTaking(ctx, &c, show, r)
+	t := s.acquirePermits(ctx, &c, show, r)
 	b, err := s.Act(ctx, c, access.OnShow(c, show, func(show *rules.Show) (*booking.Booking, error) {
 		if condition != nil && !condition(show) {
 			return nil, ErrNotTried
 		}
 		return s.throughGate(&c, show, func() (*booking.Booking, error) { return t.decide(show, c.Holder(), nil, r) })
 	}), "hold", r)
-	s.endTaking(ctx, t, err)
-	s.notice(ctx, &c, show, err)
+	s.releasePermits(ctx, t, err)
+	s.countTowardsRush(ctx, &c, show, err)
 	return b, err
 }
 
 // Change alters a hold. A refusal leaves it as it was.
 func (s *Service) Change(ctx context.Context, c access.Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
-	t := s.beginTaking(ctx, &c, id.Show, r)
+	t := s.acquirePermits(ctx, &c, id.Show, r)
 	b, err := s.Act(ctx, c, access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 		change := func() (*booking.Booking, error) {
 			changed, err := t.decide(show, c.Holder(), b, r)
@@ -51,7 +51,7 @@ func (s *Service) Change(ctx context.Context, c access.Caller, id booking.ID, r 
 		}
 		return s.throughGate(&c, show, change)
 	}), "change", id, r)
-	s.endTaking(ctx, t, err)
+	s.releasePermits(ctx, t, err)
 	return b, err
 }
 
@@ -98,4 +98,37 @@ func (s *Service) seats(ctx context.Context, c access.Caller, show catalog.ID) (
 	return engine.Read(ctx, s.engine, access.OnShow(c, show, func(show *rules.Show) (*rules.Snapshot, error) {
 		return show.Snapshot(), nil
 	}))
+}
+
+// Follow is [Service.Booking], but for a hold that was rebooked returns the booking that took its place.
+func (s *Service) Follow(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, *catalog.Show, error) {
+	b, show, err := s.Booking(ctx, c, id)
+	if err == nil && b.RebookedAs != (booking.ID{}) {
+		return s.Booking(ctx, c, b.RebookedAs)
+	}
+	return b, show, err
+}
+
+// Transfer gives a hold to another buyer. It is for a guest who has signed in.
+func (s *Service) Transfer(ctx context.Context, c access.Caller, id booking.ID, buyer string) (*booking.Booking, error) {
+	return s.Act(ctx, c, access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		transferred, err := show.Transfer(b, buyer)
+		if err != nil {
+			return nil, err
+		}
+		return s.LimitReservation(new(c.For(buyer)), show, b, transferred)
+	}), "transfer", id, buyer)
+}
+
+// LimitReservation follows a caller's decision about a hold, and binds the public if the hold is now a reservation.
+func (s *Service) LimitReservation(c *access.Caller, show *rules.Show, before, after *booking.Booking) (*booking.Booking, error) {
+	if c.Client == "" || after == before || !rules.IsReserved(after) {
+		return after, nil
+	}
+	return show.LimitReservation(c.Holder(), before, after, s.CanSignIn())
+}
+
+// Extend gives a hold the time that a payment would have, for its buyer to confirm a reservation in.
+func (s *Service) Extend(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, error) {
+	return s.Act(ctx, c, access.On(c, id, (*rules.Show).Extend), "extend", id)
 }

@@ -40,13 +40,10 @@ func (s *Service) throughGate(c *access.Caller, show *rules.Show, decide func() 
 		return nil, err
 	}
 	hold, err := decide()
-	if err == nil && c.Pass != "" && show.WaitingRoom {
-		err = show.UsePass(c.Pass, hold)
+	if err != nil || c.Pass == "" || !show.WaitingRoom {
+		return hold, err
 	}
-	if err != nil {
-		return nil, err
-	}
-	return hold, nil
+	return show.UsePass(c.Pass, hold)
 }
 
 // Admits fails with [fault.QueueRequired] if a hold by the caller would, so that a page can offer the queue instead.
@@ -57,8 +54,8 @@ func (s *Service) Admits(ctx context.Context, c access.Caller, show catalog.ID) 
 	return err
 }
 
-// notice counts an attempt to hold seats towards a rush. The public counts by address, as one script can be any number of buyers.
-func (s *Service) notice(ctx context.Context, c *access.Caller, show catalog.ID, outcome error) {
+// countTowardsRush counts an attempt to hold seats towards a rush. The public counts by address, as one script can be any number of buyers.
+func (s *Service) countTowardsRush(ctx context.Context, c *access.Caller, show catalog.ID, outcome error) {
 	if !c.Queues() || c.Pass != "" {
 		return
 	}

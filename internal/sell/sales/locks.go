@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	lockLasts = 2 * time.Second
+	lockTTL = 2 * time.Second
 	// lockWait is about one commit, after which the rival who came first has usually had its answer.
 	lockWait = 10 * time.Millisecond
 	// A request beyond these bounds is left for the engine to judge.
@@ -38,7 +38,8 @@ func NewLocks(locker seatlock.Locker, logger *slog.Logger) *Locks {
 
 // take returns the claim to release, which is nil if nothing was locked.
 func (l *Locks) take(ctx context.Context, show catalog.ID, seats []string) *seatlock.Claim {
-	if l == nil || len(seats) == 0 || len(seats) > maxLockedSeats || slices.ContainsFunc(seats, func(id string) bool { return len(id) > maxSeatIDLength }) {
+	tooLong := func(id string) bool { return len(id) > maxSeatIDLength }
+	if l == nil || len(seats) == 0 || len(seats) > maxLockedSeats || slices.ContainsFunc(seats, tooLong) {
 		return nil
 	}
 	claim := &seatlock.Claim{Show: show, Seats: make([]string, len(seats)), Owner: rand.Text()}
@@ -47,7 +48,7 @@ func (l *Locks) take(ctx context.Context, show catalog.ID, seats []string) *seat
 	}
 	var locked bool
 	answered := l.breaker.Try(ctx, func(ctx context.Context) (err error) {
-		locked, err = l.locker.Lock(ctx, *claim, lockLasts)
+		locked, err = l.locker.Lock(ctx, *claim, lockTTL)
 		return err
 	})
 	switch {

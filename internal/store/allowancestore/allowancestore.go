@@ -48,19 +48,15 @@ func Read(ctx context.Context, tx sqldb.Tx, keys []string, lock bool, into map[s
 			return err
 		}
 	}
-	return tx.Query(ctx, func(row sqldb.Row) error {
-		var key string
-		var granted, spent, amount, expires int64
-		var holder booking.ID
-		if err := row.Scan(&key, &granted, &spent, &holder.Show, &holder.Number, &amount, &expires); err != nil {
-			return err
+	var key string
+	var granted, spent int64
+	var holder booking.ID
+	var r rules.Reservation
+	return sqldb.Each(ctx, tx, []any{&key, &granted, &spent, &holder.Show, &holder.Number, &r.Amount, &r.ExpiresAt}, func() {
+		into[key].Granted, into[key].Spent = granted, spent
+		if r.Amount > 0 {
+			into[key].Reserved[holder] = r
 		}
-		allowance := into[key]
-		allowance.Granted, allowance.Spent = granted, spent
-		if amount > 0 {
-			allowance.Reserved[holder] = rules.Reservation{Amount: amount, ExpiresAt: sqldb.Time(expires, time.UTC)}
-		}
-		return nil
 	}, `SELECT allowances.key, granted, spent, coalesce(show_id, 0), coalesce(booking, 0), coalesce(amount, 0), coalesce(expires_at, 0)
 		FROM allowances LEFT JOIN reservations ON reservations.key = allowances.key WHERE allowances.key = ANY($1)`, keys)
 }

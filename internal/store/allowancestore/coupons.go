@@ -2,7 +2,6 @@ package allowancestore
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -71,12 +70,10 @@ func (t couponTallies) into(rows *sqldb.Rows, show any) {
 func (q Queries) CompactCouponUses(ctx context.Context, before time.Time, limit int) (more bool, err error) {
 	err = sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
 		moved := couponTallies{}
-		err := tx.Query(ctx, func(row sqldb.Row) error {
-			var code string
-			var uses, unclaimed int64
-			err := row.Scan(&code, &uses, &unclaimed)
+		var code string
+		var uses, unclaimed int64
+		err := sqldb.Each(ctx, tx, []any{&code, &uses, &unclaimed}, func() {
 			moved.add(code, uses, unclaimed)
-			return err
 		}, `DELETE FROM coupon_uses WHERE (code, show_id) IN (SELECT code, show_id FROM coupon_uses AS counted
 			WHERE (SELECT clock FROM show_heads WHERE show_id = counted.show_id) < $1 LIMIT $2 FOR UPDATE SKIP LOCKED)
 			RETURNING code, uses, unclaimed`, before.UnixMicro(), int64(limit))
@@ -99,14 +96,14 @@ func CountEarlierUses(ctx context.Context, r sqldb.Reader, keys []string, allowa
 		if k.Coupon == "" {
 			continue
 		}
+		var where sqldb.Where
+		where.Add(bookingstore.OfBuyer, k.Account, k.Account)
+		where.Add(`details LIKE '%"coupon":%' AND (SELECT cancelled_at FROM show_heads WHERE show_id = bookings.show_id) = 0`)
+		sql, args := where.SQL("SELECT status, buyer, details FROM bookings", "")
 		err := r.Query(ctx, func(row sqldb.Row) error {
 			var b booking.Booking
-			var stored []byte
 			var d bookingstore.Details
-			if err := row.Scan(&b.Status, &b.Buyer, &stored); err != nil {
-				return err
-			}
-			err := json.Unmarshal(stored, &d)
+			err := sqldb.Scan(row, &b.Status, &b.Buyer, sqldb.FromJSON{Into: &d})
 			b.Contact, b.Lines = d.Contact, d.Lines
 			claimed := slices.ContainsFunc(d.Claims, func(c private.Claim) bool { return c.Key == key })
 			unseated := d.Moves != nil && d.Moves.Unseated
@@ -114,9 +111,7 @@ func CountEarlierUses(ctx context.Context, r sqldb.Reader, keys []string, allowa
 				allowances[key].Unclaimed++
 			}
 			return err
-		}, `SELECT status, buyer, details FROM bookings
-			WHERE ((buyer = $1 AND buyer <> '') OR (account = $1 AND account <> '')) AND details LIKE '%"coupon":%'
-			AND (SELECT cancelled_at FROM show_heads WHERE show_id = bookings.show_id) = 0`, k.Account)
+		}, sql, args...)
 		if err != nil {
 			return err
 		}

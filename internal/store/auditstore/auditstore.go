@@ -78,12 +78,10 @@ func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err e
 
 // Unbalanced calls found for each payment whose ledger entries do not add up to what is kept of it.
 func (b *Books) Unbalanced(ctx context.Context, found func(payment booking.EntryID, inLedger, kept int64)) error {
-	return b.tx.Query(ctx, func(row sqldb.Row) error {
-		var id booking.EntryID
-		var inLedger, kept int64
-		err := row.Scan(&id.Booking.Show, &id.Booking.Number, &id.Number, &inLedger, &kept)
+	var id booking.EntryID
+	var inLedger, kept int64
+	return sqldb.Each(ctx, b.tx, []any{&id.Booking.Show, &id.Booking.Number, &id.Number, &inLedger, &kept}, func() {
 		found(id, inLedger, kept)
-		return err
 	}, `SELECT show_id, booking, payment, CAST(sum(in_ledger) AS BIGINT), CAST(sum(kept) AS BIGINT) FROM (
 			SELECT show_id, booking, payment, amount AS in_ledger, 0 AS kept FROM ledger
 			UNION ALL SELECT show_id, booking, number, 0, CASE status WHEN 'success' THEN amount ELSE 0 END - disputed FROM payments
@@ -99,12 +97,9 @@ type AllowanceBooks struct {
 
 // Allowances calls each for every allowance.
 func (b *Books) Allowances(ctx context.Context, each func(AllowanceBooks)) error {
-	return b.tx.Query(ctx, func(row sqldb.Row) error {
-		var a AllowanceBooks
-		err := row.Scan(&a.Key, &a.Granted, &a.Earned, &a.Spent)
-		each(a)
-		return err
-	}, `SELECT allowances.key, granted, coalesce(earned.points, 0), spent FROM allowances LEFT JOIN
+	var a AllowanceBooks
+	return sqldb.Each(ctx, b.tx, []any{&a.Key, &a.Granted, &a.Earned, &a.Spent}, func() { each(a) },
+		`SELECT allowances.key, granted, coalesce(earned.points, 0), spent FROM allowances LEFT JOIN
 		(SELECT key, CAST(sum(points) AS BIGINT) AS points FROM earnings GROUP BY key) AS earned ON earned.key = allowances.key`)
 }
 
@@ -133,20 +128,15 @@ var consistencyChecks = []struct{ breach, sql string }{
 // Inconsistencies calls found for each show with rows that belong to nothing, or that its head disagrees with.
 func (b *Books) Inconsistencies(ctx context.Context, found func(show catalog.ID, breach string)) error {
 	for _, check := range consistencyChecks {
-		err := b.tx.Query(ctx, func(row sqldb.Row) error {
-			var show catalog.ID
-			err := row.Scan(&show)
-			found(show, check.breach)
-			return err
-		}, check.sql)
-		if err != nil {
+		var show catalog.ID
+		if err := sqldb.Each(ctx, b.tx, []any{&show}, func() { found(show, check.breach) }, check.sql); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// HasJob reports whether a worker has a subject to look at.
+// HasJob reports whether a worker has a job for a subject.
 func (b *Books) HasJob(ctx context.Context, worker, subject string) (bool, error) {
 	return sqldb.Exists(ctx, b.tx, "SELECT number FROM jobs WHERE receiver = $1 AND subject = $2", worker, subject)
 }

@@ -38,6 +38,7 @@ type Details struct {
 	Test      bool                 `json:"test,omitempty"`
 	Closing   bool                 `json:"closing,omitempty"`
 	Slot      string               `json:"slot,omitempty"`
+	Passes    []string             `json:"passes,omitempty"`
 	// RebookedAs is a booking's number.
 	RebookedAs int64 `json:"rebooked_as,omitempty"`
 }
@@ -47,7 +48,7 @@ func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held 
 	details := Details{
 		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims,
 		private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
-		b.Closing, private.Of(b).Slot, b.RebookedAs.Number,
+		b.Closing, private.Of(b).Slot, private.Of(b).Passes, b.RebookedAs.Number,
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
 		sqldb.JSON(&details), contactKey(b), held.Number, EncodeRequest(&held.Request))
@@ -120,7 +121,7 @@ func (r *BookingRow) Decode(show *catalog.Show) (*booking.Booking, error) {
 		Lines:     d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty,
 		RefundTiers: d.Tiers, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
 	}
-	*private.Of(b) = private.Booking{Client: d.Client, Claims: d.Claims, Slot: d.Slot}
+	*private.Of(b) = private.Booking{Client: d.Client, Claims: d.Claims, Slot: d.Slot, Passes: d.Passes}
 	if d.RebookedAs != 0 {
 		b.RebookedAs = booking.ID{Show: show.ID, Number: d.RebookedAs}
 	}
@@ -139,4 +140,9 @@ func contactKey(b *booking.Booking) string {
 // ReadOwners returns the number of the booking that has each taken seat.
 func ReadOwners(ctx context.Context, r sqldb.Reader, show catalog.ID) (map[string]int64, error) {
 	return sqldb.Map[string, int64](ctx, r, "SELECT seat, booking FROM show_seats WHERE show_id = $1", int64(show))
+}
+
+// ReadPassHolders reads, without their money, the bookings of a show that count against a waiting room's pass.
+func ReadPassHolders(ctx context.Context, r sqldb.Reader, show *catalog.Show) ([]*booking.Booking, error) {
+	return queryWithoutMoney(ctx, r, show, "details LIKE $2", `%"passes":%`)
 }

@@ -2,9 +2,8 @@ package bookingstore
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -67,18 +66,13 @@ func EncodeRequest(r *rules.Request) []byte {
 
 // ShowsChanged lists the shows that are no longer at the given versions, or that have a hold whose deadline has come.
 func (q Queries) ShowsChanged(ctx context.Context, versions map[catalog.ID]int64, now time.Time) (changed []catalog.ID, err error) {
-	ids := make([]int64, 0, len(versions))
-	for id := range versions {
-		ids = append(ids, int64(id))
-	}
-	var id, version, deadline int64
-	err = q.db.Query(ctx, func(row sqldb.Row) error {
-		err := row.Scan(&id, &version, &deadline)
-		if version != versions[catalog.ID(id)] || deadline > 0 && deadline <= now.UnixMicro() {
-			changed = append(changed, catalog.ID(id))
+	var id catalog.ID
+	var version, deadline int64
+	err = sqldb.Each(ctx, q.db, []any{&id, &version, &deadline}, func() {
+		if version != versions[id] || deadline > 0 && deadline <= now.UnixMicro() {
+			changed = append(changed, id)
 		}
-		return err
-	}, "SELECT show_id, version, next_deadline FROM show_heads WHERE show_id = ANY($1)", ids)
+	}, "SELECT show_id, version, next_deadline FROM show_heads WHERE show_id = ANY($1)", sqldb.SortedIDs(slices.Collect(maps.Keys(versions))))
 	return changed, err
 }
 
@@ -94,12 +88,11 @@ func (q Queries) SeatsChangedSince(
 	ok = true
 	err = q.db.Query(ctx, func(row sqldb.Row) error {
 		var kind string
-		var stored []byte
 		var details struct {
 			booking.EventDetails
 			Lines []booking.Line `json:"lines"` // of an event that is stored with its booking
 		}
-		err := errors.Join(row.Scan(&kind, &stored), json.Unmarshal(stored, &details))
+		err := sqldb.Scan(row, &kind, sqldb.FromJSON{Into: &details})
 		events, seats = events+1, append(append(seats, details.Seats...), details.Before...)
 		for _, line := range details.Lines {
 			seats = append(seats, line.Seat)

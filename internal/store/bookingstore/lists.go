@@ -26,7 +26,7 @@ func (q Queries) ListBookings(ctx context.Context, f BookingFilter, after bookin
 	var where sqldb.Where
 	order := "show_id DESC, number DESC"
 	if f.Buyer != "" {
-		where.Add(ofBuyer, f.Buyer, f.Buyer)
+		where.Add(OfBuyer, f.Buyer, f.Buyer)
 		where.Add("(number, show_id) < (?, ?)", after.Number, int64(after.Show))
 		order = "number DESC, show_id DESC"
 	} else {
@@ -38,13 +38,12 @@ func (q Queries) ListBookings(ctx context.Context, f BookingFilter, after bookin
 	if len(f.Cinemas) > 0 {
 		where.Add("show_id IN (SELECT id FROM shows WHERE cinema_id = ANY(?))", sqldb.SortedIDs(f.Cinemas))
 	}
-	sql, args := where.SQL("SELECT show_id, number FROM bookings", "ORDER BY "+order+" LIMIT ?", int64(limit))
-	return sqldb.List(ctx, q.db, scanBookingID, sql, args...)
+	return q.listIDs(ctx, where, order, limit)
 }
 
 const (
-	// ofBuyer takes the buyer twice. The comparisons with '' let the partial indexes serve.
-	ofBuyer = "((buyer = ? AND buyer <> '') OR (account = ? AND account <> ''))"
+	// OfBuyer takes the buyer twice. The comparisons with '' let the partial indexes serve.
+	OfBuyer = "((buyer = ? AND buyer <> '') OR (account = ? AND account <> ''))"
 	// isCurrent takes an instant.
 	isCurrent = "(status IN ('pending', 'confirmed') AND (SELECT starts_at FROM shows WHERE id = show_id) >= ?)"
 )
@@ -52,10 +51,9 @@ const (
 // CurrentBookings lists a buyer's bookings that have seats at shows which start from an instant on. Tickets come before holds.
 func (q Queries) CurrentBookings(ctx context.Context, buyer string, from time.Time, limit int) ([]booking.ID, error) {
 	var where sqldb.Where
-	where.Add(ofBuyer, buyer, buyer)
+	where.Add(OfBuyer, buyer, buyer)
 	where.Add(isCurrent, from.UnixMicro())
-	sql, args := where.SQL("SELECT show_id, number FROM bookings", "ORDER BY status, number DESC LIMIT ?", int64(limit))
-	return sqldb.List(ctx, q.db, scanBookingID, sql, args...)
+	return q.listIDs(ctx, where, "status, number DESC", limit)
 }
 
 // PastBookings lists, newest first, those of the others that follow after and have had tickets or a refund.
@@ -64,16 +62,18 @@ func (q Queries) PastBookings(ctx context.Context, buyer string, from time.Time,
 		after.Number = math.MaxInt64
 	}
 	var where sqldb.Where
-	where.Add(ofBuyer, buyer, buyer)
+	where.Add(OfBuyer, buyer, buyer)
 	where.Add("NOT "+isCurrent, from.UnixMicro())
 	where.Add(`(status = 'confirmed' OR details LIKE '%"cancelled":true%'
 		OR EXISTS (SELECT 1 FROM refunds WHERE refunds.show_id = bookings.show_id AND booking = bookings.number))`)
 	where.Add("(number, show_id) < (?, ?)", after.Number, int64(after.Show))
-	sql, args := where.SQL("SELECT show_id, number FROM bookings", "ORDER BY number DESC, show_id DESC LIMIT ?", int64(limit))
-	return sqldb.List(ctx, q.db, scanBookingID, sql, args...)
+	return q.listIDs(ctx, where, "number DESC, show_id DESC", limit)
 }
 
-func scanBookingID(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }
+func (q Queries) listIDs(ctx context.Context, where sqldb.Where, order string, limit int) ([]booking.ID, error) {
+	sql, args := where.SQL("SELECT show_id, number FROM bookings", "ORDER BY "+order+" LIMIT ?", int64(limit))
+	return sqldb.List(ctx, q.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args...)
+}
 
 // BookingsAndWaitlist reads a show's bookings that have not expired, the latest first and without their money, and its waitlist.
 func (q Queries) BookingsAndWaitlist(

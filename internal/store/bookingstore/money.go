@@ -2,7 +2,6 @@ package bookingstore
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -88,14 +87,9 @@ func ReadMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings
 func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
 	own := private.Of(p)
 	var created int64
-	var stored []byte
-	err := row.Scan(&p.ID.Booking.Number, &p.ID.Number, &p.Provider, &own.Page, &p.Reference, &p.Status,
-		&p.Amount, &p.Currency, &p.Disputed, &created, &stored)
-	if err != nil {
-		return err
-	}
 	var d paymentDetails
-	err = json.Unmarshal(stored, &d)
+	err := sqldb.Scan(row, &p.ID.Booking.Number, &p.ID.Number, &p.Provider, &own.Page, &p.Reference, &p.Status,
+		&p.Amount, &p.Currency, &p.Disputed, &created, sqldb.FromJSON{Into: &d})
 	p.URL, own.ReturnURL, own.Abandoned, p.Unused, own.Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
 	p.CreatedAt, own.Deadline, p.Test, own.Rebooked = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test, d.Rebooked
 	return err

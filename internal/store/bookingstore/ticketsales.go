@@ -83,18 +83,17 @@ func (q Queries) TicketSales(ctx context.Context, shows []catalog.ID) (map[catal
 // ReadTicketSales is [Queries.TicketSales] within a transaction.
 func ReadTicketSales(ctx context.Context, r sqldb.Reader, shows []catalog.ID) (map[catalog.ID]SalesByType, error) {
 	sales := map[catalog.ID]SalesByType{}
-	return sales, r.Query(ctx, func(row sqldb.Row) error {
-		var show catalog.ID
-		var kind string
-		var s TicketSales
-		err := row.Scan(&show, &kind, &s.Sold, &s.Complimentary, &s.Admitted, &s.Discounts, &s.Gross, &s.Tax)
+	var show catalog.ID
+	var kind string
+	var s TicketSales
+	into := []any{&show, &kind, &s.Sold, &s.Complimentary, &s.Admitted, &s.Discounts, &s.Gross, &s.Tax}
+	return sales, sqldb.Each(ctx, r, into, func() {
 		if sales[show] == nil {
 			sales[show] = SalesByType{}
 		}
 		if s != (TicketSales{}) {
 			sales[show][kind] = s
 		}
-		return err
 	}, "SELECT show_id, type, sold, complimentary, admitted, discounts, gross, tax FROM ticket_sales WHERE show_id = ANY($1)",
 		sqldb.SortedIDs(shows))
 }

@@ -2,7 +2,6 @@ package bookingstore
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -53,12 +52,9 @@ func queryParties(ctx context.Context, r sqldb.Reader, show *catalog.Show, condi
 	return sqldb.List(ctx, r, func(row sqldb.Row, into **booking.Party) error {
 		p := &booking.Party{ID: booking.ID{Show: show.ID}, Show: show.ID}
 		var created int64
-		var wish []byte
-		if err := row.Scan(&p.ID.Number, &p.Status, &p.Buyer, &private.Of(p).Client, &created, &wish); err != nil {
-			return err
-		}
+		err := sqldb.Scan(row, &p.ID.Number, &p.Status, &p.Buyer, &private.Of(p).Client, &created, sqldb.FromJSON{Into: &p.Wish})
 		*into, p.CreatedAt = p, sqldb.Time(created, show.Cinema.Zone)
-		return json.Unmarshal(wish, &p.Wish)
+		return err
 	}, "SELECT number, status, buyer, client, created_at, wish FROM waitlist WHERE show_id = $1 AND "+condition+" ORDER BY number",
 		int64(show.ID), arg)
 }

@@ -133,19 +133,13 @@ func (t Tx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until time.
 	const slack = time.Second
 	return t.tx.Query(ctx, func(row sqldb.Row) error {
 		var r ReportedRefund
-		var created, paid, start int64
-		var details []byte
-		err := row.Scan(&r.Booking.Show, &r.Booking.Number, &r.ID.Number,
-			&r.Status, &r.Amount, &r.Currency, &r.Reason, &created, &paid, &r.Method,
-			&r.Cinema, &start, &r.Movie, &r.Screen, &r.Provider, &r.Payer, &details)
+		err := sqldb.Scan(row, &r.Booking.Show, &r.Booking.Number, &r.ID.Number,
+			&r.Status, &r.Amount, &r.Currency, &r.Reason, &r.CreatedAt, &r.PaidAt, &r.Method,
+			&r.Cinema, &r.Start, &r.Movie, &r.Screen, &r.Provider, &r.Payer, sqldb.FromJSON{Into: &r.Buyer})
 		if err != nil {
 			return err
 		}
-		if err := json.Unmarshal(details, &r.Buyer); err != nil {
-			return err
-		}
-		r.ID.Booking, r.Start = r.Booking, sqldb.Time(start, time.UTC)
-		r.CreatedAt, r.PaidAt = sqldb.Time(created, time.UTC), sqldb.Time(paid, time.UTC)
+		r.ID.Booking = r.Booking
 		return each(&r)
 	}, `SELECT r.show_id, r.booking, r.number, r.status, r.amount, r.currency, r.reason, r.created_at, r.paid_at, r.method,
 			(SELECT cinema_id FROM shows WHERE id = r.show_id),

@@ -25,13 +25,18 @@ func (t *Tx) Load(ctx context.Context, id catalog.ID, head rules.Head, policies 
 		if update.Owners, err = bookingstore.ReadOwners(ctx, t.tx, id); err != nil {
 			return nil, err
 		}
-		if update.Bookings, err = t.holds(ctx, facts); err != nil {
+		if update.Bookings, err = bookingstore.QueryBookings(ctx, t.tx, facts, "status = $2", string(booking.Pending)); err != nil {
 			return nil, err
 		}
 		if update.Parties, err = bookingstore.ReadWaiting(ctx, t.tx, facts); err != nil {
 			return nil, err
 		}
 		if update.Blocked, err = showstore.ReadBlocks(ctx, t.tx, id); err != nil {
+			return nil, err
+		}
+	}
+	if facts.WaitingRoom {
+		if update.PassHolders, err = bookingstore.ReadPassHolders(ctx, t.tx, facts); err != nil {
 			return nil, err
 		}
 	}
@@ -45,10 +50,6 @@ func (t *Tx) Load(ctx context.Context, id catalog.ID, head rules.Head, policies 
 	return show, nil
 }
 
-func (t *Tx) holds(ctx context.Context, show *catalog.Show) ([]*booking.Booking, error) {
-	return bookingstore.QueryBookings(ctx, t.tx, show, "status = $2", string(booking.Pending))
-}
-
 // FetchReported looks up the external payment ids that decisions took to be new, and reports whether any is not.
 func (t *Tx) FetchReported(ctx context.Context, records *rules.Records) (known bool, err error) {
 	references := records.Wanted.Reported
@@ -58,12 +59,10 @@ func (t *Tx) FetchReported(ctx context.Context, records *rules.Records) (known b
 	for _, reference := range references {
 		records.Reported[reference] = booking.ID{}
 	}
-	err = t.tx.Query(ctx, func(row sqldb.Row) error {
-		var reference string
-		var owner booking.ID
-		err := row.Scan(&reference, &owner.Show, &owner.Number)
+	var reference string
+	var owner booking.ID
+	err = sqldb.Each(ctx, t.tx, []any{&reference, &owner.Show, &owner.Number}, func() {
 		records.Reported[reference], known = owner, true
-		return err
 	}, "SELECT reference, show_id, booking FROM payments WHERE reference = ANY($1) AND reference <> '' AND provider = $2",
 		references, booking.External)
 	return known, err

@@ -1,6 +1,12 @@
 package sqldb
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+)
 
 // Get scans the first row of a query, and reports whether there was one.
 func Get(ctx context.Context, r Reader, into []any, sql string, args ...any) (found bool, err error) {
@@ -9,7 +15,7 @@ func Get(ctx context.Context, r Reader, into []any, sql string, args ...any) (fo
 			return nil
 		}
 		found = true
-		return row.Scan(into...)
+		return Scan(row, into...)
 	}, sql, args...)
 	return found, err
 }
@@ -40,9 +46,44 @@ func Map[K comparable, V any](ctx context.Context, r Reader, sql string, args ..
 	values := map[K]V{}
 	var key K
 	var value V
-	return values, r.Query(ctx, func(row Row) error {
-		err := row.Scan(&key, &value)
-		values[key] = value
+	return values, Each(ctx, r, []any{&key, &value}, func() { values[key] = value }, sql, args...)
+}
+
+// Each scans the rows of a query into the same variables, and calls each after every one.
+func Each(ctx context.Context, r Reader, into []any, each func(), sql string, args ...any) error {
+	return r.Query(ctx, func(row Row) error {
+		err := Scan(row, into...)
+		if err == nil {
+			each()
+		}
 		return err
 	}, sql, args...)
 }
+
+// Scan is row.Scan with more kinds of destination: a *time.Time, which is read in UTC, a *bool, and a [FromJSON].
+func Scan(row Row, into ...any) error {
+	stored := slices.Clone(into)
+	for i := range into {
+		switch into[i].(type) {
+		case *time.Time, *bool:
+			stored[i] = new(int64)
+		case FromJSON:
+			stored[i] = new([]byte)
+		}
+	}
+	err := row.Scan(stored...)
+	for i := range into {
+		switch to := into[i].(type) {
+		case *time.Time:
+			*to = Time(*stored[i].(*int64), time.UTC)
+		case *bool:
+			*to = *stored[i].(*int64) != 0
+		case FromJSON:
+			err = cmp.Or(err, json.Unmarshal(*stored[i].(*[]byte), to.Into))
+		}
+	}
+	return err
+}
+
+// FromJSON is a destination for [Scan] that undoes [JSON].
+type FromJSON struct{ Into any }

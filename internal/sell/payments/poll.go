@@ -21,16 +21,16 @@ const (
 	// A page that can be paid is checked at waits from pollOpen to pollIdle, which is what makes webhooks optional.
 	pollOpen = 3 * time.Second
 	pollIdle = 5 * time.Minute
-	// glanceTimeout bounds a check that somebody is waiting for, and can do without.
-	glanceTimeout = 5 * time.Second
+	// pollNowTimeout bounds a check that somebody is waiting for, and can do without.
+	pollNowTimeout = 5 * time.Second
 	// watchUnpaid outlasts the three days in which a bank may still approve a payment that it had left unanswered.
 	watchUnpaid = 5 * day
 	// watchPaid outlasts the four months in which a dispute may come, and the month in which a refund may fail.
 	watchPaid = 130 * day
 )
 
-// Worker watches each payment page of an account, from when it is opened until nothing more can come of it.
-// Webhooks, the end of a hold and a new refund all do no more than make it look at once.
+// Worker polls each payment page of an account, from when it is opened until nothing more can come of it.
+// Webhooks, the end of a hold and a new refund all do no more than make it poll at once.
 // Each account has its own, so an outage at one delays no other, and a process without it leaves its pages alone.
 func (s *Service) Worker(account string, provider payment.Provider) outbox.Receiver {
 	return outbox.Receiver{
@@ -41,14 +41,14 @@ func (s *Service) Worker(account string, provider payment.Provider) outbox.Recei
 			if err != nil {
 				return time.Time{}, err
 			}
-			return s.watch(ctx, provider, id)
+			return s.poll(ctx, provider, id)
 		},
 	}
 }
 
-// watch closes a page if it should be, takes in what the provider knows, and sends the
+// poll closes a page if it should be, takes in what the provider knows, and sends the
 // refunds that are due. It asks before it sends, so that what went back already is not sent again.
-func (s *Service) watch(ctx context.Context, provider payment.Provider, id booking.EntryID) (again time.Time, err error) {
+func (s *Service) poll(ctx context.Context, provider payment.Provider, id booking.EntryID) (again time.Time, err error) {
 	b, _, err := s.Sales.Booking(ctx, access.System(), id.Booking)
 	if err != nil {
 		return again, err
@@ -66,21 +66,22 @@ func (s *Service) watch(ctx context.Context, provider payment.Provider, id booki
 	}
 	if p.Open() || b.Closing {
 		// Backing off after an outage would let the hold lapse on a buyer who has paid.
-		again = nextLook(b, p, s.Engine.Now())
+		again = nextPoll(b, p, s.Engine.Now())
 	}
 	b, state, checking := s.check(ctx, provider, p)
 	if b == nil {
 		return again, errors.Join(closing, checking)
 	}
 	// A page can also be open without our waiting for it, as when it was made just as its attempt ended.
-	if p = b.Payment(id); state.Status == payment.PageOpen && p.Status != booking.PaymentPending {
+	p = b.Payment(id)
+	if state.Status == payment.PageOpen && p.Status != booking.PaymentPending {
 		closing = provider.Close(ctx, private.Of(p).Page)
 	}
 	b, err = s.sendRefunds(ctx, provider, b, p)
-	if err = errors.Join(closing, checking, err); err != nil {
+	if err := errors.Join(closing, checking, err); err != nil {
 		return again, err
 	}
-	return nextLook(b, p, s.Engine.Now()), nil
+	return nextPoll(b, p, s.Engine.Now()), nil
 }
 
 // check returns the booking if it has taken in an answer, which comes with an error if the answer was incomplete.
@@ -99,7 +100,9 @@ func (s *Service) check(ctx context.Context, provider payment.Provider, p *booki
 	return b, state, errors.Join(failure, err)
 }
 
-func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b *booking.Booking, attempt *booking.Payment) (*booking.Booking, error) {
+func (s *Service) sendRefunds(
+	ctx context.Context, provider payment.Provider, b *booking.Booking, attempt *booking.Payment,
+) (*booking.Booking, error) {
 	for i := 0; i < len(b.Refunds); i++ {
 		refund := b.Refunds[i]
 		from := b.Payment(refund.Payment)
@@ -113,7 +116,7 @@ func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b 
 		refused := errors.Is(err, payment.ErrRefused)
 		if refused {
 			s.Logger.Error("the provider refused a refund", "refund", refund.ID, "error", err)
-			// The cause may be a refund or a dispute since the last look, and then staff must not pay as well.
+			// The cause may be a refund or a dispute since the last poll, and then staff must not pay as well.
 			_, _, err = s.check(ctx, provider, attempt)
 		}
 		if err != nil {
@@ -132,11 +135,11 @@ func (s *Service) sendRefunds(ctx context.Context, provider payment.Provider, b 
 	return b, nil
 }
 
-// nextLook is soon while something is under way, then ever more rarely, and zero once it is all over.
-func nextLook(b *booking.Booking, attempt *booking.Payment, now time.Time) time.Time {
+// nextPoll is soon while something is under way, then ever more rarely, and zero once it is all over.
+func nextPoll(b *booking.Booking, attempt *booking.Payment, now time.Time) time.Time {
 	latest, underWay := attempt.CreatedAt, attempt.Status == booking.PaymentPending
 	if attempt.Open() || b.Closing && attempt.Awaited() {
-		// Providers ration reads. Looks are closest when most buyers pay, and when a late one would cost the seats.
+		// Providers rate-limit reads. Polls are closest when most buyers pay, and when a late one would cost the seats.
 		return now.Add(min(max(min(now.Sub(latest), b.ExpiresAt.Sub(now))/20, pollOpen), pollIdle))
 	}
 	for _, refund := range b.Refunds {
@@ -162,15 +165,15 @@ func nextLook(b *booking.Booking, attempt *booking.Payment, now time.Time) time.
 func (s *Service) Refresh(ctx context.Context, b *booking.Booking) *booking.Booking {
 	for _, p := range slices.Backward(b.Payments) {
 		if p.Awaited() {
-			return s.glance(ctx, b, &p)
+			return s.pollNow(ctx, b, &p)
 		}
 	}
 	return b
 }
 
-// glance checks a payment's page out of turn, and leaves it to the worker if that fails.
-func (s *Service) glance(ctx context.Context, b *booking.Booking, p *booking.Payment) *booking.Booking {
-	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+// pollNow checks a payment's page out of turn, and leaves it to the worker if that fails.
+func (s *Service) pollNow(ctx context.Context, b *booking.Booking, p *booking.Payment) *booking.Booking {
+	ctx, cancel := context.WithTimeout(ctx, pollNowTimeout)
 	defer cancel()
 	if provider := s.Providers()[p.Provider]; provider != nil && payment.InTestMode(provider) == p.Test {
 		if checked, _, _ := s.check(ctx, provider, b.Payment(rules.Attempt(b, p))); checked != nil {
