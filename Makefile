@@ -1,9 +1,12 @@
 # ARGS goes to the command beneath, as in: make test ARGS='-run Expiry ./booking'
 
-.PHONY: build test lint bench books fuzz soak dist
+.PHONY: build quick test lint bench books fuzz soak dist
 
 build:
 	go build -o usher ./cmd/usher
+
+quick:
+	@go test -short -vet=off $(or $(ARGS),./...)
 
 test:
 	@scripts/with-services scripts/test $(ARGS)

@@ -27,7 +27,7 @@ func (f priceFunc) Price(t pricing.Ticket) int64 { return f(t) }
 // oneShow opens a new SQLite file with one show of four seats.
 func oneShow(t *testing.T, o usher.Options) (u *usher.Usher, show catalog.ID, file string) {
 	t.Helper()
-	file = testdb.SQLite(t)
+	file = testdb.EmptySQLite(t)
 	u, err := usher.Open(t.Context(), file, o)
 	if err != nil {
 		t.Fatal(err)
@@ -126,7 +126,7 @@ func TestABackupRestoredElsewhereHasItsHolds(t *testing.T) {
 	u, show, _ := oneShow(t, usher.Options{})
 	hold, err := u.CreateBooking(t.Context(), show, booking.Request{Count: 2})
 	var file bytes.Buffer
-	elsewhere := testdb.SQLite(t)
+	elsewhere := testdb.EmptySQLite(t)
 	if err := errors.Join(err, u.Backup(t.Context(), &file), usher.Restore(t.Context(), elsewhere, bytes.NewReader(file.Bytes()))); err != nil {
 		t.Fatal(err)
 	}

@@ -12,36 +12,30 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func open(t *testing.T, db string) (*usher.Usher, catalog.ID) {
 	u, err := usher.Open(t.Context(), db, usher.Options{PublicURL: "https://tickets.example.com"})
-	must(t, err)
-	t.Cleanup(func() { must(t, u.Close()) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, u.Close()) })
 	report, err := u.Import(t.Context(), usher.ImportOptions{}, "testdata/regal.toml", "testdata/week.csv")
-	must(t, err)
+	testkit.Must(t, err)
 	return u, report.ShowIDs[0]
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestTicketsAreTheBuyersOwnAndComeOnlyAfterPayment(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, db string) {
+	testdb.EachEmpty(t, func(t *testing.T, db string) {
 		u, show := open(t, db)
 		ctx, patron := t.Context(), usher.ForBuyer("patron")
 		b, err := u.CreateBooking(ctx, show, booking.Request{Seats: []string{"A1"}}, patron)
-		must(t, err)
+		testkit.Must(t, err)
 		if _, err := u.Tickets(ctx, b.ID, patron); !errors.Is(err, fault.NotPaid) {
 			t.Errorf("a hold's tickets: %v", err)
 		}
 		_, err = u.ConfirmBooking(ctx, b.ID, booking.Report{ID: "p", Status: booking.PaymentSuccess, Amount: b.Total})
-		must(t, err)
+		testkit.Must(t, err)
 		if _, err := u.TicketFiles(ctx, b.ID, usher.ForBuyer("stranger")); !errors.Is(err, fault.NotFound) {
 			t.Errorf("another's tickets: %v", err)
 		}
@@ -51,7 +45,7 @@ func TestTicketsAreTheBuyersOwnAndComeOnlyAfterPayment(t *testing.T) {
 			t.Errorf("got %+v, %v", tickets, err)
 		}
 		files, err := u.TicketFiles(ctx, b.ID, patron)
-		must(t, err)
+		testkit.Must(t, err)
 		var names []string
 		for _, file := range files {
 			names = append(names, file.Name)
@@ -64,13 +58,13 @@ func TestTicketsAreTheBuyersOwnAndComeOnlyAfterPayment(t *testing.T) {
 
 func TestChangingWhatWasReturnedChangesNothingInUsher(t *testing.T) {
 	t.Parallel()
-	u, show := open(t, testdb.SQLite(t))
+	u, show := open(t, testdb.EmptySQLite(t))
 	ctx := t.Context()
 	b, err := u.CreateBooking(ctx, show, booking.Request{Seats: []string{"A1"}})
-	must(t, err)
+	testkit.Must(t, err)
 	b.Status, b.Seats[0], b.Lines[0].Price = booking.Confirmed, "B1", 1
 	seats, err := u.Seats(ctx, show)
-	must(t, err)
+	testkit.Must(t, err)
 	seats.Seats[0].Status = booking.Available
 
 	if b, err = u.Booking(ctx, b.ID); err != nil || b.Status != booking.Pending || b.Seats[0] != "A1" || b.Lines[0].Price != 24000 {
@@ -83,16 +77,16 @@ func TestChangingWhatWasReturnedChangesNothingInUsher(t *testing.T) {
 
 func TestAPosterIsServedUntilItIsRemoved(t *testing.T) {
 	t.Parallel()
-	u, show := open(t, testdb.SQLite(t))
+	u, show := open(t, testdb.EmptySQLite(t))
 	listing, err := u.Show(t.Context(), show)
-	must(t, err)
+	testkit.Must(t, err)
 	image, err := os.ReadFile("cmd/usher/testdata/files/logo.png")
-	must(t, err)
+	testkit.Must(t, err)
 	for _, step := range []struct {
 		image  []byte
 		status int
 	}{{image, 200}, {nil, 404}} {
-		must(t, u.SetPoster(t.Context(), listing.MovieID, step.image))
+		testkit.Must(t, u.SetPoster(t.Context(), listing.MovieID, step.image))
 		answer := httptest.NewRecorder()
 		u.Handler().ServeHTTP(answer, httptest.NewRequest("GET", "/v1/movies/"+listing.MovieID.String()+"/poster", nil))
 		if answer.Code != step.status {
@@ -102,9 +96,9 @@ func TestAPosterIsServedUntilItIsRemoved(t *testing.T) {
 }
 
 func TestACallAfterCloseCertainlyFails(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, db string) {
+	testdb.EachEmpty(t, func(t *testing.T, db string) {
 		u, show := open(t, db)
-		must(t, u.Close())
+		testkit.Must(t, u.Close())
 		if _, err := u.CreateBooking(t.Context(), show, booking.Request{Count: 1}); !errors.Is(err, fault.Unavailable) {
 			t.Errorf("got %v", err)
 		}

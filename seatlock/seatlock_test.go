@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
+	"github.com/usher-cinema/usher/internal/testkit"
+	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 	"github.com/usher-cinema/usher/seatlock"
 )
 
@@ -51,7 +52,7 @@ func (l locker) want(what string, met bool) {
 func each(t *testing.T, test func(locker)) {
 	t.Parallel()
 	t.Run("memory", func(t *testing.T) { test(locker{new(seatlock.Memory), t}) })
-	t.Run("redis", func(t *testing.T) { test(locker{seatlock.Redis{Client: testredis.Start(t).Client}, t}) })
+	t.Run("redis", func(t *testing.T) { test(locker{seatlock.Redis{Client: testprogram.StartRedis(t).Client}, t}) })
 }
 
 func TestALockIsAllOrNothing(t *testing.T) {
@@ -78,7 +79,7 @@ func TestOnlyItsOwnerUnlocksASeat(t *testing.T) {
 func TestALockLapsesAndItsLateOwnerDisturbsNobody(t *testing.T) {
 	each(t, func(l locker) {
 		l.want("free seats are locked", l.answer(l.Lock(l.t.Context(), claim("patron", "A1 A2"), 20*time.Millisecond)))
-		testredis.Eventually(l.t, "the lock lapses", func() bool { return !l.has("patron", "A1") && !l.has("patron", "A2") })
+		testkit.Eventually(l.t, "the lock lapses", func() bool { return !l.has("patron", "A1") && !l.has("patron", "A2") })
 		l.want("lapsed seats are free", l.lock("stranger", "A1 A2"))
 		l.unlock("patron", "A1 A2")
 		l.want("the new owner keeps them", l.has("stranger", "A1 A2"))
@@ -100,7 +101,7 @@ func TestRivalsNeverShareASeat(t *testing.T) {
 }
 
 func TestTheKeysOfAShowShareAHashTag(t *testing.T) {
-	redis := testredis.Start(t)
+	redis := testprogram.StartRedis(t)
 	locker{seatlock.Redis{Client: redis.Client}, t}.lock("patron", "A1 {B}2")
 	keys := redis.Client.Keys(t.Context(), "*").Val()
 	for _, key := range keys {

@@ -45,7 +45,7 @@ func sellOut(t *testing.T, seller baseline.Seller, crowd load.Crowd) error {
 }
 
 func TestTextbookSellsEachSeatOnceAndItsAuditFindsDamage(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		ctx := t.Context()
 		seller, err := baseline.OpenTextbook(ctx, location, 1)
 		if err != nil {

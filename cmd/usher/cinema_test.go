@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
 	"github.com/usher-cinema/usher/internal/testkit/testprogram"
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
 )
 
 const (
@@ -150,5 +150,5 @@ func (c *cinema) mail(subject string) *testbrowser.Page {
 
 func (c *cinema) wantRefunded(amount int64) {
 	c.Helper()
-	testredis.Eventually(c, "the refund was made", func() bool { return c.live.Totals().Refunded == amount })
+	testkit.Eventually(c, "the refund was made", func() bool { return c.live.Totals().Refunded == amount })
 }

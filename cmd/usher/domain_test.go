@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 )
@@ -57,7 +58,7 @@ func (s secureServer) serial(t *testing.T) string {
 // The authority reaches only a server that has not asked for the certificate, so the challenge must come from the database.
 func TestServersShareTheirChallengesAndCertificate(t *testing.T) {
 	t.Parallel()
-	for name, database := range map[string]func(testing.TB) string{"sqlite by port 80": testdb.SQLite, "postgres by port 443": testdb.Postgres} {
+	for name, database := range map[string]func(testing.TB) string{"sqlite by port 80": testdb.EmptySQLite, "postgres by port 443": testdb.EmptyPostgres} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			a, db := startAuthority(t), database(t)
@@ -107,7 +108,7 @@ func (s secureServer) checkPlainPort(t *testing.T) {
 			t.Errorf("%s got %d: %s", path, answer.StatusCode, body)
 		}
 	}
-	answer := must(s.browser.Post(site+"/v1/sessions", "", nil)) //nolint:bodyclose // on the next line
+	answer := testkit.Get(s.browser.Post(site+"/v1/sessions", "", nil)) //nolint:bodyclose // on the next line
 	if answer.Body.Close(); answer.StatusCode != http.StatusBadRequest {
 		t.Errorf("a POST in the clear got %d", answer.StatusCode)
 	}

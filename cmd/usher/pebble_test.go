@@ -17,17 +17,10 @@ import (
 
 	"golang.org/x/net/dns/dnsmessage"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testprogram"
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // authority is a Pebble on loopback, for which every name leads to two forwarders: "ports 443 and 80".
 type authority struct {
@@ -51,12 +44,12 @@ func startAuthority(t *testing.T) *authority {
 	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1
 	defer lender.Close()
 	certificate := write("cert.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}))
-	key := must(x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey))
+	key := testkit.Get(x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey))
 
 	// Pebble does not say which port it got, so it is given two that were free a moment ago.
 	one, two := listen(t, nil), listen(t, nil)
 	directory, management := one.Addr().String(), two.Addr().String()
-	config := write("config.json", must(json.Marshal(map[string]any{"pebble": map[string]any{
+	config := write("config.json", testkit.Get(json.Marshal(map[string]any{"pebble": map[string]any{
 		"listenAddress": directory, "managementListenAddress": management, "keyAlgorithm": "ecdsa",
 		"certificate": certificate, "privateKey": write("key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
 		"tlsPort":  listen(t, forward(&a.secure)).Addr().(*net.TCPAddr).Port,
@@ -67,7 +60,7 @@ func startAuthority(t *testing.T) *authority {
 	one.Close()
 	two.Close()
 	a.Server = testprogram.Start(t, command)
-	testredis.Eventually(t, "Pebble answered", func() bool {
+	testkit.Eventually(t, "Pebble answered", func() bool {
 		_, up := fetch(lender.Client(), "https://"+directory+"/dir")
 		root, _ := fetch(lender.Client(), "https://"+management+"/roots/0")
 		return up != nil && a.roots.AppendCertsFromPEM([]byte(root))
@@ -86,11 +79,11 @@ func fetch(client *http.Client, url string) (string, *fetched) {
 		return err.Error(), nil
 	}
 	defer answer.Body.Close()
-	return string(must(io.ReadAll(answer.Body))), &fetched{*answer}
+	return string(testkit.Get(io.ReadAll(answer.Body))), &fetched{*answer}
 }
 
 func listen(t *testing.T, serve func(net.Conn)) net.Listener {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := testkit.Get(net.Listen("tcp", "127.0.0.1:0"))
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		for serve != nil {
@@ -125,7 +118,7 @@ func forward(to *atomic.Value) func(net.Conn) {
 func resolveToLoopback(conn net.Conn) {
 	var size uint16
 	var m dnsmessage.Message
-	if binary.Read(conn, binary.BigEndian, &size) != nil || m.Unpack(must(io.ReadAll(io.LimitReader(conn, int64(size))))) != nil {
+	if binary.Read(conn, binary.BigEndian, &size) != nil || m.Unpack(testkit.Get(io.ReadAll(io.LimitReader(conn, int64(size))))) != nil {
 		return
 	}
 	m.Response, m.Additionals = true, nil
@@ -134,6 +127,6 @@ func resolveToLoopback(conn net.Conn) {
 			Header: dnsmessage.ResourceHeader{Name: q.Name, Class: q.Class}, Body: &dnsmessage.AResource{A: [4]byte{127, 0, 0, 1}},
 		}}
 	}
-	reply := must(m.Pack())
+	reply := testkit.Get(m.Pack())
 	_, _ = conn.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(reply))), reply...)) // the asker reports a failure
 }

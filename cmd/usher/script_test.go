@@ -24,9 +24,9 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"usher": main
 
 // The scripts in testdata/data run on both databases, and those in testdata/flags on SQLite alone.
 func TestCommands(t *testing.T) {
-	t.Run("flags", func(t *testing.T) { runScripts(t, "testdata/flags", testdb.SQLite) })
-	t.Run("sqlite", func(t *testing.T) { runScripts(t, "testdata/data", testdb.SQLite) })
-	t.Run("postgres", func(t *testing.T) { runScripts(t, "testdata/data", testdb.Postgres) })
+	t.Run("flags", func(t *testing.T) { runScripts(t, "testdata/flags", testdb.EmptySQLite) })
+	t.Run("sqlite", func(t *testing.T) { runScripts(t, "testdata/data", testdb.EmptySQLite) })
+	t.Run("postgres", func(t *testing.T) { runScripts(t, "testdata/data", testdb.EmptyPostgres) })
 }
 
 func runScripts(t *testing.T, dir string, database func(testing.TB) string) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
 )
 
 const liveKey = "--stripe-key=" + fakepay.StripeKey
@@ -48,7 +48,7 @@ func TestATestSaleIsMarkedInTextsWebhooksAndTheOffice(t *testing.T) {
 	page := seats.Press("Continue", "seat", "A1").Press("₹200.00", "email", "buyer@example.com", "phone", "+919876543210")
 	c.pay(owner, c.test, page.URL.String())
 
-	testredis.Eventually(t, "a text and a webhook were sent", func() bool { return len(texts) > 0 && len(events) > 0 })
+	testkit.Eventually(t, "a text and a webhook were sent", func() bool { return len(texts) > 0 && len(events) > 0 })
 	if text := <-texts; !strings.Contains(text, url.QueryEscape("TEST, not a real ticket")) {
 		t.Errorf("the text is %s", text)
 	}
@@ -64,7 +64,7 @@ func TestATestSaleIsMarkedInTextsWebhooksAndTheOffice(t *testing.T) {
 }
 
 func TestACinemaGoesFromTestKeysToItsFirstRefundAndWaitlistSale(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, db string) {
+	testdb.EachEmpty(t, func(t *testing.T, db string) {
 		c := openCinema(t, db)
 		c.serve()
 		owner := c.owner()
@@ -135,7 +135,7 @@ func TestACopyWithTheServersFlagsTouchesNoServiceUntilItIsResumed(t *testing.T) 
 	checkout := c.seatPage(buyer).Press("Continue", "seat", "A1", "seat", "A2")
 	c.pay(buyer, c.live, checkout.Press("₹400.00", "email", "buyer@example.com", "phone", "+919876543210").URL.String())
 	tickets := c.mail("Your tickets")
-	testredis.Eventually(t, "a text was sent", func() bool { return len(texts) > 0 })
+	testkit.Eventually(t, "a text was sent", func() bool { return len(texts) > 0 })
 	c.must(c.server.Stop())
 	content, err := os.ReadFile(filepath.Join(c.folder, "usher.db"))
 	c.must(err)

@@ -40,7 +40,7 @@ func upgraded(t *testing.T, location, rows string) *store.Store {
 }
 
 func TestAnUpgradeJoinsTheAccountsOfAnAddressesTwoSpellings(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		st := upgraded(t, location, twoSpellings)
 		const ann = "usher:email:ann@xn--bcher-kva.example"
 		for query, want := range map[string][]string{

@@ -65,7 +65,7 @@ func tables(t *testing.T, db sqldb.DB) []string {
 const versions = "SELECT CAST(version AS TEXT) FROM schema_versions ORDER BY version"
 
 func TestServersThatStartTogetherMigrateAnEmptyDatabaseOnce(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		errs, start := make([]error, 6), make(chan struct{})
 		var servers sync.WaitGroup
 		for i := range errs {
@@ -92,7 +92,7 @@ func TestServersThatStartTogetherMigrateAnEmptyDatabaseOnce(t *testing.T) {
 }
 
 func TestANewerSchemaIsRefusedAndLeftUntouched(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		db := connect(t, location)
 		execute(t, db, "CREATE TABLE schema_versions (version BIGINT PRIMARY KEY); INSERT INTO schema_versions VALUES (999)")
 
@@ -106,7 +106,7 @@ func TestANewerSchemaIsRefusedAndLeftUntouched(t *testing.T) {
 }
 
 func TestAMigrationThatFailsLeavesTheDatabaseAsItWas(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		db := connect(t, location)
 		execute(t, db, "CREATE TABLE bookings (of_another_program TEXT)")
 
@@ -120,7 +120,7 @@ func TestAMigrationThatFailsLeavesTheDatabaseAsItWas(t *testing.T) {
 }
 
 func TestAnUpToDateDatabaseOpensWhileAnotherProcessIsWriting(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		if err := openAndClose(t, location); err != nil {
 			t.Fatal(err)
 		}
@@ -164,7 +164,7 @@ func TestSQLiteKeepsAWriteAheadLogAndSyncsEveryCommit(t *testing.T) {
 
 func TestAPostgreSQLThatDoesNotSyncItsCommitsIsRefused(t *testing.T) {
 	t.Parallel()
-	location := testdb.Postgres(t)
+	location := testdb.EmptyPostgres(t)
 	if err := openAndClose(t, location+"&synchronous_commit=off"); err == nil || !strings.Contains(err.Error(), "synchronous_commit = off") {
 		t.Errorf("want a refusal that names the setting, got %v", err)
 	}

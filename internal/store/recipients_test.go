@@ -9,7 +9,7 @@ import (
 )
 
 func TestAnUpgradeGivesTicketsThatAMemberSentToTheirRecipient(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		st := upgraded(t, location, `INSERT INTO bookings VALUES
 			(1, 1, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"Bob@example.com"}', '', 0, ''),
 			(1, 2, 'confirmed', 'usher:email:ann@example.com', '', 0, 0, 0, '{"email":"Ann@example.com"}', '', 0, ''),

@@ -25,7 +25,7 @@ func counts(statement *sqldb.Bulk, n int64, names ...string) *sqldb.Rows {
 }
 
 func withCounts(t *testing.T, test func(t *testing.T, db sqldb.DB, apply func(...*sqldb.Rows) error)) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		db := connect(t, location)
 		execute(t, db, "CREATE TABLE counts (name TEXT PRIMARY KEY, n BIGINT NOT NULL); INSERT INTO counts VALUES ('a', 1), ('b', 1)")
 		test(t, db, func(sets ...*sqldb.Rows) error {

@@ -15,7 +15,7 @@ import (
 // This takes four real seconds, as PostgreSQL's record of its sessions goes by no other clock.
 func TestOnlyASessionThatGoesSilentWithOurLocksIsEnded(t *testing.T) {
 	t.Parallel()
-	location := testdb.Postgres(t)
+	location := testdb.EmptyPostgres(t)
 	st, err := store.Open(t.Context(), location)
 	if err != nil {
 		t.Fatal(err)

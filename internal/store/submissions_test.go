@@ -10,7 +10,7 @@ import (
 )
 
 func TestAFormIsClaimedByOneServerUntilItsLeaseEnds(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, db string) {
+	testdb.EachEmpty(t, func(t *testing.T, db string) {
 		st, err := store.Open(t.Context(), db)
 		if err != nil {
 			t.Fatal(err)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
-	"github.com/usher-cinema/usher/internal/testkit/testnotice"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
 )
@@ -49,7 +49,7 @@ func contains(t *testing.T, text string, wanted ...string) {
 }
 
 func TestTicketsArrive(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	n.Files = func() ([]notify.File, error) {
 		return tickets.New([]byte("secret"), "").Attachments(tickets.Entry{Show: n.Show, Booking: n.Booking})
 	}
@@ -71,7 +71,7 @@ func TestTicketsArrive(t *testing.T) {
 }
 
 func TestMessageIDFollowsTheEvent(t *testing.T) {
-	inbox, n := testmail.Start(t), testnotice.Confirmed()
+	inbox, n := testmail.Start(t), testkit.ConfirmedNotice()
 	id := func() string { return delivered(t, inbox, n).Header.Get("Message-ID") }
 	first, repeat := id(), id()
 	n.Event.Number++
@@ -81,7 +81,7 @@ func TestMessageIDFollowsTheEvent(t *testing.T) {
 }
 
 func TestATitleStaysText(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	n.Show.Movie.Title = "<script>Амели</script>\r\nBcc: other@example.com"
 	n.Show.Cinema.Name = "<b>\"Rex\",\r\nCc: other@example.com"
 	m := delivered(t, testmail.Start(t), n)
@@ -97,7 +97,7 @@ func TestATitleStaysText(t *testing.T) {
 
 func TestNothingIsSentWithoutCause(t *testing.T) {
 	inbox := testmail.Start(t)
-	noAddress, cancelledSince := testnotice.Confirmed(), testnotice.Confirmed()
+	noAddress, cancelledSince := testkit.ConfirmedNotice(), testkit.ConfirmedNotice()
 	noAddress.Booking.Email, cancelledSince.Booking.Status = "", booking.Cancelled
 	for _, n := range []notify.Notice{noAddress, cancelledSince} {
 		if err := observer(t, inbox).Observe(t.Context(), n); err != nil || len(inbox.Messages) != 0 {
@@ -129,7 +129,7 @@ func TestRefusals(t *testing.T) {
 		"must sign in, too":       {testmail.AtRecipient, 530, nil, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inbox, n := testmail.Start(t), testnotice.Confirmed()
+			inbox, n := testmail.Start(t), testkit.ConfirmedNotice()
 			inbox.Refuse(c.stage, c.code, c.enhanced...)
 			err := observer(t, inbox).Observe(t.Context(), n)
 			if err == nil || errors.Is(err, notify.ErrUndeliverable) != c.final || strings.Contains(err.Error(), "buyer") {
@@ -145,10 +145,10 @@ func TestSigningIn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			options.User, options.Password = "user@example.com", "right/p@ss#"
 			inbox := testmail.StartWith(t, options)
-			contains(t, delivered(t, inbox, testnotice.Confirmed()).Subject, "Your tickets")
+			contains(t, delivered(t, inbox, testkit.ConfirmedNotice()).Subject, "Your tickets")
 
 			inbox.URL = strings.Replace(inbox.URL, "right", "hunter2", 1)
-			err := observer(t, inbox).Observe(t.Context(), testnotice.Confirmed())
+			err := observer(t, inbox).Observe(t.Context(), testkit.ConfirmedNotice())
 			if err == nil || errors.Is(err, notify.ErrUndeliverable) || strings.Contains(err.Error(), "hunter2") {
 				t.Fatalf("got %v, want an error to retry, without the password", err)
 			}
@@ -161,7 +161,7 @@ func TestEncryptionIsNeverDropped(t *testing.T) {
 	noTLS, stranger := testmail.Start(t), testmail.StartWith(t, testmail.Options{StartTLS: true})
 	noTLS.URL, stranger.RootCAs = noTLS.URL+"?tls=on", nil
 	for want, inbox := range map[string]*testmail.Inbox{"STARTTLS": noTLS, "certificate": stranger} {
-		err := observer(t, inbox).Observe(t.Context(), testnotice.Confirmed())
+		err := observer(t, inbox).Observe(t.Context(), testkit.ConfirmedNotice())
 		if err == nil || errors.Is(err, notify.ErrUndeliverable) || len(inbox.Messages) != 0 {
 			t.Fatalf("got %v, want an error to retry", err)
 		}
@@ -179,7 +179,7 @@ func TestASilentServerIsLeftWhenTheContextEnds(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	result := make(chan error, 1)
-	go func() { result <- o.Observe(ctx, testnotice.Confirmed()) }()
+	go func() { result <- o.Observe(ctx, testkit.ConfirmedNotice()) }()
 	conn, err := listener.Accept()
 	if err != nil {
 		t.Fatal(err)
@@ -201,7 +201,7 @@ func TestAFourthMessageWaitsForAConnection(t *testing.T) {
 	var senders sync.WaitGroup
 	t.Cleanup(senders.Wait)
 	connect := func() net.Conn {
-		senders.Go(func() { _ = o.Observe(t.Context(), testnotice.Confirmed()) }) // the server never speaks
+		senders.Go(func() { _ = o.Observe(t.Context(), testkit.ConfirmedNotice()) }) // the server never speaks
 		conn, err := listener.Accept()
 		if err != nil {
 			t.Fatal(err)
@@ -219,7 +219,7 @@ func TestAFourthMessageWaitsForAConnection(t *testing.T) {
 }
 
 func TestSMTPUTF8IsDeclaredOnlyForAnAddressThatNeedsIt(t *testing.T) {
-	inbox, n := testmail.Start(t), testnotice.Confirmed()
+	inbox, n := testmail.Start(t), testkit.ConfirmedNotice()
 	for address, want := range map[string]bool{"buyer@example.com": false, "käufer@example.com": true} {
 		n.Booking.Email = address
 		if m := delivered(t, inbox, n); m.UTF8 != want || !strings.Contains(m.Greeting, ".") {

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
-	"github.com/usher-cinema/usher/internal/testkit/testnotice"
 	"github.com/usher-cinema/usher/notify/email"
 )
 
@@ -39,7 +39,7 @@ func TestSigningInByOAuth(t *testing.T) {
 			}
 			return o
 		}
-		send := func(o *email.Observer) string { return fmt.Sprint(o.Observe(t.Context(), testnotice.Confirmed())) }
+		send := func(o *email.Observer) string { return fmt.Sprint(o.Observe(t.Context(), testkit.ConfirmedNotice())) }
 
 		if got := send(client("hunter3")); !strings.Contains(got, "401 invalid_client") || strings.Contains(got, "hunter") {
 			t.Errorf("a wrong secret gave %s", got)
@@ -61,7 +61,7 @@ func TestAConnectionIsReusedAndReplacedWhenTheServerHasHadEnough(t *testing.T) {
 	send := func(times, connections int) {
 		t.Helper()
 		for range times {
-			if err := o.Observe(t.Context(), testnotice.Confirmed()); err != nil {
+			if err := o.Observe(t.Context(), testkit.ConfirmedNotice()); err != nil {
 				t.Fatal(err)
 			}
 			inbox.Next(t)

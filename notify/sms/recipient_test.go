@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/testkit/testnotice"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -30,7 +30,7 @@ func TestAStrangerWhoHasPaidNothingIsTextedOnlyInTheCinemasCountry(t *testing.T)
 	}
 	o, forms := fakeTwilio(t, "Rex", http.StatusCreated, "{}")
 	texts := func(buyer, phone string, change func(*notify.Notice)) bool {
-		n := testnotice.Confirmed()
+		n := testkit.ConfirmedNotice()
 		n.Booking.Buyer, n.Booking.Phone = buyer, phone
 		change(&n)
 		if err := o.Observe(t.Context(), n); err != nil {

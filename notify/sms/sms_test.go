@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/testkit/testnotice"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/sms"
 )
@@ -41,7 +41,7 @@ func TestConfirmation(t *testing.T) {
 		"View your tickets: https://example.com/tickets/private-token"
 	for field, from := range map[string]string{"From": "+447700900001", "MessagingServiceSid": "MG" + strings.Repeat("0a", 16)} {
 		o, forms := fakeTwilio(t, from, http.StatusCreated, `{"status": "queued"}`)
-		if err := o.Observe(t.Context(), testnotice.Confirmed()); err != nil {
+		if err := o.Observe(t.Context(), testkit.ConfirmedNotice()); err != nil {
 			t.Fatal(err)
 		}
 		want := url.Values{"To": {"+447700900123"}, field: {from}, "Body": {body}}
@@ -53,7 +53,7 @@ func TestConfirmation(t *testing.T) {
 
 func TestAnOfferIsNotDeliveredLate(t *testing.T) {
 	o, forms := fakeTwilio(t, "Rex", http.StatusCreated, "{}")
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	n.Event.Type, n.Booking.Status = booking.EventWaitlistOffered, booking.Pending
 	if err := o.Observe(t.Context(), n); err != nil {
 		t.Fatal(err)
@@ -65,7 +65,7 @@ func TestAnOfferIsNotDeliveredLate(t *testing.T) {
 
 func TestNothingIsSentWithoutCause(t *testing.T) {
 	o, forms := fakeTwilio(t, "Rex", http.StatusCreated, "{}")
-	noNumber, cancelledSince := testnotice.Confirmed(), testnotice.Confirmed()
+	noNumber, cancelledSince := testkit.ConfirmedNotice(), testkit.ConfirmedNotice()
 	noNumber.Booking.Phone, cancelledSince.Booking.Status = "", booking.Cancelled
 	for _, n := range []notify.Notice{noNumber, cancelledSince} {
 		if err := o.Observe(t.Context(), n); err != nil || len(forms) != 0 {
@@ -91,7 +91,7 @@ func TestRefusals(t *testing.T) {
 		{502, `<html>`, false},
 	} {
 		o, _ := fakeTwilio(t, "Rex", c.status, c.reply)
-		err := o.Observe(t.Context(), testnotice.Confirmed())
+		err := o.Observe(t.Context(), testkit.ConfirmedNotice())
 		if err == nil || errors.Is(err, notify.ErrUndeliverable) != c.final || strings.Contains(err.Error(), "900123") {
 			t.Errorf("%s: got %v, want an error without the number and with final = %t", c.reply, err, c.final)
 		}

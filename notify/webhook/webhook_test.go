@@ -17,7 +17,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/testkit/testnotice"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -55,7 +55,7 @@ func observer(t *testing.T, c Config) *Observer {
 
 func TestAnEventIsPostedAndSigned(t *testing.T) {
 	url, calls := endpoint(t, http.StatusNoContent, nil)
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	if err := observer(t, Config{URL: url, AllowPrivate: true}).Observe(t.Context(), n); err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +90,7 @@ func TestAnOldSecretSignsUntilItExpires(t *testing.T) {
 		{Secret: strings.Replace(secret, "AAEC", "CCCC", 1), Until: time.Now().Add(time.Hour)},
 		{Secret: strings.Replace(secret, "AAEC", "DDDD", 1), Until: time.Now()},
 	}
-	if err := observer(t, Config{URL: url, OldSecrets: old, AllowPrivate: true}).Observe(t.Context(), testnotice.Confirmed()); err != nil {
+	if err := observer(t, Config{URL: url, OldSecrets: old, AllowPrivate: true}).Observe(t.Context(), testkit.ConfirmedNotice()); err != nil {
 		t.Fatal(err)
 	}
 	got := <-calls
@@ -122,7 +122,7 @@ func TestAnswers(t *testing.T) {
 		{status: 503, headers: map[string]string{"Retry-After": "soon"}},
 	} {
 		url, calls := endpoint(t, c.status, c.headers)
-		err := observer(t, Config{URL: url, AllowPrivate: true}).Observe(t.Context(), testnotice.Confirmed())
+		err := observer(t, Config{URL: url, AllowPrivate: true}).Observe(t.Context(), testkit.ConfirmedNotice())
 		var wait time.Duration
 		var busy interface{ RetryAfter() time.Duration }
 		if errors.As(err, &busy) {
@@ -138,7 +138,7 @@ func TestLoopbackIsRefusedByDefault(t *testing.T) {
 	url, calls := endpoint(t, http.StatusOK, nil)
 	url = strings.Replace(url, "http:", "https:", 1)
 	for _, url := range []string{url, strings.Replace(url, "127.0.0.1", "localhost", 1)} {
-		err := observer(t, Config{URL: url}).Observe(t.Context(), testnotice.Confirmed())
+		err := observer(t, Config{URL: url}).Observe(t.Context(), testkit.ConfirmedNotice())
 		if err == nil || !strings.Contains(err.Error(), "not a public address") || strings.Contains(err.Error(), "hunter2") || len(calls) != 0 {
 			t.Errorf("%s: got %v after %d calls", url, err, len(calls))
 		}

@@ -14,17 +14,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/payment"
 	"github.com/usher-cinema/usher/payment/razorpay"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func connect(t *testing.T, webhookSecret string, service http.HandlerFunc) *razorpay.Provider {
 	t.Helper()
@@ -34,7 +28,7 @@ func connect(t *testing.T, webhookSecret string, service http.HandlerFunc) *razo
 		KeyID: fakepay.RazorpayKeyID, KeySecret: fakepay.RazorpayKeySecret, WebhookSecret: webhookSecret,
 		BaseURL: server.URL, RequestsPerSecond: 1e6,
 	})
-	must(t, err)
+	testkit.Must(t, err)
 	return p
 }
 
@@ -70,7 +64,7 @@ func openLink(t *testing.T) (*razorpay.Provider, *fakepay.Fake, payment.Page) {
 	fake := fakepay.NewRazorpay(fakepay.Config{})
 	p := connect(t, "", fake.ServeHTTP)
 	page, err := p.Open(t.Context(), attempt())
-	must(t, err)
+	testkit.Must(t, err)
 	return p, fake, page
 }
 
@@ -101,7 +95,7 @@ func TestRazorpayIsToldNotToWriteToTheBuyer(t *testing.T) {
 		fmt.Fprint(w, `{"id": "plink_1"}`)
 	})
 	_, err := p.Open(t.Context(), attempt())
-	must(t, err)
+	testkit.Must(t, err)
 	if got := <-sent; fmt.Sprint(got["notify"]) != "map[email:false sms:false]" || got["reminder_enable"] != false || got["customer"] != nil {
 		t.Errorf("the parameters are %v", got)
 	}
@@ -119,18 +113,18 @@ func TestARepeatedReferenceIsNotFinalWhileItsLinkDoesNotShow(t *testing.T) {
 
 func TestMoneyApprovedAfterTheLinkWasCancelledIsSeen(t *testing.T) {
 	p, fake, page := openLink(t)
-	must(t, p.Close(t.Context(), page.ID))
+	testkit.Must(t, p.Close(t.Context(), page.ID))
 	expect(t, p, page.ID, payment.PageClosed, 0)
-	must(t, fake.PayLate(page.URL))
+	testkit.Must(t, fake.PayLate(page.URL))
 	expect(t, p, page.ID, payment.PageClosed, 1)
 }
 
 func TestTwoChargesAreRefundedApart(t *testing.T) {
 	p, fake, page := openLink(t)
-	must(t, fake.PayTwice(page.URL))
+	testkit.Must(t, fake.PayTwice(page.URL))
 	second := expect(t, p, page.ID, payment.PageClosed, 2)[1]
 	_, err := p.Refund(t.Context(), payment.RefundOrder{ID: "r", Charge: second.ID, Amount: second.Amount, Currency: "INR"})
-	must(t, err)
+	testkit.Must(t, err)
 	if c := expect(t, p, page.ID, payment.PageClosed, 2); c[0].ID >= c[1].ID || len(c[0].Refunds) != 0 || len(c[1].Refunds) != 1 {
 		t.Errorf("the charges are %+v", c)
 	}
@@ -138,7 +132,7 @@ func TestTwoChargesAreRefundedApart(t *testing.T) {
 
 func TestAnOpenLinkHasOneAuthorisationCaptured(t *testing.T) {
 	p, fake, page := openLink(t)
-	must(t, errors.Join(fake.Authorize(page.URL), fake.Authorize(page.URL)))
+	testkit.Must(t, errors.Join(fake.Authorize(page.URL), fake.Authorize(page.URL)))
 	expect(t, p, page.ID, payment.PageClosed, 1)
 	expect(t, p, page.ID, payment.PageClosed, 1)
 	if books := fake.Totals(); books.Received != 50000 {
@@ -148,7 +142,7 @@ func TestAnOpenLinkHasOneAuthorisationCaptured(t *testing.T) {
 
 func TestAnAuthorisationOnACancelledLinkIsLeftToLapse(t *testing.T) {
 	p, fake, page := openLink(t)
-	must(t, errors.Join(p.Close(t.Context(), page.ID), fake.Authorize(page.URL)))
+	testkit.Must(t, errors.Join(p.Close(t.Context(), page.ID), fake.Authorize(page.URL)))
 	expect(t, p, page.ID, payment.PageClosed, 0)
 	if books := fake.Totals(); books.Received != 0 {
 		t.Errorf("the books are %+v", books)
@@ -197,13 +191,13 @@ func TestCheckDoesNotReadDisputesOlderThanThePayment(t *testing.T) {
 	old, recent := attempt(), attempt()
 	recent.ID = "a2"
 	page, err := p.Open(t.Context(), old)
-	must(t, errors.Join(err, fake.Pay(page.URL)))
+	testkit.Must(t, errors.Join(err, fake.Pay(page.URL)))
 	for range 250 {
-		must(t, errors.Join(fake.Dispute(page.URL), fake.WinDispute(page.URL)))
+		testkit.Must(t, errors.Join(fake.Dispute(page.URL), fake.WinDispute(page.URL)))
 	}
 	seconds.Add(1)
 	page, err = p.Open(t.Context(), recent)
-	must(t, errors.Join(err, fake.Pay(page.URL)))
+	testkit.Must(t, errors.Join(err, fake.Pay(page.URL)))
 	requests.Store(0)
 	expect(t, p, page.ID, payment.PageClosed, 1)
 	if requests.Load() != 4 {

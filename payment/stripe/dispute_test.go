@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestWhichDisputesHaveTakenMoney(t *testing.T) {
@@ -31,7 +33,7 @@ func TestWhichDisputesHaveTakenMoney(t *testing.T) {
 				"amount_captured": 900, "amount_refunded": %d, "disputed": true, "refunds": {"data": []}}}}`, row.refunded)
 		})
 		state, err := p.Check(t.Context(), "cs_1")
-		must(t, err)
+		testkit.Must(t, err)
 		if got := state.Charges[0]; got.Disputed != row.disputed || got.Lost != row.lost {
 			t.Errorf("%+v: got %+v", row, got)
 		}

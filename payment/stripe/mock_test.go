@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/stripe/stripe-go/v85"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -20,8 +21,8 @@ func startMock(t *testing.T) string {
 	// Without an address of its own, its HTTPS port would be open on every interface.
 	mock := exec.CommandContext(t.Context(), program, "-http-addr", "127.0.0.1:0", "-https-addr", "127.0.0.1:0")
 	output, err := mock.StdoutPipe()
-	must(t, err)
-	must(t, mock.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, mock.Start())
 	t.Cleanup(func() { _ = mock.Wait() }) // the end of the test's context has killed it
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		if address, found := strings.CutPrefix(lines.Text(), "Listening for HTTP at address: "); found {
@@ -35,29 +36,29 @@ func startMock(t *testing.T) string {
 
 func TestStripeMockAcceptsEveryRequest(t *testing.T) {
 	p, err := New(Config{Key: "sk_test_123", BaseURL: startMock(t)})
-	must(t, err)
+	testkit.Must(t, err)
 	ctx := t.Context()
 
 	page, err := p.Open(ctx, attempt(2400, "EUR"))
-	must(t, err)
+	testkit.Must(t, err)
 	if !strings.HasPrefix(page.ID, "cs_") {
 		t.Errorf("the page is %+v", page)
 	}
 	_, err = p.Check(ctx, page.ID)
-	must(t, err)
-	must(t, p.Close(ctx, page.ID))
+	testkit.Must(t, err)
+	testkit.Must(t, p.Close(ctx, page.ID))
 
 	refund, err := p.Refund(ctx, payment.RefundOrder{ID: "r1", Charge: "ch_1", Amount: 1200, Currency: "EUR"})
-	must(t, err)
+	testkit.Must(t, err)
 	if refund.ID == "" || refund.Amount != 1200 {
 		t.Errorf("the refund is %+v", refund)
 	}
 
 	// The mock's fixed session never leads to these two.
 	_, _, err = p.disputed(ctx, &sdk.Charge{ID: "ch_1", Currency: "eur"})
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = p.api.V1CheckoutSessions.Retrieve(ctx, page.ID, nil)
-	must(t, err)
+	testkit.Must(t, err)
 
 	// All of the above would mean nothing if the mock accepted anything.
 	params := &sdk.CheckoutSessionRetrieveParams{}

@@ -17,23 +17,17 @@ import (
 	sdk "github.com/stripe/stripe-go/v85"
 	"github.com/stripe/stripe-go/v85/webhook"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/payment"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func connect(t *testing.T, service http.HandlerFunc) *Provider {
 	t.Helper()
 	server := httptest.NewServer(service)
 	t.Cleanup(server.Close)
 	p, err := New(Config{Key: fakepay.StripeKey, WebhookSecret: fakepay.WebhookSecret, BaseURL: server.URL, RequestsPerSecond: 1e6})
-	must(t, err)
+	testkit.Must(t, err)
 	return p
 }
 
@@ -68,12 +62,12 @@ func TestAmountsAreConvertedBothWays(t *testing.T) {
 		fake := fakepay.NewStripe(fakepay.Config{})
 		p := connect(t, fake.ServeHTTP)
 		page, err := p.Open(t.Context(), attempt(500000, currency))
-		must(t, errors.Join(err, fake.Pay(page.URL)))
+		testkit.Must(t, errors.Join(err, fake.Pay(page.URL)))
 		state, err := p.Check(t.Context(), page.ID)
-		must(t, err)
+		testkit.Must(t, err)
 		charge := state.Charges[0]
 		refund, err := p.Refund(t.Context(), payment.RefundOrder{ID: "r1", Charge: charge.ID, Amount: 1200, Currency: currency})
-		must(t, err)
+		testkit.Must(t, err)
 		books := fake.Totals()
 		if charge.Amount != 500000 || charge.Currency != currency || refund.Amount != 1200 || books.Received != 500000 || books.Refunded != 1200 {
 			t.Errorf("%s: got %+v and %+v, with the books at %+v", currency, charge, refund, books)
@@ -97,7 +91,7 @@ func TestCheckoutOffersNoDelayedMethodOrOtherCurrency(t *testing.T) {
 		fmt.Fprint(w, `{"id": "cs_1"}`)
 	})
 	_, err := p.Open(t.Context(), attempt(2400, "EUR"))
-	must(t, err)
+	testkit.Must(t, err)
 	form := <-sent
 	var excluded []string
 	for name := range form {
@@ -122,10 +116,10 @@ func TestCheckingAPaidAndRefundedPageIsOneRequest(t *testing.T) {
 		fake.ServeHTTP(w, r)
 	})
 	page, err := p.Open(t.Context(), attempt(2400, "EUR"))
-	must(t, errors.Join(err, fake.Pay(page.URL), fake.DashboardRefund(page.URL, 400)))
+	testkit.Must(t, errors.Join(err, fake.Pay(page.URL), fake.DashboardRefund(page.URL, 400)))
 	requests.Store(0)
 	state, err := p.Check(t.Context(), page.ID)
-	must(t, err)
+	testkit.Must(t, err)
 	if requests.Load() != 1 || len(state.Charges[0].Refunds) != 1 {
 		t.Errorf("%d requests gave %+v", requests.Load(), state)
 	}

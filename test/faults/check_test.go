@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
@@ -138,6 +139,6 @@ func (r rehearsal) judge(answer error, stored map[string]int, inDoubt bool) erro
 }
 
 func (c *cinema) audit() (breaches error) {
-	get(audit.Run(ctx, c.Store, func(breach string) { breaches = errors.Join(breaches, errors.New("the audit finds: "+breach)) }))
+	testkit.Get(audit.Run(ctx, c.Store, func(breach string) { breaches = errors.Join(breaches, errors.New("the audit finds: "+breach)) }))
 	return breaches
 }

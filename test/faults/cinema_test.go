@@ -21,6 +21,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -74,14 +75,14 @@ func openCinema(t *testing.T, location string) *cinema {
 	c := &cinema{db: db, patience: 10 * time.Second, provider: provider{books: books{}}}
 	stripe := httptest.NewServer(fakepay.NewStripe(fakepay.Config{Now: c.clock.Now}))
 	t.Cleanup(stripe.Close)
-	c.stripe, c.smtp = stripe.URL, get(url.Parse(testmail.Start(t).URL))
+	c.stripe, c.smtp = stripe.URL, testkit.Get(url.Parse(testmail.Start(t).URL))
 	first := testapp.On(t, st, &c.clock, app.Config{})
 	c.evening, c.matinee = first.Regal(`loyalty = 5
 payments = ["bank", "counter"]
 refunds = [{ before = "2h", percent = 100 }]`)
-	show := get(showstore.New(st).Show(ctx, c.evening))
+	show := testkit.Get(showstore.New(st).Show(ctx, c.evening))
 	c.id, c.movie = show.Cinema.ID, show.Movie.ID
-	c.owner = get(first.Staff.Add(ctx, staff.Member{Name: "The owner", Email: "owner@example.com", Role: staff.Owner}))
+	c.owner = testkit.Get(first.Staff.Add(ctx, staff.Member{Name: "The owner", Email: "owner@example.com", Role: staff.Owner}))
 	first.Import("[[coupon]]\ncode = \"QUARTER\"\npercent = 25\nuses = 5\n", "")
 
 	unguard := "DROP TRIGGER ledger_no_delete" // for putBack
@@ -96,7 +97,7 @@ refunds = [{ before = "2h", percent = 100 }]`)
 }
 
 func (c *cinema) start() {
-	c.App = get(app.New(ctx, store.New(lent{c.db}), app.Config{
+	c.App = testkit.Get(app.New(ctx, store.New(lent{c.db}), app.Config{
 		Engine:    engine.Options{Clock: c.clock.Now, Logger: slog.New(slog.DiscardHandler)},
 		PublicURL: "https://tickets.example.com",
 		Network:   integrations.Network{BaseURLs: map[string]string{integrations.Stripe: c.stripe}},
@@ -133,14 +134,14 @@ func (c *cinema) load(name, text string) error {
 }
 
 func (c *cinema) hold(seats ...string) {
-	c.booking = get(c.Sales.Hold(ctx, trusted, c.evening, &booking.Request{Seats: seats, Email: new("buyer@example.com"), Coupon: new("QUARTER")}))
+	c.booking = testkit.Get(c.Sales.Hold(ctx, trusted, c.evening, &booking.Request{Seats: seats, Email: new("buyer@example.com"), Coupon: new("QUARTER")}))
 }
 
 func (c *cinema) held() { c.hold("A1", "A2") }
 
 func (c *cinema) sold() {
 	c.held()
-	get(c.Sales.Collect(ctx, trusted, c.booking.ID, booking.Cash, c.booking.Total))
+	testkit.Get(c.Sales.Collect(ctx, trusted, c.booking.ID, booking.Cash, c.booking.Total))
 	must(c.work())
 	c.booking, _, _ = c.Sales.Booking(ctx, trusted, c.booking.ID)
 }
@@ -148,7 +149,7 @@ func (c *cinema) sold() {
 // paying leaves the page's id in word.
 func (c *cinema) paying() {
 	c.held()
-	c.word = get(c.Payments.Start(ctx, trusted, c.booking.ID, booking.Checkout{})).ID.String()
+	c.word = testkit.Get(c.Payments.Start(ctx, trusted, c.booking.ID, booking.Checkout{})).ID.String()
 }
 
 // charged is when only the provider knows of the money.
@@ -173,5 +174,5 @@ func (c *cinema) scan(by access.Caller) error {
 // atTheDoor is ten minutes before the evening show.
 func (c *cinema) atTheDoor() {
 	c.sold()
-	c.clock.Set(get(showstore.New(c.Store).Show(ctx, c.evening)).Start.Add(-10 * time.Minute))
+	c.clock.Set(testkit.Get(showstore.New(c.Store).Show(ctx, c.evening)).Start.Add(-10 * time.Minute))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 )
 
@@ -134,7 +135,7 @@ var peoplePaths = []path{
 	}},
 	{name: "change a password", repeats: true, aside: []string{"staff_tries", "activity"}, prepare: func(c *cinema) {
 		c.signedIn()
-		get(c.Staff.SignIn(ctx, password)) // a second session, whose end shows the change
+		testkit.Get(c.Staff.SignIn(ctx, password)) // a second session, whose end shows the change
 	}, act: func(c *cinema) error {
 		return failure(c.Staff.ChangePassword(ctx, password, password.Password)) // the same one, so that a retry still knows it
 	}},
@@ -147,7 +148,7 @@ var peoplePaths = []path{
 	}},
 	{name: "sign a buyer in", prepare: func(c *cinema) {
 		must(c.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"}))
-		get(sqldb.Get(ctx, c.Store.DB(), []any{&c.word}, "SELECT challenge FROM sign_ins"))
+		testkit.Get(sqldb.Get(ctx, c.Store.DB(), []any{&c.word}, "SELECT challenge FROM sign_ins"))
 	}, aside: []string{"jobs.subject"}, act: func(c *cinema) error {
 		_, err := c.Customers.SignInByLink(ctx, c.Customers.Secret.Seal("link", c.word))
 		if fault.CodeOf(err) == fault.Unauthorized { // which is how a link says that it is gone
@@ -157,7 +158,7 @@ var peoplePaths = []path{
 	}},
 	{name: "erase a buyer", inSteps: true, prepare: func(c *cinema) {
 		c.sold()
-		get(c.Sales.Hold(ctx, trusted, c.matinee, &booking.Request{Count: 1, Email: new("buyer@example.com")}))
+		testkit.Get(c.Sales.Hold(ctx, trusted, c.matinee, &booking.Request{Count: 1, Email: new("buyer@example.com")}))
 		c.clock.Advance(5 * 24 * time.Hour)
 		must(c.Engine.ExpireHolds(ctx))
 		must(c.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: "buyer@example.com"}))
@@ -168,7 +169,7 @@ var peoplePaths = []path{
 
 // invited leaves the link's token in word.
 func (c *cinema) invited() {
-	link := get(c.Staff.Invite(ctx, c.owner, cashier))
+	link := testkit.Get(c.Staff.Invite(ctx, c.owner, cashier))
 	_, c.word, _ = strings.Cut(link.URL, staff.LinkPath)
 	c.member = link.Member
 }
@@ -176,5 +177,5 @@ func (c *cinema) invited() {
 // signedIn leaves the session's token in word.
 func (c *cinema) signedIn() {
 	c.invited()
-	c.word = get(c.Staff.UseLink(ctx, c.word, "", password)).Token
+	c.word = testkit.Get(c.Staff.UseLink(ctx, c.word, "", password)).Token
 }

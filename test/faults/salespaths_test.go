@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/tillstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 var salesPaths = []path{
@@ -35,7 +36,7 @@ var salesPaths = []path{
 	{name: "exchange across two shows", prepare: func(c *cinema) {
 		c.sold()
 		_, balance, err := c.Sales.QuoteExchange(ctx, trusted, c.booking.ID, c.swap())
-		c.balance = get(balance, err)
+		c.balance = testkit.Get(balance, err)
 	}, act: func(c *cinema) error {
 		return failure(c.Sales.Exchange(ctx, keyed, c.booking.ID, c.swap()))
 	}},
@@ -51,10 +52,10 @@ var salesPaths = []path{
 	}},
 	{name: "block", act: func(c *cinema) error { return c.Sales.Block(ctx, keyed, c.evening, []string{"C8"}, true) }},
 	{name: "join the waitlist", prepare: (*cinema).premiumHeld, act: func(c *cinema) error { return failure(c.wait(keyed)) }},
-	{name: "leave the waitlist", prepare: func(c *cinema) { c.premiumHeld(); c.word = get(c.wait(trusted)).ID.String() }, act: func(c *cinema) error {
-		return failure(c.Sales.Leave(ctx, keyed, get(booking.ParseID(c.word))))
+	{name: "leave the waitlist", prepare: func(c *cinema) { c.premiumHeld(); c.word = testkit.Get(c.wait(trusted)).ID.String() }, act: func(c *cinema) error {
+		return failure(c.Sales.Leave(ctx, keyed, testkit.Get(booking.ParseID(c.word))))
 	}},
-	{name: "offer seats to the waitlist", prepare: func(c *cinema) { c.premiumHeld(); get(c.wait(trusted)) }, act: func(c *cinema) error {
+	{name: "offer seats to the waitlist", prepare: func(c *cinema) { c.premiumHeld(); testkit.Get(c.wait(trusted)) }, act: func(c *cinema) error {
 		return c.cancel(keyed)
 	}},
 	{name: "open the waiting room", act: (*cinema).openRoom},
@@ -97,7 +98,7 @@ var moneyPaths = []path{
 	job("send a refund", func(c *cinema) { c.paid(); must(c.cancel(trusted, "A2")) }),
 	{name: "pay a refund by hand", prepare: func(c *cinema) {
 		c.sold()
-		c.booking = get(c.Sales.Cancel(ctx, trusted, c.booking.ID, booking.Cancellation{}))
+		c.booking = testkit.Get(c.Sales.Cancel(ctx, trusted, c.booking.ID, booking.Cancellation{}))
 	}, act: func(c *cinema) error {
 		return failure(c.Payments.MarkPaid(ctx, keyed, c.booking.Refunds[0].ID, booking.Cash))
 	}},
@@ -105,7 +106,7 @@ var moneyPaths = []path{
 
 var showPaths = []path{
 	{name: "cancel a show", prepare: (*cinema).paid, act: func(c *cinema) error { return failure(c.Sales.CancelShow(ctx, keyed, c.evening)) }},
-	job("refund a cancelled show", func(c *cinema) { c.paid(); get(c.Sales.CancelShow(ctx, trusted, c.evening)) }),
+	job("refund a cancelled show", func(c *cinema) { c.paid(); testkit.Get(c.Sales.CancelShow(ctx, trusted, c.evening)) }),
 	{name: "move a show", prepare: (*cinema).sold, act: func(c *cinema) error {
 		return failure(c.Moves.Move(ctx, keyed, c.evening, booking.Move{Start: "2031-01-23 20:00"}, false))
 	}},

@@ -10,13 +10,8 @@ import (
 
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
-
-// get unwraps a result whose error would be the test's own fault.
-func get[T any](value T, err error) T {
-	must(err)
-	return value
-}
 
 func must(err error) {
 	if err != nil {
@@ -29,7 +24,7 @@ func failure[T any](_ T, err error) error { return err }
 
 var (
 	ctx    = context.Background()
-	tables = get(store.Current.Tables(ctx, store.Current.Version()))
+	tables = testkit.Get(store.Current.Tables(ctx, store.Current.Version()))
 )
 
 // state is every row of every table, in the order of the schema, and the provider's books.
@@ -41,7 +36,7 @@ type state struct {
 func readRows(db sqldb.DB) [][][]any {
 	all := make([][][]any, len(tables))
 	for i, table := range tables {
-		all[i] = get(sqldb.List(ctx, db, func(row sqldb.Row, values *[]any) error {
+		all[i] = testkit.Get(sqldb.List(ctx, db, func(row sqldb.Row, values *[]any) error {
 			*values = make([]any, len(table.Columns))
 			into := make([]any, len(table.Columns))
 			for i, column := range table.Columns {
@@ -81,7 +76,7 @@ func putBack(db sqldb.DB, is, was state) {
 	must(sqldb.Transact(ctx, db, sqldb.Write, func(tx sqldb.Tx) error {
 		for i := len(tables) - 1; i >= first; i-- {
 			if len(is.rows[i]) > 0 {
-				get(tx.Exec(ctx, "DELETE FROM "+tables[i].Name))
+				testkit.Get(tx.Exec(ctx, "DELETE FROM "+tables[i].Name))
 			}
 		}
 		for i := first; i < len(tables); i++ {

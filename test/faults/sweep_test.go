@@ -12,12 +12,13 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
 
 func TestAnyStorageCallOfAnyWriteMayFail(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		c, dice, trials := openCinema(t, location), rand.New(rand.NewPCG(*seed, uint64(len(t.Name())))), 0
 		paths := slices.Concat(salesPaths, moneyPaths, showPaths, catalogPaths, settingPaths, peoplePaths)
 		for _, p := range paths {
@@ -41,16 +42,16 @@ func TestAnyStorageCallOfAnyWriteMayFail(t *testing.T) {
 }
 
 func TestAnyStorageCallOfARestoreMayFail(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
-		c := openCinema(t, testdb.SQLite(t))
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
+		c := openCinema(t, testdb.EmptySQLite(t))
 		c.paid()
 		backedUp := c.state()
 		// A restore raises every show's version.
 		aside := []string{"show_heads.version", "show_heads.revised", "provider"}
 		another := func() *testengine.DB {
-			location := testdb.SQLite(t)
+			location := testdb.EmptySQLite(t)
 			if strings.HasSuffix(t.Name(), "postgres") {
-				location = testdb.Postgres(t)
+				location = testdb.EmptyPostgres(t)
 			}
 			return testengine.Connect(t, location)
 		}
@@ -99,7 +100,7 @@ func TestAnyStorageCallOfARestoreMayFail(t *testing.T) {
 
 func TestTheSweepCatchesPlantedFaults(t *testing.T) {
 	t.Parallel()
-	c := openCinema(t, testdb.SQLite(t))
+	c := openCinema(t, testdb.EmptySQLite(t))
 	put := func(name string) error { return c.Store.PutSettings(ctx, map[string]string{name: "set"}) }
 	says := func(code fault.Code, when error) func(*cinema) error {
 		return func(*cinema) error {
@@ -133,7 +134,7 @@ func TestTheSweepCatchesPlantedFaults(t *testing.T) {
 		"left open": func(c *cinema) error {
 			err := put("a")
 			if c.patience = 0; err != nil {
-				t.Cleanup(get(c.db.Begin(ctx, sqldb.Snapshot)).Rollback)
+				t.Cleanup(testkit.Get(c.db.Begin(ctx, sqldb.Snapshot)).Rollback)
 			}
 			return err
 		},

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/web/api"
 )
 
@@ -23,7 +24,7 @@ var filler = strings.Repeat("a", 4096)
 
 func TestABodyPastALimitIsRefusedInLittleMemory(t *testing.T) {
 	a, show := open(t)
-	mux, key := http.NewServeMux(), get(a.Keys.Create(t.Context(), "all", keys.Scope{}))
+	mux, key := http.NewServeMux(), testkit.Get(a.Keys.Create(t.Context(), "all", keys.Scope{}))
 	api.Register(mux, a.App)
 	send := func(route string, body io.Reader, length int64) *httptest.ResponseRecorder {
 		method, path, _ := strings.Cut(route, " ")

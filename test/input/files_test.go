@@ -16,6 +16,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 const megabyte = 1 << 20
@@ -47,9 +48,9 @@ func wantRefusal(t *testing.T, err error, words string) {
 func swelling(parts, megabytes int) []byte {
 	spaces := bytes.Repeat([]byte(" "), megabyte)
 	var block, archive bytes.Buffer
-	deflater := get(flate.NewWriter(&block, flate.BestSpeed))
-	get(deflater.Write(spaces))
-	get(0, deflater.Flush())
+	deflater := testkit.Get(flate.NewWriter(&block, flate.BestSpeed))
+	testkit.Get(deflater.Write(spaces))
+	testkit.Get(0, deflater.Flush())
 	const lastBlock = "\x03\x00"
 	deflated, sum := append(bytes.Repeat(block.Bytes(), megabytes), lastBlock...), uint32(0)
 	for range megabytes {
@@ -57,12 +58,12 @@ func swelling(parts, megabytes int) []byte {
 	}
 	out := zip.NewWriter(&archive)
 	for i := range parts {
-		get(get(out.CreateRaw(&zip.FileHeader{
+		testkit.Get(testkit.Get(out.CreateRaw(&zip.FileHeader{
 			Name: "xl/worksheets/sheet" + strconv.Itoa(i+1) + ".xml", Method: zip.Deflate, CRC32: sum,
 			CompressedSize64: uint64(len(deflated)), UncompressedSize64: uint64(megabytes) * megabyte,
 		})).Write(deflated))
 	}
-	get(0, out.Close())
+	testkit.Get(0, out.Close())
 	return archive.Bytes()
 }
 
@@ -111,7 +112,7 @@ func TestAPlanPastALimitIsRefusedInLittleMemory(t *testing.T) {
 func TestAnImagePastALimitIsRefusedWithoutBeingDecoded(t *testing.T) {
 	a, _ := open(t)
 	var wide bytes.Buffer
-	get(0, png.Encode(&wide, image.NewGray(image.Rect(0, 0, brand.MaxImageSide+1, 600))))
+	testkit.Get(0, png.Encode(&wide, image.NewGray(image.Rect(0, 0, brand.MaxImageSide+1, 600))))
 	for want, content := range map[string][]byte{"1 to 4096": wide.Bytes(), "2 M": make([]byte, brand.MaxImageBytes+1)} {
 		within(t, 1, func() { wantRefusal(t, a.Brand.SetLogo(t.Context(), content), want) })
 	}

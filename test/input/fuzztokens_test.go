@@ -12,22 +12,15 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
-// get unwraps a result whose error would be the test's own fault.
-func get[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // open starts the Regal with fixed secrets, so that each of the fuzzer's processes signs alike.
 func open(tb testing.TB) (a *testapp.App, show catalog.ID) {
 	tb.Helper()
-	st := get(store.Open(tb.Context(), testdb.SQLite(tb)))
+	st := testkit.Get(store.Open(tb.Context(), testdb.SQLite(tb)))
 	if err := st.PutSettings(tb.Context(), map[string]string{"secret/tickets": "one", "secret/buyers": "two", "secret/waiting room": "three"}); err != nil {
 		tb.Fatal(err)
 	}
@@ -39,8 +32,8 @@ func open(tb testing.TB) (a *testapp.App, show catalog.ID) {
 // FuzzSignedTokens gives each reader the tokens of the others too.
 func FuzzSignedTokens(f *testing.F) {
 	a, show := open(f)
-	get(a.WaitingRoom.Switch(f.Context(), access.Program(), show, catalog.RoomOn))
-	place := get(a.WaitingRoom.Join(f.Context(), access.Program().For("first"), show))
+	testkit.Get(a.WaitingRoom.Switch(f.Context(), access.Program(), show, catalog.RoomOn))
+	place := testkit.Get(a.WaitingRoom.Join(f.Context(), access.Program().For("first"), show))
 	if place.Pass == "" {
 		f.Fatalf("the first in the queue is not admitted: %+v", place)
 	}
@@ -89,7 +82,7 @@ func FuzzBuyerToken(f *testing.F) {
 func FuzzCursors(f *testing.F) {
 	a, show := open(f)
 	var anybody = access.Program()
-	held := get(a.Sales.Hold(f.Context(), anybody, show, &booking.Request{Count: 1}))
+	held := testkit.Get(a.Sales.Hold(f.Context(), anybody, show, &booking.Request{Count: 1}))
 	fuzzText(f, func(t *testing.T, cursor string) {
 		ctx := t.Context()
 		shows, err := a.Programme.Search(ctx, catalog.Query{Cursor: cursor, Limit: 1})
@@ -105,7 +98,7 @@ func FuzzCursors(f *testing.F) {
 		if !refused(t, a.Outbox.Retry(ctx, cursor), fault.NotFound) {
 			t.Errorf("%q passes for a delivery", cursor)
 		}
-	}, get(a.Programme.Search(f.Context(), catalog.Query{Limit: 1})).Next, held.ID.String(), held.ID.String()+"-1", "e30", "bnVsbA", "%", "")
+	}, testkit.Get(a.Programme.Search(f.Context(), catalog.Query{Limit: 1})).Next, held.ID.String(), held.ID.String()+"-1", "e30", "bnVsbA", "%", "")
 }
 
 func failure[T any](_ T, err error) error { return err }

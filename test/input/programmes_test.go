@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -24,19 +25,19 @@ func once(text string) repeated { return repeated{text, 1} }
 // workbook has one sheet, with these rows beneath a programme's header, and these shared strings.
 func workbook(rows, shared []repeated) []byte {
 	var empty, archive bytes.Buffer
-	get(0, sheet.NewWriter(&empty, sheet.XLSX, "city", "cinema", "screen", "movie", "start").Close())
+	testkit.Get(0, sheet.NewWriter(&empty, sheet.XLSX, "city", "cinema", "screen", "movie", "start").Close())
 	out := zip.NewWriter(&archive)
 	out.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
 	write := func(name, before string, middle []repeated, after string) {
-		part := get(out.Create(name))
-		get(io.WriteString(part, before))
+		part := testkit.Get(out.Create(name))
+		testkit.Get(io.WriteString(part, before))
 		for _, piece := range middle {
-			get(io.WriteString(part, strings.Repeat(piece.text, piece.times)))
+			testkit.Get(io.WriteString(part, strings.Repeat(piece.text, piece.times)))
 		}
-		get(io.WriteString(part, after))
+		testkit.Get(io.WriteString(part, after))
 	}
-	for _, part := range get(zip.NewReader(bytes.NewReader(empty.Bytes()), int64(empty.Len()))).File {
-		text := string(get(io.ReadAll(get(part.Open()))))
+	for _, part := range testkit.Get(zip.NewReader(bytes.NewReader(empty.Bytes()), int64(empty.Len()))).File {
+		text := string(testkit.Get(io.ReadAll(testkit.Get(part.Open()))))
 		if before, after, found := strings.Cut(text, "</sheetData>"); found {
 			write(part.Name, before, rows, "</sheetData>"+after)
 		} else {
@@ -44,7 +45,7 @@ func workbook(rows, shared []repeated) []byte {
 		}
 	}
 	write("xl/sharedStrings.xml", "<sst>", shared, "</sst>")
-	get(0, out.Close())
+	testkit.Get(0, out.Close())
 	return archive.Bytes()
 }
 

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
+	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 )
 
 const (
@@ -53,7 +53,7 @@ type site struct {
 	// file is empty on PostgreSQL, and postgres is nil on SQLite.
 	file     string
 	postgres *cluster
-	redis    *testredis.Server
+	redis    *testprogram.Redis
 	*outside
 
 	client client
@@ -64,7 +64,7 @@ type site struct {
 }
 
 func newSite(t testing.TB) *site {
-	s := &site{t: t, redis: testredis.Start(t), outside: startOutside(t)}
+	s := &site{t: t, redis: testprogram.StartRedis(t), outside: startOutside(t)}
 	s.client.http.Transport = &http.Transport{MaxIdleConnsPerHost: 32, DisableCompression: true}
 	t.Cleanup(s.client.http.CloseIdleConnections)
 	return s
@@ -112,7 +112,7 @@ func (s *site) open(shows int) {
 
 	programme := []byte("city,cinema,screen,movie,start,minutes\n")
 	for i := range shows {
-		start := time.Now().UTC().Add(time.Duration(48+i) * time.Hour).Format("2006-01-02 15:04")
+		start := time.Now().UTC().Add(time.Duration(48+i) * time.Hour).Format("2006-01-02 3:04 pm")
 		programme = fmt.Appendf(programme, "Pune,Regal,1,Sholay,%s,30\nPune,Palace,1,Sholay,%[1]s,30\n", start)
 	}
 	folder := s.t.TempDir()

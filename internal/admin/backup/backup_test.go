@@ -17,17 +17,18 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 func connect(t *testing.T, location string) sqldb.DB {
-	db := get(store.Connect(t.Context(), location))
+	db := testkit.Get(store.Connect(t.Context(), location))
 	t.Cleanup(func() { db.Close() })
 	return db
 }
 
-func execute(t *testing.T, db sqldb.DB, sql string, args ...any) error {
+func execute(t testing.TB, db sqldb.DB, sql string, args ...any) error {
 	return sqldb.Transact(t.Context(), db, sqldb.Write, func(tx sqldb.Tx) error {
 		_, err := tx.Exec(t.Context(), sql, args...)
 		return err
@@ -44,7 +45,7 @@ func shape(t *testing.T, db sqldb.DB) map[string][]column {
 			WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r' AND attnum > 0 AND NOT attisdropped ORDER BY attname`
 	}
 	tables := map[string][]column{}
-	must(t, db.Query(t.Context(), func(row sqldb.Row) error {
+	testkit.Must(t, db.Query(t.Context(), func(row sqldb.Row) error {
 		var table string
 		var c column
 		err := row.Scan(&table, &c.name, &c.kind)
@@ -66,7 +67,7 @@ func names(columns []column) string {
 func contents(t *testing.T, db sqldb.DB) map[string][]string {
 	all := map[string][]string{}
 	for table, columns := range shape(t, db) {
-		all[table] = get(sqldb.List(t.Context(), db, func(row sqldb.Row, text *string) error {
+		all[table] = testkit.Get(sqldb.List(t.Context(), db, func(row sqldb.Row, text *string) error {
 			values, into := make([]any, len(columns)), make([]any, len(columns))
 			for i := range into {
 				into[i] = &values[i]
@@ -107,25 +108,25 @@ func fillEveryTable(t *testing.T, db sqldb.DB) {
 }
 
 func TestEveryTableTravelsToTheOtherKindOfDatabase(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		c := openCinema(t, location, "stripe")
 		out := c.trade()
-		other := testdb.Postgres
+		other := testdb.EmptyPostgres
 		if store.IsPostgres(location) {
-			other = testdb.SQLite
+			other = testdb.EmptySQLite
 		}
 		moved := c.restored(c.backUp(), other(t))
 		contains(t, "", plain(readAll(t, moved.App, out)), plain(readAll(t, c.App, out)))
-		sold := c.payCash(c.hold(c.evening, "A6"))
+		sold := c.Confirm(c.hold(c.Evening, "A6"))
 		if id, _, ok := moved.Tickets.Parse(c.Tickets.Tickets(sold)[0].Code); !ok || id != sold.ID {
 			t.Error("the restored cinema does not know the signature of a ticket")
 		}
 
 		fillEveryTable(t, c.Store.DB())
 		target := other(t)
-		get(backup.Restore(t.Context(), target, c.backUp(), c.Now(), nil))
+		testkit.Get(backup.Restore(t.Context(), target, c.backUp(), c.Now(), nil))
 		// What a restore changes on purpose.
-		must(t, execute(t, c.Store.DB(), `UPDATE show_heads SET version = version + 1000000, revised = version + 1000000;
+		testkit.Must(t, execute(t, c.Store.DB(), `UPDATE show_heads SET version = version + 1000000, revised = version + 1000000;
 			UPDATE jobs SET lease = 0; DELETE FROM sign_ins; DELETE FROM staff_links; DELETE FROM staff_sessions; DELETE FROM member_sessions;
 			INSERT INTO settings VALUES ('`+store.RestoredSetting+`', 'yes')`))
 		got := contents(t, connect(t, target))
@@ -152,19 +153,19 @@ func (w *interrupting) Write(data []byte) (int, error) {
 
 // ballast makes a table that comes before the sales so long that a backup reports its progress in the middle of it.
 func (c *cinema) ballast() {
-	must(c.t, execute(c.t, c.Store.DB(), `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4096)
+	c.Must(execute(c.TB, c.Store.DB(), `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4096)
 		INSERT INTO out_of_use SELECT (SELECT min(id) FROM screens), 'Z' || i FROM n`))
 }
 
 func TestAReaderThatStallsKeepsNoSnapshotOpen(t *testing.T) {
 	t.Parallel()
-	location := testdb.SQLite(t)
+	location := testdb.EmptySQLite(t)
 	c := openCinema(t, location, "stripe")
-	must(t, execute(t, c.Store.DB(), "UPDATE plans SET source = $1", strings.Repeat("a long remark ", 30_000)))
-	must(t, c.Backups.Write(t.Context(), &interrupting{with: func() {
-		c.payCash(c.hold(c.evening, "A1"))
-		must(t, c.Store.Scrub(t.Context()))
-		if size := get(os.Stat(location + "-wal")).Size(); size > 0 {
+	testkit.Must(t, execute(t, c.Store.DB(), "UPDATE plans SET source = $1", strings.Repeat("a long remark ", 30_000)))
+	testkit.Must(t, c.Backups.Write(t.Context(), &interrupting{with: func() {
+		c.Confirm(c.hold(c.Evening, "A1"))
+		testkit.Must(t, c.Store.Scrub(t.Context()))
+		if size := testkit.Get(os.Stat(location + "-wal")).Size(); size > 0 {
 			t.Errorf("the log could not be emptied of its %d bytes", size)
 		}
 	}}))
@@ -172,7 +173,7 @@ func TestAReaderThatStallsKeepsNoSnapshotOpen(t *testing.T) {
 
 func TestAKilledBackupOrRestoreLeavesNoFile(t *testing.T) {
 	t.Parallel()
-	c, folder := openCinema(t, testdb.SQLite(t), "stripe"), t.TempDir()
+	c, folder := openCinema(t, testdb.EmptySQLite(t), "stripe"), t.TempDir()
 	c.ballast()
 	var looked int
 	midway := func(want ...string) backup.Progress {
@@ -183,41 +184,41 @@ func TestAKilledBackupOrRestoreLeavesNoFile(t *testing.T) {
 			}
 		}
 	}
-	must(t, os.WriteFile(filepath.Join(folder, "a.backup.partial-1"), nil, 0o600))
-	get(backup.WriteFile(t.Context(), c.Store.DB(), filepath.Join(folder, "a.backup"), testapp.Epoch, midway()))
-	must(t, os.WriteFile(filepath.Join(folder, "a.db.partial-1-wal"), nil, 0o600))
-	file := bytes.NewReader(get(os.ReadFile(filepath.Join(folder, "a.backup"))))
-	get(backup.Restore(t.Context(), filepath.Join(folder, "a.db"), file, testapp.Epoch, midway("a.backup")))
+	testkit.Must(t, os.WriteFile(filepath.Join(folder, "a.backup.partial-1"), nil, 0o600))
+	testkit.Get(backup.WriteFile(t.Context(), c.Store.DB(), filepath.Join(folder, "a.backup"), testapp.Epoch, midway()))
+	testkit.Must(t, os.WriteFile(filepath.Join(folder, "a.db.partial-1-wal"), nil, 0o600))
+	file := bytes.NewReader(testkit.Get(os.ReadFile(filepath.Join(folder, "a.backup"))))
+	testkit.Get(backup.Restore(t.Context(), filepath.Join(folder, "a.db"), file, testapp.Epoch, midway("a.backup")))
 	if got := filesIn(folder); looked != 2 || !slices.Equal(got, []string{"a.backup", "a.db"}) {
 		t.Errorf("after %d looks the folder has %v", looked, got)
 	}
 }
 
 func TestSalesGoOnDuringABackupAndNoneIsHalfInIt(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		c := openCinema(t, location, "stripe")
-		before := c.payCash(c.hold(c.evening, "A1"))
+		before := c.Confirm(c.hold(c.Evening, "A1"))
 		c.ballast()
-		must(t, execute(t, c.Store.DB(), "CREATE TABLE of_another_program (price REAL)"))
+		testkit.Must(t, execute(t, c.Store.DB(), "CREATE TABLE of_another_program (price REAL)"))
 		file := new(bytes.Buffer)
-		get(backup.Write(t.Context(), c.Store.DB(), file, c.Now(), func(string, int64) {
-			c.cancel(before)
-			c.payCash(c.hold(c.evening, "A1", "A2"))
+		testkit.Get(backup.Write(t.Context(), c.Store.DB(), file, c.Now(), func(string, int64) {
+			c.Cancel(before)
+			c.Confirm(c.hold(c.Evening, "A1", "A2"))
 		}))
-		if got := get(c.Sales.Bookings(t.Context(), trusted, 0, "")).Items; len(got) != 2 {
+		if got := testkit.Get(c.Sales.Bookings(t.Context(), trusted, 0, "")).Items; len(got) != 2 {
 			t.Fatalf("nothing was sold meanwhile: %+v", got)
 		}
 
-		restored := c.restored(bytes.NewReader(file.Bytes()), testdb.SQLite(t))
+		restored := c.restored(bytes.NewReader(file.Bytes()), testdb.EmptySQLite(t))
 		restored.Audit()
-		if got := get(restored.Sales.Bookings(t.Context(), trusted, 0, "")).Items; len(got) != 1 || got[0].Status != before.Status {
+		if got := testkit.Get(restored.Sales.Bookings(t.Context(), trusted, 0, "")).Items; len(got) != 1 || got[0].Status != before.Status {
 			t.Errorf("the backup has the bookings %+v", got)
 		}
 	})
 }
 
 func filesIn(folder string) (names []string) {
-	for _, entry := range get(os.ReadDir(folder)) {
+	for _, entry := range testkit.Get(os.ReadDir(folder)) {
 		names = append(names, entry.Name())
 	}
 	return names
@@ -225,10 +226,10 @@ func filesIn(folder string) (names []string) {
 
 func TestABackupFileIsPrivateAndWholeAndReplacesNothing(t *testing.T) {
 	t.Parallel()
-	db, folder := openCinema(t, testdb.SQLite(t), "stripe").Store.DB(), t.TempDir()
+	db, folder := openCinema(t, testdb.EmptySQLite(t), "stripe").Store.DB(), t.TempDir()
 	path := filepath.Join(folder, "monday.backup")
-	get(backup.WriteFile(t.Context(), db, path, testapp.Epoch, nil))
-	if mode := get(os.Stat(path)).Mode(); mode != 0o600 {
+	testkit.Get(backup.WriteFile(t.Context(), db, path, testapp.Epoch, nil))
+	if mode := testkit.Get(os.Stat(path)).Mode(); mode != 0o600 {
 		t.Errorf("its mode is %v", mode)
 	}
 	if _, err := backup.WriteFile(t.Context(), db, path, testapp.Epoch, nil); !errors.Is(err, fs.ErrExist) {
@@ -236,17 +237,17 @@ func TestABackupFileIsPrivateAndWholeAndReplacesNothing(t *testing.T) {
 	}
 
 	// Progress comes in the middle of a backup, which is when the name is taken.
-	must(t, execute(t, db, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4096)
+	testkit.Must(t, execute(t, db, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4096)
 		INSERT INTO settings SELECT i, '' FROM n`))
 	contested := filepath.Join(folder, "tuesday.backup")
 	_, err := backup.WriteFile(t.Context(), db, contested, testapp.Epoch, func(string, int64) {
-		must(t, get(os.OpenFile(contested, os.O_CREATE|os.O_EXCL, 0o600)).Close())
+		testkit.Must(t, testkit.Get(os.OpenFile(contested, os.O_CREATE|os.O_EXCL, 0o600)).Close())
 	})
-	if !errors.Is(err, fs.ErrExist) || get(os.Stat(contested)).Size() != 0 {
+	if !errors.Is(err, fs.ErrExist) || testkit.Get(os.Stat(contested)).Size() != 0 {
 		t.Errorf("a backup whose name was taken meanwhile: %v", err)
 	}
 
-	must(t, execute(t, db, "DROP TABLE images"))
+	testkit.Must(t, execute(t, db, "DROP TABLE images"))
 	if _, err := backup.WriteFile(t.Context(), db, filepath.Join(folder, "failed.backup"), testapp.Epoch, nil); err == nil {
 		t.Error("a database that lacks a table was backed up")
 	}
@@ -257,25 +258,25 @@ func TestABackupFileIsPrivateAndWholeAndReplacesNothing(t *testing.T) {
 
 func TestADatabaseFromANewerReleaseIsRefusedWithNotAByteChanged(t *testing.T) {
 	t.Parallel()
-	source := testdb.SQLite(t)
+	source := testdb.EmptySQLite(t)
 	db := openCinema(t, source, "stripe").Store.DB()
-	must(t, execute(t, db, "INSERT INTO schema_versions VALUES (999)"))
+	testkit.Must(t, execute(t, db, "INSERT INTO schema_versions VALUES (999)"))
 	if _, err := backup.Write(t.Context(), db, io.Discard, testapp.Epoch, nil); err == nil || !strings.Contains(err.Error(), "newer Usher") {
 		t.Errorf("a backup of it: %v", err)
 	}
 
-	crashed, closed, exported := testdb.SQLite(t), testdb.SQLite(t), testdb.SQLite(t)
+	crashed, closed, exported := testdb.EmptySQLite(t), testdb.EmptySQLite(t), testdb.EmptySQLite(t)
 	for _, suffix := range []string{"", "-wal"} {
-		content := get(os.ReadFile(source + suffix))
-		must(t, errors.Join(os.WriteFile(crashed+suffix, content, 0o600), os.WriteFile(closed+suffix, content, 0o600)))
+		content := testkit.Get(os.ReadFile(source + suffix))
+		testkit.Must(t, errors.Join(os.WriteFile(crashed+suffix, content, 0o600), os.WriteFile(closed+suffix, content, 0o600)))
 	}
-	must(t, get(store.Connect(t.Context(), closed)).Close())
-	must(t, db.Query(t.Context(), nil, "VACUUM INTO $1", exported)) // which leaves it in another journal mode
+	testkit.Must(t, testkit.Get(store.Connect(t.Context(), closed)).Close())
+	testkit.Must(t, db.Query(t.Context(), nil, "VACUUM INTO $1", exported)) // which leaves it in another journal mode
 
 	for state, path := range map[string]string{"crashed": crashed, "closed": closed, "exported": exported} {
 		read := func() []byte {
 			log, _ := os.ReadFile(path + "-wal") // only the crashed one has it
-			return append(get(os.ReadFile(path)), log...)
+			return append(testkit.Get(os.ReadFile(path)), log...)
 		}
 		before := read()
 		if _, err := store.Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "version 999, from a newer Usher") {

@@ -18,6 +18,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -43,28 +44,28 @@ func TestEveryStoredReleaseOpensWhole(t *testing.T) {
 	})
 	for version := 1; version <= store.Current.Version(); version++ {
 		file := func(name string) *bytes.Reader {
-			return bytes.NewReader(get(os.ReadFile(filepath.Join(releaseFolder(version), name))))
+			return bytes.NewReader(testkit.Get(os.ReadFile(filepath.Join(releaseFolder(version), name))))
 		}
 		var want expectation
-		must(t, json.NewDecoder(file("expected.json")).Decode(&want))
+		testkit.Must(t, json.NewDecoder(file("expected.json")).Decode(&want))
 		check := func(t *testing.T, location string) {
 			clock := new(testapp.Clock)
 			clock.Set(want.At)
-			a := testapp.On(t, get(backup.Open(t.Context(), location, backup.Options{}, quiet)), clock, app.Config{})
+			a := testapp.On(t, testkit.Get(backup.Open(t.Context(), location, backup.Options{}, quiet)), clock, app.Config{})
 			contains(t, "", plain(readAll(t, a, want.Issued)), want.Read)
 			// It can be sold from, and has every table and column of today's schema.
-			get(a.Sales.Hold(t.Context(), trusted, want.Issued.Parties[0].Show, &booking.Request{Count: 1}))
-			must(t, a.Backups.Write(t.Context(), io.Discard))
+			testkit.Get(a.Sales.Hold(t.Context(), trusted, want.Issued.Parties[0].Show, &booking.Request{Count: 1}))
+			testkit.Must(t, a.Backups.Write(t.Context(), io.Discard))
 		}
 		t.Run(fmt.Sprint(version, "/database"), func(t *testing.T) {
-			location := testdb.SQLite(t)
-			must(t, os.WriteFile(location, get(io.ReadAll(get(gzip.NewReader(file("usher.db.gz"))))), 0o600))
+			location := testdb.EmptySQLite(t)
+			testkit.Must(t, os.WriteFile(location, testkit.Get(io.ReadAll(testkit.Get(gzip.NewReader(file("usher.db.gz"))))), 0o600))
 			check(t, location)
 		})
 		t.Run(fmt.Sprint(version, "/backup"), func(t *testing.T) {
-			testdb.Each(t, func(t *testing.T, location string) {
+			testdb.EachEmpty(t, func(t *testing.T, location string) {
 				_, err := backup.Restore(t.Context(), location, file("usher.backup"), want.At, nil)
-				must(t, err)
+				testkit.Must(t, err)
 				check(t, location)
 			})
 		})
@@ -74,26 +75,26 @@ func TestEveryStoredReleaseOpensWhole(t *testing.T) {
 func releaseFolder(version int) string { return fmt.Sprintf("testdata/schema-%d", version) }
 
 func writeRelease(t *testing.T, folder string) {
-	location, files := testdb.SQLite(t), map[string][]byte{}
+	location, files := testdb.EmptySQLite(t), map[string][]byte{}
 	t.Run("trade", func(t *testing.T) { // whose end closes the database
 		c := openCinema(t, location, "stripe")
 		out := c.trade()
-		files["expected.json"] = append(get(json.MarshalIndent(expectation{c.Now(), out, readAll(t, c.App, out)}, "", "\t")), '\n')
-		files["usher.backup"] = get(io.ReadAll(c.backUp()))
+		files["expected.json"] = append(testkit.Get(json.MarshalIndent(expectation{c.Now(), out, readAll(t, c.App, out)}, "", "\t")), '\n')
+		files["usher.backup"] = testkit.Get(io.ReadAll(c.backUp()))
 	})
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
-	get(packer.Write(get(os.ReadFile(location))))
-	must(t, errors.Join(packer.Close(), os.MkdirAll(folder, 0o755)))
+	testkit.Get(packer.Write(testkit.Get(os.ReadFile(location))))
+	testkit.Must(t, errors.Join(packer.Close(), os.MkdirAll(folder, 0o755)))
 	files["usher.db.gz"] = packed.Bytes()
 	for name, content := range files {
-		must(t, os.WriteFile(filepath.Join(folder, name), content, 0o644))
+		testkit.Must(t, os.WriteFile(filepath.Join(folder, name), content, 0o644))
 	}
 }
 
 // plain is a value as JSON has it.
 func plain(value any) (decoded any) {
-	if err := json.Unmarshal(get(json.Marshal(value)), &decoded); err != nil {
+	if err := json.Unmarshal(testkit.Get(json.Marshal(value)), &decoded); err != nil {
 		panic(err)
 	}
 	return decoded

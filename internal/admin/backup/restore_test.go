@@ -19,6 +19,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -29,16 +30,16 @@ func restore(t *testing.T, location string, file []byte) error {
 }
 
 func someBackup(t *testing.T) []byte {
-	c := openCinema(t, testdb.SQLite(t), "stripe")
-	c.payCash(c.hold(c.evening, "A1"))
-	return get(io.ReadAll(c.backUp()))
+	c := openCinema(t, testdb.EmptySQLite(t), "stripe")
+	c.Confirm(c.hold(c.Evening, "A1"))
+	return testkit.Get(io.ReadAll(c.backUp()))
 }
 
 // rewritten changes what is inside a backup, and gives it a checksum that is right.
 func rewritten(file []byte, change func([]byte) []byte) []byte {
-	reader := get(zstd.NewReader(nil))
+	reader := testkit.Get(zstd.NewReader(nil))
 	defer reader.Close()
-	return get(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))).EncodeAll(change(get(reader.DecodeAll(file, nil))), nil)
+	return testkit.Get(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))).EncodeAll(change(testkit.Get(reader.DecodeAll(file, nil))), nil)
 }
 
 func replacing(old, next string) func([]byte) []byte {
@@ -46,7 +47,7 @@ func replacing(old, next string) func([]byte) []byte {
 }
 
 func TestABackupThatCannotBeRestoredLeavesTheTargetAsItWas(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		file := someBackup(t)
 		refused := func(what string, file []byte, want string) {
 			t.Helper()
@@ -73,15 +74,15 @@ func TestABackupThatCannotBeRestoredLeavesTheTargetAsItWas(t *testing.T) {
 		} else if files := filesIn(filepath.Dir(location)); files != nil {
 			t.Errorf("the folder has %v", files)
 		}
-		must(t, restore(t, location, file))
+		testkit.Must(t, restore(t, location, file))
 	})
 }
 
 func TestARestoreOverwritesNothing(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
-		st := get(store.Open(t.Context(), location))
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
+		st := testkit.Get(store.Open(t.Context(), location))
 		defer st.Close()
-		get(st.Secret(t.Context(), "tickets"))
+		testkit.Get(st.Secret(t.Context(), "tickets"))
 		before := contents(t, st.DB())
 		if err := restore(t, location, someBackup(t)); !errors.Is(err, store.ErrNotEmpty) {
 			t.Errorf("got %v", err)
@@ -94,28 +95,28 @@ func TestARestoreOverwritesNothing(t *testing.T) {
 
 func TestARestoredFileIsPrivateAndNeverMeetsTheLogOfAnother(t *testing.T) {
 	t.Parallel()
-	file, location := someBackup(t), testdb.SQLite(t)
-	must(t, os.WriteFile(location+"-wal", []byte("of a database that was moved away"), 0o600))
+	file, location := someBackup(t), testdb.EmptySQLite(t)
+	testkit.Must(t, os.WriteFile(location+"-wal", []byte("of a database that was moved away"), 0o600))
 	if err := restore(t, location, file); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("got %v", err)
 	}
-	must(t, errors.Join(os.Remove(location+"-wal"), restore(t, location, file)))
-	if got := fmt.Sprint(filesIn(filepath.Dir(location)), get(os.Stat(location)).Mode()); got != "[usher.db] -rw-------" {
+	testkit.Must(t, errors.Join(os.Remove(location+"-wal"), restore(t, location, file)))
+	if got := fmt.Sprint(filesIn(filepath.Dir(location)), testkit.Get(os.Stat(location)).Mode()); got != "[usher.db] -rw-------" {
 		t.Errorf("the folder has %s", got)
 	}
 }
 
 func TestALaterReleaseRestoresABackupAtItsVersionAndThenMigrates(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		later := laterRelease(`
 			ALTER TABLE cities RENAME COLUMN name TO title;
 			CREATE TABLE regions (name TEXT NOT NULL);
 			INSERT INTO regions SELECT 'Greater ' || title FROM cities;`)
-		must(t, backup.RestoreAs(t.Context(), later, location, bytes.NewReader(someBackup(t)), testapp.Epoch))
+		testkit.Must(t, backup.RestoreAs(t.Context(), later, location, bytes.NewReader(someBackup(t)), testapp.Epoch))
 
 		var region string
 		var version int
-		get(sqldb.Get(t.Context(), connect(t, location), []any{&region, &version}, "SELECT name, (SELECT max(version) FROM schema_versions) FROM regions"))
+		testkit.Get(sqldb.Get(t.Context(), connect(t, location), []any{&region, &version}, "SELECT name, (SELECT max(version) FROM schema_versions) FROM regions"))
 		if region != "Greater Pune" || version != later.Version() {
 			t.Errorf("the region is %q at version %d", region, version)
 		}
@@ -125,21 +126,21 @@ func TestALaterReleaseRestoresABackupAtItsVersionAndThenMigrates(t *testing.T) {
 // Webhooks and emails are known by the number of their event, and live maps resume from one.
 func TestARestoredDatabaseReusesNoIDAndNoEventNumber(t *testing.T) {
 	t.Parallel()
-	c := openCinema(t, testdb.SQLite(t), "stripe")
-	c.hold(c.evening, "A1")
-	file := get(io.ReadAll(c.backUp()))
+	c := openCinema(t, testdb.EmptySQLite(t), "stripe")
+	c.hold(c.Evening, "A1")
+	file := testkit.Get(io.ReadAll(c.backUp()))
 	lost := c
 	for range 2 { // the second restore loses what came after the first
-		lostHold, lostSeats := lost.hold(c.evening, "B1"), get(lost.Sales.Seats(t.Context(), c.evening))
-		c.clock.Advance(time.Second)
-		restored := c.restored(bytes.NewReader(file), testdb.SQLite(t))
-		if seats := get(restored.Sales.Seats(t.Context(), c.evening)); seats.Version <= lostSeats.Version {
+		lostHold, lostSeats := lost.hold(c.Evening, "B1"), testkit.Get(lost.Sales.Seats(t.Context(), c.Evening))
+		c.Clock.Advance(time.Second)
+		restored := c.restored(bytes.NewReader(file), testdb.EmptySQLite(t))
+		if seats := testkit.Get(restored.Sales.Seats(t.Context(), c.Evening)); seats.Version <= lostSeats.Version {
 			t.Errorf("the show is at version %d, and had got to %d", seats.Version, lostSeats.Version)
 		}
-		if hold := restored.hold(c.evening, "B2"); hold.ID.Number <= lostHold.ID.Number {
+		if hold := restored.hold(c.Evening, "B2"); hold.ID.Number <= lostHold.ID.Number {
 			t.Errorf("the hold %s came after %s", hold.ID, lostHold.ID)
 		}
-		resumed, fresh := get(restored.Live.Watch(t.Context(), c.evening, lostSeats.Version)), get(restored.Live.Watch(t.Context(), c.evening, 0))
+		resumed, fresh := testkit.Get(restored.Live.Watch(t.Context(), c.Evening, lostSeats.Version)), testkit.Get(restored.Live.Watch(t.Context(), c.Evening, 0))
 		if !bytes.Equal(resumed.First, fresh.First) {
 			t.Errorf("a map of the lost history was sent %s", resumed.First)
 		}

@@ -19,16 +19,10 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func wantSettings(t *testing.T, a *testapp.App, want brand.Settings) {
 	t.Helper()
@@ -39,7 +33,7 @@ func wantSettings(t *testing.T, a *testapp.App, want brand.Settings) {
 
 func picture(t *testing.T, encode func(io.Writer, image.Image) error, width int) []byte {
 	var file bytes.Buffer
-	must(t, encode(&file, image.NewGray(image.Rect(0, 0, width, 3))))
+	testkit.Must(t, encode(&file, image.NewGray(image.Rect(0, 0, width, 3))))
 	return file.Bytes()
 }
 
@@ -50,14 +44,14 @@ func TestAChangeShowsAtOnceHereAndWithinASecondElsewhere(t *testing.T) {
 		wantSettings(t, here, brand.Settings{})
 		wantSettings(t, there, brand.Settings{})
 
-		must(t, here.Brand.Set(t.Context(), brand.Settings{Name: " Regal ", Colour: "#B3261E", HasLogo: true}))
+		testkit.Must(t, here.Brand.Set(t.Context(), brand.Settings{Name: " Regal ", Colour: "#B3261E", HasLogo: true}))
 		wantSettings(t, here, brand.Settings{Name: "Regal", Colour: "#b3261e"})
 		wantSettings(t, there, brand.Settings{})
 		clock.Advance(time.Second)
 		wantSettings(t, there, brand.Settings{Name: "Regal", Colour: "#b3261e"})
 
-		must(t, there.Brand.Change(t.Context(), brand.Change{Colour: new("")}))
-		must(t, there.Brand.Change(t.Context(), brand.Change{}))
+		testkit.Must(t, there.Brand.Change(t.Context(), brand.Change{Colour: new("")}))
+		testkit.Must(t, there.Brand.Change(t.Context(), brand.Change{}))
 		wantSettings(t, there, brand.Settings{Name: "Regal"})
 	})
 }
@@ -80,7 +74,7 @@ func TestTheLogoIsAnyOfFourFormatsAndItsTagFollowsIt(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		a, ctx := testapp.Open(t, db, &testapp.Clock{}, app.Config{}), t.Context()
 		webp, err := base64.StdEncoding.DecodeString("UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==")
-		must(t, err)
+		testkit.Must(t, err)
 		var lastTag string
 		for media, content := range map[string][]byte{
 			"image/png":  picture(t, png.Encode, 4096),
@@ -88,7 +82,7 @@ func TestTheLogoIsAnyOfFourFormatsAndItsTagFollowsIt(t *testing.T) {
 			"image/gif":  picture(t, func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) }, 2),
 			"image/webp": webp,
 		} {
-			must(t, a.Brand.SetLogo(ctx, content))
+			testkit.Must(t, a.Brand.SetLogo(ctx, content))
 			logo, err := a.Brand.Logo(ctx)
 			if err != nil || logo.MediaType != media || !bytes.Equal(logo.Content, content) || logo.Tag == lastTag {
 				t.Errorf("%s came back as %s with the tag %q, %v", media, logo.MediaType, logo.Tag, err)
@@ -96,7 +90,7 @@ func TestTheLogoIsAnyOfFourFormatsAndItsTagFollowsIt(t *testing.T) {
 			lastTag = logo.Tag
 			wantSettings(t, a, brand.Settings{HasLogo: true, LogoTag: logo.Tag})
 		}
-		must(t, a.Brand.RemoveLogo(ctx))
+		testkit.Must(t, a.Brand.RemoveLogo(ctx))
 		wantSettings(t, a, brand.Settings{})
 		if _, err := a.Brand.Logo(ctx); !errors.Is(err, fault.NotFound) {
 			t.Errorf("a removed logo: %v", err)
@@ -130,17 +124,17 @@ func TestAPosterBelongsToOneMovie(t *testing.T) {
 		a, ctx := testapp.Open(t, db, &testapp.Clock{}, app.Config{}), t.Context()
 		a.Regal("")
 		movies, err := a.Programme.Movies(ctx, catalog.Query{})
-		must(t, err)
+		testkit.Must(t, err)
 		movie, content := movies.Items[0].ID, picture(t, png.Encode, 2)
 
-		must(t, a.Brand.SetPoster(ctx, movie, content))
+		testkit.Must(t, a.Brand.SetPoster(ctx, movie, content))
 		if poster, err := a.Brand.Poster(ctx, movie); err != nil || !bytes.Equal(poster.Content, content) {
 			t.Errorf("got %+v, %v", poster, err)
 		}
 		if err := a.Brand.SetPoster(ctx, movie+1, content); !errors.Is(err, fault.NotFound) {
 			t.Errorf("a poster for no movie: %v", err)
 		}
-		must(t, a.Brand.RemovePoster(ctx, movie))
+		testkit.Must(t, a.Brand.RemovePoster(ctx, movie))
 		if _, err := a.Brand.Poster(ctx, movie); !errors.Is(err, fault.NotFound) {
 			t.Errorf("a removed poster: %v", err)
 		}

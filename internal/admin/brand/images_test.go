@@ -15,6 +15,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -24,9 +25,9 @@ func TestAnImageThatIsCutOffIsRefused(t *testing.T) {
 	a := testapp.Open(t, testdb.SQLite(t), nil, app.Config{})
 	frame := image.NewPaletted(image.Rect(0, 0, 400, 3), palette.Plan9)
 	var animation bytes.Buffer
-	must(t, gif.EncodeAll(&animation, &gif.GIF{Image: []*image.Paletted{frame, frame}, Delay: []int{1, 1}}))
+	testkit.Must(t, gif.EncodeAll(&animation, &gif.GIF{Image: []*image.Paletted{frame, frame}, Delay: []int{1, 1}}))
 	webp, err := base64.StdEncoding.DecodeString("UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==")
-	must(t, err)
+	testkit.Must(t, err)
 	for format, whole := range map[string][]byte{
 		"PNG":  picture(t, png.Encode, 400),
 		"JPEG": picture(t, func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, nil) }, 400),
@@ -36,6 +37,6 @@ func TestAnImageThatIsCutOffIsRefused(t *testing.T) {
 		if err := a.Brand.SetLogo(t.Context(), whole[:len(whole)-6]); !errors.Is(err, fault.Invalid) || !strings.Contains(err.Error(), "cut off") {
 			t.Errorf("%s: got %v", format, err)
 		}
-		must(t, a.Brand.SetLogo(t.Context(), append(whole, 0, 0)))
+		testkit.Must(t, a.Brand.SetLogo(t.Context(), append(whole, 0, 0)))
 	}
 }

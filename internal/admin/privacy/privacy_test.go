@@ -23,7 +23,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
-	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
@@ -32,18 +32,18 @@ import (
 func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx, member := t.Context(), names.MemberRef(patron.Email)
-		w.buy(w.matinee, "", patron, booking.Request{Coupon: new("ONCE")})
-		w.buy(w.matinee, "forgotten-customer", patron, booking.Request{})
-		w.buy(w.matinee, "", bystander, booking.Request{Coupon: new("ONCE")})
+		w.buy(w.Matinee, "", patron, booking.Request{Coupon: new("ONCE")})
+		w.buy(w.Matinee, "forgotten-customer", patron, booking.Request{})
+		w.buy(w.Matinee, "", bystander, booking.Request{Coupon: new("ONCE")})
 		w.Work()
-		spender := w.buy(w.evening, member, booking.Contact{Name: patron.Name}, booking.Request{Points: new(int64(500))})
-		refunded := w.buy(w.evening, member, patron, booking.Request{})
-		must(w.Sales.Cancel(ctx, access.Program(), refunded.ID, booking.Cancellation{}))
-		must(w.Sales.Join(ctx, access.Program().For("forgotten-customer"), w.evening, booking.Wish{Count: 1, Contact: patron})) // and is offered a seat
-		w.hold(w.evening, member, patron, booking.Request{Points: new(int64(100))})
-		must(w.WaitingRoom.Switch(ctx, access.Program(), w.evening, catalog.RoomOn))
-		must(w.WaitingRoom.Join(ctx, access.Program().For(member), w.evening))
-		must(0, w.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: patron.Email}))
+		spender := w.buy(w.Evening, member, booking.Contact{Name: patron.Name}, booking.Request{Points: new(int64(500))})
+		refunded := w.buy(w.Evening, member, patron, booking.Request{})
+		testkit.Get(w.Sales.Cancel(ctx, access.Program(), refunded.ID, booking.Cancellation{}))
+		testkit.Get(w.Sales.Join(ctx, access.Program().For("forgotten-customer"), w.Evening, booking.Wish{Count: 1, Contact: patron})) // and is offered a seat
+		w.hold(w.Evening, member, patron, booking.Request{Points: new(int64(100))})
+		testkit.Get(w.WaitingRoom.Switch(ctx, access.Program(), w.Evening, catalog.RoomOn))
+		testkit.Get(w.WaitingRoom.Join(ctx, access.Program().For(member), w.Evening))
+		w.Must(w.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: patron.Email}))
 		w.Work()
 		w.showsEnd()
 
@@ -55,8 +55,8 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 		if got := w.traces(); slices.ContainsFunc(want, func(column string) bool { return !slices.Contains(got, column) }) || before["queue_places.buyer"] == nil {
 			t.Fatalf("the patron is only in %v", got)
 		}
-		data := must(w.Privacy.Export(ctx, byEmail))
-		text := string(must(json.Marshal(data)))
+		data := testkit.Get(w.Privacy.Export(ctx, byEmail))
+		text := string(testkit.Get(json.Marshal(data)))
 		if len(data.Bookings) != 6 || len(data.Waitlist) != 1 || len(data.Accounts) != 3 || len(data.SignIns) != 1 ||
 			!strings.Contains(text, `"movie":"Monsoon Café"`) || !strings.Contains(text, `"refunds":[`) || strings.Contains(text, "bystander") {
 			t.Errorf("the export is %s", text)
@@ -75,15 +75,15 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 		if after["queue_places.buyer"] != nil {
 			t.Error("the place in the queue is still there")
 		}
-		other := must(w.Privacy.Export(ctx, booking.Person{Phone: "+91 98765 00000"}))
+		other := testkit.Get(w.Privacy.Export(ctx, booking.Person{Phone: "+91 98765 00000"}))
 		if len(other.Bookings) != 1 || other.Bookings[0].Booking.Contact != bystander || len(other.Accounts) != 2 || other.Accounts[1].Earned != 1990 {
 			t.Errorf("of the bystander there is %+v", other)
 		}
 		w.erase(byEmail, booking.Erasure{})
 
 		// An observer that read the booking earlier earns nothing back, and money can still go back without a name.
-		must(0, allowancestore.New(w.Store).SetEarnings(ctx, spender.ID, rules.PointsKey("INR", member), 1950))
-		must(w.Sales.CancelShow(ctx, access.Program(), w.evening))
+		w.Must(allowancestore.New(w.Store).SetEarnings(ctx, spender.ID, rules.PointsKey("INR", member), 1950))
+		testkit.Get(w.Sales.CancelShow(ctx, access.Program(), w.Evening))
 		w.Work()
 		if b, _, err := w.Sales.Booking(ctx, access.Program(), spender.ID); err != nil || b.RefundTotal != 19500 || b.RefundDue != 0 {
 			t.Errorf("after a call-off the booking is %+v, %v", b, err)
@@ -94,8 +94,8 @@ func TestAnErasureLeavesNoTraceInAnyColumnAndTheBooksWhole(t *testing.T) {
 
 func TestANumberOrAReferenceErasesTheAddressBesideIt(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		w.buy(w.matinee, "", patron, booking.Request{Coupon: new("ONCE")})
-		w.buy(w.evening, "forgotten-customer", booking.Contact{Email: patron.Email}, booking.Request{})
+		w.buy(w.Matinee, "", patron, booking.Request{Coupon: new("ONCE")})
+		w.buy(w.Evening, "forgotten-customer", booking.Contact{Email: patron.Email}, booking.Request{})
 		w.Work()
 		w.showsEnd()
 		w.erase(booking.Person{Phone: "+91 98765-43210"}, booking.Erasure{Bookings: 1})
@@ -111,16 +111,16 @@ func TestANumberOrAReferenceErasesTheAddressBesideIt(t *testing.T) {
 
 func TestAFileRestoredFromALaterBackupHasNoneOfTheBytes(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		w.buy(w.matinee, "", patron, booking.Request{})
-		w.buy(w.matinee, "", bystander, booking.Request{})
+		w.buy(w.Matinee, "", patron, booking.Request{})
+		w.buy(w.Matinee, "", bystander, booking.Request{})
 		w.Work()
 		w.showsEnd()
 		w.erase(byEmail, booking.Erasure{Bookings: 1})
 		var copied bytes.Buffer
 		file := testdb.SQLite(t)
-		must(backup.Write(t.Context(), w.Store.DB(), &copied, w.clock.Now(), nil))
-		must(backup.Restore(t.Context(), file, bytes.NewReader(copied.Bytes()), w.clock.Now(), nil))
-		if all := bytes.ToLower(must(os.ReadFile(file))); bytes.Contains(all, []byte("forgotten")) || !bytes.Contains(all, []byte("bystander")) {
+		testkit.Get(backup.Write(t.Context(), w.Store.DB(), &copied, w.Clock.Now(), nil))
+		testkit.Get(backup.Restore(t.Context(), file, bytes.NewReader(copied.Bytes()), w.Clock.Now(), nil))
+		if all := bytes.ToLower(testkit.Get(os.ReadFile(file))); bytes.Contains(all, []byte("forgotten")) || !bytes.Contains(all, []byte("bystander")) {
 			t.Error("the file has the patron, or lacks the bystander")
 		}
 	})
@@ -128,17 +128,17 @@ func TestAFileRestoredFromALaterBackupHasNoneOfTheBytes(t *testing.T) {
 
 func TestAnErasureLeavesNoneOfTheBytesInSQLitesFiles(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		if store.IsPostgres(w.db) {
+		if store.IsPostgres(w.Location) {
 			return
 		}
 		has := func(text string) bool {
-			return bytes.Contains(bytes.ToLower(append(must(os.ReadFile(w.db)), must(os.ReadFile(w.db+"-wal"))...)), []byte(text))
+			return bytes.Contains(bytes.ToLower(append(testkit.Get(os.ReadFile(w.Location)), testkit.Get(os.ReadFile(w.Location+"-wal"))...)), []byte(text))
 		}
-		w.buy(w.matinee, "", patron, booking.Request{})
-		w.buy(w.matinee, "", bystander, booking.Request{})
+		w.buy(w.Matinee, "", patron, booking.Request{})
+		w.buy(w.Matinee, "", bystander, booking.Request{})
 		w.Work()
-		must(0, w.Store.Scrub(t.Context())) // so that both are in the main file
-		w.buy(w.evening, "", patron, booking.Request{})
+		w.Must(w.Store.Scrub(t.Context())) // so that both are in the main file
+		w.buy(w.Evening, "", patron, booking.Request{})
 		w.Work()
 		w.showsEnd()
 		w.erase(byEmail, booking.Erasure{Bookings: 2})
@@ -147,12 +147,12 @@ func TestAnErasureLeavesNoneOfTheBytesInSQLitesFiles(t *testing.T) {
 		}
 
 		// A long read, such as a backup, holds up no erasure, and pruning makes up for it.
-		reading := must(w.Store.DB().Begin(t.Context(), sqldb.Report))
+		reading := testkit.Get(w.Store.DB().Begin(t.Context(), sqldb.Report))
 		defer reading.Rollback()
-		must(sqldb.Get(t.Context(), reading, []any{new(int64)}, "SELECT count(*) FROM bookings"))
+		testkit.Get(sqldb.Get(t.Context(), reading, []any{new(int64)}, "SELECT count(*) FROM bookings"))
 		w.erase(booking.Person{Email: bystander.Email}, booking.Erasure{Bookings: 1})
 		reading.Rollback()
-		if must(0, w.Prune(t.Context())); has("bystander") {
+		if w.Must(w.Prune(t.Context())); has("bystander") {
 			t.Error("the files have the bystander after pruning")
 		}
 	})
@@ -160,10 +160,10 @@ func TestAnErasureLeavesNoneOfTheBytesInSQLitesFiles(t *testing.T) {
 
 func TestAnErasureSignsTheBuyerOut(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		must(0, w.Customers.RequestSignIn(t.Context(), customers.SignInRequest{Email: patron.Email}))
+		w.Must(w.Customers.RequestSignIn(t.Context(), customers.SignInRequest{Email: patron.Email}))
 		w.Work()
-		token := must(w.Customers.SignInByCode(t.Context(), "", patron.Email, w.mail.code)).Token
-		must(w.Customers.Authenticate(t.Context(), token))
+		token := testkit.Get(w.Customers.SignInByCode(t.Context(), "", patron.Email, w.mail.code)).Token
+		testkit.Get(w.Customers.Authenticate(t.Context(), token))
 		w.erase(byEmail, booking.Erasure{})
 		if _, err := w.Customers.Authenticate(t.Context(), token); !errors.Is(err, fault.Unauthorized) {
 			t.Errorf("the token gives %v", err)
@@ -174,16 +174,16 @@ func TestAnErasureSignsTheBuyerOut(t *testing.T) {
 func TestOtherPeoplesAccountsAreLeftAlone(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx, giver := t.Context(), names.MemberRef(bystander.Email)
-		gift := w.buy(w.matinee, giver, patron, booking.Request{})
-		lookalike := w.buy(w.matinee, "", booking.Contact{Email: "a" + patron.Email}, booking.Request{})
+		gift := w.buy(w.Matinee, giver, patron, booking.Request{})
+		lookalike := w.buy(w.Matinee, "", booking.Contact{Email: "a" + patron.Email}, booking.Request{})
 		w.Work()
 		w.showsEnd()
-		if text := string(must(json.Marshal(must(w.Privacy.Export(ctx, byEmail))))); strings.Contains(text, "bystander") {
+		if text := string(testkit.Get(json.Marshal(testkit.Get(w.Privacy.Export(ctx, byEmail))))); strings.Contains(text, "bystander") {
 			t.Errorf("the export is %s", text)
 		}
 		w.erase(byEmail, booking.Erasure{Bookings: 1})
 		b, _, err := w.Sales.Booking(ctx, access.Program().For(giver), gift.ID)
-		if points := must(w.Payments.Points(ctx, giver, "INR")); err != nil || b.Contact != (booking.Contact{}) || points != 2000 {
+		if points := testkit.Get(w.Payments.Points(ctx, giver, "INR")); err != nil || b.Contact != (booking.Contact{}) || points != 2000 {
 			t.Errorf("the giver has %+v, %v, and %d points", b, err, points)
 		}
 		w.erase(booking.Person{Email: lookalike.Email}, booking.Erasure{Bookings: 1})
@@ -194,9 +194,9 @@ func TestOtherPeoplesAccountsAreLeftAlone(t *testing.T) {
 func TestAnAddressThatWasCorrectedOrGivenUpIsStillFound(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
-		b := w.buy(w.matinee, "", booking.Contact{Email: patron.Email}, booking.Request{Coupon: new("ONCE")})
+		b := w.buy(w.Matinee, "", booking.Contact{Email: patron.Email}, booking.Request{Coupon: new("ONCE")})
 		w.Work()
-		must(w.Sales.Resend(ctx, access.Staff(1, access.AllCinemas()), b.ID, &booking.Request{Email: new("corrected@example.com")}))
+		testkit.Get(w.Sales.Resend(ctx, access.Staff(1, access.AllCinemas()), b.ID, &booking.Request{Email: new("corrected@example.com")}))
 		w.Work()
 		w.showsEnd()
 		w.erase(byEmail, booking.Erasure{Bookings: 1})
@@ -207,8 +207,8 @@ func TestAnAddressThatWasCorrectedOrGivenUpIsStillFound(t *testing.T) {
 func TestNothingIsErasedWhileABookingIsInUse(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
-		ended := w.hold(w.matinee, "", patron, booking.Request{})
-		must(w.Sales.Cancel(ctx, access.Program(), ended.ID, booking.Cancellation{}))
+		ended := w.hold(w.Matinee, "", patron, booking.Request{})
+		testkit.Get(w.Sales.Cancel(ctx, access.Program(), ended.ID, booking.Cancellation{}))
 		refused := func(why string) {
 			t.Helper()
 			_, err := w.Privacy.Erase(ctx, byEmail)
@@ -216,14 +216,14 @@ func TestNothingIsErasedWhileABookingIsInUse(t *testing.T) {
 				t.Errorf("got %v, and the ended booking has %+v", err, b.Contact)
 			}
 		}
-		b := w.hold(w.evening, "", patron, booking.Request{})
+		b := w.hold(w.Evening, "", patron, booking.Request{})
 		refused("holds seats")
-		must(w.Sales.Confirm(ctx, access.Program(), b.ID, booking.Report{ID: "till 1", Status: booking.PaymentSuccess, Amount: b.Total}))
+		testkit.Get(w.Sales.Confirm(ctx, access.Program(), b.ID, booking.Report{ID: "till 1", Status: booking.PaymentSuccess, Amount: b.Total}))
 		refused("has valid tickets")
-		b = must(w.Sales.Cancel(ctx, access.Program(), b.ID, booking.Cancellation{}))
+		b = testkit.Get(w.Sales.Cancel(ctx, access.Program(), b.ID, booking.Cancellation{}))
 		w.showsEnd()
 		refused("not yet paid")
-		must(w.Payments.MarkPaid(ctx, access.Program(), b.Refunds[0].ID, booking.Cash))
+		testkit.Get(w.Payments.MarkPaid(ctx, access.Program(), b.Refunds[0].ID, booking.Cash))
 		w.erase(byEmail, booking.Erasure{Bookings: 2})
 		w.Work() // the jobs from before
 		w.wantNoTrace()
@@ -232,19 +232,19 @@ func TestNothingIsErasedWhileABookingIsInUse(t *testing.T) {
 
 func TestAnotherServerOffersNoSeatsToAnErasedParty(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		ctx, other := t.Context(), testapp.Open(t, w.db, w.clock, app.Config{})
+		ctx, other := t.Context(), w.AnotherWith(app.Config{})
 		var seats []string
-		for _, seat := range must(showstore.New(w.Store).Show(ctx, w.evening)).Plan.Seats() {
+		for _, seat := range testkit.Get(showstore.New(w.Store).Show(ctx, w.Evening)).Plan.Seats() {
 			seats = append(seats, seat.ID)
 		}
-		must(0, other.Sales.Block(ctx, access.Program(), w.evening, seats[1:], true))
-		last := must(other.Sales.Hold(ctx, access.Program(), w.evening, &booking.Request{Seats: seats[:1]}))
-		must(other.Sales.Join(ctx, access.Program(), w.evening, booking.Wish{Count: 1, Contact: patron}))
-		next := must(other.Sales.Join(ctx, access.Program(), w.evening, booking.Wish{Count: 1, Contact: bystander}))
+		w.Must(other.Sales.Block(ctx, access.Program(), w.Evening, seats[1:], true))
+		last := testkit.Get(other.Sales.Hold(ctx, access.Program(), w.Evening, &booking.Request{Seats: seats[:1]}))
+		testkit.Get(other.Sales.Join(ctx, access.Program(), w.Evening, booking.Wish{Count: 1, Contact: patron}))
+		next := testkit.Get(other.Sales.Join(ctx, access.Program(), w.Evening, booking.Wish{Count: 1, Contact: bystander}))
 
 		w.erase(byEmail, booking.Erasure{Waitlist: 1})
-		must(other.Sales.Cancel(ctx, access.Program(), last.ID, booking.Cancellation{}))
-		if next = must(other.Sales.Party(ctx, access.Program(), next.ID)); next.Status != booking.PartyOffered {
+		testkit.Get(other.Sales.Cancel(ctx, access.Program(), last.ID, booking.Cancellation{}))
+		if next = testkit.Get(other.Sales.Party(ctx, access.Program(), next.ID)); next.Status != booking.PartyOffered {
 			t.Errorf("the next party is %s", next.Status)
 		}
 		w.wantNoTrace()
@@ -253,7 +253,7 @@ func TestAnotherServerOffersNoSeatsToAnErasedParty(t *testing.T) {
 
 func TestADeliveryUnderWayStoresNothingOfWhatItRead(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		w.buy(w.matinee, "", patron, booking.Request{})
+		w.buy(w.Matinee, "", patron, booking.Request{})
 		w.showsEnd()
 		var once sync.Once
 		w.mail.before = func(notify.Notice) {
@@ -265,7 +265,7 @@ func TestADeliveryUnderWayStoresNothingOfWhatItRead(t *testing.T) {
 		}
 		w.Work()
 		w.wantNoTrace()
-		w.clock.Advance(time.Minute)
+		w.Clock.Advance(time.Minute)
 		w.Work()
 		if slices.Contains(w.cells()["jobs.receiver"], "email") {
 			t.Error("the delivery never ended")

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -17,22 +18,22 @@ const readable, ascii = "forgotten@bücher.example", "forgotten@xn--bcher-kva.ex
 func TestAnAddressIsOnePersonsInEitherSpelling(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
-		cinema := w.cinemaOf(w.evening)
-		w.buy(w.evening, names.GuestRef("a"), booking.Contact{Email: "\u202a" + readable + "\u202c"}, booking.Request{})
-		w.buy(w.evening, names.GuestRef("b"), booking.Contact{Email: ascii}, booking.Request{})
+		cinema := w.cinemaOf(w.Evening)
+		w.buy(w.Evening, names.GuestRef("a"), booking.Contact{Email: "\u202a" + readable + "\u202c"}, booking.Request{})
+		w.buy(w.Evening, names.GuestRef("b"), booking.Contact{Email: ascii}, booking.Request{})
 		w.Work()
 		for _, typed := range []string{readable, ascii} {
-			data := must(w.Privacy.Export(ctx, booking.Person{Email: typed}))
-			listed := must(w.Sales.Bookings(ctx, access.Program().For(booking.Member(typed)), 0, ""))
-			found := must(w.Till.Find(ctx, access.Program(), cinema, typed, cinema.BusinessDay(w.Now())))
+			data := testkit.Get(w.Privacy.Export(ctx, booking.Person{Email: typed}))
+			listed := testkit.Get(w.Sales.Bookings(ctx, access.Program().For(booking.Member(typed)), 0, ""))
+			found := testkit.Get(w.Till.Find(ctx, access.Program(), cinema, typed, cinema.BusinessDay(w.Now())))
 			if len(data.Bookings) != 2 || len(listed.Items) != 2 || len(found) != 2 || len(data.Accounts) != 1 || data.Accounts[0].Earned != 4000 {
 				t.Errorf("%s has %d bookings, %d found at the counter, and the data %+v", typed, len(listed.Items), len(found), data)
 			}
 		}
 
-		must(0, w.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: readable}))
+		w.Must(w.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: readable}))
 		w.Work()
-		if session := must(w.Customers.SignInByCode(ctx, "", ascii, w.mail.code)); session.Email != readable || session.Buyer != booking.Member(ascii) {
+		if session := testkit.Get(w.Customers.SignInByCode(ctx, "", ascii, w.mail.code)); session.Email != readable || session.Buyer != booking.Member(ascii) {
 			t.Errorf("the session is %+v", session)
 		}
 		w.showsEnd()
@@ -43,11 +44,11 @@ func TestAnAddressIsOnePersonsInEitherSpelling(t *testing.T) {
 
 func TestANumberIsFoundAsItIsTypedInTheCinemasCountry(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
-		ctx, cinema := t.Context(), w.cinemaOf(w.evening)
-		w.buy(w.evening, "", patron, booking.Request{})
+		ctx, cinema := t.Context(), w.cinemaOf(w.Evening)
+		w.buy(w.Evening, "", patron, booking.Request{})
 		for _, typed := range []string{"\u202a+91\u00a098765\u201143210\u202c", "098765/43210"} {
-			data := must(w.Privacy.Export(ctx, booking.Person{Phone: typed}))
-			found := must(w.Till.Find(ctx, access.Program(), cinema, typed, cinema.BusinessDay(w.Now())))
+			data := testkit.Get(w.Privacy.Export(ctx, booking.Person{Phone: typed}))
+			found := testkit.Get(w.Till.Find(ctx, access.Program(), cinema, typed, cinema.BusinessDay(w.Now())))
 			if len(data.Bookings) != 1 || len(found) != 1 {
 				t.Errorf("%+q finds %d bookings, and %d at the counter", typed, len(data.Bookings), len(found))
 			}
@@ -70,5 +71,5 @@ screen = [{ name = "1", plan = "A rrrr" }]`, "city,cinema,screen,movie,start\nBe
 }
 
 func (w *world) cinemaOf(show catalog.ID) *catalog.Cinema {
-	return must(showstore.New(w.Store).Show(w.t.Context(), show)).Cinema
+	return testkit.Get(showstore.New(w.Store).Show(w.Context(), show)).Cinema
 }

@@ -3,7 +3,6 @@ package privacy_test
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -13,13 +12,12 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/demo/pretend"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
-	"github.com/usher-cinema/usher/payment"
 )
 
 var (
@@ -57,64 +55,43 @@ func (b *bouncer) Send(_ context.Context, to string, m email.Message) error {
 
 type world struct {
 	*testapp.App
-	t                *testing.T
-	db               string
-	clock            *testapp.Clock
-	mail             *bouncer
-	provider         *pretend.Provider
-	evening, matinee catalog.ID
+	mail *bouncer
 }
 
 func each(t *testing.T, test func(*testing.T, *world)) {
 	testdb.Each(t, func(t *testing.T, db string) {
-		w := &world{t: t, db: db, clock: &testapp.Clock{}, mail: &bouncer{}, provider: pretend.New("https://pay.example.com/")}
-		w.App = testapp.Open(t, db, w.clock, app.Config{
-			Providers: map[string]payment.Provider{"pretend": w.provider}, Observers: map[string]notify.Observer{"email": w.mail},
-			ReturnURLs: []string{"https://app.example.com/paid"},
-		})
-		w.evening, w.matinee = w.Regal("loyalty = 10")
-		must(w.Programme.Apply(t.Context(), catalog.Changes{Coupons: []catalog.Coupon{{Code: "ONCE", Amount: 100, Currency: "INR", Uses: 9, UsesPerBuyer: 1}}}, false))
+		mail := &bouncer{}
+		config := app.Config{Observers: map[string]notify.Observer{"email": mail}, ReturnURLs: []string{"https://app.example.com/paid"}}
+		w := &world{testapp.Setup{Settings: "loyalty = 10", Online: true, Config: config}.Open(t, db), mail}
+		testkit.Get(w.Programme.Apply(t.Context(), catalog.Changes{Coupons: []catalog.Coupon{{Code: "ONCE", Amount: 100, Currency: "INR", Uses: 9, UsesPerBuyer: 1}}}, false))
 		test(t, w)
 	})
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func (w *world) hold(show catalog.ID, buyer string, c booking.Contact, r booking.Request) *booking.Booking {
 	r.Name, r.Email, r.Phone, r.Count, r.Class = &c.Name, &c.Email, &c.Phone, 1, "regular"
-	return must(w.Sales.Hold(w.t.Context(), access.Program().For(buyer), show, &r))
+	return testkit.Get(w.Sales.Hold(w.Context(), access.Program().For(buyer), show, &r))
 }
 
 // buy pays at the provider, with a return URL that names the buyer.
 func (w *world) buy(show catalog.ID, buyer string, c booking.Contact, r booking.Request) *booking.Booking {
-	b := w.hold(show, buyer, c, r)
-	started := must(w.Payments.Start(w.t.Context(), access.Program(), b.ID, booking.Checkout{ReturnURL: "https://app.example.com/paid?for=" + c.Phone}))
-	must(0, w.provider.Pay(path.Base(started.URL)))
-	if b = w.Payments.Refresh(w.t.Context(), started.Booking); b.Status != booking.Confirmed {
-		w.t.Fatalf("the booking is %s", b.Status)
-	}
-	return b
+	return w.PayOnline(w.hold(show, buyer, c, r), booking.Checkout{ReturnURL: "https://app.example.com/paid?for=" + c.Phone})
 }
 
-func (w *world) showsEnd() { w.clock.Advance(4 * 24 * time.Hour) }
+func (w *world) showsEnd() { w.Clock.Advance(4 * 24 * time.Hour) }
 
 func (w *world) erase(who booking.Person, want booking.Erasure) {
-	w.t.Helper()
-	if got, err := w.Privacy.Erase(w.t.Context(), who); got != want || err != nil {
-		w.t.Fatalf("erased %+v, %v; want %+v", got, err, want)
+	w.Helper()
+	if got, err := w.Privacy.Erase(w.Context(), who); got != want || err != nil {
+		w.Fatalf("erased %+v, %v; want %+v", got, err, want)
 	}
 }
 
 // cells gives every value of every table, in lower case, by "table.column". It asks the database what there is.
 func (w *world) cells() map[string][]string {
-	ctx, db := w.t.Context(), w.Store.DB()
+	ctx, db := w.Context(), w.Store.DB()
 	list := func(sql string) []string {
-		return must(sqldb.List(ctx, db, func(row sqldb.Row, text *string) error { return row.Scan(text) }, sql))
+		return testkit.Get(sqldb.List(ctx, db, func(row sqldb.Row, text *string) error { return row.Scan(text) }, sql))
 	}
 	columns := `SELECT table_name || '.' || column_name || '.' || data_type FROM information_schema.columns WHERE table_schema = current_schema()`
 	if db.Dialect().Name == "sqlite" {
@@ -146,9 +123,9 @@ func (w *world) traces() (columns []string) {
 }
 
 func (w *world) wantNoTrace() {
-	w.t.Helper()
+	w.Helper()
 	if left := w.traces(); left != nil {
-		w.t.Errorf("the patron is still in %v", left)
+		w.Errorf("the patron is still in %v", left)
 	}
 	w.Audit()
 }

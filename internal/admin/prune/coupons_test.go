@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/prune"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -17,18 +18,18 @@ func TestACouponsLimitCountsTheUsesFromBeforeItWasSet(t *testing.T) {
 		c := open(t, location, app.Config{})
 		limit := func(keys string) { c.Import("[[coupon]]\ncode = 'TEN'\npercent = 10\n"+keys, "") }
 		hold := func() (*booking.Booking, error) {
-			return c.Sales.Hold(t.Context(), trusted, c.show, &booking.Request{Count: 1, Coupon: new("TEN")})
+			return c.Sales.Hold(t.Context(), trusted, c.Evening, &booking.Request{Count: 1, Coupon: new("TEN")})
 		}
 		useLast := func() {
 			t.Helper()
-			c.report(get(hold()), booking.PaymentSuccess)
+			c.report(testkit.Get(hold()), booking.PaymentSuccess)
 			if _, err := hold(); !errors.Is(err, fault.CouponRefused) {
 				t.Fatalf("a use beyond the limit: %v", err)
 			}
 		}
 		limit("")
-		c.report(get(hold()), booking.PaymentSuccess)
-		c.report(get(hold()), booking.PaymentSuccess)
+		c.report(testkit.Get(hold()), booking.PaymentSuccess)
+		c.report(testkit.Get(hold()), booking.PaymentSuccess)
 		c.pruneAfter(0, "allowances", 0)
 		limit("uses = 3")
 		useLast()

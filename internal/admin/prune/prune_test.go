@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/prune"
 	"github.com/usher-cinema/usher/internal/app"
@@ -21,8 +21,8 @@ import (
 	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/internal/store/requeststore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
-	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/store/staffstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -37,42 +37,20 @@ var trusted = access.Program()
 // cinema is the Regal a month before its shows.
 type cinema struct {
 	*testapp.App
-	*testing.T
-	db    *testengine.DB
-	clock *testapp.Clock
-	show  catalog.ID
+	db *testengine.DB
 }
 
 func open(t *testing.T, location string, config app.Config) *cinema {
-	st, db := testengine.Open(t, location)
-	c := &cinema{T: t, db: db, clock: new(testapp.Clock)}
-	c.clock.Advance(-30 * day)
-	c.App = testapp.On(t, st, c.clock, config)
-	c.show, _ = c.Regal("")
-	return c
-}
-
-// get unwraps a result whose error would be the test's own fault.
-func get[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func (c *cinema) must(err error) {
-	c.Helper()
-	if err != nil {
-		c.Fatal(err)
-	}
+	clock := new(testapp.Clock)
+	clock.Advance(-30 * day)
+	a, db := testapp.OpenTapped(t, location, clock, config)
+	a.Regal("")
+	return &cinema{a, db}
 }
 
 func (c *cinema) hold(seats ...string) *booking.Booking {
-	return get(c.Sales.Hold(c.Context(), trusted, c.show, &booking.Request{Seats: seats}))
-}
-
-func (c *cinema) cancel(b *booking.Booking) *booking.Booking {
-	return get(c.Sales.Cancel(c.Context(), trusted, b.ID, booking.Cancellation{}))
+	c.Helper()
+	return c.HoldAt(c.Evening, booking.Request{Seats: seats})
 }
 
 func (c *cinema) report(b *booking.Booking, status booking.PaymentStatus) *booking.Booking {
@@ -83,13 +61,12 @@ func (c *cinema) report(b *booking.Booking, status booking.PaymentStatus) *booki
 // pruneAfter moves the clock, prunes, and checks the numbers of rows, given as pairs of a table and a count.
 func (c *cinema) pruneAfter(wait time.Duration, want ...any) {
 	c.Helper()
-	c.clock.Advance(wait)
-	c.must(errors.Join(c.Engine.ExpireHolds(c.Context()), c.Prune(c.Context())))
+	c.Clock.Advance(wait)
+	c.Must(errors.Join(c.Engine.ExpireHolds(c.Context()), c.Prune(c.Context())))
 	c.Audit()
-	for i := 0; i < len(want); i += 2 {
-		var rows int
-		if get(sqldb.Get(c.Context(), c.db.Real, []any{&rows}, fmt.Sprint("SELECT count(*) FROM ", want[i]))); rows != want[i+1] {
-			c.Errorf("%s has %d rows, want %d", want[i], rows, want[i+1])
+	for pair := range slices.Chunk(want, 2) {
+		if rows := c.Count(pair[0].(string)); rows != pair[1] {
+			c.Errorf("%s has %d rows, want %d", pair[0], rows, pair[1])
 		}
 	}
 }
@@ -104,8 +81,8 @@ func TestACouponsUsesAddUpBeforeAndAfterTheirShowsAreFolded(t *testing.T) {
 		c := open(t, location, app.Config{})
 		c.Import("[[coupon]]\ncode = \"TEN\"\npercent = 10\n", "")
 		use := func(want int64) {
-			c.report(get(c.Sales.Hold(t.Context(), trusted, c.show, &booking.Request{Count: 1, Coupon: new("TEN")})), booking.PaymentSuccess)
-			if got := get(allowancestore.New(c.Store).CouponUses(t.Context(), []string{"TEN"}))["TEN"]; got != want {
+			c.report(testkit.Get(c.Sales.Hold(t.Context(), trusted, c.Evening, &booking.Request{Count: 1, Coupon: new("TEN")})), booking.PaymentSuccess)
+			if got := testkit.Get(allowancestore.New(c.Store).CouponUses(t.Context(), []string{"TEN"}))["TEN"]; got != want {
 				t.Errorf("got %d uses, want %d", got, want)
 			}
 		}
@@ -122,19 +99,19 @@ func TestTrafficGoesAfterAWeekAndSalesStay(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		c := open(t, location, app.Config{})
 		c.Import("[[coupon]]\ncode = \"FREE\"\npercent = 100\n", "")
-		free := get(c.Sales.Hold(t.Context(), trusted, c.show, &booking.Request{Seats: []string{"B1"}, Coupon: new("FREE")}))
-		get(c.Payments.Start(t.Context(), trusted, free.ID, booking.Checkout{}))
+		free := testkit.Get(c.Sales.Hold(t.Context(), trusted, c.Evening, &booking.Request{Seats: []string{"B1"}, Coupon: new("FREE")}))
+		testkit.Get(c.Payments.Start(t.Context(), trusted, free.ID, booking.Checkout{}))
 		sold := c.report(c.hold("A1"), booking.PaymentSuccess)
-		kept := []*booking.Booking{sold, c.cancel(free), c.report(c.hold("A2"), booking.PaymentFailed), c.report(c.hold("A3"), booking.PaymentPending)}
+		kept := []*booking.Booking{sold, c.Cancel(free), c.report(c.hold("A2"), booking.PaymentFailed), c.report(c.hold("A3"), booking.PaymentPending)}
 		keyed := access.Program().WithKey("once")
-		released := c.cancel(get(c.Sales.Hold(t.Context(), keyed, c.show, &booking.Request{Count: 1})))
+		released := c.Cancel(testkit.Get(c.Sales.Hold(t.Context(), keyed, c.Evening, &booking.Request{Count: 1})))
 		c.hold("A4")
-		c.must(requeststore.New(c.Store).RecordKey(t.Context(), rules.Request{Key: rules.Key{1}}, c.Now()))
-		c.must(paymentstore.New(c.Store).AddNotice(t.Context(), "stripe", payment.Notice{ID: "evt_1"}, booking.EntryID{Booking: sold.ID, Number: 1}, c.Now()))
+		c.Must(requeststore.New(c.Store).RecordKey(t.Context(), rules.Request{Key: rules.Key{1}}, c.Now()))
+		c.Must(paymentstore.New(c.Store).AddNotice(t.Context(), "stripe", payment.Notice{ID: "evt_1"}, booking.EntryID{Booking: sold.ID, Number: 1}, c.Now()))
 
 		c.pruneAfter(time.Hour)
 		c.pruneAfter(prune.Retention-time.Hour, "bookings", 6, "requests", 1, "provider_notices", 1)
-		if again := get(c.Sales.Hold(t.Context(), keyed, c.show, &booking.Request{Count: 1})); again.ID != released.ID {
+		if again := testkit.Get(c.Sales.Hold(t.Context(), keyed, c.Evening, &booking.Request{Count: 1})); again.ID != released.ID {
 			t.Error("a key was forgotten within its week")
 		}
 		// The hold that lapsed is a week old, but not yet its end.
@@ -145,7 +122,7 @@ func TestTrafficGoesAfterAWeekAndSalesStay(t *testing.T) {
 				t.Errorf("booking %d is gone", i)
 			}
 		}
-		c.cancel(sold)
+		c.Cancel(sold)
 		c.hold("A1", "A4")
 		c.Audit()
 	})
@@ -165,19 +142,19 @@ func TestWhatIsUndeliveredStaysUntilItIsDelivered(t *testing.T) {
 		down := new(atomic.Bool)
 		c := open(t, location, app.Config{Observers: map[string]notify.Observer{"crm": observer{down}}})
 		down.Store(true)
-		undelivered := c.cancel(c.hold("A1"))
-		c.must(c.Sales.Block(t.Context(), trusted, c.show, []string{"C8"}, true))
+		undelivered := c.Cancel(c.hold("A1"))
+		c.Must(c.Sales.Block(t.Context(), trusted, c.Evening, []string{"C8"}, true))
 		c.Work()
 		down.Store(false)
-		delivered := c.cancel(c.hold("A2"))
+		delivered := c.Cancel(c.hold("A2"))
 		c.Work()
 
 		c.pruneAfter(20*day, "jobs", 3, "events", 2)
 		if !c.exists(undelivered) || c.exists(delivered) {
 			t.Error("the wrong hold is gone")
 		}
-		for _, failure := range get(c.Outbox.Failures(t.Context(), "given-up", "")).Items {
-			c.must(c.Outbox.Retry(t.Context(), failure.ID))
+		for _, failure := range testkit.Get(c.Outbox.Failures(t.Context(), "given-up", "")).Items {
+			c.Must(c.Outbox.Retry(t.Context(), failure.ID))
 		}
 		c.Work()
 		c.pruneAfter(0, "jobs", 0, "events", 0, "bookings", 0)
@@ -187,8 +164,8 @@ func TestWhatIsUndeliveredStaysUntilItIsDelivered(t *testing.T) {
 func TestAnObserverThatNobodyHasRunForTwoWeeksLosesItsJobs(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		c := open(t, location, app.Config{})
-		testapp.Open(t, location, c.clock, app.Config{Observers: map[string]notify.Observer{"removed": observer{}}})
-		c.cancel(c.hold("A1"))
+		testapp.Open(t, location, c.Clock, app.Config{Observers: map[string]notify.Observer{"removed": observer{}}})
+		c.Cancel(c.hold("A1"))
 		c.pruneAfter(14*day, "jobs", 2, "bookings", 1)
 		c.pruneAfter(time.Second, "jobs", 0, "bookings", 0, "installation WHERE subscriptions LIKE '%removed%'", 0)
 	})
@@ -198,13 +175,13 @@ func TestTheJobsOfServicesThatArePausedWaitForThem(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		c := open(t, location, app.Config{})
 		config := app.Config{Observers: map[string]notify.Observer{"paused": observer{}}}
-		testapp.Open(t, location, c.clock, config)
+		testapp.Open(t, location, c.Clock, config)
 		config.PublicURL = "https://moved.example.com"
-		moved := testapp.Open(t, location, c.clock, config)
-		c.cancel(c.hold("A1"))
-		c.clock.Advance(15 * day)
-		c.must(moved.Outbox.Subscribe(t.Context()))
-		c.cancel(c.hold("A2"))
+		moved := testapp.Open(t, location, c.Clock, config)
+		c.Cancel(c.hold("A1"))
+		c.Clock.Advance(15 * day)
+		c.Must(moved.Outbox.Subscribe(t.Context()))
+		c.Cancel(c.hold("A2"))
 		c.pruneAfter(0, "jobs", 4)
 	})
 }
@@ -213,23 +190,23 @@ func TestAStaleServerAndAStaleMapMissNothingThatWasPruned(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		down := new(atomic.Bool)
 		c := open(t, location, app.Config{Observers: map[string]notify.Observer{"crm": observer{down}}})
-		stale := testapp.Open(t, location, c.clock, app.Config{})
+		stale := testapp.Open(t, location, c.Clock, app.Config{})
 		earlier := c.report(c.hold("A1"), booking.PaymentSuccess)
 		c.Work()
 		// The last event that it knows is undelivered and so stays, which hides the gap that follows.
 		down.Store(true)
 		c.report(c.hold("A2"), booking.PaymentSuccess)
 		c.Work()
-		seen := get(stale.Sales.Seats(t.Context(), c.show)).Version
+		seen := testkit.Get(stale.Sales.Seats(t.Context(), c.Evening)).Version
 		down.Store(false)
-		c.cancel(earlier)
+		c.Cancel(earlier)
 		c.Work()
 		c.pruneAfter(8*day, fmt.Sprint("events WHERE number = ", seen), 1, fmt.Sprint("events WHERE number > ", seen), 0)
 
-		if got := get(stale.Sales.Seats(t.Context(), c.show)).Status[:2]; fmt.Sprint(got) != "[available booked]" {
+		if got := testkit.Get(stale.Sales.Seats(t.Context(), c.Evening)).Status[:2]; fmt.Sprint(got) != "[available booked]" {
 			t.Errorf("the stale server has the seats as %v", got)
 		}
-		resumed, fresh := get(c.Live.Watch(t.Context(), c.show, seen)), get(c.Live.Watch(t.Context(), c.show, 0))
+		resumed, fresh := testkit.Get(c.Live.Watch(t.Context(), c.Evening, seen)), testkit.Get(c.Live.Watch(t.Context(), c.Evening, 0))
 		if !bytes.Equal(resumed.First, fresh.First) {
 			t.Errorf("the stale map was sent %s", resumed.First)
 		}
@@ -240,11 +217,11 @@ func TestAnOfferGoesWithItsHoldAndAWaitlistAWeekAfterItsShow(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		c := open(t, location, app.Config{})
 		c.report(c.hold("B3"), booking.PaymentSuccess)
-		waiting := get(c.Sales.Join(t.Context(), trusted, c.show, booking.Wish{Count: 4, Class: "premium"}))
-		get(c.Sales.Join(t.Context(), trusted, c.show, booking.Wish{Count: 2}))
+		waiting := testkit.Get(c.Sales.Join(t.Context(), trusted, c.Evening, booking.Wish{Count: 4, Class: "premium"}))
+		testkit.Get(c.Sales.Join(t.Context(), trusted, c.Evening, booking.Wish{Count: 2}))
 		c.pruneAfter(day, "waitlist", 2, "bookings", 2)
 		c.pruneAfter(8*day, "waitlist", 1, "bookings", 1)
-		c.clock.Set(get(showstore.New(c.Store).Show(t.Context(), c.show)).Start)
+		c.Clock.Set(testkit.Get(showstore.New(c.Store).Show(t.Context(), c.Evening)).Start)
 		c.pruneAfter(prune.Retention, "waitlist", 1)
 		c.pruneAfter(time.Second, "waitlist", 0)
 		if _, err := c.Sales.Party(t.Context(), trusted, waiting.ID); !errors.Is(err, fault.NotFound) {
@@ -259,9 +236,9 @@ func TestMuchIsPrunedInSmallTransactionsAndNeverLookedAtAgain(t *testing.T) {
 		const holds = 210
 		for i := range holds {
 			if i%10 == 0 {
-				c.clock.Advance(time.Hour)
+				c.Clock.Advance(time.Hour)
 			}
-			get(c.Sales.Hold(t.Context(), trusted, c.show, &booking.Request{Count: 1}))
+			testkit.Get(c.Sales.Hold(t.Context(), trusted, c.Evening, &booking.Request{Count: 1}))
 		}
 		c.report(c.hold("B8"), booking.PaymentSuccess)
 		c.pruneAfter(time.Hour, "bookings", holds+1)
@@ -274,11 +251,11 @@ func TestMuchIsPrunedInSmallTransactionsAndNeverLookedAtAgain(t *testing.T) {
 				return proceed()
 			})
 			defer c.db.Tap(nil)
-			c.must(c.Prune(t.Context()))
+			c.Must(c.Prune(t.Context()))
 			return calls, commits
 		}
 		_, idle := round()
-		c.clock.Advance(8 * day)
+		c.Clock.Advance(8 * day)
 		if _, commits := round(); commits != idle+2 {
 			t.Errorf("pruning took %d commits, and %d with nothing to do", commits, idle)
 		}
@@ -296,7 +273,7 @@ func TestAnAllowanceGoesOnceItIsEmpty(t *testing.T) {
 		c := open(t, location, app.Config{})
 		c.Import("[[coupon]]\ncode = \"ONCE\"\npercent = 10\nuses_per_buyer = 1\n", "")
 		hold := func(email string) *booking.Booking {
-			return get(c.Sales.Hold(t.Context(), trusted, c.show, &booking.Request{Count: 1, Coupon: new("ONCE"), Email: &email}))
+			return testkit.Get(c.Sales.Hold(t.Context(), trusted, c.Evening, &booking.Request{Count: 1, Coupon: new("ONCE"), Email: &email}))
 		}
 		c.report(hold("buyer@example.com"), booking.PaymentSuccess)
 		hold("leaver@example.com")
@@ -308,10 +285,10 @@ func TestAnAllowanceGoesOnceItIsEmpty(t *testing.T) {
 func TestScansAndActivityArePrunedEachAtItsAge(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
 		c := open(t, location, app.Config{})
-		cinema := get(showstore.New(c.Store).Show(c.Context(), c.show)).Cinema.ID
+		cinema := testkit.Get(showstore.New(c.Store).Show(c.Context(), c.Evening)).Cinema.ID
 		record := func() {
-			c.must(doorstore.New(c.Store).AddScan(c.Context(), cinema, doorstore.ScanRecord{At: c.Now()}))
-			c.must(staffstore.New(c.Store).AddActivity(c.Context(), &staffstore.ActivityRecord{At: c.Now(), Action: "Sell"}))
+			c.Must(doorstore.New(c.Store).AddScan(c.Context(), cinema, doorstore.ScanRecord{At: c.Now()}))
+			c.Must(staffstore.New(c.Store).AddActivity(c.Context(), &staffstore.ActivityRecord{At: c.Now(), Action: "Sell"}))
 		}
 		record()
 		c.pruneAfter(179*day, "scans", 1, "activity", 1)

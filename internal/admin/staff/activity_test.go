@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestTheLogIsPagedAndKeptToTheReadersCinemas(t *testing.T) {
@@ -16,8 +17,8 @@ func TestTheLogIsPagedAndKeptToTheReadersCinemas(t *testing.T) {
 		ctx := t.Context()
 		chief, manager := w.hire("chief", staff.Owner), w.hire("manager", staff.Manager, w.north)
 		cashier, stranger := w.hire("cashier", staff.Cashier, w.north), w.hire("stranger", staff.Cashier, w.south)
-		w.clock.Advance(time.Hour)
-		from := w.clock.Now()
+		w.Clock.Advance(time.Hour)
+		from := w.Clock.Now()
 		deeds := []struct {
 			by     staff.Member
 			cinema catalog.ID
@@ -25,9 +26,9 @@ func TestTheLogIsPagedAndKeptToTheReadersCinemas(t *testing.T) {
 		const rounds = 20
 		for round := range rounds {
 			for i, deed := range deeds {
-				must(w.Staff.Log(ctx, deed.by, deed.cinema, fmt.Sprint(i, " in round ", round)))
+				testkit.Get(w.Staff.Log(ctx, deed.by, deed.cinema, fmt.Sprint(i, " in round ", round)))
 			}
-			w.clock.Advance(time.Minute)
+			w.Clock.Advance(time.Minute)
 		}
 
 		for _, c := range []struct {
@@ -44,8 +45,8 @@ func TestTheLogIsPagedAndKeptToTheReadersCinemas(t *testing.T) {
 		} {
 			var got, want []string
 			c.query.From = from
-			for latest, more := w.clock.Now(), true; more; more = c.query.Cursor != "" {
-				page := must(w.Staff.Activity(ctx, c.reader, c.query))
+			for latest, more := w.Clock.Now(), true; more; more = c.query.Cursor != "" {
+				page := testkit.Get(w.Staff.Activity(ctx, c.reader, c.query))
 				for _, entry := range page.Items {
 					if got = append(got, entry.Action); entry.At.After(latest) {
 						t.Errorf("%q is out of order", entry.Action)

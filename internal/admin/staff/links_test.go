@@ -9,25 +9,26 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestThreeFirstLinksMakeOneOwner(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
-		old := must(w.Staff.FirstLink(ctx))
-		w.clock.Advance(time.Hour)
+		old := testkit.Get(w.Staff.FirstLink(ctx))
+		w.Clock.Advance(time.Hour)
 		w.refused(fault.NotFound, second(w.use(old, password)))
 
-		links := []staff.Link{must(w.servers[0].FirstLink(ctx)), must(w.servers[1].FirstLink(ctx)), must(w.Staff.Recover(ctx, ""))}
+		links := []staff.Link{testkit.Get(w.servers[0].FirstLink(ctx)), testkit.Get(w.servers[1].FirstLink(ctx)), testkit.Get(w.Staff.Recover(ctx, ""))}
 		w.refused(fault.Invalid, second(w.use(links[0], "too short")))
 		outcomes := w.race(12, func(i int, s *staff.Service) error {
 			return second(s.UseLink(ctx, path.Base(links[i%3].URL), "The owner", staff.Credentials{Email: fmt.Sprint("owner", i), Password: password}))
 		})
-		members := must(w.Staff.List(ctx, access.AllCinemas()))
+		members := testkit.Get(w.Staff.List(ctx, access.AllCinemas()))
 		if outcomes[""] != 1 || outcomes[fault.NotFound] != 11 || len(members) != 1 || !members[0].IsChainOwner() {
 			t.Errorf("%v made %+v", outcomes, members)
 		}
-		if link := must(w.Staff.FirstLink(ctx)); link.URL != "" || w.count("staff_links") != 0 {
+		if link := testkit.Get(w.Staff.FirstLink(ctx)); link.URL != "" || w.Count("staff_links") != 0 {
 			t.Errorf("with an owner there are still links, such as %q", link.URL)
 		}
 	})
@@ -37,10 +38,10 @@ func TestALinkWorksOnceAndEndsEveryOtherWayIn(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
 		owner, door := w.hire("owner", staff.Owner), w.hire("door", staff.Door)
-		replaced, link := must(w.Staff.NewLink(ctx, owner, door.ID)), must(w.Staff.NewLink(ctx, owner, door.ID))
+		replaced, link := testkit.Get(w.Staff.NewLink(ctx, owner, door.ID)), testkit.Get(w.Staff.NewLink(ctx, owner, door.ID))
 		w.refused(fault.NotFound, second(w.use(replaced, password)))
 		w.refused(fault.Forbidden, second(w.Staff.NewLink(ctx, owner, owner.ID)))
-		before := must(w.signIn("door", password, "till"))
+		before := testkit.Get(w.signIn("door", password, "till"))
 
 		outcomes := w.race(6, func(_ int, s *staff.Service) error {
 			return second(s.UseLink(ctx, path.Base(link.URL), "", staff.Credentials{Password: "some other words"}))
@@ -50,7 +51,7 @@ func TestALinkWorksOnceAndEndsEveryOtherWayIn(t *testing.T) {
 		}
 		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, before.Token)))
 		w.refused(fault.Unauthorized, second(w.signIn("door", password, "till")))
-		must(w.signIn(" DOOR ", "some other words", "till"))
+		testkit.Get(w.signIn(" DOOR ", "some other words", "till"))
 	})
 }
 
@@ -58,19 +59,19 @@ func TestWhatHasExpiredIsRefusedAndThenPruned(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
 		owner := w.hire("owner", staff.Owner)
-		link := must(w.Staff.Invite(ctx, owner, staff.Member{Name: "The usher", Email: "door", Role: staff.Door}))
-		session := must(w.signIn("owner", password, "till"))
+		link := testkit.Get(w.Staff.Invite(ctx, owner, staff.Member{Name: "The usher", Email: "door", Role: staff.Door}))
+		session := testkit.Get(w.signIn("owner", password, "till"))
 		w.refused(fault.Unauthorized, second(w.signIn("owner", "wrong", "till")))
 		left := func() string {
 			if err := w.Staff.Prune(ctx); err != nil {
 				t.Fatal(err)
 			}
-			return fmt.Sprint(w.count("staff_sessions"), w.count("staff_links"), w.count("staff_tries"))
+			return fmt.Sprint(w.Count("staff_sessions"), w.Count("staff_links"), w.Count("staff_tries"))
 		}
 		if got := left(); got != "2 1 3" {
 			t.Errorf("at first there are %s", got)
 		}
-		w.clock.Advance(72 * time.Hour)
+		w.Clock.Advance(72 * time.Hour)
 		w.refused(fault.NotFound, second(w.use(link, password)))
 		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, session.Token)))
 		if got := left(); got != "0 0 0" {

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func at(m staff.Member, cinemas ...catalog.ID) staff.Member {
@@ -39,18 +40,18 @@ func TestALimitedOwnerNeverReachesBeyondTheirCinemas(t *testing.T) {
 			w.refused(fault.NotFound, second(replace(ctx, s, local, at(wider, w.north))))
 			w.refused(fault.NotFound, second(s.Disable(ctx, local, wider.ID, true)))
 		}
-		if listed := must(s.List(ctx, local.Access())); len(listed) != 2 {
+		if listed := testkit.Get(s.List(ctx, local.Access())); len(listed) != 2 {
 			t.Errorf("they see %+v", listed)
 		}
 		w.refused(fault.Forbidden, second(s.NewLink(ctx, cashier, local.ID)))
 
 		// A link that they kept is no way into a member who has since been widened, nor any once they are demoted.
-		kept, other := must(s.NewLink(ctx, local, cashier.ID)), must(s.Invite(ctx, local, at(newcomer, w.north)))
-		must(replace(ctx, s, chief, at(cashier)))
+		kept, other := testkit.Get(s.NewLink(ctx, local, cashier.ID)), testkit.Get(s.Invite(ctx, local, at(newcomer, w.north)))
+		testkit.Get(replace(ctx, s, chief, at(cashier)))
 		w.refused(fault.NotFound, second(w.use(kept, password)))
 		demoted := local
 		demoted.Role = staff.Door
-		must(replace(ctx, s, chief, demoted))
+		testkit.Get(replace(ctx, s, chief, demoted))
 		w.refused(fault.NotFound, second(w.use(other, password)))
 		w.refused(fault.Forbidden, second(s.NewLink(ctx, local, other.Member.ID)))
 	})
@@ -60,24 +61,24 @@ func TestAPasswordThatALimitedOwnerMayKnowGoesNoFurtherThanTheirCinemas(t *testi
 	each(t, func(t *testing.T, w *world) {
 		ctx, s := t.Context(), w.Staff
 		chief, local := w.hire("chief", staff.Owner), w.hire("local", staff.Owner, w.north)
-		invited := must(s.Invite(ctx, local, staff.Member{Name: "The newcomer", Email: "new", Role: staff.Door, Cinemas: local.Cinemas}))
-		must(w.use(invited, "the words that came first"))
-		session := must(s.ChangePassword(ctx, staff.Credentials{Email: "new", Password: "the words that came first"}, password))
+		invited := testkit.Get(s.Invite(ctx, local, staff.Member{Name: "The newcomer", Email: "new", Role: staff.Door, Cinemas: local.Cinemas}))
+		testkit.Get(w.use(invited, "the words that came first"))
+		session := testkit.Get(s.ChangePassword(ctx, staff.Credentials{Email: "new", Password: "the words that came first"}, password))
 		m := invited.Member
 		m.Role = staff.Manager
 		keeps := func(m staff.Member) {
 			t.Helper()
-			if link := must(replace(ctx, s, chief, m)); link.URL != "" {
+			if link := testkit.Get(replace(ctx, s, chief, m)); link.URL != "" {
 				t.Errorf("%s has a new link", m.Name)
 			}
-			must(w.signIn(m.Email, password, "till"))
+			testkit.Get(w.signIn(m.Email, password, "till"))
 		}
 		keeps(m)
 
-		link := must(replace(ctx, s, chief, at(m, w.north, w.south)))
+		link := testkit.Get(replace(ctx, s, chief, at(m, w.north, w.south)))
 		w.refused(fault.Unauthorized, second(s.Authenticate(ctx, session.Token)))
 		w.refused(fault.Unauthorized, second(w.signIn("new", password, "till")))
-		must(w.use(link, password))
+		testkit.Get(w.use(link, password))
 		keeps(at(m))
 		keeps(at(local))
 	})
@@ -105,7 +106,7 @@ func TestOneOwnerAlwaysStaysInCharge(t *testing.T) {
 		ctx, s := t.Context(), w.Staff
 		first := w.hire("first", staff.Owner)
 		w.hire("local", staff.Owner, w.north)
-		must(s.Invite(ctx, first, staff.Member{Name: "Invited", Email: "invited", Role: staff.Owner}))
+		testkit.Get(s.Invite(ctx, first, staff.Member{Name: "Invited", Email: "invited", Role: staff.Owner}))
 		w.refused(fault.Invalid, second(s.Disable(ctx, first, first.ID, true)))
 		w.refused(fault.Invalid, second(replace(ctx, s, first, at(first, w.north))))
 
@@ -120,9 +121,9 @@ func TestOneOwnerAlwaysStaysInCharge(t *testing.T) {
 			if outcomes[""] != 3 || outcomes[fault.Invalid] != 1 {
 				t.Fatalf("stepping down together gave %v", outcomes)
 			}
-			last := must(s.Recover(ctx, "")).Member
+			last := testkit.Get(s.Recover(ctx, "")).Member
 			for _, owner := range owners {
-				must(replace(ctx, s, last, owner))
+				testkit.Get(replace(ctx, s, last, owner))
 			}
 		}
 	})
@@ -132,13 +133,13 @@ func TestDisablingSignsOutForGood(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
 		owner, door := w.hire("owner", staff.Owner), w.hire("door", staff.Door)
-		session, link := must(w.signIn("door", password, "till")), must(w.Staff.NewLink(ctx, owner, door.ID))
-		must(w.Staff.Disable(ctx, owner, door.ID, true))
+		session, link := testkit.Get(w.signIn("door", password, "till")), testkit.Get(w.Staff.NewLink(ctx, owner, door.ID))
+		testkit.Get(w.Staff.Disable(ctx, owner, door.ID, true))
 		w.refused(fault.Unauthorized, second(w.signIn("door", password, "till")))
 		w.refused(fault.Invalid, second(w.Staff.NewLink(ctx, owner, door.ID)))
-		must(w.Staff.Disable(ctx, owner, door.ID, false))
+		testkit.Get(w.Staff.Disable(ctx, owner, door.ID, false))
 		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, session.Token)))
 		w.refused(fault.NotFound, second(w.use(link, password)))
-		must(w.signIn("door", password, "till"))
+		testkit.Get(w.signIn("door", password, "till"))
 	})
 }

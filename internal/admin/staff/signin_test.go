@@ -9,13 +9,14 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestAnswersDoNotTellWhichAccountsExist(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		owner := w.hire("owner", staff.Owner)
-		must(w.Staff.Disable(t.Context(), owner, w.hire("gone", staff.Door).ID, true))
-		must(w.Staff.Invite(t.Context(), owner, staff.Member{Name: "Invited", Email: "invited", Role: staff.Door}))
+		testkit.Get(w.Staff.Disable(t.Context(), owner, w.hire("gone", staff.Door).ID, true))
+		testkit.Get(w.Staff.Invite(t.Context(), owner, staff.Member{Name: "Invited", Email: "invited", Role: staff.Door}))
 		answers := func(email string) (all []string) {
 			for range 6 {
 				all = append(all, second(w.signIn(email, "", "network of "+email)).Error())
@@ -29,7 +30,7 @@ func TestAnswersDoNotTellWhichAccountsExist(t *testing.T) {
 			}
 		}
 		w.refused(fault.Unauthorized, second(w.signIn("\x00\xff", password, "elsewhere")))
-		if logged := w.count("activity WHERE action = 'Sign in' AND outcome LIKE 'Refused%'"); logged != 15 {
+		if logged := w.Count("activity WHERE action = 'Sign in' AND outcome LIKE 'Refused%'"); logged != 15 {
 			t.Errorf("%d failures are logged, want five for each real account", logged)
 		}
 	})
@@ -50,10 +51,10 @@ func TestWrongPasswordsAreCountedAcrossServersAndShutNoTillOut(t *testing.T) {
 			return err
 		}
 		for range 6 { // right passwords count for nothing
-			must(w.signIn("owner", password, "foyer"))
+			testkit.Get(w.signIn("owner", password, "foyer"))
 		}
-		must(0, atTill("owner"))
-		must(0, atTill("cashier"))
+		testkit.Get(0, atTill("owner"))
+		testkit.Get(0, atTill("cashier"))
 		checked := func(n int, guess func(int) (email, client string)) int {
 			return w.race(n, func(i int, s *staff.Service) error {
 				email, client := guess(i)
@@ -65,7 +66,7 @@ func TestWrongPasswordsAreCountedAcrossServersAndShutNoTillOut(t *testing.T) {
 			t.Errorf("one address had %d tries at one account", n)
 		}
 		w.refused(fault.RateLimited, second(w.signIn("owner", password, "foyer")))
-		must(w.signIn("owner", password, "home"))
+		testkit.Get(w.signIn("owner", password, "home"))
 		if n := checked(40, func(i int) (string, string) { return fmt.Sprint("member", i), "foyer" }); n != 25 {
 			t.Errorf("it had %d more at others", n)
 		}
@@ -73,12 +74,12 @@ func TestWrongPasswordsAreCountedAcrossServersAndShutNoTillOut(t *testing.T) {
 			t.Errorf("many addresses had %d tries at one account", n)
 		}
 		w.refused(fault.RateLimited, second(w.signIn("cashier", password, "home")))
-		must(0, atTill("owner"))
-		must(0, atTill("cashier"))
+		testkit.Get(0, atTill("owner"))
+		testkit.Get(0, atTill("cashier"))
 
-		w.clock.Advance(2 * time.Minute)
-		must(w.signIn("owner", password, "foyer"))
-		must(w.signIn("cashier", password, "home"))
+		w.Clock.Advance(2 * time.Minute)
+		testkit.Get(w.signIn("owner", password, "foyer"))
+		testkit.Get(w.signIn("cashier", password, "home"))
 
 		till.Password = "wrong"
 		for range 10 {
@@ -93,19 +94,19 @@ func TestChangingAPasswordNeedsTheOldOneAndEndsOtherSessions(t *testing.T) {
 		ctx := t.Context()
 		w.hire("a-long-user-name", staff.Door)
 		own := staff.Credentials{Email: "a-long-user-name", Password: password}
-		elsewhere := must(w.Staff.SignIn(ctx, own))
+		elsewhere := testkit.Get(w.Staff.SignIn(ctx, own))
 		for _, weak := range []string{"short", "A-long-user-name", "abababababababab", string(make([]byte, 201))} {
 			w.refused(fault.Invalid, second(w.Staff.ChangePassword(ctx, own, weak)))
 		}
 		w.refused(fault.Unauthorized, second(w.Staff.ChangePassword(ctx, staff.Credentials{Email: own.Email, Password: "wrong"}, "café au lait, please")))
-		must(w.Staff.Authenticate(ctx, elsewhere.Token))
+		testkit.Get(w.Staff.Authenticate(ctx, elsewhere.Token))
 
 		w.Staff.Cost.Passes++ // the old hash names its own cost
-		here := must(w.Staff.ChangePassword(ctx, own, "café au lait, please"))
-		must(w.Staff.Authenticate(ctx, here.Token))
+		here := testkit.Get(w.Staff.ChangePassword(ctx, own, "café au lait, please"))
+		testkit.Get(w.Staff.Authenticate(ctx, here.Token))
 		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, elsewhere.Token)))
-		must(w.signIn(own.Email, "cafe\u0301 au lait, please", "till"))
-		if w.count("staff WHERE password LIKE '$argon2id$v=19$m=8,t=2,p=1$%'") != 1 {
+		testkit.Get(w.signIn(own.Email, "cafe\u0301 au lait, please", "till"))
+		if w.Count("staff WHERE password LIKE '$argon2id$v=19$m=8,t=2,p=1$%'") != 1 {
 			t.Error("the password is not stored as argon2id")
 		}
 	})
@@ -116,12 +117,12 @@ func TestAnInternationalAddressSignsInInEitherSpelling(t *testing.T) {
 		spellings := []string{"ann@bücher.example", "\u200eAnn@XN--BCHER-KVA.example"}
 		ann := w.hire(spellings[0], staff.Owner)
 		for _, stored := range []string{"ann@bücher.example", "ann@xn--bcher-kva.example"} {
-			must(0, sqldb.Transact(t.Context(), w.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
+			testkit.Get(0, sqldb.Transact(t.Context(), w.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
 				return second(tx.Exec(t.Context(), "UPDATE staff SET email = $1", stored))
 			}))
 			for _, typed := range spellings {
-				must(w.signIn(typed, password, "home"))
-				must(w.Staff.Recover(t.Context(), typed))
+				testkit.Get(w.signIn(typed, password, "home"))
+				testkit.Get(w.Staff.Recover(t.Context(), typed))
 				w.refused(fault.Invalid, second(w.Staff.Invite(t.Context(), ann, staff.Member{Name: "Ann", Email: typed, Role: staff.Door})))
 			}
 		}

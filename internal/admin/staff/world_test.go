@@ -9,8 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
-	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -20,62 +19,44 @@ const password = "three unrelated words"
 // world is two servers on one database, with cheap passwords and two cinemas.
 type world struct {
 	*testapp.App
-	t            *testing.T
-	clock        *testapp.Clock
 	servers      [2]*staff.Service
 	north, south catalog.ID
 }
 
 func each(t *testing.T, test func(*testing.T, *world)) {
 	testdb.Each(t, func(t *testing.T, db string) {
-		w := &world{t: t, clock: &testapp.Clock{}}
-		w.App = testapp.Open(t, db, w.clock, app.Config{})
-		w.servers = [2]*staff.Service{w.Staff, must(staff.New(t.Context(), w.Store, w.clock.Now, w.PublicURL))}
-		for _, s := range w.servers {
-			s.Cost = staff.Cost{KiB: 8, Passes: 1}
-		}
+		w := &world{App: testapp.Setup{NoCinema: true}.Open(t, db)}
+		w.servers = [2]*staff.Service{w.Staff, w.Another().Staff}
 		const rest = "city = 'Pune'\ntimezone = 'Asia/Kolkata'\ncurrency = 'INR'\nprices = { regular = '200' }\n"
 		w.Import("[[cinema]]\nname = 'North'\n"+rest+"[[cinema]]\nname = 'South'\n"+rest, "")
-		cinemas := must(w.Programme.Cinemas(t.Context(), "", "")).Items
+		cinemas := testkit.Get(w.Programme.Cinemas(t.Context(), "", "")).Items
 		w.north, w.south = cinemas[0].ID, cinemas[1].ID
 		test(t, w)
 	})
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func second[T any](_ T, err error) error { return err }
 
 func (w *world) refused(code fault.Code, err error) {
-	w.t.Helper()
+	w.Helper()
 	if !errors.Is(err, code) {
-		w.t.Errorf("got %v, want %s", err, code)
+		w.Errorf("got %v, want %s", err, code)
 	}
 }
 
 // hire adds a member who has chosen the password.
 func (w *world) hire(name string, role staff.Role, cinemas ...catalog.ID) staff.Member {
-	must(w.Staff.Add(w.t.Context(), staff.Member{Name: name, Email: name, Role: role, Cinemas: cinemas}))
-	session := must(w.use(must(w.Staff.Recover(w.t.Context(), name)), password))
-	return must(w.Staff.Authenticate(w.t.Context(), session.Token))
+	testkit.Get(w.Staff.Add(w.Context(), staff.Member{Name: name, Email: name, Role: role, Cinemas: cinemas}))
+	session := testkit.Get(w.use(testkit.Get(w.Staff.Recover(w.Context(), name)), password))
+	return testkit.Get(w.Staff.Authenticate(w.Context(), session.Token))
 }
 
 func (w *world) use(link staff.Link, password string) (staff.Session, error) {
-	return w.Staff.UseLink(w.t.Context(), path.Base(link.URL), "The owner", staff.Credentials{Email: "owner@example.com", Password: password})
+	return w.Staff.UseLink(w.Context(), path.Base(link.URL), "The owner", staff.Credentials{Email: "owner@example.com", Password: password})
 }
 
 func (w *world) signIn(email, password, client string) (staff.Session, error) {
-	return w.Staff.SignIn(w.t.Context(), staff.Credentials{Email: email, Password: password, Client: client})
-}
-
-func (w *world) count(from string) (n int) {
-	must(sqldb.Get(w.t.Context(), w.Store.DB(), []any{&n}, "SELECT count(*) FROM "+from))
-	return n
+	return w.Staff.SignIn(w.Context(), staff.Credentials{Email: email, Password: password, Client: client})
 }
 
 // race makes n calls at once, at the servers in turn, and counts their outcomes.
@@ -89,7 +70,7 @@ func (w *world) race(n int, call func(i int, s *staff.Service) error) map[fault.
 	outcomes := map[fault.Code]int{}
 	for _, err := range errs {
 		if outcomes[fault.CodeOf(err)]++; err != nil && fault.CodeOf(err) == "" {
-			w.t.Error(err)
+			w.Error(err)
 		}
 	}
 	return outcomes

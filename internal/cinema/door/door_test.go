@@ -11,78 +11,52 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
-	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 // eveningStart is 19:00 in Pune.
 var eveningStart = time.Date(2031, time.January, 23, 13, 30, 0, 0, time.UTC)
 
-type foyer struct {
-	*testapp.App
-	t                        *testing.T
-	db                       string
-	clock                    *testapp.Clock
-	cinema, evening, matinee catalog.ID
-}
+type foyer struct{ *testapp.App }
 
 func inFoyer(t *testing.T, script func(foyer)) {
-	testdb.Each(t, func(t *testing.T, db string) {
-		f := foyer{t: t, db: db, clock: new(testapp.Clock)}
-		f.App = testapp.Open(t, db, f.clock, app.Config{})
-		f.evening, f.matinee = f.Regal("")
-		show, err := showstore.New(f.Store).Show(t.Context(), f.evening)
-		f.must(err)
-		f.cinema = show.Cinema.ID
-		script(f)
-		f.Audit()
-	})
-}
-
-func (f foyer) must(err error) {
-	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
+	testapp.Setup{}.Each(t, func(a *testapp.App) { script(foyer{a}) })
 }
 
 func (f foyer) buy(show catalog.ID, seats ...string) (booking.ID, []booking.Ticket) {
-	f.t.Helper()
-	b, err := f.Sales.Hold(f.t.Context(), access.Program(), show, &booking.Request{Seats: seats})
-	f.must(err)
-	b, err = f.Sales.Collect(f.t.Context(), access.Program(), b.ID, booking.Cash, b.Total)
-	f.must(err)
+	f.Helper()
+	b := f.HoldAt(show, booking.Request{Seats: seats})
+	b, err := f.Sales.Collect(f.Context(), access.Program(), b.ID, booking.Cash, b.Total)
+	f.Must(err)
 	return b.ID, f.Tickets.Tickets(b)
 }
 
 func (f foyer) scan(key string, scan booking.Scan, want booking.Verdict) booking.Entry {
-	f.t.Helper()
-	entry, err := f.Door.Scan(f.t.Context(), access.Program().WithKey(key), f.cinema, scan)
-	if f.must(err); entry.Verdict != want {
-		f.t.Errorf("got %+v, want %s", entry, want)
+	f.Helper()
+	entry, err := f.Door.Scan(f.Context(), access.Program().WithKey(key), f.Cinema, scan)
+	if f.Must(err); entry.Verdict != want {
+		f.Errorf("got %+v, want %s", entry, want)
 	}
 	return entry
 }
 
 func TestAPartyEntersOneByOneAndARetriedScanIsNoError(t *testing.T) {
 	inFoyer(t, func(f foyer) {
-		_, tickets := f.buy(f.evening, "A3", "A4", "A5", "A6")
-		f.clock.Set(eveningStart.Add(-10 * time.Minute))
+		_, tickets := f.buy(f.Evening, "A3", "A4", "A5", "A6")
+		f.Clock.Set(eveningStart.Add(-10 * time.Minute))
 		for n, ticket := range tickets {
 			scan := booking.Scan{Code: ticket.Code}
 			for range 2 {
 				if entry := f.scan(ticket.Seat, scan, booking.Admitted); entry.Seat != ticket.Seat || entry.Outside != 3-n {
-					f.t.Errorf("%s gives %+v", ticket.Seat, entry)
+					f.Errorf("%s gives %+v", ticket.Seat, entry)
 				}
 			}
-			f.clock.Advance(time.Minute)
+			f.Clock.Advance(time.Minute)
 		}
 		for range 2 {
 			if entry := f.scan("another", booking.Scan{Code: tickets[0].Code}, booking.AlreadyIn); !strings.Contains(entry.Reason, "6:50 pm") {
-				f.t.Errorf("the reason is %q", entry.Reason)
+				f.Errorf("the reason is %q", entry.Reason)
 			}
 		}
 	})
@@ -90,23 +64,23 @@ func TestAPartyEntersOneByOneAndARetriedScanIsNoError(t *testing.T) {
 
 func TestTwoDoorsOnTwoServersAdmitATicketOnce(t *testing.T) {
 	inFoyer(t, func(f foyer) {
-		_, tickets := f.buy(f.evening, "A1", "A2", "A3", "A4", "A5", "A6")
-		f.clock.Set(eveningStart)
-		servers := []*testapp.App{f.App, testapp.Open(f.t, f.db, f.clock, app.Config{})}
+		_, tickets := f.buy(f.Evening, "A1", "A2", "A3", "A4", "A5", "A6")
+		f.Clock.Set(eveningStart)
+		servers := []*testapp.App{f.App, f.Another()}
 		for _, ticket := range tickets {
 			var doors sync.WaitGroup
 			verdicts := make([]booking.Verdict, len(servers))
 			for n, server := range servers {
 				doors.Go(func() {
-					entry, err := server.Door.Scan(f.t.Context(), access.Program(), f.cinema, booking.Scan{Code: ticket.Code})
+					entry, err := server.Door.Scan(f.Context(), access.Program(), f.Cinema, booking.Scan{Code: ticket.Code})
 					if verdicts[n] = entry.Verdict; err != nil {
-						f.t.Error(err)
+						f.Error(err)
 					}
 				})
 			}
 			doors.Wait()
 			if slices.Sort(verdicts); !slices.Equal(verdicts, []booking.Verdict{booking.Admitted, booking.AlreadyIn}) {
-				f.t.Errorf("%s got %v", ticket.Seat, verdicts)
+				f.Errorf("%s got %v", ticket.Seat, verdicts)
 			}
 		}
 	})
@@ -114,10 +88,10 @@ func TestTwoDoorsOnTwoServersAdmitATicketOnce(t *testing.T) {
 
 func TestEachRefusalHasItsReasonAndIsLogged(t *testing.T) {
 	inFoyer(t, func(f foyer) {
-		id, tickets := f.buy(f.evening, "A1", "A2")
-		_, other := f.buy(f.matinee, "B1")
-		_, err := f.Sales.Cancel(f.t.Context(), access.Program(), id, booking.Cancellation{Seats: []string{"A2"}})
-		f.must(err)
+		id, tickets := f.buy(f.Evening, "A1", "A2")
+		_, other := f.buy(f.Matinee, "B1")
+		_, err := f.Sales.Cancel(f.Context(), access.Program(), id, booking.Cancellation{Seats: []string{"A2"}})
+		f.Must(err)
 		typed := strings.ToLower(tickets[0].ShortCode[:4] + "-" + tickets[0].ShortCode[4:] + " ")
 		steps := []struct {
 			early time.Duration
@@ -128,22 +102,22 @@ func TestEachRefusalHasItsReasonAndIsLogged(t *testing.T) {
 			{9 * time.Minute, booking.Scan{Code: "https://example.com/\x00junk"}, booking.NoTicket},
 			{8 * time.Minute, booking.Scan{Code: tickets[0].ShortCode[:2] + "333333"}, booking.NoTicket},
 			{7 * time.Minute, booking.Scan{Code: other[0].Code}, booking.ShowEnded},
-			{6 * time.Minute, booking.Scan{Code: tickets[0].Code, Show: f.matinee}, booking.WrongShow},
+			{6 * time.Minute, booking.Scan{Code: tickets[0].Code, Show: f.Matinee}, booking.WrongShow},
 			{5 * time.Minute, booking.Scan{Code: tickets[1].Code}, booking.TicketCancelled},
 			{4 * time.Minute, booking.Scan{Code: tickets[1].ShortCode}, booking.TicketCancelled},
-			{3 * time.Minute, booking.Scan{Code: typed, Show: f.evening}, booking.Admitted},
+			{3 * time.Minute, booking.Scan{Code: typed, Show: f.Evening}, booking.Admitted},
 		}
 		for _, step := range steps {
-			f.clock.Set(eveningStart.Add(-step.early))
+			f.Clock.Set(eveningStart.Add(-step.early))
 			f.scan("", step.scan, step.want)
 		}
-		logged, err := f.Door.Scans(f.t.Context(), f.cinema, eveningStart, 100)
-		if f.must(err); len(logged) != len(steps) {
-			f.t.Fatalf("the log has %+v", logged)
+		logged, err := f.Door.Scans(f.Context(), f.Cinema, eveningStart, 100)
+		if f.Must(err); len(logged) != len(steps) {
+			f.Fatalf("the log has %+v", logged)
 		}
 		for n, step := range steps {
 			if got := logged[len(steps)-1-n]; got.Verdict != step.want {
-				f.t.Errorf("step %d is logged as %+v", n, got)
+				f.Errorf("step %d is logged as %+v", n, got)
 			}
 		}
 	})
@@ -151,34 +125,34 @@ func TestEachRefusalHasItsReasonAndIsLogged(t *testing.T) {
 
 func TestAUsedTicketIsNotRefundedUntilItsAdmissionIsUndone(t *testing.T) {
 	inFoyer(t, func(f foyer) {
-		id, tickets := f.buy(f.evening, "A1")
-		scan := booking.Scan{Code: tickets[0].Code, Show: f.evening}
+		id, tickets := f.buy(f.Evening, "A1")
+		scan := booking.Scan{Code: tickets[0].Code, Show: f.Evening}
 		for range 2 {
 			f.scan("", scan, booking.Admitted)
-			if _, err := f.Sales.Cancel(f.t.Context(), access.Program(), id, booking.Cancellation{}); !errors.Is(err, fault.CancellationClosed) {
-				f.t.Errorf("cancelling gives %v", err)
+			if _, err := f.Sales.Cancel(f.Context(), access.Program(), id, booking.Cancellation{}); !errors.Is(err, fault.CancellationClosed) {
+				f.Errorf("cancelling gives %v", err)
 			}
-			_, err := f.Door.Undo(f.t.Context(), access.Program(), id, "a1")
-			f.must(err)
+			_, err := f.Door.Undo(f.Context(), access.Program(), id, "a1")
+			f.Must(err)
 		}
-		_, err := f.Sales.Cancel(f.t.Context(), access.Program(), id, booking.Cancellation{})
-		f.must(err)
+		_, err := f.Sales.Cancel(f.Context(), access.Program(), id, booking.Cancellation{})
+		f.Must(err)
 	})
 }
 
 func TestAnotherCinemasDoorAdmitsNobodyHere(t *testing.T) {
 	inFoyer(t, func(f foyer) {
-		_, tickets := f.buy(f.evening, "A1")
-		elsewhere, _, err := f.Programme.AddCinema(f.t.Context(), catalog.Venue{
+		_, tickets := f.buy(f.Evening, "A1")
+		elsewhere, _, err := f.Programme.AddCinema(f.Context(), catalog.Venue{
 			Name: "Plaza", City: "Pune", Timezone: "Asia/Kolkata", Currency: "INR", Policies: catalog.Policies{Prices: map[string]int64{"regular": 100}},
 		})
-		f.must(err)
-		theirs, scan := access.APIKey("local", access.Only(elsewhere)), booking.Scan{Code: tickets[0].Code, Show: f.evening}
-		if entry, err := f.Door.Scan(f.t.Context(), theirs, elsewhere, scan); err != nil || entry.Verdict != booking.WrongShow || entry.Seat != "" {
-			f.t.Errorf("their door says %+v, %v", entry, err)
+		f.Must(err)
+		theirs, scan := access.APIKey("local", access.Only(elsewhere)), booking.Scan{Code: tickets[0].Code, Show: f.Evening}
+		if entry, err := f.Door.Scan(f.Context(), theirs, elsewhere, scan); err != nil || entry.Verdict != booking.WrongShow || entry.Seat != "" {
+			f.Errorf("their door says %+v, %v", entry, err)
 		}
-		if _, err := f.Door.Scan(f.t.Context(), theirs, f.cinema, scan); !errors.Is(err, fault.Forbidden) {
-			f.t.Errorf("our door gives them %v", err)
+		if _, err := f.Door.Scan(f.Context(), theirs, f.Cinema, scan); !errors.Is(err, fault.Forbidden) {
+			f.Errorf("our door gives them %v", err)
 		}
 		f.scan("", scan, booking.Admitted)
 	})

@@ -25,21 +25,21 @@ func TestAScannerIsUnderstoodOnOtherKeyboardLayouts(t *testing.T) {
 		"Dvorak":                 swap(`B X C J D E E > F U G I H D I C J H K T L N N B O R P L Q " R P S O T Y U G V K W < X Q Y F Z :`),
 	}
 	inFoyer(t, func(f foyer) {
-		id, tickets := f.buy(f.evening, "A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8", "B1", "B2")
-		f.clock.Set(eveningStart)
-		cinema, err := showstore.New(f.Store).Cinema(f.t.Context(), f.cinema)
-		f.must(err)
+		id, tickets := f.buy(f.Evening, "A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8", "B1", "B2")
+		f.Clock.Set(eveningStart)
+		cinema, err := showstore.New(f.Store).Cinema(f.Context(), f.Cinema)
+		f.Must(err)
 		for name, layout := range layouts {
 			for line, ticket := range tickets {
 				for _, code := range []string{layout(ticket.Code), layout(ticket.ShortCode)} {
-					if found, err := f.Door.Identify(f.t.Context(), f.cinema, code, time.Time{}); err != nil || len(found) != 1 || found[0].Line != line {
-						f.t.Errorf("%s: %s is %v, %v", name, code, found, err)
+					if found, err := f.Door.Identify(f.Context(), f.Cinema, code, time.Time{}); err != nil || len(found) != 1 || found[0].Line != line {
+						f.Errorf("%s: %s is %v, %v", name, code, found, err)
 					}
 				}
 			}
-			found, err := f.Till.Find(f.t.Context(), access.Program(), cinema, layout(tickets[0].Code), cinema.BusinessDay(eveningStart))
+			found, err := f.Till.Find(f.Context(), access.Program(), cinema, layout(tickets[0].Code), cinema.BusinessDay(eveningStart))
 			if err != nil || len(found) != 1 || found[0].ID != id {
-				f.t.Errorf("%s: the counter finds %v, %v", name, found, err)
+				f.Errorf("%s: the counter finds %v, %v", name, found, err)
 			}
 		}
 		f.scan("", booking.Scan{Code: azerty(tickets[0].Code)}, booking.Admitted)

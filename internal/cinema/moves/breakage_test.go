@@ -7,10 +7,11 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
 )
 
 func (w *world) tryBreak(b booking.Breakage, preview bool) (booking.Reseating, error) {
-	result, err := w.office.Moves.SetOutOfUse(w.Context(), trusted, w.cinema, b, preview)
+	result, err := w.office.Moves.SetOutOfUse(w.Context(), trusted, w.Cinema, b, preview)
 	return result.Reseating, err
 }
 
@@ -18,16 +19,16 @@ func TestABrokenSeatIsOutOfUseAtEveryComingShowUntilItIsPutBack(t *testing.T) {
 	each(t, func(w *world) {
 		shows := w.Import("", header+"Pune,Regal,1,Past,2031-01-20 12:00,60,\nPune,Regal,1,Empty,2031-01-24 19:00,60,empty\nPune,Regal,Large,Other,2031-01-24 19:00,60,")
 		past, empty, elsewhere := shows[0], shows[1], shows[2]
-		watched := w.pay(w.holdAt(past, booking.Request{Seats: []string{"B1"}}))
-		hit, spared := w.buy("B1 B2"), w.buy("B4")
-		w.clock.Advance(3 * time.Hour)
+		watched := w.Confirm(w.HoldAt(past, booking.Request{Email: new(testapp.Email), Seats: []string{"B1"}}))
+		hit, spared := w.Buy("B1", "B2"), w.Buy("B4")
+		w.Clock.Advance(3 * time.Hour)
 
 		broken := booking.Breakage{Screen: "1", OutOfUse: []string{"b1"}}
 		preview, err := w.tryBreak(broken, true)
-		w.must(err)
-		w.equal("the shows, and the blocks as yet", []any{len(preview.Shows), w.seats(empty, booking.Blocked)}, "[2 ]")
+		w.Must(err)
+		w.Equal("the shows, and the blocks as yet", []any{len(preview.Shows), w.Seats(empty, booking.Blocked)}, "[2 ]")
 		_, err = w.tryBreak(broken, false)
-		w.must(err)
+		w.Must(err)
 		w.has(hit, "confirmed B2 B3")
 		w.has(spared, "confirmed B4")
 		w.has(watched, "confirmed B1")
@@ -35,49 +36,49 @@ func TestABrokenSeatIsOutOfUseAtEveryComingShowUntilItIsPutBack(t *testing.T) {
 
 		later := w.Import("", header+"Pune,Regal,1,Later,2031-01-25 19:00,60,")[0]
 		blocks := func() []string {
-			return []string{w.seats(w.show, booking.Blocked), w.seats(empty, booking.Blocked), w.seats(later, booking.Blocked), w.seats(elsewhere, booking.Blocked)}
+			return []string{w.Seats(w.Evening, booking.Blocked), w.Seats(empty, booking.Blocked), w.Seats(later, booking.Blocked), w.Seats(elsewhere, booking.Blocked)}
 		}
-		w.equal("the blocks", blocks(), "[B1 B1 B1 ]")
-		w.equal("the seats left at a new show", w.listing(later).SeatsAvailable, 15)
+		w.Equal("the blocks", blocks(), "[B1 B1 B1 ]")
+		w.Equal("the seats left at a new show", w.listing(later).SeatsAvailable, 15)
 		_, err = w.Sales.Hold(w.Context(), trusted, later, &booking.Request{Seats: []string{"B1"}})
-		w.refused(err, fault.SeatsTaken, "B1")
+		w.Refused(err, fault.SeatsTaken, "B1")
 		cashier := access.Staff(1, access.AllCinemas())
-		w.must(w.Sales.Block(w.Context(), cashier, later, []string{"B2"}, true))
+		w.Must(w.Sales.Block(w.Context(), cashier, later, []string{"B2"}, true))
 		_, err = w.Sales.Hold(w.Context(), cashier, later, &booking.Request{Seats: []string{"B1", "B2"}})
-		w.refused(err, fault.SeatsTaken, "out of use until a manager puts them back: B1")
-		w.refused(w.Sales.Block(w.Context(), cashier, later, []string{"B1"}, false), fault.SeatsTaken, "out of use")
-		w.must(w.Sales.Block(w.Context(), cashier, later, []string{"B2"}, false))
+		w.Refused(err, fault.SeatsTaken, "out of use until a manager puts them back: B1")
+		w.Refused(w.Sales.Block(w.Context(), cashier, later, []string{"B1"}, false), fault.SeatsTaken, "out of use")
+		w.Must(w.Sales.Block(w.Context(), cashier, later, []string{"B2"}, false))
 
 		// The seat is no sale, so it neither pins a show down nor follows it.
 		w.Import(venue("1", "B rrrrrr"), header+"Pune,Regal,Small,Empty,2031-01-24 18:00,60,empty")
-		w.equal("the new plan", []int{w.listing(later).SeatsAvailable, w.listing(later).SeatsTogether, w.listing(empty).SeatsAvailable}, "[5 5 5]")
+		w.Equal("the new plan", []int{w.listing(later).SeatsAvailable, w.listing(later).SeatsTogether, w.listing(empty).SeatsAvailable}, "[5 5 5]")
 		w.move(booking.Move{Screen: "Large"})
-		w.equal("the blocks", blocks(), "[  B1 ]")
+		w.Equal("the blocks", blocks(), "[  B1 ]")
 		w.move(booking.Move{Screen: "1"})
-		w.equal("the blocks", blocks(), "[B1  B1 ]")
+		w.Equal("the blocks", blocks(), "[B1  B1 ]")
 
 		_, err = w.tryBreak(booking.Breakage{Screen: "1", BackInUse: []string{"B1"}}, false)
-		w.must(err)
-		w.equal("the blocks", blocks(), "[   ]")
-		w.equal("the blocks at a new show", w.seats(w.Import("", header+"Pune,Regal,1,Last,2031-01-26 19:00,60,")[0], booking.Blocked), "")
+		w.Must(err)
+		w.Equal("the blocks", blocks(), "[   ]")
+		w.Equal("the blocks at a new show", w.Seats(w.Import("", header+"Pune,Regal,1,Last,2031-01-26 19:00,60,")[0], booking.Blocked), "")
 	})
 }
 
 func TestABreakageThatOneShowRefusesChangesNoOther(t *testing.T) {
 	each(t, func(w *world) {
 		full := w.Import("", header+"Pune,Regal,1,Full,2031-01-24 19:00,60,")[0]
-		w.pay(w.holdAt(full, booking.Request{Seats: []string{"A1"}}))
-		b, broken := w.buy("B1"), booking.Breakage{Screen: "1", OutOfUse: []string{"A1", "B1"}}
+		w.Confirm(w.HoldAt(full, booking.Request{Email: new(testapp.Email), Seats: []string{"A1"}}))
+		b, broken := w.Buy("B1"), booking.Breakage{Screen: "1", OutOfUse: []string{"A1", "B1"}}
 		preview, err := w.tryBreak(broken, true)
-		w.must(err)
+		w.Must(err)
 		broken.Preview = preview.Digest
 		_, err = w.tryBreak(broken, false)
-		w.refused(err, fault.DoesNotFit, "nothing was changed")
+		w.Refused(err, fault.DoesNotFit, "nothing was changed")
 		w.has(b, "confirmed B1")
-		screens, err := w.Moves.Screens(w.Context(), trusted, w.cinema, 0)
-		w.must(err)
-		w.equal("the seats out of use", screens[0].OutOfUse, "[]")
+		screens, err := w.Moves.Screens(w.Context(), trusted, w.Cinema, 0)
+		w.Must(err)
+		w.Equal("the seats out of use", screens[0].OutOfUse, "[]")
 		_, err = w.tryBreak(booking.Breakage{Screen: "1", BackInUse: []string{"Z9"}}, false)
-		w.refused(err, fault.UnknownSeat, "Z9")
+		w.Refused(err, fault.UnknownSeat, "Z9")
 	})
 }

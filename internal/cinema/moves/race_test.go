@@ -31,9 +31,9 @@ func TestMovesRacingWithSalesLoseNoTicketAndSellNoSeatTwice(t *testing.T) {
 					}
 				}()
 				for n := range 12 {
-					b, err := server.Sales.Hold(w.Context(), trusted, w.show, &booking.Request{Count: 1 + n%2})
+					b, err := server.Sales.Hold(w.Context(), trusted, w.Evening, &booking.Request{Count: 1 + n%2})
 					if err == nil {
-						b, err = server.Sales.Confirm(w.Context(), trusted, b.ID, paid(b))
+						b, err = server.Sales.Confirm(w.Context(), trusted, b.ID, testapp.Paid(b))
 					}
 					if err != nil {
 						w.Error(err)
@@ -61,13 +61,13 @@ func TestMovesRacingWithSalesLoseNoTicketAndSellNoSeatTwice(t *testing.T) {
 
 		seats := map[string]bool{}
 		for _, b := range sold {
-			now := w.get(b)
-			w.equal("the booking", []any{now.Status, len(now.Seats), now.Total}, []any{"confirmed", len(b.Seats), b.Total})
+			now := w.Reload(b)
+			w.Equal("the booking", []any{now.Status, len(now.Seats), now.Total}, []any{"confirmed", len(b.Seats), b.Total})
 			for _, seat := range now.Seats {
 				seats[seat] = true
 			}
 		}
-		w.equal("the seats sold, on the map and left", []int{len(seats), len(strings.Fields(w.seats(w.show, booking.Booked))), w.listing(w.show).SeatsAvailable}, "[72 72 48]")
+		w.Equal("the seats sold, on the map and left", []int{len(seats), len(strings.Fields(w.Seats(w.Evening, booking.Booked))), w.listing(w.Evening).SeatsAvailable}, "[72 72 48]")
 		if w.Logf("%d moves", moves); moves < 2 {
 			w.Error("there was no race")
 		}

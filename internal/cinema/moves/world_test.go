@@ -2,7 +2,6 @@ package moves_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/messages"
@@ -43,11 +41,8 @@ refunds = [{ before = "2h", percent = 50 }]
 
 // world is a cinema with a show at 19:00 on screen 1. Changes are made on one server, and sales on another.
 type world struct {
-	*testing.T
 	*testapp.App
-	office       *testapp.App
-	clock        *testapp.Clock
-	cinema, show catalog.ID
+	office *testapp.App
 
 	mu   sync.Mutex
 	told []string
@@ -55,12 +50,13 @@ type world struct {
 
 func each(t *testing.T, script func(*world)) {
 	testdb.Each(t, func(t *testing.T, db string) {
-		w := &world{T: t, clock: &testapp.Clock{}}
+		w := &world{}
 		config := app.Config{Observers: map[string]notify.Observer{"buyers": notify.ObserverFunc(w.hear)}}
-		w.App, w.office = testapp.Open(t, db, w.clock, config), testapp.Open(t, db, w.clock, config)
-		w.show = w.Import(venue("1", "A wc.rrrr/B rrrr.rr/C pppp", "Large", "K rrrrrrrr.cw/L rrrrrrrr/M pppppp", "Small", "X rrr.rr"),
+		w.App = testapp.Setup{NoCinema: true, Config: config}.Open(t, db)
+		w.office = w.Another()
+		w.Evening = w.Import(venue("1", "A wc.rrrr/B rrrr.rr/C pppp", "Large", "K rrrrrrrr.cw/L rrrrrrrr/M pppppp", "Small", "X rrr.rr"),
 			header+"Pune,Regal,1,Monsoon Café,2031-01-23 19:00,120,")[0]
-		w.cinema = w.listing(w.show).CinemaID
+		w.Cinema = w.listing(w.Evening).CinemaID
 		script(w)
 		w.Work()
 		w.Audit()
@@ -92,89 +88,29 @@ func (w *world) wasTold(phrases ...string) {
 	w.told = nil
 }
 
-func (w *world) must(err error) {
-	w.Helper()
-	if err != nil {
-		w.Fatal(err)
-	}
-}
-
-func (w *world) equal(what string, got, want any) {
-	w.Helper()
-	if fmt.Sprint(got) != fmt.Sprint(want) {
-		w.Fatalf("%s: got %v, want %v", what, got, want)
-	}
-}
-
 func (w *world) listing(show catalog.ID) catalog.Listing {
 	w.Helper()
 	l, err := w.Listing(w.Context(), show)
-	w.must(err)
+	w.Must(err)
 	return l
-}
-
-func (w *world) holdAt(show catalog.ID, r booking.Request) *booking.Booking {
-	w.Helper()
-	r.Email = new("buyer@example.com")
-	b, err := w.Sales.Hold(w.Context(), trusted, show, &r)
-	w.must(err)
-	return b
-}
-
-func (w *world) hold(seats string) *booking.Booking {
-	w.Helper()
-	return w.holdAt(w.show, booking.Request{Seats: strings.Fields(seats)})
-}
-
-func paid(b *booking.Booking) booking.Report {
-	return booking.Report{ID: b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total}
-}
-
-func (w *world) pay(b *booking.Booking) *booking.Booking {
-	w.Helper()
-	b, err := w.Sales.Confirm(w.Context(), trusted, b.ID, paid(b))
-	w.must(err)
-	return b
-}
-
-func (w *world) buy(seats string) *booking.Booking { w.Helper(); return w.pay(w.hold(seats)) }
-
-func (w *world) get(b *booking.Booking) *booking.Booking {
-	w.Helper()
-	b, _, err := w.Sales.Booking(w.Context(), trusted, b.ID)
-	w.must(err)
-	return b
 }
 
 // has checks a booking's status and seats, as in "confirmed A1 A2".
 func (w *world) has(b *booking.Booking, want string) {
 	w.Helper()
-	b = w.get(b)
-	w.equal("the booking", fmt.Sprint(b.Status, " ", strings.Join(b.Seats, " ")), want)
-}
-
-func (w *world) seats(show catalog.ID, status booking.SeatStatus) string {
-	w.Helper()
-	snapshot, err := w.Sales.Seats(w.Context(), show)
-	w.must(err)
-	var ids []string
-	for _, seat := range snapshot.Map().Seats {
-		if seat.Status == status {
-			ids = append(ids, seat.ID)
-		}
-	}
-	return strings.Join(ids, " ")
+	b = w.Reload(b)
+	w.Equal("the booking", fmt.Sprint(b.Status, " ", strings.Join(b.Seats, " ")), want)
 }
 
 func (w *world) preview(m booking.Move) booking.Reseating {
 	w.Helper()
-	result, err := w.office.Moves.Move(w.Context(), trusted, w.show, m, true)
-	w.must(err)
+	result, err := w.office.Moves.Move(w.Context(), trusted, w.Evening, m, true)
+	w.Must(err)
 	return result.Reseating
 }
 
 func (w *world) tryMove(m booking.Move) error {
-	_, err := w.office.Moves.Move(w.Context(), trusted, w.show, m, false)
+	_, err := w.office.Moves.Move(w.Context(), trusted, w.Evening, m, false)
 	return err
 }
 
@@ -182,27 +118,20 @@ func (w *world) tryMove(m booking.Move) error {
 func (w *world) move(m booking.Move) {
 	w.Helper()
 	m.Consent = booking.Consent{Preview: w.preview(m).Digest, CancelUnseated: true}
-	w.must(w.tryMove(m))
-}
-
-func (w *world) refused(err error, code fault.Code, phrase string) {
-	w.Helper()
-	if !errors.Is(err, code) || !strings.Contains(err.Error(), phrase) {
-		w.Fatalf("got %v, want %s with %q", err, code, phrase)
-	}
+	w.Must(w.tryMove(m))
 }
 
 func (w *world) quote(b *booking.Booking) int64 {
 	w.Helper()
 	quote, err := w.Sales.Quote(w.Context(), trusted, b.ID, booking.Cancellation{})
-	w.must(err)
+	w.Must(err)
 	return quote.Amount
 }
 
 // admit scans a booking's first ticket.
 func (w *world) admit(b *booking.Booking) booking.Entry {
 	w.Helper()
-	entry, err := w.Door.Scan(w.Context(), trusted, w.cinema, booking.Scan{Code: w.Tickets.Tickets(b)[0].Code, Show: w.show})
-	w.must(err)
+	entry, err := w.Door.Scan(w.Context(), trusted, w.Cinema, booking.Scan{Code: w.Tickets.Tickets(b)[0].Code, Show: w.Evening})
+	w.Must(err)
 	return entry
 }

@@ -3,6 +3,8 @@ package programme_test
 import (
 	"testing"
 	"time"
+
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestTheDayAndTheWeekAreComparedByValueAndDescribed(t *testing.T) {
@@ -13,9 +15,9 @@ func TestTheDayAndTheWeekAreComparedByValueAndDescribed(t *testing.T) {
 			return f.apply(venue(v)).String()
 		}
 		f.apply(venue(rio()))
-		f.contains(timed(5*time.Hour, time.Friday, 0), "Nothing changed.")
-		f.contains(timed(0, time.Sunday, 20*time.Minute), `Rio: adverts from "0s" to "20m", day_start from "05:00" to "00:00", week_start from "fri" to "sun"`)
-		f.contains(timed(0, time.Sunday, 20*time.Minute), "Nothing changed.")
-		f.contains(f.apply(venue(rio())).String(), `day_start from "00:00" to "05:00"`)
+		testkit.Contains(f, timed(5*time.Hour, time.Friday, 0), "Nothing changed.")
+		testkit.Contains(f, timed(0, time.Sunday, 20*time.Minute), `Rio: adverts from "0s" to "20m", day_start from "05:00" to "00:00", week_start from "fri" to "sun"`)
+		testkit.Contains(f, timed(0, time.Sunday, 20*time.Minute), "Nothing changed.")
+		testkit.Contains(f, f.apply(venue(rio())).String(), `day_start from "00:00" to "05:00"`)
 	})
 }

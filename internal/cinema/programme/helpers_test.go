@@ -2,39 +2,32 @@ package programme_test
 
 import (
 	"errors"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
-	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
 // fixture is a service on an empty database, with a clock that stands at the start of 2031 until it is set.
 type fixture struct {
-	*testing.T
+	*testapp.App
 	*programme.Service
-	store *store.Store
-	now   time.Time
 }
 
 func each(t *testing.T, test func(*fixture)) {
 	t.Helper()
-	testdb.Each(t, func(t *testing.T, location string) {
-		st, err := store.Open(t.Context(), location)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer st.Close()
-		f := &fixture{T: t, store: st, now: time.Date(2031, 1, 1, 0, 0, 0, 0, time.UTC)}
-		f.Service = programme.New(st, func() time.Time { return f.now })
-		test(f)
-	})
+	testdb.Each(t, func(t *testing.T, location string) { test(newFixture(testapp.Setup{NoCinema: true}.Open(t, location))) })
+}
+
+func newFixture(a *testapp.App) *fixture {
+	a.Clock.Set(time.Date(2031, 1, 1, 0, 0, 0, 0, time.UTC))
+	return &fixture{a, a.Programme}
 }
 
 // rio has two screens, of 6 and of 3 seats.
@@ -64,17 +57,10 @@ func venue(v catalog.Venue, screenings ...catalog.Screening) catalog.Changes {
 	return catalog.Changes{Venues: []catalog.Venue{v}, Screenings: screenings}
 }
 
-func (f *fixture) must(err error) {
-	f.Helper()
-	if err != nil {
-		f.Fatal(err)
-	}
-}
-
 func (f *fixture) apply(changes catalog.Changes) catalog.Report {
 	f.Helper()
 	report, err := f.Apply(f.Context(), changes, false)
-	f.must(err)
+	f.Must(err)
 	return report
 }
 
@@ -87,30 +73,14 @@ func (f *fixture) refuse(changes catalog.Changes, want ...string) {
 		f.Fatalf("got %v\nwant %q", err, want)
 	}
 	for i, problem := range problems {
-		f.contains(problem.String(), want[i])
+		testkit.Contains(f, problem.String(), want[i])
 	}
-}
-
-func (f *fixture) contains(text string, parts ...string) {
-	f.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			f.Errorf("%q is not in:\n%s", part, text)
-		}
-	}
-}
-
-func (f *fixture) show(id catalog.ID) *catalog.Show {
-	f.Helper()
-	show, err := showstore.New(f.store).Show(f.Context(), id)
-	f.must(err)
-	return show
 }
 
 func (f *fixture) number(sql string, args ...any) (n int64) {
 	f.Helper()
-	_, err := sqldb.Get(f.Context(), f.store.DB(), []any{&n}, sql, args...)
-	f.must(err)
+	_, err := sqldb.Get(f.Context(), f.Store.DB(), []any{&n}, sql, args...)
+	f.Must(err)
 	return n
 }
 
@@ -124,33 +94,25 @@ func (f *fixture) wantRevisions(ids []catalog.ID, want ...int64) {
 	}
 }
 
-func (f *fixture) exec(sql string, args ...any) {
-	f.Helper()
-	f.must(sqldb.Transact(f.Context(), f.store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(f.Context(), sql, args...)
-		return err
-	}))
-}
-
 // book leaves what a sale of so many seats would. With none, it is a hold that has lapsed.
 func (f *fixture) book(id catalog.ID, seats int64) {
 	f.Helper()
-	f.exec("UPDATE show_heads SET taken = $2, together = together - $2 WHERE show_id = $1", int64(id), seats)
-	f.exec(`INSERT INTO bookings (contact, show_id, number, status, buyer, account, created_at, expires_at, total, details, held_event, request)
+	f.Exec("UPDATE show_heads SET taken = $2, together = together - $2 WHERE show_id = $1", int64(id), seats)
+	f.Exec(`INSERT INTO bookings (contact, show_id, number, status, buyer, account, created_at, expires_at, total, details, held_event, request)
 		VALUES ('', $1, 1, 'pending', '', '', 1, 1, 0, '{}', 0, '')`, int64(id))
 }
 
 func (f *fixture) cancel(id catalog.ID) {
 	f.Helper()
-	f.exec("UPDATE show_heads SET cancelled_at = 1 WHERE show_id = $1", int64(id))
+	f.Exec("UPDATE show_heads SET cancelled_at = 1 WHERE show_id = $1", int64(id))
 }
 
 // beginSale takes a seat in a transaction that it leaves open.
 func (f *fixture) beginSale(id catalog.ID) sqldb.Tx {
 	f.Helper()
-	sale, err := f.store.DB().Begin(f.Context(), sqldb.Write)
-	f.must(err)
+	sale, err := f.Store.DB().Begin(f.Context(), sqldb.Write)
+	f.Must(err)
 	_, err = sale.Exec(f.Context(), "UPDATE show_heads SET taken = 1 WHERE show_id = $1", int64(id))
-	f.must(err)
+	f.Must(err)
 	return sale
 }

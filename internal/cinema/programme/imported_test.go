@@ -9,13 +9,14 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 // wantShows checks the coming shows, each written as its screen, start and movie.
 func (f *fixture) wantShows(want ...string) {
 	f.Helper()
 	found, err := f.Search(f.Context(), catalog.Query{})
-	f.must(err)
+	f.Must(err)
 	var got []string
 	for _, s := range found.Items {
 		got = append(got, s.Screen+" "+s.StartsAt.Format("01-02 15:04 ")+s.Movie)
@@ -30,8 +31,8 @@ func TestATimeBesideADateIsOnThatBusinessDay(t *testing.T) {
 		f.apply(venue(rio()))
 		const apart = "city,cinema,screen,movie,date,time\nLondon,Rio,1,A,2031-01-24,00:30\nLondon,Rio,1,B,2031-01-24,05:00\nLondon,Rio,1,C,2031-01-24,26:30"
 		f.imports(apart)
-		f.contains(f.imports(apart).String(), "Nothing changed.")
-		f.contains(f.imports(sixColumns+"\nLondon,Rio,2,D,2031-01-24 00:30,90").String(), "in the night after Thursday 23 January")
+		testkit.Contains(f, f.imports(apart).String(), "Nothing changed.")
+		testkit.Contains(f, f.imports(sixColumns+"\nLondon,Rio,2,D,2031-01-24 00:30,90").String(), "in the night after Thursday 23 January")
 		f.wantShows("2 01-24 00:30 D", "1 01-24 05:00 B", "1 01-25 00:30 A", "1 01-25 02:30 C")
 		f.refusesFile("city,cinema,screen,movie,date,time\nLondon,Rio,2,D,2031-01-24,00:30", `may be a new time for "D" (Rio, screen 2, 2031-01-24 00:30)`)
 	})
@@ -50,7 +51,7 @@ func TestAPriceWithoutAClassIsForTheOnlyOneThatIsLeft(t *testing.T) {
 			{"Price", "2", "", nil},
 		} {
 			id := f.imports(sixColumns + "," + c.columns + "\nLondon,Rio," + c.screen + ",Film " + c.screen + ",2031-01-24 18:00,90," + c.cells).ShowIDs[0]
-			if got := f.show(id).Prices; !maps.Equal(got, c.want) {
+			if got := f.App.Show(id).Prices; !maps.Equal(got, c.want) {
 				f.Errorf("%s: got %v", c.columns, got)
 			}
 		}
@@ -71,17 +72,17 @@ func TestAFilmOfUnknownLengthKeepsItsScreenForAnHourAndAHalf(t *testing.T) {
 func TestAShowWhoseTimeHasPassedTodayIsNotAdded(t *testing.T) {
 	each(t, func(f *fixture) {
 		f.apply(venue(rio()))
-		f.now = time.Date(2031, 1, 23, 15, 0, 0, 0, time.UTC)
+		f.Clock.Set(time.Date(2031, 1, 23, 15, 0, 0, 0, time.UTC))
 		series := programme.Series{Screen: "1", Movie: "A", Start: "2031-01-23 14:00", Details: catalog.Details{Minutes: 90}}
 		if _, err := f.AddShows(f.Context(), f.onlyCinema().ID, programme.Adding{}, series); err == nil {
 			f.Fatal("a show was added in the past")
 		} else {
-			f.contains(err.Error(), "14:00 on Thursday 23 January 2031 has passed")
+			testkit.Contains(f, err.Error(), "14:00 on Thursday 23 January 2031 has passed")
 		}
 		series.Repeat = &programme.Repeat{Until: "2031-01-24"}
 		added, err := f.AddShows(f.Context(), f.onlyCinema().ID, programme.Adding{}, series)
-		f.must(err)
-		f.contains(added.String(), "Shows:   1 added", "is left out, since that time has passed")
+		f.Must(err)
+		testkit.Contains(f, added.String(), "Shows:   1 added", "is left out, since that time has passed")
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestATitleThatDiffersOnlyByMarksIsTheSameFilmOrIsRefused(t *testing.T) {
@@ -32,12 +33,12 @@ func TestATitleThatDiffersOnlyByMarksIsTheSameFilmOrIsRefused(t *testing.T) {
 			{"1.5", "15", 90, another},
 		} {
 			day := fmt.Sprintf("02-%02d 18:00", i+1)
-			first, typed := f.show(f.apply(shows(at("1", day, c.stored))).ShowIDs[0]), at("2", day, c.typed)
+			first, typed := f.App.Show(f.apply(shows(at("1", day, c.stored))).ShowIDs[0]), at("2", day, c.typed)
 			typed.Minutes = c.minutes
 			got := refused
 			if report, err := f.Apply(f.Context(), shows(typed), false); err != nil {
-				f.contains(err.Error(), c.stored, "may or may not be")
-			} else if f.show(report.ShowIDs[0]).Movie == first.Movie {
+				testkit.Contains(f, err.Error(), c.stored, "may or may not be")
+			} else if f.App.Show(report.ShowIDs[0]).Movie == first.Movie {
 				got = same
 			} else {
 				got = another
@@ -54,15 +55,15 @@ func TestTwoSpellingsInOneImportMakeOneFilm(t *testing.T) {
 		changes := venue(rio(), at("1", "01-23 18:00", "Monsoon Cafe"), at("2", "01-23 18:00", "Monsoon Café"))
 		changes.Releases = release("MONSOON CAFE", "2031-01-09 18:00", nil).Releases
 		report := f.apply(changes)
-		f.contains(report.String(), "Movies:  1 added, 0 updated, 0 unchanged")
+		testkit.Contains(f, report.String(), "Movies:  1 added, 0 updated, 0 unchanged")
 		for _, id := range report.ShowIDs {
-			f.contains(f.show(id).Movie.Title, "Monsoon Café")
+			testkit.Contains(f, f.App.Show(id).Movie.Title, "Monsoon Café")
 			f.wantOpening(id, "2031-01-09T18:00:00Z", false)
 		}
-		f.contains(f.apply(changes).String(), "Nothing changed.")
+		testkit.Contains(f, f.apply(changes).String(), "Nothing changed.")
 
 		_, _, err := f.AddMovie(f.Context(), catalog.Release{Title: "Monsoon Cafe"})
-		f.contains(fmt.Sprint(err), `much like "Monsoon Café"`)
+		testkit.Contains(f, fmt.Sprint(err), `much like "Monsoon Café"`)
 	})
 }
 
@@ -72,10 +73,10 @@ func TestACinemaOrAScreenWithoutItsAccentsIsNotAddedAgain(t *testing.T) {
 			return strings.NewReplacer("'Rio'", cinema, "'London'", city).Replace(rioFile) + "screen = [{ name = " + screen + ", plan = 'A rr' }]"
 		}
 		f.imports(file("'Río'", "'Malmö'", "'Salón'"))
-		f.contains(f.imports(file("'Ri\u0301o'", "'Malmo\u0308'", "'Salo\u0301n'")).String(), "Nothing changed.")
+		testkit.Contains(f, f.imports(file("'Ri\u0301o'", "'Malmo\u0308'", "'Salo\u0301n'")).String(), "Nothing changed.")
 		f.refusesFile(file("'Rio'", "'Malmö'", "'Salón'"), `much like "Río" in "Malmö"`)
 		f.refusesFile(file("'Río'", "'Malmo'", "'Salón'"), `much like "Río" in "Malmö"`)
 		f.refusesFile(file("'Río'", "'Malmö'", "'Salon'"), `much like "Salón"`)
-		f.contains(f.imports(file("'Río'", "'Malmö'", "'Salon', plan = 'A r' }, { name = 'Salón'")).String(), "Screens: 1 added")
+		testkit.Contains(f, f.imports(file("'Río'", "'Malmö'", "'Salon', plan = 'A r' }, { name = 'Salón'")).String(), "Screens: 1 added")
 	})
 }

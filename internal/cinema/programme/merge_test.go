@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 const wholeFile = rioFile + `tax = 20
@@ -30,7 +31,7 @@ const duneRow = sixColumns + "\nLondon,Rio,1,Dune,2031-01-23 18:00,90"
 func (f *fixture) screens() []catalogstore.ScreenSetup {
 	f.Helper()
 	screens, err := f.ScreenSetups(f.Context(), f.onlyCinema().ID)
-	f.must(err)
+	f.Must(err)
 	return screens
 }
 
@@ -42,7 +43,7 @@ func (f *fixture) screenID(name string) catalog.ID {
 func (f *fixture) editScreen(name string, to catalog.Screen) {
 	f.Helper()
 	_, _, err := f.SaveScreen(f.Context(), f.onlyCinema().ID, programme.ScreenChange{ID: f.screenID(name), Screen: to})
-	f.must(err)
+	f.Must(err)
 }
 
 func (f *fixture) movieID(title string) catalog.ID {
@@ -58,13 +59,13 @@ func (f *fixture) editMovie(title string, edit func(*catalog.Release)) error {
 func (f *fixture) editCoupon(code string, edit func(*catalog.Coupon)) {
 	f.Helper()
 	_, err := f.EditCoupon(f.Context(), code, func(c *catalog.Coupon) error { edit(c); return nil })
-	f.must(err)
+	f.Must(err)
 }
 
 func (f *fixture) coupon(code string) catalog.Coupon {
 	f.Helper()
 	coupon, err := f.Coupon(f.Context(), code)
-	f.must(err)
+	f.Must(err)
 	return coupon
 }
 
@@ -73,9 +74,9 @@ func (f *fixture) editEverything() {
 	f.Helper()
 	f.inOffice(func(v *catalog.Venue) { v.Name, v.Prices["regular"], v.Tax = "RIO", 1000, 0 })
 	f.editScreen("2", catalog.Screen{Plan: "A rrrrr"})
-	f.must(f.RemoveScreen(f.Context(), f.onlyCinema().ID, f.screenID("Attic")))
-	f.must(f.editMovie("Dune", func(r *catalog.Release) { r.OnSale, r.WaitingRoom = "2031-01-20 10:00", new(true) }))
-	f.must(f.DeleteCoupon(f.Context(), "FREE"))
+	f.Must(f.RemoveScreen(f.Context(), f.onlyCinema().ID, f.screenID("Attic")))
+	f.Must(f.editMovie("Dune", func(r *catalog.Release) { r.OnSale, r.WaitingRoom = "2031-01-20 10:00", new(true) }))
+	f.Must(f.DeleteCoupon(f.Context(), "FREE"))
 	f.editCoupon("HALF", func(c *catalog.Coupon) { c.Uses = 1 })
 }
 
@@ -101,7 +102,7 @@ func TestAnImportAppliesOnlyWhatHasChangedInTheFile(t *testing.T) {
 	each(t, func(f *fixture) {
 		show := f.imports(wholeFile, duneRow).ShowIDs[0]
 		f.editEverything()
-		f.contains(f.imports(wholeFile, duneRow).String(), "Nothing changed.", "prices.regular, tax", "coupon FREE was removed", "screen Attic was removed")
+		testkit.Contains(f, f.imports(wholeFile, duneRow).String(), "Nothing changed.", "prices.regular, tax", "coupon FREE was removed", "screen Attic was removed")
 		f.wantEdits(show)
 
 		f.imports(strings.NewReplacer("premium = 12", "premium = 13", "percent = 50", "percent = 40", "rrrr.pp", "rrrr.ppp").Replace(wholeFile))
@@ -139,7 +140,7 @@ func TestAnAmountNeverPassesIntoAnotherCurrency(t *testing.T) {
 		f.imports(rioFile + fiver)
 		f.inOffice(func(v *catalog.Venue) { v.Currency = "JPY" })
 		f.editCoupon("FIVER", func(c *catalog.Coupon) { c.Currency = "JPY" })
-		f.contains(f.imports(rioFile+fiver).String(), "Nothing changed.")
+		testkit.Contains(f, f.imports(rioFile+fiver).String(), "Nothing changed.")
 		f.refusesFile(rioFile+"fee = { amount = 1 }", "fee is in GBP here")
 		f.refusesFile(strings.Replace(fiver, "5", "6", 1), "conflict")
 	})
@@ -150,15 +151,15 @@ func TestAFormerNameAddsNoSecondScreenOrFilm(t *testing.T) {
 		show := f.imports(wholeFile, duneRow).ShowIDs[0]
 		f.editScreen("1", catalog.Screen{Name: "Stalls"})
 		f.editScreen("Stalls", catalog.Screen{Name: "Main"})
-		f.must(f.editMovie("Dune", func(r *catalog.Release) { r.Title = "Dune (1984)" }))
-		f.contains(f.imports(wholeFile, duneRow).String(), "Nothing changed.", `"1" is now called "Main"`, `"Dune" is taken for "Dune (1984)"`)
+		f.Must(f.editMovie("Dune", func(r *catalog.Release) { r.Title = "Dune (1984)" }))
+		testkit.Contains(f, f.imports(wholeFile, duneRow).String(), "Nothing changed.", `"1" is now called "Main"`, `"Dune" is taken for "Dune (1984)"`)
 
 		later := f.imports(strings.Replace(duneRow, "01-23", "01-24", 1)).ShowIDs[0]
-		if s := f.show(later); s.Screen != "Main" || s.Movie != f.show(show).Movie || len(f.screens()) != 3 {
+		if s := f.App.Show(later); s.Screen != "Main" || s.Movie != f.App.Show(show).Movie || len(f.screens()) != 3 {
 			f.Errorf("got %+v", s)
 		}
 		f.imports("[[coupon]]\ncode = 'SAND'\npercent = 5\nmovies = ['Dune']")
-		f.contains(strings.Join(f.coupon("SAND").Movies, "|"), "Dune (1984)")
+		testkit.Contains(f, strings.Join(f.coupon("SAND").Movies, "|"), "Dune (1984)")
 		f.refusesFile(sixColumns+"\nLondon,Rio,1,Dune,2031-01-25 18:00,155", `"Dune" may or may not be "Dune (1984)"`)
 
 		f.imports(strings.Replace(wholeFile, "screen = [", "screen = [{ name = 'Main', plan = 'A rrrr.pp' }, ", 1))
@@ -176,8 +177,8 @@ func TestTheOperatorSettlesConflictsOnceAndNothingElse(t *testing.T) {
 				f.editEverything()
 				files := []importer.File{{Name: "rio.toml", Data: []byte(conflicting)}}
 				_, err := importer.Upload(f.Context(), f.Service, importer.Options{OnConflict: answer}, false, files)
-				f.must(err)
-				f.contains(f.imports(conflicting).String(), "Nothing changed.")
+				f.Must(err)
+				testkit.Contains(f, f.imports(conflicting).String(), "Nothing changed.")
 				if answer == catalog.KeepEdits {
 					f.wantEdits(show)
 					return
@@ -194,12 +195,12 @@ func TestTheOperatorSettlesConflictsOnceAndNothingElse(t *testing.T) {
 func TestChangesThatAreNoImportHoldAndOutlastAnUnchangedFile(t *testing.T) {
 	each(t, func(f *fixture) {
 		f.imports(wholeFile)
-		f.must(f.DeleteCoupon(f.Context(), "FREE"))
+		f.Must(f.DeleteCoupon(f.Context(), "FREE"))
 		f.inOffice(func(v *catalog.Venue) { v.Prices["regular"], v.Loyalty = 1000, 5 })
 		changes := venue(rio())
 		changes.Coupons = []catalog.Coupon{{Code: "FREE", Percent: 100}, {Code: "HALF", Percent: 50, Uses: 1}}
 		f.apply(changes)
-		f.contains(f.imports(wholeFile).String(), "Nothing changed.")
+		testkit.Contains(f, f.imports(wholeFile).String(), "Nothing changed.")
 		if c := f.onlyCinema(); c.Prices["regular"] != 950 || c.Tax != 0 || c.Loyalty != 5 || f.coupon("FREE").Percent != 100 || f.coupon("HALF").Uses != 1 {
 			f.Errorf("the cinema is %+v", c)
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 const editedRows = sixColumns + `,id,price_regular,rating
@@ -16,7 +17,7 @@ London,Rio,1,Deleted,2031-01-23 21:00,90,,,`
 // move leaves a show as a move in the office would.
 func (f *fixture) move(id catalog.ID, hours int64) {
 	f.Helper()
-	f.exec("UPDATE shows SET starts_at = starts_at + $2 WHERE id = $1", int64(id), hours*3600_000_000)
+	f.Exec("UPDATE shows SET starts_at = starts_at + $2 WHERE id = $1", int64(id), hours*3600_000_000)
 }
 
 func TestAProgrammeUndoesNoEditOfAShow(t *testing.T) {
@@ -27,17 +28,17 @@ func TestAProgrammeUndoesNoEditOfAShow(t *testing.T) {
 			s.Prices, s.Minutes = map[string]int64{"regular": 2000}, 95
 			return nil
 		})
-		f.must(err)
+		f.Must(err)
 		f.move(ids[1], 24)
 		f.move(ids[2], 24*30)
-		f.must(f.DeleteShow(f.Context(), ids[3]))
-		f.contains(f.imports(editedRows).String(), "Nothing changed.", "minutes, prices.regular", "21:00) was removed")
+		f.Must(f.DeleteShow(f.Context(), ids[3]))
+		testkit.Contains(f, f.imports(editedRows).String(), "Nothing changed.", "minutes, prices.regular", "21:00) was removed")
 
 		rated := strings.NewReplacer("12:00,90,,,", "12:00,90,,,15", "15:00,90,,,", "15:00,90,,,15", "n,,", "n,,15").Replace(editedRows)
-		f.contains(f.imports(rated).String(), "Shows:   0 added, 3 updated")
-		f.contains(f.imports(rated).String(), "Nothing changed.")
+		testkit.Contains(f, f.imports(rated).String(), "Shows:   0 added, 3 updated")
+		testkit.Contains(f, f.imports(rated).String(), "Nothing changed.")
 		f.wantShows("1 01-23 12:00 Priced", "1 01-24 15:00 Moved", "1 02-22 18:00 Named")
-		if s := f.show(ids[0]); s.Prices["regular"] != 2000 || s.Minutes != 95 || s.Rating != "15" {
+		if s := f.App.Show(ids[0]); s.Prices["regular"] != 2000 || s.Minutes != 95 || s.Rating != "15" {
 			f.Errorf("got %+v", s.Details)
 		}
 		f.refusesFile(strings.Replace(rated, "12:00,90,,,", "12:00,90,,30,", 1), "1.csv:2: a conflict", `"regular £20.00" to "regular £30.00"`)
@@ -46,7 +47,7 @@ func TestAProgrammeUndoesNoEditOfAShow(t *testing.T) {
 		// The file catches up with the move, and the office puts the deleted show on again.
 		again := f.apply(shows(at("1", "01-23 21:00", "Deleted"))).ShowIDs[0]
 		report := f.imports(strings.NewReplacer("01-23 15:00", "01-24 15:00", "21:00,90", "21:00,91").Replace(rated))
-		if report.Shows.Added != 0 || report.ShowIDs[1] != ids[1] || f.show(again).Minutes != 91 {
+		if report.Shows.Added != 0 || report.ShowIDs[1] != ids[1] || f.App.Show(again).Minutes != 91 {
 			f.Errorf("got %s", report)
 		}
 	})

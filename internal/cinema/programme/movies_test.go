@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func release(title, onSale string, room *bool) catalog.Changes {
@@ -19,9 +20,9 @@ func opening(onSale string, room *bool, s catalog.Screening) catalog.Screening {
 // wantOpening checks what both sales and searches are told.
 func (f *fixture) wantOpening(id catalog.ID, start string, room bool) {
 	f.Helper()
-	show := f.show(id)
+	show := f.App.Show(id)
 	listing, err := f.Listing(f.Context(), id)
-	f.must(err)
+	f.Must(err)
 	got := ""
 	if !show.SalesStart.IsZero() {
 		got = show.SalesStart.Format(time.RFC3339)
@@ -35,7 +36,7 @@ func TestAMoviesOpeningCoversItsShowsPresentAndFutureOnEachCinemasClock(t *testi
 	each(t, func(f *fixture) {
 		ids := f.apply(venue(rio(), at("1", "01-23 18:00", "Dune"), at("2", "01-23 18:00", "Heat"))).ShowIDs
 		report := f.apply(release("dune", "2031-01-09 18:00", new(true)))
-		f.contains(report.String(), "0 added, 1 updated, 0 unchanged", `"Dune": on_sale from none to "2031-01-09 18:00", waiting_room from none to "true"`)
+		testkit.Contains(f, report.String(), "0 added, 1 updated, 0 unchanged", `"Dune": on_sale from none to "2031-01-09 18:00", waiting_room from none to "true"`)
 		f.wantOpening(ids[0], "2031-01-09T18:00:00Z", true)
 		f.wantOpening(ids[1], "", false)
 		f.wantRevisions(ids, 2, 1)
@@ -44,7 +45,7 @@ func TestAMoviesOpeningCoversItsShowsPresentAndFutureOnEachCinemasClock(t *testi
 		abroad.City, abroad.Timezone, later.City = "Pune", "Asia/Kolkata", "Pune"
 		f.wantOpening(f.apply(venue(abroad, later)).ShowIDs[0], "2031-01-09T18:00:00+05:30", true)
 
-		f.contains(f.apply(release("Dune", "2031-01-09 18:00", new(true))).String(), "Nothing changed")
+		testkit.Contains(f, f.apply(release("Dune", "2031-01-09 18:00", new(true))).String(), "Nothing changed")
 		f.wantRevisions(ids, 2, 1)
 		f.apply(release("Dune", "", nil))
 		f.wantOpening(ids[0], "", false)
@@ -54,13 +55,13 @@ func TestAMoviesOpeningCoversItsShowsPresentAndFutureOnEachCinemasClock(t *testi
 
 func TestAShowsOwnOpeningGoesBeforeItsMovies(t *testing.T) {
 	each(t, func(f *fixture) {
-		f.contains(f.apply(release("Dune", "2031-01-09 18:00", new(true))).String(), `"Dune" has no shows yet`)
+		testkit.Contains(f, f.apply(release("Dune", "2031-01-09 18:00", new(true))).String(), `"Dune" has no shows yet`)
 		preview := at("1", "01-08 18:00", "Dune")
 		ids := f.apply(venue(rio(), opening("2031-01-02 09:00", nil, preview), opening("", new(false), at("1", "01-23 18:00", "Dune")))).ShowIDs
 		f.wantOpening(ids[0], "2031-01-02T09:00:00Z", true)
 		f.wantOpening(ids[1], "2031-01-09T18:00:00Z", false)
 
-		f.contains(f.apply(shows(opening("2031-01-03 09:00", nil, preview))).String(), `on_sale from "2031-01-02 09:00" to "2031-01-03 09:00"`)
+		testkit.Contains(f, f.apply(shows(opening("2031-01-03 09:00", nil, preview))).String(), `on_sale from "2031-01-02 09:00" to "2031-01-03 09:00"`)
 		f.wantOpening(ids[0], "2031-01-03T09:00:00Z", true)
 		f.wantRevisions(ids, 2, 1)
 	})

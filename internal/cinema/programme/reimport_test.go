@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 const (
@@ -32,20 +33,20 @@ func (f *fixture) upload(texts ...string) (catalog.Report, error) {
 func (f *fixture) imports(texts ...string) catalog.Report {
 	f.Helper()
 	report, err := f.upload(texts...)
-	f.must(err)
+	f.Must(err)
 	return report
 }
 
 func (f *fixture) refusesFile(text string, parts ...string) {
 	f.Helper()
 	_, err := f.upload(text)
-	f.contains(fmt.Sprint(err), parts...)
+	testkit.Contains(f, fmt.Sprint(err), parts...)
 }
 
 func (f *fixture) onlyCinema() *catalog.Cinema {
 	f.Helper()
 	all, err := f.AllCinemas(f.Context())
-	if f.must(err); len(all) != 1 {
+	if f.Must(err); len(all) != 1 {
 		f.Fatalf("there are %d cinemas", len(all))
 	}
 	return all[0]
@@ -54,7 +55,7 @@ func (f *fixture) onlyCinema() *catalog.Cinema {
 func (f *fixture) inOffice(edit func(*catalog.Venue)) {
 	f.Helper()
 	_, err := f.EditCinema(f.Context(), f.onlyCinema().ID, func(v *catalog.Venue) error { edit(v); return nil })
-	f.must(err)
+	f.Must(err)
 }
 
 func (f *fixture) wantChanges(report catalog.Report, want string) {
@@ -70,7 +71,7 @@ func TestAnAbsentColumnKeepsADetailAndAnEmptyCellClearsIt(t *testing.T) {
 		const full = sixColumns + ",id,rating,language,format,tags,on_sale,waiting_room,price_regular,price_premium" + row + ",a,15,French,70mm,gala,2031-01-10 09:00,yes,30,40"
 		f.apply(venue(rio()))
 		f.imports(full)
-		f.contains(f.imports(sixColumns+row).String(), "Nothing changed.")
+		testkit.Contains(f, f.imports(sixColumns+row).String(), "Nothing changed.")
 		if report := f.imports("city,cinema,screen,movie,start\nLondon,Rio,1,Gala,2031-01-23 18:00"); len(report.Changes)+len(report.Notes) > 0 {
 			f.Errorf("without minutes: %s", report)
 		}
@@ -102,17 +103,17 @@ func TestAVenueFileLeavesTheOfficesTermsAndEndsItsOwn(t *testing.T) {
 		f.inOffice(func(v *catalog.Venue) { v.Fee.Amount = 50 })
 		report := f.imports(rioFile + "loyalty = 5")
 		f.wantChanges(report, "surcharges")
-		f.contains(report.String(), "through the API: fee, locale, max_hold, payments, prices.box, prices.regular, refunds, tax")
+		testkit.Contains(f, report.String(), "through the API: fee, locale, max_hold, payments, prices.box, prices.regular, refunds, tax")
 		if c := f.onlyCinema(); c.Tax != 20 || len(c.Refunds)+len(c.Surcharges) > 0 || c.Prices["box"] != 3000 || c.Prices["regular"] != 1000 {
 			f.Errorf("stored %+v", c)
 		}
-		f.contains(f.imports(rioFile+"loyalty = 5").String(), "Nothing changed.")
+		testkit.Contains(f, f.imports(rioFile+"loyalty = 5").String(), "Nothing changed.")
 		f.refusesFile(rioFile+"hold = '30m'", "max_hold must be at least", "set in the office")
 		f.refusesFile(strings.Replace(rioFile, "GBP", "JPY", 1), "fee was set in GBP", "prices.box was set in GBP")
 
 		// A term that is spelt out as nothing counts as given, and one that is given just as it is becomes the file's.
 		f.refusesFile(rioFile+"loyalty = 5\ntax = 0", "a conflict", `tax from "20" to none`)
-		f.contains(f.imports(rioFile+"loyalty = 5\npayments = ['counter']").String(), "Nothing changed.")
+		testkit.Contains(f, f.imports(rioFile+"loyalty = 5\npayments = ['counter']").String(), "Nothing changed.")
 		f.wantChanges(f.imports(rioFile), `loyalty from "5" to none, payments`)
 
 		misspelt := rio()
@@ -126,15 +127,15 @@ func TestAnImportNamesTheShowsThatItSeemsToReplace(t *testing.T) {
 		ids := f.apply(venue(rio(), at("1", "01-23 10:00", "A"), at("1", "01-23 12:00", "A"), at("1", "01-23 14:00", "Not In The File"),
 			at("1", "01-23 16:00", "A"), at("1", "01-23 18:00", "A"), at("1", "01-24 18:00", "A"), at("2", "01-23 18:00", "A"))).ShowIDs
 		f.cancel(ids[1])
-		f.now = time.Date(2031, 1, 23, 11, 0, 0, 0, time.UTC)
+		f.Clock.Set(time.Date(2031, 1, 23, 11, 0, 0, 0, time.UTC))
 		report := f.apply(shows(at("1", "01-23 16:00", "A"), at("1", "01-23 20:00", "A")))
 		if report.Shows.Added != 1 || len(report.Notes) != 1 {
 			f.Fatalf("got %s", report)
 		}
-		f.contains(report.Notes[0], `"A" (Rio, screen 1, 2031-01-23 18:00), which is not in this import and stays on sale`, "delete or cancel it")
+		testkit.Contains(f, report.Notes[0], `"A" (Rio, screen 1, 2031-01-23 18:00), which is not in this import and stays on sale`, "delete or cancel it")
 
 		edited, err := f.EditShow(f.Context(), ids[3], func(s *catalog.Screening) error { s.Minutes = 80; return nil })
-		if f.must(err); len(edited.Notes) > 0 {
+		if f.Must(err); len(edited.Notes) > 0 {
 			f.Errorf("an edit notes %q", edited.Notes)
 		}
 	})
@@ -145,19 +146,20 @@ func TestAnExportedShowIsKnownByItsIDWhereverItMoves(t *testing.T) {
 		ids := f.apply(venue(rio(), at("1", "01-24 18:00", "A"), at("1", "01-24 20:00", "B"))).ShowIDs
 		first := time.Date(2031, 1, 24, 0, 0, 0, 0, time.UTC)
 		week, err := f.Week(f.Context(), f.onlyCinema().ID, first)
-		f.must(err)
+		f.Must(err)
 		exported := week.Screenings(first)
-		f.contains(f.apply(shows(exported...)).String(), "Nothing changed.")
+		testkit.Contains(f, f.apply(shows(exported...)).String(), "Nothing changed.")
 		f.wantRevisions(ids, 1, 1)
 
 		exported[0].Start = "2031-06-01 15:00"
 		f.wantChanges(f.apply(shows(exported[0])), `start from "2031-01-24 18:00" to "2031-06-01 15:00"`)
-		f.must(f.DeleteShow(f.Context(), ids[1]))
-		f.contains(f.apply(shows(exported...)).String(), "Shows:   1 added, 0 updated, 1 unchanged")
-		f.contains(f.apply(shows(exported...)).String(), "Nothing changed.")
+		f.Must(f.DeleteShow(f.Context(), ids[1]))
+		testkit.Contains(f, f.apply(shows(exported...)).String(), "Shows:   1 added, 0 updated, 1 unchanged")
+		testkit.Contains(f, f.apply(shows(exported...)).String(), "Nothing changed.")
 
-		f.now, exported[0].Start = time.Date(2031, 6, 2, 0, 0, 0, 0, time.UTC), "2031-06-08 15:00"
-		f.contains(f.apply(shows(exported[0])).String(), "Shows:   1 added, 0 updated")
+		f.Clock.Set(time.Date(2031, 6, 2, 0, 0, 0, 0, time.UTC))
+		exported[0].Start = "2031-06-08 15:00"
+		testkit.Contains(f, f.apply(shows(exported[0])).String(), "Shows:   1 added, 0 updated")
 	})
 }
 
@@ -173,7 +175,7 @@ func TestAFileWithACinemasFormerNameIsRefused(t *testing.T) {
 
 		f.Service = f.Within(access.AllCinemas())
 		_, _, err := f.AddCinema(f.Context(), rio())
-		f.must(err)
-		f.contains(f.apply(venue(rio())).String(), "Screens: 2 added")
+		f.Must(err)
+		testkit.Contains(f, f.apply(venue(rio())).String(), "Screens: 2 added")
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestANewTimeWithoutAnIDStopsAnImportUntilTheOperatorChooses(t *testing.T) {
@@ -23,24 +24,24 @@ func TestANewTimeWithoutAnIDStopsAnImportUntilTheOperatorChooses(t *testing.T) {
 			{"1,A,2031-01-24 15:00", "1,A,2031-01-23 12:00", "1,B,2031-01-24 18:00"},
 		} {
 			got := fmt.Sprint(upload("", rows...))
-			f.contains(got, `may be a new time for "A" (Rio, screen 1, 2031-01-23 18:00)`, "--replace", "--add")
+			testkit.Contains(f, got, `may be a new time for "A" (Rio, screen 1, 2031-01-23 18:00)`, "--replace", "--add")
 			if !strings.HasPrefix(got, "a.csv:2: ") {
 				f.Errorf("there is more than the question: %s", got)
 			}
 		}
-		f.contains(fmt.Sprint(upload("both", "1,A,2031-01-23 20:00")), "must be replace or add")
+		testkit.Contains(f, fmt.Sprint(upload("both", "1,A,2031-01-23 20:00")), "must be replace or add")
 		f.wantShows("1 01-23 12:00 A", "1 01-23 18:00 A", "1 01-24 18:00 B")
 
-		f.must(upload(catalog.ReplaceTimes, "1,A,2031-01-23 18:15"))
-		if start := f.show(ids[1]).Start; start.Minute() != 15 {
+		f.Must(upload(catalog.ReplaceTimes, "1,A,2031-01-23 18:15"))
+		if start := f.App.Show(ids[1]).Start; start.Minute() != 15 {
 			f.Errorf("the show starts at %s", start)
 		}
 		f.book(ids[1], 1)
-		f.contains(fmt.Sprint(upload(catalog.ReplaceTimes, "1,A,2031-01-23 20:00")), "has seats sold or held")
-		f.must(upload(catalog.AddTimes, "1,A,2031-01-23 20:00"))
+		testkit.Contains(f, fmt.Sprint(upload(catalog.ReplaceTimes, "1,A,2031-01-23 20:00")), "has seats sold or held")
+		f.Must(upload(catalog.AddTimes, "1,A,2031-01-23 20:00"))
 		// Another day, another screen's own programme and a day in full leave no doubt.
-		f.must(upload("", "1,A,2031-01-25 18:00", "2,A,2031-01-23 15:00"))
-		f.must(upload("", "1,B,2031-01-24 18:00", "1,B,2031-01-24 21:00"))
+		f.Must(upload("", "1,A,2031-01-25 18:00", "2,A,2031-01-23 15:00"))
+		f.Must(upload("", "1,B,2031-01-24 18:00", "1,B,2031-01-24 21:00"))
 		f.wantShows("1 01-23 12:00 A", "2 01-23 15:00 A", "1 01-23 18:15 A", "1 01-23 20:00 A", "1 01-24 18:00 B", "1 01-24 21:00 B", "1 01-25 18:00 A")
 	})
 }

@@ -32,9 +32,9 @@ func (f *fixture) twoCities() []catalog.ID {
 func (f *fixture) wantFound(q catalog.Query, want ...string) {
 	f.Helper()
 	listings, err := f.Search(f.Context(), q)
-	f.must(err)
+	f.Must(err)
 	movies, err := f.Movies(f.Context(), q)
-	f.must(err)
+	f.Must(err)
 	var shown, titles []string
 	for _, listing := range listings.Items {
 		shown = append(shown, listing.Movie)
@@ -51,9 +51,9 @@ func TestSearchFilters(t *testing.T) {
 	each(t, func(f *fixture) {
 		f.wantFound(catalog.Query{})
 		ids := f.twoCities()
-		first := f.show(ids[0])
+		first := f.App.Show(ids[0])
 		cities, err := f.Cities(f.Context(), "")
-		f.must(err)
+		f.Must(err)
 		const amelie, hundred, man, sequel = "Amélie", "100% Wolf", "Wolf Man", "Wolf_Man 2"
 		for q, want := range map[catalog.Query][]string{
 			{}:                                       {amelie, hundred, man, sequel},
@@ -122,13 +122,13 @@ func TestSearchFollowsSalesAndCancellations(t *testing.T) {
 		f.wantFound(catalog.Query{Together: 3}, "Wolf Man", "Wolf_Man 2")
 		f.wantFound(catalog.Query{Date: "2031-01-24"}, "Wolf Man", "Wolf_Man 2")
 
-		show := f.show(ids[0])
+		show := f.App.Show(ids[0])
 		want := catalog.Listing{
 			ID: ids[0], Movie: "Amélie", MovieID: show.Movie.ID, Cinema: "Belas Artes", CinemaID: show.Cinema.ID, Screen: "1", City: "São Paulo",
 			StartsAt: show.Start, Currency: "BRL", Details: show.Details, Seats: 6, SeatsAvailable: 4, SeatsTogether: 2, SalesEndAt: show.SalesEnd(),
 		}
 		found, err := f.Search(f.Context(), catalog.Query{})
-		if f.must(err); !reflect.DeepEqual(found.Items[0], want) {
+		if f.Must(err); !reflect.DeepEqual(found.Items[0], want) {
 			f.Errorf("got  %+v\nwant %+v", found.Items[0], want)
 		}
 		if cancelled, err := f.Listing(f.Context(), ids[1]); err != nil || !cancelled.Cancelled {
@@ -144,10 +144,10 @@ func TestWithoutADateOnlyShowsOnSaleAreFound(t *testing.T) {
 	each(t, func(f *fixture) {
 		ids := f.twoCities()
 		for _, id := range ids[:2] {
-			show := f.show(id)
-			f.now = show.SalesEnd().Add(-time.Microsecond)
+			show := f.App.Show(id)
+			f.Clock.Set(show.SalesEnd().Add(-time.Microsecond))
 			f.wantFound(catalog.Query{MovieID: show.Movie.ID}, show.Movie.Title)
-			f.now = show.SalesEnd()
+			f.Clock.Set(show.SalesEnd())
 			f.wantFound(catalog.Query{MovieID: show.Movie.ID})
 		}
 		f.wantFound(catalog.Query{Date: "2031-01-23"}, "Amélie")
@@ -159,7 +159,7 @@ func walk[T any](f *fixture, list func(cursor string) (catalog.Page[T], error)) 
 	f.Helper()
 	for cursor := ""; len(sizes) == 0 || cursor != ""; {
 		page, err := list(cursor)
-		f.must(err)
+		f.Must(err)
 		items, sizes, cursor = append(items, page.Items...), append(sizes, len(page.Items)), page.Next
 	}
 	return items, sizes

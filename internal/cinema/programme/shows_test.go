@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestApplyingAgainChangesNothing(t *testing.T) {
@@ -19,16 +20,16 @@ func TestApplyingAgainChangesNothing(t *testing.T) {
 		shouted.Tags, shouted.WrittenPrices = []string{"relaxed"}, map[string]string{"Regular": "5"}
 		changes := venue(rio(), withID("a", at("1", "01-23 18:00", "Badlands")), shouted)
 		first := f.apply(changes)
-		f.contains(first.String(), "Cinemas: 1 added", "Screens: 2 added", "Movies:  1 added", "Shows:   2 added", `"Badlands" has no running time in 1 show`)
+		testkit.Contains(f, first.String(), "Cinemas: 1 added", "Screens: 2 added", "Movies:  1 added", "Shows:   2 added", `"Badlands" has no running time in 1 show`)
 
-		show := f.show(first.ShowIDs[1])
+		show := f.App.Show(first.ShowIDs[1])
 		if show.Movie.Title != "Badlands" || show.Start.Format(time.RFC3339) != "2031-07-23T18:00:00+01:00" ||
 			show.Prices["regular"] != 500 || show.Cinema.Hold != 5*time.Minute || show.Cinema.Locale != "en-GB" || len(show.Plan.Seats()) != 3 {
 			f.Errorf("stored %+v at %+v", show, show.Cinema)
 		}
 
 		again := f.apply(changes)
-		f.contains(again.String(), "Shows:   0 added, 0 updated, 2 unchanged", "Nothing changed.")
+		testkit.Contains(f, again.String(), "Shows:   0 added, 0 updated, 2 unchanged", "Nothing changed.")
 		if !slices.Equal(again.ShowIDs, first.ShowIDs) {
 			f.Errorf("the ids %v became %v", first.ShowIDs, again.ShowIDs)
 		}
@@ -39,7 +40,7 @@ func TestApplyingAgainChangesNothing(t *testing.T) {
 func TestDryRunAndRefusalStoreNothing(t *testing.T) {
 	each(t, func(f *fixture) {
 		report, err := f.Apply(f.Context(), venue(rio(), at("1", "01-23 18:00", "Badlands")), true)
-		if f.must(err); report.Shows.Added != 1 || !report.DryRun || report.ShowIDs != nil {
+		if f.Must(err); report.Shows.Added != 1 || !report.DryRun || report.ShowIDs != nil {
 			f.Errorf("got %+v", report)
 		}
 		elsewhere, dear := at("1", "01-23 18:00", "A"), at("2", "01-25 18:00", "A")
@@ -78,10 +79,10 @@ func TestCorrectionsUpdateShowsAndAreListed(t *testing.T) {
 		corrected.Rating = "15"
 		report := f.apply(shows(corrected, withID("b", at("2", "06-01 20:00", "Wicked")), at("1", "01-23 20:00", "In Its Place")))
 
-		f.contains(report.String(), "1 added, 2 updated", `movie from "Badlands" to "Nosferatu", id from none to "a", rating from none to "15"`,
+		testkit.Contains(f, report.String(), "1 added, 2 updated", `movie from "Badlands" to "Nosferatu", id from none to "a", rating from none to "15"`,
 			`start from "2031-01-23 20:00" to "2031-06-01 20:00", screen from "1" to "2"`)
 		moved, err := f.Listing(f.Context(), ids[1])
-		if f.must(err); !slices.Equal(report.ShowIDs[:2], ids[:2]) || moved.Seats != 3 || moved.SeatsTogether != 3 || moved.StartsAt.Month() != time.June {
+		if f.Must(err); !slices.Equal(report.ShowIDs[:2], ids[:2]) || moved.Seats != 3 || moved.SeatsTogether != 3 || moved.StartsAt.Month() != time.June {
 			f.Errorf("moved to %+v", moved)
 		}
 		f.wantRevisions(ids, 2, 2, 1)
@@ -89,7 +90,7 @@ func TestCorrectionsUpdateShowsAndAreListed(t *testing.T) {
 		if back := f.apply(shows(withID("b", at("2", "01-10 20:00", "Wicked")))); back.ShowIDs[0] != ids[1] {
 			f.Error("a show that moved far away was not known by its id")
 		}
-		f.contains(f.apply(shows(at("2", "01-10 20:00", "Wicked"))).String(), "Nothing changed.")
+		testkit.Contains(f, f.apply(shows(at("2", "01-10 20:00", "Wicked"))).String(), "Nothing changed.")
 		f.refuse(shows(withID("c", at("2", "01-10 20:00", "Wicked"))), "already stored")
 	})
 }
@@ -98,7 +99,7 @@ func TestTwoShowsCanChangePlaces(t *testing.T) {
 	each(t, func(f *fixture) {
 		f.apply(venue(rio(), withID("a", at("1", "01-23 18:00", "A")), withID("b", at("1", "01-23 20:00", "B"))))
 		report := f.apply(shows(withID("a", at("1", "01-23 20:00", "A")), withID("b", at("1", "01-23 18:00", "B"))))
-		f.contains(report.String(), "0 added, 2 updated")
+		testkit.Contains(f, report.String(), "0 added, 2 updated")
 	})
 }
 
@@ -114,7 +115,7 @@ func TestShowWithSalesKeepsItsTimeScreenAndFilm(t *testing.T) {
 		f.wantRevisions(ids, 1)
 
 		sold.Minutes, sold.Prices = 94, map[string]int64{"regular": 700}
-		f.contains(f.apply(shows(sold)).String(), `minutes from "90" to "94", prices from none to "regular £7.00"`)
+		testkit.Contains(f, f.apply(shows(sold)).String(), `minutes from "90" to "94", prices from none to "regular £7.00"`)
 		f.wantRevisions(ids, 2)
 	})
 }
@@ -125,8 +126,8 @@ func TestSaleAfterTheRehearsalStillStopsAMove(t *testing.T) {
 		sale := f.beginSale(id)
 		defer sale.Rollback()
 		// The clock is first read once the rehearsal has its snapshot, so that only the real attempt can see the sale.
-		commit := sync.OnceFunc(func() { f.must(sale.Commit(f.Context())) })
-		f.Service = programme.New(f.store, func() time.Time { commit(); return f.now })
+		commit := sync.OnceFunc(func() { f.Must(sale.Commit(f.Context())) })
+		f.Service = programme.New(f.Store, func() time.Time { commit(); return f.Clock.Now() })
 		f.refuse(shows(withID("a", at("1", "01-23 19:00", "Badlands"))), "has seats sold or held")
 	})
 }
@@ -139,7 +140,7 @@ func TestMoveWaitsForASaleInFlight(t *testing.T) {
 		// Nothing signals that the import has reached the lock. If it is slower than this, it finds the sale all the same.
 		committed := make(chan error)
 		time.AfterFunc(200*time.Millisecond, func() { committed <- sale.Commit(f.Context()) })
-		defer func() { f.must(<-committed) }()
+		defer func() { f.Must(<-committed) }()
 		f.refuse(shows(withID("a", at("1", "01-23 19:00", "Badlands"))), "has seats sold or held")
 	})
 }
@@ -150,11 +151,11 @@ func TestCancelledShowIsNotBroughtBack(t *testing.T) {
 		ids := f.apply(venue(rio(), week.Screenings...)).ShowIDs
 		f.cancel(ids[0])
 		f.cancel(ids[1])
-		f.contains(f.apply(week).String(), "was cancelled, and stays so", "Nothing changed.")
+		testkit.Contains(f, f.apply(week).String(), "was cancelled, and stays so", "Nothing changed.")
 
 		replacements := shows(at("1", "01-23 18:00", "Nosferatu"), withID("c", at("2", "01-23 18:00", "Wicked")))
-		f.contains(f.apply(replacements).String(), "Shows:   2 added")
-		f.contains(f.apply(replacements).String(), "Nothing changed.")
+		testkit.Contains(f, f.apply(replacements).String(), "Shows:   2 added")
+		testkit.Contains(f, f.apply(replacements).String(), "Nothing changed.")
 	})
 }
 
@@ -163,13 +164,13 @@ func TestRacingImportsCannotBothTakeASlot(t *testing.T) {
 		f.apply(venue(rio()))
 		// The clock is read inside each transaction. There the two wait for each other, unless a lock keeps one out.
 		meet := make(chan struct{})
-		f.Service = programme.New(f.store, func() time.Time {
+		f.Service = programme.New(f.Store, func() time.Time {
 			select {
 			case meet <- struct{}{}:
 			case <-meet:
 			case <-time.After(300 * time.Millisecond):
 			}
-			return f.now
+			return f.Clock.Now()
 		})
 		errs := make([]error, 2)
 		var racers sync.WaitGroup
@@ -183,15 +184,15 @@ func TestRacingImportsCannotBothTakeASlot(t *testing.T) {
 		if stored := f.number("SELECT count(*) FROM shows"); stored != 1 || len(losers) != 1 {
 			f.Fatalf("%d shows, and the errors %v", stored, losers)
 		}
-		f.contains(losers[0].Error(), "already stored")
+		testkit.Contains(f, losers[0].Error(), "already stored")
 	})
 }
 
 func TestIDsRiseWithTheClockAndNeverGoBack(t *testing.T) {
 	each(t, func(f *fixture) {
 		first := f.apply(venue(rio(), at("1", "01-23 18:00", "A"))).ShowIDs[0]
-		begun := f.now.UnixMicro()
-		f.now = f.now.Add(-time.Hour)
+		begun := f.Clock.Now().UnixMicro()
+		f.Clock.Set(f.Clock.Now().Add(-time.Hour))
 		if second := f.apply(shows(at("2", "01-23 18:00", "A"))).ShowIDs[0]; int64(first) < begun || second != first+1 {
 			f.Errorf("ids %d and %d at %d", first, second, begun)
 		}
@@ -203,15 +204,15 @@ func TestLargeProgrammeIsStoredWhole(t *testing.T) {
 		changes := venue(rio())
 		for i := range 5000 {
 			s := at("1", "", fmt.Sprint("Film ", i%300))
-			s.Start = f.now.Add(time.Duration(i) * 2 * time.Hour).Format(time.RFC3339)
+			s.Start = f.Clock.Now().Add(time.Duration(i) * 2 * time.Hour).Format(time.RFC3339)
 			changes.Screenings = append(changes.Screenings, s)
 		}
 		f.apply(changes)
 		if stored := f.number("SELECT count(*) FROM shows JOIN show_heads ON show_id = id"); stored != 5000 {
 			f.Errorf("%d shows", stored)
 		}
-		f.must(catalogstore.New(f.store).Analyze(f.Context()))
-		f.contains(f.apply(changes).String(), "5000 unchanged")
+		f.Must(catalogstore.New(f.Store).Analyze(f.Context()))
+		testkit.Contains(f, f.apply(changes).String(), "5000 unchanged")
 	})
 }
 
@@ -222,7 +223,7 @@ func TestPricesOfOneShowTakeTheCinemasCurrencyAndClasses(t *testing.T) {
 		s.Details = catalog.Details{Rating: " PG ", Tags: []string{"relaxed", "Relaxed "}, Prices: map[string]int64{"REGULAR": 700}}
 		s.WrittenPrices = map[string]string{"front_stalls": "12.5"}
 		want := catalog.Details{Rating: "PG", Tags: []string{"relaxed"}, Prices: map[string]int64{"regular": 700, "Front Stalls": 1250}}
-		if got := f.show(f.apply(venue(v, s)).ShowIDs[0]).Details; !reflect.DeepEqual(got, want) {
+		if got := f.App.Show(f.apply(venue(v, s)).ShowIDs[0]).Details; !reflect.DeepEqual(got, want) {
 			f.Errorf("got %+v", got)
 		}
 		s.WrittenPrices = map[string]string{"balcony": "1", "front stalls": "2000000000", "premium": "-1"}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestNewPoliciesReachEveryShowOfThatCinemaAlone(t *testing.T) {
@@ -20,9 +21,9 @@ func TestNewPoliciesReachEveryShowOfThatCinemaAlone(t *testing.T) {
 
 		dearer := rio()
 		dearer.Name, dearer.Prices["regular"], dearer.Hold, dearer.Screens = "RIO", 1000, time.Minute, nil
-		f.contains(f.apply(venue(dearer)).String(), `name from "Rio" to "RIO", prices from "premium £12.50, regular £9.50" to "premium £12.50, regular £10.00", hold from "5m" to "1m"`)
+		testkit.Contains(f, f.apply(venue(dearer)).String(), `name from "Rio" to "RIO", prices from "premium £12.50, regular £9.50" to "premium £12.50, regular £10.00", hold from "5m" to "1m"`)
 		f.wantRevisions(ids, 2, 2, 1)
-		if cinema := f.show(ids[0]).Cinema; cinema.Prices["regular"] != 1000 || cinema.Name != "RIO" {
+		if cinema := f.App.Show(ids[0]).Cinema; cinema.Prices["regular"] != 1000 || cinema.Name != "RIO" {
 			f.Errorf("stored %+v", cinema)
 		}
 
@@ -46,24 +47,24 @@ func TestNewPlanIsForComingShowsWithoutBookings(t *testing.T) {
 			at("1", "01-25 18:00", "Free"), at("2", "01-25 18:00", "Next Door"))).ShowIDs
 		f.book(ids[1], 1)
 		f.book(ids[2], 0)
-		f.now = f.now.AddDate(0, 0, 14)
+		f.Clock.Set(f.Clock.Now().AddDate(0, 0, 14))
 
 		refitted := rio()
 		refitted.Screens[0].Plan = "A rrrrrrrr\nB rr"
-		f.contains(f.apply(venue(refitted)).String(), "a new plan of 10 seats in place of one of 6",
+		testkit.Contains(f, f.apply(venue(refitted)).String(), "a new plan of 10 seats in place of one of 6",
 			"1 show moved to the new plan", "the old plan stays for 2 shows with bookings")
 		f.wantRevisions(ids, 1, 1, 1, 2, 1)
 		for i, want := range [][2]int{{6, 4}, {6, 3}, {6, 4}, {10, 8}, {3, 3}} {
 			listing, err := f.Listing(f.Context(), ids[i])
-			if f.must(err); [2]int{listing.Seats, listing.SeatsTogether} != want || len(f.show(ids[i]).Plan.Seats()) != want[0] {
+			if f.Must(err); [2]int{listing.Seats, listing.SeatsTogether} != want || len(f.App.Show(ids[i]).Plan.Seats()) != want[0] {
 				f.Errorf("%s has %d seats, %d together", listing.Movie, listing.Seats, listing.SeatsTogether)
 			}
 		}
-		f.contains(f.apply(venue(refitted)).String(), "Nothing changed.")
+		testkit.Contains(f, f.apply(venue(refitted)).String(), "Nothing changed.")
 
 		delete(refitted.Prices, "premium")
 		f.refuse(venue(refitted), `"premium" seats, since "Sold"`, `"premium" seats, since "Lapsed"`)
-		f.now = f.now.AddDate(0, 1, 0)
+		f.Clock.Set(f.Clock.Now().AddDate(0, 1, 0))
 		f.apply(venue(refitted))
 	})
 }
@@ -77,8 +78,8 @@ func TestZoneChangeKeepsLocalTimesOrIsRefused(t *testing.T) {
 		f.refuse(venue(moved), `"Night" (Rio, screen 1, 2031-03-30 02:30) cannot keep its time`)
 
 		moved.Timezone = "Asia/Kolkata"
-		f.contains(f.apply(venue(moved, night)).String(), "Shows:   0 added")
-		if got := f.show(ids[0]).Start.Format(time.RFC3339); got != "2031-01-23T23:30:00+05:30" {
+		testkit.Contains(f, f.apply(venue(moved, night)).String(), "Shows:   0 added")
+		if got := f.App.Show(ids[0]).Start.Format(time.RFC3339); got != "2031-01-23T23:30:00+05:30" {
 			f.Errorf("it starts at %s", got)
 		}
 		f.wantRevisions(ids, 2, 2)
@@ -96,8 +97,8 @@ func TestCurrencyCannotChangeUnderAmountsInTheOldOne(t *testing.T) {
 		inYen := rio()
 		inYen.Currency = "JPY"
 		f.refuse(venue(inYen), "prices of its own in the old currency")
-		if f.apply(venue(inYen, gala)); f.show(id).Prices["regular"] != 30 {
-			f.Errorf("prices = %v", f.show(id).Prices)
+		if f.apply(venue(inYen, gala)); f.App.Show(id).Prices["regular"] != 30 {
+			f.Errorf("prices = %v", f.App.Show(id).Prices)
 		}
 		f.book(id, 1)
 		f.refuse(venue(rio(), gala), "there are bookings")
@@ -107,19 +108,19 @@ func TestCurrencyCannotChangeUnderAmountsInTheOldOne(t *testing.T) {
 func TestCouponsAreAddedCorrectedAndWithdrawn(t *testing.T) {
 	each(t, func(f *fixture) {
 		changes := catalog.Changes{Coupons: []catalog.Coupon{{Code: "spring", Percent: 10}, {Code: "FIVER", Amount: 500, Currency: "GBP"}}}
-		f.contains(f.apply(changes).String(), "Coupons: 2 added")
+		testkit.Contains(f, f.apply(changes).String(), "Coupons: 2 added")
 		changes.Coupons[0].Uses = 5
-		f.contains(f.apply(changes).String(), "0 added, 1 updated, 1 unchanged", "coupon SPRING: uses")
+		testkit.Contains(f, f.apply(changes).String(), "0 added, 1 updated, 1 unchanged", "coupon SPRING: uses")
 		f.refuse(catalog.Changes{Coupons: []catalog.Coupon{{Code: "a", Percent: 1}, {Code: "A", Percent: 2}}}, `coupon 2: code "A" is there twice`)
 
-		f.must(f.DeleteCoupon(f.Context(), "fiver"))
+		f.Must(f.DeleteCoupon(f.Context(), "fiver"))
 		for _, code := range []string{"fiver", "\x00"} {
 			if err := f.DeleteCoupon(f.Context(), code); !errors.Is(err, fault.NotFound) {
 				f.Errorf("deleting %q: %v", code, err)
 			}
 		}
 		left, err := f.Coupons(f.Context(), "")
-		if f.must(err); len(left.Items) != 1 || left.Items[0].Code != "SPRING" || left.Items[0].Uses != 5 {
+		if f.Must(err); len(left.Items) != 1 || left.Items[0].Code != "SPRING" || left.Items[0].Uses != 5 {
 			f.Errorf("left: %+v", left)
 		}
 	})

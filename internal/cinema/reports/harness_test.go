@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
-	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/text/sheet"
@@ -78,8 +76,6 @@ var anybody = access.Program()
 
 type chain struct {
 	*testapp.App
-	t          *testing.T
-	clock      *testapp.Clock
 	bank       *bank
 	shows      []catalog.ID
 	lux, regal *catalog.Cinema
@@ -89,14 +85,14 @@ type chain struct {
 // onEach runs a script on both databases from noon on Thursday 27 March.
 func onEach(t *testing.T, script func(*chain)) {
 	testdb.Each(t, func(t *testing.T, location string) {
-		c := &chain{t: t, clock: new(testapp.Clock), bank: &bank{charges: map[string]*payment.Charge{}}}
-		c.App = testapp.Open(t, location, c.clock, app.Config{Providers: map[string]payment.Provider{"bank": c.bank}})
+		c := &chain{bank: &bank{charges: map[string]*payment.Charge{}}}
+		c.App = testapp.Open(t, location, new(testapp.Clock), app.Config{Providers: map[string]payment.Provider{"bank": c.bank}})
 		c.shows = c.Import(venues, programme)
 		cinemas, err := showstore.New(c.Store).Cinemas(t.Context(), nil)
-		c.must(err)
+		c.Must(err)
 		c.lux, c.regal = cinemas[0], cinemas[1]
 		member, err := c.Staff.Add(t.Context(), staff.Member{Name: "The cashier", Email: "cashier@example.com", Role: staff.Cashier})
-		c.must(err)
+		c.Must(err)
 		c.cashier = member.Caller()
 		c.at("03-27 12:00")
 		script(c)
@@ -104,118 +100,83 @@ func onEach(t *testing.T, script func(*chain)) {
 	})
 }
 
-func (c *chain) must(err error) {
-	c.t.Helper()
-	if err != nil {
-		c.t.Fatal(err)
-	}
-}
-
 // at moves to a time in Berlin.
 func (c *chain) at(when string) {
 	at, err := time.ParseInLocation("2006-01-02 15:04", "2031-"+when, c.lux.Zone)
-	c.must(err)
-	c.clock.Set(at)
+	c.Must(err)
+	c.Clock.Set(at)
 }
 
 func (c *chain) hold(caller access.Caller, show int, r booking.Request) *booking.Booking {
-	c.t.Helper()
-	b, err := c.Sales.Hold(c.t.Context(), caller, c.shows[show], &r)
-	c.must(err)
+	c.Helper()
+	b, err := c.Sales.Hold(c.Context(), caller, c.shows[show], &r)
+	c.Must(err)
 	return b
 }
 
 func seats(ids ...string) booking.Request { return booking.Request{Seats: ids} }
 
 func (c *chain) report(b *booking.Booking, currency string) (*booking.Booking, error) {
-	return c.Sales.Confirm(c.t.Context(), anybody, b.ID, booking.Report{ID: rand.Text(), Status: booking.PaymentSuccess, Amount: b.Total, Currency: currency})
+	return c.Sales.Confirm(c.Context(), anybody, b.ID, booking.Report{ID: rand.Text(), Status: booking.PaymentSuccess, Amount: b.Total, Currency: currency})
 }
 
 // sell is paid for outside Usher.
 func (c *chain) sell(show int, r booking.Request) *booking.Booking {
-	c.t.Helper()
+	c.Helper()
 	b, err := c.report(c.hold(anybody, show, r), "")
-	c.must(err)
+	c.Must(err)
 	return b
 }
 
 func (c *chain) sellAtCounter(show int, method string, r booking.Request) *booking.Booking {
-	c.t.Helper()
+	c.Helper()
 	b := c.hold(c.cashier, show, r)
-	b, err := c.Sales.Collect(c.t.Context(), c.cashier, b.ID, method, b.Total)
-	c.must(err)
+	b, err := c.Sales.Collect(c.Context(), c.cashier, b.ID, method, b.Total)
+	c.Must(err)
 	return b
 }
 
 func (c *chain) sellByBank(show int, r booking.Request) *booking.Booking {
-	c.t.Helper()
-	started, err := c.Payments.Start(c.t.Context(), anybody, c.hold(anybody, show, r).ID, booking.Checkout{Provider: "bank"})
-	c.must(err)
+	c.Helper()
+	started, err := c.Payments.Start(c.Context(), anybody, c.hold(anybody, show, r).ID, booking.Checkout{Provider: "bank"})
+	c.Must(err)
 	return c.atBank(started.Booking, func(*payment.Charge) {})
 }
 
 // atBank changes what the bank says of a booking's payment, and has Usher hear of it.
 func (c *chain) atBank(b *booking.Booking, change func(*payment.Charge)) *booking.Booking {
-	c.t.Helper()
+	c.Helper()
 	page := b.Payments[0].ID.String()
 	change(c.bank.charges[page])
-	c.must(c.Payments.Webhook(c.t.Context(), "bank", nil, []byte(page)))
+	c.Must(c.Payments.Webhook(c.Context(), "bank", nil, []byte(page)))
 	c.Work()
-	return c.reread(b)
-}
-
-func (c *chain) reread(b *booking.Booking) *booking.Booking {
-	c.t.Helper()
-	b, _, err := c.Sales.Booking(c.t.Context(), anybody, b.ID)
-	c.must(err)
-	return b
-}
-
-func (c *chain) cancel(b *booking.Booking, seats ...string) {
-	c.t.Helper()
-	_, err := c.Sales.Cancel(c.t.Context(), anybody, b.ID, booking.Cancellation{Seats: seats})
-	c.must(err)
+	return c.Reload(b)
 }
 
 func (c *chain) payBack(b *booking.Booking, refund int, method string) {
-	c.t.Helper()
-	_, err := c.Payments.MarkPaid(c.t.Context(), c.cashier, c.reread(b).Refunds[refund].ID, method)
-	c.must(err)
-}
-
-func (c *chain) exec(sql string, args ...any) {
-	c.t.Helper()
-	c.must(sqldb.Transact(c.t.Context(), c.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(c.t.Context(), sql, args...)
-		return err
-	}))
+	c.Helper()
+	_, err := c.Payments.MarkPaid(c.Context(), c.cashier, c.Reload(b).Refunds[refund].ID, method)
+	c.Must(err)
 }
 
 // days asks about the Lux, for days such as "03-28".
 func (c *chain) days(from, to string) (q reports.Query) {
-	c.must(q.From.UnmarshalText([]byte("2031-" + from)))
-	c.must(q.To.UnmarshalText([]byte("2031-" + to)))
+	c.Must(q.From.UnmarshalText([]byte("2031-" + from)))
+	c.Must(q.To.UnmarshalText([]byte("2031-" + to)))
 	q.Cinemas = []catalog.ID{c.lux.ID}
 	return q
 }
 
 // expect compares a report's CSV, without its header and the Lux's name, with some lines, and returns the report.
 func expect[R reports.Report](c *chain, run func(context.Context, access.Caller, reports.Query) (R, error), q reports.Query, lines ...string) R {
-	c.t.Helper()
-	report, err := run(c.t.Context(), anybody, q)
-	c.must(err)
+	c.Helper()
+	report, err := run(c.Context(), anybody, q)
+	c.Must(err)
 	var file bytes.Buffer
-	c.must(report.Export(&file, sheet.CSV))
+	c.Must(report.Export(&file, sheet.CSV))
 	header, rows, _ := strings.Cut(strings.ReplaceAll(file.String(), "Lux,Berlin,", ""), "\n")
 	if want := strings.Join(lines, "\n"); strings.TrimSpace(rows) != want {
-		c.t.Errorf("%s\ngot\n%swant\n%s", header, rows, want)
+		c.Errorf("%s\ngot\n%swant\n%s", header, rows, want)
 	}
 	return report
-}
-
-func (c *chain) equal(what string, got, want any) {
-	c.t.Helper()
-	if fmt.Sprint(got) != fmt.Sprint(want) {
-		c.t.Errorf("%s: got %v, want %v", what, got, want)
-	}
 }

@@ -35,14 +35,14 @@ func TestAQueryComesToItsDaysOrARefusalThatSaysWhy(t *testing.T) {
 			var report reports.OccupancyReport
 			q, err := reports.ParseQuery(values)
 			if err == nil {
-				report, err = c.Reports.Occupancy(c.t.Context(), anybody, q)
+				report, err = c.Reports.Occupancy(c.Context(), anybody, q)
 			}
 			got := report.From.String() + " to " + report.To.String()
 			if err != nil {
 				got = err.Error()
 			}
 			if !strings.Contains(got, want) {
-				c.t.Errorf("%s: got %q, want %q", query, got, want)
+				c.Errorf("%s: got %q, want %q", query, got, want)
 			}
 		}
 	})
@@ -50,33 +50,33 @@ func TestAQueryComesToItsDaysOrARefusalThatSaysWhy(t *testing.T) {
 
 func TestACallerSeesOnlyItsOwnCinemas(t *testing.T) {
 	onEach(t, func(c *chain) {
-		c.cancel(c.sell(sunday, seats("A1")))
+		c.Cancel(c.sell(sunday, seats("A1")))
 		c.sell(inPune, seats("A1"))
 		local, q := access.APIKey("local", access.Only(c.regal.ID)), c.days("03-27", "04-03")
 		for _, caller := range []access.Caller{local, access.Program().For("patron")} {
-			if _, err := c.Reports.Takings(c.t.Context(), caller, q); !errors.Is(err, fault.Forbidden) {
-				c.t.Errorf("%+v got %v", caller, err)
+			if _, err := c.Reports.Takings(c.Context(), caller, q); !errors.Is(err, fault.Forbidden) {
+				c.Errorf("%+v got %v", caller, err)
 			}
 		}
 		q.Cinemas = nil
-		takings, takingsErr := c.Reports.Takings(c.t.Context(), local, q)
-		refunds, err := c.Reports.Refunds(c.t.Context(), local, q)
-		c.must(errors.Join(takingsErr, err))
-		c.equal("the takings", takings.Totals, []reports.Takings{{Currency: "INR", Payments: 1, Received: 20000, Total: 20000}})
-		c.equal("the refunds", refunds.Items, "[]")
+		takings, takingsErr := c.Reports.Takings(c.Context(), local, q)
+		refunds, err := c.Reports.Refunds(c.Context(), local, q)
+		c.Must(errors.Join(takingsErr, err))
+		c.Equal("the takings", takings.Totals, []reports.Takings{{Currency: "INR", Payments: 1, Received: 20000, Total: 20000}})
+		c.Equal("the refunds", refunds.Items, "[]")
 	})
 }
 
 func TestSalesGoOnBesideAReportAndDoNotChangeIt(t *testing.T) {
 	onEach(t, func(c *chain) {
-		ctx := c.t.Context()
+		ctx := c.Context()
 		c.sell(friday, seats("A1"))
-		c.must(reportstore.New(c.Store).Read(ctx, func(tx reportstore.Tx) error {
+		c.Must(reportstore.New(c.Store).Read(ctx, func(tx reportstore.Tx) error {
 			shows, err := tx.Shows(ctx, c.lux, c.Now(), c.Now().AddDate(0, 0, 7))
-			c.must(err)
+			c.Must(err)
 			c.sell(friday, seats("A2"))
 			sold, err := tx.TicketSales(ctx, shows)
-			c.equal("the tickets in the snapshot", sold[c.shows[friday]].Total().Sold, 1)
+			c.Equal("the tickets in the snapshot", sold[c.shows[friday]].Total().Sold, 1)
 			return err
 		}))
 	})

@@ -13,7 +13,7 @@ import (
 
 // taxed expects the tax of everything so far.
 func (c *chain) taxed(rows ...string) {
-	c.t.Helper()
+	c.Helper()
 	for i := range rows {
 		rows[i] = "2031-03-27,2031-04-04," + rows[i]
 	}
@@ -28,8 +28,8 @@ const wholeCola, wholeFee = "add-on,25.5,EUR,2.39,0.61,3.00", "fee,19,EUR,1.26,0
 func TestARefundTakesOffTheTaxOfItsOwnLinesOnceItIsPaid(t *testing.T) {
 	onEach(t, func(c *chain) {
 		b := c.sell(sunday, treat)
-		c.cancel(b, "A1")
-		c.cancel(b)
+		c.Cancel(b, "A1")
+		c.Cancel(b)
 		c.taxed("ticket,7,EUR,18.70,1.30,20.00", wholeCola, wholeFee)
 		c.payBack(b, 0, booking.Cash)
 		c.taxed("ticket,7,EUR,11.68,0.82,12.50", wholeCola, wholeFee)
@@ -51,11 +51,11 @@ func TestMoneyStaysOnItsDayWhenTheDayComesToBeginLater(t *testing.T) {
 
 func TestACancelledShowAlsoUntaxesWhatWasKeptBefore(t *testing.T) {
 	onEach(t, func(c *chain) {
-		c.cancel(c.sellByBank(sunday, treat), "A1")
+		c.Cancel(c.sellByBank(sunday, treat), "A1")
 		c.Work()
 		c.taxed("ticket,7,EUR,11.69,0.81,12.50", wholeCola, wholeFee)
-		_, err := c.Sales.CancelShow(c.t.Context(), anybody, c.shows[sunday])
-		c.must(err)
+		_, err := c.Sales.CancelShow(c.Context(), anybody, c.shows[sunday])
+		c.Must(err)
 		c.Work()
 		c.taxed()
 	})
@@ -64,7 +64,7 @@ func TestACancelledShowAlsoUntaxesWhatWasKeptBefore(t *testing.T) {
 func TestTaxFollowsDisputesAndRefundsThatFail(t *testing.T) {
 	onEach(t, func(c *chain) {
 		b := c.sellByBank(sunday, treat)
-		c.cancel(b, "A1")
+		c.Cancel(b, "A1")
 		c.Work()
 		c.atBank(b, func(charge *payment.Charge) { charge.Disputed = charge.Amount })
 		c.taxed("no-sale,0,EUR,-7.50,0.00,-7.50")
@@ -91,8 +91,8 @@ func TestAnExchangeForCheaperSeatsLeavesTheTaxOfTheNewOnes(t *testing.T) {
 	onEach(t, func(c *chain) {
 		b := c.sell(friday, booking.Request{Seats: []string{"B1"}, AddOns: treat.AddOns})
 		c.taxed("ticket,7,EUR,65.49,4.58,70.07", wholeCola, wholeFee)
-		_, err := c.Sales.Exchange(c.t.Context(), c.cashier, b.ID, rules.Swap{Show: c.shows[sunday], To: []string{"A1"}, Balance: -6007})
-		c.must(err)
+		_, err := c.Sales.Exchange(c.Context(), c.cashier, b.ID, rules.Swap{Show: c.shows[sunday], To: []string{"A1"}, Balance: -6007})
+		c.Must(err)
 		c.payBack(b, 1, booking.Cash)
 		c.taxed("ticket,7,EUR,9.35,0.65,10.00", wholeCola, wholeFee)
 	})
@@ -102,7 +102,7 @@ func TestMoneyInAnotherCurrencyStaysApart(t *testing.T) {
 	onEach(t, func(c *chain) {
 		c.sellAtCounter(friday, booking.Cash, seats("A2"))
 		if _, err := c.report(c.hold(anybody, friday, seats("A1")), "JPY"); !errors.Is(err, fault.WrongAmount) {
-			c.t.Fatal(err)
+			c.Fatal(err)
 		}
 		c.taxed("ticket,7,EUR,9.35,0.65,10.00", "no-sale,0,JPY,1150,0,1150")
 		expect(c, c.Reports.Takings, c.days("03-27", "03-27"), "2031-03-27,cash,EUR,1,10.00,0.00,0.00,10.00", "2031-03-27,external,JPY,1,1150,0,0,1150")
@@ -114,10 +114,10 @@ func TestPointsComeOffTheReturn(t *testing.T) {
 		patron := anybody
 		patron.Buyer = "patron"
 		_, err := c.report(c.hold(patron, nextWeek, seats("B1")), "")
-		c.must(err)
+		c.Must(err)
 		c.Work()
 		_, err = c.report(c.hold(patron, friday, booking.Request{Seats: []string{"A1", "A2"}, TicketTypes: map[string]string{"A2": "child"}, Points: new(int64(370))}), "")
-		c.must(err)
+		c.Must(err)
 		// The points are a fifth of the total of 18.50, and so of each line.
 		expect(c, c.Reports.Distributor, c.days("03-28", "03-28"),
 			"Alpha,2031-03-28,1,adult,1,0,EUR,2.00,8.00,0.52,7.48", "Alpha,2031-03-28,1,child,1,0,EUR,1.40,5.60,0.37,5.23")

@@ -19,7 +19,7 @@ import (
 type week struct{ family, premium, calledOff, walkIn, late, couple, moved, disputed *booking.Booking }
 
 func (c *chain) busyWeek() (w week) {
-	ctx := c.t.Context()
+	ctx := c.Context()
 	// 9.00 (0.59), 6.30 (0.41), popcorn 5.00 (0.45), fee 1.50 (0.24)
 	w.family = c.sell(friday, booking.Request{
 		Seats: []string{"A1", "A2"}, TicketTypes: map[string]string{"A2": "child"}, AddOns: map[string]int64{"Popcorn": 1},
@@ -30,14 +30,14 @@ func (c *chain) busyWeek() (w week) {
 	c.sell(inPune, seats("A1"))
 
 	c.at("03-28 12:00")
-	c.cancel(w.family, "A2") // 4.73 is owed, and 1.57 (0.10) kept
-	c.must(c.Sales.Block(ctx, anybody, c.shows[friday], []string{"A4", "A8"}, true))
+	c.Cancel(w.family, "A2") // 4.73 is owed, and 1.57 (0.10) kept
+	c.Must(c.Sales.Block(ctx, anybody, c.shows[friday], []string{"A4", "A8"}, true))
 	w.walkIn = c.sellAtCounter(friday, booking.Cash, booking.Request{Seats: []string{"A3", "A4"}, TicketTypes: map[string]string{"A4": booking.Complimentary}})
-	c.cancel(c.hold(anybody, friday, seats("A5")))
+	c.Cancel(c.hold(anybody, friday, seats("A5")))
 	w.late = c.hold(anybody, dawn, seats("A1"))
 	c.at("03-28 13:00")
 	if _, err := c.report(w.late, ""); !errors.Is(err, fault.HoldExpired) {
-		c.t.Fatalf("late money got %v", err)
+		c.Fatalf("late money got %v", err)
 	}
 	c.at("03-28 19:50")
 	for line := range 2 {
@@ -45,7 +45,7 @@ func (c *chain) busyWeek() (w week) {
 			admitted, _ := show.Admit(b, line, 0)
 			return admitted, nil
 		}))
-		c.must(err)
+		c.Must(err)
 	}
 
 	c.at("03-29 12:00")
@@ -55,13 +55,13 @@ func (c *chain) busyWeek() (w week) {
 	var err error
 	w.moved, err = c.Sales.Exchange(ctx, c.cashier, w.couple.ID,
 		rules.Swap{Seats: []string{"A2"}, Show: c.shows[dawn], To: []string{"B1"}, Balance: 6007, Method: booking.Cash})
-	c.must(err)
+	c.Must(err)
 
 	c.at("03-30 04:59") // still Saturday, which is an hour short
 	w.disputed = c.sellByBank(nextWeek, seats("A1"))
 	c.at("03-30 05:00")
 	_, err = c.Sales.CancelShow(ctx, anybody, c.shows[sunday])
-	c.must(err)
+	c.Must(err)
 	c.Work()
 
 	c.at("03-31 12:00")
@@ -73,7 +73,7 @@ func (c *chain) busyWeek() (w week) {
 func TestABusyWeekAddsUp(t *testing.T) {
 	onEach(t, func(c *chain) {
 		w := c.busyWeek()
-		c.exec("DELETE FROM events WHERE type <> 'booking.held'") // as they are once they are old
+		c.Exec("DELETE FROM events WHERE type <> 'booking.held'") // as they are once they are old
 		c.checkTakings()
 		c.checkTax()
 		c.checkReturn()
@@ -96,9 +96,9 @@ func (c *chain) checkTakings() {
 		"2031-03-30,bank,EUR,0,0.00,11.50,0.00,-11.50",
 		"2031-03-31,bank,EUR,0,0.00,0.00,11.50,-11.50")
 	var recorded int64
-	_, err := sqldb.Get(c.t.Context(), c.Store.DB(), []any{&recorded}, "SELECT CAST(sum(amount) AS BIGINT) FROM ledger WHERE currency = 'EUR'")
-	c.must(err)
-	c.equal("the totals", takings.Totals, []reports.Takings{{Currency: "EUR", Payments: 8, Received: 21794, Refunded: 2773, Disputed: 1150, Total: recorded}})
+	_, err := sqldb.Get(c.Context(), c.Store.DB(), []any{&recorded}, "SELECT CAST(sum(amount) AS BIGINT) FROM ledger WHERE currency = 'EUR'")
+	c.Must(err)
+	c.Equal("the totals", takings.Totals, []reports.Takings{{Currency: "EUR", Payments: 8, Received: 21794, Refunded: 2773, Disputed: 1150, Total: recorded}})
 	expect(c, c.Reports.Takings, c.days("03-30", "03-30"), "2031-03-30,bank,EUR,0,0.00,11.50,0.00,-11.50")
 }
 
@@ -117,10 +117,10 @@ func (c *chain) checkTax() {
 		"2031-03-28,2031-03-28,ticket,7,EUR,9.35,0.65,10.00",
 		"2031-03-28,2031-03-28,no-sale,0,EUR,11.50,0.00,11.50")
 	for day := range strings.FieldsSeq("03-27 03-28 03-29 03-30 03-31") {
-		tax, taxErr := c.Reports.Tax(c.t.Context(), anybody, c.days(day, day))
-		takings, err := c.Reports.Takings(c.t.Context(), anybody, c.days(day, day))
-		c.must(errors.Join(taxErr, err))
-		c.equal("the gross on "+day, tax.Totals[0].Gross, takings.Totals[0].Total)
+		tax, taxErr := c.Reports.Tax(c.Context(), anybody, c.days(day, day))
+		takings, err := c.Reports.Takings(c.Context(), anybody, c.days(day, day))
+		c.Must(errors.Join(taxErr, err))
+		c.Equal("the gross on "+day, tax.Totals[0].Gross, takings.Totals[0].Total)
 	}
 }
 
@@ -136,11 +136,11 @@ func (c *chain) checkReturn() {
 		"Alpha,2031-03-28,1,complimentary,0,1,EUR,0.00,0.00,0.00,0.00",
 		"Alpha,2031-03-29,1,adult,1,0,EUR,0.00,10.00,0.65,9.35",
 	}, beta...)...)
-	c.equal("the week", []reports.DayNumber{all.From, all.To}, "[2031-03-28 2031-04-03]")
+	c.Equal("the week", []reports.DayNumber{all.From, all.To}, "[2031-03-28 2031-04-03]")
 	alpha := all.Totals[0]
-	c.equal("the total", []any{alpha.Movie, alpha.Admissions, alpha.Complimentary, alpha.Gross, alpha.Net}, "[Alpha 4 1 9907 9260]")
+	c.Equal("the total", []any{alpha.Movie, alpha.Admissions, alpha.Complimentary, alpha.Gross, alpha.Net}, "[Alpha 4 1 9907 9260]")
 	q.Movie = all.Totals[1].MovieID
-	c.equal("the films in the totals", len(expect(c, c.Reports.Distributor, q, beta...).Totals), 1)
+	c.Equal("the films in the totals", len(expect(c, c.Reports.Distributor, q, beta...).Totals), 1)
 }
 
 func (c *chain) checkOccupancy() {
@@ -155,7 +155,7 @@ func (c *chain) checkOccupancy() {
 		reports.ByDay:    {"2031-03-28,1,10,3,1,2,1,40.0", "2031-03-29,1,10,1,0,0,0,10.0", "2031-03-30,1,10,1,0,0,0,10.0", "2031-03-31,1,5,0,0,0,0,0.0"},
 	} {
 		q.By = by
-		c.equal("the total", expect(c, c.Reports.Occupancy, q, rows...).Total,
+		c.Equal("the total", expect(c, c.Reports.Occupancy, q, rows...).Total,
 			reports.Occupancy{Shows: 4, Seats: 35, Sold: 5, Complimentary: 1, Admitted: 2, Blocked: 1})
 	}
 }
@@ -165,7 +165,7 @@ func (c *chain) checkLists(w week) {
 		"2031-03-28 12:00,"+w.family.ID.String()+",Alpha,2031-03-28 20:00,1,'=1+1,family@example.com,,cancelled-by-buyer,paid,EUR,4.73,external,2031-03-29 12:00,cash,The cashier",
 		"2031-03-28 13:00,"+w.late.ID.String()+",Beta,2031-03-30 05:00,1,,,,hold-expired,paid,EUR,11.50,external,2031-03-29 12:00,external,The cashier",
 		"2031-03-30 05:00,"+w.calledOff.ID.String()+",Alpha,2031-03-30 20:00,2,,,,show-cancelled,paid,EUR,11.50,bank,2031-03-30 05:00,bank,")
-	c.equal("the refunds", refunds.Totals, "[{EUR paid 3 2773}]")
+	c.Equal("the refunds", refunds.Totals, "[{EUR paid 3 2773}]")
 	expect(c, c.Reports.Refunds, c.days("03-29", "03-29"))
 
 	expect(c, c.Reports.Bookings, c.days("03-28", "04-03"),
@@ -184,12 +184,12 @@ func (c *chain) checkChain() {
 		"2031-03-27,bank,EUR,1,11.50,0.00,0.00,11.50",
 		"2031-03-27,external,EUR,2,93.37,0.00,0.00,93.37",
 		"Regal,Pune,2031-03-27,external,INR,1,200.00,0.00,0.00,200.00")
-	c.equal("the totals", takings.Totals, []reports.Takings{
+	c.Equal("the totals", takings.Totals, []reports.Takings{
 		{Currency: "EUR", Payments: 3, Received: 10487, Total: 10487}, {Currency: "INR", Payments: 1, Received: 20000, Total: 20000},
 	})
 	q.From, q.To = q.From+2, q.To+2
 	alpha := expect(c, c.Reports.Distributor, q,
 		"Alpha,2031-03-29,1,adult,1,0,EUR,0.00,10.00,0.65,9.35",
 		"Regal,Pune,Alpha,2031-03-29,1,adult,1,0,INR,0.00,200.00,0.00,200.00")
-	c.equal("the film's totals", len(alpha.Totals), 2)
+	c.Equal("the film's totals", len(alpha.Totals), 2)
 }

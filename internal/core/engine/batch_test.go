@@ -5,20 +5,21 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestCommandsThatArriveDuringACommitShareTheNext(t *testing.T) {
 	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
 		reached, resume := r.pauseCommit()
-		lone := r.submit(hold(r.evening, "A1"))
+		lone := r.submit(hold(r.Evening, "A1"))
 		<-reached
 		used := r.meter()
-		tasks := r.submit(hold(r.evening, "A2"), hold(r.matinee, "B1"), hold(r.evening, "A2"), hold(r.evening, "A1"), hold(r.matinee, "B2"))
+		tasks := r.submit(hold(r.Evening, "A2"), hold(r.Matinee, "B1"), hold(r.Evening, "A2"), hold(r.Evening, "A1"), hold(r.Matinee, "B2"))
 		resume()
 
 		r.expectAnswers(lone, "A1")
 		r.expectAnswers(tasks, "A2, B1, seats-taken, seats-taken, B2")
-		expect(t, "the commits after the first", used().commits, 1)
+		testkit.Equal(t, "the commits after the first", used().commits, 1)
 		r.expectStored("A1 A2 B1 B2")
 	})
 }
@@ -26,31 +27,31 @@ func TestCommandsThatArriveDuringACommitShareTheNext(t *testing.T) {
 func TestABatchIsNoLargerThanItsLimit(t *testing.T) {
 	onBoth(t, engine.Options{MaxBatch: 2}, func(t *testing.T, r *rig) {
 		used := r.meter()
-		tasks := r.together(hold(r.evening, "A1"), hold(r.evening, "A2"), hold(r.evening, "A3"), hold(r.evening, "A4"), hold(r.evening, "A5"))
+		tasks := r.together(hold(r.Evening, "A1"), hold(r.Evening, "A2"), hold(r.Evening, "A3"), hold(r.Evening, "A4"), hold(r.Evening, "A5"))
 		r.expectAnswers(tasks, "A1, A2, A3, A4, A5")
-		expect(t, "the commits", used().commits, 3)
+		testkit.Equal(t, "the commits", used().commits, 3)
 	})
 }
 
 func TestABatchOfRefusalsTakesOneReadAndNoLock(t *testing.T) {
 	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
-		r.expectAnswer(hold(r.matinee, "A1"), "A1")
+		r.expectAnswer(hold(r.Matinee, "A1"), "A1")
 		reached, resume := r.pauseCommit()
-		r.submit(hold(r.evening, "A1"))
+		r.submit(hold(r.Evening, "A1"))
 		<-reached
 		used := r.meter()
-		tasks := r.submit(hold(r.evening, "A1"), hold(r.matinee, "A2", "A1"), hold(r.evening, "Z9"))
+		tasks := r.submit(hold(r.Evening, "A1"), hold(r.Matinee, "A2", "A1"), hold(r.Evening, "Z9"))
 		resume()
 
 		r.expectAnswers(tasks, "seats-taken, seats-taken, unknown-seat")
-		expect(t, "the usage", used(), usage{reads: 1})
+		testkit.Equal(t, "the usage", used(), usage{reads: 1})
 	})
 }
 
 func TestNobodyIsAnsweredBeforeTheCommit(t *testing.T) {
 	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
 		reached, resume := r.pauseCommit()
-		tasks := r.together(hold(r.evening, "A1"), hold(r.evening, "A1"))
+		tasks := r.together(hold(r.Evening, "A1"), hold(r.Evening, "A1"))
 		<-reached
 		r.expectStored("")
 		for i, task := range tasks {
@@ -66,12 +67,12 @@ func TestNobodyIsAnsweredBeforeTheCommit(t *testing.T) {
 func TestACommandThatTheDatabaseRefusesDoesNotSpoilItsBatch(t *testing.T) {
 	onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
 		poisoned := func(seat string) command {
-			return holdFor("poisoned", r.evening, booking.Request{Seats: []string{seat}})
+			return holdFor("poisoned", r.Evening, booking.Request{Seats: []string{seat}})
 		}
 		r.exec("CREATE UNIQUE INDEX only_once ON bookings (buyer) WHERE buyer = 'poisoned'")
 		r.expectAnswer(poisoned("C8"), "C8")
 
-		tasks := r.together(hold(r.evening, "A1"), hold(r.matinee, "B1"), poisoned("A2"), hold(r.evening, "A2"), hold(r.evening, "A1"))
+		tasks := r.together(hold(r.Evening, "A1"), hold(r.Matinee, "B1"), poisoned("A2"), hold(r.Evening, "A2"), hold(r.Evening, "A1"))
 		r.expectAnswers(tasks, "A1, B1, unavailable, A2, seats-taken")
 		r.expectStored("A1 A2 B1 C8")
 	})
@@ -79,8 +80,8 @@ func TestACommandThatTheDatabaseRefusesDoesNotSpoilItsBatch(t *testing.T) {
 
 func TestAShowThatCannotBeReadOrDoesNotExistDoesNotSpoilItsBatch(t *testing.T) {
 	onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
-		r.exec("UPDATE shows SET details = 'damaged' WHERE id = $1", int64(r.evening))
-		tasks := r.together(hold(r.matinee, "A1"), hold(r.evening, "A2"), hold(r.matinee+1000, "A3"), hold(r.matinee, "A4"))
+		r.exec("UPDATE shows SET details = 'damaged' WHERE id = $1", int64(r.Evening))
+		tasks := r.together(hold(r.Matinee, "A1"), hold(r.Evening, "A2"), hold(r.Matinee+1000, "A3"), hold(r.Matinee, "A4"))
 		r.expectAnswers(tasks, "A1, unavailable, not-found, A4")
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
@@ -83,8 +84,8 @@ func TestAConnectionLostAtTheCommitHasOneEffectAndTheRightAnswer(t *testing.T) {
 	between := new(relay)
 	r := newRig(t, between.start(t, testdb.Postgres(t)), engine.Options{})
 	between.armed.Store(true)
-	r.expectAnswer(anySeat(r.evening), "B3")
-	expect(t, "whether the relay is still waiting for a commit", between.armed.Load(), false)
+	r.expectAnswer(anySeat(r.Evening), "B3")
+	testkit.Equal(t, "whether the relay is still waiting for a commit", between.armed.Load(), false)
 	r.expectStored("B3")
 }
 
@@ -104,12 +105,12 @@ func TestRowsThatTravelWithTheCommitFailForCertainOnlyIfTheServerSaysSo(t *testi
 		}
 		return tx.Commit(t.Context(), rows)
 	}
-	expect(t, "the first commit's error", commit("a"), nil)
+	testkit.Equal(t, "the first commit's error", commit("a"), nil)
 	refusal := commit("b", "a")
-	expect(t, "whether a conflict is one", errors.Is(refusal, sqldb.ErrConflict), true)
-	expect(t, "whether a conflict is in doubt", errors.Is(refusal, sqldb.ErrUnknownCommit), false)
+	testkit.Equal(t, "whether a conflict is one", errors.Is(refusal, sqldb.ErrConflict), true)
+	testkit.Equal(t, "whether a conflict is in doubt", errors.Is(refusal, sqldb.ErrUnknownCommit), false)
 	between.armed.Store(true)
-	expect(t, "whether a cut commit is in doubt", errors.Is(commit("b"), sqldb.ErrUnknownCommit), true)
+	testkit.Equal(t, "whether a cut commit is in doubt", errors.Is(commit("b"), sqldb.ErrUnknownCommit), true)
 }
 
 func TestAConnectionLostAtTheCommitIsNeverCalledACertainFailure(t *testing.T) {
@@ -123,6 +124,6 @@ func TestAConnectionLostAtTheCommitIsNeverCalledACertainFailure(t *testing.T) {
 		}
 		return proceed()
 	})
-	r.expectAnswer(hold(r.evening, "A1"), "outcome-unknown")
+	r.expectAnswer(hold(r.Evening, "A1"), "outcome-unknown")
 	r.expectStored("A1")
 }

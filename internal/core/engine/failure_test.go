@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
-	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
 
@@ -51,7 +51,7 @@ func TestACommitOfUnknownOutcomeHasOneEffectAndTheRightAnswers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
 				r.loseCommit(made, nil)
-				tasks := r.together(hold(r.evening, "A1"), hold(r.evening, "A1"), anySeat(r.evening), hold(r.matinee, "C8"))
+				tasks := r.together(hold(r.Evening, "A1"), hold(r.Evening, "A1"), anySeat(r.Evening), hold(r.Matinee, "C8"))
 				r.expectAnswers(tasks, "A1, seats-taken, B3, C8")
 				r.expectStored("A1 B3 C8")
 			})
@@ -61,8 +61,8 @@ func TestACommitOfUnknownOutcomeHasOneEffectAndTheRightAnswers(t *testing.T) {
 
 func TestTheAnswerAfterALostCommitIsNotWhatAnotherServerHasMadeOfTheBookingSince(t *testing.T) {
 	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
-		other := testapp.Open(t, r.location, r.clock, app.Config{})
-		held, err := engine.Do(t.Context(), r.Engine, hold(r.evening, "A1"))
+		other := r.AnotherWith(app.Config{})
+		held, err := engine.Do(t.Context(), r.Engine, hold(r.Evening, "A1"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -72,8 +72,8 @@ func TestTheAnswerAfterALostCommitIsNotWhatAnotherServerHasMadeOfTheBookingSince
 			_, cancelling = other.Sales.Cancel(t.Context(), access.Program(), held.ID, booking.Cancellation{})
 			return proceed()
 		})
-		expect(t, "the answer to the payment", r.app.PayOutside(held).Status, booking.Confirmed)
-		expect(t, "the failure to cancel", cancelling, nil)
+		testkit.Equal(t, "the answer to the payment", r.Confirm(held).Status, booking.Confirmed)
+		testkit.Equal(t, "the failure to cancel", cancelling, nil)
 		r.expectStored("")
 	})
 }
@@ -82,14 +82,14 @@ func TestTheAnswerAfterALostCommitIsNotWhatAnotherServerHasMadeOfTheBookingSince
 func TestACommitThatIsStillOnItsWayIsWaitedFor(t *testing.T) {
 	onBoth(t, engine.Options{}, func(t *testing.T, r *rig) {
 		salesEnd := time.Date(2031, time.January, 23, 13, 30, 0, 0, time.UTC)
-		r.clock.Set(salesEnd.Add(-time.Second))
+		r.Clock.Set(salesEnd.Add(-time.Second))
 		var land func() error
 		var dropped bool
 		r.db.Tap(func(call testengine.Call, proceed func() error) error {
 			switch {
 			case land == nil && call.Kind == testengine.Commit:
 				land = sync.OnceValue(proceed)
-				r.clock.Set(salesEnd)
+				r.Clock.Set(salesEnd)
 				return errLost
 			case land != nil && !dropped && call.Kind == testengine.Rollback:
 				dropped = true // it went down with the connection
@@ -99,22 +99,22 @@ func TestACommitThatIsStillOnItsWayIsWaitedFor(t *testing.T) {
 			}
 			return proceed()
 		})
-		answer := describe(engine.Do(t.Context(), r.Engine, hold(r.evening, "A1")))
+		answer := describe(engine.Do(t.Context(), r.Engine, hold(r.Evening, "A1")))
 		if err := land(); err != nil {
 			t.Fatal(err)
 		}
-		expect(t, "the answer", answer, "A1")
+		testkit.Equal(t, "the answer", answer, "A1")
 		r.expectStored("A1")
 	})
 }
 
 func TestALastingFailureAfterAnUnknownCommitSaysThatItMayHaveHappened(t *testing.T) {
 	onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
-		keyed := anySeat(r.evening)
+		keyed := anySeat(r.Evening)
 		keyed.Request = rules.Request{Key: rules.Key{1}, Fingerprint: [8]byte{1}}
 		r.loseCommit(true, failing(testengine.Begin))
-		r.expectAnswers(r.together(keyed, hold(r.matinee, "A1")), "outcome-unknown, outcome-unknown")
-		r.expectAnswer(hold(r.evening, "A2"), "unavailable")
+		r.expectAnswers(r.together(keyed, hold(r.Matinee, "A1")), "outcome-unknown, outcome-unknown")
+		r.expectAnswer(hold(r.Evening, "A2"), "unavailable")
 
 		r.db.Tap(nil)
 		r.expectAnswer(keyed, "B3")
@@ -124,18 +124,18 @@ func TestALastingFailureAfterAnUnknownCommitSaysThatItMayHaveHappened(t *testing
 
 func TestALastingFailureBeforeAnyCommitSaysThatNothingHappened(t *testing.T) {
 	onBoth(t, engine.Options{}, func(_ *testing.T, r *rig) {
-		r.expectAnswer(hold(r.evening, "B1"), "B1")
+		r.expectAnswer(hold(r.Evening, "B1"), "B1")
 		for _, kind := range []testengine.Kind{testengine.Begin, testengine.Query, testengine.Write, testengine.Commit} {
 			resume := r.stall()
 			r.db.Tap(failing(kind))
 			// The second is no loser, since the first has not won.
-			tasks := r.submit(hold(r.evening, "A1"), hold(r.evening, "A1"))
+			tasks := r.submit(hold(r.Evening, "A1"), hold(r.Evening, "A1"))
 			resume()
 			r.expectAnswers(tasks, "unavailable, unavailable")
 			r.expectStored("B1")
 			r.db.Tap(nil)
 		}
-		r.expectAnswer(hold(r.evening, "A1"), "A1")
+		r.expectAnswer(hold(r.Evening, "A1"), "A1")
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -30,13 +31,8 @@ type (
 
 // rig is an engine with one lane, on a database that the test can tap, and two shows.
 type rig struct {
-	*engine.Engine
-	t                *testing.T
-	app              *testapp.App
-	db               *testengine.DB
-	location         string
-	clock            *testapp.Clock
-	evening, matinee catalog.ID
+	*testapp.App
+	db *testengine.DB
 }
 
 // onBoth runs a script on each database, and audits afterwards.
@@ -46,19 +42,16 @@ func onBoth(t *testing.T, o engine.Options, script func(*testing.T, *rig)) {
 		r := newRig(t, location, o)
 		script(t, r)
 		r.db.Tap(nil)
-		r.app.Audit()
+		r.Audit()
 	})
 }
 
 func newRig(t *testing.T, location string, o engine.Options) *rig {
 	t.Helper()
-	st, db := testengine.Open(t, location)
-	r := &rig{t: t, db: db, location: location, clock: new(testapp.Clock)}
 	o.Lanes = cmp.Or(o.Lanes, 1)
-	r.app = testapp.On(t, st, r.clock, app.Config{Engine: o})
-	r.Engine = r.app.Engine
-	r.evening, r.matinee = r.app.Regal("")
-	return r
+	a, db := testapp.OpenTapped(t, location, new(testapp.Clock), app.Config{Engine: o})
+	a.Regal("")
+	return &rig{a, db}
 }
 
 func holdFor(buyer string, show catalog.ID, request booking.Request) command {
@@ -81,14 +74,14 @@ func urgent(c command) command {
 
 // stall makes commands gather in the queue until resume is called or the test ends.
 func (r *rig) stall() (resume func()) {
-	resume = testengine.Stall(r.Engine, r.matinee)
-	r.t.Cleanup(resume)
+	resume = testengine.Stall(r.Engine, r.Matinee)
+	r.Cleanup(resume)
 	return resume
 }
 
 func (r *rig) submit(commands ...command) (tasks []task) {
 	for _, c := range commands {
-		tasks = append(tasks, engine.Submit(r.t.Context(), r.Engine, c))
+		tasks = append(tasks, engine.Submit(r.Context(), r.Engine, c))
 	}
 	return tasks
 }
@@ -101,16 +94,16 @@ func (r *rig) together(commands ...command) []task {
 
 // expectAnswers waits for tasks. Each answer is the seats that are held, or the code of the refusal.
 func (r *rig) expectAnswers(tasks []task, want string) {
-	r.t.Helper()
+	r.Helper()
 	var answers []string
 	for _, task := range tasks {
-		answers = append(answers, describe(task.Wait(r.t.Context())))
+		answers = append(answers, describe(task.Wait(r.Context())))
 	}
-	expect(r.t, "the answers", strings.Join(answers, ", "), want)
+	testkit.Equal(r.TB, "the answers", strings.Join(answers, ", "), want)
 }
 
 func (r *rig) expectAnswer(c command, want string) {
-	r.t.Helper()
+	r.Helper()
 	r.expectAnswers(r.submit(c), want)
 }
 
@@ -123,23 +116,23 @@ func describe(b *booking.Booking, err error) string {
 
 // expectStored looks, round any tap, at the seats that the database has as taken at any show.
 func (r *rig) expectStored(want string) {
-	r.t.Helper()
+	r.Helper()
 	scan := func(row sqldb.Row, seat *string) error { return row.Scan(seat) }
-	seats, err := sqldb.List(r.t.Context(), r.db.Real, scan, "SELECT seat FROM show_seats ORDER BY seat")
+	seats, err := sqldb.List(r.Context(), r.db.Real, scan, "SELECT seat FROM show_seats ORDER BY seat")
 	if err != nil {
-		r.t.Fatal(err)
+		r.Fatal(err)
 	}
-	expect(r.t, "the stored seats", strings.Join(seats, " "), want)
+	testkit.Equal(r.TB, "the stored seats", strings.Join(seats, " "), want)
 }
 
 func (r *rig) exec(sql string, args ...any) {
-	r.t.Helper()
-	err := sqldb.Transact(r.t.Context(), r.db.Real, sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(r.t.Context(), sql, args...)
+	r.Helper()
+	err := sqldb.Transact(r.Context(), r.db.Real, sqldb.Write, func(tx sqldb.Tx) error {
+		_, err := tx.Exec(r.Context(), sql, args...)
 		return err
 	})
 	if err != nil {
-		r.t.Fatal(err)
+		r.Fatal(err)
 	}
 }
 
@@ -190,15 +183,8 @@ func (r *rig) pauseCommit() (reached <-chan struct{}, resume func()) {
 		return proceed()
 	})
 	resume = sync.OnceFunc(func() { close(resumed) })
-	r.t.Cleanup(resume)
+	r.Cleanup(resume)
 	return stopped, resume
-}
-
-func expect[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("%s: got %v, want %v", what, got, want)
-	}
 }
 
 func (r *rig) moreShows(count int) []catalog.ID {
@@ -206,5 +192,5 @@ func (r *rig) moreShows(count int) []catalog.ID {
 	for day := range count {
 		programme += fmt.Sprintf("Pune,Regal,1,Monsoon Café,2031-03-%02d 19:00\n", 1+day)
 	}
-	return r.app.Import("", programme)
+	return r.Import("", programme)
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
@@ -29,12 +28,7 @@ var errDown = errors.New("the receiver is down")
 
 type observers = map[string]notify.Observer
 
-type server struct {
-	*testapp.App
-	*testing.T
-	clock *testapp.Clock
-	show  catalog.ID
-}
+type server struct{ *testapp.App }
 
 // each runs a script on both databases. The servers that it opens share one, and a clock.
 func each(t *testing.T, script func(open func(observers) server)) {
@@ -42,8 +36,8 @@ func each(t *testing.T, script func(open func(observers) server)) {
 		clock := new(testapp.Clock)
 		script(func(all observers) server {
 			a := testapp.Open(t, location, clock, app.Config{Observers: all})
-			show, _ := a.Regal("")
-			return server{a, t, clock, show}
+			a.Regal("")
+			return server{a}
 		})
 	})
 }
@@ -51,36 +45,19 @@ func each(t *testing.T, script func(open func(observers) server)) {
 // visit holds a seat and releases it, which makes two events.
 func (s server) visit(seat string) {
 	s.Helper()
-	b, err := s.Sales.Hold(s.Context(), access.Program(), s.show, &booking.Request{Seats: []string{seat}})
-	s.must(err)
-	_, err = s.Sales.Cancel(s.Context(), access.Program(), b.ID, booking.Cancellation{})
-	s.must(err)
+	s.Cancel(s.HoldAt(s.Evening, booking.Request{Seats: []string{seat}}))
 }
 
 func (s server) wait(d time.Duration) {
-	s.clock.Advance(d)
+	s.Clock.Advance(d)
 	s.Work()
 }
 
 func (s server) failures(status string) []notify.Delivery {
 	s.Helper()
 	page, err := s.Outbox.Failures(s.Context(), status, "")
-	s.must(err)
+	s.Must(err)
 	return page.Items
-}
-
-func (s server) must(err error) {
-	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
-}
-
-func (s server) equal(what string, got, want any) {
-	s.Helper()
-	if fmt.Sprint(got) != fmt.Sprint(want) {
-		s.Fatalf("%s: got %v, want %v", what, got, want)
-	}
 }
 
 // diary notes what it accepts by seat. It fails with the error that is set for a seat's hold.
@@ -115,11 +92,11 @@ func TestAFailureHoldsBackOnlyItsOwnBookingsLaterEvents(t *testing.T) {
 		s.visit("A1")
 		s.visit("A2")
 		s.Work()
-		s.equal("heard", d.heard, "map[A2:"+wholeVisit+"]")
+		s.Equal("heard", d.heard, "map[A2:"+wholeVisit+"]")
 
 		clear(d.fails)
 		s.wait(2 * time.Second)
-		s.equal("heard", d.heard["A1"], wholeVisit)
+		s.Equal("heard", d.heard["A1"], wholeVisit)
 	})
 }
 
@@ -132,20 +109,20 @@ func TestRetriesBackOffForThreeDaysAndAreThenListedToBeTriedAgain(t *testing.T) 
 		var last time.Duration
 		for s.Work(); len(s.failures("failing")) > 0; s.wait(last) {
 			wait := s.failures("failing")[0].NextTry.Sub(s.Now())
-			s.equal(fmt.Sprint("a wait of ", wait, " is longer than ", last), wait > last, true)
+			s.Equal(fmt.Sprint("a wait of ", wait, " is longer than ", last), wait > last, true)
 			last = wait
 		}
-		s.equal("days of trying", int(s.Now().Sub(testapp.Epoch).Hours()/24), 3)
-		s.equal("heard", d.heard["A1"], "[booking.released]")
+		s.Equal("days of trying", int(s.Now().Sub(testapp.Epoch).Hours()/24), 3)
+		s.Equal("heard", d.heard["A1"], "[booking.released]")
 		lost := s.failures("given-up")[0]
-		s.equal("given up", []any{lost.Receiver, lost.Event.Type, lost.Error}, []any{"diary", booking.EventHeld, errDown})
+		s.Equal("given up", []any{lost.Receiver, lost.Event.Type, lost.Error}, []any{"diary", booking.EventHeld, errDown})
 
 		clear(d.fails)
-		s.must(s.Outbox.Retry(s.Context(), lost.ID))
+		s.Must(s.Outbox.Retry(s.Context(), lost.ID))
 		s.Work()
-		s.equal("heard", d.heard["A1"], "[booking.released booking.held]")
+		s.Equal("heard", d.heard["A1"], "[booking.released booking.held]")
 		for _, id := range []string{lost.ID, "junk", "eyJSZWNlaXZlciI6Ilx1MDAwMCJ9"} { // the last has a NUL in it
-			s.equal("retrying "+id, fault.CodeOf(s.Outbox.Retry(s.Context(), id)), fault.NotFound)
+			s.Equal("retrying "+id, fault.CodeOf(s.Outbox.Retry(s.Context(), id)), fault.NotFound)
 		}
 	})
 }
@@ -160,19 +137,19 @@ func (mailer) Interest() notify.Interest {
 func TestATicketIsTriedMoreOftenAsItsShowComesNearAndUntilItBegins(t *testing.T) {
 	each(t, func(open func(observers) server) {
 		s := open(observers{"mail": mailer{func(context.Context, notify.Notice) error { return errDown }}})
-		show, err := showstore.New(s.Store).Show(s.Context(), s.show)
-		s.must(err)
-		s.clock.Set(show.Start.Add(-3 * time.Hour))
-		b, err := s.Sales.Hold(s.Context(), access.Program(), s.show, &booking.Request{Count: 1, Email: new("a@example.com")})
-		s.must(err)
+		show, err := showstore.New(s.Store).Show(s.Context(), s.Evening)
+		s.Must(err)
+		s.Clock.Set(show.Start.Add(-3 * time.Hour))
+		b, err := s.Sales.Hold(s.Context(), access.Program(), s.Evening, &booking.Request{Count: 1, Email: new("a@example.com")})
+		s.Must(err)
 		_, err = s.Sales.Confirm(s.Context(), access.Program(), b.ID, booking.Report{ID: "cash", Status: booking.PaymentSuccess, Amount: b.Total})
-		s.must(err)
+		s.Must(err)
 		var wait time.Duration
 		for s.Work(); len(s.failures("failing")) > 0; s.wait(wait) {
 			wait = s.failures("failing")[0].NextTry.Sub(s.Now())
-			s.equal(fmt.Sprint("a wait of ", wait, " is short"), wait <= max(time.Minute, show.Start.Sub(s.Now())/8), true)
+			s.Equal(fmt.Sprint("a wait of ", wait, " is short"), wait <= max(time.Minute, show.Start.Sub(s.Now())/8), true)
 		}
-		s.equal("given up only once the show has begun", s.Now().Before(show.Start), false)
+		s.Equal("given up only once the show has begun", s.Now().Before(show.Start), false)
 	})
 }
 
@@ -189,8 +166,8 @@ func TestAReceiverCanSayNeverOrNotYet(t *testing.T) {
 		s.visit("A1")
 		s.visit("A2")
 		s.Work()
-		s.equal("given up", s.failures("given-up")[0].Event.Seats, "[A1]")
-		s.equal("the wait", s.failures("failing")[0].NextTry.Sub(s.Now()), time.Hour)
+		s.Equal("given up", s.failures("given-up")[0].Event.Seats, "[A1]")
+		s.Equal("the wait", s.failures("failing")[0].NextTry.Sub(s.Now()), time.Hour)
 	})
 }
 
@@ -232,27 +209,27 @@ func TestADeadServersJobIsTakenUpWhenItsLeaseEnds(t *testing.T) {
 		s := open(observers{"diary": d})
 		s.visit("A1")
 		abandoned, err := jobstore.New(s.Store).ClaimJobs(s.Context(), "diary", s.Now(), s.Now().Add(30*time.Second), 10)
-		s.must(err)
+		s.Must(err)
 		s.wait(29 * time.Second)
-		s.equal("heard", d.heard, "map[]")
+		s.Equal("heard", d.heard, "map[]")
 
 		d.fails["A1"] = errDown
 		s.wait(time.Second)
 		// The first server was only frozen. Its word no longer counts.
 		abandoned[0].Done = true
-		s.must(jobstore.New(s.Store).FinishJobs(s.Context(), abandoned, s.Now()))
+		s.Must(jobstore.New(s.Store).FinishJobs(s.Context(), abandoned, s.Now()))
 		clear(d.fails)
 		s.wait(2 * time.Second)
-		s.equal("heard", d.heard["A1"], wholeVisit)
+		s.Equal("heard", d.heard["A1"], wholeVisit)
 	})
 }
 
 // worker returns an outbox with one persistent receiver, and a way to send it a job.
 func (s server) worker(handle func() error) (drain, send func()) {
 	box := outbox.New(s.Store, s.Now, slog.New(slog.DiscardHandler))
-	s.must(box.Register(s.Context(), outbox.Receiver{Name: rules.PaymentWorker("bank"), Workers: 2, Persistent: true,
+	s.Must(box.Register(s.Context(), outbox.Receiver{Name: rules.PaymentWorker("bank"), Workers: 2, Persistent: true,
 		Handle: func(context.Context, jobstore.Job) (time.Time, error) { return time.Time{}, handle() }}))
-	return func() { s.must(box.Drain(s.Context())) }, func() {
+	return func() { s.Must(box.Drain(s.Context())) }, func() {
 		if err := paymentstore.New(s.Store).AddNotice(s.Context(), "bank", payment.Notice{}, booking.EntryID{}, s.Now()); err != nil {
 			s.Error(err)
 		}
@@ -273,7 +250,7 @@ func TestAWorkersJobSentWhileItRunsRunsOnceMore(t *testing.T) {
 		send()
 		send()
 		drain()
-		s.equal("runs", runs, 2)
+		s.Equal("runs", runs, 2)
 	})
 }
 
@@ -284,9 +261,9 @@ func TestAWorkersJobIsNeverGivenUp(t *testing.T) {
 		send()
 		for range 20 {
 			drain()
-			s.clock.Advance(11 * time.Minute)
+			s.Clock.Advance(11 * time.Minute)
 		}
-		s.equal("failures", s.failures("failing")[0].Failures, 20)
+		s.Equal("failures", s.failures("failing")[0].Failures, 20)
 	})
 }
 
@@ -298,10 +275,10 @@ func TestAProcessWithoutAnObserverLeavesItJobsForAWeek(t *testing.T) {
 		with := open(observers{"diary": d})
 		without.visit("A2")
 		without.wait(8 * 24 * time.Hour)
-		without.show = without.Import("", "city,cinema,screen,movie,start,minutes\nPune,Regal,1,Sholay,2031-02-01 19:00,120")[0]
+		without.Evening = without.Import("", "city,cinema,screen,movie,start,minutes\nPune,Regal,1,Sholay,2031-02-01 19:00,120")[0]
 		without.visit("A3")
 		with.Work()
-		with.equal("heard", d.heard, "map[A2:"+wholeVisit+"]")
+		with.Equal("heard", d.heard, "map[A2:"+wholeVisit+"]")
 	})
 }
 
@@ -314,10 +291,10 @@ func TestTwoServersDeliverEachEventOnceAndInOrder(t *testing.T) {
 		}
 		second := make(chan error)
 		go func() { second <- two.Outbox.Drain(two.Context()) }()
-		one.must(errors.Join(one.Outbox.Drain(one.Context()), <-second))
-		one.equal("bookings heard of", len(d.heard), 16)
+		one.Must(errors.Join(one.Outbox.Drain(one.Context()), <-second))
+		one.Equal("bookings heard of", len(d.heard), 16)
 		for seat, events := range d.heard {
-			one.equal(seat, events, wholeVisit)
+			one.Equal(seat, events, wholeVisit)
 		}
 	})
 }
@@ -340,6 +317,6 @@ func TestALimitedObserversBacklogStaysInTheDatabase(t *testing.T) {
 			s.visit(seat)
 		}
 		s.wait(0)
-		s.equal("the bookings that waited during the first call", len(unclaimed), 2)
+		s.Equal("the bookings that waited during the first call", len(unclaimed), 2)
 	})
 }

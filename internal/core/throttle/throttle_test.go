@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
+	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 	"github.com/usher-cinema/usher/limit"
 )
 
@@ -27,7 +27,7 @@ func each(t *testing.T, test func(*fleet)) {
 	t.Parallel()
 	t.Run("alone", func(t *testing.T) { test(newFleet(t, nil)) })
 	t.Run("shared", func(t *testing.T) {
-		shared := NewShared(testredis.Start(t).Client, slog.Default())
+		shared := NewShared(testprogram.StartRedis(t).Client, slog.Default())
 		shared.breaker.Timeout = time.Minute // a busy machine must not pass for a dead Redis
 		test(newFleet(t, shared, shared))
 	})

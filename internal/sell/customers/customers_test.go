@@ -17,15 +17,15 @@ import (
 func TestAGuestIsKnownOnEveryServerUntilTheTokenExpires(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w := newWorld(t, db)
-		guest := w.one.Customers.Guest()
-		if !names.IsGuestRef(guest.Buyer) || guest.Email != "" || guest.Buyer == w.one.Customers.Guest().Buyer {
+		guest := w.Customers.Guest()
+		if !names.IsGuestRef(guest.Buyer) || guest.Email != "" || guest.Buyer == w.Customers.Guest().Buyer {
 			t.Fatalf("not a new anonymous buyer: %+v", guest)
 		}
-		w.clock.Advance(customers.SessionLifetime - time.Second)
+		w.Clock.Advance(customers.SessionLifetime - time.Second)
 		if opened, err := w.two.Customers.Authenticate(t.Context(), guest.Token); err != nil || opened != guest {
 			t.Fatalf("opened %+v, %v; want %+v", opened, err, guest)
 		}
-		w.clock.Advance(time.Second)
+		w.Clock.Advance(time.Second)
 		wantRefused(t, "an expired token")(w.two.Customers.Authenticate(t.Context(), guest.Token))
 	})
 }
@@ -34,19 +34,19 @@ func TestSigningOutEndsEverySessionOfTheAddressAndNoOther(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w, ctx := newWorld(t, db), t.Context()
 		signIn := func(address string) string {
-			session, err := w.one.Customers.SignInByLink(ctx, linkToken(w.ask(address)))
+			session, err := w.Customers.SignInByLink(ctx, linkToken(w.ask(address)))
 			if err != nil {
 				t.Fatal(err)
 			}
 			return session.Token
 		}
 		phone, laptop, stranger := signIn(patron), signIn(patron), signIn("stranger@example.com")
-		if err := w.one.Customers.SignOut(ctx, phone); err != nil {
+		if err := w.Customers.SignOut(ctx, phone); err != nil {
 			t.Fatal(err)
 		}
 		again := signIn(patron)
 		// A token that has ended can end no other.
-		if err := w.one.Customers.SignOut(ctx, laptop); err != nil {
+		if err := w.Customers.SignOut(ctx, laptop); err != nil {
 			t.Fatal(err)
 		}
 		wantRefused(t, "the token that signed out")(w.two.Customers.Authenticate(ctx, phone))
@@ -61,9 +61,9 @@ func TestSigningOutEndsEverySessionOfTheAddressAndNoOther(t *testing.T) {
 func TestOnlyAnUnalteredTokenOfThisInstallationOpens(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, testdb.SQLite(t))
-	guest := w.one.Customers.Guest()
+	guest := w.Customers.Guest()
 	claim, _, _ := strings.Cut(guest.Token, ".")
-	elsewhere := testapp.Open(t, testdb.SQLite(t), w.clock, app.Config{})
+	elsewhere := testapp.Open(t, testdb.SQLite(t), w.Clock, app.Config{})
 	tokens := []string{
 		"", customers.Prefix, claim, claim + ".", guest.Token + "A", guest.Buyer, strings.TrimPrefix(guest.Token, customers.Prefix),
 		elsewhere.Customers.Guest().Token, customers.Prefix + linkToken(w.ask(patron)),
@@ -74,7 +74,7 @@ func TestOnlyAnUnalteredTokenOfThisInstallationOpens(t *testing.T) {
 		tokens = append(tokens, string(altered))
 	}
 	for _, token := range tokens {
-		wantRefused(t, token)(w.one.Customers.Authenticate(t.Context(), token))
+		wantRefused(t, token)(w.Customers.Authenticate(t.Context(), token))
 	}
 }
 

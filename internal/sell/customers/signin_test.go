@@ -21,43 +21,43 @@ import (
 )
 
 func (w *world) wantMember(s customers.Session, err error) {
-	w.t.Helper()
+	w.Helper()
 	if err != nil || s.Buyer != names.MemberRef(patron) || s.Email != patron {
-		w.t.Fatalf("got %+v, %v; want a session of %s", s, err, patron)
+		w.Fatalf("got %+v, %v; want a session of %s", s, err, patron)
 	}
-	if opened, err := w.two.Customers.Authenticate(w.t.Context(), s.Token); err != nil || opened != s {
-		w.t.Fatalf("the token opens as %+v, %v", opened, err)
+	if opened, err := w.two.Customers.Authenticate(w.Context(), s.Token); err != nil || opened != s {
+		w.Fatalf("the token opens as %+v, %v", opened, err)
 	}
 }
 
 func TestAMailsLinkAndItsCodeEachSignInOnce(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w, ctx := newWorld(t, db), t.Context()
-		if err := w.one.Brand.Set(ctx, brand.Settings{Name: "Regal"}); err != nil {
+		if err := w.Brand.Set(ctx, brand.Settings{Name: "Regal"}); err != nil {
 			t.Fatal(err)
 		}
 		mail := w.ask(" Patron@Example.com ")
 		if mail.to != patron || mail.Sender != "Regal" {
 			t.Errorf("the mail went from %q to %q", mail.Sender, mail.to)
 		}
-		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(mail)))
+		w.wantMember(w.Customers.SignInByLink(ctx, linkToken(mail)))
 		wantRefused(t, "a used link")(w.two.Customers.SignInByLink(ctx, linkToken(mail)))
 		again := w.ask(patron)
 		wantRefused(t, "a used link after asking again")(w.two.Customers.SignInByLink(ctx, linkToken(mail)))
-		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(again)))
+		w.wantMember(w.Customers.SignInByLink(ctx, linkToken(again)))
 		w.wantMember(w.two.Customers.SignInByCode(ctx, "", patron, mail.Code))
 
 		mail = w.ask(patron)
-		session, _ := w.one.Customers.SignInByLink(ctx, linkToken(mail))
-		if err := w.one.Customers.SignOut(ctx, session.Token); err != nil {
+		session, _ := w.Customers.SignInByLink(ctx, linkToken(mail))
+		if err := w.Customers.SignOut(ctx, session.Token); err != nil {
 			t.Fatal(err)
 		}
 		wantRefused(t, "a code after signing out")(w.two.Customers.SignInByCode(ctx, "", patron, mail.Code))
 
 		mail = w.ask(patron)
 		w.ask("stranger@example.com")
-		wantRefused(t, "another's code")(w.one.Customers.SignInByCode(ctx, "", "stranger@example.com", mail.Code))
-		w.wantMember(w.one.Customers.SignInByCode(ctx, "", "PATRON@example.com", mail.Code[:4]+" "+mail.Code[4:]))
+		wantRefused(t, "another's code")(w.Customers.SignInByCode(ctx, "", "stranger@example.com", mail.Code))
+		w.wantMember(w.Customers.SignInByCode(ctx, "", "PATRON@example.com", mail.Code[:4]+" "+mail.Code[4:]))
 		wantRefused(t, "a used code")(w.two.Customers.SignInByCode(ctx, "", patron, mail.Code))
 		wantRefused(t, "the link of a used code")(w.two.Customers.SignInByLink(ctx, linkToken(mail)))
 	})
@@ -67,16 +67,16 @@ func TestAMailLastsFifteenMinutesAndAskingAgainKeepsItValid(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		w, ctx := newWorld(t, db), t.Context()
 		old := w.ask(patron)
-		w.clock.Advance(15 * time.Minute)
-		wantRefused(t, "an old link")(w.one.Customers.SignInByLink(ctx, linkToken(old)))
-		wantRefused(t, "an old code")(w.one.Customers.SignInByCode(ctx, "", patron, old.Code))
+		w.Clock.Advance(15 * time.Minute)
+		wantRefused(t, "an old link")(w.Customers.SignInByLink(ctx, linkToken(old)))
+		wantRefused(t, "an old code")(w.Customers.SignInByCode(ctx, "", patron, old.Code))
 
 		first := w.ask(patron)
-		wantRefused(t, "an old link after asking again")(w.one.Customers.SignInByLink(ctx, linkToken(old)))
-		w.clock.Advance(14 * time.Minute)
+		wantRefused(t, "an old link after asking again")(w.Customers.SignInByLink(ctx, linkToken(old)))
+		w.Clock.Advance(14 * time.Minute)
 		w.ask(patron)
-		w.clock.Advance(15*time.Minute - time.Second)
-		w.wantMember(w.one.Customers.SignInByCode(ctx, "", patron, first.Code))
+		w.Clock.Advance(15*time.Minute - time.Second)
+		w.wantMember(w.Customers.SignInByCode(ctx, "", patron, first.Code))
 	})
 }
 
@@ -100,7 +100,7 @@ func TestOfManyWhoRaceWithOneLinkOrOneCodeOneSignsIn(t *testing.T) {
 			},
 		} {
 			for range 4 {
-				racers.Go(func() { count(signIn(w.one)) })
+				racers.Go(func() { count(signIn(w.App)) })
 				racers.Go(func() { count(signIn(w.two)) })
 			}
 			if racers.Wait(); int(winners.Load()) != i+1 {
@@ -122,18 +122,18 @@ func TestFiveWrongGuessesEndTheCodeButNotTheLink(t *testing.T) {
 		}
 		mail := w.ask(patron)
 		guess(4)
-		w.wantMember(w.one.Customers.SignInByCode(ctx, "", patron, mail.Code))
+		w.wantMember(w.Customers.SignInByCode(ctx, "", patron, mail.Code))
 
 		mail = w.ask(patron)
 		guess(5)
-		wantRefused(t, "the sixth try")(w.one.Customers.SignInByCode(ctx, "", patron, mail.Code))
+		wantRefused(t, "the sixth try")(w.Customers.SignInByCode(ctx, "", patron, mail.Code))
 		w.ask(patron)
-		wantRefused(t, "a try after asking again")(w.one.Customers.SignInByCode(ctx, "", patron, mail.Code))
-		w.clock.Advance(20 * time.Minute)
+		wantRefused(t, "a try after asking again")(w.Customers.SignInByCode(ctx, "", patron, mail.Code))
+		w.Clock.Advance(20 * time.Minute)
 		if mail = w.ask(patron); mail.Code != "" {
 			t.Error("a new challenge brought new guesses")
 		}
-		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(mail)))
+		w.wantMember(w.Customers.SignInByLink(ctx, linkToken(mail)))
 	})
 }
 
@@ -145,7 +145,7 @@ func TestAnAddressIsNotFloodedAndAlwaysHasAMailThatWorks(t *testing.T) {
 			t.Helper()
 			var err error
 			for i := range 7 * networks {
-				err = w.one.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: strings.ToUpper(patron), Client: strconv.Itoa(i / 7)})
+				err = w.Customers.RequestSignIn(ctx, customers.SignInRequest{Email: strings.ToUpper(patron), Client: strconv.Itoa(i / 7)})
 				w.two.Work()
 			}
 			refusal, _ := errors.AsType[*fault.Error](err)
@@ -155,22 +155,22 @@ func TestAnAddressIsNotFloodedAndAlwaysHasAMailThatWorks(t *testing.T) {
 		}
 		flood(1, 5, 10*time.Minute)
 		flood(4, 15, 10*time.Minute)
-		w.clock.Advance(10*time.Minute - time.Second)
+		w.Clock.Advance(10*time.Minute - time.Second)
 		flood(1, 15, time.Second)
-		w.clock.Advance(time.Second)
+		w.Clock.Advance(time.Second)
 		flood(1, 16, 10*time.Minute)
 		if w.ask("stranger@example.com").to == "" {
 			t.Error("another address was limited too")
 		}
 
 		for i := range 15 {
-			wantRefused(t, "a guess")(w.one.Customers.SignInByCode(ctx, strconv.Itoa(i), patron, "wrong"))
+			wantRefused(t, "a guess")(w.Customers.SignInByCode(ctx, strconv.Itoa(i), patron, "wrong"))
 		}
-		wantRefused(t, "the sixteenth try")(w.one.Customers.SignInByCode(ctx, "home", patron, w.sent[15].Code))
-		w.wantMember(w.one.Customers.SignInByLink(ctx, linkToken(w.sent[15])))
+		wantRefused(t, "the sixteenth try")(w.Customers.SignInByCode(ctx, "home", patron, w.sent[15].Code))
+		w.wantMember(w.Customers.SignInByLink(ctx, linkToken(w.sent[15])))
 
-		w.clock.Advance(75 * time.Minute)
-		if err := w.one.Customers.Prune(ctx); err != nil {
+		w.Clock.Advance(75 * time.Minute)
+		if err := w.Customers.Prune(ctx); err != nil {
 			t.Fatal(err)
 		}
 		if rows := w.column("SELECT email FROM sign_ins"); len(rows) > 0 {
@@ -184,7 +184,7 @@ func TestAFailedMailIsTriedUntilItExpiresAndLeavesNoSecretBehind(t *testing.T) {
 		w := newWorld(t, db)
 		w.failure = errors.New("the mail server is down")
 		mail := w.ask(patron)
-		failing, err := w.one.Outbox.Failures(t.Context(), "failing", "")
+		failing, err := w.Outbox.Failures(t.Context(), "failing", "")
 		if err != nil || len(failing.Items) != 1 {
 			t.Fatalf("failing: %+v, %v", failing, err)
 		}
@@ -192,12 +192,12 @@ func TestAFailedMailIsTriedUntilItExpiresAndLeavesNoSecretBehind(t *testing.T) {
 		if strings.Contains(visible, mail.Code) || strings.Contains(visible, linkToken(mail)) {
 			t.Errorf("a secret is in %s", visible)
 		}
-		wantRefused(t, "a delivery's subject")(w.one.Customers.SignInByLink(t.Context(), failing.Items[0].Subject))
+		wantRefused(t, "a delivery's subject")(w.Customers.SignInByLink(t.Context(), failing.Items[0].Subject))
 
-		w.clock.Advance(2 * time.Second)
-		w.one.Work()
-		w.clock.Advance(15 * time.Minute)
-		w.one.Work()
+		w.Clock.Advance(2 * time.Second)
+		w.Work()
+		w.Clock.Advance(15 * time.Minute)
+		w.Work()
 		if jobs := w.column("SELECT subject FROM jobs"); len(w.sent) != 2 || w.sent[1] != mail || len(jobs) > 0 {
 			t.Errorf("sent %+v, and left the jobs %v", w.sent, jobs)
 		}
@@ -209,21 +209,21 @@ func TestSigningInNeedsAnAddressAndAMailer(t *testing.T) {
 	db := testdb.SQLite(t)
 	w := newWorld(t, db)
 	for _, address := range []string{"", "patron", "Patron <patron@example.com>", "patron@example.com\r\nBcc: stranger@example.com"} {
-		if err := w.one.Customers.RequestSignIn(t.Context(), customers.SignInRequest{Email: address}); !errors.Is(err, fault.Invalid) {
+		if err := w.Customers.RequestSignIn(t.Context(), customers.SignInRequest{Email: address}); !errors.Is(err, fault.Invalid) {
 			t.Errorf("%q: %v", address, err)
 		}
 	}
-	mute := testapp.Open(t, db, w.clock, app.Config{}).Customers
+	mute := testapp.Open(t, db, w.Clock, app.Config{}).Customers
 	if err := mute.RequestSignIn(t.Context(), customers.SignInRequest{Email: patron}); mute.CanSignIn() || !errors.Is(err, fault.Forbidden) {
 		t.Errorf("without a mailer: %v", err)
 	}
 }
 
 func (w *world) column(sql string) []string {
-	w.t.Helper()
-	rows, err := sqldb.List(w.t.Context(), w.one.Store.DB(), func(row sqldb.Row, text *string) error { return row.Scan(text) }, sql)
+	w.Helper()
+	rows, err := sqldb.List(w.Context(), w.Store.DB(), func(row sqldb.Row, text *string) error { return row.Scan(text) }, sql)
 	if err != nil {
-		w.t.Fatal(err)
+		w.Fatal(err)
 	}
 	return rows
 }

@@ -17,9 +17,8 @@ const patron = "patron@example.com"
 
 // world is two servers on one database, and the mail that they send.
 type world struct {
-	t        *testing.T
-	clock    *testapp.Clock
-	one, two *testapp.App
+	*testapp.App
+	two *testapp.App
 
 	mu      sync.Mutex
 	sent    []letter
@@ -32,9 +31,9 @@ type letter struct {
 }
 
 func newWorld(t *testing.T, db string) *world {
-	w := &world{t: t, clock: &testapp.Clock{}}
-	config := app.Config{Observers: map[string]notify.Observer{"email": w}}
-	w.one, w.two = testapp.Open(t, db, w.clock, config), testapp.Open(t, db, w.clock, config)
+	w := &world{}
+	w.App = testapp.Setup{NoCinema: true, Config: app.Config{Observers: map[string]notify.Observer{"email": w}}}.Open(t, db)
+	w.two = w.Another()
 	return w
 }
 
@@ -49,13 +48,13 @@ func (w *world) Send(_ context.Context, to string, m email.Message) error {
 
 // ask requests a sign-in of one server and has the other mail it. It returns the zero letter if none went.
 func (w *world) ask(address string) letter {
-	w.t.Helper()
+	w.Helper()
 	before := len(w.sent)
-	if err := w.one.Customers.RequestSignIn(w.t.Context(), customers.SignInRequest{Email: address}); err != nil {
-		w.t.Fatal(err)
+	if err := w.Customers.RequestSignIn(w.Context(), customers.SignInRequest{Email: address}); err != nil {
+		w.Fatal(err)
 	}
 	if len(w.sent) > before {
-		w.t.Fatal("the answer waited for the mail")
+		w.Fatal("the answer waited for the mail")
 	}
 	if w.two.Work(); len(w.sent) == before {
 		return letter{}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/sell/messages"
-	"github.com/usher-cinema/usher/internal/testkit/testnotice"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -32,7 +32,7 @@ var (
 func unused(reason booking.Reason) step { return event(booking.EventPaymentUnused, reason) }
 
 func notice(steps ...step) notify.Notice {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	for _, apply := range steps {
 		apply(&n)
 	}

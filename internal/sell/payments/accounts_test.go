@@ -44,7 +44,7 @@ func openAccounts(t *testing.T, config fakepay.Config) accounts {
 	return all
 }
 
-func (all accounts) providers(t *testing.T) map[string]payment.Provider {
+func (all accounts) providers(t testing.TB) map[string]payment.Provider {
 	providers := map[string]payment.Provider{}
 	for name, a := range all {
 		var err error

@@ -20,6 +20,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -82,7 +83,7 @@ func TestTheBooksBalanceAfterFaultsAndCrashes(t *testing.T) {
 	on := func(name string, database func(testing.TB) string) {
 		t.Run(name, func(t *testing.T) { balanceTheBooks(t, program, database(t)) })
 	}
-	race(func() { on("sqlite", testdb.SQLite) }, func() { on("postgres", testdb.Postgres) })
+	testkit.Race(func() { on("sqlite", testdb.SQLite) }, func() { on("postgres", testdb.Postgres) })
 }
 
 func balanceTheBooks(t *testing.T, program, location string) {
@@ -113,7 +114,7 @@ func newRun(t *testing.T, program, location string) *run {
 	programme := []string{"city,cinema,screen,movie,start,minutes"}
 	for i := range (*purchases + buyersPerShow - 1) / buyersPerShow {
 		start := time.Now().Add(60*day + time.Duration(i)*time.Hour)
-		programme = append(programme, "Pune,Regal,1,Sholay,"+start.UTC().Format("2006-01-02 15:04")+",50")
+		programme = append(programme, "Pune,Regal,1,Sholay,"+start.UTC().Format("2006-01-02 3:04 pm")+",50")
 	}
 	r.shows = r.office.Import(venue, strings.Join(programme, "\n"))
 

@@ -15,7 +15,7 @@ func (c *cinema) editCoupon(edit func(*catalog.Coupon)) {
 		edit(coupon)
 		return nil
 	})
-	c.must(err)
+	c.Must(err)
 }
 
 func TestALimitThatIsSetOrLoweredBindsOpenHolds(t *testing.T) {
@@ -38,15 +38,15 @@ func TestALimitThatIsSetOrLoweredBindsOpenHolds(t *testing.T) {
 				}
 				c.editCoupon(change.edit)
 
-				c.must(c.Pay(c.checkout(holds[2])))
+				c.Must(c.Pay(c.checkout(holds[2])))
 				c.wait(poll)
 				c.expect(holds[2], "confirmed | success")
 				_, err := c.tryCheckout(holds[0], booking.Checkout{})
-				c.refused(err, fault.CouponRefused)
+				c.Refused(err, fault.CouponRefused)
 				_, err = c.Sales.Collect(c.Context(), staff, holds[1].ID, booking.Cash, holds[1].Total)
-				c.refused(err, fault.CouponRefused)
-				_, err = c.tryCash(holds[3])
-				c.refused(err, fault.CouponRefused)
+				c.Refused(err, fault.CouponRefused)
+				_, err = c.TryConfirm(holds[3])
+				c.Refused(err, fault.CouponRefused)
 				c.expect(holds[3], "pending | success:coupon-refused | due 100")
 			})
 		})
@@ -67,35 +67,35 @@ func TestAnOpenHoldGetsNoMoreThanItsCouponNowGives(t *testing.T) {
 				edit(coupon)
 			})
 			_, err := c.tryCheckout(free, booking.Checkout{})
-			c.refused(err, fault.CouponRefused)
+			c.Refused(err, fault.CouponRefused)
 		}
 
 		c.editCoupon(func(coupon *catalog.Coupon) { *coupon = catalog.Coupon{Percent: 10, Uses: 1} })
 		stands := c.holdFor("", withCoupon())
 		c.editCoupon(func(coupon *catalog.Coupon) { coupon.Percent, coupon.Uses = 50, 0 })
-		c.expect(c.cash(stands), "confirmed | success")
+		c.expect(c.Confirm(stands), "confirmed | success")
 
 		paying := c.holdFor("", withCoupon())
 		page := c.checkout(paying)
-		c.must(c.Programme.DeleteCoupon(c.Context(), "OFFER"))
+		c.Must(c.Programme.DeleteCoupon(c.Context(), "OFFER"))
 		_, err := c.tryCheckout(free, booking.Checkout{})
-		c.refused(err, fault.CouponRefused)
-		c.must(c.Pay(page))
+		c.Refused(err, fault.CouponRefused)
+		c.Must(c.Pay(page))
 		c.wait(poll)
 		c.expect(paying, "pending | success:coupon-refused | paid 100")
-		c.expect(c.cash(c.change(free, booking.Request{Coupon: new("")})), "confirmed | success")
+		c.expect(c.Confirm(c.Change(free, booking.Request{Coupon: new("")})), "confirmed | success")
 	})
 }
 
 func TestALimitForEachBuyerCountsTheirUsesFromBeforeIt(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		c.coupon("percent = 50")
-		c.cash(c.holdFor("buyer", withCoupon()))
-		c.cancel(c.holdFor("buyer", withCoupon()))
+		c.Confirm(c.holdFor("buyer", withCoupon()))
+		c.Cancel(c.holdFor("buyer", withCoupon()))
 		c.editCoupon(func(coupon *catalog.Coupon) { coupon.UsesPerBuyer = 2 })
-		c.cash(c.holdFor("buyer", withCoupon()))
-		_, err := c.tryHold(c.matinee, "buyer", withCoupon())
-		c.refused(err, fault.CouponRefused)
+		c.Confirm(c.holdFor("buyer", withCoupon()))
+		_, err := c.TryHold(staff.For("buyer"), c.Matinee, withCoupon())
+		c.Refused(err, fault.CouponRefused)
 		c.holdFor("another", withCoupon())
 	})
 }
@@ -106,13 +106,13 @@ func TestALimitForEachBuyerNeedsAVerifiedAddress(t *testing.T) {
 		as := func(buyer, email string) (*booking.Booking, error) {
 			r := withCoupon()
 			r.Email = &email
-			return c.tryHold(c.evening, buyer, r)
+			return c.TryHold(staff.For(buyer), c.Evening, r)
 		}
 		early, err := as(names.GuestRef("one"), "invented@example.com")
-		c.must(err)
+		c.Must(err)
 		c.editCoupon(func(coupon *catalog.Coupon) { coupon.UsesPerBuyer = 1 })
 		_, err = c.tryCheckout(early, booking.Checkout{})
-		c.refused(err, fault.CouponRefused)
+		c.Refused(err, fault.CouponRefused)
 
 		member := names.MemberRef("first@example.com")
 		for _, try := range []struct {
@@ -132,9 +132,9 @@ func TestALimitForEachBuyerNeedsAVerifiedAddress(t *testing.T) {
 			{"", "second@example.com", false}, // a trusted caller vouches for it
 		} {
 			if _, err := as(try.buyer, try.email); try.refused {
-				c.refused(err, fault.CouponRefused)
+				c.Refused(err, fault.CouponRefused)
 			} else {
-				c.must(err)
+				c.Must(err)
 			}
 		}
 	})

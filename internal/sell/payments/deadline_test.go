@@ -15,31 +15,31 @@ const grace = 30 * time.Second
 // rebooked returns the booking that stands in for an expired hold.
 func (c *cinema) rebooked(hold *booking.Booking) *booking.Booking {
 	c.Helper()
-	next := c.get(hold).RebookedAs
+	next := c.Reload(hold).RebookedAs
 	if next == (booking.ID{}) {
-		c.Fatalf("the hold got no new booking: %+v", c.get(hold))
+		c.Fatalf("the hold got no new booking: %+v", c.Reload(hold))
 	}
-	return c.get(&booking.Booking{ID: next})
+	return c.Reload(&booking.Booking{ID: next})
 }
 
 func (c *cinema) move(m booking.Move) {
 	c.Helper()
-	preview, err := c.Moves.Move(c.Context(), staff, c.evening, m, true)
-	c.must(err)
+	preview, err := c.Moves.Move(c.Context(), staff, c.Evening, m, true)
+	c.Must(err)
 	m.Consent = booking.Consent{Preview: preview.Digest, CancelUnseated: true}
-	_, err = c.Moves.Move(c.Context(), staff, c.evening, m, false)
-	c.must(err)
+	_, err = c.Moves.Move(c.Context(), staff, c.Evening, m, false)
+	c.Must(err)
 }
 
 func TestAPaymentInTheLastSecondBuysTheTickets(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
 		c.wait(window - time.Second)
-		c.must(c.Pay(page))
-		c.clock.Advance(time.Second)
-		_, err := c.tryHold(c.evening, "rival", booking.Request{Seats: b.Seats})
-		c.refused(err, fault.SeatsTaken)
+		c.Must(c.Pay(page))
+		c.Clock.Advance(time.Second)
+		_, err := c.TryHold(staff.For("rival"), c.Evening, booking.Request{Seats: b.Seats})
+		c.Refused(err, fault.SeatsTaken)
 
 		c.wait(0)
 		c.expect(b, "confirmed | success")
@@ -49,29 +49,29 @@ func TestAPaymentInTheLastSecondBuysTheTickets(t *testing.T) {
 
 func TestAnUnpaidPageIsClosedAtTheDeadlineAndItsSeatsFreed(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
 		c.wait(window)
 		c.expect(b, "expired | failed")
-		c.equal("paying then", c.Pay(page), fakepay.ErrNotOpen)
-		c.hold("A1")
+		c.Equal("paying then", c.Pay(page), fakepay.ErrNotOpen)
+		c.Hold("A1")
 	})
 }
 
 func TestAHoldPastItsDeadlineWaitsOnlyForItsProvider(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		b := c.hold("A1")
-		c.must(c.Pay(c.checkout(b)))
+		b := c.Hold("A1")
+		c.Must(c.Pay(c.checkout(b)))
 		c.SetFaults(fakepay.Faults{ServerError: 1})
 		c.wait(window)
 		c.wait(grace - 2*poll)
 
 		_, err := c.tryCheckout(b, booking.Checkout{Provider: razorpay})
-		c.refused(err, fault.HoldExpired)
+		c.Refused(err, fault.HoldExpired)
 		_, err = c.Sales.Change(c.Context(), staff, b.ID, &booking.Request{Seats: []string{"A2"}})
-		c.refused(err, fault.HoldExpired)
-		_, err = c.tryCash(b)
-		c.refused(err, fault.HoldExpired)
+		c.Refused(err, fault.HoldExpired)
+		_, err = c.TryConfirm(b)
+		c.Refused(err, fault.HoldExpired)
 
 		c.SetFaults(fakepay.Faults{})
 		c.wait(poll)
@@ -85,22 +85,22 @@ func TestAPaymentDuringALongOutageBuysTheSameOrderAnew(t *testing.T) {
 		c.listen()
 		b := c.holdFor("ann", booking.Request{Seats: []string{"A1", "A2"}, AddOns: map[string]int64{"popcorn": 1}, Email: new("ann@example.com")})
 		page := c.checkout(b)
-		c.must(c.Pay(page))
+		c.Must(c.Pay(page))
 		c.wait(time.Hour)
 
 		next := c.rebooked(b)
 		c.expect(b, "expired | failed")
 		c.expect(next, "confirmed | success")
-		c.equal("the order", []any{next.Seats, next.Total, next.Buyer, next.Email}, []any{b.Seats, 450_00, "ann", "ann@example.com"})
+		c.Equal("the order", []any{next.Seats, next.Total, next.Buyer, next.Email}, []any{b.Seats, 450_00, "ann", "ann@example.com"})
 		c.heard(booking.EventConfirmed, 1)
 		c.heard(booking.EventRebooked, 1)
-		_, err := c.tryCash(b)
-		c.refused(err, fault.HoldExpired)
+		_, err := c.TryConfirm(b)
+		c.Refused(err, fault.HoldExpired)
 
-		c.must(c.DashboardRefund(page, 50_00))
+		c.Must(c.DashboardRefund(page, 50_00))
 		c.wait(0)
 		c.expect(next, "confirmed | success | paid 50")
-		c.cancel(next)
+		c.Cancel(next)
 		c.wait(0)
 		c.expect(next, "cancelled | success | paid 50, paid 400")
 	})
@@ -109,15 +109,15 @@ func TestAPaymentDuringALongOutageBuysTheSameOrderAnew(t *testing.T) {
 func TestAPaymentDuringALongOutageGoesBackIfItsSeatsAreOfNoUse(t *testing.T) {
 	t.Parallel()
 	for name, meanwhile := range map[string]func(*cinema){
-		"one is taken":       func(c *cinema) { c.cash(c.hold("A2")) },
-		"the show has begun": func(c *cinema) { c.clock.Set(showTime.Add(time.Hour)) },
+		"one is taken":       func(c *cinema) { c.Confirm(c.Hold("A2")) },
+		"the show has begun": func(c *cinema) { c.Clock.Set(showTime.Add(time.Hour)) },
 		"the show has moved": func(c *cinema) { c.move(booking.Move{Start: "2031-01-24 19:00"}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			atStripe(t, "", func(c *cinema) {
-				b := c.hold("A1", "A2")
-				c.must(c.Pay(c.checkout(b)))
-				c.clock.Advance(window + grace)
+				b := c.Hold("A1", "A2")
+				c.Must(c.Pay(c.checkout(b)))
+				c.Clock.Advance(window + grace)
 				meanwhile(c)
 				c.wait(0)
 				c.expect(b, "expired | success:hold-expired | paid 400")
@@ -130,39 +130,39 @@ func TestACouponsLastUseWaitsWithTheSeatsAndGoesToTheNewBooking(t *testing.T) {
 	atStripe(t, "[[coupon]]\ncode = \"ONCE\"\npercent = 50\nuses = 1", func(c *cinema) {
 		once := booking.Request{Seats: []string{"A1"}, Coupon: new("ONCE")}
 		b := c.holdFor("ann", once)
-		c.must(c.Pay(c.checkout(b)))
-		c.clock.Advance(window)
-		_, err := c.tryHold(c.matinee, "bob", once)
-		c.refused(err, fault.CouponRefused)
+		c.Must(c.Pay(c.checkout(b)))
+		c.Clock.Advance(window)
+		_, err := c.TryHold(staff.For("bob"), c.Matinee, once)
+		c.Refused(err, fault.CouponRefused)
 
 		c.wait(time.Hour)
-		c.equal("the new booking's total", c.rebooked(b).Total, 100_00)
-		_, err = c.tryHold(c.matinee, "bob", once)
-		c.refused(err, fault.CouponRefused)
+		c.Equal("the new booking's total", c.rebooked(b).Total, 100_00)
+		_, err = c.TryHold(staff.For("bob"), c.Matinee, once)
+		c.Refused(err, fault.CouponRefused)
 	})
 }
 
 func TestANewBookingKeepsTheFullRefundThatAMoveGaveItsHold(t *testing.T) {
 	atStripe(t, `refunds = [{ before = "1h", percent = 50 }]`, func(c *cinema) {
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
 		c.move(booking.Move{Start: "2031-01-24 19:00"})
-		c.must(c.Pay(page))
+		c.Must(c.Pay(page))
 		c.wait(time.Hour)
-		c.equal("the refund", c.cancel(c.rebooked(b)).RefundTotal, 200_00)
+		c.Equal("the refund", c.Cancel(c.rebooked(b)).RefundTotal, 200_00)
 	})
 }
 
 func TestABuyerIsNotErasedWhileAPaymentMayStillBuyTickets(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		b := c.hold("A1")
-		c.must(c.Pay(c.checkout(b)))
+		b := c.Hold("A1")
+		c.Must(c.Pay(c.checkout(b)))
 		for _, passed := range []time.Duration{window, grace} {
-			c.clock.Advance(passed)
+			c.Clock.Advance(passed)
 			_, err := c.Privacy.Erase(c.Context(), booking.Person{Email: b.Email})
-			c.refused(err, fault.StillInUse)
+			c.Refused(err, fault.StillInUse)
 		}
 		c.wait(0)
-		c.equal("where the tickets go", c.rebooked(b).Email, b.Email)
+		c.Equal("where the tickets go", c.rebooked(b).Email, b.Email)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
 	"github.com/usher-cinema/usher/notify/email"
@@ -17,7 +18,7 @@ import (
 
 func (c *cinema) mailingTo(inbox *testmail.Inbox) *cinema {
 	observer, err := email.New(email.Config{URL: inbox.URL, From: "tickets@example.com"})
-	c.must(err)
+	c.Must(err)
 	return c.server(func(config *app.Config) { config.Observers["email"] = observer })
 }
 
@@ -31,7 +32,7 @@ func (c *cinema) mailed(inbox *testmail.Inbox, want ...string) (messages []testm
 		heading, _, _ := strings.Cut(m.Subject, ":")
 		messages, headings = append(messages, m), append(headings, heading)
 	}
-	c.equal("the mail", strings.Join(headings, "; "), strings.Join(want, "; "))
+	c.Equal("the mail", strings.Join(headings, "; "), strings.Join(want, "; "))
 	return messages
 }
 
@@ -44,57 +45,57 @@ func (c *cinema) says(m testmail.Message, words string) {
 
 func TestRacingConfirmationsSendOneSetOfTickets(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
-		inbox := testmail.Start(c.T)
+		inbox := testmail.Start(c.TB)
 		one, two := c.mailingTo(inbox), c.mailingTo(inbox)
 		one.listen()
 		c.SetFaults(fakepay.Faults{DuplicateWebhook: 1})
-		b := one.hold("A1", "A2")
+		b := one.Hold("A1", "A2")
 		page := one.checkout(b)
-		b = c.get(b)
-		c.must(c.Pay(page))
+		b = c.Reload(b)
+		c.Must(c.Pay(page))
 
 		var errs [2]error
-		race(func() { one.Payments.Refresh(c.Context(), b) }, func() { errs[0] = one.Outbox.Drain(c.Context()) },
+		testkit.Race(func() { one.Payments.Refresh(c.Context(), b) }, func() { errs[0] = one.Outbox.Drain(c.Context()) },
 			func() { two.Payments.Refresh(c.Context(), b) }, func() { errs[1] = two.Outbox.Drain(c.Context()) })
-		c.must(errors.Join(errs[:]...))
+		c.Must(errors.Join(errs[:]...))
 		restarted := c.mailingTo(inbox)
 		restarted.Payments.Refresh(c.Context(), b)
 		restarted.wait(time.Hour)
 
 		m := restarted.mailed(inbox, "Your tickets")[0]
-		c.equal("the recipient, QR codes and attachments", []any{m.To, len(m.Inline), len(m.Attachments)}, []any{b.Email, 2, 2})
+		c.Equal("the recipient, QR codes and attachments", []any{m.To, len(m.Inline), len(m.Attachments)}, []any{b.Email, 2, 2})
 		c.says(m, "₹400.00")
 	})
 }
 
 func TestOnlyABuyerWhoBeganToPayHearsOfReleasedSeats(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		inbox := testmail.Start(c.T)
+		inbox := testmail.Start(c.TB)
 		c = c.mailingTo(inbox)
-		c.hold("A1")
-		c.cancel(c.hold("A2"))
+		c.Hold("A1")
+		c.Cancel(c.Hold("A2"))
 		c.wait(window)
 		c.mailed(inbox)
 
-		c.must(c.Decline(c.checkout(c.hold("A1"))))
+		c.Must(c.Decline(c.checkout(c.Hold("A1"))))
 		c.mailed(inbox)
 		c.wait(window)
 		c.mailed(inbox, "Your seats have been released")
 
-		c.must(c.accounts[stripe].Fail(c.checkout(c.hold("A1"))))
+		c.Must(c.accounts[stripe].Fail(c.checkout(c.Hold("A1"))))
 		c.mailed(inbox, "Your payment did not go through")
 	})
 }
 
 func TestALatePayerIsToldAndLinkedToTheSameSeats(t *testing.T) {
 	at(t, razorpay, "", func(c *cinema) {
-		inbox := testmail.Start(c.T)
+		inbox := testmail.Start(c.TB)
 		c = c.mailingTo(inbox)
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
 		c.wait(window)
 		c.mailed(inbox, "Your seats have been released")
-		c.must(c.PayLate(page))
+		c.Must(c.PayLate(page))
 		c.wait(time.Hour)
 		m := c.mailed(inbox, "We could not use your payment", "Your refund is paid")[0]
 		c.says(m, "Book these seats again")
@@ -104,11 +105,11 @@ func TestALatePayerIsToldAndLinkedToTheSameSeats(t *testing.T) {
 
 func TestABuyerHearsOfANewBookingAndOfTicketsWhoseMoneyWentBack(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		inbox := testmail.Start(c.T)
+		inbox := testmail.Start(c.TB)
 		c = c.mailingTo(inbox)
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
-		c.must(c.Pay(page))
+		c.Must(c.Pay(page))
 		c.SetFaults(fakepay.Faults{ServerError: 1})
 		c.wait(window + grace)
 		c.says(c.mailed(inbox, "Your seats have been released")[0], "we will still send your tickets")
@@ -116,8 +117,8 @@ func TestABuyerHearsOfANewBookingAndOfTicketsWhoseMoneyWentBack(t *testing.T) {
 		c.wait(time.Minute)
 		c.says(c.mailed(inbox, "Your ticket")[0], c.Tickets.Link(c.rebooked(b).ID))
 
-		c.must(c.Dispute(page))
-		c.must(c.LoseDispute(page))
+		c.Must(c.Dispute(page))
+		c.Must(c.LoseDispute(page))
 		c.wait(time.Hour)
 		c.says(c.mailed(inbox, "Your ticket is cancelled")[0], "Your bank has taken the payment back")
 	})
@@ -125,7 +126,7 @@ func TestABuyerHearsOfANewBookingAndOfTicketsWhoseMoneyWentBack(t *testing.T) {
 
 func TestTicketsWaitForTheMailServer(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		inbox := testmail.Start(c.T)
+		inbox := testmail.Start(c.TB)
 		c = c.mailingTo(inbox)
 		inbox.Refuse(testmail.AtMessage, 451)
 		c.buy("A1")
@@ -137,13 +138,13 @@ func TestTicketsWaitForTheMailServer(t *testing.T) {
 
 func TestNoTicketsAreSentForAShowThatHasBeenCalledOff(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		inbox := testmail.Start(c.T)
+		inbox := testmail.Start(c.TB)
 		c = c.mailingTo(inbox)
-		c.cash(c.hold("A1"))
+		c.Confirm(c.Hold("A1"))
 		c.callOff()
 		// Another server has the job of cancelling the bookings, and is slow about it.
 		_, err := jobstore.New(c.Store).ClaimJobs(c.Context(), rules.CancellationWorker, c.Now(), c.Now().Add(time.Minute), 1)
-		c.must(err)
+		c.Must(err)
 		c.mailed(inbox)
 		c.wait(time.Minute)
 		c.mailed(inbox, "Your show is cancelled")
@@ -153,11 +154,11 @@ func TestNoTicketsAreSentForAShowThatHasBeenCalledOff(t *testing.T) {
 func TestADisputingBuyerIsPromisedNoSecondRefund(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		b, page := c.buy("A1")
-		c.must(c.Dispute(page))
+		c.Must(c.Dispute(page))
 		c.wait(time.Hour)
-		inbox := testmail.Start(c.T)
+		inbox := testmail.Start(c.TB)
 		c = c.mailingTo(inbox)
-		c.equal("the refund", c.cancel(b).Refunds[0].Status, booking.RefundWithheld)
+		c.Equal("the refund", c.Cancel(b).Refunds[0].Status, booking.RefundWithheld)
 		c.says(c.mailed(inbox, "Your ticket is cancelled")[0], "only what it does not return")
 	})
 }

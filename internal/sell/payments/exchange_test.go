@@ -9,17 +9,18 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 // exchange quotes a swap, checks the balance in rupees, and makes it.
 func (c *cinema) exchange(b *booking.Booking, swap rules.Swap, balance int64) *booking.Booking {
 	c.Helper()
 	_, quoted, err := c.Sales.QuoteExchange(c.Context(), cashier, b.ID, swap)
-	c.must(err)
-	c.equal("the balance", quoted, balance*100)
+	c.Must(err)
+	c.Equal("the balance", quoted, balance*100)
 	swap.Balance, swap.Method = quoted, booking.Cash
 	made, err := c.Sales.Exchange(c.Context(), cashier, b.ID, swap)
-	c.must(err)
+	c.Must(err)
 	c.wait(0)
 	c.Audit()
 	return made
@@ -28,67 +29,67 @@ func (c *cinema) exchange(b *booking.Booking, swap rules.Swap, balance int64) *b
 func TestAnExchangeMovesOnlyTheDifference(t *testing.T) {
 	atEach(t, `fee = { amount = "30" }`, func(c *cinema) {
 		b, _ := c.buy("A1", "B1")
-		even := c.exchange(b, rules.Swap{Seats: []string{"A1"}, Show: c.matinee, To: []string{"A5"}}, 0)
-		c.equal("what the buyer is owed", c.get(b).RefundTotal, 0)
-		c.equal("the old seat", c.status(c.evening, "A1"), booking.Available)
-		c.equal("the new booking", []any{even.Status, even.Seats, even.Email}, "[confirmed [A5] buyer@example.com]")
+		even := c.exchange(b, rules.Swap{Seats: []string{"A1"}, Show: c.Matinee, To: []string{"A5"}}, 0)
+		c.Equal("what the buyer is owed", c.Reload(b).RefundTotal, 0)
+		c.Equal("the old seat", c.status(c.Evening, "A1"), booking.Available)
+		c.Equal("the new booking", []any{even.Status, even.Seats, even.Email}, "[confirmed [A5] buyer@example.com]")
 
-		cheaper := c.exchange(b, rules.Swap{Show: c.evening, To: []string{"A1"}}, -150)
+		cheaper := c.exchange(b, rules.Swap{Show: c.Evening, To: []string{"A1"}}, -150)
 		c.expect(b, "cancelled | success | paid 200, paid 230, paid 150")
-		c.equal("the total, with the fee carried over", cheaper.Total, 23000)
+		c.Equal("the total, with the fee carried over", cheaper.Total, 23000)
 
-		dearer := c.exchange(even, rules.Swap{Show: c.matinee, To: []string{"B5"}}, 150)
-		c.equal("the tills", c.tills(), []string{"cash/7 150", "exchange/7 0", c.account + "/0 430"})
-		c.cancel(dearer)
-		c.equal("what is due by hand", c.listed("due"), []int64{20000, 15000})
+		dearer := c.exchange(even, rules.Swap{Show: c.Matinee, To: []string{"B5"}}, 150)
+		c.Equal("the tills", c.tills(), []string{"cash/7 150", "exchange/7 0", c.account + "/0 430"})
+		c.Cancel(dearer)
+		c.Equal("what is due by hand", c.listed("due"), []int64{20000, 15000})
 	})
 }
 
 func TestAnExchangeMayKeepSomeOfTheSameSeats(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		b := c.sell(c.evening, booking.Request{Seats: []string{"A3", "A4", "A6"}, TicketTypes: map[string]string{"A3": booking.Complimentary}})
-		_, _, err := c.Sales.QuoteExchange(c.Context(), cashier, b.ID, rules.Swap{Seats: []string{"A3"}, Show: c.evening, To: []string{"A6"}})
-		c.refused(err, fault.SeatsTaken)
-		moved := c.exchange(b, rules.Swap{Seats: []string{"A3", "A4"}, Show: c.evening, To: []string{"A4", "A5"}}, 0)
-		c.equal("the types", []string{moved.Lines[0].Name, moved.Lines[1].Name}, []string{booking.Complimentary, "adult"})
-		c.equal("the seats", [][]string{c.get(b).Seats, moved.Seats}, "[[A6] [A4 A5]]")
+		b := c.sell(c.Evening, booking.Request{Seats: []string{"A3", "A4", "A6"}, TicketTypes: map[string]string{"A3": booking.Complimentary}})
+		_, _, err := c.Sales.QuoteExchange(c.Context(), cashier, b.ID, rules.Swap{Seats: []string{"A3"}, Show: c.Evening, To: []string{"A6"}})
+		c.Refused(err, fault.SeatsTaken)
+		moved := c.exchange(b, rules.Swap{Seats: []string{"A3", "A4"}, Show: c.Evening, To: []string{"A4", "A5"}}, 0)
+		c.Equal("the types", []string{moved.Lines[0].Name, moved.Lines[1].Name}, []string{booking.Complimentary, "adult"})
+		c.Equal("the seats", [][]string{c.Reload(b).Seats, moved.Seats}, "[[A6] [A4 A5]]")
 	})
 }
 
 func TestAnExchangeCarriesDiscountsAndPoints(t *testing.T) {
 	atStripe(t, "loyalty = 10", func(c *cinema) {
 		_, err := c.Programme.Apply(c.Context(), catalog.Changes{Coupons: []catalog.Coupon{{Code: "HALF", Percent: 50, Uses: 1}}}, false)
-		c.must(err)
-		c.cash(c.holdFor("patron", booking.Request{Seats: []string{"B1"}}))
+		c.Must(err)
+		c.Confirm(c.holdFor("patron", booking.Request{Seats: []string{"B1"}}))
 		c.wait(0)
-		b := c.cash(c.holdFor("patron", booking.Request{Seats: []string{"A1"}, Coupon: new("HALF"), Points: new(int64(3500))}))
-		moved := c.exchange(b, rules.Swap{Show: c.matinee, To: []string{"A1"}}, 0)
-		c.equal("the total and the points", []int64{moved.Total, moved.Points}, []int64{6500, 3500})
+		b := c.Confirm(c.holdFor("patron", booking.Request{Seats: []string{"A1"}, Coupon: new("HALF"), Points: new(int64(3500))}))
+		moved := c.exchange(b, rules.Swap{Show: c.Matinee, To: []string{"A1"}}, 0)
+		c.Equal("the total and the points", []int64{moved.Total, moved.Points}, []int64{6500, 3500})
 		points, err := c.Payments.Points(c.Context(), "patron", "INR")
-		c.must(err)
-		c.equal("the points left", points, 650)
+		c.Must(err)
+		c.Equal("the points left", points, 650)
 	})
 }
 
 func TestARefusedExchangeKeepsTheOldTickets(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		b := c.sell(c.matinee, booking.Request{Seats: []string{"A1"}})
-		c.hold("A2")
+		b := c.sell(c.Matinee, booking.Request{Seats: []string{"A1"}})
+		c.Hold("A2")
 		refuse := func(want fault.Code, swap rules.Swap) {
 			c.Helper()
 			_, err := c.Sales.Exchange(c.Context(), cashier, b.ID, swap)
-			c.refused(err, want)
+			c.Refused(err, want)
 			c.expect(b, "confirmed | success")
-			c.equal("the seats", []any{c.status(c.matinee, "A1"), c.status(c.evening, "B1")}, "[booked available]")
+			c.Equal("the seats", []any{c.status(c.Matinee, "A1"), c.status(c.Evening, "B1")}, "[booked available]")
 		}
-		refuse(fault.SeatsTaken, rules.Swap{Show: c.evening, To: []string{"A2"}})
-		refuse(fault.Invalid, rules.Swap{Show: c.evening, To: []string{"B1", "B2"}})
-		refuse(fault.AmountChanged, rules.Swap{Show: c.evening, To: []string{"B1"}, Method: booking.Cash})
-		refuse(fault.Invalid, rules.Swap{Show: c.evening, To: []string{"B1"}, Balance: 15000})
+		refuse(fault.SeatsTaken, rules.Swap{Show: c.Evening, To: []string{"A2"}})
+		refuse(fault.Invalid, rules.Swap{Show: c.Evening, To: []string{"B1", "B2"}})
+		refuse(fault.AmountChanged, rules.Swap{Show: c.Evening, To: []string{"B1"}, Method: booking.Cash})
+		refuse(fault.Invalid, rules.Swap{Show: c.Evening, To: []string{"B1"}, Balance: 15000})
 		refuse(fault.NotFound, rules.Swap{Show: 1, To: []string{"B1"}})
-		c.clock.Set(showTime)
-		refuse(fault.CancellationClosed, rules.Swap{Show: c.evening, To: []string{"A3"}})
-		c.exchange(b, rules.Swap{Show: c.evening, To: []string{"A3"}, Late: true}, 0)
+		c.Clock.Set(showTime)
+		refuse(fault.CancellationClosed, rules.Swap{Show: c.Evening, To: []string{"A3"}})
+		c.exchange(b, rules.Swap{Show: c.Evening, To: []string{"A3"}, Late: true}, 0)
 	})
 }
 
@@ -96,25 +97,25 @@ func TestAnExchangeRacesItsRetryAndABuyerOnAnotherServer(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		other := c.server()
 		for _, seat := range []string{"A1", "A2", "A3", "A4", "A5", "A6"} {
-			b, keyed := c.sell(c.matinee, booking.Request{Seats: []string{seat}}), cashier
+			b, keyed := c.sell(c.Matinee, booking.Request{Seats: []string{seat}}), cashier
 			keyed.Key = seat
-			swap := rules.Swap{Show: c.evening, To: []string{seat}}
+			swap := rules.Swap{Show: c.Evening, To: []string{seat}}
 			var made [2]*booking.Booking
 			var failed [3]error
-			race(
+			testkit.Race(
 				func() { made[0], failed[0] = c.Sales.Exchange(c.Context(), keyed, b.ID, swap) },
 				func() { made[1], failed[1] = other.Sales.Exchange(c.Context(), keyed, b.ID, swap) },
-				func() { _, failed[2] = other.tryHold(c.evening, "", booking.Request{Seats: swap.To}) },
+				func() { _, failed[2] = other.TryHold(staff.For(""), c.Evening, booking.Request{Seats: swap.To}) },
 			)
 			if failed[2] == nil {
-				c.refused(failed[0], fault.SeatsTaken)
-				c.refused(failed[1], fault.SeatsTaken)
+				c.Refused(failed[0], fault.SeatsTaken)
+				c.Refused(failed[1], fault.SeatsTaken)
 				c.expect(b, "confirmed | success")
 				continue
 			}
-			c.refused(failed[2], fault.SeatsTaken)
-			c.must(errors.Join(failed[:2]...))
-			c.equal("the retry's booking", made[1].ID, made[0].ID)
+			c.Refused(failed[2], fault.SeatsTaken)
+			c.Must(errors.Join(failed[:2]...))
+			c.Equal("the retry's booking", made[1].ID, made[0].ID)
 			c.expect(b, "cancelled | success | paid 200")
 		}
 	})
@@ -122,12 +123,12 @@ func TestAnExchangeRacesItsRetryAndABuyerOnAnotherServer(t *testing.T) {
 
 func TestAnExchangeForALaterShowDoesNotReopenTheRefund(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		b := c.sell(c.matinee, booking.Request{Seats: []string{"A1"}})
-		c.clock.Set(showTime.Add(-6 * time.Hour)) // an hour before the matinee
-		later := c.exchange(b, rules.Swap{Show: c.evening, To: []string{"A1"}}, 0)
-		c.equal("the refund", c.cancel(later).RefundTotal, 0)
+		b := c.sell(c.Matinee, booking.Request{Seats: []string{"A1"}})
+		c.Clock.Set(showTime.Add(-6 * time.Hour)) // an hour before the matinee
+		later := c.exchange(b, rules.Swap{Show: c.Evening, To: []string{"A1"}}, 0)
+		c.Equal("the refund", c.Cancel(later).RefundTotal, 0)
 		_, err := c.Sales.Cancel(c.Context(), cashier, later.ID, booking.Cancellation{Refund: new(int64(0))})
-		c.refused(err, fault.BookingCancelled)
+		c.Refused(err, fault.BookingCancelled)
 	})
 }
 
@@ -136,19 +137,19 @@ func TestMoneyThatWasDisputedAfterAnExchangeIsNotAlsoPaidByHand(t *testing.T) {
 		c.listen()
 		b, page := c.buy("A1")
 		for _, seat := range []string{"A2", "A3"} {
-			b = c.exchange(b, rules.Swap{Show: c.evening, To: []string{seat}}, 0)
+			b = c.exchange(b, rules.Swap{Show: c.Evening, To: []string{seat}}, 0)
 		}
-		c.must(c.Dispute(page))
+		c.Must(c.Dispute(page))
 		c.wait(0)
-		refund := c.cancel(b).Refunds[0]
-		c.cancel(c.exchange(c.cash(c.hold("B1")), rules.Swap{Show: c.matinee, To: []string{"B1"}}, 0))
-		c.equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[35000] [20000]]")
+		refund := c.Cancel(b).Refunds[0]
+		c.Cancel(c.exchange(c.Confirm(c.Hold("B1")), rules.Swap{Show: c.Matinee, To: []string{"B1"}}, 0))
+		c.Equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[35000] [20000]]")
 		_, err := c.Payments.MarkPaid(c.Context(), cashier, refund.ID, booking.Cash)
-		c.refused(err, fault.RefundUnderWay)
+		c.Refused(err, fault.RefundUnderWay)
 
-		c.must(c.WinDispute(page))
+		c.Must(c.WinDispute(page))
 		c.wait(0)
-		c.equal("what is due and withheld once the cinema has won", [][]int64{c.listed("due"), c.listed("withheld")}, "[[20000 35000] []]")
+		c.Equal("what is due and withheld once the cinema has won", [][]int64{c.listed("due"), c.listed("withheld")}, "[[20000 35000] []]")
 	})
 }
 
@@ -158,12 +159,12 @@ func TestWithheldRefundsAreListedOldestFirstWhetherOrNotTheyWereExchanged(t *tes
 		for _, sale := range []struct{ seat, swappedFor string }{{"A1", "A2"}, {"B1", ""}, {"A3", "A4"}} {
 			b, page := c.buy(sale.seat)
 			if sale.swappedFor != "" {
-				b = c.exchange(b, rules.Swap{Show: c.evening, To: []string{sale.swappedFor}}, 0)
+				b = c.exchange(b, rules.Swap{Show: c.Evening, To: []string{sale.swappedFor}}, 0)
 			}
-			c.must(c.Dispute(page))
+			c.Must(c.Dispute(page))
 			c.wait(time.Second)
-			c.cancel(b)
+			c.Cancel(b)
 		}
-		c.equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[] [20000 35000 20000]]")
+		c.Equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[] [20000 35000 20000]]")
 	})
 }

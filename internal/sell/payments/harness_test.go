@@ -2,9 +2,7 @@ package payments_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -14,8 +12,6 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
@@ -39,29 +35,14 @@ var (
 	showTime = time.Date(2031, time.January, 23, 13, 30, 0, 0, time.UTC)
 )
 
-var databases testdb.Pool
-
-func TestMain(m *testing.M) {
-	m.Run()
-	if err := databases.Close(); err != nil {
-		log.Fatal(err)
-	}
-}
-
 // cinema is the Regal with fakes of both providers. No webhooks come unless the test asks for them.
 type cinema struct {
 	*testapp.App
-	*testing.T
 	// Fake is the service behind account, which is what buyers pay by.
 	*fakepay.Fake
-	account string
-
-	evening, matinee catalog.ID
-	location         string
-	clock            *testapp.Clock
-	config           app.Config
-	accounts         accounts
-	events           *eventLog
+	account  string
+	accounts accounts
+	events   *eventLog
 }
 
 // atStripe runs a script on both databases, with keys for the venue file, and then checks the books.
@@ -76,16 +57,15 @@ func atEach(t *testing.T, keys string, script func(*cinema)) {
 }
 
 func at(t *testing.T, account, keys string, script func(*cinema)) {
-	databases.Each(t, func(t *testing.T, location string) {
-		c := &cinema{T: t, account: account, location: location, clock: new(testapp.Clock), events: new(eventLog)}
-		c.accounts = openAccounts(t, fakepay.Config{Now: c.clock.Now})
+	testdb.Each(t, func(t *testing.T, location string) {
+		clock := new(testapp.Clock)
+		c := &cinema{account: account, accounts: openAccounts(t, fakepay.Config{Now: clock.Now}), events: new(eventLog)}
 		c.Fake = c.accounts[account].Fake
-		c.config = app.Config{
+		c.App = testapp.Open(t, location, clock, app.Config{
 			Providers: c.accounts.providers(t), Observers: map[string]notify.Observer{"log": c.events},
 			ReturnURLs: []string{"https://app.example.com/paid"},
-		}
-		c.App = testapp.Open(t, location, c.clock, c.config)
-		c.evening, c.matinee = c.Regal(keys)
+		})
+		c.Regal(keys)
 
 		script(c)
 
@@ -97,12 +77,12 @@ func at(t *testing.T, account, keys string, script func(*cinema)) {
 
 // server starts another server on the same database, after any changes to its set-up.
 func (c *cinema) server(changes ...func(*app.Config)) *cinema {
-	other := *c
-	other.config.Providers, other.config.Observers = c.accounts.providers(c.T), map[string]notify.Observer{"log": c.events}
+	other, config := *c, c.Config
+	config.Providers, config.Observers = c.accounts.providers(c.TB), map[string]notify.Observer{"log": c.events}
 	for _, change := range changes {
-		change(&other.config)
+		change(&config)
 	}
-	other.App = testapp.Open(c.T, c.location, c.clock, other.config)
+	other.App = c.AnotherWith(config)
 	return &other
 }
 
@@ -131,52 +111,13 @@ func (c *cinema) listen() {
 func (c *cinema) wait(d time.Duration) {
 	c.Helper()
 	c.Flush()
-	c.clock.Advance(d)
-	c.must(c.Engine.ExpireHolds(c.Context()))
-	c.Work()
-}
-
-func (c *cinema) must(err error) {
-	c.Helper()
-	if err != nil {
-		c.Fatal(err)
-	}
-}
-
-func (c *cinema) refused(err error, want fault.Code) {
-	c.Helper()
-	if !errors.Is(err, want) {
-		c.Fatalf("got the error %v, want %s", err, want)
-	}
-}
-
-func (c *cinema) equal(what string, got, want any) {
-	c.Helper()
-	if fmt.Sprint(got) != fmt.Sprint(want) {
-		c.Fatalf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func (c *cinema) tryHold(show catalog.ID, buyer string, r booking.Request) (*booking.Booking, error) {
-	return c.Sales.Hold(c.Context(), access.Program().For(buyer), show, &r)
+	c.Wait(d)
 }
 
 func (c *cinema) holdFor(buyer string, r booking.Request) *booking.Booking {
 	c.Helper()
-	b, err := c.tryHold(c.evening, buyer, r)
-	c.must(err)
-	return b
-}
-
-func (c *cinema) hold(seats ...string) *booking.Booking {
-	c.Helper()
-	return c.holdFor("", booking.Request{Seats: seats, Email: new("buyer@example.com")})
-}
-
-func (c *cinema) change(b *booking.Booking, r booking.Request) *booking.Booking {
-	c.Helper()
-	b, err := c.Sales.Change(c.Context(), staff, b.ID, &r)
-	c.must(err)
+	b, err := c.TryHold(staff.For(buyer), c.Evening, r)
+	c.Must(err)
 	return b
 }
 
@@ -188,50 +129,25 @@ func (c *cinema) tryCheckout(b *booking.Booking, checkout booking.Checkout) (boo
 func (c *cinema) checkout(b *booking.Booking) string {
 	c.Helper()
 	started, err := c.tryCheckout(b, booking.Checkout{Provider: c.account})
-	c.must(err)
+	c.Must(err)
 	return started.URL
 }
 
 // buy pays for seats through the provider.
 func (c *cinema) buy(seats ...string) (b *booking.Booking, page string) {
 	c.Helper()
-	b = c.hold(seats...)
+	b = c.Hold(seats...)
 	page = c.checkout(b)
-	c.must(c.Pay(page))
+	c.Must(c.Pay(page))
 	c.wait(0)
 	c.expect(b, "confirmed | success")
 	return b, page
 }
 
-func (c *cinema) tryCash(b *booking.Booking) (*booking.Booking, error) {
-	return c.Sales.Confirm(c.Context(), staff, b.ID, booking.Report{ID: "cash-" + b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total})
-}
-
-func (c *cinema) cash(b *booking.Booking) *booking.Booking {
-	c.Helper()
-	b, err := c.tryCash(b)
-	c.must(err)
-	return b
-}
-
-func (c *cinema) cancel(b *booking.Booking, seats ...string) *booking.Booking {
-	c.Helper()
-	b, err := c.Sales.Cancel(c.Context(), staff, b.ID, booking.Cancellation{Seats: seats})
-	c.must(err)
-	return b
-}
-
-func (c *cinema) get(b *booking.Booking) *booking.Booking {
-	c.Helper()
-	b, _, err := c.Sales.Booking(c.Context(), staff, b.ID)
-	c.must(err)
-	return b
-}
-
 // expect takes the booking's status, its payments and its refunds in rupees, as in "expired | success:hold-expired | paid 200".
 func (c *cinema) expect(b *booking.Booking, want string) {
 	c.Helper()
-	b = c.get(b)
+	b = c.Reload(b)
 	var payments, refunds []string
 	for _, p := range b.Payments {
 		payments = append(payments, strings.TrimSuffix(fmt.Sprintf("%s:%s", p.Status, p.Unused), ":"))
@@ -240,29 +156,18 @@ func (c *cinema) expect(b *booking.Booking, want string) {
 		refunds = append(refunds, fmt.Sprint(r.Status, " ", float64(r.Amount)/100))
 	}
 	got := fmt.Sprintf("%s | %s | %s", b.Status, strings.Join(payments, ", "), strings.Join(refunds, ", "))
-	c.equal("the booking", strings.TrimRight(got, " |"), want)
+	c.Equal("the booking", strings.TrimRight(got, " |"), want)
 }
 
 // listed returns the amounts in one of staff's lists of refunds.
 func (c *cinema) listed(status string) (amounts []int64) {
 	c.Helper()
 	page, err := c.Payments.Refunds(c.Context(), staff, status, "")
-	c.must(err)
+	c.Must(err)
 	for _, r := range page.Items {
 		amounts = append(amounts, r.Amount)
 	}
 	return amounts
-}
-
-// race starts the actions together, and waits for them all.
-func race(actions ...func()) {
-	var all sync.WaitGroup
-	start := make(chan struct{})
-	for _, action := range actions {
-		all.Go(func() { <-start; action() })
-	}
-	close(start)
-	all.Wait()
 }
 
 type eventLog struct {
@@ -282,5 +187,5 @@ func (c *cinema) heard(kind booking.EventType, want int) {
 	c.Helper()
 	c.events.Lock()
 	defer c.events.Unlock()
-	c.equal(string(kind)+" events", len(slices.DeleteFunc(slices.Clone(c.events.types), func(t booking.EventType) bool { return t != kind })), want)
+	c.Equal(string(kind)+" events", len(slices.DeleteFunc(slices.Clone(c.events.types), func(t booking.EventType) bool { return t != kind })), want)
 }

@@ -24,7 +24,7 @@ func (c *cinema) withoutList(name string) (*cinema, *atomic.Bool) {
 	c.Cleanup(relay.Close)
 	failing.Store(true)
 	return c.server(func(config *app.Config) {
-		config.Providers = accounts{c.account: {c.Fake, relay.URL}}.providers(c.T)
+		config.Providers = accounts{c.account: {c.Fake, relay.URL}}.providers(c.TB)
 	}), failing
 }
 
@@ -35,7 +35,7 @@ func TestAPaymentCountsThoughItsRefundsOrDisputesCannotBeRead(t *testing.T) {
 
 		c, _ = c.withoutList("/disputes")
 		b, _ := c.buy("A2")
-		c.cancel(b)
+		c.Cancel(b)
 		c.wait(0)
 		c.expect(b, "cancelled | success | paid 200")
 	})
@@ -44,15 +44,15 @@ func TestAPaymentCountsThoughItsRefundsOrDisputesCannotBeRead(t *testing.T) {
 func TestADisputeThatCannotBeReadIsNeitherForgottenNorRefunded(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
 		c, failing := c.withoutList("/disputes")
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
-		c.must(c.Pay(page))
-		c.must(c.Dispute(page))
+		c.Must(c.Pay(page))
+		c.Must(c.Dispute(page))
 		c.wait(0)
 		c.expect(b, "confirmed | success")
-		c.cancel(b)
+		c.Cancel(b)
 		c.wait(0)
-		c.equal("refunds for staff to pay", len(c.listed("due")), 0)
+		c.Equal("refunds for staff to pay", len(c.listed("due")), 0)
 
 		failing.Store(false)
 		c.wait(time.Hour)

@@ -10,7 +10,7 @@ import (
 
 // bill gives what is paid for each line and the tax within it, as stored.
 func (c *cinema) bill(b *booking.Booking) (lines []string) {
-	for _, line := range c.server().get(b).Lines {
+	for _, line := range c.server().Reload(b).Lines {
 		lines = append(lines, fmt.Sprintf("%s %d/%d", line.Kind, line.Paid(), line.Tax))
 	}
 	return lines
@@ -30,16 +30,16 @@ func TestTaxIsIncludedAndRoundedLineByLine(t *testing.T) {
 		} {
 			c.Regal("tax = " + row.rate)
 			c.Import("", "city,cinema,screen,movie,start,minutes,price_regular\nPune,Regal,1,Monsoon Café,2031-01-23 19:00,120,"+row.price)
-			b := c.cash(c.hold([]string{"A1", "A2", "A3", "A4", "A5"}[:row.tickets]...))
+			b := c.Confirm(c.Hold([]string{"A1", "A2", "A3", "A4", "A5"}[:row.tickets]...))
 			var tax int64
-			for _, line := range c.get(b).Lines {
+			for _, line := range c.Reload(b).Lines {
 				tax += line.Tax
 			}
-			c.equal("the total and its tax", []int64{b.Total, tax}, []int64{row.total, row.totalTax})
+			c.Equal("the total and its tax", []int64{b.Total, tax}, []int64{row.total, row.totalTax})
 			for _, seat := range b.Seats {
-				c.cancel(b, seat)
+				c.Cancel(b, seat)
 			}
-			c.equal("refunded one by one", c.get(b).RefundTotal, row.total)
+			c.Equal("refunded one by one", c.Reload(b).RefundTotal, row.total)
 		}
 	})
 }
@@ -54,29 +54,29 @@ func TestEachLineHasItsOwnPriceAndTaxRate(t *testing.T) {
 		b := c.holdFor("", booking.Request{
 			Seats: []string{"A1", "A2"}, TicketTypes: map[string]string{"a2": "Child"}, AddOns: map[string]int64{"popcorn": 2},
 		})
-		c.equal("the bill", c.bill(b), "[ticket 21000/1000 ticket 10500/500 add-on 11200/1200 fee 2400/400]")
-		c.change(b, booking.Request{Seats: []string{"A2"}})
-		c.equal("the bill for one seat", c.bill(b), "[ticket 10500/500 add-on 11200/1200 fee 2400/400]")
-		c.change(b, booking.Request{AddOns: map[string]int64{}})
-		c.equal("the bill without add-ons", c.bill(b), "[ticket 10500/500 fee 2400/400]")
+		c.Equal("the bill", c.bill(b), "[ticket 21000/1000 ticket 10500/500 add-on 11200/1200 fee 2400/400]")
+		c.Change(b, booking.Request{Seats: []string{"A2"}})
+		c.Equal("the bill for one seat", c.bill(b), "[ticket 10500/500 add-on 11200/1200 fee 2400/400]")
+		c.Change(b, booking.Request{AddOns: map[string]int64{}})
+		c.Equal("the bill without add-ons", c.bill(b), "[ticket 10500/500 fee 2400/400]")
 
 		for _, bad := range []booking.Request{
 			{AddOns: map[string]int64{"caviar": 1}}, {AddOns: map[string]int64{"popcorn": -1}}, {AddOns: map[string]int64{"popcorn": 100}},
 			{TicketTypes: map[string]string{"A2": "dog"}}, {TicketTypes: map[string]string{"A1": "child"}}, {Points: new(int64(-1))},
 		} {
 			_, err := c.Sales.Change(c.Context(), staff, b.ID, &bad)
-			c.refused(err, fault.Invalid)
+			c.Refused(err, fault.Invalid)
 		}
 	})
 }
 
 func TestDemandRaisesThePriceOnTheMapButNotInAHold(t *testing.T) {
 	atStripe(t, `demand = { from = 25, cap = 30 }`, func(c *cinema) {
-		early := c.hold("A1", "A2")
-		c.hold("B1", "B2", "B3", "B4", "B5", "B6", "B7", "B8", "C7", "C8")
-		seats, err := c.Sales.Seats(c.Context(), c.evening)
-		c.must(err)
-		c.equal("the prices shown and charged in a half-full house", []int64{seats.Map().Seats[2].Price, c.hold("A3").Total}, []int64{220_00, 220_00})
-		c.equal("the early hold", c.change(early, booking.Request{Seats: []string{"A1"}}).Total, 200_00)
+		early := c.Hold("A1", "A2")
+		c.Hold("B1", "B2", "B3", "B4", "B5", "B6", "B7", "B8", "C7", "C8")
+		seats, err := c.Sales.Seats(c.Context(), c.Evening)
+		c.Must(err)
+		c.Equal("the prices shown and charged in a half-full house", []int64{seats.Map().Seats[2].Price, c.Hold("A3").Total}, []int64{220_00, 220_00})
+		c.Equal("the early hold", c.Change(early, booking.Request{Seats: []string{"A1"}}).Total, 200_00)
 	})
 }

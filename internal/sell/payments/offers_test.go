@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/payments"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -26,13 +27,13 @@ func withPoints(points int64) booking.Request {
 func (c *cinema) points(account string, want int64) {
 	c.Helper()
 	points, err := c.Payments.Points(c.Context(), account, "inr")
-	c.must(err)
-	c.equal("points", points, want)
+	c.Must(err)
+	c.Equal("points", points, want)
 }
 
 // earn has "buyer" get 20 rupees' worth of points.
 func (c *cinema) earn() *booking.Booking {
-	b := c.cash(c.holdFor("buyer", booking.Request{Count: 1, Class: "regular"}))
+	b := c.Confirm(c.holdFor("buyer", booking.Request{Count: 1, Class: "regular"}))
 	c.wait(0)
 	return b
 }
@@ -42,15 +43,15 @@ func (c *cinema) raceShows(other *cinema, r booking.Request, refusal fault.Code)
 	c.Helper()
 	var holds [4]*booking.Booking
 	var errs [4]error
-	race(func() { holds[0], errs[0] = c.tryHold(c.evening, "buyer", r) },
-		func() { holds[1], errs[1] = other.tryHold(c.matinee, "buyer", r) },
-		func() { holds[2], errs[2] = c.tryHold(c.matinee, "buyer", r) },
-		func() { holds[3], errs[3] = other.tryHold(c.evening, "buyer", r) })
+	testkit.Race(func() { holds[0], errs[0] = c.TryHold(staff.For("buyer"), c.Evening, r) },
+		func() { holds[1], errs[1] = other.TryHold(staff.For("buyer"), c.Matinee, r) },
+		func() { holds[2], errs[2] = c.TryHold(staff.For("buyer"), c.Matinee, r) },
+		func() { holds[3], errs[3] = other.TryHold(staff.For("buyer"), c.Evening, r) })
 	for i, err := range errs {
 		if err == nil && winner == nil {
 			winner = holds[i]
 		} else {
-			c.refused(err, refusal)
+			c.Refused(err, refusal)
 		}
 	}
 	if winner == nil {
@@ -62,13 +63,13 @@ func (c *cinema) raceShows(other *cinema, r booking.Request, refusal fault.Code)
 func TestACouponComesOffTheTicketsAlone(t *testing.T) {
 	atStripe(t, `fee = { amount = "30" }`, func(c *cinema) {
 		c.coupon("amount = '110'\ncurrency = 'INR'")
-		b := c.change(c.hold("A1", "B1"), booking.Request{Coupon: new("offer")})
-		c.equal("the discounts", []int64{b.Lines[0].Discount, b.Lines[1].Discount, b.Lines[2].Discount}, []int64{40_00, 70_00, 0})
-		c.equal("the total", b.Total, 470_00)
+		b := c.Change(c.Hold("A1", "B1"), booking.Request{Coupon: new("offer")})
+		c.Equal("the discounts", []int64{b.Lines[0].Discount, b.Lines[1].Discount, b.Lines[2].Discount}, []int64{40_00, 70_00, 0})
+		c.Equal("the total", b.Total, 470_00)
 
 		_, err := c.Sales.Change(c.Context(), staff, b.ID, &booking.Request{Coupon: new("other")})
-		c.refused(err, fault.CouponRefused)
-		c.equal("the total without it", c.change(b, booking.Request{Coupon: new("")}).Total, 580_00)
+		c.Refused(err, fault.CouponRefused)
+		c.Equal("the total without it", c.Change(b, booking.Request{Coupon: new("")}).Total, 580_00)
 	})
 }
 
@@ -77,27 +78,27 @@ func TestASingleUseCodeRacedOnTwoShowsAndTwoServersIsUsedOnce(t *testing.T) {
 		c.coupon("percent = 50\nuses = 1")
 		other := c.server()
 		for range 8 {
-			c.cancel(c.raceShows(other, withCoupon(), fault.CouponRefused))
+			c.Cancel(c.raceShows(other, withCoupon(), fault.CouponRefused))
 		}
-		c.cancel(c.cash(c.raceShows(other, withCoupon(), fault.CouponRefused)))
-		_, err := c.tryHold(c.evening, "", withCoupon())
-		c.refused(err, fault.CouponRefused)
+		c.Cancel(c.Confirm(c.raceShows(other, withCoupon(), fault.CouponRefused)))
+		_, err := c.TryHold(staff.For(""), c.Evening, withCoupon())
+		c.Refused(err, fault.CouponRefused)
 	})
 }
 
 func TestACodeIsKeptDuringPaymentAndDoesNotBlockItsOwnBuyer(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		c.coupon("percent = 50\nuses = 1")
-		b := c.change(c.holdFor("", withCoupon()), booking.Request{Seats: []string{"B1"}})
+		b := c.Change(c.holdFor("", withCoupon()), booking.Request{Seats: []string{"B1"}})
 		page := c.checkout(b)
 		c.wait(window - poll)
-		_, err := c.tryHold(c.matinee, "", withCoupon())
-		c.refused(err, fault.CouponRefused)
+		_, err := c.TryHold(staff.For(""), c.Matinee, withCoupon())
+		c.Refused(err, fault.CouponRefused)
 
-		c.must(c.Pay(page))
-		c.Payments.Refresh(c.Context(), c.get(b))
+		c.Must(c.Pay(page))
+		c.Payments.Refresh(c.Context(), c.Reload(b))
 		c.expect(b, "confirmed | success")
-		c.equal("the money taken", c.Totals().Received, 175_00)
+		c.Equal("the money taken", c.Totals().Received, 175_00)
 	})
 }
 
@@ -105,26 +106,26 @@ func TestALapsedHoldGivesItsCodeBackBeforeItsShowIsSettled(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		c.coupon("percent = 50\nuses = 1")
 		c.holdFor("", withCoupon())
-		c.clock.Advance(5 * time.Minute)
-		b, err := c.server().tryHold(c.matinee, "", withCoupon())
-		c.must(err)
-		c.expect(c.cash(b), "confirmed | success")
+		c.Clock.Advance(5 * time.Minute)
+		b, err := c.server().TryHold(staff.For(""), c.Matinee, withCoupon())
+		c.Must(err)
+		c.expect(c.Confirm(b), "confirmed | success")
 	})
 }
 
 func TestACancelledShowGivesItsCodesAndPointsBack(t *testing.T) {
 	atStripe(t, "loyalty = 10\n"+tiers, func(c *cinema) {
 		c.coupon("percent = 50\nuses = 1")
-		earning, err := c.tryHold(c.matinee, "buyer", booking.Request{Seats: []string{"A1"}})
-		c.must(err)
-		c.cash(earning)
+		earning, err := c.TryHold(staff.For("buyer"), c.Matinee, booking.Request{Seats: []string{"A1"}})
+		c.Must(err)
+		c.Confirm(earning)
 		c.wait(0)
-		c.cash(c.holdFor("buyer", booking.Request{Count: 1, Coupon: new("OFFER"), Points: new(int64(20_00))}))
+		c.Confirm(c.holdFor("buyer", booking.Request{Count: 1, Coupon: new("OFFER"), Points: new(int64(20_00))}))
 		c.callOff()
 		c.wait(0)
 		c.points("buyer", 20_00)
-		_, err = c.tryHold(c.matinee, "", withCoupon())
-		c.must(err)
+		_, err = c.TryHold(staff.For(""), c.Matinee, withCoupon())
+		c.Must(err)
 	})
 }
 
@@ -135,8 +136,8 @@ func TestPointsAreEarnedOnceHoweverOftenTheEventIsDelivered(t *testing.T) {
 		deliver := func(i int) func() {
 			return func() { errs[i] = payments.Loyalty{Store: allowancestore.New(c.Store)}.Observe(c.Context(), again) }
 		}
-		race(deliver(0), deliver(1))
-		c.must(errors.Join(errs[:]...))
+		testkit.Race(deliver(0), deliver(1))
+		c.Must(errors.Join(errs[:]...))
 		c.points("buyer", 20_00)
 	})
 }
@@ -147,13 +148,13 @@ func TestPointsAreTakenBackWithTheMoney(t *testing.T) {
 		account := names.MemberRef("buyer@example.com")
 		b, page := c.buy("A1", "B1")
 		c.points(account, 55_00)
-		c.cancel(b, "B1")
+		c.Cancel(b, "B1")
 		c.wait(0)
 		c.points(account, 20_00)
-		c.must(c.DashboardRefund(page, 50_00))
+		c.Must(c.DashboardRefund(page, 50_00))
 		c.wait(0)
 		c.points(account, 15_00)
-		c.must(c.Dispute(page))
+		c.Must(c.Dispute(page))
 		c.wait(0)
 		c.points(account, 0)
 	})
@@ -162,14 +163,14 @@ func TestPointsAreTakenBackWithTheMoney(t *testing.T) {
 func TestPointsAreSpentAndComeBackAtTheRateOfTheRefund(t *testing.T) {
 	atStripe(t, "loyalty = 10\n"+tiers, func(c *cinema) {
 		c.earn()
-		_, err := c.tryHold(c.evening, "buyer", withPoints(20_01))
-		c.refused(err, fault.NotEnoughPoints)
-		b := c.cash(c.holdFor("buyer", withPoints(20_00)))
-		c.equal("the total", b.Total, 180_00)
+		_, err := c.TryHold(staff.For("buyer"), c.Evening, withPoints(20_01))
+		c.Refused(err, fault.NotEnoughPoints)
+		b := c.Confirm(c.holdFor("buyer", withPoints(20_00)))
+		c.Equal("the total", b.Total, 180_00)
 		c.wait(0)
 		c.points("buyer", 18_00)
 
-		c.expect(c.cancel(b), "cancelled | success | due 135")
+		c.expect(c.Cancel(b), "cancelled | success | due 135")
 		c.wait(0)
 		c.points("buyer", 15_00)
 	})
@@ -180,9 +181,9 @@ func TestAGuestEarnsPointsButCannotSpendThem(t *testing.T) {
 		c.buy("A1")
 		r := withPoints(1_00)
 		r.Email = new("buyer@example.com")
-		_, err := c.tryHold(c.evening, names.GuestRef("anybody"), r)
-		c.refused(err, fault.NotEnoughPoints)
-		c.equal("the total once signed in", c.holdFor(names.MemberRef(*r.Email), r).Total, 199_00)
+		_, err := c.TryHold(staff.For(names.GuestRef("anybody")), c.Evening, r)
+		c.Refused(err, fault.NotEnoughPoints)
+		c.Equal("the total once signed in", c.holdFor(names.MemberRef(*r.Email), r).Total, 199_00)
 	})
 }
 
@@ -193,7 +194,7 @@ func TestPointsRacedOnTwoShowsAndTwoServersAreSpentOnce(t *testing.T) {
 		for range 8 {
 			c.raceShows(other, withPoints(15_00), fault.NotEnoughPoints)
 			c.points("buyer", 5_00)
-			c.clock.Advance(5 * time.Minute)
+			c.Clock.Advance(5 * time.Minute)
 		}
 	})
 }
@@ -203,12 +204,12 @@ func TestPointsThatHaveGoneBuyNothing(t *testing.T) {
 		earning := c.earn()
 		paying, waiting := c.holdFor("buyer", withPoints(10_00)), c.holdFor("buyer", withPoints(10_00))
 		page := c.checkout(paying)
-		c.cancel(earning)
+		c.Cancel(earning)
 		c.wait(0)
 
 		_, err := c.tryCheckout(waiting, booking.Checkout{Provider: stripe})
-		c.refused(err, fault.NotEnoughPoints)
-		c.must(c.Pay(page))
+		c.Refused(err, fault.NotEnoughPoints)
+		c.Must(c.Pay(page))
 		c.wait(poll)
 		c.expect(paying, "pending | success:not-enough-points | paid 190")
 	})

@@ -27,7 +27,7 @@ func TestAFullQueueTurnsThePublicAwayAndLetsMoneyGoFirst(t *testing.T) {
 		mux := http.NewServeMux()
 		api.Register(mux, c.App.App)
 		key, err := c.Keys.Create(c.Context(), "till", keys.Scope{})
-		c.must(err)
+		c.Must(err)
 		guest := c.Customers.Guest()
 		send := func(ctx context.Context, secret, route, body string) *httptest.ResponseRecorder {
 			method, path, _ := strings.Cut(route, " ")
@@ -36,9 +36,9 @@ func TestAFullQueueTurnsThePublicAwayAndLetsMoneyGoFirst(t *testing.T) {
 			mux.ServeHTTP(answer, request)
 			return answer
 		}
-		atTill, online := c.holdFor(guest.Buyer, booking.Request{Seats: []string{"A1"}}), c.hold("A2")
+		atTill, online := c.holdFor(guest.Buyer, booking.Request{Seats: []string{"A1"}}), c.Hold("A2")
 		page := c.checkout(online)
-		own, holds := "/v1/bookings/"+atTill.ID.String(), "POST /v1/shows/"+c.evening.String()+"/bookings"
+		own, holds := "/v1/bookings/"+atTill.ID.String(), "POST /v1/shows/"+c.Evening.String()+"/bookings"
 
 		var answers [room + 1]*httptest.ResponseRecorder
 		var calls []func(context.Context)
@@ -60,7 +60,7 @@ func TestAFullQueueTurnsThePublicAwayAndLetsMoneyGoFirst(t *testing.T) {
 			payment := fmt.Sprintf(`{"payment": {"id": "p", "status": "success", "amount": %d}}`, atTill.Total)
 			answers[room] = send(ctx, key, "POST "+own+"/confirm", payment)
 		})
-		testengine.Together(c.Context(), c.Engine, c.evening, calls...)
+		testengine.Together(c.Context(), c.Engine, c.Evening, calls...)
 
 		// The reads came first, and yet they all saw the confirmation.
 		for i, a := range answers {
@@ -75,7 +75,7 @@ func TestAFullQueueTurnsThePublicAwayAndLetsMoneyGoFirst(t *testing.T) {
 		for range 4 * room {
 			flood.Go(func() {
 				for flooding.Err() == nil {
-					_, _ = c.tryHold(c.evening, "bot", booking.Request{Seats: []string{"A1"}}) // refused one way or another
+					_, _ = c.TryHold(staff.For("bot"), c.Evening, booking.Request{Seats: []string{"A1"}}) // refused one way or another
 					runtime.Gosched()
 				}
 			})

@@ -25,16 +25,16 @@ func TestTheServersThatHaveAnAccountShareItsPace(t *testing.T) {
 		without := c.server(func(config *app.Config) { delete(config.Providers, stripe) })
 		share := func(servers ...*cinema) {
 			for _, server := range servers {
-				c.must(server.Payments.SharePace(c.Context()))
+				c.Must(server.Payments.SharePace(c.Context()))
 			}
 		}
 		share(c, c.server(), without, first)
-		c.equal("the servers", own.servers, map[bool]int{true: 3, false: 1}[store.IsPostgres(c.location)])
+		c.Equal("the servers", own.servers, map[bool]int{true: 3, false: 1}[store.IsPostgres(c.Location)])
 
-		c.clock.Advance(10 * time.Second)
+		c.Clock.Advance(10 * time.Second)
 		share(c)
-		c.clock.Advance(10 * time.Second)
+		c.Clock.Advance(10 * time.Second)
 		share(first)
-		c.equal("the servers after one has stopped", own.servers, map[bool]int{true: 2, false: 1}[store.IsPostgres(c.location)])
+		c.Equal("the servers after one has stopped", own.servers, map[bool]int{true: 2, false: 1}[store.IsPostgres(c.Location)])
 	})
 }

@@ -43,37 +43,37 @@ func TestEveryTotalAndPartRefundIsPayable(t *testing.T) {
 		} {
 			what := fmt.Sprint(row)
 			show := c.abroad(fmt.Sprint("Rex ", n), row.currency, row.price, row.keys)
-			b, err := c.tryHold(show, "ann", booking.Request{Count: row.seats, Coupon: &row.coupon, Email: new("ann@example.com")})
-			c.must(err)
+			b, err := c.TryHold(staff.For("ann"), show, booking.Request{Count: row.seats, Coupon: &row.coupon, Email: new("ann@example.com")})
+			c.Must(err)
 			if b.Total != row.total {
 				c.Errorf("%s: the total is %d", what, b.Total)
 				continue
 			}
 			started, err := c.tryCheckout(b, booking.Checkout{Provider: map[bool]string{true: stripe}[row.refund > 0], Total: &b.Total})
-			c.must(err)
+			c.Must(err)
 			if row.refund == 0 {
 				continue
 			}
-			c.must(c.Pay(started.URL))
+			c.Must(c.Pay(started.URL))
 			c.wait(0)
-			c.cancel(b, b.Seats[0])
+			c.Cancel(b, b.Seats[0])
 			c.wait(0)
-			refund := c.get(b).Refunds[0]
-			c.equal(what, []any{refund.Amount, refund.Status}, []any{row.refund, booking.RefundPaid})
+			refund := c.Reload(b).Refunds[0]
+			c.Equal(what, []any{refund.Amount, refund.Status}, []any{row.refund, booking.RefundPaid})
 		}
 	})
 }
 
 func TestPointsLeaveNothingOrEnoughToPay(t *testing.T) {
 	at(t, razorpay, "loyalty = 100", func(c *cinema) {
-		c.cash(c.holdFor("ann", booking.Request{Seats: []string{"B1"}}))
+		c.Confirm(c.holdFor("ann", booking.Request{Seats: []string{"B1"}}))
 		c.wait(0)
 		b := c.holdFor("ann", booking.Request{Seats: []string{"A1"}, Points: new(int64(200_00))})
-		c.equal("the total with enough points", b.Total, 0)
+		c.Equal("the total with enough points", b.Total, 0)
 
-		b = c.change(b, booking.Request{Points: new(int64(199_88))})
-		c.equal("the total and the points spent", []int64{b.Total, b.Points}, []int64{1_00, 199_00})
-		c.must(c.Pay(c.checkout(b)))
+		b = c.Change(b, booking.Request{Points: new(int64(199_88))})
+		c.Equal("the total and the points spent", []int64{b.Total, b.Points}, []int64{1_00, 199_00})
+		c.Must(c.Pay(c.checkout(b)))
 		c.wait(0)
 		c.expect(b, "confirmed | success")
 	})
@@ -81,11 +81,11 @@ func TestPointsLeaveNothingOrEnoughToPay(t *testing.T) {
 
 func TestATotalThatTheProviderFindsTooSmallIsWaived(t *testing.T) {
 	atEach(t, "[[coupon]]\ncode = \"MOST\"\npercent = 99", func(c *cinema) {
-		b, err := c.tryHold(c.abroad("Rex", "KWD", "3.000", ""), "ann", booking.Request{Count: 1, Coupon: new("MOST")})
-		c.must(err)
-		c.equal("the total", b.Total, 30)
+		b, err := c.TryHold(staff.For("ann"), c.abroad("Rex", "KWD", "3.000", ""), booking.Request{Count: 1, Coupon: new("MOST")})
+		c.Must(err)
+		c.Equal("the total", b.Total, 30)
 		started, err := c.tryCheckout(b, booking.Checkout{Provider: c.account})
-		c.must(err)
-		c.equal("the booking", []any{started.Booking.Status, started.Booking.Total, started.URL}, []any{booking.Confirmed, 0, ""})
+		c.Must(err)
+		c.Equal("the booking", []any{started.Booking.Status, started.Booking.Total, started.URL}, []any{booking.Confirmed, 0, ""})
 	})
 }

@@ -15,15 +15,15 @@ func TestRefundsAtTheProviderCancelTheTicketsOnceNothingIsLeft(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
 		c.listen()
 		b, page := c.buy("A1", "A2")
-		c.must(c.DashboardRefund(page, 399_00))
+		c.Must(c.DashboardRefund(page, 399_00))
 		c.wait(0)
 		c.expect(b, "confirmed | success | paid 399")
 
-		c.must(c.DashboardRefund(page, 1_00))
+		c.Must(c.DashboardRefund(page, 1_00))
 		c.wait(0)
 		c.expect(b, "cancelled | success | paid 399, paid 1")
 		c.heard(booking.EventCancelled, 1)
-		c.hold("A1", "A2")
+		c.Hold("A1", "A2")
 	})
 }
 
@@ -31,21 +31,21 @@ func TestALostDisputeCancelsTheUnusedTickets(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
 		c.listen()
 		b, page := c.buy("A1", "A2", "A3")
-		c.cancel(b, "A3")
+		c.Cancel(b, "A3")
 		c.wait(0)
 		_, err := engine.Do(c.Context(), c.Engine, access.On(staff, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 			b, _ = show.Admit(b, 0, show.ID)
 			return b, nil
 		}))
-		c.must(err)
-		c.must(c.Dispute(page))
+		c.Must(err)
+		c.Must(c.Dispute(page))
 		c.wait(0)
-		c.equal("the seats while the dispute is open", c.get(b).Seats, []string{"A1", "A2"})
+		c.Equal("the seats while the dispute is open", c.Reload(b).Seats, []string{"A1", "A2"})
 
-		c.must(c.LoseDispute(page))
+		c.Must(c.LoseDispute(page))
 		c.wait(0)
 		c.wait(day)
-		c.equal("the seats once it is lost", c.get(b).Seats, []string{"A1"})
+		c.Equal("the seats once it is lost", c.Reload(b).Seats, []string{"A1"})
 		c.expect(b, "confirmed | success | paid 200")
 		c.heard(booking.EventCancelled, 2)
 	})
@@ -54,9 +54,9 @@ func TestALostDisputeCancelsTheUnusedTickets(t *testing.T) {
 func TestAFreeTicketOutlastsTheRefundOfThePaidOne(t *testing.T) {
 	atStripe(t, `ticket_types = [{ name = "adult" }, { name = "infant", percent = -100 }]`, func(c *cinema) {
 		b := c.holdFor("", booking.Request{Seats: []string{"A1", "A2"}, TicketTypes: map[string]string{"A2": "infant"}})
-		c.must(c.Pay(c.checkout(b)))
+		c.Must(c.Pay(c.checkout(b)))
 		c.wait(0)
-		c.cancel(b, "A1")
+		c.Cancel(b, "A1")
 		c.wait(0)
 		c.wait(day)
 		c.expect(b, "confirmed | success | paid 200")
@@ -65,17 +65,17 @@ func TestAFreeTicketOutlastsTheRefundOfThePaidOne(t *testing.T) {
 
 func TestAPaymentThatIsRefundedBeforeItIsSeenLeavesNoTax(t *testing.T) {
 	atStripe(t, "tax = 25", func(c *cinema) {
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
-		c.must(c.Pay(page))
-		c.must(c.DashboardRefund(page, 200_00))
+		c.Must(c.Pay(page))
+		c.Must(c.DashboardRefund(page, 200_00))
 		c.wait(0)
 		c.expect(b, "cancelled | success | paid 200")
 
 		week, err := reports.ParseQuery(url.Values{"from": {"2031-01-20"}, "to": {"2031-01-26"}})
-		c.must(err)
+		c.Must(err)
 		tax, err := c.Reports.Tax(c.Context(), staff, week)
-		c.must(err)
-		c.equal("the tax report", tax.Items, "[]")
+		c.Must(err)
+		c.Equal("the tax report", tax.Items, "[]")
 	})
 }

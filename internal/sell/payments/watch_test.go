@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
@@ -21,10 +22,10 @@ import (
 
 func TestPollingAloneConfirmsAPayment(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
 		c.wait(0)
-		c.must(c.Pay(page))
+		c.Must(c.Pay(page))
 		c.wait(poll - time.Millisecond)
 		c.expect(b, "pending | pending")
 		c.wait(time.Millisecond)
@@ -40,8 +41,8 @@ func TestRepeatedAndReorderedWebhooksConfirmOnce(t *testing.T) {
 			b := c.holdFor("", booking.Request{Count: 1})
 			page := c.checkout(b)
 			c.wait(0)
-			c.must(c.Decline(page))
-			c.must(c.Pay(page))
+			c.Must(c.Decline(page))
+			c.Must(c.Pay(page))
 			c.wait(0)
 			c.expect(b, "confirmed | success")
 			c.heard(booking.EventConfirmed, n+1)
@@ -53,30 +54,30 @@ func TestAForgedWebhookIsRefused(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
 		c.listen()
 		c.SetFaults(fakepay.Faults{ForgeWebhook: 1})
-		b := c.hold("A1")
-		c.must(c.Decline(c.checkout(b)))
+		b := c.Hold("A1")
+		c.Must(c.Decline(c.checkout(b)))
 		stats := c.Flush()
-		c.equal("forgeries sent and accepted", []int{stats.Forged, stats.ForgeriesAccepted}, []int{1, 0})
+		c.Equal("forgeries sent and accepted", []int{stats.Forged, stats.ForgeriesAccepted}, []int{1, 0})
 		c.wait(0)
 		c.expect(b, "pending | pending")
-		c.refused(c.Payments.Webhook(c.Context(), "nobody", http.Header{}, nil), fault.NotFound)
+		c.Refused(c.Payments.Webhook(c.Context(), "nobody", http.Header{}, nil), fault.NotFound)
 	})
 }
 
 func TestAWebhookPutsItsPageAheadOfOverduePolls(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		c.listen()
-		c.checkout(c.hold("A1"))
-		c.clock.Advance(time.Second)
-		b := c.hold("A2")
+		c.checkout(c.Hold("A1"))
+		c.Clock.Advance(time.Second)
+		b := c.Hold("A2")
 		page := c.checkout(b)
-		c.clock.Advance(time.Minute)
-		c.must(c.Pay(page))
+		c.Clock.Advance(time.Minute)
+		c.Must(c.Pay(page))
 		c.Flush()
 
 		next, err := jobstore.New(c.Store).ClaimJobs(c.Context(), rules.PaymentWorker(stripe), c.Now(), c.Now(), 1)
-		c.must(err)
-		c.equal("the next page to look at", next[0].Subject, c.get(b).Payments[0].ID)
+		c.Must(err)
+		c.Equal("the next page to look at", next[0].Subject, c.Reload(b).Payments[0].ID)
 	})
 }
 
@@ -92,10 +93,10 @@ func TestPaidStaysPaidWhateverOrderTheNewsComesIn(t *testing.T) {
 			{[]payment.PageStatus{failed, paid, failed, paid}, "cancelled | success:booking-cancelled | due 200"},
 		} {
 			b := c.holdFor("", booking.Request{Count: 1, Class: "regular"})
-			c.must(c.Pay(c.checkout(b)))
-			attempt := c.get(b).Payments[0]
-			truth, err := c.config.Providers[stripe].Check(c.Context(), private.Of(&attempt).Page)
-			c.must(err)
+			c.Must(c.Pay(c.checkout(b)))
+			attempt := c.Reload(b).Payments[0]
+			truth, err := c.Config.Providers[stripe].Check(c.Context(), private.Of(&attempt).Page)
+			c.Must(err)
 			for _, status := range story.news {
 				state := payment.State{Status: status}
 				if status == paid {
@@ -104,7 +105,7 @@ func TestPaidStaysPaidWhateverOrderTheNewsComesIn(t *testing.T) {
 				_, err := engine.Do(c.Context(), c.Engine, access.On(staff, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 					return show.Reconcile(b, attempt.ID, state)
 				}))
-				c.must(err)
+				c.Must(err)
 			}
 			c.expect(b, story.want)
 		}
@@ -113,22 +114,22 @@ func TestPaidStaysPaidWhateverOrderTheNewsComesIn(t *testing.T) {
 
 func TestAProviderThatNeverAnswersStillFreesTheSeats(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
-		c.must(c.Submit(page))
+		c.Must(c.Submit(page))
 		c.SetFaults(fakepay.Faults{DropRequest: 1})
 		c.wait(window + grace - time.Millisecond)
 		c.expect(b, "pending | pending")
 		c.wait(time.Millisecond)
 		c.expect(b, "expired | pending")
-		c.cash(c.hold("A1"))
+		c.Confirm(c.Hold("A1"))
 		failing, err := c.Outbox.Failures(c.Context(), "failing", "")
-		c.must(err)
-		c.equal("failing jobs", len(failing.Items), 1)
+		c.Must(err)
+		c.Equal("failing jobs", len(failing.Items), 1)
 
 		c.SetFaults(fakepay.Faults{})
 		c.wait(day)
-		c.must(c.Pay(page))
+		c.Must(c.Pay(page))
 		c.wait(day)
 		c.expect(b, "expired | success:hold-expired | paid 200")
 	})
@@ -136,8 +137,8 @@ func TestAProviderThatNeverAnswersStillFreesTheSeats(t *testing.T) {
 
 func TestAPaymentMadeDuringAnOutageIsFoundAsSoonAsItEnds(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		b := c.hold("A1")
-		c.must(c.Pay(c.checkout(b)))
+		b := c.Hold("A1")
+		c.Must(c.Pay(c.checkout(b)))
 		c.SetFaults(fakepay.Faults{ServerError: 1})
 		for range 5 {
 			c.wait(time.Minute)
@@ -165,10 +166,10 @@ func TestAHangingProviderDelaysNoOther(t *testing.T) {
 		}
 		other, b := busy.by(razorpay), c.holdFor("", booking.Request{Count: 1})
 		page := other.checkout(b)
-		c.must(other.Pay(page))
+		c.Must(other.Pay(page))
 
 		ctx, stop := context.WithTimeout(c.Context(), 20*time.Second) // less than a job may hang for
-		race(func() { busy.Outbox.Run(ctx) }, func() {
+		testkit.Race(func() { busy.Outbox.Run(ctx) }, func() {
 			defer stop()
 			for range 8 {
 				<-hanging
@@ -184,8 +185,8 @@ func TestAHangingProviderDelaysNoOther(t *testing.T) {
 
 func TestAProcessWithoutAnAccountLeavesItsPagesAlone(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		b := c.hold("A1")
-		c.must(c.Pay(c.checkout(b)))
+		b := c.Hold("A1")
+		c.Must(c.Pay(c.checkout(b)))
 		c.server(func(config *app.Config) { config.Providers = nil }).wait(0)
 		c.wait(0)
 		c.expect(b, "confirmed | success")
@@ -203,17 +204,17 @@ func TestLooksGrowRarerAndEnd(t *testing.T) {
 			}
 			return looks
 		}
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		c.by(booking.Counter).checkout(b)
 		page := c.checkout(b)
-		c.equal("looks at a fresh page", count(4, poll), 4)
+		c.Equal("looks at a fresh page", count(4, poll), 4)
 		c.wait(time.Hour)
-		c.equal("looks at a page open for an hour", count(8, time.Minute), 2)
+		c.Equal("looks at a page open for an hour", count(8, time.Minute), 2)
 
-		c.must(c.Pay(page))
-		c.equal("looks in the first ten days", count(10, day), 2)
-		c.equal("looks up to twenty weeks", count(10, 14*day), 9)
-		c.equal("looks after that", count(2, 100*day), 0)
+		c.Must(c.Pay(page))
+		c.Equal("looks in the first ten days", count(10, day), 2)
+		c.Equal("looks up to twenty weeks", count(10, 14*day), 9)
+		c.Equal("looks after that", count(2, 100*day), 0)
 	})
 }
 
@@ -221,17 +222,17 @@ func TestAnOpenPageIsLookedAtOftenOnlyAtFirstAndAtTheLast(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		looks := 0
 		c = c.through(meddler{checked: func(context.Context, *payment.State) { looks++ }}.around)
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
 		c.wait(window / 2)
 		looks = 0
 		for range 5 {
 			c.wait(poll)
 		}
-		c.equal("looks in 15 seconds, halfway through", looks, 1)
+		c.Equal("looks in 15 seconds, halfway through", looks, 1)
 
 		c.wait(window/2 - 6*poll - time.Second)
-		c.must(c.Pay(page))
+		c.Must(c.Pay(page))
 		c.wait(poll)
 		c.expect(b, "confirmed | success")
 	})
@@ -241,10 +242,10 @@ func TestMoneyThatComesTooLateIsRefundedOnceAndTouchesNobodysSeat(t *testing.T) 
 	atEach(t, "", func(c *cinema) {
 		c.listen()
 		c.SetFaults(fakepay.Faults{DuplicateWebhook: 1})
-		late := c.hold("A1")
-		c.must(c.PayLate(c.checkout(late)))
-		c.clock.Advance(window + grace)
-		next := c.cash(c.hold("A1"))
+		late := c.Hold("A1")
+		c.Must(c.PayLate(c.checkout(late)))
+		c.Clock.Advance(window + grace)
+		next := c.Confirm(c.Hold("A1"))
 
 		c.wait(0)
 		c.wait(time.Hour)
@@ -256,12 +257,12 @@ func TestMoneyThatComesTooLateIsRefundedOnceAndTouchesNobodysSeat(t *testing.T) 
 
 func TestABanksApprovalDaysLaterIsRefunded(t *testing.T) {
 	at(t, razorpay, "", func(c *cinema) {
-		b := c.hold("A1")
+		b := c.Hold("A1")
 		page := c.checkout(b)
 		c.wait(window)
 		c.wait(3 * day)
 		c.expect(b, "expired | failed")
-		c.must(c.PayLate(page))
+		c.Must(c.PayLate(page))
 		c.wait(7 * day)
 		c.expect(b, "expired | success:hold-expired | paid 200")
 	})
@@ -269,9 +270,9 @@ func TestABanksApprovalDaysLaterIsRefunded(t *testing.T) {
 
 func TestMoneyForAReleasedHoldIsRefunded(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
-		b := c.hold("A1")
-		c.must(c.Pay(c.checkout(b)))
-		c.cancel(b)
+		b := c.Hold("A1")
+		c.Must(c.Pay(c.checkout(b)))
+		c.Cancel(b)
 		c.wait(0)
 		c.expect(b, "cancelled | success:booking-cancelled | paid 200")
 	})
@@ -279,12 +280,12 @@ func TestMoneyForAReleasedHoldIsRefunded(t *testing.T) {
 
 func TestASecondChargeIsRefundedAndTheTicketsStand(t *testing.T) {
 	at(t, razorpay, "", func(c *cinema) {
-		b := c.hold("A1")
-		c.must(c.PayTwice(c.checkout(b)))
+		b := c.Hold("A1")
+		c.Must(c.PayTwice(c.checkout(b)))
 		c.wait(0)
 		c.expect(b, "confirmed | success, success:already-paid | paid 200")
 
-		c.cancel(b)
+		c.Cancel(b)
 		c.wait(0)
 		c.expect(b, "cancelled | success, success:already-paid | paid 200, paid 200")
 	})
@@ -292,12 +293,12 @@ func TestASecondChargeIsRefundedAndTheTicketsStand(t *testing.T) {
 
 func TestPayingAtBothProvidersIsRefundedOnce(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
-		b, other := c.hold("A1"), c.by(razorpay)
+		b, other := c.Hold("A1"), c.by(razorpay)
 		first := c.checkout(b)
-		c.must(c.Submit(first))
-		c.must(other.Pay(other.checkout(b)))
+		c.Must(c.Submit(first))
+		c.Must(other.Pay(other.checkout(b)))
 		c.wait(0)
-		c.must(c.Pay(first))
+		c.Must(c.Pay(first))
 		c.wait(poll)
 		c.expect(b, "confirmed | success:already-paid, success | paid 200")
 	})
@@ -305,13 +306,13 @@ func TestPayingAtBothProvidersIsRefundedOnce(t *testing.T) {
 
 func TestTheWrongAmountBuysNothingAndGoesBack(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
-		b := c.hold("A1")
-		c.must(c.PayAmount(c.checkout(b), 199_99))
+		b := c.Hold("A1")
+		c.Must(c.PayAmount(c.checkout(b), 199_99))
 		c.wait(0)
 		c.expect(b, "pending | success:wrong-amount | paid 199.99")
 
-		c.must(c.Pay(c.checkout(b)))
-		c.change(b, booking.Request{Seats: []string{"B1"}})
+		c.Must(c.Pay(c.checkout(b)))
+		c.Change(b, booking.Request{Seats: []string{"B1"}})
 		c.wait(0)
 		c.expect(b, "pending | success:wrong-amount, success:wrong-amount | paid 199.99, paid 200")
 	})
@@ -320,10 +321,10 @@ func TestTheWrongAmountBuysNothingAndGoesBack(t *testing.T) {
 func TestTheWrongCurrencyBuysNothingAndGoesBack(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		c = c.through(meddler{checked: func(_ context.Context, state *payment.State) { state.Charges[0].Currency = "USD" }}.around)
-		b := c.hold("A1")
-		c.must(c.Pay(c.checkout(b)))
+		b := c.Hold("A1")
+		c.Must(c.Pay(c.checkout(b)))
 		c.wait(0)
 		c.expect(b, "pending | success:wrong-amount | paid 200")
-		c.equal("the refund's currency", c.get(b).Refunds[0].Currency, "USD")
+		c.Equal("the refund's currency", c.Reload(b).Refunds[0].Currency, "USD")
 	})
 }

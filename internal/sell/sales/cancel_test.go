@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestEveryWayOfLosingASeatPutsItBackOnSale(t *testing.T) {
@@ -15,7 +16,7 @@ func TestEveryWayOfLosingASeatPutsItBackOnSale(t *testing.T) {
 			"released by staff": func(b *booking.Booking) { s.cancel(staff, b).is(booking.Cancelled) },
 			"changed":           func(b *booking.Booking) { s.move(first, b, "A2").is(booking.Pending) },
 			"declined":          func(b *booking.Booking) { s.report(first, b, failed("card")).is(booking.Cancelled) },
-			"expired":           func(b *booking.Booking) { s.clock.Set(b.ExpiresAt) },
+			"expired":           func(b *booking.Booking) { s.Clock.Set(b.ExpiresAt) },
 			"cancelled":         func(b *booking.Booking) { s.cancel(first, s.pay(first, b).is(booking.Confirmed)).is(booking.Cancelled) },
 			"cancelled alone": func(b *booking.Booking) {
 				s.cancel(first, s.pay(first, b).is(booking.Confirmed), "A1").is(booking.Confirmed, "A2")
@@ -52,10 +53,10 @@ func TestCancellingAgainNeitherFreesAResoldSeatNorOwesMore(t *testing.T) {
 		s.cancel(first, b, "A1").is(booking.Confirmed, "A2")
 		s.buy(second, "A1")
 
-		expect(t, "owed for one ticket", s.cancel(first, b, "A1").is(booking.Confirmed, "A2").RefundDue, 20000)
+		testkit.Equal(t, "owed for one ticket", s.cancel(first, b, "A1").is(booking.Confirmed, "A2").RefundDue, 20000)
 		s.cancel(first, b).is(booking.Cancelled)
 		s.hold(third, "A2").is(booking.Pending)
-		expect(t, "owed for both", s.cancel(first, b).is(booking.Cancelled).RefundDue, 40000)
+		testkit.Equal(t, "owed for both", s.cancel(first, b).is(booking.Cancelled).RefundDue, 40000)
 		s.expectSeats("A1:booked A2:held")
 		s.another().expectSeats("A1:booked A2:held")
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestChangingSeatsSwapsThemAtOnceAndKeepsTheDeadline(t *testing.T) {
@@ -12,8 +13,8 @@ func TestChangingSeatsSwapsThemAtOnceAndKeepsTheDeadline(t *testing.T) {
 		b := s.hold(first, "A1", "A2").is(booking.Pending)
 		s.at(200)
 		changed := s.move(first, b, "B1", "A2").is(booking.Pending, "A2", "B1")
-		expect(t, "the id", changed.ID, b.ID)
-		expect(t, "the total", changed.Total, 55000)
+		testkit.Equal(t, "the id", changed.ID, b.ID)
+		testkit.Equal(t, "the total", changed.Total, 55000)
 		expectDeadline(t, changed, 300)
 		s.another().expectSeats("A2:held B1:held")
 
@@ -33,7 +34,7 @@ func TestARefusedChangeLeavesTheHoldAsItWas(t *testing.T) {
 		s.change(first, b, booking.Request{Seats: []string{}}).refused(fault.Invalid)
 		s.change(first, b, booking.Request{Seats: []string{"B1"}, Email: new("nobody")}).refused(fault.Invalid)
 
-		expect(t, "the total", s.look(first, b).is(booking.Pending, "A1", "A2").Total, 40000)
+		testkit.Equal(t, "the total", s.look(first, b).is(booking.Pending, "A1", "A2").Total, 40000)
 		s.expectSeats("A1:held A2:held B2:held")
 	})
 }
@@ -51,11 +52,11 @@ func TestAChangeKeepsWhatItLeavesOut(t *testing.T) {
 		b := s.ask(first, booking.Request{Seats: []string{"A1"}, Email: new("first@example.com")}).is(booking.Pending)
 		s.change(first, b, booking.Request{Name: new("First")}).is(booking.Pending, "A1")
 		b = s.move(first, b, "A2").is(booking.Pending, "A2")
-		expect(t, "the contact", b.Contact, booking.Contact{Name: "First", Email: "first@example.com"})
+		testkit.Equal(t, "the contact", b.Contact, booking.Contact{Name: "First", Email: "first@example.com"})
 
 		before := s.version()
 		s.another().move(first, b, "A2").is(booking.Pending, "A2")
-		expect(t, "the version after a change that changes nothing", s.version(), before)
+		testkit.Equal(t, "the version after a change that changes nothing", s.version(), before)
 	})
 }
 

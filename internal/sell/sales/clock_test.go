@@ -7,6 +7,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
@@ -41,9 +43,9 @@ func TestAHoldOnceSeenExpiredStaysExpiredWhenTheClockGoesBack(t *testing.T) {
 
 func TestADeadlineThatPassesDuringTheWaitForTheLockCounts(t *testing.T) {
 	onBoth(t, "", func(_ *testing.T, s server) {
-		s, db := s.tapped(s.clock)
+		s, db := s.tapped(s.Clock)
 		b := s.hold(first, "A1").is(booking.Pending)
-		s.clock.Set(instant(300).Add(-time.Millisecond))
+		s.Clock.Set(instant(300).Add(-time.Millisecond))
 		db.Tap(func(call testengine.Call, proceed func() error) error {
 			if call.Lock != testengine.NoLock {
 				s.at(300)
@@ -56,7 +58,7 @@ func TestADeadlineThatPassesDuringTheWaitForTheLockCounts(t *testing.T) {
 
 func TestAHoldThatWaitedForTheLockStillLastsItsFullTime(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
-		s, db := s.tapped(s.clock)
+		s, db := s.tapped(s.Clock)
 		db.Tap(func(call testengine.Call, proceed func() error) error {
 			if call.Lock != testengine.NoLock {
 				s.at(4)
@@ -71,12 +73,12 @@ func TestAHoldThatWaitedForTheLockStillLastsItsFullTime(t *testing.T) {
 // so the database's clock is years from the server's and the test can move it.
 func TestOnPostgreSQLTheClockIsTheDatabases(t *testing.T) {
 	t.Parallel()
-	s := server{t: t, location: regexp.MustCompile(`search_path=\w+`).ReplaceAllString(testdb.Postgres(t), "$0,pg_catalog")}
-	s = s.another()
-	s.exec("CREATE TABLE test_clock (micros BIGINT)")
-	s.exec("INSERT INTO test_clock VALUES ($1)", instant(100).UnixMicro())
-	s.exec(`CREATE FUNCTION clock_timestamp() RETURNS timestamptz LANGUAGE sql AS 'SELECT to_timestamp(micros / 1e6) FROM test_clock'`)
-	at := func(seconds int) { s.exec("UPDATE test_clock SET micros = $1", instant(seconds).UnixMicro()) }
+	location := regexp.MustCompile(`search_path=\w+`).ReplaceAllString(testdb.EmptyPostgres(t), "$0,pg_catalog")
+	s := server{App: testapp.Open(t, location, nil, app.Config{})}
+	s.Exec("CREATE TABLE test_clock (micros BIGINT)")
+	s.Exec("INSERT INTO test_clock VALUES ($1)", instant(100).UnixMicro())
+	s.Exec(`CREATE FUNCTION clock_timestamp() RETURNS timestamptz LANGUAGE sql AS 'SELECT to_timestamp(micros / 1e6) FROM test_clock'`)
+	at := func(seconds int) { s.Exec("UPDATE test_clock SET micros = $1", instant(seconds).UnixMicro()) }
 	s = s.restarted()
 	s.show, _ = s.Regal("")
 

@@ -6,16 +6,17 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
 
 // expectOwed expects one refund, still to be paid.
 func expectOwed(t *testing.T, b *booking.Booking, amount int64, reason booking.Reason) {
 	t.Helper()
-	expect(t, "the number of refunds", len(b.Refunds), 1)
-	expect(t, "the refund's amount", b.Refunds[0].Amount, amount)
-	expect(t, "the refund's reason", b.Refunds[0].Reason, reason)
-	expect(t, "the refund's status", b.Refunds[0].Status, booking.RefundDue)
+	testkit.Equal(t, "the number of refunds", len(b.Refunds), 1)
+	testkit.Equal(t, "the refund's amount", b.Refunds[0].Amount, amount)
+	testkit.Equal(t, "the refund's reason", b.Refunds[0].Reason, reason)
+	testkit.Equal(t, "the refund's status", b.Refunds[0].Status, booking.RefundDue)
 }
 
 func TestAPendingPaymentCancelsNothingAndCanStillSucceed(t *testing.T) {
@@ -24,7 +25,7 @@ func TestAPendingPaymentCancelsNothingAndCanStillSucceed(t *testing.T) {
 		s.report(first, b, pending(paymentFor(b).ID)).is(booking.Pending, "A1")
 		s.hold(second, "A1").refused(fault.SeatsTaken, "A1")
 
-		expect(t, "the number of payments", len(s.pay(first, b).is(booking.Confirmed).Payments), 1)
+		testkit.Equal(t, "the number of payments", len(s.pay(first, b).is(booking.Confirmed).Payments), 1)
 		s.expectSeats("A1:booked")
 	})
 }
@@ -48,8 +49,8 @@ func TestPaidStaysPaidWhateverIsReportedAfterwards(t *testing.T) {
 		s.report(first, b, failed(paymentFor(b).ID)).is(booking.Confirmed)
 		s.report(first, b, pending(paymentFor(b).ID)).is(booking.Confirmed)
 		s.report(first, b, failed("another")).is(booking.Confirmed)
-		expect(t, "the money owed back", s.pay(first, b).is(booking.Confirmed).RefundTotal, 0)
-		expect(t, "the entries in the ledger", s.count("ledger"), 1)
+		testkit.Equal(t, "the money owed back", s.pay(first, b).is(booking.Confirmed).RefundTotal, 0)
+		testkit.Equal(t, "the entries in the ledger", s.Count("ledger"), 1)
 		s.expectSeats("A1:booked")
 	})
 }
@@ -102,7 +103,7 @@ func TestMoneyForAPaidOrReleasedBookingIsOwedBack(t *testing.T) {
 func TestOnePaymentBuysOneBooking(t *testing.T) {
 	onBoth(t, "", func(_ *testing.T, s server) {
 		paid := s.buy(first, "A1")
-		for _, s := range []server{s, s.selling(s.matinee)} {
+		for _, s := range []server{s, s.selling(s.Matinee)} {
 			b := s.hold(first, "A2").is(booking.Pending)
 			s.report(first, b, paymentFor(paid)).refused(fault.PaymentConflict)
 			s.look(first, b).is(booking.Pending)
@@ -135,6 +136,6 @@ func TestABadReportRecordsNothing(t *testing.T) {
 		} {
 			s.report(first, b, r).refused(fault.Invalid)
 		}
-		expect(t, "the number of payments", len(s.look(first, b).is(booking.Pending).Payments), 0)
+		testkit.Equal(t, "the number of payments", len(s.look(first, b).is(booking.Pending).Payments), 0)
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 	"github.com/usher-cinema/usher/notify"
@@ -64,11 +65,11 @@ func TestObserversHearEachBookingsEventsInOrder(t *testing.T) {
 		s.pay(third, late).refused(fault.HoldExpired)
 
 		s.Work()
-		expect(t, "a sale", heard.about(sold), "booking.held A1; booking.changed A1 A2; booking.confirmed A1 A2; "+
+		testkit.Equal(t, "a sale", heard.about(sold), "booking.held A1; booking.changed A1 A2; booking.confirmed A1 A2; "+
 			"booking.cancelled A2 cancelled-by-buyer; refund.due cancelled-by-buyer")
-		expect(t, "a declined payment", heard.about(declined), "booking.held B1; payment.started; payment.failed; booking.released B1 payment-failed")
-		expect(t, "a release", heard.about(released), "booking.held B2; booking.released B2 cancelled-by-buyer")
-		expect(t, "late money", heard.about(late), "booking.held B3; booking.expired B3; payment.unused hold-expired; refund.due hold-expired")
+		testkit.Equal(t, "a declined payment", heard.about(declined), "booking.held B1; payment.started; payment.failed; booking.released B1 payment-failed")
+		testkit.Equal(t, "a release", heard.about(released), "booking.held B2; booking.released B2 cancelled-by-buyer")
+		testkit.Equal(t, "late money", heard.about(late), "booking.held B3; booking.expired B3; payment.unused hold-expired; refund.due hold-expired")
 	})
 }
 
@@ -81,9 +82,9 @@ func TestAnExpiryIsNumberedBeforeTheHoldThatTakesItsSeat(t *testing.T) {
 		s.Work()
 
 		want := map[int64]string{1: "booking.held " + lapsed.ID.String(), 2: "booking.expired " + lapsed.ID.String(), 3: "booking.held " + next.ID.String()}
-		expect(t, "the number of events", len(heard.events), len(want))
+		testkit.Equal(t, "the number of events", len(heard.events), len(want))
 		for _, e := range heard.events {
-			expect(t, "the event", fmt.Sprint(e.Type, " ", e.Booking), want[e.Number-start])
+			testkit.Equal(t, "the event", fmt.Sprint(e.Type, " ", e.Booking), want[e.Number-start])
 		}
 	})
 }
@@ -96,13 +97,13 @@ func TestRefusalsRetriesAndLooksTellObserversNothing(t *testing.T) {
 		s.move(keyed(first, "no change"), b, "A1").is(booking.Pending)
 		s.look(first, b).is(booking.Pending)
 		s.Work()
-		expect(t, "the number of events", len(heard.events), 1)
+		testkit.Equal(t, "the number of events", len(heard.events), 1)
 	})
 }
 
 func TestAnEventIsDeliveredOnlyOnceItsChangeIsCommitted(t *testing.T) {
 	observed(t, func(t *testing.T, s server, heard *listener) {
-		seller, db := s.tapped(s.clock)
+		seller, db := s.tapped(s.Clock)
 		db.Tap(func(call testengine.Call, proceed func() error) error {
 			if call.Kind == testengine.Commit {
 				return errors.New("the disk is full")
@@ -111,14 +112,14 @@ func TestAnEventIsDeliveredOnlyOnceItsChangeIsCommitted(t *testing.T) {
 		})
 		seller.hold(first, "A1").refused(fault.Unavailable)
 		s.Work()
-		expect(t, "the events of a change that was not committed", len(heard.events), 0)
+		testkit.Equal(t, "the events of a change that was not committed", len(heard.events), 0)
 
 		// The seller runs no observer, and is gone before the other server delivers.
 		db.Tap(nil)
 		b := seller.hold(first, "A2").is(booking.Pending)
 		seller.restarted()
 		s.Work()
-		expect(t, "the events", heard.about(b), "booking.held A2")
-		expect(t, "their number", len(heard.events), 1)
+		testkit.Equal(t, "the events", heard.about(b), "booking.held A2")
+		testkit.Equal(t, "their number", len(heard.events), 1)
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestAHoldMadeAt100BlocksAt399AndIsGoneAt400(t *testing.T) {
@@ -16,7 +17,7 @@ func TestAHoldMadeAt100BlocksAt399AndIsGoneAt400(t *testing.T) {
 
 		s.at(399)
 		s.hold(second, "A1").refused(fault.SeatsTaken, "A1")
-		s.clock.Advance(time.Second - time.Nanosecond)
+		s.Clock.Advance(time.Second - time.Nanosecond)
 		s.hold(second, "A1").refused(fault.SeatsTaken, "A1")
 
 		s.at(400)
@@ -51,7 +52,7 @@ func TestAHoldExpiresWhileNoServerRuns(t *testing.T) {
 func TestAConfirmedSeatStaysSoldLongAfterItsHoldsDeadline(t *testing.T) {
 	onBoth(t, "", func(_ *testing.T, s server) {
 		b := s.buy(first, "A1")
-		s.clock.Advance(48 * time.Hour)
+		s.Clock.Advance(48 * time.Hour)
 		for _, s := range []server{s, s.another()} {
 			s.hold(second, "A1").refused(fault.SeatsTaken, "A1")
 			s.look(first, b).is(booking.Confirmed, "A1")
@@ -89,7 +90,7 @@ func TestStartingToPayNeverShortensAHold(t *testing.T) {
 func TestTheSweeperExpiresTheHoldsOfQuietShows(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
 		s.hold(first, "A1").is(booking.Pending)
-		s.selling(s.matinee).hold(first, "A1").is(booking.Pending)
+		s.selling(s.Matinee).hold(first, "A1").is(booking.Pending)
 		s.at(1)
 		s.hold(second, "A2").is(booking.Pending)
 
@@ -98,7 +99,7 @@ func TestTheSweeperExpiresTheHoldsOfQuietShows(t *testing.T) {
 			if err := s.Engine.ExpireHolds(t.Context()); err != nil {
 				t.Fatal(err)
 			}
-			expect(t, "the seats stored as taken", s.count("show_seats"), step.stored)
+			testkit.Equal(t, "the seats stored as taken", s.Count("show_seats"), step.stored)
 		}
 	})
 }

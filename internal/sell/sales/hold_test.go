@@ -7,17 +7,18 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 func TestTwoPremiumEveningSeatsCost84000PaiseAndComeBackSorted(t *testing.T) {
 	onBoth(t, `surcharges = [{ from = "18:00", percent = 20 }]`, func(t *testing.T, s server) {
 		b := s.hold(first, "B4", "B3").is(booking.Pending, "B3", "B4")
-		expect(t, "the total at 19:00", b.Total, 84000)
-		expect(t, "the currency", b.Currency, "INR")
+		testkit.Equal(t, "the total at 19:00", b.Total, 84000)
+		testkit.Equal(t, "the currency", b.Currency, "INR")
 
 		// At 19:00 in Pune it is 13:30 in UTC, so only the local clock tells these two apart.
-		b = s.selling(s.matinee).hold(first, "b4", "b3").is(booking.Pending, "B3", "B4")
-		expect(t, "the total at 14:00", b.Total, 70000)
+		b = s.selling(s.Matinee).hold(first, "b4", "b3").is(booking.Pending, "B3", "B4")
+		testkit.Equal(t, "the total at 14:00", b.Total, 70000)
 	})
 }
 
@@ -37,7 +38,7 @@ func TestAHoldGetsAllOfItsSeatsOrNone(t *testing.T) {
 func TestATakenSeatIsFreeAtAnotherShowOnItsScreen(t *testing.T) {
 	onBoth(t, "", func(_ *testing.T, s server) {
 		s.buy(first, "A1")
-		matinee := s.selling(s.matinee)
+		matinee := s.selling(s.Matinee)
 		matinee.expectSeats("")
 		matinee.cancel(second, matinee.hold(second, "A1").is(booking.Pending, "A1")).is(booking.Cancelled)
 		s.expectSeats("A1:booked")
@@ -68,7 +69,7 @@ func TestABadHoldNamesItsCauseAndChangesNothing(t *testing.T) {
 		}
 		s.selling(s.show+1000).hold(first, "A1").refused(fault.NotFound)
 		s.expectSeats("")
-		expect(t, "the show's version", s.version(), before)
+		testkit.Equal(t, "the show's version", s.version(), before)
 	})
 }
 
@@ -101,10 +102,10 @@ func TestSalesEndAtTheCutOffButAHoldMadeInTimeCanBePaid(t *testing.T) {
 	} {
 		t.Run(cutOff.Sub(eveningStart).String(), func(t *testing.T) {
 			onBoth(t, keys, func(_ *testing.T, s server) {
-				s.clock.Set(cutOff.Add(-time.Millisecond))
+				s.Clock.Set(cutOff.Add(-time.Millisecond))
 				b := s.hold(first, "A1").is(booking.Pending)
 
-				s.clock.Set(cutOff)
+				s.Clock.Set(cutOff)
 				s.hold(second, "A2").refused(fault.SalesClosed)
 				s.ask(second, booking.Request{Count: 1}).refused(fault.SalesClosed)
 				s.move(first, b, "A1", "A2").refused(fault.SalesClosed)

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
 
@@ -20,11 +21,11 @@ func TestARetryGetsTheSameBookingOnAnyServerAndAfterARestart(t *testing.T) {
 		running.expectSeats("")
 		b := s.ask(keyed(first, "k"), twoSeats).is(booking.Pending)
 
-		expect(t, "the retry", s.ask(keyed(first, "k"), twoSeats).is(booking.Pending).ID, b.ID)
-		expect(t, "the retry on another server", running.ask(keyed(first, "k"), twoSeats).is(booking.Pending).ID, b.ID)
+		testkit.Equal(t, "the retry", s.ask(keyed(first, "k"), twoSeats).is(booking.Pending).ID, b.ID)
+		testkit.Equal(t, "the retry on another server", running.ask(keyed(first, "k"), twoSeats).is(booking.Pending).ID, b.ID)
 		s = s.restarted()
-		expect(t, "the retry after a restart", s.ask(keyed(first, "k"), twoSeats).is(booking.Pending).ID, b.ID)
-		expect(t, "the bookings stored", s.count("bookings"), 1)
+		testkit.Equal(t, "the retry after a restart", s.ask(keyed(first, "k"), twoSeats).is(booking.Pending).ID, b.ID)
+		testkit.Equal(t, "the bookings stored", s.Count("bookings"), 1)
 	})
 }
 
@@ -37,8 +38,8 @@ func TestARetryThatSharesABatchWithTheOriginalHasOneEffect(t *testing.T) {
 			}
 		}
 		testengine.Together(t.Context(), s.Engine, s.show, ask(0), ask(1))
-		expect(t, "the retry", answers[1].is(booking.Pending).ID, answers[0].is(booking.Pending).ID)
-		expect(t, "the bookings stored", s.count("bookings"), 1)
+		testkit.Equal(t, "the retry", answers[1].is(booking.Pending).ID, answers[0].is(booking.Pending).ID)
+		testkit.Equal(t, "the bookings stored", s.Count("bookings"), 1)
 	})
 }
 
@@ -48,8 +49,8 @@ func TestARetryIsAnsweredBeforeAnyRefusalWithTheBookingAsItStands(t *testing.T) 
 		s.at(300)
 		s.hold(keyed(first, "k"), "A1").is(booking.Expired)
 		s.buy(second, "A1")
-		s.clock.Set(eveningStart)
-		expect(t, "the retry", s.hold(keyed(first, "k"), "A1").is(booking.Expired).ID, b.ID)
+		s.Clock.Set(eveningStart)
+		testkit.Equal(t, "the retry", s.hold(keyed(first, "k"), "A1").is(booking.Expired).ID, b.ID)
 	})
 }
 
@@ -87,9 +88,9 @@ func TestAKeyBelongsToOneCallerBuyerAndShow(t *testing.T) {
 			access.APIKey("web", access.AllCinemas()).For("firs").WithKey("tk"),
 		} {
 			s.ask(c, twoSeats).is(booking.Pending)
-			s.selling(s.matinee).ask(c, twoSeats).is(booking.Pending)
+			s.selling(s.Matinee).ask(c, twoSeats).is(booking.Pending)
 		}
-		expect(t, "the bookings stored", s.count("bookings"), 8)
+		testkit.Equal(t, "the bookings stored", s.Count("bookings"), 8)
 	})
 }
 
@@ -115,18 +116,18 @@ func TestARetryOfMoneyThatBoughtNothingGetsTheSameRefusal(t *testing.T) {
 
 func TestAKeyIsKeptForSevenDays(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
-		s.clock.Advance(-30 * 24 * time.Hour)
+		s.Clock.Advance(-30 * 24 * time.Hour)
 		s.hold(keyed(first, "one"), "A1").is(booking.Pending)
 		s.hold(keyed(first, "two"), "A2").is(booking.Pending)
 
-		s.clock.Advance(7 * 24 * time.Hour)
+		s.Clock.Advance(7 * 24 * time.Hour)
 		s.hold(keyed(first, "one"), "A1").is(booking.Expired)
 		s.another().hold(keyed(first, "two"), "A2").is(booking.Expired)
 
-		s.clock.Advance(time.Millisecond)
+		s.Clock.Advance(time.Millisecond)
 		anew := s.hold(keyed(first, "one"), "A1").is(booking.Pending)
 		s.another().hold(keyed(first, "two"), "B2").is(booking.Pending)
-		expect(t, "the retry of the new hold", s.another().hold(keyed(first, "one"), "A1").is(booking.Pending).ID, anew.ID)
+		testkit.Equal(t, "the retry of the new hold", s.another().hold(keyed(first, "one"), "A1").is(booking.Pending).ID, anew.ID)
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 )
@@ -92,13 +93,13 @@ func (s server) freshShows() func() catalog.ID {
 
 // stored lists the show's taken seats, and the money owed back, as the database has them.
 func (s server) stored() string {
-	s.t.Helper()
-	facts, err := sqldb.List(s.t.Context(), s.Store.DB(), func(row sqldb.Row, fact *string) error { return row.Scan(fact) }, `
+	s.Helper()
+	facts, err := sqldb.List(s.Context(), s.Store.DB(), func(row sqldb.Row, fact *string) error { return row.Scan(fact) }, `
 		SELECT seat || ':' || buyer || ':' || status FROM show_seats
 			JOIN bookings ON bookings.show_id = show_seats.show_id AND number = booking WHERE show_seats.show_id = $1
 		UNION ALL SELECT 'owed:' || reason FROM refunds WHERE show_id = $1`, int64(s.show))
 	if err != nil {
-		s.t.Fatal(err)
+		s.Fatal(err)
 	}
 	slices.Sort(facts)
 	return strings.Join(facts, " ")
@@ -199,7 +200,7 @@ func TestInEveryOrderASeatIsEitherPaidForOrReleasedToTheNextBuyer(t *testing.T) 
 		release := booking.Cancellation{HoldOnly: true}
 		return []func() answer{
 			func() answer { return s[0].pay(first, b) },
-			func() answer { return s[1].answer(s[1].Sales.Cancel(s[1].t.Context(), first, b.ID, release)) },
+			func() answer { return s[1].answer(s[1].Sales.Cancel(s[1].TB.Context(), first, b.ID, release)) },
 			func() answer { return s[2].hold(second, "A1") },
 		}
 	},
@@ -211,13 +212,13 @@ func TestInEveryOrderASeatIsEitherPaidForOrReleasedToTheNextBuyer(t *testing.T) 
 // This is the twin of the tests above, without their guards: it shows that the scheduler finds a race.
 func TestTheSchedulerCatchesACheckThenWriteInFourOfItsSixOrders(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
-		s.exec("CREATE TABLE naive_sales (show_id BIGINT, seat TEXT)")
-		one, oneDB := s.tapped(s.clock)
-		other, otherDB := s.tapped(s.clock)
+		s.Exec("CREATE TABLE naive_sales (show_id BIGINT, seat TEXT)")
+		one, oneDB := s.tapped(s.Clock)
+		other, otherDB := s.tapped(s.Clock)
 		schedule := &scheduler{t: t, dbs: []*testengine.DB{oneDB, otherDB}}
 
 		var show int64
-		sold := func(s server) int { return s.count("naive_sales WHERE show_id = $1 AND seat = 'A1'", show) }
+		sold := func(s server) int { return s.Count("naive_sales WHERE show_id = $1 AND seat = 'A1'", show) }
 		sell := func(s server) func() {
 			return func() {
 				if sold(s) > 0 {
@@ -237,7 +238,7 @@ func TestTheSchedulerCatchesACheckThenWriteInFourOfItsSixOrders(t *testing.T) {
 				doubles++
 			}
 		})
-		expect(t, "the orders", orders, 6)
-		expect(t, "those that sell the seat twice", doubles, 4)
+		testkit.Equal(t, "the orders", orders, 6)
+		testkit.Equal(t, "those that sell the seat twice", doubles, 4)
 	})
 }

@@ -26,7 +26,7 @@ func (s server) holdTogether(requests ...booking.Request) []answer {
 	for i := range requests {
 		calls[i] = func(ctx context.Context) { answers[i] = s.answer(s.Sales.Hold(ctx, first, s.show, &requests[i])) }
 	}
-	testengine.Together(s.t.Context(), s.Engine, s.show, calls...)
+	testengine.Together(s.Context(), s.Engine, s.show, calls...)
 	return answers
 }
 

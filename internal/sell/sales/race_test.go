@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 // rush lets buyers go at once, spread over so many servers, and returns their answers.
@@ -45,9 +46,9 @@ func TestAThousandBuyersRacingForOneSeatGiveOneWinner(t *testing.T) {
 					a.refused(fault.SeatsTaken, seat)
 				}
 			}
-			expect(t, fmt.Sprint("the winners on ", servers, " servers"), winners, 1)
+			testkit.Equal(t, fmt.Sprint("the winners on ", servers, " servers"), winners, 1)
 		}
-		expect(t, "the bookings stored", s.count("bookings"), 2)
+		testkit.Equal(t, "the bookings stored", s.Count("bookings"), 2)
 	})
 }
 
@@ -75,12 +76,12 @@ func TestRacingOverlappingSetsLeaveNoPartialHold(t *testing.T) {
 		var held []string
 		for i, a := range answers {
 			if a.err == nil {
-				expect(t, "a winner's seats", fmt.Sprint(slices.Sorted(slices.Values(a.booking.Seats))), fmt.Sprint(slices.Sorted(slices.Values(wanted[i]))))
+				testkit.Equal(t, "a winner's seats", fmt.Sprint(slices.Sorted(slices.Values(a.booking.Seats))), fmt.Sprint(slices.Sorted(slices.Values(wanted[i]))))
 				held = append(held, wanted[i]...)
 			}
 		}
-		expect(t, "the different seats among the winners'", len(slices.Compact(slices.Sorted(slices.Values(held)))), len(held))
-		expect(t, "the seats stored as taken", s.count("show_seats"), len(held))
+		testkit.Equal(t, "the different seats among the winners'", len(slices.Compact(slices.Sorted(slices.Values(held)))), len(held))
+		testkit.Equal(t, "the seats stored as taken", s.Count("show_seats"), len(held))
 		for _, a := range answers {
 			refusal, refused := errors.AsType[*fault.Error](a.err)
 			if a.err != nil && (!refused || len(refusal.Seats) == 0 || !slices.Contains(held, refusal.Seats[0])) {
@@ -127,7 +128,7 @@ func TestTheDatabaseRefusesWritesThatBypassTheEngine(t *testing.T) {
 			"UPDATE ledger SET amount = 1 WHERE show_id = $1",
 			"DELETE FROM ledger WHERE show_id = $1",
 		} {
-			if err := s.write(sql, int64(s.show)); !errors.Is(err, sqldb.ErrConflict) {
+			if err := s.TryExec(sql, int64(s.show)); !errors.Is(err, sqldb.ErrConflict) {
 				t.Errorf("%s: want a conflict, got %v", sql, err)
 			}
 		}
@@ -140,10 +141,10 @@ func TestAServerWhoseMemoryIsWrongStillCannotSellASeatTwice(t *testing.T) {
 		s.hold(third, "B1").is(booking.Pending)
 		known := s.version()
 		s.another().hold(first, "A1").is(booking.Pending)
-		s.exec("DELETE FROM events WHERE number > $1", known)
-		s.exec("UPDATE show_heads SET version = $1 WHERE show_id = $2", known, int64(s.show))
-		s.exec("UPDATE bookings SET number = 7, held_event = 0 WHERE buyer = 'first'")
-		s.exec("UPDATE show_seats SET booking = 7 WHERE seat = 'A1'")
+		s.Exec("DELETE FROM events WHERE number > $1", known)
+		s.Exec("UPDATE show_heads SET version = $1 WHERE show_id = $2", known, int64(s.show))
+		s.Exec("UPDATE bookings SET number = 7, held_event = 0 WHERE buyer = 'first'")
+		s.Exec("UPDATE show_seats SET booking = 7 WHERE seat = 'A1'")
 
 		s.hold(second, "A1").refused(fault.SeatsTaken, "A1")
 	})

@@ -10,18 +10,19 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 // expectOutOfReach expects that, for a caller, the booking does not exist.
 func (s server) expectOutOfReach(c access.Caller, b *booking.Booking) {
-	s.t.Helper()
+	s.Helper()
 	s.look(c, b).refused(fault.NotFound)
 	s.pay(c, b).refused(fault.NotFound)
 	s.report(c, b, failed("card")).refused(fault.NotFound)
 	s.move(c, b, "B1").refused(fault.NotFound)
 	s.cancel(c, b).refused(fault.NotFound)
-	_, err := s.Sales.Quote(s.t.Context(), c, b.ID, booking.Cancellation{})
-	expect(s.t, "the answer to a quote", fault.CodeOf(err), fault.NotFound)
+	_, err := s.Sales.Quote(s.Context(), c, b.ID, booking.Cancellation{})
+	testkit.Equal(s.TB, "the answer to a quote", fault.CodeOf(err), fault.NotFound)
 }
 
 func TestOneBuyerCannotSeeConfirmChangeOrReleaseAnothersBooking(t *testing.T) {
@@ -31,7 +32,7 @@ func TestOneBuyerCannotSeeConfirmChangeOrReleaseAnothersBooking(t *testing.T) {
 		for _, b := range []*booking.Booking{held, paid, nobodys} {
 			s.expectOutOfReach(second, b)
 		}
-		expect(t, "the show's version", s.version(), before)
+		testkit.Equal(t, "the show's version", s.version(), before)
 
 		s.move(staff, held, "A4").is(booking.Pending)
 		s.pay(first, held).is(booking.Confirmed, "A4")
@@ -41,7 +42,7 @@ func TestOneBuyerCannotSeeConfirmChangeOrReleaseAnothersBooking(t *testing.T) {
 func TestABookingThatDoesNotExistIsNotFound(t *testing.T) {
 	onBoth(t, "", func(_ *testing.T, s server) {
 		b := s.hold(first, "A1").is(booking.Pending)
-		for _, id := range []booking.ID{{}, {Show: s.show, Number: b.ID.Number + 1}, {Show: s.matinee, Number: b.ID.Number}} {
+		for _, id := range []booking.ID{{}, {Show: s.show, Number: b.ID.Number + 1}, {Show: s.Matinee, Number: b.ID.Number}} {
 			s.expectOutOfReach(staff, &booking.Booking{ID: id})
 		}
 	})
@@ -58,20 +59,20 @@ func TestACallerLimitedToOtherCinemasReachesNothing(t *testing.T) {
 
 		s.hold(elsewhere, "A2").refused(fault.Forbidden)
 		s.expectOutOfReach(elsewhere, b)
-		expect(t, "the bookings listed elsewhere", len(s.list(elsewhere, 0)), 0)
+		testkit.Equal(t, "the bookings listed elsewhere", len(s.list(elsewhere, 0)), 0)
 
-		expect(t, "the bookings listed here", len(s.list(here, 0)), 1)
+		testkit.Equal(t, "the bookings listed here", len(s.list(here, 0)), 1)
 		s.cancel(here, b).is(booking.Cancelled)
 	})
 }
 
 // list follows the pages of a caller's bookings to their end.
 func (s server) list(c access.Caller, show catalog.ID) (all []*booking.Booking) {
-	s.t.Helper()
+	s.Helper()
 	for cursor := ""; ; {
-		page, err := s.Sales.Bookings(s.t.Context(), c, show, cursor)
+		page, err := s.Sales.Bookings(s.Context(), c, show, cursor)
 		if err != nil {
-			s.t.Fatal(err)
+			s.Fatal(err)
 		}
 		if all, cursor = append(all, page.Items...), page.Next; cursor == "" {
 			return all
@@ -84,21 +85,21 @@ func TestABuyerListsOnlyTheirOwnBookingsNewestFirstAsTheyStand(t *testing.T) {
 		s.buy(second, "B1")
 		var want []booking.ID
 		for i := range catalog.DefaultPageSize + 2 {
-			want = append(want, s.selling([]catalog.ID{s.show, s.matinee}[i%2]).hold(first, "A1").is(booking.Pending).ID)
-			s.clock.Advance(5 * time.Minute)
+			want = append(want, s.selling([]catalog.ID{s.show, s.Matinee}[i%2]).hold(first, "A1").is(booking.Pending).ID)
+			s.Clock.Advance(5 * time.Minute)
 		}
 		slices.Reverse(want)
 
 		listed := s.list(first, 0)
-		expect(t, "the first buyer's bookings", len(listed), len(want))
+		testkit.Equal(t, "the first buyer's bookings", len(listed), len(want))
 		for i, b := range listed {
-			expect(t, "the booking", b.ID, want[i])
-			expect(t, "its status", b.Status, booking.Expired)
+			testkit.Equal(t, "the booking", b.ID, want[i])
+			testkit.Equal(t, "its status", b.Status, booking.Expired)
 		}
-		expect(t, "those at the matinee", len(s.list(first, s.matinee)), len(want)/2)
-		expect(t, "everybody's bookings", len(s.list(staff, 0)), len(want)+1)
+		testkit.Equal(t, "those at the matinee", len(s.list(first, s.Matinee)), len(want)/2)
+		testkit.Equal(t, "everybody's bookings", len(s.list(staff, 0)), len(want)+1)
 
 		_, err := s.Sales.Bookings(t.Context(), first, 0, "no cursor")
-		expect(t, "the answer to a made-up cursor", fault.CodeOf(err), fault.Invalid)
+		testkit.Equal(t, "the answer to a made-up cursor", fault.CodeOf(err), fault.Invalid)
 	})
 }

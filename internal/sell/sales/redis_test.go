@@ -15,10 +15,10 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/throttle"
-	"github.com/usher-cinema/usher/internal/testkit/testapp"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
+	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/seatlock"
 )
@@ -26,7 +26,7 @@ import (
 func twoServers(t *testing.T, location string, c app.Config) [2]server {
 	s := open(t, location, "", c)
 	other := s
-	other.App = testapp.Open(t, location, s.clock, c)
+	other.App = s.Another()
 	return [2]server{s, other}
 }
 
@@ -51,23 +51,23 @@ func rush(t *testing.T, servers [2]server, upset func()) {
 			upset()
 		}
 		rivals.Wait()
-		expect(t, "winners of "+room[2*pair], winners.Load(), 1)
+		testkit.Equal(t, "winners of "+room[2*pair], winners.Load(), 1)
 	}
 	servers[0].Audit()
 }
 
 func TestEverySeatIsSoldOnceWhateverHappensToRedis(t *testing.T) {
 	t.Parallel()
-	nothing := func(*testredis.Server) {}
-	for name, c := range map[string]struct{ before, during func(*testredis.Server) }{
-		"down at the start": {(*testredis.Server).Kill, nothing},
-		"killed":            {nothing, (*testredis.Server).Kill},
-		"flushed":           {nothing, (*testredis.Server).Flush},
-		"paused":            {nothing, (*testredis.Server).Pause},
+	nothing := func(*testprogram.Redis) {}
+	for name, c := range map[string]struct{ before, during func(*testprogram.Redis) }{
+		"down at the start": {(*testprogram.Redis).Kill, nothing},
+		"killed":            {nothing, (*testprogram.Redis).Kill},
+		"flushed":           {nothing, (*testprogram.Redis).Flush},
+		"paused":            {nothing, (*testprogram.Redis).Pause},
 	} {
 		t.Run(name, func(t *testing.T) {
 			testdb.Each(t, func(t *testing.T, location string) {
-				redis := testredis.Start(t)
+				redis := testprogram.StartRedis(t)
 				c.before(redis)
 				rush(t, twoServers(t, location, app.Config{Redis: redis.URL}), func() { c.during(redis) })
 			})
@@ -77,7 +77,7 @@ func TestEverySeatIsSoldOnceWhateverHappensToRedis(t *testing.T) {
 
 func TestLimitsAreSharedThroughRedisAndLocalWithoutIt(t *testing.T) {
 	t.Parallel()
-	redis := testredis.Start(t)
+	redis := testprogram.StartRedis(t)
 	servers := twoServers(t, testdb.SQLite(t), app.Config{Redis: redis.URL, Limits: limit.Limits{Seats: limit.Rate{Count: 2, Per: time.Hour}}})
 	clients := 0
 	shared := func() bool {
@@ -86,7 +86,7 @@ func TestLimitsAreSharedThroughRedisAndLocalWithoutIt(t *testing.T) {
 		_ = servers[0].Limits.Seats.Acquire(t.Context(), client, 2)
 		return servers[1].Limits.Seats.Take(t.Context(), client) != nil
 	}
-	testredis.Eventually(t, "the limits are shared", shared)
+	testkit.Eventually(t, "the limits are shared", shared)
 
 	office := access.Public("office")
 	servers[0].hold(office, "A1").is(booking.Pending)
@@ -97,7 +97,7 @@ func TestLimitsAreSharedThroughRedisAndLocalWithoutIt(t *testing.T) {
 	servers[1].hold(office, "A5").refused(fault.RateLimited)
 
 	redis.Restart()
-	testredis.Eventually(t, "the limits are shared again", shared)
+	testkit.Eventually(t, "the limits are shared again", shared)
 }
 
 func TestALockDelaysARivalButRefusesNoFreeSeat(t *testing.T) {
@@ -110,11 +110,11 @@ func TestALockDelaysARivalButRefusesNoFreeSeat(t *testing.T) {
 	locked, _ := locker.Lock(t.Context(), claim("A1"), time.Hour)
 	s.hold(first, "a1").is(booking.Pending)
 	still, _ := locker.Validate(t.Context(), claim("A1"))
-	expect(t, "the other's lock stands", locked && still, true)
+	testkit.Equal(t, "the other's lock stands", locked && still, true)
 
 	s.hold(first, "A2").is(booking.Pending)
 	locked, _ = locker.Lock(t.Context(), claim("A2"), time.Hour)
-	expect(t, "a hold has unlocked its seats", locked, true)
+	testkit.Equal(t, "a hold has unlocked its seats", locked, true)
 }
 
 // fleeting is a locker whose locks last a millisecond, and which tells of each that it gives.
@@ -130,14 +130,14 @@ func (f fleeting) Lock(ctx context.Context, c seatlock.Claim, _ time.Duration) (
 
 func TestAServerThatOutlivesItsLockSellsNothingTwice(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
-		locker := fleeting{seatlock.Redis{Client: testredis.Start(t).Client}, make(chan seatlock.Claim, 2)}
+		locker := fleeting{seatlock.Redis{Client: testprogram.StartRedis(t).Client}, make(chan seatlock.Claim, 2)}
 		servers := twoServers(t, location, app.Config{SeatLocker: locker})
 		resume := testengine.Stall(servers[0].Engine, servers[0].show)
 		defer resume()
 		late := make(chan answer, 1)
 		go func() { late <- servers[0].hold(first, "A1") }()
 		claim := <-locker.given
-		testredis.Eventually(t, "the lock lapses", func() bool {
+		testkit.Eventually(t, "the lock lapses", func() bool {
 			held, err := locker.Validate(t.Context(), claim)
 			return err == nil && !held
 		})

@@ -6,11 +6,12 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 // revise has another process import the cinema with other prices and another plan.
 func (s server) revise(regular int, plan string) {
-	s.t.Helper()
+	s.Helper()
 	s.another().Import(fmt.Sprintf(`
 [[cinema]]
 name = "Regal"
@@ -29,9 +30,9 @@ func TestAPriceImportedElsewhereAppliesToTheNextHoldAndNotToEarlierOnes(t *testi
 		earlier := s.hold(first, "A1").is(booking.Pending)
 		s.revise(250, regalPlan)
 
-		expect(t, "the next hold", s.hold(second, "A2").is(booking.Pending).Total, 25000)
+		testkit.Equal(t, "the next hold", s.hold(second, "A2").is(booking.Pending).Total, 25000)
 		earlier = s.move(first, earlier, "A1", "A3").is(booking.Pending)
-		expect(t, "the earlier hold with a seat added", earlier.Total, 20000+25000)
+		testkit.Equal(t, "the earlier hold with a seat added", earlier.Total, 20000+25000)
 		s.pay(first, earlier).is(booking.Confirmed)
 	})
 }
@@ -45,15 +46,15 @@ func TestAPriceImportedElsewhereShowsOnTheNextSeatMap(t *testing.T) {
 			}
 			return snapshot.Map().Seats[0].Price
 		}
-		expect(t, "the price before", price(), 20000)
+		testkit.Equal(t, "the price before", price(), 20000)
 		s.revise(250, regalPlan)
-		expect(t, "the price after", price(), 25000)
+		testkit.Equal(t, "the price after", price(), 25000)
 	})
 }
 
 func TestAPlanImportedElsewhereAppliesToTheNextDecisionUnlessSeatsAreTaken(t *testing.T) {
 	onBoth(t, "", func(_ *testing.T, s server) {
-		matinee := s.selling(s.matinee)
+		matinee := s.selling(s.Matinee)
 		matinee.buy(first, "B1")
 		s.hold(first, "D1").refused(fault.UnknownSeat, "D1")
 		s.revise(200, "A rr\nD rrrrr")
@@ -72,6 +73,6 @@ func TestAPolicyImportedElsewhereLiftsARefusalAndKeepsKeys(t *testing.T) {
 		s.another().Regal("max_seats = 2")
 
 		s.hold(second, "B1", "B2").is(booking.Pending)
-		expect(t, "the retry", s.hold(keyed(first, "k"), "A1").is(booking.Pending).ID, b.ID)
+		testkit.Equal(t, "the retry", s.hold(keyed(first, "k"), "A1").is(booking.Pending).ID, b.ID)
 	})
 }

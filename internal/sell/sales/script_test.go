@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -27,10 +27,7 @@ var (
 // server is one process, with no sweeper, selling one show of the cinema that [testapp.App.Regal] describes.
 type server struct {
 	*testapp.App
-	t             *testing.T
-	location      string
-	clock         *testapp.Clock
-	show, matinee catalog.ID
+	show catalog.ID
 }
 
 // onBoth runs a script on each database, with more keys for the venue file, and audits afterwards.
@@ -45,30 +42,28 @@ func onBoth(t *testing.T, keys string, script func(*testing.T, server)) {
 
 func open(t *testing.T, location, keys string, c app.Config) server {
 	t.Helper()
-	s := server{t: t, location: location, clock: new(testapp.Clock)}
-	s.App = testapp.Open(t, location, s.clock, c)
-	s.show, s.matinee = s.Regal(keys)
-	return s
+	a := testapp.Setup{Settings: keys, Config: c}.Open(t, location)
+	return server{a, a.Evening}
 }
 
 // another starts a second process on the same database and clock.
 func (s server) another() server {
-	s.App = testapp.Open(s.t, s.location, s.clock, app.Config{})
+	s.App = s.AnotherWith(app.Config{})
 	return s
 }
 
 // tapped is a server whose calls to its database the test can come between.
 func (s server) tapped(clock *testapp.Clock) (server, *testengine.DB) {
-	st, db := testengine.Open(s.t, s.location)
-	s.App, s.clock = testapp.On(s.t, st, clock, app.Config{}), clock
-	return s, db
+	tapped, db := testapp.OpenTapped(s.TB, s.Location, clock, app.Config{})
+	tapped.Evening, tapped.Matinee = s.Evening, s.Matinee
+	return server{tapped, s.show}, db
 }
 
 // restarted stops the process and starts a new one.
 func (s server) restarted() server {
-	s.t.Helper()
+	s.Helper()
 	if err := s.Close(); err != nil {
-		s.t.Fatal(err)
+		s.Fatal(err)
 	}
 	return s.another()
 }
@@ -79,7 +74,7 @@ func (s server) selling(show catalog.ID) server {
 }
 
 // at moves the clock to so many seconds after its start.
-func (s server) at(seconds int) { s.clock.Set(instant(seconds)) }
+func (s server) at(seconds int) { s.Clock.Set(instant(seconds)) }
 
 func instant(seconds int) time.Time { return testapp.Epoch.Add(time.Duration(seconds) * time.Second) }
 
@@ -89,7 +84,7 @@ func keyed(c access.Caller, key string) access.Caller {
 }
 
 func (s server) ask(c access.Caller, r booking.Request) answer {
-	return s.answer(s.Sales.Hold(s.t.Context(), c, s.show, &r))
+	return s.answer(s.Sales.Hold(s.Context(), c, s.show, &r))
 }
 
 func (s server) hold(c access.Caller, seats ...string) answer {
@@ -97,7 +92,7 @@ func (s server) hold(c access.Caller, seats ...string) answer {
 }
 
 func (s server) change(c access.Caller, b *booking.Booking, r booking.Request) answer {
-	return s.answer(s.Sales.Change(s.t.Context(), c, b.ID, &r))
+	return s.answer(s.Sales.Change(s.Context(), c, b.ID, &r))
 }
 
 func (s server) move(c access.Caller, b *booking.Booking, seats ...string) answer {
@@ -105,7 +100,7 @@ func (s server) move(c access.Caller, b *booking.Booking, seats ...string) answe
 }
 
 func (s server) report(c access.Caller, b *booking.Booking, r booking.Report) answer {
-	return s.answer(s.Sales.Confirm(s.t.Context(), c, b.ID, r))
+	return s.answer(s.Sales.Confirm(s.Context(), c, b.ID, r))
 }
 
 // pay reports that the booking's total has come.
@@ -120,28 +115,24 @@ func pending(id string) booking.Report { return booking.Report{ID: id, Status: b
 func failed(id string) booking.Report { return booking.Report{ID: id, Status: booking.PaymentFailed} }
 
 func (s server) buy(c access.Caller, seats ...string) *booking.Booking {
-	s.t.Helper()
+	s.Helper()
 	return s.pay(c, s.hold(c, seats...).is(booking.Pending)).is(booking.Confirmed)
 }
 
 // cancel cancels some seats of a booking, or with none all of it.
 func (s server) cancel(c access.Caller, b *booking.Booking, seats ...string) answer {
-	return s.answer(s.Sales.Cancel(s.t.Context(), c, b.ID, booking.Cancellation{Seats: seats}))
+	return s.answer(s.Sales.Cancel(s.Context(), c, b.ID, booking.Cancellation{Seats: seats}))
 }
 
 func (s server) look(c access.Caller, b *booking.Booking) answer {
-	found, _, err := s.Sales.Booking(s.t.Context(), c, b.ID)
+	found, _, err := s.Sales.Booking(s.Context(), c, b.ID)
 	return s.answer(found, err)
 }
 
 // seatMap lists the seats that are not available, as "A1:held B2:booked".
 func (s server) seatMap() string {
-	s.t.Helper()
-	snapshot, err := s.Sales.Seats(s.t.Context(), s.show)
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	return describeSeats(snapshot.Map())
+	s.Helper()
+	return describeSeats(s.SeatMap(s.show))
 }
 
 func describeSeats(m *booking.SeatMap) string {
@@ -155,51 +146,27 @@ func describeSeats(m *booking.SeatMap) string {
 }
 
 func (s server) expectSeats(want string) {
-	s.t.Helper()
-	expect(s.t, "the seat map", s.seatMap(), want)
+	s.Helper()
+	testkit.Equal(s.TB, "the seat map", s.seatMap(), want)
 }
 
 func (s server) version() int64 {
-	s.t.Helper()
-	snapshot, err := s.Sales.Seats(s.t.Context(), s.show)
+	s.Helper()
+	snapshot, err := s.Sales.Seats(s.Context(), s.show)
 	if err != nil {
-		s.t.Fatal(err)
+		s.Fatal(err)
 	}
 	return snapshot.Version
 }
 
-// write runs a statement that goes round the engine.
-func (s server) write(sql string, args ...any) error {
-	return sqldb.Transact(s.t.Context(), s.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(s.t.Context(), sql, args...)
-		return err
-	})
-}
-
-func (s server) exec(sql string, args ...any) {
-	s.t.Helper()
-	if err := s.write(sql, args...); err != nil {
-		s.t.Fatal(err)
-	}
-}
-
-// count counts the stored rows of a table, which may be followed by a condition.
-func (s server) count(rows string, args ...any) (n int) {
-	s.t.Helper()
-	if _, err := sqldb.Get(s.t.Context(), s.Store.DB(), []any{&n}, "SELECT count(*) FROM "+rows, args...); err != nil {
-		s.t.Fatal(err)
-	}
-	return n
-}
-
 // answer is what an operation returned.
 type answer struct {
-	t       *testing.T
+	t       testing.TB
 	booking *booking.Booking
 	err     error
 }
 
-func (s server) answer(b *booking.Booking, err error) answer { return answer{s.t, b, err} }
+func (s server) answer(b *booking.Booking, err error) answer { return answer{s.TB, b, err} }
 
 // is expects a booking with this status and, if any are named, these seats.
 func (a answer) is(status booking.Status, seats ...string) *booking.Booking {
@@ -207,9 +174,9 @@ func (a answer) is(status booking.Status, seats ...string) *booking.Booking {
 	if a.err != nil {
 		a.t.Fatalf("want a %s booking, got the error: %v", status, a.err)
 	}
-	expect(a.t, "the status", a.booking.Status, status)
+	testkit.Equal(a.t, "the status", a.booking.Status, status)
 	if seats != nil {
-		expect(a.t, "the seats", strings.Join(a.booking.Seats, " "), strings.Join(seats, " "))
+		testkit.Equal(a.t, "the seats", strings.Join(a.booking.Seats, " "), strings.Join(seats, " "))
 	}
 	return a.booking
 }
@@ -221,7 +188,7 @@ func (a answer) refused(code fault.Code, seats ...string) {
 	if !ok || refusal.Code != code || a.booking != nil {
 		a.t.Fatalf("want the refusal %s, got %+v and the error: %v", code, a.booking, a.err)
 	}
-	expect(a.t, "the seats in the refusal", strings.Join(refusal.Seats, " "), strings.Join(seats, " "))
+	testkit.Equal(a.t, "the seats in the refusal", strings.Join(refusal.Seats, " "), strings.Join(seats, " "))
 }
 
 // String is the status of the booking, or else the code of the refusal.
@@ -235,14 +202,7 @@ func (a answer) String() string {
 	return a.err.Error()
 }
 
-func expect[T comparable](t *testing.T, what string, got, want T) {
+func expectDeadline(t testing.TB, b *booking.Booking, seconds int) {
 	t.Helper()
-	if got != want {
-		t.Fatalf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func expectDeadline(t *testing.T, b *booking.Booking, seconds int) {
-	t.Helper()
-	expect(t, "the deadline", b.ExpiresAt.Sub(testapp.Epoch), time.Duration(seconds)*time.Second)
+	testkit.Equal(t, "the deadline", b.ExpiresAt.Sub(testapp.Epoch), time.Duration(seconds)*time.Second)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -53,9 +54,9 @@ func TestACompanionSeatGoesWithItsWheelchairSpaceUntilItsRelease(t *testing.T) {
 		s.hold(second, "C2").refused(fault.CompanionSeat, "C2")
 		s.another().hold(first, "C2").is(booking.Pending) // for a friend who decides to come along
 
-		s.clock.Set(showTime.Add(-time.Hour - time.Millisecond))
+		s.Clock.Set(showTime.Add(-time.Hour - time.Millisecond))
 		s.hold(second, "C2").refused(fault.CompanionSeat, "C2")
-		s.clock.Advance(time.Millisecond)
+		s.Clock.Advance(time.Millisecond)
 		s.hold(second, "C2").is(booking.Pending)
 	})
 }
@@ -73,10 +74,10 @@ func TestBlockingIsAllOrNothingAndReachesEveryServer(t *testing.T) {
 		try(staff).refused(fault.Invalid)
 		other.expectSeats("A2:held")
 
-		expect(t, "the error", try(keyed(staff, "k"), "A3", "A4").err, nil)
+		testkit.Equal(t, "the error", try(keyed(staff, "k"), "A3", "A4").err, nil)
 		other.hold(second, "A3").refused(fault.SeatsTaken, "A3")
 		other.block(false, "A2", "A3")
-		expect(t, "the error of a late retry", try(keyed(staff, "k"), "A3", "A4").err, nil)
+		testkit.Equal(t, "the error of a late retry", try(keyed(staff, "k"), "A3", "A4").err, nil)
 		s.restarted().expectSeats("A2:held A4:blocked")
 	})
 }
@@ -85,10 +86,10 @@ func TestTheAuditFindsABlockedSeatThatIsSold(t *testing.T) {
 	t.Parallel()
 	s := open(t, testdb.SQLite(t), "", app.Config{})
 	s.buy(first, "A1")
-	s.exec("INSERT INTO blocks VALUES ($1, 'A1')", int64(s.show))
+	s.Exec("INSERT INTO blocks VALUES ($1, 'A1')", int64(s.show))
 	summary, err := audit.Run(t.Context(), s.Store, func(string) {})
-	expect(t, "the error", err, nil)
-	expect(t, "breaches", summary.Breaches, 1)
+	testkit.Equal(t, "the error", err, nil)
+	testkit.Equal(t, "breaches", summary.Breaches, 1)
 }
 
 func TestNeitherABuyerNorAnAddressCanKeepAShowOnHold(t *testing.T) {
@@ -105,13 +106,13 @@ func TestNeitherABuyerNorAnAddressCanKeepAShowOnHold(t *testing.T) {
 		s.move(first, hold, "A1", "A2", "A3").refused(fault.RateLimited)
 		s.move(first, hold, "A7", "A8").is(booking.Pending)
 		refusal, _ := errors.AsType[*fault.Error](s.hold(at(third, "office"), "C3").err)
-		expect(t, "the wait", refusal.RetryAfter, 200*time.Second)
+		testkit.Equal(t, "the wait", refusal.RetryAfter, 200*time.Second)
 		s.hold(staff, "B3", "B4", "B5").is(booking.Pending)
 
 		s.pay(first, hold).is(booking.Confirmed)
 		other.hold(at(third, "office"), "C3").is(booking.Pending)
 
-		s = s.selling(s.matinee)
+		s = s.selling(s.Matinee)
 		s.only("A1", "A2")
 		s.join(at(first, "office"), of(3))
 		s.tryJoin(at(second, "office"), of(3)).refused(fault.RateLimited)

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
@@ -53,7 +54,7 @@ func TestTheEngineAgreesWithTheModelWhateverItsSetupAndDatabase(t *testing.T) {
 							reference = transcript
 						}
 						for i := range transcript {
-							expect(t, "an answer, beside that of the first setup", transcript[i], reference[i])
+							testkit.Equal(t, "an answer, beside that of the first setup", transcript[i], reference[i])
 						}
 					})
 				}
@@ -109,7 +110,7 @@ func simulate(t *testing.T, location string, setup setup, seed uint64) []string 
 			}
 			*s = sim.start(*s)
 		}
-		sim.moveClock(s.clock)
+		sim.moveClock(s.Clock)
 		sim.round(*s)
 	}
 	sim.servers[0].Audit()
@@ -126,7 +127,7 @@ func simulate(t *testing.T, location string, setup setup, seed uint64) []string 
 }
 
 func (sim *simulation) start(s server) server {
-	s.App = testapp.Open(sim.t, s.location, s.clock, app.Config{Engine: sim.setup.options})
+	s.App = s.AnotherWith(app.Config{Engine: sim.setup.options})
 	return s
 }
 
@@ -161,15 +162,15 @@ func (sim *simulation) round(s server) {
 		}
 	}
 	if sim.setup.batched {
-		testengine.Together(sim.t.Context(), s.Engine, s.matinee, calls...)
+		testengine.Together(sim.t.Context(), s.Engine, s.Matinee, calls...)
 	}
 	for i, c := range commands {
-		sim.compare(c, answers[i], s.clock.Now())
+		sim.compare(c, answers[i], s.Clock.Now())
 	}
 
 	s.show = sim.shows[sim.IntN(2)]
 	m := sim.models[s.show]
-	m.settle(s.clock.Now())
+	m.settle(s.Clock.Now())
 	sim.agree(fmt.Sprintf("the seats of %s at version %d", s.show, s.version()), s.seatMap(), m.seatMap())
 }
 

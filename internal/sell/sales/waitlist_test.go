@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testengine"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -29,40 +30,40 @@ const (
 var showTime = time.Date(2031, time.January, 23, 13, 30, 0, 0, time.UTC)
 
 func (s server) block(blocked bool, seats ...string) {
-	s.t.Helper()
-	expect(s.t, "the error", s.Sales.Block(s.t.Context(), staff, s.show, seats, blocked), nil)
+	s.Helper()
+	testkit.Equal(s.TB, "the error", s.Sales.Block(s.Context(), staff, s.show, seats, blocked), nil)
 }
 
 // only blocks all other seats.
 func (s server) only(seats ...string) {
-	s.t.Helper()
+	s.Helper()
 	s.block(true, slices.DeleteFunc(strings.Fields(wholeRoom), func(seat string) bool { return slices.Contains(seats, seat) })...)
 }
 
 func (s server) tryJoin(c access.Caller, wish booking.Wish) answer {
-	_, err := s.Sales.Join(s.t.Context(), c, s.show, wish)
+	_, err := s.Sales.Join(s.Context(), c, s.show, wish)
 	return s.answer(nil, err)
 }
 
 func (s server) join(c access.Caller, wish booking.Wish) booking.ID {
-	s.t.Helper()
-	p, err := s.Sales.Join(s.t.Context(), c, s.show, wish)
-	expect(s.t, "the error", err, nil)
+	s.Helper()
+	p, err := s.Sales.Join(s.Context(), c, s.show, wish)
+	testkit.Equal(s.TB, "the error", err, nil)
 	return p.ID
 }
 
 func of(count int) booking.Wish { return booking.Wish{Count: count} }
 
 func (s server) leave(c access.Caller, id booking.ID) answer {
-	_, err := s.Sales.Leave(s.t.Context(), c, id)
+	_, err := s.Sales.Leave(s.Context(), c, id)
 	return s.answer(nil, err)
 }
 
 // stands expects a party to be as in "waiting 2" or "offered A1 A2", and returns any hold that it has had.
 func (s server) stands(id booking.ID, want string) (hold *booking.Booking) {
-	s.t.Helper()
-	p, err := s.Sales.Party(s.t.Context(), staff, id)
-	expect(s.t, "the error", err, nil)
+	s.Helper()
+	p, err := s.Sales.Party(s.Context(), staff, id)
+	testkit.Equal(s.TB, "the error", err, nil)
 	got := string(p.Status)
 	if p.Booking != (booking.ID{}) {
 		hold = s.look(staff, &booking.Booking{ID: p.Booking}).booking
@@ -73,7 +74,7 @@ func (s server) stands(id booking.ID, want string) (hold *booking.Booking) {
 	case booking.PartyOffered:
 		got += " " + strings.Join(hold.Seats, " ")
 	}
-	expect(s.t, "the party", got, want)
+	testkit.Equal(s.TB, "the party", got, want)
 	return hold
 }
 
@@ -92,9 +93,9 @@ func TestAPartyIsOfferedSeatsTogetherOrKeepsItsPlace(t *testing.T) {
 
 		s.cancel(staff, sold).is(booking.Cancelled)
 		other.stands(three, "waiting 1")
-		expect(t, "the error", other.leave(third, one).err, nil)
+		testkit.Equal(t, "the error", other.leave(third, one).err, nil)
 		offer := s.restarted().stands(three, "offered A3 A4 A5")
-		expect(t, "the owner", offer.Buyer, first.Buyer)
+		testkit.Equal(t, "the owner", offer.Buyer, first.Buyer)
 		expectDeadline(t, offer, int(offerLasts.Seconds()))
 	})
 }
@@ -110,15 +111,15 @@ func TestLapsedSeatsGoToTheWaitlistBeforeThePublicWithNoSweeper(t *testing.T) {
 		stale.hold(third, "A1").refused(fault.SeatsTaken, "A1")
 		offer := s.stands(early, "offered A1 A2")
 
-		s.clock.Advance(offerLasts)
+		s.Clock.Advance(offerLasts)
 		s.ask(third, booking.Request{Count: 1}).refused(fault.NoSeatsTogether)
 		stale.pay(first, offer).refused(fault.HoldExpired)
 		stale.stands(early, "lapsed")
 		stale.stands(late, "offered A1 A2")
 
-		s.clock.Advance(offerLasts)
+		s.Clock.Advance(offerLasts)
 		stale.hold(third, "A1").is(booking.Pending)
-		expect(t, "offers", s.count("events WHERE type = 'waitlist.offered'"), 2)
+		testkit.Equal(t, "offers", s.Count("events WHERE type = 'waitlist.offered'"), 2)
 	})
 }
 
@@ -147,13 +148,13 @@ func TestAUsedOfferStaysUsed(t *testing.T) {
 		early, late := s.join(first, of(2)), s.join(second, of(2))
 		s.block(false, "B1", "B2")
 		bought := s.pay(first, s.stands(early, "offered B1 B2")).is(booking.Confirmed)
-		expect(t, "the error", s.leave(first, early).err, nil)
+		testkit.Equal(t, "the error", s.leave(first, early).err, nil)
 		s.stands(late, "waiting 1")
 
 		s.another().cancel(first, bought).is(booking.Cancelled)
 		s.stands(late, "offered B1 B2")
 		s = s.restarted()
-		s.clock.Advance(offerLasts)
+		s.Clock.Advance(offerLasts)
 		s.stands(early, "used")
 		s.hold(third, "B1", "B2").is(booking.Pending)
 	})
@@ -166,7 +167,7 @@ func TestTheWaitlistSurvivesAChangeOfPricesAndTicketTypes(t *testing.T) {
 		s.another().Regal(`ticket_types = [{ name = "full" }]`)
 		late := s.join(second, of(1))
 		s.block(false, "A1")
-		expect(t, "the price", s.stands(early, "offered A1").Total, 20000)
+		testkit.Equal(t, "the price", s.stands(early, "offered A1").Total, 20000)
 		s.stands(late, "waiting 1")
 	})
 }
@@ -187,18 +188,18 @@ func TestOffersStopHalfAnHourBeforeTheShow(t *testing.T) {
 	onBoth(t, "", func(t *testing.T, s server) {
 		s.only()
 		early, late := s.join(first, of(1)), s.join(second, of(1))
-		s.clock.Set(showTime.Add(-30*time.Minute - time.Millisecond))
+		s.Clock.Set(showTime.Add(-30*time.Minute - time.Millisecond))
 		s.block(false, "A1")
 		s.stands(early, "offered A1")
-		s.clock.Advance(time.Millisecond)
+		s.Clock.Advance(time.Millisecond)
 		s.block(false, "A2")
 		s.stands(late, "closed")
 		s.tryJoin(third, of(1)).refused(fault.SalesClosed)
 		s.hold(third, "A2").is(booking.Pending)
 
-		s.clock.Advance(time.Minute)
+		s.Clock.Advance(time.Minute)
 		_, err := s.Sales.CancelShow(t.Context(), staff, s.show)
-		expect(t, "the error", err, nil)
+		testkit.Equal(t, "the error", err, nil)
 		s.stands(early, "lapsed")
 	})
 }
@@ -214,16 +215,16 @@ func TestJoiningAndLeaving(t *testing.T) {
 		s.tryJoin(access.Program().For(names.GuestRef("g")), of(1)).refused(fault.Invalid)
 
 		party, behind := s.join(keyed(first, "k"), of(2)), s.join(second, of(2))
-		expect(t, "the retry", other.join(keyed(first, "k"), of(2)), party)
+		testkit.Equal(t, "the retry", other.join(keyed(first, "k"), of(2)), party)
 		other.tryJoin(keyed(first, "k"), of(3)).refused(fault.IdempotencyMismatch)
 		other.tryJoin(first, of(1)).refused(fault.AlreadyWaiting)
 		other.leave(second, party).refused(fault.NotFound)
 		for _, at := range []server{other, s} {
-			expect(t, "the error", at.leave(first, party).err, nil)
+			testkit.Equal(t, "the error", at.leave(first, party).err, nil)
 		}
 		s.stands(behind, "waiting 1")
 		s = s.restarted()
-		expect(t, "the late retry", s.join(keyed(first, "k"), of(2)), party)
+		testkit.Equal(t, "the late retry", s.join(keyed(first, "k"), of(2)), party)
 		s.stands(party, "left")
 		s.stands(s.join(first, of(2)), "waiting 2")
 	})
@@ -234,9 +235,9 @@ func TestAPartyThatFitsAtOnceHasAnOfferOnlyFromATrustedCaller(t *testing.T) {
 		s.only("A1", "A2")
 		before := s.version()
 		s.tryJoin(access.Public("home").For("app"), of(2)).refused(fault.SeatsFree)
-		expect(t, "the version", s.version(), before)
+		testkit.Equal(t, "the version", s.version(), before)
 		party := s.join(keyed(first, "k"), of(2))
-		expect(t, "the retry", s.another().join(keyed(first, "k"), of(2)), party)
+		testkit.Equal(t, "the retry", s.another().join(keyed(first, "k"), of(2)), party)
 		s.stands(party, "offered A1 A2")
 	})
 }
@@ -246,7 +247,7 @@ func TestAStaleServerTakesBackTheOfferThatItDecidedOn(t *testing.T) {
 		other := s.another()
 		s.only()
 		gone, next := s.join(first, of(2)), s.join(second, of(2))
-		expect(t, "the error", other.leave(first, gone).err, nil)
+		testkit.Equal(t, "the error", other.leave(first, gone).err, nil)
 		s.block(false, "A1", "A2")
 		for _, at := range []server{s, other} {
 			at.stands(gone, "left")

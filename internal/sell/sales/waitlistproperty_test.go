@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/seating"
 )
@@ -50,7 +51,7 @@ func TestSeatsAddUpAndNoWaitingPartyFitsAfterAnyCommand(t *testing.T) {
 func (r *scramble) act(s server, step int) error {
 	room := strings.Fields(wholeRoom)
 	at := r.IntN(len(room) - 1)
-	switch ctx, roll := s.t.Context(), r.IntN(12); {
+	switch ctx, roll := s.Context(), r.IntN(12); {
 	case roll < 3:
 		wish := booking.Wish{Count: 1 + r.IntN(3), Class: []string{"", "", "premium"}[r.IntN(3)], Wheelchairs: r.IntN(8) / 7}
 		p, err := s.Sales.Join(ctx, access.Program().For(fmt.Sprint(step)), s.show, wish)
@@ -76,37 +77,37 @@ func (r *scramble) act(s server, step int) error {
 			func() answer { return s.change(staff, b, booking.Request{Count: 1}) },
 		}[roll-8]().err
 	}
-	s.clock.Advance(time.Duration(r.IntN(10)) * time.Minute)
+	s.Clock.Advance(time.Duration(r.IntN(10)) * time.Minute)
 	return nil
 }
 
 func (r *scramble) check(s server) {
-	s.t.Helper()
-	snapshot, err := s.Sales.Seats(s.t.Context(), s.show)
-	expect(s.t, "the error", err, nil)
+	s.Helper()
+	snapshot, err := s.Sales.Seats(s.Context(), s.show)
+	testkit.Equal(s.TB, "the error", err, nil)
 	taken, free := make([]bool, len(snapshot.Status)), 0
 	for i, status := range snapshot.Status {
 		if taken[i] = status != booking.Available; !taken[i] {
 			free++
 		}
 	}
-	expect(s.t, "stored, blocked and free seats", s.count("show_seats")+s.count("blocks")+free, len(taken))
+	testkit.Equal(s.TB, "stored, blocked and free seats", s.Count("show_seats")+s.Count("blocks")+free, len(taken))
 
 	place := 0
 	r.waiting = slices.DeleteFunc(r.waiting, func(was booking.Party) bool {
-		p, err := s.Sales.Party(s.t.Context(), staff, was.ID)
-		expect(s.t, "the error", err, nil)
+		p, err := s.Sales.Party(s.Context(), staff, was.ID)
+		testkit.Equal(s.TB, "the error", err, nil)
 		if p.Status == booking.PartyOffered {
 			r.offers, r.holds = r.offers+1, append(r.holds, s.look(staff, &booking.Booking{ID: p.Booking}).is(booking.Pending))
-			expect(s.t, "the seats on offer", len(r.holds[len(r.holds)-1].Seats), p.Count)
+			testkit.Equal(s.TB, "the seats on offer", len(r.holds[len(r.holds)-1].Seats), p.Count)
 		}
 		if p.Status != booking.PartyWaiting {
 			return true
 		}
 		place++
-		expect(s.t, "the place", p.Place, place)
+		testkit.Equal(s.TB, "the place", p.Place, place)
 		fit := seating.Best{}.Allocate(seating.Request{Plan: snapshot.Show.Plan, Taken: taken, Count: p.Count, Class: p.Class, Wheelchairs: p.Wheelchairs})
-		expect(s.t, "free seats that a waiting party fits", len(fit), 0)
+		testkit.Equal(s.TB, "free seats that a waiting party fits", len(fit), 0)
 		return false
 	})
 }

@@ -13,8 +13,8 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testnotice"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -57,7 +57,7 @@ func pdfText(t *testing.T, n notify.Notice) string {
 }
 
 func TestAScannerReadsThePNGs(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	made := files(t, n)
 	for i, ticket := range issuer.Tickets(n.Booking) {
 		if got := scan(t, t.TempDir(), made[i].Content, "input"); got != ticket.Code+"\n" || made[i].Seat != ticket.Seat {
@@ -67,7 +67,7 @@ func TestAScannerReadsThePNGs(t *testing.T) {
 }
 
 func TestThePNGHasAQuietZone(t *testing.T) {
-	picture, err := png.Decode(bytes.NewReader(files(t, testnotice.Confirmed())[0].Content))
+	picture, err := png.Decode(bytes.NewReader(files(t, testkit.ConfirmedNotice())[0].Content))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +82,7 @@ func TestThePNGHasAQuietZone(t *testing.T) {
 
 func TestAScannerReadsTheSVGOnADarkPage(t *testing.T) {
 	chromium := testdb.Need(t, "USHER_TEST_CHROMIUM", "Chromium")
-	code, folder := issuer.Tickets(testnotice.Confirmed().Booking)[0].Code, t.TempDir()
+	code, folder := issuer.Tickets(testkit.ConfirmedNotice().Booking)[0].Code, t.TempDir()
 	svg, err := tickets.SVG(code)
 	if err != nil {
 		t.Fatal(err)
@@ -96,7 +96,7 @@ func TestAScannerReadsTheSVGOnADarkPage(t *testing.T) {
 }
 
 func TestAScannerReadsThePDF(t *testing.T) {
-	n, folder := testnotice.Confirmed(), t.TempDir()
+	n, folder := testkit.ConfirmedNotice(), t.TempDir()
 	run(t, folder, files(t, n)[2].Content, "pdftoppm", "-r", "100", "-png", "input", "page")
 	issued := issuer.Tickets(n.Booking)
 	if got, want := scan(t, folder, nil, "page-1.png", "page-2.png"), issued[0].Code+"\n"+issued[1].Code+"\n"; got != want {
@@ -105,7 +105,7 @@ func TestAScannerReadsThePDF(t *testing.T) {
 }
 
 func TestThePDFSaysWhatAndWhere(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	text := pdfText(t, n)
 	for _, want := range []string{
 		"Metropolis", "EXAMPLE PICTURE HOUSE", "Thursday 24 July 2031", "19:30", "SCREEN 2", "SEAT F7", "SEAT F8", "Child",
@@ -118,7 +118,7 @@ func TestThePDFSaysWhatAndWhere(t *testing.T) {
 }
 
 func TestThePDFOfATestSaleSaysSo(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	for test, want := range map[bool]int{false: 0, true: 3} { // two tickets and the snacks
 		n.Booking.Test = test
 		if text := pdfText(t, n); strings.Count(text, "TEST: NOT A REAL TICKET") != want {
@@ -128,7 +128,7 @@ func TestThePDFOfATestSaleSaysSo(t *testing.T) {
 }
 
 func TestThePDFHasPricesSnacksAndTheWheelchairSpace(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	plan, err := catalog.NewPlan([]catalog.Seat{{ID: "F7", Row: "F", Number: 7, Class: "regular", Kind: catalog.Wheelchair}})
 	if err != nil {
 		t.Fatal(err)
@@ -157,7 +157,7 @@ func TestTitlesInThePDF(t *testing.T) {
 		strings.Repeat("Long title ", 30): "… PG",
 		strings.Repeat("W", 300):          "W… PG",
 	} {
-		n := testnotice.Confirmed()
+		n := testkit.ConfirmedNotice()
 		n.Show.Movie.Title = title
 		if text := pdfText(t, n); !strings.Contains(text, want) {
 			t.Errorf("want %q in: %s", want, text)
@@ -166,7 +166,7 @@ func TestTitlesInThePDF(t *testing.T) {
 }
 
 func TestCalendar(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	padding := strings.Repeat("é", 60)
 	n.Show.Movie.Title = "<script>a, b; c\\\r\nEND:VEVENT\r" + padding
 	folded := string(files(t, n)[3].Content)
@@ -188,7 +188,7 @@ func TestCalendar(t *testing.T) {
 }
 
 func TestACalendarEntryLastsThroughTheAdvertsAndNotTheCleaning(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	n.Show.Cinema.Adverts, n.Show.Cinema.Cleaning = 20*time.Minute, 15*time.Minute
 	if got := string(files(t, n)[3].Content); !strings.Contains(got, "DTEND:20310724T212300Z") {
 		t.Errorf("153 minutes from 18:30 end wrongly in:\n%s", got)

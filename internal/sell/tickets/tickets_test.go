@@ -7,7 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
-	"github.com/usher-cinema/usher/internal/testkit/testnotice"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 var issuer = tickets.New([]byte("secret"), "https://example.com/")
@@ -16,7 +16,7 @@ func token(id booking.ID) string { return strings.TrimPrefix(issuer.Path(id), "/
 
 // Tickets that buyers already have must stay valid, so these values never change.
 func TestTheFormatIsFixed(t *testing.T) {
-	b := testnotice.Confirmed().Booking
+	b := testkit.ConfirmedNotice().Booking
 	want := booking.Ticket{Seat: "F8", Type: "child", Line: 1, Code: "AADOMPI4E5QACAAG4Y6RYJ3AAIAACVT2RLIQDU5UROLBYR6E", ShortCode: "PC6T6DP3"}
 	if got := issuer.Tickets(b); len(got) != 2 || got[1] != want {
 		t.Errorf("got %+v, want two, ending in %+v", got, want)
@@ -27,7 +27,7 @@ func TestTheFormatIsFixed(t *testing.T) {
 }
 
 func TestACodeNamesItsBookingAndLine(t *testing.T) {
-	b := testnotice.Confirmed().Booking
+	b := testkit.ConfirmedNotice().Booking
 	shape := regexp.MustCompile(`^[A-Z0-9]{48} [^01258BILOSUVZa-z]{8}$`)
 	for n, ticket := range issuer.Tickets(b) {
 		if !shape.MatchString(ticket.Code + " " + ticket.ShortCode) {
@@ -42,7 +42,7 @@ func TestACodeNamesItsBookingAndLine(t *testing.T) {
 }
 
 func TestACodeSurvivesReseatingAndItsNeighboursCancelling(t *testing.T) {
-	b := testnotice.Confirmed().Booking
+	b := testkit.ConfirmedNotice().Booking
 	want := issuer.Tickets(b)[1]
 	b.Lines[0].Cancelled, b.Lines[1].Seat, want.Seat = true, "A1", "A1"
 	if got := issuer.Tickets(b); len(got) != 1 || got[0] != want {
@@ -51,7 +51,7 @@ func TestACodeSurvivesReseatingAndItsNeighboursCancelling(t *testing.T) {
 }
 
 func TestOnlyAConfirmedBookingHasTickets(t *testing.T) {
-	n := testnotice.Confirmed()
+	n := testkit.ConfirmedNotice()
 	for _, n.Booking.Status = range []booking.Status{booking.Pending, booking.Cancelled, booking.Expired} {
 		files, err := issuer.Attachments(tickets.Entry{Show: n.Show, Booking: n.Booking})
 		_, pdfErr := issuer.PDF(n.Show, n.Booking)
@@ -62,7 +62,7 @@ func TestOnlyAConfirmedBookingHasTickets(t *testing.T) {
 }
 
 func TestLinks(t *testing.T) {
-	id := testnotice.Confirmed().Booking.ID
+	id := testkit.ConfirmedNotice().Booking.ID
 	if got, ok := issuer.Open(token(id)); !ok || got != id {
 		t.Errorf("got %v, %t", got, ok)
 	}
@@ -72,7 +72,7 @@ func TestLinks(t *testing.T) {
 }
 
 func TestNothingElseIsAccepted(t *testing.T) {
-	b := testnotice.Confirmed().Booking
+	b := testkit.ConfirmedNotice().Booking
 	code, link := issuer.Tickets(b)[0].Code, strings.ToUpper(token(b.ID))
 	if _, ok := issuer.Open(code); ok {
 		t.Error("a code opens the booking")
@@ -99,7 +99,7 @@ func TestNothingElseIsAccepted(t *testing.T) {
 }
 
 func FuzzParseAndOpen(f *testing.F) {
-	b := testnotice.Confirmed().Booking
+	b := testkit.ConfirmedNotice().Booking
 	issued := issuer.Tickets(b)
 	for _, seed := range []string{
 		issued[0].Code, " " + issued[1].Code, issued[0].ShortCode, token(b.ID), "",

@@ -29,7 +29,7 @@ func TestAdmissionFollowsTheSeatsThatAreLeft(t *testing.T) {
 		w.wantAdmitted(buyers, 12)
 
 		_, err := w.any().Sales.Cancel(w.Context(), access.Program(), pair.ID, booking.Cancellation{})
-		w.must(err)
+		w.Must(err)
 		w.after(time.Second)
 		w.wantAdmitted(buyers, 13)
 	})
@@ -88,12 +88,12 @@ type unusedProvider struct{ payment.Provider }
 func TestShowsThatOpenTogetherShareTheProvidersPace(t *testing.T) {
 	paced := app.Config{WaitingRoom: waitroom.Options{Pace: 4}, Providers: map[string]payment.Provider{"bank": unusedProvider{}}}
 	onBoth(t, queuedAtNoon, paced, func(w *world) {
-		w.clock.Advance(untilNoon - time.Second)
+		w.Clock.Advance(untilNoon - time.Second)
 		evening := w.line("b", 20)
 		var matinee []*buyer
 		for _, b := range evening[:4] {
 			b = w.buyer(b.Client)
-			b.show = w.matinee
+			b.show = w.Matinee
 			matinee = append(matinee, b.join())
 		}
 		w.after(time.Second)
@@ -124,8 +124,8 @@ func TestAnOutageDoesNotLetTheWholeQueueInAtOnce(t *testing.T) {
 		w.sellAllButAPair()
 		buyers := w.line("b", 20)
 		w.after(time.Second)
-		w.clock.Advance(5 * time.Minute)
-		w.servers = []*testapp.App{testapp.Open(w.T, w.db, w.clock, app.Config{})}
+		w.Clock.Advance(5 * time.Minute)
+		w.servers = []*testapp.App{w.AnotherWith(app.Config{})}
 		w.wantAdmitted(buyers, 3)
 	})
 }

@@ -28,10 +28,10 @@ func (w *world) aliases(address string, count int) (buyers []*buyer) {
 func TestOneTurnBuysNoMoreSeatsThanOneBookingMayHave(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
 		b := w.buyer("b").join().is(booking.PlaceAdmitted)
-		w.pay(b.hold(4))
+		w.any().Confirm(b.hold(4))
 		released := b.hold(4)
 		_, err := w.any().Sales.Cancel(w.Context(), b.Caller, released.ID, booking.Cancellation{})
-		w.must(err)
+		w.Must(err)
 
 		b.Key = "k"
 		given := b.hold(4)
@@ -40,16 +40,16 @@ func TestOneTurnBuysNoMoreSeatsThanOneBookingMayHave(t *testing.T) {
 		}
 		b.Key = ""
 		_, err = w.any().Sales.Transfer(w.Context(), b.Caller, given.ID, names.MemberRef("b@example.com"))
-		w.must(err)
+		w.Must(err)
 		last := b.hold(1)
 
-		w.servers = []*testapp.App{testapp.Open(w.T, w.db, w.clock, app.Config{})}
+		w.servers = []*testapp.App{w.AnotherWith(app.Config{})}
 		_, err = b.ask(2)
-		w.refused(err, fault.TooManySeats)
+		w.Refused(err, fault.TooManySeats)
 		_, err = w.any().Sales.Change(w.Context(), b.Caller, last.ID, &booking.Request{Count: 3})
-		w.refused(err, fault.TooManySeats)
+		w.Refused(err, fault.TooManySeats)
 		_, err = w.any().Sales.Change(w.Context(), b.Caller, last.ID, &booking.Request{Count: 2})
-		w.must(err)
+		w.Must(err)
 
 		w.after(10 * time.Minute)
 		b.join().is(booking.PlaceAdmitted).hold(4)
@@ -62,8 +62,8 @@ func TestOneAddressDrawsOnlySoManyPlaces(t *testing.T) {
 		w.atOnce(script[:100])
 		wantRefused := func() {
 			w.Helper()
-			_, err := w.any().WaitingRoom.Join(w.Context(), script[100].Caller, w.show)
-			w.refused(err, fault.RateLimited)
+			_, err := w.any().WaitingRoom.Join(w.Context(), script[100].Caller, w.Evening)
+			w.Refused(err, fault.RateLimited)
 			if refusal, _ := errors.AsType[*fault.Error](err); refusal.RetryAfter != 0 {
 				w.Errorf("nobody can know that there is room in %v", refusal.RetryAfter)
 			}
@@ -100,12 +100,12 @@ func TestNobodyQueuesForSeatsThatAreReservedForTheCounter(t *testing.T) {
 		w.sellAllButAPair()
 		buyers := w.line("b", 2)
 		hold, err := w.any().Sales.Change(w.Context(), buyers[0].Caller, buyers[0].hold(2).ID, &booking.Request{Email: new("a@example.com")})
-		w.must(err)
+		w.Must(err)
 		_, err = w.any().Payments.Start(w.Context(), buyers[0].Caller, hold.ID, booking.Checkout{})
-		w.must(err)
+		w.Must(err)
 		w.after(time.Second)
 		buyers[1].poll().is(booking.PlaceSoldOut)
-		_, err = w.any().Sales.Join(w.Context(), buyers[1].Caller, w.show, booking.Wish{Count: 2, Contact: booking.Contact{Email: "b@example.com"}})
-		w.must(err)
+		_, err = w.any().Sales.Join(w.Context(), buyers[1].Caller, w.Evening, booking.Wish{Count: 2, Contact: booking.Contact{Email: "b@example.com"}})
+		w.Must(err)
 	})
 }

@@ -15,16 +15,16 @@ import (
 
 func (w *world) turn(to catalog.RoomSwitch) {
 	w.Helper()
-	_, err := w.any().WaitingRoom.Switch(w.Context(), access.Program(), w.show, to)
-	w.must(err)
+	_, err := w.any().WaitingRoom.Switch(w.Context(), access.Program(), w.Evening, to)
+	w.Must(err)
 }
 
 func (w *world) wantRoom(position catalog.RoomSwitch, open bool) {
 	w.Helper()
-	room, err := w.any().WaitingRoom.Status(w.Context(), access.Program(), w.show)
-	w.must(err)
-	listing, err := w.any().Listing(w.Context(), w.show)
-	w.must(err)
+	room, err := w.any().WaitingRoom.Status(w.Context(), access.Program(), w.Evening)
+	w.Must(err)
+	listing, err := w.any().Listing(w.Context(), w.Evening)
+	w.Must(err)
 	if room.Switch != position || room.Open != open || listing.WaitingRoom != open {
 		w.Fatalf("got %+v, listed as %v; want %s and %v", room, listing.WaitingRoom, position, open)
 	}
@@ -64,11 +64,11 @@ func TestAHoldFromBeforeTheRoomCanMoveButNotGrow(t *testing.T) {
 		w.turn(catalog.RoomOn)
 		more, moved := &booking.Request{Seats: []string{"A3", "A4", "A5"}}, &booking.Request{Seats: []string{"A1", "A2"}}
 		_, err := w.any().Sales.Change(w.Context(), b.Caller, hold.ID, more)
-		w.refused(err, fault.QueueRequired)
+		w.Refused(err, fault.QueueRequired)
 		_, err = w.any().Sales.Change(w.Context(), b.Caller, hold.ID, moved)
-		w.must(err)
+		w.Must(err)
 		_, err = w.any().Sales.Change(w.Context(), b.join().Caller, hold.ID, more)
-		w.must(err)
+		w.Must(err)
 	})
 }
 
@@ -78,13 +78,13 @@ func TestARushOpensTheRoomAndItClosesOnceDrained(t *testing.T) {
 		taken := &booking.Request{Seats: w.holdPair().Seats}
 		attempt := func(buyers int, name func(int) string) {
 			for i := range buyers {
-				_, err := w.any().Sales.Hold(w.Context(), w.buyer(name(i)).Caller, w.show, taken)
-				w.refused(err, fault.SeatsTaken)
+				_, err := w.any().Sales.Hold(w.Context(), w.buyer(name(i)).Caller, w.Evening, taken)
+				w.Refused(err, fault.SeatsTaken)
 			}
 		}
 		attempt(20, func(int) string { return "impatient" })
 		for range 3 {
-			attempt(3, func(i int) string { return w.clock.Now().String() + strconv.Itoa(i) })
+			attempt(3, func(i int) string { return w.Clock.Now().String() + strconv.Itoa(i) })
 			w.after(10 * time.Second)
 		}
 		w.wantRoom(catalog.RoomAuto, false)

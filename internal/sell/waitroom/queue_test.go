@@ -37,10 +37,10 @@ func TestEarlyArrivalsAreShuffledOnceAndLaterOnesFollowInOrder(t *testing.T) {
 			w.Errorf("before the opening: %+v", p)
 		}
 		_, err := early[0].ask(1)
-		w.refused(err, fault.NotOnSale)
+		w.Refused(err, fault.NotOnSale)
 
 		// No tick comes between the opening and these, and they must not be taken for early.
-		w.clock.Advance(untilNoon)
+		w.Clock.Advance(untilNoon)
 		late := w.line("late", 4)
 		drawn := turns(early)
 		w.wantEachTurnOnce(drawn)
@@ -49,7 +49,7 @@ func TestEarlyArrivalsAreShuffledOnceAndLaterOnesFollowInOrder(t *testing.T) {
 		}
 		w.wantAdmitted(append(early, late...), 11)
 
-		w.servers = []*testapp.App{testapp.Open(w.T, w.db, w.clock, app.Config{})}
+		w.servers = []*testapp.App{w.AnotherWith(app.Config{})}
 		if again := turns(early); !slices.Equal(again, drawn) {
 			w.Errorf("after a restart the turns are %v, and they were %v", again, drawn)
 		}
@@ -78,11 +78,11 @@ func TestAPlaceAndAPassServeOneBuyerAtOneShowForTenMinutes(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
 		owner := w.buyer("owner").join().is(booking.PlaceAdmitted)
 		other, elsewhere, altered := w.buyer("other"), w.buyer("owner"), w.buyer("owner")
-		other.Pass, elsewhere.Pass, elsewhere.show, altered.Pass = owner.Pass, owner.Pass, w.matinee, "9"+owner.Pass
+		other.Pass, elsewhere.Pass, elsewhere.show, altered.Pass = owner.Pass, owner.Pass, w.Matinee, "9"+owner.Pass
 		for _, b := range []*buyer{other, elsewhere} {
 			b.isTurnedAway()
 			_, _, err := w.any().WaitingRoom.Poll(w.Context(), b.Buyer, b.show, owner.place.Token)
-			w.refused(err, fault.NotFound)
+			w.Refused(err, fault.NotFound)
 		}
 		altered.isTurnedAway()
 
@@ -111,23 +111,23 @@ func TestWhenNothingIsLeftEverybodyIsToldAndMayJoinTheWaitlist(t *testing.T) {
 			w.Errorf("while a hold may lapse: %+v", p)
 		}
 		wish := booking.Wish{Count: 2, Contact: booking.Contact{Email: "b@example.com"}}
-		_, err := w.any().Sales.Join(w.Context(), buyers[2].Caller, w.show, wish)
-		w.refused(err, fault.QueueRequired)
+		_, err := w.any().Sales.Join(w.Context(), buyers[2].Caller, w.Evening, wish)
+		w.Refused(err, fault.QueueRequired)
 
-		w.pay(last)
+		w.any().Confirm(last)
 		w.after(0)
 		for _, b := range buyers {
 			b.poll().is(booking.PlaceSoldOut)
 		}
 		w.buyer("newcomer").join().is(booking.PlaceSoldOut)
-		_, err = w.any().Sales.Join(w.Context(), buyers[2].Caller, w.show, wish)
-		w.must(err)
-		_, err = w.any().Sales.Hold(w.Context(), buyers[1].Caller, w.show, &booking.Request{Count: 2, Wheelchairs: 1})
-		w.must(err)
+		_, err = w.any().Sales.Join(w.Context(), buyers[2].Caller, w.Evening, wish)
+		w.Must(err)
+		_, err = w.any().Sales.Hold(w.Context(), buyers[1].Caller, w.Evening, &booking.Request{Count: 2, Wheelchairs: 1})
+		w.Must(err)
 
 		// Seats that go to the waitlist raise no hope in the queue.
 		_, err = w.any().Sales.Cancel(w.Context(), access.Program(), last.ID, booking.Cancellation{})
-		w.must(err)
+		w.Must(err)
 		w.after(time.Minute)
 		buyers[0].poll().is(booking.PlaceSoldOut)
 
@@ -140,8 +140,8 @@ func TestWhenNothingIsLeftEverybodyIsToldAndMayJoinTheWaitlist(t *testing.T) {
 func TestACancelledShowClosesItsQueue(t *testing.T) {
 	onBoth(t, queuedAtNoon, app.Config{}, func(w *world) {
 		b := w.buyer("b").join()
-		_, err := w.any().Sales.CancelShow(w.Context(), access.Program(), w.show)
-		w.must(err)
+		_, err := w.any().Sales.CancelShow(w.Context(), access.Program(), w.Evening)
+		w.Must(err)
 		w.after(0)
 		b.poll().is(booking.PlaceClosed)
 	})
@@ -193,8 +193,8 @@ func TestThoseStillWaitingAreInTheNewDrawOfASaleThatIsPutOff(t *testing.T) {
 
 func TestPollsAndAnIdleServerTouchNoDatabase(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
-		st, db := testengine.Open(w.T, w.db)
-		w.servers = []*testapp.App{testapp.On(w.T, st, w.clock, app.Config{})}
+		st, db := testengine.Open(w.TB, w.Location)
+		w.servers = []*testapp.App{testapp.On(w.TB, st, w.Clock, app.Config{})}
 		buyers := w.line("b", 15)
 		db.Tap(func(call testengine.Call, proceed func() error) error {
 			w.Errorf("the database got a %s", call.Kind)
@@ -211,9 +211,9 @@ func TestOldQueuesAreForgotten(t *testing.T) {
 	onBoth(t, queuedNow, app.Config{}, func(w *world) {
 		w.line("b", 2)
 		for _, want := range []int{2, 0} {
-			w.clock.Advance(3 * 24 * time.Hour)
-			w.must(w.any().WaitingRoom.Prune(w.Context()))
-			if room, err := w.any().WaitingRoom.Status(w.Context(), access.Program(), w.show); err != nil || room.Joined != want {
+			w.Clock.Advance(3 * 24 * time.Hour)
+			w.Must(w.any().WaitingRoom.Prune(w.Context()))
+			if room, err := w.any().WaitingRoom.Status(w.Context(), access.Program(), w.Evening); err != nil || room.Joined != want {
 				w.Errorf("got %+v, %v; want %d joined", room, err, want)
 			}
 		}

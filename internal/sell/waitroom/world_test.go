@@ -1,7 +1,6 @@
 package waitroom_test
 
 import (
-	"errors"
 	"strconv"
 	"sync"
 	"testing"
@@ -27,11 +26,8 @@ const (
 // world is two servers on one database, and a show with 22 ordinary seats, a wheelchair space and its companion.
 // The free seats thus call for 11 buyers.
 type world struct {
-	*testing.T
-	db            string
-	clock         *testapp.Clock
-	servers       []*testapp.App
-	show, matinee catalog.ID
+	*testapp.App
+	servers []*testapp.App
 	// requests sends each request to another server than the last.
 	requests int
 }
@@ -39,9 +35,8 @@ type world struct {
 func onBoth(t *testing.T, movie string, c app.Config, test func(*world)) {
 	t.Helper()
 	testdb.Each(t, func(t *testing.T, db string) {
-		w := &world{T: t, db: db, clock: &testapp.Clock{}}
-		w.servers = []*testapp.App{testapp.Open(t, db, w.clock, c), testapp.Open(t, db, w.clock, c)}
-		w.show, w.matinee = w.servers[0].Regal("")
+		a := testapp.Setup{Config: c}.Open(t, db)
+		w := &world{App: a, servers: []*testapp.App{a, a.Another()}}
 		w.release(movie)
 		test(w)
 		w.servers[0].Audit()
@@ -57,26 +52,12 @@ func (w *world) any() *testapp.App {
 	return w.servers[w.requests%len(w.servers)]
 }
 
-func (w *world) must(err error) {
-	w.Helper()
-	if err != nil {
-		w.Fatal(err)
-	}
-}
-
-func (w *world) refused(err error, want fault.Code) {
-	w.Helper()
-	if !errors.Is(err, want) {
-		w.Errorf("got %v, want %s", err, want)
-	}
-}
-
 // after moves the clock, and lets each server tick.
 func (w *world) after(d time.Duration) {
 	w.Helper()
-	w.clock.Advance(d)
+	w.Clock.Advance(d)
 	for _, s := range w.servers {
-		w.must(s.WaitingRoom.Tick(w.Context()))
+		w.Must(s.WaitingRoom.Tick(w.Context()))
 	}
 }
 
@@ -89,7 +70,7 @@ type buyer struct {
 }
 
 func (w *world) buyer(name string) *buyer {
-	return &buyer{w: w, show: w.show, Caller: access.Public(name).For(names.GuestRef(name))}
+	return &buyer{w: w, show: w.Evening, Caller: access.Public(name).For(names.GuestRef(name))}
 }
 
 // line has so many buyers join one after another.
@@ -128,7 +109,7 @@ func (b *buyer) poll() *buyer {
 
 func (b *buyer) hear(place booking.Place, err error) *buyer {
 	b.w.Helper()
-	b.w.must(err)
+	b.w.Must(err)
 	if b.place = place; place.Pass != "" {
 		b.Pass = place.Pass
 	}
@@ -150,44 +131,34 @@ func (b *buyer) ask(count int) (*booking.Booking, error) {
 func (b *buyer) hold(count int) *booking.Booking {
 	b.w.Helper()
 	hold, err := b.ask(count)
-	b.w.must(err)
+	b.w.Must(err)
 	return hold
 }
 
 func (b *buyer) isTurnedAway() {
 	b.w.Helper()
 	_, err := b.ask(1)
-	b.w.refused(err, fault.QueueRequired)
-}
-
-func (w *world) pay(b *booking.Booking) {
-	w.Helper()
-	_, err := w.any().Sales.Confirm(w.Context(), access.Program(), b.ID, booking.Report{ID: b.ID.String(), Status: "success", Amount: b.Total})
-	w.must(err)
+	b.w.Refused(err, fault.QueueRequired)
 }
 
 // sellAllButAPair has staff sell 20 of the 22 ordinary seats.
 func (w *world) sellAllButAPair() {
 	w.Helper()
 	for range 10 {
-		w.pay(w.holdPair())
+		w.any().Confirm(w.holdPair())
 	}
 }
 
 // holdPair takes the first two ordinary seats that are free.
 func (w *world) holdPair() *booking.Booking {
 	w.Helper()
-	snapshot, err := w.any().Sales.Seats(w.Context(), w.show)
-	w.must(err)
 	var free []string
-	for _, seat := range snapshot.Map().Seats {
+	for _, seat := range w.any().SeatMap(w.Evening).Seats {
 		if seat.Status == booking.Available && seat.Kind == catalog.Standard {
 			free = append(free, seat.ID)
 		}
 	}
-	b, err := w.any().Sales.Hold(w.Context(), access.Program(), w.show, &booking.Request{Seats: free[:2]})
-	w.must(err)
-	return b
+	return w.any().HoldAt(w.Evening, booking.Request{Seats: free[:2]})
 }
 
 // wantAdmitted polls for each buyer, and checks that just the first turns have passes.

@@ -21,14 +21,14 @@ import (
 
 	"github.com/usher-cinema/usher/internal/store/postgres"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
 )
 
 // doorman turns every client away, and says how it came. Without a certificate it has no TLS.
 func doorman(t *testing.T, certificate *tls.Config) (address string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	testkit.Must(t, err)
 	t.Cleanup(func() { listener.Close() })
 	greet := func(conn net.Conn) {
 		defer conn.Close()
@@ -62,7 +62,7 @@ func TestAServerOnAnotherMachineIsVerifiedUnlessAModeIsChosen(t *testing.T) {
 	web := httptest.NewTLSServer(nil) // for its certificate, which names example.com
 	web.Close()
 	authority := filepath.Join(t.TempDir(), "authority.pem")
-	must(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}), 0o600))
+	testkit.Must(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}), 0o600))
 	plain, secure := doorman(t, nil), doorman(t, web.TLS)
 	const wayOut = "sslrootcert=FILE"
 	for _, c := range []struct{ url, variable, server, want string }{
@@ -97,40 +97,40 @@ func TestACommitThatWaitsForAStandbyStaysUnseenWhenItsCallerGivesUpAndAfterClose
 	t.Parallel()
 	ctx, url := t.Context(), ownServer(t, "-c", "synchronous_standby_names=absent")
 	watcher, err := pgx.Connect(ctx, url+"&synchronous_commit=local")
-	must(t, err)
+	testkit.Must(t, err)
 	defer watcher.Close(ctx)
 	_, err = watcher.Exec(ctx, "CREATE TABLE sales (id BIGINT PRIMARY KEY)")
-	must(t, err)
+	testkit.Must(t, err)
 	count := func(from string) (n int) {
-		must(t, watcher.QueryRow(ctx, "SELECT count(*) FROM "+from).Scan(&n))
+		testkit.Must(t, watcher.QueryRow(ctx, "SELECT count(*) FROM "+from).Scan(&n))
 		return n
 	}
 	const waiting = "pg_stat_activity WHERE wait_event = 'SyncRep'"
 
 	db, err := postgres.Open(ctx, url+"&pool_max_conns=1")
-	must(t, err)
+	testkit.Must(t, err)
 	tx, err := db.Begin(ctx, sqldb.Write)
-	must(t, err)
+	testkit.Must(t, err)
 	sale := sqldb.Insert("sales", "id").Rows()
 	sale.Add(int64(1))
 	patience, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	outcome := make(chan error)
 	go func() { outcome <- tx.Commit(patience, sale) }()
-	testredis.Eventually(t, "the commit waited for the standby", func() bool { return count(waiting) == 1 })
+	testkit.Eventually(t, "the commit waited for the standby", func() bool { return count(waiting) == 1 })
 	giveUp()
 	if err := <-outcome; !errors.Is(err, sqldb.ErrUnknownCommit) {
 		t.Errorf("got %v", err)
 	}
 	bounded, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	must(t, sqldb.Transact(bounded, db, sqldb.Snapshot, func(tx sqldb.Tx) error { // although the commit has the only connection for writing
+	testkit.Must(t, sqldb.Transact(bounded, db, sqldb.Snapshot, func(tx sqldb.Tx) error { // although the commit has the only connection for writing
 		_, err := sqldb.Exists(bounded, tx, "SELECT id FROM sales")
 		return err
 	}))
 	// Close waits for pgx to finish with each connection, and so for any request to cancel.
 	began := time.Now()
-	must(t, db.Close())
+	testkit.Must(t, db.Close())
 	if took, waits, seen := time.Since(began), count(waiting), count("sales"); took > 5*time.Second || waits != 1 || seen != 0 {
 		t.Errorf("closing took %s, and then %d commits waited and %d sales could be seen", took, waits, seen)
 	}
@@ -152,7 +152,7 @@ func (c *severable) Write(data []byte) (int, error) {
 func TestADeadIdleConnectionIsReplacedLongBeforeItsCallerGivesUp(t *testing.T) {
 	t.Parallel()
 	var latest atomic.Pointer[severable]
-	db, err := postgres.OpenWith(t.Context(), testdb.Postgres(t), func(config *pgxpool.Config) {
+	db, err := postgres.OpenWith(t.Context(), testdb.EmptyPostgres(t), func(config *pgxpool.Config) {
 		config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return true } // as if each had idled
 		config.ConnConfig.DialFunc = func(_ context.Context, network, address string) (net.Conn, error) {
 			conn, err := net.Dial(network, address)
@@ -161,15 +161,15 @@ func TestADeadIdleConnectionIsReplacedLongBeforeItsCallerGivesUp(t *testing.T) {
 			return wrapped, err
 		}
 	})
-	must(t, err)
+	testkit.Must(t, err)
 	defer db.Close()
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 	defer cancel()
 	_, err = sqldb.Get(ctx, db, []any{new(int64)}, "SELECT 1")
-	must(t, err)
+	testkit.Must(t, err)
 	dead := latest.Load()
 	dead.severed.Store(true)
 	defer dead.Close()
 	_, err = sqldb.Get(ctx, db, []any{new(int64)}, "SELECT 1")
-	must(t, err)
+	testkit.Must(t, err)
 }

@@ -20,22 +20,16 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store/postgres"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // pgBouncer returns the URL of a pooler before an empty schema. It has far fewer sessions than Usher has connections, and rotates them.
 func pgBouncer(t *testing.T, settings, eachSession string) string {
 	program := testdb.Need(t, "USHER_TEST_PGBOUNCER", "PgBouncer")
-	server, err := pgx.ParseConfig(testdb.Postgres(t))
-	must(t, err)
+	server, err := pgx.ParseConfig(testdb.EmptyPostgres(t))
+	testkit.Must(t, err)
 	folder := testprogram.NewFolder(t)
 	folder.Write("users", fmt.Sprintf("%q %q\n", server.User, server.Password))
 	folder.Write("pgbouncer.ini", fmt.Sprintf(`[databases]
@@ -62,12 +56,12 @@ func TestServersSellEachSeatOnceThroughPgBouncer(t *testing.T) {
 		all.Go(func() { servers[i], errs[i] = usher.Open(ctx, location, usher.Options{}) })
 	}
 	all.Wait()
-	must(t, errors.Join(errs...))
+	testkit.Must(t, errors.Join(errs...))
 	for _, u := range servers {
 		defer u.Close()
 	}
 	report, err := servers[0].Import(ctx, usher.ImportOptions{}, "../../../testdata/regal.toml", "../../../testdata/week.csv")
-	must(t, err)
+	testkit.Must(t, err)
 
 	const seats = 8
 	var sold atomic.Int64
@@ -98,16 +92,16 @@ func TestServersSellEachSeatOnceThroughPgBouncer(t *testing.T) {
 func TestTimeoutsHoldThroughPgBouncerAndStayOutOfItsSessions(t *testing.T) {
 	t.Parallel()
 	db, err := postgres.Open(t.Context(), pgBouncer(t, "default_pool_size = 1", "")+"&application_name=usher")
-	must(t, err)
+	testkit.Must(t, err)
 	defer db.Close()
 	timeouts := func(r sqldb.Reader) (both string) {
 		_, err := sqldb.Get(t.Context(), r, []any{&both},
 			"SELECT current_setting('lock_timeout') || ' ' || current_setting('idle_in_transaction_session_timeout')")
-		must(t, err)
+		testkit.Must(t, err)
 		return both
 	}
 	before := timeouts(db)
-	must(t, sqldb.Transact(t.Context(), db, sqldb.Write, func(tx sqldb.Tx) error {
+	testkit.Must(t, sqldb.Transact(t.Context(), db, sqldb.Write, func(tx sqldb.Tx) error {
 		if got := timeouts(tx); got != "5s 4s" {
 			t.Errorf("a write has the timeouts %s", got)
 		}
@@ -138,8 +132,8 @@ func TestAPoolerThatWouldBreakSalesIsRefusedByTheSettingAtFault(t *testing.T) {
 
 func TestADirectConnectionKeepsItsPreparedStatements(t *testing.T) {
 	t.Parallel()
-	db, err := postgres.Open(t.Context(), testdb.Postgres(t))
-	must(t, err)
+	db, err := postgres.Open(t.Context(), testdb.EmptyPostgres(t))
+	testkit.Must(t, err)
 	defer db.Close()
 	var prepared int64
 	_, err = sqldb.Get(t.Context(), db, []any{&prepared}, "SELECT count(*) FROM pg_prepared_statements")
@@ -160,17 +154,17 @@ func TestADatabaseThatIsNotInUTF8IsOnlyRead(t *testing.T) {
 	t.Parallel()
 	server := ownServer(t)
 	conn, err := pgconn.Connect(t.Context(), server)
-	must(t, err)
+	testkit.Must(t, err)
 	defer conn.Close(t.Context())
 	for _, encoding := range []string{"SQL_ASCII", "LATIN1"} {
-		must(t, conn.Exec(t.Context(), `CREATE DATABASE "`+encoding+`" TEMPLATE template0 ENCODING `+encoding).Close())
+		testkit.Must(t, conn.Exec(t.Context(), `CREATE DATABASE "`+encoding+`" TEMPLATE template0 ENCODING `+encoding).Close())
 		location := strings.Replace(server, "/postgres?", "/"+encoding+"?", 1)
 		if _, err := postgres.Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), "encoding is "+encoding) {
 			t.Errorf("want a refusal that names %s, got %v", encoding, err)
 		}
 		db, err := postgres.OpenToRead(t.Context(), location)
-		must(t, err)
-		must(t, db.Close())
+		testkit.Must(t, err)
+		testkit.Must(t, db.Close())
 	}
 }
 
@@ -188,7 +182,7 @@ func refusesServer(t *testing.T, want string, settings ...string) {
 // ownServer returns the URL of a PostgreSQL that no other test uses.
 func ownServer(t *testing.T, settings ...string) string {
 	initdb, err := filepath.EvalSymlinks(testdb.Need(t, "USHER_TEST_INITDB", "PostgreSQL's programs"))
-	must(t, err)
+	testkit.Must(t, err)
 	folder := testprogram.NewFolder(t)
 	if output, err := folder.Command(initdb, "--pgdata=data", "--username=usher", "--auth=trust", "--encoding=UTF8", "--no-sync").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)

@@ -2,7 +2,6 @@ package fakepay_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 )
 
@@ -37,13 +37,6 @@ func call(fake *fakepay.Fake, method, path, body string) (e entity, w *httptest.
 func newLink(fake *fakepay.Fake, attempt string) (url string) {
 	link, _ := call(fake, http.MethodPost, "/v1/payment_links", fmt.Sprintf(`{"amount": 1000, "reference_id": %q}`, attempt))
 	return link.URL
-}
-
-func must(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestOnlyALostReplyHasAnEffect(t *testing.T) {
@@ -74,7 +67,7 @@ func TestAForgottenKeyRefundsAgain(t *testing.T) {
 	now := time.Now()
 	fake := fakepay.NewRazorpay(fakepay.Config{Now: func() time.Time { return now }})
 	url := newLink(fake, "a1")
-	must(t, fake.Pay(url))
+	testkit.Must(t, fake.Pay(url))
 	link, _ := call(fake, http.MethodGet, strings.Replace(url, "/pay/", "/v1/payment_links/", 1), "")
 	for _, step := range []struct {
 		wait     time.Duration
@@ -121,7 +114,7 @@ func TestWebhookFaults(t *testing.T) {
 			fake := fakepay.NewRazorpay(fakepay.Config{})
 			fake.SetWebhookURL(receiver.URL)
 			fake.SetFaults(c.faults)
-			must(t, fake.Pay(newLink(fake, "a1")))
+			testkit.Must(t, fake.Pay(newLink(fake, "a1")))
 			stats := fake.Flush()
 			mu.Lock()
 			defer mu.Unlock()
@@ -137,7 +130,7 @@ func TestTheBooksAddUpOverTenThousandPayments(t *testing.T) {
 	fake := fakepay.NewRazorpay(fakepay.Config{})
 	for i := range n {
 		url := newLink(fake, fmt.Sprint("a", i))
-		must(t, fake.Pay(url), fake.DashboardRefund(url, 100), fake.DashboardRefund(url, 300), fake.FailRefund(url), fake.Dispute(url))
+		testkit.Must(t, fake.Pay(url), fake.DashboardRefund(url, 100), fake.DashboardRefund(url, 300), fake.FailRefund(url), fake.Dispute(url))
 	}
 	if got, want := fake.Totals(), (fakepay.Books{Received: n * 1000, Refunded: n * 100, Disputed: n * 900, Pages: n}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -22,7 +22,7 @@ const patience = 90 * time.Second
 type Chromium struct{ ctx context.Context }
 
 // Start runs Chromium until the test ends.
-func Start(t *testing.T) Chromium {
+func Start(t testing.TB) Chromium {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testdb.Need(t, "USHER_TEST_CHROMIUM", "Chromium")), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
@@ -38,12 +38,12 @@ func Start(t *testing.T) Chromium {
 
 // Tab is a window with cookies of its own. An uncaught exception or a breach of the content security policy fails its test.
 type Tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
 // Open opens an address in a new tab, after any steps that set the tab up.
-func (c Chromium) Open(t *testing.T, address string, setUp ...chromedp.Action[chromedp.Void]) Tab {
+func (c Chromium) Open(t testing.TB, address string, setUp ...chromedp.Action[chromedp.Void]) Tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(c.ctx, chromedp.WithNewBrowserContext())
 	if err := chromedp.Do(ctx); err != nil {

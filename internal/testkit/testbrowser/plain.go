@@ -17,15 +17,15 @@ import (
 
 // Plain is a browser that has cookies, links and forms, and nothing else.
 type Plain struct {
-	t      *testing.T
+	t      testing.TB
 	client *http.Client
 }
 
 // NewPlain returns a browser with no cookies.
-func NewPlain(t *testing.T) Plain { return NewPlainVia(t, http.DefaultTransport) }
+func NewPlain(t testing.TB) Plain { return NewPlainVia(t, http.DefaultTransport) }
 
 // NewPlainVia is NewPlain with a transport of the test's own.
-func NewPlainVia(t *testing.T, transport http.RoundTripper) Plain {
+func NewPlainVia(t testing.TB, transport http.RoundTripper) Plain {
 	jar, _ := cookiejar.New(nil) // it cannot fail without options
 	return Plain{t, &http.Client{Jar: jar, Transport: transport}}
 }

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/usher-cinema/usher/internal/testkit/testredis"
+	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 // Folder is where programs run. Its path is short enough for a Unix socket.
@@ -30,22 +30,22 @@ func NewFolder(t testing.TB) *Folder {
 	f := &Folder{t: t}
 	var err error
 	f.Path, err = os.MkdirTemp("", "usher")
-	f.must(err)
+	testkit.Must(f.t, err)
 	t.Cleanup(func() { os.RemoveAll(f.Path) })
 	if os.Geteuid() == 0 {
 		nobody, err := user.Lookup("nobody")
-		f.must(err)
+		testkit.Must(f.t, err)
 		uid, _ := strconv.Atoi(nobody.Uid) // both are numbers on Unix
 		gid, _ := strconv.Atoi(nobody.Gid)
 		f.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-		f.must(os.Chown(f.Path, uid, gid))
+		testkit.Must(f.t, os.Chown(f.Path, uid, gid))
 	}
 	return f
 }
 
 // Write adds a file.
 func (f *Folder) Write(name, content string) {
-	f.must(os.WriteFile(filepath.Join(f.Path, name), []byte(content), 0o644))
+	testkit.Must(f.t, os.WriteFile(filepath.Join(f.Path, name), []byte(content), 0o644))
 }
 
 // Command is a program that is to run in the folder.
@@ -106,16 +106,9 @@ func (s *Server) Log() string {
 func (s *Server) Await(pattern string) (groups []string) {
 	s.t.Helper()
 	wanted := regexp.MustCompile(pattern)
-	testredis.Eventually(s.t, "the log had "+pattern, func() bool {
+	testkit.Eventually(s.t, "the log had "+pattern, func() bool {
 		groups = wanted.FindStringSubmatch(s.Log())
 		return groups != nil
 	})
 	return groups[1:]
-}
-
-func (f *Folder) must(err error) {
-	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
 }

@@ -147,7 +147,7 @@ func TestEachCredentialReachesItsRoutesAndNoOthers(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
 		expired := s.guest()
-		s.clock.Advance(customers.SessionLifetime)
+		s.Clock.Advance(customers.SessionLifetime)
 		strangers := []client{
 			s.public, expired, s.bearer(""), s.bearer(keys.Prefix + "wrong"), s.bearer(customers.Prefix + "wrong.wrong"), s.public.buyer("patron"),
 			s.public.with("Authorization", strings.Replace(s.staff.header.Get("Authorization"), "Bearer", "Basic", 1)),

@@ -104,7 +104,7 @@ func TestCheckingPaymentsCannotHammerTheProvider(t *testing.T) {
 		buyer.post(booking+"/payments", "").is(201)
 	}
 	check(bookings[7:], 1)
-	s.clock.Advance(time.Second)
+	s.Clock.Advance(time.Second)
 	check(bookings, 5)
 }
 

@@ -19,7 +19,7 @@ import (
 // viewer is a connection with no buffer: the server's writes block until the test reads them.
 type viewer struct {
 	*httptest.ResponseRecorder
-	t        *testing.T
+	t        testing.TB
 	ctx      context.Context
 	writes   chan string
 	ended    chan struct{}
@@ -29,14 +29,14 @@ type viewer struct {
 }
 
 func (s *site) watch(show, lastEventID string) *viewer {
-	v := &viewer{ResponseRecorder: httptest.NewRecorder(), t: s.t, ctx: s.t.Context(), writes: make(chan string), ended: make(chan struct{})}
+	v := &viewer{ResponseRecorder: httptest.NewRecorder(), t: s.TB, ctx: s.Context(), writes: make(chan string), ended: make(chan struct{})}
 	request := httptest.NewRequestWithContext(v.ctx, "GET", show+"/events", nil)
 	request.Header.Set("Last-Event-ID", lastEventID)
 	go func() {
 		defer close(v.ended)
 		s.mux.ServeHTTP(v, request)
 	}()
-	s.t.Cleanup(func() { <-v.ended })
+	s.Cleanup(func() { <-v.ended })
 	return v
 }
 
@@ -108,7 +108,7 @@ func TestAViewerSeesWhatAnyServerChanges(t *testing.T) {
 		s.staff.hold(s.matinee, "C5")
 		s.staff.hold(s.evening, "B1 B2")
 		v.want("change B1:held B2:held")
-		s.clock.Advance(5 * time.Minute)
+		s.Clock.Advance(5 * time.Minute)
 		v.want("change B1:available B2:available")
 	})
 }

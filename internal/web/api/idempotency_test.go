@@ -104,10 +104,10 @@ func TestAKeyIsKeptForSevenDays(t *testing.T) {
 		show := "/v1/shows/" + caller.post("/v1/imports", importBody(london, "2031-06-01 20:00")).is(200).at("show_ids.0")
 		booking := caller.hold(show, "A1")
 
-		s.clock.Advance(7*24*time.Hour - time.Second)
+		s.Clock.Advance(7*24*time.Hour - time.Second)
 		caller.post(show+"/bookings", seatsBody("A1")).is(201).has("id", path.Base(booking)).has("status", "expired")
 		caller.do("PATCH", "/v1/brand", `{"name": "Rio"}`).refused(422, "idempotency-mismatch")
-		s.clock.Advance(2 * time.Second)
+		s.Clock.Advance(2 * time.Second)
 		caller.post(show+"/bookings", seatsBody("A2")).is(201).has("status", "pending")
 		caller.do("PATCH", "/v1/brand", `{"name": "Rio"}`).is(200)
 	})

@@ -44,7 +44,7 @@ func (s *site) state() (state string) {
 func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
-		s.clock.Advance(3*24*time.Hour + 3*time.Hour) // half an hour into the matinee
+		s.Clock.Advance(3*24*time.Hour + 3*time.Hour) // half an hour into the matinee
 		hold, booking := s.evening+"/bookings", s.staff.hold(s.evening, "B1")
 		before := s.state()
 

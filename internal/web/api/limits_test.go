@@ -35,7 +35,7 @@ var testProxy = []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}
 
 // member signs in, from another network, at a limited site.
 func (s *site) member(address string) client {
-	s.t.Helper()
+	s.Helper()
 	s.public.elsewhere().post("/v1/sessions", fmt.Sprintf(`{"email": %q}`, address)).is(202)
 	s.Work()
 	code := s.Customers.Mailer().(*codeMailer).code
@@ -83,7 +83,7 @@ func TestRequestsAreLimitedByAddressUnlessTheyHaveAKey(t *testing.T) {
 	}
 	s.public.post("/v1/providers/none/webhook", "").is(404)
 
-	s.clock.Advance(20 * time.Minute)
+	s.Clock.Advance(20 * time.Minute)
 	guest.get("/v1/bookings").is(200)
 }
 

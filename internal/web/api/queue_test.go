@@ -20,7 +20,7 @@ func TestABuyerQueuesOnOneServerAndBuysOnAnother(t *testing.T) {
 		}
 		place := s.evening + "/queue/" + buyer.post(s.evening+"/queue", "").is(200).has("status", "early").at("token")
 
-		s.clock.Advance(30 * time.Minute)
+		s.Clock.Advance(30 * time.Minute)
 		buyer.site = s.start(app.Config{})
 		buyer.post(s.evening+"/bookings", `{"count": 2}`).refused(409, "queue-required")
 		pass := buyer.get(place).is(200).has("status", "admitted").has("pass_expires_at", "2031-01-20T12:10:00+05:30").at("pass")
@@ -58,7 +58,7 @@ func TestAGuestsTokenIsRenewedForADrawThatComesAfterIt(t *testing.T) {
 	joined := s.guest().post(show+"/queue", "").is(200)
 	place, renewed := show+"/queue/"+joined.at("token"), s.bearer(joined.at("buyer_token"))
 	renewed.get(place).is(200).has("buyer_token", "")
-	s.clock.Advance(40 * 24 * time.Hour)
+	s.Clock.Advance(40 * 24 * time.Hour)
 	renewed.site = s.start(app.Config{})
 	renewed.get(place).is(200).has("status", "admitted")
 }

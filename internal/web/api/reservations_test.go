@@ -56,18 +56,18 @@ func (h *hall) from(network int) client {
 
 // take holds the best seats, with further members for the body.
 func (c client) take(show string, count int, members string) string {
-	c.site.t.Helper()
+	c.site.Helper()
 	return "/v1/bookings/" + c.post(show+"/bookings", fmt.Sprintf(`{"count": %d%s}`, count, members)).is(201).at("id")
 }
 
 func (c client) reserve(hold string) answer {
-	c.site.t.Helper()
+	c.site.Helper()
 	return c.post(hold+"/payments", `{"provider": "counter"}`)
 }
 
 // tryToReserve releases the hold if the reservation is refused.
 func (c client) tryToReserve(show string, count int, members string) (hold string, a answer) {
-	c.site.t.Helper()
+	c.site.Helper()
 	hold = c.take(show, count, members)
 	if a = c.reserve(hold); a.Code != 201 {
 		c.post(hold+"/cancel", "").is(200)
@@ -147,7 +147,7 @@ func TestAContactsReservationsAreCappedAcrossShowsUntilTheyEnd(t *testing.T) {
 		reserves(mailbox("patron"), 1, 409)
 		h.staff.post(paid+"/confirm", paymentBody("till", "success", "200000")).is(200)
 		reserves(mailbox("patron"), 10, 201)
-		h.clock.Advance(5 * 24 * time.Hour) // past the second show
+		h.Clock.Advance(5 * 24 * time.Hour) // past the second show
 		_, a = h.from(5).tryToReserve(h.shows[4], 10, mailbox("patron"))
 		a.is(201)
 		h.Audit()
@@ -188,7 +188,7 @@ func TestSeatsAndPagesThatArePaidForDoNotCountAgainstTheirNetwork(t *testing.T) 
 		if err := h.provider.Pay(buyer.post(hold+"/payments", `{"provider": "pretend"}`).is(201).at("url")); err != nil {
 			t.Fatal(err)
 		}
-		h.clock.Advance(3 * time.Second)
+		h.Clock.Advance(3 * time.Second)
 		h.Work()
 		buyer.get(hold).has("status", "confirmed")
 	}
@@ -202,12 +202,12 @@ func TestRetryAfterIsWhenTheSeatsCanBeHeld(t *testing.T) {
 	h := newHall(t, testdb.SQLite(t), 4, "", limit.Limits{})
 	for _, count := range []int{2, 8, 10} {
 		h.from(1).take(h.shows[0], count, "")
-		h.clock.Advance(time.Minute)
+		h.Clock.Advance(time.Minute)
 	}
 	refusal := h.from(1).post(h.shows[0]+"/bookings", `{"count": 3}`)
 	refusal.limited("180")
 	refusal.saying("try again in 3 minutes")
-	h.clock.Advance(3 * time.Minute)
+	h.Clock.Advance(3 * time.Minute)
 	h.from(1).take(h.shows[0], 3, "")
 
 	// A buyer's own reservations end days later.

@@ -49,7 +49,7 @@ func TestMoneyAfterTheDeadlineIsRefusedAndOwedBack(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
 		booking := s.staff.hold(s.evening, "A1")
-		s.clock.Advance(5 * time.Minute)
+		s.Clock.Advance(5 * time.Minute)
 		for range 2 {
 			s.staff.keyed("k").post(booking+"/confirm", paymentBody("p", "success", "20000")).refused(409, "hold-expired")
 		}
@@ -101,7 +101,7 @@ func TestListsComeInPagesThatMissAndRepeatNothing(t *testing.T) {
 		shows := strings.Fields(s.staff.post("/v1/imports", importBody(london, starts...)).is(200).at("show_ids.*"))
 		patron := s.staff.buyer("patron")
 		for _, show := range shows {
-			s.clock.Advance(time.Second)
+			s.Clock.Advance(time.Second)
 			bookings = append(bookings, path.Base(patron.hold("/v1/shows/"+show, "A1")))
 		}
 		newestFirst := slices.Clone(bookings)

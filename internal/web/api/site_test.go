@@ -21,10 +21,7 @@ import (
 // site is one server with the cinema Regal. Every answer that it gives is checked against the OpenAPI document.
 type site struct {
 	*testapp.App
-	t     *testing.T
-	db    string
-	clock *testapp.Clock
-	mux   *http.ServeMux
+	mux *http.ServeMux
 	// evening and matinee are the paths of the two shows.
 	evening, matinee string
 	// public has no credential, and staff a key with every right.
@@ -32,26 +29,27 @@ type site struct {
 }
 
 func newSite(t *testing.T, db, venueKeys string, c app.Config) *site {
-	s := site{t: t, db: db, clock: &testapp.Clock{}}.start(c)
-	evening, matinee := s.Regal(venueKeys)
-	s.evening, s.matinee = "/v1/shows/"+evening.String(), "/v1/shows/"+matinee.String()
+	s := site{}.serve(testapp.Setup{Settings: venueKeys, Config: c}.Open(t, db))
+	s.evening, s.matinee = "/v1/shows/"+s.Evening.String(), "/v1/shows/"+s.Matinee.String()
 	s.staff = s.key(keys.Scope{})
 	return s
 }
 
 // start returns a further server on the same database, with the same clients.
-func (s site) start(c app.Config) *site {
-	s.App, s.mux = testapp.Open(s.t, s.db, s.clock, c), http.NewServeMux()
+func (s *site) start(c app.Config) *site { return s.serve(s.AnotherWith(c)) }
+
+func (s site) serve(a *testapp.App) *site {
+	s.App, s.mux = a, http.NewServeMux()
 	api.Register(s.mux, s.App.App)
 	s.public.site, s.staff.site = &s, &s
 	return &s
 }
 
 func (s *site) key(scope keys.Scope) client {
-	s.t.Helper()
-	secret, err := s.Keys.Create(s.t.Context(), rand.Text(), scope)
+	s.Helper()
+	secret, err := s.Keys.Create(s.Context(), rand.Text(), scope)
 	if err != nil {
-		s.t.Fatal(err)
+		s.Fatal(err)
 	}
 	return s.bearer(secret)
 }
@@ -59,7 +57,7 @@ func (s *site) key(scope keys.Scope) client {
 func (s *site) bearer(secret string) client { return s.public.with("Authorization", "Bearer "+secret) }
 
 func (s *site) guest() client {
-	s.t.Helper()
+	s.Helper()
 	return s.bearer(s.public.post("/v1/sessions", "").is(201).at("token"))
 }
 
@@ -89,7 +87,7 @@ func (c client) do(method, target, body string) answer {
 }
 
 func (c client) send(method, target string, body io.Reader) answer {
-	t := c.site.t
+	t := c.site.TB
 	request, recorder := httptest.NewRequestWithContext(t.Context(), method, target, body), httptest.NewRecorder()
 	if c.header != nil {
 		request.Header = c.header
@@ -104,13 +102,13 @@ func (c client) send(method, target string, body io.Reader) answer {
 
 // hold takes seats, separated by spaces, and returns the booking's path.
 func (c client) hold(show, seats string) string {
-	c.site.t.Helper()
+	c.site.Helper()
 	return "/v1/bookings/" + c.post(show+"/bookings", seatsBody(seats)).is(201).at("id")
 }
 
 // pay confirms a booking as staff.
 func (s *site) pay(booking string) {
-	s.t.Helper()
+	s.Helper()
 	s.staff.post(booking+"/confirm", paymentBody(rand.Text(), "success", s.staff.get(booking).at("total"))).is(200).has("status", "confirmed")
 }
 
@@ -124,7 +122,7 @@ func paymentBody(id, status, amount string) string {
 
 type answer struct {
 	*httptest.ResponseRecorder
-	t       *testing.T
+	t       testing.TB
 	request string
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -36,7 +36,7 @@ func TestTheFrameGuardsLogsAndSaysWhatWasDone(t *testing.T) {
 		{Pattern: "GET /office/shared", Role: staff.Door, Menu: "Shared", Handle: func(c *office.Call) error { return c.Page(page, "all") }},
 	}
 	testdb.Each(t, func(t *testing.T, db string) {
-		o := testoffice.Open(t, db, app.Config{})
+		o := testsite.Open(t, db, app.Config{})
 		evening, _ := o.Regal("")
 		show, _ := showstore.New(o.Store).Show(t.Context(), evening)
 		mux := http.NewServeMux()

@@ -20,7 +20,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -36,7 +36,7 @@ func secretOf(t *testing.T, page *testbrowser.Page) string {
 
 func TestAFormThatIsSentTwiceGetsItsFirstAnswerTwice(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
-		o := testoffice.Open(t, db, app.Config{})
+		o := testsite.Open(t, db, app.Config{})
 		o.Staff.Cost = staff.Cost{KiB: 8, Passes: 1}
 		first, err := o.Staff.FirstLink(t.Context())
 		if err != nil {
@@ -94,7 +94,7 @@ func TestAFormThatIsSentTwiceGetsItsFirstAnswerTwice(t *testing.T) {
 func TestASecondClickOnAnotherServerWaitsForTheFirstWhichItDropped(t *testing.T) {
 	page := office.NewPage(fstest.MapFS{"p.html": {Data: []byte(`{{define "title"}}{{end}}{{define "main"}}{{.}}{{end}}`)}}, "p.html")
 	testdb.Each(t, func(t *testing.T, db string) {
-		o := testoffice.Open(t, db, app.Config{})
+		o := testsite.Open(t, db, app.Config{})
 		var calls atomic.Int64
 		secret, begun, arrived := rand.Text(), make(chan struct{}, 2), make(chan struct{})
 		routes := []office.Route{{Pattern: "POST /office/sample", Role: staff.Door, Action: "Try it", Handle: func(c *office.Call) error {

@@ -17,7 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/routes"
 	"github.com/usher-cinema/usher/limit"
@@ -69,7 +69,7 @@ func got[T any](value T, err error) T {
 }
 
 func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Limits: limit.None})
+	o := testsite.Open(t, testdb.SQLite(t), app.Config{Limits: limit.None})
 	evening, _ := o.Regal("")
 	o.Import("[[coupon]]\ncode = \"TEN\"\npercent = 10", "")
 	show := got(showstore.New(o.Store).Show(t.Context(), evening))

@@ -21,6 +21,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
@@ -38,35 +39,25 @@ import (
 // Every credential in these tests has password in it.
 const password, buyer, phone = "hunter2", "patron+films@example.com", "9876543210"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // server logs everything, as JSON.
 type server struct {
 	*testapp.App
-	t         *testing.T
 	mux       *http.ServeMux
-	clock     *testapp.Clock
 	key, show string
 	logFile   string
 }
 
 func newServer(t *testing.T, db string, c app.Config) *server {
-	s := &server{t: t, clock: &testapp.Clock{}, logFile: filepath.Join(t.TempDir(), "log")}
-	log := must(os.Create(s.logFile))
+	s := &server{logFile: filepath.Join(t.TempDir(), "log")}
+	log := testkit.Get(os.Create(s.logFile))
 	t.Cleanup(func() { log.Close() })
 	c.Engine = engine.Options{Logger: slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))}
-	s.App = testapp.Open(t, db, s.clock, c)
-	show, _ := s.Regal("")
-	s.mux, s.show, s.key = routes.All(s.App.App), "/v1/shows/"+show.String(), must(s.Keys.Create(t.Context(), "test", keys.Scope{}))
+	s.App = testapp.Setup{Config: c}.Open(t, db)
+	s.mux, s.show, s.key = routes.All(s.App.App), "/v1/shows/"+s.Evening.String(), testkit.Get(s.Keys.Create(t.Context(), "test", keys.Scope{}))
 	return s
 }
 
-func (s *server) log() string { return string(must(os.ReadFile(s.logFile))) }
+func (s *server) log() string { return string(testkit.Get(os.ReadFile(s.logFile))) }
 
 type answer struct {
 	*httptest.ResponseRecorder
@@ -75,21 +66,21 @@ type answer struct {
 }
 
 func (s *server) do(want int, method, target, body string, header ...string) answer {
-	s.t.Helper()
+	s.Helper()
 	r, a := httptest.NewRequest(method, target, strings.NewReader(body)), answer{ResponseRecorder: httptest.NewRecorder()}
 	r.Header.Set("Authorization", "Bearer "+s.key)
 	if header != nil {
 		r.Header.Set(header[0], header[1])
 	}
 	if s.mux.ServeHTTP(a, r); a.Code != want {
-		s.t.Fatalf("%s %s: got %d, want %d: %s", method, target, a.Code, want, a.Body)
+		s.Fatalf("%s %s: got %d, want %d: %s", method, target, a.Code, want, a.Body)
 	}
 	_ = json.Unmarshal(a.Body.Bytes(), &a) // a page has none of the fields
 	return a
 }
 
 func (s *server) hold(want int, seat string) string {
-	s.t.Helper()
+	s.Helper()
 	body := fmt.Sprintf(`{"seats": [%q], "email": %q, "phone": "+91%s"}`, seat, buyer, phone)
 	return "/v1/bookings/" + s.do(want, "POST", s.show+"/bookings", body).ID
 }
@@ -99,7 +90,7 @@ func (s *server) confirm(booking string) {
 }
 
 func (s *server) logged(parts ...string) {
-	s.t.Helper()
+	s.Helper()
 	for line := range strings.Lines(s.log()) {
 		found := true
 		for _, part := range parts {
@@ -109,12 +100,12 @@ func (s *server) logged(parts ...string) {
 			return
 		}
 	}
-	s.t.Errorf("no line has %q:\n%s", parts, s.log())
+	s.Errorf("no line has %q:\n%s", parts, s.log())
 }
 
 // echo refuses every request in the manner of all the services at once, and repeats all that it was sent.
 func echo(w http.ResponseWriter, r *http.Request) {
-	body := string(must(io.ReadAll(r.Body)))
+	body := string(testkit.Get(io.ReadAll(r.Body)))
 	if form, err := url.ParseQuery(body); err == nil && form.Has("customer_email") {
 		body = form.Get("customer_email") + " " + form.Get("success_url") + " " + r.Header.Get("Authorization")
 	}
@@ -134,14 +125,14 @@ func failingServices(t *testing.T) app.Config {
 	return app.Config{
 		Redis: "unix://:" + password + "@" + t.TempDir() + "/none",
 		Providers: map[string]payment.Provider{
-			"stripe":   must(stripe.New(stripe.Config{Key: "sk_live_" + password, BaseURL: refuser.URL})),
-			"razorpay": must(razorpay.New(razorpay.Config{KeyID: "id", KeySecret: password, WebhookSecret: password, BaseURL: refuser.URL})),
+			"stripe":   testkit.Get(stripe.New(stripe.Config{Key: "sk_live_" + password, BaseURL: refuser.URL})),
+			"razorpay": testkit.Get(razorpay.New(razorpay.Config{KeyID: "id", KeySecret: password, WebhookSecret: password, BaseURL: refuser.URL})),
 			"own":      panicking{},
 		},
 		Observers: map[string]notify.Observer{
-			"email":   must(email.New(email.Config{URL: inbox.URL, From: "tickets@example.com"})),
-			"sms":     must(sms.New(sms.Config{AccountSID: "AC1", AuthToken: password, From: "Regal", BaseURL: refuser.URL})),
-			"webhook": must(webhook.New(webhook.Config{URL: cutter.URL + "/" + password, Secret: secret, AllowPrivate: true})),
+			"email":   testkit.Get(email.New(email.Config{URL: inbox.URL, From: "tickets@example.com"})),
+			"sms":     testkit.Get(sms.New(sms.Config{AccountSID: "AC1", AuthToken: password, From: "Regal", BaseURL: refuser.URL})),
+			"webhook": testkit.Get(webhook.New(webhook.Config{URL: cutter.URL + "/" + password, Secret: secret, AllowPrivate: true})),
 			"careless": notify.ObserverFunc(func(_ context.Context, n notify.Notice) error {
 				panic(fmt.Sprintln(n.Booking.Email, n.Booking.Phone, n.Link, "amqp://user:"+password+"@queue.example.com"))
 			}),
@@ -202,12 +193,12 @@ func TestTheLogOfPurchasesWithFailingServicesHasNoSecretLinkOrContact(t *testing
 }
 
 func (s *server) exec(sql string) {
-	err := sqldb.Transact(s.t.Context(), s.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(s.t.Context(), sql)
+	err := sqldb.Transact(s.Context(), s.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
+		_, err := tx.Exec(s.Context(), sql)
 		return err
 	})
 	if err != nil {
-		s.t.Fatal(err)
+		s.Fatal(err)
 	}
 }
 

@@ -24,11 +24,11 @@ func (s *server) scrape() string {
 }
 
 func (s *server) measured(lines ...string) {
-	s.t.Helper()
+	s.Helper()
 	page := s.scrape()
 	for _, line := range lines {
 		if !strings.Contains(page, "\n"+line+"\n") {
-			s.t.Fatalf("the metrics lack %s:\n%s", line, page)
+			s.Fatalf("the metrics lack %s:\n%s", line, page)
 		}
 	}
 }
@@ -71,7 +71,7 @@ func TestAJobGoesOnAgeingThroughItsRetries(t *testing.T) {
 		s.confirm(s.hold(201, "A1"))
 		for range 3 {
 			s.Work()
-			s.clock.Advance(time.Minute)
+			s.Clock.Advance(time.Minute)
 		}
 		s.measured(`usher_oldest_job_age_seconds{receiver="crm"} 180`, `usher_jobs_waiting{receiver="crm"} 2`, `usher_jobs_given_up{receiver="crm"} 0`)
 		mended.Store(true)

@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -39,7 +39,7 @@ func TestACinemaRunsItsWeekInTheBrowser(t *testing.T) {
 		bank.Config.Handler = payments
 		bank.Start()
 		defer bank.Close()
-		o := testoffice.Open(t, db, app.Config{Providers: map[string]payment.Provider{"pretend": payments}})
+		o := testsite.Open(t, db, app.Config{Providers: map[string]payment.Provider{"pretend": payments}})
 		owner := chromium.Open(t, got(o.Staff.FirstLink(t.Context())).URL)
 		setUp(owner)
 

@@ -24,7 +24,7 @@ func TestFindMyTickets(t *testing.T) {
 	f.buy("patron@example.com", "A3")
 	f.buy("stranger@example.com", "B3")
 
-	account := f.visit("/account").Says("!Monsoon Café")
+	account := f.Visit("/account").Says("!Monsoon Café")
 	known := account.Press("Email me", "email", "Patron@example.com")
 	link := f.mailed(signInLink)
 	unknown := account.Press("Email me", "email", "Nobody@example.com")
@@ -33,12 +33,12 @@ func TestFindMyTickets(t *testing.T) {
 	}
 	account.Press("Email me", "email", "patron").Says("is not an email address")
 
-	f.visit(strings.TrimPrefix(link, f.PublicURL)) // as a mail scanner would
+	f.Visit(strings.TrimPrefix(link, f.PublicURL)) // as a mail scanner would
 	confirm := account.Get(link)
 	mine := confirm.Press("Show my tickets").Says("A3", "!B3", "2000 points worth ₹20.00")
 	mine.Follow("Monsoon Café").Says("You’re booked")
 	f.mailed(signInLink) // the unknown address's
-	elsewhere := f.visit("/account").Press("Email me", "email", "patron@example.com").Get(f.mailed(signInLink)).Press("Show my tickets").Says("A3")
+	elsewhere := f.Visit("/account").Press("Email me", "email", "patron@example.com").Get(f.mailed(signInLink)).Press("Show my tickets").Says("A3")
 	mine.Press("Sign out").Says("!Monsoon Café")
 	elsewhere.Get(f.PublicURL + "/account").Says("!Monsoon Café")
 	confirm.Press("Show my tickets").Says("expired", "Find my tickets", "!Monsoon Café")
@@ -46,13 +46,13 @@ func TestFindMyTickets(t *testing.T) {
 
 func TestALongFilmIsComingUpUntilItIsOver(t *testing.T) {
 	f := newRegal(t)
-	f.show = f.Import("", "city,cinema,screen,movie,start,minutes\nPune,Regal,1,The Long Road,2031-01-21 12:00,240\n")[0]
+	f.Evening = f.Import("", "city,cinema,screen,movie,start,minutes\nPune,Regal,1,The Long Road,2031-01-21 12:00,240\n")[0]
 	tickets := f.buy("patron@example.com", "A3")
 	start := time.Date(2031, time.January, 21, 6, 30, 0, 0, time.UTC)
 
-	f.clock.Set(start.Add(239 * time.Minute))
+	f.Clock.Set(start.Add(239 * time.Minute))
 	tickets.Get(f.PublicURL+"/account").Says("Coming up The Long Road", "!Past")
-	f.clock.Set(start.Add(240 * time.Minute))
+	f.Clock.Set(start.Add(240 * time.Minute))
 	tickets.Get(f.PublicURL + "/account").Says("Past and cancelled The Long Road")
 }
 
@@ -76,7 +76,7 @@ func TestSigningInAtTheCheckoutKeepsTheOrderAndSpendsPoints(t *testing.T) {
 
 func TestOneBuyerNeverReachesAnothersBooking(t *testing.T) {
 	f := newRegal(t)
-	member := f.visit("/account").Press("Email me", "email", "stranger@example.com").Get(f.mailed(signInLink)).Press("Show my tickets")
+	member := f.Visit("/account").Press("Email me", "email", "stranger@example.com").Get(f.mailed(signInLink)).Press("Show my tickets")
 	// Typing somebody's address makes a hold no more theirs to change.
 	checkout := f.checkout("A3").Press("Update", "email", "stranger@example.com")
 	held := f.bookings(1)[0]
@@ -98,7 +98,7 @@ func TestOneBuyerNeverReachesAnothersBooking(t *testing.T) {
 			}
 		}
 	}
-	f.visit("/account").Send("GET", f.PublicURL+"/account", nil, "Cookie", "usher-guest="+held.Buyer).Says("!Monsoon Café")
+	f.Visit("/account").Send("GET", f.PublicURL+"/account", nil, "Cookie", "usher-guest="+held.Buyer).Says("!Monsoon Café")
 	if now := f.bookings(1)[0]; !reflect.DeepEqual(now, held) {
 		t.Errorf("the hold went from %+v to %+v", held, now)
 	}
@@ -118,17 +118,17 @@ func TestMyTicketsHasEveryValidTicketHoweverMuchCameAfter(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		f.Sell(f.show, order("A3"))
-		cancel(f.Sell(f.show, order("B3")), nil)
+		f.Sell(f.Evening, order("A3"))
+		cancel(f.Sell(f.Evening, order("B3")), nil)
 		for range 50 {
-			cancel(f.Sales.Hold(t.Context(), access.Program(), f.show, order("A4")))
+			cancel(f.Sales.Hold(t.Context(), access.Program(), f.Evening, order("A4")))
 		}
-		f.config.Observers = map[string]notify.Observer{"email": signInsOnly{f.config.Observers["email"].(*email.Observer)}}
+		f.Config.Observers = map[string]notify.Observer{"email": signInsOnly{f.Config.Observers["email"].(*email.Observer)}}
 		f.start()
-		mine := f.signIn(f.visit("/"), "patron@example.com").Says("A3", "B3", "!A4", "!Earlier")
+		mine := f.signIn(f.Visit("/"), "patron@example.com").Says("A3", "B3", "!A4", "!Earlier")
 
 		for range 50 {
-			cancel(f.Sell(f.show, order("A5")), nil)
+			cancel(f.Sell(f.Evening, order("A5")), nil)
 		}
 		mine.Get(mine.URL.String()).Says("A3", "A5", "!B3").Follow("Earlier bookings").Says("B3", "!A5", "!Earlier")
 	})
@@ -141,9 +141,9 @@ func (signInsOnly) Observe(context.Context, notify.Notice) error { return nil }
 
 func TestMyTicketsHasThoseThatAMemberSentToTheAddress(t *testing.T) {
 	f := newRegal(t)
-	giver := f.signIn(f.visit("/"), "giver@example.com")
+	giver := f.signIn(f.Visit("/"), "giver@example.com")
 	checkout := giver.Get(f.seatsURL()).Press("Continue", pick("A3")...).Press("Update", "email", "Patron@example.com")
-	mine := f.signIn(f.visit("/"), "patron@example.com").Says("!A3")
+	mine := f.signIn(f.Visit("/"), "patron@example.com").Says("!A3")
 	checkout.Press("Pay").Press("Pay").Says("You’re booked")
 
 	mine.Get(mine.URL.String()).Says("A3").Follow("Monsoon Café").Says("You’re booked")

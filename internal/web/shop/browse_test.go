@@ -43,7 +43,7 @@ São Paulo,Marabá,1,Far Away,2031-01-21 19:00,90,
 func TestBrowsing(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, database string) {
 		f := chain(t, database)
-		home := f.visit("/").Says("Where are you watching?")
+		home := f.Visit("/").Says("Where are you watching?")
 		home.Follow("São Paulo").Says("Tuesday 21 January 2031", "Tue 21 Jan", "Far Away", "19:00", "!All cinemas", "!tonight")
 
 		pune := home.Follow("Pune").Says("Today", "Split Party", "2 shows from 2:00 pm", "!Over Already", "!Far Away", "!Lointain")
@@ -58,7 +58,7 @@ func TestBrowsing(t *testing.T) {
 		pune.Press("Search", "q", "ete").Says("1 film").Follow("Été Lointain").Says("Sunday 2 March 2031")
 		pune.Press("Search", "q", "far").Says("No film on sale")
 
-		f.clock.Set(testapp.Epoch.Add(12 * time.Hour))
+		f.Clock.Set(testapp.Epoch.Add(12 * time.Hour))
 		pune.Follow("Today").Says("Sunday 2 March 2031")
 	})
 }
@@ -70,13 +70,13 @@ func TestAShowAfterMidnightBelongsToTheEveningBefore(t *testing.T) {
 Pune,Regal,1,Night Owl,2031-01-21 00:30,90
 Pune,Regal,1,Early Bird,2031-01-21 10:00,90
 `)
-	today := f.visit("/").Says("Today 20 Jan", "Monday 20 January 2031", "Night Owl", "!Early Bird")
+	today := f.Visit("/").Says("Today 20 Jan", "Monday 20 January 2031", "Night Owl", "!Early Bird")
 	today.Follow("Evening").Says("Night Owl")
 	today.Follow("Daytime").Says("No show matches")
 	today.Follow("Tomorrow").Says("Early Bird", "!Night Owl")
 
-	f.clock.Set(testapp.Epoch.Add(12*time.Hour + 45*time.Minute)) // a quarter past midnight
-	f.visit("/").Says("Today 20 Jan", "Tomorrow 21 Jan").Follow("Four together tonight").Says("Night Owl")
+	f.Clock.Set(testapp.Epoch.Add(12*time.Hour + 45*time.Minute)) // a quarter past midnight
+	f.Visit("/").Says("Today 20 Jan", "Tomorrow 21 Jan").Follow("Four together tonight").Says("Night Owl")
 }
 
 func TestEveryDayOfALongProgrammeCanBeReached(t *testing.T) {
@@ -87,19 +87,19 @@ func TestEveryDayOfALongProgrammeCanBeReached(t *testing.T) {
 		}
 		f.Import(venue("Regal", "Pune", "Asia/Kolkata", "INR", "A rrrrr"), programme)
 
-		second := f.visit("/").Says("week 01", "22 Apr", "!29 Apr", "!Earlier").Follow("Later").Says("week 15", "29 Jul", "!22 Apr")
+		second := f.Visit("/").Says("week 01", "22 Apr", "!29 Apr", "!Earlier").Follow("Later").Says("week 15", "29 Jul", "!22 Apr")
 		second.Follow("13 May").Says("week 17", "29 Apr").Follow("Earlier").Says("week 01")
 		second.Follow("Later").Says("week 29", "12 Aug", "!Later")
-		f.visit("/cities/pune?from=2031-01-29").Says("week 03", "!28 Jan")
-		f.visit("/cities/pune?date=2031-06-04").Says("week 21", "Earlier")
-		f.visit("/cities/pune?date=2031-01-28&from=2031-05-01").Says("week 02")
-		f.visit("/cities/pune?date=2040-01-01&from=2040-01-01").Says("week 14")
+		f.Visit("/cities/pune?from=2031-01-29").Says("week 03", "!28 Jan")
+		f.Visit("/cities/pune?date=2031-06-04").Says("week 21", "Earlier")
+		f.Visit("/cities/pune?date=2031-01-28&from=2031-05-01").Says("week 02")
+		f.Visit("/cities/pune?date=2040-01-01&from=2040-01-01").Says("week 14")
 	})
 }
 
 func TestOddAddressesNeverFailTheServer(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, database string) {
-		emptyShop(t, testdb.SQLite(t)).visit("/").Says("Opening soon")
+		emptyShop(t, testdb.SQLite(t)).Visit("/").Says("Opening soon")
 		f := chain(t, database)
 		for path, want := range map[string]int{
 			"/cities/pune?date=soon&together=-3&time=x&kind=%00": http.StatusOK,
@@ -118,7 +118,7 @@ func TestOddAddressesNeverFailTheServer(t *testing.T) {
 			"/logo":                                              http.StatusNotFound,
 			"/nowhere":                                           http.StatusNotFound,
 		} {
-			if page := f.visit(path); page.Status != want {
+			if page := f.Visit(path); page.Status != want {
 				t.Errorf("%s: got %d, want %d", path, page.Status, want)
 			}
 		}
@@ -128,18 +128,18 @@ func TestOddAddressesNeverFailTheServer(t *testing.T) {
 func TestTheSitemapLeadsToEveryPage(t *testing.T) {
 	t.Parallel()
 	f := chain(t, testdb.SQLite(t))
-	_, address, _ := strings.Cut(f.visit("/robots.txt").Source, "Sitemap: "+f.PublicURL)
+	_, address, _ := strings.Cut(f.Visit("/robots.txt").Source, "Sitemap: "+f.PublicURL)
 	var sitemap struct {
 		Pages []string `xml:"url>loc"`
 	}
-	if err := xml.Unmarshal([]byte(f.visit(strings.TrimSpace(address)).Source), &sitemap); err != nil {
+	if err := xml.Unmarshal([]byte(f.Visit(strings.TrimSpace(address)).Source), &sitemap); err != nil {
 		t.Fatal(err)
 	}
 	if want := 1 + 2 + 5 + 6; len(sitemap.Pages) != want { // the home page, cities, films and shows on sale
 		t.Errorf("got %q, want %d pages", sitemap.Pages, want)
 	}
 	for _, address := range sitemap.Pages[1:] {
-		page := f.visit(strings.TrimPrefix(address, f.PublicURL))
+		page := f.Visit(strings.TrimPrefix(address, f.PublicURL))
 		if page.Status != http.StatusOK || page.Header.Get("X-Robots-Tag") != "" || !strings.Contains(page.Source, `rel="canonical" href="`+address+`"`) {
 			t.Errorf("%s: got %d, %v, and it must be its own canonical page", address, page.Status, page.Header)
 		}

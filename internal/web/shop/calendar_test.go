@@ -12,11 +12,11 @@ import (
 
 // mailedCalendar sends what is due, and returns the calendar entry of the first message with these words in its subject.
 func (f *fixture) mailedCalendar(subject string) string {
-	f.t.Helper()
+	f.Helper()
 	f.Work()
-	m := f.inbox.Next(f.t)
+	m := f.inbox.Next(f.TB)
 	for !strings.Contains(m.Subject, subject) {
-		m = f.inbox.Next(f.t)
+		m = f.inbox.Next(f.TB)
 	}
 	for _, file := range m.Attachments {
 		if file.Name == "show.ics" {
@@ -45,11 +45,11 @@ func TestACalendarEntryFollowsItsBooking(t *testing.T) {
 				properties = append(properties, "UID:usher-"+f.bookings(1)[0].ID.String())
 				wantProperties(t, f.mailedCalendar(subject), properties...)
 				wantProperties(t, page.Get(page.URL.String()+"/show.ics").Source, properties...)
-				f.clock.Advance(time.Hour)
+				f.Clock.Advance(time.Hour)
 			}
 			wantEntry("Your tickets", "DTSTAMP:20310120T060000Z")
 
-			if _, err := f.Moves.Move(t.Context(), access.Program(), f.show, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
+			if _, err := f.Moves.Move(t.Context(), access.Program(), f.Evening, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
 				t.Fatal(err)
 			}
 			wantEntry("new time", "SEQUENCE:1", "DTSTAMP:20310120T070000Z", "DTSTART:20310123T153000Z")
@@ -58,7 +58,7 @@ func TestACalendarEntryFollowsItsBooking(t *testing.T) {
 
 			if ending == "by the buyer" {
 				page.Follow("Cancel this booking").Press("Cancel 1 ticket")
-			} else if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.show); err != nil {
+			} else if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.Evening); err != nil {
 				t.Fatal(err)
 			}
 			cancelled := []string{"SEQUENCE:3", "DTSTAMP:20310120T090000Z", "STATUS:CANCELLED", "SUMMARY:Cancelled: Monsoon"}

@@ -10,7 +10,7 @@ import (
 
 // family is a checkout with something in every field.
 func (f *fixture) family() *testbrowser.Page {
-	f.t.Helper()
+	f.Helper()
 	return f.checkout("A3", "A4").
 		Press("Update", "type:A4", "child", "add:Popcorn", "2", "coupon", "TEN", "email", "patron@example.com", "phone", "98765 43210").
 		Says("Pay ₹470.00")
@@ -25,11 +25,11 @@ func TestOtherSeatsAfterAFailedPaymentKeepTheOrder(t *testing.T) {
 			return failed.Get(f.seatsURL()).Press("Best seats for 2", "wheelchair", "on").Press("Continue")
 		},
 		"on another device": func(f *fixture, failed *testbrowser.Page) *testbrowser.Page {
-			return f.visit(failed.URL.Path).Follow("Choose other seats").Press("Continue", pick("A5", "A6")...)
+			return f.Visit(failed.URL.Path).Follow("Choose other seats").Press("Continue", pick("A5", "A6")...)
 		},
 		"once a seat has gone": func(f *fixture, failed *testbrowser.Page) *testbrowser.Page {
-			elsewhere := f.visit(failed.URL.Path)
-			f.take(f.show, "A3")
+			elsewhere := f.Visit(failed.URL.Path)
+			f.take(f.Evening, "A3")
 			return elsewhere.Press("Hold the same seats").Follow("instead").Press("Continue")
 		},
 	} {
@@ -47,7 +47,7 @@ func TestOtherSeatsAfterAFailedPaymentKeepTheOrder(t *testing.T) {
 func TestAHoldThatLapsesOnTheSeatPageKeepsItsOrder(t *testing.T) {
 	f := newRegal(t)
 	seats := f.family().Follow("Change seats")
-	f.clock.Advance(time.Hour)
+	f.Clock.Advance(time.Hour)
 	seats.Press("Continue", pick("A5", "A6")...).Says("A6 · Child", "Pay ₹470.00").Press("Update", "add:Popcorn", "1")
 	seats.Press("Continue", pick("A5", "A6")...).Says("1 × Popcorn")
 }

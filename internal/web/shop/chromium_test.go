@@ -82,7 +82,7 @@ func buyScanAndCancel(t *testing.T, chromium testbrowser.Chromium) {
 	slices.Sort(codes)
 	folder := t.TempDir()
 	write(t, folder, "page.png", testbrowser.Run(tab, chromedp.FullScreenshot(100)))
-	write(t, folder, "tickets.pdf", []byte(f.visit(f.Tickets.Path(b.ID)).Follow("PDF").Source))
+	write(t, folder, "tickets.pdf", []byte(f.Visit(f.Tickets.Path(b.ID)).Follow("PDF").Source))
 	run(t, folder, "pdftoppm", "-png", "tickets.pdf", "pdf")
 	for _, images := range [][]string{{"page.png"}, {"pdf-1.png", "pdf-2.png"}} {
 		read := strings.Fields(run(t, folder, "zbarimg", append([]string{"--quiet", "--raw", "-Sdisable", "-Sqrcode.enable"}, images...)...))
@@ -133,10 +133,10 @@ func lapseAndFail(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Click(continueButton)
 	tab.Has("#pay")
 	// The server's clock is years from the browser's, and now leaps.
-	f.clock.Advance(4*time.Minute + 10*time.Second)
+	f.Clock.Advance(4*time.Minute + 10*time.Second)
 	tab.SkipWaits()
 	tab.Says("Seats held for 0:")
-	f.clock.Advance(time.Minute)
+	f.Clock.Advance(time.Minute)
 	tab.SkipWaits()
 	tab.Says("Your hold has ended")
 	tab.Accessible()
@@ -153,7 +153,7 @@ func lapseAndFail(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Says("Waiting for your payment")
 	tab.Accessible()
 
-	if err := f.provider.Pay(payment); err != nil {
+	if err := f.Provider.Pay(payment); err != nil {
 		t.Fatal(err)
 	}
 	f.Work()
@@ -166,7 +166,7 @@ func lapseAndFail(t *testing.T, chromium testbrowser.Chromium) {
 
 func buyByKeyboard(t *testing.T, chromium testbrowser.Chromium) {
 	f := regal(t, testdb.SQLite(t))
-	f.take(f.show, "B2")
+	f.take(f.Evening, "B2")
 	tab := chromium.Open(t, f.seatsURL())
 	tabTo := func(selector string) (presses int) {
 		t.Helper()
@@ -183,7 +183,7 @@ func buyByKeyboard(t *testing.T, chromium testbrowser.Chromium) {
 	tabTo(seat("A1"))
 	tab.Do(chromedp.KeyEvent(kb.ArrowDown + kb.ArrowRight + " " + kb.ArrowRight + " " + kb.End))
 	tab.Says("B3, B4")
-	f.take(f.show, "B8")
+	f.take(f.Evening, "B8")
 	tab.Has(seat("B7") + ":focus")
 	if presses := tabTo(continueButton); presses != 1 {
 		t.Errorf("leaving the map took %d presses", presses)
@@ -192,7 +192,7 @@ func buyByKeyboard(t *testing.T, chromium testbrowser.Chromium) {
 	tabTo("#email")
 	tab.Do(chromedp.KeyEvent("patron@example.com" + kb.Enter))
 	tabTo("[value=pay]")
-	f.clock.Advance(time.Second) // the provider is asked about a booking once a second
+	f.Clock.Advance(time.Second) // the provider is asked about a booking once a second
 	tab.Do(chromedp.KeyEvent(kb.Enter))
 	tab.Says("You’re booked")
 }

@@ -51,12 +51,12 @@ func recoverFromARestart(t *testing.T, chromium testbrowser.Chromium) {
 	// The old server ends its streams and answers new ones with 503, on which EventSource alone would give up.
 	f.Drain()
 	tab.Says("Reconnecting")
-	f.take(f.show, "B1")
+	f.take(f.Evening, "B1")
 	tab.SkipWaits()
 	tab.Has(seat("B1") + ":disabled")
 
-	f.handler.Store(http.NewServeMux())
-	f.take(f.show, "B2")
+	f.Mux.Store(http.NewServeMux())
+	f.take(f.Evening, "B2")
 	f.start()
 	tab.SkipWaits()
 	tab.Has(live)
@@ -103,6 +103,6 @@ func watchAMap(t *testing.T, chromium testbrowser.Chromium) {
 	tab := chromium.Open(t, f.seatsURL())
 	tab.Has(live)
 	tab.Accessible()
-	f.take(f.show, "B3")
+	f.take(f.Evening, "B3")
 	tab.Until(`document.querySelector("[value=B3]").disabled`)
 }

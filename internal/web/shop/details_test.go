@@ -39,8 +39,8 @@ func TestTheWishForAWheelchairSpaceIsKept(t *testing.T) {
 func TestTheShopAsksForAName(t *testing.T) {
 	f := newRegal(t)
 	f.checkout("A3").Press("Update", "name", "Ann Müller", "phone", "1").Press("Pay", "phone", "", "email", "patron@example.com").Press("Pay")
-	f.take(f.show, "C1")
-	f.visit("/shows/"+f.show.String()+"/waitlist?party=1&wheelchair").Press("Join", "name", "Bo Müller", "email", "bo@example.com").Says("number 1")
+	f.take(f.Evening, "C1")
+	f.Visit("/shows/"+f.Evening.String()+"/waitlist?party=1&wheelchair").Press("Join", "name", "Bo Müller", "email", "bo@example.com").Says("number 1")
 	if _, err := f.Sales.Cancel(t.Context(), access.Program(), f.bookings(2)[0].ID, booking.Cancellation{}); err != nil {
 		t.Fatal(err)
 	}
@@ -56,11 +56,11 @@ func TestTheShopAsksForAName(t *testing.T) {
 func TestAnOffersSeatsCanBeChangedOnASecondDevice(t *testing.T) {
 	f := newRegal(t)
 	holder := f.checkout("C1", "C2")
-	f.visit("/shows/"+f.show.String()+"/waitlist").Press("Join", "wheelchair", "on", "email", "patron@example.com").Says("number 1")
+	f.Visit("/shows/"+f.Evening.String()+"/waitlist").Press("Join", "wheelchair", "on", "email", "patron@example.com").Says("number 1")
 	holder.Press("Give up")
 	link := f.mailed(`http\S+/tickets/\w+`)
 
-	seats := f.visit(strings.TrimPrefix(link, f.PublicURL)).Follow("checkout").Follow("Change seats").Says("C1, C2", "Seats held")
+	seats := f.Visit(strings.TrimPrefix(link, f.PublicURL)).Follow("checkout").Follow("Change seats").Says("C1, C2", "Seats held")
 	seats.Press("Continue").Says("Your order", "C2 · Adult")
 	seats.Press("Best seats for 1").Says("has offered you C1, C2").Press("Change").Says("Seats held").Press("Continue").Says("Pay ₹200.00").Press("Pay").Press("Pay").Says("You’re booked")
 	if b := f.bookings(2)[0]; !b.Offered || !slices.Equal(b.Seats, []string{"C1"}) {
@@ -70,7 +70,7 @@ func TestAnOffersSeatsCanBeChangedOnASecondDevice(t *testing.T) {
 
 func TestTheOfferAfterALostSeatKeepsFriendsTogether(t *testing.T) {
 	f := newRegal(t)
-	f.take(f.show, "A1", "A3", "A5", "A7", "B7")
+	f.take(f.Evening, "A1", "A3", "A5", "A7", "B7")
 	for wanted, offer := range map[string]string{
 		"A4 A5":                   "Take C4, C5 instead, side by side",
 		"A4 A5 A6":                "Take C4, C5, C6 instead, side by side",
@@ -78,7 +78,7 @@ func TestTheOfferAfterALostSeatKeepsFriendsTogether(t *testing.T) {
 		"B7 B8 C4 C5":             "Take B5, B6 instead, side by side",
 		"A2 A3 A4 A5 A6 A7 A8 A1": "instead, though not side by side",
 	} {
-		page := f.visit("/shows/" + f.show.String() + "?seat=" + strings.ReplaceAll(wanted, " ", "&seat=")).Says(offer)
+		page := f.Visit("/shows/" + f.Evening.String() + "?seat=" + strings.ReplaceAll(wanted, " ", "&seat=")).Says(offer)
 		if wanted == "A4 A5" {
 			page.Follow("instead").Says("C4, C5 Up to", "!A4")
 		}

@@ -14,16 +14,16 @@ import (
 func limitedShop(t *testing.T, keys string, l limit.Limits) *fixture {
 	t.Parallel()
 	f := emptyShop(t, testdb.SQLite(t))
-	f.config.Limits = l
+	f.Config.Limits = l
 	f.start()
-	f.show, _ = f.Regal(keys + terms)
+	f.Regal(keys + terms)
 	return f
 }
 
 func (f *fixture) toldToWait(page *testbrowser.Page) *testbrowser.Page {
-	f.t.Helper()
+	f.Helper()
 	if page.Status != http.StatusTooManyRequests || page.Header.Get("Retry-After") == "" {
-		f.t.Errorf("%s gave %d, with Retry-After %q", page.URL, page.Status, page.Header.Get("Retry-After"))
+		f.Errorf("%s gave %d, with Retry-After %q", page.URL, page.Status, page.Header.Get("Retry-After"))
 	}
 	return page
 }
@@ -35,14 +35,14 @@ func TestARefusalOfSeatsIsExplainedAndKeepsThemPicked(t *testing.T) {
 
 	f.checkout("B3", "B4", "B5", "B6")
 	refused := f.toldToWait(f.seatPage().Press("Continue", pick("A1", "A2")...)).Says("on hold from your network", "A1, A2")
-	f.clock.Advance(5 * time.Minute)
+	f.Clock.Advance(5 * time.Minute)
 	refused.Press("Continue").Says("Your order", "A1", "A2")
 }
 
 func TestFormsAreLimited(t *testing.T) {
 	once := limit.Rate{Count: 1, Per: time.Hour}
 	f := limitedShop(t, "", limit.Limits{Messages: once, Coupons: once})
-	account := f.visit("/account")
+	account := f.Visit("/account")
 	account.Press("Email", "email", "patron@example.com").Says("Check your email")
 	f.toldToWait(account.Press("Email", "email", "stranger@example.com")).Says("try again in 60 minutes")
 
@@ -56,10 +56,10 @@ func TestPagesAreLimitedButNotWhatTheyAreMadeOf(t *testing.T) {
 	once := limit.Rate{Count: 1, Per: time.Minute}
 	f := limitedShop(t, "", limit.Limits{Reads: once, Requests: once})
 	for _, path := range []string{"/", "/account"} {
-		f.visit(path).Says("!too many requests")
-		f.toldToWait(f.visit(path)).Says("too many requests")
+		f.Visit(path).Says("!too many requests")
+		f.toldToWait(f.Visit(path)).Says("too many requests")
 	}
-	if status := f.visit(web.Asset("base.css")).Status; status != http.StatusOK {
+	if status := f.Visit(web.Asset("base.css")).Status; status != http.StatusOK {
 		t.Errorf("a stylesheet gave %d", status)
 	}
 }

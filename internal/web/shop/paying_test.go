@@ -12,9 +12,9 @@ import (
 )
 
 func (f *fixture) payElsewhere(page *testbrowser.Page) {
-	f.t.Helper()
-	if err := f.provider.Pay(page.URL.String()); err != nil {
-		f.t.Fatal(err)
+	f.Helper()
+	if err := f.Provider.Pay(page.URL.String()); err != nil {
+		f.Fatal(err)
 	}
 }
 
@@ -31,7 +31,7 @@ func TestABuyerWhoPressesBackIsToldOfThePaymentUnderWay(t *testing.T) {
 	}
 
 	checkout = waiting.Press("Cancel this payment").Says("Discount code")
-	if f.provider.Pay(page.URL.String()) == nil {
+	if f.Provider.Pay(page.URL.String()) == nil {
 		t.Error("the page of the cancelled payment took money")
 	}
 	f.payElsewhere(checkout.Press("Update", "add:Popcorn", "1").Press("Pay"))
@@ -62,12 +62,12 @@ func TestTheLinkOfAHoldThatWasPaidDuringAnOutageLeadsToTheTickets(t *testing.T) 
 	checkout := f.checkout("A3")
 	f.payElsewhere(checkout.Press("Pay", "email", "patron@example.com"))
 	hold := f.bookings(1)[0]
-	f.clock.Advance(time.Hour)
+	f.Clock.Advance(time.Hour)
 	f.start()
 
-	f.visit(f.Tickets.Path(hold.ID)).Says("You’re booked", "A3 · Adult")
+	f.Visit(f.Tickets.Path(hold.ID)).Says("You’re booked", "A3 · Adult")
 	checkout.Get(private.Of(&hold.Payments[0]).ReturnURL).Says("You’re booked")
-	if pdf := f.visit(f.Tickets.Path(hold.ID) + "/tickets.pdf"); pdf.Header.Get("Content-Type") != "application/pdf" {
+	if pdf := f.Visit(f.Tickets.Path(hold.ID) + "/tickets.pdf"); pdf.Header.Get("Content-Type") != "application/pdf" {
 		t.Errorf("the old link's PDF is %s", pdf.Header.Get("Content-Type"))
 	}
 	if admission, err := f.ValidTickets(t.Context(), access.Program(), hold.ID); err != nil || len(admission.Tickets.Items) != 1 {
@@ -83,7 +83,7 @@ func TestAProviderIsGivenALinkThatOnlyReturns(t *testing.T) {
 	stranger := testbrowser.NewPlain(t)
 	stranger.Get(back).Says("We have not had your payment yet")
 
-	f.clock.Advance(time.Second) // the provider is asked about a booking once a second
+	f.Clock.Advance(time.Second) // the provider is asked about a booking once a second
 	page.Press("Pay").Says("You’re booked")
 	seen := stranger.Get(back).Says("Your payment has arrived", "!A3", "!patron@example.com")
 	if strings.Contains(back+seen.Source+seen.URL.String(), private) {
@@ -98,18 +98,18 @@ func TestAnOfferThatIsPaidOnAnotherDeviceReturnsToItsTickets(t *testing.T) {
 	f := newRegal(t)
 	var holds []*booking.Booking
 	for range 8 {
-		b, err := f.Sales.Hold(t.Context(), access.Program(), f.show, &booking.Request{Count: 1, Class: "premium"})
+		b, err := f.Sales.Hold(t.Context(), access.Program(), f.Evening, &booking.Request{Count: 1, Class: "premium"})
 		if err != nil {
 			t.Fatal(err)
 		}
 		holds = append(holds, b)
 	}
-	party, err := f.Sales.Join(t.Context(), access.Program(), f.show, booking.Wish{Count: 1, Class: "premium", Contact: booking.Contact{Email: "fan@example.com"}})
+	party, err := f.Sales.Join(t.Context(), access.Program(), f.Evening, booking.Wish{Count: 1, Class: "premium", Contact: booking.Contact{Email: "fan@example.com"}})
 	if err == nil {
 		_, err = f.Sales.Cancel(t.Context(), access.Program(), holds[0].ID, booking.Cancellation{})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.visit(f.Tickets.Path(party.ID) + "/checkout").Press("Pay").Press("Pay").Says("You’re booked")
+	f.Visit(f.Tickets.Path(party.ID) + "/checkout").Press("Pay").Press("Pay").Says("You’re booked")
 }

@@ -11,12 +11,12 @@ import (
 
 func TestAPlaceInADrawOutlastsTheSessionThatTookIt(t *testing.T) {
 	f := newRegal(t)
-	f.show = f.Import("", "city,cinema,screen,movie,start\nPune,Regal,1,Night Bus,2031-06-01 19:00")[0]
+	f.Evening = f.Import("", "city,cinema,screen,movie,start\nPune,Regal,1,Night Bus,2031-06-01 19:00")[0]
 	putOnSale := func(day string) {
 		f.Import("[[movie]]\ntitle = \"Night Bus\"\non_sale = \""+day+" 12:00\"\n"+withRoom, "")
 	}
 	putOnSale("2031-01-25")
-	f.visit("/account").Press("Email me", "email", "patron@example.com")
+	f.Visit("/account").Press("Email me", "email", "patron@example.com")
 	member := testbrowser.NewPlain(t).Get(f.mailed(`http\S+/sign-in/\S+`)).Press("Show my tickets")
 	fans := []*testbrowser.Page{f.seatPage(), member.Get(f.seatsURL())}
 	for _, fan := range fans {
@@ -44,16 +44,16 @@ func TestOnlyThoseWhoLetATurnPassAreToldSo(t *testing.T) {
 
 // sellOutBeforeATurn returns the waitlist's form of a fan whose place was given up, just after two seats have come back.
 func (f *fixture) sellOutBeforeATurn() *testbrowser.Page {
-	f.t.Helper()
+	f.Helper()
 	f.sellOut()
 	f.release(withRoom)
 	fan := f.seatPage().Press("Join the queue").Says("Your place in the queue 1")
-	last := f.PayOutside(f.bookings(1)[0])
+	last := f.Confirm(f.bookings(1)[0])
 	f.tick(0)
 	f.tick(time.Minute)
 	form := fan.Get(fan.URL.String()).Follow("Join the waitlist")
-	if _, err := f.Sales.Cancel(f.t.Context(), access.Program(), last.ID, booking.Cancellation{}); err != nil {
-		f.t.Fatal(err)
+	if _, err := f.Sales.Cancel(f.Context(), access.Program(), last.ID, booking.Cancellation{}); err != nil {
+		f.Fatal(err)
 	}
 	f.tick(0)
 	return form
@@ -67,7 +67,7 @@ func TestAFanWhoseQueueEndedBeforeTheirTurnIsToldWhy(t *testing.T) {
 
 func TestAWaitlistFormIsNotDroppedForWantOfATurn(t *testing.T) {
 	f := newRegal(t)
-	form, other := f.sellOutBeforeATurn(), f.visit("/shows/"+f.show.String()+"/waitlist")
+	form, other := f.sellOutBeforeATurn(), f.Visit("/shows/"+f.Evening.String()+"/waitlist")
 	form.Press("Join the waitlist", "party", "4", "email", "patron@example.com").Says("You are number 1 on the waitlist")
 
 	// The two free seats call for one buyer at a time, so the next must wait.

@@ -16,7 +16,7 @@ import (
 func TestAPurchaseNeedsOnlyLinksAndForms(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, database string) {
 		f := regal(t, database)
-		checkout := f.visit("/").Says("What’s on at Regal", "Thursday 23 January 2031").
+		checkout := f.Visit("/").Says("What’s on at Regal", "Thursday 23 January 2031").
 			Follow("Monsoon Café").Follow("7:00 pm").Says("Premium ₹350.00").
 			Press("Continue", pick("B3", "B4")...).Says("Total ₹700.00", "until 11:35 am").
 			Press("Update", "type:B4", "child", "add:Popcorn", "2", "coupon", "ten", "email", "patron@example.com", "phone", "98765 43210").
@@ -54,7 +54,7 @@ func TestRepeatsNeverMakeASecondBooking(t *testing.T) {
 		)
 		deadline := f.bookings(1)[0].ExpiresAt
 
-		f.clock.Advance(time.Minute)
+		f.Clock.Advance(time.Minute)
 		checkout := seats.Press("Continue", pick("A3", "A4")...).Says("A3 · Adult", "A4 · Adult")
 		seats.Get(f.seatsURL()).Press("Continue").Says("A3 · Adult", "A4 · Adult")
 		if b := f.bookings(1)[0]; !b.ExpiresAt.Equal(deadline) {
@@ -108,17 +108,17 @@ func TestTheLoserOfARaceKeepsTheRestAndIsOfferedTheNearest(t *testing.T) {
 
 func TestTheNearestSeatsKeepToTheSeatRules(t *testing.T) {
 	f := newRegal(t)
-	f.take(f.show, "A3", "A4", "B3")
+	f.take(f.Evening, "A3", "A4", "B3")
 	f.Regal("no_lone_seats = true\n" + terms)
 	for _, lost := range []string{"seat=A3", "seat=B3", "seat=A3&seat=A4", "seat=B3&seat=B5"} {
-		f.visit("/shows/" + f.show.String() + "?" + lost).Follow("instead").Press("Continue").Says("Your order").Press("Give up")
+		f.Visit("/shows/" + f.Evening.String() + "?" + lost).Follow("instead").Press("Continue").Says("Your order").Press("Give up")
 	}
 }
 
 func TestACompanionSeatIsNotOfferedWithoutItsSpace(t *testing.T) {
 	t.Parallel()
 	f := emptyShop(t, testdb.SQLite(t))
-	f.show = f.Import(`
+	f.Evening = f.Import(`
 [[cinema]]
 name = "Regal"
 city = "Pune"
@@ -130,7 +130,7 @@ name = "1"
 plan = "A wc.cw.rr"
 `, "city,cinema,screen,movie,start,minutes\nPune,Regal,1,Monsoon Café,2031-01-23 19:00,120\n")[0]
 	stale := f.seatPage()
-	f.take(f.show, "A1", "A2")
+	f.take(f.Evening, "A1", "A2")
 	stale.Get(f.seatsURL() + "?seat=A2").Says("Take A5 instead")
 	stale.Press("Continue", pick("A1", "A2")...).Follow("Take A3, A4 instead").Press("Continue").Says("Your order")
 }
@@ -151,7 +151,7 @@ func TestSeatsThatCannotBeHeld(t *testing.T) {
 	seats.Press("Continue", pick("A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8", "B1", "B2", "B3")...).Says("at most 10 seats")
 	testbrowser.NewPlain(t).Send("POST", f.seatsURL(), map[string][]string{"seat": {"A1"}}).Says("We need a cookie")
 
-	f.clock.Advance(4 * 24 * time.Hour)
+	f.Clock.Advance(4 * 24 * time.Hour)
 	seats.Press("Continue", pick("A1")...).Says("Sales for this show have ended", "!Continue")
 	f.bookings(0)
 }

@@ -29,10 +29,10 @@ const (
 func (f *fixture) release(keys string) { f.Import("[[movie]]\ntitle = \"Monsoon Café\"\n"+keys, "") }
 
 func (f *fixture) tick(after time.Duration) {
-	f.t.Helper()
-	f.clock.Advance(after)
-	if err := f.WaitingRoom.Tick(f.t.Context()); err != nil {
-		f.t.Fatal(err)
+	f.Helper()
+	f.Clock.Advance(after)
+	if err := f.WaitingRoom.Tick(f.Context()); err != nil {
+		f.Fatal(err)
 	}
 }
 
@@ -43,21 +43,21 @@ func (f *fixture) holdEverything() {
 		for number := range 8 {
 			seats = append(seats, row+strconv.Itoa(number+1))
 		}
-		f.take(f.show, seats...)
+		f.take(f.Evening, seats...)
 	}
 }
 
 func (f *fixture) payForEverything() {
-	f.t.Helper()
+	f.Helper()
 	for _, b := range f.bookings(3) {
-		f.PayOutside(b)
+		f.Confirm(b)
 	}
 }
 
 func (f *fixture) openRoom() {
-	f.t.Helper()
-	if _, err := f.WaitingRoom.Switch(f.t.Context(), access.Program(), f.show, catalog.RoomOn); err != nil {
-		f.t.Fatal(err)
+	f.Helper()
+	if _, err := f.WaitingRoom.Switch(f.Context(), access.Program(), f.Evening, catalog.RoomOn); err != nil {
+		f.Fatal(err)
 	}
 }
 
@@ -75,11 +75,11 @@ func refreshed(t *testing.T, p *testbrowser.Page, seconds string) *testbrowser.P
 func TestTheCountdownGivesWayToTheSeats(t *testing.T) {
 	f := newRegal(t)
 	f.release(atNoon)
-	f.visit("/").Follow("Monsoon Café").Says("On sale 20 Jan")
+	f.Visit("/").Follow("Monsoon Café").Says("On sale 20 Jan")
 	countdown := f.seatPage().Says("Monday 20 January 2031 at 12:00 pm", "00 hours 30 minutes 00 seconds", "!Join the queue")
 	countdown.Send(http.MethodPost, f.seatsURL(), url.Values{"party": {"2"}}).Says("Tickets go on sale")
 	f.bookings(0)
-	f.clock.Advance(untilNoon)
+	f.Clock.Advance(untilNoon)
 	refreshed(t, countdown, "61").Press("Continue", pick("A3")...).Says("Your order")
 }
 
@@ -105,13 +105,13 @@ func TestAPlaceOutlastsReloadsAndARestartWithoutScripts(t *testing.T) {
 func TestNoRouteOfTheShopGetsRoundTheRoom(t *testing.T) {
 	f := newRegal(t)
 	lapsed := f.checkout("C5").Get(f.PublicURL + f.Tickets.Path(f.bookings(1)[0].ID))
-	f.clock.Advance(5 * time.Minute)
+	f.Clock.Advance(5 * time.Minute)
 	lapsed = lapsed.Get(lapsed.URL.String())
 	picking, best, holder := f.seatPage(), f.seatPage(), f.checkout("A1", "A2")
-	waitlist := f.visit("/shows/" + f.show.String() + "/waitlist")
+	waitlist := f.Visit("/shows/" + f.Evening.String() + "/waitlist")
 	f.openRoom()
 	for i := range 15 {
-		if _, err := f.WaitingRoom.Join(t.Context(), access.Program().For(strconv.Itoa(i)), f.show); err != nil {
+		if _, err := f.WaitingRoom.Join(t.Context(), access.Program().For(strconv.Itoa(i)), f.Evening); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -142,8 +142,8 @@ func TestTheQueuesPagesTouchNoDatabase(t *testing.T) {
 	f := newRegal(t)
 	f.holdEverything()
 	f.release(withRoom)
-	st, db := testengine.Open(t, f.database)
-	f.handler.Store(routes.All(testapp.On(t, st, &f.clock, f.config).App))
+	tapped, db := testapp.OpenTapped(t, f.Location, f.Clock, f.Config)
+	f.Mux.Store(routes.All(tapped.App))
 	page := f.seatPage().Press("Join the queue")
 	db.Tap(func(call testengine.Call, proceed func() error) error {
 		t.Errorf("the database got a %s", call.Kind)
@@ -159,7 +159,7 @@ func TestTheQueuesPagesTouchNoDatabase(t *testing.T) {
 func queueForAPremiere(t *testing.T, chromium testbrowser.Chromium) {
 	f := regal(t, testdb.SQLite(t))
 	f.release(atNoon + withRoom)
-	f.clock.Advance(untilNoon - time.Second)
+	f.Clock.Advance(untilNoon - time.Second)
 	tab := chromium.Open(t, f.seatsURL(), testbrowser.Phone)
 	tab.Says("Tickets go on sale")
 	tab.Click("#join")
@@ -170,7 +170,7 @@ func queueForAPremiere(t *testing.T, chromium testbrowser.Chromium) {
 	tab.SkipWaits()
 	tab.Says("at 12:10 pm")
 
-	f.clock.Advance(10*time.Minute + time.Second)
+	f.Clock.Advance(10*time.Minute + time.Second)
 	f.holdEverything()
 	f.tick(0)
 	tab.SkipWaits()
@@ -180,7 +180,7 @@ func queueForAPremiere(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Says("paying for the last 22 seats")
 
 	f.start()
-	f.clock.Advance(5 * time.Minute)
+	f.Clock.Advance(5 * time.Minute)
 	f.tick(0)
 	tab.SkipWaits()
 	tab.Says("It is your turn")
@@ -202,8 +202,8 @@ func waitForASaleToOpen(t *testing.T, chromium testbrowser.Chromium) {
 	f.release(`on_sale = "2031-01-20 11:45"`)
 	tab.SkipWaits()
 	tab.Says("at 11:45 am")
-	f.clock.Advance(15*time.Minute - time.Second)
+	f.Clock.Advance(15*time.Minute - time.Second)
 	tab.Do(chromedp.Reload())
-	f.clock.Advance(time.Second)
+	f.Clock.Advance(time.Second)
 	tab.Has(seat("B3"))
 }

@@ -8,9 +8,9 @@ import (
 )
 
 func (f *fixture) wantHeld(seats ...string) {
-	f.t.Helper()
+	f.Helper()
 	if b := f.bookings(1)[0]; b.Status != booking.Pending || !slices.Equal(b.Seats, seats) {
-		f.t.Fatalf("the booking is %s with %v, want a hold of %v", b.Status, b.Seats, seats)
+		f.Fatalf("the booking is %s with %v, want a hold of %v", b.Status, b.Seats, seats)
 	}
 }
 

@@ -9,12 +9,12 @@ import (
 
 // reserve has a new buyer reserve seats for the counter, and confirm that by the mailed code.
 func (f *fixture) reserve(seats ...string) *testbrowser.Page {
-	f.t.Helper()
+	f.Helper()
 	return f.askToReserve(seats...).Press("Confirm", "code", f.mailed(signInCode)).Says("Reserved for you")
 }
 
 func (f *fixture) askToReserve(seats ...string) *testbrowser.Page {
-	f.t.Helper()
+	f.Helper()
 	return f.checkout(seats...).Press("Pay", "email", "patron@example.com", "method", "counter").Says("not reserved yet")
 }
 
@@ -22,7 +22,7 @@ func TestAReservationThatIsNotConfirmedLapsesAsAHoldDoes(t *testing.T) {
 	f := newRegal(t)
 	asked := f.askToReserve("A3").Says("held until 11:40 am")
 	code, _ := f.signInMail()
-	f.clock.Advance(10 * time.Minute)
+	f.Clock.Advance(10 * time.Minute)
 	asked.Press("Confirm", "code", "1").Says("code is wrong").Press("Confirm", "code", code).Says("Your hold has ended").
 		Press("Hold the same seats again").Press("Pay", "method", "counter").Says("Reserved for you")
 }
@@ -38,10 +38,10 @@ func TestTheMailedLinkConfirmsAReservationInAnyBrowser(t *testing.T) {
 	f := newRegal(t)
 	asked := f.askToReserve("A3")
 	code, link := f.signInMail()
-	f.clock.Advance(9 * time.Minute)
-	f.visit("/").Get(link).Press("Confirm my reservation").Says("Reserved for you")
+	f.Clock.Advance(9 * time.Minute)
+	f.Visit("/").Get(link).Press("Confirm my reservation").Says("Reserved for you")
 
-	f.clock.Advance(2 * time.Minute)
+	f.Clock.Advance(2 * time.Minute)
 	asked.Get(f.seatsURL()+"/checkout").Says("Reserved until").
 		Press("Reserve", "email", "stranger@example.com").Says("To move a reservation to another address")
 	for range 2 {
@@ -62,7 +62,7 @@ func TestABuyerWhoHasSignedInReservesAtOnceUpToTheLimits(t *testing.T) {
 
 func TestWithNoMailServerAnAddressIsEnoughToReserve(t *testing.T) {
 	f := newRegal(t)
-	f.config.Observers = nil
+	f.Config.Observers = nil
 	f.start()
 	f.checkout("A3").Press("Pay", "method", "counter").Says("Give an email address").
 		Press("Reserve", "email", "patron@example.com").Says("Reserved for you")

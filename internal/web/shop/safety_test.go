@@ -22,9 +22,9 @@ func TestMarkupInNamesStaysText(t *testing.T) {
 	t.Parallel()
 	const title = `</script><script>alert("1")</script>`
 	f := emptyShop(t, testdb.SQLite(t))
-	f.show = f.Import(venue("<marquee>", "<marquee>", "Europe/London", "GBP", "A rr"),
+	f.Evening = f.Import(venue("<marquee>", "<marquee>", "Europe/London", "GBP", "A rr"),
 		"city,cinema,screen,movie,start,minutes,rating\n<marquee>,<marquee>,1,\""+strings.ReplaceAll(title, `"`, `""`)+"\",2031-01-23 19:00,90,<marquee>\n")[0]
-	home := f.visit("/")
+	home := f.Visit("/")
 	tickets := f.buy("patron@example.com", "A1")
 	pages := []*testbrowser.Page{
 		home, home.Follow(title), home.Press("Search", "q", title), f.seatPage(), f.checkout("A2"),
@@ -77,14 +77,14 @@ func TestPrivatePagesStayPrivate(t *testing.T) {
 	}
 
 	address := f.seatsURL()
-	f.config.PublicURL = "https://tickets.example.com"
+	f.Config.PublicURL = "https://tickets.example.com"
 	f.start()
 	page := testbrowser.NewPlain(t).Get(address)
 	cookie, err := http.ParseSetCookie(page.Header.Get("Set-Cookie"))
 	if err != nil || !cookie.Secure || !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || page.Header.Get("Cache-Control") != "no-store" {
 		t.Errorf("got %v, %v", page.Header, err)
 	}
-	if strings.Contains(page.Source, f.server.URL) {
+	if strings.Contains(page.Source, f.Server.URL) {
 		t.Error("a link was made from the request's host")
 	}
 }
@@ -92,9 +92,9 @@ func TestPrivatePagesStayPrivate(t *testing.T) {
 func TestTheBrandIsShown(t *testing.T) {
 	f := newRegal(t)
 	var logo bytes.Buffer
-	listing, err := f.Listing(t.Context(), f.show)
+	listing, err := f.Listing(t.Context(), f.Evening)
 	poster := "/posters/" + listing.MovieID.String()
-	if kind := f.visit(poster).Header.Get("Content-Type"); kind != "image/svg+xml" {
+	if kind := f.Visit(poster).Header.Get("Content-Type"); kind != "image/svg+xml" {
 		t.Errorf("a movie without a poster got %s", kind)
 	}
 	if err := errors.Join(err, png.Encode(&logo, image.NewGray(image.Rect(0, 0, 2, 3))),
@@ -103,12 +103,12 @@ func TestTheBrandIsShown(t *testing.T) {
 	); err != nil {
 		t.Fatal(err)
 	}
-	home := f.visit("/").Says("Starlight")
+	home := f.Visit("/").Says("Starlight")
 	shown, _ := testbrowser.Attribute(home.Elements("img")[0], "src")
-	if f.visit(shown).Source != logo.String() || f.visit(poster).Source != logo.String() {
+	if f.Visit(shown).Source != logo.String() || f.Visit(poster).Source != logo.String() {
 		t.Errorf("%s or %s is not what was uploaded", shown, poster)
 	}
-	if theme := f.visit(regexp.MustCompile(`/assets/\w+/theme/\w+`).FindString(home.Source)); !strings.Contains(theme.Source, "#123456") {
+	if theme := f.Visit(regexp.MustCompile(`/assets/\w+/theme/\w+`).FindString(home.Source)); !strings.Contains(theme.Source, "#123456") {
 		t.Errorf("got the theme %q", theme.Source)
 	}
 }
@@ -120,7 +120,7 @@ func arena(t *testing.T) *fixture {
 	for row := range 40 {
 		fmt.Fprintf(&plan, "%d %s.%[2]s\n", row+1, strings.Repeat("r", 25))
 	}
-	f.show = f.Import(venue("Arena", "Leeds", "Europe/London", "GBP", plan.String()),
+	f.Evening = f.Import(venue("Arena", "Leeds", "Europe/London", "GBP", plan.String()),
 		"city,cinema,screen,movie,start,minutes\nLeeds,Arena,1,Cup Final,2031-01-23 19:00,90\n")[0]
 	return f
 }

@@ -13,13 +13,13 @@ const signInCode = `(?m)^[\d ]{8,9}$`
 
 // signIn signs a page's browser in, and returns My tickets.
 func (f *fixture) signIn(page *testbrowser.Page, address string) *testbrowser.Page {
-	f.t.Helper()
+	f.Helper()
 	return page.Get(f.PublicURL+"/account").Press("Email me", "email", address).Press("Sign in", "code", f.mailed(signInCode)).Says("Signed in as")
 }
 
 // signInMail returns the code and the link of the next such mail.
 func (f *fixture) signInMail() (code, link string) {
-	f.t.Helper()
+	f.Helper()
 	for word := range strings.FieldsSeq(f.mailed(`(?s)\d{8}\s.*` + signInLink)) {
 		if link = word; code == "" {
 			code = word
@@ -30,7 +30,7 @@ func (f *fixture) signInMail() (code, link string) {
 
 func TestAStrangerCannotUseUpAnAddresssSignIns(t *testing.T) {
 	f := newRegal(t)
-	stranger := f.visit("/account")
+	stranger := f.Visit("/account")
 	send := func(path string, form url.Values) *testbrowser.Page {
 		form.Set("email", "patron@example.com")
 		return stranger.Send("POST", f.PublicURL+path, form, "X-Forwarded-For", "198.51.100.1")
@@ -40,37 +40,37 @@ func TestAStrangerCannotUseUpAnAddresssSignIns(t *testing.T) {
 		f.mailed(signInLink)
 		send("/sign-in/code", url.Values{"code": {"1"}}).Says("code is wrong")
 	}
-	f.clock.Advance(time.Minute)
+	f.Clock.Advance(time.Minute)
 	refused := f.toldToWait(send("/sign-in", url.Values{})).Says("!on its way", "The latest still works", "ask again in 9 minutes")
 	refused.Press("Sign in", "code", "2").Says("!on its way")
 
-	f.signIn(f.visit("/account"), "patron@example.com")
+	f.signIn(f.Visit("/account"), "patron@example.com")
 }
 
 func TestALinkThatIsOpenedElsewhereLeavesTheCodeWorking(t *testing.T) {
 	f := newRegal(t)
 	asked := f.checkout("A3").Press("Sign in").Press("Email me", "email", "patron@example.com")
 	code, link := f.signInMail()
-	f.visit("/").Get(link).Press("Show my tickets").Says("Signed in as")
-	f.visit("/").Get(link).Press("Show my tickets").Says("has been used")
+	f.Visit("/").Get(link).Press("Show my tickets").Says("Signed in as")
+	f.Visit("/").Get(link).Press("Show my tickets").Says("has been used")
 
 	asked.Press("Sign in", "code", code).Says("Your order", "A3")
-	f.clock.Advance(2 * time.Minute)
+	f.Clock.Advance(2 * time.Minute)
 	asked.Press("Sign in", "code", code).Says("code is wrong")
 }
 
 func TestADoubleClickSignsInItsOwnBrowserAndNoOther(t *testing.T) {
 	f := newRegal(t)
-	asked := f.visit("/account").Press("Email me", "email", "patron@example.com")
+	asked := f.Visit("/account").Press("Email me", "email", "patron@example.com")
 	code := f.mailed(signInCode)
-	f.visit("/account").Press("Email me", "email", "friend@example.com")
+	f.Visit("/account").Press("Email me", "email", "friend@example.com")
 	link := f.mailed(signInLink)
-	confirm := f.visit("/").Get(link)
+	confirm := f.Visit("/").Get(link)
 	for range 2 {
 		asked.Press("Sign in", "code", code).Says("Signed in as", "!code is wrong")
 		confirm.Press("Show my tickets").Says("Signed in as", "!has been used")
 	}
-	confirm.Plain = f.visit("/").Get(link).Plain
+	confirm.Plain = f.Visit("/").Get(link).Plain
 	confirm.Press("Show my tickets").Says("has been used", "!Signed in as")
 }
 
@@ -83,7 +83,7 @@ func TestACodeThatIsLimitedForEachBuyerAsksThemToSignIn(t *testing.T) {
 	tickets.Get(f.seatsURL()).Press("Continue", pick("A4")...).
 		Press("Pay", "email", "invented@example.com", "coupon", "once").Says("used as often as it can be by one buyer")
 
-	f.config.Observers = nil
+	f.Config.Observers = nil
 	f.start()
 	f.checkout("A5").Press("Apply", "coupon", "once").Says("can only be used at the counter", "!sign in")
 }

@@ -17,25 +17,25 @@ import (
 
 // sellOut has the seats B1 and B2 on hold for five minutes, and blocks all others.
 func (f *fixture) sellOut() {
-	f.t.Helper()
-	f.take(f.show, "B1", "B2")
+	f.Helper()
+	f.take(f.Evening, "B1", "B2")
 	var free []string
-	snapshot, err := f.Sales.Seats(f.t.Context(), f.show)
+	snapshot, err := f.Sales.Seats(f.Context(), f.Evening)
 	if err == nil {
 		for _, seat := range snapshot.Map().Seats {
 			if seat.Status == booking.Available {
 				free = append(free, seat.ID)
 			}
 		}
-		err = f.Sales.Block(f.t.Context(), access.Program(), f.show, free, true)
+		err = f.Sales.Block(f.Context(), access.Program(), f.Evening, free, true)
 	}
 	if err != nil {
-		f.t.Fatal(err)
+		f.Fatal(err)
 	}
 }
 
 func (f *fixture) wait(address string) *testbrowser.Page {
-	f.t.Helper()
+	f.Helper()
 	return f.seatPage().Follow("Join the waitlist").Press("Join", "email", address)
 }
 
@@ -44,7 +44,7 @@ func TestAnOffersLinkPaysForItOnAnyDevice(t *testing.T) {
 		f := regal(t, database)
 		f.sellOut()
 		early, late := f.wait("patron@example.com").Says("You are number 1"), f.wait("stranger@example.com").Says("You are number 2")
-		f.clock.Advance(5 * time.Minute)
+		f.Clock.Advance(5 * time.Minute)
 		early.Follow("Check again").Says("Seats have come free", "B1, B2")
 		late.Follow("Check again").Says("You are number 1")
 
@@ -60,7 +60,7 @@ func TestAnOffersLinkPaysForItOnAnyDevice(t *testing.T) {
 func TestOnlyAnOffersLinkOpensACheckout(t *testing.T) {
 	f := newRegal(t)
 	f.checkout("A1")
-	f.visit(f.Tickets.Path(f.bookings(1)[0].ID) + "/checkout").Says("where you began it")
+	f.Visit(f.Tickets.Path(f.bookings(1)[0].ID) + "/checkout").Says("where you began it")
 }
 
 func TestAPartyCanLeaveOrMissItsOffer(t *testing.T) {
@@ -73,14 +73,14 @@ func TestAPartyCanLeaveOrMissItsOffer(t *testing.T) {
 	leaving := form.Press("Join", "email", "patron@example.com").Says("You are number 1") // a double click
 	missing := f.wait("stranger@example.com").Says("You are number 2")
 
-	f.clock.Advance(5 * time.Minute)
+	f.Clock.Advance(5 * time.Minute)
 	leaving.Press("Leave").Says("You have left", "Join the waitlist") // although its offer has come meanwhile
 	missing.Follow("Check again").Says("B1, B2")
-	f.clock.Advance(15 * time.Minute)
+	f.Clock.Advance(15 * time.Minute)
 	missing.Follow("Check again").Says("not paid for in time").Press("Join", "email", "stranger@example.com").Says("no need to wait", "Choose your seats")
 
-	f.clock.Advance(3*24*time.Hour + 6*time.Hour + 40*time.Minute)
-	f.visit("/shows/" + f.show.String() + "/waitlist").Says("waitlist is closed")
+	f.Clock.Advance(3*24*time.Hour + 6*time.Hour + 40*time.Minute)
+	f.Visit("/shows/" + f.Evening.String() + "/waitlist").Says("waitlist is closed")
 }
 
 func TestAPartysLinkWorksOnAnyDevice(t *testing.T) {
@@ -89,21 +89,21 @@ func TestAPartysLinkWorksOnAnyDevice(t *testing.T) {
 	leaving, staying := f.wait("patron@example.com").URL.Path, f.wait("stranger@example.com").URL.Path
 	token := path.Base(leaving)
 	for _, wrong := range []string{"/tickets/" + token, "/waitlist/" + token[1:] + "a", "/waitlist/" + path.Base(f.Tickets.Path(f.bookings(1)[0].ID))} {
-		if status := f.visit(wrong).Status; status != http.StatusNotFound {
+		if status := f.Visit(wrong).Status; status != http.StatusNotFound {
 			t.Errorf("%s gets %d", wrong, status)
 		}
 	}
-	f.visit(leaving).Says("You are number 1").Press("Leave").Says("You have left")
-	f.visit(staying).Says("You are number 1")
-	f.clock.Advance(5 * time.Minute)
-	f.visit(staying).Follow("Go to the checkout").Press("Pay").Press("Pay")
-	f.visit(staying).Says("You’re booked")
+	f.Visit(leaving).Says("You are number 1").Press("Leave").Says("You have left")
+	f.Visit(staying).Says("You are number 1")
+	f.Clock.Advance(5 * time.Minute)
+	f.Visit(staying).Follow("Go to the checkout").Press("Pay").Press("Pay")
+	f.Visit(staying).Says("You’re booked")
 }
 
 func TestAPartyThatFindsNoRoomIsOfferedTheWaitlist(t *testing.T) {
 	f := newRegal(t)
 	page := f.seatPage().Says("!waitlist")
-	f.take(f.show, "A4", "B4", "C4")
+	f.take(f.Evening, "A4", "B4", "C4")
 	page.Press("Best seats for 3").Follow("Join the waitlist").Press("Join", "email", "patron@example.com").Says("waiting for 3 seats")
 	f.seatPage().Says("Join the waitlist", "!sold out")
 }
@@ -111,11 +111,11 @@ func TestAPartyThatFindsNoRoomIsOfferedTheWaitlist(t *testing.T) {
 func TestAHoldThatBecomesAMembersKeepsItsDeadline(t *testing.T) {
 	f := newRegal(t)
 	guest := f.Customers.Guest().Buyer
-	hold, err := f.Sales.Hold(t.Context(), access.Program().For(guest), f.show, &booking.Request{Count: 2})
+	hold, err := f.Sales.Hold(t.Context(), access.Program().For(guest), f.Evening, &booking.Request{Count: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.clock.Advance(time.Minute)
+	f.Clock.Advance(time.Minute)
 	if _, err := f.Sales.Transfer(t.Context(), access.Program().For(guest), hold.ID, names.MemberRef("patron@example.com")); err != nil {
 		t.Fatal(err)
 	}
@@ -137,7 +137,7 @@ func waitForSeats(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Says("You are number 1")
 	tab.Accessible()
 
-	f.clock.Advance(5 * time.Minute)
+	f.Clock.Advance(5 * time.Minute)
 	tab.SkipWaits()
 	tab.Says("Seats have come free for you")
 	tab.Accessible()
@@ -151,7 +151,7 @@ func waitForSeats(t *testing.T, chromium testbrowser.Chromium) {
 
 func findNoRoom(t *testing.T, chromium testbrowser.Chromium) {
 	f := regal(t, testdb.SQLite(t))
-	f.take(f.show, "A4", "B4", "C4")
+	f.take(f.Evening, "A4", "B4", "C4")
 	tab := chromium.Open(t, f.seatsURL())
 	tab.Click(`[name=party][value="3"]`)
 	tab.Has("#news a")

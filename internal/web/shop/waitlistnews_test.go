@@ -25,14 +25,14 @@ func TestAnAddressHasOnePlaceOnAWaitlist(t *testing.T) {
 
 func TestWithoutAMailServerNoPagePromisesAnEmail(t *testing.T) {
 	f := newRegal(t)
-	f.config.Observers = nil
+	f.Config.Observers = nil
 	f.start()
 	other := f.Import("", "city,cinema,screen,movie,start\nPune,Regal,1,Night Bus,2031-01-25 19:00")[0]
-	f.visit("/shows/"+other.String()).Press("Continue", pick("A3")...).Says("We send no email", "!For your tickets")
+	f.Visit("/shows/"+other.String()).Press("Continue", pick("A3")...).Says("We send no email", "!For your tickets")
 	f.sellOut()
 	f.release(withRoom)
 	fan := f.seatPage().Press("Join the queue")
-	f.PayOutside(f.bookings(1)[0])
+	f.Confirm(f.bookings(1)[0])
 	f.tick(0)
 	fan.Get(fan.URL.String()).Says("has sold out", "!write to").
 		Follow("Join the waitlist").Says("cannot send").
@@ -41,11 +41,11 @@ func TestWithoutAMailServerNoPagePromisesAnEmail(t *testing.T) {
 
 func TestAPartyIsPromisedATextOnlyAtANumberThatGetsOne(t *testing.T) {
 	f := newRegal(t)
-	texts, err := sms.New(sms.Config{AccountSID: "AC1", AuthToken: "token", From: "Regal", BaseURL: f.server.URL})
+	texts, err := sms.New(sms.Config{AccountSID: "AC1", AuthToken: "token", From: "Regal", BaseURL: f.Server.URL})
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.config.Observers = map[string]notify.Observer{"texts": texts}
+	f.Config.Observers = map[string]notify.Observer{"texts": texts}
 	f.start()
 	f.sellOut()
 	join := func(email, phone string) *testbrowser.Page {
@@ -61,13 +61,13 @@ func TestAnEndedHoldSaysWhetherItsSeatsAreOnSale(t *testing.T) {
 	f.sellOut()
 	first := f.wait("patron@example.com").URL.Path
 	f.wait("stranger@example.com")
-	f.clock.Advance(5 * time.Minute)
-	offer := strings.TrimSuffix(f.visit(first).Follow("Go to the checkout").URL.Path, "/checkout")
-	f.clock.Advance(15 * time.Minute)
-	f.visit(offer).Says("B1, B2", "have been taken since", "!back on sale", "!Hold the same seats again").Follow("Join the waitlist")
-	f.visit(first).Says("offer has ended")
-	f.clock.Advance(15 * time.Minute)
-	f.visit(offer).Says("B1, B2 went back on sale", "Hold the same seats again")
+	f.Clock.Advance(5 * time.Minute)
+	offer := strings.TrimSuffix(f.Visit(first).Follow("Go to the checkout").URL.Path, "/checkout")
+	f.Clock.Advance(15 * time.Minute)
+	f.Visit(offer).Says("B1, B2", "have been taken since", "!back on sale", "!Hold the same seats again").Follow("Join the waitlist")
+	f.Visit(first).Says("offer has ended")
+	f.Clock.Advance(15 * time.Minute)
+	f.Visit(offer).Says("B1, B2 went back on sale", "Hold the same seats again")
 }
 
 func TestAWaitlistHearsOfANewTimeAndOfACancellation(t *testing.T) {
@@ -89,12 +89,12 @@ func TestAWaitlistHearsOfANewTimeAndOfACancellation(t *testing.T) {
 				}
 			}
 		}
-		if _, err := f.Moves.Move(t.Context(), access.Program(), f.show, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
+		if _, err := f.Moves.Move(t.Context(), access.Program(), f.Evening, booking.Move{Start: "2031-01-23 21:00"}, false); err != nil {
 			t.Fatal(err)
 		}
 		wantMail("new time", "9:00 pm", "keep your place")
 		for range 2 {
-			if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.show); err != nil {
+			if _, err := f.Sales.CancelShow(t.Context(), access.Program(), f.Evening); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -16,25 +16,19 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/internal/web/routes"
 )
 
 const path = "/office/backups"
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestTheOwnerDownloadsABackupThatRestoresThoughTheServerHasTimeLimits(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, location string) {
-		o := testoffice.Open(t, location, app.Config{})
+	testdb.EachEmpty(t, func(t *testing.T, location string) {
+		o := testsite.Open(t, location, app.Config{})
 		show, _ := o.Regal("")
 		owner := o.Browser(o.Hire(staff.Owner))
 		page := owner.Get(o.URL + path).Says("makes no nightly backups")
@@ -49,21 +43,21 @@ func TestTheOwnerDownloadsABackupThatRestoresThoughTheServerHasTimeLimits(t *tes
 			if got := file.Header.Get("Content-Disposition") + " " + file.Header.Get("Cache-Control"); got != `attachment; filename=usher-2031-01-20-0600Z.backup no-store` {
 				t.Errorf("the headers are %s", got)
 			}
-			target := testdb.SQLite(t)
+			target := testdb.EmptySQLite(t)
 			_, err := backup.Restore(t.Context(), target, strings.NewReader(file.Source), o.Now(), nil)
-			must(t, err)
+			testkit.Must(t, err)
 			_, err = showstore.New(testapp.Open(t, target, o.Clock, app.Config{}).Store).Show(t.Context(), show)
-			must(t, err)
+			testkit.Must(t, err)
 		}
 	})
 }
 
 func TestOnlyAnOwnerOfEveryCinemaGetsBackups(t *testing.T) {
 	t.Parallel()
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
+	o := testsite.Open(t, testdb.EmptySQLite(t), app.Config{})
 	id, _ := o.Regal("")
 	show, err := showstore.New(o.Store).Show(t.Context(), id)
-	must(t, err)
+	testkit.Must(t, err)
 	for _, member := range []staff.Member{o.Hire(staff.Manager), o.Hire(staff.Manager, show.Cinema.ID)} {
 		for _, method := range []string{http.MethodGet, http.MethodPost} {
 			if got := o.Browser(member).Send(method, o.URL+path, nil).Status; got != http.StatusForbidden {
@@ -76,18 +70,18 @@ func TestOnlyAnOwnerOfEveryCinemaGetsBackups(t *testing.T) {
 func TestThePageTellsHowTheNightlyBackupsStand(t *testing.T) {
 	t.Parallel()
 	folder := filepath.Join(t.TempDir(), "nightly")
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Backups: backup.Options{Folder: folder, Prefix: "usher", Keep: 7}})
+	o := testsite.Open(t, testdb.EmptySQLite(t), app.Config{Backups: backup.Options{Folder: folder, Prefix: "usher", Keep: 7}})
 	o.Regal("")
 	owner := o.Hire(staff.Owner)
 	o.Browser(owner).Get(o.URL+path).Says("None yet", folder)
 
-	must(t, o.Backups.Nightly(t.Context()))
+	testkit.Must(t, o.Backups.Nightly(t.Context()))
 	o.Browser(owner).Get(o.URL+path).Says("Mon 20 Jan 2031, 11:30", " kB")
 
 	o.Clock.Advance(48 * time.Hour)
 	o.Browser(owner).Get(o.URL + path).Says("no nightly backup for more than a day")
 
-	must(t, errors.Join(os.RemoveAll(folder), os.WriteFile(folder, nil, 0o600)))
+	testkit.Must(t, errors.Join(os.RemoveAll(folder), os.WriteFile(folder, nil, 0o600)))
 	if o.Backups.Nightly(t.Context()) == nil {
 		t.Fatal("a backup was made in a folder that is a file")
 	}
@@ -96,14 +90,14 @@ func TestThePageTellsHowTheNightlyBackupsStand(t *testing.T) {
 
 func TestADownloadWaitsItsTurnAndOneThatFailsMidwayDoesNotLookWhole(t *testing.T) {
 	t.Parallel()
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
+	o := testsite.Open(t, testdb.EmptySQLite(t), app.Config{})
 	owner := o.Hire(staff.Owner)
 
 	other, into := io.Pipe()
 	ended := make(chan error)
 	go func() { ended <- o.Backups.Write(t.Context(), into) }()
 	_, err := other.Read(make([]byte, 1))
-	must(t, err)
+	testkit.Must(t, err)
 	o.Browser(owner).Send(http.MethodPost, o.URL+path, nil).Says("backup is being downloaded")
 	other.Close()
 	if err := <-ended; err == nil {
@@ -111,7 +105,7 @@ func TestADownloadWaitsItsTurnAndOneThatFailsMidwayDoesNotLookWhole(t *testing.T
 	}
 
 	// Enough to fill any buffer before the last table turns out to be missing.
-	must(t, sqldb.Transact(t.Context(), o.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
+	testkit.Must(t, sqldb.Transact(t.Context(), o.Store.DB(), sqldb.Write, func(tx sqldb.Tx) error {
 		_, err := tx.Exec(t.Context(), "INSERT INTO settings VALUES ('ballast', hex(randomblob(200000))); DROP TABLE images")
 		return err
 	}))

@@ -17,7 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -31,23 +31,16 @@ payments = ["counter"]`
 var showDay = time.Date(2031, time.January, 23, 7, 30, 0, 0, time.UTC)
 
 type till struct {
-	*testoffice.Office
-	t                *testing.T
-	member           staff.Member
-	cashier          testbrowser.Plain
-	cinema           string
-	evening, matinee catalog.ID
+	*testsite.Site
+	member  staff.Member
+	cashier testbrowser.Plain
+	cinema  string
 }
 
 func open(t *testing.T, db string) till {
-	c := till{Office: testoffice.Open(t, db, app.Config{}), t: t}
-	c.evening, c.matinee = c.Regal(terms)
+	c := till{Site: testsite.Setup{Settings: terms}.Open(t, db)}
 	c.Clock.Set(showDay)
-	show, err := showstore.New(c.Store).Show(t.Context(), c.evening)
-	if err != nil {
-		t.Fatal(err)
-	}
-	c.member, c.cinema = c.Hire(staff.Cashier, show.Cinema.ID), c.URL+"/office/cinemas/"+show.Cinema.ID.String()
+	c.member, c.cinema = c.Hire(staff.Cashier, c.Cinema), c.URL+"/office/cinemas/"+c.Cinema.String()
 	c.cashier = c.Browser(c.member)
 	return c
 }
@@ -61,33 +54,33 @@ func atTill(t *testing.T, script func(till)) {
 }
 
 func (c till) order(show catalog.ID, seats ...string) *testbrowser.Page {
-	c.t.Helper()
+	c.Helper()
 	return c.cashier.Get(c.URL + "/office/shows/" + show.String() + "/sell?" + url.Values{"seat": seats}.Encode()).Press("Continue")
 }
 
 // reserve makes a booking as a buyer online does, to be paid at the counter.
 func (c till) reserve(name, email, phone string, seats ...string) *booking.Booking {
-	c.t.Helper()
-	b, err := c.Sales.Hold(c.t.Context(), access.Program(), c.evening, &booking.Request{Seats: seats, Name: &name, Email: &email, Phone: &phone})
+	c.Helper()
+	b, err := c.Sales.Hold(c.Context(), access.Program(), c.Evening, &booking.Request{Seats: seats, Name: &name, Email: &email, Phone: &phone})
 	if err == nil {
-		_, err = c.Payments.Start(c.t.Context(), access.Program(), b.ID, booking.Checkout{Provider: booking.Counter})
+		_, err = c.Payments.Start(c.Context(), access.Program(), b.ID, booking.Checkout{Provider: booking.Counter})
 	}
 	if err != nil {
-		c.t.Fatal(err)
+		c.Fatal(err)
 	}
 	return b
 }
 
 func TestASaleIsMadePrintedAndCashedUpWithoutScripts(t *testing.T) {
 	atTill(t, func(c till) {
-		order := c.order(c.evening, "A3", "A4", "A5").Says("₹600.00", "!Booking fee")
+		order := c.order(c.Evening, "A3", "A4", "A5").Says("₹600.00", "!Booking fee")
 		changes := []string{"type:A4", "child", "type:A5", "complimentary", "add:popcorn", "2"}
 		order = order.Press("Cash", "add:popcorn", "1").Says("The total is now ₹750.00", "keep no money")
 		order = order.Press("Update the total", changes...).Says("₹600.00")
 		sold := order.Press("Cash").Says("Sold A3, A4, A5 for ₹600.00 in cash")
 		order.Press("Cash").Says("Sold A3, A4, A5")
 		sold.Follow("Print tickets").Says("Child · ₹100.00", "Complimentary · ₹0.00", "2 × Popcorn")
-		c.order(c.evening, "B1").Press("Card")
+		c.order(c.Evening, "B1").Press("Card")
 
 		cashUp := c.cashier.Get(c.cinema+"/cash-up").Says("₹600.00", "₹350.00", "2 payments", "Not counted")
 		cashUp.Press("Record the count", "float", "1000", "counted", "1590").Says("₹10.00 short")
@@ -96,7 +89,7 @@ func TestASaleIsMadePrintedAndCashedUpWithoutScripts(t *testing.T) {
 		c.Browser(c.Hire(staff.Cashier)).Get(c.cinema + "/cash-up").Says("!₹600.00")
 		c.Browser(c.Hire(staff.Manager)).Get(c.cinema+"/cash-up").Says("The cashier", "₹600.00")
 		c.cashier.Get(c.cinema + "/cash-up?day=2031-01-22").Says("!₹600.00")
-		forgotten := c.order(c.evening, "B2").Get(c.cinema + "/counter").Says("You still have B2 on hold")
+		forgotten := c.order(c.Evening, "B2").Get(c.cinema + "/counter").Says("You still have B2 on hold")
 		forgotten.Follow("Finish that sale, or release them").Press("Cash").Get(c.cinema+"/cash-up").Says("Balances", "Cash has moved since")
 	})
 }
@@ -115,9 +108,9 @@ func TestABookingIsFoundByNameAddressPhoneOrCode(t *testing.T) {
 		wanted := c.reserve("Café Society", "first@example.com", "+919876543210", "A1")
 		c.reserve("<b>Film 100% Society", "second@example.com", "", "A3")
 		c.cashier.Get(c.URL + "/office/bookings/" + wanted.ID.String()).Press("Card")
-		paid, err := c.ValidTickets(c.t.Context(), access.Program(), wanted.ID)
+		paid, err := c.ValidTickets(c.Context(), access.Program(), wanted.ID)
 		if err != nil {
-			c.t.Fatal(err)
+			c.Fatal(err)
 		}
 		search, ticket := c.cashier.Get(c.cinema+"/bookings"), paid.Tickets.Items[0]
 		for _, text := range []string{"society CAFE", " FIRST@ ", "098765 43210", strings.ToUpper(wanted.ID.String()), ticket.Code, strings.ToLower(ticket.ShortCode)} {
@@ -132,7 +125,7 @@ func TestABookingIsFoundByNameAddressPhoneOrCode(t *testing.T) {
 
 func TestOnlyAManagerWithAReasonOverridesTheRefundPolicy(t *testing.T) {
 	atTill(t, func(c till) {
-		sold := c.order(c.matinee, "A1", "A2").Press("Cash")
+		sold := c.order(c.Matinee, "A1", "A2").Press("Cash")
 		refund := sold.Follow("Cancel and refund").Says("A manager can override the policy", "gets back ₹0.00")
 		form := url.Values{"chosen": {"1"}, "ticket": {"A1"}, "percent": {"50"}, "amount": {"10000"}, "reason": {"Ill"}}
 		c.cashier.Send("POST", refund.URL.String(), form).Says("Only a manager")
@@ -149,31 +142,31 @@ func TestOnlyAManagerWithAReasonOverridesTheRefundPolicy(t *testing.T) {
 		second.Press("Paid back in cash").Says("paid back already")
 		c.cashier.Get(owed.URL.String()).Says("Nobody is waiting")
 		c.cashier.Get(c.cinema + "/cash-up").Says("after ₹200.00 paid out")
-		c.order(c.matinee, "A1", "A2").Says("Take payment")
+		c.order(c.Matinee, "A1", "A2").Says("Take payment")
 	})
 }
 
 func TestTicketsAreExchangedForAnotherShow(t *testing.T) {
 	atTill(t, func(c till) {
-		sold := c.order(c.matinee, "A1").Press("Cash")
-		seats := sold.Follow("Exchange").Says("The same show").Get(sold.URL.String() + "/exchange?seat=B2&show=" + c.evening.String())
+		sold := c.order(c.Matinee, "A1").Press("Cash")
+		seats := sold.Follow("Exchange").Says("The same show").Get(sold.URL.String() + "/exchange?seat=B2&show=" + c.Evening.String())
 		price := seats.Press("Continue with 1 seat").Says("pays ₹150.00 more")
-		rival := c.order(c.evening, "B2")
+		rival := c.order(c.Evening, "B2")
 		price.Press("Card").Says("Already taken: B2")
 		c.cashier.Get(sold.URL.String()).Says("Valid")
 		rival.Press("Back to the seats")
 		price.Press("Card").Says("Exchanged A1", "for ₹150.00 by card").Follow("Carried over in an exchange").Says("Exchanged")
 		dearer := price.Press("Card").Says("Exchanged A1")
-		cheaper := dearer.Get(dearer.URL.String() + "/exchange?quote=1&seat=A2&show=" + c.evening.String()).Says("gets ₹150.00 back").Press("Exchange")
+		cheaper := dearer.Get(dearer.URL.String() + "/exchange?quote=1&seat=A2&show=" + c.Evening.String()).Says("gets ₹150.00 back").Press("Exchange")
 		cheaper.Says("is owed ₹150.00", "They paid by card").Press("Paid back by card").Says("Booking: A2", "!is owed")
 	})
 }
 
 func TestNoTicketsArePrintedFromTheMomentThatAShowIsCancelled(t *testing.T) {
 	atTill(t, func(c till) {
-		sold := c.order(c.evening, "A1").Press("Cash")
-		if _, err := c.Sales.CancelShow(c.t.Context(), access.Program(), c.evening); err != nil {
-			c.t.Fatal(err)
+		sold := c.order(c.Evening, "A1").Press("Cash")
+		if _, err := c.Sales.CancelShow(c.Context(), access.Program(), c.Evening); err != nil {
+			c.Fatal(err)
 		}
 		sold.Follow("Print tickets").Says("show is cancelled, so the booking has no tickets")
 		c.Work()
@@ -188,7 +181,7 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Providers: map[string]payment.Provider{"pretend": pretend.New("https://pay.example.com")}})
+	o := testsite.Open(t, testdb.SQLite(t), app.Config{Providers: map[string]payment.Provider{"pretend": pretend.New("https://pay.example.com")}})
 	evening, _ := o.Regal("")
 	ctx, trusted := t.Context(), access.Program()
 	first, err := o.Sales.Hold(ctx, trusted, evening, &booking.Request{Seats: []string{"A1"}})
@@ -214,10 +207,10 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 
 func TestTheCounterSellsInChromium(t *testing.T) {
 	c := open(t, t.TempDir()+"/usher.db")
-	if err := c.Sales.Block(t.Context(), access.Program(), c.evening, []string{"B1"}, true); err != nil {
+	if err := c.Sales.Block(t.Context(), access.Program(), c.Evening, []string{"B1"}, true); err != nil {
 		t.Fatal(err)
 	}
-	show, err := showstore.New(c.Store).Show(t.Context(), c.evening)
+	show, err := showstore.New(c.Store).Show(t.Context(), c.Evening)
 	if err == nil {
 		_, err = c.Moves.SetOutOfUse(t.Context(), access.Program(), show.Cinema.ID, booking.Breakage{Screen: show.Screen, OutOfUse: []string{"B2"}}, false)
 	}

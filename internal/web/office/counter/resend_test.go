@@ -8,7 +8,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
 )
@@ -20,7 +20,7 @@ func TestTicketsAreSaidToBeOnTheirWayOnlyIfTheyCanBeSent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Observers: map[string]notify.Observer{"email": mailer}})
+	o := testsite.Open(t, testdb.SQLite(t), app.Config{Observers: map[string]notify.Observer{"email": mailer}})
 	evening, _ := o.Regal("")
 	page := o.Browser(o.Hire(staff.Cashier)).Get(o.URL + "/office/bookings/" + o.Sell(evening, &booking.Request{Count: 1}).ID.String())
 	page.Press("Send the tickets", "phone", "+91 98765 43210").Says("Give an email address", "!on their way")

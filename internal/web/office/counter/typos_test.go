@@ -15,7 +15,7 @@ const noMoney = "No payment was recorded"
 func TestATypoCostsOnlyItself(t *testing.T) {
 	c := open(t, testdb.SQLite(t))
 	c.Import("[[coupon]]\ncode = \"TEN\"\npercent = 10", "")
-	order := c.order(c.evening, "A1", "A2").Press("Cash", "type:A2", "child", "add:popcorn", "2", "coupon", "TNE").
+	order := c.order(c.Evening, "A1", "A2").Press("Cash", "type:A2", "child", "add:popcorn", "2", "coupon", "TNE").
 		Says("A2 · Child", "2 × Popcorn", "Total ₹600.00", noMoney)
 	order = order.Press("Card", "add:popcorn", "1", "coupon", "TEN", "phone", "12").Says("phone number", "Total ₹420.00", noMoney)
 	order = order.Press("Cash", "type:A1", "child", "add:popcorn", "two", "phone", "").Says("not a whole number", "Total ₹330.00", noMoney)
@@ -25,16 +25,16 @@ func TestATypoCostsOnlyItself(t *testing.T) {
 func TestTheOrderFollowsToOtherSeats(t *testing.T) {
 	atTill(t, func(c till) {
 		c.Import("[[coupon]]\ncode = \"TEN\"\npercent = 10\nuses = 1", "")
-		seats := c.order(c.evening, "A1", "A2").Press("Back to the seats", "type:A2", "child", "add:popcorn", "2", "coupon", "TEN", "name", "Patron")
+		seats := c.order(c.Evening, "A1", "A2").Press("Back to the seats", "type:A2", "child", "add:popcorn", "2", "coupon", "TEN", "name", "Patron")
 		moved := seats.Press("Continue", "seat", "A1", "seat", "A5").Says("A1 · Adult", "A5 · Child", "2 × Popcorn", "Discount TEN", "Total ₹570.00")
 		moved.Press("Back to the seats").Press("Best seats for 2").Says("· Child", "2 × Popcorn", "Discount TEN").Press("Cash").Says("Patron:")
-		c.order(c.evening, "C3").Says("Total ₹200.00")
+		c.order(c.Evening, "C3").Says("Total ₹200.00")
 	})
 }
 
 func TestCashIsReadAsItIsPrintedAndARecountKeepsTheFloat(t *testing.T) {
 	c := open(t, testdb.SQLite(t))
-	order := c.order(c.evening, "A1")
+	order := c.order(c.Evening, "A1")
 	for given, want := range map[string]string{
 		"2,000": "Change: 1800.00", "₹1,234.50": "Change: 1034.50", "150,5": "Short by 49.50", "": "",
 		"2.000": `"2.000" has too many decimals: INR has 2; if it means thousands, write 2000.`,
@@ -53,14 +53,14 @@ func TestCashIsReadAsItIsPrintedAndARecountKeepsTheFloat(t *testing.T) {
 
 func TestEveryRefusalOfMoneySaysThatNoneWasRecorded(t *testing.T) {
 	c := open(t, testdb.SQLite(t))
-	sold := c.order(c.matinee, "A1").Press("Cash")
-	exchange := sold.Get(sold.URL.String() + "/exchange?quote=1&seat=B2&show=" + c.evening.String())
-	lapsing := c.order(c.evening, "B2")
+	sold := c.order(c.Matinee, "A1").Press("Cash")
+	exchange := sold.Get(sold.URL.String() + "/exchange?quote=1&seat=B2&show=" + c.Evening.String())
+	lapsing := c.order(c.Evening, "B2")
 	exchange.Press("Card").Says("Already taken", noMoney)
 	c.Clock.Advance(time.Hour)
 	lapsing.Press("Cash").Says("The hold ended", noMoney)
 
-	order := c.order(c.evening, "B3")
+	order := c.order(c.Evening, "B3")
 	order.Plain = c.Browser(c.Hire(staff.Door))
 	order.Press("Cash").Says("needs the role cashier", noMoney)
 	c.Clock.Advance(17 * time.Hour)
@@ -71,14 +71,14 @@ func TestAShowThatHasEndedIsSoldOnlyWithAWarning(t *testing.T) {
 	const warning = "This show has ended"
 	c := open(t, testdb.SQLite(t))
 	c.Clock.Advance(4 * time.Hour)
-	c.cashier.Get(c.URL + "/office/shows/" + c.matinee.String() + "/sell").Says(warning).Press("Best seats for 1").Says(warning)
-	sold := c.order(c.evening, "A1").Says("!" + warning).Press("Cash")
-	sold.Get(sold.URL.String() + "/exchange?quote=1&seat=B2&show=" + c.matinee.String()).Says(warning)
+	c.cashier.Get(c.URL + "/office/shows/" + c.Matinee.String() + "/sell").Says(warning).Press("Best seats for 1").Says(warning)
+	sold := c.order(c.Evening, "A1").Says("!" + warning).Press("Cash")
+	sold.Get(sold.URL.String() + "/exchange?quote=1&seat=B2&show=" + c.Matinee.String()).Says(warning)
 }
 
 func TestEveryReceiptShowsWhatWentBack(t *testing.T) {
 	c := open(t, testdb.SQLite(t))
-	sold := c.order(c.evening, "A1", "A2").Press("Cash").Says("!Refund due", "!after refunds")
+	sold := c.order(c.Evening, "A1", "A2").Press("Cash").Says("!Refund due", "!after refunds")
 	id, err := booking.ParseID(sold.URL.Path[len("/office/bookings/"):])
 	if err != nil {
 		t.Fatal(err)

@@ -13,14 +13,14 @@ func TestStaffSeeWhichSeatIsTheWheelchairSpace(t *testing.T) {
 	t.Parallel()
 	c := open(t, testdb.SQLite(t))
 	const marked = "C1 (wheelchair space)"
-	sold := c.order(c.matinee, "C1", "C2").Says(marked, "!C2 (").Press("Cash", "name", "Ann").Says(marked, "!C2 (")
+	sold := c.order(c.Matinee, "C1", "C2").Says(marked, "!C2 (").Press("Cash", "name", "Ann").Says(marked, "!C2 (")
 	sold.Follow("Print tickets").Says("C1 Wheelchair space", "C2 Companion seat")
-	c.order(c.evening, "A1").Press("Cash", "name", "Anna")
+	c.order(c.Evening, "A1").Press("Cash", "name", "Anna")
 	c.cashier.Get(c.cinema+"/bookings").Press("Find", "q", "ann").Says(marked + ", C2")
-	c.Browser(c.Hire(staff.Manager)).Get(c.URL + "/office/shows/" + c.matinee.String()).Says(marked + ", C2")
+	c.Browser(c.Hire(staff.Manager)).Get(c.URL + "/office/shows/" + c.Matinee.String()).Says(marked + ", C2")
 
 	c.Clock.Advance(30 * time.Minute)
-	page, err := c.Sales.Bookings(t.Context(), c.member.Caller(), c.matinee, "")
+	page, err := c.Sales.Bookings(t.Context(), c.member.Caller(), c.Matinee, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,7 @@ func TestStaffSeeWhichSeatIsTheWheelchairSpace(t *testing.T) {
 func TestARenamedSnackStaysInAnOrderAtTheCounter(t *testing.T) {
 	t.Parallel()
 	c := open(t, testdb.SQLite(t))
-	order := c.order(c.evening, "A3").Press("Update the total", "add:popcorn", "2")
+	order := c.order(c.Evening, "A3").Press("Update the total", "add:popcorn", "2")
 	c.Regal(strings.ReplaceAll(terms, "popcorn", "nachos"))
 	order.Press("Update the total").Press("Update the total", "add:nachos", "1").Says("2 × Popcorn", "1 × Nachos", "₹650.00")
 }

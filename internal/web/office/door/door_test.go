@@ -12,12 +12,12 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 // open gives the tickets of the evening show, which is about to begin, and one of the matinee.
-func open(t *testing.T) (o *testoffice.Office, evening []booking.Ticket, matinee booking.Ticket) {
-	o = testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{})
+func open(t *testing.T) (o *testsite.Site, evening []booking.Ticket, matinee booking.Ticket) {
+	o = testsite.Open(t, t.TempDir()+"/usher.db", app.Config{})
 	late, early := o.Regal("")
 	var sold [2][]booking.Ticket
 	for n, b := range []booking.Booking{{Show: late, Seats: []string{"A3", "A4"}}, {Show: early, Seats: []string{"B1"}}} {

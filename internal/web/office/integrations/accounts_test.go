@@ -12,20 +12,21 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 // openWithAccounts is an office in which each Stripe key leads to an account of its own.
-func openWithAccounts(t *testing.T, db string, accounts map[string]*fakepay.Fake) *testoffice.Office {
+func openWithAccounts(t *testing.T, db string, accounts map[string]*fakepay.Fake) *testsite.Site {
 	t.Helper()
 	address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		account := accounts[strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")]
 		r.Header.Set("Authorization", "Bearer "+fakepay.StripeKey)
 		account.ServeHTTP(w, r)
 	}))
-	return testoffice.Open(t, db, app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": address}}})
+	return testsite.Open(t, db, app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": address}}})
 }
 
 func TestAPurchaseOnTestKeysDoesNotVouchForOtherKeys(t *testing.T) {
@@ -37,8 +38,8 @@ func TestAPurchaseOnTestKeysDoesNotVouchForOtherKeys(t *testing.T) {
 		sell := func(key, seat string) {
 			form.Press("Try and save Stripe", "secret", key).Says("is saved")
 			started, err := o.Payments.Start(t.Context(), access.Program(), hold(t, o.App, evening, seat).ID, booking.Checkout{})
-			must(t, err)
-			must(t, accounts[key].Pay(started.URL))
+			testkit.Must(t, err)
+			testkit.Must(t, accounts[key].Pay(started.URL))
 			o.Work()
 		}
 		sell("sk_test_own", "A1")
@@ -56,5 +57,5 @@ func TestAnAccountIsTriedForACinemaWhoseShowsSetThePrices(t *testing.T) {
 	o := openWithAccounts(t, t.TempDir()+"/usher.db", map[string]*fakepay.Fake{fakepay.StripeKey: newStripe(1)})
 	cinema := &catalog.Cinema{Currency: "GBP", Policies: catalog.Policies{Prices: map[string]int64{"regular": 0}}}
 	trial := integrations.Trial{Cinema: cinema, ReturnURL: o.URL, At: o.Clock.Now()}
-	must(t, o.Integrations.SetAccount(t.Context(), integrations.Stripe, integrations.Account{Key: fakepay.StripeKey}, trial))
+	testkit.Must(t, o.Integrations.SetAccount(t.Context(), integrations.Stripe, integrations.Account{Key: fakepay.StripeKey}, trial))
 }

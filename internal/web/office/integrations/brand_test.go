@@ -6,12 +6,12 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 func TestABrandFormThatWasOpenedEarlierUndoesNothing(t *testing.T) {
 	t.Parallel()
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
+	o := testsite.Open(t, testdb.SQLite(t), app.Config{})
 	want := func(name, colour string) {
 		t.Helper()
 		if got, err := o.Brand.Get(t.Context()); err != nil || got.Name != name || got.Colour != colour {
@@ -30,7 +30,7 @@ func TestABrandFormThatWasOpenedEarlierUndoesNothing(t *testing.T) {
 
 func TestATextsFormThatWasOpenedEarlierUndoesNothing(t *testing.T) {
 	t.Parallel()
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
+	o := testsite.Open(t, testdb.SQLite(t), app.Config{})
 	earlier := o.Browser(o.Hire(staff.Owner)).Get(o.URL + "/office/going-live")
 	earlier.Press("Save the texts", "terms", "One.\r\n\r\nTwo.")
 	earlier.Press("Save the texts", "privacy", "We keep little.")

@@ -18,21 +18,15 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/payment"
 	"github.com/usher-cinema/usher/payment/razorpay"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // newStripe is an account whose clock stands where a test's starts.
 func newStripe(seed uint64) *fakepay.Fake {
@@ -48,7 +42,7 @@ func serve(t *testing.T, handler http.Handler) string {
 func hold(t *testing.T, a *testapp.App, show catalog.ID, seat string) *booking.Booking {
 	t.Helper()
 	b, err := a.Sales.Hold(t.Context(), access.Program(), show, &booking.Request{Seats: []string{seat}, Email: new("buyer@example.com")})
-	must(t, err)
+	testkit.Must(t, err)
 	return b
 }
 
@@ -56,7 +50,7 @@ func TestWhatIsSetInTheOfficeSellsAndMailsOnAnotherServer(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		stripe, inbox := newStripe(1), testmail.Start(t)
 		config := app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": serve(t, stripe)}}}
-		o := testoffice.Open(t, db, config)
+		o := testsite.Open(t, db, config)
 		config.PublicURL = o.URL
 		other := testapp.Open(t, db, o.Clock, config)
 		owner := o.Browser(o.Hire(staff.Owner))
@@ -79,10 +73,10 @@ func TestWhatIsSetInTheOfficeSellsAndMailsOnAnotherServer(t *testing.T) {
 			t.Errorf("the trial is %q, or the page shows the key", trial.Subject)
 		}
 
-		must(t, other.Integrations.Refresh(t.Context()))
+		testkit.Must(t, other.Integrations.Refresh(t.Context()))
 		started, err := other.Payments.Start(t.Context(), access.Program(), hold(t, other, evening, "A1").ID, booking.Checkout{})
-		must(t, err)
-		must(t, stripe.Pay(started.URL))
+		testkit.Must(t, err)
+		testkit.Must(t, stripe.Pay(started.URL))
 		other.Work()
 		if tickets := inbox.Next(t); !strings.Contains(tickets.Subject, "Your ticket") {
 			t.Errorf("the buyer got %q", tickets.Subject)
@@ -97,12 +91,12 @@ func TestKeysOfAnotherAccountAreRefusedWhileRefundsDependOnTheOld(t *testing.T) 
 		r.Header.Set("Authorization", "Bearer "+fakepay.StripeKey)
 		account.Load().ServeHTTP(w, r)
 	}))
-	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": address}}})
+	o := testsite.Open(t, t.TempDir()+"/usher.db", app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": address}}})
 	evening, _ := o.Regal("")
 	live := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Press("Try and save Stripe", "secret", "sk_live_first").Says("Done A way to pay")
 	started, err := o.Payments.Start(t.Context(), access.Program(), hold(t, o.App, evening, "A1").ID, booking.Checkout{})
-	must(t, err)
-	must(t, account.Load().Pay(started.URL))
+	testkit.Must(t, err)
+	testkit.Must(t, account.Load().Pay(started.URL))
 	o.Work()
 
 	live.Press("Try and save Stripe", "secret", "sk_live_rolled").Says("is saved")
@@ -113,13 +107,13 @@ func TestKeysOfAnotherAccountAreRefusedWhileRefundsDependOnTheOld(t *testing.T) 
 
 func TestTheEnvironmentOverridesWhatIsStored(t *testing.T) {
 	db, network := t.TempDir()+"/usher.db", integrations.Network{BaseURLs: map[string]string{"stripe": serve(t, newStripe(1))}}
-	first := testoffice.Open(t, db, app.Config{Network: network})
+	first := testsite.Open(t, db, app.Config{Network: network})
 	first.Regal("")
 	form := first.Browser(first.Hire(staff.Owner)).Get(first.URL + "/office/going-live")
 	form.Press("Try and save Stripe", "secret", fakepay.StripeKey).Says("is saved")
 
 	fixed := pretend.New("https://tickets.example.com/pretend/")
-	o := testoffice.Open(t, db, app.Config{Network: network, Providers: map[string]payment.Provider{"stripe": fixed}})
+	o := testsite.Open(t, db, app.Config{Network: network, Providers: map[string]payment.Provider{"stripe": fixed}})
 	if o.Integrations.InUse().Providers["stripe"] != payment.Provider(fixed) {
 		t.Error("the stored account is in use")
 	}
@@ -130,14 +124,14 @@ func TestTheEnvironmentOverridesWhatIsStored(t *testing.T) {
 
 func TestTestKeysFromTheEnvironmentKeepACinemaFromGoingLive(t *testing.T) {
 	provider, err := razorpay.New(razorpay.Config{KeyID: "rzp_test_1", KeySecret: "secret", BaseURL: serve(t, http.NotFoundHandler())})
-	must(t, err)
-	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{Providers: map[string]payment.Provider{"razorpay": provider}})
+	testkit.Must(t, err)
+	o := testsite.Open(t, t.TempDir()+"/usher.db", app.Config{Providers: map[string]payment.Provider{"razorpay": provider}})
 	o.Regal("")
 	o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Says("Missing A way to pay", "The keys for razorpay are test keys")
 }
 
 func TestTheTextsAndTheBrandReachTheShopAsText(t *testing.T) {
-	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{})
+	o := testsite.Open(t, t.TempDir()+"/usher.db", app.Config{})
 	owner := o.Browser(o.Hire(staff.Owner))
 	owner.Get(o.URL + "/terms").Says("Nothing showing here")
 	owner.Get(o.URL+"/office/going-live").Press("Save the texts", "terms", "No <b>refunds</b>.", "privacy", "We keep little.").Says("Advised Terms")
@@ -147,7 +141,7 @@ func TestTheTextsAndTheBrandReachTheShopAsText(t *testing.T) {
 }
 
 func TestAKeyHasOnlyTheRightsThatWereTicked(t *testing.T) {
-	o := testoffice.Open(t, t.TempDir()+"/usher.db", app.Config{})
+	o := testsite.Open(t, t.TempDir()+"/usher.db", app.Config{})
 	made := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/connections").Press("Create the key", "name", "Kiosk").Says("Tick what").
 		Press("Create the key", "right", "admit").Says("Copy the key for Kiosk")
 	secret := regexp.MustCompile(keys.Prefix + `\w+`).FindString(made.Source)
@@ -173,12 +167,12 @@ func TestAWebhookIsAddedRetriedAndRemovedWhileTheServerRuns(t *testing.T) {
 			}
 			heard <- body.Type
 		}))
-		o := testoffice.Open(t, db, app.Config{Network: integrations.Network{Private: true}})
+		o := testsite.Open(t, db, app.Config{Network: integrations.Network{Private: true}})
 		evening, _ := o.Regal("")
 		sell := func(seat string) {
 			b := hold(t, o.App, evening, seat)
 			_, err := o.Sales.Collect(t.Context(), access.Program(), b.ID, booking.Cash, b.Total)
-			must(t, err)
+			testkit.Must(t, err)
 		}
 		hooks := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/connections/webhooks").Press("Add the webhook", "url", endpoint).Says("whsec_")
 		broken.Store(true)

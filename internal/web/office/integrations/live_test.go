@@ -11,20 +11,21 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/payment"
 	"github.com/usher-cinema/usher/payment/razorpay"
 )
 
 // openLive is an office that has a cinema. It returns an owner's Going live page.
-func openLive(t *testing.T, c app.Config) (*testoffice.Office, *testbrowser.Page) {
+func openLive(t *testing.T, c app.Config) (*testsite.Site, *testbrowser.Page) {
 	t.Helper()
 	t.Parallel()
-	o := testoffice.Open(t, testdb.SQLite(t), c)
+	o := testsite.Open(t, testdb.SQLite(t), c)
 	o.Regal("")
 	owner := o.Browser(o.Hire(staff.Owner))
 	return o, owner.Get(o.URL + "/office/going-live")
@@ -47,7 +48,7 @@ func TestGoingLiveIsNotPassedWithKeysThatTheProviderRejects(t *testing.T) {
 			other.ServeHTTP(w, r)
 		})),
 	})
-	must(t, err)
+	testkit.Must(t, err)
 	_, live := openLive(t, app.Config{
 		Providers: map[string]payment.Provider{"razorpay": fixed}, Network: integrations.Network{BaseURLs: map[string]string{"stripe": stripeURL}},
 	})

@@ -14,44 +14,45 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testmail"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 func TestARestoredCopyUsesTheStoredServicesOnlyAtTheirOwnAddressOrWhenAnOwnerSaysSo(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, db string) {
+	testdb.EachEmpty(t, func(t *testing.T, db string) {
 		ctx, stripe, clock := t.Context(), newStripe(1), new(testapp.Clock)
 		config := app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": serve(t, stripe)}}}
-		original := testapp.Open(t, testdb.SQLite(t), clock, config)
+		original := testapp.Open(t, testdb.EmptySQLite(t), clock, config)
 		evening, _ := original.Regal("")
 		show, err := showstore.New(original.Store).Show(ctx, evening)
-		must(t, err)
-		must(t, original.Integrations.SetAccount(ctx, "stripe", integrations.Account{Key: fakepay.StripeKey},
+		testkit.Must(t, err)
+		testkit.Must(t, original.Integrations.SetAccount(ctx, "stripe", integrations.Account{Key: fakepay.StripeKey},
 			integrations.Trial{Cinema: show.Cinema, ReturnURL: original.PublicURL, At: clock.Now()}))
 		mail, _ := url.Parse(testmail.Start(t).URL)
 		password, _ := mail.User.Password()
-		must(t, original.Integrations.SetMail(ctx, integrations.Mail{
+		testkit.Must(t, original.Integrations.SetMail(ctx, integrations.Mail{
 			Host: mail.Hostname(), Port: mail.Port(), User: mail.User.Username(), Password: password, From: "tickets@example.com",
 		}, "owner@example.com"))
 		sold := hold(t, original, evening, "A1")
 		started, err := original.Payments.Start(ctx, access.Program(), sold.ID, booking.Checkout{})
-		must(t, err)
-		must(t, stripe.Pay(started.URL))
+		testkit.Must(t, err)
+		testkit.Must(t, stripe.Pay(started.URL))
 		original.Work()
 		_, err = original.Sales.Cancel(ctx, access.Program(), sold.ID, booking.Cancellation{})
-		must(t, err)
+		testkit.Must(t, err)
 		var file, log bytes.Buffer
-		must(t, original.Backups.Write(ctx, &file))
+		testkit.Must(t, original.Backups.Write(ctx, &file))
 		restore := func(into string) string {
 			_, err := backup.Restore(ctx, into, bytes.NewReader(file.Bytes()), clock.Now(), nil)
-			must(t, err)
+			testkit.Must(t, err)
 			return into
 		}
 
-		if recovered := testapp.Open(t, restore(testdb.SQLite(t)), clock, config); !recovered.Outbox.Has(integrations.Email) {
+		if recovered := testapp.Open(t, restore(testdb.EmptySQLite(t)), clock, config); !recovered.Outbox.Has(integrations.Email) {
 			t.Error("a recovery at the same address sends no mail")
 		}
 
@@ -59,7 +60,7 @@ func TestARestoredCopyUsesTheStoredServicesOnlyAtTheirOwnAddressOrWhenAnOwnerSay
 		staging := config
 		staging.PublicURL, staging.Engine.Logger = "https://staging.example.com", slog.New(slog.NewTextHandler(&log, nil))
 		testapp.Open(t, db, clock, staging)
-		again, o := testapp.Open(t, db, clock, staging), testoffice.Open(t, db, config)
+		again, o := testapp.Open(t, db, clock, staging), testsite.Open(t, db, config)
 		for _, rehearsal := range []*testapp.App{again, o.App} {
 			if rehearsal.Work(); stripe.Totals().Refunded != 0 || rehearsal.Outbox.Has(integrations.Email) {
 				t.Fatalf("a rehearsal at %s has refunded, or sends mail", rehearsal.PublicURL)

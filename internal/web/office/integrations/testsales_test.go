@@ -19,6 +19,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
@@ -49,7 +50,7 @@ func newTwoModes(t *testing.T, name string) *twoModes {
 		} else {
 			p, err = razorpay.New(razorpay.Config{KeyID: keyID, KeySecret: fakepay.RazorpayKeySecret, BaseURL: m.address, RequestsPerSecond: 1e6})
 		}
-		must(t, err)
+		testkit.Must(t, err)
 		return p
 	}
 	m.live, m.test = connect(fakepay.StripeKey, fakepay.RazorpayKeyID), connect(fakepay.StripeTestKey, fakepay.RazorpayTestKeyID)
@@ -63,8 +64,8 @@ func (m *twoModes) with(keys payment.Provider) app.Config {
 func buy(t *testing.T, a *testapp.App, at *fakepay.Fake, held *booking.Booking) *booking.Booking {
 	t.Helper()
 	started, err := a.Payments.Start(t.Context(), tester, held.ID, booking.Checkout{})
-	must(t, err)
-	must(t, at.Pay(started.URL))
+	testkit.Must(t, err)
+	testkit.Must(t, at.Pay(started.URL))
 	a.Work()
 	return reread(t, a, held)
 }
@@ -72,14 +73,14 @@ func buy(t *testing.T, a *testapp.App, at *fakepay.Fake, held *booking.Booking) 
 func reread(t *testing.T, a *testapp.App, b *booking.Booking) *booking.Booking {
 	t.Helper()
 	b, _, err := a.Sales.Booking(t.Context(), access.Program(), b.ID)
-	must(t, err)
+	testkit.Must(t, err)
 	return b
 }
 
 func count(t *testing.T, a *testapp.App, rows string) (n int64) {
 	t.Helper()
 	_, err := sqldb.Get(t.Context(), a.Store.DB(), []any{&n}, "SELECT count(*) FROM "+rows)
-	must(t, err)
+	testkit.Must(t, err)
 	return n
 }
 
@@ -88,16 +89,16 @@ func wantInBooks(t *testing.T, a *testapp.App, tickets int) {
 	t.Helper()
 	ctx := t.Context()
 	q, err := reports.ParseQuery(url.Values{"from": {"2031-01-20"}, "to": {"2031-01-26"}})
-	must(t, err)
+	testkit.Must(t, err)
 	takings, err1 := a.Reports.Takings(ctx, access.Program(), q)
 	tax, err2 := a.Reports.Tax(ctx, access.Program(), q)
 	distributor, err3 := a.Reports.Distributor(ctx, access.Program(), q)
 	bookings, err4 := a.Reports.Bookings(ctx, access.Program(), q)
 	refunds, err5 := a.Reports.Refunds(ctx, access.Program(), q)
-	must(t, errors.Join(err1, err2, err3, err4, err5))
+	testkit.Must(t, errors.Join(err1, err2, err3, err4, err5))
 	for _, report := range []any{takings, tax, distributor, bookings} {
 		encoded, err := json.Marshal(report)
-		must(t, err)
+		testkit.Must(t, err)
 		for n := 1; n <= 3; n++ {
 			if has := strings.Contains(string(encoded), fmt.Sprintf(":%d0000", 2*n)); has != (n == tickets) {
 				t.Errorf("want %d tickets in the books, but %T is %s", tickets, report, encoded)
@@ -127,7 +128,7 @@ func TestWhoMayPayThroughATestAccount(t *testing.T) {
 	} {
 		config.PublicURL = c.url
 		server := testapp.Open(t, db, clock, config)
-		must(t, server.Integrations.Resume(t.Context()))
+		testkit.Must(t, server.Integrations.Resume(t.Context()))
 		started, err := server.Payments.Start(t.Context(), c.caller, hold(t, a, evening, fmt.Sprint("A", i+1)).ID, booking.Checkout{Provider: "stripe"})
 		if c.allowed && (err != nil || !started.Booking.Payments[0].Test) || !c.allowed && !errors.Is(err, fault.Forbidden) {
 			t.Errorf("%+v got %+v, %v", c, started.Booking, err)
@@ -146,25 +147,25 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		a.Import("[[coupon]]\ncode = \"ONCE\"\npercent = 50\nuses = 1", "")
 		withCoupon := func(a *testapp.App) *booking.Booking {
 			b, err := a.Sales.Hold(ctx, access.Program(), evening, &booking.Request{Seats: []string{"A1"}, Coupon: new("ONCE"), Email: new("buyer@example.com")})
-			must(t, err)
+			testkit.Must(t, err)
 			return b
 		}
 		sold, refunded, refunding := buy(t, a, account.testFake, withCoupon(a)), buy(t, a, account.testFake, hold(t, a, evening, "A2")), buy(t, a, account.testFake, hold(t, a, evening, "A3"))
 		cancel := func(b *booking.Booking) {
 			_, err := a.Sales.Cancel(ctx, access.Program(), b.ID, booking.Cancellation{Override: new(catalog.Percent(100))})
-			must(t, err)
+			testkit.Must(t, err)
 		}
 		cancel(refunded)
 		a.Work()
 		cancel(refunding)
 		paying := hold(t, a, evening, "A4")
 		_, err := a.Payments.Start(ctx, tester, paying.ID, booking.Checkout{})
-		must(t, err)
+		testkit.Must(t, err)
 		a.Sell(evening, &booking.Request{Seats: []string{"A5"}})
 		wantInBooks(t, a, 1)
 
 		show, err := showstore.New(a.Store).Show(ctx, evening)
-		must(t, err)
+		testkit.Must(t, err)
 		ticket := a.Tickets.Tickets(sold)[0]
 		entry, err := a.Door.Scan(ctx, access.Program(), show.Cinema.ID, booking.Scan{Code: ticket.Code, Show: evening})
 		if !sold.Test || !ticket.Test || entry.Verdict != booking.TestTicket || count(t, a, "earnings") != 0 {
@@ -173,13 +174,13 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		if _, _, err := a.Sales.QuoteExchange(ctx, tester, sold.ID, rules.Swap{Show: evening, To: []string{"A8"}}); !errors.Is(err, fault.Invalid) {
 			t.Errorf("an exchange gets %v", err)
 		}
-		must(t, a.SettleTestSales(ctx))
+		testkit.Must(t, a.SettleTestSales(ctx))
 		if reread(t, a, sold).Status != booking.Confirmed {
 			t.Error("the sale has ended while the keys are test keys")
 		}
 
 		live := testapp.Open(t, db, clock, account.with(account.live))
-		must(t, live.SettleTestSales(ctx))
+		testkit.Must(t, live.SettleTestSales(ctx))
 		if taken, jobs := count(t, live, "show_seats"), count(t, live, "jobs"); taken != 1 || jobs != 0 || reread(t, live, refunding).RefundDue != 0 {
 			t.Errorf("once live, %d seats are taken and %d jobs are left, or a refund is due", taken, jobs)
 		}
@@ -208,7 +209,7 @@ func TestTestSalesEndWithTheirAccount(t *testing.T) {
 		a := testapp.Open(t, db, clock, config)
 		evening, _ := a.Regal("")
 		sold := buy(t, a, account.testFake, hold(t, a, evening, "A1"))
-		must(t, testapp.Open(t, db, clock, c.after).SettleTestSales(t.Context()))
+		testkit.Must(t, testapp.Open(t, db, clock, c.after).SettleTestSales(t.Context()))
 		if got := reread(t, a, sold).Status; got != c.want {
 			t.Errorf("%s: the sale is %s", name, got)
 		}
@@ -240,12 +241,12 @@ func TestTestSalesThatWereStoredUnmarkedAreFound(t *testing.T) {
 					config, paid, want = account.with(account.live), 1, booking.Cancelled
 					buy(t, testapp.Open(t, db, clock, config), account.liveFake, hold(t, a, evening, "A2"))
 				}
-				must(t, a.Store.PutSettings(ctx, map[string]string{
+				testkit.Must(t, a.Store.PutSettings(ctx, map[string]string{
 					"payments/last-unmarked/" + c.provider: fmt.Sprint(clock.Now().UnixMicro()), "services": c.stored,
 				}))
 				config.Network.BaseURLs = map[string]string{c.provider: account.address}
 				upgraded := testapp.Open(t, db, clock, config)
-				must(t, upgraded.SettleTestSales(ctx))
+				testkit.Must(t, upgraded.SettleTestSales(ctx))
 				if b := reread(t, upgraded, trial); !b.Test || b.Status != want {
 					t.Errorf("the trial is %+v", b)
 				}
@@ -276,15 +277,15 @@ func TestATestSaleUsesUpNoCoupon(t *testing.T) {
 			a.Import(coupon+c.before, "")
 			ann, order := access.Program().For("ann"), &booking.Request{Seats: []string{"A1"}, Coupon: new("ONCE")}
 			held, err := a.Sales.Hold(ctx, ann, evening, order)
-			must(t, err)
+			testkit.Must(t, err)
 			sold := buy(t, a, account.testFake, held)
-			must(t, a.Store.PutSettings(ctx, map[string]string{"payments/last-unmarked/stripe": fmt.Sprint(sold.Payments[0].ID.Number)}))
+			testkit.Must(t, a.Store.PutSettings(ctx, map[string]string{"payments/last-unmarked/stripe": fmt.Sprint(sold.Payments[0].ID.Number)}))
 
 			live := testapp.Open(t, db, clock, account.with(account.live))
-			must(t, live.SettleTestSales(ctx))
+			testkit.Must(t, live.SettleTestSales(ctx))
 			live.Import(coupon+c.after, "")
 			_, err = live.Sales.Hold(ctx, ann, evening, order)
-			must(t, err)
+			testkit.Must(t, err)
 			if uses, err := live.Programme.CouponUses(ctx, []catalog.Coupon{{Code: "ONCE"}}); err != nil || uses["ONCE"] != 0 {
 				t.Errorf("the uses are %v, %v", uses, err)
 			}

@@ -14,9 +14,10 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/webhook"
 )
@@ -48,11 +49,11 @@ func TestA410DisablesAWebhookUntilItIsSwitchedOn(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		var endpoint goneEndpoint
 		config := app.Config{Network: integrations.Network{Private: true}}
-		o := testoffice.Open(t, db, config)
+		o := testsite.Open(t, db, config)
 		evening, _ := o.Regal("")
 		owner := o.Browser(o.Hire(staff.Owner))
 		owner.Get(o.URL+webhooksPath).Press("Add the webhook", "url", serve(t, &endpoint), "type", "booking.held", "type", "booking.confirmed")
-		o.PayOutside(hold(t, o.App, evening, "A1"))
+		o.Confirm(hold(t, o.App, evening, "A1"))
 		endpoint.wantCalls(t, o.App, 1)
 		hold(t, o.App, evening, "A2")
 		endpoint.wantCalls(t, o.App, 0)
@@ -69,12 +70,12 @@ func TestAFixedWebhookStaysDisabledUntilARetryOrANewAddress(t *testing.T) {
 	t.Parallel()
 	var endpoint goneEndpoint
 	db, address := testdb.SQLite(t), serve(t, &endpoint)
-	start := func(url string) *testoffice.Office {
+	start := func(url string) *testsite.Site {
 		hook, err := webhook.New(webhook.Config{
 			URL: url, Secret: "whsec_AAECAwQFBgcICQoLDA0ODxAREhMUFRYX", Types: []booking.EventType{booking.EventHeld}, AllowPrivate: true,
 		})
-		must(t, err)
-		return testoffice.Open(t, db, app.Config{Observers: map[string]notify.Observer{"crm": hook}})
+		testkit.Must(t, err)
+		return testsite.Open(t, db, app.Config{Observers: map[string]notify.Observer{"crm": hook}})
 	}
 	o := start(address)
 	evening, _ := o.Regal("")
@@ -87,8 +88,8 @@ func TestAFixedWebhookStaysDisabledUntilARetryOrANewAddress(t *testing.T) {
 	o.Browser(o.Hire(staff.Owner)).Get(o.URL+webhooksPath).Says("crm", "Disabled", "Switch it on again")
 
 	givenUp, err := o.Outbox.Failures(t.Context(), "given-up", "")
-	must(t, err)
-	must(t, o.Outbox.Retry(t.Context(), givenUp.Items[0].ID))
+	testkit.Must(t, err)
+	testkit.Must(t, o.Outbox.Retry(t.Context(), givenUp.Items[0].ID))
 	endpoint.wantCalls(t, o.App, 1)
 
 	o = start(address + "/new")
@@ -104,7 +105,7 @@ func TestAWebhooksOldSecretsSignBesideTheNewOne(t *testing.T) {
 		header = r.Header
 		body, _ = io.ReadAll(r.Body)
 	}))
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{Network: integrations.Network{Private: true}})
+	o := testsite.Open(t, testdb.SQLite(t), app.Config{Network: integrations.Network{Private: true}})
 	evening, _ := o.Regal("")
 	page := o.Browser(o.Hire(staff.Owner)).Get(o.URL+webhooksPath).Press("Add the webhook", "url", endpoint)
 	secrets := map[string]bool{}
@@ -117,11 +118,11 @@ func TestAWebhooksOldSecretsSignBesideTheNewOne(t *testing.T) {
 	if len(secrets) != 3 {
 		t.Fatalf("the secrets are %v", secrets)
 	}
-	o.PayOutside(hold(t, o.App, evening, "A1"))
+	o.Confirm(hold(t, o.App, evening, "A1"))
 	o.Work()
 	for secret := range secrets {
 		verifier, err := standardwebhooks.NewWebhook(secret)
-		must(t, err)
-		must(t, verifier.Verify(body, header))
+		testkit.Must(t, err)
+		testkit.Must(t, verifier.Verify(body, header))
 	}
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 func TestThePageAndTheAPIExportAndEraseAndLogNoAddress(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
-		o := testoffice.Open(t, db, app.Config{})
+		o := testsite.Open(t, db, app.Config{})
 		evening, _ := o.Regal("")
 		key, _ := o.Keys.Create(t.Context(), "crm", keys.Scope{})
 		api := func(verb string, status int, want string) {

@@ -12,22 +12,19 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
-	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 type site struct {
-	*testoffice.Office
-	regal catalog.ID
-	path  string
+	*testsite.Site
+	path string
 }
 
 // open has sold 550 rupees at the Regal, of which 200 went back, and 12 euros at the Lux.
 func open(t *testing.T) site {
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
+	o := testsite.Open(t, testdb.SQLite(t), app.Config{})
 	evening, _ := o.Regal("tax = 25")
 	others := o.Import(`
 [[cinema]]
@@ -42,18 +39,11 @@ screen = [{ name = "1", plan = "A rr" }]
 		return o.Sell(show, &booking.Request{Seats: seats, Name: new("=1+1"), Email: new("buyer@example.com")})
 	}
 	sell(others[0], "A1")
-	b, err := o.Sales.Cancel(t.Context(), access.Program(), sell(evening, "A1", "B1").ID, booking.Cancellation{Seats: []string{"A1"}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	b := o.Cancel(sell(evening, "A1", "B1"), "A1")
 	if _, err := o.Payments.MarkPaid(t.Context(), o.Hire(staff.Cashier).Caller(), b.Refunds[0].ID, booking.Cash); err != nil {
 		t.Fatal(err)
 	}
-	show, err := showstore.New(o.Store).Show(t.Context(), evening)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return site{o, show.Cinema.ID, "/office/cinemas/" + show.Cinema.ID.String() + "/reports"}
+	return site{o, "/office/cinemas/" + o.Cinema.String() + "/reports"}
 }
 
 // beside opens another report from the takings, by its address, since the menu has links of the same names.
@@ -64,7 +54,7 @@ func beside(takings *testbrowser.Page, report string) *testbrowser.Page {
 func TestAManagerGoesThroughTheReportsOfTheWeek(t *testing.T) {
 	t.Parallel()
 	s := open(t)
-	page := s.Browser(s.Hire(staff.Manager, s.regal)).Get(s.URL+s.path).
+	page := s.Browser(s.Hire(staff.Manager, s.Cinema)).Get(s.URL+s.path).
 		Says("Friday 17 January 2031 to Thursday 23 January 2031", "Takings ₹350.00", "Cash 0 ₹0.00 ₹200.00 – -₹200.00", "!€", "!All my cinemas")
 	page.Follow("Tax").Says("Tickets 25% ₹280.00 ₹70.00 ₹350.00")
 	page.Follow("Occupancy").Press("Show", "by", "movie").Says("Monsoon Café 2 48 1 0 0 0 2.1%")
@@ -105,7 +95,7 @@ func TestTheChainsPageKeepsToTheMembersCinemasAndTheirCurrencies(t *testing.T) {
 	t.Parallel()
 	s := open(t)
 	all := s.Browser(s.Hire(staff.Manager)).Get(s.URL+s.path).Follow("All my cinemas").Says("2 cinemas", "In EUR Takings €12.00", "In INR Takings ₹350.00")
-	local := s.Browser(s.Hire(staff.Manager, s.regal))
+	local := s.Browser(s.Hire(staff.Manager, s.Cinema))
 	for _, tab := range []string{"", "occupancy", "distributor", "tax", "bookings"} {
 		page := beside(all, tab).Says("Lux", "Regal")
 		file := local.Get(page.URL.String()).Says("!Lux", "Regal").Follow("Download CSV").Source

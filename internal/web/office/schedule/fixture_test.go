@@ -21,7 +21,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 func TestMain(m *testing.M) {
@@ -49,8 +49,7 @@ plan = "A rrrr"
 
 // fixture is the Saga, with a manager who works only there, on Monday 20 January 2031.
 type fixture struct {
-	*testoffice.Office
-	t       *testing.T
+	*testsite.Site
 	cinema  *catalog.Cinema
 	path    string
 	member  staff.Member
@@ -59,10 +58,10 @@ type fixture struct {
 
 func open(t *testing.T, db, keys string) *fixture {
 	t.Helper()
-	f := &fixture{Office: testoffice.Open(t, db, app.Config{}), t: t}
+	f := &fixture{Site: testsite.Open(t, db, app.Config{})}
 	f.Import(venue("Saga", keys), "")
 	cinemas, err := f.Programme.Cinemas(t.Context(), "", "")
-	f.must(err)
+	f.Must(err)
 	f.cinema = cinemas.Items[0]
 	f.path, f.member = "/office/cinemas/"+f.cinema.ID.String(), f.Hire(staff.Manager, f.cinema.ID)
 	f.manager = f.Browser(f.member)
@@ -81,13 +80,6 @@ func one(t *testing.T, keys string) *fixture {
 	return open(t, testdb.SQLite(t), keys)
 }
 
-func (f *fixture) must(err error) {
-	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
-}
-
 func (f *fixture) get(path string) *testbrowser.Page { return f.manager.Get(f.URL + f.path + path) }
 
 func (f *fixture) showPage(id catalog.ID, path string) *testbrowser.Page {
@@ -100,21 +92,21 @@ func (f *fixture) schedule(rows ...string) []catalog.ID {
 }
 
 func (f *fixture) shows() []catalog.Listing {
-	f.t.Helper()
-	found, err := f.Programme.Search(f.t.Context(), catalog.Query{Limit: catalog.MaxPageSize})
-	f.must(err)
+	f.Helper()
+	found, err := f.Programme.Search(f.Context(), catalog.Query{Limit: catalog.MaxPageSize})
+	f.Must(err)
 	return found.Items
 }
 
 // wantStarts checks the starts of all coming shows, written as "01-24 18:00+01".
 func (f *fixture) wantStarts(want ...string) {
-	f.t.Helper()
+	f.Helper()
 	var got []string
 	for _, show := range f.shows() {
 		got = append(got, show.StartsAt.Format("01-02 15:04-07"))
 	}
 	if !slices.Equal(got, want) {
-		f.t.Fatalf("the shows start at %q, want %q", got, want)
+		f.Fatalf("the shows start at %q, want %q", got, want)
 	}
 }
 
@@ -128,7 +120,7 @@ type form struct {
 
 // upload sends files, given as pairs of a name and a content, to the cinema's import.
 func (f *fixture) upload(files ...string) form {
-	f.t.Helper()
+	f.Helper()
 	return f.uploader(f.member, f.path+"/import").send(files)
 }
 
@@ -136,36 +128,36 @@ func (f *fixture) uploader(m staff.Member, action string) form {
 	jar, _ := cookiejar.New(nil)
 	client := &http.Client{Jar: jar}
 	response, err := client.Get(f.Link(m, ""))
-	f.must(err)
-	f.must(response.Body.Close())
+	f.Must(err)
+	f.Must(response.Body.Close())
 	return form{fixture: f, client: client, action: action}
 }
 
 // press sends the page's form with these pairs of a field and its value.
 func (p form) press(fields ...string) form {
-	p.t.Helper()
+	p.Helper()
 	p.hidden = slices.Concat(fields, p.hidden)
 	return p.send(nil)
 }
 
 func (p form) send(files []string) form {
-	p.t.Helper()
+	p.Helper()
 	var body bytes.Buffer
 	w := multipart.NewWriter(&body)
 	for pair := range slices.Chunk(p.hidden, 2) {
-		p.must(w.WriteField(pair[0], pair[1]))
+		p.Must(w.WriteField(pair[0], pair[1]))
 	}
 	for pair := range slices.Chunk(files, 2) {
 		part, err := w.CreateFormFile("files", pair[0])
 		_, unwritten := io.WriteString(part, pair[1])
-		p.must(errors.Join(err, unwritten))
+		p.Must(errors.Join(err, unwritten))
 	}
-	p.must(w.Close())
+	p.Must(w.Close())
 	response, err := p.client.Post(p.URL+p.action, w.FormDataContentType(), &body)
-	p.must(err)
+	p.Must(err)
 	defer response.Body.Close()
 	root, err := html.Parse(response.Body)
-	p.must(err)
+	p.Must(err)
 	next := form{fixture: p.fixture, client: p.client}
 	var words []string
 	for n := range root.Descendants() {
@@ -184,10 +176,10 @@ func (p form) send(files []string) form {
 }
 
 func (p form) says(phrases ...string) form {
-	p.t.Helper()
+	p.Helper()
 	for _, phrase := range phrases {
 		if wanted, absent := strings.CutPrefix(phrase, "!"); strings.Contains(p.text, wanted) == absent {
-			p.t.Fatalf("want %q in:\n%.3000s", phrase, p.text)
+			p.Fatalf("want %q in:\n%.3000s", phrase, p.text)
 		}
 	}
 	return p

@@ -39,10 +39,10 @@ func TestEveryWayOfSavingAProgrammeGivesTheSameShow(t *testing.T) {
 	f := one(t, "")
 	f.schedule("1,Smultronstället,2031-02-03 19:30,91")
 	book := excelize.NewFile()
-	f.must(book.SetSheetRow("Sheet1", "A2", &[]any{"Screen", "Film", "Start", "Minutes"}))
-	f.must(book.SetSheetRow("Sheet1", "A4", &[]any{1, "Smultronstället", time.Date(2031, 2, 3, 19, 30, 0, 0, time.UTC), 91}))
+	f.Must(book.SetSheetRow("Sheet1", "A2", &[]any{"Screen", "Film", "Start", "Minutes"}))
+	f.Must(book.SetSheetRow("Sheet1", "A4", &[]any{1, "Smultronstället", time.Date(2031, 2, 3, 19, 30, 0, 0, time.UTC), 91}))
 	saved, err := book.WriteToBuffer()
-	f.must(err)
+	f.Must(err)
 	for name, content := range map[string]string{
 		"excel.csv":  "\ufeffscreen;movie;start;minutes\r\n1;Smultronstället;2031-02-03 19:30;91\r\n",
 		"titled.csv": "Week 6,,,\n\n" + header + ",,,\n1,Smultronstället,2031-02-03 19:30,91\n\n",
@@ -139,7 +139,7 @@ func TestAWeekIsScheduledInChromium(t *testing.T) {
 	tab.Accessible()
 
 	file := filepath.Join(t.TempDir(), "week.csv")
-	f.must(os.WriteFile(file, []byte(header+"2,Shame,2031-01-22 18:00,103"), 0o600))
+	f.Must(os.WriteFile(file, []byte(header+"2,Shame,2031-01-22 18:00,103"), 0o600))
 	tab.Click(`#menu a[href$="/import"]`)
 	tab.Has("#files")
 	tab.Do(chromedp.SetUploadFiles("#files", []string{file}))

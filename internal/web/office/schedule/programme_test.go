@@ -17,12 +17,12 @@ import (
 const turnaround = "adverts = \"30m\"\ncleaning = \"30m\""
 
 func (f *fixture) hold(show catalog.ID, seats ...string) (*booking.Booking, error) {
-	return f.Sales.Hold(f.t.Context(), access.Program().For("buyer"), show, &booking.Request{Seats: seats})
+	return f.Sales.Hold(f.Context(), access.Program().For("buyer"), show, &booking.Request{Seats: seats})
 }
 
 // wantDrawn checks the left edge and the width of each rectangle of a class.
 func (f *fixture) wantDrawn(page *testbrowser.Page, class string, want ...string) {
-	f.t.Helper()
+	f.Helper()
 	var got []string
 	for _, rect := range page.Elements("rect") {
 		attribute := func(name string) string { value, _ := testbrowser.Attribute(rect, name); return value }
@@ -31,7 +31,7 @@ func (f *fixture) wantDrawn(page *testbrowser.Page, class string, want ...string
 		}
 	}
 	if !slices.Equal(got, want) {
-		f.t.Errorf("%s is drawn at %q, want %q", class, got, want)
+		f.Errorf("%s is drawn at %q, want %q", class, got, want)
 	}
 }
 
@@ -40,7 +40,7 @@ func TestTheWeekIsDrawnToScaleWithItsClashes(t *testing.T) {
 		// Friday's row runs for ten hours, from 17:00 until 03:00.
 		ids := f.schedule("1,Early,2031-01-24 17:00,120", "1,Next,2031-01-24 20:00,60", "2,Late,2031-01-25 00:30,90", "1,Last Week,2031-01-24 00:30,60")
 		_, err := f.hold(ids[0], "A1", "A2")
-		f.must(err)
+		f.Must(err)
 		week := f.get("/programme?week=2031-01-29").Says("Fri 24 Jan to Thu 30 Jan 2031", "3 shows, with 2 of 20 seats", "17:00 25% Early", "!Last Week", "!clash")
 		f.wantDrawn(week, "adverts", "0.00% 5.00%", "30.00% 5.00%", "75.00% 5.00%")
 		f.wantDrawn(week, "film", "5.00% 20.00%", "35.00% 10.00%", "80.00% 15.00%")
@@ -71,7 +71,7 @@ func TestAddingShowsOffersTheLastDetailsAndNeverReplacesAShow(t *testing.T) {
 
 		form.Press("Add, then another", "film", "persona", "day", "2031-02-01", "times", "12:00", "price:regular", "80,50").Says("added 1 show", "Repeat daily")
 		if last := f.shows()[5]; last.Movie != "Persona" || last.Minutes != 85 || last.Rating != "15" || last.Screen != "2" || last.Prices["regular"] != 8050 {
-			f.t.Errorf("got %+v", last)
+			f.Errorf("got %+v", last)
 		}
 	})
 }
@@ -123,7 +123,7 @@ func TestRepeatsKeepTheirTimeWhenTheClocksChange(t *testing.T) {
 		// The night has two hours that are called two, and four hours from 23:00 end in the second.
 		week := f.get("/programme?week=2031-10-25").Says("01:00 02:00 02:00 03:00")
 		if !strings.Contains(week.Source, "Sat 25 Oct, 23:00. Ends at 02:00.") {
-			f.t.Error("the late show does not end at 02:00")
+			f.Error("the late show does not end at 02:00")
 		}
 		f.manager.Get(f.URL + "/shows/" + f.shows()[3].ID.String()).Says("Sun 30 Mar, 18:00")
 	})
@@ -141,8 +141,8 @@ Stockholm,Saga,2,Shame,2031-03-25 18:00,85,,,
 Stockholm,Saga,2,Gala,2031-04-01 19:00,85,,,
 Stockholm,Saga,1,Shame,2031-10-19 02:30,85,,,
 Stockholm,Saga,1,Shame,2031-10-19 18:00,85,,,`)
-		_, err := f.Sales.CancelShow(f.t.Context(), access.Program(), ids[4])
-		f.must(err)
+		_, err := f.Sales.CancelShow(f.Context(), access.Program(), ids[4])
+		f.Must(err)
 		spring := f.get("/programme?week=2031-03-28").Follow("Copy last week").Says("would add 3 shows", "30 March is left out", `would overlap "Gala"`)
 		kept := []string{"film", f.shows()[1].MovieID.String(), "film", f.shows()[2].MovieID.String()}
 		spring.Press("Copy the shows", kept...).Says("copied 2 shows")
@@ -153,10 +153,10 @@ Stockholm,Saga,1,Shame,2031-10-19 18:00,85,,,`)
 		f.wantStarts("03-30 18:00+02", "04-01 19:00+02", "04-04 00:30+02", "10-19 02:30+02", "10-19 18:00+02", "10-26 02:30+02", "10-26 18:00+01")
 		copied := f.shows()[0]
 		if copied.SalesStartAt.Format(time.RFC3339) != "2031-03-30T09:00:00+02:00" || copied.Prices["regular"] != 8000 {
-			f.t.Errorf("got %+v", copied)
+			f.Errorf("got %+v", copied)
 		}
-		_, err = f.Sales.CancelShow(f.t.Context(), access.Program(), copied.ID)
-		f.must(err)
+		_, err = f.Sales.CancelShow(f.Context(), access.Program(), copied.ID)
+		f.Must(err)
 		f.get("/programme/copy?week=2031-03-28").Says("since it was cancelled", "beside 1 already")
 		f.Clock.Advance(72 * time.Hour)
 		f.manager = f.Browser(f.member)
@@ -174,9 +174,9 @@ func TestSalesAndRefundsGoByTheCinemasClock(t *testing.T) {
 	}
 	f.Clock.Advance(time.Second)
 	held, err := f.hold(show, "A1")
-	f.must(err)
+	f.Must(err)
 	_, err = f.Sales.Confirm(t.Context(), access.Program(), held.ID, booking.Report{ID: "paid", Status: booking.PaymentSuccess, Amount: held.Total})
-	f.must(err)
+	f.Must(err)
 	f.Clock.Set(time.Date(2031, 7, 1, 13, 59, 0, 0, time.UTC))
 	quote := func() (booking.Quote, error) {
 		return f.Sales.Quote(t.Context(), access.Program().For("buyer"), held.ID, booking.Cancellation{})
@@ -200,10 +200,10 @@ Stockholm,Saga,1,Shame,2031-11-01 20:00,85,,,`)
 		f.wantDrawn(form.Press("Save", "minutes", "180").Says(`overlaps "Shame" at 20:00`), "clash", "75.00% 12.50%")
 		form.Press("Save", "film", "The Silence", "tags", "", "price:regular", "", "on_sale", "", "waiting_room", "true").Says(`movie from "Persona" to "The Silence"`)
 		if got := f.shows()[0]; got.ID != ids[0] || len(got.Tags)+len(got.Prices) > 0 || !got.SalesStartAt.IsZero() || !got.WaitingRoom {
-			f.t.Errorf("got %+v", got)
+			f.Errorf("got %+v", got)
 		}
 		_, err := f.hold(ids[1], "A1")
-		f.must(err)
+		f.Must(err)
 		form = f.showPage(ids[1], "/edit").Says("!Delete")
 		form.Press("Save", "film", "Persona").Says("has seats sold or held")
 		form.Press("Save", "rating", "15").Says(`rating from none to "15"`)
@@ -213,20 +213,20 @@ Stockholm,Saga,1,Shame,2031-11-01 20:00,85,,,`)
 func TestOnlyAShowThatNeverHadABookingCanBeDeleted(t *testing.T) {
 	each(t, "", func(f *fixture) {
 		ids := f.schedule("1,Mistake,2031-01-24 12:00,60", "1,Called Off,2031-01-24 15:00,60", "1,Wanted,2031-01-24 18:00,60")
-		ctx := f.t.Context()
-		f.must(f.Sales.Block(ctx, access.Program(), ids[0], []string{"A1"}, true))
+		ctx := f.Context()
+		f.Must(f.Sales.Block(ctx, access.Program(), ids[0], []string{"A1"}, true))
 		_, err := f.Sales.CancelShow(ctx, access.Program(), ids[1])
-		f.must(err)
+		f.Must(err)
 		f.get("/programme?week=2031-01-24").Says("Cancelled: Called Off")
 		f.showPage(ids[0], "/edit").Follow("Delete").Press("Delete the show").Says("Deleted Mistake")
 		f.showPage(ids[1], "/edit").Says("cannot be edited").Follow("Delete").Press("Delete the show").Says("1 show,", "!Cancelled:")
 		if _, err := f.hold(ids[0], "A2"); !errors.Is(err, fault.NotFound) {
-			f.t.Errorf("a hold in the deleted show: %v", err)
+			f.Errorf("a hold in the deleted show: %v", err)
 		}
 
 		asked := f.showPage(ids[2], "/delete")
 		_, err = f.hold(ids[2], "A1")
-		f.must(err)
+		f.Must(err)
 		f.Clock.Advance(time.Hour)
 		asked.Press("Delete the show").Says("can only be cancelled")
 		f.wantStarts("01-24 18:00+01")

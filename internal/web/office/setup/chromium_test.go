@@ -9,6 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -33,7 +34,7 @@ func TestThePlanIsDrawnAndListsGrowAsOneTypes(t *testing.T) {
 	tab.Accessible()
 	tab.Click(".primary")
 	tab.Says("Saved: snacks")
-	expect(t, "the last snack's price", r.cinema().AddOns[2].Price, 300)
+	testkit.Equal(t, "the last snack's price", r.cinema().AddOns[2].Price, 300)
 
 	tab.Do(testbrowser.SmallPhone)
 	tab.Type(`[name="add_ons.2.price"]`, "x"+kb.Enter)

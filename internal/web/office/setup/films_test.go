@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -18,7 +19,7 @@ func TestTheManagerOfTheOnlyCinemaLooksAfterFilmsAndCoupons(t *testing.T) {
 	if err := png.Encode(&poster, image.NewGray(image.Rect(0, 0, 2, 3))); err != nil {
 		t.Fatal(err)
 	}
-	home := r.Browser(r.Hire(staff.Manager, r.id)).Get(r.URL + "/office")
+	home := r.Browser(r.Hire(staff.Manager, r.Cinema)).Get(r.URL + "/office")
 	film := home.Follow("Films").Follow("Monsoon Café")
 	film.Upload("Upload", "poster", "a.png", poster.Bytes()).Says("has its new poster")
 	home.Follow("Coupons").Says("There is no coupon yet")
@@ -32,7 +33,7 @@ func TestTheManagerOfTheOnlyCinemaLooksAfterFilmsAndCoupons(t *testing.T) {
 func TestFilmsAreToldApartMergedAndDeleted(t *testing.T) {
 	t.Parallel()
 	r := openRegal(t, testdb.SQLite(t), "", app.Config{})
-	sell(t, r.Office, r.evening, "", "A1")
+	sell(t, r.Site, r.Evening, "", "A1")
 	twin := r.manager.Get(r.URL+"/office/films/add").Says("!It is a different film").
 		Press("Add the film", "title", "Monsoon Cafe").Says(`much like "Monsoon Café"`).
 		Press("Add the film", "distinct", "yes").Says("Monsoon Cafe is added")
@@ -42,7 +43,7 @@ func TestFilmsAreToldApartMergedAndDeleted(t *testing.T) {
 	film.Press("Save", "on_sale", "2031-02-01T10:00").Says("and 1 show after it would never be on sale")
 	film.Follow("Delete").Press("Delete the film").Says("has 2 shows")
 	film.Follow("Merge").Follow("Monsoon Cafe").Says("Sales for both begin on Tue 21 Jan 2031, 10:00").Press("Merge the films").Says("is merged into")
-	expect(t, "the title on sale", must(r.Sales.Seats(t.Context(), r.evening)).Show.Movie.Title, "Monsoon Cafe")
+	testkit.Equal(t, "the title on sale", testkit.Get(r.Sales.Seats(t.Context(), r.Evening)).Show.Movie.Title, "Monsoon Cafe")
 	r.Audit()
 
 	r.manager.Get(r.URL+"/office/films/add").Press("Add the film", "title", "Mistake").

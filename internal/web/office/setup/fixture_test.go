@@ -9,28 +9,24 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 // regal is an office with that cinema, and a manager of every cinema who is signed in.
 type regal struct {
-	*testoffice.Office
-	t                *testing.T
-	id               catalog.ID
-	evening, matinee catalog.ID
-	manager          testbrowser.Plain
+	*testsite.Site
+	manager testbrowser.Plain
 	// setup is the address of its first tab.
 	setup string
 }
 
 func openRegal(t *testing.T, db, keys string, c app.Config) *regal {
 	t.Helper()
-	r := &regal{Office: testoffice.Open(t, db, c), t: t}
-	r.evening, r.matinee = r.Regal(keys)
-	r.id = r.show(r.evening).Cinema.ID
-	r.manager, r.setup = r.Browser(r.Hire(staff.Manager)), r.URL+"/office/cinemas/"+r.id.String()+"/setup"
+	r := &regal{Site: testsite.Setup{Settings: keys, Config: c}.Open(t, db)}
+	r.manager, r.setup = r.Browser(r.Hire(staff.Manager)), r.URL+"/office/cinemas/"+r.Cinema.String()+"/setup"
 	return r
 }
 
@@ -39,19 +35,8 @@ func onBoth(t *testing.T, test func(*testing.T, *regal)) {
 	testdb.Each(t, func(t *testing.T, db string) { test(t, openRegal(t, db, "", app.Config{})) })
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func (r *regal) show(id catalog.ID) *catalog.Show {
-	return must(showstore.New(r.Store).Show(r.t.Context(), id))
-}
-
 func (r *regal) cinema() *catalog.Cinema {
-	return must(showstore.New(r.Store).Cinema(r.t.Context(), r.id))
+	return testkit.Get(showstore.New(r.Store).Cinema(r.Context(), r.Cinema))
 }
 
 func (r *regal) tab(name string) *testbrowser.Page { return r.manager.Get(r.setup + name) }
@@ -65,19 +50,12 @@ timezone = "Asia/Kolkata"
 currency = "INR"
 prices = { regular = "90" }
 screen = [{ name = "1", plan = "A rr" }]`, "city,cinema,screen,movie,start,minutes\n"+city+","+name+",1,Elsewhere,2031-01-23 19:00,90")
-	return r.show(show[0]).Cinema.ID
+	return r.Show(show[0]).Cinema.ID
 }
 
 // sell sells seats of a show at the counter, with a coupon unless that is empty.
-func sell(t *testing.T, o *testoffice.Office, show catalog.ID, coupon string, seats ...string) *booking.Booking {
+func sell(t *testing.T, o *testsite.Site, show catalog.ID, coupon string, seats ...string) *booking.Booking {
 	t.Helper()
-	b := must(o.Sales.Hold(t.Context(), access.Program(), show, &booking.Request{Seats: seats, Coupon: &coupon}))
-	return must(o.Sales.Collect(t.Context(), o.Hire(staff.Cashier).Caller(), b.ID, booking.Cash, b.Total))
-}
-
-func expect[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %v, want %v", what, got, want)
-	}
+	b := testkit.Get(o.Sales.Hold(t.Context(), access.Program(), show, &booking.Request{Seats: seats, Coupon: &coupon}))
+	return testkit.Get(o.Sales.Collect(t.Context(), o.Hire(staff.Cashier).Caller(), b.ID, booking.Cash, b.Total))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -22,22 +23,22 @@ func TestFilmsAreAddedFoundRenamedAndOpened(t *testing.T) {
 		film := films.Press("Find", "q", "CAFE").Says("!Night").Follow("Monsoon Café")
 		film.Press("Save", "title", "100% night").Says("There is already a film")
 
-		sell(t, r.Office, r.evening, "", "A1")
+		sell(t, r.Site, r.Evening, "", "A1")
 		film.Press("Save", "on_sale", "2031-01-21T18:00", "waiting_room", "yes")
 		film.Press("Save", "title", "Monsoon")
-		show := must(r.Sales.Seats(t.Context(), r.evening)).Show
-		expect(t, "the show on sale", fmt.Sprintln(show.Movie.Title, show.SalesStart.Format("2 15:04 -07:00"), show.WaitingRoom), "Monsoon 21 18:00 +05:30 true\n")
+		show := testkit.Get(r.Sales.Seats(t.Context(), r.Evening)).Show
+		testkit.Equal(t, "the show on sale", fmt.Sprintln(show.Movie.Title, show.SalesStart.Format("2 15:04 -07:00"), show.WaitingRoom), "Monsoon 21 18:00 +05:30 true\n")
 		r.manager.Get(films.URL.String()).Says("On sale from Tue 21 Jan 2031, 18:00", "Waiting room").
 			Follow("Monsoon").Press("Save", "on_sale", "", "waiting_room", "")
-		show = r.show(r.evening)
-		expect(t, "the opening gone", show.SalesStart.IsZero() && !show.WaitingRoom, true)
+		show = r.Show(r.Evening)
+		testkit.Equal(t, "the opening gone", show.SalesStart.IsZero() && !show.WaitingRoom, true)
 	})
 }
 
 func TestAPosterIsUploadedAndRemoved(t *testing.T) {
 	t.Parallel()
 	r := openRegal(t, testdb.SQLite(t), "", app.Config{})
-	movie := r.show(r.evening).Movie.ID.String()
+	movie := r.Show(r.Evening).Movie.ID.String()
 	served := func() string { return r.manager.Get(r.URL + "/posters/" + movie).Header.Get("Content-Type") }
 	var poster bytes.Buffer
 	if err := png.Encode(&poster, image.NewGray(image.Rect(0, 0, 2, 3))); err != nil {
@@ -46,9 +47,9 @@ func TestAPosterIsUploadedAndRemoved(t *testing.T) {
 	film := r.manager.Get(r.URL + "/office/films/" + movie).Says("!Remove the poster")
 	film.Upload("Upload", "poster", "a.png", []byte("<svg/>")).Says("must be a PNG, JPEG, WebP or GIF")
 	film = film.Upload("Upload", "poster", "a.png", poster.Bytes())
-	expect(t, "the poster", served(), "image/png")
+	testkit.Equal(t, "the poster", served(), "image/png")
 	film.Follow("Remove the poster").Press("Remove the poster").Says("is removed")
-	expect(t, "the poster", served(), "image/svg+xml")
+	testkit.Equal(t, "the poster", served(), "image/svg+xml")
 }
 
 func TestCouponsAreAddedCountedChangedAndWithdrawn(t *testing.T) {
@@ -59,8 +60,8 @@ func TestCouponsAreAddedCountedChangedAndWithdrawn(t *testing.T) {
 			Says("The coupon ADD is added", `Nothing is called "Monsun"`, "₹50.00 0 On Thursdays")
 		add.Press("Add the coupon", "code", "Add", "percent", "99").Says("There is already a coupon ADD")
 
-		expect(t, "the total", sell(t, r.Office, r.evening, "add", "A1").Total, 15000)
-		must(r.Sales.Hold(t.Context(), access.Program(), r.evening, &booking.Request{Seats: []string{"A2"}, Coupon: new("add")}))
+		testkit.Equal(t, "the total", sell(t, r.Site, r.Evening, "add", "A1").Total, 15000)
+		testkit.Get(r.Sales.Hold(t.Context(), access.Program(), r.Evening, &booking.Request{Seats: []string{"A2"}, Coupon: new("add")}))
 		coupon := r.manager.Get(r.URL + "/office/coupons").Says("₹50.00 1 On").Follow("ADD")
 		coupon.Press("Save", "amount", "", "percent", "10").Says("10% 1 On")
 		coupon.Press("Save", "until", "2031-02-01").Says("10% 1 Until 1 Feb 2031")
@@ -77,6 +78,6 @@ func TestACouponFollowsANewNameAndNeverPassesToANamesake(t *testing.T) {
 		r.tab("").Press("Save", "name", "Rex")
 		r.manager.Get(r.URL+"/office/films").Follow("Monsoon").Press("Save", "title", "Rain")
 		r.manager.Get(r.URL + "/office/coupons").Says("For Rain · at Rex")
-		expect(t, "the total", sell(t, r.Office, r.evening, "here", "A1").Total, 10000)
+		testkit.Equal(t, "the total", sell(t, r.Site, r.Evening, "here", "A1").Total, 10000)
 	})
 }

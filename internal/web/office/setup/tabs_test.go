@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
 	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -65,12 +66,12 @@ func TestTheTabsSetEveryPolicyAsAVenueFileDoes(t *testing.T) {
 		"hold", "1.5", "payment_window", "8", "max_hold", "20", "sales_close", "-15", "max_seats", "6", "held_per_buyer", "8", "held_per_address", "30",
 		"reserved_share", "75", "reserved_per_buyer", "12", "reserved_per_address", "50",
 		"companion_release", "3 hours", "no_lone_seats", "yes", "adverts", "20", "cleaning", "10", "day_start", "00:00", "week_start", "0").Says("Saved:")
-	expect(t, "the policies", string(must(json.Marshal(typed.cinema().Policies))), string(must(json.Marshal(want))))
+	testkit.Equal(t, "the policies", string(testkit.Get(json.Marshal(typed.cinema().Policies))), string(testkit.Get(json.Marshal(want))))
 
 	for _, tab := range []string{"", "/prices", "/policies", "/snacks"} {
 		imported.tab(tab).Press("Save").Says("Nothing was changed")
 	}
-	expect(t, "the policies saved untouched", reflect.DeepEqual(imported.cinema().Policies, want), true)
+	testkit.Equal(t, "the policies saved untouched", reflect.DeepEqual(imported.cinema().Policies, want), true)
 }
 
 func TestAFormKeepsWhatWasSetElsewhereMeanwhile(t *testing.T) {
@@ -81,14 +82,14 @@ func TestAFormKeepsWhatWasSetElsewhereMeanwhile(t *testing.T) {
 		prices.Press("Save", "fee.amount", "10").Says("Saved: booking fee.")
 		details.Press("Save", "name", "Regal Talkies")
 		c := r.cinema()
-		expect(t, "the cinema", fmt.Sprintln(c.Name, c.Tax, c.Prices["regular"], c.MaxSeats, c.Fee.Amount), "Regal Talkies 18 21000 4 1000\n")
+		testkit.Equal(t, "the cinema", fmt.Sprintln(c.Name, c.Tax, c.Prices["regular"], c.MaxSeats, c.Fee.Amount), "Regal Talkies 18 21000 4 1000\n")
 
 		refused := prices.Press("Save", "tax", "12", "prices.2.price", "400").
 			Says("“Tax included in tickets” was changed by somebody else meanwhile, to “18”", "to “regular 210.00; premium 350.00”")
-		expect(t, "the tax after the refusal", r.cinema().Tax, 18)
+		testkit.Equal(t, "the tax after the refusal", r.cinema().Tax, 18)
 		refused.Press("Save").Says("Saved: seat prices, tax included in tickets.")
 		c = r.cinema()
-		expect(t, "the cinema", fmt.Sprint(c.Tax, c.Prices["premium"], c.Fee.Amount), "12 40000 1000")
+		testkit.Equal(t, "the cinema", fmt.Sprint(c.Tax, c.Prices["premium"], c.Fee.Amount), "12 40000 1000")
 	})
 }
 
@@ -118,10 +119,10 @@ func TestARefusalSpeaksAManagersWordsAndKeepsWhatWasTyped(t *testing.T) {
 			t.Errorf("%s: the status is %d, or %q is gone", try.field, page.Status, try.typed)
 		}
 	}
-	expect(t, "the cinema unchanged", reflect.DeepEqual(r.cinema(), before), true)
+	testkit.Equal(t, "the cinema unchanged", reflect.DeepEqual(r.cinema(), before), true)
 
 	r.tab("/policies").Press("Save", "refunds.1.remove", "yes").Says("Saved: refunds")
-	expect(t, "the refund tiers", len(r.cinema().Refunds), 0)
+	testkit.Equal(t, "the refund tiers", len(r.cinema().Refunds), 0)
 }
 
 func TestANewCurrencyKeepsTheFiguresUntilThereAreBookings(t *testing.T) {
@@ -129,21 +130,21 @@ func TestANewCurrencyKeepsTheFiguresUntilThereAreBookings(t *testing.T) {
 	r := openRegal(t, testdb.SQLite(t), `fee = { amount = "9.50" }`, app.Config{})
 	r.tab("").Press("Save", "currency", "jpy")
 	c := r.cinema()
-	expect(t, "the cinema", fmt.Sprintln(c.Currency, c.Locale, c.Prices["premium"], c.Fee.Amount), "JPY en-JP 350 10\n")
-	sell(t, r.Office, r.evening, "", "A1")
+	testkit.Equal(t, "the cinema", fmt.Sprintln(c.Currency, c.Locale, c.Prices["premium"], c.Fee.Amount), "JPY en-JP 350 10\n")
+	sell(t, r.Site, r.Evening, "", "A1")
 	r.tab("").Press("Save", "currency", "GBP").Says("cannot change, since there are bookings")
 }
 
 func TestANameNeverLeadsToAnotherCinema(t *testing.T) {
 	onBoth(t, func(t *testing.T, r *regal) {
 		other := r.another("Roxy", "Pune")
-		before := must(showstore.New(r.Store).Cinema(t.Context(), other))
-		local := r.Browser(r.Hire(staff.Manager, r.id))
+		before := testkit.Get(showstore.New(r.Store).Cinema(t.Context(), other))
+		local := r.Browser(r.Hire(staff.Manager, r.Cinema))
 		local.Get(r.URL+"/office/cinemas").Says("Regal", "!Roxy", "!Add a cinema", "!Films", "!Coupons")
 		local.Get(r.URL+"/office/cinemas?q=pune").Says("Regal", "!Roxy")
 		local.Get(r.setup).Press("Save", "name", " ROXY").Says(`There is already a cinema called "ROXY" in Pune.`)
 		local.Get(r.setup).Press("Save", "city", "PUNE").Says("Pune keeps its spelling")
-		theirScreen := r.setup + "/screens/" + must(r.Programme.ScreenSetups(t.Context(), other))[0].ID.String()
+		theirScreen := r.setup + "/screens/" + testkit.Get(r.Programme.ScreenSetups(t.Context(), other))[0].ID.String()
 		for _, action := range []string{"", "/draw", "/remove"} {
 			local.Send("POST", theirScreen+action, nil).Says("This cinema has no such screen")
 		}
@@ -153,12 +154,12 @@ func TestANameNeverLeadsToAnotherCinema(t *testing.T) {
 
 		local.Get(r.setup).Press("Save", "name", "Roxy", "city", "Nasik").Says("Saved: name, city")
 		local.Get(r.setup).Press("Save", "city", "Nashik").Says("Saved: city")
-		expect(t, "the shows in the new city", len(must(r.Search(t.Context(), catalog.Query{City: "Nashik"})).Items), 2)
+		testkit.Equal(t, "the shows in the new city", len(testkit.Get(r.Search(t.Context(), catalog.Query{City: "Nashik"})).Items), 2)
 		local.Get(r.setup).Press("Save", "city", "Pune").Says("There is already a cinema")
 		local.Get(r.setup).Press("Save", "name", "Regal", "city", "pune")
-		expect(t, "the cities", len(must(r.Programme.Cities(t.Context(), "")).Items), 1)
-		expect(t, "the shows in Pune", len(must(r.Search(t.Context(), catalog.Query{City: "Pune"})).Items), 3)
-		expect(t, "the other cinema unchanged", reflect.DeepEqual(must(showstore.New(r.Store).Cinema(t.Context(), other)), before), true)
+		testkit.Equal(t, "the cities", len(testkit.Get(r.Programme.Cities(t.Context(), "")).Items), 1)
+		testkit.Equal(t, "the shows in Pune", len(testkit.Get(r.Search(t.Context(), catalog.Query{City: "Pune"})).Items), 3)
+		testkit.Equal(t, "the other cinema unchanged", reflect.DeepEqual(testkit.Get(showstore.New(r.Store).Cinema(t.Context(), other)), before), true)
 	})
 }
 
@@ -166,11 +167,11 @@ func TestOnlyAManagerOfEveryCinemaAddsAFurtherPaymentAccount(t *testing.T) {
 	t.Parallel()
 	var provider *pretend.Provider
 	r := openRegal(t, testdb.SQLite(t), "", app.Config{Providers: map[string]payment.Provider{"pretend": provider, "pretend-north": provider}})
-	local := r.Browser(r.Hire(staff.Manager, r.id)).Get(r.setup+"/policies").Says("Pretend", "!Pretend-north")
+	local := r.Browser(r.Hire(staff.Manager, r.Cinema)).Get(r.setup+"/policies").Says("Pretend", "!Pretend-north")
 	local.Press("Save", "payments", "pretend-north").Says("has no choice")
 	local.Press("Save", "payments", "").Says("needs at least one")
 	r.tab("/policies").Press("Save", "payments", "pretend-north", "payments", "counter")
-	expect(t, "the ways to pay", fmt.Sprint(r.Payments.Methods(r.cinema())), "[pretend-north counter]")
+	testkit.Equal(t, "the ways to pay", fmt.Sprint(r.Payments.Methods(r.cinema())), "[pretend-north counter]")
 }
 
 func TestAChainsCinemasComeInPagesAndCanBeSearched(t *testing.T) {
@@ -180,7 +181,7 @@ func TestAChainsCinemasComeInPagesAndCanBeSearched(t *testing.T) {
 	for i := range 55 {
 		chain.Venues = append(chain.Venues, catalog.Venue{Name: fmt.Sprintf("Plaza %02d", i), City: "Málaga", Timezone: "Europe/Madrid", Currency: "EUR"})
 	}
-	must(r.Programme.Apply(t.Context(), chain, false))
+	testkit.Get(r.Programme.Apply(t.Context(), chain, false))
 	list := r.Browser(r.Hire(staff.Door)).Get(r.URL+"/office/cinemas").Says("Plaza 49", "!Plaza 50", "!Set-up")
 	list.Follow("Next page").Says("Plaza 50", "Regal")
 	list.Press("Find", "q", "malaga").Follow("Next page").Says("Plaza 54", "!Regal Pune")
@@ -191,9 +192,9 @@ func TestNewTermsLeaveShowsThatAreLongOverAlone(t *testing.T) {
 	r := openRegal(t, testdb.SQLite(t), "", app.Config{})
 	r.Clock.Advance(30 * 24 * time.Hour)
 	r.manager = r.Browser(r.Hire(staff.Manager))
-	revision := func() int64 { return must(r.Sales.Seats(t.Context(), r.evening)).Revised }
+	revision := func() int64 { return testkit.Get(r.Sales.Seats(t.Context(), r.Evening)).Revised }
 	r.tab("/prices").Press("Save", "tax", "5").Says("Saved")
-	expect(t, "the revision after a new tax", revision(), 1)
+	testkit.Equal(t, "the revision after a new tax", revision(), 1)
 	r.tab("").Press("Save", "name", "Rex").Says("Saved")
-	expect(t, "the revision after a new name", revision(), 2)
+	testkit.Equal(t, "the revision after a new name", revision(), 2)
 }

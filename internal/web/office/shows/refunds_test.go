@@ -15,12 +15,12 @@ func TestCancelShowNamesAllThatIsOwedAndWhoPaysIt(t *testing.T) {
 		c := open(t, db)
 		id := c.buy("Patron", "A3 A4")
 		_, err := c.Sales.Cancel(t.Context(), access.Program(), id, booking.Cancellation{Seats: []string{"A4"}, Override: new(catalog.Percent(25))})
-		c.must(err)
+		c.Must(err)
 		manager := c.Browser(c.Hire(staff.Manager))
 		manager.Get(c.URL+c.show+"/cancel").Says("1 ticket, worth ₹350.00", "₹350.00 of it was not paid online").Press("Cancel the show")
 		c.Work()
 		b, _, err := c.Sales.Booking(t.Context(), access.Program(), id)
-		if c.must(err); b.Refunds[1].Amount != 35000 {
+		if c.Must(err); b.Refunds[1].Amount != 35000 {
 			t.Errorf("the refunds are %+v", b.Refunds)
 		}
 	})

@@ -9,42 +9,28 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
-	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 // cinema is the Regal with a small second screen, and a show after midnight.
 type cinema struct {
-	*testoffice.Office
-	t           *testing.T
-	evening     catalog.ID
+	*testsite.Site
 	show, today string
 }
 
 func open(t *testing.T, db string) cinema {
-	c := cinema{Office: testoffice.Open(t, db, app.Config{}), t: t}
-	c.evening, _ = c.Regal("[[cinema.screen]]\nname = \"2\"\nplan = \"X rrr.rr\"")
+	c := cinema{Site: testsite.Setup{Settings: "[[cinema.screen]]\nname = \"2\"\nplan = \"X rrr.rr\""}.Open(t, db)}
 	c.Import("", "city,cinema,screen,movie,start,minutes\nPune,Regal,2,Night Owls,2031-01-24 00:30,90")
-	listing, err := c.Listing(t.Context(), c.evening)
-	c.must(err)
-	c.show, c.today = "/office/shows/"+c.evening.String(), "/office/cinemas/"+listing.CinemaID.String()+"/today"
+	c.show, c.today = "/office/shows/"+c.Evening.String(), "/office/cinemas/"+c.Cinema.String()+"/today"
 	return c
 }
 
-func (c cinema) must(err error) {
-	c.t.Helper()
-	if err != nil {
-		c.t.Fatal(err)
-	}
-}
-
 func (c cinema) buy(name, seats string) booking.ID {
-	c.t.Helper()
-	return c.Sell(c.evening, &booking.Request{Seats: strings.Fields(seats), Name: &name}).ID
+	c.Helper()
+	return c.Sell(c.Evening, &booking.Request{Seats: strings.Fields(seats), Name: &name}).ID
 }
 
 func TestACashierSeesTheBusinessDayAndBlocksSeats(t *testing.T) {

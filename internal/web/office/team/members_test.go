@@ -8,12 +8,12 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 func TestAStaffFormThatWasOpenedEarlierUndoesNoDemotion(t *testing.T) {
 	t.Parallel()
-	o := testoffice.Open(t, testdb.SQLite(t), app.Config{})
+	o := testsite.Open(t, testdb.SQLite(t), app.Config{})
 	evening, _ := o.Regal("")
 	show, err := showstore.New(o.Store).Show(t.Context(), evening)
 	if err != nil {

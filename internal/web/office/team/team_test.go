@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
-	"github.com/usher-cinema/usher/internal/testkit/testoffice"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
 
 const password = "three unrelated words"
@@ -18,8 +18,8 @@ const password = "three unrelated words"
 var linkPattern = regexp.MustCompile(`http://\S+/office/welcome/\w+`)
 
 // open returns an office without an owner, and the link that makes one.
-func open(t *testing.T, db string) (*testoffice.Office, string) {
-	o := testoffice.Open(t, db, app.Config{})
+func open(t *testing.T, db string) (*testsite.Site, string) {
+	o := testsite.Open(t, db, app.Config{})
 	o.Staff.Cost = staff.Cost{KiB: 8, Passes: 1}
 	link, err := o.Staff.FirstLink(t.Context())
 	if err != nil {

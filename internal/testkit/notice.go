@@ -1,5 +1,4 @@
-// Package testnotice makes a sample purchase for the tests of observers and tickets.
-package testnotice
+package testkit
 
 import (
 	"time"
@@ -10,8 +9,8 @@ import (
 	"github.com/usher-cinema/usher/notify"
 )
 
-// Confirmed returns the notice of seats F7 and F8 bought for £27.30 through a provider. It has no Files.
-func Confirmed() notify.Notice {
+// ConfirmedNotice returns the notice of seats F7 and F8 bought for £27.30 through a provider. It has no Files.
+func ConfirmedNotice() notify.Notice {
 	zone := time.FixedZone("BST", 3600)
 	show := &catalog.Show{
 		ID:      1942000000000001,

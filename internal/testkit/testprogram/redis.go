@@ -1,5 +1,6 @@
-// Package testredis runs a Redis that one test may kill, pause and flush.
-package testredis
+//go:build unix
+
+package testprogram
 
 import (
 	"os"
@@ -7,15 +8,16 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
-// Server listens on a Unix socket, which nobody else can take while it is down.
-type Server struct {
+// Redis is a server that one test may kill, pause and flush.
+// It listens on a Unix socket, which nobody else can take while it is down.
+type Redis struct {
 	URL    string
 	Client *redis.Client
 
@@ -25,8 +27,8 @@ type Server struct {
 	process *exec.Cmd
 }
 
-// Start runs a server, with any more arguments, until the test ends.
-func Start(t testing.TB, arguments ...string) *Server {
+// StartRedis runs a server, with any more arguments, until the test ends.
+func StartRedis(t testing.TB, arguments ...string) *Redis {
 	t.Helper()
 	program := testdb.Need(t, "USHER_TEST_REDIS_SERVER", "redis-server")
 	folder, err := os.MkdirTemp("", "redis") // the test's own folder is too long a path for a socket
@@ -34,7 +36,7 @@ func Start(t testing.TB, arguments ...string) *Server {
 		t.Fatal(err)
 	}
 	socket := filepath.Join(folder, "socket")
-	s := &Server{
+	s := &Redis{
 		URL: "unix://" + socket, Client: redis.NewClient(&redis.Options{Network: "unix", Addr: socket}),
 		t: t, folder: folder, command: append([]string{program, "--port", "0", "--bind", "127.0.0.1", "--unixsocket", socket, "--save", ""}, arguments...),
 	}
@@ -48,21 +50,21 @@ func Start(t testing.TB, arguments ...string) *Server {
 }
 
 // Restart starts an empty server in place of this one.
-func (s *Server) Restart() {
+func (s *Redis) Restart() {
 	s.t.Helper()
 	s.Kill()
 	process := exec.Command(s.command[0], s.command[1:]...)
 	process.Dir = s.folder
 	s.must(process.Start())
 	s.process = process
-	Eventually(s.t, "Redis answers", func() bool {
+	testkit.Eventually(s.t, "Redis answers", func() bool {
 		_, err := os.Stat(s.Client.Options().Addr)
 		return err == nil && s.Client.Ping(s.t.Context()).Err() == nil
 	})
 }
 
 // Kill ends the server at once, if it runs.
-func (s *Server) Kill() {
+func (s *Redis) Kill() {
 	if s.process != nil {
 		s.must(s.process.Process.Kill())
 		_ = s.process.Wait() // which reports the signal
@@ -72,27 +74,17 @@ func (s *Server) Kill() {
 }
 
 // Pause leaves connections open and unanswered.
-func (s *Server) Pause() { s.must(s.process.Process.Signal(syscall.SIGSTOP)) }
+func (s *Redis) Pause() { s.must(s.process.Process.Signal(syscall.SIGSTOP)) }
 
 // Flush forgets every key and every script.
-func (s *Server) Flush() {
+func (s *Redis) Flush() {
 	s.must(s.Client.FlushAll(s.t.Context()).Err())
 	s.must(s.Client.ScriptFlush(s.t.Context()).Err())
 }
 
-func (s *Server) must(err error) {
+func (s *Redis) must(err error) {
 	s.t.Helper()
 	if err != nil {
 		s.t.Error(err)
-	}
-}
-
-// Eventually waits for something that goes by the real clock, as Redis does.
-func Eventually(t testing.TB, what string, met func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !met(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("it never happened that " + what)
-		}
 	}
 }
