@@ -1,6 +1,6 @@
 # ARGS goes to the command beneath, as in: make test ARGS='-run Expiry ./booking'
 
-.PHONY: build quick test lint bench books fuzz soak dist
+.PHONY: build quick test lint bench books fuzz soak pictures dist
 
 build:
 	go build -o usher ./cmd/usher
@@ -31,6 +31,9 @@ soak:
 	@USHER_TEST_INITDB=$$(scripts/provide initdb) USHER_TEST_REDIS_SERVER=$$(scripts/provide redis-server) && \
 		export USHER_TEST_INITDB USHER_TEST_REDIS_SERVER && \
 		go test ./test/soak -run PromisesHold -v -count=1 -parallel=2 -timeout=90m -faults=1000 -operations=1000000 -recovery=15s $(ARGS)
+
+pictures:
+	@USHER_TEST_CHROMIUM=$$(scripts/provide chromium) go run ./test/pictures
 
 TARGETS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
