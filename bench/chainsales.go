@@ -162,7 +162,7 @@ func (c *chain) stage(ctx context.Context, a *app.App, room catalog.ID) error {
 		"tomorrow": c.date(1), "last-week": c.date(-7), "next-week": c.date(7),
 	}
 	for _, route := range routes.Office(a) {
-		if !route.Open {
+		if !route.Public {
 			c.officeRoutes = append(c.officeRoutes, route.Pattern)
 		}
 	}

@@ -2,10 +2,14 @@ package web
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"mime"
 	"net/http"
 	"time"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/cinema/importer"
 )
 
 // Call is a request, with its form parsed, and the means to answer it.
@@ -13,13 +17,13 @@ type Call struct {
 	*http.Request
 	W    http.ResponseWriter
 	site *Site
-	// answer is beneath W, and its compressor.
-	answer *answer
+	// response is the buffer that W writes to, through the compressor.
+	response *bufferedResponse
 	// wholeBody is the body without the limit on a form's size.
 	wholeBody io.ReadCloser
 }
 
-// Client stands for the network address that the request came from.
+// Client identifies the network address that the request came from, for rate limits.
 func (c *Call) Client() string { return c.site.app.Clients.Of(c.Request) }
 
 // Redirect sends the browser on, with a GET.
@@ -30,7 +34,7 @@ func (c *Call) Redirect(to string) error {
 
 // Send answers with a whole body.
 func (c *Call) Send(mediaType string, body []byte) error {
-	c.AwaitTurn()
+	c.AcquireSlot()
 	c.W.Header().Set("Content-Type", mediaType)
 	_, _ = c.W.Write(body) // it fails only when the visitor has gone
 	return nil
@@ -55,36 +59,36 @@ func (c *Call) CacheForever() {
 	c.W.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 }
 
-// LetFormsLeave lets the page's forms be redirected to another site, such as a payment provider's.
-func (c *Call) LetFormsLeave() {
+// AllowExternalForms lets the page's forms be redirected to another site, such as a payment provider's.
+func (c *Call) AllowExternalForms() {
 	schemes := " https:"
 	if !c.site.secure() {
 		schemes += " http:"
 	}
-	c.W.Header().Set("Content-Security-Policy", policy+schemes)
+	c.W.Header().Set("Content-Security-Policy", contentSecurityPolicy+schemes)
 }
 
-// LetWorkersRun lets the page's scripts start workers whose code they make themselves.
-func (c *Call) LetWorkersRun() {
-	c.W.Header().Set("Content-Security-Policy", policy+"; worker-src blob:")
+// AllowBlobWorkers lets the page's scripts start workers whose code they make themselves.
+func (c *Call) AllowBlobWorkers() {
+	c.W.Header().Set("Content-Security-Policy", contentSecurityPolicy+"; worker-src blob:")
 }
 
-// Recall returns a cookie's value, or "".
-func (c *Call) Recall(name string) string {
-	cookie, err := c.Cookie(c.cookieName(name))
+// Cookie returns a cookie's value, or "".
+func (c *Call) Cookie(name string) string {
+	cookie, err := c.Request.Cookie(c.cookieName(name))
 	if err != nil {
 		return ""
 	}
 	return cookie.Value
 }
 
-// Remember sets a cookie that scripts cannot read and other sites' forms do not carry.
-func (c *Call) Remember(name, value string, until time.Time) {
+// SetCookie sets a cookie that scripts cannot read and other sites' forms do not carry.
+func (c *Call) SetCookie(name, value string, until time.Time) {
 	c.setCookie(name, value, int(until.Sub(c.site.app.Now()).Seconds()))
 }
 
-// Forget removes a cookie.
-func (c *Call) Forget(name string) { c.setCookie(name, "", -1) }
+// DeleteCookie removes a cookie.
+func (c *Call) DeleteCookie(name string) { c.setCookie(name, "", -1) }
 
 func (c *Call) setCookie(name, value string, seconds int) {
 	http.SetCookie(c.W, &http.Cookie{
@@ -99,4 +103,37 @@ func (c *Call) cookieName(name string) string {
 		return "__Host-usher-" + name
 	}
 	return "usher-" + name
+}
+
+// ParseUpload reads a multipart form of at most so many megabytes into memory. Until then, such a form has no fields.
+// It may be called again with a lower limit.
+func (c *Call) ParseUpload(megabytes int64) error {
+	c.Body = http.MaxBytesReader(c.W, c.wholeBody, megabytes<<20)
+	err := c.ParseMultipartForm(megabytes << 20)
+	if _, large := errors.AsType[*http.MaxBytesError](err); large || c.ContentLength > megabytes<<20 {
+		return fault.New(fault.TooLarge, "an upload here can be at most %d MB", megabytes)
+	}
+	if err != nil {
+		return fault.New(fault.Invalid, "the upload could not be read")
+	}
+	return nil
+}
+
+// Files returns the files that were chosen in a field of the form that ParseUpload has read.
+func (c *Call) Files(field string) (files []importer.File, err error) {
+	if c.MultipartForm == nil {
+		return nil, nil
+	}
+	for _, part := range c.MultipartForm.File[field] {
+		content, err := part.Open()
+		if err != nil {
+			return nil, err
+		}
+		data, err := io.ReadAll(content) // it is in memory, and so needs no closing
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, importer.File{Name: part.Filename, Data: data})
+	}
+	return files, nil
 }

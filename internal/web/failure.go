@@ -11,24 +11,24 @@ import (
 
 var failurePage = NewPage(templates, "failure.html")
 
-// Refuse logs err and returns its Status. It says in the answer when to try again, where that is known.
-func (c *Call) Refuse(err error) int {
+// ReportError logs err and returns its Status. It says in the answer when to try again, where that is known.
+func (c *Call) ReportError(err error) int {
 	SetRetryAfter(c.W.Header(), err)
 	status := Status(err)
 	c.site.app.Requests.Failed(c.W, c.Request, status, err)
 	return status
 }
 
-// Explain returns the status of a page that shows a problem beside its form, and the Sentence for it. The problem may be nil.
-func (c *Call) Explain(problem error) (status int, sentence string) {
+// Explain returns the status of a page that shows a problem beside its form, and the Message for it. The problem may be nil.
+func (c *Call) Explain(problem error) (status int, message string) {
 	if problem == nil {
 		return http.StatusOK, ""
 	}
-	return c.Refuse(problem), Sentence(problem)
+	return c.ReportError(problem), Message(problem)
 }
 
-// Sentence is what a visitor is told of err. The text of an error without a code is not for them.
-func Sentence(err error) string {
+// Message is what a visitor is told of err. The text of an error without a code is not for them.
+func Message(err error) string {
 	e, ok := errors.AsType[*fault.Error](err)
 	switch {
 	case !ok:
@@ -39,11 +39,11 @@ func Sentence(err error) string {
 	return display.Label(e.Message) + "."
 }
 
-// Sentences is Sentence, with one for each problem where there are several.
-func Sentences(err error) []string {
+// Messages is Message, with one for each problem where there are several.
+func Messages(err error) []string {
 	problems, several := errors.AsType[catalog.Problems](err)
 	if !several {
-		return []string{Sentence(err)}
+		return []string{Message(err)}
 	}
 	return problems.Lines()
 }
@@ -54,11 +54,12 @@ func Refused(err error) bool {
 }
 
 func (c *Call) fail(err error) {
-	status := c.Refuse(err)
-	view := struct{ Heading, Text string }{"That did not work", Sentence(err)}
+	status := c.ReportError(err)
+	view := struct{ Heading, Text string }{"That did not work", Message(err)}
 	switch status {
 	case http.StatusNotFound:
-		view.Heading, view.Text = "Nothing showing here", "This page does not exist. If you followed a link to your tickets, check that it is complete."
+		view.Heading = "Nothing showing here"
+		view.Text = "This page does not exist. If you followed a link to your tickets, check that it is complete."
 	case http.StatusTooManyRequests:
 		view.Heading = "Please wait a little"
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/core/logs"
+	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
 )
 
@@ -29,6 +30,8 @@ var layout = template.Must(template.New("layout.html").Funcs(template.FuncMap{
 	"when":      display.When,
 	"shortWhen": display.ShortWhen,
 	"where":     display.Where,
+	"screen":    display.Screen,
+	"qr":        qrCode,
 	"seat":      display.Seat,
 	"seatKind":  display.SeatKind,
 	"seats":     display.Seats,
@@ -38,6 +41,11 @@ var layout = template.Must(template.New("layout.html").Funcs(template.FuncMap{
 	"count":     Count,
 	"random":    rand.Text,
 }).ParseFS(templates, "layout.html", "receipt.html"))
+
+func qrCode(code string) (template.HTML, error) {
+	svg, err := tickets.SVG(code)
+	return template.HTML(svg), err
+}
 
 // Page is a template inside the layout.
 type Page struct{ template *template.Template }
@@ -77,7 +85,7 @@ type frame struct {
 func (c *Call) Render(status int, page *Page, view any) error {
 	f := c.site.frame(c.Context())
 	f.View, f.Request = view, c.W.Header().Get(logs.IDHeader)
-	c.AwaitTurn()
+	c.AcquireSlot()
 	var body bytes.Buffer
 	if err := page.template.Execute(&body, f); err != nil {
 		return err
@@ -88,7 +96,7 @@ func (c *Call) Render(status int, page *Page, view any) error {
 	return nil
 }
 
-// frame does without what it cannot read, since it also surrounds the page that says the database is down.
+// frame ignores errors, since the layout also surrounds the page that says the database is down.
 func (s *Site) frame(ctx context.Context) frame {
 	settings, _ := s.app.Brand.Get(ctx)
 	f := frame{Name: settings.Name, Theme: themePath(settings.Colour), Texts: settings.Written()}
@@ -101,14 +109,14 @@ func (s *Site) frame(ctx context.Context) frame {
 	return f
 }
 
-type reading struct {
+type cachedName struct {
 	name string
 	at   time.Time
 }
 
 // soleCinema names the cinema if there is just one. It is read once a second, as a whole queue may be refreshing its pages.
 func (s *Site) soleCinema(ctx context.Context) string {
-	r := reading{at: s.app.Now()}
+	r := cachedName{at: s.app.Now()}
 	if last := s.cinemaName.Load(); last != nil && r.at.Sub(last.at).Abs() < time.Second {
 		return last.name
 	}

@@ -62,7 +62,7 @@ var Problems = map[fault.Code]Problem{
 	fault.DoesNotFit:          {http.StatusConflict, "There is no room for some of the bookings"},
 	fault.StillInUse:          {http.StatusConflict, "The cinema still needs to reach the buyer"},
 	fault.RefundUnderWay:      {http.StatusConflict, "The provider is paying this refund"},
-	InternalError:                  {http.StatusInternalServerError, "Usher failed"},
+	InternalError:             {http.StatusInternalServerError, "Usher failed"},
 	fault.OutcomeUnknown:      {http.StatusInternalServerError, "The request may have had its effect"},
 	fault.RateLimited:         {http.StatusTooManyRequests, "That is too much at once; try again later"},
 	fault.ProviderFailed:      {http.StatusBadGateway, "The payment provider gave no page"},

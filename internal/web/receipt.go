@@ -25,7 +25,7 @@ type ReceiptRow struct {
 	Cancelled    bool
 }
 
-// ReceiptOf words a booking's lines.
+// ReceiptOf describes a booking's lines.
 func ReceiptOf(b *booking.Booking, cinema *catalog.Cinema) Receipt {
 	r := Receipt{Total: cinema.FormatMoney(b.Total)}
 	var discount, tax int64
@@ -52,7 +52,8 @@ func ReceiptOf(b *booking.Booking, cinema *catalog.Cinema) Receipt {
 }
 
 var refundWords = map[booking.RefundStatus]string{
-	booking.RefundPaid: "Refunded", booking.RefundDue: "Refund due", booking.RefundFailed: "Refund due", booking.RefundWithheld: "Refund withheld",
+	booking.RefundPaid: "Refunded", booking.RefundDue: "Refund due",
+	booking.RefundFailed: "Refund due", booking.RefundWithheld: "Refund withheld",
 }
 
 // addRefunds leaves out those of payments that bought nothing, which are no part of the total.

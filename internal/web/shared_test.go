@@ -12,14 +12,14 @@ func TestACrowdAtOneAddressSharesOnePage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var made atomic.Int64
 		finish := make(chan struct{})
-		handle := shared(func(c *Call) error {
+		handle := coalesced(func(c *Call) error {
 			made.Add(1)
 			<-finish
 			return c.Send("text/plain", []byte(c.URL.RawQuery))
 		})
 		visit := func(query string) {
 			got := httptest.NewRecorder()
-			err := handle(&Call{Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: got, answer: new(answer)})
+			err := handle(&Call{Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: got, response: new(bufferedResponse)})
 			if err != nil || got.Body.String() != query || got.Header().Get("Content-Type") != "text/plain" {
 				t.Errorf("%s got %q with %v, %v", query, got.Body, got.Header(), err)
 			}

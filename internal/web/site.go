@@ -15,23 +15,34 @@ import (
 )
 
 const (
-	maxFormBytes = 256 << 10
-	policy       = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	maxFormBytes          = 256 << 10
+	contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 )
 
 // Handler answers a request. An error that it returns becomes a page.
 type Handler func(*Call) error
 
+// Load returns a handler that first loads what the request is about, such as the show in its address.
+func Load[C, T any](load func(C) (T, error), handle func(C, T) error) func(C) error {
+	return func(c C) error {
+		loaded, err := load(c)
+		if err != nil {
+			return err
+		}
+		return handle(c, loaded)
+	}
+}
+
 // Site serves pages on a mux.
 type Site struct {
 	app     *app.App
 	mux     *http.ServeMux
 	origins *http.CrossOriginProtection
-	// warnings has what Warn was given, by the route's pattern.
+	// warnings has what WarnOnRefusal was given, by the route's pattern.
 	warnings map[string]string
 
-	cinemaName atomic.Pointer[reading]
+	cinemaName atomic.Pointer[cachedName]
 }
 
 // NewSite adds the assets, the images and the page for unknown addresses to a mux.
@@ -50,11 +61,11 @@ var ErrNoPage = fault.New(fault.NotFound, "there is no such page")
 
 // Public adds a route that anybody may find.
 func (s *Site) Public(pattern string, handle Handler) {
-	s.Unlimited(pattern, counted(s.app.Limits.Reads, queued(handle)))
+	s.Unlimited(pattern, rateLimited(s.app.Limits.Reads, concurrencyLimited(handle)))
 }
 
-// counted refuses a client that has made too many requests.
-func counted(meter *throttle.Meter, handle Handler) Handler {
+// rateLimited refuses a client that has made too many requests.
+func rateLimited(meter *throttle.Meter, handle Handler) Handler {
 	return func(c *Call) error {
 		if err := meter.Take(c.Context(), c.Client()); err != nil {
 			return err
@@ -63,11 +74,11 @@ func counted(meter *throttle.Meter, handle Handler) Handler {
 	}
 }
 
-// queued has a read wait for its turn. A POST goes straight on, to share its commit with as many as it can.
-func queued(handle Handler) Handler {
+// concurrencyLimited makes a read wait for a slot of its limiter. A POST does not wait, so that as many as possible share a commit.
+func concurrencyLimited(handle Handler) Handler {
 	return func(c *Call) error {
 		if c.Method != http.MethodPost {
-			if err := c.queue(); err != nil {
+			if err := c.acquireOrRefuse(); err != nil {
 				return err
 			}
 		}
@@ -77,12 +88,12 @@ func queued(handle Handler) Handler {
 
 // Unlimited is Public for a route that costs next to nothing, and so does not count against its client.
 func (s *Site) Unlimited(pattern string, handle Handler) {
-	turns := newTurns()
+	limiter := newLimiter()
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		a := &answer{ResponseWriter: w, turns: turns}
-		defer a.endTurn() // even after a panic
+		a := &bufferedResponse{ResponseWriter: w, limiter: limiter}
+		defer a.releaseSlot() // even after a panic
 		gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s.serve(&Call{Request: r, W: w, site: s, answer: a, wholeBody: r.Body}, handle)
+			s.serve(&Call{Request: r, W: w, site: s, response: a, wholeBody: r.Body}, handle)
 		})).ServeHTTP(a, r)
 		a.send()
 	})
@@ -90,7 +101,7 @@ func (s *Site) Unlimited(pattern string, handle Handler) {
 
 func (s *Site) serve(c *Call, handle Handler) {
 	header := c.W.Header()
-	header.Set("Content-Security-Policy", policy)
+	header.Set("Content-Security-Policy", contentSecurityPolicy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-cache")
@@ -99,7 +110,7 @@ func (s *Site) serve(c *Call, handle Handler) {
 			c.fail(s.app.Requests.Panicked(c.W, c.Request, cause))
 		}
 	}()
-	err := s.admit(c)
+	err := s.checkRequest(c)
 	if err == nil {
 		err = handle(c)
 	}
@@ -110,7 +121,7 @@ func (s *Site) serve(c *Call, handle Handler) {
 
 // Private adds a route whose address and content are kept from caches, search engines and other sites.
 func (s *Site) Private(pattern string, handle Handler) {
-	handle = counted(s.app.Limits.Requests, queued(handle))
+	handle = rateLimited(s.app.Limits.Requests, concurrencyLimited(handle))
 	s.Unlimited(pattern, func(c *Call) error {
 		header := c.W.Header()
 		header.Set("Cache-Control", "no-store")
@@ -123,10 +134,10 @@ func (s *Site) Private(pattern string, handle Handler) {
 	})
 }
 
-// Warn adds a text to the site's own refusals of a route, such as those of a limit, which its handler never sees.
-func (s *Site) Warn(pattern, text string) { s.warnings[pattern] = text }
+// WarnOnRefusal adds a text to the site's own refusals of a route, such as those of a limit, which its handler never sees.
+func (s *Site) WarnOnRefusal(pattern, text string) { s.warnings[pattern] = text }
 
-func (s *Site) admit(c *Call) error {
+func (s *Site) checkRequest(c *Call) error {
 	if s.origins.Check(c.Request) != nil {
 		return fault.New(fault.Forbidden, "this form was sent from another site, so nothing was done")
 	}

@@ -7,14 +7,14 @@ import (
 	"strings"
 )
 
-// readable is the contrast that WCAG asks of small text, and a little to spare.
-const readable = 4.6
+// minContrast is the contrast that WCAG asks of small text, and a little to spare.
+const minContrast = 4.6
 
 type colour [3]byte
 
 var (
 	defaultColour = colour{0xb3, 0x26, 0x3e}
-	// These are the backgrounds in base.css that are hardest on an accent: the darkest light one, and the lightest dark one.
+	// These are the backgrounds in base.css that give an accent the least contrast: the darkest light one, and the lightest dark one.
 	lightSurface = colour{0xf0, 0xeb, 0xe3}
 	darkSurface  = colour{0x2a, 0x26, 0x30}
 )
@@ -53,7 +53,7 @@ func (c colour) readableOn(surface colour) colour {
 	if surface.luminance() < 0.5 {
 		factor, lift = 1.02, 1
 	}
-	for contrast(c, surface) < readable {
+	for contrast(c, surface) < minContrast {
 		for i := range c {
 			c[i] = byte(min(255, float64(c[i])*factor+lift))
 		}

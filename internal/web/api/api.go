@@ -16,10 +16,9 @@ type server struct{ *app.App }
 
 func (s server) routes() []route {
 	return slices.Concat(
-		s.catalogRoutes(), s.seatRoutes(), s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.moneyRoutes(),
-		s.ticketRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.cancellationRoutes(),
-		s.couponRoutes(), s.deliveryRoutes(), s.scheduleRoutes(), s.blockRoutes(), s.moveRoutes(), s.reportRoutes(),
-		s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
+		s.catalogRoutes(), s.seatRoutes(), s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.paymentRoutes(),
+		s.ticketRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.couponRoutes(),
+		s.deliveryRoutes(), s.showRoutes(), s.moveRoutes(), s.reportRoutes(), s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
 	)
 }
 
@@ -42,4 +41,24 @@ func Register(mux *http.ServeMux, a *app.App) {
 		s.fail(w, r, fault.New(fault.NotFound, "there is no such route: see /docs"))
 	})
 	registerDocs(mux, routes)
+}
+
+type health struct {
+	Status string `json:"status" enum:"ok"`
+}
+
+func (s server) healthRoutes() []route {
+	return group("Operations",
+		handle(route{Method: "GET", Path: "/healthz", ID: "getHealth", Summary: "See that the process is alive", Unlimited: true},
+			func(*call, none) (health, error) { return health{"ok"}, nil }),
+		handle(route{
+			Method: "GET", Path: "/readyz", ID: "getReadiness", Summary: "See that the server can take requests", Unlimited: true,
+			Description: "It fails while the database does not answer, and once the server is shutting down.",
+		}, func(c *call, _ none) (health, error) {
+			if err := s.Ready(c.Context()); err != nil {
+				return health{}, fault.New(fault.Unavailable, "the server is not ready").Because(err)
+			}
+			return health{"ok"}, nil
+		}),
+	)
 }

@@ -13,9 +13,9 @@ import (
 var errNoCredential = fault.New(fault.Unauthorized,
 	`this route needs the header "Authorization: Bearer" with an API key or a buyer token`)
 
-// identify finds out who calls a public route, and counts the request. A valid API key lifts
+// limitPublic finds out who calls a public route, and counts the request. A valid API key lifts
 // the public's limits. Any other credential is ignored, as the route needs none.
-func (s server) identify(request *http.Request, r *route) (c access.Caller, err error) {
+func (s server) limitPublic(request *http.Request, r *route) (c access.Caller, err error) {
 	if r.Unlimited {
 		return c, nil
 	}
@@ -32,8 +32,8 @@ func (s server) identify(request *http.Request, r *route) (c access.Caller, err 
 	return c, meter.Take(request.Context(), c.Client)
 }
 
-// admit authenticates a request to any other route, and counts it against its address unless it has a valid API key.
-func (s server) admit(request *http.Request, r *route) (access.Caller, error) {
+// authenticateAndLimit authenticates a request to any other route, and counts it against its address unless it has a valid API key.
+func (s server) authenticateAndLimit(request *http.Request, r *route) (access.Caller, error) {
 	c, err := s.authenticate(request, r)
 	if c.Name == "" && !r.Unlimited {
 		if c.Client == "" {
@@ -60,7 +60,7 @@ func (s server) authenticate(request *http.Request, r *route) (c access.Caller, 
 		return c, err
 	}
 	c = access.APIKey(key.Name, access.OnlyOrAll(key.Cinemas)).WithKey(idempotencyKey(request))
-	c.Queued, c.Pass = key.Queued, pass(request)
+	c.Queued, c.Pass = key.Queued, request.Header.Get(passParameter.Name)
 	switch err := s.Limits.Key(request.Context(), key.Name, key.Rate); {
 	case err != nil:
 		return c, err
@@ -69,7 +69,7 @@ func (s server) authenticate(request *http.Request, r *route) (c access.Caller, 
 	case r.ChainWide && !c.Cinemas.All():
 		return c, fault.New(fault.Forbidden, "this route concerns every cinema, and this key is limited to some")
 	}
-	// An empty header is refused, since a caller that meant to name a buyer must not get the key's own reach.
+	// An empty header is refused, since a caller that meant to name a buyer must not get the key's own access.
 	if buyer := request.Header["Usher-Buyer"]; buyer != nil {
 		c.Buyer = buyer[0]
 		if !r.ForBuyers {
@@ -99,11 +99,29 @@ func (s server) authenticateBuyer(request *http.Request, r *route, token string)
 		return c, fault.New(fault.Forbidden, "a buyer token acts for its own buyer alone: leave out Usher-Buyer")
 	}
 	c = access.Public(s.Clients.Of(request)).For(session.Buyer).WithKey(idempotencyKey(request))
-	c.Pass = pass(request)
+	c.Pass = request.Header.Get(passParameter.Name)
 	return c, nil
 }
 
 // TakesBuyerToken reports whether buyers may call the route themselves. Their word that they have paid is never taken.
 func (r *route) TakesBuyerToken() bool {
 	return r.ForBuyers && (r.Right == keys.Read || r.Right == keys.Book)
+}
+
+// idempotencyKey takes the header bare or, as its draft standard has it, in quotes.
+func idempotencyKey(request *http.Request) string {
+	key := request.Header.Get("Idempotency-Key")
+	if len(key) > 2 && key[0] == '"' && key[len(key)-1] == '"' {
+		return key[1 : len(key)-1]
+	}
+	return key
+}
+
+// recordKey ties the idempotency key to a request that concerns no show. Such requests are safe to repeat anyway.
+func (s server) recordKey(c *call, body any) error {
+	request, err := c.caller.Request(c.Method, c.URL.Path, body)
+	if err != nil || c.caller.Key == "" {
+		return err
+	}
+	return s.Idempotency.RecordKey(c.Context(), request)
 }

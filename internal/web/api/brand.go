@@ -2,7 +2,6 @@ package api
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 
@@ -25,7 +24,7 @@ func (s server) brandRoutes() []route {
 }
 
 func (s server) changeBrand(c *call, change brand.Change) (brand.Settings, error) {
-	if err := s.noteKey(c, change); err != nil {
+	if err := s.recordKey(c, change); err != nil {
 		return brand.Settings{}, err
 	}
 	if err := s.Brand.Change(c.Context(), change); err != nil {
@@ -71,12 +70,12 @@ func (slot imageSlot) routes() []route {
 			Description: "It is not found unless one was uploaded. The answer has an ETag.",
 		}, slot.download),
 
-		handleRaw[picture, none](route{
+		handleBytes[picture](route{
 			Method: "PUT", Path: slot.path, ID: "put" + slot.id, Summary: "Upload " + slot.name,
 			Description: fmt.Sprintf("The body is the file itself, of at most %d MiB and %d pixels a side.",
 				brand.MaxImageBytes>>20, brand.MaxImageSide),
-			Right: keys.Manage, ChainWide: true, Status: http.StatusNoContent, MaxBody: brand.MaxImageBytes,
-		}, slot.upload),
+			Right: keys.Manage, ChainWide: true, MaxBody: brand.MaxImageBytes,
+		}, slot.put),
 
 		handle(route{
 			Method: "DELETE", Path: slot.path, ID: "delete" + slot.id, Summary: "Remove " + slot.name,
@@ -93,15 +92,4 @@ func (slot imageSlot) download(c *call) error {
 	defer stall.Sending(c.w, len(image.Content))()
 	brand.ServeImage(c.w, c.Request, image, "no-cache")
 	return nil
-}
-
-func (slot imageSlot) upload(c *call) error {
-	content, err := io.ReadAll(c.Body)
-	if err != nil {
-		return bodyError(err)
-	}
-	if _, err := slot.put(c, content); err != nil {
-		return err
-	}
-	return respond(c.w, http.StatusNoContent, nil)
 }

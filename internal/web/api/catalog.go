@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
@@ -32,16 +31,15 @@ type refundTier struct {
 	Percent       catalog.Percent `json:"percent"`
 }
 
+func refundTierOf(t catalog.RefundTier) refundTier { return refundTier{toSeconds(t.Before), t.Percent} }
+
 func (s server) describe(c *catalog.Cinema) cinema {
-	out := cinema{
+	return cinema{
 		ID: c.ID, Name: c.Name, City: c.City, Timezone: c.Zone.String(), Currency: c.Currency, Locale: c.Locale,
 		Prices: c.Prices, TicketTypes: c.TicketTypes, AddOns: c.AddOns, Fee: c.Fee.Amount, Loyalty: c.Loyalty,
-		Payments: s.Payments.MethodsFor(access.System(), c), HoldSeconds: int64(c.Hold / time.Second), MaxSeats: c.MaxSeats,
+		Payments: s.Payments.MethodsFor(access.System(), c), Refunds: convertAll(c.Refunds, refundTierOf),
+		HoldSeconds: toSeconds(c.Hold), MaxSeats: c.MaxSeats,
 	}
-	for _, tier := range c.Refunds {
-		out.Refunds = append(out.Refunds, refundTier{int64(tier.Before / time.Second), tier.Percent})
-	}
-	return out
 }
 
 var (

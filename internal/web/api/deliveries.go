@@ -24,7 +24,7 @@ func (s server) deliveryRoutes() []route {
 			Method: "POST", Path: "/v1/deliveries/{id}/retry", ID: "retryDelivery", Summary: "Try a failed delivery again now",
 			Right: keys.Manage, ChainWide: true, Status: http.StatusNoContent,
 		}, func(c *call, _ none) (none, error) {
-			if err := s.noteKey(c, nil); err != nil {
+			if err := s.recordKey(c, nil); err != nil {
 				return none{}, err
 			}
 			return none{}, s.Outbox.Retry(c.Context(), c.PathValue("id"))

@@ -24,9 +24,9 @@ var docsFiles embed.FS
 
 // registerDocs serves the OpenAPI document and the page, each made when it is first asked for.
 func registerDocs(mux *http.ServeMux, routes []route) {
-	serve := func(pattern, media string, render func(*description) ([]byte, error)) {
+	serve := func(pattern, media string, render func(*spec) ([]byte, error)) {
 		content := sync.OnceValue(func() []byte {
-			content, err := render(&description{routes, map[string]jsonschema.Schema{}})
+			content, err := render(&spec{routes, map[string]jsonschema.Schema{}})
 			if err != nil {
 				panic(err) // both are made from the program's own constants
 			}
@@ -37,13 +37,13 @@ func registerDocs(mux *http.ServeMux, routes []route) {
 			write(w, http.StatusOK, []string{media}, content())
 		})
 	}
-	serve("GET /openapi.json", mediaJSON[0], func(d *description) ([]byte, error) {
-return json.MarshalIndent(d.openAPI(), "", "  ")
-})
-	serve("GET /docs", "text/html; charset=utf-8", (*description).page)
-	serve("GET /docs/style.css", "text/css; charset=utf-8", func(*description) ([]byte, error) {
-return docsFiles.ReadFile("docs.css")
-})
+	serve("GET /openapi.json", mediaJSON[0], func(d *spec) ([]byte, error) {
+		return json.MarshalIndent(d.openAPI(), "", "  ")
+	})
+	serve("GET /docs", "text/html; charset=utf-8", (*spec).page)
+	serve("GET /docs/style.css", "text/css; charset=utf-8", func(*spec) ([]byte, error) {
+		return docsFiles.ReadFile("docs.css")
+	})
 	mux.HandleFunc("GET "+problemPath+"{name}", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "/docs#"+r.PathValue("name"), http.StatusFound)
 	})
@@ -65,15 +65,15 @@ type memberView struct {
 	Optional          bool
 }
 
-func (d *description) page() ([]byte, error) {
+func (d *spec) page() ([]byte, error) {
 	var groups [][]routeView
 	for i, r := range d.routes {
 		if i == 0 || d.routes[i-1].Group != r.Group {
 			groups = append(groups, nil)
 		}
 		last := &groups[len(groups)-1]
-		in, out := d.bodyView(r.request()), d.bodyView(r.answer())
-*last = append(*last, routeView{r, r.access(), r.postponed(), r.Query, r.headers(), in, out})
+		in, out := d.bodyView(r.request()), d.bodyView(r.response())
+		*last = append(*last, routeView{r, r.access(), r.postponed(), r.Query, r.headers(), in, out})
 	}
 	d.schema(reflect.TypeFor[problem]())
 	types := map[string][]memberView{}
@@ -81,7 +81,7 @@ func (d *description) page() ([]byte, error) {
 		for _, member := range slices.Sorted(maps.Keys(schema.Properties)) {
 			s := schema.Properties[member].TypeObject
 			optional := !slices.Contains(schema.Required, member)
-types[name] = append(types[name], memberView{member, *cmp.Or(s.Description, new("")), d.view(s), optional})
+			types[name] = append(types[name], memberView{member, *cmp.Or(s.Description, new("")), d.view(s), optional})
 		}
 	}
 	page, err := template.ParseFS(docsFiles, "docs.html")
@@ -105,14 +105,14 @@ func (r route) access() string {
 	return fmt.Sprintf("A key with the right “%s”", r.Right)
 }
 
-func (d *description) bodyView(b body) typeView {
+func (d *spec) bodyView(b body) typeView {
 	if b.shape == nil {
 		return typeView{Prefix: strings.Join(b.Media, ", ")}
 	}
 	return d.view(new(d.schema(b.shape)))
 }
 
-func (d *description) view(s *jsonschema.Schema) (v typeView) {
+func (d *spec) view(s *jsonschema.Schema) (v typeView) {
 	switch {
 	case s.Enum != nil:
 		var values []string

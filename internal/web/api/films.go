@@ -39,7 +39,7 @@ func (s server) filmRoutes() []route {
 
 		handle(route{
 			Method: "POST", Path: filmsPath, ID: "addFilm",
-			Summary: "Add a movie", Description: neverOver, ChainWide: true, Status: http.StatusCreated,
+			Summary: "Add a movie", Description: neverOverwrites, ChainWide: true, Status: http.StatusCreated,
 		}, s.addFilm),
 
 		handle(route{
@@ -73,7 +73,7 @@ func (s server) getFilm(c *call, id catalog.ID, _ none) (film, error) {
 }
 
 func (s server) addFilm(c *call, f film) (film, error) {
-	if err := s.noteKey(c, f); err != nil {
+	if err := s.recordKey(c, f); err != nil {
 		return f, err
 	}
 	id, _, err := s.Programme.AddMovie(c.Context(), f.release())
@@ -98,7 +98,7 @@ func (s server) mergeFilm(c *call, id catalog.ID, m filmMerge) (film, error) {
 	if m.Into == 0 {
 		return film{}, fault.New(fault.Invalid, "into must name the movie that stays")
 	}
-	if err := s.noteKey(c, m); err != nil {
+	if err := s.recordKey(c, m); err != nil {
 		return film{}, err
 	}
 	if _, err := s.Programme.MergeMovie(c.Context(), id, m.Into); err != nil {

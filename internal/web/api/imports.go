@@ -63,7 +63,7 @@ func (s server) importFiles(c *call, u upload) (report catalog.Report, err error
 	if err := cmp.Or(badFile, badPlan); err != nil {
 		return report, err
 	}
-	if err := s.noteKey(c, u); err != nil {
+	if err := s.recordKey(c, u); err != nil {
 		return report, err
 	}
 	options := importer.Options{

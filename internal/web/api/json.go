@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/stall"
 )
 
@@ -56,16 +57,16 @@ func respond(w http.ResponseWriter, status int, body any) error {
 		w.WriteHeader(status)
 		return nil
 	}
-	return json.NewEncoder(answer{w, status}).Encode(body)
+	return json.NewEncoder(deferredWriter{w, status}).Encode(body)
 }
 
-// answer begins a response at the encoder's one write, so that a failure to encode can still be a problem.
-type answer struct {
+// deferredWriter begins a response at the encoder's one write, so that a failure to encode can still be a problem.
+type deferredWriter struct {
 	w      http.ResponseWriter
 	status int
 }
 
-func (a answer) Write(body []byte) (int, error) {
+func (a deferredWriter) Write(body []byte) (int, error) {
 	write(a.w, a.status, mediaJSON, body)
 	return len(body), nil
 }
@@ -76,10 +77,40 @@ func write(w http.ResponseWriter, status int, media []string, body []byte) {
 	stall.Write(w, body)
 }
 
+// pageOf converts a page's items. An empty page has an empty list, never null.
 func pageOf[From, To any](found catalog.Page[From], convert func(From) To) catalog.Page[To] {
-	page := catalog.Page[To]{Items: make([]To, len(found.Items)), Next: found.Next}
-	for i, item := range found.Items {
-		page.Items[i] = convert(item)
+	return catalog.Page[To]{Items: append([]To{}, convertAll(found.Items, convert)...), Next: found.Next}
+}
+
+// problemPath begins each problem's type, which thus leads to its entry in the docs.
+const problemPath = "/docs/problems/"
+
+// problem is an RFC 9457 problem.
+type problem struct {
+	Type   string   `json:"type" doc:"Ends in the problem's name"`
+	Title  string   `json:"title"`
+	Status int      `json:"status"`
+	Detail string   `json:"detail" doc:"For people; do not parse it"`
+	Seats  []string `json:"seats,omitempty" doc:"The seats at fault"`
+	// Request is left out unless the log has a line for the request.
+	Request string `json:"request,omitempty" doc:"The id of the request in the server's log, also given in X-Request-Id"`
+}
+
+var mediaProblem = []string{"application/problem+json"}
+
+// fail answers with err's problem. The text of an error without a code goes to the log alone.
+func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	e, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		e = fault.New(web.InternalError, "something went wrong on the server, and has been logged")
 	}
-	return page
+	kind := web.ProblemOf(e.Code)
+	if kind.Status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	web.SetRetryAfter(w.Header(), err)
+	id := s.Requests.Failed(w, r, kind.Status, err)
+	answer := problem{problemPath + string(e.Code), kind.Title, kind.Status, e.Message, e.Seats, id}
+	body, _ := json.Marshal(&answer) // plain values always encode
+	write(w, kind.Status, mediaProblem, append(body, '\n'))
 }

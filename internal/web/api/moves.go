@@ -17,7 +17,7 @@ func (s server) moveRoutes() []route {
 	}
 	breaking := func(preview bool) func(*call, booking.Breakage) (booking.Reseating, error) {
 		return onID(func(c *call, cinema catalog.ID, b booking.Breakage) (booking.Reseating, error) {
-			if err := s.noteKey(c, b); err != nil {
+			if err := s.recordKey(c, b); err != nil {
 				return booking.Reseating{}, err
 			}
 			result, err := s.Moves.SetOutOfUse(c.Context(), c.caller, cinema, b, preview)

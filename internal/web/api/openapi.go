@@ -18,7 +18,8 @@ import (
 
 const (
 	schemaPrefix = "#/components/schemas/"
-	overview     = "Ids are opaque strings, amounts are integers in the currency's minor unit, and times are RFC 3339 with the cinema's offset. " +
+	overview     = "Ids are opaque strings, amounts are integers in the currency's minor unit, " +
+		"and times are RFC 3339 with the cinema's offset. " +
 		"An unknown member of a body, and an unknown or repeated query parameter, is a 400. " +
 		"Errors are RFC 9457 problems. Lists have items and, unless the page is the last, a next to pass as ?cursor=."
 	buyerHeader = "With an API key: act for one of your buyers, with that buyer's reach. Any reference will do."
@@ -27,14 +28,14 @@ const (
 
 type object = map[string]any
 
-// description is the API's routes with the schemas of their bodies.
-type description struct {
+// spec is the API's routes with the schemas of their bodies.
+type spec struct {
 	routes  []route
 	schemas map[string]jsonschema.Schema
 }
 
 // schema describes a Go type, and collects the named types that it refers to.
-func (d *description) schema(t reflect.Type) jsonschema.Schema {
+func (d *spec) schema(t reflect.Type) jsonschema.Schema {
 	var reflector jsonschema.Reflector
 	schema, err := reflector.Reflect(reflect.Zero(t).Interface(), jsonschema.RootRef, jsonschema.DefinitionsPrefix(schemaPrefix),
 		jsonschema.CollectDefinitions(func(name string, s jsonschema.Schema) { d.schemas[name] = s }),
@@ -47,7 +48,7 @@ func (d *description) schema(t reflect.Type) jsonschema.Schema {
 }
 
 // describeVenue gives a venue the schema of the struct that it is encoded as.
-func (d *description) describeVenue(p jsonschema.InterceptSchemaParams) (done bool, err error) {
+func (d *spec) describeVenue(p jsonschema.InterceptSchemaParams) (done bool, err error) {
 	if p.Value.Type() != reflect.TypeFor[venue]() {
 		return false, nil
 	}
@@ -83,7 +84,7 @@ func annotate(p jsonschema.InterceptPropParams) error {
 	return nil
 }
 
-func (d *description) openAPI() object {
+func (d *spec) openAPI() object {
 	paths := map[string]object{}
 	for _, r := range d.routes {
 		if paths[r.Path] == nil {
@@ -107,7 +108,7 @@ func (d *description) openAPI() object {
 
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
-func (d *description) operation(r route) object {
+func (d *spec) operation(r route) object {
 	parameters := []object{}
 	add := func(in string, p parameter) {
 		parameters = append(parameters, object{
@@ -144,7 +145,7 @@ func (r route) security() []object {
 	return either
 }
 
-func (d *description) content(b body) object {
+func (d *spec) content(b body) object {
 	content := object{}
 	for _, media := range b.Media {
 		content[media] = object{}
@@ -168,9 +169,9 @@ func (r route) headers() (headers []parameter) {
 	return headers
 }
 
-func (d *description) responses(r route) object {
+func (d *spec) responses(r route) object {
 	success := object{"description": http.StatusText(r.Status)}
-	if b := r.answer(); b.Media != nil {
+	if b := r.response(); b.Media != nil {
 		success["content"] = d.content(b)
 	}
 	asProblem := d.content(body{mediaProblem, reflect.TypeFor[problem]()})

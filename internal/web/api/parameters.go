@@ -17,7 +17,7 @@ type parameter struct{ Name, Description string }
 
 var cursorParameter = parameter{"cursor", "The next of the page before"}
 
-// checkQuery refuses what the route would pass over, since the caller meant something by it.
+// checkQuery refuses parameters that the route would ignore, since the caller meant something by it.
 // The health checks are outside /v1, and take whatever a load balancer adds.
 func (r *route) checkQuery(raw string) error {
 	if !strings.HasPrefix(r.Path, "/v1/") {
@@ -30,7 +30,7 @@ func (r *route) checkQuery(raw string) error {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		switch {
 		case !slices.ContainsFunc(r.Query, func(p parameter) bool { return p.Name == name }):
-			return fault.New(fault.Invalid, "this route has no query parameter %.60q: %s", name, r.takes())
+			return fault.New(fault.Invalid, "this route has no query parameter %.60q: %s", name, r.inputHint())
 		case len(values[name]) > 1 && !slices.Contains(r.Lists, name):
 			return fault.New(fault.Invalid, "the query parameter %q is given more than once", name)
 		}
@@ -38,8 +38,8 @@ func (r *route) checkQuery(raw string) error {
 	return nil
 }
 
-// takes tells a caller where the route's input goes.
-func (r *route) takes() string {
+// inputHint tells a caller where the route's input goes.
+func (r *route) inputHint() string {
 	var names []string
 	for _, p := range r.Query {
 		names = append(names, p.Name)

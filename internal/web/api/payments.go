@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ type balance struct {
 	Currency string `json:"currency"`
 }
 
-func (s server) moneyRoutes() []route {
+func (s server) paymentRoutes() []route {
 	return group("Money",
 		handle(route{
 			Method: "POST", Path: "/v1/bookings/{id}/payments", ID: "startPayment", Summary: "Start a payment",
@@ -69,12 +68,14 @@ func (s server) moneyRoutes() []route {
 			Query: []parameter{{"currency", "Such as INR"}, {"email", "Whose points, where the call is not made for a buyer"}},
 		}, s.points),
 
-		handleRaw[none, none](route{
+		handleBytes[none](route{
 			Method: "POST", Path: "/v1/providers/{account}/webhook", ID: "receiveProviderWebhook",
 			Summary:     "Take a payment provider's webhook",
 			Description: "For Stripe and Razorpay to call. It is authenticated by the provider's signature.",
-			Status:      http.StatusNoContent, MaxBody: 1 << 20, Unlimited: true,
-		}, s.providerWebhook),
+			MaxBody:     1 << 20, Unlimited: true,
+		}, func(c *call, body []byte) (none, error) {
+			return none{}, s.Payments.Webhook(c.Context(), c.PathValue("account"), c.Header, body)
+		}),
 	)
 }
 
@@ -89,15 +90,4 @@ func (s server) points(c *call, _ none) (balance, error) {
 	currency := strings.ToUpper(c.query("currency"))
 	points, err := s.Payments.Points(c.Context(), account, currency)
 	return balance{points, currency}, err
-}
-
-func (s server) providerWebhook(c *call) error {
-	body, err := io.ReadAll(c.Body)
-	if err != nil {
-		return bodyError(err)
-	}
-	if err := s.Payments.Webhook(c.Context(), c.PathValue("account"), c.Header, body); err != nil {
-		return err
-	}
-	return respond(c.w, http.StatusNoContent, nil)
 }

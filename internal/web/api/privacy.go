@@ -47,7 +47,7 @@ func (s server) privacyRoutes() []route {
 
 // logged puts work on a buyer's data into the staff's log. Neither that nor the idempotency key's record has a trace of the buyer.
 func (s server) logged(c *call, action string, work func() (bookings int, err error)) error {
-	if err := s.noteKey(c, nil); err != nil {
+	if err := s.recordKey(c, nil); err != nil {
 		return err
 	}
 	end, err := s.Staff.Log(c.Context(), staff.Member{}, 0, action+", with the API key "+c.caller.Name)

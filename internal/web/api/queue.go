@@ -1,7 +1,6 @@
 package api
 
 import (
-	"net/http"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -12,13 +11,6 @@ import (
 )
 
 var passParameter = parameter{"Usher-Pass", "The pass from the show's waiting room, while it has one"}
-
-func pass(request *http.Request) string {
-	if given := request.Header[passParameter.Name]; given != nil {
-		return given[0]
-	}
-	return ""
-}
 
 var noStore = []string{"no-store"}
 

@@ -2,10 +2,12 @@ package api
 
 import (
 	"cmp"
+	"io"
 	"net/http"
 	"reflect"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/core/access"
 )
@@ -78,6 +80,21 @@ func handle[In, Out any](r route, op func(*call, In) (Out, error)) route {
 	})
 }
 
+// handleBytes completes a route that takes its body unparsed, and answers with none. In only describes it.
+func handleBytes[In any](r route, op func(*call, []byte) (none, error)) route {
+	r.Status = http.StatusNoContent
+	return handleRaw[In, none](r, func(c *call) error {
+		content, err := io.ReadAll(c.Body)
+		if err != nil {
+			return bodyError(err)
+		}
+		if _, err := op(c, content); err != nil {
+			return err
+		}
+		return respond(c.w, r.Status, nil)
+	})
+}
+
 // handleRaw completes a route that reads and answers for itself. In and Out only describe it.
 func handleRaw[In, Out any](r route, run func(*call) error) route {
 	r.Status, r.MaxBody = cmp.Or(r.Status, http.StatusOK), cmp.Or(r.MaxBody, defaultMaxBody)
@@ -100,9 +117,9 @@ func (s server) serve(r route) http.HandlerFunc {
 		case r.Right == "":
 			// Public answers depend on no credential, so any site's page may read them.
 			w.Header()["Access-Control-Allow-Origin"] = anyOrigin
-			c.caller, err = s.identify(request, &r)
+			c.caller, err = s.limitPublic(request, &r)
 		default:
-			c.caller, err = s.admit(request, &r)
+			c.caller, err = s.authenticateAndLimit(request, &r)
 		}
 		if err == nil && request.URL.RawQuery != "" {
 			err = r.checkQuery(request.URL.RawQuery)
@@ -117,4 +134,44 @@ func (s server) serve(r route) http.HandlerFunc {
 			s.fail(w, request, err)
 		}
 	}
+}
+
+// These stand for the bodies that are not JSON, in a route's description.
+type (
+	// document is a file of the route's Media.
+	document struct{}
+	// picture is an image of any type that can be uploaded.
+	picture struct{}
+)
+
+// body is what a route takes or gives.
+type body struct {
+	// Media is empty if there is no body.
+	Media []string
+	// shape is nil unless the body is JSON, or a stream of it.
+	shape reflect.Type
+}
+
+func (r route) request() body { return bodyOf(r.in, mediaJSON[0]) }
+
+func (r route) response() body { return bodyOf(r.out, cmp.Or(r.Media, mediaJSON[0])) }
+
+func bodyOf(t reflect.Type, media string) body {
+	switch t {
+	case reflect.TypeFor[none]():
+		return body{}
+	case reflect.TypeFor[document]():
+		return body{Media: []string{media}}
+	case reflect.TypeFor[picture]():
+		return body{Media: brand.MediaTypes}
+	}
+	return body{[]string{media}, t}
+}
+
+// postponed says what it means when the route answers 202 with no body in place of its answer, if it ever does.
+func (r route) postponed() string {
+	if answer, ok := reflect.TypeAssert[interface{ postponed() string }](reflect.Zero(r.out)); ok {
+		return answer.postponed()
+	}
+	return ""
 }

@@ -56,7 +56,7 @@ func (s server) screenRoutes() []route {
 
 		handle(route{
 			Method: "POST", Path: all, ID: "addScreen",
-			Summary: "Add a screen", Description: neverOver, Status: http.StatusCreated, MaxBody: maxScreenBody,
+			Summary: "Add a screen", Description: neverOverwrites, Status: http.StatusCreated, MaxBody: maxScreenBody,
 		}, onID(func(c *call, id catalog.ID, change screenChange) (screenPlan, error) {
 			return s.saveScreen(c, screenID{cinema: id}, change)
 		})),
@@ -102,7 +102,7 @@ func (s server) getScreen(c *call, id screenID, _ none) (out screenPlan, err err
 }
 
 func (s server) saveScreen(c *call, id screenID, change screenChange) (out screenPlan, err error) {
-	if err := s.noteKey(c, change); err != nil {
+	if err := s.recordKey(c, change); err != nil {
 		return out, err
 	}
 	id.screen, _, err = s.catalogOf(c).SaveScreen(c.Context(), id.cinema, programme.ScreenChange{

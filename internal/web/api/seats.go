@@ -16,7 +16,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/live"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/stall"
 )
 
@@ -28,7 +30,7 @@ func (s server) seatRoutes() []route {
 		handleRaw[none, booking.SeatMap](route{
 			Method: "GET", Path: "/v1/shows/{id}/seats", ID: "getSeats", Summary: "Get a show's seat map",
 			Description: "It is compressed for a client that takes gzip, and answers 304 to an If-None-Match with its ETag.",
-		}, s.seatMap),
+		}, web.Load((*call).id, s.seatMap)),
 		handleRaw[none, live.Update](route{
 			Method: "GET", Path: "/v1/shows/{id}/events", ID: "watchSeats",
 			Summary: "Watch a show's seats", Media: "text/event-stream",
@@ -36,15 +38,11 @@ func (s server) seatRoutes() []route {
 				"Each event's id is the map's version. With Last-Event-ID, any server carries on from there, " +
 				"with a snapshot where it must.",
 			Query: []parameter{{"version", "The version of the seat map that the client has, if it sends no Last-Event-ID"}},
-		}, s.watch),
+		}, web.Load((*call).id, s.watch)),
 	)
 }
 
-func (s server) seatMap(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
-	}
+func (s server) seatMap(c *call, id catalog.ID) error {
 	seats, err := s.Sales.Seats(c.Context(), id)
 	if err != nil {
 		return err
@@ -86,17 +84,13 @@ func compress(plain []byte) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-func (s server) watch(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
-	}
+func (s server) watch(c *call, id catalog.ID) error {
 	end, err := s.Limits.Stream(c.caller.Client)
 	if err != nil {
 		return err
 	}
 	defer end()
-	// What is no version counts as none, and gets a snapshot.
+	// A version that cannot be parsed counts as none, and gets a snapshot.
 	seen, _ := strconv.ParseInt(cmp.Or(c.Header.Get("Last-Event-ID"), c.query("version")), 10, 64)
 	viewer, err := s.Live.Watch(c.Context(), id, seen)
 	if err != nil {

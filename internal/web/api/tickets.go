@@ -4,10 +4,11 @@ import (
 	"net/http"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
-	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 func (s server) ticketRoutes() []route {
@@ -15,47 +16,36 @@ func (s server) ticketRoutes() []route {
 		handle(forTickets(route{
 			Path: "/v1/bookings/{id}/tickets", ID: "listTickets", Summary: "Get a booking's tickets",
 			Description: "Those of a confirmed booking that are not cancelled, with their codes. A cancelled show has none.",
-		}), func(c *call, _ none) (booking.Tickets, error) {
-			a, err := s.admission(c)
-			return a.Tickets, err
-		}),
+		}), onBooking(func(c *call, id booking.ID, _ none) (booking.Tickets, error) {
+			c.w.Header()["Cache-Control"] = noStore
+			valid, err := s.ValidTickets(c.Context(), c.caller, id)
+			return valid.Tickets, err
+		})),
 
-		s.ticketFile(route{
+		ticketFile(route{
 			Path: "/v1/bookings/{id}/tickets/{seat}/qr.png", ID: "getTicketQR", Summary: "Get a ticket's QR code", Media: "image/png",
 			Description: "It holds the ticket's code and nothing else, so an app can as well draw its own.",
-		}, func(c *call, a app.ValidTickets) ([]byte, error) {
-			for _, ticket := range a.Tickets.Items {
-				if ticket.Seat == c.PathValue("seat") {
-					return tickets.PNG(ticket.Code)
-				}
+		}, s.ticketQR),
+		ticketFile(route{
+			Path: "/v1/bookings/{id}/tickets.pdf", ID: "getTicketsPDF", Summary: "Get the tickets as a PDF", Media: "application/pdf",
+		}, func(c *call, id booking.ID) ([]byte, error) {
+			valid, err := s.ValidTickets(c.Context(), c.caller, id)
+			if err != nil {
+				return nil, err
 			}
-			return nil, fault.New(fault.NotFound, "the booking has no ticket for the seat %.20q", c.PathValue("seat"))
+			return s.Tickets.PDF(valid.Show, valid.Booking)
 		}),
-
-		s.ticketFile(route{
-			Path: "/v1/bookings/{id}/tickets.pdf", ID: "getTicketsPDF",
-			Summary: "Get the tickets as a PDF", Media: "application/pdf",
-		},
-			func(_ *call, a app.ValidTickets) ([]byte, error) { return s.Tickets.PDF(a.Show, a.Booking) }),
-
-		handleRaw[none, document](forTickets(route{
+		ticketFile(route{
 			Path: "/v1/bookings/{id}/show.ics", ID: "getCalendarEntry", Summary: "Get a calendar entry", Media: "text/calendar",
 			Description: "After a move or a cancellation, it replaces the entry that a calendar has.",
-		}), s.calendarEntry),
+		}, func(c *call, id booking.ID) ([]byte, error) {
+			entry, err := s.CalendarEntry(c.Context(), c.caller, id)
+			if err != nil {
+				return nil, err
+			}
+			return entry.File().Content, nil
+		}),
 	)
-}
-
-func (s server) calendarEntry(c *call) error {
-	id, err := c.bookingID()
-	if err != nil {
-		return err
-	}
-	entry, err := s.CalendarEntry(c.Context(), c.caller, id)
-	if err == nil {
-		c.w.Header()["Cache-Control"] = noStore
-		write(c.w, http.StatusOK, []string{"text/calendar"}, entry.File().Content)
-	}
-	return err
 }
 
 // forTickets asks for more than the right to read, since a code opens the door and a link can cancel.
@@ -64,25 +54,48 @@ func forTickets(r route) route {
 	return r
 }
 
-func (s server) admission(c *call) (app.ValidTickets, error) {
-	id, err := c.bookingID()
-	if err != nil {
-		return app.ValidTickets{}, err
-	}
-	c.w.Header().Set("Cache-Control", "no-store")
-	return s.ValidTickets(c.Context(), c.caller, id)
-}
-
-func (s server) ticketFile(r route, render func(*call, app.ValidTickets) ([]byte, error)) route {
-	return handleRaw[none, document](forTickets(r), func(c *call) error {
-		a, err := s.admission(c)
-		if err != nil {
-			return err
-		}
-		content, err := render(c, a)
+func ticketFile(r route, render func(*call, booking.ID) ([]byte, error)) route {
+	return handleRaw[none, document](forTickets(r), web.Load((*call).bookingID, func(c *call, id booking.ID) error {
+		c.w.Header()["Cache-Control"] = noStore
+		content, err := render(c, id)
 		if err == nil {
 			write(c.w, http.StatusOK, []string{r.Media}, content)
 		}
 		return err
-	})
+	}))
+}
+
+func (s server) ticketQR(c *call, id booking.ID) ([]byte, error) {
+	valid, err := s.ValidTickets(c.Context(), c.caller, id)
+	if err != nil {
+		return nil, err
+	}
+	for _, ticket := range valid.Tickets.Items {
+		if ticket.Seat == c.PathValue("seat") {
+			return tickets.PNG(ticket.Code)
+		}
+	}
+	return nil, fault.New(fault.NotFound, "the booking has no ticket for the seat %.20q", c.PathValue("seat"))
+}
+
+func (s server) doorRoutes() []route {
+	return group("Door",
+		handle(route{
+			Method: "POST", Path: "/v1/cinemas/{id}/scans", ID: "scanTicket", Summary: "Admit a ticket",
+			Description: "A refusal is a 200 too, with its verdict. Give each scan an Idempotency-Key, " +
+				"so that a retry is admitted again and not refused as already in.",
+			Right: keys.Admit,
+		}, onID(func(c *call, cinema catalog.ID, scan booking.Scan) (booking.Entry, error) {
+			return s.Door.Scan(c.Context(), c.caller, cinema, scan)
+		})),
+
+		handle(route{
+			Method: "POST", Path: "/v1/bookings/{id}/tickets/{seat}/undo-admission", ID: "undoAdmission",
+			Summary: "Make an admitted ticket unused again",
+			Right:   keys.Admit, Status: http.StatusNoContent, Refusals: []fault.Code{fault.UnknownSeat},
+		}, onBooking(func(c *call, id booking.ID, _ none) (none, error) {
+			_, err := s.Door.Undo(c.Context(), c.caller, id, c.PathValue("seat"))
+			return none{}, err
+		})),
+	)
 }

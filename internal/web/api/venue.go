@@ -47,7 +47,7 @@ func venueOf(c *catalog.Cinema) venue {
 	return venue{venueDetails{c.ID, c.Name, c.City, c.Zone.String(), c.Currency, c.Locale}, c.Venue().Policies}
 }
 
-func (v venue) described() catalog.Venue {
+func (v venue) toCatalog() catalog.Venue {
 	return catalog.Venue{Name: v.Name, City: v.City, Timezone: v.Timezone, Currency: v.Currency, Locale: v.Locale, Policies: v.Policies}
 }
 
@@ -114,7 +114,7 @@ func toJSON(s *settings.Setting, field any) any {
 			return priceRule{s.Days, toSeconds(s.From), toSeconds(s.Until), s.Percent}
 		})
 	case *[]catalog.RefundTier:
-		return convertAll(*value, func(t catalog.RefundTier) refundTier { return refundTier{toSeconds(t.Before), t.Percent} })
+		return convertAll(*value, refundTierOf)
 	}
 	return reflect.ValueOf(field).Elem().Interface()
 }

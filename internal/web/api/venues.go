@@ -6,6 +6,8 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
 )
 
 const venuesPath = "/v1/catalog/cinemas"
@@ -21,7 +23,7 @@ func (s server) venueRoutes() []route {
 		}),
 
 		handle(route{
-			Method: "POST", Path: venuesPath, ID: "addVenue", Summary: "Add a cinema", Description: neverOver,
+			Method: "POST", Path: venuesPath, ID: "addVenue", Summary: "Add a cinema", Description: neverOverwrites,
 			ChainWide: true, Status: http.StatusCreated, MaxBody: 1 << 20,
 		}, s.addVenue),
 
@@ -29,8 +31,9 @@ func (s server) venueRoutes() []route {
 
 		handle(route{
 			Method: "PUT", Path: venuesPath + "/{id}", ID: "putVenue", Summary: "Replace a cinema's details and policies",
-			Description: "What the body leaves out returns to its default. The screens stay, and a new name or city renames or moves the cinema.",
-			MaxBody:     1 << 20,
+			Description: "What the body leaves out returns to its default. " +
+				"The screens stay, and a new name or city renames or moves the cinema.",
+			MaxBody: 1 << 20,
 		}, onID(s.putVenue)),
 	}
 }
@@ -44,10 +47,10 @@ func (s server) getVenue(c *call, id catalog.ID, _ none) (venue, error) {
 }
 
 func (s server) addVenue(c *call, v venue) (venue, error) {
-	if err := s.noteKey(c, v); err != nil {
+	if err := s.recordKey(c, v); err != nil {
 		return v, err
 	}
-	id, _, err := s.Programme.AddCinema(c.Context(), v.described())
+	id, _, err := s.Programme.AddCinema(c.Context(), v.toCatalog())
 	if err != nil {
 		return v, err
 	}
@@ -62,7 +65,7 @@ func (s server) putVenue(c *call, id catalog.ID, v venue) (venue, error) {
 				return fault.New(fault.Forbidden, "only a key for every cinema can add the payment account %.80q", account)
 			}
 		}
-		*stored = v.described()
+		*stored = v.toCatalog()
 		return nil
 	})
 	if err != nil {
@@ -70,3 +73,17 @@ func (s server) putVenue(c *call, id catalog.ID, v venue) (venue, error) {
 	}
 	return s.getVenue(c, id, none{})
 }
+
+const neverOverwrites = "It never changes one of the same name. If that one is just as described, as after a retry, " +
+	"it is the answer, and otherwise the request is refused."
+
+func (s server) setupRoutes() []route {
+	routes := slices.Concat(s.venueRoutes(), s.screenRoutes(), s.filmRoutes())
+	for i := range routes {
+		routes[i].Right = keys.Manage
+	}
+	return group("Set-up", routes...)
+}
+
+// catalogOf is the catalog, limited to the cinemas of the caller's key.
+func (s server) catalogOf(c *call) *programme.Service { return s.Programme.Within(c.caller.Cinemas) }

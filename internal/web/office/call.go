@@ -74,22 +74,25 @@ func (c *Call) Day(field string) (catalog.Day, error) {
 	return day, nil
 }
 
-// Note gives the outcome for the log. It must hold no secret and no buyer's personal data, since the log is never erased.
-func (c *Call) Note(format string, args ...any) { c.outcome = fmt.Sprintf(format, args...) }
+// LoadDay is [Call.Day] for the field "day".
+func LoadDay(c *Call) (catalog.Day, error) { return c.Day("day") }
 
-// Done is Note for a handler that ends by going on to another page, which then says the same.
+// SetOutcome gives the outcome for the log. It must hold no secret and no buyer's personal data, since the log is never erased.
+func (c *Call) SetOutcome(format string, args ...any) { c.outcome = fmt.Sprintf(format, args...) }
+
+// Done is SetOutcome for a handler that ends by going on to another page, which then says the same.
 func (c *Call) Done(to, format string, args ...any) error {
-	c.Note(format, args...)
-	c.Remember(noticeCookie, url.QueryEscape(fmt.Sprintf("%.300s", c.outcome)), c.frame.app.Now().Add(time.Minute))
+	c.SetOutcome(format, args...)
+	c.SetCookie(noticeCookie, url.QueryEscape(fmt.Sprintf("%.300s", c.outcome)), c.frame.app.Now().Add(time.Minute))
 	return c.Redirect(to)
 }
 
-// noteRefusal logs only the cause's name, as its message may repeat what was typed.
-func (c *Call) noteRefusal(err error) {
+// setRefused logs only the cause's name, as its message may repeat what was typed.
+func (c *Call) setRefused(err error) {
 	c.failed = true
-	c.Note("Refused: %s", strings.ReplaceAll(string(fault.CodeOf(err)), "-", " "))
+	c.SetOutcome("Refused: %s", strings.ReplaceAll(string(fault.CodeOf(err)), "-", " "))
 	if web.Status(err) == http.StatusInternalServerError {
-		c.Note("Failed, and may have had its effect")
+		c.SetOutcome("Failed, and may have had its effect")
 	}
 }
 
@@ -101,19 +104,19 @@ func (c *Call) Refuse(err error, page *web.Page, view any) error {
 	if !web.Refused(err) {
 		return err
 	}
-	c.noteRefusal(err)
+	c.setRefused(err)
 	return c.renderRefusal(err, page, view)
 }
 
 func (c *Call) renderRefusal(err error, page *web.Page, view any) error {
-	problems := web.Sentences(err)
+	problems := web.Messages(err)
 	if fault.CodeOf(err) == fault.IdempotencyMismatch { // whose message is for programmers
 		problems = []string{"This form was sent before with other answers, and only the first time counts."}
 	}
 	if c.tookMoney && fault.CodeOf(err) != fault.OutcomeUnknown {
 		problems = append(problems, nothingRecorded)
 	}
-	return c.render(c.Call.Refuse(err), page, view, problems)
+	return c.render(c.Call.ReportError(err), page, view, problems)
 }
 
 // Answer is Page if refusal is nil, and otherwise Refuse.
@@ -124,22 +127,22 @@ func (c *Call) Answer(refusal error, page *web.Page, view any) error {
 	return c.Refuse(refusal, page, view)
 }
 
-// screen is what the layout shows around a page.
-type screen struct {
+// layoutData is what the layout shows around a page.
+type layoutData struct {
 	Member   staff.Member
 	Menu     menu
 	Notice   string
 	Problems []string
-	// Paused is that of the outside services.
+	// Paused is set while the outside services are paused after a restore.
 	Paused bool
 	Page   any
 }
 
 func (c *Call) render(status int, page *web.Page, view any, problems []string) error {
-	s := screen{Member: c.Member, Menu: c.frame.menu(c), Problems: problems, Paused: c.frame.app.Integrations.InUse().Paused, Page: view}
-	if notice := c.Recall(noticeCookie); notice != "" {
+	s := layoutData{Member: c.Member, Menu: c.frame.menu(c), Problems: problems, Paused: c.frame.app.Integrations.InUse().Paused, Page: view}
+	if notice := c.Cookie(noticeCookie); notice != "" {
 		s.Notice, _ = url.QueryUnescape(notice) // one that cannot be read is not shown
-		c.Forget(noticeCookie)
+		c.DeleteCookie(noticeCookie)
 	}
 	return c.Render(status, page, s)
 }
@@ -151,3 +154,15 @@ func (c *Call) fail(err error) error {
 	}
 	return c.renderRefusal(err, failurePage, nil)
 }
+
+// Days is what {{template "days"}} needs, to lead from one business day to others by the field "day".
+type Days struct{ Day, Today catalog.Day }
+
+// Days returns the navigation from a day to others.
+func (c *Call) Days(day catalog.Day) Days { return Days{day, c.Cinema.BusinessDay(c.frame.app.Now())} }
+
+// Plus is the date so many days on, as a field has it.
+func (d Days) Plus(days int) string { return d.Day.AddDate(0, 0, days).Format(time.DateOnly) }
+
+// IsToday reports whether the day is the present one.
+func (d Days) IsToday() bool { return d.Day.Equal(d.Today) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 )
 
@@ -28,11 +29,11 @@ func (f *frame) menu(c *Call) (m menu) {
 	}
 	m.Cinema = f.cinema(c)
 	for _, r := range f.routes {
-		if r.Menu == "" || !r.allows(c) || r.Local() && m.Cinema == nil {
+		if r.Menu == "" || !r.allows(c) || r.PerCinema() && m.Cinema == nil {
 			continue
 		}
 		list, path := &m.Shared, strings.TrimPrefix(r.Pattern, "GET ")
-		if r.Local() {
+		if r.PerCinema() {
 			list, path = &m.Local, strings.Replace(path, "{cinema}", m.Cinema.ID.String(), 1)
 		}
 		within := strings.HasPrefix(c.URL.Path, path+"/") && path != CinemasPath
@@ -44,12 +45,12 @@ func (f *frame) menu(c *Call) (m menu) {
 // cinema is the page's own, or else the last that was opened, or else the member's first. It is nil if none can be read.
 func (f *frame) cinema(c *Call) *catalog.Cinema {
 	if c.Cinema != nil {
-		if id := c.Cinema.ID.String(); c.Recall(cinemaCookie) != id {
-			c.Remember(cinemaCookie, id, f.app.Now().Add(365*24*time.Hour))
+		if id := c.Cinema.ID.String(); c.Cookie(cinemaCookie) != id {
+			c.SetCookie(cinemaCookie, id, f.app.Now().Add(365*24*time.Hour))
 		}
 		return c.Cinema
 	}
-	last, _ := catalog.ParseID(c.Recall(cinemaCookie))
+	last, _ := catalog.ParseID(c.Cookie(cinemaCookie))
 	for _, id := range slices.Concat([]catalog.ID{last}, c.Member.Cinemas) {
 		if cinema, err := f.app.Programme.Cinema(c.Context(), id); err == nil && c.Member.WorksAt(id) {
 			return cinema
@@ -80,3 +81,19 @@ func (c *Call) WorksAtAll() bool {
 	others, err := c.frame.app.Programme.HasCinemaBesides(c.Context(), c.Member.Cinemas)
 	return err == nil && !others
 }
+
+// Addresses that the frame itself leads to.
+const (
+	HomePath    = "/office"
+	SignInPath  = "/office/sign-in"
+	CinemasPath = "/office/cinemas"
+)
+
+// CinemaPath is what the addresses of a cinema's pages begin with.
+func CinemaPath(id catalog.ID) string { return CinemasPath + "/" + id.String() }
+
+// ShowPath is the address of a show's page.
+func ShowPath(id catalog.ID) string { return "/office/shows/" + id.String() }
+
+// BookingPath is the address of a booking's page.
+func BookingPath(id booking.ID) string { return "/office/bookings/" + id.String() }

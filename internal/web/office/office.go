@@ -33,10 +33,10 @@ const maxUploadMegabytes = 20
 type Route struct {
 	// Pattern is as for [http.ServeMux], such as "POST /office/shows/{show}/cancel".
 	Pattern string
-	// Role is the least that may use it. Only a route that is Open has none.
+	// Role is the least that may use it. Only a route that is Public has none.
 	Role staff.Role
-	// Open is for the pages on which somebody signs in.
-	Open bool
+	// Public is for the pages on which somebody signs in.
+	Public bool
 	// Filtered is for a route that names no cinema, and itself keeps to the member's.
 	Filtered bool
 	// Shared is for what the cinemas have in common, and is enough for a member who works at all that there are so far.
@@ -54,13 +54,26 @@ type Route struct {
 	Handle func(*Call) error
 }
 
-// Local reports whether the route concerns one cinema.
-func (r *Route) Local() bool {
+// ForRole gives all of the routes one role.
+func ForRole(role staff.Role, routes []Route) []Route {
+	for i := range routes {
+		routes[i].Role = role
+	}
+	return routes
+}
+
+// View returns a handler that only loads a view and shows it on a page.
+func View[T any](page *web.Page, load func(*Call) (T, error)) func(*Call) error {
+	return web.Load(load, func(c *Call, view T) error { return c.Page(page, view) })
+}
+
+// PerCinema reports whether the route concerns one cinema.
+func (r *Route) PerCinema() bool {
 	return strings.Contains(r.Pattern, "{cinema}") || strings.Contains(r.Pattern, "{show}") || strings.Contains(r.Pattern, "{booking}")
 }
 
 func (r *Route) allows(c *Call) bool {
-	return c.Member.Is(r.Role) && (r.Local() || r.Filtered || c.Member.Everywhere() || r.Shared && c.WorksAtAll())
+	return c.Member.Is(r.Role) && (r.PerCinema() || r.Filtered || c.Member.Everywhere() || r.Shared && c.WorksAtAll())
 }
 
 type frame struct {
@@ -72,12 +85,12 @@ type frame struct {
 func Register(site *web.Site, a *app.App, routes []Route) {
 	f := &frame{a, routes}
 	for _, r := range append(routes, Route{Pattern: "GET " + HomePath, Role: staff.Door, Filtered: true, Handle: f.home}) {
-		if r.Open == (r.Role != "") || !strings.HasPrefix(r.Pattern, "GET ") && r.Action == "" && !r.Unlogged {
+		if r.Public == (r.Role != "") || !strings.HasPrefix(r.Pattern, "GET ") && r.Action == "" && !r.Unlogged {
 			panic("office: " + r.Pattern + " needs a role and an action")
 		}
 		if r.TakesMoney {
 			// The site refuses before it knows whether this repeats a click that went through.
-			site.Warn(r.Pattern, nothingRecorded+" If you pressed twice, first see whether the booking is paid.")
+			site.WarnOnRefusal(r.Pattern, nothingRecorded+" If you pressed twice, first see whether the booking is paid.")
 		}
 		site.Private(r.Pattern, func(request *web.Call) error { return f.serve(&Call{Call: request, frame: f}, &r) })
 	}
@@ -87,22 +100,22 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 func (f *frame) serve(c *Call, r *Route) error {
 	c.tookMoney = r.TakesMoney && c.PostForm.Get("method") != ""
 	if r.SetsPassword {
-		return c.Once("", func() error { return f.guard(c, r) })
+		return c.Once("", func() error { return f.authenticate(c, r) })
 	}
-	return f.guard(c, r)
+	return f.authenticate(c, r)
 }
 
-func (f *frame) guard(c *Call, r *Route) error {
-	if r.Open {
+func (f *frame) authenticate(c *Call, r *Route) error {
+	if r.Public {
 		return c.fail(r.Handle(c))
 	}
 	var err error
-	c.Member, err = f.app.Staff.Authenticate(c.Context(), c.Recall(SessionCookie))
+	c.Member, err = f.app.Staff.Authenticate(c.Context(), c.Cookie(SessionCookie))
 	if errors.Is(err, fault.Unauthorized) {
 		return askToSignIn(c)
 	}
 	if err == nil {
-		err = f.admit(c, r)
+		err = f.authorize(c, r)
 	}
 	if err == nil {
 		err = f.run(c, r)
@@ -120,17 +133,17 @@ func askToSignIn(c *Call) error {
 	return c.Redirect(SignInPath)
 }
 
-// admit checks the member's role, and finds what the address names.
-func (f *frame) admit(c *Call, r *Route) error {
+// authorize checks the member's role, and finds what the address names.
+func (f *frame) authorize(c *Call, r *Route) error {
 	switch {
 	case !c.Member.Is(r.Role):
 		return fault.New(fault.Forbidden, "your role does not allow this: it needs the role %s", r.Role)
 	case !r.allows(c):
 		return fault.New(fault.Forbidden, "this concerns every cinema, and you work at only some")
-	case !r.Local():
+	case !r.PerCinema():
 		return nil
 	}
-	cinema, show, err := f.locate(c)
+	cinema, show, err := f.resolve(c)
 	if err != nil {
 		return err
 	}
@@ -141,8 +154,8 @@ func (f *frame) admit(c *Call, r *Route) error {
 	return nil
 }
 
-// locate goes by the most particular thing that the address names.
-func (f *frame) locate(c *Call) (cinema *catalog.Cinema, show *catalog.Show, err error) {
+// resolve loads the cinema and the show from the most specific id in the address.
+func (f *frame) resolve(c *Call) (cinema *catalog.Cinema, show *catalog.Show, err error) {
 	var id catalog.ID
 	if text := c.PathValue("booking"); text != "" {
 		c.Booking, err = booking.ParseID(text)
@@ -171,10 +184,10 @@ func (f *frame) run(c *Call, r *Route) error {
 	if c.Member.Is(staff.Manager) && c.ContentLength > 0 && c.ContentLength <= maxUploadMegabytes<<20 {
 		_ = c.ParseUpload(maxUploadMegabytes)
 	}
-	return c.Once(c.Recall(SessionCookie), func() error { return f.log(c, r) })
+	return c.Once(c.Cookie(SessionCookie), func() error { return f.log(c, r) })
 }
 
-// log calls the handler between the two halves of the log's entry.
+// log opens an entry in the activity log, calls the handler, and completes the entry with the outcome.
 func (f *frame) log(c *Call, r *Route) error {
 	var cinema catalog.ID
 	if c.Cinema != nil {
@@ -185,7 +198,7 @@ func (f *frame) log(c *Call, r *Route) error {
 		return err
 	}
 	if err = r.Handle(c); err != nil {
-		c.noteRefusal(err)
+		c.setRefused(err)
 	}
 	if err := end(cmp.Or(c.outcome, "Done"), c.failed); err != nil {
 		f.app.Logger.Error("could not log the outcome of a staff action", "action", r.Action, "error", err)

@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var accountPage = page("account")
+var accountPage = newPage("account")
 
 type accountView struct {
 	Member         string
@@ -74,8 +74,8 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 	if view.Balances, err = s.balances(c.Context(), v.member.Buyer); err != nil {
 		return err
 	}
-	status, sentence := c.Explain(problem)
-	view.Problem = sentence
+	status, message := c.Explain(problem)
+	view.Problem = message
 	return c.Render(status, accountPage, view)
 }
 
@@ -86,7 +86,8 @@ func (s shop) ownBookings(ctx context.Context, v visitor, cursor string) (page c
 	if v.buyer() == "" {
 		return page, nil
 	}
-	if page, err = s.Sales.Past(ctx, v.caller(v.buyer()), cursor); err != nil || cursor != "" {
+	page, err = s.Sales.Past(ctx, v.caller(v.buyer()), cursor)
+	if err != nil || cursor != "" {
 		return page, err
 	}
 	current, err := s.Sales.Current(ctx, v.caller(v.buyer()))
@@ -109,7 +110,7 @@ func (s shop) bookingCard(ctx context.Context, b *booking.Booking) (bookingCard,
 		return bookingCard{}, err
 	}
 	card := bookingCard{Show: snapshot.Show, Seats: b.Seats, URL: s.Tickets.Path(b.ID), Test: b.Test}
-	if stage := stageOf(b, screening{CalledOff: !snapshot.CancelledAt.IsZero()}); stage != confirmed {
+	if stage := stageOf(b, screening{ShowCancelled: !snapshot.CancelledAt.IsZero()}); stage != confirmed {
 		card.Note = stage.Heading()
 	}
 	return card, nil

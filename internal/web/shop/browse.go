@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -15,7 +16,7 @@ const (
 	timesPerFilm   = 5
 )
 
-var citiesPage, cityPage, searchPage, filmPage = page("cities"), page("city"), page("search"), page("film")
+var citiesPage, cityPage, searchPage, filmPage = newPage("cities"), newPage("city"), newPage("search"), newPage("film")
 
 type cityCard struct {
 	city
@@ -46,8 +47,8 @@ func (s shop) home(c *web.Call) error {
 	return c.Render(http.StatusOK, citiesPage, cards)
 }
 
-// askedCity returns the city in the address, and whether there are others.
-func (s shop) askedCity(c *web.Call) (in city, others bool, err error) {
+// loadCity returns the city in the address, and whether there are others.
+func (s shop) loadCity(c *web.Call) (in city, others bool, err error) {
 	cities, err := s.cities(c.Context())
 	if err == nil {
 		in, err = findCity(cities, func(in city) bool { return in.Path == "/cities/"+c.PathValue("city") })
@@ -56,7 +57,7 @@ func (s shop) askedCity(c *web.Call) (in city, others bool, err error) {
 }
 
 func (s shop) city(c *web.Call) error {
-	in, others, err := s.askedCity(c)
+	in, others, err := s.loadCity(c)
 	if err != nil {
 		return err
 	}
@@ -125,7 +126,7 @@ func (s shop) search(c *web.Call, in city, title string) error {
 }
 
 func (s shop) film(c *web.Call) error {
-	in, _, err := s.askedCity(c)
+	in, _, err := s.loadCity(c)
 	if err != nil {
 		return err
 	}
@@ -148,13 +149,29 @@ func (s shop) film(c *web.Call) error {
 		Facts    facts
 		Back     string
 		ByCinema [][]showtime
-		Events   []thing
+		Events   []jsonLD
 	}{programme: p, Movie: movie, Back: p.filters.at(in.Path), ByCinema: byCinema(p.shows)}
 	if len(p.wholeDay) > 0 {
 		view.Facts = factsOf(p.wholeDay[0].Details)
 	}
 	for _, show := range p.shows {
-		view.Events = append(view.Events, s.screeningEvent(show.cinema, show.Listing, thing{}))
+		view.Events = append(view.Events, s.screeningEvent(show.cinema, show.Listing, jsonLD{}))
 	}
 	return c.Render(http.StatusOK, filmPage, view)
+}
+
+var textPage = newPage("text")
+
+// text serves one of the pages that the cinema has written.
+func (s shop) text(text brand.Text) web.Handler {
+	return func(c *web.Call) error {
+		settings, err := s.Brand.Get(c.Context())
+		if err != nil {
+			return err
+		}
+		if settings.Text(text.Name) == "" {
+			return web.ErrNoPage
+		}
+		return c.Render(http.StatusOK, textPage, map[string]string{"Title": text.Title, "Text": settings.Text(text.Name)})
+	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var cancelPage, releasePage = page("cancel"), page("release")
+var cancelPage, releasePage = newPage("cancel"), newPage("release")
 
 func (s shop) quote(c *web.Call, b *booking.Booking, show screening) error {
 	return s.renderQuote(c, b, show, nil)
@@ -43,8 +43,8 @@ func (s shop) renderQuote(c *web.Call, b *booking.Booking, show screening, probl
 			view.Paid += line.Paid()
 		}
 	}
-	status, sentence := c.Explain(problem)
-	view.Problem = sentence
+	status, message := c.Explain(problem)
+	view.Problem = message
 	return c.Render(status, cancelPage, view)
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var checkoutPage = page("checkout")
+var checkoutPage = newPage("checkout")
 
 // checkout is a visitor's hold at a show. Its address names no booking, so every tab shows the same one.
 type checkout struct {
@@ -88,11 +88,7 @@ type checkoutHandler func(*web.Call, *checkout) error
 
 // withOwnHold opens the checkout of the visitor's hold at the show in the address.
 func (s shop) withOwnHold(handle checkoutHandler) web.Handler {
-	return func(c *web.Call) error {
-		show, err := s.askedScreening(c)
-		if err != nil {
-			return err
-		}
+	return web.Load(s.loadScreening, func(c *web.Call, show screening) error {
 		v, err := s.visitor(c)
 		if err != nil {
 			return err
@@ -108,7 +104,7 @@ func (s shop) withOwnHold(handle checkoutHandler) web.Handler {
 			return c.Redirect(s.Tickets.Path(latest.ID))
 		}
 		return c.Redirect(show.Path)
-	}
+	})
 }
 
 // withOffer opens the checkout of an offer for whoever has its link, since the message may be read on any device.
@@ -126,10 +122,12 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 	if err != nil {
 		return err
 	}
-	// Signing in leads back only to a hold that this browser made.
-	k := &checkout{screening: show, Action: c.URL.Path, Booking: hold, Member: v.member.Email, CanSignIn: s.Customers.CanSignIn() && v.made(hold), visitor: v}
-	k.CanMail = s.Channels().Email
-	k.SeatsPath = show.Path
+	k := &checkout{
+		screening: show, Action: c.URL.Path, SeatsPath: show.Path, Booking: hold, visitor: v,
+		Member: v.member.Email, CanMail: s.Channels().Email,
+		// Signing in leads back only to a hold that this browser made.
+		CanSignIn: s.Customers.CanSignIn() && v.made(hold),
+	}
 	if hold.Offered {
 		k.SeatsPath = s.seatsPath(hold.Show, hold)
 	}
@@ -167,13 +165,13 @@ func (s shop) checkout(c *web.Call, k *checkout) error {
 }
 
 func (s shop) renderCheckout(c *web.Call, k *checkout, problem error) error {
-	status, sentence := c.Explain(problem)
-	k.Problem = sentence
+	status, message := c.Explain(problem)
+	k.Problem = message
 	if problem == nil && len(k.Order.Problems) > 0 {
 		status = http.StatusBadRequest
 	}
 	k.Hold, k.Receipt = s.held(k.Booking, k.screening), web.ReceiptOf(k.Booking, k.Show.Cinema)
 	k.Terms = cancellationTerms(k.Show, k.Show.Cinema.Refunds, s.Now())
-	c.LetFormsLeave()
+	c.AllowExternalForms()
 	return c.Render(status, checkoutPage, k)
 }

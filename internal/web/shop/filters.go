@@ -1,12 +1,15 @@
 package shop
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
@@ -34,7 +37,8 @@ func readFilters(address *url.URL) filters {
 func (f filters) at(path string, changes ...string) string {
 	query := maps.Clone(f.query)
 	for pair := range slices.Chunk(changes, 2) {
-		if query.Del(pair[0]); pair[1] != "" {
+		query.Del(pair[0])
+		if pair[1] != "" {
 			query.Set(pair[0], pair[1])
 		}
 	}
@@ -44,11 +48,11 @@ func (f filters) at(path string, changes ...string) string {
 func (f filters) with(changes ...string) string { return f.at(f.path, changes...) }
 
 func (f filters) together() int {
-	party, _ := strconv.Atoi(f.query.Get("together")) // what is no number filters nothing
+	party, _ := strconv.Atoi(f.query.Get("together")) // zero, for no filter, unless it is a number
 	return party
 }
 
-func (f filters) admits(show showtime) bool {
+func (f filters) matches(show showtime) bool {
 	kind, evening := f.query.Get("kind"), show.evening()
 	return show.SeatsTogether >= f.together() &&
 		(kind == "" || slices.Contains(kinds(show.Details), kind)) &&
@@ -115,4 +119,78 @@ func (f filters) menus(cinemas []*catalog.Cinema, shows []catalog.Listing) (menu
 		menus = append(menus, f.menu("kind", "Any screening", labels...))
 	}
 	return menus
+}
+
+const daysListed = 14
+
+// dayPicker is some of the business days that have shows, written as "2031-01-23".
+type dayPicker struct {
+	dates  []string
+	chosen string
+	// from is what the dates begin at, and empty if they are the first. later is the next after them, if any.
+	from, later string
+}
+
+// pickDay lists days among which is the one that the filters ask for.
+// A day that is over, or has nothing on, gives way to the next that has, or else to the last.
+func (s shop) pickDay(ctx context.Context, q catalog.Query, f filters) (p dayPicker, err error) {
+	from := dateOrNone(f.query.Get("from"))
+	wanted := cmp.Or(dateOrNone(f.query.Get("date")), from)
+	from = min(from, wanted)
+	p, err = s.listDays(ctx, q, from)
+	if err == nil && p.dates == nil && from != "" {
+		p, err = s.listDays(ctx, q, "")
+	}
+	if err == nil && p.later != "" && wanted > p.dates[len(p.dates)-1] {
+		var further dayPicker
+		further, err = s.listDays(ctx, q, wanted)
+		if further.dates != nil {
+			p = further
+		}
+	}
+	if i, _ := slices.BinarySearch(p.dates, wanted); p.dates != nil {
+		p.chosen = p.dates[min(i, len(p.dates)-1)]
+	}
+	return p, err
+}
+
+func (s shop) listDays(ctx context.Context, q catalog.Query, from string) (dayPicker, error) {
+	q.Date = from
+	dates, err := s.Programme.Days(ctx, q, daysListed+1)
+	switch {
+	case len(dates) == 0:
+		return dayPicker{}, err
+	case len(dates) > daysListed:
+		return dayPicker{dates: dates[:daysListed], from: from, later: dates[daysListed]}, err
+	}
+	return dayPicker{dates: dates, from: from}, err
+}
+
+func dateOrNone(text string) string {
+	if _, err := time.Parse(time.DateOnly, text); err != nil {
+		return ""
+	}
+	return text
+}
+
+// day is an entry of the day picker.
+type day struct {
+	link
+	Date string
+}
+
+func (p dayPicker) links(f filters, today catalog.Day) (days []day) {
+	names := map[string]string{today.Format(time.DateOnly): "Today", today.AddDate(0, 0, 1).Format(time.DateOnly): "Tomorrow"}
+	if p.from != "" {
+		days = append(days, day{link{"Earlier", f.with("date", "", "from", ""), false}, "‹"})
+	}
+	for _, date := range p.dates {
+		t, _ := time.Parse(time.DateOnly, date) // the dates are the database's
+		name := cmp.Or(names[date], t.Format("Mon"))
+		days = append(days, day{link{name, f.with("date", date, "from", p.from), date == p.chosen}, t.Format("2 Jan")})
+	}
+	if p.later != "" {
+		days = append(days, day{link{"Later", f.with("date", p.later, "from", p.later), false}, "›"})
+	}
+	return days
 }

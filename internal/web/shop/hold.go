@@ -3,6 +3,7 @@ package shop
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"strconv"
 
@@ -50,8 +51,8 @@ func (s shop) holdAgain(c *web.Call, b *booking.Booking) error {
 	return s.holdSeats(c, b, &booking.Request{Seats: slices.Clone(b.Seats)})
 }
 
-// holdAtOnce serves the commonest buyer in one step: a guest with no hold yet, at a show that has no queue and can be paid for.
-func (s shop) holdAtOnce(ctx context.Context, v visitor, id catalog.ID, r *booking.Request) error {
+// tryFastHold serves the commonest buyer in one step: a guest with no hold yet, at a show that has no queue and can be paid for.
+func (s shop) tryFastHold(ctx context.Context, v visitor, id catalog.ID, r *booking.Request) error {
 	if v.buyer() == "" || v.member.Buyer != "" {
 		return sales.ErrNotTried
 	}
@@ -72,7 +73,7 @@ func (s shop) holdSeats(c *web.Call, linked *booking.Booking, r *booking.Request
 	}
 	refusal := error(sales.ErrNotTried)
 	if linked == nil {
-		refusal = s.holdAtOnce(c.Context(), v, id, r)
+		refusal = s.tryFastHold(c.Context(), v, id, r)
 	}
 	if refusal == nil {
 		return c.Redirect(nextStep(r, showPath(id), checkoutPath(id)))
@@ -94,22 +95,22 @@ func (s shop) holdSeats(c *web.Call, linked *booking.Booking, r *booking.Request
 		return s.renderSeats(c, linked, r.Seats, errNoCookie)
 	}
 	choice := seatChoice{Request: r, visitor: v, show: show, linked: linked, replaces: c.PostForm.Get("replaces")}
-	b, err := s.take(c.Context(), choice, refusal)
+	b, err := s.holdOrChange(c.Context(), choice, refusal)
 	switch {
 	case errors.Is(err, errAskFirst):
 		return s.askToReplace(c, choice, b)
 	case errors.Is(err, fault.SeatsTaken):
-		return c.Redirect(picking(s.seatsPath(id, linked), r.Seats))
+		return c.Redirect(pathWithSeats(s.seatsPath(id, linked), r.Seats))
 	case web.Refused(err):
-		return s.renderSeats(c, linked, r.Seats, explained(err, show.Show))
+		return s.renderSeats(c, linked, r.Seats, explainSeatRule(err, show.Show))
 	case err != nil:
 		return err
 	}
-	return s.goOn(c, choice, b)
+	return s.redirectAfterHold(c, choice, b)
 }
 
-// goOn leads a visitor to what follows their choice, now that they have the seats.
-func (s shop) goOn(c *web.Call, choice seatChoice, b *booking.Booking) error {
+// redirectAfterHold leads a visitor to what follows their choice, now that they have the seats.
+func (s shop) redirectAfterHold(c *web.Call, choice seatChoice, b *booking.Booking) error {
 	if b.Status != booking.Pending || choice.replaces != "" && stageOf(b, choice.show) == reserved {
 		return c.Redirect(s.Tickets.Path(b.ID))
 	}
@@ -135,8 +136,8 @@ func nextStep(r *booking.Request, seats, checkout string) string {
 	return checkout
 }
 
-// explained words the seat rules for a buyer, who has done nothing wrong and needs to know what would do.
-func explained(err error, show *catalog.Show) error {
+// explainSeatRule explains the seat rules for a buyer, who has done nothing wrong and needs to know what would do.
+func explainSeatRule(err error, show *catalog.Show) error {
 	switch e, _ := errors.AsType[*fault.Error](err); fault.CodeOf(err) {
 	case fault.LoneSeat:
 		return fault.New(e.Code, "these seats would leave %s with no free seat beside, and few people come alone: "+
@@ -144,18 +145,19 @@ func explained(err error, show *catalog.Show) error {
 	case fault.QueueRequired:
 		return fault.New(e.Code, "others are queuing for this show now, so you can buy as many seats as you hold, but no more")
 	case fault.CompanionSeat:
-		return fault.New(e.Code, "%s is kept for somebody who comes with a wheelchair user, until %s: pick the wheelchair space too, or another seat",
+		return fault.New(e.Code, "%s is kept for somebody who comes with a wheelchair user, until %s: "+
+			"pick the wheelchair space too, or another seat",
 			web.List(e.Seats), display.ShortWhen(show.Cinema, show.Start.Add(-show.Cinema.CompanionRelease)))
 	}
 	return err
 }
 
-// take gives a visitor one hold at a show, however often and from however many tabs they ask.
-// A refusal that they have had already stands, unless what they have at the show answers it.
-func (s shop) take(ctx context.Context, choice seatChoice, refusal error) (b *booking.Booking, err error) {
+// holdOrChange gives a visitor one hold at a show, however often and from however many tabs they ask.
+// The refusal of an earlier attempt stands, unless the visitor already has a hold or these tickets.
+func (s shop) holdOrChange(ctx context.Context, choice seatChoice, refusal error) (b *booking.Booking, err error) {
 	overtaken := []error{sales.ErrNotTried, fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
 	for range 3 {
-		b, err = s.tryTake(ctx, choice, refusal)
+		b, err = s.tryHoldOrChange(ctx, choice, refusal)
 		if !slices.ContainsFunc(overtaken, func(cause error) bool { return errors.Is(err, cause) }) {
 			break
 		}
@@ -164,8 +166,8 @@ func (s shop) take(ctx context.Context, choice seatChoice, refusal error) (b *bo
 	return b, err
 }
 
-// tryTake returns the visitor's hold with errAskFirst, if they must agree to its change.
-func (s shop) tryTake(ctx context.Context, choice seatChoice, refusal error) (*booking.Booking, error) {
+// tryHoldOrChange returns the visitor's hold with errAskFirst, if they must agree to its change.
+func (s shop) tryHoldOrChange(ctx context.Context, choice seatChoice, refusal error) (*booking.Booking, error) {
 	v, r, show := choice.visitor, choice.Request, choice.show.Show.ID
 	bookings, err := s.bookings(ctx, v, show)
 	if err != nil {
@@ -193,7 +195,7 @@ func (s shop) changeSeats(ctx context.Context, choice seatChoice, hold *booking.
 	if hold.AwaitsProvider() {
 		check := s.Payments.Recheck
 		if choice.replaces == web.List(hold.Seats) && !hold.Closing {
-			check = s.Payments.Stop // Recheck is rationed, and would leave the page open to a payment
+			check = s.Payments.Stop // Recheck is rate-limited, and would leave the page open to a payment
 		}
 		var err error
 		hold, err = check(ctx, linkHolder, hold.ID)
@@ -207,16 +209,30 @@ func (s shop) changeSeats(ctx context.Context, choice seatChoice, hold *booking.
 	return s.Sales.Change(ctx, choice.visitor.caller(hold.Buyer), hold.ID, choice.Request)
 }
 
-// sameOrder asks for what a booking had, apart from its coupon and points.
-func sameOrder(b *booking.Booking) *booking.Request {
-	r := &booking.Request{Seats: slices.Clone(b.Seats), TicketTypes: map[string]string{}, AddOns: map[string]int64{}, Email: &b.Email, Phone: &b.Phone}
-	for _, line := range b.Lines {
-		switch {
-		case line.Kind == booking.TicketLine && slices.Contains(b.Seats, line.Seat):
-			r.TicketTypes[line.Seat] = line.Name
-		case line.Kind == booking.AddOnLine:
-			r.AddOns[line.Name] = line.Quantity
-		}
+var replacePage = newPage("replace")
+
+var errAskFirst = errors.New("the buyer has not agreed to give up their seats")
+
+// needsAgreement reports whether the choice would cost the visitor more than an ordinary
+// hold: a reservation, an open payment page, or seats that they have waited for.
+func (choice seatChoice) needsAgreement(hold *booking.Booking) bool {
+	same := slices.Equal(slices.Sorted(slices.Values(choice.Seats)), slices.Sorted(slices.Values(hold.Seats)))
+	if same || choice.replaces == web.List(hold.Seats) {
+		return false
 	}
-	return r
+	return stageOf(hold, choice.show) != holding || hold.Offered && choice.Seats == nil
+}
+
+func (s shop) askToReplace(c *web.Call, choice seatChoice, hold *booking.Booking) error {
+	show, err := s.screening(c.Context(), hold.Show)
+	if err != nil {
+		return err
+	}
+	return c.Render(http.StatusOK, replacePage, struct {
+		screening
+		Booking      *booking.Booking
+		Stage        stage
+		Wanted       *booking.Request
+		Action, Back string
+	}{show, hold, stageOf(hold, show), choice.Request, s.seatsPath(hold.Show, choice.linked), s.Tickets.Path(hold.ID)})
 }

@@ -85,7 +85,7 @@ func (s shop) carryOrder(ctx context.Context, choice seatChoice, hold *booking.B
 	wanted := len(o.Types) + len(o.AddOns)
 	maps.DeleteFunc(o.Types, func(_, name string) bool { return !hasTicketType(cinema, name) })
 	maps.DeleteFunc(o.AddOns, func(name string, _ int64) bool { return !hasAddOn(cinema, name) })
-	_, err = s.apply(ctx, choice.visitor.caller(hold.Buyer), hold, &o, ended.Points)
+	_, err = s.updateHold(ctx, choice.visitor.caller(hold.Buyer), hold, &o, ended.Points)
 	return len(o.Problems) == 0 && len(o.Types)+len(o.AddOns) == wanted, err
 }
 

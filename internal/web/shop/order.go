@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,10 +28,19 @@ type order struct {
 }
 
 func orderOf(b *booking.Booking) order {
-	r := sameOrder(b)
-	return order{
-		Types: r.TicketTypes, AddOns: r.AddOns, Name: b.Name, Email: b.Email, Phone: b.Phone, Coupon: b.Coupon, UsePoints: b.Points > 0,
+	o := order{
+		Types: map[string]string{}, AddOns: map[string]int64{},
+		Name: b.Name, Email: b.Email, Phone: b.Phone, Coupon: b.Coupon, UsePoints: b.Points > 0,
 	}
+	for _, line := range b.Lines {
+		switch {
+		case line.Kind == booking.TicketLine && slices.Contains(b.Seats, line.Seat):
+			o.Types[line.Seat] = line.Name
+		case line.Kind == booking.AddOnLine:
+			o.AddOns[line.Name] = line.Quantity
+		}
+	}
+	return o
 }
 
 func readOrder(form url.Values, b *booking.Booking) order {
@@ -44,7 +54,7 @@ func readOrder(form url.Values, b *booking.Booking) order {
 			o.Types[seat] = name
 		}
 	}
-	// The form's own names count, so that one which the cinema has changed since is not passed over in silence.
+	// Names are taken from the form, so that an add-on which the cinema has since renamed is refused and not ignored.
 	for field := range form {
 		name, isAddOn := strings.CutPrefix(field, "add:")
 		quantity, _ := strconv.ParseInt(form.Get(field), 10, 64) // an empty field is none
@@ -55,16 +65,16 @@ func readOrder(form url.Values, b *booking.Booking) order {
 	return o
 }
 
-// apply changes a hold to match the order, spending at most so many points. If that is
+// updateHold changes a hold to match the order, spending at most so many points. If that is
 // refused, it keeps the fields that are good and notes what is wrong with each of the others.
-func (s shop) apply(ctx context.Context, c access.Caller, b *booking.Booking, o *order, points int64) (*booking.Booking, error) {
+func (s shop) updateHold(ctx context.Context, c access.Caller, b *booking.Booking, o *order, points int64) (*booking.Booking, error) {
 	if !o.UsePoints {
 		points = 0
 	}
 	whole := &booking.Request{
 		TicketTypes: o.Types, AddOns: o.AddOns, Name: &o.Name, Email: &o.Email, Phone: &o.Phone, Coupon: &o.Coupon, Points: &points,
 	}
-	if changed, err := s.Sales.Change(ctx, c, b.ID, whole); !aboutAField(err) {
+	if changed, err := s.Sales.Change(ctx, c, b.ID, whole); !isFieldError(err) {
 		return changed, err
 	}
 	b, err := s.dropLostCoupon(ctx, c, b)
@@ -84,7 +94,7 @@ func (s shop) apply(ctx context.Context, c access.Caller, b *booking.Booking, o 
 		{"points", booking.Request{Points: whole.Points}},
 	} {
 		switch changed, err := s.Sales.Change(ctx, c, b.ID, &part.Request); {
-		case aboutAField(err):
+		case isFieldError(err):
 			o.Problems[part.field] = s.problemWith(part.field, o, err)
 		case err != nil:
 			return nil, err
@@ -103,7 +113,7 @@ func (s shop) dropLostCoupon(ctx context.Context, c access.Caller, b *booking.Bo
 	return s.Sales.Change(ctx, c, b.ID, &booking.Request{Coupon: new("")})
 }
 
-// problemWith words a field's refusal, and notes in the order whether signing in would mend it.
+// problemWith explains a field's refusal, and notes in the order whether signing in would mend it.
 func (s shop) problemWith(field string, o *order, refusal error) string {
 	switch {
 	case !errors.Is(refusal, fault.SignInRequired):
@@ -114,10 +124,10 @@ func (s shop) problemWith(field string, o *order, refusal error) string {
 	default:
 		o.NeedsSignIn = true
 	}
-	return web.Sentence(refusal)
+	return web.Message(refusal)
 }
 
-func aboutAField(err error) bool {
+func isFieldError(err error) bool {
 	return web.Refused(err) && !holdEnded(err) && web.Status(err) < 500
 }
 

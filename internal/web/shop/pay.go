@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"net/http"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
@@ -17,14 +21,9 @@ import (
 var errOtherSeats = fault.New(fault.AmountChanged, "your seats were changed in another tab: check them, and pay if they are right")
 
 // submitCheckout saves the order and, if that is the button that was pressed, starts the payment.
-func (s shop) submitCheckout(c *web.Call, k *checkout) (err error) {
+func (s shop) submitCheckout(c *web.Call, k *checkout) error {
 	k.Order = readOrder(c.PostForm, k.Booking)
-	next := ""
-	if c.PostForm.Get("seats") != web.List(k.Booking.Seats) {
-		err = errOtherSeats
-	} else if err = s.save(c.Context(), k); err == nil && c.PostForm.Has("pay") {
-		next, err = s.pay(c, k)
-	}
+	next, err := s.saveAndPay(c, k)
 	switch {
 	case holdEnded(err):
 		return c.Redirect(s.Tickets.Path(k.Booking.ID))
@@ -44,33 +43,14 @@ func (s shop) submitCheckout(c *web.Call, k *checkout) (err error) {
 	return s.renderCheckout(c, k, err)
 }
 
-func (s shop) save(ctx context.Context, k *checkout) error {
-	if k.wantsMember() {
-		c := k.visitor.caller(k.Booking.Buyer)
-		c.Key = "transfer " + k.Booking.ID.String()
-		b, err := s.Sales.Transfer(ctx, c, k.Booking.ID, k.visitor.member.Buyer)
-		if err != nil {
-			return err
-		}
-		k.Booking = b
+// saveAndPay returns where the buyer goes next, or "" to stay at the checkout.
+func (s shop) saveAndPay(c *web.Call, k *checkout) (string, error) {
+	if c.PostForm.Get("seats") != web.List(k.Booking.Seats) {
+		return "", errOtherSeats
 	}
-	b, err := s.apply(ctx, k.visitor.caller(k.Booking.Buyer), k.Booking, &k.Order, k.Points)
-	if err == nil {
-		k.Booking = b
+	if err := s.save(c.Context(), k); err != nil || !c.PostForm.Has("pay") {
+		return "", err
 	}
-	return err
-}
-
-// wantsMember reports whether the order asks for what only a member's own hold can have, of one that was made before they signed in.
-func (k *checkout) wantsMember() bool {
-	if member := k.visitor.member.Buyer; member == "" || k.Booking.Buyer == member {
-		return false
-	}
-	return k.Order.UsePoints && k.Points > 0 || names.IsGuestRef(k.Booking.Buyer) && (strings.TrimSpace(k.Order.Coupon) != "" || k.AtCounter())
-}
-
-// pay returns where the buyer goes next, or "" if the form has to be mended first.
-func (s shop) pay(c *web.Call, k *checkout) (string, error) {
 	if k.Order.Email == "" {
 		k.Order.Problems["email"] = "Give an email address for your tickets."
 	}
@@ -90,4 +70,106 @@ func (s shop) pay(c *web.Call, k *checkout) (string, error) {
 		return "", err
 	}
 	return cmp.Or(started.URL, s.Tickets.Path(b.ID)), nil
+}
+
+func (s shop) save(ctx context.Context, k *checkout) error {
+	if k.wantsMember() {
+		c := k.visitor.caller(k.Booking.Buyer)
+		c.Key = "transfer " + k.Booking.ID.String()
+		b, err := s.Sales.Transfer(ctx, c, k.Booking.ID, k.visitor.member.Buyer)
+		if err != nil {
+			return err
+		}
+		k.Booking = b
+	}
+	b, err := s.updateHold(ctx, k.visitor.caller(k.Booking.Buyer), k.Booking, &k.Order, k.Points)
+	if err == nil {
+		k.Booking = b
+	}
+	return err
+}
+
+// wantsMember reports whether the order asks for what only a member's own hold can have, of one that was made before they signed in.
+func (k *checkout) wantsMember() bool {
+	if member := k.visitor.member.Buyer; member == "" || k.Booking.Buyer == member {
+		return false
+	}
+	return k.Order.UsePoints && k.Points > 0 || names.IsGuestRef(k.Booking.Buyer) && (strings.TrimSpace(k.Order.Coupon) != "" || k.AtCounter())
+}
+
+// unlessPaying keeps a buyer whose payment is under way from changing the order or paying again unawares.
+// They get the booking's page, which says so, and from which the payment can be cancelled.
+func (s shop) unlessPaying(handle checkoutHandler) checkoutHandler {
+	return func(c *web.Call, k *checkout) error {
+		if c.Method == http.MethodPost && !k.visitor.made(k.Booking) {
+			s.rememberPayer(c, k.Booking)
+		}
+		if stageOf(k.Booking, k.screening) != paying {
+			return handle(c, k)
+		}
+		if page := k.Booking.OpenPage(); page != nil && c.PostForm.Has("pay") && k.repeats(c, page) {
+			return c.Redirect(page.URL)
+		}
+		return c.Redirect(s.Tickets.Path(k.Booking.ID))
+	}
+}
+
+// repeats reports whether the form asks for the very payment that is open, as a double click does.
+func (k *checkout) repeats(c *web.Call, page *booking.Payment) bool {
+	asked, open := readOrder(c.PostForm, k.Booking), orderOf(k.Booking)
+	return c.PostForm.Get("seats") == web.List(k.Booking.Seats) && cmp.Or(asked.Method, page.Provider) == page.Provider &&
+		(len(asked.Types) == 0 || maps.Equal(asked.Types, open.Types)) && maps.Equal(asked.AddOns, open.AddOns) &&
+		names.EmailKey(asked.Email) == names.EmailKey(open.Email) && strings.EqualFold(asked.Coupon, open.Coupon) &&
+		asked.UsePoints == open.UsePoints
+}
+
+// stopPayment leads back to the checkout, unless the payment was made or may still go through.
+func (s shop) stopPayment(c *web.Call, hold *booking.Booking, _ screening) error {
+	b, err := s.Payments.Stop(c.Context(), linkHolder, hold.ID)
+	switch {
+	case err != nil && !holdEnded(err):
+		return err
+	case err != nil, b.Status != booking.Pending, b.AwaitsProvider():
+		return c.Redirect(s.Tickets.Path(hold.ID))
+	}
+	return c.Redirect(s.checkoutOf(b))
+}
+
+// payerCookie has the link's token of a hold that this browser pays for without having made it, as with an offer.
+const payerCookie = "payer"
+
+var returnPage = newPage("return")
+
+func (s shop) rememberPayer(c *web.Call, hold *booking.Booking) {
+	c.SetCookie(payerCookie, path.Base(s.Tickets.Path(hold.ID)), s.Now().Add(24*time.Hour))
+}
+
+// returned is where a provider sends a buyer back to. The provider knows this address, so
+// it leads to the tickets only in the buyer's own browser, and otherwise names nothing that is theirs.
+func (s shop) returned(c *web.Call) error {
+	id, ok := s.Tickets.OpenReturn(c.PathValue("token"))
+	if !ok {
+		return web.ErrNoPage
+	}
+	b, _, err := s.Sales.Follow(c.Context(), linkHolder, id)
+	if err != nil {
+		return err
+	}
+	v, err := s.visitor(c)
+	if err != nil {
+		return err
+	}
+	if paidFor, _ := s.Tickets.Open(c.Cookie(payerCookie)); paidFor == id || v.made(b) {
+		return c.Redirect(s.Tickets.Path(b.ID))
+	}
+	if b, err = s.Payments.Recheck(c.Context(), linkHolder, b.ID); err != nil {
+		return err
+	}
+	return c.Render(http.StatusOK, returnPage, struct {
+		Paid, Awaited, Emailed bool
+		Path                   string
+	}{
+		Paid: b.HadTickets() || b.RebookedAs != booking.ID{}, Awaited: b.AwaitsProvider(),
+		Emailed: b.Email != "" && s.Channels().Email, Path: c.URL.Path,
+	})
 }

@@ -62,7 +62,8 @@ func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, err
 			continue // the cinema was added a moment ago
 		}
 		show := showtime{listing, cinemas[at], now.Before(listing.SalesStartAt)}
-		if p.wholeDay = append(p.wholeDay, show); f.admits(show) {
+		p.wholeDay = append(p.wholeDay, show)
+		if f.matches(show) {
 			p.shows = append(p.shows, show)
 		}
 	}
@@ -119,7 +120,9 @@ func groupBy(shows []showtime, key func(showtime) catalog.ID) (groups [][]showti
 	for _, show := range shows {
 		i, known := places[key(show)]
 		if !known {
-			i, places[key(show)], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			places[key(show)] = i
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], show)
 	}

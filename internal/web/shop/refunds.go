@@ -1,10 +1,15 @@
 package shop
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 )
 
@@ -37,9 +42,10 @@ func refundNotes(b *booking.Booking, cinema *catalog.Cinema) (notes []string) {
 	return notes
 }
 
-// calledOffNote says what becomes of the money for a cancelled show. It holds before the booking's refunds are made, too.
-func calledOffNote(b *booking.Booking) string {
-	disputed := hasPayment(b, func(p booking.Payment) bool { return p.Disputed > 0 })
+// ShowCancelledNote says what becomes of the money for a cancelled show. It holds before the booking's refunds are made, too.
+func (v ticketsView) ShowCancelledNote() string {
+	b := v.Booking
+	disputed := slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Disputed > 0 })
 	var byHand bool
 	for p := range b.Purchases {
 		byHand = byHand || !p.AtProvider()
@@ -53,7 +59,28 @@ func calledOffNote(b *booking.Booking) string {
 	case disputed:
 		return "Tickets are refunded, less what your bank has returned to you."
 	case byHand && (b.Live() || b.RefundDue > 0):
-		return fmt.Sprintf("Tickets are refunded in full. For your money, please contact the cinema or ask at the counter, and give the booking %s.", b.ID)
+		return fmt.Sprintf("Tickets are refunded in full. "+
+			"For your money, please contact the cinema or ask at the counter, and give the booking %s.", b.ID)
 	}
 	return "Tickets are refunded in full, and you need do nothing."
+}
+
+// cancellationTerms says what cancelling returns, by deadlines on the cinema's clock. Those that have passed are left out.
+func cancellationTerms(show *catalog.Show, tiers []catalog.RefundTier, now time.Time) string {
+	var chances []string
+	for _, tier := range slices.SortedFunc(slices.Values(tiers), func(a, b catalog.RefundTier) int { return cmp.Compare(b.Before, a.Before) }) {
+		deadline := show.Start.Add(-tier.Before)
+		if tier.Percent == 0 || now.After(deadline) {
+			continue
+		}
+		refund := fmt.Sprintf("%g%% back", tier.Percent)
+		if tier.Percent == 100 {
+			refund = "a full refund"
+		}
+		chances = append(chances, "by "+display.ShortWhen(show.Cinema, deadline)+" for "+refund)
+	}
+	if chances == nil {
+		return "There is no refund if you cancel."
+	}
+	return "Cancel " + strings.Join(chances, ", or ") + ". After that there is no refund."
 }

@@ -40,7 +40,7 @@ func (s shop) confirmReservation(c *web.Call, member customers.Session, id booki
 	case !web.Refused(err):
 		return err
 	}
-	return c.Render(c.Refuse(err), confirmPage, confirmView{Problem: web.Sentence(err), Back: checkoutPath(id.Show)})
+	return c.Render(c.ReportError(err), confirmPage, confirmView{Problem: web.Message(err), Back: checkoutPath(id.Show)})
 }
 
 // holdToReserve is the one that a mailed link, or the form for the code, names.

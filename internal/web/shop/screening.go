@@ -2,13 +2,17 @@ package shop
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 // screening heads each page about one show.
@@ -22,7 +26,7 @@ type screening struct {
 	// Closed says why no seats can be held, if none can.
 	Closed string
 	// CounterOnly is set if the show is Closed only because it cannot be paid for online.
-	CalledOff, CounterOnly bool
+	ShowCancelled, CounterOnly bool
 	// PartOrder is set if some of an earlier order has just had to be left out of the visitor's hold.
 	PartOrder bool
 	snapshot  *rules.Snapshot
@@ -50,13 +54,13 @@ func (s shop) bareScreening(ctx context.Context, id catalog.ID) (screening, erro
 		return screening{}, err
 	}
 	show := snapshot.Show
-	view := screening{Show: show, snapshot: snapshot, Path: showPath(id), CalledOff: !snapshot.CancelledAt.IsZero()}
+	view := screening{Show: show, snapshot: snapshot, Path: showPath(id), ShowCancelled: !snapshot.CancelledAt.IsZero()}
 	switch {
-	case view.CalledOff:
+	case view.ShowCancelled:
 		view.Closed = "The cinema has cancelled this show."
 	case !s.Now().Before(show.SalesEnd()):
 		view.Closed = "Sales for this show have ended."
-	case len(s.Payments.Methods(show.Cinema)) == 0 && !free(snapshot):
+	case len(s.Payments.Methods(show.Cinema)) == 0 && !isFree(snapshot):
 		view.closeOnline()
 	}
 	if view.Closed == "" && s.Now().Before(rules.OffersEnd(show)) {
@@ -70,11 +74,20 @@ func (v *screening) closeOnline() {
 	v.CounterOnly, v.Waitlist = true, ""
 }
 
-func free(show *rules.Snapshot) bool {
+func isFree(show *rules.Snapshot) bool {
 	return show.Show.Cinema.Fee.Amount == 0 && !slices.ContainsFunc(show.Map().Seats, func(s booking.Seat) bool { return s.Price > 0 })
 }
 
-func (s shop) askedScreening(c *web.Call) (screening, error) {
+// loadSeats returns the seats of the show in the address.
+func (s shop) loadSeats(c *web.Call) (*rules.Snapshot, error) {
+	id, err := catalog.ParseID(c.PathValue("show"))
+	if err != nil {
+		return nil, err
+	}
+	return s.Sales.Seats(c.Context(), id)
+}
+
+func (s shop) loadScreening(c *web.Call) (screening, error) {
 	id, err := catalog.ParseID(c.PathValue("show"))
 	if err != nil {
 		return screening{}, err
@@ -94,4 +107,35 @@ func (v screening) Crowded() bool {
 		taken[i] = status != booking.Available
 	}
 	return v.Waitlist != "" && v.Show.Plan.Together(taken) < min(v.Show.Cinema.MaxSeats, v.Show.Plan.Together(nil))
+}
+
+// tester is the member of the cinema's staff who is signed in to the office, or 0. It looks only if the cinema has a test account.
+func (s shop) tester(c *web.Call, cinema *catalog.Cinema) (catalog.ID, error) {
+	if !slices.ContainsFunc(s.Payments.Methods(cinema), s.Payments.InTestMode) {
+		return 0, nil
+	}
+	member, err := s.Staff.Authenticate(c.Context(), c.Cookie(office.SessionCookie))
+	if errors.Is(err, fault.Unauthorized) || err == nil && !member.WorksAt(cinema.ID) {
+		return 0, nil
+	}
+	return member.ID, err
+}
+
+// payer is the caller who starts the checkout's payment.
+func (k *checkout) payer() access.Caller {
+	c := k.visitor.caller(k.Booking.Buyer)
+	c.Staff = k.tester
+	return c
+}
+
+// closeToPublic closes a show that can only be paid for through test accounts, unless the visitor may use those.
+func (s shop) closeToPublic(c *web.Call, show *screening) error {
+	cinema := show.Show.Cinema
+	tester, err := s.tester(c, cinema)
+	payer := access.Public(c.Client())
+	payer.Staff = tester
+	if show.Closed == "" && len(s.Payments.MethodsFor(payer, cinema)) == 0 && !isFree(show.snapshot) {
+		show.closeOnline()
+	}
+	return err
 }

@@ -10,18 +10,18 @@ import (
 	"github.com/bojanz/currency"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
 
-var seatsPage = page("seats")
+var seatsPage = newPage("seats")
 
 type seatsView struct {
 	screening
 	Map       *seatmap.Map
-	Event     thing
+	Event     jsonLD
 	Canonical string
 	// Bought are the buyer's tickets for this show, and Hold their seats that are not paid for yet.
 	Bought []link
@@ -60,8 +60,8 @@ func (v seatsView) Digits() uint8 {
 	return digits
 }
 
-// picking is the address of a show's map with some seats picked.
-func picking(path string, seats []string) string {
+// pathWithSeats is the address of a show's map with some seats picked.
+func pathWithSeats(path string, seats []string) string {
 	return path + "?" + url.Values{"seat": seats}.Encode()
 }
 
@@ -71,13 +71,13 @@ func (s shop) seats(c *web.Call, linked *booking.Booking) error {
 
 // renderSeats picks the wanted seats that are free, or else those of the buyer's hold.
 func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string, problem error) error {
-	c.AwaitTurn()
-	show, err := s.askedScreening(c)
+	c.AcquireSlot()
+	show, err := s.loadScreening(c)
 	if err != nil {
 		return err
 	}
 	c.W.Header().Set("Cache-Control", "no-store")
-	v, err := s.welcome(c)
+	v, err := s.visitorOrNewGuest(c)
 	if err == nil {
 		v, err = s.withPlace(c, v, show.Show)
 	}
@@ -89,12 +89,12 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 		return err
 	}
 	hold := v.holdOrOffer(bookings, linked)
-	switch out, err := s.keptOut(c, v, show); {
+	switch out, err := s.mustQueue(c, v, show); {
 	case err != nil:
 		return err
 	case !out || hold != nil:
 	case errors.Is(problem, fault.QueueRequired): // the room opened while they were choosing
-		return s.joinQueue(c)
+		return s.joinQueue(c, show.snapshot)
 	default:
 		return s.renderQueue(c, v, show.Show, bookings)
 	}
@@ -122,15 +122,16 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 			wanted = hold.Seats
 		}
 	}
-	if view.Map.ReadOnly = show.CounterOnly; !view.Map.ReadOnly {
+	view.Map.ReadOnly = show.CounterOnly
+	if !view.Map.ReadOnly {
 		view.pick(wanted[:min(len(wanted), 2*show.Show.Cinema.MaxSeats)], s.Now())
 	}
 
 	// A tap on Best seats says what is wished. Otherwise the seats do.
 	view.Wheelchair = c.Form.Has("wheelchair") || !c.Form.Has("party") && slices.ContainsFunc(wanted, show.Show.IsWheelchairSpace)
 
-	status, sentence := c.Explain(problem)
-	view.Problem = sentence
+	status, message := c.Explain(problem)
+	view.Problem = message
 	if errors.Is(problem, fault.NoSeatsTogether) {
 		view.Unseated = c.Form.Get("party")
 	}
@@ -143,7 +144,7 @@ func (v *seatsView) pick(wanted []string, now time.Time) {
 		v.Lost = append(v.Lost, seat.ID)
 	}
 	v.Instead = v.Map.Alternative(lost, now)
-	v.InsteadURL = picking(v.Action, v.Instead.Party)
+	v.InsteadURL = pathWithSeats(v.Action, v.Instead.Party)
 }
 
 // bought leads to the tickets among some bookings.
@@ -156,15 +157,7 @@ func (s shop) bought(bookings []*booking.Booking) (links []link) {
 	return links
 }
 
-func (s shop) planStyle(c *web.Call) error {
-	id, err := catalog.ParseID(c.PathValue("show"))
-	if err != nil {
-		return err
-	}
-	snapshot, err := s.Sales.Seats(c.Context(), id)
-	if err != nil {
-		return err
-	}
+func (s shop) planStyle(c *web.Call, snapshot *rules.Snapshot) error {
 	css := seatmap.Stylesheet(snapshot.Show.Plan)
 	if c.Form.Get("v") == seatmap.Tag(css) {
 		c.CacheForever()

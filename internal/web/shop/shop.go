@@ -12,10 +12,10 @@ import (
 )
 
 //go:embed pages
-var pages embed.FS
+var templates embed.FS
 
-func page(name string) *web.Page {
-	return web.NewPage(pages, "pages/parts.html", "pages/"+name+".html")
+func newPage(name string) *web.Page {
+	return web.NewPage(templates, "pages/parts.html", "pages/"+name+".html")
 }
 
 type shop struct{ *app.App }
@@ -23,31 +23,31 @@ type shop struct{ *app.App }
 // Register adds the shop's pages to a site.
 func Register(site *web.Site, a *app.App) {
 	s := shop{a}
-	site.Shared("GET /{$}", s.home)
-	site.Shared("GET /cities/{city}", s.city)
-	site.Shared("GET /cities/{city}/films/{film}", s.film)
+	site.Coalesced("GET /{$}", s.home)
+	site.Coalesced("GET /cities/{city}", s.city)
+	site.Coalesced("GET /cities/{city}/films/{film}", s.film)
 	site.Public("GET /robots.txt", s.robots)
-	site.Shared("GET /sitemap.xml", s.sitemap)
+	site.Coalesced("GET /sitemap.xml", s.sitemap)
 	for _, text := range brand.Texts {
 		site.Public("GET /"+text.Name, s.text(text))
 	}
 
 	site.Public("GET /shows/{show}", unlinked(s.seats))
-	site.Public("GET /shows/{show}/plan.css", s.planStyle)
+	site.Public("GET /shows/{show}/plan.css", web.Load(s.loadSeats, s.planStyle))
 	site.Private("POST /shows/{show}", unlinked(s.hold))
 	site.Private("GET /shows/{show}/checkout", s.withOwnHold(s.unlessPaying(s.checkout)))
 	site.Private("POST /shows/{show}/checkout", s.withOwnHold(s.unlessPaying(s.submitCheckout)))
 
-	site.Public("GET /shows/{show}/countdown", s.countdownState)
-	site.Public("GET /shows/{show}/queue", s.queue)
-	site.Unlimited("GET /shows/{show}/queue/state", s.queueState)
-	site.Private("POST /shows/{show}/queue", s.joinQueue)
+	site.Public("GET /shows/{show}/countdown", web.Load(s.loadSeats, s.countdownState))
+	site.Public("GET /shows/{show}/queue", web.Load(s.loadQueue, s.queue))
+	site.Unlimited("GET /shows/{show}/queue/state", web.Load(s.loadQueue, s.queueState))
+	site.Private("POST /shows/{show}/queue", web.Load(s.loadSeats, s.joinQueue))
 
 	site.Private("GET /shows/{show}/waitlist", s.waitlist)
-	site.Private("POST /shows/{show}/waitlist", s.joinWaitlist)
-	site.Private("GET /waitlist/{token}", s.withParty(s.party))
-	site.Private("GET /waitlist/{token}/state", s.withParty(s.partyState))
-	site.Private("POST /waitlist/{token}/leave", s.withParty(s.leaveWaitlist))
+	site.Private("POST /shows/{show}/waitlist", web.Load(s.loadScreening, s.joinWaitlist))
+	site.Private("GET /waitlist/{token}", web.Load(s.loadParty, s.party))
+	site.Private("GET /waitlist/{token}/state", web.Load(s.loadParty, s.partyState))
+	site.Private("POST /waitlist/{token}/leave", web.Load(s.loadParty, s.leaveWaitlist))
 	site.Private("GET /tickets/{token}/checkout", s.withOffer(s.unlessPaying(s.checkout)))
 	site.Private("POST /tickets/{token}/checkout", s.withOffer(s.unlessPaying(s.submitCheckout)))
 

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"crypto/rand"
 	"errors"
 	"net/http"
 	"net/url"
@@ -19,7 +20,7 @@ const (
 	returnLifetime = 15 * time.Minute
 )
 
-var codePage, confirmPage = page("code"), page("confirm")
+var codePage, confirmPage = newPage("code"), newPage("confirm")
 
 type codeView struct {
 	Email, Problem string
@@ -47,7 +48,7 @@ func (s shop) requestSignIn(c *web.Call) error {
 	}
 	if show, err := catalog.ParseID(c.PostForm.Get("show")); err == nil {
 		back := url.Values{"show": {show.String()}, "coupon": {c.PostForm.Get("coupon")}}
-		c.Remember(returnCookie, back.Encode(), s.Now().Add(returnLifetime))
+		c.SetCookie(returnCookie, back.Encode(), s.Now().Add(returnLifetime))
 	}
 	return s.renderCode(c, codeView{Email: email, Back: "/account"}, err)
 }
@@ -59,8 +60,8 @@ func hasMail(outcome error) bool {
 
 func (s shop) renderCode(c *web.Call, view codeView, problem error) error {
 	s.markBrowser(c)
-	status, sentence := c.Explain(problem)
-	view.Problem = sentence
+	status, message := c.Explain(problem)
+	view.Problem = message
 	return c.Render(status, codePage, view)
 }
 
@@ -98,16 +99,16 @@ func (s shop) signIn(c *web.Call, session customers.Session, err error, refuse f
 	case err != nil:
 		return err
 	}
-	c.Remember(memberCookie, session.Token, session.ExpiresAt)
+	c.SetCookie(memberCookie, session.Token, session.ExpiresAt)
 	if reserving {
 		return s.confirmReservation(c, session, hold)
 	}
-	back, _ := url.ParseQuery(c.Recall(returnCookie)) // what cannot be read names no show
+	back, _ := url.ParseQuery(c.Cookie(returnCookie)) // an unreadable cookie gives no show
 	show, err := catalog.ParseID(back.Get("show"))
 	if err != nil {
 		return c.Redirect("/account")
 	}
-	c.Forget(returnCookie)
+	c.DeleteCookie(returnCookie)
 	if coupon := back.Get("coupon"); coupon != "" {
 		return c.Redirect(checkoutPath(show) + "?coupon=" + url.QueryEscape(coupon))
 	}
@@ -116,11 +117,29 @@ func (s shop) signIn(c *web.Call, session customers.Session, err error, refuse f
 
 // signOut forgets the guest too, so that the next person at this browser sees nobody's tickets.
 func (s shop) signOut(c *web.Call) error {
-	if err := s.Customers.SignOut(c.Context(), c.Recall(memberCookie)); err != nil {
+	if err := s.Customers.SignOut(c.Context(), c.Cookie(memberCookie)); err != nil {
 		return err
 	}
-	c.Forget(memberCookie)
-	c.Forget(guestCookie)
-	c.Forget(signingInCookie)
+	c.DeleteCookie(memberCookie)
+	c.DeleteCookie(guestCookie)
+	c.DeleteCookie(signingInCookie)
 	return c.Redirect("/account")
+}
+
+// signingInCookie tells a double click from another browser that has the same link or code.
+const signingInCookie = "signing-in"
+
+// markBrowser goes before a page whose form signs in.
+func (s shop) markBrowser(c *web.Call) {
+	if c.Cookie(signingInCookie) == "" {
+		c.SetCookie(signingInCookie, rand.Text(), s.Now().Add(time.Hour))
+	}
+}
+
+// signInOnce gives a second click the session of the first, which has used the link or the code up.
+func signInOnce(c *web.Call, handle func() error) error {
+	if browser := c.Cookie(signingInCookie); browser != "" {
+		return c.Once(browser, handle)
+	}
+	return handle()
 }

@@ -14,42 +14,42 @@ import (
 type stage string
 
 const (
-	holding   stage = "holding"
-	paying    stage = "paying"
-	reserved  stage = "reserved"
-	confirmed stage = "confirmed"
-	lapsed    stage = "lapsed"
-	failed    stage = "failed"
-	released  stage = "released"
-	cancelled stage = "cancelled"
-	calledOff stage = "called-off"
+	holding       stage = "holding"
+	paying        stage = "paying"
+	reserved      stage = "reserved"
+	confirmed     stage = "confirmed"
+	expired       stage = "lapsed"
+	failed        stage = "failed"
+	released      stage = "released"
+	cancelled     stage = "cancelled"
+	showCancelled stage = "called-off"
 )
 
 var headings = map[stage]string{
 	holding: "Your seats are held", paying: "Waiting for your payment", reserved: "Reserved for you", confirmed: "You’re booked",
-	lapsed: "Your hold has ended", failed: "The payment failed", released: "Seats released", cancelled: "Booking cancelled",
-	calledOff: "This show is cancelled",
+	expired: "Your hold has ended", failed: "The payment failed", released: "Seats released", cancelled: "Booking cancelled",
+	showCancelled: "This show is cancelled",
 }
 
 func (s stage) Heading() string { return headings[s] }
 
 func stageOf(b *booking.Booking, show screening) stage {
 	switch {
-	case show.CalledOff && !cancelledByBuyer(b):
-		return calledOff
+	case show.ShowCancelled && !cancelledByBuyer(b):
+		return showCancelled
 	case b.Status == booking.Confirmed:
 		return confirmed
 	case b.Status == booking.Expired:
-		return lapsed
+		return expired
 	case b.Closing, b.Status == booking.Pending && b.OpenPage() != nil:
 		return paying
-	case b.Status == booking.Pending && hasPayment(b, func(p booking.Payment) bool { return p.Open() && p.Provider == booking.Counter }):
+	case b.Status == booking.Pending && slices.ContainsFunc(b.Payments, awaitedAtCounter):
 		return reserved
 	case b.Status == booking.Pending:
 		return holding
 	case b.HadTickets():
 		return cancelled
-	case hasPayment(b, func(p booking.Payment) bool {
+	case slices.ContainsFunc(b.Payments, func(p booking.Payment) bool {
 		return p.AtProvider() && p.Status == booking.PaymentFailed && !private.Of(&p).Abandoned
 	}):
 		return failed
@@ -57,14 +57,12 @@ func stageOf(b *booking.Booking, show screening) stage {
 	return released
 }
 
-// cancelledByBuyer is for a cancelled show, whose full refund does not reach a paid booking that had ended before.
+func awaitedAtCounter(p booking.Payment) bool { return p.Open() && p.Provider == booking.Counter }
+
+// cancelledByBuyer reports whether the buyer cancelled before the show was cancelled, and so gets no full refund.
 func cancelledByBuyer(b *booking.Booking) bool {
 	return !b.Live() && b.HadTickets() && b.Total > 0 &&
 		!slices.ContainsFunc(b.Refunds, func(r booking.Refund) bool { return r.Reason == booking.ShowCalledOff })
-}
-
-func hasPayment(b *booking.Booking, match func(booking.Payment) bool) bool {
-	return slices.ContainsFunc(b.Payments, match)
 }
 
 // held is what a page needs to count a hold down and to notice that its booking has moved on.

@@ -1,18 +1,16 @@
 package shop
 
 import (
-	"html/template"
 	"net/http"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var ticketsPage = page("tickets")
+var ticketsPage = newPage("tickets")
 
 // linkHolder is whoever has a booking's link, which is all the proof that its pages ask for.
 var linkHolder = access.LinkHolder()
@@ -41,9 +39,9 @@ type ticketsView struct {
 	Booking *booking.Booking
 	Stage   stage
 	Hold    *held
-	// Unsettled is set while the page may be about to change by itself.
-	Unsettled bool
-	Tickets   []ticket
+	// MayChange is set while the page may be about to change by itself.
+	MayChange bool
+	Tickets   []booking.Ticket
 	Receipt   web.Receipt
 	Refunds   []string
 	// PayURL is the provider's open page. CheckoutPath is set for the browser that made the hold, and for an offer.
@@ -54,19 +52,12 @@ type ticketsView struct {
 	Terms string
 }
 
-func (v ticketsView) CalledOffNote() string { return calledOffNote(v.Booking) }
-
 // SeatsFree reports whether all of the booking's seats could be held again.
 func (v ticketsView) SeatsFree() bool {
 	return !slices.ContainsFunc(v.Booking.Seats, func(seat string) bool {
 		i, found := v.Show.Plan.Find(seat)
 		return !found || v.snapshot.Status[i] != booking.Available
 	})
-}
-
-type ticket struct {
-	booking.Ticket
-	QR template.HTML
 }
 
 func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
@@ -90,31 +81,23 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show),
 		Receipt: web.ReceiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
 		Paid: b.HadTickets(), Emailed: b.Email != "" && s.Channels().Email,
-		Unsettled: b.Status == booking.Pending || b.RefundDue > 0 || show.CalledOff && b.Live() ||
-			hasPayment(b, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
+		MayChange: b.Status == booking.Pending || b.RefundDue > 0 || show.ShowCancelled && b.Live() ||
+			slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
 	}
 	if page := b.OpenPage(); page != nil {
 		view.PayURL = page.URL
 	}
-	if v, _ := s.welcome(c); v.made(b) { // tickets need no session
-		view.CheckoutPath = checkoutPath(b.Show)
-	}
-	if b.Offered {
-		view.CheckoutPath = view.Hold.Path + "/checkout"
+	if v, _ := s.visitorOrNewGuest(c); v.made(b) || b.Offered { // tickets need no session
+		view.CheckoutPath = s.checkoutOf(b)
 	}
 	if view.Stage == confirmed {
 		_, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, booking.Cancellation{})
 		view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show.Show, b.RefundTiers, s.Now())
-		if view.FullRefund = b.RefundsInFull(s.Now()); view.FullRefund {
+		view.FullRefund = b.RefundsInFull(s.Now())
+		if view.FullRefund {
 			view.Terms = "Cancel before " + display.ShortWhen(show.Show.Cinema, b.Moves.RefundUntil) + " for a full refund."
 		}
-		for _, t := range s.Tickets.Tickets(b) {
-			qr, err := tickets.SVG(t.Code)
-			if err != nil {
-				return err
-			}
-			view.Tickets = append(view.Tickets, ticket{t, template.HTML(qr)})
-		}
+		view.Tickets = s.Tickets.Tickets(b)
 	}
 	return c.Render(http.StatusOK, ticketsPage, view)
 }
@@ -132,7 +115,7 @@ func (s shop) pdf(c *web.Call, b *booking.Booking, show screening) error {
 }
 
 func (s shop) calendar(c *web.Call, b *booking.Booking, show screening) error {
-	if !b.HadTickets() && (!b.Live() || show.CalledOff) {
+	if !b.HadTickets() && (!b.Live() || show.ShowCancelled) {
 		return c.Redirect(s.Tickets.Path(b.ID))
 	}
 	file := s.EntryAt(show.snapshot, b).File()

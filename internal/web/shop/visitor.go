@@ -29,20 +29,21 @@ type visitor struct {
 // visitor fails only if a member's session cannot be checked. A cookie that has expired or is forged names nobody.
 func (s shop) visitor(c *web.Call) (v visitor, err error) {
 	v.client = c.Client()
-	v.guest, _ = s.Customers.Authenticate(c.Context(), c.Recall(guestCookie)) // a guest's needs no database
-	if v.member, err = s.Customers.Authenticate(c.Context(), c.Recall(memberCookie)); errors.Is(err, fault.Unauthorized) {
+	v.guest, _ = s.Customers.Authenticate(c.Context(), c.Cookie(guestCookie)) // a guest's needs no database
+	v.member, err = s.Customers.Authenticate(c.Context(), c.Cookie(memberCookie))
+	if errors.Is(err, fault.Unauthorized) {
 		err = nil
 	}
 	return v, err
 }
 
-// welcome is visitor for a page from which seats can be held. It names
+// visitorOrNewGuest is visitor for a page from which seats can be held. It names
 // the buyer beforehand, so that two clicks on that page are the same buyer's.
-func (s shop) welcome(c *web.Call) (visitor, error) {
+func (s shop) visitorOrNewGuest(c *web.Call) (visitor, error) {
 	v, err := s.visitor(c)
 	if err == nil && v.buyer() == "" {
 		v.guest = s.Customers.Guest()
-		c.Remember(guestCookie, v.guest.Token, v.guest.ExpiresAt)
+		c.SetCookie(guestCookie, v.guest.Token, v.guest.ExpiresAt)
 	}
 	return v, err
 }

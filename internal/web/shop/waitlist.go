@@ -3,6 +3,7 @@ package shop
 import (
 	"cmp"
 	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -16,7 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var waitlistPage = page("waitlist")
+var waitlistPage = newPage("waitlist")
 
 // waitlistPath leads to the form that joins a show's waitlist, or to the visitor's place or offer if they have one.
 func waitlistPath(show catalog.ID) string { return showPath(show) + "/waitlist" }
@@ -44,7 +45,8 @@ type waitlistView struct {
 func (s shop) waitlistView(show screening, offer *booking.Booking) waitlistView {
 	view := waitlistView{screening: show, Over: show.Waitlist == "", OffersEnd: rules.OffersEnd(show.Show), Channels: s.Channels()}
 	if offer != nil {
-		if view.Missed = offer.Status == booking.Expired; offer.Status == booking.Pending {
+		view.Missed = offer.Status == booking.Expired
+		if offer.Status == booking.Pending {
 			view.Hold, view.Seats = s.held(offer, show), offer.Seats
 		}
 	}
@@ -70,8 +72,9 @@ func (s shop) waitlist(c *web.Call) error {
 }
 
 func readWish(form url.Values) booking.Wish {
-	wish := booking.Wish{Class: form.Get("class"), Contact: booking.Contact{Name: form.Get("name"), Email: form.Get("email"), Phone: form.Get("phone")}}
-	wish.Count, _ = strconv.Atoi(form.Get("party")) // what is no number is refused as nobody
+	contact := booking.Contact{Name: form.Get("name"), Email: form.Get("email"), Phone: form.Get("phone")}
+	wish := booking.Wish{Class: form.Get("class"), Contact: contact}
+	wish.Count, _ = strconv.Atoi(form.Get("party")) // zero, which is refused, unless it is a number
 	if form.Has("wheelchair") {
 		wish.Wheelchairs = 1
 	}
@@ -88,11 +91,11 @@ func wishFor(show *catalog.Show, b *booking.Booking) booking.Wish {
 }
 
 func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) error {
-	show, err := s.askedScreening(c)
+	show, err := s.loadScreening(c)
 	if err != nil {
 		return err
 	}
-	v, err := s.welcome(c)
+	v, err := s.visitorOrNewGuest(c)
 	if err != nil {
 		return err
 	}
@@ -117,17 +120,13 @@ func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) erro
 	if problem == nil && view.Missed && !c.Form.Has("party") {
 		view.Wish = wishFor(show.Show, offer)
 	}
-	status, sentence := c.Explain(problem)
-	view.Problem, view.SeatsFree = sentence, errors.Is(problem, fault.SeatsFree)
+	status, message := c.Explain(problem)
+	view.Problem, view.SeatsFree = message, errors.Is(problem, fault.SeatsFree)
 	view.Queued = errors.Is(problem, fault.QueueRequired)
 	return c.Render(status, waitlistPage, view)
 }
 
-func (s shop) joinWaitlist(c *web.Call) error {
-	show, err := s.askedScreening(c)
-	if err != nil {
-		return err
-	}
+func (s shop) joinWaitlist(c *web.Call, show screening) error {
 	wish := readWish(c.PostForm)
 	v, err := s.visitor(c)
 	if err == nil {
@@ -139,7 +138,7 @@ func (s shop) joinWaitlist(c *web.Call) error {
 	if v.buyer() == "" {
 		err = errNoCookie
 	} else if show.Waitlist != "" {
-		err = s.wait(c, v, show.Show, wish)
+		err = s.addToWaitlist(c, v, show.Show, wish)
 	}
 	switch {
 	case err == nil:
@@ -150,8 +149,8 @@ func (s shop) joinWaitlist(c *web.Call) error {
 	return err
 }
 
-// wait puts a visitor on the waitlist. Where that needs a turn, they join the queue first, which may give one at once.
-func (s shop) wait(c *web.Call, v visitor, show *catalog.Show, wish booking.Wish) error {
+// addToWaitlist puts a visitor on the waitlist. Where that needs a turn, they join the queue first, which may give one at once.
+func (s shop) addToWaitlist(c *web.Call, v visitor, show *catalog.Show, wish booking.Wish) error {
 	_, err := s.Sales.Join(c.Context(), v.caller(v.buyer()), show.ID, wish)
 	if !errors.Is(err, fault.QueueRequired) {
 		return err
@@ -165,4 +164,51 @@ func (s shop) wait(c *web.Call, v visitor, show *catalog.Show, wish booking.Wish
 	}
 	_, err = s.Sales.Join(c.Context(), v.caller(v.buyer()), show.ID, wish)
 	return err
+}
+
+// loadParty returns the waitlist entry whose token is in the address. As with tickets, the link is all the proof needed.
+func (s shop) loadParty(c *web.Call) (booking.Party, error) {
+	id, ok := s.Tickets.OpenParty(c.PathValue("token"))
+	if !ok {
+		return booking.Party{}, web.ErrNoPage
+	}
+	return s.Sales.Party(c.Context(), linkHolder, id)
+}
+
+// party shows a party's place or its offer. One that is off the list goes on to its tickets, or back to the form.
+func (s shop) party(c *web.Call, p booking.Party) (err error) {
+	var offer *booking.Booking
+	switch p.Status {
+	case booking.PartyWaiting:
+	case booking.PartyOffered:
+		if offer, _, err = s.Sales.Booking(c.Context(), linkHolder, p.Booking); err != nil {
+			return err
+		}
+	case booking.PartyUsed:
+		return c.Redirect(s.Tickets.Path(p.Booking))
+	case booking.PartyLapsed:
+		return c.Redirect(waitlistPath(p.Show) + "?ended")
+	default:
+		return c.Redirect(waitlistPath(p.Show))
+	}
+	show, err := s.screening(c.Context(), p.Show)
+	if err != nil {
+		return err
+	}
+	view := s.waitlistView(show, offer)
+	view.Party, view.PartyPath = p, s.Tickets.PartyPath(p.ID)
+	view.Channels = view.Channels.ForParty(&p, show.Show.Cinema)
+	return c.Render(http.StatusOK, waitlistPage, view)
+}
+
+func (s shop) partyState(c *web.Call, p booking.Party) error {
+	return c.SendJSON(map[string]string{"mark": strconv.Itoa(p.Place)})
+}
+
+// leaveWaitlist also declines an offer that the page did not show yet.
+func (s shop) leaveWaitlist(c *web.Call, p booking.Party) error {
+	if _, err := s.Sales.Leave(c.Context(), linkHolder, p.ID); err != nil {
+		return err
+	}
+	return c.Redirect(waitlistPath(p.Show) + "?left")
 }

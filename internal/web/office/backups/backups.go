@@ -72,7 +72,7 @@ func (p pages) download(c *office.Call) error {
 	// It is too late for a page. A broken connection makes the browser say that the download failed.
 	_ = http.NewResponseController(c.W).SetWriteDeadline(time.Unix(1, 0))
 	p.Logger.Warn("a backup's download was cut short", "error", err)
-	c.Note("Cut short")
+	c.SetOutcome("Cut short")
 	return nil
 }
 

@@ -2,23 +2,22 @@ package counter
 
 import (
 	"cmp"
-	"html/template"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/till"
-	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var findPage, bookingPage, printPage = page("find"), page("booking"), page("print")
+var findPage, bookingPage, printPage = newPage("find"), newPage("booking"), newPage("print")
 
 func (s counter) find(c *office.Call) error {
 	from, err := c.Day("from")
@@ -33,7 +32,8 @@ func (s counter) find(c *office.Call) error {
 		More   bool
 	}{Cinema: c.Cinema, Text: c.PostFormValue("q"), From: from}
 	view.Found, err = s.Till.Find(c.Context(), c.Member.Caller(), c.Cinema, view.Text, from)
-	if view.More = len(view.Found) >= till.MaxResults; len(view.Found) == 1 {
+	view.More = len(view.Found) >= till.MaxResults
+	if len(view.Found) == 1 {
 		return c.Redirect(office.BookingPath(view.Found[0].ID))
 	}
 	return c.Answer(err, findPage, view)
@@ -45,7 +45,7 @@ type bookingView struct {
 	Path    string
 	Receipt web.Receipt
 	// Owed is what waits to be paid back by hand, and Blocked are those of a hold's seats that are off sale.
-	Owed    []debt
+	Owed    []manualRefund
 	Blocked []string
 	// CanSend is set if this server can send email or text messages.
 	CanSend bool
@@ -56,9 +56,12 @@ func (s counter) view(c *office.Call) (bookingView, error) {
 	if err != nil {
 		return bookingView{}, err
 	}
-	return bookingView{
-		Booking: b, Show: show, Path: office.BookingPath(b.ID), Receipt: web.ReceiptOf(b, show.Cinema), CanSend: s.Channels() != app.Channels{},
-	}, nil
+	return s.viewOf(b, show), nil
+}
+
+func (s counter) viewOf(b *booking.Booking, show *catalog.Show) bookingView {
+	canSend := s.Channels() != app.Channels{}
+	return bookingView{Booking: b, Show: show, Path: office.BookingPath(b.ID), Receipt: web.ReceiptOf(b, show.Cinema), CanSend: canSend}
 }
 
 // Tickets are the lines that admit somebody, or did.
@@ -68,31 +71,32 @@ func (v bookingView) Tickets() []booking.Line {
 
 type movement struct {
 	Number               int64
-	When, What, Standing string
-	Amount               string
+	At                   time.Time
+	What, Status, Amount string
 	// Other leads to the booking on the other side of an exchange.
 	Other string
 }
 
 // Movements are the payments and refunds in the order of time.
 func (v bookingView) Movements() (all []movement) {
-	cinema := v.Show.Cinema
 	for _, p := range v.Payments {
-		m := movement{p.ID.Number, display.ShortWhen(cinema, p.CreatedAt), "Payment: " + p.Provider, paymentWords[p.Status], v.Money(p.Amount, p.Currency), ""}
+		m := movement{Number: p.ID.Number, At: p.CreatedAt, Amount: v.Money(p.Amount, p.Currency)}
+		m.What, m.Status = "Payment: "+p.Provider, paymentWords[p.Status]
 		if from, err := booking.ParseEntryID(p.Reference); err == nil && p.Provider == booking.Exchange {
 			m.What, m.Other = "Carried over in an exchange", office.BookingPath(from.Booking)
 		}
 		if p.Disputed > 0 {
-			m.Standing = "Disputed"
+			m.Status = "Disputed"
 		}
 		if p.Provider != booking.Counter {
 			all = append(all, m)
 		}
 	}
 	for _, r := range v.Refunds {
-		m := movement{r.ID.Number, display.ShortWhen(cinema, r.CreatedAt), "Refund: " + reasons.Label(r.Reason), display.Label(string(r.Status)), v.Money(-r.Amount, r.Currency), ""}
+		m := movement{Number: r.ID.Number, At: r.CreatedAt, Amount: v.Money(-r.Amount, r.Currency)}
+		m.What, m.Status = "Refund: "+reasons.Label(r.Reason), display.Label(string(r.Status))
 		if to, err := booking.ParseID(r.Reference); err == nil && r.Reason == booking.Exchanged {
-			m.What, m.Standing, m.Other = "Carried over in an exchange", "Done", office.BookingPath(to)
+			m.What, m.Status, m.Other = "Carried over in an exchange", "Done", office.BookingPath(to)
 		}
 		all = append(all, m)
 	}
@@ -100,7 +104,9 @@ func (v bookingView) Movements() (all []movement) {
 	return all
 }
 
-var paymentWords = map[booking.PaymentStatus]string{booking.PaymentPending: "Waiting", booking.PaymentSuccess: "Received", booking.PaymentFailed: "Not completed"}
+var paymentWords = map[booking.PaymentStatus]string{
+	booking.PaymentPending: "Waiting", booking.PaymentSuccess: "Received", booking.PaymentFailed: "Not completed",
+}
 
 func (s counter) booking(c *office.Call) error { return s.renderBooking(c, nil) }
 
@@ -112,7 +118,7 @@ func (s counter) renderBooking(c *office.Call, refusal error) error {
 	if view.Booking, err = s.Payments.Standing(c.Context(), view.Booking); err != nil {
 		return err
 	}
-	if view.Owed, err = s.debts(c.Context(), view.Booking); err != nil {
+	if view.Owed, err = s.manualRefunds(c.Context(), view.Booking); err != nil {
 		return err
 	}
 	if view.Status == booking.Pending {
@@ -145,37 +151,19 @@ func cannotSend(channels app.Channels) error {
 	return fault.New(fault.Invalid, "neither email nor SMS is set up, so the tickets cannot be sent")
 }
 
-type stub struct {
-	booking.Ticket
-	Paid int64
-	QR   template.HTML
+func (s counter) validTickets(c *office.Call) (app.ValidTickets, error) {
+	return s.ValidTickets(c.Context(), c.Member.Caller(), c.Booking)
 }
 
-func (s counter) print(c *office.Call) error {
-	a, err := s.ValidTickets(c.Context(), c.Member.Caller(), c.Booking)
-	if err != nil {
-		return err
-	}
-	view := struct {
+func (s counter) print(c *office.Call, valid app.ValidTickets) error {
+	return c.Page(printPage, struct {
 		bookingView
-		Stubs []stub
-	}{bookingView: bookingView{Booking: a.Booking, Show: a.Show, Path: office.BookingPath(c.Booking), Receipt: web.ReceiptOf(a.Booking, c.Cinema)}}
-	for _, ticket := range a.Tickets.Items {
-		qr, err := tickets.SVG(ticket.Code)
-		if err != nil {
-			return err
-		}
-		view.Stubs = append(view.Stubs, stub{ticket, a.Booking.Lines[ticket.Line].Paid(), template.HTML(qr)})
-	}
-	return c.Page(printPage, view)
+		Valid []booking.Ticket
+	}{s.viewOf(valid.Booking, valid.Show), valid.Tickets.Items})
 }
 
-func (s counter) pdf(c *office.Call) error {
-	a, err := s.ValidTickets(c.Context(), c.Member.Caller(), c.Booking)
-	if err != nil {
-		return err
-	}
-	content, err := s.Tickets.PDF(a.Show, a.Booking)
+func (s counter) pdf(c *office.Call, valid app.ValidTickets) error {
+	content, err := s.Tickets.PDF(valid.Show, valid.Booking)
 	if err != nil {
 		return err
 	}

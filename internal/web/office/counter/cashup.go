@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var cashUpPage = page("cashup")
+var cashUpPage = newPage("cashup")
 
 type cashUpView struct {
 	office.Days
@@ -23,8 +23,8 @@ type cashUpView struct {
 	Float, Counted string
 }
 
-// Gap words how far a counted drawer is out.
-func (v cashUpView) Gap(d *till.Drawer) string {
+// Difference says by how much a counted drawer is over or short.
+func (v cashUpView) Difference(d *till.Drawer) string {
 	switch over := d.Over(); {
 	case over > 0:
 		return v.Cinema.FormatMoney(over) + " over"
@@ -66,11 +66,7 @@ func floatOf(c *office.Call, drawers []*till.Drawer) string {
 	return ""
 }
 
-func (s counter) count(c *office.Call) error {
-	date, err := c.Day("day")
-	if err != nil {
-		return err
-	}
+func (s counter) count(c *office.Call, date catalog.Day) error {
 	drawers, err := s.Till.CashUp(c.Context(), c.Cinema, date)
 	if err != nil {
 		return err
@@ -85,5 +81,6 @@ func (s counter) count(c *office.Call) error {
 		return s.renderCashUp(c, err)
 	}
 	day := date.Format(time.DateOnly)
-	return c.Done(c.URL.Path+"?day="+day, "Counted %s for %s, with a float of %s", c.Cinema.FormatMoney(counted), day, c.Cinema.FormatMoney(float))
+	return c.Done(c.URL.Path+"?day="+day, "Counted %s for %s, with a float of %s",
+		c.Cinema.FormatMoney(counted), day, c.Cinema.FormatMoney(float))
 }

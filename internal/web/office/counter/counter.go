@@ -12,21 +12,22 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 //go:embed pages
-var pages embed.FS
+var templates embed.FS
 
-var page = office.Pages(pages)
+var newPage = office.Pages(templates)
 
 type counter struct{ *app.App }
 
 // Routes lists the counter's pages, all of which are a cashier's.
 func Routes(a *app.App) []office.Route {
 	s := counter{a}
-	routes := []office.Route{
-		{Pattern: "GET /office/cinemas/{cinema}/counter", Menu: "Counter", Handle: s.shows},
+	return office.ForRole(staff.Cashier, []office.Route{
+		{Pattern: "GET /office/cinemas/{cinema}/counter", Menu: "Counter", Handle: web.Load(office.LoadDay, s.shows)},
 		{Pattern: "GET /office/shows/{show}/sell", Handle: s.seats},
 		{Pattern: "POST /office/shows/{show}/sell", Action: "Hold seats", Handle: s.hold},
 
@@ -38,8 +39,8 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET /office/bookings/{booking}/change", Handle: s.giveChange},
 		{Pattern: "POST /office/bookings/{booking}/pay", Action: "Sell tickets", TakesMoney: true, Handle: s.collect},
 		{Pattern: "POST /office/bookings/{booking}/release", Action: "Release a hold", Handle: s.release},
-		{Pattern: "GET /office/bookings/{booking}/print", Handle: s.print},
-		{Pattern: "GET /office/bookings/{booking}/tickets.pdf", Handle: s.pdf},
+		{Pattern: "GET /office/bookings/{booking}/print", Handle: web.Load(s.validTickets, s.print)},
+		{Pattern: "GET /office/bookings/{booking}/tickets.pdf", Handle: web.Load(s.validTickets, s.pdf)},
 		{Pattern: "POST /office/bookings/{booking}/resend", Action: "Resend tickets", Handle: s.resend},
 		{Pattern: "GET /office/bookings/{booking}/refund", Handle: s.quoteRefund},
 		{Pattern: "POST /office/bookings/{booking}/refund", Action: "Cancel tickets", Handle: s.refund},
@@ -49,18 +50,14 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET /office/cinemas/{cinema}/refunds", Menu: "Refunds due", Handle: s.refundsDue},
 		{Pattern: "POST /office/bookings/{booking}/pay-back", Action: "Pay a refund by hand", Handle: s.payBack},
 		{Pattern: "GET /office/cinemas/{cinema}/cash-up", Menu: "Cash-up", Handle: s.cashUp},
-		{Pattern: "POST /office/cinemas/{cinema}/cash-up", Action: "Count a drawer", Handle: s.count},
-	}
-	for i := range routes {
-		routes[i].Role = staff.Cashier
-	}
-	return routes
+		{Pattern: "POST /office/cinemas/{cinema}/cash-up", Action: "Count a drawer", Handle: web.Load(office.LoadDay, s.count)},
+	})
 }
 
 func sellPath(show catalog.ID) string { return office.ShowPath(show) + "/sell" }
 
-// ended warns of a show that is over, which staff can still sell until its business day ends. It is empty for any other.
-func (s counter) ended(show *catalog.Show) string {
+// endedWarning warns of a show that is over, which staff can still sell until its business day ends. It is empty for any other.
+func (s counter) endedWarning(show *catalog.Show) string {
 	if s.Now().Before(show.Cinema.Over(show.Start, show.Minutes)) {
 		return ""
 	}
@@ -76,5 +73,5 @@ func number(c *office.Call, field string) (int64, error) {
 	return n, nil
 }
 
-// ways words how money moved.
-var ways = map[string]string{booking.Cash: "in cash", booking.Card: "by card", booking.External: "in another way"}
+// methodWords describes each method of payment.
+var methodWords = map[string]string{booking.Cash: "in cash", booking.Card: "by card", booking.External: "in another way"}

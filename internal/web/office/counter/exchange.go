@@ -14,7 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
 
-var exchangePage = page("exchange")
+var exchangePage = newPage("exchange")
 
 // exchangeView goes in three steps: the tickets and a show from Day, seats on Map, and the price of New.
 type exchangeView struct {
@@ -30,7 +30,7 @@ type exchangeView struct {
 // Back is what a buyer who takes cheaper seats gets back.
 func (v exchangeView) Back() int64 { return -v.Balance }
 
-// NewReceipt words the booking that is to be.
+// NewReceipt is that of the booking that the exchange would make.
 func (v exchangeView) NewReceipt() web.Receipt { return web.ReceiptOf(v.New, v.Show.Cinema) }
 
 func swapOf(c *office.Call, tickets []string) (rules.Swap, error) {
@@ -65,7 +65,7 @@ func (s counter) renderExchange(c *office.Call, refusal error) (err error) {
 		view.Map.Own(view.Chosen)
 	}
 	view.Map.Pick(swap.To)
-	view.Ended = s.ended(view.Map.Show)
+	view.Ended = s.endedWarning(view.Map.Show)
 	if c.Form.Has("quote") {
 		view.New, view.Balance, err = s.Sales.QuoteExchange(c.Context(), c.Member.Caller(), c.Booking, swap)
 	}
@@ -103,9 +103,10 @@ func (s counter) exchange(c *office.Call) error {
 	}
 	difference := "at no cost"
 	if swap.Balance > 0 {
-		difference = "for " + c.Cinema.FormatMoney(swap.Balance) + " " + ways[swap.Method]
+		difference = "for " + c.Cinema.FormatMoney(swap.Balance) + " " + methodWords[swap.Method]
 	} else if swap.Balance < 0 {
 		difference = "with " + c.Cinema.FormatMoney(-swap.Balance) + " to give back"
 	}
-	return c.Done(office.BookingPath(b.ID), "Exchanged %s of booking %s for %s, as booking %s, %s", web.List(swap.Seats), c.Booking, web.List(b.Seats), b.ID, difference)
+	return c.Done(office.BookingPath(b.ID), "Exchanged %s of booking %s for %s, as booking %s, %s",
+		web.List(swap.Seats), c.Booking, web.List(b.Seats), b.ID, difference)
 }

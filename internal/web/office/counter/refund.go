@@ -2,6 +2,7 @@ package counter
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ import (
 )
 
 var (
-	refundPage, duePage = page("refund"), page("due")
+	refundPage, duePage = newPage("refund"), newPage("due")
 	errNoTickets        = fault.New(fault.NotPaid, "this booking has no tickets now, so nothing was done")
 )
 
@@ -87,7 +88,7 @@ func (s counter) renderRefund(c *office.Call, refusal error) error {
 	case err == nil:
 		view.Quote = &quote
 	case web.Refused(err):
-		view.WhyNot = web.Sentence(err)
+		view.WhyNot = web.Message(err)
 	default:
 		return err
 	}
@@ -98,10 +99,12 @@ func (s counter) refund(c *office.Call) error {
 	r, err := cancellation(c, c.PostForm["ticket"])
 	amount, unread := number(c, "amount")
 	reason := fmt.Sprintf("%.200s", display.Line(c.PostFormValue("reason")))
-	if err = cmp.Or(err, unread); err == nil && r.Override != nil && reason == "" {
+	err = cmp.Or(err, unread)
+	if err == nil && r.Override != nil && reason == "" {
 		err = fault.New(fault.Invalid, "give a reason for departing from the refund policy")
 	}
-	if r.Refund = &amount; err == nil {
+	r.Refund = &amount
+	if err == nil {
 		_, err = s.Sales.Cancel(c.Context(), c.Caller(), c.Booking, r)
 	}
 	if err != nil {
@@ -156,5 +159,44 @@ func (s counter) payBack(c *office.Call) error {
 		return s.renderBooking(c, err)
 	}
 	then, _ := booking.ParseID(c.PostFormValue("then")) // the page that the form was on, if it says
-	return c.Done(office.BookingPath(cmp.Or(then, c.Booking)), "Paid %s back %s for booking %s", catalog.FormatMoney(refund.Amount, refund.Currency, c.Cinema.Locale), ways[method], c.Booking)
+	return c.Done(office.BookingPath(cmp.Or(then, c.Booking)), "Paid %s back %s for booking %s",
+		catalog.FormatMoney(refund.Amount, refund.Currency, c.Cinema.Locale), methodWords[method], c.Booking)
+}
+
+// manualRefund is a refund that waits for staff or is withheld from them, with the way in which its money first came.
+type manualRefund struct {
+	booking.Refund
+	PaidBy string
+}
+
+// manualRefunds lists those of a booking, and what is still owed for the exchange that made it.
+func (s counter) manualRefunds(ctx context.Context, b *booking.Booking) (owed []manualRefund, err error) {
+	bookings := []*booking.Booking{b}
+	origins, err := s.Payments.Origins(ctx, b.Purchase())
+	if err != nil {
+		return nil, err
+	}
+	if len(origins) > 0 {
+		bookings = append(bookings, origins[0].Booking)
+	}
+	for _, of := range bookings {
+		if of, err = s.Payments.Standing(ctx, of); err != nil {
+			return nil, err
+		}
+		for _, r := range of.Refunds {
+			closed := r.Status == booking.RefundPaid || r.Status == booking.RefundVoid
+			if !r.ByHand || closed || of.ID != b.ID && r.Reason != booking.CheaperSeats {
+				continue
+			}
+			p := of.Payment(r.Payment)
+			if p.Test {
+				continue
+			}
+			if p.Provider == booking.Exchange {
+				p = origins[len(origins)-1].Payment
+			}
+			owed = append(owed, manualRefund{r, cmp.Or(methodWords[p.Provider], "through "+display.Label(p.Provider))})
+		}
+	}
+	return owed, nil
 }

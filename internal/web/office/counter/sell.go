@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
 
-var showsPage, seatsPage = page("shows"), page("seats")
+var showsPage, seatsPage = newPage("shows"), newPage("seats")
 
 // day is a business day's shows, to pick one from.
 type day struct {
@@ -24,8 +24,8 @@ type day struct {
 
 type tile struct {
 	catalog.Listing
-	Time, Room string
-	Begun      bool
+	Time  string
+	Begun bool
 }
 
 func (s counter) day(c *office.Call, date catalog.Day) (day, error) {
@@ -34,17 +34,13 @@ func (s counter) day(c *office.Call, date catalog.Day) (day, error) {
 	for _, l := range listings {
 		if !l.Cancelled {
 			// Latecomers are still sold to for a while, so a show does not fade at once.
-			d.Shows = append(d.Shows, tile{l, display.Clock(c.Cinema, l.StartsAt), display.Screen(l.Screen), s.Now().Sub(l.StartsAt) > 30*time.Minute})
+			d.Shows = append(d.Shows, tile{l, display.Clock(c.Cinema, l.StartsAt), s.Now().Sub(l.StartsAt) > 30*time.Minute})
 		}
 	}
 	return d, err
 }
 
-func (s counter) shows(c *office.Call) error {
-	date, err := c.Day("day")
-	if err != nil {
-		return err
-	}
+func (s counter) shows(c *office.Call, date catalog.Day) error {
 	view, err := s.day(c, date)
 	if err != nil {
 		return err
@@ -71,7 +67,8 @@ func (s counter) staffMap(c *office.Call, show catalog.ID) (*seatmap.Map, error)
 	}
 	outOfUse, err := s.Till.OutOfUseAt(c.Context(), show)
 	m := seatmap.New(snapshot)
-	if m.ReadOnly = !snapshot.CancelledAt.IsZero(); !m.ReadOnly {
+	m.ReadOnly = !snapshot.CancelledAt.IsZero()
+	if !m.ReadOnly {
 		m.OpenBlocked(outOfUse)
 	}
 	return m, err
@@ -85,7 +82,7 @@ func (s counter) renderSeats(c *office.Call, refusal error) error {
 		return err
 	}
 	m.Pick(c.Form["seat"])
-	return c.Answer(refusal, seatsPage, seatsView{c.Show, m, s.unfinished(c), c.FormValue("from"), s.ended(c.Show)})
+	return c.Answer(refusal, seatsPage, seatsView{c.Show, m, s.unfinished(c), c.FormValue("from"), s.endedWarning(c.Show)})
 }
 
 func (s counter) hold(c *office.Call) error {
@@ -99,11 +96,26 @@ func (s counter) hold(c *office.Call) error {
 	if err != nil {
 		return s.renderSeats(c, err)
 	}
-	c.Remember(orderCookie, b.ID.String(), b.ExpiresAt)
-	c.Note("Held %s as booking %s", web.List(b.Seats), b.ID)
+	c.SetCookie(orderCookie, b.ID.String(), b.ExpiresAt)
+	c.SetOutcome("Held %s as booking %s", web.List(b.Seats), b.ID)
 	c.Booking = b.ID
 	if err := s.carryOver(c, b); err != nil {
 		return s.renderBooking(c, err)
 	}
 	return c.Redirect(office.BookingPath(b.ID))
+}
+
+// orderCookie names the hold that this browser made last.
+const orderCookie = "order"
+
+// unfinished returns that hold while it stands, so that seats are not forgotten after going back a page.
+func (s counter) unfinished(c *office.Call) *booking.Booking {
+	id, err := booking.ParseID(c.Cookie(orderCookie))
+	if err != nil {
+		return nil
+	}
+	if b, _, err := s.Sales.Booking(c.Context(), c.Member.Caller(), id); err == nil && b.Status == booking.Pending {
+		return b
+	}
+	return nil
 }

@@ -69,7 +69,7 @@ func (s door) render(c *office.Call, entry *booking.Entry) (err error) {
 		!c.Cinema.BusinessDay(show.StartsAt).Equal(c.Cinema.BusinessDay(s.Now())) {
 		view.Shows = append(view.Shows, show)
 	}
-	c.LetWorkersRun()
+	c.AllowBlobWorkers()
 	return c.Page(doorPage, view)
 }
 

@@ -28,7 +28,7 @@ type pages struct{ *app.App }
 // Routes lists the pages, all of which are an owner's.
 func Routes(a *app.App) []office.Route {
 	p := pages{a}
-	routes := []office.Route{
+	return office.ForRole(staff.Owner, []office.Route{
 		{Pattern: "GET " + livePath, Menu: "Going live", Handle: p.goingLive},
 		{Pattern: "POST " + livePath + "/accounts/{account}", Action: "Set or try a payment account", Handle: p.onLivePage(p.account)},
 		{Pattern: "POST " + livePath + "/mail", Action: "Set or try the mail server", Handle: p.onLivePage(p.mail)},
@@ -48,11 +48,7 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + webhooksPath + "/enable", Action: "Switch a webhook on again", Handle: p.enableWebhook},
 		{Pattern: "GET " + deliveriesPath, Handle: p.deliveries},
 		{Pattern: "POST " + deliveriesPath, Action: "Retry a delivery", Handle: p.retry},
-	}
-	for i := range routes {
-		routes[i].Role = staff.Owner
-	}
-	return routes
+	})
 }
 
 // typed is a field without the space that comes with pasting.

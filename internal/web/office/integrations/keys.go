@@ -68,7 +68,7 @@ func (p pages) createKey(c *office.Call) error {
 		scope.Cinemas = append(scope.Cinemas, id)
 	}
 	secret, err := p.Keys.Create(c.Context(), typed(c, "name"), scope)
-	c.Note("Created the key %s", typed(c, "name"))
+	c.SetOutcome("Created the key %s", typed(c, "name"))
 	return p.renderKeys(c, secret, err)
 }
 

@@ -87,7 +87,7 @@ func (p pages) find(c *office.Call) error {
 		return c.Refuse(err, page, v)
 	}
 	v.Found = &data
-	c.Note("Found %s", web.Count(len(data.Bookings), "booking"))
+	c.SetOutcome("Found %s", web.Count(len(data.Bookings), "booking"))
 	return c.Page(page, v)
 }
 
@@ -101,7 +101,7 @@ func (p pages) export(c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	c.Note("Exported %s", web.Count(len(data.Bookings), "booking"))
+	c.SetOutcome("Exported %s", web.Count(len(data.Bookings), "booking"))
 	c.Attach("personal-data.json")
 	return c.Send("application/json", text)
 }

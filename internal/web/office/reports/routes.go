@@ -132,7 +132,7 @@ func download[R reports.Report](a *app.App, c *office.Call, t tab, run operation
 		}
 		name = report.Filename(t.Name + "_" + movie.Title)
 	}
-	c.Note("%s.%s", name, format)
+	c.SetOutcome("%s.%s", name, format)
 	format.Attach(c.W.Header(), name)
 	_ = report.Export(c.Stream(), format) // it fails only when the reader has gone
 	return nil

@@ -44,7 +44,7 @@ func propose(c *office.Call, add func(dryRun bool) (programme.Proposal, error)) 
 			return proposal{Report: tried.Report, Done: true}, nil
 		}
 	}
-	c.Note("Previewed, and added nothing")
+	c.SetOutcome("Previewed, and added nothing")
 	return proposal{Report: tried.Report, Panels: preview(c.Cinema, tried.Timetable), Checked: err == nil}, briefly(err)
 }
 

@@ -22,7 +22,7 @@ type pages struct{ *app.App }
 func Routes(a *app.App) []office.Route {
 	const cinema, show = office.CinemasPath + "/{cinema}", "/office/shows/{show}"
 	p := pages{a}
-	routes := []office.Route{
+	return office.ForRole(staff.Manager, []office.Route{
 		{Pattern: "GET " + cinema + "/programme", Menu: "Programme", Handle: p.week},
 		{Pattern: "GET " + cinema + "/programme/export", Handle: p.export},
 		{Pattern: "GET " + cinema + "/programme/add", Handle: p.addForm},
@@ -40,11 +40,7 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET /office/import", Handle: p.importForm},
 		{Pattern: "POST /office/import", Unlogged: true, Handle: p.previewImport},
 		{Pattern: "POST /office/import/apply", Action: "Import files", Handle: p.applyImport},
-	}
-	for i := range routes {
-		routes[i].Role = staff.Manager
-	}
-	return routes
+	})
 }
 
 func programmePath(c *catalog.Cinema) string { return office.CinemaPath(c.ID) + "/programme" }

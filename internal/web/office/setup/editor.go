@@ -128,7 +128,7 @@ func (p pages) saveScreen(c *office.Call) error {
 		return err
 	}
 	if err := e.read(c); err != nil || e.Fresh {
-		c.Note("Only previewed a plan")
+		c.SetOutcome("Only previewed a plan")
 		return e.show(c, cmp.Or(err, e.fault))
 	}
 	if e.fault != nil {

@@ -134,7 +134,7 @@ func (p pages) add(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, memberPage, f)
 	}
-	c.Note("%s is %s at %s", link.Member.Name, link.Member.Role, f.Choices.Of(link.Member))
+	c.SetOutcome("%s is %s at %s", link.Member.Name, link.Member.Role, f.Choices.Of(link.Member))
 	return showLink(c, link, false)
 }
 
@@ -153,7 +153,7 @@ func (p pages) change(c *office.Call, f *memberForm) error {
 	}
 	m, to := link.Member, staffPath
 	if link.URL != "" {
-		c.Note("%s is %s at %s, and needs a new password", m.Name, m.Role, f.Choices.Of(m))
+		c.SetOutcome("%s is %s at %s, and needs a new password", m.Name, m.Role, f.Choices.Of(m))
 		return showLink(c, link, true)
 	}
 	if m.ID == c.Member.ID && m.Role != staff.Owner {
@@ -167,7 +167,7 @@ func (p pages) newLink(c *office.Call, f *memberForm) error {
 	if err != nil {
 		return c.Refuse(err, memberPage, f)
 	}
-	c.Note("For %s", f.Name)
+	c.SetOutcome("For %s", f.Name)
 	return showLink(c, link, false)
 }
 

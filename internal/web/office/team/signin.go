@@ -21,7 +21,7 @@ type signInView struct {
 }
 
 func (p pages) signInForm(c *office.Call) error {
-	if _, err := p.Staff.Authenticate(c.Context(), c.Recall(office.SessionCookie)); err == nil {
+	if _, err := p.Staff.Authenticate(c.Context(), c.Cookie(office.SessionCookie)); err == nil {
 		return c.Redirect(next(c))
 	}
 	owned, err := p.Staff.HasOwner(c.Context())
@@ -51,19 +51,19 @@ func next(c *office.Call) string {
 }
 
 func credentials(c *office.Call) staff.Credentials {
-	return staff.Credentials{Email: c.PostFormValue("email"), Password: c.PostFormValue("password"), Client: c.Client(), Device: c.Recall(knownCookie)}
+	return staff.Credentials{Email: c.PostFormValue("email"), Password: c.PostFormValue("password"), Client: c.Client(), Device: c.Cookie(knownCookie)}
 }
 
 func (p pages) keep(c *office.Call, session staff.Session) {
-	c.Remember(office.SessionCookie, session.Token, session.ExpiresAt)
-	c.Remember(knownCookie, session.Device, p.Now().Add(365*24*time.Hour))
+	c.SetCookie(office.SessionCookie, session.Token, session.ExpiresAt)
+	c.SetCookie(knownCookie, session.Device, p.Now().Add(365*24*time.Hour))
 }
 
 func (p pages) signOut(c *office.Call) error {
-	if err := p.Staff.SignOut(c.Context(), c.Recall(office.SessionCookie)); err != nil {
+	if err := p.Staff.SignOut(c.Context(), c.Cookie(office.SessionCookie)); err != nil {
 		return err
 	}
-	c.Forget(office.SessionCookie)
+	c.DeleteCookie(office.SessionCookie)
 	return c.Done(office.SignInPath, "Signed out")
 }
 

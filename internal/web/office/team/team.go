@@ -31,10 +31,10 @@ func Routes(a *app.App) []office.Route {
 	p := pages{a}
 	const member = staffPath + "/{member}"
 	return []office.Route{
-		{Pattern: "GET " + office.SignInPath, Open: true, Handle: p.signInForm},
-		{Pattern: "POST " + office.SignInPath, Open: true, Unlogged: true, Handle: p.signIn},
-		{Pattern: "GET " + staff.LinkPath + "{token}", Open: true, Handle: p.welcomeForm},
-		{Pattern: "POST " + staff.LinkPath + "{token}", Open: true, Unlogged: true, SetsPassword: true, Handle: p.welcome},
+		{Pattern: "GET " + office.SignInPath, Public: true, Handle: p.signInForm},
+		{Pattern: "POST " + office.SignInPath, Public: true, Unlogged: true, Handle: p.signIn},
+		{Pattern: "GET " + staff.LinkPath + "{token}", Public: true, Handle: p.welcomeForm},
+		{Pattern: "POST " + staff.LinkPath + "{token}", Public: true, Unlogged: true, SetsPassword: true, Handle: p.welcome},
 		{Pattern: "POST /office/sign-out", Role: staff.Door, Filtered: true, Action: "Sign out", Handle: p.signOut},
 		{Pattern: "GET " + accountPath, Role: staff.Door, Filtered: true, Handle: p.account},
 		{Pattern: "POST " + accountPath, Role: staff.Door, Filtered: true, Unlogged: true, SetsPassword: true, Handle: p.changePassword},

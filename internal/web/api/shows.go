@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
@@ -20,6 +21,10 @@ type weekCopy struct {
 	Week    string       `json:"week" doc:"Any business day of the week to fill, as 2031-01-24"`
 	Without []catalog.ID `json:"without_movies,omitempty" doc:"The ids of movies to leave out"`
 	programme.Adding
+}
+
+type seatList struct {
+	Seats []string `json:"seats" doc:"Seat ids"`
 }
 
 // showEdit has the members to change. An empty value clears one.
@@ -54,7 +59,7 @@ func replace[T any](value, with *T) {
 	}
 }
 
-func (s server) scheduleRoutes() []route {
+func (s server) showRoutes() []route {
 	return group("Management",
 		handle(route{
 			Method: "POST", Path: "/v1/cinemas/{id}/shows", ID: "addShows", Summary: "Add shows, perhaps repeated daily",
@@ -86,6 +91,32 @@ func (s server) scheduleRoutes() []route {
 		}, onID(func(c *call, id catalog.ID, _ none) (none, error) {
 			return none{}, s.catalogOf(c).DeleteShow(c.Context(), id)
 		})),
+		handle(route{
+			Method: "POST", Path: "/v1/shows/{id}/block", ID: "blockSeats", Summary: "Take seats off sale",
+			Description: "All of them or, if one is held or sold, none.",
+			Right:       keys.Manage, Status: http.StatusNoContent,
+			Refusals: []fault.Code{fault.SeatsTaken, fault.UnknownSeat, fault.RepeatedSeat},
+		}, onID(s.setBlocked(true))),
+		handle(route{
+			Method: "POST", Path: "/v1/shows/{id}/unblock", ID: "unblockSeats", Summary: "Put blocked seats back on sale",
+			Description: "The waitlist has them first. A seat that is not blocked is left as it is.",
+			Right:       keys.Manage, Status: http.StatusNoContent, Refusals: []fault.Code{fault.UnknownSeat, fault.RepeatedSeat},
+		}, onID(s.setBlocked(false))),
+		handle(route{
+			Method: "POST", Path: "/v1/shows/{id}/cancel", ID: "cancelShow", Summary: "Cancel a show",
+			Description: "Sales stop and holds end at once. Every paid booking is then refunded in full, in the background.",
+			Right:       keys.Manage, Status: http.StatusAccepted,
+		}, onID(func(c *call, id catalog.ID, _ none) (booking.ShowCancellation, error) {
+			return s.Sales.CancelShow(c.Context(), c.caller, id)
+		})),
+
+		handle(route{
+			Method: "GET", Path: "/v1/shows/{id}/cancellation", ID: "getShowCancellation",
+			Summary: "See how far a show's cancellation has got",
+			Right:   keys.Read,
+		}, onID(func(c *call, id catalog.ID, _ none) (booking.ShowCancellation, error) {
+			return s.Sales.ShowCancellation(c.Context(), c.caller, id)
+		})),
 	)
 }
 
@@ -93,7 +124,7 @@ func (s server) addShows(c *call, cinema catalog.ID, body newShows) (catalog.Rep
 	if len(body.Shows) == 0 {
 		return catalog.Report{}, fault.New(fault.Invalid, "there are no shows to add")
 	}
-	if err := s.noteKey(c, body); err != nil {
+	if err := s.recordKey(c, body); err != nil {
 		return catalog.Report{}, err
 	}
 	for i := range body.Shows {
@@ -108,9 +139,15 @@ func (s server) copyLastWeek(c *call, cinema catalog.ID, body weekCopy) (catalog
 	if err != nil {
 		return catalog.Report{}, fault.New(fault.Invalid, `week must be a day such as "2031-01-24", not %.40q`, body.Week)
 	}
-	if err := s.noteKey(c, body); err != nil {
+	if err := s.recordKey(c, body); err != nil {
 		return catalog.Report{}, err
 	}
 	copied, err := s.catalogOf(c).CopyLastWeek(c.Context(), cinema, day, body.Adding, body.Without...)
 	return copied.Report, err
+}
+
+func (s server) setBlocked(blocked bool) func(*call, catalog.ID, seatList) (none, error) {
+	return func(c *call, id catalog.ID, list seatList) (none, error) {
+		return none{}, s.Sales.Block(c.Context(), c.caller, id, list.Seats, blocked)
+	}
 }

@@ -13,25 +13,25 @@ import (
 // maxSitemapURLs is the limit of the sitemap protocol.
 const maxSitemapURLs = 50_000
 
-// thing is an object of schema.org, for JSON-LD.
-type thing map[string]any
+// jsonLD is an object of schema.org, for JSON-LD.
+type jsonLD map[string]any
 
 // screeningEvent describes a show. The offer holds whatever is known of its prices.
-func (s shop) screeningEvent(cinema *catalog.Cinema, show catalog.Listing, offer thing) thing {
+func (s shop) screeningEvent(cinema *catalog.Cinema, show catalog.Listing, offer jsonLD) jsonLD {
 	address := s.PublicURL + showPath(show.ID)
 	offer["@type"], offer["url"], offer["priceCurrency"] = "AggregateOffer", address, show.Currency
 	offer["availability"], offer["availabilityEnds"] = "https://schema.org/InStock", show.SalesEndAt
 	if show.SeatsAvailable == 0 || show.Cancelled {
 		offer["availability"] = "https://schema.org/SoldOut"
 	}
-	event := thing{
+	event := jsonLD{
 		"@context": "https://schema.org", "@type": "ScreeningEvent", "name": show.Movie, "url": address,
 		"startDate": show.StartsAt, "eventStatus": "https://schema.org/EventScheduled",
 		"image": s.PublicURL + web.PosterPath(show.MovieID), "offers": offer,
-		"workPresented": thing{"@type": "Movie", "name": show.Movie},
-		"location": thing{
+		"workPresented": jsonLD{"@type": "Movie", "name": show.Movie},
+		"location": jsonLD{
 			"@type": "MovieTheater", "name": show.Cinema,
-			"address": thing{"@type": "PostalAddress", "addressLocality": show.City},
+			"address": jsonLD{"@type": "PostalAddress", "addressLocality": show.City},
 		},
 		"maximumAttendeeCapacity": show.Seats, "remainingAttendeeCapacity": show.SeatsAvailable,
 	}
@@ -49,7 +49,8 @@ func (s shop) screeningEvent(cinema *catalog.Cinema, show catalog.Listing, offer
 
 func (s shop) robots(c *web.Call) error {
 	// Filters combine into endless addresses, none of which shows anything new.
-	text := "User-agent: *\nDisallow: /tickets/\nDisallow: /return/\nDisallow: /waitlist/\nDisallow: /sign-in\nDisallow: /account\nDisallow: /v1/\nDisallow: /cities/*?\nDisallow: /?\n"
+	text := "User-agent: *\nDisallow: /tickets/\nDisallow: /return/\nDisallow: /waitlist/\nDisallow: /sign-in\n" +
+		"Disallow: /account\nDisallow: /v1/\nDisallow: /cities/*?\nDisallow: /?\n"
 	if s.PublicURL != "" {
 		text += "Sitemap: " + s.absolute("/sitemap.xml") + "\n"
 	}
@@ -93,11 +94,11 @@ func (s shop) sitemap(c *web.Call) error {
 	return c.Send("application/xml", append([]byte(xml.Header), body...))
 }
 
-func priceRange(m *seatmap.Map) thing {
+func priceRange(m *seatmap.Map) jsonLD {
 	least, most := m.Seats[0].Price, m.Seats[0].Price
 	for _, seat := range m.Seats {
 		least, most = min(least, seat.Price), max(most, seat.Price)
 	}
 	code := m.Show.Cinema.Currency
-	return thing{"lowPrice": amounts.Write(least, code), "highPrice": amounts.Write(most, code)}
+	return jsonLD{"lowPrice": amounts.Write(least, code), "highPrice": amounts.Write(most, code)}
 }

@@ -18,7 +18,7 @@ type city struct {
 }
 
 func (s shop) cities(ctx context.Context) ([]city, error) {
-	listed, err := all(func(cursor string) (catalog.Page[catalog.City], error) { return s.Programme.Cities(ctx, cursor) })
+	listed, err := readAllPages(func(cursor string) (catalog.Page[catalog.City], error) { return s.Programme.Cities(ctx, cursor) })
 	cities, used := make([]city, len(listed)), map[string]bool{"": true}
 	for i, c := range listed {
 		name := slug(c.Name)
@@ -62,4 +62,39 @@ func (s shop) absolute(path string) string {
 		return ""
 	}
 	return s.PublicURL + path
+}
+
+// maxListed bounds every list that a page reads whole.
+const maxListed = 10_000
+
+// readAllPages reads a list to its end.
+func readAllPages[T any](read func(cursor string) (catalog.Page[T], error)) ([]T, error) {
+	var items []T
+	for cursor := ""; ; {
+		page, err := read(cursor)
+		items, cursor = append(items, page.Items...), page.Next
+		if err != nil || cursor == "" || len(items) >= maxListed {
+			return items, err
+		}
+	}
+}
+
+func (s shop) cinemas(ctx context.Context, city string) ([]*catalog.Cinema, error) {
+	return readAllPages(func(cursor string) (catalog.Page[*catalog.Cinema], error) {
+		return s.Programme.Cinemas(ctx, city, cursor)
+	})
+}
+
+func (s shop) movies(ctx context.Context, q catalog.Query) ([]catalog.Movie, error) {
+	return readAllPages(func(cursor string) (catalog.Page[catalog.Movie], error) {
+		q.Cursor, q.Limit = cursor, catalog.MaxPageSize
+		return s.Programme.Movies(ctx, q)
+	})
+}
+
+func (s shop) listings(ctx context.Context, q catalog.Query) ([]catalog.Listing, error) {
+	return readAllPages(func(cursor string) (catalog.Page[catalog.Listing], error) {
+		q.Cursor, q.Limit = cursor, catalog.MaxPageSize
+		return s.Search(ctx, q)
+	})
 }
