@@ -120,14 +120,16 @@ func (b *Booking) HadTickets() bool {
 
 // Exchanged reports whether the booking ended by being exchanged for another.
 func (b *Booking) Exchanged() bool {
-	return b.Status == Cancelled && len(b.Refunds) > 0 && slices.Contains([]Reason{Exchanged, CheaperSeats}, b.Refunds[len(b.Refunds)-1].Reason)
+	return b.Status == Cancelled && len(b.Refunds) > 0 &&
+		slices.Contains([]Reason{Exchanged, CheaperSeats}, b.Refunds[len(b.Refunds)-1].Reason)
 }
 
 // Clone returns a copy that shares nothing with b.
 func (b *Booking) Clone() *Booking {
 	c := *b
 	c.Seats, c.Lines = slices.Clone(b.Seats), slices.Clone(b.Lines)
-	private.Of(&c).Claims = slices.Clone(private.Of(b).Claims)
+	own := private.Of(&c)
+	own.Claims, own.Passes = slices.Clone(own.Claims), slices.Clone(own.Passes)
 	c.Payments, c.Refunds, c.RefundTiers = slices.Clone(b.Payments), slices.Clone(b.Refunds), slices.Clone(b.RefundTiers)
 	if b.Moves != nil {
 		c.Moves = new(*b.Moves)

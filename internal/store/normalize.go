@@ -39,13 +39,11 @@ func normalizeColumn(ctx context.Context, tx sqldb.Tx, table, column string) err
 		text string
 	}
 	var changing []cell
-	err := tx.Query(ctx, func(row sqldb.Row) error {
-		var c cell
-		err := row.Scan(&c.show, &c.text)
+	var c cell
+	err := sqldb.Each(ctx, tx, []any{&c.show, &c.text}, func() {
 		if normalizeMember(c.text) != c.text {
 			changing = append(changing, c)
 		}
-		return err
 	}, "SELECT show_id, "+column+" FROM "+table+" WHERE "+mayNeedNormalizing(column))
 	if err != nil {
 		return err

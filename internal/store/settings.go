@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/crypto/acme/autocert"
+
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
@@ -73,4 +75,28 @@ func (s *Store) SwapNightly(ctx context.Context, old, next string) (bool, error)
 	changed, err := sqldb.Exec(ctx, s.db, `INSERT INTO settings VALUES ($1, $2)
 		ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE settings.value = $3`, nightlySetting, next, old)
 	return changed > 0, err
+}
+
+// Certificates is an [autocert.Cache] among the settings. All that it is given is text.
+type Certificates struct{ Store *Store }
+
+const certificatePrefix = "secret/acme/"
+
+// Get implements [autocert.Cache].
+func (c Certificates) Get(ctx context.Context, key string) ([]byte, error) {
+	value, err := c.Store.Setting(ctx, certificatePrefix+key)
+	if err == nil && value == "" {
+		err = autocert.ErrCacheMiss
+	}
+	return []byte(value), err
+}
+
+// Put implements [autocert.Cache].
+func (c Certificates) Put(ctx context.Context, key string, data []byte) error {
+	return c.Store.PutSettings(ctx, map[string]string{certificatePrefix + key: string(data)})
+}
+
+// Delete implements [autocert.Cache].
+func (c Certificates) Delete(ctx context.Context, key string) error {
+	return sqldb.Run(ctx, c.Store.db, "DELETE FROM settings WHERE name = $1", certificatePrefix+key)
 }

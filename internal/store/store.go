@@ -109,10 +109,9 @@ func (s *Store) EndStalled(ctx context.Context) (sessions []int64, err error) {
 }
 
 // Clock returns the database's time, or zero if it has no clock of its own.
-func (s *Store) Clock(ctx context.Context) (time.Time, error) {
-	var now int64
-	_, err := sqldb.Get(ctx, s.db, []any{&now}, "SELECT "+cmp.Or(s.db.Dialect().Clock, "0"))
-	return sqldb.Time(now, time.UTC), err
+func (s *Store) Clock(ctx context.Context) (now time.Time, err error) {
+	_, err = sqldb.Get(ctx, s.db, []any{&now}, "SELECT "+cmp.Or(s.db.Dialect().Clock, "0"))
+	return now, err
 }
 
 // Scrub removes what has been deleted from the database's files. If a long read is in the way, that is left for the next call.

@@ -31,7 +31,8 @@ func (o *Outbox) Failures(ctx context.Context, status, cursor string) (catalog.P
 	for _, job := range jobs {
 		d := notify.Delivery{
 			ID: jobID(job.JobKey), Receiver: job.Receiver, Subject: job.Subject,
-			Failures: job.Failures, Error: cmp.Or(job.LastError, "overdue: no server that runs this receiver has got to it"), NextTry: job.DueAt,
+			Failures: job.Failures, NextTry: job.DueAt,
+			Error: cmp.Or(job.LastError, "overdue: no server that runs this receiver has got to it"),
 		}
 		if job.Payload != "" && err == nil {
 			err = json.Unmarshal([]byte(job.Payload), &d.Event)

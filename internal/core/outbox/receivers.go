@@ -76,14 +76,14 @@ func (o *Outbox) Run(ctx context.Context) {
 	defer loops.Wait()
 	running := map[*loop]context.CancelFunc{}
 	for ctx.Err() == nil {
-		employed := o.registered()
+		registered := o.registered()
 		for l, stop := range running {
-			if employed[l.name] != l {
+			if registered[l.name] != l {
 				stop()
 				delete(running, l)
 			}
 		}
-		for _, l := range employed {
+		for _, l := range registered {
 			if running[l] == nil {
 				own, stop := context.WithCancel(ctx)
 				running[l] = stop

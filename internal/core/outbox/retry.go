@@ -40,8 +40,8 @@ func (o *Outbox) attempt(ctx context.Context, r Receiver, job jobstore.Job) jobs
 		last = persistentSteps - 1
 	}
 	// A job that asks to be tried sooner uses its tries up sooner, and so is kept for as long as it asks.
-	hurried := !again.IsZero() && again.Sub(now) < backoff[last]
-	if !r.Persistent && (int(job.Failures) > len(backoff) && !hurried || errors.Is(err, notify.ErrUndeliverable)) {
+	retriesSooner := !again.IsZero() && again.Sub(now) < backoff[last]
+	if !r.Persistent && (int(job.Failures) > len(backoff) && !retriesSooner || errors.Is(err, notify.ErrUndeliverable)) {
 		o.logger.Error("a delivery was given up", "receiver", r.Name, "subject", job.Subject, "error", err)
 		job.DueAt = time.Time{}
 		return job
@@ -55,7 +55,8 @@ func (o *Outbox) attempt(ctx context.Context, r Receiver, job jobstore.Job) jobs
 	if !again.IsZero() {
 		wait = min(wait, again.Sub(now))
 	}
-	o.logger.Warn("a job failed and will be tried again", "receiver", r.Name, "subject", job.Subject, "in", wait.Round(time.Second), "error", err)
+	o.logger.Warn("a job failed and will be tried again",
+		"receiver", r.Name, "subject", job.Subject, "in", wait.Round(time.Second), "error", err)
 	job.DueAt = now.Add(wait)
 	return job
 }

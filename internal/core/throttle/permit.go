@@ -33,7 +33,8 @@ func (p *Permit) Use(n int) error {
 	if p == nil {
 		return nil
 	}
-	if p.used.Store(int64(max(n, 0))); n <= 0 {
+	p.used.Store(int64(max(n, 0)))
+	if n <= 0 {
 		return nil
 	}
 	return p.refusal

@@ -49,8 +49,10 @@ func (w writer) offered() *Message {
 	return &Message{
 		Heading: "Seats have come free for you",
 		Paragraphs: []string{
-			fmt.Sprintf("You were on the waitlist, and we are now holding %s for you until %s.", named(b.Seats), display.When(cinema, b.ExpiresAt)),
-			"This is not a ticket yet. If you do not pay by then, the seats go to the next in line. If you no longer want them, you need do nothing.",
+			fmt.Sprintf("You were on the waitlist, and we are now holding %s for you until %s.",
+				named(b.Seats), display.When(cinema, b.ExpiresAt)),
+			"This is not a ticket yet. If you do not pay by then, the seats go to the next in line. " +
+				"If you no longer want them, you need do nothing.",
 		},
 		Action:  takeOffer,
 		Receipt: w.receipt("To pay"),
@@ -121,4 +123,24 @@ func (w writer) nothingTaken() string {
 		return " If you did pay, we will still send your tickets if the seats are free, and otherwise refund you."
 	}
 	return " We have received no payment for them."
+}
+
+// toParty tells a party that still waits what has become of its show.
+func (w writer) toParty() *Message {
+	switch cinema := w.Show.Cinema; {
+	case w.Party.Status != booking.PartyWaiting:
+	case w.Event.Type == booking.EventWaitlistClosed:
+		return w.calledOff("Its waitlist is closed, so there will be no seats for you. You have paid nothing.", "Its waitlist is closed.")
+	case w.Event.Type == booking.EventWaitlistMoved && !w.ShowCancelled:
+		return &Message{
+			Heading: "The show that you wait for has a new time",
+			Paragraphs: []string{
+				fmt.Sprintf("It now starts on %s, and not on %s.", display.When(cinema, w.Show.Start), display.When(cinema, w.Event.Was.StartsAt)),
+				"You keep your place on the waitlist. " +
+					"If the new time does not suit you, you need do nothing: an offer that you do not take passes on.",
+			},
+			Short: fmt.Sprintf("The show that you wait for has moved. It is now %s. You keep your place on the waitlist.", w.showing()),
+		}
+	}
+	return nil
 }

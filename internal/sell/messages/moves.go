@@ -39,7 +39,8 @@ func (w writer) moved() *Message {
 		return m
 	}
 	valid := "Your booking stands, and the QR codes that you have still work."
-	if m.Action, m.WithTickets = viewTickets, w.Files != nil; m.WithTickets {
+	m.Action, m.WithTickets = viewTickets, w.Files != nil
+	if m.WithTickets {
 		valid += " New tickets and a new calendar entry are attached."
 	}
 	m.Paragraphs, m.Short = append(m.Paragraphs, valid), m.Short+" Your tickets still work."
@@ -56,13 +57,18 @@ func (w writer) newSeats() string {
 	if slices.Equal(slices.Sorted(slices.Values(now)), slices.Sorted(slices.Values(before))) {
 		return fmt.Sprintf("You still have %s.", named(now))
 	}
-	return fmt.Sprintf("You now have %s, in place of %s.", named(now), strings.TrimPrefix(strings.TrimPrefix(named(before), "seats "), "seat "))
+	return fmt.Sprintf("You now have %s, in place of %s.",
+		named(now), strings.TrimPrefix(strings.TrimPrefix(named(before), "seats "), "seat "))
 }
 
 func (w writer) unseated(consequence, shortConsequence string) *Message {
 	return &Message{
-		Heading:    "We can no longer seat you",
-		Paragraphs: []string{fmt.Sprintf("We are very sorry: we have had to change the seating for %s, and there is no longer room for your booking.", w.title()), consequence},
-		Short:      fmt.Sprintf("Sorry, we can no longer seat you for %s, and have cancelled your booking. %s", w.showing(), shortConsequence),
+		Heading: "We can no longer seat you",
+		Paragraphs: []string{
+			fmt.Sprintf("We are very sorry: we have had to change the seating for %s, and there is no longer room for your booking.",
+				w.title()),
+			consequence,
+		},
+		Short: fmt.Sprintf("Sorry, we can no longer seat you for %s, and have cancelled your booking. %s", w.showing(), shortConsequence),
 	}
 }

@@ -42,7 +42,8 @@ func (w writer) unused() *Message {
 // Once a provider has failed with one refund of a payment, nothing is promised for the others.
 func (w writer) promise(p *booking.Payment, amount int64) (full, short string) {
 	money := w.money(amount, p.Currency)
-	if slices.ContainsFunc(w.Booking.Refunds, func(r booking.Refund) bool { return r.Payment == p.ID && r.Status == booking.RefundWithheld }) {
+	withheld := func(r booking.Refund) bool { return r.Payment == p.ID && r.Status == booking.RefundWithheld }
+	if slices.ContainsFunc(w.Booking.Refunds, withheld) {
 		return fmt.Sprintf("You are due %s. Your bank is disputing this payment, so we will refund only what it does not return to you.", money),
 			fmt.Sprintf("You are due %s, less what your bank returns in its dispute.", money)
 	}
@@ -80,8 +81,10 @@ func (w writer) refundFailed() *Message {
 	}
 	money := w.money(r.Amount, r.Currency)
 	return &Message{
-		Heading:    "Your refund is delayed",
-		Paragraphs: []string{fmt.Sprintf("We are sorry: we could not send %s back to the way you paid. The money is still yours.", money), askStaff},
-		Short:      fmt.Sprintf("We could not send your refund of %s for %s. It is still yours: please contact us.", money, w.showing()),
+		Heading: "Your refund is delayed",
+		Paragraphs: []string{
+			fmt.Sprintf("We are sorry: we could not send %s back to the way you paid. The money is still yours.", money), askStaff,
+		},
+		Short: fmt.Sprintf("We could not send your refund of %s for %s. It is still yours: please contact us.", money, w.showing()),
 	}
 }

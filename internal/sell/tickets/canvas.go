@@ -85,7 +85,8 @@ func (c *canvas) write(s style, x, y, width float64, text string) {
 
 // writeBlock wraps text in the middle of a box's height, shrinking it and then cutting it to fit.
 func (c *canvas) writeBlock(s style, x, y, width, height float64, text string) {
-	if text = c.legible(text); text == "" {
+	text = c.legible(text)
+	if text == "" {
 		return
 	}
 	var lines []string

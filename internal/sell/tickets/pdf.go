@@ -99,7 +99,7 @@ func drawFooter(c *canvas, text string) { c.centre(style{regular, 7.5, quiet}, p
 // drawAddOns lists them apart from the tickets, so that a party which splits up collects them once.
 func drawAddOns(c *canvas, show *catalog.Show, b *booking.Booking) {
 	const linesOnPage, priceWidth = 11, 80
-	addOns := slices.DeleteFunc(slices.Clone(b.Lines), func(line booking.Line) bool { return line.Kind != booking.AddOnLine || line.Cancelled })
+	addOns := slices.DeleteFunc(slices.Clone(b.Lines), func(l booking.Line) bool { return l.Kind != booking.AddOnLine || l.Cancelled })
 	for page := range slices.Chunk(addOns, linesOnPage) {
 		c.pdf.AddPage()
 		drawHeader(c, show, b.Test)

@@ -35,7 +35,8 @@ func SVG(code string) ([]byte, error) {
 		return nil, err
 	}
 	size := modules.Bounds().Dx()
-	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %[1]d %[1]d" shape-rendering="crispEdges" role="img" aria-label="QR code">`+
+	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %[1]d %[1]d" `+
+		`shape-rendering="crispEdges" role="img" aria-label="QR code">`+
 		`<rect width="%[1]d" height="%[1]d" fill="#fff"/><path fill="#000" d="`, size)
 	for y := range size {
 		run := 0

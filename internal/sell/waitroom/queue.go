@@ -114,23 +114,23 @@ func (q *queue) dismissed(turn int) bool {
 }
 
 // catchUp brings the queue up to the present, before anybody joins or is admitted.
-func (q *queue) catchUp(f *showState) {
-	for len(q.Rounds) > 0 && f.now.Sub(q.Rounds[0].At) >= passLifetime {
+func (q *queue) catchUp(state *showState) {
+	for len(q.Rounds) > 0 && state.now.Sub(q.Rounds[0].At) >= passLifetime {
 		q.Lapsed, q.Rounds = q.Rounds[0].Last, q.Rounds[1:]
 	}
 	// Those who were told to go have gone, and must not stand in the way if seats come back.
-	if elapsed(q.StoppedSince, f.now) >= waitLimit {
+	if elapsed(q.StoppedSince, state.now) >= waitLimit {
 		q.dismiss(q.Issued)
 	}
-	track(&q.StoppedSince, f.stopped() && q.Lapsed < q.Issued, f.now)
+	track(&q.StoppedSince, state.stopped() && q.Lapsed < q.Issued, state.now)
 
 	// The revisions tell a change in the catalog from a server that is merely behind another.
 	switch {
-	case f.early() && q.opened() && f.Revised > q.OpenedUnder:
-		q.OpenedUnder = f.Revised
+	case state.early() && q.opened() && state.Revised > q.OpenedUnder:
+		q.OpenedUnder = state.Revised
 		q.postpone()
-	case !f.early() && !q.opened() && f.Revised >= q.OpenedUnder:
-		q.OpenedUnder = f.Revised
+	case !state.early() && !q.opened() && state.Revised >= q.OpenedUnder:
+		q.OpenedUnder = state.Revised
 		q.open(q.Issued)
 	}
 }
@@ -168,51 +168,51 @@ func (q *queue) lapsedNumbers() int {
 }
 
 // admit lets in as many as the free seats and the provider's pace allow.
-func (q *queue) admit(f *showState) {
-	// With fewer holds than were stored, the facts are older than another server's.
-	if q.opened() && !f.early() && !f.stopped() && f.holds >= q.Holds {
-		q.serve(f)
-		q.letIn(q.pace(min(q.waiting(), q.wanted(f)), f), f.now)
+func (q *queue) admit(state *showState) {
+	// With fewer holds than were stored, this state is older than another server's.
+	if q.opened() && !state.early() && !state.stopped() && state.holds >= q.Holds {
+		q.serve(state)
+		q.letIn(q.pace(min(q.waiting(), q.wanted(state)), state), state.now)
 	}
-	track(&q.CalmSince, f.rush && !f.early() && q.waiting() == 0, f.now)
+	track(&q.CalmSince, state.rush && !state.early() && q.waiting() == 0, state.now)
 }
 
 // serve counts off the admitted buyers who are no longer choosing seats.
-func (q *queue) serve(f *showState) {
-	q.Served = min(max(q.Served+f.holds-q.Holds, q.Lapsed), q.Admitted)
+func (q *queue) serve(state *showState) {
+	q.Served = min(max(q.Served+state.holds-q.Holds, q.Lapsed), q.Admitted)
 	for _, r := range q.Rounds {
-		if f.now.Sub(r.At) >= waitLimit {
+		if state.now.Sub(r.At) >= waitLimit {
 			q.Served = max(q.Served, r.Last)
 		}
 	}
-	track(&q.UnwantedSince, f.holds == q.Holds && f.Free > 0 && q.waiting() > 0, f.now)
+	track(&q.UnwantedSince, state.holds == q.Holds && state.Free > 0 && q.waiting() > 0, state.now)
 	switch {
 	case q.UnwantedSince.IsZero():
 		q.Doublings = 0
-	case elapsed(q.UnwantedSince, f.now) >= waitLimit: // once however long it was, or an outage would let everybody in
-		q.Doublings, q.UnwantedSince = min(q.Doublings+1, maxDoublings), f.now
+	case elapsed(q.UnwantedSince, state.now) >= waitLimit: // once however long it was, or an outage would let everybody in
+		q.Doublings, q.UnwantedSince = min(q.Doublings+1, maxDoublings), state.now
 	}
-	q.Holds = f.holds
+	q.Holds = state.holds
 }
 
 // wanted is how many more buyers the free seats call for. It doubles for as long as nobody takes
 // them, so that neither buyers who have left nor a few scattered seats hold up the rest for long.
-func (q *queue) wanted(f *showState) int {
-	buyers := (f.Free + usualParty - 1) / usualParty << q.Doublings
+func (q *queue) wanted(state *showState) int {
+	buyers := (state.Free + usualParty - 1) / usualParty << q.Doublings
 	return max(0, buyers-(q.Admitted-q.Served))
 }
 
 // pace cuts a number of buyers down to what the provider can take now, and uses that up.
 // The pace doubles as well, since buyers who take no seats never reach the provider.
-func (q *queue) pace(buyers int, f *showState) int {
-	spacing := f.spacing >> q.Doublings
+func (q *queue) pace(buyers int, state *showState) int {
+	spacing := state.spacing >> q.Doublings
 	if spacing == 0 || buyers == 0 {
 		return buyers
 	}
-	if oldest := f.now.Add(-max(time.Second, spacing)); q.PacedTo.Before(oldest) {
+	if oldest := state.now.Add(-max(time.Second, spacing)); q.PacedTo.Before(oldest) {
 		q.PacedTo = oldest
 	}
-	buyers = min(buyers, int(elapsed(q.PacedTo, f.now)/spacing))
+	buyers = min(buyers, int(elapsed(q.PacedTo, state.now)/spacing))
 	q.PacedTo = q.PacedTo.Add(time.Duration(buyers) * spacing)
 	return buyers
 }

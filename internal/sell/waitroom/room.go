@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/waitroomstore"
@@ -93,7 +94,7 @@ func unavailable(err error) error {
 	return fault.New(fault.Unavailable, "the queue could not be reached just now; try again").Because(err)
 }
 
-// advance rehearses on the stored queue, and takes the room's lock only if there is something to write.
+// advance first does a dry run on the stored queue, and takes the room's lock only if there is something to write.
 func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 	// The holds are counted before the seats, so that one made in between errs towards admitting too few.
 	stored, err := s.store.WaitingRoom(ctx, r.show)
@@ -101,7 +102,7 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 		return err
 	}
 	v := &view{}
-	if v.showState, err = s.readShow(ctx, r.show, stored); err != nil {
+	if v.showState, err = s.readShow(ctx, access.System(), r.show, stored); err != nil {
 		return err
 	}
 	var known *queue
@@ -137,26 +138,27 @@ func (s *Service) advance(ctx context.Context, r *room, b *batch) error {
 
 func (s *Service) now() time.Time { return s.engine.Now().UTC().Truncate(time.Millisecond) }
 
-func (s *Service) readShow(ctx context.Context, id catalog.ID, stored waitroomstore.RoomRecord) (showState, error) {
-	read := func(show *rules.Show) (showState, error) {
+func (s *Service) readShow(ctx context.Context, c access.Caller, id catalog.ID, stored waitroomstore.RoomRecord) (showState, error) {
+	read := access.OnShow(c, id, func(show *rules.Show) (showState, error) {
 		return showState{show: show.Show, Stock: show.Stock(), Head: show.Head}, nil
-	}
-	f, err := engine.Read(ctx, s.engine, engine.Command[showState]{Show: id, Urgent: true, Decide: read})
+	})
+	read.Urgent = true
+	state, err := engine.Read(ctx, s.engine, read)
 	if err != nil {
 		return showState{}, err
 	}
-	f.now, f.holds, f.rush = s.now(), stored.Holds, stored.Switch == catalog.RoomRush
-	if pace := s.pace(f.show.Cinema); pace > 0 {
+	state.now, state.holds, state.rush = s.now(), stored.Holds, stored.Switch == catalog.RoomRush
+	if pace := s.pace(state.show.Cinema); pace > 0 {
 		// A premiere opens many shows at once, and they have one provider between them.
 		sharers := 1
 		for _, other := range s.inUse() {
-			if v := other.view.Load(); other.show != id && v != nil && v.wantsPace(f.now) {
+			if v := other.view.Load(); other.show != id && v != nil && v.wantsPace(state.now) {
 				sharers++
 			}
 		}
-		f.spacing = time.Duration(float64(sharers) * float64(time.Second) / pace)
+		state.spacing = time.Duration(float64(sharers) * float64(time.Second) / pace)
 	}
-	return f, nil
+	return state, nil
 }
 
 // pace is how many buyers a second may go on to a cinema's providers, if it is above zero.

@@ -22,18 +22,15 @@ func (s *Service) Status(ctx context.Context, c access.Caller, show catalog.ID) 
 	if err != nil {
 		return booking.WaitingRoom{}, err
 	}
-	f, err := s.readShow(ctx, show, stored)
+	state, err := s.readShow(ctx, c, show, stored)
 	if err != nil {
-		return booking.WaitingRoom{}, err
-	}
-	if err := c.Cinemas.Check(f.show.Cinema.ID); err != nil {
 		return booking.WaitingRoom{}, err
 	}
 	q, err := decodeQueue(stored.Queue, nil)
 	if err != nil {
 		return booking.WaitingRoom{}, err
 	}
-	return booking.WaitingRoom{Switch: stored.Switch, Open: f.show.WaitingRoom, Joined: q.Issued, Waiting: q.waiting()}, nil
+	return booking.WaitingRoom{Switch: stored.Switch, Open: state.show.WaitingRoom, Joined: q.Issued, Waiting: q.waiting()}, nil
 }
 
 // Switch turns a show's waiting room on or off, or leaves it to the catalog and the load. It binds every server's next hold.

@@ -25,18 +25,18 @@ type showState struct {
 	spacing time.Duration
 }
 
-func (f *showState) early() bool { return f.now.Before(f.show.SalesStart) }
+func (state *showState) early() bool { return state.now.Before(state.show.SalesStart) }
 
-func (f *showState) stopped() bool { return f.sharedStatus() != "" }
+func (state *showState) stopped() bool { return state.sharedStatus() != "" }
 
 // sharedStatus is what everybody is told whatever their place, and empty while there is something to queue for.
-func (f *showState) sharedStatus() booking.PlaceStatus {
+func (state *showState) sharedStatus() booking.PlaceStatus {
 	switch {
-	case !f.CancelledAt.IsZero() || !f.now.Before(f.show.SalesEnd()):
+	case !state.CancelledAt.IsZero() || !state.now.Before(state.show.SalesEnd()):
 		return booking.PlaceClosed
-	case !f.show.WaitingRoom:
+	case !state.show.WaitingRoom:
 		return booking.PlaceNoQueue
-	case f.SoldOut() && !f.early():
+	case state.SoldOut() && !state.early():
 		return booking.PlaceSoldOut
 	}
 	return ""

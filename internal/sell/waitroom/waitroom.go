@@ -137,11 +137,8 @@ func (s *Service) checkCinema(ctx context.Context, c access.Caller, id catalog.I
 	if c.Cinemas.All() {
 		return nil
 	}
-	f, err := s.readShow(ctx, id, waitroomstore.RoomRecord{})
-	if err != nil {
-		return err
-	}
-	return c.Cinemas.Check(f.show.Cinema.ID)
+	_, err := s.readShow(ctx, c, id, waitroomstore.RoomRecord{})
+	return err
 }
 
 // use returns a show's room, which Tick then keeps up to date for a while.

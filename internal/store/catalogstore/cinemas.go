@@ -2,7 +2,6 @@ package catalogstore
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/showstore"
@@ -25,25 +24,18 @@ type Building struct {
 
 // ByKey returns the cinema with this name key, or nil.
 func (t CinemaTx) ByKey(ctx context.Context, city catalog.ID, key string) (*Building, error) {
-	var stored showstore.CinemaRow
-	found, err := sqldb.Get(ctx, t.tx, stored.Fields(), showstore.SelectCinemas+" WHERE cinemas.city_id = $1 AND cinemas.key = $2",
+	found, err := sqldb.List(ctx, t.tx, showstore.ScanCinema, showstore.SelectCinemas+" WHERE cinemas.city_id = $1 AND cinemas.key = $2",
 		int64(city), key)
-	if err != nil || !found {
+	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	cinema, err := stored.Decode()
-	if err != nil {
-		return nil, err
-	}
+	cinema := found[0]
 	b := &Building{Cinema: CinemaRecord{Cinema: *cinema, CityID: city}, plans: map[catalog.ID]*PlanRecord{}}
 	err = t.tx.Query(ctx, func(row sqldb.Row) error {
 		plan := &PlanRecord{CinemaID: cinema.ID}
-		var summary []byte
-		if err := row.Scan(&plan.ID, &summary); err != nil {
-			return err
-		}
+		err := sqldb.Scan(row, &plan.ID, sqldb.FromJSON{Into: &plan.PlanSummary})
 		b.plans[plan.ID] = plan
-		return json.Unmarshal(summary, &plan.PlanSummary)
+		return err
 	}, "SELECT id, summary FROM plans WHERE cinema_id = $1", int64(cinema.ID))
 	if err != nil {
 		return nil, err
@@ -62,12 +54,10 @@ func (t CinemaTx) ByKey(ctx context.Context, city catalog.ID, key string) (*Buil
 func (t CinemaTx) Get(ctx context.Context, cinema catalog.ID) (*Building, error) {
 	var city catalog.ID
 	var key string
-	found, err := sqldb.Get(ctx, t.tx, []any{&city, &key}, "SELECT city_id, key FROM cinemas WHERE id = $1", int64(cinema))
+	err := sqldb.Require(ctx, t.tx, showstore.NoCinema(cinema), []any{&city, &key},
+		"SELECT city_id, key FROM cinemas WHERE id = $1", int64(cinema))
 	if err != nil {
 		return nil, err
-	}
-	if !found {
-		return nil, showstore.NoCinema(cinema)
 	}
 	return t.ByKey(ctx, city, key)
 }
@@ -86,9 +76,8 @@ func (t CinemaTx) SharesCity(ctx context.Context, cinema *CinemaRecord) (bool, e
 
 // RenameCity gives a city a name that no other has.
 func (t CinemaTx) RenameCity(ctx context.Context, city catalog.City) error {
-	_, err := t.tx.Exec(ctx, "UPDATE cities SET name = $2, key = $3, search = $4 WHERE id = $1",
+	return sqldb.RunIn(ctx, t.tx, "UPDATE cities SET name = $2, key = $3, search = $4 WHERE id = $1",
 		int64(city.ID), city.Name, names.Key(city.Name), names.SearchKey(city.Name))
-	return err
 }
 
 // LeaveCity follows the writing of a cinema that has moved: its shows go with it, and a city left empty is removed.
@@ -98,6 +87,5 @@ func (t CinemaTx) LeaveCity(ctx context.Context, cinema *CinemaRecord, old catal
 	if err != nil {
 		return err
 	}
-	_, err = t.tx.Exec(ctx, "DELETE FROM cities WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM cinemas WHERE city_id = $1)", int64(old))
-	return err
+	return sqldb.RunIn(ctx, t.tx, "DELETE FROM cities WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM cinemas WHERE city_id = $1)", int64(old))
 }

@@ -2,7 +2,6 @@ package catalogstore
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -28,12 +27,8 @@ func (t *Tx) ImportRecords(ctx context.Context, keys []string) (map[string]Impor
 	}
 	return records, t.tx.Query(ctx, func(row sqldb.Row) error {
 		var key string
-		var unsure []byte
 		var record ImportRecord
-		if err := row.Scan(&key, &record.Given, &unsure); err != nil {
-			return err
-		}
-		err := json.Unmarshal(unsure, &record.Unsure)
+		err := sqldb.Scan(row, &key, &record.Given, sqldb.FromJSON{Into: &record.Unsure})
 		records[key] = record
 		return err
 	}, "SELECT key, given, unsure FROM imported WHERE key = ANY($1)", keys)

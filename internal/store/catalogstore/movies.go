@@ -1,9 +1,11 @@
 package catalogstore
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
@@ -47,11 +49,8 @@ func (t MovieTx) Get(ctx context.Context, id catalog.ID) (MovieRecord, error) {
 
 func readMovieRecord(ctx context.Context, r sqldb.Reader, id catalog.ID) (MovieRecord, error) {
 	found, err := sqldb.List(ctx, r, scanMovieRecord, movieRecords+"WHERE id = $1", int64(id))
-	if err == nil && len(found) == 0 {
-		err = fault.New(fault.NotFound, "there is no movie %s", id)
-	}
-	if err != nil {
-		return MovieRecord{}, err
+	if err != nil || len(found) == 0 {
+		return MovieRecord{}, cmp.Or[error](err, fault.New(fault.NotFound, "there is no movie %s", id))
 	}
 	return found[0], nil
 }
@@ -76,12 +75,8 @@ func (t MovieTx) All(ctx context.Context) ([]MovieRecord, error) {
 // RunningTimes lists the minutes that a movie's shows take, where they are known.
 func (t MovieTx) RunningTimes(ctx context.Context, movie catalog.ID) (minutes []int, err error) {
 	err = t.tx.Query(ctx, func(row sqldb.Row) error {
-		var encoded []byte
 		var details catalog.Details
-		if err := row.Scan(&encoded); err != nil {
-			return err
-		}
-		err := json.Unmarshal(encoded, &details)
+		err := sqldb.Scan(row, sqldb.FromJSON{Into: &details})
 		if details.Minutes > 0 {
 			minutes = append(minutes, details.Minutes)
 		}
@@ -139,9 +134,8 @@ func (t MovieTx) Merge(ctx context.Context, movie, into catalog.ID) error {
 	if err != nil {
 		return err
 	}
-	_, err = t.tx.Exec(ctx, "UPDATE images SET name = $2 WHERE name = $1 AND NOT EXISTS (SELECT 1 FROM images WHERE name = $2)",
+	return sqldb.RunIn(ctx, t.tx, "UPDATE images SET name = $2 WHERE name = $1 AND NOT EXISTS (SELECT 1 FROM images WHERE name = $2)",
 		imagestore.PosterName(movie), imagestore.PosterName(into))
-	return err
 }
 
 // Delete removes a movie that has no shows, with its poster.
@@ -152,6 +146,45 @@ func (t MovieTx) Delete(ctx context.Context, movie catalog.ID) error {
 	if _, err := t.tx.Exec(ctx, "DELETE FROM imported_shows WHERE movie_id = $1", int64(movie)); err != nil {
 		return err
 	}
-	_, err := t.tx.Exec(ctx, "DELETE FROM movies WHERE id = $1", int64(movie))
-	return err
+	return sqldb.RunIn(ctx, t.tx, "DELETE FROM movies WHERE id = $1", int64(movie))
+}
+
+// Openings returns those of these movies, by id.
+func (t MovieTx) Openings(ctx context.Context, movies []catalog.ID) (map[catalog.ID]catalog.Opening, error) {
+	openings := map[catalog.ID]catalog.Opening{}
+	if len(movies) == 0 {
+		return openings, nil
+	}
+	found, err := sqldb.List(ctx, t.tx, scanMovieRecord, movieRecords+"WHERE id = ANY($1) AND opening <> ''", sqldb.SortedIDs(movies))
+	for _, movie := range found {
+		openings[movie.ID] = movie.Opening
+	}
+	return openings, err
+}
+
+// ComingShow is a show of any cinema, with what its time on sale depends on.
+type ComingShow struct {
+	ID                    catalog.ID
+	Movie, Cinema, Screen string
+	Start                 time.Time // in the cinema's zone
+	SalesClose            time.Duration
+	// Opening is the show's own.
+	Opening catalog.Opening
+}
+
+// ComingShows lists, by their start, a movie's shows that are not cancelled and start after an instant.
+func (t MovieTx) ComingShows(ctx context.Context, movie catalog.ID, after time.Time) ([]ComingShow, error) {
+	return sqldb.List(ctx, t.tx, func(row sqldb.Row, show *ComingShow) error {
+		var start, salesClose int64
+		var zone *time.Location
+		var opening string
+		if err := sqldb.Scan(row, &show.ID, &show.Movie, &show.Cinema, &show.Screen, &start, &zone, &salesClose, &opening); err != nil {
+			return err
+		}
+		show.Start, show.SalesClose = sqldb.Time(start, zone), time.Duration(salesClose)*time.Microsecond
+		return showstore.DecodeOpening(opening, &show.Opening)
+	}, `SELECT shows.id, title, cinemas.name, screens.name, starts_at, timezone, sales_close, shows.opening FROM shows
+		JOIN movies ON movies.id = movie_id JOIN cinemas ON cinemas.id = shows.cinema_id JOIN screens ON screens.id = screen_id
+		JOIN show_heads ON show_id = shows.id
+		WHERE movie_id = $1 AND starts_at > $2 AND cancelled_at = 0 ORDER BY starts_at, shows.id`, int64(movie), after.UnixMicro())
 }

@@ -11,11 +11,8 @@ import (
 
 // Keys returns the name keys of a cinema's city and of the cinema itself.
 func (t CinemaTx) Keys(ctx context.Context, id catalog.ID) (city, name string, err error) {
-	found, err := sqldb.Get(ctx, t.tx, []any{&city, &name},
+	err = sqldb.Require(ctx, t.tx, showstore.NoCinema(id), []any{&city, &name},
 		"SELECT cities.key, cinemas.key FROM cinemas JOIN cities ON cities.id = cinemas.city_id WHERE cinemas.id = $1", int64(id))
-	if err == nil && !found {
-		err = showstore.NoCinema(id)
-	}
 	return city, name, err
 }
 
@@ -29,9 +26,7 @@ var upsertFormerNames = sqldb.Upsert("former_names", "city_key key", "cinema_id"
 
 // AddFormerName records a cinema's present city and name as former ones.
 func (t CinemaTx) AddFormerName(ctx context.Context, cinema *CinemaRecord) error {
-	rows := upsertFormerNames.Rows()
-	rows.Add(names.Key(cinema.City), names.Key(cinema.Name), int64(cinema.ID))
-	return t.tx.Apply(ctx, rows)
+	return t.tx.Apply(ctx, upsertFormerNames.Row(names.Key(cinema.City), names.Key(cinema.Name), int64(cinema.ID)))
 }
 
 // ByFormerName returns the cinema that last gave up these name keys, or nil.
@@ -58,9 +53,7 @@ var (
 
 // AddFormerScreenName records a screen's present name as a former one.
 func (t CinemaTx) AddFormerScreenName(ctx context.Context, screen *ScreenRecord) error {
-	rows := upsertFormerScreens.Rows()
-	rows.Add(int64(screen.Cinema.ID), names.Key(screen.Name), int64(screen.ID))
-	return t.tx.Apply(ctx, rows)
+	return t.tx.Apply(ctx, upsertFormerScreens.Row(int64(screen.Cinema.ID), names.Key(screen.Name), int64(screen.ID)))
 }
 
 // FormerScreenNames returns the screen that last gave up each name key in a cinema.
@@ -71,9 +64,7 @@ func (t CinemaTx) FormerScreenNames(ctx context.Context, cinema catalog.ID) (map
 
 // AddFormerTitle records a title as a former one of a movie.
 func (t MovieTx) AddFormerTitle(ctx context.Context, title string, movie catalog.ID) error {
-	rows := upsertFormerTitles.Rows()
-	rows.Add(names.Key(title), int64(movie))
-	return t.tx.Apply(ctx, rows)
+	return t.tx.Apply(ctx, upsertFormerTitles.Row(names.Key(title), int64(movie)))
 }
 
 // FormerTitles returns the movie that last gave up each of these name keys, unless a movie has that title by now.

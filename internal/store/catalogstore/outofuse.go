@@ -37,12 +37,10 @@ type initialSeating struct {
 // initialSeatings returns how each show starts out, by its plan. The plans must be stored.
 func (t *Tx) initialSeatings(ctx context.Context, shows []*ShowRecord) (map[catalog.ID]initialSeating, error) {
 	outOfUse := map[catalog.ID][]string{}
-	err := t.tx.Query(ctx, func(row sqldb.Row) error {
-		var screen catalog.ID
-		var seat string
-		err := row.Scan(&screen, &seat)
+	var screen catalog.ID
+	var seat string
+	err := sqldb.Each(ctx, t.tx, []any{&screen, &seat}, func() {
 		outOfUse[screen] = append(outOfUse[screen], seat)
-		return err
 	}, "SELECT screen_id, seat FROM out_of_use")
 	seatings := map[catalog.ID]initialSeating{}
 	for _, show := range shows {

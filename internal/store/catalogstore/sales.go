@@ -19,22 +19,16 @@ type ShowSales struct {
 func (t ShowTx) LockSales(ctx context.Context, shows []catalog.ID) (map[catalog.ID]ShowSales, error) {
 	sales := make(map[catalog.ID]ShowSales, len(shows))
 	ids := sqldb.SortedIDs(shows)
-	err := t.tx.Query(ctx, func(row sqldb.Row) error {
-		var id catalog.ID
-		err := row.Scan(&id)
-		sales[id] = ShowSales{}
-		return err
-	}, "SELECT show_id FROM show_heads WHERE show_id = ANY($1) ORDER BY show_id"+t.forUpdate, ids)
+	var id catalog.ID
+	var taken, booked int
+	err := sqldb.Each(ctx, t.tx, []any{&id}, func() { sales[id] = ShowSales{} },
+		"SELECT show_id FROM show_heads WHERE show_id = ANY($1) ORDER BY show_id"+t.forUpdate, ids)
 	if err != nil {
 		return nil, err
 	}
 	// Only a statement that begins after the wait for the locks sees the bookings made during it.
-	return sales, t.tx.Query(ctx, func(row sqldb.Row) error {
-		var id catalog.ID
-		var taken, booked int
-		err := row.Scan(&id, &taken, &booked)
+	return sales, sqldb.Each(ctx, t.tx, []any{&id, &taken, &booked}, func() {
 		sales[id] = ShowSales{Taken: taken, Booked: taken+booked > 0}
-		return err
 	}, `SELECT show_id, CASE taken WHEN 0 THEN 0 ELSE taken - `+idleBlocks+` END,
 		coalesce((SELECT 1 FROM bookings WHERE bookings.show_id = show_heads.show_id LIMIT 1), 0)
 		FROM show_heads WHERE show_id = ANY($1)`, ids)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -66,11 +65,7 @@ type ScreenSetup struct {
 // ScreenSetups lists a cinema's screens in the order in which they were added.
 func (q Queries) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]ScreenSetup, error) {
 	return sqldb.List(ctx, q.db, func(row sqldb.Row, screen *ScreenSetup) error {
-		var summary []byte
-		if err := row.Scan(&screen.ID, &screen.Name, &screen.plan, &summary, &screen.Text); err != nil {
-			return err
-		}
-		return json.Unmarshal(summary, &screen.PlanSummary)
+		return sqldb.Scan(row, &screen.ID, &screen.Name, &screen.plan, sqldb.FromJSON{Into: &screen.PlanSummary}, &screen.Text)
 	}, `SELECT screens.id, name, plan_id, summary, source FROM screens JOIN plans ON plans.id = plan_id
 		WHERE screens.cinema_id = $1 ORDER BY screens.id`, int64(cinema))
 }
@@ -114,12 +109,8 @@ func (q Queries) OldPlanShows(
 	err = q.db.Query(ctx, func(row sqldb.Row) error {
 		var show OldPlanShow
 		var start int64
-		var summary []byte
 		var plan PlanSummary
-		if err := row.Scan(&show.ID, &show.Movie, &start, &show.Taken, &summary); err != nil {
-			return err
-		}
-		err := json.Unmarshal(summary, &plan)
+		err := sqldb.Scan(row, &show.ID, &show.Movie, &start, &show.Taken, sqldb.FromJSON{Into: &plan})
 		show.Start = sqldb.Time(start, cinema.Zone)
 		if plan.Digest != screen.Digest {
 			found = append(found, show)

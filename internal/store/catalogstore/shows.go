@@ -1,8 +1,8 @@
 package catalogstore
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -49,11 +49,8 @@ func (t ShowTx) ByID(ctx context.Context, b *Building, ids []catalog.ID) ([]Show
 // InBuilding reads one show of a building.
 func (t ShowTx) InBuilding(ctx context.Context, b *Building, id catalog.ID) (*ShowRecord, error) {
 	found, err := t.where(ctx, b, "id = $2", int64(id))
-	if err != nil {
-		return nil, err
-	}
-	if len(found) == 0 {
-		return nil, showstore.NoShow(id)
+	if err != nil || len(found) == 0 {
+		return nil, cmp.Or(err, showstore.NoShow(id))
 	}
 	return &found[0], nil
 }
@@ -61,12 +58,9 @@ func (t ShowTx) InBuilding(ctx context.Context, b *Building, id catalog.ID) (*Sh
 // Get returns a show as it is stored.
 func (t ShowTx) Get(ctx context.Context, id catalog.ID) (*ShowRecord, error) {
 	var cinema catalog.ID
-	found, err := sqldb.Get(ctx, t.tx, []any{&cinema}, "SELECT cinema_id FROM shows WHERE id = $1", int64(id))
+	err := sqldb.Require(ctx, t.tx, showstore.NoShow(id), []any{&cinema}, "SELECT cinema_id FROM shows WHERE id = $1", int64(id))
 	if err != nil {
 		return nil, err
-	}
-	if !found {
-		return nil, showstore.NoShow(id)
 	}
 	b, err := CinemaTx{t.tx}.Get(ctx, cinema)
 	if err != nil {
@@ -88,17 +82,12 @@ func (t ShowTx) list(ctx context.Context, b *Building, sql string, args ...any) 
 	}
 	return sqldb.List(ctx, t.tx, func(row sqldb.Row, show *ShowRecord) error {
 		var screen, plan catalog.ID
-		var start, cancelledAt int64
-		var details []byte
+		var start int64
 		var opening string
-		err := row.Scan(&show.ID, &screen, &plan, &show.Movie.ID,
-			&show.Movie.Title, &show.Reference, &start, &details, &opening, &cancelledAt)
-		if err != nil {
-			return err
-		}
-		show.Screen, show.Plan, show.Cancelled = screens[screen], b.plans[plan], cancelledAt != 0
-		show.Start = sqldb.Time(start, b.Cinema.Zone)
-		return errors.Join(json.Unmarshal(details, &show.Details), showstore.DecodeOpening(opening, &show.Opening))
+		err := sqldb.Scan(row, &show.ID, &screen, &plan, &show.Movie.ID,
+			&show.Movie.Title, &show.Reference, &start, sqldb.FromJSON{Into: &show.Details}, &opening, &show.Cancelled)
+		show.Screen, show.Plan, show.Start = screens[screen], b.plans[plan], sqldb.Time(start, b.Cinema.Zone)
+		return errors.Join(err, showstore.DecodeOpening(opening, &show.Opening))
 	}, sql, args...)
 }
 
@@ -122,6 +111,5 @@ func (t ShowTx) Delete(ctx context.Context, show catalog.ID) error {
 	if _, err := t.tx.Exec(ctx, "DELETE FROM jobs WHERE subject = $1", show.String()); err != nil {
 		return err
 	}
-	_, err := t.tx.Exec(ctx, "DELETE FROM shows WHERE id = $1", int64(show))
-	return err
+	return sqldb.RunIn(ctx, t.tx, "DELETE FROM shows WHERE id = $1", int64(show))
 }

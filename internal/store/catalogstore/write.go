@@ -75,8 +75,7 @@ func (t *Tx) Write(ctx context.Context, w *Writes) error {
 	if err := showstore.ReviseShows(ctx, t.tx, w.Revised...); err != nil {
 		return err
 	}
-	_, err := t.tx.Exec(ctx, "UPDATE installation SET last_id = $1 WHERE id = 1", int64(t.lastID))
-	return err
+	return sqldb.RunIn(ctx, t.tx, "UPDATE installation SET last_id = $1 WHERE id = 1", int64(t.lastID))
 }
 
 func (w *Writes) venueRows() []*sqldb.Rows {
@@ -115,9 +114,8 @@ func (t *Tx) writeShows(ctx context.Context, statement *sqldb.Bulk, shows []*Sho
 	for i, show := range shows {
 		movies[i] = show.Movie.ID
 	}
-	_, err := t.tx.Exec(ctx, "UPDATE movies SET shown_until = ("+lastShowColumn("starts_at")+") WHERE id = ANY($1)",
+	return sqldb.RunIn(ctx, t.tx, "UPDATE movies SET shown_until = ("+lastShowColumn("starts_at")+") WHERE id = ANY($1)",
 		slices.Compact(sqldb.SortedIDs(movies)))
-	return err
 }
 
 func showRows(statement *sqldb.Bulk, shows []*ShowRecord) *sqldb.Rows {

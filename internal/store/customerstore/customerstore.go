@@ -3,7 +3,6 @@ package customerstore
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/usher-cinema/usher/internal/store"
@@ -46,14 +45,7 @@ const signInColumns = "email, challenge, link, asked_at, attempts"
 
 // getSignIn gives the zero SignIn if the query has no row.
 func getSignIn(ctx context.Context, r sqldb.Reader, sql string, args ...any) (in SignIn, err error) {
-	var asked int64
-	var attempts []byte
-	found, err := sqldb.Get(ctx, r, []any{&in.Email, &in.Challenge, &in.Link, &asked, &attempts}, sql, args...)
-	if !found || err != nil {
-		return in, err
-	}
-	in.AskedAt = sqldb.Time(asked, time.UTC)
-	err = json.Unmarshal(attempts, &in.SignInAttempts)
+	_, err = sqldb.Get(ctx, r, []any{&in.Email, &in.Challenge, &in.Link, &in.AskedAt, sqldb.FromJSON{Into: &in.SignInAttempts}}, sql, args...)
 	return in, err
 }
 
@@ -88,15 +80,13 @@ func (t Tx) ByLink(ctx context.Context, link string) (SignIn, error) {
 
 // Update stores a sign-in that has been read.
 func (t Tx) Update(ctx context.Context, in SignIn) error {
-	_, err := t.tx.Exec(ctx, "UPDATE sign_ins SET challenge = $2, link = $3, asked_at = $4, attempts = $5 WHERE email = $1",
+	return sqldb.RunIn(ctx, t.tx, "UPDATE sign_ins SET challenge = $2, link = $3, asked_at = $4, attempts = $5 WHERE email = $1",
 		in.Email, in.Challenge, in.Link, in.AskedAt.UnixMicro(), sqldb.JSON(in.SignInAttempts))
-	return err
 }
 
 // Delete removes an address's sign-in.
 func (t Tx) Delete(ctx context.Context, email string) error {
-	_, err := t.tx.Exec(ctx, "DELETE FROM sign_ins WHERE email = $1", email)
-	return err
+	return sqldb.RunIn(ctx, t.tx, "DELETE FROM sign_ins WHERE email = $1", email)
 }
 
 // Mail leaves a job for the SignInWorker.
@@ -112,14 +102,12 @@ func (q Queries) ConsumeSignIn(ctx context.Context, challenge string) (bool, err
 
 // DeleteOldSignIns removes the addresses that were last mailed at or before an instant.
 func (q Queries) DeleteOldSignIns(ctx context.Context, before time.Time) error {
-	_, err := sqldb.Exec(ctx, q.db, "DELETE FROM sign_ins WHERE asked_at <= $1", before.UnixMicro())
-	return err
+	return sqldb.Run(ctx, q.db, "DELETE FROM sign_ins WHERE asked_at <= $1", before.UnixMicro())
 }
 
 // BeginMemberSession stores a session.
 func (t Tx) BeginMemberSession(ctx context.Context, id, member string, expires time.Time) error {
-	_, err := t.tx.Exec(ctx, "INSERT INTO member_sessions VALUES ($1, $2, $3)", id, member, expires.UnixMicro())
-	return err
+	return sqldb.RunIn(ctx, t.tx, "INSERT INTO member_sessions VALUES ($1, $2, $3)", id, member, expires.UnixMicro())
 }
 
 // HasMemberSession comes before a member's holds, so it does not wait behind searches.
@@ -138,13 +126,11 @@ func (q Queries) EndMemberSessions(ctx context.Context, member, email string) er
 		if _, err := tx.Exec(ctx, "DELETE FROM sign_ins WHERE email = $1 AND link = ''", email); err != nil {
 			return err
 		}
-		_, err := tx.Exec(ctx, "DELETE FROM member_sessions WHERE member = $1", member)
-		return err
+		return sqldb.RunIn(ctx, tx, "DELETE FROM member_sessions WHERE member = $1", member)
 	})
 }
 
 // DeleteExpiredSessions removes those that have expired.
 func (q Queries) DeleteExpiredSessions(ctx context.Context, now time.Time) error {
-	_, err := sqldb.Exec(ctx, q.db, "DELETE FROM member_sessions WHERE expires_at <= $1", now.UnixMicro())
-	return err
+	return sqldb.Run(ctx, q.db, "DELETE FROM member_sessions WHERE expires_at <= $1", now.UnixMicro())
 }

@@ -3,7 +3,6 @@ package doorstore
 
 import (
 	"context"
-	"encoding/json"
 	"math/rand/v2"
 	"time"
 
@@ -31,19 +30,15 @@ type ScanRecord struct {
 
 // AddScan adds to a cinema's log of scans.
 func (q Queries) AddScan(ctx context.Context, cinema catalog.ID, r ScanRecord) error {
-	_, err := sqldb.Exec(ctx, q.db, "INSERT INTO scans VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+	return sqldb.Run(ctx, q.db, "INSERT INTO scans VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
 		int64(cinema), r.At.UnixMicro(), rand.Int64(), int64(r.Staff),
 		string(r.Verdict), int64(r.Booking.Show), r.Booking.Number, r.Seat)
-	return err
 }
 
 // Scans lists a cinema's scans before an instant, the newest first.
 func (q Queries) Scans(ctx context.Context, cinema catalog.ID, before time.Time, limit int) ([]ScanRecord, error) {
 	return sqldb.List(ctx, q.db, func(row sqldb.Row, r *ScanRecord) error {
-		var at int64
-		err := row.Scan(&at, &r.Staff, &r.Verdict, &r.Booking.Show, &r.Booking.Number, &r.Seat)
-		r.At = sqldb.Time(at, time.UTC)
-		return err
+		return sqldb.Scan(row, &r.At, &r.Staff, &r.Verdict, &r.Booking.Show, &r.Booking.Number, &r.Seat)
 	}, "SELECT at, staff, verdict, show_id, booking, seat FROM scans WHERE cinema_id = $1 AND at < $2 ORDER BY at DESC LIMIT $3",
 		int64(cinema), before.UnixMicro(), int64(limit))
 }
@@ -59,12 +54,8 @@ func (q Queries) EachTicket(ctx context.Context, show catalog.ID, each func(id b
 	return q.db.Query(ctx, func(row sqldb.Row) error {
 		id := booking.ID{Show: show}
 		var status booking.Status
-		var stored []byte
-		if err := row.Scan(&id.Number, &status, &stored); err != nil {
-			return err
-		}
 		var d bookingstore.Details
-		err := json.Unmarshal(stored, &d)
+		err := sqldb.Scan(row, &id.Number, &status, sqldb.FromJSON{Into: &d})
 		for n, line := range d.Lines {
 			if line.Kind == booking.TicketLine && (status == booking.Confirmed || line.Cancelled) {
 				each(id, n)

@@ -41,14 +41,12 @@ func (q Queries) ImageTag(ctx context.Context, name string) (tag string, err err
 
 // PutImage adds or replaces an image.
 func (q Queries) PutImage(ctx context.Context, name string, image Image) error {
-	_, err := sqldb.Exec(ctx, q.db, `INSERT INTO images VALUES ($1, $2, $3, $4) ON CONFLICT (name)
+	return sqldb.Run(ctx, q.db, `INSERT INTO images VALUES ($1, $2, $3, $4) ON CONFLICT (name)
 		DO UPDATE SET media_type = excluded.media_type, tag = excluded.tag, content = excluded.content`,
 		name, image.MediaType, image.Tag, image.Content)
-	return err
 }
 
 // DeleteImage removes an image, if it is there.
 func (q Queries) DeleteImage(ctx context.Context, name string) error {
-	_, err := sqldb.Exec(ctx, q.db, "DELETE FROM images WHERE name = $1", name)
-	return err
+	return sqldb.Run(ctx, q.db, "DELETE FROM images WHERE name = $1", name)
 }

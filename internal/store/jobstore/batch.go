@@ -91,7 +91,7 @@ func (k JobKey) compare(other JobKey) int {
 	return cmp.Or(cmp.Compare(k.Receiver, other.Receiver), cmp.Compare(k.Subject, other.Subject), cmp.Compare(k.Number, other.Number))
 }
 
-// Wake has a worker look at a subject. A head start puts it before the jobs that fell due that long ago.
+// Wake gives a worker a job for a subject. A head start puts it before the jobs that fell due that long ago.
 func Wake(ctx context.Context, tx sqldb.Tx, worker, subject string, now time.Time, headStart time.Duration) error {
 	job := Job{JobKey: JobKey{Receiver: worker, Subject: subject}, DueAt: now.Add(-headStart), owedSince: now}
 	return tx.Apply(ctx, rowsOfJobs(wakeJobs, []Job{job}))

@@ -34,14 +34,12 @@ func (q Queries) RetryJob(ctx context.Context, key JobKey, now time.Time) (bool,
 // A job that is running loses its lease, so that it stores nothing more of what it read, and runs again later.
 func (q Queries) EraseErrors(ctx context.Context, concerns func(subject, lastError string) bool) error {
 	var jobs []Job
+	var job Job
 	err := sqldb.Transact(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) error {
-		return tx.Query(ctx, func(row sqldb.Row) error {
-			var job Job
-			err := row.Scan(&job.Receiver, &job.Subject, &job.Number, &job.LastError)
+		return sqldb.Each(ctx, tx, []any{&job.Receiver, &job.Subject, &job.Number, &job.LastError}, func() {
 			if concerns(job.Subject, job.LastError) {
 				jobs = append(jobs, job)
 			}
-			return err
 		}, "SELECT receiver, subject, number, last_error FROM jobs WHERE last_error <> '' OR lease <> 0")
 	})
 	for some := range slices.Chunk(jobs, 200) {
@@ -49,9 +47,8 @@ func (q Queries) EraseErrors(ctx context.Context, concerns func(subject, lastErr
 			break
 		}
 		err = q.eachJob(ctx, some, func(tx sqldb.Tx, job Job) error {
-			_, err := tx.Exec(ctx, "UPDATE jobs SET lease = 0, last_error = CASE last_error WHEN '' THEN '' ELSE $4 END"+thisJob,
+			return sqldb.RunIn(ctx, tx, "UPDATE jobs SET lease = 0, last_error = CASE last_error WHEN '' THEN '' ELSE $4 END"+thisJob,
 				job.Receiver, job.Subject, job.Number, "erased with a buyer's data")
-			return err
 		})
 	}
 	return err
@@ -74,14 +71,10 @@ type JobBacklog struct {
 func (q Queries) Backlog(ctx context.Context, now time.Time) (Backlog, error) {
 	b := Backlog{Jobs: map[string]JobBacklog{}}
 	const waiting = " FILTER (WHERE due_at > 0 AND owed_since <= $1)"
-	err := q.db.Query(ctx, func(row sqldb.Row) error {
-		var receiver string
-		var jobs JobBacklog
-		var since int64
-		err := row.Scan(&receiver, &jobs.Waiting, &jobs.GivenUp, &since)
-		jobs.Oldest = now.Sub(time.UnixMicro(since))
-		b.Jobs[receiver] = jobs
-		return err
+	var receiver string
+	var waitingJobs, givenUp, since int64
+	err := sqldb.Each(ctx, q.db, []any{&receiver, &waitingJobs, &givenUp, &since}, func() {
+		b.Jobs[receiver] = JobBacklog{waitingJobs, givenUp, now.Sub(time.UnixMicro(since))}
 	}, "SELECT receiver, count(*)"+waiting+", count(*) FILTER (WHERE due_at = 0), coalesce(min(owed_since)"+waiting+", $1) "+
 		"FROM jobs GROUP BY receiver", now.UnixMicro())
 	if err != nil {

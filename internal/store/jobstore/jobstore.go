@@ -61,11 +61,8 @@ const (
 var leaseJobs = sqldb.Upsert("jobs", "receiver subject number", "payload due_at lease failures last_error owed_since", "", "owed_since")
 
 func scanJob(row sqldb.Row, job *Job, more ...any) error {
-	var due int64
-	err := row.Scan(append([]any{&job.Receiver, &job.Subject, &job.Number, &job.Payload, &due, &job.Failures, &job.LastError},
-		more...)...)
-	job.DueAt = sqldb.Time(due, time.UTC)
-	return err
+	fields := []any{&job.Receiver, &job.Subject, &job.Number, &job.Payload, &job.DueAt, &job.Failures, &job.LastError}
+	return sqldb.Scan(row, append(fields, more...)...)
 }
 
 // ClaimJobs leases up to limit of a receiver's due jobs. One that is not finished by until falls due again.
@@ -127,9 +124,8 @@ func (q Queries) FinishJobs(ctx context.Context, jobs []Job, now time.Time) erro
 // RenewJobs moves the end of each job's lease to its DueAt, if the lease is still the caller's.
 func (q Queries) RenewJobs(ctx context.Context, jobs []Job) error {
 	return q.eachJob(ctx, jobs, func(tx sqldb.Tx, job Job) error {
-		_, err := tx.Exec(ctx, "UPDATE jobs SET due_at = $5"+thisJob+" AND abs(lease) = $4",
+		return sqldb.RunIn(ctx, tx, "UPDATE jobs SET due_at = $5"+thisJob+" AND abs(lease) = $4",
 			job.Receiver, job.Subject, job.Number, job.Lease, job.DueAt.UnixMicro())
-		return err
 	})
 }
 
@@ -148,11 +144,10 @@ func (q Queries) eachJob(ctx context.Context, jobs []Job, change func(sqldb.Tx, 
 
 // wakeNext makes due the job that was put off behind one that has now ended.
 func wakeNext(ctx context.Context, tx sqldb.Tx, ended JobKey, now time.Time) error {
-	_, err := tx.Exec(ctx,
+	return sqldb.RunIn(ctx, tx,
 		`UPDATE jobs SET due_at = $3 WHERE receiver = $1 AND subject = $2 AND lease = 0 AND failures = 0 AND due_at > $3
 		AND number = (SELECT min(number) FROM jobs WHERE receiver = $1 AND subject = $2 AND due_at + 0 > 0)`,
 		ended.Receiver, ended.Subject, now.UnixMicro())
-	return err
 }
 
 func finishJob(ctx context.Context, tx sqldb.Tx, job Job, now time.Time) error {
@@ -162,12 +157,11 @@ func finishJob(ctx context.Context, tx sqldb.Tx, job Job, now time.Time) error {
 			return err
 		}
 	}
-	_, err := tx.Exec(ctx, `UPDATE jobs SET lease = 0, failures = $5, last_error = $6,
+	return sqldb.RunIn(ctx, tx, `UPDATE jobs SET lease = 0, failures = $5, last_error = $6,
 		due_at = CASE WHEN lease < 0 THEN CAST($7 AS BIGINT) ELSE $8 END,
 		owed_since = CASE WHEN CAST($5 AS BIGINT) > 0 THEN owed_since WHEN lease < 0 THEN $7 ELSE $8 END`+
 		thisJob+" AND abs(lease) = $4",
 		job.Receiver, job.Subject, job.Number, job.Lease, job.Failures, job.LastError, now.UnixMicro(), sqldb.Micros(job.DueAt))
-	return err
 }
 
 // ExpediteJob makes a job that is not running due by a time, at the latest.

@@ -2,7 +2,6 @@ package jobstore
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -99,20 +98,15 @@ func (q Queries) editSubscriptions(ctx context.Context, edit func(sqldb.Tx, *sub
 }
 
 func (set *subscriptions) write(ctx context.Context, tx sqldb.Tx) error {
-	_, err := tx.Exec(ctx,
+	return sqldb.RunIn(ctx, tx,
 		"UPDATE installation SET subscribed = subscribed + 1, subscriptions = $1 WHERE id = 1", sqldb.JSON(set.stored))
-	return err
 }
 
 func readSubscriptions(ctx context.Context, r sqldb.Reader, lock string) (*subscriptions, error) {
 	var set subscriptions
-	var stored []byte
-	_, err := sqldb.Get(ctx, r, []any{&set.version, &stored},
+	_, err := sqldb.Get(ctx, r, []any{&set.version, sqldb.FromJSON{Into: &set.stored}},
 		"SELECT subscribed, subscriptions FROM installation WHERE id = 1 "+lock)
-	if err != nil {
-		return nil, err
-	}
-	return &set, json.Unmarshal(stored, &set.stored)
+	return &set, err
 }
 
 // subscriptionsAt reads the subscriptions only if those in memory are of another version.
@@ -173,10 +167,9 @@ func (q Queries) ExpiredObservers(ctx context.Context, before time.Time) ([]stri
 // PruneObserver removes up to limit jobs of one of the ExpiredObservers, unless it has come
 // back meanwhile, and with the last of them its subscription. It returns how many.
 func (q Queries) PruneObserver(ctx context.Context, name string, before time.Time, limit int) (removed int64, err error) {
-	err = sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
-		set, err := readSubscriptions(ctx, tx, "FOR UPDATE")
-		if err != nil || set.stored[name].Until >= before.UnixMicro() {
-			return err
+	err = q.editSubscriptions(ctx, func(tx sqldb.Tx, set *subscriptions) (err error) {
+		if set.stored[name].Until >= before.UnixMicro() {
+			return nil
 		}
 		removed, err = tx.Exec(ctx, `DELETE FROM jobs WHERE (receiver, subject, number) IN
 			(SELECT receiver, subject, number FROM jobs WHERE receiver = $1 ORDER BY subject, number LIMIT $2)`, name, int64(limit))

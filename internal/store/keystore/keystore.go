@@ -25,10 +25,7 @@ type KeyRecord struct {
 const selectKeys = "SELECT name, scope, created_at FROM api_keys"
 
 func scanKey(row sqldb.Row, key *KeyRecord) error {
-	var created int64
-	err := row.Scan(&key.Name, &key.Scope, &created)
-	key.CreatedAt = sqldb.Time(created, time.UTC)
-	return err
+	return sqldb.Scan(row, &key.Name, &key.Scope, &key.CreatedAt)
 }
 
 // AddKey stores a key by its digest, and reports false if its name is in use.

@@ -3,15 +3,14 @@ package privacystore
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -59,20 +58,12 @@ func (q Queries) findNamed(ctx context.Context, table, contact string, who booki
 		sql, args := where.SQL("SELECT show_id, number, buyer, "+contact+" FROM "+table, "")
 		return tx.Query(ctx, func(row sqldb.Row) error {
 			var id booking.ID
-			var buyer string
-			var stored []byte
-			var d struct {
-				booking.Contact
-				Claims []private.Claim
-			}
-			if err := row.Scan(&id.Show, &id.Number, &buyer, &stored); err != nil {
+			var b booking.Booking
+			var d bookingstore.Details
+			if err := sqldb.Scan(row, &id.Show, &id.Number, &b.Buyer, sqldb.FromJSON{Into: &d}); err != nil {
 				return err
 			}
-			if err := json.Unmarshal(stored, &d); err != nil {
-				return err
-			}
-			b := booking.Booking{Buyer: buyer, Contact: d.Contact}
-			private.Of(&b).Claims = d.Claims
+			b.Contact, private.Of(&b).Claims = d.Contact, d.Claims
 			if !rules.NamesPerson(&b, who) {
 				return nil
 			}
@@ -121,16 +112,14 @@ func inChunks[K int64 | string](
 func (q Queries) FindAllowances(ctx context.Context, accounts map[string]bool) (map[string]booking.PersonalAccount, error) {
 	found := map[string]booking.PersonalAccount{}
 	return found, inChunks(ctx, q, "allowances", "key", "", allowancesPerChunk, func(tx sqldb.Tx, after, upTo string) error {
-		return tx.Query(ctx, func(row sqldb.Row) error {
-			var key string
-			var granted, spent int64
-			err := row.Scan(&key, &granted, &spent)
+		var key string
+		var granted, spent int64
+		return sqldb.Each(ctx, tx, []any{&key, &granted, &spent}, func() {
 			if k := rules.ReadAllowanceKey(key); accounts[k.Account] {
 				found[key] = booking.PersonalAccount{
 					Account: k.Account, Currency: k.Currency, Coupon: k.Coupon, Earned: granted, Spent: spent,
 				}
 			}
-			return err
 		}, "SELECT key, granted, spent FROM allowances WHERE key > $1 AND key <= $2", after, upTo)
 	})
 }
@@ -141,11 +130,8 @@ func (q Queries) FindSignIns(ctx context.Context, emails []string) (map[string]b
 	if len(emails) == 0 {
 		return found, nil
 	}
-	return found, q.db.Query(ctx, func(row sqldb.Row) error {
-		var challenge, email string
-		var asked int64
-		err := row.Scan(&challenge, &email, &asked)
-		found[challenge] = booking.SignInRecord{Email: email, AskedAt: sqldb.Time(asked, time.UTC)}
-		return err
-	}, "SELECT challenge, email, asked_at FROM sign_ins WHERE email = ANY($1)", emails)
+	var challenge string
+	var in booking.SignInRecord
+	return found, sqldb.Each(ctx, q.db, []any{&challenge, &in.Email, &in.AskedAt}, func() { found[challenge] = in },
+		"SELECT challenge, email, asked_at FROM sign_ins WHERE email = ANY($1)", emails)
 }

@@ -95,11 +95,9 @@ func delivered(ctx context.Context, tx sqldb.Tx, show catalog.ID, events []oldEv
 		subjects = append(subjects, e.subject)
 	}
 	owedSubjects, owedNumbers := map[string]bool{}, map[int64]bool{}
-	err = tx.Query(ctx, func(row sqldb.Row) error {
-		var job jobstore.JobKey
-		err := row.Scan(&job.Subject, &job.Number)
+	var job jobstore.JobKey
+	err = sqldb.Each(ctx, tx, []any{&job.Subject, &job.Number}, func() {
 		owedSubjects[job.Subject], owedNumbers[job.Number] = true, true
-		return err
 	}, "SELECT subject, number FROM jobs WHERE receiver = ANY($1) AND subject = ANY($2)", receivers, subjects)
 	return slices.DeleteFunc(events, func(e oldEvent) bool { return owedSubjects[e.subject] || owedNumbers[e.number] }), err
 }

@@ -56,12 +56,10 @@ func (q Queries) ClaimSubmission(ctx context.Context, id, sender []byte, now, un
 
 // SaveSubmission stores the answer to a claimed form, or with an empty one renews the claim.
 func (q Queries) SaveSubmission(ctx context.Context, id, answer []byte, until time.Time) error {
-	_, err := sqldb.Exec(ctx, q.db, "UPDATE submissions SET answer = $2, expires_at = $3 WHERE id = $1", id, answer, until.UnixMicro())
-	return err
+	return sqldb.Run(ctx, q.db, "UPDATE submissions SET answer = $2, expires_at = $3 WHERE id = $1", id, answer, until.UnixMicro())
 }
 
 // ReleaseSubmission lets a claimed form be handled again.
 func (q Queries) ReleaseSubmission(ctx context.Context, id []byte) error {
-	_, err := sqldb.Exec(ctx, q.db, "DELETE FROM submissions WHERE id = $1", id)
-	return err
+	return sqldb.Run(ctx, q.db, "DELETE FROM submissions WHERE id = $1", id)
 }

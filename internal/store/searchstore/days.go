@@ -20,14 +20,10 @@ type calendar struct {
 // calendars lists those of some cinemas.
 func (q Queries) calendars(ctx context.Context, cinemas *sqldb.Where) ([]calendar, error) {
 	sql, args := cinemas.SQL("SELECT DISTINCT timezone, day_start FROM cinemas", "")
-	found, err := sqldb.List(ctx, q.db, func(row sqldb.Row, c *calendar) (err error) {
-		var timezone string
+	found, err := sqldb.List(ctx, q.db, func(row sqldb.Row, c *calendar) error {
 		var dayStart int64
-		if err := row.Scan(&timezone, &dayStart); err != nil {
-			return err
-		}
+		err := sqldb.Scan(row, &c.Zone, &dayStart)
 		c.DayStart = new(time.Duration(dayStart) * time.Microsecond)
-		c.Zone, err = sqldb.Zone(timezone)
 		return err
 	}, sql, args...)
 	if len(found) == 1 {

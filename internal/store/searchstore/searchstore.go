@@ -2,9 +2,8 @@
 package searchstore
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -71,37 +70,30 @@ const listingQuery = `
 	JOIN cities ON cities.id = shows.city_id`
 
 func scanListing(row sqldb.Row, l *catalog.Listing) error {
-	var timezone string
-	var salesClose, start, cancelledAt int64
-	var details []byte
+	var local *time.Location
+	var salesClose, start int64
 	var taken int
 	var opening showstore.OpeningRow
-	err := row.Scan(append([]any{&l.ID, &l.Movie, &l.MovieID, &l.Cinema, &l.CinemaID, &l.Screen, &l.City, &l.Currency,
-		&timezone, &salesClose, &start, &details, &l.Seats, &taken, &l.SeatsTogether, &cancelledAt}, opening.Fields()...)...)
-	if err != nil {
-		return err
-	}
-	local, err := sqldb.Zone(timezone)
+	own := []any{&l.ID, &l.Movie, &l.MovieID, &l.Cinema, &l.CinemaID, &l.Screen, &l.City, &l.Currency,
+		&local, &salesClose, &start, sqldb.FromJSON{Into: &l.Details}, &l.Seats, &taken, &l.SeatsTogether, &l.Cancelled}
+	err := sqldb.Scan(row, append(own, opening.Fields()...)...)
 	if err != nil {
 		return err
 	}
 	l.StartsAt, l.SalesEndAt = sqldb.Time(start, local), sqldb.Time(start-salesClose, local)
-	l.SeatsAvailable, l.Cancelled = l.Seats-taken, cancelledAt != 0
+	l.SeatsAvailable = l.Seats - taken
 	if l.Cancelled {
 		l.SeatsAvailable, l.SeatsTogether = 0, 0
 	}
 	l.SalesStartAt, l.WaitingRoom, err = opening.Decode(local)
-	return errors.Join(err, json.Unmarshal(details, &l.Details))
+	return err
 }
 
 // Listing returns a show as a search would, even a cancelled or a past one.
 func (q Queries) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
 	found, err := sqldb.List(ctx, q.db, scanListing, listingQuery+" WHERE shows.id = $1", int64(id))
-	if err != nil {
-		return catalog.Listing{}, err
-	}
-	if len(found) == 0 {
-		return catalog.Listing{}, showstore.NoShow(id)
+	if err != nil || len(found) == 0 {
+		return catalog.Listing{}, cmp.Or(err, showstore.NoShow(id))
 	}
 	return found[0], nil
 }

@@ -3,8 +3,6 @@ package showstore
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -13,41 +11,22 @@ import (
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// cinemaColumns go with CinemaRow, in a query that joins cinemas and cities.
+// cinemaColumns go with cinemaFields, in a query that joins cinemas and cities.
 const cinemaColumns = "cinemas.id, cinemas.name, cities.name, cinemas.timezone, cinemas.currency, cinemas.locale, cinemas.policies"
 
-// CinemaRow is a row of SelectCinemas.
-type CinemaRow struct {
-	cinema   catalog.Cinema
-	timezone string
-	policies []byte
-}
-
-// Fields are the destinations for Scan.
-func (r *CinemaRow) Fields() []any {
-	c := &r.cinema
-	return []any{&c.ID, &c.Name, &c.City, &r.timezone, &c.Currency, &c.Locale, &r.policies}
-}
-
-// Decode returns the cinema that was scanned.
-func (r *CinemaRow) Decode() (cinema *catalog.Cinema, err error) {
-	cinema = new(r.cinema)
-	cinema.Zone, err = sqldb.Zone(r.timezone)
-	err = errors.Join(err, json.Unmarshal(r.policies, &cinema.Policies))
-	cinema.Policies = cinema.WithDefaults() // for the settings that are newer than the row
-	return cinema, err
+func cinemaFields(c *catalog.Cinema) []any {
+	return []any{&c.ID, &c.Name, &c.City, &c.Zone, &c.Currency, &c.Locale, sqldb.FromJSON{Into: &c.Policies}}
 }
 
 // SelectCinemas goes with ScanCinema.
 const SelectCinemas = "SELECT " + cinemaColumns + " FROM cinemas JOIN cities ON cities.id = cinemas.city_id"
 
 // ScanCinema reads a cinema.
-func ScanCinema(row sqldb.Row, cinema **catalog.Cinema) (err error) {
-	var stored CinemaRow
-	err = row.Scan(stored.Fields()...)
-	if err == nil {
-		*cinema, err = stored.Decode()
-	}
+func ScanCinema(row sqldb.Row, into **catalog.Cinema) error {
+	cinema := &catalog.Cinema{}
+	err := sqldb.Scan(row, cinemaFields(cinema)...)
+	cinema.Policies = cinema.WithDefaults() // for the settings that are newer than the row
+	*into = cinema
 	return err
 }
 
@@ -85,10 +64,7 @@ func (q Queries) CinemaIDs(ctx context.Context, name string) ([]int64, error) {
 }
 
 // FirstZone returns the time zone of the first cinema, or nil if there is none.
-func (q Queries) FirstZone(ctx context.Context) (*time.Location, error) {
-	var name string
-	if found, err := sqldb.Get(ctx, q.db, []any{&name}, "SELECT timezone FROM cinemas ORDER BY id LIMIT 1"); !found || err != nil {
-		return nil, err
-	}
-	return sqldb.Zone(name)
+func (q Queries) FirstZone(ctx context.Context) (zone *time.Location, err error) {
+	_, err = sqldb.Get(ctx, q.db, []any{&zone}, "SELECT timezone FROM cinemas ORDER BY id LIMIT 1")
+	return zone, err
 }

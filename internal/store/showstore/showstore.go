@@ -33,13 +33,11 @@ func (q Queries) Show(ctx context.Context, id catalog.ID) (*catalog.Show, error)
 
 // ReadShow is Show within a transaction.
 func (q Queries) ReadShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Show, error) {
-	show := &catalog.Show{ID: id}
-	var cinema CinemaRow
+	show := &catalog.Show{ID: id, Cinema: &catalog.Cinema{}}
 	var opening OpeningRow
 	var start, plan int64
-	var details []byte
-	own := []any{&show.Screen, &show.Movie.ID, &show.Movie.Title, &start, &plan, &details}
-	found, err := sqldb.Get(ctx, r, slices.Concat(cinema.Fields(), opening.Fields(), own), `
+	own := []any{&show.Screen, &show.Movie.ID, &show.Movie.Title, &start, &plan, sqldb.FromJSON{Into: &show.Details}}
+	err := sqldb.Require(ctx, r, NoShow(id), slices.Concat(cinemaFields(show.Cinema), opening.Fields(), own), `
 		SELECT `+cinemaColumns+`, `+OpeningColumns+`,
 			screens.name, movies.id, movies.title, shows.starts_at, shows.plan_id, shows.details
 		FROM shows
@@ -51,18 +49,13 @@ func (q Queries) ReadShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*
 	if err != nil {
 		return nil, err
 	}
-	if !found {
-		return nil, NoShow(id)
-	}
-	if show.Cinema, err = cinema.Decode(); err != nil {
-		return nil, err
-	}
+	show.Cinema.Policies = show.Cinema.WithDefaults()
 	show.Start = sqldb.Time(start, show.Cinema.Zone)
 	if show.SalesStart, show.WaitingRoom, err = opening.Decode(show.Cinema.Zone); err != nil {
 		return nil, err
 	}
 	show.Plan, err = q.plans.Read(ctx, r, catalog.ID(plan))
-	return show, errors.Join(err, json.Unmarshal(details, &show.Details))
+	return show, err
 }
 
 // ShowCancelled reports whether a show has been called off.
@@ -105,7 +98,30 @@ func DecodeOpening(stored string, into *catalog.Opening) error {
 
 // ReviseShows makes every server drop what it remembers of shows.
 func ReviseShows(ctx context.Context, tx sqldb.Tx, shows ...catalog.ID) error {
-	_, err := tx.Exec(ctx,
+	return sqldb.RunIn(ctx, tx,
 		"UPDATE show_heads SET version = version + 1, revised = version + 1 WHERE show_id = ANY($1)", sqldb.SortedIDs(shows))
-	return err
+}
+
+// InsertBlocks takes seats of shows off sale.
+var InsertBlocks = sqldb.Insert("blocks", "show_id seat")
+
+// ReadBlocks lists a show's seats that are off sale.
+func ReadBlocks(ctx context.Context, r sqldb.Reader, show catalog.ID) ([]string, error) {
+	return sqldb.Values[string](ctx, r, "SELECT seat FROM blocks WHERE show_id = $1", int64(show))
+}
+
+// OutOfUseAt lists the seats that are out of use on a show's screen.
+func OutOfUseAt(ctx context.Context, r sqldb.Reader, show catalog.ID) ([]string, error) {
+	return sqldb.Values[string](ctx, r,
+		"SELECT seat FROM out_of_use WHERE screen_id = (SELECT screen_id FROM shows WHERE id = $1)", int64(show))
+}
+
+// ScanCoupon reads a coupon from its terms column.
+func ScanCoupon(row sqldb.Row, coupon *catalog.Coupon) error {
+	return sqldb.Scan(row, sqldb.FromJSON{Into: coupon})
+}
+
+// ReadCoupons returns the coupons that have these codes.
+func ReadCoupons(ctx context.Context, r sqldb.Reader, codes []string) ([]catalog.Coupon, error) {
+	return sqldb.List(ctx, r, ScanCoupon, "SELECT terms FROM coupons WHERE code = ANY($1)", codes)
 }

@@ -76,6 +76,13 @@ func (b *Bulk) SQL(variant any, build func() string) string {
 // Rows starts an empty set of rows for the statement. A set must not name a key twice.
 func (b *Bulk) Rows() *Rows { return &Rows{Bulk: b} }
 
+// Row is a set of one row.
+func (b *Bulk) Row(values ...any) *Rows {
+	rows := b.Rows()
+	rows.Add(values...)
+	return rows
+}
+
 // WithCapacity is Rows with memory allocated for so many.
 func (b *Bulk) WithCapacity(rows int) *Rows {
 	return &Rows{Bulk: b, Values: make([]any, 0, rows*len(b.Columns))}

@@ -20,6 +20,15 @@ func Get(ctx context.Context, r Reader, into []any, sql string, args ...any) (fo
 	return found, err
 }
 
+// Require is Get for a row that must exist. It fails with missing if there is none.
+func Require(ctx context.Context, r Reader, missing error, into []any, sql string, args ...any) error {
+	found, err := Get(ctx, r, into, sql, args...)
+	if err == nil && !found {
+		return missing
+	}
+	return err
+}
+
 // List collects the rows of a query.
 func List[T any](ctx context.Context, r Reader, scan func(Row, *T) error, sql string, args ...any) ([]T, error) {
 	items := []T{}
@@ -60,14 +69,15 @@ func Each(ctx context.Context, r Reader, into []any, each func(), sql string, ar
 	}, sql, args...)
 }
 
-// Scan is row.Scan with more kinds of destination: a *time.Time, which is read in UTC, a *bool, and a [FromJSON].
+// Scan is row.Scan with more kinds of destination: a *time.Time, which is read in UTC,
+// a *bool, a **time.Location, which is stored by name, and a [FromJSON].
 func Scan(row Row, into ...any) error {
 	stored := slices.Clone(into)
 	for i := range into {
 		switch into[i].(type) {
 		case *time.Time, *bool:
 			stored[i] = new(int64)
-		case FromJSON:
+		case FromJSON, **time.Location:
 			stored[i] = new([]byte)
 		}
 	}
@@ -78,6 +88,9 @@ func Scan(row Row, into ...any) error {
 			*to = Time(*stored[i].(*int64), time.UTC)
 		case *bool:
 			*to = *stored[i].(*int64) != 0
+		case **time.Location:
+			zone, unknown := Zone(string(*stored[i].(*[]byte)))
+			*to, err = zone, cmp.Or(err, unknown)
 		case FromJSON:
 			err = cmp.Or(err, json.Unmarshal(*stored[i].(*[]byte), to.Into))
 		}

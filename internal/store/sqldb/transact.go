@@ -43,6 +43,18 @@ func Exec(ctx context.Context, db DB, sql string, args ...any) (int64, error) {
 	return InTx(ctx, db, Write, func(tx Tx) (int64, error) { return tx.Exec(ctx, sql, args...) })
 }
 
+// Run is Exec for a caller that needs no count.
+func Run(ctx context.Context, db DB, sql string, args ...any) error {
+	_, err := Exec(ctx, db, sql, args...)
+	return err
+}
+
+// RunIn is Run within a transaction.
+func RunIn(ctx context.Context, tx Tx, sql string, args ...any) error {
+	_, err := tx.Exec(ctx, sql, args...)
+	return err
+}
+
 // InTx is [Transact] for work that has a result.
 func InTx[T any](ctx context.Context, db DB, mode Mode, work func(Tx) (T, error)) (result T, err error) {
 	err = Transact(ctx, db, mode, func(tx Tx) error {

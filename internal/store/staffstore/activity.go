@@ -32,9 +32,8 @@ func (q Queries) AddActivity(ctx context.Context, a *ActivityRecord) error {
 
 func addActivity(ctx context.Context, tx sqldb.Tx, a *ActivityRecord) error {
 	a.Number = rand.Int64()
-	_, err := tx.Exec(ctx, "INSERT INTO activity VALUES ($1, $2, $3, $4, $5, $6, $7)",
+	return sqldb.RunIn(ctx, tx, "INSERT INTO activity VALUES ($1, $2, $3, $4, $5, $6, $7)",
 		a.At.UnixMicro(), a.Number, int64(a.Member), int64(a.Cinema), a.Action, a.Outcome, sqldb.Flag(a.Failed))
-	return err
 }
 
 // EndActivity stores an entry's outcome.
@@ -43,9 +42,8 @@ func (q Queries) EndActivity(ctx context.Context, a *ActivityRecord) error {
 }
 
 func endActivity(ctx context.Context, tx sqldb.Tx, a *ActivityRecord) error {
-	_, err := tx.Exec(ctx, "UPDATE activity SET outcome = $3, failed = $4 WHERE at = $1 AND number = $2",
+	return sqldb.RunIn(ctx, tx, "UPDATE activity SET outcome = $3, failed = $4 WHERE at = $1 AND number = $2",
 		a.At.UnixMicro(), a.Number, a.Outcome, sqldb.Flag(a.Failed))
-	return err
 }
 
 // ActivityFilter is the entries of a member, of a cinema, or of both. A zero field does not narrow it.
@@ -89,8 +87,5 @@ func (q Queries) ListActivity(
 }
 
 func scanActivity(row sqldb.Row, a *ActivityRecord) error {
-	var at, failed int64
-	err := row.Scan(&at, &a.Number, &a.Member, &a.Cinema, &a.Action, &a.Outcome, &failed)
-	a.At, a.Failed = sqldb.Time(at, time.UTC), failed != 0
-	return err
+	return sqldb.Scan(row, &a.At, &a.Number, &a.Member, &a.Cinema, &a.Action, &a.Outcome, &a.Failed)
 }

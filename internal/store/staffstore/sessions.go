@@ -18,40 +18,34 @@ type Token struct {
 
 // AddSession stores a session.
 func (t *Tx) AddSession(ctx context.Context, session Token) error {
-	_, err := t.tx.Exec(ctx,
+	return sqldb.RunIn(ctx, t.tx,
 		"INSERT INTO staff_sessions VALUES ($1, $2, $3)", session.Digest, int64(session.Member), session.ExpiresAt.UnixMicro())
-	return err
 }
 
 // EndSessions signs a member out everywhere.
 func (t *Tx) EndSessions(ctx context.Context, member catalog.ID) error {
-	_, err := t.tx.Exec(ctx, "DELETE FROM staff_sessions WHERE member = $1", int64(member))
-	return err
+	return sqldb.RunIn(ctx, t.tx, "DELETE FROM staff_sessions WHERE member = $1", int64(member))
 }
 
 // EndSession removes one session.
 func (q Queries) EndSession(ctx context.Context, digest []byte) error {
-	_, err := sqldb.Exec(ctx, q.db, "DELETE FROM staff_sessions WHERE digest = $1", digest)
-	return err
+	return sqldb.Run(ctx, q.db, "DELETE FROM staff_sessions WHERE digest = $1", digest)
 }
 
 // AddLink stores a link. The issuer is 0 for the operator.
 func (t *Tx) AddLink(ctx context.Context, link Token, issuer catalog.ID) error {
-	_, err := t.tx.Exec(ctx, "INSERT INTO staff_links VALUES ($1, $2, $3, $4)",
+	return sqldb.RunIn(ctx, t.tx, "INSERT INTO staff_links VALUES ($1, $2, $3, $4)",
 		link.Digest, int64(link.Member), int64(issuer), link.ExpiresAt.UnixMicro())
-	return err
 }
 
 // EndLinksFor removes the links that set a member's password.
 func (t *Tx) EndLinksFor(ctx context.Context, member catalog.ID) error {
-	_, err := t.tx.Exec(ctx, "DELETE FROM staff_links WHERE member = $1", int64(member))
-	return err
+	return sqldb.RunIn(ctx, t.tx, "DELETE FROM staff_links WHERE member = $1", int64(member))
 }
 
 // EndLinksBy removes the links that a member has made.
 func (t *Tx) EndLinksBy(ctx context.Context, issuer catalog.ID) error {
-	_, err := t.tx.Exec(ctx, "DELETE FROM staff_links WHERE issuer = $1", int64(issuer))
-	return err
+	return sqldb.RunIn(ctx, t.tx, "DELETE FROM staff_links WHERE issuer = $1", int64(issuer))
 }
 
 // LinkIssuer returns who made a link, and whether it still works.

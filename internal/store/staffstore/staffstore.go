@@ -3,8 +3,6 @@ package staffstore
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -36,13 +34,8 @@ const selectMembers = "SELECT id, name, email, role, cinemas, disabled, password
 var upsertMembers = sqldb.Upsert("staff", "id", "name email role cinemas disabled password vouched", "")
 
 func scanMember(row sqldb.Row, m *MemberRecord) error {
-	var cinemas, vouched []byte
-	var disabled int64
-	if err := row.Scan(&m.ID, &m.Name, &m.Email, &m.Role, &cinemas, &disabled, &m.Password, &vouched); err != nil {
-		return err
-	}
-	m.Disabled = disabled != 0
-	return errors.Join(json.Unmarshal(cinemas, &m.Cinemas), json.Unmarshal(vouched, &m.Vouched))
+	return sqldb.Scan(row, &m.ID, &m.Name, &m.Email, &m.Role,
+		sqldb.FromJSON{Into: &m.Cinemas}, &m.Disabled, &m.Password, sqldb.FromJSON{Into: &m.Vouched})
 }
 
 // findMember gives the zero record if there is none.

@@ -32,10 +32,7 @@ type TillEntry struct {
 // TillEntries lists what staff handled in cash or by card at a cinema on a business day.
 func (q Queries) TillEntries(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]TillEntry, error) {
 	return sqldb.Find(ctx, q.db, func(row sqldb.Row, e *TillEntry) error {
-		var at int64
-		err := row.Scan(&at, &e.Staff, &e.Booking.Show, &e.Booking.Number, &e.Method, &e.Amount)
-		e.At = sqldb.Time(at, time.UTC)
-		return err
+		return sqldb.Scan(row, &e.At, &e.Staff, &e.Booking.Show, &e.Booking.Number, &e.Method, &e.Amount)
 	}, `SELECT at, staff, show_id, booking, method, amount FROM ledger
 		WHERE day = $1 AND cinema_id = $2 AND method IN ('cash', 'card') ORDER BY at, show_id, event`,
 		[]any{sqldb.DayNumber(day), int64(cinema)})
@@ -53,8 +50,7 @@ var upsertCounts = sqldb.Upsert("drawer_counts", "cinema_id day staff", "opening
 
 // PutDrawerCount adds or replaces a count.
 func (q Queries) PutDrawerCount(ctx context.Context, cinema catalog.ID, day catalog.Day, c DrawerCount) error {
-	rows := upsertCounts.Rows()
-	rows.Add(int64(cinema), day.Format(time.DateOnly), int64(c.Staff), c.Float, c.Counted, c.Taken)
+	rows := upsertCounts.Row(int64(cinema), day.Format(time.DateOnly), int64(c.Staff), c.Float, c.Counted, c.Taken)
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error { return tx.Apply(ctx, rows) })
 }
 

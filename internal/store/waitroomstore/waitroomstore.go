@@ -59,8 +59,7 @@ func (q Queries) Edit(ctx context.Context, show catalog.ID, work func(*Tx) error
 		if err := work(t); err != nil || t.Queue == before {
 			return err
 		}
-		_, err = tx.Exec(ctx, "UPDATE waiting_rooms SET queue = $2 WHERE show_id = $1", t.show, t.Queue)
-		return err
+		return sqldb.RunIn(ctx, tx, "UPDATE waiting_rooms SET queue = $2 WHERE show_id = $1", t.show, t.Queue)
 	})
 }
 
