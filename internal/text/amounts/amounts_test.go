@@ -25,6 +25,7 @@ func TestMoneyConvertsExactlyByTheCurrencysDigits(t *testing.T) {
 		{"1.200", "EUR", "de-DE", 120000}, {"5.000", "CLP", "en-CL", 5000}, {"$5.000", "CLP", "en-CL", 5000}, {"5,000", "CLP", "es-CL", 5000},
 		{"R$ 1.200", "BRL", "en-BR", 120000}, {"120 kr", "DKK", "", 12000}, {"9,– €", "EUR", "", 900}, {"250/-", "INR", "", 25000},
 		{"￥１，８００", "JPY", "", 1800}, {"800.00", "JPY", "", 800}, {"12,500", "TND", "fr-TN", 12500}, {"12.500", "TND", "ar-TN", 12500},
+		{"Rs. 200", "INR", "", 20000}, {"Fr. 18.–", "CHF", "", 1800}, {"1,800円", "JPY", "", 1800}, {"9000원", "KRW", "", 9000},
 		{amounts.Exact(3.125), "KWD", "de-DE", 3125},
 	} {
 		if got, err := amounts.Parse(c.text, c.currency, c.locale); err != nil || got != c.want {

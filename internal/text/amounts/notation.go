@@ -22,12 +22,18 @@ type notation struct {
 // marks finds the separator of thousands and the decimal mark in a sample.
 var marks = regexp.MustCompile(`(\D?)567(\D)5`)
 
+// localUnits are what price lists have in place of a currency's symbol, and the locale data lacks.
+var localUnits = map[string][]string{
+	"INR": {"Rs", "Rs.", "₨"}, "LKR": {"Rs", "Rs."}, "NPR": {"Rs", "Rs."}, "PKR": {"Rs", "Rs."},
+	"CHF": {"Fr", "Fr."}, "JPY": {"円"}, "CNY": {"元"}, "TWD": {"元"}, "KRW": {"원"},
+}
+
 func notationOf(currencyCode, locale string) (n notation, known bool) {
 	digits, known := currency.GetDigits(currencyCode)
 	if !known {
 		return n, false
 	}
-	n = notation{digits: int(digits), units: []string{"", currencyCode}}
+	n = notation{digits: int(digits), units: append([]string{"", currencyCode}, localUnits[currencyCode]...)}
 	country := currencyCode[:2]
 	spoken, _ := language.Make("und-" + country).Base()
 	own, home := currency.NewLocale(cmp.Or(locale, "en-"+country)), currency.Locale{Language: spoken.String(), Territory: country}
