@@ -25,24 +25,25 @@ type baselineSpec struct {
 }
 
 // startBaseline runs this program again, so that a baseline has a process to itself as Usher has.
-func (a *arena) startBaseline(ctx context.Context, name, location string, shows int) (*contestant, error) {
+func (h *harness) startBaseline(ctx context.Context, name, location string, shows int) (*contestant, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	keysDB, err := a.newDatabase(ctx, sqlite)
+	keysDB, err := h.newDatabase(ctx, sqlite)
 	if err != nil {
 		return nil, err
 	}
 	c := &contestant{shows: baseline.ShowIDs(shows)}
-	if c.key, err = a.createKey(ctx, keysDB); err != nil {
+	c.key, err = h.createKey(ctx, keysDB)
+	if err != nil {
 		return nil, err
 	}
 	c.audit = func(ctx context.Context) (totals load.Totals, err error) {
 		err = c.get(ctx, "/audit", c.key, &totals)
 		return totals, err
 	}
-	c.process, err = a.start(ctx, func(address string) *exec.Cmd {
+	c.process, err = h.start(ctx, func(address string) *exec.Cmd {
 		spec, _ := json.Marshal(baselineSpec{Name: name, Address: address, Location: location, Keys: keysDB, Shows: shows}) // cannot fail
 		return exec.Command(self, baselineCommand, string(spec))
 	})

@@ -99,18 +99,19 @@ func unzip(archive []byte) (joined []byte, err error) {
 	return joined, nil
 }
 
-func (b *bout) growReads(ctx context.Context, reads []bulkRead) (failed error) {
+func (b *benchTrial) growReads(ctx context.Context, reads []bulkRead) (failed error) {
 	for _, r := range reads {
 		failed = errors.Join(failed, b.growChains(ctx, r.title, func(c *chain) (cost, error) {
-			return b.served(ctx, c, b.name+"-"+r.name+"-"+b.database, func(server *browser) (time.Duration, error) { return r.run(ctx, server.process, c) })
+			return b.served(ctx, c, b.name+"-"+r.name+"-"+b.database,
+				func(server *browser) (time.Duration, error) { return r.run(ctx, server.process, c) })
 		}))
 	}
 	return failed
 }
 
-func (b *bout) exports(ctx context.Context) error { return b.growReads(ctx, exportReads) }
+func (b *benchTrial) exports(ctx context.Context) error { return b.growReads(ctx, exportReads) }
 
-func (b *bout) reports(ctx context.Context) error {
+func (b *benchTrial) reports(ctx context.Context) error {
 	if _, err := b.bothChains(ctx); err != nil {
 		return err
 	}
@@ -118,10 +119,10 @@ func (b *bout) reports(ctx context.Context) error {
 }
 
 // holdsBesideReports times a steady sale on the large chain, first alone and then while as many reports run as Usher allows.
-func (b *bout) holdsBesideReports(ctx context.Context) error {
+func (b *benchTrial) holdsBesideReports(ctx context.Context) error {
 	crowd := load.Crowd{ShowsAtOnce: 1, Rivals: 1}
 	shows := crowd.Shows(load.SteadyRate * int((3*b.duration + processWait).Seconds()))
-	c, err := b.startOnHistory(ctx, b.database, stock{shows: shows}, b.profileName())
+	c, err := b.startOnHistory(ctx, b.database, testCinema{shows: shows}, b.profileName())
 	if err != nil {
 		return err
 	}
@@ -159,6 +160,7 @@ func (b *bout) holdsBesideReports(ctx context.Context) error {
 	if err := errors.Join(err, c.check(ctx, sale)); err != nil {
 		return err
 	}
-	b.find("Holds while two long reports run", fmt.Sprintf("p99 %s, against %s alone", millis(beside), millis(alone)), "p99 < "+millis(slowestP99), beside < slowestP99)
+	b.addFinding("Holds while two long reports run",
+		fmt.Sprintf("p99 %s, against %s alone", millis(beside), millis(alone)), "p99 < "+millis(slowestP99), beside < slowestP99)
 	return nil
 }

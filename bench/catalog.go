@@ -31,9 +31,9 @@ const (
 // rowClasses has a plan's letter for each twentieth of a hall's rows.
 const rowClasses = "rrrrrrrrrrrrppppppll"
 
-// A stock is the empty evening shows of one cinema.
-type stock struct {
-	// cinema tells apart the stocks in one database.
+// A testCinema has only empty evening shows.
+type testCinema struct {
+	// cinema tells apart those in one database.
 	cinema string
 	shows  int
 	// hall is load.Standard by default.
@@ -42,12 +42,12 @@ type stock struct {
 	terms string
 }
 
-func (s stock) name() string { return cmp.Or(s.cinema, "Regal") }
+func (s testCinema) name() string { return cmp.Or(s.cinema, "Regal") }
 
-func (s stock) movie() string { return "The Long Queue at " + s.name() }
+func (s testCinema) movie() string { return "The Long Queue at " + s.name() }
 
-// write writes the files from which Usher imports the stock.
-func (s stock) write(folder string) (venueFile, programmeFile string, err error) {
+// write writes the files from which Usher imports the cinema.
+func (s testCinema) write(folder string) (venueFile, programmeFile string, err error) {
 	var venue bytes.Buffer
 	writeCinema(&venue, "Pune", s.name(), s.terms)
 	for screen := range screens {

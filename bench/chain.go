@@ -33,13 +33,13 @@ type chain struct {
 	// today is midnight. Four fifths of the days have bookings, and they end with tomorrow.
 	today          time.Time
 	days, soldDays int
-	sights
+	pageData
 }
 
-func (a *arena) planChain(days int) *chain {
+func (h *harness) planChain(days int) *chain {
 	const leastSold, leastUnsold = 6, 10
 	year, month, day := time.Now().In(chainZone).Date()
-	days = a.scaled(days)
+	days = h.scaled(days)
 	sold := max(days*4/5, leastSold)
 	return &chain{today: time.Date(year, month, day, 0, 0, 0, 0, chainZone), days: max(days, sold+leastUnsold), soldDays: sold}
 }
@@ -74,20 +74,21 @@ func (c *chain) write(folder string) (venueFile, programmeFile string, err error
 }
 
 // chain returns the chain of so many days, which is made on first use.
-func (a *arena) chain(ctx context.Context, database string, days int) (_ *chain, err error) {
-	if c := a.chains[days]; c != nil {
+func (h *harness) chain(ctx context.Context, database string, days int) (_ *chain, err error) {
+	if c := h.chains[days]; c != nil {
 		return c, nil
 	}
-	began, c, others := time.Now(), a.planChain(days), len(a.cleanups)
-	c.db, err = a.newDatabase(ctx, database)
-	a.cleanups, a.dropChains = a.cleanups[:others], append(a.dropChains, a.cleanups[others:]...)
+	began, c, others := time.Now(), h.planChain(days), len(h.cleanups)
+	c.db, err = h.newDatabase(ctx, database)
+	h.cleanups, h.dropChains = h.cleanups[:others], append(h.dropChains, h.cleanups[others:]...)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := a.importChain(ctx, c); err != nil {
+	if _, err := h.importChain(ctx, c); err != nil {
 		return nil, err
 	}
-	if c.key, err = a.createKey(ctx, c.db); err != nil {
+	c.key, err = h.createKey(ctx, c.db)
+	if err != nil {
 		return nil, err
 	}
 	if err := c.fill(ctx); err != nil {
@@ -95,20 +96,22 @@ func (a *arena) chain(ctx context.Context, database string, days int) (_ *chain,
 	}
 	log.Printf("%-8s  %-8s  made %s shows and %s bookings in %.0f s", "chain", database,
 		thousands(float64(c.days*showsPerDay)), thousands(float64(c.bookings())), time.Since(began).Seconds())
-	a.chains[days] = c
+	h.chains[days] = c
 	return c, nil
 }
 
-func (a *arena) importChain(ctx context.Context, c *chain) (spent cost, err error) {
-	venue, programme, err := c.write(a.folder)
+func (h *harness) importChain(ctx context.Context, c *chain) (spent cost, err error) {
+	venue, programme, err := c.write(h.folder)
 	if err != nil {
 		return spent, err
 	}
-	if spent, err = a.command(ctx, "", "import", "--db", c.db, venue, programme); err != nil {
+	spent, err = h.command(ctx, "", "import", "--db", c.db, venue, programme)
+	if err != nil {
 		return spent, err
 	}
 	var shows int
-	if err = queryRow(ctx, c.db, []any{&shows}, "SELECT count(*) FROM shows"); err == nil && shows != c.days*showsPerDay {
+	err = queryRow(ctx, c.db, []any{&shows}, "SELECT count(*) FROM shows")
+	if err == nil && shows != c.days*showsPerDay {
 		err = fmt.Errorf("it has stored %d of %d shows", shows, c.days*showsPerDay)
 	}
 	return spent, err
@@ -118,9 +121,10 @@ func (a *arena) importChain(ctx context.Context, c *chain) (spent cost, err erro
 func (c *chain) bookings() int { return c.soldDays * showsPerDay * bookingsPerShow }
 
 // bothChains returns the small chain and the large one.
-func (b *bout) bothChains(ctx context.Context) (chains [2]*chain, err error) {
+func (b *benchTrial) bothChains(ctx context.Context) (chains [2]*chain, err error) {
 	for i, days := range []int{smallDays, largeDays} {
-		if chains[i], err = b.chain(ctx, b.database, days); err != nil {
+		chains[i], err = b.chain(ctx, b.database, days)
+		if err != nil {
 			break
 		}
 	}
@@ -129,8 +133,8 @@ func (b *bout) bothChains(ctx context.Context) (chains [2]*chain, err error) {
 
 // startOnHistory adds a cinema to the large chain, and serves it. Its audit only counts what was added,
 // since usher audit takes long there, and is a trial of its own.
-func (a *arena) startOnHistory(ctx context.Context, database string, s stock, profileName string) (*contestant, error) {
-	large, err := a.chain(ctx, database, largeDays)
+func (h *harness) startOnHistory(ctx context.Context, database string, s testCinema, profileName string) (*contestant, error) {
+	large, err := h.chain(ctx, database, largeDays)
 	if err != nil {
 		return nil, err
 	}
@@ -138,10 +142,11 @@ func (a *arena) startOnHistory(ctx context.Context, database string, s stock, pr
 	if err != nil {
 		return nil, err
 	}
-	if s.cinema = "Regal " + profileName; s.terms == "" {
+	s.cinema = "Regal " + profileName
+	if s.terms == "" {
 		s.terms = longHolds
 	}
-	c, err := a.startUsher(ctx, large.db, s, profileName)
+	c, err := h.startUsher(ctx, large.db, s, profileName)
 	if err != nil {
 		return nil, err
 	}

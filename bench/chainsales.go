@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -19,7 +20,6 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
-	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web/routes"
 )
@@ -30,8 +30,8 @@ const (
 	hallBookings = 1500
 )
 
-// sights are what the pages are about. They are alike in both chains.
-type sights struct {
+// pageData has the ids and cookies that the timed pages need. It is alike in both chains.
+type pageData struct {
 	// values stand in for the wildcards of an address, and cookies sign in an owner and a buyer.
 	values  map[string]string
 	cookies string
@@ -39,8 +39,8 @@ type sights struct {
 	officeRoutes []string
 }
 
-// operate lets work use the real operations on the chain, in this process.
-func (c *chain) operate(ctx context.Context, work func(*app.App) error) error {
+// withApp lets work use the real operations on the chain, in this process.
+func (c *chain) withApp(ctx context.Context, work func(*app.App, *store.Store) error) error {
 	st, err := store.Open(ctx, c.db)
 	if err != nil {
 		return err
@@ -49,37 +49,35 @@ func (c *chain) operate(ctx context.Context, work func(*app.App) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(work(a), a.Close())
+	return errors.Join(work(a, st), a.Close())
 }
 
 // fill sells tomorrow evening's show in the small room, and makes every show until then a copy of it.
 func (c *chain) fill(ctx context.Context) error {
-	var model catalog.ID
-	err := c.operate(ctx, func(a *app.App) (err error) {
-		if model, err = c.eveningShow(ctx, a, load.Small, 1); err != nil {
-			return err
-		}
-		return sellModel(ctx, a, model)
-	})
+	model, err := c.eveningShow(ctx, load.Small, 1)
+	if err != nil {
+		return err
+	}
+	err = c.withApp(ctx, func(a *app.App, _ *store.Store) error { return sellModel(ctx, a, model) })
 	if err != nil {
 		return err
 	}
 	if err := c.multiply(ctx, model); err != nil {
 		return err
 	}
-	return c.operate(ctx, func(a *app.App) error {
+	return c.withApp(ctx, func(a *app.App, st *store.Store) error {
 		for more := true; more && err == nil; { // as pruning would have
-			more, err = allowancestore.New(a.Store).CompactCouponUses(ctx, a.Now().Add(-prune.Retention), c.bookings())
+			more, err = allowancestore.New(st).CompactCouponUses(ctx, a.Now().Add(-prune.Retention), c.bookings())
 		}
-		return errors.Join(err, c.stage(ctx, a, model))
+		return errors.Join(err, c.preparePages(ctx, a, model))
 	})
 }
 
 // eveningShow is the last of a day in a hall of the first cinema.
-func (c *chain) eveningShow(ctx context.Context, a *app.App, hall load.Hall, day int) (show catalog.ID, err error) {
-	found, err := sqldb.Get(ctx, a.Store.DB(), []any{&show}, "SELECT id FROM shows WHERE starts_at = $1 AND capacity = $2 ORDER BY id LIMIT 1",
+func (c *chain) eveningShow(ctx context.Context, hall load.Hall, day int) (show catalog.ID, err error) {
+	err = queryRow(ctx, c.db, []any{&show}, "SELECT id FROM shows WHERE starts_at = $1 AND capacity = $2 ORDER BY id LIMIT 1",
 		c.day(day).Add(19*time.Hour).UnixMicro(), int64(hall.Size()))
-	if err == nil && !found {
+	if err == nil && show == 0 {
 		err = fmt.Errorf("the chain has no show on %s", c.date(day))
 	}
 	return show, err
@@ -93,11 +91,13 @@ func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 		if i == 0 {
 			r.Coupon = new(coupon)
 		}
-		if last, err = sell(ctx, a, show, fmt.Sprintf("%s-%d", copyMark, i), "", r); err != nil {
+		last, err = sell(ctx, a, show, fmt.Sprintf("%s-%d", copyMark, i), "", r)
+		if err != nil {
 			return err
 		}
 	}
-	if last, err = a.Sales.Cancel(ctx, access.Program(), last.ID, booking.Cancellation{}); err != nil {
+	last, err = a.Sales.Cancel(ctx, access.Program(), last.ID, booking.Cancellation{})
+	if err != nil {
 		return err
 	}
 	_, err = a.Payments.MarkPaid(ctx, access.Program(), last.Refunds[0].ID, booking.External)
@@ -106,11 +106,8 @@ func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 
 // sell holds seats and pays for them, with a contact and a payment that are named after a patron.
 func sell(ctx context.Context, a *app.App, show catalog.ID, patron, buyer string, r booking.Request) (*booking.Booking, error) {
-	if buyer == "" {
-		buyer = names.GuestRef(patron)
-	}
 	r.Name, r.Email = new("Patron "+patron), new(patron+"@example.com")
-	b, err := a.Sales.Hold(ctx, access.Program().For(buyer), show, &r)
+	b, err := a.Sales.Hold(ctx, access.Program().For(cmp.Or(buyer, names.GuestRef(patron))), show, &r)
 	if err != nil {
 		return nil, err
 	}
@@ -131,12 +128,12 @@ func sellPairs(ctx context.Context, a *app.App, show catalog.ID, hall load.Hall,
 	return group.Wait()
 }
 
-// stage makes what the pages need: a busy hall, an owner, and a buyer who has tickets, a hold and a place on a waitlist.
-func (c *chain) stage(ctx context.Context, a *app.App, room catalog.ID) error {
-	hall, noHall := c.eveningShow(ctx, a, load.Large, 1)
-	usual, noUsual := c.eveningShow(ctx, a, load.Standard, 1)
-	queued, noQueued := c.eveningShow(ctx, a, load.Small, 2)
-	unsold, noUnsold := c.eveningShow(ctx, a, load.Small, 3)
+// preparePages makes what the pages need: a busy hall, an owner, and a buyer who has tickets, a hold and a place on a waitlist.
+func (c *chain) preparePages(ctx context.Context, a *app.App, room catalog.ID) error {
+	hall, noHall := c.eveningShow(ctx, load.Large, 1)
+	usual, noUsual := c.eveningShow(ctx, load.Standard, 1)
+	queued, noQueued := c.eveningShow(ctx, load.Small, 2)
+	unsold, noUnsold := c.eveningShow(ctx, load.Small, 3)
 	owner, noOwner := a.Staff.Add(ctx, staff.Member{Name: "The owner", Email: "owner@example.com", Role: staff.Owner})
 	link, noLink := a.Staff.Recover(ctx, owner.Email)
 	if err := errors.Join(noHall, noUsual, noQueued, noUnsold, noOwner, noLink); err != nil {
@@ -150,8 +147,10 @@ func (c *chain) stage(ctx context.Context, a *app.App, room catalog.ID) error {
 	party, noParty := a.Sales.Join(ctx, buyer, room, booking.Wish{Count: 4, Contact: booking.Contact{Email: "regular@example.com"}})
 	_, noQueue := a.WaitingRoom.Switch(ctx, access.Program(), queued, catalog.RoomOn)
 	var cinema, screen, film catalog.ID
-	_, unknown := sqldb.Get(ctx, a.Store.DB(), []any{&cinema, &screen, &film}, "SELECT cinema_id, screen_id, movie_id FROM shows WHERE id = $1", int64(hall))
-	if err := errors.Join(noSession, notBought, notHeld, noParty, noQueue, unknown, sellPairs(ctx, a, hall, load.Large, hallBookings)); err != nil {
+	unknown := queryRow(ctx, c.db, []any{&cinema, &screen, &film}, "SELECT cinema_id, screen_id, movie_id FROM shows WHERE id = $1",
+		int64(hall))
+	if err := errors.Join(noSession, notBought, notHeld, noParty, noQueue, unknown,
+		sellPairs(ctx, a, hall, load.Large, hallBookings)); err != nil {
 		return err
 	}
 	c.cookies = "usher-staff=" + session.Token + "; usher-guest=" + guest.Token

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/store"
 )
 
 // workGrowth bounds the time of ten times the work, and largestRSS its memory.
@@ -19,7 +21,7 @@ const workGrowth = 12
 
 // grow judges what some work costs for the days of the small chain and of the large one.
 // It repeats the work for each round, or until that has taken as long as a turn.
-func (b *bout) grow(title string, work func(days, round int) (cost, error)) error {
+func (b *benchTrial) grow(title string, work func(days, round int) (cost, error)) error {
 	var costs [2]cost
 	for i, days := range []int{smallDays, largeDays} {
 		var times []time.Duration
@@ -34,13 +36,14 @@ func (b *bout) grow(title string, work func(days, round int) (cost, error)) erro
 	}
 	small, large := costs[0], costs[1]
 	ratio := float64(large.time) / float64(small.time)
-	b.find(title+", with ten times the data",
-		fmt.Sprintf("%.1f× the time (%s against %s), in %s against %s", ratio, seconds(large.time), seconds(small.time), megabytes(large.peakRSS), megabytes(small.peakRSS)),
+	b.addFinding(title+", with ten times the data",
+		fmt.Sprintf("%.1f× the time (%s against %s), in %s against %s",
+			ratio, seconds(large.time), seconds(small.time), megabytes(large.peakRSS), megabytes(small.peakRSS)),
 		fmt.Sprintf("≤ %d×, < %s", workGrowth, megabytes(largestRSS)), ratio <= workGrowth && large.peakRSS < largestRSS)
 	return nil
 }
 
-func (b *bout) growChains(ctx context.Context, title string, work func(*chain) (cost, error)) error {
+func (b *benchTrial) growChains(ctx context.Context, title string, work func(*chain) (cost, error)) error {
 	return b.grow(title, func(days, _ int) (cost, error) {
 		c, err := b.chain(ctx, b.database, days)
 		if err != nil {
@@ -51,38 +54,43 @@ func (b *bout) growChains(ctx context.Context, title string, work func(*chain) (
 }
 
 // served gives work a new server, so that the peak of its memory is that work's.
-func (b *bout) served(ctx context.Context, c *chain, profileName string, work func(*browser) (time.Duration, error)) (spent cost, err error) {
+func (b *benchTrial) served(
+	ctx context.Context, c *chain, profileName string, work func(*browser) (time.Duration, error),
+) (spent cost, err error) {
 	server, err := b.browse(ctx, c, profileName)
 	if err != nil {
 		return spent, err
 	}
-	if spent.time, err = work(server); err != nil {
+	spent.time, err = work(server)
+	if err != nil {
 		return spent, err
 	}
-	if spent.peakRSS, err = server.peakRSS(); err != nil {
+	spent.peakRSS, err = server.peakRSS()
+	if err != nil {
 		return spent, err
 	}
 	return spent, server.stop()
 }
 
-func (b *bout) imports(ctx context.Context) error {
+func (b *benchTrial) imports(ctx context.Context) error {
 	return b.grow("Import", func(days, _ int) (_ cost, err error) {
 		c := b.planChain(days)
-		if c.db, err = b.newDatabase(ctx, b.database); err != nil {
+		c.db, err = b.newDatabase(ctx, b.database)
+		if err != nil {
 			return cost{}, err
 		}
 		return b.importChain(ctx, c)
 	})
 }
 
-func (b *bout) audits(ctx context.Context) error {
+func (b *benchTrial) audits(ctx context.Context) error {
 	return b.growChains(ctx, "Audit", func(c *chain) (cost, error) {
 		const staged = hallBookings + 2
 		return b.command(ctx, fmt.Sprintf("All is in order: %d bookings", c.bookings()+staged), "audit", "--db", c.db)
 	})
 }
 
-func (b *bout) backups(ctx context.Context) error {
+func (b *benchTrial) backups(ctx context.Context) error {
 	return b.growChains(ctx, "Backup", func(c *chain) (cost, error) {
 		file := filepath.Join(b.folder, "chain.backup")
 		defer os.Remove(file)
@@ -99,24 +107,23 @@ func (b *bout) backups(ctx context.Context) error {
 }
 
 // cancellations are of a full standard hall in the small chain, and of a full large hall in the large one.
-func (b *bout) cancellations(ctx context.Context) error {
+func (b *benchTrial) cancellations(ctx context.Context) error {
 	return b.grow("Cancelling a full show", func(days, round int) (cost, error) {
 		c, err := b.chain(ctx, b.database, days)
 		if err != nil {
 			return cost{}, err
 		}
 		hall := map[int]load.Hall{smallDays: load.Standard, largeDays: load.Large}[days]
-		var show catalog.ID
-		err = c.operate(ctx, func(a *app.App) (err error) {
-			if show, err = c.eveningShow(ctx, a, hall, soldAhead+round); err != nil {
-				return err
-			}
-			return sellPairs(ctx, a, show, hall, hall.Size()/2)
-		})
+		show, err := c.eveningShow(ctx, hall, soldAhead+round)
 		if err != nil {
 			return cost{}, err
 		}
-		return b.served(ctx, c, b.profileName(), func(server *browser) (time.Duration, error) { return cancelShow(ctx, server, show, hall.Size()/2) })
+		err = c.withApp(ctx, func(a *app.App, _ *store.Store) error { return sellPairs(ctx, a, show, hall, hall.Size()/2) })
+		if err != nil {
+			return cost{}, err
+		}
+		return b.served(ctx, c, b.profileName(),
+			func(server *browser) (time.Duration, error) { return cancelShow(ctx, server, show, hall.Size()/2) })
 	})
 }
 
@@ -139,4 +146,53 @@ func seconds(d time.Duration) string {
 		return millis(d)
 	}
 	return fmt.Sprintf("%.1f s", d.Seconds())
+}
+
+const (
+	slowestStart, largestIdle = time.Second, 60 << 20
+	// settling is long enough for the background work's first rounds.
+	settling = 3 * time.Second
+)
+
+// starts times Usher's start on the large chain, and then puts a rush through it.
+func (b *benchTrial) starts(ctx context.Context) error {
+	large, err := b.chain(ctx, b.database, largeDays)
+	if err != nil {
+		return err
+	}
+	var times []time.Duration
+	var idle int64
+	for round := range b.rounds {
+		began := time.Now()
+		server, err := b.serve(ctx, large.db, "")
+		if err != nil {
+			return err
+		}
+		times = append(times, time.Since(began))
+		if round == 0 {
+			err = pause(ctx, settling)
+			if err == nil {
+				idle, err = server.rss(ctx)
+			}
+		}
+		if err := errors.Join(err, server.stop()); err != nil {
+			return err
+		}
+	}
+	b.addFinding("Start on the large chain", "ready in "+seconds(median(times)), "< 1 s", median(times) < slowestStart)
+	b.addFinding("Memory there when idle", megabytes(idle), "< "+megabytes(largestIdle), idle < largestIdle)
+
+	c, err := b.startOnHistory(ctx, b.database, testCinema{shows: 1, terms: roomTerms}, b.profileName())
+	if err != nil {
+		return err
+	}
+	const enoughToSellOut = 1000
+	buyers := max(b.scaled(roomBuyers), enoughToSellOut)
+	rush, err := b.rushAt(ctx, c, b.database, buyers)
+	if err != nil {
+		return err
+	}
+	b.addFinding("Memory there in a rush of "+thousands(float64(buyers))+" buyers",
+		megabytes(rush.peakRSS), "< "+megabytes(largestRSS), rush.peakRSS < largestRSS)
+	return nil
 }

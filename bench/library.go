@@ -19,21 +19,21 @@ import (
 const libraryCallers, holdsInTurn = 256, 12_000
 
 // libraryHolds calls the Go package in this process, for named seats and for the best, in each size of hall.
-func (b *bout) libraryHolds(ctx context.Context) error {
+func (b *benchTrial) libraryHolds(ctx context.Context) error {
 	for _, hall := range []load.Hall{load.Small, load.Standard, load.Large} {
 		rates, err := b.sellInProcess(ctx, hall)
 		if err != nil {
 			return err
 		}
 		named, best := median(rates[0]), median(rates[1])
-		b.find(fmt.Sprintf("Best-available holds through the Go package, %s seats", thousands(float64(hall.Size()))),
+		b.addFinding(fmt.Sprintf("Best-available holds through the Go package, %s seats", thousands(float64(hall.Size()))),
 			fmt.Sprintf("%.2f× named seats (%s/s against %s/s)", best/named, thousands(best), thousands(named)), "≥ 0.8×", best/named >= 0.8)
 	}
 	return nil
 }
 
 // sellInProcess returns the rates of the turns for named seats, and of those for the best.
-func (b *bout) sellInProcess(ctx context.Context, hall load.Hall) (rates [2][]float64, err error) {
+func (b *benchTrial) sellInProcess(ctx context.Context, hall load.Hall) (rates [2][]float64, err error) {
 	pairs := hall.Size() * 3 / 10 // which leaves the best available a choice to the end
 	perTurn := (b.scaled(holdsInTurn) + pairs - 1) / pairs
 	db, err := b.newDatabase(ctx, b.database)
@@ -45,7 +45,7 @@ func (b *bout) sellInProcess(ctx context.Context, hall load.Hall) (rates [2][]fl
 		return rates, err
 	}
 	defer func() { err = errors.Join(err, u.Close()) }()
-	venue, programme, err := stock{shows: 2 * b.rounds * perTurn, hall: hall}.write(b.folder)
+	venue, programme, err := testCinema{shows: 2 * b.rounds * perTurn, hall: hall}.write(b.folder)
 	if err != nil {
 		return rates, err
 	}

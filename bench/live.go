@@ -18,12 +18,12 @@ const (
 )
 
 // liveViewers has a crowd watch one show while a steady sale takes its seats.
-func (b *bout) liveViewers(ctx context.Context) error {
+func (b *benchTrial) liveViewers(ctx context.Context) error {
 	db, err := b.newDatabase(ctx, b.database)
 	if err != nil {
 		return err
 	}
-	c, err := b.startUsher(ctx, db, stock{shows: 1, hall: load.Large}, b.profileName())
+	c, err := b.startUsher(ctx, db, testCinema{shows: 1, hall: load.Large}, b.profileName())
 	if err != nil {
 		return err
 	}
@@ -63,11 +63,12 @@ func (b *bout) liveViewers(ctx context.Context) error {
 	}
 
 	p99, apiece, rate := percentile(lags, 99), (peak-before)/int64(count), float64(len(lags)/count)/viewing.Seconds()
-	b.find(fmt.Sprintf("Lag of %s live viewers, beside a stalled one", thousands(float64(count))),
+	b.addFinding(fmt.Sprintf("Lag of %s live viewers, beside a stalled one", thousands(float64(count))),
 		fmt.Sprintf("p99 %s, p50 %s, at %.0f changes a second", millis(p99), millis(percentile(lags, 50)), rate),
 		"p99 < "+millis(slowestLag), p99 < slowestLag && rate > 0.95*load.SteadyRate)
-	b.find("Memory for each viewer", fmt.Sprintf("%d kB", apiece/1000), fmt.Sprintf("< %d kB", largestViewer/1000), apiece < largestViewer)
+	b.addFinding("Memory for each viewer",
+		fmt.Sprintf("%d kB", apiece/1000), fmt.Sprintf("< %d kB", largestViewer/1000), apiece < largestViewer)
 	return nil
 }
 
-func (a *arena) scaled(count int) int { return max(1, int(float64(count)*a.scale+0.5)) }
+func (h *harness) scaled(count int) int { return max(1, int(float64(count)*h.scale+0.5)) }

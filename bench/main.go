@@ -89,12 +89,12 @@ func run(ctx context.Context, o options) error {
 	// Threads that spin in search of work would take their time from the servers.
 	runtime.GOMAXPROCS(max(1, runtime.NumCPU()/2))
 
-	arena, err := newArena(ctx, o)
+	harness, err := newHarness(ctx, o)
 	if err != nil {
 		return err
 	}
-	defer arena.close()
-	syncTime, err := measureSync(arena.folder)
+	defer harness.close()
+	syncTime, err := measureSync(harness.folder)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func run(ctx context.Context, o options) error {
 			if w.polls && database != o.databases[0] {
 				continue // a poll touches no database
 			}
-			m, err := arena.play(ctx, w, database, w.entrants(o.contestants))
+			m, err := harness.runMatch(ctx, w, database, w.entrants(o.contestants))
 			if err != nil {
 				return fmt.Errorf("%s on %s: %w", w.name, database, err)
 			}
@@ -118,14 +118,14 @@ func run(ctx context.Context, o options) error {
 	var rooms []roomResult
 	for _, database := range o.databases {
 		if slices.Contains(o.workloads, roomWorkload) && slices.Contains(o.contestants, usher) {
-			result, err := arena.rush(ctx, database)
+			result, err := harness.rush(ctx, database)
 			if err != nil {
 				return fmt.Errorf("%s on %s: %w", roomWorkload, database, err)
 			}
 			rooms = append(rooms, result)
 		}
 	}
-	speed, failed := arena.runTrials(ctx)
+	speed, failed := harness.runTrials(ctx)
 	if failed == nil && len(matches)+len(rooms)+len(speed.findings) == 0 {
 		return errors.New("none of these contestants enters any of these workloads")
 	}

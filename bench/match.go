@@ -60,10 +60,10 @@ type driver interface {
 	Check(stored load.Totals) error
 }
 
-func (a *arena) drive(ctx context.Context, w workload, name string, c *contestant) (driver, error) {
+func (h *harness) drive(ctx context.Context, w workload, name string, c *contestant) (driver, error) {
 	switch {
 	case w.polls:
-		visitors, err := a.waitingVisitors(ctx, name, c)
+		visitors, err := h.waitingVisitors(ctx, name, c)
 		return load.Polls{Server: c.server(), Show: c.shows[0], Visitors: visitors}, err
 	case w.maps:
 		return load.NewMaps(c.server(), c.shows), nil
@@ -75,27 +75,27 @@ func (a *arena) drive(ctx context.Context, w workload, name string, c *contestan
 	return load.NewSale(w.crowd, c.server(), c.shows), nil
 }
 
-// play lets the contestants take turns at a workload, and then audits them.
-func (a *arena) play(ctx context.Context, w workload, database string, entrants []string) (m match, err error) {
-	turn := load.Limits{Connections: w.connections, Duration: a.duration, Attempts: 1 + int(float64(w.supply)*a.duration.Seconds())}
+// runMatch lets the contestants take turns at a workload, and then audits them.
+func (h *harness) runMatch(ctx context.Context, w workload, database string, entrants []string) (m match, err error) {
+	turn := load.Limits{Connections: w.connections, Duration: h.duration, Attempts: 1 + int(float64(w.supply)*h.duration.Seconds())}
 	warmUp := load.Limits{Connections: w.connections, Duration: turn.Duration / 4, Attempts: 1 + turn.Attempts/4}
 	shows := 1
 	if w.maps {
-		shows = load.ShowsForMaps(time.Duration(a.rounds+1) * a.duration)
+		shows = load.ShowsForMaps(time.Duration(h.rounds+1) * h.duration)
 	} else if !w.polls {
-		shows = w.crowd.Shows(warmUp.Attempts + a.rounds*turn.Attempts)
+		shows = w.crowd.Shows(warmUp.Attempts + h.rounds*turn.Attempts)
 	}
 
 	m = match{workload: w, database: database}
-	defer func() { err = errors.Join(err, a.clear()) }()
+	defer func() { err = errors.Join(err, h.clear()) }()
 	var contestants []*contestant
 	var sales []driver
 	for _, name := range entrants {
-		c, err := a.enter(ctx, name, m, shows)
+		c, err := h.startContestant(ctx, name, m, shows)
 		if err != nil {
 			return m, fmt.Errorf("start %s: %w", name, err)
 		}
-		sale, err := a.drive(ctx, w, name, c)
+		sale, err := h.drive(ctx, w, name, c)
 		if err == nil {
 			_, err = sale.Run(ctx, warmUp)
 		}
@@ -105,7 +105,7 @@ func (a *arena) play(ctx context.Context, w workload, database string, entrants 
 		contestants, sales, m.scores = append(contestants, c), append(sales, sale), append(m.scores, score{contestant: name})
 	}
 
-	for round := range a.rounds {
+	for round := range h.rounds {
 		for place := range sales {
 			i := (round + place) % len(sales) // another goes first in each round
 			s := &m.scores[i]
@@ -130,19 +130,19 @@ func (a *arena) play(ctx context.Context, w workload, database string, entrants 
 	return m, nil
 }
 
-func (a *arena) enter(ctx context.Context, name string, m match, shows int) (c *contestant, err error) {
+func (h *harness) startContestant(ctx context.Context, name string, m match, shows int) (c *contestant, err error) {
 	var location string
-	onSale, profileName := stock{shows: shows, hall: m.workload.crowd.Hall, terms: m.workload.terms}, m.workload.name+"-"+m.database
+	onSale, profileName := testCinema{shows: shows, hall: m.workload.crowd.Hall, terms: m.workload.terms}, m.workload.name+"-"+m.database
 	if name != m.workload.contestants[0] {
 		profileName += "-" + name
 	}
 	switch name {
 	case history:
-		return a.startOnHistory(ctx, m.database, onSale, profileName)
+		return h.startOnHistory(ctx, m.database, onSale, profileName)
 	case fleet, fleetRedis:
-		return a.startFleet(ctx, name, m, shows)
+		return h.startFleet(ctx, name, m, shows)
 	case usher, shopForm, bestSeats, textbook:
-		location, err = a.newDatabase(ctx, m.database)
+		location, err = h.newDatabase(ctx, m.database)
 	case redisLock:
 		location, err = service("USHER_TEST_REDIS")
 	}
@@ -150,7 +150,7 @@ func (a *arena) enter(ctx context.Context, name string, m match, shows int) (c *
 		return nil, err
 	}
 	if name == textbook || name == redisLock || name == empty {
-		return a.startBaseline(ctx, name, location, shows)
+		return h.startBaseline(ctx, name, location, shows)
 	}
-	return a.startUsher(ctx, location, onSale, profileName, m.workload.flags...)
+	return h.startUsher(ctx, location, onSale, profileName, m.workload.flags...)
 }

@@ -31,7 +31,8 @@ func (c *chain) multiply(ctx context.Context, model catalog.ID) error {
 	copies := copying{int64(model), c.day(1).Add(19 * time.Hour).UnixMicro()}
 	var scripts, names []string
 	for _, table := range tables {
-		if names = append(names, table.Name); table.Name == "show_heads" {
+		names = append(names, table.Name)
+		if table.Name == "show_heads" {
 			scripts = append(scripts, copies.heads())
 		} else if slices.Contains(table.ColumnNames(), "show_id") {
 			scripts = append(scripts, copies.rows(table))

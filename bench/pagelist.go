@@ -2,7 +2,7 @@ package main
 
 import "strings"
 
-// A page is a request, with wildcards for a chain's sights, and some text that its answer must have.
+// A page is a request, with wildcards for a chain's pageData, and some text that its answer must have.
 type page struct {
 	address, has string
 	// form is posted, if there is one.
@@ -63,13 +63,15 @@ var officeVariants = map[string][]page{
 	"/office/cinemas/{cinema}/counter":          {{address: "?day={tomorrow}", has: aFilm}},
 	"/office/cinemas/{cinema}/programme":        {{address: "?week={tomorrow}", has: aFilm}},
 	"/office/cinemas/{cinema}/programme/export": {{address: "?week={tomorrow}&format=csv", has: aFilm}},
-	"/office/cinemas/{cinema}/bookings":         {{has: signedIn}, {form: "q=patron", has: "Patron "}, {form: "q=nobody+by+this+name", has: signedIn}},
-	"/office/bookings/{booking}":                {{has: "K1"}},
-	"/office/bookings/{booking}/print":          {{has: "K1"}},
-	"/office/bookings/{booking}/tickets.pdf":    {{has: "%%EOF"}},
-	"/office/shows/{show}/out-of-use":           {{address: "?seat=A1", has: "A1"}, {address: "?seat=T1&at=screen", has: "T1"}},
-	"/office/coupons":                           {{has: coupon}},
-	"/office/films":                             {{has: aFilm}},
+	"/office/cinemas/{cinema}/bookings": {
+		{has: signedIn}, {form: "q=patron", has: "Patron "}, {form: "q=nobody+by+this+name", has: signedIn},
+	},
+	"/office/bookings/{booking}":             {{has: "K1"}},
+	"/office/bookings/{booking}/print":       {{has: "K1"}},
+	"/office/bookings/{booking}/tickets.pdf": {{has: "%%EOF"}},
+	"/office/shows/{show}/out-of-use":        {{address: "?seat=A1", has: "A1"}, {address: "?seat=T1&at=screen", has: "T1"}},
+	"/office/coupons":                        {{has: coupon}},
+	"/office/films":                          {{has: aFilm}},
 }
 
 // officePages has every page behind the sign-in, by the office's own routes. A page about a show comes for each size of hall.

@@ -43,27 +43,29 @@ type pageGroup struct {
 	perRound int
 }
 
-func (b *bout) searches(ctx context.Context) error {
+func (b *benchTrial) searches(ctx context.Context) error {
 	return b.timePages(ctx, pageGroup{"Searches", searchPages, 20})
 }
 
-func (b *bout) pages(ctx context.Context) error {
+func (b *benchTrial) pages(ctx context.Context) error {
 	small, err := b.chain(ctx, b.database, smallDays)
 	if err != nil {
 		return err
 	}
 	office, reports := officePages(small.officeRoutes)
-	return b.timePages(ctx, pageGroup{"Shop pages", shopPages, 8}, pageGroup{"Office pages", office, 4}, pageGroup{"Pages of a week's reports", reports, 1})
+	return b.timePages(ctx, pageGroup{"Shop pages", shopPages, 8}, pageGroup{"Office pages", office, 4},
+		pageGroup{"Pages of a week's reports", reports, 1})
 }
 
-func (b *bout) timePages(ctx context.Context, groups ...pageGroup) (failed error) {
+func (b *benchTrial) timePages(ctx context.Context, groups ...pageGroup) (failed error) {
 	chains, err := b.bothChains(ctx)
 	if err != nil {
 		return err
 	}
 	var browsers [2]*browser
 	for i, profileName := range []string{"", b.profileName()} {
-		if browsers[i], err = b.browse(ctx, chains[i], profileName); err != nil {
+		browsers[i], err = b.browse(ctx, chains[i], profileName)
+		if err != nil {
 			return err
 		}
 	}
@@ -101,20 +103,22 @@ func (t *pageTimes) measure(ctx context.Context, browsers [2]*browser, count int
 	return nil
 }
 
-func (b *bout) judgePages(title string, timed []pageTimes) {
+func (b *benchTrial) judgePages(title string, timed []pageTimes) {
 	var growths []float64
 	var large []time.Duration
 	over := 0
 	for _, t := range timed {
-		if growths, large = append(growths, t.growth()), append(large, t.large...); t.growth() > pageGrowth {
+		growths, large = append(growths, t.growth()), append(large, t.large...)
+		if t.growth() > pageGrowth {
 			over++
 		}
 	}
 	p99 := percentile(large, 99)
-	b.find(title+", with ten times the data",
+	b.addFinding(title+", with ten times the data",
 		fmt.Sprintf("%.2f× the time as a rule, %.2f× at worst; %d of %d over", median(growths), slices.Max(growths), over, len(timed)),
 		fmt.Sprintf("each ≤ %g×", pageGrowth), over == 0)
-	b.find(title+" on the large chain", fmt.Sprintf("p99 %s, p50 %s", millis(p99), millis(percentile(large, 50))), "p99 < "+millis(slowestPage), p99 < slowestPage)
+	b.addFinding(title+" on the large chain",
+		fmt.Sprintf("p99 %s, p50 %s", millis(p99), millis(percentile(large, 50))), "p99 < "+millis(slowestPage), p99 < slowestPage)
 
 	// The worst come nearest to either bound, or go furthest beyond it.
 	badness := func(t pageTimes) float64 {
@@ -130,7 +134,8 @@ func printWorstPages(w io.Writer, pages []pageTimes) {
 	}
 	fmt.Fprintln(w, "\n| The worst of | Database | Request | Small chain | Large chain | Ratio |\n|---|---|---|--:|--:|--:|")
 	for _, t := range pages {
-		fmt.Fprintf(w, "| %s | %s | `%s` | %s | %s | %.2f× |\n", t.group, titles[t.database], t.page, millis(median(t.small)), millis(median(t.large)), t.growth())
+		fmt.Fprintf(w, "| %s | %s | `%s` | %s | %s | %.2f× |\n",
+			t.group, titles[t.database], t.page, millis(median(t.small)), millis(median(t.large)), t.growth())
 	}
 }
 
@@ -141,8 +146,8 @@ type browser struct {
 	requests int
 }
 
-func (a *arena) browse(ctx context.Context, c *chain, profileName string) (*browser, error) {
-	server, err := a.serve(ctx, c.db, profileName)
+func (h *harness) browse(ctx context.Context, c *chain, profileName string) (*browser, error) {
+	server, err := h.serve(ctx, c.db, profileName)
 	return &browser{process: server, chain: c}, err
 }
 
@@ -157,7 +162,8 @@ func (b *browser) open(ctx context.Context, p page) (answer []byte, took time.Du
 	}
 	start := time.Now()
 	answer, err = b.fetch(ctx, method, address, p.form, header)
-	if took = time.Since(start); err == nil && !bytes.Contains(answer, []byte(p.has)) {
+	took = time.Since(start)
+	if err == nil && !bytes.Contains(answer, []byte(p.has)) {
 		err = fmt.Errorf("the answer to %s lacks %q: %.200s", p, p.has, answer)
 	}
 	return answer, took, err

@@ -34,33 +34,36 @@ type roomResult struct {
 }
 
 // rush puts a crowd through the waiting room of one show, and audits the sale.
-func (a *arena) rush(ctx context.Context, database string) (r roomResult, err error) {
-	defer func() { err = errors.Join(err, a.clear()) }()
-	db, err := a.newDatabase(ctx, database)
+func (h *harness) rush(ctx context.Context, database string) (r roomResult, err error) {
+	defer func() { err = errors.Join(err, h.clear()) }()
+	db, err := h.newDatabase(ctx, database)
 	if err != nil {
 		return r, err
 	}
-	c, err := a.startUsher(ctx, db, stock{shows: 1, terms: roomTerms}, roomWorkload+"-"+database)
+	c, err := h.startUsher(ctx, db, testCinema{shows: 1, terms: roomTerms}, roomWorkload+"-"+database)
 	if err != nil {
 		return r, err
 	}
-	return a.rushAt(ctx, c, database, roomBuyers)
+	return h.rushAt(ctx, c, database, roomBuyers)
 }
 
-func (a *arena) rushAt(ctx context.Context, c *contestant, database string, buyers int) (r roomResult, err error) {
+func (h *harness) rushAt(ctx context.Context, c *contestant, database string, buyers int) (r roomResult, err error) {
 	r.database = database
 	rush := load.Rush{Server: c.server(), Show: c.shows[0], Arrivals: roomArrivals}
-	if rush.Visitors, err = load.Guests(ctx, rush.Server, buyers); err != nil {
+	rush.Visitors, err = load.Guests(ctx, rush.Server, buyers)
+	if err != nil {
 		return r, err
 	}
-	if err := a.openRoom(ctx, c, time.Now().Add(roomOpening+time.Second)); err != nil {
+	if err := h.openRoom(ctx, c, time.Now().Add(roomOpening+time.Second)); err != nil {
 		return r, err
 	}
-	if r.Outcome, err = rush.Run(ctx); err != nil {
+	r.Outcome, err = rush.Run(ctx)
+	if err != nil {
 		return r, err
 	}
 	log.Printf("%-8s  %-8s  sold out after %.1f s", roomWorkload, database, r.SoldOutAfter.Seconds())
-	if r.peakRSS, err = c.peakRSS(); err != nil {
+	r.peakRSS, err = c.peakRSS()
+	if err != nil {
 		return r, err
 	}
 	stored, err := c.audit(ctx)
@@ -71,26 +74,26 @@ func (a *arena) rushAt(ctx context.Context, c *contestant, database string, buye
 }
 
 // openRoom gives Usher's shows a waiting room and an on-sale time.
-func (a *arena) openRoom(ctx context.Context, c *contestant, onSale time.Time) error {
-	file := filepath.Join(a.folder, "movie.toml")
+func (h *harness) openRoom(ctx context.Context, c *contestant, onSale time.Time) error {
+	file := filepath.Join(h.folder, "movie.toml")
 	text := fmt.Appendf(nil, "[[movie]]\ntitle = %q\non_sale = %q\nwaiting_room = true\n", c.movie, onSale.Format(time.RFC3339))
 	if err := os.WriteFile(file, text, 0o644); err != nil {
 		return err
 	}
-	_, err := output(ctx, a.usher, "import", "--db", c.db, file)
+	_, err := output(ctx, h.usher, "import", "--db", c.db, file)
 	return err
 }
 
 // waitingVisitors returns those who poll a contestant. The empty handler takes its API key for their tokens.
-func (a *arena) waitingVisitors(ctx context.Context, name string, c *contestant) ([]load.Visitor, error) {
+func (h *harness) waitingVisitors(ctx context.Context, name string, c *contestant) ([]load.Visitor, error) {
 	const count = 3000
 	if name == usher {
-		if err := a.openRoom(ctx, c, time.Now()); err != nil {
+		if err := h.openRoom(ctx, c, time.Now()); err != nil {
 			return nil, err
 		}
 		return load.Queue(ctx, c.server(), c.shows[0], count)
 	}
-	visitors := load.Strangers(count)
+	visitors := load.AnonymousVisitors(count)
 	for i := range visitors {
 		visitors[i].Token, visitors[i].Place = c.key, fmt.Sprintf("%d.%024d", i, i)
 	}
@@ -103,9 +106,10 @@ func printRooms(w io.Writer, results []roomResult) (missed error) {
 		return nil
 	}
 	fmt.Fprintf(w, "\n| Waiting room, %s buyers | Came early | Polls | Admitted | Abandoned holds | Sold out after "+
-		"| Admitted buyers' requests | p50 | p99 | Server's peak memory | Result |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|---|\n", thousands(roomBuyers))
+		"| Admitted buyers' requests | p50 | p99 | Server's peak memory | Result |\n"+
+		"|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|---|\n", thousands(roomBuyers))
 	for _, r := range results {
-		p50, p99, result := r.Waits[len(r.Waits)/2], r.Waits[len(r.Waits)*99/100], "bounds met"
+		p50, p99, result := percentile(r.Waits, 50), percentile(r.Waits, 99), "bounds met"
 		if p99 >= slowestP99 || r.peakRSS >= largestRSS {
 			result = "**bound missed**"
 			missed = errors.Join(missed, fmt.Errorf("%s on %s is not under %v and %d MB", roomWorkload, r.database, slowestP99, largestRSS>>20))

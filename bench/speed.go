@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,32 +14,32 @@ import (
 // A trial measures some rows of the speed table on one database.
 type trial struct {
 	name string
-	run  func(*bout, context.Context) error
+	run  func(*benchTrial, context.Context) error
 }
 
 // trials that only read the chains come before those that sell in them, so that the one stays ten times the other.
 var trials = []trial{
-	{shopWorkload.name, (*bout).shopHolds},
-	{bestWorkload.name, (*bout).bestHolds},
-	{"library", (*bout).libraryHolds},
-	{sharedShowWorkload.name, (*bout).sharedShow},
-	{mapWorkload.name, (*bout).seatMaps},
-	{"live", (*bout).liveViewers},
-	{"search", (*bout).searches},
-	{"pages", (*bout).pages},
-	{"import", (*bout).imports},
-	{"export", (*bout).exports},
-	{"backup", (*bout).backups},
-	{"audit", (*bout).audits},
-	{"reports", (*bout).reports},
-	{"cancel", (*bout).cancellations},
-	{"start", (*bout).starts},
-	{historyWorkload.name, (*bout).holdsWithHistory},
+	comparison(shopWorkload, "the API", 0.6),
+	comparison(bestWorkload, "named seats", 0.8),
+	{"library", (*benchTrial).libraryHolds},
+	{sharedShowWorkload.name, (*benchTrial).sharedShow},
+	comparison(mapWorkload, "the textbook", 10),
+	{"live", (*benchTrial).liveViewers},
+	{"search", (*benchTrial).searches},
+	{"pages", (*benchTrial).pages},
+	{"import", (*benchTrial).imports},
+	{"export", (*benchTrial).exports},
+	{"backup", (*benchTrial).backups},
+	{"audit", (*benchTrial).audits},
+	{"reports", (*benchTrial).reports},
+	{"cancel", (*benchTrial).cancellations},
+	{"start", (*benchTrial).starts},
+	comparison(historyWorkload, "an empty database", 0.8),
 }
 
-// A bout is one trial on one database.
-type bout struct {
-	*arena
+// A benchTrial is one trial on one database.
+type benchTrial struct {
+	*harness
 	name, database string
 	table          *speedTable
 }
@@ -55,29 +56,29 @@ type finding struct {
 	met                                     bool
 }
 
-func (b *bout) find(work, measured, target string, met bool) {
+func (b *benchTrial) addFinding(work, measured, target string, met bool) {
 	log.Printf("%-8s  %-8s  %s: %s", b.name, b.database, work, measured)
 	b.table.findings = append(b.table.findings, finding{b.name, work, b.database, measured, target, met})
 }
 
-func (b *bout) profileName() string { return b.name + "-" + b.database }
+func (b *benchTrial) profileName() string { return b.name + "-" + b.database }
 
 // runTrials goes on after a trial that fails, since the others may have taken minutes.
-func (a *arena) runTrials(ctx context.Context) (table speedTable, failed error) {
-	for _, database := range a.databases {
-		a.chains = map[int]*chain{}
+func (h *harness) runTrials(ctx context.Context) (table speedTable, failed error) {
+	for _, database := range h.databases {
+		h.chains = map[int]*chain{}
 		for _, t := range trials {
-			if !slices.Contains(a.workloads, t.name) || !slices.Contains(a.contestants, usher) || ctx.Err() != nil {
+			if !slices.Contains(h.workloads, t.name) || !slices.Contains(h.contestants, usher) || ctx.Err() != nil {
 				continue
 			}
-			b := &bout{a, t.name, database, &table}
-			if err := errors.Join(t.run(b, ctx), a.clear()); err != nil {
+			b := &benchTrial{h, t.name, database, &table}
+			if err := errors.Join(t.run(b, ctx), h.clear()); err != nil {
 				log.Printf("%-8s  %-8s  %v", t.name, database, err)
-				b.find("`"+t.name+"`", "**failed**", "", false)
+				b.addFinding("`"+t.name+"`", "**failed**", "", false)
 				failed = errors.Join(failed, fmt.Errorf("%s on %s: %w", t.name, database, err))
 			}
 		}
-		failed = errors.Join(failed, unwind(&a.dropChains))
+		failed = errors.Join(failed, runCleanups(&h.dropChains))
 	}
 	return table, errors.Join(failed, ctx.Err())
 }
@@ -88,18 +89,12 @@ func (t speedTable) print(w io.Writer) (missed error) {
 		return nil
 	}
 	fmt.Fprintln(w, "\n| Work | Database | Measured | Target | Result |\n|---|---|---|---|---|")
-	var works []string
-	for _, f := range t.findings {
-		if !slices.Contains(works, f.work) {
-			works = append(works, f.work)
-		}
+	firstSeen := map[string]int{}
+	for i, f := range slices.Backward(t.findings) {
+		firstSeen[f.work] = i
 	}
-	slices.SortStableFunc(t.findings, func(a, b finding) int {
-		place := func(f finding) int {
-			return slices.IndexFunc(trials, func(t trial) bool { return t.name == f.trial })*len(works) + slices.Index(works, f.work)
-		}
-		return place(a) - place(b)
-	})
+	order := func(f finding) int { return slices.IndexFunc(trials, func(t trial) bool { return t.name == f.trial }) }
+	slices.SortStableFunc(t.findings, func(a, b finding) int { return cmp.Or(order(a)-order(b), firstSeen[a.work]-firstSeen[b.work]) })
 	for _, f := range t.findings {
 		result := "met"
 		if !f.met {

@@ -15,7 +15,7 @@ func TestWorkIsJudgedOnItsGrowthAndItsMemory(t *testing.T) {
 		{cost{13 * time.Second, 1}, false},
 		{cost{time.Second, largestRSS}, false},
 	} {
-		b := &bout{arena: &arena{options: options{rounds: 1, duration: time.Second}}, table: new(speedTable)}
+		b := &benchTrial{harness: &harness{options: options{rounds: 1, duration: time.Second}}, table: new(speedTable)}
 		err := b.grow("Work", func(days, _ int) (cost, error) {
 			return map[int]cost{smallDays: {time.Second, 1}, largeDays: test.large}[days], nil
 		})
@@ -27,7 +27,7 @@ func TestWorkIsJudgedOnItsGrowthAndItsMemory(t *testing.T) {
 }
 
 func TestTheLargeChainIsTenTimesTheSmall(t *testing.T) {
-	a := &arena{options: options{scale: 1}}
+	a := &harness{options: options{scale: 1}}
 	for days, want := range map[int][2]int{smallDays: {10_000, 200_000}, largeDays: {100_000, 2_000_000}} {
 		if c := a.planChain(days); [2]int{c.days * showsPerDay, c.bookings()} != want {
 			t.Errorf("%d shows and %d bookings, want %v", c.days*showsPerDay, c.bookings(), want)

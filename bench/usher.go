@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -15,49 +16,52 @@ import (
 )
 
 // startUsher sets Usher up as an operator would, and serves it.
-func (a *arena) startUsher(ctx context.Context, db string, s stock, profileName string, flags ...string) (*contestant, error) {
-	venue, programme, err := s.write(a.folder)
+func (h *harness) startUsher(ctx context.Context, db string, s testCinema, profileName string, flags ...string) (*contestant, error) {
+	venue, programme, err := s.write(h.folder)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := output(ctx, a.usher, "import", "--db", db, venue, programme); err != nil {
+	if _, err := output(ctx, h.usher, "import", "--db", db, venue, programme); err != nil {
 		return nil, err
 	}
 	c := &contestant{db: db, movie: s.movie()}
-	if c.key, err = a.createKey(ctx, db); err != nil {
+	c.key, err = h.createKey(ctx, db)
+	if err != nil {
 		return nil, err
 	}
-	if c.process, err = a.serve(ctx, db, profileName, flags...); err != nil {
+	c.process, err = h.serve(ctx, db, profileName, flags...)
+	if err != nil {
 		return nil, err
 	}
 	c.audit = func(ctx context.Context) (load.Totals, error) {
 		if err := c.stop(); err != nil {
 			return load.Totals{}, err
 		}
-		if _, err := output(ctx, a.usher, "audit", "--db", db); err != nil {
+		if _, err := output(ctx, h.usher, "audit", "--db", db); err != nil {
 			return load.Totals{}, err
 		}
 		return countSold(ctx, db)
 	}
-	if c.shows, err = listShows(ctx, c.process, s.name()); err == nil && len(c.shows) != s.shows {
+	c.shows, err = listShows(ctx, c.process, s.name())
+	if err == nil && len(c.shows) != s.shows {
 		err = fmt.Errorf("it lists %d of the %d shows that were imported", len(c.shows), s.shows)
 	}
 	return c, err
 }
 
 // serve runs Usher with its defaults, behind a proxy on this machine.
-func (a *arena) serve(ctx context.Context, db, profileName string, flags ...string) (*process, error) {
-	return a.start(ctx, func(address string) *exec.Cmd {
-		serve := exec.Command(a.usher, append([]string{"serve", "--db", db, "--listen", address, "--trusted-proxy", "127.0.0.1"}, flags...)...)
-		if a.profile != "" && profileName != "" {
-			serve.Env = append(os.Environ(), "USHER_CPU_PROFILE="+filepath.Join(a.profile, profileName+".prof"))
+func (h *harness) serve(ctx context.Context, db, profileName string, flags ...string) (*process, error) {
+	return h.start(ctx, func(address string) *exec.Cmd {
+		serve := exec.Command(h.usher, append([]string{"serve", "--db", db, "--listen", address, "--trusted-proxy", "127.0.0.1"}, flags...)...)
+		if h.profile != "" && profileName != "" {
+			serve.Env = append(os.Environ(), "USHER_CPU_PROFILE="+filepath.Join(h.profile, profileName+".prof"))
 		}
 		return serve
 	})
 }
 
-func (a *arena) createKey(ctx context.Context, db string) (string, error) {
-	return output(ctx, a.usher, "key", "create", "--db", db, "bench-"+rand.Text())
+func (h *harness) createKey(ctx context.Context, db string) (string, error) {
+	return output(ctx, h.usher, "key", "create", "--db", db, "bench-"+rand.Text())
 }
 
 func listShows(ctx context.Context, server *process, cinema string) (ids []string, err error) {
@@ -87,12 +91,47 @@ func countSold(ctx context.Context, location string) (totals load.Totals, err er
 	return totals, err
 }
 
-func queryRow(ctx context.Context, location string, into []any, sql string) error {
+func queryRow(ctx context.Context, location string, into []any, sql string, args ...any) error {
 	db, err := store.Connect(ctx, location)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	_, err = sqldb.Get(ctx, db, into, sql)
+	_, err = sqldb.Get(ctx, db, into, sql, args...)
 	return err
+}
+
+const fleetSize = 3
+
+// startFleet shares the connections out among its servers, so that each show is sold at all of them.
+func (h *harness) startFleet(ctx context.Context, name string, m match, shows int) (*contestant, error) {
+	db, err := h.newDatabase(ctx, postgres)
+	if err != nil {
+		return nil, err
+	}
+	var flags []string
+	if name == fleetRedis {
+		redis, err := service("USHER_TEST_REDIS")
+		if err != nil {
+			return nil, err
+		}
+		flags = []string{"--redis", redis}
+	}
+	c, err := h.startUsher(ctx, db, testCinema{shows: shows, hall: m.workload.crowd.Hall}, m.workload.name+"-"+name, flags...)
+	if err != nil {
+		return nil, err
+	}
+	for range fleetSize - 1 {
+		peer, err := h.serve(ctx, db, "", flags...)
+		if err != nil {
+			return nil, err
+		}
+		audit := c.audit
+		c.peers, c.audit = append(c.peers, peer.port), func(ctx context.Context) (load.Totals, error) {
+			stopped := peer.stop()
+			totals, err := audit(ctx)
+			return totals, errors.Join(stopped, err)
+		}
+	}
+	return c, nil
 }

@@ -39,27 +39,15 @@ var (
 	}
 )
 
-func (b *bout) shopHolds(ctx context.Context) error {
-	_, err := b.versus(ctx, shopWorkload, "the API", 0.6)
-	return err
+// comparison is a trial that is one call of versus.
+func comparison(w workload, rival string, least float64) trial {
+	return trial{w.name, func(b *benchTrial, ctx context.Context) error {
+		_, err := b.versus(ctx, w, rival, least)
+		return err
+	}}
 }
 
-func (b *bout) bestHolds(ctx context.Context) error {
-	_, err := b.versus(ctx, bestWorkload, "named seats", 0.8)
-	return err
-}
-
-func (b *bout) holdsWithHistory(ctx context.Context) error {
-	_, err := b.versus(ctx, historyWorkload, "an empty database", 0.8)
-	return err
-}
-
-func (b *bout) seatMaps(ctx context.Context) error {
-	_, err := b.versus(ctx, mapWorkload, "the textbook", 10)
-	return err
-}
-
-func (b *bout) sharedShow(ctx context.Context) error {
+func (b *benchTrial) sharedShow(ctx context.Context) error {
 	if b.database != postgres {
 		return nil // SQLite is for one server
 	}
@@ -74,19 +62,19 @@ func (b *bout) sharedShow(ctx context.Context) error {
 		share := median(each(ours.turns, func(r load.Result) float64 { return 100 * float64(r.Served[server]) / float64(r.Attempts) }))
 		shares, fed = append(shares, fmt.Sprintf("%.0f%%", share)), fed && share > starving
 	}
-	b.find("Each of three servers' share of those", strings.Join(shares, ", "), fmt.Sprintf("over %d%% each", starving), fed)
+	b.addFinding("Each of three servers' share of those", strings.Join(shares, ", "), fmt.Sprintf("over %d%% each", starving), fed)
 	return nil
 }
 
 // versus plays a match, judges the ratio of its two rates, and returns the first contestant's score.
-func (b *bout) versus(ctx context.Context, w workload, rival string, least float64) (score, error) {
-	m, err := b.play(ctx, w, b.database, w.contestants)
+func (b *benchTrial) versus(ctx context.Context, w workload, rival string, least float64) (score, error) {
+	m, err := b.runMatch(ctx, w, b.database, w.contestants)
 	if err != nil {
 		return score{}, err
 	}
 	b.table.matches = append(b.table.matches, m)
 	ours, theirs := m.scores[0].medians().Rate, m.scores[1].medians().Rate
-	b.find(w.title, fmt.Sprintf("%.2f× %s (%s/s against %s/s)", ours/theirs, rival, thousands(ours), thousands(theirs)),
+	b.addFinding(w.title, fmt.Sprintf("%.2f× %s (%s/s against %s/s)", ours/theirs, rival, thousands(ours), thousands(theirs)),
 		fmt.Sprintf("≥ %g×", least), ours/theirs >= least)
 	return m.scores[0], nil
 }

@@ -13,6 +13,9 @@ const (
 	redisLock = "redis"
 	empty     = "empty"
 
+	// These are fleetSize servers on one PostgreSQL, without and with --redis.
+	fleet      = "fleet"
+	fleetRedis = "fleet-redis"
 	// These are Usher too, and enter only the comparisons of the speed table.
 	shopForm  = "shop"
 	bestSeats = "best"
@@ -59,7 +62,7 @@ type target struct {
 	latency bool
 }
 
-var workloads = append([]workload{
+var workloads = []workload{
 	{
 		name: "open", title: "Open sale",
 		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1}, connections: 256, supply: 50_000,
@@ -93,7 +96,17 @@ var workloads = append([]workload{
 		contestants: []string{usher, empty},
 		targets:     []target{{baseline: empty, floor: 0.7, goal: 0.7}},
 	},
-}, fleetWorkloads...)
+	{
+		name: "fleet-open", title: "Open sale", database: postgres,
+		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1}, connections: 256, supply: 25_000,
+		contestants: []string{fleet, fleetRedis},
+	},
+	{
+		name: "fleet-premiere", title: "Premiere", database: postgres,
+		crowd: load.Crowd{ShowsAtOnce: 1, Rivals: 20}, connections: 256, supply: 100_000,
+		contestants: []string{fleet, fleetRedis},
+	},
+}
 
 // entrants are the workload's contestants that are among the chosen.
 func (w workload) entrants(chosen []string) []string {

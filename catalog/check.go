@@ -79,7 +79,8 @@ func (c *checker) percent(field string, p, least, most Percent) {
 }
 
 func (c *checker) duration(field string, d, least, most time.Duration) {
-	c.require(d >= least && d <= most, field, "must be from %s to %s, not %s", walltime.InWords(least), walltime.InWords(most), walltime.InWords(d))
+	c.require(d >= least && d <= most, field, "must be from %s to %s, not %s",
+		walltime.InWords(least), walltime.InWords(most), walltime.InWords(d))
 }
 
 func (c *checker) days(field string, days []time.Weekday) {

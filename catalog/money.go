@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/bojanz/currency"
 )
@@ -17,4 +18,56 @@ func FormatMoney(minor int64, currencyCode, locale string) string {
 		return fmt.Sprintf("%d minor units of %s", minor, currencyCode)
 	}
 	return currency.NewFormatter(currency.NewLocale(cmp.Or(locale, "en"))).Format(amount)
+}
+
+// Percent is a share of a hundred, exact to four decimal places.
+type Percent float64
+
+const million = 1_000_000
+
+func (p Percent) millionths() int64 { return int64(math.Round(float64(p) * million / 100)) }
+
+// Of returns p percent of an amount. Halves round away from zero.
+func (p Percent) Of(amount int64) int64 { return divide(amount*p.millionths(), million) }
+
+// Within returns the tax contained in an amount that includes tax at rate p.
+func (p Percent) Within(amount int64) int64 {
+	return divide(amount*p.millionths(), million+p.millionths())
+}
+
+func divide(n, d int64) int64 {
+	if n < 0 {
+		return -divide(-n, d)
+	}
+	return (n + d/2) / d
+}
+
+// Step is the smallest amount that is paid in a currency, in minor units. It is above 1 where the minor unit
+// is out of use, and for three decimals, of which card networks take only two.
+func Step(currencyCode string) int64 {
+	switch currencyCode {
+	case "BHD", "JOD", "KWD", "LYD", "OMR", "TND":
+		return 10
+	case "AFN", "ALL", "AMD", "COP", "CRC", "GYD", "HUF", "IDR", "IRR", "KPW", "LAK", "LBP",
+		"MGA", "MMK", "MNT", "PKR", "RSD", "SOS", "SYP", "TWD", "TZS", "UZS", "YER":
+		return 100
+	case "IQD":
+		return 1000
+	}
+	return 1
+}
+
+// Share returns a percentage of an amount, to the nearest [Step] of the cinema's currency. All of an amount is the amount itself.
+func (c *Cinema) Share(p Percent, amount int64) int64 {
+	if p == 100 {
+		return amount
+	}
+	step := Step(c.Currency)
+	return divide(amount*p.millionths(), million*step) * step
+}
+
+// Round returns an amount to the nearest [Step] of the cinema's currency.
+func (c *Cinema) Round(amount int64) int64 {
+	step := Step(c.Currency)
+	return divide(amount, step) * step
 }

@@ -20,7 +20,8 @@ type Opening struct {
 type Release struct {
 	Title string `json:"title"`
 	Opening
-	// Distinct says that a new title is a movie of its own, although it is another's former title or differs from one only by accents or punctuation.
+	// Distinct says that a new title is a movie of its own, although it is another's former title or differs from one
+	// only by accents or punctuation.
 	Distinct bool `json:"distinct,omitempty"`
 	// Source is as in [Venue].
 	Source string `json:"-"`

@@ -143,7 +143,8 @@ func (p *Plan) Together(taken []bool) int {
 	longest := 0
 	for _, run := range p.ordinary {
 		for i, length := run.Start, 0; i < run.End && run.End-i+length > longest; i++ {
-			if length++; taken != nil && taken[i] {
+			length++
+			if taken != nil && taken[i] {
 				length = 0
 			}
 			longest = max(longest, length)

@@ -52,7 +52,8 @@ func ParsePlan(text string) (*Plan, error) {
 		}
 		if strings.Trim(strings.Join(fields, ""), ".") != "" {
 			var err error
-			if seats, err = appendRow(seats, fields, y); err == nil && rows[strings.ToUpper(fields[0])] {
+			seats, err = appendRow(seats, fields, y)
+			if err == nil && rows[strings.ToUpper(fields[0])] {
 				err = fault.New(fault.Invalid, "there are two rows called %s", fields[0])
 			}
 			if err != nil {

@@ -87,7 +87,8 @@ func (p Problems) Lines() []string {
 		if len(listed) == maxListed {
 			break
 		}
-		if alike[problem.Message]++; alike[problem.Message] <= maxListedAlike {
+		alike[problem.Message]++
+		if alike[problem.Message] <= maxListedAlike {
 			listed = append(listed, problem.String())
 		}
 	}

@@ -1,9 +1,20 @@
 package catalog
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // which zones are known must not depend on the host's files
 
+	"github.com/bojanz/currency"
+	"golang.org/x/text/language"
+
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -21,4 +32,100 @@ func CheckScreenName(name string, keys []string) Problems {
 	c.name("name", name, MaxNameLength)
 	c.require(slices.Contains(keys, names.Key(name)) || len(keys) < maxListLength, "screens", "are limited to %d in a cinema", maxListLength)
 	return c.problems
+}
+
+// maxCoordinate keeps distances in a drawn plan finite.
+const maxCoordinate = 1e6
+
+// Cinema returns the cinema that v describes, without an id and with the defaults filled in.
+// Its Zone is nil if the time zone is unknown.
+func (v Venue) Cinema() Cinema {
+	cinema := Cinema{
+		Name: names.Tidy(v.Name), City: names.Tidy(v.City), Currency: v.Currency,
+		Locale: cmp.Or(v.Locale, defaultLocale(v.Currency)), Policies: v.WithDefaults(),
+	}
+	// To LoadLocation, "" is UTC and "Local" is whatever the server is set to.
+	if v.Timezone != "" && v.Timezone != "Local" {
+		cinema.Zone, _ = time.LoadLocation(v.Timezone)
+	}
+	return cinema
+}
+
+// defaultLocale is English as written in the country whose code the currency's begins with.
+func defaultLocale(code string) string {
+	country := code[:min(2, len(code))]
+	if used, ok := currency.ForCountryCode(country); ok && used == code {
+		return "en-" + country
+	}
+	return "en"
+}
+
+// Check returns all that is wrong with v in itself.
+func (v Venue) Check() Problems {
+	c, cinema := checker{source: v.Source}, v.Cinema()
+	c.name("name", v.Name, MaxNameLength)
+	c.name("city", v.City, MaxNameLength)
+	c.require(cinema.Zone != nil, "timezone", `must be a region and a city such as "Europe/London", not %.40q`, v.Timezone)
+	c.currency(v.Currency)
+	_, err := language.Parse(cinema.Locale)
+	c.require(err == nil && len(v.Locale) <= maxLabelLength, "locale", `must be a language tag such as "en-GB", not %.40q`, v.Locale)
+	c.policies(&cinema.Policies)
+	c.clear(v.Clear)
+
+	c.length("screens", len(v.Screens))
+	seen := map[string]bool{}
+	for i, screen := range v.Screens {
+		c.source = cmp.Or(screen.Source, v.Source)
+		c.distinct(entry("screens", i, "name"), screen.Name, MaxNameLength, seen)
+		c.plan(entry("screens", i, "plan"), screen, v.Prices)
+	}
+	return c.problems
+}
+
+func (c *checker) currency(code string) {
+	c.require(code != "" && currency.IsValid(code), "currency", `must be a known code of three letters such as "GBP", not %.40q`, code)
+}
+
+func (c *checker) plan(field string, screen Screen, prices map[string]int64) {
+	plan, err := screen.Layout()
+	if onLine, ok := errors.AsType[*PlanError](err); ok {
+		field, err = fmt.Sprintf("%s.%d", field, onLine.Line), onLine
+	}
+	refuse := func(format string, args ...any) {
+		message := fmt.Sprintf("screen %.40q: %s", screen.Name, fmt.Sprintf(format, args...))
+		c.problems = append(c.problems, Problem{Source: c.source, Field: field, Message: message})
+	}
+	if err != nil {
+		refuse("%v", err)
+		return
+	}
+	for _, class := range plan.Classes() {
+		if _, priced := prices[class]; !priced {
+			refuse("there is no price for its %.80q seats", class)
+		}
+	}
+}
+
+// Layout returns the screen's plan, whichever way it is given.
+func (s Screen) Layout() (*Plan, error) {
+	if len(s.Seats) == 0 {
+		return ParsePlan(s.Plan)
+	}
+	if s.Plan != "" {
+		return nil, fault.New(fault.Invalid, "give the plan as text or as seats, not both")
+	}
+	for i, seat := range s.Seats {
+		var c checker
+		c.name("id", seat.ID, MaxNameLength)
+		c.require(!strings.ContainsAny(seat.ID, ", /"), "id", "%.40q must have no space, comma or slash", seat.ID)
+		c.text("zone", seat.Zone, maxLabelLength)
+		c.text("row", seat.Row, maxLabelLength)
+		c.name("class", seat.Class, maxLabelLength)
+		c.require(slices.Contains([]SeatKind{"", Standard, Wheelchair, Companion}, seat.Kind), "kind", "%.40q is unknown", seat.Kind)
+		c.require(math.Abs(seat.X) <= maxCoordinate && math.Abs(seat.Y) <= maxCoordinate, "position", "is out of range")
+		if len(c.problems) > 0 {
+			return nil, fault.New(fault.Invalid, "seat %d of the plan: %s", i+1, c.problems[0].Message)
+		}
+	}
+	return NewPlan(s.Seats)
 }

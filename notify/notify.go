@@ -7,6 +7,8 @@ package notify
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -104,4 +106,28 @@ type File struct {
 	Content   []byte
 	// Seat is set on the QR code of one ticket, which is meant to be shown in the message itself.
 	Seat string
+}
+
+// Remote is an observer that delivers everything to one endpoint, which can ask to hear no more.
+//
+// After an error that wraps [ErrGone] it is disabled on every server: what it is still owed is given up, and no further
+// work is stored for it. It is enabled again in the office, by a retry of one of its deliveries, or by starting with another endpoint.
+type Remote interface {
+	Observer
+	// Endpoint tells one endpoint from another. It is stored, so it must hold no secret.
+	Endpoint() string
+}
+
+// ErrGone is the error of a [Remote] whose endpoint wants no more events. It wraps [ErrUndeliverable].
+var ErrGone = fmt.Errorf("%w, and the endpoint is disabled", ErrUndeliverable)
+
+// Delivery is a message, or a call to a provider, that has failed.
+type Delivery struct {
+	ID       string         `json:"id"`
+	Receiver string         `json:"receiver" doc:"An observer, or payments/ACCOUNT for work with a provider"`
+	Subject  string         `json:"subject" doc:"The id of the booking, show or payment"`
+	Event    *booking.Event `json:"event,omitempty"`
+	Failures int64          `json:"failures"`
+	Error    string         `json:"error"`
+	NextTry  time.Time      `json:"next_try_at,omitzero"`
 }

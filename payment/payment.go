@@ -160,3 +160,8 @@ type Notice struct {
 	Page    string
 	Charge  string
 }
+
+// Verifiable is a [Provider] that can ask its service whether that accepts its keys, without making anything there.
+type Verifiable interface {
+	Verify(ctx context.Context) error
+}

@@ -33,7 +33,7 @@ func (Standard) Discount(o Order) (int64, error) {
 	if c == nil {
 		return 0, nil
 	}
-	if reason := objection(c, o.Show, o.At); reason != "" {
+	if reason := whyInvalid(c, o.Show, o.At); reason != "" {
 		return 0, fault.New(fault.CouponRefused, "the code %s %s", c.Code, reason)
 	}
 	var sum int64
@@ -43,7 +43,7 @@ func (Standard) Discount(o Order) (int64, error) {
 	return min(sum, c.Amount+o.Show.Cinema.Share(c.Percent, sum)), nil
 }
 
-func objection(c *catalog.Coupon, show *catalog.Show, at time.Time) string {
+func whyInvalid(c *catalog.Coupon, show *catalog.Show, at time.Time) string {
 	today := at.In(show.Cinema.Zone).Format(time.DateOnly)
 	weekday := show.Cinema.BusinessDay(show.Start).Weekday()
 	switch {
@@ -53,16 +53,16 @@ func objection(c *catalog.Coupon, show *catalog.Show, at time.Time) string {
 		return "ended on " + c.Until
 	case len(c.Days) > 0 && !slices.Contains(c.Days, weekday):
 		return "is not valid for shows on a " + weekday.String()
-	case !admits(c.Movies, show.Movie.Title):
+	case !allows(c.Movies, show.Movie.Title):
 		return "is not valid for " + show.Movie.Title
-	case !admits(c.Cinemas, show.Cinema.Name), c.Amount > 0 && c.Currency != show.Cinema.Currency:
+	case !allows(c.Cinemas, show.Cinema.Name), c.Amount > 0 && c.Currency != show.Cinema.Currency:
 		return "is not valid at " + show.Cinema.Name
 	}
 	return ""
 }
 
-// admits reports whether name is among those allowed, where none at all admit everything.
-func admits(allowed []string, name string) bool {
+// allows reports whether name is among those allowed, where none at all admit everything.
+func allows(allowed []string, name string) bool {
 	key := names.SearchKey(name)
 	return len(allowed) == 0 || slices.ContainsFunc(allowed, func(n string) bool { return names.SearchKey(n) == key })
 }

@@ -98,7 +98,8 @@ type handler struct {
 	lastID atomic.Int64
 }
 
-// Handler serves Usher's hold and confirm routes from a seller, a poll that looks nothing up, the textbook's seat map, and the totals at GET /audit.
+// Handler serves Usher's hold and confirm routes from a seller, a poll that looks nothing up, the textbook's seat
+// map, and the totals at GET /audit.
 func Handler(seller Seller, authenticate func(ctx context.Context, key string) error) http.Handler {
 	h := &handler{seller: seller}
 	mux := http.NewServeMux()
@@ -141,7 +142,7 @@ func (h *handler) hold(r *http.Request) (int, any) {
 		ID: h.lastID.Add(1), Show: show, Status: "pending", Seats: body.Seats,
 		Total: seatPrice * int64(len(body.Seats)), Currency: "INR", CreatedAt: now, ExpiresAt: now.Add(holdTime),
 	}
-	taken, err := h.seller.Hold(unending(r), booking)
+	taken, err := h.seller.Hold(withoutCancel(r), booking)
 	switch {
 	case err != nil:
 		return failure(http.StatusInternalServerError, err)
@@ -163,7 +164,7 @@ func (h *handler) confirm(r *http.Request) (int, any) {
 		return failure(http.StatusBadRequest, err)
 	}
 	booking := &Booking{ID: id, Status: "confirmed", Total: body.Payment.Amount, Currency: "INR", Payments: []Payment{body.Payment}}
-	if err := h.seller.Confirm(unending(r), booking, body.Payment); err != nil {
+	if err := h.seller.Confirm(withoutCancel(r), booking, body.Payment); err != nil {
 		return failure(http.StatusInternalServerError, err)
 	}
 	return http.StatusOK, booking.itemised()
@@ -196,9 +197,24 @@ func decode(r *http.Request, body any) (id int64, err error) {
 	return strconv.ParseInt(r.PathValue("id"), 10, 64)
 }
 
-// unending spares the drivers from watching for cancellation, which costs them on every statement.
-func unending(r *http.Request) context.Context { return context.WithoutCancel(r.Context()) }
+// withoutCancel spares the drivers from watching for cancellation, which costs them on every statement.
+func withoutCancel(r *http.Request) context.Context { return context.WithoutCancel(r.Context()) }
 
 func failure(status int, err error) (int, any) {
 	return status, problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: err.Error()}
 }
+
+// Empty grants every request and stores nothing. It shows what HTTP alone costs.
+type Empty struct{}
+
+// Hold implements [Seller].
+func (Empty) Hold(context.Context, *Booking) ([]string, error) { return nil, nil }
+
+// Confirm implements [Seller].
+func (Empty) Confirm(context.Context, *Booking, Payment) error { return nil }
+
+// Audit implements [Seller].
+func (Empty) Audit(context.Context) (load.Totals, error) { return load.Totals{}, nil }
+
+// Close implements [Seller].
+func (Empty) Close() error { return nil }

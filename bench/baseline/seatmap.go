@@ -43,7 +43,7 @@ func seatMap(seller seatReader) http.HandlerFunc {
 
 		show, _ := strconv.ParseInt(r.PathValue("id"), 10, 64) // what is no id has no seats
 		now := time.Now().UnixMicro()
-		err := seller.readSeats(unending(r), show, func(seat string, heldUntil int64) {
+		err := seller.readSeats(withoutCancel(r), show, func(seat string, heldUntil int64) {
 			status := booking.Available
 			if heldUntil == math.MaxInt64 {
 				status = booking.Booked

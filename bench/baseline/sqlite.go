@@ -41,7 +41,8 @@ func openSQLite(ctx context.Context, path string, shows int) (Seller, error) {
 	db.SetMaxOpenConns(1 + sqliteReaders)
 	db.SetMaxIdleConns(sqliteReaders)
 	t := &sqliteTextbook{db: db}
-	if t.conn, err = db.Conn(ctx); err != nil {
+	t.conn, err = db.Conn(ctx)
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	if err := t.prepare(ctx, shows); err != nil {

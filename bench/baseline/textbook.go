@@ -60,7 +60,8 @@ var auditQuery = fmt.Sprintf(`SELECT
 
 func scanAudit(row interface{ Scan(...any) error }) (totals load.Totals, err error) {
 	var broken int
-	if err = row.Scan(&totals.Seats, &totals.Payments, &broken); err == nil && broken > 0 {
+	err = row.Scan(&totals.Seats, &totals.Payments, &broken)
+	if err == nil && broken > 0 {
 		err = fmt.Errorf("%d bookings disagree with their seats or payments", broken)
 	}
 	return totals, err

@@ -20,8 +20,8 @@ type Visitor struct {
 // crowdConnections is how many connections a proxy would keep for a crowd that is mostly waiting.
 const crowdConnections = 64
 
-// Strangers returns visitors without tokens, each with an address of its own in the range reserved for benchmarks.
-func Strangers(count int) []Visitor {
+// AnonymousVisitors returns visitors without tokens, each with an address of its own in the range reserved for benchmarks.
+func AnonymousVisitors(count int) []Visitor {
 	visitors := make([]Visitor, count)
 	address := netip.AddrFrom4([4]byte{198, 18, 0, 0})
 	for i := range visitors {
@@ -33,7 +33,7 @@ func Strangers(count int) []Visitor {
 
 // Guests returns visitors who have each been given a buyer token.
 func Guests(ctx context.Context, server Server, count int) ([]Visitor, error) {
-	visitors := Strangers(count)
+	visitors := AnonymousVisitors(count)
 	return visitors, forEach(ctx, server, visitors, func(c *Client, v *Visitor) error {
 		c.Path, c.Body = join(c.Path, "/v1/sessions"), nil
 		answer, err := c.expect(http.StatusCreated, http.MethodPost, v)
@@ -53,7 +53,8 @@ func forEach(ctx context.Context, server Server, visitors []Visitor, do func(*Cl
 
 // queue joins a show's queue or, once the visitor has a place, asks about it.
 func (v *Visitor) queue(c *Client, show string) ([]byte, error) {
-	if c.Body = nil; v.Place != "" {
+	c.Body = nil
+	if v.Place != "" {
 		c.Path = join(c.Path, "/v1/shows/", show, "/queue/", v.Place)
 		return c.expect(http.StatusOK, http.MethodGet, v)
 	}
@@ -70,3 +71,45 @@ func (c *Client) expect(want int, method string, v *Visitor) ([]byte, error) {
 	}
 	return answer, err
 }
+
+// Polls is visitors who ask about their places in a queue, without a pause.
+type Polls struct {
+	Server   Server
+	Show     string
+	Visitors []Visitor
+}
+
+// Queue returns so many visitors who wait at a show, behind enough others that their turn does not come.
+func Queue(ctx context.Context, server Server, show string, count int) ([]Visitor, error) {
+	const ahead = 7000
+	visitors, err := Guests(ctx, server, ahead+count)
+	if err != nil {
+		return nil, err
+	}
+	return visitors[ahead:], forEach(ctx, server, visitors, func(c *Client, v *Visitor) error {
+		_, err := v.queue(c, show)
+		return err
+	})
+}
+
+// Run fails on any answer that does not give a position.
+func (p Polls) Run(ctx context.Context, limits Limits) (Result, error) {
+	return Run(ctx, p.Server, limits, func(c *Client, n int) error {
+		answer, err := p.Visitors[n%len(p.Visitors)].queue(c, p.Show)
+		if err == nil && numberAfter(answer, `"position":`) <= 0 {
+			return unexpected(c, http.StatusOK, answer)
+		}
+		return err
+	})
+}
+
+// Check fails if anything was sold.
+func (Polls) Check(stored Totals) error {
+	if stored != (Totals{}) {
+		return fmt.Errorf("nobody asked for seats, but the server has stored %+v", stored)
+	}
+	return nil
+}
+
+// Lost is zero, since no poll may be refused.
+func (Polls) Lost() float64 { return 0 }

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// patience is how long after the end of a run its last answers may take.
-const patience = 30 * time.Second
+// answerTimeout is how long after the end of a run its last answers may take.
+const answerTimeout = 30 * time.Second
 
 // Server is a contestant that listens on 127.0.0.1.
 type Server struct {
@@ -55,7 +55,7 @@ func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Clie
 			return Result{}, err
 		}
 		defer client.conn.Close()
-		if err := client.conn.SetDeadline(time.Now().Add(limits.Duration + patience)); err != nil {
+		if err := client.conn.SetDeadline(time.Now().Add(limits.Duration + answerTimeout)); err != nil {
 			return Result{}, err
 		}
 		clients[i] = client

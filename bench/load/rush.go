@@ -2,8 +2,11 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -87,7 +90,8 @@ func (r *Rush) Run(ctx context.Context) (Outcome, error) {
 		group.Go(func() error { return r.serve(ctx, buying, r.buy) })
 	}
 	group.Go(func() (err error) {
-		if err = r.schedule(ctx, queuing); err == nil {
+		err = r.schedule(ctx, queuing)
+		if err == nil {
 			stop()
 		}
 		return err
@@ -155,7 +159,8 @@ func (r *Rush) serve(ctx context.Context, buyers <-chan *buyer, act func(*Client
 	}
 	defer c.conn.Close()
 	for err = c.conn.SetDeadline(time.Now().Add(longestRush)); err == nil; {
-		if err = act(c, b); err == nil && !next() {
+		err = act(c, b)
+		if err == nil && !next() {
 			return nil
 		}
 	}
@@ -184,7 +189,8 @@ func (r *Rush) queue(c *Client, b *buyer, buying chan<- *buyer) error {
 	case told, b.turn > 0 && turn != b.turn:
 		return unexpected(c, http.StatusOK, answer)
 	case string(status) == "admitted":
-		if b.turn, b.pass = turn, string(textAfter(answer, `"pass":"`)); b.admittedBy == 0 {
+		b.turn, b.pass = turn, string(textAfter(answer, `"pass":"`))
+		if b.admittedBy == 0 {
 			b.admittedBy = r.now()
 		}
 		buying <- b
@@ -210,7 +216,8 @@ func (r *Rush) buy(c *Client, b *buyer) error {
 	for party := b.index%largestParty + 1; party > 0; party-- {
 		c.Path, c.Body = join(c.Path, "/v1/shows/", r.Show, "/bookings"), join(c.Body, `{"count":`, strconv.Itoa(party), "}")
 		status, answer, err := c.ask(http.MethodPost, b.Visitor)
-		switch r.timed(&began); {
+		r.timed(&began)
+		switch {
 		case err != nil:
 			return err
 		case status == http.StatusConflict && bytes.Contains(answer, []byte("no-seats-together")):
@@ -242,4 +249,34 @@ func (r *Rush) note(change func(*Outcome)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	change(&r.outcome)
+}
+
+// checkOrder fails if what the buyers were told shows that one was put before another who had the better claim.
+// It leaves out those who heard that the show was sold out before they heard their turn.
+func checkOrder(buyers []buyer) error {
+	var lastFirst []*buyer
+	for i := range buyers {
+		if buyers[i].turn > 0 {
+			lastFirst = append(lastFirst, &buyers[i])
+		}
+	}
+	slices.SortFunc(lastFirst, func(a, b *buyer) int { return cmp.Compare(b.turn, a.turn) })
+
+	// These are about all the turns that come after the one in hand.
+	firstJoined, firstAdmitted, anyEarly := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64), false
+	for i, b := range lastFirst {
+		switch {
+		case i > 0 && lastFirst[i-1].turn == b.turn:
+			return fmt.Errorf("two buyers have turn %d", b.turn)
+		case !b.early && (anyEarly || firstJoined < b.joinSent):
+			return fmt.Errorf("turn %d went to a buyer who came after one with a later turn", b.turn)
+		case firstAdmitted < b.stillWaiting:
+			return fmt.Errorf("turn %d was told to wait after a later turn had been admitted", b.turn)
+		}
+		firstJoined, anyEarly = min(firstJoined, b.joinAnswered), anyEarly || b.early
+		if b.admittedBy > 0 {
+			firstAdmitted = min(firstAdmitted, b.admittedBy)
+		}
+	}
+	return nil
 }

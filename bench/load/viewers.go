@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -39,8 +41,8 @@ type arrival struct {
 // The caller closes the audience.
 func Watch(ctx context.Context, server Server, show string, version int64, count int) (*Audience, error) {
 	a := &Audience{viewers: make([]viewer, count), seed: maphash.MakeSeed()}
-	visitors, path := Strangers(count+1), "/v1/shows/"+show+"/events"
-	if _, err := a.open(ctx, &net.Dialer{Control: narrow}, server, path, visitors[count]); err != nil {
+	visitors, path := AnonymousVisitors(count+1), "/v1/shows/"+show+"/events"
+	if _, err := a.open(ctx, &net.Dialer{Control: shrinkBuffers}, server, path, visitors[count]); err != nil {
 		a.Close()
 		return nil, err
 	}
@@ -55,9 +57,9 @@ func Watch(ctx context.Context, server Server, show string, version int64, count
 	return a, nil
 }
 
-// narrow gives a connection such small buffers that a large hall's snapshot does not fit in them.
+// shrinkBuffers gives a connection such small buffers that a large hall's snapshot does not fit in them.
 // Loopback would otherwise swallow a whole sale, and the server would never notice that nobody reads.
-func narrow(_, _ string, conn syscall.RawConn) (err error) {
+func shrinkBuffers(_, _ string, conn syscall.RawConn) (err error) {
 	failure := conn.Control(func(fd uintptr) {
 		err = errors.Join(syscall.SetsockoptInt(int(fd), syscall.SOL_SOCKET, syscall.SO_RCVBUF, 2048),
 			syscall.SetsockoptInt(int(fd), syscall.IPPROTO_TCP, syscall.TCP_MAXSEG, 536))
@@ -71,7 +73,7 @@ func (a *Audience) open(ctx context.Context, dialer *net.Dialer, server Server, 
 		return nil, err
 	}
 	a.conns = append(a.conns, conn)
-	defer time.AfterFunc(patience, func() { conn.Close() }).Stop()
+	defer time.AfterFunc(answerTimeout, func() { conn.Close() }).Stop()
 	fmt.Fprintf(conn, "GET %s HTTP/1.1\r\nHost: %s\r\nX-Forwarded-For: %s\r\n\r\n", path, conn.RemoteAddr(), v.address)
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // that would wait for the stream's end
 	if err != nil {
@@ -103,7 +105,7 @@ func (a *Audience) follow(v *viewer, lines *bufio.Scanner) {
 
 // Await returns once every viewer has come to a version.
 func (a *Audience) Await(ctx context.Context, version int64) error {
-	giveUp := time.Now().Add(patience)
+	giveUp := time.Now().Add(answerTimeout)
 	for i := range a.viewers {
 		for v := &a.viewers[i]; v.version.Load() < version; time.Sleep(10 * time.Millisecond) {
 			if time.Now().After(giveUp) || ctx.Err() != nil {
@@ -120,4 +122,53 @@ func (a *Audience) Close() {
 		conn.Close()
 	}
 	a.reading.Wait()
+}
+
+// Lags has, in order, the time until each viewer of a closed audience saw each hold. Due has the instant at which
+// each of the hall's pairs was asked for, or zero. It fails unless every viewer saw every hold, and no other.
+func (a *Audience) Lags(hall Hall, due []time.Time) ([]time.Duration, error) {
+	shown, err := a.heldSeats(hall)
+	if err != nil {
+		return nil, err
+	}
+	var lags []time.Duration
+	seen := make([]time.Time, hall.Size())
+	for i := range a.viewers {
+		clear(seen)
+		for _, arrival := range slices.Backward(a.viewers[i].arrivals) {
+			for _, seat := range shown[arrival.event] {
+				seen[seat] = arrival.at
+			}
+		}
+		for seat, at := range seen {
+			asked := due[seat/2]
+			if at.IsZero() != asked.IsZero() {
+				return nil, fmt.Errorf("a viewer's map ended up wrong about seat %s", hall.Seats()[seat])
+			}
+			if !at.IsZero() && seat%2 == 0 {
+				lags = append(lags, at.Sub(asked))
+			}
+		}
+	}
+	slices.Sort(lags)
+	return lags, nil
+}
+
+// heldSeats lists the seats that each event shows as held.
+func (a *Audience) heldSeats(hall Hall) (map[uint64][]int, error) {
+	place, shown := places(hall.Seats()), map[uint64][]int{}
+	for event, data := range a.events.Range {
+		var update struct{ Seats []struct{ ID, Status string } }
+		if err := json.Unmarshal(data.([]byte), &update); err != nil {
+			return nil, err
+		}
+		var held []int
+		for _, seat := range update.Seats {
+			if seat.Status == "held" {
+				held = append(held, place[seat.ID])
+			}
+		}
+		shown[event.(uint64)] = held
+	}
+	return shown, nil
 }

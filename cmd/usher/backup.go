@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher"
 	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/store"
 )
 
@@ -70,7 +71,8 @@ func (c restoreCommand) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Restored %d rows, as of %s.\n", restored.Rows, restored.TakenAt.Local().Format("2006-01-02 15:04:05 MST"))
-	fmt.Fprintln(os.Stderr, "At any public URL but the one that it had, payments, email, SMS and webhooks stay paused until you run usher resume.")
+	fmt.Fprintln(os.Stderr, "At any public URL but the one that it had, "+
+		"payments, email, SMS, webhooks and nightly backups stay paused until you run usher resume.")
 	if restored.RefundsByHand > 0 {
 		fmt.Printf("Refunds to pay by hand: %d. Check that none was paid after that time.\n", restored.RefundsByHand)
 	}
@@ -87,7 +89,24 @@ type nightlyFlags struct {
 }
 
 func (f nightlyFlags) schedule(o *usher.Options, database string) {
-	if o.BackupFolder, o.BackupsKept = cmp.Or(f.BackupDir, backup.FolderFor(database)), int(f.BackupKeep); f.BackupKeep == 0 {
+	o.BackupFolder, o.BackupsKept = cmp.Or(f.BackupDir, backup.FolderFor(database)), int(f.BackupKeep)
+	if f.BackupKeep == 0 {
 		o.BackupsKept = -1
 	}
+}
+
+// resumeCommand is not a flag of serve, since that would be copied to a rehearsal along with the others.
+type resumeCommand struct{ database }
+
+func (resumeCommand) Help() string { return examples("usher resume --db restored.db") }
+
+func (c resumeCommand) Run(ctx context.Context) error {
+	return c.withExisting(ctx, func(st *store.Store) error {
+		err := integrations.Confirm(ctx, st, "")
+		if err == nil {
+			fmt.Println("This database is the real one, at the address of the server that runs on it or is started next. " +
+				"Never serve the other copy again.")
+		}
+		return err
+	})
 }

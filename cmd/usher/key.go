@@ -87,7 +87,8 @@ func listKeys(ctx context.Context, st *store.Store) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "NAME\tCREATED\tRIGHTS\tCINEMAS\tRATE\tQUEUED")
 	for _, key := range all {
-		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%v\n", key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas), key.Rate, key.Queued)
+		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%v\n",
+			key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas), key.Rate, key.Queued)
 	}
 	return table.Flush()
 }

@@ -2,9 +2,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -44,5 +48,25 @@ func parser() *kong.Kong {
 		kong.Description("Usher sells reserved cinema seats.\n\n"+examples("usher demo", "usher import regal.toml week.csv", "usher serve")))
 }
 
-// examples words a command's help. Indented lines are not wrapped.
+// examples formats a command's help. Indented lines are not wrapped.
 func examples(lines ...string) string { return "Examples:\n\n\t" + strings.Join(lines, "\n\t") }
+
+// release is set by "make dist". Otherwise the go command has recorded the module's version or commit.
+var release string
+
+func version() string {
+	recorded := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		recorded = cmp.Or(info.Main.Version, recorded)
+	}
+	return fmt.Sprintf("usher %s %s %s/%s", cmp.Or(release, recorded), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Help() string { return examples("usher version") }
+
+func (versionCommand) Run() error {
+	_, err := fmt.Println(version())
+	return err
+}

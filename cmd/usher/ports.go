@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
+	"strings"
 
 	"github.com/usher-cinema/usher"
 	"github.com/usher-cinema/usher/internal/web/server"
@@ -25,7 +28,8 @@ func (c serveCommand) listen() (l listeners, err error) {
 		if address == "" || err != nil {
 			return nil
 		}
-		if listener, err = net.Listen("tcp", address); errors.Is(err, os.ErrPermission) {
+		listener, err = net.Listen("tcp", address)
+		if errors.Is(err, os.ErrPermission) {
 			err = fmt.Errorf("%w: on Linux a port below 1024 needs CAP_NET_BIND_SERVICE", err)
 		}
 		if err != nil {
@@ -93,4 +97,44 @@ func localURL(listener net.Listener) string {
 		address.IP = net.IPv4(127, 0, 0, 1)
 	}
 	return "http://" + address.String()
+}
+
+// domainFlags have serve obtain its own certificate.
+type domainFlags struct {
+	Domain        string `placeholder:"NAME" group:"HTTPS" help:"Serve HTTPS under this name, and accept the certificate authority's terms."`
+	HTTPListen    string `name:"http-listen" default:":80" placeholder:"ADDR" group:"HTTPS" help:"Where to redirect plain HTTP from. Default: ${default}."`
+	ACMEEmail     string `name:"acme-email" placeholder:"ADDRESS" group:"HTTPS" help:"A contact for the authority."`
+	ACMEDirectory string `name:"acme-directory" default:"https://acme-v02.api.letsencrypt.org/directory" placeholder:"URL" group:"HTTPS" help:"The authority. Default: Let's Encrypt."`
+	ACMERoots     string `name:"acme-roots" placeholder:"FILE" group:"HTTPS" help:"PEM certificates by which to trust a private authority's directory."`
+}
+
+// resolvePublicURL puts any domain in its normal form, and returns the public URL that goes with it.
+func (f *domainFlags) resolvePublicURL(publicURL string) (_ string, err error) {
+	if f.Domain == "" {
+		return publicURL, nil
+	}
+	f.Domain, err = server.ParseDomain(f.Domain)
+	if err != nil {
+		return "", err
+	}
+	if publicURL == "" {
+		return "https://" + f.Domain, nil
+	}
+	if u, err := url.Parse(publicURL); err != nil || u.Scheme != "https" || !strings.EqualFold(u.Hostname(), f.Domain) {
+		return "", fmt.Errorf("with --domain, --public-url must be https://%s, with or without a port: or leave it out", f.Domain)
+	}
+	return strings.TrimRight(publicURL, "/"), nil
+}
+
+func (f domainFlags) authority() (server.Authority, error) {
+	a := server.Authority{Directory: f.ACMEDirectory, Email: f.ACMEEmail}
+	if f.ACMERoots == "" {
+		return a, nil
+	}
+	roots, err := os.ReadFile(f.ACMERoots)
+	a.Roots = x509.NewCertPool()
+	if err == nil && !a.Roots.AppendCertsFromPEM(roots) {
+		err = fmt.Errorf("%s has no PEM certificate", f.ACMERoots)
+	}
+	return a, err
 }

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"runtime/pprof"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/usher-cinema/usher"
+	"github.com/usher-cinema/usher/internal/core/logs"
 )
 
 type serveCommand struct {
@@ -37,7 +41,8 @@ func (serveCommand) Help() string {
 
 func (c serveCommand) Run(ctx context.Context) (err error) {
 	c.setUpLog()
-	if c.PublicURL, err = c.settle(c.PublicURL); err != nil {
+	c.PublicURL, err = c.resolvePublicURL(c.PublicURL)
+	if err != nil {
 		return err
 	}
 	options := usher.Options{ReturnURLs: c.ReturnURL}
@@ -62,7 +67,8 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if options.PublicURL = cmp.Or(c.PublicURL, listenerURL(listeners.site.Addr())); options.PublicURL == "" {
+	options.PublicURL = cmp.Or(c.PublicURL, listenerURL(listeners.site.Addr()))
+	if options.PublicURL == "" {
 		slog.Warn("this server listens on every address and does not know which one buyers use, so its messages have no links, " +
 			"and buyers can neither sign in nor pay at a provider: give --public-url or --domain")
 	}
@@ -80,4 +86,53 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		slog.Warn("no SMTP server is in use (see Going live in the office, or USHER_SMTP_URL), so buyers get no email; sales work all the same")
 	}
 	return errors.Join(c.serve(ctx, listeners, u, options.PublicURL), u.Close())
+}
+
+type logFlags struct {
+	LogFormat string     `enum:"text,json" default:"text" placeholder:"FORMAT" group:"Monitoring" help:"text or json. Default: ${default}."`
+	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" group:"Monitoring" help:"debug, info, warn or error. Default: ${default}."`
+}
+
+func (f logFlags) setUpLog() {
+	if f.LogFormat == "json" {
+		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: f.LogLevel})))
+	} else {
+		slog.SetLogLoggerLevel(f.LogLevel)
+	}
+	redis.SetLogger(redisLog{})
+}
+
+// redisLog takes the client's lines, which would otherwise have a format of their own.
+type redisLog struct{}
+
+func (redisLog) Printf(ctx context.Context, format string, args ...any) {
+	slog.WarnContext(ctx, "the Redis client reports", "error", logs.Scrub(fmt.Sprintf(format, args...)))
+}
+
+// brandFlags are stored in the database, so one that is left out keeps its last value.
+type brandFlags struct {
+	Name   string `placeholder:"NAME" group:"Brand" help:"The shop's name."`
+	Colour string `placeholder:"#RRGGBB" group:"Brand" help:"The shop's colour."`
+	Logo   string `placeholder:"FILE" group:"Brand" help:"A PNG, JPEG, WebP or GIF of at most 2 MiB."`
+}
+
+func (f brandFlags) store(ctx context.Context, u *usher.Usher) error {
+	if f.Logo != "" {
+		image, err := os.ReadFile(f.Logo)
+		if err != nil {
+			return err
+		}
+		if err := u.SetLogo(ctx, image); err != nil {
+			return fmt.Errorf("%s: %w", f.Logo, err)
+		}
+	}
+	if f.Colour != "" {
+		if err := u.SetColour(ctx, f.Colour); err != nil {
+			return err
+		}
+	}
+	if f.Name != "" {
+		return u.SetName(ctx, f.Name)
+	}
+	return nil
 }

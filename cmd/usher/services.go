@@ -102,13 +102,15 @@ func (s services) configure(o *usher.Options, environment []string) (err error) 
 	o.ProviderURLs = map[string]string{"stripe": s.Stripe.BaseURL, "razorpay": s.Razorpay.BaseURL}
 	if s.SMTPURL != "" {
 		mail := email.Config{URL: s.SMTPURL, From: s.MailFrom, Connections: s.SMTPConnections, OAuth: email.OAuth(s.SMTPOAuth)}
-		if o.Observers["email"], err = email.New(mail); err != nil {
+		o.Observers["email"], err = email.New(mail)
+		if err != nil {
 			return fmt.Errorf("USHER_SMTP_URL and USHER_MAIL_FROM: %w", err)
 		}
 	}
 	if twilio := (sms.Config{AccountSID: s.TwilioAccountSID, AuthToken: s.TwilioAuthToken, From: s.TwilioFrom}); twilio != (sms.Config{}) {
 		twilio.BaseURL = s.TwilioBaseURL
-		if o.Observers["sms"], err = sms.New(twilio); err != nil {
+		o.Observers["sms"], err = sms.New(twilio)
+		if err != nil {
 			return err
 		}
 	}

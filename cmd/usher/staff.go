@@ -73,7 +73,7 @@ func (staffRecoverCommand) Help() string {
 
 func (c staffRecoverCommand) Run(ctx context.Context) error {
 	site := domainFlags{Domain: c.Domain}
-	publicURL, err := site.settle(c.PublicURL)
+	publicURL, err := site.resolvePublicURL(c.PublicURL)
 	if err != nil {
 		return err
 	}

@@ -41,17 +41,6 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/store/allowancestore"
-	"github.com/usher-cinema/usher/internal/store/bookingstore"
-	"github.com/usher-cinema/usher/internal/store/customerstore"
-	"github.com/usher-cinema/usher/internal/store/doorstore"
-	"github.com/usher-cinema/usher/internal/store/jobstore"
-	"github.com/usher-cinema/usher/internal/store/paymentstore"
-	"github.com/usher-cinema/usher/internal/store/privacystore"
-	"github.com/usher-cinema/usher/internal/store/requeststore"
-	"github.com/usher-cinema/usher/internal/store/showstore"
-	"github.com/usher-cinema/usher/internal/store/tillstore"
-	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
@@ -129,46 +118,11 @@ func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a.Outbox = outbox.New(st, a.Now, a.Logger)
 	c.Engine.Wake = a.Outbox.Wake
 	c.Engine.Policies.Minimum = func(cinema *catalog.Cinema) int64 { return a.Payments.Minimum(cinema) }
-	if a.Engine, err = engine.Start(ctx, st, c.Engine); err != nil {
+	a.Engine, err = engine.Start(ctx, st, c.Engine)
+	if err != nil {
 		return nil, errors.Join(err, st.Close())
 	}
-	a.Idempotency = &idempotency.Service{Store: requeststore.New(st), Now: a.Now, Logger: a.Logger}
-	a.Programme = programme.New(st, a.Now)
-	a.Moves = &moves.Service{Store: showstore.New(st), Engine: a.Engine, Programme: a.Programme}
-	a.Sales = sales.New(a.Engine, st)
-	a.Live = live.New(a.Sales, st, a.Now)
-	if err := a.addLimits(c); err != nil {
-		return nil, errors.Join(err, a.Close())
-	}
-	public := names.IsPublicURL(a.PublicURL)
-	a.Payments = &payments.Service{
-		Sales: a.Sales, Engine: a.Engine, Logger: a.Logger,
-		AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st),
-		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
-	}
-	if err := a.addWaitingRoom(ctx, c.WaitingRoom); err != nil {
-		return nil, errors.Join(err, a.Close())
-	}
-	a.Door = &door.Service{
-		Sales: a.Sales, DoorStore: doorstore.New(st), ShowStore: showstore.New(st),
-		Tickets: a.Tickets, Now: a.Now, Logger: a.Logger, Public: public,
-	}
-	a.Till = &till.Service{Sales: a.Sales, Door: a.Door, Store: tillstore.New(st)}
-	a.Brand = brand.New(st, a.Now)
-	a.Reports = reports.New(st, a.Now)
-	a.Backups = backup.New(st, a.Now, c.Backups)
-	if a.Staff, err = staff.New(ctx, st, a.Now, a.PublicURL); err != nil {
-		return nil, errors.Join(err, a.Close())
-	}
-	if err := a.addCustomers(ctx, c); err != nil {
-		return nil, errors.Join(err, a.Close())
-	}
-	a.Privacy = &privacy.Service{
-		AllowanceStore: allowancestore.New(st), BookingStore: bookingstore.New(st), CustomerStore: customerstore.New(st),
-		JobStore: jobstore.New(st), PrivacyStore: privacystore.New(st), ShowStore: showstore.New(st),
-		Store: st, Engine: a.Engine, WaitingRoom: a.WaitingRoom, Buyers: a.Customers,
-	}
-	if err := a.addIntegrations(ctx, c); err != nil {
+	if err := a.addServices(ctx, c); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
@@ -232,4 +186,15 @@ func (a *App) expireHolds(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	_ = a.Engine.ExpireHolds(ctx) // the sweeper logs lasting failures
+}
+
+// RequestSignIn has a sign-in mailed to an address that a client has typed.
+func (a *App) RequestSignIn(ctx context.Context, r customers.SignInRequest) error {
+	message := a.Limits.Messages.Acquire(ctx, r.Client, 1)
+	err := message.Use(1)
+	if err == nil {
+		err = a.Customers.RequestSignIn(ctx, r)
+	}
+	message.ReleaseUnused(ctx, err)
+	return err
 }

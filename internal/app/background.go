@@ -2,14 +2,17 @@ package app
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"time"
 
 	"github.com/usher-cinema/usher/internal/admin/prune"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
+	"github.com/usher-cinema/usher/payment"
 )
 
-// upkeepDelay keeps upkeep out of the way of a start, and out of programs that run only briefly.
-const upkeepDelay = 5 * time.Minute
+// maintenanceDelay keeps backups and pruning from slowing a start, and out of programs that run only briefly.
+const maintenanceDelay = 5 * time.Minute
 
 // Start begins the background work.
 func (a *App) Start() {
@@ -17,13 +20,13 @@ func (a *App) Start() {
 	ctx, a.stop = context.WithCancel(context.Background())
 	a.background.Go(func() { a.Outbox.Run(ctx) })
 	a.background.Go(func() { a.checkAccounts(ctx) })
-	a.background.Go(func() { a.followAccounts(ctx) })
+	a.background.Go(func() { a.watchAccounts(ctx) })
 	every := func(interval time.Duration, what string, work func(context.Context) error) {
 		a.repeat(ctx, interval, interval, what, withTimeout(work))
 	}
 	every(time.Second, "expire lapsed holds", a.Engine.ExpireHolds)
 	every(time.Second, "look for stalled transactions", a.endStalled)
-	every(time.Second, "take up the stored services", a.Integrations.Refresh)
+	every(time.Second, "reload the stored services", a.Integrations.Refresh)
 	a.repeat(ctx, 0, time.Second, "share the providers' pace", withTimeout(a.Payments.SharePace))
 	every(time.Hour, "renew the observers' subscriptions", a.Outbox.Subscribe)
 	every(waitroom.TickEvery, "advance the waiting rooms", a.WaitingRoom.Tick)
@@ -31,8 +34,8 @@ func (a *App) Start() {
 	every(time.Hour, "forget old sign-ins", a.Customers.Prune)
 	every(time.Hour, "forget the staff's old sessions and links", a.Staff.Prune)
 	// These take as long as the data needs.
-	a.repeat(ctx, upkeepDelay, time.Minute, "make the nightly backup", a.Backups.Nightly)
-	a.repeat(ctx, upkeepDelay, time.Hour, "prune old records", a.Prune)
+	a.repeat(ctx, maintenanceDelay, time.Minute, "make the nightly backup", a.Backups.Nightly)
+	a.repeat(ctx, maintenanceDelay, time.Hour, "prune old records", a.Prune)
 }
 
 // withTimeout gives routine work a time limit.
@@ -80,4 +83,43 @@ func (a *App) endStalled(ctx context.Context) error {
 		a.Logger.Warn("ended the transactions of a server that went silent with locks in hand", "sessions", sessions)
 	}
 	return err
+}
+
+// SettleTestSales marks the test sales that were stored unmarked, and ends those of the accounts that have gone live.
+func (a *App) SettleTestSales(ctx context.Context) error {
+	set := a.Integrations.InUse()
+	if set.Paused {
+		return nil
+	}
+	errs := []error{a.Payments.EndTestSales(ctx)} // which waits for no provider
+	accounts := maps.Clone(set.Retired)
+	maps.Copy(accounts, set.Providers)
+	for account := range accounts {
+		test, live := set.Retired[account], set.Providers[account]
+		if payment.InTestMode(live) {
+			test, live = live, nil
+		}
+		errs = append(errs, a.Payments.MarkOldTestSales(ctx, account, test, live))
+	}
+	return errors.Join(append(errs, a.Payments.EndTestSales(ctx))...)
+}
+
+// watchAccounts calls SettleTestSales whenever the services change, and retries a failure with backoff.
+func (a *App) watchAccounts(ctx context.Context) {
+	var retry <-chan time.Time
+	for wait := time.Second; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-a.servicesChanged:
+			wait = time.Second
+		case <-retry:
+			wait = min(4*wait, 6*time.Hour)
+		}
+		retry = nil
+		if err := a.SettleTestSales(ctx); err != nil && ctx.Err() == nil {
+			a.Logger.Warn("could not settle the test sales", "error", err)
+			retry = time.After(wait)
+		}
+	}
 }

@@ -29,9 +29,11 @@ func (a *App) ValidTickets(ctx context.Context, c access.Caller, id booking.ID) 
 		return ValidTickets{}, fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", b.Status)
 	}
 	// A show's bookings are cancelled some time after the show itself.
-	if calledOff, err := showstore.New(a.Store).ShowCancelled(ctx, id.Show); err != nil {
+	cancelled, err := showstore.New(a.Store).ShowCancelled(ctx, id.Show)
+	if err != nil {
 		return ValidTickets{}, err
-	} else if calledOff {
+	}
+	if cancelled {
 		return ValidTickets{}, fault.New(fault.NotPaid, "the show is cancelled, so the booking has no tickets")
 	}
 	return ValidTickets{b, show, booking.Tickets{Items: a.Tickets.Tickets(b), Link: a.Tickets.Link(b.ID)}}, nil

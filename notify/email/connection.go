@@ -15,8 +15,8 @@ import (
 type connection struct {
 	socket net.Conn
 	client *smtp.Client
-	// retirement runs while it is idle.
-	retirement *time.Timer
+	// idleTimer runs while it is idle.
+	idleTimer *time.Timer
 }
 
 func (s server) connect(ctx context.Context) (*connection, error) {
@@ -110,7 +110,7 @@ func (c *connection) write(msg *gomail.Msg) error {
 }
 
 func (c *connection) quit() {
-	_ = c.client.UpdateDeadline(time.Second) // a failed goodbye is of no consequence
+	_ = c.client.UpdateDeadline(time.Second) // a failed QUIT is of no consequence
 	_ = c.client.Quit()
 	c.close()
 }

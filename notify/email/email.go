@@ -60,14 +60,15 @@ func New(c Config) (*Observer, error) {
 	from.Address = names.ASCIIEmail(from.Address)
 	hostname, _ := os.Hostname() // without one, the sender's domain does
 	server.rootCAs, server.greeting = c.RootCAs, greeting(hostname, from.Address)
-	if server.tokens, err = newTokens(c.OAuth, server.user); err != nil {
+	server.tokens, err = newTokens(c.OAuth, server.user)
+	if err != nil {
 		return nil, err
 	}
-	return &Observer{&pool{server: server, turns: make(chan struct{}, cmp.Or(c.Connections, defaultConnections))}, *from}, nil
+	return &Observer{&pool{server: server, slots: make(chan struct{}, cmp.Or(c.Connections, defaultConnections))}, *from}, nil
 }
 
 // AtOnce implements [notify.Limited]. A backlog thus waits in the database, and Send only for the messages under way.
-func (o *Observer) AtOnce() int { return cap(o.pool.turns) }
+func (o *Observer) AtOnce() int { return cap(o.pool.slots) }
 
 // Interest implements [notify.Selective].
 func (o *Observer) Interest() notify.Interest {
@@ -86,7 +87,8 @@ func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
 	}
 	if m.WithTickets {
 		var err error
-		if l.files, err = n.Files(); err != nil {
+		l.files, err = n.Files()
+		if err != nil {
 			return fmt.Errorf("making the tickets: %w", err)
 		}
 	}

@@ -45,9 +45,9 @@ type stepError struct {
 
 func (e *stepError) Error() string { return fmt.Sprintf("%s: %v", e.step, e.cause) }
 
-// explain makes an error fit for the log. It keeps a reply's codes
+// redact makes an error fit for the log. It keeps a reply's codes
 // and drops its words, in which servers repeat addresses and credentials.
-func explain(err error) error {
+func redact(err error) error {
 	failed, ok := errors.AsType[*stepError](err)
 	if !ok {
 		return fmt.Errorf("talking to the mail server: %w", err)

@@ -58,7 +58,8 @@ func (t *tokens) get(ctx context.Context) (string, error) {
 	}
 	token, err := t.source(ctx).Token()
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok { // whose words may repeat a secret
-		return "", fmt.Errorf("no access token was given (%d %.40s): check the client's id and secret", refusal.Response.StatusCode, refusal.ErrorCode)
+		return "", fmt.Errorf("no access token was given (%d %.40s): check the client's id and secret",
+			refusal.Response.StatusCode, refusal.ErrorCode)
 	}
 	if err != nil {
 		return "", fmt.Errorf("asking for an access token: %w", err)

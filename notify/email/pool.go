@@ -18,25 +18,25 @@ const keepIdle = 5 * time.Second
 // pool sends messages over a bounded number of connections, and keeps them while there are more to send.
 type pool struct {
 	server server
-	// turns has an element for each message under way. A connection is opened only when none is idle, so this bounds them too.
-	turns chan struct{}
+	// slots has an element for each message under way. A connection is opened only when none is idle, so this bounds them too.
+	slots chan struct{}
 
 	mu   sync.Mutex
 	idle []*connection
 }
 
-// deliver makes one attempt. Messages get their turns in the order in which they came.
+// deliver makes one attempt. Messages get a slot in the order in which they came.
 func (p *pool) deliver(ctx context.Context, msg *gomail.Msg) error {
 	select {
-	case p.turns <- struct{}{}:
-		defer func() { <-p.turns }()
+	case p.slots <- struct{}{}:
+		defer func() { <-p.slots }()
 	case <-ctx.Done():
 		return fmt.Errorf("waiting for a free connection to the mail server: %w", ctx.Err())
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if err := p.send(ctx, msg); err != nil {
-		return explain(cmp.Or(ctx.Err(), err))
+		return redact(cmp.Or(ctx.Err(), err))
 	}
 	return nil
 }
@@ -75,7 +75,7 @@ func (p *pool) take() *connection {
 	}
 	c := p.idle[len(p.idle)-1]
 	p.idle = p.idle[:len(p.idle)-1]
-	c.retirement.Stop()
+	c.idleTimer.Stop()
 	return c
 }
 
@@ -83,13 +83,13 @@ func (p *pool) keep(c *connection) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.idle = append(p.idle, c)
-	c.retirement = time.AfterFunc(keepIdle, func() { p.retire(c) })
+	c.idleTimer = time.AfterFunc(keepIdle, func() { p.closeIdle(c) })
 }
 
-// retire takes a turn, so that a connection still counts while it says goodbye.
-func (p *pool) retire(c *connection) {
-	p.turns <- struct{}{}
-	defer func() { <-p.turns }()
+// closeIdle takes a slot, so that a connection still counts while it sends QUIT.
+func (p *pool) closeIdle(c *connection) {
+	p.slots <- struct{}{}
+	defer func() { <-p.slots }()
 	p.mu.Lock()
 	at := slices.Index(p.idle, c)
 	if at >= 0 {

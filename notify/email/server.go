@@ -63,7 +63,8 @@ func parseServer(address string) (server, error) {
 	default:
 		return server{}, errBadURL
 	}
-	if s.port, err = strconv.Atoi(cmp.Or(u.Port(), defaultPort)); err != nil || s.port < 1 || s.port > 65535 {
+	s.port, err = strconv.Atoi(cmp.Or(u.Port(), defaultPort))
+	if err != nil || s.port < 1 || s.port > 65535 {
 		return server{}, errBadURL
 	}
 	return s, nil

@@ -72,7 +72,7 @@ func TestAnEnhancedStatusIsKeptWhetherOrNotItWasAdvertised(t *testing.T) {
 		"the mail server answered 454 4.7.0 when connecting and signing in":           {signingIn, &textproto.Error{Code: 454, Msg: "4.7.0 later"}},
 		"the mail server answered 535 5.7.139: this mailbox may not sign in that way": {signingIn, &textproto.Error{Code: 535, Msg: "5.7.139 disabled"}},
 	} {
-		if got := explain(failure).Error(); !strings.HasPrefix(got, want) {
+		if got := redact(failure).Error(); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -18,8 +18,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/apiclient"
 	"github.com/usher-cinema/usher/internal/sell/messages"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/phones"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -122,3 +125,22 @@ func outcome(response *http.Response) error {
 		return fmt.Errorf("the SMS was refused with HTTP status %d and Twilio error %d", status, reply.Code)
 	}
 }
+
+// mayText prevents SMS pumping, in which strangers have premium numbers texted at the cinema's cost.
+// Until money has come, the public is texted only in the cinema's own country.
+func mayText(n notify.Notice) bool {
+	phone := n.Contact().Phone
+	return phone != "" && (isTrusted(n) || phones.IsDomesticMobile(phone, n.Show.Cinema))
+}
+
+// isTrusted reports whether a notice's buyer has paid, or was served by staff or a trusted caller.
+func isTrusted(n notify.Notice) bool {
+	b := n.Booking
+	if b == nil {
+		return !isPublic(n.Party.Buyer)
+	}
+	paid := slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentSuccess })
+	return paid || b.AtCounter || !isPublic(b.Buyer)
+}
+
+func isPublic(buyer string) bool { return strings.HasPrefix(buyer, names.ReservedRefPrefix) }

@@ -12,7 +12,8 @@ var (
 		booking.EventConfirmed, booking.EventReleased, booking.EventExpired, booking.EventRebooked, booking.EventCancelled,
 		booking.EventPaymentFailed, booking.EventPaymentUnused, booking.EventPaymentDisputed, booking.EventCarried,
 		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
-		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventShowMoved, booking.EventMoved, booking.EventWaitlistOffered, booking.EventErased,
+		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventShowMoved, booking.EventMoved,
+		booking.EventWaitlistOffered, booking.EventErased,
 	}
 	noisyTypes = []booking.EventType{
 		booking.EventHeld, booking.EventChanged, booking.EventReservationChanged, booking.EventResent,

@@ -54,7 +54,8 @@ func New(c Config) (*Observer, error) {
 	case err != nil || u.Hostname() == "" || (u.Scheme != "https" && u.Scheme != "http"):
 		return nil, errors.New("a webhook's URL must look like https://host/path")
 	case u.Scheme == "http" && !c.AllowPrivate:
-		return nil, errors.New("a webhook's URL must begin with https://, as buyers' details are sent to it, unless private addresses are allowed")
+		return nil, errors.New("a webhook's URL must begin with https://, as buyers' details are sent to it, " +
+			"unless private addresses are allowed")
 	}
 	signers, err := newSigners(c)
 	if err != nil {

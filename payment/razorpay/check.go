@@ -43,7 +43,8 @@ func (p *Provider) Check(ctx context.Context, page string) (payment.State, error
 	var unread error
 	for _, t := range tries {
 		if t.Status == "authorized" && l.isOpen() && len(charges) == 0 {
-			if t.Captured, err = p.capture(ctx, t); err != nil {
+			t.Captured, err = p.capture(ctx, t)
+			if err != nil {
 				return payment.State{}, err
 			}
 		}
@@ -102,9 +103,47 @@ func (p *Provider) charge(ctx context.Context, t try, l link) (payment.Charge, e
 	refunds, refundsErr := p.refunds(ctx, t.ID)
 	disputed, lost, disputesErr := p.disputed(ctx, t)
 	charge.Refunds = refundsWithin(charge.Amount, refunds)
-	// Each phase of one quarrel can be a dispute of its own.
+	// Razorpay can list each phase of one chargeback as a dispute of its own.
 	charge.Disputed, charge.Lost = min(disputed, charge.Amount), min(lost, charge.Amount)
 	return charge, errors.Join(refundsErr, disputesErr)
 }
 
 func paymentPath(id string) string { return "/payments/" + url.PathEscape(id) }
+
+type dispute struct {
+	ID        string `json:"id"`
+	PaymentID string `json:"payment_id"`
+	Amount    int64  `json:"amount"`
+	Status    string `json:"status"`
+	Phase     string `json:"phase"`
+	CreatedAt int64  `json:"created_at"`
+}
+
+// claimsMoney leaves out fraud alerts and requests for information, unless they were lost.
+func (d dispute) claimsMoney() bool {
+	inquiry := d.Phase == "fraud" || d.Phase == "retrieval"
+	return d.Status == "lost" || !inquiry && (d.Status == "open" || d.Status == "under_review")
+}
+
+// disputed reads the account's disputes back to the time of the payment, since Razorpay
+// documents no way to ask for those of one payment.
+func (p *Provider) disputed(ctx context.Context, t try) (total, lost int64, err error) {
+	counted := map[string]bool{}
+	for d, err := range list[dispute](ctx, p, "/disputes") {
+		if err != nil {
+			return 0, 0, err
+		}
+		if d.CreatedAt < t.CreatedAt {
+			break
+		}
+		if d.PaymentID != t.ID || !d.claimsMoney() || counted[d.ID] {
+			continue
+		}
+		counted[d.ID] = true
+		total += d.Amount
+		if d.Status == "lost" {
+			lost += d.Amount
+		}
+	}
+	return total, lost, nil
+}

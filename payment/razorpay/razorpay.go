@@ -5,6 +5,7 @@ package razorpay
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -79,3 +80,8 @@ func (p *Provider) PurchasesPerSecond() float64 {
 
 // SharePace implements [payment.Paced].
 func (p *Provider) SharePace(servers int) { p.client.Share(servers) }
+
+// Verify implements [payment.Verifiable], by a search that finds nothing.
+func (p *Provider) Verify(ctx context.Context) error {
+	return p.get(ctx, "/payment_links?reference_id=usher-verify", &struct{}{})
+}

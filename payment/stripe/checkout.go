@@ -3,7 +3,9 @@ package stripe
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -44,7 +46,7 @@ func (p *Provider) Open(ctx context.Context, attempt payment.Attempt) (payment.P
 	if attempt.Email != "" {
 		params.CustomerEmail = new(names.ASCIIEmail(attempt.Email))
 	}
-	chooseMethods(params)
+	params.ExcludedPaymentMethodTypes = sdk.StringSlice(slowMethods)
 	params.SetIdempotencyKey("usher-open-" + attempt.ID)
 	session, err := p.api.V1CheckoutSessions.Create(ctx, params)
 	if err != nil {
@@ -60,13 +62,10 @@ func lifetime(attempt payment.Attempt) time.Duration {
 	return min(max(attempt.Deadline.Sub(attempt.StartedAt), time.Hour), 23*time.Hour)
 }
 
-// chooseMethods offers what the account has switched on, except for the debits,
-// transfers and vouchers whose outcome is known only days after a hold has ended.
-func chooseMethods(params *sdk.CheckoutSessionCreateParams) {
-	params.ExcludedPaymentMethodTypes = sdk.StringSlice([]string{
-		"acss_debit", "au_becs_debit", "bacs_debit", "boleto", "customer_balance", "konbini",
-		"multibanco", "nz_bank_account", "oxxo", "payto", "sepa_debit", "sofort", "us_bank_account",
-	})
+// slowMethods are not offered: debits, transfers and vouchers whose outcome is known only days after a hold has ended.
+var slowMethods = []string{
+	"acss_debit", "au_becs_debit", "bacs_debit", "boleto", "customer_balance", "konbini",
+	"multibanco", "nz_bank_account", "oxxo", "payto", "sepa_debit", "sofort", "us_bank_account",
 }
 
 // Close expires a Checkout Session.
@@ -87,4 +86,13 @@ func (p *Provider) Close(ctx context.Context, page string) error {
 		}
 	}
 	return failure("expire a checkout session", err)
+}
+
+// Verify implements [payment.Verifiable]. Only a key that may read Checkout Sessions is told that one does not exist.
+func (p *Provider) Verify(ctx context.Context) error {
+	_, err := p.api.V1CheckoutSessions.Retrieve(ctx, "cs_usher_verify", nil)
+	if e, ok := errors.AsType[*sdk.Error](err); err == nil || ok && e.HTTPStatusCode == http.StatusNotFound {
+		return nil
+	}
+	return failure("check the key", err)
 }

@@ -16,8 +16,8 @@ import (
 // echoedKey matches a key in one of Stripe's messages, which show its first and last characters.
 var echoedKey = regexp.MustCompile(`\b[sr]k_[\w*.]+`)
 
-// passing are the codes of rejections that time can cure.
-var passing = []sdk.ErrorCode{
+// transientCodes are the codes of rejections that time can cure.
+var transientCodes = []sdk.ErrorCode{
 	sdk.ErrorCodeBalanceInsufficient,
 	sdk.ErrorCodeIdempotencyKeyInUse,
 	sdk.ErrorCodeLockTimeout,
@@ -31,7 +31,7 @@ func isFinal(err error) bool {
 	return ok &&
 		(e.HTTPStatusCode == http.StatusBadRequest || e.HTTPStatusCode == http.StatusPaymentRequired) &&
 		(e.Type == sdk.ErrorTypeInvalidRequest || e.Type == sdk.ErrorTypeCard) &&
-		!slices.Contains(passing, e.Code)
+		!slices.Contains(transientCodes, e.Code)
 }
 
 func failureOrRefusal(action string, err error) error {

@@ -81,7 +81,8 @@ func WriteFile(ctx context.Context, db sqldb.DB, path string, now time.Time, pro
 		return summary, err
 	}
 	defer draft.discard()
-	if summary, err = writeSnapshot(ctx, db, draft, now, progress); err != nil {
+	summary, err = writeSnapshot(ctx, db, draft, now, progress)
+	if err != nil {
 		return summary, err
 	}
 	return summary, draft.publish()

@@ -24,7 +24,7 @@ type draft struct {
 }
 
 func newDraft(path string) (*draft, error) {
-	if err := vacant(path); err != nil {
+	if err := checkNotExist(path); err != nil {
 		return nil, err
 	}
 	removeDrafts(filepath.Dir(path), func(name string) bool { return name == filepath.Base(path) })
@@ -52,7 +52,7 @@ func removeDrafts(folder string, chosen func(name string) bool) {
 	}
 }
 
-func vacant(path string) error {
+func checkNotExist(path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s: %w, and is not overwritten: move it away or choose another name", path, fs.ErrExist)
 	}
@@ -73,7 +73,7 @@ func (d *draft) publish() error {
 		return err
 	}
 	if err := d.name(); err != nil {
-		return cmp.Or(vacant(d.path), fmt.Errorf("cannot write %s: %w", d.path, err))
+		return cmp.Or(checkNotExist(d.path), fmt.Errorf("cannot write %s: %w", d.path, err))
 	}
 	d.discard()
 	if folder, err := os.Open(filepath.Dir(d.path)); err == nil {
@@ -92,7 +92,7 @@ func (d *draft) name() error {
 		return err
 	}
 	// Some disks, such as a USB stick with FAT, have no links.
-	if err := vacant(d.path); err != nil {
+	if err := checkNotExist(d.path); err != nil {
 		return err
 	}
 	return os.Rename(d.Name(), d.path)

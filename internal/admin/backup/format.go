@@ -38,9 +38,9 @@ type header struct {
 var ErrDamaged = errors.New("this is not a whole Usher backup")
 
 var (
-	errCutShort = fmt.Errorf("%w: it is cut short, or damaged", ErrDamaged)
-	errOther    = fmt.Errorf("%w: it does not begin like one", ErrDamaged)
-	errGarbled  = fmt.Errorf("%w: it is damaged", ErrDamaged)
+	errTruncated    = fmt.Errorf("%w: it is cut short, or damaged", ErrDamaged)
+	errBadSignature = fmt.Errorf("%w: it does not begin like one", ErrDamaged)
+	errCorrupt      = fmt.Errorf("%w: it is damaged", ErrDamaged)
 )
 
 type encoder struct {
@@ -125,16 +125,16 @@ func (d *decoder) readHeader() error {
 	start := make([]byte, len(signature))
 	switch _, err := io.ReadFull(d.in, start); {
 	case errors.Is(err, zstd.ErrMagicMismatch), err == nil && string(start) != signature:
-		return errOther
+		return errBadSignature
 	case err != nil:
-		return damage(err)
+		return asDamaged(err)
 	}
 	text, err := d.readSized()
 	if err != nil {
-		return damage(err)
+		return asDamaged(err)
 	}
 	if json.Unmarshal(text, &d.header) != nil || d.Version < 1 {
-		return errGarbled
+		return errCorrupt
 	}
 	return nil
 }
@@ -146,7 +146,7 @@ func (d *decoder) readSized() ([]byte, error) {
 		return nil, err
 	}
 	if size < 0 || size > maxValue {
-		return nil, errGarbled
+		return nil, errCorrupt
 	}
 	// Room is made as the bytes come, since a damaged length may promise more than there is.
 	for d.value = d.value[:0]; len(d.value) < int(size) && err == nil; {
@@ -161,9 +161,9 @@ func (d *decoder) readSized() ([]byte, error) {
 func (d *decoder) readRow(table sqldb.Table, rows *sqldb.Rows) (size int, err error) {
 	switch mark, err := d.in.ReadByte(); {
 	case err != nil, mark == endTable:
-		return 0, damage(err)
+		return 0, asDamaged(err)
 	case mark != nextRow:
-		return 0, errGarbled
+		return 0, errCorrupt
 	}
 	for _, column := range table.Columns {
 		var value any
@@ -179,7 +179,7 @@ func (d *decoder) readRow(table sqldb.Table, rows *sqldb.Rows) (size int, err er
 			value = append([]byte{}, raw...) // never nil, which would be stored as NULL
 		}
 		if err != nil {
-			return 0, damage(err)
+			return 0, asDamaged(err)
 		}
 		rows.Values, size = append(rows.Values, value), size+32+len(raw)
 	}
@@ -189,15 +189,15 @@ func (d *decoder) readRow(table sqldb.Table, rows *sqldb.Rows) (size int, err er
 // skipRest reads on to the checksum, and returns how many bytes it passed over.
 func (d *decoder) skipRest() (int64, error) {
 	skipped, err := io.Copy(io.Discard, d.in)
-	return skipped, damage(err)
+	return skipped, asDamaged(err)
 }
 
-func damage(err error) error {
+func asDamaged(err error) error {
 	switch {
 	case err == nil, errors.Is(err, ErrDamaged):
 		return err
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return errCutShort
+		return errTruncated
 	}
-	return fmt.Errorf("%w (%w)", errGarbled, err)
+	return fmt.Errorf("%w (%w)", errCorrupt, err)
 }

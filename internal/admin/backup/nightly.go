@@ -50,7 +50,8 @@ func (s *Service) Status(ctx context.Context) (Status, error) {
 }
 
 func (s *Service) status(ctx context.Context) (status Status, stored string, err error) {
-	if stored, err = s.store.Nightly(ctx); err == nil && stored != "" {
+	stored, err = s.store.Nightly(ctx)
+	if err == nil && stored != "" {
 		err = json.Unmarshal([]byte(stored), &status)
 	}
 	if failure := s.unrecorded.Load(); failure != nil && failure.At.After(status.Last.At) && failure.At.After(status.Failure.At) {
@@ -59,7 +60,7 @@ func (s *Service) status(ctx context.Context) (status Status, stored string, err
 	return status, stored, err
 }
 
-// due asks only whether there has been a backup since the night's hour, so a machine that was off then makes up for it.
+// due asks only whether there has been a backup since nightHour, so a machine that was off then catches up.
 func (status Status) due(now time.Time) bool {
 	night := func(t time.Time) string {
 		return t.In(now.Location()).Add(-nightHour * time.Hour).Format(time.DateOnly)
@@ -70,7 +71,8 @@ func (status Status) due(now time.Time) bool {
 
 // Nightly makes the night's backup if that is due and no other process is making it.
 func (s *Service) Nightly(ctx context.Context) error {
-	if s.Folder == "" {
+	// A copy may share the real server's folder, where its backups would push out the real ones.
+	if s.Folder == "" || s.Paused() {
 		return nil
 	}
 	// Without a cinema there is nothing to keep, and the backups of a database that was lost must not make room for it.
@@ -91,23 +93,24 @@ func (s *Service) Nightly(ctx context.Context) error {
 	}
 	status.Begun = now
 	// If the database cannot be written to, a backup is wanted all the more.
-	won, claiming := record(ctx)
-	if !won && claiming == nil {
+	won, claimErr := record(ctx)
+	if !won && claimErr == nil {
 		return nil
 	}
 
 	made, err := s.make(ctx, now)
-	switch status.Begun = (time.Time{}); {
+	status.Begun = (time.Time{})
+	switch {
 	case err == nil:
 		status.Last, status.Failure = made, Failure{}
-		err = s.sweep(made.File)
+		err = s.rotate(made.File)
 	case ctx.Err() == nil: // a shutdown is no failure
 		status.Failure = Failure{now, err.Error()}
 	}
 	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
-	_, recording := record(ending)
-	if unstored := cmp.Or(claiming, recording); unstored != nil {
+	_, recordErr := record(ending)
+	if unstored := cmp.Or(claimErr, recordErr); unstored != nil {
 		s.unrecorded.Store(&Failure{now, errors.Join(err, unstored).Error()})
 		return errors.Join(err, unstored)
 	}
@@ -129,8 +132,8 @@ func (s *Service) make(ctx context.Context, now time.Time) (Success, error) {
 	return Success{now, path, file.Size()}, nil
 }
 
-// sweep removes the oldest backups and the drafts that a crash has left, and no file with a name of another form.
-func (s *Service) sweep(newest string) error {
+// rotate removes the oldest backups and the drafts that a crash has left, and no file with a name of another form.
+func (s *Service) rotate(newest string) error {
 	removeDrafts(s.Folder, func(name string) bool { return strings.HasPrefix(name, s.Prefix+"-") })
 	entries, err := os.ReadDir(s.Folder)
 	errs, kept := []error{err}, 1

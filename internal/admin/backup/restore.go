@@ -59,7 +59,7 @@ func (r *restorer) run(ctx context.Context, location string, from io.ReadSeeker)
 // intoNewFile fills a scratch file and copies it, since SQLite can open only a file that has a name.
 func (r *restorer) intoNewFile(ctx context.Context, path string, from io.Reader) error {
 	// SQLite would take the log of a database that was moved away for the new one's, and corrupt that.
-	if err := vacant(path + "-wal"); err != nil {
+	if err := checkNotExist(path + "-wal"); err != nil {
 		return fmt.Errorf("the log of an earlier database is in the way, and may hold its last sales: %w", err)
 	}
 	draft, err := newDraft(path)
@@ -130,7 +130,7 @@ func (r *restorer) into(ctx context.Context, db sqldb.DB, from io.Reader) (err e
 		}
 		extra, err := d.skipRest()
 		if extra > 0 {
-			return errGarbled
+			return errCorrupt
 		}
 		return err
 	})
@@ -149,7 +149,8 @@ func (r *restorer) copyTable(d *decoder, table sqldb.Table, write func(*sqldb.Ro
 		}
 		r.Rows++
 		r.progress.report(table.Name, r.Rows)
-		if gathered += size; gathered >= batchBytes {
+		gathered += size
+		if gathered >= batchBytes {
 			if err := write(rows); err != nil {
 				return err
 			}

@@ -3,8 +3,12 @@ package backup
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"log/slog"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -15,6 +19,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/postgres"
 	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // DefaultKeep is how many nightly backups are kept unless the operator says otherwise.
@@ -53,6 +58,9 @@ func FolderFor(location string) string {
 // Service makes the backups of a running server.
 type Service struct {
 	Options
+	// Paused reports whether the database may be a copy of one that is still served.
+	Paused func() bool
+
 	showStore showstore.Queries
 	store     *store.Store
 	now       func() time.Time
@@ -64,10 +72,12 @@ type Service struct {
 
 // New returns a service. Nothing happens by itself: call Nightly from time to time.
 func New(st *store.Store, now func() time.Time, o Options) *Service {
-	return &Service{Options: o, showStore: showstore.New(st), store: st, now: now}
+	return &Service{Options: o, Paused: func() bool { return false }, showStore: showstore.New(st), store: st, now: now}
 }
 
-var errBusy = &fault.Error{Code: fault.Unavailable, RetryAfter: time.Minute, Message: "another backup is being downloaded: try again when it is done"}
+var errBusy = &fault.Error{
+	Code: fault.Unavailable, RetryAfter: time.Minute, Message: "another backup is being downloaded: try again when it is done",
+}
 
 // Write streams a fresh backup. While one is under way, another fails with [fault.Unavailable] and writes nothing.
 func (s *Service) Write(ctx context.Context, w io.Writer) error {
@@ -77,4 +87,37 @@ func (s *Service) Write(ctx context.Context, w io.Writer) error {
 	defer s.streaming.Unlock()
 	_, err := Write(ctx, s.store.DB(), w, s.now(), nil)
 	return err
+}
+
+// Open is [store.Open] for a server, which also migrates an older release's database. It first
+// backs that up, unless no backups are kept. The nightly backups never push that file out.
+func Open(ctx context.Context, location string, o Options, logger *slog.Logger) (*store.Store, error) {
+	return openAs(ctx, store.Current, location, o, logger)
+}
+
+func openAs(ctx context.Context, schema *store.Schema, location string, o Options, logger *slog.Logger) (*store.Store, error) {
+	var made string
+	st, err := schema.Open(ctx, location, func(db sqldb.DB, version int) error {
+		if o.Keep == 0 {
+			return nil
+		}
+		now, folder := time.Now(), cmp.Or(o.Folder, FolderFor(location))
+		path := filepath.Join(folder, fmt.Sprintf("%s-schema-%d-%s.backup", o.Prefix, version, now.UTC().Format("2006-01-02-150405Z")))
+		logger.Info("backing the database up before migrating it", "file", path)
+		err := os.MkdirAll(folder, 0o700)
+		if err == nil {
+			_, err = WriteFile(ctx, db, path, now, nil)
+		}
+		if err != nil {
+			return fmt.Errorf("the database is not migrated, since it could not be backed up first: %w. "+
+				"Name another folder with --backup-dir, or take a backup yourself and start once with --backup-keep 0", err)
+		}
+		made = path
+		return nil
+	})
+	// Nothing has changed, and a server that is restarted for ever must not fill the disk.
+	if made != "" && err != nil && !errors.Is(err, fault.OutcomeUnknown) {
+		os.Remove(made)
+	}
+	return st, err
 }

@@ -42,10 +42,10 @@ type Service struct {
 	imageStore   imagestore.Queries
 	store        *store.Store
 	now          func() time.Time
-	cached       atomic.Pointer[reading]
+	cached       atomic.Pointer[cachedSettings]
 }
 
-type reading struct {
+type cachedSettings struct {
 	Settings
 	at time.Time
 }
@@ -57,7 +57,7 @@ func New(st *store.Store, now func() time.Time) *Service {
 
 // Get returns the settings, which may lag a second behind a change on another server.
 func (s *Service) Get(ctx context.Context) (Settings, error) {
-	old, r := s.cached.Load(), reading{at: s.now()}
+	old, r := s.cached.Load(), cachedSettings{at: s.now()}
 	if old != nil && r.at.Sub(old.at).Abs() < cacheFor {
 		return old.Settings, nil
 	}
@@ -106,8 +106,8 @@ func (s *Service) Change(ctx context.Context, c Change) error {
 	if colour := values[colourSetting]; colour != "" && !colourPattern.MatchString(colour) {
 		return fault.New(fault.Invalid, "the colour must be like #b3261e, and %.20q is not", *c.Colour)
 	}
-	defer s.forget()
+	defer s.invalidateCache()
 	return s.store.PutSettings(ctx, values)
 }
 
-func (s *Service) forget() { s.cached.Store(&reading{}) }
+func (s *Service) invalidateCache() { s.cached.Store(&cachedSettings{}) }

@@ -10,8 +10,11 @@ import (
 	_ "image/gif" // for image.DecodeConfig, as are the next two
 	_ "image/jpeg"
 	_ "image/png"
+	"net/http"
 	"slices"
+	"strconv"
 	"sync"
+	"time"
 
 	_ "golang.org/x/image/webp" // likewise
 
@@ -39,13 +42,13 @@ func (s *Service) Logo(ctx context.Context) (Image, error) { return s.image(ctx,
 
 // SetLogo adds or replaces the logo.
 func (s *Service) SetLogo(ctx context.Context, content []byte) error {
-	defer s.forget()
+	defer s.invalidateCache()
 	return s.put(ctx, logoImage, content)
 }
 
 // RemoveLogo removes the logo, if there is one.
 func (s *Service) RemoveLogo(ctx context.Context) error {
-	defer s.forget()
+	defer s.invalidateCache()
 	return s.imageStore.DeleteImage(ctx, logoImage)
 }
 
@@ -93,7 +96,7 @@ func (s *Service) put(ctx context.Context, name string, content []byte) error {
 	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > MaxImageSide {
 		return fault.New(fault.Invalid, "the image is %d by %d pixels, and each side must have 1 to %d", size.Width, size.Height, MaxImageSide)
 	}
-	if !isWhole(content, format) {
+	if !isComplete(content, format) {
 		return fault.New(fault.Invalid, "the image is cut off or damaged; save or download it again")
 	}
 	digest := sha256.Sum256(content)
@@ -103,8 +106,8 @@ func (s *Service) put(ctx context.Context, name string, content []byte) error {
 // decoding lets one image at a time take up its size in pixels.
 var decoding sync.Mutex
 
-// isWhole reports whether an image goes on to its end. The decoders read no animated WebP, and only a GIF's first frame.
-func isWhole(content []byte, format string) bool {
+// isComplete reports whether an image goes on to its end. The decoders read no animated WebP, and only a GIF's first frame.
+func isComplete(content []byte, format string) bool {
 	const riffHeader, gifEnd = 8, "\x00;"
 	switch {
 	case format == "webp":
@@ -116,4 +119,15 @@ func isWhole(content []byte, format string) bool {
 	defer decoding.Unlock()
 	_, _, err := image.Decode(bytes.NewReader(content))
 	return err == nil
+}
+
+// ServeImage answers with an image, or with 304 if the client has it already.
+func ServeImage(w http.ResponseWriter, r *http.Request, image Image, cacheControl string) {
+	header := w.Header()
+	header.Set("Content-Type", image.MediaType)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Content-Security-Policy", "default-src 'none'; sandbox") // an SVG opened by itself is a document
+	header.Set("Cache-Control", cacheControl)
+	header.Set("ETag", strconv.Quote(image.Tag))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(image.Content))
 }

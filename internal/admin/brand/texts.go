@@ -47,6 +47,6 @@ func (s *Service) SetTexts(ctx context.Context, texts [len(Texts)]string) error 
 		}
 		values[text.setting()] = content
 	}
-	defer s.forget()
+	defer s.invalidateCache()
 	return s.store.PutSettings(ctx, values)
 }

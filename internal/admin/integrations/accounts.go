@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -36,8 +37,8 @@ type Account struct {
 	WebhookSecret string `json:"webhook_secret,omitempty"`
 }
 
-// pretends is false for an account that has no keys.
-func (a Account) pretends(name string) bool {
+// inTestMode is false for an account that has no keys.
+func (a Account) inTestMode(name string) bool {
 	provider, err := a.open(name, Network{})
 	return err == nil && payment.InTestMode(provider)
 }
@@ -93,28 +94,29 @@ func (s *Service) SetAccount(ctx context.Context, name string, a Account, trial 
 	if err != nil {
 		return err
 	}
-	unseen := checkSees(ctx, provider, page)
-	if unseen != nil && !old.pretends(name) {
+	unseen := checkSameAccount(ctx, provider, page)
+	if unseen != nil && !old.inTestMode(name) {
 		return unseen
 	}
 	return s.edit(ctx, func(stored *Stored) error {
 		if unseen != nil {
-			stored.Trials[name] = old
+			stored.RetiredKeys[name] = old
 		}
 		stored.Accounts[name] = a
 		return nil
 	})
 }
 
-// checkSees fails if keys are not of the account that has a page, which may be empty.
-func checkSees(ctx context.Context, provider payment.Provider, page string) error {
+// checkSameAccount fails if keys are not of the account that has a page, which may be empty.
+func checkSameAccount(ctx context.Context, provider payment.Provider, page string) error {
 	if page == "" {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
 	defer cancel()
 	if _, err := provider.Check(ctx, page); err != nil {
-		return fault.New(fault.Invalid, "these keys cannot see the payments taken so far, which could then not be refunded: use keys of the same account. It said: %v", err)
+		return fault.New(fault.Invalid, "these keys cannot see the payments taken so far, which could then not be refunded: "+
+			"use keys of the same account. It said: %v", err)
 	}
 	return nil
 }
@@ -131,7 +133,7 @@ func (s *Service) TryAccount(ctx context.Context, name string, trial Trial) erro
 	if trial.Cinema == nil {
 		return errNoCinema
 	}
-	return s.noteTrial(name, try(ctx, provider, trial))
+	return s.recordTrial(name, try(ctx, provider, trial))
 }
 
 func try(ctx context.Context, provider payment.Provider, trial Trial) error {
@@ -170,12 +172,55 @@ func (s *Service) RemoveAccount(ctx context.Context, name string) error {
 	return s.edit(ctx, func(stored *Stored) error {
 		switch account := stored.Accounts[name]; {
 		case page == "":
-		case account.pretends(name):
-			stored.Trials[name] = account
+		case account.inTestMode(name):
+			stored.RetiredKeys[name] = account
 		default:
-			return fault.New(fault.Invalid, "this account is still needed for refunds and disputes. To stop taking payments with it, untick it in each cinema's policies")
+			return fault.New(fault.Invalid, "this account is still needed for refunds and disputes. "+
+				"To stop taking payments with it, untick it in each cinema's policies")
 		}
 		delete(stored.Accounts, name)
 		return nil
 	})
+}
+
+// verifyTimeout bounds how long a page waits to hear from the providers.
+const verifyTimeout = 5 * time.Second
+
+// recordTrial remembers how the trial of a service that was given at the start has ended. Any other is tried before it is stored.
+func (s *Service) recordTrial(name string, outcome error) error {
+	if s.Fixed.Providers[name] != nil || s.Fixed.Observers[name] != nil {
+		s.trials.Store(name, outcome)
+	}
+	return outcome
+}
+
+// FailedTrial is why a service's last trial on this server failed, if it did.
+func (s *Service) FailedTrial(name string) error {
+	outcome, _ := s.trials.Load(name)
+	err, _ := outcome.(error)
+	return err
+}
+
+// BrokenAccounts asks each provider whether it accepts its keys. It names those that do not, or whose last trial failed.
+func (s *Service) BrokenAccounts(ctx context.Context) map[string]error {
+	ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
+	defer cancel()
+	broken := map[string]error{}
+	var asking sync.WaitGroup
+	var mu sync.Mutex
+	for name, provider := range s.InUse().Providers {
+		asking.Go(func() {
+			err := s.FailedTrial(name)
+			if verifiable, ok := provider.(payment.Verifiable); ok && err == nil {
+				err = verifiable.Verify(ctx)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			if err != nil {
+				broken[name] = err
+			}
+		})
+	}
+	asking.Wait()
+	return broken
 }

@@ -19,26 +19,26 @@ const (
 
 var homeSettings = []string{addressesSetting, storageSetting, store.RestoredSetting}
 
-// place is where a server runs.
-type place struct {
+// deployment is where a server runs.
+type deployment struct {
 	// address is its public URL, if it has one.
 	address string
 	// storage tells the database from its copies.
 	storage string
 }
 
-func locate(ctx context.Context, st *store.Store, publicURL string) (place, error) {
+func currentDeployment(ctx context.Context, st *store.Store, publicURL string) (deployment, error) {
 	storage, err := st.DB().Identity(ctx)
 	if err != nil || publicURL == "" || names.IsPublicURL(publicURL) {
-		return place{publicURL, storage}, err
+		return deployment{publicURL, storage}, err
 	}
 	host, err := os.Hostname()
-	return place{publicURL + onHost + host, storage}, err
+	return deployment{publicURL + onHost + host, storage}, err
 }
 
 func isPublic(address string) bool { return !strings.Contains(address, onHost) }
 
-// home is the place at which a database is the real one, as its settings have it.
+// home is the deployment at which a database is the real one, as its settings have it.
 type home struct {
 	// addresses ends with the database's own. Any before that are those of other servers on the same storage.
 	addresses []string
@@ -50,8 +50,8 @@ func homeOf(settings map[string]string) home {
 	return home{strings.Fields(settings[addressesSetting]), settings[storageSetting], settings[store.RestoredSetting] != ""}
 }
 
-// admits reports whether a server may use the outside services.
-func (h home) admits(p place) bool {
+// allows reports whether a server may use the outside services.
+func (h home) allows(p deployment) bool {
 	if len(h.addresses) > 0 && sameAddress(p.address)(h.addresses[len(h.addresses)-1]) {
 		return true // also after a move or a recovery
 	}
@@ -59,14 +59,16 @@ func (h home) admits(p place) bool {
 	return h.isOriginal(p) && (!h.isPublic() || p.address == "" || h.knows(p))
 }
 
-func (h home) isOriginal(p place) bool {
+func (h home) isOriginal(p deployment) bool {
 	neverServed := h.storage == "" && len(h.addresses) == 0
 	return !h.restored && (h.storage == p.storage || neverServed)
 }
 
 func (h home) isPublic() bool { return slices.ContainsFunc(h.addresses, isPublic) }
 
-func (h home) knows(p place) bool { return slices.ContainsFunc(h.addresses, sameAddress(p.address)) }
+func (h home) knows(p deployment) bool {
+	return slices.ContainsFunc(h.addresses, sameAddress(p.address))
+}
 
 // sameAddress ignores the letter case, and a port that is the default.
 func sameAddress(a string) func(string) bool {
@@ -74,8 +76,8 @@ func sameAddress(a string) func(string) bool {
 	return func(b string) bool { return strings.EqualFold(plain(a), plain(b)) }
 }
 
-// moveTo stores a place as the home.
-func (h home) moveTo(ctx context.Context, st *store.Store, p place) error {
+// moveTo stores a deployment as the home.
+func (h home) moveTo(ctx context.Context, st *store.Store, p deployment) error {
 	addresses := []string{p.address}
 	if h.isOriginal(p) && h.isPublic() && p.address != "" {
 		addresses = append(slices.DeleteFunc(h.addresses, sameAddress(p.address)), p.address)
@@ -87,8 +89,8 @@ func (h home) moveTo(ctx context.Context, st *store.Store, p place) error {
 	return st.PutSettings(ctx, settings)
 }
 
-// settleIn has a home follow a server that it admits, if it does not have that place already.
-func (h home) settleIn(ctx context.Context, st *store.Store, p place) error {
+// record stores a deployment that the home allows, unless that is stored already.
+func (h home) record(ctx context.Context, st *store.Store, p deployment) error {
 	if h.isOriginal(p) && h.storage != "" && (p.address == "" || h.knows(p)) {
 		return nil
 	}
@@ -98,7 +100,7 @@ func (h home) settleIn(ctx context.Context, st *store.Store, p place) error {
 // Confirm records that a database is the real one, and that its address is a public URL.
 // Given none, it takes the address of the first server to see that.
 func Confirm(ctx context.Context, st *store.Store, publicURL string) error {
-	here, err := locate(ctx, st, publicURL)
+	here, err := currentDeployment(ctx, st, publicURL)
 	if err != nil {
 		return err
 	}
@@ -109,11 +111,12 @@ func Confirm(ctx context.Context, st *store.Store, publicURL string) error {
 	return homeOf(settings).moveTo(ctx, st, here)
 }
 
-// Start takes up the services for a server at a public URL. Away from the database's
+// Start loads the services for a server at a public URL. Away from the database's
 // home they all stay paused, so that a copy refunds nobody and writes to nobody.
 func (s *Service) Start(ctx context.Context, publicURL string) (err error) {
 	s.publicURL = publicURL
-	if s.here, err = locate(ctx, s.store, publicURL); err != nil {
+	s.here, err = currentDeployment(ctx, s.store, publicURL)
+	if err != nil {
 		return err
 	}
 	return s.Refresh(ctx)

@@ -1,7 +1,7 @@
 // Package integrations knows which outside services are in use: payment accounts, email and webhooks.
 //
 // Those that the program was started with are fixed. The owner can store others in the
-// database, from where every server takes them up. A fixed one overrides a stored one of its name.
+// database, from where every server loads them. A fixed one overrides a stored one of its name.
 package integrations
 
 import (
@@ -45,10 +45,10 @@ func (s Set) InTestMode() []string {
 // Stored is what the owner has entered.
 type Stored struct {
 	Accounts map[string]Account `json:"accounts,omitempty"`
-	// Trials are test keys that were replaced or removed while unmarked payments may have been made with them.
-	Trials   map[string]Account `json:"trials,omitempty"`
-	Mail     *Mail              `json:"mail,omitempty"`
-	Webhooks map[string]Webhook `json:"webhooks,omitempty"`
+	// RetiredKeys are test keys that were replaced or removed while unmarked payments may have been made with them.
+	RetiredKeys map[string]Account `json:"trials,omitempty"`
+	Mail        *Mail              `json:"mail,omitempty"`
+	Webhooks    map[string]Webhook `json:"webhooks,omitempty"`
 }
 
 // Network changes where stored services may be reached. The zero value is the public internet.
@@ -69,14 +69,14 @@ type Service struct {
 	store        *store.Store
 	network      Network
 	publicURL    string
-	here         place
+	here         deployment
 	changed      func(context.Context, Set) error
 	// trials has the outcome of each service's last trial, by name.
 	trials sync.Map
 	inUse  atomic.Pointer[Set]
 
 	refreshing sync.Mutex
-	// source is the setting that was last taken up.
+	// source is the setting that was last loaded.
 	source *string
 }
 
@@ -93,7 +93,7 @@ func New(st *store.Store, fixed Set, network Network, changed func(context.Conte
 // InUse returns the services as they stand.
 func (s *Service) InUse() Set { return *s.inUse.Load() }
 
-// Refresh takes up what has been stored since it was last called. All that is stored has been opened before.
+// Refresh loads what has been stored since it was last called. All that is stored has been opened before.
 func (s *Service) Refresh(ctx context.Context) error {
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
@@ -102,10 +102,10 @@ func (s *Service) Refresh(ctx context.Context) error {
 		return err
 	}
 	home, source := homeOf(settings), settings[setting]
-	paused, wasPaused := !home.admits(s.here), s.InUse().Paused
-	// Settling in at every refresh would have two servers on loopback take the address from each other for ever.
+	paused, wasPaused := !home.allows(s.here), s.InUse().Paused
+	// Recording the address at every refresh would make two servers on loopback overwrite each other's for ever.
 	if !paused && (wasPaused || len(home.addresses) == 0) {
-		if err := home.settleIn(ctx, s.store, s.here); err != nil {
+		if err := home.record(ctx, s.store, s.here); err != nil {
 			return err
 		}
 	}
@@ -114,7 +114,8 @@ func (s *Service) Refresh(ctx context.Context) error {
 	}
 	set := Set{Paused: true}
 	if !paused {
-		if set, err = s.open(source); err != nil {
+		set, err = s.open(source)
+		if err != nil {
 			return err
 		}
 	}
@@ -134,17 +135,20 @@ func (s *Service) open(source string) (set Set, err error) {
 	}
 	set = Set{Providers: map[string]payment.Provider{}, Observers: map[string]notify.Observer{}, Retired: map[string]payment.Provider{}}
 	for name, account := range stored.Accounts {
-		if set.Providers[name], err = account.open(name, s.network); err != nil {
+		set.Providers[name], err = account.open(name, s.network)
+		if err != nil {
 			return set, err
 		}
 	}
-	for name, account := range stored.Trials {
-		if set.Retired[name], err = account.open(name, s.network); err != nil {
+	for name, account := range stored.RetiredKeys {
+		set.Retired[name], err = account.open(name, s.network)
+		if err != nil {
 			return set, err
 		}
 	}
 	for name, hook := range stored.Webhooks {
-		if set.Observers[name], err = hook.open(s.network); err != nil {
+		set.Observers[name], err = hook.open(s.network)
+		if err != nil {
 			return set, err
 		}
 	}
@@ -166,14 +170,15 @@ func (s *Service) Stored(ctx context.Context) (Stored, error) {
 }
 
 func decode(source string) (Stored, error) {
-	stored := Stored{Accounts: map[string]Account{}, Trials: map[string]Account{}, Webhooks: map[string]Webhook{}}
+	stored := Stored{Accounts: map[string]Account{}, RetiredKeys: map[string]Account{}, Webhooks: map[string]Webhook{}}
 	err := json.Unmarshal([]byte(cmp.Or(source, "{}")), &stored)
 	return stored, err
 }
 
-var errPaused = fault.New(fault.Invalid, "this database may be a copy, so no outside service is contacted until you confirm that it is the real one")
+var errPaused = fault.New(fault.Invalid,
+	"this database may be a copy, so no outside service is contacted until you confirm that it is the real one")
 
-// edit stores a change, and takes it up on this server at once.
+// edit stores a change, and loads it on this server at once.
 func (s *Service) edit(ctx context.Context, change func(*Stored) error) error {
 	err := s.store.EditSetting(ctx, setting, func(source string) (string, error) {
 		stored, err := decode(source)

@@ -91,13 +91,15 @@ func (s *Service) TryMail(ctx context.Context, to string) error {
 	if mailer == nil {
 		return fault.New(fault.Invalid, "no mail server is set up")
 	}
-	return s.noteTrial(Email, sendTrial(ctx, mailer, to))
+	return s.recordTrial(Email, sendTrial(ctx, mailer, to))
 }
 
 func sendTrial(ctx context.Context, mailer customers.Mailer, to string) error {
 	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
 	defer cancel()
-	err := mailer.Send(ctx, to, email.Message{Subject: "Your box office can send email", Text: "Buyers will get their tickets in the same way as you got this."})
+	err := mailer.Send(ctx, to, email.Message{
+		Subject: "Your box office can send email", Text: "Buyers will get their tickets in the same way as you got this.",
+	})
 	if err != nil {
 		return fault.New(fault.ProviderFailed, "a trial message could not be sent: %v", err)
 	}

@@ -16,11 +16,11 @@ import (
 )
 
 const (
-	mostWebhooks  = 20
+	maxWebhooks   = 20
 	webhookPrefix = "webhook-"
-	// oldSecretLasts is the time that a receiver has to change over to a new secret.
-	oldSecretLasts = 24 * time.Hour
-	mostOldSecrets = 5
+	// oldSecretLifetime is the time that a receiver has to change over to a new secret.
+	oldSecretLifetime = 24 * time.Hour
+	maxOldSecrets     = 5
 )
 
 var errNoWebhook = fault.New(fault.NotFound, "there is no such webhook")
@@ -65,8 +65,8 @@ func (s *Service) AddWebhook(ctx context.Context, url string, types []booking.Ev
 				return nil
 			}
 		}
-		if len(stored.Webhooks) >= mostWebhooks {
-			return fault.New(fault.Invalid, "there can be at most %d webhooks", mostWebhooks)
+		if len(stored.Webhooks) >= maxWebhooks {
+			return fault.New(fault.Invalid, "there can be at most %d webhooks", maxWebhooks)
 		}
 		stored.Webhooks[name] = hook
 		return nil
@@ -81,9 +81,9 @@ func (s *Service) RotateWebhookSecret(ctx context.Context, name string) error {
 		if !found {
 			return errNoWebhook
 		}
-		hook.Old = append(hook.Overlapping(), webhook.OldSecret{Secret: hook.Secret, Until: time.Now().Add(oldSecretLasts)})
-		if len(hook.Old) > mostOldSecrets {
-			return fault.New(fault.Invalid, "a webhook's secret can be replaced at most %d times in a day", mostOldSecrets)
+		hook.Old = append(hook.Overlapping(), webhook.OldSecret{Secret: hook.Secret, Until: time.Now().Add(oldSecretLifetime)})
+		if len(hook.Old) > maxOldSecrets {
+			return fault.New(fault.Invalid, "a webhook's secret can be replaced at most %d times in a day", maxOldSecrets)
 		}
 		hook.Secret = newWebhookSecret()
 		stored.Webhooks[name] = hook

@@ -70,7 +70,8 @@ func (s *Service) Recover(ctx context.Context, email string) (link Link, err err
 		case hasOwner(tx.Members):
 			return fault.New(fault.Invalid, "there are %d owners of every cinema: say which, by what they sign in with", len(meant))
 		}
-		if link, err = s.issue(ctx, tx, m, 0); err != nil {
+		link, err = s.issue(ctx, tx, m, 0)
+		if err != nil {
 			return err
 		}
 		return tx.Log(ctx, s.entry(Member{}, 0, "Make a link, on the command line", outcome))
@@ -143,7 +144,8 @@ func (s *Service) UseLink(ctx context.Context, token, name string, c Credentials
 			}
 		}
 		r.Vouched = byID(tx.Members, issuer).Cinemas
-		if session, err = s.setPassword(ctx, tx, r, hash, c.Device); err != nil {
+		session, err = s.setPassword(ctx, tx, r, hash, c.Device)
+		if err != nil {
 			return err
 		}
 		return tx.Log(ctx, s.entry(member(r), 0, action, done))

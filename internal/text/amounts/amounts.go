@@ -1,7 +1,15 @@
 // Package amounts reads and writes money as people type it, in major units.
 package amounts
 
-import "github.com/bojanz/currency"
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/bojanz/currency"
+)
 
 // Write writes minor units as people type them and [Parse] reads them, such as "9.50".
 func Write(minor int64, currencyCode string) string {
@@ -17,4 +25,22 @@ func Redenominate(minor int64, from, to string) int64 {
 	}
 	same, _ := amount.Int64() // no amount that passes a check is too large
 	return same
+}
+
+// ParseNumber takes a decimal comma, but not one that may as well separate thousands. Its error follows the name of what was typed.
+func ParseNumber(typed string) (float64, error) {
+	whole, fraction, comma := strings.Cut(strings.ReplaceAll(typed, "−", "-"), ",")
+	if comma {
+		whole += "." + fraction
+	}
+	n, err := strconv.ParseFloat(whole, 64)
+	if err != nil || !(math.Abs(n) < 1e9) || len(fraction) == 3 {
+		return 0, fmt.Errorf("must be a number such as 20 or 7.5, not %.40q", typed)
+	}
+	return n, nil
+}
+
+// ParsePercent is [ParseNumber] for a number that may have a percent sign.
+func ParsePercent(typed string) (float64, error) {
+	return ParseNumber(strings.TrimFunc(typed, func(r rune) bool { return r == '%' || unicode.IsSpace(r) }))
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/bojanz/currency"
 	"golang.org/x/text/language"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -42,7 +43,8 @@ func Where(show *catalog.Show) string { return Line(show.Cinema.Name) + ", " + S
 
 // Screen names a screen. One called only "3" becomes "Screen 3".
 func Screen(name string) string {
-	if name = Line(name); utf8.RuneCountInString(name) <= 2 {
+	name = Line(name)
+	if utf8.RuneCountInString(name) <= 2 {
 		return "Screen " + name
 	}
 	return name
@@ -93,3 +95,22 @@ func Label(name string) string {
 	}
 	return string(letters)
 }
+
+// MoneyIn writes an amount where only some characters can be had, as in a text message or a font.
+// It is as the locale has it if that can be, and otherwise such as "INR 1,050.00".
+func MoneyIn(has func(rune) bool, minor int64, currencyCode, locale string) string {
+	text := Line(catalog.FormatMoney(minor, currencyCode, locale))
+	amount, err := currency.NewAmountFromInt64(minor, currencyCode)
+	if err != nil || !strings.ContainsFunc(text, func(r rune) bool { return !has(r) }) {
+		return text
+	}
+	formatter := currency.NewFormatter(currency.NewLocale("en"))
+	formatter.CurrencyDisplay = currency.DisplayCode
+	return Line(formatter.Format(amount))
+}
+
+// The words that set a sale through a test account apart.
+const (
+	TestMark   = "TEST: NOT A REAL TICKET"
+	TestNotice = "This is a test sale: no money was paid, and its tickets are not real ones."
+)

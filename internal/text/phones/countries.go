@@ -2,9 +2,11 @@ package phones
 
 import (
 	_ "embed" // for the zones
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/nyaruka/phonenumbers"
 	"golang.org/x/text/language"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -31,4 +33,21 @@ func countries(cinema *catalog.Cinema) []string {
 	_, _, region := language.Make(cinema.Locale).Raw()
 	ofCurrency := cinema.Currency[:min(2, len(cinema.Currency))] // a national currency's code begins with its country's
 	return []string{region.String(), countryOfZone()[cinema.Zone.String()], ofCurrency}
+}
+
+// IsDomesticMobile reports whether a number in E.164 may be an ordinary mobile's in a cinema's own country.
+// Sharing its calling code is not enough: +1 reaches the Caribbean too.
+func IsDomesticMobile(e164 string, cinema *catalog.Cinema) bool {
+	number, err := phonenumbers.Parse(e164, phonenumbers.UNKNOWN_REGION)
+	if err != nil {
+		return false
+	}
+	switch plausibilityOf(number) {
+	case mobile:
+		return slices.Contains(countries(cinema), phonenumbers.GetRegionCodeForNumber(number))
+	case possible:
+		return slices.Contains(countries(cinema), phonenumbers.GetRegionCodeForCountryCode(int(number.GetCountryCode())))
+	default:
+		return false
+	}
 }

@@ -24,12 +24,12 @@ func Parse(typed string, cinemas ...*catalog.Cinema) (string, error) {
 		return "", err
 	}
 	typed = plain(typed)
-	if number := likeliest(typed, phonenumbers.UNKNOWN_REGION); number != "" {
+	if number := mostPlausible(typed, phonenumbers.UNKNOWN_REGION); number != "" {
 		return number, nil
 	}
 	var readings []string
 	for _, cinema := range cinemas {
-		if number := likeliest(typed, countries(cinema)...); number != "" && !slices.Contains(readings, number) {
+		if number := mostPlausible(typed, countries(cinema)...); number != "" && !slices.Contains(readings, number) {
 			readings = append(readings, number)
 		}
 	}
@@ -52,8 +52,8 @@ func Fragment(typed string) string {
 // plain undoes the direction marks, special spaces and wide digits of contact lists and keyboards.
 func plain(typed string) string { return names.Tidy(norm.NFKC.String(names.Visible(typed))) }
 
-// likeliest reads a number in the first of the countries where it is most plausible, or returns "".
-func likeliest(typed string, countries ...string) (e164 string) {
+// mostPlausible reads a number in the first of the countries where it is most plausible, or returns "".
+func mostPlausible(typed string, countries ...string) (e164 string) {
 	best := impossible
 	for _, country := range countries {
 		number, err := phonenumbers.Parse(typed, country)

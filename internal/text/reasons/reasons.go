@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 var labels = map[booking.Reason]string{
@@ -26,9 +27,7 @@ var labels = map[booking.Reason]string{
 
 // Label tells staff why money is owed back.
 func Label(r booking.Reason) string {
-	words := strings.ReplaceAll(string(r), "-", " ")
-	first := min(1, len(words))
-	return cmp.Or(labels[r], strings.ToUpper(words[:first])+words[first:])
+	return cmp.Or(labels[r], display.Label(strings.ReplaceAll(string(r), "-", " ")))
 }
 
 var unusedBecause = map[booking.Reason]string{

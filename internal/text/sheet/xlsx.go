@@ -31,7 +31,8 @@ var parts = [][2]string{
 		`<Override PartName="/xl/workbook.xml" ContentType="` + partType + `sheet.main+xml"/>` +
 		`<Override PartName="/xl/styles.xml" ContentType="` + partType + `styles+xml"/>` +
 		`<Override PartName="/xl/worksheets/sheet1.xml" ContentType="` + partType + `worksheet+xml"/></Types>`},
-	{"_rels/.rels", relationships + `<Relationship Id="rId1" Type="` + relationship + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
+	{"_rels/.rels", relationships +
+		`<Relationship Id="rId1" Type="` + relationship + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
 	{"xl/workbook.xml", `<workbook xmlns="` + mainSpace + `" xmlns:r="` + relationship + `">` +
 		`<bookViews><workbookView/></bookViews><sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>`},
 	{"xl/_rels/workbook.xml.rels", relationships +
@@ -49,7 +50,8 @@ func styles() string {
 			font = 1
 		}
 		fmt.Fprintf(&codes, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomFormat+i, code)
-		fmt.Fprintf(&cells, `<xf numFmtId="%d" fontId="%d" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`, firstCustomFormat+i, font)
+		fmt.Fprintf(&cells, `<xf numFmtId="%d" fontId="%d" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`,
+			firstCustomFormat+i, font)
 	}
 	const face = `<sz val="11"/><name val="Calibri"/>`
 	return `<styleSheet xmlns="` + mainSpace + `"><numFmts>` + codes.String() + `</numFmts>` +
@@ -97,7 +99,8 @@ func (x *xlsxWriter) printf(format string, args ...any) {
 }
 
 func (x *xlsxWriter) Row(cells ...Cell) error {
-	if x.rows++; x.rows > MaxRows+1 && x.err == nil {
+	x.rows++
+	if x.rows > MaxRows+1 && x.err == nil {
 		x.err = fault.New(fault.Invalid, "an xlsx file has room for only %d rows: ask for fewer, or for CSV", MaxRows)
 	}
 	x.printf(`<row r="%d">`, x.rows)
@@ -106,7 +109,8 @@ func (x *xlsxWriter) Row(cells ...Cell) error {
 		case cell.number != "":
 			x.printf(`<c r="%s%d" s="%d"><v>%s</v></c>`, column(i), x.rows, cell.style, cell.number)
 		case cell.text != "":
-			x.printf(`<c r="%s%d" s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is></c>`, column(i), x.rows, cell.style, escape(cell.text))
+			x.printf(`<c r="%s%d" s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is></c>`,
+				column(i), x.rows, cell.style, escape(cell.text))
 		}
 	}
 	x.printf("</row>")
@@ -114,7 +118,8 @@ func (x *xlsxWriter) Row(cells ...Cell) error {
 }
 
 func (x *xlsxWriter) Close() error {
-	if x.printf("</sheetData></worksheet>"); x.err == nil {
+	x.printf("</sheetData></worksheet>")
+	if x.err == nil {
 		x.err = x.sheet.Flush()
 	}
 	if x.err != nil {

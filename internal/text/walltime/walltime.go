@@ -69,7 +69,8 @@ func Local(wall time.Time, zone *time.Location) (time.Time, error) {
 		return time.Time{}, fault.New(fault.Invalid, "%s does not exist in %s: the clocks skip it when they go forward",
 			wall.Format(Layout), zone)
 	case 2:
-		return time.Time{}, fault.New(fault.Invalid, "%s is ambiguous in %s: the clocks repeat it when they go back; write %s for the first or %s for the second",
+		return time.Time{}, fault.New(fault.Invalid,
+			"%s is ambiguous in %s: the clocks repeat it when they go back; write %s for the first or %s for the second",
 			wall.Format(Layout), zone, found[0].Format("15:04-07:00"), found[1].Format("15:04-07:00"))
 	}
 	return found[0], nil

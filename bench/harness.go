@@ -14,8 +14,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// An arena holds what the matches of a run share, and clears up after each.
-type arena struct {
+// A harness holds what the matches of a run share, and clears up after each.
+type harness struct {
 	options
 	folder   string
 	cleanups []func() error
@@ -24,7 +24,7 @@ type arena struct {
 	dropChains []func() error
 }
 
-func newArena(ctx context.Context, o options) (*arena, error) {
+func newHarness(ctx context.Context, o options) (*harness, error) {
 	if o.profile != "" {
 		if err := os.MkdirAll(o.profile, 0o755); err != nil {
 			return nil, err
@@ -34,23 +34,23 @@ func newArena(ctx context.Context, o options) (*arena, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &arena{options: o, folder: folder}
-	if a.usher == "" {
-		a.usher = filepath.Join(folder, "usher")
-		if _, err := output(ctx, "go", "build", "-o", a.usher, "github.com/usher-cinema/usher/cmd/usher"); err != nil {
-			return nil, errors.Join(err, a.close())
+	h := &harness{options: o, folder: folder}
+	if h.usher == "" {
+		h.usher = filepath.Join(folder, "usher")
+		if _, err := output(ctx, "go", "build", "-o", h.usher, "github.com/usher-cinema/usher/cmd/usher"); err != nil {
+			return nil, errors.Join(err, h.close())
 		}
 	}
-	return a, nil
+	return h, nil
 }
 
-func (a *arena) close() error { return os.RemoveAll(a.folder) }
+func (h *harness) close() error { return os.RemoveAll(h.folder) }
 
-func (a *arena) afterMatch(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }
+func (h *harness) afterMatch(cleanup func() error) { h.cleanups = append(h.cleanups, cleanup) }
 
-func (a *arena) clear() error { return unwind(&a.cleanups) }
+func (h *harness) clear() error { return runCleanups(&h.cleanups) }
 
-func unwind(cleanups *[]func() error) (err error) {
+func runCleanups(cleanups *[]func() error) (err error) {
 	for _, cleanup := range slices.Backward(*cleanups) {
 		err = errors.Join(err, cleanup())
 	}
@@ -59,10 +59,10 @@ func unwind(cleanups *[]func() error) (err error) {
 }
 
 // newDatabase returns the location of an empty database that lasts for the match.
-func (a *arena) newDatabase(ctx context.Context, kind string) (string, error) {
+func (h *harness) newDatabase(ctx context.Context, kind string) (string, error) {
 	if kind == sqlite {
-		folder, err := os.MkdirTemp(a.folder, "")
-		a.afterMatch(func() error { return os.RemoveAll(folder) })
+		folder, err := os.MkdirTemp(h.folder, "")
+		h.afterMatch(func() error { return os.RemoveAll(folder) })
 		return filepath.Join(folder, "bench.db"), err
 	}
 	server, err := service("USHER_TEST_POSTGRES")
@@ -77,7 +77,7 @@ func (a *arena) newDatabase(ctx context.Context, kind string) (string, error) {
 	if err := execute(ctx, server, "CREATE SCHEMA "+schema); err != nil {
 		return "", err
 	}
-	a.afterMatch(func() error { return execute(context.WithoutCancel(ctx), server, "DROP SCHEMA "+schema+" CASCADE") })
+	h.afterMatch(func() error { return execute(context.WithoutCancel(ctx), server, "DROP SCHEMA "+schema+" CASCADE") })
 	query := location.Query()
 	query.Set("search_path", schema)
 	location.RawQuery = query.Encode()

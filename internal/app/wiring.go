@@ -1,0 +1,184 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/admin/privacy"
+	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/cinema/door"
+	"github.com/usher-cinema/usher/internal/cinema/moves"
+	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/cinema/till"
+	"github.com/usher-cinema/usher/internal/core/idempotency"
+	"github.com/usher-cinema/usher/internal/core/outbox"
+	"github.com/usher-cinema/usher/internal/core/throttle"
+	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/live"
+	"github.com/usher-cinema/usher/internal/sell/payments"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/sell/waitroom"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
+	"github.com/usher-cinema/usher/internal/store/doorstore"
+	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/paymentstore"
+	"github.com/usher-cinema/usher/internal/store/privacystore"
+	"github.com/usher-cinema/usher/internal/store/requeststore"
+	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/tillstore"
+	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/payment"
+	"github.com/usher-cinema/usher/seatlock"
+)
+
+// addServices builds all that depends on the engine.
+func (a *App) addServices(ctx context.Context, c Config) error {
+	st := a.Store
+	a.Idempotency = &idempotency.Service{Store: requeststore.New(st), Now: a.Now, Logger: a.Logger}
+	a.Programme = programme.New(st, a.Now)
+	a.Moves = &moves.Service{Store: showstore.New(st), Engine: a.Engine, Programme: a.Programme}
+	a.Sales = sales.New(a.Engine, st)
+	a.Live = live.New(a.Sales, st, a.Now)
+	if err := a.addLimits(c); err != nil {
+		return err
+	}
+	public := names.IsPublicURL(a.PublicURL)
+	a.Payments = &payments.Service{
+		Sales: a.Sales, Engine: a.Engine, Logger: a.Logger,
+		AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st),
+		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
+	}
+	secret, err := st.Secret(ctx, "waiting room")
+	if err != nil {
+		return err
+	}
+	a.WaitingRoom = waitroom.New(a.Engine, st, secret, a.Payments.PurchasesPerSecond, c.WaitingRoom)
+	a.Sales.Gate = a.WaitingRoom
+	a.Door = &door.Service{
+		Sales: a.Sales, DoorStore: doorstore.New(st), ShowStore: showstore.New(st),
+		Tickets: a.Tickets, Now: a.Now, Logger: a.Logger, Public: public,
+	}
+	a.Till = &till.Service{Sales: a.Sales, Door: a.Door, Store: tillstore.New(st)}
+	a.Brand = brand.New(st, a.Now)
+	a.Reports = reports.New(st, a.Now)
+	a.Backups = backup.New(st, a.Now, c.Backups)
+	a.Backups.Paused = func() bool { return a.Integrations.InUse().Paused }
+	a.Staff, err = staff.New(ctx, st, a.Now, a.PublicURL)
+	if err != nil {
+		return err
+	}
+	if err := a.addCustomers(ctx, c); err != nil {
+		return err
+	}
+	a.Privacy = &privacy.Service{
+		AllowanceStore: allowancestore.New(st), BookingStore: bookingstore.New(st), CustomerStore: customerstore.New(st),
+		JobStore: jobstore.New(st), PrivacyStore: privacystore.New(st), ShowStore: showstore.New(st),
+		Store: st, Engine: a.Engine, WaitingRoom: a.WaitingRoom, Buyers: a.Customers,
+	}
+	return a.addIntegrations(ctx, c)
+}
+
+// addLimits does not contact Redis, so a server starts while that is down.
+func (a *App) addLimits(c Config) error {
+	var shared *throttle.Shared
+	if c.Redis != "" {
+		options, err := redis.ParseURL(c.Redis)
+		if err != nil { // which repeats the URL, and so its password
+			return fault.New(fault.Invalid, "the Redis URL must be like redis://:password@host:6379/0, or rediss:// for TLS")
+		}
+		// Going on without Redis is always quicker than asking it again.
+		options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, -1, 1
+		a.redis = redis.NewClient(options)
+		shared = throttle.NewShared(a.redis, a.Logger)
+		c.SeatLocker = cmp.Or[seatlock.Locker](c.SeatLocker, seatlock.Redis{Client: a.redis})
+	}
+	a.Limits = throttle.New(c.Limits, shared, a.Now)
+	a.Sales.Limits, a.Sales.Locks = a.Limits, sales.NewLocks(c.SeatLocker, a.Logger)
+	a.Engine.Committed = a.Sales.CreditLimits
+	return nil
+}
+
+func (a *App) addCustomers(ctx context.Context, c Config) error {
+	secret, err := a.Store.Secret(ctx, "buyers")
+	if err != nil {
+		return err
+	}
+	a.Clients = throttle.NewIdentifier(secret, c.TrustedProxies, a.Logger)
+	a.Customers = &customers.Service{
+		Store: customerstore.New(a.Store), Secret: secret, Now: a.Now, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
+		Sender: func(ctx context.Context) (string, error) {
+			settings, err := a.Brand.Get(ctx)
+			return settings.Name, err
+		},
+	}
+	a.Sales.CanSignIn = a.Customers.CanSignIn
+	return nil
+}
+
+// addIntegrations has the outbox work for the outside services, now and whenever they change.
+func (a *App) addIntegrations(ctx context.Context, c Config) error {
+	for account := range c.Providers {
+		if !(&booking.Payment{Provider: account}).AtProvider() {
+			return fmt.Errorf("a payment account cannot be called %q", account)
+		}
+	}
+	configured := integrations.Set{Providers: c.Providers, Observers: c.Observers}
+	a.Integrations = integrations.New(a.Store, configured, c.Network, a.registerReceivers)
+	a.Payments.Providers = func() map[string]payment.Provider { return a.Integrations.InUse().Providers }
+	a.Customers.Mailer = func() customers.Mailer { return a.Integrations.InUse().Mailer() }
+	return a.Integrations.Start(ctx, a.PublicURL)
+}
+
+func (a *App) registerReceivers(ctx context.Context, set integrations.Set) error {
+	a.Outbox.Paused.Store(set.Paused)
+	if set.Paused {
+		a.Logger.Warn("this database is not at its own address and may be a copy, so payments, refunds, email, "+
+			"SMS, webhooks and nightly backups are paused: if it is the real one, confirm that under Going live in the office, "+
+			"or with usher resume", "url", a.PublicURL)
+	}
+	loyalty := payments.Loyalty{Store: allowancestore.New(a.Store)}
+	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", loyalty, a.addLinkAndFiles)}
+	// A server that sends no mail leaves the jobs to one that does.
+	if a.Customers.CanSignIn() {
+		receivers = append(receivers, a.Customers.Worker())
+	}
+	for account, provider := range set.Providers {
+		receivers = append(receivers, a.Payments.Worker(account, provider))
+	}
+	for name, observer := range set.Observers {
+		receivers = append(receivers, a.Outbox.Observing(name, observer, a.addLinkAndFiles))
+	}
+	select {
+	case a.servicesChanged <- struct{}{}:
+	default:
+	}
+	return a.Outbox.Register(ctx, receivers...)
+}
+
+func (a *App) addLinkAndFiles(n *notify.Notice) {
+	b := n.Booking
+	if b == nil {
+		return
+	}
+	n.Link = a.Tickets.Link(b.ID)
+	entry := tickets.Entry{Show: n.Show, Booking: b, ShowCancelled: n.ShowCancelled, RevisedAt: n.Event.At}
+	if b.HadTickets() {
+		n.Calendar = entry.File
+	}
+	if n.HasTickets() {
+		n.Files = func() ([]notify.File, error) { return a.Tickets.Attachments(entry) }
+	}
+}
