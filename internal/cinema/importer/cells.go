@@ -28,7 +28,8 @@ func Tidy(cell string) string {
 // SplitTags reads a list of tags.
 func SplitTags(cell string) (tags []string) {
 	for tag := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(names.TagSeparators, r) }) {
-		if tag = strings.TrimSpace(tag); tag != "" {
+		tag = strings.TrimSpace(tag)
+		if tag != "" {
 			tags = append(tags, tag)
 		}
 	}
@@ -66,7 +67,8 @@ func parseAnswer(text string) (yes, ok bool) {
 func (r *reader) readOpening(onSale, waitingRoom string, refuse func(key, format string, args ...any)) (o catalog.Opening) {
 	if onSale != "" {
 		var err error
-		if o.OnSale, err = parseOnSale(r.opts, onSale); err != nil {
+		o.OnSale, err = parseOnSale(r.opts, onSale)
+		if err != nil {
 			refuse(onSaleColumn, "%v", err)
 		}
 	}

@@ -52,8 +52,8 @@ var (
 	errNoClock = errors.New("has a time that no clock shows")
 )
 
-// plain is the form in which dates and times are matched.
-func plain(text string) string {
+// normalizeTime is the form in which dates and times are matched.
+func normalizeTime(text string) string {
 	return namedHours.Replace(strings.ToLower(Tidy(width.Fold.String(text))))
 }
 
@@ -64,7 +64,7 @@ func (n notATime) Error() string {
 	return fmt.Sprintf("%.20q is not a time such as 20:15 or 8:15 pm", string(n))
 }
 
-// parseClocks reads a list of times that is [plain].
+// parseClocks reads a list of times that is [normalizeTime].
 func parseClocks(list string) (clocks []clock, err error) {
 	for list != "" {
 		parts := firstClock.FindStringSubmatch(list)
@@ -126,7 +126,7 @@ func offset(written string) string {
 
 // ParseClock reads a time of day, such as "19:30" or "7:30 pm", as an offset from midnight. Without AM or PM it is on the 24-hour clock.
 func ParseClock(written string) (time.Duration, bool) {
-	clocks, _ := parseClocks(plain(written)) // there are none after an error
+	clocks, _ := parseClocks(normalizeTime(written)) // there are none after an error
 	if len(clocks) != 1 || clocks[0].offset != "" || clocks[0].at%time.Minute != 0 {
 		return 0, false
 	}
@@ -136,22 +136,22 @@ func ParseClock(written string) (time.Duration, bool) {
 // ParseShowtimes reads the times of one film on one day, such as "2:45, 5:30, 8:15 pm", as a programme's are read.
 // They are offsets from that day's midnight.
 func ParseShowtimes(written string) (times []time.Duration, err error) {
-	clocks, err := parseClocks(strings.TrimLeft(plain(written), " ,;"))
+	clocks, err := parseClocks(strings.TrimLeft(normalizeTime(written), " ,;"))
 	if errors.As(err, new(notATime)) {
 		return nil, err
 	} else if err != nil {
 		return nil, fmt.Errorf("%.60q %w", written, err)
 	}
-	var habits clockHabits
+	var style clockStyle
 	for _, c := range clocks {
 		if c.offset != "" || c.at%time.Minute != 0 {
 			return nil, notATime(c.written)
 		}
-		habits.observe(c)
+		style.observe(c)
 	}
-	for i, sure := range habits.settle(clocks) {
+	for i, sure := range style.resolveAMPM(clocks) {
 		if !sure {
-			return nil, clocks[i].doubt()
+			return nil, clocks[i].ambiguityError()
 		}
 		times = append(times, clocks[i].at)
 	}

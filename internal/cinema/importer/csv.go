@@ -16,7 +16,7 @@ const separators = ",;\t|"
 // csvSheets returns the one sheet of a CSV file, or none if it is not text.
 func (r *reader) csvSheets(file File) []grid {
 	text, ok := r.text(file, r.encoding, r.opts.Names.encodingRemedy()+", or save it as CSV UTF-8")
-	if !ok || !r.fits(file.Name, checkCSV(text)) {
+	if !ok || !r.withinLimit(file.Name, checkCSV(text)) {
 		return nil
 	}
 	var best grid

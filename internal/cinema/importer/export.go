@@ -19,7 +19,10 @@ func Export(to io.Writer, format sheet.Format, cinema *catalog.Cinema, screening
 		maps.Copy(priced, s.Prices)
 	}
 	classes := slices.Sorted(maps.Keys(priced))
-	header := []string{"city", "cinema", "screen", "movie", startColumn, minutesColumn, "rating", "language", "format", "tags", "id", onSaleColumn, roomColumn}
+	header := []string{
+		"city", "cinema", "screen", "movie", startColumn, minutesColumn, "rating",
+		"language", "format", "tags", "id", onSaleColumn, roomColumn,
+	}
 	for _, class := range classes {
 		header = append(header, priceColumn+"_"+class)
 	}
@@ -33,8 +36,9 @@ func Export(to io.Writer, format sheet.Format, cinema *catalog.Cinema, screening
 			room = sheet.Text(map[bool]string{true: "yes", false: "no"}[*s.WaitingRoom])
 		}
 		cells := []sheet.Cell{
-			sheet.Text(s.City), sheet.Text(s.Cinema), sheet.Text(s.Screen), sheet.Text(s.Movie), timeCell(s.Start), minutes, sheet.Text(s.Rating),
-			sheet.Text(s.Language), sheet.Text(s.Format), sheet.Text(strings.Join(s.Tags, ", ")), sheet.Text(s.Reference), timeCell(s.OnSale), room,
+			sheet.Text(s.City), sheet.Text(s.Cinema), sheet.Text(s.Screen), sheet.Text(s.Movie), timeCell(s.Start), minutes,
+			sheet.Text(s.Rating), sheet.Text(s.Language), sheet.Text(s.Format), sheet.Text(strings.Join(s.Tags, ", ")),
+			sheet.Text(s.Reference), timeCell(s.OnSale), room,
 		}
 		for _, class := range classes {
 			var price sheet.Cell

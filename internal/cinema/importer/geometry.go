@@ -27,7 +27,8 @@ func (p *point) UnmarshalJSON(data []byte) error {
 	unreadable := json.Unmarshal(data, &written)
 	x, noX := written.X.Float64()
 	y, noY := written.Y.Float64()
-	if *p = (point{x, y}); cmp.Or(unreadable, noX, noY) != nil {
+	*p = (point{x, y})
+	if cmp.Or(unreadable, noX, noY) != nil {
 		p.X = math.NaN()
 	}
 	return nil
@@ -44,7 +45,7 @@ func layOut(rows []*drawnRow) []catalog.Seat {
 	var all []float64
 	corner := rows[0].seats[0].point
 	for _, row := range rows {
-		row.lineUp()
+		row.sortSeats()
 		all = append(all, row.steps()...)
 		for _, seat := range row.seats {
 			corner = point{min(corner.X, seat.X), min(corner.Y, seat.Y)}
@@ -71,8 +72,8 @@ func layOut(rows []*drawnRow) []catalog.Seat {
 	return seats
 }
 
-// lineUp sorts the seats along the row, whether it runs across the room or down its side, so that their numbers rise.
-func (r *drawnRow) lineUp() {
+// sortSeats sorts the seats along the row, whether it runs across the room or down its side, so that their numbers rise.
+func (r *drawnRow) sortSeats() {
 	byX := func(a, b drawnSeat) int { return cmp.Compare(a.X, b.X) }
 	byY := func(a, b drawnSeat) int { return cmp.Compare(a.Y, b.Y) }
 	along := byX

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // A time without AM or PM is not taken for one before the cinemas open, or for the night unless a late show precedes it.
@@ -13,24 +16,25 @@ const (
 	lateShow = 20 * time.Hour
 )
 
-// clockHabits is what the times of a sheet show about the clock that its author counts by.
-type clockHabits struct{ twelve, twentyFour, afternoon bool }
+// clockStyle is what the times of a sheet show about the clock that its author counts by.
+type clockStyle struct{ twelve, twentyFour, afternoon bool }
 
-func (h *clockHabits) observe(c clock) {
+func (h *clockStyle) observe(c clock) {
 	h.twelve = h.twelve || c.form == twelveHour || c.form == bare && c.at < 10*time.Hour
 	h.twentyFour = h.twentyFour || c.form == twentyFourHour
 	h.afternoon = h.afternoon || c.at >= noon+time.Hour
 }
 
-// settle puts the times of one film on one screen and day into their half of the day, and reports which it is sure of.
+// resolveAMPM puts the times of one film on one screen and day into their half of the day, and reports which it is sure of.
 // A listing gives them in rising order, so "10:30, 1:00, 7:00, 9:45" can be read in one way only.
-func (h clockHabits) settle(run []clock) (sure []bool) {
+func (h clockStyle) resolveAMPM(run []clock) (sure []bool) {
 	if slices.ContainsFunc(run, func(c clock) bool { return c.form == twelveHour }) {
 		h.twentyFour = false
 	}
 	readings, open := make([][]time.Duration, len(run)), make([]bool, len(run))
 	for i, c := range run {
-		if readings[i], open[i] = h.readings(run, i); !open[i] {
+		readings[i], open[i] = h.readings(run, i)
+		if !open[i] {
 			readings[i] = []time.Duration{inOrderOfDay(c.at)}
 		}
 	}
@@ -46,7 +50,7 @@ func (h clockHabits) settle(run []clock) (sure []bool) {
 }
 
 // readings lists, in rising order, what a time of a run could mean, if that is open.
-func (h clockHabits) readings(run []clock, i int) (could []time.Duration, open bool) {
+func (h clockStyle) readings(run []clock, i int) (could []time.Duration, open bool) {
 	c, before := run[i], time.Duration(0)
 	if i > 0 {
 		before = run[i-1].at
@@ -99,12 +103,68 @@ func risingBounds(lists [][]time.Duration) (earliest, latest []time.Duration) {
 	return earliest, latest
 }
 
-// doubt is the error for a time that could be in either half of the day.
-func (c clock) doubt() error {
-	write := func(at time.Duration) string { return time.Time{}.Add(at).Format("15:04") }
+// ambiguityError is the error for a time that could be in either half of the day.
+func (c clock) ambiguityError() error {
 	remedy := "add am or pm, or use the 24-hour clock throughout"
 	if c.stored {
 		remedy = "type it again with pm, or with am after an apostrophe"
 	}
-	return fmt.Errorf("%q could be %s or %s; %s", c.written, write(c.at%noon), write(c.at%noon+noon), remedy)
+	return fmt.Errorf("%q could be %s or %s; %s", c.written, walltime.Clock(c.at%noon), walltime.Clock(c.at%noon+noon), remedy)
+}
+
+// showtime is a start as its row has it, before the rest of the sheet has said what it means.
+type showtime struct {
+	day time.Time
+	clock
+	// apart is as in [moment].
+	apart bool
+}
+
+// resolveTimes gives the sheet's screenings their starts, and drops those whose times stay in doubt.
+func (s *sheetReader) resolveTimes() {
+	own := s.screenings[len(s.screenings)-len(s.showtimes):]
+	moved, firstMoved := 0, len(own)
+	for _, run := range s.runs(own) {
+		clocks := make([]clock, len(run))
+		for i, at := range run {
+			clocks[i] = s.showtimes[at].clock
+		}
+		for i, sure := range s.style.resolveAMPM(clocks) {
+			screening, written := &own[run[i]], s.showtimes[run[i]]
+			if !sure {
+				s.problems.Add(screening.Source, "start %v", written.ambiguityError())
+				screening.Start = ""
+				continue
+			}
+			if clocks[i].at == written.at+noon {
+				moved, firstMoved = moved+1, min(firstMoved, run[i])
+			}
+			screening.Start = clocks[i].on(written.day)
+			screening.OnBusinessDay = written.apart && written.offset == "" && clocks[i].at < noon // no day begins later
+		}
+	}
+	if moved > 0 {
+		s.note("%s: %q is taken to be pm, as are the other times that only make sense so",
+			own[firstMoved].Source, s.showtimes[firstMoved].written)
+	}
+	s.screenings = slices.DeleteFunc(s.screenings, func(s catalog.Screening) bool { return s.Start == "" })
+}
+
+// runs groups the indexes of the screenings by their film, screen and day.
+func (s *sheetReader) runs(own []catalog.Screening) (runs [][]int) {
+	type run struct {
+		city, cinema, screen, movie string
+		day                         int64
+	}
+	places := map[run]int{}
+	for i, screening := range own {
+		key := run{screening.City, screening.Cinema, screening.Screen, screening.Movie, s.showtimes[i].day.Unix()}
+		place, known := places[key]
+		if !known {
+			place = len(runs)
+			places[key], runs = place, append(runs, nil)
+		}
+		runs[place] = append(runs[place], i)
+	}
+	return runs
 }

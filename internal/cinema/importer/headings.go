@@ -101,8 +101,8 @@ func inCurrencyOf(heading, price string) string {
 
 const costWeight = "what its shows cost"
 
-// weightyWords are those in a heading that say that its column decides something about a sale.
-var weightyWords = map[string][]string{
+// salesKeywords are those in a heading that say that its column decides something about a sale.
+var salesKeywords = map[string][]string{
 	costWeight: strings.Fields("price prices pricing cost admission fee rate surcharge discount tariff tarif preis preise eintritt " +
 		"prix precio prezzo preco prijs pris regular premium recliner adult child concession " +
 		"amount charge fare entry tarifa tariffa entrada 料金 价格 票价 가격 цена"),
@@ -113,13 +113,13 @@ var weightyWords = map[string][]string{
 	"how long its shows are": strings.Fields("minutes runtime duration"),
 }
 
-// weightOf says what an unknown column seems to decide, if anything.
-func weightOf(heading string) string {
+// effectOf says what an unknown column seems to decide, if anything.
+func effectOf(heading string) string {
 	if _, err := amounts.Parse("0", heading, ""); err == nil || strings.ContainsFunc(heading, isCurrencySign) {
 		return costWeight
 	}
 	for _, word := range strings.FieldsFunc(names.SearchKey(heading), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		for weight, words := range weightyWords {
+		for weight, words := range salesKeywords {
 			if slices.ContainsFunc(words, func(weighty string) bool { return resembles(word, weighty) }) {
 				return weight
 			}

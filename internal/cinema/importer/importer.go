@@ -123,10 +123,12 @@ type reader struct {
 
 func read(opts Options, load func(string) (File, error), names []string) (r *reader, err error) {
 	r = &reader{opts: opts, load: load}
-	if r.opts.DateOrder = strings.ToLower(opts.DateOrder); !slices.Contains([]string{"", "dmy", "mdy", "ymd"}, r.opts.DateOrder) {
+	r.opts.DateOrder = strings.ToLower(opts.DateOrder)
+	if opts.DateOrder != "" && !slices.Contains(dateOrders, r.opts.DateOrder) {
 		return nil, fault.New(fault.Invalid, "%s must be dmy, mdy or ymd, not %.40q", opts.Names.dateOrder(), opts.DateOrder)
 	}
-	if r.encoding, err = opts.textEncoding(); err != nil {
+	r.encoding, err = opts.textEncoding()
+	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
@@ -149,25 +151,23 @@ func (r *reader) readFile(file File) error {
 	switch strings.ToLower(filepath.Ext(file.Name)) {
 	case ".toml":
 		before := len(r.problems)
-		r.opts.ordersOfFile = surveyDates(strings.SplitSeq(string(file.Data), "="))
+		r.opts.ordersOfFile = inferDateOrders(strings.SplitSeq(string(file.Data), "="))
 		read := r.readVenues(file)
 		r.badVenue = r.badVenue || len(r.problems) > before
 		r.changes.Venues = overlayVenues(r.changes.Venues, read.Venues)
 		r.changes.Releases = overlay(r.changes.Releases, read.Releases, releaseKey)
 		r.changes.Coupons = overlay(r.changes.Coupons, read.Coupons, couponKey)
-		return nil
 	case ".csv", ".tsv", ".txt":
 		return r.readProgramme(r.csvSheets(file))
 	case ".xlsx":
 		return r.readProgramme(r.xlsxSheets(file))
 	case ".json":
 		r.problems.Add(file.Name, "a seat plan is imported with the venue file (.toml) whose plan_file names it")
-		return nil
 	case ".xls", ".ods", ".numbers":
 		r.problems.Add(file.Name, "this kind of spreadsheet cannot be read; save it as .xlsx or .csv")
-		return nil
+	default:
+		r.problems.Add(file.Name, "this is neither a venue file (.toml) nor a programme (.csv or .xlsx)")
 	}
-	r.problems.Add(file.Name, "this is neither a venue file (.toml) nor a programme (.csv or .xlsx)")
 	return nil
 }
 

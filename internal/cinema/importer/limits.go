@@ -27,8 +27,8 @@ const (
 	maxValues = 8 * catalog.MaxScreenings
 )
 
-// fits records a problem with a file that is past a limit.
-func (r *reader) fits(file string, excess error) bool {
+// withinLimit records a problem with a file that is past a limit.
+func (r *reader) withinLimit(file string, excess error) bool {
 	if excess != nil {
 		r.problems.Add(file, "%v", excess)
 	}

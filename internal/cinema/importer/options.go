@@ -22,7 +22,7 @@ type Options struct {
 	// Names default to those of the command's flags.
 	Names Names
 
-	// ordersOfFile is the [surveyDates] of the file that is being read.
+	// ordersOfFile is the [inferDateOrders] of the file that is being read.
 	ordersOfFile func() map[string][]string
 }
 
@@ -63,7 +63,8 @@ func (n Names) withRemedies(problems catalog.Problems) catalog.Problems {
 			problems[i].Message += fmt.Sprintf("; use %s for what is stored, or %s for the file",
 				cmp.Or(n.Keep, "--on-conflict keep"), cmp.Or(n.Overwrite, "--on-conflict overwrite"))
 		case catalog.ChangedTimeField:
-			problems[i].Message += fmt.Sprintf("; use %s to move that show, or %s to have both", cmp.Or(n.Replace, "--replace"), cmp.Or(n.Add, "--add"))
+			problems[i].Message += fmt.Sprintf("; use %s to move that show, or %s to have both",
+				cmp.Or(n.Replace, "--replace"), cmp.Or(n.Add, "--add"))
 		}
 	}
 	return problems
@@ -77,8 +78,8 @@ func (o Options) chosenOrder() string {
 	return o.Names.dateOrder() + " " + o.DateOrder
 }
 
-// standIns are the cells of the columns that a programme may leave out.
-func (o Options) standIns() map[string]string {
+// defaultCells are the cells of the columns that a programme may leave out.
+func (o Options) defaultCells() map[string]string {
 	if o.Cinema == nil {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/collate"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 
@@ -64,7 +65,7 @@ type drawnSeat struct {
 
 // readPretix returns the seats of a pretix plan, zone by zone and row by row.
 func (r *reader) readPretix(name, text string) ([]catalog.Seat, bool) {
-	if !r.fits(name, checkJSON(text)) {
+	if !r.withinLimit(name, checkJSON(text)) {
 		return nil, false
 	}
 	var plan pretixPlan
@@ -118,7 +119,8 @@ func (p pretixPlan) rows() (rows []*drawnRow, faults []string) {
 			key := [2]string{name, rowNames.name(row.Label, row.Number)}
 			for j, seat := range row.Seats {
 				if seat.Number == "" || seat.Position == nil || !seat.Position.known() {
-					faults = append(faults, fmt.Sprintf("seat %d of row %.40q in zone %d needs a seat_number and a position", j+1, row.Number, i+1))
+					faults = append(faults, fmt.Sprintf("seat %d of row %.40q in zone %d needs a seat_number and a position",
+						j+1, row.Number, i+1))
 					continue
 				}
 				if byLabel[key] == nil {
@@ -178,8 +180,71 @@ func makeUnique(seats []catalog.Seat) {
 			*id = strings.TrimPrefix(slug(seats[i].Zone)+"-"+*id, "-")
 		}
 		key := strings.ToUpper(*id)
-		if uses[key]++; uses[key] > 1 {
+		uses[key]++
+		if uses[key] > 1 {
 			*id += "_" + strconv.Itoa(uses[key]) // no slug has an underscore
 		}
 	}
+}
+
+// ReadPretix reads a seat plan in pretix's format by itself. Its categories are spelt as the classes in prices, where they match one.
+func ReadPretix(file File, policies catalog.Policies) ([]catalog.Seat, error) {
+	var r reader
+	var seats []catalog.Seat
+	if text, ok := r.text(file, unicode.UTF8, "choose the JSON file that pretix's plan editor saves"); ok {
+		seats, _ = r.readPretix(file.Name, text)
+	}
+	if err := r.problems.Err(); err != nil {
+		return nil, err
+	}
+	classes := map[string]string{}
+	for i, seat := range seats {
+		if classes[seat.Class] == "" {
+			classes[seat.Class], _ = policies.Class(seat.Class)
+		}
+		seats[i].Class = classes[seat.Class]
+	}
+	return seats, nil
+}
+
+// genericWord is the "Row" of "Row %s", or the like for a seat, which the pages add by themselves.
+var genericWord = regexp.MustCompile(`(?i)^(?:row|reihe|rang|rangée|fila|rij|rad|række|rząd|řada|seat|platz|sitz|place|siège|asiento|posto|stoel) `)
+
+// labelling names rows or seats by their labels, in which %s stands for the number.
+// It has the numbers that each label is used with.
+type labelling map[label]map[label]bool
+
+func (l labelling) observe(template, number label) {
+	if l[template] == nil {
+		l[template] = map[label]bool{}
+	}
+	l[template][number] = true
+}
+
+// name is the number alone unless the label says more, such as "Box left".
+func (l labelling) name(template, number label) string {
+	text := string(template)
+	switch numbered := strings.Contains(text, "%s"); {
+	case text == "", numbered && len(l) == 1: // what all have in common tells none apart
+		return string(number)
+	case numbered:
+		text = strings.Replace(text, "%s", string(number), 1)
+	case len(l[template]) > 1:
+		text += " " + string(number)
+	}
+	return cmp.Or(Tidy(genericWord.ReplaceAllString(text, "")), string(number))
+}
+
+// labellings returns those of the plan's rows and of its seats.
+func (p pretixPlan) labellings() (rows, seats labelling) {
+	rows, seats = labelling{}, labelling{}
+	for _, zone := range p.Zones {
+		for _, row := range zone.Rows {
+			rows.observe(row.Label, row.Number)
+			for _, seat := range row.Seats {
+				seats.observe(row.SeatLabel, seat.Number)
+			}
+		}
+	}
+	return rows, seats
 }

@@ -24,7 +24,7 @@ func (r *reader) readProgramme(sheets []grid) error {
 			return err
 		}
 	}
-	r.opts.ordersOfFile = surveyDates(dateCells(sheets))
+	r.opts.ordersOfFile = inferDateOrders(dateCells(sheets))
 	var screenings []catalog.Screening
 	for _, s := range sheets {
 		if !r.acceptHeader(s) {
@@ -65,7 +65,7 @@ func (r *reader) acceptHeader(s grid) bool {
 		r.note("%s has no header row, and was not read", s.name)
 		return false
 	}
-	faults := s.header.check(r.opts.standIns())
+	faults := s.header.check(r.opts.defaultCells())
 	for _, message := range faults {
 		r.problems.Add(at(s.name, s.header.line), "%s", message)
 	}
@@ -83,7 +83,7 @@ type sheetReader struct {
 	// screenings has those of the file's earlier sheets too. Showtimes has one for each of this sheet's.
 	screenings []catalog.Screening
 	showtimes  []showtime
-	habits     clockHabits
+	style      clockStyle
 	// filled says which columns have something in them.
 	filled []bool
 	// These have the lines that were passed over.
@@ -105,7 +105,7 @@ func (s *sheetReader) read() error {
 			return err
 		}
 	}
-	s.settleTimes()
+	s.resolveTimes()
 	s.reportUnknownColumns()
 	s.noteLeftOut(s.hidden, "hidden row")
 	s.noteLeftOut(s.totals, "total")
@@ -118,7 +118,7 @@ func (s *sheetReader) reportUnknownColumns() {
 		if c.kind != "" || c.heading == "" || strings.HasPrefix(c.heading, "#") {
 			continue
 		}
-		if weight := weightOf(c.heading); weight != "" && s.filled[i] {
+		if weight := effectOf(c.heading); weight != "" && s.filled[i] {
 			s.problems.Add(source, "the column %.80q is unknown, but seems to say %s; give it a known heading, "+
 				"such as price_regular, on_sale or minutes, or put # before its heading to have it passed over", c.heading, weight)
 		} else {

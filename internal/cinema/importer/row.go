@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func (s *sheetReader) readRow(row record) {
 	}
 	for _, c := range when.clocks {
 		c.stored = row.storedTime
-		s.habits.observe(c)
+		s.style.observe(c)
 		s.screenings, s.showtimes = append(s.screenings, screening), append(s.showtimes, showtime{when.day, c, when.apart})
 		s.values += len(prices) + len(screening.Tags)
 	}
@@ -61,18 +62,21 @@ func (s *sheetReader) readRow(row record) {
 
 // screening has all of a row but its start.
 func (s *sheetReader) screening(source string, cells, prices map[string]string) catalog.Screening {
-	for kind, name := range s.opts.standIns() {
+	for kind, name := range s.opts.defaultCells() {
 		if !s.header.has(kind) {
 			cells[kind] = name
 		}
 	}
 	screening := catalog.Screening{
 		Reference: cells["id"], City: cells["city"], Cinema: cells["cinema"], Screen: cells["screen"], Movie: cells["movie"],
-		Details:       catalog.Details{Rating: cells["rating"], Language: cells["language"], Format: cells["format"], Tags: SplitTags(cells["tags"])},
+		Details: catalog.Details{
+			Rating: cells["rating"], Language: cells["language"], Format: cells["format"], Tags: SplitTags(cells["tags"]),
+		},
 		WrittenPrices: prices, Clear: s.header.details, Source: source,
 	}
 	var err error
-	if screening.Minutes, err = ParseMinutes(cells[minutesColumn]); err != nil {
+	screening.Minutes, err = ParseMinutes(cells[minutesColumn])
+	if err != nil {
 		s.problems.Add(source, "minutes %v", err)
 	}
 	onSale := cells[onSaleColumn]
@@ -105,7 +109,8 @@ func (s *sheetReader) split(row record) (cells, prices map[string]string, fault 
 		if len(cell) > maxCell {
 			return cells, prices, firstOf(fault, "%s is longer than %d bytes", c.heading, maxCell)
 		}
-		switch cell = Tidy(cell); {
+		cell = Tidy(cell)
+		switch {
 		case cell == "":
 		case slices.Contains(spreadsheetErrors, cell) && (c.kind != minutesColumn || cell != "#N/A"):
 			fault = firstOf(fault, "%s has the spreadsheet's error %s", c.heading, cell)
@@ -123,10 +128,7 @@ func (s *sheetReader) split(row record) (cells, prices map[string]string, fault 
 
 // firstOf keeps a fault that was found earlier, which is more likely the cause.
 func firstOf(earlier, format string, args ...any) string {
-	if earlier != "" {
-		return earlier
-	}
-	return fmt.Sprintf(format, args...)
+	return cmp.Or(earlier, fmt.Sprintf(format, args...))
 }
 
 func isHeading(cell string) bool {

@@ -60,15 +60,16 @@ func splitMoment(opts Options, cells []string, written string) (m moment, err er
 	case serialNumber.MatchString(written):
 		return m, errors.New("is a spreadsheet's number for a date; format the cells as dates before saving, or import the .xlsx")
 	case len(cells) > 1:
-		date, times, m.apart = savedMidnight.ReplaceAllString(plain(cells[0]), ""), plain(strings.Join(cells[1:], " ")), true
+		date, times, m.apart = savedMidnight.ReplaceAllString(normalizeTime(cells[0]), ""), normalizeTime(strings.Join(cells[1:], " ")), true
 	default:
-		parts := dateAndClock.FindStringSubmatch(westernDate(plain(written)))
+		parts := dateAndClock.FindStringSubmatch(westernDate(normalizeTime(written)))
 		if parts == nil {
 			return m, errNoStart
 		}
 		date, times = parts[1], parts[2]
 	}
-	if m.clocks, err = parseClocks(times); err != nil {
+	m.clocks, err = parseClocks(times)
+	if err != nil {
 		return m, err
 	}
 	if len(m.clocks) == 0 {
@@ -95,7 +96,7 @@ func parseOnSale(opts Options, written string) (string, error) {
 	}
 	c := m.clocks[0]
 	if c.form == bare && c.at < opening {
-		return "", c.doubt()
+		return "", c.ambiguityError()
 	}
 	return c.on(m.day), nil
 }

@@ -53,7 +53,8 @@ func locate(file, text string) *document {
 		// In a table's heading, the name of a list stands for its latest entry.
 		table = ""
 		for keys := node.Key(); keys.Next(); {
-			if table = l.key(table, keys.Node()); keys.IsLast() && node.Kind == unstable.ArrayTable {
+			table = l.key(table, keys.Node())
+			if keys.IsLast() && node.Kind == unstable.ArrayTable {
 				lengths[table]++
 				l.sources[item(table, lengths[table]-1)] = at(file, l.line(keys.Node()))
 			}

@@ -116,10 +116,11 @@ func (t *table) duration(key string) time.Duration {
 }
 
 func (t *table) positiveDuration(key string) time.Duration {
-	return parsed(t, key, `a length of time above zero, in hours, minutes or seconds, such as "5m" or "90s"`, func(text string) (time.Duration, bool) {
-		d, ok := parseDuration(text)
-		return d, ok && d > 0
-	})
+	return parsed(t, key, `a length of time above zero, in hours, minutes or seconds, such as "5m" or "90s"`,
+		func(text string) (time.Duration, bool) {
+			d, ok := parseDuration(text)
+			return d, ok && d > 0
+		})
 }
 
 // date is a day as a programme may have it, written as "2031-01-23".
@@ -219,7 +220,8 @@ func tables[T any](t *table, key string, convert func(*table) T) []T {
 	converted := []T{}
 	for i, value := range list {
 		values, isTable := value.(map[string]any)
-		if isList = isTable; !isTable {
+		if !isTable {
+			isList = false
 			break
 		}
 		t.read(item(join(t.path, key), i), values, func(entry *table) { converted = append(converted, convert(entry)) })
@@ -230,8 +232,8 @@ func tables[T any](t *table, key string, convert func(*table) T) []T {
 	return converted
 }
 
-// adopt records the problems of what was made from t on the lines of their values, except where one has a problem already.
-func (t *table) adopt(problems catalog.Problems) {
+// addProblems records the problems of what was made from t on the lines of their values, except where one has a problem already.
+func (t *table) addProblems(problems catalog.Problems) {
 	for _, problem := range problems {
 		field := strings.ToLower(problem.Field)
 		if rest, ok := strings.CutPrefix(field, "screens"); ok {

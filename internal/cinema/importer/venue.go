@@ -16,7 +16,7 @@ import (
 // readVenues reads a venue file. Its keys are asked for here and nowhere else, and any other is an error.
 func (r *reader) readVenues(file File) (read catalog.Changes) {
 	text, ok := r.utf8Text(file)
-	if !ok || !r.fits(file.Name, checkTOML(text)) {
+	if !ok || !r.withinLimit(file.Name, checkTOML(text)) {
 		return read
 	}
 	var values map[string]any
@@ -66,7 +66,7 @@ func (r *reader) venue(t *table, folder string) catalog.Venue {
 		}
 		return screen
 	})
-	t.adopt(v.Check())
+	t.addProblems(v.Check())
 	return v
 }
 
@@ -115,7 +115,8 @@ func (r *reader) coupon(t *table, codes map[string]string, venues []catalog.Venu
 	}
 	c := catalog.Coupon{
 		Code: code, Percent: t.percent("percent"), Amount: t.money("amount", cinema), Currency: currency,
-		From: t.date("from", r.opts), Until: t.date("until", r.opts), Days: t.days("days"), Movies: t.texts("movies"), Cinemas: t.texts("cinemas"),
+		From: t.date("from", r.opts), Until: t.date("until", r.opts),
+		Days: t.days("days"), Movies: t.texts("movies"), Cinemas: t.texts("cinemas"),
 		Uses: t.count("uses"), UsesPerBuyer: t.count("uses_per_buyer"),
 	}
 	if t.has("amount") {
@@ -129,7 +130,7 @@ func (r *reader) coupon(t *table, codes map[string]string, venues []catalog.Venu
 		t.refuse("code", "%.80q is already used at %s", code, earlier)
 	}
 	codes[code] = t.source("code")
-	t.adopt(c.Check())
+	t.addProblems(c.Check())
 	return c
 }
 
@@ -137,6 +138,6 @@ func (r *reader) coupon(t *table, codes map[string]string, venues []catalog.Venu
 func (r *reader) release(t *table) catalog.Release {
 	release := catalog.Release{Title: t.text("title"), Distinct: parsed(t, "distinct", "true or false", parseAnswer), Source: t.source("")}
 	release.Opening = r.readOpening(t.text(onSaleColumn), t.text(roomColumn), t.refuse)
-	t.adopt(release.Check())
+	t.addProblems(release.Check())
 	return release
 }

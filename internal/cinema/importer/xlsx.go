@@ -16,7 +16,7 @@ import (
 // xlsxSheets returns the sheets of a workbook that are not hidden.
 func (r *reader) xlsxSheets(file File) (sheets []grid) {
 	book, err := r.workbooks.Read(file.Data)
-	if !r.fits(file.Name, err) {
+	if !r.withinLimit(file.Name, err) {
 		return nil
 	}
 	if len(book.Sheets) == 0 {

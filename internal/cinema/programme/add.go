@@ -2,10 +2,13 @@ package programme
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // Adding says how shows are added.
@@ -26,7 +29,7 @@ type Proposal struct {
 // one of the same movie at the same screen and time is left as it is, and any other in the way is a clash.
 func (s *Service) AddShows(ctx context.Context, cinema catalog.ID, how Adding, series ...Series) (Proposal, error) {
 	return s.propose(ctx, how.DryRun, func(tx *catalogstore.Tx) (*input, error) {
-		b, err := s.buildingInReach(ctx, tx, cinema)
+		b, err := s.allowedBuilding(ctx, tx, cinema)
 		if err != nil {
 			return nil, err
 		}
@@ -102,10 +105,54 @@ func (d *draft) withoutClashes(wanted, stored []*show) []*show {
 			}
 			if loser.was == nil && (winner.was == nil) == amongNew && !out[loser] && !out[winner] {
 				out[loser] = true
-				d.note("%s is left out, since it would overlap %q at %s", describe(&loser.ShowRecord), winner.Movie.Title, winner.Start.Format("15:04"))
+				d.note("%s is left out, since it would overlap %q at %s",
+					describe(&loser.ShowRecord), winner.Movie.Title, winner.Start.Format("15:04"))
 			}
 		}
 		wanted = slices.DeleteFunc(wanted, func(s *show) bool { return out[s] })
 	}
 	return wanted
+}
+
+// CopyLastWeek adds the shows of the week before that of day to that week, on the same weekdays and at the same
+// times on the clock, as [Service.AddShows] would. It leaves out cancelled shows and those of the movies in without.
+func (s *Service) CopyLastWeek(ctx context.Context, cinema catalog.ID, day catalog.Day, how Adding, without ...catalog.ID) (Proposal, error) {
+	how.keepCancelled = true
+	return s.propose(ctx, how.DryRun, func(tx *catalogstore.Tx) (*input, error) {
+		b, err := s.allowedBuilding(ctx, tx, cinema)
+		if err != nil {
+			return nil, err
+		}
+		list := showList{cinema: &b.Cinema.Cinema, now: s.now()}
+		first := b.Cinema.WeekOf(day)
+		originals, err := tx.Shows.Between(ctx, b, b.Cinema.DayBegins(first.AddDate(0, 0, -7)),
+			b.Cinema.DayBegins(first).Add(-time.Microsecond))
+		if err != nil {
+			return nil, err
+		}
+		past := 0
+		for _, original := range originals {
+			switch wall := wallClock(original.Start).AddDate(0, 0, 7); {
+			case original.Cancelled || slices.Contains(without, original.Movie.ID):
+			case wall.Before(wallClock(list.now.In(b.Cinema.Zone))):
+				past++
+			default:
+				list.addAt(weekLater(&original), wall)
+			}
+		}
+		if past > 0 {
+			list.notes = append(list.notes, fmt.Sprintf("the copy leaves out %s that would be in the past", countShows(past)))
+		}
+		return list.input(&how)
+	})
+}
+
+// weekLater is a show without its id, and with its sales starting a week later.
+func weekLater(original *catalogstore.ShowRecord) catalog.Screening {
+	s, zone := screeningOf(original), original.Screen.Cinema.Zone
+	s.Reference = ""
+	if s.OnSale != "" {
+		s.OnSale = walltime.Write(s.SalesStart(zone).AddDate(0, 0, 7))
+	}
+	return s
 }

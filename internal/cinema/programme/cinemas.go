@@ -15,7 +15,7 @@ func (s *Service) FindCinemas(ctx context.Context, text, cursor string) (catalog
 	if err := checkTerms(text); err != nil {
 		return catalog.Page[*catalog.Cinema]{}, err
 	}
-	among, err := s.reach.Filter()
+	among, err := s.allowed.Filter()
 	if err != nil {
 		return catalog.Page[*catalog.Cinema]{}, err
 	}
@@ -28,7 +28,7 @@ func (s *Service) FindCinemas(ctx context.Context, text, cursor string) (catalog
 
 // Cinema returns one cinema.
 func (s *Service) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, error) {
-	if err := checkCinema(s.reach, id); err != nil {
+	if err := s.allowed.Check(id); err != nil {
 		return nil, err
 	}
 	return s.showStore.Cinema(ctx, id)
@@ -40,7 +40,7 @@ func (s *Service) Show(ctx context.Context, id catalog.ID) (*catalog.Show, error
 	if err != nil {
 		return nil, err
 	}
-	if err := checkCinema(s.reach, show.Cinema.ID); err != nil {
+	if err := s.allowed.Check(show.Cinema.ID); err != nil {
 		return nil, err
 	}
 	return show, nil
@@ -77,7 +77,7 @@ func keyOf(v catalog.Venue) cinemaKey {
 }
 
 func nameTaken(v catalog.Venue) error {
-	return refusal("name", "there is already a cinema called %q in %s", names.Tidy(v.Name), names.Tidy(v.City))
+	return fieldProblem("name", "there is already a cinema called %q in %s", names.Tidy(v.Name), names.Tidy(v.City))
 }
 
 // EditCinema changes a cinema's details and policies. Edit is given them as they are stored, perhaps more than once.
@@ -111,7 +111,7 @@ func (s *Service) EditCinema(ctx context.Context, id catalog.ID, edit func(*cata
 }
 
 func (d *draft) siteOf(ctx context.Context, cinema catalog.ID) (*site, error) {
-	if err := checkCinema(d.reach, cinema); err != nil {
+	if err := d.allowed.Check(cinema); err != nil {
 		return nil, err
 	}
 	city, name, err := d.tx.Cinemas.Keys(ctx, cinema)
@@ -121,7 +121,7 @@ func (d *draft) siteOf(ctx context.Context, cinema catalog.ID) (*site, error) {
 	return d.loadSite(ctx, cinemaKey{city, name})
 }
 
-// rename makes way for a cinema to have the venue's name and city.
+// rename prepares the catalog for a cinema to take the venue's name and city.
 func (d *draft) rename(ctx context.Context, cinema *catalogstore.CinemaRecord, venue catalog.Venue) error {
 	name, city, key := names.Tidy(venue.Name), names.Tidy(venue.City), keyOf(venue)
 	if name == cinema.Name && city == cinema.City {

@@ -41,7 +41,7 @@ func overlap(a, b *catalogstore.ShowRecord) time.Duration {
 // clash is two shows that need one screen at once. The first starts no later than the second.
 type clash struct{ first, second *show }
 
-// standing reports whether the clash is none of the shows' doing, as after the cleaning time has been
+// standing reports whether the clash was there before the changes, as after the cleaning time has been
 // lengthened: both are stored, and the changes bring them no closer.
 func (c clash) standing() bool {
 	return c.first.was != nil && c.second.was != nil && overlap(&c.first.ShowRecord, &c.second.ShowRecord) <= overlap(c.first.was, c.second.was)
@@ -85,7 +85,7 @@ func (d *draft) findClashes(all []*show) {
 	}
 	if len(standing) > 0 {
 		d.note("there is too little time for adverts and cleaning before %s, the first being %s",
-			shows(len(standing)), describe(&standing[0].second.ShowRecord))
+			countShows(len(standing)), describe(&standing[0].second.ShowRecord))
 	}
 }
 
@@ -109,5 +109,6 @@ func (d *draft) refuseClash(c clash) {
 		until += fmt.Sprintf(", if it takes %d minutes; give its running time if it is shorter", catalog.AssumedMinutes)
 	}
 	d.problems = append(d.problems, catalog.Problem{Source: here.source(), Field: ClashField, Message: fmt.Sprintf(
-		"%s overlaps %q at %s (%s): the earlier one runs until %s", describe(&here.ShowRecord), other.Movie.Title, other.Start.Format("15:04"), where, until)})
+		"%s overlaps %q at %s (%s): the earlier one runs until %s",
+		describe(&here.ShowRecord), other.Movie.Title, other.Start.Format("15:04"), where, until)})
 }

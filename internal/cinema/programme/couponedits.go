@@ -40,7 +40,7 @@ func (s *Service) AddCoupon(ctx context.Context, coupon catalog.Coupon) (catalog
 		if err := d.putCoupon(ctx, coupon); err != nil || d.report.Coupons.Updated == 0 {
 			return err
 		}
-		return refusal("code", "there is already a coupon %s", coupon.Code)
+		return fieldProblem("code", "there is already a coupon %s", coupon.Code)
 	})
 }
 
@@ -76,21 +76,21 @@ func (d *draft) putCoupon(ctx context.Context, coupon catalog.Coupon) error {
 	return d.write(ctx)
 }
 
-// alike matches the names that a coupon takes for this one.
-func alike(name string) func(string) bool {
+// sameNameAs matches the names that a coupon takes for this one.
+func sameNameAs(name string) func(string) bool {
 	key := names.SearchKey(name)
 	return func(other string) bool { return names.SearchKey(other) == key }
 }
 
 // renameMovieInCoupons keeps the coupons for a movie good for it, since they go by its title.
 func (d *draft) renameMovieInCoupons(ctx context.Context, was, is string) error {
-	if alike(was)(is) {
+	if sameNameAs(was)(is) {
 		return nil
 	}
 	coupons, err := d.tx.NarrowedCoupons(ctx)
 	for _, coupon := range coupons {
-		if slices.ContainsFunc(coupon.Movies, alike(was)) {
-			coupon.Movies = append(slices.DeleteFunc(slices.DeleteFunc(coupon.Movies, alike(was)), alike(is)), is)
+		if slices.ContainsFunc(coupon.Movies, sameNameAs(was)) {
+			coupon.Movies = append(slices.DeleteFunc(slices.DeleteFunc(coupon.Movies, sameNameAs(was)), sameNameAs(is)), is)
 			d.writes.Coupons = append(d.writes.Coupons, coupon)
 		}
 	}
@@ -100,7 +100,7 @@ func (d *draft) renameMovieInCoupons(ctx context.Context, was, is string) error 
 // renameCinemaInCoupons does the same for a cinema. Cinemas in different cities
 // may share a name, and a coupon must not pass from one to another by it.
 func (d *draft) renameCinemaInCoupons(ctx context.Context, cinema *catalogstore.CinemaRecord, name string) error {
-	if alike(cinema.Name)(name) {
+	if sameNameAs(cinema.Name)(name) {
 		return nil
 	}
 	coupons, err := d.tx.NarrowedCoupons(ctx)
@@ -116,15 +116,16 @@ func (d *draft) renameCinemaInCoupons(ctx context.Context, cinema *catalogstore.
 		return err
 	}
 	for _, coupon := range coupons {
-		hasOld, hasNew := slices.ContainsFunc(coupon.Cinemas, alike(cinema.Name)), slices.ContainsFunc(coupon.Cinemas, alike(name))
+		hasOld, hasNew := slices.ContainsFunc(coupon.Cinemas, sameNameAs(cinema.Name)), slices.ContainsFunc(coupon.Cinemas, sameNameAs(name))
 		if hasOld != hasNew && newIsShared {
-			return refusal("name", "a cinema in another city is called %q, and a coupon for one of the two would become good at both", name)
+			return fieldProblem("name",
+				"a cinema in another city is called %q, and a coupon for one of the two would become good at both", name)
 		}
 		if !hasOld {
 			continue
 		}
 		if !oldIsShared {
-			coupon.Cinemas = slices.DeleteFunc(coupon.Cinemas, alike(cinema.Name))
+			coupon.Cinemas = slices.DeleteFunc(coupon.Cinemas, sameNameAs(cinema.Name))
 		}
 		if !hasNew {
 			coupon.Cinemas = append(coupon.Cinemas, name)

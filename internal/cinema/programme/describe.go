@@ -16,7 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
-func shows(count int) string {
+func countShows(count int) string {
 	if count == 1 {
 		return "1 show"
 	}
@@ -77,7 +77,7 @@ func takeTimes(p *catalog.Policies) map[string]string {
 			times[s.Key] = walltime.Clock(settings.ValueOf(s, value))
 			*value = nil
 		case **time.Weekday:
-			times[s.Key] = strings.ToLower(settings.ValueOf(s, value).String()[:3])
+			times[s.Key] = DayName(settings.ValueOf(s, value))
 			*value = nil
 		}
 	}
@@ -114,8 +114,8 @@ func orNone(value string) string {
 	return strconv.Quote(value)
 }
 
-// moves is what a ticket says about its show and would no longer be true.
-func moves(was, is *catalogstore.ShowRecord) (d differences) {
+// ticketChanges is what a ticket says about its show and would no longer be true.
+func ticketChanges(was, is *catalogstore.ShowRecord) (d differences) {
 	if !was.Start.Equal(is.Start) {
 		layout := walltime.Layout
 		if was.Start.Format(layout) == is.Start.Format(layout) {
@@ -152,7 +152,7 @@ func priceList(cinema *catalog.Cinema, prices map[string]int64) string {
 	return strings.Join(list, ", ")
 }
 
-func screenChanges(was *catalogstore.ScreenRecord, is screenInput) (d differences) {
+func screenChanges(was *ScreenRecord, is screenInput) (d differences) {
 	d.compare("name", was.Name, is.name)
 	if was.Plan.Digest != is.plan.Digest {
 		d = append(d, fmt.Sprintf("a new plan of %d seats in place of one of %d", is.plan.Capacity, was.Plan.Capacity))
@@ -160,8 +160,8 @@ func screenChanges(was *catalogstore.ScreenRecord, is screenInput) (d difference
 	return d
 }
 
-// labelChanges are those that change how even a cinema's past shows read.
-func labelChanges(was, is catalog.Cinema) (d differences) {
+// displayChanges are those that change how even a cinema's past shows read.
+func displayChanges(was, is catalog.Cinema) (d differences) {
 	d.compare("name", was.Name, is.Name)
 	d.compare("city", was.City, is.City)
 	d.compare("timezone", was.Zone.String(), is.Zone.String())
@@ -171,7 +171,7 @@ func labelChanges(was, is catalog.Cinema) (d differences) {
 }
 
 func cinemaChanges(was, is catalog.Cinema) differences {
-	d := labelChanges(was, is)
+	d := displayChanges(was, is)
 	d.comparePolicies(was, is)
 	return d
 }

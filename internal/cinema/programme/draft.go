@@ -2,22 +2,25 @@ package programme
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 // draft is the difference between the input and the stored catalog, as one transaction sees it.
 type draft struct {
-	tx    *catalogstore.Tx
-	now   time.Time
-	reach access.Cinemas
+	tx      *catalogstore.Tx
+	now     time.Time
+	allowed access.Cinemas
 	// adding, importing, changedTimes and onConflict are as in the input.
 	adding       *Adding
 	importing    bool
@@ -31,9 +34,9 @@ type draft struct {
 	// records are those of earlier imports that have been read.
 	records map[string]catalogstore.ImportRecord
 	// reopened has the movies that get another opening, and openingChecked those of their shows that the input has.
-	reopened       map[catalog.ID]reopening
+	reopened       map[catalog.ID]openingChange
 	openingChecked map[catalog.ID]bool
-	// touched are the stored shows that the input bears on. What becomes of them depends on their sales.
+	// touched are the stored shows that the input affects. What may change depends on their sales.
 	touched []*show
 	// untimed counts the shows without a running time, by title.
 	untimed map[string]int
@@ -49,9 +52,9 @@ type draft struct {
 
 func (s *Service) newDraft(tx *catalogstore.Tx) *draft {
 	return &draft{
-		tx: tx, now: s.now(), reach: s.reach,
+		tx: tx, now: s.now(), allowed: s.allowed,
 		cities: map[string]catalog.City{}, records: map[string]catalogstore.ImportRecord{}, untimed: map[string]int{},
-		reopened: map[catalog.ID]reopening{}, openingChecked: map[catalog.ID]bool{},
+		reopened: map[catalog.ID]openingChange{}, openingChecked: map[catalog.ID]bool{},
 		writes: catalogstore.Writes{Imported: map[string]string{}},
 	}
 }
@@ -72,20 +75,23 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 	if err := d.compareCoupons(ctx, in.coupons); err != nil {
 		return err
 	}
-	// Sales are stopped last, and so for as short a time as can be.
-	if err := d.settle(ctx); err != nil {
+	// Sales are locked last, and so for as short a time as possible.
+	if err := d.checkAgainstSales(ctx); err != nil {
 		return err
 	}
 	for _, title := range slices.Sorted(maps.Keys(d.untimed)) {
-		d.note("%q has no running time in %s, and is given %d minutes before the next may start", title, shows(d.untimed[title]), catalog.AssumedMinutes)
+		d.note("%q has no running time in %s, and is given %d minutes before the next may start",
+			title, countShows(d.untimed[title]), catalog.AssumedMinutes)
 	}
 	if len(d.past) > 0 && d.adding == nil {
-		d.note("%s: the start is in the past for %s, of which this is the first; see that the year is right", d.past[0], shows(len(d.past)))
+		d.note("%s: the start is in the past for %s, of which this is the first; see that the year is right",
+			d.past[0], countShows(len(d.past)))
 	}
 	if len(d.afterMidnight) > 0 && d.importing {
 		first := d.afterMidnight[0]
-		d.note("%s: %s is in the night after %s, and is listed under that day (%s like this)", first.source(), first.Start.Format(walltime.Layout),
-			first.site.cinema.BusinessDay(first.Start).Format("Monday 2 January"), shows(len(d.afterMidnight)))
+		d.note("%s: %s is in the night after %s, and is listed under that day (%s like this)",
+			first.source(), first.Start.Format(walltime.Layout),
+			first.site.cinema.BusinessDay(first.Start).Format("Monday 2 January"), countShows(len(d.afterMidnight)))
 	}
 	return d.problems.Err()
 }
@@ -98,4 +104,63 @@ func (d *draft) changed(format string, args ...any) {
 
 func (d *draft) note(format string, args ...any) {
 	d.report.Notes = append(d.report.Notes, fmt.Sprintf(format, args...))
+}
+
+// amend is [Service.Apply] for a change to one thing that is known by its id. The change is worked out from
+// what is stored while the catalog is locked, so it never undoes another. It may be run more than once.
+func (s *Service) amend(ctx context.Context, change func(*draft) error) (catalog.Report, error) {
+	var d *draft
+	err := s.edit(ctx, sqldb.Write, func(tx *catalogstore.Tx) error {
+		d = s.newDraft(tx)
+		return change(d)
+	})
+	if err != nil {
+		return catalog.Report{}, err
+	}
+	return d.report, nil
+}
+
+// write checks the changes against the sales, and stores them.
+func (d *draft) write(ctx context.Context) error {
+	if err := d.checkAgainstSales(ctx); err != nil {
+		return err
+	}
+	if len(d.problems) > 0 || d.writes.Empty() {
+		return d.problems.Err()
+	}
+	return d.tx.Write(ctx, &d.writes)
+}
+
+// fieldProblem is a problem with one field.
+func fieldProblem(field, format string, args ...any) catalog.Problems {
+	return catalog.Problems{{Field: field, Message: fmt.Sprintf(format, args...)}}
+}
+
+// errStale refuses changes that would no longer do what their preview said.
+var errStale = fault.New(fault.Invalid, "the programme has changed since the preview, so nothing was stored; look at the new one")
+
+// AsPreviewed returns a service that refuses changes unless they do what the dry run with this [Digest] said.
+func (s *Service) AsPreviewed(digest string) *Service {
+	bound := *s
+	bound.previewed = digest
+	return &bound
+}
+
+// Digest stands for what a report says is added and changed.
+func Digest(r catalog.Report) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%v %q",
+		[]catalog.Tally{r.Cinemas, r.Screens, r.Movies, r.Shows, r.Coupons}, r.Changes)))
+}
+
+// preview makes the report that of a dry run, which has no ids to give, and names what is new instead.
+func (d *draft) preview() {
+	const mostListed = 500
+	d.report.DryRun, d.report.ShowIDs = true, nil
+	for _, movie := range d.writes.Movies[:d.report.Movies.Added] { // the new ones come first
+		d.report.NewMovies = append(d.report.NewMovies, movie.Title)
+	}
+	for _, s := range d.writes.NewShows[:min(len(d.writes.NewShows), mostListed)] {
+		d.report.NewShows = append(d.report.NewShows,
+			catalog.NewShow{Cinema: s.Screen.Cinema.Name, Screen: s.Screen.Name, Movie: s.Movie.Title, StartsAt: s.Start, Minutes: s.Minutes})
+	}
 }

@@ -26,25 +26,26 @@ func (s *Service) Editable(ctx context.Context, id catalog.ID) (e Editable, err 
 }
 
 func (s *Service) editable(ctx context.Context, tx *catalogstore.Tx, id catalog.ID) (e Editable, err error) {
-	if e.ShowRecord, err = s.showInReach(ctx, tx, id); err == nil {
+	e.ShowRecord, err = s.allowedShow(ctx, tx, id)
+	if err == nil {
 		e.HadBuyers, err = tx.Shows.HadBuyers(ctx, id)
 	}
 	return e, err
 }
 
-func (s *Service) showInReach(ctx context.Context, tx *catalogstore.Tx, id catalog.ID) (*catalogstore.ShowRecord, error) {
+func (s *Service) allowedShow(ctx context.Context, tx *catalogstore.Tx, id catalog.ID) (*catalogstore.ShowRecord, error) {
 	show, err := tx.Shows.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return show, checkCinema(s.reach, show.Screen.Cinema.ID)
+	return show, s.allowed.Check(show.Screen.Cinema.ID)
 }
 
 // EditShow changes a show's movie, details and opening by the rules of [Service.Apply].
 // Change is given the show as it is, perhaps more than once, and cannot move it.
 func (s *Service) EditShow(ctx context.Context, id catalog.ID, change func(*catalog.Screening) error) (Proposal, error) {
 	return s.propose(ctx, false, func(tx *catalogstore.Tx) (*input, error) {
-		show, err := s.showInReach(ctx, tx, id)
+		show, err := s.allowedShow(ctx, tx, id)
 		if err != nil {
 			return nil, err
 		}

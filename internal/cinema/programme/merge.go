@@ -18,7 +18,7 @@ const elsewhere = "in the office or through the API"
 type versions struct {
 	source, name        string
 	stored, last, given values
-	// unsure is as in [store.ImportRecord].
+	// unsure is as in [catalogstore.ImportRecord].
 	unsure []string
 }
 

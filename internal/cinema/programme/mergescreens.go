@@ -25,7 +25,7 @@ func (s *site) screenRecords(name string) []string {
 }
 
 // screenNamed finds a screen by the key of its name, or else of a former one.
-func (s *site) screenNamed(key string) *catalogstore.ScreenRecord {
+func (s *site) screenNamed(key string) *ScreenRecord {
 	if id, renamed := s.formerScreens[key]; renamed && s.screens[key] == nil {
 		return s.screen(id)
 	}
@@ -35,7 +35,7 @@ func (s *site) screenNamed(key string) *catalogstore.ScreenRecord {
 // importScreens merges a venue's screens with the stored ones.
 func (d *draft) importScreens(ctx context.Context, s *site, given []screenInput) error {
 	// A venue that has a screen under both its names means two screens.
-	described := map[*catalogstore.ScreenRecord]bool{}
+	described := map[*ScreenRecord]bool{}
 	for _, in := range given {
 		described[s.screens[names.Key(in.name)]] = true
 	}
@@ -67,7 +67,7 @@ func (d *draft) importScreens(ctx context.Context, s *site, given []screenInput)
 }
 
 // refuseLookalikeScreen refuses a new screen that differs only by accents or punctuation from one that the venue lacks.
-func (d *draft) refuseLookalikeScreen(s *site, name string, described map[*catalogstore.ScreenRecord]bool) {
+func (d *draft) refuseLookalikeScreen(s *site, name string, described map[*ScreenRecord]bool) {
 	for _, screen := range s.stored.Screens {
 		if !described[screen] && names.Unaccented(screen.Name) == names.Unaccented(name) {
 			d.problems.Add(s.source, "the screen %q is much like %q; write that instead, or give both", name, screen.Name)

@@ -44,7 +44,8 @@ func (d *draft) mergeShows(ctx context.Context, s *site, wanted []*show) ([]*sho
 	if !d.merging() || s.stored == nil || len(wanted) == 0 || s.rezoned || s.newCurrency {
 		return wanted, nil
 	}
-	edited, err := d.tx.Shows.Edited(ctx, s.stored, slices.MinFunc([]time.Time{d.now, slices.MinFunc(wanted, byStart).Start}, time.Time.Compare))
+	edited, err := d.tx.Shows.Edited(ctx, s.stored,
+		slices.MinFunc([]time.Time{d.now, slices.MinFunc(wanted, byStart).Start}, time.Time.Compare))
 	if err != nil || len(edited) == 0 {
 		return wanted, err
 	}
@@ -69,8 +70,11 @@ func (d *draft) mergeShows(ctx context.Context, s *site, wanted []*show) ([]*sho
 }
 
 // lastImports finds for wanted shows how the last import had them, among those that have been edited since.
-func lastImports(wanted []*show, edited []catalogstore.ShowRecord, stored map[catalog.ID]*catalogstore.ShowRecord, now time.Time) map[*show]*catalogstore.ShowRecord {
-	byReference, byID, bySlot := map[string]*catalogstore.ShowRecord{}, map[catalog.ID]*catalogstore.ShowRecord{}, map[slot]*catalogstore.ShowRecord{}
+func lastImports(
+	wanted []*show, edited []catalogstore.ShowRecord, stored map[catalog.ID]*catalogstore.ShowRecord, now time.Time,
+) map[*show]*catalogstore.ShowRecord {
+	byReference, byID := map[string]*catalogstore.ShowRecord{}, map[catalog.ID]*catalogstore.ShowRecord{}
+	bySlot := map[slot]*catalogstore.ShowRecord{}
 	for i := range edited {
 		last := &edited[i]
 		byReference[last.Reference], bySlot[slotOf(last)] = last, last
@@ -121,7 +125,7 @@ func (d *draft) mergeShow(want *show, last, stored *catalogstore.ShowRecord) boo
 	if !stored.Cancelled {
 		merged, _ = d.merge(v, func(t values) differences {
 			other := want.site.withValues(*stored, t)
-			return slices.Concat(moves(stored, other), corrections(stored, other))
+			return slices.Concat(ticketChanges(stored, other), corrections(stored, other))
 		})
 	}
 	want.ShowRecord, want.merged = *want.site.withValues(want.ShowRecord, merged), true
@@ -140,7 +144,7 @@ func (s *show) over(earlier *catalogstore.ShowRecord) catalogstore.ShowRecord {
 	return record
 }
 
-// recordShows leaves what the rows say for the next import, where that is news. The merged ones have been seen to.
+// recordShows stores what the rows say for the next import, where that has changed. Merged shows are recorded already.
 func (d *draft) recordShows(ctx context.Context, all []*show) error {
 	if !d.merging() {
 		return nil
@@ -164,5 +168,5 @@ func (d *draft) recordShows(ctx context.Context, all []*show) error {
 
 // differs reports whether a stored show is to be moved or corrected.
 func (s *show) differs() bool {
-	return len(moves(s.was, &s.ShowRecord)) > 0 || len(corrections(s.was, &s.ShowRecord)) > 0
+	return len(ticketChanges(s.was, &s.ShowRecord)) > 0 || len(corrections(s.was, &s.ShowRecord)) > 0
 }

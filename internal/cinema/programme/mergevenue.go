@@ -29,7 +29,7 @@ func (d *draft) importVenue(ctx context.Context, s *site, given catalog.Venue) (
 		venue = d.mergeVenue(s, given)
 	}
 	// An account may be another cinema's, and only the set-up knows which are on offer.
-	if !d.reach.All() && !slices.Equal(venue.Payments, s.cinema.Payments) {
+	if !d.allowed.All() && !slices.Equal(venue.Payments, s.cinema.Payments) {
 		d.problems.Add(s.source, "payments must stay as it is, since you are limited to some cinemas; change it in the cinema's set-up")
 	}
 	// What is in conflict has stayed as it is, so the rest can still be checked.

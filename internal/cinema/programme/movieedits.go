@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -82,14 +83,14 @@ func (s *Service) EditMovie(ctx context.Context, id catalog.ID, edit func(*catal
 		if err := d.retitle(ctx, was.Title, movie.Movie); err != nil {
 			return err
 		}
-		if err := d.reopen(ctx, "", &was, movie.Opening); err != nil {
+		if err := d.setOpening(ctx, "", &was, movie.Opening); err != nil {
 			return err
 		}
 		return d.write(ctx)
 	})
 }
 
-// retitle leads whatever goes by a title on to a movie.
+// retitle makes imports and coupons that use a movie's old title find the movie.
 func (d *draft) retitle(ctx context.Context, was string, is catalog.Movie) error {
 	if names.Key(was) == names.Key(is.Title) {
 		return nil
@@ -114,7 +115,8 @@ func (d *draft) refuseLookalike(ctx context.Context, release catalog.Release, ow
 	}
 	for _, movie := range x.candidates(release.Title) {
 		if movie.ID != own {
-			return refusal(LookalikeField, "that title is much like %q, or was that film's; use that film, or mark this as a different one (distinct)", movie.Title)
+			return fieldProblem(LookalikeField,
+				"that title is much like %q, or was that film's; use that film, or mark this as a different one (distinct)", movie.Title)
 		}
 	}
 	return nil
@@ -137,5 +139,61 @@ func movieChanges(was, is *MovieRecord) (d differences) {
 }
 
 func titleTaken(movie *MovieRecord) error {
-	return refusal("title", "there is already a film called %q", movie.Title)
+	return fieldProblem("title", "there is already a film called %q", movie.Title)
+}
+
+// MergeMovie makes two movies one. The one that stays gets the other's shows, with their tickets, and its coupons.
+// It takes the other's poster and opening where it has none, and imports take the other's title for its own.
+func (s *Service) MergeMovie(ctx context.Context, id, into catalog.ID) (catalog.Report, error) {
+	if id == into {
+		return catalog.Report{}, fault.New(fault.Invalid, "a film cannot be merged into itself")
+	}
+	return s.amend(ctx, func(d *draft) error {
+		gone, err := d.tx.Movies.Get(ctx, id)
+		if err != nil {
+			return err
+		}
+		kept, err := d.tx.Movies.Get(ctx, into)
+		if err != nil {
+			return err
+		}
+		opening := kept.Opening.Or(gone.Opening)
+		for _, movie := range []*MovieRecord{&gone, &kept} {
+			if err := d.setOpening(ctx, "", movie, opening); err != nil {
+				return err
+			}
+		}
+		d.writes.Movies, d.report.Movies.Updated = []*MovieRecord{&kept}, 1
+		d.changed("%q is merged into %q", gone.Title, kept.Title)
+		if err := d.retitle(ctx, gone.Title, kept.Movie); err != nil {
+			return err
+		}
+		if err := d.write(ctx); err != nil {
+			return err
+		}
+		if err := d.tx.Movies.Merge(ctx, id, into); err != nil {
+			return err
+		}
+		return d.tx.Movies.Delete(ctx, id)
+	})
+}
+
+// DeleteMovie removes a movie that has no shows, with its poster.
+func (s *Service) DeleteMovie(ctx context.Context, id catalog.ID) error {
+	_, err := s.amend(ctx, func(d *draft) error {
+		movie, err := d.tx.Movies.Get(ctx, id)
+		if err != nil {
+			return err
+		}
+		stored, err := d.tx.Movies.ShowIDs(ctx, id)
+		if err != nil {
+			return err
+		}
+		if len(stored) > 0 {
+			return fault.New(fault.Invalid, "%q has %s, past or coming; delete those first, or merge it into another film",
+				movie.Title, countShows(len(stored)))
+		}
+		return d.tx.Movies.Delete(ctx, id)
+	})
+	return err
 }

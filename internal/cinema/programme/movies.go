@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -20,7 +19,8 @@ func (in *input) addReleases(releases []catalog.Release) {
 		if earlier, twice := sources[key]; twice {
 			problems.Add(release.Source, "%.80q is already described at %s", release.Title, earlier)
 		}
-		if sources[key] = release.Source; in.accept(release.Source, problems) {
+		sources[key] = release.Source
+		if in.accept(release.Source, problems) {
 			in.releases = append(in.releases, release)
 		}
 	}
@@ -32,7 +32,9 @@ func (in *input) mentions() []mention {
 	places := map[string]int{}
 	for _, release := range in.releases {
 		places[in.key(release.Title)] = len(mentions)
-		mentions = append(mentions, mention{key: in.key(release.Title), title: names.Tidy(release.Title), source: release.Source, distinct: release.Distinct})
+		mentions = append(mentions, mention{
+			key: in.key(release.Title), title: names.Tidy(release.Title), source: release.Source, distinct: release.Distinct,
+		})
 	}
 	rows := make([]*row, in.screenings)
 	for _, cinema := range in.cinemas {
@@ -57,7 +59,7 @@ func (d *draft) compareMovies(ctx context.Context, in *input) error {
 		return err
 	}
 	added := len(d.writes.Movies)
-	mentioned, scheduled := map[*catalogstore.MovieRecord]bool{}, map[*catalogstore.MovieRecord]bool{}
+	mentioned, scheduled := map[*MovieRecord]bool{}, map[*MovieRecord]bool{}
 	for _, movie := range d.movies {
 		mentioned[movie] = true
 	}
@@ -67,7 +69,7 @@ func (d *draft) compareMovies(ctx context.Context, in *input) error {
 		}
 	}
 	d.report.Movies = catalog.Tally{Added: added, Unchanged: len(mentioned) - added}
-	described := map[*catalogstore.MovieRecord]string{}
+	described := map[*MovieRecord]string{}
 	for _, release := range in.releases {
 		movie := d.movies[in.key(release.Title)]
 		if earlier, twice := described[movie]; twice {
@@ -83,7 +85,7 @@ func (d *draft) compareMovies(ctx context.Context, in *input) error {
 }
 
 // compareRelease gives a movie its opening. Scheduled is set if the input has shows of it.
-func (d *draft) compareRelease(ctx context.Context, movie *catalogstore.MovieRecord, release catalog.Release, scheduled bool) error {
+func (d *draft) compareRelease(ctx context.Context, movie *MovieRecord, release catalog.Release, scheduled bool) error {
 	isNew := slices.Contains(d.writes.Movies, movie)
 	opening := release.Opening
 	if d.merging() {
@@ -95,7 +97,7 @@ func (d *draft) compareRelease(ctx context.Context, movie *catalogstore.MovieRec
 			merged, _ := d.merge(v, func(t values) differences { return openingChanges(movie.Opening, structOf[catalog.Opening](t)) })
 			opening = structOf[catalog.Opening](merged)
 		case known && !scheduled && d.staysRemoved(v):
-			d.writes.Movies = slices.DeleteFunc(d.writes.Movies, func(m *catalogstore.MovieRecord) bool { return m == movie })
+			d.writes.Movies = slices.DeleteFunc(d.writes.Movies, func(m *MovieRecord) bool { return m == movie })
 			d.report.Movies.Added--
 			delete(d.writes.Imported, recordKey("movie", movie.ID))
 			return nil
@@ -119,11 +121,11 @@ func (d *draft) compareRelease(ctx context.Context, movie *catalogstore.MovieRec
 		d.report.Movies.Unchanged--
 		d.changed("%s: %q: %s", release.Source, movie.Title, diff)
 	}
-	return d.reopen(ctx, release.Source, movie, opening)
+	return d.setOpening(ctx, release.Source, movie, opening)
 }
 
 // releaseVersions records a release for the next import, and reports whether an earlier one gave it.
-func (d *draft) releaseVersions(ctx context.Context, movie *catalogstore.MovieRecord, release catalog.Release) (v versions, known bool, err error) {
+func (d *draft) releaseVersions(ctx context.Context, movie *MovieRecord, release catalog.Release) (v versions, known bool, err error) {
 	keys := []string{recordKey("movie called", names.Key(release.Title)), recordKey("movie", movie.ID)}
 	if err := d.loadRecords(ctx, keys...); err != nil {
 		return v, false, err
@@ -131,13 +133,14 @@ func (d *draft) releaseVersions(ctx context.Context, movie *catalogstore.MovieRe
 	var last catalog.Opening
 	unsure, known := d.lastImport(&last, keys...)
 	d.record(release.Opening, keys...)
-	return versions{release.Source, strconv.Quote(movie.Title), valuesOf(movie.Opening), valuesOf(last), valuesOf(release.Opening), unsure}, known, nil
+	v = versions{release.Source, strconv.Quote(movie.Title), valuesOf(movie.Opening), valuesOf(last), valuesOf(release.Opening), unsure}
+	return v, known, nil
 }
 
-// reopen gives a movie an opening, of which its shows must take notice.
-func (d *draft) reopen(ctx context.Context, source string, movie *catalogstore.MovieRecord, opening catalog.Opening) error {
+// setOpening gives a movie an opening, of which its shows must take notice.
+func (d *draft) setOpening(ctx context.Context, source string, movie *MovieRecord, opening catalog.Opening) error {
 	stored, err := d.tx.Movies.ShowIDs(ctx, movie.ID)
-	d.reopened[movie.ID] = reopening{source, movie.Opening, opening}
+	d.reopened[movie.ID] = openingChange{source, movie.Opening, opening}
 	movie.Opening, d.writes.Revised = opening, append(d.writes.Revised, stored...)
 	return err
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 )
 
-// reopening is a change of a movie's opening.
-type reopening struct {
+// openingChange is a change of a movie's opening.
+type openingChange struct {
 	source  string
 	was, is catalog.Opening
 }
@@ -29,7 +29,9 @@ func (d *draft) refuseOpening(source, show string, o catalog.Opening) {
 
 // checkOpenings refuses to leave one of a cinema's coming shows without any time on sale, unless it is stored so.
 func (d *draft) checkOpenings(ctx context.Context, all []*show) error {
-	all = slices.DeleteFunc(slices.Clone(all), func(s *show) bool { return s.Cancelled || !s.Start.After(d.now) || s.row == nil && !s.site.revised })
+	all = slices.DeleteFunc(slices.Clone(all), func(s *show) bool {
+		return s.Cancelled || !s.Start.After(d.now) || s.row == nil && !s.site.revised
+	})
 	movies := map[catalog.ID]bool{}
 	for _, s := range all {
 		movies[s.Movie.ID] = true
@@ -71,7 +73,7 @@ func (d *draft) checkReopened(ctx context.Context) error {
 	return nil
 }
 
-func (d *draft) checkComing(change reopening, coming []catalogstore.ComingShow) {
+func (d *draft) checkComing(change openingChange, coming []catalogstore.ComingShow) {
 	var late []catalogstore.ComingShow
 	putOff := 0
 	for _, s := range coming {
@@ -87,10 +89,10 @@ func (d *draft) checkComing(change reopening, coming []catalogstore.ComingShow) 
 	case len(late) > 0:
 		first := describeShow(late[0].Movie, late[0].Cinema, late[0].Screen, late[0].Start)
 		if len(late) > 1 {
-			first += " and " + shows(len(late)-1) + " after it"
+			first += " and " + countShows(len(late)-1) + " after it"
 		}
 		d.refuseOpening(change.source, first, change.is)
 	case putOff > 0:
-		d.noteAt(change.source, "this takes %s off sale until %s", shows(putOff), change.is.OnSale)
+		d.noteAt(change.source, "this takes %s off sale until %s", countShows(putOff), change.is.OnSale)
 	}
 }

@@ -32,7 +32,7 @@ type Service struct {
 	showStore      showstore.Queries
 	now            func() time.Time
 	// These are set by Within, Sharing and AsPreviewed.
-	reach     access.Cinemas
+	allowed   access.Cinemas
 	shares    bool
 	previewed string
 }
@@ -42,7 +42,7 @@ func New(st *store.Store, now func() time.Time) *Service {
 	return &Service{
 		allowanceStore: allowancestore.New(st), catalogStore: catalogstore.New(st),
 		searchStore: searchstore.New(st), showStore: showstore.New(st),
-		now: now, reach: access.AllCinemas(),
+		now: now, allowed: access.AllCinemas(),
 	}
 }
 
@@ -54,7 +54,7 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 		return catalog.Report{}, err
 	}
 	in.importing = true
-	if !s.shares && !s.reach.All() {
+	if !s.shares && !s.allowed.All() {
 		in.refuseShared()
 	}
 	d, err := s.apply(ctx, dryRun, func(*catalogstore.Tx) (*input, error) { return in, nil })
@@ -73,12 +73,13 @@ func (s *Service) apply(ctx context.Context, dryRun bool, read func(*catalogstor
 		if err != nil {
 			return err
 		}
-		if err = d.compare(ctx, in); err == nil && s.previewed != "" && s.previewed != Digest(d.report) {
+		err = d.compare(ctx, in)
+		if err == nil && s.previewed != "" && s.previewed != Digest(d.report) {
 			return errStale
 		}
 		return err
 	}
-	// A rehearsal on a snapshot keeps changes that are refused, or stored already, from holding up sales.
+	// A dry run on a snapshot keeps changes that are refused, or stored already, from holding up sales.
 	if err := s.edit(ctx, sqldb.Snapshot, compare); err != nil {
 		return d, err
 	}
@@ -109,4 +110,45 @@ func (s *Service) edit(ctx context.Context, mode sqldb.Mode, work func(*catalogs
 		}
 	}
 	return fault.New(fault.Unavailable, "the database is too busy, and nothing was changed; try again").Because(err)
+}
+
+// The stored records that operations return, under names that pages and routes can use.
+type (
+	// MovieRecord is a movie with its opening.
+	MovieRecord = catalogstore.MovieRecord
+	// LastShown is a movie with the details of its last show.
+	LastShown = catalogstore.LastShown
+	// ScreenRecord is a screen with its cinema and its plan.
+	ScreenRecord = catalogstore.ScreenRecord
+	// ScreenSetup is a screen as its set-up shows it.
+	ScreenSetup = catalogstore.ScreenSetup
+	// OldPlanShow is a show that still has an earlier plan of its screen.
+	OldPlanShow = catalogstore.OldPlanShow
+)
+
+// Within returns the service for a caller. One who is limited to some cinemas
+// adds no cinema, and changes neither another nor what they all share.
+func (s *Service) Within(cinemas access.Cinemas) *Service {
+	limited := *s
+	limited.allowed = cinemas
+	return &limited
+}
+
+// Sharing returns the service for a limited caller who may, or may not, import movies and coupons all the same.
+func (s *Service) Sharing(may bool) *Service {
+	sharing := *s
+	sharing.shares = may
+	return &sharing
+}
+
+// refuseShared takes from the input what concerns every cinema.
+func (in *input) refuseShared() {
+	const why = "concerns every cinema, and you are limited to some"
+	for _, release := range in.releases {
+		in.problems.Add(release.Source, "the opening of %q %s", release.Title, why)
+	}
+	for _, coupon := range in.coupons {
+		in.problems.Add("", "the coupon %s %s", coupon.Code, why)
+	}
+	in.releases, in.coupons = nil, nil
 }

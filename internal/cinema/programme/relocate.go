@@ -77,7 +77,7 @@ func (c *CinemaTx) Relocate(ctx context.Context, id catalog.ID, m booking.Move) 
 		return nil, err
 	}
 	moving := &show{ShowRecord: *was, was: was, site: c.site, row: &row{}}
-	if err := c.aim(moving, m); err != nil {
+	if err := c.setDestination(moving, m); err != nil {
 		return nil, err
 	}
 	all, err := c.draft.loadShows(ctx, c.site, []*show{moving}, nil)
@@ -105,7 +105,7 @@ func (c *CinemaTx) Relocate(ctx context.Context, id catalog.ID, m booking.Move) 
 	return relocations, c.draft.problems.Err()
 }
 
-func (c *CinemaTx) aim(s *show, m booking.Move) (err error) {
+func (c *CinemaTx) setDestination(s *show, m booking.Move) (err error) {
 	cinema, now := c.site.cinema, c.draft.now
 	switch {
 	case s.Cancelled:
@@ -114,7 +114,8 @@ func (c *CinemaTx) aim(s *show, m booking.Move) (err error) {
 		return fault.New(fault.SalesClosed, "this show is over")
 	}
 	if m.Screen != "" {
-		if s.Screen, err = c.Screen(m.Screen); err != nil {
+		s.Screen, err = c.Screen(m.Screen)
+		if err != nil {
 			return err
 		}
 		if s.Screen != s.was.Screen || s.Plan.Digest != s.Screen.Plan.Digest {
@@ -124,7 +125,8 @@ func (c *CinemaTx) aim(s *show, m booking.Move) (err error) {
 	if m.Start == "" {
 		return nil
 	}
-	if s.Start, err = walltime.Parse(m.Start, cinema.Zone); err != nil {
+	s.Start, err = walltime.Parse(m.Start, cinema.Zone)
+	if err != nil {
 		return err
 	}
 	if !s.Start.Equal(s.was.Start) && s.Start.Before(now.Truncate(time.Minute)) {

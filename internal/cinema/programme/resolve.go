@@ -30,7 +30,8 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 			d.problems.Add(r.source, "%s has no screen %q", s.cinema.Name, r.Screen)
 		}
 		var err error
-		if want.Start, err = startOf(r.Screening, &s.cinema.Cinema); err != nil {
+		want.Start, err = startOf(r.Screening, &s.cinema.Cinema)
+		if err != nil {
 			d.problems.Add(r.source, "start %v", err)
 		}
 		if earlier, twice := references[want.Reference]; twice {
@@ -38,7 +39,8 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 		} else if want.Reference != "" {
 			references[want.Reference] = r.source
 		}
-		if want.exported = exportedID(want.Reference); want.exported != 0 && d.adding != nil {
+		want.exported = exportedID(want.Reference)
+		if want.exported != 0 && d.adding != nil {
 			d.problems.Add(r.source, "an id that begins with %s is an export's; choose another", exportPrefix)
 		} else if want.exported != 0 {
 			want.Reference = ""
@@ -47,7 +49,8 @@ func (d *draft) resolve(s *site, rows []row) []*show {
 
 		want.Details = tidyDetails(r.Details)
 		want.Prices = d.resolvePrices(&s.cinema.Cinema, want.Screen, r)
-		if want.Opening = r.Opening; placed && r.OnSale != "" {
+		want.Opening = r.Opening
+		if placed && r.OnSale != "" {
 			d.checkOnSale(want)
 		}
 		if placed {
@@ -71,9 +74,12 @@ func startOf(s *catalog.Screening, cinema *catalog.Cinema) (time.Time, error) {
 
 // tidyDetails leaves out the prices.
 func tidyDetails(given catalog.Details) catalog.Details {
-	details := catalog.Details{Minutes: given.Minutes, Rating: names.Tidy(given.Rating), Language: names.Tidy(given.Language), Format: names.Tidy(given.Format)}
+	details := catalog.Details{
+		Minutes: given.Minutes, Rating: names.Tidy(given.Rating), Language: names.Tidy(given.Language), Format: names.Tidy(given.Format),
+	}
 	for _, tag := range given.Tags {
-		if tag = names.Tidy(tag); !slices.ContainsFunc(details.Tags, func(seen string) bool { return strings.EqualFold(seen, tag) }) {
+		tag = names.Tidy(tag)
+		if !slices.ContainsFunc(details.Tags, func(seen string) bool { return strings.EqualFold(seen, tag) }) {
 			details.Tags = append(details.Tags, tag)
 		}
 	}
@@ -88,7 +94,8 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *ScreenRecord, r *r
 	prices := map[string]int64{}
 	set := func(class string, minor int64) {
 		known, ok := cinema.Class(class)
-		if prices[known] = minor; !ok {
+		prices[known] = minor
+		if !ok {
 			d.problems.Add(r.source, "price is for %.80q seats, but %s has no such class in its prices", class, cinema.Name)
 		}
 	}
@@ -115,7 +122,10 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *ScreenRecord, r *r
 	if len(classless) == 0 || screen == nil {
 		return prices
 	}
-	left := slices.DeleteFunc(slices.Sorted(slices.Values(screen.Plan.Classes)), func(class string) bool { _, priced := prices[class]; return priced })
+	left := slices.DeleteFunc(slices.Sorted(slices.Values(screen.Plan.Classes)), func(class string) bool {
+		_, priced := prices[class]
+		return priced
+	})
 	if len(left) == 1 && len(classless) == 1 {
 		prices[left[0]] = classless[0]
 	} else {
@@ -127,7 +137,8 @@ func (d *draft) resolvePrices(cinema *catalog.Cinema, screen *ScreenRecord, r *r
 
 var wordForScreen = regexp.MustCompile(`^(?:screen|auditorium|theater|theatre|hall|room|saal|kino|salle|sala|zaal) `)
 
-// screenCalled finds a screen by its name key, or else a former one. It takes "screen 3", as the pages write it, and a spreadsheet's "3.0" for "3".
+// screenCalled finds a screen by its name key, or else a former one.
+// It takes "screen 3", as the pages write it, and a spreadsheet's "3.0" for "3".
 func (s *site) screenCalled(key string) *ScreenRecord {
 	keys := []string{key, wordForScreen.ReplaceAllString(key, ""), strings.TrimSuffix(key, ".0")}
 	for _, key := range keys {

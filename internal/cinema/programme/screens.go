@@ -65,7 +65,7 @@ func (s *Service) SaveScreen(ctx context.Context, cinema catalog.ID, change Scre
 	if change.ID == 0 || change.Plan != "" || len(change.Seats) > 0 {
 		layout, err := change.Layout()
 		if err != nil {
-			return 0, report, refusal("plan", "%v", err)
+			return 0, report, fieldProblem("plan", "%v", err)
 		}
 		plan = new(catalogstore.NewPlanRecord(layout, change.Plan))
 	}
@@ -74,7 +74,7 @@ func (s *Service) SaveScreen(ctx context.Context, cinema catalog.ID, change Scre
 		if err != nil {
 			return err
 		}
-		wanted, err := site.place(change, plan)
+		wanted, err := site.applyScreenChange(change, plan)
 		if err != nil {
 			return err
 		}
@@ -106,11 +106,11 @@ func (s *Service) SaveScreen(ctx context.Context, cinema catalog.ID, change Scre
 	return id, report, err
 }
 
-// place completes a change from the screen that it is about, and files that screen under its new name.
-func (s *site) place(change ScreenChange, plan *catalogstore.PlanRecord) (screenInput, error) {
+// applyScreenChange completes a change from the screen that it is about, and files that screen under its new name.
+func (s *site) applyScreenChange(change ScreenChange, plan *catalogstore.PlanRecord) (screenInput, error) {
 	name := names.Tidy(change.Name)
 	namesake := s.screens[names.Key(name)]
-	taken := refusal("name", "there is already a screen called %q", name)
+	taken := fieldProblem("name", "there is already a screen called %q", name)
 	if change.ID == 0 {
 		if namesake != nil && (namesake.Name != name || namesake.Plan.Digest != plan.Digest) {
 			return screenInput{}, taken

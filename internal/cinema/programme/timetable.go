@@ -54,7 +54,7 @@ func timetableOf(b *catalogstore.Building, all []*show) Timetable {
 // Week returns the timetable of the seven business days from first.
 func (s *Service) Week(ctx context.Context, cinema catalog.ID, first catalog.Day) (t Timetable, err error) {
 	err = s.edit(ctx, sqldb.Snapshot, func(tx *catalogstore.Tx) error {
-		b, err := s.buildingInReach(ctx, tx, cinema)
+		b, err := s.allowedBuilding(ctx, tx, cinema)
 		if err != nil {
 			return err
 		}
@@ -98,7 +98,7 @@ func (t Timetable) Screenings(first catalog.Day) (screenings []catalog.Screening
 // ScreensOf lists a cinema's screens as a timetable does.
 func (s *Service) ScreensOf(ctx context.Context, cinema catalog.ID) (screens []*ScreenRecord, err error) {
 	err = s.edit(ctx, sqldb.Snapshot, func(tx *catalogstore.Tx) error {
-		b, err := s.buildingInReach(ctx, tx, cinema)
+		b, err := s.allowedBuilding(ctx, tx, cinema)
 		if err == nil {
 			screens = timetableOf(b, nil).Screens
 		}
@@ -114,8 +114,8 @@ func (s *Service) RecentMovies(ctx context.Context, cinema catalog.ID) ([]LastSh
 	return s.catalogStore.LatestShown(ctx, cinema, latestShows, latestMovies)
 }
 
-func (s *Service) buildingInReach(ctx context.Context, tx *catalogstore.Tx, cinema catalog.ID) (*catalogstore.Building, error) {
-	if err := checkCinema(s.reach, cinema); err != nil {
+func (s *Service) allowedBuilding(ctx context.Context, tx *catalogstore.Tx, cinema catalog.ID) (*catalogstore.Building, error) {
+	if err := s.allowed.Check(cinema); err != nil {
 		return nil, err
 	}
 	return tx.Cinemas.Get(ctx, cinema)

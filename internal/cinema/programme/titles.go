@@ -69,11 +69,12 @@ func hasAccents(title string) bool { return names.Letters(title) != names.Unacce
 func (d *draft) recognise(ctx context.Context, x *titleIndex, m mention) (*MovieRecord, error) {
 	var sure, doubtful []*MovieRecord
 	for _, movie := range x.candidates(m.title) {
-		sameLength, err := d.runsFor(ctx, x, movie.ID, m.minutes)
+		sameLength, err := d.mayRunFor(ctx, x, movie.ID, m.minutes)
 		if err != nil {
 			return nil, err
 		}
-		sameWords := x.former[m.key] == movie.ID || !hasAccents(m.title) || !hasAccents(movie.Title) || names.Letters(m.title) == names.Letters(movie.Title)
+		sameWords := x.former[m.key] == movie.ID || !hasAccents(m.title) || !hasAccents(movie.Title) ||
+			names.Letters(m.title) == names.Letters(movie.Title)
 		switch {
 		case sameLength && sameWords:
 			sure = append(sure, movie)
@@ -91,8 +92,8 @@ func (d *draft) recognise(ctx context.Context, x *titleIndex, m mention) (*Movie
 	return nil, nil
 }
 
-// runsFor reports whether a movie may have this running time. One that is not known rules nothing out.
-func (d *draft) runsFor(ctx context.Context, x *titleIndex, movie catalog.ID, minutes int) (bool, error) {
+// mayRunFor reports whether a movie may have this running time. One that is not known rules nothing out.
+func (d *draft) mayRunFor(ctx context.Context, x *titleIndex, movie catalog.ID, minutes int) (bool, error) {
 	lengths, err := d.tx.Movies.RunningTimes(ctx, movie)
 	if added := x.added[movie]; added != 0 {
 		lengths = append(lengths, added)
@@ -107,7 +108,8 @@ func (d *draft) findMovies(ctx context.Context, mentions []mention) (err error) 
 	for i, m := range mentions {
 		keys[i] = m.key
 	}
-	if d.movies, err = d.tx.Movies.ByKey(ctx, keys); err != nil || len(d.movies) == len(keys) {
+	d.movies, err = d.tx.Movies.ByKey(ctx, keys)
+	if err != nil || len(d.movies) == len(keys) {
 		return err
 	}
 	x, err := d.indexTitles(ctx, keys)
@@ -120,17 +122,18 @@ func (d *draft) findMovies(ctx context.Context, mentions []mention) (err error) 
 		}
 		var movie *MovieRecord
 		if !m.distinct {
-			if movie, err = d.recognise(ctx, x, m); err != nil {
+			movie, err = d.recognise(ctx, x, m)
+			if err != nil {
 				return err
 			}
 		}
-		d.movies[m.key] = d.adopt(x, m, movie)
+		d.movies[m.key] = d.useMovie(x, m, movie)
 	}
 	return nil
 }
 
-// adopt makes a mention one of a movie, or with nil of a new one.
-func (d *draft) adopt(x *titleIndex, m mention, movie *MovieRecord) *MovieRecord {
+// useMovie makes a mention one of a movie, or with nil of a new one.
+func (d *draft) useMovie(x *titleIndex, m mention, movie *MovieRecord) *MovieRecord {
 	if movie == nil {
 		movie = &MovieRecord{Movie: catalog.Movie{ID: d.newID(), Title: m.title}}
 		x.add(movie)

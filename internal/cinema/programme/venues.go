@@ -46,16 +46,17 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 	}
 	var renamed *catalogstore.Building
 	if s.stored == nil {
-		if renamed, err = d.tx.Cinemas.ByFormerName(ctx, in.key.city, in.key.name); err != nil {
+		renamed, err = d.tx.Cinemas.ByFormerName(ctx, in.key.city, in.key.name)
+		if err != nil {
 			return err
 		}
 	}
 	switch {
-	case renamed != nil && d.reach.Has(renamed.Cinema.ID):
+	case renamed != nil && d.allowed.Has(renamed.Cinema.ID):
 		in.refuse(&d.problems, "%q in %q is now %q in %q; write that instead, or add a new cinema of the old name in the office first",
 			renamed.Cinema.Name, renamed.Cinema.City)
 		return nil
-	case !d.reach.Has(s.cinema.ID):
+	case !d.allowed.Has(s.cinema.ID):
 		in.refuse(&d.problems, "%q in %q is not among your cinemas")
 		return nil
 	case s.stored == nil && in.venue == nil:
@@ -67,7 +68,8 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 			return err
 		}
 	}
-	if s.formerScreens, err = d.tx.Cinemas.FormerScreenNames(ctx, s.cinema.ID); err != nil {
+	s.formerScreens, err = d.tx.Cinemas.FormerScreenNames(ctx, s.cinema.ID)
+	if err != nil {
 		return err
 	}
 	// Stored shows are read on the clock that they were scheduled by.
@@ -90,7 +92,8 @@ func (d *draft) refuseLookalikeCinema(ctx context.Context, in *cinemaInput) (boo
 	alike, err := d.tx.Cinemas.Like(ctx, in.key.city, in.key.name)
 	for _, c := range alike {
 		if names.Unaccented(c.Name) == names.Unaccented(in.key.name) && names.Unaccented(c.City) == names.Unaccented(in.key.city) {
-			in.refuse(&d.problems, "%q in %q is much like %q in %q; write that instead, or add the new cinema in the office first", c.Name, c.City)
+			in.refuse(&d.problems, "%q in %q is much like %q in %q; write that instead, or add the new cinema in the office first",
+				c.Name, c.City)
 			return true, err
 		}
 	}
@@ -99,12 +102,14 @@ func (d *draft) refuseLookalikeCinema(ctx context.Context, in *cinemaInput) (boo
 
 func (d *draft) loadSite(ctx context.Context, key cinemaKey) (s *site, err error) {
 	if _, known := d.cities[key.city]; !known {
-		if d.cities[key.city], err = d.tx.Cinemas.City(ctx, key.city); err != nil {
+		d.cities[key.city], err = d.tx.Cinemas.City(ctx, key.city)
+		if err != nil {
 			return nil, err
 		}
 	}
 	s = &site{cinema: &catalogstore.CinemaRecord{}, screens: map[string]*ScreenRecord{}, replanned: map[*ScreenRecord]bool{}}
-	if s.stored, err = d.tx.Cinemas.ByKey(ctx, d.cities[key.city].ID, key.name); s.stored != nil {
+	s.stored, err = d.tx.Cinemas.ByKey(ctx, d.cities[key.city].ID, key.name)
+	if s.stored != nil {
 		s.cinema, s.storedSalesClose = &s.stored.Cinema, s.stored.Cinema.SalesClose
 		for _, screen := range s.stored.Screens {
 			s.screens[names.Key(screen.Name)] = screen
@@ -136,7 +141,7 @@ func (d *draft) compareVenue(s *site, venue catalog.Venue) {
 		d.report.Cinemas.Unchanged++
 		return
 	}
-	d.writes.Cinemas, s.relabelled = append(d.writes.Cinemas, s.cinema), len(labelChanges(was.Cinema, is)) > 0
+	d.writes.Cinemas, s.relabelled = append(d.writes.Cinemas, s.cinema), len(displayChanges(was.Cinema, is)) > 0
 	s.revised, s.rezoned, s.newCurrency = true, was.Zone.String() != is.Zone.String(), was.Currency != is.Currency
 	d.report.Cinemas.Updated++
 	d.changed("%s: %s", s.heading(), diff)

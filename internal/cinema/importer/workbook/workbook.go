@@ -77,7 +77,8 @@ func (r *Reader) Read(data []byte) (*Workbook, error) {
 		return nil, err
 	}
 	main := links["officeDocument"]
-	if links, err = f.relationships(main); err != nil {
+	links, err = f.relationships(main)
+	if err != nil {
 		return nil, err
 	}
 	book, ids, err := f.readIndex(main)
@@ -92,7 +93,8 @@ func (r *Reader) Read(data []byte) (*Workbook, error) {
 	}
 	for i, id := range ids {
 		sheet := &book.Sheets[i]
-		if sheet.Rows, err = f.readSheet(links[id]); err != nil {
+		sheet.Rows, err = f.readSheet(links[id])
+		if err != nil {
 			return nil, fmt.Errorf("the sheet %.40q cannot be read: %w", sheet.Name, err)
 		}
 	}

@@ -15,7 +15,8 @@ const maxToken = 1 << 20
 
 var (
 	errLongToken = fmt.Errorf("a cell is longer than %d MB", maxToken>>20)
-	errIdle      = fmt.Errorf("there are more than %d MB of empty cells or formatting; delete the unused rows and columns, or save it as CSV", maxIdleXML>>20)
+	errIdle      = fmt.Errorf("there are more than %d MB of empty cells or formatting; "+
+		"delete the unused rows and columns, or save it as CSV", maxIdleXML>>20)
 )
 
 // element is a tag that opens an element or closes it.

@@ -10,8 +10,8 @@ import (
 // planMoves counts what a new plan did to the coming shows of its screen.
 type planMoves struct{ moved, kept int }
 
-// settle locks the sales of the touched shows, and decides by them what may change.
-func (d *draft) settle(ctx context.Context) error {
+// checkAgainstSales locks the sales of the touched shows, and decides by them what may change.
+func (d *draft) checkAgainstSales(ctx context.Context) error {
 	if err := d.checkReopened(ctx); err != nil {
 		return err
 	}
@@ -37,15 +37,15 @@ func (d *draft) settle(ctx context.Context) error {
 			refused[s.site] = true
 		} else {
 			d.choosePlan(s, sold, plans)
-			d.settleShow(s, sold)
+			d.checkShowAgainstSales(s, sold)
 		}
 	}
 	for _, screen := range d.writes.Screens {
 		if count := plans[screen]; count.moved > 0 {
-			d.changed("%s, screen %s: %s moved to the new plan", screen.Cinema.Name, screen.Name, shows(count.moved))
+			d.changed("%s, screen %s: %s moved to the new plan", screen.Cinema.Name, screen.Name, countShows(count.moved))
 		}
 		if count := plans[screen]; count.kept > 0 {
-			d.note("%s, screen %s: the old plan stays for %s with bookings", screen.Cinema.Name, screen.Name, shows(count.kept))
+			d.note("%s, screen %s: the old plan stays for %s with bookings", screen.Cinema.Name, screen.Name, countShows(count.kept))
 		}
 	}
 	return nil
@@ -75,8 +75,8 @@ func (d *draft) choosePlan(s *show, sold catalogstore.ShowSales, plans map[*Scre
 	plans[s.Screen] = count
 }
 
-func (d *draft) settleShow(s *show, sold catalogstore.ShowSales) {
-	moved := moves(s.was, &s.ShowRecord)
+func (d *draft) checkShowAgainstSales(s *show, sold catalogstore.ShowSales) {
+	moved := ticketChanges(s.was, &s.ShowRecord)
 	if len(moved) > 0 && sold.Taken > 0 {
 		d.problems.Add(s.source(), "%s has seats sold or held, so this cannot change its %s", describe(s.was), moved)
 		return
@@ -113,6 +113,7 @@ func (d *draft) checkPrices(s *show) {
 		d.problems.Add(s.source(), "there must be a price for %q seats, since %s has bookings and keeps its old plan", class, describe(s.was))
 	}
 	if s.site.newCurrency && (s.row == nil && len(s.Prices) > 0 || s.keptPrices) {
-		d.problems.Add(s.source(), "%s has prices of its own in the old currency; remove those first, or import new ones along with this", describe(s.was))
+		d.problems.Add(s.source(), "%s has prices of its own in the old currency; remove those first, or import new ones along with this",
+			describe(s.was))
 	}
 }
