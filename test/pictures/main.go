@@ -46,11 +46,11 @@ func pictures(s sale) []picture {
 	cinema, show := "/office/cinemas/"+s.Cinema, "/office/shows/"+s.Show
 	scan := fmt.Sprintf(`code.value = %q; scan.requestSubmit(); await until(".verdict.yes")`, s.Ticket)
 	return []picture{
-		{"seat-map", "/shows/" + s.Show, "pickSeats()", 1100, 800},
+		{"seat-map", "/shows/" + s.Show, "pickSeats()", 1100, 960},
 		{"counter", show + "/sell", "pickSeats()", 1200, 760},
-		{"door", cinema + "/door", scan, 390, 620},
+		{"door", cinema + "/door", scan, 390, 540},
 		{"schedule", cinema + "/programme", "", 1200, 760},
-		{"show", show, "", 1200, 760},
+		{"show", show, "", 1200, 900},
 		{"reports", cinema + "/reports", "", 1200, 760},
 		{"going-live", "/office/going-live", "", 1200, 760},
 	}
