@@ -88,3 +88,11 @@ func TestASnapshotSeesNothingThatIsCommittedAfterItsFirstRead(t *testing.T) {
 		expectCounts(t, db, "a1 b2 c2")
 	})
 }
+
+func TestAListThatFailsGivesNoHalfReadRow(t *testing.T) {
+	withCounts(t, func(t *testing.T, db sqldb.DB, _ func(...*sqldb.Rows) error) {
+		if numbers, err := sqldb.Values[int64](t.Context(), db, "SELECT name FROM counts"); err == nil || numbers != nil {
+			t.Errorf("got %v, %v", numbers, err)
+		}
+	})
+}

@@ -37,7 +37,10 @@ func List[T any](ctx context.Context, r Reader, scan func(Row, *T) error, sql st
 		items = append(items, item)
 		return scan(row, &items[len(items)-1])
 	}, sql, args...)
-	return items, err
+	if err != nil {
+		return nil, err // the last row may be half read
+	}
+	return items, nil
 }
 
 // Exists reports whether a query has a row. Its one column must be an integer.
