@@ -77,7 +77,8 @@ func run() (err error) {
 	defer server.Close()
 
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(os.Getenv("USHER_TEST_CHROMIUM")), chromedp.Flag("disable-lcd-text", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		chromedp.ExecPath(os.Getenv("USHER_TEST_CHROMIUM")), chromedp.Flag("disable-lcd-text", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, stop := chromedp.NewExecAllocator(ctx, options...)
 	defer stop()
 	ctx, quit := chromedp.NewContext(ctx)
