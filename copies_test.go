@@ -109,9 +109,9 @@ func TestADatabaseUsesNoServiceAwayFromItsOwnAddress(t *testing.T) {
 		"own, none, restore, other paused, 8080 paused, none paused, OWN, none, other paused",
 		"8080, 8081, none, own, 8080 paused, other paused, other resumed, own, restore, own paused, other",
 	}
-	t.Run("postgres", func(t *testing.T) { tell(t, testdb.Postgres, onBoth...) })
-	tell(t, testdb.SQLite, onBoth...)
-	tell(t, testdb.SQLite,
+	t.Run("postgres", func(t *testing.T) { tell(t, testdb.EmptyPostgres, onBoth...) })
+	tell(t, testdb.EmptySQLite, onBoth...)
+	tell(t, testdb.EmptySQLite,
 		"own, cp, other paused, none paused, own, cp, other resumed, other, own paused",
 		"8080, mv, 8081, cp, 8080 paused, own paused, 8081",
 		"none, mv, none, cp, none paused, none resumed, none",

@@ -17,6 +17,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -24,6 +25,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"usher": main
 
 // The scripts in testdata/data run on both databases, and those in testdata/flags on SQLite alone.
 func TestCommands(t *testing.T) {
+	testkit.Slow(t)
 	t.Run("flags", func(t *testing.T) { runScripts(t, "testdata/flags", testdb.EmptySQLite) })
 	t.Run("sqlite", func(t *testing.T) { runScripts(t, "testdata/data", testdb.EmptySQLite) })
 	t.Run("postgres", func(t *testing.T) { runScripts(t, "testdata/data", testdb.EmptyPostgres) })

@@ -37,6 +37,7 @@ func fakeTwilio(t *testing.T) (flags []string, texts chan string) {
 }
 
 func TestATestSaleIsMarkedInTextsWebhooksAndTheOffice(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	flags, texts := fakeTwilio(t)
 	webhook, events := recordPosts(t)
@@ -64,6 +65,7 @@ func TestATestSaleIsMarkedInTextsWebhooksAndTheOffice(t *testing.T) {
 }
 
 func TestACinemaGoesFromTestKeysToItsFirstRefundAndWaitlistSale(t *testing.T) {
+	testkit.Slow(t)
 	testdb.EachEmpty(t, func(t *testing.T, db string) {
 		c := openCinema(t, db)
 		c.serve()
@@ -97,6 +99,7 @@ func TestACinemaGoesFromTestKeysToItsFirstRefundAndWaitlistSale(t *testing.T) {
 }
 
 func TestLiveKeysAtTheNextStartEndTheTestSales(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	c := openCinema(t, "usher.db")
 	c.serve("--stripe-key", fakepay.StripeTestKey)
@@ -110,6 +113,7 @@ func TestLiveKeysAtTheNextStartEndTheTestSales(t *testing.T) {
 }
 
 func TestAPaymentThatIsFoundAfterItsHoldHasEndedBuysTheSeats(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	c := openCinema(t, "usher.db")
 	c.serve(liveKey)
@@ -126,6 +130,7 @@ func TestAPaymentThatIsFoundAfterItsHoldHasEndedBuysTheSeats(t *testing.T) {
 }
 
 func TestACopyWithTheServersFlagsTouchesNoServiceUntilItIsResumed(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	flags, texts := fakeTwilio(t)
 	flags = append(flags, liveKey)

@@ -117,7 +117,7 @@ func TestAFileRestoredFromALaterBackupHasNoneOfTheBytes(t *testing.T) {
 		w.showsEnd()
 		w.erase(byEmail, booking.Erasure{Bookings: 1})
 		var copied bytes.Buffer
-		file := testdb.SQLite(t)
+		file := testdb.EmptySQLite(t)
 		testkit.Get(backup.Write(t.Context(), w.Store.DB(), &copied, w.Clock.Now(), nil))
 		testkit.Get(backup.Restore(t.Context(), file, bytes.NewReader(copied.Bytes()), w.Clock.Now(), nil))
 		if all := bytes.ToLower(testkit.Get(os.ReadFile(file))); bytes.Contains(all, []byte("forgotten")) || !bytes.Contains(all, []byte("bystander")) {

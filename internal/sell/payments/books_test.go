@@ -74,6 +74,7 @@ type run struct {
 }
 
 func TestTheBooksBalanceAfterFaultsAndCrashes(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	program := filepath.Join(t.TempDir(), "usher")
 	if output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "../../../cmd/usher").CombinedOutput(); err != nil {

@@ -41,6 +41,7 @@ var setups = []setup{
 }
 
 func TestTheEngineAgreesWithTheModelWhateverItsSetupAndDatabase(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	for seed := range uint64(simulatedSeeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
