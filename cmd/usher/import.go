@@ -37,7 +37,7 @@ func (importCommand) Help() string {
 func (c importCommand) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go server.TuneCollector(ctx)
+	go server.TuneGC(ctx)
 	if c.missing() {
 		// Trying the files elsewhere first leaves no empty database behind a refusal or a dry run.
 		folder, err := os.MkdirTemp("", "usher-import-")

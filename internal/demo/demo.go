@@ -3,22 +3,31 @@ package demo
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
+	"github.com/usher-cinema/usher/internal/sell/messages"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/web/routes"
 	"github.com/usher-cinema/usher/notify"
+	"github.com/usher-cinema/usher/notify/email"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -94,8 +103,8 @@ func (d *Demo) fill(ctx context.Context) error {
 	}
 	d.Coupon = changes.Coupons[0].Code
 	d.Key, err = d.Keys.Create(ctx, "demo", keys.Scope{})
-	return errors.Join(err, d.hire(ctx), d.Brand.Set(ctx, brand.Settings{Name: "Lumen", Colour: "#d1382b"}),
-		sellSome(ctx, d.App, report.ShowIDs), d.stageRush(ctx, changes.Venues[0]))
+	return errors.Join(err, d.addStaff(ctx), d.Brand.Set(ctx, brand.Settings{Name: "Lumen", Colour: "#d1382b"}),
+		sellSome(ctx, d.App, report.ShowIDs), d.addPremiere(ctx, changes.Venues[0]))
 }
 
 // Close stops the demo and removes its data.
@@ -104,4 +113,49 @@ func (d *Demo) Close() (err error) {
 		err = d.App.Close()
 	}
 	return errors.Join(err, os.RemoveAll(d.folder))
+}
+
+// addStaff adds a member for each role, who signs in with the name of that role.
+func (d *Demo) addStaff(ctx context.Context) error {
+	d.Password = strings.ToLower(rand.Text()[:16])
+	for _, role := range staff.Roles {
+		m, err := d.Staff.Add(ctx, staff.Member{Name: "Demo " + string(role), Email: string(role), Role: role})
+		if err != nil {
+			return err
+		}
+		link, err := d.Staff.Recover(ctx, m.Email)
+		if err != nil {
+			return err
+		}
+		if _, err := d.Staff.UseLink(ctx, path.Base(link.URL), "", staff.Credentials{Password: d.Password}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printedMail stands in for a mail server, and prints the gist of each message.
+type printedMail struct {
+	mu sync.Mutex
+	to io.Writer
+}
+
+func (p *printedMail) Interest() notify.Interest {
+	return notify.Interest{Types: messages.Types(), With: notify.WithEmail}
+}
+
+func (p *printedMail) Observe(ctx context.Context, n notify.Notice) error {
+	m := messages.For(n)
+	if m == nil {
+		return nil
+	}
+	return p.Send(ctx, n.Booking.Email, email.Message{Subject: m.Subject, Link: m.Link})
+}
+
+func (p *printedMail) Send(_ context.Context, to string, m email.Message) error {
+	lines := slices.DeleteFunc([]string{m.Subject, m.Link, m.Code}, func(line string) bool { return line == "" })
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, err := fmt.Fprintf(p.to, "\nEmail to %s\n  %s\n", to, strings.Join(lines, "\n  "))
+	return err
 }

@@ -88,13 +88,6 @@ func (c *Call) submission(session string) (submission, error) {
 
 const maxRecorded = 1 << 20
 
-// savedResponse is an answer that can be given again.
-type savedResponse struct {
-	Status int
-	Header http.Header
-	Body   []byte
-}
-
 // recorder copies a redirect, or a page that reports no refusal, on its way to the visitor. It leaves downloads alone.
 type recorder struct {
 	http.ResponseWriter
@@ -106,8 +99,8 @@ func (r *recorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }
 
 func (r *recorder) WriteHeader(status int) {
 	if status == http.StatusSeeOther || status == http.StatusOK && strings.HasPrefix(r.Header().Get("Content-Type"), "text/html") {
-		r.copied = &savedResponse{Status: status, Header: r.Header().Clone()}
-		r.copied.Header.Del(logs.IDHeader)
+		r.copied = &savedResponse{Status: status, Headers: r.Header().Clone()}
+		r.copied.Headers.Del(logs.IDHeader)
 	}
 	r.ResponseWriter.WriteHeader(status)
 }
@@ -142,9 +135,7 @@ func replay(w http.ResponseWriter, key, sealed []byte) error {
 	if err := json.Unmarshal(plain, &answer); err != nil {
 		return err
 	}
-	maps.Copy(w.Header(), answer.Header)
-	w.WriteHeader(answer.Status)
-	_, _ = w.Write(answer.Body) // it fails only when the visitor has gone
+	answer.replay(w)
 	return nil
 }
 

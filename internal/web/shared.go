@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"net/http"
@@ -25,29 +24,34 @@ func coalesced(handle Handler) Handler {
 			// The first visitor may leave while the others still wait.
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Context()), sharedTimeout)
 			defer cancel()
-			page := &sharedResponse{header: http.Header{}, status: http.StatusOK}
+			page := &savedResponse{Headers: http.Header{}, Status: http.StatusOK}
 			return page, handle(&Call{Request: c.WithContext(ctx), W: page, site: c.site, response: c.response})
 		})
 		if err == nil {
 			c.AcquireSlot()
-			made.(*sharedResponse).replay(c.W)
+			made.(*savedResponse).replay(c.W)
 		}
 		return err
 	}
 }
 
-// sharedResponse is an answer that is kept to be sent many times.
-type sharedResponse struct {
-	header http.Header
-	status int
-	bytes.Buffer
+// savedResponse is an [http.ResponseWriter] whose response can be sent any number of times.
+type savedResponse struct {
+	Status  int
+	Headers http.Header `json:"Header"`
+	Body    []byte
 }
 
-func (r *sharedResponse) Header() http.Header    { return r.header }
-func (r *sharedResponse) WriteHeader(status int) { r.status = status }
+func (r *savedResponse) Header() http.Header    { return r.Headers }
+func (r *savedResponse) WriteHeader(status int) { r.Status = status }
 
-func (r *sharedResponse) replay(w http.ResponseWriter) {
-	maps.Copy(w.Header(), r.header.Clone())
-	w.WriteHeader(r.status)
-	_, _ = w.Write(r.Bytes()) // it fails only when the visitor has gone
+func (r *savedResponse) Write(part []byte) (int, error) {
+	r.Body = append(r.Body, part...)
+	return len(part), nil
+}
+
+func (r *savedResponse) replay(w http.ResponseWriter) {
+	maps.Copy(w.Header(), r.Headers.Clone())
+	w.WriteHeader(r.Status)
+	_, _ = w.Write(r.Body) // it fails only when the visitor has gone
 }

@@ -1,12 +1,12 @@
 // The counter's seat map: says what is picked, and what somebody else has taken meanwhile.
 
 import { find } from "./dom.js";
-import { enliven } from "./seatmap.js";
+import { connectSeatMap } from "./seatmap.js";
 
 /** @param {HTMLFormElement} form */
 function start(form) {
   const news = find("#news", HTMLElement);
-  const seats = enliven(find(".seatmap", HTMLElement), { onLost, onRevised });
+  const seats = connectSeatMap(find(".seatmap", HTMLElement), { onLost, onRevised });
   const picked = () => seats.filter((seat) => seat.checked).map((seat) => seat.value);
 
   // This form's own hold shows up on the stream before its answer does.

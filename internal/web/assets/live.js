@@ -2,7 +2,7 @@
 
 /** @typedef {{ version: number, revision?: number, seats: { id: string, status: string }[] }} Update */
 
-const PATIENCE = 8000;
+const CONNECT_TIMEOUT = 8000;
 const LONGEST_WAIT = 15_000;
 
 /**
@@ -28,7 +28,7 @@ export function follow(show, version, onUpdate, onConnection) {
     const { signal } = (session = new AbortController());
     const source = new EventSource(`/v1/shows/${show}/events?version=${version}`);
     // A proxy that buffers the stream never lets it open.
-    const stalled = setTimeout(fail, PATIENCE);
+    const stalled = setTimeout(fail, CONNECT_TIMEOUT);
     const close = () => {
       clearTimeout(stalled);
       source.close();

@@ -1,7 +1,7 @@
-// Keeps a page of the office up to date: its seat map, and the parts marked data-fresh, which may give the seconds between looks.
+// Keeps a page of the office up to date: its seat map, and the parts marked data-fresh, which may give the seconds between polls.
 
 import { fetchPage } from "./dom.js";
-import { enliven } from "./seatmap.js";
+import { connectSeatMap } from "./seatmap.js";
 
 const map = document.querySelector(".seatmap");
 /** A page that shows a refusal is the answer to a form, and has no address of its own. */
@@ -13,7 +13,7 @@ if (map instanceof HTMLElement) {
   let leaving = false;
   document.addEventListener("submit", () => (leaving = true));
   addEventListener("pageshow", (event) => event.persisted && location.reload());
-  const seats = enliven(map, {
+  const seats = connectSeatMap(map, {
     onLost() {},
     onRevised() {
       query.delete("seat");

@@ -2,14 +2,14 @@
 
 import { countDown } from "./countdown.js";
 import { fetchPage, find } from "./dom.js";
-import { enliven } from "./seatmap.js";
+import { connectSeatMap } from "./seatmap.js";
 
 /** @param {HTMLFormElement} form */
 function start(form) {
   const news = find("#news", HTMLElement);
   const { locale, currency, digits, most } = form.dataset;
   const money = new Intl.NumberFormat(locale || "en", { style: "currency", currency, minimumFractionDigits: Number(digits) });
-  const seats = enliven(find(".seatmap", HTMLElement), { onLost, onRevised: () => location.replace(picking(picked())) });
+  const seats = connectSeatMap(find(".seatmap", HTMLElement), { onLost, onRevised: () => location.replace(picking(picked())) });
   const picked = () => seats.filter((seat) => seat.checked);
 
   // The buyer's own request shows up on the stream before its answer does.

@@ -3,7 +3,7 @@
 const FIELD_ERRORS = "main .error:not(:empty, [role=status])";
 const ALERTS = "main [role=alert]:not(:empty)";
 
-/** What the page said at the last look. A message that is only drawn again moves nothing. */
+/** What the page said at the last check. A message that is only drawn again moves nothing. */
 let said = /** @type {(string | null)[]} */ ([]);
 
 function reveal() {

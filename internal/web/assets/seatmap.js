@@ -12,7 +12,7 @@ import { enableZoom } from "./zoom.js";
  * @param {() => void} listeners.onRevised The plan or the prices have changed, so the map must be drawn again.
  * @returns {HTMLInputElement[]} The seats, in the plan's order.
  */
-export function enliven(map, { onLost, onRevised }) {
+export function connectSeatMap(map, { onLost, onRevised }) {
   const seats = [...map.querySelectorAll("input")];
   const byId = new Map(seats.map((seat) => [seat.value, seat]));
   const connection = find(".connection", HTMLElement, map);

@@ -14,7 +14,7 @@ func (c *canvas) sun(x, y, radius int) {
 
 func (c *canvas) stars() {
 	for range 46 {
-		c.disc(c.between(0, width), c.between(0, 280), 1+c.dice.IntN(8)/7, "#fff", .25+c.dice.Float64()/2)
+		c.disc(c.between(0, width), c.between(0, 280), 1+c.random.IntN(8)/7, "#fff", .25+c.random.Float64()/2)
 	}
 }
 
@@ -30,7 +30,7 @@ func (c *canvas) layers(top, step int, outline func(y int)) {
 func peaks(c *canvas) {
 	c.sun(c.between(110, 290), c.between(150, 200), c.between(50, 80))
 	c.layers(300, 62, func(y int) {
-		for x, up := -40, c.dice.IntN(2); x < width+90; x, up = x+c.between(45, 85), 1-up {
+		for x, up := -40, c.random.IntN(2); x < width+90; x, up = x+c.between(45, 85), 1-up {
 			c.add("L%d %d", x, y-up*c.between(45, 105))
 		}
 	})

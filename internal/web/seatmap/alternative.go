@@ -88,7 +88,8 @@ func (m *Map) reseat(blocks [][]int, allowed func([]int) bool) (party []int) {
 		}
 	}
 	for _, block := range broken {
-		if party = m.add(party, block, allowed); party == nil {
+		party = m.add(party, block, allowed)
+		if party == nil {
 			return nil
 		}
 	}
@@ -97,7 +98,7 @@ func (m *Map) reseat(blocks [][]int, allowed func([]int) bool) (party []int) {
 
 // add returns the party with the best stand-in for a block, or nil if there is none.
 func (m *Map) add(party, block []int, allowed func([]int) bool) []int {
-	for _, first := range m.standIns(block) {
+	for _, first := range m.replacements(block) {
 		with := slices.Clone(party)
 		for n := range block {
 			with = append(with, first+n)
@@ -116,13 +117,13 @@ const (
 	classCost = 4
 )
 
-// standIns returns where each stretch of open seats begins that could take a block's place, the best first.
-func (m *Map) standIns(block []int) (firsts []int) {
+// replacements returns where each stretch of open seats begins that could take a block's place, the best first.
+func (m *Map) replacements(block []int) (firsts []int) {
 	was := m.Seats[block[0] : block[0]+len(block)]
-	needs, costs := makeUpOf(was), make([]float64, len(m.Seats))
+	needs, costs := countSeats(was), make([]float64, len(m.Seats))
 	for first := 0; first+len(block) <= len(m.Seats); first++ {
 		seats := m.Seats[first : first+len(block)]
-		if m.sameRow(first, first+len(block)-1) && makeUpOf(seats).meets(needs) {
+		if m.sameRow(first, first+len(block)-1) && countSeats(seats).meets(needs) {
 			firsts, costs[first] = append(firsts, first), moveCost(was, seats)
 		}
 	}
@@ -140,10 +141,10 @@ func moveCost(from, to []Seat) (cost float64) {
 	return cost
 }
 
-// makeUp counts what a stretch of seats has.
-type makeUp struct{ taken, aisles, wheelchairs, companions int }
+// seatCounts counts what a stretch of seats has.
+type seatCounts struct{ taken, aisles, wheelchairs, companions int }
 
-func makeUpOf(seats []Seat) (count makeUp) {
+func countSeats(seats []Seat) (count seatCounts) {
 	for n := range seats {
 		seat := &seats[n]
 		if !seat.Open() {
@@ -163,7 +164,7 @@ func makeUpOf(seats []Seat) (count makeUp) {
 	return count
 }
 
-func (has makeUp) meets(needs makeUp) bool {
+func (has seatCounts) meets(needs seatCounts) bool {
 	return has.taken == 0 && has.aisles <= needs.aisles && has.wheelchairs == needs.wheelchairs &&
 		(has.companions <= needs.companions || needs.wheelchairs > 0)
 }

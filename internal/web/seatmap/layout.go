@@ -17,16 +17,16 @@ const (
 	clearance = 20
 	margin    = 44
 	zoneGap   = 4 * pitch
-	// apron is the room for the screen.
-	apron = 84
+	// screenHeight is the space above the first row, in which the screen is drawn.
+	screenHeight = 84
 )
 
 type point struct{ x, y int }
 
-// floor knows what has been drawn where.
-type floor map[point][]point
+// grid knows what has been drawn where.
+type grid map[point][]point
 
-func (f floor) free(p point) bool {
+func (f grid) free(p point) bool {
 	for column := p.x/pitch - 1; column <= p.x/pitch+1; column++ {
 		for row := p.y/pitch - 1; row <= p.y/pitch+1; row++ {
 			if slices.ContainsFunc(f[point{column, row}], func(q point) bool { return max(p.x-q.x, q.x-p.x, p.y-q.y, q.y-p.y) < clearance }) {
@@ -37,13 +37,13 @@ func (f floor) free(p point) bool {
 	return true
 }
 
-func (f floor) take(p point) {
+func (f grid) take(p point) {
 	cell := point{p.x / pitch, p.y / pitch}
 	f[cell] = append(f[cell], p)
 }
 
 // makeRoom moves a zone that would cover others to the right of those at its depth.
-func (f floor) makeRoom(zone, others []point) {
+func (f grid) makeRoom(zone, others []point) {
 	if !slices.ContainsFunc(zone, func(p point) bool { return !f.free(p) }) {
 		return
 	}
@@ -60,7 +60,7 @@ func (f floor) makeRoom(zone, others []point) {
 }
 
 // spread takes the seats' places, and moves each seat that finds its own taken along its row.
-func (f floor) spread(seats []point) {
+func (f grid) spread(seats []point) {
 	var hidden []*point
 	for i, p := range seats {
 		if f.free(p) {
@@ -99,16 +99,16 @@ type layout struct {
 func layOut(seats []catalog.Seat) layout {
 	left := slices.MinFunc(seats, func(a, b catalog.Seat) int { return cmp.Compare(a.X, b.X) }).X
 	front := slices.MinFunc(seats, func(a, b catalog.Seat) int { return cmp.Compare(a.Y, b.Y) }).Y
-	top := apron
+	top := screenHeight
 	if seats[0].Zone != "" {
 		top += rowPitch
 	}
-	l, taken := layout{seats: make([]point, len(seats))}, floor{}
+	l, taken := layout{seats: make([]point, len(seats))}, grid{}
 	for i, seat := range seats {
 		l.seats[i] = point{margin + int(math.Round((seat.X-left)*pitch)), top + int(math.Round((seat.Y-front)*rowPitch))}
 	}
 	// Real plans have seats, and whole zones, on top of each other. Every seat must be within reach.
-	stretches(seats, zoneOf, func(start, end int) {
+	forEachRun(seats, zoneOf, func(start, end int) {
 		taken.makeRoom(l.seats[start:end], l.seats[:start])
 		taken.spread(l.seats[start:end])
 	})
@@ -127,8 +127,8 @@ func bounds(points []point) (least, most point) {
 	return least, most
 }
 
-// stretches calls visit for each stretch of seats that have the same key.
-func stretches[K comparable](seats []catalog.Seat, key func(catalog.Seat) K, visit func(start, end int)) {
+// forEachRun calls visit for each stretch of seats that have the same key.
+func forEachRun[K comparable](seats []catalog.Seat, key func(catalog.Seat) K, visit func(start, end int)) {
 	start := 0
 	for i := range seats {
 		if i+1 == len(seats) || key(seats[i+1]) != key(seats[i]) {
@@ -143,8 +143,8 @@ func zoneOf(s catalog.Seat) string { return s.Zone }
 func rowOf(s catalog.Seat) [2]string { return [2]string{s.Zone, s.Row} }
 
 // signRows labels both ends of each row: at the walls if it is straight and the room has no zones.
-func (l *layout) signRows(seats []catalog.Seat, taken floor) {
-	stretches(seats, rowOf, func(start, end int) {
+func (l *layout) signRows(seats []catalog.Seat, taken grid) {
+	forEachRun(seats, rowOf, func(start, end int) {
 		byX := func(a, b point) int { return cmp.Compare(a.x, b.x) }
 		first, last := slices.MinFunc(l.seats[start:end], byX), slices.MaxFunc(l.seats[start:end], byX)
 		if least, most := bounds(l.seats[start:end]); least.y == most.y && seats[start].Zone == "" {
@@ -163,7 +163,7 @@ func (l *layout) signRows(seats []catalog.Seat, taken floor) {
 }
 
 func (l *layout) signZones(seats []catalog.Seat) {
-	stretches(seats, zoneOf, func(start, end int) {
+	forEachRun(seats, zoneOf, func(start, end int) {
 		if least, most := bounds(l.seats[start:end]); seats[start].Zone != "" {
 			l.signs = append(l.signs, Sign{Text: seats[start].Zone, Zone: true, at: point{(least.x + most.x) / 2, least.y - rowPitch - 8}})
 		}

@@ -20,7 +20,7 @@ func TestEverySeatIsWithinReach(t *testing.T) {
 	}
 	l := layOut(seats)
 	for i, p := range l.seats {
-		if p.x < 0 || p.y < apron || p.x+pitch > l.size.x || p.y+pitch > l.size.y {
+		if p.x < 0 || p.y < screenHeight || p.x+pitch > l.size.x || p.y+pitch > l.size.y {
 			t.Errorf("seat %d is at %v, outside %v", i, p, l.size)
 		}
 		for j, q := range l.seats[:i] {

@@ -115,12 +115,9 @@ func (m *Map) Has(kind catalog.SeatKind) bool {
 	return slices.ContainsFunc(m.Seats, func(s Seat) bool { return s.Kind == kind })
 }
 
-// StyleTag changes whenever the plan's [Stylesheet] does.
-func (m *Map) StyleTag() string { return Tag(m.layout.stylesheet()) }
-
-// StylePath is the address of the plan's [Stylesheet].
+// StylePath is the address of the plan's [Stylesheet], and changes whenever that does.
 func (m *Map) StylePath() string {
-	return "/shows/" + m.Show.ID.String() + "/plan.css?v=" + m.StyleTag()
+	return "/shows/" + m.Show.ID.String() + "/plan.css?v=" + Tag(m.layout.stylesheet())
 }
 
 // Tag identifies a stylesheet.
@@ -138,16 +135,19 @@ func (m *Map) rows() template.HTML {
 	var out strings.Builder
 	prices := map[int64]string{}
 	plan := m.Show.Plan.Seats()
-	stretches(plan, rowOf, func(start, end int) {
-		fmt.Fprintf(&out, `<div role="group" aria-label="%s">`, html.EscapeString(strings.TrimPrefix(plan[start].Zone+", Row "+plan[start].Row, ", ")))
+	forEachRun(plan, rowOf, func(start, end int) {
+		row := strings.TrimPrefix(plan[start].Zone+", Row "+plan[start].Row, ", ")
+		fmt.Fprintf(&out, `<div role="group" aria-label="%s">`, html.EscapeString(row))
 		for i := start; i < end; i++ {
 			seat := &m.Seats[i]
 			if prices[seat.Price] == "" {
 				prices[seat.Price] = m.Show.Cinema.FormatMoney(seat.Price)
 			}
 			name := seat.ID + ", " + display.Label(seat.Class) + kindNames[seat.Kind] + ", " + prices[seat.Price]
-			fmt.Fprintf(&out, `<input type="checkbox" name="seat" value="%s" id="s%d" class="seat look%d %s" aria-label="%s" data-number="%d" data-price="%d"%s>`,
-				html.EscapeString(seat.ID), i, m.class(seat.Class).Look, html.EscapeString(string(seat.Kind)), html.EscapeString(name), seat.Number, seat.Price, m.state(seat))
+			fmt.Fprintf(&out, `<input type="checkbox" name="seat" value="%s" id="s%d" class="seat look%d %s" `+
+				`aria-label="%s" data-number="%d" data-price="%d"%s>`,
+				html.EscapeString(seat.ID), i, m.class(seat.Class).Look, html.EscapeString(string(seat.Kind)),
+				html.EscapeString(name), seat.Number, seat.Price, m.state(seat))
 		}
 		out.WriteString("</div>\n")
 	})
@@ -173,4 +173,49 @@ func (m *Map) state(s *Seat) (attributes string) {
 		attributes += " checked"
 	}
 	return attributes
+}
+
+// Own lets the viewer pick the named seats, whatever their status.
+func (m *Map) Own(ids []string) {
+	for _, id := range ids {
+		if seat := m.Seat(id); seat != nil {
+			seat.Own = true
+		}
+	}
+}
+
+// OpenBlocked lets staff pick the seats that are off sale but not out of use, and marks them.
+func (m *Map) OpenBlocked(outOfUse []string) {
+	m.ForStaff = true
+	for i := range m.Seats {
+		if s := &m.Seats[i]; s.Status == booking.Blocked {
+			s.OutOfUse = slices.Contains(outOfUse, s.ID)
+			s.Own = !s.OutOfUse
+		}
+	}
+}
+
+// OpenAll lets staff pick any seat, and marks each with its status. It needs shows.css.
+func (m *Map) OpenAll() {
+	m.ForStaff, m.Overview = true, true
+	for i := range m.Seats {
+		m.Seats[i].Own = true
+	}
+}
+
+// Pick picks those of the named seats that are open, and returns the ones that are not. Unknown names are left out.
+func (m *Map) Pick(ids []string) (lost []*Seat) {
+	seen := map[*Seat]bool{nil: true}
+	for _, id := range ids {
+		seat := m.Seat(id)
+		if seen[seat] {
+			continue
+		}
+		seen[seat] = true
+		seat.Picked = seat.Open()
+		if !seat.Picked {
+			lost = append(lost, seat)
+		}
+	}
+	return lost
 }

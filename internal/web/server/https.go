@@ -1,16 +1,21 @@
 package server
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -54,8 +59,8 @@ func NewHTTPS(domain string, from Authority, cache autocert.Cache) (*HTTPS, erro
 	}
 	return &HTTPS{domain, &autocert.Manager{
 		Prompt: autocert.AcceptTOS, Email: from.Email,
-		Client: &acme.Client{DirectoryURL: from.Directory, HTTPClient: &http.Client{Transport: complaints{transport}, Timeout: time.Minute}},
-		Cache:  shelf{cache, directory.Host + directory.Path + "/"},
+		Client: &acme.Client{DirectoryURL: from.Directory, HTTPClient: &http.Client{Transport: loggingTransport{transport}, Timeout: time.Minute}},
+		Cache:  prefixedCache{cache, directory.Host + directory.Path + "/"},
 		HostPolicy: func(_ context.Context, host string) error {
 			if name, _, err := net.SplitHostPort(host); err == nil {
 				host = name
@@ -114,4 +119,66 @@ func (h *HTTPS) Watch(ctx context.Context) {
 // overdue is true once a quarter has passed of the time that the library leaves for renewing.
 func overdue(c *x509.Certificate, now time.Time) bool {
 	return c.NotAfter.Sub(now) < min(c.NotAfter.Sub(c.NotBefore)/3, 30*24*time.Hour)*3/4
+}
+
+// prefixedCache is one authority's part of a cache, so that a certificate from a trial is never served for real.
+type prefixedCache struct {
+	cache  autocert.Cache
+	prefix string
+}
+
+// cacheKey is checked because the name of a challenge comes from whoever asks.
+var cacheKey = regexp.MustCompile(`^[\w.+-]{1,300}$`)
+
+func (s prefixedCache) Get(ctx context.Context, key string) ([]byte, error) {
+	if !cacheKey.MatchString(key) {
+		return nil, autocert.ErrCacheMiss
+	}
+	data, err := s.cache.Get(ctx, s.prefix+key)
+	if err != nil && !errors.Is(err, autocert.ErrCacheMiss) {
+		return nil, errors.New("the database cannot be read") // the library shows this to the client
+	}
+	return data, err
+}
+
+func (s prefixedCache) Put(ctx context.Context, key string, data []byte) error {
+	err := s.cache.Put(ctx, s.prefix+key, data)
+	if err != nil { // the library goes on without a word
+		slog.Error("a certificate or challenge could not be stored", "error", logs.Scrub(err.Error()))
+	}
+	return err
+}
+
+func (s prefixedCache) Delete(ctx context.Context, key string) error {
+	return s.cache.Delete(ctx, s.prefix+key)
+}
+
+// loggingTransport logs the errors with which an authority refuses a request or a challenge, which the library drops.
+type loggingTransport struct{ http.RoundTripper }
+
+func (c loggingTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	response, err := c.RoundTripper.RoundTrip(r)
+	if err != nil {
+		slog.Warn("the certificate authority cannot be reached", "error", logs.Scrub(err.Error()))
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, 1<<20))
+	if err != nil {
+		return nil, err
+	}
+	var reply struct {
+		Type, Detail string
+		Challenges   []struct{ Error struct{ Detail string } }
+	}
+	_ = json.Unmarshal(body, &reply) // a certificate is no JSON, and no complaint
+	for _, challenge := range reply.Challenges {
+		reply.Detail = cmp.Or(reply.Detail, challenge.Error.Detail)
+	}
+	if reply.Detail != "" && !strings.HasSuffix(reply.Type, ":badNonce") {
+		slog.Warn("the certificate authority objects", "error", logs.Scrub(reply.Detail))
+	}
+	passed := *response
+	passed.Body = io.NopCloser(bytes.NewReader(body))
+	return &passed, nil
 }

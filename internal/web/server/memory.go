@@ -14,10 +14,10 @@ const (
 	limitStep   = 16 << 20
 )
 
-// TuneCollector runs until ctx ends. The heap is small and a rush makes much garbage, so Go's default would collect
+// TuneGC runs until ctx ends. The heap is small and a rush makes much garbage, so Go's default would collect
 // all the time. But a crowd keeps memory in use, and four times that would not fit a small machine.
 // So the soft limit follows what is in use, and is never so close to it that the collector does nothing else.
-func TuneCollector(ctx context.Context) {
+func TuneGC(ctx context.Context) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}

@@ -21,11 +21,11 @@ import (
 )
 
 const (
-	// lastCall is how long open connections still take requests once the port has closed. A proxy that
+	// drainDelay is how long open connections still take requests once the port has closed. A proxy that
 	// is refused a connection tries another server, but it dare not repeat a POST whose connection is cut.
-	lastCall = 250 * time.Millisecond
-	// grace is how long the requests under way then get to finish.
-	grace = 30 * time.Second
+	drainDelay = 250 * time.Millisecond
+	// shutdownTimeout is how long the requests under way then get to finish.
+	shutdownTimeout = 30 * time.Second
 	// maxHeaders is there because thousands of tiny ones take twenty times their size once they are parsed.
 	maxHeaders = 100
 )
@@ -47,7 +47,7 @@ func Run(ctx context.Context, listener net.Listener, handler http.Handler, drain
 func RunAll(ctx context.Context, drain func(), ports ...Port) error {
 	all, ctx := errgroup.WithContext(ctx)
 	defer context.AfterFunc(ctx, drain)()
-	all.Go(func() error { TuneCollector(ctx); return nil })
+	all.Go(func() error { TuneGC(ctx); return nil })
 	for _, port := range ports {
 		all.Go(func() error { return port.serve(ctx) })
 	}
@@ -87,12 +87,12 @@ func (p Port) serve(ctx context.Context) error {
 	p.Listener.Close()
 	<-failed //nolint:errcheck // it only says that the port is closed
 	closing.Store(true)
-	time.Sleep(lastCall)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	time.Sleep(drainDelay)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	err := server.Shutdown(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		slog.Warn("some requests did not finish in time, and were cut off", "after", grace)
+		slog.Warn("some requests did not finish in time, and were cut off", "after", shutdownTimeout)
 		return server.Close()
 	}
 	return err

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// patience is how long a download may stand still. One that moves has no time limit.
-	patience = time.Minute
+	// stallTimeout is how long a download may stand still. One that moves has no time limit.
+	stallTimeout = time.Minute
 	// overdue leaves room for a night that is an hour longer, and for the backup itself.
 	overdue = 26 * time.Hour
 )
@@ -91,6 +91,6 @@ func (a *attachment) Write(data []byte) (int, error) {
 		header.Set("X-Accel-Buffering", "no")
 		header.Set(gzhttp.HeaderNoCompression, "it is compressed already")
 	}
-	_ = http.NewResponseController(a.call.W).SetWriteDeadline(time.Now().Add(patience)) // it fails where there is no deadline
+	_ = http.NewResponseController(a.call.W).SetWriteDeadline(time.Now().Add(stallTimeout)) // it fails where there is no deadline
 	return a.call.Stream().Write(data)
 }

@@ -12,16 +12,15 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	doors "github.com/usher-cinema/usher/internal/cinema/door"
-	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 const scansToAPage = 100
 
 //go:embed pages
-var pages embed.FS
+var templates embed.FS
 
-var doorPage, scansPage = office.NewPage(pages, "pages/door.html"), office.NewPage(pages, "pages/scans.html")
+var doorPage, scansPage = office.NewPage(templates, "pages/door.html"), office.NewPage(templates, "pages/scans.html")
 
 var verdicts = map[booking.Verdict]string{
 	booking.Admitted: "Come in", booking.AlreadyIn: "Already in", booking.WrongShow: "Wrong show",
@@ -54,8 +53,6 @@ type doorView struct {
 }
 
 func (v doorView) Verdict() string { return verdicts[v.Entry.Verdict] }
-
-func (doorView) Room(screen string) string { return display.Screen(screen) }
 
 func (s door) open(c *office.Call) error { return s.render(c, nil) }
 

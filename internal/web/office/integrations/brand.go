@@ -10,7 +10,7 @@ import (
 // maxFormMegabytes leaves it to the brand to refuse a logo that is a little too large.
 const maxFormMegabytes = 4
 
-var brandPage = page("brand")
+var brandPage = newPage("brand")
 
 type brandView struct {
 	Form    office.Form
@@ -23,20 +23,9 @@ func (p pages) brandView(c *office.Call) (brandView, error) {
 	return brandView{form, stored.HasLogo}, err
 }
 
-func (p pages) brand(c *office.Call) error {
-	v, err := p.brandView(c)
-	if err != nil {
-		return err
-	}
-	return c.Page(brandPage, v)
-}
-
-func (p pages) setBrand(c *office.Call) error {
-	v, err := p.brandView(c)
-	if err != nil {
-		return err
-	}
-	if err = c.ParseUpload(maxFormMegabytes); err == nil {
+func (p pages) setBrand(c *office.Call, v brandView) error {
+	err := c.ParseUpload(maxFormMegabytes)
+	if err == nil {
 		// A form that is shown again has lost its file, so the logo is stored whatever else is wrong.
 		err = cmp.Or(p.setLogo(c), v.Form.Merge(c.PostForm))
 	}

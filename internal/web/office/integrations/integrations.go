@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -21,7 +22,7 @@ const (
 //go:embed pages
 var templates embed.FS
 
-var page = office.Pages(templates)
+var newPage = office.Pages(templates)
 
 type pages struct{ *app.App }
 
@@ -35,8 +36,8 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + livePath + "/resume", Action: "Resume the services after a restore", Handle: p.onLivePage(p.resume)},
 		{Pattern: "POST " + livePath + "/texts", Action: "Change the terms, privacy and contact text", Handle: p.onLivePage(p.texts)},
 
-		{Pattern: "GET " + brandPath, Menu: "Brand", Handle: p.brand},
-		{Pattern: "POST " + brandPath, Action: "Change the brand", Handle: p.setBrand},
+		{Pattern: "GET " + brandPath, Menu: "Brand", Handle: office.View(brandPage, p.brandView)},
+		{Pattern: "POST " + brandPath, Action: "Change the brand", Handle: web.Load(p.brandView, p.setBrand)},
 
 		{Pattern: "GET " + keysPath, Menu: "Connections", Handle: p.keys},
 		{Pattern: "POST " + keysPath + "/keys", Action: "Create an API key", Handle: p.createKey},

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var livePage = page("live")
+var livePage = newPage("live")
 
 type liveView struct {
 	Paused bool
@@ -42,8 +42,8 @@ func (v liveView) Heading() string {
 
 // account holds no secret, so that none can reach the page.
 type account struct {
-	Name, KeyID, WebhookURL                        string
-	Stored, Fixed, Pretends, Hooked, Tried, Broken bool
+	Name, KeyID, WebhookURL                            string
+	Stored, Fixed, TestMode, HasWebhook, Tried, Broken bool
 }
 
 // TextNames lists the fields of Texts.
@@ -67,7 +67,8 @@ func (p pages) renderLive(c *office.Call, refusal error) error {
 		return err
 	}
 	view := liveView{
-		Paused: p.Integrations.InUse().Paused, Checklist: checklist, Refused: refusal != nil, Mail: integrations.Mail{Port: "587"}, To: c.PostFormValue("to"),
+		Paused: p.Integrations.InUse().Paused, Checklist: checklist, Refused: refusal != nil,
+		Mail: integrations.Mail{Port: "587"}, To: c.PostFormValue("to"),
 		MailStored: stored.Mail != nil, MailFixed: p.Integrations.Fixed.Observers[integrations.Email] != nil,
 	}
 	names := append(slices.Collect(maps.Keys(p.Integrations.Fixed.Providers)), integrations.Stripe, integrations.Razorpay)
@@ -75,7 +76,8 @@ func (p pages) renderLive(c *office.Call, refusal error) error {
 		a, isStored := stored.Accounts[name]
 		view.Accounts = append(view.Accounts, account{
 			Name: name, KeyID: cmp.Or(typed(c, "key_id"), a.KeyID), WebhookURL: p.PublicURL + "/v1/providers/" + name + "/webhook",
-			Stored: isStored, Fixed: p.Integrations.Fixed.Providers[name] != nil, Pretends: slices.Contains(p.Integrations.InUse().InTestMode(), name), Hooked: a.WebhookSecret != "",
+			Stored: isStored, Fixed: p.Integrations.Fixed.Providers[name] != nil,
+			TestMode: slices.Contains(p.Integrations.InUse().InTestMode(), name), HasWebhook: a.WebhookSecret != "",
 			Tried: c.PathValue("account") == name, Broken: checklist.Broken[name] != nil,
 		})
 	}

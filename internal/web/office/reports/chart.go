@@ -82,7 +82,8 @@ func (p plot) draw(scope reports.Scope) chart {
 		for _, value := range values[i] {
 			down, up = down+min(0, value), up+max(0, value)
 		}
-		if low, high = min(low, down), max(high, up); up+down > most {
+		low, high = min(low, down), max(high, up)
+		if up+down > most {
 			most = up + down
 			c.Summary = fmt.Sprintf("The highest is %s, with %s. The tables below have the figures.", b.title, p.exact(most))
 		}
@@ -99,11 +100,13 @@ func (p plot) draw(scope reports.Scope) chart {
 		var down, up int64
 		for series, value := range values[i] {
 			top := down
-			if down, up = down+min(0, value), up+max(0, value); value > 0 {
+			down, up = down+min(0, value), up+max(0, value)
+			if value > 0 {
 				top = up
 			}
 			if value != 0 {
-				col.Bars = append(col.Bars, bar{share(high - top), share(max(value, -value)), b.title + ", " + p.series[series] + ": " + p.exact(value), series % colours})
+				tip := b.title + ", " + p.series[series] + ": " + p.exact(value)
+				col.Bars = append(col.Bars, bar{share(high - top), share(max(value, -value)), tip, series % colours})
 			}
 		}
 		c.Columns = append(c.Columns, col)

@@ -21,7 +21,7 @@ func presentTakings(v *view, r reports.TakingsReport) any {
 	var sections []takings
 	for _, total := range r.Totals {
 		code := total.Currency
-		items := only(r.Items, func(t reports.Takings) bool { return t.Currency == code })
+		items := filter(r.Items, func(t reports.Takings) bool { return t.Currency == code })
 		s := takings{
 			Total:   total,
 			Methods: reports.Sum(items, func(t reports.Takings) reports.Takings { return reports.Takings{Method: t.Method, Currency: code} }),
@@ -30,7 +30,7 @@ func presentTakings(v *view, r reports.TakingsReport) any {
 				return reports.Takings{Day: t.Day, Method: t.Method, Currency: code}
 			}),
 		}
-		s.Chart, s.Days = s.draw(v), shown(v, s.Days)
+		s.Chart, s.Days = s.draw(v), truncate(v, s.Days)
 		sections = append(sections, s)
 	}
 	return sections
@@ -43,7 +43,7 @@ func (s takings) draw(v *view) chart {
 	p := plot{
 		title: "Takings in " + code, unit: unit,
 		exact: func(minor int64) string { return v.Money(minor, code) },
-		round: func(minor int64) string { return brief(minor / unit) },
+		round: func(minor int64) string { return abbreviate(minor / unit) },
 		values: func(b bucket) []int64 {
 			values := make([]int64, len(s.Methods))
 			for _, t := range s.Days {
@@ -60,8 +60,8 @@ func (s takings) draw(v *view) chart {
 	return p.draw(v.Scope)
 }
 
-// brief writes a round number in few characters, such as "20k".
-func brief(n int64) string {
+// abbreviate writes a round number in few characters, such as "20k".
+func abbreviate(n int64) string {
 	for _, suffix := range []string{"", "k", "M"} {
 		if n == 0 || n%1000 != 0 {
 			return strconv.FormatInt(n, 10) + suffix
@@ -77,12 +77,12 @@ type occupancy struct {
 }
 
 func presentOccupancy(v *view, r reports.OccupancyReport) any {
-	r.Items = shown(v, r.Items)
+	r.Items = truncate(v, r.Items)
 	return occupancy{r, plot{
 		title: "Share of the seats", series: []string{"Sold", "Complimentary", "Blocked"}, unit: 10,
 		exact: v.Percent, round: func(tenths int64) string { return strconv.FormatInt(tenths/10, 10) + "%" },
 		values: func(b bucket) []int64 {
-			days := only(r.Days, func(o reports.Occupancy) bool { return b.has(o.Day) })
+			days := filter(r.Days, func(o reports.Occupancy) bool { return b.has(o.Day) })
 			for _, o := range reports.Sum(days, func(reports.Occupancy) reports.Occupancy { return reports.Occupancy{} }) {
 				return []int64{o.Share(o.Sold), o.Share(o.Complimentary), o.Share(o.Blocked)}
 			}
@@ -106,14 +106,14 @@ func presentReturns(v *view, r reports.DistributorReport) any {
 	rest := r.Items
 	for _, total := range reports.Sum(r.Items, whole) {
 		if len(r.Items)-len(rest) >= maxShown {
-			v.Cut = true
+			v.Truncated = true
 			break
 		}
 		count := 0
 		for count < len(rest) && whole(rest[count]) == whole(total) {
 			count++
 		}
-		sold := only(rest[:count], func(b reports.BoxOffice) bool { return b.TicketType != "" })
+		sold := filter(rest[:count], func(b reports.BoxOffice) bool { return b.TicketType != "" })
 		types := reports.Sum(sold, func(b reports.BoxOffice) reports.BoxOffice {
 			return reports.BoxOffice{TicketType: b.TicketType, Currency: b.Currency}
 		})
@@ -122,6 +122,6 @@ func presentReturns(v *view, r reports.DistributorReport) any {
 	return returns
 }
 
-func only[R any](rows []R, wanted func(R) bool) []R {
+func filter[R any](rows []R, wanted func(R) bool) []R {
 	return slices.DeleteFunc(slices.Clone(rows), func(row R) bool { return !wanted(row) })
 }

@@ -22,7 +22,7 @@ const (
 )
 
 //go:embed pages
-var pages embed.FS
+var templates embed.FS
 
 // tab is one report.
 type tab struct {
@@ -58,10 +58,10 @@ func Routes(a *app.App) []office.Route {
 		serve(a, distributorTab, a.Reports.Distributor, presentReturns),
 		serve(a, taxTab, a.Reports.Tax, func(_ *view, r reports.TaxReport) any { return r }),
 		serve(a, refundsTab, a.Reports.Refunds, func(v *view, r reports.RefundsReport) any {
-			r.Items = shown(v, r.Items)
+			r.Items = truncate(v, r.Items)
 			return r
 		}),
-		serve(a, bookingsTab, a.Reports.Bookings, func(v *view, r reports.BookingsReport) any { return shown(v, r.Items) }),
+		serve(a, bookingsTab, a.Reports.Bookings, func(v *view, r reports.BookingsReport) any { return truncate(v, r.Items) }),
 	)
 	routes[0].Menu = "Reports"
 	return routes
@@ -71,7 +71,7 @@ type operation[R any] func(context.Context, access.Caller, reports.Query) (R, er
 
 // serve gives a report its page and its download, for one cinema and for all.
 func serve[R reports.Report](a *app.App, t tab, run operation[R], present func(*view, R) any) (routes []office.Route) {
-	page := office.NewPage(pages, "pages/frame.html", "pages/"+t.Name+".html")
+	page := office.NewPage(templates, "pages/frame.html", "pages/"+t.Name+".html")
 	for _, base := range []string{localPath, chainPath} {
 		routes = append(routes, office.Route{
 			Pattern: "GET " + base + t.path(), Role: staff.Manager, Filtered: base == chainPath,
@@ -87,7 +87,8 @@ func serve[R reports.Report](a *app.App, t tab, run operation[R], present func(*
 // query keeps to the address's cinema, whatever the parameters say.
 func query(c *office.Call) (reports.Query, error) {
 	q, err := reports.ParseQuery(c.URL.Query())
-	if q.Cinemas = nil; c.Cinema != nil {
+	q.Cinemas = nil
+	if c.Cinema != nil {
 		q.Cinemas = []catalog.ID{c.Cinema.ID}
 	}
 	return q, err
@@ -97,10 +98,11 @@ func show[R any](a *app.App, c *office.Call, t tab, page *web.Page, run operatio
 	v := newView(c, t)
 	q, err := query(c)
 	if err == nil {
-		q, err = v.settle(a, c, q)
+		q, err = v.resolve(a, c, q)
 	}
 	var report R
-	if q.StopAfter = maxShown; err == nil {
+	q.StopAfter = maxShown
+	if err == nil {
 		report, err = run(c.Context(), c.Member.Caller(), q)
 	}
 	if err != nil {

@@ -36,8 +36,8 @@ type view struct {
 	// Made is set unless the report was refused.
 	Made   bool
 	Report any
-	// Cut is set if a table was cut short.
-	Cut bool
+	// Truncated is set if a table was cut short.
+	Truncated bool
 
 	base string
 }
@@ -55,8 +55,8 @@ func newView(c *office.Call, t tab) *view {
 	return v
 }
 
-// settle fills in the days of a query, and finds what there is to choose from.
-func (v *view) settle(a *app.App, c *office.Call, q reports.Query) (_ reports.Query, err error) {
+// resolve fills in the days of a query, and finds what there is to choose from.
+func (v *view) resolve(a *app.App, c *office.Call, q reports.Query) (_ reports.Query, err error) {
 	caller := c.Member.Caller()
 	if v.Scope, err = a.Reports.Scope(c.Context(), caller, q); err != nil {
 		return q, err
@@ -65,14 +65,15 @@ func (v *view) settle(a *app.App, c *office.Call, q reports.Query) (_ reports.Qu
 	v.Form.Set("from", q.From.String())
 	v.Form.Set("to", q.To.String())
 	all, err := a.Reports.Scope(c.Context(), caller, reports.Query{})
-	if v.Several = len(all.Cinemas) > 1; err == nil && v.Tab.ByFilm {
+	v.Several = len(all.Cinemas) > 1
+	if err == nil && v.Tab.ByFilm {
 		v.Films, err = a.Reports.Films(c.Context(), caller, q)
 	}
 	return q, err
 }
 
-func shown[R any](v *view, rows []R) []R {
-	v.Cut = v.Cut || len(rows) > maxShown
+func truncate[R any](v *view, rows []R) []R {
+	v.Truncated = v.Truncated || len(rows) > maxShown
 	return rows[:min(len(rows), maxShown)]
 }
 

@@ -1,15 +1,22 @@
 package schedule
 
 import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/walltime"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -46,11 +53,7 @@ func (p pages) addView(c *office.Call, form url.Values, day catalog.Day) (v addV
 	return v, err
 }
 
-func (p pages) addForm(c *office.Call) error {
-	day, err := c.Day("day")
-	if err != nil {
-		return err
-	}
+func (p pages) addForm(c *office.Call, day catalog.Day) error {
 	v, err := p.addView(c, url.Values{"day": {day.Format(time.DateOnly)}, "screen": {c.FormValue("screen")}}, day)
 	if err != nil {
 		return err
@@ -67,7 +70,7 @@ func (p pages) add(c *office.Call) error {
 	if badDay != nil {
 		return c.Refuse(badDay, addPage, v)
 	}
-	v.recall()
+	v.fillFromLastShow()
 	series, err := v.series(day)
 	if err != nil {
 		return c.Refuse(err, addPage, v)
@@ -91,7 +94,8 @@ func (v addView) series(day catalog.Day) (all []programme.Series, err error) {
 	problems := v.read(&s)
 	one := programme.Series{Screen: v.Form.Get("screen"), Movie: s.Movie, Details: s.Details, Opening: s.Opening, WrittenPrices: s.WrittenPrices}
 	if until := v.Form.Get("until"); until != "" {
-		if one.Repeat = (&programme.Repeat{Until: until, Days: v.Form["days"]}); len(one.Repeat.Days) == 0 {
+		one.Repeat = &programme.Repeat{Until: until, Days: v.Form["days"]}
+		if len(one.Repeat.Days) == 0 {
 			problems.Add("", "Tick at least one weekday to repeat on.")
 		}
 	} else if choosesWeekdays(v.Form["days"], day) {
@@ -115,5 +119,58 @@ func (v addView) series(day catalog.Day) (all []programme.Series, err error) {
 // choosesWeekdays reports whether the ticks ask for other days than the first. They are all set until somebody changes them.
 func choosesWeekdays(ticked []string, first catalog.Day) bool {
 	const week = 7
-	return len(ticked) < week && slices.ContainsFunc(ticked, func(name string) bool { return name != "" && name != programme.DayName(first.Weekday()) })
+	return len(ticked) < week &&
+		slices.ContainsFunc(ticked, func(name string) bool { return name != "" && name != programme.DayName(first.Weekday()) })
+}
+
+// proposal is what a form would add, or has added.
+type proposal struct {
+	catalog.Report
+	Panels []panel
+	// Checked is set if the shows can be added, and Done once they are.
+	Checked, Done bool
+}
+
+func checksum(note string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(note))) }
+
+// Seen goes into the form, to say which notes were on its page.
+func (p proposal) Seen() string {
+	var marks []string
+	for _, note := range p.Notes {
+		marks = append(marks, checksum(note))
+	}
+	return strings.Join(marks, " ")
+}
+
+// propose adds shows, unless only a preview is wanted or there is a note that the manager has not yet seen.
+func propose(c *office.Call, add func(dryRun bool) (programme.Proposal, error)) (proposal, error) {
+	tried, err := add(true)
+	seen := c.PostFormValue("seen")
+	unseen := slices.ContainsFunc(tried.Notes, func(note string) bool { return !strings.Contains(seen, checksum(note)) })
+	if err == nil && c.Method == http.MethodPost && !c.PostForm.Has("preview") && !unseen {
+		if tried, err = add(false); err == nil {
+			return proposal{Report: tried.Report, Done: true}, nil
+		}
+	}
+	c.SetOutcome("Previewed, and added nothing")
+	return proposal{Report: tried.Report, Panels: preview(c.Cinema, tried.Timetable), Checked: err == nil}, summariseClashes(err)
+}
+
+// summariseClashes sums up many clashes, which the timeline shows better than a list can.
+func summariseClashes(err error) error {
+	problems, _ := errors.AsType[catalog.Problems](err)
+	if len(problems) < 2 || slices.ContainsFunc(problems, func(p catalog.Problem) bool { return p.Field != programme.ClashField }) {
+		return err
+	}
+	return fault.New(fault.Invalid, "nothing was added, since that would make %d clashes. "+
+		"Change the times, or leave out the shows that clash. The first: %s",
+		len(problems), problems[0].Message)
+}
+
+// Outcome counts the shows, as in "7 shows, beside 2 already in the programme".
+func (p proposal) Outcome() string {
+	if p.Shows.Unchanged == 0 {
+		return web.Count(p.Shows.Added, "show")
+	}
+	return fmt.Sprintf("%s, beside %d already in the programme", web.Count(p.Shows.Added, "show"), p.Shows.Unchanged)
 }

@@ -22,14 +22,16 @@ var (
 	importPage, previewPage = newPage("import"), newPage("preview")
 
 	optionNames = importer.Names{
-		Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Replace: "“Replace”", Add: "“Add”", Keep: "“Keep”", Overwrite: "“Overwrite”", Chosen: true,
+		Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Replace: "“Replace”", Add: "“Add”",
+		Keep: "“Keep”", Overwrite: "“Overwrite”", Chosen: true,
 	}
 	dateOrders = []choice{
 		{Text: "As the file shows it"}, {Value: "dmy", Text: "Day first: 24/12/31"},
 		{Value: "mdy", Text: "Month first: 12/24/31"}, {Value: "ymd", Text: "Year first: 31/12/24"},
 	}
 	encodings = []choice{
-		{Text: "Unicode (UTF-8)"}, {Value: "windows-1252", Text: "Western European (Windows)"}, {Value: "macintosh", Text: "Western European (Mac)"},
+		{Text: "Unicode (UTF-8)"}, {Value: "windows-1252", Text: "Western European (Windows)"},
+		{Value: "macintosh", Text: "Western European (Mac)"},
 		{Value: "windows-1250", Text: "Central European"}, {Value: "windows-1257", Text: "Baltic"}, {Value: "windows-1251", Text: "Cyrillic"},
 		{Value: "windows-1253", Text: "Greek"}, {Value: "windows-1254", Text: "Turkish"}, {Value: "windows-1255", Text: "Hebrew"},
 		{Value: "windows-1256", Text: "Arabic"}, {Value: "windows-874", Text: "Thai"}, {Value: "windows-1258", Text: "Vietnamese"},
@@ -44,7 +46,7 @@ type importView struct {
 	// Path is the address of the import, and Programme that of the page to go on to.
 	Path, Programme       string
 	DateOrders, Encodings []choice
-	Kept                  []kept
+	Kept                  []carriedFile
 	Problems              catalog.Problems
 	files                 []importer.File
 }
@@ -102,7 +104,8 @@ func (v importView) FileNames() string {
 
 func newImportView(c *office.Call) importView {
 	v := importView{Path: "/office/import", Programme: office.CinemasPath, DateOrders: dateOrders, Encodings: encodings}
-	if v.Options = (importer.Options{Cinema: c.Cinema, Names: optionNames}); c.Cinema != nil {
+	v.Options = importer.Options{Cinema: c.Cinema, Names: optionNames}
+	if c.Cinema != nil {
 		v.Path, v.Programme = office.CinemaPath(c.Cinema.ID)+"/import", programmePath(c.Cinema)
 	}
 	return v
@@ -117,8 +120,8 @@ func readImport(c *office.Call) (v importView, err error) {
 	return v, err
 }
 
-// importing is the catalog as far as the member's imports reach.
-func (p pages) importing(c *office.Call) *programme.Service {
+// importCatalog is the catalog, limited to what the member may import.
+func (p pages) importCatalog(c *office.Call) *programme.Service {
 	return p.Programme.Within(c.Member.Access()).Sharing(c.WorksAtAll())
 }
 
@@ -134,10 +137,10 @@ func (p pages) previewImport(c *office.Call) error {
 
 // showPreview says what the files would do, or what is wrong with them. Again is why it is shown a second time, if it is.
 func (p pages) showPreview(c *office.Call, v importView, again error) (err error) {
-	v.Kept = keep(v.files)
-	v.Report, err = importer.Upload(c.Context(), p.importing(c), v.Options, true, v.files)
+	v.Kept = carry(v.files)
+	v.Report, err = importer.Upload(c.Context(), p.importCatalog(c), v.Options, true, v.files)
 	if problems, ok := errors.AsType[catalog.Problems](err); ok {
-		v.Problems, err = problems[:min(len(problems), mostListed)], fault.New(fault.Invalid, "nothing was imported: %s", found(len(problems)))
+		v.Problems, err = problems[:min(len(problems), mostListed)], fault.New(fault.Invalid, "nothing was imported: %s", problemCount(len(problems)))
 	}
 	if err != nil {
 		return c.Refuse(err, importPage, v)
@@ -150,7 +153,7 @@ func (p pages) showPreview(c *office.Call, v importView, again error) (err error
 	return c.Answer(again, previewPage, view)
 }
 
-func found(problems int) string {
+func problemCount(problems int) string {
 	if problems > mostListed {
 		return fmt.Sprintf("there are %d problems, of which the first %d are listed below", problems, mostListed)
 	}
@@ -169,10 +172,12 @@ func (p pages) applyImport(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, importPage, v)
 	}
-	previewed := p.importing(c).AsPreviewed(cmp.Or(c.PostForm.Get("digest"), "none"))
-	if v.Report, err = importer.Upload(c.Context(), previewed, v.Options, false, v.files); web.Refused(err) {
+	previewed := p.importCatalog(c).AsPreviewed(cmp.Or(c.PostForm.Get("digest"), "none"))
+	v.Report, err = importer.Upload(c.Context(), previewed, v.Options, false, v.files)
+	if web.Refused(err) {
 		return p.showPreview(c, v, err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if c.Cinema != nil && len(v.ShowIDs) > 0 {

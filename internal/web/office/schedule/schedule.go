@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -23,15 +24,15 @@ func Routes(a *app.App) []office.Route {
 	const cinema, show = office.CinemasPath + "/{cinema}", "/office/shows/{show}"
 	p := pages{a}
 	return office.ForRole(staff.Manager, []office.Route{
-		{Pattern: "GET " + cinema + "/programme", Menu: "Programme", Handle: p.week},
-		{Pattern: "GET " + cinema + "/programme/export", Handle: p.export},
-		{Pattern: "GET " + cinema + "/programme/add", Handle: p.addForm},
+		{Pattern: "GET " + cinema + "/programme", Menu: "Programme", Handle: web.Load(weekOf, p.week)},
+		{Pattern: "GET " + cinema + "/programme/export", Handle: web.Load(weekOf, p.export)},
+		{Pattern: "GET " + cinema + "/programme/add", Handle: web.Load(office.LoadDay, p.addForm)},
 		{Pattern: "POST " + cinema + "/programme/add", Action: "Add shows", Handle: p.add},
-		{Pattern: "GET " + cinema + "/programme/copy", Handle: p.copyWeek},
-		{Pattern: "POST " + cinema + "/programme/copy", Action: "Copy last week", Handle: p.copyWeek},
-		{Pattern: "GET " + show + "/edit", Handle: p.editForm},
-		{Pattern: "POST " + show + "/edit", Action: "Edit a show", Handle: p.edit},
-		{Pattern: "GET " + show + "/delete", Handle: p.confirmDelete},
+		{Pattern: "GET " + cinema + "/programme/copy", Handle: web.Load(weekOf, p.copyWeek)},
+		{Pattern: "POST " + cinema + "/programme/copy", Action: "Copy last week", Handle: web.Load(weekOf, p.copyWeek)},
+		{Pattern: "GET " + show + "/edit", Handle: office.View(editPage, p.editView)},
+		{Pattern: "POST " + show + "/edit", Action: "Edit a show", Handle: web.Load(p.editView, p.edit)},
+		{Pattern: "GET " + show + "/delete", Handle: office.View(deletePage, p.storedShow)},
 		{Pattern: "POST " + show + "/delete", Action: "Delete a show", Handle: p.delete},
 		{Pattern: "GET " + cinema + "/import", Menu: "Import", Handle: p.importForm},
 		{Pattern: "POST " + cinema + "/import", Unlogged: true, Handle: p.previewImport},

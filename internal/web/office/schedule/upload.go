@@ -21,12 +21,12 @@ const (
 
 var errTooMuch = fault.New(fault.TooLarge, "an import here can have %d files of %d MB together; import them in parts", maxFiles, maxMegabytes)
 
-// kept is a file that travels in the page, from its upload to its import. No server has to remember it.
-type kept struct{ Name, Data string }
+// carriedFile is a file that travels in the preview's hidden fields until it is imported, so that no server has to store it.
+type carriedFile struct{ Name, Data string }
 
-func keep(files []importer.File) (all []kept) {
+func carry(files []importer.File) (all []carriedFile) {
 	for _, file := range files {
-		all = append(all, kept{file.Name, base64.RawURLEncoding.EncodeToString(file.Data)})
+		all = append(all, carriedFile{file.Name, base64.RawURLEncoding.EncodeToString(file.Data)})
 	}
 	return all
 }
@@ -39,8 +39,9 @@ func uploaded(c *office.Call) (files []importer.File, err error) {
 		}
 		return nil, err
 	}
-	if files, err = c.Files("files"); err == nil && len(files) == 0 {
-		files, err = keptFiles(c.PostForm["kept_name"], c.PostForm["kept_data"])
+	files, err = c.Files("files")
+	if err == nil && len(files) == 0 {
+		files, err = carriedFiles(c.PostForm["kept_name"], c.PostForm["kept_data"])
 	}
 	size := 0
 	for i, file := range files {
@@ -60,7 +61,7 @@ func uploaded(c *office.Call) (files []importer.File, err error) {
 	return append(venues, slices.DeleteFunc(files, isVenue)...), nil
 }
 
-func keptFiles(names, contents []string) (files []importer.File, err error) {
+func carriedFiles(names, contents []string) (files []importer.File, err error) {
 	for i, name := range names[:min(len(names), len(contents))] {
 		data, err := base64.RawURLEncoding.DecodeString(contents[i])
 		if err != nil {

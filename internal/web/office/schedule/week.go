@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"cmp"
+	"net/http"
 	"slices"
 	"time"
 
@@ -53,20 +55,16 @@ func weekDates(first catalog.Day) string {
 	return first.Format("Mon 2 Jan") + " to " + first.AddDate(0, 0, 6).Format("Mon 2 Jan 2006")
 }
 
-func (p pages) week(c *office.Call) error {
-	first, err := weekOf(c)
-	if err != nil {
-		return err
-	}
+func (p pages) week(c *office.Call, first catalog.Day) error {
 	table, err := p.Programme.Week(c.Context(), c.Cinema.ID, first)
 	if err != nil {
 		return err
 	}
 	today, days := c.Cinema.BusinessDay(p.Now()), weekDays(first)
 	v := weekView{
-		Path: office.CinemaPath(c.Cinema.ID), Dates: weekDates(first), Current: first.Equal(c.Cinema.WeekOf(today)), Week: first.Format(time.DateOnly),
-		Before: first.AddDate(0, 0, -7).Format(time.DateOnly), After: first.AddDate(0, 0, 7).Format(time.DateOnly),
-		Adverts: int(c.Cinema.Adverts.Minutes()), Cleaning: int(c.Cinema.Cleaning.Minutes()),
+		Path: office.CinemaPath(c.Cinema.ID), Dates: weekDates(first), Current: first.Equal(c.Cinema.WeekOf(today)),
+		Week: first.Format(time.DateOnly), Before: first.AddDate(0, 0, -7).Format(time.DateOnly),
+		After: first.AddDate(0, 0, 7).Format(time.DateOnly), Adverts: int(c.Cinema.Adverts.Minutes()), Cleaning: int(c.Cinema.Cleaning.Minutes()),
 	}
 	if open := slices.IndexFunc(days, func(day catalog.Day) bool { return !day.Before(today) }); open >= 0 {
 		v.FirstOpen = days[open].Format(time.DateOnly)
@@ -76,7 +74,8 @@ func (p pages) week(c *office.Call) error {
 		v.count(c.Cinema, e)
 	}
 	t := newTimeline(c.Cinema, onScreens(table.Entries, screens), days)
-	if t.today = today; len(screens) > 1 {
+	t.today = today
+	if len(screens) > 1 {
 		v.Panels = t.byDay(screens)
 	} else {
 		v.Panels = t.byScreen(screens...)
@@ -116,11 +115,7 @@ func (v *weekView) count(cinema *catalog.Cinema, e *programme.Entry) {
 	}
 }
 
-func (p pages) export(c *office.Call) error {
-	first, err := weekOf(c)
-	if err != nil {
-		return err
-	}
+func (p pages) export(c *office.Call, first catalog.Day) error {
 	format, err := sheet.ParseFormat(c.FormValue("format"))
 	if err != nil {
 		return err
@@ -132,4 +127,48 @@ func (p pages) export(c *office.Call) error {
 	format.Attach(c.W.Header(), "programme-"+first.Format(time.DateOnly))
 	_ = importer.Export(c.W, format, c.Cinema, table.Screenings(first)) // it fails only when the browser has gone
 	return nil
+}
+
+var copyPage = newPage("copy")
+
+type copyView struct {
+	proposal
+	Back, Week, From, To string
+	Films                []copiedFilm
+}
+
+type copiedFilm struct {
+	catalog.Movie
+	Shows  int
+	Chosen bool
+}
+
+// copyWeek previews the copy of every film on a GET, and previews or makes that of the chosen ones on a POST.
+func (p pages) copyWeek(c *office.Call, first catalog.Day) error {
+	before := first.AddDate(0, 0, -7)
+	last, err := p.Programme.Week(c.Context(), c.Cinema.ID, before)
+	if err != nil {
+		return err
+	}
+	v := copyView{Back: weekPath(c.Cinema, first), Week: first.Format(time.DateOnly), From: weekDates(before), To: weekDates(first)}
+	counts := map[catalog.Movie]int{}
+	for _, e := range last.InWeek(before) {
+		counts[e.Movie]++
+	}
+	var without []catalog.ID
+	for movie, shows := range counts {
+		chosen := c.Method != http.MethodPost || slices.Contains(c.PostForm["film"], movie.ID.String())
+		v.Films = append(v.Films, copiedFilm{movie, shows, chosen})
+		if !chosen {
+			without = append(without, movie.ID)
+		}
+	}
+	slices.SortFunc(v.Films, func(a, b copiedFilm) int { return cmp.Or(cmp.Compare(b.Shows, a.Shows), cmp.Compare(a.Title, b.Title)) })
+	v.proposal, err = propose(c, func(dryRun bool) (programme.Proposal, error) {
+		return p.Programme.CopyLastWeek(c.Context(), c.Cinema.ID, first, programme.Adding{SkipClashes: true, DryRun: dryRun}, without...)
+	})
+	if !v.Done {
+		return c.Answer(err, copyPage, v)
+	}
+	return c.Done(v.Back, "%s: copied %s.", v.To, v.Outcome())
 }

@@ -2,16 +2,16 @@ package setup
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/core/settings"
+	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var (
-	cinemasPage   = newPage("cinemas")
-	addCinemaPage = newPage("addcinema")
-)
+var cinemasPage, addCinemaPage = newPage("cinemas"), newPage("addcinema")
 
 type cinemasView struct {
 	catalog.Page[*catalog.Cinema]
@@ -23,7 +23,8 @@ type cinemasView struct {
 
 func (p pages) cinemas(c *office.Call) (err error) {
 	v := cinemasView{Search: c.FormValue("q"), Door: "door", Manages: c.Member.Is(staff.Manager)}
-	if v.CanAdd = v.Manages && c.Member.Everywhere(); c.Member.Is(staff.Cashier) {
+	v.CanAdd = v.Manages && c.Member.Everywhere()
+	if c.Member.Is(staff.Cashier) {
 		v.Door = "today"
 	}
 	if v.Page, err = p.Programme.Within(c.Member.Access()).FindCinemas(c.Context(), v.Search, c.FormValue("cursor")); err != nil {
@@ -76,4 +77,109 @@ func (p pages) addCinema(c *office.Call) error {
 		return c.Done(setupPath(id)+"/screens", "%s is there already.", venue.Name)
 	}
 	return c.Done(setupPath(id)+"/screens/"+newScreen, "%s is added.", venue.Name)
+}
+
+var tabPage = newPage("tab")
+
+// tab is a part of a cinema's set-up.
+type tab struct{ Name, Path string }
+
+var (
+	detailsTab = tab{"Details", ""}
+	// screensTab has pages of its own, and no form.
+	screensTab = tab{"Screens", "/screens"}
+	tabs       = []tab{
+		detailsTab, screensTab, {settings.PricesTab, "/prices"}, {settings.PoliciesTab, "/policies"}, {settings.SnacksTab, "/snacks"},
+	}
+)
+
+func (p pages) tabForm(c *office.Call, t tab, v *catalog.Venue) form {
+	if t == detailsTab {
+		return detailsForm(v)
+	}
+	return p.settingsForm(c, v, t.Name)
+}
+
+// tabBar is what every page of a cinema's set-up begins with.
+type tabBar struct {
+	Cinema        *catalog.Cinema
+	Base, Current string
+	Tabs          []tab
+}
+
+func barOf(c *office.Call, current string) tabBar {
+	return tabBar{c.Cinema, setupPath(c.Cinema.ID), current, tabs}
+}
+
+type tabView struct {
+	tabBar
+	Form form
+}
+
+func (p pages) tabRoutes() (routes []office.Route) {
+	for _, t := range tabs {
+		if t == screensTab {
+			continue
+		}
+		show := office.Route{Pattern: "GET " + setupPattern + t.Path, Handle: func(c *office.Call) error {
+			return c.Page(tabPage, tabView{barOf(c, t.Name), p.tabForm(c, t, new(c.Cinema.Venue()))})
+		}}
+		if t == detailsTab {
+			show.Menu = "Set-up"
+		}
+		routes = append(routes, show, office.Route{
+			Pattern: "POST " + setupPattern + t.Path, Action: "Change a cinema's " + strings.ToLower(t.Name),
+			Handle: func(c *office.Call) error { return p.saveTab(c, t) },
+		})
+	}
+	return routes
+}
+
+func (p pages) saveTab(c *office.Call, t tab) error {
+	var shown form
+	edit := editing(c, &shown, func(v *catalog.Venue) form { return p.tabForm(c, t, v) })
+	report, err := p.Programme.EditCinema(c.Context(), c.Cinema.ID, edit)
+	if err != nil {
+		return shown.refuse(c, err, tabPage, tabView{barOf(c, t.Name), shown})
+	}
+	return done(c, c.URL.Path, shown.saved(), report)
+}
+
+func detailsForm(v *catalog.Venue) form {
+	return form{
+		{Title: "The cinema", Hint: "Buyers see these, on tickets already sold too.", Fields: nameFields(v)},
+		{
+			Title: "Time and money",
+			Hint: "The time zone and the currency can change only until the first booking. " +
+				"Shows then keep their times on the clock, and prices their figures.",
+			Fields: append(placeFields(v), text("locale", "Format", &v.Locale).
+				hint("How amounts and times are written, such as en-GB, en-US or de-DE.")),
+		},
+	}
+}
+
+func nameFields(v *catalog.Venue) []*field {
+	return []*field{text("name", "Name", &v.Name).required(), text("city", "City", &v.City).required()}
+}
+
+func placeFields(v *catalog.Venue) []*field {
+	return []*field{
+		text("timezone", "Time zone", &v.Timezone).required().hint("Such as Europe/London or Asia/Kolkata."),
+		currencyCode(v.Currency, func(code string) { setCurrency(v, code) }).hint("Such as GBP, EUR or INR."),
+	}
+}
+
+// setCurrency changes v's currency. Its amounts keep their figures, and a locale that came from the currency follows it.
+func setCurrency(v *catalog.Venue, code string) {
+	for class, price := range v.Prices {
+		v.Prices[class] = amounts.Redenominate(price, v.Currency, code)
+	}
+	v.AddOns = slices.Clone(v.AddOns)
+	for i, addOn := range v.AddOns {
+		v.AddOns[i].Price = amounts.Redenominate(addOn.Price, v.Currency, code)
+	}
+	if v.Locale == (catalog.Venue{Currency: v.Currency}).Cinema().Locale {
+		v.Locale = ""
+	}
+	v.Fee.Amount, v.Currency = amounts.Redenominate(v.Fee.Amount, v.Currency, code), code
 }

@@ -13,10 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var (
-	couponsPage = newPage("coupons")
-	couponPage  = newPage("coupon")
-)
+var couponsPage, couponPage = newPage("coupons"), newPage("coupon")
 
 // couponView is a coupon. It has no code while it is being added.
 type couponView struct {
@@ -63,27 +60,31 @@ func (v couponView) Terms() string {
 
 // couponForm offers the usual cinema's currency to a coupon that has none, and reads the amount in its locale.
 func couponForm(c *catalog.Coupon, usual catalog.Cinema) form {
+	const discountHint = "Give a share or an amount. It comes off a booking’s tickets together, and not off snacks or the fee."
 	code := cmp.Or(c.Currency, usual.Currency)
-	settle := func(string) error {
-		if c.Currency = ""; c.Amount != 0 {
+	keepCurrency := func(string) error {
+		c.Currency = ""
+		if c.Amount != 0 {
 			c.Currency = code
 		}
 		return nil
 	}
-	currency := currencyCode(code, func(to string) { c.Amount, code = amounts.Redenominate(c.Amount, code, to), to }).then(settle)
+	currency := currencyCode(code, func(to string) { c.Amount, code = amounts.Redenominate(c.Amount, code, to), to }).then(keepCurrency)
 	currency.Required = false
 	return form{
-		{Title: "Discount", Hint: "Give a share or an amount. It comes off a booking’s tickets together, and not off snacks or the fee.", Fields: []*field{
+		{Title: "Discount", Hint: discountHint, Fields: []*field{
 			percent("percent", "Share off", &c.Percent), currency.hint("Of the amount."),
-			money("amount", "Amount off", &c.Amount, &code, usual.Locale).unit("").then(settle),
+			money("amount", "Amount off", &c.Amount, &code, usual.Locale).unit("").then(keepCurrency),
 		}},
 		{Title: "Limits", Hint: "Uses count bookings. One buyer's are counted from when that limit is set.", Fields: []*field{
 			date("from", "First day", &c.From), date("until", "Last day", &c.Until),
-			count("uses", "Uses in all", &c.Uses).otherwise("No limit"),
-			count("uses_per_buyer", "Uses by one buyer", &c.UsesPerBuyer).otherwise("No limit").hint("Online, the buyer must sign in, which needs a mail server."),
+			count("uses", "Uses in all", &c.Uses).placeholder("No limit"),
+			count("uses_per_buyer", "Uses by one buyer", &c.UsesPerBuyer).placeholder("No limit").
+				hint("Online, the buyer must sign in, which needs a mail server."),
 		}},
 		{Title: "Shows", Hint: "Leave these empty for every show.", Fields: []*field{
-			lines("movies", "Films", &c.Movies).hint("One title to a line."), lines("cinemas", "Cinemas", &c.Cinemas).hint("One name to a line."),
+			lines("movies", "Films", &c.Movies).hint("One title to a line."),
+			lines("cinemas", "Cinemas", &c.Cinemas).hint("One name to a line."),
 			days("days", "Days of the show", &c.Days),
 		}},
 	}
@@ -149,36 +150,26 @@ func (p pages) couponView(c *office.Call) (couponView, error) {
 	return views[0], err
 }
 
-func (p pages) coupon(c *office.Call) error {
-	v, err := p.couponView(c)
-	if err != nil {
-		return err
-	}
+func (p pages) coupon(c *office.Call, v couponView) error {
 	v.Form = couponForm(&v.Coupon, p.usualCinema(c))
 	return c.Page(couponPage, v)
 }
 
-func (p pages) saveCoupon(c *office.Call) error {
-	v, err := p.couponView(c)
-	if err != nil {
-		return err
-	}
+func (p pages) saveCoupon(c *office.Call, v couponView) error {
 	usual := p.usualCinema(c)
-	report, err := p.Programme.EditCoupon(c.Context(), v.Code, editing(c, &v.Form, func(coupon *catalog.Coupon) form { return couponForm(coupon, usual) }))
+	edit := editing(c, &v.Form, func(coupon *catalog.Coupon) form { return couponForm(coupon, usual) })
+	report, err := p.Programme.EditCoupon(c.Context(), v.Code, edit)
 	if err != nil {
 		return v.Form.refuse(c, err, couponPage, v)
 	}
 	return done(c, couponsPath, v.Code+": "+strings.ToLower(v.Form.saved()), report)
 }
 
-func (p pages) askToWithdraw(c *office.Call) error {
-	v, err := p.couponView(c)
-	if err != nil {
-		return err
-	}
+func (p pages) askToWithdraw(c *office.Call, v couponView) error {
 	return c.Page(confirmPage, confirmation{
 		Question: "Withdraw " + v.Code + "?", Button: "Withdraw the coupon", Back: v.Path(),
-		Effect: "Nobody can use it from now on, at any cinema. It has been used for " + web.Count(v.Used, "booking") + ", and those keep their discount.",
+		Effect: "Nobody can use it from now on, at any cinema. " +
+			"It has been used for " + web.Count(v.Used, "booking") + ", and those keep their discount.",
 	})
 }
 

@@ -2,6 +2,8 @@ package setup
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,10 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var (
-	filmsPage = newPage("films")
-	filmPage  = newPage("film")
-)
+var filmsPage, filmPage = newPage("films"), newPage("film")
 
 // filmView is a film. It has no ID while it is being added.
 type filmView struct {
@@ -48,16 +47,19 @@ func filmForm(r *catalog.Release) form {
 		onSale.Kind, onSale.Value = "datetime-local", strings.Replace(r.OnSale, " ", "T", 1)
 	}
 	queues := catalog.RoomAuto.Queues(r.Opening)
-	room := check("waiting_room", "Buyers queue in a waiting room", &queues).hint("Without this, one opens by itself in a rush.").then(func(string) error {
-		if r.WaitingRoom = nil; queues {
+	room := check("waiting_room", "Buyers queue in a waiting room", &queues).hint("Without this, one opens by itself in a rush.")
+	room.then(func(string) error {
+		r.WaitingRoom = nil
+		if queues {
 			r.WaitingRoom = &queues
 		}
 		return nil
 	})
 	distinct := check(programme.LookalikeField, "It is a different film", &r.Distinct)
-	distinct.Asked = true
+	distinct.HiddenUntilRefused = true
+	title := text("title", "Title", &r.Title).required().hint("Running time, rating and language are set for each show.")
 	return form{
-		{Fields: []*field{text("title", "Title", &r.Title).required().hint("Running time, rating and language are set for each show."), distinct}},
+		{Fields: []*field{title, distinct}},
 		{Title: "Opening", Hint: "For all shows of this film, unless a show has its own.", Fields: []*field{onSale, room}},
 	}
 }
@@ -76,7 +78,8 @@ func (p pages) films(c *office.Call) error {
 		if err != nil {
 			return err
 		}
-		view.Items = append(view.Items, filmView{Release: catalog.Release{Title: movie.Title, Opening: movie.Opening}, ID: movie.ID, PosterTag: tag})
+		release := catalog.Release{Title: movie.Title, Opening: movie.Opening}
+		view.Items = append(view.Items, filmView{Release: release, ID: movie.ID, PosterTag: tag})
 	}
 	return c.Page(filmsPage, view)
 }
@@ -115,19 +118,7 @@ func (p pages) filmView(c *office.Call) (v filmView, err error) {
 	return v, err
 }
 
-func (p pages) film(c *office.Call) error {
-	v, err := p.filmView(c)
-	if err != nil {
-		return err
-	}
-	return c.Page(filmPage, v)
-}
-
-func (p pages) saveFilm(c *office.Call) error {
-	v, err := p.filmView(c)
-	if err != nil {
-		return err
-	}
+func (p pages) saveFilm(c *office.Call, v filmView) error {
 	report, err := p.Programme.EditMovie(c.Context(), v.ID, editing(c, &v.Form, filmForm))
 	if err != nil {
 		return v.Form.refuse(c, err, filmPage, v)
@@ -135,11 +126,7 @@ func (p pages) saveFilm(c *office.Call) error {
 	return done(c, filmPath(v.ID), v.Title+": "+strings.ToLower(v.Form.saved()), report)
 }
 
-func (p pages) uploadPoster(c *office.Call) error {
-	v, err := p.filmView(c)
-	if err != nil {
-		return err
-	}
+func (p pages) uploadPoster(c *office.Call, v filmView) error {
 	if err := p.takePoster(c, v.ID); err != nil {
 		return c.Refuse(err, filmPage, v)
 	}
@@ -158,24 +145,80 @@ func (p pages) takePoster(c *office.Call, film catalog.ID) error {
 	return p.Brand.SetPoster(c.Context(), film, files[0].Data)
 }
 
-func (p pages) askToRemovePoster(c *office.Call) error {
-	v, err := p.filmView(c)
-	if err != nil {
-		return err
-	}
+func (p pages) askToRemovePoster(c *office.Call, v filmView) error {
 	return c.Page(confirmPage, confirmation{
 		Question: "Remove the poster of " + v.Title + "?", Button: "Remove the poster", Back: filmPath(v.ID),
 		Effect: "Buyers at every cinema will see one that is drawn from the title. The image is not kept.",
 	})
 }
 
-func (p pages) removePoster(c *office.Call) error {
-	v, err := p.filmView(c)
-	if err == nil {
-		err = p.Brand.RemovePoster(c.Context(), v.ID)
-	}
-	if err != nil {
+func (p pages) removePoster(c *office.Call, v filmView) error {
+	if err := p.Brand.RemovePoster(c.Context(), v.ID); err != nil {
 		return err
 	}
 	return c.Done(filmPath(v.ID), "The poster of %s is removed.", v.Title)
+}
+
+var mergeFilmPage = newPage("mergefilm")
+
+// askToMergeFilm lists the other films, and asks once one is chosen.
+func (p pages) askToMergeFilm(c *office.Call, v filmView) error {
+	if c.FormValue("into") != "" {
+		return p.confirmMerge(c, v)
+	}
+	found, err := p.Programme.FindMovies(c.Context(), c.FormValue("q"), c.FormValue("cursor"))
+	if err != nil {
+		return err
+	}
+	found.Items = slices.DeleteFunc(found.Items, func(m programme.MovieRecord) bool { return m.ID == v.ID })
+	return c.Page(mergeFilmPage, struct {
+		catalog.Page[programme.MovieRecord]
+		Film   filmView
+		Search string
+	}{found, v, c.FormValue("q")})
+}
+
+func (p pages) confirmMerge(c *office.Call, v filmView) error {
+	into, err := catalog.ParseID(c.FormValue("into"))
+	if err != nil {
+		return err
+	}
+	kept, err := p.Programme.Release(c.Context(), into)
+	if err != nil {
+		return err
+	}
+	effect := fmt.Sprintf("Its shows, tickets, takings and coupons become those of %s, at every cinema, and this cannot be undone.", kept.Title)
+	kept.Opening = kept.Or(v.Opening)
+	if opens := (filmView{Release: kept}).Opens(); opens != "" {
+		effect += " Sales for both begin on " + opens + "."
+	}
+	return c.Page(confirmPage, confirmation{
+		Question: "Merge " + v.Title + " into " + kept.Title + "?", Effect: effect, Button: "Merge the films", Back: filmPath(v.ID),
+	})
+}
+
+func (p pages) mergeFilm(c *office.Call, v filmView) error {
+	into, err := catalog.ParseID(c.FormValue("into"))
+	if err != nil {
+		return err
+	}
+	report, err := p.Programme.MergeMovie(c.Context(), v.ID, into)
+	if err != nil {
+		return err
+	}
+	return done(c, filmPath(into), report.Changes[0], report)
+}
+
+func (p pages) askToDeleteFilm(c *office.Call, v filmView) error {
+	return c.Page(confirmPage, confirmation{
+		Question: "Delete " + v.Title + "?", Button: "Delete the film", Back: filmPath(v.ID),
+		Effect: "Its poster and its opening go with it. A film that has shows, past or coming, can only be merged into another.",
+	})
+}
+
+func (p pages) deleteFilm(c *office.Call, v filmView) error {
+	if err := p.Programme.DeleteMovie(c.Context(), v.ID); err != nil {
+		return c.Refuse(err, filmPage, v)
+	}
+	return c.Done(filmsPath, "%s is deleted.", v.Title)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -27,8 +29,8 @@ type field struct {
 	Kind     string
 	Options  []option
 	Required bool
-	// Asked is set for a field that appears only once a refusal is about it.
-	Asked bool
+	// HiddenUntilRefused is set for a field that appears only once a refusal is about it.
+	HiddenUntilRefused bool
 	// Value has a line for each of several choices or names.
 	Value  string
 	Errors []string
@@ -51,7 +53,7 @@ func (f *field) Was() string {
 }
 
 // Shown reports whether the field is on the page.
-func (f *field) Shown() bool { return !f.Asked || f.Value != "" || len(f.Errors) > 0 }
+func (f *field) Shown() bool { return !f.HiddenUntilRefused || f.Value != "" || len(f.Errors) > 0 }
 
 // Has reports whether an option is chosen.
 func (f *field) Has(value string) bool { return strings.Contains("\n"+f.Value+"\n", "\n"+value+"\n") }
@@ -93,7 +95,8 @@ func (f *field) typed(sent url.Values, name string) string {
 	}
 	var lines []string
 	for line := range strings.Lines(strings.Join(sent[name], "\n")) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -135,4 +138,55 @@ func editing[T any](c *office.Call, shown *form, build func(*T) form) func(*T) e
 		*shown = build(value)
 		return shown.read(c.PostForm)
 	}
+}
+
+// refuse shows a form, with each of err's problems in a manager's words above it and beside its field. The error may be nil.
+func (f form) refuse(c *office.Call, err error, page *web.Page, view any) error {
+	if f == nil {
+		return err
+	}
+	if problems, ok := errors.AsType[catalog.Problems](err); ok {
+		var explained catalog.Problems
+		for _, p := range problems {
+			explained.Add("", "%s", f.explain(p))
+		}
+		err = explained
+	}
+	return c.Answer(err, page, view)
+}
+
+func (f form) explain(p catalog.Problem) string {
+	at, label := f.find(p.Field)
+	message := p.Message
+	if rest, named := strings.CutPrefix(message, p.Field+" "); named && at != nil {
+		message = label + " " + rest
+		if rest[0] == '"' {
+			message = label + ": " + rest
+		}
+	}
+	message = display.Label(message) + "."
+	if at != nil {
+		at.Errors = append(at.Errors, message)
+	}
+	return message
+}
+
+// find returns the input that a problem's path leads to, and what to call it.
+func (f form) find(path string) (at *field, label string) {
+	for one := range f.fields() {
+		for i, row := range one.Rows() {
+			for _, cell := range row {
+				if cell.Name == path {
+					return cell, fmt.Sprintf("%s, row %d: “%s”", one.Label, i+1, cell.Label)
+				}
+			}
+		}
+		if one.Name == path {
+			return one, "“" + one.Label + "”"
+		}
+		if entry, within := strings.CutPrefix(path, one.Name+"."); within && one.list != nil {
+			return one, fmt.Sprintf("%s: “%s”", one.Label, entry)
+		}
+	}
+	return nil, ""
 }

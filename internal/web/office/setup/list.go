@@ -30,20 +30,23 @@ func rowsOf[T any](name, label string, entries []T, cells func(*T) []*field, kee
 		}
 		table = append(table, row)
 	}
-	return &field{Name: name, Label: label, Kind: "list", Value: encodeTable(table), list: &list{columns: cells(new(T))}, set: func(typed string) error {
-		var problems catalog.Problems
-		table := decodeTable(typed)
-		entries := make([]T, len(table))
-		for i, row := range table {
-			for j, cell := range cells(&entries[i]) {
-				problems = append(problems, cell.accept(cellName(name, i, cell.Name), row[j])...)
+	return &field{
+		Name: name, Label: label, Kind: "list", Value: encodeTable(table), list: &list{columns: cells(new(T))},
+		set: func(typed string) error {
+			var problems catalog.Problems
+			table := decodeTable(typed)
+			entries := make([]T, len(table))
+			for i, row := range table {
+				for j, cell := range cells(&entries[i]) {
+					problems = append(problems, cell.accept(cellName(name, i, cell.Name), row[j])...)
+				}
 			}
-		}
-		if len(problems) > 0 {
-			return problems
-		}
-		return keep(entries)
-	}}
+			if len(problems) > 0 {
+				return problems
+			}
+			return keep(entries)
+		},
+	}
 }
 
 // sliceOf is rowsOf for a list that is stored as one.
@@ -114,19 +117,19 @@ func (f *field) Removal(row int) string {
 // summary writes a value of the field for a message.
 func (f *field) summary(value string) string {
 	if f.list == nil {
-		return f.spell(value)
+		return f.withLabels(value)
 	}
 	var rows []string
 	for _, row := range decodeTable(value) {
 		for j, column := range f.list.columns {
-			row[j] = column.spell(row[j])
+			row[j] = column.withLabels(row[j])
 		}
 		rows = append(rows, names.Tidy(strings.Join(row, " ")))
 	}
 	return strings.Join(rows, "; ")
 }
 
-func (f *field) spell(value string) string {
+func (f *field) withLabels(value string) string {
 	lines := strings.Split(value, "\n")
 	for _, o := range f.Options {
 		if i := slices.Index(lines, o.Value); i >= 0 {

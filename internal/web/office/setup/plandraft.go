@@ -27,8 +27,8 @@ type planDraft struct {
 	// Drawn is set for a plan that is no text. Seats is its JSON, unless it is the stored one.
 	Drawn bool
 	Seats string
-	// Fresh is set if the plan has only just been uploaded, and so has not been seen.
-	Fresh        bool
+	// JustUploaded is set until the manager has seen a preview of the plan.
+	JustUploaded bool
 	Rows, PerRow string
 	// Replaces and TextWas are digests of the seats and the text that were stored when the page was opened.
 	Replaces, TextWas string
@@ -76,7 +76,7 @@ func (d *planDraft) read(c *office.Call) error {
 	}
 	if seats, err = importer.ReadPretix(files[0], knownClasses(c.Cinema.Policies)); err == nil {
 		d.draw(seats)
-		d.Fresh = true
+		d.JustUploaded = true
 	}
 	return err
 }

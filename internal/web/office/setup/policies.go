@@ -1,13 +1,19 @@
 package setup
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/settings"
+	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -21,7 +27,7 @@ func (p pages) settingsForm(c *office.Call, v *catalog.Venue, tab string) (f for
 		var fields []*field
 		for _, setting := range s.Settings {
 			inputs := p.inputs(c, v, &setting)
-			inputs[0].hint(setting.Hint).otherwise(setting.Placeholder)
+			inputs[0].hint(setting.Hint).placeholder(setting.Placeholder)
 			fields = append(fields, inputs...)
 		}
 		f = append(f, section{Title: s.Title, Hint: s.Hint, Fields: fields})
@@ -61,7 +67,7 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 	case *catalog.Fee:
 		return []*field{
 			money("fee.amount", s.Label, &value.Amount, &v.Currency, v.Locale),
-			percent("fee.tax", "Tax included in the fee", &value.Tax).otherwise("0"),
+			percent("fee.tax", "Tax included in the fee", &value.Tax).placeholder("0"),
 		}
 	case *[]catalog.Surcharge:
 		f = sliceOf(s.Key, s.Label, value, func(s *catalog.Surcharge) []*field {
@@ -83,7 +89,7 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 	case *[]catalog.RefundTier:
 		f = sliceOf(s.Key, s.Label, value, func(t *catalog.RefundTier) []*field {
 			return []*field{
-				span("before", "Time before the show", &t.Before).orZero(walltime.InWords(0)),
+				durationInWords("before", "Time before the show", &t.Before).orZero(walltime.InWords(0)),
 				percent("percent", "Paid back", &t.Percent).orZero("0"),
 			}
 		})
@@ -98,7 +104,7 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 func durationSetting(s *settings.Setting, value *time.Duration) *field {
 	f := minutes(s.Key, s.Label, value)
 	if s.InWords {
-		f = span(s.Key, s.Label, value)
+		f = durationInWords(s.Key, s.Label, value)
 	}
 	if least, _ := settings.Bounds[time.Duration](s); least < 0 {
 		f.signed()
@@ -130,4 +136,42 @@ func (p pages) payments(c *office.Call, label string, v *catalog.Venue) *field {
 		v.Payments = ticked
 		return nil
 	})
+}
+
+// price is an amount that must be given, if only as zero.
+func price(name, label string, value *int64, v *catalog.Venue) *field {
+	return money(name, label, value, &v.Currency, v.Locale).orZero(amounts.Write(0, v.Currency))
+}
+
+func classPrices(label string, v *catalog.Venue) *field {
+	type class struct {
+		name  string
+		price int64
+	}
+	var classes []class
+	for name, price := range v.Prices {
+		classes = append(classes, class{name, price})
+	}
+	slices.SortFunc(classes, func(a, b class) int { return cmp.Or(cmp.Compare(a.price, b.price), cmp.Compare(a.name, b.name)) })
+	return rowsOf("prices", label, classes, func(c *class) []*field {
+		return []*field{text("class", "Class", &c.name).required(), price("price", "Price", &c.price, v)}
+	}, func(changed []class) error {
+		known := knownClasses(v.Policies)
+		v.Prices = map[string]int64{}
+		for _, c := range changed {
+			name, _ := known.Class(names.Tidy(c.name))
+			if _, twice := v.Prices[name]; twice {
+				return fmt.Errorf("%q is there twice", name)
+			}
+			v.Prices[name] = c.price
+		}
+		return nil
+	})
+}
+
+// knownClasses decides the spelling of a class: that of the cinema's prices, or of a text plan.
+func knownClasses(p catalog.Policies) catalog.Policies {
+	known := map[string]int64{catalog.Regular: 0, catalog.Premium: 0, catalog.Recliner: 0}
+	maps.Copy(known, p.Prices)
+	return catalog.Policies{Prices: known}
 }

@@ -1,12 +1,145 @@
 package setup
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"html/template"
+	"slices"
+	"strconv"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
+
+// newScreen stands in an address for the id of a screen that is yet to be added.
+const newScreen = "new"
+
+var screenPage = newPage("screen")
+
+// editor is the page on which a screen is added or changed.
+type editor struct {
+	tabBar
+	planDraft
+	Path string
+	// Screen is as it is stored, and has no ID if it is new.
+	Screen       programme.ScreenSetup
+	OldPlanShows []programme.OldPlanShow
+	// First is set for a cinema's first screen.
+	First, Removable bool
+	Name             *field
+	// Prices ask for those of the plan's classes that have none.
+	Prices []*field
+	change programme.ScreenChange
+}
+
+// loadEditor returns the editor with the screen as it is stored.
+func (p pages) loadEditor(c *office.Call) (e *editor, err error) {
+	e = &editor{tabBar: barOf(c, "Screens"), Path: setupPath(c.Cinema.ID) + "/screens/" + newScreen}
+	e.Rows, e.PerRow = "8", "12"
+	e.Name = text("name", "Name", &e.change.Name).required()
+	if c.PathValue("screen") == newScreen {
+		rooms, err := p.Programme.ScreenSetups(c.Context(), c.Cinema.ID)
+		e.change.Name, e.First = freeNumber(rooms), len(rooms) == 0
+		e.Name.Value = e.change.Name
+		return e, cmp.Or(err, e.fill())
+	}
+	if e.Screen, e.plan, err = p.askedScreen(c); err != nil {
+		return nil, err
+	}
+	e.change.ID, e.Path = e.Screen.ID, screenPath(c, e.Screen.ID)
+	e.Name.Value = e.Screen.Name
+	e.Text, e.Drawn = tidyPlan(e.Screen.Text), e.Screen.Text == ""
+	e.Replaces, e.TextWas = e.Screen.Digest, office.Digest(e.Text)
+	if e.Removable, err = p.Programme.Removable(c.Context(), c.Cinema.ID, e.Screen.ID); err != nil {
+		return nil, err
+	}
+	e.OldPlanShows, err = p.Programme.OldPlanShows(c.Context(), c.Cinema, e.Screen)
+	return e, err
+}
+
+func freeNumber(rooms []programme.ScreenSetup) string {
+	for n := len(rooms) + 1; ; n++ {
+		if !slices.ContainsFunc(rooms, func(r programme.ScreenSetup) bool { return r.Name == strconv.Itoa(n) }) {
+			return strconv.Itoa(n)
+		}
+	}
+}
+
+// form asks for the name, and for the prices that the plan lacks.
+func (e *editor) form() form {
+	e.Prices, e.change.Prices = nil, map[string]int64{}
+	for _, class := range e.classes() {
+		if _, priced := e.Cinema.Prices[class]; !priced {
+			var amount int64
+			price := money("prices."+class, display.Label(class), &amount, &e.Cinema.Currency, e.Cinema.Locale)
+			e.Prices = append(e.Prices, price.required().then(func(string) error {
+				e.change.Prices[class] = amount
+				return nil
+			}))
+		}
+	}
+	return form{{Fields: append([]*field{e.Name}, e.Prices...)}}
+}
+
+// Drawing is the plan as it stands, and empty while it has a fault.
+func (e *editor) Drawing() (template.HTML, error) {
+	if e.plan == nil {
+		return "", nil
+	}
+	return seatmap.Sketch(e.plan, e.Cinema)
+}
+
+func (p pages) screen(c *office.Call, e *editor) error {
+	e.form()
+	return c.Page(screenPage, e)
+}
+
+// drawScreen shows the editor again with what was typed or uploaded, and stores nothing.
+func (p pages) drawScreen(c *office.Call, e *editor) error { return e.show(c, e.read(c)) }
+
+func (e *editor) show(c *office.Call, refusal error) error {
+	f := e.form()
+	for one := range f.fields() {
+		if c.PostForm.Has(one.Name) {
+			one.Value, one.was = one.typed(c.PostForm, one.Name), c.PostFormValue("was."+one.Name)
+		}
+	}
+	return f.refuse(c, refusal, screenPage, e)
+}
+
+func (p pages) saveScreen(c *office.Call, e *editor) error {
+	if err := e.read(c); err != nil || e.JustUploaded {
+		c.SetOutcome("Only previewed a plan")
+		return e.show(c, cmp.Or(err, e.fault))
+	}
+	if e.fault != nil {
+		return e.show(c, e.fault)
+	}
+	f := e.form()
+	if err := f.read(c.PostForm); err != nil {
+		return f.refuse(c, err, screenPage, e)
+	}
+	e.change.Plan, e.change.Seats = e.changed()
+	e.change.Replaces = e.Replaces
+	id, report, err := p.Programme.SaveScreen(c.Context(), c.Cinema.ID, e.change)
+	if errors.Is(err, programme.ErrReplanned) {
+		e.Replaces = e.Screen.Digest
+	}
+	if err != nil {
+		return f.refuse(c, err, screenPage, e)
+	}
+	if e.Screen.ID == 0 {
+		return c.Done(e.Base+"/screens", "Screen %s is added, with %d seats.", e.Name.Value, len(e.plan.Seats()))
+	}
+	return done(c, screenPath(c, id), "Screen "+e.Name.Value+" is saved", report)
+}
+
+// UploadMegabytes is the limit that the page names.
+func (*editor) UploadMegabytes() int { return maxPlanMegabytes }
 
 var screensPage = newPage("screens")
 
@@ -34,13 +167,13 @@ func (p pages) screens(c *office.Call) error {
 	}
 	return c.Page(screensPage, struct {
 		tabBar
-		Screens []screenRow
-		Idle    bool
+		Screens       []screenRow
+		NothingOnSale bool
 	}{barOf(c, "Screens"), rows, len(onSale.Items) == 0})
 }
 
-// room is the screen that the address names, if it is the cinema's.
-func (p pages) room(c *office.Call) (programme.ScreenSetup, *catalog.Plan, error) {
+// askedScreen is the screen that the address names, if it is the cinema's.
+func (p pages) askedScreen(c *office.Call) (programme.ScreenSetup, *catalog.Plan, error) {
 	id, err := catalog.ParseID(c.PathValue("screen"))
 	if err != nil {
 		return programme.ScreenSetup{}, nil, err
@@ -49,18 +182,19 @@ func (p pages) room(c *office.Call) (programme.ScreenSetup, *catalog.Plan, error
 }
 
 func (p pages) askToRemoveScreen(c *office.Call) error {
-	room, _, err := p.room(c)
+	room, _, err := p.askedScreen(c)
 	if err != nil {
 		return err
 	}
 	return c.Page(confirmPage, confirmation{
 		Question: fmt.Sprintf("Remove screen %s?", room.Name), Button: "Remove the screen", Back: screenPath(c, room.ID),
-		Effect: fmt.Sprintf("Its plan of %d seats goes with it. A screen can be removed only if it has no shows, so no buyer is affected.", room.Capacity),
+		Effect: fmt.Sprintf("Its plan of %d seats goes with it. "+
+			"A screen can be removed only if it has no shows, so no buyer is affected.", room.Capacity),
 	})
 }
 
 func (p pages) removeScreen(c *office.Call) error {
-	room, _, err := p.room(c)
+	room, _, err := p.askedScreen(c)
 	if err == nil {
 		err = p.Programme.RemoveScreen(c.Context(), c.Cinema.ID, room.ID)
 	}

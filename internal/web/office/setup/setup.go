@@ -3,12 +3,14 @@ package setup
 
 import (
 	"embed"
+	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -31,9 +33,9 @@ func Routes(a *app.App) []office.Route {
 	p := pages{a}
 	routes := []office.Route{
 		{Pattern: "GET " + setupPattern + "/screens", Handle: p.screens},
-		{Pattern: "GET " + screenPattern, Handle: p.screen},
-		{Pattern: "POST " + screenPattern, Action: "Save a screen", Handle: p.saveScreen},
-		{Pattern: "POST " + screenPattern + "/draw", Unlogged: true, Handle: p.drawScreen},
+		{Pattern: "GET " + screenPattern, Handle: web.Load(p.loadEditor, p.screen)},
+		{Pattern: "POST " + screenPattern, Action: "Save a screen", Handle: web.Load(p.loadEditor, p.saveScreen)},
+		{Pattern: "POST " + screenPattern + "/draw", Unlogged: true, Handle: web.Load(p.loadEditor, p.drawScreen)},
 		{Pattern: "GET " + screenPattern + "/remove", Handle: p.askToRemoveScreen},
 		{Pattern: "POST " + screenPattern + "/remove", Action: "Remove a screen", Handle: p.removeScreen},
 
@@ -43,30 +45,30 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET " + filmsPath, Menu: "Films", Handle: p.films},
 		{Pattern: "GET " + filmsPath + "/add", Handle: p.newFilm},
 		{Pattern: "POST " + filmsPath + "/add", Action: "Add a film", Handle: p.addFilm},
-		{Pattern: "GET " + filmsPath + "/{film}", Handle: p.film},
-		{Pattern: "POST " + filmsPath + "/{film}", Action: "Change a film", Handle: p.saveFilm},
-		{Pattern: "GET " + filmsPath + "/{film}/merge", Handle: p.askToMergeFilm},
-		{Pattern: "POST " + filmsPath + "/{film}/merge", Action: "Merge two films", Handle: p.mergeFilm},
-		{Pattern: "GET " + filmsPath + "/{film}/delete", Handle: p.askToDeleteFilm},
-		{Pattern: "POST " + filmsPath + "/{film}/delete", Action: "Delete a film", Handle: p.deleteFilm},
-		{Pattern: "POST " + filmsPath + "/{film}/poster", Action: "Upload a poster", Handle: p.uploadPoster},
-		{Pattern: "GET " + filmsPath + "/{film}/poster/remove", Handle: p.askToRemovePoster},
-		{Pattern: "POST " + filmsPath + "/{film}/poster/remove", Action: "Remove a poster", Handle: p.removePoster},
+		{Pattern: "GET " + filmsPath + "/{film}", Handle: office.View(filmPage, p.filmView)},
+		{Pattern: "POST " + filmsPath + "/{film}", Action: "Change a film", Handle: web.Load(p.filmView, p.saveFilm)},
+		{Pattern: "GET " + filmsPath + "/{film}/merge", Handle: web.Load(p.filmView, p.askToMergeFilm)},
+		{Pattern: "POST " + filmsPath + "/{film}/merge", Action: "Merge two films", Handle: web.Load(p.filmView, p.mergeFilm)},
+		{Pattern: "GET " + filmsPath + "/{film}/delete", Handle: web.Load(p.filmView, p.askToDeleteFilm)},
+		{Pattern: "POST " + filmsPath + "/{film}/delete", Action: "Delete a film", Handle: web.Load(p.filmView, p.deleteFilm)},
+		{Pattern: "POST " + filmsPath + "/{film}/poster", Action: "Upload a poster", Handle: web.Load(p.filmView, p.uploadPoster)},
+		{Pattern: "GET " + filmsPath + "/{film}/poster/remove", Handle: web.Load(p.filmView, p.askToRemovePoster)},
+		{Pattern: "POST " + filmsPath + "/{film}/poster/remove", Action: "Remove a poster", Handle: web.Load(p.filmView, p.removePoster)},
 
 		{Pattern: "GET " + couponsPath, Menu: "Coupons", Handle: p.coupons},
 		{Pattern: "GET " + couponsPath + "/add", Handle: p.newCoupon},
 		{Pattern: "POST " + couponsPath + "/add", Action: "Add a coupon", Handle: p.addCoupon},
-		{Pattern: "GET " + couponsPath + "/{code}", Handle: p.coupon},
-		{Pattern: "POST " + couponsPath + "/{code}", Action: "Change a coupon", Handle: p.saveCoupon},
-		{Pattern: "GET " + couponsPath + "/{code}/withdraw", Handle: p.askToWithdraw},
+		{Pattern: "GET " + couponsPath + "/{code}", Handle: web.Load(p.couponView, p.coupon)},
+		{Pattern: "POST " + couponsPath + "/{code}", Action: "Change a coupon", Handle: web.Load(p.couponView, p.saveCoupon)},
+		{Pattern: "GET " + couponsPath + "/{code}/withdraw", Handle: web.Load(p.couponView, p.askToWithdraw)},
 		{Pattern: "POST " + couponsPath + "/{code}/withdraw", Action: "Withdraw a coupon", Handle: p.withdraw},
 	}
-	routes = append(routes, p.tabRoutes()...)
+	routes = office.ForRole(staff.Manager, append(routes, p.tabRoutes()...))
 	for i := range routes {
-		routes[i].Role = staff.Manager
 		routes[i].Shared = strings.Contains(routes[i].Pattern, filmsPath) || strings.Contains(routes[i].Pattern, couponsPath)
 	}
-	return append([]office.Route{{Pattern: "GET " + office.CinemasPath, Role: staff.Door, Filtered: true, Menu: "Cinemas", Handle: p.cinemas}}, routes...)
+	list := office.Route{Pattern: "GET " + office.CinemasPath, Role: staff.Door, Filtered: true, Menu: "Cinemas", Handle: p.cinemas}
+	return slices.Insert(routes, 0, list)
 }
 
 func setupPath(cinema catalog.ID) string { return office.CinemaPath(cinema) + "/setup" }

@@ -7,10 +7,10 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var cancelPage = page("cancel")
+var cancelPage = newPage("cancel")
 
 type cancelView struct {
-	about
+	showHeader
 	House sales.House
 	// Worth is all that the paid bookings have not had back. Usher cannot send the part of it that is ByHand.
 	Worth, ByHand int64
@@ -22,7 +22,7 @@ type cancelView struct {
 
 // askToCancel says whom cancelling would affect, and afterwards how far it has got.
 func (p pages) askToCancel(c *office.Call) (err error) {
-	view := cancelView{about: aboutShow(c)}
+	view := cancelView{showHeader: headerOf(c)}
 	if view.House, err = p.Sales.House(c.Context(), c.Show.ID); err != nil {
 		return err
 	}
@@ -66,5 +66,5 @@ func (p pages) cancel(c *office.Call) error {
 	if _, err := p.Sales.CancelShow(c.Context(), c.Caller(), c.Show.ID); err != nil {
 		return err
 	}
-	return c.Done(office.ShowPath(c.Show.ID)+"/cancel", "Cancelled %s.", name(c.Show))
+	return c.Done(office.ShowPath(c.Show.ID)+"/cancel", "Cancelled %s.", showName(c.Show))
 }

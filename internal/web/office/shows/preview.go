@@ -26,10 +26,10 @@ type preview struct {
 	// The form sends Fields and Digest to Path.
 	Path, Button, Digest string
 	Fields               url.Values
-	Idle                 bool
+	NoChanges            bool
 	Shows                []showPreview
-	// Quiet counts the further shows at which only blocks change.
-	Quiet int
+	// BlocksOnly counts the further shows at which only blocks change.
+	BlocksOnly int
 	// These count bookings, at all of the shows.
 	Affected, Split, Downgraded, Unseated, Unreachable int
 	Refund                                             int64
@@ -41,19 +41,19 @@ type showPreview struct {
 	Was, Is       string
 	Before, After template.HTML
 	Rescheduled   bool
-	// Pressing are the bookings that staff must know about.
-	Pressing, Others []reseatRow
+	// Urgent are the bookings that staff must know about.
+	Urgent, Others []reseatRow
 }
 
 type reseatRow struct {
 	booking.Reseat
-	// Fate names the look of its seats.
-	Fate        string
+	// Outcome is the CSS class of its seats.
+	Outcome     string
 	Unreachable bool
 	RefundText  string
 }
 
-func fate(r booking.Reseat) string {
+func outcomeOf(r booking.Reseat) string {
 	switch {
 	case r.Unseated:
 		return "unseated"
@@ -66,26 +66,29 @@ func fate(r booking.Reseat) string {
 }
 
 func newPreview(c *office.Call, channels app.Channels, result moves.Result, button string, fields url.Values) *preview {
-	p := &preview{Cinema: c.Cinema, Path: c.URL.Path, Button: button, Digest: result.Digest, Fields: fields, Idle: len(result.Shows) == 0}
+	p := &preview{Cinema: c.Cinema, Path: c.URL.Path, Button: button, Digest: result.Digest, Fields: fields, NoChanges: len(result.Shows) == 0}
 	slot := func(s booking.Slot) string {
 		return display.Screen(s.Screen) + ", " + display.ShortWhen(c.Cinema, s.StartsAt)
 	}
 	for i, show := range result.Shows {
 		if len(show.Bookings) == 0 && show.From == show.To && show.Show != c.Show.ID {
-			p.Quiet++
+			p.BlocksOnly++
 			continue
 		}
-		view := showPreview{ShowReseating: show, Was: slot(show.From), Is: slot(show.To), Rescheduled: !show.From.StartsAt.Equal(show.To.StartsAt)}
+		view := showPreview{ShowReseating: show, Was: slot(show.From), Is: slot(show.To)}
+		view.Rescheduled = !show.From.StartsAt.Equal(show.To.StartsAt)
 		for _, r := range show.Bookings {
-			row := reseatRow{r, fate(r), !channels.CanContact(r.Contact) && (r.Status == booking.Confirmed || r.Reserved), c.Cinema.FormatMoney(r.Refund)}
-			if p.count(row); r.Harmed() || r.Admitted || r.Wheelchair || row.Unreachable {
-				view.Pressing = append(view.Pressing, row)
+			unreachable := !channels.CanContact(r.Contact) && (r.Status == booking.Confirmed || r.Reserved)
+			row := reseatRow{r, outcomeOf(r), unreachable, c.Cinema.FormatMoney(r.Refund)}
+			p.count(row)
+			if r.Harmed() || r.Admitted || r.Wheelchair || row.Unreachable {
+				view.Urgent = append(view.Urgent, row)
 			} else {
 				view.Others = append(view.Others, row)
 			}
 		}
 		worst := []string{"unseated", "worse", "moves", "stays"}
-		slices.SortStableFunc(view.Pressing, func(a, b reseatRow) int { return slices.Index(worst, a.Fate) - slices.Index(worst, b.Fate) })
+		slices.SortStableFunc(view.Urgent, func(a, b reseatRow) int { return slices.Index(worst, a.Outcome) - slices.Index(worst, b.Outcome) })
 		if len(p.Shows) < mostDrawn {
 			view.Before = draw(result.Before[i], "Before: "+view.Was, show.Bookings, false)
 			view.After = draw(result.After[i], "After: "+view.Is, show.Bookings, true)
@@ -97,7 +100,8 @@ func newPreview(c *office.Call, channels app.Channels, result moves.Result, butt
 
 func (p *preview) count(r reseatRow) {
 	p.Affected, p.Refund = p.Affected+1, p.Refund+r.Refund
-	for count, set := range map[*int]bool{&p.Split: r.Split, &p.Downgraded: r.Downgraded, &p.Unseated: r.Unseated, &p.Unreachable: r.Unreachable} {
+	counters := map[*int]bool{&p.Split: r.Split, &p.Downgraded: r.Downgraded, &p.Unseated: r.Unseated, &p.Unreachable: r.Unreachable}
+	for count, set := range counters {
 		if set {
 			*count++
 		}
@@ -105,7 +109,8 @@ func (p *preview) count(r reseatRow) {
 }
 
 var statusMarks = map[booking.SeatStatus]seatmap.Mark{
-	booking.Held: {Class: "stays", Note: ": held"}, booking.Booked: {Class: "stays", Note: ": sold"}, booking.Blocked: {Class: "blocked", Note: ": blocked"},
+	booking.Held: {Class: "stays", Note: ": held"}, booking.Booked: {Class: "stays", Note: ": sold"},
+	booking.Blocked: {Class: "blocked", Note: ": blocked"},
 }
 
 func draw(seats *rules.Snapshot, label string, bookings []booking.Reseat, after bool) template.HTML {
@@ -115,7 +120,7 @@ func draw(seats *rules.Snapshot, label string, bookings []booking.Reseat, after 
 	}
 	for _, r := range bookings {
 		for n, old := range r.Before {
-			switch mark := (seatmap.Mark{Class: fate(r), Party: r.Booking.String()}); {
+			switch mark := (seatmap.Mark{Class: outcomeOf(r), Party: r.Booking.String()}); {
 			case r.Unseated && after:
 			case r.Unseated:
 				mark.Note = ": does not fit"
@@ -132,8 +137,8 @@ func draw(seats *rules.Snapshot, label string, bookings []booking.Reseat, after 
 	return seatmap.Diagram(seats.Show.Plan, label, marks)
 }
 
-// outcome is sentences to append, on what a reseating did to bookings.
-func outcome(result moves.Result) (text string) {
+// summary is sentences to append, on what a reseating did to bookings.
+func summary(result moves.Result) (text string) {
 	var moved, unseated int
 	var owed int64
 	for _, show := range result.Shows {

@@ -15,7 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
 
-var showPage = page("show")
+var showPage = newPage("show")
 
 const (
 	bookingsPerPage = 100
@@ -25,11 +25,11 @@ const (
 var errNonePicked = fault.New(fault.Invalid, "pick some seats on the map first")
 
 type showView struct {
-	about
-	House     sales.House
-	Occupancy occupancy
-	Map       *seatmap.Map
-	Room      booking.WaitingRoom
+	showHeader
+	House       sales.House
+	Occupancy   occupancy
+	Map         *seatmap.Map
+	WaitingRoom booking.WaitingRoom
 	// Use is how the show's screen stands.
 	Use                      moves.ScreenUse
 	Cancelled, Running, Over bool
@@ -78,14 +78,14 @@ func (p pages) showView(c *office.Call) (v showView, err error) {
 	if v.House, err = p.Sales.House(c.Context(), c.Show.ID); err != nil {
 		return v, err
 	}
-	if v.Room, err = p.WaitingRoom.Status(c.Context(), c.Caller(), c.Show.ID); err != nil {
+	if v.WaitingRoom, err = p.WaitingRoom.Status(c.Context(), c.Caller(), c.Show.ID); err != nil {
 		return v, err
 	}
 	screens, err := p.Moves.Screens(c.Context(), c.Caller(), c.Cinema.ID, c.Show.ID)
 	if i := slices.IndexFunc(screens, func(s moves.ScreenUse) bool { return s.Name == c.Show.Screen }); i >= 0 {
 		v.Use = screens[i]
 	}
-	v.about, v.Map, v.Cancelled = aboutShow(c), seatmap.New(v.House.Seats), !v.House.Seats.CancelledAt.IsZero()
+	v.showHeader, v.Map, v.Cancelled = headerOf(c), seatmap.New(v.House.Seats), !v.House.Seats.CancelledAt.IsZero()
 	v.Occupancy = occupancy{v.House.Turnout, len(v.Map.Seats)}
 	v.Running, v.Over = progress(c.Cinema, c.Show.Start, c.Show.Minutes, p.Now())
 	v.Map.OpenAll()
@@ -96,14 +96,6 @@ func (p pages) showView(c *office.Call) (v showView, err error) {
 	v.Bookings = pageOf(v.House.Bookings, c.FormValue("page"), bookingsPerPage)
 	v.Parties = pageOf(v.House.Parties, c.FormValue("parties"), partiesPerPage)
 	return v, err
-}
-
-func (p pages) show(c *office.Call) error {
-	view, err := p.showView(c)
-	if err != nil {
-		return err
-	}
-	return c.Page(showPage, view)
 }
 
 // refuse shows the show's page again, with the same seats picked.
@@ -126,7 +118,7 @@ func (p pages) block(c *office.Call) error {
 	if err := p.Sales.Block(c.Context(), c.Caller(), c.Show.ID, seats, blocked); err != nil {
 		return p.refuse(c, err)
 	}
-	return c.Done(office.ShowPath(c.Show.ID), "%s %s at %s.", done, someSeats(seats), name(c.Show))
+	return c.Done(office.ShowPath(c.Show.ID), "%s %s at %s.", done, someSeats(seats), showName(c.Show))
 }
 
 func someSeats(seats []string) string {
@@ -137,10 +129,10 @@ func someSeats(seats []string) string {
 	return web.List(seats)
 }
 
-func (p pages) switchRoom(c *office.Call) error {
+func (p pages) switchWaitingRoom(c *office.Call) error {
 	room, err := p.WaitingRoom.Switch(c.Context(), c.Caller(), c.Show.ID, catalog.RoomSwitch(c.PostFormValue("switch")))
 	if err != nil {
 		return p.refuse(c, err)
 	}
-	return c.Done(office.ShowPath(c.Show.ID), "The waiting room of %s is set to %s.", name(c.Show), room.Switch)
+	return c.Done(office.ShowPath(c.Show.ID), "The waiting room of %s is set to %s.", showName(c.Show), room.Switch)
 }

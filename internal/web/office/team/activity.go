@@ -48,7 +48,8 @@ func (p pages) activity(c *office.Call) error {
 	view := activityView{Member: q.Member, Day: c.FormValue("day"), Places: len(cinemas) > 1}
 	names := map[catalog.ID]string{0: "The server"}
 	for _, m := range members {
-		if names[m.ID] = m.Name; m.Everywhere() || slices.ContainsFunc(m.Cinemas, c.Member.WorksAt) {
+		names[m.ID] = m.Name
+		if m.Everywhere() || slices.ContainsFunc(m.Cinemas, c.Member.WorksAt) {
 			view.Members = append(view.Members, m)
 		}
 	}

@@ -44,16 +44,16 @@ type memberForm struct {
 	Edit office.Form
 }
 
-var duties = map[staff.Role]string{
+var roleDescriptions = map[staff.Role]string{
 	staff.Door:    "Admits people.",
 	staff.Cashier: "Also sells, finds, exchanges and refunds tickets.",
 	staff.Manager: "Also sets up cinemas and the programme, overrides the refund policy and reads the reports.",
 	staff.Owner:   "Also looks after staff and, with every cinema, payments, keys, backups and privacy.",
 }
 
-func (memberForm) Roles() []staff.Role         { return staff.Roles }
-func (memberForm) Duty(role staff.Role) string { return duties[role] }
-func (f memberForm) Ticked(id catalog.ID) bool { return slices.Contains(f.Cinemas, id) }
+func (memberForm) Roles() []staff.Role                { return staff.Roles }
+func (memberForm) Description(role staff.Role) string { return roleDescriptions[role] }
+func (f memberForm) Ticked(id catalog.ID) bool        { return slices.Contains(f.Cinemas, id) }
 
 // fields are those of a stored member.
 func (f *memberForm) fields(m staff.Member) office.Form {
@@ -116,7 +116,8 @@ func (p pages) addForm(c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	if f.All = len(f.Choices) == 0; len(f.Choices) == 1 {
+	f.All = len(f.Choices) == 0
+	if len(f.Choices) == 1 {
 		f.Cinemas = []catalog.ID{f.Choices[0].ID}
 	}
 	return c.Page(memberPage, f)

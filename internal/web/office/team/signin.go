@@ -6,12 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-// knownCookie outlasts signing out. It keeps a stranger's wrong passwords from shutting this browser out.
-const knownCookie = "known"
+// deviceCookie outlasts signing out. It keeps a stranger's wrong passwords from shutting this browser out.
+const deviceCookie = "known"
 
 var signInPage, welcomePage, accountPage = newPage("signin"), newPage("welcome"), newPage("account")
 
@@ -37,7 +38,7 @@ func (p pages) signIn(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, signInPage, signInView{Email: given.Email, Next: next(c)})
 	}
-	p.keep(c, session)
+	p.setSessionCookies(c, session)
 	return c.Redirect(next(c))
 }
 
@@ -51,12 +52,14 @@ func next(c *office.Call) string {
 }
 
 func credentials(c *office.Call) staff.Credentials {
-	return staff.Credentials{Email: c.PostFormValue("email"), Password: c.PostFormValue("password"), Client: c.Client(), Device: c.Cookie(knownCookie)}
+	return staff.Credentials{
+		Email: c.PostFormValue("email"), Password: c.PostFormValue("password"), Client: c.Client(), Device: c.Cookie(deviceCookie),
+	}
 }
 
-func (p pages) keep(c *office.Call, session staff.Session) {
+func (p pages) setSessionCookies(c *office.Call, session staff.Session) {
 	c.SetCookie(office.SessionCookie, session.Token, session.ExpiresAt)
-	c.SetCookie(knownCookie, session.Device, p.Now().Add(365*24*time.Hour))
+	c.SetCookie(deviceCookie, session.Device, p.Now().Add(365*24*time.Hour))
 }
 
 func (p pages) signOut(c *office.Call) error {
@@ -67,31 +70,57 @@ func (p pages) signOut(c *office.Call) error {
 	return c.Done(office.SignInPath, "Signed out")
 }
 
-// welcomeForm leaves the link unused, since chat programs open links by themselves.
-func (p pages) welcomeForm(c *office.Call) error {
-	m, err := p.Staff.LinkFor(c.Context(), c.PathValue("token"))
-	if err != nil {
-		return err
-	}
-	return c.Page(welcomePage, m)
+// invited returns the member whose link is in the address. It leaves the link unused, since chat programs open links by themselves.
+func (p pages) invited(c *office.Call) (staff.Member, error) {
+	return p.Staff.LinkFor(c.Context(), c.PathValue("token"))
 }
 
-func (p pages) welcome(c *office.Call) error {
-	m, err := p.Staff.LinkFor(c.Context(), c.PathValue("token"))
-	if err != nil {
-		return err
-	}
+func (p pages) welcome(c *office.Call, m staff.Member) error {
 	given := credentials(c)
 	if m.ID == 0 {
 		m.Name, m.Email = c.PostFormValue("name"), given.Email
 	}
 	var session staff.Session
-	if given.Password, err = newPassword(c); err == nil {
+	password, err := newPassword(c)
+	if err == nil {
+		given.Password = password
 		session, err = p.Staff.UseLink(c.Context(), c.PathValue("token"), m.Name, given)
 	}
 	if err != nil {
 		return c.Refuse(err, welcomePage, m)
 	}
-	p.keep(c, session)
+	p.setSessionCookies(c, session)
 	return c.Redirect(office.HomePath)
+}
+
+type accountView struct {
+	staff.Member
+	Where string
+}
+
+func (p pages) accountView(c *office.Call) (accountView, error) {
+	cinemas, err := p.cinemas(c.Context(), c.Member)
+	return accountView{c.Member, cinemas.Of(c.Member)}, err
+}
+
+func (p pages) changePassword(c *office.Call, view accountView) error {
+	given := credentials(c)
+	given.Email = c.Member.Email
+	var session staff.Session
+	password, err := newPassword(c)
+	if err == nil {
+		session, err = p.Staff.ChangePassword(c.Context(), given, password)
+	}
+	if err != nil {
+		return c.Refuse(err, accountPage, view)
+	}
+	p.setSessionCookies(c, session)
+	return c.Done(accountPath, "Your password is changed, and you are signed out everywhere else.")
+}
+
+func newPassword(c *office.Call) (string, error) {
+	if c.PostFormValue("new") != c.PostFormValue("again") {
+		return "", fault.New(fault.Invalid, "the two new passwords differ: type them again")
+	}
+	return c.PostFormValue("new"), nil
 }

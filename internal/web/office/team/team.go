@@ -30,14 +30,16 @@ type pages struct{ *app.App }
 func Routes(a *app.App) []office.Route {
 	p := pages{a}
 	const member = staffPath + "/{member}"
+	welcome, changePassword := web.Load(p.invited, p.welcome), web.Load(p.accountView, p.changePassword)
+	disable, enable := p.onMember(p.disable), p.onMember(p.enable)
 	return []office.Route{
 		{Pattern: "GET " + office.SignInPath, Public: true, Handle: p.signInForm},
 		{Pattern: "POST " + office.SignInPath, Public: true, Unlogged: true, Handle: p.signIn},
-		{Pattern: "GET " + staff.LinkPath + "{token}", Public: true, Handle: p.welcomeForm},
-		{Pattern: "POST " + staff.LinkPath + "{token}", Public: true, Unlogged: true, SetsPassword: true, Handle: p.welcome},
+		{Pattern: "GET " + staff.LinkPath + "{token}", Public: true, Handle: office.View(welcomePage, p.invited)},
+		{Pattern: "POST " + staff.LinkPath + "{token}", Public: true, Unlogged: true, SetsPassword: true, Handle: welcome},
 		{Pattern: "POST /office/sign-out", Role: staff.Door, Filtered: true, Action: "Sign out", Handle: p.signOut},
-		{Pattern: "GET " + accountPath, Role: staff.Door, Filtered: true, Handle: p.account},
-		{Pattern: "POST " + accountPath, Role: staff.Door, Filtered: true, Unlogged: true, SetsPassword: true, Handle: p.changePassword},
+		{Pattern: "GET " + accountPath, Role: staff.Door, Filtered: true, Handle: office.View(accountPage, p.accountView)},
+		{Pattern: "POST " + accountPath, Role: staff.Door, Filtered: true, Unlogged: true, SetsPassword: true, Handle: changePassword},
 
 		{Pattern: "GET " + staffPath, Role: staff.Owner, Filtered: true, Menu: "Staff", Handle: p.list},
 		{Pattern: "GET " + staffPath + "/add", Role: staff.Owner, Filtered: true, Handle: p.addForm},
@@ -45,8 +47,8 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET " + member, Role: staff.Owner, Filtered: true, Handle: p.onMember(p.changeForm)},
 		{Pattern: "POST " + member, Role: staff.Owner, Filtered: true, Action: "Change a member of staff", Handle: p.onMember(p.change)},
 		{Pattern: "POST " + member + "/link", Role: staff.Owner, Filtered: true, Action: "Make a link", Handle: p.onMember(p.newLink)},
-		{Pattern: "POST " + member + "/disable", Role: staff.Owner, Filtered: true, Action: "Disable a member of staff", Handle: p.onMember(p.disable)},
-		{Pattern: "POST " + member + "/enable", Role: staff.Owner, Filtered: true, Action: "Enable a member of staff", Handle: p.onMember(p.enable)},
+		{Pattern: "POST " + member + "/disable", Role: staff.Owner, Filtered: true, Action: "Disable a member of staff", Handle: disable},
+		{Pattern: "POST " + member + "/enable", Role: staff.Owner, Filtered: true, Action: "Enable a member of staff", Handle: enable},
 
 		{Pattern: "GET " + activityPath, Role: staff.Manager, Filtered: true, Menu: "Activity", Handle: p.activity},
 	}
