@@ -57,9 +57,10 @@ func NewHTTPS(domain string, from Authority, cache autocert.Cache) (*HTTPS, erro
 	transport := &http.Transport{
 		Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: from.Roots}, IdleConnTimeout: time.Minute,
 	}
+	client := &http.Client{Transport: loggingTransport{transport}, Timeout: time.Minute}
 	return &HTTPS{domain, &autocert.Manager{
 		Prompt: autocert.AcceptTOS, Email: from.Email,
-		Client: &acme.Client{DirectoryURL: from.Directory, HTTPClient: &http.Client{Transport: loggingTransport{transport}, Timeout: time.Minute}},
+		Client: &acme.Client{DirectoryURL: from.Directory, HTTPClient: client},
 		Cache:  prefixedCache{cache, directory.Host + directory.Path + "/"},
 		HostPolicy: func(_ context.Context, host string) error {
 			if name, _, err := net.SplitHostPort(host); err == nil {

@@ -140,7 +140,8 @@ func (p pages) showPreview(c *office.Call, v importView, again error) (err error
 	v.Kept = carry(v.files)
 	v.Report, err = importer.Upload(c.Context(), p.importCatalog(c), v.Options, true, v.files)
 	if problems, ok := errors.AsType[catalog.Problems](err); ok {
-		v.Problems, err = problems[:min(len(problems), mostListed)], fault.New(fault.Invalid, "nothing was imported: %s", problemCount(len(problems)))
+		v.Problems = problems[:min(len(problems), mostListed)]
+		err = fault.New(fault.Invalid, "nothing was imported: %s", problemCount(len(problems)))
 	}
 	if err != nil {
 		return c.Refuse(err, importPage, v)

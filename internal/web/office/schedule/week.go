@@ -64,7 +64,8 @@ func (p pages) week(c *office.Call, first catalog.Day) error {
 	v := weekView{
 		Path: office.CinemaPath(c.Cinema.ID), Dates: weekDates(first), Current: first.Equal(c.Cinema.WeekOf(today)),
 		Week: first.Format(time.DateOnly), Before: first.AddDate(0, 0, -7).Format(time.DateOnly),
-		After: first.AddDate(0, 0, 7).Format(time.DateOnly), Adverts: int(c.Cinema.Adverts.Minutes()), Cleaning: int(c.Cinema.Cleaning.Minutes()),
+		After:   first.AddDate(0, 0, 7).Format(time.DateOnly),
+		Adverts: int(c.Cinema.Adverts.Minutes()), Cleaning: int(c.Cinema.Cleaning.Minutes()),
 	}
 	if open := slices.IndexFunc(days, func(day catalog.Day) bool { return !day.Before(today) }); open >= 0 {
 		v.FirstOpen = days[open].Format(time.DateOnly)

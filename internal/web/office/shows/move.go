@@ -34,9 +34,10 @@ func (p pages) previewMove(c *office.Call) error { return p.renderMove(c, nil) }
 
 // renderMove shows the form and, once that has been sent, the preview as things now stand.
 func (p pages) renderMove(c *office.Call, refusal error) (err error) {
-	view := moveView{showHeader: headerOf(c), Move: askedMove(c), Start: cmp.Or(c.FormValue("start"), c.Show.Start.Format(walltime.PickerLayout))}
+	current := c.Show.Start.Format(walltime.PickerLayout)
+	view := moveView{showHeader: headerOf(c), Move: askedMove(c), Start: cmp.Or(c.FormValue("start"), current)}
 	// The field has neither seconds nor an offset, so one that was left alone might be read as another instant.
-	if view.Move.Start == c.Show.Start.Format(walltime.PickerLayout) {
+	if view.Move.Start == current {
 		view.Move.Start = ""
 	}
 	if view.Screens, err = p.Moves.Screens(c.Context(), c.Caller(), c.Cinema.ID, c.Show.ID); err != nil {
