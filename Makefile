@@ -5,8 +5,9 @@
 build:
 	go build -o usher ./cmd/usher
 
+# Much of the time goes to linking, which is quicker with fewer collections.
 quick:
-	@go test -short -vet=off $(or $(ARGS),./...)
+	@GOGC=400 go test -short -vet=off $(or $(ARGS),./...)
 
 test:
 	@scripts/with-services scripts/test $(ARGS)
