@@ -58,11 +58,11 @@ type Booking struct {
 	RefundTiers []catalog.RefundTier `json:"-"`
 	Loyalty     catalog.Percent      `json:"-"`
 
-	bookingFields
+	bookingFields //nolint:unused // private.Of reaches it
 }
 
 // Usher's own bookkeeping is embedded under these names, out of its users' reach.
-type (
+type ( //nolint:unused // private.Of reaches them
 	bookingFields = private.Fields[private.Booking]
 	paymentFields = private.Fields[private.Payment]
 	partyFields   = private.Fields[private.Party]

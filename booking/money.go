@@ -50,7 +50,7 @@ type Payment struct {
 	Test      bool      `json:"test,omitempty" doc:"It goes through a test account, so no money moves"`
 	CreatedAt time.Time `json:"created_at"`
 
-	paymentFields
+	paymentFields //nolint:unused // private.Of reaches it
 }
 
 // AtProvider reports whether a provider handles this payment.

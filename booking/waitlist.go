@@ -38,7 +38,7 @@ type Party struct {
 	Booking   ID        `json:"booking,omitzero" doc:"The hold that was offered"`
 	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the offer ends"`
 
-	partyFields
+	partyFields //nolint:unused // private.Of reaches it
 }
 
 // Wish is what a party waits for, and how it is told.

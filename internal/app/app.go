@@ -71,7 +71,6 @@ type App struct {
 	Requests  *logs.Requests
 	Metrics   *prometheus.Registry
 
-	Store        *store.Store
 	Engine       *engine.Engine
 	Outbox       *outbox.Outbox
 	Idempotency  *idempotency.Service
@@ -95,6 +94,7 @@ type App struct {
 	Privacy      *privacy.Service
 	Backups      *backup.Service
 
+	store      *store.Store
 	redis      *redis.Client
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -107,7 +107,7 @@ type App struct {
 func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a := &App{
 		PublicURL: strings.TrimRight(c.PublicURL, "/"), Logger: cmp.Or(c.Engine.Logger, slog.Default()),
-		Store: st, Keys: keys.New(st), stop: func() {}, servicesChanged: make(chan struct{}, 1),
+		store: st, Keys: keys.New(st), stop: func() {}, servicesChanged: make(chan struct{}, 1),
 	}
 	a.addMonitoring(&c)
 	secret, err := st.Secret(ctx, "tickets")
@@ -141,7 +141,7 @@ func (a *App) Ready(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	return a.Store.CheckSchema(ctx)
+	return a.store.CheckSchema(ctx)
 }
 
 // Close stops the background work, answers the commands that were accepted, and closes the database.
@@ -154,17 +154,17 @@ func (a *App) Close() error {
 		a.Limits.Wait()
 		_ = a.redis.Close() // nothing in it needs keeping
 	}
-	return a.Store.Close()
+	return a.store.Close()
 }
 
 // Audit checks the stored seats and money against Usher's promises, and names each breach.
 func (a *App) Audit(ctx context.Context) (breaches []string, err error) {
-	_, err = audit.Run(ctx, a.Store, func(breach string) { breaches = append(breaches, breach) })
+	_, err = audit.Run(ctx, a.store, func(breach string) { breaches = append(breaches, breach) })
 	return breaches, err
 }
 
 // Certificates keeps TLS certificates in the database.
-func (a *App) Certificates() autocert.Cache { return store.Certificates{Store: a.Store} }
+func (a *App) Certificates() autocert.Cache { return store.Certificates{Store: a.store} }
 
 // Now is the time that decisions go by.
 func (a *App) Now() time.Time { return a.Engine.Now() }

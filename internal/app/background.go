@@ -63,7 +63,7 @@ func (a *App) repeat(ctx context.Context, first, interval time.Duration, what st
 }
 
 // Prune removes the events, holds and other records that are no longer needed.
-func (a *App) Prune(ctx context.Context) error { return prune.Run(ctx, a.Store, a.Now(), a.Logger) }
+func (a *App) Prune(ctx context.Context) error { return prune.Run(ctx, a.store, a.Now(), a.Logger) }
 
 // checkAccounts only advises, so a catalog that it cannot read is left for requests to report.
 func (a *App) checkAccounts(ctx context.Context) {
@@ -78,7 +78,7 @@ func (a *App) checkAccounts(ctx context.Context) {
 }
 
 func (a *App) endStalled(ctx context.Context) error {
-	sessions, err := a.Store.EndStalled(ctx)
+	sessions, err := a.store.EndStalled(ctx)
 	if len(sessions) > 0 {
 		a.Logger.Warn("ended the transactions of a server that went silent with locks in hand", "sessions", sessions)
 	}

@@ -65,7 +65,7 @@ func (b backlog) Collect(into chan<- prometheus.Metric) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	waiting, err := jobstore.New(b.Store).Backlog(ctx, b.Now())
+	waiting, err := jobstore.New(b.store).Backlog(ctx, b.Now())
 	if err != nil {
 		b.Logger.Warn("the waiting work could not be counted", "error", err)
 		gauge(databaseUp, 0)

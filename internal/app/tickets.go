@@ -29,7 +29,7 @@ func (a *App) ValidTickets(ctx context.Context, c access.Caller, id booking.ID) 
 		return ValidTickets{}, fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", b.Status)
 	}
 	// A show's bookings are cancelled some time after the show itself.
-	cancelled, err := showstore.New(a.Store).ShowCancelled(ctx, id.Show)
+	cancelled, err := showstore.New(a.store).ShowCancelled(ctx, id.Show)
 	if err != nil {
 		return ValidTickets{}, err
 	}

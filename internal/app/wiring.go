@@ -46,7 +46,7 @@ import (
 
 // addServices builds all that depends on the engine.
 func (a *App) addServices(ctx context.Context, c Config) error {
-	st := a.Store
+	st := a.store
 	a.Idempotency = &idempotency.Service{Store: requeststore.New(st), Now: a.Now, Logger: a.Logger}
 	a.Programme = programme.New(st, a.Now)
 	a.Moves = &moves.Service{Store: showstore.New(st), Engine: a.Engine, Programme: a.Programme}
@@ -112,13 +112,13 @@ func (a *App) addLimits(c Config) error {
 }
 
 func (a *App) addCustomers(ctx context.Context, c Config) error {
-	secret, err := a.Store.Secret(ctx, "buyers")
+	secret, err := a.store.Secret(ctx, "buyers")
 	if err != nil {
 		return err
 	}
 	a.Clients = throttle.NewIdentifier(secret, c.TrustedProxies, a.Logger)
 	a.Customers = &customers.Service{
-		Store: customerstore.New(a.Store), Secret: secret, Now: a.Now, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
+		Store: customerstore.New(a.store), Secret: secret, Now: a.Now, PublicURL: a.PublicURL, Wake: a.Outbox.Wake,
 		Sender: func(ctx context.Context) (string, error) {
 			settings, err := a.Brand.Get(ctx)
 			return settings.Name, err
@@ -136,7 +136,7 @@ func (a *App) addIntegrations(ctx context.Context, c Config) error {
 		}
 	}
 	configured := integrations.Set{Providers: c.Providers, Observers: c.Observers}
-	a.Integrations = integrations.New(a.Store, configured, c.Network, a.registerReceivers)
+	a.Integrations = integrations.New(a.store, configured, c.Network, a.registerReceivers)
 	a.Payments.Providers = func() map[string]payment.Provider { return a.Integrations.InUse().Providers }
 	a.Customers.Mailer = func() customers.Mailer { return a.Integrations.InUse().Mailer() }
 	return a.Integrations.Start(ctx, a.PublicURL)
@@ -149,7 +149,7 @@ func (a *App) registerReceivers(ctx context.Context, set integrations.Set) error
 			"SMS, webhooks and nightly backups are paused: if it is the real one, confirm that under Going live in the office, "+
 			"or with usher resume", "url", a.PublicURL)
 	}
-	loyalty := payments.Loyalty{Store: allowancestore.New(a.Store)}
+	loyalty := payments.Loyalty{Store: allowancestore.New(a.store)}
 	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", loyalty, a.addLinkAndFiles)}
 	// A server that sends no mail leaves the jobs to one that does.
 	if a.Customers.CanSignIn() {

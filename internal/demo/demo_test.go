@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/admin/audit"
 	"github.com/usher-cinema/usher/internal/demo"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
@@ -71,8 +70,8 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	if err != nil || free < seats/4 || free > seats*3/4 {
 		t.Errorf("%d of the next shows' %d seats are free, %v; want them partly sold", free, seats, err)
 	}
-	if _, err := audit.Run(t.Context(), d.Store, func(breach string) { t.Error(breach) }); err != nil {
-		t.Error(err)
+	if breaches, err := d.Audit(t.Context()); err != nil || len(breaches) > 0 {
+		t.Fatal(breaches, err)
 	}
 
 	if err := d.Close(); err != nil {

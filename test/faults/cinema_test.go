@@ -39,6 +39,7 @@ var (
 // cinema is the Regal on one database, which serves every trial of every path.
 type cinema struct {
 	*app.App
+	Store    *store.Store
 	db       *testengine.DB
 	provider provider
 	// These are the addresses of the services that the owner sets.
@@ -97,7 +98,8 @@ refunds = [{ before = "2h", percent = 100 }]`)
 }
 
 func (c *cinema) start() {
-	c.App = testkit.Get(app.New(ctx, store.New(lent{c.db}), app.Config{
+	c.Store = store.New(lent{c.db})
+	c.App = testkit.Get(app.New(ctx, c.Store, app.Config{
 		Engine:    engine.Options{Clock: c.clock.Now, Logger: slog.New(slog.DiscardHandler)},
 		PublicURL: "https://tickets.example.com",
 		Network:   integrations.Network{BaseURLs: map[string]string{integrations.Stripe: c.stripe}},

@@ -48,7 +48,7 @@ func TestTheFirstImportAfterAnUpgradeGuessesNothing(t *testing.T) {
 		script, err := os.ReadFile("../../store/migrations/001_schema.sql")
 		testkit.Must(t, err)
 		old := testkit.Get(store.NewSchema(fstest.MapFS{"migrations/001.sql": {Data: script}}).Open(t.Context(), location, nil))
-		fillSchema1(&testapp.App{App: &app.App{Store: old}, TB: t})
+		fillSchema1(&testapp.App{App: &app.App{}, Store: old, TB: t})
 		testkit.Must(t, old.Close())
 		upgraded := testkit.Get(store.Current.Open(t.Context(), location, func(sqldb.DB, int) error { return nil }))
 		f := newFixture(testapp.On(t, upgraded, new(testapp.Clock), app.Config{}))

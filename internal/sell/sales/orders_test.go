@@ -200,7 +200,7 @@ func TestInEveryOrderASeatIsEitherPaidForOrReleasedToTheNextBuyer(t *testing.T) 
 		release := booking.Cancellation{HoldOnly: true}
 		return []func() answer{
 			func() answer { return s[0].pay(first, b) },
-			func() answer { return s[1].answer(s[1].Sales.Cancel(s[1].TB.Context(), first, b.ID, release)) },
+			func() answer { return s[1].answer(s[1].Sales.Cancel(s[1].Context(), first, b.ID, release)) },
 			func() answer { return s[2].hold(second, "A1") },
 		}
 	},

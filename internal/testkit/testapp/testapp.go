@@ -36,6 +36,7 @@ type App struct {
 	*app.App
 	testing.TB
 	Clock *Clock
+	Store *store.Store
 	// Location and Config are what it was opened with.
 	Location string
 	Config   app.Config
@@ -122,7 +123,7 @@ func OpenTapped(t testing.TB, location string, clock *Clock, c app.Config) (*App
 // On is Open on a store that the test has made. A nil clock leaves the real one.
 func On(t testing.TB, st *store.Store, clock *Clock, c app.Config) *App {
 	t.Helper()
-	a := &App{TB: t, Clock: clock, Config: c}
+	a := &App{TB: t, Clock: clock, Store: st, Config: c}
 	if clock != nil {
 		c.Engine.Clock = clock.Now
 	}

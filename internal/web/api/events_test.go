@@ -98,7 +98,7 @@ func TestAViewerSeesWhatAnyServerChanges(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
 		paid := s.staff.hold(s.evening, "A1")
-		v := s.start(app.Config{}).watch(s.evening, "")
+		v := s.start().watch(s.evening, "")
 		v.want("snapshot A1:held")
 		if media := v.Header().Get("Content-Type"); media != "text/event-stream" {
 			t.Errorf("the stream is %s", media)
@@ -116,7 +116,7 @@ func TestAViewerSeesWhatAnyServerChanges(t *testing.T) {
 func TestAStreamEndsWithItsServerAndResumesOnAnother(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
-		other := s.start(app.Config{})
+		other := s.start()
 		s.staff.hold(s.evening, "A1")
 		first := s.watch(s.evening, "")
 		first.want("snapshot A1:held")

@@ -15,7 +15,7 @@ import (
 func TestARetryOnAnyServerHasOneEffect(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		s := newSite(t, db, "", app.Config{})
-		other := s.start(app.Config{})
+		other := s.start()
 		var retries sync.WaitGroup
 		answers := make([]answer, 8)
 		for i := range answers {
@@ -37,7 +37,7 @@ func TestARetryOnAnyServerHasOneEffect(t *testing.T) {
 		for _, server := range []*site{s, other} {
 			server.staff.keyed("c").post(booking+"/cancel", oneSeat).is(200).has("refund_total", "35000")
 		}
-		restarted := s.start(app.Config{})
+		restarted := s.start()
 		restarted.staff.keyed("k").post(s.evening+"/bookings", `{"count": 2, "class": "premium"}`).is(201).has("id", id).has("status", "confirmed")
 	})
 }

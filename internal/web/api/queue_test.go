@@ -21,7 +21,7 @@ func TestABuyerQueuesOnOneServerAndBuysOnAnother(t *testing.T) {
 		place := s.evening + "/queue/" + buyer.post(s.evening+"/queue", "").is(200).has("status", "early").at("token")
 
 		s.Clock.Advance(30 * time.Minute)
-		buyer.site = s.start(app.Config{})
+		buyer.site = s.start()
 		buyer.post(s.evening+"/bookings", `{"count": 2}`).refused(409, "queue-required")
 		pass := buyer.get(place).is(200).has("status", "admitted").has("pass_expires_at", "2031-01-20T12:10:00+05:30").at("pass")
 		s.guest().get(place).refused(404, "not-found")
@@ -59,6 +59,6 @@ func TestAGuestsTokenIsRenewedForADrawThatComesAfterIt(t *testing.T) {
 	place, renewed := show+"/queue/"+joined.at("token"), s.bearer(joined.at("buyer_token"))
 	renewed.get(place).is(200).has("buyer_token", "")
 	s.Clock.Advance(40 * 24 * time.Hour)
-	renewed.site = s.start(app.Config{})
+	renewed.site = s.start()
 	renewed.get(place).is(200).has("status", "admitted")
 }

@@ -36,7 +36,7 @@ func newSite(t *testing.T, db, venueKeys string, c app.Config) *site {
 }
 
 // start returns a further server on the same database, with the same clients.
-func (s *site) start(c app.Config) *site { return s.serve(s.AnotherWith(c)) }
+func (s *site) start() *site { return s.serve(s.AnotherWith(app.Config{})) }
 
 func (s site) serve(a *testapp.App) *site {
 	s.App, s.mux = a, http.NewServeMux()

@@ -35,7 +35,7 @@ func TestFromBlockedSeatsToAnOfferToATicket(t *testing.T) {
 		stranger.get(entry).refused(404, "not-found")
 		stranger.do("DELETE", entry, "").refused(404, "not-found")
 
-		s.start(app.Config{}).staff.post(s.evening+"/unblock", seatsBody("B7 B8")).is(204)
+		s.start().staff.post(s.evening+"/unblock", seatsBody("B7 B8")).is(204)
 		offer := "/v1/bookings/" + patron.get(entry).is(200).has("status", "offered").has("expires_at", "2031-01-20T11:45:00+05:30").at("booking")
 		patron.get(offer).is(200).has("seats.*", "B7 B8").has("email", "patron@example.com")
 		s.pay(offer)

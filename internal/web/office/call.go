@@ -116,7 +116,7 @@ func (c *Call) renderRefusal(err error, page *web.Page, view any) error {
 	if c.tookMoney && fault.CodeOf(err) != fault.OutcomeUnknown {
 		problems = append(problems, nothingRecorded)
 	}
-	return c.render(c.Call.ReportError(err), page, view, problems)
+	return c.render(c.ReportError(err), page, view, problems)
 }
 
 // Answer is Page if refusal is nil, and otherwise Refuse.
