@@ -53,22 +53,22 @@ func (u *Usher) DeleteCoupon(ctx context.Context, code string) error {
 
 // Cities lists the cities. The cursor is the Next of the page before, or "".
 func (u *Usher) Cities(ctx context.Context, cursor string) (catalog.Page[catalog.City], error) {
-	return u.app.Programme.Cities(ctx, cursor)
+	return u.app.Search.Cities(ctx, cursor)
 }
 
 // Cinemas lists the cinemas of a city or, with "", of all.
 func (u *Usher) Cinemas(ctx context.Context, city, cursor string) (catalog.Page[*catalog.Cinema], error) {
-	return u.app.Programme.Cinemas(ctx, city, cursor)
+	return u.app.Search.Cinemas(ctx, city, cursor)
 }
 
 // Movies lists the movies of the shows that a query finds.
 func (u *Usher) Movies(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Movie], error) {
-	return u.app.Programme.Movies(ctx, q)
+	return u.app.Search.Movies(ctx, q)
 }
 
 // SearchShows finds shows, in the order of their start.
 func (u *Usher) SearchShows(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Listing], error) {
-	return u.app.Search(ctx, q)
+	return u.app.SearchShows(ctx, q)
 }
 
 // Show returns one show.
@@ -79,7 +79,7 @@ func (u *Usher) Show(ctx context.Context, id catalog.ID) (catalog.Listing, error
 // FindMovies lists by title the movies that have a text in it, whether or not they have shows.
 // The cursor is the Next of the page before, or "".
 func (u *Usher) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[catalog.Movie], error) {
-	found, err := u.app.Programme.FindMovies(ctx, text, cursor)
+	found, err := u.app.Search.FindMovies(ctx, text, cursor)
 	page := catalog.Page[catalog.Movie]{Next: found.Next}
 	for _, record := range found.Items {
 		page.Items = append(page.Items, record.Movie)

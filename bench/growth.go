@@ -150,8 +150,8 @@ func seconds(d time.Duration) string {
 
 const (
 	slowestStart, largestIdle = time.Second, 60 << 20
-	// settling is long enough for the background work's first rounds.
-	settling = 3 * time.Second
+	// warmUp is long enough for the background work's first rounds.
+	warmUp = 3 * time.Second
 )
 
 // starts times Usher's start on the large chain, and then puts a rush through it.
@@ -170,7 +170,7 @@ func (b *benchTrial) starts(ctx context.Context) error {
 		}
 		times = append(times, time.Since(began))
 		if round == 0 {
-			err = pause(ctx, settling)
+			err = pause(ctx, warmUp)
 			if err == nil {
 				idle, err = server.rss(ctx)
 			}

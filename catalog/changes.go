@@ -32,7 +32,7 @@ const (
 	AddTimes ChangedTimes = "add"
 )
 
-// ChangedTimeField is the Field of a [Problem] that [ChangedTimes] settles.
+// ChangedTimeField is the Field of a [Problem] that [ChangedTimes] resolves.
 const ChangedTimeField = "changed_time"
 
 // Venue describes a cinema, which is known by its city and name.
@@ -102,5 +102,5 @@ const (
 	KeepEdits OnConflict = "keep"
 )
 
-// ConflictField is the Field of a [Problem] that [OnConflict] settles.
+// ConflictField is the Field of a [Problem] that [OnConflict] resolves.
 const ConflictField = "conflict"

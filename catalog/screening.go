@@ -32,8 +32,8 @@ func (s Screening) Over(earlier Screening) Screening {
 		s.Tags = earlier.Tags
 	}
 	if len(earlier.Prices)+len(earlier.WrittenPrices) > 0 && !slices.Contains(s.Clear, "prices") {
-		settled := s.settledClasses()
-		s.Prices, s.WrittenPrices = keepPrices(s.Prices, earlier.Prices, settled), keepPrices(s.WrittenPrices, earlier.WrittenPrices, settled)
+		given := s.givenClasses()
+		s.Prices, s.WrittenPrices = keepPrices(s.Prices, earlier.Prices, given), keepPrices(s.WrittenPrices, earlier.WrittenPrices, given)
 	}
 	if len(earlier.Clear) > 0 {
 		s.Clear = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Clear, earlier.Clear))))
@@ -47,29 +47,29 @@ func keep[T comparable](s *Screening, name string, value *T, earlier T) {
 	}
 }
 
-// settledClasses has the key of each class whose price s gives or clears.
-func (s Screening) settledClasses() map[string]bool {
-	settled := map[string]bool{}
+// givenClasses has the key of each class whose price s gives or clears.
+func (s Screening) givenClasses() map[string]bool {
+	given := map[string]bool{}
 	for _, name := range s.Clear {
 		if class, ok := strings.CutPrefix(name, "prices."); ok {
-			settled[classKey(class)] = true
+			given[classKey(class)] = true
 		}
 	}
 	for class := range s.Prices {
-		settled[classKey(class)] = true
+		given[classKey(class)] = true
 	}
 	for class := range s.WrittenPrices {
-		settled[classKey(class)] = true
+		given[classKey(class)] = true
 	}
-	return settled
+	return given
 }
 
-func keepPrices[T any](own, earlier map[string]T, settled map[string]bool) map[string]T {
+func keepPrices[T any](own, earlier map[string]T, given map[string]bool) map[string]T {
 	if len(earlier) == 0 {
 		return own
 	}
 	prices := maps.Clone(earlier)
-	maps.DeleteFunc(prices, func(class string, _ T) bool { return settled[classKey(class)] })
+	maps.DeleteFunc(prices, func(class string, _ T) bool { return given[classKey(class)] })
 	maps.Copy(prices, own)
 	return prices
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/moves"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/cinema/search"
 	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/idempotency"
@@ -75,6 +76,7 @@ type App struct {
 	Outbox       *outbox.Outbox
 	Idempotency  *idempotency.Service
 	Programme    *programme.Service
+	Search       *search.Service
 	Moves        *moves.Service
 	Sales        *sales.Service
 	Payments     *payments.Service
@@ -169,16 +171,16 @@ func (a *App) Certificates() autocert.Cache { return store.Certificates{Store: a
 // Now is the time that decisions go by.
 func (a *App) Now() time.Time { return a.Engine.Now() }
 
-// Search finds shows. Their counts of free seats take lapsed holds into account.
-func (a *App) Search(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Listing], error) {
+// SearchShows finds shows. Their counts of free seats take lapsed holds into account.
+func (a *App) SearchShows(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Listing], error) {
 	a.expireHolds(ctx)
-	return a.Programme.Search(ctx, q)
+	return a.Search.Shows(ctx, q)
 }
 
-// Listing is one show, as Search gives it.
+// Listing is one show, as SearchShows gives it.
 func (a *App) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
 	a.expireHolds(ctx)
-	return a.Programme.Listing(ctx, id)
+	return a.Search.Listing(ctx, id)
 }
 
 // expireHolds gives up soon: a count that is a moment old is better than a search that waits for a locked show.

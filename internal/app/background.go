@@ -71,7 +71,7 @@ func (a *App) checkAccounts(ctx context.Context) {
 		a.Logger.Warn("a payment account has test keys, so its sales are tests, "+
 			"which on a public address only signed-in staff can make", "account", account)
 	}
-	cinemas, _ := a.Programme.AllCinemas(ctx)
+	cinemas, _ := a.Search.AllCinemas(ctx)
 	for _, cinema := range cinemas {
 		a.Payments.WarnOfMissingAccounts(cinema)
 	}
@@ -85,8 +85,8 @@ func (a *App) endStalled(ctx context.Context) error {
 	return err
 }
 
-// SettleTestSales marks the test sales that were stored unmarked, and ends those of the accounts that have gone live.
-func (a *App) SettleTestSales(ctx context.Context) error {
+// ReconcileTestSales marks the test sales that were stored unmarked, and ends those of the accounts that have gone live.
+func (a *App) ReconcileTestSales(ctx context.Context) error {
 	set := a.Integrations.InUse()
 	if set.Paused {
 		return nil
@@ -104,7 +104,7 @@ func (a *App) SettleTestSales(ctx context.Context) error {
 	return errors.Join(append(errs, a.Payments.EndTestSales(ctx))...)
 }
 
-// watchAccounts calls SettleTestSales whenever the services change, and retries a failure with backoff.
+// watchAccounts calls ReconcileTestSales whenever the services change, and retries a failure with backoff.
 func (a *App) watchAccounts(ctx context.Context) {
 	var retry <-chan time.Time
 	for wait := time.Second; ; {
@@ -117,8 +117,8 @@ func (a *App) watchAccounts(ctx context.Context) {
 			wait = min(4*wait, 6*time.Hour)
 		}
 		retry = nil
-		if err := a.SettleTestSales(ctx); err != nil && ctx.Err() == nil {
-			a.Logger.Warn("could not settle the test sales", "error", err)
+		if err := a.ReconcileTestSales(ctx); err != nil && ctx.Err() == nil {
+			a.Logger.Warn("could not reconcile the test sales", "error", err)
 			retry = time.After(wait)
 		}
 	}

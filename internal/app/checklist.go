@@ -42,7 +42,7 @@ func (c Checklist) Ready() bool {
 // Checklist goes through the steps, and asks the providers about their keys. The request shows what proxies are in the way.
 func (a *App) Checklist(r *http.Request) (Checklist, error) {
 	ctx := r.Context()
-	cinemas, noCinemas := a.Programme.AllCinemas(ctx)
+	cinemas, noCinemas := a.Search.AllCinemas(ctx)
 	shows, noShows := a.missingShows(ctx)
 	brand, noBrand := a.Brand.Get(ctx)
 	if err := cmp.Or(noCinemas, noShows, noBrand); err != nil {
@@ -76,7 +76,7 @@ func (a *App) hasProvider(cinema *catalog.Cinema) bool {
 func (a *App) missingShows(ctx context.Context) (string, error) {
 	var opens time.Time
 	for q := (catalog.Query{Together: 1, Limit: catalog.MaxPageSize}); ; {
-		page, err := a.Search(ctx, q)
+		page, err := a.SearchShows(ctx, q)
 		if err != nil {
 			return "", err
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/moves"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/cinema/search"
 	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/core/idempotency"
 	"github.com/usher-cinema/usher/internal/core/outbox"
@@ -49,6 +50,7 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 	st := a.store
 	a.Idempotency = &idempotency.Service{Store: requeststore.New(st), Now: a.Now, Logger: a.Logger}
 	a.Programme = programme.New(st, a.Now)
+	a.Search = search.New(st, a.Now)
 	a.Moves = &moves.Service{Store: showstore.New(st), Engine: a.Engine, Programme: a.Programme}
 	a.Sales = sales.New(a.Engine, st)
 	a.Live = live.New(a.Sales, st, a.Now)

@@ -62,7 +62,7 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	later.Store(int64(10 * time.Minute))
 	party.Follow("Check again").Says("Seats have come free")
 
-	shows, err := d.Search(t.Context(), catalog.Query{})
+	shows, err := d.SearchShows(t.Context(), catalog.Query{})
 	seats, free := 0, 0
 	for _, show := range shows.Items {
 		seats, free = seats+show.Seats, free+show.SeatsAvailable

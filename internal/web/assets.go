@@ -70,7 +70,7 @@ func (s *Site) servePoster(c *Call) error {
 	image, err := s.app.Brand.Poster(c.Context(), id)
 	if errors.Is(err, fault.NotFound) {
 		var movie catalog.Movie
-		movie, err = s.app.Programme.Movie(c.Context(), id)
+		movie, err = s.app.Search.Movie(c.Context(), id)
 		drawn := poster.Draw(movie.Title)
 		image = brand.Image{MediaType: mediaTypes[".svg"], Content: drawn, Tag: fmt.Sprintf("%.8x", sha256.Sum256(drawn))}
 	}

@@ -120,7 +120,7 @@ func (s *Site) soleCinema(ctx context.Context) string {
 	if last := s.cinemaName.Load(); last != nil && r.at.Sub(last.at).Abs() < time.Second {
 		return last.name
 	}
-	cinemas, _ := s.app.Programme.Cinemas(ctx, "", "")
+	cinemas, _ := s.app.Search.Cinemas(ctx, "", "")
 	if len(cinemas.Items) == 1 {
 		r.name = cinemas.Items[0].Name
 	}

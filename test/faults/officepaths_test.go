@@ -48,7 +48,7 @@ var catalogPaths = []path{
 		_, _, err := c.Programme.AddMovie(ctx, catalog.Release{Title: "Twin"})
 		must(err)
 	}, act: func(c *cinema) error {
-		twins, err := c.Programme.FindMovies(ctx, "Twin", "")
+		twins, err := c.Search.FindMovies(ctx, "Twin", "")
 		if err != nil {
 			return err
 		}

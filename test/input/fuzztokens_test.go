@@ -85,12 +85,12 @@ func FuzzCursors(f *testing.F) {
 	held := testkit.Get(a.Sales.Hold(f.Context(), anybody, show, &booking.Request{Count: 1}))
 	fuzzText(f, func(t *testing.T, cursor string) {
 		ctx := t.Context()
-		shows, err := a.Programme.Search(ctx, catalog.Query{Cursor: cursor, Limit: 1})
+		shows, err := a.Search.Shows(ctx, catalog.Query{Cursor: cursor, Limit: 1})
 		if !refused(t, err, fault.Invalid) && shows.Next != "" && shows.Next == cursor {
 			t.Errorf("%q leads to itself", cursor)
 		}
 		for _, err := range []error{
-			failure(a.Programme.Cities(ctx, cursor)), failure(a.Programme.Coupons(ctx, cursor)), failure(a.Sales.Bookings(ctx, anybody, 0, cursor)),
+			failure(a.Search.Cities(ctx, cursor)), failure(a.Programme.Coupons(ctx, cursor)), failure(a.Sales.Bookings(ctx, anybody, 0, cursor)),
 			failure(a.Payments.Refunds(ctx, anybody, "due", cursor)), failure(a.Outbox.Failures(ctx, "", cursor)),
 		} {
 			refused(t, err, fault.Invalid)
@@ -98,7 +98,7 @@ func FuzzCursors(f *testing.F) {
 		if !refused(t, a.Outbox.Retry(ctx, cursor), fault.NotFound) {
 			t.Errorf("%q passes for a delivery", cursor)
 		}
-	}, testkit.Get(a.Programme.Search(f.Context(), catalog.Query{Limit: 1})).Next, held.ID.String(), held.ID.String()+"-1", "e30", "bnVsbA", "%", "")
+	}, testkit.Get(a.Search.Shows(f.Context(), catalog.Query{Limit: 1})).Next, held.ID.String(), held.ID.String()+"-1", "e30", "bnVsbA", "%", "")
 }
 
 func failure[T any](_ T, err error) error { return err }

@@ -116,10 +116,10 @@ func (c *cinema) trade() issued {
 // readAll is all that the operations tell of a cinema that has traded, the signed codes and links included.
 func readAll(t *testing.T, a *testapp.App, out issued) map[string]any {
 	ctx := t.Context()
-	shows := testkit.Get(a.Search(ctx, catalog.Query{})).Items
+	shows := testkit.Get(a.SearchShows(ctx, catalog.Query{})).Items
 	all := map[string]any{
-		"cities": testkit.Get(a.Programme.Cities(ctx, "")), "cinemas": testkit.Get(a.Programme.Cinemas(ctx, "", "")), "shows": shows,
-		"movies": testkit.Get(a.Programme.Movies(ctx, catalog.Query{})), "coupons": testkit.Get(a.Programme.Coupons(ctx, "")),
+		"cities": testkit.Get(a.Search.Cities(ctx, "")), "cinemas": testkit.Get(a.Search.Cinemas(ctx, "", "")), "shows": shows,
+		"movies": testkit.Get(a.Search.Movies(ctx, catalog.Query{})), "coupons": testkit.Get(a.Programme.Coupons(ctx, "")),
 		"brand": testkit.Get(a.Brand.Get(ctx)), "logo": testkit.Get(a.Brand.Logo(ctx)), "staff": testkit.Get(a.Staff.Names(ctx)),
 		"key": testkit.Get(a.Keys.Authenticate(ctx, out.APIKey)).Name, "points": testkit.Get(a.Payments.Points(ctx, "member", "INR")),
 		"refunds to pay": testkit.Get(a.Payments.Refunds(ctx, trusted, "due", "")),

@@ -123,7 +123,7 @@ func TestAPosterBelongsToOneMovie(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
 		a, ctx := testapp.Open(t, db, &testapp.Clock{}, app.Config{}), t.Context()
 		a.Regal("")
-		movies, err := a.Programme.Movies(ctx, catalog.Query{})
+		movies, err := a.Search.Movies(ctx, catalog.Query{})
 		testkit.Must(t, err)
 		movie, content := movies.Items[0].ID, picture(t, png.Encode, 2)
 

@@ -29,7 +29,7 @@ func each(t *testing.T, test func(*testing.T, *world)) {
 		w.servers = [2]*staff.Service{w.Staff, w.Another().Staff}
 		const rest = "city = 'Pune'\ntimezone = 'Asia/Kolkata'\ncurrency = 'INR'\nprices = { regular = '200' }\n"
 		w.Import("[[cinema]]\nname = 'North'\n"+rest+"[[cinema]]\nname = 'South'\n"+rest, "")
-		cinemas := testkit.Get(w.Programme.Cinemas(t.Context(), "", "")).Items
+		cinemas := testkit.Get(w.Search.Cinemas(t.Context(), "", "")).Items
 		w.north, w.south = cinemas[0].ID, cinemas[1].ID
 		test(t, w)
 	})

@@ -99,8 +99,8 @@ func parseNumericDate(parts []string, opts Options) (time.Time, error) {
 	}
 	days := daysIn(readings, dateOrders)
 	if len(days) > 1 && opts.ordersOfFile != nil {
-		if settled := daysIn(readings, opts.ordersOfFile()[parts[2]]); len(settled) == 1 {
-			days = settled
+		if inFileOrder := daysIn(readings, opts.ordersOfFile()[parts[2]]); len(inFileOrder) == 1 {
+			days = inFileOrder
 		}
 	}
 	switch len(days) {

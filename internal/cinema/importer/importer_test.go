@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -34,7 +34,7 @@ func TestImportNamesUnreadableRowsAndClashesTogether(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer st.Close()
-		service, folder := programme.New(st, time.Now), t.TempDir()
+		service, folder := programme.New(st, new(testapp.Clock).Now), t.TempDir()
 		write(t, folder, "plan.txt", "A rrr\r\n")
 		const sound = header + "Pune,Regal,1,Sholay,2031-01-23 17:30,204\n"
 		venue, week := write(t, folder, "v.toml", onePlanFile), write(t, folder, "week.csv", sound+

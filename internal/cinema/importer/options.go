@@ -7,7 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 )
 
-// Options settle what a file cannot say about itself.
+// Options supply what a file cannot say about itself.
 type Options struct {
 	// Encoding is that of a CSV file without a byte-order mark, such as "windows-1252". Default: UTF-8.
 	Encoding string

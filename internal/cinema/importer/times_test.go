@@ -128,7 +128,7 @@ func TestStartsAsOtherCountriesWriteThem(t *testing.T) {
 	}
 }
 
-func TestOneClearDateSettlesTheOrderOfItsFile(t *testing.T) {
+func TestOneClearDateDecidesTheOrderOfItsFile(t *testing.T) {
 	for dates, want := range map[string]string{
 		"06/01/2031|05/13/2031":            "06-01 19:30, 05-13 19:30",
 		"06/01/2031|13/05/2031":            "01-06 19:30, 05-13 19:30",

@@ -2,29 +2,11 @@ package programme
 
 import (
 	"context"
-	"math"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
-
-// FindCinemas lists by name the cinemas with a text in their name or their city's.
-func (s *Service) FindCinemas(ctx context.Context, text, cursor string) (catalog.Page[*catalog.Cinema], error) {
-	if err := checkTerms(text); err != nil {
-		return catalog.Page[*catalog.Cinema]{}, err
-	}
-	among, err := s.allowed.Filter()
-	if err != nil {
-		return catalog.Page[*catalog.Cinema]{}, err
-	}
-	return page(cursor, 0,
-		func(w store.Window) ([]*catalog.Cinema, error) {
-			return s.searchStore.FindCinemas(ctx, text, among, w)
-		},
-		func(c *catalog.Cinema) store.Position { return byName(c.Name, c.ID) })
-}
 
 // Cinema returns one cinema.
 func (s *Service) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, error) {
@@ -153,9 +135,4 @@ func (d *draft) rename(ctx context.Context, cinema *catalogstore.CinemaRecord, v
 	}
 	d.cities[key.city] = catalog.City{ID: cinema.CityID, Name: city}
 	return d.tx.Cinemas.RenameCity(ctx, d.cities[key.city])
-}
-
-// AllCinemas lists every cinema by its name.
-func (s *Service) AllCinemas(ctx context.Context) ([]*catalog.Cinema, error) {
-	return s.searchStore.ListCinemas(ctx, "", store.Window{Limit: math.MaxInt32})
 }

@@ -78,7 +78,7 @@ func couponChanges(was, is catalog.Coupon) (d differences) {
 
 // Coupons lists the coupons by code.
 func (s *Service) Coupons(ctx context.Context, cursor string) (catalog.Page[catalog.Coupon], error) {
-	return page(cursor, 0,
+	return store.ReadPage(cursor, 0,
 		func(w store.Window) ([]catalog.Coupon, error) { return s.catalogStore.ListCoupons(ctx, w) },
 		func(c catalog.Coupon) store.Position { return store.Position{Key: c.Code} })
 }

@@ -15,7 +15,7 @@ import (
 // wantShows checks the coming shows, each written as its screen, start and movie.
 func (f *fixture) wantShows(want ...string) {
 	f.Helper()
-	found, err := f.Search(f.Context(), catalog.Query{})
+	found, err := f.Search.Shows(f.Context(), catalog.Query{})
 	f.Must(err)
 	var got []string
 	for _, s := range found.Items {

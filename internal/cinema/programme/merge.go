@@ -75,7 +75,7 @@ func (d *draft) staysRemoved(v versions) bool {
 	return true
 }
 
-// overwrites settles a conflict, and reports whether the import wins.
+// overwrites resolves a conflict, and reports whether the import wins.
 func (d *draft) overwrites(source, conflict string) bool {
 	switch d.onConflict {
 	case catalog.OverwriteEdits:

@@ -169,7 +169,7 @@ func TestAFormerNameAddsNoSecondScreenOrFilm(t *testing.T) {
 	})
 }
 
-func TestTheOperatorSettlesConflictsOnceAndNothingElse(t *testing.T) {
+func TestTheOperatorResolvesConflictsOnceAndNothingElse(t *testing.T) {
 	for _, answer := range []catalog.OnConflict{catalog.KeepEdits, catalog.OverwriteEdits} {
 		t.Run(string(answer), func(t *testing.T) {
 			each(t, func(f *fixture) {

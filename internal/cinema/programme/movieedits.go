@@ -5,21 +5,8 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
-
-// FindMovies lists by title the movies that have a text in it, whether or not they have shows.
-func (s *Service) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[MovieRecord], error) {
-	if err := checkTerms(text); err != nil {
-		return catalog.Page[MovieRecord]{}, err
-	}
-	return page(cursor, 0,
-		func(w store.Window) ([]MovieRecord, error) {
-			return s.catalogStore.FindMovies(ctx, text, w)
-		},
-		func(m MovieRecord) store.Position { return byName(m.Title, m.ID) })
-}
 
 // Release returns a movie's title and opening.
 func (s *Service) Release(ctx context.Context, id catalog.ID) (catalog.Release, error) {
@@ -101,7 +88,7 @@ func (d *draft) retitle(ctx context.Context, was string, is catalog.Movie) error
 	return d.renameMovieInCoupons(ctx, was, is.Title)
 }
 
-// LookalikeField is the Field of a [catalog.Problem] that [catalog.Release.Distinct] settles.
+// LookalikeField is the Field of a [catalog.Problem] that [catalog.Release.Distinct] resolves.
 const LookalikeField = "distinct"
 
 // refuseLookalike refuses a title that an import would take for that of any movie but one.

@@ -21,7 +21,7 @@ func opening(onSale string, room *bool, s catalog.Screening) catalog.Screening {
 func (f *fixture) wantOpening(id catalog.ID, start string, room bool) {
 	f.Helper()
 	show := f.App.Show(id)
-	listing, err := f.Listing(f.Context(), id)
+	listing, err := f.Search.Listing(f.Context(), id)
 	f.Must(err)
 	got := ""
 	if !show.SalesStart.IsZero() {

@@ -1,4 +1,4 @@
-// Package programme changes the catalog and searches it.
+// Package programme changes the catalog, and reads what its forms need.
 package programme
 
 import (
@@ -12,7 +12,6 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
-	"github.com/usher-cinema/usher/internal/store/searchstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -28,7 +27,6 @@ const (
 type Service struct {
 	allowanceStore allowancestore.Queries
 	catalogStore   catalogstore.Queries
-	searchStore    searchstore.Queries
 	showStore      showstore.Queries
 	now            func() time.Time
 	// These are set by Within, Sharing and AsPreviewed.
@@ -41,8 +39,8 @@ type Service struct {
 func New(st *store.Store, now func() time.Time) *Service {
 	return &Service{
 		allowanceStore: allowancestore.New(st), catalogStore: catalogstore.New(st),
-		searchStore: searchstore.New(st), showStore: showstore.New(st),
-		now: now, allowed: access.AllCinemas(),
+		showStore: showstore.New(st),
+		now:       now, allowed: access.AllCinemas(),
 	}
 }
 

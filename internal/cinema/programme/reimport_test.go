@@ -45,7 +45,7 @@ func (f *fixture) refusesFile(text string, parts ...string) {
 
 func (f *fixture) onlyCinema() *catalog.Cinema {
 	f.Helper()
-	all, err := f.AllCinemas(f.Context())
+	all, err := f.Search.AllCinemas(f.Context())
 	if f.Must(err); len(all) != 1 {
 		f.Fatalf("there are %d cinemas", len(all))
 	}

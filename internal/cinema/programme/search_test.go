@@ -31,9 +31,9 @@ func (f *fixture) twoCities() []catalog.ID {
 // wantFound checks the titles that a query finds, among shows and among movies.
 func (f *fixture) wantFound(q catalog.Query, want ...string) {
 	f.Helper()
-	listings, err := f.Search(f.Context(), q)
+	listings, err := f.Search.Shows(f.Context(), q)
 	f.Must(err)
-	movies, err := f.Movies(f.Context(), q)
+	movies, err := f.Search.Movies(f.Context(), q)
 	f.Must(err)
 	var shown, titles []string
 	for _, listing := range listings.Items {
@@ -52,7 +52,7 @@ func TestSearchFilters(t *testing.T) {
 		f.wantFound(catalog.Query{})
 		ids := f.twoCities()
 		first := f.App.Show(ids[0])
-		cities, err := f.Cities(f.Context(), "")
+		cities, err := f.Search.Cities(f.Context(), "")
 		f.Must(err)
 		const amelie, hundred, man, sequel = "Amélie", "100% Wolf", "Wolf Man", "Wolf_Man 2"
 		for q, want := range map[catalog.Query][]string{
@@ -96,7 +96,7 @@ func TestEachCinemasShowsAreFoundOnItsOwnBusinessDays(t *testing.T) {
 		f.apply(venue(early, matinee))
 		wantDays := func(q catalog.Query, limit int, want ...string) {
 			f.Helper()
-			if got, err := f.Days(f.Context(), q, limit); err != nil || !slices.Equal(got, want) {
+			if got, err := f.Search.Days(f.Context(), q, limit); err != nil || !slices.Equal(got, want) {
 				f.Errorf("%+v has the days %q, %v, want %q", q, got, err, want)
 			}
 		}
@@ -127,14 +127,14 @@ func TestSearchFollowsSalesAndCancellations(t *testing.T) {
 			ID: ids[0], Movie: "Amélie", MovieID: show.Movie.ID, Cinema: "Belas Artes", CinemaID: show.Cinema.ID, Screen: "1", City: "São Paulo",
 			StartsAt: show.Start, Currency: "BRL", Details: show.Details, Seats: 6, SeatsAvailable: 4, SeatsTogether: 2, SalesEndAt: show.SalesEnd(),
 		}
-		found, err := f.Search(f.Context(), catalog.Query{})
+		found, err := f.Search.Shows(f.Context(), catalog.Query{})
 		if f.Must(err); !reflect.DeepEqual(found.Items[0], want) {
 			f.Errorf("got  %+v\nwant %+v", found.Items[0], want)
 		}
-		if cancelled, err := f.Listing(f.Context(), ids[1]); err != nil || !cancelled.Cancelled {
+		if cancelled, err := f.Search.Listing(f.Context(), ids[1]); err != nil || !cancelled.Cancelled {
 			f.Errorf("got %+v, %v", cancelled, err)
 		}
-		if _, err := f.Listing(f.Context(), 1); !errors.Is(err, fault.NotFound) {
+		if _, err := f.Search.Listing(f.Context(), 1); !errors.Is(err, fault.NotFound) {
 			f.Errorf("an unknown show: %v", err)
 		}
 	})
@@ -179,7 +179,7 @@ func TestPagesGiveEveryItemOnce(t *testing.T) {
 
 		for _, date := range []string{"", "2031-01-23"} {
 			listings, sizes := walk(f, func(c string) (catalog.Page[catalog.Listing], error) {
-				return f.Search(ctx, catalog.Query{Date: date, Cursor: c, Limit: 20})
+				return f.Search.Shows(ctx, catalog.Query{Date: date, Cursor: c, Limit: 20})
 			})
 			for i, listing := range listings {
 				if want := ids[i%30*2+i/30]; listing.ID != want || len(sizes) != 3 {
@@ -187,14 +187,16 @@ func TestPagesGiveEveryItemOnce(t *testing.T) {
 				}
 			}
 		}
-		movies, a := walk(f, func(c string) (catalog.Page[catalog.Movie], error) { return f.Movies(ctx, catalog.Query{Cursor: c}) })
-		cities, b := walk(f, func(c string) (catalog.Page[catalog.City], error) { return f.Cities(ctx, c) })
-		cinemas, c := walk(f, func(c string) (catalog.Page[*catalog.Cinema], error) { return f.Cinemas(ctx, "", c) })
+		movies, a := walk(f, func(c string) (catalog.Page[catalog.Movie], error) {
+			return f.Search.Movies(ctx, catalog.Query{Cursor: c})
+		})
+		cities, b := walk(f, func(c string) (catalog.Page[catalog.City], error) { return f.Search.Cities(ctx, c) })
+		cinemas, c := walk(f, func(c string) (catalog.Page[*catalog.Cinema], error) { return f.Search.Cinemas(ctx, "", c) })
 		_, d := walk(f, func(c string) (catalog.Page[catalog.Coupon], error) { return f.Coupons(ctx, c) })
 		if got := fmt.Sprint(a, b, c, d); got != "[50 10] [50 10] [50 10] [50 10]" || movies[50].Title != "Film 50" || cities[50].Name != "Town 50" || cinemas[50].City != "Town 50" {
 			f.Errorf("pages of %s, the second from %v, %v and %v", got, movies[50], cities[50], cinemas[50])
 		}
-		if one, err := f.Cinemas(ctx, "town 07", ""); err != nil || len(one.Items) != 1 || one.Items[0].Prices["regular"] != 950 {
+		if one, err := f.Search.Cinemas(ctx, "town 07", ""); err != nil || len(one.Items) != 1 || one.Items[0].Prices["regular"] != 950 {
 			f.Errorf("got %+v, %v", one, err)
 		}
 	})
@@ -206,8 +208,8 @@ func TestBadQueriesAreInvalid(t *testing.T) {
 			{Date: "23/01/2031"}, {Date: "2031-02-30"}, {Limit: -1}, {Limit: 201}, {Together: -1},
 			{Cursor: "!"}, {Cursor: "e30"}, {Movie: "a\x00"}, {City: "\xff"}, {Tag: strings.Repeat("a", 301)},
 		} {
-			_, searchErr := f.Search(f.Context(), q)
-			_, moviesErr := f.Movies(f.Context(), q)
+			_, searchErr := f.Search.Shows(f.Context(), q)
+			_, moviesErr := f.Search.Movies(f.Context(), q)
 			if !errors.Is(searchErr, fault.Invalid) || !errors.Is(moviesErr, fault.Invalid) {
 				f.Errorf("%+v: %v and %v", q, searchErr, moviesErr)
 			}

@@ -81,7 +81,7 @@ func TestCorrectionsUpdateShowsAndAreListed(t *testing.T) {
 
 		testkit.Contains(f, report.String(), "1 added, 2 updated", `movie from "Badlands" to "Nosferatu", id from none to "a", rating from none to "15"`,
 			`start from "2031-01-23 20:00" to "2031-06-01 20:00", screen from "1" to "2"`)
-		moved, err := f.Listing(f.Context(), ids[1])
+		moved, err := f.Search.Listing(f.Context(), ids[1])
 		if f.Must(err); !slices.Equal(report.ShowIDs[:2], ids[:2]) || moved.Seats != 3 || moved.SeatsTogether != 3 || moved.StartsAt.Month() != time.June {
 			f.Errorf("moved to %+v", moved)
 		}

@@ -55,7 +55,7 @@ func TestNewPlanIsForComingShowsWithoutBookings(t *testing.T) {
 			"1 show moved to the new plan", "the old plan stays for 2 shows with bookings")
 		f.wantRevisions(ids, 1, 1, 1, 2, 1)
 		for i, want := range [][2]int{{6, 4}, {6, 3}, {6, 4}, {10, 8}, {3, 3}} {
-			listing, err := f.Listing(f.Context(), ids[i])
+			listing, err := f.Search.Listing(f.Context(), ids[i])
 			if f.Must(err); [2]int{listing.Seats, listing.SeatsTogether} != want || len(f.App.Show(ids[i]).Plan.Seats()) != want[0] {
 				f.Errorf("%s has %d seats, %d together", listing.Movie, listing.Seats, listing.SeatsTogether)
 			}

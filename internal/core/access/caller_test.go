@@ -66,7 +66,7 @@ func TestACallerWithoutCinemasIsRefusedByEveryKindOfOperation(t *testing.T) {
 			{"list screens", func(c caller) error { return errOf(a.Moves.Screens(ctx, c, cinema, 0)) }},
 			{"report", func(c caller) error { return errOf(a.Reports.Takings(ctx, c, reports.Query{})) }},
 			{"read a cinema", func(c caller) error { return errOf(a.Programme.Within(c.Cinemas).Cinema(ctx, cinema)) }},
-			{"find cinemas", func(c caller) error { return errOf(a.Programme.Within(c.Cinemas).FindCinemas(ctx, "", "")) }},
+			{"find cinemas", func(c caller) error { return errOf(a.Search.FindCinemas(ctx, c.Cinemas, "", "")) }},
 			{"cancel the show", func(c caller) error { return errOf(a.Sales.CancelShow(ctx, c, show)) }},
 			{"watch that", func(c caller) error { return errOf(a.Sales.ShowCancellation(ctx, c, show)) }},
 		}

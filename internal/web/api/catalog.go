@@ -78,14 +78,14 @@ func (s server) catalogRoutes() []route {
 			Method: "GET", Path: "/v1/cities", ID: "listCities",
 			Summary: "List cities", Query: []parameter{cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[catalog.City], error) {
-			return s.Programme.Cities(c.Context(), c.query("cursor"))
+			return s.Search.Cities(c.Context(), c.query("cursor"))
 		}),
 
 		handle(route{
 			Method: "GET", Path: "/v1/cinemas", ID: "listCinemas",
 			Summary: "List cinemas", Query: []parameter{cityParameter, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[cinema], error) {
-			found, err := s.Programme.Cinemas(c.Context(), c.query("city"), c.query("cursor"))
+			found, err := s.Search.Cinemas(c.Context(), c.query("city"), c.query("cursor"))
 			return pageOf(found, s.describe), err
 		}),
 
@@ -93,14 +93,14 @@ func (s server) catalogRoutes() []route {
 			Method: "GET", Path: "/v1/movies", ID: "listMovies", Summary: "List movies", Query: searchParameters,
 			Description: "The movies of the shows that a search with the same parameters finds.",
 		}, parsing((*call).search, func(c *call, q catalog.Query, _ none) (catalog.Page[catalog.Movie], error) {
-			return s.Programme.Movies(c.Context(), q)
+			return s.Search.Movies(c.Context(), q)
 		})),
 
 		handle(route{
 			Method: "GET", Path: "/v1/shows", ID: "searchShows", Summary: "Search for shows", Query: searchParameters,
 			Description: "Shows come by their start. Cancelled ones are left out.",
 		}, parsing((*call).search, func(c *call, q catalog.Query, _ none) (catalog.Page[catalog.Listing], error) {
-			return s.Search(c.Context(), q)
+			return s.SearchShows(c.Context(), q)
 		})),
 
 		handle(route{Method: "GET", Path: "/v1/shows/{id}", ID: "getShow", Summary: "Get a show"},

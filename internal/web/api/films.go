@@ -32,7 +32,7 @@ func (s server) filmRoutes() []route {
 			Method: "GET", Path: filmsPath, ID: "listFilms", Summary: "List all movies, with or without shows",
 			Query: []parameter{{"title", "Any part of it, whatever its case or accents"}, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[film], error) {
-			found, err := s.Programme.FindMovies(c.Context(), c.query("title"), c.query("cursor"))
+			found, err := s.Search.FindMovies(c.Context(), c.query("title"), c.query("cursor"))
 			asFilm := func(m programme.MovieRecord) film { return film{ID: m.ID, Title: m.Title, Opening: m.Opening} }
 			return pageOf(found, asFilm), err
 		}),

@@ -82,7 +82,7 @@ func (s server) showRoutes() []route {
 			if _, err := s.catalogOf(c).EditShow(c.Context(), id, e.applyTo); err != nil {
 				return catalog.Listing{}, err
 			}
-			return s.Programme.Listing(c.Context(), id)
+			return s.Search.Listing(c.Context(), id)
 		})),
 
 		handle(route{

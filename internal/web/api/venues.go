@@ -18,7 +18,7 @@ func (s server) venueRoutes() []route {
 			Method: "GET", Path: venuesPath, ID: "listVenues", Summary: "List your cinemas with their policies",
 			Query: []parameter{{"name", "Any part of the cinema's or its city's name"}, cursorParameter},
 		}, func(c *call, _ none) (catalog.Page[venue], error) {
-			found, err := s.catalogOf(c).FindCinemas(c.Context(), c.query("name"), c.query("cursor"))
+			found, err := s.Search.FindCinemas(c.Context(), c.caller.Cinemas, c.query("name"), c.query("cursor"))
 			return pageOf(found, venueOf), err
 		}),
 

@@ -56,7 +56,7 @@ func (f *frame) cinema(c *Call) *catalog.Cinema {
 			return cinema
 		}
 	}
-	if all, _ := f.app.Programme.Cinemas(c.Context(), "", ""); c.Member.Everywhere() && len(all.Items) > 0 {
+	if all, _ := f.app.Search.Cinemas(c.Context(), "", ""); c.Member.Everywhere() && len(all.Items) > 0 {
 		return all.Items[0]
 	}
 	return nil

@@ -38,7 +38,7 @@ func (s shop) home(c *web.Call) error {
 		if err != nil {
 			return err
 		}
-		movies, err := s.Programme.Movies(c.Context(), catalog.Query{City: in.ID.String(), Limit: postersPerCity})
+		movies, err := s.Search.Movies(c.Context(), catalog.Query{City: in.ID.String(), Limit: postersPerCity})
 		if err != nil {
 			return err
 		}
@@ -134,7 +134,7 @@ func (s shop) film(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	movie, err := s.Programme.Movie(c.Context(), id)
+	movie, err := s.Search.Movie(c.Context(), id)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ type city struct {
 }
 
 func (s shop) cities(ctx context.Context) ([]city, error) {
-	listed, err := readAllPages(func(cursor string) (catalog.Page[catalog.City], error) { return s.Programme.Cities(ctx, cursor) })
+	listed, err := readAllPages(func(cursor string) (catalog.Page[catalog.City], error) { return s.Search.Cities(ctx, cursor) })
 	cities, used := make([]city, len(listed)), map[string]bool{"": true}
 	for i, c := range listed {
 		name := slug(c.Name)
@@ -81,20 +81,20 @@ func readAllPages[T any](read func(cursor string) (catalog.Page[T], error)) ([]T
 
 func (s shop) cinemas(ctx context.Context, city string) ([]*catalog.Cinema, error) {
 	return readAllPages(func(cursor string) (catalog.Page[*catalog.Cinema], error) {
-		return s.Programme.Cinemas(ctx, city, cursor)
+		return s.Search.Cinemas(ctx, city, cursor)
 	})
 }
 
 func (s shop) movies(ctx context.Context, q catalog.Query) ([]catalog.Movie, error) {
 	return readAllPages(func(cursor string) (catalog.Page[catalog.Movie], error) {
 		q.Cursor, q.Limit = cursor, catalog.MaxPageSize
-		return s.Programme.Movies(ctx, q)
+		return s.Search.Movies(ctx, q)
 	})
 }
 
 func (s shop) listings(ctx context.Context, q catalog.Query) ([]catalog.Listing, error) {
 	return readAllPages(func(cursor string) (catalog.Page[catalog.Listing], error) {
 		q.Cursor, q.Limit = cursor, catalog.MaxPageSize
-		return s.Search(ctx, q)
+		return s.SearchShows(ctx, q)
 	})
 }

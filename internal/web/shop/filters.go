@@ -156,7 +156,7 @@ func (s shop) pickDay(ctx context.Context, q catalog.Query, f filters) (p dayPic
 
 func (s shop) listDays(ctx context.Context, q catalog.Query, from string) (dayPicker, error) {
 	q.Date = from
-	dates, err := s.Programme.Days(ctx, q, daysListed+1)
+	dates, err := s.Search.Days(ctx, q, daysListed+1)
 	switch {
 	case len(dates) == 0:
 		return dayPicker{}, err

@@ -98,7 +98,7 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 	default:
 		return s.renderQueue(c, v, show.Show, bookings)
 	}
-	listing, err := s.Programme.Listing(c.Context(), show.Show.ID)
+	listing, err := s.Search.Listing(c.Context(), show.Show.ID)
 	if err != nil {
 		return err
 	}

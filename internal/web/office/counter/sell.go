@@ -29,7 +29,7 @@ type tile struct {
 }
 
 func (s counter) day(c *office.Call, date catalog.Day) (day, error) {
-	listings, err := s.Programme.Day(c.Context(), c.Cinema, date)
+	listings, err := s.Search.Day(c.Context(), c.Cinema, date)
 	d := day{Days: c.Days(date), Cinema: c.Cinema}
 	for _, l := range listings {
 		if !l.Cancelled {

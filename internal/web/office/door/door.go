@@ -58,11 +58,11 @@ func (s door) open(c *office.Call) error { return s.render(c, nil) }
 
 func (s door) render(c *office.Call, entry *booking.Entry) (err error) {
 	view := doorView{Cinema: c.Cinema, Path: doorPath(c.Cinema), Show: chosenShow(c), Entry: entry}
-	if view.Shows, err = s.Programme.Day(c.Context(), c.Cinema, c.Cinema.BusinessDay(s.Now())); err != nil {
+	if view.Shows, err = s.Search.Day(c.Context(), c.Cinema, c.Cinema.BusinessDay(s.Now())); err != nil {
 		return err
 	}
 	// A link may name a show of another day.
-	if show, err := s.Programme.Listing(c.Context(), view.Show); err == nil && show.CinemaID == c.Cinema.ID &&
+	if show, err := s.Search.Listing(c.Context(), view.Show); err == nil && show.CinemaID == c.Cinema.ID &&
 		!c.Cinema.BusinessDay(show.StartsAt).Equal(c.Cinema.BusinessDay(s.Now())) {
 		view.Shows = append(view.Shows, show)
 	}

@@ -50,7 +50,7 @@ func (p pages) keys(c *office.Call) error { return p.renderKeys(c, "", nil) }
 
 func (p pages) renderKeys(c *office.Call, secret string, refusal error) error {
 	all, unread := p.Keys.List(c.Context())
-	cinemas, err := p.Programme.AllCinemas(c.Context())
+	cinemas, err := p.Search.AllCinemas(c.Context())
 	if err := cmp.Or(unread, err); err != nil {
 		return err
 	}

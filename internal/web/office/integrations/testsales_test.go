@@ -174,13 +174,13 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		if _, _, err := a.Sales.QuoteExchange(ctx, tester, sold.ID, rules.Swap{Show: evening, To: []string{"A8"}}); !errors.Is(err, fault.Invalid) {
 			t.Errorf("an exchange gets %v", err)
 		}
-		testkit.Must(t, a.SettleTestSales(ctx))
+		testkit.Must(t, a.ReconcileTestSales(ctx))
 		if reread(t, a, sold).Status != booking.Confirmed {
 			t.Error("the sale has ended while the keys are test keys")
 		}
 
 		live := testapp.Open(t, db, clock, account.with(account.live))
-		testkit.Must(t, live.SettleTestSales(ctx))
+		testkit.Must(t, live.ReconcileTestSales(ctx))
 		if taken, jobs := count(t, live, "show_seats"), count(t, live, "jobs"); taken != 1 || jobs != 0 || reread(t, live, refunding).RefundDue != 0 {
 			t.Errorf("once live, %d seats are taken and %d jobs are left, or a refund is due", taken, jobs)
 		}
@@ -209,7 +209,7 @@ func TestTestSalesEndWithTheirAccount(t *testing.T) {
 		a := testapp.Open(t, db, clock, config)
 		evening, _ := a.Regal("")
 		sold := buy(t, a, account.testFake, hold(t, a, evening, "A1"))
-		testkit.Must(t, testapp.Open(t, db, clock, c.after).SettleTestSales(t.Context()))
+		testkit.Must(t, testapp.Open(t, db, clock, c.after).ReconcileTestSales(t.Context()))
 		if got := reread(t, a, sold).Status; got != c.want {
 			t.Errorf("%s: the sale is %s", name, got)
 		}
@@ -246,7 +246,7 @@ func TestTestSalesThatWereStoredUnmarkedAreFound(t *testing.T) {
 				}))
 				config.Network.BaseURLs = map[string]string{c.provider: account.address}
 				upgraded := testapp.Open(t, db, clock, config)
-				testkit.Must(t, upgraded.SettleTestSales(ctx))
+				testkit.Must(t, upgraded.ReconcileTestSales(ctx))
 				if b := reread(t, upgraded, trial); !b.Test || b.Status != want {
 					t.Errorf("the trial is %+v", b)
 				}
@@ -282,7 +282,7 @@ func TestATestSaleUsesUpNoCoupon(t *testing.T) {
 			testkit.Must(t, a.Store.PutSettings(ctx, map[string]string{"payments/last-unmarked/stripe": fmt.Sprint(sold.Payments[0].ID.Number)}))
 
 			live := testapp.Open(t, db, clock, account.with(account.live))
-			testkit.Must(t, live.SettleTestSales(ctx))
+			testkit.Must(t, live.ReconcileTestSales(ctx))
 			live.Import(coupon+c.after, "")
 			_, err = live.Sales.Hold(ctx, ann, evening, order)
 			testkit.Must(t, err)

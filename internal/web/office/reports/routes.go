@@ -128,7 +128,7 @@ func download[R reports.Report](a *app.App, c *office.Call, t tab, run operation
 	name := report.Filename(t.Name)
 	// Several films' returns end up in one folder, and each must go to its own distributor.
 	if t.ByFilm && q.Movie != 0 {
-		movie, err := a.Programme.Movie(c.Context(), q.Movie)
+		movie, err := a.Search.Movie(c.Context(), q.Movie)
 		if err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func open(t *testing.T, db, keys string) *fixture {
 	t.Helper()
 	f := &fixture{Site: testsite.Open(t, db, app.Config{})}
 	f.Import(venue("Saga", keys), "")
-	cinemas, err := f.Programme.Cinemas(t.Context(), "", "")
+	cinemas, err := f.Search.Cinemas(t.Context(), "", "")
 	f.Must(err)
 	f.cinema = cinemas.Items[0]
 	f.path, f.member = "/office/cinemas/"+f.cinema.ID.String(), f.Hire(staff.Manager, f.cinema.ID)
@@ -93,7 +93,7 @@ func (f *fixture) schedule(rows ...string) []catalog.ID {
 
 func (f *fixture) shows() []catalog.Listing {
 	f.Helper()
-	found, err := f.Programme.Search(f.Context(), catalog.Query{Limit: catalog.MaxPageSize})
+	found, err := f.Search.Shows(f.Context(), catalog.Query{Limit: catalog.MaxPageSize})
 	f.Must(err)
 	return found.Items
 }

@@ -182,7 +182,7 @@ func (p pages) applyImport(c *office.Call) error {
 		return err
 	}
 	if c.Cinema != nil && len(v.ShowIDs) > 0 {
-		if first, err := p.Programme.Listing(c.Context(), v.ShowIDs[0]); err == nil && first.CinemaID == c.Cinema.ID {
+		if first, err := p.Search.Listing(c.Context(), v.ShowIDs[0]); err == nil && first.CinemaID == c.Cinema.ID {
 			v.Programme = weekPath(c.Cinema, c.Cinema.BusinessDay(first.StartsAt))
 		}
 	}

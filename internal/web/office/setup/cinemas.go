@@ -27,7 +27,7 @@ func (p pages) cinemas(c *office.Call) (err error) {
 	if c.Member.Is(staff.Cashier) {
 		v.Door = "today"
 	}
-	if v.Page, err = p.Programme.Within(c.Member.Access()).FindCinemas(c.Context(), v.Search, c.FormValue("cursor")); err != nil {
+	if v.Page, err = p.Search.FindCinemas(c.Context(), c.Member.Access(), v.Search, c.FormValue("cursor")); err != nil {
 		return err
 	}
 	if len(v.Items) == 0 && v.CanAdd && c.URL.RawQuery == "" {
@@ -47,7 +47,7 @@ func (p pages) addCinemaView(c *office.Call, v *catalog.Venue) (addCinemaView, e
 		v.Prices = map[string]int64{catalog.Regular: base}
 		return nil
 	}).hint("With tax. You can add classes, ticket types and surcharges later.")
-	others, err := p.Programme.Cinemas(c.Context(), "", "")
+	others, err := p.Search.Cinemas(c.Context(), "", "")
 	return addCinemaView{form{{Fields: slices.Concat(nameFields(v), placeFields(v), []*field{basePrice})}}, len(others.Items) == 0}, err
 }
 

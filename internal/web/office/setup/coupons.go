@@ -92,7 +92,7 @@ func couponForm(c *catalog.Coupon, usual catalog.Cinema) form {
 
 // usualCinema is the first one. It is only a suggestion, so it may as well be missing.
 func (p pages) usualCinema(c *office.Call) catalog.Cinema {
-	if cinemas, _ := p.Programme.Cinemas(c.Context(), "", ""); len(cinemas.Items) > 0 {
+	if cinemas, _ := p.Search.Cinemas(c.Context(), "", ""); len(cinemas.Items) > 0 {
 		return *cinemas.Items[0]
 	}
 	return catalog.Cinema{}

@@ -65,7 +65,7 @@ func filmForm(r *catalog.Release) form {
 }
 
 func (p pages) films(c *office.Call) error {
-	found, err := p.Programme.FindMovies(c.Context(), c.FormValue("q"), c.FormValue("cursor"))
+	found, err := p.Search.FindMovies(c.Context(), c.FormValue("q"), c.FormValue("cursor"))
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func (p pages) askToMergeFilm(c *office.Call, v filmView) error {
 	if c.FormValue("into") != "" {
 		return p.confirmMerge(c, v)
 	}
-	found, err := p.Programme.FindMovies(c.Context(), c.FormValue("q"), c.FormValue("cursor"))
+	found, err := p.Search.FindMovies(c.Context(), c.FormValue("q"), c.FormValue("cursor"))
 	if err != nil {
 		return err
 	}

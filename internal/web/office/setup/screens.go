@@ -161,7 +161,7 @@ func (p pages) screens(c *office.Call) error {
 		}
 		rows = append(rows, screenRow{room, len(onOldPlan)})
 	}
-	onSale, err := p.Programme.Search(c.Context(), catalog.Query{CinemaID: c.Cinema.ID, Limit: 1})
+	onSale, err := p.Search.Shows(c.Context(), catalog.Query{CinemaID: c.Cinema.ID, Limit: 1})
 	if err != nil {
 		return err
 	}

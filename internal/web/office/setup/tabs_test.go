@@ -154,11 +154,11 @@ func TestANameNeverLeadsToAnotherCinema(t *testing.T) {
 
 		local.Get(r.setup).Press("Save", "name", "Roxy", "city", "Nasik").Says("Saved: name, city")
 		local.Get(r.setup).Press("Save", "city", "Nashik").Says("Saved: city")
-		testkit.Equal(t, "the shows in the new city", len(testkit.Get(r.Search(t.Context(), catalog.Query{City: "Nashik"})).Items), 2)
+		testkit.Equal(t, "the shows in the new city", len(testkit.Get(r.SearchShows(t.Context(), catalog.Query{City: "Nashik"})).Items), 2)
 		local.Get(r.setup).Press("Save", "city", "Pune").Says("There is already a cinema")
 		local.Get(r.setup).Press("Save", "name", "Regal", "city", "pune")
-		testkit.Equal(t, "the cities", len(testkit.Get(r.Programme.Cities(t.Context(), "")).Items), 1)
-		testkit.Equal(t, "the shows in Pune", len(testkit.Get(r.Search(t.Context(), catalog.Query{City: "Pune"})).Items), 3)
+		testkit.Equal(t, "the cities", len(testkit.Get(r.Search.Cities(t.Context(), "")).Items), 1)
+		testkit.Equal(t, "the shows in Pune", len(testkit.Get(r.SearchShows(t.Context(), catalog.Query{City: "Pune"})).Items), 3)
 		testkit.Equal(t, "the other cinema unchanged", reflect.DeepEqual(testkit.Get(showstore.New(r.Store).Cinema(t.Context(), other)), before), true)
 	})
 }

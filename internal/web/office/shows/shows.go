@@ -88,7 +88,7 @@ type dayRow struct {
 }
 
 func (p pages) today(c *office.Call, day catalog.Day) error {
-	listings, err := p.Programme.Day(c.Context(), c.Cinema, day)
+	listings, err := p.Search.Day(c.Context(), c.Cinema, day)
 	if err != nil {
 		return err
 	}

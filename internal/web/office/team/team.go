@@ -56,7 +56,7 @@ func Routes(a *app.App) []office.Route {
 
 // cinemas lists, by name, those that a member works at.
 func (p pages) cinemas(ctx context.Context, m staff.Member) (cinemaList, error) {
-	all, err := p.Programme.AllCinemas(ctx)
+	all, err := p.Search.AllCinemas(ctx)
 	return slices.DeleteFunc(all, func(cinema *catalog.Cinema) bool { return !m.WorksAt(cinema.ID) }), err
 }
 

@@ -1,23 +1,37 @@
-package programme
+// Package search finds cities, cinemas, movies and shows in the catalog.
+package search
 
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
-	"encoding/json"
+	"math"
 	"time"
 	"unicode/utf8"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/searchstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
+// Service holds the searches.
+type Service struct {
+	catalogStore catalogstore.Queries
+	searchStore  searchstore.Queries
+	now          func() time.Time
+}
+
+// New returns a service on a store.
+func New(st *store.Store, now func() time.Time) *Service {
+	return &Service{catalogStore: catalogstore.New(st), searchStore: searchstore.New(st), now: now}
+}
+
 // Cities lists the cities by name.
 func (s *Service) Cities(ctx context.Context, cursor string) (catalog.Page[catalog.City], error) {
-	return page(cursor, 0,
+	return store.ReadPage(cursor, 0,
 		func(w store.Window) ([]catalog.City, error) { return s.searchStore.ListCities(ctx, w) },
 		func(c catalog.City) store.Position { return byName(c.Name, c.ID) })
 }
@@ -27,29 +41,57 @@ func (s *Service) Cinemas(ctx context.Context, city, cursor string) (catalog.Pag
 	if err := checkTerms(city); err != nil {
 		return catalog.Page[*catalog.Cinema]{}, err
 	}
-	return page(cursor, 0,
+	return store.ReadPage(cursor, 0,
 		func(w store.Window) ([]*catalog.Cinema, error) { return s.searchStore.ListCinemas(ctx, city, w) },
 		func(c *catalog.Cinema) store.Position { return byName(c.Name, c.ID) })
 }
 
-// Movies lists, by title, the movies of the shows that [Service.Search] would find.
+// FindCinemas lists by name those of the allowed cinemas that have a text in their name or their city's.
+func (s *Service) FindCinemas(ctx context.Context, allowed access.Cinemas, text, cursor string) (catalog.Page[*catalog.Cinema], error) {
+	among, err := allowed.Filter()
+	if err := cmp.Or(checkTerms(text), err); err != nil {
+		return catalog.Page[*catalog.Cinema]{}, err
+	}
+	return store.ReadPage(cursor, 0,
+		func(w store.Window) ([]*catalog.Cinema, error) { return s.searchStore.FindCinemas(ctx, text, among, w) },
+		func(c *catalog.Cinema) store.Position { return byName(c.Name, c.ID) })
+}
+
+// AllCinemas lists every cinema by its name.
+func (s *Service) AllCinemas(ctx context.Context) ([]*catalog.Cinema, error) {
+	return s.searchStore.ListCinemas(ctx, "", store.Window{Limit: math.MaxInt32})
+}
+
+// FindMovies lists by title the movies that have a text in it, whether or not they have shows.
+func (s *Service) FindMovies(ctx context.Context, text, cursor string) (catalog.Page[catalogstore.MovieRecord], error) {
+	if err := checkTerms(text); err != nil {
+		return catalog.Page[catalogstore.MovieRecord]{}, err
+	}
+	return store.ReadPage(cursor, 0,
+		func(w store.Window) ([]catalogstore.MovieRecord, error) {
+			return s.catalogStore.FindMovies(ctx, text, w)
+		},
+		func(m catalogstore.MovieRecord) store.Position { return byName(m.Title, m.ID) })
+}
+
+// Movies lists, by title, the movies of the shows that [Service.Shows] would find.
 func (s *Service) Movies(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Movie], error) {
 	filter, err := s.filter(q)
 	if err != nil {
 		return catalog.Page[catalog.Movie]{}, err
 	}
-	return page(q.Cursor, q.Limit,
+	return store.ReadPage(q.Cursor, q.Limit,
 		func(w store.Window) ([]catalog.Movie, error) { return s.searchStore.SearchMovies(ctx, filter, w) },
 		func(m catalog.Movie) store.Position { return byName(m.Title, m.ID) })
 }
 
-// Search lists the shows that match, by their start. Cancelled shows are left out.
-func (s *Service) Search(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Listing], error) {
+// Shows lists the shows that match, by their start. Cancelled shows are left out.
+func (s *Service) Shows(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Listing], error) {
 	filter, err := s.filter(q)
 	if err != nil {
 		return catalog.Page[catalog.Listing]{}, err
 	}
-	return page(q.Cursor, q.Limit,
+	return store.ReadPage(q.Cursor, q.Limit,
 		func(w store.Window) ([]catalog.Listing, error) { return s.searchStore.SearchShows(ctx, filter, w) },
 		func(l catalog.Listing) store.Position {
 			return store.Position{Start: l.StartsAt.UnixMicro(), ID: int64(l.ID)}
@@ -105,36 +147,6 @@ func checkTerms(terms ...string) error {
 		}
 	}
 	return nil
-}
-
-// page returns the part of a list that follows cursor. A cursor is the position of the last item
-// seen, so it stays good whatever is added or removed meanwhile.
-func page[T any](cursor string, limit int, list func(store.Window) ([]T, error), position func(T) store.Position) (catalog.Page[T], error) {
-	if limit < 0 || limit > catalog.MaxPageSize {
-		return catalog.Page[T]{}, fault.New(fault.Invalid, "limit must be from 1 to %d", catalog.MaxPageSize)
-	}
-	limit = cmp.Or(limit, catalog.DefaultPageSize)
-	after, err := parseCursor(cursor)
-	if err != nil {
-		return catalog.Page[T]{}, err
-	}
-	items, err := list(store.Window{After: after, Limit: limit + 1})
-	items, next := store.CutPage(items, limit, func(last T) string {
-		encoded, _ := json.Marshal(position(last)) // text and numbers always encode
-		return base64.RawURLEncoding.EncodeToString(encoded)
-	})
-	return catalog.Page[T]{Items: items, Next: next}, err
-}
-
-func parseCursor(cursor string) (after store.Position, err error) {
-	if cursor == "" {
-		return after, nil
-	}
-	decoded, err := base64.RawURLEncoding.DecodeString(cursor)
-	if err != nil || json.Unmarshal(decoded, &after) != nil || !names.IsText(after.Key) || after == (store.Position{}) {
-		return after, store.ErrCursor
-	}
-	return after, nil
 }
 
 func byName(name string, id catalog.ID) store.Position {
