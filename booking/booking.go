@@ -62,7 +62,9 @@ type Booking struct {
 }
 
 // Usher's own bookkeeping is embedded under these names, out of its users' reach.
-type ( //nolint:unused // private.Of reaches them
+//
+//nolint:unused // private.Of reaches them
+type (
 	bookingFields = private.Fields[private.Booking]
 	paymentFields = private.Fields[private.Payment]
 	partyFields   = private.Fields[private.Party]
