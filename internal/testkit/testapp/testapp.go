@@ -152,6 +152,7 @@ func (a *App) Another() *App {
 func (a *App) AnotherWith(c app.Config) *App {
 	a.Helper()
 	other := *a
-	other.App, other.Config = Open(a.TB, a.Location, a.Clock, c).App, c
+	started := Open(a.TB, a.Location, a.Clock, c)
+	other.App, other.Store, other.Config = started.App, started.Store, c
 	return &other
 }
