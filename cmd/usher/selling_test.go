@@ -76,8 +76,9 @@ func TestACinemaGoesFromTestKeysToItsFirstRefundAndWaitlistSale(t *testing.T) {
 		trial := c.mail("[TEST] Your tickets").Says("This is a test sale", "TEST: NOT A REAL TICKET")
 		live.Follow("Reports").Follow("Takings").Says("Takings", "!400")
 
-		live.Press("Try and save Stripe", "secret", fakepay.StripeKey).Says("You can sell online")
-		c.mail("[TEST] Your tickets are cancelled")
+		live.Press("Try and save Stripe", "secret", fakepay.StripeKey).Says("Stripe works")
+		c.mail("[TEST] Your tickets are cancelled") // only then are its seats on sale again
+		live.Get(site + "/office/going-live").Says("You can sell online")
 		trial.Get(trial.URL.String()).Says("no longer valid")
 		live.Press("Try and save Stripe", "secret", "sk_live_mistyped").Says("could not be made", "!You can sell")
 
