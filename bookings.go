@@ -141,7 +141,7 @@ func (u *Usher) TicketFiles(ctx context.Context, id booking.ID, options ...CallO
 func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout booking.Checkout, options ...CallOption) (booking.Started, error) {
 	checkout.Total = clonePointer(checkout.Total)
 	return as(options, func(c access.Caller) (booking.Started, error) {
-		started, err := u.app.Payments.Start(ctx, c, id, checkout)
+		started, err := u.app.Payments.Start(ctx, c, access.OrderOf(id), checkout)
 		started.Booking, err = clone(started.Booking, err)
 		return started, err
 	})

@@ -1,4 +1,4 @@
-// Package booking describes what buyers hold and buy: bookings, their payments and refunds,
+// Package booking describes what buyers hold and buy: bookings, orders, their payments and refunds,
 // seat maps, and the events that tell of changes to them.
 //
 // Amounts are minor units, tax included. Times are in the cinema's zone.
@@ -29,6 +29,7 @@ const (
 type Booking struct {
 	ID     ID         `json:"id"`
 	Show   catalog.ID `json:"show"`
+	Order  ID         `json:"order" doc:"The order that pays for it. A booking that was made alone has an order of the same id"`
 	Status Status     `json:"status" enum:"pending,confirmed,cancelled,expired"`
 	// Seats are in the plan's order. A ticket cancelled from a booking that stands is left out.
 	Seats     []string  `json:"seats"`
@@ -39,6 +40,10 @@ type Booking struct {
 	Closing   bool      `json:"closing,omitempty" doc:"The hold has ended, and its seats are kept for up to 30 seconds in case the provider's page was paid in time"`
 	// RebookedAs is set on an expired hold whose payment was found too late to confirm it.
 	RebookedAs ID `json:"rebooked_as,omitzero" doc:"The new booking that has this expired hold's seats and payment"`
+	// Replaces and Credit are set on a booking that an exchange has made, and ExchangedFor on the one that it has ended.
+	Replaces     ID    `json:"replaces,omitzero" doc:"The booking whose tickets are given back for these"`
+	Credit       int64 `json:"credit,omitempty" doc:"What those tickets are worth towards the total"`
+	ExchangedFor ID    `json:"exchanged_for,omitzero" doc:"The booking that took over its last tickets"`
 	// RefundTotal is all the money owed back so far, and RefundDue the part of it that is not yet paid.
 	RefundTotal int64 `json:"refund_total" doc:"All the money owed back so far"`
 	RefundDue   int64 `json:"refund_due" doc:"The part of refund_total that is not yet paid back"`
@@ -52,8 +57,8 @@ type Booking struct {
 	Test      bool      `json:"test,omitempty" doc:"It was paid for through a test account, so its tickets are not real ones"`
 	Moves     *Moves    `json:"moves,omitempty" doc:"Set once the cinema has changed its seats, screen or time"`
 	Lines     []Line    `json:"lines"`
-	Payments  []Payment `json:"payments,omitempty"`
-	Refunds   []Refund  `json:"refunds,omitempty"`
+	Payments  []Payment `json:"payments,omitempty" doc:"Those of its order"`
+	Refunds   []Refund  `json:"refunds,omitempty" doc:"Those of its order's refunds that are for this booking"`
 	// RefundTiers and Loyalty are the cinema's as they were when the booking was confirmed.
 	RefundTiers []catalog.RefundTier `json:"-"`
 	Loyalty     catalog.Percent      `json:"-"`
@@ -66,6 +71,7 @@ type Booking struct {
 //nolint:unused // private.Of reaches them
 type (
 	bookingFields = private.Fields[private.Booking]
+	orderFields   = private.Fields[private.Order]
 	paymentFields = private.Fields[private.Payment]
 	partyFields   = private.Fields[private.Party]
 )
@@ -82,14 +88,15 @@ type LineKind string
 
 // The kinds of line.
 const (
-	TicketLine LineKind = "ticket"
-	AddOnLine  LineKind = "add-on"
-	FeeLine    LineKind = "fee"
+	TicketLine   LineKind = "ticket"
+	AddOnLine    LineKind = "add-on"
+	FeeLine      LineKind = "fee"
+	GiftCardLine LineKind = "gift-card"
 )
 
-// Line is one ticket, one kind of add-on, or the booking fee. Amounts are rounded line by line.
+// Line is one ticket, one kind of add-on, one gift card, or the booking fee. Amounts are rounded line by line.
 type Line struct {
-	Kind     LineKind `json:"kind" enum:"ticket,add-on,fee"`
+	Kind     LineKind `json:"kind" enum:"ticket,add-on,fee,gift-card"`
 	Name     string   `json:"name,omitempty" doc:"The ticket type or the add-on"`
 	Seat     string   `json:"seat,omitempty"`
 	Quantity int64    `json:"quantity,omitempty" doc:"Of an add-on"`
@@ -103,7 +110,11 @@ type Line struct {
 	Refund    int64           `json:"refund,omitempty" doc:"What goes back for the line's cancellation, or over to other tickets"`
 	Returned  int64           `json:"returned,omitempty" doc:"What has gone back so far, in refunds, exchanges and disputes"`
 	// AdmittedAt is when the ticket was let in at the door.
-	AdmittedAt time.Time `json:"admitted_at,omitzero" doc:"When the ticket was let in at the door"`
+	AdmittedAt  time.Time `json:"admitted_at,omitzero" doc:"When the ticket was let in at the door"`
+	CollectedAt time.Time `json:"collected_at,omitzero" doc:"When the add-on was handed over"`
+	// Pending and GiftCard are only on an order's own lines. GiftCard is replaced, and never altered.
+	Pending  bool      `json:"pending,omitempty" doc:"The line is not paid for yet"`
+	GiftCard *GiftCard `json:"gift_card,omitempty"`
 }
 
 // Complimentary is the ticket type that staff can give at any cinema, for nothing.
@@ -121,10 +132,7 @@ func (b *Booking) HadTickets() bool {
 }
 
 // Exchanged reports whether the booking ended by being exchanged for another.
-func (b *Booking) Exchanged() bool {
-	return b.Status == Cancelled && len(b.Refunds) > 0 &&
-		slices.Contains([]Reason{Exchanged, CheaperSeats}, b.Refunds[len(b.Refunds)-1].Reason)
-}
+func (b *Booking) Exchanged() bool { return b.ExchangedFor != ID{} }
 
 // Clone returns a copy that shares nothing with b.
 func (b *Booking) Clone() *Booking {

@@ -34,6 +34,17 @@ const (
 	EventAdmitted        EventType = "ticket.admitted"
 	EventAdmissionUndone EventType = "ticket.admission-undone"
 
+	// The events of an order follow those of its bookings. An order that is only one booking has none.
+
+	// EventOrderConfirmed is for the order, and again for each change to it that is paid for. Its Amount is what that cost.
+	EventOrderConfirmed EventType = "order.confirmed"
+	// EventOrderReleased ends an order that was never paid for, for the event's Reason.
+	EventOrderReleased EventType = "order.released"
+	// EventOrderCancelled cancels some of the order's own lines, and owes its Amount back.
+	EventOrderCancelled EventType = "order.cancelled"
+	// EventOrderResent asks for the order's mail to be sent again.
+	EventOrderResent EventType = "order.resent"
+
 	EventPaymentStarted EventType = "payment.started"
 	// EventPaymentOpened follows once the provider has made its page.
 	EventPaymentOpened EventType = "payment.opened"
@@ -44,6 +55,10 @@ const (
 	EventPaymentUnused EventType = "payment.unused"
 	// EventPaymentDisputed has as its Amount all that is now in dispute.
 	EventPaymentDisputed EventType = "payment.disputed"
+	// EventPaymentReceived is money that pays part of an order's balance.
+	EventPaymentReceived EventType = "payment.received"
+	// EventPaymentCorrected gives a payment another tender, as when an invoice is paid.
+	EventPaymentCorrected EventType = "payment.corrected"
 	// EventCarried moves its Amount to a booking from one that was exchanged, where it is negative.
 	EventCarried EventType = "payment.carried"
 
@@ -73,8 +88,9 @@ const (
 	EventShowMoved EventType = "show.moved"
 )
 
-// Event is one change to a show. It is stored in the same commit as the change.
+// Event is one change to a show or an order. It is stored in the same commit as the change.
 type Event struct {
+	// Show is, for an order that has no show, its cinema.
 	Show catalog.ID `json:"show"`
 	// Number rises within the show. With Show, it identifies the event.
 	Number  int64     `json:"number"`
@@ -86,6 +102,8 @@ type Event struct {
 
 // EventDetails are the parts of an event that only some types have.
 type EventDetails struct {
+	// Order is set if the event concerns an order that is more than one booking.
+	Order ID `json:"order,omitzero"`
 	// Seats are those that the event takes, confirms or frees.
 	Seats []string `json:"seats,omitempty"`
 	// Before is the seats that a booking had until it was changed or moved.

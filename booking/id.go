@@ -7,8 +7,9 @@ import (
 	"github.com/usher-cinema/usher/fault"
 )
 
-// ID identifies a booking. Its text form is opaque, and is no secret: knowing it gives no access.
+// ID identifies a booking or an order. Its text form is opaque, and is no secret: knowing it gives no access.
 type ID struct {
+	// Show is, for an order that began without a booking, its cinema.
 	Show catalog.ID
 	// Number is unique in the show, and rises with the clock so that not even a restored backup reuses one.
 	Number int64
@@ -39,8 +40,9 @@ func (id *ID) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// EntryID identifies one of a booking's payments or refunds.
+// EntryID identifies one of an order's payments or refunds.
 type EntryID struct {
+	// Booking is the order's id, which is that of the booking that it began with.
 	Booking ID
 	Number  int64
 }

@@ -1,6 +1,7 @@
 package booking
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,9 +19,14 @@ const (
 	// Cash and Card are taken by staff, the card on a terminal that Usher has no part in.
 	Cash = "cash"
 	Card = "card"
-	// Exchange is what was paid for other tickets, which were given back for these. No money moves.
+	// Invoice is the tender of an order that is paid for later. Once it is, the payment has the tender that settled it.
+	Invoice = "invoice"
+	// Exchange is how the ledger names value that goes from tickets to those that replace them. No money moves.
 	Exchange = "exchange"
 )
+
+// Gift is the provider of a payment by gift card.
+const Gift = "gift-card"
 
 // PaymentStatus is where an attempt to pay stands.
 //
@@ -37,14 +43,17 @@ const (
 // Payment is one attempt to pay.
 type Payment struct {
 	ID EntryID `json:"id"`
-	// Provider is a payment account's name, [External], [Counter], [Cash], [Card] or [Exchange].
+	// Provider is a payment account's name, [External], [Counter], [Cash], [Card] or [Gift].
 	Provider string        `json:"provider"`
+	Method   string        `json:"method,omitempty" doc:"The tender of an external payment, such as upi, where that is known"`
 	Status   PaymentStatus `json:"status" enum:"pending,success,failed"`
 	// Amount is what was asked for or, after success, what came.
 	Amount    int64     `json:"amount"`
 	Currency  string    `json:"currency"`
 	Reference string    `json:"reference,omitempty" doc:"The provider's or the caller's id of the money"`
 	URL       string    `json:"url,omitempty" doc:"The page to pay on, while there is one"`
+	Part      bool      `json:"part,omitempty" doc:"It pays part of a balance that is still due, and goes back if the rest never comes"`
+	GiftCard  string    `json:"gift_card,omitempty" doc:"The last characters of the code of the gift card that paid"`
 	Unused    Reason    `json:"unused,omitempty" doc:"Why this money bought nothing and is owed back"`
 	Disputed  int64     `json:"disputed,omitempty" doc:"Taken back by the buyer's bank"`
 	Test      bool      `json:"test,omitempty" doc:"It goes through a test account, so no money moves"`
@@ -55,8 +64,14 @@ type Payment struct {
 
 // AtProvider reports whether a provider handles this payment.
 func (p *Payment) AtProvider() bool {
-	return !slices.Contains([]string{"", External, Counter, Cash, Card, Exchange}, p.Provider)
+	return !slices.Contains([]string{"", External, Counter, Cash, Card, Gift}, p.Provider)
 }
+
+// Tender is how the money came, as cash-up and the reports name it.
+func (p *Payment) Tender() string { return cmp.Or(p.Method, p.Provider) }
+
+// Bought reports whether the money has bought something.
+func (p *Payment) Bought() bool { return p.Status == PaymentSuccess && p.Unused == "" && !p.Part }
 
 // Open reports whether the buyer is still expected to complete this attempt.
 func (p *Payment) Open() bool { return p.Status == PaymentPending && !private.Of(p).Abandoned }
@@ -83,7 +98,8 @@ const (
 // Refund is money owed back from one payment.
 type Refund struct {
 	ID       EntryID      `json:"id"`
-	Booking  ID           `json:"booking"`
+	Order    ID           `json:"order"`
+	Booking  ID           `json:"booking,omitzero" doc:"The booking that it is for. Absent in an order that has none"`
 	Payment  EntryID      `json:"payment"`
 	Status   RefundStatus `json:"status" enum:"due,paid,failed,void,withheld"`
 	Amount   int64        `json:"amount"`
@@ -118,8 +134,7 @@ const (
 	DisputeLost Reason = "dispute-lost"
 	// TestEnded is a test sale that was cancelled when the cinema went live.
 	TestEnded Reason = "test-ended"
-	// Exchanged marks an amount that was carried over to other tickets, and so never goes back.
-	// CheaperSeats is the part that those did not use up.
+	// Exchanged cancels tickets that were given back for others. CheaperSeats is the part of their worth that those did not use up.
 	Exchanged        Reason = "exchanged"
 	CheaperSeats     Reason = "cheaper-seats"
 	PaymentDeclined  Reason = "payment-failed"
@@ -131,73 +146,5 @@ const (
 	CouponGone              = Reason(fault.CouponRefused)
 	PointsGone              = Reason(fault.NotEnoughPoints)
 	ShowCalledOff           = Reason(fault.ShowCancelled)
+	GiftCardGone            = Reason(fault.GiftCardRefused)
 )
-
-// Payment returns the attempt with this id, or nil.
-func (b *Booking) Payment(id EntryID) *Payment {
-	for i := range b.Payments {
-		if b.Payments[i].ID == id {
-			return &b.Payments[i]
-		}
-	}
-	return nil
-}
-
-// OpenPage returns the attempt whose page the buyer can pay on, or nil.
-func (b *Booking) OpenPage() *Payment {
-	if i := slices.IndexFunc(b.Payments, func(p Payment) bool { return p.Open() && p.URL != "" }); i >= 0 {
-		return &b.Payments[i]
-	}
-	return nil
-}
-
-// AwaitsProvider reports whether any of the booking's attempts is [Payment.Awaited].
-func (b *Booking) AwaitsProvider() bool {
-	return slices.ContainsFunc(b.Payments, func(p Payment) bool { return p.Awaited() })
-}
-
-// Refund returns the refund with this id, or nil.
-func (b *Booking) Refund(id EntryID) *Refund {
-	for i := range b.Refunds {
-		if b.Refunds[i].ID == id {
-			return &b.Refunds[i]
-		}
-	}
-	return nil
-}
-
-// Purchase returns the payment that bought the tickets. It is nil before then, and for a free booking.
-func (b *Booking) Purchase() *Payment {
-	for p := range b.Purchases {
-		return p
-	}
-	return nil
-}
-
-// Purchases yields [Booking.Purchase] and, after an exchange for dearer seats, the payment of the difference.
-func (b *Booking) Purchases(yield func(*Payment) bool) {
-	for i := range b.Payments {
-		if p := &b.Payments[i]; p.Status == PaymentSuccess && p.Unused == "" && !yield(p) {
-			return
-		}
-	}
-}
-
-// Kept is what was paid for the booking, less all refunds.
-func (b *Booking) Kept() (amount int64) {
-	for p := range b.Purchases {
-		amount += max(0, b.Refundable(p))
-	}
-	return amount
-}
-
-// Refundable is the part of a payment that no refund has a claim on yet.
-func (b *Booking) Refundable(p *Payment) int64 {
-	left := p.Amount
-	for _, refund := range b.Refunds {
-		if refund.Payment == p.ID && refund.Status != RefundVoid {
-			left -= refund.Amount
-		}
-	}
-	return left
-}

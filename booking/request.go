@@ -31,11 +31,12 @@ type Request struct {
 type Checkout struct {
 	Provider  string `json:"provider,omitempty" doc:"One of the cinema's payment accounts, or counter. Default: the first"`
 	ReturnURL string `json:"return_url,omitempty" doc:"Where the provider sends the buyer back to. It must be registered"`
+	GiftCard  string `json:"gift_card,omitempty" doc:"Instead of a provider: the code of a card, which pays as much as it can"`
 	// Total guards against paying a total other than the one that the buyer saw.
-	Total *int64 `json:"total,omitempty" doc:"The total shown to the buyer. If the booking's differs, nothing starts"`
+	Total *int64 `json:"total,omitempty" doc:"The amount to pay that the buyer was shown. If it has changed, nothing starts"`
 }
 
-// Started is a payment that has begun. A free booking needs none: it is confirmed, and only Booking is set.
+// Started is a payment that has begun. A free booking needs none: it is confirmed, and only Booking or Order is set.
 type Started struct {
 	ID       EntryID       `json:"id,omitzero"`
 	Provider string        `json:"provider,omitempty"`
@@ -43,7 +44,8 @@ type Started struct {
 	// URL is the provider's page. There is none for paying at the counter.
 	URL       string    `json:"url,omitempty" doc:"Send the buyer here. Absent for the counter and for a free booking"`
 	ExpiresAt time.Time `json:"expires_at" doc:"When the hold now ends"`
-	Booking   *Booking  `json:"booking"`
+	Booking   *Booking  `json:"booking,omitempty" doc:"Where a booking was named"`
+	Order     *Order    `json:"order,omitempty" doc:"Where an order was named"`
 }
 
 // Report tells of a payment that the caller took itself.
@@ -54,6 +56,7 @@ type Report struct {
 	// Amount is needed for success only.
 	Amount   int64  `json:"amount,omitempty" doc:"Minor units received. Needed for success"`
 	Currency string `json:"currency,omitempty" doc:"Default: the booking's"`
+	Method   string `json:"method,omitempty" doc:"One of the cinema's tenders, such as cash"`
 }
 
 // Cancellation releases a hold or cancels tickets.

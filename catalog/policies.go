@@ -63,6 +63,12 @@ type Policies struct {
 	// Payments names the payment accounts that buyers may use, and "counter" to let them pay
 	// at the cinema. Default: each provider's main account, and not the counter.
 	Payments []string `json:"payments,omitempty"`
+	// Tenders name the ways in which staff take money. "cash" is what a drawer holds, and
+	// "invoice" gives tickets that are paid for later. Default: cash, card and invoice.
+	Tenders Tenders `json:"tenders,omitempty"`
+	// GiftCards are the amounts that the shop and the till suggest. The public can buy any amount from the
+	// least to the greatest. Default: none, and then only staff and programs sell gift cards.
+	GiftCards Amounts `json:"gift_cards,omitempty"`
 
 	// Adverts run from a show's start until its film, and Cleaning follows the film.
 	// A screen is in use for both. Default: none.

@@ -61,6 +61,9 @@ const (
 	DoesNotFit         Code = "does-not-fit"
 	SignInRequired     Code = "sign-in-required"
 	ReservationLimit   Code = "reservation-limit"
+	GiftCardRefused    Code = "gift-card-refused"
+	InAnotherOrder     Code = "in-another-order"
+	AlreadyCollected   Code = "already-collected"
 )
 
 // Usher or a service behind it could not do the work.

@@ -41,12 +41,14 @@ type Limited interface {
 	AtOnce() int
 }
 
-// Interest selects events. The zero value selects all.
+// Interest selects events. The zero value selects all that are about a show, a booking or a party.
 type Interest struct {
 	// Types is empty for every type.
 	Types []booking.EventType `json:"types,omitempty"`
 	// With keeps to the bookings and waiting parties that have something.
 	With Trait `json:"with,omitempty"`
+	// Orders adds the events that are about an order and none of its bookings. Their notices have no Show.
+	Orders bool `json:"orders,omitempty"`
 }
 
 // Trait is something that a booking may have.
@@ -66,6 +68,10 @@ type Notice struct {
 	// Booking is nil for an event about the show itself.
 	Show    *catalog.Show
 	Booking *booking.Booking
+	// Order is the booking's, or the one that the event is about. Shows has that of each of its bookings.
+	Order  *booking.Order
+	Shows  []*catalog.Show
+	Cinema *catalog.Cinema
 	// Party is set in place of Booking for an event about a party on the waitlist that has had no offer.
 	Party *booking.Party
 	// ShowCancelled is set from the moment of the call-off, which each booking's own cancellation follows.
@@ -80,13 +86,15 @@ type Notice struct {
 	Calendar func() File
 }
 
-// Contact is that of the notice's booking or party, and zero without either.
+// Contact is that of the notice's booking, party or order, and zero without any.
 func (n Notice) Contact() booking.Contact {
 	switch {
 	case n.Booking != nil:
 		return n.Booking.Contact
 	case n.Party != nil:
 		return n.Party.Contact
+	case n.Order != nil:
+		return n.Order.Contact
 	}
 	return booking.Contact{}
 }

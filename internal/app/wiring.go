@@ -152,7 +152,9 @@ func (a *App) registerReceivers(ctx context.Context, set integrations.Set) error
 			"or with usher resume", "url", a.PublicURL)
 	}
 	loyalty := payments.Loyalty{Store: allowancestore.New(a.store)}
-	receivers := []outbox.Receiver{a.Sales.CancellationWorker(), a.Outbox.Observing("loyalty", loyalty, a.addLinkAndFiles)}
+	receivers := []outbox.Receiver{
+		a.Sales.CancellationWorker(), a.Sales.OrderWorker(), a.Outbox.Observing("loyalty", loyalty, a.addLinkAndFiles),
+	}
 	// A server that sends no mail leaves the jobs to one that does.
 	if a.Customers.CanSignIn() {
 		receivers = append(receivers, a.Customers.Worker())

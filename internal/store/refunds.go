@@ -14,5 +14,8 @@ var RefundViews = map[string]string{
 // NotTest is the condition that a table's row is about real money. The column has the number of its payment.
 func NotTest(table, column string) string {
 	return fmt.Sprintf(`NOT EXISTS (SELECT 1 FROM test_payments AS t
-		WHERE t.show_id = %[1]s.show_id AND t.booking = %[1]s.booking AND t.number = %[1]s.%[2]s)`, table, column)
+		WHERE t.stream_id = %[1]s.stream_id AND t.order_number = %[1]s.order_number AND t.number = %[1]s.%[2]s)`, table, column)
 }
+
+// CinemaOfStream is the id of the cinema, in a query on a table of orders or their money.
+const CinemaOfStream = "coalesce((SELECT cinema_id FROM shows WHERE id = stream_id), stream_id)"

@@ -151,7 +151,7 @@ func (c *cinema) sold() {
 // paying leaves the page's id in word.
 func (c *cinema) paying() {
 	c.held()
-	c.word = testkit.Get(c.Payments.Start(ctx, trusted, c.booking.ID, booking.Checkout{})).ID.String()
+	c.word = testkit.Get(c.Payments.Start(ctx, trusted, access.OrderOf(c.booking.ID), booking.Checkout{})).ID.String()
 }
 
 // charged is when only the provider knows of the money.

@@ -6,7 +6,6 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/tillstore"
 	"github.com/usher-cinema/usher/internal/testkit"
 )
@@ -22,7 +21,7 @@ var salesPaths = []path{
 		return failure(c.Sales.Change(ctx, keyed, c.booking.ID, &booking.Request{Seats: []string{"B1", "B2"}}))
 	}},
 	{name: "transfer", prepare: (*cinema).held, act: func(c *cinema) error {
-		return failure(c.Sales.Transfer(ctx, keyed, c.booking.ID, "member"))
+		return failure(c.Sales.Transfer(ctx, keyed, access.OrderOf(c.booking.ID), "member"))
 	}},
 	{name: "confirm", prepare: (*cinema).held, act: func(c *cinema) error {
 		return failure(c.Sales.Confirm(ctx, keyed, c.booking.ID, booking.Report{ID: "paid", Status: booking.PaymentSuccess, Amount: c.booking.Total}))
@@ -41,7 +40,7 @@ var salesPaths = []path{
 		return failure(c.Sales.Exchange(ctx, keyed, c.booking.ID, c.swap()))
 	}},
 	{name: "resend", prepare: (*cinema).sold, act: func(c *cinema) error {
-		return failure(c.Sales.Resend(ctx, keyed, c.booking.ID, &booking.Request{Email: new("other@example.com")}))
+		return failure(c.Sales.Resend(ctx, keyed, access.OrderOf(c.booking.ID), &booking.Request{Email: new("other@example.com")}))
 	}},
 	{name: "count a drawer", act: func(c *cinema) error {
 		return c.Till.Count(ctx, &catalog.Cinema{ID: c.id, Zone: time.UTC}, time.Date(2031, time.January, 20, 0, 0, 0, 0, time.UTC), tillstore.DrawerCount{Staff: c.owner.ID, Counted: 100})
@@ -64,8 +63,8 @@ var salesPaths = []path{
 	}},
 }
 
-func (c *cinema) swap() rules.Swap {
-	return rules.Swap{Seats: c.booking.Seats, Show: c.matinee, To: []string{"B1", "B2"}, Balance: c.balance, Method: booking.Cash}
+func (c *cinema) swap() booking.Swap {
+	return booking.Swap{Seats: c.booking.Seats, Show: c.matinee, To: []string{"B1", "B2"}, Balance: new(int64(c.balance)), Method: booking.Cash}
 }
 
 func (c *cinema) premiumHeld() { c.hold("B1", "B2", "B3", "B4", "B5", "B6", "B7", "B8") }
@@ -86,10 +85,10 @@ func job(name string, prepare func(*cinema)) path {
 var moneyPaths = []path{
 	// A page whose address nobody has learnt takes no money.
 	{name: "start a payment", inSteps: true, aside: []string{"provider"}, prepare: (*cinema).held, act: func(c *cinema) error {
-		return failure(c.Payments.Start(ctx, keyed, c.booking.ID, booking.Checkout{}))
+		return failure(c.Payments.Start(ctx, keyed, access.OrderOf(c.booking.ID), booking.Checkout{}))
 	}},
 	{name: "reserve for the counter", prepare: (*cinema).held, act: func(c *cinema) error {
-		return failure(c.Payments.Start(ctx, keyed, c.booking.ID, booking.Checkout{Provider: booking.Counter}))
+		return failure(c.Payments.Start(ctx, keyed, access.OrderOf(c.booking.ID), booking.Checkout{Provider: booking.Counter}))
 	}},
 	{name: "take a webhook", prepare: (*cinema).charged, act: func(c *cinema) error { return c.Payments.Webhook(ctx, "bank", nil, []byte(c.word)) }},
 	job("learn of a payment", (*cinema).charged),

@@ -33,7 +33,7 @@ func (a *auditor) checkMoney(ctx context.Context, b *booking.Booking) error {
 			purchases, paid = purchases+1, paid+p.Amount
 		}
 		if waiting || p.Status == booking.PaymentPending && private.Of(p).Page != "" {
-			watched, err := a.books.HasJob(ctx, rules.PaymentWorker(p.Provider), rules.Attempt(b, p).String())
+			watched, err := a.books.HasJob(ctx, rules.PaymentWorker(p.Provider), rules.Attempt(b.Payments, p).String())
 			if err != nil {
 				return err
 			}

@@ -58,7 +58,7 @@ func (c *cinema) hold(show catalog.ID, seats ...string) *booking.Booking {
 }
 
 func (c *cinema) pay(b *booking.Booking) *booking.Booking {
-	c.Must(c.provider.Pay(testkit.Get(c.Payments.Start(c.Context(), trusted, b.ID, booking.Checkout{})).URL))
+	c.Must(c.provider.Pay(testkit.Get(c.Payments.Start(c.Context(), trusted, access.OrderOf(b.ID), booking.Checkout{})).URL))
 	c.Work()
 	return b
 }
@@ -109,7 +109,7 @@ func (c *cinema) trade() issued {
 	// These are under way: a party that waits, one with an offer, and a payment.
 	waits := testkit.Get(c.Sales.Join(ctx, trusted, c.Matinee, booking.Wish{Count: 4, Class: "premium"}))
 	offered := testkit.Get(c.Sales.Join(ctx, trusted, c.Matinee, booking.Wish{Count: 2}))
-	testkit.Get(c.Payments.Start(ctx, trusted, c.hold(c.Evening, "A3").ID, booking.Checkout{}))
+	testkit.Get(c.Payments.Start(ctx, trusted, access.OrderOf(c.hold(c.Evening, "A3").ID), booking.Checkout{}))
 	return issued{testkit.Get(c.Keys.Create(ctx, "kiosk", keys.Scope{})), []booking.ID{waits.ID, offered.ID}}
 }
 

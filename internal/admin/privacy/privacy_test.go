@@ -196,7 +196,7 @@ func TestAnAddressThatWasCorrectedOrGivenUpIsStillFound(t *testing.T) {
 		ctx := t.Context()
 		b := w.buy(w.Matinee, "", booking.Contact{Email: patron.Email}, booking.Request{Coupon: new("ONCE")})
 		w.Work()
-		testkit.Get(w.Sales.Resend(ctx, access.Staff(1, access.AllCinemas()), b.ID, &booking.Request{Email: new("corrected@example.com")}))
+		testkit.Get(w.Sales.Resend(ctx, access.Staff(1, access.AllCinemas()), access.OrderOf(b.ID), &booking.Request{Email: new("corrected@example.com")}))
 		w.Work()
 		w.showsEnd()
 		w.erase(byEmail, booking.Erasure{Bookings: 1})

@@ -100,7 +100,7 @@ func TestTrafficGoesAfterAWeekAndSalesStay(t *testing.T) {
 		c := open(t, location, app.Config{})
 		c.Import("[[coupon]]\ncode = \"FREE\"\npercent = 100\n", "")
 		free := testkit.Get(c.Sales.Hold(t.Context(), trusted, c.Evening, &booking.Request{Seats: []string{"B1"}, Coupon: new("FREE")}))
-		testkit.Get(c.Payments.Start(t.Context(), trusted, free.ID, booking.Checkout{}))
+		testkit.Get(c.Payments.Start(t.Context(), trusted, access.OrderOf(free.ID), booking.Checkout{}))
 		sold := c.report(c.hold("A1"), booking.PaymentSuccess)
 		kept := []*booking.Booking{sold, c.Cancel(free), c.report(c.hold("A2"), booking.PaymentFailed), c.report(c.hold("A3"), booking.PaymentPending)}
 		keyed := access.Program().WithKey("once")

@@ -68,31 +68,31 @@ type refusedError struct{ booking.Entry }
 func (refusedError) Error() string { return "the ticket is refused" }
 
 func (s *Service) admit(ctx context.Context, c access.Caller, cinema catalog.ID, ticket Ticket, door catalog.ID) (booking.Entry, error) {
-	type admission = rules.WithDetail[booking.Entry]
 	// The ticket's holder may be told which other cinema it is for.
 	c.Cinemas = access.AllCinemas()
-	command := access.On(c, ticket.Booking, func(show *rules.Show, b *booking.Booking) (admission, error) {
+	command := access.On(c, ticket.Booking, func(show *rules.Show, b *booking.Booking) (booking.Entry, error) {
 		if show.Cinema.ID != cinema {
-			return admission{}, refusedError{describe(booking.WrongShow, show.Show, nil, 0)}
+			return booking.Entry{}, refusedError{describe(booking.WrongShow, show.Show, nil, 0)}
 		}
 		after, verdict := show.Admit(b, ticket.Line, door)
 		if after != nil && b.Test && s.Public {
 			after, verdict = nil, booking.TestTicket
 		}
 		if after == nil {
-			return admission{}, refusedError{describe(verdict, show.Show, b, ticket.Line)}
+			return booking.Entry{}, refusedError{describe(verdict, show.Show, b, ticket.Line)}
 		}
-		return admission{Booking: after, Detail: describe(verdict, show.Show, after, ticket.Line)}, nil
+		return describe(verdict, show.Show, after, ticket.Line), nil
 	})
 	command.Urgent = true
-	command.Replay = func(show *rules.Show, id booking.ID) (admission, error) {
-		b, err := show.Booking(id)
+	command.Replay = func(stream *rules.Stream, _ booking.ID) (booking.Entry, error) {
+		show := stream.AsShow()
+		b, err := show.Booking(ticket.Booking)
 		if err != nil {
-			return admission{}, err
+			return booking.Entry{}, err
 		}
-		return admission{Booking: b, Detail: describe(booking.Admitted, show.Show, b, ticket.Line)}, nil
+		return describe(booking.Admitted, show.Show, b, ticket.Line), nil
 	}
-	_, entry, err := sales.ActWithDetail(ctx, s.Sales, c, command, "admit", ticket)
+	entry, err := sales.Do(ctx, s.Sales, c, command, "admit", ticket)
 	if refused, ok := errors.AsType[refusedError](err); ok {
 		return refused.Entry, nil
 	}
@@ -137,16 +137,23 @@ func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, l
 
 // Undo makes a ticket that was admitted by mistake unused again.
 func (s *Service) Undo(ctx context.Context, c access.Caller, id booking.ID, seat string) (*booking.Booking, error) {
-	type withCinema = rules.WithDetail[catalog.ID]
-	command := access.On(c, id, func(show *rules.Show, b *booking.Booking) (withCinema, error) {
-		b, err := show.UndoAdmission(b, seat)
-		return withCinema{Booking: b, Detail: show.Cinema.ID}, err
-	})
-	b, cinema, err := sales.ActWithDetail(ctx, s.Sales, c, command, "undo-admission", id, seat)
-	if cinema != 0 { // which a replay lacks
-		s.log(ctx, c, cinema, booking.Entry{Verdict: booking.AdmissionUndone, Booking: id, Seat: seat})
+	type undone struct {
+		*booking.Booking
+		cinema catalog.ID
 	}
-	return b, err
+	command := access.On(c, id, func(show *rules.Show, b *booking.Booking) (undone, error) {
+		b, err := show.UndoAdmission(b, seat)
+		return undone{b, show.Cinema.ID}, err
+	})
+	command.Replay = func(stream *rules.Stream, _ booking.ID) (undone, error) {
+		b, err := stream.AsShow().Booking(id)
+		return undone{Booking: b}, err
+	}
+	result, err := sales.Do(ctx, s.Sales, c, command, "undo-admission", id, seat)
+	if result.cinema != 0 { // which a replay lacks
+		s.log(ctx, c, result.cinema, booking.Entry{Verdict: booking.AdmissionUndone, Booking: id, Seat: seat})
+	}
+	return result.Booking, err
 }
 
 // log does not fail the scan: an admission is among its show's events in any case.

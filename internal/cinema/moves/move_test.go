@@ -97,7 +97,7 @@ func TestNobodyIsDroppedOrWorseOffUnlessThatWasApproved(t *testing.T) {
 func TestANewTimeIsToldAndGivesTheRightToAFullRefund(t *testing.T) {
 	each(t, func(w *world) {
 		early, held, reserved := w.Buy("B1", "B2"), w.Hold("B3"), w.Hold("C1")
-		_, err := w.Payments.Start(w.Context(), trusted, reserved.ID, booking.Checkout{Provider: booking.Counter})
+		_, err := w.Payments.Start(w.Context(), trusted, access.OrderOf(reserved.ID), booking.Checkout{Provider: booking.Counter})
 		w.Must(err)
 		w.move(booking.Move{Start: "2031-01-23 16:00"})
 		w.wasTold("now starts on Thursday 23 January 2031 at 4:00 pm, and not on Thursday 23 January 2031 at 7:00 pm", "You still have seat B3", "until Thursday 23 January 2031 at 3:40 pm")

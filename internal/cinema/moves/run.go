@@ -72,7 +72,7 @@ func (r request) command(steps []step) engine.Command[Result] {
 	}
 	command.DecideAll = func(shows []*rules.Show) (Result, error) { return r.decide(steps, shows) }
 	// A late retry must not undo what has been done to the show since.
-	command.Replay = func(*rules.Show, booking.ID) (Result, error) { return nothingMoved(), nil }
+	command.Replay = func(*rules.Stream, booking.ID) (Result, error) { return nothingMoved(), nil }
 	return command
 }
 

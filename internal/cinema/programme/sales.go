@@ -22,6 +22,9 @@ func (d *draft) checkAgainstSales(ctx context.Context) error {
 	if len(ids) == 0 {
 		return nil
 	}
+	for _, cinema := range d.writes.Cinemas { // their heads are revised too, and all must be locked in one order
+		ids = append(ids, cinema.ID)
+	}
 	sales, err := d.tx.Shows.LockSales(ctx, ids)
 	if err != nil {
 		return err

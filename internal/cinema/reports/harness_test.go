@@ -138,7 +138,7 @@ func (c *chain) sellAtCounter(show int, method string, r booking.Request) *booki
 
 func (c *chain) sellByBank(show int, r booking.Request) *booking.Booking {
 	c.Helper()
-	started, err := c.Payments.Start(c.Context(), anybody, c.hold(anybody, show, r).ID, booking.Checkout{Provider: "bank"})
+	started, err := c.Payments.Start(c.Context(), anybody, access.OrderOf(c.hold(anybody, show, r).ID), booking.Checkout{Provider: "bank"})
 	c.Must(err)
 	return c.atBank(started.Booking, func(*payment.Charge) {})
 }

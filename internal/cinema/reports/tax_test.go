@@ -7,7 +7,6 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/payment"
 )
 
@@ -91,7 +90,7 @@ func TestAnExchangeForCheaperSeatsLeavesTheTaxOfTheNewOnes(t *testing.T) {
 	onEach(t, func(c *chain) {
 		b := c.sell(friday, booking.Request{Seats: []string{"B1"}, AddOns: treat.AddOns})
 		c.taxed("ticket,7,EUR,65.49,4.58,70.07", wholeCola, wholeFee)
-		_, err := c.Sales.Exchange(c.Context(), c.cashier, b.ID, rules.Swap{Show: c.shows[sunday], To: []string{"A1"}, Balance: -6007})
+		_, err := c.Sales.Exchange(c.Context(), c.cashier, b.ID, booking.Swap{Show: c.shows[sunday], To: []string{"A1"}, Balance: new(int64(-6007))})
 		c.Must(err)
 		c.payBack(b, 1, booking.Cash)
 		c.taxed("ticket,7,EUR,9.35,0.65,10.00", wholeCola, wholeFee)

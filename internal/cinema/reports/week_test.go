@@ -54,7 +54,7 @@ func (c *chain) busyWeek() (w week) {
 	w.couple = c.sellAtCounter(midnight, booking.Card, seats("A1", "A2"))
 	var err error
 	w.moved, err = c.Sales.Exchange(ctx, c.cashier, w.couple.ID,
-		rules.Swap{Seats: []string{"A2"}, Show: c.shows[dawn], To: []string{"B1"}, Balance: 6007, Method: booking.Cash})
+		booking.Swap{Seats: []string{"A2"}, Show: c.shows[dawn], To: []string{"B1"}, Balance: new(int64(6007)), Method: booking.Cash})
 	c.Must(err)
 
 	c.at("03-30 04:59") // still Saturday, which is an hour short

@@ -10,7 +10,6 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
@@ -47,10 +46,10 @@ func TestACallerWithoutCinemasIsRefusedByEveryKindOfOperation(t *testing.T) {
 			{"read", func(c caller) error { _, _, err := a.Sales.Booking(ctx, c, id); return err }},
 			{"list", func(c caller) error { return errOf(a.Sales.Bookings(ctx, c, 0, "")) }},
 			{"list the past", func(c caller) error { return errOf(a.Sales.Past(ctx, c.For("patron"), "")) }},
-			{"pay", func(c caller) error { return errOf(a.Payments.Start(ctx, c, id, booking.Checkout{})) }},
+			{"pay", func(c caller) error { return errOf(a.Payments.Start(ctx, c, access.OrderOf(id), booking.Checkout{})) }},
 			{"collect", func(c caller) error { return errOf(a.Sales.Collect(ctx, c, id, booking.Cash, hold.Total)) }},
 			{"tickets", func(c caller) error { return errOf(a.ValidTickets(ctx, c, id)) }},
-			{"exchange", func(c caller) error { return errOf(a.Sales.Exchange(ctx, c, id, rules.Swap{Show: matinee})) }},
+			{"exchange", func(c caller) error { return errOf(a.Sales.Exchange(ctx, c, id, booking.Swap{Show: matinee})) }},
 			{"scan", func(c caller) error { return errOf(a.Door.Scan(ctx, c, cinema, booking.Scan{Code: "x"})) }},
 			{"quote", func(c caller) error { return errOf(a.Sales.Quote(ctx, c, id, booking.Cancellation{})) }},
 			{"cancel", func(c caller) error { return errOf(a.Sales.Cancel(ctx, c, id, booking.Cancellation{})) }},

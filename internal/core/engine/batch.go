@@ -21,20 +21,20 @@ const clockSlack = 100 * time.Millisecond
 var errMustLock = errors.New("the batch needs its locks")
 
 // errLoad marks a failure that no command is to blame for.
-var errLoad = errors.New("a show could not be loaded")
+var errLoad = errors.New("a stream could not be loaded")
 
 // batch is the tasks that share one commit.
 type batch struct {
 	*Engine
 	lock  salestore.Lock
 	tasks []*task
-	// inSideLane is set in a side lane, where a wait delays no other show.
+	// inSideLane is set in a side lane, where a wait delays no other stream.
 	inSideLane bool
 	// locked gathers the tasks that were left out because they would have had to wait for a lock.
 	locked map[catalog.ID][]*task
 
-	// shows are in id order, and marks has the committed state of each.
-	shows   []*rules.Show
+	// streams are in id order, and marks has the committed state of each.
+	streams []*rules.Stream
 	marks   []rules.Mark
 	records *rules.Records
 	// firstDeadline is that of the earliest hold that the decisions took to be alive.
@@ -53,7 +53,7 @@ func (b *batch) try(ctx context.Context) error {
 		err = b.transact(ctx, true)
 	}
 	if err != nil {
-		b.shows, b.marks = nil, nil // memory is only a cache
+		b.streams, b.marks = nil, nil // memory is only a cache
 		return err
 	}
 	b.measure()
@@ -64,19 +64,19 @@ func (b *batch) try(ctx context.Context) error {
 	return nil
 }
 
-// release gives the cache back the shows, whose journals are committed or empty.
+// release gives the cache back the streams, whose journals are committed or empty.
 func (b *batch) release() {
-	for _, show := range b.shows {
-		if err := show.Journal().OfferErr; err != nil {
-			b.Logger.Error("a waiting party could not be made an offer", "show", show.ID, "error", err)
+	for _, stream := range b.streams {
+		if err := stream.Journal().OfferErr; err != nil {
+			b.Logger.Error("a waiting party could not be made an offer", "show", stream.StreamID, "error", err)
 		}
 		if b.Committed != nil {
-			b.Committed(show.Journal().Changes)
+			b.Committed(stream.Journal().Changes)
 		}
-		show.Keep()
-		b.cache.put(show)
+		stream.Keep()
+		b.cache.put(stream)
 	}
-	b.shows, b.marks = nil, nil
+	b.streams, b.marks = nil, nil
 }
 
 func (b *batch) transact(ctx context.Context, mustLock bool) error {
@@ -107,7 +107,7 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 		return errMustLock
 	}
 	began := time.Now()
-	receivers, err := tx.Commit(ctx, b.shows, b.records)
+	receivers, err := tx.Commit(ctx, b.streams, b.records)
 	b.meters.commit.Observe(time.Since(began).Seconds())
 	if errors.Is(err, sqldb.ErrUnknownCommit) {
 		b.markUnknown()
@@ -123,58 +123,61 @@ func (b *batch) transact(ctx context.Context, mustLock bool) error {
 func (b *batch) markUnknown() {
 	for _, t := range b.tasks {
 		t.maybeStored = true
-		t.keepUnconfirmed(b.showsOf(t))
+		t.keepUnconfirmed(b.streamsOf(t))
 	}
 }
 
-// decide brings the shows up to the time and runs every task, in memory.
+// decide brings the streams up to the time and runs every task, in memory.
 func (b *batch) decide(now time.Time) {
 	b.marks, b.firstDeadline = b.marks[:0], time.Time{}
 	b.records.Wanted = rules.Wanted{}
-	for _, show := range b.shows {
-		b.marks = append(b.marks, show.Mark())
-		show.Begin(now, b.records)
-		next := show.NextDeadline()
+	for _, stream := range b.streams {
+		b.marks = append(b.marks, stream.Mark())
+		stream.Begin(now, b.records)
+		if stream.AsShow() == nil {
+			continue
+		}
+		next := stream.AsShow().NextDeadline()
 		if !next.IsZero() && (b.firstDeadline.IsZero() || next.Before(b.firstDeadline)) {
 			b.firstDeadline = next
 		}
 	}
 	for _, t := range b.tasks {
-		t.decide(b.showsOf(t))
+		t.decide(b.streamsOf(t))
 	}
 }
 
-// showsOf returns a task's shows, in the order in which it names them.
-func (b *batch) showsOf(t *task) (shows []*rules.Show) {
-	for _, id := range t.shows {
+// streamsOf returns a task's streams, in the order in which it names them.
+func (b *batch) streamsOf(t *task) (streams []*rules.Stream) {
+	for _, id := range t.streams {
 		i, _ := b.find(id)
-		if len(t.shows) == 1 {
-			return b.shows[i : i+1] // which allocates nothing
+		if len(t.streams) == 1 {
+			return b.streams[i : i+1] // which allocates nothing
 		}
-		shows = append(shows, b.shows[i])
+		streams = append(streams, b.streams[i])
 	}
-	return shows
+	return streams
 }
 
 func (b *batch) undo() {
 	for i, mark := range b.marks {
-		b.shows[i].Undo(mark)
+		b.streams[i].Undo(mark)
 	}
 	b.marks = b.marks[:0]
 }
 
-func (b *batch) changed() bool { return slices.ContainsFunc(b.shows, (*rules.Show).Changed) }
+func (b *batch) changed() bool { return slices.ContainsFunc(b.streams, (*rules.Stream).Changed) }
 
 func (b *batch) find(id catalog.ID) (int, bool) {
-	return slices.BinarySearchFunc(b.shows, id, func(s *rules.Show, id catalog.ID) int { return cmp.Compare(s.ID, id) })
+	return slices.BinarySearchFunc(b.streams, id, func(s *rules.Stream, id catalog.ID) int { return cmp.Compare(s.StreamID, id) })
 }
 
 // verify checks the decisions' versions and time against the database, and decides again if they
 // do not hold. It returns the time that the final decisions were made at.
 func (b *batch) verify(ctx context.Context, tx *salestore.Tx, decidedAt time.Time, lock salestore.Lock) (time.Time, error) {
-	ids := make([]int64, len(b.shows))
-	for i, show := range b.shows {
-		ids[i] = int64(show.ID)
+	ids := make([]int64, len(b.streams))
+	for i, stream := range b.streams {
+		ids[i] = int64(stream.StreamID)
 	}
 	heads, stored, err := tx.Heads(ctx, ids)
 	if err != nil {
@@ -183,8 +186,8 @@ func (b *batch) verify(ctx context.Context, tx *salestore.Tx, decidedAt time.Tim
 	now := b.clock.sync(stored)
 	deadlinePassed := !b.firstDeadline.IsZero() && !b.firstDeadline.After(now)
 	current := !now.Before(decidedAt) && now.Sub(decidedAt) <= clockSlack && !deadlinePassed
-	for i, show := range b.shows {
-		current = current && heads[show.ID].Same(b.marks[i].Head)
+	for i, stream := range b.streams {
+		current = current && heads[stream.StreamID].Same(b.marks[i].Head)
 	}
 	if current {
 		return decidedAt, nil
@@ -209,7 +212,7 @@ func (b *batch) fetchWanted(ctx context.Context, tx *salestore.Tx, now time.Time
 		if (lock == salestore.SkipLocked || lock == salestore.WaitBriefly && !b.inSideLane) && b.rowLocks {
 			b.postponeClaimants()
 		}
-		if err := tx.Fetch(ctx, b.shows, b.records); err != nil {
+		if err := tx.Fetch(ctx, b.streams, b.records); err != nil {
 			return err
 		}
 		b.decide(now)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,12 +9,14 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/salestore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // Command is one decision, whose result is a T, and the shows that it needs.
 //
 // A decision may run more than once, so it gives its result by returning it.
 // An error undoes all that it did, unless the error comes from [rules.CommitThenRefuse].
+// One that comes upon an order with further shows is run again with those too.
 type Command[T any] struct {
 	// Show and Decide are the short form of Shows and DecideAll, for a command on one show.
 	Show   catalog.ID
@@ -23,11 +26,16 @@ type Command[T any] struct {
 	Shows     []catalog.ID
 	DecideAll func([]*rules.Show) (T, error)
 
+	// Stream and DecideIn are for a command on an order, whose stream may be a cinema's.
+	// Shows may then name more that it is known to need.
+	Stream   catalog.ID
+	DecideIn func(*rules.Stream) (T, error)
+
 	// Request is the caller's idempotency key, if it gave one.
 	Request rules.Request
-	// Replay answers a request that was carried out before, given the booking or party that it was about.
+	// Replay answers a request that was carried out before, given the booking, party or order that it was about.
 	// By default the answer is that booking as it now stands. A request that was about none is decided again.
-	Replay func(*rules.Show, booking.ID) (T, error)
+	Replay func(*rules.Stream, booking.ID) (T, error)
 	// ReadOnly has the decision's changes undone once it has returned, which is how a quote or a preview is made.
 	ReadOnly bool
 	// Urgent commands go first: they finish sales, and the public cannot issue them at will.
@@ -54,9 +62,9 @@ func Read[T any](ctx context.Context, e *Engine, c Command[T]) (T, error) {
 // Only those on one show do: any other has run by the time that Submit returns.
 func Submit[T any](ctx context.Context, e *Engine, c Command[T]) *Task[T] {
 	t := newTask(e, c)
-	if !t.onOneShow() {
+	if !t.onOneStream() {
 		e.runAlone(ctx, &t.task)
-	} else if err := e.queueOf(t.shows[0]).add(&t.task); err != nil {
+	} else if err := e.queueOf(t.streams[0]).add(&t.task); err != nil {
 		t.refuse(err)
 	}
 	return t
@@ -68,21 +76,25 @@ func Submit[T any](ctx context.Context, e *Engine, c Command[T]) *Task[T] {
 func DoIn[T any](ctx context.Context, e *Engine, tx *salestore.Tx, c Command[T]) (result T, receivers []string, err error) {
 	t := newTask(e, c)
 	b := &batch{Engine: e, lock: salestore.Wait, tasks: []*task{&t.task}}
-	var ids []int64
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(t.shows))) {
-		ids = append(ids, int64(id))
-	}
-	if err := b.loadFrom(ctx, tx, ids); err != nil {
-		return result, nil, err
-	}
 	now := e.Now()
-	b.records = rules.NewRecords()
-	b.decide(now)
-	if err := b.fetchWanted(ctx, tx, now, b.lock); err != nil {
-		return result, nil, err
+	for more := true; more; more = t.widen() {
+		b.undo()
+		ids := sqldb.SortedIDs(t.streams)
+		ids = slices.DeleteFunc(slices.Compact(ids), func(id int64) bool {
+			_, loaded := b.find(catalog.ID(id))
+			return loaded
+		})
+		if err := b.loadFrom(ctx, tx, ids); err != nil {
+			return result, nil, err
+		}
+		b.records = cmp.Or(b.records, rules.NewRecords())
+		b.decide(now)
+		if err := b.fetchWanted(ctx, tx, now, b.lock); err != nil {
+			return result, nil, err
+		}
 	}
 	if t.err == nil && !c.ReadOnly && b.changed() {
-		receivers, t.err = tx.Commit(ctx, b.shows, b.records)
+		receivers, t.err = tx.Commit(ctx, b.streams, b.records)
 	}
 	result, err = t.outcome()
 	return result, receivers, err

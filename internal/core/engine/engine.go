@@ -5,7 +5,8 @@
 // changed nothing, and otherwise under their locks, in the transaction that writes it.
 // If memory was behind, the batch is undone, caught up and decided again.
 //
-// A command names the shows that it needs. Their heads are always locked in the order of their ids.
+// A command names the streams that it needs: those of shows, and for an order without a show that of its cinema.
+// Their heads are always locked in the order of their ids.
 package engine
 
 import (

@@ -11,16 +11,16 @@ import (
 	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
-// load gathers the tasks' shows from the cache or else the database.
+// load gathers the tasks' streams from the cache or else the database.
 func (b *batch) load(ctx context.Context) error {
 	var missing []int64
 	for _, t := range b.tasks {
-		for _, id := range t.shows {
+		for _, id := range t.streams {
 			if _, have := b.find(id); have || slices.Contains(missing, int64(id)) {
 				continue
 			}
-			if show := b.cache.take(id); show != nil {
-				b.add(show)
+			if stream := b.cache.take(id); stream != nil {
+				b.add(stream)
 			} else {
 				missing = append(missing, int64(id))
 			}
@@ -37,7 +37,7 @@ func (b *batch) load(ctx context.Context) error {
 	return b.loadFrom(ctx, tx, missing)
 }
 
-// loadFrom reads shows from the database, and answers the tasks whose show does not exist.
+// loadFrom reads streams from the database, and answers the tasks whose stream does not exist.
 func (b *batch) loadFrom(ctx context.Context, tx *salestore.Tx, ids []int64) error {
 	heads, _, err := tx.Heads(ctx, ids)
 	if err != nil {
@@ -50,81 +50,81 @@ func (b *batch) loadFrom(ctx context.Context, tx *salestore.Tx, ids []int64) err
 			b.refuse(id)
 			continue
 		}
-		show, err := tx.Load(ctx, id, head, b.Policies, b.Now())
+		stream, err := tx.Load(ctx, id, head, b.Policies, b.Now())
 		if err != nil {
 			return err
 		}
-		b.add(show)
+		b.add(stream)
 	}
 	return nil
 }
 
-func (b *batch) add(show *rules.Show) {
-	i, _ := b.find(show.ID)
-	b.shows = slices.Insert(b.shows, i, show)
+func (b *batch) add(stream *rules.Stream) {
+	i, _ := b.find(stream.StreamID)
+	b.streams = slices.Insert(b.streams, i, stream)
 }
 
-// catchUp brings the shows up to their heads, and leaves out those that have none.
+// catchUp brings the streams up to their heads, and leaves out those that have none.
 func (b *batch) catchUp(
 	ctx context.Context, tx *salestore.Tx, heads map[catalog.ID]rules.Head, lock salestore.Lock, now time.Time,
 ) (err error) {
-	if err := tx.CatchUp(ctx, b.shows, heads); err != nil {
+	if err := tx.CatchUp(ctx, b.streams, heads); err != nil {
 		return err
 	}
-	var kept []*rules.Show
-	for _, show := range b.shows {
-		head, found := heads[show.ID]
+	var kept []*rules.Stream
+	for _, stream := range b.streams {
+		head, found := heads[stream.StreamID]
 		switch {
 		case !found && lock == salestore.SkipLocked:
-			b.postpone(show)
+			b.postpone(stream)
 			continue
 		case !found:
-			b.refuse(show.ID)
+			b.refuse(stream.StreamID)
 			continue
-		case !head.Same(show.Head):
-			show, err = tx.Load(ctx, show.ID, head, b.Policies, now)
+		case !head.Same(stream.Head):
+			stream, err = tx.Load(ctx, stream.StreamID, head, b.Policies, now)
 			if err != nil {
 				return err
 			}
 		}
-		kept = append(kept, show)
+		kept = append(kept, stream)
 	}
-	b.shows = kept
+	b.streams = kept
 	return nil
 }
 
-// postponeClaimants leaves to side lanes the shows that would have to wait for an allowance's lock.
+// postponeClaimants leaves to side lanes the streams that would have to wait for an allowance's lock.
 func (b *batch) postponeClaimants() {
 	wanted := &b.records.Wanted
-	b.shows = slices.DeleteFunc(b.shows, func(show *rules.Show) bool {
-		claims := slices.Contains(wanted.Claimants, show.ID)
+	b.streams = slices.DeleteFunc(b.streams, func(stream *rules.Stream) bool {
+		claims := slices.Contains(wanted.Claimants, stream.StreamID)
 		if claims {
-			b.postpone(show)
+			b.postpone(stream)
 		}
 		return claims
 	})
 	wanted.Allowances = nil
 }
 
-// postpone leaves a show's tasks to a side lane.
-func (b *batch) postpone(show *rules.Show) {
+// postpone leaves a stream's tasks to a side lane.
+func (b *batch) postpone(stream *rules.Stream) {
 	if b.locked == nil {
 		b.locked = map[catalog.ID][]*task{}
 	}
-	b.locked[show.ID] = append(b.locked[show.ID], b.remove(show.ID)...)
-	show.Keep()
-	b.cache.put(show)
+	b.locked[stream.StreamID] = append(b.locked[stream.StreamID], b.remove(stream.StreamID)...)
+	stream.Keep()
+	b.cache.put(stream)
 }
 
-func (b *batch) refuse(show catalog.ID) {
-	for _, t := range b.remove(show) {
-		t.refuse(showstore.NoShow(show))
+func (b *batch) refuse(stream catalog.ID) {
+	for _, t := range b.remove(stream) {
+		t.refuse(showstore.NoShow(stream))
 	}
 }
 
-func (b *batch) remove(show catalog.ID) (removed []*task) {
+func (b *batch) remove(stream catalog.ID) (removed []*task) {
 	b.tasks = slices.DeleteFunc(b.tasks, func(t *task) bool {
-		needs := slices.Contains(t.shows, show)
+		needs := slices.Contains(t.streams, stream)
 		if needs {
 			removed = append(removed, t)
 		}

@@ -72,8 +72,8 @@ func (b *batch) measure() {
 		return
 	}
 	events, refusals := streak{counters: b.meters.events}, streak{counters: b.meters.refusals}
-	for _, show := range b.shows {
-		journal := show.Journal()
+	for _, stream := range b.streams {
+		journal := stream.Journal()
 		for i := range journal.Events {
 			events.add(string(journal.Events[i].Type))
 		}

@@ -93,13 +93,13 @@ func (q *queue) take(limit int) (batch []*task, open bool) {
 	for _, line := range []*[]*task{&q.urgent, &q.normal} {
 		n := min(len(*line), limit-len(batch))
 		for _, t := range (*line)[:n] {
-			waiting, diverted := q.diverted[t.shows[0]]
+			waiting, diverted := q.diverted[t.streams[0]]
 			switch {
 			case !t.claimed.CompareAndSwap(false, true): // its caller has gone
 			case diverted && !q.hasRoom(len(waiting), t):
 				t.fail(errFull)
 			case diverted:
-				q.diverted[t.shows[0]] = append(waiting, t)
+				q.diverted[t.streams[0]] = append(waiting, t)
 			default:
 				batch = appendUnlessLate(batch, t, now)
 			}

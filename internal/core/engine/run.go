@@ -55,10 +55,10 @@ func (b *batch) tryOrSplit(ctx context.Context, tasks []*task, tries int) (err e
 // halve sorts tasks by show and returns where to cut them, between shows if there are several.
 // It returns 0 if no cut can help.
 func halve(tasks []*task, cause error) int {
-	slices.SortStableFunc(tasks, func(a, b *task) int { return cmp.Compare(a.shows[0], b.shows[0]) })
+	slices.SortStableFunc(tasks, func(a, b *task) int { return cmp.Compare(a.streams[0], b.streams[0]) })
 	var starts []int
 	for i := 1; i < len(tasks); i++ {
-		if tasks[i].shows[0] != tasks[i-1].shows[0] {
+		if tasks[i].streams[0] != tasks[i-1].streams[0] {
 			starts = append(starts, i)
 		}
 	}

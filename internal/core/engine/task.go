@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -12,11 +13,13 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
 // Task is a command that was submitted.
 type Task[T any] struct {
 	task
+	engine  *Engine
 	command Command[T]
 	result  T
 	// unconfirmed is the result that goes with a commit of unknown outcome. It stands if its receipt turns out to be stored.
@@ -29,8 +32,8 @@ type Task[T any] struct {
 // task is the part of a Task that queues and batches see, whatever its type of result.
 type task struct {
 	decider
-	shows []catalog.ID
-	// only spares a command on one show the allocation of shows.
+	streams []catalog.ID
+	// only spares a command on one stream the allocation of streams.
 	only     [1]catalog.ID
 	urgent   bool
 	queuedAt time.Time
@@ -43,10 +46,10 @@ type task struct {
 	err  error
 }
 
-// decider is the Task around a task. Both methods are given the task's shows.
+// decider is the Task around a task. Both methods are given the task's streams.
 type decider interface {
-	decide([]*rules.Show)
-	keepUnconfirmed([]*rules.Show)
+	decide([]*rules.Stream)
+	keepUnconfirmed([]*rules.Stream)
 }
 
 func newTask[T any](e *Engine, c Command[T]) *Task[T] {
@@ -54,43 +57,67 @@ func newTask[T any](e *Engine, c Command[T]) *Task[T] {
 		// With a key of its own, a command can be run again after a commit whose outcome is unknown.
 		binary.BigEndian.PutUint64(c.Request.Key[copy(c.Request.Key[:], e.keyPrefix[:]):], e.keyCount.Add(1))
 	}
-	t := &Task[T]{command: c, task: task{shows: c.Shows, urgent: c.Urgent, queuedAt: time.Now(), done: make(chan struct{})}}
+	t := &Task[T]{engine: e, command: c, task: task{streams: c.Shows, urgent: c.Urgent, queuedAt: time.Now(), done: make(chan struct{})}}
 	t.decider = t
 	if c.DecideAll == nil {
-		t.only[0] = c.Show
-		t.shows = t.only[:]
+		t.only[0] = cmp.Or(c.Show, c.Stream)
+		t.streams = append(t.only[:], c.Shows...)
 	}
 	return t
 }
 
-func (t *task) onOneShow() bool {
-	return len(t.shows) > 0 && slices.Min(t.shows) == slices.Max(t.shows)
+func (t *task) onOneStream() bool {
+	return len(t.streams) > 0 && slices.Min(t.streams) == slices.Max(t.streams)
 }
 
-func (t *Task[T]) decide(shows []*rules.Show) {
+func (t *Task[T]) decide(streams []*rules.Stream) {
 	c := &t.command
-	decide := func() (T, error) {
-		if c.DecideAll != nil {
-			return c.DecideAll(shows)
-		}
-		return c.Decide(shows[0])
-	}
+	decide := func() (T, error) { return c.run(streams) }
 	switch first := &t.unconfirmed; {
 	case c.ReadOnly:
-		t.result, t.err = rules.Try(shows, decide)
-	case first.receipt != rules.Receipt{} && first.receipt == shows[0].Receipt(c.Request):
+		t.result, t.err = rules.Try(streams, decide)
+	case first.receipt != rules.Receipt{} && first.receipt == streams[0].Receipt(c.Request):
 		// A replay would give the booking as others have changed it since, which no single moment of the request could explain.
 		t.result, t.err = first.result, nil
 	default:
-		t.result, t.err = rules.Decide(shows, c.Request, decide, c.Replay)
+		t.result, t.err = rules.Decide(streams, c.Request, decide, c.Replay)
 	}
 }
 
-func (t *Task[T]) keepUnconfirmed(shows []*rules.Show) {
+func (c *Command[T]) run(streams []*rules.Stream) (none T, _ error) {
+	if c.DecideIn != nil {
+		return c.DecideIn(streams[0])
+	}
+	for _, stream := range streams[:max(len(c.Shows), min(1, len(streams)))] {
+		if stream.AsShow() == nil {
+			return none, showstore.NoShow(stream.StreamID)
+		}
+	}
+	if c.Decide != nil {
+		return c.Decide(streams[0].AsShow())
+	}
+	shows := make([]*rules.Show, len(c.Shows))
+	for i := range shows {
+		shows[i] = streams[i].AsShow()
+	}
+	return c.DecideAll(shows)
+}
+
+// widen reports whether the task has asked for more streams, and if so readies it to run again with them.
+func (t *task) widen() bool {
+	more, asked := errors.AsType[*rules.MoreStreams](t.err)
+	if asked {
+		t.streams = slices.Concat(t.streams, slices.Compact(slices.Sorted(slices.Values(more.IDs))))
+		t.err, t.done = nil, make(chan struct{})
+	}
+	return asked
+}
+
+func (t *Task[T]) keepUnconfirmed(streams []*rules.Stream) {
 	request := t.command.Request
 	hasKey := func(e rules.Event) bool { return e.Request == request }
-	if t.err == nil && len(shows) > 0 && slices.ContainsFunc(shows[0].Journal().Events, hasKey) {
-		t.unconfirmed.result, t.unconfirmed.receipt = t.result, shows[0].Receipt(request)
+	if t.err == nil && len(streams) > 0 && slices.ContainsFunc(streams[0].Journal().Events, hasKey) {
+		t.unconfirmed.result, t.unconfirmed.receipt = t.result, streams[0].Receipt(request)
 	}
 }
 
@@ -98,18 +125,20 @@ func (t *Task[T]) keepUnconfirmed(shows []*rules.Show) {
 func (t *Task[T]) Wait(ctx context.Context) (result T, err error) {
 	select {
 	case <-t.done:
-		return t.outcome()
 	case <-ctx.Done():
+		select {
+		case <-t.done: // with both ready, the choice above is random
+		default:
+			if t.claimed.CompareAndSwap(false, true) {
+				return result, notDone(ctx.Err())
+			}
+			return result, maybeDone(ctx.Err())
+		}
 	}
-	select {
-	case <-t.done: // with both ready, the choice above is random
-		return t.outcome()
-	default:
+	for t.widen() {
+		t.engine.runAlone(ctx, &t.task)
 	}
-	if t.claimed.CompareAndSwap(false, true) {
-		return result, notDone(ctx.Err())
-	}
-	return result, maybeDone(ctx.Err())
+	return t.outcome()
 }
 
 // outcome is a result or an error, and never both.

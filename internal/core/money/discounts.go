@@ -2,7 +2,6 @@ package money
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -10,8 +9,8 @@ import (
 	"github.com/usher-cinema/usher/pricing"
 )
 
-// Order is what decides a booking's total, apart from the prices of its lines.
-type Order struct {
+// Pricing is what decides a booking's total, apart from the prices of its lines.
+type Pricing struct {
 	Show *catalog.Show
 	// At is when the hold was made.
 	At time.Time
@@ -24,7 +23,7 @@ type Order struct {
 
 // Discount returns lines with their discounts, points and tax worked out afresh. The tickets must come first.
 // The policy's discount comes off the tickets, then what no provider would take is waived, and then points come off all lines.
-func Discount(lines []booking.Line, o Order, policy pricing.Discounts) ([]booking.Line, error) {
+func Discount(lines []booking.Line, o Pricing, policy pricing.Discounts) ([]booking.Line, error) {
 	priced := append([]booking.Line(nil), lines...)
 	tickets := make([]int64, 0, len(priced))
 	for i := range priced {
@@ -45,7 +44,9 @@ func Discount(lines []booking.Line, o Order, policy pricing.Discounts) ([]bookin
 	for i, share := range sharesInSteps(discount, tickets, step) {
 		priced[i].Discount = share
 	}
-	waive(priced, unpayable(priced, minimum, step))
+	if amount := unpayable(priced, minimum, step); amount > 0 {
+		Waive(Pointers(priced), amount)
+	}
 	spendPoints(priced, o.Points, minimum, step)
 	includeTax(priced)
 	return priced, nil
@@ -63,21 +64,25 @@ func unpayable(lines []booking.Line, minimum, step int64) int64 {
 	return 0
 }
 
-// Waive returns lines with a further amount off them, which shows as a discount.
-func Waive(lines []booking.Line, amount int64) []booking.Line {
-	lines = slices.Clone(lines)
-	waive(lines, amount)
-	includeTax(lines)
-	return lines
-}
-
-func waive(lines []booking.Line, amount int64) {
-	if amount == 0 {
-		return
+// Waive takes a further amount off lines, which shows as a discount. It leaves gift cards
+// alone, and reports whether the other lines were enough.
+func Waive(lines []*booking.Line, amount int64) bool {
+	weights := make([]int64, len(lines))
+	for i, line := range lines {
+		weights[i] = keptBesideGiftCards(line)
 	}
-	for i, share := range shares(amount, weigh(lines, booking.Line.Paid)) {
+	parts := shares(amount, weights)
+	for _, share := range parts {
+		amount -= share
+	}
+	if amount > 0 {
+		return false
+	}
+	for i, share := range parts {
 		lines[i].Discount += share
+		lines[i].Tax = lines[i].TaxRate.Within(lines[i].Paid())
 	}
+	return true
 }
 
 // spendPoints spends as many of the points as leave either nothing to pay, or an amount that can be paid.
@@ -95,15 +100,17 @@ func spendPoints(lines []booking.Line, points, minimum, step int64) {
 
 // PointsEarned is what a booking earns as it stands: on the money that the cinema keeps for lines that are not cancelled.
 func PointsEarned(b *booking.Booking) int64 {
-	p := b.Purchase()
-	if p == nil || p.Test {
+	if b.Test {
 		return 0
 	}
-	var paid int64
+	var paid, disputed int64
 	for _, line := range b.Lines {
 		if !line.Cancelled {
 			paid += line.Paid()
 		}
 	}
-	return b.Loyalty.Of(max(0, min(paid, b.Kept()-p.Disputed)))
+	for p := range b.Purchases {
+		disputed += p.Disputed
+	}
+	return b.Loyalty.Of(max(0, min(paid, b.Kept()-disputed)))
 }

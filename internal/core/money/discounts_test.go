@@ -33,19 +33,19 @@ func TestSharesOfDiscountsAndPoints(t *testing.T) {
 		"less than a step is waived online":   {"KWD", tickets(3255), 0, 0, 1, []int64{5}, []int64{0}},
 		"but not at the counter":              {"KWD", tickets(3255), 0, 0, 0, []int64{0}, []int64{0}},
 	} {
-		lines, err := money.Discount(c.lines, money.Order{Show: showIn(c.currency), Points: c.points, Minimum: c.minimum}, off(c.off))
+		lines, err := money.Discount(c.lines, money.Pricing{Show: showIn(c.currency), Points: c.points, Minimum: c.minimum}, off(c.off))
 		if err != nil || !slices.Equal(column(lines, discount), c.discounts) || !slices.Equal(column(lines, points), c.spent) {
 			t.Errorf("%s: got discounts %v and points %v, %v", name, column(lines, discount), column(lines, points), err)
 		}
 	}
-	if _, err := money.Discount(tickets(500), money.Order{Show: showIn("GBP")}, off(-1)); err == nil {
+	if _, err := money.Discount(tickets(500), money.Pricing{Show: showIn("GBP")}, off(-1)); err == nil {
 		t.Error("a negative discount was accepted")
 	}
 }
 
 func TestSharesOfADiscountAddUpAndAreInProportion(t *testing.T) {
 	forRandomSales(t, func(s sale) error {
-		lines, err := money.Discount(s.plain, money.Order{Show: s.Show}, off(s.discount))
+		lines, err := money.Discount(s.plain, money.Pricing{Show: s.Show}, off(s.discount))
 		ticketLines := money.AppendKind(nil, lines, booking.TicketLine)
 		cost := sum(ticketLines, price)
 		want := min(s.discount, cost)

@@ -74,7 +74,7 @@ func addRefund(b *booking.Booking, amount int64) {
 // sale is a random order, with its lines before and after the discounts.
 type sale struct {
 	*rand.Rand
-	money.Order
+	money.Pricing
 	step, discount int64
 	plain, lines   []booking.Line
 }
@@ -85,7 +85,7 @@ func forRandomSales(t *testing.T, check func(s sale) error) {
 	for seed := range uint64(3000) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		currency := []string{"GBP", "KWD", "HUF"}[r.IntN(3)]
-		s := sale{Rand: r, Order: money.Order{Show: showIn(currency)}, step: catalog.Step(currency)}
+		s := sale{Rand: r, Order: money.Pricing{Show: showIn(currency)}, step: catalog.Step(currency)}
 		// Amounts are often nothing or tiny, where rounding goes wrong, and sometimes too large to multiply in 64 bits.
 		amount := func() int64 { return r.Int64N([]int64{1, 20, 3000, 3000, 1e11}[r.IntN(5)]) }
 		for range 1 + r.IntN(6) {

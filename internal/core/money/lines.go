@@ -94,11 +94,14 @@ func AddOnsFor(cinema *catalog.Cinema, lines []booking.Line) (choices []AddOnCho
 	return choices
 }
 
-// Total is what is paid for some lines, in money and in points.
-func Total(lines []booking.Line) (amount, points int64) {
-	for i := range lines {
-		amount += lines[i].Paid()
-		points += lines[i].Points
-	}
-	return amount, points
+// SplitOff takes some of a line's add-ons out of it, and returns a line for them.
+func SplitOff(line *booking.Line, quantity int64) booking.Line {
+	part := *line
+	part.Quantity, part.Price = quantity, line.Price/line.Quantity*quantity
+	part.Discount = line.Discount * quantity / line.Quantity
+	part.Returned = min(line.Returned, part.Paid())
+	part.Tax = part.TaxRate.Within(part.Paid())
+	line.Quantity, line.Price, line.Discount = line.Quantity-quantity, line.Price-part.Price, line.Discount-part.Discount
+	line.Returned, line.Tax = line.Returned-part.Returned, line.Tax-part.Tax
+	return part
 }

@@ -2,6 +2,7 @@ package money
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -10,11 +11,14 @@ import (
 	"github.com/usher-cinema/usher/pricing"
 )
 
-// Cancellation is the giving back of some of a booking's lines.
+// Cancellation is the giving back of some of an order's lines.
 type Cancellation struct {
-	Show    *catalog.Show
+	Order  *booking.Order
+	Cinema *catalog.Cinema
+	Lines  []*booking.Line
+	// Booking and its Show have the terms of the refund. Without them, the lines are the order's own, and go back in full.
 	Booking *booking.Booking
-	Lines   []booking.Line
+	Show    *catalog.Show
 	At      time.Time
 	// Override is a manager's percentage, in place of the policy's.
 	Override *catalog.Percent
@@ -27,6 +31,8 @@ type Refund struct {
 	Amount, Points int64
 	// Prepaid was taken off Amount, as it went back already for a cancellation that a restored backup has lost.
 	Prepaid int64
+	// ByLine is how much each line would give back by itself.
+	ByLine []int64
 }
 
 // RefundFor decides how much a cancellation refunds. The cinema's tiers are applied
@@ -34,45 +40,42 @@ type Refund struct {
 func RefundFor(c Cancellation, policy pricing.Refunds) (Refund, error) {
 	var r Refund
 	for _, line := range c.Lines {
-		amount, amountErr := c.refundOf(line.Paid(), policy)
-		points, pointsErr := c.refundOf(line.Points, policy)
+		amount, amountErr := c.refundOf(line, line.Paid()-line.Refund, policy)
+		points, pointsErr := c.refundOf(line, line.Points, policy)
 		if err := cmp.Or(amountErr, pointsErr); err != nil {
 			return Refund{}, err
 		}
-		r.Amount += amount
-		r.Points += points
+		r.Amount, r.Points, r.ByLine = r.Amount+amount, r.Points+points, append(r.ByLine, amount)
 	}
-	r = r.lessPrepaid(c.Booking)
-	if p := c.Booking.Purchase(); p != nil && p.AtProvider() {
-		r.Amount = c.Show.Cinema.Round(r.Amount) // a price or a policy may have a finer amount than a provider can send
+	all := r.Amount
+	for p := range c.Order.Purchases {
+		part := min(r.Amount, private.Of(p).Prepaid)
+		r.Amount, r.Prepaid = r.Amount-part, r.Prepaid+part
 	}
-	if kept := c.Booking.Kept(); c.ByCinema || kept < r.Amount {
-		r.Amount = kept
+	if slices.ContainsFunc(c.Order.Payments, func(p booking.Payment) bool { return p.Bought() && p.AtProvider() }) {
+		r.Amount = c.Cinema.Round(r.Amount) // a price or a policy may have a finer amount than a provider can send
 	}
+	if c.ByCinema {
+		r.Amount = all
+	}
+	r.Amount = min(r.Amount, c.Order.Kept())
 	return r, nil
 }
 
 // refundOf is the part that goes back of what was paid for one line, in money or in points.
-func (c Cancellation) refundOf(paid int64, policy pricing.Refunds) (int64, error) {
+func (c Cancellation) refundOf(line *booking.Line, paid int64, policy pricing.Refunds) (int64, error) {
 	switch {
 	case c.ByCinema:
 		return paid, nil
 	case c.Override != nil:
-		return min(c.Show.Cinema.Share(*c.Override, paid), paid), nil
-	case c.Booking.RefundsInFull(c.At):
+		return min(c.Cinema.Share(*c.Override, paid), paid), nil
+	case !line.CollectedAt.IsZero():
+		return 0, nil
+	case c.Booking == nil, c.Booking.RefundsInFull(c.At):
 		return paid, nil
 	}
 	refund, err := policy.Refund(pricing.Cancellation{Show: c.Show, Tiers: c.Booking.RefundTiers, At: c.At, Paid: paid})
 	return min(max(refund, 0), paid), err
-}
-
-func (r Refund) lessPrepaid(b *booking.Booking) Refund {
-	for p := range b.Purchases {
-		part := min(r.Amount, private.Of(p).Prepaid)
-		r.Amount -= part
-		r.Prepaid += part
-	}
-	return r
 }
 
 // Source is the part of a refund that comes from one payment.
@@ -81,32 +84,15 @@ type Source struct {
 	Amount  int64
 }
 
-// RefundSources says which of the payments that bought b's tickets an amount comes from: the earliest first, as far as each goes.
-func RefundSources(b *booking.Booking, amount int64) (sources []Source) {
-	for p := range b.Purchases {
-		if part := min(amount, b.Refundable(p)); part > 0 {
+// RefundSources says which of an order's payments an amount goes back to, each as far as it goes. An unpaid
+// invoice comes first and then the gift cards, so that neither is turned into money, and then the earliest.
+func RefundSources(o *booking.Order, amount int64) (sources []Source) {
+	rank := func(p *booking.Payment) int { return slices.Index([]string{booking.Gift, booking.Invoice}, p.Tender()) }
+	for _, p := range slices.SortedStableFunc(o.Purchases, func(a, b *booking.Payment) int { return rank(b) - rank(a) }) {
+		if part := min(amount, o.Refundable(p)); part > 0 {
 			sources = append(sources, Source{p.ID, part})
 			amount -= part
 		}
 	}
 	return sources
-}
-
-// RefundTotals is all the money that is owed back so far, and the part of it that is not yet paid.
-func RefundTotals(b *booking.Booking) (total, due int64) {
-	for _, r := range b.Refunds {
-		if r.Status == booking.RefundVoid || r.Reason == booking.Exchanged || r.Currency != b.Currency {
-			continue
-		}
-		total += r.Amount
-		if Unpaid(r) {
-			due += r.Amount
-		}
-	}
-	return total, due
-}
-
-// Unpaid reports whether the buyer is still owed a refund.
-func Unpaid(r booking.Refund) bool {
-	return r.Status == booking.RefundDue || r.Status == booking.RefundFailed
 }

@@ -6,96 +6,93 @@ import (
 	"github.com/usher-cinema/usher/booking"
 )
 
-// Takings says which lines of a booking each movement of money is for. That is
-// decided as the money moves, so that the tax of a period that has ended never changes.
-type Takings struct {
-	// Lines is a copy of the booking's, in which Refund and Returned follow the money.
-	Lines []booking.Line
-	// overdrawn has gone back beyond all that was paid, as when a bank takes back a payment that was refunded.
-	overdrawn int64
+// Which lines a movement of money is for is decided as it moves, so that the tax of a period that has ended never changes.
+// Each line's Refund and Returned keep the count. The functions in this file change the lines that they are given.
+
+// Pointers points at each of some lines.
+func Pointers(lines []booking.Line) []*booking.Line {
+	pointers := make([]*booking.Line, len(lines))
+	for i := range lines {
+		pointers[i] = &lines[i]
+	}
+	return pointers
 }
 
-// NewTakings returns the takings from before the money moves, in a change from one state of a booking to the next.
-// The first may be nil.
-func NewTakings(before, after *booking.Booking) *Takings {
-	t := &Takings{Lines: slices.Clone(after.Lines)}
-	if before == nil || before.Status == booking.Pending {
-		if after.HadTickets() { // even if its refund was found together with its payment
-			for i, line := range t.Lines {
-				t.Lines[i].Refund, t.Lines[i].Returned = 0, line.Paid() // until its money comes in
-			}
-		}
-		return t
-	}
-	for p := range before.Purchases {
-		t.overdrawn += p.Disputed
-	}
-	for _, r := range before.Refunds {
-		if r.Status == booking.RefundPaid && before.Payment(r.Payment).Unused == "" {
-			t.overdrawn += r.Amount
+// SoldLines are those of an order and its bookings that were ever paid for.
+func SoldLines(o *booking.Order) (lines []*booking.Line) {
+	for _, b := range o.Bookings {
+		if b.HadTickets() {
+			lines = append(lines, Pointers(b.Lines)...)
 		}
 	}
-	for _, line := range before.Lines {
-		t.overdrawn -= line.Returned
-	}
-	return t
+	return append(lines, slices.DeleteFunc(Pointers(o.Lines), func(l *booking.Line) bool { return l.Pending })...)
 }
 
-// Cancel shares a cancellation's refund among the lines that it cancels. A cancelled show also gives back what was kept of others.
-func (t *Takings) Cancel(c booking.EventDetails) {
-	refundable := func(l booking.Line) int64 { return l.Paid() - l.Refund }
-	cancelled := func(l booking.Line) int64 {
-		if l.Cancelled && (l.Kind != booking.TicketLine || slices.Contains(c.Seats, l.Seat)) {
-			return refundable(l)
-		}
-		return 0
+// Owe shares a refund among the lines that it was worked out for.
+func Owe(lines []*booking.Line, r Refund) {
+	for i, share := range shares(r.Amount, r.ByLine) {
+		lines[i].Refund += share
 	}
-	owe := func(l *booking.Line, share int64) { l.Refund += share }
-	if c.Reason == booking.Exchanged {
-		total, _ := Total(t.Lines)
-		t.share(total, cancelled, owe) // all of it is carried over or goes back
-		return
-	}
-	rest := t.share(c.Amount, cancelled, owe)
-	t.share(rest, refundable, owe)
 }
 
-// Move takes money in, or gives it back if it is negative. What goes back is for cancelled lines first, and
-// among them for tickets, since the others are cancelled last. Beyond that it comes from all lines alike.
-func (t *Takings) Move(amount int64) (parts []Part) {
-	takeIn := func(l *booking.Line, share int64) {
-		parts = addPart(parts, *l, share)
-		l.Returned -= share
+// Rebalance has an order's lines keep as much as its purchases do, once a refund is paid or fails, or a dispute changes.
+func Rebalance(o *booking.Order) []Part {
+	var moved, inLines int64
+	for p := range o.Purchases {
+		moved += p.Amount - p.Disputed
 	}
-	if amount > 0 {
-		repaid := min(amount, t.overdrawn)
-		t.overdrawn -= repaid
-		rest := t.share(amount-repaid, func(l booking.Line) int64 { return -owed(l) }, takeIn)
-		t.share(rest, func(l booking.Line) int64 { return l.Returned }, takeIn)
-		return parts
+	for _, r := range o.Refunds {
+		if r.Status == booking.RefundPaid && o.Payment(r.Payment).Bought() {
+			moved -= r.Amount
+		}
 	}
-	giveBack := func(l *booking.Line, share int64) { takeIn(l, -share) }
-	rest := t.share(-amount, owedForTicket, giveBack)
-	rest = t.share(rest, owed, giveBack)
-	t.overdrawn += t.share(rest, kept, giveBack)
+	lines := SoldLines(o)
+	for _, line := range lines {
+		inLines += kept(line)
+	}
+	// A bank can take back a payment that was refunded, but no line keeps less than nothing.
+	return Move(nil, lines, max(0, moved)-inLines)
+}
+
+// Move takes money in for lines, or gives it back if it is negative, and adds it to parts. What goes back is for cancelled lines
+// first, and among them for tickets. Beyond that it comes from all lines alike, and last from gift cards, which it freezes.
+func Move(parts []Part, lines []*booking.Line, amount int64) []Part {
+	sign, limits := int64(1), []limit{only(booking.GiftCardLine, overpaid), overpaid, returned}
+	if amount < 0 {
+		sign, limits = -1, []limit{only(booking.TicketLine, owed), owed, keptBesideGiftCards, kept}
+	}
+	rest, weights := sign*amount, make([]int64, len(lines))
+	for _, limit := range limits {
+		if rest == 0 {
+			break
+		}
+		for i, line := range lines {
+			weights[i] = max(0, limit(line))
+		}
+		for i, share := range shares(rest, weights) {
+			parts = addPart(parts, lines[i], sign*share)
+			lines[i].Returned -= sign * share
+			rest -= share
+		}
+	}
 	return parts
 }
 
-// share divides an amount among the lines, each up to its limit, and returns the rest.
-func (t *Takings) share(amount int64, limit func(booking.Line) int64, give func(*booking.Line, int64)) int64 {
-	for i, share := range shares(amount, weigh(t.Lines, limit)) {
-		give(&t.Lines[i], share)
-		amount -= share
-	}
-	return amount
-}
+// limit is how much of a movement a line can take.
+type limit = func(*booking.Line) int64
 
-func kept(l booking.Line) int64 { return l.Paid() - l.Returned }
-func owed(l booking.Line) int64 { return l.Refund - l.Returned }
+func kept(l *booking.Line) int64     { return l.Paid() - l.Returned }
+func returned(l *booking.Line) int64 { return l.Returned }
+func owed(l *booking.Line) int64     { return l.Refund - l.Returned }
+func overpaid(l *booking.Line) int64 { return -owed(l) }
 
-func owedForTicket(l booking.Line) int64 {
-	if l.Kind != booking.TicketLine {
-		return 0
+func keptBesideGiftCards(l *booking.Line) int64 { return kept(l) - only(booking.GiftCardLine, kept)(l) }
+
+func only(kind booking.LineKind, most limit) limit {
+	return func(l *booking.Line) int64 {
+		if l.Kind != kind {
+			return 0
+		}
+		return most(l)
 	}
-	return owed(l)
 }

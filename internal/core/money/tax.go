@@ -24,8 +24,8 @@ type Part struct {
 
 // addPart adds an amount that comes in for a line, or goes back if it is negative. Its tax is
 // the change in the tax on all that is kept for the line, so no rounding is left over in the end.
-func addPart(parts []Part, line booking.Line, amount int64) []Part {
-	tax := line.TaxRate.Within(kept(line)+amount) - line.TaxRate.Within(kept(line))
+func addPart(parts []Part, line *booking.Line, amount int64) []Part {
+	tax := keptTax(line, kept(line)+amount) - keptTax(line, kept(line))
 	i := slices.IndexFunc(parts, func(p Part) bool { return p.Kind == line.Kind && p.Rate == line.TaxRate })
 	switch {
 	case i >= 0:
@@ -35,4 +35,12 @@ func addPart(parts []Part, line booking.Line, amount int64) []Part {
 		parts = append(parts, Part{line.Kind, line.TaxRate, amount, tax})
 	}
 	return parts
+}
+
+// keptTax is the tax in an amount that is kept for a line. For all of it that is the line's own, which a split may have rounded otherwise.
+func keptTax(line *booking.Line, amount int64) int64 {
+	if amount == line.Paid() {
+		return line.Tax
+	}
+	return line.TaxRate.Within(amount)
 }

@@ -25,7 +25,7 @@ func TestTaxIsPartOfWhatIsPaidForEachLine(t *testing.T) {
 		for i := range c.lines {
 			c.lines[i].TaxRate = c.rate
 		}
-		lines, err := money.Discount(c.lines, money.Order{Show: showIn("GBP"), Points: c.points}, off(c.off))
+		lines, err := money.Discount(c.lines, money.Pricing{Show: showIn("GBP"), Points: c.points}, off(c.off))
 		if got := sum(lines, tax); err != nil || got != c.want {
 			t.Errorf("%s: got %d, %v, want %d", name, got, err, c.want)
 		}

@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,9 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -63,10 +67,15 @@ func (o *Outbox) notice(ctx context.Context, job jobstore.Job) (n notify.Notice,
 	if err := json.Unmarshal([]byte(job.Payload), &n.Event); err != nil {
 		return n, err
 	}
+	if n.Event.Order != (booking.ID{}) {
+		if err := o.addOrder(ctx, &n, n.Event.Order); err != nil || n.Event.Booking == (booking.ID{}) {
+			return n, err
+		}
+	}
 	if n.Show, err = o.showStore.Show(ctx, n.Event.Show); err != nil {
 		return n, err
 	}
-	n.Event.At = n.Event.At.In(n.Show.Cinema.Zone)
+	n.Cinema, n.Event.At = n.Show.Cinema, n.Event.At.In(n.Show.Cinema.Zone)
 	switch {
 	case n.Event.Booking != booking.ID{}:
 		n.Booking, err = o.bookingStore.Booking(ctx, n.Show, n.Event.Booking.Number)
@@ -75,6 +84,15 @@ func (o *Outbox) notice(ctx context.Context, job jobstore.Job) (n notify.Notice,
 	}
 	if err != nil {
 		return n, err
+	}
+	switch b := n.Booking; {
+	case b == nil, n.Order != nil:
+	case private.Of(b).InOrder: // it was not yet at the time of the event
+		if err := o.addOrder(ctx, &n, b.Order); err != nil {
+			return n, err
+		}
+	default:
+		n.Order, n.Shows = rules.OrderOfOne(b, n.Cinema.ID), []*catalog.Show{n.Show}
 	}
 	n.ShowCancelled, err = o.showStore.ShowCancelled(ctx, n.Event.Show)
 	return n, err
@@ -112,6 +130,22 @@ func (o *Outbox) enableMoved(ctx context.Context) error {
 		if l := o.registered()[name]; l != nil && l.receiver.Load().endpoint != gone.Endpoint {
 			err = errors.Join(err, o.Enable(ctx, name))
 		}
+	}
+	return err
+}
+
+// addOrder adds an order that is more than one booking.
+func (o *Outbox) addOrder(ctx context.Context, n *notify.Notice, id booking.ID) (err error) {
+	if n.Cinema, err = o.showStore.CinemaOfStream(ctx, id.Show); err != nil {
+		return err
+	}
+	n.Event.At = n.Event.At.In(n.Cinema.Zone)
+	if n.Order, err = o.bookingStore.Order(ctx, n.Cinema, id); n.Order == nil {
+		return cmp.Or(err, fmt.Errorf("%w: the order %s is no longer stored", notify.ErrUndeliverable, id))
+	}
+	n.Shows = make([]*catalog.Show, len(n.Order.Bookings))
+	for i := 0; i < len(n.Shows) && err == nil; i++ {
+		n.Shows[i], err = o.showStore.Show(ctx, n.Order.Bookings[i].Show)
 	}
 	return err
 }

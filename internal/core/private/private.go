@@ -8,7 +8,7 @@ type Fields[T any] struct{ value T }
 
 func (f *Fields[T]) get() *T { return &f.value }
 
-// Of returns the private fields of a booking, a payment or a party.
+// Of returns the private fields of an order, a booking, a payment or a party.
 func Of[T any](public interface{ get() *T }) *T { return public.get() }
 
 // Booking is the private part of a booking.
@@ -20,6 +20,24 @@ type Booking struct {
 	Slot string
 	// Passes are the digests of the waiting-room passes that the booking counts against.
 	Passes []string
+	// InOrder is set once the booking's order is stored by itself. Until then the booking's row stands for both.
+	InOrder bool
+	// Given are the indexes of the lines that an exchange gives back, in the booking that it replaces, while it waits to be paid for.
+	// GivenPoints and GivenPrepaid are the rest of what they are worth, as in money.Refund.
+	Given                     []int
+	GivenPoints, GivenPrepaid int64
+	// RefundedElsewhere is what the order's purchases owe back for its other bookings.
+	RefundedElsewhere int64
+}
+
+// Order is the private part of an order.
+type Order struct {
+	// Stored is set if the order has a row of its own, as it does once it is more than one booking.
+	Stored bool
+	// Since is when the part that is still to be paid for was begun.
+	Since time.Time
+	// AddTo is the index of the booking that gets the pending add-ons once they are paid for, counted from 1.
+	AddTo int
 }
 
 // Claim is a booking's draw on something that bookings of all shows share, such as a coupon's uses or points.
@@ -42,6 +60,14 @@ type Payment struct {
 	Rebooked bool
 	// Prepaid was refunded for a cancellation that a restore has lost, and is taken off the next one's refund.
 	Prepaid int64
+	// ForChange is set on an attempt to pay for a change to an order that was confirmed before.
+	ForChange bool
+	// Lost is the part of the disputed amount that is gone for good.
+	Lost int64
+	// Card is the key of the gift card that paid.
+	Card string
+	// Staff is the id of whoever took the money, or 0.
+	Staff int64
 }
 
 // Party is the private part of a party on a waitlist.

@@ -18,6 +18,9 @@ const (
 	couponByPrefix      = "coupon-by/"      // one account's uses
 	couponMailboxPrefix = "coupon-mailbox/" // the uses of all accounts that share a mailbox
 	reservedPrefix      = "reserved/"       // the seats that a contact or a network may reserve
+
+	// CardPrefix begins the key of what a gift card has paid.
+	CardPrefix = "gift-card/"
 )
 
 // reservedSeatsKey is a digest, so that the row names nobody once the reservation has ended.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
@@ -13,82 +14,136 @@ import (
 // Cancel releases a hold, or cancels tickets under the refund policy.
 // It changes nothing in a booking that has ended.
 func (s *Show) Cancel(before *booking.Booking, c booking.Cancellation) (*booking.Booking, error) {
-	b := before.Clone()
 	switch {
 	case c.Seats != nil && len(c.Seats) == 0:
 		return nil, fault.New(fault.Invalid, "seats is empty: name some, or leave it out to cancel the whole booking")
-	case !b.Live():
+	case !before.Live():
 		return before, nil
-	case b.Status == booking.Pending && c.Seats != nil:
+	case before.Status == booking.Pending && c.Seats != nil:
 		return nil, fault.New(fault.NotPaid, "a hold is released whole: to give up some of its seats, change it")
-	case b.Status == booking.Pending:
-		s.endHold(b, booking.Cancelled, booking.ByBuyer)
-		return s.put(before, b), nil
-	case c.HoldOnly:
-		return nil, s.checkHeld(b)
+	case before.Status == booking.Confirmed && c.HoldOnly:
+		return nil, errAlreadyPaid
 	}
-
-	quote, err := s.cancelTickets(b, c, s.Cancelled())
-	switch {
-	case err != nil:
-		return nil, err
-	case len(quote.Seats) == 0:
-		return before, nil
-	case c.Refund != nil && *c.Refund != quote.Amount:
-		return nil, fault.New(fault.AmountChanged, "the refund is now %s", s.Cinema.FormatMoney(quote.Amount))
-	}
-	if err := s.lockAllowances(b); err != nil {
-		return nil, err
-	}
-	reason := booking.ByBuyer
-	if c.Override != nil {
-		reason = booking.ByStaff
-	}
-	returnPoints(b, quote.Points)
-	if s.Cancelled() {
-		reason, private.Of(b).Claims = booking.ShowCalledOff, nil
-	}
-	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: quote.Amount, Reason: reason})
-	s.refund(b, quote.Amount, reason)
-	return s.put(before, b), nil
+	return s.applyTo(before, func(o *Order, b *booking.Booking) error {
+		if b.Status != booking.Confirmed {
+			o.releaseHold(b)
+			return nil
+		}
+		quote, err := o.cancelTickets(b, c.Seats, c.Override)
+		if err != nil || len(quote.Seats) == 0 {
+			return err
+		}
+		return o.checkQuoted(c.Refund, quote)
+	})
 }
 
-// Quote says what a cancellation would return now.
+// releaseHold leaves the rest of a basket standing.
+func (o *Order) releaseHold(b *booking.Booking) {
+	switch {
+	case b.Status != booking.Pending:
+	case o.WasConfirmed() || len(o.Bookings)+len(o.Lines) == 1:
+		o.end(booking.Cancelled, booking.ByBuyer)
+	default:
+		o.dropHold(b)
+		o.changed()
+	}
+}
+
+func (o *Order) checkQuoted(quoted *int64, quote booking.Quote) error {
+	if quoted != nil && *quoted != quote.Amount {
+		return fault.New(fault.AmountChanged, "the refund is now %s", o.Venue().FormatMoney(quote.Amount))
+	}
+	return nil
+}
+
+// Quote says what a cancellation would return now. It is for a decision whose changes are undone.
 func (s *Show) Quote(b *booking.Booking, c booking.Cancellation) (booking.Quote, error) {
 	switch b.Status {
 	case booking.Confirmed:
-		return s.cancelTickets(b.Clone(), c, s.Cancelled())
+		o, err := s.OrderOf(b)
+		if err != nil {
+			return booking.Quote{}, err
+		}
+		return o.cancelTickets(o.via, c.Seats, c.Override)
 	case booking.Pending:
 		return booking.Quote{Seats: slices.Clone(b.Seats), Currency: b.Currency}, nil
 	}
 	return booking.Quote{}, s.checkHeld(b)
 }
 
-// cancelTickets cancels lines of b, and returns what [money.RefundFor] says is owed for them.
-// When the cinema cancels, the whole booking goes.
-func (s *Show) cancelTickets(b *booking.Booking, c booking.Cancellation, byCinema bool) (booking.Quote, error) {
-	if !byCinema && c.Override != nil && !(*c.Override >= 0 && *c.Override <= 100) {
-		return booking.Quote{}, fault.New(fault.Invalid, "the share to give back must be from 0 to 100 percent")
+// cancelTickets cancels a booking's tickets for some seats, or with nil for all. At a cancelled show the whole booking goes.
+func (o *Order) cancelTickets(b *booking.Booking, seats []string, override *catalog.Percent) (booking.Quote, error) {
+	c := money.Cancellation{Override: override, ByCinema: o.ShowOf(b).Cancelled()}
+	reason, err := reasonFor(c)
+	if err != nil {
+		return booking.Quote{}, err
 	}
-	lines, err := cancelLines(b, c.Seats, byCinema)
-	if err == nil && !byCinema && c.Override == nil {
+	return o.cancelBooking(b, seats, c, reason)
+}
+
+func reasonFor(c money.Cancellation) (booking.Reason, error) {
+	switch {
+	case c.ByCinema:
+		return booking.ShowCalledOff, nil
+	case c.Override == nil:
+		return booking.ByBuyer, nil
+	case *c.Override >= 0 && *c.Override <= 100:
+		return booking.ByStaff, nil
+	}
+	return "", fault.New(fault.Invalid, "the share to give back must be from 0 to 100 percent")
+}
+
+// cancelBooking cancels lines of b, and makes due what [money.RefundFor] says is owed for them.
+// The order's own add-ons go with its last tickets, unless they were collected.
+func (o *Order) cancelBooking(b *booking.Booking, seats []string, c money.Cancellation, reason booking.Reason) (booking.Quote, error) {
+	if err := o.lockAllowances(); err != nil {
+		return booking.Quote{}, err
+	}
+	quote, changing := booking.Quote{Currency: o.Currency}, o.Unpaid()
+	lines, err := cancelLines(b, seats, c.ByCinema)
+	if err == nil && !c.ByCinema && c.Override == nil {
 		err = checkNotAdmitted(lines)
 	}
-	if err != nil {
-		return booking.Quote{}, err
+	quote.Seats = seatsOn(lines)
+	if err != nil || len(lines) == 0 {
+		return quote, err
 	}
-	cancellation := money.Cancellation{Show: s.Show, Booking: b, Lines: lines, At: s.now, Override: c.Override, ByCinema: byCinema}
-	refund, err := money.RefundFor(cancellation, s.policies.Refunds)
-	if err != nil {
-		return booking.Quote{}, err
+	if changing {
+		o.end(booking.Cancelled, reason)
 	}
-	usePrepaid(b, refund.Prepaid)
-	return booking.Quote{Seats: seatsOn(lines), Amount: refund.Amount, Points: refund.Points, Currency: b.Currency}, nil
+	if c.ByCinema {
+		lines = money.Pointers(b.Lines) // what was kept of earlier cancellations goes back too
+	}
+	if !slices.ContainsFunc(o.Bookings, isConfirmed) {
+		lines = append(lines, o.cancelOwn(func(l *booking.Line) bool { return l.Kind == booking.AddOnLine && !used(l) })...)
+	}
+	c.Lines, c.Booking, c.Show = lines, b, o.ShowOf(b).Show
+	refund, err := o.owe(c)
+	if err != nil {
+		return quote, err
+	}
+	quote.Amount, quote.Points = refund.Amount, refund.Points
+	returnPoints(b, refund.Points)
+	if c.ByCinema {
+		private.Of(b).Claims = nil
+	}
+	o.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: quote.Amount, Reason: reason})
+	o.refund(b, quote.Amount, reason)
+	return quote, nil
+}
+
+// owe works out a cancellation's refund, and notes it on the lines.
+func (o *Order) owe(c money.Cancellation) (money.Refund, error) {
+	c.Order, c.Cinema, c.At = o.Order, o.Venue(), o.home.now
+	refund, err := money.RefundFor(c, o.home.policies.Refunds)
+	o.usePrepaid(refund.Prepaid)
+	money.Owe(c.Lines, refund)
+	return refund, err
 }
 
 // cancelLines cancels the tickets for some seats, or with nil for all, and returns the lines that were not cancelled before.
 // The add-ons and the fee go with the last ticket.
-func cancelLines(b *booking.Booking, seats []string, whole bool) (cancelled []booking.Line, err error) {
+func cancelLines(b *booking.Booking, seats []string, whole bool) (cancelled []*booking.Line, err error) {
 	for _, seat := range seats {
 		if seat == "" || !slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return strings.EqualFold(l.Seat, seat) }) {
 			return nil, seatError(fault.UnknownSeat, "this booking has no ticket for ", []string{seat})
@@ -103,53 +158,67 @@ func cancelLines(b *booking.Booking, seats []string, whole bool) (cancelled []bo
 	for i := range b.Lines {
 		if line := &b.Lines[i]; !line.Cancelled && (b.Status == booking.Cancelled || named(line)) {
 			line.Cancelled = true
-			cancelled = append(cancelled, *line)
+			cancelled = append(cancelled, line)
 		}
 	}
 	return cancelled, nil
 }
 
-func seatsOn(lines []booking.Line) []string {
+func seatsOn(lines []*booking.Line) []string {
 	seats := []string{}
-	for _, line := range money.AppendKind(nil, lines, booking.TicketLine) {
-		seats = append(seats, line.Seat)
+	for _, line := range lines {
+		if line.Kind == booking.TicketLine {
+			seats = append(seats, line.Seat)
+		}
 	}
 	return seats
 }
 
 func admitted(l booking.Line) bool { return !l.AdmittedAt.IsZero() }
 
-func checkNotAdmitted(lines []booking.Line) error {
-	used := slices.DeleteFunc(slices.Clone(lines), func(l booking.Line) bool { return !admitted(l) })
-	if len(used) > 0 {
-		return seatError(fault.CancellationClosed, "already used at the door: ", seatsOn(used))
+// used is true of a ticket that was let in, and of an add-on that was collected.
+func used(l *booking.Line) bool { return admitted(*l) || !l.CollectedAt.IsZero() }
+
+func checkNotAdmitted(lines []*booking.Line) error {
+	if seats := seatsOn(slices.DeleteFunc(slices.Clone(lines), func(l *booking.Line) bool { return !used(l) })); len(seats) > 0 {
+		return seatError(fault.CancellationClosed, "already used at the door: ", seats)
 	}
 	return nil
 }
 
-// cancelUnpaid cancels the unused tickets of a booking whose money has all gone back, in refunds and in disputes that are lost.
-func (s *Show) cancelUnpaid(b *booking.Booking, lost int64) error {
-	paidFor := slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return !l.Cancelled && l.Paid() > 0 })
-	if b.Status != booking.Confirmed || !paidFor || b.Kept() > lost || s.Cancelled() {
+// cancelUnpaid cancels what is unused of an order whose money has all gone back, in refunds and in disputes that are lost.
+func (o *Order) cancelUnpaid() error {
+	var lost int64
+	for p := range o.Purchases {
+		lost += private.Of(p).Lost
+	}
+	paidFor := slices.ContainsFunc(money.SoldLines(o.Order), func(l *booking.Line) bool { return !l.Cancelled && l.Paid() > 0 })
+	if !paidFor || o.Kept() > lost {
 		return nil
 	}
-	unused := seatsOn(slices.DeleteFunc(slices.Clone(b.Lines), func(l booking.Line) bool { return l.Cancelled || admitted(l) }))
-	if len(unused) == 0 {
-		return nil
-	}
-	if err := s.lockAllowances(b); err != nil {
+	if err := o.lockAllowances(); err != nil {
 		return err
 	}
-	lines, err := cancelLines(b, unused, false)
-	if err != nil {
-		return err
+	if o.Unpaid() {
+		o.end(booking.Cancelled, booking.AlreadyCancelled)
 	}
-	_, points := money.Total(lines)
-	returnPoints(b, points)
 	reason := booking.MadeAtProvider
 	if lost > 0 {
 		reason = booking.DisputeLost
 	}
-	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: unused, Reason: reason})
+	for _, b := range o.Bookings {
+		unused := seatsOn(slices.DeleteFunc(liveTickets(b), used))
+		if !isConfirmed(b) || len(unused) == 0 || o.ShowOf(b).Cancelled() {
+			continue
+		}
+		lines, _ := cancelLines(b, unused, false) // they are its own seats
+		for _, line := range lines {
+			returnPoints(b, line.Points)
+		}
+		o.emit(b, booking.EventCancelled, booking.EventDetails{Seats: unused, Reason: reason})
+	}
+	if o.cancelOwn(func(l *booking.Line) bool { return !used(l) }) != nil {
+		o.emit(nil, booking.EventOrderCancelled, booking.EventDetails{Reason: reason})
+	}
 	return nil
 }

@@ -15,11 +15,9 @@ func (s *Show) CallOff() {
 	s.tellWaiting(booking.EventWaitlistClosed, booking.EventDetails{Reason: booking.ShowCalledOff})
 	s.CancelledAt = s.now
 	for _, hold := range s.holds() {
-		b := hold.Clone()
-		s.endHold(b, booking.Cancelled, booking.ShowCalledOff)
-		s.put(hold, b)
+		s.endHold(hold, booking.Cancelled, booking.ShowCalledOff)
 	}
-	s.addJob(CancellationWorker, s.ID.String())
+	s.addJob(CancellationWorker, s.ID.String(), s.now)
 }
 
 // RefundSome cancels up to limit bookings of a cancelled show, and reports whether none is left.

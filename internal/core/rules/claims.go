@@ -9,28 +9,20 @@ import (
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// recheckClaims checks, before a hold is paid for or confirmed, that its coupon and its points are still available.
-// Either may have gone since the hold, and another show may have judged the hold's share of them lapsed.
-// A refusal leaves b as it was.
-func (s *Show) recheckClaims(b *booking.Booking) error {
-	claims, err := s.recheckCoupon(b)
-	if err == nil {
-		err = s.checkClaims(b, claims)
-	}
-	if err == nil {
-		private.Of(b).Claims = claims
-	}
-	return err
-}
-
 // checkClaims checks that there is enough left for each of some claims on coupons and points.
-func (s *Show) checkClaims(b *booking.Booking, claims []private.Claim) error {
+// Others are those of the holds that are confirmed together with b.
+func (s *Show) checkClaims(b *booking.Booking, claims, others []private.Claim) error {
 	claims = keepClaims(claims, func(c private.Claim) bool { return !isReservedSeats(c) })
 	if err := s.lockClaims(claims); err != nil {
 		return err
 	}
 	for _, claim := range claims {
-		switch left := s.available(b.ID, claim); {
+		left := s.available(b.ID, claim)
+		if together := claimed(others, claim.Key); together > 0 {
+			allowance := s.records.Allowances[claim.Key]
+			left = min(left, claim.Limit-allowance.Unclaimed+allowance.Granted-allowance.Spent-together)
+		}
+		switch {
 		case claim.Amount <= left:
 		case isPoints(claim):
 			return fault.New(fault.NotEnoughPoints, "only %d points are left to spend", max(0, left))
@@ -51,6 +43,15 @@ func (s *Show) available(to booking.ID, claim private.Claim) int64 {
 		return claim.Limit - allowance.Unclaimed - allowance.Spent
 	}
 	return claim.Limit - allowance.Unclaimed + allowance.Left(to, s.now)
+}
+
+func claimed(claims []private.Claim, key string) (amount int64) {
+	for _, claim := range claims {
+		if claim.Key == key {
+			amount += claim.Amount
+		}
+	}
+	return amount
 }
 
 func addClaim(b *booking.Booking, claim private.Claim) {

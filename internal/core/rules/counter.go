@@ -1,56 +1,158 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// Collect confirms a hold whose total staff are about to take. Unlike a payment that is
-// reported afterwards, a refusal records nothing, since the money is still the buyer's.
-func (s *Show) Collect(hold *booking.Booking, total int64, till Till) (*booking.Booking, error) {
-	if err := s.checkHeld(hold); err != nil {
-		return nil, err
+// Collect takes an amount that staff are about to be paid, which may be part of the balance that they were shown.
+// Unlike a payment that is reported afterwards, a refusal records nothing, since the money is still the buyer's.
+func (o *Order) Collect(amount, balance int64, till Till) (err error) {
+	if err := o.checkPayable(&balance); err != nil {
+		return err
 	}
-	if total != hold.Total {
-		return nil, s.totalChanged(hold)
-	}
-	b := hold.Clone()
-	if err := s.recheckClaims(b); err != nil {
-		return nil, err
-	}
-	if err := s.confirmAtTill(b, total, till); err != nil {
-		return nil, err
-	}
-	return s.put(hold, b), nil
-}
-
-// confirmAtTill confirms b with a payment of the amount, if that is more than nothing.
-func (s *Show) confirmAtTill(b *booking.Booking, amount int64, till Till) error {
-	if amount == 0 {
-		s.confirm(b, nil, Till{})
+	if balance == 0 {
+		o.confirm(nil, Till{Staff: till.Staff})
 		return nil
 	}
-	if till.Method != booking.Cash && till.Method != booking.Card {
-		return fault.New(fault.Invalid, "say whether %s is paid in cash or by card", s.Cinema.FormatMoney(amount))
+	if amount <= 0 || amount > balance {
+		return fault.New(fault.WrongAmount, "take more than nothing, and no more than the %s that is due", o.Venue().FormatMoney(balance))
 	}
-	p := s.addPayment(b, till.Method)
-	p.Status, p.Amount = booking.PaymentSuccess, amount
-	s.confirm(b, p, till)
+	if till.Method, err = o.tender(till.Method); err != nil {
+		return err
+	}
+	if till.Method == booking.Invoice && o.Name == "" {
+		return fault.New(fault.Invalid, "an order on invoice needs the name of whoever is to pay it")
+	}
+	if err := o.checkAttempts(); err != nil && amount < balance {
+		return err
+	}
+	p := o.addPayment("")
+	p.Amount = amount
+	setTender(p, till.Method)
+	o.take(p, till)
 	return nil
 }
 
-// Resend has a booking's tickets sent again, after correcting its contact by what the request gives.
-func (s *Show) Resend(before *booking.Booking, r *booking.Request) (*booking.Booking, error) {
-	if before.Status != booking.Confirmed {
-		return nil, fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", before.Status)
+// tender returns the cinema's spelling of one of its tenders.
+func (o *Order) tender(name string) (string, error) {
+	tenders := o.Venue().Tenders.OrDefault()
+	i := slices.IndexFunc(tenders, func(t string) bool { return names.Key(t) == names.Key(name) })
+	if i < 0 {
+		return "", fault.New(fault.Invalid, "say how it is paid: this cinema's tenders are %s, and not %.40q", strings.Join(tenders, ", "), name)
 	}
-	b := before.Clone()
-	if err := s.setContact(&b.Contact, r); err != nil {
-		return nil, err
+	if key := names.Key(name); key == booking.Cash || key == booking.Card || key == booking.Invoice {
+		return key, nil
 	}
-	if b.Email == "" && b.Phone == "" || before.Account() != "" && b.Account() == "" {
-		return nil, fault.New(fault.Invalid, "give an email address to send the tickets to")
+	return tenders[i], nil
+}
+
+// setTender leaves a payment that a caller has reported an external one, since its reference belongs to those.
+func setTender(p *booking.Payment, tender string) {
+	p.Provider, p.Method = booking.External, tender
+	if p.Reference == "" && (tender == booking.Cash || tender == booking.Card) {
+		p.Provider, p.Method = tender, ""
 	}
-	s.emit(b, booking.EventResent, booking.EventDetails{Seats: b.Seats})
-	return s.put(before, b), nil
+}
+
+// CorrectTender moves a payment to another tender, by two new entries in the ledger. For a payment
+// on invoice, that is how it gets paid. Any other was rung up wrongly, and stays with whoever took it.
+func (o *Order) CorrectTender(id booking.EntryID, till Till) (err error) {
+	p := o.Payment(id)
+	switch {
+	case p == nil || p.Status != booking.PaymentSuccess:
+		return fault.New(fault.NotFound, "this order has no payment %s", id)
+	case p.AtProvider() || p.Provider == booking.Gift:
+		return fault.New(fault.Invalid, "Usher took this payment itself, so its tender cannot be wrong")
+	}
+	if till.Method != booking.External {
+		if till.Method, err = o.tender(till.Method); err != nil {
+			return err
+		}
+	}
+	was, amount := Till{p.Tender(), catalog.ID(private.Of(p).Staff)}, p.Amount
+	switch {
+	case was.Method == till.Method:
+		return nil
+	case till.Method == booking.Invoice && (o.Name == "" || o.Refundable(p) != p.Amount):
+		return fault.New(fault.Invalid, "only a payment with no refund, in an order that has a name, can be put on invoice")
+	case was.Method == booking.Invoice:
+		amount, private.Of(p).Staff = o.Refundable(p), int64(till.Staff)
+	default:
+		till.Staff = cmp.Or(was.Staff, till.Staff)
+		was.Staff = till.Staff
+	}
+	setTender(p, till.Method)
+	event := *o.emit(o.lead(), booking.EventPaymentCorrected, booking.EventDetails{Payment: p.ID, Amount: amount})
+	o.record(&event, p, -amount, was, nil)
+	o.record(&event, p, amount, till, nil)
+	return nil
+}
+
+// HandOver marks the add-ons that are paid for as collected, or as not. They are the order's
+// own, and those of the booking that the caller has named or, if it named none, of all.
+func (o *Order) HandOver(collected bool) error {
+	lines := money.SoldLines(o.Order)
+	if o.via != nil {
+		lines = money.SoldLines(&booking.Order{Bookings: []*booking.Booking{o.via}, Lines: o.Lines})
+	}
+	lines = slices.DeleteFunc(lines, func(l *booking.Line) bool { return l.Kind != booking.AddOnLine || l.Cancelled })
+	if len(lines) == 0 {
+		return fault.New(fault.NotPaid, "nothing that is paid for is waiting to be collected")
+	}
+	changed := false
+	for _, line := range lines {
+		switch {
+		case line.CollectedAt.IsZero() != collected:
+			continue
+		case collected:
+			line.CollectedAt = o.home.now
+		default:
+			line.CollectedAt = time.Time{}
+		}
+		changed = true
+	}
+	switch {
+	case changed:
+		o.emit(o.lead(), EventNoted, booking.EventDetails{})
+	case collected: // a retry is answered by its key, so this is somebody else asking
+		return fault.New(fault.AlreadyCollected, "this was collected already, at %s", lines[len(lines)-1].CollectedAt.Format("15:04 on 2 Jan"))
+	}
+	return nil
+}
+
+// Resend has the order's mail sent again, or only the tickets of the booking that the caller has named.
+// It first corrects the contact by what the request gives.
+func (o *Order) Resend(r *booking.Request) error {
+	status := o.Status
+	if o.via != nil {
+		status = o.via.Status
+	}
+	if status != booking.Confirmed {
+		return fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", status)
+	}
+	contact, hadAccount := o.Contact, o.Account() != ""
+	if err := o.home.setContact(&contact, r); err != nil {
+		return err
+	}
+	o.setContact(contact)
+	if o.Email == "" && o.Phone == "" || hadAccount && o.Account() == "" {
+		return fault.New(fault.Invalid, "give an email address to send the tickets to")
+	}
+	if o.via == nil && !o.Lone() {
+		o.emit(nil, booking.EventOrderResent, booking.EventDetails{})
+		return nil
+	}
+	b := cmp.Or(o.via, o.lead())
+	o.emit(b, booking.EventResent, booking.EventDetails{Seats: b.Seats})
+	return nil
 }

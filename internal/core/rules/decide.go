@@ -4,75 +4,130 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 )
 
-// Decide runs a decision about shows. An error undoes its changes to all of them, unless it comes from [CommitThenRefuse].
+// Decide runs a decision about streams. An error undoes its changes to all of them, unless it comes from [CommitThenRefuse].
 //
-// The first show remembers the request. If that was carried out before, replay answers in
+// The first stream remembers the request. If that was carried out before, replay answers in
 // place of the decision or, if that is nil, the answer is the request's booking as it now stands.
-func Decide[T any](shows []*Show, request Request, decide func() (T, error), replay func(*Show, booking.ID) (T, error)) (T, error) {
-	if len(shows) == 0 {
+func Decide[T any](streams []*Stream, request Request, decide func() (T, error), replay func(*Stream, booking.ID) (T, error)) (T, error) {
+	if len(streams) == 0 {
 		return CatchPanic(decide)
 	}
 	var none T
-	first := shows[0]
+	first := streams[0]
 	receipt, seen := first.receipts[request.Key]
 	seen = seen && first.remembers(receipt)
-	switch subject := (booking.ID{Show: first.ID, Number: receipt.Booking}); {
+	switch subject := (booking.ID{Show: first.StreamID, Number: receipt.Booking}); {
 	case seen && receipt.Fingerprint != request.Fingerprint:
 		return none, ErrMismatch
 	case seen && replay != nil:
-		return replay(first, subject)
+		return Try(streams, func() (T, error) { return replay(first, subject) })
 	case seen && receipt.Booking != 0:
-		return replayBooking[T](first, subject)
+		b, err := first.show.Booking(subject)
+		replayed, _ := any(b).(T)
+		return replayed, err
 	}
-	marks := markAll(make([]Mark, 0, 1), shows)
-	result, err := CatchPanic(decide)
+	marks := markAll(make([]Mark, 0, 1), streams)
+	result, err := run(streams, decide)
 	if refusal, ok := errors.AsType[*committedError](err); ok {
 		result, err = none, refusal.error
 	} else if err != nil {
-		undoAll(shows, marks)
+		undoAll(streams, marks)
 		return none, err
 	}
 	if !seen {
-		first.remember(request, bookingOf(result), marks[0], err == nil && anyChanged(shows, marks))
+		first.remember(request, subjectOf(result), marks[0], err == nil && anyChanged(streams, marks))
 	}
-	for _, show := range shows {
-		show.makeOffers()
-	}
+	makeOffers(streams)
 	return result, err
 }
 
 // Try runs a decision for its result alone, and undoes whatever it changes.
-func Try[T any](shows []*Show, decide func() (T, error)) (T, error) {
-	marks := markAll(make([]Mark, 0, 1), shows)
-	result, err := CatchPanic(decide)
-	undoAll(shows, marks)
+func Try[T any](streams []*Stream, decide func() (T, error)) (T, error) {
+	marks := markAll(make([]Mark, 0, 1), streams)
+	result, err := run(streams, decide)
+	undoAll(streams, marks)
 	return result, err
 }
 
-func markAll(marks []Mark, shows []*Show) []Mark {
-	for _, show := range shows {
-		marks = append(marks, show.Mark())
+// MoreStreams ends a decision that needs streams which its command did not name,
+// as when a booking turns out to be part of a larger order. The engine runs it again with them.
+type MoreStreams struct{ IDs []catalog.ID }
+
+func (*MoreStreams) Error() string { return "the decision needs more streams" }
+
+// command is the streams that a decision has, and those that it has asked for in vain.
+type command struct {
+	streams []*Stream
+	missing []catalog.ID
+}
+
+func run[T any](streams []*Stream, decide func() (T, error)) (result T, err error) {
+	if len(streams) == 0 {
+		return CatchPanic(decide)
+	}
+	c := &streams[0].command
+	*c = command{streams: streams}
+	for _, s := range streams {
+		s.first = streams[0]
+	}
+	result, err = CatchPanic(decide)
+	if c.missing != nil {
+		err = &MoreStreams{c.missing}
+	}
+	*c = command{}
+	for _, s := range streams {
+		s.first = nil
+	}
+	return result, err
+}
+
+// peer returns another stream of the decision under way.
+func (s *Stream) peer(id catalog.ID) (*Stream, error) {
+	if id == s.StreamID {
+		return s, nil
+	}
+	c := &s.first.command
+	if i := slices.IndexFunc(c.streams, func(s *Stream) bool { return s.StreamID == id }); i >= 0 {
+		return c.streams[i], nil
+	}
+	c.missing = append(c.missing, id)
+	return nil, errWanted
+}
+
+func markAll(marks []Mark, streams []*Stream) []Mark {
+	for _, s := range streams {
+		marks = append(marks, s.Mark())
 	}
 	return marks
 }
 
-func anyChanged(shows []*Show, since []Mark) bool {
-	for i, show := range shows {
-		if show.Version != since[i].Head.Version {
+func anyChanged(streams []*Stream, since []Mark) bool {
+	for i, s := range streams {
+		if s.Version != since[i].Head.Version {
 			return true
 		}
 	}
 	return false
 }
 
-func undoAll(shows []*Show, marks []Mark) {
-	for i, show := range shows {
-		show.Undo(marks[i])
-		show.makeOffers()
+func undoAll(streams []*Stream, marks []Mark) {
+	for i, s := range streams {
+		s.Undo(marks[i])
+	}
+	makeOffers(streams)
+}
+
+func makeOffers(streams []*Stream) {
+	for _, s := range streams {
+		if s.show != nil {
+			s.show.makeOffers()
+		}
 	}
 }
 
@@ -97,42 +152,4 @@ func CatchPanic[T any](work func() (T, error)) (result T, err error) {
 		}
 	}()
 	return work()
-}
-
-// WithDetail is the result of a decision that gives a booking and something more. A replay gives the booking alone.
-type WithDetail[D any] struct {
-	Booking *booking.Booking
-	Detail  D
-}
-
-func (w WithDetail[D]) booking() *booking.Booking { return w.Booking }
-
-func (WithDetail[D]) replayed(b *booking.Booking) any { return WithDetail[D]{Booking: b} }
-
-// detailed is any WithDetail.
-type detailed interface {
-	booking() *booking.Booking
-	replayed(*booking.Booking) any
-}
-
-// bookingOf returns the booking in a result, or nil.
-func bookingOf[T any](result T) *booking.Booking {
-	switch result := any(result).(type) {
-	case *booking.Booking:
-		return result
-	case detailed:
-		return result.booking()
-	}
-	return nil
-}
-
-// replayBooking is the inverse of bookingOf, with the booking as it now stands.
-func replayBooking[T any](s *Show, id booking.ID) (result T, err error) {
-	b, err := s.Booking(id)
-	replayed := any(b)
-	if d, ok := any(result).(detailed); ok {
-		replayed = d.replayed(b)
-	}
-	result, _ = replayed.(T)
-	return result, err
 }

@@ -47,34 +47,79 @@ func (s *Show) Erase(who booking.Person, bookings, parties []booking.ID) (err er
 	return err
 }
 
-// eraseBooking leaves the lines and the money as they are. The booking's points and its use of
-// a coupon by this buyer go from their account with it, since their keys spell the account.
 func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
-	before, err := s.Booking(id)
-	if err != nil || !NamesPerson(before, who) {
+	b, err := s.Booking(id)
+	if err != nil || !NamesPerson(b, who) {
 		return err
 	}
-	if reason := InUse(before, s.Show, s.Cancelled(), s.now); reason != "" {
-		return StillInUse(id, reason)
+	_, err = s.applyTo(b, func(o *Order, _ *booking.Booking) error { return o.Erase(who) })
+	return err
+}
+
+// OrderInUse is [InUse] for what an order has beside its bookings.
+func OrderInUse(o *booking.Order, now time.Time) string {
+	switch {
+	case o.Unpaid() && OrderKeptUntil(o).After(now):
+		return "is waiting to be paid for: release it, or wait until it lapses"
+	case slices.ContainsFunc(o.Refunds, money.Unpaid):
+		return "has a refund that is not yet paid"
+	case slices.ContainsFunc(o.Payments, func(p booking.Payment) bool { return money.Invoiced(o, &p) > 0 }):
+		return "has an invoice that is not yet paid"
 	}
-	b := before.Clone()
-	b.Contact = booking.Contact{}
-	for i := range b.Payments {
-		b.Payments[i].URL, private.Of(&b.Payments[i]).ReturnURL = "", ""
+	return ""
+}
+
+// Erase removes a person from the order, as its buyer or as a gift card's recipient. It leaves the lines and the money as they are.
+func (o *Order) Erase(who booking.Person) error {
+	theirs := namedBy(who, o.Buyer, o.Contact) || slices.ContainsFunc(o.Bookings, func(b *booking.Booking) bool { return NamesPerson(b, who) })
+	changed := theirs
+	for i, line := range o.Lines {
+		if card := line.GiftCard; card != nil && (theirs || namedBy(who, "", booking.Contact{Email: card.Email})) {
+			o.Lines[i].GiftCard, changed = &booking.GiftCard{Code: card.Code, Amount: card.Amount}, true
+		}
+	}
+	if changed {
+		o.announce(EventNoted, booking.EventDetails{})
+	}
+	if !theirs {
+		return nil
+	}
+	var err error
+	for _, b := range o.Bookings {
+		err = cmp.Or(err, o.eraseBooking(who, b)) // going on gathers all the allowances that are wanted
+	}
+	if reason := OrderInUse(o.Order, o.home.now); reason != "" {
+		err = cmp.Or(err, StillInUse(o.ID, reason))
+	}
+	o.Contact = booking.Contact{}
+	if !Apart(who, o.Buyer) {
+		o.Buyer = ""
+	}
+	for i := range o.Payments {
+		o.Payments[i].URL, private.Of(&o.Payments[i]).ReturnURL = "", ""
+	}
+	return err
+}
+
+// eraseBooking takes the booking's points and its use of a coupon by this buyer from their account too, since their keys spell it.
+func (o *Order) eraseBooking(who booking.Person, b *booking.Booking) error {
+	show := o.ShowOf(b)
+	if reason := InUse(b, show.Show, show.Cancelled(), show.now); reason != "" {
+		return StillInUse(b.ID, reason)
 	}
 	if !Apart(who, b.Buyer) {
-		claims := slices.Clone(private.Of(before).Claims)
-		if before.Loyalty > 0 {
-			claims = append(claims, private.Claim{Key: PointsKey(b.Currency, before.Account())})
+		claims := slices.Clone(private.Of(b).Claims)
+		if b.Loyalty > 0 {
+			claims = append(claims, private.Claim{Key: PointsKey(b.Currency, b.Account())})
 		}
-		if err := s.lockClaims(claims); err != nil {
+		if err := show.lockClaims(claims); err != nil {
 			return err
 		}
 		b.Buyer, b.Loyalty = "", 0
 		private.Of(b).Claims = keepClaims(private.Of(b).Claims, func(c private.Claim) bool { return !isPersonal(c) })
 	}
-	s.emit(b, booking.EventErased, booking.EventDetails{})
-	s.put(before, b)
+	b.Contact = booking.Contact{}
+	o.emit(b, booking.EventErased, booking.EventDetails{})
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
@@ -8,145 +10,215 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/pricing"
 )
 
-// Swap gives tickets back for as many others, in one step.
-type Swap struct {
-	// Seats are the tickets to give back, and nil stands for all.
-	Seats []string
-	// Show has the new seats, To. It is the same show, or another at its cinema.
-	Show catalog.ID
-	To   []string
-	// Balance is what the buyer was told to pay or, if negative, would get back.
-	Balance int64
-	// Method is [booking.Cash] or [booking.Card], for paying it.
-	Method string
-	// Late allows it although the show has begun.
-	Late bool
-}
-
-// PricedExchange is an exchange that is priced, with the old tickets' seats free and no money moved yet.
-type PricedExchange struct {
-	from, to *Show
-	old      *booking.Booking
-	given    []string
-	// New is the booking that is to be, and Credit what was paid for the tickets that it replaces.
-	New    *booking.Booking
-	Credit int64
-}
-
-// Balance is what the buyer pays or, if negative, gets back.
-func (x *PricedExchange) Balance() int64 { return x.New.Total - x.Credit }
-
-// Exchange begins to swap tickets of a booking for seats at a show, which may be s itself. The new tickets have today's
-// prices, and keep the types, discounts and points of the old. The decision must go on to [PricedExchange.Complete], or fail.
-func (s *Show) Exchange(before *booking.Booking, to *Show, swap Swap) (*PricedExchange, error) {
-	if err := s.checkExchange(before, to, swap); err != nil {
+// Exchange swaps tickets of the booking that the caller has named for seats at a show, and returns their new booking.
+// The new tickets have today's prices, and keep the types, discounts and points of the old. Staff get all that was paid
+// towards them, and a buyer what cancelling would give back.
+//
+// With nothing to pay, or a tender to pay it in, the exchange is done at once. Otherwise the new seats are
+// held and the order has a balance: the old tickets stay valid until that is paid.
+func (o *Order) Exchange(to *Show, swap booking.Swap, who Holder, staff catalog.ID) (*booking.Booking, error) {
+	old := o.via
+	if err := o.checkExchange(old, to, swap); err != nil {
 		return nil, err
 	}
-	old := before.Clone()
-	lines, err := cancelLines(old, swap.Seats, false)
+	if err := cmp.Or(o.lockAllowances(), o.beginChange(who)); err != nil {
+		return nil, err
+	}
+	b, err := o.replacement(old, to, swap, who)
 	if err != nil {
 		return nil, err
 	}
-	x := &PricedExchange{from: s, to: to, old: old, given: seatsOn(lines)}
-	if len(x.given) == 0 || len(x.given) != len(swap.To) {
-		return nil, fault.New(fault.Invalid, "pick as many new seats as there are tickets to exchange, which is %d", len(x.given))
+	balance := b.Total - b.Credit
+	waits := balance > 0 && swap.Method == ""
+	isKept := func(seat string) bool {
+		return to.ID == old.Show && slices.Contains(old.Seats, seat) && slices.Contains(b.Seats, seat)
 	}
-	if err := checkNotAdmitted(lines); err != nil {
-		return nil, err
+	if waits && slices.ContainsFunc(b.Seats, isKept) {
+		// A seat cannot be held for the new booking while the old one has it, so it stays where it is.
+		swap.Seats, swap.To = slices.DeleteFunc(seatsOn(givenLines(old, b)), isKept), slices.DeleteFunc(slices.Clone(b.Seats), isKept)
+		if len(swap.To) == 0 {
+			return nil, fault.New(fault.Invalid, "these are the seats that the booking has")
+		}
+		return o.Exchange(to, swap, who, staff)
 	}
-	if err := s.lockAllowances(old); err != nil {
-		return nil, err
+	if swap.Balance != nil && *swap.Balance != balance {
+		return nil, fault.New(fault.AmountChanged, "the difference is now %s", o.Venue().FormatMoney(balance))
 	}
-	credit := money.ExchangeCredit(old, lines)
-	x.Credit = credit.Amount
-	usePrepaid(old, credit.Prepaid)
-	account := returnPoints(old, credit.Points)
-	s.put(before, old)
-
-	if x.New, err = to.replacement(old, lines, swap.To); err != nil {
-		return nil, err
+	o.Bookings, o.made = append(o.Bookings, b), append(o.made, b.ID)
+	o.store()
+	o.setDeadline(o.ExpiresAt)
+	o.emit(b, booking.EventHeld, booking.EventDetails{Seats: b.Seats})
+	if waits {
+		return b, nil
 	}
-	if x.New.Points > 0 && account != "" { // an erased buyer has no claims
-		addClaim(x.New, private.Claim{Key: account, Amount: x.New.Points})
-	}
-	return x, nil
+	return b, o.Collect(balance, max(0, balance), Till{swap.Method, staff})
 }
 
-func (s *Show) checkExchange(b *booking.Booking, to *Show, swap Swap) error {
-	switch p := b.Purchase(); {
+func (o *Order) checkExchange(b *booking.Booking, to *Show, swap booking.Swap) error {
+	from := o.ShowOf(b)
+	switch {
 	case b.Status == booking.Pending:
 		return fault.New(fault.NotPaid, "this booking is not paid for, so it has no tickets to exchange")
 	case b.Status != booking.Confirmed:
-		return s.checkHeld(b)
-	case s.Cancelled():
+		return from.checkHeld(b)
+	case from.Cancelled():
 		return errShowCancelled
-	case b.Test:
-		return fault.New(fault.Invalid, "test tickets cannot be exchanged, since no money was paid for them")
-	case to.Cinema.ID != s.Cinema.ID:
+	case to.Cinema.ID != o.Cinema:
 		return fault.New(fault.Invalid, "tickets can only be exchanged within their cinema")
-	case p != nil && p.Disputed > 0:
+	case o.disputed():
 		return fault.New(fault.CancellationClosed, "the buyer's bank is disputing this payment, so its tickets cannot be exchanged")
-	case !swap.Late && to != s && !s.now.Before(s.Start):
+	case !swap.Late && to != from && !from.now.Before(from.Start):
 		return fault.New(fault.CancellationClosed, "the show has begun, so only a manager can exchange its tickets for another")
 	}
 	return nil
 }
 
-// replacement is a hold, not yet put, that has seats in place of the tickets among lines, and the other lines as they were.
-func (s *Show) replacement(old *booking.Booking, lines []booking.Line, ids []string) (*booking.Booking, error) {
-	staff := Holder{Buyer: old.Buyer, Staff: true}
-	seats, err := s.pick(&booking.Request{Seats: ids}, staff, 0)
+func (o *Order) disputed() bool {
+	return slices.ContainsFunc(o.Payments, func(p booking.Payment) bool { return p.Bought() && p.Disputed > 0 })
+}
+
+// replacement is a hold, not yet in the order, for seats in place of some of old's tickets.
+// If those are its last, it has old's other lines too.
+func (o *Order) replacement(old *booking.Booking, to *Show, swap booking.Swap, who Holder) (*booking.Booking, error) {
+	trial := old.Clone()
+	lines, err := cancelLines(trial, swap.Seats, false)
+	count := len(seatsOn(lines))
+	if err := cmp.Or(err, checkNotAdmitted(lines)); err != nil {
+		return nil, err
+	}
+	if count == 0 || swap.To != nil && count != len(swap.To) {
+		return nil, fault.New(fault.Invalid, "pick as many new seats as there are tickets to exchange, which is %d", count)
+	}
+	c := money.Cancellation{Order: o.Order, Cinema: o.Venue(), Lines: lines, Booking: old, Show: o.ShowOf(old).Show, At: o.home.now}
+	if who.Staff {
+		c.Override = new(catalog.Percent(100))
+	}
+	credit, err := money.ExchangeCredit(c, o.home.policies.Refunds)
 	if err != nil {
 		return nil, err
 	}
-	// A booking's tickets come before its other lines.
-	types := map[string]string{}
-	for n, i := range seats {
-		if slices.ContainsFunc(StaffTicketTypes(s.Cinema), func(t catalog.TicketType) bool { return t.Name == lines[n].Name }) {
-			types[s.Plan.Seats()[i].ID] = lines[n].Name
+	who.Buyer = old.Buyer
+	tickets, err := to.ticketsInPlaceOf(old, lines[:count], swap.To, who)
+	if err != nil {
+		return nil, err
+	}
+	terms, err := o.discountTerms(old, to)
+	if err != nil {
+		return nil, err
+	}
+	b := to.newHold(to.nextID(), who, 0)
+	b.Contact, b.Replaces, b.Credit = old.Contact, old.ID, credit.Amount
+	b.Lines = money.ExchangeLines(tickets, lines, terms, credit.Points, o.Venue())
+	own := private.Of(b)
+	own.GivenPoints, own.GivenPrepaid = credit.Points, credit.Prepaid
+	for i, line := range trial.Lines {
+		if line.Cancelled && !old.Lines[i].Cancelled {
+			own.Given = append(own.Given, i)
 		}
 	}
-	b := s.newHold(s.nextID(), staff, s.Cinema.Hold)
-	b.Contact = old.Contact
-	tickets, err := s.appendTickets(nil, nil, seats, types, staff)
-	if err != nil {
-		return nil, err
-	}
-	b.Lines = money.ExchangeLines(tickets, lines)
 	Tally(b)
 	return b, nil
 }
 
-// Complete carries the old tickets' money over to the new booking, and confirms that. The difference is taken at the till, or owed back.
-func (x *PricedExchange) Complete(balance int64, till Till) (*booking.Booking, error) {
-	if balance != x.Balance() {
-		return nil, fault.New(fault.AmountChanged, "the difference is now %s", x.to.Cinema.FormatMoney(x.Balance()))
+// ticketsInPlaceOf prices seats, or with nil the best, with the ticket types of some of old's lines, whose seats count as free.
+func (s *Show) ticketsInPlaceOf(old *booking.Booking, given []*booking.Line, ids []string, who Holder) ([]booking.Line, error) {
+	r := &booking.Request{Seats: ids}
+	if ids == nil {
+		r.Count = len(given)
 	}
-	from, to, old, b := x.from, x.to, x.old.Clone(), x.New
-	carried, back := min(x.Credit, b.Total), max(0, -balance)
-	noMoney := Till{booking.Exchange, till.Staff}
-	from.emit(old, booking.EventCancelled, booking.EventDetails{Seats: x.given, Amount: back, Reason: booking.Exchanged})
-	for _, source := range money.RefundSources(old, carried) {
-		r := from.addRefund(old, old.Payment(source.Payment), source.Amount, booking.Exchanged)
-		r.Status, r.ByHand, r.Reference = booking.RefundPaid, false, b.ID.String()
-		event := from.emit(old, booking.EventCarried, booking.EventDetails{Payment: r.Payment, Refund: r.ID, Amount: -r.Amount})
-		event.Moved, event.Till = -r.Amount, noMoney
+	if s.ID == old.Show {
+		freed := &booking.Booking{ID: old.ID, Status: old.Status, Seats: seatsOn(given)}
+		s.vacate(freed)
+		defer s.occupy(freed)
 	}
-	from.refund(old, back, booking.CheaperSeats)
-	from.put(x.old, old)
-
-	to.emit(b, booking.EventHeld, booking.EventDetails{Seats: b.Seats})
-	if carried > 0 {
-		p := to.addPayment(b, booking.Exchange)
-		p.Status, p.Amount, p.Reference = booking.PaymentSuccess, carried, old.Refunds[len(x.old.Refunds)].ID.String()
-		event := to.emit(b, booking.EventCarried, booking.EventDetails{Payment: p.ID, Amount: carried})
-		event.Moved, event.Till = carried, noMoney
+	seats, err := s.pick(r, who, 0)
+	if err == nil {
+		err = s.checkHoldLimits(who, len(seats), 0, nil)
 	}
-	if err := to.confirmAtTill(b, b.Total-carried, till); err != nil {
+	if err != nil {
 		return nil, err
 	}
+	types := map[string]string{}
+	for n, i := range seats {
+		if _, offered := findTicketType(s.offeredTypes(who), given[n].Name); offered {
+			types[s.Plan.Seats()[i].ID] = given[n].Name
+		}
+	}
+	return s.appendTickets(nil, nil, seats, types, who)
+}
+
+// discountTerms goes by the coupon of the booking that the tickets first came from.
+func (o *Order) discountTerms(b *booking.Booking, to *Show) (money.DiscountTerms, error) {
+	for b.Coupon == "" && o.Booking(b.Replaces) != nil {
+		b = o.Booking(b.Replaces)
+	}
+	coupon, err := to.couponOf(b)
+	switch {
+	case errors.Is(err, errWanted):
+		return 0, err
+	case coupon == nil:
+		return money.SameShareAtMost, nil
+	case coupon.Percent == 0:
+		return money.SameAmount, nil
+	}
+	if _, err := to.policies.Discounts.Discount(pricing.Order{Show: to.Show, At: b.CreatedAt, Tickets: []int64{0}, Coupon: &coupon.Coupon}); err != nil {
+		return money.SameShareAtMost, nil //nolint:nilerr // the coupon is not good for the new show
+	}
+	return money.SameShare, nil
+}
+
+func givenLines(old, replacement *booking.Booking) (lines []*booking.Line) {
+	for _, i := range private.Of(replacement).Given {
+		lines = append(lines, &old.Lines[i])
+	}
+	return lines
+}
+
+// recheckExchange ends one whose old tickets were used, or whose money has gone back, while it waited to be paid for.
+func (o *Order) recheckExchange() error {
+	for _, b := range holdsOf(o.Order) {
+		old := o.Booking(b.Replaces)
+		if old == nil {
+			continue
+		}
+		gone := func(l *booking.Line) bool { return l.Cancelled || admitted(*l) }
+		if slices.ContainsFunc(givenLines(old, b), gone) || o.disputed() || o.Kept() < b.Credit || o.ShowOf(old).Cancelled() {
+			o.end(booking.Cancelled, booking.AlreadyCancelled)
+			return fault.New(fault.BookingCancelled, "the old tickets can no longer be given back, so the exchange is off")
+		}
+	}
+	return nil
+}
+
+// completeExchange cancels the tickets that b replaces, and carries their worth over to it. The payments
+// stay as they are, so what b does not use up goes back the way that it came, as does any later refund.
+func (o *Order) completeExchange(b *booking.Booking, staff catalog.ID) {
+	old, own := o.Booking(b.Replaces), private.Of(b)
+	lines, _ := cancelLines(old, seatsOn(givenLines(old, b)), false) // they are its own seats
+	if old.Status == booking.Cancelled {
+		old.ExchangedFor = b.ID
+	}
+	for i := len(seatsOn(lines)); i < len(b.Lines); i++ {
+		b.Lines[i].CollectedAt = lines[i].CollectedAt
+	}
+	o.usePrepaid(own.GivenPrepaid)
+	if account := returnPoints(old, own.GivenPoints); account != "" && b.Points > 0 { // an erased buyer has no claims
+		addClaim(b, private.Claim{Key: account, Amount: b.Points})
+	}
+	own.Given, own.GivenPoints, own.GivenPrepaid = nil, 0, 0
+	from, to := o.ShowOf(old), o.ShowOf(b)
 	b.RefundTiers = money.ExchangeTiers(old.RefundTiers, to.Start.Sub(from.Start))
-	return to.put(nil, b), nil
+
+	carried := money.Carried(b)
+	o.emit(old, booking.EventCancelled, booking.EventDetails{Seats: seatsOn(lines), Amount: b.Credit - carried, Reason: booking.Exchanged})
+	parts := money.Carry(lines, money.Pointers(b.Lines), b.Credit, carried)
+	if p := o.Purchase(); carried > 0 {
+		o.emit(old, booking.EventCarried, booking.EventDetails{Payment: p.ID, Amount: -carried})
+		o.record(o.emit(b, booking.EventCarried, booking.EventDetails{Payment: p.ID, Amount: carried}), p, 0, Till{booking.Exchange, staff}, parts)
+	}
+	b.Status = booking.Confirmed // so that its lines count as sold, should a refund be paid at once
+	o.refund(old, b.Credit-carried, booking.CheaperSeats)
 }

@@ -17,66 +17,70 @@ const (
 	maxAmount = 1e15
 )
 
-// Report takes a caller's word about a payment that it handled itself: success confirms,
-// failure cancels, and pending extends the hold. Money is recorded whatever the answer is.
-func (s *Show) Report(before *booking.Booking, r booking.Report) (*booking.Booking, error) {
-	r.Currency = cmp.Or(strings.ToUpper(r.Currency), before.Currency)
-	if err := checkReport(r, before.Total); err != nil {
-		return nil, err
+// Report takes a caller's word about a payment that it handled itself: success pays, failure cancels, and pending extends
+// the holds. Money is recorded whatever the answer is. A caller that has named a booking must pay the whole balance.
+func (o *Order) Report(r booking.Report) (err error) {
+	r.Currency = cmp.Or(strings.ToUpper(r.Currency), o.Currency)
+	if err := checkReport(r, o.amountToPay()); err != nil {
+		return err
 	}
-	b := before.Clone()
-	p := paymentByReference(b, booking.External, r.ID)
-	if p != nil {
-		if p.Status == booking.PaymentSuccess || r.Status == p.Status || r.Status == booking.PaymentPending {
-			return s.reportedAgain(before, p, r)
+	p := o.paymentByReference(booking.External, r.ID)
+	if p == nil {
+		if p, err = o.addReported(r); err != nil {
+			return err
 		}
-	} else {
-		if owner := s.reportedTo(r.ID); owner != (booking.ID{}) {
-			return nil, fault.New(fault.PaymentConflict, "the payment %q belongs to another booking", r.ID)
-		}
-		if r.Status != booking.PaymentSuccess && len(b.Payments) >= maxAttempts {
-			return nil, errTooManyAttempts
-		}
-		p = s.addPayment(b, booking.External)
-		p.Reference = r.ID
+	} else if p.Status == booking.PaymentSuccess || r.Status == p.Status || r.Status == booking.PaymentPending {
+		return o.reportedAgain(p, r)
 	}
-
+	if r.Method != "" {
+		if p.Method, err = o.tender(r.Method); err != nil {
+			return err
+		}
+	}
 	switch r.Status {
 	case booking.PaymentPending:
-		if err := s.checkHeld(b); err != nil {
-			return nil, err
+		if err := o.checkUnpaid(); err != nil {
+			return err
 		}
-		s.extend(b)
-		s.emit(b, booking.EventPaymentStarted, booking.EventDetails{Payment: p.ID, Amount: p.Amount})
-		return s.put(before, b), nil
+		o.extend()
+		o.emit(o.lead(), booking.EventPaymentStarted, booking.EventDetails{Payment: p.ID, Amount: p.Amount})
+		return nil
 	case booking.PaymentFailed:
-		s.failPayment(b, p)
-		return s.put(before, b), CommitThenRefuse(s.expired(b))
+		o.failPayment(p)
+		return CommitThenRefuse(o.expired())
 	}
-	if err := s.receivePayment(b, p, r.Amount, r.Currency); err != nil {
+	if err := o.receive(p, r.Amount, r.Currency, o.via == nil); err != nil {
+		return err
+	}
+	return CommitThenRefuse(o.whyUnused(p))
+}
+
+func (o *Order) addReported(r booking.Report) (*booking.Payment, error) {
+	if owner := o.home.reportedTo(r.ID); owner != (booking.ID{}) {
+		return nil, fault.New(fault.PaymentConflict, "the payment %q belongs to another booking", r.ID)
+	}
+	if err := o.checkAttempts(); err != nil && r.Status != booking.PaymentSuccess {
 		return nil, err
 	}
-	return s.put(before, b), CommitThenRefuse(s.whyUnused(b, p))
+	p := o.addPayment(booking.External)
+	p.Reference = r.ID
+	return p, nil
 }
 
 // reportedAgain answers a report that repeats an earlier one, or that arrives after a later one.
-func (s *Show) reportedAgain(b *booking.Booking, p *booking.Payment, r booking.Report) (*booking.Booking, error) {
-	err := s.expired(b)
-	if r.Status == booking.PaymentSuccess {
-		err = s.whyUnused(b, p)
-		if r.Amount != p.Amount || r.Currency != p.Currency {
-			err = fault.New(fault.PaymentConflict, "the payment %q was reported before with another amount", r.ID)
-		}
+func (o *Order) reportedAgain(p *booking.Payment, r booking.Report) error {
+	switch {
+	case r.Status != booking.PaymentSuccess:
+		return o.expired()
+	case r.Amount != p.Amount || r.Currency != p.Currency:
+		return fault.New(fault.PaymentConflict, "the payment %q was reported before with another amount", r.ID)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return b, nil
+	return o.whyUnused(p)
 }
 
-func (s *Show) expired(b *booking.Booking) error {
-	if b.Status == booking.Expired || b.Closing {
-		return s.checkHeld(b)
+func (o *Order) expired() error {
+	if o.Status == booking.Expired || o.Closing {
+		return holdExpired(o.ExpiresAt)
 	}
 	return nil
 }

@@ -34,14 +34,9 @@ func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 	return b, nil
 }
 
-// nextID never repeats, as neither term ever falls and the version rises with each hold or party.
-func (s *Show) nextID() booking.ID {
-	return booking.ID{Show: s.ID, Number: s.now.UnixMicro() + s.Version}
-}
-
 func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.Booking {
 	hold := &booking.Booking{
-		ID: id, Show: s.ID, Status: booking.Pending, Buyer: who.Buyer, AtCounter: who.Staff,
+		ID: id, Show: s.ID, Order: id, Status: booking.Pending, Buyer: who.Buyer, AtCounter: who.Staff,
 		Currency: s.Cinema.Currency, CreatedAt: s.now, ExpiresAt: s.now.Add(lasts),
 	}
 	private.Of(hold).Client = who.Client
@@ -51,8 +46,23 @@ func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.
 // Change alters a hold and keeps its deadline. Seats that stay keep their price.
 // Any page on which the buyer could pay for the hold as it was is closed.
 func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*booking.Booking, error) {
+	return s.applyTo(hold, func(o *Order, b *booking.Booking) error {
+		was := b.Clone()
+		if err := s.change(who, b, r); err != nil || !o.holdChanged(was, b) {
+			return err
+		}
+		o.setContact(b.Contact)
+		o.changed()
+		return nil
+	})
+}
+
+func (s *Show) change(who Holder, hold *booking.Booking, r *booking.Request) error {
 	if err := s.checkHeld(hold); err != nil {
-		return nil, err
+		return err
+	}
+	if hold.Replaces != (booking.ID{}) {
+		return fault.New(fault.Invalid, "these seats are held for an exchange: release them, and exchange again")
 	}
 	// Only a hold that staff made can have blocked seats or complimentary tickets.
 	who = Holder{hold.Buyer, private.Of(hold).Client, who.Staff && hold.AtCounter}
@@ -67,49 +77,24 @@ func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*b
 		err = s.checkHoldLimits(who, len(seats), hold.ID.Number, nil)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	b := hold.Clone()
-	if err := s.fill(b, seats, r, who); err != nil {
-		return nil, err
-	}
-	return s.changed(hold, b), nil
+	return s.fill(hold, seats, r, who)
 }
 
-// Transfer makes a hold another buyer's, without the coupon and the points, which were the first one's.
-// It stays the same hold, so it gains no time, and an offer remains one.
-func (s *Show) Transfer(hold *booking.Booking, buyer string) (*booking.Booking, error) {
-	if err := s.checkHeld(hold); err != nil {
-		return nil, err
-	}
-	seats, err := s.find(hold.Seats)
-	if err == nil {
-		err = s.checkHoldLimits(Holder{Buyer: buyer}, len(seats), hold.ID.Number, nil)
-	}
-	if err != nil {
-		return nil, err
-	}
-	b := hold.Clone()
-	b.Buyer = buyer
-	if err := s.fill(b, seats, &booking.Request{Coupon: new(""), Points: new(int64(0))}, Holder{}); err != nil {
-		return nil, err
-	}
-	return s.changed(hold, b), nil
-}
-
-func (s *Show) changed(hold, b *booking.Booking) *booking.Booking {
+// holdChanged reports whether a hold is other than it was, and if so tells of it.
+func (o *Order) holdChanged(was, b *booking.Booking) bool {
 	Tally(b)
-	if reflect.DeepEqual(b, hold) {
-		return hold
+	if reflect.DeepEqual(b, was) {
+		return false
 	}
-	details := booking.EventDetails{Seats: b.Seats, Before: hold.Seats}
-	s.emit(b, booking.EventChanged, details)
+	details := booking.EventDetails{Seats: b.Seats, Before: was.Seats}
+	o.emit(b, booking.EventChanged, details)
 	// The buyer is told by an event of its own, so that an ordinary change leaves no job behind.
-	if reservation(b) != nil && !slices.Equal(b.Seats, hold.Seats) {
-		s.emit(b, booking.EventReservationChanged, details)
+	if reservation(o.Payments) != nil && !slices.Equal(b.Seats, was.Seats) {
+		o.emit(b, booking.EventReservationChanged, details)
 	}
-	s.abandonAttempts(b)
-	return s.put(hold, b)
+	return true
 }
 
 // checkHeld returns the reason why b is no longer a hold, if it is not.
@@ -118,16 +103,41 @@ func (s *Show) checkHeld(b *booking.Booking) error {
 	case b.Status == booking.Pending && !b.Closing:
 		return nil
 	case b.Status == booking.Confirmed:
-		return fault.New(fault.AlreadyPaid, "this booking is paid for already")
+		return errAlreadyPaid
 	case b.Status == booking.Expired, b.Closing:
-		return fault.New(fault.HoldExpired, "the hold ended at %s", b.ExpiresAt.Format("15:04:05"))
+		return holdExpired(b.ExpiresAt)
 	case s.Cancelled():
 		return errShowCancelled
 	}
-	return fault.New(fault.BookingCancelled, "this booking was cancelled")
+	return errCancelled
 }
 
-var errShowCancelled = fault.New(fault.ShowCancelled, "the cinema has cancelled this show")
+// checkUnpaid is checkHeld for an order.
+func (o *Order) checkUnpaid() error {
+	switch {
+	case o.via != nil && !o.via.Live() && (o.Lone() || !o.via.HadTickets()):
+		return o.ShowOf(o.via).checkHeld(o.via)
+	case o.Status == booking.Expired, o.Closing:
+		return holdExpired(o.ExpiresAt)
+	case o.Unpaid():
+		return nil
+	case o.Status == booking.Confirmed:
+		return errAlreadyPaid
+	case slices.ContainsFunc(o.Bookings, func(b *booking.Booking) bool { return o.ShowOf(b).Cancelled() }):
+		return errShowCancelled
+	}
+	return errCancelled
+}
+
+var (
+	errAlreadyPaid   error = fault.New(fault.AlreadyPaid, "this booking is paid for already")
+	errCancelled           = fault.New(fault.BookingCancelled, "this booking was cancelled")
+	errShowCancelled       = fault.New(fault.ShowCancelled, "the cinema has cancelled this show")
+)
+
+func holdExpired(at time.Time) error {
+	return fault.New(fault.HoldExpired, "the hold ended at %s", at.Format("15:04:05"))
+}
 
 func (s *Show) checkOnSale(to Holder) error {
 	end := s.SalesEnd()

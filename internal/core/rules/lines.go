@@ -43,7 +43,7 @@ func (s *Show) fill(b *booking.Booking, seats []int, r *booking.Request, who Hol
 	if err := claimCoupon(b, coupon); err != nil {
 		return err
 	}
-	return s.checkClaims(b, private.Of(b).Claims)
+	return s.checkClaims(b, private.Of(b).Claims, nil)
 }
 
 func (s *Show) appendTickets(lines, old []booking.Line, seats []int, typeNames map[string]string,
@@ -76,7 +76,7 @@ func (s *Show) appendTickets(lines, old []booking.Line, seats []int, typeNames m
 
 // discount gives b these lines with the coupon, which may be nil, and b's points taken off, and claims the points.
 func (s *Show) discount(b *booking.Booking, lines []booking.Line, coupon *Coupon) (err error) {
-	order := money.Order{Show: s.Show, At: b.CreatedAt, Points: b.Points}
+	order := money.Pricing{Show: s.Show, At: b.CreatedAt, Points: b.Points}
 	if coupon != nil {
 		order.Coupon = &coupon.Coupon
 	}
@@ -103,7 +103,7 @@ func (s *Show) discount(b *booking.Booking, lines []booking.Line, coupon *Coupon
 // Tally derives a booking's Seats, Total, Points, RefundTotal and RefundDue from its lines and refunds.
 func Tally(b *booking.Booking) {
 	b.Total, b.Points = money.Total(b.Lines)
-	b.RefundTotal, b.RefundDue = money.RefundTotals(b)
+	b.RefundTotal, b.RefundDue = money.RefundTotals(b.Refunds, b.Currency)
 	b.Seats = make([]string, 0, len(b.Lines))
 	for _, line := range b.Lines {
 		if line.Kind == booking.TicketLine && (!line.Cancelled || b.Status == booking.Cancelled) {

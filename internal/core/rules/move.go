@@ -7,14 +7,14 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/money"
 )
 
 // readmitAfter is how far a show must move in time for those who were let in to have left, and to need letting in again.
 const readmitAfter = time.Hour
 
 // Move carries out a plan, and cancels those who do not fit.
-func (s *Show) Move(p *MovePlan) error {
+func (s *Show) Move(p *MovePlan) (err error) {
 	if p.Idle {
 		return nil
 	}
@@ -26,10 +26,11 @@ func (s *Show) Move(p *MovePlan) error {
 	}
 	for _, b := range p.audience {
 		if changes[b.ID].Unseated {
-			if err := s.unseat(b); err != nil {
-				return err
-			}
+			err = cmp.Or(err, s.unseat(b.ID)) // going on gathers all that is wanted in one round
 		}
+	}
+	if err != nil {
+		return err
 	}
 	var was *booking.Slot
 	if p.elsewhere() {
@@ -50,10 +51,12 @@ func (s *Show) Move(p *MovePlan) error {
 		}
 	}
 	for _, b := range p.audience {
+		b, _ = s.Booking(b.ID) // it may share an order with one that was unseated
 		switch change, changed := changes[b.ID]; {
+		case !b.Live():
 		case !changed:
 			s.occupy(b)
-		case !change.Unseated:
+		default:
 			after := s.reseated(b, change, p)
 			s.emit(after, booking.EventMoved, booking.EventDetails{Seats: change.Seats, Before: change.Before, Was: was})
 			s.put(b, after)
@@ -113,28 +116,28 @@ func (s *Show) announceBlocks(p *MovePlan) {
 }
 
 // unseat ends a booking for which there is no room, and gives back its money, its points and its coupon.
-func (s *Show) unseat(before *booking.Booking) error {
-	b := moved(before)
-	b.Moves.Unseated = true
-	if b.Status == booking.Pending {
-		s.endHold(b, booking.Cancelled, booking.Unseated)
-		s.put(before, b)
-		return nil
-	}
-	quote, err := s.cancelTickets(b, booking.Cancellation{}, true)
-	if err != nil {
+func (s *Show) unseat(id booking.ID) error {
+	before, err := s.Booking(id) // as it stands, since another booking of its order may have been unseated first
+	if err != nil || !before.Live() {
 		return err
 	}
-	private.Of(b).Claims = nil
-	s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: quote.Seats, Amount: quote.Amount, Reason: booking.Unseated})
-	s.refund(b, quote.Amount, booking.Unseated)
-	s.put(before, b)
-	return nil
+	_, err = s.applyTo(before, func(o *Order, b *booking.Booking) error {
+		b.Moves = countMove(b)
+		b.Moves.Unseated = true
+		if b.Status == booking.Pending {
+			o.end(booking.Cancelled, booking.Unseated)
+			return nil
+		}
+		_, err := o.cancelBooking(b, nil, money.Cancellation{ByCinema: true}, booking.Unseated)
+		return err
+	})
+	return err
 }
 
 // reseated keeps each line's index, which its codes stand for, and its price, so that an open payment stays right.
 func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MovePlan) *booking.Booking {
-	b := moved(before)
+	b := before.Clone()
+	b.Moves = countMove(b)
 	if p.rescheduled() || change.Harmed() {
 		// Somebody who misses a show that was brought forward has until the time that they booked for.
 		b.Moves.RefundUntil = later(b.Moves.RefundUntil, later(p.From.StartsAt, p.To.StartsAt))
@@ -145,19 +148,17 @@ func (s *Show) reseated(before *booking.Booking, change booking.Reseat, p *MoveP
 			line.AdmittedAt = time.Time{}
 		}
 	}
-	if promise := reservation(b); promise != nil && p.rescheduled() {
-		b.ExpiresAt = later(s.Start.Add(-counterCutoff), s.now.Add(s.Cinema.Hold))
-		private.Of(promise).Deadline, b.Closing = b.ExpiresAt, false
+	if IsReserved(b) && p.rescheduled() {
+		b.ExpiresAt, b.Closing = later(s.Start.Add(-counterCutoff), s.now.Add(s.Cinema.Hold)), false
 	}
 	return b
 }
 
-// moved returns a copy of a booking that counts one more move.
-func moved(before *booking.Booking) *booking.Booking {
-	b := before.Clone()
-	b.Moves = new(*cmp.Or(before.Moves, &booking.Moves{}))
-	b.Moves.Count++
-	return b
+// countMove returns a copy of a booking's moves that counts one more.
+func countMove(b *booking.Booking) *booking.Moves {
+	moves := *cmp.Or(b.Moves, &booking.Moves{})
+	moves.Count++
+	return &moves
 }
 
 func liveTickets(b *booking.Booking) (lines []*booking.Line) {
@@ -167,13 +168,4 @@ func liveTickets(b *booking.Booking) (lines []*booking.Line) {
 		}
 	}
 	return lines
-}
-
-// reservation returns a hold's promise to pay at the counter, or nil.
-func reservation(b *booking.Booking) *booking.Payment {
-	i := slices.IndexFunc(b.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider == booking.Counter })
-	if i >= 0 {
-		return &b.Payments[i]
-	}
-	return nil
 }

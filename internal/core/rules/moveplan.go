@@ -129,14 +129,11 @@ func (s *Show) planAudience(p *MovePlan, r reseat.Request) (err error) {
 				change.Seats = append(change.Seats, r.To.Seats()[i].ID)
 			}
 		}
-		if change.Unseated && b.Status == booking.Confirmed {
-			err = cmp.Or(s.lockAllowances(b), err)
-		}
 		if change.Harmed() || p.elsewhere() || !slices.Equal(change.Seats, change.Before) {
 			p.Bookings = append(p.Bookings, change)
 		}
 	}
-	return err
+	return nil
 }
 
 func (p *MovePlan) rescheduled() bool { return !p.From.StartsAt.Equal(p.To.StartsAt) }
@@ -144,7 +141,7 @@ func (p *MovePlan) elsewhere() bool   { return p.rescheduled() || p.From.Screen 
 
 // describeBooking fills in how a booking stands, and returns the positions of its seats in the order of its lines.
 func (s *Show) describeBooking(r *booking.Reseat, b *booking.Booking) (seats []int) {
-	r.Booking, r.Status, r.Contact, r.Reserved = b.ID, b.Status, b.Contact, reservation(b) != nil
+	r.Booking, r.Status, r.Contact, r.Reserved = b.ID, b.Status, b.Contact, IsReserved(b)
 	for _, line := range liveTickets(b) {
 		i, _ := s.Plan.Find(line.Seat)
 		seats, r.Before = append(seats, i), append(r.Before, line.Seat)

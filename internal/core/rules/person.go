@@ -53,7 +53,7 @@ func NamesPerson(b *booking.Booking, who booking.Person) bool {
 
 const maxNameLength = 200
 
-func (s *Show) setContact(c *booking.Contact, r *booking.Request) (err error) {
+func (s *Stream) setContact(c *booking.Contact, r *booking.Request) (err error) {
 	if r.Name != nil {
 		c.Name = strings.TrimSpace(*r.Name)
 		err = names.CheckText("the name", c.Name, maxNameLength)
@@ -67,7 +67,7 @@ func (s *Show) setContact(c *booking.Contact, r *booking.Request) (err error) {
 	if r.Phone != nil && err == nil {
 		c.Phone = strings.TrimSpace(*r.Phone)
 		if c.Phone != "" {
-			c.Phone, err = phones.Parse(c.Phone, s.Cinema)
+			c.Phone, err = phones.Parse(c.Phone, s.cinema)
 		}
 	}
 	return err

@@ -10,40 +10,67 @@ import (
 	"github.com/usher-cinema/usher/payment"
 )
 
-// rebook is for a hold that expired before Usher could learn that its page was paid. If the same order can
-// still be had, a new booking takes over the page and its money, and the hold is returned. Otherwise the result is nil.
-func (s *Show) rebook(expired *booking.Booking, id booking.EntryID, state payment.State) (*booking.Booking, error) {
-	unanswered := expired.Status == booking.Expired && expired.Payment(id).Awaited() && expired.RebookedAs == booking.ID{}
+// rebook is for an order that expired before Usher could learn that its page was paid.
+// If the same can still be had, a new order takes over the page and its money.
+func (o *Order) rebook(id booking.EntryID, state payment.State) (rebooked bool, err error) {
+	unanswered := o.Status == booking.Expired && o.Payment(id).Awaited() && o.RebookedAs == booking.ID{}
 	if !unanswered || len(state.Charges) == 0 {
-		return nil, nil
+		return false, nil
 	}
 	charge := state.Charges[0]
 	if len(charge.Refunds) > 0 || charge.Disputed > 0 {
-		return nil, nil // the buyer has given these tickets up
+		return false, nil // the buyer has given these tickets up
 	}
-	hold, err := s.holdAgain(expired)
+	again, err := o.orderAgain()
 	if errors.Is(err, errWanted) {
-		return nil, err
+		return false, err
 	}
-	if err != nil || charge.Amount != hold.Total || charge.Currency != hold.Currency {
-		return nil, nil //nolint:nilerr // whatever stands in the way, the money goes back
+	if err != nil || charge.Amount != again.Balance() || charge.Currency != again.Currency {
+		return false, nil //nolint:nilerr // whatever stands in the way, the money goes back
 	}
-	attempt := *expired.Payment(id)
-	attempt.ID = s.nextEntry(hold)
-	hold.Payments = []booking.Payment{attempt}
-	s.put(nil, hold)
-	s.emit(hold, booking.EventHeld, booking.EventDetails{Seats: hold.Seats})
-	s.pollSoon(hold, &attempt)
-	if _, err := s.Reconcile(hold, attempt.ID, state); err != nil {
-		return nil, err
+	p := o.Payment(id)
+	attempt := *p
+	attempt.ID = again.nextEntry()
+	again.Payments = []booking.Payment{attempt}
+	for _, b := range again.Bookings {
+		again.emit(b, booking.EventHeld, booking.EventDetails{Seats: b.Seats})
 	}
+	again.pollSoon(&attempt)
+	if _, err := again.Apply(func(again *Order) error { return again.Reconcile(attempt.ID, state) }); err != nil {
+		return false, err
+	}
+	o.RebookedAs, private.Of(p).Rebooked = again.ID, true
+	o.closeAttempt(p)
+	for i, b := range o.Bookings {
+		b.RebookedAs = again.Bookings[i].ID
+		o.emit(b, booking.EventRebooked, booking.EventDetails{Seats: b.Seats, Payment: id})
+	}
+	return true, nil
+}
 
-	b := expired.Clone()
-	p := b.Payment(id)
-	b.RebookedAs, private.Of(p).Rebooked = hold.ID, true
-	s.closeAttempt(b, p)
-	s.emit(b, booking.EventRebooked, booking.EventDetails{Seats: b.Seats, Payment: id})
-	return s.put(expired, b), nil
+// orderAgain returns a new order, with no events yet, for all that an expired one had.
+func (o *Order) orderAgain() (*Order, error) {
+	home := o.home
+	if len(o.Bookings) > 0 {
+		home = &o.ShowOf(o.Bookings[0]).Stream
+	}
+	again := home.newOrder(Holder{Buyer: o.Buyer, Staff: o.AtCounter})
+	again.Contact, again.Lines, again.ExpiresAt = o.Contact, slices.Clone(o.Lines), home.now.Add(o.Venue().Hold)
+	for _, expired := range o.Bookings {
+		b, err := o.ShowOf(expired).holdAgain(expired)
+		if err != nil {
+			return nil, err
+		}
+		for again.Booking(b.ID) != nil { // each hold's event is still to raise its show's version
+			b.ID.Number++
+		}
+		again.Bookings, again.made = append(again.Bookings, b), append(again.made, b.ID)
+	}
+	private.Of(again.Order).Stored = false
+	if !o.Lone() {
+		again.store()
+	}
+	return again, again.recheck()
 }
 
 var errTooLate = errors.New("the show has begun, or is not the one that was paid for")
@@ -70,5 +97,5 @@ func (s *Show) holdAgain(expired *booking.Booking) (*booking.Booking, error) {
 		return nil, err
 	}
 	Tally(b)
-	return b, s.recheckClaims(b)
+	return b, nil
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"time"
@@ -26,7 +27,7 @@ type Request struct {
 // Receipt remembers a request that was carried out.
 type Receipt struct {
 	Request
-	// Booking is the number of the booking or party that answers it. It is 0 if the request was about neither.
+	// Booking is the number of the booking, party or order that answers it, and otherwise 0.
 	Booking int64
 	// At is in Unix microseconds.
 	At int64
@@ -39,25 +40,53 @@ const EventNoted booking.EventType = "request.noted"
 var ErrMismatch = fault.New(fault.IdempotencyMismatch, "this idempotency key was first used for a different request")
 
 // Receipt returns that of a request, which is zero if it has not been carried out.
-func (s *Show) Receipt(r Request) Receipt { return s.receipts[r.Key] }
+func (s *Stream) Receipt(r Request) Receipt { return s.receipts[r.Key] }
+
+// subject is the booking or the order that a decision answers with. It is zero for any other result.
+type subject struct {
+	booking, order booking.ID
+	// endedForPublic is set if it belongs to a member of the public, and is no longer waiting to be paid for.
+	endedForPublic bool
+}
+
+func subjectOf[T any](result T) (s subject) {
+	switch r := any(result).(type) {
+	case *booking.Booking:
+		if r != nil {
+			return subject{booking: r.ID, endedForPublic: r.Status != booking.Pending && strings.HasPrefix(r.Buyer, names.ReservedRefPrefix)}
+		}
+	case booking.Entry:
+		return subject{booking: r.Booking}
+	case *OrderView:
+		if r != nil {
+			return subject{order: r.ID, endedForPublic: !r.Unpaid() && strings.HasPrefix(r.Buyer, names.ReservedRefPrefix)}
+		}
+	}
+	return s
+}
+
+func (s subject) of(e *Event) bool {
+	return s != subject{} && (e.Booking == cmp.Or(s.booking, s.order) || s.booking == booking.ID{} && e.Order == s.order)
+}
 
 // remember puts the request on the decision's last event if that is about the answer, and so costs no row.
 // A key that the engine made up is needed only if the decision took effect, for its result to survive a commit of unknown outcome.
-func (s *Show) remember(request Request, answer *booking.Booking, since Mark, tookEffect bool) {
+func (s *Stream) remember(request Request, answer subject, since Mark, tookEffect bool) {
 	callersKey := request.Fingerprint != [8]byte{}
 	var event *Event
 	events := s.journal.Events[since.events:]
 	switch {
-	case answer != nil && len(events) > 0 && events[len(events)-1].Booking == answer.ID:
+	case len(events) > 0 && answer.of(&events[len(events)-1]):
 		event = &events[len(events)-1]
 	case len(events) > 0 && events[0].Type == booking.EventWaitlistJoined:
 		event = &events[0]
-	case answer != nil && answer.Status != booking.Pending && strings.HasPrefix(answer.Buyer, names.ReservedRefPrefix):
+	case answer.endedForPublic && !tookEffect:
 		return // or the public could add rows for ever by asking what changes nothing
 	case tookEffect && !callersKey && len(events) > 0:
 		event = &events[len(events)-1]
 	case tookEffect, callersKey:
-		event = s.emit(answer, EventNoted, booking.EventDetails{})
+		event = s.emit(nil, EventNoted, booking.EventDetails{Order: answer.order})
+		event.Booking = answer.booking
 	default:
 		return
 	}
@@ -70,4 +99,6 @@ func (s *Show) remember(request Request, answer *booking.Booking, since Mark, to
 	}
 }
 
-func (s *Show) remembers(r Receipt) bool { return s.now.UnixMicro()-r.At <= KeyLifetime.Microseconds() }
+func (s *Stream) remembers(r Receipt) bool {
+	return s.now.UnixMicro()-r.At <= KeyLifetime.Microseconds()
+}

@@ -17,13 +17,15 @@ import (
 type Records struct {
 	// A nil value stands for a record that does not exist.
 	Bookings map[booking.ID]*booking.Booking
-	Parties  map[booking.ID]*booking.Party
-	Coupons  map[string]*Coupon
+	// Orders are those that have a row. Each of their bookings has only its id.
+	Orders  map[booking.ID]*booking.Order
+	Parties map[booking.ID]*booking.Party
+	Coupons map[string]*Coupon
 	// OutOfUse has, by show, the seats that are out of use on its screen.
 	OutOfUse map[catalog.ID][]string
 	// Allowances are by the key of their claims.
 	Allowances map[string]*Allowance
-	// Reported has the booking that each external payment id belongs to, or the zero ID for none.
+	// Reported has the order that each external payment id belongs to, or the zero ID for none.
 	Reported map[string]booking.ID
 
 	Wanted Wanted
@@ -34,11 +36,12 @@ type Records struct {
 // Wanted lists the records to fetch, perhaps with repeats.
 type Wanted struct {
 	Bookings   []booking.ID
+	Orders     []booking.ID
 	Parties    []booking.ID
 	Coupons    []string
 	OutOfUse   []catalog.ID
 	Allowances []string
-	// Claimants are the shows that want the allowances.
+	// Claimants are the streams that want the allowances.
 	Claimants []catalog.ID
 	// Reported ids were taken to be new, so the decisions stand if they are.
 	Reported []string
@@ -49,7 +52,7 @@ func (w *Wanted) Blocking() bool { return w.BesideAllowances() || len(w.Allowanc
 
 // BesideAllowances reports whether a decision lacks something else, after which it may want more of them.
 func (w *Wanted) BesideAllowances() bool {
-	return len(w.Bookings)+len(w.Parties)+len(w.Coupons)+len(w.OutOfUse) > 0
+	return len(w.Bookings)+len(w.Orders)+len(w.Parties)+len(w.Coupons)+len(w.OutOfUse) > 0
 }
 
 // errWanted ends a decision that will be made again.
@@ -69,6 +72,7 @@ func lookUp[K comparable, R any](records map[K]R, wanted *[]K, key K) (R, error)
 func NewRecords() *Records {
 	return &Records{
 		Bookings:   map[booking.ID]*booking.Booking{},
+		Orders:     map[booking.ID]*booking.Order{},
 		Parties:    map[booking.ID]*booking.Party{},
 		Coupons:    map[string]*Coupon{},
 		OutOfUse:   map[catalog.ID][]string{},
@@ -92,6 +96,8 @@ type Allowance struct {
 	Unclaimed int64
 	// Reserved is what each hold has set aside.
 	Reserved map[booking.ID]Reservation
+	// Card is set if the key is that of a gift card which exists.
+	Card *Card
 }
 
 // Reservation is a hold's claim. It lapses with the hold, whether or not its show has expired it yet.
@@ -113,34 +119,69 @@ func (a *Allowance) Left(to booking.ID, now time.Time) int64 {
 
 // add and remove keep the records in step with the journal.
 func (r *Records) add(b *booking.Booking) {
-	for _, claim := range private.Of(b).Claims {
-		switch allowance := r.Allowances[claim.Key]; {
-		case allowance == nil:
-		case b.Status == booking.Pending:
-			allowance.Reserved[b.ID] = Reservation{claim.Amount, KeptUntil(b)}
-		default:
-			allowance.Spent += claim.Amount
-		}
+	if b.Status == booking.Pending {
+		r.reserve(private.Of(b).Claims, b.ID, KeptUntil(b))
+	} else {
+		r.spend(private.Of(b).Claims, 1)
 	}
-	r.setPaymentOwner(b, b.ID)
 }
 
 func (r *Records) remove(b *booking.Booking) {
-	for _, claim := range private.Of(b).Claims {
-		switch allowance := r.Allowances[claim.Key]; {
-		case allowance == nil:
-		case b.Status == booking.Pending:
-			delete(allowance.Reserved, b.ID)
-		default:
-			allowance.Spent -= claim.Amount
-		}
+	if b.Status == booking.Pending {
+		r.release(private.Of(b).Claims, b.ID)
+	} else {
+		r.spend(private.Of(b).Claims, -1)
 	}
-	r.setPaymentOwner(b, booking.ID{})
 }
 
-func (r *Records) setPaymentOwner(b *booking.Booking, owner booking.ID) {
-	for i := range b.Payments {
-		if p := &b.Payments[i]; p.Provider == booking.External {
+// replaceOrder is its own inverse. Either order may be nil.
+func (r *Records) replaceOrder(old, next *booking.Order) {
+	if old != nil {
+		spent, reserved := CardClaims(old)
+		r.spend(spent, -1)
+		r.release(reserved, old.ID)
+		r.setPaymentOwner(old, booking.ID{})
+	}
+	if next != nil {
+		spent, reserved := CardClaims(next)
+		r.spend(spent, 1)
+		r.reserve(reserved, next.ID, OrderKeptUntil(next))
+		r.setPaymentOwner(next, next.ID)
+		for _, card := range SoldCards(next) {
+			if a := r.Allowances[CardKey(card.Code)]; a != nil && a.Card != nil {
+				a.Card.Revoked = card.Revoked
+			}
+		}
+	}
+}
+
+func (r *Records) spend(claims []private.Claim, times int64) {
+	for _, claim := range claims {
+		if allowance := r.Allowances[claim.Key]; allowance != nil {
+			allowance.Spent += times * claim.Amount
+		}
+	}
+}
+
+func (r *Records) reserve(claims []private.Claim, holder booking.ID, until time.Time) {
+	for _, claim := range claims {
+		if allowance := r.Allowances[claim.Key]; allowance != nil {
+			allowance.Reserved[holder] = Reservation{claim.Amount, until}
+		}
+	}
+}
+
+func (r *Records) release(claims []private.Claim, holder booking.ID) {
+	for _, claim := range claims {
+		if allowance := r.Allowances[claim.Key]; allowance != nil {
+			delete(allowance.Reserved, holder)
+		}
+	}
+}
+
+func (r *Records) setPaymentOwner(o *booking.Order, owner booking.ID) {
+	for i := range o.Payments {
+		if p := &o.Payments[i]; p.Provider == booking.External && p.Reference != "" {
 			r.journalled[p.Reference] = owner
 		}
 	}
@@ -161,7 +202,7 @@ func (s *Show) Booking(id booking.ID) (*booking.Booking, error) {
 	return b, err
 }
 
-func (s *Show) coupon(code string) (*Coupon, error) {
+func (s *Stream) coupon(code string) (*Coupon, error) {
 	coupon, err := lookUp(s.records.Coupons, &s.records.Wanted.Coupons, code)
 	if err == nil && coupon == nil {
 		err = fault.New(fault.CouponRefused, "there is no code %s", code)
@@ -169,21 +210,19 @@ func (s *Show) coupon(code string) (*Coupon, error) {
 	return coupon, err
 }
 
-// lockAllowances must come before any change to what b has spent.
-func (s *Show) lockAllowances(b *booking.Booking) error { return s.lockClaims(private.Of(b).Claims) }
-
-func (s *Show) lockClaims(claims []private.Claim) (err error) {
+// lockClaims must come before any change to what is spent of their allowances.
+func (s *Stream) lockClaims(claims []private.Claim) (err error) {
 	for _, claim := range claims {
 		if s.records.Allowances[claim.Key] == nil {
 			s.records.Wanted.Allowances = append(s.records.Wanted.Allowances, claim.Key)
-			s.records.Wanted.Claimants = append(s.records.Wanted.Claimants, s.ID)
+			s.records.Wanted.Claimants = append(s.records.Wanted.Claimants, s.StreamID)
 			err = errWanted
 		}
 	}
 	return err
 }
 
-func (s *Show) reportedTo(reference string) booking.ID {
+func (s *Stream) reportedTo(reference string) booking.ID {
 	if owner := s.records.journalled[reference]; owner != (booking.ID{}) {
 		return owner
 	}

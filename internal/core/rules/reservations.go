@@ -11,13 +11,15 @@ import (
 )
 
 // IsReserved reports whether a booking is a hold whose buyer has promised to pay at the counter.
-func IsReserved(b *booking.Booking) bool { return b.Status == booking.Pending && reservation(b) != nil }
+func IsReserved(b *booking.Booking) bool {
+	return b.Status == booking.Pending && reservation(b.Payments) != nil
+}
 
 // LimitReservation follows a decision in which a member of the public has made or changed a reservation.
 // One keeps seats for days and costs nothing, so it needs somebody who answers for it, and has bounds of its own.
 // With verify, that must be the buyer who asks, having signed in.
 func (s *Show) LimitReservation(who Holder, before, after *booking.Booking, verify bool) (*booking.Booking, error) {
-	if !IsReserved(before) {
+	if before == nil || !IsReserved(before) {
 		before = &booking.Booking{}
 	}
 	b := after.Clone()
@@ -116,14 +118,4 @@ func (s *Show) cannotReserve(format string, args ...any) error {
 		instead = ": pay for these now, or buy them at the cinema"
 	}
 	return fault.New(fault.ReservationLimit, format+instead, args...)
-}
-
-// Extend gives a hold the payment window, up to the hard cap.
-func (s *Show) Extend(hold *booking.Booking) (*booking.Booking, error) {
-	if err := s.checkHeld(hold); err != nil {
-		return nil, err
-	}
-	b := hold.Clone()
-	s.extend(b)
-	return s.changed(hold, b), nil
 }

@@ -46,7 +46,8 @@ func (s *Show) checkPicked(picked []int, buyer string, own int64) error {
 func (s *Snapshot) PickTest(own []int, now time.Time) func(picked []int) bool {
 	const hold = 1
 	n := len(s.Status)
-	show := &Show{Show: s.Show, now: now, owner: make([]int64, n), taken: make([]bool, n), status: make([]booking.SeatStatus, n)}
+	show := &Show{Show: s.Show, Stream: Stream{now: now},
+		owner: make([]int64, n), taken: make([]bool, n), status: make([]booking.SeatStatus, n)}
 	for i, status := range s.Status {
 		show.taken[i] = status != booking.Available
 	}

@@ -1,7 +1,7 @@
-// Package rules decides every change to a show's seats, bookings and payments. Package money works out the amounts.
+// Package rules decides every change to seats, bookings, orders and payments. Package money works out the amounts.
 //
 // It is pure: a show's state, a command and a time go in; changes, events and an answer come out.
-// A rule edits a copy of a booking and hands it to put, which writes it into the show's journal.
+// A rule edits a copy of a booking or of an [Order], and writes it into the journal of a [Stream].
 // The engine then either stores the journal or undoes it.
 package rules
 
@@ -24,6 +24,8 @@ type Policies struct {
 	Allocator seating.Allocator
 	// Minimum is the least that all of a cinema's providers take, and 0 if it has none. It is Usher's own.
 	Minimum func(*catalog.Cinema) int64
+	// NewCode makes the code of a gift card.
+	NewCode func() string
 }
 
 // WithDefaults returns p with the standard policy in each empty place.
@@ -31,7 +33,11 @@ func (p Policies) WithDefaults() Policies {
 	if p.Minimum == nil {
 		p.Minimum = func(*catalog.Cinema) int64 { return 0 }
 	}
+	if p.NewCode == nil {
+		p.NewCode = NewCardCode
+	}
 	return Policies{
+		NewCode:   p.NewCode,
 		Minimum:   p.Minimum,
 		Prices:    cmp.Or[pricing.Prices](p.Prices, pricing.Standard{}),
 		Discounts: cmp.Or[pricing.Discounts](p.Discounts, pricing.Standard{}),
@@ -40,30 +46,11 @@ func (p Policies) WithDefaults() Policies {
 	}
 }
 
-// Head is the part of a show's state that tells whether a copy of it is current.
-type Head struct {
-	// Version is the number of the last event or revision.
-	Version int64
-	// Revised is the version at which the catalog last changed the show.
-	Revised int64
-	// Clock is the time of the last change.
-	Clock       time.Time
-	CancelledAt time.Time
-}
-
-// Cancelled reports whether the cinema has cancelled the show.
-func (h Head) Cancelled() bool { return !h.CancelledAt.IsZero() }
-
-// Same reports whether two heads end the same history. The clock tells apart two that
-// have the same version, as they can after a database has gone back to an earlier state.
-func (h Head) Same(other Head) bool { return h.Version == other.Version && h.Clock.Equal(other.Clock) }
-
-// Show is one show's state in memory: who has each seat, the holds, and recent idempotency keys.
+// Show is one show's state in memory: who has each seat, the holds and the waitlist.
 // Other bookings are fetched when a command names them. A Show is for one goroutine at a time.
 type Show struct {
 	*catalog.Show
-	Head
-	policies Policies
+	Stream
 
 	// These three have an entry for each seat of the plan.
 	owner  []int64
@@ -80,34 +67,31 @@ type Show struct {
 	// A booking is never altered once it is here.
 	bookings map[int64]*booking.Booking
 	earliest earliestDeadline
-	receipts map[Key]Receipt
 	// passes has the numbers of the bookings that count against each waiting-room pass, by its digest.
 	passes   map[string][]int64
 	snapshot *Snapshot
 
-	// These last from Begin until the journal is kept or undone.
-	now            time.Time
+	// storedDeadline is NextDeadline as it was at Begin.
 	storedDeadline time.Time
-	records        *Records
-	journal        Journal
 }
 
 // NewShow returns the state of a show with no sales.
 func NewShow(show *catalog.Show, policies Policies) *Show {
 	seats := len(show.Plan.Seats())
-	return &Show{
+	s := &Show{
 		Show:     show,
-		policies: policies,
+		Stream:   *NewStream(show.ID, show.Cinema, policies),
 		owner:    make([]int64, seats),
 		taken:    make([]bool, seats),
 		status:   slices.Repeat([]booking.SeatStatus{booking.Available}, seats),
 		bookings: map[int64]*booking.Booking{},
-		receipts: map[Key]Receipt{},
 		passes:   map[string][]int64{},
 	}
+	s.show = s
+	return s
 }
 
-// Update is what the database knows of a show beyond some version.
+// Update is what the database knows of a stream beyond some version.
 type Update struct {
 	Head Head
 	// Owners gives the booking number of every taken seat. Only a first load has it.
@@ -123,8 +107,7 @@ type Update struct {
 	Receipts []Receipt
 }
 
-// CatchUp brings the state up to the database's. The journal must be empty.
-func (s *Show) CatchUp(u Update) {
+func (s *Show) catchUp(u Update) {
 	changed := map[int64]bool{}
 	for _, b := range u.Bookings {
 		if hold := s.bookings[b.ID.Number]; hold != nil {
@@ -140,7 +123,7 @@ func (s *Show) CatchUp(u Update) {
 			s.setSeat(i, 0, booking.Available)
 		}
 	}
-	s.Head, s.snapshot = u.Head, nil
+	s.snapshot = nil
 	for seat, number := range u.Owners {
 		if i, ok := s.Plan.Find(seat); ok {
 			s.setSeat(i, number, booking.Booked)
@@ -164,9 +147,6 @@ func (s *Show) CatchUp(u Update) {
 		s.setBlocked(seatSet(s.Plan, u.Blocked))
 	}
 	s.vacancy = true
-	for _, receipt := range u.Receipts {
-		s.receipts[receipt.Key] = receipt
-	}
 }
 
 func (s *Show) setSeat(i int, owner int64, status booking.SeatStatus) {
@@ -211,21 +191,16 @@ func SeatsOf(b *booking.Booking) []string {
 	return b.Seats
 }
 
-// Now is the time of the decision under way.
-func (s *Show) Now() time.Time { return s.now }
-
 // Taken is how many seats are held, booked or blocked.
 func (s *Show) Taken() int { return s.takenCount }
 
 // Together is the largest party that can still sit side by side.
 func (s *Show) Together() int { return s.Plan.Together(s.taken) }
 
-// Weight estimates the bytes that the state takes up.
-func (s *Show) Weight() int {
+func (s *Show) weight() int {
 	perSeat := 25
 	if s.snapshot != nil {
 		perSeat += 150 // the encoded seat map
 	}
-	return 2000 + 350*cap(s.journal.Events) + perSeat*len(s.owner) + 700*len(s.bookings) + 300*len(s.waiting) +
-		70*(len(s.receipts)+len(s.passes))
+	return perSeat*len(s.owner) + 700*len(s.bookings) + 300*len(s.waiting) + 70*len(s.passes)
 }

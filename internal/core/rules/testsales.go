@@ -9,66 +9,67 @@ import (
 )
 
 // MarkTest records that a payment went through a test account, as did any other on its page.
-func (s *Show) MarkTest(before *booking.Booking, id booking.EntryID) *booking.Booking {
-	attempt := before.Payment(id)
+func (o *Order) MarkTest(id booking.EntryID) {
+	attempt := *o.Payment(id)
 	if attempt.Test {
-		return before
+		return
 	}
-	b := before.Clone()
-	for i := range b.Payments {
-		if p := &b.Payments[i]; p.Provider == attempt.Provider && private.Of(p).Page == private.Of(attempt).Page {
+	for i := range o.Payments {
+		if p := &o.Payments[i]; p.Provider == attempt.Provider && private.Of(p).Page == private.Of(&attempt).Page {
 			p.Test = true
+			o.Test = o.Test || p.Bought()
 		}
 	}
-	if p := b.Purchase(); p != nil {
-		b.Test = p.Test
+	for _, b := range o.Bookings {
+		b.Test = o.Test && b.HadTickets()
 	}
-	s.emit(b, EventNoted, booking.EventDetails{})
-	return s.put(before, b)
+	o.emit(o.lead(), EventNoted, booking.EventDetails{})
 }
 
 // EndTest gives up all that waits on a test payment, and frees the seats that it bought or was to buy.
-// No money came, so none is owed, but the coupon and the points are given back.
-func (s *Show) EndTest(before *booking.Booking, id booking.EntryID) (*booking.Booking, error) {
-	b, version := before.Clone(), s.Version
-	p := b.Payment(id)
-	awaited := p.Open()
+// No money came by it, so none is owed, but the coupon, the points and any real payments are given back.
+func (o *Order) EndTest(id booking.EntryID) error {
+	if err := o.lockAllowances(); err != nil {
+		return err
+	}
+	p := o.Payment(id)
+	awaited := p.Open() || p.Part
 	if p.Status == booking.PaymentPending {
 		private.Of(p).Abandoned = true
-		s.closeAttempt(b, p)
+		o.closeAttempt(p)
 	}
-	if awaited && b.Status == booking.Pending {
-		s.endHold(b, booking.Cancelled, booking.TestEnded)
+	if o.Unpaid() && (awaited || o.Test) {
+		o.end(booking.Cancelled, booking.TestEnded)
 	}
-	for i := range b.Refunds {
-		if r := &b.Refunds[i]; r.Payment == id && money.Unpaid(*r) {
-			s.setRefund(b, r, booking.RefundVoid)
+	for i := range o.Refunds {
+		if r := &o.Refunds[i]; r.Payment == id && money.Unpaid(*r) {
+			o.setRefund(r, booking.RefundVoid, Till{})
 		}
 	}
-	if b.Test {
-		if err := s.cancelTestSale(b); err != nil {
-			return nil, err
-		}
-	}
-	if s.Version == version {
-		return before, nil
-	}
-	return s.put(before, b), nil
-}
-
-func (s *Show) cancelTestSale(b *booking.Booking) error {
-	if err := s.lockAllowances(b); err != nil {
-		return err
-	}
-	claimed := len(private.Of(b).Claims) > 0
-	private.Of(b).Claims = nil
-	switch {
-	case b.Status == booking.Confirmed:
-		s.emit(b, booking.EventCancelled, booking.EventDetails{Seats: slices.Clone(b.Seats), Reason: booking.TestEnded})
-		_, err := cancelLines(b, nil, true)
-		return err
-	case claimed:
-		s.emit(b, EventNoted, booking.EventDetails{})
+	if o.Test {
+		o.cancelTestSale()
 	}
 	return nil
+}
+
+func (o *Order) cancelTestSale() {
+	for _, b := range o.Bookings {
+		claimed := len(private.Of(b).Claims) > 0
+		private.Of(b).Claims = nil
+		switch {
+		case isConfirmed(b):
+			o.emit(b, booking.EventCancelled, booking.EventDetails{Seats: slices.Clone(b.Seats), Reason: booking.TestEnded})
+			_, _ = cancelLines(b, nil, true) // only a seat that is named can be unknown
+		case claimed:
+			o.emit(b, EventNoted, booking.EventDetails{})
+		}
+	}
+	if o.cancelOwn(func(*booking.Line) bool { return true }) != nil {
+		o.emit(nil, booking.EventOrderCancelled, booking.EventDetails{Reason: booking.TestEnded})
+	}
+	for p := range o.Purchases {
+		if !p.Test {
+			o.refundFrom(p, o.lead(), o.Refundable(p), booking.TestEnded)
+		}
+	}
 }

@@ -16,6 +16,13 @@ func StaffTicketTypes(cinema *catalog.Cinema) []catalog.TicketType {
 	return append(slices.DeleteFunc(slices.Clone(cinema.TicketTypes), shadowed), money.Complimentary)
 }
 
+func (s *Show) offeredTypes(who Holder) []catalog.TicketType {
+	if who.Staff {
+		return StaffTicketTypes(s.Cinema)
+	}
+	return s.Cinema.TicketTypes
+}
+
 func findTicketType(offered []catalog.TicketType, name string) (catalog.TicketType, bool) {
 	n := slices.IndexFunc(offered, func(t catalog.TicketType) bool { return strings.EqualFold(t.Name, name) })
 	if n < 0 {
@@ -31,10 +38,7 @@ func (s *Show) ticketTypes(names map[string]string, old []booking.Line, seats []
 	if len(names) == 0 && old == nil {
 		return nil, nil
 	}
-	offered := s.Cinema.TicketTypes
-	if who.Staff {
-		offered = StaffTicketTypes(s.Cinema)
-	}
+	offered := s.offeredTypes(who)
 	if len(names) == 0 {
 		return s.carriedTypes(old, seats, offered), nil
 	}

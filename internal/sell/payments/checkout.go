@@ -34,6 +34,9 @@ const (
 	// providerTimeout bounds how long a buyer waits for a provider.
 	providerTimeout = 20 * time.Second
 	maxURLLength    = 2000
+	maxCodeLength   = 100
+	// maxDescription is within what every provider takes.
+	maxDescription = 250
 )
 
 // Service handles the money that goes through providers, and refunds of every kind.
@@ -51,7 +54,7 @@ type Service struct {
 	ReturnURLs []string
 	// Public is set if PublicURL is one that other machines can reach.
 	Public bool
-	// ReturnLink gives the default among them for a booking.
+	// ReturnLink gives the default among them for an order.
 	ReturnLink func(booking.ID) string
 	// Wake tells the outbox of a new job.
 	Wake func(receiver string)
@@ -71,64 +74,100 @@ func (s *Service) Methods(cinema *catalog.Cinema) []string {
 	})
 }
 
-// Start begins a payment, extends the hold to cover it, and gets the provider's page.
-// While that page is open, starting again gives the same one.
-func (s *Service) Start(ctx context.Context, c access.Caller, id booking.ID, checkout booking.Checkout) (booking.Started, error) {
-	type withProvider = rules.WithDetail[string]
-	permits := s.acquirePermits(ctx, c.Client)
-	command := access.On(c, id, func(show *rules.Show, hold *booking.Booking) (withProvider, error) {
-		chosen, err := s.withDefaults(c, checkout, show.Cinema, hold)
-		if err != nil {
-			return withProvider{}, err
-		}
-		b, err := show.StartPayment(hold, chosen, s.InTestMode(chosen.Provider))
-		if err == nil {
-			b, err = s.Sales.LimitReservation(&c, show, hold, b)
-		}
-		if err == nil && b != hold {
-			b, err = permits.charge(b, chosen.Provider)
-		}
-		return withProvider{Booking: b, Detail: chosen.Provider}, err
-	})
-	b, provider, err := sales.ActWithDetail(ctx, s.Sales, c, command, "pay", id, checkout)
-	permits.releaseUnused(ctx, err)
+// Start begins a payment of an order's balance, extends its holds to cover it, and gets the provider's page.
+// While that page is open, starting again gives the same one. A gift card needs no page, and pays at once.
+func (s *Service) Start(ctx context.Context, c access.Caller, target access.Target, checkout booking.Checkout) (booking.Started, error) {
+	start := s.startWithProvider
+	if checkout.GiftCard != "" {
+		start = s.payByCard
+	}
+	o, err := start(ctx, c, target, checkout)
 	if err != nil {
 		return booking.Started{}, err
 	}
-	provider = cmp.Or(provider, checkout.Provider) // for a replay
-	if p := startedPayment(b, provider); p != nil && p.AtProvider() && private.Of(p).Page == "" {
-		b, err = s.openPage(ctx, p.ID)
-		if fault.CodeOf(err) == fault.Unavailable {
-			err = noPage(err) // the attempt is stored, and the hold extended
-		}
-		if err != nil {
-			return booking.Started{}, err
-		}
+	started := booking.Started{Booking: o.Via, ExpiresAt: o.ExpiresAt}
+	if !target.IsBooking {
+		started.Order = o.Order
 	}
-	started := booking.Started{Booking: b, ExpiresAt: b.ExpiresAt}
-	if p := startedPayment(b, provider); p != nil {
+	if p := startedPayment(o, checkout); p != nil {
 		started.ID, started.Provider, started.Status, started.URL = p.ID, p.Provider, p.Status, p.URL
 	}
 	return started, nil
 }
 
-// startedPayment returns the latest attempt with a provider, or with any for "". A free booking has none.
-func startedPayment(b *booking.Booking, provider string) *booking.Payment {
-	for i, p := range slices.Backward(b.Payments) {
-		if b.Total > 0 && p.Provider != booking.External && (provider == "" || p.Provider == provider) {
-			return &b.Payments[i]
+func (s *Service) startWithProvider(ctx context.Context, c access.Caller, target access.Target, checkout booking.Checkout) (*sales.Order, error) {
+	permits := s.acquirePermits(ctx, c.Client)
+	o, err := s.Sales.ActOnOrder(ctx, c, access.OnOrder(c, target, func(o *rules.Order) error {
+		before, free := o.FirstBefore(), o.Balance() == 0
+		chosen, err := s.withDefaults(c, checkout, o)
+		if err == nil {
+			err = o.StartPayment(chosen, s.InTestMode(chosen.Provider))
+		}
+		if err != nil || !o.Edited() {
+			return err
+		}
+		if err := s.Sales.LimitReservedOrder(&c, o, before); err != nil {
+			return err
+		}
+		return permits.charge(free || chosen.Provider == booking.Counter)
+	}), "pay", target.ID, checkout)
+	permits.releaseUnused(ctx, err)
+	if err != nil {
+		return nil, err
+	}
+	p := startedPayment(o, checkout)
+	if p == nil || !p.AtProvider() || private.Of(p).Page != "" {
+		return o, nil
+	}
+	opened, err := s.openPage(ctx, target, o, p)
+	if fault.CodeOf(err) == fault.Unavailable {
+		err = noPage(err) // the attempt is stored, and the holds extended
+	}
+	return sales.ViewOrder(c, opened), err
+}
+
+// payByCard counts the codes that no card has, as for coupons. Once those are used up, a right one is refused too.
+func (s *Service) payByCard(ctx context.Context, c access.Caller, target access.Target, checkout booking.Checkout) (*sales.Order, error) {
+	if checkout.Provider != "" && checkout.Provider != booking.Gift {
+		return nil, fault.New(fault.Invalid, "give either a gift card or a provider: the provider can then pay the rest")
+	}
+	if err := names.CheckText("the gift card's code", checkout.GiftCard, maxCodeLength); err != nil {
+		return nil, err
+	}
+	guess := s.Sales.Limits.Coupons.Acquire(ctx, c.Client, 1)
+	o, err := s.Sales.ActOnOrder(ctx, c, access.OnOrder(c, target, func(o *rules.Order) error {
+		if err := guess.Use(1); err != nil {
+			return err
+		}
+		return o.PayByCard(checkout, c.Staff, s.mayTest(c))
+	}), "pay", target.ID, checkout)
+	if !errors.Is(err, rules.ErrNoCard) {
+		guess.ReleaseAll(ctx)
+	}
+	return o, err
+}
+
+// startedPayment returns the attempt that a checkout has made, which for a replay is the latest that fits. A free order has none.
+func startedPayment(o *sales.Order, c booking.Checkout) *booking.Payment {
+	if c.GiftCard != "" {
+		c.Provider = booking.Gift
+	}
+	for i, p := range slices.Backward(o.Payments) {
+		fits := p.Provider == c.Provider || c.Provider == "" && (p.AtProvider() || p.Provider == booking.Counter)
+		passedOver := p.Status != booking.PaymentSuccess && o.WasConfirmed() && !o.Unpaid()
+		if p.ID == o.Attempt || o.Attempt == (booking.EntryID{}) && fits && !passedOver {
+			return &o.Payments[i]
 		}
 	}
 	return nil
 }
 
 // withDefaults checks a checkout's choices and fills in their defaults.
-func (s *Service) withDefaults(
-	caller access.Caller, c booking.Checkout, cinema *catalog.Cinema, b *booking.Booking,
-) (booking.Checkout, error) {
-	if b.Total == 0 || b.Status != booking.Pending {
+func (s *Service) withDefaults(caller access.Caller, c booking.Checkout, o *rules.Order) (booking.Checkout, error) {
+	if o.Balance() == 0 {
 		return c, nil
 	}
+	cinema := o.Venue()
 	methods := s.MethodsFor(caller, cinema)
 	if tests := s.testMethods(cinema); !s.mayTest(caller) && len(tests) > 0 && (len(methods) == 0 || slices.Contains(tests, c.Provider)) {
 		return c, errStaffOnly
@@ -146,7 +185,7 @@ func (s *Service) withDefaults(
 	case c.Provider == booking.Counter:
 		c.ReturnURL = ""
 	case c.ReturnURL == "":
-		c.ReturnURL = s.ReturnLink(b.ID)
+		c.ReturnURL = s.ReturnLink(o.ID)
 		if c.ReturnURL == "" {
 			return c, fault.New(fault.Invalid, "give a return_url, as this server has no public URL of its own")
 		}
@@ -164,15 +203,8 @@ func (s *Service) registered(returnURL string) bool {
 
 // openPage has the provider make the page for an attempt. A page whose reply is lost takes
 // no money, as nobody knows its address, and the next try gets the same one.
-func (s *Service) openPage(ctx context.Context, id booking.EntryID) (*booking.Booking, error) {
-	b, show, err := s.Sales.Booking(ctx, access.System(), id.Booking)
-	if err != nil {
-		return nil, err
-	}
-	p := b.Payment(id)
-	if private.Of(p).Page != "" {
-		return b, nil
-	}
+func (s *Service) openPage(ctx context.Context, target access.Target, o *sales.Order, p *booking.Payment) (*sales.Order, error) {
+	id := p.ID
 	provider, err := s.provider(p.Provider)
 	if err != nil || !p.Open() {
 		return nil, noPage(err)
@@ -182,37 +214,53 @@ func (s *Service) openPage(ctx context.Context, id booking.EntryID) (*booking.Bo
 	}
 	call, cancel := context.WithTimeout(ctx, providerTimeout)
 	defer cancel()
-	// Any change to the booking abandons the attempt, so these fields are the same on every call.
+	// Any change to the order abandons the attempt, so these fields are the same on every call.
 	page, failure := provider.Open(call, payment.Attempt{
-		ID: id.String(), Amount: p.Amount, Currency: p.Currency, Email: b.Email,
-		Description: fmt.Sprintf("%s, %s, %s: %s",
-			show.Movie.Title, show.Cinema.Name, show.Start.Format("2 Jan 15:04"), strings.Join(b.Seats, " ")),
+		ID: id.String(), Amount: p.Amount, Currency: p.Currency, Email: o.Email, Description: describe(o),
 		ReturnURL: private.Of(p).ReturnURL, StartedAt: p.CreatedAt, Deadline: private.Of(p).Deadline,
 	})
 	if failure != nil && !errors.Is(failure, payment.ErrRefused) {
 		return nil, noPage(failure)
 	}
-	b, err = s.decide(context.WithoutCancel(ctx), id.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		switch {
-		case errors.Is(failure, payment.ErrTooSmall):
-			return show.Waive(b, id)
-		case failure != nil:
-			return show.NotOpened(b, id), nil
+	o, err = s.decide(context.WithoutCancel(ctx), target, func(o *rules.Order) error {
+		if failure != nil {
+			return o.NotOpened(id, errors.Is(failure, payment.ErrTooSmall))
 		}
-		return show.Opened(b, id, page), nil
+		o.Opened(id, page)
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	p = b.Payment(id)
+	p = o.Payment(id)
 	switch {
-	case p.URL != "", p.Status == booking.PaymentSuccess, b.Total == 0:
-		return b, nil
+	case p.URL != "", p.Status == booking.PaymentSuccess, o.Status == booking.Confirmed && !o.Unpaid() && failure != nil:
+		return o, nil
 	case failure != nil:
 		return nil, fault.New(fault.ProviderFailed, "the payment provider refuses this payment, and nothing was charged; "+
 			"pay another way, or contact the cinema").Because(failure)
 	}
 	return nil, noPage(nil)
+}
+
+// describe names what is being paid for, on the provider's page and the buyer's statement.
+func describe(o *sales.Order) string {
+	var parts []string
+	for i, b := range o.Bookings {
+		if show := o.Shows[i]; b.Status == booking.Pending {
+			parts = append(parts, fmt.Sprintf("%s, %s, %s: %s",
+				show.Movie.Title, show.Cinema.Name, show.Start.Format("2 Jan 15:04"), strings.Join(b.Seats, " ")))
+		}
+	}
+	if parts == nil {
+		parts = append(parts, o.Venue.Name)
+	}
+	for _, line := range o.Lines {
+		if name := cmp.Or(line.Name, "Gift card"); line.Pending && !slices.Contains(parts, name) {
+			parts = append(parts, name)
+		}
+	}
+	return fmt.Sprintf("%.*s", maxDescription, strings.Join(parts, "; "))
 }
 
 func noPage(cause error) error {
@@ -228,8 +276,6 @@ func (s *Service) provider(account string) (payment.Provider, error) {
 }
 
 // decide applies a rule on Usher's own behalf.
-func (s *Service) decide(
-	ctx context.Context, id booking.ID, rule func(*rules.Show, *booking.Booking) (*booking.Booking, error),
-) (*booking.Booking, error) {
-	return engine.Do(ctx, s.Engine, access.On(access.System(), id, rule))
+func (s *Service) decide(ctx context.Context, target access.Target, rule func(*rules.Order) error) (*sales.Order, error) {
+	return engine.Do(ctx, s.Engine, access.OnOrder(access.System(), target, rule))
 }

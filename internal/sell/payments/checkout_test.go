@@ -263,7 +263,7 @@ func TestBuyersReturnOnlyToRegisteredAddresses(t *testing.T) {
 func TestNobodyPaysForAnotherBuyersHold(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		b := c.holdFor("owner", booking.Request{Count: 1})
-		_, err := c.Payments.Start(c.Context(), access.Program().For("stranger"), b.ID, booking.Checkout{})
+		_, err := c.Payments.Start(c.Context(), access.Program().For("stranger"), access.OrderOf(b.ID), booking.Checkout{})
 		c.Refused(err, fault.NotFound)
 	})
 }

@@ -123,7 +123,7 @@ func TestAnOverrideRefundsItsShareAfterThePolicyHasClosed(t *testing.T) {
 func TestCorrectingAnAddressMovesItsPoints(t *testing.T) {
 	atStripe(t, "loyalty = 10", func(c *cinema) {
 		b, _ := c.buy("A1")
-		_, err := c.Sales.Resend(c.Context(), cashier, b.ID, &booking.Request{Email: new("right@example.com")})
+		_, err := c.Sales.Resend(c.Context(), cashier, access.OrderOf(b.ID), &booking.Request{Email: new("right@example.com")})
 		c.Must(err)
 		c.wait(0)
 		c.heard(booking.EventResent, 1)

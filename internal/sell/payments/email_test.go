@@ -55,11 +55,11 @@ func TestRacingConfirmationsSendOneSetOfTickets(t *testing.T) {
 		c.Must(c.Pay(page))
 
 		var errs [2]error
-		testkit.Race(func() { one.Payments.Refresh(c.Context(), b) }, func() { errs[0] = one.Outbox.Drain(c.Context()) },
-			func() { two.Payments.Refresh(c.Context(), b) }, func() { errs[1] = two.Outbox.Drain(c.Context()) })
+		testkit.Race(func() { one.Payments.RefreshBooking(c.Context(), b) }, func() { errs[0] = one.Outbox.Drain(c.Context()) },
+			func() { two.Payments.RefreshBooking(c.Context(), b) }, func() { errs[1] = two.Outbox.Drain(c.Context()) })
 		c.Must(errors.Join(errs[:]...))
 		restarted := c.mailingTo(inbox)
-		restarted.Payments.Refresh(c.Context(), b)
+		restarted.Payments.RefreshBooking(c.Context(), b)
 		restarted.wait(time.Hour)
 
 		m := restarted.mailed(inbox, "Your tickets")[0]

@@ -8,12 +8,11 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/testkit"
 )
 
 // exchange quotes a swap, checks the balance in rupees, and makes it.
-func (c *cinema) exchange(b *booking.Booking, swap rules.Swap, balance int64) *booking.Booking {
+func (c *cinema) exchange(b *booking.Booking, swap booking.Swap, balance int64) *booking.Booking {
 	c.Helper()
 	_, quoted, err := c.Sales.QuoteExchange(c.Context(), cashier, b.ID, swap)
 	c.Must(err)
@@ -29,16 +28,16 @@ func (c *cinema) exchange(b *booking.Booking, swap rules.Swap, balance int64) *b
 func TestAnExchangeMovesOnlyTheDifference(t *testing.T) {
 	atEach(t, `fee = { amount = "30" }`, func(c *cinema) {
 		b, _ := c.buy("A1", "B1")
-		even := c.exchange(b, rules.Swap{Seats: []string{"A1"}, Show: c.Matinee, To: []string{"A5"}}, 0)
+		even := c.exchange(b, booking.Swap{Seats: []string{"A1"}, Show: c.Matinee, To: []string{"A5"}}, 0)
 		c.Equal("what the buyer is owed", c.Reload(b).RefundTotal, 0)
 		c.Equal("the old seat", c.status(c.Evening, "A1"), booking.Available)
 		c.Equal("the new booking", []any{even.Status, even.Seats, even.Email}, "[confirmed [A5] buyer@example.com]")
 
-		cheaper := c.exchange(b, rules.Swap{Show: c.Evening, To: []string{"A1"}}, -150)
+		cheaper := c.exchange(b, booking.Swap{Show: c.Evening, To: []string{"A1"}}, -150)
 		c.expect(b, "cancelled | success | paid 200, paid 230, paid 150")
 		c.Equal("the total, with the fee carried over", cheaper.Total, 23000)
 
-		dearer := c.exchange(even, rules.Swap{Show: c.Matinee, To: []string{"B5"}}, 150)
+		dearer := c.exchange(even, booking.Swap{Show: c.Matinee, To: []string{"B5"}}, 150)
 		c.Equal("the tills", c.tills(), []string{"cash/7 150", "exchange/7 0", c.account + "/0 430"})
 		c.Cancel(dearer)
 		c.Equal("what is due by hand", c.listed("due"), []int64{20000, 15000})
@@ -48,9 +47,9 @@ func TestAnExchangeMovesOnlyTheDifference(t *testing.T) {
 func TestAnExchangeMayKeepSomeOfTheSameSeats(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		b := c.sell(c.Evening, booking.Request{Seats: []string{"A3", "A4", "A6"}, TicketTypes: map[string]string{"A3": booking.Complimentary}})
-		_, _, err := c.Sales.QuoteExchange(c.Context(), cashier, b.ID, rules.Swap{Seats: []string{"A3"}, Show: c.Evening, To: []string{"A6"}})
+		_, _, err := c.Sales.QuoteExchange(c.Context(), cashier, b.ID, booking.Swap{Seats: []string{"A3"}, Show: c.Evening, To: []string{"A6"}})
 		c.Refused(err, fault.SeatsTaken)
-		moved := c.exchange(b, rules.Swap{Seats: []string{"A3", "A4"}, Show: c.Evening, To: []string{"A4", "A5"}}, 0)
+		moved := c.exchange(b, booking.Swap{Seats: []string{"A3", "A4"}, Show: c.Evening, To: []string{"A4", "A5"}}, 0)
 		c.Equal("the types", []string{moved.Lines[0].Name, moved.Lines[1].Name}, []string{booking.Complimentary, "adult"})
 		c.Equal("the seats", [][]string{c.Reload(b).Seats, moved.Seats}, "[[A6] [A4 A5]]")
 	})
@@ -63,7 +62,7 @@ func TestAnExchangeCarriesDiscountsAndPoints(t *testing.T) {
 		c.Confirm(c.holdFor("patron", booking.Request{Seats: []string{"B1"}}))
 		c.wait(0)
 		b := c.Confirm(c.holdFor("patron", booking.Request{Seats: []string{"A1"}, Coupon: new("HALF"), Points: new(int64(3500))}))
-		moved := c.exchange(b, rules.Swap{Show: c.Matinee, To: []string{"A1"}}, 0)
+		moved := c.exchange(b, booking.Swap{Show: c.Matinee, To: []string{"A1"}}, 0)
 		c.Equal("the total and the points", []int64{moved.Total, moved.Points}, []int64{6500, 3500})
 		points, err := c.Payments.Points(c.Context(), "patron", "INR")
 		c.Must(err)
@@ -75,21 +74,21 @@ func TestARefusedExchangeKeepsTheOldTickets(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		b := c.sell(c.Matinee, booking.Request{Seats: []string{"A1"}})
 		c.Hold("A2")
-		refuse := func(want fault.Code, swap rules.Swap) {
+		refuse := func(want fault.Code, swap booking.Swap) {
 			c.Helper()
 			_, err := c.Sales.Exchange(c.Context(), cashier, b.ID, swap)
 			c.Refused(err, want)
 			c.expect(b, "confirmed | success")
 			c.Equal("the seats", []any{c.status(c.Matinee, "A1"), c.status(c.Evening, "B1")}, "[booked available]")
 		}
-		refuse(fault.SeatsTaken, rules.Swap{Show: c.Evening, To: []string{"A2"}})
-		refuse(fault.Invalid, rules.Swap{Show: c.Evening, To: []string{"B1", "B2"}})
-		refuse(fault.AmountChanged, rules.Swap{Show: c.Evening, To: []string{"B1"}, Method: booking.Cash})
-		refuse(fault.Invalid, rules.Swap{Show: c.Evening, To: []string{"B1"}, Balance: 15000})
-		refuse(fault.NotFound, rules.Swap{Show: 1, To: []string{"B1"}})
+		refuse(fault.SeatsTaken, booking.Swap{Show: c.Evening, To: []string{"A2"}})
+		refuse(fault.Invalid, booking.Swap{Show: c.Evening, To: []string{"B1", "B2"}})
+		refuse(fault.AmountChanged, booking.Swap{Show: c.Evening, To: []string{"B1"}, Method: booking.Cash})
+		refuse(fault.Invalid, booking.Swap{Show: c.Evening, To: []string{"B1"}, Balance: new(int64(15000))})
+		refuse(fault.NotFound, booking.Swap{Show: 1, To: []string{"B1"}})
 		c.Clock.Set(showTime)
-		refuse(fault.CancellationClosed, rules.Swap{Show: c.Evening, To: []string{"A3"}})
-		c.exchange(b, rules.Swap{Show: c.Evening, To: []string{"A3"}, Late: true}, 0)
+		refuse(fault.CancellationClosed, booking.Swap{Show: c.Evening, To: []string{"A3"}})
+		c.exchange(b, booking.Swap{Show: c.Evening, To: []string{"A3"}, Late: true}, 0)
 	})
 }
 
@@ -99,7 +98,7 @@ func TestAnExchangeRacesItsRetryAndABuyerOnAnotherServer(t *testing.T) {
 		for _, seat := range []string{"A1", "A2", "A3", "A4", "A5", "A6"} {
 			b, keyed := c.sell(c.Matinee, booking.Request{Seats: []string{seat}}), cashier
 			keyed.Key = seat
-			swap := rules.Swap{Show: c.Evening, To: []string{seat}}
+			swap := booking.Swap{Show: c.Evening, To: []string{seat}}
 			var made [2]*booking.Booking
 			var failed [3]error
 			testkit.Race(
@@ -125,7 +124,7 @@ func TestAnExchangeForALaterShowDoesNotReopenTheRefund(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		b := c.sell(c.Matinee, booking.Request{Seats: []string{"A1"}})
 		c.Clock.Set(showTime.Add(-6 * time.Hour)) // an hour before the matinee
-		later := c.exchange(b, rules.Swap{Show: c.Evening, To: []string{"A1"}}, 0)
+		later := c.exchange(b, booking.Swap{Show: c.Evening, To: []string{"A1"}}, 0)
 		c.Equal("the refund", c.Cancel(later).RefundTotal, 0)
 		_, err := c.Sales.Cancel(c.Context(), cashier, later.ID, booking.Cancellation{Refund: new(int64(0))})
 		c.Refused(err, fault.BookingCancelled)
@@ -137,12 +136,12 @@ func TestMoneyThatWasDisputedAfterAnExchangeIsNotAlsoPaidByHand(t *testing.T) {
 		c.listen()
 		b, page := c.buy("A1")
 		for _, seat := range []string{"A2", "A3"} {
-			b = c.exchange(b, rules.Swap{Show: c.Evening, To: []string{seat}}, 0)
+			b = c.exchange(b, booking.Swap{Show: c.Evening, To: []string{seat}}, 0)
 		}
 		c.Must(c.Dispute(page))
 		c.wait(0)
 		refund := c.Cancel(b).Refunds[0]
-		c.Cancel(c.exchange(c.Confirm(c.Hold("B1")), rules.Swap{Show: c.Matinee, To: []string{"B1"}}, 0))
+		c.Cancel(c.exchange(c.Confirm(c.Hold("B1")), booking.Swap{Show: c.Matinee, To: []string{"B1"}}, 0))
 		c.Equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[35000] [20000]]")
 		_, err := c.Payments.MarkPaid(c.Context(), cashier, refund.ID, booking.Cash)
 		c.Refused(err, fault.RefundUnderWay)
@@ -159,7 +158,7 @@ func TestWithheldRefundsAreListedOldestFirstWhetherOrNotTheyWereExchanged(t *tes
 		for _, sale := range []struct{ seat, swappedFor string }{{"A1", "A2"}, {"B1", ""}, {"A3", "A4"}} {
 			b, page := c.buy(sale.seat)
 			if sale.swappedFor != "" {
-				b = c.exchange(b, rules.Swap{Show: c.Evening, To: []string{sale.swappedFor}}, 0)
+				b = c.exchange(b, booking.Swap{Show: c.Evening, To: []string{sale.swappedFor}}, 0)
 			}
 			c.Must(c.Dispute(page))
 			c.wait(time.Second)

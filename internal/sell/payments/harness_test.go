@@ -122,7 +122,7 @@ func (c *cinema) holdFor(buyer string, r booking.Request) *booking.Booking {
 }
 
 func (c *cinema) tryCheckout(b *booking.Booking, checkout booking.Checkout) (booking.Started, error) {
-	return c.Payments.Start(c.Context(), staff, b.ID, checkout)
+	return c.Payments.Start(c.Context(), staff, access.OrderOf(b.ID), checkout)
 }
 
 // checkout returns the address of the page to pay on.

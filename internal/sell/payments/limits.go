@@ -3,7 +3,6 @@ package payments
 import (
 	"context"
 
-	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 )
 
@@ -14,16 +13,12 @@ func (s *Service) acquirePermits(ctx context.Context, client string) startPermit
 	return startPermits{s.Sales.Limits.Messages.Acquire(ctx, client, 1), s.Sales.Limits.Payments.Acquire(ctx, client, 1)}
 }
 
-// charge counts a message where one goes out although no money has come.
-func (c startPermits) charge(b *booking.Booking, provider string) (*booking.Booking, error) {
-	permit := c.page
-	if b.Total == 0 || provider == booking.Counter {
-		permit = c.message
+// charge counts a page, or a message where one goes out although no money has come.
+func (c startPermits) charge(message bool) error {
+	if message {
+		return c.message.Use(1)
 	}
-	if err := permit.Use(1); err != nil {
-		return nil, err
-	}
-	return b, nil
+	return c.page.Use(1)
 }
 
 func (c startPermits) releaseUnused(ctx context.Context, outcome error) {

@@ -96,7 +96,7 @@ func TestACodeIsKeptDuringPaymentAndDoesNotBlockItsOwnBuyer(t *testing.T) {
 		c.Refused(err, fault.CouponRefused)
 
 		c.Must(c.Pay(page))
-		c.Payments.Refresh(c.Context(), c.Reload(b))
+		c.Payments.RefreshBooking(c.Context(), c.Reload(b))
 		c.expect(b, "confirmed | success")
 		c.Equal("the money taken", c.Totals().Received, 175_00)
 	})

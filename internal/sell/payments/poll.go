@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/payment"
@@ -49,11 +50,11 @@ func (s *Service) Worker(account string, provider payment.Provider) outbox.Recei
 // poll closes a page if it should be, takes in what the provider knows, and sends the
 // refunds that are due. It asks before it sends, so that what went back already is not sent again.
 func (s *Service) poll(ctx context.Context, provider payment.Provider, id booking.EntryID) (again time.Time, err error) {
-	b, _, err := s.Sales.Booking(ctx, access.System(), id.Booking)
+	o, err := s.decide(ctx, access.Order(id.Booking), access.AsItStands)
 	if err != nil {
 		return again, err
 	}
-	p := b.Payment(id)
+	p := o.Payment(id)
 	if private.Of(p).Rebooked {
 		return again, nil
 	}
@@ -64,49 +65,51 @@ func (s *Service) poll(ctx context.Context, provider payment.Provider, id bookin
 	if private.Of(p).Abandoned && p.Status == booking.PaymentPending {
 		closing = provider.Close(ctx, private.Of(p).Page)
 	}
-	if p.Open() || b.Closing {
+	if p.Open() || o.Closing {
 		// Backing off after an outage would let the hold lapse on a buyer who has paid.
-		again = nextPoll(b, p, s.Engine.Now())
+		again = nextPoll(o, p, s.Engine.Now())
 	}
-	b, state, checking := s.check(ctx, provider, p)
-	if b == nil {
+	o, state, checking := s.check(ctx, provider, access.Order(o.ID), p)
+	if o == nil {
 		return again, errors.Join(closing, checking)
 	}
 	// A page can also be open without our waiting for it, as when it was made just as its attempt ended.
-	p = b.Payment(id)
+	p = o.Payment(id)
 	if state.Status == payment.PageOpen && p.Status != booking.PaymentPending {
 		closing = provider.Close(ctx, private.Of(p).Page)
 	}
-	b, err = s.sendRefunds(ctx, provider, b, p)
+	o, err = s.sendRefunds(ctx, provider, o, p)
 	if err := errors.Join(closing, checking, err); err != nil {
 		return again, err
 	}
-	return nextPoll(b, p, s.Engine.Now()), nil
+	return nextPoll(o, p, s.Engine.Now()), nil
 }
 
-// check returns the booking if it has taken in an answer, which comes with an error if the answer was incomplete.
-func (s *Service) check(ctx context.Context, provider payment.Provider, p *booking.Payment) (*booking.Booking, payment.State, error) {
+// check returns the order if it has taken in an answer, which comes with an error if the answer was incomplete.
+func (s *Service) check(
+	ctx context.Context, provider payment.Provider, target access.Target, p *booking.Payment,
+) (*sales.Order, payment.State, error) {
 	state, failure := provider.Check(ctx, private.Of(p).Page)
 	if failure != nil && !state.Incomplete {
 		return nil, state, failure
 	}
 	// A provider that has used up the time may still have told of the money.
-	b, err := s.decide(context.WithoutCancel(ctx), p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+	o, err := s.decide(context.WithoutCancel(ctx), target, func(o *rules.Order) error {
 		if payment.InTestMode(provider) {
-			b = show.MarkTest(b, p.ID) // one of schema 1 may not be marked yet
+			o.MarkTest(p.ID) // one of schema 1 may not be marked yet
 		}
-		return show.Reconcile(b, p.ID, state)
+		return o.Reconcile(p.ID, state)
 	})
-	return b, state, errors.Join(failure, err)
+	return o, state, errors.Join(failure, err)
 }
 
 func (s *Service) sendRefunds(
-	ctx context.Context, provider payment.Provider, b *booking.Booking, attempt *booking.Payment,
-) (*booking.Booking, error) {
-	for i := 0; i < len(b.Refunds); i++ {
-		refund := b.Refunds[i]
-		from := b.Payment(refund.Payment)
-		if !rules.Unsent(&refund) || rules.Attempt(b, from) != attempt.ID {
+	ctx context.Context, provider payment.Provider, o *sales.Order, attempt *booking.Payment,
+) (*sales.Order, error) {
+	for i := 0; i < len(o.Refunds); i++ {
+		refund := o.Refunds[i]
+		from := o.Payment(refund.Payment)
+		if !rules.Unsent(&refund) || rules.Attempt(o.Payments, from) != attempt.ID {
 			continue
 		}
 		answer, err := provider.Refund(ctx, payment.RefundOrder{
@@ -117,33 +120,35 @@ func (s *Service) sendRefunds(
 		if refused {
 			s.Logger.Error("the provider refused a refund", "refund", refund.ID, "error", err)
 			// The cause may be a refund or a dispute since the last poll, and then staff must not pay as well.
-			_, _, err = s.check(ctx, provider, attempt)
+			_, _, err = s.check(ctx, provider, access.Order(o.ID), attempt)
 		}
 		if err != nil {
 			return nil, err
 		}
-		b, err = s.decide(ctx, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+		o, err = s.decide(ctx, access.Order(o.ID), func(o *rules.Order) error {
 			if refused {
-				return show.NotSent(b, refund.ID), nil
+				o.NotSent(refund.ID)
+			} else {
+				o.Sent(refund.ID, answer)
 			}
-			return show.Sent(b, refund.ID, answer), nil
+			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	return b, nil
+	return o, nil
 }
 
 // nextPoll is soon while something is under way, then ever more rarely, and zero once it is all over.
-func nextPoll(b *booking.Booking, attempt *booking.Payment, now time.Time) time.Time {
+func nextPoll(o *sales.Order, attempt *booking.Payment, now time.Time) time.Time {
 	latest, underWay := attempt.CreatedAt, attempt.Status == booking.PaymentPending
-	if attempt.Open() || b.Closing && attempt.Awaited() {
+	if attempt.Open() || o.Closing && attempt.Awaited() {
 		// Providers rate-limit reads. Polls are closest when most buyers pay, and when a late one would cost the seats.
-		return now.Add(min(max(min(now.Sub(latest), b.ExpiresAt.Sub(now))/20, pollOpen), pollIdle))
+		return now.Add(min(max(min(now.Sub(latest), o.ExpiresAt.Sub(now))/20, pollOpen), pollIdle))
 	}
-	for _, refund := range b.Refunds {
-		if rules.Attempt(b, b.Payment(refund.Payment)) == attempt.ID && refund.Status != booking.RefundVoid {
+	for _, refund := range o.Refunds {
+		if rules.Attempt(o.Payments, o.Payment(refund.Payment)) == attempt.ID && refund.Status != booking.RefundVoid {
 			latest, underWay = refund.CreatedAt, underWay || refund.Status == booking.RefundDue
 		}
 	}
@@ -160,25 +165,37 @@ func nextPoll(b *booking.Booking, attempt *booking.Payment, now time.Time) time.
 	return time.Time{}
 }
 
-// Refresh asks the provider about a booking's latest page at once, for a buyer who has just come
-// back from it. If the provider cannot say, the booking is returned as it stands.
-func (s *Service) Refresh(ctx context.Context, b *booking.Booking) *booking.Booking {
-	for _, p := range slices.Backward(b.Payments) {
+// Refresh asks the provider about an order's latest page at once, for a buyer who has just come
+// back from it. If the provider cannot say, the order is returned as it stands.
+func (s *Service) Refresh(ctx context.Context, o *sales.Order) *sales.Order {
+	for _, p := range slices.Backward(o.Payments) {
 		if p.Awaited() {
-			return s.pollNow(ctx, b, &p)
+			return s.pollNow(ctx, o, &p)
 		}
 	}
-	return b
+	return o
 }
 
 // pollNow checks a payment's page out of turn, and leaves it to the worker if that fails.
-func (s *Service) pollNow(ctx context.Context, b *booking.Booking, p *booking.Payment) *booking.Booking {
+func (s *Service) pollNow(ctx context.Context, o *sales.Order, p *booking.Payment) *sales.Order {
 	ctx, cancel := context.WithTimeout(ctx, pollNowTimeout)
 	defer cancel()
 	if provider := s.Providers()[p.Provider]; provider != nil && payment.InTestMode(provider) == p.Test {
-		if checked, _, _ := s.check(ctx, provider, b.Payment(rules.Attempt(b, p))); checked != nil {
+		if checked, _, _ := s.check(ctx, provider, access.TargetOf(o), o.Payment(rules.Attempt(o.Payments, p))); checked != nil {
 			return checked
 		}
 	}
-	return b
+	return o
+}
+
+// RefreshBooking is Refresh for a booking's order.
+func (s *Service) RefreshBooking(ctx context.Context, b *booking.Booking) *booking.Booking {
+	if !b.AwaitsProvider() {
+		return b
+	}
+	o, err := s.Sales.Order(ctx, access.System(), access.OrderOf(b.ID))
+	if err != nil {
+		return b
+	}
+	return s.Refresh(ctx, o).Via
 }

@@ -18,25 +18,24 @@ import (
 const rechecksPerSecond = 5
 
 // Recheck is Refresh for a caller who may ask any number of times. Past the rate limit, it
-// returns the booking as it stands, and the worker's poll comes within seconds anyway.
-func (s *Service) Recheck(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, error) {
-	command := access.On(c, id, func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil })
-	b, err := s.Sales.Act(ctx, c, command, "recheck", id)
+// returns the order as it stands, and the worker's poll comes within seconds anyway.
+func (s *Service) Recheck(ctx context.Context, c access.Caller, target access.Target) (*sales.Order, error) {
+	o, err := s.Sales.ActOnOrder(ctx, c, access.OnOrder(c, target, access.AsItStands), "recheck", target.ID)
 	if err != nil {
 		return nil, err
 	}
-	if b.AwaitsProvider() && s.rechecks.allow(id, s.Engine.Now()) {
-		b = s.Refresh(ctx, b)
+	if o.AwaitsProvider() && s.rechecks.allow(o.ID, s.Engine.Now()) {
+		o = sales.ViewOrder(c, s.Refresh(ctx, o))
 	}
-	s.Await(ctx, b)
-	return b, nil
+	s.Await(ctx, o.Payments)
+	return o, nil
 }
 
 // Await is for a buyer who is watching for their payment. However old its page is, the next poll comes within seconds.
-func (s *Service) Await(ctx context.Context, b *booking.Booking) {
+func (s *Service) Await(ctx context.Context, payments []booking.Payment) {
 	// Rounding keeps the polls pollOpen apart, however often the buyer asks.
 	soon := s.Engine.Now().Truncate(pollOpen).Add(pollOpen)
-	for _, p := range b.Payments {
+	for _, p := range payments {
 		if !p.Open() || private.Of(&p).Page == "" {
 			continue
 		}
@@ -47,7 +46,7 @@ func (s *Service) Await(ctx context.Context, b *booking.Booking) {
 	}
 }
 
-// recheckLimiter lets through a few bookings in each second, once each.
+// recheckLimiter lets through a few orders in each second, once each.
 type recheckLimiter struct {
 	mu     sync.Mutex
 	second int64
@@ -67,22 +66,18 @@ func (r *recheckLimiter) allow(id booking.ID, now time.Time) bool {
 	return true
 }
 
-// Stop closes the page on which a hold can be paid, and keeps the hold. If the page
-// turns out to be paid, the booking comes back confirmed. What the provider does not answer is left to the worker.
-func (s *Service) Stop(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, error) {
-	type withPage = rules.WithDetail[*booking.Payment]
-	command := access.On(c, id, func(show *rules.Show, hold *booking.Booking) (withPage, error) {
-		b, err := show.StopPayment(hold)
-		return withPage{Booking: b, Detail: hold.OpenPage()}, err
-	})
-	b, open, err := sales.ActWithDetail(ctx, s.Sales, c, command, "stop-payment", id)
-	if err != nil || open == nil {
-		return b, err
+// Stop closes the page on which an order can be paid, and keeps its holds. If the page
+// turns out to be paid, the order comes back confirmed. What the provider does not answer is left to the worker.
+func (s *Service) Stop(ctx context.Context, c access.Caller, target access.Target) (*sales.Order, error) {
+	o, err := s.Sales.ActOnOrder(ctx, c, access.OnOrder(c, target, (*rules.Order).StopPayment), "stop-payment", target.ID)
+	if err != nil || o.Attempt == (booking.EntryID{}) {
+		return o, err
 	}
+	open := o.Payment(o.Attempt)
 	if provider := s.Providers()[open.Provider]; provider != nil {
 		call, cancel := context.WithTimeout(ctx, pollNowTimeout)
 		defer cancel()
 		_ = provider.Close(call, private.Of(open).Page) // the worker tries again
 	}
-	return s.pollNow(ctx, b, open), nil
+	return sales.ViewOrder(c, s.pollNow(ctx, o, open)), nil
 }

@@ -47,12 +47,13 @@ func (s *Service) mayTest(c access.Caller) bool {
 // is gone end too, unless this may be a program that only looks in: one with no live keys and no public address.
 func (s *Service) EndTestSales(ctx context.Context) error {
 	payments, err := s.PaymentStore.OpenTestPayments(ctx)
-	live := s.Public
+	live, testing := s.Public, false
 	for _, provider := range s.Providers() {
-		live = live || !payment.InTestMode(provider)
+		live, testing = live || !payment.InTestMode(provider), testing || payment.InTestMode(provider)
 	}
 	for _, p := range payments {
-		if live && !s.InTestMode(p.Account) {
+		// A gift card that was bought through a test account is good for as long as there is one.
+		if live && !s.InTestMode(p.Account) && (p.Account != booking.Gift || !testing) {
 			err = errors.Join(err, s.endTest(ctx, p))
 		}
 	}
@@ -60,9 +61,7 @@ func (s *Service) EndTestSales(ctx context.Context) error {
 }
 
 func (s *Service) endTest(ctx context.Context, p paymentstore.PaymentRef) error {
-	_, err := s.decide(ctx, p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		return show.EndTest(b, p.ID)
-	})
+	_, err := s.decide(ctx, access.Order(p.ID.Booking), func(o *rules.Order) error { return o.EndTest(p.ID) })
 	if err != nil {
 		return err
 	}
@@ -106,8 +105,9 @@ func (s *Service) MarkOldTestSales(ctx context.Context, account string, test, li
 			}
 			continue
 		}
-		_, err := s.decide(ctx, p.ID.Booking, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-			return show.MarkTest(b, p.ID), nil
+		_, err := s.decide(ctx, access.Order(p.ID.Booking), func(o *rules.Order) error {
+			o.MarkTest(p.ID)
+			return nil
 		})
 		if err != nil {
 			return err

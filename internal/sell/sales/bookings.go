@@ -57,9 +57,7 @@ func (s *Service) Change(ctx context.Context, c access.Caller, id booking.ID, r 
 
 // Confirm takes the caller's word about a payment that it handled itself.
 func (s *Service) Confirm(ctx context.Context, c access.Caller, id booking.ID, r booking.Report) (*booking.Booking, error) {
-	command := access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) { return show.Report(b, r) })
-	command.Urgent = true
-	return s.Act(ctx, c, command, "confirm", id, r)
+	return Via(s.Report(ctx, c, access.OrderOf(id), r))
 }
 
 // Cancel releases a hold, or cancels tickets under the refund policy.
@@ -75,11 +73,14 @@ func (s *Service) Cancel(ctx context.Context, c access.Caller, id booking.ID, r 
 
 // Booking returns a booking as it stands, with its show.
 func (s *Service) Booking(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, *catalog.Show, error) {
-	type withShow = rules.WithDetail[*catalog.Show]
+	type withShow struct {
+		*booking.Booking
+		show *catalog.Show
+	}
 	found, err := engine.Read(ctx, s.engine, access.On(c, id, func(show *rules.Show, b *booking.Booking) (withShow, error) {
-		return withShow{Booking: b, Detail: show.Show}, nil
+		return withShow{b, show.Show}, nil
 	}))
-	return view(&c, found.Booking), found.Detail, err
+	return view(&c, found.Booking), found.show, err
 }
 
 // Quote says what a cancellation would return now.
@@ -109,26 +110,10 @@ func (s *Service) Follow(ctx context.Context, c access.Caller, id booking.ID) (*
 	return b, show, err
 }
 
-// Transfer gives a hold to another buyer. It is for a guest who has signed in.
-func (s *Service) Transfer(ctx context.Context, c access.Caller, id booking.ID, buyer string) (*booking.Booking, error) {
-	return s.Act(ctx, c, access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		transferred, err := show.Transfer(b, buyer)
-		if err != nil {
-			return nil, err
-		}
-		return s.LimitReservation(new(c.For(buyer)), show, b, transferred)
-	}), "transfer", id, buyer)
-}
-
 // LimitReservation follows a caller's decision about a hold, and binds the public if the hold is now a reservation.
 func (s *Service) LimitReservation(c *access.Caller, show *rules.Show, before, after *booking.Booking) (*booking.Booking, error) {
 	if c.Client == "" || after == before || !rules.IsReserved(after) {
 		return after, nil
 	}
 	return show.LimitReservation(c.Holder(), before, after, s.CanSignIn())
-}
-
-// Extend gives a hold the time that a payment would have, for its buyer to confirm a reservation in.
-func (s *Service) Extend(ctx context.Context, c access.Caller, id booking.ID) (*booking.Booking, error) {
-	return s.Act(ctx, c, access.On(c, id, (*rules.Show).Extend), "extend", id)
 }

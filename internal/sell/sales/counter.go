@@ -6,54 +6,53 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
-// Collect confirms a hold whose total the caller takes as [booking.Cash] or by [booking.Card].
-func (s *Service) Collect(ctx context.Context, c access.Caller, id booking.ID, method string, total int64) (*booking.Booking, error) {
-	command := access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		return show.Collect(b, total, rules.Till{Method: method, Staff: c.Staff})
-	})
+// Tendered is money that staff are about to take.
+type Tendered struct {
+	// Method is one of the cinema's tenders.
+	Method string
+	// Amount is all or part of Balance, which is what staff were shown to be due.
+	Amount, Balance int64
+}
+
+func (t Tendered) collect(c access.Caller) func(*rules.Order) error {
+	till := rules.Till{Method: t.Method, Staff: c.Staff}
+	return func(o *rules.Order) error { return o.Collect(t.Amount, t.Balance, till) }
+}
+
+// Take pays some or all of an order's balance at the counter.
+func (s *Service) Take(ctx context.Context, c access.Caller, target access.Target, t Tendered) (*Order, error) {
+	command := access.OnOrder(c, target, t.collect(c))
 	command.Urgent = true
-	return s.Act(ctx, c, command, "collect", id, method, total)
+	return s.ActOnOrder(ctx, c, command, "take", target.ID, t)
 }
 
-// Resend has tickets sent again, to a corrected contact if the request has one.
-func (s *Service) Resend(ctx context.Context, c access.Caller, id booking.ID, r *booking.Request) (*booking.Booking, error) {
-	return s.Act(ctx, c, access.On(c, id, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-		return show.Resend(b, r)
-	}), "resend", id, r)
+// Collect is Take for the whole total of a hold.
+func (s *Service) Collect(ctx context.Context, c access.Caller, id booking.ID, method string, total int64) (*booking.Booking, error) {
+	return Via(s.Take(ctx, c, access.OrderOf(id), Tendered{method, total, total}))
 }
 
-// Exchange swaps tickets for others, and returns the new booking. The buyer ends with the old or the new, and never with neither.
-func (s *Service) Exchange(ctx context.Context, c access.Caller, id booking.ID, swap rules.Swap) (*booking.Booking, error) {
-	return do(ctx, s, c, exchange(c, id, swap, func(x *rules.PricedExchange) (*booking.Booking, error) {
-		return x.Complete(swap.Balance, rules.Till{Method: swap.Method, Staff: c.Staff})
-	}), "exchange", id, swap)
+// Sell is Place and Take in one commit, so a refusal leaves no order behind.
+func (s *Service) Sell(ctx context.Context, c access.Caller, cinema catalog.ID, r *booking.OrderRequest, t Tendered) (*Order, error) {
+	return s.place(ctx, c, cinema, r, t.collect(c), "sell", cinema, r, t)
 }
 
-// QuoteExchange returns the booking that an exchange would make now, and its balance.
-func (s *Service) QuoteExchange(ctx context.Context, c access.Caller, id booking.ID, swap rules.Swap) (*booking.Booking, int64, error) {
-	type withBalance = rules.WithDetail[int64]
-	quote, err := engine.Read(ctx, s.engine, exchange(c, id, swap, func(x *rules.PricedExchange) (withBalance, error) {
-		return withBalance{Booking: x.New, Detail: x.Balance()}, nil
-	}))
-	return quote.Booking, quote.Detail, err
+// CorrectTender moves a payment to another tender. That is also how an invoice gets paid.
+func (s *Service) CorrectTender(ctx context.Context, c access.Caller, id booking.EntryID, method string) (*Order, error) {
+	return s.ActOnOrder(ctx, c, access.OnOrder(c, access.Order(id.Booking), func(o *rules.Order) error {
+		return o.CorrectTender(id, rules.Till{Method: method, Staff: c.Staff})
+	}), "correct-tender", id, method)
 }
 
-// exchange is the command that prices an exchange and then finishes it. The new booking's show comes first, to keep the key.
-func exchange[T any](c access.Caller, id booking.ID, swap rules.Swap, finish func(*rules.PricedExchange) (T, error)) engine.Command[T] {
-	return engine.Command[T]{Shows: []catalog.ID{swap.Show, id.Show}, DecideAll: func(shows []*rules.Show) (none T, _ error) {
-		to, from := shows[0], shows[1]
-		b, err := c.Booking(from, id)
-		if err != nil {
-			return none, err
-		}
-		x, err := from.Exchange(b, to, swap)
-		if err != nil {
-			return none, err
-		}
-		return finish(x)
-	}}
+// HandOver marks the add-ons of an order, or of one of its bookings, as collected or as not.
+func (s *Service) HandOver(ctx context.Context, c access.Caller, target access.Target, collected bool) (*Order, error) {
+	handOver := func(o *rules.Order) error { return o.HandOver(collected) }
+	return s.ActOnOrder(ctx, c, access.OnOrder(c, target, handOver), "hand-over", target.ID, collected)
+}
+
+// Resend has an order's mail or a booking's tickets sent again, to a corrected contact if the request has one.
+func (s *Service) Resend(ctx context.Context, c access.Caller, target access.Target, r *booking.Request) (*Order, error) {
+	return s.ActOnOrder(ctx, c, access.OnOrder(c, target, func(o *rules.Order) error { return o.Resend(r) }), "resend", target.ID, r)
 }

@@ -1,4 +1,4 @@
-// Package sales is the operations on seats and bookings, written once for every interface.
+// Package sales is the operations on seats, bookings and orders, written once for every interface.
 package sales
 
 import (
@@ -33,8 +33,8 @@ func New(e *engine.Engine, st *store.Store) *Service {
 	return &Service{engine: e, store: bookingstore.New(st)}
 }
 
-// do is Act for any type of result.
-func do[T any](ctx context.Context, s *Service, c access.Caller, command engine.Command[T], asked ...any) (result T, err error) {
+// Do is [Service.Act] for any type of result.
+func Do[T any](ctx context.Context, s *Service, c access.Caller, command engine.Command[T], asked ...any) (result T, err error) {
 	command.Request, err = c.Request(asked...)
 	if err != nil {
 		return result, err
@@ -47,16 +47,50 @@ func do[T any](ctx context.Context, s *Service, c access.Caller, command engine.
 func (s *Service) Act(
 	ctx context.Context, c access.Caller, command engine.Command[*booking.Booking], asked ...any,
 ) (*booking.Booking, error) {
-	b, err := do(ctx, s, c, command, asked...)
+	b, err := Do(ctx, s, c, command, asked...)
 	return view(&c, b), err
 }
 
-// ActWithDetail is [Service.Act] for a command whose result is more than a booking.
-func ActWithDetail[D any](
-	ctx context.Context, s *Service, c access.Caller, command engine.Command[rules.WithDetail[D]], asked ...any,
-) (*booking.Booking, D, error) {
-	result, err := do(ctx, s, c, command, asked...)
-	return view(&c, result.Booking), result.Detail, err
+// ActOnOrder is [Service.Act] for a command on an order.
+func (s *Service) ActOnOrder(ctx context.Context, c access.Caller, command access.OrderCommand, asked ...any) (*Order, error) {
+	o, err := Do(ctx, s, c, command, asked...)
+	return ViewOrder(c, o), err
+}
+
+// Order is an order with its cinema and shows.
+type Order = rules.OrderView
+
+// Via returns the booking through which an order was named.
+func Via(o *Order, err error) (*booking.Booking, error) {
+	if err != nil {
+		return nil, err
+	}
+	return o.Via, nil
+}
+
+// ViewOrder is an order, which may be nil, as a caller may see it. None of its lists is nil.
+func ViewOrder(c access.Caller, o *Order) *Order {
+	if o == nil {
+		return nil
+	}
+	seen := *o
+	seen.Order, seen.Via = new(*o.Order), view(&c, o.Via)
+	seen.Bookings = make([]*booking.Booking, len(o.Bookings))
+	for i, b := range o.Bookings {
+		seen.Bookings[i] = view(&c, b)
+	}
+	if c.Buyer != "" && o.Buyer != c.Buyer && names.MemberEmail(o.Buyer) != "" && o.WasConfirmed() {
+		seen.Buyer = ""
+	}
+	seen.Lines, seen.Payments, seen.Refunds = orEmpty(o.Lines), orEmpty(o.Payments), orEmpty(o.Refunds)
+	return &seen
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
 }
 
 // view keeps a member's address, which is in their reference, from whoever they have sent tickets to.

@@ -24,7 +24,7 @@ func (s *Service) CancelShow(ctx context.Context, c access.Caller, id catalog.ID
 		return nil
 	}))
 	command.Urgent = true
-	if _, err := do(ctx, s, c, command, "cancel-show"); err != nil {
+	if _, err := Do(ctx, s, c, command, "cancel-show"); err != nil {
 		return booking.ShowCancellation{}, err
 	}
 	return s.store.CancellationProgress(ctx, id)
@@ -63,7 +63,7 @@ func (s *Service) Block(ctx context.Context, c access.Caller, id catalog.ID, sea
 	command := access.OnShow(c, id, engine.NoResult(func(show *rules.Show) error { return show.Block(seats, blocked) }))
 	command.Urgent = true
 	// A late retry must not undo what has been done to the seats since.
-	command.Replay = func(*rules.Show, booking.ID) (struct{}, error) { return struct{}{}, nil }
-	_, err := do(ctx, s, c, command, "block", seats, blocked)
+	command.Replay = func(*rules.Stream, booking.ID) (struct{}, error) { return struct{}{}, nil }
+	_, err := Do(ctx, s, c, command, "block", seats, blocked)
 	return err
 }

@@ -66,7 +66,8 @@ func (s *Service) Leave(ctx context.Context, c access.Caller, id booking.ID) (bo
 func (s *Service) party(
 	ctx context.Context, c access.Caller, id catalog.ID, decide func(*rules.Show) (booking.ID, error), asked ...any,
 ) (booking.Party, error) {
-	command := engine.Command[booking.Party]{Show: id, Replay: (*rules.Show).Standing}
+	command := engine.Command[booking.Party]{Show: id}
+	command.Replay = func(s *rules.Stream, id booking.ID) (booking.Party, error) { return s.AsShow().Standing(id) }
 	command.Decide = func(show *rules.Show) (booking.Party, error) {
 		id, err := decide(show)
 		if err != nil {
@@ -74,5 +75,5 @@ func (s *Service) party(
 		}
 		return show.Standing(id)
 	}
-	return do(ctx, s, c, command, asked...)
+	return Do(ctx, s, c, command, asked...)
 }

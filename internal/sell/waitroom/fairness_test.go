@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -39,7 +40,7 @@ func TestOneTurnBuysNoMoreSeatsThanOneBookingMayHave(t *testing.T) {
 			w.Error("a retry made another hold")
 		}
 		b.Key = ""
-		_, err = w.any().Sales.Transfer(w.Context(), b.Caller, given.ID, names.MemberRef("b@example.com"))
+		_, err = w.any().Sales.Transfer(w.Context(), b.Caller, access.OrderOf(given.ID), names.MemberRef("b@example.com"))
 		w.Must(err)
 		last := b.hold(1)
 
@@ -101,7 +102,7 @@ func TestNobodyQueuesForSeatsThatAreReservedForTheCounter(t *testing.T) {
 		buyers := w.line("b", 2)
 		hold, err := w.any().Sales.Change(w.Context(), buyers[0].Caller, buyers[0].hold(2).ID, &booking.Request{Email: new("a@example.com")})
 		w.Must(err)
-		_, err = w.any().Payments.Start(w.Context(), buyers[0].Caller, hold.ID, booking.Checkout{})
+		_, err = w.any().Payments.Start(w.Context(), buyers[0].Caller, access.OrderOf(hold.ID), booking.Checkout{})
 		w.Must(err)
 		w.after(time.Second)
 		buyers[1].poll().is(booking.PlaceSoldOut)

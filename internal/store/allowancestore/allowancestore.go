@@ -1,10 +1,11 @@
-// Package allowancestore keeps what sales share across shows: loyalty points and the uses of coupons.
+// Package allowancestore keeps what sales share across shows: loyalty points, the uses of coupons and the balances of gift cards.
 package allowancestore
 
 import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -59,6 +60,33 @@ func Read(ctx context.Context, tx sqldb.Tx, keys []string, lock bool, into map[s
 		}
 	}, `SELECT allowances.key, granted, spent, coalesce(show_id, 0), coalesce(booking, 0), coalesce(amount, 0), coalesce(expires_at, 0)
 		FROM allowances LEFT JOIN reservations ON reservations.key = allowances.key WHERE allowances.key = ANY($1)`, keys)
+}
+
+// ReadCards adds the gift cards to those of some allowances that are a card's. It must follow their locks.
+func ReadCards(ctx context.Context, r sqldb.Reader, keys []string, into map[string]*rules.Allowance) error {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !strings.HasPrefix(key, rules.CardPrefix) })
+	if len(keys) == 0 {
+		return nil
+	}
+	var key string
+	var c rules.Card
+	return sqldb.Each(ctx, r, []any{&key, &c.Code, &c.Currency, &c.Amount, &c.Revoked, &c.Frozen, &c.Test}, func() { into[key].Card = new(c) },
+		"SELECT key, code, currency, amount, revoked, frozen, test FROM gift_cards WHERE key = ANY($1)", keys)
+}
+
+// UpsertCards is the statement for AddCardRows. A card's code is never given to another order.
+var UpsertCards = sqldb.Upsert("gift_cards", "key", "revoked code cinema_id currency amount frozen test created_at stream_id order_number",
+	"gift_cards.stream_id = excluded.stream_id AND gift_cards.order_number = excluded.order_number", "frozen", "created_at")
+
+// AddCardRows adds those of the cards that a change to an order has sold, or taken money back from.
+func AddCardRows(rows *sqldb.Rows, before, after *booking.Order, at time.Time) {
+	had := rules.SoldCards(before)
+	for _, c := range rules.SoldCards(after) {
+		if !slices.Contains(had, c) {
+			rows.Add(rules.CardKey(c.Code), c.Revoked, c.Code, int64(after.Cinema), c.Currency, c.Amount, int64(0),
+				sqldb.Flag(c.Test), at.UnixMicro(), int64(after.ID.Show), after.ID.Number)
+		}
+	}
 }
 
 // UpdateRows are the rows that store a batch's allowances.

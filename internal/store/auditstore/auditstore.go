@@ -82,11 +82,11 @@ func (b *Books) Unbalanced(ctx context.Context, found func(payment booking.Entry
 	var inLedger, kept int64
 	return sqldb.Each(ctx, b.tx, []any{&id.Booking.Show, &id.Booking.Number, &id.Number, &inLedger, &kept}, func() {
 		found(id, inLedger, kept)
-	}, `SELECT show_id, booking, payment, CAST(sum(in_ledger) AS BIGINT), CAST(sum(kept) AS BIGINT) FROM (
-			SELECT show_id, booking, payment, amount AS in_ledger, 0 AS kept FROM ledger
-			UNION ALL SELECT show_id, booking, number, 0, CASE status WHEN 'success' THEN amount ELSE 0 END - disputed FROM payments
-			UNION ALL SELECT show_id, booking, payment, 0, -amount FROM refunds WHERE status = 'paid'
-		) AS money GROUP BY show_id, booking, payment HAVING sum(in_ledger) <> sum(kept)`)
+	}, `SELECT stream_id, order_number, payment, CAST(sum(in_ledger) AS BIGINT), CAST(sum(kept) AS BIGINT) FROM (
+			SELECT stream_id, order_number, payment, amount AS in_ledger, 0 AS kept FROM ledger
+			UNION ALL SELECT stream_id, order_number, number, 0, CASE status WHEN 'success' THEN amount ELSE 0 END - disputed FROM payments
+			UNION ALL SELECT stream_id, order_number, payment, 0, -amount FROM refunds WHERE status = 'paid'
+		) AS money GROUP BY stream_id, order_number, payment HAVING sum(in_ledger) <> sum(kept)`)
 }
 
 // AllowanceBooks is an allowance's row beside the earnings that should add up to its grant.
@@ -118,10 +118,11 @@ var consistencyChecks = []struct{ breach, sql string }{
 		OR version < (SELECT max(held_event) FROM bookings WHERE bookings.show_id = show_heads.show_id)`},
 	{"has a waitlist offer without its booking", `SELECT DISTINCT show_id FROM waitlist WHERE status = 'offered' AND NOT EXISTS
 		(SELECT 1 FROM bookings WHERE bookings.show_id = waitlist.show_id AND bookings.number = waitlist.number)`},
-	{"has a payment without a booking", `SELECT DISTINCT show_id FROM payments WHERE NOT EXISTS
-		(SELECT 1 FROM bookings WHERE bookings.show_id = payments.show_id AND bookings.number = payments.booking)`},
-	{"has a refund without a payment that succeeded", `SELECT DISTINCT show_id FROM refunds WHERE NOT EXISTS
-		(SELECT 1 FROM payments WHERE payments.show_id = refunds.show_id AND payments.booking = refunds.booking
+	{"has a payment without a booking", `SELECT DISTINCT stream_id FROM payments WHERE NOT EXISTS
+		(SELECT 1 FROM bookings WHERE bookings.show_id = payments.stream_id AND bookings.number = payments.order_number) AND NOT EXISTS
+		(SELECT 1 FROM orders WHERE orders.stream_id = payments.stream_id AND orders.number = payments.order_number)`},
+	{"has a refund without a payment that succeeded", `SELECT DISTINCT stream_id FROM refunds WHERE NOT EXISTS
+		(SELECT 1 FROM payments WHERE payments.stream_id = refunds.stream_id AND payments.order_number = refunds.order_number
 		AND payments.number = refunds.payment AND payments.status = 'success')`},
 }
 

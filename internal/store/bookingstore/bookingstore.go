@@ -1,4 +1,4 @@
-// Package bookingstore reads bookings, their money, events and waitlists, and encodes the rows that salestore writes.
+// Package bookingstore reads bookings, orders, their money, events and waitlists, and encodes the rows that salestore writes.
 package bookingstore
 
 import (
@@ -41,6 +41,19 @@ type Details struct {
 	Passes    []string             `json:"passes,omitempty"`
 	// RebookedAs is a booking's number.
 	RebookedAs int64 `json:"rebooked_as,omitempty"`
+	// Order is nil for a booking that is its own order.
+	Order *OrderDetails `json:"in_order,omitempty"`
+}
+
+// OrderDetails is what only a booking in a larger order has.
+type OrderDetails struct {
+	ID           booking.ID `json:"id"`
+	Replaces     booking.ID `json:"replaces,omitzero"`
+	ExchangedFor booking.ID `json:"exchanged_for,omitzero"`
+	Credit       int64      `json:"credit,omitempty"`
+	Given        []int      `json:"given,omitempty"`
+	GivenPoints  int64      `json:"given_points,omitempty"`
+	GivenPrepaid int64      `json:"given_prepaid,omitempty"`
 }
 
 // AddBookingRow adds a booking's row. Held is the event that is stored with it, or zero.
@@ -48,7 +61,10 @@ func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held 
 	details := Details{
 		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims,
 		private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
-		b.Closing, private.Of(b).Slot, private.Of(b).Passes, b.RebookedAs.Number,
+		b.Closing, private.Of(b).Slot, private.Of(b).Passes, b.RebookedAs.Number, nil,
+	}
+	if own := private.Of(b); own.InOrder {
+		details.Order = &OrderDetails{b.Order, b.Replaces, b.ExchangedFor, b.Credit, own.Given, own.GivenPoints, own.GivenPrepaid}
 	}
 	rows.Add(show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
 		sqldb.JSON(&details), contactKey(b), held.Number, EncodeRequest(&held.Request))
@@ -122,6 +138,11 @@ func (r *BookingRow) Decode(show *catalog.Show) (*booking.Booking, error) {
 		RefundTiers: d.Tiers, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
 	}
 	*private.Of(b) = private.Booking{Client: d.Client, Claims: d.Claims, Slot: d.Slot, Passes: d.Passes}
+	b.Order = b.ID
+	if own, o := private.Of(b), d.Order; o != nil {
+		b.Order, b.Replaces, b.ExchangedFor, b.Credit = o.ID, o.Replaces, o.ExchangedFor, o.Credit
+		own.InOrder, own.Given, own.GivenPoints, own.GivenPrepaid = true, o.Given, o.GivenPoints, o.GivenPrepaid
+	}
 	if d.RebookedAs != 0 {
 		b.RebookedAs = booking.ID{Show: show.ID, Number: d.RebookedAs}
 	}
@@ -134,7 +155,11 @@ func contactKey(b *booking.Booking) string {
 	if b.Contact == (booking.Contact{}) || len(b.Payments) == 0 && b.Total > 0 && !b.AtCounter {
 		return ""
 	}
-	return names.SearchKey(b.Name + " " + b.Email + " " + b.Phone)
+	return searchKey(b.Contact)
+}
+
+func searchKey(c booking.Contact) string {
+	return names.SearchKey(c.Name + " " + c.Email + " " + c.Phone)
 }
 
 // ReadOwners returns the number of the booking that has each taken seat.

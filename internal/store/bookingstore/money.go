@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
@@ -14,11 +15,12 @@ import (
 
 // The guards keep a payment that succeeded, and the amount of a refund, from ever changing.
 var (
-	UpsertPayments = sqldb.Upsert("payments", "show_id booking number",
-		"provider page reference status amount currency disputed created_at details",
+	UpsertPayments = sqldb.Upsert("payments", "stream_id order_number number",
+		"provider page reference status amount currency disputed created_at details invoiced",
 		"payments.status <> 'success' OR (excluded.status = 'success' AND excluded.amount = payments.amount)")
-	UpsertRefunds = sqldb.Upsert("refunds", "show_id booking number",
-		"payment status by_hand amount currency reason reference created_at paid_at method staff", "excluded.amount = refunds.amount")
+	UpsertRefunds = sqldb.Upsert("refunds", "stream_id order_number number",
+		"payment status by_hand amount currency reason reference created_at paid_at method staff show_id booking",
+		"excluded.amount = refunds.amount")
 )
 
 // paymentDetails is the part of a payment that no query looks into.
@@ -31,44 +33,75 @@ type paymentDetails struct {
 	Prepaid   int64          `json:"prepaid,omitempty"`
 	Test      bool           `json:"test,omitempty"`
 	Rebooked  bool           `json:"rebooked,omitempty"`
+	Method    string         `json:"method,omitempty"`
+	Part      bool           `json:"part,omitempty"`
+	ForChange bool           `json:"for_change,omitempty"`
+	GiftCard  string         `json:"gift_card,omitempty"`
+	Card      string         `json:"card,omitempty"`
+	Lost      int64          `json:"lost,omitempty"`
+	Staff     int64          `json:"staff,omitempty"`
 }
 
 // AddPaymentRow adds a row to those of UpsertPayments.
-func AddPaymentRow(rows *sqldb.Rows, p *booking.Payment) {
+func AddPaymentRow(rows *sqldb.Rows, o *booking.Order, p *booking.Payment) {
 	own := private.Of(p)
-	rows.Add(int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number,
-		p.Provider, own.Page, p.Reference, string(p.Status), p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(),
-		sqldb.JSON(&paymentDetails{p.URL, own.ReturnURL, sqldb.Micros(own.Deadline),
-			own.Abandoned, p.Unused, own.Prepaid, p.Test, own.Rebooked}))
+	details := paymentDetails{
+		p.URL, own.ReturnURL, sqldb.Micros(own.Deadline), own.Abandoned, p.Unused, own.Prepaid, p.Test, own.Rebooked,
+		p.Method, p.Part, own.ForChange, p.GiftCard, own.Card, own.Lost, own.Staff,
+	}
+	rows.Add(int64(o.ID.Show), o.ID.Number, p.ID.Number, p.Provider, own.Page, p.Reference, string(p.Status),
+		p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(), sqldb.JSON(&details), money.Invoiced(o, p))
 }
 
 // AddRefundRow adds a row to those of UpsertRefunds.
 func AddRefundRow(rows *sqldb.Rows, r *booking.Refund) {
-	rows.Add(int64(r.Booking.Show), r.Booking.Number, r.ID.Number, r.Payment.Number,
+	rows.Add(int64(r.Order.Show), r.Order.Number, r.ID.Number, r.Payment.Number,
 		string(r.Status), sqldb.Flag(r.ByHand), r.Amount, r.Currency, string(r.Reason), r.Reference, r.CreatedAt.UnixMicro(),
-		sqldb.Micros(r.PaidAt), r.Method, int64(r.Staff))
+		sqldb.Micros(r.PaidAt), r.Method, int64(r.Staff), int64(r.Booking.Show), r.Booking.Number)
 }
 
-// ReadMoney gives bookings of one show their payments and refunds.
+// ReadMoney gives bookings of one show their copies of their orders' payments and refunds.
 func ReadMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings []*booking.Booking) error {
-	if len(bookings) == 0 {
-		return nil
-	}
-	byNumber := make(map[int64]*booking.Booking, len(bookings))
-	var all, paying []int64
+	byID, byStream := make(map[booking.ID]*booking.Order, len(bookings)), map[catalog.ID][]*booking.Order{}
 	for _, b := range bookings {
-		byNumber[b.ID.Number], all = b, append(all, b.ID.Number)
+		if byID[b.Order] == nil {
+			byID[b.Order] = &booking.Order{ID: b.Order}
+			byStream[b.Order.Show] = append(byStream[b.Order.Show], byID[b.Order])
+		}
 	}
-	err := r.Query(ctx, func(row sqldb.Row) error {
-		p := booking.Payment{ID: booking.EntryID{Booking: booking.ID{Show: show.ID}}}
-		if err := scanPayment(row, &p, show.Cinema.Zone); err != nil {
+	for stream, orders := range byStream {
+		if err := readEntries(ctx, r, stream, show.Cinema.Zone, orders); err != nil {
 			return err
 		}
-		b := byNumber[p.ID.Booking.Number]
-		b.Payments, paying = append(b.Payments, p), append(paying, b.ID.Number)
+	}
+	for _, b := range bookings {
+		rules.ShareMoney(byID[b.Order], b)
+		b.RefundTotal, b.RefundDue = money.RefundTotals(b.Refunds, b.Currency)
+	}
+	return nil
+}
+
+// readEntries gives orders of one stream their payments and refunds.
+func readEntries(ctx context.Context, r sqldb.Reader, stream catalog.ID, zone *time.Location, orders []*booking.Order) error {
+	if len(orders) == 0 {
 		return nil
-	}, `SELECT booking, number, provider, page, reference, status, amount, currency, disputed, created_at, details
-		FROM payments WHERE show_id = $1 AND booking = ANY($2) ORDER BY booking, number`, int64(show.ID), all)
+	}
+	byNumber := make(map[int64]*booking.Order, len(orders))
+	var all, paying []int64
+	for _, o := range orders {
+		byNumber[o.ID.Number], all = o, append(all, o.ID.Number)
+	}
+	const ofOrders = " WHERE stream_id = $1 AND order_number = ANY($2) ORDER BY order_number, number"
+	err := r.Query(ctx, func(row sqldb.Row) error {
+		p := booking.Payment{ID: booking.EntryID{Booking: booking.ID{Show: stream}}}
+		if err := scanPayment(row, &p, zone); err != nil {
+			return err
+		}
+		o := byNumber[p.ID.Booking.Number]
+		o.Payments, paying = append(o.Payments, p), append(paying, o.ID.Number)
+		return nil
+	}, "SELECT order_number, number, provider, page, reference, status, amount, currency, disputed, created_at, details FROM payments"+ofOrders,
+		int64(stream), all)
 	if err != nil || paying == nil {
 		return err
 	}
@@ -77,42 +110,40 @@ func ReadMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings
 		if err := ScanRefund(row, &refund); err != nil {
 			return err
 		}
-		b := byNumber[refund.Booking.Number]
-		b.Refunds = append(b.Refunds, refund)
-		rules.Tally(b)
+		o := byNumber[refund.Order.Number]
+		o.Refunds = append(o.Refunds, refund)
 		return nil
-	}, SelectRefunds+" WHERE show_id = $1 AND booking = ANY($2) ORDER BY booking, number", int64(show.ID), paying)
+	}, SelectRefunds+ofOrders, int64(stream), paying)
 }
 
 func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
-	own := private.Of(p)
 	var created int64
+	var page string
 	var d paymentDetails
-	err := sqldb.Scan(row, &p.ID.Booking.Number, &p.ID.Number, &p.Provider, &own.Page, &p.Reference, &p.Status,
+	err := sqldb.Scan(row, &p.ID.Booking.Number, &p.ID.Number, &p.Provider, &page, &p.Reference, &p.Status,
 		&p.Amount, &p.Currency, &p.Disputed, &created, sqldb.FromJSON{Into: &d})
-	p.URL, own.ReturnURL, own.Abandoned, p.Unused, own.Prepaid = d.URL, d.ReturnURL, d.Abandoned, d.Unused, d.Prepaid
-	p.CreatedAt, own.Deadline, p.Test, own.Rebooked = sqldb.Time(created, zone), sqldb.Time(d.Deadline, zone), d.Test, d.Rebooked
+	p.URL, p.Unused, p.Test, p.Method, p.Part, p.GiftCard = d.URL, d.Unused, d.Test, d.Method, d.Part, d.GiftCard
+	p.CreatedAt = sqldb.Time(created, zone)
+	*private.Of(p) = private.Payment{
+		Page: page, ReturnURL: d.ReturnURL, Deadline: sqldb.Time(d.Deadline, zone), Abandoned: d.Abandoned, Rebooked: d.Rebooked,
+		Prepaid: d.Prepaid, ForChange: d.ForChange, Lost: d.Lost, Card: d.Card, Staff: d.Staff,
+	}
 	return err
 }
 
 // SelectRefunds goes with ScanRefund.
-const SelectRefunds = `SELECT show_id, booking, number, payment, status, by_hand, amount, currency, reason,
-	refunds.reference, created_at, paid_at, method, staff,
-	(SELECT timezone FROM shows JOIN cinemas ON cinemas.id = shows.cinema_id WHERE shows.id = show_id) FROM refunds`
+const SelectRefunds = `SELECT stream_id, order_number, number, payment, status, by_hand, amount, currency, reason,
+	refunds.reference, created_at, paid_at, method, staff, show_id, booking,
+	(SELECT timezone FROM cinemas WHERE cinemas.id = ` + store.CinemaOfStream + ") FROM refunds"
 
 // ScanRefund reads a refund, with its times in its cinema's zone.
 func ScanRefund(row sqldb.Row, r *booking.Refund) error {
-	var byHand, created, paid int64
-	var timezone string
-	err := row.Scan(&r.Booking.Show, &r.Booking.Number, &r.ID.Number, &r.Payment.Number, &r.Status, &byHand,
-		&r.Amount, &r.Currency, &r.Reason, &r.Reference, &created, &paid, &r.Method, &r.Staff, &timezone)
-	if err != nil {
-		return err
-	}
-	local, err := sqldb.Zone(timezone)
+	var created, paid int64
+	var zone *time.Location
+	err := sqldb.Scan(row, &r.Order.Show, &r.Order.Number, &r.ID.Number, &r.Payment.Number, &r.Status, &r.ByHand, &r.Amount,
+		&r.Currency, &r.Reason, &r.Reference, &created, &paid, &r.Method, &r.Staff, &r.Booking.Show, &r.Booking.Number, &zone)
 	if err == nil {
-		r.ID.Booking, r.Payment.Booking, r.ByHand, r.CreatedAt = r.Booking, r.Booking, byHand != 0, sqldb.Time(created, local)
-		r.PaidAt = sqldb.Time(paid, local)
+		r.ID.Booking, r.Payment.Booking, r.CreatedAt, r.PaidAt = r.Order, r.Order, sqldb.Time(created, zone), sqldb.Time(paid, zone)
 	}
 	return err
 }
@@ -130,10 +161,10 @@ func (q Queries) CancellationProgress(ctx context.Context, show catalog.ID) (boo
 }
 
 // InsertTestPayments is the statement for AddTestPaymentRow.
-var InsertTestPayments = sqldb.Insert("test_payments", "show_id booking number provider ended")
+var InsertTestPayments = sqldb.Insert("test_payments", "stream_id order_number number provider ended")
 
 // AddTestPaymentRow adds a row for a payment that has just become a test payment.
-func AddTestPaymentRow(rows *sqldb.Rows, before *booking.Booking, p *booking.Payment) {
+func AddTestPaymentRow(rows *sqldb.Rows, before *booking.Order, p *booking.Payment) {
 	if old := before.Payment(p.ID); p.Test && (old == nil || !old.Test) {
 		rows.Add(int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number, p.Provider, int64(0))
 	}

@@ -48,6 +48,9 @@ var (
 	insertShows    = sqldb.Insert("shows", "id "+showRecordColumns)
 	upsertShows    = sqldb.Upsert("shows", "id", showRecordColumns, "")
 	insertNewHeads = sqldb.Insert("show_heads", "show_id version revised clock cancelled_at next_deadline taken together")
+	// A cinema has a head too, for the orders that have no show.
+	reviseCinemas = &sqldb.Bulk{Table: "show_heads", Columns: insertNewHeads.Columns, OnConflict: `
+		ON CONFLICT (show_id) DO UPDATE SET version = show_heads.version + 1, revised = show_heads.version + 1`}
 )
 
 // showsPerBatch bounds the memory of a large import, since a row on its way takes several times a record's.
@@ -80,13 +83,15 @@ func (t *Tx) Write(ctx context.Context, w *Writes) error {
 
 func (w *Writes) venueRows() []*sqldb.Rows {
 	cities, cinemas, plans := insertCities.Rows(), upsertCinemas.Rows(), insertPlans.Rows()
-	screens, movies := upsertScreens.Rows(), upsertMovies.Rows()
+	screens, movies, heads := upsertScreens.Rows(), upsertMovies.Rows(), reviseCinemas.Rows()
 	for _, city := range w.Cities {
 		cities.Add(int64(city.ID), city.Name, names.Key(city.Name), names.SearchKey(city.Name))
 	}
 	for _, c := range w.Cinemas {
 		cinemas.Add(int64(c.ID), int64(c.CityID), c.Name, names.Key(c.Name), names.SearchKey(c.Name),
 			c.Zone.String(), c.Currency, c.Locale, sqldb.JSON(c.Policies), c.SalesClose.Microseconds(), c.DayClock().Microseconds())
+		const first, none = int64(1), int64(0)
+		heads.Add(int64(c.ID), first, first, none, none, none, none, none)
 	}
 	for _, plan := range w.Plans {
 		plans.Add(int64(plan.ID), int64(plan.CinemaID), sqldb.JSON(plan.PlanSummary), plan.source, plan.seats)
@@ -98,7 +103,7 @@ func (w *Writes) venueRows() []*sqldb.Rows {
 		movies.Add(int64(movie.ID), movie.Title, names.Key(movie.Title),
 			names.SearchKey(movie.Title), showstore.EncodeOpening(movie.Opening), int64(0))
 	}
-	return []*sqldb.Rows{cities, cinemas, plans, screens, movies}
+	return []*sqldb.Rows{cities, cinemas, plans, screens, movies, heads}
 }
 
 func (t *Tx) writeShows(ctx context.Context, statement *sqldb.Bulk, shows []*ShowRecord) error {

@@ -36,9 +36,9 @@ func (q Queries) NewBatch(ctx context.Context, r sqldb.Reader, version int64) (B
 	return Batch{subscriptions: set}, err
 }
 
-// AddJournal adds the deliveries of a show's new events, and the workers that its decisions wake.
-func (b *Batch) AddJournal(show *rules.Show) {
-	journal := show.Journal()
+// AddJournal adds the deliveries of a stream's new events, and the workers that its decisions wake.
+func (b *Batch) AddJournal(stream *rules.Stream) {
+	journal := stream.Journal()
 	for receiver := range b.subscriptions.stored {
 		for i := range journal.Events {
 			e := &journal.Events[i]
@@ -49,6 +49,8 @@ func (b *Batch) AddJournal(show *rules.Show) {
 			switch {
 			case e.After != nil:
 				subject = e.Booking.String()
+			case e.Of != nil:
+				subject = e.Order.String()
 			case e.Waiting != nil:
 				subject = e.Party.String() // so that one address that fails holds up no other
 			}
@@ -57,7 +59,7 @@ func (b *Batch) AddJournal(show *rules.Show) {
 		}
 	}
 	for _, job := range journal.Jobs {
-		b.wakeUps = b.add(b.wakeUps, Job{JobKey: JobKey{Receiver: job.Worker, Subject: job.Subject}, DueAt: show.Now()})
+		b.wakeUps = b.add(b.wakeUps, Job{JobKey: JobKey{Receiver: job.Worker, Subject: job.Subject}, DueAt: job.DueAt})
 	}
 }
 
@@ -74,7 +76,7 @@ func (b *Batch) DeliveryRows() *sqldb.Rows { return rowsOfJobs(insertJobs, b.del
 
 // WakeUpRows are the workers' jobs. They are in key order, which is the order of locking.
 func (b *Batch) WakeUpRows() *sqldb.Rows {
-	slices.SortFunc(b.wakeUps, func(x, y Job) int { return x.compare(y.JobKey) })
+	slices.SortFunc(b.wakeUps, func(x, y Job) int { return cmp.Or(x.compare(y.JobKey), x.DueAt.Compare(y.DueAt)) })
 	return rowsOfJobs(wakeJobs, slices.CompactFunc(b.wakeUps, func(x, y Job) bool { return x.JobKey == y.JobKey }))
 }
 

@@ -128,7 +128,7 @@ func (set *subscriptions) wants(receiver string, e *rules.Event) bool {
 	if _, own := set.own[receiver]; e.Type == rules.EventNoted || !own && sub.Until < e.At.UnixMicro() {
 		return false
 	}
-	if sub.Disabled != nil || len(sub.Types) > 0 && !slices.Contains(sub.Types, e.Type) {
+	if sub.Disabled != nil || e.Of != nil && !sub.Orders || len(sub.Types) > 0 && !slices.Contains(sub.Types, e.Type) {
 		return false
 	}
 	switch b := e.After; sub.With {

@@ -1,13 +1,63 @@
 -- The units and the conventions are those of 001_schema.sql.
 
+-- Money belongs to orders. An order is known by the stream of events that it began in, and its number there.
+-- A stream is a show's or, for orders that begin without a booking, a cinema's: show_heads and events have both.
+-- A booking that was made alone is its own order, and has no row here.
+CREATE TABLE orders (
+    stream_id  BIGINT NOT NULL,
+    number     BIGINT NOT NULL, -- rises with the clock
+    cinema_id  BIGINT NOT NULL,
+    status     TEXT NOT NULL,
+    buyer      {{.Text}} NOT NULL,
+    account    {{.Text}} NOT NULL, -- booking.Order.SharedWith
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    total      BIGINT NOT NULL,
+    details    TEXT NOT NULL, -- JSON: its bookings' ids, its own lines and its contact
+    contact    TEXT NOT NULL, -- as in bookings
+    PRIMARY KEY (stream_id, number)
+) {{.Clustered}};
+CREATE INDEX orders_by_cinema ON orders (cinema_id, number);
+CREATE INDEX orders_by_buyer ON orders (buyer, number) WHERE buyer <> '';
+CREATE INDEX orders_by_account ON orders (account, number) WHERE account <> '';
+INSERT INTO show_heads SELECT id, 1, 1, 0, 0, 0, 0, 0 FROM cinemas;
+
+ALTER TABLE payments RENAME COLUMN show_id TO stream_id;
+ALTER TABLE payments RENAME COLUMN booking TO order_number;
+ALTER TABLE payments ADD COLUMN invoiced BIGINT NOT NULL DEFAULT 0; -- what is still to be paid of a payment on invoice
+CREATE INDEX payments_invoiced ON payments (number) WHERE invoiced > 0;
+ALTER TABLE refunds RENAME COLUMN show_id TO stream_id;
+ALTER TABLE refunds RENAME COLUMN booking TO order_number;
+ALTER TABLE refunds ADD COLUMN show_id BIGINT NOT NULL DEFAULT 0; -- with what follows, the booking that it is for, if any
+ALTER TABLE refunds ADD COLUMN booking BIGINT NOT NULL DEFAULT 0;
+UPDATE refunds SET show_id = stream_id, booking = order_number;
+CREATE INDEX refunds_by_booking ON refunds (show_id, booking);
+ALTER TABLE ledger RENAME COLUMN show_id TO stream_id;
+ALTER TABLE ledger RENAME COLUMN booking TO order_number;
+
+-- What a card has paid is in the allowance with its key.
+CREATE TABLE gift_cards (
+    key          {{.Text}} PRIMARY KEY, -- rules.CardKey of the code
+    code         TEXT NOT NULL,
+    cinema_id    BIGINT NOT NULL, -- where it was sold, issued or imported
+    currency     TEXT NOT NULL,
+    amount       BIGINT NOT NULL CHECK (amount > 0),
+    revoked      BIGINT NOT NULL, -- the part of its own payment that has gone back
+    frozen       BIGINT NOT NULL, -- by staff
+    test         BIGINT NOT NULL,
+    created_at   BIGINT NOT NULL,
+    stream_id    BIGINT NOT NULL, -- with what follows, the order that bought it, if one did
+    order_number BIGINT NOT NULL
+) {{.Clustered}};
+
 -- The payments that went through test accounts. Their rows in the ledger and the refunds stay out of the reports.
 CREATE TABLE test_payments (
-    show_id  BIGINT NOT NULL,
-    booking  BIGINT NOT NULL,
-    number   BIGINT NOT NULL,
-    provider {{.Text}} NOT NULL,
-    ended    BIGINT NOT NULL, -- 1 once the account has gone live, and the payment's seats are free
-    PRIMARY KEY (show_id, booking, number)
+    stream_id    BIGINT NOT NULL,
+    order_number BIGINT NOT NULL,
+    number       BIGINT NOT NULL,
+    provider     {{.Text}} NOT NULL,
+    ended        BIGINT NOT NULL, -- 1 once the account has gone live, and the payment's seats are free
+    PRIMARY KEY (stream_id, order_number, number)
 ) {{.Clustered}};
 -- Schema 1 did not record which payments those are, so the accounts are asked about each up to this number.
 INSERT INTO settings SELECT 'payments/last-unmarked/' || provider, CAST(max(number) AS TEXT) FROM payments WHERE page <> '' GROUP BY provider;

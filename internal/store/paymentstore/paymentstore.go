@@ -3,7 +3,6 @@ package paymentstore
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -30,11 +29,11 @@ func New(st *store.Store) Queries { return Queries{st.Fenced(), st} }
 func (q Queries) AttemptFor(ctx context.Context, provider string, n payment.Notice) (id booking.EntryID, found bool, err error) {
 	named, _ := booking.ParseEntryID(n.Attempt) // zero, which nothing has, for what is not ours
 	found, err = sqldb.Get(ctx, q.db, []any{&id.Booking.Show, &id.Booking.Number, &id.Number}, `
-		SELECT show_id, booking, number FROM payments WHERE provider = $1 AND page <> '' AND page IN (
+		SELECT stream_id, order_number, number FROM payments WHERE provider = $1 AND page <> '' AND page IN (
 			SELECT CAST($2 AS TEXT)
 			UNION ALL SELECT page FROM payments WHERE reference = $3 AND reference <> '' AND provider = $1
-			UNION ALL SELECT page FROM payments WHERE show_id = $4 AND booking = $5 AND number = $6)
-		ORDER BY booking DESC, number LIMIT 1`,
+			UNION ALL SELECT page FROM payments WHERE stream_id = $4 AND order_number = $5 AND number = $6)
+		ORDER BY order_number DESC, number LIMIT 1`,
 		provider, n.Page, n.Charge, int64(named.Booking.Show), named.Booking.Number, named.Number)
 	return id, found, err
 }
@@ -66,7 +65,7 @@ func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
 		}
 		var page string
 		_, err = sqldb.Get(ctx, q.db, []any{&page},
-			"SELECT page FROM payments WHERE show_id = $1 AND booking = $2 AND number = $3 AND "+
+			"SELECT page FROM payments WHERE stream_id = $1 AND order_number = $2 AND number = $3 AND "+
 				store.NotTest("payments", "number"), int64(id.Booking.Show), id.Booking.Number, id.Number)
 		if err != nil || page != "" {
 			return page, err
@@ -76,45 +75,14 @@ func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
 }
 
 // ListRefunds gives the refunds in one of the RefundViews that follow after, oldest first.
-// Those in withheld are stored as due, and are listed as withheld instead.
-func (q Queries) ListRefunds(
-	ctx context.Context, view string, withheld []booking.EntryID, cinemas []catalog.ID, after booking.EntryID, limit int,
-) ([]booking.Refund, error) {
-	const named = "status = 'due' AND (show_id || '/' || booking || '/' || number) = ANY(?)"
-	keys := make([]string, len(withheld))
-	for i, id := range withheld {
-		keys[i] = fmt.Sprintf("%d/%d/%d", id.Booking.Show, id.Booking.Number, id.Number)
-	}
+func (q Queries) ListRefunds(ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
 	var where sqldb.Where
-	switch condition := store.RefundViews[view]; {
-	case len(keys) == 0:
-		where.Add(condition)
-	case view == "withheld":
-		where.Add("("+condition+" OR "+named+")", keys)
-	default:
-		where.Add(condition+" AND NOT ("+named+")", keys)
-	}
-	return q.listRefunds(ctx, where, cinemas, after, limit)
-}
-
-// ListCarriedRefunds is ListRefunds for those that are due from money that an exchange carried over.
-func (q Queries) ListCarriedRefunds(
-	ctx context.Context, cinemas []catalog.ID, after booking.EntryID, limit int,
-) ([]booking.Refund, error) {
-	var where sqldb.Where
-	where.Add(`status = 'due' AND by_hand = 1 AND (SELECT provider FROM payments AS p
-		WHERE p.show_id = refunds.show_id AND p.booking = refunds.booking AND p.number = refunds.payment) = '` + booking.Exchange + "'")
-	return q.listRefunds(ctx, where, cinemas, after, limit)
-}
-
-func (q Queries) listRefunds(
-	ctx context.Context, where sqldb.Where, cinemas []catalog.ID, after booking.EntryID, limit int,
-) ([]booking.Refund, error) {
-	where.Add("(number, show_id, booking) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)
+	where.Add(store.RefundViews[view])
+	where.Add("(number, stream_id, order_number) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)
 	if len(cinemas) > 0 {
 		// Refunds are few beside shows, so each looks its own up, and no list of a cinema's whole history is made.
-		where.Add("(SELECT cinema_id FROM shows WHERE id = show_id) = ANY(?)", sqldb.SortedIDs(cinemas))
+		where.Add(store.CinemaOfStream+" = ANY(?)", sqldb.SortedIDs(cinemas))
 	}
-	sql, args := where.SQL(bookingstore.SelectRefunds, "ORDER BY number, show_id, booking LIMIT ?", int64(limit))
+	sql, args := where.SQL(bookingstore.SelectRefunds, "ORDER BY number, stream_id, order_number LIMIT ?", int64(limit))
 	return sqldb.List(ctx, q.db, bookingstore.ScanRefund, sql, args...)
 }

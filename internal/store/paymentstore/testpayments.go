@@ -21,13 +21,13 @@ func scanPaymentRef(row sqldb.Row, p *PaymentRef) error {
 
 // OpenTestPayments lists, without their pages, those that EndTestPayment has not been called for.
 func (q Queries) OpenTestPayments(ctx context.Context) ([]PaymentRef, error) {
-	return sqldb.List(ctx, q.db, scanPaymentRef, "SELECT show_id, booking, number, provider, '' FROM test_payments WHERE ended = 0")
+	return sqldb.List(ctx, q.db, scanPaymentRef, "SELECT stream_id, order_number, number, provider, '' FROM test_payments WHERE ended = 0")
 }
 
 // EndTestPayment removes the job that polls a test payment.
 func (q Queries) EndTestPayment(ctx context.Context, p PaymentRef) error {
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(ctx, "UPDATE test_payments SET ended = 1 WHERE show_id = $1 AND booking = $2 AND number = $3",
+		_, err := tx.Exec(ctx, "UPDATE test_payments SET ended = 1 WHERE stream_id = $1 AND order_number = $2 AND number = $3",
 			int64(p.ID.Booking.Show), p.ID.Booking.Number, p.ID.Number)
 		if err == nil {
 			_, err = tx.Exec(ctx,
@@ -46,7 +46,7 @@ func (q Queries) UnmarkedPayments(ctx context.Context, account, prefix string) (
 	if !found {
 		return nil, err
 	}
-	return sqldb.Find(ctx, q.db, scanPaymentRef, `SELECT show_id, booking, number, provider, page FROM payments
+	return sqldb.Find(ctx, q.db, scanPaymentRef, `SELECT stream_id, order_number, number, provider, page FROM payments
 		WHERE page <> '' AND page BETWEEN $1 AND $2 AND provider = $3 AND number <= $4 AND `+
 		store.NotTest("payments", "number")+" ORDER BY number",
 		[]any{prefix, prefix + "~", account, last})

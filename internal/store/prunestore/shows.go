@@ -116,9 +116,10 @@ func unpaidHolds(ctx context.Context, tx sqldb.Tx, show catalog.ID, ended []int6
 		}
 		return nil
 	}, `SELECT number,
-			(SELECT count(*) FROM payments WHERE payments.show_id = $1 AND payments.booking = bookings.number),
+			(SELECT count(*) FROM payments WHERE payments.stream_id = $1 AND payments.order_number = bookings.number),
 			(SELECT count(*) FROM waitlist WHERE waitlist.show_id = $1 AND waitlist.number = bookings.number)
-		FROM bookings WHERE show_id = $1 AND number = ANY($2) AND status IN ('expired', 'cancelled')`, int64(show), ended)
+		FROM bookings WHERE show_id = $1 AND number = ANY($2) AND status IN ('expired', 'cancelled')
+			AND details NOT LIKE '%"in_order":%'`, int64(show), ended)
 }
 
 // NextShowWithParties is NextShowWithEvents for the waitlists, which are pruned once their show began before an instant.

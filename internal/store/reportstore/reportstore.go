@@ -146,7 +146,7 @@ func (t Tx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until time.
 			(SELECT starts_at FROM shows WHERE id = r.show_id),
 			(SELECT title FROM movies WHERE id = (SELECT movie_id FROM shows WHERE id = r.show_id)),
 			(SELECT name FROM screens WHERE id = (SELECT screen_id FROM shows WHERE id = r.show_id)),
-			(SELECT provider FROM payments p WHERE p.show_id = r.show_id AND p.booking = r.booking AND p.number = r.payment),
+			(SELECT provider FROM payments p WHERE p.stream_id = r.stream_id AND p.order_number = r.order_number AND p.number = r.payment),
 			coalesce((SELECT name FROM staff WHERE id = r.staff), ''),
 			(SELECT details FROM bookings b WHERE b.show_id = r.show_id AND b.number = r.booking)
 		FROM refunds r WHERE status IN ('due', 'paid', 'failed', 'withheld') AND number >= $1 AND number < $2 AND reason <> $3

@@ -13,9 +13,9 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// gap is what a show in memory has missed.
+// gap is what a stream in memory has missed.
 type gap struct {
-	show *rules.Show
+	stream *rules.Stream
 	rules.Update
 	// contiguous is set if the log has the last event that memory has. After a restore or a failover it can be another history's.
 	contiguous bool
@@ -24,36 +24,44 @@ type gap struct {
 	subjects, parties []int64
 }
 
-// CatchUp brings shows up to their stored heads by the events that they have missed.
+// CatchUp brings streams up to their stored heads by the events that they have missed.
 // It leaves as they are those that it cannot, which must be loaded anew.
-func (t *Tx) CatchUp(ctx context.Context, shows []*rules.Show, heads map[catalog.ID]rules.Head) error {
+func (t *Tx) CatchUp(ctx context.Context, streams []*rules.Stream, heads map[catalog.ID]rules.Head) error {
 	var gaps []*gap
-	for _, show := range shows {
-		if head := heads[show.ID]; head.Revised == show.Revised && head.Version > show.Version {
-			gaps = append(gaps, &gap{show: show, Update: rules.Update{Head: head}})
+	for _, stream := range streams {
+		if head := heads[stream.StreamID]; head.Revised == stream.Revised && head.Version > stream.Version {
+			gaps = append(gaps, &gap{stream: stream, Update: rules.Update{Head: head}})
 		}
 	}
 	if err := t.readEvents(ctx, gaps); err != nil {
 		return err
 	}
 	gaps = slices.DeleteFunc(gaps, func(g *gap) bool {
-		pruned := g.events != g.Head.Version-g.show.Version
+		pruned := g.events != g.Head.Version-g.stream.Version
 		return pruned || !g.contiguous
 	})
 	if err := t.readSubjects(ctx, gaps); err != nil {
 		return err
 	}
 	for _, g := range gaps {
-		err := bookingstore.ReadMoney(ctx, t.tx, g.show.Show, g.paying())
-		if err == nil {
-			g.Parties, err = bookingstore.ReadParties(ctx, t.tx, g.show.Show, g.parties)
-		}
-		if err != nil {
+		if err := t.readMoneyAndParties(ctx, g); err != nil {
 			return err
 		}
-		g.show.CatchUp(g.Update)
+		g.stream.CatchUp(g.Update)
 	}
 	return nil
+}
+
+func (t *Tx) readMoneyAndParties(ctx context.Context, g *gap) (err error) {
+	show := g.stream.AsShow()
+	if show == nil {
+		return nil
+	}
+	if err := bookingstore.ReadMoney(ctx, t.tx, show.Show, g.paying()); err != nil {
+		return err
+	}
+	g.Parties, err = bookingstore.ReadParties(ctx, t.tx, show.Show, g.parties)
+	return err
 }
 
 // readEvents also gets the bookings that are new, which in a rush is all that there is to read.
@@ -63,7 +71,7 @@ func (t *Tx) readEvents(ctx context.Context, gaps []*gap) error {
 	}
 	lists := make([][]any, len(gaps))
 	for i, g := range gaps {
-		lists[i] = []any{int64(g.show.ID), g.show.Version, sqldb.Micros(g.show.Clock)}
+		lists[i] = []any{int64(g.stream.StreamID), g.stream.Version, sqldb.Micros(g.stream.Clock)}
 	}
 	var e loggedEvent
 	into := append([]any{&e.number, &e.kind, &e.request}, e.subject.Fields()...)
@@ -85,8 +93,8 @@ type loggedEvent struct {
 
 func (g *gap) add(e *loggedEvent) (err error) {
 	subject, at := e.subject.Number, e.subject.Created
-	if e.number == g.show.Version {
-		g.contiguous = at == sqldb.Micros(g.show.Clock)
+	if e.number == g.stream.Version {
+		g.contiguous = at == sqldb.Micros(g.stream.Clock)
 		return nil
 	}
 	g.events++
@@ -104,7 +112,7 @@ func (g *gap) add(e *loggedEvent) (err error) {
 }
 
 func (g *gap) addBooking(stored *bookingstore.BookingRow) error {
-	b, err := stored.Decode(g.show.Show)
+	b, err := stored.Decode(g.stream.AsShow().Show)
 	g.Bookings = append(g.Bookings, b)
 	return err
 }
@@ -114,8 +122,8 @@ func (t *Tx) readSubjects(ctx context.Context, gaps []*gap) error {
 	var incomplete []*gap
 	var lists [][]any
 	for _, g := range gaps {
-		if numbers := g.unread(); len(numbers) > 0 {
-			incomplete, lists = append(incomplete, g), append(lists, []any{int64(g.show.ID), numbers})
+		if numbers := g.unread(); len(numbers) > 0 && g.stream.AsShow() != nil {
+			incomplete, lists = append(incomplete, g), append(lists, []any{int64(g.stream.StreamID), numbers})
 		}
 	}
 	if lists == nil {
@@ -144,6 +152,6 @@ func (g *gap) paying() []*booking.Booking {
 	slices.Sort(g.subjects)
 	return slices.DeleteFunc(slices.Clone(g.Bookings), func(b *booking.Booking) bool {
 		_, touched := slices.BinarySearch(g.subjects, b.ID.Number)
-		return !touched || b.Status != booking.Pending
+		return !touched && b.Order == b.ID || b.Status != booking.Pending
 	})
 }

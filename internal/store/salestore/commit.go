@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
@@ -26,7 +28,7 @@ var (
 		"bookings.status IN ('pending', excluded.status) OR (bookings.status = 'confirmed' AND excluded.status = 'cancelled')",
 		"held_event", "request")
 	insertEvents = sqldb.Insert("events", "show_id number type at booking details request")
-	insertLedger = sqldb.Insert("ledger", "show_id event booking payment type amount currency day at method staff cinema_id parts")
+	insertLedger = sqldb.Insert("ledger", "stream_id event order_number payment type amount currency day at method staff cinema_id parts")
 )
 
 const (
@@ -38,24 +40,25 @@ const (
 type saleRows struct {
 	heads, freed, taken, newBookings, bookings, payments, refunds, events, ledger *sqldb.Rows
 	headsOnly, parties, released, reserved, ticketSales, couponUses, testPayments *sqldb.Rows
+	orders, cards                                                                 *sqldb.Rows
 	erased                                                                        []*booking.Booking
 }
 
-// Commit stores the journals of shows whose heads this transaction has locked, and the
+// Commit stores the journals of streams whose heads this transaction has locked, and the
 // allowances that it has fetched. It returns the receivers that now have new jobs, and
 // fails with [sqldb.ErrUnknownCommit] if it may have worked all the same.
-func (t *Tx) Commit(ctx context.Context, shows []*rules.Show, records *rules.Records) (receivers []string, err error) {
+func (t *Tx) Commit(ctx context.Context, streams []*rules.Stream, records *rules.Records) (receivers []string, err error) {
 	jobs, err := t.store.jobs.NewBatch(ctx, t.tx, t.subscribed)
 	if err != nil {
 		return nil, err
 	}
 	events := 0
-	for _, show := range shows {
-		events += len(show.Journal().Events)
+	for _, stream := range streams {
+		events += len(stream.Journal().Events)
 	}
 	// In a rush, most events are new holds of about two seats.
 	r := saleRows{
-		heads: advanceHeads.Rows(), headsOnly: advanceHeadsOnly.WithCapacity(len(shows)),
+		heads: advanceHeads.Rows(), headsOnly: advanceHeadsOnly.WithCapacity(len(streams)),
 		freed: freeSeats.Rows(), taken: takeSeats.WithCapacity(2 * events),
 		newBookings: insertBookings.WithCapacity(events), bookings: updateBookings.Rows(),
 		payments: bookingstore.UpsertPayments.Rows(), refunds: bookingstore.UpsertRefunds.Rows(),
@@ -64,14 +67,15 @@ func (t *Tx) Commit(ctx context.Context, shows []*rules.Show, records *rules.Rec
 		released: allowancestore.DeleteReservations.Rows(),
 		reserved: allowancestore.InsertReservations.Rows(), parties: bookingstore.UpsertParties.Rows(),
 		testPayments: bookingstore.InsertTestPayments.Rows(),
+		orders:       bookingstore.UpsertOrders.Rows(), cards: allowancestore.UpsertCards.Rows(),
 	}
-	for _, show := range shows {
-		if show.Changed() {
-			r.addShow(show)
-			jobs.AddJournal(show)
+	for _, stream := range streams {
+		if stream.Changed() {
+			r.addStream(stream)
+			jobs.AddJournal(stream)
 		}
-		if show.Journal().Blocks {
-			if err := t.replaceBlocks(ctx, show); err != nil {
+		if stream.Journal().Blocks {
+			if err := t.replaceBlocks(ctx, stream.AsShow()); err != nil {
 				return nil, err
 			}
 		}
@@ -82,19 +86,15 @@ func (t *Tx) Commit(ctx context.Context, shows []*rules.Show, records *rules.Rec
 	}
 	return jobs.Receivers, t.tx.Commit(ctx, r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.bookings, r.payments, r.refunds,
 		r.parties, r.events, r.ledger, allowancestore.UpdateRows(records), emptied, r.released, r.reserved, r.ticketSales, r.couponUses,
-		r.testPayments, jobs.DeliveryRows(), jobs.WakeUpRows())
+		r.testPayments, r.orders, r.cards, jobs.DeliveryRows(), jobs.WakeUpRows())
 }
 
-func (r *saleRows) addShow(show *rules.Show) {
+func (r *saleRows) addStream(stream *rules.Stream) {
 	// Boxed once here, and not again for each row.
-	var id any = int64(show.ID)
-	heads := r.heads
-	if !show.DeadlineMoved() {
-		heads = r.headsOnly
-	}
-	heads.Add(id, show.Version, show.Revised, sqldb.Micros(show.Clock), sqldb.Micros(show.CancelledAt),
-		sqldb.Micros(show.NextDeadline()), int64(show.Taken()), int64(show.Together()))
-	journal := show.Journal()
+	var id any = int64(stream.StreamID)
+	r.addHead(id, stream)
+
+	journal := stream.Journal()
 	var held []*rules.Event
 	for i := range journal.Events {
 		e := &journal.Events[i]
@@ -107,12 +107,15 @@ func (r *saleRows) addShow(show *rules.Show) {
 		if e.Type == booking.EventErased {
 			r.erased = append(r.erased, e.After)
 		}
-		if e.Moved != 0 {
-			p := e.After.Payment(e.Payment)
-			r.ledger.Add(id, e.Number, e.Booking.Number, e.Payment.Number, string(e.Type), e.Moved,
-				p.Currency, sqldb.DayNumber(show.Cinema.BusinessDay(e.At)), e.At.UnixMicro(),
-				cmp.Or(e.Till.Method, p.Provider), int64(e.Till.Staff), int64(show.Cinema.ID), sqldb.JSON(e.Parts))
-		}
+	}
+	cinema := stream.Venue()
+	for i := range journal.Ledger {
+		e := &journal.Ledger[i]
+		r.ledger.Add(id, e.Event, e.Payment.Booking.Number, e.Payment.Number, string(e.Type), e.Amount, e.Currency,
+			sqldb.DayNumber(cinema.BusinessDay(e.At)), e.At.UnixMicro(), e.Till.Method, int64(e.Till.Staff), int64(cinema.ID), sqldb.JSON(e.Parts))
+	}
+	for _, change := range journal.NetOrders() {
+		r.addOrder(id, cmp.Or(change.Before, &noOrder), change.After, stream.Now())
 	}
 	changes := journal.Net()
 	bookingstore.AddTicketSalesRows(r.ticketSales, id, changes)
@@ -126,6 +129,45 @@ func (r *saleRows) addShow(show *rules.Show) {
 		r.addChange(id, change, first)
 	}
 	bookingstore.AddPartyRows(r.parties, journal.Parties)
+}
+
+func (r *saleRows) addHead(id any, stream *rules.Stream) {
+	heads := r.headsOnly
+	var deadline, taken, together int64
+	if show := stream.AsShow(); show != nil {
+		deadline, taken, together = sqldb.Micros(show.NextDeadline()), int64(show.Taken()), int64(show.Together())
+		if show.DeadlineMoved() {
+			heads = r.heads
+		}
+	}
+	heads.Add(id, stream.Version, stream.Revised, sqldb.Micros(stream.Clock), sqldb.Micros(stream.CancelledAt), deadline, taken, together)
+}
+
+func (r *saleRows) addOrder(stream any, before, after *booking.Order, now time.Time) {
+	if !after.Lone() {
+		bookingstore.AddOrderRow(r.orders, after)
+		allowancestore.AddCardRows(r.cards, before, after, now)
+	}
+	for i := range after.Payments {
+		p := &after.Payments[i]
+		if i >= len(before.Payments) || before.Payments[i] != *p || money.Invoiced(before, p) != money.Invoiced(after, p) {
+			bookingstore.AddPaymentRow(r.payments, after, p)
+			bookingstore.AddTestPaymentRow(r.testPayments, before, p)
+		}
+	}
+	for i := range after.Refunds {
+		if i >= len(before.Refunds) || before.Refunds[i] != after.Refunds[i] {
+			bookingstore.AddRefundRow(r.refunds, &after.Refunds[i])
+		}
+	}
+	_, had := rules.CardClaims(before)
+	for _, claim := range had {
+		r.released.Add(claim.Key, stream, after.ID.Number)
+	}
+	_, has := rules.CardClaims(after)
+	for _, claim := range has {
+		r.reserved.Add(claim.Key, stream, after.ID.Number, claim.Amount, rules.OrderKeptUntil(after).UnixMicro())
+	}
 }
 
 func (r *saleRows) addChange(show any, change rules.Change, held *rules.Event) {
@@ -147,17 +189,6 @@ func (r *saleRows) addChange(show any, change rules.Change, held *rules.Event) {
 		before, bookings = &noBooking, r.newBookings
 	}
 	bookingstore.AddBookingRow(bookings, show, number, after, held)
-	for i := range after.Payments {
-		if i >= len(before.Payments) || before.Payments[i] != after.Payments[i] {
-			bookingstore.AddPaymentRow(r.payments, &after.Payments[i])
-			bookingstore.AddTestPaymentRow(r.testPayments, before, &after.Payments[i])
-		}
-	}
-	for i := range after.Refunds {
-		if i >= len(before.Refunds) || before.Refunds[i] != after.Refunds[i] {
-			bookingstore.AddRefundRow(r.refunds, &after.Refunds[i])
-		}
-	}
 	for _, claim := range reservedBy(before) {
 		r.released.Add(claim.Key, show, number)
 	}
@@ -168,6 +199,7 @@ func (r *saleRows) addChange(show any, change rules.Change, held *rules.Event) {
 
 var (
 	noBooking booking.Booking
+	noOrder   booking.Order
 	noEvent   rules.Event
 )
 

@@ -2,11 +2,13 @@ package salestore
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
@@ -14,14 +16,31 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// Load reads the state of a show whose head this transaction has read.
-func (t *Tx) Load(ctx context.Context, id catalog.ID, head rules.Head, policies rules.Policies, now time.Time) (*rules.Show, error) {
+// Load reads the state of a show or a cinema whose head this transaction has read.
+func (t *Tx) Load(ctx context.Context, id catalog.ID, head rules.Head, policies rules.Policies, now time.Time) (*rules.Stream, error) {
+	update := rules.Update{Head: head}
+	stream, err := t.loadShow(ctx, id, policies, &update)
+	if errors.Is(err, fault.NotFound) {
+		var cinema *catalog.Cinema
+		cinema, err = showstore.ReadCinema(ctx, t.tx, id)
+		stream = rules.NewStream(id, cinema, policies)
+	}
+	if remembered := now.Add(-rules.KeyLifetime); err == nil && !head.Clock.Before(remembered) {
+		update.Receipts, err = bookingstore.ReceiptsSince(ctx, t.tx, id, remembered)
+	}
+	if err != nil {
+		return nil, err
+	}
+	stream.CatchUp(update)
+	return stream, nil
+}
+
+func (t *Tx) loadShow(ctx context.Context, id catalog.ID, policies rules.Policies, update *rules.Update) (*rules.Stream, error) {
 	facts, err := t.store.shows.ReadShow(ctx, t.tx, id)
 	if err != nil {
 		return nil, err
 	}
-	update := rules.Update{Head: head, Owners: map[string]int64{}}
-	if !head.Clock.IsZero() { // otherwise nothing was ever decided
+	if !update.Head.Clock.IsZero() { // otherwise nothing was ever decided
 		if update.Owners, err = bookingstore.ReadOwners(ctx, t.tx, id); err != nil {
 			return nil, err
 		}
@@ -36,18 +55,9 @@ func (t *Tx) Load(ctx context.Context, id catalog.ID, head rules.Head, policies 
 		}
 	}
 	if facts.WaitingRoom {
-		if update.PassHolders, err = bookingstore.ReadPassHolders(ctx, t.tx, facts); err != nil {
-			return nil, err
-		}
+		update.PassHolders, err = bookingstore.ReadPassHolders(ctx, t.tx, facts)
 	}
-	if remembered := now.Add(-rules.KeyLifetime); !head.Clock.Before(remembered) {
-		if update.Receipts, err = bookingstore.ReceiptsSince(ctx, t.tx, id, remembered); err != nil {
-			return nil, err
-		}
-	}
-	show := rules.NewShow(facts, policies)
-	show.CatchUp(update)
-	return show, nil
+	return &rules.NewShow(facts, policies).Stream, err
 }
 
 // FetchReported looks up the external payment ids that decisions took to be new, and reports whether any is not.
@@ -63,16 +73,30 @@ func (t *Tx) FetchReported(ctx context.Context, records *rules.Records) (known b
 	var owner booking.ID
 	err = sqldb.Each(ctx, t.tx, []any{&reference, &owner.Show, &owner.Number}, func() {
 		records.Reported[reference], known = owner, true
-	}, "SELECT reference, show_id, booking FROM payments WHERE reference = ANY($1) AND reference <> '' AND provider = $2",
+	}, "SELECT reference, stream_id, order_number FROM payments WHERE reference = ANY($1) AND reference <> '' AND provider = $2",
 		references, booking.External)
 	return known, err
 }
 
-// Fetch reads the other records that decisions want. The shows' journals must be empty.
-func (t *Tx) Fetch(ctx context.Context, shows []*rules.Show, records *rules.Records) error {
+// Fetch reads the other records that decisions want. The streams' journals must be empty.
+func (t *Tx) Fetch(ctx context.Context, streams []*rules.Stream, records *rules.Records) error {
 	wanted := records.Wanted
 	bookingNumbers, partyNumbers := byShow(wanted.Bookings, records.Bookings), byShow(wanted.Parties, records.Parties)
-	for _, show := range shows {
+	orderNumbers := byShow(wanted.Orders, records.Orders)
+	for _, stream := range streams {
+		if numbers := orderNumbers[stream.StreamID]; numbers != nil {
+			orders, err := bookingstore.QueryOrders(ctx, t.tx, stream.StreamID, stream.Venue().Zone, "number = ANY($2)", numbers)
+			if err != nil {
+				return err
+			}
+			for _, o := range orders {
+				records.Orders[o.ID] = o
+			}
+		}
+		show := stream.AsShow()
+		if show == nil {
+			continue
+		}
 		bookings, err := bookingstore.ReadBookings(ctx, t.tx, show.Show, bookingNumbers[show.ID])
 		if err != nil {
 			return err
@@ -101,6 +125,9 @@ func (t *Tx) Fetch(ctx context.Context, shows []*rules.Show, records *rules.Reco
 	}
 	keys := slices.Compact(slices.Sorted(slices.Values(wanted.Allowances)))
 	if err := allowancestore.Read(ctx, t.tx, keys, t.lock != NoLock, records.Allowances); err != nil {
+		return err
+	}
+	if err := allowancestore.ReadCards(ctx, t.tx, keys, records.Allowances); err != nil {
 		return err
 	}
 	return allowancestore.CountEarlierUses(ctx, t.tx, keys, records.Allowances)

@@ -35,7 +35,12 @@ func NoCinema(id catalog.ID) error { return fault.New(fault.NotFound, "there is 
 
 // Cinema reads one cinema.
 func (q Queries) Cinema(ctx context.Context, id catalog.ID) (*catalog.Cinema, error) {
-	found, err := q.Cinemas(ctx, []catalog.ID{id})
+	return ReadCinema(ctx, q.db, id)
+}
+
+// ReadCinema is Cinema within a transaction.
+func ReadCinema(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Cinema, error) {
+	found, err := sqldb.List(ctx, r, ScanCinema, SelectCinemas+" WHERE cinemas.id = $1", int64(id))
 	if err != nil || len(found) == 0 {
 		return nil, cmp.Or(err, NoCinema(id))
 	}
@@ -67,4 +72,12 @@ func (q Queries) CinemaIDs(ctx context.Context, name string) ([]int64, error) {
 func (q Queries) FirstZone(ctx context.Context) (zone *time.Location, err error) {
 	_, err = sqldb.Get(ctx, q.db, []any{&zone}, "SELECT timezone FROM cinemas ORDER BY id LIMIT 1")
 	return zone, err
+}
+
+// CinemaOfStream reads the cinema of a show, or the cinema that has this id itself.
+func (q Queries) CinemaOfStream(ctx context.Context, stream catalog.ID) (*catalog.Cinema, error) {
+	if _, err := sqldb.Get(ctx, q.db, []any{&stream}, "SELECT cinema_id FROM shows WHERE id = $1", int64(stream)); err != nil {
+		return nil, err
+	}
+	return q.Cinema(ctx, stream)
 }

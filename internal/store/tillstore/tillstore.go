@@ -33,8 +33,8 @@ type TillEntry struct {
 func (q Queries) TillEntries(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]TillEntry, error) {
 	return sqldb.Find(ctx, q.db, func(row sqldb.Row, e *TillEntry) error {
 		return sqldb.Scan(row, &e.At, &e.Staff, &e.Booking.Show, &e.Booking.Number, &e.Method, &e.Amount)
-	}, `SELECT at, staff, show_id, booking, method, amount FROM ledger
-		WHERE day = $1 AND cinema_id = $2 AND method IN ('cash', 'card') ORDER BY at, show_id, event`,
+	}, `SELECT at, staff, stream_id, order_number, method, amount FROM ledger
+		WHERE day = $1 AND cinema_id = $2 AND method IN ('cash', 'card') ORDER BY at, stream_id, event`,
 		[]any{sqldb.DayNumber(day), int64(cinema)})
 }
 

@@ -54,10 +54,10 @@ func (a *App) Confirm(b *booking.Booking) *booking.Booking {
 // PayOnline pays for a hold at the provider of [Setup.Online].
 func (a *App) PayOnline(b *booking.Booking, checkout booking.Checkout) *booking.Booking {
 	a.Helper()
-	started, err := a.Payments.Start(a.Context(), access.Program(), b.ID, checkout)
+	started, err := a.Payments.Start(a.Context(), access.Program(), access.OrderOf(b.ID), checkout)
 	a.Must(err)
 	a.Must(a.Provider.Pay(path.Base(started.URL)))
-	b = a.Payments.Refresh(a.Context(), started.Booking)
+	b = a.Payments.RefreshBooking(a.Context(), started.Booking)
 	a.Equal("the booking", b.Status, booking.Confirmed)
 	return b
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -33,7 +35,7 @@ func (s server) paymentRoutes() []route {
 				fault.CouponRefused, fault.NotEnoughPoints, fault.ProviderFailed, fault.Forbidden,
 			}),
 		}, onBooking(func(c *call, id booking.ID, r booking.Checkout) (booking.Started, error) {
-			return s.Payments.Start(c.Context(), c.caller, id, r)
+			return s.Payments.Start(c.Context(), c.caller, access.OrderOf(id), r)
 		})),
 
 		handle(route{
@@ -43,7 +45,7 @@ func (s server) paymentRoutes() []route {
 				"While that is pending, ask again: each request has Usher check within a few seconds.",
 			Right: keys.Book, ForBuyers: true,
 		}, onBooking(func(c *call, id booking.ID, _ none) (*booking.Booking, error) {
-			return s.Payments.Recheck(c.Context(), c.caller, id)
+			return sales.Via(s.Payments.Recheck(c.Context(), c.caller, access.OrderOf(id)))
 		})),
 
 		handle(route{

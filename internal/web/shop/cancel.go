@@ -65,7 +65,7 @@ func (s shop) cancel(c *web.Call, b *booking.Booking, show screening) error {
 
 // release gives up a hold, or a reservation once the buyer is sure. If it was paid for a moment ago, the buyer sees their tickets instead.
 func (s shop) release(c *web.Call, b *booking.Booking, show screening) error {
-	b = s.Payments.Refresh(c.Context(), b)
+	b = s.Payments.RefreshBooking(c.Context(), b)
 	if rules.IsReserved(b) && !c.PostForm.Has("sure") {
 		return c.Render(http.StatusOK, releasePage, struct {
 			screening

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
@@ -198,7 +199,7 @@ func (s shop) changeSeats(ctx context.Context, choice seatChoice, hold *booking.
 			check = s.Payments.Stop // Recheck is rate-limited, and would leave the page open to a payment
 		}
 		var err error
-		hold, err = check(ctx, linkHolder, hold.ID)
+		hold, err = sales.Via(check(ctx, linkHolder, access.OrderOf(hold.ID)))
 		if err != nil || hold.Status == booking.Confirmed || hold.Closing {
 			return hold, err
 		}

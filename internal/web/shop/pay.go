@@ -14,6 +14,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -62,7 +64,7 @@ func (s shop) saveAndPay(c *web.Call, k *checkout) (string, error) {
 		shown = -1
 	}
 	b := k.Booking
-	started, err := s.Payments.Start(c.Context(), k.payer(), b.ID, booking.Checkout{Provider: k.Order.Method, Total: &shown})
+	started, err := s.Payments.Start(c.Context(), k.payer(), access.OrderOf(b.ID), booking.Checkout{Provider: k.Order.Method, Total: &shown})
 	if errors.Is(err, fault.AmountChanged) {
 		return "", fault.New(fault.AmountChanged, "your total is now %s: check it, and pay if it is right", k.Show.Cinema.FormatMoney(b.Total))
 	}
@@ -76,7 +78,7 @@ func (s shop) save(ctx context.Context, k *checkout) error {
 	if k.wantsMember() {
 		c := k.visitor.caller(k.Booking.Buyer)
 		c.Key = "transfer " + k.Booking.ID.String()
-		b, err := s.Sales.Transfer(ctx, c, k.Booking.ID, k.visitor.member.Buyer)
+		b, err := sales.Via(s.Sales.Transfer(ctx, c, access.OrderOf(k.Booking.ID), k.visitor.member.Buyer))
 		if err != nil {
 			return err
 		}
@@ -125,7 +127,7 @@ func (k *checkout) repeats(c *web.Call, page *booking.Payment) bool {
 
 // stopPayment leads back to the checkout, unless the payment was made or may still go through.
 func (s shop) stopPayment(c *web.Call, hold *booking.Booking, _ screening) error {
-	b, err := s.Payments.Stop(c.Context(), linkHolder, hold.ID)
+	b, err := sales.Via(s.Payments.Stop(c.Context(), linkHolder, access.OrderOf(hold.ID)))
 	switch {
 	case err != nil && !holdEnded(err):
 		return err
@@ -162,7 +164,7 @@ func (s shop) returned(c *web.Call) error {
 	if paidFor, _ := s.Tickets.Open(c.Cookie(payerCookie)); paidFor == id || v.made(b) {
 		return c.Redirect(s.Tickets.Path(b.ID))
 	}
-	if b, err = s.Payments.Recheck(c.Context(), linkHolder, b.ID); err != nil {
+	if b, err = sales.Via(s.Payments.Recheck(c.Context(), linkHolder, access.OrderOf(b.ID))); err != nil {
 		return err
 	}
 	return c.Render(http.StatusOK, returnPage, struct {

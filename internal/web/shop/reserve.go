@@ -5,8 +5,10 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -18,7 +20,7 @@ func (s shop) askToConfirm(c *web.Call, k *checkout) error {
 	if !hasMail(mailed) {
 		return s.renderCheckout(c, k, mailed)
 	}
-	hold, err := s.Sales.Extend(c.Context(), k.payer(), hold.ID)
+	hold, err := sales.Via(s.Sales.Extend(c.Context(), k.payer(), access.OrderOf(hold.ID)))
 	if holdEnded(err) {
 		return c.Redirect(s.Tickets.Path(k.Booking.ID))
 	} else if err != nil {
@@ -31,7 +33,7 @@ func (s shop) askToConfirm(c *web.Call, k *checkout) error {
 // confirmReservation reserves a hold for whoever has just signed in, who reaches it only if it has their address.
 func (s shop) confirmReservation(c *web.Call, member customers.Session, id booking.ID) error {
 	caller := visitor{client: c.Client()}.caller(member.Buyer)
-	_, err := s.Payments.Start(c.Context(), caller, id, booking.Checkout{Provider: booking.Counter})
+	_, err := s.Payments.Start(c.Context(), caller, access.OrderOf(id), booking.Checkout{Provider: booking.Counter})
 	switch {
 	case err == nil, holdEnded(err):
 		return c.Redirect(s.Tickets.Path(id))

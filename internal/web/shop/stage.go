@@ -87,6 +87,6 @@ func (s shop) held(b *booking.Booking, show screening) *held {
 }
 
 func (s shop) state(c *web.Call, b *booking.Booking, show screening) error {
-	s.Payments.Await(c.Context(), b)
+	s.Payments.Await(c.Context(), b.Payments)
 	return c.SendJSON(s.held(b, show))
 }

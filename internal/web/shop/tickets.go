@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -62,15 +63,12 @@ func (v ticketsView) SeatsFree() bool {
 
 func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	wasLive := b.Live()
-	b, err := s.Payments.Recheck(c.Context(), linkHolder, b.ID)
+	b, err := sales.Via(s.Payments.Recheck(c.Context(), linkHolder, access.OrderOf(b.ID)))
 	if err != nil {
 		return err
 	}
 	if b.RebookedAs != (booking.ID{}) {
 		return c.Redirect(s.Tickets.Path(b.RebookedAs))
-	}
-	if b, err = s.Payments.Standing(c.Context(), b); err != nil {
-		return err
 	}
 	if wasLive && !b.Live() { // its seats have been freed since the show was read
 		if show, err = s.screening(c.Context(), b.Show); err != nil {

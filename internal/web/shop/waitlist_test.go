@@ -116,7 +116,7 @@ func TestAHoldThatBecomesAMembersKeepsItsDeadline(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.Clock.Advance(time.Minute)
-	if _, err := f.Sales.Transfer(t.Context(), access.Program().For(guest), hold.ID, names.MemberRef("patron@example.com")); err != nil {
+	if _, err := f.Sales.Transfer(t.Context(), access.Program().For(guest), access.OrderOf(hold.ID), names.MemberRef("patron@example.com")); err != nil {
 		t.Fatal(err)
 	}
 	page, err := f.Sales.Bookings(t.Context(), access.Program().For(names.MemberRef("patron@example.com")), 0, "")

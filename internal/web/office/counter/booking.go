@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/till"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web"
@@ -115,9 +116,6 @@ func (s counter) renderBooking(c *office.Call, refusal error) error {
 	if err != nil {
 		return err
 	}
-	if view.Booking, err = s.Payments.Standing(c.Context(), view.Booking); err != nil {
-		return err
-	}
 	if view.Owed, err = s.manualRefunds(c.Context(), view.Booking); err != nil {
 		return err
 	}
@@ -135,7 +133,7 @@ func (s counter) resend(c *office.Call) error {
 	if channels := s.Channels(); !channels.CanContact(to) {
 		return s.renderBooking(c, cannotSend(channels))
 	}
-	if _, err := s.Sales.Resend(c.Context(), c.Caller(), c.Booking, &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {
+	if _, err := s.Sales.Resend(c.Context(), c.Caller(), access.OrderOf(c.Booking), &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {
 		return s.renderBooking(c, err)
 	}
 	return c.Done(office.BookingPath(c.Booking), "The tickets of booking %s are on their way", c.Booking)

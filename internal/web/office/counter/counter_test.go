@@ -63,7 +63,7 @@ func (c till) reserve(name, email, phone string, seats ...string) *booking.Booki
 	c.Helper()
 	b, err := c.Sales.Hold(c.Context(), access.Program(), c.Evening, &booking.Request{Seats: seats, Name: &name, Email: &email, Phone: &phone})
 	if err == nil {
-		_, err = c.Payments.Start(c.Context(), access.Program(), b.ID, booking.Checkout{Provider: booking.Counter})
+		_, err = c.Payments.Start(c.Context(), access.Program(), access.OrderOf(b.ID), booking.Checkout{Provider: booking.Counter})
 	}
 	if err != nil {
 		c.Fatal(err)
@@ -186,7 +186,7 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 	ctx, trusted := t.Context(), access.Program()
 	first, err := o.Sales.Hold(ctx, trusted, evening, &booking.Request{Seats: []string{"A1"}})
 	must(first, err)
-	started, err := o.Payments.Start(ctx, trusted, first.ID, booking.Checkout{})
+	started, err := o.Payments.Start(ctx, trusted, access.OrderOf(first.ID), booking.Checkout{})
 	must(started, err)
 	report := func(disputed int64) {
 		must(engine.Do(ctx, o.Engine, access.On(trusted, first.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
@@ -195,7 +195,7 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 		})))
 	}
 	report(0)
-	second, err := o.Sales.Exchange(ctx, trusted, first.ID, rules.Swap{Show: evening, To: []string{"A2"}, Method: booking.Cash})
+	second, err := o.Sales.Exchange(ctx, trusted, first.ID, booking.Swap{Show: evening, To: []string{"A2"}, Method: booking.Cash})
 	must(second, err)
 	must(o.Sales.Cancel(ctx, trusted, second.ID, booking.Cancellation{}))
 

@@ -8,7 +8,6 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
-	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
@@ -33,12 +32,12 @@ func (v exchangeView) Back() int64 { return -v.Balance }
 // NewReceipt is that of the booking that the exchange would make.
 func (v exchangeView) NewReceipt() web.Receipt { return web.ReceiptOf(v.New, v.Show.Cinema) }
 
-func swapOf(c *office.Call, tickets []string) (rules.Swap, error) {
+func swapOf(c *office.Call, tickets []string) (booking.Swap, error) {
 	show, err := catalog.ParseID(c.FormValue("show"))
 	if len(tickets) == 0 {
 		err = fault.New(fault.Invalid, "choose at least one ticket")
 	}
-	return rules.Swap{Seats: tickets, Show: show, To: c.Form["seat"], Method: c.FormValue("method"), Late: c.Member.Is(staff.Manager)}, err
+	return booking.Swap{Seats: tickets, Show: show, To: c.Form["seat"], Method: c.FormValue("method"), Late: c.Member.Is(staff.Manager)}, err
 }
 
 func (s counter) planExchange(c *office.Call) error { return s.renderExchange(c, nil) }
@@ -67,6 +66,7 @@ func (s counter) renderExchange(c *office.Call, refusal error) (err error) {
 	view.Map.Pick(swap.To)
 	view.Ended = s.endedWarning(view.Map.Show)
 	if c.Form.Has("quote") {
+		swap.Method = booking.Cash // whichever it is, the difference is taken at once
 		view.New, view.Balance, err = s.Sales.QuoteExchange(c.Context(), c.Member.Caller(), c.Booking, swap)
 	}
 	return c.Answer(cmp.Or(refusal, err), exchangePage, view)
@@ -88,8 +88,9 @@ func (s counter) renderShowsToExchangeFor(c *office.Call, view exchangeView, ref
 
 func (s counter) exchange(c *office.Call) error {
 	swap, err := swapOf(c, c.PostForm["ticket"])
+	swap.Balance, swap.Method = new(int64), cmp.Or(swap.Method, booking.Cash)
 	if err == nil {
-		swap.Balance, err = number(c, "balance")
+		*swap.Balance, err = number(c, "balance")
 	}
 	var b *booking.Booking
 	if err == nil {
@@ -102,10 +103,10 @@ func (s counter) exchange(c *office.Call) error {
 		return s.renderExchange(c, err)
 	}
 	difference := "at no cost"
-	if swap.Balance > 0 {
-		difference = "for " + c.Cinema.FormatMoney(swap.Balance) + " " + methodWords[swap.Method]
-	} else if swap.Balance < 0 {
-		difference = "with " + c.Cinema.FormatMoney(-swap.Balance) + " to give back"
+	if *swap.Balance > 0 {
+		difference = "for " + c.Cinema.FormatMoney(*swap.Balance) + " " + methodWords[swap.Method]
+	} else if *swap.Balance < 0 {
+		difference = "with " + c.Cinema.FormatMoney(-*swap.Balance) + " to give back"
 	}
 	return c.Done(office.BookingPath(b.ID), "Exchanged %s of booking %s for %s, as booking %s, %s",
 		web.List(swap.Seats), c.Booking, web.List(b.Seats), b.ID, difference)

@@ -169,33 +169,16 @@ type manualRefund struct {
 	PaidBy string
 }
 
-// manualRefunds lists those of a booking, and what is still owed for the exchange that made it.
+// manualRefunds lists those of a booking's order.
 func (s counter) manualRefunds(ctx context.Context, b *booking.Booking) (owed []manualRefund, err error) {
-	bookings := []*booking.Booking{b}
-	origins, err := s.Payments.Origins(ctx, b.Purchase())
+	o, err := s.Sales.Order(ctx, access.System(), access.OrderOf(b.ID))
 	if err != nil {
 		return nil, err
 	}
-	if len(origins) > 0 {
-		bookings = append(bookings, origins[0].Booking)
-	}
-	for _, of := range bookings {
-		if of, err = s.Payments.Standing(ctx, of); err != nil {
-			return nil, err
-		}
-		for _, r := range of.Refunds {
-			closed := r.Status == booking.RefundPaid || r.Status == booking.RefundVoid
-			if !r.ByHand || closed || of.ID != b.ID && r.Reason != booking.CheaperSeats {
-				continue
-			}
-			p := of.Payment(r.Payment)
-			if p.Test {
-				continue
-			}
-			if p.Provider == booking.Exchange {
-				p = origins[len(origins)-1].Payment
-			}
-			owed = append(owed, manualRefund{r, cmp.Or(methodWords[p.Provider], "through "+display.Label(p.Provider))})
+	for _, r := range o.Refunds {
+		closed := r.Status == booking.RefundPaid || r.Status == booking.RefundVoid
+		if p := o.Payment(r.Payment); r.ByHand && !closed && !p.Test {
+			owed = append(owed, manualRefund{r, cmp.Or(methodWords[p.Tender()], "through "+display.Label(p.Tender()))})
 		}
 	}
 	return owed, nil

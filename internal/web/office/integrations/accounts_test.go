@@ -37,7 +37,7 @@ func TestAPurchaseOnTestKeysDoesNotVouchForOtherKeys(t *testing.T) {
 		form := o.Browser(o.Hire(staff.Owner)).Get(o.URL + "/office/going-live")
 		sell := func(key, seat string) {
 			form.Press("Try and save Stripe", "secret", key).Says("is saved")
-			started, err := o.Payments.Start(t.Context(), access.Program(), hold(t, o.App, evening, seat).ID, booking.Checkout{})
+			started, err := o.Payments.Start(t.Context(), access.Program(), access.OrderOf(hold(t, o.App, evening, seat).ID), booking.Checkout{})
 			testkit.Must(t, err)
 			testkit.Must(t, accounts[key].Pay(started.URL))
 			o.Work()

@@ -74,7 +74,7 @@ func TestWhatIsSetInTheOfficeSellsAndMailsOnAnotherServer(t *testing.T) {
 		}
 
 		testkit.Must(t, other.Integrations.Refresh(t.Context()))
-		started, err := other.Payments.Start(t.Context(), access.Program(), hold(t, other, evening, "A1").ID, booking.Checkout{})
+		started, err := other.Payments.Start(t.Context(), access.Program(), access.OrderOf(hold(t, other, evening, "A1").ID), booking.Checkout{})
 		testkit.Must(t, err)
 		testkit.Must(t, stripe.Pay(started.URL))
 		other.Work()
@@ -94,7 +94,7 @@ func TestKeysOfAnotherAccountAreRefusedWhileRefundsDependOnTheOld(t *testing.T) 
 	o := testsite.Open(t, t.TempDir()+"/usher.db", app.Config{Network: integrations.Network{BaseURLs: map[string]string{"stripe": address}}})
 	evening, _ := o.Regal("")
 	live := o.Browser(o.Hire(staff.Owner)).Get(o.URL+"/office/going-live").Press("Try and save Stripe", "secret", "sk_live_first").Says("Done A way to pay")
-	started, err := o.Payments.Start(t.Context(), access.Program(), hold(t, o.App, evening, "A1").ID, booking.Checkout{})
+	started, err := o.Payments.Start(t.Context(), access.Program(), access.OrderOf(hold(t, o.App, evening, "A1").ID), booking.Checkout{})
 	testkit.Must(t, err)
 	testkit.Must(t, account.Load().Pay(started.URL))
 	o.Work()

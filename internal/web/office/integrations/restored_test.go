@@ -38,7 +38,7 @@ func TestARestoredCopyUsesTheStoredServicesOnlyAtTheirOwnAddressOrWhenAnOwnerSay
 			Host: mail.Hostname(), Port: mail.Port(), User: mail.User.Username(), Password: password, From: "tickets@example.com",
 		}, "owner@example.com"))
 		sold := hold(t, original, evening, "A1")
-		started, err := original.Payments.Start(ctx, access.Program(), sold.ID, booking.Checkout{})
+		started, err := original.Payments.Start(ctx, access.Program(), access.OrderOf(sold.ID), booking.Checkout{})
 		testkit.Must(t, err)
 		testkit.Must(t, stripe.Pay(started.URL))
 		original.Work()

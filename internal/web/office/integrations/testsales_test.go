@@ -16,7 +16,6 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit"
@@ -63,7 +62,7 @@ func (m *twoModes) with(keys payment.Provider) app.Config {
 
 func buy(t *testing.T, a *testapp.App, at *fakepay.Fake, held *booking.Booking) *booking.Booking {
 	t.Helper()
-	started, err := a.Payments.Start(t.Context(), tester, held.ID, booking.Checkout{})
+	started, err := a.Payments.Start(t.Context(), tester, access.OrderOf(held.ID), booking.Checkout{})
 	testkit.Must(t, err)
 	testkit.Must(t, at.Pay(started.URL))
 	a.Work()
@@ -129,12 +128,12 @@ func TestWhoMayPayThroughATestAccount(t *testing.T) {
 		config.PublicURL = c.url
 		server := testapp.Open(t, db, clock, config)
 		testkit.Must(t, server.Integrations.Resume(t.Context()))
-		started, err := server.Payments.Start(t.Context(), c.caller, hold(t, a, evening, fmt.Sprint("A", i+1)).ID, booking.Checkout{Provider: "stripe"})
+		started, err := server.Payments.Start(t.Context(), c.caller, access.OrderOf(hold(t, a, evening, fmt.Sprint("A", i+1)).ID), booking.Checkout{Provider: "stripe"})
 		if c.allowed && (err != nil || !started.Booking.Payments[0].Test) || !c.allowed && !errors.Is(err, fault.Forbidden) {
 			t.Errorf("%+v got %+v, %v", c, started.Booking, err)
 		}
 	}
-	if started, err := a.Payments.Start(t.Context(), key, hold(t, a, evening, "B1").ID, booking.Checkout{}); started.Provider != booking.Counter {
+	if started, err := a.Payments.Start(t.Context(), key, access.OrderOf(hold(t, a, evening, "B1").ID), booking.Checkout{}); started.Provider != booking.Counter {
 		t.Errorf("by default, the public pays by %q: %v", started.Provider, err)
 	}
 }
@@ -159,7 +158,7 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		a.Work()
 		cancel(refunding)
 		paying := hold(t, a, evening, "A4")
-		_, err := a.Payments.Start(ctx, tester, paying.ID, booking.Checkout{})
+		_, err := a.Payments.Start(ctx, tester, access.OrderOf(paying.ID), booking.Checkout{})
 		testkit.Must(t, err)
 		a.Sell(evening, &booking.Request{Seats: []string{"A5"}})
 		wantInBooks(t, a, 1)
@@ -171,7 +170,7 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		if !sold.Test || !ticket.Test || entry.Verdict != booking.TestTicket || count(t, a, "earnings") != 0 {
 			t.Errorf("%+v is met by %+v, %v, or has earned points", ticket, entry, err)
 		}
-		if _, _, err := a.Sales.QuoteExchange(ctx, tester, sold.ID, rules.Swap{Show: evening, To: []string{"A8"}}); !errors.Is(err, fault.Invalid) {
+		if _, _, err := a.Sales.QuoteExchange(ctx, tester, sold.ID, booking.Swap{Show: evening, To: []string{"A8"}}); !errors.Is(err, fault.Invalid) {
 			t.Errorf("an exchange gets %v", err)
 		}
 		testkit.Must(t, a.ReconcileTestSales(ctx))

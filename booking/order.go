@@ -1,0 +1,122 @@
+package booking
+
+import (
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
+)
+
+// Order is one buyer's purchase at one cinema: seats at any number of shows, add-ons and gift cards. The money belongs to it.
+//
+// It is confirmed whole, once its balance reaches zero. A confirmed order has a balance again while
+// an exchange or further add-ons wait to be paid for. If those lapse, the order stays as it was.
+type Order struct {
+	// ID is that of the booking that the order began with, if it began with one.
+	ID     ID         `json:"id"`
+	Cinema catalog.ID `json:"cinema"`
+	Status Status     `json:"status" enum:"pending,confirmed,cancelled,expired"`
+
+	Total       int64  `json:"total" doc:"What the buyer pays, in all"`
+	Currency    string `json:"currency"`
+	BalanceDue  int64  `json:"balance_due" doc:"The part of the total that is still to be paid"`
+	RefundTotal int64  `json:"refund_total" doc:"All the money owed back so far"`
+	RefundDue   int64  `json:"refund_due" doc:"The part of refund_total that is not yet paid back"`
+
+	CreatedAt  time.Time `json:"created_at"`
+	ExpiresAt  time.Time `json:"expires_at" doc:"When what is not paid for lapses. Its holds share the earliest of their deadlines"`
+	Closing    bool      `json:"closing,omitempty" doc:"It has lapsed, and waits up to 30 seconds for the provider's last word"`
+	RebookedAs ID        `json:"rebooked_as,omitzero" doc:"The new order that has this expired one's seats and payment"`
+
+	Buyer string `json:"buyer,omitempty"`
+	Contact
+	AtCounter bool `json:"at_counter,omitempty" doc:"Staff made the order"`
+	Test      bool `json:"test,omitempty" doc:"It was paid for through a test account"`
+
+	Bookings  []*Booking `json:"bookings"`
+	Lines     []Line     `json:"lines" doc:"What belongs to none of its bookings: add-ons and gift cards"`
+	Payments  []Payment  `json:"payments"`
+	Refunds   []Refund   `json:"refunds"`
+	GiftCards []GiftCard `json:"gift_cards,omitempty" doc:"Those that it has bought, once it is confirmed"`
+
+	orderFields
+}
+
+// Booking returns the order's booking with this id, or nil.
+func (o *Order) Booking(id ID) *Booking {
+	if i := slices.IndexFunc(o.Bookings, func(b *Booking) bool { return b.ID == id }); i >= 0 {
+		return o.Bookings[i]
+	}
+	return nil
+}
+
+// Lone reports whether the order is one booking, and has never been more.
+func (o *Order) Lone() bool { return !private.Of(o).Stored }
+
+// WasConfirmed reports whether the order was ever confirmed.
+func (o *Order) WasConfirmed() bool {
+	return slices.ContainsFunc(o.Bookings, (*Booking).HadTickets) || slices.ContainsFunc(o.Lines, func(l Line) bool { return !l.Pending })
+}
+
+// Unpaid reports whether the order, or a change to it, is waiting to be paid for.
+func (o *Order) Unpaid() bool {
+	if o.Status != Confirmed {
+		return o.Status == Pending
+	}
+	return slices.ContainsFunc(o.Bookings, func(b *Booking) bool { return !b.HadTickets() }) ||
+		slices.ContainsFunc(o.Lines, func(l Line) bool { return l.Pending })
+}
+
+// Clone returns a copy that shares nothing with o.
+func (o *Order) Clone() *Order {
+	c := *o
+	c.Lines, c.GiftCards = slices.Clone(o.Lines), slices.Clone(o.GiftCards)
+	c.Payments, c.Refunds = slices.Clone(o.Payments), slices.Clone(o.Refunds)
+	c.Bookings = make([]*Booking, len(o.Bookings))
+	for i, b := range o.Bookings {
+		c.Bookings[i] = b.Clone()
+	}
+	return &c
+}
+
+// OrderRequest places an order or changes one. A change keeps whatever it leaves out.
+// Only add-ons can be added to a confirmed order, which then has a balance again.
+type OrderRequest struct {
+	Bookings []ID             `json:"bookings,omitzero" doc:"Ids of holds. A change releases those that it no longer names"`
+	AddOns   map[string]int64 `json:"add_ons,omitzero" doc:"Quantity by name. Replaces all that are not paid for yet"`
+	// AddTo is for add-ons that are added to a confirmed order.
+	AddTo ID `json:"add_to,omitzero" doc:"The paid booking that the add-ons are for. Default: the first"`
+
+	GiftCards  []int64     `json:"gift_cards,omitzero" doc:"The amount of each gift card to buy. Replaces all earlier ones"`
+	Recipients []Recipient `json:"recipients,omitzero" doc:"Whom each of gift_cards is for, in the same order"`
+
+	Name  *string `json:"name,omitempty"`
+	Email *string `json:"email,omitempty"`
+	Phone *string `json:"phone,omitempty"`
+}
+
+// OrderCancellation releases an order that is not paid for, or cancels one that is: the parts that it names, or else all.
+type OrderCancellation struct {
+	Bookings []ID             `json:"bookings,omitzero" doc:"Only these bookings"`
+	AddOns   map[string]int64 `json:"add_ons,omitzero" doc:"Only so many of the order's own add-ons, by name"`
+	Lines    []int            `json:"lines,omitzero" doc:"Only these of the order's own lines, by index from 0"`
+
+	Refund   *int64 `json:"refund,omitempty" doc:"The amount quoted to the buyer. If it has changed, nothing is cancelled"`
+	HoldOnly bool   `json:"hold_only,omitempty" doc:"Release what is not paid for, but cancel nothing that is"`
+	// Override is the share to give back, whatever the refund policy says, and even for what was used or collected.
+	Override *catalog.Percent `json:"-"`
+}
+
+// Swap gives tickets back for as many others.
+type Swap struct {
+	Seats []string   `json:"seats,omitzero" doc:"The tickets to give back. Default: all"`
+	Show  catalog.ID `json:"show" doc:"The show of the new seats: the same, or another at its cinema"`
+	To    []string   `json:"to,omitzero" doc:"The new seats. Default: the best that are free side by side"`
+	// Balance guards against a difference other than the one that the buyer saw.
+	Balance *int64 `json:"balance,omitempty" doc:"What the buyer was told to pay or, if negative, would get back"`
+	// Method is the tender in which staff take the difference. Without one, the new seats are held until it is paid.
+	Method string `json:"-"`
+	// Late lets staff exchange tickets although their show has begun.
+	Late bool `json:"-"`
+}

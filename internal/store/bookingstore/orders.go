@@ -1,0 +1,95 @@
+package bookingstore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// UpsertOrders is the statement for AddOrderRow. An order's status can only move forwards.
+var UpsertOrders = sqldb.Upsert("orders", "stream_id number", "status cinema_id buyer account created_at expires_at total details contact",
+	"orders.status IN ('pending', excluded.status) OR (orders.status = 'confirmed' AND excluded.status = 'cancelled')")
+
+// orderDetails is the part of an order that no query looks into.
+type orderDetails struct {
+	Bookings []booking.ID   `json:"bookings,omitempty"`
+	Lines    []booking.Line `json:"lines,omitempty"`
+	booking.Contact
+	Currency   string     `json:"currency"`
+	AtCounter  bool       `json:"counter,omitempty"`
+	Test       bool       `json:"test,omitempty"`
+	Closing    bool       `json:"closing,omitempty"`
+	RebookedAs booking.ID `json:"rebooked_as,omitzero"`
+	Since      int64      `json:"since,omitempty"`
+	AddTo      int        `json:"add_to,omitempty"`
+}
+
+// AddOrderRow adds the row of an order that is more than one booking.
+func AddOrderRow(rows *sqldb.Rows, o *booking.Order) {
+	own := private.Of(o)
+	details := orderDetails{nil, o.Lines, o.Contact, o.Currency, o.AtCounter, o.Test, o.Closing, o.RebookedAs, sqldb.Micros(own.Since), own.AddTo}
+	for _, b := range o.Bookings {
+		details.Bookings = append(details.Bookings, b.ID)
+	}
+	rows.Add(int64(o.ID.Show), o.ID.Number, string(o.Status), int64(o.Cinema), o.Buyer, o.SharedWith(),
+		o.CreatedAt.UnixMicro(), o.ExpiresAt.UnixMicro(), o.Total, sqldb.JSON(&details), strings.TrimSpace(searchKey(o.Contact)))
+}
+
+// QueryOrders reads, with their money, those of a stream's orders that have a row and meet a condition on $2.
+// Each of their bookings has only its id, and their totals are left to [rules.TallyOrder].
+func QueryOrders(
+	ctx context.Context, r sqldb.Reader, stream catalog.ID, zone *time.Location, condition string, arg any,
+) ([]*booking.Order, error) {
+	orders, err := sqldb.List(ctx, r, func(row sqldb.Row, into **booking.Order) error {
+		o := &booking.Order{ID: booking.ID{Show: stream}}
+		var d orderDetails
+		err := sqldb.Scan(row, &o.ID.Number, &o.Cinema, &o.Status, &o.Buyer, &o.CreatedAt, &o.ExpiresAt, sqldb.FromJSON{Into: &d})
+		o.Lines, o.Contact, o.Currency, o.AtCounter, o.Test = d.Lines, d.Contact, d.Currency, d.AtCounter, d.Test
+		o.Closing, o.RebookedAs, o.CreatedAt, o.ExpiresAt = d.Closing, d.RebookedAs, o.CreatedAt.In(zone), o.ExpiresAt.In(zone)
+		*private.Of(o) = private.Order{Stored: true, Since: sqldb.Time(d.Since, zone), AddTo: d.AddTo}
+		for _, id := range d.Bookings {
+			o.Bookings = append(o.Bookings, &booking.Booking{ID: id})
+		}
+		*into = o
+		return err
+	}, "SELECT number, cinema_id, status, buyer, created_at, expires_at, details FROM orders WHERE stream_id = $1 AND "+condition,
+		int64(stream), arg)
+	if err != nil {
+		return nil, err
+	}
+	return orders, readEntries(ctx, r, stream, zone, orders)
+}
+
+// CompleteOrder gives an order from QueryOrders its bookings and totals.
+func CompleteOrder(ctx context.Context, r sqldb.Reader, cinema *catalog.Cinema, o *booking.Order) error {
+	for i, b := range o.Bookings {
+		found, err := queryWithoutMoney(ctx, r, &catalog.Show{ID: b.ID.Show, Cinema: cinema}, "number = $2", b.ID.Number)
+		if len(found) == 0 {
+			return cmp.Or(err, fmt.Errorf("the order %s has the booking %s, which is not stored", o.ID, b.ID))
+		}
+		o.Bookings[i] = found[0]
+		rules.ShareMoney(o, found[0])
+		rules.Tally(found[0])
+	}
+	rules.TallyOrder(o)
+	return nil
+}
+
+// Order reads an order that has a row, as it is stored, which may be past its deadline. It returns nil if there is none.
+func (q Queries) Order(ctx context.Context, cinema *catalog.Cinema, id booking.ID) (*booking.Order, error) {
+	return sqldb.InTx(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) (*booking.Order, error) {
+		found, err := QueryOrders(ctx, tx, id.Show, cinema.Zone, "number = $2", id.Number)
+		if len(found) == 0 {
+			return nil, err
+		}
+		return found[0], CompleteOrder(ctx, tx, cinema, found[0])
+	})
+}
