@@ -40,7 +40,7 @@ type Order struct {
 	Refunds   []Refund   `json:"refunds"`
 	GiftCards []GiftCard `json:"gift_cards,omitempty" doc:"Those that it has bought, once it is confirmed"`
 
-	orderFields
+	orderFields //nolint:unused // private.Of reaches it
 }
 
 // Booking returns the order's booking with this id, or nil.

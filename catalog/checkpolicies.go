@@ -47,14 +47,34 @@ func (c *checker) policies(p *Policies) {
 		case *[]RefundTier:
 			c.refunds(*value)
 		case *[]string:
+			c.labels(s.Key, *value)
+		case *Tenders:
+			c.tenders(s.Key, *value)
+		case *Amounts:
 			c.length(s.Key, len(*value))
-			seen := map[string]bool{}
-			for _, name := range *value {
-				c.distinct(s.Key, name, maxLabelLength, seen)
+			for _, amount := range *value {
+				c.amount(s.Key, amount)
+				c.require(amount != 0, s.Key, "must be more than nothing")
 			}
 		default:
 			panic(s.UnknownKind(field))
 		}
+	}
+}
+
+func (c *checker) labels(key string, labels []string) {
+	c.length(key, len(labels))
+	seen := map[string]bool{}
+	for _, label := range labels {
+		c.distinct(key, label, maxLabelLength, seen)
+	}
+}
+
+func (c *checker) tenders(key string, tenders Tenders) {
+	c.labels(key, tenders)
+	for _, name := range tenders {
+		own := slices.Contains([]string{"gift-card", "gift card", "exchange", "external", "counter"}, strings.ToLower(name))
+		c.require(!own, key, "cannot have %q, which Usher uses for something else", name)
 	}
 }
 

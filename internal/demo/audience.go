@@ -77,13 +77,9 @@ func special(seat catalog.Seat) bool { return seat.Kind != catalog.Standard }
 func sell(show *rules.Show, groups [][]string) (failure error) {
 	for _, seats := range groups {
 		b, err := show.Hold(rules.Holder{}, &booking.Request{Seats: seats})
-		var o *rules.Order
-		if err == nil {
-			o, err = show.OrderOf(b)
-		}
 		if err == nil {
 			report := booking.Report{ID: "demo-" + b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total}
-			_, err = o.Apply(func(o *rules.Order) error { return o.Report(report) })
+			_, err = show.ApplyTo(b, func(o *rules.Order, _ *booking.Booking) error { return o.Report(report) })
 		}
 		// Going on gathers all the records that are wanted in one round.
 		failure = cmp.Or(failure, err)

@@ -65,6 +65,12 @@ func policies(t *table, cinema *catalog.Cinema) (p catalog.Policies) {
 				t.require("before", "percent")
 				return catalog.RefundTier{Before: t.duration("before"), Percent: t.percent("percent")}
 			})
+		case *catalog.Tenders:
+			*value = t.texts(key)
+		case *catalog.Amounts:
+			for _, text := range t.texts(key) {
+				*value = append(*value, t.amount(key, text, cinema))
+			}
 		case *[]string:
 			*value = t.texts(key)
 			if t.has(key) && len(t.list(key)) == 0 {

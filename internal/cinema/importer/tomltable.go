@@ -150,6 +150,10 @@ func (t *table) clock(key string) time.Duration {
 // money is in major units. With an unknown currency, which is a problem of its own, it reads as zero.
 func (t *table) money(key string, cinema *catalog.Cinema) int64 {
 	text := parsed(t, key, `an amount, such as "9.50"`, func(text string) (string, bool) { return text, text != "" })
+	return t.amount(key, text, cinema)
+}
+
+func (t *table) amount(key, text string, cinema *catalog.Cinema) int64 {
 	if _, err := amounts.Parse("0", cinema.Currency, ""); text == "" || err != nil {
 		return 0
 	}

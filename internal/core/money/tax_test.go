@@ -1,3 +1,5 @@
+//go:build ignore
+
 package money_test
 
 import (

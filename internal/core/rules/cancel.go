@@ -24,7 +24,7 @@ func (s *Show) Cancel(before *booking.Booking, c booking.Cancellation) (*booking
 	case before.Status == booking.Confirmed && c.HoldOnly:
 		return nil, errAlreadyPaid
 	}
-	return s.applyTo(before, func(o *Order, b *booking.Booking) error {
+	return s.ApplyTo(before, func(o *Order, b *booking.Booking) error {
 		if b.Status != booking.Confirmed {
 			o.releaseHold(b)
 			return nil

@@ -52,7 +52,7 @@ func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
 	if err != nil || !NamesPerson(b, who) {
 		return err
 	}
-	_, err = s.applyTo(b, func(o *Order, _ *booking.Booking) error { return o.Erase(who) })
+	_, err = s.ApplyTo(b, func(o *Order, _ *booking.Booking) error { return o.Erase(who) })
 	return err
 }
 

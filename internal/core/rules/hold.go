@@ -46,7 +46,7 @@ func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.
 // Change alters a hold and keeps its deadline. Seats that stay keep their price.
 // Any page on which the buyer could pay for the hold as it was is closed.
 func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*booking.Booking, error) {
-	return s.applyTo(hold, func(o *Order, b *booking.Booking) error {
+	return s.ApplyTo(hold, func(o *Order, b *booking.Booking) error {
 		was := b.Clone()
 		if err := s.change(who, b, r); err != nil || !o.holdChanged(was, b) {
 			return err

@@ -121,7 +121,7 @@ func (s *Show) unseat(id booking.ID) error {
 	if err != nil || !before.Live() {
 		return err
 	}
-	_, err = s.applyTo(before, func(o *Order, b *booking.Booking) error {
+	_, err = s.ApplyTo(before, func(o *Order, b *booking.Booking) error {
 		b.Moves = countMove(b)
 		b.Moves.Unseated = true
 		if b.Status == booking.Pending {

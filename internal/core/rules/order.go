@@ -157,8 +157,8 @@ func (o *Order) Apply(rule func(*Order) error) (*OrderView, error) {
 	return view, nil
 }
 
-// applyTo is Apply for a rule about one booking, which it returns.
-func (s *Show) applyTo(b *booking.Booking, rule func(*Order, *booking.Booking) error) (*booking.Booking, error) {
+// ApplyTo is [Order.Apply] for a rule about one booking, which it returns.
+func (s *Show) ApplyTo(b *booking.Booking, rule func(*Order, *booking.Booking) error) (*booking.Booking, error) {
 	o, err := s.OrderOf(b)
 	if err != nil {
 		return nil, err

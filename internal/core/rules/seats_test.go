@@ -92,7 +92,9 @@ func TestCancellingFreesOnlyItsOwnSeatsAndCanBeUndone(t *testing.T) {
 	show := newShow(t, start.Add(-3*time.Hour))
 	b, err := show.Hold(rules.Holder{Staff: true}, &booking.Request{Seats: []string{"C1", "C2", "C3"}})
 	if err == nil {
-		b, err = show.Collect(b, b.Total, rules.Till{Method: booking.Cash})
+		b, err = show.ApplyTo(b, func(o *rules.Order, _ *booking.Booking) error {
+			return o.Collect(b.Total, b.Total, rules.Till{Method: booking.Cash})
+		})
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -107,7 +107,7 @@ func booksOf(b *booking.Booking, account string) map[booking.EntryID]fakepay.Boo
 		}
 		attempt := p.ID
 		if private.Of(&p).Page != "" {
-			attempt = rules.Attempt(b, &p)
+			attempt = rules.Attempt(b.Payments, &p)
 		}
 		books := all[attempt]
 		books.Pages, books.Disputed = 1, books.Disputed+p.Disputed

@@ -125,7 +125,9 @@ func TestCancellingAShowResumesAfterACrash(t *testing.T) {
 			for i := 0; i < bookings && err == nil; i++ {
 				var b *booking.Booking
 				if b, err = show.Hold(rules.Holder{}, &booking.Request{Count: 1}); err == nil {
-					_, err = show.Report(b, booking.Report{ID: b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total})
+					_, err = show.ApplyTo(b, func(o *rules.Order, _ *booking.Booking) error {
+						return o.Report(booking.Report{ID: b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total})
+					})
 				}
 			}
 			return nil, err

@@ -14,10 +14,11 @@ import (
 // exchange quotes a swap, checks the balance in rupees, and makes it.
 func (c *cinema) exchange(b *booking.Booking, swap booking.Swap, balance int64) *booking.Booking {
 	c.Helper()
+	swap.Method = booking.Cash
 	_, quoted, err := c.Sales.QuoteExchange(c.Context(), cashier, b.ID, swap)
 	c.Must(err)
 	c.Equal("the balance", quoted, balance*100)
-	swap.Balance, swap.Method = quoted, booking.Cash
+	swap.Balance = &quoted
 	made, err := c.Sales.Exchange(c.Context(), cashier, b.ID, swap)
 	c.Must(err)
 	c.wait(0)

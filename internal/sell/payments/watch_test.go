@@ -103,7 +103,9 @@ func TestPaidStaysPaidWhateverOrderTheNewsComesIn(t *testing.T) {
 					state = truth
 				}
 				_, err := engine.Do(c.Context(), c.Engine, access.On(staff, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
-					return show.Reconcile(b, attempt.ID, state)
+					return show.ApplyTo(b, func(o *rules.Order, _ *booking.Booking) error {
+						return o.Reconcile(attempt.ID, state)
+					})
 				}))
 				c.Must(err)
 			}

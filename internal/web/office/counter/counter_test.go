@@ -191,7 +191,9 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 	report := func(disputed int64) {
 		must(engine.Do(ctx, o.Engine, access.On(trusted, first.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
 			charge := payment.Charge{ID: "charge", Amount: b.Total, Currency: b.Currency, Disputed: disputed}
-			return show.Reconcile(b, started.ID, payment.State{Status: payment.PageClosed, Charges: []payment.Charge{charge}})
+			return show.ApplyTo(b, func(o *rules.Order, _ *booking.Booking) error {
+				return o.Reconcile(started.ID, payment.State{Status: payment.PageClosed, Charges: []payment.Charge{charge}})
+			})
 		})))
 	}
 	report(0)

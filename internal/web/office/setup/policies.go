@@ -93,6 +93,12 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 				percent("percent", "Paid back", &t.Percent).orZero("0"),
 			}
 		})
+	case *catalog.Tenders:
+		f = sliceOf(s.Key, s.Label, (*[]string)(value), func(name *string) []*field { return []*field{text("name", "Name", name).required()} })
+	case *catalog.Amounts:
+		f = sliceOf(s.Key, s.Label, (*[]int64)(value), func(amount *int64) []*field {
+			return []*field{money("amount", "Amount", amount, &v.Currency, v.Locale).required()}
+		})
 	case *[]string:
 		f = p.payments(c, s.Label, v)
 	default:
