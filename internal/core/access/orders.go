@@ -34,7 +34,12 @@ func OnOrder(c Caller, target Target, rule func(*rules.Order) error) OrderComman
 	return OrderCommand{
 		Stream: target.ID.Show, Urgent: c.inProcess && c.Buyer == "",
 		DecideIn: func(stream *rules.Stream) (*rules.OrderView, error) { return apply(stream, rule) },
-		Replay:   func(stream *rules.Stream, _ booking.ID) (*rules.OrderView, error) { return apply(stream, AsItStands) },
+		Replay: func(stream *rules.Stream, subject booking.ID) (*rules.OrderView, error) {
+			if subject.Number == 0 {
+				return nil, rules.ErrDecideAgain
+			}
+			return apply(stream, AsItStands)
+		},
 	}
 }
 

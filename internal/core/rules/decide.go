@@ -26,7 +26,9 @@ func Decide[T any](streams []*Stream, request Request, decide func() (T, error),
 	case seen && receipt.Fingerprint != request.Fingerprint:
 		return none, ErrMismatch
 	case seen && replay != nil:
-		return Try(streams, func() (T, error) { return replay(first, subject) })
+		if replayed, err := Try(streams, func() (T, error) { return replay(first, subject) }); !errors.Is(err, ErrDecideAgain) {
+			return replayed, err
+		}
 	case seen && receipt.Booking != 0:
 		b, err := first.show.Booking(subject)
 		replayed, _ := any(b).(T)
@@ -46,6 +48,9 @@ func Decide[T any](streams []*Stream, request Request, decide func() (T, error),
 	makeOffers(streams)
 	return result, err
 }
+
+// ErrDecideAgain is how a replay says that the request was refused, and is to be decided again to say why.
+var ErrDecideAgain = errors.New("the request has no answer to replay")
 
 // Try runs a decision for its result alone, and undoes whatever it changes.
 func Try[T any](streams []*Stream, decide func() (T, error)) (T, error) {

@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/payment"
@@ -66,11 +68,12 @@ func (all accounts) providers(t testing.TB) map[string]payment.Provider {
 }
 
 // compare checks our books against the fakes', attempt by attempt and in total.
-func (all accounts) compare(t *testing.T, bookings []*booking.Booking) {
+func (all accounts) compare(t *testing.T, a *testapp.App) {
 	t.Helper()
+	orders := ordersWithPayments(t, a)
 	// A provider knows the page of a rebooked hold by the attempt that opened it.
 	openedAs := map[string]booking.EntryID{}
-	for _, b := range bookings {
+	for _, b := range orders {
 		for _, p := range b.Payments {
 			if private.Of(&p).Rebooked {
 				openedAs[private.Of(&p).Page] = p.ID
@@ -79,7 +82,7 @@ func (all accounts) compare(t *testing.T, bookings []*booking.Booking) {
 	}
 	for name, fake := range all {
 		var total fakepay.Books
-		for _, b := range bookings {
+		for _, b := range orders {
 			for attempt, ours := range booksOf(b, name) {
 				theirs := fake.Books(cmp.Or(openedAs[private.Of(b.Payment(attempt)).Page], attempt).String())
 				if private.Of(b.Payment(attempt)).Page == "" {
@@ -98,8 +101,8 @@ func (all accounts) compare(t *testing.T, bookings []*booking.Booking) {
 	}
 }
 
-// booksOf is what a provider's books should say about each of a booking's attempts, once it is all over.
-func booksOf(b *booking.Booking, account string) map[booking.EntryID]fakepay.Books {
+// booksOf is what a provider's books should say about each of an order's attempts, once it is all over.
+func booksOf(b *booking.Order, account string) map[booking.EntryID]fakepay.Books {
 	all := map[booking.EntryID]fakepay.Books{}
 	for _, p := range b.Payments {
 		if p.Provider != account || private.Of(&p).Rebooked {
@@ -133,6 +136,23 @@ func add(a, b fakepay.Books) fakepay.Books {
 		Received: a.Received + b.Received, Refunded: a.Refunded + b.Refunded, RefundPending: a.RefundPending + b.RefundPending,
 		Disputed: a.Disputed + b.Disputed, Pages: a.Pages + b.Pages, OpenPages: a.OpenPages + b.OpenPages,
 	}
+}
+
+func ordersWithPayments(t *testing.T, a *testapp.App) (orders []*booking.Order) {
+	t.Helper()
+	ids, err := sqldb.List(t.Context(), a.Store.DB(), func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) },
+		"SELECT DISTINCT stream_id, order_number FROM payments WHERE provider IN ('stripe', 'razorpay')")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, id := range ids {
+		o, err := a.Sales.Order(t.Context(), staff, access.Order(id))
+		if err != nil {
+			t.Fatal(err)
+		}
+		orders = append(orders, o.Order)
+	}
+	return orders
 }
 
 func allBookings(t *testing.T, a *testapp.App) (all []*booking.Booking) {

@@ -94,7 +94,7 @@ func balanceTheBooks(t *testing.T, program, location string) {
 	r.settle()
 
 	bookings := allBookings(t, r.office)
-	r.accounts.compare(t, bookings)
+	r.accounts.compare(t, r.office)
 	r.checkBuyers(bookings)
 	t.Log(r.server.run("audit"))
 	r.checkLog()

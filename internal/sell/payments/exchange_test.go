@@ -8,6 +8,9 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/testkit"
 )
 
@@ -35,13 +38,19 @@ func TestAnExchangeMovesOnlyTheDifference(t *testing.T) {
 		c.Equal("the new booking", []any{even.Status, even.Seats, even.Email}, "[confirmed [A5] buyer@example.com]")
 
 		cheaper := c.exchange(b, booking.Swap{Show: c.Evening, To: []string{"A1"}}, -150)
-		c.expect(b, "cancelled | success | paid 200, paid 230, paid 150")
+		c.expect(b, "cancelled | success | paid 150")
 		c.Equal("the total, with the fee carried over", cheaper.Total, 23000)
 
 		dearer := c.exchange(even, booking.Swap{Show: c.Matinee, To: []string{"B5"}}, 150)
 		c.Equal("the tills", c.tills(), []string{"cash/7 150", "exchange/7 0", c.account + "/0 430"})
 		c.Cancel(dearer)
-		c.Equal("what is due by hand", c.listed("due"), []int64{20000, 15000})
+		c.wait(0)
+		c.expect(dearer, "cancelled | success, success | paid 350")
+		c.Equal("what is due by hand, while the provider has enough", len(c.listed("due")), 0)
+		c.Cancel(cheaper)
+		c.wait(0)
+		c.Equal("what is due by hand", c.listed("due"), []int64{15000})
+		c.Equal("what the provider has sent back", c.Totals().Refunded, 58000)
 	})
 }
 
@@ -84,8 +93,8 @@ func TestARefusedExchangeKeepsTheOldTickets(t *testing.T) {
 		}
 		refuse(fault.SeatsTaken, booking.Swap{Show: c.Evening, To: []string{"A2"}})
 		refuse(fault.Invalid, booking.Swap{Show: c.Evening, To: []string{"B1", "B2"}})
-		refuse(fault.AmountChanged, booking.Swap{Show: c.Evening, To: []string{"B1"}, Method: booking.Cash})
-		refuse(fault.Invalid, booking.Swap{Show: c.Evening, To: []string{"B1"}, Balance: new(int64(15000))})
+		refuse(fault.AmountChanged, booking.Swap{Show: c.Evening, To: []string{"B1"}, Method: booking.Cash, Balance: new(int64(0))})
+		refuse(fault.Invalid, booking.Swap{Show: c.Evening, To: []string{"B1"}, Balance: new(int64(15000)), Method: "cheque"})
 		refuse(fault.NotFound, booking.Swap{Show: 1, To: []string{"B1"}})
 		c.Clock.Set(showTime)
 		refuse(fault.CancellationClosed, booking.Swap{Show: c.Evening, To: []string{"A3"}})
@@ -116,7 +125,7 @@ func TestAnExchangeRacesItsRetryAndABuyerOnAnotherServer(t *testing.T) {
 			c.Refused(failed[2], fault.SeatsTaken)
 			c.Must(errors.Join(failed[:2]...))
 			c.Equal("the retry's booking", made[1].ID, made[0].ID)
-			c.expect(b, "cancelled | success | paid 200")
+			c.expect(b, "cancelled | success")
 		}
 	})
 }
@@ -144,12 +153,14 @@ func TestMoneyThatWasDisputedAfterAnExchangeIsNotAlsoPaidByHand(t *testing.T) {
 		refund := c.Cancel(b).Refunds[0]
 		c.Cancel(c.exchange(c.Confirm(c.Hold("B1")), booking.Swap{Show: c.Matinee, To: []string{"B1"}}, 0))
 		c.Equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[35000] [20000]]")
+		c.Equal("the refund in the booking", refund.Status, booking.RefundWithheld)
 		_, err := c.Payments.MarkPaid(c.Context(), cashier, refund.ID, booking.Cash)
 		c.Refused(err, fault.RefundUnderWay)
 
 		c.Must(c.WinDispute(page))
 		c.wait(0)
-		c.Equal("what is due and withheld once the cinema has won", [][]int64{c.listed("due"), c.listed("withheld")}, "[[20000 35000] []]")
+		c.Equal("what is due and withheld once the cinema has won", [][]int64{c.listed("due"), c.listed("withheld")}, "[[35000] []]")
+		c.expect(b, "cancelled | success | paid 200")
 	})
 }
 
@@ -166,5 +177,81 @@ func TestWithheldRefundsAreListedOldestFirstWhetherOrNotTheyWereExchanged(t *tes
 			c.Cancel(b)
 		}
 		c.Equal("what is due and withheld", [][]int64{c.listed("due"), c.listed("withheld")}, "[[] [20000 35000 20000]]")
+	})
+}
+
+func TestAnExchangedBookingThatIsRefundedInTheDashboardLosesItsTicketsAndIsNotPaidAgain(t *testing.T) {
+	atStripe(t, "", func(c *cinema) {
+		c.listen()
+		b, page := c.buy("A1")
+		moved := c.exchange(b, booking.Swap{Show: c.Matinee, To: []string{"A1"}}, 0)
+		c.Must(c.DashboardRefund(page, 20000))
+		c.wait(0)
+		c.expect(moved, "cancelled | success | paid 200")
+		c.Equal("what is due by hand", len(c.listed("due")), 0)
+	})
+}
+
+func TestAPercentageStaysOneInAnExchange(t *testing.T) {
+	atStripe(t, "", func(c *cinema) {
+		coupons := []catalog.Coupon{
+			{Code: "HALF", Percent: 50}, {Code: "FIFTY", Amount: 5000, Currency: "INR"}, {Code: "GONE", Percent: 50},
+		}
+		_, err := c.Programme.Apply(c.Context(), catalog.Changes{Coupons: coupons}, false)
+		c.Must(err)
+		with := func(code, seat string) *booking.Booking {
+			return c.Sell(c.Evening, &booking.Request{Seats: []string{seat}, Coupon: &code})
+		}
+		cheaper := c.exchange(with("HALF", "B1"), booking.Swap{Show: c.Matinee, To: []string{"A1"}}, -75)
+		c.exchange(cheaper, booking.Swap{Show: c.Matinee, To: []string{"B1"}}, 75)
+		c.exchange(with("FIFTY", "B2"), booking.Swap{Show: c.Matinee, To: []string{"A2"}}, -150)
+		withdrawn := with("GONE", "A3")
+		c.Must(c.Programme.DeleteCoupon(c.Context(), "GONE"))
+		c.exchange(withdrawn, booking.Swap{Show: c.Matinee, To: []string{"B3"}}, 150)
+	})
+}
+
+func TestABuyerKeepsTheOldTicketsUntilTheDifferenceIsPaid(t *testing.T) {
+	atEach(t, "", func(c *cinema) {
+		b, _ := c.buy("A1", "A2")
+		dearer := func() *booking.Booking {
+			hold, err := c.Sales.Exchange(c.Context(), staff, b.ID, booking.Swap{Show: c.Matinee, To: []string{"B1", "B2"}})
+			c.Must(err)
+			c.expectOrder(b.ID, "confirmed 700, 300 due | confirmed pending")
+			return hold
+		}
+		late := c.checkout(dearer())
+		c.wait(time.Hour)
+		c.expectOrder(b.ID, "confirmed 400 | confirmed")
+		c.Equal("the seats", []any{c.status(c.Evening, "A1"), c.status(c.Matinee, "B1")}, "[booked available]")
+		c.Equal("whether the page still takes money", c.Pay(late) == nil, false)
+
+		hold := dearer()
+		c.Must(c.Pay(c.checkout(hold)))
+		c.wait(poll)
+		c.expectOrder(b.ID, "confirmed 700 | cancelled confirmed")
+		c.Equal("the seats", []any{c.status(c.Evening, "A1"), c.status(c.Matinee, "B1")}, "[available booked]")
+		c.Cancel(hold)
+		c.wait(0)
+		c.expect(hold, "cancelled | success, failed, success | paid 400, paid 300")
+	})
+}
+
+func TestAnExchangeIsOffOnceTheOldTicketsAreUsed(t *testing.T) {
+	atStripe(t, `refunds = [{ before = "0s", percent = 50 }]`, func(c *cinema) {
+		b, _ := c.buy("A1")
+		hold, err := c.Sales.Exchange(c.Context(), staff, b.ID, booking.Swap{Show: c.Evening, To: []string{"A2"}})
+		c.Must(err)
+		c.Equal("a buyer's credit, which is the refund", hold.Credit, 10000)
+		page := c.checkout(hold)
+		_, err = engine.Do(c.Context(), c.Engine, access.On(staff, b.ID, func(show *rules.Show, b *booking.Booking) (*booking.Booking, error) {
+			admitted, _ := show.Admit(b, 0, show.ID)
+			return admitted, nil
+		}))
+		c.Must(err)
+		c.Must(c.Pay(page))
+		c.wait(poll)
+		c.expect(b, "confirmed | success, success:booking-cancelled | paid 100")
+		c.Equal("the new seat", c.status(c.Evening, "A2"), booking.Available)
 	})
 }

@@ -71,7 +71,7 @@ func at(t *testing.T, account, keys string, script func(*cinema)) {
 
 		c.wait(15 * day)
 		c.Audit()
-		c.accounts.compare(t, allBookings(t, c.App))
+		c.accounts.compare(t, c.App)
 	})
 }
 

@@ -56,6 +56,9 @@ func (s *Service) place(
 		})
 	}
 	command.Replay = func(stream *rules.Stream, id booking.ID) (*Order, error) {
+		if id.Number == 0 {
+			return nil, rules.ErrDecideAgain
+		}
 		o, err := stream.Order(id)
 		if err != nil {
 			return nil, err

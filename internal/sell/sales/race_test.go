@@ -125,8 +125,8 @@ func TestTheDatabaseRefusesWritesThatBypassTheEngine(t *testing.T) {
 			"INSERT INTO show_seats (show_id, seat, booking) VALUES ($1, 'A1', 7)",
 			"INSERT INTO show_seats (show_id, seat, booking) VALUES ($1, 'A2', 7)",
 			"UPDATE show_seats SET seat = 'A1' WHERE show_id = $1 AND seat = 'A2'",
-			"UPDATE ledger SET amount = 1 WHERE show_id = $1",
-			"DELETE FROM ledger WHERE show_id = $1",
+			"UPDATE ledger SET amount = 1 WHERE stream_id = $1",
+			"DELETE FROM ledger WHERE stream_id = $1",
 		} {
 			if err := s.TryExec(sql, int64(s.show)); !errors.Is(err, sqldb.ErrConflict) {
 				t.Errorf("%s: want a conflict, got %v", sql, err)
