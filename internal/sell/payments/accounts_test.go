@@ -141,7 +141,7 @@ func add(a, b fakepay.Books) fakepay.Books {
 func ordersWithPayments(t *testing.T, a *testapp.App) (orders []*booking.Order) {
 	t.Helper()
 	ids, err := sqldb.List(t.Context(), a.Store.DB(), func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) },
-		"SELECT DISTINCT stream_id, order_number FROM payments WHERE provider IN ('stripe', 'razorpay')")
+		"SELECT DISTINCT stream_id, order_number FROM payments WHERE provider LIKE 'stripe%' OR provider LIKE 'razorpay%'")
 	if err != nil {
 		t.Fatal(err)
 	}
