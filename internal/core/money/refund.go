@@ -84,10 +84,10 @@ type Source struct {
 	Amount  int64
 }
 
-// RefundSources says which of an order's payments an amount goes back to, each as far as it goes. An unpaid
-// invoice comes first and then the gift cards, so that neither is turned into money, and then the earliest.
+// RefundSources says which of an order's payments an amount goes back to, each as far as it goes. Gift cards
+// come first and then an unpaid invoice, so that neither is turned into money, and then the earliest.
 func RefundSources(o *booking.Order, amount int64) (sources []Source) {
-	rank := func(p *booking.Payment) int { return slices.Index([]string{booking.Gift, booking.Invoice}, p.Tender()) }
+	rank := func(p *booking.Payment) int { return slices.Index([]string{booking.Invoice, booking.Gift}, p.Tender()) }
 	for _, p := range slices.SortedStableFunc(o.Purchases, func(a, b *booking.Payment) int { return rank(b) - rank(a) }) {
 		if part := min(amount, o.Refundable(p)); part > 0 {
 			sources = append(sources, Source{p.ID, part})

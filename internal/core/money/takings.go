@@ -37,21 +37,32 @@ func Owe(lines []*booking.Line, r Refund) {
 
 // Rebalance has an order's lines keep as much as its purchases do, once a refund is paid or fails, or a dispute changes.
 func Rebalance(o *booking.Order) []Part {
-	var moved, inLines int64
+	var all, besideCards int64
 	for p := range o.Purchases {
-		moved += p.Amount - p.Disputed
-	}
-	for _, r := range o.Refunds {
-		if r.Status == booking.RefundPaid && o.Payment(r.Payment).Bought() {
-			moved -= r.Amount
+		left := p.Amount - p.Disputed
+		for _, r := range o.Refunds {
+			if r.Payment == p.ID && r.Status == booking.RefundPaid {
+				left -= r.Amount
+			}
+		}
+		all += left
+		if p.Provider != booking.Gift {
+			besideCards += left
 		}
 	}
 	lines := SoldLines(o)
-	for _, line := range lines {
-		inLines += kept(line)
-	}
+	// No gift card has paid for another, so those that the order sold keep no more than the other tenders do.
+	cards := slices.DeleteFunc(slices.Clone(lines), func(l *booking.Line) bool { return l.Kind != booking.GiftCardLine || l.Cancelled })
+	parts := Move(nil, cards, min(0, max(0, besideCards)-keptOf(cards)))
 	// A bank can take back a payment that was refunded, but no line keeps less than nothing.
-	return Move(nil, lines, max(0, moved)-inLines)
+	return Move(parts, lines, max(0, all)-keptOf(lines))
+}
+
+func keptOf(lines []*booking.Line) (amount int64) {
+	for _, line := range lines {
+		amount += kept(line)
+	}
+	return amount
 }
 
 // Move takes money in for lines, or gives it back if it is negative, and adds it to parts. What goes back is for cancelled lines

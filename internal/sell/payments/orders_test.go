@@ -345,3 +345,18 @@ func TestAMoveUnseatsOneBookingOfAnOrderThatBeganAtAnotherShow(t *testing.T) {
 		c.expectOrder(id, "confirmed 500 | confirmed cancelled | paid 200 stripe")
 	})
 }
+
+func TestACardIsFrozenAlthoughAnotherHasPaidForTheRestOfItsOrder(t *testing.T) {
+	atStripe(t, bar, func(c *cinema) {
+		c.listen()
+		id := c.place(booking.OrderRequest{Bookings: []booking.ID{c.Hold("A1").ID}, GiftCards: []int64{10000}})
+		c.spend(id, c.cardFor(500))
+		page := c.pageFor(id)
+		c.Must(c.Pay(page))
+		c.wait(0)
+		c.Must(c.Dispute(page))
+		c.wait(0)
+		_, err := c.tryPay(c.Hold("A2").ID, booking.Checkout{GiftCard: c.order(id).GiftCards[0].Code})
+		c.Refused(err, fault.GiftCardRefused, "frozen")
+	})
+}

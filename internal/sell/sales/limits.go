@@ -72,7 +72,7 @@ func (s *Service) CreditLimits(committed []rules.Change) {
 			continue
 		}
 		s.Limits.Seats.Credit(private.Of(hold).Client, committedSeats(b)-committedSeats(hold))
-		if p := b.Purchase(); p != nil && p.AtProvider() {
+		if p := b.Purchase(); p != nil && p.AtProvider() && b.HadTickets() {
 			s.Limits.Payments.Credit(private.Of(hold).Client, 1)
 		}
 	}
@@ -80,7 +80,7 @@ func (s *Service) CreditLimits(committed []rules.Change) {
 
 // committedSeats are paid for, or bound by the limits on reservations. Free tickets are neither.
 func committedSeats(b *booking.Booking) int {
-	if b.Purchase() != nil || rules.IsReserved(b) {
+	if b.HadTickets() && b.Purchase() != nil || rules.IsReserved(b) {
 		return len(b.Seats)
 	}
 	return 0
