@@ -26,6 +26,7 @@ const (
 	forCode      purpose = "usher ticket code"
 	forShortCode purpose = "usher short code"
 	forLink      purpose = "usher ticket link"
+	forOrder     purpose = "usher order link"
 	forParty     purpose = "usher waitlist link"
 	forReturn    purpose = "usher return link"
 )
@@ -96,7 +97,24 @@ func (i *Issuer) Link(id booking.ID) string {
 // Open verifies the token of a link, and returns its booking.
 func (i *Issuer) Open(token string) (booking.ID, bool) { return i.open(forLink, token) }
 
-// ReturnLink is where a payment provider sends a booking's buyer back to, and empty without a public URL.
+// OrderPath is the buyer's private page for an order: "/orders/" and a token. It leads to all of the
+// order's tickets and gift cards, so no booking's link gives it, not even that of the booking with the same id.
+func (i *Issuer) OrderPath(id booking.ID) string {
+	return "/orders/" + strings.ToLower(i.seal(forOrder, encodeID(id)))
+}
+
+// OrderLink is [Issuer.OrderPath] under the public URL, and empty without one.
+func (i *Issuer) OrderLink(id booking.ID) string {
+	if i.publicURL == "" {
+		return ""
+	}
+	return i.publicURL + i.OrderPath(id)
+}
+
+// OpenOrder verifies the token of an [Issuer.OrderPath], and returns its order.
+func (i *Issuer) OpenOrder(token string) (booking.ID, bool) { return i.open(forOrder, token) }
+
+// ReturnLink is where a payment provider sends an order's buyer back to, and empty without a public URL.
 // Unlike [Issuer.Link], it does not open the tickets.
 func (i *Issuer) ReturnLink(id booking.ID) string {
 	if i.publicURL == "" {
@@ -105,7 +123,7 @@ func (i *Issuer) ReturnLink(id booking.ID) string {
 	return i.publicURL + "/return/" + strings.ToLower(i.seal(forReturn, encodeID(id)))
 }
 
-// OpenReturn verifies the token of a [Issuer.ReturnLink], and returns its booking.
+// OpenReturn verifies the token of a [Issuer.ReturnLink], and returns its order.
 func (i *Issuer) OpenReturn(token string) (booking.ID, bool) { return i.open(forReturn, token) }
 
 // PartyPath is the private page of a party on a waitlist: "/waitlist/" and a token.
