@@ -16,14 +16,28 @@ import (
 
 // Bookings lists the bookings within the caller's reach, at one show or, with 0, at all.
 func (s *Service) Bookings(ctx context.Context, c access.Caller, show catalog.ID, cursor string) (catalog.Page[*booking.Booking], error) {
-	return s.page(ctx, c, cursor, func(cinemas []catalog.ID, after booking.ID, limit int) ([]booking.ID, error) {
+	return pageOf(ctx, c, cursor, s.read, func(cinemas []catalog.ID, after booking.ID, limit int) ([]booking.ID, error) {
 		return s.store.ListBookings(ctx, bookingstore.BookingFilter{Buyer: c.Buyer, Show: show, Cinemas: cinemas}, after, limit)
 	})
 }
 
-func (s *Service) page(ctx context.Context, c access.Caller, cursor string,
+// Orders lists the orders within the caller's reach, at one cinema or, with 0, at all. A buyer's come newest first.
+func (s *Service) Orders(ctx context.Context, c access.Caller, cinema catalog.ID, cursor string) (catalog.Page[*Order], error) {
+	return pageOf(ctx, c, cursor, s.readOrders, func(cinemas []catalog.ID, after booking.ID, limit int) ([]booking.ID, error) {
+		if cinema != 0 {
+			if err := c.Cinemas.Check(cinema); err != nil {
+				return nil, err
+			}
+			cinemas = []catalog.ID{cinema}
+		}
+		return s.store.ListOrders(ctx, bookingstore.BookingFilter{Buyer: c.Buyer, Cinemas: cinemas}, after, limit)
+	})
+}
+
+func pageOf[T any](ctx context.Context, c access.Caller, cursor string,
+	read func(context.Context, access.Caller, []booking.ID) ([]T, error),
 	list func(cinemas []catalog.ID, after booking.ID, limit int) ([]booking.ID, error),
-) (page catalog.Page[*booking.Booking], err error) {
+) (page catalog.Page[T], err error) {
 	after, err := booking.ParseID(cursor)
 	if err != nil && cursor != "" {
 		return page, store.ErrCursor
@@ -37,7 +51,7 @@ func (s *Service) page(ctx context.Context, c access.Caller, cursor string,
 		return page, err
 	}
 	ids, page.Next = store.CutPage(ids, catalog.DefaultPageSize, booking.ID.String)
-	page.Items, err = s.read(ctx, c, ids)
+	page.Items, err = read(ctx, c, ids)
 	return page, err
 }
 
@@ -58,26 +72,44 @@ func (s *Service) Current(ctx context.Context, c access.Caller) ([]*booking.Book
 
 // Past lists the buyer's other bookings, newest first, without the holds that came to nothing.
 func (s *Service) Past(ctx context.Context, c access.Caller, cursor string) (catalog.Page[*booking.Booking], error) {
-	return s.page(ctx, c, cursor, func(_ []catalog.ID, after booking.ID, limit int) ([]booking.ID, error) {
+	return pageOf(ctx, c, cursor, s.read, func(_ []catalog.ID, after booking.ID, limit int) ([]booking.ID, error) {
 		return s.store.PastBookings(ctx, c.Buyer, s.engine.Now().Add(-longestShow), after, limit)
 	})
 }
 
-// read goes through the engine, since only that can say that a hold has expired.
 func (s *Service) read(ctx context.Context, c access.Caller, ids []booking.ID) ([]*booking.Booking, error) {
 	asItStands := func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }
-	tasks := make([]*engine.Task[*booking.Booking], len(ids))
-	for i, id := range ids {
-		tasks[i] = engine.Submit(ctx, s.engine, access.On(c, id, asItStands))
+	bookings, err := readEach(ctx, s.engine, ids, func(id booking.ID) engine.Command[*booking.Booking] { return access.On(c, id, asItStands) })
+	for i, b := range bookings {
+		bookings[i] = view(&c, b)
 	}
-	bookings := make([]*booking.Booking, 0, len(ids))
+	return bookings, err
+}
+
+func (s *Service) readOrders(ctx context.Context, c access.Caller, ids []booking.ID) ([]*Order, error) {
+	orders, err := readEach(ctx, s.engine, ids, func(id booking.ID) access.OrderCommand {
+		return access.OnOrder(c, access.Order(id), access.AsItStands)
+	})
+	for i, o := range orders {
+		orders[i] = ViewOrder(c, o)
+	}
+	return orders, err
+}
+
+// readEach goes through the engine, since only that can say that a hold has expired.
+func readEach[T any](ctx context.Context, e *engine.Engine, ids []booking.ID, command func(booking.ID) engine.Command[T]) ([]T, error) {
+	tasks := make([]*engine.Task[T], len(ids))
+	for i, id := range ids {
+		tasks[i] = engine.Submit(ctx, e, command(id))
+	}
+	found := make([]T, 0, len(ids))
 	for _, task := range tasks {
-		switch b, err := task.Wait(ctx); {
+		switch item, err := task.Wait(ctx); {
 		case err == nil:
-			bookings = append(bookings, view(&c, b))
+			found = append(found, item)
 		case fault.CodeOf(err) != fault.NotFound: // one that is not the buyer's just now is left out
 			return nil, err
 		}
 	}
-	return bookings, nil
+	return found, nil
 }

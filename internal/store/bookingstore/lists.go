@@ -1,8 +1,10 @@
 package bookingstore
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -20,25 +22,58 @@ type BookingFilter struct {
 // ListBookings gives the ids that follow after. A buyer's come newest first, and
 // everybody's show by show, which is the order that needs no further index.
 func (q Queries) ListBookings(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
-	if after == (booking.ID{}) {
-		after = booking.ID{Show: math.MaxInt64, Number: math.MaxInt64}
+	where, order := f.bookingsAfter(after)
+	return q.listIDs(ctx, "bookings", where, order, limit)
+}
+
+// ListOrders is ListBookings for orders, those that are one booking included. The filter must name no show.
+func (q Queries) ListOrders(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	where, order := f.bookingsAfter(after)
+	where.Add(`details NOT LIKE '%"in_order":{%'`)
+	lone, err := q.listIDs(ctx, "bookings", where, order, limit)
+	if err != nil {
+		return nil, err
 	}
-	var where sqldb.Where
-	order := "show_id DESC, number DESC"
-	if f.Buyer != "" {
-		where.Add(OfBuyer, f.Buyer, f.Buyer)
-		where.Add("(number, show_id) < (?, ?)", after.Number, int64(after.Show))
-		order = "number DESC, show_id DESC"
-	} else {
-		where.Add("(show_id, number) < (?, ?)", int64(after.Show), after.Number)
+	where, order = f.after(after)
+	if len(f.Cinemas) > 0 {
+		where.Add("cinema_id = ANY(?)", sqldb.SortedIDs(f.Cinemas))
 	}
+	larger, err := q.listIDs(ctx, "(SELECT stream_id AS show_id, number, cinema_id, buyer, account FROM orders) AS o", where, order, limit)
+	ids := slices.Concat(lone, larger)
+	slices.SortFunc(ids, func(a, b booking.ID) int {
+		byStream, byNumber := cmp.Compare(b.Show, a.Show), cmp.Compare(b.Number, a.Number)
+		if f.Buyer != "" {
+			return cmp.Or(byNumber, byStream)
+		}
+		return cmp.Or(byStream, byNumber)
+	})
+	ids = slices.Compact(ids) // a booking can become a larger order between the two queries
+	return ids[:min(limit, len(ids))], err
+}
+
+// after is the condition and the order that lists of bookings and of orders share.
+func (f BookingFilter) after(id booking.ID) (where sqldb.Where, order string) {
+	if id == (booking.ID{}) {
+		id = booking.ID{Show: math.MaxInt64, Number: math.MaxInt64}
+	}
+	if f.Buyer == "" {
+		where.Add("(show_id, number) < (?, ?)", int64(id.Show), id.Number)
+		return where, "show_id DESC, number DESC"
+	}
+	where.Add(OfBuyer, f.Buyer, f.Buyer)
+	where.Add("(number, show_id) < (?, ?)", id.Number, int64(id.Show))
+	return where, "number DESC, show_id DESC"
+}
+
+func (f BookingFilter) bookingsAfter(id booking.ID) (where sqldb.Where, order string) {
+	where, order = f.after(id)
 	if f.Show != 0 {
 		where.Add("show_id = ?", int64(f.Show))
 	}
 	if len(f.Cinemas) > 0 {
 		where.Add("show_id IN (SELECT id FROM shows WHERE cinema_id = ANY(?))", sqldb.SortedIDs(f.Cinemas))
 	}
-	return q.listIDs(ctx, where, order, limit)
+	return where, order
 }
 
 const (
@@ -53,7 +88,7 @@ func (q Queries) CurrentBookings(ctx context.Context, buyer string, from time.Ti
 	var where sqldb.Where
 	where.Add(OfBuyer, buyer, buyer)
 	where.Add(isCurrent, from.UnixMicro())
-	return q.listIDs(ctx, where, "status, number DESC", limit)
+	return q.listIDs(ctx, "bookings", where, "status, number DESC", limit)
 }
 
 // PastBookings lists, newest first, those of the others that follow after and have had tickets or a refund.
@@ -67,11 +102,11 @@ func (q Queries) PastBookings(ctx context.Context, buyer string, from time.Time,
 	where.Add(`(status = 'confirmed' OR details LIKE '%"cancelled":true%'
 		OR EXISTS (SELECT 1 FROM refunds WHERE refunds.show_id = bookings.show_id AND booking = bookings.number))`)
 	where.Add("(number, show_id) < (?, ?)", after.Number, int64(after.Show))
-	return q.listIDs(ctx, where, "number DESC, show_id DESC", limit)
+	return q.listIDs(ctx, "bookings", where, "number DESC, show_id DESC", limit)
 }
 
-func (q Queries) listIDs(ctx context.Context, where sqldb.Where, order string, limit int) ([]booking.ID, error) {
-	sql, args := where.SQL("SELECT show_id, number FROM bookings", "ORDER BY "+order+" LIMIT ?", int64(limit))
+func (q Queries) listIDs(ctx context.Context, table string, where sqldb.Where, order string, limit int) ([]booking.ID, error) {
+	sql, args := where.SQL("SELECT show_id, number FROM "+table, "ORDER BY "+order+" LIMIT ?", int64(limit))
 	return sqldb.List(ctx, q.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args...)
 }
 

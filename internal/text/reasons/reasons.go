@@ -22,6 +22,7 @@ var labels = map[booking.Reason]string{
 	booking.WrongAmount:      "Paid the wrong amount",
 	booking.CouponGone:       "The coupon was used up",
 	booking.PointsGone:       "The points were spent",
+	booking.GiftCardGone:     "The gift card could no longer pay",
 	booking.ShowCalledOff:    "The show was cancelled",
 }
 
@@ -37,6 +38,7 @@ var unusedBecause = map[booking.Reason]string{
 	booking.WrongAmount:      "it did not match the booking's total",
 	booking.CouponGone:       "the coupon had been used up in the meantime",
 	booking.PointsGone:       "the points had been spent in the meantime",
+	booking.GiftCardGone:     "the gift card that was to pay the rest could no longer be used",
 	booking.ShowCalledOff:    "the show is cancelled",
 }
 
