@@ -36,6 +36,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/giftcards"
 	"github.com/usher-cinema/usher/internal/sell/live"
 	"github.com/usher-cinema/usher/internal/sell/payments"
 	"github.com/usher-cinema/usher/internal/sell/sales"
@@ -80,6 +81,7 @@ type App struct {
 	Moves        *moves.Service
 	Sales        *sales.Service
 	Payments     *payments.Service
+	GiftCards    *giftcards.Service
 	WaitingRoom  *waitroom.Service
 	Live         *live.Hub
 	Keys         *keys.Service

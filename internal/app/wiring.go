@@ -24,6 +24,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/sell/customers"
+	"github.com/usher-cinema/usher/internal/sell/giftcards"
 	"github.com/usher-cinema/usher/internal/sell/live"
 	"github.com/usher-cinema/usher/internal/sell/payments"
 	"github.com/usher-cinema/usher/internal/sell/sales"
@@ -31,6 +32,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
+	"github.com/usher-cinema/usher/internal/store/cardstore"
 	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/store/doorstore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
@@ -63,7 +65,12 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 		AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st),
 		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}
-	secret, err := st.Secret(ctx, "waiting room")
+	secret, err := st.Secret(ctx, "gift cards")
+	if err != nil {
+		return err
+	}
+	a.GiftCards = &giftcards.Service{Store: cardstore.New(st), Limits: a.Limits, Secret: secret, MayTest: a.Payments.MayTest, Now: a.Now}
+	secret, err = st.Secret(ctx, "waiting room")
 	if err != nil {
 		return err
 	}

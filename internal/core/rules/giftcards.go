@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +33,13 @@ type Card struct {
 	Amount, Revoked int64
 	// Frozen is set by staff. Test is set if it was bought through a test account.
 	Frozen, Test bool
+	// CounterOnly is set on an imported card whose code could be guessed. Only staff can take it.
+	CounterOnly bool
+}
+
+// Hidden reports whether a caller is to be told that there is no such card.
+func (c *Card) Hidden(staff catalog.ID, mayTest bool) bool {
+	return c == nil || c.Test && !mayTest || c.CounterOnly && staff == 0
 }
 
 // Usable reports whether the card can pay.
@@ -42,15 +50,19 @@ func (a *Allowance) CardBalance(to booking.ID, now time.Time) int64 {
 	return a.Card.Amount - a.Card.Revoked + a.Left(to, now)
 }
 
-// NewCardCode returns a code that cannot be guessed, in four groups of four.
+// NewCardCode returns a code that cannot be guessed.
 func NewCardCode() string {
-	var code [19]byte
-	_, _ = rand.Read(code[:]) // never fails
-	for i, random := range code {
-		code[i] = codeAlphabet[random%32]
+	var random [16]byte
+	_, _ = rand.Read(random[:]) // never fails
+	return CardCode(random)
+}
+
+// CardCode spells random bytes in four groups of four.
+func CardCode(random [16]byte) string {
+	for i, b := range random {
+		random[i] = codeAlphabet[b%32]
 	}
-	code[4], code[9], code[14] = '-', '-', '-'
-	return string(code[:])
+	return fmt.Sprintf("%s-%s-%s-%s", random[:4], random[4:8], random[8:12], random[12:])
 }
 
 var lookalikes = strings.NewReplacer("O", "0", "I", "1", "L", "1")
@@ -128,7 +140,7 @@ func (o *Order) PayByCard(c booking.Checkout, staff catalog.ID, mayTest bool) er
 	allowance := o.home.records.Allowances[key]
 	card := allowance.Card
 	switch {
-	case card == nil, card.Test && !mayTest:
+	case card.Hidden(staff, mayTest):
 		return NoCard()
 	case card.Currency != o.Currency:
 		return fault.New(fault.GiftCardRefused, "this gift card is in %s, and the order is in %s", card.Currency, o.Currency)
@@ -156,13 +168,13 @@ func (o *Order) PayByCard(c booking.Checkout, staff catalog.ID, mayTest bool) er
 		return fault.New(fault.GiftCardRefused, "this gift card has nothing left to spend")
 	}
 	p := o.addPayment(booking.Gift)
-	p.Amount, p.GiftCard, p.Test, private.Of(p).Card, o.attempt = amount, lastOf(card.Code), card.Test, key, p.ID
+	p.Amount, p.GiftCard, p.Test, private.Of(p).Card, o.attempt = amount, CardEnding(card.Code), card.Test, key, p.ID
 	o.take(p, Till{Staff: staff})
 	return nil
 }
 
-// lastOf is enough of a code to tell cards apart, and too little to guess the rest.
-func lastOf(code string) string {
+// CardEnding is enough of a code to tell cards apart, and too little to guess the rest.
+func CardEnding(code string) string {
 	characters := []rune(code)
 	return string(characters[len(characters)-min(4, len(characters)/3):])
 }
@@ -196,7 +208,7 @@ func (o *Order) appendGiftCards(lines, old []booking.Line, who Holder, r *bookin
 	}
 	for i, amount := range r.GiftCards {
 		card := &booking.GiftCard{Amount: amount}
-		err := checkGiftAmount(amount, o.Venue(), who)
+		err := CheckGiftAmount(amount, o.Venue(), who)
 		if err == nil && i < len(r.Recipients) {
 			card.Recipient, err = o.home.recipient(r.Recipients[i])
 		}
@@ -208,7 +220,8 @@ func (o *Order) appendGiftCards(lines, old []booking.Line, who Holder, r *bookin
 	return lines, nil
 }
 
-func checkGiftAmount(amount int64, cinema *catalog.Cinema, who Holder) error {
+// CheckGiftAmount refuses an amount that a card cannot be made for.
+func CheckGiftAmount(amount int64, cinema *catalog.Cinema, who Holder) error {
 	step := catalog.Step(cinema.Currency)
 	least, most := step, int64(maxAmount/maxGiftCards/100)
 	if who.Client != "" {
@@ -236,7 +249,8 @@ func (s *Stream) recipient(r booking.Recipient) (booking.Recipient, error) {
 // checkUnspent refuses to cancel a gift card that has paid for something.
 func (o *Order) checkUnspent(line *booking.Line) error {
 	if a := o.home.records.Allowances[CardKey(line.GiftCard.Code)]; a.Left(booking.ID{}, o.home.now) != 0 {
-		return fault.New(fault.CancellationClosed, "the gift card that ends in %s has been used, so it cannot be cancelled", lastOf(line.GiftCard.Code))
+		return fault.New(fault.CancellationClosed,
+			"the gift card that ends in %s has been used, so it cannot be cancelled", CardEnding(line.GiftCard.Code))
 	}
 	return nil
 }

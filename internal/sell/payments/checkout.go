@@ -139,7 +139,7 @@ func (s *Service) payByCard(ctx context.Context, c access.Caller, target access.
 		if err := guess.Use(1); err != nil {
 			return err
 		}
-		return o.PayByCard(checkout, c.Staff, s.mayTest(c))
+		return o.PayByCard(checkout, c.Staff, s.MayTest(c))
 	}), "pay", target.ID, checkout)
 	if !errors.Is(err, rules.ErrNoCard) {
 		guess.ReleaseAll(ctx)
@@ -169,7 +169,7 @@ func (s *Service) withDefaults(caller access.Caller, c booking.Checkout, o *rule
 	}
 	cinema := o.Venue()
 	methods := s.MethodsFor(caller, cinema)
-	if tests := s.testMethods(cinema); !s.mayTest(caller) && len(tests) > 0 && (len(methods) == 0 || slices.Contains(tests, c.Provider)) {
+	if tests := s.testMethods(cinema); !s.MayTest(caller) && len(tests) > 0 && (len(methods) == 0 || slices.Contains(tests, c.Provider)) {
 		return c, errStaffOnly
 	}
 	if len(methods) == 0 {

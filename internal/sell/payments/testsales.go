@@ -27,7 +27,7 @@ func (s *Service) InTestMode(account string) bool { return payment.InTestMode(s.
 
 // MethodsFor is Methods without the test accounts, unless the caller may pay through those.
 func (s *Service) MethodsFor(c access.Caller, cinema *catalog.Cinema) []string {
-	if s.mayTest(c) {
+	if s.MayTest(c) {
 		return s.Methods(cinema)
 	}
 	return slices.DeleteFunc(s.Methods(cinema), s.InTestMode)
@@ -37,9 +37,9 @@ func (s *Service) testMethods(cinema *catalog.Cinema) []string {
 	return slices.DeleteFunc(s.Methods(cinema), func(method string) bool { return !s.InTestMode(method) })
 }
 
-// mayTest is true of staff, and of anybody on loopback. A server without a public URL may be
+// MayTest is true of staff, and of anybody on loopback. A server without a public URL may be
 // reached from anywhere, so there it is true of trusted callers alone.
-func (s *Service) mayTest(c access.Caller) bool {
+func (s *Service) MayTest(c access.Caller) bool {
 	return c.Staff != 0 || !s.Public && (s.PublicURL != "" || c.Client == "")
 }
 

@@ -50,14 +50,18 @@ func (i *Issuer) PDF(show *catalog.Show, b *booking.Booking) ([]byte, error) {
 	return c.finish()
 }
 
-func drawHeader(c *canvas, show *catalog.Show, test bool) {
+func drawBanner(c *canvas, cinema *catalog.Cinema, test bool) {
 	c.fill(ink, 0, 0, pageWidth, headerHeight)
 	c.fill(accent, 0, headerHeight, pageWidth, 3)
 	if test {
 		c.fill(accent, 0, 0, pageWidth, 17)
 		c.centre(style{bold, 11, white}, pageWidth/2, 12.5, display.TestMark)
 	}
-	c.write(style{bold, 9, faint}, margin, 28, contentWidth, strings.ToUpper(c.legible(show.Cinema.Name)))
+	c.write(style{bold, 9, faint}, margin, 28, contentWidth, strings.ToUpper(c.legible(cinema.Name)))
+}
+
+func drawHeader(c *canvas, show *catalog.Show, test bool) {
+	drawBanner(c, show.Cinema, test)
 	title := cmp.Or(c.legible(show.Movie.Title), "Cinema ticket")
 	c.writeBlock(style{bold, 24, white}, margin, 36, contentWidth, 56, title)
 
@@ -83,13 +87,17 @@ func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket, price strin
 	row(200, "TICKET", display.Label(ticket.Type), "PRICE", price, ink)
 }
 
-func drawStub(c *canvas, ticket booking.Ticket, footer string) {
+func drawQR(c *canvas, code string) {
 	c.perforate(faint, 229, pageWidth)
-	picture, err := qrPicture(ticket.Code)
+	picture, err := qrPicture(code)
 	c.check(err)
 	if err == nil {
 		c.check(c.pdf.ImageFrom(picture, (pageWidth-qrSize)/2, 234, &gopdf.Rect{W: qrSize, H: qrSize}))
 	}
+}
+
+func drawStub(c *canvas, ticket booking.Ticket, footer string) {
+	drawQR(c, ticket.Code)
 	c.centre(style{mono, 16, ink}, pageWidth/2, 383, ticket.ShortCode)
 	drawFooter(c, footer)
 }

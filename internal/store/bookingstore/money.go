@@ -16,7 +16,7 @@ import (
 // The guards keep a payment that succeeded, and the amount of a refund, from ever changing.
 var (
 	UpsertPayments = sqldb.Upsert("payments", "stream_id order_number number",
-		"provider page reference status amount currency disputed created_at details invoiced",
+		"provider page reference status amount currency disputed created_at details invoiced card",
 		"payments.status <> 'success' OR (excluded.status = 'success' AND excluded.amount = payments.amount)")
 	UpsertRefunds = sqldb.Upsert("refunds", "stream_id order_number number",
 		"payment status by_hand amount currency reason reference created_at paid_at method staff show_id booking",
@@ -50,7 +50,7 @@ func AddPaymentRow(rows *sqldb.Rows, o *booking.Order, p *booking.Payment) {
 		p.Method, p.Part, own.ForChange, p.GiftCard, own.Card, own.Lost, own.Staff,
 	}
 	rows.Add(int64(o.ID.Show), o.ID.Number, p.ID.Number, p.Provider, own.Page, p.Reference, string(p.Status),
-		p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(), sqldb.JSON(&details), money.Invoiced(o, p))
+		p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(), sqldb.JSON(&details), money.Invoiced(o, p), own.Card)
 }
 
 // AddRefundRow adds a row to those of UpsertRefunds.

@@ -45,10 +45,14 @@ CREATE TABLE gift_cards (
     revoked      BIGINT NOT NULL, -- the part of its own payment that has gone back
     frozen       BIGINT NOT NULL, -- by staff
     test         BIGINT NOT NULL,
+    counter_only BIGINT NOT NULL DEFAULT 0, -- its code could be guessed
     created_at   BIGINT NOT NULL,
     stream_id    BIGINT NOT NULL, -- with what follows, the order that bought it, if one did
     order_number BIGINT NOT NULL
 ) {{.Clustered}};
+CREATE INDEX gift_cards_by_cinema ON gift_cards (cinema_id, created_at);
+ALTER TABLE payments ADD COLUMN card {{.Text}} NOT NULL DEFAULT ''; -- the key of the gift card that paid
+CREATE INDEX payments_by_card ON payments (card) WHERE card <> '';
 
 -- The payments that went through test accounts. Their rows in the ledger and the refunds stay out of the reports.
 CREATE TABLE test_payments (

@@ -1,0 +1,49 @@
+package tickets
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/signintech/gopdf"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/display"
+)
+
+// GiftCardPDF makes a page for each card. It fails if there are none.
+func (i *Issuer) GiftCardPDF(cinema *catalog.Cinema, cards ...booking.GiftCard) ([]byte, error) {
+	return i.giftCardPDF(cinema, false, cards)
+}
+
+// OrderGiftCardPDF is [Issuer.GiftCardPDF] for the cards that an order has bought. It marks those of a test sale.
+func (i *Issuer) OrderGiftCardPDF(cinema *catalog.Cinema, o *booking.Order) ([]byte, error) {
+	return i.giftCardPDF(cinema, o.Test, o.GiftCards)
+}
+
+func (i *Issuer) giftCardPDF(cinema *catalog.Cinema, test bool, cards []booking.GiftCard) ([]byte, error) {
+	if len(cards) == 0 {
+		return nil, errors.New("there is no gift card to print")
+	}
+	c := newCanvas(gopdf.Rect{W: pageWidth, H: pageHeight})
+	c.pdf.SetInfo(gopdf.PdfInfo{Title: "Gift card", Author: display.Line(cinema.Name), Creator: "Usher"})
+	for _, card := range cards {
+		c.pdf.AddPage()
+		drawBanner(c, cinema, test)
+		c.writeBlock(style{bold, 32, white}, margin, 36, contentWidth, 56, c.money(cinema, card.Amount))
+		c.write(style{regular, 9, faint}, margin, 104, contentWidth, "Gift card")
+		if name := c.legible(card.Name); name != "" {
+			c.write(style{bold, 14, ink}, margin, 140, contentWidth, "For "+name)
+		}
+		c.writeBlock(style{regular, 12, ink}, margin, 146, contentWidth, 78, card.Message)
+		// An imported code may have letters that a QR code of this kind cannot hold.
+		if plain := rules.PlainCode(card.Code); !strings.ContainsFunc(plain, func(r rune) bool { return r > 'Z' }) {
+			drawQR(c, plain)
+		}
+		code := style{mono, 16, ink}
+		c.write(code, max(margin, (pageWidth-c.width(code, c.legible(card.Code)))/2), 383, contentWidth, card.Code)
+		drawFooter(c, "Whoever has this code can spend the card, all at once or in parts")
+	}
+	return c.finish()
+}
