@@ -136,6 +136,7 @@ func (c *checker) addOns(addOns []AddOn) {
 		c.distinct(entry("add_ons", i, "name"), addOn.Name, MaxNameLength, seen)
 		c.amount(entry("add_ons", i, "price"), addOn.Price)
 		c.percent(entry("add_ons", i, "tax"), addOn.Tax, 0, 100)
+		c.text(entry("add_ons", i, "group"), addOn.Group, MaxNameLength)
 	}
 }
 

@@ -131,11 +131,13 @@ type Fee struct {
 	Tax    Percent `json:"tax,omitempty"`
 }
 
-// AddOn is something sold along with tickets.
+// AddOn is something sold along with tickets, or alone at the till.
 type AddOn struct {
-	Name  string  `json:"name"`
-	Price int64   `json:"price"`
-	Tax   Percent `json:"tax,omitempty"`
+	Name        string  `json:"name"`
+	Price       int64   `json:"price"`
+	Tax         Percent `json:"tax,omitempty"`
+	Group       string  `json:"group,omitempty" doc:"The heading that it stands under on the till"`
+	CounterOnly bool    `json:"counter_only,omitempty" doc:"Only staff can sell it"`
 }
 
 // RefundTier returns Percent of the price to a buyer who cancels at least Before ahead of the show.

@@ -58,7 +58,10 @@ func policies(t *table, cinema *catalog.Cinema) (p catalog.Policies) {
 		case *[]catalog.AddOn:
 			*value = tables(t, key, func(t *table) catalog.AddOn {
 				t.require("price")
-				return catalog.AddOn{Name: t.text("name"), Price: t.money("price", cinema), Tax: t.percent("tax")}
+				return catalog.AddOn{
+					Name: t.text("name"), Price: t.money("price", cinema), Tax: t.percent("tax"),
+					Group: t.text("group"), CounterOnly: t.flag("counter_only"),
+				}
 			})
 		case *[]catalog.RefundTier:
 			*value = tables(t, key, func(t *table) catalog.RefundTier {

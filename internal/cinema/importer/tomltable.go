@@ -92,6 +92,14 @@ func (t *table) verbatim(key string) string {
 func (t *table) text(key string) string { return Tidy(t.verbatim(key)) }
 
 // count is a whole number. Zero would silently mean the default, and so is refused.
+func (t *table) flag(key string) bool {
+	set, ok := t.value(key).(bool)
+	if t.has(key) && !ok {
+		t.refuse(key, "must be true or false")
+	}
+	return set
+}
+
 func (t *table) count(key string) int64 {
 	return parsed(t, key, "a whole number above zero", func(text string) (int64, bool) {
 		n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 32)

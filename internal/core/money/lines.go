@@ -47,14 +47,17 @@ func AppendKind(lines, from []booking.Line, kind booking.LineKind) []booking.Lin
 }
 
 // AppendAddOns appends the old add-ons if quantities is nil, and otherwise new ones in the cinema's order.
-func AppendAddOns(lines, old []booking.Line, cinema *catalog.Cinema, quantities map[string]int64) ([]booking.Line, error) {
+func AppendAddOns(lines, old []booking.Line, cinema *catalog.Cinema, quantities map[string]int64, staff bool) ([]booking.Line, error) {
 	if quantities == nil {
 		return AppendKind(lines, old, booking.AddOnLine), nil
 	}
-	choices := AddOnsFor(cinema, old)
+	choices := addOnsFor(cinema, old, staff)
 	wanted := make([]int64, len(choices))
 	for name, quantity := range quantities {
 		n := slices.IndexFunc(choices, func(a AddOnChoice) bool { return strings.EqualFold(a.Name, name) })
+		if n < 0 && slices.ContainsFunc(cinema.AddOns, func(a catalog.AddOn) bool { return strings.EqualFold(a.Name, name) }) {
+			return nil, fault.New(fault.Invalid, "%s is sold only at the counter", name)
+		}
 		if n < 0 {
 			return nil, fault.New(fault.Invalid, "this cinema does not sell %.40q", name)
 		}
@@ -81,12 +84,23 @@ type AddOnChoice struct {
 
 // AddOnsFor lists what a hold with these lines can have: the cinema's add-ons, and
 // those that were renamed or withdrawn after it had them, which it keeps at their price.
-func AddOnsFor(cinema *catalog.Cinema, lines []booking.Line) (choices []AddOnChoice) {
+func AddOnsFor(cinema *catalog.Cinema, lines []booking.Line) []AddOnChoice {
+	return addOnsFor(cinema, lines, false)
+}
+
+// StaffAddOnsFor is [AddOnsFor] with those that are sold only at the counter.
+func StaffAddOnsFor(cinema *catalog.Cinema, lines []booking.Line) []AddOnChoice {
+	return addOnsFor(cinema, lines, true)
+}
+
+func addOnsFor(cinema *catalog.Cinema, lines []booking.Line, staff bool) (choices []AddOnChoice) {
 	for _, addOn := range cinema.AddOns {
-		choices = append(choices, AddOnChoice{addOn, maxAddOnQuantity})
+		if staff || !addOn.CounterOnly {
+			choices = append(choices, AddOnChoice{addOn, maxAddOnQuantity})
+		}
 	}
 	for _, line := range AppendKind(nil, lines, booking.AddOnLine) {
-		if !slices.ContainsFunc(cinema.AddOns, func(a catalog.AddOn) bool { return strings.EqualFold(a.Name, line.Name) }) {
+		if !slices.ContainsFunc(choices, func(a AddOnChoice) bool { return strings.EqualFold(a.Name, line.Name) }) {
 			withdrawn := catalog.AddOn{Name: line.Name, Price: line.Price / line.Quantity, Tax: line.TaxRate}
 			choices = append(choices, AddOnChoice{withdrawn, line.Quantity})
 		}

@@ -192,7 +192,7 @@ func (o *Order) drop(b *booking.Booking) {
 func (o *Order) setLines(who Holder, r *booking.OrderRequest) error {
 	sold := slices.DeleteFunc(slices.Clone(o.Lines), func(l booking.Line) bool { return l.Pending })
 	old := o.Lines[len(sold):]
-	lines, err := money.AppendAddOns(nil, old, o.Venue(), r.AddOns)
+	lines, err := money.AppendAddOns(nil, old, o.Venue(), r.AddOns, who.Staff)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func (s *Show) fill(b *booking.Booking, seats []int, r *booking.Request, who Hol
 	if err != nil {
 		return err
 	}
-	if lines, err = money.AppendAddOns(lines, b.Lines, s.Cinema, r.AddOns); err != nil {
+	if lines, err = money.AppendAddOns(lines, b.Lines, s.Cinema, r.AddOns, who.Staff); err != nil {
 		return err
 	}
 	lines = money.AppendFee(lines, b.Lines, s.Cinema, who.Staff)

@@ -45,10 +45,11 @@ func Pages(files fs.FS) func(name string) *web.Page {
 type Call struct {
 	*web.Call
 	Member staff.Member
-	// Cinema, Show and Booking are what the address names, or what that belongs to.
+	// Cinema, Show, Booking and Order are what the address names, or what that belongs to.
 	Cinema  *catalog.Cinema
 	Show    *catalog.Show
 	Booking booking.ID
+	Order   booking.ID
 
 	frame *frame
 	// outcome and failed are for the log.

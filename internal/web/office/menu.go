@@ -97,3 +97,6 @@ func ShowPath(id catalog.ID) string { return "/office/shows/" + id.String() }
 
 // BookingPath is the address of a booking's page.
 func BookingPath(id booking.ID) string { return "/office/bookings/" + id.String() }
+
+// OrderPath is the address of an order's page.
+func OrderPath(id booking.ID) string { return "/office/orders/" + id.String() }

@@ -2,7 +2,7 @@
 // The pages themselves are in the folders beneath, each of which gives a list of [Route].
 //
 // A route's address says what it concerns, and the frame checks that against the member's cinemas
-// before any handler runs. With {cinema}, {show} or {booking} in it, a route concerns that cinema.
+// before any handler runs. With {cinema}, {show}, {booking} or {order} in it, a route concerns that cinema.
 // Without any, it concerns them all, unless it is marked as Filtered.
 //
 // A form that has an Action or SetsPassword is handled once, however often its button is clicked.
@@ -13,6 +13,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
@@ -20,6 +21,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -47,7 +49,7 @@ type Route struct {
 	Unlogged bool
 	// SetsPassword is for a form whose success ends the link or the session by which it was sent.
 	SetsPassword bool
-	// TakesMoney is for a form with the buttons Cash and Card, whose every refusal must say that nothing was recorded.
+	// TakesMoney is for a form with a button for each tender, whose every refusal must say that nothing was recorded.
 	TakesMoney bool
 	// Menu is the route's name in the menu, if it is there.
 	Menu   string
@@ -69,7 +71,9 @@ func View[T any](page *web.Page, load func(*Call) (T, error)) func(*Call) error 
 
 // PerCinema reports whether the route concerns one cinema.
 func (r *Route) PerCinema() bool {
-	return strings.Contains(r.Pattern, "{cinema}") || strings.Contains(r.Pattern, "{show}") || strings.Contains(r.Pattern, "{booking}")
+	return slices.ContainsFunc([]string{"{cinema}", "{show}", "{booking}", "{order}"}, func(id string) bool {
+		return strings.Contains(r.Pattern, id)
+	})
 }
 
 func (r *Route) allows(c *Call) bool {
@@ -90,7 +94,7 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 		}
 		if r.TakesMoney {
 			// The site refuses before it knows whether this repeats a click that went through.
-			site.WarnOnRefusal(r.Pattern, nothingRecorded+" If you pressed twice, first see whether the booking is paid.")
+			site.WarnOnRefusal(r.Pattern, nothingRecorded+" If you pressed twice, first see whether it is paid.")
 		}
 		site.Private(r.Pattern, func(request *web.Call) error { return f.serve(&Call{Call: request, frame: f}, &r) })
 	}
@@ -156,6 +160,10 @@ func (f *frame) authorize(c *Call, r *Route) error {
 
 // resolve loads the cinema and the show from the most specific id in the address.
 func (f *frame) resolve(c *Call) (cinema *catalog.Cinema, show *catalog.Show, err error) {
+	if c.PathValue("order") != "" {
+		cinema, err = f.resolveOrder(c)
+		return cinema, nil, err
+	}
 	var id catalog.ID
 	if text := c.PathValue("booking"); text != "" {
 		c.Booking, err = booking.ParseID(text)
@@ -174,6 +182,20 @@ func (f *frame) resolve(c *Call) (cinema *catalog.Cinema, show *catalog.Show, er
 		return nil, nil, err
 	}
 	return show.Cinema, show, nil
+}
+
+// resolveOrder goes by the order itself, since its id may be a show's or a cinema's, and that of any of its bookings leads to it.
+func (f *frame) resolveOrder(c *Call) (*catalog.Cinema, error) {
+	id, err := booking.ParseID(c.PathValue("order"))
+	if err != nil {
+		return nil, err
+	}
+	o, err := f.app.Sales.Order(c.Context(), access.Program(), access.Order(id))
+	if err != nil {
+		return nil, err
+	}
+	c.Order = o.ID
+	return f.app.Programme.Cinema(c.Context(), o.Cinema)
 }
 
 func (f *frame) run(c *Call, r *Route) error {

@@ -46,7 +46,7 @@ func (s counter) orderOf(c *office.Call, of bookingView, refused bool) orderView
 		v.Types = rules.StaffTicketTypes(c.Cinema)
 	}
 	quantities := addOnsOf(of.Booking)
-	for _, offered := range money.AddOnsFor(c.Cinema, of.Lines) {
+	for _, offered := range money.StaffAddOnsFor(c.Cinema, of.Lines) {
 		v.AddOns = append(v.AddOns, addOn{offered, quantities[offered.Name]})
 	}
 	typed := &v.Typed

@@ -84,6 +84,7 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 		f = sliceOf(s.Key, s.Label, value, func(a *catalog.AddOn) []*field {
 			return []*field{
 				text("name", "Name", &a.Name).required(), price("price", "Price", &a.Price, v), percent("tax", "Tax included", &a.Tax),
+				text("group", "Group on the till", &a.Group), check("counter_only", "Counter only", &a.CounterOnly),
 			}
 		})
 	case *[]catalog.RefundTier:
