@@ -1,4 +1,4 @@
-// Package audit checks the stored seats and money against Usher's promises.
+// Package audit checks the stored seats, orders, money and gift cards against Usher's promises.
 // It compares rows that are written separately, and does not ask the rules that wrote them.
 package audit
 
@@ -6,11 +6,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/auditstore"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
@@ -23,8 +26,16 @@ type auditor struct {
 	Summary
 	books  *auditstore.Books
 	report func(string)
-	// spent adds up, by key, the claims of the bookings that were paid for.
+	// spent adds up, by key, the claims of the bookings that were paid for, and what gift cards have paid.
 	spent map[string]int64
+	// invoiced is the stored list of unpaid invoices.
+	invoiced map[booking.EntryID]int64
+	// balances are those of the orders after compared, up to which the ledger has been checked.
+	balances    map[account]balance
+	maxBalances int
+	compared    booking.ID
+	// tests are the orders that were paid for through a test account, whose lines the ledger need not follow.
+	tests map[booking.ID]bool
 }
 
 // Run checks one snapshot of the database, a show at a time, and reports each breach.
@@ -32,33 +43,69 @@ func Run(ctx context.Context, st *store.Store, report func(breach string)) (Summ
 	return RunWithProgress(ctx, st, report, func(int, int) {})
 }
 
-// RunWithProgress is Run that tells progress of each show that it has checked. The ledger comes after the last.
+// RunWithProgress is Run that tells progress of each show that it has checked. A cinema's sales without a seat count as one.
 func RunWithProgress(ctx context.Context, st *store.Store, report func(breach string), progress func(checked, shows int)) (Summary, error) {
-	a := &auditor{report: report, spent: map[string]int64{}}
+	return run(ctx, st, report, progress, maxBalances)
+}
+
+func run(ctx context.Context, st *store.Store, report func(string), progress func(checked, shows int), maxBalances int) (Summary, error) {
+	a := &auditor{report: report, maxBalances: maxBalances, spent: map[string]int64{}, balances: map[account]balance{}, tests: map[booking.ID]bool{}}
 	err := auditstore.New(st).ReadBooks(ctx, func(books *auditstore.Books) error {
 		a.books = books
-		shows, err := books.Shows(ctx)
-		if err != nil {
-			return err
-		}
-		for i, id := range shows {
-			if err := a.checkShow(ctx, id); err != nil {
-				return fmt.Errorf("show %s cannot be read: %w", id, err)
-			}
-			progress(i+1, len(shows))
-		}
-		if err := books.Inconsistencies(ctx, func(show catalog.ID, breach string) { a.breach("show %s %s", show, breach) }); err != nil {
-			return err
-		}
-		err = books.Unbalanced(ctx, func(payment booking.EntryID, inLedger, kept int64) {
-			a.breach("the ledger has %d for payment %s, but %d of it is kept", inLedger, payment, kept)
-		})
-		if err != nil {
-			return err
-		}
-		return a.checkAllowances(ctx)
+		return a.checkAll(ctx, progress)
 	})
 	return a.Summary, err
+}
+
+func (a *auditor) checkAll(ctx context.Context, progress func(checked, shows int)) error {
+	streams, err := a.books.Streams(ctx)
+	if err != nil {
+		return err
+	}
+	if a.invoiced, err = a.books.Invoiced(ctx); err != nil {
+		return err
+	}
+	for i, stream := range streams {
+		if err := a.checkStream(ctx, stream); err != nil {
+			return fmt.Errorf("show or cinema %s cannot be read: %w", stream.ID, err)
+		}
+		progress(i+1, len(streams))
+	}
+	err = a.books.Inconsistencies(ctx, func(stream catalog.ID, breach string) { a.breach("show or cinema %s %s", stream, breach) })
+	if err != nil {
+		return err
+	}
+	if err := a.checkLedger(ctx, booking.ID{Show: math.MaxInt64}); err != nil {
+		return err
+	}
+	return a.checkAllowances(ctx)
+}
+
+// checkStream goes through the orders that began at a show or, without a booking, at a cinema.
+func (a *auditor) checkStream(ctx context.Context, stream auditstore.Stream) error {
+	if stream.IsShow {
+		if err := a.checkShow(ctx, stream.ID); err != nil {
+			return err
+		}
+	}
+	for last := (booking.ID{Show: stream.ID}); ; {
+		page, err := a.books.Orders(ctx, stream, last.Number)
+		if err != nil {
+			return err
+		}
+		if len(page.Orders) == 0 {
+			return a.checkLedgerIfFull(ctx, booking.ID{Show: stream.ID, Number: math.MaxInt64})
+		}
+		for _, o := range page.Orders {
+			if err := a.checkOrder(ctx, o, page); err != nil {
+				return err
+			}
+			last = o.ID
+		}
+		if err := a.checkLedgerIfFull(ctx, last); err != nil {
+			return err
+		}
+	}
 }
 
 func (a *auditor) breach(format string, args ...any) {
@@ -78,8 +125,10 @@ func (a *auditor) checkShow(ctx context.Context, id catalog.ID) error {
 		if stored := show.Totals[b.ID.Number]; stored != b.Total {
 			a.breach("booking %s has the total %d, but its lines add up to %d", b.ID, stored, b.Total)
 		}
-		if err := a.checkMoney(ctx, b); err != nil {
-			return err
+		if !private.Of(b).InOrder {
+			if err := a.checkMoney(ctx, orderOfOne(b)); err != nil {
+				return err
+			}
 		}
 		for _, claim := range private.Of(b).Claims {
 			if b.Status != booking.Pending {
@@ -87,7 +136,7 @@ func (a *auditor) checkShow(ctx context.Context, id catalog.ID) error {
 			}
 		}
 	}
-	return nil
+	return a.checkNamedOrders(ctx, show.Bookings)
 }
 
 func (a *auditor) checkSeats(show auditstore.ShowBooks) {
@@ -132,15 +181,18 @@ func (a *auditor) checkSalesTotals(show auditstore.ShowBooks) {
 func (a *auditor) checkAllowances(ctx context.Context) error {
 	err := a.books.Allowances(ctx, func(row auditstore.AllowanceBooks) {
 		if row.Spent != a.spent[row.Key] {
-			a.breach("%s counts %d as spent, but bookings have spent %d", row.Key, row.Spent, a.spent[row.Key])
+			a.breach("%s counts %d as spent, but orders have spent %d", row.Key, row.Spent, a.spent[row.Key])
 		}
 		if row.Granted != row.Earned {
 			a.breach("%s has been granted %d, but bookings have earned %d", row.Key, row.Granted, row.Earned)
 		}
+		if strings.HasPrefix(row.Key, rules.CardPrefix) && row.Spent > row.Card {
+			a.breach("%s has paid %d, but the card was for %d", row.Key, row.Spent, row.Card)
+		}
 		delete(a.spent, row.Key)
 	})
 	for key, spent := range a.spent {
-		a.breach("bookings have spent %d of %s, which has no count", spent, key)
+		a.breach("orders have spent %d of %s, which has no count", spent, key)
 	}
 	return err
 }

@@ -54,7 +54,7 @@ func trade(t *testing.T, location string) *testapp.App {
 
 func run(t *testing.T, st *store.Store) (summary audit.Summary, breaches []string) {
 	t.Helper()
-	summary, err := audit.Run(t.Context(), st, func(breach string) { breaches = append(breaches, breach) })
+	summary, err := audit.RunInSteps(t.Context(), st, func(breach string) { breaches = append(breaches, breach) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,9 +70,12 @@ func TestHealthyBooksHaveNoBreach(t *testing.T) {
 	})
 }
 
-const paymentColumns = "payments (show_id, booking, number, provider, page, reference, status, amount, currency, disputed, created_at, details)"
+const paymentColumns = `payments
+	(stream_id, order_number, number, provider, page, reference, status, amount, currency, disputed, created_at, details)`
 
-var damages = []struct{ name, sql, breach string }{
+type damage struct{ name, sql, breach string }
+
+var damages = []damage{
 	{"a seat sold twice", "UPDATE bookings SET status = 'pending' WHERE buyer = 'late'", "is sold twice"},
 	{"a seat outside the room", "UPDATE bookings SET details = replace(details, 'A2', 'Z9')", "has seat Z9, which is not in the room"},
 	{"a lost seat", "DELETE FROM show_seats WHERE seat = 'A2'", "has seat A2, but that seat is not taken for it"},
@@ -85,12 +88,12 @@ var damages = []struct{ name, sql, breach string }{
 	{"a wrong tally", "UPDATE ticket_sales SET admitted = 1", "but its bookings add up to"},
 	{"a wrong total", "UPDATE bookings SET total = 1 WHERE buyer = 'held'", "has the total 1, but its lines add up to 18000"},
 
-	{"tickets for nothing", "UPDATE bookings SET status = 'confirmed' WHERE buyer = 'held'", "got tickets without a payment"},
-	{"money for nothing", "UPDATE bookings SET status = 'expired' WHERE buyer = 'paid'", "ended in neither tickets nor a refund"},
-	{"too little paid", "UPDATE payments SET amount = 1 WHERE reference = 'paid'", "whose total is 18000 INR"},
-	{"another currency paid", "UPDATE payments SET currency = 'EUR' WHERE reference = 'paid'", "of 18000 EUR bought booking"},
-	{"paid twice", "INSERT INTO " + paymentColumns + ` SELECT show_id, booking, number + 1, provider, page, 'again', status,
-		amount, currency, disputed, created_at, details FROM payments WHERE reference = 'paid'`, "was paid for 2 times"},
+	{"tickets for nothing", "UPDATE bookings SET status = 'confirmed' WHERE buyer = 'held'", "was confirmed without a payment"},
+	{"money for nothing", "UPDATE bookings SET status = 'expired' WHERE buyer = 'paid'", "ended in neither a purchase nor a refund"},
+	{"too little paid", "UPDATE payments SET amount = 1 WHERE reference = 'paid'", "was paid 1 for what costs 18000"},
+	{"another currency paid", "UPDATE payments SET currency = 'EUR' WHERE reference = 'paid'", "of 18000 EUR went towards an order in INR"},
+	{"paid twice", "INSERT INTO " + paymentColumns + ` SELECT stream_id, order_number, number + 1, provider, page, 'again', status,
+		amount, currency, disputed, created_at, details FROM payments WHERE reference = 'paid'`, "was paid 36000 for what costs 18000"},
 	{"late money kept", "DELETE FROM refunds WHERE reason = 'hold-expired'", "bought nothing, but only 0 of its 20000 is owed back"},
 	{"too much refunded", "UPDATE refunds SET amount = 70001 WHERE reason = 'cancelled-by-buyer'", "brought 70000, but its refunds add up to 70001"},
 	{"a refund missing from the ledger", "UPDATE refunds SET status = 'paid' WHERE reason = 'hold-expired'", "but 0 of it is kept"},
@@ -100,7 +103,7 @@ var damages = []struct{ name, sql, breach string }{
 	{"a refund that nobody will send", "UPDATE refunds SET by_hand = 0", "nothing is watching it"},
 	{"a page that nobody watches", "UPDATE payments SET status = 'pending', page = 'open' WHERE reference = 'paid'", "nothing is watching it"},
 
-	{"a coupon's uses miscounted", "UPDATE allowances SET spent = 0", "coupon/TEN counts 0 as spent, but bookings have spent 1"},
+	{"a coupon's uses miscounted", "UPDATE allowances SET spent = 0", "coupon/TEN counts 0 as spent, but orders have spent 1"},
 	{"a coupon's count lost", "DELETE FROM allowances WHERE key = 'coupon/TEN'", "of coupon/TEN, which has no count"},
 	{"points from nowhere", "UPDATE allowances SET granted = 9999 WHERE key = 'points/INR/paid'", "granted 9999, but bookings have earned 1800"},
 }
@@ -129,19 +132,23 @@ func (neverCommitted) Commit(context.Context, ...*sqldb.Rows) error { return nil
 
 func TestEachKindOfDamageIsReported(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, location string) {
-		db := trade(t, location).Store.DB()
-		for _, damage := range damages {
-			t.Run(damage.name, func(t *testing.T) {
-				summary, breaches := run(t, store.New(damaged{db, damage.sql}))
-				if !slices.ContainsFunc(breaches, func(breach string) bool { return strings.Contains(breach, damage.breach) }) {
-					t.Errorf("want a breach with %q, got %q", damage.breach, breaches)
-				}
-				if summary.Breaches != len(breaches) {
-					t.Errorf("%d breaches were counted, and %d reported", summary.Breaches, len(breaches))
-				}
-			})
-		}
+		plant(t, trade(t, location).Store.DB(), damages)
 	})
+}
+
+func plant(t *testing.T, db sqldb.DB, damages []damage) {
+	t.Helper()
+	for _, damage := range damages {
+		t.Run(damage.name, func(t *testing.T) {
+			summary, breaches := run(t, store.New(damaged{db, damage.sql}))
+			if !slices.ContainsFunc(breaches, func(breach string) bool { return strings.Contains(breach, damage.breach) }) {
+				t.Errorf("want a breach with %q, got %q", damage.breach, breaches)
+			}
+			if summary.Breaches != len(breaches) {
+				t.Errorf("%d breaches were counted, and %d reported", summary.Breaches, len(breaches))
+			}
+		})
+	}
 }
 
 func TestBooksThatCannotBeReadAreNotPassed(t *testing.T) {

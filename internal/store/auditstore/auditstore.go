@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
@@ -46,11 +47,22 @@ type ShowBooks struct {
 	Sales bookingstore.SalesByType
 }
 
-// Shows lists the shows that have a booking or a taken seat.
-func (b *Books) Shows(ctx context.Context) ([]catalog.ID, error) {
-	return sqldb.Values[catalog.ID](ctx, b.tx, `
-		SELECT id FROM shows WHERE EXISTS (SELECT 1 FROM bookings WHERE show_id = id)
-			OR EXISTS (SELECT 1 FROM show_seats WHERE show_id = id) ORDER BY id`)
+// Stream is a show or a cinema, as the place where orders begin.
+type Stream struct {
+	ID     catalog.ID
+	IsShow bool
+	// cinema has only a currency and a zone.
+	cinema catalog.Cinema
+}
+
+// Streams lists, by id, the shows that have a booking or a taken seat, and the shows and cinemas that have an order.
+func (b *Books) Streams(ctx context.Context) ([]Stream, error) {
+	return sqldb.List(ctx, b.tx, func(row sqldb.Row, s *Stream) error {
+		return sqldb.Scan(row, &s.ID, &s.IsShow, &s.cinema.Currency, &s.cinema.Zone)
+	}, `SELECT shows.id, CAST(1 AS BIGINT), currency, timezone FROM shows JOIN cinemas ON cinemas.id = cinema_id
+		WHERE EXISTS (SELECT 1 FROM bookings WHERE show_id = shows.id) OR EXISTS (SELECT 1 FROM show_seats WHERE show_id = shows.id)
+			OR EXISTS (SELECT 1 FROM orders WHERE stream_id = shows.id)
+		UNION ALL SELECT id, 0, currency, timezone FROM cinemas WHERE EXISTS (SELECT 1 FROM orders WHERE stream_id = id) ORDER BY 1`)
 }
 
 // Show reads one show's books.
@@ -76,38 +88,52 @@ func (b *Books) Show(ctx context.Context, id catalog.ID) (books ShowBooks, err e
 	return books, err
 }
 
-// Unbalanced calls found for each payment whose ledger entries do not add up to what is kept of it.
-func (b *Books) Unbalanced(ctx context.Context, found func(payment booking.EntryID, inLedger, kept int64)) error {
-	var id booking.EntryID
-	var inLedger, kept int64
-	return sqldb.Each(ctx, b.tx, []any{&id.Booking.Show, &id.Booking.Number, &id.Number, &inLedger, &kept}, func() {
-		found(id, inLedger, kept)
-	}, `SELECT stream_id, order_number, payment, CAST(sum(in_ledger) AS BIGINT), CAST(sum(kept) AS BIGINT) FROM (
-			SELECT stream_id, order_number, payment, amount AS in_ledger, 0 AS kept FROM ledger
-			UNION ALL SELECT stream_id, order_number, number, 0, CASE status WHEN 'success' THEN amount ELSE 0 END - disputed FROM payments
-			UNION ALL SELECT stream_id, order_number, payment, 0, -amount FROM refunds WHERE status = 'paid'
-		) AS money GROUP BY stream_id, order_number, payment HAVING sum(in_ledger) <> sum(kept)`)
+// LedgerRow is a movement of money.
+type LedgerRow struct {
+	Payment booking.EntryID
+	Tender  string
+	Amount  int64
+	Parts   []money.Part
+}
+
+// Ledger calls each for the rows of the orders after one id, up to and with another. It goes through the whole table.
+func (b *Books) Ledger(ctx context.Context, after, upTo booking.ID, each func(LedgerRow)) error {
+	var r LedgerRow
+	into := []any{&r.Payment.Booking.Show, &r.Payment.Booking.Number, &r.Payment.Number, &r.Tender, &r.Amount, sqldb.FromJSON{Into: &r.Parts}}
+	return sqldb.Each(ctx, b.tx, into, func() {
+		each(r)
+		r.Parts = nil
+	}, `SELECT stream_id, order_number, payment, method, amount, parts FROM ledger
+		WHERE (stream_id, order_number) > ($1, $2) AND (stream_id, order_number) <= ($3, $4)`,
+		int64(after.Show), after.Number, int64(upTo.Show), upTo.Number)
 }
 
 // AllowanceBooks is an allowance's row beside the earnings that should add up to its grant.
 type AllowanceBooks struct {
 	Key                    string
 	Granted, Earned, Spent int64
+	// Card is the amount of the gift card with this key, and 0 if there is none.
+	Card int64
 }
 
 // Allowances calls each for every allowance.
 func (b *Books) Allowances(ctx context.Context, each func(AllowanceBooks)) error {
 	var a AllowanceBooks
-	return sqldb.Each(ctx, b.tx, []any{&a.Key, &a.Granted, &a.Earned, &a.Spent}, func() { each(a) },
-		`SELECT allowances.key, granted, coalesce(earned.points, 0), spent FROM allowances LEFT JOIN
+	return sqldb.Each(ctx, b.tx, []any{&a.Key, &a.Granted, &a.Earned, &a.Spent, &a.Card}, func() { each(a) },
+		`SELECT allowances.key, granted, coalesce(earned.points, 0), spent, coalesce(gift_cards.amount, 0)
+		FROM allowances LEFT JOIN gift_cards ON gift_cards.key = allowances.key LEFT JOIN
 		(SELECT key, CAST(sum(points) AS BIGINT) AS points FROM earnings GROUP BY key) AS earned ON earned.key = allowances.key`)
 }
 
-// consistencyChecks are the breaches that one query finds. Each selects a show's id.
+// consistencyChecks are the breaches that one query finds. Each selects a stream's id.
 var consistencyChecks = []struct{ breach, sql string }{
 	{"has seats or bookings but is not in the catalog", `SELECT show_id FROM
 		(SELECT show_id FROM show_seats UNION SELECT show_id FROM bookings) AS sold
 		WHERE NOT EXISTS (SELECT 1 FROM shows WHERE id = show_id)`},
+	{"has orders but is not in the catalog", `SELECT DISTINCT stream_id FROM orders WHERE cinema_id <> ` + store.CinemaOfStream + `
+		OR NOT EXISTS (SELECT 1 FROM cinemas WHERE id = cinema_id)`},
+	{"has a gift card without the order that bought it", `SELECT DISTINCT stream_id FROM gift_cards WHERE stream_id <> 0 AND NOT EXISTS
+		(SELECT 1 FROM orders WHERE orders.stream_id = gift_cards.stream_id AND orders.number = gift_cards.order_number)`},
 	{"has no head", "SELECT id FROM shows WHERE NOT EXISTS (SELECT 1 FROM show_heads WHERE show_id = id)"},
 	{"has a count of taken seats that is not the number of its taken seats", `SELECT show_id FROM show_heads
 		WHERE taken <> (SELECT count(*) FROM show_seats WHERE show_seats.show_id = show_heads.show_id) + (
@@ -118,7 +144,7 @@ var consistencyChecks = []struct{ breach, sql string }{
 		OR version < (SELECT max(held_event) FROM bookings WHERE bookings.show_id = show_heads.show_id)`},
 	{"has a waitlist offer without its booking", `SELECT DISTINCT show_id FROM waitlist WHERE status = 'offered' AND NOT EXISTS
 		(SELECT 1 FROM bookings WHERE bookings.show_id = waitlist.show_id AND bookings.number = waitlist.number)`},
-	{"has a payment without a booking", `SELECT DISTINCT stream_id FROM payments WHERE NOT EXISTS
+	{"has a payment without a booking or an order", `SELECT DISTINCT stream_id FROM payments WHERE NOT EXISTS
 		(SELECT 1 FROM bookings WHERE bookings.show_id = payments.stream_id AND bookings.number = payments.order_number) AND NOT EXISTS
 		(SELECT 1 FROM orders WHERE orders.stream_id = payments.stream_id AND orders.number = payments.order_number)`},
 	{"has a refund without a payment that succeeded", `SELECT DISTINCT stream_id FROM refunds WHERE NOT EXISTS
@@ -126,11 +152,11 @@ var consistencyChecks = []struct{ breach, sql string }{
 		AND payments.number = refunds.payment AND payments.status = 'success')`},
 }
 
-// Inconsistencies calls found for each show with rows that belong to nothing, or that its head disagrees with.
-func (b *Books) Inconsistencies(ctx context.Context, found func(show catalog.ID, breach string)) error {
+// Inconsistencies calls found for each stream with rows that belong to nothing, or that its head disagrees with.
+func (b *Books) Inconsistencies(ctx context.Context, found func(stream catalog.ID, breach string)) error {
 	for _, check := range consistencyChecks {
-		var show catalog.ID
-		if err := sqldb.Each(ctx, b.tx, []any{&show}, func() { found(show, check.breach) }, check.sql); err != nil {
+		var stream catalog.ID
+		if err := sqldb.Each(ctx, b.tx, []any{&stream}, func() { found(stream, check.breach) }, check.sql); err != nil {
 			return err
 		}
 	}
