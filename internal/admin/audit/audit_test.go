@@ -96,7 +96,7 @@ var damages = []damage{
 		amount, currency, disputed, created_at, details FROM payments WHERE reference = 'paid'`, "was paid 36000 for what costs 18000"},
 	{"late money kept", "DELETE FROM refunds WHERE reason = 'hold-expired'", "bought nothing, but only 0 of its 20000 is owed back"},
 	{"too much refunded", "UPDATE refunds SET amount = 70001 WHERE reason = 'cancelled-by-buyer'", "brought 70000, but its refunds add up to 70001"},
-	{"a refund missing from the ledger", "UPDATE refunds SET status = 'paid' WHERE reason = 'hold-expired'", "but 0 of it is kept"},
+	{"a refund missing from the ledger", "UPDATE refunds SET status = 'paid', method = 'cash' WHERE reason = 'hold-expired'", "but -20000 of it is kept"},
 	{"a lost payment", "DELETE FROM payments WHERE reference = 'paid'", "but 0 of it is kept"},
 	{"a refund of nothing", "UPDATE refunds SET payment = 7", "has a refund without a payment that succeeded"},
 	{"a lost booking", "DELETE FROM bookings WHERE buyer = 'late'", "has a payment without a booking"},

@@ -129,6 +129,7 @@ func (o *Order) sellLines(till Till) []*booking.Line {
 		return money.Pointers(lines)
 	}
 	b := o.Bookings[to-1]
+	b.Credit = money.Carried(b) // the rest has gone back, and does not pay for these
 	b.Lines, o.Lines, private.Of(o.Order).AddTo = append(b.Lines, lines...), o.Lines[:first], 0
 	Tally(b)
 	return money.Pointers(b.Lines[len(b.Lines)-len(lines):])

@@ -80,13 +80,18 @@ func (o *Order) CorrectTender(id booking.EntryID, till Till) (err error) {
 		}
 	}
 	was, amount := Till{p.Tender(), catalog.ID(private.Of(p).Staff)}, p.Amount
+	for _, r := range o.Refunds {
+		if r.Payment == p.ID && r.Method == booking.Invoice { // it was taken off the invoice, and never came
+			amount -= r.Amount
+		}
+	}
 	switch {
 	case was.Method == till.Method:
 		return nil
 	case till.Method == booking.Invoice && (o.Name == "" || o.Refundable(p) != p.Amount):
 		return fault.New(fault.Invalid, "only a payment with no refund, in an order that has a name, can be put on invoice")
 	case was.Method == booking.Invoice:
-		amount, private.Of(p).Staff = o.Refundable(p), int64(till.Staff)
+		private.Of(p).Staff = int64(till.Staff)
 	default:
 		till.Staff = cmp.Or(was.Staff, till.Staff)
 		was.Staff = till.Staff
