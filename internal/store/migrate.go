@@ -8,9 +8,11 @@ import (
 	"strings"
 	"sync"
 	"text/template"
+	"time"
 
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/store/sqlite"
+	"github.com/usher-cinema/usher/internal/store/upgrade"
 )
 
 //go:embed migrations/*.sql
@@ -20,7 +22,14 @@ var migrations embed.FS
 var Current = NewSchema(migrations)
 
 // completions do, after a version's script, what SQL cannot.
-var completions = map[int]func(context.Context, sqldb.Tx) error{2: normalizeMembers}
+var completions = map[int]func(context.Context, sqldb.Tx, sqldb.Dialect) error{2: completeSchema2}
+
+func completeSchema2(ctx context.Context, tx sqldb.Tx, dialect sqldb.Dialect) error {
+	if err := normalizeMembers(ctx, tx); err != nil {
+		return err
+	}
+	return upgrade.JoinExchanges(ctx, tx, dialect, time.Now())
+}
 
 // Schema is a series of migrations. They are numbered from 1 and go forward only, and each is a template over sqldb.Dialect.
 type Schema struct {
@@ -126,7 +135,7 @@ func (s *Schema) apply(ctx context.Context, tx sqldb.Tx, dialect sqldb.Dialect, 
 			_, err = tx.Exec(ctx, script)
 		}
 		if complete := completions[version]; err == nil && complete != nil {
-			err = complete(ctx, tx)
+			err = complete(ctx, tx, dialect)
 		}
 		if err == nil {
 			_, err = tx.Exec(ctx, "INSERT INTO schema_versions VALUES ($1)", int64(version))

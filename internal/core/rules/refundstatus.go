@@ -136,7 +136,7 @@ func (o *Order) moveRefunds(p *booking.Payment, amount int64, eligible func(*boo
 func (o *Order) MarkPaid(id booking.EntryID, till Till) (err error) {
 	r := o.Refund(id)
 	switch {
-	case r == nil:
+	case r == nil, id.Booking != o.ID && id.Booking != r.Booking: // another booking's id also leads to the order
 		return fault.New(fault.NotFound, "there is no refund %s to pay", id)
 	case r.Status == booking.RefundVoid:
 		return fault.New(fault.NotFound,

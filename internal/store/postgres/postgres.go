@@ -139,6 +139,7 @@ func (*DB) Dialect() sqldb.Dialect {
 					'BEGIN RAISE integrity_constraint_violation USING MESSAGE = ''%[1]s is append-only''; END';
 				CREATE TRIGGER append_only BEFORE UPDATE OR DELETE ON %[1]s FOR EACH ROW EXECUTE FUNCTION %[1]s_refuse();`, table)
 		},
+		LiftAppendOnly: func(table string) string { return fmt.Sprintf("DROP FUNCTION %s_refuse() CASCADE;", table) },
 	}
 }
 

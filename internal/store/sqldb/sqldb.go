@@ -89,6 +89,8 @@ type Dialect struct {
 	LockOutWriters string
 	// AppendOnly returns statements that make a table refuse updates and deletions.
 	AppendOnly func(table string) string
+	// LiftAppendOnly returns statements that undo those of AppendOnly, for a migration.
+	LiftAppendOnly func(table string) string
 }
 
 var (

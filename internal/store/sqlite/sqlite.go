@@ -187,6 +187,9 @@ func (*DB) Dialect() sqldb.Dialect {
 				CREATE TRIGGER %[1]s_no_update BEFORE UPDATE ON %[1]s BEGIN SELECT RAISE(ABORT, '%[1]s is append-only'); END;
 				CREATE TRIGGER %[1]s_no_delete BEFORE DELETE ON %[1]s BEGIN SELECT RAISE(ABORT, '%[1]s is append-only'); END;`, table)
 		},
+		LiftAppendOnly: func(table string) string {
+			return fmt.Sprintf("DROP TRIGGER %[1]s_no_update; DROP TRIGGER %[1]s_no_delete;", table)
+		},
 	}
 }
 
