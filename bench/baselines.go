@@ -35,7 +35,7 @@ func (h *harness) startBaseline(ctx context.Context, name, location string, show
 		return nil, err
 	}
 	c := &contestant{shows: baseline.ShowIDs(shows)}
-	c.key, err = h.createKey(ctx, keysDB)
+	c.key, err = createKey(ctx, h.usher, keysDB)
 	if err != nil {
 		return nil, err
 	}

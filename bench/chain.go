@@ -87,7 +87,7 @@ func (h *harness) chain(ctx context.Context, database string, days int) (_ *chai
 	if _, err := h.importChain(ctx, c); err != nil {
 		return nil, err
 	}
-	c.key, err = h.createKey(ctx, c.db)
+	c.key, err = createKey(ctx, h.usher, c.db)
 	if err != nil {
 		return nil, err
 	}

@@ -164,7 +164,7 @@ func (b *benchTrial) starts(ctx context.Context) error {
 	var idle int64
 	for round := range b.rounds {
 		began := time.Now()
-		server, err := b.serve(ctx, large.db, "")
+		server, err := b.serve(ctx, b.usher, large.db, "")
 		if err != nil {
 			return err
 		}

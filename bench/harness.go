@@ -17,7 +17,9 @@ import (
 // A harness holds what the matches of a run share, and clears up after each.
 type harness struct {
 	options
-	folder   string
+	folder string
+	// usher is the binary that is built from this source.
+	usher    string
 	cleanups []func() error
 	// chains are those of the database in hand, by their days. They outlast a match.
 	chains     map[int]*chain
@@ -34,12 +36,9 @@ func newHarness(ctx context.Context, o options) (*harness, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &harness{options: o, folder: folder}
-	if h.usher == "" {
-		h.usher = filepath.Join(folder, "usher")
-		if _, err := output(ctx, "go", "build", "-o", h.usher, "github.com/usher-cinema/usher/cmd/usher"); err != nil {
-			return nil, errors.Join(err, h.close())
-		}
+	h := &harness{options: o, folder: folder, usher: filepath.Join(folder, "usher")}
+	if _, err := output(ctx, "go", "build", "-o", h.usher, "github.com/usher-cinema/usher/cmd/usher"); err != nil {
+		return nil, errors.Join(err, h.close())
 	}
 	return h, nil
 }

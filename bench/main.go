@@ -22,7 +22,7 @@ type options struct {
 	rounds                            int
 	duration                          time.Duration
 	scale                             float64
-	usher, profile                    string
+	release, profile                  string
 }
 
 func main() {
@@ -52,13 +52,16 @@ func parseFlags() options {
 	}
 	choices(&o.workloads, "workloads", names...)
 	choices(&o.databases, "databases", sqlite, postgres)
-	choices(&o.contestants, "contestants", usher, textbook, redisLock, empty, fleet, fleetRedis)
+	choices(&o.contestants, "contestants", usher, release, textbook, redisLock, empty, fleet, fleetRedis)
 	flag.IntVar(&o.rounds, "rounds", 5, "turns that each contestant takes")
 	flag.DurationVar(&o.duration, "duration", 1500*time.Millisecond, "length of a turn")
 	flag.Float64Var(&o.scale, "scale", 1, "`share` of the chains' days, the live viewers and the rush on the large chain")
-	flag.StringVar(&o.usher, "usher", "", "measure this `binary` instead of building cmd/usher")
+	flag.StringVar(&o.release, "usher", "", "enter this `binary` of another Usher as the contestant \"release\"")
 	flag.StringVar(&o.profile, "profile", "", "write Usher's CPU profiles to this `folder`, as WORKLOAD-DATABASE.prof")
 	flag.Parse()
+	if o.release == "" {
+		o.contestants = slices.DeleteFunc(slices.Clone(o.contestants), func(name string) bool { return name == release })
+	}
 	return o
 }
 

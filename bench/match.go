@@ -141,7 +141,7 @@ func (h *harness) startContestant(ctx context.Context, name string, m match, sho
 		return h.startOnHistory(ctx, m.database, onSale, profileName)
 	case fleet, fleetRedis:
 		return h.startFleet(ctx, name, m, shows)
-	case usher, shopForm, bestSeats, textbook:
+	case usher, release, shopForm, bestSeats, textbook:
 		location, err = h.newDatabase(ctx, m.database)
 	case redisLock:
 		location, err = service("USHER_TEST_REDIS")
@@ -151,6 +151,9 @@ func (h *harness) startContestant(ctx context.Context, name string, m match, sho
 	}
 	if name == textbook || name == redisLock || name == empty {
 		return h.startBaseline(ctx, name, location, shows)
+	}
+	if name == release {
+		return h.startBinary(ctx, h.release, location, onSale, profileName, m.workload.flags...)
 	}
 	return h.startUsher(ctx, location, onSale, profileName, m.workload.flags...)
 }

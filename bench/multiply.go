@@ -34,7 +34,7 @@ func (c *chain) multiply(ctx context.Context, model catalog.ID) error {
 		names = append(names, table.Name)
 		if table.Name == "show_heads" {
 			scripts = append(scripts, copies.heads())
-		} else if slices.Contains(table.ColumnNames(), "show_id") {
+		} else if showColumn(table) != "" {
 			scripts = append(scripts, copies.rows(table))
 		}
 	}
@@ -42,6 +42,16 @@ func (c *chain) multiply(ctx context.Context, model catalog.ID) error {
 		return loadPostgres(ctx, c.db, scripts, names)
 	}
 	return loadSQLite(ctx, c.db, scripts)
+}
+
+// showColumn is the column that says which show a table's row belongs to, or "".
+func showColumn(table sqldb.Table) string {
+	for _, name := range []string{"stream_id", "show_id"} {
+		if slices.Contains(table.ColumnNames(), name) {
+			return name
+		}
+	}
+	return ""
 }
 
 // copying words the SQL that copies a model show, which starts with the last of those that it is copied to.
@@ -60,7 +70,7 @@ func (c copying) rows(table sqldb.Table) string {
 	for _, column := range table.Columns {
 		value := "m." + column.Name
 		switch name := column.Name; {
-		case name == "show_id":
+		case name == "show_id", name == "stream_id":
 			value = "s.id"
 		case name == "cinema_id":
 			value = "s.cinema_id"
@@ -69,7 +79,8 @@ func (c copying) rows(table sqldb.Table) string {
 		case column.Type == sqldb.Text:
 			value = fmt.Sprintf("replace(%s, '%s', CAST(s.id AS TEXT))", value, copyMark)
 		// The numbers of bookings, payments and refunds are instants too.
-		case name == "at", strings.HasSuffix(name, "_at"), name == "booking", name == "payment", name == "number" && table.Name != "events":
+		case name == "at", strings.HasSuffix(name, "_at"), name == "booking", name == "order_number", name == "payment",
+			name == "number" && table.Name != "events":
 			value = fmt.Sprintf("CASE %[1]s WHEN 0 THEN 0 ELSE %[1]s + %s END", value, c.shift())
 		}
 		values = append(values, value)
@@ -78,9 +89,9 @@ func (c copying) rows(table sqldb.Table) string {
 	if table.Name == "events" { // older ones would have been pruned
 		targets += fmt.Sprintf(" AND s.starts_at + 0 > %d", c.start-prune.Retention.Microseconds())
 	}
-	return fmt.Sprintf(`CREATE TEMPORARY TABLE model_%[1]s AS SELECT * FROM %[1]s WHERE show_id = %[2]d;
+	return fmt.Sprintf(`CREATE TEMPORARY TABLE model_%[1]s AS SELECT * FROM %[1]s WHERE %[6]s = %[2]d;
 		INSERT INTO %[1]s (%[3]s) SELECT %[4]s FROM shows s CROSS JOIN model_%[1]s m WHERE %[5]s ORDER BY s.id`,
-		table.Name, c.model, strings.Join(table.ColumnNames(), ", "), strings.Join(values, ", "), targets)
+		table.Name, c.model, strings.Join(table.ColumnNames(), ", "), strings.Join(values, ", "), targets, showColumn(table))
 }
 
 // heads leaves the widest gap of the larger halls as it was, since their back rows stay empty.

@@ -147,7 +147,7 @@ type browser struct {
 }
 
 func (h *harness) browse(ctx context.Context, c *chain, profileName string) (*browser, error) {
-	server, err := h.serve(ctx, c.db, profileName)
+	server, err := h.serve(ctx, h.usher, c.db, profileName)
 	return &browser{process: server, chain: c}, err
 }
 

@@ -17,19 +17,24 @@ import (
 
 // startUsher sets Usher up as an operator would, and serves it.
 func (h *harness) startUsher(ctx context.Context, db string, s testCinema, profileName string, flags ...string) (*contestant, error) {
+	return h.startBinary(ctx, h.usher, db, s, profileName, flags...)
+}
+
+// startBinary is startUsher for any build.
+func (h *harness) startBinary(ctx context.Context, binary, db string, s testCinema, profileName string, flags ...string) (*contestant, error) {
 	venue, programme, err := s.write(h.folder)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := output(ctx, h.usher, "import", "--db", db, venue, programme); err != nil {
+	if _, err := output(ctx, binary, "import", "--db", db, venue, programme); err != nil {
 		return nil, err
 	}
 	c := &contestant{db: db, movie: s.movie()}
-	c.key, err = h.createKey(ctx, db)
+	c.key, err = createKey(ctx, binary, db)
 	if err != nil {
 		return nil, err
 	}
-	c.process, err = h.serve(ctx, db, profileName, flags...)
+	c.process, err = h.serve(ctx, binary, db, profileName, flags...)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +42,7 @@ func (h *harness) startUsher(ctx context.Context, db string, s testCinema, profi
 		if err := c.stop(); err != nil {
 			return load.Totals{}, err
 		}
-		if _, err := output(ctx, h.usher, "audit", "--db", db); err != nil {
+		if _, err := output(ctx, binary, "audit", "--db", db); err != nil {
 			return load.Totals{}, err
 		}
 		return countSold(ctx, db)
@@ -50,9 +55,9 @@ func (h *harness) startUsher(ctx context.Context, db string, s testCinema, profi
 }
 
 // serve runs Usher with its defaults, behind a proxy on this machine.
-func (h *harness) serve(ctx context.Context, db, profileName string, flags ...string) (*process, error) {
+func (h *harness) serve(ctx context.Context, binary, db, profileName string, flags ...string) (*process, error) {
 	return h.start(ctx, func(address string) *exec.Cmd {
-		serve := exec.Command(h.usher, append([]string{"serve", "--db", db, "--listen", address, "--trusted-proxy", "127.0.0.1"}, flags...)...)
+		serve := exec.Command(binary, append([]string{"serve", "--db", db, "--listen", address, "--trusted-proxy", "127.0.0.1"}, flags...)...)
 		if h.profile != "" && profileName != "" {
 			serve.Env = append(os.Environ(), "USHER_CPU_PROFILE="+filepath.Join(h.profile, profileName+".prof"))
 		}
@@ -60,8 +65,8 @@ func (h *harness) serve(ctx context.Context, db, profileName string, flags ...st
 	})
 }
 
-func (h *harness) createKey(ctx context.Context, db string) (string, error) {
-	return output(ctx, h.usher, "key", "create", "--db", db, "bench-"+rand.Text())
+func createKey(ctx context.Context, binary, db string) (string, error) {
+	return output(ctx, binary, "key", "create", "--db", db, "bench-"+rand.Text())
 }
 
 func listShows(ctx context.Context, server *process, cinema string) (ids []string, err error) {
@@ -122,7 +127,7 @@ func (h *harness) startFleet(ctx context.Context, name string, m match, shows in
 		return nil, err
 	}
 	for range fleetSize - 1 {
-		peer, err := h.serve(ctx, db, "", flags...)
+		peer, err := h.serve(ctx, h.usher, db, "", flags...)
 		if err != nil {
 			return nil, err
 		}

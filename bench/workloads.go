@@ -12,6 +12,8 @@ const (
 	textbook  = "textbook"
 	redisLock = "redis"
 	empty     = "empty"
+	// release is the binary of -usher.
+	release = "release"
 
 	// These are fleetSize servers on one PostgreSQL, without and with --redis.
 	fleet      = "fleet"
@@ -26,7 +28,7 @@ const (
 )
 
 var titles = map[string]string{
-	usher: "Usher", textbook: "textbook", redisLock: "Redis lock", empty: "empty handler",
+	usher: "Usher", textbook: "textbook", redisLock: "Redis lock", empty: "empty handler", release: "release",
 	fleet: "three Ushers", fleetRedis: "three Ushers and Redis",
 	shopForm: "Usher's shop", bestSeats: "Usher, best available", history: "Usher, large chain",
 	sqlite: "SQLite", postgres: "PostgreSQL",
@@ -62,33 +64,37 @@ type target struct {
 	latency bool
 }
 
+// keepsUp allows a tenth for what has been added since the release.
+var keepsUp = target{baseline: release, floor: 0.9, goal: 1}
+
 var workloads = []workload{
 	{
 		name: "open", title: "Open sale",
 		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1}, connections: 256, supply: 50_000,
-		contestants: []string{usher, textbook},
-		targets:     []target{{baseline: textbook, floor: 4, goal: 5}},
+		contestants: []string{usher, release, textbook},
+		targets:     []target{{baseline: textbook, floor: 4, goal: 5}, keepsUp},
 	},
 	{
 		name: "premiere", title: "Premiere",
 		crowd: load.Crowd{ShowsAtOnce: 1, Rivals: 20}, connections: 256, supply: 200_000,
-		contestants: []string{usher, textbook, redisLock, empty},
+		contestants: []string{usher, release, textbook, redisLock, empty},
 		targets: []target{
 			{baseline: textbook, floor: 5, goal: 7, database: postgres},
 			{baseline: redisLock, floor: 1, goal: 2},
+			keepsUp,
 		},
 	},
 	{
 		name: "purchase", title: "Full purchase",
 		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1, Pays: true}, connections: 256, supply: 25_000,
-		contestants: []string{usher, textbook},
-		targets:     []target{{baseline: textbook, floor: 3, goal: 5}},
+		contestants: []string{usher, release, textbook},
+		targets:     []target{{baseline: textbook, floor: 3, goal: 5}, keepsUp},
 	},
 	{
 		name: "single", title: "One client",
 		crowd: load.Crowd{ShowsAtOnce: 1, Rivals: 1}, connections: 1, supply: 10_000,
-		contestants: []string{usher, textbook},
-		targets:     []target{{baseline: textbook, floor: 1.25, goal: 1, latency: true}},
+		contestants: []string{usher, release, textbook},
+		targets:     []target{{baseline: textbook, floor: 1.25, goal: 1, latency: true}, keepsUp},
 	},
 	{
 		name: "poll", title: "Waiting buyer's poll",
