@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,7 +24,8 @@ type BookingsReport struct {
 // ListedBooking is a booking with its buyer and its show.
 type ListedBooking struct {
 	Place
-	ID booking.ID `json:"id"`
+	ID    booking.ID `json:"id"`
+	Order booking.ID `json:"order"`
 	Film
 	Screen    string    `json:"screen"`
 	Start     time.Time `json:"start"`
@@ -32,7 +34,7 @@ type ListedBooking struct {
 	Status    booking.Status `json:"status" enum:"confirmed,cancelled"`
 	Seats     []string       `json:"seats" doc:"Those of its valid tickets"`
 	Coupon    string         `json:"coupon,omitempty"`
-	Providers []string       `json:"providers" doc:"How it was paid for"`
+	Providers []string       `json:"providers" doc:"How its order was paid for"`
 	Currency  string         `json:"currency"`
 	Total     int64          `json:"total"`
 	Kept      int64          `json:"kept" doc:"The total, less refunds, whether paid or not, and what was carried over in exchanges"`
@@ -63,17 +65,33 @@ func (s *Service) Bookings(ctx context.Context, c access.Caller, q Query) (repor
 
 func listed(cinema *catalog.Cinema, show reportstore.ReportedShow, b *booking.Booking) *ListedBooking {
 	row := &ListedBooking{
-		Place: placeOf(cinema), ID: b.ID, Film: filmOf(show.Movie), Screen: show.Screen, Start: show.Start, CreatedAt: b.CreatedAt,
+		Place: placeOf(cinema), ID: b.ID, Order: b.Order,
+		Film: filmOf(show.Movie), Screen: show.Screen, Start: show.Start, CreatedAt: b.CreatedAt,
 		Contact: b.Contact, Status: b.Status, Seats: b.Seats, Coupon: b.Coupon, Providers: []string{},
-		Currency: b.Currency, Total: b.Total, Kept: b.Kept(),
+		Currency: b.Currency, Total: b.Total, Kept: kept(b),
 	}
 	if b.Status == booking.Cancelled {
 		row.Seats = []string{}
 	}
 	for p := range b.Purchases {
-		row.Providers = append(row.Providers, p.Provider)
+		if !slices.Contains(row.Providers, p.Tender()) {
+			row.Providers = append(row.Providers, p.Tender())
+		}
 	}
 	return row
+}
+
+// kept takes off a booking its share of what went back for the order as a whole, as in the provider's dashboard.
+// Otherwise an order's bookings could together keep more than it does.
+func kept(b *booking.Booking) int64 {
+	var amount int64
+	for _, line := range b.Lines {
+		amount += line.Paid() - max(line.Refund, line.Returned)
+	}
+	for p := range b.Purchases {
+		amount += p.Disputed // which is among what was returned, but is no refund
+	}
+	return min(amount, b.Kept())
 }
 
 // Export implements [Report].

@@ -34,6 +34,7 @@ fee = { amount = "1.50", tax = 19 }
 add_ons = [{ name = "Popcorn", price = "5", tax = 10 }, { name = "Cola", price = "3", tax = 25.5 }]
 refunds = [{ before = "2h", percent = 75 }]
 loyalty = 10
+tenders = ["cash", "card", "Voucher", "invoice"]
 screen = [{ name = "1", plan = "A rrrrrrrr\nB pp" }, { name = "2", plan = "A rrrrr" }]
 
 [[cinema]]

@@ -24,11 +24,12 @@ type RefundsReport struct {
 type ListedRefund struct {
 	Place
 	ID        booking.EntryID `json:"id"`
-	Booking   booking.ID      `json:"booking"`
+	Order     booking.ID      `json:"order"`
+	Booking   booking.ID      `json:"booking,omitzero" doc:"Absent, with the show, if the refund is for none"`
 	CreatedAt time.Time       `json:"created_at"`
-	Movie     string          `json:"movie"`
-	Screen    string          `json:"screen"`
-	Start     time.Time       `json:"start"`
+	Movie     string          `json:"movie,omitempty"`
+	Screen    string          `json:"screen,omitempty"`
+	Start     time.Time       `json:"start,omitzero"`
 	booking.Contact
 	Reason   booking.Reason       `json:"reason"`
 	Status   booking.RefundStatus `json:"status" enum:"due,paid,failed,withheld"`
@@ -70,9 +71,9 @@ func (s *Service) Refunds(ctx context.Context, c access.Caller, q Query) (report
 				return nil
 			}
 			report.Items = append(report.Items, ListedRefund{
-				Place: placeOf(cinema), ID: f.ID, Booking: f.Booking, CreatedAt: f.CreatedAt.In(cinema.Zone),
+				Place: placeOf(cinema), ID: f.ID, Order: f.Order, Booking: f.Booking, CreatedAt: f.CreatedAt.In(cinema.Zone),
 				Movie: f.Movie, Screen: f.Screen, Start: f.Start.In(cinema.Zone), Contact: f.Buyer,
-				Reason: f.Reason, Status: f.Status, Amount: f.Amount, Currency: f.Currency, Provider: f.Provider,
+				Reason: f.Reason, Status: f.Status, Amount: f.Amount, Currency: f.Currency, Provider: f.Tender,
 				PaidAt: f.PaidAt.In(cinema.Zone), Method: f.Method, PaidBy: f.Payer,
 			})
 			totals.add(RefundTotal{Currency: f.Currency, Status: f.Status}, RefundTotal{Refunds: 1, Amount: f.Amount})
@@ -80,8 +81,8 @@ func (s *Service) Refunds(ctx context.Context, c access.Caller, q Query) (report
 		})
 	})
 	slices.SortFunc(report.Items, func(a, b ListedRefund) int {
-		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Booking.Show, b.Booking.Show),
-			cmp.Compare(a.Booking.Number, b.Booking.Number), cmp.Compare(a.ID.Number, b.ID.Number))
+		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Order.Show, b.Order.Show),
+			cmp.Compare(a.Order.Number, b.Order.Number), cmp.Compare(a.ID.Number, b.ID.Number))
 	})
 	report.Totals = totals.rows()
 	return report, err
@@ -95,7 +96,8 @@ func (r RefundsReport) Export(w io.Writer, format sheet.Format) error {
 	}
 	return export(w, format, r.Items, header, func(f ListedRefund) []sheet.Cell {
 		return []sheet.Cell{
-			sheet.DateTime(f.CreatedAt), sheet.Text(f.Booking.String()), sheet.Text(f.Movie), sheet.DateTime(f.Start), sheet.Text(f.Screen),
+			sheet.DateTime(f.CreatedAt), sheet.Text(cmp.Or(f.Booking, f.Order).String()),
+			sheet.Text(f.Movie), sheet.DateTime(f.Start), sheet.Text(f.Screen),
 			sheet.Text(f.Name), sheet.Text(f.Email), sheet.Text(f.Phone), sheet.Text(f.Reason), sheet.Text(f.Status),
 			sheet.Text(f.Currency), sheet.Amount(f.Amount, f.Currency), sheet.Text(f.Provider),
 			sheet.DateTime(f.PaidAt), sheet.Text(f.Method), sheet.Text(f.PaidBy),

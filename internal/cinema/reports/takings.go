@@ -20,11 +20,11 @@ type TakingsReport struct {
 	Totals []Takings `json:"totals" doc:"One for each currency"`
 }
 
-// Takings is the money that moved.
+// Takings is the money that moved. Gift cards and invoices bring none, and so have figures of their own.
 type Takings struct {
 	Place
 	Day      DayNumber `json:"day,omitempty"`
-	Method   string    `json:"method,omitempty" doc:"A payment account's name, external, cash or card"`
+	Method   string    `json:"method,omitempty" doc:"A payment account's name, one of the cinema's tenders, external or gift-card"`
 	Currency string    `json:"currency"`
 
 	Payments int64 `json:"payments" doc:"How many were received"`
@@ -32,6 +32,21 @@ type Takings struct {
 	Refunded int64 `json:"refunded" doc:"Paid back, less refunds that failed afterwards"`
 	Disputed int64 `json:"disputed" doc:"Taken back by buyers' banks, less disputes won"`
 	Total    int64 `json:"total" doc:"Received, less refunded and disputed"`
+
+	GiftCardsSold  int64 `json:"gift_cards_sold,omitempty" doc:"Owed to their holders, and no sale. It is in the row of the order's last payment"`
+	GiftCardsSpent int64 `json:"gift_cards_spent,omitempty" doc:"Paid by gift card, less refunds to them. It is not in the total"`
+	Invoiced       int64 `json:"invoiced,omitempty" doc:"Put on invoice, less invoices paid or lowered. It is not in the total"`
+}
+
+// Gross is what the tax report adds up to. It is for a sum over all ways of paying.
+func (t Takings) Gross() int64 { return t.Total - t.GiftCardsSold + t.GiftCardsSpent + t.Invoiced }
+
+// IsMoney is false of the rows for gift cards and invoices.
+func (t Takings) IsMoney() bool { return t.Method != booking.Gift && t.Method != booking.Invoice }
+
+// OnAccount reports whether gift cards or invoices have a part in the figures.
+func (t Takings) OnAccount() bool {
+	return t.GiftCardsSold != 0 || t.GiftCardsSpent != 0 || t.Invoiced != 0
 }
 
 func (t Takings) plus(f Takings) Takings {
@@ -40,6 +55,9 @@ func (t Takings) plus(f Takings) Takings {
 	t.Refunded += f.Refunded
 	t.Disputed += f.Disputed
 	t.Total += f.Total
+	t.GiftCardsSold += f.GiftCardsSold
+	t.GiftCardsSpent += f.GiftCardsSpent
+	t.Invoiced += f.Invoiced
 	return t
 }
 
@@ -52,18 +70,7 @@ func (s *Service) Takings(ctx context.Context, c access.Caller, q Query) (report
 	sums := sumsByLabel[Takings]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
 		return r.movements(ctx, func(cinema *catalog.Cinema, day DayNumber, m *reportstore.Movement) error {
-			figures := Takings{Total: m.Amount}
-			switch m.Type {
-			case booking.EventConfirmed, booking.EventPaymentUnused:
-				figures.Payments, figures.Received = 1, m.Amount
-			case booking.EventCarried:
-				figures.Received = m.Amount
-			case booking.EventPaymentDisputed:
-				figures.Disputed = -m.Amount
-			default:
-				figures.Refunded = -m.Amount
-			}
-			sums.add(Takings{Place: placeOf(cinema), Day: day, Method: m.Method, Currency: m.Currency}, figures)
+			sums.add(Takings{Place: placeOf(cinema), Day: day, Method: m.Method, Currency: m.Currency}, takingsOf(m))
 			return checkRows(len(sums))
 		})
 	})
@@ -73,11 +80,45 @@ func (s *Service) Takings(ctx context.Context, c access.Caller, q Query) (report
 	return report, err
 }
 
-// Export implements [Report].
+func takingsOf(m *reportstore.Movement) (t Takings) {
+	for _, part := range m.Parts {
+		if part.Kind == booking.GiftCardLine {
+			t.GiftCardsSold += part.Gross
+		}
+	}
+	switch m.Method {
+	case booking.Gift:
+		t.GiftCardsSpent = m.Amount
+		return t
+	case booking.Invoice:
+		t.Invoiced = m.Amount
+		return t
+	}
+	t.Total = m.Amount
+	switch m.Type {
+	case booking.EventConfirmed, booking.EventOrderConfirmed, booking.EventPaymentReceived,
+		booking.EventPaymentUnused, booking.EventPaymentCorrected:
+		// A correction takes a payment off one tender, and an order that its part payments complete brings none.
+		t.Payments, t.Received = int64(cmp.Compare(m.Amount, 0)), m.Amount
+	case booking.EventCarried:
+		t.Received = m.Amount
+	case booking.EventPaymentDisputed:
+		t.Disputed = -m.Amount
+	default:
+		t.Refunded = -m.Amount
+	}
+	return t
+}
+
+// Export implements [Report]. The columns for gift cards and invoices come last, and only if there are any.
 func (r TakingsReport) Export(w io.Writer, format sheet.Format) error {
 	header := []string{"Day", "Way of paying", "Currency", "Payments", "Received", "Refunded", "Disputed", "Takings"}
+	if slices.ContainsFunc(r.Items, Takings.OnAccount) {
+		header = append(header, "Gift cards sold", "Gift cards spent", "Invoiced")
+	}
 	return export(w, format, r.Items, header, func(t Takings) []sheet.Cell {
-		return append([]sheet.Cell{sheet.Date(t.Day.Date()), sheet.Text(t.Method), sheet.Text(t.Currency), sheet.Number(t.Payments)},
-			amounts(t.Currency, t.Received, t.Refunded, t.Disputed, t.Total)...)
+		cells := append([]sheet.Cell{sheet.Date(t.Day.Date()), sheet.Text(t.Method), sheet.Text(t.Currency), sheet.Number(t.Payments)},
+			amounts(t.Currency, t.Received, t.Refunded, t.Disputed, t.Total, t.GiftCardsSold, t.GiftCardsSpent, t.Invoiced)...)
+		return cells[:len(header)]
 	})
 }

@@ -14,16 +14,16 @@ import (
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
-// NoSale is the kind of money that belongs to no line: it bought nothing, or went back beyond what was paid.
+// NoSale is the kind of money that belongs to no line: it bought nothing, is part of a balance that is still due, or went back beyond what was paid.
 const NoSale booking.LineKind = "no-sale"
 
 var kinds = []booking.LineKind{booking.TicketLine, booking.AddOnLine, booking.FeeLine, NoSale}
 
-// TaxReport is the takings, by cinema, kind of line and rate of tax.
+// TaxReport is what was paid for in any tender, by cinema, kind of line and rate of tax. A gift card counts once it is spent.
 type TaxReport struct {
 	Scope
 	Items  []Tax `json:"items"`
-	Totals []Tax `json:"totals" doc:"One for each currency. Its gross is the total of the takings"`
+	Totals []Tax `json:"totals" doc:"One for each currency. Its gross is the takings, less gift cards sold, plus gift cards spent and invoiced"`
 }
 
 // Tax is money received, less money given back, with the tax in it.
@@ -56,9 +56,12 @@ func (s *Service) Tax(ctx context.Context, c access.Caller, q Query) (report Tax
 		return r.movements(ctx, func(cinema *catalog.Cinema, _ DayNumber, m *reportstore.Movement) error {
 			rest := m.Amount
 			for _, part := range m.Parts {
+				rest -= part.Gross
+				if part.Kind == booking.GiftCardLine {
+					continue
+				}
 				labels := Tax{Place: placeOf(cinema), Kind: part.Kind, Rate: part.Rate, Currency: m.Currency}
 				sums.add(labels, Tax{Gross: part.Gross, Tax: part.Tax})
-				rest -= part.Gross
 			}
 			if rest != 0 {
 				sums.add(Tax{Place: placeOf(cinema), Kind: NoSale, Currency: m.Currency}, Tax{Gross: rest})

@@ -92,7 +92,7 @@ func TestAnExchangeForCheaperSeatsLeavesTheTaxOfTheNewOnes(t *testing.T) {
 		c.taxed("ticket,7,EUR,65.49,4.58,70.07", wholeCola, wholeFee)
 		_, err := c.Sales.Exchange(c.Context(), c.cashier, b.ID, booking.Swap{Show: c.shows[sunday], To: []string{"A1"}, Balance: new(int64(-6007))})
 		c.Must(err)
-		c.payBack(b, 1, booking.Cash)
+		c.payBack(b, 0, booking.Cash)
 		c.taxed("ticket,7,EUR,9.35,0.65,10.00", wholeCola, wholeFee)
 	})
 }

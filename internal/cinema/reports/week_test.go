@@ -172,8 +172,8 @@ func (c *chain) checkLists(w week) {
 		"Alpha,2031-03-28 20:00,1,"+w.family.ID.String()+",2031-03-27 12:00,'=1+1,family@example.com,,confirmed,1,A1,TENTH,external,EUR,21.80,17.07",
 		"Alpha,2031-03-28 20:00,1,"+w.premium.ID.String()+",2031-03-27 12:00,,,,confirmed,1,B1,,external,EUR,71.57,71.57",
 		"Alpha,2031-03-28 20:00,1,"+w.walkIn.ID.String()+",2031-03-28 12:00,,,,confirmed,2,A3 A4,,cash,EUR,10.00,10.00",
-		"Alpha,2031-03-30 01:30,1,"+w.couple.ID.String()+",2031-03-29 12:00,,,,confirmed,1,A1,,card,EUR,20.00,10.00",
-		"Beta,2031-03-30 05:00,1,"+w.moved.ID.String()+`,2031-03-29 12:00,,,,confirmed,1,B1,,"exchange, cash",EUR,70.07,70.07`,
+		"Alpha,2031-03-30 01:30,1,"+w.couple.ID.String()+`,2031-03-29 12:00,,,,confirmed,1,A1,,"card, cash",EUR,20.00,10.00`,
+		"Beta,2031-03-30 05:00,1,"+w.moved.ID.String()+`,2031-03-29 12:00,,,,confirmed,1,B1,,"card, cash",EUR,70.07,70.07`,
 		"Alpha,2031-03-30 20:00,2,"+w.calledOff.ID.String()+",2031-03-27 12:00,,,,cancelled,0,,,bank,EUR,11.50,0.00")
 }
 

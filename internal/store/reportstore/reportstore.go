@@ -2,6 +2,7 @@
 package reportstore
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -67,6 +68,11 @@ func (t Tx) Movements(ctx context.Context, cinemas []catalog.ID, from, to catalo
 			decoded[parts] = m.Parts
 		}
 		m.Day, m.Type = sqldb.Day(day), booking.EventType(kind)
+		if m.Type == booking.EventCarried { // an exchange from schema 1 has a row for each half, perhaps on two days
+			for _, part := range m.Parts {
+				m.Amount += part.Gross
+			}
+		}
 		return each(&m)
 	}, sql, args...)
 }
@@ -117,39 +123,42 @@ func (t Tx) Sold(ctx context.Context, cinema *catalog.Cinema, show catalog.ID) (
 	return slices.DeleteFunc(bookings, func(b *booking.Booking) bool { return !b.HadTickets() || b.Test }), err
 }
 
-// ReportedRefund is a refund with the names of what it concerns. Its times are in UTC.
+// ReportedRefund is a refund with the names of what it concerns. Its times are in UTC. One for no booking has no show.
 type ReportedRefund struct {
 	booking.Refund
-	Cinema                         catalog.ID
-	Start                          time.Time
-	Movie, Screen, Provider, Payer string
-	Buyer                          booking.Contact
+	Cinema                       catalog.ID
+	Start                        time.Time
+	Movie, Screen, Tender, Payer string
+	Buyer                        booking.Contact
 }
 
 // Refunds calls each for some cinemas' refunds that fell due from one instant until another, in no order, and for
-// some that are a moment beyond. It leaves out those that are void or of test payments, and what exchanges carried over.
+// some that are a moment beyond. It leaves out those that are void or of test payments.
 func (t Tx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until time.Time, each func(*ReportedRefund) error) error {
-	// A refund's number is its time, or a little more where a booking got several at once.
+	// A refund's number is its time, or a little more where an order got several at once.
 	const slack = time.Second
+	const ofPayment = " FROM payments p WHERE p.stream_id = r.stream_id AND p.order_number = r.order_number AND p.number = r.payment"
 	return t.tx.Query(ctx, func(row sqldb.Row) error {
 		var r ReportedRefund
-		err := sqldb.Scan(row, &r.Booking.Show, &r.Booking.Number, &r.ID.Number,
-			&r.Status, &r.Amount, &r.Currency, &r.Reason, &r.CreatedAt, &r.PaidAt, &r.Method,
-			&r.Cinema, &r.Start, &r.Movie, &r.Screen, &r.Provider, &r.Payer, sqldb.FromJSON{Into: &r.Buyer})
+		var paid struct{ Provider, Method string }
+		err := sqldb.Scan(row, &r.Order.Show, &r.Order.Number, &r.Booking.Show, &r.Booking.Number, &r.ID.Number,
+			&r.Status, &r.Amount, &r.Currency, &r.Reason, &r.CreatedAt, &r.PaidAt, &r.Method, &r.Cinema, &r.Start, &r.Movie, &r.Screen,
+			&paid.Provider, sqldb.FromJSON{Into: &paid}, &r.Payer, sqldb.FromJSON{Into: &r.Buyer})
 		if err != nil {
 			return err
 		}
-		r.ID.Booking = r.Booking
+		r.ID.Booking, r.Tender = r.Order, cmp.Or(paid.Method, paid.Provider)
 		return each(&r)
-	}, `SELECT r.show_id, r.booking, r.number, r.status, r.amount, r.currency, r.reason, r.created_at, r.paid_at, r.method,
-			(SELECT cinema_id FROM shows WHERE id = r.show_id),
-			(SELECT starts_at FROM shows WHERE id = r.show_id),
-			(SELECT title FROM movies WHERE id = (SELECT movie_id FROM shows WHERE id = r.show_id)),
-			(SELECT name FROM screens WHERE id = (SELECT screen_id FROM shows WHERE id = r.show_id)),
-			(SELECT provider FROM payments p WHERE p.stream_id = r.stream_id AND p.order_number = r.order_number AND p.number = r.payment),
+	}, `SELECT r.stream_id, r.order_number, r.show_id, r.booking, r.number,
+			r.status, r.amount, r.currency, r.reason, r.created_at, r.paid_at, r.method, `+store.CinemaOfStream+`,
+			coalesce((SELECT starts_at FROM shows WHERE id = r.show_id), 0),
+			coalesce((SELECT title FROM movies WHERE id = (SELECT movie_id FROM shows WHERE id = r.show_id)), ''),
+			coalesce((SELECT name FROM screens WHERE id = (SELECT screen_id FROM shows WHERE id = r.show_id)), ''),
+			(SELECT provider`+ofPayment+`), (SELECT details`+ofPayment+`),
 			coalesce((SELECT name FROM staff WHERE id = r.staff), ''),
-			(SELECT details FROM bookings b WHERE b.show_id = r.show_id AND b.number = r.booking)
-		FROM refunds r WHERE status IN ('due', 'paid', 'failed', 'withheld') AND number >= $1 AND number < $2 AND reason <> $3
-			AND (SELECT cinema_id FROM shows WHERE id = r.show_id) = ANY($4) AND `+store.NotTest("r", "payment"),
-		from.UnixMicro(), until.Add(slack).UnixMicro(), string(booking.Exchanged), sqldb.SortedIDs(cinemas))
+			coalesce((SELECT details FROM bookings b WHERE b.show_id = r.show_id AND b.number = r.booking),
+				(SELECT details FROM orders o WHERE o.stream_id = r.stream_id AND o.number = r.order_number))
+		FROM refunds r WHERE status IN ('due', 'paid', 'failed', 'withheld') AND number >= $1 AND number < $2
+			AND `+store.CinemaOfStream+" = ANY($3) AND "+store.NotTest("r", "payment"),
+		from.UnixMicro(), until.Add(slack).UnixMicro(), sqldb.SortedIDs(cinemas))
 }

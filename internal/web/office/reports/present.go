@@ -22,11 +22,12 @@ func presentTakings(v *view, r reports.TakingsReport) any {
 	for _, total := range r.Totals {
 		code := total.Currency
 		items := filter(r.Items, func(t reports.Takings) bool { return t.Currency == code })
+		money := filter(items, reports.Takings.IsMoney)
 		s := takings{
 			Total:   total,
-			Methods: reports.Sum(items, func(t reports.Takings) reports.Takings { return reports.Takings{Method: t.Method, Currency: code} }),
+			Methods: reports.Sum(money, func(t reports.Takings) reports.Takings { return reports.Takings{Method: t.Method, Currency: code} }),
 			Cinemas: reports.Sum(items, func(t reports.Takings) reports.Takings { return reports.Takings{Place: t.Place, Currency: code} }),
-			Days: reports.Sum(items, func(t reports.Takings) reports.Takings {
+			Days: reports.Sum(money, func(t reports.Takings) reports.Takings {
 				return reports.Takings{Day: t.Day, Method: t.Method, Currency: code}
 			}),
 		}

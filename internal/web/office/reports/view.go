@@ -169,6 +169,14 @@ func (v *view) When(place reports.Place, at time.Time) string {
 	return display.ShortWhen(v.Scope.Cinemas[i], at)
 }
 
+// RefundPath leads to a refund's booking, or else to its order.
+func (*view) RefundPath(r reports.ListedRefund) string {
+	if r.Booking == (booking.ID{}) {
+		return office.OrderPath(r.Order)
+	}
+	return office.BookingPath(r.Booking)
+}
+
 // Percent writes tenths of a percent.
 func (*view) Percent(tenths int64) string {
 	return strconv.FormatFloat(float64(tenths)/10, 'f', 1, 64) + "%"
