@@ -154,15 +154,35 @@ func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, 
 	})
 }
 
+// Exchange swaps tickets for others, and returns their new booking, which is in the same order. The old ones count for what
+// cancelling them would return. If the new booking is pending, they stay valid until the order's balance is paid.
+func (u *Usher) Exchange(ctx context.Context, id booking.ID, swap booking.Swap, options ...CallOption) (*booking.Booking, error) {
+	return as(options, func(c access.Caller) (*booking.Booking, error) {
+		return clone(u.app.Sales.Exchange(ctx, c, id, cloneSwap(swap)))
+	})
+}
+
+// ExchangeQuote says what an exchange would come to now.
+func (u *Usher) ExchangeQuote(ctx context.Context, id booking.ID, swap booking.Swap, options ...CallOption) (booking.ExchangeQuote, error) {
+	return as(options, func(c access.Caller) (booking.ExchangeQuote, error) {
+		return u.app.Sales.ExchangeQuote(ctx, c, id, cloneSwap(swap))
+	})
+}
+
 // RefundsDue lists, oldest first, the refunds that somebody must pay by hand: those of
 // money that Usher did not take itself, and those that a provider failed to pay.
 func (u *Usher) RefundsDue(ctx context.Context, cursor string) (catalog.Page[booking.Refund], error) {
 	return u.app.Payments.Refunds(ctx, access.Program(), "due", cursor)
 }
 
-// MarkRefundPaid records that somebody has paid a refund by hand.
+// MarkRefundPaid records that somebody has paid a refund by hand, in its payment's Method if that has one.
 func (u *Usher) MarkRefundPaid(ctx context.Context, id booking.EntryID) (booking.Refund, error) {
-	return u.app.Payments.MarkPaid(ctx, access.Program(), id, booking.External)
+	return u.MarkRefundPaidIn(ctx, id, "")
+}
+
+// MarkRefundPaidIn is MarkRefundPaid with one of the cinema's tenders.
+func (u *Usher) MarkRefundPaidIn(ctx context.Context, id booking.EntryID, tender string) (booking.Refund, error) {
+	return u.app.Payments.MarkPaid(ctx, access.Program(), id, tender)
 }
 
 // CancelShow stops a show's sales and ends its holds at once. Every paid booking is then
@@ -184,6 +204,11 @@ func cloneRequest(r booking.Request) *booking.Request {
 	r.Coupon, r.Points = clonePointer(r.Coupon), clonePointer(r.Points)
 	r.Name, r.Email, r.Phone = clonePointer(r.Name), clonePointer(r.Email), clonePointer(r.Phone)
 	return &r
+}
+
+func cloneSwap(s booking.Swap) booking.Swap {
+	s.Seats, s.To, s.Balance = slices.Clone(s.Seats), slices.Clone(s.To), clonePointer(s.Balance)
+	return s
 }
 
 func clonePointer[T any](value *T) *T {

@@ -80,6 +80,20 @@ func (o *Order) Clone() *Order {
 	return &c
 }
 
+// WithoutCodes returns a copy that lacks the codes of the gift cards which the order has bought, since those are money.
+func (o *Order) WithoutCodes() *Order {
+	c := o.Clone()
+	for i := range c.GiftCards {
+		c.GiftCards[i].Code = ""
+	}
+	for i, line := range c.Lines {
+		if card := line.GiftCard; card != nil {
+			c.Lines[i].GiftCard = &GiftCard{Amount: card.Amount, Recipient: card.Recipient}
+		}
+	}
+	return c
+}
+
 // OrderRequest places an order or changes one. A change keeps whatever it leaves out.
 // Only add-ons can be added to a confirmed order, which then has a balance again.
 type OrderRequest struct {
@@ -111,7 +125,7 @@ type OrderCancellation struct {
 // Swap gives tickets back for as many others.
 type Swap struct {
 	Seats []string   `json:"seats,omitzero" doc:"The tickets to give back. Default: all"`
-	Show  catalog.ID `json:"show" doc:"The show of the new seats: the same, or another at its cinema"`
+	Show  catalog.ID `json:"show,omitzero" doc:"The show of the new seats, at the same cinema. Default: the same show"`
 	To    []string   `json:"to,omitzero" doc:"The new seats. Default: the best that are free side by side"`
 	// Balance guards against a difference other than the one that the buyer saw.
 	Balance *int64 `json:"balance,omitempty" doc:"What the buyer was told to pay or, if negative, would get back"`
@@ -119,4 +133,14 @@ type Swap struct {
 	Method string `json:"-"`
 	// Late lets staff exchange tickets although their show has begun.
 	Late bool `json:"-"`
+}
+
+// ExchangeQuote is what an exchange would come to now.
+type ExchangeQuote struct {
+	Show     catalog.ID `json:"show"`
+	Seats    []string   `json:"seats" doc:"The new seats, which are not held yet"`
+	Total    int64      `json:"total" doc:"Of the new booking"`
+	Credit   int64      `json:"credit" doc:"What the old tickets count for"`
+	Balance  int64      `json:"balance" doc:"What there is to pay or, if negative, to get back"`
+	Currency string     `json:"currency"`
 }

@@ -14,9 +14,11 @@ var (
 		booking.EventRefundDue, booking.EventRefundPaid, booking.EventRefundFailed, booking.EventRefundVoid,
 		booking.EventRefundWithheld, booking.EventShowCancelled, booking.EventShowMoved, booking.EventMoved,
 		booking.EventWaitlistOffered, booking.EventErased,
+		booking.EventOrderConfirmed, booking.EventOrderReleased, booking.EventOrderCancelled,
+		booking.EventPaymentReceived, booking.EventPaymentCorrected,
 	}
 	noisyTypes = []booking.EventType{
-		booking.EventHeld, booking.EventChanged, booking.EventReservationChanged, booking.EventResent,
+		booking.EventHeld, booking.EventChanged, booking.EventReservationChanged, booking.EventResent, booking.EventOrderResent,
 		booking.EventPaymentStarted, booking.EventPaymentOpened, booking.EventPaymentClosed,
 		booking.EventRefundSent, booking.EventWaitlistJoined, booking.EventWaitlistLeft, booking.EventWaitlistErased,
 		booking.EventWaitlistMoved, booking.EventWaitlistClosed,

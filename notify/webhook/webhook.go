@@ -69,12 +69,12 @@ func New(c Config) (*Observer, error) {
 }
 
 // Interest implements [notify.Selective].
-func (o *Observer) Interest() notify.Interest { return notify.Interest{Types: o.types} }
+func (o *Observer) Interest() notify.Interest { return notify.Interest{Types: o.types, Orders: true} }
 
 // Endpoint implements [notify.Remote] with a digest, since the URL may hold a secret.
 func (o *Observer) Endpoint() string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(o.url))) }
 
-// Observe posts the notice's event and booking. Where the endpoint asks
+// Observe posts the notice's event, booking and order. Where the endpoint asks
 // for a wait, the error has a method RetryAfter() time.Duration.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
 	request, err := o.request(ctx, n)
@@ -99,10 +99,20 @@ type payload struct {
 type data struct {
 	Event   booking.Event    `json:"event"`
 	Booking *booking.Booking `json:"booking,omitempty"`
+	Order   *booking.Order   `json:"order,omitempty"`
+}
+
+// dataOf leaves out an order that is only its booking, and the codes of gift cards.
+func dataOf(n notify.Notice) data {
+	d := data{Event: n.Event, Booking: n.Booking}
+	if n.Order != nil && !n.Order.Lone() {
+		d.Order = n.Order.WithoutCodes()
+	}
+	return d
 }
 
 func (o *Observer) request(ctx context.Context, n notify.Notice) (*http.Request, error) {
-	body, err := json.Marshal(payload{n.Event.Type, n.Event.At, data{n.Event, n.Booking}})
+	body, err := json.Marshal(payload{n.Event.Type, n.Event.At, dataOf(n)})
 	if err != nil {
 		return nil, err
 	}

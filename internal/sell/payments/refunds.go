@@ -1,6 +1,7 @@
 package payments
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/usher-cinema/usher/booking"
@@ -40,8 +41,12 @@ func (s *Service) MarkPaid(ctx context.Context, c access.Caller, id booking.Entr
 	if err != nil {
 		return booking.Refund{}, err
 	}
+	r := o.Refund(id)
+	if r != nil && method == "" && c.Staff == 0 { // a program has no drawer, so only a tender that was named is assumed
+		method = cmp.Or(o.Payment(r.Payment).Method, booking.External)
+	}
 	// Staff may have paid it in the provider's dashboard, and it must not enter the books twice.
-	if r := o.Refund(id); r != nil && money.Unpaid(*r) && r.ByHand {
+	if r != nil && money.Unpaid(*r) && r.ByHand {
 		s.pollNow(ctx, o, o.Payment(r.Payment))
 	}
 	o, err = s.Sales.ActOnOrder(ctx, c, access.OnOrder(c, access.Order(id.Booking), func(o *rules.Order) error {

@@ -33,11 +33,11 @@ func (s server) limitPublic(request *http.Request, r *route) (c access.Caller, e
 }
 
 // authenticateAndLimit authenticates a request to any other route, and counts it against its address unless it has a valid API key.
-func (s server) authenticateAndLimit(request *http.Request, r *route) (access.Caller, error) {
+func (s server) authenticateAndLimit(request *call, r *route) (access.Caller, error) {
 	c, err := s.authenticate(request, r)
 	if c.Name == "" && !r.Unlimited {
 		if c.Client == "" {
-			c.Client = s.Clients.Of(request)
+			c.Client = s.Clients.Of(request.Request)
 		}
 		if limited := s.Limits.Requests.Take(request.Context(), c.Client); limited != nil {
 			return c, limited
@@ -47,7 +47,8 @@ func (s server) authenticateAndLimit(request *http.Request, r *route) (access.Ca
 }
 
 // authenticate finds out who is calling, and whether they may call the route.
-func (s server) authenticate(request *http.Request, r *route) (c access.Caller, err error) {
+func (s server) authenticate(call *call, r *route) (c access.Caller, err error) {
+	request := call.Request
 	secret, given := bearer(request)
 	if !given {
 		return c, errNoCredential
@@ -60,6 +61,7 @@ func (s server) authenticate(request *http.Request, r *route) (c access.Caller, 
 		return c, err
 	}
 	c = access.APIKey(key.Name, access.OnlyOrAll(key.Cinemas)).WithKey(idempotencyKey(request))
+	call.hideCodes = !key.Allows(keys.Book)
 	c.Queued, c.Pass = key.Queued, request.Header.Get(passParameter.Name)
 	switch err := s.Limits.Key(request.Context(), key.Name, key.Rate); {
 	case err != nil:

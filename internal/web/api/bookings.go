@@ -3,7 +3,6 @@ package api
 import (
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -23,6 +22,13 @@ var (
 	}
 	reservationRefusals = []fault.Code{fault.SignInRequired, fault.ReservationLimit}
 	endedRefusals       = []fault.Code{fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}
+	reportRefusals      = slices.Concat(endedRefusals, []fault.Code{
+		fault.ShowCancelled, fault.WrongAmount, fault.PaymentConflict, fault.CouponRefused, fault.NotEnoughPoints, fault.GiftCardRefused,
+	})
+	checkoutRefusals = slices.Concat(endedRefusals, reservationRefusals, []fault.Code{
+		fault.ShowCancelled, fault.SalesClosed, fault.AmountChanged, fault.CouponRefused, fault.NotEnoughPoints,
+		fault.GiftCardRefused, fault.ProviderFailed, fault.Forbidden, fault.RateLimited,
+	})
 )
 
 func (s server) bookingRoutes() []route {
@@ -40,11 +46,9 @@ func (s server) bookingRoutes() []route {
 			Description: "A buyer's bookings come newest first. Without a buyer, all bookings come show by show.",
 			Right:       keys.Read, ForBuyers: true, Query: []parameter{{"show", "A show's id"}, cursorParameter},
 		}, func(c *call, _ none) (page catalog.Page[*booking.Booking], err error) {
-			var show catalog.ID
-			if id := c.query("show"); id != "" {
-				if show, err = catalog.ParseID(id); err != nil {
-					return page, err
-				}
+			show, err := c.queryID("show")
+			if err != nil {
+				return page, err
 			}
 			return s.Sales.Bookings(c.Context(), c.caller, show, c.query("cursor"))
 		}),
@@ -74,9 +78,7 @@ func (s server) bookingRoutes() []route {
 				"twice or in the wrong amount is refused with a 409, " +
 				"and is recorded all the same, as a refund that is due.",
 			Right: keys.Confirm, ForBuyers: true,
-			Refusals: slices.Concat(endedRefusals, []fault.Code{
-				fault.ShowCancelled, fault.WrongAmount, fault.PaymentConflict, fault.CouponRefused, fault.NotEnoughPoints,
-			}),
+			Refusals: reportRefusals,
 		}, onBooking(func(c *call, id booking.ID, r confirmation) (*booking.Booking, error) {
 			return s.Sales.Confirm(c.Context(), c.caller, id, r.Payment)
 		})),
@@ -88,11 +90,7 @@ func (s server) bookingRoutes() []route {
 				fault.CancellationClosed, fault.UnknownSeat, fault.HoldExpired, fault.BookingCancelled, fault.ShowCancelled,
 			},
 		}, onBooking(func(c *call, id booking.ID, _ none) (booking.Quote, error) {
-			var seats []string
-			if named := c.query("seats"); named != "" {
-				seats = strings.Split(named, ",")
-			}
-			return s.Sales.Quote(c.Context(), c.caller, id, booking.Cancellation{Seats: seats})
+			return s.Sales.Quote(c.Context(), c.caller, id, booking.Cancellation{Seats: c.list("seats")})
 		})),
 
 		handle(route{

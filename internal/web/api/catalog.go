@@ -22,6 +22,8 @@ type cinema struct {
 	Loyalty     catalog.Percent      `json:"loyalty,omitempty" doc:"The percentage of a payment that comes back as points"`
 	Refunds     []refundTier         `json:"refunds,omitempty"`
 	Payments    []string             `json:"payments,omitempty" doc:"The providers that a payment can be started with"`
+	Tenders     []string             `json:"tenders" doc:"The methods that a reported payment can have"`
+	GiftCards   []int64              `json:"gift_cards,omitempty" doc:"Suggested amounts. A buyer token can buy any from the least to the greatest"`
 	HoldSeconds int64                `json:"hold_seconds"`
 	MaxSeats    int                  `json:"max_seats"`
 }
@@ -38,7 +40,7 @@ func (s server) describe(c *catalog.Cinema) cinema {
 		ID: c.ID, Name: c.Name, City: c.City, Timezone: c.Zone.String(), Currency: c.Currency, Locale: c.Locale,
 		Prices: c.Prices, TicketTypes: c.TicketTypes, AddOns: c.AddOns, Fee: c.Fee.Amount, Loyalty: c.Loyalty,
 		Payments: s.Payments.MethodsFor(access.System(), c), Refunds: convertAll(c.Refunds, refundTierOf),
-		HoldSeconds: toSeconds(c.Hold), MaxSeats: c.MaxSeats,
+		Tenders: c.Tenders.OrDefault(), GiftCards: c.GiftCards, HoldSeconds: toSeconds(c.Hold), MaxSeats: c.MaxSeats,
 	}
 }
 
@@ -64,9 +66,7 @@ func (c *call) search() (catalog.Query, error) {
 		Language: v.Get("language"), Format: v.Get("format"), Tag: v.Get("tag"), Rating: v.Get("rating"),
 	}
 	var badMovie, badTogether, badLimit error
-	if id := v.Get("movie_id"); id != "" {
-		q.MovieID, badMovie = catalog.ParseID(id)
-	}
+	q.MovieID, badMovie = c.queryID("movie_id")
 	q.Together, badTogether = c.number("together")
 	q.Limit, badLimit = c.number("limit")
 	return q, cmp.Or(badMovie, badTogether, badLimit)

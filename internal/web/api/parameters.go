@@ -68,13 +68,33 @@ func (c *call) number(name string) (int, error) {
 	return n, nil
 }
 
-// onID and onBooking give an operation the id in the path.
+// queryID is a query parameter that is 0 if left out.
+func (c *call) queryID(name string) (catalog.ID, error) {
+	if c.query(name) == "" {
+		return 0, nil
+	}
+	return catalog.ParseID(c.query(name))
+}
+
+// list is a query parameter with commas between its items, and nil if left out.
+func (c *call) list(name string) []string {
+	if c.query(name) == "" {
+		return nil
+	}
+	return strings.Split(c.query(name), ",")
+}
+
+// onID, onBooking and onEntry give an operation the id in the path.
 func onID[In, Out any](op func(*call, catalog.ID, In) (Out, error)) func(*call, In) (Out, error) {
 	return parsing((*call).id, op)
 }
 
 func onBooking[In, Out any](op func(*call, booking.ID, In) (Out, error)) func(*call, In) (Out, error) {
 	return parsing((*call).bookingID, op)
+}
+
+func onEntry[In, Out any](op func(*call, booking.EntryID, In) (Out, error)) func(*call, In) (Out, error) {
+	return parsing(func(c *call) (booking.EntryID, error) { return booking.ParseEntryID(c.PathValue("id")) }, op)
 }
 
 func parsing[ID, In, Out any](parse func(*call) (ID, error), op func(*call, ID, In) (Out, error)) func(*call, In) (Out, error) {

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
@@ -20,6 +19,10 @@ type balance struct {
 	Currency string `json:"currency"`
 }
 
+type payout struct {
+	Method string `json:"method,omitempty" doc:"One of the cinema's tenders. Default: the payment's method, or else external"`
+}
+
 func (s server) paymentRoutes() []route {
 	return group("Money",
 		handle(route{
@@ -30,10 +33,7 @@ func (s server) paymentRoutes() []route {
 				"A buyer token that reserves for the counter needs a contact and, where the server sends mail, " +
 				"must have signed in with it.",
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
-			Refusals: slices.Concat(endedRefusals, reservationRefusals, []fault.Code{
-				fault.ShowCancelled, fault.SalesClosed, fault.AmountChanged,
-				fault.CouponRefused, fault.NotEnoughPoints, fault.ProviderFailed, fault.Forbidden,
-			}),
+			Refusals: checkoutRefusals,
 		}, onBooking(func(c *call, id booking.ID, r booking.Checkout) (booking.Started, error) {
 			return s.Payments.Start(c.Context(), c.caller, access.OrderOf(id), r)
 		})),
@@ -59,10 +59,9 @@ func (s server) paymentRoutes() []route {
 		handle(route{
 			Method: "POST", Path: "/v1/refunds/{id}/paid", ID: "markRefundPaid", Summary: "Mark a refund as paid by hand",
 			Right: keys.Confirm, Refusals: []fault.Code{fault.RefundUnderWay},
-		}, parsing(func(c *call) (booking.EntryID, error) { return booking.ParseEntryID(c.PathValue("id")) },
-			func(c *call, id booking.EntryID, _ none) (booking.Refund, error) {
-				return s.Payments.MarkPaid(c.Context(), c.caller, id, booking.External)
-			})),
+		}, onEntry(func(c *call, id booking.EntryID, r payout) (booking.Refund, error) {
+			return s.Payments.MarkPaid(c.Context(), c.caller, id, r.Method)
+		})),
 
 		handle(route{
 			Method: "GET", Path: "/v1/points", ID: "getPoints",

@@ -52,6 +52,8 @@ type call struct {
 	*http.Request
 	w      http.ResponseWriter
 	caller access.Caller
+	// hideCodes keeps gift cards' codes from a key that may not fetch tickets either.
+	hideCodes bool
 }
 
 func group(name string, routes ...route) []route {
@@ -119,7 +121,7 @@ func (s server) serve(r route) http.HandlerFunc {
 			w.Header()["Access-Control-Allow-Origin"] = anyOrigin
 			c.caller, err = s.limitPublic(request, &r)
 		default:
-			c.caller, err = s.authenticateAndLimit(request, &r)
+			c.caller, err = s.authenticateAndLimit(c, &r)
 		}
 		if err == nil && request.URL.RawQuery != "" {
 			err = r.checkQuery(request.URL.RawQuery)

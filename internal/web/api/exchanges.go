@@ -1,0 +1,44 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/keys"
+)
+
+var exchangeRefusals = slices.Concat(seatRefusals, []fault.Code{
+	fault.NotPaid, fault.CancellationClosed, fault.HoldExpired, fault.BookingCancelled,
+})
+
+func (s server) exchangeRoutes() []route {
+	return group("Bookings",
+		handle(route{
+			Method: "GET", Path: "/v1/bookings/{id}/exchange-quote", ID: "quoteExchange", Summary: "See what an exchange would come to",
+			Right: keys.Read, ForBuyers: true, Refusals: exchangeRefusals,
+			Query: []parameter{
+				{"seats", "Only these tickets, separated by commas"},
+				{"show", "The show of the new seats. Default: the same"},
+				{"to", "The new seats, separated by commas. Default: the best that are free side by side"},
+			},
+		}, onBooking(func(c *call, id booking.ID, _ none) (booking.ExchangeQuote, error) {
+			show, err := c.queryID("show")
+			if err != nil {
+				return booking.ExchangeQuote{}, err
+			}
+			return s.Sales.ExchangeQuote(c.Context(), c.caller, id, booking.Swap{Seats: c.list("seats"), Show: show, To: c.list("to")})
+		})),
+		handle(route{
+			Method: "POST", Path: "/v1/bookings/{id}/exchange", ID: "exchangeTickets", Summary: "Exchange tickets for others",
+			Description: "The answer is the new booking, in the same order. The old tickets count for what cancelling them would return. " +
+				"With nothing to pay it is confirmed, and what is left over is refunded. " +
+				"Otherwise it is a hold until the order's balance is paid, and the old tickets stay valid meanwhile.",
+			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
+			Refusals: slices.Concat(exchangeRefusals, []fault.Code{fault.AmountChanged}),
+		}, onBooking(func(c *call, id booking.ID, r booking.Swap) (*booking.Booking, error) {
+			return s.Sales.Exchange(c.Context(), c.caller, id, r)
+		})),
+	)
+}
