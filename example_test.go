@@ -56,6 +56,42 @@ func Example() {
 	// cancelled 84000 to refund
 }
 
+// An order of seats and a gift card, paid for partly by another card and partly in cash.
+func ExampleUsher_CreateOrder() {
+	ctx := context.Background()
+	u, show, done := openRegal(usher.Options{})
+	defer done()
+	listing, err := u.Show(ctx, show)
+	check(err)
+	prize, err := u.IssueGiftCard(ctx, listing.CinemaID, 30000)
+	check(err)
+
+	hold, err := u.CreateBooking(ctx, show, booking.Request{Seats: []string{"B1"}})
+	check(err)
+	order, err := u.CreateOrder(ctx, listing.CinemaID, booking.OrderRequest{Bookings: []booking.ID{hold.ID}, GiftCards: []int64{50000}})
+	check(err)
+	started, err := u.StartOrderPayment(ctx, order.ID, booking.Checkout{GiftCard: prize.Code})
+	check(err)
+	due := started.Order.BalanceDue
+	fmt.Println(order.Total, "in all, and", due, "still due")
+
+	order, err = u.ConfirmOrder(ctx, order.ID, booking.Report{ID: "pay-1", Status: booking.PaymentSuccess, Amount: due, Method: booking.Cash})
+	check(err)
+	bought, err := u.GiftCard(ctx, order.GiftCards[0].Code)
+	check(err)
+	fmt.Println(order.Status, "with a card for", bought.Balance)
+
+	cheaper, err := u.Exchange(ctx, hold.ID, booking.Swap{To: []string{"A1"}})
+	check(err)
+	order, err = u.Order(ctx, order.ID)
+	check(err)
+	fmt.Println(cheaper.Seats, order.RefundTotal, "back")
+	// Output:
+	// 92000 in all, and 62000 still due
+	// confirmed with a card for 50000
+	// [A1] 18000 back
+}
+
 // errors.Is finds the cause of a refusal, and errors.As its details.
 func Example_errors() {
 	ctx := context.Background()

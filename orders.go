@@ -82,6 +82,15 @@ func (u *Usher) SetTender(ctx context.Context, payment booking.EntryID, tender s
 	return orderAs(options, func(c access.Caller) (*sales.Order, error) { return u.app.Sales.CorrectTender(ctx, c, payment, tender) })
 }
 
+// UnpaidInvoices lists a cinema's orders on invoice that are still to be paid, oldest first.
+func (u *Usher) UnpaidInvoices(ctx context.Context, cinema catalog.ID) (unpaid []booking.UnpaidInvoice, err error) {
+	invoices, err := u.app.Till.UnpaidInvoices(ctx, access.Program(), cinema)
+	for _, invoice := range invoices {
+		unpaid = append(unpaid, booking.UnpaidInvoice{Order: cloneOrder(invoice.Order.Order), Owed: invoice.Owed})
+	}
+	return unpaid, err
+}
+
 // SetCollected marks an order's add-ons as handed over, or as not. A second handing over fails with [fault.AlreadyCollected].
 func (u *Usher) SetCollected(ctx context.Context, id booking.ID, collected bool, options ...CallOption) (*booking.Order, error) {
 	return orderAs(options, func(c access.Caller) (*sales.Order, error) {

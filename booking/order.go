@@ -144,3 +144,9 @@ type ExchangeQuote struct {
 	Balance  int64      `json:"balance" doc:"What there is to pay or, if negative, to get back"`
 	Currency string     `json:"currency"`
 }
+
+// UnpaidInvoice is an order that was put on invoice. Giving such a payment another tender settles it.
+type UnpaidInvoice struct {
+	Order *Order `json:"order"`
+	Owed  int64  `json:"owed" doc:"What is still to be paid of its payments on invoice"`
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
@@ -30,9 +31,11 @@ type (
 	// Card is a gift card as it stands.
 	Card = cardstore.Card
 	// Use is a payment by a card.
-	Use = cardstore.Use
+	Use = booking.CardUse
 	// Liability is what one cinema's cards are still worth.
-	Liability = cardstore.Liability
+	Liability = booking.CardLiability
+	// Balance is what the holder of a code is told.
+	Balance = booking.CardBalance
 )
 
 // Service is the operations on gift cards. Which member of staff may use each is for its caller to decide.
@@ -45,21 +48,13 @@ type Service struct {
 	Now     func() time.Time
 }
 
-// Balance is what the holder of a code is told.
-type Balance struct {
-	Balance  int64  `json:"balance"`
-	Currency string `json:"currency"`
-	Frozen   bool   `json:"frozen,omitempty" doc:"It cannot pay for now"`
-	Test     bool   `json:"test,omitempty" doc:"It was bought through a test account"`
-}
-
 // Check gives a card's balance.
 func (s *Service) Check(ctx context.Context, c access.Caller, code string) (Balance, error) {
 	card, err := s.byCode(ctx, c, code)
 	if err != nil {
 		return Balance{}, err
 	}
-	return Balance{card.Balance(), card.Currency, !card.Usable(), card.Test}, nil
+	return balanceOf(card), nil
 }
 
 // byCode counts the codes that no card has, as paying does. Once those are used up, a right one is refused too.

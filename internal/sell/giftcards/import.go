@@ -1,11 +1,14 @@
 package giftcards
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
@@ -25,21 +28,10 @@ const (
 )
 
 // Opening is what an earlier system's card has left.
-type Opening struct {
-	// Source is where it was read, such as "cards.csv:7".
-	Source, Code string
-	Balance      int64
-	Frozen       bool
-}
+type Opening = booking.CardOpening
 
 // Imported is what an import did, or would do.
-type Imported struct {
-	// Added counts the new cards, and Total is their worth. CounterOnly counts those of them whose codes could be guessed.
-	Added, CounterOnly int
-	Total              int64
-	// Known counts the cards that were imported before, and Empty those with nothing left. Both are passed over.
-	Known, Empty int
-}
+type Imported = booking.CardImport
 
 // Import adds an earlier system's cards, all or none. What is wrong with them comes back as [catalog.Problems], which name no code.
 func (s *Service) Import(ctx context.Context, c access.Caller, cinema *catalog.Cinema, cards []Opening, dryRun bool) (Imported, error) {
@@ -62,10 +54,11 @@ func (s *Service) Import(ctx context.Context, c access.Caller, cinema *catalog.C
 	var added []rules.Card
 	sources, weak := map[string]string{}, guessable(cards)
 	for i, card := range cards {
+		card.Source = cmp.Or(card.Source, fmt.Sprintf("cards:%d", i+1))
 		old := stored[keys[i]]
 		earlier, repeated := sources[keys[i]]
 		sources[keys[i]] = card.Source
-		switch err := card.check(cinema); {
+		switch err := checkOpening(card, cinema); {
 		case err != nil:
 			problems.Add(card.Source, "%v", err)
 		case repeated:
@@ -77,7 +70,7 @@ func (s *Service) Import(ctx context.Context, c access.Caller, cinema *catalog.C
 			added = append(added, rules.Card{
 				Code: card.Code, Currency: cinema.Currency, Amount: card.Balance, Frozen: card.Frozen, CounterOnly: counterOnly,
 			})
-			report.add(card.Balance, counterOnly)
+			countAdded(&report, card.Balance, counterOnly)
 		case old.Cinema != cinema.ID || old.Currency != cinema.Currency || old.Order.Number != 0:
 			problems.Add(card.Source, "another gift card has this code already")
 		case old.Amount != card.Balance:
@@ -103,7 +96,7 @@ func (s *Service) Import(ctx context.Context, c access.Caller, cinema *catalog.C
 	return report, err
 }
 
-func (r *Imported) add(balance int64, counterOnly bool) {
+func countAdded(r *Imported, balance int64, counterOnly bool) {
 	r.Added++
 	r.Total += balance
 	if counterOnly {
@@ -111,7 +104,7 @@ func (r *Imported) add(balance int64, counterOnly bool) {
 	}
 }
 
-func (o Opening) check(cinema *catalog.Cinema) error {
+func checkOpening(o Opening, cinema *catalog.Cinema) error {
 	if err := names.CheckText("the code", o.Code, maxCodeLength); err != nil {
 		return err
 	}

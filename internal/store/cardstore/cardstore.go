@@ -98,17 +98,9 @@ func (q Queries) SetFrozen(ctx context.Context, key string, frozen bool) error {
 	})
 }
 
-// Use is a payment by a card, and how much of it has gone back to the card.
-type Use struct {
-	Order            booking.ID
-	Cinema           catalog.ID
-	At               time.Time
-	Amount, Refilled int64
-}
-
 // Uses lists a card's latest payments, the newest first.
-func (q Queries) Uses(ctx context.Context, key string, limit int) ([]Use, error) {
-	return sqldb.List(ctx, q.db, func(row sqldb.Row, u *Use) error {
+func (q Queries) Uses(ctx context.Context, key string, limit int) ([]booking.CardUse, error) {
+	return sqldb.List(ctx, q.db, func(row sqldb.Row, u *booking.CardUse) error {
 		return sqldb.Scan(row, &u.Order.Show, &u.Order.Number, &u.Cinema, &u.At, &u.Amount, &u.Refilled)
 	}, "SELECT stream_id, order_number, "+store.CinemaOfStream+`, created_at, amount,
 		(SELECT CAST(coalesce(sum(amount), 0) AS BIGINT) FROM refunds WHERE refunds.stream_id = payments.stream_id
@@ -116,22 +108,8 @@ func (q Queries) Uses(ctx context.Context, key string, limit int) ([]Use, error)
 		FROM payments WHERE card = $1 AND card <> '' AND status = 'success' ORDER BY created_at DESC, number DESC LIMIT $2`, key, int64(limit))
 }
 
-// Liability is what the cards of one cinema, in one currency, are still worth.
-type Liability struct {
-	Cinema               catalog.ID
-	CinemaName, Currency string
-	// Cards counts those that have something left.
-	Cards int64
-	// Sold and Issued are what cards began with: those that orders bought, and those that staff issued or imported.
-	Sold, Issued int64
-	// Revoked is the unspent value of cards whose own payment has gone back.
-	Spent, Revoked int64
-	// Owed is Sold + Issued - Spent - Revoked. Frozen is the part of it that is on frozen cards.
-	Owed, Frozen int64
-}
-
 // Liabilities adds up the cards of some cinemas, or with none given of all, by currency and name. Test cards are left out.
-func (q Queries) Liabilities(ctx context.Context, cinemas []catalog.ID) ([]Liability, error) {
+func (q Queries) Liabilities(ctx context.Context, cinemas []catalog.ID) ([]booking.CardLiability, error) {
 	var where sqldb.Where
 	where.Add("test = 0")
 	if len(cinemas) > 0 {
@@ -146,7 +124,7 @@ func (q Queries) Liabilities(ctx context.Context, cinemas []catalog.ID) ([]Liabi
 		sum(remaining, remaining+" > 0")+sum(remaining, remaining+" > 0 AND frozen + revoked > 0")+
 		fromCards+"JOIN cinemas ON cinemas.id = cinema_id",
 		"GROUP BY gift_cards.currency, cinemas.name, cinema_id ORDER BY gift_cards.currency, cinemas.name, cinema_id")
-	return sqldb.Find(ctx, q.db, func(row sqldb.Row, l *Liability) error {
+	return sqldb.Find(ctx, q.db, func(row sqldb.Row, l *booking.CardLiability) error {
 		err := sqldb.Scan(row, &l.Cinema, &l.CinemaName, &l.Currency, &l.Cards, &l.Sold, &l.Issued, &l.Spent, &l.Owed, &l.Frozen)
 		l.Revoked = l.Sold + l.Issued - l.Spent - l.Owed
 		return err

@@ -54,6 +54,31 @@ var whoMayCall = map[string]string{
 	"DELETE /v1/waitlist/{id}":                    "book local header token",
 	"POST /v1/bookings/{id}/confirm":              "confirm local header",
 
+	"GET /v1/bookings/{id}/exchange-quote": "read local header token",
+	"POST /v1/bookings/{id}/exchange":      "book local header token",
+	"POST /v1/bookings/{id}/collect":       "admit local",
+	"GET /v1/orders":                       "read local header token",
+	"GET /v1/orders/{id}":                  "read local header token",
+	"GET /v1/orders/{id}/refund-quote":     "read local header token",
+	"POST /v1/orders":                      "book local header token",
+	"PATCH /v1/orders/{id}":                "book local header token",
+	"POST /v1/orders/{id}/cancel":          "book local header token",
+	"POST /v1/orders/{id}/payments":        "book local header token",
+	"POST /v1/orders/{id}/payments/check":  "book local header token",
+	"POST /v1/orders/{id}/confirm":         "confirm local header",
+	"POST /v1/orders/{id}/collect":         "admit local",
+	"POST /v1/payments/{id}/return":        "book local header token",
+	"POST /v1/payments/{id}/tender":        "confirm local",
+	"GET /v1/cinemas/{id}/unpaid-invoices": "read local",
+
+	"POST /v1/gift-cards/check":               "book local header token",
+	"GET /v1/gift-cards/liability":            "read local",
+	"POST /v1/gift-cards/find":                "manage local",
+	"POST /v1/gift-cards/freeze":              "manage local",
+	"POST /v1/gift-cards/unfreeze":            "manage local",
+	"POST /v1/cinemas/{id}/gift-cards":        "manage local",
+	"POST /v1/cinemas/{id}/gift-cards/import": "manage local",
+
 	"GET /v1/reports/takings":          "read local",
 	"GET /v1/reports/takings.csv":      "read local",
 	"GET /v1/reports/takings.xlsx":     "read local",
@@ -202,10 +227,15 @@ func TestAnotherBuyersOrCinemasBookingIsNotFound(t *testing.T) {
 			"token": s.guest(), "header": s.staff.buyer("stranger"), "local": s.key(keys.Scope{Cinemas: []catalog.ID{1}}),
 		} {
 			other.get("/v1/bookings").is(200).has("items", "[]")
+			other.get("/v1/orders").is(200).has("items", "[]")
 			for route, rule := range whoMayCall {
 				method, rest, onBooking := strings.Cut(strings.Replace(route, "{seat}", "A1", 1), " /v1/bookings/{id}")
 				for i := 0; onBooking && strings.Contains(rule, name) && i < len(bookings); i++ {
 					other.do(method, bookings[i]+rest, "").refused(404, "not-found").saying("no booking")
+				}
+				method, rest, onOrder := strings.Cut(route, " /v1/orders/{id}")
+				if onOrder && strings.Contains(rule, name) {
+					other.do(method, "/v1/orders/"+path.Base(bookings[0])+rest, "").refused(404, "not-found").saying("no order")
 				}
 			}
 		}

@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/core/access"
 )
 
@@ -55,6 +57,15 @@ func (s server) orderPaymentRoutes() []route {
 			Right: keys.Confirm,
 		}, onEntry(func(c *call, id booking.EntryID, r tender) (*booking.Order, error) {
 			return c.order(s.Sales.CorrectTender(c.Context(), c.caller, id, r.Method))
+		})),
+		handle(route{
+			Method: "GET", Path: "/v1/cinemas/{id}/unpaid-invoices", ID: "listUnpaidInvoices", Summary: "List the orders whose invoices are unpaid",
+			Description: "The oldest comes first. Settle one by giving its payment the tender in which the money came.", Right: keys.Read,
+		}, parsing(s.cinemaOf, func(c *call, cinema *catalog.Cinema, _ none) (catalog.Page[booking.UnpaidInvoice], error) {
+			invoices, err := s.Till.UnpaidInvoices(c.Context(), c.caller, cinema.ID)
+			return pageOf(catalog.Page[till.Invoice]{Items: invoices}, func(i till.Invoice) booking.UnpaidInvoice {
+				return booking.UnpaidInvoice{Order: i.WithoutCodes(), Owed: i.Owed}
+			}), err
 		})),
 	)
 }

@@ -28,6 +28,9 @@ var soundBodies = map[string]string{
 	"POST /v1/cinemas/{id}/shows":              `{"shows": [{"screen": "1", "movie": "Late", "start": "2031-01-25 18:00", "minutes": 90}]}`,
 	"POST /v1/catalog/cinemas/{id}/screens":    `{"name": "2", "plan": "A rr"}`,
 	"POST /v1/bookings/{id}/confirm":           `{"payment": {"id": "again", "status": "pending"}}`,
+	"POST /v1/orders":                          `{"cinema": "CINEMA", "gift_cards": [1000]}`,
+	"POST /v1/gift-cards/freeze":               `{"code": "CODE"}`,
+	"POST /v1/gift-cards/unfreeze":             `{"code": "CODE"}`,
 	"POST /v1/imports":                         `{"files": [{"name": "a.csv", "text": "city,cinema,screen,movie,start,minutes\nPune,Regal,1,Late,2031-01-26 10:00,90"}]}`,
 }
 
@@ -39,11 +42,13 @@ func TestAnotherCinemasKeyGetsNothingFromAnyRoute(t *testing.T) {
 	s.pay(refunded)
 	cinema := s.public.get(s.evening).at("cinema_id")
 	ids := strings.NewReplacer(
-		"/v1/shows/{id}", s.evening, "/v1/bookings/{id}", booking, "cinemas/{id}", "cinemas/"+cinema, "{seat}", "A1", "{token}", "unknown",
+		"/v1/shows/{id}", s.evening, "/v1/bookings/{id}", booking, "orders/{id}", "orders/"+strings.TrimPrefix(booking, "/v1/bookings/"),
+		"payments/{id}", "payments/"+s.staff.get(booking).at("payments.0.id"), "cinemas/{id}", "cinemas/"+cinema, "{seat}", "A1", "{token}", "unknown",
 		"{screen}", s.staff.get("/v1/catalog/cinemas/"+cinema+"/screens").at("items.0.id"),
 		"refunds/{id}", "refunds/"+s.staff.post(refunded+"/cancel", "").at("refunds.0.id"),
 		"waitlist/{id}", "waitlist/"+s.staff.post(s.evening+"/waitlist", `{"count": 7, "email": "party@example.com"}`).at("id"),
 	)
+	values := strings.NewReplacer("CINEMA", cinema, "CODE", s.issue(1000))
 	other := s.staff.post("/v1/catalog/cinemas", `{"name": "Plaza", "city": "Pune", "timezone": "Asia/Kolkata", "currency": "INR", "prices": {"regular": 100}}`)
 	plaza, err := catalog.ParseID(other.at("id"))
 	if err != nil {
@@ -56,8 +61,9 @@ func TestAnotherCinemasKeyGetsNothingFromAnyRoute(t *testing.T) {
 	}
 	before := state()
 	for _, route := range slices.Sorted(maps.Keys(whoMayCall)) {
-		// Movies belong to no cinema.
-		if whoMayCall[route] == "anybody" || strings.HasPrefix(route, "GET /v1/catalog/movies") {
+		// Movies belong to no cinema, and a gift card pays at any.
+		if whoMayCall[route] == "anybody" || strings.HasPrefix(route, "GET /v1/catalog/movies") ||
+			route == "POST /v1/gift-cards/check" || route == "POST /v1/gift-cards/find" {
 			continue
 		}
 		method, path, _ := strings.Cut(route, " ")
@@ -69,7 +75,7 @@ func TestAnotherCinemasKeyGetsNothingFromAnyRoute(t *testing.T) {
 		if strings.Contains(path, "/queue") {
 			caller = theirs.buyer("patron")
 		}
-		a := caller.do(method, target, soundBodies[route])
+		a := caller.do(method, target, values.Replace(soundBodies[route]))
 		switch text := a.Body.String(); {
 		case a.Code == 403, a.Code == 404:
 		case route == "POST /v1/imports" && a.Code == 400 && strings.Contains(text, "Regal"):
