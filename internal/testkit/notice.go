@@ -26,7 +26,7 @@ func ConfirmedNotice() notify.Notice {
 		ID: booking.EntryID{Booking: id, Number: 1}, Provider: "stripe", Status: booking.PaymentSuccess, Amount: 2730, Currency: "GBP",
 	}
 	b := &booking.Booking{
-		ID: id, Show: show.ID, Status: booking.Confirmed, Currency: "GBP", Coupon: "SUMMER",
+		ID: id, Order: id, Show: show.ID, Status: booking.Confirmed, Currency: "GBP", Coupon: "SUMMER",
 		CreatedAt: now, ExpiresAt: now.Add(10 * time.Minute),
 		Contact: booking.Contact{Email: "buyer@example.com", Phone: "+447700900123"},
 		Lines: []booking.Line{

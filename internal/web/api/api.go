@@ -17,7 +17,7 @@ type server struct{ *app.App }
 func (s server) routes() []route {
 	return slices.Concat(
 		s.catalogRoutes(), s.seatRoutes(), s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.exchangeRoutes(),
-		s.orderRoutes(), s.paymentRoutes(), s.orderPaymentRoutes(), s.collectionRoutes(), s.giftCardRoutes(),
+		s.orderRoutes(), s.collectionRoutes(), s.paymentRoutes(), s.orderPaymentRoutes(), s.giftCardRoutes(),
 		s.ticketRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.couponRoutes(),
 		s.deliveryRoutes(), s.showRoutes(), s.moveRoutes(), s.reportRoutes(), s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
 	)

@@ -138,3 +138,6 @@ func (d *spec) view(s *jsonschema.Schema) (v typeView) {
 	}
 	return v
 }
+
+// GroupAnchor is the id of the heading of the route's group.
+func (r route) GroupAnchor() string { return "group-" + strings.ReplaceAll(r.Group, " ", "-") }

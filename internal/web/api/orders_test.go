@@ -69,7 +69,7 @@ func TestABasketIsPaidInPartsAndRefundedToItsTenders(t *testing.T) {
 
 		patron.get(order+"/refund-quote?add_on=1:Popcorn&bookings="+path.Base(matinee)).is(200).has("amount", "45000")
 		patron.post(order+"/cancel", "{"+basket(matinee)+`, "add_ons": {"Popcorn": 1}, "refund": 45000}`).is(200).
-			has("status", "confirmed").has("bookings.*.status", "confirmed cancelled").has("refund_total", "45000")
+			has("status", "confirmed").has("bookings.*.status", "confirmed cancelled").has("refund_due", "30000")
 		patron.post(order+"/cancel", "").is(200).has("status", "cancelled").has("refund_due", "60000")
 		patron.check(code).has("balance", "15000")
 		back := map[string]int{}
