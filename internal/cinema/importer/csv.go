@@ -21,7 +21,7 @@ func (r *reader) csvSheets(file File) []grid {
 	}
 	var best grid
 	for i, separator := range separators {
-		candidate := newGrid(file.Name, csvRecords(text, separator))
+		candidate := newGrid(file.Name, csvRecords(text, separator), r.parseHeader)
 		if i == 0 || candidate.header.known > best.header.known {
 			best = candidate
 		}

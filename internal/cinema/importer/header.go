@@ -21,7 +21,7 @@ type record struct {
 	storedTime bool
 }
 
-// grid is a sheet that may hold a programme.
+// grid is a sheet that may hold a programme, or gift cards.
 type grid struct {
 	name    string
 	records iter.Seq[record]
@@ -44,11 +44,11 @@ type column struct {
 }
 
 // newGrid takes for the header whichever of the first rows has the most known headings, since a title may stand above it.
-func newGrid(name string, records iter.Seq[record]) grid {
+func newGrid(name string, records iter.Seq[record], parse func(record) header) grid {
 	const rowsSearched = 50
 	s, searched := grid{name: name, records: records}, 0
 	for row := range records {
-		if candidate := parseHeader(row); candidate.known > s.header.known {
+		if candidate := parse(row); candidate.known > s.header.known {
 			s.header = candidate
 		}
 		searched++

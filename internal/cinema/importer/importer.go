@@ -1,4 +1,4 @@
-// Package importer reads venue files, seat plans and programmes into [catalog.Changes].
+// Package importer reads venue files, seat plans and programmes into [catalog.Changes], and the balances of gift cards.
 package importer
 
 import (
@@ -110,6 +110,8 @@ type reader struct {
 	opts     Options
 	encoding encoding.Encoding
 	load     func(name string) (File, error)
+	// parseHeader knows the headings of the kind of table that is read.
+	parseHeader func(record) header
 	// plans names the files that venue files have used as seat plans.
 	plans []string
 	// workbooks and values count what has been read against the limits.
@@ -122,7 +124,7 @@ type reader struct {
 }
 
 func read(opts Options, load func(string) (File, error), names []string) (r *reader, err error) {
-	r = &reader{opts: opts, load: load}
+	r = &reader{opts: opts, load: load, parseHeader: parseHeader}
 	r.opts.DateOrder = strings.ToLower(opts.DateOrder)
 	if opts.DateOrder != "" && !slices.Contains(dateOrders, r.opts.DateOrder) {
 		return nil, fault.New(fault.Invalid, "%s must be dmy, mdy or ymd, not %.40q", opts.Names.dateOrder(), opts.DateOrder)

@@ -107,8 +107,8 @@ func (s *sheetReader) read() error {
 	}
 	s.resolveTimes()
 	s.reportUnknownColumns()
-	s.noteLeftOut(s.hidden, "hidden row")
-	s.noteLeftOut(s.totals, "total")
+	s.noteLeftOut(s.name, s.hidden, "hidden row")
+	s.noteLeftOut(s.name, s.totals, "total")
 	return nil
 }
 
@@ -127,11 +127,11 @@ func (s *sheetReader) reportUnknownColumns() {
 	}
 }
 
-func (s *sheetReader) noteLeftOut(lines []int, what string) {
+func (r *reader) noteLeftOut(sheet string, lines []int, what string) {
 	switch {
 	case len(lines) == 1:
-		s.note("%s: this %s was left out", at(s.name, lines[0]), what)
+		r.note("%s: this %s was left out", at(sheet, lines[0]), what)
 	case len(lines) > 1:
-		s.note("%s: %d %ss were left out, of which this is the first", at(s.name, lines[0]), len(lines), what)
+		r.note("%s: %d %ss were left out, of which this is the first", at(sheet, lines[0]), len(lines), what)
 	}
 }

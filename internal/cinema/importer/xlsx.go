@@ -28,7 +28,7 @@ func (r *reader) xlsxSheets(file File) (sheets []grid) {
 			name = fmt.Sprintf("%s[%s]", file.Name, sheet.Name)
 		}
 		w := worksheet{rows: sheet.Rows, epoch: book.Epoch}
-		w.header = newGrid(name, w.records()).header
+		w.header = newGrid(name, w.records(), r.parseHeader).header
 		sheets = append(sheets, grid{name, w.records(), w.header})
 	}
 	return sheets
@@ -72,6 +72,10 @@ func (w worksheet) put(cell workbook.Cell, into *record) {
 		fault = "is struck through; delete or hide the row if the show is off, and otherwise take the line away"
 	case kind == "movie" && cell.Kind == workbook.Number && cell.Format.Has(workbook.Date|workbook.Clock):
 		fault = "is a title that the spreadsheet has taken for a date or a time; type it again after an apostrophe"
+	case (kind == codeColumn || kind == balanceColumn) && cell.Format.Has(workbook.StruckThrough):
+		fault = "is struck through; delete or hide the row if the card is void, and otherwise take the line away"
+	case kind == codeColumn && cell.Kind == workbook.Number:
+		text, fault = numericCode(cell)
 	case cell.Kind == workbook.Number:
 		text = w.number(kind, cell)
 		into.storedTime = into.storedTime || kind == startColumn || kind == timeColumn
@@ -92,10 +96,8 @@ func (w worksheet) number(kind string, cell workbook.Cell) string {
 	days, fraction := math.Modf(number)
 	minutes := int(math.Round(fraction * minutesInDay))
 	switch {
-	case kind == priceColumn:
-		// A spreadsheet shows 15 digits, and stores 9.2 as 9.199999999999999.
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
-		return amounts.Exact(rounded)
+	case kind == priceColumn, kind == balanceColumn:
+		return shownAmount(number)
 	case kind == minutesColumn && number < 1:
 		return strconv.Itoa(minutes)
 	case !slices.Contains([]string{startColumn, dateColumn, timeColumn, onSaleColumn, onSaleTimeColumn}, kind), number > latestDate:
@@ -116,6 +118,12 @@ func (w worksheet) number(kind string, cell workbook.Cell) string {
 		return moment.Format("2006-01-02 3:04 pm")
 	}
 	return moment.Format(walltime.Layout)
+}
+
+// shownAmount rounds to the 15 digits that a spreadsheet shows, which stores 9.2 as 9.199999999999999.
+func shownAmount(number float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
+	return amounts.Exact(rounded)
 }
 
 // shownClock writes a time as its author saw it, since "2:45" may have been typed for the afternoon.

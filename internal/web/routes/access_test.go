@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
@@ -50,6 +51,8 @@ var whoMayOpen = []rule{
 	{`/bookings/{booking}(/order|/change|/pay|/release|/print|/tickets.pdf|/resend|/refund|/exchange|/pay-back)?`, staff.Cashier, local},
 	{`/cinemas/{cinema}/(programme|import|reports|setup)(/.*)?`, staff.Manager, local},
 	{`/shows/{show}/(waiting-room|move|out-of-use|back-in-use|cancel|edit|delete)`, staff.Manager, local},
+	{`/cinemas/{cinema}/gift-cards(/{card}(/freeze)?)?`, staff.Cashier, local},
+	{`/cinemas/{cinema}/gift-cards/.*`, staff.Manager, local},
 	{`/reports(/.*)?|/activity`, staff.Manager, own},
 	{`/cinemas/add|/(films|coupons|import)(/.*)?`, staff.Manager, everywhere},
 	{`/staff(/.*)?`, staff.Owner, own},
@@ -82,9 +85,10 @@ func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
 	b := got(o.Sales.Hold(t.Context(), access.Program(), evening, &booking.Request{Seats: []string{"A1"}, Name: new("Regal's patron")}))
 	got(o.Sales.Collect(t.Context(), access.Program(), b.ID, booking.Cash, b.Total))
 	colleague := got(o.Staff.Add(t.Context(), staff.Member{Name: "Regal's usher", Email: "usher@example.com", Role: staff.Door, Cinemas: []catalog.ID{show.Cinema.ID}}))
+	card := got(o.GiftCards.Issue(t.Context(), access.Program(), show.Cinema, 50000))
 	ids := strings.NewReplacer("{cinema}", show.Cinema.ID.String(), "{show}", evening.String(), "{booking}", b.ID.String(),
 		"{screen}", got(o.Programme.ScreenSetups(t.Context(), show.Cinema.ID))[0].ID.String(), "{film}", show.Movie.ID.String(),
-		"{member}", colleague.ID.String(), "{code}", "TEN", "{account}", "stripe", "{token}", "unknown")
+		"{member}", colleague.ID.String(), "{code}", "TEN", "{account}", "stripe", "{token}", "unknown", "{card}", strings.TrimPrefix(card.Key(), rules.CardPrefix))
 
 	visitors := []visitor{{where: "nowhere"}}
 	for _, role := range staff.Roles {

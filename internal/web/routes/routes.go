@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office/backups"
 	"github.com/usher-cinema/usher/internal/web/office/counter"
 	"github.com/usher-cinema/usher/internal/web/office/door"
+	"github.com/usher-cinema/usher/internal/web/office/giftcards"
 	"github.com/usher-cinema/usher/internal/web/office/integrations"
 	"github.com/usher-cinema/usher/internal/web/office/privacy"
 	"github.com/usher-cinema/usher/internal/web/office/reports"
@@ -42,6 +43,8 @@ func Office(a *app.App) []office.Route {
 		door.Routes(a),
 
 		schedule.Routes(a),
+
+		giftcards.Routes(a),
 
 		reports.Routes(a),
 

@@ -29,26 +29,18 @@ var (
 		{Text: "As the file shows it"}, {Value: "dmy", Text: "Day first: 24/12/31"},
 		{Value: "mdy", Text: "Month first: 12/24/31"}, {Value: "ymd", Text: "Year first: 31/12/24"},
 	}
-	encodings = []choice{
-		{Text: "Unicode (UTF-8)"}, {Value: "windows-1252", Text: "Western European (Windows)"},
-		{Value: "macintosh", Text: "Western European (Mac)"},
-		{Value: "windows-1250", Text: "Central European"}, {Value: "windows-1257", Text: "Baltic"}, {Value: "windows-1251", Text: "Cyrillic"},
-		{Value: "windows-1253", Text: "Greek"}, {Value: "windows-1254", Text: "Turkish"}, {Value: "windows-1255", Text: "Hebrew"},
-		{Value: "windows-1256", Text: "Arabic"}, {Value: "windows-874", Text: "Thai"}, {Value: "windows-1258", Text: "Vietnamese"},
-		{Value: "gb18030", Text: "Simplified Chinese"}, {Value: "big5", Text: "Traditional Chinese"}, {Value: "shift_jis", Text: "Japanese"},
-		{Value: "euc-kr", Text: "Korean"}, {Value: "utf-16le", Text: "Unicode (UTF-16)"},
-	}
 )
 
 type importView struct {
 	importer.Options
 	catalog.Report
 	// Path is the address of the import, and Programme that of the page to go on to.
-	Path, Programme       string
-	DateOrders, Encodings []choice
-	Kept                  []carriedFile
-	Problems              catalog.Problems
-	files                 []importer.File
+	Path, Programme string
+	DateOrders      []choice
+	Encodings       []office.Encoding
+	Kept            []office.CarriedFile
+	Problems        catalog.Problems
+	files           []importer.File
 }
 
 type tally struct {
@@ -103,7 +95,7 @@ func (v importView) FileNames() string {
 }
 
 func newImportView(c *office.Call) importView {
-	v := importView{Path: "/office/import", Programme: office.CinemasPath, DateOrders: dateOrders, Encodings: encodings}
+	v := importView{Path: "/office/import", Programme: office.CinemasPath, DateOrders: dateOrders, Encodings: office.Encodings}
 	v.Options = importer.Options{Cinema: c.Cinema, Names: optionNames}
 	if c.Cinema != nil {
 		v.Path, v.Programme = office.CinemaPath(c.Cinema.ID)+"/import", programmePath(c.Cinema)
@@ -113,7 +105,7 @@ func newImportView(c *office.Call) importView {
 
 func readImport(c *office.Call) (v importView, err error) {
 	v = newImportView(c)
-	v.files, err = uploaded(c)
+	v.files, err = c.Uploaded()
 	v.DateOrder, v.Encoding = c.PostForm.Get("date_order"), c.PostForm.Get("encoding")
 	v.ChangedTimes = catalog.ChangedTimes(c.PostForm.Get("changed_times"))
 	v.OnConflict = catalog.OnConflict(c.PostForm.Get("on_conflict"))
@@ -137,7 +129,7 @@ func (p pages) previewImport(c *office.Call) error {
 
 // showPreview says what the files would do, or what is wrong with them. Again is why it is shown a second time, if it is.
 func (p pages) showPreview(c *office.Call, v importView, again error) (err error) {
-	v.Kept = carry(v.files)
+	v.Kept = office.Carry(v.files)
 	v.Report, err = importer.Upload(c.Context(), p.importCatalog(c), v.Options, true, v.files)
 	if problems, ok := errors.AsType[catalog.Problems](err); ok {
 		v.Problems = problems[:min(len(problems), mostListed)]

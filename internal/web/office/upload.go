@@ -1,4 +1,4 @@
-package schedule
+package office
 
 import (
 	"encoding/base64"
@@ -9,31 +9,30 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/text/display"
-	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 const (
-	maxFiles     = 20
+	maxFiles = 20
+	// maxMegabytes leaves a form room for kept files, which base64 makes a third larger, and for new ones beside them.
 	maxMegabytes = 8
-	// maxFormMegabytes has room for kept files, which base64 makes a third larger, and for new ones beside them.
-	maxFormMegabytes = 20
 )
 
 var errTooMuch = fault.New(fault.TooLarge, "an import here can have %d files of %d MB together; import them in parts", maxFiles, maxMegabytes)
 
-// carriedFile is a file that travels in the preview's hidden fields until it is imported, so that no server has to store it.
-type carriedFile struct{ Name, Data string }
+// CarriedFile is a file that travels in the preview's hidden fields until it is imported, so that no server has to store it.
+type CarriedFile struct{ Name, Data string }
 
-func carry(files []importer.File) (all []carriedFile) {
+// Carry readies files for {{template "kept"}}.
+func Carry(files []importer.File) (all []CarriedFile) {
 	for _, file := range files {
-		all = append(all, carriedFile{file.Name, base64.RawURLEncoding.EncodeToString(file.Data)})
+		all = append(all, CarriedFile{file.Name, base64.RawURLEncoding.EncodeToString(file.Data)})
 	}
 	return all
 }
 
-// uploaded returns the files that were chosen, or else those that the page has kept. Venue files come first.
-func uploaded(c *office.Call) (files []importer.File, err error) {
-	if err := c.ParseUpload(maxFormMegabytes); err != nil {
+// Uploaded returns the files that were chosen, or else those that the page has kept. Venue files come first.
+func (c *Call) Uploaded() (files []importer.File, err error) {
+	if err := c.ParseUpload(maxUploadMegabytes); err != nil {
 		if fault.CodeOf(err) == fault.TooLarge {
 			return nil, errTooMuch
 		}
@@ -77,4 +76,18 @@ func fileName(given string) string {
 	const longest = 255
 	name := []rune(display.Line(given))
 	return string(name[max(0, len(name)-longest):])
+}
+
+// Encoding is a choice for [importer.Options.Encoding].
+type Encoding struct{ Value, Text string }
+
+// Encodings are those that an upload offers.
+var Encodings = []Encoding{
+	{Text: "Unicode (UTF-8)"}, {Value: "windows-1252", Text: "Western European (Windows)"},
+	{Value: "macintosh", Text: "Western European (Mac)"},
+	{Value: "windows-1250", Text: "Central European"}, {Value: "windows-1257", Text: "Baltic"}, {Value: "windows-1251", Text: "Cyrillic"},
+	{Value: "windows-1253", Text: "Greek"}, {Value: "windows-1254", Text: "Turkish"}, {Value: "windows-1255", Text: "Hebrew"},
+	{Value: "windows-1256", Text: "Arabic"}, {Value: "windows-874", Text: "Thai"}, {Value: "windows-1258", Text: "Vietnamese"},
+	{Value: "gb18030", Text: "Simplified Chinese"}, {Value: "big5", Text: "Traditional Chinese"}, {Value: "shift_jis", Text: "Japanese"},
+	{Value: "euc-kr", Text: "Korean"}, {Value: "utf-16le", Text: "Unicode (UTF-16)"},
 }

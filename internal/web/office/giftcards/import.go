@@ -1,0 +1,58 @@
+package giftcards
+
+import (
+	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/sell/giftcards"
+	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var importPage = newPage("import")
+
+type importView struct {
+	frame
+	importer.GiftCards
+	// Result is nil until files have been read.
+	Result    *giftcards.Imported
+	Encoding  string
+	Encodings []office.Encoding
+	Kept      []office.CarriedFile
+}
+
+func newImportView(c *office.Call) importView {
+	return importView{frame: newFrame(c), Encodings: office.Encodings}
+}
+
+// Sample is the first cards as they were read, to be held against the real ones.
+func (v importView) Sample() []giftcards.Opening { return v.Cards[:min(len(v.Cards), 5)] }
+
+func (p pages) importFiles(c *office.Call, dryRun bool) (importView, error) {
+	v := newImportView(c)
+	files, err := c.Uploaded()
+	if err != nil {
+		return v, err
+	}
+	v.Encoding, v.Kept = c.PostForm.Get("encoding"), office.Carry(files)
+	options := importer.Options{Cinema: c.Cinema, Encoding: v.Encoding, Names: importer.Names{Encoding: "“Text encoding”", Chosen: true}}
+	if v.GiftCards, err = importer.ReadGiftCards(options, files...); err != nil {
+		return v, err
+	}
+	result, err := p.GiftCards.Import(c.Context(), c.Caller(), c.Cinema, v.Cards, dryRun)
+	if err == nil {
+		v.Result = &result
+	}
+	return v, err
+}
+
+func (p pages) previewImport(c *office.Call) error {
+	v, err := p.importFiles(c, true)
+	return c.Answer(err, importPage, v)
+}
+
+func (p pages) runImport(c *office.Call) error {
+	v, err := p.importFiles(c, false)
+	if err != nil {
+		return c.Refuse(err, importPage, v)
+	}
+	return c.Done(v.Path, "Imported %s, worth %s", web.Count(v.Result.Added, "gift card"), c.Cinema.FormatMoney(v.Result.Total))
+}

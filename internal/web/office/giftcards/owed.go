@@ -1,0 +1,57 @@
+package giftcards
+
+import (
+	"time"
+
+	"github.com/usher-cinema/usher/internal/sell/giftcards"
+	"github.com/usher-cinema/usher/internal/text/sheet"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var owedPage = newPage("owed")
+
+type owedView struct {
+	frame
+	At time.Time
+	// Totals has an item for each currency.
+	Items, Totals []giftcards.Liability
+}
+
+func (p pages) owed(c *office.Call) (owedView, error) {
+	items, err := p.GiftCards.Liability(c.Context(), c.Member.Caller())
+	v := owedView{frame: newFrame(c), At: p.Now().In(c.Cinema.Zone), Items: items}
+	for i, item := range items {
+		if i == 0 || item.Currency != items[i-1].Currency {
+			v.Totals = append(v.Totals, giftcards.Liability{Currency: item.Currency})
+		}
+		total := &v.Totals[len(v.Totals)-1]
+		total.Cards += item.Cards
+		total.Owed += item.Owed
+	}
+	return v, err
+}
+
+func (p pages) downloadOwed(c *office.Call) error {
+	format, err := sheet.ParseFormat(c.FormValue("format"))
+	if err != nil {
+		return err
+	}
+	v, err := p.owed(c)
+	if err != nil {
+		return err
+	}
+	name := "gift-cards_" + v.At.Format(time.DateOnly)
+	c.SetOutcome("%s.%s", name, format)
+	format.Attach(c.W.Header(), name)
+	// Writing fails only when the reader has gone.
+	w := sheet.NewWriter(c.Stream(), format, "cinema", "currency", "cards", "sold", "issued", "spent", "taken_back", "owed", "frozen")
+	for _, item := range v.Items {
+		cells := []sheet.Cell{sheet.Text(item.CinemaName), sheet.Text(item.Currency), sheet.Number(item.Cards)}
+		for _, amount := range []int64{item.Sold, item.Issued, item.Spent, item.Revoked, item.Owed, item.Frozen} {
+			cells = append(cells, sheet.Amount(amount, item.Currency))
+		}
+		_ = w.Row(cells...)
+	}
+	_ = w.Close()
+	return nil
+}
