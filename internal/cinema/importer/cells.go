@@ -80,7 +80,7 @@ func (r *reader) readOpening(onSale, waitingRoom string, refuse func(key, format
 	return o
 }
 
-var exponent = regexp.MustCompile(`^\d(\.\d{1,14})?[eE]\+?0?\d$`)
+var exponent = regexp.MustCompile(`^\d(\.\d{1,14})?[eE][-+]?0?\d$`)
 
 // plainNumber writes full-width digits, and a spreadsheet's "9.50E+00", as most people would.
 func plainNumber(cell string) string {

@@ -156,6 +156,9 @@ func (r *reader) readCard(h header, row record, cells map[string]string) (card g
 	if card.Balance, err = amounts.Parse(balance, cinema.Currency, cinema.Locale); err != nil {
 		return card, fmt.Errorf("the balance %w", err)
 	}
+	if card.Balance < 0 {
+		return card, errors.New("the balance is below zero; write 0 for a card that is used up")
+	}
 	card.Frozen, err = isFrozen(cells)
 	return card, err
 }
