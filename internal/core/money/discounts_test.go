@@ -1,5 +1,3 @@
-//go:build ignore
-
 package money_test
 
 import (
@@ -84,7 +82,7 @@ func TestEveryTotalCanBePaid(t *testing.T) {
 
 func TestDiscountingStartsAfreshAndLeavesItsArgumentAlone(t *testing.T) {
 	forRandomSales(t, func(s sale) error {
-		again, err := money.Discount(s.lines, s.Order, off(s.discount))
+		again, err := money.Discount(s.lines, s.Pricing, off(s.discount))
 		switch {
 		case !slices.Equal(again, s.lines):
 			return fmt.Errorf("the second time gives %+v", again)

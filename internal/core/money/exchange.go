@@ -19,7 +19,8 @@ func ExchangeCredit(c Cancellation, policy pricing.Refunds) (Refund, error) {
 	for _, line := range lines[len(c.Lines):] { // a booking's tickets come first
 		credit.Amount, credit.Points = credit.Amount+line.Paid(), credit.Points+line.Points
 	}
-	credit.Amount = min(credit.Amount, c.Order.Kept())
+	// What has gone back for these lines in another way cannot be carried over as well.
+	credit.Amount = min(credit.Amount, c.available(), KeptOf(lines))
 	return credit, err
 }
 

@@ -1,10 +1,9 @@
-//go:build ignore
-
 package money_test
 
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -54,22 +53,41 @@ func discount(l booking.Line) int64 { return l.Discount }
 func points(l booking.Line) int64   { return l.Points }
 func tax(l booking.Line) int64      { return l.Tax }
 
-// paid returns a confirmed booking of some lines, whose total came in one payment.
-func paid(provider string, lines []booking.Line) *booking.Booking {
-	b := &booking.Booking{Status: booking.Confirmed, Lines: lines, RefundTiers: tiers}
-	addPayment(b, provider, sum(lines, booking.Line.Paid))
-	return b
+// paid returns the order of a confirmed booking of some lines, whose total came in one payment.
+func paid(provider string, lines []booking.Line) *booking.Order {
+	o := confirmed(lines)
+	addPayment(o, provider, sum(lines, booking.Line.Paid))
+	return o
 }
 
-func addPayment(b *booking.Booking, provider string, amount int64) *booking.Payment {
-	id := booking.EntryID{Number: int64(len(b.Payments) + 1)}
-	b.Payments = append(b.Payments, booking.Payment{ID: id, Provider: provider, Status: booking.PaymentSuccess, Amount: amount})
-	return b.Payment(id)
+// confirmed returns an order with a booking for each set of lines, and no payment yet.
+func confirmed(bookings ...[]booking.Line) *booking.Order {
+	o := &booking.Order{}
+	for _, lines := range bookings {
+		o.Bookings = append(o.Bookings, &booking.Booking{Status: booking.Confirmed, Lines: slices.Clone(lines), RefundTiers: tiers})
+	}
+	return o
 }
 
-func addRefund(b *booking.Booking, amount int64) {
-	for _, source := range money.RefundSources(b, amount) {
-		b.Refunds = append(b.Refunds, booking.Refund{Payment: source.Payment, Status: booking.RefundPaid, Amount: source.Amount})
+// cancelling gives back all lines of an order's first booking, so long before the show.
+func cancelling(o *booking.Order, show *catalog.Show, notice time.Duration) money.Cancellation {
+	b := o.Bookings[0]
+	return money.Cancellation{Order: o, Cinema: show.Cinema, Lines: money.Pointers(b.Lines), Booking: b, Show: show, At: start.Add(-notice)}
+}
+
+func giftCard(amount int64) booking.Line {
+	return booking.Line{Kind: booking.GiftCardLine, Price: amount}
+}
+
+func addPayment(o *booking.Order, provider string, amount int64) *booking.Payment {
+	id := booking.EntryID{Number: int64(len(o.Payments) + 1)}
+	o.Payments = append(o.Payments, booking.Payment{ID: id, Provider: provider, Status: booking.PaymentSuccess, Amount: amount})
+	return o.Payment(id)
+}
+
+func addRefund(o *booking.Order, amount int64) {
+	for _, source := range money.RefundSources(o, amount) {
+		o.Refunds = append(o.Refunds, booking.Refund{Payment: source.Payment, Status: booking.RefundPaid, Amount: source.Amount})
 	}
 }
 
@@ -87,7 +105,7 @@ func forRandomSales(t *testing.T, check func(s sale) error) {
 	for seed := range uint64(3000) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		currency := []string{"GBP", "KWD", "HUF"}[r.IntN(3)]
-		s := sale{Rand: r, Order: money.Pricing{Show: showIn(currency)}, step: catalog.Step(currency)}
+		s := sale{Rand: r, Pricing: money.Pricing{Show: showIn(currency)}, step: catalog.Step(currency)}
 		// Amounts are often nothing or tiny, where rounding goes wrong, and sometimes too large to multiply in 64 bits.
 		amount := func() int64 { return r.Int64N([]int64{1, 20, 3000, 3000, 1e11}[r.IntN(5)]) }
 		for range 1 + r.IntN(6) {
@@ -99,7 +117,7 @@ func forRandomSales(t *testing.T, check func(s sale) error) {
 		}
 		s.discount, s.Points, s.Minimum = amount(), amount(), []int64{0, 1, 30, 175}[r.IntN(4)]
 		var err error
-		s.lines, err = money.Discount(s.plain, s.Order, off(s.discount))
+		s.lines, err = money.Discount(s.plain, s.Pricing, off(s.discount))
 		if err == nil {
 			err = check(s)
 		}

@@ -47,19 +47,25 @@ func RefundFor(c Cancellation, policy pricing.Refunds) (Refund, error) {
 		}
 		r.Amount, r.Points, r.ByLine = r.Amount+amount, r.Points+points, append(r.ByLine, amount)
 	}
-	all := r.Amount
 	for p := range c.Order.Purchases {
 		part := min(r.Amount, private.Of(p).Prepaid)
 		r.Amount, r.Prepaid = r.Amount-part, r.Prepaid+part
 	}
-	if slices.ContainsFunc(c.Order.Payments, func(p booking.Payment) bool { return p.Bought() && p.AtProvider() }) {
+	viaProvider := slices.ContainsFunc(c.Order.Payments, func(p booking.Payment) bool { return p.Bought() && p.AtProvider() })
+	if viaProvider && !c.ByCinema {
 		r.Amount = c.Cinema.Round(r.Amount) // a price or a policy may have a finer amount than a provider can send
 	}
-	if c.ByCinema {
-		r.Amount = all
-	}
-	r.Amount = min(r.Amount, c.Order.Kept())
+	r.Amount = min(r.Amount, c.available())
 	return r, nil
+}
+
+// available is the order's money, less what its other bookings and its own lines still stand on.
+// After a refund made at the provider, one booking would otherwise be refunded again out of theirs.
+func (c Cancellation) available() int64 {
+	others := *c.Order
+	others.Bookings = slices.DeleteFunc(slices.Clone(others.Bookings), func(b *booking.Booking) bool { return b == c.Booking })
+	standing := slices.DeleteFunc(SoldLines(&others), func(l *booking.Line) bool { return l.Cancelled })
+	return max(0, c.Order.Kept()-KeptOf(standing))
 }
 
 // refundOf is the part that goes back of what was paid for one line, in money or in points.

@@ -53,12 +53,13 @@ func Rebalance(o *booking.Order) []Part {
 	lines := SoldLines(o)
 	// No gift card has paid for another, so those that the order sold keep no more than the other tenders do.
 	cards := slices.DeleteFunc(slices.Clone(lines), func(l *booking.Line) bool { return l.Kind != booking.GiftCardLine || l.Cancelled })
-	parts := Move(nil, cards, min(0, max(0, besideCards)-keptOf(cards)))
+	parts := Move(nil, cards, min(0, max(0, besideCards)-KeptOf(cards)))
 	// A bank can take back a payment that was refunded, but no line keeps less than nothing.
-	return Move(parts, lines, max(0, all)-keptOf(lines))
+	return Move(parts, lines, max(0, all)-KeptOf(lines))
 }
 
-func keptOf(lines []*booking.Line) (amount int64) {
+// KeptOf is the money that some lines still have.
+func KeptOf(lines []*booking.Line) (amount int64) {
 	for _, line := range lines {
 		amount += kept(line)
 	}

@@ -185,7 +185,9 @@ func (o *Order) recheckExchange() error {
 			continue
 		}
 		gone := func(l *booking.Line) bool { return l.Cancelled || admitted(*l) }
-		if slices.ContainsFunc(givenLines(old, b), gone) || o.disputed() || o.Kept() < b.Credit || o.ShowOf(old).Cancelled() {
+		given := givenLines(old, b)
+		refunded := min(o.Kept(), money.KeptOf(given)) < b.Credit
+		if slices.ContainsFunc(given, gone) || o.disputed() || refunded || o.ShowOf(old).Cancelled() {
 			o.end(booking.Cancelled, booking.AlreadyCancelled)
 			return fault.New(fault.BookingCancelled, "the old tickets can no longer be given back, so the exchange is off")
 		}
