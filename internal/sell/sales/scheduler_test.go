@@ -14,13 +14,18 @@ import (
 // A scheduler runs buyers, each on a connection of its own to one real database, through every order of
 // their storage steps. One buyer runs at a time, and stops before each step until it is picked.
 //
-// All of them are about one show, so there is one lock: SQLite's file, or the show's head on PostgreSQL.
+// All of them are about the same shows, so there is one lock: SQLite's file, or the shows' heads on PostgreSQL.
 // A buyer whose step would wait for that lock cannot be picked, which is why no call ever blocks.
 type scheduler struct {
 	t *testing.T
 	// dbs has each buyer's database.
 	dbs   []*testengine.DB
 	grain grain
+	// shared is set if the buyers are at different shows, and have only a row of this table in common.
+	// Its lock is then the one, and calls that leave the table alone are no steps.
+	shared string
+	// omit plants a fault: the calls that it matches are not made.
+	omit func(testengine.Call) bool
 }
 
 // grain is which calls are merged into the step before them, where there would be too many orders.
@@ -140,6 +145,12 @@ func (o *order) release() {
 
 func (o *order) tap(b *buyer) testengine.Tap {
 	return func(call testengine.Call, proceed func() error) error {
+		switch {
+		case o.omit != nil && o.omit(call):
+			return nil
+		case call.Text != "" && !strings.Contains(call.Text, o.shared):
+			return proceed()
+		}
 		if o.isStep(b, call) {
 			b.stops <- call
 			<-b.goOn

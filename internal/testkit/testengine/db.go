@@ -32,6 +32,8 @@ type Call struct {
 	Lock Lock
 	// Later is set on a snapshot's queries after its first, which fixed what they see.
 	Later bool
+	// Text is the call's SQL, or else the tables that it has rows for.
+	Text string
 }
 
 // Lock is how a call goes about a lock that its transaction may not have yet.
@@ -79,7 +81,7 @@ func (db *DB) call(call Call, proceed func() error) error {
 
 // Query implements [sqldb.Reader].
 func (db *DB) Query(ctx context.Context, each func(sqldb.Row) error, sql string, args ...any) error {
-	return db.call(Call{Kind: Query}, func() error { return db.Real.Query(ctx, each, sql, args...) })
+	return db.call(Call{Kind: Query, Text: sql}, func() error { return db.Real.Query(ctx, each, sql, args...) })
 }
 
 // Begin implements [sqldb.DB].
@@ -126,7 +128,7 @@ func (t *tx) QueryEach(ctx context.Context, each func(int, sqldb.Row) error, sql
 }
 
 func (t *tx) query(sql string, proceed func() error) error {
-	call := Call{Kind: Query, Mode: t.mode, Later: t.mode == sqldb.Snapshot && t.queried}
+	call := Call{Kind: Query, Mode: t.mode, Later: t.mode == sqldb.Snapshot && t.queried, Text: sql}
 	t.queried = true
 	switch {
 	case !t.db.rowLocks:
@@ -139,7 +141,7 @@ func (t *tx) query(sql string, proceed func() error) error {
 }
 
 func (t *tx) Exec(ctx context.Context, sql string, args ...any) (changed int64, err error) {
-	err = t.write(func() (err error) {
+	err = t.write(sql, func() (err error) {
 		changed, err = t.real.Exec(ctx, sql, args...)
 		return err
 	})
@@ -147,11 +149,17 @@ func (t *tx) Exec(ctx context.Context, sql string, args ...any) (changed int64, 
 }
 
 func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
-	return t.write(func() error { return t.real.Apply(ctx, sets...) })
+	var tables []string
+	for _, rows := range sets {
+		if len(rows.Values) > 0 {
+			tables = append(tables, rows.Table)
+		}
+	}
+	return t.write(strings.Join(tables, " "), func() error { return t.real.Apply(ctx, sets...) })
 }
 
-func (t *tx) write(proceed func() error) error {
-	call := Call{Kind: Write, Mode: t.mode}
+func (t *tx) write(text string, proceed func() error) error {
+	call := Call{Kind: Write, Mode: t.mode, Text: text}
 	if t.db.rowLocks {
 		call.Lock = WaitsForLock
 	}

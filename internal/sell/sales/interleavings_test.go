@@ -25,49 +25,77 @@ var leastOrders = map[int]int{2: 6, 3: 15}
 // A scene readies a fresh show, on a server for each buyer, and returns what each buyer then does.
 type scene func(servers []server) []func() answer
 
-// everyOrder plays a scene in every order, on both databases. Each outcome is the buyers'
-// answers and then the stored seats. Every order must end in one, and each must come about.
+// stage is how a scene is played.
+type stage struct {
+	scheduler
+	buyers int
+	// twoShows gives each order a fresh Matinee too, whose stored seats follow the first show's.
+	twoShows bool
+}
+
+// everyOrder plays a scene at one show. See [stage.expect].
 func everyOrder(t *testing.T, buyers int, by grain, set scene, outcomes ...string) {
 	t.Helper()
-	onBoth(t, "", func(t *testing.T, s server) {
-		schedule := &scheduler{t: t, grain: by}
-		servers := make([]server, buyers)
-		for i := range servers {
-			tapped, db := s.tapped(new(testapp.Clock))
-			servers[i], schedule.dbs = tapped, append(schedule.dbs, db)
-		}
-		// A server reads the subscriptions and the plan only once, which would make its first order unlike the rest.
-		for _, s := range servers {
-			s.ask(staff, twoSeats).is(booking.Pending)
-			show, err := showstore.New(s.Store).Show(t.Context(), s.show)
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer runtime.KeepAlive(show.Plan)
-		}
+	stage{scheduler: scheduler{grain: by}, buyers: buyers}.expect(t, set, outcomes...)
+}
 
-		fresh, seen := s.freshShows(), map[string]int{}
-		orders := schedule.explore(func(run func(...func()) string) {
-			show := fresh()
-			for i := range servers {
-				servers[i].show = show
-				servers[i].at(i) // on equal clocks two winners would get one id, and that clash would hide the race
-			}
-			answers := make([]string, buyers)
-			var acts []func()
-			for i, act := range set(servers) {
-				acts = append(acts, func() { answers[i] = act().String() })
-			}
-			steps := run(acts...)
-			outcome := strings.Join(answers, ", ") + " | " + s.selling(show).stored()
-			if seen[outcome]++; !slices.Contains(outcomes, outcome) {
+// expect plays a scene in every order, on both databases. Every order must end in one of the outcomes, and each must come about.
+func (st stage) expect(t *testing.T, set scene, outcomes ...string) {
+	t.Helper()
+	onBoth(t, "", func(t *testing.T, s server) {
+		seen := map[string]int{}
+		orders := st.play(t, s, set, func(steps, outcome string) {
+			seen[outcome]++
+			if !slices.Contains(outcomes, outcome) {
 				t.Fatalf("the order %s\nends in %q", steps, outcome)
 			}
 		})
 		t.Logf("%d orders: %v", orders, seen)
-		if orders < leastOrders[buyers] || len(seen) != len(outcomes) {
-			t.Errorf("want at least %d orders and all of %q, got %d and %q", leastOrders[buyers], outcomes, orders, slices.Sorted(maps.Keys(seen)))
+		if least := leastOrders[st.buyers]; orders < least || len(seen) != len(outcomes) {
+			t.Errorf("want at least %d orders and all of %q, got %d and %q", least, outcomes, orders, slices.Sorted(maps.Keys(seen)))
 		}
+	})
+}
+
+// play gives check the outcome of every order, which is the buyers' answers and then what is stored. It returns how many there are.
+func (st stage) play(t *testing.T, s server, set scene, check func(steps, outcome string)) int {
+	t.Helper()
+	st.t = t
+	servers := make([]server, st.buyers)
+	for i := range servers {
+		tapped, db := s.tapped(new(testapp.Clock))
+		servers[i], st.dbs = tapped, append(st.dbs, db)
+	}
+	// A server reads the subscriptions and the plan only once, which would make its first order unlike the rest.
+	for _, s := range servers {
+		s.ask(staff, twoSeats).is(booking.Pending)
+		show, err := showstore.New(s.Store).Show(t.Context(), s.show)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer runtime.KeepAlive(show.Plan)
+	}
+	fresh := s.freshShows()
+	return st.explore(func(run func(...func()) string) {
+		shows := []catalog.ID{fresh()}
+		if st.twoShows {
+			shows = append(shows, fresh())
+		}
+		for i := range servers {
+			servers[i].show, servers[i].Matinee, servers[i].Cinema = shows[0], shows[len(shows)-1], s.Cinema
+			servers[i].at(i) // on equal clocks two winners would get one id, and that clash would hide the race
+		}
+		answers := make([]string, st.buyers)
+		var acts []func()
+		for i, act := range set(servers) {
+			acts = append(acts, func() { answers[i] = act().String() })
+		}
+		steps := run(acts...)
+		outcome := strings.Join(answers, ", ")
+		for _, show := range shows {
+			outcome += " | " + s.selling(show).stored()
+		}
+		check(steps, outcome)
 	})
 }
 
@@ -91,13 +119,14 @@ func (s server) freshShows() func() catalog.ID {
 	}
 }
 
-// stored lists the show's taken seats, and the money owed back, as the database has them.
+// stored lists the show's taken seats, the money owed back and the rupees that gift cards paid, as the database has them.
 func (s server) stored() string {
 	s.Helper()
 	facts, err := sqldb.List(s.Context(), s.Store.DB(), func(row sqldb.Row, fact *string) error { return row.Scan(fact) }, `
 		SELECT seat || ':' || buyer || ':' || status FROM show_seats
 			JOIN bookings ON bookings.show_id = show_seats.show_id AND number = booking WHERE show_seats.show_id = $1
-		UNION ALL SELECT 'owed:' || reason FROM refunds WHERE show_id = $1`, int64(s.show))
+		UNION ALL SELECT 'owed:' || reason FROM refunds WHERE show_id = $1
+		UNION ALL SELECT 'card:' || (amount / 100) FROM payments WHERE stream_id = $1 AND provider = 'gift-card'`, int64(s.show))
 	if err != nil {
 		s.Fatal(err)
 	}
