@@ -17,6 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/showstore"
@@ -79,6 +80,7 @@ func openCinema(t *testing.T, location string) *cinema {
 	c.stripe, c.smtp = stripe.URL, testkit.Get(url.Parse(testmail.Start(t).URL))
 	first := testapp.On(t, st, &c.clock, app.Config{})
 	c.evening, c.matinee = first.Regal(`loyalty = 5
+add_ons = [{ name = "Popcorn", price = "100" }]
 payments = ["bank", "counter"]
 refunds = [{ before = "2h", percent = 100 }]`)
 	show := testkit.Get(showstore.New(st).Show(ctx, c.evening))
@@ -100,7 +102,7 @@ refunds = [{ before = "2h", percent = 100 }]`)
 func (c *cinema) start() {
 	c.Store = store.New(lent{c.db})
 	c.App = testkit.Get(app.New(ctx, c.Store, app.Config{
-		Engine:    engine.Options{Clock: c.clock.Now, Logger: slog.New(slog.DiscardHandler)},
+		Engine:    engine.Options{Clock: c.clock.Now, Logger: slog.New(slog.DiscardHandler), Policies: rules.Policies{NewCode: func() string { return cardCode }}},
 		PublicURL: "https://tickets.example.com",
 		Network:   integrations.Network{BaseURLs: map[string]string{integrations.Stripe: c.stripe}},
 		Providers: map[string]payment.Provider{"bank": &c.provider},

@@ -20,7 +20,7 @@ import (
 func TestAnyStorageCallOfAnyWriteMayFail(t *testing.T) {
 	testdb.EachEmpty(t, func(t *testing.T, location string) {
 		c, dice, trials := openCinema(t, location), rand.New(rand.NewPCG(*seed, uint64(len(t.Name())))), 0
-		paths := slices.Concat(salesPaths, moneyPaths, showPaths, catalogPaths, settingPaths, peoplePaths)
+		paths := slices.Concat(salesPaths, moneyPaths, orderPaths, showPaths, catalogPaths, settingPaths, peoplePaths)
 		for _, p := range paths {
 			t.Run(p.name, func(t *testing.T) {
 				defer func() {
