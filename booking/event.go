@@ -37,6 +37,7 @@ const (
 	// The events of an order follow those of its bookings. An order that is only one booking has none.
 
 	// EventOrderConfirmed is for the order, and again for each change to it that is paid for. Its Amount is what that cost.
+	// For a change, its Reason is [Exchanged] or [Added].
 	EventOrderConfirmed EventType = "order.confirmed"
 	// EventOrderReleased ends an order that was never paid for, for the event's Reason.
 	EventOrderReleased EventType = "order.released"
@@ -44,6 +45,8 @@ const (
 	EventOrderCancelled EventType = "order.cancelled"
 	// EventOrderResent asks for the order's mail to be sent again.
 	EventOrderResent EventType = "order.resent"
+	// EventGiftCardAddressed follows EventOrderConfirmed for each gift card with a recipient's address. Its one line is the card's.
+	EventGiftCardAddressed EventType = "order.gift-card-addressed"
 
 	EventPaymentStarted EventType = "payment.started"
 	// EventPaymentOpened follows once the provider has made its page.
@@ -113,6 +116,12 @@ type EventDetails struct {
 	Party   ID       `json:"party,omitzero"`
 	Amount  int64    `json:"amount,omitempty"`
 	Reason  Reason   `json:"reason,omitempty"`
+	// Lines are those of the order's own that the event is about, by index from 0.
+	Lines []int `json:"lines,omitempty"`
+	// Replacement is the booking that an exchange has made.
+	Replacement ID `json:"replacement,omitzero"`
+	// Part is set if the unused payment had been accepted for part of a balance.
+	Part bool `json:"part,omitempty"`
 	// Was is where the show was until a move, if that changed its screen or time.
 	Was *Slot `json:"was,omitempty"`
 }

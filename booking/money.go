@@ -134,6 +134,8 @@ const (
 	DisputeLost Reason = "dispute-lost"
 	// TestEnded is a test sale that was cancelled when the cinema went live.
 	TestEnded Reason = "test-ended"
+	// Added is a change that adds add-ons to a confirmed order.
+	Added Reason = "added"
 	// Exchanged cancels tickets that were given back for others. CheaperSeats is the part of their worth that those did not use up.
 	Exchanged        Reason = "exchanged"
 	CheaperSeats     Reason = "cheaper-seats"

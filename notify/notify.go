@@ -76,19 +76,26 @@ type Notice struct {
 	Party *booking.Party
 	// ShowCancelled is set from the moment of the call-off, which each booking's own cancellation follows.
 	ShowCancelled bool
+	// CancelledShows is the same for Shows, in an order that is more than one booking.
+	CancelledShows []catalog.ID
+	// OrderLink is the private page of such an order.
+	OrderLink string
 	// Link is the buyer's private page for the booking. Whoever has it can use and cancel
 	// the tickets. It is empty where Usher does not know its public URL.
 	Link string
 	// Files makes the booking's valid tickets: a QR code for each seat, a PDF and a calendar
-	// entry. It is nil unless [Notice.HasTickets].
+	// entry. It is nil unless [Notice.HasTickets]. For an event about a confirmed order, it makes
+	// those of all its bookings and a PDF of its gift cards, or only of the [Notice.GiftCard].
 	Files func() ([]File, error)
 	// Calendar makes the calendar entry alone, which says so if the booking is cancelled. It is nil for one that never had tickets.
 	Calendar func() File
 }
 
-// Contact is that of the notice's booking, party or order, and zero without any.
+// Contact is that of the notice's booking, party or order, and zero without any. With a [Notice.GiftCard], it is the recipient's.
 func (n Notice) Contact() booking.Contact {
-	switch {
+	switch card := n.GiftCard(); {
+	case card != nil:
+		return booking.Contact{Name: card.Name, Email: card.Email}
 	case n.Booking != nil:
 		return n.Booking.Contact
 	case n.Party != nil:
@@ -97,6 +104,14 @@ func (n Notice) Contact() booking.Contact {
 		return n.Order.Contact
 	}
 	return booking.Contact{}
+}
+
+// GiftCard is the card of a [booking.EventGiftCardAddressed], and nil for any other event.
+func (n Notice) GiftCard() *booking.GiftCard {
+	if n.Event.Type != booking.EventGiftCardAddressed {
+		return nil
+	}
+	return n.Order.Lines[n.Event.Lines[0]].GiftCard
 }
 
 // ID is the same for every delivery of one event, and has only letters, digits and a hyphen.
@@ -114,6 +129,8 @@ type File struct {
 	Content   []byte
 	// Seat is set on the QR code of one ticket, which is meant to be shown in the message itself.
 	Seat string
+	// Show names the show of such a code, among the tickets of an order.
+	Show string
 }
 
 // Remote is an observer that delivers everything to one endpoint, which can ask to hear no more.

@@ -28,7 +28,6 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/live"
 	"github.com/usher-cinema/usher/internal/sell/payments"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
@@ -42,7 +41,6 @@ import (
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/tillstore"
 	"github.com/usher-cinema/usher/internal/text/names"
-	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/payment"
 	"github.com/usher-cinema/usher/seatlock"
 )
@@ -177,19 +175,4 @@ func (a *App) registerReceivers(ctx context.Context, set integrations.Set) error
 	default:
 	}
 	return a.Outbox.Register(ctx, receivers...)
-}
-
-func (a *App) addLinkAndFiles(n *notify.Notice) {
-	b := n.Booking
-	if b == nil {
-		return
-	}
-	n.Link = a.Tickets.Link(b.ID)
-	entry := tickets.Entry{Show: n.Show, Booking: b, ShowCancelled: n.ShowCancelled, RevisedAt: n.Event.At}
-	if b.HadTickets() {
-		n.Calendar = entry.File
-	}
-	if n.HasTickets() {
-		n.Files = func() ([]notify.File, error) { return a.Tickets.Attachments(entry) }
-	}
 }

@@ -1,4 +1,4 @@
-// Package email sends buyers their tickets, receipts and other news of a booking over SMTP.
+// Package email sends buyers their tickets, receipts and other news of a booking or an order over SMTP.
 package email
 
 import (
@@ -72,7 +72,7 @@ func (o *Observer) AtOnce() int { return cap(o.pool.slots) }
 
 // Interest implements [notify.Selective].
 func (o *Observer) Interest() notify.Interest {
-	return notify.Interest{Types: messages.Types(), With: notify.WithEmail}
+	return notify.Interest{Types: messages.Types(), With: notify.WithEmail, Orders: true}
 }
 
 // Observe sends the message that the notice deserves, if any.

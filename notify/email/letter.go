@@ -31,7 +31,7 @@ type letter struct {
 }
 
 // qrImage is a ticket's QR code, shown in the message itself.
-type qrImage struct{ Seat, ContentID string }
+type qrImage struct{ Show, Seat, ContentID string }
 
 func (l letter) compose(from mail.Address) (*gomail.Msg, error) {
 	msg := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
@@ -63,7 +63,7 @@ func (l letter) attach(msg *gomail.Msg, id string) (images []qrImage, err error)
 			err = msg.AttachReader(file.Name, content, mediaType)
 		} else {
 			// Some mail clients cache images by their id, so it is unique across messages too.
-			image := qrImage{file.Seat, fmt.Sprintf("qr%d.%s", i, id)}
+			image := qrImage{file.Show, file.Seat, fmt.Sprintf("qr%d.%s", i, id)}
 			images = append(images, image)
 			err = msg.EmbedReader(file.Name, content, mediaType, gomail.WithFileContentID("<"+image.ContentID+">"))
 		}

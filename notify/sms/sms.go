@@ -78,7 +78,7 @@ func New(c Config) (*Observer, error) {
 
 // Interest implements [notify.Selective].
 func (o *Observer) Interest() notify.Interest {
-	return notify.Interest{Types: messages.Types(), With: notify.WithPhone}
+	return notify.Interest{Types: messages.Types(), With: notify.WithPhone, Orders: true}
 }
 
 // Observe sends the message that the notice deserves, if any.
@@ -130,17 +130,26 @@ func outcome(response *http.Response) error {
 // Until money has come, the public is texted only in the cinema's own country.
 func mayText(n notify.Notice) bool {
 	phone := n.Contact().Phone
-	return phone != "" && (isTrusted(n) || phones.IsDomesticMobile(phone, n.Show.Cinema))
+	cinema := n.Cinema
+	if n.Show != nil {
+		cinema = n.Show.Cinema
+	}
+	return phone != "" && (isTrusted(n) || phones.IsDomesticMobile(phone, cinema))
 }
 
 // isTrusted reports whether a notice's buyer has paid, or was served by staff or a trusted caller.
 func isTrusted(n notify.Notice) bool {
-	b := n.Booking
-	if b == nil {
-		return !isPublic(n.Party.Buyer)
+	// A gift card's part payment does not count, as it can be made and taken back for nothing.
+	paid := func(p booking.Payment) bool {
+		return p.Status == booking.PaymentSuccess && (p.Provider != booking.Gift || p.Bought())
 	}
-	paid := slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentSuccess })
-	return paid || b.AtCounter || !isPublic(b.Buyer)
+	if b := n.Booking; b != nil {
+		return slices.ContainsFunc(b.Payments, paid) || b.AtCounter || !isPublic(b.Buyer)
+	}
+	if o := n.Order; o != nil {
+		return slices.ContainsFunc(o.Payments, paid) || o.AtCounter || !isPublic(o.Buyer)
+	}
+	return !isPublic(n.Party.Buyer)
 }
 
 func isPublic(buyer string) bool { return strings.HasPrefix(buyer, names.ReservedRefPrefix) }

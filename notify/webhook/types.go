@@ -19,6 +19,7 @@ var (
 	}
 	noisyTypes = []booking.EventType{
 		booking.EventHeld, booking.EventChanged, booking.EventReservationChanged, booking.EventResent, booking.EventOrderResent,
+		booking.EventGiftCardAddressed,
 		booking.EventPaymentStarted, booking.EventPaymentOpened, booking.EventPaymentClosed,
 		booking.EventRefundSent, booking.EventWaitlistJoined, booking.EventWaitlistLeft, booking.EventWaitlistErased,
 		booking.EventWaitlistMoved, booking.EventWaitlistClosed,

@@ -50,10 +50,12 @@ func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(
 
 // latestRetry leaves a buyer's message many more tries before its hold ends or its show begins. It is zero once that is past.
 func latestRetry(n notify.Notice, now time.Time) time.Time {
-	if n.Show == nil {
-		return time.Time{}
+	var needed time.Time
+	for _, show := range append([]*catalog.Show{n.Show}, n.Shows...) {
+		if show != nil && show.Start.After(now) && (needed.IsZero() || show.Start.Before(needed)) {
+			needed = show.Start
+		}
 	}
-	needed := n.Show.Start
 	if n.Booking != nil && n.Booking.Status == booking.Pending {
 		needed = n.Booking.ExpiresAt
 	}
@@ -144,8 +146,17 @@ func (o *Outbox) addOrder(ctx context.Context, n *notify.Notice, id booking.ID) 
 		return cmp.Or(err, fmt.Errorf("%w: the order %s is no longer stored", notify.ErrUndeliverable, id))
 	}
 	n.Shows = make([]*catalog.Show, len(n.Order.Bookings))
-	for i := 0; i < len(n.Shows) && err == nil; i++ {
-		n.Shows[i], err = o.showStore.Show(ctx, n.Order.Bookings[i].Show)
+	for i, b := range n.Order.Bookings {
+		if n.Shows[i], err = o.showStore.Show(ctx, b.Show); err != nil {
+			return err
+		}
+		cancelled, err := o.showStore.ShowCancelled(ctx, b.Show)
+		if err != nil {
+			return err
+		}
+		if cancelled {
+			n.CancelledShows = append(n.CancelledShows, b.Show)
+		}
 	}
-	return err
+	return nil
 }

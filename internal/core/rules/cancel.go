@@ -217,8 +217,8 @@ func (o *Order) cancelUnpaid() error {
 		}
 		o.emit(b, booking.EventCancelled, booking.EventDetails{Seats: unused, Reason: reason})
 	}
-	if o.cancelOwn(func(l *booking.Line) bool { return !used(l) }) != nil {
-		o.emit(nil, booking.EventOrderCancelled, booking.EventDetails{Reason: reason})
+	if lines := o.cancelOwn(func(l *booking.Line) bool { return !used(l) }); lines != nil {
+		o.emit(nil, booking.EventOrderCancelled, booking.EventDetails{Reason: reason, Lines: o.indexesOf(lines)})
 	}
 	return nil
 }

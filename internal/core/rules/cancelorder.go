@@ -118,7 +118,7 @@ func (o *Order) cancelChosen(chosen []int, override *catalog.Percent) (int64, er
 	}
 	refund, err := o.owe(c)
 	if err == nil {
-		o.emit(nil, booking.EventOrderCancelled, booking.EventDetails{Amount: refund.Amount, Reason: reason})
+		o.emit(nil, booking.EventOrderCancelled, booking.EventDetails{Amount: refund.Amount, Reason: reason, Lines: o.indexesOf(c.Lines)})
 		o.refund(nil, refund.Amount, reason)
 	}
 	return refund.Amount, err
@@ -133,4 +133,14 @@ func (o *Order) cancelOwn(match func(*booking.Line) bool) (cancelled []*booking.
 		}
 	}
 	return cancelled
+}
+
+// indexesOf finds some of the order's own lines.
+func (o *Order) indexesOf(lines []*booking.Line) (indexes []int) {
+	for i := range o.Lines {
+		if slices.Contains(lines, &o.Lines[i]) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }

@@ -62,7 +62,7 @@ func (o *Order) take(p *booking.Payment, till Till) {
 // has completed the balance, and nil if there was nothing left to pay.
 func (o *Order) confirm(last *booking.Payment, till Till) {
 	_, cost := money.OrderTotals(o.Order)
-	holds, details := holdsOf(o.Order), booking.EventDetails{}
+	holds, details, ofOrder := holdsOf(o.Order), booking.EventDetails{}, o.confirmation(cost)
 	for i := range o.Payments {
 		p := &o.Payments[i]
 		if p.Part || p == last {
@@ -94,7 +94,8 @@ func (o *Order) confirm(last *booking.Payment, till Till) {
 	}
 	sold = append(sold, o.sellLines(till)...)
 	if !o.Lone() {
-		event = *o.emit(nil, booking.EventOrderConfirmed, booking.EventDetails{Payment: details.Payment, Amount: cost})
+		ofOrder.Payment = details.Payment
+		event = *o.emit(nil, booking.EventOrderConfirmed, ofOrder)
 	}
 	if p := o.Payment(details.Payment); p != nil {
 		var amount int64
@@ -104,6 +105,31 @@ func (o *Order) confirm(last *booking.Payment, till Till) {
 		o.record(&event, p, amount, till, money.Move(nil, sold, cost))
 	}
 	o.abandonAttempts()
+	if ofOrder.Reason == "" {
+		o.addressGiftCards()
+	}
+}
+
+// confirmation tells a change from the order itself, before either is confirmed.
+func (o *Order) confirmation(cost int64) booking.EventDetails {
+	details := booking.EventDetails{Amount: cost}
+	switch holds := holdsOf(o.Order); {
+	case !o.WasConfirmed():
+	case holds == nil:
+		details.Reason = booking.Added
+	default:
+		details.Reason, details.Replacement = booking.Exchanged, holds[0].ID
+	}
+	return details
+}
+
+// addressGiftCards gives each mail to a recipient an event of its own, so that it is retried alone.
+func (o *Order) addressGiftCards() {
+	for i, line := range o.Lines {
+		if line.GiftCard != nil && line.GiftCard.Email != "" {
+			o.emit(nil, booking.EventGiftCardAddressed, booking.EventDetails{Lines: []int{i}})
+		}
+	}
 }
 
 // sellLines returns the order's pending lines as sold ones, whose money has yet to come in.
@@ -170,7 +196,7 @@ func (o *Order) returnParts(reason booking.Reason) {
 
 func (o *Order) returnPart(p *booking.Payment, reason booking.Reason) {
 	p.Part, p.Unused = false, reason
-	o.emit(o.lead(), booking.EventPaymentUnused, booking.EventDetails{Payment: p.ID, Amount: p.Amount, Reason: reason})
+	o.emit(o.lead(), booking.EventPaymentUnused, booking.EventDetails{Payment: p.ID, Amount: p.Amount, Reason: reason, Part: true})
 	o.refundFrom(p, o.lead(), p.Amount, reason)
 }
 

@@ -79,6 +79,8 @@ func (e *Event) Contact() booking.Contact {
 		return e.After.Contact
 	case e.Waiting != nil:
 		return e.Waiting.Contact
+	case e.Type == booking.EventGiftCardAddressed:
+		return booking.Contact{Email: e.Of.Lines[e.Lines[0]].GiftCard.Email}
 	case e.Of != nil:
 		return e.Of.Contact
 	}

@@ -1,10 +1,12 @@
 package messages
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/text/display"
 )
 
@@ -27,7 +29,8 @@ func (w writer) reservationChanged() *Message {
 
 func (w writer) reservation() *Message {
 	b, cinema := w.Booking, w.Show.Cinema
-	total := w.money(b.Total, b.Currency)
+	paid, _ := money.PartPaid(w.books())
+	total := w.money(b.Total-paid, b.Currency)
 	return &Message{
 		Heading: "Your seats are reserved",
 		Paragraphs: []string{
@@ -59,6 +62,35 @@ func (w writer) offered() *Message {
 		Lasts:   b.ExpiresAt.Sub(w.Event.At),
 		Short: fmt.Sprintf("Your wait is over: we are holding %s for %s until %s.",
 			named(b.Seats), w.showing(), display.Clock(cinema, b.ExpiresAt)),
+	}
+}
+
+// holdEnded leaves the holds of a basket to the order's own event.
+// A failed payment is told here and not at payment.failed, which may leave the hold standing.
+func (w writer) holdEnded(inOrder bool) *Message {
+	switch {
+	case w.Booking.Replaces != booking.ID{}:
+		return w.exchangeOff()
+	case inOrder:
+		return nil
+	case w.Event.Type == booking.EventExpired:
+		return w.lapsed()
+	}
+	return w.released()
+}
+
+// exchangeOff is nil where the buyer gave the exchange up, or is told that the old tickets have gone too.
+func (w writer) exchangeOff() *Message {
+	why := whyReleased[cmp.Or(w.Event.Reason, booking.TooLate)]
+	if old := w.Order.Booking(w.Booking.Replaces); why == "" || old == nil || old.Status != booking.Confirmed {
+		return nil
+	}
+	return &Message{
+		Heading: "Your exchange was not completed",
+		Paragraphs: []string{
+			fmt.Sprintf("We are sorry: %s, so we have released the seats below.", why), "You keep the tickets that you had.",
+		},
+		Short: fmt.Sprintf("Your exchange for %s was not completed. You keep the tickets that you had.", w.showing()),
 	}
 }
 
@@ -116,7 +148,7 @@ func (w writer) seatsGone(heading, why string) *Message {
 
 // nothingTaken is a sentence to append. Money that did come has a message of its own.
 func (w writer) nothingTaken() string {
-	if slices.ContainsFunc(w.Booking.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentSuccess }) {
+	if slices.ContainsFunc(w.books().Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentSuccess }) {
 		return ""
 	}
 	if w.Event.Type == booking.EventExpired && w.Booking.AwaitsProvider() {

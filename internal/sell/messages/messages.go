@@ -48,6 +48,8 @@ func Types() []booking.EventType {
 		booking.EventCancelled, booking.EventPaymentUnused, booking.EventRefundPaid, booking.EventRefundFailed,
 		booking.EventWaitlistOffered, booking.EventResent, booking.EventMoved,
 		booking.EventWaitlistClosed, booking.EventWaitlistMoved, booking.EventReservationChanged,
+		booking.EventOrderConfirmed, booking.EventOrderResent, booking.EventOrderReleased, booking.EventOrderCancelled,
+		booking.EventGiftCardAddressed,
 	}
 }
 
@@ -55,8 +57,14 @@ func Types() []booking.EventType {
 func For(n notify.Notice) *Message { return writer{Notice: n}.write() }
 
 func (w writer) write() *Message {
+	if w.Show != nil {
+		w.Cinema = w.Show.Cinema
+	}
 	n := w.Notice
-	if n.Booking == nil && n.Party == nil {
+	switch {
+	case w.aboutOrder():
+		return w.writeForOrder()
+	case n.Booking == nil && n.Party == nil:
 		return nil
 	}
 	m := w.choose()
@@ -67,29 +75,41 @@ func (w writer) write() *Message {
 		m.WithCalendar = true
 		m.Paragraphs = append(m.Paragraphs, "If you have put the show in your calendar, open the attached entry to bring that up to date.")
 	}
-	if n.Booking != nil && isTest(n) {
-		m.Heading, m.Short = "[TEST] "+m.Heading, "TEST, not a real ticket. "+m.Short
-		m.Paragraphs = append([]string{display.TestNotice}, m.Paragraphs...)
+	if n.Booking != nil && w.isTest() {
+		m.markTest("ticket", display.TestNotice)
 	}
 	m.Sender, m.Facts = display.Line(n.Show.Cinema.Name), w.facts()
 	m.Subject = fmt.Sprintf("%s: %s, %s", m.Heading, w.title(), display.ShortWhen(n.Show.Cinema, n.Show.Start))
 	m.Short = m.Sender + ": " + m.Short
-	if m.Action != "" && n.Link != "" {
-		m.Link, m.Footnote = n.Link, "Keep this message to yourself: anyone who has its link can use or change the booking."
-		m.Short += fmt.Sprintf(" %s: %s", m.Action, m.Link)
-	} else if n.Booking != nil {
-		m.Action = ""
-		m.Short += fmt.Sprintf(" Booking %s.", n.Booking.ID)
+	if n.Booking != nil {
+		m.addLink(n.Link, "Booking", n.Booking.ID)
 	}
 	return m
 }
 
-// isTest reports whether a notice is about a test sale, or about a test payment that bought nothing.
-func isTest(n notify.Notice) bool {
-	if p := n.Booking.Payment(n.Event.Payment); p != nil {
+func (m *Message) markTest(thing, notice string) {
+	m.Heading, m.Short = "[TEST] "+m.Heading, "TEST, not a real "+thing+". "+m.Short
+	m.Paragraphs = append([]string{notice}, m.Paragraphs...)
+}
+
+// addLink gives the action its link. Without either, the short text names the booking or the order.
+func (m *Message) addLink(link, kind string, id booking.ID) {
+	if m.Action == "" || link == "" {
+		m.Action = ""
+		m.Short += fmt.Sprintf(" %s %s.", kind, id)
+		return
+	}
+	m.Link, m.Footnote = link, "Keep this message to yourself: anyone who has its link can use or change the "+strings.ToLower(kind)+"."
+	m.Short += fmt.Sprintf(" %s: %s", m.Action, link)
+}
+
+// isTest reports whether the notice is about a test sale, or about a test payment that bought nothing.
+func (w writer) isTest() bool {
+	books := w.books()
+	if p := books.Payment(w.Event.Payment); p != nil && (p.Test || !p.Bought()) {
 		return p.Test
 	}
-	return n.Booking.Test
+	return books.Test
 }
 
 // Text is the whole message without formatting.

@@ -20,7 +20,7 @@ func (w writer) confirmed() *Message {
 		Heading:     plural(len(b.Seats), "Your ticket", "Your tickets"),
 		Paragraphs:  []string{"Thank you, your booking is confirmed. " + howToEnter + " Enjoy the film!"},
 		Action:      viewTickets,
-		Receipt:     w.receipt("Total paid"),
+		Receipt:     w.paidReceipt(),
 		Short:       fmt.Sprintf("You are booked for %s, %s.", w.showing(), named(b.Seats)),
 		WithTickets: w.Files != nil,
 	}
@@ -34,10 +34,10 @@ var cancelledBecause = map[booking.Reason]string{
 
 func (w writer) cancelled() *Message {
 	b, seats := w.Booking, w.Event.Seats
-	refund, shortRefund := "No money is due back.", "No money is due back."
-	if p := b.Purchase(); p != nil && w.Event.Amount > 0 {
-		refund, shortRefund = w.promise(p, w.Event.Amount)
+	if w.Event.Reason == booking.Exchanged {
+		return nil // the order's own event tells of it
 	}
+	refund, shortRefund := w.owedBack()
 	switch w.Event.Reason {
 	case booking.ShowCalledOff:
 		return w.calledOff("Your tickets are cancelled. "+refund, shortRefund)
@@ -59,11 +59,6 @@ func (w writer) cancelled() *Message {
 	if why := cancelledBecause[w.Event.Reason]; why != "" {
 		m.Paragraphs[1] = why
 		m.Short = fmt.Sprintf("We have cancelled %s for %s. %s", named(seats), w.showing(), why)
-	}
-	if w.Event.Reason == booking.Exchanged {
-		m.Heading = plural(len(seats), "Your ticket is exchanged", "Your tickets are exchanged")
-		m.Paragraphs[0] = fmt.Sprintf("You have given back %s in an exchange. The new booking comes in a message of its own.", named(seats))
-		m.Short = fmt.Sprintf("You have exchanged %s for %s. %s", named(seats), w.showing(), shortRefund)
 	}
 	if w.HasTickets() {
 		m.Action = viewTickets

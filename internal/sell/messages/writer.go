@@ -2,6 +2,7 @@ package messages
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
@@ -13,6 +14,7 @@ import (
 const (
 	viewTickets = "View your tickets"
 	viewBooking = "View your booking"
+	viewOrder   = "View your order"
 	takeOffer   = "Pay for these seats"
 	bookAgain   = "Book these seats again"
 
@@ -31,8 +33,14 @@ func (w writer) choose() *Message {
 	if w.Booking == nil {
 		return w.toParty()
 	}
+	inOrder := w.Event.Order != booking.ID{}
 	switch w.Event.Type {
-	case booking.EventConfirmed, booking.EventResent:
+	case booking.EventConfirmed:
+		if inOrder {
+			return nil // the order's own event follows
+		}
+		return w.confirmed()
+	case booking.EventResent:
 		return w.confirmed()
 	case booking.EventMoved:
 		return w.moved()
@@ -42,11 +50,8 @@ func (w writer) choose() *Message {
 		return w.reservationChanged()
 	case booking.EventWaitlistOffered:
 		return w.offered()
-	case booking.EventReleased:
-		// A failed payment is told here and not at payment.failed, which may leave the hold standing.
-		return w.released()
-	case booking.EventExpired:
-		return w.lapsed()
+	case booking.EventReleased, booking.EventExpired:
+		return w.holdEnded(inOrder)
 	case booking.EventCancelled:
 		return w.cancelled()
 	case booking.EventPaymentUnused:
@@ -57,6 +62,21 @@ func (w writer) choose() *Message {
 		return w.refundFailed()
 	}
 	return nil
+}
+
+// books is the order's money, or the booking's view of it.
+func (w writer) books() *booking.Order {
+	if b := w.Booking; b != nil {
+		return &booking.Order{Payments: b.Payments, Refunds: b.Refunds, Test: b.Test}
+	}
+	return w.Order
+}
+
+// at is the writer for the order's booking with an index.
+func (w writer) at(i int) writer {
+	w.Booking, w.Show = w.Order.Bookings[i], w.Shows[i]
+	w.ShowCancelled = slices.Contains(w.CancelledShows, w.Show.ID)
+	return w
 }
 
 func (w writer) facts() []Row {
@@ -100,16 +120,19 @@ func (w writer) seatRow(label string, seats []string) Row {
 
 func (w writer) title() string { return display.Line(w.Show.Movie.Title) }
 
-// showing is such as "Metropolis (Thu 23 Jan, 19:30)".
+// showing is such as "Metropolis (Thu 23 Jan, 19:30)", unless the message is about a whole order.
 func (w writer) showing() string {
+	if w.Show == nil {
+		return "your order"
+	}
 	return fmt.Sprintf("%s (%s)", w.title(), display.ShortWhen(w.Show.Cinema, w.Show.Start))
 }
 
 func (w writer) money(amount int64, currency string) string {
 	if w.sms {
-		return display.MoneyIn(inGSM, amount, currency, w.Show.Cinema.Locale)
+		return display.MoneyIn(inGSM, amount, currency, w.Cinema.Locale)
 	}
-	return catalog.FormatMoney(amount, currency, w.Show.Cinema.Locale)
+	return catalog.FormatMoney(amount, currency, w.Cinema.Locale)
 }
 
 // named is such as "seat A1" or "seats A1, A2".

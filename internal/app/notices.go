@@ -1,0 +1,46 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/notify"
+)
+
+func (a *App) addLinkAndFiles(n *notify.Notice) {
+	if n.Order != nil && !n.Order.Lone() && n.GiftCard() == nil {
+		n.OrderLink = a.Tickets.OrderLink(n.Order.ID)
+	}
+	switch {
+	case n.Booking != nil:
+		a.addBookingFiles(n)
+	case n.GiftCard() != nil:
+		alone := &booking.Order{Test: n.Order.Test, GiftCards: []booking.GiftCard{*n.GiftCard()}}
+		n.Files = func() ([]notify.File, error) { return a.Tickets.OrderAttachments(n.Cinema, alone, nil) }
+	case n.Order != nil && n.Order.Status == booking.Confirmed:
+		n.Files = func() ([]notify.File, error) { return a.Tickets.OrderAttachments(n.Cinema, n.Order, entriesOf(n)) }
+	}
+}
+
+func (a *App) addBookingFiles(n *notify.Notice) {
+	n.Link = a.Tickets.Link(n.Booking.ID)
+	entry := tickets.Entry{Show: n.Show, Booking: n.Booking, ShowCancelled: n.ShowCancelled, RevisedAt: n.Event.At}
+	if n.Booking.HadTickets() {
+		n.Calendar = entry.File
+	}
+	if n.HasTickets() {
+		n.Files = func() ([]notify.File, error) { return a.Tickets.Attachments(entry) }
+	}
+}
+
+// entriesOf has an order's bookings with valid tickets, and the one that the event has ended by an exchange.
+func entriesOf(n *notify.Notice) (entries []tickets.Entry) {
+	for i, b := range n.Order.Bookings {
+		valid := b.Status == booking.Confirmed && !slices.Contains(n.CancelledShows, b.Show)
+		if valid || b.Exchanged() && b.ExchangedFor == n.Event.Replacement {
+			entries = append(entries, tickets.Entry{Show: n.Shows[i], Booking: b, RevisedAt: n.Event.At})
+		}
+	}
+	return entries
+}
