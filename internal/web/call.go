@@ -20,7 +20,8 @@ type Call struct {
 	// response is the buffer that W writes to, through the compressor.
 	response *bufferedResponse
 	// wholeBody is the body without the limit on a form's size.
-	wholeBody io.ReadCloser
+	wholeBody    io.ReadCloser
+	basketHidden bool
 }
 
 // Client identifies the network address that the request came from, for rate limits.

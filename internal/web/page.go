@@ -78,13 +78,22 @@ type frame struct {
 	// Request is the id of a request that has failed.
 	Request string
 	Texts   []brand.Text
+	Basket  bool
 	View    any
 }
+
+// BasketCookie has the id of the order that a browser is filling. The layout links to it.
+const BasketCookie = "basket"
+
+// HideBasket leaves the link out of this answer, as the request still has the cookie that is being deleted.
+func (c *Call) HideBasket() { c.basketHidden = true }
+
+func (c *Call) hasBasket() bool { return !c.basketHidden && c.Cookie(BasketCookie) != "" }
 
 // Render answers with a page. A template that fails sends nothing.
 func (c *Call) Render(status int, page *Page, view any) error {
 	f := c.site.frame(c.Context())
-	f.View, f.Request = view, c.W.Header().Get(logs.IDHeader)
+	f.View, f.Request, f.Basket = view, c.W.Header().Get(logs.IDHeader), c.hasBasket()
 	c.AcquireSlot()
 	var body bytes.Buffer
 	if err := page.template.Execute(&body, f); err != nil {

@@ -1,54 +1,217 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
 )
 
-// Receipt is what a booking costs, line by line.
+// Receipt is what a booking or an order costs, line by line, and how it was paid.
 type Receipt struct {
 	Rows []ReceiptRow
 	// Tax is empty where none is included.
 	Total, Tax string
-	// Refunds follow the total, and Net is what they leave of it.
-	Refunds []ReceiptRow
-	Net     string
+	// Payments follow the total. Due is what they leave to pay, and is set only if something is paid and something is left.
+	Payments []ReceiptRow
+	Due      string
+	// Refunds follow those. Net is what they leave of the total, and NetTax, for an order, the tax in that.
+	Refunds     []ReceiptRow
+	Net, NetTax string
+
+	cinema *catalog.Cinema
 }
 
 // ReceiptRow is one line of a [Receipt].
 type ReceiptRow struct {
-	Text, Amount string
-	Cancelled    bool
+	Text, Amount       string
+	Cancelled, Heading bool
 }
 
-// ReceiptOf describes a booking's lines.
+// ToPay is the total, less whatever has been put towards it.
+func (r Receipt) ToPay() string { return cmp.Or(r.Due, r.Total) }
+
+// ReceiptOf describes one booking. It leaves out the money of the rest of its order.
 func ReceiptOf(b *booking.Booking, cinema *catalog.Cinema) Receipt {
-	r := Receipt{Total: cinema.FormatMoney(b.Total)}
-	var discount, tax int64
+	r := Receipt{cinema: cinema, Total: cinema.FormatMoney(b.Total)}
+	r.addLines(b.Lines, b.Coupon)
+	r.Tax = r.unlessZero(taxIn(b.Lines))
+
+	credit, inOrder := money.Carried(b), private.Of(b).InOrder
+	if credit > 0 {
+		r.Payments = append(r.Payments, r.row("Credit for the earlier tickets", credit))
+	}
+	entries := &booking.Order{Payments: b.Payments, Refunds: b.Refunds}
+	switch {
+	case b.HadTickets():
+		r.addPaymentsOf(b, b.Total-credit)
+	case b.Status == booking.Pending && (!inOrder || b.Replaces != booking.ID{}):
+		r.addPartPayments(entries, b.Total-credit)
+	}
+
+	refunded := r.addRefunds(entries)
+	var givenUp int64
 	for _, line := range b.Lines {
+		givenUp += line.Refund
+	}
+	net := b.Total - refunded
+	if inOrder && givenUp > refunded {
+		r.Refunds, net = append(r.Refunds, r.minus("Carried over to other tickets", givenUp-refunded)), b.Total-givenUp
+	}
+	if inOrder && net < 0 { // the order's own snacks go with its last tickets
+		r.Refunds, net = append(r.Refunds, r.row("Of that, for the rest of the order", -net)), 0
+	}
+	if r.Refunds == nil && slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled }) {
+		r.Refunds = []ReceiptRow{r.row("Refund", 0)}
+	}
+	r.Net = cinema.FormatMoney(net)
+	return r
+}
+
+// ReceiptOfOrder describes what an order has bought, without any change that waits to be paid for. Before then it is [BillOf].
+func ReceiptOfOrder(o *sales.Order) Receipt {
+	if !o.WasConfirmed() {
+		return BillOf(o)
+	}
+	r := Receipt{cinema: o.Venue}
+	r.addOrder(o, true)
+	total, unconfirmed := money.OrderTotals(o.Order)
+	r.Total = r.cinema.FormatMoney(total - unconfirmed)
+	for p := range o.Purchases {
+		r.addPayment(p)
+	}
+	r.Net = r.cinema.FormatMoney(total - unconfirmed - r.addRefunds(o.Order))
+
+	var tax int64
+	for _, line := range money.SoldLines(o.Order) {
+		tax += line.TaxRate.Within(max(0, line.Paid()-max(line.Refund, line.Returned)))
+	}
+	if r.Refunds == nil {
+		r.Tax = r.unlessZero(tax)
+	} else {
+		r.NetTax = r.unlessZero(tax)
+	}
+	return r
+}
+
+// BillOf describes the part of an order that is not paid for, with what has been put towards it.
+func BillOf(o *sales.Order) Receipt {
+	r := Receipt{cinema: o.Venue}
+	lines := r.addOrder(o, false)
+	_, total := money.OrderTotals(o.Order)
+	r.Total = r.cinema.FormatMoney(total)
+	if cost, _ := money.Total(lines); cost == total { // the tax on an exchange is not in its difference
+		r.Tax = r.unlessZero(taxIn(lines))
+	}
+	r.addPartPayments(o.Order, total)
+	return r
+}
+
+// addOrder adds and returns the lines that were sold, or those that were not.
+func (r *Receipt) addOrder(o *sales.Order, sold bool) (lines []booking.Line) {
+	for i, b := range o.Bookings {
+		if b.HadTickets() != sold {
+			continue
+		}
+		show := o.Shows[i]
+		r.Rows = append(r.Rows, ReceiptRow{Text: show.Movie.Title + ", " + display.ShortWhen(show.Cinema, show.Start), Heading: true})
+		r.addLines(b.Lines, b.Coupon)
+		if credit := money.Carried(b); credit > 0 {
+			r.Rows = append(r.Rows, r.minus("Credit for the earlier tickets", credit))
+		}
+		lines = append(lines, b.Lines...)
+	}
+	own := slices.DeleteFunc(slices.Clone(o.Lines), func(l booking.Line) bool { return l.Pending == sold })
+	if len(own) > 0 && len(lines) > 0 {
+		r.Rows = append(r.Rows, ReceiptRow{Text: "Also", Heading: true})
+	}
+	r.addLines(own, "")
+	return append(lines, own...)
+}
+
+func (r *Receipt) addLines(lines []booking.Line, coupon string) {
+	var discount, points int64
+	for _, line := range lines {
 		text := map[booking.LineKind]string{
-			booking.TicketLine: line.Seat + " · " + display.Label(line.Name),
-			booking.AddOnLine:  fmt.Sprintf("%d × %s", line.Quantity, display.Label(line.Name)),
-			booking.FeeLine:    "Booking fee",
+			booking.TicketLine:   line.Seat + " · " + display.Label(line.Name),
+			booking.AddOnLine:    fmt.Sprintf("%d × %s", line.Quantity, display.Label(line.Name)),
+			booking.FeeLine:      "Booking fee",
+			booking.GiftCardLine: "Gift card",
 		}[line.Kind]
-		r.Rows = append(r.Rows, ReceiptRow{text, cinema.FormatMoney(line.Price), line.Cancelled})
-		discount, tax = discount+line.Discount, tax+line.Tax
+		r.Rows = append(r.Rows, ReceiptRow{Text: text, Amount: r.cinema.FormatMoney(line.Price), Cancelled: line.Cancelled})
+		discount, points = discount+line.Discount, points+line.Points
 	}
 	if discount > 0 {
-		r.Rows = append(r.Rows, ReceiptRow{Text: "Discount " + b.Coupon, Amount: "−" + cinema.FormatMoney(discount)})
+		r.Rows = append(r.Rows, r.minus("Discount "+coupon, discount))
 	}
-	if b.Points > 0 {
-		r.Rows = append(r.Rows, ReceiptRow{Text: "Points", Amount: "−" + cinema.FormatMoney(b.Points)})
+	if points > 0 {
+		r.Rows = append(r.Rows, r.minus("Points", points))
 	}
-	if tax > 0 {
-		r.Tax = cinema.FormatMoney(tax)
+}
+
+// addPaymentsOf names a booking's tenders where they paid for nothing else: they are all
+// that its order has or, for an exchange, the next that came and made up the difference.
+func (r *Receipt) addPaymentsOf(b *booking.Booking, cost int64) {
+	exchange := b.Replaces != booking.ID{}
+	purchases := slices.DeleteFunc(slices.Collect(b.Purchases), func(p *booking.Payment) bool {
+		return exchange && p.CreatedAt.Before(b.CreatedAt)
+	})
+	if cost == 0 || len(purchases) == 0 {
+		return
 	}
-	r.addRefunds(b, cinema)
-	return r
+	for first := range purchases {
+		var sum int64
+		for last := first; last < len(purchases); last++ {
+			sum += purchases[last].Amount
+			if all := last-first+1 == len(purchases); sum != cost || !exchange && !all {
+				continue
+			}
+			for _, p := range purchases[first : last+1] {
+				r.addPayment(p)
+			}
+			return
+		}
+	}
+	r.Payments = append(r.Payments, r.row("Paid with the rest of its order", cost))
+}
+
+func (r *Receipt) addPartPayments(o *booking.Order, due int64) {
+	for i := range o.Payments {
+		if p := &o.Payments[i]; p.Part {
+			r.addPayment(p)
+			due -= p.Amount
+		}
+	}
+	if r.Payments != nil {
+		r.Due = r.cinema.FormatMoney(due)
+	}
+}
+
+func (r *Receipt) addPayment(p *booking.Payment) {
+	text := "Paid " + byTender(p, p.Tender())
+	if p.Tender() == booking.Invoice {
+		text = "On invoice"
+	}
+	r.Payments = append(r.Payments, r.row(text, p.Amount))
+}
+
+// byTender says how a payment came, or how some of it went back.
+func byTender(p *booking.Payment, tender string) string {
+	switch {
+	case tender == booking.Gift:
+		return "by gift card …" + p.GiftCard
+	case tender == booking.External:
+		return "elsewhere"
+	case tender == p.Provider && p.AtProvider():
+		return "online"
+	}
+	return "by " + tender
 }
 
 var refundWords = map[booking.RefundStatus]string{
@@ -56,22 +219,42 @@ var refundWords = map[booking.RefundStatus]string{
 	booking.RefundFailed: "Refund due", booking.RefundWithheld: "Refund withheld",
 }
 
-// addRefunds leaves out those of payments that bought nothing, which are no part of the total.
-func (r *Receipt) addRefunds(b *booking.Booking, cinema *catalog.Cinema) {
-	net := b.Total
-	for _, refund := range b.Refunds {
-		if refund.Status == booking.RefundVoid || b.Payment(refund.Payment).Unused != "" {
+// addRefunds returns their sum. It leaves out those of payments that bought nothing, which are no part of the total.
+func (r *Receipt) addRefunds(o *booking.Order) (sum int64) {
+	severalTenders := len(slices.Collect(o.Purchases)) > 1
+	for _, refund := range o.Refunds {
+		p := o.Payment(refund.Payment)
+		if refund.Status == booking.RefundVoid || p.Unused != "" {
 			continue
 		}
 		text := refundWords[refund.Status]
-		if refund.Reason == booking.Exchanged {
-			text = "Carried over to other tickets"
+		if severalTenders {
+			text += " " + byTender(p, cmp.Or(refund.Method, p.Tender()))
 		}
-		r.Refunds = append(r.Refunds, ReceiptRow{Text: text, Amount: "−" + cinema.FormatMoney(refund.Amount)})
-		net -= refund.Amount
+		r.Refunds = append(r.Refunds, r.minus(text, refund.Amount))
+		sum += refund.Amount
 	}
-	if r.Refunds == nil && slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled }) {
-		r.Refunds = []ReceiptRow{{Text: "Refund", Amount: cinema.FormatMoney(0)}}
+	return sum
+}
+
+func (r *Receipt) row(text string, amount int64) ReceiptRow {
+	return ReceiptRow{Text: text, Amount: r.cinema.FormatMoney(amount)}
+}
+
+func (r *Receipt) minus(text string, amount int64) ReceiptRow {
+	return ReceiptRow{Text: text, Amount: "−" + r.cinema.FormatMoney(amount)}
+}
+
+func (r *Receipt) unlessZero(amount int64) string {
+	if amount == 0 {
+		return ""
 	}
-	r.Net = cinema.FormatMoney(net)
+	return r.cinema.FormatMoney(amount)
+}
+
+func taxIn(lines []booking.Line) (tax int64) {
+	for _, line := range lines {
+		tax += line.Tax
+	}
+	return tax
 }

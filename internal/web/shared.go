@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"strconv"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -11,7 +12,8 @@ import (
 
 const sharedTimeout = 20 * time.Second
 
-// Coalesced is Public for a costly page that is the same for everybody. Those who ask for an
+// Coalesced is Public for a costly page that is the same for everybody, but for the link to a basket.
+// Those who ask for an
 // address while it is being made get that very page, so a crowd costs little more than one visitor.
 func (s *Site) Coalesced(pattern string, handle Handler) {
 	s.Unlimited(pattern, rateLimited(s.app.Limits.Reads, coalesced(concurrencyLimited(handle))))
@@ -20,7 +22,7 @@ func (s *Site) Coalesced(pattern string, handle Handler) {
 func coalesced(handle Handler) Handler {
 	var making singleflight.Group
 	return func(c *Call) error {
-		made, err, _ := making.Do(c.URL.RequestURI(), func() (any, error) {
+		made, err, _ := making.Do(strconv.FormatBool(c.hasBasket())+c.URL.RequestURI(), func() (any, error) {
 			// The first visitor may leave while the others still wait.
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Context()), sharedTimeout)
 			defer cancel()

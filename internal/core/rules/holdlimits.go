@@ -109,10 +109,10 @@ func (q *quota) freeAt() (at time.Time, known bool) {
 	return time.Time{}, false
 }
 
-// HasHold reports whether a buyer has seats of this show on hold.
+// HasHold reports whether a buyer has seats of this show on hold. One for an exchange does not count.
 func (s *Show) HasHold(buyer string) bool {
 	for _, b := range s.bookings {
-		if b.Buyer == buyer && b.Status == booking.Pending {
+		if b.Buyer == buyer && b.Status == booking.Pending && b.Replaces == (booking.ID{}) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -16,6 +17,9 @@ type accountView struct {
 	CanSignIn      bool
 	Upcoming, Past []bookingCard
 	Balances       []balance
+	// Orders are those that are more than one booking, and EarlierOrders the cursor of any that follow.
+	Orders        []orderCard
+	EarlierOrders string
 	// Earlier is the cursor of the past bookings that follow these, and Later is set where these follow others.
 	Earlier string
 	Later   bool
@@ -47,10 +51,16 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 	}
 	cursor := c.Form.Get("before")
 	view := accountView{
-		Member: v.member.Email, CanSignIn: s.Customers.CanSignIn(), Later: cursor != "",
+		Member: v.member.Email, CanSignIn: s.Customers.CanSignIn(), Later: cursor != "" || c.Form.Has("orders"),
 		Show: c.Form.Get("show"), Coupon: c.Form.Get("coupon"), Email: c.PostForm.Get("email"),
 	}
-	bookings, err := s.ownBookings(c.Context(), v, cursor)
+	var bookings catalog.Page[*booking.Booking]
+	if cursor == "" {
+		view.Orders, view.EarlierOrders, err = s.ownOrders(c.Context(), v, c.Form.Get("orders"))
+	}
+	if err == nil && !c.Form.Has("orders") {
+		bookings, err = s.ownBookings(c.Context(), v, cursor)
+	}
 	if err != nil {
 		return err
 	}
@@ -60,10 +70,11 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 		if !b.HadTickets() && b.RefundTotal == 0 && (!b.Live() || !v.made(b) && len(b.Payments) == 0) {
 			continue
 		}
-		card, err := s.bookingCard(c.Context(), b)
+		snapshot, err := s.Sales.Seats(c.Context(), b.Show)
 		if err != nil {
 			return err
 		}
+		card := s.cardOf(b, snapshot)
 		if show := card.Show; b.Live() && show.Cinema.Over(show.Start, show.Minutes).After(s.Now()) {
 			view.Upcoming = append(view.Upcoming, card)
 		} else {
@@ -104,16 +115,12 @@ func (s shop) ownBookings(ctx context.Context, v visitor, cursor string) (page c
 	return page, err
 }
 
-func (s shop) bookingCard(ctx context.Context, b *booking.Booking) (bookingCard, error) {
-	snapshot, err := s.Sales.Seats(ctx, b.Show)
-	if err != nil {
-		return bookingCard{}, err
-	}
+func (s shop) cardOf(b *booking.Booking, snapshot *rules.Snapshot) bookingCard {
 	card := bookingCard{Show: snapshot.Show, Seats: b.Seats, URL: s.Tickets.Path(b.ID), Test: b.Test}
 	if stage := stageOf(b, screening{ShowCancelled: !snapshot.CancelledAt.IsZero()}); stage != confirmed {
 		card.Note = stage.Heading()
 	}
-	return card, nil
+	return card
 }
 
 // balances has a member's points in each currency in which they have or owe some, or else a zero where there are points to earn.

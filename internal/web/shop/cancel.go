@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -38,11 +39,7 @@ func (s shop) renderQuote(c *web.Call, b *booking.Booking, show screening, probl
 		Paid          int64
 		Back, Problem string
 	}{screening: show, Quote: quote, Whole: len(quote.Seats) == len(b.Seats), Back: back}
-	for _, line := range b.Lines {
-		if !line.Cancelled && (view.Whole || slices.Contains(quote.Seats, line.Seat)) {
-			view.Paid += line.Paid()
-		}
-	}
+	view.Paid = paidFor(b, quote.Seats)
 	status, message := c.Explain(problem)
 	view.Problem = message
 	return c.Render(status, cancelPage, view)
@@ -76,5 +73,18 @@ func (s shop) release(c *web.Call, b *booking.Booking, show screening) error {
 	if _, err := s.Sales.Cancel(c.Context(), linkHolder, b.ID, booking.Cancellation{HoldOnly: true}); err != nil && !holdEnded(err) {
 		return err
 	}
+	if private.Of(b).InOrder && c.Cookie(web.BasketCookie) == b.Order.String() {
+		return c.Redirect("/basket")
+	}
 	return c.Redirect(s.Tickets.Path(b.ID))
+}
+
+// paidFor is what was paid for some of a booking's tickets and, if they are its last, for the rest of it.
+func paidFor(b *booking.Booking, seats []string) (paid int64) {
+	for _, line := range b.Lines {
+		if !line.Cancelled && (len(seats) == len(b.Seats) || slices.Contains(seats, line.Seat)) {
+			paid += line.Paid()
+		}
+	}
+	return paid
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -37,7 +39,10 @@ type checkout struct {
 	// HasTerms is set if the cinema has written terms of sale.
 	HasTerms bool
 	Problem  string
-	visitor  visitor
+	Card     giftField
+	// CanAdd is set if the hold can be one of several, and Apart if the visitor has a basket that lacks it.
+	CanAdd, Apart bool
+	visitor       visitor
 	// tester is the member of staff who is signed in, where the cinema has a test account.
 	tester catalog.ID
 }
@@ -67,6 +72,12 @@ func (k *checkout) AtCounter() bool {
 
 // Reserved reports whether the buyer has already chosen to pay at the cinema.
 func (k *checkout) Reserved() bool { return stageOf(k.Booking, k.screening) == reserved }
+
+// InBasket reports whether the hold is paid for with others, so that its checkout only chooses tickets and snacks.
+func (k *checkout) InBasket() bool { return private.Of(k.Booking).InOrder }
+
+// Balance is what is left to pay for a lone hold.
+func (k *checkout) Balance() int64 { return rules.OrderOfOne(k.Booking, k.Show.Cinema.ID).BalanceDue }
 
 // AddOns are those that the hold can have.
 func (k *checkout) AddOns() []money.AddOnChoice {
@@ -142,6 +153,12 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 	for _, name := range s.Payments.MethodsFor(k.payer(), show.Show.Cinema) {
 		k.Methods = append(k.Methods, describeMethod(name, s.Payments.InTestMode(name)))
 	}
+	k.CanAdd = v.made(hold) && fitsBasket(hold) && s.onlineMethods(k.payer(), show.Show.Cinema) != nil
+	basket, err := s.basket(c, v)
+	if err != nil {
+		return err
+	}
+	k.Apart = basket != nil && basket.ID != hold.Order
 	if k.Member != "" {
 		points, err := s.Payments.Points(c.Context(), v.member.Buyer, k.Booking.Currency)
 		if err != nil {
@@ -166,7 +183,17 @@ func (s shop) checkout(c *web.Call, k *checkout) error {
 
 func (s shop) renderCheckout(c *web.Call, k *checkout, problem error) error {
 	status, message := c.Explain(problem)
-	k.Problem = message
+	if k.Card.Problem == "" {
+		k.Problem = message
+	}
+	k.Card = k.Card.with(k.Booking.Payments)
+	// What is partly paid cannot be reserved.
+	if k.Card.Used != nil && !k.Reserved() && len(k.Methods) > 1 {
+		k.Methods = slices.DeleteFunc(k.Methods, func(m method) bool { return m.Name == booking.Counter })
+		if k.Order.Method == booking.Counter {
+			k.Order.Method = ""
+		}
+	}
 	if problem == nil && len(k.Order.Problems) > 0 {
 		status = http.StatusBadRequest
 	}

@@ -52,7 +52,7 @@ func (s shop) holdAgain(c *web.Call, b *booking.Booking) error {
 	return s.holdSeats(c, b, &booking.Request{Seats: slices.Clone(b.Seats)})
 }
 
-// tryFastHold serves the commonest buyer in one step: a guest with no hold yet, at a show that has no queue and can be paid for.
+// tryFastHold serves the commonest buyer in one step: a guest with no hold or basket, at a show that has no queue and can be paid for.
 func (s shop) tryFastHold(ctx context.Context, v visitor, id catalog.ID, r *booking.Request) error {
 	if v.buyer() == "" || v.member.Buyer != "" {
 		return sales.ErrNotTried
@@ -73,7 +73,7 @@ func (s shop) holdSeats(c *web.Call, linked *booking.Booking, r *booking.Request
 		return err
 	}
 	refusal := error(sales.ErrNotTried)
-	if linked == nil {
+	if linked == nil && c.Cookie(web.BasketCookie) == "" {
 		refusal = s.tryFastHold(c.Context(), v, id, r)
 	}
 	if refusal == nil {
@@ -121,6 +121,10 @@ func (s shop) redirectAfterHold(c *web.Call, choice seatChoice, b *booking.Booki
 	next := nextStep(choice.Request, showPath(b.Show), checkoutPath(b.Show))
 	whole, err := s.carryOrder(c.Context(), choice, b)
 	if err != nil {
+		return err
+	}
+	// Seats that cannot join the basket are still held, and their checkout says that they are apart.
+	if _, err := s.joinBasket(c, choice.visitor, b, choice.show); err != nil && !web.Refused(err) {
 		return err
 	}
 	if !whole {

@@ -67,7 +67,7 @@ func (v visitor) holdOrOffer(bookings []*booking.Booking, linked *booking.Bookin
 // unfinished returns the visitor's latest booking if that is a hold which has lately come to nothing, or nil.
 func (v visitor) unfinished(bookings []*booking.Booking, now time.Time) *booking.Booking {
 	b := first(bookings, v.made)
-	if b == nil || b.Live() || b.HadTickets() || now.Sub(b.ExpiresAt) > orderKept {
+	if b == nil || b.Live() || b.HadTickets() || isExchange(b) || now.Sub(b.ExpiresAt) > orderKept {
 		return nil
 	}
 	return b

@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
@@ -24,7 +24,7 @@ var errOtherSeats = fault.New(fault.AmountChanged, "your seats were changed in a
 
 // submitCheckout saves the order and, if that is the button that was pressed, starts the payment.
 func (s shop) submitCheckout(c *web.Call, k *checkout) error {
-	k.Order = readOrder(c.PostForm, k.Booking)
+	k.Order, k.Card.Code = readOrder(c.PostForm, k.Booking), strings.TrimSpace(c.PostForm.Get("gift_card"))
 	next, err := s.saveAndPay(c, k)
 	switch {
 	case holdEnded(err):
@@ -50,35 +50,57 @@ func (s shop) saveAndPay(c *web.Call, k *checkout) (string, error) {
 	if c.PostForm.Get("seats") != web.List(k.Booking.Seats) {
 		return "", errOtherSeats
 	}
-	if err := s.save(c.Context(), k); err != nil || !c.PostForm.Has("pay") {
+	if k.InBasket() { // the basket's page asks for the contact
+		k.Order.Name, k.Order.Email, k.Order.Phone = k.Booking.Name, k.Booking.Email, k.Booking.Phone
+	}
+	if err := s.save(c.Context(), k); err != nil {
 		return "", err
 	}
+	form := c.PostForm
+	switch paying := form.Has("pay") || form.Has("gift") || form.Has("update") && k.Card.Code != ""; {
+	case form.Has("take-off"):
+		return k.Action, s.takeOffCard(c, k.payer(), k.Booking.Order)
+	case paying && !k.InBasket():
+		return s.payForHold(c, k)
+	case len(k.Order.Problems) > 0, !k.CanAdd && !k.InBasket(), !paying && !form.Has("another"):
+		return "", nil
+	}
+	if err := s.addToBasket(c, k); err != nil {
+		return "", err
+	}
+	if !form.Has("another") {
+		return "/basket", nil
+	}
+	return s.whatsOnPath(c.Context(), k.Show.Cinema)
+}
+
+func (s shop) payForHold(c *web.Call, k *checkout) (string, error) {
 	if k.Order.Email == "" {
 		k.Order.Problems["email"] = "Give an email address for your tickets."
 	}
 	if len(k.Order.Problems) > 0 {
 		return "", nil
 	}
-	shown, err := strconv.ParseInt(c.PostForm.Get("total"), 10, 64)
-	if err != nil {
-		shown = -1
+	provider := k.Order.Method
+	if online := s.onlineMethods(k.payer(), k.Show.Cinema); provider == "" && online != nil && k.Balance() < k.Booking.Total {
+		provider = online[0].Name
 	}
-	b := k.Booking
-	started, err := s.Payments.Start(c.Context(), k.payer(), access.OrderOf(b.ID), booking.Checkout{Provider: k.Order.Method, Total: &shown})
-	if errors.Is(err, fault.AmountChanged) {
-		return "", fault.New(fault.AmountChanged, "your total is now %s: check it, and pay if it is right", k.Show.Cinema.FormatMoney(b.Total))
-	}
-	if err != nil {
+	page, err := s.pay(c, k.payer(), access.OrderOf(k.Booking.ID), provider, &k.Card)
+	switch {
+	case err != nil:
 		return "", err
+	case k.Card.Code != "": // if that was all, the checkout leads on to the tickets
+		return k.Action, nil
 	}
-	return cmp.Or(started.URL, s.Tickets.Path(b.ID)), nil
+	return cmp.Or(page, s.Tickets.Path(k.Booking.ID)), nil
 }
 
 func (s shop) save(ctx context.Context, k *checkout) error {
 	if k.wantsMember() {
-		c := k.visitor.caller(k.Booking.Buyer)
-		c.Key = "transfer " + k.Booking.ID.String()
-		b, err := sales.Via(s.Sales.Transfer(ctx, c, access.OrderOf(k.Booking.ID), k.visitor.member.Buyer))
+		if err := s.giveToMember(ctx, k.visitor, k.Booking.Order); err != nil {
+			return err
+		}
+		b, _, err := s.Sales.Booking(ctx, linkHolder, k.Booking.ID)
 		if err != nil {
 			return err
 		}
@@ -109,7 +131,7 @@ func (s shop) unlessPaying(handle checkoutHandler) checkoutHandler {
 		if stageOf(k.Booking, k.screening) != paying {
 			return handle(c, k)
 		}
-		if page := k.Booking.OpenPage(); page != nil && c.PostForm.Has("pay") && k.repeats(c, page) {
+		if page := k.Booking.OpenPage(); page != nil && c.PostForm.Has("pay") && !k.InBasket() && k.repeats(c, page) {
 			return c.Redirect(page.URL)
 		}
 		return c.Redirect(s.Tickets.Path(k.Booking.ID))
@@ -137,7 +159,7 @@ func (s shop) stopPayment(c *web.Call, hold *booking.Booking, _ screening) error
 	return c.Redirect(s.checkoutOf(b))
 }
 
-// payerCookie has the link's token of a hold that this browser pays for without having made it, as with an offer.
+// payerCookie has the link's token of a booking that this browser pays for at that link, as with an offer or an exchange.
 const payerCookie = "payer"
 
 var returnPage = newPage("return")
@@ -153,7 +175,7 @@ func (s shop) returned(c *web.Call) error {
 	if !ok {
 		return web.ErrNoPage
 	}
-	b, _, err := s.Sales.Follow(c.Context(), linkHolder, id)
+	o, err := s.Payments.Recheck(c.Context(), linkHolder, access.Order(id))
 	if err != nil {
 		return err
 	}
@@ -161,17 +183,24 @@ func (s shop) returned(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	if paidFor, _ := s.Tickets.Open(c.Cookie(payerCookie)); paidFor == id || v.made(b) {
-		return c.Redirect(s.Tickets.Path(b.ID))
+	if paidFor, ok := s.Tickets.Open(c.Cookie(payerCookie)); ok {
+		b, _, err := s.Sales.Booking(c.Context(), linkHolder, paidFor)
+		if err == nil && b.Order == o.ID {
+			return c.Redirect(s.changePath(b.ID)) // which leads to its tickets unless a change is still to be paid for
+		}
 	}
-	if b, err = sales.Via(s.Payments.Recheck(c.Context(), linkHolder, access.OrderOf(b.ID))); err != nil {
-		return err
+	if v.is(o.Buyer) {
+		return c.Redirect(s.orderPath(o))
+	}
+	paid := o.WasConfirmed()
+	if n := len(o.Payments); n > 0 && private.Of(&o.Payments[n-1]).ForChange {
+		paid = o.Payments[n-1].Bought()
 	}
 	return c.Render(http.StatusOK, returnPage, struct {
 		Paid, Awaited, Emailed bool
 		Path                   string
 	}{
-		Paid: b.HadTickets() || b.RebookedAs != booking.ID{}, Awaited: b.AwaitsProvider(),
-		Emailed: b.Email != "" && s.Channels().Email, Path: c.URL.Path,
+		Paid: paid || o.RebookedAs != booking.ID{}, Awaited: o.AwaitsProvider(),
+		Emailed: o.Email != "" && s.Channels().Email, Path: c.URL.Path,
 	})
 }

@@ -13,20 +13,29 @@ import (
 	"github.com/usher-cinema/usher/internal/text/reasons"
 )
 
-// refundNotes say how each of a booking's refunds stands.
-func refundNotes(b *booking.Booking, cinema *catalog.Cinema) (notes []string) {
-	for _, refund := range b.Refunds {
+// refundsFor are a booking's own, and what came back from the exchange that made it.
+func refundsFor(o *booking.Order, b *booking.Booking) []booking.Refund {
+	return slices.DeleteFunc(slices.Clone(o.Refunds), func(r booking.Refund) bool {
+		difference := r.Reason == booking.CheaperSeats && r.Booking == b.Replaces && r.CreatedAt.Equal(b.CreatedAt)
+		return r.Booking != b.ID && !difference
+	})
+}
+
+// refundNotes say how some of an order's refunds stand.
+func refundNotes(o *booking.Order, refunds []booking.Refund, cinema *catalog.Cinema) (notes []string) {
+	for _, refund := range refunds {
 		var note string
-		p := b.Payment(refund.Payment)
+		p := o.Payment(refund.Payment)
 		switch {
 		case refund.Status == booking.RefundVoid:
 			continue
-		case refund.Reason == booking.Exchanged:
-			note = "%s went towards the tickets that you took in exchange."
+		case p.Provider == booking.Gift && p.Unused != "" && (o.Status == booking.Pending || o.Status == booking.Confirmed):
+			continue // the card was taken off again
+		case p.Provider == booking.Gift && refund.Status == booking.RefundPaid:
+			notes = append(notes, fmt.Sprintf("%s has gone back onto the gift card that ends in %s.", cinema.FormatMoney(refund.Amount), p.GiftCard))
+			continue
 		case refund.Status == booking.RefundPaid:
 			note = "%s has been refunded."
-		case refund.Status == booking.RefundWithheld && p.Provider == booking.Exchange:
-			note = "%s is withheld, as the payment for your first tickets has been disputed or refunded."
 		case refund.Status == booking.RefundWithheld:
 			note = "%s is withheld, as your bank has disputed the payment. We refund only what it does not return to you."
 		case refund.ByHand:
@@ -48,7 +57,7 @@ func (v ticketsView) ShowCancelledNote() string {
 	disputed := slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Disputed > 0 })
 	var byHand bool
 	for p := range b.Purchases {
-		byHand = byHand || !p.AtProvider()
+		byHand = byHand || !p.AtProvider() && p.Provider != booking.Gift
 	}
 	for _, r := range b.Refunds {
 		disputed, byHand = disputed || r.Status == booking.RefundWithheld, byHand || r.ByHand

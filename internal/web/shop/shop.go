@@ -4,6 +4,7 @@
 package shop
 
 import (
+	"cmp"
 	"embed"
 
 	"github.com/usher-cinema/usher/internal/admin/brand"
@@ -64,10 +65,38 @@ func Register(site *web.Site, a *app.App) {
 	site.Private("GET /tickets/{token}/seats", s.linked(s.seats))
 	site.Private("POST /tickets/{token}/seats", s.linked(s.hold))
 
+	site.Private("GET /tickets/{token}/snacks", s.withTickets(s.snacks))
+	site.Private("POST /tickets/{token}/snacks", s.withTickets(s.addSnacks))
+	site.Private("GET /tickets/{token}/exchange", s.withTickets(s.chooseShow))
+	site.Private("GET /tickets/{token}/exchange/{show}", s.withExchange(s.chooseSeats))
+	site.Private("POST /tickets/{token}/exchange/{show}", once(s.withExchange(s.exchange)))
+	site.Private("GET /tickets/{token}/pay", web.Load(s.loadChange, s.bill))
+	site.Private("POST /tickets/{token}/pay", web.Load(s.loadChange, s.submitBill))
+	site.Private("GET /tickets/{token}/pay/state", web.Load(s.loadChange, s.billState))
+
+	site.Private("GET /basket", s.openBasket)
+	site.Private("GET /orders/{token}", web.Load(s.loadOrder, s.orderPage))
+	site.Private("GET /orders/{token}/gift-cards.pdf", web.Load(s.loadOrder, s.giftCardPDF))
+	site.Private("GET /orders/{token}/pay", web.Load(s.loadBill, s.bill))
+	site.Private("POST /orders/{token}/pay", web.Load(s.loadBill, s.submitBill))
+	site.Private("GET /orders/{token}/pay/state", web.Load(s.loadBill, s.billState))
+
+	site.Public("GET /gift-cards", s.giftCards)
+	site.Private("POST /gift-cards", s.checkGiftCard)
+	site.Private("GET /gift-cards/{cinema}", web.Load(s.loadGiftForm, s.giftCardForm))
+	site.Private("POST /gift-cards/{cinema}", once(web.Load(s.loadGiftForm, s.addGiftCard)))
+
 	site.Private("GET /account", s.account)
 	site.Private("POST /sign-in", s.requestSignIn)
 	site.Private("POST /sign-in/code", s.signInByCode)
 	site.Private("GET /sign-in/{token}", s.confirmSignIn)
 	site.Private("POST /sign-in/{token}", s.signInByLink)
 	site.Private("POST /sign-out", s.signOut)
+}
+
+// once gives a double click the answer to the first.
+func once(handle web.Handler) web.Handler {
+	return func(c *web.Call) error {
+		return c.Once(cmp.Or(c.Cookie(guestCookie), c.Cookie(memberCookie)), func() error { return handle(c) })
+	}
 }

@@ -123,6 +123,7 @@ func (s shop) signOut(c *web.Call) error {
 	c.DeleteCookie(memberCookie)
 	c.DeleteCookie(guestCookie)
 	c.DeleteCookie(signingInCookie)
+	c.DeleteCookie(web.BasketCookie)
 	return c.Redirect("/account")
 }
 

@@ -22,20 +22,21 @@ const (
 	failed        stage = "failed"
 	released      stage = "released"
 	cancelled     stage = "cancelled"
+	exchanged     stage = "exchanged"
 	showCancelled stage = "called-off"
 )
 
 var headings = map[stage]string{
 	holding: "Your seats are held", paying: "Waiting for your payment", reserved: "Reserved for you", confirmed: "You’re booked",
 	expired: "Your hold has ended", failed: "The payment failed", released: "Seats released", cancelled: "Booking cancelled",
-	showCancelled: "This show is cancelled",
+	showCancelled: "This show is cancelled", exchanged: "Tickets exchanged",
 }
 
 func (s stage) Heading() string { return headings[s] }
 
 func stageOf(b *booking.Booking, show screening) stage {
 	switch {
-	case show.ShowCancelled && !cancelledByBuyer(b):
+	case show.ShowCancelled && !cancelledByBuyer(b) && !b.Exchanged():
 		return showCancelled
 	case b.Status == booking.Confirmed:
 		return confirmed
@@ -47,6 +48,8 @@ func stageOf(b *booking.Booking, show screening) stage {
 		return reserved
 	case b.Status == booking.Pending:
 		return holding
+	case b.Exchanged():
+		return exchanged
 	case b.HadTickets():
 		return cancelled
 	case slices.ContainsFunc(b.Payments, func(p booking.Payment) bool {
@@ -82,7 +85,7 @@ func (h *held) Long() bool { return h.Left > time.Hour.Milliseconds() }
 func (s shop) held(b *booking.Booking, show screening) *held {
 	return &held{
 		Path: s.Tickets.Path(b.ID), Until: b.ExpiresAt, Left: max(0, b.ExpiresAt.Sub(s.Now()).Milliseconds()),
-		Status: b.Status, Mark: fmt.Sprint(stageOf(b, show), b.Closing, b.AwaitsProvider(), b.Seats, b.RefundTotal, b.RefundDue),
+		Status: b.Status, Mark: fmt.Sprint(stageOf(b, show), b.Closing, b.AwaitsProvider(), b.Seats, b.Total, b.RefundTotal, b.RefundDue),
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -46,9 +45,14 @@ type ticketsView struct {
 	Receipt   web.Receipt
 	Refunds   []string
 	// PayURL is the provider's open page. CheckoutPath is set for the browser that made the hold, and for an offer.
-	PayURL, CheckoutPath  string
-	Paid, Emailed         bool
-	CanCancel, FullRefund bool
+	PayURL, CheckoutPath      string
+	Paid, Emailed             bool
+	CanCancel, FullRefund     bool
+	CanExchange, CanAddSnacks bool
+	// OrderPath is set only for the order's owner. ChangePath leads to a change to these tickets that waits to be paid for.
+	OrderPath, ChangePath string
+	// EarlierPath leads from an exchange that was never made to the tickets that were kept.
+	EarlierPath string
 	// Terms are those that the booking was sold under, whatever the cinema's are now.
 	Terms string
 }
@@ -63,12 +67,21 @@ func (v ticketsView) SeatsFree() bool {
 
 func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	wasLive := b.Live()
-	b, err := sales.Via(s.Payments.Recheck(c.Context(), linkHolder, access.OrderOf(b.ID)))
+	o, err := s.Payments.Recheck(c.Context(), linkHolder, access.OrderOf(b.ID))
 	if err != nil {
 		return err
 	}
-	if b.RebookedAs != (booking.ID{}) {
+	b = o.Via
+	v, _ := s.visitorOrNewGuest(c) // tickets need no session
+	switch {
+	case b.RebookedAs != booking.ID{}:
 		return c.Redirect(s.Tickets.Path(b.RebookedAs))
+	case b.Status == booking.Pending && isExchange(b):
+		return c.Redirect(s.changePath(b.ID))
+	case b.Status == booking.Pending && !o.Lone() && v.made(b):
+		return c.Redirect(s.billPath(o.ID))
+	case o.Status != booking.Pending:
+		forgetBasket(c, o.ID)
 	}
 	if wasLive && !b.Live() { // its seats have been freed since the show was read
 		if show, err = s.screening(c.Context(), b.Show); err != nil {
@@ -77,27 +90,44 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	}
 	view := ticketsView{
 		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show),
-		Receipt: web.ReceiptOf(b, show.Show.Cinema), Refunds: refundNotes(b, show.Show.Cinema),
+		Receipt: web.ReceiptOf(b, show.Show.Cinema), Refunds: refundNotes(o.Order, refundsFor(o.Order, b), show.Show.Cinema),
 		Paid: b.HadTickets(), Emailed: b.Email != "" && s.Channels().Email,
 		MayChange: b.Status == booking.Pending || b.RefundDue > 0 || show.ShowCancelled && b.Live() ||
 			slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
 	}
-	if page := b.OpenPage(); page != nil {
+	if page := b.OpenPage(); page != nil && o.Lone() {
 		view.PayURL = page.URL
 	}
-	if v, _ := s.visitorOrNewGuest(c); v.made(b) || b.Offered { // tickets need no session
+	if v.made(b) || b.Offered {
 		view.CheckoutPath = s.checkoutOf(b)
 	}
+	if !o.Lone() && v.owns(o.Order) && o.Booking(b.ID) != nil {
+		view.OrderPath = s.Tickets.OrderPath(o.ID)
+	}
+	if changed := changedBooking(o.Order); changed != nil && (changed.ID == b.ID || changed.Status == booking.Pending && changed.Replaces == b.ID) {
+		view.ChangePath = s.changePath(changed.ID)
+	}
+	if isExchange(b) && !b.HadTickets() {
+		view.EarlierPath = s.Tickets.Path(b.Replaces)
+	}
 	if view.Stage == confirmed {
-		_, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, booking.Cancellation{})
-		view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show.Show, b.RefundTiers, s.Now())
-		view.FullRefund = b.RefundsInFull(s.Now())
-		if view.FullRefund {
-			view.Terms = "Cancel before " + display.ShortWhen(show.Show.Cinema, b.Moves.RefundUntil) + " for a full refund."
-		}
-		view.Tickets = s.Tickets.Tickets(b)
+		s.addTickets(c, &view)
 	}
 	return c.Render(http.StatusOK, ticketsPage, view)
+}
+
+// addTickets gives the view of a confirmed booking its tickets, and what can still be done with them.
+func (s shop) addTickets(c *web.Call, view *ticketsView) {
+	b, show, now := view.Booking, view.Show, s.Now()
+	refund, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, booking.Cancellation{})
+	view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show, b.RefundTiers, now)
+	view.FullRefund = b.RefundsInFull(now)
+	if view.FullRefund {
+		view.Terms = "Cancel before " + display.ShortWhen(show.Cinema, b.Moves.RefundUntil) + " for a full refund."
+	}
+	view.CanExchange = view.CanCancel && worthExchanging(b, refund) && now.Before(show.Start)
+	view.CanAddSnacks = len(show.Cinema.AddOns) > 0 && now.Before(show.Cinema.Over(show.Start, show.Minutes)) && s.paysOnline(c, show.Cinema)
+	view.Tickets = s.Tickets.Tickets(b)
 }
 
 func (s shop) pdf(c *web.Call, b *booking.Booking, show screening) error {

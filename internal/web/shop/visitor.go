@@ -52,9 +52,14 @@ func (s shop) visitorOrNewGuest(c *web.Call) (visitor, error) {
 func (v visitor) buyer() string { return cmp.Or(v.queuer, v.member.Buyer, v.guest.Buyer) }
 
 // made is stricter than owning, since anybody can type a member's address into a booking of their own.
-func (v visitor) made(b *booking.Booking) bool {
-	return b.Buyer != "" && (b.Buyer == v.guest.Buyer || b.Buyer == v.member.Buyer)
+func (v visitor) made(b *booking.Booking) bool { return v.is(b.Buyer) }
+
+func (v visitor) is(buyer string) bool {
+	return buyer != "" && (buyer == v.guest.Buyer || buyer == v.member.Buyer)
 }
+
+// owns reports whether the visitor may have an order's link, which a booking's link does not earn.
+func (v visitor) owns(o *booking.Order) bool { return v.is(o.Buyer) || o.BelongsTo(v.member.Buyer) }
 
 func (v visitor) caller(buyer string) access.Caller {
 	c := access.Public(v.client).For(buyer)
@@ -80,9 +85,9 @@ func (s shop) bookings(ctx context.Context, v visitor, show catalog.ID) (found [
 	return slices.CompactFunc(found, func(a, b *booking.Booking) bool { return a.ID == b.ID }), nil
 }
 
-// holdAmong returns the visitor's hold, or nil.
+// holdAmong returns the visitor's hold, or nil. One for an exchange has no checkout, and does not count.
 func (v visitor) holdAmong(bookings []*booking.Booking) *booking.Booking {
-	return first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Status == booking.Pending })
+	return first(bookings, func(b *booking.Booking) bool { return v.made(b) && b.Status == booking.Pending && !isExchange(b) })
 }
 
 func first(bookings []*booking.Booking, match func(*booking.Booking) bool) *booking.Booking {

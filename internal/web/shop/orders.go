@@ -1,0 +1,148 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/web"
+)
+
+var orderPage = newPage("order")
+
+// loadOrder returns the order whose token is in the address.
+func (s shop) loadOrder(c *web.Call) (*sales.Order, error) {
+	id, ok := s.Tickets.OpenOrder(c.PathValue("token"))
+	if !ok {
+		return nil, web.ErrNoPage
+	}
+	return s.Sales.Order(c.Context(), linkHolder, access.Order(id))
+}
+
+// orderPath is the page that says all about an order, which for a lone booking is its tickets.
+func (s shop) orderPath(o *sales.Order) string {
+	if o.Lone() {
+		return s.Tickets.Path(o.ID)
+	}
+	return s.Tickets.OrderPath(o.ID)
+}
+
+type orderView struct {
+	*sales.Order
+	Path, Heading string
+	Receipt       web.Receipt
+	Notes         []string
+	// Standing are the bookings that have tickets, and Ended the others.
+	Standing []ticketsView
+	Ended    []bookingCard
+	// Unsettled leads to a change that waits to be paid for.
+	Unsettled string
+	Emailed   bool
+}
+
+func orderHeading(o *booking.Order) string {
+	switch {
+	case o.Status == booking.Confirmed:
+		return "Your order"
+	case o.WasConfirmed():
+		return "Order cancelled"
+	case o.Status == booking.Expired:
+		return "Your basket has lapsed"
+	}
+	return "Your basket was not paid for"
+}
+
+func (s shop) orderPage(c *web.Call, o *sales.Order) error {
+	o, err := s.Payments.Recheck(c.Context(), linkHolder, access.Order(o.ID))
+	switch {
+	case err != nil:
+		return err
+	case o.RebookedAs != booking.ID{}:
+		return c.Redirect(s.Tickets.OrderPath(o.RebookedAs))
+	case o.Lone():
+		return c.Redirect(s.Tickets.Path(o.ID))
+	case o.Status == booking.Pending:
+		return c.Redirect(s.billPath(o.ID))
+	}
+	forgetBasket(c, o.ID)
+	view := orderView{
+		Order: o, Path: s.Tickets.OrderPath(o.ID), Heading: orderHeading(o.Order), Receipt: web.ReceiptOfOrder(o),
+		Notes: refundNotes(o.Order, o.Refunds, o.Venue), Emailed: o.Email != "" && s.Channels().Email,
+	}
+	if o.Unpaid() {
+		view.Unsettled = s.billPath(o.ID)
+	}
+	for _, b := range o.Bookings {
+		show, err := s.bareScreening(c.Context(), b.Show)
+		if err != nil {
+			return err
+		}
+		if stageOf(b, show) == confirmed {
+			tickets := ticketsView{screening: show, Booking: b, Hold: s.held(b, show)}
+			s.addTickets(c, &tickets)
+			view.Standing = append(view.Standing, tickets)
+		} else if b.Status != booking.Pending {
+			view.Ended = append(view.Ended, s.cardOf(b, show.snapshot))
+		}
+	}
+	slices.SortStableFunc(view.Standing, func(a, b ticketsView) int { return a.Show.Start.Compare(b.Show.Start) })
+	return c.Render(http.StatusOK, orderPage, view)
+}
+
+func (s shop) giftCardPDF(c *web.Call, o *sales.Order) error {
+	if len(o.GiftCards) == 0 {
+		return c.Redirect(s.Tickets.OrderPath(o.ID))
+	}
+	pdf, err := s.Tickets.OrderGiftCardPDF(o.Venue, o.Order)
+	if err != nil {
+		return err
+	}
+	c.Attach("gift-cards.pdf")
+	return c.Send("application/pdf", pdf)
+}
+
+// orderCard is a line of My tickets for an order that is more than one booking.
+type orderCard struct {
+	*sales.Order
+	URL, Summary, Note string
+}
+
+// ownOrders has those of a page of the visitor's orders that are worth a line, and the cursor of the next.
+func (s shop) ownOrders(ctx context.Context, v visitor, cursor string) (cards []orderCard, next string, err error) {
+	if v.buyer() == "" {
+		return nil, "", nil
+	}
+	page, err := s.Sales.Orders(ctx, v.caller(v.buyer()), 0, cursor)
+	for _, o := range page.Items {
+		if o.Lone() || !o.WasConfirmed() {
+			continue
+		}
+		card := orderCard{Order: o, URL: s.Tickets.OrderPath(o.ID), Summary: summarize(o)}
+		if o.Status != booking.Confirmed {
+			card.Note = orderHeading(o.Order)
+		}
+		cards = append(cards, card)
+	}
+	return cards, page.Next, err
+}
+
+func summarize(o *sales.Order) string {
+	var parts []string
+	add := func(part string) {
+		if !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	for _, show := range o.Shows {
+		add(show.Movie.Title)
+	}
+	for _, line := range o.Lines {
+		add(display.Label(cmp.Or(line.Name, "gift card")))
+	}
+	return web.List(parts)
+}
