@@ -34,6 +34,13 @@ func (s *Service) Orders(ctx context.Context, c access.Caller, cinema catalog.ID
 	})
 }
 
+// LargerOrders is Orders at all cinemas, without those that are one booking.
+func (s *Service) LargerOrders(ctx context.Context, c access.Caller, cursor string) (catalog.Page[*Order], error) {
+	return pageOf(ctx, c, cursor, s.readOrders, func(cinemas []catalog.ID, after booking.ID, limit int) ([]booking.ID, error) {
+		return s.store.ListLargerOrders(ctx, bookingstore.BookingFilter{Buyer: c.Buyer, Cinemas: cinemas}, after, limit)
+	})
+}
+
 func pageOf[T any](ctx context.Context, c access.Caller, cursor string,
 	read func(context.Context, access.Caller, []booking.ID) ([]T, error),
 	list func(cinemas []catalog.ID, after booking.ID, limit int) ([]booking.ID, error),

@@ -34,11 +34,7 @@ func (q Queries) ListOrders(ctx context.Context, f BookingFilter, after booking.
 	if err != nil {
 		return nil, err
 	}
-	where, order = f.after(after)
-	if len(f.Cinemas) > 0 {
-		where.Add("cinema_id = ANY(?)", sqldb.SortedIDs(f.Cinemas))
-	}
-	larger, err := q.listIDs(ctx, "(SELECT stream_id AS show_id, number, cinema_id, buyer, account FROM orders) AS o", where, order, limit)
+	larger, err := q.ListLargerOrders(ctx, f, after, limit)
 	ids := slices.Concat(lone, larger)
 	slices.SortFunc(ids, func(a, b booking.ID) int {
 		byStream, byNumber := cmp.Compare(b.Show, a.Show), cmp.Compare(b.Number, a.Number)
@@ -49,6 +45,15 @@ func (q Queries) ListOrders(ctx context.Context, f BookingFilter, after booking.
 	})
 	ids = slices.Compact(ids) // a booking can become a larger order between the two queries
 	return ids[:min(limit, len(ids))], err
+}
+
+// ListLargerOrders is ListOrders without those that are one booking.
+func (q Queries) ListLargerOrders(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	where, order := f.after(after)
+	if len(f.Cinemas) > 0 {
+		where.Add("cinema_id = ANY(?)", sqldb.SortedIDs(f.Cinemas))
+	}
+	return q.listIDs(ctx, "(SELECT stream_id AS show_id, number, cinema_id, buyer, account FROM orders) AS o", where, order, limit)
 }
 
 // after is the condition and the order that lists of bookings and of orders share.

@@ -90,7 +90,7 @@ func (s shop) loadGiftForm(c *web.Call) (*giftForm, error) {
 		return nil, err
 	}
 	if len(cinema.GiftCards) == 0 || !s.paysOnline(c, cinema) {
-		return nil, fault.New(fault.NotFound, "%s does not sell gift cards online", cinema.Name)
+		return nil, fault.New(fault.Invalid, "%s does not sell gift cards online", cinema.Name)
 	}
 	return &giftForm{Cinema: cinema, Amount: cinema.GiftCards[0], CanMail: s.Channels().Email}, nil
 }

@@ -117,9 +117,9 @@ func (s shop) ownOrders(ctx context.Context, v visitor, cursor string) (cards []
 	if v.buyer() == "" {
 		return nil, "", nil
 	}
-	page, err := s.Sales.Orders(ctx, v.caller(v.buyer()), 0, cursor)
+	page, err := s.Sales.LargerOrders(ctx, v.caller(v.buyer()), cursor)
 	for _, o := range page.Items {
-		if o.Lone() || !o.WasConfirmed() {
+		if !o.WasConfirmed() && o.RefundTotal == 0 {
 			continue
 		}
 		card := orderCard{Order: o, URL: s.Tickets.OrderPath(o.ID), Summary: summarize(o)}

@@ -78,7 +78,7 @@ func TestABasketIsPaidForAtOnce(t *testing.T) {
 				t.Errorf("%s leads to the order", path)
 			}
 		}
-		f.Visit(strings.Replace(own, "/tickets/", "/orders/", 1)).Says("no such page")
+		f.Visit(strings.Replace(own, "/tickets/", "/orders/", 1)).Says("This page does not exist")
 		order.Follow("Cancel the show").Says("You get ₹350.00 back").Press("Cancel 1 ticket").
 			Follow("See the whole order").Says("Seat A3", "!Seat B3", "Paid after refunds ₹600.00")
 		f.Audit()

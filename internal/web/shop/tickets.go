@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -126,7 +127,8 @@ func (s shop) addTickets(c *web.Call, view *ticketsView) {
 		view.Terms = "Cancel before " + display.ShortWhen(show.Cinema, b.Moves.RefundUntil) + " for a full refund."
 	}
 	view.CanExchange = view.CanCancel && worthExchanging(b, refund) && now.Before(show.Start)
-	view.CanAddSnacks = len(show.Cinema.AddOns) > 0 && now.Before(show.Cinema.Over(show.Start, show.Minutes)) && s.paysOnline(c, show.Cinema)
+	view.CanAddSnacks = money.AddOnsFor(show.Cinema, nil) != nil &&
+		now.Before(show.Cinema.Over(show.Start, show.Minutes)) && s.paysOnline(c, show.Cinema)
 	view.Tickets = s.Tickets.Tickets(b)
 }
 
