@@ -13,12 +13,14 @@ type Person struct {
 
 // PersonalData is all that is stored about a person.
 type PersonalData struct {
-	Person     Person            `json:"person"`
-	ExportedAt time.Time         `json:"exported_at"`
-	Bookings   []PersonalBooking `json:"bookings"`
-	Waitlist   []PersonalParty   `json:"waitlist"`
-	Accounts   []PersonalAccount `json:"accounts" doc:"Loyalty points, and uses of coupons that are limited for each buyer"`
-	SignIns    []SignInRecord    `json:"sign_ins" doc:"Requests for a sign-in email, which are kept for an hour or two"`
+	Person     Person             `json:"person"`
+	ExportedAt time.Time          `json:"exported_at"`
+	Bookings   []PersonalBooking  `json:"bookings"`
+	Orders     []PersonalOrder    `json:"orders" doc:"Those that are more than one booking, without the codes of their gift cards"`
+	GiftCards  []PersonalGiftCard `json:"gift_cards" doc:"Those that others have bought for the person"`
+	Waitlist   []PersonalParty    `json:"waitlist"`
+	Accounts   []PersonalAccount  `json:"accounts" doc:"Loyalty points, and uses of coupons that are limited for each buyer"`
+	SignIns    []SignInRecord     `json:"sign_ins" doc:"Requests for a sign-in email, which are kept for an hour or two"`
 }
 
 // Occasion is a show in words.
@@ -33,6 +35,22 @@ type PersonalBooking struct {
 	Occasion
 	Booking *Booking `json:"booking"`
 	InUse   string   `json:"in_use,omitempty" doc:"Why it stands in the way of an erasure"`
+}
+
+// PersonalOrder is one of a person's orders.
+type PersonalOrder struct {
+	Cinema string `json:"cinema"`
+	Order  *Order `json:"order"`
+	InUse  string `json:"in_use,omitempty" doc:"Why it stands in the way of an erasure"`
+}
+
+// PersonalGiftCard is a gift card that names a person as its recipient. It tells neither its code nor its buyer.
+type PersonalGiftCard struct {
+	Cinema    string    `json:"cinema"`
+	CreatedAt time.Time `json:"created_at"`
+	Amount    int64     `json:"amount"`
+	Currency  string    `json:"currency"`
+	Recipient
 }
 
 // PersonalParty is one of a person's entries on a waitlist.
@@ -58,6 +76,8 @@ type SignInRecord struct {
 
 // Erasure counts what a person was removed from.
 type Erasure struct {
-	Bookings int `json:"bookings"`
-	Waitlist int `json:"waitlist"`
+	Bookings  int `json:"bookings"`
+	Waitlist  int `json:"waitlist"`
+	Orders    int `json:"orders,omitempty" doc:"Those that are more than one booking"`
+	GiftCards int `json:"gift_cards,omitempty" doc:"Those that others have bought for the person"`
 }

@@ -16,7 +16,7 @@ import (
 // recordsPerCommit keeps a long history from holding up sales.
 const recordsPerCommit = 100
 
-// Erase removes a person from everything that names them. While any of their bookings is in use it fails
+// Erase removes a person from everything that names them. While any of their bookings or orders is in use it fails
 // with fault.StillInUse, and erases nothing. It goes show by show, so one that is cut short is to be repeated.
 func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasure, error) {
 	f, err := s.find(ctx, who)
@@ -26,6 +26,11 @@ func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasur
 	for _, b := range f.Bookings {
 		if b.InUse != "" {
 			return booking.Erasure{}, rules.StillInUse(b.Booking.ID, b.InUse)
+		}
+	}
+	for _, o := range f.Orders {
+		if o.InUse != "" {
+			return booking.Erasure{}, rules.OrderStillInUse(o.Order.ID, o.InUse)
 		}
 	}
 	// From here on, a caller who hangs up leaves nothing half done.
@@ -39,7 +44,11 @@ func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasur
 			return booking.Erasure{}, engine.After("the erasure was begun", err)
 		}
 	}
-	return booking.Erasure{Bookings: len(f.Bookings), Waitlist: len(f.Waitlist)}, cmp.Or(s.eraseRelated(ctx, f), s.Store.Scrub(ctx))
+	if err := s.eraseOrders(ctx, f); err != nil {
+		return booking.Erasure{}, engine.After("the erasure was begun", err)
+	}
+	erased := booking.Erasure{Bookings: len(f.Bookings), Waitlist: len(f.Waitlist), Orders: len(f.Orders), GiftCards: len(f.GiftCards)}
+	return erased, cmp.Or(s.eraseRelated(ctx, f), s.Store.Scrub(ctx))
 }
 
 // eraseAt goes through the engine, so that every server's memory of the show follows.
@@ -65,6 +74,12 @@ func (s *Service) eraseRelated(ctx context.Context, f *personRecords) error {
 	for _, b := range f.Bookings {
 		subjects[b.Booking.ID.String()] = true
 		for _, p := range b.Booking.Payments {
+			subjects[p.ID.String()] = true
+		}
+	}
+	for _, o := range f.Orders {
+		subjects[o.Order.ID.String()] = true
+		for _, p := range o.Order.Payments {
 			subjects[p.ID.String()] = true
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
@@ -24,7 +25,7 @@ import (
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// maxRecords bounds the bookings and parties that one search keeps in memory.
+// maxRecords bounds the bookings, orders and parties that one search keeps in memory.
 const maxRecords = 10_000
 
 // Service holds the operations.
@@ -58,6 +59,8 @@ type personRecords struct {
 	booking.PersonalData
 	shows                map[catalog.ID]bool
 	bookingIDs, partyIDs map[catalog.ID][]booking.ID
+	// orderIDs has the orders that the person has bought, and those with a gift card for them.
+	orderIDs []booking.ID
 	// references are the buyers and accounts that the person has used.
 	references map[string]bool
 	// allowances and signIns are the keys of the rows behind Accounts and SignIns.
@@ -83,6 +86,7 @@ func (s *Service) find(ctx context.Context, who booking.Person) (*personRecords,
 		PersonalData: booking.PersonalData{
 			Person: who, ExportedAt: s.Engine.Now().UTC(), Bookings: []booking.PersonalBooking{}, Waitlist: []booking.PersonalParty{},
 			Accounts: []booking.PersonalAccount{}, SignIns: []booking.SignInRecord{},
+			Orders: []booking.PersonalOrder{}, GiftCards: []booking.PersonalGiftCard{},
 		},
 	}
 	f.addReferences(who.Buyer, booking.Contact{})
@@ -96,28 +100,40 @@ func (s *Service) find(ctx context.Context, who booking.Person) (*personRecords,
 			return nil, err
 		}
 	}
+	if err := s.readOrders(ctx, f); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(f.Bookings, func(a, b booking.PersonalBooking) int { return b.StartsAt.Compare(a.StartsAt) })
 	return f, s.findAccounts(ctx, f)
 }
 
-// locate finds the ids of the person's bookings and waitlist parties.
+// locate finds the ids of the person's bookings, orders and waitlist parties.
 func (s *Service) locate(ctx context.Context, f *personRecords) error {
 	count := 0
+	checkCount := func() error {
+		count++
+		if count > maxRecords {
+			return fault.New(fault.TooLarge, "more than %d bookings match, which is taken to be more than one person's", maxRecords)
+		}
+		return nil
+	}
 	addTo := func(byShow map[catalog.ID][]booking.ID) func(booking.ID) error {
 		return func(id booking.ID) error {
-			count++
-			if count > maxRecords {
-				return fault.New(fault.TooLarge, "more than %d bookings match, which is taken to be more than one person's", maxRecords)
-			}
 			f.shows[id.Show] = true
 			byShow[id.Show] = append(byShow[id.Show], id)
-			return nil
+			return checkCount()
 		}
 	}
 	if err := s.PrivacyStore.FindBookings(ctx, f.Person, addTo(f.bookingIDs)); err != nil {
 		return err
 	}
-	return s.PrivacyStore.FindParties(ctx, f.Person, addTo(f.partyIDs))
+	if err := s.PrivacyStore.FindParties(ctx, f.Person, addTo(f.partyIDs)); err != nil {
+		return err
+	}
+	return s.PrivacyStore.FindOrders(ctx, f.Person, func(id booking.ID) error {
+		f.orderIDs = append(f.orderIDs, id)
+		return checkCount()
+	})
 }
 
 func (s *Service) read(ctx context.Context, f *personRecords, id catalog.ID) error {
@@ -134,6 +150,11 @@ func (s *Service) read(ctx context.Context, f *personRecords, id catalog.ID) err
 	for _, b := range bookings {
 		b.Buyer = f.addReferences(b.Buyer, b.Contact)
 		inUse := rules.InUse(b, show, cancelled, f.ExportedAt)
+		if private.Of(b).InOrder {
+			f.orderIDs = append(f.orderIDs, b.Order)
+		} else if inUse == "" {
+			inUse = rules.OrderInUse(rules.OrderOfOne(b, show.Cinema.ID), f.ExportedAt)
+		}
 		f.Bookings = append(f.Bookings, booking.PersonalBooking{Occasion: occasion, Booking: b, InUse: inUse})
 	}
 	for _, p := range parties {

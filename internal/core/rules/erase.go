@@ -35,6 +35,11 @@ func StillInUse(id booking.ID, reason string) error {
 	return fault.New(fault.StillInUse, "booking %s %s", id, reason)
 }
 
+// OrderStillInUse is [StillInUse] for [OrderInUse].
+func OrderStillInUse(id booking.ID, reason string) error {
+	return fault.New(fault.StillInUse, "order %s %s", id, reason)
+}
+
 // Erase removes a person from some of the show's bookings and parties, and skips those that no longer name them.
 func (s *Show) Erase(who booking.Person, bookings, parties []booking.ID) (err error) {
 	// Going on after an error gathers all the records that are wanted in one round.
@@ -52,7 +57,13 @@ func (s *Show) eraseBooking(who booking.Person, id booking.ID) error {
 	if err != nil || !NamesPerson(b, who) {
 		return err
 	}
-	_, err = s.ApplyTo(b, func(o *Order, _ *booking.Booking) error { return o.Erase(who) })
+	_, err = s.ApplyTo(b, func(o *Order, b *booking.Booking) error {
+		if o.Booking(b.ID) != nil {
+			return o.Erase(who)
+		}
+		o.dropped = append(o.dropped, b.Clone()) // it has left the order, which may be another's by now
+		return o.eraseBooking(who, o.dropped[len(o.dropped)-1])
+	})
 	return err
 }
 
@@ -71,10 +82,10 @@ func OrderInUse(o *booking.Order, now time.Time) string {
 
 // Erase removes a person from the order, as its buyer or as a gift card's recipient. It leaves the lines and the money as they are.
 func (o *Order) Erase(who booking.Person) error {
-	theirs := namedBy(who, o.Buyer, o.Contact) || slices.ContainsFunc(o.Bookings, func(b *booking.Booking) bool { return NamesPerson(b, who) })
+	theirs := BoughtBy(o.Order, who)
 	changed := theirs
 	for i, line := range o.Lines {
-		if card := line.GiftCard; card != nil && (theirs || namedBy(who, "", booking.Contact{Email: card.Email})) {
+		if card := line.GiftCard; card != nil && (theirs || IsFor(card, who)) {
 			o.Lines[i].GiftCard, changed = &booking.GiftCard{Code: card.Code, Amount: card.Amount}, true
 		}
 	}
@@ -89,7 +100,7 @@ func (o *Order) Erase(who booking.Person) error {
 		err = cmp.Or(err, o.eraseBooking(who, b)) // going on gathers all the allowances that are wanted
 	}
 	if reason := OrderInUse(o.Order, o.home.now); reason != "" {
-		err = cmp.Or(err, StillInUse(o.ID, reason))
+		err = cmp.Or(err, OrderStillInUse(o.ID, reason))
 	}
 	o.Contact = booking.Contact{}
 	if !Apart(who, o.Buyer) {

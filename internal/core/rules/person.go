@@ -51,6 +51,16 @@ func NamesPerson(b *booking.Booking, who booking.Person) bool {
 	return namedBy(who, b.Buyer, b.Contact) || slices.ContainsFunc(private.Of(b).Claims, theirs)
 }
 
+// BoughtBy reports whether an order or one of its bookings names a person.
+func BoughtBy(o *booking.Order, who booking.Person) bool {
+	return namedBy(who, o.Buyer, o.Contact) || slices.ContainsFunc(o.Bookings, func(b *booking.Booking) bool { return NamesPerson(b, who) })
+}
+
+// IsFor reports whether a person is the recipient of a gift card, which may be nil.
+func IsFor(card *booking.GiftCard, who booking.Person) bool {
+	return card != nil && namedBy(who, "", booking.Contact{Email: card.Email})
+}
+
 const maxNameLength = 200
 
 func (s *Stream) setContact(c *booking.Contact, r *booking.Request) (err error) {

@@ -4,13 +4,13 @@ package privacystore
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
-	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -30,16 +30,21 @@ const (
 
 // FindBookings calls found for each booking that names a person, and stops at its first error.
 func (q Queries) FindBookings(ctx context.Context, who booking.Person, found func(booking.ID) error) error {
-	return q.findNamed(ctx, "bookings", "details", who, found)
+	return q.findNamed(ctx, "bookings", "show_id", "details", who, found)
 }
 
 // FindParties is FindBookings for the waitlists.
 func (q Queries) FindParties(ctx context.Context, who booking.Person, found func(booking.ID) error) error {
-	return q.findNamed(ctx, "waitlist", "wish", who, found)
+	return q.findNamed(ctx, "waitlist", "show_id", "wish", who, found)
+}
+
+// FindOrders is FindBookings for the orders that have a row, and also finds those with a gift card for the person.
+func (q Queries) FindOrders(ctx context.Context, who booking.Person, found func(booking.ID) error) error {
+	return q.findNamed(ctx, "orders", "stream_id", "details", who, found)
 }
 
 // findNamed filters roughly in SQL, and then exactly with [rules.NamesPerson].
-func (q Queries) findNamed(ctx context.Context, table, contact string, who booking.Person, found func(booking.ID) error) error {
+func (q Queries) findNamed(ctx context.Context, table, stream, contact string, who booking.Person, found func(booking.ID) error) error {
 	var matches sqldb.Where
 	for _, email := range names.EmailSpellings(who.Email) {
 		matches.Add(q.like(contact), "%"+loosePattern(email)+`"%`)
@@ -51,20 +56,25 @@ func (q Queries) findNamed(ctx context.Context, table, contact string, who booki
 	if who.Buyer != "" {
 		matches.Add("buyer = ?", who.Buyer)
 	}
-	return inChunks(ctx, q, "shows", "id", int64(0), showsPerChunk, func(tx sqldb.Tx, after, upTo int64) error {
+	return inChunks(ctx, q, "show_heads", "show_id", int64(0), showsPerChunk, func(tx sqldb.Tx, after, upTo int64) error {
 		var where sqldb.Where
-		where.Add("show_id > ? AND show_id <= ?", after, upTo)
+		where.Add(stream+" > ? AND "+stream+" <= ?", after, upTo)
 		where.Add("("+strings.Join(matches.Terms, " OR ")+")", matches.Args...)
-		sql, args := where.SQL("SELECT show_id, number, buyer, "+contact+" FROM "+table, "")
+		sql, args := where.SQL("SELECT "+stream+", number, buyer, "+contact+" FROM "+table, "")
 		return tx.Query(ctx, func(row sqldb.Row) error {
 			var id booking.ID
 			var b booking.Booking
-			var d bookingstore.Details
+			var d struct {
+				booking.Contact
+				Claims []private.Claim
+				Lines  []booking.Line
+			}
 			if err := sqldb.Scan(row, &id.Show, &id.Number, &b.Buyer, sqldb.FromJSON{Into: &d}); err != nil {
 				return err
 			}
 			b.Contact, private.Of(&b).Claims = d.Contact, d.Claims
-			if !rules.NamesPerson(&b, who) {
+			given := slices.ContainsFunc(d.Lines, func(l booking.Line) bool { return rules.IsFor(l.GiftCard, who) })
+			if !given && !rules.NamesPerson(&b, who) {
 				return nil
 			}
 			return found(id)

@@ -51,12 +51,22 @@ func (v view) InUse() []booking.PersonalBooking {
 	return slices.DeleteFunc(slices.Clone(v.Found.Bookings), func(b booking.PersonalBooking) bool { return b.InUse == "" })
 }
 
+// OrdersInUse is InUse for the orders.
+func (v view) OrdersInUse() []booking.PersonalOrder {
+	return slices.DeleteFunc(slices.Clone(v.Found.Orders), func(o booking.PersonalOrder) bool { return o.InUse == "" })
+}
+
+func (v view) ListedOrders() []booking.PersonalOrder {
+	return v.Found.Orders[:min(len(v.Found.Orders), maxListed)]
+}
+
 func (v view) Listed() []booking.PersonalBooking {
 	return v.Found.Bookings[:min(len(v.Found.Bookings), maxListed)]
 }
 
 func (v view) Nothing() bool {
-	return len(v.Found.Bookings)+len(v.Found.Waitlist)+len(v.Found.Accounts)+len(v.Found.SignIns) == 0
+	f := v.Found
+	return len(f.Bookings)+len(f.Orders)+len(f.GiftCards)+len(f.Waitlist)+len(f.Accounts)+len(f.SignIns) == 0
 }
 
 // Others lists the addresses and numbers that were found without being asked for.
@@ -66,6 +76,9 @@ func (v view) Others() (others []string) {
 	}
 	for _, b := range v.Found.Bookings {
 		add(b.Booking.Contact)
+	}
+	for _, o := range v.Found.Orders {
+		add(o.Order.Contact)
 	}
 	for _, p := range v.Found.Waitlist {
 		add(p.Party.Contact)
@@ -115,5 +128,9 @@ func (p pages) erase(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, page, v)
 	}
-	return c.Done(path, "Erased the buyer from %s and %s", web.Count(erased.Bookings, "booking"), web.Count(erased.Waitlist, "waitlist place"))
+	from := web.Count(erased.Bookings, "booking")
+	if erased.Orders+erased.GiftCards > 0 {
+		from += ", " + web.Count(erased.Orders, "order") + ", " + web.Count(erased.GiftCards, "gift card")
+	}
+	return c.Done(path, "Erased the buyer from %s and %s", from, web.Count(erased.Waitlist, "waitlist place"))
 }

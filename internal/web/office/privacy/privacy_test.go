@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/internal/testkit/testsite"
 )
@@ -46,7 +47,7 @@ func TestThePageAndTheAPIExportAndEraseAndLogNoAddress(t *testing.T) {
 
 		form := o.Browser(o.Hire(staff.Owner)).Get(o.URL + "/office/privacy")
 		form.Press("Find", "email", "patron@").Says("is not an email address")
-		form.Press("Find", "email", "nobody@example.com").Says("No booking, waitlist or account")
+		form.Press("Find", "email", "nobody@example.com").Says("No booking, order, waitlist or account")
 		found := form.Press("Find", "email", "Patron@example.com").Says("1 booking", "<b>Patron", "also carry +919876543210", "holds seats", "!cannot be undone")
 		var data booking.PersonalData
 		if err := json.Unmarshal([]byte(found.Press("Download").Source), &data); err != nil || data.Bookings[0].Booking.Name != "<b>Patron" {
@@ -62,4 +63,14 @@ func TestThePageAndTheAPIExportAndEraseAndLogNoAddress(t *testing.T) {
 		api("erase", http.StatusOK, `{"bookings":1,"waitlist":0}`)
 		form.Follow("Activity").Says("Exported 1 booking", "Erase a buyer's data, with the API key crm", "!atron", "!98765")
 	})
+}
+
+func TestAnOrderWithoutABookingIsListedAndErased(t *testing.T) {
+	s := testsite.Setup{}.One(t)
+	r := &booking.OrderRequest{GiftCards: []int64{50000}, Name: new("Giver"), Email: new("giver@example.com")}
+	testkit.Get(s.Sales.Place(t.Context(), access.Program(), s.Cinema, r))
+	form := s.Browser(s.Hire(staff.Owner)).Get(s.URL + "/office/privacy")
+	form.Press("Find their data", "email", "giver@example.com").Says("1 order", "Giver", "Their order at Regal is waiting to be paid for")
+	s.Wait(time.Hour)
+	form.Press("Find their data", "email", "giver@example.com").Press("Erase their data", "sure", "yes").Says("0 bookings, 1 order")
 }

@@ -1,0 +1,73 @@
+package privacy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
+	"github.com/usher-cinema/usher/internal/core/rules"
+)
+
+// readOrders adds the orders that the person has bought, and of others' orders only the gift cards that are for them.
+func (s *Service) readOrders(ctx context.Context, f *personRecords) error {
+	slices.SortFunc(f.orderIDs, func(a, b booking.ID) int { return cmp.Or(cmp.Compare(b.Number, a.Number), cmp.Compare(a.Show, b.Show)) })
+	f.orderIDs = slices.Compact(f.orderIDs)
+	for _, id := range f.orderIDs {
+		cinema, err := s.ShowStore.CinemaOfStream(ctx, id.Show)
+		if err != nil {
+			return err
+		}
+		switch o, err := s.BookingStore.Order(ctx, cinema, id); {
+		case err != nil:
+			return err
+		case o == nil: // pruned since the search
+		case rules.BoughtBy(o, f.Person):
+			f.addOrder(o, cinema)
+		default:
+			f.addGifts(o, cinema)
+		}
+	}
+	return nil
+}
+
+// addOrder leaves out the codes of gift cards, which are money and nobody's data.
+func (f *personRecords) addOrder(o *booking.Order, cinema *catalog.Cinema) {
+	o.Buyer = f.addReferences(o.Buyer, o.Contact)
+	for _, b := range o.Bookings {
+		b.Buyer = f.addReferences(b.Buyer, b.Contact)
+	}
+	for _, line := range o.Lines {
+		if line.GiftCard != nil {
+			line.GiftCard.Code = ""
+		}
+	}
+	rules.TallyOrder(o)
+	f.Orders = append(f.Orders, booking.PersonalOrder{Cinema: cinema.Name, Order: o, InUse: rules.OrderInUse(o, f.ExportedAt)})
+}
+
+func (f *personRecords) addGifts(o *booking.Order, cinema *catalog.Cinema) {
+	for _, line := range o.Lines {
+		if card := line.GiftCard; rules.IsFor(card, f.Person) {
+			f.GiftCards = append(f.GiftCards, booking.PersonalGiftCard{
+				Cinema: cinema.Name, CreatedAt: o.CreatedAt, Amount: card.Amount, Currency: o.Currency, Recipient: card.Recipient,
+			})
+		}
+	}
+}
+
+// eraseOrders passes over those that went with one of their bookings, since they no longer name the person.
+func (s *Service) eraseOrders(ctx context.Context, f *personRecords) error {
+	for _, id := range f.orderIDs {
+		erase := access.OnOrder(access.System(), access.Order(id), func(o *rules.Order) error { return o.Erase(f.Person) })
+		if _, err := engine.Do(ctx, s.Engine, erase); err != nil && !errors.Is(err, fault.NotFound) {
+			return err
+		}
+	}
+	return nil
+}
