@@ -26,7 +26,7 @@ type auditor struct {
 	Summary
 	books  *auditstore.Books
 	report func(string)
-	// spent adds up, by key, the claims of the bookings that were paid for, and what gift cards have paid.
+	// spent adds up, by key, the claims of the bookings that were paid for.
 	spent map[string]int64
 	// invoiced is the stored list of unpaid invoices.
 	invoiced map[booking.EntryID]int64
@@ -180,8 +180,8 @@ func (a *auditor) checkSalesTotals(show auditstore.ShowBooks) {
 
 func (a *auditor) checkAllowances(ctx context.Context) error {
 	err := a.books.Allowances(ctx, func(row auditstore.AllowanceBooks) {
-		if row.Spent != a.spent[row.Key] {
-			a.breach("%s counts %d as spent, but orders have spent %d", row.Key, row.Spent, a.spent[row.Key])
+		if spent := a.spent[row.Key] + row.Paid; row.Spent != spent {
+			a.breach("%s counts %d as spent, but orders have spent %d", row.Key, row.Spent, spent)
 		}
 		if row.Granted != row.Earned {
 			a.breach("%s has been granted %d, but bookings have earned %d", row.Key, row.Granted, row.Earned)

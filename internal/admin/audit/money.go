@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -56,11 +55,7 @@ func (a *auditor) checkPayment(ctx context.Context, o *booking.Order, p *booking
 	case p.Unused == "" && p.Currency != o.Currency:
 		a.breach("payment %s of %d %s went towards an order in %s", p.ID, p.Amount, p.Currency, o.Currency)
 	}
-	switch {
-	case !p.Bought():
-	case p.Provider == booking.Gift:
-		a.spent[private.Of(p).Card] += received - owed
-	case p.Tender() == booking.Invoice:
+	if p.Bought() && p.Tender() == booking.Invoice {
 		invoiced = received - owed
 	}
 	if listed := a.invoiced[p.ID]; listed != invoiced {

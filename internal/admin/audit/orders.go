@@ -17,10 +17,12 @@ func orderOfOne(b *booking.Booking) *booking.Order {
 	}
 }
 
-// checkNamedOrders checks that the larger orders which bookings name have them. Only a hold that has ended can leave one.
+// checkNamedOrders checks that the larger orders which bookings name have them. A hold that has ended can leave or outlive one.
 func (a *auditor) checkNamedOrders(ctx context.Context, bookings []*booking.Booking) error {
 	var named []booking.ID
-	bookings = slices.DeleteFunc(slices.Clone(bookings), func(b *booking.Booking) bool { return !private.Of(b).InOrder })
+	bookings = slices.DeleteFunc(slices.Clone(bookings), func(b *booking.Booking) bool {
+		return !private.Of(b).InOrder || !b.Live() && !b.HadTickets()
+	})
 	for _, b := range bookings {
 		named = append(named, b.Order)
 	}
@@ -29,10 +31,9 @@ func (a *auditor) checkNamedOrders(ctx context.Context, bookings []*booking.Book
 		return err
 	}
 	for _, b := range bookings {
-		switch o := orders[b.Order]; {
-		case o == nil:
+		if o := orders[b.Order]; o == nil {
 			a.breach("booking %s is part of order %s, which is not stored", b.ID, b.Order)
-		case o.Booking(b.ID) == nil && (b.Live() || b.HadTickets()):
+		} else if o.Booking(b.ID) == nil {
 			a.breach("booking %s is part of order %s, which does not name it", b.ID, b.Order)
 		}
 	}

@@ -92,7 +92,11 @@ func (s *Show) orderOf(b *booking.Booking) (*Order, error) {
 	if err != nil {
 		return nil, err
 	}
-	return home.storedOrder(b.Order)
+	o, err := home.storedOrder(b.Order)
+	if fault.CodeOf(err) == fault.NotFound && !b.Live() && !b.HadTickets() { // its order was pruned before it
+		return s.edit(OrderOfOne(b, s.Cinema.ID)), nil
+	}
+	return o, err
 }
 
 func (s *Stream) edit(before *booking.Order) *Order {
@@ -101,6 +105,21 @@ func (s *Stream) edit(before *booking.Order) *Order {
 
 // storedOrder first lets the order lapse if that is due, so no promise depends on its worker.
 func (s *Stream) storedOrder(id booking.ID) (*Order, error) {
+	before, err := s.readOrder(id)
+	if err != nil {
+		return nil, err
+	}
+	o := s.edit(before)
+	o.expire()
+	if !o.edited {
+		return o, nil
+	}
+	err = o.Save()
+	return s.edit(o.Order), err
+}
+
+// readOrder returns an order that has a row, with its bookings. It must not be changed.
+func (s *Stream) readOrder(id booking.ID) (*booking.Order, error) {
 	stored, err := s.orderRecord(id)
 	if err != nil {
 		return nil, err
@@ -119,13 +138,7 @@ func (s *Stream) storedOrder(id booking.ID) (*Order, error) {
 		return nil, err
 	}
 	TallyOrder(before)
-	o := s.edit(before)
-	o.expire()
-	if !o.edited {
-		return o, nil
-	}
-	err = o.Save()
-	return s.edit(o.Order), err
+	return before, nil
 }
 
 func (s *Stream) orderRecord(id booking.ID) (*booking.Order, error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -18,7 +19,7 @@ var (
 	deleteParties  = sqldb.Delete("waitlist", "show_id number")
 )
 
-// NextShowWithEvents returns the first show after another that has events, or 0, and whether any are to be pruned.
+// NextShowWithEvents returns the first show or cinema after another that has events, or 0, and whether any are to be pruned.
 // A show's events are all gone in the end, so going from one to the next never passes through history.
 // A waiting room counts its show's holds, which therefore stay as long as it does.
 func (q Queries) NextShowWithEvents(ctx context.Context, after catalog.ID, before time.Time) (show catalog.ID, old bool, err error) {
@@ -37,7 +38,7 @@ type oldEvent struct {
 }
 
 // PruneEvents goes through up to limit of a show's events after a number. It removes those from before an
-// instant, with each hold that ended in one of them and has no payment attempt, unless a job is still to deliver
+// instant, with each hold and order that ended in one of them and has no payment attempt, unless a job is still to deliver
 // something about them. It returns the number to go on after, or 0 if there is no more to do.
 func (q Queries) PruneEvents(ctx context.Context, show catalog.ID, after int64, before time.Time, limit int) (next int64, err error) {
 	err = q.withIdleShow(ctx, show, func(tx sqldb.Tx) error {
@@ -58,17 +59,24 @@ func (q Queries) PruneEvents(ctx context.Context, show catalog.ID, after int64, 
 			return err
 		}
 		rows, ended := deleteEvents.WithCapacity(len(events)), []int64{}
+		var orders []oldEvent
 		for _, e := range events {
-			rows.Add(int64(show), e.number)
-			if e.kind == booking.EventExpired || e.kind == booking.EventReleased {
+			switch e.kind {
+			case booking.EventOrderReleased:
+				orders = append(orders, e)
+				continue
+			case booking.EventExpired, booking.EventReleased:
 				ended = append(ended, e.booking)
 			}
+			rows.Add(int64(show), e.number)
 		}
-		holds, offers, err := unpaidHolds(ctx, tx, show, ended)
-		if err != nil {
+		if err := tx.Apply(ctx, rows); err != nil {
 			return err
 		}
-		return tx.Apply(ctx, rows, holds, offers)
+		if err := pruneHolds(ctx, tx, show, ended); err != nil {
+			return err
+		}
+		return pruneOrders(ctx, tx, show, orders)
 	})
 	return next, err
 }
@@ -102,24 +110,38 @@ func delivered(ctx context.Context, tx sqldb.Tx, show catalog.ID, events []oldEv
 	return slices.DeleteFunc(events, func(e oldEvent) bool { return owedSubjects[e.subject] || owedNumbers[e.number] }), err
 }
 
-// unpaidHolds returns the rows of those ended holds that have no payment attempt, and of the parties that they were offered to.
-func unpaidHolds(ctx context.Context, tx sqldb.Tx, show catalog.ID, ended []int64) (holds, offers *sqldb.Rows, err error) {
-	holds, offers = deleteBookings.Rows(), deleteParties.Rows()
-	return holds, offers, tx.Query(ctx, func(row sqldb.Row) error {
-		var number, attempts, parties int64
-		if err := row.Scan(&number, &attempts, &parties); err != nil || attempts > 0 {
-			return err
-		}
-		holds.Add(int64(show), number)
-		if parties > 0 {
-			offers.Add(int64(show), number)
-		}
-		return nil
-	}, `SELECT number,
-			(SELECT count(*) FROM payments WHERE payments.stream_id = $1 AND payments.order_number = bookings.number),
-			(SELECT count(*) FROM waitlist WHERE waitlist.show_id = $1 AND waitlist.number = bookings.number)
+// pruneHolds removes those ended holds that have no payment attempt and that no order needs, and the parties that they were offered to.
+func pruneHolds(ctx context.Context, tx sqldb.Tx, show catalog.ID, ended []int64) error {
+	type hold struct {
+		number, parties int64
+		details         bookingstore.Details
+	}
+	unpaid, err := sqldb.List(ctx, tx, func(row sqldb.Row, h *hold) error {
+		return sqldb.Scan(row, &h.number, &h.parties, sqldb.FromJSON{Into: &h.details})
+	}, `SELECT number, (SELECT count(*) FROM waitlist WHERE waitlist.show_id = $1 AND waitlist.number = bookings.number), details
 		FROM bookings WHERE show_id = $1 AND number = ANY($2) AND status IN ('expired', 'cancelled')
-			AND details NOT LIKE '%"in_order":%'`, int64(show), ended)
+			AND NOT EXISTS (SELECT 1 FROM payments WHERE payments.stream_id = $1 AND payments.order_number = bookings.number)
+			AND NOT EXISTS (SELECT 1 FROM refunds WHERE refunds.show_id = $1 AND refunds.booking = bookings.number)`, int64(show), ended)
+	if err != nil {
+		return err
+	}
+	holds, offers := deleteBookings.Rows(), deleteParties.Rows()
+	for _, h := range unpaid {
+		if h.details.Order != nil {
+			o, err := readOrder(ctx, tx, h.details.Order.ID)
+			if err != nil {
+				return err
+			}
+			if o != nil && slices.Contains(bookingsOf(o), booking.ID{Show: show, Number: h.number}) {
+				continue
+			}
+		}
+		holds.Add(int64(show), h.number)
+		if h.parties > 0 {
+			offers.Add(int64(show), h.number)
+		}
+	}
+	return tx.Apply(ctx, holds, offers)
 }
 
 // NextShowWithParties is NextShowWithEvents for the waitlists, which are pruned once their show began before an instant.
