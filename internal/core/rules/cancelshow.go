@@ -33,3 +33,24 @@ func (s *Show) RefundSome(limit int) (done bool, err error) {
 	}
 	return len(numbers) <= limit, err
 }
+
+// OwedWithout is what an order gets back if the cinema cancels some of its bookings.
+// Its own add-ons go with its last tickets, unless they were collected.
+func OwedWithout(o *booking.Order, cancelled func(*booking.Booking) bool) (amount int64) {
+	var some, left bool
+	for _, b := range o.Bookings {
+		switch {
+		case !isConfirmed(b):
+		case cancelled(b):
+			some, amount = true, amount+b.Kept()
+		default:
+			left = true
+		}
+	}
+	for _, line := range o.Lines {
+		if some && !left && standing(line) && line.Kind == booking.AddOnLine && !used(&line) {
+			amount += line.Paid() - line.Refund
+		}
+	}
+	return min(amount, o.Kept())
+}

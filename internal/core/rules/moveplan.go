@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/reseat"
 )
 
@@ -117,13 +118,15 @@ func (s *Show) planAudience(p *MovePlan, r reseat.Request) (err error) {
 			party.Priority = max(party.Priority, reseat.Paid)
 		}
 	}
-	outcomes := reseat.Plan(r)
+	outcomes, unseated := reseat.Plan(r), map[booking.ID]bool{}
 	for n, b := range p.audience {
 		at, change := places[b.ID.Number], reseats[n]
 		o := outcomes[at.party]
 		change.Unseated, change.Split, change.Downgraded = o.Seats == nil, o.Split, o.Downgraded
 		if change.Unseated {
-			change.Refund = b.Kept()
+			refund, failure := s.refundOfUnseated(b, unseated)
+			change.Refund, err = refund, cmp.Or(err, failure) // going on gathers all that is wanted in one round
+			unseated[b.ID] = true
 		} else {
 			for _, i := range o.Seats[at.first:][:len(change.Before)] {
 				change.Seats = append(change.Seats, r.To.Seats()[i].ID)
@@ -133,7 +136,24 @@ func (s *Show) planAudience(p *MovePlan, r reseat.Request) (err error) {
 			p.Bookings = append(p.Bookings, change)
 		}
 	}
-	return nil
+	return err
+}
+
+// refundOfUnseated is what cancelling a booking adds to the refunds of those that were unseated before it.
+func (s *Show) refundOfUnseated(b *booking.Booking, earlier map[booking.ID]bool) (int64, error) {
+	if !private.Of(b).InOrder {
+		return b.Kept(), nil
+	}
+	home, err := s.peer(b.Order.Show)
+	if err != nil {
+		return 0, err
+	}
+	o, err := home.readOrder(b.Order)
+	if err != nil {
+		return 0, err
+	}
+	before := OwedWithout(o, func(other *booking.Booking) bool { return earlier[other.ID] })
+	return OwedWithout(o, func(other *booking.Booking) bool { return earlier[other.ID] || other.ID == b.ID }) - before, nil
 }
 
 func (p *MovePlan) rescheduled() bool { return !p.From.StartsAt.Equal(p.To.StartsAt) }

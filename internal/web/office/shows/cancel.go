@@ -2,7 +2,11 @@ package shows
 
 import (
 	"github.com/usher-cinema/usher/booking"
-	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -13,7 +17,8 @@ type cancelView struct {
 	showHeader
 	House sales.House
 	// Worth is all that the paid bookings have not had back. Usher cannot send the part of it that is ByHand.
-	Worth, ByHand int64
+	// The part that is Credited goes back to gift cards, or comes off invoices.
+	Worth, ByHand, Credited int64
 	// Unreachable and UnreachableParties count those whom no message can be sent to.
 	Unreachable, UnreachableParties int
 	// Progress is set once the show is cancelled.
@@ -38,9 +43,20 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 	if err != nil {
 		return err
 	}
-	channels := p.Channels()
+	channels, counted := p.Channels(), map[booking.ID]bool{}
 	for _, b := range paid {
-		view.add(b, channels)
+		if !channels.CanContact(b.Contact) {
+			view.Unreachable++
+		}
+		if counted[b.Order] {
+			continue
+		}
+		counted[b.Order] = true
+		o, err := p.orderOf(c, b)
+		if err != nil {
+			return err
+		}
+		view.add(o, c.Show.ID)
 	}
 	for _, party := range view.House.Parties {
 		if !channels.ForParty(party, c.Cinema).CanContact(party.Contact) {
@@ -50,14 +66,26 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 	return c.Page(cancelPage, view)
 }
 
-func (v *cancelView) add(b *booking.Booking, channels app.Channels) {
-	if !channels.CanContact(b.Contact) {
-		v.Unreachable++
+func (p pages) orderOf(c *office.Call, b *booking.Booking) (*booking.Order, error) {
+	if !private.Of(b).InOrder {
+		return rules.OrderOfOne(b, c.Cinema.ID), nil
 	}
-	v.Worth += b.Kept()
-	for payment := range b.Purchases {
-		if !payment.AtProvider() {
-			v.ByHand += b.Refundable(payment)
+	o, err := p.Sales.Order(c.Context(), c.Caller(), access.Order(b.Order))
+	if err != nil {
+		return nil, err
+	}
+	return o.Order, nil
+}
+
+func (v *cancelView) add(o *booking.Order, show catalog.ID) {
+	owed := rules.OwedWithout(o, func(b *booking.Booking) bool { return b.Show == show })
+	v.Worth += owed
+	for _, source := range money.RefundSources(o, owed) {
+		switch payment := o.Payment(source.Payment); {
+		case payment.Provider == booking.Gift, payment.Tender() == booking.Invoice:
+			v.Credited += source.Amount
+		case !payment.AtProvider():
+			v.ByHand += source.Amount
 		}
 	}
 }
