@@ -38,6 +38,8 @@ type draft struct {
 	openingChecked map[catalog.ID]bool
 	// touched are the stored shows that the input affects. What may change depends on their sales.
 	touched []*show
+	// rebased are the stored cinemas that get another currency or time zone.
+	rebased []*site
 	// untimed counts the shows without a running time, by title.
 	untimed map[string]int
 

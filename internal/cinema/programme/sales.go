@@ -19,7 +19,7 @@ func (d *draft) checkAgainstSales(ctx context.Context) error {
 	for _, s := range d.touched {
 		ids = append(ids, s.ID)
 	}
-	if len(ids) == 0 {
+	if len(ids)+len(d.rebased) == 0 {
 		return nil
 	}
 	for _, cinema := range d.writes.Cinemas { // their heads are revised too, and all must be locked in one order
@@ -41,6 +41,15 @@ func (d *draft) checkAgainstSales(ctx context.Context) error {
 		} else {
 			d.choosePlan(s, sold, plans)
 			d.checkShowAgainstSales(s, sold)
+		}
+	}
+	for _, s := range d.rebased {
+		sold, err := d.tx.Shows.HasOrders(ctx, s.cinema.ID)
+		if err != nil {
+			return err
+		}
+		if sold && !refused[s] {
+			d.problems.Add(s.source, "the currency and time zone of %s cannot change, since it has orders or gift cards", s.cinema.Name)
 		}
 	}
 	for _, screen := range d.writes.Screens {

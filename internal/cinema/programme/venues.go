@@ -143,6 +143,9 @@ func (d *draft) compareVenue(s *site, venue catalog.Venue) {
 	}
 	d.writes.Cinemas, s.relabelled = append(d.writes.Cinemas, s.cinema), len(displayChanges(was.Cinema, is)) > 0
 	s.revised, s.rezoned, s.newCurrency = true, was.Zone.String() != is.Zone.String(), was.Currency != is.Currency
+	if s.rezoned || s.newCurrency {
+		d.rebased = append(d.rebased, s)
+	}
 	d.report.Cinemas.Updated++
 	d.changed("%s: %s", s.heading(), diff)
 }

@@ -49,3 +49,9 @@ func (t ShowTx) HadBuyers(ctx context.Context, show catalog.ID) (bool, error) {
 	return sqldb.Exists(ctx, t.tx, `SELECT 1
 		WHERE EXISTS (SELECT 1 FROM bookings WHERE show_id = $1) OR EXISTS (SELECT 1 FROM waitlist WHERE show_id = $1)`, int64(show))
 }
+
+// HasOrders reports whether a cinema has a gift card, or an order that is more than a booking.
+func (t ShowTx) HasOrders(ctx context.Context, cinema catalog.ID) (bool, error) {
+	return sqldb.Exists(ctx, t.tx, `SELECT 1
+		WHERE EXISTS (SELECT 1 FROM orders WHERE cinema_id = $1) OR EXISTS (SELECT 1 FROM gift_cards WHERE cinema_id = $1)`, int64(cinema))
+}
