@@ -29,6 +29,9 @@ func (c demoCommand) Run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Shop:     %s\nAPI docs: %[1]s/docs\nAPI key:  %s\nCoupon:   %s\n", d.PublicURL, d.Key, d.Coupon)
+	for _, card := range d.Cards {
+		fmt.Printf("Gift:     %s (%s, from %s)\n", card.Code, card.Worth, card.Cinema)
+	}
 	fmt.Printf("Premiere: %s/shows/%s\nSold out: %[1]s/shows/%[3]s\n", d.PublicURL, d.Premiere, d.SoldOut)
 	fmt.Printf("Office:   %s/office\nSign in:  owner, manager, cashier or door\nPassword: %s\n", d.PublicURL, d.Password)
 	fmt.Fprintln(os.Stderr, "\nPayments are pretend, and emails appear here. Ctrl-C ends the demo and removes its data.")

@@ -15,11 +15,10 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
-// sellSome gives each show an audience, in one decision for each so that the demo starts at once.
-func sellSome(ctx context.Context, a *app.App, shows []catalog.ID) error {
-	now := a.Now()
-	tasks := make([]*engine.Task[struct{}], len(shows))
-	for i, id := range shows {
+// sellSome gives an audience to the shows of one day of trade, in one decision for each so that the demo starts at once.
+func sellSome(ctx context.Context, a *app.App, shows []catalog.ID, day int, now time.Time) error {
+	var tasks []*engine.Task[struct{}]
+	for i := day; i < len(shows); i += daysOfTrade {
 		decide := engine.NoResult(func(show *rules.Show) error {
 			if !now.Add(time.Minute).Before(show.SalesEnd()) {
 				return nil
@@ -27,7 +26,7 @@ func sellSome(ctx context.Context, a *app.App, shows []catalog.ID) error {
 			dice := rand.New(rand.NewPCG(uint64(i), 0))
 			return sell(show, parties(show.Plan, popularity(show.Start, now, dice), dice))
 		})
-		tasks[i] = engine.Submit(ctx, a.Engine, engine.Command[struct{}]{Show: id, Decide: decide})
+		tasks = append(tasks, engine.Submit(ctx, a.Engine, engine.Command[struct{}]{Show: shows[i], Decide: decide}))
 	}
 	for _, task := range tasks {
 		if _, err := task.Wait(ctx); err != nil {

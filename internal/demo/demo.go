@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -21,6 +22,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/demo/pretend"
 	"github.com/usher-cinema/usher/internal/sell/messages"
@@ -52,7 +54,12 @@ type Demo struct {
 	Password string
 	// Premiere is a show with a countdown and a waiting room, and SoldOut one with a waitlist.
 	Premiere, SoldOut catalog.ID
-	folder            string
+	// Cards has an unspent gift card from each cinema.
+	Cards  []SampleCard
+	folder string
+	// daysBack turns the clock back while earlier days' sales are made.
+	daysBack atomic.Int64
+	cashier  access.Caller
 }
 
 // Open makes the sample in a temporary folder, which Close removes.
@@ -73,9 +80,13 @@ func (d *Demo) open(ctx context.Context, c Config) error {
 	if err != nil {
 		return err
 	}
+	if c.Clock == nil {
+		c.Clock = time.Now
+	}
+	clock := func() time.Time { return c.Clock().Add(-time.Duration(d.daysBack.Load()) * 24 * time.Hour) }
 	payments := pretend.New(c.PublicURL + paymentsPath)
 	d.App, err = app.New(ctx, st, app.Config{
-		Engine: engine.Options{Clock: c.Clock}, PublicURL: c.PublicURL,
+		Engine: engine.Options{Clock: clock}, PublicURL: c.PublicURL,
 		Providers: map[string]payment.Provider{"pretend": payments},
 		Observers: map[string]notify.Observer{"email": &printedMail{to: c.Mail}},
 	})
@@ -104,7 +115,7 @@ func (d *Demo) fill(ctx context.Context) error {
 	d.Coupon = changes.Coupons[0].Code
 	d.Key, err = d.Keys.Create(ctx, "demo", keys.Scope{})
 	return errors.Join(err, d.addStaff(ctx), d.Brand.Set(ctx, brand.Settings{Name: "Lumen", Colour: "#d1382b"}),
-		sellSome(ctx, d.App, report.ShowIDs), d.addPremiere(ctx, changes.Venues[0]))
+		d.trade(ctx, changes, report.ShowIDs), d.addPremiere(ctx, changes.Venues[0]))
 }
 
 // Close stops the demo and removes its data.
@@ -122,6 +133,9 @@ func (d *Demo) addStaff(ctx context.Context) error {
 		m, err := d.Staff.Add(ctx, staff.Member{Name: "Demo " + string(role), Email: string(role), Role: role})
 		if err != nil {
 			return err
+		}
+		if role == staff.Cashier {
+			d.cashier = m.Caller()
 		}
 		link, err := d.Staff.Recover(ctx, m.Email)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/demo"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
@@ -61,6 +62,14 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	party := home.Get(server.URL+"/shows/"+d.SoldOut.String()).Says("sold out").Follow("Join the waitlist").Press("Join", "email", "patron@example.com")
 	later.Store(int64(10 * time.Minute))
 	party.Follow("Check again").Says("Seats have come free")
+
+	card, err := d.GiftCards.Check(t.Context(), access.Program(), d.Cards[0].Code)
+	if err != nil || card.Balance != 2500 {
+		t.Errorf("the sample gift card is %+v, %v", card, err)
+	}
+	testbrowser.NewPlain(t).Get(server.URL+"/office/account").Press("Sign in", "email", "owner", "password", d.Password).
+		Get(server.URL+"/office/reports?from=2031-03-26&to=2031-03-29").
+		Says("Wed 26 Mar", "Sat 29 Mar", "UPI", "Paper voucher", "Less gift cards sold, which are owed £130.00", "Plus paid by gift card £80.00")
 
 	shows, err := d.SearchShows(t.Context(), catalog.Query{})
 	seats, free := 0, 0
