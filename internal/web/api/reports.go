@@ -33,7 +33,8 @@ func (s server) reportRoutes() []route {
 		report("distributor", "the distributor's return", s.Reports.Distributor,
 			"Valid tickets by film, business day of the show, screen and ticket type, without fees or add-ons.", movieParameter),
 		report("tax", "the tax", s.Reports.Tax,
-			"The takings by kind of line and rate. Tax counts when money moves, so days that are over never change."),
+			"What was paid for in any tender, by kind of line and rate, without gift cards sold. "+
+				"Tax counts when money moves, so days that are over never change."),
 		report("refunds", "the refunds that fell due", s.Reports.Refunds,
 			"Who is owed what and why, and whether, when and how it was paid."),
 		report("bookings", "the bookings with their buyers", s.Reports.Bookings,
