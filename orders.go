@@ -43,7 +43,9 @@ func (u *Usher) Orders(ctx context.Context, cinema catalog.ID, cursor string, op
 }
 
 // StartOrderPayment is [Usher.StartPayment] for an order's balance. A gift card needs no page, and pays at once as much as it can.
-func (u *Usher) StartOrderPayment(ctx context.Context, id booking.ID, checkout booking.Checkout, options ...CallOption) (booking.Started, error) {
+func (u *Usher) StartOrderPayment(
+	ctx context.Context, id booking.ID, checkout booking.Checkout, options ...CallOption,
+) (booking.Started, error) {
 	checkout.Total = clonePointer(checkout.Total)
 	return as(options, func(c access.Caller) (booking.Started, error) {
 		started, err := u.app.Payments.Start(ctx, c, access.Order(id), checkout)
@@ -68,7 +70,9 @@ func (u *Usher) CancelOrder(ctx context.Context, id booking.ID, r booking.OrderC
 }
 
 // OrderRefundQuote says what CancelOrder would return now.
-func (u *Usher) OrderRefundQuote(ctx context.Context, id booking.ID, r booking.OrderCancellation, options ...CallOption) (booking.Quote, error) {
+func (u *Usher) OrderRefundQuote(
+	ctx context.Context, id booking.ID, r booking.OrderCancellation, options ...CallOption,
+) (booking.Quote, error) {
 	return as(options, func(c access.Caller) (booking.Quote, error) { return u.app.Sales.QuoteOrder(ctx, c, id, cloneParts(r)) })
 }
 

@@ -37,7 +37,7 @@ func TestAnOrderIsTheCallersToKeepAndItsWebhookHasNoCode(t *testing.T) {
 	code := order.GiftCards[0].Code
 	body := <-bodies
 	if !strings.Contains(body, `"type":"order.confirmed"`) || !strings.Contains(body, `"gift_cards":[{"amount":50000}]`) ||
-		strings.Contains(body, code) {
+		strings.Contains(body, code) || strings.Contains(body, "null") {
 		t.Errorf("the webhook got %s", body)
 	}
 

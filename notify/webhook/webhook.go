@@ -107,9 +107,13 @@ func dataOf(n notify.Notice) data {
 	d := data{Event: n.Event, Booking: n.Booking}
 	if n.Order != nil && !n.Order.Lone() {
 		d.Order = n.Order.WithoutCodes()
+		d.Order.Lines, d.Order.Payments, d.Order.Refunds = orEmpty(d.Order.Lines), orEmpty(d.Order.Payments), orEmpty(d.Order.Refunds)
 	}
 	return d
 }
+
+// orEmpty keeps a list from being null, which it never is in the API.
+func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
 func (o *Observer) request(ctx context.Context, n notify.Notice) (*http.Request, error) {
 	body, err := json.Marshal(payload{n.Event.Type, n.Event.At, dataOf(n)})
