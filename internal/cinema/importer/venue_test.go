@@ -40,6 +40,8 @@ adverts = "20m"
 cleaning = "10m"
 day_start = "04:00"
 week_start = "Thu"
+tenders = ["cash", "UPI"]
+gift_cards = ["500", 1000]
 
 [[cinema.screen]]
 name = 1
@@ -62,7 +64,7 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 	want := catalog.Changes{
 		Venues: []catalog.Venue{{
 			Name: "Regal", City: "Pune", Timezone: "Asia/Kolkata", Currency: "INR", Locale: "hi-IN", Source: "v.toml:1",
-			Screens: []catalog.Screen{{Name: "1", Plan: "A rpl", Source: "v.toml:34"}},
+			Screens: []catalog.Screen{{Name: "1", Plan: "A rpl", Source: "v.toml:36"}},
 			Policies: catalog.Policies{
 				Prices: map[string]int64{"regular": 20050, "premium": 35000, "recliner": 60010},
 				Hold:   4 * time.Minute, PaymentWindow: 8 * time.Minute, MaxHold: 20 * time.Minute, MaxSeats: 6, SalesClose: -15 * time.Minute,
@@ -75,6 +77,8 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 				AddOns:      []catalog.AddOn{{Name: "Popcorn", Price: 15000, Tax: 5}},
 				Refunds:     []catalog.RefundTier{{Before: 2 * time.Hour, Percent: 75}},
 				Payments:    []string{"stripe", "counter"},
+				Tenders:     catalog.Tenders{"cash", "UPI"},
+				GiftCards:   []int64{50000, 100000},
 
 				HeldPerBuyer: 12, HeldPerAddress: 60, NoLoneSeats: true, CompanionRelease: 30 * time.Minute,
 				ReservedShare: 75, ReservedPerBuyer: 14, ReservedPerAddress: 50,
