@@ -155,15 +155,15 @@ type printedMail struct {
 }
 
 func (p *printedMail) Interest() notify.Interest {
-	return notify.Interest{Types: messages.Types(), With: notify.WithEmail}
+	return notify.Interest{Types: messages.Types(), With: notify.WithEmail, Orders: true}
 }
 
 func (p *printedMail) Observe(ctx context.Context, n notify.Notice) error {
 	m := messages.For(n)
-	if m == nil {
+	if m == nil || n.Contact().Email == "" {
 		return nil
 	}
-	return p.Send(ctx, n.Booking.Email, email.Message{Subject: m.Subject, Link: m.Link})
+	return p.Send(ctx, n.Contact().Email, email.Message{Subject: m.Subject, Link: m.Link, Code: m.Code})
 }
 
 func (p *printedMail) Send(_ context.Context, to string, m email.Message) error {

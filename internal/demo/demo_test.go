@@ -9,9 +9,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/demo"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 )
 
@@ -20,6 +23,20 @@ type mailbox chan string
 func (m mailbox) Write(text []byte) (int, error) {
 	m <- string(text)
 	return len(text), nil
+}
+
+func (m mailbox) await(t *testing.T, want string) {
+	t.Helper()
+	for {
+		select {
+		case text := <-m:
+			if strings.Contains(text, want) {
+				return
+			}
+		case <-time.After(time.Minute):
+			t.Fatalf("no email with %s was printed", want)
+		}
+	}
 }
 
 func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
@@ -44,14 +61,7 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	tickets := home.Follow("Bristol").Says("Saturday 29 March 2031").Follow("4 Apr").Follow("Saturn").Follow("Plenty free").
 		Press("Best seats for 2").Press("Continue").Press("Apply", "coupon", d.Coupon, "email", "patron@example.com").Says("Discount " + d.Coupon).
 		Press("Pay").Press("Pay").Says("You’re booked")
-	select {
-	case text := <-mail:
-		if !strings.Contains(text, tickets.URL.String()) {
-			t.Errorf("the email has no link to the tickets: %s", text)
-		}
-	case <-time.After(time.Minute):
-		t.Error("no email was printed")
-	}
+	mail.await(t, tickets.URL.String())
 	if page := home.Send("GET", server.URL+"/v1/bookings", nil, "Authorization", "Bearer "+d.Key); page.Status != http.StatusOK {
 		t.Errorf("the key got %d: %s", page.Status, page.Source)
 	}
@@ -70,6 +80,11 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	testbrowser.NewPlain(t).Get(server.URL+"/office/account").Press("Sign in", "email", "owner", "password", d.Password).
 		Get(server.URL+"/office/reports?from=2031-03-26&to=2031-03-29").
 		Says("Wed 26 Mar", "Sat 29 Mar", "UPI", "Paper voucher", "Less gift cards sold, which are owed £130.00", "Plus paid by gift card £80.00")
+
+	cinema := testkit.Get(d.GiftCards.Find(t.Context(), access.Program(), d.Cards[0].Code)).Cinema
+	gift := &booking.OrderRequest{GiftCards: []int64{2500}, Recipients: []booking.Recipient{{Email: "friend@example.com"}}}
+	cash := sales.Tendered{Method: booking.Cash, Amount: 2500, Balance: 2500}
+	mail.await(t, testkit.Get(d.Sales.Sell(t.Context(), access.Program(), cinema, gift, cash)).GiftCards[0].Code)
 
 	shows, err := d.SearchShows(t.Context(), catalog.Query{})
 	seats, free := 0, 0
