@@ -16,6 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/fakepay"
@@ -81,6 +82,8 @@ func (c *cinema) restored(file *bytes.Reader, location string) *cinema {
 type issued struct {
 	APIKey  string
 	Parties []booking.ID
+	// Orders are absent from schema 1.
+	Orders []booking.ID `json:",omitempty"`
 }
 
 // trade does some of everything that leaves data behind.
@@ -103,6 +106,7 @@ func (c *cinema) trade() issued {
 	c.Cancel(c.pay(c.hold(c.Evening, "B1", "B2")), "B2")
 	c.Cancel(c.Confirm(c.hold(c.Evening, "B3")))
 	c.Confirm(c.hold(c.Matinee, "B3", "B4", "B5"))
+	orders := c.tradeOrders()
 	c.Must(c.Sales.Block(ctx, trusted, c.Matinee, []string{"C8"}, true))
 	c.Work()
 
@@ -110,7 +114,25 @@ func (c *cinema) trade() issued {
 	waits := testkit.Get(c.Sales.Join(ctx, trusted, c.Matinee, booking.Wish{Count: 4, Class: "premium"}))
 	offered := testkit.Get(c.Sales.Join(ctx, trusted, c.Matinee, booking.Wish{Count: 2}))
 	testkit.Get(c.Payments.Start(ctx, trusted, access.OrderOf(c.hold(c.Evening, "A3").ID), booking.Checkout{}))
-	return issued{testkit.Get(c.Keys.Create(ctx, "kiosk", keys.Scope{})), []booking.ID{waits.ID, offered.ID}}
+	return issued{testkit.Get(c.Keys.Create(ctx, "kiosk", keys.Scope{})), []booking.ID{waits.ID, offered.ID}, orders}
+}
+
+// tradeOrders sells a gift card, popcorn at the bar, seats on invoice, and a basket that is then exchanged in part.
+func (c *cinema) tradeOrders() []booking.ID {
+	ctx := c.Context()
+	sell := func(r *booking.OrderRequest, method string, total int64) *sales.Order {
+		return testkit.Get(c.Sales.Sell(ctx, trusted, c.Cinema, r, sales.Tendered{Method: method, Amount: total, Balance: total}))
+	}
+	card := sell(&booking.OrderRequest{GiftCards: []int64{300_00}}, booking.Card, 300_00)
+	bar := sell(&booking.OrderRequest{AddOns: map[string]int64{"Popcorn": 2}}, booking.Cash, 240_00)
+	invoiced := testkit.Get(c.Sales.Collect(ctx, trusted, c.hold(c.Evening, "C3", "C4").ID, booking.Invoice, 400_00))
+
+	first := c.hold(c.Evening, "C5")
+	basket := testkit.Get(c.Sales.Place(ctx, trusted, c.Cinema, &booking.OrderRequest{Bookings: []booking.ID{first.ID, c.hold(c.Matinee, "C5").ID}}))
+	testkit.Get(c.Payments.Start(ctx, trusted, access.Order(basket.ID), booking.Checkout{GiftCard: card.GiftCards[0].Code}))
+	c.pay(first)
+	testkit.Get(c.Sales.Exchange(ctx, trusted, first.ID, booking.Swap{Show: c.Evening, To: []string{"B8"}, Method: booking.Cash}))
+	return []booking.ID{card.ID, bar.ID, invoiced.ID, basket.ID}
 }
 
 // readAll is all that the operations tell of a cinema that has traded, the signed codes and links included.
@@ -134,6 +156,9 @@ func readAll(t *testing.T, a *testapp.App, out issued) map[string]any {
 	}
 	for _, id := range out.Parties {
 		all["party "+id.String()] = testkit.Get(a.Sales.Party(ctx, trusted, id))
+	}
+	for _, id := range out.Orders {
+		all["order "+id.String()] = testkit.Get(a.Sales.Order(ctx, trusted, access.Order(id))).Order
 	}
 	a.Audit()
 	return all
