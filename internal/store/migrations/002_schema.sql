@@ -64,7 +64,9 @@ CREATE TABLE test_payments (
     PRIMARY KEY (stream_id, order_number, number)
 ) {{.Clustered}};
 -- Schema 1 did not record which payments those are, so the accounts are asked about each up to this number.
-INSERT INTO settings SELECT 'payments/last-unmarked/' || provider, CAST(max(number) AS TEXT) FROM payments WHERE page <> '' GROUP BY provider;
+-- For a GROUP BY, SQLite would sort all payments in memory.
+INSERT INTO settings SELECT 'payments/last-unmarked/' || provider, CAST((SELECT max(number) FROM payments) AS TEXT)
+    FROM (SELECT DISTINCT provider FROM payments WHERE page <> '') AS accounts;
 
 -- A search works out its business day from the cinema, whose start of day can change.
 ALTER TABLE cinemas ADD COLUMN day_start BIGINT NOT NULL DEFAULT 0; -- as in policies, in microseconds

@@ -17,12 +17,13 @@ import (
 )
 
 // The ledger has no index by booking, and making one would sort it all. The rows that matter are copied aside instead.
+// The subquery is a scalar one, which goes by the key: PostgreSQL takes minutes over the join that it makes of an EXISTS.
 const copyLedger = `
 	CREATE TABLE chained_bookings (stream_id BIGINT, order_number BIGINT, PRIMARY KEY (stream_id, order_number));
 	INSERT INTO chained_bookings SELECT stream_id, order_number FROM ledger WHERE type = 'payment.carried' ON CONFLICT DO NOTHING;
 	CREATE TABLE chained_ledger AS SELECT * FROM ledger WHERE 1 = 0;
 	CREATE INDEX chained_ledger_by_booking ON chained_ledger (stream_id, order_number);
-	INSERT INTO chained_ledger SELECT * FROM ledger WHERE EXISTS
+	INSERT INTO chained_ledger SELECT * FROM ledger WHERE 1 =
 		(SELECT 1 FROM chained_bookings AS c WHERE c.stream_id = ledger.stream_id AND c.order_number = ledger.order_number);
 	DROP TABLE chained_bookings;`
 
