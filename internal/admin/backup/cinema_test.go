@@ -125,7 +125,8 @@ func (c *cinema) tradeOrders() []booking.ID {
 	}
 	card := sell(&booking.OrderRequest{GiftCards: []int64{300_00}}, booking.Card, 300_00)
 	bar := sell(&booking.OrderRequest{AddOns: map[string]int64{"Popcorn": 2}}, booking.Cash, 240_00)
-	invoiced := testkit.Get(c.Sales.Collect(ctx, trusted, c.hold(c.Evening, "C3", "C4").ID, booking.Invoice, 400_00))
+	school := c.HoldAt(c.Evening, booking.Request{Seats: []string{"C3", "C4"}, Name: new("A school"), Email: new("school@example.com")})
+	invoiced := testkit.Get(c.Sales.Collect(ctx, trusted, school.ID, booking.Invoice, 400_00))
 
 	first := c.hold(c.Evening, "C5")
 	basket := testkit.Get(c.Sales.Place(ctx, trusted, c.Cinema, &booking.OrderRequest{Bookings: []booking.ID{first.ID, c.hold(c.Matinee, "C5").ID}}))
