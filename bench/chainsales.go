@@ -157,7 +157,8 @@ func (c *chain) preparePages(ctx context.Context, a *app.App, room catalog.ID) e
 	c.values = map[string]string{
 		"cinema": cinema.String(), "screen": screen.String(), "film": film.String(), "member": owner.ID.String(), "code": coupon,
 		"room": room.String(), "show": usual.String(), "hall": hall.String(), "queued": queued.String(), "unsold": unsold.String(),
-		"booking": bought.ID.String(), "tickets": a.Tickets.Path(bought.ID), "party": a.Tickets.PartyPath(party.ID),
+		"booking": bought.ID.String(), "order": bought.ID.String(),
+		"tickets": a.Tickets.Path(bought.ID), "party": a.Tickets.PartyPath(party.ID),
 		"tomorrow": c.date(1), "last-week": c.date(-7), "next-week": c.date(7),
 	}
 	for _, route := range routes.Office(a) {

@@ -69,6 +69,7 @@ var officeVariants = map[string][]page{
 	"/office/bookings/{booking}":             {{has: "K1"}},
 	"/office/bookings/{booking}/print":       {{has: "K1"}},
 	"/office/bookings/{booking}/tickets.pdf": {{has: "%%EOF"}},
+	"/office/orders/{order}/gift-cards.pdf":  {}, // the order has none
 	"/office/shows/{show}/out-of-use":        {{address: "?seat=A1", has: "A1"}, {address: "?seat=T1&at=screen", has: "T1"}},
 	"/office/coupons":                        {{has: coupon}},
 	"/office/films":                          {{has: aFilm}},

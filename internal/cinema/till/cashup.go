@@ -8,19 +8,40 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store/tillstore"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // Drawer is what one member of staff handled in a business day.
 type Drawer struct {
-	Staff      catalog.ID
-	Cash, Card Flow
-	Entries    []tillstore.TillEntry
+	Staff catalog.ID
+	// Flows has one for each tender that was used, and always that of cash first.
+	Flows   []Flow
+	Entries []tillstore.TillEntry
 	// Count is nil until the drawer has been counted.
 	Count *tillstore.DrawerCount
 }
 
-// Flow is money in and out. Neither is negative.
-type Flow struct{ Taken, PaidOut int64 }
+// Flow is money in and out, in one tender. A correction changes what was taken.
+type Flow struct {
+	Tender         string
+	Taken, PaidOut int64
+}
+
+// Cash is what went into and out of the drawer itself.
+func (d *Drawer) Cash() Flow { return d.Flows[0] }
+
+func (d *Drawer) add(e tillstore.TillEntry) {
+	i := slices.IndexFunc(d.Flows, func(f Flow) bool { return names.Key(f.Tender) == names.Key(e.Method) })
+	if i < 0 {
+		i, d.Flows = len(d.Flows), append(d.Flows, Flow{Tender: e.Method})
+	}
+	if e.Amount > 0 || e.Type == booking.EventPaymentCorrected {
+		d.Flows[i].Taken += e.Amount
+	} else {
+		d.Flows[i].PaidOut -= e.Amount
+	}
+	d.Entries = append(d.Entries, e)
+}
 
 // Net is what is left.
 func (f Flow) Net() int64 { return f.Taken - f.PaidOut }
@@ -29,7 +50,7 @@ func (f Flow) Net() int64 { return f.Taken - f.PaidOut }
 func (d *Drawer) Over() int64 { return d.Count.Counted - d.Count.Float - d.Count.Taken }
 
 // Moved reports whether the cash has changed since it was counted.
-func (d *Drawer) Moved() bool { return d.Count != nil && d.Count.Taken != d.Cash.Net() }
+func (d *Drawer) Moved() bool { return d.Count != nil && d.Count.Taken != d.Cash().Net() }
 
 // CashUp gives the drawers of a business day, from the ledger.
 func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) (drawers []*Drawer, err error) {
@@ -41,19 +62,12 @@ func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalo
 		i := slices.IndexFunc(drawers, func(d *Drawer) bool { return d.Staff == member })
 		if i < 0 {
 			i = len(drawers)
-			drawers = append(drawers, &Drawer{Staff: member})
+			drawers = append(drawers, &Drawer{Staff: member, Flows: []Flow{{Tender: booking.Cash}}})
 		}
 		return drawers[i]
 	}
 	for _, e := range entries {
-		d := of(e.Staff)
-		flow := &d.Cash
-		if e.Method == booking.Card {
-			flow = &d.Card
-		}
-		flow.Taken += max(0, e.Amount)
-		flow.PaidOut += max(0, -e.Amount)
-		d.Entries = append(d.Entries, e)
+		of(e.Staff).add(e)
 	}
 	counts, err := s.Store.DrawerCounts(ctx, cinema.ID, day)
 	for _, count := range counts {
@@ -73,7 +87,7 @@ func (s *Service) Count(ctx context.Context, cinema *catalog.Cinema, day catalog
 	}
 	for _, d := range drawers {
 		if d.Staff == count.Staff {
-			count.Taken = d.Cash.Net()
+			count.Taken = d.Cash().Net()
 		}
 	}
 	return s.Store.PutDrawerCount(ctx, cinema.ID, day, count)

@@ -1,4 +1,4 @@
-// Package till is what a cashier needs beside selling: finding a booking, and cashing up.
+// Package till is what a cashier needs beside selling: finding a booking or an order, the bar's list, invoices, and cashing up.
 package till
 
 import (
@@ -22,6 +22,8 @@ import (
 // MaxResults is how many bookings a search gives.
 const MaxResults = 30
 
+const maxSearchLength = 100
+
 // Service holds the operations at the counter.
 type Service struct {
 	Sales *sales.Service
@@ -38,7 +40,7 @@ type Found struct {
 // Find takes a booking's id, a ticket's code, or any parts of a name, an address or a phone number.
 // What needs a search is looked for at the cinema's shows from a business day on.
 func (s *Service) Find(ctx context.Context, c access.Caller, cinema *catalog.Cinema, text string, from catalog.Day) (found []Found, err error) {
-	if err := names.CheckText("the search", text, 100); err != nil {
+	if err := names.CheckText("the search", text, maxSearchLength); err != nil {
 		return nil, err
 	}
 	ids, err := s.candidates(ctx, cinema.ID, strings.TrimSpace(names.Visible(text)), cinema.DayBegins(from))
@@ -55,6 +57,26 @@ func (s *Service) Find(ctx context.Context, c access.Caller, cinema *catalog.Cin
 		}
 	}
 	return found, nil
+}
+
+// FindOrders is [Service.Find] for what it cannot find: an order that began without
+// a booking by its id, and one that has none by its contact. Those are looked for from the day that they were made.
+func (s *Service) FindOrders(ctx context.Context, c access.Caller, cinema *catalog.Cinema, text string, from catalog.Day) ([]*sales.Order, error) {
+	if err := names.CheckText("the search", text, maxSearchLength); err != nil {
+		return nil, err
+	}
+	text = strings.TrimSpace(names.Visible(text))
+	if text == "" {
+		return nil, nil
+	}
+	ids, err := s.Store.OrdersByContact(ctx, cinema.ID, cinema.DayBegins(from), cmp.Or(phones.Fragment(text), text), MaxResults)
+	if err != nil {
+		return nil, err
+	}
+	if id, err := booking.ParseID(strings.ToLower(text)); err == nil && id.Show == cinema.ID {
+		ids = append(ids, id)
+	}
+	return s.orders(ctx, c, cinema.ID, ids)
 }
 
 func (s *Service) candidates(ctx context.Context, cinema catalog.ID, text string, from time.Time) (ids []booking.ID, err error) {

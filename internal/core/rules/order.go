@@ -212,7 +212,9 @@ func (o *Order) Save() error {
 		}
 		show.put(before, b)
 	}
-	if !slices.ContainsFunc(o.Bookings, func(b *booking.Booking) bool { return b.Show == o.home.StreamID }) && o.home.show != nil {
+	// A stream is stored only if it has an event. An order that has no bookings has all of its events in its own.
+	away := !slices.ContainsFunc(o.Bookings, func(b *booking.Booking) bool { return b.Show == o.home.StreamID })
+	if away && len(o.Bookings)+len(o.dropped) > 0 {
 		o.emit(nil, EventNoted, booking.EventDetails{})
 	}
 	if !o.Lone() && o.Unpaid() {

@@ -22,19 +22,20 @@ func New(st *store.Store) Queries { return Queries{st.Fenced()} }
 
 // TillEntry is money that a member of staff took or, if negative, paid out.
 type TillEntry struct {
-	At      time.Time
-	Staff   catalog.ID
-	Booking booking.ID
-	Method  string
-	Amount  int64
+	At     time.Time
+	Staff  catalog.ID
+	Order  booking.ID
+	Type   booking.EventType
+	Method string
+	Amount int64
 }
 
-// TillEntries lists what staff handled in cash or by card at a cinema on a business day.
+// TillEntries lists what staff handled at a cinema on a business day, and any other money in cash or by card.
 func (q Queries) TillEntries(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]TillEntry, error) {
 	return sqldb.Find(ctx, q.db, func(row sqldb.Row, e *TillEntry) error {
-		return sqldb.Scan(row, &e.At, &e.Staff, &e.Booking.Show, &e.Booking.Number, &e.Method, &e.Amount)
-	}, `SELECT at, staff, stream_id, order_number, method, amount FROM ledger
-		WHERE day = $1 AND cinema_id = $2 AND method IN ('cash', 'card') ORDER BY at, stream_id, event`,
+		return sqldb.Scan(row, &e.At, &e.Staff, &e.Order.Show, &e.Order.Number, (*string)(&e.Type), &e.Method, &e.Amount)
+	}, `SELECT at, staff, stream_id, order_number, type, method, amount FROM ledger
+		WHERE day = $1 AND cinema_id = $2 AND amount <> 0 AND (staff <> 0 OR method IN ('cash', 'card')) ORDER BY at, stream_id, event`,
 		[]any{sqldb.DayNumber(day), int64(cinema)})
 }
 
@@ -68,14 +69,18 @@ func (q Queries) BookingsByContact(
 ) ([]booking.ID, error) {
 	var where sqldb.Where
 	where.Add("cinema_id = ? AND starts_at >= ?", int64(cinema), from.UnixMicro())
+	addContact(&where, words)
+	sql, args := where.SQL("SELECT show_id, number FROM shows JOIN bookings ON show_id = shows.id",
+		"ORDER BY starts_at, shows.id, number LIMIT ?", int64(limit))
+	return sqldb.Find(ctx, q.db, scanID, sql, args)
+}
+
+func addContact(where *sqldb.Where, words string) {
 	const has = "contact LIKE ?" + sqldb.LikeEscape
 	for word := range strings.FieldsSeq(words) {
 		unicode, ascii := names.SearchKey(names.UnicodeEmail(word)), names.SearchKey(names.ASCIIEmail(word))
 		where.Add("("+has+" OR "+has+")", sqldb.Containing(unicode), sqldb.Containing(ascii))
 	}
-	sql, args := where.SQL("SELECT show_id, number FROM shows JOIN bookings ON show_id = shows.id",
-		"ORDER BY starts_at, shows.id, number LIMIT ?", int64(limit))
-	return sqldb.Find(ctx, q.db, func(row sqldb.Row, id *booking.ID) error { return row.Scan(&id.Show, &id.Number) }, sql, args)
 }
 
 // OutOfUseAt lists the seats that are out of use on a show's screen.

@@ -47,8 +47,9 @@ var whoMayOpen = []rule{
 	{`/sign-in|/welcome/{token}`, "", own},
 	{`|/cinemas|/account|/sign-out`, staff.Door, own},
 	{`/cinemas/{cinema}/door(/scans)?|/bookings/{booking}/undo-admission`, staff.Door, local},
-	{`/cinemas/{cinema}/(today|counter|bookings|refunds|cash-up)|/shows/{show}(/sell|/blocks)?`, staff.Cashier, local},
-	{`/bookings/{booking}(/order|/change|/pay|/release|/print|/tickets.pdf|/resend|/refund|/exchange|/pay-back)?`, staff.Cashier, local},
+	{`/cinemas/{cinema}/(today|counter(/begin|/pay)?|bar|invoices|bookings|refunds|cash-up)|/shows/{show}(/sell|/blocks)?`, staff.Cashier, local},
+	{`/bookings/{booking}(/order|/change|/pay|/release|/print|/tickets.pdf|/resend|/refund|/exchange)?`, staff.Cashier, local},
+	{`/orders/{order}(/till|/pay|/give-back|/clear|/tender|/settle|/print|/gift-cards.pdf|/resend|/refund|/collect|/pay-back)?`, staff.Cashier, local},
 	{`/cinemas/{cinema}/(programme|import|reports|setup)(/.*)?`, staff.Manager, local},
 	{`/shows/{show}/(waiting-room|move|out-of-use|back-in-use|cancel|edit|delete)`, staff.Manager, local},
 	{`/cinemas/{cinema}/gift-cards(/{card}(/freeze)?)?`, staff.Cashier, local},
@@ -86,7 +87,7 @@ func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
 	got(o.Sales.Collect(t.Context(), access.Program(), b.ID, booking.Cash, b.Total))
 	colleague := got(o.Staff.Add(t.Context(), staff.Member{Name: "Regal's usher", Email: "usher@example.com", Role: staff.Door, Cinemas: []catalog.ID{show.Cinema.ID}}))
 	card := got(o.GiftCards.Issue(t.Context(), access.Program(), show.Cinema, 50000))
-	ids := strings.NewReplacer("{cinema}", show.Cinema.ID.String(), "{show}", evening.String(), "{booking}", b.ID.String(),
+	ids := strings.NewReplacer("{cinema}", show.Cinema.ID.String(), "{show}", evening.String(), "{booking}", b.ID.String(), "{order}", b.ID.String(),
 		"{screen}", got(o.Programme.ScreenSetups(t.Context(), show.Cinema.ID))[0].ID.String(), "{film}", show.Movie.ID.String(),
 		"{member}", colleague.ID.String(), "{code}", "TEN", "{account}", "stripe", "{token}", "unknown", "{card}", strings.TrimPrefix(card.Key(), rules.CardPrefix))
 

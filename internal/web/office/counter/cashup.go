@@ -23,6 +23,9 @@ type cashUpView struct {
 	Float, Counted string
 }
 
+// Tender names a tender.
+func (cashUpView) Tender(tender string) string { return tenderName(tender) }
+
 // Difference says by how much a counted drawer is over or short.
 func (v cashUpView) Difference(d *till.Drawer) string {
 	switch over := d.Over(); {

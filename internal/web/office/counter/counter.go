@@ -1,4 +1,4 @@
-// Package counter is the box office: selling, finding, exchanging and refunding tickets, and cashing up.
+// Package counter is the box office: the till, the bar, finding, exchanging and refunding orders, and cashing up.
 package counter
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -27,7 +28,10 @@ type counter struct{ *app.App }
 func Routes(a *app.App) []office.Route {
 	s := counter{a}
 	return office.ForRole(staff.Cashier, []office.Route{
-		{Pattern: "GET /office/cinemas/{cinema}/counter", Menu: "Counter", Handle: web.Load(office.LoadDay, s.shows)},
+		{Pattern: "GET /office/cinemas/{cinema}/counter", Menu: "Counter", Handle: s.draft},
+		{Pattern: "POST /office/cinemas/{cinema}/counter", Unlogged: true, Handle: s.draft},
+		{Pattern: "POST /office/cinemas/{cinema}/counter/begin", Action: "Begin an order", Handle: s.beginSale},
+		{Pattern: "POST /office/cinemas/{cinema}/counter/pay", Action: "Take a payment", TakesMoney: true, Handle: s.sellDraft},
 		{Pattern: "GET /office/shows/{show}/sell", Handle: s.seats},
 		{Pattern: "POST /office/shows/{show}/sell", Action: "Hold seats", Handle: s.hold},
 
@@ -39,7 +43,7 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET /office/bookings/{booking}/change", Handle: s.giveChange},
 		{Pattern: "POST /office/bookings/{booking}/pay", Action: "Sell tickets", TakesMoney: true, Handle: s.collect},
 		{Pattern: "POST /office/bookings/{booking}/release", Action: "Release a hold", Handle: s.release},
-		{Pattern: "GET /office/bookings/{booking}/print", Handle: web.Load(s.validTickets, s.print)},
+		{Pattern: "GET /office/bookings/{booking}/print", Handle: web.Load(s.validTickets, s.printBooking)},
 		{Pattern: "GET /office/bookings/{booking}/tickets.pdf", Handle: web.Load(s.validTickets, s.pdf)},
 		{Pattern: "POST /office/bookings/{booking}/resend", Action: "Resend tickets", Handle: s.resend},
 		{Pattern: "GET /office/bookings/{booking}/refund", Handle: s.quoteRefund},
@@ -47,14 +51,37 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET /office/bookings/{booking}/exchange", Handle: s.planExchange},
 		{Pattern: "POST /office/bookings/{booking}/exchange", Action: "Exchange tickets", TakesMoney: true, Handle: s.exchange},
 
+		{Pattern: "GET /office/orders/{order}", Handle: s.order},
+		{Pattern: "GET /office/orders/{order}/till", Handle: s.sale},
+		{Pattern: "POST /office/orders/{order}/till", Action: "Change an order", Handle: s.changeSale},
+		{Pattern: "POST /office/orders/{order}/pay", Action: "Take a payment", TakesMoney: true, Handle: s.paySale},
+		{Pattern: "POST /office/orders/{order}/give-back", Action: "Give back a part payment", Handle: s.giveBack},
+		{Pattern: "POST /office/orders/{order}/clear", Action: "Clear a sale", Handle: s.clear},
+		{Pattern: "POST /office/orders/{order}/tender", Action: "Correct a tender", Handle: s.correctTender},
+		{Pattern: "POST /office/orders/{order}/settle", Action: "Settle an invoice", TakesMoney: true, Handle: s.correctTender},
+		{Pattern: "GET /office/orders/{order}/print", Handle: web.Load(s.orderOf, s.printOrder)},
+		{Pattern: "GET /office/orders/{order}/gift-cards.pdf", Handle: web.Load(s.orderOf, s.giftCardPDF)},
+		{Pattern: "POST /office/orders/{order}/resend", Action: "Resend an order", Handle: s.resend},
+		{Pattern: "GET /office/orders/{order}/refund", Handle: s.quoteCancellation},
+		{Pattern: "POST /office/orders/{order}/refund", Action: "Cancel an order", Handle: s.cancelOrder},
+
+		{Pattern: "GET /office/cinemas/{cinema}/bar", Menu: "Bar", Handle: s.bar},
+		{Pattern: "POST /office/cinemas/{cinema}/bar", Unlogged: true, Handle: s.bar},
+		{Pattern: "POST /office/orders/{order}/collect", Action: "Hand over snacks", Handle: s.handOver},
+
+		{Pattern: "GET /office/cinemas/{cinema}/invoices", Menu: "Invoices", Handle: office.View(invoicesPage, s.invoices)},
 		{Pattern: "GET /office/cinemas/{cinema}/refunds", Menu: "Refunds due", Handle: s.refundsDue},
-		{Pattern: "POST /office/bookings/{booking}/pay-back", Action: "Pay a refund by hand", Handle: s.payBack},
+		{Pattern: "POST /office/orders/{order}/pay-back", Action: "Pay a refund by hand", Handle: s.payBack},
 		{Pattern: "GET /office/cinemas/{cinema}/cash-up", Menu: "Cash-up", Handle: s.cashUp},
 		{Pattern: "POST /office/cinemas/{cinema}/cash-up", Action: "Count a drawer", Handle: web.Load(office.LoadDay, s.count)},
 	})
 }
 
 func sellPath(show catalog.ID) string { return office.ShowPath(show) + "/sell" }
+
+func counterPath(cinema catalog.ID) string { return office.CinemaPath(cinema) + "/counter" }
+
+func tillPath(order booking.ID) string { return office.OrderPath(order) + "/till" }
 
 // endedWarning warns of a show that is over, which staff can still sell until its business day ends. It is empty for any other.
 func (s counter) endedWarning(show *catalog.Show) string {
@@ -73,5 +100,28 @@ func number(c *office.Call, field string) (int64, error) {
 	return n, nil
 }
 
-// methodWords describes each method of payment.
-var methodWords = map[string]string{booking.Cash: "in cash", booking.Card: "by card", booking.External: "in another way"}
+// optionalNumber is number for a field that is empty for none.
+func optionalNumber(c *office.Call, field string) (int64, error) {
+	if strings.TrimSpace(c.FormValue(field)) == "" {
+		return 0, nil
+	}
+	return number(c, field)
+}
+
+// entryOf reads a field that names a payment or a refund of the order in the address.
+func entryOf(c *office.Call, field string) (booking.EntryID, error) {
+	id, err := booking.ParseEntryID(c.PostFormValue(field))
+	if err != nil || id.Booking != c.Order {
+		return id, web.ErrNoPage
+	}
+	return id, nil
+}
+
+// stepOf is the caller for a further operation of one form, which needs a key of its own.
+func stepOf(c *office.Call, step string) access.Caller {
+	caller := c.Caller()
+	if caller.Key != "" {
+		caller.Key += " " + step
+	}
+	return caller
+}

@@ -37,8 +37,10 @@ type till struct {
 	cinema  string
 }
 
-func open(t *testing.T, db string) till {
-	c := till{Site: testsite.Setup{Settings: terms}.Open(t, db)}
+func open(t *testing.T, db string) till { return openWith(t, db, terms) }
+
+func openWith(t *testing.T, db, settings string) till {
+	c := till{Site: testsite.Setup{Settings: settings}.Open(t, db)}
 	c.Clock.Set(showDay)
 	c.member, c.cinema = c.Hire(staff.Cashier, c.Cinema), c.URL+"/office/cinemas/"+c.Cinema.String()
 	c.cashier = c.Browser(c.member)
@@ -155,10 +157,10 @@ func TestTicketsAreExchangedForAnotherShow(t *testing.T) {
 		price.Press("Card").Says("Already taken: B2")
 		c.cashier.Get(sold.URL.String()).Says("Valid")
 		rival.Press("Back to the seats")
-		price.Press("Card").Says("Exchanged A1", "for ₹150.00 by card").Follow("Carried over in an exchange").Says("Exchanged")
+		price.Press("Card").Says("Exchanged A1", "for ₹150.00 by card").Follow("The tickets that these replace").Says("Exchanged")
 		dearer := price.Press("Card").Says("Exchanged A1")
 		cheaper := dearer.Get(dearer.URL.String() + "/exchange?quote=1&seat=A2&show=" + c.Evening.String()).Says("gets ₹150.00 back").Press("Exchange")
-		cheaper.Says("is owed ₹150.00", "They paid by card").Press("Paid back by card").Says("Booking: A2", "!is owed")
+		cheaper.Says("is owed ₹150.00", "They paid in cash").Press("Paid back in cash").Says("Booking: A2", "!is owed")
 	})
 }
 
@@ -173,7 +175,7 @@ func TestNoTicketsArePrintedFromTheMomentThatAShowIsCancelled(t *testing.T) {
 	})
 }
 
-func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
+func TestStaffAreNeverToldToPayWhatAProviderReturnsOrABankHasTaken(t *testing.T) {
 	t.Parallel()
 	must := func(_ any, err error) {
 		t.Helper()
@@ -184,7 +186,7 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 	o := testsite.Open(t, testdb.SQLite(t), app.Config{Providers: map[string]payment.Provider{"pretend": pretend.New("https://pay.example.com")}})
 	evening, _ := o.Regal("")
 	ctx, trusted := t.Context(), access.Program()
-	first, err := o.Sales.Hold(ctx, trusted, evening, &booking.Request{Seats: []string{"A1"}})
+	first, err := o.Sales.Hold(ctx, trusted, evening, &booking.Request{Seats: []string{"B1"}})
 	must(first, err)
 	started, err := o.Payments.Start(ctx, trusted, access.OrderOf(first.ID), booking.Checkout{})
 	must(started, err)
@@ -197,14 +199,12 @@ func TestARefundOfMoneyDisputedSinceAnExchangeIsShownAsWithheld(t *testing.T) {
 		})))
 	}
 	report(0)
-	second, err := o.Sales.Exchange(ctx, trusted, first.ID, booking.Swap{Show: evening, To: []string{"A2"}, Method: booking.Cash})
-	must(second, err)
-	must(o.Sales.Cancel(ctx, trusted, second.ID, booking.Cancellation{}))
-
-	page := o.Browser(o.Hire(staff.Cashier)).Get(o.URL + "/office/bookings/" + second.ID.String()).Says("is owed ₹200.00")
+	const byItself = "₹150.00 goes back by itself through Pretend"
+	exchange := o.URL + "/office/bookings/" + first.ID.String() + "/exchange?quote=1&seat=A2&show=" + evening.String()
+	page := o.Browser(o.Hire(staff.Cashier)).Get(exchange).Says(byItself).Press("Exchange").Says(byItself, "!is owed", "!pay out")
 	report(first.Total)
-	page.Get(page.URL.String()).Says("Do not pay back ₹200.00", "Withheld", "!is owed", "!Paid back in cash")
-	page.Get(o.Tickets.Link(second.ID)).Says("₹200.00 is withheld", "!owes you")
+	page.Get(page.URL.String()).Says("Do not pay back ₹150.00", "Withheld", "!is owed", "!Paid back in cash")
+	page.Get(o.Tickets.Link(first.ID)).Says("₹150.00 is withheld", "!owes you")
 }
 
 func TestTheCounterSellsInChromium(t *testing.T) {

@@ -2,7 +2,6 @@ package counter
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -24,6 +23,8 @@ type exchangeView struct {
 	Balance int64
 	// Ended warns if the show on Map is over.
 	Ended string
+	// Blocked are those of the new seats that are off sale.
+	Blocked []string
 }
 
 // Back is what a buyer who takes cheaper seats gets back.
@@ -66,8 +67,11 @@ func (s counter) renderExchange(c *office.Call, refusal error) (err error) {
 	view.Map.Pick(swap.To)
 	view.Ended = s.endedWarning(view.Map.Show)
 	if c.Form.Has("quote") {
-		swap.Method = booking.Cash // whichever it is, the difference is taken at once
+		swap.Method = anyTender(c.Cinema) // whichever it is, the difference is taken at once
 		view.New, view.Balance, err = s.Sales.QuoteExchange(c.Context(), c.Member.Caller(), c.Booking, swap)
+	}
+	if view.New != nil {
+		view.Blocked, err = s.Till.BlockedAmong(c.Context(), swap.Show, view.New.Seats)
 	}
 	return c.Answer(cmp.Or(refusal, err), exchangePage, view)
 }
@@ -86,28 +90,37 @@ func (s counter) renderShowsToExchangeFor(c *office.Call, view exchangeView, ref
 	return c.Answer(refusal, exchangePage, view)
 }
 
+// anyTender prefers one that needs no name.
+func anyTender(cinema *catalog.Cinema) string {
+	return append(tendersBesides(cinema, booking.Invoice), tendersOf(cinema)...)[0].Value
+}
+
+// exchange takes the difference at once. Without a tender for it, the new seats are held and the till takes it, in any parts.
 func (s counter) exchange(c *office.Call) error {
-	swap, err := swapOf(c, c.PostForm["ticket"])
-	swap.Balance, swap.Method = new(int64), cmp.Or(swap.Method, booking.Cash)
-	if err == nil {
-		*swap.Balance, err = number(c, "balance")
+	before, err := s.view(c)
+	if err != nil {
+		return err
 	}
+	swap, err := swapOf(c, c.PostForm["ticket"])
+	balance, unread := number(c, "balance")
 	var b *booking.Booking
-	if err == nil {
+	if err = cmp.Or(err, unread); err == nil {
+		swap.Balance = &balance
 		b, err = s.Sales.Exchange(c.Context(), c.Caller(), c.Booking, swap)
 	}
-	if errors.Is(err, fault.OutcomeUnknown) {
-		return err // no later refusal may say that nothing was recorded
-	}
 	if err != nil {
-		return s.renderExchange(c, err)
+		return refuseMoney(c, err, s.renderExchange)
 	}
-	difference := "at no cost"
-	if *swap.Balance > 0 {
-		difference = "for " + c.Cinema.FormatMoney(*swap.Balance) + " " + methodWords[swap.Method]
-	} else if *swap.Balance < 0 {
-		difference = "with " + c.Cinema.FormatMoney(-*swap.Balance) + " to give back"
+	if b.Status == booking.Pending {
+		rememberSale(c, b.Order, b.ExpiresAt)
+		return c.Done(tillPath(b.Order), "Held %s in exchange for %s of booking %s", web.List(b.Seats), web.List(swap.Seats), c.Booking)
 	}
-	return c.Done(office.BookingPath(b.ID), "Exchanged %s of booking %s for %s, as booking %s, %s",
+	difference := ", at no cost"
+	if balance > 0 {
+		difference = ", for " + c.Cinema.FormatMoney(balance) + " " + tenderWords(swap.Method)
+	} else if balance < 0 {
+		difference = ". " + before.Of.refundWords(-balance)
+	}
+	return c.Done(office.BookingPath(b.ID), "Exchanged %s of booking %s for %s, as booking %s%s",
 		web.List(swap.Seats), c.Booking, web.List(b.Seats), b.ID, difference)
 }

@@ -2,108 +2,108 @@ package counter
 
 import (
 	"cmp"
-	"errors"
-	"maps"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/cinema/till"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
-	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var (
-	orderPage     = newPage("order")
-	errNonePicked = fault.New(fault.Invalid, "pick at least one seat")
-)
+var orderPage = newPage("order")
 
-// orderView is a hold, about to be paid for.
+// orderView is an order, as every page that shows its money needs it.
 type orderView struct {
-	bookingView
-	Types  []catalog.TicketType
-	AddOns []addOn
-	// Ended warns of a show that is over.
-	Ended string
-	// Typed is what the form had when it was refused, or else what the hold has.
-	Typed struct{ Coupon, Name, Email, Phone string }
+	*sales.Order
+	// Path is the order's page, and Here the booking whose page this is, if it is one.
+	Path string
+	Here booking.ID
+	// Pay is where a payment goes.
+	Pay string
+	// CanSend is set if this server can send email or text messages.
+	CanSend bool
+	// Typed is what the form had when it was sent, or else what the order has.
+	Typed struct{ Name, Email, Phone, Given, Code string }
 }
 
-type addOn struct {
-	money.AddOnChoice
-	Quantity int64
+// orderOf reads the order that the address names, itself or by one of its bookings.
+func (s counter) orderOf(c *office.Call) (*sales.Order, error) {
+	return s.Sales.Order(c.Context(), c.Member.Caller(), targetOf(c))
 }
 
-func (s counter) orderOf(c *office.Call, of bookingView, refused bool) orderView {
-	v := orderView{bookingView: of, Types: c.Cinema.TicketTypes, Ended: s.endedWarning(of.Show)}
-	if v.AtCounter {
-		v.Types = rules.StaffTicketTypes(c.Cinema)
+func targetOf(c *office.Call) access.Target {
+	if c.Order == (booking.ID{}) {
+		return access.OrderOf(c.Booking)
 	}
-	quantities := addOnsOf(of.Booking)
-	for _, offered := range money.StaffAddOnsFor(c.Cinema, of.Lines) {
-		v.AddOns = append(v.AddOns, addOn{offered, quantities[offered.Name]})
+	return access.Order(c.Order)
+}
+
+func (s counter) orderView(c *office.Call, o *sales.Order) orderView {
+	v := orderView{Order: o, Path: office.OrderPath(o.ID), Here: c.Booking, CanSend: s.Channels() != app.Channels{}}
+	switch {
+	case c.Booking != booking.ID{}:
+		v.Pay = office.BookingPath(c.Booking) + "/pay"
+	case o.ID != booking.ID{}:
+		v.Pay = v.Path + "/pay"
+	default:
+		v.Pay = counterPath(o.Cinema) + "/pay"
 	}
 	typed := &v.Typed
-	typed.Coupon, typed.Name, typed.Email, typed.Phone = v.Coupon, v.Name, v.Email, v.Phone
-	if refused && c.PostForm.Has("email") {
-		typed.Coupon, typed.Name = c.PostFormValue("coupon"), c.PostFormValue("name")
-		typed.Email, typed.Phone = c.PostFormValue("email"), c.PostFormValue("phone")
-	}
+	typed.Name, typed.Email, typed.Phone = typedOr(c, "name", o.Name), typedOr(c, "email", o.Email), typedOr(c, "phone", o.Phone)
+	typed.Given, typed.Code = c.PostFormValue("given"), c.PostFormValue("code")
 	return v
 }
 
-func (s counter) change(c *office.Call) error {
-	if err := s.updateHold(c); err != nil {
-		return s.renderBooking(c, err)
+func typedOr(c *office.Call, field, stored string) string {
+	if c.PostForm.Has(field) {
+		return c.PostFormValue(field)
 	}
-	c.SetOutcome("Changed booking %s", c.Booking)
-	return c.Redirect(office.BookingPath(c.Booking))
+	return stored
 }
 
-func (s counter) collect(c *office.Call) error {
-	total, err := number(c, "total")
-	if err == nil {
-		err = s.updateHold(c)
+// Found pairs each of the order's bookings with its show.
+func (v orderView) Found() (found []till.Found) {
+	for i, b := range v.Bookings {
+		found = append(found, till.Found{Booking: b, Show: v.Shows[i]})
 	}
-	// Only the key can tell this form sent twice from a payment by somebody else.
-	if err != nil && !errors.Is(err, fault.AlreadyPaid) {
-		return s.renderBooking(c, err)
-	}
-	method := c.PostFormValue("method")
-	b, err := s.Sales.Collect(c.Context(), c.Caller(), c.Booking, method, total)
-	if errors.Is(err, fault.OutcomeUnknown) {
-		return err // no later refusal may say that nothing was recorded
-	}
-	if err != nil {
-		return s.renderBooking(c, err)
-	}
-	paid := "for nothing"
-	if b.Total > 0 {
-		paid = "for " + c.Cinema.FormatMoney(b.Total) + " " + methodWords[method]
-	}
-	return c.Done(office.BookingPath(b.ID), "Sold %s %s, as booking %s", web.List(b.Seats), paid, b.ID)
+	return found
 }
 
-// release goes back to the map with the same seats picked, which is how they are changed. The rest of the order follows them.
-func (s counter) release(c *office.Call) error {
-	if c.PostForm.Has("total") {
-		_ = s.updateHold(c) // a typo must not keep the seats held
+type ownLine struct {
+	booking.Line
+	Text string
+	// Index is its place among the order's lines, and Card that of a gift card among those to be bought.
+	Index, Card int
+}
+
+// Own are the lines that belong to no booking.
+func (v orderView) Own() (lines []ownLine) {
+	cards := 0
+	for i, line := range v.Lines {
+		lines = append(lines, ownLine{line, lineName(line), i, cards})
+		if line.Pending && line.GiftCard != nil {
+			cards++
+		}
 	}
-	b, err := s.Sales.Cancel(c.Context(), c.Member.Caller(), c.Booking, booking.Cancellation{HoldOnly: true})
-	if err != nil {
-		return s.renderBooking(c, err)
-	}
-	query := url.Values{"seat": b.Seats}
-	if b.AtCounter {
-		query.Set("from", b.ID.String())
-	}
-	return c.Done(sellPath(b.Show)+"?"+query.Encode(), "Released %s of booking %s", web.List(b.Seats), b.ID)
+	return lines
+}
+
+// Items names what is not paid for.
+func (v orderView) Items() []string { return unpaidItems(v.Order.Order) }
+
+// Exchanging reports whether an exchange waits to be paid for.
+func (v orderView) Exchanging() bool {
+	return v.WasConfirmed() && slices.ContainsFunc(v.Bookings, func(b *booking.Booking) bool { return b.Status == booking.Pending })
 }
 
 // PayingOnline reports whether a provider's page could still take the buyer's money.
@@ -111,89 +111,115 @@ func (v orderView) PayingOnline() bool {
 	return slices.ContainsFunc(v.Payments, func(p booking.Payment) bool { return p.Open() && p.Provider != booking.Counter })
 }
 
-// giveChange tells the order's script what is left of the cash given, so that it is read as every other amount is.
-func (counter) giveChange(c *office.Call) error {
-	total, badTotal := number(c, "total")
-	given, badCash := amounts.Parse(c.FormValue("given"), c.Cinema.Currency, c.Cinema.Locale)
-	var text string
-	switch err := cmp.Or(badCash, badTotal); {
-	case c.FormValue("given") == "":
-	case err != nil:
-		text = web.Message(err)
-	case given < total:
-		text = "Short by " + amounts.Write(total-given, c.Cinema.Currency)
-	default:
-		text = "Change: " + amounts.Write(given-total, c.Cinema.Currency)
-	}
-	return c.Send("text/plain; charset=utf-8", []byte(text))
+// Tenders are those of the order's cinema.
+func (v orderView) Tenders() []tender { return tendersOf(v.Venue) }
+
+// Receipt is that of the whole order.
+func (v orderView) Receipt() web.Receipt { return web.ReceiptOfOrder(v.Order) }
+
+// Snacks are the add-ons that are paid for, at all of its shows and at none.
+func (v orderView) Snacks() till.Snacks { return till.SnacksOf(v.Order.Order, v.Via) }
+
+// HasTickets reports whether any of its bookings stands.
+func (v orderView) HasTickets() bool {
+	return slices.ContainsFunc(v.Bookings, func(b *booking.Booking) bool { return b.Status == booking.Confirmed })
 }
 
-// updateHold makes the hold what the form says. It takes no key, as doing it again changes nothing.
-func (s counter) updateHold(c *office.Call) error {
-	hold, _, err := s.Sales.Booking(c.Context(), c.Member.Caller(), c.Booking)
+// Money writes an amount that may be in another currency than the cinema's, as a wrong payment can be.
+func (v orderView) Money(amount int64, currency string) string {
+	return catalog.FormatMoney(amount, currency, v.Venue.Locale)
+}
+
+type movement struct {
+	ID                   booking.EntryID
+	At                   time.Time
+	What, Status, Amount string
+	// Tender is that of a payment, and Others those that it can be moved to.
+	Tender tender
+	Others []tender
+	// Part is set on a part payment. Invoiced is what is still to be paid of one on invoice.
+	Part     bool
+	Invoiced int64
+}
+
+var paymentWords = map[booking.PaymentStatus]string{
+	booking.PaymentPending: "Waiting", booking.PaymentSuccess: "Received", booking.PaymentFailed: "Not completed",
+}
+
+// Movements are the payments and refunds in the order of time.
+func (v orderView) Movements() (all []movement) {
+	for _, p := range v.Payments {
+		if p.Provider != booking.Counter {
+			all = append(all, v.paymentMovement(&p))
+		}
+	}
+	for _, r := range v.Refunds {
+		m := movement{ID: r.ID, At: r.CreatedAt, Amount: v.Money(-r.Amount, r.Currency)}
+		m.What, m.Status = "Refund: "+reasons.Label(r.Reason), display.Label(string(r.Status))
+		if r.Status == booking.RefundPaid && r.Method != "" {
+			m.Status += " " + tenderWords(r.Method)
+		}
+		all = append(all, m)
+	}
+	slices.SortFunc(all, func(a, b movement) int { return cmp.Compare(a.ID.Number, b.ID.Number) })
+	return all
+}
+
+func (v orderView) paymentMovement(p *booking.Payment) movement {
+	m := movement{
+		ID: p.ID, At: p.CreatedAt, Amount: v.Money(p.Amount, p.Currency), Status: paymentWords[p.Status],
+		What: "Payment: " + p.Tender(), Tender: tenderOf(p.Tender()),
+		Part: p.Part, Invoiced: money.Invoiced(v.Order.Order, p),
+	}
+	switch {
+	case p.Provider == booking.Gift:
+		m.What = "Payment: gift card ending in " + p.GiftCard
+	case p.Disputed > 0:
+		m.Status = "Disputed"
+	case m.Invoiced > 0:
+		m.Status = "Not paid yet"
+	}
+	if p.Bought() && !p.AtProvider() && p.Provider != booking.Gift && (p.Tender() != booking.Invoice || m.Invoiced > 0) {
+		m.Others = tendersBesides(v.Venue, p.Tender())
+	}
+	return m
+}
+
+func (s counter) order(c *office.Call) error { return s.renderOrder(c, nil) }
+
+func (s counter) renderOrder(c *office.Call, refusal error) error {
+	o, err := s.orderOf(c)
 	if err != nil {
 		return err
 	}
-	r := booking.Request{
-		TicketTypes: map[string]string{}, Coupon: new(c.PostFormValue("coupon")),
-		Name: new(c.PostFormValue("name")), Email: new(c.PostFormValue("email")), Phone: new(c.PostFormValue("phone")),
+	if o.Status == booking.Pending {
+		return s.renderTill(c, o, refusal)
 	}
-	had, wanted := addOnsOf(hold), map[string]int64{}
-	var unread error
-	for field := range c.PostForm {
-		if seat, ok := strings.CutPrefix(field, "type:"); ok && c.PostFormValue(field) != "" {
-			r.TicketTypes[seat] = c.PostFormValue(field)
-		}
-		if name, ok := strings.CutPrefix(field, "add:"); ok && c.PostFormValue(field) != "" {
-			if wanted[name], err = number(c, field); err != nil {
-				wanted[name], unread = had[name], err
-			}
-		}
-	}
-	// Add-ons that stay as they are keep the price at which they were reserved.
-	maps.DeleteFunc(wanted, func(_ string, quantity int64) bool { return quantity == 0 })
-	if !maps.Equal(had, wanted) {
-		r.AddOns = wanted
-	}
-	return cmp.Or(s.changeValidParts(c, r), unread)
+	return c.Answer(refusal, orderPage, s.orderView(c, o))
 }
 
-// changeValidParts changes the hold. If that is refused, it still makes each part that is right, so that a typo costs only itself.
-func (s counter) changeValidParts(c *office.Call, r booking.Request) error {
-	_, refusal := s.Sales.Change(c.Context(), c.Member.Caller(), c.Booking, &r)
-	if refusal == nil || web.Status(refusal) >= http.StatusInternalServerError {
-		return refusal
+// resend serves both an order's page and a booking's.
+func (s counter) resend(c *office.Call) error {
+	target, refuse, next, outcome := targetOf(c), s.renderOrder, office.OrderPath(c.Order), "Order %s is on its way"
+	if target.IsBooking {
+		refuse, next, outcome = s.renderBooking, office.BookingPath(c.Booking), "The tickets of booking %s are on their way"
 	}
-	for _, part := range []booking.Request{
-		{Coupon: r.Coupon}, {TicketTypes: r.TicketTypes}, {AddOns: r.AddOns}, {Name: r.Name}, {Email: r.Email}, {Phone: r.Phone},
-	} {
-		_, _ = s.Sales.Change(c.Context(), c.Member.Caller(), c.Booking, &part) // the first refusal is the one to show
+	to := booking.Contact{Email: strings.TrimSpace(c.PostFormValue("email")), Phone: strings.TrimSpace(c.PostFormValue("phone"))}
+	if channels := s.Channels(); !channels.CanContact(to) {
+		return refuse(c, cannotSend(channels))
 	}
-	return refusal
+	if _, err := s.Sales.Resend(c.Context(), c.Caller(), target, &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {
+		return refuse(c, err)
+	}
+	return c.Done(next, outcome, target.ID)
 }
 
-func addOnsOf(b *booking.Booking) map[string]int64 {
-	quantities := map[string]int64{}
-	for _, line := range b.Lines {
-		if line.Kind == booking.AddOnLine {
-			quantities[line.Name] = line.Quantity
-		}
+func cannotSend(channels app.Channels) error {
+	switch {
+	case channels.Email:
+		return fault.New(fault.Invalid, "give an email address to send the tickets to")
+	case channels.SMS:
+		return fault.New(fault.Invalid, "no mail server is set up, so give a phone number to send the tickets to")
 	}
-	return quantities
-}
-
-// carryOver gives a new hold the order of the one that was released to change its seats, if the form names one.
-func (s counter) carryOver(c *office.Call, hold *booking.Booking) error {
-	id, err := booking.ParseID(c.PostFormValue("from"))
-	if err != nil || id.Show != hold.Show {
-		return nil //nolint:nilerr // most sales begin afresh
-	}
-	old, _, err := s.Sales.Booking(c.Context(), c.Member.Caller(), id)
-	if err != nil {
-		return err
-	}
-	return s.changeValidParts(c, booking.Request{
-		TicketTypes: rules.CarryTicketTypes(old.Lines, hold.Seats), AddOns: addOnsOf(old),
-		Coupon: &old.Coupon, Name: &old.Name, Email: &old.Email, Phone: &old.Phone,
-	})
+	return fault.New(fault.Invalid, "neither email nor SMS is set up, so the tickets cannot be sent")
 }

@@ -1,6 +1,7 @@
 package counter
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -12,14 +13,13 @@ import (
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
 
-var showsPage, seatsPage = newPage("shows"), newPage("seats")
+var seatsPage = newPage("seats")
 
 // day is a business day's shows, to pick one from.
 type day struct {
 	office.Days
-	Cinema     *catalog.Cinema
-	Shows      []tile
-	Unfinished *booking.Booking
+	Cinema *catalog.Cinema
+	Shows  []tile
 }
 
 type tile struct {
@@ -40,21 +40,12 @@ func (s counter) day(c *office.Call, date catalog.Day) (day, error) {
 	return d, err
 }
 
-func (s counter) shows(c *office.Call, date catalog.Day) error {
-	view, err := s.day(c, date)
-	if err != nil {
-		return err
-	}
-	view.Unfinished = s.unfinished(c)
-	return c.Page(showsPage, view)
-}
-
 type seatsView struct {
 	Show       *catalog.Show
 	Map        *seatmap.Map
-	Unfinished *booking.Booking
-	// From is the hold whose seats are being changed, if any. Ended warns of a show that is over.
-	From, Ended string
+	Unfinished *sale
+	// From is the hold whose seats are being changed, and Order the sale that they are for, if any. Ended warns of a show that is over.
+	From, Order, Ended string
 }
 
 // Parties are the sizes for which the best seats are offered.
@@ -82,7 +73,8 @@ func (s counter) renderSeats(c *office.Call, refusal error) error {
 		return err
 	}
 	m.Pick(c.Form["seat"])
-	return c.Answer(refusal, seatsPage, seatsView{c.Show, m, s.unfinished(c), c.FormValue("from"), s.endedWarning(c.Show)})
+	order, _ := booking.ParseID(c.FormValue("order")) // most sales are for one show
+	return c.Answer(refusal, seatsPage, seatsView{c.Show, m, s.unfinished(c, order), c.FormValue("from"), c.FormValue("order"), s.endedWarning(c.Show)})
 }
 
 func (s counter) hold(c *office.Call) error {
@@ -96,26 +88,11 @@ func (s counter) hold(c *office.Call) error {
 	if err != nil {
 		return s.renderSeats(c, err)
 	}
-	c.SetCookie(orderCookie, b.ID.String(), b.ExpiresAt)
+	rememberSale(c, b.ID, b.ExpiresAt)
 	c.SetOutcome("Held %s as booking %s", web.List(b.Seats), b.ID)
 	c.Booking = b.ID
-	if err := s.carryOver(c, b); err != nil {
+	if err := cmp.Or(s.carryOver(c, b), s.join(c, b)); err != nil {
 		return s.renderBooking(c, err)
 	}
 	return c.Redirect(office.BookingPath(b.ID))
-}
-
-// orderCookie names the hold that this browser made last.
-const orderCookie = "order"
-
-// unfinished returns that hold while it stands, so that seats are not forgotten after going back a page.
-func (s counter) unfinished(c *office.Call) *booking.Booking {
-	id, err := booking.ParseID(c.Cookie(orderCookie))
-	if err != nil {
-		return nil
-	}
-	if b, _, err := s.Sales.Booking(c.Context(), c.Member.Caller(), id); err == nil && b.Status == booking.Pending {
-		return b
-	}
-	return nil
 }

@@ -1,0 +1,121 @@
+package counter
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/reasons"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var duePage = newPage("due")
+
+type due struct {
+	booking.Refund
+	Of orderView
+	// Path is the page on which it is paid back.
+	Path, Why string
+}
+
+func (s counter) refundsDue(c *office.Call) error {
+	caller := c.Member.Caller()
+	caller.Cinemas = access.Only(c.Cinema.ID)
+	refunds, err := s.Payments.Refunds(c.Context(), caller, "due", c.FormValue("cursor"))
+	if err != nil {
+		return err
+	}
+	view := struct {
+		Cinema *catalog.Cinema
+		Due    []due
+		Next   string
+	}{Cinema: c.Cinema, Next: refunds.Next}
+	for _, refund := range refunds.Items {
+		o, err := s.Sales.Order(c.Context(), caller, access.Order(refund.Order))
+		if err != nil {
+			return err
+		}
+		path := office.OrderPath(o.ID)
+		if o.Lone() {
+			path = office.BookingPath(o.ID)
+		}
+		view.Due = append(view.Due, due{refund, s.orderView(c, o), path, reasons.Label(refund.Reason)})
+	}
+	return c.Page(duePage, view)
+}
+
+func (s counter) payBack(c *office.Call) error {
+	id, err := entryOf(c, "refund")
+	if err != nil {
+		return err
+	}
+	method := c.PostFormValue("method")
+	refund, err := s.Payments.MarkPaid(c.Context(), c.Caller(), id, method)
+	if err != nil {
+		return s.renderOrder(c, err)
+	}
+	next := office.OrderPath(c.Order)
+	if then, err := booking.ParseID(c.PostFormValue("then")); err == nil {
+		next = office.BookingPath(then)
+	}
+	return c.Done(next, "Paid %s back %s for order %s",
+		catalog.FormatMoney(refund.Amount, refund.Currency, c.Cinema.Locale), tenderWords(refund.Method), c.Order)
+}
+
+// manualRefund is a refund that waits for staff or is withheld from them.
+type manualRefund struct {
+	booking.Refund
+	// PaidBy is how its money first came. Ways are how it can go back, that one first.
+	PaidBy string
+	Ways   []tender
+}
+
+// Owed lists the order's refunds that Usher cannot send.
+func (v orderView) Owed() (owed []manualRefund) {
+	for _, r := range v.Refunds {
+		p := v.Payment(r.Payment)
+		waits := r.ByHand && money.Unpaid(r) || r.Status == booking.RefundWithheld
+		if !waits || p.Test {
+			continue
+		}
+		refund := manualRefund{r, "through " + display.Label(p.Provider), tendersBesides(v.Venue, booking.Invoice, p.Tender())}
+		if !p.AtProvider() {
+			refund.PaidBy, refund.Ways = tenderWords(p.Tender()), slices.Insert(refund.Ways, 0, tenderOf(p.Tender()))
+		}
+		if p.Tender() != booking.External {
+			refund.Ways = append(refund.Ways, tenderOf(booking.External))
+		}
+		owed = append(owed, refund)
+	}
+	return owed
+}
+
+// WaysBack says, for each tender that a refund would go to, whether staff have to do anything.
+func (v orderView) WaysBack(amount int64) (ways []string) {
+	for _, source := range money.RefundSources(v.Order.Order, amount) {
+		p := v.Payment(source.Payment)
+		way := "is yours to pay out " + tenderWords(p.Tender())
+		switch {
+		case p.Test:
+			way = "was a test payment, so pay nothing out"
+		case p.AtProvider():
+			way = "goes back by itself through " + display.Label(p.Provider)
+		case p.Provider == booking.Gift:
+			way = "goes back by itself onto the gift card ending in " + p.GiftCard
+		case p.Tender() == booking.Invoice:
+			way = "comes off the invoice"
+		}
+		ways = append(ways, v.Venue.FormatMoney(source.Amount)+" "+way)
+	}
+	return ways
+}
+
+// refundWords ends an outcome with where a refund goes.
+func (v orderView) refundWords(amount int64) string {
+	return cmp.Or(strings.Join(v.WaysBack(amount), ", and "), "Nothing goes back")
+}

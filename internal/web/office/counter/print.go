@@ -1,0 +1,67 @@
+package counter
+
+import (
+	"errors"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+var printPage = newPage("print")
+
+type printView struct {
+	orderView
+	Valid []app.ValidTickets
+	// Back is the page that it was printed from.
+	Back string
+}
+
+func (s counter) validTickets(c *office.Call) (app.ValidTickets, error) {
+	return s.ValidTickets(c.Context(), c.Member.Caller(), c.Booking)
+}
+
+// printBooking gives the booking's tickets, and the receipt of its whole order.
+func (s counter) printBooking(c *office.Call, valid app.ValidTickets) error {
+	o, err := s.orderOf(c)
+	if err != nil {
+		return err
+	}
+	return c.Page(printPage, printView{s.orderView(c, o), []app.ValidTickets{valid}, office.BookingPath(c.Booking)})
+}
+
+func (s counter) printOrder(c *office.Call, o *sales.Order) error {
+	if !o.WasConfirmed() {
+		return fault.New(fault.NotPaid, "this order is not paid for, so it has no receipt")
+	}
+	view := printView{orderView: s.orderView(c, o), Back: office.OrderPath(o.ID)}
+	for _, b := range o.Bookings {
+		switch valid, err := s.ValidTickets(c.Context(), c.Member.Caller(), b.ID); {
+		case err == nil:
+			view.Valid = append(view.Valid, valid)
+		case !errors.Is(err, fault.NotPaid):
+			return err
+		}
+	}
+	return c.Page(printPage, view)
+}
+
+func (s counter) pdf(c *office.Call, valid app.ValidTickets) error {
+	content, err := s.Tickets.PDF(valid.Show, valid.Booking)
+	if err != nil {
+		return err
+	}
+	return c.Send("application/pdf", content)
+}
+
+func (s counter) giftCardPDF(c *office.Call, o *sales.Order) error {
+	if !o.WasConfirmed() || len(o.GiftCards) == 0 {
+		return fault.New(fault.NotPaid, "this order has no gift cards that are paid for")
+	}
+	content, err := s.Tickets.OrderGiftCardPDF(o.Venue, o.Order)
+	if err != nil {
+		return err
+	}
+	return c.Send("application/pdf", content)
+}
