@@ -194,9 +194,10 @@ func (c *chain) rebalance(cinema *catalog.Cinema, now time.Time) {
 	}
 }
 
-// addParts adds an entry in which no money moves.
+// addParts adds an entry in which no money moves. It is a correction, since reports take what was carried to add up to nothing.
 func (c *chain) addParts(parts []money.Part, day int64, at time.Time) {
 	c.ledger = append(c.ledger, entry{
-		kind: booking.EventCarried, payment: c.Purchase().ID, currency: c.Currency, day: day, at: at, method: booking.Exchange, parts: parts,
+		kind: booking.EventPaymentCorrected, payment: c.Purchase().ID, currency: c.Currency,
+		day: day, at: at, method: booking.Exchange, parts: parts,
 	})
 }

@@ -128,7 +128,7 @@ func (c *cinema) checkClosedDay() {
 	same := func(what string, items any, want []map[string]any) {
 		var got []map[string]any
 		c.Must(json.Unmarshal(testkit.Get(json.Marshal(items)), &got))
-		c.Equal("rows of "+what, len(got), len(want))
+		c.Equal(fmt.Sprint("the number of ", what, " rows in ", got), len(got), len(want))
 		for i, row := range want {
 			for field := range row {
 				c.Equal(fmt.Sprint(what, " ", i, " ", field), got[i][field], row[field])
