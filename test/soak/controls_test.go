@@ -89,7 +89,10 @@ func TestALostSaleIsCaught(t *testing.T) {
 		return heard == 2 && err == nil
 	})
 
+	s.shareCard(show, show)
+
 	copyDatabase(s, s.file+".old", s.file)
+	expectCaught(t, s.checkCards(traffic{}), errSaleLost)
 	expectCaught(t, s.checkSales(), errSaleLost)
 	_, err := s.checkMoney(briefly)
 	expectCaught(t, err, errMoneyUnsettled)
@@ -102,6 +105,7 @@ func TestUnfinishedWorkAndDamagedBooksAreCaught(t *testing.T) {
 	s := onSQLite(t, t.TempDir(), 1)
 	show := takeShow(&s.roomy)
 	s.losing.Store(true)
+	s.shareCard(show, show)
 	s.purchase(show, false)
 	_, err := s.checkMoney(backlog)
 	must(t, err)
@@ -115,13 +119,20 @@ func TestUnfinishedWorkAndDamagedBooksAreCaught(t *testing.T) {
 
 	_, err = s.usher("audit")
 	must(t, err)
+	must(t, s.checkCards(traffic{}))
 	db, err := store.Connect(t.Context(), s.file)
 	must(t, err)
 	defer db.Close()
-	must(t, sqldb.Transact(t.Context(), db, sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(t.Context(), "DELETE FROM show_seats")
-		return err
-	}))
+	damage := func(sql string) {
+		must(t, sqldb.Transact(t.Context(), db, sqldb.Write, func(tx sqldb.Tx) error {
+			_, err := tx.Exec(t.Context(), sql)
+			return err
+		}))
+	}
+	damage("UPDATE allowances SET spent = spent + 1")
+	expectCaught(t, s.checkCards(traffic{}), errCardWrong)
+	damage("UPDATE allowances SET spent = spent - 1")
+	damage("DELETE FROM show_seats")
 	if _, err = s.usher("audit"); err == nil || !strings.Contains(err.Error(), "breaches found") {
 		t.Errorf("the audit of tickets without seats: %v", err)
 	}
@@ -148,7 +159,7 @@ func TestARunWithoutWinsRefusalsOrExpiriesIsCaught(t *testing.T) {
 	least.add(leastInARound)
 	least.add(leastInARun)
 	must(t, least.reaches(least))
-	for _, lacking := range []string{answered, wins, refusals, sales, toldExpired, expiries, refundsSent, messages} {
+	for _, lacking := range []string{answered, wins, refusals, sales, toldExpired, expiries, refundsSent, messages, baskets, cardPayments, exchanges} {
 		seen := traffic{}
 		seen.add(least)
 		delete(seen, lacking)

@@ -73,14 +73,17 @@ func (s *site) checkMoney(limit time.Duration) (refunds int, err error) {
 	for attempt, books := range s.provider.AllBooks() {
 		id, err := booking.ParseEntryID(attempt)
 		must(s.t, err)
-		var b booking.Booking
+		var o booking.Order
 		if !within(limit, func() bool {
-			b = booking.Booking{}
-			outcome := s.insist(request{method: "GET", path: "/v1/bookings/" + id.Booking.String()}, &b)
+			o = booking.Order{}
+			outcome := s.insist(request{method: "GET", path: "/v1/orders/" + id.Booking.String()}, &o)
 			books = s.provider.Books(attempt)
-			return outcome == done && agree(&b, books)
+			if s.isBasket(id.Booking) {
+				return outcome == done && basketAgrees(&o, id, books)
+			}
+			return outcome == done && agree(o.Bookings[0], books)
 		}) {
-			return refunds, fmt.Errorf("%w: it has %+v for %+v", errMoneyUnsettled, books, b)
+			return refunds, fmt.Errorf("%w: it has %+v for %+v", errMoneyUnsettled, books, o)
 		}
 		if books.Refunded > 0 {
 			refunds++

@@ -65,7 +65,7 @@ func (o *outside) hasHeard(m message) bool {
 
 // messagesAbout lists what the receiver must hear about a booking, and all that it may.
 func messagesAbout(b *booking.Booking) (messages []message) {
-	if b.Purchase() != nil {
+	if b.HadTickets() {
 		messages = append(messages, message{b.ID, booking.EventConfirmed})
 	}
 	if b.Status == booking.Expired {

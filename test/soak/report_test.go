@@ -47,7 +47,8 @@ func (p *report) String() string {
 	}
 	fmt.Fprintf(table, "\nfaults\t%d\n", total)
 	for _, what := range []string{
-		answered, wins, refusals, sales, latePayments, cancellations, expiries, retries, timeouts, doubts, turnedAway, refundsSent, messages,
+		answered, wins, refusals, sales, latePayments, cancellations, expiries, retries, timeouts, doubts, turnedAway,
+		baskets, cardPayments, exchanges, refundsSent, messages,
 	} {
 		fmt.Fprintf(table, "%s\t%d\n", what, p.traffic[what])
 	}

@@ -3,6 +3,7 @@
 package soak
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,9 @@ func (s *site) play(f failure, random *rand.Rand, operations int, limit time.Dur
 	shopping, stopShopping := context.WithCancel(s.t.Context())
 	defer stopShopping()
 	roomy := takeShow(&s.roomy)
-	r.gone.Go(func() { s.shop(shopping, roomy) })
+	earlier := cmp.Or(s.shopped, roomy)
+	s.shopped = roomy
+	r.gone.Go(func() { s.shop(shopping, roomy, earlier) })
 
 	warm := 20 + random.IntN(1+operations/2)
 	await(s.t, "the clients were served", func() bool { return r.seen(answered) >= warm })

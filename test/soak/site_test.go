@@ -59,6 +59,11 @@ type site struct {
 	client client
 	turn   atomic.Int64
 	ledger ledger
+	// visits counts the shopper's, and cards has the gift cards that it has bought.
+	visits atomic.Int64
+	cards  []*sharedCard
+	// palace is that cinema, and shopped its show of the last round, which gives baskets a second one.
+	palace, shopped catalog.ID
 	// contested and roomy are the shows of the Regal and the Palace that are still unused.
 	contested, roomy []catalog.ID
 }
@@ -123,7 +128,7 @@ func (s *site) open(shows int) {
 	s.client.key, err = s.usher("key", "create", "soak")
 	must(s.t, err)
 	each(s, "/v1/shows?cinema=Regal", func(show catalog.Listing) { s.contested = append(s.contested, show.ID) })
-	each(s, "/v1/shows?cinema=Palace", func(show catalog.Listing) { s.roomy = append(s.roomy, show.ID) })
+	each(s, "/v1/shows?cinema=Palace", func(show catalog.Listing) { s.roomy, s.palace = append(s.roomy, show.ID), show.CinemaID })
 }
 
 // database is the location that goes round the proxies.

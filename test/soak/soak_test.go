@@ -65,6 +65,7 @@ func soak(s *site, plan []failure, operations int) *report {
 	t.Helper()
 	spare := takeShow(&s.roomy)
 	s.purchase(spare, true)
+	s.shareCard(spare, spare)
 	for i, f := range plan {
 		began := time.Now()
 		r, h := s.play(f, random, max(0, operations-figures.traffic[answered])/(len(plan)-i)+1, *recovery)
@@ -88,6 +89,7 @@ func soak(s *site, plan []failure, operations int) *report {
 	var err error
 	figures.traffic[refundsSent], err = s.checkMoney(backlog)
 	must(t, err)
+	must(t, s.checkCards(figures.traffic))
 	figures.traffic[messages], err = s.checkMessages(backlog)
 	must(t, err)
 	figures.settled = time.Since(ended)

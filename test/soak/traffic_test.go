@@ -30,13 +30,16 @@ const (
 	doubts        = "unknown: outcome-unknown"
 	turnedAway    = "no effect: unavailable"
 	refundsSent   = "refunds through the provider"
+	baskets       = "baskets confirmed"
+	cardPayments  = "payments by gift card"
+	exchanges     = "exchanges"
 	messages      = "messages delivered"
 )
 
 // leastInARound is what makes one history worth checking, and leastInARun what a whole run must have met.
 var (
 	leastInARound = traffic{answered: 200, wins: 20, refusals: 20, sales: 3, cancellations: 3, retries: 1, toldExpired: 1}
-	leastInARun   = traffic{expiries: 2, refundsSent: 1, messages: 8}
+	leastInARun   = traffic{expiries: 2, refundsSent: 1, messages: 8, baskets: 1, cardPayments: 1, exchanges: 1}
 )
 
 func (t traffic) count(o *operation, retry bool) {

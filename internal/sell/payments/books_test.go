@@ -43,14 +43,14 @@ name = "Regal"
 city = "Pune"
 timezone = "Asia/Kolkata"
 currency = "INR"
-prices = { regular = "199.99" }
+prices = { regular = "199.99", premium = "400" }
 fee = { amount = "23.60", tax = 18 }
 loyalty = 5
 refunds = [{ before = "2h", percent = ` + fmt.Sprint(refundPercent) + ` }]
 hold = "6s"
 payment_window = "8s"
 max_hold = "12s"
-screen = [{ name = "1", plan = "A ` + strings.Repeat("r", 8*buyersPerShow) + `" }]`
+screen = [{ name = "1", plan = "A ` + strings.Repeat("p", buyersPerShow) + strings.Repeat("r", 7*buyersPerShow) + `" }]`
 
 var faults = fakepay.Faults{
 	DropRequest: 0.02, LoseReply: 0.02, RateLimit: 0.02, ServerError: 0.02, DelayRefund: 0.3,
@@ -64,9 +64,12 @@ type run struct {
 	server   *process
 	clock    *testapp.Clock
 	// office is an application in this process, on the server's database.
-	office    *testapp.App
-	shows     []catalog.ID
-	buyers    []*buyer
+	office   *testapp.App
+	shows    []catalog.ID
+	buyers   []*buyer
+	shoppers []*shopper
+	// cards are the codes of the gift cards that shoppers share.
+	cards     []string
 	calledOff map[catalog.ID]bool
 
 	mu    sync.Mutex
@@ -95,7 +98,8 @@ func balanceTheBooks(t *testing.T, program, location string) {
 
 	bookings := allBookings(t, r.office)
 	r.accounts.compare(t, r.office)
-	r.checkBuyers(bookings)
+	r.checkBuyers(slices.DeleteFunc(bookings, func(b *booking.Booking) bool { return b.Email == shopperEmail }))
+	r.checkShoppers()
 	t.Log(r.server.run("audit"))
 	r.checkLog()
 	r.checkThatEverythingHappened()
@@ -119,6 +123,7 @@ func newRun(t *testing.T, program, location string) *run {
 	}
 	r.shows = r.office.Import(venue, strings.Join(programme, "\n"))
 
+	r.sellCards()
 	r.server = &process{
 		t: t, program: program,
 		client: &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 2 * buyersAtOnce}},
@@ -158,21 +163,21 @@ func (r *run) sell() {
 	var crowd, seated sync.WaitGroup
 	places, dealer := make(chan bool, buyersAtOnce), rand.New(rand.NewPCG(*seed, 0))
 	for i := range *purchases {
-		if i%len(deck) == 0 {
-			dealer.Shuffle(len(deck), func(a, b int) { deck[a], deck[b] = deck[b], deck[a] })
+		var visit func()
+		if i%purchasesPerShopper == 0 {
+			visit = r.newShopper(i)
+		} else {
+			n := len(r.buyers) % len(deck)
+			if n == 0 {
+				dealer.Shuffle(len(deck), func(a, b int) { deck[a], deck[b] = deck[b], deck[a] })
+			}
+			seated.Add(1)
+			visit = r.newBuyer(i, deck[n], seated.Done)
 		}
-		story, show := stories[deck[i%len(deck)]], r.shows[i/buyersPerShow]
-		b := &buyer{server: r.server, accounts: r.accounts, random: rand.New(rand.NewPCG(*seed, uint64(i+1))), story: story.name}
-		r.buyers = append(r.buyers, b)
 		places <- true
-		seated.Add(1)
 		crowd.Go(func() {
 			defer func() { <-places }()
-			request := booking.Request{Count: 1 + b.random.IntN(3), Email: new(fmt.Sprintf("buyer%d@example.com", i%500))}
-			held := r.server.call("POST", "/v1/shows/"+show.String()+"/bookings", request, &b.booking)
-			if seated.Done(); held && b.checksOut() && story.play(b) {
-				r.count("a buyer "+story.name, 1)
-			}
+			visit()
 		})
 		// One show in ten is called off, while some of its buyers are still paying.
 		if i%(10*buyersPerShow) == 3*buyersPerShow {
@@ -202,6 +207,21 @@ func (r *run) sell() {
 	r.server.client.CloseIdleConnections()
 	if err := r.server.stop(os.Interrupt); err != nil {
 		r.Errorf("the server did not stop well: %v", err)
+	}
+}
+
+// newBuyer returns the visit of one who buys seats at one show, and calls seated once the hold is answered.
+func (r *run) newBuyer(i, which int, seated func()) (visit func()) {
+	story, show := stories[which], r.shows[i/buyersPerShow]
+	b := &buyer{server: r.server, accounts: r.accounts, random: rand.New(rand.NewPCG(*seed, uint64(i+1))), story: story.name}
+	r.buyers = append(r.buyers, b)
+	return func() {
+		request := booking.Request{Count: 1 + b.random.IntN(3), Email: new(fmt.Sprintf("buyer%d@example.com", i%500))}
+		held := r.server.call("POST", "/v1/shows/"+show.String()+"/bookings", request, &b.booking)
+		seated()
+		if held && b.checksOut() && story.play(b) {
+			r.count("a buyer "+story.name, 1)
+		}
 	}
 }
 
