@@ -6,6 +6,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/payment"
@@ -84,6 +85,12 @@ func TestARefundOfTheWholeOrderIsSharedAmongItsBookings(t *testing.T) {
 		})
 		rows := testkit.Get(c.Reports.Bookings(c.Context(), anybody, c.days("03-28", "03-30"))).Items
 		c.Equal("what is kept", []int64{rows[0].Kept, rows[1].Kept}, "[800 800]")
+
+		o := testkit.Get(c.Sales.Order(c.Context(), anybody, access.Order(rows[0].Order)))
+		foretold := rules.OwedWithout(o.Order, func(b *booking.Booking) bool { return b.Show == c.shows[sunday] })
+		testkit.Get(c.Sales.CancelShow(c.Context(), anybody, c.shows[sunday]))
+		c.Work()
+		c.Equal("the refund for a show, as foretold and as made", []int64{foretold, c.Reload(o.Bookings[1]).RefundTotal}, "[800 800]")
 	})
 }
 

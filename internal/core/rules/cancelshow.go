@@ -2,8 +2,10 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/money"
 )
 
 // CallOff cancels the show. Sales stop and holds end at once, and a worker cancels the paid bookings.
@@ -38,19 +40,24 @@ func (s *Show) RefundSome(limit int) (done bool, err error) {
 // Its own add-ons go with its last tickets, unless they were collected.
 func OwedWithout(o *booking.Order, cancelled func(*booking.Booking) bool) (amount int64) {
 	var some, left bool
+	var others []*booking.Line
 	for _, b := range o.Bookings {
 		switch {
 		case !isConfirmed(b):
 		case cancelled(b):
 			some, amount = true, amount+b.Kept()
 		default:
-			left = true
+			left, others = true, append(others, money.Pointers(b.Lines)...)
 		}
 	}
-	for _, line := range o.Lines {
-		if some && !left && standing(line) && line.Kind == booking.AddOnLine && !used(&line) {
+	for _, line := range money.Pointers(o.Lines) {
+		if some && !left && standing(*line) && line.Kind == booking.AddOnLine && !used(line) {
 			amount += line.Paid() - line.Refund
+		} else {
+			others = append(others, line)
 		}
 	}
-	return min(amount, o.Kept())
+	// What stays keeps its share of the money, which a refund made at the provider may have lowered.
+	staying := money.KeptOf(slices.DeleteFunc(others, func(l *booking.Line) bool { return !standing(*l) }))
+	return min(amount, max(0, o.Kept()-staying))
 }
