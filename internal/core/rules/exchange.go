@@ -101,6 +101,14 @@ func (o *Order) replacement(old *booking.Booking, to *Show, swap booking.Swap, w
 		return nil, err
 	}
 	who.Buyer = old.Buyer
+	// The seats of an exchange that this one takes the place of count as free.
+	for _, dropped := range o.dropped {
+		if dropped.Show == to.ID {
+			held := &booking.Booking{ID: dropped.ID, Status: booking.Pending, Seats: to.seatsOwnedBy(dropped)}
+			to.vacate(held)
+			defer to.occupy(held)
+		}
+	}
 	tickets, err := to.ticketsInPlaceOf(old, lines[:count], swap.To, who)
 	if err != nil {
 		return nil, err
@@ -121,6 +129,14 @@ func (o *Order) replacement(old *booking.Booking, to *Show, swap booking.Swap, w
 	}
 	Tally(b)
 	return b, nil
+}
+
+// seatsOwnedBy is those of a booking's seats that the show still has as its.
+func (s *Show) seatsOwnedBy(b *booking.Booking) []string {
+	return slices.DeleteFunc(slices.Clone(b.Seats), func(seat string) bool {
+		i, found := s.Plan.Find(seat)
+		return !found || s.owner[i] != b.ID.Number
+	})
 }
 
 // ticketsInPlaceOf prices seats, or with nil the best, with the ticket types of some of old's lines, whose seats count as free.

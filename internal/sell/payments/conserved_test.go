@@ -1,6 +1,7 @@
 package payments_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
@@ -39,5 +40,22 @@ func TestARefundMadeAtTheProviderIsNotCarriedIntoAnExchange(t *testing.T) {
 		exchange()
 		c.tender(b.ID, booking.Cash, 200)
 		c.expectOrder(b.ID, "confirmed 600 | confirmed confirmed | paid 100 stripe")
+	})
+}
+
+func TestAnExchangeThatIsAskedForAgainKeepsItsSeatAndIsPaidOnce(t *testing.T) {
+	atStripe(t, bar, func(c *cinema) {
+		b, _ := c.buy("A1")
+		var pages []string
+		for range 2 {
+			_, err := c.Sales.Exchange(c.Context(), staff, b.ID, booking.Swap{Show: c.Matinee, To: []string{"B1"}})
+			c.Must(err)
+			pages = append(pages, c.pageFor(b.ID))
+		}
+		c.Must(errors.Join(c.Pay(pages[0]), c.Pay(pages[1])))
+		c.wait(poll)
+		c.wait(poll)
+		c.expectOrder(b.ID, "confirmed 350 | cancelled confirmed | paid 150 stripe")
+		c.Equal("the matinee's booked seats", c.Seats(c.Matinee, booking.Booked), "B1")
 	})
 }
