@@ -120,8 +120,15 @@ func (r *Receipt) addOrder(o *sales.Order, sold bool) (lines []booking.Line) {
 			continue
 		}
 		show := o.Shows[i]
-		r.Rows = append(r.Rows, ReceiptRow{Text: show.Movie.Title + ", " + display.ShortWhen(show.Cinema, show.Start), Heading: true})
-		r.addLines(b.Lines, b.Coupon)
+		heading, shown := show.Movie.Title+", "+display.ShortWhen(show.Cinema, show.Start), slices.Clone(b.Lines)
+		if b.Exchanged() { // its lines still count, and come off again as credit
+			heading += " (exchanged)"
+			for n := range shown {
+				shown[n].Cancelled = false
+			}
+		}
+		r.Rows = append(r.Rows, ReceiptRow{Text: heading, Heading: true})
+		r.addLines(shown, b.Coupon)
 		if credit := money.Carried(b); credit > 0 {
 			r.Rows = append(r.Rows, r.minus("Credit for the earlier tickets", credit))
 		}
