@@ -69,7 +69,8 @@ func (s shop) openBasket(c *web.Call) error {
 func checkOpen(basket *sales.Order, cinema *catalog.Cinema) error {
 	switch {
 	case basket.Cinema != cinema.ID:
-		return fault.New(fault.Invalid, "your basket is at %s, and can hold nothing from another cinema: pay for it or empty it first", basket.Venue.Name)
+		return fault.New(fault.Invalid, "your basket is at %s, and can hold nothing from another cinema: pay for it or empty it first",
+			basket.Venue.Name)
 	case basket.OpenPage() != nil:
 		return fault.New(fault.Invalid, "a payment for your basket is under way: finish or cancel it first")
 	}

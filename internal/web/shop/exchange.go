@@ -22,7 +22,8 @@ const exchangeDays = 60
 
 var exchangeShowsPage, exchangeSeatsPage, exchangeQuotePage = newPage("exchange-shows"), newPage("exchange-seats"), newPage("exchange-quote")
 
-var errNoExchange = fault.New(fault.CancellationClosed, "the cinema's terms give nothing back for these tickets now, so they cannot be exchanged")
+var errNoExchange = fault.New(fault.CancellationClosed,
+	"the cinema's terms give nothing back for these tickets now, so they cannot be exchanged")
 
 func isExchange(b *booking.Booking) bool { return b.Replaces != booking.ID{} }
 

@@ -52,7 +52,9 @@ func (s shop) renderGiftCards(c *web.Call, view giftCardsView, problem error) er
 	if err != nil {
 		return err
 	}
-	view.Sellers = slices.DeleteFunc(cinemas, func(cinema *catalog.Cinema) bool { return len(cinema.GiftCards) == 0 || !s.paysOnline(c, cinema) })
+	view.Sellers = slices.DeleteFunc(cinemas, func(cinema *catalog.Cinema) bool {
+		return len(cinema.GiftCards) == 0 || !s.paysOnline(c, cinema)
+	})
 	status, message := c.Explain(problem)
 	view.Problem = message
 	return c.Render(status, giftCardsPage, view)

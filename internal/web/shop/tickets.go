@@ -105,7 +105,8 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	if !o.Lone() && v.owns(o.Order) && o.Booking(b.ID) != nil {
 		view.OrderPath = s.Tickets.OrderPath(o.ID)
 	}
-	if changed := changedBooking(o.Order); changed != nil && (changed.ID == b.ID || changed.Status == booking.Pending && changed.Replaces == b.ID) {
+	changed := changedBooking(o.Order)
+	if changed != nil && (changed.ID == b.ID || changed.Status == booking.Pending && changed.Replaces == b.ID) {
 		view.ChangePath = s.changePath(changed.ID)
 	}
 	if isExchange(b) && !b.HadTickets() {
