@@ -1,5 +1,6 @@
 // Keeps an order's total up to date, and shows the change. Every amount comes from the server.
 
+import "./counter-redeem.js";
 import { find } from "./dom.js";
 import { keepFresh } from "./fresh.js";
 

@@ -1,5 +1,6 @@
 // Sends presses on the till's products in the background, one at a time, so that quick ones all count and the page stays where it is.
 
+import "./counter-redeem.js";
 import { fetchPage, find } from "./dom.js";
 
 const till = () => find("#till", HTMLFormElement);
@@ -72,11 +73,4 @@ document.addEventListener("submit", async (event) => {
     const twin = twinOf(button);
     if (twin) till().requestSubmit(twin);
   }
-});
-
-// A scanner ends a gift card's code with Enter.
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement) || !event.target.closest(".redeem")) return;
-  event.preventDefault();
-  find("button", HTMLButtonElement, event.target.parentElement ?? till()).click();
 });

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
@@ -238,6 +240,15 @@ func TestTheCounterSellsInChromium(t *testing.T) {
 	tab.Says("Change: 1675.00")
 	tab.Accessible()
 	tab.Click("[value=cash]")
-	tab.Says("Sold B1 for ₹325.00 in cash")
+	tab.Says("Change: ₹1,675.00. Sold B1 for ₹325.00 in cash")
 	tab.Accessible()
+
+	tab.Do(chromedp.Navigate(c.cinema + "/counter"))
+	tab.Until(`(() => { for (let n = 0; n < 3; n++) document.querySelector(".product").click(); return true })()`)
+	tab.Says("3 × Popcorn")
+	tab.Click(".less")
+	tab.Says("2 × Popcorn")
+	tab.Accessible()
+	tab.Click("[value=card]")
+	tab.Says("Sold 2 × Popcorn for ₹300.00 by card")
 }

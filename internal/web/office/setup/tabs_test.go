@@ -25,7 +25,7 @@ demand = { from = 60, cap = 25 }
 ticket_types = [{ name = "adult" }, { name = "child", percent = -30 }]
 tax = 18
 fee = { amount = "20.50", tax = 5 }
-add_ons = [{ name = "Popcorn", price = "150", tax = 12 }, { name = "Water", price = "0" }]
+add_ons = [{ name = "Popcorn", price = "150", tax = 12 }, { name = "Water", price = "0", group = "Drinks", counter_only = true }]
 loyalty = 2
 refunds = [{ before = "48h", percent = 100 }, { before = "1h30m", percent = 50 }]
 hold = "90s"
@@ -60,7 +60,8 @@ func TestTheTabsSetEveryPolicyAsAVenueFileDoes(t *testing.T) {
 		"surcharges.2.days", "6", "surcharges.2.days", "0", "surcharges.2.from", "22:00", "surcharges.2.until", "02:00", "surcharges.2.percent", "−12,5 %",
 		"demand.from", "60", "demand.cap", "25", "ticket_types.2.name", " child ", "ticket_types.2.percent", "-30",
 		"tax", "18", "fee.amount", "₹20.5", "fee.tax", "5").Says("Saved: ticket types, surcharges")
-	typed.tab("/snacks").Press("Save", "add_ons.1.name", "Popcorn", "add_ons.1.price", "150", "add_ons.1.tax", "12", "add_ons.2.name", "Water", "add_ons.2.price", "0")
+	typed.tab("/snacks").Press("Save", "add_ons.1.name", "Popcorn", "add_ons.1.price", "150", "add_ons.1.tax", "12", "add_ons.2.name", "Water", "add_ons.2.price", "0",
+		"add_ons.2.group", "Drinks", "add_ons.2.counter_only", "yes")
 	typed.tab("/policies").Press("Save",
 		"refunds.1.before", "2 Days", "refunds.2.before", "1h30m", "refunds.2.percent", "50", "payments", "counter", "loyalty", "2",
 		"hold", "1.5", "payment_window", "8", "max_hold", "20", "sales_close", "-15", "max_seats", "6", "held_per_buyer", "8", "held_per_address", "30",
