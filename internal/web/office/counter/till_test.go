@@ -158,7 +158,7 @@ func TestAnExchangeIsPaidInPartsAndWarnsOfABlockedSeat(t *testing.T) {
 		screen := testkit.Get(c.Programme.Show(c.Context(), c.Evening)).Screen
 		testkit.Get(c.Moves.SetOutOfUse(c.Context(), access.Program(), c.Cinema, booking.Breakage{Screen: screen, OutOfUse: []string{"B2"}}, false))
 		sold := c.order(c.Matinee, "A1").Press("Cash")
-		sold.Get(sold.URL.String() + "/exchange?quote=1&seat=B2&show=" + c.Evening.String()).Says("Out of use", "!pays")
+		sold.Get(sold.URL.String()+"/exchange?quote=1&seat=B2&show="+c.Evening.String()).Says("Out of use", "!pays")
 		price := sold.Get(sold.URL.String()+"/exchange?quote=1&seat=B1&show="+c.Evening.String()).Says("Blocked: B1", "UPI")
 		done := price.Press("Split it").Says("To pay ₹150.00").Press("Cash", "given", "50").Press("UPI").Says("A1 Exchanged", "B1 Paid")
 		done.Follow("Print tickets").Says("Paid by cash ₹200.00", "Paid by cash ₹50.00", "Paid by UPI ₹100.00", "Total ₹350.00")
