@@ -41,6 +41,8 @@ reserved_per_address = 50
 no_lone_seats = true
 companion_release = "3h"
 payments = ["counter"]
+tenders = ["cash", "UPI"]
+gift_cards = ["500"]
 adverts = "20m"
 cleaning = "10m"
 day_start = "00:00"
@@ -65,6 +67,7 @@ func TestTheTabsSetEveryPolicyAsAVenueFileDoes(t *testing.T) {
 	typed.tab("/policies").Press("Save",
 		"refunds.1.before", "2 Days", "refunds.2.before", "1h30m", "refunds.2.percent", "50", "payments", "counter", "loyalty", "2",
 		"hold", "1.5", "payment_window", "8", "max_hold", "20", "sales_close", "-15", "max_seats", "6", "held_per_buyer", "8", "held_per_address", "30",
+		"tenders.1.name", "cash", "tenders.2.name", "UPI", "gift_cards.1.amount", "500",
 		"reserved_share", "75", "reserved_per_buyer", "12", "reserved_per_address", "50",
 		"companion_release", "3 hours", "no_lone_seats", "yes", "adverts", "20", "cleaning", "10", "day_start", "00:00", "week_start", "0").Says("Saved:")
 	testkit.Equal(t, "the policies", string(testkit.Get(json.Marshal(typed.cinema().Policies))), string(testkit.Get(json.Marshal(want))))
