@@ -64,7 +64,7 @@ var salesPaths = []path{
 }
 
 func (c *cinema) swap() booking.Swap {
-	return booking.Swap{Seats: c.booking.Seats, Show: c.matinee, To: []string{"B1", "B2"}, Balance: new(int64(c.balance)), Method: booking.Cash}
+	return booking.Swap{Seats: c.booking.Seats, Show: c.matinee, To: []string{"B1", "B2"}, Balance: new(c.balance), Method: booking.Cash}
 }
 
 func (c *cinema) premiumHeld() { c.hold("B1", "B2", "B3", "B4", "B5", "B6", "B7", "B8") }

@@ -125,7 +125,7 @@ func (s *site) checkCards(seen traffic) error {
 		var left struct{ Balance int64 }
 		outcome := s.insist(request{method: "POST", path: "/v1/gift-cards/check", body: map[string]string{"code": card.code}}, &left)
 		if outcome != done || spent > cardAmount || left.Balance != cardAmount-spent {
-			return fmt.Errorf("%w: %d is spent of %d, and %d is left (%s)", errCardWrong, spent, cardAmount, left.Balance, outcome)
+			return fmt.Errorf("%w: %d is spent of %d, and %d is left (%w)", errCardWrong, spent, cardAmount, left.Balance, outcome)
 		}
 	}
 	return nil

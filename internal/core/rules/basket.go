@@ -203,7 +203,7 @@ func (o *Order) setLines(who Holder, r *booking.OrderRequest) error {
 		lines[i].Pending, lines[i].Tax = true, lines[i].TaxRate.Within(lines[i].Paid())
 	}
 	if len(lines)+len(old) > 0 {
-		o.Lines = append(sold, lines...)
+		o.Lines = slices.Concat(sold, lines)
 	}
 	return nil
 }

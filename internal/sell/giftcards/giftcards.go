@@ -22,8 +22,10 @@ import (
 
 const (
 	maxCodeLength = 100
-	// MaxUses bounds a card's history, and MaxLatest a list of cards.
-	MaxUses, MaxLatest = 200, 20
+	// MaxUses bounds a card's history.
+	MaxUses = 200
+	// MaxLatest bounds a list of cards.
+	MaxLatest = 20
 )
 
 // What the operations return.
