@@ -17,8 +17,11 @@ import (
 // An order that is closing waits for just this, but only from a provider. The only error is a record that is wanted first.
 func (o *Order) receive(p *booking.Payment, amount int64, currency string, part bool) error {
 	var refusal error
-	if !o.Closing || !p.AtProvider() {
+	switch {
+	case !p.AtProvider():
 		refusal = o.checkUnpaid()
+	case !o.Closing: // a page is the order's, whichever booking has had it checked
+		refusal = o.checkOpen()
 	}
 	switch {
 	case errors.Is(refusal, fault.AlreadyPaid) && private.Of(p).ForChange:

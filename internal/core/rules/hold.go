@@ -112,11 +112,17 @@ func (s *Show) checkHeld(b *booking.Booking) error {
 	return errCancelled
 }
 
-// checkUnpaid is checkHeld for an order.
+// checkUnpaid is checkHeld for an order, and for the booking through which the caller has named it.
 func (o *Order) checkUnpaid() error {
-	switch {
-	case o.via != nil && !o.via.Live() && (o.Lone() || !o.via.HadTickets()):
+	if o.viaHasEnded() {
 		return o.ShowOf(o.via).checkHeld(o.via)
+	}
+	return o.checkOpen()
+}
+
+// checkOpen returns the reason why the order can take no money, however it was named.
+func (o *Order) checkOpen() error {
+	switch {
 	case o.Status == booking.Expired, o.Closing:
 		return holdExpired(o.ExpiresAt)
 	case o.Unpaid():
@@ -127,6 +133,11 @@ func (o *Order) checkUnpaid() error {
 		return errShowCancelled
 	}
 	return errCancelled
+}
+
+// viaHasEnded reports whether the caller has named a booking that no longer stands for the order, such as a hold that has left it.
+func (o *Order) viaHasEnded() bool {
+	return o.via != nil && !o.via.Live() && (o.Lone() || !o.via.HadTickets())
 }
 
 var (

@@ -220,8 +220,9 @@ func (o *Order) closeAttempt(p *booking.Payment) {
 }
 
 // failPayment records a final failure, which frees the seats unless another attempt is open or a part is paid.
+// One that is reported for a hold which has left the order frees nothing.
 func (o *Order) failPayment(p *booking.Payment) {
-	awaited := p.Open()
+	awaited := p.Open() && (p.AtProvider() || !o.viaHasEnded())
 	p.Status, p.URL = booking.PaymentFailed, ""
 	o.emit(o.lead(), booking.EventPaymentFailed, booking.EventDetails{Payment: p.ID})
 	another := slices.ContainsFunc(o.Payments, func(p booking.Payment) bool { return p.Open() || p.Part })

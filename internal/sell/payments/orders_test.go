@@ -174,6 +174,22 @@ func TestAHoldCanLeaveABasket(t *testing.T) {
 	})
 }
 
+func TestAHoldThatHasLeftABasketHasNoSayInItsPayment(t *testing.T) {
+	atStripe(t, bar, func(c *cinema) {
+		id, _, matinee := c.basket("A1")
+		c.Cancel(matinee)
+		left := access.OrderOf(matinee.ID)
+		_, err := c.Sales.Report(c.Context(), staff, left, booking.Report{ID: "declined", Status: booking.PaymentFailed})
+		c.Must(err)
+		c.expectOrder(id, "pending 300, 300 due | pending")
+
+		c.Must(c.Pay(c.pageFor(id)))
+		_, err = c.Payments.Recheck(c.Context(), staff, left)
+		c.Must(err)
+		c.expectOrder(id, "confirmed 300 | confirmed")
+	})
+}
+
 func TestABasketThatWasPaidWhileUsherWasDownIsBookedAgain(t *testing.T) {
 	atStripe(t, bar, func(c *cinema) {
 		id, _, _ := c.basket("A1")
