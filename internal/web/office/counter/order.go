@@ -32,6 +32,8 @@ type orderView struct {
 	Pay string
 	// CanSend is set if this server can send email or text messages.
 	CanSend bool
+	// CanPrintCards is set if it has gift cards whose codes the member may see.
+	CanPrintCards bool
 	// Typed is what the form had when it was sent, or else what the order has.
 	Typed struct{ Name, Email, Phone, Given, Code string }
 }
@@ -50,6 +52,7 @@ func targetOf(c *office.Call) access.Target {
 
 func (s counter) orderView(c *office.Call, o *sales.Order) orderView {
 	v := orderView{Order: o, Path: office.OrderPath(o.ID), Here: c.Booking, CanSend: s.Channels() != app.Channels{}}
+	v.CanPrintCards = s.mayPrintCards(c, o)
 	switch {
 	case c.Booking != booking.ID{}:
 		v.Pay = office.BookingPath(c.Booking) + "/pay"

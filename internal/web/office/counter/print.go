@@ -4,7 +4,9 @@ import (
 	"errors"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -59,9 +61,22 @@ func (s counter) giftCardPDF(c *office.Call, o *sales.Order) error {
 	if !o.WasConfirmed() || len(o.GiftCards) == 0 {
 		return fault.New(fault.NotPaid, "this order has no gift cards that are paid for")
 	}
+	if !s.mayPrintCards(c, o) {
+		return fault.New(fault.Forbidden, "these gift cards were not sold at the counter today, so only a manager can print them")
+	}
 	content, err := s.Tickets.OrderGiftCardPDF(o.Venue, o.Order)
 	if err != nil {
 		return err
 	}
 	return c.Send("application/pdf", content)
+}
+
+// mayPrintCards keeps a cashier to the gift cards that the counter has sold today, since a code is money.
+func (s counter) mayPrintCards(c *office.Call, o *sales.Order) bool {
+	if len(o.GiftCards) == 0 {
+		return false
+	}
+	p := o.Purchase()
+	soldToday := p != nil && private.Of(p).Staff != 0 && o.Venue.BusinessDay(p.CreatedAt) == o.Venue.BusinessDay(s.Now())
+	return soldToday || c.Member.Is(staff.Manager)
 }

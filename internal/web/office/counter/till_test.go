@@ -3,6 +3,7 @@ package counter_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -105,6 +106,26 @@ func TestOneSaleHasTwoShowsADrinkAndAGiftCard(t *testing.T) {
 		part := sold.Follow("Cancel and refund").Press("Work out the refund", "booking", c.orderAt(sold).Bookings[1].ID.String(), "line", "", "add:cola", "0")
 		part.Says("For B1, the buyer gets back ₹350.00").Press("Cancel these").Says("is owed", "A1 Paid", "B1 Cancelled")
 		part.Press("Cancel these").Says("Cancelled B1")
+	})
+}
+
+func TestACashierPrintsOnlyTheGiftCardsThatTheCounterSoldToday(t *testing.T) {
+	atBar(t, func(c till, home *testbrowser.Page) {
+		sold := home.Press("A gift card for ₹500.00").Press("Cash").Says("Print gift cards")
+		online := testkit.Get(c.Sales.Place(t.Context(), access.Program(), c.orderAt(sold).Cinema, &booking.OrderRequest{GiftCards: []int64{50000}}))
+		paid := booking.Report{ID: "online", Status: booking.PaymentSuccess, Amount: 50000}
+		testkit.Get(c.Sales.Report(t.Context(), access.Program(), access.Order(online.ID), paid))
+		onlyForManagers := func(id booking.ID) {
+			t.Helper()
+			page := c.URL + "/office/orders/" + id.String()
+			c.Browser(c.member).Get(page).Says("!Print gift cards").Get(page + "/gift-cards.pdf").Says("only a manager can print them")
+			if pdf := c.Browser(c.Hire(staff.Manager)).Get(page).Follow("Print gift cards"); !strings.HasPrefix(pdf.Source, "%PDF") {
+				t.Errorf("a manager gets %.40q", pdf.Source)
+			}
+		}
+		onlyForManagers(online.ID)
+		c.Clock.Advance(24 * time.Hour)
+		onlyForManagers(c.orderAt(sold).ID)
 	})
 }
 
