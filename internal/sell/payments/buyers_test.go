@@ -32,10 +32,10 @@ var stories = []struct {
 	weight int
 	play   func(*buyer) bool
 }{
-	{"pays", 7, (*buyer).buys},
+	{"pays", 6, (*buyer).buys},
 	{"is declined, then pays", 2, func(b *buyer) bool { return b.Decline(b.page) == nil && b.buys() }},
 	{"is declined and leaves", 1, func(b *buyer) bool { return b.Decline(b.page) == nil }},
-	{"fails for good, or is charged twice", 1, func(b *buyer) bool { return b.Fail(b.page) == nil || b.PayTwice(b.page) == nil }},
+	{"fails for good, or is charged twice", 2, func(b *buyer) bool { return b.Fail(b.page) == nil || b.PayTwice(b.page) == nil }},
 	{"pays as the page closes", 1, func(b *buyer) bool { return b.PayLate(b.page) == nil }},
 	{"leaves, and is approved days later", 1, func(b *buyer) bool { b.weeksLater = b.PayLate; return true }},
 	{"pays the wrong amount", 1, func(b *buyer) bool { return b.PayAmount(b.page, b.booking.Total-1) == nil }},
