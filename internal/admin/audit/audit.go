@@ -49,7 +49,10 @@ func RunWithProgress(ctx context.Context, st *store.Store, report func(breach st
 }
 
 func run(ctx context.Context, st *store.Store, report func(string), progress func(checked, shows int), maxBalances int) (Summary, error) {
-	a := &auditor{report: report, maxBalances: maxBalances, spent: map[string]int64{}, balances: map[account]balance{}, tests: map[booking.ID]bool{}}
+	a := &auditor{
+		report: report, maxBalances: maxBalances,
+		spent: map[string]int64{}, balances: map[account]balance{}, tests: map[booking.ID]bool{},
+	}
 	err := auditstore.New(st).ReadBooks(ctx, func(books *auditstore.Books) error {
 		a.books = books
 		return a.checkAll(ctx, progress)

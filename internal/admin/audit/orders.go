@@ -13,7 +13,8 @@ import (
 // orderOfOne is the order of a booking that was made alone.
 func orderOfOne(b *booking.Booking) *booking.Order {
 	return &booking.Order{
-		ID: b.ID, Status: b.Status, Currency: b.Currency, Test: b.Test, Bookings: []*booking.Booking{b}, Payments: b.Payments, Refunds: b.Refunds,
+		ID: b.ID, Status: b.Status, Currency: b.Currency, Test: b.Test,
+		Bookings: []*booking.Booking{b}, Payments: b.Payments, Refunds: b.Refunds,
 	}
 }
 

@@ -14,7 +14,8 @@ import (
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
-// NoSale is the kind of money that belongs to no line: it bought nothing, is part of a balance that is still due, or went back beyond what was paid.
+// NoSale is the kind of money that belongs to no line: it bought nothing,
+// is part of a balance that is still due, or went back beyond what was paid.
 const NoSale booking.LineKind = "no-sale"
 
 var kinds = []booking.LineKind{booking.TicketLine, booking.AddOnLine, booking.FeeLine, NoSale}

@@ -61,7 +61,9 @@ func (s *Service) Find(ctx context.Context, c access.Caller, cinema *catalog.Cin
 
 // FindOrders is [Service.Find] for what it cannot find: an order that began without
 // a booking by its id, and one that has none by its contact. Those are looked for from the day that they were made.
-func (s *Service) FindOrders(ctx context.Context, c access.Caller, cinema *catalog.Cinema, text string, from catalog.Day) ([]*sales.Order, error) {
+func (s *Service) FindOrders(
+	ctx context.Context, c access.Caller, cinema *catalog.Cinema, text string, from catalog.Day,
+) ([]*sales.Order, error) {
 	if err := names.CheckText("the search", text, maxSearchLength); err != nil {
 		return nil, err
 	}

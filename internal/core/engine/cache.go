@@ -50,7 +50,7 @@ func (c *cache) put(stream *rules.Stream) {
 	now := time.Now()
 	c.byID[stream.StreamID] = c.byUse.PushFront(cached{stream, now})
 	c.weight += stream.Weight()
-	// The latest stays whatever its size, or a huge stream would be loaded for every batch.
+	// The latest stays whatever its size, or a huge show would be loaded for every batch.
 	for c.weight > c.limit/4 && c.byUse.Len() > 1 {
 		oldest := c.byUse.Back()
 		if c.weight <= c.limit && now.Sub(oldest.Value.(cached).usedAt) < busyFor {

@@ -12,11 +12,11 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// Command is one decision, whose result is a T, and the shows that it needs.
+// Command is one decision, whose result is a T, and the streams that it needs.
 //
 // A decision may run more than once, so it gives its result by returning it.
 // An error undoes all that it did, unless the error comes from [rules.CommitThenRefuse].
-// One that comes upon an order with further shows is run again with those too.
+// One that comes upon an order with further streams is run again with those too.
 type Command[T any] struct {
 	// Show and Decide are the short form of Shows and DecideAll, for a command on one show.
 	Show   catalog.ID
@@ -59,7 +59,7 @@ func Read[T any](ctx context.Context, e *Engine, c Command[T]) (T, error) {
 }
 
 // Submit is Do without the wait, so that a caller's commands can share a batch.
-// Only those on one show do: any other has run by the time that Submit returns.
+// Only those on one stream do: any other has run by the time that Submit returns.
 func Submit[T any](ctx context.Context, e *Engine, c Command[T]) *Task[T] {
 	t := newTask(e, c)
 	if !t.onOneStream() {
@@ -71,7 +71,7 @@ func Submit[T any](ctx context.Context, e *Engine, c Command[T]) *Task[T] {
 }
 
 // DoIn runs a command as part of a transaction that the caller commits, or after an error rolls back.
-// The engine never learns which, so it decides on copies of the shows and leaves its cache to catch up.
+// The engine never learns which, so it decides on copies of the streams and leaves its cache to catch up.
 // After the commit, the caller passes the receivers that have new jobs to [Options.Wake].
 func DoIn[T any](ctx context.Context, e *Engine, tx *salestore.Tx, c Command[T]) (result T, receivers []string, err error) {
 	t := newTask(e, c)

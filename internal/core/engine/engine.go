@@ -1,7 +1,7 @@
-// Package engine runs decisions about shows, and answers only once the database agrees.
+// Package engine runs decisions about shows and orders, and answers only once the database agrees.
 //
 // Commands that arrive while a commit is in flight share the next one. A batch is decided
-// on the shows in memory, and then checked against the stored heads: with one read if it
+// on the streams in memory, and then checked against the stored heads: with one read if it
 // changed nothing, and otherwise under their locks, in the transaction that writes it.
 // If memory was behind, the batch is undone, caught up and decided again.
 //
@@ -40,15 +40,15 @@ type Options struct {
 	// Committed is told of the changes to each show's bookings, before their commands are answered.
 	// It must neither block nor keep them.
 	Committed func([]rules.Change)
-	// Lanes is how many commits may be in flight, each for its share of the shows, so that one lane's
+	// Lanes is how many commits may be in flight, each for its share of the streams, so that one lane's
 	// wait for the database is another's time to work. Default: 1 on SQLite, otherwise one for each core up to 4.
 	Lanes int
 	// MaxBatch is the most commands in one commit. Default: 1,024.
 	MaxBatch int
 	// MaxQueue is the most commands that may wait for a lane; urgent ones may go to twice that. Default: 8,192.
 	MaxQueue int
-	// CacheBytes roughly bounds the shows kept in memory, and below zero keeps none.
-	// Shows that are not busy get a quarter of it. Default: 64 MB.
+	// CacheBytes roughly bounds the streams kept in memory, and below zero keeps none.
+	// Those that are not busy get a quarter of it. Default: 64 MB.
 	CacheBytes int
 }
 
@@ -116,7 +116,7 @@ func (e *Engine) Close() {
 // Now is the time that decisions go by.
 func (e *Engine) Now() time.Time { return e.clock.now() }
 
-// queueOf is the same on every server, so that two lanes contend for a show only if they have the same number.
+// queueOf is the same on every server, so that two lanes contend for a stream only if they have the same number.
 func (e *Engine) queueOf(show catalog.ID) *queue {
 	return e.queues[uint64(show)%uint64(len(e.queues))]
 }
@@ -142,7 +142,7 @@ func (e *Engine) ExpireHolds(ctx context.Context) error {
 	}
 }
 
-// runMainLane serves a queue's shows, and leaves to side lanes those that stay locked.
+// runMainLane serves a queue's streams, and leaves to side lanes those that stay locked.
 func (e *Engine) runMainLane(q *queue) {
 	var contendedAt time.Time
 	for {

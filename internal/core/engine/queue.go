@@ -23,12 +23,12 @@ var (
 	errTimedOut = errors.New("the command waited too long in the queue")
 )
 
-// queue holds the tasks that wait for a lane. A show is in one lane at a time.
+// queue holds the tasks that wait for a lane. A stream is in one lane at a time.
 type queue struct {
 	mu             sync.Mutex
 	arrived        sync.Cond
 	urgent, normal []*task
-	// diverted has an entry for each show with a side lane. The limit applies to each
+	// diverted has an entry for each stream with a side lane. The limit applies to each
 	// by itself, so that a rush on a locked show does not crowd out the others.
 	diverted map[catalog.ID][]*task
 	limit    int
@@ -124,7 +124,7 @@ func (q *queue) divert(show catalog.ID, tasks []*task) {
 	q.diverted[show] = append(tasks, q.diverted[show]...)
 }
 
-// takeDiverted returns a side lane's next batch. With none left, the show goes back to the main lane.
+// takeDiverted returns a side lane's next batch. With none left, the stream goes back to the main lane.
 func (q *queue) takeDiverted(show catalog.ID, limit int) (batch []*task, open bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

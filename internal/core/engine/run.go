@@ -29,7 +29,7 @@ func (b *batch) run(tasks []*task) (locked map[catalog.ID][]*task) {
 }
 
 // tryOrSplit tries tasks together a few times, and then in halves, so that one command or
-// one damaged show cannot spoil the rest. It returns an error that some task was failed with.
+// one damaged stream cannot spoil the rest. It returns an error that some task was failed with.
 func (b *batch) tryOrSplit(ctx context.Context, tasks []*task, tries int) (err error) {
 	b.tasks = tasks
 	for try := 0; try < tries && ctx.Err() == nil; try++ {
@@ -52,7 +52,7 @@ func (b *batch) tryOrSplit(ctx context.Context, tasks []*task, tries int) (err e
 	return err
 }
 
-// halve sorts tasks by show and returns where to cut them, between shows if there are several.
+// halve sorts tasks by stream and returns where to cut them, between streams if there are several.
 // It returns 0 if no cut can help.
 func halve(tasks []*task, cause error) int {
 	slices.SortStableFunc(tasks, func(a, b *task) int { return cmp.Compare(a.streams[0], b.streams[0]) })

@@ -10,13 +10,13 @@ import (
 
 const (
 	// Side lanes in the first kind of slot wait as long as it takes for their locks, and in the second only for a moment.
-	// Shows that stay locked can fill the first kind, but never the second.
+	// Streams that stay locked can fill the first kind, but never the second.
 	maxLongWaits, maxShortWaits = 6, 2
-	// shortWaitPause is how long a show that stayed locked leaves the short waits to others.
+	// shortWaitPause is how long a stream that stayed locked leaves the short waits to others.
 	shortWaitPause = 500 * time.Millisecond
 )
 
-// runSideLane waits its turn for the locks of one show, so that no other show has to.
+// runSideLane waits its turn for the locks of one stream, so that no other has to.
 func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 	for stuck := false; ; {
 		slots, lock := e.takeSlot(stuck)
@@ -33,7 +33,7 @@ func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 	}
 }
 
-// runAlone answers a task whose shows need not share a lane. It commits by itself, as another server would, and the lanes catch up.
+// runAlone answers a task whose streams need not share a lane. It commits by itself, as another server would, and the lanes catch up.
 func (e *Engine) runAlone(ctx context.Context, t *task) {
 	select {
 	case e.longWaits <- struct{}{}:

@@ -35,7 +35,7 @@ func (s *Show) checkClaims(b *booking.Booking, claims, others []private.Claim) e
 	return nil
 }
 
-// available is how much a claim of a booking can have. The allowance must be locked.
+// available is how much a claim of a booking or an order can have. The allowance must be locked.
 func (s *Show) available(to booking.ID, claim private.Claim) int64 {
 	allowance := s.records.Allowances[claim.Key]
 	// Once a limit is lowered, more holds may have set a use aside than there are uses. Whoever pays first has it.

@@ -180,7 +180,8 @@ func (o *Order) discountTerms(b *booking.Booking, to *Show) (money.DiscountTerms
 	case coupon.Percent == 0:
 		return money.SameAmount, nil
 	}
-	if _, err := to.policies.Discounts.Discount(pricing.Order{Show: to.Show, At: b.CreatedAt, Tickets: []int64{0}, Coupon: &coupon.Coupon}); err != nil {
+	trial := pricing.Order{Show: to.Show, At: b.CreatedAt, Tickets: []int64{0}, Coupon: &coupon.Coupon}
+	if _, err := to.policies.Discounts.Discount(trial); err != nil {
 		return money.SameShareAtMost, nil //nolint:nilerr // the coupon is not good for the new show
 	}
 	return money.SameShare, nil
@@ -235,7 +236,8 @@ func (o *Order) completeExchange(b *booking.Booking, staff catalog.ID) {
 	parts := money.Carry(lines, money.Pointers(b.Lines), b.Credit, carried)
 	if p := o.Purchase(); carried > 0 {
 		o.emit(old, booking.EventCarried, booking.EventDetails{Payment: p.ID, Amount: -carried})
-		o.record(o.emit(b, booking.EventCarried, booking.EventDetails{Payment: p.ID, Amount: carried}), p, 0, Till{booking.Exchange, staff}, parts)
+		event := o.emit(b, booking.EventCarried, booking.EventDetails{Payment: p.ID, Amount: carried})
+		o.record(event, p, 0, Till{booking.Exchange, staff}, parts)
 	}
 	b.Status = booking.Confirmed // so that its lines count as sold, should a refund be paid at once
 	o.refund(old, b.Credit-carried, booking.CheaperSeats)

@@ -2,13 +2,10 @@ package rules
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -21,8 +18,6 @@ import (
 const (
 	maxGiftCards         = 50
 	maxGiftMessageLength = 500
-	// codeAlphabet is Crockford's, which has no letters that are mistaken for digits. Sixteen of them are 80 bits.
-	codeAlphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 )
 
 // Card is a gift card. What it has paid is counted by the allowance with its key.
@@ -49,32 +44,6 @@ func (c *Card) Usable() bool { return !c.Frozen && c.Revoked == 0 }
 func (a *Allowance) CardBalance(to booking.ID, now time.Time) int64 {
 	return a.Card.Amount - a.Card.Revoked + a.Left(to, now)
 }
-
-// NewCardCode returns a code that cannot be guessed.
-func NewCardCode() string {
-	var random [16]byte
-	_, _ = rand.Read(random[:]) // never fails
-	return CardCode(random)
-}
-
-// CardCode spells random bytes in four groups of four.
-func CardCode(random [16]byte) string {
-	for i, b := range random {
-		random[i] = codeAlphabet[b%32]
-	}
-	return fmt.Sprintf("%s-%s-%s-%s", random[:4], random[4:8], random[8:12], random[12:])
-}
-
-var lookalikes = strings.NewReplacer("O", "0", "I", "1", "L", "1")
-
-// PlainCode is a code without what differs between two people who type it.
-func PlainCode(code string) string {
-	plain := strings.FieldsFunc(strings.ToUpper(code), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return lookalikes.Replace(strings.Join(plain, ""))
-}
-
-// CardKey is the key of a card and of its allowance. It does not give the code away.
-func CardKey(code string) string { return CardPrefix + keyDigest("gift card", PlainCode(code)) }
 
 // ErrNoCard is the cause of a refusal whose code is no card's, by which guesses are counted.
 var ErrNoCard = errors.New("no such gift card")
@@ -171,12 +140,6 @@ func (o *Order) PayByCard(c booking.Checkout, staff catalog.ID, mayTest bool) er
 	p.Amount, p.GiftCard, p.Test, private.Of(p).Card, o.attempt = amount, CardEnding(card.Code), card.Test, key, p.ID
 	o.take(p, Till{Staff: staff})
 	return nil
-}
-
-// CardEnding is enough of a code to tell cards apart, and too little to guess the rest.
-func CardEnding(code string) string {
-	characters := []rune(code)
-	return string(characters[len(characters)-min(4, len(characters)/3):])
 }
 
 // recheckCards gives back the part payments of cards that were frozen since, or whose money another order took to have lapsed.

@@ -8,7 +8,6 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 )
 
@@ -190,95 +189,11 @@ func (s *Show) ApplyTo(b *booking.Booking, rule func(*Order, *booking.Booking) e
 	return view.Via, nil
 }
 
-// Save writes the order and its bookings into the journals, if it has had an event. Nothing may alter it from then on.
-// The only error is a record that is wanted first.
-func (o *Order) Save() error {
-	if !o.edited {
-		return nil
-	}
-	if err := o.lockSpentCards(); err != nil {
-		return err
-	}
-	TallyOrder(o.Order)
-	for _, b := range slices.Concat(o.dropped, o.Bookings) {
-		show := o.ShowOf(b)
-		var before *booking.Booking
-		if !slices.Contains(o.made, b.ID) {
-			before, _ = show.Booking(b.ID) // it was read when the order was opened
-		}
-		ShareMoney(o.Order, b)
-		if events := show.journal.Events; !o.Lone() && !slices.ContainsFunc(events, func(e Event) bool { return e.After == b }) {
-			o.emit(b, EventNoted, booking.EventDetails{}) // by which other servers learn of it
-		}
-		show.put(before, b)
-	}
-	// A stream is stored only if it has an event. An order that has no bookings has all of its events in its own.
-	away := !slices.ContainsFunc(o.Bookings, func(b *booking.Booking) bool { return b.Show == o.home.StreamID })
-	if away && len(o.Bookings)+len(o.dropped) > 0 {
-		o.emit(nil, EventNoted, booking.EventDetails{})
-	}
-	if !o.Lone() && o.Unpaid() {
-		o.home.addJob(OrderWorker, o.ID.String(), OrderDueAt(o.Order))
-	}
-	o.home.records.replaceOrder(o.before, o.Order)
-	o.home.journal.Orders = append(o.home.journal.Orders, OrderChange{o.before, o.Order})
-	o.edited = false
-	return nil
-}
-
-// TallyOrder derives an order's status, totals, deadline and gift cards from its bookings, lines and money.
-func TallyOrder(o *booking.Order) {
-	if o.WasConfirmed() {
-		o.Status = booking.Cancelled
-		if slices.ContainsFunc(o.Bookings, isConfirmed) || slices.ContainsFunc(o.Lines, standing) {
-			o.Status = booking.Confirmed
-		}
-	}
-	if holds := holdsOf(o); holds != nil {
-		o.ExpiresAt = slices.MinFunc(holds, func(a, b *booking.Booking) int { return a.ExpiresAt.Compare(b.ExpiresAt) }).ExpiresAt
-	}
-	o.Total, o.BalanceDue = totalAndBalance(o)
-	o.RefundTotal, o.RefundDue = money.RefundTotals(o.Refunds, o.Currency)
-	o.GiftCards = nil
-	for _, line := range o.Lines {
-		if line.GiftCard != nil && standing(line) {
-			o.GiftCards = append(o.GiftCards, *line.GiftCard)
-		}
-	}
-}
-
-func totalAndBalance(o *booking.Order) (total, balance int64) {
-	total, unconfirmed := money.OrderTotals(o)
-	if paid, _ := money.PartPaid(o); o.Unpaid() {
-		balance = unconfirmed - paid
-	}
-	return total, balance
-}
-
-// Balance is what is still to be paid, as the order stands in the middle of a decision.
-func (o *Order) Balance() int64 {
-	_, balance := totalAndBalance(o.Order)
-	return balance
-}
-
 // Venue returns the order's cinema.
 func (o *Order) Venue() *catalog.Cinema { return o.home.cinema }
 
 // Edited reports whether the decision has changed the order since it was opened or saved.
 func (o *Order) Edited() bool { return o.edited }
-
-// ShareMoney gives a booking its copy of its order's payments and refunds.
-func ShareMoney(o *booking.Order, b *booking.Booking) {
-	b.Payments, b.Refunds, private.Of(b).RefundedElsewhere = o.Payments, nil, 0
-	for _, r := range o.Refunds {
-		switch p := o.Payment(r.Payment); {
-		case r.Booking == b.ID:
-			b.Refunds = append(b.Refunds, r)
-		case r.Status != booking.RefundVoid && p != nil && p.Bought():
-			private.Of(b).RefundedElsewhere += r.Amount
-		}
-	}
-}
 
 func isConfirmed(b *booking.Booking) bool { return b.Status == booking.Confirmed }
 

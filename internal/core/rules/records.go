@@ -89,7 +89,7 @@ type Coupon struct {
 	Unclaimed int64
 }
 
-// Allowance is what there is of something that bookings claim.
+// Allowance is what there is of something that bookings and orders claim.
 type Allowance struct {
 	Granted, Spent int64
 	// Unclaimed counts a buyer's uses of a coupon from when it had no limit for each buyer. It is not stored.
@@ -106,7 +106,7 @@ type Reservation struct {
 	ExpiresAt time.Time
 }
 
-// Left is what remains of the grant for a booking, whose own reservation does not count against it.
+// Left is what remains of the grant for a booking or an order, whose own reservation does not count against it.
 func (a *Allowance) Left(to booking.ID, now time.Time) int64 {
 	left := a.Granted - a.Spent
 	for id, reservation := range a.Reserved {

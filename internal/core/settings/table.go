@@ -69,13 +69,14 @@ var Table = []Section{
 	}},
 	{
 		Tab: PoliciesTab, Title: "Tenders",
-		Hint: "The ways in which staff take money. “cash” is what a drawer holds, and “invoice” gives tickets that are paid for later. " +
-			"With no rows they are cash, card and invoice.",
+		Hint: "The ways in which staff take money. “cash” is what a drawer holds, " +
+			"and “invoice” gives tickets that are paid for later. With no rows they are cash, card and invoice.",
 		Settings: []Setting{{Key: "tenders", Label: "Tenders", APIDoc: "Default: cash, card and invoice"}},
 	},
 	{
 		Tab: PoliciesTab, Title: "Gift cards",
-		Hint:     "The amounts to suggest. Online, a buyer can choose any from the least to the greatest. With no rows only staff sell gift cards.",
+		Hint: "The amounts to suggest. Online, a buyer can choose any from the least to the greatest. " +
+			"With no rows only staff sell gift cards.",
 		Settings: []Setting{{Key: "gift_cards", Label: "Gift cards", APIDoc: "The amounts that the shop and the till suggest"}},
 	},
 	{Tab: PoliciesTab, Title: "Holding seats", Settings: []Setting{

@@ -74,7 +74,8 @@ func (s *Service) Import(ctx context.Context, c access.Caller, cinema *catalog.C
 		case old.Cinema != cinema.ID || old.Currency != cinema.Currency || old.Order.Number != 0:
 			problems.Add(card.Source, "another gift card has this code already")
 		case old.Amount != card.Balance:
-			problems.Add(card.Source, "this card was imported with %s, which an import cannot change; take the row out", cinema.FormatMoney(old.Amount))
+			problems.Add(card.Source, "this card was imported with %s, which an import cannot change; take the row out",
+				cinema.FormatMoney(old.Amount))
 		case card.Frozen && !old.Frozen:
 			problems.Add(card.Source, "this card was imported before, and an import cannot freeze it; look it up and freeze it")
 		default:
@@ -91,7 +92,8 @@ func (s *Service) Import(ctx context.Context, c access.Caller, cinema *catalog.C
 	slices.SortFunc(added, func(a, b rules.Card) int { return strings.Compare(a.Code, b.Code) })
 	err = s.Store.Add(ctx, cinema.ID, s.Now(), added...)
 	if errors.Is(err, sqldb.ErrConflict) {
-		return Imported{}, fault.New(fault.Invalid, "somebody else has just imported some of these cards, so this added none; check the file again")
+		return Imported{}, fault.New(fault.Invalid,
+			"somebody else has just imported some of these cards, so this added none; check the file again")
 	}
 	return report, err
 }

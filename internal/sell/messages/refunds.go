@@ -65,9 +65,11 @@ func (w writer) partReturned(p *booking.Payment) *Message {
 	}
 	refund, shortRefund := w.promise(p, p.Amount)
 	return &Message{
-		Heading:    "Your part payment goes back",
-		Paragraphs: []string{fmt.Sprintf("%s, so the %s that you had paid towards it bought nothing.", why, w.money(p.Amount, p.Currency)), refund},
-		Short:      fmt.Sprintf("Your part payment for %s bought nothing. %s", w.showing(), shortRefund),
+		Heading: "Your part payment goes back",
+		Paragraphs: []string{
+			fmt.Sprintf("%s, so the %s that you had paid towards it bought nothing.", why, w.money(p.Amount, p.Currency)), refund,
+		},
+		Short: fmt.Sprintf("Your part payment for %s bought nothing. %s", w.showing(), shortRefund),
 	}
 }
 

@@ -95,7 +95,9 @@ func (s *Service) Start(ctx context.Context, c access.Caller, target access.Targ
 	return started, nil
 }
 
-func (s *Service) startWithProvider(ctx context.Context, c access.Caller, target access.Target, checkout booking.Checkout) (*sales.Order, error) {
+func (s *Service) startWithProvider(
+	ctx context.Context, c access.Caller, target access.Target, checkout booking.Checkout,
+) (*sales.Order, error) {
 	permits := s.acquirePermits(ctx, c.Client)
 	o, err := s.Sales.ActOnOrder(ctx, c, access.OnOrder(c, target, func(o *rules.Order) error {
 		before, free := o.FirstBefore(), o.Balance() == 0

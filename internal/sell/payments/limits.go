@@ -6,7 +6,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/throttle"
 )
 
-// startPermits are what a member of the public may need to start a payment. Which of the two is used depends on the booking.
+// startPermits are what a member of the public may need to start a payment. Which of the two is used depends on the order.
 type startPermits struct{ message, page *throttle.Permit }
 
 func (s *Service) acquirePermits(ctx context.Context, client string) startPermits {

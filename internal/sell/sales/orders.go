@@ -110,13 +110,14 @@ func (s *Service) CancelOrder(ctx context.Context, c access.Caller, id booking.I
 
 // QuoteOrder says what CancelOrder would return now.
 func (s *Service) QuoteOrder(ctx context.Context, c access.Caller, id booking.ID, r booking.OrderCancellation) (booking.Quote, error) {
-	return engine.Read(ctx, s.engine, engine.Command[booking.Quote]{Stream: id.Show, DecideIn: func(stream *rules.Stream) (booking.Quote, error) {
+	quote := func(stream *rules.Stream) (booking.Quote, error) {
 		o, err := c.Order(stream, access.Order(id))
 		if err != nil {
 			return booking.Quote{}, err
 		}
 		return o.Cancel(r)
-	}})
+	}
+	return engine.Read(ctx, s.engine, engine.Command[booking.Quote]{Stream: id.Show, DecideIn: quote})
 }
 
 // ReturnPart takes a part payment off an order, and gives it back to its tender.

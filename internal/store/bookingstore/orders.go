@@ -35,7 +35,9 @@ type orderDetails struct {
 // AddOrderRow adds the row of an order that is more than one booking.
 func AddOrderRow(rows *sqldb.Rows, o *booking.Order) {
 	own := private.Of(o)
-	details := orderDetails{nil, o.Lines, o.Contact, o.Currency, o.AtCounter, o.Test, o.Closing, o.RebookedAs, sqldb.Micros(own.Since), own.AddTo}
+	details := orderDetails{
+		nil, o.Lines, o.Contact, o.Currency, o.AtCounter, o.Test, o.Closing, o.RebookedAs, sqldb.Micros(own.Since), own.AddTo,
+	}
 	for _, b := range o.Bookings {
 		details.Bookings = append(details.Bookings, b.ID)
 	}

@@ -75,7 +75,9 @@ func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
 }
 
 // ListRefunds gives the refunds in one of the RefundViews that follow after, oldest first.
-func (q Queries) ListRefunds(ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int) ([]booking.Refund, error) {
+func (q Queries) ListRefunds(
+	ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int,
+) ([]booking.Refund, error) {
 	var where sqldb.Where
 	where.Add(store.RefundViews[view])
 	where.Add("(number, stream_id, order_number) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)

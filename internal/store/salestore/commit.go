@@ -112,7 +112,8 @@ func (r *saleRows) addStream(stream *rules.Stream) {
 	for i := range journal.Ledger {
 		e := &journal.Ledger[i]
 		r.ledger.Add(id, e.Event, e.Payment.Booking.Number, e.Payment.Number, string(e.Type), e.Amount, e.Currency,
-			sqldb.DayNumber(cinema.BusinessDay(e.At)), e.At.UnixMicro(), e.Till.Method, int64(e.Till.Staff), int64(cinema.ID), sqldb.JSON(e.Parts))
+			sqldb.DayNumber(cinema.BusinessDay(e.At)), e.At.UnixMicro(), e.Till.Method, int64(e.Till.Staff),
+			int64(cinema.ID), sqldb.JSON(e.Parts))
 	}
 	for _, change := range journal.NetOrders() {
 		r.addOrder(id, cmp.Or(change.Before, &noOrder), change.After, stream.Now())

@@ -59,7 +59,8 @@ func (s server) orderPaymentRoutes() []route {
 			return c.order(s.Sales.CorrectTender(c.Context(), c.caller, id, r.Method))
 		})),
 		handle(route{
-			Method: "GET", Path: "/v1/cinemas/{id}/unpaid-invoices", ID: "listUnpaidInvoices", Summary: "List the orders whose invoices are unpaid",
+			Method: "GET", Path: "/v1/cinemas/{id}/unpaid-invoices", ID: "listUnpaidInvoices",
+			Summary:     "List the orders whose invoices are unpaid",
 			Description: "The oldest comes first. Settle one by giving its payment the tender in which the money came.", Right: keys.Read,
 		}, parsing(s.cinemaOf, func(c *call, cinema *catalog.Cinema, _ none) (catalog.Page[booking.UnpaidInvoice], error) {
 			invoices, err := s.Till.UnpaidInvoices(c.Context(), c.caller, cinema.ID)

@@ -32,7 +32,8 @@ func refundNotes(o *booking.Order, refunds []booking.Refund, cinema *catalog.Cin
 		case p.Provider == booking.Gift && p.Unused != "" && (o.Status == booking.Pending || o.Status == booking.Confirmed):
 			continue // the card was taken off again
 		case p.Provider == booking.Gift && refund.Status == booking.RefundPaid:
-			notes = append(notes, fmt.Sprintf("%s has gone back onto the gift card that ends in %s.", cinema.FormatMoney(refund.Amount), p.GiftCard))
+			notes = append(notes, fmt.Sprintf("%s has gone back onto the gift card that ends in %s.",
+				cinema.FormatMoney(refund.Amount), p.GiftCard))
 			continue
 		case refund.Status == booking.RefundPaid:
 			note = "%s has been refunded."

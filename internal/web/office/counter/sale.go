@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -74,7 +75,7 @@ func (s counter) changeSale(c *office.Call) error {
 		return c.Redirect(afterChange(c))
 	}
 	r.AddTo, _ = booking.ParseID(c.PostFormValue("to")) // without one, it is the first
-	if err := changeGiftCards(c, r, giftCardsToBuy(o.Order)); err != nil {
+	if err := changeGiftCards(c, r, sales.UnpaidGiftCards(o.Order)); err != nil {
 		return s.renderSale(c, err)
 	}
 	if o.Status == booking.Pending && isEmptied(o.Order, r) {
@@ -88,15 +89,6 @@ func (s counter) changeSale(c *office.Call) error {
 	return c.Redirect(afterChange(c))
 }
 
-func giftCardsToBuy(o *booking.Order) (cards []booking.GiftCard) {
-	for _, line := range unpaidLines(o) {
-		if line.GiftCard != nil {
-			cards = append(cards, *line.GiftCard)
-		}
-	}
-	return cards
-}
-
 // isEmptied reports whether a change takes the last thing out of an order.
 func isEmptied(o *booking.Order, r *booking.OrderRequest) bool {
 	products, cards := len(r.AddOns), len(r.GiftCards)
@@ -104,7 +96,7 @@ func isEmptied(o *booking.Order, r *booking.OrderRequest) bool {
 		products = len(addOnsOf(o.Lines))
 	}
 	if r.GiftCards == nil {
-		cards = len(giftCardsToBuy(o))
+		cards = len(sales.UnpaidGiftCards(o))
 	}
 	return len(o.Bookings)+products+cards == 0
 }

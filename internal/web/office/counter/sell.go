@@ -74,7 +74,9 @@ func (s counter) renderSeats(c *office.Call, refusal error) error {
 	}
 	m.Pick(c.Form["seat"])
 	order, _ := booking.ParseID(c.FormValue("order")) // most sales are for one show
-	return c.Answer(refusal, seatsPage, seatsView{c.Show, m, s.unfinished(c, order), c.FormValue("from"), c.FormValue("order"), s.endedWarning(c.Show)})
+	return c.Answer(refusal, seatsPage, seatsView{
+		c.Show, m, s.unfinished(c, order), c.FormValue("from"), c.FormValue("order"), s.endedWarning(c.Show),
+	})
 }
 
 func (s counter) hold(c *office.Call) error {

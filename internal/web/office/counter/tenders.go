@@ -226,7 +226,8 @@ func (s counter) correctTender(c *office.Call) error {
 		return refuseMoney(c, err, s.renderOrder)
 	}
 	if owed := money.Invoiced(before.Order, p); owed > 0 {
-		return c.Done(office.OrderPath(c.Order), "Took %s %s for the invoice of order %s", c.Cinema.FormatMoney(owed), tenderWords(method), c.Order)
+		return c.Done(office.OrderPath(c.Order), "Took %s %s for the invoice of order %s",
+			c.Cinema.FormatMoney(owed), tenderWords(method), c.Order)
 	}
 	return c.Done(office.OrderPath(c.Order), "Corrected %s of order %s: it was paid %s, and not %s",
 		c.Cinema.FormatMoney(p.Amount), c.Order, tenderWords(method), tenderWords(p.Tender()))

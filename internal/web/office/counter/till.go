@@ -204,10 +204,8 @@ func changeGiftCards(c *office.Call, r *booking.OrderRequest, cards []booking.Gi
 	default:
 		return nil
 	}
-	r.GiftCards = []int64{}
-	for _, card := range cards {
-		r.GiftCards, r.Recipients = append(r.GiftCards, card.Amount), append(r.Recipients, card.Recipient)
-	}
+	wanted := sales.GiftCardRequest(cards...)
+	r.GiftCards, r.Recipients = wanted.GiftCards, wanted.Recipients
 	return nil
 }
 

@@ -112,7 +112,8 @@ func TestOneSaleHasTwoShowsADrinkAndAGiftCard(t *testing.T) {
 func TestACashierPrintsOnlyTheGiftCardsThatTheCounterSoldToday(t *testing.T) {
 	atBar(t, func(c till, home *testbrowser.Page) {
 		sold := home.Press("A gift card for ₹500.00").Press("Cash").Says("Print gift cards")
-		online := testkit.Get(c.Sales.Place(t.Context(), access.Program(), c.orderAt(sold).Cinema, &booking.OrderRequest{GiftCards: []int64{50000}}))
+		card := &booking.OrderRequest{GiftCards: []int64{50000}}
+		online := testkit.Get(c.Sales.Place(t.Context(), access.Program(), c.orderAt(sold).Cinema, card))
 		paid := booking.Report{ID: "online", Status: booking.PaymentSuccess, Amount: 50000}
 		testkit.Get(c.Sales.Report(t.Context(), access.Program(), access.Order(online.ID), paid))
 		onlyForManagers := func(id booking.ID) {
