@@ -202,5 +202,5 @@ func (s *Show) weight() int {
 	if s.snapshot != nil {
 		perSeat += 150 // the encoded seat map
 	}
-	return perSeat*len(s.owner) + 700*len(s.bookings) + 300*len(s.waiting) + 70*len(s.passes)
+	return perSeat*len(s.owner) + 900*len(s.bookings) + 300*len(s.waiting) + 70*len(s.passes)
 }

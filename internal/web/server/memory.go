@@ -9,19 +9,19 @@ import (
 )
 
 const (
-	// smallServer is the memory within which the collector may take its time.
-	smallServer = 176 << 20
-	limitStep   = 16 << 20
+	// The collector may take its time within roomy bytes. A crowd, which shows in the stacks, brings that down to tight.
+	roomy, tight = 240 << 20, 176 << 20
+	limitStep    = 16 << 20
 )
 
 // TuneGC runs until ctx ends. The heap is small and a rush makes much garbage, so Go's default would collect
-// all the time. But a crowd keeps memory in use, and four times that would not fit a small machine.
+// all the time. But a crowd keeps memory in use, and five times that would not fit a small machine.
 // So the soft limit follows what is in use, and is never so close to it that the collector does nothing else.
 func TuneGC(ctx context.Context) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	debug.SetGCPercent(300)
+	debug.SetGCPercent(400)
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
@@ -31,7 +31,8 @@ func TuneGC(ctx context.Context) {
 	for limit := uint64(0); ; {
 		metrics.Read(inUse)
 		heap, stacks := inUse[0].Value.Uint64(), inUse[1].Value.Uint64()
-		wanted := max(smallServer, (heap*3/2+stacks)/limitStep*limitStep+2*limitStep)
+		least := roomy - min(4*stacks/limitStep*limitStep, roomy-tight)
+		wanted := max(least, (heap*3/2+stacks)/limitStep*limitStep+2*limitStep)
 		if wanted != limit {
 			limit = wanted
 			debug.SetMemoryLimit(int64(limit))
