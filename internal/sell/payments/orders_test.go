@@ -264,6 +264,8 @@ func TestAnInvoiceGivesTicketsAtOnceAndIsPaidLater(t *testing.T) {
 		c.Equal("the invoices of 400", c.Count("payments WHERE invoiced = 40000"), 1)
 		_, err = c.Sales.CorrectTender(c.Context(), cashier, o.Payments[0].ID, booking.Card)
 		c.Must(err)
+		_, err = c.Sales.CorrectTenderFrom(c.Context(), cashier, o.Payments[0].ID, booking.Invoice, booking.Cash)
+		c.Refused(err, fault.AlreadyPaid, "changed meanwhile")
 		c.Equal("the invoices left", c.Count("payments WHERE invoiced > 0"), 0)
 		c.Equal("what came by card", c.Count("ledger WHERE method = 'card' AND amount = 40000"), 1)
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
@@ -41,7 +42,16 @@ func (s *Service) Sell(ctx context.Context, c access.Caller, cinema catalog.ID, 
 
 // CorrectTender moves a payment to another tender. That is also how an invoice gets paid.
 func (s *Service) CorrectTender(ctx context.Context, c access.Caller, id booking.EntryID, method string) (*Order, error) {
+	return s.CorrectTenderFrom(ctx, c, id, "", method)
+}
+
+// CorrectTenderFrom is CorrectTender for a payment that must still have the tender which staff were shown, if that is given.
+// Otherwise two tills could both be paid for one invoice.
+func (s *Service) CorrectTenderFrom(ctx context.Context, c access.Caller, id booking.EntryID, was, method string) (*Order, error) {
 	return s.ActOnOrder(ctx, c, access.OnOrder(c, access.Order(id.Booking), func(o *rules.Order) error {
+		if p := o.Payment(id); p != nil && was != "" && p.Tender() != was {
+			return fault.New(fault.AlreadyPaid, "this was changed meanwhile, and now stands as paid by %s", p.Tender())
+		}
 		return o.CorrectTender(id, rules.Till{Method: method, Staff: c.Staff})
 	}), "correct-tender", id, method)
 }

@@ -216,13 +216,10 @@ func (s counter) correctTender(c *office.Call) error {
 		return err
 	}
 	p, method := before.Payment(id), c.PostFormValue("method")
-	switch {
-	case p == nil:
+	if p == nil {
 		return web.ErrNoPage
-	case p.Tender() != c.PostFormValue("was"): // or two tills could both be paid for one invoice
-		return s.renderOrder(c, fault.New(fault.AlreadyPaid, "this was changed meanwhile, and now stands as paid %s", tenderWords(p.Tender())))
 	}
-	if _, err := s.Sales.CorrectTender(c.Context(), c.Caller(), id, method); err != nil {
+	if _, err := s.Sales.CorrectTenderFrom(c.Context(), c.Caller(), id, c.PostFormValue("was"), method); err != nil {
 		return refuseMoney(c, err, s.renderOrder)
 	}
 	if owed := money.Invoiced(before.Order, p); owed > 0 {
