@@ -54,7 +54,7 @@ func (d *Drawer) Moved() bool { return d.Count != nil && d.Count.Taken != d.Cash
 
 // CashUp gives the drawers of a business day, from the ledger.
 func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) (drawers []*Drawer, err error) {
-	entries, err := s.Store.TillEntries(ctx, cinema.ID, day)
+	entries, err := s.Store.TillEntries(ctx, cinema, day)
 	if err != nil {
 		return nil, err
 	}

@@ -30,13 +30,14 @@ type TillEntry struct {
 	Amount int64
 }
 
-// TillEntries lists what staff handled at a cinema on a business day, and any other money in cash or by card.
-func (q Queries) TillEntries(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]TillEntry, error) {
+// TillEntries lists what staff handled at a cinema on a business day, and any other money in cash, by card or in its tenders.
+func (q Queries) TillEntries(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) ([]TillEntry, error) {
+	tenders := append([]string{booking.Cash, booking.Card, booking.Invoice}, cinema.Tenders...)
 	return sqldb.Find(ctx, q.db, func(row sqldb.Row, e *TillEntry) error {
 		return sqldb.Scan(row, &e.At, &e.Staff, &e.Order.Show, &e.Order.Number, (*string)(&e.Type), &e.Method, &e.Amount)
 	}, `SELECT at, staff, stream_id, order_number, type, method, amount FROM ledger
-		WHERE day = $1 AND cinema_id = $2 AND amount <> 0 AND (staff <> 0 OR method IN ('cash', 'card')) ORDER BY at, stream_id, event`,
-		[]any{sqldb.DayNumber(day), int64(cinema)})
+		WHERE day = $1 AND cinema_id = $2 AND amount <> 0 AND (staff <> 0 OR method = ANY($3)) ORDER BY at, stream_id, event`,
+		[]any{sqldb.DayNumber(day), int64(cinema.ID), tenders})
 }
 
 // DrawerCount is the cash that a member of staff found in the drawer, and the float that it began with.
