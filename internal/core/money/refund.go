@@ -16,7 +16,7 @@ type Cancellation struct {
 	Order  *booking.Order
 	Cinema *catalog.Cinema
 	Lines  []*booking.Line
-	// Booking and its Show have the terms of the refund. Without them, the lines are the order's own, and go back in full.
+	// Booking and its Show have the terms of the refund. The order's own lines need none, as they go back in full.
 	Booking *booking.Booking
 	Show    *catalog.Show
 	At      time.Time
@@ -77,7 +77,7 @@ func (c Cancellation) refundOf(line *booking.Line, paid int64, policy pricing.Re
 		return min(c.Cinema.Share(*c.Override, paid), paid), nil
 	case !line.CollectedAt.IsZero():
 		return 0, nil
-	case c.Booking == nil, c.Booking.RefundsInFull(c.At):
+	case c.Booking == nil, c.Booking.RefundsInFull(c.At), slices.Contains(Pointers(c.Order.Lines), line):
 		return paid, nil
 	}
 	refund, err := policy.Refund(pricing.Cancellation{Show: c.Show, Tiers: c.Booking.RefundTiers, At: c.At, Paid: paid})

@@ -12,6 +12,8 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/cinema/till"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -143,6 +145,31 @@ func TestAnInvoiceIsListedUntilItIsSettledAndSnacksAreCollectedOnce(t *testing.T
 	s.staff.post(order+"/collect", `{"undo": true}`).is(204)
 	s.staff.post("/v1/bookings/"+path.Base(order)+"/collect", "").is(204)
 	s.Audit()
+}
+
+func TestAnOrdersOwnSnacksGoBackInFullWithItsLastTickets(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, testdb.SQLite(t), bar+"\nrefunds = [{ before = \"1m\", percent = 50 }]", app.Config{})
+	for seat, route := range map[string]string{"A1": "/v1/orders/", "A2": "/v1/bookings/"} {
+		order := s.staff.place(basket(s.staff.hold(s.evening, seat)) + `, "add_ons": {"Popcorn": 1}`).is(201).order()
+		s.staff.post(order+"/confirm", tendered("cash", 30000)).is(200)
+		s.staff.get(route+path.Base(order)+"/refund-quote").is(200).has("amount", "20000")
+		s.staff.post(route+path.Base(order)+"/cancel", "").is(200)
+		s.staff.get(order).has("status", "cancelled").has("refund_due", "20000")
+	}
+	s.Audit()
+}
+
+func TestReportedMoneyIsCashedUpInEveryTender(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		s := newSite(t, db, bar, app.Config{})
+		order := s.staff.place(`"add_ons": {"Popcorn": 1}`).is(201).order()
+		s.staff.post(order+"/confirm", tendered("cash", 4000)).is(200)
+		s.staff.post(order+"/confirm", tendered("upi", 6000)).is(200)
+		cinema := s.Show(s.Evening).Cinema
+		drawers := testkit.Get(s.Till.CashUp(t.Context(), cinema, cinema.BusinessDay(s.Clock.Now())))
+		s.Equal("the tenders", drawers[0].Flows, []till.Flow{{Tender: "cash", Taken: 4000}, {Tender: "UPI", Taken: 6000}})
+	})
 }
 
 func TestABuyerExchangesTicketsAndPaysOrGetsBackTheDifference(t *testing.T) {
