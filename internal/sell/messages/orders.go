@@ -91,10 +91,13 @@ func (w writer) addContents(m *Message) string {
 	for i, b := range w.Order.Bookings {
 		if at := w.at(i); at.HasTickets() {
 			m.Facts, toCollect = append(m.Facts, at.facts()...), append(toCollect, waiting(b.Lines)...)
-			titles, shows = append(titles, at.title()), append(shows, at.showing()+", "+named(b.Seats))
+			shows = append(shows, at.showing()+", "+named(b.Seats))
+			if !slices.Contains(titles, at.title()) {
+				titles = append(titles, at.title())
+			}
 		}
 	}
-	m.Subject = strings.Join(slices.Compact(titles[:min(len(titles), maxShowsNamed)]), ", ")
+	m.Subject = strings.Join(titles[:min(len(titles), maxShowsNamed)], ", ")
 	switch {
 	case shows != nil && w.Files != nil:
 		m.Paragraphs = append(m.Paragraphs, "Show each seat's QR code at the door, on your phone or printed from its attached PDF.")
