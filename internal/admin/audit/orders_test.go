@@ -6,7 +6,9 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 )
 
@@ -42,6 +44,13 @@ func tradeOrders(a *testapp.App) {
 	cheaper, err := a.Sales.Exchange(ctx, access.Program(), basket.ID, booking.Swap{To: []string{"A8"}})
 	a.Must(err)
 	take(check(a.Sales.ChangeOrder(ctx, access.Program(), access.Order(basket.ID), &booking.OrderRequest{AddOns: chai, AddTo: cheaper.ID})), booking.Card, 10000)
+
+	refilled := take(place("returner", booking.OrderRequest{GiftCards: []int64{20000}}), booking.Cash, 20000).GiftCards[0]
+	returned := place("returner", booking.OrderRequest{AddOns: chai})
+	_, err = a.Payments.Start(ctx, access.Program(), access.Order(returned.ID), booking.Checkout{GiftCard: refilled.Code})
+	a.Must(err)
+	check(a.Sales.CancelOrder(ctx, access.Program(), returned.ID, booking.OrderCancellation{}))
+	a.Must(allowancestore.New(a.Store).DeleteEmpty(ctx, []string{rules.CardKey(refilled.Code)})) // as pruning does
 
 	take(place("half", booking.OrderRequest{Bookings: []booking.ID{hold("half", a.Evening, "A2")}, AddOns: chai}), booking.Cash, 700)
 	take(place("school", booking.OrderRequest{AddOns: chai, Name: new("The school")}), booking.Invoice, 10000)

@@ -139,8 +139,11 @@ var consistencyChecks = []struct{ breach, sql string }{
 		OR NOT EXISTS (SELECT 1 FROM cinemas WHERE id = cinema_id)`},
 	{"has a gift card without the order that bought it", `SELECT DISTINCT stream_id FROM gift_cards WHERE stream_id <> 0 AND NOT EXISTS
 		(SELECT 1 FROM orders WHERE orders.stream_id = gift_cards.stream_id AND orders.number = gift_cards.order_number)`},
-	{"has a payment by a gift card that does not count it", `SELECT DISTINCT stream_id FROM payments
-		WHERE provider = 'gift-card' AND NOT EXISTS (SELECT 1 FROM allowances WHERE key = card)`},
+	// A card that has had everything back needs no allowance, and pruning removes it.
+	{"has a payment by a gift card that does not count it", `SELECT DISTINCT stream_id FROM payments p
+		WHERE provider = 'gift-card' AND NOT EXISTS (SELECT 1 FROM allowances WHERE key = card)
+		AND p.amount > (SELECT coalesce(sum(r.amount), 0) FROM refunds r WHERE r.status <> 'void'
+			AND r.stream_id = p.stream_id AND r.order_number = p.order_number AND r.payment = p.number)`},
 	{"has no head", "SELECT id FROM shows WHERE NOT EXISTS (SELECT 1 FROM show_heads WHERE show_id = id)"},
 	{"has a count of taken seats that is not the number of its taken seats", `SELECT show_id FROM show_heads
 		WHERE taken <> (SELECT count(*) FROM show_seats WHERE show_seats.show_id = show_heads.show_id) + (
