@@ -27,11 +27,8 @@ func (o *Order) Collect(amount, balance int64, till Till) (err error) {
 	if amount <= 0 || amount > balance {
 		return fault.New(fault.WrongAmount, "take more than nothing, and no more than the %s that is due", o.Venue().FormatMoney(balance))
 	}
-	if till.Method, err = o.tender(till.Method); err != nil {
+	if till.Method, err = o.tenderToPay(till.Method); err != nil {
 		return err
-	}
-	if till.Method == booking.Invoice && o.Name == "" {
-		return fault.New(fault.Invalid, "an order on invoice needs the name of whoever is to pay it")
 	}
 	if err := o.checkAttempts(); err != nil && amount < balance {
 		return err
@@ -54,6 +51,15 @@ func (o *Order) tender(name string) (string, error) {
 		return key, nil
 	}
 	return tenders[i], nil
+}
+
+// tenderToPay is tender for a new payment. An invoice brings no money, so refusing one loses none.
+func (o *Order) tenderToPay(name string) (string, error) {
+	tender, err := o.tender(name)
+	if tender == booking.Invoice && o.Name == "" {
+		return "", fault.New(fault.Invalid, "an order on invoice needs the name of whoever is to pay it")
+	}
+	return tender, err
 }
 
 // setTender leaves a payment that a caller has reported an external one, since its reference belongs to those.

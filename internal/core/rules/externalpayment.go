@@ -33,7 +33,7 @@ func (o *Order) Report(r booking.Report) (err error) {
 		return o.reportedAgain(p, r)
 	}
 	if r.Method != "" {
-		if p.Method, err = o.tender(r.Method); err != nil {
+		if p.Method, err = o.tenderToPay(r.Method); err != nil {
 			return err
 		}
 	}

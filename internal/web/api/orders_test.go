@@ -128,7 +128,9 @@ func TestAnInvoiceIsListedUntilItIsSettledAndSnacksAreCollectedOnce(t *testing.T
 	t.Parallel()
 	s := newSite(t, testdb.SQLite(t), bar, app.Config{})
 	s.public.get("/v1/cinemas").has("items.0.tenders.*", "cash card UPI invoice").has("items.0.gift_cards.*", "10000 100000")
-	order := s.staff.place(basket(s.staff.hold(s.evening, "A1 A2")) + `, "name": "Hill School"`).is(201).order()
+	order := s.staff.place(basket(s.staff.hold(s.evening, "A1 A2"))).is(201).order()
+	s.staff.post(order+"/confirm", tendered("invoice", 40000)).refused(400, "invalid-request").saying("needs the name")
+	s.staff.do("PATCH", order, `{"name": "Hill School"}`).is(200)
 	payment := s.staff.post(order+"/confirm", tendered("invoice", 40000)).is(200).has("status", "confirmed").at("payments.0.id")
 	invoices := "/v1/cinemas/" + s.Cinema.String() + "/unpaid-invoices"
 	s.staff.get(invoices).is(200).has("items.*.owed", "40000").has("items.*.order.name", "Hill School")
