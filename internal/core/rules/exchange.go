@@ -89,7 +89,10 @@ func (o *Order) replacement(old *booking.Booking, to *Show, swap booking.Swap, w
 	if err := cmp.Or(err, checkNotAdmitted(lines)); err != nil {
 		return nil, err
 	}
-	if count == 0 || swap.To != nil && count != len(swap.To) {
+	if count == 0 {
+		return nil, fault.New(fault.Invalid, "name a ticket to exchange that has not been cancelled or exchanged already")
+	}
+	if swap.To != nil && count != len(swap.To) {
 		return nil, fault.New(fault.Invalid, "pick as many new seats as there are tickets to exchange, which is %d", count)
 	}
 	c := money.Cancellation{Order: o.Order, Cinema: o.Venue(), Lines: lines, Booking: old, Show: o.ShowOf(old).Show, At: o.home.now}

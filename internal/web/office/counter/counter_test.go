@@ -154,7 +154,7 @@ func TestTicketsAreExchangedForAnotherShow(t *testing.T) {
 	atTill(t, func(c till) {
 		sold := c.order(c.Matinee, "A1").Press("Cash")
 		seats := sold.Follow("Exchange").Says("The same show").Get(sold.URL.String() + "/exchange?seat=B2&show=" + c.Evening.String())
-		price := seats.Press("Continue with 1 seat").Says("pays ₹150.00 more")
+		price := seats.Press("Continue with 1 seat").Says("pays ₹150.00 more", "!Paid by")
 		rival := c.order(c.Evening, "B2")
 		price.Press("Card").Says("Already taken: B2")
 		c.cashier.Get(sold.URL.String()).Says("Valid")

@@ -30,8 +30,12 @@ type exchangeView struct {
 // Back is what a buyer who takes cheaper seats gets back.
 func (v exchangeView) Back() int64 { return -v.Balance }
 
-// NewReceipt is that of the booking that the exchange would make.
-func (v exchangeView) NewReceipt() web.Receipt { return web.ReceiptOf(v.New, v.Show.Cinema) }
+// NewReceipt is that of the booking that the exchange would make, without the payment that the quote has supposed.
+func (v exchangeView) NewReceipt() web.Receipt {
+	unpaid := *v.New
+	unpaid.Payments, unpaid.Refunds = nil, nil
+	return web.ReceiptOf(&unpaid, v.Show.Cinema)
+}
 
 func swapOf(c *office.Call, tickets []string) (booking.Swap, error) {
 	show, err := catalog.ParseID(c.FormValue("show"))
