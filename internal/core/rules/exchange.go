@@ -66,6 +66,8 @@ func (o *Order) checkExchange(b *booking.Booking, to *Show, swap booking.Swap) e
 		return from.checkHeld(b)
 	case from.Cancelled():
 		return errShowCancelled
+	case o.Test:
+		return fault.New(fault.Invalid, "test tickets cannot be exchanged, since no money was paid for them")
 	case to.Cinema.ID != o.Cinema:
 		return fault.New(fault.Invalid, "tickets can only be exchanged within their cinema")
 	case o.disputed():

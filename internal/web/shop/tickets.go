@@ -127,7 +127,7 @@ func (s shop) addTickets(c *web.Call, view *ticketsView) {
 	if view.FullRefund {
 		view.Terms = "Cancel before " + display.ShortWhen(show.Cinema, b.Moves.RefundUntil) + " for a full refund."
 	}
-	view.CanExchange = view.CanCancel && worthExchanging(b, refund) && now.Before(show.Start)
+	view.CanExchange = view.CanCancel && !b.Test && worthExchanging(b, refund) && now.Before(show.Start)
 	view.CanAddSnacks = money.AddOnsFor(show.Cinema, nil) != nil &&
 		now.Before(show.Cinema.Over(show.Start, show.Minutes)) && s.paysOnline(c, show.Cinema)
 	view.Tickets = s.Tickets.Tickets(b)
