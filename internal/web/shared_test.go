@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+
+	"github.com/usher-cinema/usher/internal/app"
 )
 
 func TestACrowdAtOneAddressSharesOnePage(t *testing.T) {
@@ -19,7 +21,7 @@ func TestACrowdAtOneAddressSharesOnePage(t *testing.T) {
 		})
 		visit := func(query string) {
 			got := httptest.NewRecorder()
-			err := handle(&Call{Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: got, response: new(bufferedResponse)})
+			err := handle(&Call{site: &Site{app: &app.App{}}, Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: got, response: new(bufferedResponse)})
 			if err != nil || got.Body.String() != query || got.Header().Get("Content-Type") != "text/plain" {
 				t.Errorf("%s got %q with %v, %v", query, got.Body, got.Header(), err)
 			}
