@@ -77,6 +77,6 @@ func (s counter) mayPrintCards(c *office.Call, o *sales.Order) bool {
 		return false
 	}
 	p := o.Purchase()
-	soldToday := p != nil && private.Of(p).Staff != 0 && o.Venue.BusinessDay(p.CreatedAt) == o.Venue.BusinessDay(s.Now())
+	soldToday := p != nil && private.Of(p).Staff != 0 && o.Venue.BusinessDay(p.CreatedAt).Equal(o.Venue.BusinessDay(s.Now()))
 	return soldToday || c.Member.Is(staff.Manager)
 }
