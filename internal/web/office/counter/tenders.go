@@ -216,10 +216,13 @@ func (s counter) correctTender(c *office.Call) error {
 		return err
 	}
 	p, method := before.Payment(id), c.PostFormValue("method")
-	if p == nil {
+	switch {
+	case p == nil:
 		return web.ErrNoPage
+	case p.Tender() != c.PostFormValue("was"): // said before the form's key can be refused as used
+		return s.renderOrder(c, fault.New(fault.AlreadyPaid, "this was changed meanwhile, and now stands as paid %s", tenderWords(p.Tender())))
 	}
-	if _, err := s.Sales.CorrectTenderFrom(c.Context(), c.Caller(), id, c.PostFormValue("was"), method); err != nil {
+	if _, err := s.Sales.CorrectTenderFrom(c.Context(), c.Caller(), id, p.Tender(), method); err != nil {
 		return refuseMoney(c, err, s.renderOrder)
 	}
 	if owed := money.Invoiced(before.Order, p); owed > 0 {
