@@ -144,6 +144,9 @@ func lapseAndFail(t *testing.T, chromium testbrowser.Chromium) {
 	tab.Click("#again")
 	tab.Type("#email", "patron@example.com"+kb.Enter)
 	tab.Click("[value=fail]")
+	tab.Says("Tickets by Usher")
+	f.Wait(5 * time.Second) // the check on the buyer's return may give up on a busy machine, and leave it to the worker
+	tab.SkipWaits()
 	tab.Says("The payment failed")
 	tab.Click("#again")
 	tab.Click("#pay")
