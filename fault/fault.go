@@ -10,6 +10,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -91,11 +92,22 @@ type Error struct {
 	RetryAfter time.Duration
 	// Cause is for logs only.
 	Cause error
+
+	format string
+	args   []any
 }
 
 // New returns an error with a formatted message.
 func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), format: format, args: args}
+}
+
+// Parts returns the format and the arguments of the message, by which it is translated.
+func (e *Error) Parts() (format string, args []any) {
+	if e.format == "" {
+		return strings.ReplaceAll(e.Message, "%", "%%"), nil
+	}
+	return e.format, e.args
 }
 
 // Because records the underlying error and returns e.

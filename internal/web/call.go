@@ -11,13 +11,16 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Call is a request, with its form parsed, and the means to answer it.
 type Call struct {
 	*http.Request
-	W    http.ResponseWriter
-	site *Site
+	W http.ResponseWriter
+	// Language is the one to answer in.
+	Language *i18n.Language
+	site     *Site
 	// response is the buffer that W writes to, through the compressor.
 	response *bufferedResponse
 	// wholeBody is the body without the limit on a form's size.

@@ -16,38 +16,25 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/members"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 //go:embed *.html
 var templates embed.FS
 
-var layout = template.Must(template.New("layout.html").Funcs(template.FuncMap{
+var layout = template.Must(template.New("layout.html").Funcs(wordFuncs(i18n.Source)).Funcs(template.FuncMap{
 	"asset":      Asset,
 	"poster":     PosterPath,
 	"still":      StillPath,
-	"clock":      display.Clock,
-	"date":       display.Date,
-	"when":       display.When,
-	"shortWhen":  display.ShortWhen,
-	"where":      display.Where,
-	"screen":     display.Screen,
 	"qr":         qrCode,
-	"seat":       display.Seat,
-	"place":      display.Place,
 	"noun":       display.Noun,
-	"seatName":   display.SeatName,
 	"unreserved": display.Unreserved,
-	"seatKind":   display.SeatKind,
-	"seats":      display.Seats,
-	"age":        display.Age,
 	"standing":   members.Standing,
 	"settlement": settlementOf,
 	"scannable":  tickets.Scannable,
 	"label":      display.Label,
 	"money":      (*catalog.Cinema).FormatMoney,
 	"price":      (*catalog.Cinema).FormatPrice,
-	"list":       List,
-	"brief":      display.Brief,
 	"count":      Count,
 	"random":     rand.Text,
 }).ParseFS(templates, "layout.html", "receipt.html", "documents.html"))
@@ -58,21 +45,21 @@ func qrCode(code string) (template.HTML, error) {
 }
 
 // Page is a template inside the layout.
-type Page struct{ template *template.Template }
+type Page struct{ template Template }
 
 // NewPage parses templates that define "title" and "main", and if they wish "head", "nav" and "hero".
 // Each is given the view. It panics on a faulty template.
 func NewPage(files fs.FS, names ...string) *Page {
-	return (&Page{layout}).With(files, names...)
+	return (&Page{Template{original: layout}}).With(files, names...)
 }
 
 // With is NewPage on top of a page that is never rendered itself. A file called layout.html replaces the layout.
 func (p *Page) With(files fs.FS, names ...string) *Page {
-	return &Page{template.Must(template.Must(p.template.Clone()).ParseFS(files, names...))}
+	return &Page{Template{original: template.Must(template.Must(p.template.original.Clone()).ParseFS(files, names...))}}
 }
 
 // List writes items one after another, such as "A1, A2", but only counts the tickets for an unreserved show.
-func List(items []string) string { return display.List(items) }
+func List(items []string) i18n.Text { return display.List(items) }
 
 // Count writes a number with its noun, such as "1 seat" or "2 seats".
 func Count(n int, noun string) string { return display.Count(n, noun) }
@@ -103,7 +90,7 @@ func (c *Call) Render(status int, page *Page, view any) error {
 	f.Preview = c.preview
 	c.AcquireSlot()
 	var body bytes.Buffer
-	if err := page.template.Execute(&body, f); err != nil {
+	if err := page.template.In(c.Language).Execute(&body, f); err != nil {
 		return err
 	}
 	c.W.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 var failurePage = NewPage(templates, "failure.html")
@@ -27,26 +28,29 @@ func (c *Call) Explain(problem error) (status int, message string) {
 	if problem == nil {
 		return http.StatusOK, ""
 	}
-	return c.ReportError(problem), Message(problem)
+	return c.ReportError(problem), c.Message(problem)
 }
 
 // Message is what a visitor is told of err. The text of an error without a code is not for them.
-func Message(err error) string {
+func Message(err error) i18n.Text {
 	e, ok := errors.AsType[*fault.Error](err)
 	switch {
 	case !ok:
-		return "Something went wrong on our side. Please try again in a moment."
+		return i18n.Message("Something went wrong on our side. Please try again in a moment.")
 	case e.Code == fault.OutcomeUnknown:
-		return "We could not tell whether that went through. It is safe to try again."
+		return i18n.Message("We could not tell whether that went through. It is safe to try again.")
 	}
-	return display.Label(e.Message) + "."
+	return func(l *i18n.Language) string { return display.Label(l.T("%s.|an error as a sentence", e)) }
 }
 
+// Message is the function Message in the visitor's language.
+func (c *Call) Message(err error) string { return Message(err).In(c.Language) }
+
 // Messages is Message, with one for each problem where there are several.
-func Messages(err error) []string {
+func (c *Call) Messages(err error) []string {
 	problems, several := errors.AsType[catalog.Problems](err)
 	if !several {
-		return []string{Message(err)}
+		return []string{c.Message(err)}
 	}
 	return problems.Lines()
 }
@@ -58,13 +62,13 @@ func Refused(err error) bool {
 
 func (c *Call) fail(err error) {
 	status := c.ReportError(err)
-	view := struct{ Heading, Text string }{"That did not work", Message(err)}
+	view := struct{ Heading, Text string }{c.Language.T("That did not work"), c.Message(err)}
 	switch status {
 	case http.StatusNotFound:
-		view.Heading = "Nothing showing here"
-		view.Text = "This page does not exist. If you followed a link to your tickets, check that it is complete."
+		view.Heading = c.Language.T("Nothing showing here")
+		view.Text = c.Language.T("This page does not exist. If you followed a link to your tickets, check that it is complete.")
 	case http.StatusTooManyRequests:
-		view.Heading = "Please wait a little"
+		view.Heading = c.Language.T("Please wait a little")
 	}
 	if warning := c.site.warnings[c.Pattern]; warning != "" && status != http.StatusInternalServerError {
 		view.Text += " " + warning

@@ -124,7 +124,7 @@ func (r *Receipt) addOrder(o *sales.Order, sold bool) (lines []booking.Line) {
 			continue
 		}
 		show := o.Shows[i]
-		heading, shown := show.Movie.Title+", "+display.ShortWhen(show.Cinema, show.Start), slices.Clone(b.Lines)
+		heading, shown := show.Movie.Title+", "+display.ShortWhen(show.Cinema, show.Start).String(), slices.Clone(b.Lines)
 		if b.Exchanged() { // its lines still count, and come off again as credit
 			heading += " (exchanged)"
 			for n := range shown {
@@ -150,14 +150,14 @@ func (r *Receipt) addLines(lines []booking.Line, coupon string) {
 	var discount, points int64
 	for _, line := range money.Merged(lines) {
 		text := map[booking.LineKind]string{
-			booking.TicketLine:     display.SeatName(line.Seat) + " · " + display.Label(line.Name),
+			booking.TicketLine:     display.SeatName(line.Seat).String() + " · " + display.Label(line.Name),
 			booking.AddOnLine:      fmt.Sprintf("%d × %s", line.Quantity, display.Label(line.Name)),
 			booking.FeeLine:        "Booking fee",
 			booking.GiftCardLine:   "Gift card",
 			booking.MembershipLine: "Membership: " + line.Name,
 		}[line.Kind]
 		if line.Kind == booking.TicketLine && line.Quantity > 1 {
-			text = display.MergedTickets(line.Name, line.Quantity)
+			text = display.MergedTickets(line.Name, line.Quantity).String()
 		}
 		if line.Family != nil {
 			text += " (" + line.Family.Name + ")"

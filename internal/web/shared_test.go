@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 func TestACrowdAtOneAddressSharesOnePage(t *testing.T) {
@@ -21,7 +22,7 @@ func TestACrowdAtOneAddressSharesOnePage(t *testing.T) {
 		})
 		visit := func(query string) {
 			got := httptest.NewRecorder()
-			err := handle(&Call{site: &Site{app: &app.App{}}, Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: got, response: new(bufferedResponse)})
+			err := handle(&Call{site: &Site{app: &app.App{}}, Request: httptest.NewRequest(http.MethodGet, "/?"+query, nil), W: got, Language: i18n.Source, response: new(bufferedResponse)})
 			if err != nil || got.Body.String() != query || got.Header().Get("Content-Type") != "text/plain" {
 				t.Errorf("%s got %q with %v, %v", query, got.Body, got.Header(), err)
 			}

@@ -96,7 +96,7 @@ func (s *Site) Unlimited(pattern string, handle Handler) {
 		a := &bufferedResponse{ResponseWriter: w, limiter: limiter}
 		defer a.releaseSlot() // even after a panic
 		gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s.serve(&Call{Request: r, W: w, site: s, response: a, wholeBody: r.Body}, handle)
+			s.serve(&Call{Request: r, W: w, Language: s.languageOf(r), site: s, response: a, wholeBody: r.Body}, handle)
 		})).ServeHTTP(a, r)
 		a.send()
 	})

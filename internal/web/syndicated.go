@@ -34,11 +34,11 @@ func (s *Site) Syndicated(pattern string, maxAge time.Duration, handle Handler, 
 			return err
 		}
 		request := anonymous(c.Request, parameters)
-		address := request.URL.RequestURI()
+		address := c.Language.Tag + request.URL.RequestURI()
 		answer := cache.get(address, s.app.Now())
 		if answer == nil {
 			answer = &savedResponse{Headers: http.Header{}}
-			if err := render(&Call{Request: request, W: answer, site: s, response: c.response}); err != nil {
+			if err := render(&Call{Request: request, W: answer, Language: c.Language, site: s, response: c.response}); err != nil {
 				return err
 			}
 			answer.Headers.Set("Cache-Control", fmt.Sprintf("public, max-age=%.0f", maxAge.Seconds()))

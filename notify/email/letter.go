@@ -40,7 +40,7 @@ func (q qrImage) Name() string {
 		return q.Caption
 	}
 	if display.Unreserved(q.Seat) {
-		return strings.ToLower(display.SeatName(q.Seat))
+		return strings.ToLower(display.SeatName(q.Seat).String())
 	}
 	return "seat " + q.Seat
 }

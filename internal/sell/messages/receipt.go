@@ -157,7 +157,7 @@ func describe(line booking.Line) string {
 	switch line.Kind {
 	case booking.TicketLine:
 		if line.Quantity > 1 {
-			return display.MergedTickets(line.Name, line.Quantity)
+			return display.MergedTickets(line.Name, line.Quantity).String()
 		}
 		if display.Unreserved(line.Seat) {
 			return display.Label(line.Name) + " ticket"

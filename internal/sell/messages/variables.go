@@ -38,7 +38,7 @@ func Variables(n notify.Notice, m *Message) map[string]string {
 
 func (w writer) bookingVariables() map[string]string {
 	v := map[string]string{
-		"film": w.title(), "when": display.ShortWhen(w.Cinema, w.Show.Start), "screen": display.Screen(w.Show.Screen),
+		"film": w.title(), "when": display.ShortWhen(w.Cinema, w.Show.Start).String(), "screen": display.Screen(w.Show.Screen).String(),
 		"link": w.Link, "key": w.LinkKey,
 	}
 	b := w.Booking
@@ -52,7 +52,7 @@ func (w writer) bookingVariables() map[string]string {
 	}
 	if b.Status == booking.Pending {
 		paid, _ := money.PartPaid(w.books())
-		amount, v["deadline"] = amount-paid, display.ShortWhen(w.Cinema, b.ExpiresAt)
+		amount, v["deadline"] = amount-paid, display.ShortWhen(w.Cinema, b.ExpiresAt).String()
 	}
 	v["seats"], v["amount"], v["reference"] = named(seats), w.money(amount, b.Currency), b.ID.String()
 	return v

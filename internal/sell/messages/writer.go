@@ -87,8 +87,8 @@ func (w writer) at(i int) writer {
 func (w writer) facts() []Row {
 	rows := []Row{
 		{Label: "Film", Value: w.title(), Strong: true},
-		{Label: "When", Value: display.When(w.Show.Cinema, w.Show.Start)},
-		{Label: "Where", Value: display.Where(w.Show)},
+		{Label: "When", Value: display.When(w.Show.Cinema, w.Show.Start).String()},
+		{Label: "Where", Value: display.Where(w.Show).String()},
 	}
 	if w.Booking == nil {
 		return rows
@@ -126,7 +126,7 @@ func (w writer) seatRow(label string, seats []string) Row {
 	if w.Booking.Hire && !w.Booking.Unreserved() {
 		return Row{Label: label, Value: "The whole room"}
 	}
-	return Row{Label: label, Value: strings.Join(display.Seats(w.Show, seats), ", ")}
+	return Row{Label: label, Value: display.Seats(w.Show, seats).String()}
 }
 
 func (w writer) title() string { return display.Line(w.Show.Movie.Title) }
@@ -149,7 +149,7 @@ func (w writer) money(amount int64, currency string) string {
 // named is such as "seat A1" or "seats A1, A2", or at an unreserved show "2 tickets".
 func named(seats []string) string {
 	if display.Unreserved(seats...) {
-		return display.List(seats)
+		return display.List(seats).String()
 	}
 	if len(seats) > maxSeatsNamed {
 		return fmt.Sprintf("%d seats", len(seats))

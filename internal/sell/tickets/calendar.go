@@ -56,7 +56,7 @@ func (e Entry) File() notify.File {
 	if b.Unreserved() {
 		heading = "Unreserved seating"
 	}
-	event.SetDescription(fmt.Sprintf("%s: %s\nBooking: %s", heading, display.Line(display.List(b.Seats)), b.ID))
+	event.SetDescription(fmt.Sprintf("%s: %s\nBooking: %s", heading, display.Line(display.List(b.Seats).String()), b.ID))
 	return calendarFile("show.ics", calendar)
 }
 
@@ -70,7 +70,7 @@ func newCalendar() *ics.Calendar {
 func setShow(event *ics.VEvent, show *catalog.Show) {
 	event.SetStartAt(show.Start)
 	event.SetEndAt(show.Cinema.FilmEnds(show.Start, cmp.Or(show.Minutes, assumedMinutes)))
-	event.SetLocation(strings.TrimSuffix(display.Where(show)+", "+display.Line(show.Cinema.City), ", "))
+	event.SetLocation(strings.TrimSuffix(display.Where(show).String()+", "+display.Line(show.Cinema.City), ", "))
 }
 
 func calendarFile(name string, calendar *ics.Calendar) notify.File {

@@ -27,7 +27,7 @@ func (i *Issuer) OrderAttachments(
 				file.Name = fmt.Sprintf("%d-%s", n+1, file.Name)
 			}
 			if file.Seat != "" {
-				file.Show = display.Line(e.Show.Movie.Title) + ", " + display.ShortWhen(cinema, e.Show.Start)
+				file.Show = display.Line(e.Show.Movie.Title) + ", " + display.ShortWhen(cinema, e.Show.Start).String()
 			}
 			all = append(all, file)
 		}

@@ -64,7 +64,7 @@ func drawHeader(c *canvas, show *catalog.Show, test bool) {
 	drawBanner(c, show.Cinema, test)
 	c.writeBlock(style{bold, 24, white}, margin, 36, contentWidth, 56, show.Movie.Title)
 
-	details := []string{display.Age(show.Movie.MinimumAge), show.Rating, show.Format, show.Language}
+	details := []string{display.Age(show.Movie.MinimumAge).String(), show.Rating, show.Format, show.Language}
 	if show.Minutes > 0 {
 		details = append(details, fmt.Sprintf("%d min", show.Minutes))
 	}
@@ -80,9 +80,9 @@ func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket, price strin
 		c.write(style{regular, 7, quiet}, second, y, pageWidth-margin-second, secondLabel)
 		c.writeBlock(style{bold, 14, color}, second, y+1, pageWidth-margin-second, 19, secondValue)
 	}
-	seat := strings.ToUpper(cmp.Or(display.SeatKind(show, ticket.Seat), "seat"))
-	row(136, "DATE", display.Date(show.Cinema, show.Start), "TIME", display.Clock(show.Cinema, show.Start), ink)
-	row(168, "SCREEN", show.Screen, seat, display.Place(ticket.Seat), accent)
+	seat := strings.ToUpper(cmp.Or(display.SeatKind(show, ticket.Seat).String(), "seat"))
+	row(136, "DATE", display.Date(show.Cinema, show.Start).String(), "TIME", display.Clock(show.Cinema, show.Start).String(), ink)
+	row(168, "SCREEN", show.Screen, seat, display.Place(ticket.Seat).String(), accent)
 	row(200, "TICKET", display.Label(ticket.Type), "PRICE", price, ink)
 }
 
@@ -110,7 +110,7 @@ func drawAddOns(c *canvas, show *catalog.Show, b *booking.Booking) {
 	for page := range slices.Chunk(addOns, linesOnPage) {
 		c.pdf.AddPage(pageWidth, pageHeight)
 		drawHeader(c, show, b.Test)
-		c.write(style{regular, 7, quiet}, margin, 136, contentWidth, "TO COLLECT  ·  "+strings.ToUpper(display.When(show.Cinema, show.Start)))
+		c.write(style{regular, 7, quiet}, margin, 136, contentWidth, "TO COLLECT  ·  "+strings.ToUpper(display.When(show.Cinema, show.Start).String()))
 		for n, line := range page {
 			y, price := 158+21*float64(n), c.money(show.Cinema, line.Paid())
 			c.write(style{bold, 12, ink}, margin, y, contentWidth-priceWidth, fmt.Sprintf("%d × %s", line.Quantity, display.Isolate(display.Label(line.Name))))

@@ -1,13 +1,11 @@
 package display
 
-import (
-	"strconv"
-)
+import "github.com/usher-cinema/usher/internal/text/i18n"
 
-// Age words a movie's minimum age, and is empty for none.
-func Age(minimum int) string {
+// Age words a movie's minimum age, and is nil for none.
+func Age(minimum int) i18n.Text {
 	if minimum == 0 {
-		return ""
+		return nil
 	}
-	return "Ages " + strconv.Itoa(minimum) + " and over"
+	return i18n.Message("Ages %d and over", minimum)
 }

@@ -16,7 +16,7 @@ func TestTimesFollowTheCinema(t *testing.T) {
 		"en-IN": "Friday 24 January 2031 at 12:30 am",
 	} {
 		cinema := &catalog.Cinema{Zone: time.FixedZone("IST", 19800), Locale: locale}
-		if got := display.When(cinema, instant); got != want {
+		if got := display.When(cinema, instant).String(); got != want {
 			t.Errorf("locale %q: got %q, want %q", locale, got, want)
 		}
 	}
@@ -24,7 +24,7 @@ func TestTimesFollowTheCinema(t *testing.T) {
 
 func TestWhere(t *testing.T) {
 	for screen, want := range map[string]string{"12": "Rex, Screen 12", "Screen 1": "Rex, Screen 1", "The\r\n Attic\x00": "Rex, The Attic"} {
-		if got := display.Where(&catalog.Show{Cinema: &catalog.Cinema{Name: "Rex"}, Screen: screen}); got != want {
+		if got := display.Where(&catalog.Show{Cinema: &catalog.Cinema{Name: "Rex"}, Screen: screen}).String(); got != want {
 			t.Errorf("screen %q: got %q, want %q", screen, got, want)
 		}
 	}

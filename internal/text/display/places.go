@@ -2,9 +2,9 @@ package display
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Where a booking has the ids of seats, one for an unreserved show has those of its tickets. Whatever names them goes through here.
@@ -13,21 +13,21 @@ import (
 func Unreserved(seats ...string) bool { return len(seats) > 0 && catalog.IsTicketID(seats[0]) }
 
 // SeatName is a seat's id, or at an unreserved show such as "Ticket 1".
-func SeatName(seat string) string {
+func SeatName(seat string) i18n.Text {
 	if line, _, ok := catalog.ParseTicketID(seat); ok {
-		return fmt.Sprint("Ticket ", line+1)
+		return i18n.Message("Ticket %d", line+1)
 	}
-	return seat
+	return i18n.Raw(seat)
 }
 
 // List writes items one after another, such as "A1, A2", but only counts the tickets for an unreserved show: "2 tickets".
-func List(items []string) string {
-	var others []string
+func List(items []string) i18n.Text {
+	var others []i18n.Text
 	tickets, wheelchairs := 0, 0
 	for _, item := range items {
 		switch _, wheelchair, ok := catalog.ParseTicketID(item); {
 		case !ok:
-			others = append(others, item)
+			others = append(others, i18n.Raw(item))
 		case wheelchair:
 			tickets, wheelchairs = tickets+1, wheelchairs+1
 		default:
@@ -37,14 +37,15 @@ func List(items []string) string {
 	if tickets > 0 {
 		others = append(others, countTickets(tickets, wheelchairs))
 	}
-	return strings.Join(others, ", ")
+	return i18n.Commas(others)
 }
 
-func countTickets(tickets, wheelchairs int) string {
+func countTickets(tickets, wheelchairs int) i18n.Text {
+	all := i18n.Plural(tickets, "%d ticket", "%d tickets", tickets)
 	if wheelchairs == 0 {
-		return Count(tickets, "ticket")
+		return all
 	}
-	return Count(tickets, "ticket") + " (" + Count(wheelchairs, "wheelchair space") + ")"
+	return i18n.Plural(wheelchairs, "%s (%d wheelchair space)", "%s (%d wheelchair spaces)", all, wheelchairs)
 }
 
 // Count writes a number with its noun, such as "1 seat" or "2 seats".
@@ -64,31 +65,31 @@ func Noun(unreserved bool) string {
 }
 
 // Place is what a ticket says under the heading "Seat".
-func Place(seat string) string {
+func Place(seat string) i18n.Text {
 	if Unreserved(seat) {
-		return "Unreserved"
+		return i18n.Message("Unreserved")
 	}
-	return seat
+	return i18n.Raw(seat)
 }
 
 // Words is [List] with only spaces between seats, for where every character counts.
-func Words(seats []string) string {
+func Words(seats []string) i18n.Text {
 	if Unreserved(seats...) {
 		return List(seats)
 	}
-	return strings.Join(seats, " ")
+	return i18n.Join(seats, " ")
 }
 
 // Brief is [List] for a heading or a cell, which has no room for all the seats of a hire: "A1, A2, A3 and 93 more".
-func Brief(items []string) string {
+func Brief(items []string) i18n.Text {
 	const most, named = 20, 3
 	if len(items) <= most || Unreserved(items...) {
 		return List(items)
 	}
-	return fmt.Sprintf("%s and %d more", List(items[:named]), len(items)-named)
+	return i18n.Message("%s and %d more", List(items[:named]), len(items)-named)
 }
 
 // MergedTickets names a receipt's one row for several tickets of a type: "Hire, 96 tickets".
-func MergedTickets(kind string, count int64) string {
-	return fmt.Sprintf("%s, %d tickets", Label(kind), count)
+func MergedTickets(kind string, count int64) i18n.Text {
+	return i18n.Plural(count, "%s, %d ticket", "%s, %d tickets", Label(kind), count)
 }

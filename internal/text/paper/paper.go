@@ -157,7 +157,7 @@ func showOf(line booking.DocumentLine, locale string) string {
 	}
 	line.Movie = display.Isolate(line.Movie)
 	cinema := &catalog.Cinema{Zone: line.Start.Location(), Locale: locale}
-	return display.Line(line.Movie) + ", " + line.Start.Format(dateLayout+", ") + display.Clock(cinema, line.Start)
+	return display.Line(line.Movie) + ", " + line.Start.Format(dateLayout+", ") + display.Clock(cinema, line.Start).String()
 }
 
 func describeLines(group []booking.DocumentLine) string {
@@ -174,7 +174,7 @@ func describeLines(group []booking.DocumentLine) string {
 		for _, line := range group {
 			seats = append(seats, line.Seat)
 		}
-		text += ", " + display.Brief(seats)
+		text += ", " + display.Brief(seats).String()
 	}
 	switch {
 	case first.Total < 0:

@@ -110,7 +110,7 @@ func (c *Call) Refuse(err error, page *web.Page, view any) error {
 }
 
 func (c *Call) renderRefusal(err error, page *web.Page, view any) error {
-	problems := web.Messages(err)
+	problems := c.Messages(err)
 	if fault.CodeOf(err) == fault.IdempotencyMismatch { // whose message is for programmers
 		problems = []string{"This form was sent before with other answers, and only the first time counts."}
 	}

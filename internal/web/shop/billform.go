@@ -83,7 +83,7 @@ func (s shop) pay(c *web.Call, payer access.Caller, target access.Target, provid
 		checkout.Provider, checkout.GiftCard = "", card.Code
 	} else if c.PostForm.Has("gift") {
 		err := fault.New(fault.Invalid, "give the gift card's code")
-		card.Problem = web.Message(err)
+		card.Problem = web.Message(err).String()
 		return "", err
 	}
 	started, err := s.Payments.Start(c.Context(), payer, target, checkout)
@@ -91,7 +91,7 @@ func (s shop) pay(c *web.Call, payer access.Caller, target access.Target, provid
 		return "", fault.New(e.Code, "your %s: check it, and pay if it is right", strings.TrimPrefix(e.Message, "the "))
 	}
 	if card.Code != "" && isFieldError(err) {
-		card.Problem = web.Message(err)
+		card.Problem = web.Message(err).String()
 	}
 	return started.URL, err
 }

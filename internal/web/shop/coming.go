@@ -27,7 +27,7 @@ func comingFilms(in city, cinemas []*catalog.Cinema, coming []search.Coming) []c
 	for i, film := range coming {
 		films[i] = comingFilm{Movie: film.Movie, URL: in.FilmPath(film.Movie), Day: film.Day.Format("2 January 2006")}
 		if !film.SalesStart.IsZero() && len(cinemas) > 0 {
-			films[i].OnSale = display.ShortWhen(cinemas[0], film.SalesStart)
+			films[i].OnSale = display.ShortWhen(cinemas[0], film.SalesStart).String()
 		}
 	}
 	return films

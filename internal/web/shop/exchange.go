@@ -110,7 +110,7 @@ func (x *swap) Gives(seat string) bool { return slices.Contains(x.Give, seat) }
 // TicketName tells the old tickets apart: by their seats, or else by their types.
 func (x *swap) TicketName(seat string) string {
 	if line, _, ok := catalog.ParseTicketID(seat); ok {
-		return display.Seat(x.From, seat) + ", " + x.Old.Lines[line].Name
+		return display.Seat(x.From, seat).String() + ", " + x.Old.Lines[line].Name
 	}
 	return seat
 }

@@ -128,7 +128,7 @@ func (s shop) problemWith(field string, o *order, refusal error) string {
 	default:
 		o.NeedsSignIn = true
 	}
-	return web.Message(refusal)
+	return web.Message(refusal).String()
 }
 
 func isFieldError(err error) bool {

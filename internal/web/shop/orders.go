@@ -146,5 +146,5 @@ func summarize(o *sales.Order) string {
 	for _, line := range o.Lines {
 		add(display.Label(cmp.Or(line.Name, "gift card")))
 	}
-	return web.List(parts)
+	return web.List(parts).String()
 }

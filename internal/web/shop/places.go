@@ -66,9 +66,9 @@ func asksFor(r *booking.Request, hold *booking.Booking) bool {
 // seatsMark stands in a form for the seats that a buyer agrees to give up. Any number of bookings can be for "2 tickets".
 func seatsMark(b *booking.Booking) string {
 	if b.Unreserved() {
-		return b.ID.String() + ": " + web.List(b.Seats)
+		return b.ID.String() + ": " + web.List(b.Seats).String()
 	}
-	return web.List(b.Seats)
+	return web.List(b.Seats).String()
 }
 
 // placesFree reports whether an unreserved show has room for a booking that has ended.

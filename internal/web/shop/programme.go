@@ -111,7 +111,7 @@ func (s showtime) Lines() []string {
 
 func (s showtime) URL() string { return showPath(s.ID) }
 
-func (s showtime) Clock() string { return display.Clock(s.cinema, s.StartsAt) }
+func (s showtime) Clock() string { return display.Clock(s.cinema, s.StartsAt).String() }
 
 func (s showtime) Kinds() []string { return kinds(s.Details) }
 
@@ -174,7 +174,7 @@ type facts struct {
 
 func factsOf(d catalog.Details, minimumAge int, others ...string) facts {
 	if minimumAge > 0 {
-		others = append(others, display.Age(minimumAge))
+		others = append(others, display.Age(minimumAge).String())
 	}
 	switch hours, minutes := d.Minutes/60, d.Minutes%60; {
 	case hours > 0:

@@ -87,7 +87,7 @@ func cancellationTerms(show *catalog.Show, tiers []catalog.RefundTier, now time.
 		if tier.Percent == 100 {
 			refund = "a full refund"
 		}
-		chances = append(chances, "by "+display.ShortWhen(show.Cinema, deadline)+" for "+refund)
+		chances = append(chances, "by "+display.ShortWhen(show.Cinema, deadline).String()+" for "+refund)
 	}
 	if chances == nil {
 		return "There is no refund if you cancel."

@@ -157,7 +157,7 @@ func (v *seatsView) pick(wanted []string, now time.Time) {
 func (s shop) bought(bookings []*booking.Booking) (links []link) {
 	for _, b := range bookings {
 		if b.Status == booking.Confirmed {
-			links = append(links, link{Text: web.List(b.Seats), URL: s.Tickets.Path(b.ID)})
+			links = append(links, link{Text: web.List(b.Seats).String(), URL: s.Tickets.Path(b.ID)})
 		}
 	}
 	return links

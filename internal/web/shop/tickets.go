@@ -135,7 +135,7 @@ func (s shop) addTickets(c *web.Call, view *ticketsView) {
 	view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show, b.RefundTiers, now)
 	view.FullRefund = b.RefundsInFull(now)
 	if view.FullRefund {
-		view.Terms = "Cancel before " + display.ShortWhen(show.Cinema, b.Moves.RefundUntil) + " for a full refund."
+		view.Terms = "Cancel before " + display.ShortWhen(show.Cinema, b.Moves.RefundUntil).String() + " for a full refund."
 	}
 	view.CanExchange = view.CanCancel && !b.Test && worthExchanging(b, refund) && now.Before(show.Start)
 	view.CanAddSnacks = money.AddOnsFor(show.Cinema, nil) != nil &&

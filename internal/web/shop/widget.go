@@ -58,7 +58,7 @@ func (s shop) widget(c *web.Call) error {
 	view := &widgetView{Styles: widgetStyles, Posters: c.Form.Get("posters") != "no", OneFilm: c.Form.Get("film") != "", Shop: "/"}
 	status, err := http.StatusOK, s.fillWidget(c, view)
 	if namesNothing(err) {
-		status, view.Problem = web.Status(err), web.Message(err)
+		status, view.Problem = web.Status(err), web.Message(err).String()
 	} else if err != nil {
 		return err
 	}

@@ -90,7 +90,7 @@ func (s counter) endedWarning(show *catalog.Show) string {
 	if s.Now().Before(show.Cinema.Over(show.Start, show.Minutes)) {
 		return ""
 	}
-	return "This show has ended: it began on " + display.ShortWhen(show.Cinema, show.Start) + ". Be sure before you sell it."
+	return "This show has ended: it began on " + display.ShortWhen(show.Cinema, show.Start).String() + ". Be sure before you sell it."
 }
 
 // number reads a field that holds a whole number, such as an amount that the page showed.

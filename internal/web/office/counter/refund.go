@@ -95,7 +95,7 @@ func (t *terms) setQuote(quote booking.Quote, err error) error {
 	case err == nil:
 		t.Quote = &quote
 	case web.Refused(err):
-		t.WhyNot = web.Message(err)
+		t.WhyNot = web.Message(err).String()
 	default:
 		return err
 	}

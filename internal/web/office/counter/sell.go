@@ -36,7 +36,7 @@ func (s counter) day(c *office.Call, date catalog.Day) (day, error) {
 	for _, l := range listings {
 		if !l.Cancelled {
 			// Latecomers are still sold to for a while, so a show does not fade at once.
-			d.Shows = append(d.Shows, tile{l, display.Clock(c.Cinema, l.StartsAt), s.Now().Sub(l.StartsAt) > 30*time.Minute})
+			d.Shows = append(d.Shows, tile{l, display.Clock(c.Cinema, l.StartsAt).String(), s.Now().Sub(l.StartsAt) > 30*time.Minute})
 		}
 	}
 	return d, err
@@ -124,7 +124,7 @@ func (s counter) hold(c *office.Call) error {
 	}
 	served(c)
 	rememberSale(c, b.ID, b.ExpiresAt)
-	c.SetOutcome("Held %s as booking %s", web.List(b.Seats), b.ID)
+	c.SetOutcome("Held %s as booking %s", web.List(b.Seats).String(), b.ID)
 	c.Booking = b.ID
 	if err := cmp.Or(s.carryOver(c, b), s.join(c, b)); err != nil {
 		return s.renderBooking(c, err)

@@ -248,7 +248,7 @@ func (counter) giveChange(c *office.Call) error {
 	switch err := cmp.Or(badCash, badTotal); {
 	case c.FormValue("given") == "":
 	case err != nil:
-		text = web.Message(err)
+		text = web.Message(err).String()
 	case given < total:
 		text = "Short by " + amounts.Write(total-given, c.Cinema.Currency)
 	default:

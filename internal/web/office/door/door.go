@@ -100,7 +100,7 @@ func (s door) undo(c *office.Call) error {
 	}
 	ticket := "The ticket for " + seat
 	if display.Unreserved(seat) {
-		ticket = display.SeatName(seat)
+		ticket = display.SeatName(seat).String()
 	}
 	return c.Done(back, "%s of booking %s is unused again", ticket, c.Booking)
 }

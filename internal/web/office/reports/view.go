@@ -199,7 +199,7 @@ func (*view) Day(day reports.DayNumber) string { return day.Date().Format("Mon 2
 // When writes an instant on the clock of a row's cinema.
 func (v *view) When(place reports.Place, at time.Time) string {
 	i := slices.IndexFunc(v.Scope.Cinemas, func(c *catalog.Cinema) bool { return c.ID == place.CinemaID })
-	return display.ShortWhen(v.Scope.Cinemas[i], at)
+	return display.ShortWhen(v.Scope.Cinemas[i], at).String()
 }
 
 // RefundPath leads to a refund's booking, or else to its order.

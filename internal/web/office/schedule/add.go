@@ -41,14 +41,14 @@ func (p pages) addView(c *office.Call, form url.Values, day catalog.Day) (v addV
 		return v, err
 	}
 	for _, screen := range screens {
-		v.Screens = append(v.Screens, choice{screen.Name, display.Screen(screen.Name), screen.Name == form.Get("screen")})
+		v.Screens = append(v.Screens, choice{screen.Name, display.Screen(screen.Name).String(), screen.Name == form.Get("screen")})
 	}
 	for _, day := range weekDays(c.Cinema.WeekOf(day)) {
 		name := programme.DayName(day.Weekday())
 		v.Weekdays = append(v.Weekdays, choice{name, day.Format("Mon"), !form.Has("film") || slices.Contains(form["days"], name)})
 	}
 	v.Back, v.Today = weekPath(c.Cinema, day), c.Cinema.BusinessDay(p.Now()).Format(time.DateOnly)
-	v.DayStart = display.Clock(c.Cinema, c.Cinema.DayBegins(day))
+	v.DayStart = display.Clock(c.Cinema, c.Cinema.DayBegins(day)).String()
 	v.details, err = p.details(c, form)
 	return v, err
 }

@@ -181,7 +181,7 @@ func showForm(cinema *catalog.Cinema, s catalog.Screening) office.Form {
 	onSale := office.Input("on_sale", "On sale from", pickerValue(s.Opening, cinema))
 	onSale.Text = s.OnSale
 	fields := []office.Field{
-		office.Input("film", "Film", s.Movie), office.Input("tags", "Tags", web.List(s.Tags)), onSale, room,
+		office.Input("film", "Film", s.Movie), office.Input("tags", "Tags", web.List(s.Tags).String()), onSale, room,
 		office.Input("price_list", "Price list", s.PriceList), office.Input("seating", "Seating", string(s.Seating)),
 		office.Input("visibility", "Who can buy", string(s.Visibility)), office.Input("note", "Note for buyers", s.Note),
 	}

@@ -72,7 +72,7 @@ func (v importView) Outcome() string {
 			parts = append(parts, web.Count(t.Updated, t.Kind)+" changed")
 		}
 	}
-	return web.List(parts)
+	return web.List(parts).String()
 }
 
 // AsksAboutTimes reports whether the page offers the answers to a changed time.

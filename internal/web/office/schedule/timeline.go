@@ -78,7 +78,7 @@ func (t *timeline) byDay(screens []*programme.ScreenRecord) (panels []panel) {
 	for _, day := range t.days {
 		p := panel{Title: day.Format("Monday 2 January"), Today: day.Equal(t.today)}
 		for _, screen := range screens {
-			t.addRow(&p, display.Screen(screen.Name), screen, day)
+			t.addRow(&p, display.Screen(screen.Name).String(), screen, day)
 		}
 		panels = append(panels, p)
 	}
@@ -88,7 +88,7 @@ func (t *timeline) byDay(screens []*programme.ScreenRecord) (panels []panel) {
 // byScreen has a panel for each screen, with a row for each day.
 func (t *timeline) byScreen(screens ...*programme.ScreenRecord) (panels []panel) {
 	for _, screen := range screens {
-		p := panel{Title: display.Screen(screen.Name)}
+		p := panel{Title: display.Screen(screen.Name).String()}
 		for _, day := range t.days {
 			t.addRow(&p, day.Format("Mon 2 Jan"), screen, day)
 		}
@@ -104,14 +104,14 @@ func (t *timeline) addRow(p *panel, label string, screen *programme.ScreenRecord
 		r.Add.URL = programmePath(t.cinema) + "/add?" + url.Values{"day": {day.Format(time.DateOnly)}, "screen": {screen.Name}}.Encode()
 	}
 	for at := scale.from; at.Before(scale.until); at = at.Add(time.Hour) {
-		r.Ticks = append(r.Ticks, tick{scale.span(at, at).X, strings.Replace(display.Clock(t.cinema, at), ":00 ", " ", 1)})
+		r.Ticks = append(r.Ticks, tick{scale.span(at, at).X, strings.Replace(display.Clock(t.cinema, at).String(), ":00 ", " ", 1)})
 	}
 	r.Axis = len(p.Rows) == 0 || !slices.Equal(r.Ticks, p.Rows[len(p.Rows)-1].Ticks)
 	var lanes lanes
 	for _, e := range t.screens[screen.ID] {
 		switch own := t.cinema.BusinessDay(e.Start).Equal(day); {
 		case e.Cancelled && own:
-			name := e.Movie.Title + ", " + display.ShortWhen(t.cinema, e.Start)
+			name := e.Movie.Title + ", " + display.ShortWhen(t.cinema, e.Start).String()
 			p.Cancelled = append(p.Cancelled, link{Text: name, URL: office.ShowPath(e.ID)})
 		case !e.Cancelled && (own || e.Start.Before(scale.from) && e.ScreenFree().After(scale.from)):
 			t.addBlock(&r, scale, e, lanes.take(e.Start, e.ScreenFree().Add(-t.cinema.Cleaning)))
@@ -164,13 +164,13 @@ func (t *timeline) addBlock(r *row, s scale, e *programme.Entry, lane int) {
 		Y: lane * laneHeight, Whole: s.span(e.Start, until),
 		Adverts: s.span(e.Start, filmStarts), Film: s.span(filmStarts, filmEnds), Cleaning: s.span(filmEnds, until),
 		Filled: s.span(e.Start, e.Start.Add(filmEnds.Sub(e.Start)/time.Duration(e.Plan.Capacity)*time.Duration(e.Booked))),
-		Class:  fmt.Sprintf("tint-%d", e.Movie.ID%tints), Title: e.Movie.Title, Start: display.Clock(t.cinema, e.Start),
+		Class:  fmt.Sprintf("tint-%d", e.Movie.ID%tints), Title: e.Movie.Title, Start: display.Clock(t.cinema, e.Start).String(),
 	}
-	about := []string{e.Movie.Title, display.Screen(e.Screen.Name) + ", " + display.ShortWhen(t.cinema, e.Start)}
+	about := []string{e.Movie.Title, display.Screen(e.Screen.Name).String() + ", " + display.ShortWhen(t.cinema, e.Start).String()}
 	if e.Minutes == 0 {
 		b.Class, about = b.Class+" untimed", append(about, "Its length is not known")
 	} else {
-		about = append(about, "Ends at "+display.Clock(t.cinema, filmEnds))
+		about = append(about, "Ends at "+display.Clock(t.cinema, filmEnds).String())
 	}
 	switch preview := t.today.IsZero(); {
 	case e.Proposed:
@@ -185,7 +185,7 @@ func (t *timeline) addBlock(r *row, s scale, e *programme.Entry, lane int) {
 		b.URL = office.ShowPath(e.ID)
 	}
 	for _, other := range e.Clashes {
-		about = append(about, "Clashes with "+other.Movie.Title+" at "+display.Clock(t.cinema, other.Start))
+		about = append(about, "Clashes with "+other.Movie.Title+" at "+display.Clock(t.cinema, other.Start).String())
 		if !other.Start.After(e.Start) {
 			r.Clashes = append(r.Clashes, s.span(e.Start, slices.MinFunc([]time.Time{e.ScreenFree(), other.ScreenFree()}, time.Time.Compare)))
 		}

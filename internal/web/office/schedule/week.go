@@ -92,7 +92,7 @@ func (v *weekView) chooseScreens(all []*programme.ScreenRecord, chosen, path str
 	shown := all
 	v.Tabs = []link{{Text: "All screens", URL: path}}
 	for i, screen := range all {
-		v.Tabs = append(v.Tabs, link{display.Screen(screen.Name), path + "&screen=" + screen.ID.String(), screen.ID.String() == chosen})
+		v.Tabs = append(v.Tabs, link{display.Screen(screen.Name).String(), path + "&screen=" + screen.ID.String(), screen.ID.String() == chosen})
 		if screen.ID.String() == chosen {
 			shown, v.Screen = all[i:i+1], chosen
 		}
@@ -104,13 +104,13 @@ func (v *weekView) chooseScreens(all []*programme.ScreenRecord, chosen, path str
 func (v *weekView) count(cinema *catalog.Cinema, e *programme.Entry) {
 	v.Shows, v.Booked, v.Seats = v.Shows+1, v.Booked+e.Booked, v.Seats+e.Plan.Capacity
 	name := func(e *programme.Entry) link {
-		return link{Text: e.Movie.Title + " at " + display.Clock(cinema, e.Start), URL: office.ShowPath(e.ID)}
+		return link{Text: e.Movie.Title + " at " + display.Clock(cinema, e.Start).String(), URL: office.ShowPath(e.ID)}
 	}
 	for _, earlier := range e.Clashes {
 		if earlier.Start.Before(e.Start) {
 			v.Clashes = append(v.Clashes, clashView{
-				First: name(earlier), Second: name(e), Free: display.Clock(cinema, earlier.ScreenFree()),
-				Where: cinema.BusinessDay(e.Start).Format("Mon 2 Jan") + ", " + display.Screen(e.Screen.Name),
+				First: name(earlier), Second: name(e), Free: display.Clock(cinema, earlier.ScreenFree()).String(),
+				Where: cinema.BusinessDay(e.Start).Format("Mon 2 Jan") + ", " + display.Screen(e.Screen.Name).String(),
 			})
 		}
 	}

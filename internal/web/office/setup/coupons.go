@@ -58,9 +58,9 @@ func (v couponView) Terms() string {
 	}
 	add("from %s", v.From)
 	add("until %s", v.Until)
-	add("on %s", web.List(names))
-	add("for %.80s", web.List(v.Movies))
-	add("at %.80s", web.List(v.Cinemas))
+	add("on %s", web.List(names).String())
+	add("for %.80s", web.List(v.Movies).String())
+	add("at %.80s", web.List(v.Cinemas).String())
 	if v.UsesPerBuyer > 0 {
 		add("%s for each buyer", web.Count(int(v.UsesPerBuyer), "use"))
 	}

@@ -47,7 +47,7 @@ func (d *planDraft) Fault() string {
 	if d.fault == nil {
 		return ""
 	}
-	return web.Message(d.fault)
+	return web.Message(d.fault).String()
 }
 
 // read takes in the form. It fails on an upload or a size that cannot be used, and then keeps the plan that there was.

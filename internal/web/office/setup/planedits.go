@@ -23,7 +23,7 @@ func (d *planDraft) point(sent url.Values) {
 	}
 	switch {
 	case err != nil:
-		d.Refusal = web.Message(withoutLine(err))
+		d.Refusal = web.Message(withoutLine(err)).String()
 	case d.Drawn:
 		d.draw(edited.Seats)
 	default:
@@ -77,7 +77,7 @@ func (e *editor) Canvas() template.HTML {
 	}
 	sheet, err := planedit.Open(e.plan, e.Text, e.policies)
 	if err != nil {
-		return template.HTML(`<p id="cells" data-width="400" data-height="200">` + template.HTMLEscapeString(web.Message(err)) + `</p>`)
+		return template.HTML(`<p id="cells" data-width="400" data-height="200">` + template.HTMLEscapeString(web.Message(err).String()) + `</p>`)
 	}
 	return seatmap.Canvas(sheet, e.plan, e.Palette())
 }

@@ -116,7 +116,7 @@ func (p pages) takeOutOfUse(c *office.Call) error {
 	}
 	at := showName(c.Show)
 	if everywhere(c) {
-		at = "every coming show in " + display.Screen(c.Show.Screen)
+		at = "every coming show in " + display.Screen(c.Show.Screen).String()
 	}
 	return c.Done(office.ShowPath(c.Show.ID), "Took %s out of use at %s.%s", someSeats(c.Form["seat"]), at, summary(result))
 }

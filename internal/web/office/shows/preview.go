@@ -68,7 +68,7 @@ func outcomeOf(r booking.Reseat) string {
 func newPreview(c *office.Call, channels app.Channels, result moves.Result, button string, fields url.Values) *preview {
 	p := &preview{Cinema: c.Cinema, Path: c.URL.Path, Button: button, Digest: result.Digest, Fields: fields, NoChanges: len(result.Shows) == 0}
 	slot := func(s booking.Slot) string {
-		return display.Screen(s.Screen) + ", " + display.ShortWhen(c.Cinema, s.StartsAt)
+		return display.Screen(s.Screen).String() + ", " + display.ShortWhen(c.Cinema, s.StartsAt).String()
 	}
 	for i, show := range result.Shows {
 		if len(show.Bookings) == 0 && show.From == show.To && show.Show != c.Show.ID {
@@ -129,10 +129,10 @@ func draw(seats *rules.Snapshot, label string, bookings []booking.Reseat, after 
 				mark.Note = ": does not fit"
 				marks[old] = mark
 			case after:
-				mark.Note = ": from " + display.SeatName(old)
+				mark.Note = ": from " + display.SeatName(old).String()
 				marks[r.Seats[n]] = mark
 			default:
-				mark.Note = ": to " + display.Place(r.Seats[n])
+				mark.Note = ": to " + display.Place(r.Seats[n]).String()
 				marks[old] = mark
 			}
 		}

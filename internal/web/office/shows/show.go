@@ -145,7 +145,7 @@ func someSeats(seats []string) string {
 	if len(seats) > mostNamed {
 		return web.Count(len(seats), "seat")
 	}
-	return web.List(seats)
+	return web.List(seats).String()
 }
 
 func (p pages) replaceLink(c *office.Call) error {

@@ -61,7 +61,7 @@ func (a showHeader) Day() catalog.Day { return a.Show.Cinema.BusinessDay(a.Show.
 
 // showName is what notices and the log call a show.
 func showName(show *catalog.Show) string {
-	return show.Movie.Title + " (" + display.ShortWhen(show.Cinema, show.Start) + ")"
+	return show.Movie.Title + " (" + display.ShortWhen(show.Cinema, show.Start).String() + ")"
 }
 
 var todayPage = newPage("today")

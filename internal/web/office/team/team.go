@@ -83,5 +83,5 @@ func (l cinemaList) Of(m staff.Member) string {
 			names = append(names, l.Name(cinema))
 		}
 	}
-	return web.List(names)
+	return web.List(names).String()
 }

@@ -1,0 +1,131 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"reflect"
+	"sync"
+	"text/template/parse"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
+)
+
+// wordFuncs are the functions of templates that depend on the reader's language.
+func wordFuncs(l *i18n.Language) template.FuncMap {
+	at := func(word func(*catalog.Cinema, time.Time) i18n.Text) any {
+		return func(c *catalog.Cinema, t time.Time) string { return word(c, t).In(l) }
+	}
+	return template.FuncMap{
+		"language": func() *i18n.Language { return l },
+		"t": func(message any, args ...any) string {
+			if id, literal := message.(string); literal {
+				return l.T(id, args...)
+			}
+			return fmt.Sprint(l.Word(message))
+		},
+		"plural": func(n any, one, other string, args ...any) string {
+			return l.N(int(reflect.Indirect(reflect.ValueOf(n)).Int()), one, other, args...)
+		},
+		"markup":    func(id string, args ...any) template.HTML { return markup(l, id, args) },
+		"time":      l.Time,
+		"clock":     at(display.Clock),
+		"date":      at(display.Date),
+		"when":      at(display.When),
+		"shortWhen": at(display.ShortWhen),
+		"where":     func(show *catalog.Show) string { return display.Where(show).In(l) },
+		"screen":    func(name string) string { return display.Screen(name).In(l) },
+		"seat":      func(show *catalog.Show, seat string) string { return display.Seat(show, seat).In(l) },
+		"seats":     func(show *catalog.Show, seats []string) string { return display.Seats(show, seats).In(l) },
+		"seatKind":  func(show *catalog.Show, seat string) string { return display.SeatKind(show, seat).In(l) },
+		"seatName":  func(seat string) string { return display.SeatName(seat).In(l) },
+		"place":     func(seat string) string { return display.Place(seat).In(l) },
+		"age":       func(minimum int) string { return display.Age(minimum).In(l) },
+		"list":      func(items []string) string { return display.List(items).In(l) },
+		"brief":     func(items []string) string { return display.Brief(items).In(l) },
+	}
+}
+
+// markup words a message that has HTML tags. A catalogue cannot change those, and the arguments are escaped.
+func markup(l *i18n.Language, id string, args []any) template.HTML {
+	escaped := make([]any, len(args))
+	for i, arg := range args {
+		switch arg := l.Word(arg).(type) {
+		case template.HTML, int, int64:
+			escaped[i] = arg
+		default:
+			escaped[i] = template.HTMLEscaper(arg)
+		}
+	}
+	return template.HTML(i18n.Fill(l.Translation(id), escaped))
+}
+
+// Template is a template that can be executed in any language.
+type Template struct {
+	// original is never executed, so that it can be copied.
+	original *template.Template
+	// translations has a copy for each *i18n.Language that has been asked for.
+	translations sync.Map
+}
+
+// NewTemplate parses a part of a page that is drawn by itself. It panics on a faulty one.
+func NewTemplate(source string) *Template {
+	return &Template{original: template.Must(template.New("part").Funcs(wordFuncs(i18n.Source)).Parse(source))}
+}
+
+// In returns the template in a language.
+func (t *Template) In(l *i18n.Language) *template.Template {
+	translated, made := t.translations.Load(l)
+	if !made {
+		translated, _ = t.translations.LoadOrStore(l, translate(t.original, l))
+	}
+	return translated.(*template.Template)
+}
+
+func translate(original *template.Template, l *i18n.Language) *template.Template {
+	translated := template.Must(original.Clone()).Funcs(wordFuncs(l))
+	for _, part := range translated.Templates() {
+		if part.Tree != nil {
+			inlineMessages(part.Tree.Root, l)
+		}
+	}
+	return translated
+}
+
+// inlineMessages replaces each {{t "…"}} that has no arguments by its words, so that it costs a rendering nothing.
+func inlineMessages(list *parse.ListNode, l *i18n.Language) {
+	if list == nil {
+		return
+	}
+	for i, node := range list.Nodes {
+		var branch parse.BranchNode
+		switch node := node.(type) {
+		case *parse.IfNode:
+			branch = node.BranchNode
+		case *parse.RangeNode:
+			branch = node.BranchNode
+		case *parse.WithNode:
+			branch = node.BranchNode
+		case *parse.ActionNode:
+			if id, plain := plainMessage(node.Pipe); plain {
+				words := template.HTMLEscapeString(l.T(id))
+				list.Nodes[i] = &parse.TextNode{NodeType: parse.NodeText, Pos: node.Pos, Text: []byte(words)}
+			}
+		}
+		inlineMessages(branch.List, l)
+		inlineMessages(branch.ElseList, l)
+	}
+}
+
+func plainMessage(pipe *parse.PipeNode) (id string, ok bool) {
+	if len(pipe.Decl) > 0 || len(pipe.Cmds) != 1 || len(pipe.Cmds[0].Args) != 2 || pipe.Cmds[0].Args[0].String() != "t" {
+		return "", false
+	}
+	literal, ok := pipe.Cmds[0].Args[1].(*parse.StringNode)
+	if !ok {
+		return "", false
+	}
+	return literal.Text, true
+}
