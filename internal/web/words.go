@@ -31,6 +31,7 @@ func wordFuncs(l *i18n.Language) template.FuncMap {
 		},
 		"markup":    func(id string, args ...any) template.HTML { return markup(l, id, args) },
 		"time":      l.Time,
+		"own":       l.Own,
 		"clock":     at(display.Clock),
 		"date":      at(display.Date),
 		"when":      at(display.When),

@@ -26,6 +26,7 @@ type Language struct {
 	tag language.Tag
 	// catalogue is read at its first use, so a language that nobody asks for takes no memory.
 	catalogue func() catalogue
+	own       func(text string) string
 }
 
 func newLanguage(tag language.Tag, name string, read func() catalogue) *Language {
