@@ -14,13 +14,13 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-const (
-	noticeCookie    = "notice"
-	nothingRecorded = "No payment was recorded, so keep no money."
-)
+const noticeCookie = "notice"
+
+var nothingRecorded = i18n.Message("No payment was recorded, so keep no money.")
 
 //go:embed *.html
 var templates embed.FS
@@ -79,12 +79,13 @@ func (c *Call) Day(field string) (catalog.Day, error) {
 func LoadDay(c *Call) (catalog.Day, error) { return c.Day("day") }
 
 // SetOutcome gives the outcome for the log. It must hold no secret and no buyer's personal data, since the log is never erased.
-func (c *Call) SetOutcome(format string, args ...any) { c.outcome = fmt.Sprintf(format, args...) }
+func (c *Call) SetOutcome(message string, args ...any) { c.outcome = i18n.Source.T(message, args...) }
 
-// Done is SetOutcome for a handler that ends by going on to another page, which then says the same.
-func (c *Call) Done(to, format string, args ...any) error {
-	c.SetOutcome(format, args...)
-	c.SetCookie(noticeCookie, url.QueryEscape(fmt.Sprintf("%.300s", c.outcome)), c.frame.app.Now().Add(time.Minute))
+// Done is SetOutcome for a handler that ends by going on to another page, which then says the same in the member's language.
+func (c *Call) Done(to, message string, args ...any) error {
+	c.SetOutcome(message, args...)
+	notice := c.Language.T(message, args...)
+	c.SetCookie(noticeCookie, url.QueryEscape(fmt.Sprintf("%.300s", notice)), c.frame.app.Now().Add(time.Minute))
 	return c.Redirect(to)
 }
 
@@ -112,10 +113,10 @@ func (c *Call) Refuse(err error, page *web.Page, view any) error {
 func (c *Call) renderRefusal(err error, page *web.Page, view any) error {
 	problems := c.Messages(err)
 	if fault.CodeOf(err) == fault.IdempotencyMismatch { // whose message is for programmers
-		problems = []string{"This form was sent before with other answers, and only the first time counts."}
+		problems = []string{c.Language.T("This form was sent before with other answers, and only the first time counts.")}
 	}
 	if c.tookMoney && fault.CodeOf(err) != fault.OutcomeUnknown {
-		problems = append(problems, nothingRecorded)
+		problems = append(problems, nothingRecorded.In(c.Language))
 	}
 	return c.render(c.ReportError(err), page, view, problems)
 }

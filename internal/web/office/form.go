@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // digestPrefix begins the name under which a field's digest is sent.
@@ -41,17 +42,17 @@ func EditOf(sent url.Values, name, typed, stored string) Edit {
 }
 
 // ConflictWith explains a [Conflict], after the field's label.
-func ConflictWith(stored string) string {
-	value := "nothing"
-	if stored != "" {
-		value = fmt.Sprintf("“%.300s”", stored)
+func ConflictWith(stored string) i18n.Text {
+	if stored == "" {
+		return i18n.Message("was changed by somebody else meanwhile, to nothing; save again to replace that with yours")
 	}
-	return "was changed by somebody else meanwhile, to " + value + "; save again to replace that with yours"
+	return i18n.Message("was changed by somebody else meanwhile, to “%.300s”; save again to replace that with yours", stored)
 }
 
 // Field is an input of a [Form].
 type Field struct {
-	Name, Label string
+	Name  string
+	Label i18n.Text
 	// Stored has its value, or each of its ticked boxes.
 	Stored []string
 	// Text words the stored value, where that does not speak for itself.
@@ -59,7 +60,7 @@ type Field struct {
 }
 
 // Input is a field with one value.
-func Input(name, label, stored string) Field {
+func Input(name string, label i18n.Text, stored string) Field {
 	return Field{Name: name, Label: label, Stored: []string{stored}}
 }
 

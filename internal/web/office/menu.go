@@ -37,7 +37,7 @@ func (f *frame) menu(c *Call) (m menu) {
 			list, path = &m.Local, strings.Replace(path, "{cinema}", m.Cinema.ID.String(), 1)
 		}
 		within := strings.HasPrefix(c.URL.Path, path+"/") && path != CinemasPath
-		*list = append(*list, entry{r.Menu, path, within || c.URL.Path == path})
+		*list = append(*list, entry{c.Language.T(r.Menu), path, within || c.URL.Path == path})
 	}
 	return m
 }

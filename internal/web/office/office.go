@@ -22,6 +22,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -30,6 +31,8 @@ const SessionCookie = web.StaffCookie
 
 // maxUploadMegabytes is the most that any handler takes.
 const maxUploadMegabytes = 20
+
+var pressedTwice = i18n.Message("If you pressed twice, first see whether it is paid.")
 
 // Route is one method on one address.
 type Route struct {
@@ -51,7 +54,7 @@ type Route struct {
 	SetsPassword bool
 	// TakesMoney is for a form with a button for each tender, whose every refusal must say that nothing was recorded.
 	TakesMoney bool
-	// Menu is the route's name in the menu, if it is there.
+	// Menu is the route's name in the menu, if it is there. Like Action it is a message, and so must be a literal.
 	Menu   string
 	Handle func(*Call) error
 }
@@ -99,7 +102,7 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 		}
 		if r.TakesMoney {
 			// The site refuses before it knows whether this repeats a click that went through.
-			site.WarnOnRefusal(r.Pattern, nothingRecorded+" If you pressed twice, first see whether it is paid.")
+			site.WarnOnRefusal(r.Pattern, i18n.Join([]i18n.Text{nothingRecorded, pressedTwice}, " ").String())
 		}
 		site.Private(r.Pattern, func(request *web.Call) error { return f.serve(&Call{Call: request, frame: f}, &r) })
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 const (
@@ -79,15 +80,19 @@ func fileName(given string) string {
 }
 
 // Encoding is a choice for [importer.Options.Encoding].
-type Encoding struct{ Value, Text string }
+type Encoding struct {
+	Value string
+	Text  i18n.Text
+}
 
 // Encodings are those that an upload offers.
 var Encodings = []Encoding{
-	{Text: "Unicode (UTF-8)"}, {Value: "windows-1252", Text: "Western European (Windows)"},
-	{Value: "macintosh", Text: "Western European (Mac)"},
-	{Value: "windows-1250", Text: "Central European"}, {Value: "windows-1257", Text: "Baltic"}, {Value: "windows-1251", Text: "Cyrillic"},
-	{Value: "windows-1253", Text: "Greek"}, {Value: "windows-1254", Text: "Turkish"}, {Value: "windows-1255", Text: "Hebrew"},
-	{Value: "windows-1256", Text: "Arabic"}, {Value: "windows-874", Text: "Thai"}, {Value: "windows-1258", Text: "Vietnamese"},
-	{Value: "gb18030", Text: "Simplified Chinese"}, {Value: "big5", Text: "Traditional Chinese"}, {Value: "shift_jis", Text: "Japanese"},
-	{Value: "euc-kr", Text: "Korean"}, {Value: "utf-16le", Text: "Unicode (UTF-16)"},
+	{"", i18n.Message("Unicode (UTF-8)")},
+	{"windows-1252", i18n.Message("Western European (Windows)")}, {"macintosh", i18n.Message("Western European (Mac)")},
+	{"windows-1250", i18n.Message("Central European")}, {"windows-1257", i18n.Message("Baltic")},
+	{"windows-1251", i18n.Message("Cyrillic")}, {"windows-1253", i18n.Message("Greek")}, {"windows-1254", i18n.Message("Turkish")},
+	{"windows-1255", i18n.Message("Hebrew")}, {"windows-1256", i18n.Message("Arabic")},
+	{"windows-874", i18n.Message("Thai")}, {"windows-1258", i18n.Message("Vietnamese")},
+	{"gb18030", i18n.Message("Simplified Chinese")}, {"big5", i18n.Message("Traditional Chinese")},
+	{"shift_jis", i18n.Message("Japanese")}, {"euc-kr", i18n.Message("Korean")}, {"utf-16le", i18n.Message("Unicode (UTF-16)")},
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -19,7 +20,7 @@ type brandView struct {
 
 func (p pages) brandView(c *office.Call) (brandView, error) {
 	stored, err := p.Brand.Get(c.Context())
-	form := office.NewForm(office.Input("name", "The shop’s name", stored.Name), office.Input("colour", "Colour", stored.Colour))
+	form := office.NewForm(office.Input("name", i18n.Message("The shop’s name"), stored.Name), office.Input("colour", i18n.Message("Colour"), stored.Colour))
 	return brandView{form, stored.HasLogo}, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/internal/web"
@@ -173,27 +174,27 @@ func filmFields(d catalog.Details) url.Values {
 // showForm has the fields of a stored show.
 func showForm(cinema *catalog.Cinema, s catalog.Screening) office.Form {
 	film := filmFields(s.Details)
-	room := office.Input("waiting_room", "Waiting room", "")
+	room := office.Input("waiting_room", i18n.Message("Waiting room"), "")
 	if s.WaitingRoom != nil {
 		room.Stored = []string{strconv.FormatBool(*s.WaitingRoom)}
 		room.Text = map[bool]string{true: "Buyers queue for seats", false: "Only in a rush"}[*s.WaitingRoom]
 	}
-	onSale := office.Input("on_sale", "On sale from", pickerValue(s.Opening, cinema))
+	onSale := office.Input("on_sale", i18n.Message("On sale from"), pickerValue(s.Opening, cinema))
 	onSale.Text = s.OnSale
 	fields := []office.Field{
-		office.Input("film", "Film", s.Movie), office.Input("tags", "Tags", web.List(s.Tags).String()), onSale, room,
-		office.Input("price_list", "Price list", s.PriceList), office.Input("seating", "Seating", string(s.Seating)),
-		office.Input("visibility", "Who can buy", string(s.Visibility)), office.Input("note", "Note for buyers", s.Note),
+		office.Input("film", i18n.Message("Film"), s.Movie), office.Input("tags", i18n.Message("Tags"), web.List(s.Tags).String()), onSale, room,
+		office.Input("price_list", i18n.Message("Price list"), s.PriceList), office.Input("seating", i18n.Message("Seating"), string(s.Seating)),
+		office.Input("visibility", i18n.Message("Who can buy"), string(s.Visibility)), office.Input("note", i18n.Message("Note for buyers"), s.Note),
 	}
 	for _, name := range slices.Sorted(maps.Keys(film)) {
-		fields = append(fields, office.Input(name, display.Label(name), film.Get(name)))
+		fields = append(fields, office.Input(name, i18n.Raw(display.Label(name)), film.Get(name)))
 	}
 	for _, class := range slices.Sorted(maps.Keys(cinema.Prices)) {
 		var price string
 		if minor, own := s.Prices[class]; own {
 			price = amounts.Write(minor, cinema.Currency)
 		}
-		fields = append(fields, office.Input(pricePrefix+class, display.Label(class), price))
+		fields = append(fields, office.Input(pricePrefix+class, i18n.Raw(display.Label(class)), price))
 	}
 	return office.NewForm(fields...)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -57,8 +58,8 @@ func (f memberForm) Ticked(id catalog.ID) bool        { return slices.Contains(f
 
 // fields are those of a stored member.
 func (f *memberForm) fields(m staff.Member) office.Form {
-	reach := office.Field{Name: "reach", Label: "Every cinema"}
-	cinemas := office.Field{Name: "cinema", Label: "Works at", Text: f.Choices.Of(m)}
+	reach := office.Field{Name: "reach", Label: i18n.Message("Every cinema")}
+	cinemas := office.Field{Name: "cinema", Label: i18n.Message("Works at"), Text: f.Choices.Of(m)}
 	if m.Everywhere() {
 		reach.Stored = []string{"all"}
 	}
@@ -66,8 +67,8 @@ func (f *memberForm) fields(m staff.Member) office.Form {
 		cinemas.Stored = append(cinemas.Stored, id.String())
 	}
 	return office.NewForm(
-		office.Input("name", "Name", m.Name), office.Input("email", "Email address or user name", m.Email),
-		office.Input("role", "Role", string(m.Role)), reach, cinemas)
+		office.Input("name", i18n.Message("Name"), m.Name), office.Input("email", i18n.Message("Email address or user name"), m.Email),
+		office.Input("role", i18n.Message("Role"), string(m.Role)), reach, cinemas)
 }
 
 func (f *memberForm) read(values url.Values) error {
