@@ -34,7 +34,6 @@ var layout = template.Must(template.New("layout.html").Funcs(wordFuncs(i18n.Sour
 	"scannable":  tickets.Scannable,
 	"label":      display.Label,
 	"money":      (*catalog.Cinema).FormatMoney,
-	"price":      (*catalog.Cinema).FormatPrice,
 	"count":      Count,
 	"random":     rand.Text,
 }).ParseFS(templates, "layout.html", "receipt.html", "documents.html"))

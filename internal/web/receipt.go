@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
@@ -11,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Receipt is what a booking or an order costs, line by line, and how it was paid.
@@ -32,7 +32,8 @@ type Receipt struct {
 
 // ReceiptRow is one line of a [Receipt].
 type ReceiptRow struct {
-	Text, Amount       string
+	Text               i18n.Text
+	Amount             string
 	Cancelled, Heading bool
 }
 
@@ -47,7 +48,7 @@ func ReceiptOf(b *booking.Booking, cinema *catalog.Cinema) Receipt {
 
 	credit, inOrder := money.Carried(b), private.Of(b).InOrder
 	if credit > 0 {
-		r.Payments = append(r.Payments, r.row("Credit for the earlier tickets", credit))
+		r.Payments = append(r.Payments, r.row(i18n.Message("Credit for the earlier tickets"), credit))
 	}
 	entries := &booking.Order{Payments: b.Payments, Refunds: b.Refunds}
 	switch {
@@ -64,13 +65,13 @@ func ReceiptOf(b *booking.Booking, cinema *catalog.Cinema) Receipt {
 	}
 	net := b.Total - refunded
 	if inOrder && givenUp > refunded {
-		r.Refunds, net = append(r.Refunds, r.minus("Carried over to other tickets", givenUp-refunded)), b.Total-givenUp
+		r.Refunds, net = append(r.Refunds, r.minus(i18n.Message("Carried over to other tickets"), givenUp-refunded)), b.Total-givenUp
 	}
 	if inOrder && net < 0 { // the order's own snacks go with its last tickets
-		r.Refunds, net = append(r.Refunds, r.row("Of that, for the rest of the order", -net)), 0
+		r.Refunds, net = append(r.Refunds, r.row(i18n.Message("Of that, for the rest of the order"), -net)), 0
 	}
 	if r.Refunds == nil && slices.ContainsFunc(b.Lines, func(l booking.Line) bool { return l.Cancelled }) {
-		r.Refunds = []ReceiptRow{r.row("Refund", 0)}
+		r.Refunds = []ReceiptRow{r.row(i18n.Message("Refund"), 0)}
 	}
 	r.Net = cinema.FormatMoney(net)
 	return r
@@ -124,9 +125,10 @@ func (r *Receipt) addOrder(o *sales.Order, sold bool) (lines []booking.Line) {
 			continue
 		}
 		show := o.Shows[i]
-		heading, shown := show.Movie.Title+", "+display.ShortWhen(show.Cinema, show.Start).String(), slices.Clone(b.Lines)
+		heading := i18n.Message("%s, %s|a film and its time", i18n.Own(show.Movie.Title), display.ShortWhen(show.Cinema, show.Start))
+		shown := slices.Clone(b.Lines)
 		if b.Exchanged() { // its lines still count, and come off again as credit
-			heading += " (exchanged)"
+			heading = i18n.Message("%s (exchanged)", heading)
 			for n := range shown {
 				shown[n].Cancelled = false
 			}
@@ -134,13 +136,13 @@ func (r *Receipt) addOrder(o *sales.Order, sold bool) (lines []booking.Line) {
 		r.Rows = append(r.Rows, ReceiptRow{Text: heading, Heading: true})
 		r.addLines(shown, b.Coupon)
 		if credit := money.Carried(b); credit > 0 {
-			r.Rows = append(r.Rows, r.minus("Credit for the earlier tickets", credit))
+			r.Rows = append(r.Rows, r.minus(i18n.Message("Credit for the earlier tickets"), credit))
 		}
 		lines = append(lines, b.Lines...)
 	}
 	own := slices.DeleteFunc(slices.Clone(o.Lines), func(l booking.Line) bool { return l.Pending == sold })
 	if len(own) > 0 && len(lines) > 0 {
-		r.Rows = append(r.Rows, ReceiptRow{Text: "Also", Heading: true})
+		r.Rows = append(r.Rows, ReceiptRow{Text: i18n.Message("Also"), Heading: true})
 	}
 	r.addLines(own, "")
 	return append(lines, own...)
@@ -149,32 +151,39 @@ func (r *Receipt) addOrder(o *sales.Order, sold bool) (lines []booking.Line) {
 func (r *Receipt) addLines(lines []booking.Line, coupon string) {
 	var discount, points int64
 	for _, line := range money.Merged(lines) {
-		text := map[booking.LineKind]string{
-			booking.TicketLine:     display.SeatName(line.Seat).String() + " · " + display.Label(line.Name),
-			booking.AddOnLine:      fmt.Sprintf("%d × %s", line.Quantity, display.Label(line.Name)),
-			booking.FeeLine:        "Booking fee",
-			booking.GiftCardLine:   "Gift card",
-			booking.MembershipLine: "Membership: " + line.Name,
-		}[line.Kind]
-		if line.Kind == booking.TicketLine && line.Quantity > 1 {
-			text = display.MergedTickets(line.Name, line.Quantity).String()
-		}
+		text := lineText(&line)
 		if line.Family != nil {
-			text += " (" + line.Family.Name + ")"
+			text = i18n.Message("%s (%s)", text, i18n.Own(line.Family.Name))
 		}
 		r.Rows = append(r.Rows, ReceiptRow{Text: text, Amount: r.cinema.FormatMoney(line.Price), Cancelled: line.Cancelled})
 		discount, points = discount+line.Discount, points+line.Points
 	}
 	if discount > 0 {
-		r.Rows = append(r.Rows, r.minus("Discount "+coupon, discount))
+		r.Rows = append(r.Rows, r.minus(i18n.Message("Discount %s", coupon), discount))
 	}
 	if points > 0 {
-		r.Rows = append(r.Rows, r.minus("Points", points))
+		r.Rows = append(r.Rows, r.minus(i18n.Message("Points"), points))
 	}
 	_, added := money.TaxOf(lines)
 	for _, part := range added {
-		r.Rows = append(r.Rows, r.row(part.Label(), part.Amount))
+		r.Rows = append(r.Rows, r.row(display.Tax(part), part.Amount))
 	}
+}
+
+func lineText(line *booking.Line) i18n.Text {
+	switch {
+	case line.Kind == booking.TicketLine && line.Quantity > 1:
+		return display.MergedTickets(line.Name, line.Quantity)
+	case line.Kind == booking.TicketLine:
+		return i18n.Join([]i18n.Text{display.SeatName(line.Seat), display.Name(line.Name)}, " · ")
+	case line.Kind == booking.FeeLine:
+		return i18n.Message("Booking fee")
+	case line.Kind == booking.GiftCardLine:
+		return i18n.Message("Gift card")
+	case line.Kind == booking.MembershipLine:
+		return i18n.Message("Membership: %s", i18n.Own(line.Name))
+	}
+	return i18n.Message("%d × %s", line.Quantity, display.Name(line.Name))
 }
 
 // addPaymentsOf names a booking's tenders where they paid for nothing else: they are all
@@ -200,7 +209,7 @@ func (r *Receipt) addPaymentsOf(b *booking.Booking, cost int64) {
 			return
 		}
 	}
-	r.Payments = append(r.Payments, r.row("Paid with the rest of its order", cost))
+	r.Payments = append(r.Payments, r.row(i18n.Message("Paid with the rest of its order"), cost))
 }
 
 func (r *Receipt) addPartPayments(o *booking.Order, due int64) {
@@ -216,29 +225,33 @@ func (r *Receipt) addPartPayments(o *booking.Order, due int64) {
 }
 
 func (r *Receipt) addPayment(p *booking.Payment) {
-	text := "Paid " + byTender(p, p.Tender())
+	text := i18n.Message("Paid %s|how, such as online or by card", byTender(p, p.Tender()))
 	if p.Tender() == booking.Invoice {
-		text = "On invoice"
+		text = i18n.Message("On invoice")
 	}
 	r.Payments = append(r.Payments, r.row(text, p.Amount))
 }
 
 // byTender says how a payment came, or how some of it went back.
-func byTender(p *booking.Payment, tender string) string {
+func byTender(p *booking.Payment, tender string) i18n.Text {
 	switch {
 	case tender == booking.Gift:
-		return "by gift card …" + p.GiftCard
+		return i18n.Message("by gift card …%s", p.GiftCard)
 	case tender == booking.External:
-		return "elsewhere"
+		return i18n.Message("elsewhere|paid or refunded")
 	case tender == p.Provider && p.AtProvider():
-		return "online"
+		return i18n.Message("online|paid or refunded")
+	case tender == booking.Cash:
+		return i18n.Message("by cash")
+	case tender == booking.Card:
+		return i18n.Message("by card")
 	}
-	return "by " + tender
+	return i18n.Message("by %s|a way of paying", i18n.Own(tender))
 }
 
-var refundWords = map[booking.RefundStatus]string{
-	booking.RefundPaid: "Refunded", booking.RefundDue: "Refund due",
-	booking.RefundFailed: "Refund due", booking.RefundWithheld: "Refund withheld",
+var refundWords = map[booking.RefundStatus]i18n.Text{
+	booking.RefundPaid: i18n.Message("Refunded"), booking.RefundDue: i18n.Message("Refund due"),
+	booking.RefundFailed: i18n.Message("Refund due"), booking.RefundWithheld: i18n.Message("Refund withheld"),
 }
 
 // addRefunds returns their sum. It leaves out those of payments that bought nothing, which are no part of the total.
@@ -251,7 +264,7 @@ func (r *Receipt) addRefunds(o *booking.Order) (sum int64) {
 		}
 		text := refundWords[refund.Status]
 		if severalTenders {
-			text += " " + byTender(p, cmp.Or(refund.Method, p.Tender()))
+			text = i18n.Message("%s %s|such as Refunded, and then by card", text, byTender(p, cmp.Or(refund.Method, p.Tender())))
 		}
 		r.Refunds = append(r.Refunds, r.minus(text, refund.Amount))
 		sum += refund.Amount
@@ -259,11 +272,11 @@ func (r *Receipt) addRefunds(o *booking.Order) (sum int64) {
 	return sum
 }
 
-func (r *Receipt) row(text string, amount int64) ReceiptRow {
+func (r *Receipt) row(text i18n.Text, amount int64) ReceiptRow {
 	return ReceiptRow{Text: text, Amount: r.cinema.FormatMoney(amount)}
 }
 
-func (r *Receipt) minus(text string, amount int64) ReceiptRow {
+func (r *Receipt) minus(text i18n.Text, amount int64) ReceiptRow {
 	return ReceiptRow{Text: text, Amount: "−" + r.cinema.FormatMoney(amount)}
 }
 
@@ -279,7 +292,7 @@ func (r *Receipt) sumUp(parts []booking.TaxPart) (total string, rows []ReceiptRo
 	for _, part := range parts {
 		sum += part.Amount
 		if named && part.Amount != 0 {
-			rows = append(rows, r.row(part.Label(), part.Amount))
+			rows = append(rows, r.row(display.Tax(part), part.Amount))
 		}
 	}
 	if sum == 0 {

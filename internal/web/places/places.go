@@ -15,6 +15,8 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/pricing"
 )
 
@@ -26,7 +28,7 @@ const (
 //go:embed places.html
 var source string
 
-var drawing = template.Must(template.New("places").Parse(source))
+var drawing = web.NewTemplate(source)
 
 // Picker is those fields, with how many places are left. It needs places.css, and places.js makes it live.
 type Picker struct {
@@ -46,7 +48,8 @@ type Picker struct {
 
 // Row is one ticket type.
 type Row struct {
-	Field, Label, Price string
+	Field        string
+	Label, Price i18n.Text
 	// Quantity is as it was typed, so that a refusal loses nothing.
 	Quantity string
 	Most     int
@@ -69,11 +72,11 @@ func New(snapshot *rules.Snapshot, sheet *pricing.Sheet, most int, hold *booking
 			continue
 		}
 		row := Row{
-			Field: quantityPrefix + kind.Name, Label: display.Label(kind.Name), Most: most,
-			Price: cinema.FormatPrice(ticket.Price), Quantity: form.Get(quantityPrefix + kind.Name),
+			Field: quantityPrefix + kind.Name, Label: display.Name(kind.Name), Most: most,
+			Price: display.Price(cinema, ticket.Price), Quantity: form.Get(quantityPrefix + kind.Name),
 		}
 		if kind.Proof {
-			row.Price += ", with proof"
+			row.Price = i18n.Message("%s, with proof", row.Price)
 		}
 		if kind.PerBooking > 0 {
 			row.Most = min(most, kind.PerBooking)
@@ -90,9 +93,9 @@ func (p *Picker) Left() int { return p.Places.Available + p.Own.Size() - p.Own.W
 func (p *Picker) SpacesLeft() int { return p.Places.WheelchairSpaces.Available + p.Own.Wheelchairs }
 
 // HTML draws the fields.
-func (p *Picker) HTML() (template.HTML, error) {
+func (p *Picker) HTML(l *i18n.Language) (template.HTML, error) {
 	var out strings.Builder
-	err := drawing.Execute(&out, p)
+	err := drawing.In(l).Execute(&out, p)
 	return template.HTML(out.String()), err
 }
 

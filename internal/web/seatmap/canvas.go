@@ -10,12 +10,12 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/planedit"
-	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Canvas draws a sheet as checkboxes: one for each seat and gap, with the value "row,column", and a handle for
 // each row and column. They have their places in data-x and data-y, for plancanvas.js to put them there.
-func Canvas(sheet *planedit.Sheet, plan *catalog.Plan, palette Palette) template.HTML {
+func Canvas(l *i18n.Language, sheet *planedit.Sheet, plan *catalog.Plan, palette Palette) template.HTML {
 	var seats []catalog.Seat
 	var places []planedit.Place
 	for y, row := range sheet.Rows {
@@ -25,10 +25,10 @@ func Canvas(sheet *planedit.Sheet, plan *catalog.Plan, palette Palette) template
 			}
 		}
 	}
-	c := canvas{layout: layOut(seats), looks: palette.looks(), plan: plan}
+	c := canvas{layout: layOut(seats), looks: palette.looks(), namer: newNamer(l, plan)}
 	fmt.Fprintf(&c.out, `<div id="cells" data-width="%d" data-height="%d">`, c.size.x, c.size.y+rowPitch)
 	for x := 0; !sheet.Drawn && x < len(sheet.Rows[0].Cells); x++ {
-		c.box(fmt.Sprintf(`class="handle" data-column="%d" data-number="▾"`, x), fmt.Sprintf("Column %d", x+1), c.seats[x], -rowPitch)
+		c.box(fmt.Sprintf(`class="handle" data-column="%d" data-number="▾"`, x), l.T("Column %d", x+1), c.seats[x], -rowPitch)
 	}
 	for _, sign := range c.signs {
 		if sign.Zone {
@@ -54,8 +54,8 @@ func Canvas(sheet *planedit.Sheet, plan *catalog.Plan, palette Palette) template
 type canvas struct {
 	layout
 	looks map[string]Look
-	plan  *catalog.Plan
-	out   strings.Builder
+	namer
+	out strings.Builder
 }
 
 // box draws a checkbox. All are a row lower than on a map, which leaves room for the columns' handles.
@@ -65,9 +65,9 @@ func (c *canvas) box(attributes, label string, at point, dy int) {
 }
 
 func (c *canvas) openRow(row planedit.Row, y int, cells []point) {
-	name := "Cross aisle"
+	name := c.language.T("Cross aisle")
 	if row.Label != "" {
-		name = strings.TrimPrefix(row.Zone+", Row "+row.Label, ", ")
+		name = c.row(row.Zone, row.Label)
 	}
 	at := slices.MinFunc(cells, func(a, b point) int { return cmp.Compare(a.x, b.x) })
 	at.x -= pitch + 4
@@ -77,13 +77,13 @@ func (c *canvas) openRow(row planedit.Row, y int, cells []point) {
 
 func (c *canvas) cell(seats []catalog.Seat, i int, place planedit.Place, skipped bool) {
 	seat := seats[i]
-	look, label := `class="seat gap"`, fmt.Sprintf("Gap in column %d", place.Column+1)
+	look, label := `class="seat gap"`, c.language.T("Gap in column %d", place.Column+1)
 	if skipped {
-		look, label = look+` data-number="–"`, label+", with a number"
+		look, label = look+` data-number="–"`, c.language.T("Gap in column %d, with a number", place.Column+1)
 	}
 	if position, found := c.plan.Find(seat.ID); found {
 		look = fmt.Sprintf(`%s data-number="%d"`, c.attributes(seats, i, c.looks[seat.Class]), seat.Number)
-		label = seat.ID + ", " + display.Label(seat.Class) + kindNames[seat.Kind] + sofaNote(c.plan, position)
+		label = c.seat(position, "")
 	}
 	c.box(fmt.Sprintf(`value="%d,%d" %s`, place.Row, place.Column, look), label, c.seats[i], 0)
 }

@@ -44,11 +44,3 @@ func (l layout) attributes(seats []catalog.Seat, i int, look Look) string {
 	}
 	return `class="` + class + `"` + data
 }
-
-// sofaNote follows the name of a seat that is on a sofa.
-func sofaNote(plan *catalog.Plan, seat int) string {
-	if start, end := plan.Sofa(seat); end-start > 1 {
-		return fmt.Sprintf(", on a sofa for %d", end-start)
-	}
-	return ""
-}

@@ -17,12 +17,14 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 //go:embed seatmap.html
 var source string
 
-var drawing = template.Must(template.New("seatmap").Parse(source))
+var drawing = web.NewTemplate(source)
 
 // Map is a show's seats as one viewer sees them.
 type Map struct {
@@ -54,7 +56,8 @@ func (s *Seat) Open() bool { return s.Own || s.Status == booking.Available }
 
 // Class is an entry of the legend.
 type Class struct {
-	Name, Price string
+	Name        string
+	Price       i18n.Text
 	Look        Look
 	least, most int64
 }
@@ -89,9 +92,9 @@ func build(snapshot *rules.Snapshot, seats []booking.Seat) *Map {
 	slices.SortStableFunc(m.Classes, func(a, b Class) int { return cmp.Compare(a.least, b.least) })
 	for i := range m.Classes {
 		class := &m.Classes[i]
-		class.Look, class.Price = Look(i), snapshot.Show.Cinema.FormatPrice(class.least)
+		class.Look, class.Price = Look(i), display.Price(snapshot.Show.Cinema, class.least)
 		if class.most > class.least {
-			class.Price = "from " + class.Price
+			class.Price = i18n.Message("from %s|a price", class.Price)
 		}
 	}
 	return m
@@ -136,51 +139,63 @@ func (m *Map) StylePath() string {
 func Tag(stylesheet []byte) string { return fmt.Sprintf("%.6x", sha256.Sum256(stylesheet)) }
 
 // HTML draws the map with its legend.
-func (m *Map) HTML() (template.HTML, error) {
+func (m *Map) HTML(l *i18n.Language) (template.HTML, error) {
 	if m.Seats == nil {
 		return "", nil
 	}
 	var out strings.Builder
-	err := drawing.Execute(&out, map[string]any{"Map": m, "Signs": m.layout.signs, "Rows": m.rows(), "Label": display.Label})
+	err := drawing.In(l).Execute(&out, map[string]any{"Map": m, "Signs": m.layout.signs, "Rows": m.rows(l)})
 	return template.HTML(out.String()), err
 }
 
 // rows is written by hand, as a template takes many times as long over thousands of seats.
-func (m *Map) rows() template.HTML {
+func (m *Map) rows(l *i18n.Language) template.HTML {
 	var out strings.Builder
-	prices := map[int64]string{}
+	prices, names, notes := map[int64]string{}, newNamer(l, m.Show.Plan), notesIn(l)
 	plan := m.Show.Plan.Seats()
 	forEachRun(plan, rowOf, func(start, end int) {
-		row := strings.TrimPrefix(plan[start].Zone+", Row "+plan[start].Row, ", ")
+		row := names.row(plan[start].Zone, plan[start].Row)
 		fmt.Fprintf(&out, `<div role="group" aria-label="%s">`, html.EscapeString(row))
 		for i := start; i < end; i++ {
 			seat := &m.Seats[i]
 			if prices[seat.Price] == "" {
-				prices[seat.Price] = m.Show.Cinema.FormatPrice(seat.Price)
+				prices[seat.Price] = display.Price(m.Show.Cinema, seat.Price).In(l)
 			}
-			name := seat.ID + ", " + display.Label(seat.Class) + kindNames[seat.Kind] + sofaNote(m.Show.Plan, i) + ", " + prices[seat.Price]
+			name := names.seat(i, prices[seat.Price])
 			fmt.Fprintf(&out, `<input type="checkbox" name="seat" value="%s" id="s%d" %s `+
 				`aria-label="%s" data-number="%d" data-price="%d"%s>`,
 				html.EscapeString(seat.ID), i, m.layout.attributes(plan, i, m.class(seat.Class).Look),
-				html.EscapeString(name), seat.Number, seat.Price, m.state(seat))
+				html.EscapeString(name), seat.Number, seat.Price, m.state(seat, notes))
 		}
 		out.WriteString("</div>\n")
 	})
 	return template.HTML(out.String())
 }
 
-var kindNames = map[catalog.SeatKind]string{catalog.Wheelchair: ", wheelchair space", catalog.Companion: ", companion seat"}
+// notes are the attributes that tell staff how a seat stands.
+type notes struct {
+	outOfUse string
+	byStatus map[booking.SeatStatus]string
+}
 
-func (m *Map) state(s *Seat) (attributes string) {
+func notesIn(l *i18n.Language) notes {
+	note := func(words string) string { return ` aria-description="` + html.EscapeString(words) + `"` }
+	return notes{note(l.T("Out of use")), map[booking.SeatStatus]string{
+		booking.Available: note(l.T("Free|seat")), booking.Held: note(l.T("Held")),
+		booking.Booked: note(l.T("Sold")), booking.Blocked: note(l.T("Blocked")),
+	}}
+}
+
+func (m *Map) state(s *Seat, notes notes) (attributes string) {
 	switch {
 	case s.OutOfUse:
-		return ` disabled data-broken aria-description="Out of use"`
+		return " disabled data-broken" + notes.outOfUse
 	case !s.Open():
 		return " disabled"
 	case s.Status == booking.Blocked:
-		attributes += ` data-blocked aria-description="Blocked"`
+		attributes += " data-blocked" + notes.byStatus[s.Status]
 	case m.Overview:
-		attributes += fmt.Sprintf(` data-status="%s" aria-description="%[1]s"`, s.Status)
+		attributes += fmt.Sprintf(` data-status="%s"%s`, s.Status, notes.byStatus[s.Status])
 	case s.Own:
 		attributes += " data-own"
 	}

@@ -12,12 +12,14 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 //go:embed sketch.html
 var sketchSource string
 
-var sketch = template.Must(template.New("sketch").Parse(sketchSource))
+var sketch = web.NewTemplate(sketchSource)
 
 // Swatch is a class that a plan has, or could be given.
 type Swatch struct {
@@ -72,23 +74,26 @@ func (p Palette) looks() map[string]Look {
 
 // Sketch draws a plan that has no show, as a [Map] would lay it out. With scripts only its legend shows, beneath a [Canvas].
 // It is an SVG, since a plan that is not stored has no address for its [Stylesheet]. It needs seatmap.css and planeditor.css.
-func Sketch(plan *catalog.Plan, palette Palette) (template.HTML, error) {
+func Sketch(language *i18n.Language, plan *catalog.Plan, palette Palette) (template.HTML, error) {
 	seats, looks := plan.Seats(), palette.looks()
-	l := layOut(seats)
+	l, names := layOut(seats), newNamer(language, plan)
 	shapes := l.shapes(seats, func(i int) seatShape {
 		seat := seats[i]
 		return seatShape{
 			class: fmt.Sprintf("%s %s", looks[seat.Class].Class(), seat.Kind),
-			title: seat.ID + ", " + seat.Class + kindNames[seat.Kind] + sofaNote(plan, i),
-			text:  cmp.Or(kindLetters[seat.Kind], strconv.Itoa(seat.Number)),
+			title: names.seat(i, ""),
+			text:  cmp.Or(kindLetters[seat.Kind].In(language), strconv.Itoa(seat.Number)),
 		}
 	})
 	var out strings.Builder
-	err := sketch.Execute(&out, map[string]any{
+	err := sketch.In(language).Execute(&out, map[string]any{
 		"Width": l.size.x, "Height": l.size.y, "Left": l.size.x / 12, "Middle": l.size.x / 2, "Right": l.size.x - l.size.x/12,
 		"Shapes": template.HTML(shapes), "Seats": len(seats), "Classes": palette,
 	})
 	return template.HTML(out.String()), err
 }
 
-var kindLetters = map[catalog.SeatKind]string{catalog.Wheelchair: "W", catalog.Companion: "C"}
+var kindLetters = map[catalog.SeatKind]i18n.Text{
+	catalog.Wheelchair: i18n.Message("W|one letter on a wheelchair space"),
+	catalog.Companion:  i18n.Message("C|one letter on a companion seat"),
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // seatSide is the size of a seat in seatmap.css.
@@ -52,16 +53,16 @@ type Mark struct {
 }
 
 // Diagram draws a plan as a [Map] would lay it out, with marks by seat id. It is an SVG, so a page can have several.
-func Diagram(plan *catalog.Plan, label string, marks map[string]Mark) template.HTML {
+func Diagram(language *i18n.Language, plan *catalog.Plan, label string, marks map[string]Mark) template.HTML {
 	seats := plan.Seats()
-	l := layOut(seats)
+	l, names := layOut(seats), newNamer(language, plan)
 	shapes := l.shapes(seats, func(i int) seatShape {
 		seat, mark := seats[i], marks[seats[i].ID]
 		text := strconv.Itoa(seat.Number)
 		if seat.Kind == catalog.Wheelchair {
-			text = "W"
+			text = kindLetters[seat.Kind].In(language)
 		}
-		return seatShape{mark.Class, mark.Party, seat.ID + ", " + seat.Class + kindNames[seat.Kind] + sofaNote(plan, i) + mark.Note, text}
+		return seatShape{mark.Class, mark.Party, names.seat(i, "") + mark.Note, text}
 	})
 	return template.HTML(fmt.Sprintf(`<svg class="diagram" role="img" aria-label="%s" width="%d" height="%d" viewBox="0 0 %[2]d %[3]d">`+
 		`<path d="M%d 48Q%d 12 %d 48"/>%s</svg>`,

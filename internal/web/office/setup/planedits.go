@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/planedit"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/plantext"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
@@ -71,13 +72,13 @@ func readEdit(sent url.Values, policies catalog.Policies) (e planedit.Edit, err 
 func (e *editor) Palette() seatmap.Palette { return seatmap.PaletteOf(e.plan, e.Cinema) }
 
 // Canvas is the plan to point at.
-func (e *editor) Canvas() template.HTML {
+func (e *editor) Canvas(l *i18n.Language) template.HTML {
 	if e.plan == nil {
 		return ""
 	}
 	sheet, err := planedit.Open(e.plan, e.Text, e.policies)
 	if err != nil {
-		return template.HTML(`<p id="cells" data-width="400" data-height="200">` + template.HTMLEscapeString(web.Message(err).String()) + `</p>`)
+		return template.HTML(`<p id="cells" data-width="400" data-height="200">` + template.HTMLEscapeString(web.Message(err).In(l)) + `</p>`)
 	}
-	return seatmap.Canvas(sheet, e.plan, e.Palette())
+	return seatmap.Canvas(l, sheet, e.plan, e.Palette())
 }

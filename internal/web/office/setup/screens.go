@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
@@ -94,11 +95,11 @@ func (e *editor) form() form {
 }
 
 // Drawing is the plan as it stands, and empty while it has a fault.
-func (e *editor) Drawing() (template.HTML, error) {
+func (e *editor) Drawing(l *i18n.Language) (template.HTML, error) {
 	if e.plan == nil {
 		return "", nil
 	}
-	return seatmap.Sketch(e.plan, e.Palette())
+	return seatmap.Sketch(l, e.plan, e.Palette())
 }
 
 func (p pages) screen(c *office.Call, e *editor) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/moves"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
@@ -137,7 +138,7 @@ func draw(seats *rules.Snapshot, label string, bookings []booking.Reseat, after 
 			}
 		}
 	}
-	return seatmap.Diagram(seats.Show.Plan, label, marks)
+	return seatmap.Diagram(i18n.Source, seats.Show.Plan, label, marks)
 }
 
 // summary is sentences to append, on what a reseating did to bookings.
