@@ -46,8 +46,9 @@ type Booking struct {
 	Credit       int64 `json:"credit,omitempty" doc:"What those tickets are worth towards the total"`
 	ExchangedFor ID    `json:"exchanged_for,omitzero" doc:"The booking that took over its last tickets"`
 	// RefundTotal is all the money owed back so far, and RefundDue the part of it that is not yet paid.
-	RefundTotal int64 `json:"refund_total" doc:"All the money owed back so far"`
-	RefundDue   int64 `json:"refund_due" doc:"The part of refund_total that is not yet paid back"`
+	RefundTotal int64  `json:"refund_total" doc:"All the money owed back so far"`
+	RefundDue   int64  `json:"refund_due" doc:"The part of refund_total that is not yet paid back"`
+	Channel     string `json:"channel" doc:"What it was made through: online, counter, api or a partner's channel"`
 	// Buyer is the reference that the booking was made for, if any.
 	Buyer string `json:"buyer,omitempty"`
 	Contact
@@ -154,17 +155,6 @@ func (l Line) Paid() int64 {
 		paid += l.Tax
 	}
 	return paid
-}
-
-// Channel is the one that the booking was made through, such as [catalog.OnlineChannel].
-func (b *Booking) Channel() string {
-	switch {
-	case b.AtCounter:
-		return catalog.CounterChannel
-	case private.Of(b).ByProgram:
-		return catalog.APIChannel
-	}
-	return catalog.OnlineChannel
 }
 
 // Live reports whether the booking has its seats.

@@ -30,7 +30,8 @@ type Order struct {
 	Closing    bool      `json:"closing,omitempty" doc:"It has lapsed, and waits up to 30 seconds for the provider's last word"`
 	RebookedAs ID        `json:"rebooked_as,omitzero" doc:"The new order that has this expired one's seats and payment"`
 
-	Buyer string `json:"buyer,omitempty"`
+	Channel string `json:"channel" doc:"What it was made through: online, counter, api or a partner's channel"`
+	Buyer   string `json:"buyer,omitempty"`
 	Contact
 	Business  *Business `json:"business,omitempty" doc:"Whom its invoices are made out to"`
 	AtCounter bool      `json:"at_counter,omitempty" doc:"Staff made the order"`

@@ -31,6 +31,7 @@ type Party struct {
 	Show   catalog.ID  `json:"show"`
 	Status PartyStatus `json:"status" enum:"waiting,offered,used,lapsed,left,closed"`
 	Wish
+	Channel   string    `json:"channel" doc:"What it was made through: online, counter, api or a partner's channel"`
 	Buyer     string    `json:"buyer,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	Place     int       `json:"place,omitempty" doc:"While waiting: 1 for the earliest party. One that does not fit is passed over"`

@@ -6,16 +6,6 @@ import (
 	"strings"
 )
 
-// The channels that every cinema sells through.
-const (
-	// OnlineChannel is the shop, and buyers who call the API with a token of their own.
-	OnlineChannel = "online"
-	// CounterChannel is staff in the office.
-	CounterChannel = "counter"
-	// APIChannel is programs, with an API key or through the Go package.
-	APIChannel = "api"
-)
-
 // TicketType is a kind of admission, such as "child". It costs the seat's price, a percentage more or less, or a fixed price.
 type TicketType struct {
 	Name string `json:"name"`
@@ -79,9 +69,6 @@ func (c *checker) classes(field string, prices map[string]int64, p *Policies) {
 			class, strings.Join(slices.Sorted(maps.Keys(p.Prices)), ", "))
 	}
 }
-
-// Channels returns the names of the channels that every cinema has.
-func Channels() []string { return []string{OnlineChannel, CounterChannel, APIChannel} }
 
 func (c *checker) channels(field string, channels []string) {
 	c.labels(field, channels)

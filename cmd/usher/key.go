@@ -24,15 +24,17 @@ type keyCommands struct {
 
 type keyCreateCommand struct {
 	database
-	Name   string       `arg:"" help:"What the key is for."`
-	Rights []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm, admit and manage."`
-	Cinema []string     `placeholder:"NAME|ID" sep:"none" help:"Only this cinema. Repeat the flag for more."`
-	Rate   limit.Rate   `placeholder:"N/PERIOD" help:"At most so many requests, such as 600/1m. Default: no limit."`
-	Queued bool         `help:"While a show has a waiting room, take seats only for buyers who have a pass."`
+	Name    string       `arg:"" help:"What the key is for."`
+	Rights  []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm, admit and manage. Without read, it reaches only its own sales."`
+	Cinema  []string     `placeholder:"NAME|ID" sep:"none" help:"Only this cinema. Repeat the flag for more."`
+	Channel string       `placeholder:"NAME" help:"The channel that it sells through, such as a partner's. Its rights then default to book and confirm."`
+	Rate    limit.Rate   `placeholder:"N/PERIOD" help:"At most so many requests, such as 600/1m. Default: no limit."`
+	Queued  bool         `help:"While a show has a waiting room, take seats only for buyers who have a pass."`
 }
 
 func (keyCreateCommand) Help() string {
-	return examples("usher key create website", "usher key create kiosk --rights book,confirm --cinema Regal --rate 600/1m")
+	return examples("usher key create website", "usher key create tickethub --channel tickethub",
+		"usher key create kiosk --rights book,confirm --cinema Regal --rate 600/1m")
 }
 
 func (c keyCreateCommand) Run(ctx context.Context) error {
@@ -43,7 +45,7 @@ func (c keyCreateCommand) Run(ctx context.Context) error {
 }
 
 func (c keyCreateCommand) create(ctx context.Context, st *store.Store) error {
-	scope := keys.Scope{Rights: c.Rights, Rate: c.Rate, Queued: c.Queued}
+	scope := keys.Scope{Rights: c.Rights, Rate: c.Rate, Queued: c.Queued, Channel: c.Channel}
 	for _, name := range c.Cinema {
 		id, err := findCinema(ctx, st, name)
 		if err != nil {
@@ -85,10 +87,11 @@ func listKeys(ctx context.Context, st *store.Store) error {
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tCREATED\tRIGHTS\tCINEMAS\tRATE\tQUEUED")
+	fmt.Fprintln(table, "NAME\tCREATED\tRIGHTS\tCINEMAS\tRATE\tQUEUED\tCHANNEL")
 	for _, key := range all {
-		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%v\n",
-			key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas), key.Rate, key.Queued)
+		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%v\t%s\n",
+			key.Name, key.CreatedAt.Format(time.DateOnly), orAll(key.Rights), orAll(key.Cinemas), key.Rate, key.Queued,
+			key.Caller().Channel())
 	}
 	return table.Flush()
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/keystore"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -34,7 +35,7 @@ type Right string
 
 // The rights.
 const (
-	// Read sees bookings, refunds and reports.
+	// Read sees every channel's sales, and the reports. Without it, the other rights reach only the key's own sales.
 	Read Right = "read"
 	// Book holds seats, changes and cancels bookings, starts payments and fetches tickets.
 	Book Right = "book"
@@ -53,16 +54,36 @@ var Rights = []Right{Read, Book, Confirm, Admit, Manage}
 type Scope struct {
 	Rights  []Right      `json:"rights,omitempty"`
 	Cinemas []catalog.ID `json:"cinemas,omitempty"`
+	// Channel is the one that the key sells through. Default: [catalog.APIChannel].
+	Channel string `json:"channel,omitempty"`
+	// InheritedRead marks a key that has Read only because its other rights once brought that with them.
+	InheritedRead bool `json:"inherited_read,omitempty"`
 	// Queued binds the key by waiting rooms, as the public is.
 	Queued bool `json:"queued,omitempty"`
 	// Rate limits the key's requests, unless it is zero.
 	Rate limit.Rate `json:"rate,omitzero"`
 }
 
-// Allows reports whether the scope has a right. Read comes with every other but Admit, as a turnstile has no need of it.
+// Allows reports whether the scope has a right. No right brings another with it.
 func (s Scope) Allows(right Right) bool {
-	gives := func(has Right) bool { return has == right || right == Read && has != Admit }
-	return len(s.Rights) == 0 || slices.ContainsFunc(s.Rights, gives)
+	return len(s.Rights) == 0 || slices.Contains(s.Rights, right)
+}
+
+// tidy checks a scope. One with a channel gets, by default, only the rights that selling takes.
+func (s Scope) tidy() (_ Scope, err error) {
+	for _, right := range s.Rights {
+		if !slices.Contains(Rights, right) {
+			return s, fault.New(fault.Invalid, "there is no right %q: choose among %v", right, Rights)
+		}
+	}
+	if s.Channel == "" {
+		return s, nil
+	}
+	if len(s.Rights) == 0 {
+		s.Rights = []Right{Book, Confirm}
+	}
+	s.Channel, err = catalog.ParseChannel(s.Channel)
+	return s, err
 }
 
 // Key is what is known about an API key.
@@ -70,7 +91,11 @@ type Key struct {
 	Name string
 	Scope
 	CreatedAt time.Time
+	caller    access.Caller
 }
+
+// Caller is whoever holds the key.
+func (k *Key) Caller() access.Caller { return k.caller }
 
 // Service issues and checks keys.
 type Service struct {
@@ -97,10 +122,9 @@ func (s *Service) Create(ctx context.Context, name string, scope Scope) (string,
 	if err := names.CheckText("the key's name", name, 100); err != nil {
 		return "", err
 	}
-	for _, right := range scope.Rights {
-		if !slices.Contains(Rights, right) {
-			return "", fault.New(fault.Invalid, "there is no right %q: choose among %v", right, Rights)
-		}
+	scope, err := scope.tidy()
+	if err != nil {
+		return "", err
 	}
 	encoded, err := json.Marshal(scope)
 	if err != nil {
@@ -163,8 +187,13 @@ func (s *Service) Revoke(ctx context.Context, name string) error {
 func decode(records []keystore.KeyRecord, err error) ([]Key, error) {
 	keys := make([]Key, len(records))
 	for i := 0; i < len(records) && err == nil; i++ {
-		keys[i] = Key{Name: records[i].Name, CreatedAt: records[i].CreatedAt}
-		err = json.Unmarshal(records[i].Scope, &keys[i].Scope)
+		key := &keys[i]
+		key.Name, key.CreatedAt = records[i].Name, records[i].CreatedAt
+		err = json.Unmarshal(records[i].Scope, &key.Scope)
+		key.caller = access.APIKey(key.Name, access.OnlyOrAll(key.Cinemas)).Through(key.Channel)
+		if !key.Allows(Read) {
+			key.caller = key.caller.Confined()
+		}
 	}
 	return keys, err
 }

@@ -88,6 +88,9 @@ func (s *Service) Scope(ctx context.Context, c access.Caller, q Query) (scope Sc
 }
 
 func (s *Service) cinemas(ctx context.Context, c access.Caller, ids []catalog.ID) ([]*catalog.Cinema, error) {
+	if err := c.CheckUnconfined(); err != nil {
+		return nil, err
+	}
 	if c.Buyer != "" || !c.Cinemas.Covers(access.Only(ids...)) {
 		return nil, fault.New(fault.Forbidden, "you may not see this cinema's reports")
 	}

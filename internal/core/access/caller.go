@@ -35,6 +35,9 @@ type Caller struct {
 
 	// program is set for those who sell through the API channel.
 	inProcess, program bool
+	// source is given to the caller's sales. If confined is set, they are all that it reaches.
+	confined bool
+	source   rules.Source
 }
 
 // System is Usher itself, as when it records what a payment provider has reported.
@@ -81,7 +84,7 @@ func CheckBuyer(reference string) error {
 
 // Holder is the caller as the rules about holds see it.
 func (c Caller) Holder() rules.Holder {
-	return rules.Holder{Buyer: c.Buyer, Client: c.Client, Staff: c.Staff != 0, Program: c.program}
+	return rules.Holder{Buyer: c.Buyer, Client: c.Client, Staff: c.Staff != 0, Program: c.program, Confined: c.confined, Source: c.source}
 }
 
 // Queues reports whether waiting rooms apply to the caller.
@@ -104,6 +107,7 @@ func (c Caller) Request(asked ...any) (r rules.Request, err error) {
 	for _, part := range [...]string{c.Name, c.Buyer, c.Key} {
 		scoped = append(append(scoped, part...), 0)
 	}
+	scoped = append(scoped, c.source...) // a key's name may be given to another partner's
 	encoded, err := json.Marshal(asked)
 	key, fingerprint := sha256.Sum256(scoped), sha256.Sum256(encoded)
 	copy(r.Key[:], key[:])

@@ -24,10 +24,10 @@ func OnShow[T any](c Caller, id catalog.ID, decide func(*rules.Show) (T, error))
 // It is urgent only on Usher's own behalf, as when a provider reports a payment: if buyers'
 // reads and changes were urgent too, they could crowd that out.
 func On[T any](c Caller, id booking.ID, rule func(*rules.Show, *booking.Booking) (T, error)) engine.Command[T] {
-	cinemas, buyer := c.Cinemas, c.Buyer
+	cinemas, buyer, reach := c.Cinemas, c.Buyer, c.Reach()
 	urgent := c.inProcess && buyer == ""
 	return engine.Command[T]{Show: id.Show, Urgent: urgent, Decide: func(show *rules.Show) (none T, _ error) {
-		b, err := Caller{Cinemas: cinemas, Buyer: buyer}.Booking(show, id)
+		b, err := Caller{Cinemas: cinemas, Buyer: buyer, confined: reach != "", source: reach}.Booking(show, id)
 		if err != nil {
 			return none, err
 		}
@@ -61,7 +61,7 @@ func (c Caller) Party(show *rules.Show, id booking.ID) (*booking.Party, error) {
 
 // sees reports whether something in a stream is within the caller's reach. The only error is a record that is wanted first.
 func (c Caller) sees(stream *rules.Stream, thing rules.Owned) (bool, error) {
-	if here := c.Cinemas.Has(stream.Venue().ID); !here || c.Buyer == "" {
+	if here := c.Cinemas.Has(stream.Venue().ID) && c.Reaches(thing); !here || c.Buyer == "" {
 		return here, nil
 	}
 	return stream.Owns(c.Buyer, thing)

@@ -25,7 +25,7 @@ func OrderOf(id booking.ID) Target { return Target{ID: id, IsBooking: true} }
 
 // OnOrder is [On] for a rule about an order.
 func OnOrder(c Caller, target Target, rule func(*rules.Order) error) OrderCommand {
-	who := Caller{Cinemas: c.Cinemas, Buyer: c.Buyer}
+	who := Caller{Cinemas: c.Cinemas, Buyer: c.Buyer, confined: c.confined, source: c.source}
 	apply := func(stream *rules.Stream, rule func(*rules.Order) error) (*rules.OrderView, error) {
 		o, err := who.Order(stream, target)
 		if err != nil {

@@ -81,7 +81,7 @@ func (c Cancellation) refundOf(line *booking.Line, paid int64, policy pricing.Re
 		return paid, nil
 	}
 	refund, err := policy.Refund(pricing.Cancellation{
-		Show: c.Show, Tiers: c.Booking.RefundTiers, At: c.At, Paid: paid, Buyer: c.Booking.Buyer, Channel: c.Booking.Channel(),
+		Show: c.Show, Tiers: c.Booking.RefundTiers, At: c.At, Paid: paid, Buyer: c.Booking.Buyer, Channel: c.Booking.Channel,
 	})
 	return min(max(refund, 0), paid), err
 }

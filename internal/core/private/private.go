@@ -16,8 +16,8 @@ type Booking struct {
 	// Client stands for the network address that made the hold.
 	Client string
 	Claims []Claim
-	// ByProgram is set if it was made with an API key or through the Go package.
-	ByProgram bool
+	// Source is set if a key with a channel made it, or one that reaches only its own sales: see rules.Source.
+	Source string
 	// Slot is the show as it stood when a hold expired with its page unanswered. A later move passes that hold by.
 	Slot string
 	// Passes are the digests of the waiting-room passes that the booking counts against.
@@ -44,6 +44,8 @@ type Order struct {
 	Since time.Time
 	// AddTo is the index of the booking that gets the pending add-ons once they are paid for, counted from 1.
 	AddTo int
+	// Source is as in Booking.
+	Source string
 }
 
 // Claim is a booking's draw on something that bookings of all shows share, such as a coupon's uses or points.
@@ -82,4 +84,6 @@ type Payment struct {
 type Party struct {
 	// Client stands for the network address that joined.
 	Client string
+	// Source is as in Booking.
+	Source string
 }

@@ -35,9 +35,9 @@ func (s *Stream) Place(who Holder, r *booking.OrderRequest) (*Order, error) {
 func (s *Stream) newOrder(who Holder) *Order {
 	o := &Order{home: s, Order: &booking.Order{
 		ID: s.nextID(), Cinema: s.cinema.ID, Status: booking.Pending, Currency: s.cinema.Currency,
-		CreatedAt: s.now, Buyer: who.Buyer, AtCounter: who.Staff,
+		CreatedAt: s.now, Buyer: who.Buyer, AtCounter: who.Staff, Channel: who.Source.Channel(who.Staff, who.Program),
 	}}
-	private.Of(o.Order).Since = s.now
+	private.Of(o.Order).Since, private.Of(o.Order).Source = s.now, string(who.Source)
 	o.store()
 	return o
 }
@@ -55,6 +55,8 @@ func (s *Stream) holdFor(who Holder, id booking.ID) (*booking.Booking, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case who.Confined && !who.Source.Covers(b):
+		return nil, NoBooking(id)
 	case who.Buyer != "" && !b.BelongsTo(who.Buyer):
 		return nil, fault.New(fault.NotFound, "this buyer has no booking %s", id)
 	case stream.cinema.ID != s.cinema.ID:
@@ -158,6 +160,8 @@ func (o *Order) addHold(who Holder, id booking.ID) error {
 		return err
 	case who.Buyer == "" && !who.Staff && hold.Buyer != o.Buyer:
 		return fault.New(fault.Invalid, "the booking %s is another buyer's, and an order is one buyer's only", id)
+	case private.Of(hold).Source != private.Of(o.Order).Source:
+		return fault.New(fault.Invalid, "the booking %s was made through another channel or key, and an order is made through one only", id)
 	case IsReserved(hold) && !who.Staff:
 		return fault.New(fault.InAnotherOrder, "the booking %s is reserved for the counter, and is paid for there", id)
 	case slices.ContainsFunc(hold.Payments, func(p booking.Payment) bool { return p.Provider != booking.Counter }):

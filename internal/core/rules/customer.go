@@ -27,6 +27,8 @@ type Mentions struct {
 	Email, Phone string
 	// Others has any further references, each between line breaks. Few rows have one.
 	Others string
+	// Source is the row's, where it has one.
+	Source string
 }
 
 // Mention is how [Mentions.Others] has a reference.

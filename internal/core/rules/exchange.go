@@ -117,6 +117,7 @@ func (o *Order) replacement(old *booking.Booking, to *Show, swap booking.Swap, w
 	if err != nil {
 		return nil, err
 	}
+	who = who.continuing(old)
 	who.Buyer, who.anyChannel = old.Buyer, who.Staff
 	// The seats of an exchange that this one takes the place of count as free.
 	for _, dropped := range o.dropped {
@@ -212,7 +213,7 @@ func (o *Order) discountTerms(b *booking.Booking, to *Show) (money.DiscountTerms
 	case coupon.Percent == 0:
 		return money.SameAmount, nil
 	}
-	trial := pricing.Order{Show: to.Show, At: b.CreatedAt, Tickets: []int64{0}, Coupon: &coupon.Coupon, Buyer: b.Buyer, Channel: b.Channel()}
+	trial := pricing.Order{Show: to.Show, At: b.CreatedAt, Tickets: []int64{0}, Coupon: &coupon.Coupon, Buyer: b.Buyer, Channel: b.Channel}
 	if _, err := to.policies.Discounts.Discount(trial); err != nil {
 		return money.SameShareAtMost, nil //nolint:nilerr // the coupon is not good for the new show
 	}

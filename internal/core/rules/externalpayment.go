@@ -58,7 +58,7 @@ func (o *Order) Report(r booking.Report) (err error) {
 }
 
 func (o *Order) addReported(r booking.Report) (*booking.Payment, error) {
-	if owner := o.home.reportedTo(r.ID); owner != (booking.ID{}) {
+	if owner := o.home.reportedTo(ReportedKey(o.Order, r.ID)); owner != (booking.ID{}) {
 		return nil, fault.New(fault.PaymentConflict, "the payment %q belongs to another booking", r.ID)
 	}
 	if err := o.checkAttempts(); err != nil && r.Status != booking.PaymentSuccess {

@@ -41,9 +41,9 @@ func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.Booking {
 	hold := &booking.Booking{
 		ID: id, Show: s.ID, Order: id, Status: booking.Pending, Buyer: who.Buyer, AtCounter: who.Staff,
-		Currency: s.Cinema.Currency, CreatedAt: s.now, ExpiresAt: s.now.Add(lasts),
+		Currency: s.Cinema.Currency, CreatedAt: s.now, ExpiresAt: s.now.Add(lasts), Channel: who.Source.Channel(who.Staff, who.Program),
 	}
-	private.Of(hold).Client, private.Of(hold).ByProgram = who.Client, who.Program
+	private.Of(hold).Client, private.Of(hold).Source = who.Client, string(who.Source)
 	return hold
 }
 

@@ -23,6 +23,9 @@ type Holder struct {
 	Staff bool
 	// Program is set for a caller with an API key, and for the Go package.
 	Program bool
+	// Confined is set for a key that reaches only the sales that its Source covers.
+	Confined bool
+	Source   Source
 	// helping is set for staff who change a hold that a buyer has made.
 	helping bool
 	// anyChannel is set for staff who exchange tickets, whose types they may not be able to sell themselves.
@@ -31,18 +34,15 @@ type Holder struct {
 
 // Channel is the one that the holder buys through.
 func (h Holder) Channel() string {
-	switch {
-	case h.Staff, h.helping:
+	if h.Staff || h.helping {
 		return catalog.CounterChannel
-	case h.Program:
-		return catalog.APIChannel
 	}
-	return catalog.OnlineChannel
+	return h.Source.Channel(false, h.Program)
 }
 
 // changing is the holder as one who changes a hold. Only one that staff made can have blocked seats or complimentary tickets.
 func (h Holder) changing(hold *booking.Booking) Holder {
-	h.Buyer, h.Client = hold.Buyer, private.Of(hold).Client
+	h.Buyer, h.Client, h.Source = hold.Buyer, private.Of(hold).Client, Source(private.Of(hold).Source)
 	h.Staff, h.helping = h.Staff && hold.AtCounter, h.Staff
 	return h
 }

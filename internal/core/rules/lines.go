@@ -104,7 +104,7 @@ func (s *Show) appendTickets(lines, old []booking.Line, seats []int, typeNames m
 
 // discount gives b these lines with the coupon, which may be nil, and b's points taken off, and claims the points.
 func (s *Show) discount(b *booking.Booking, lines []booking.Line, coupon *Coupon) (err error) {
-	order := money.Pricing{Show: s.Show, At: b.CreatedAt, Points: b.Points, Buyer: b.Buyer, Channel: b.Channel()}
+	order := money.Pricing{Show: s.Show, At: b.CreatedAt, Points: b.Points, Buyer: b.Buyer, Channel: b.Channel}
 	private.Of(b).Group = 0
 	if coupon != nil {
 		order.Coupon, private.Of(b).Group = &coupon.Coupon, coupon.Buy

@@ -52,8 +52,9 @@ func OrderOfOne(b *booking.Booking, cinema catalog.ID) *booking.Order {
 	o := &booking.Order{
 		ID: b.ID, Cinema: cinema, Status: b.Status, Currency: b.Currency, CreatedAt: b.CreatedAt, ExpiresAt: b.ExpiresAt,
 		Closing: b.Closing, RebookedAs: b.RebookedAs, Buyer: b.Buyer, Contact: b.Contact, AtCounter: b.AtCounter, Test: b.Test,
-		Business: b.Business, Bookings: []*booking.Booking{b}, Payments: b.Payments, Refunds: b.Refunds,
+		Business: b.Business, Bookings: []*booking.Booking{b}, Payments: b.Payments, Refunds: b.Refunds, Channel: b.Channel,
 	}
+	private.Of(o).Source = private.Of(b).Source
 	TallyOrder(o)
 	return o
 }

@@ -55,7 +55,7 @@ func (o *Order) orderAgain() (*Order, error) {
 	if len(o.Bookings) > 0 {
 		home = &o.ShowOf(o.Bookings[0]).Stream
 	}
-	again := home.newOrder(Holder{Buyer: o.Buyer, Staff: o.AtCounter})
+	again := home.newOrder(Holder{Buyer: o.Buyer, Staff: o.AtCounter}.continuing(o.Order))
 	again.Contact, again.Lines, again.ExpiresAt = o.Contact, slices.Clone(o.Lines), home.now.Add(o.Venue().Hold)
 	again.Business = o.Business
 	for _, expired := range o.Bookings {
@@ -89,7 +89,7 @@ func (s *Show) holdAgain(expired *booking.Booking) (*booking.Booking, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := s.newHold(s.nextID(), Holder{Buyer: expired.Buyer, Staff: expired.AtCounter, Program: private.Of(expired).ByProgram}, s.Cinema.Hold)
+	b := s.newHold(s.nextID(), Holder{Buyer: expired.Buyer, Staff: expired.AtCounter}.continuing(expired), s.Cinema.Hold)
 	b.Contact, b.Coupon, b.Points, b.Lines = expired.Contact, expired.Coupon, expired.Points, slices.Clone(expired.Lines)
 	b.Moves, b.Hire, b.Business = expired.Moves, expired.Hire, expired.Business
 	s.nameTickets(b, seats)

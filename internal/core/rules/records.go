@@ -212,7 +212,7 @@ func (r *Records) release(claims []private.Claim, holder booking.ID) {
 func (r *Records) setPaymentOwner(o *booking.Order, owner booking.ID) {
 	for i := range o.Payments {
 		if p := &o.Payments[i]; p.Provider == booking.External && p.Reference != "" {
-			r.journalled[p.Reference] = owner
+			r.journalled[ReportedKey(o, p.Reference)] = owner
 		}
 	}
 }

@@ -28,7 +28,7 @@ func NoParty(id booking.ID) error {
 // A member of the public is then refused instead, or joining would be a way round the waiting room.
 func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	p := &booking.Party{ID: s.nextID(), Show: s.ID, Status: booking.PartyWaiting, Wish: wish, Buyer: who.Buyer, CreatedAt: s.now}
-	private.Of(p).Client = who.Client
+	p.Channel, private.Of(p).Client, private.Of(p).Source = who.Source.Channel(false, who.Client == ""), who.Client, string(who.Source)
 	if err := s.checkOnSale(Holder{}); err != nil {
 		return p.ID, err
 	}
@@ -40,10 +40,10 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 		return p.ID, fault.New(fault.SalesClosed, "it is too close to the show to join its waitlist")
 	case len(s.waiting) >= maxWaiting:
 		return p.ID, fault.New(fault.WaitlistFull, "the waitlist for this show is full")
-	case s.PartyOf(p.Buyer) != nil:
+	case p.Buyer != "" && slices.ContainsFunc(s.waiting, func(other *booking.Party) bool { return other.Buyer == p.Buyer && sameSource(p, other) }):
 		return p.ID, fault.New(fault.AlreadyWaiting, "you are on this show's waitlist already")
 	}
-	if err := s.checkNotWaiting(p.Contact); err != nil {
+	if err := s.checkNotWaiting(p); err != nil {
 		return p.ID, err
 	}
 	if err := s.checkHoldLimits(who, p.Count, 0, s.waiting); err != nil {
@@ -57,13 +57,17 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	return p.ID, nil
 }
 
+// sameSource is true of the parties that may be compared. A refusal must not tell a partner who waits through another.
+func sameSource(a, b *booking.Party) bool { return private.Of(a).Source == private.Of(b).Source }
+
 // checkNotWaiting refuses a contact that waits already, since anybody can become another buyer.
-func (s *Show) checkNotWaiting(c booking.Contact) error {
+func (s *Show) checkNotWaiting(c *booking.Party) error {
 	const already = "this %s is on this show's waitlist already, and keeps the place that it has"
 	mailbox := func(email string) string { return names.Mailbox(names.EmailRef(email)) }
 	own := mailbox(c.Email)
 	for _, p := range s.waiting {
 		switch {
+		case !sameSource(c, p):
 		case c.Email != "" && mailbox(p.Email) == own:
 			return fault.New(fault.AlreadyWaiting, already, "email address")
 		case c.Phone != "" && p.Phone == c.Phone:

@@ -59,8 +59,7 @@ func (s *Show) offer(p *booking.Party) error {
 	if err != nil {
 		return err
 	}
-	client := private.Of(p).Client // which only the public has
-	who := Holder{Buyer: p.Buyer, Client: client, Program: client == ""}
+	who := Holder{Buyer: p.Buyer, Client: private.Of(p).Client}.continuing(p)
 	b := s.newHold(p.ID, who, offerLifetime)
 	b.Contact, b.Offered = p.Contact, true
 	if err := s.fill(b, seats, &booking.Request{}, who); err != nil {

@@ -29,7 +29,7 @@ func (s *Service) Refunds(
 	if err != nil {
 		return page, err
 	}
-	refunds, err := s.PaymentStore.ListRefunds(ctx, status, cinemas, after, catalog.DefaultPageSize+1)
+	refunds, err := s.PaymentStore.ListRefunds(ctx, status, cinemas, c.Reach(), after, catalog.DefaultPageSize+1)
 	page.Items, page.Next = store.CutPage(refunds, catalog.DefaultPageSize, func(r booking.Refund) string { return r.ID.String() })
 	return page, err
 }

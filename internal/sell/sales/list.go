@@ -79,7 +79,7 @@ func pageOf[T any](ctx context.Context, s *Service, c access.Caller, cursor stri
 	if err != nil {
 		return page, err
 	}
-	ids, err := list(bookingstore.BookingFilter{Buyers: buyers, Cinemas: cinemas}, after, catalog.DefaultPageSize+1)
+	ids, err := list(bookingstore.BookingFilter{Buyers: buyers, Cinemas: cinemas, Reach: c.Reach()}, after, catalog.DefaultPageSize+1)
 	if err != nil {
 		return page, err
 	}

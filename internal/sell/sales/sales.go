@@ -82,6 +82,7 @@ func ViewOrder(c access.Caller, o *Order) *Order {
 	for i, b := range o.Bookings {
 		seen.Bookings[i] = view(&c, b)
 	}
+	seen.Buyer = access.KnownTo(c.Channel(), o.Buyer)
 	if c.Buyer != "" && o.Buyer != c.Buyer && names.IsSignedInRef(o.Buyer) && o.WasConfirmed() {
 		seen.Buyer = ""
 	}
@@ -97,11 +98,19 @@ func orEmpty[T any](list []T) []T {
 }
 
 // view keeps a customer's address, which is in their reference, from whoever they have sent tickets to.
+// A partner sees its buyers by its own references.
 func view(c *access.Caller, b *booking.Booking) *booking.Booking {
-	if b == nil || c.Buyer == "" || b.Buyer == c.Buyer || !names.IsSignedInRef(b.Buyer) || !b.HadTickets() {
+	if b == nil || b.Buyer == "" {
+		return b
+	}
+	buyer := access.KnownTo(c.Channel(), b.Buyer)
+	if c.Buyer != "" && b.Buyer != c.Buyer && names.IsSignedInRef(b.Buyer) && b.HadTickets() {
+		buyer = ""
+	}
+	if buyer == b.Buyer {
 		return b
 	}
 	seen := *b
-	seen.Buyer = ""
+	seen.Buyer = buyer
 	return &seen
 }

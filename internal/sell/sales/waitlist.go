@@ -75,5 +75,7 @@ func (s *Service) party(
 		}
 		return show.Standing(id)
 	}
-	return Do(ctx, s, c, command, asked...)
+	p, err := Do(ctx, s, c, command, asked...)
+	p.Buyer = access.KnownTo(c.Channel(), p.Buyer)
+	return p, err
 }

@@ -24,7 +24,7 @@ func New(st *store.Store) Queries { return Queries{st.Fenced()} }
 const Columns = "status buyer account created_at expires_at total details contact held_event request"
 
 // MentionColumns follow a row's other columns, and have its [rules.Mentions].
-const MentionColumns = " email phone others"
+const MentionColumns = " email phone others source"
 
 // Details is the part of a booking that no query looks into.
 type Details struct {
@@ -54,6 +54,7 @@ type Details struct {
 
 	Business *booking.Business `json:"business,omitempty"`
 	Reported []ReportedValue   `json:"reported,omitempty"`
+	Source   string            `json:"source,omitempty"`
 }
 
 // ReportedValue is that of the line at an index, whose own JSON leaves it out.
@@ -90,15 +91,15 @@ func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held 
 		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims,
 		private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
 		b.Closing, private.Of(b).Slot, private.Of(b).Passes, private.Of(b).Places,
-		b.RebookedAs.Number, nil, private.Of(b).ByProgram,
-		b.Hire, private.Of(b).Group, b.Business, reportedValues(b.Lines),
+		b.RebookedAs.Number, nil, b.Channel == catalog.APIChannel,
+		b.Hire, private.Of(b).Group, b.Business, reportedValues(b.Lines), private.Of(b).Source,
 	}
 	if own := private.Of(b); own.InOrder {
 		details.Order = &OrderDetails{b.Order, b.Replaces, b.ExchangedFor, b.Credit, own.Given, own.GivenPoints, own.GivenPrepaid}
 	}
 	values := [...]any{
 		show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		sqldb.JSON(&details), contactKey(b), held.Number, EncodeRequest(&held.Request), m.Email, m.Phone, m.Others,
+		sqldb.JSON(&details), contactKey(b), held.Number, EncodeRequest(&held.Request), m.Email, m.Phone, m.Others, m.Source,
 	}
 	rows.Add(values[:len(rows.Columns)]...)
 }
@@ -171,8 +172,9 @@ func (r *BookingRow) Decode(show *catalog.Show) (*booking.Booking, error) {
 		RefundTiers: d.Tiers, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
 	}
 	*private.Of(b) = private.Booking{
-		Client: d.Client, Claims: d.Claims, Slot: d.Slot, Passes: d.Passes, ByProgram: d.ByProgram, Places: d.Places,
+		Client: d.Client, Claims: d.Claims, Slot: d.Slot, Passes: d.Passes, Source: d.Source, Places: d.Places,
 	}
+	b.Channel = rules.Source(d.Source).Channel(d.AtCounter, d.ByProgram)
 	b.Order, b.Hire, b.Business, private.Of(b).Group = b.ID, d.Hire, d.Business, d.Group
 	if own, o := private.Of(b), d.Order; o != nil {
 		b.Order, b.Replaces, b.ExchangedFor, b.Credit = o.ID, o.Replaces, o.ExchangedFor, o.Credit

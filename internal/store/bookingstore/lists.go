@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -25,6 +26,9 @@ type BookingFilter struct {
 	Status  booking.Status
 	Show    catalog.ID
 	Cinemas []catalog.ID
+	// Reach is the caller's, and Channel the one that was asked for.
+	Reach   rules.Source
+	Channel string
 }
 
 // personal reports whether the list is one person's, and so comes newest first.
@@ -76,7 +80,7 @@ func (q Queries) ListLargerOrders(ctx context.Context, f BookingFilter, after bo
 	if len(f.Cinemas) > 0 {
 		where.Add("cinema_id = ANY(?)", sqldb.SortedIDs(f.Cinemas))
 	}
-	const orders = "(SELECT stream_id AS show_id, number, cinema_id, status, buyer, account, email, phone FROM orders) AS o"
+	const orders = "(SELECT stream_id AS show_id, number, cinema_id, status, buyer, account, email, phone, source, details FROM orders) AS o"
 	return q.listIDs(ctx, orders, where, order, limit)
 }
 
@@ -85,6 +89,8 @@ func (f BookingFilter) after(id booking.ID) (where sqldb.Where, order string) {
 	if id == (booking.ID{}) {
 		id = booking.ID{Show: math.MaxInt64, Number: math.MaxInt64}
 	}
+	CoveredBy(&where, f.Reach)
+	CoveredBy(&where, rules.Source(f.Channel))
 	if f.Status != "" {
 		where.Add(storedAs[f.Status])
 	}

@@ -54,7 +54,11 @@ func AddPaymentRow(rows *sqldb.Rows, o *booking.Order, p *booking.Payment) {
 		p.URL, own.ReturnURL, sqldb.Micros(own.Deadline), own.Abandoned, p.Unused, own.Prepaid, p.Test, own.Rebooked,
 		p.Method, p.Part, own.ForChange, p.GiftCard, own.Card, own.Lost, own.Staff, own.Billed,
 	}
-	rows.Add(int64(o.ID.Show), o.ID.Number, p.ID.Number, p.Provider, own.Page, p.Reference, string(p.Status),
+	reference := p.Reference
+	if p.Provider == booking.External && reference != "" {
+		reference = rules.ReportedKey(o, reference)
+	}
+	rows.Add(int64(o.ID.Show), o.ID.Number, p.ID.Number, p.Provider, own.Page, reference, string(p.Status),
 		p.Amount, p.Currency, p.Disputed, p.CreatedAt.UnixMicro(), sqldb.JSON(&details), money.Invoiced(o, p), own.Card)
 }
 
@@ -128,7 +132,7 @@ func scanPayment(row sqldb.Row, p *booking.Payment, zone *time.Location) error {
 	err := sqldb.Scan(row, &p.ID.Booking.Number, &p.ID.Number, &p.Provider, &page, &p.Reference, &p.Status,
 		&p.Amount, &p.Currency, &p.Disputed, &created, sqldb.FromJSON{Into: &d})
 	p.URL, p.Unused, p.Test, p.Method, p.Part, p.GiftCard = d.URL, d.Unused, d.Test, d.Method, d.Part, d.GiftCard
-	p.CreatedAt = sqldb.Time(created, zone)
+	p.CreatedAt, p.Reference = sqldb.Time(created, zone), rules.ReportedID(p.Reference)
 	*private.Of(p) = private.Payment{
 		Page: page, ReturnURL: d.ReturnURL, Deadline: sqldb.Time(d.Deadline, zone), Abandoned: d.Abandoned, Rebooked: d.Rebooked,
 		Prepaid: d.Prepaid, ForChange: d.ForChange, Lost: d.Lost, Card: d.Card, Staff: d.Staff, Billed: d.Billed,

@@ -32,7 +32,8 @@ type orderDetails struct {
 	Since      int64      `json:"since,omitempty"`
 	AddTo      int        `json:"add_to,omitempty"`
 
-	Business *booking.Business `json:"business,omitempty"`
+	Business  *booking.Business `json:"business,omitempty"`
+	ByProgram bool              `json:"api,omitempty"`
 }
 
 // AddOrderRow adds the row of an order that is more than one booking.
@@ -40,6 +41,7 @@ func AddOrderRow(rows *sqldb.Rows, o *booking.Order) {
 	own := private.Of(o)
 	details := orderDetails{
 		nil, o.Lines, o.Contact, o.Currency, o.AtCounter, o.Test, o.Closing, o.RebookedAs, sqldb.Micros(own.Since), own.AddTo, o.Business,
+		o.Channel == catalog.APIChannel,
 	}
 	for _, b := range o.Bookings {
 		details.Bookings = append(details.Bookings, b.ID)
@@ -47,7 +49,7 @@ func AddOrderRow(rows *sqldb.Rows, o *booking.Order) {
 	m := rules.MentionsOf(o.Buyer, o.Contact, nil, o.Lines)
 	rows.Add(int64(o.ID.Show), o.ID.Number, string(o.Status), int64(o.Cinema), o.Buyer, o.SharedWith(),
 		o.CreatedAt.UnixMicro(), o.ExpiresAt.UnixMicro(), o.Total, sqldb.JSON(&details), strings.TrimSpace(searchKey(o.Contact)),
-		m.Email, m.Phone, m.Others)
+		m.Email, m.Phone, m.Others, own.Source)
 }
 
 // QueryOrders reads, with their money, those of a stream's orders that have a row and meet a condition on $2.
@@ -58,17 +60,18 @@ func QueryOrders(
 	orders, err := sqldb.List(ctx, r, func(row sqldb.Row, into **booking.Order) error {
 		o := &booking.Order{ID: booking.ID{Show: stream}}
 		var d orderDetails
-		err := sqldb.Scan(row, &o.ID.Number, &o.Cinema, &o.Status, &o.Buyer, &o.CreatedAt, &o.ExpiresAt, sqldb.FromJSON{Into: &d})
+		var source string
+		err := sqldb.Scan(row, &o.ID.Number, &o.Cinema, &o.Status, &o.Buyer, &o.CreatedAt, &o.ExpiresAt, &source, sqldb.FromJSON{Into: &d})
 		o.Lines, o.Contact, o.Currency, o.AtCounter, o.Test = d.Lines, d.Contact, d.Currency, d.AtCounter, d.Test
 		o.Closing, o.RebookedAs, o.CreatedAt, o.ExpiresAt = d.Closing, d.RebookedAs, o.CreatedAt.In(zone), o.ExpiresAt.In(zone)
-		o.Business = d.Business
-		*private.Of(o) = private.Order{Stored: true, Since: sqldb.Time(d.Since, zone), AddTo: d.AddTo}
+		o.Business, o.Channel = d.Business, rules.Source(source).Channel(d.AtCounter, d.ByProgram)
+		*private.Of(o) = private.Order{Stored: true, Since: sqldb.Time(d.Since, zone), AddTo: d.AddTo, Source: source}
 		for _, id := range d.Bookings {
 			o.Bookings = append(o.Bookings, &booking.Booking{ID: id})
 		}
 		*into = o
 		return err
-	}, "SELECT number, cinema_id, status, buyer, created_at, expires_at, details FROM orders WHERE stream_id = $1 AND "+condition,
+	}, "SELECT number, cinema_id, status, buyer, created_at, expires_at, source, details FROM orders WHERE stream_id = $1 AND "+condition,
 		int64(stream), arg)
 	if err != nil {
 		return nil, err

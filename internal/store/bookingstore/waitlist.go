@@ -2,12 +2,14 @@ package bookingstore
 
 import (
 	"context"
+	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // UpsertParties is the statement for AddPartyRows.
@@ -23,7 +25,7 @@ func AddPartyRows(rows *sqldb.Rows, changes []rules.PartyChange) {
 	for id, p := range last {
 		m := rules.MentionsOf(p.Buyer, p.Contact, nil, nil)
 		rows.Add(int64(id.Show), id.Number, string(p.Status), p.Buyer,
-			private.Of(p).Client, p.CreatedAt.UnixMicro(), sqldb.JSON(&p.Wish), m.Email, m.Phone, m.Others)
+			private.Of(p).Client, p.CreatedAt.UnixMicro(), sqldb.JSON(&p.Wish), m.Email, m.Phone, m.Others, private.Of(p).Source)
 	}
 }
 
@@ -53,9 +55,11 @@ func queryParties(ctx context.Context, r sqldb.Reader, show *catalog.Show, condi
 	return sqldb.List(ctx, r, func(row sqldb.Row, into **booking.Party) error {
 		p := &booking.Party{ID: booking.ID{Show: show.ID}, Show: show.ID}
 		var created int64
-		err := sqldb.Scan(row, &p.ID.Number, &p.Status, &p.Buyer, &private.Of(p).Client, &created, sqldb.FromJSON{Into: &p.Wish})
+		own := private.Of(p)
+		err := sqldb.Scan(row, &p.ID.Number, &p.Status, &p.Buyer, &own.Client, &own.Source, &created, sqldb.FromJSON{Into: &p.Wish})
+		p.Channel = rules.Source(own.Source).Channel(false, own.Client == "" && !strings.HasPrefix(p.Buyer, names.ReservedRefPrefix))
 		*into, p.CreatedAt = p, sqldb.Time(created, show.Cinema.Zone)
 		return err
-	}, "SELECT number, status, buyer, client, created_at, wish FROM waitlist WHERE show_id = $1 AND "+condition+" ORDER BY number",
+	}, "SELECT number, status, buyer, client, source, created_at, wish FROM waitlist WHERE show_id = $1 AND "+condition+" ORDER BY number",
 		int64(show.ID), arg)
 }

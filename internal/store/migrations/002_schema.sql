@@ -233,11 +233,18 @@ CREATE INDEX customer_references_by_account ON customer_references (account);
 ALTER TABLE {{.}} ADD COLUMN email TEXT NOT NULL DEFAULT '';
 ALTER TABLE {{.}} ADD COLUMN phone TEXT NOT NULL DEFAULT '';
 ALTER TABLE {{.}} ADD COLUMN others TEXT NOT NULL DEFAULT '';
+ALTER TABLE {{.}} ADD COLUMN source TEXT NOT NULL DEFAULT ''; -- the partner or the key whose sale it is: see rules.Source
 CREATE INDEX {{.}}_by_email ON {{.}} (email, number) WHERE email <> '';
 CREATE INDEX {{.}}_by_phone ON {{.}} (phone, number) WHERE phone <> '';
 CREATE INDEX {{.}}_by_others ON {{.}} (others) WHERE others <> '';
 {{end}}{{template "mentions" "bookings"}}{{template "mentions" "orders"}}{{template "mentions" "waitlist"}}
 CREATE INDEX waitlist_by_buyer ON waitlist (buyer) WHERE buyer <> '';
+CREATE INDEX bookings_by_source ON bookings (source, show_id, number) WHERE source <> '';
+CREATE INDEX orders_by_source ON orders (source, stream_id, number) WHERE source <> '';
+
+-- Every right but admit used to bring read with it. The keys that had it so keep it, and are marked for the office to point out.
+UPDATE api_keys SET scope = replace(scope, '{"rights":[', '{"inherited_read":true,"rights":["read",')
+WHERE scope NOT LIKE '%"read"%' AND (scope LIKE '%"book"%' OR scope LIKE '%"confirm"%' OR scope LIKE '%"manage"%');
 
 -- The account that an allowance's key ends in.
 CREATE INDEX points_by_account ON allowances ((substr(key, 12))) WHERE substr(key, 1, 7) = 'points/';

@@ -76,11 +76,12 @@ func (q Queries) RealPage(ctx context.Context, account string) (string, error) {
 
 // ListRefunds gives the refunds in one of the RefundViews that follow after, oldest first.
 func (q Queries) ListRefunds(
-	ctx context.Context, view string, cinemas []catalog.ID, after booking.EntryID, limit int,
+	ctx context.Context, view string, cinemas []catalog.ID, reach rules.Source, after booking.EntryID, limit int,
 ) ([]booking.Refund, error) {
 	var where sqldb.Where
 	where.Add(store.RefundViews[view])
 	where.Add("(number, stream_id, order_number) > (?, ?, ?)", after.Number, int64(after.Booking.Show), after.Booking.Number)
+	bookingstore.OrderCoveredBy(&where, "refunds", reach)
 	if len(cinemas) > 0 {
 		// Refunds are few beside shows, so each looks its own up, and no list of a cinema's whole history is made.
 		where.Add(store.CinemaOfStream+" = ANY(?)", sqldb.SortedIDs(cinemas))

@@ -219,7 +219,9 @@ var (
 )
 
 func mentionsOf(b *booking.Booking) rules.Mentions {
-	return rules.MentionsOf(b.Buyer, b.Contact, private.Of(b).Claims, nil)
+	m := rules.MentionsOf(b.Buyer, b.Contact, private.Of(b).Claims, nil)
+	m.Source = private.Of(b).Source
+	return m
 }
 
 func reservedBy(b *booking.Booking) []private.Claim {

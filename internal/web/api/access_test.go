@@ -247,7 +247,7 @@ func TestEachCredentialReachesItsRoutesAndNoOthers(t *testing.T) {
 			"token and header": s.guest().buyer("patron"),
 		}
 		for _, right := range keys.Rights {
-			callers[string(right)] = s.key(keys.Scope{Rights: []keys.Right{right}})
+			callers[string(right)] = s.key(keys.Scope{Rights: []keys.Right{right, keys.Read}}) // channels_test.go tries those without it
 		}
 
 		for route, rule := range whoMayCall {
@@ -263,7 +263,7 @@ func TestEachCredentialReachesItsRoutesAndNoOthers(t *testing.T) {
 			}
 			allowed := strings.Fields(rule)
 			for name, caller := range callers {
-				readsToo := allowed[0] == "read" && name != "admit" && slices.Contains(keys.Rights, keys.Right(name))
+				readsToo := allowed[0] == "read" && slices.Contains(keys.Rights, keys.Right(name))
 				if a := caller.do(method, target, ""); rule == "anybody" || readsToo || slices.Contains(allowed, name) {
 					a.letThrough(name)
 				} else {

@@ -21,7 +21,7 @@ func (s server) limitPublic(request *http.Request, r *route) (c access.Caller, e
 	}
 	if secret, given := bearer(request); given && strings.HasPrefix(secret, keys.Prefix) {
 		if key, err := s.Keys.Authenticate(request.Context(), secret); err == nil {
-			return access.APIKey(key.Name, access.OnlyOrAll(key.Cinemas)), s.Limits.Key(request.Context(), key.Name, key.Rate)
+			return key.Caller(), s.Limits.Key(request.Context(), key.Name, key.Rate)
 		}
 	}
 	meter := s.Limits.Requests
@@ -60,29 +60,28 @@ func (s server) authenticate(call *call, r *route) (c access.Caller, err error) 
 	if err != nil {
 		return c, err
 	}
-	c = access.APIKey(key.Name, access.OnlyOrAll(key.Cinemas)).WithKey(idempotencyKey(request))
+	c = key.Caller().WithKey(idempotencyKey(request))
 	call.hideCodes = !key.Allows(keys.Book)
 	c.Queued, c.Pass = key.Queued, request.Header.Get(passParameter.Name)
-	switch err := s.Limits.Key(request.Context(), key.Name, key.Rate); {
-	case err != nil:
+	if err := s.Limits.Key(request.Context(), key.Name, key.Rate); err != nil {
 		return c, err
-	case !key.Allows(r.Right):
-		return c, fault.New(fault.Forbidden, "this key lacks the right %q", r.Right)
-	case r.ChainWide && !c.Cinemas.All():
-		return c, fault.New(fault.Forbidden, "this route concerns every cinema, and this key is limited to some")
+	}
+	buyer := request.Header["Usher-Buyer"]
+	c, err = r.admit(c, &key.Scope, buyer != nil)
+	if err != nil {
+		return c, err
 	}
 	// An empty header is refused, since a caller that meant to name a buyer must not get the key's own access.
-	if buyer := request.Header["Usher-Buyer"]; buyer != nil {
-		c.Buyer = buyer[0]
+	if buyer != nil {
 		if !r.ForBuyers {
 			return c, fault.New(fault.Forbidden, "this route cannot be called for a buyer")
 		}
 		if len(buyer) > 1 {
 			return c, fault.New(fault.Invalid, "there is more than one Usher-Buyer header")
 		}
-		err = access.CheckBuyer(c.Buyer)
+		return c.ForOwnBuyer(buyer[0])
 	}
-	return c, err
+	return c, nil
 }
 
 func bearer(request *http.Request) (secret string, given bool) {

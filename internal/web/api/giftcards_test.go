@@ -26,7 +26,7 @@ func (c client) check(code string) answer {
 func TestASoldCardsCodeReachesOnlyItsBuyerAndKeysThatCanBook(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, testdb.SQLite(t), bar, app.Config{})
-	buyer, till := s.guest(), s.key(keys.Scope{Rights: []keys.Right{keys.Confirm}})
+	buyer, till := s.guest(), s.key(keys.Scope{Rights: []keys.Right{keys.Confirm, keys.Read}})
 	order := buyer.place(`"gift_cards": [50000]`).is(201).has("gift_cards", "").has("lines.0.gift_card.code", "").order()
 	confirmed := till.post(order+"/confirm", tendered("cash", 50000)).is(200).has("gift_cards.0.amount", "50000")
 	code := buyer.get(order).at("gift_cards.0.code")
