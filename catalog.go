@@ -148,6 +148,11 @@ func (u *Usher) SetColour(ctx context.Context, colour string) error {
 	return u.app.Brand.Change(ctx, brand.Change{Colour: &colour})
 }
 
+// SetLanguages narrows the languages that buyers may choose to these tags, such as "de" and "en". With none they may choose any.
+func (u *Usher) SetLanguages(ctx context.Context, tags ...string) error {
+	return u.app.Brand.Change(ctx, brand.Change{Languages: new(catalog.NamesOf(tags...))})
+}
+
 // SetLogo stores the shop's logo, or with nil removes it.
 // An image is a PNG, JPEG, WebP or GIF file of at most 2 MiB and 4096 pixels a side.
 func (u *Usher) SetLogo(ctx context.Context, image []byte) error {

@@ -10,6 +10,7 @@ package usher
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -26,6 +27,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/waitroom"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/routes"
 	"github.com/usher-cinema/usher/limit"
 	"github.com/usher-cinema/usher/notify"
@@ -130,6 +132,10 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 	a.Start()
 	return &Usher{app: a, close: sync.OnceValue(a.Close), handler: sync.OnceValue(func() http.Handler { return routes.All(a) })}, nil
 }
+
+// InstallLanguages reads catalogues such as "nl.toml", each of which adds a language or rewords one's messages.
+// They hold for the whole process. After an error nothing has changed.
+func InstallLanguages(folder fs.FS) error { return i18n.Install(folder) }
 
 // Handler serves the shop, the JSON API and its docs. Mount it at the root of a host.
 func (u *Usher) Handler() http.Handler { return u.handler() }

@@ -24,6 +24,8 @@ type commands struct {
 	Staff  staffCommands `cmd:"" help:"List the staff, and recover an owner who is locked out."`
 	Audit  auditCommand  `cmd:"" help:"Check the stored seats and money against Usher's promises."`
 
+	Messages messagesCommand `cmd:"" help:"Print a language's catalogue, to translate or reword."`
+
 	Backup  backupCommand  `cmd:"" help:"Copy all data into one file while sales go on."`
 	Restore restoreCommand `cmd:"" help:"Fill a new SQLite file or an empty PostgreSQL database from a backup."`
 	Resume  resumeCommand  `cmd:"" help:"Declare a copied or moved database the real one, so that it refunds and writes to buyers."`

@@ -25,6 +25,7 @@ type serveCommand struct {
 	MetricsListen string `placeholder:"ADDR" group:"Monitoring" help:"Serve Prometheus metrics at /metrics on this private address."`
 	logFlags
 	brandFlags
+	catalogueFlag
 	limitFlags
 	nightlyFlags
 	services
@@ -41,6 +42,9 @@ func (serveCommand) Help() string {
 
 func (c serveCommand) Run(ctx context.Context) (err error) {
 	c.setUpLog()
+	if err := c.installLanguages(); err != nil {
+		return err
+	}
 	c.PublicURL, err = c.resolvePublicURL(c.PublicURL)
 	if err != nil {
 		return err

@@ -27,6 +27,7 @@ type Call struct {
 	wholeBody    io.ReadCloser
 	basketHidden bool
 	preview      *Preview
+	choice       languageChoice
 }
 
 // Client identifies the network address that the request came from, for rate limits.

@@ -71,7 +71,10 @@ type frame struct {
 	Texts   []brand.Text
 	Basket  bool
 	Preview *Preview
-	View    any
+	// Switch links to the page in the other languages, and Messages is the address of the scripts' wordings, if they have any.
+	Switch   template.HTML
+	Messages string
+	View     any
 }
 
 // BasketCookie has the id of the order that a browser is filling. The layout links to it.
@@ -84,53 +87,57 @@ func (c *Call) hasBasket() bool { return !c.basketHidden && c.Cookie(BasketCooki
 
 // Render answers with a page. A template that fails sends nothing.
 func (c *Call) Render(status int, page *Page, view any) error {
-	f := c.site.frame(c.Context())
+	f := c.site.frame(c.Context(), c.Language)
 	f.View, f.Request, f.Basket = view, c.W.Header().Get(logs.IDHeader), c.hasBasket()
-	f.Preview = c.preview
+	f.Preview, f.Switch, f.Messages = c.preview, c.languageSwitch(), messagesPath(c.Language)
 	c.AcquireSlot()
 	var body bytes.Buffer
 	if err := page.template.In(c.Language).Execute(&body, f); err != nil {
 		return err
 	}
 	c.W.Header().Set("Content-Type", "text/html; charset=utf-8")
+	c.W.Header().Set("Content-Language", c.Language.Tag)
 	c.W.WriteHeader(status)
 	_, _ = body.WriteTo(c.W) // it fails only when the visitor has gone
 	return nil
 }
 
 // SiteName is what the shop is called.
-func (c *Call) SiteName() string { return c.site.frame(c.Context()).Name }
+func (c *Call) SiteName() string { return c.site.frame(c.Context(), c.Language).Name }
 
 // frame ignores errors, since the layout also surrounds the page that says the database is down.
-func (s *Site) frame(ctx context.Context) frame {
+func (s *Site) frame(ctx context.Context, l *i18n.Language) frame {
 	settings, _ := s.app.Brand.Get(ctx)
 	f := frame{Name: settings.Name, Theme: themePath(settings.Colour), Texts: settings.Written()}
 	if settings.HasLogo {
 		f.Logo = "/logo?v=" + settings.LogoTag
 	}
 	if f.Name == "" {
-		f.Name = cmp.Or(s.soleCinema(ctx), "Box Office")
+		f.Name = cmp.Or(s.aboutCinemas(ctx).soleName, l.T("Box Office"))
 	}
 	return f
 }
 
-type cachedName struct {
-	name string
-	at   time.Time
+// cachedCinemas is what the layout needs to know of the cinemas.
+type cachedCinemas struct {
+	// soleName is the cinema's name if there is just one, and locale is the first one's.
+	soleName, locale string
+	at               time.Time
 }
 
-// soleCinema names the cinema if there is just one. It is read once a second, as a whole queue may be refreshing its pages.
-func (s *Site) soleCinema(ctx context.Context) string {
-	r := cachedName{at: s.app.Now()}
-	if last := s.cinemaName.Load(); last != nil && r.at.Sub(last.at).Abs() < time.Second {
-		return last.name
+// aboutCinemas reads them once a second, as a whole queue may be refreshing its pages.
+func (s *Site) aboutCinemas(ctx context.Context) cachedCinemas {
+	r := cachedCinemas{at: s.app.Now()}
+	if last := s.cinemas.Load(); last != nil && r.at.Sub(last.at).Abs() < time.Second {
+		return *last
 	}
 	cinemas, _ := s.app.Search.Cinemas(ctx, "", "")
 	if len(cinemas.Items) == 1 {
-		r.name = cinemas.Items[0].Name
+		r.soleName = cinemas.Items[0].Name
 	}
 	if len(cinemas.Items) > 0 {
-		s.cinemaName.Store(&r)
+		r.locale = cinemas.Items[0].Locale
+		s.cinemas.Store(&r)
 	}
-	return r.name
+	return r
 }

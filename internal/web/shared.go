@@ -22,12 +22,12 @@ func (s *Site) Coalesced(pattern string, handle Handler) {
 func coalesced(handle Handler) Handler {
 	var making singleflight.Group
 	return func(c *Call) error {
-		made, err, _ := making.Do(c.Language.Tag+strconv.FormatBool(c.hasBasket())+c.URL.RequestURI(), func() (any, error) {
+		made, err, _ := making.Do(c.languageKey()+strconv.FormatBool(c.hasBasket())+c.URL.RequestURI(), func() (any, error) {
 			// The first visitor may leave while the others still wait.
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Context()), sharedTimeout)
 			defer cancel()
 			page := &savedResponse{Headers: http.Header{}, Status: http.StatusOK}
-			return page, handle(&Call{Request: c.WithContext(ctx), W: page, Language: c.Language, site: c.site, response: c.response})
+			return page, handle(&Call{Request: c.WithContext(ctx), W: page, Language: c.Language, choice: c.choice, site: c.site, response: c.response})
 		})
 		if err == nil {
 			c.AcquireSlot()

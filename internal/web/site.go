@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/throttle"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 const (
@@ -43,14 +44,15 @@ type Site struct {
 	// warnings has what WarnOnRefusal was given, by the route's pattern.
 	warnings map[string]string
 
-	cinemaName atomic.Pointer[cachedName]
+	cinemas atomic.Pointer[cachedCinemas]
 }
 
 // NewSite adds the assets, the images and the page for unknown addresses to a mux.
 func NewSite(mux *http.ServeMux, a *app.App) *Site {
 	s := &Site{app: a, mux: mux, origins: http.NewCrossOriginProtection(), warnings: map[string]string{}}
-	s.Unlimited("GET /assets/{version}/{name}", serveAsset)
-	s.Unlimited("GET /assets/{version}/theme/{colour}", serveTheme)
+	s.route("GET /assets/{version}/{name}", withoutLanguage, serveAsset)
+	s.route("GET /assets/{version}/theme/{colour}", withoutLanguage, serveTheme)
+	s.route("GET /assets/{version}/messages/{language}", withoutLanguage, serveMessages)
 	s.Public("GET /logo", s.serveLogo)
 	s.Public("GET /posters/{movie}", s.servePicture(brand.Poster))
 	s.Public("GET /stills/{movie}", s.servePicture(brand.Still))
@@ -90,13 +92,17 @@ func concurrencyLimited(handle Handler) Handler {
 }
 
 // Unlimited is Public for a route that costs next to nothing, and so does not count against its client.
-func (s *Site) Unlimited(pattern string, handle Handler) {
+func (s *Site) Unlimited(pattern string, handle Handler) { s.route(pattern, visitorsLanguage, handle) }
+
+func (s *Site) route(pattern string, chooseLanguage func(*Call), handle Handler) {
 	limiter := newLimiter()
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		a := &bufferedResponse{ResponseWriter: w, limiter: limiter}
 		defer a.releaseSlot() // even after a panic
 		gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s.serve(&Call{Request: r, W: w, Language: s.languageOf(r), site: s, response: a, wholeBody: r.Body}, handle)
+			c := &Call{Request: r, W: w, Language: i18n.Source, site: s, response: a, wholeBody: r.Body}
+			chooseLanguage(c)
+			s.serve(c, handle)
 		})).ServeHTTP(a, r)
 		a.send()
 	})

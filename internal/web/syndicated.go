@@ -26,7 +26,7 @@ const (
 func (s *Site) Syndicated(pattern string, maxAge time.Duration, handle Handler, parameters ...string) {
 	cache := &responseCache{maxAge: maxAge}
 	render := coalesced(concurrencyLimited(handle))
-	s.Unlimited(pattern, func(c *Call) error {
+	s.route(pattern, addressLanguage, func(c *Call) error {
 		header := c.W.Header()
 		header.Set("Access-Control-Allow-Origin", "*")
 		header.Set("Cross-Origin-Resource-Policy", "cross-origin")
@@ -34,11 +34,11 @@ func (s *Site) Syndicated(pattern string, maxAge time.Duration, handle Handler, 
 			return err
 		}
 		request := anonymous(c.Request, parameters)
-		address := c.Language.Tag + request.URL.RequestURI()
+		address := c.languageKey() + request.URL.RequestURI()
 		answer := cache.get(address, s.app.Now())
 		if answer == nil {
 			answer = &savedResponse{Headers: http.Header{}}
-			if err := render(&Call{Request: request, W: answer, Language: c.Language, site: s, response: c.response}); err != nil {
+			if err := render(&Call{Request: request, W: answer, Language: c.Language, choice: c.choice, site: s, response: c.response}); err != nil {
 				return err
 			}
 			answer.Headers.Set("Cache-Control", fmt.Sprintf("public, max-age=%.0f", maxAge.Seconds()))

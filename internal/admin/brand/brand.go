@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
@@ -17,6 +18,7 @@ import (
 
 const (
 	nameSetting, colourSetting = "brand/name", "brand/colour"
+	languagesSetting           = "brand/languages"
 	maxNameLength              = 100
 	// cacheFor is how long a change takes to reach the other servers.
 	cacheFor = time.Second
@@ -29,6 +31,8 @@ type Settings struct {
 	Name string `json:"name"`
 	// Colour is #rrggbb.
 	Colour string `json:"colour" doc:"#rrggbb, or empty for the default"`
+	// Languages has the tags of those that buyers may choose, and is empty for all.
+	Languages catalog.Names `json:"languages,omitempty" doc:"The tags of those that buyers may choose. Absent for all"`
 	// HasLogo and LogoTag follow the logo, and Set ignores them.
 	HasLogo bool   `json:"has_logo"`
 	LogoTag string `json:"-"`
@@ -61,7 +65,7 @@ func (s *Service) Get(ctx context.Context) (Settings, error) {
 	if old != nil && r.at.Sub(old.at).Abs() < cacheFor {
 		return old.Settings, nil
 	}
-	names := []string{nameSetting, colourSetting}
+	names := []string{nameSetting, colourSetting, languagesSetting}
 	for _, text := range Texts {
 		names = append(names, text.setting())
 	}
@@ -73,6 +77,7 @@ func (s *Service) Get(ctx context.Context) (Settings, error) {
 		return Settings{}, err
 	}
 	r.Name, r.Colour, r.HasLogo = stored[nameSetting], stored[colourSetting], r.LogoTag != ""
+	r.Languages = catalog.Names(stored[languagesSetting])
 	for i, text := range Texts {
 		r.Texts[i] = stored[text.setting()]
 	}
@@ -87,8 +92,9 @@ func (s *Service) Set(ctx context.Context, to Settings) error {
 
 // Change names the settings to replace, and leaves nil those that stay.
 type Change struct {
-	Name   *string `json:"name,omitempty" doc:"Empty for the default"`
-	Colour *string `json:"colour,omitempty" doc:"#rrggbb, or empty for the default"`
+	Name      *string        `json:"name,omitempty" doc:"Empty for the default"`
+	Colour    *string        `json:"colour,omitempty" doc:"#rrggbb, or empty for the default"`
+	Languages *catalog.Names `json:"languages,omitempty" doc:"The tags of those that buyers may choose. Empty for all"`
 }
 
 // Change stores all of a change or, if any of it is not valid, none.
@@ -99,6 +105,13 @@ func (s *Service) Change(ctx context.Context, c Change) error {
 	}
 	if c.Colour != nil {
 		values[colourSetting] = strings.ToLower(*c.Colour)
+	}
+	if c.Languages != nil {
+		tags, err := knownLanguages(*c.Languages)
+		if err != nil {
+			return err
+		}
+		values[languagesSetting] = string(tags)
 	}
 	if err := names.CheckText("the name", values[nameSetting], maxNameLength); err != nil {
 		return err

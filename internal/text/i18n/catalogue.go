@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -26,6 +27,9 @@ type entry struct {
 // parseCatalogue reads TOML whose keys are ids, and whose values are wordings or tables of plural forms.
 // An empty wording is one that is still to be translated.
 func parseCatalogue(file []byte) (catalogue, error) {
+	if !utf8.Valid(file) {
+		return nil, errors.New("save the file as UTF-8")
+	}
 	var values map[string]any
 	err := toml.Unmarshal(bytes.TrimPrefix(file, []byte("\uFEFF")), &values)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -123,3 +127,9 @@ func arguments(wording string) map[int]string {
 func markupOf(wording string) []string {
 	return slices.Sorted(slices.Values(tags.FindAllString(verbs.ReplaceAllString(wording, "%"), -1)))
 }
+
+// CountArguments says how many arguments a message takes.
+func CountArguments(id string) int { return len(arguments(withoutHint(id))) }
+
+// WithoutVerbs is a message without the places for its arguments.
+func WithoutVerbs(id string) string { return verbs.ReplaceAllString(id, "") }

@@ -63,9 +63,6 @@ func (l *Language) Translation(id string) string {
 	return withoutHint(id)
 }
 
-// Forms returns a plural message's wordings by CLDR category, or nil if the catalogue has none.
-func (l *Language) Forms(id string) map[string]string { return l.catalogue()[id].forms }
-
 func (l *Language) pluralTranslation(n int, one, other string) string {
 	entry := l.catalogue()[other]
 	if entry.other == "" {

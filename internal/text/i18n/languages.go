@@ -2,7 +2,6 @@ package i18n
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
@@ -11,6 +10,8 @@ import (
 
 	"golang.org/x/text/language"
 )
+
+//go:generate go run ./collect
 
 //go:embed catalogues
 var shipped embed.FS
@@ -34,14 +35,23 @@ func ship(tag, name string) *Language {
 	l := newLanguage(language.MustParse(tag), name, func() catalogue {
 		whole := catalogue{}
 		for _, name := range append(files, "catalogues/"+tag+".toml") {
-			file, _ := shipped.ReadFile(name)
-			part, _ := parseCatalogue(file) // a test checks those that we ship
-			maps.Copy(whole, part)
+			maps.Copy(whole, readShipped(name))
 		}
 		return whole
 	})
 	l.Office = len(files) > 0
 	return l
+}
+
+func readShipped(name string) catalogue {
+	file, _ := shipped.ReadFile(name)
+	read, _ := parseCatalogue(file) // a test checks those that we ship
+	return read
+}
+
+// everyMessage has all the ids, as German does: first those that every language has, and then the office's.
+func everyMessage() [2]catalogue {
+	return [2]catalogue{readShipped("catalogues/de.toml"), readShipped("catalogues/office/de.toml")}
 }
 
 // All returns the languages, English first. Do not change the list.
@@ -81,64 +91,4 @@ func Match(offered []*Language, wishes string) *Language {
 		}
 	}
 	return nil
-}
-
-// nameID is the message by which a catalogue names its language.
-const nameID = "English|this language's own name for itself"
-
-// Install reads an operator's catalogues, which are named for their languages, as in "nl.toml".
-// Each adds a language or rewords one. After an error nothing has changed.
-func Install(folder fs.FS) error {
-	files, err := fs.ReadDir(folder, ".")
-	if err != nil {
-		return err
-	}
-	languages := slices.Clone(All())
-	// A language comes before its regions' files, which build on it.
-	slices.SortStableFunc(files, func(a, b fs.DirEntry) int { return len(a.Name()) - len(b.Name()) })
-	for _, file := range files {
-		if file.IsDir() || strings.HasPrefix(file.Name(), ".") || !strings.Contains(strings.ToLower(file.Name()), ".toml") {
-			continue
-		}
-		l, err := readLanguage(folder, file.Name(), languages)
-		if err != nil {
-			return fmt.Errorf("%s: %w", file.Name(), err)
-		}
-		if i := slices.IndexFunc(languages, func(known *Language) bool { return known.Tag == l.Tag }); i >= 0 {
-			languages[i] = l
-		} else {
-			languages = append(languages, l)
-		}
-	}
-	installed.Store(&languages)
-	return nil
-}
-
-func readLanguage(folder fs.FS, name string, known []*Language) (*Language, error) {
-	tag, err := language.Parse(strings.TrimSuffix(strings.ToLower(name), ".toml"))
-	if err != nil {
-		return nil, fmt.Errorf(`name the file for its language, as in "nl.toml" or "pt-BR.toml": %w`, err)
-	}
-	file, err := fs.ReadFile(folder, name)
-	if err != nil {
-		return nil, err
-	}
-	own, err := parseCatalogue(file)
-	if err != nil {
-		return nil, err
-	}
-	whole := catalogue{}
-	l := newLanguage(tag, tag.String(), func() catalogue { return whole })
-	if base := Match(known, l.Tag); base != nil {
-		maps.Copy(whole, base.catalogue())
-		l.Office = base.Office
-		if base.Tag == l.Tag {
-			l.Name = base.Name
-		}
-	}
-	maps.Copy(whole, own)
-	if name := own[nameID].other; name != "" {
-		l.Name = name
-	}
-	return l, nil
 }

@@ -28,8 +28,8 @@ var (
 	namesInLayout = regexp.MustCompile(`Monday|Mon|January|Jan|pm`)
 )
 
-// layoutHint sets a layout apart from a message with the same words.
-const layoutHint = "|time layout"
+// LayoutHint sets a layout apart from a message with the same words.
+const LayoutHint = "|time layout"
 
 // Weekday names a day of the week.
 func Weekday(day time.Weekday) Text { return weekdays[day] }
@@ -47,7 +47,7 @@ func (l *Language) Time(t time.Time, layout string) string {
 	if len(l.catalogue()) == 0 {
 		return t.Format(layout)
 	}
-	layout = l.Translation(layout + layoutHint)
+	layout = l.Translation(layout + LayoutHint)
 	var text strings.Builder
 	done := 0
 	for _, at := range namesInLayout.FindAllStringIndex(layout, -1) {

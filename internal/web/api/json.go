@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/stall"
 )
@@ -112,6 +113,10 @@ func (s server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	web.SetRetryAfter(w.Header(), err)
 	id := s.Requests.Failed(w, r, kind.Status, err)
 	answer := problem{problemPath + string(e.Code), kind.Title, kind.Status, e.Message, e.Seats, id}
+	if l := i18n.Match(i18n.All(), r.Header.Get("Accept-Language")); l != nil && l != i18n.Source {
+		answer.Detail = i18n.Of(e).In(l)
+		w.Header().Set("Content-Language", l.Tag)
+	}
 	body, _ := json.Marshal(&answer) // plain values always encode
 	write(w, kind.Status, mediaProblem, append(display.WithoutSeats(body), '\n'))
 }

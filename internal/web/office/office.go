@@ -54,6 +54,8 @@ type Route struct {
 	SetsPassword bool
 	// TakesMoney is for a form with a button for each tender, whose every refusal must say that nothing was recorded.
 	TakesMoney bool
+	// EveryLanguage is for a page whose messages are in every catalogue, and not only in those that have the whole office.
+	EveryLanguage bool
 	// Menu is the route's name in the menu, if it is there. Like Action it is a message, and so must be a literal.
 	Menu   string
 	Handle func(*Call) error
@@ -63,6 +65,14 @@ type Route struct {
 func ForRole(role staff.Role, routes []Route) []Route {
 	for i := range routes {
 		routes[i].Role = role
+	}
+	return routes
+}
+
+// InEveryLanguage sets [Route.EveryLanguage] for all of the routes.
+func InEveryLanguage(routes []Route) []Route {
+	for i := range routes {
+		routes[i].EveryLanguage = true
 	}
 	return routes
 }
@@ -110,6 +120,7 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 }
 
 func (f *frame) serve(c *Call, r *Route) error {
+	c.OfferStaffLanguages(r.EveryLanguage)
 	c.tookMoney = r.TakesMoney && c.PostForm.Get("method") != ""
 	if r.SetsPassword {
 		return c.Once("", func() error { return f.authenticate(c, r) })
@@ -163,6 +174,7 @@ func (f *frame) authorize(c *Call, r *Route) error {
 		return fault.New(fault.Forbidden, "you do not work at this cinema")
 	}
 	c.Cinema, c.Show = cinema, show
+	c.AtCinema(cinema)
 	return nil
 }
 

@@ -41,9 +41,9 @@ func Office(a *app.App) []office.Route {
 	return slices.Concat[[]office.Route](
 		shows.Routes(a),
 
-		counter.Routes(a),
+		office.InEveryLanguage(counter.Routes(a)),
 
-		door.Routes(a),
+		office.InEveryLanguage(door.Routes(a)),
 
 		customers.Routes(a),
 
