@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/notify"
 )
 
-// CallOption changes one call. [ForBuyer], [WithKey] and [Queued] make one, and the zero value changes nothing.
+// CallOption changes one call. Such as [ForBuyer], [WithKey] and [AtCounter] make one, and the zero value changes nothing.
 type CallOption struct{ apply func(*access.Caller) error }
 
 // ForBuyer makes a call for one of your buyers, named by any reference. A new hold belongs to
@@ -98,7 +98,7 @@ func (u *Usher) ConfirmBooking(ctx context.Context, id booking.ID, payment booki
 // CancelBooking releases a hold, or cancels tickets under the refund policy.
 // A booking that has ended already is returned as it is.
 func (u *Usher) CancelBooking(ctx context.Context, id booking.ID, r booking.Cancellation, options ...CallOption) (*booking.Booking, error) {
-	r.Seats, r.Tickets, r.Refund = slices.Clone(r.Seats), slices.Clone(r.Tickets), clonePointer(r.Refund)
+	r = cloneCancellation(r)
 	return as(options, func(c access.Caller) (*booking.Booking, error) { return clone(u.app.Sales.Cancel(ctx, c, id, r)) })
 }
 
@@ -157,8 +157,13 @@ func (u *Usher) StartPayment(ctx context.Context, id booking.ID, checkout bookin
 
 // RefundQuote says what cancelling some seats of a booking, or with nil all of them, would return now.
 func (u *Usher) RefundQuote(ctx context.Context, id booking.ID, seats []string, options ...CallOption) (booking.Quote, error) {
+	return u.CancellationQuote(ctx, id, booking.Cancellation{Seats: seats}, options...)
+}
+
+// CancellationQuote is RefundQuote for all that CancelBooking takes, such as a share outside the policy.
+func (u *Usher) CancellationQuote(ctx context.Context, id booking.ID, r booking.Cancellation, options ...CallOption) (booking.Quote, error) {
 	return as(options, func(c access.Caller) (booking.Quote, error) {
-		return u.app.Sales.Quote(ctx, c, id, booking.Cancellation{Seats: slices.Clone(seats)})
+		return u.app.Sales.Quote(ctx, c, id, cloneCancellation(r))
 	})
 }
 
@@ -180,7 +185,12 @@ func (u *Usher) ExchangeQuote(ctx context.Context, id booking.ID, swap booking.S
 // RefundsDue lists, oldest first, the refunds that somebody must pay by hand: those of
 // money that Usher did not take itself, and those that a provider failed to pay.
 func (u *Usher) RefundsDue(ctx context.Context, cursor string) (catalog.Page[booking.Refund], error) {
-	return u.app.Payments.Refunds(ctx, access.Program(), "due", cursor)
+	return u.Refunds(ctx, "due", cursor)
+}
+
+// Refunds lists those that are "due", "sending", "failed", "paid" or "withheld".
+func (u *Usher) Refunds(ctx context.Context, status, cursor string) (catalog.Page[booking.Refund], error) {
+	return u.app.Payments.Refunds(ctx, access.Program(), status, cursor)
 }
 
 // MarkRefundPaid records that somebody has paid a refund by hand, in its payment's Method if that has one.
@@ -189,8 +199,8 @@ func (u *Usher) MarkRefundPaid(ctx context.Context, id booking.EntryID) (booking
 }
 
 // MarkRefundPaidIn is MarkRefundPaid with one of the cinema's tenders.
-func (u *Usher) MarkRefundPaidIn(ctx context.Context, id booking.EntryID, tender string) (booking.Refund, error) {
-	return u.app.Payments.MarkPaid(ctx, access.Program(), id, tender)
+func (u *Usher) MarkRefundPaidIn(ctx context.Context, id booking.EntryID, tender string, options ...CallOption) (booking.Refund, error) {
+	return as(options, func(c access.Caller) (booking.Refund, error) { return u.app.Payments.MarkPaid(ctx, c, id, tender) })
 }
 
 // CancelShow stops a show's sales and ends its holds at once. Every paid booking is then
@@ -212,8 +222,13 @@ func cloneRequest(r booking.Request) *booking.Request {
 	r.Seats, r.TicketTypes, r.AddOns = slices.Clone(r.Seats), maps.Clone(r.TicketTypes), maps.Clone(r.AddOns)
 	r.Coupon, r.Points = clonePointer(r.Coupon), clonePointer(r.Points)
 	r.Name, r.Email, r.Phone = clonePointer(r.Name), clonePointer(r.Email), clonePointer(r.Phone)
-	r.Business = r.Business.Clone()
+	r.Business, r.Metadata = r.Business.Clone(), maps.Clone(r.Metadata)
 	return &r
+}
+
+func cloneCancellation(r booking.Cancellation) booking.Cancellation {
+	r.Seats, r.Tickets, r.Refund, r.Override = slices.Clone(r.Seats), slices.Clone(r.Tickets), clonePointer(r.Refund), clonePointer(r.Override)
+	return r
 }
 
 func cloneSwap(s booking.Swap) booking.Swap {

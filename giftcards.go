@@ -43,3 +43,12 @@ func (u *Usher) ImportGiftCards(ctx context.Context, cinema catalog.ID, cards []
 func (u *Usher) GiftCardLiability(ctx context.Context) ([]booking.CardLiability, error) {
 	return u.app.GiftCards.Liability(ctx, access.Program())
 }
+
+// GiftCardPDF prints a card with what it has left. The name and the message are optional, and are not stored.
+func (u *Usher) GiftCardPDF(ctx context.Context, code, name, message string) ([]byte, error) {
+	found, err := u.app.GiftCards.Find(ctx, access.Program(), code)
+	if err != nil {
+		return nil, err
+	}
+	return u.app.PrintGiftCard(ctx, access.Program(), found.Card, name, message)
+}

@@ -118,7 +118,7 @@ func cloneOrderRequest(r booking.OrderRequest) *booking.OrderRequest {
 	r.Bookings, r.AddOns = slices.Clone(r.Bookings), maps.Clone(r.AddOns)
 	r.GiftCards, r.Recipients, r.Memberships = slices.Clone(r.GiftCards), slices.Clone(r.Recipients), slices.Clone(r.Memberships)
 	r.Name, r.Email, r.Phone = clonePointer(r.Name), clonePointer(r.Email), clonePointer(r.Phone)
-	r.Business = r.Business.Clone()
+	r.Business, r.Metadata = r.Business.Clone(), maps.Clone(r.Metadata)
 	return &r
 }
 

@@ -5,6 +5,7 @@
 package booking
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -53,6 +54,7 @@ type Booking struct {
 	Buyer string `json:"buyer,omitempty"`
 	Contact
 	Business  *Business `json:"business,omitempty" doc:"Whom its order's invoices are made out to"`
+	Metadata  Metadata  `json:"metadata,omitempty" doc:"That of its order"`
 	Coupon    string    `json:"coupon,omitempty"`
 	Points    int64     `json:"points,omitempty" doc:"Loyalty points put towards this booking"`
 	Offered   bool      `json:"offered,omitempty" doc:"The hold was made for a party on the waitlist"`
@@ -175,6 +177,7 @@ func (b *Booking) Exchanged() bool { return b.ExchangedFor != ID{} }
 func (b *Booking) Clone() *Booking {
 	c := *b
 	c.Seats, c.Lines, c.Business = slices.Clone(b.Seats), cloneLines(b.Lines), b.Business.Clone()
+	c.Metadata = maps.Clone(b.Metadata)
 	own := private.Of(&c)
 	own.Claims, own.Passes = slices.Clone(own.Claims), slices.Clone(own.Passes)
 	c.Payments, c.Refunds, c.RefundTiers = slices.Clone(b.Payments), slices.Clone(b.Refunds), slices.Clone(b.RefundTiers)

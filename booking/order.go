@@ -1,6 +1,7 @@
 package booking
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -34,6 +35,7 @@ type Order struct {
 	Buyer   string `json:"buyer,omitempty"`
 	Contact
 	Business  *Business `json:"business,omitempty" doc:"Whom its invoices are made out to"`
+	Metadata  Metadata  `json:"metadata,omitempty" doc:"What a program has noted on it. Buyers never see it"`
 	AtCounter bool      `json:"at_counter,omitempty" doc:"Staff made the order"`
 	Test      bool      `json:"test,omitempty" doc:"It was paid for through a test account"`
 
@@ -75,7 +77,7 @@ func (o *Order) Unpaid() bool {
 func (o *Order) Clone() *Order {
 	c := *o
 	c.Lines, c.GiftCards, c.Business = cloneLines(o.Lines), slices.Clone(o.GiftCards), o.Business.Clone()
-	c.Payments, c.Refunds = slices.Clone(o.Payments), slices.Clone(o.Refunds)
+	c.Payments, c.Refunds, c.Metadata = slices.Clone(o.Payments), slices.Clone(o.Refunds), maps.Clone(o.Metadata)
 	c.Bookings = make([]*Booking, len(o.Bookings))
 	for i, b := range o.Bookings {
 		c.Bookings[i] = b.Clone()
@@ -115,6 +117,7 @@ type OrderRequest struct {
 	Phone *string `json:"phone,omitempty"`
 
 	Business *Business `json:"business,omitempty" doc:"Whom the invoice is made out to. An empty object takes that off"`
+	Metadata Metadata  `json:"metadata,omitzero" doc:"Your own notes, in place of all earlier ones. It can be changed at any time"`
 }
 
 // OrderCancellation releases an order that is not paid for, or cancels one that is: the parts that it names, or else all.

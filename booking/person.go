@@ -105,4 +105,10 @@ type Filter struct {
 	// Email and Phone are the contact's, however they are spelt.
 	Email, Phone string
 	Status       Status
+	// Channel is the name of the one that made the sale.
+	Channel string
+	// From and To are the first and the last business day on which it was made, as "2031-01-23". Either can be left open.
+	From, To string
+	// ShowFrom and ShowTo are the same for the day of a booking's show. Orders take neither.
+	ShowFrom, ShowTo string
 }

@@ -29,6 +29,7 @@ type Request struct {
 	Phone *string `json:"phone,omitempty"`
 
 	Business *Business `json:"business,omitempty" doc:"Whom the invoice is made out to. An empty object takes that off"`
+	Metadata Metadata  `json:"metadata,omitzero" doc:"Your own notes on its order, in place of all earlier ones"`
 }
 
 // Size is how many tickets the request asks for, and 0 if it leaves that as it is.

@@ -108,6 +108,7 @@ type Listing struct {
 	StartsAt time.Time `json:"starts_at"`
 	Currency string    `json:"currency"`
 	Details
+	Reference      string    `json:"reference,omitempty" doc:"Your own id: the one that the show was added or imported with"`
 	MinimumAge     int       `json:"minimum_age,omitempty" doc:"The movie's"`
 	Seats          int       `json:"seats_total"`
 	SeatsAvailable int       `json:"seats_available"`
@@ -151,6 +152,10 @@ type Query struct {
 	// Date is a business day, as "2031-01-23", and so takes in the night after it.
 	// Without one, only shows still on sale are found.
 	Date string
+	// From and To are the first and the last of a range of such days, in place of Date. Either can be left open.
+	From, To string
+	// Reference is the id that a programme or a program gave the show. It is found even once it is over.
+	Reference string
 
 	MovieID, CinemaID ID
 	// Together keeps the shows that have so many free seats side by side.
@@ -160,6 +165,8 @@ type Query struct {
 
 	// Hidden adds the shows that are not [Public]. Never set it for a list that the public sees.
 	Hidden bool
+	// Cancelled adds the shows that are cancelled.
+	Cancelled bool
 
 	// Cursor is [Page.Next] of the page before.
 	Cursor string

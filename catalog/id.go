@@ -33,3 +33,9 @@ func (id *ID) UnmarshalText(text []byte) (err error) {
 	*id, err = ParseID(string(text))
 	return err
 }
+
+// ProgramStaff stands in the books for the programs that sell at the counter without naming a member of staff. They share a drawer.
+const (
+	ProgramStaff     ID = 1
+	ProgramStaffName    = "API"
+)

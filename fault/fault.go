@@ -67,6 +67,7 @@ const (
 	MembershipRequired Code = "membership-required"
 	InAnotherOrder     Code = "in-another-order"
 	AlreadyCollected   Code = "already-collected"
+	CursorExpired      Code = "cursor-expired"
 )
 
 // Usher or a service behind it could not do the work.

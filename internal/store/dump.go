@@ -118,6 +118,8 @@ func resetAfterRestore(ctx context.Context, tx sqldb.Tx, age time.Duration) erro
 		"DELETE FROM staff_links",                    // likewise
 		"DELETE FROM staff_sessions",                 // some may have been ended
 		"DELETE FROM member_sessions",                // likewise
+		"DELETE FROM changes",                        // its readers may know of sales that are lost, and must begin again
+		"DELETE FROM change_marks",
 		"DELETE FROM settings WHERE name IN ('" + nightlySetting + "', '" + RestoredSetting + "')",
 		"INSERT INTO settings SELECT '" + RestoredSetting + "', 'yes' FROM settings WHERE name = 'secret/tickets'",
 	}, withholdReturns...) {

@@ -135,6 +135,7 @@ var Problems = map[fault.Code]Problem{
 	fault.GiftCardRefused:     {http.StatusConflict, "The gift card cannot be used"},
 	fault.MembershipRequired:  {http.StatusConflict, "The buyer has no membership that is good for these tickets"},
 	fault.InAnotherOrder:      {http.StatusConflict, "The booking is part of another order"},
+	fault.CursorExpired:       {http.StatusGone, "The changes since this cursor are no longer known"},
 	fault.AlreadyCollected:    {http.StatusConflict, "The add-ons were collected already"},
 	InternalError:             {http.StatusInternalServerError, "Usher failed"},
 	fault.OutcomeUnknown:      {http.StatusInternalServerError, "The request may have had its effect"},

@@ -39,9 +39,16 @@ func (s Settings) Text(name string) string {
 
 // SetTexts replaces the plain text of each of the [Texts].
 func (s *Service) SetTexts(ctx context.Context, texts [len(Texts)]string) error {
+	return s.ChangePages(ctx, Pages{&texts[0], &texts[1], &texts[2]})
+}
+
+func (s *Service) setTexts(ctx context.Context, texts [len(Texts)]*string) error {
 	values := map[string]string{}
 	for i, text := range Texts {
-		content := strings.TrimSpace(strings.ReplaceAll(texts[i], "\r\n", "\n"))
+		if texts[i] == nil {
+			continue
+		}
+		content := strings.TrimSpace(strings.ReplaceAll(*texts[i], "\r\n", "\n"))
 		if !utf8.ValidString(content) || strings.Contains(content, "\x00") || utf8.RuneCountInString(content) > maxTextLength {
 			return fault.New(fault.Invalid, "%s must be plain text of at most %d characters", text.Title, maxTextLength)
 		}

@@ -41,6 +41,8 @@ const (
 	Book Right = "book"
 	// Confirm says that money was received or paid back.
 	Confirm Right = "confirm"
+	// Counter sells as a cashier does: in a tender, with complimentary tickets, and into a drawer.
+	Counter Right = "counter"
 	// Admit scans tickets at a door, and undoes that.
 	Admit Right = "admit"
 	// Manage changes the catalog and the brand, cancels shows and looks after deliveries.
@@ -48,7 +50,7 @@ const (
 )
 
 // Rights lists them all.
-var Rights = []Right{Read, Book, Confirm, Admit, Manage}
+var Rights = []Right{Read, Book, Confirm, Counter, Admit, Manage}
 
 // Scope narrows a key. An empty list does not.
 type Scope struct {

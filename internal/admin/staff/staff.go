@@ -73,7 +73,7 @@ func findCovered(records []staffstore.MemberRecord, within access.Cinemas, id ca
 // Names gives the name of every member there has been, for pages that show who did what.
 func (s *Service) Names(ctx context.Context) (map[catalog.ID]string, error) {
 	records, err := s.store.Members(ctx)
-	names := make(map[catalog.ID]string, len(records))
+	names := map[catalog.ID]string{catalog.ProgramStaff: catalog.ProgramStaffName}
 	for _, r := range records {
 		names[r.ID] = r.Name
 	}

@@ -88,7 +88,7 @@ func (s *Service) Movies(ctx context.Context, q catalog.Query) (catalog.Page[cat
 		func(m catalog.Movie) store.Position { return byName(m.Title, m.ID) })
 }
 
-// Shows lists the shows that match, by their start. Cancelled shows are left out.
+// Shows lists the shows that match, by their start. Cancelled shows are left out, unless the query asks for them.
 func (s *Service) Shows(ctx context.Context, q catalog.Query) (catalog.Page[catalog.Listing], error) {
 	filter, err := s.filter(q)
 	if err != nil {
@@ -113,8 +113,9 @@ func (s *Service) Days(ctx context.Context, q catalog.Query, limit int) ([]strin
 	if err != nil {
 		return nil, err
 	}
-	filter.Date = ""
-	return s.searchStore.SearchDays(ctx, filter, filter.Day, limit)
+	from := filter.First
+	filter.First, filter.Last = time.Time{}, time.Time{}
+	return s.searchStore.SearchDays(ctx, filter, from, limit)
 }
 
 // Movie returns a movie, even one with no show to come.
@@ -138,13 +139,18 @@ func (s *Service) filter(q catalog.Query) (filter searchstore.ShowFilter, err er
 	if q.Together < 0 {
 		return filter, fault.New(fault.Invalid, "together must not be negative")
 	}
-	if q.Date != "" {
-		filter.Day, err = time.Parse(time.DateOnly, q.Date)
-		if err != nil {
-			return filter, fault.New(fault.Invalid, `date must be a day such as "2031-01-23", not %.40q`, q.Date)
-		}
+	switch {
+	case q.Date == "":
+		filter.First, filter.Last, err = catalog.ParseDays("from", q.From, "to", q.To)
+	case q.From == "" && q.To == "":
+		filter.First, filter.Last, err = catalog.ParseDays("date", q.Date, "date", q.Date)
+	default:
+		err = fault.New(fault.Invalid, "give either date, or from and to")
 	}
-	return filter, checkTerms(q.City, q.Cinema, q.Movie, q.Language, q.Format, q.Tag, q.Rating)
+	if err != nil {
+		return filter, err
+	}
+	return filter, checkTerms(q.Reference, q.City, q.Cinema, q.Movie, q.Language, q.Format, q.Tag, q.Rating)
 }
 
 // checkTerms refuses what no name can contain, and PostgreSQL would choke on.

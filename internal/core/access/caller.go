@@ -23,7 +23,7 @@ type Caller struct {
 	Buyer string
 	// Client stands for the network address of a member of the public, and is empty for a trusted caller.
 	Client string
-	// Staff is the member of staff who calls from the office, if one does.
+	// Staff is the member of staff who calls from the office, or for whom a program works the counter.
 	Staff catalog.ID
 	// Queued makes a trusted caller wait in waiting rooms, as the public always does. So does giving a Pass.
 	Queued bool
@@ -65,6 +65,13 @@ func LinkHolder() Caller { return Caller{Cinemas: AllCinemas()} }
 // For returns the caller acting for a buyer.
 func (c Caller) For(buyer string) Caller {
 	c.Buyer = buyer
+	return c
+}
+
+// AtCounter returns a program as it sells at the counter: as a member of staff, or as [catalog.ProgramStaff].
+// It must not be confined.
+func (c Caller) AtCounter(member catalog.ID) Caller {
+	c.Staff, c.Queued, c.program, c.source = member, false, false, ""
 	return c
 }
 

@@ -75,6 +75,9 @@ func OtherCinema(id booking.ID) error {
 // Change alters what is not paid for yet. Any page on which the buyer could pay for the order as it was is closed.
 // A confirmed order can only be given add-ons, which are then to be paid for.
 func (o *Order) Change(who Holder, r *booking.OrderRequest) error {
+	if err := o.setMetadata(who, r.Metadata); err != nil || o.before != nil && onlyMetadata(r) {
+		return err
+	}
 	if o.Status == booking.Confirmed {
 		return o.addAddOns(who, r)
 	}
@@ -182,6 +185,9 @@ func (o *Order) addHold(who Holder, id booking.ID) error {
 		o.Contact = hold.Contact
 	}
 	o.Business = cmp.Or(o.Business, hold.Business)
+	if o.Metadata == nil {
+		o.Metadata = hold.Metadata
+	}
 	return nil
 }
 

@@ -102,7 +102,7 @@ func (o *Order) Erase(who Person) error {
 	if reason := OrderInUse(o.Order, o.home.now); reason != "" {
 		err = cmp.Or(err, OrderStillInUse(o.ID, reason))
 	}
-	o.Contact, o.Business = booking.Contact{}, nil
+	o.Contact, o.Business, o.Metadata = booking.Contact{}, nil, nil
 	if !Apart(who, o.Buyer) {
 		o.Buyer = ""
 	}
@@ -129,7 +129,7 @@ func (o *Order) eraseBooking(who Person, b *booking.Booking) error {
 		b.Buyer, b.Loyalty = "", 0
 		private.Of(b).Claims = keepClaims(private.Of(b).Claims, func(c private.Claim) bool { return !isPersonal(c) })
 	}
-	b.Contact, b.Business = booking.Contact{}, nil
+	b.Contact, b.Business, b.Metadata = booking.Contact{}, nil, nil
 	o.emit(b, booking.EventErased, booking.EventDetails{})
 	return nil
 }

@@ -30,6 +30,10 @@ func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 	if who.Staff {
 		b.ExpiresAt = s.now.Add(s.Cinema.MaxHold) // there is no payment page to extend it
 	}
+	b.Metadata, err = checkedMetadata(who, r.Metadata)
+	if err != nil {
+		return nil, err
+	}
 	if err := s.fill(b, seats, r, who); err != nil {
 		return nil, err
 	}
@@ -51,6 +55,9 @@ func (s *Show) newHold(id booking.ID, who Holder, lasts time.Duration) *booking.
 // Any page on which the buyer could pay for the hold as it was is closed.
 func (s *Show) Change(who Holder, hold *booking.Booking, r *booking.Request) (*booking.Booking, error) {
 	return s.ApplyTo(hold, func(o *Order, b *booking.Booking) error {
+		if err := o.setMetadata(who, r.Metadata); err != nil {
+			return err
+		}
 		was := b.Clone()
 		if err := s.change(who, b, r); err != nil || !o.holdChanged(was, b) {
 			return err

@@ -53,6 +53,7 @@ func OrderOfOne(b *booking.Booking, cinema catalog.ID) *booking.Order {
 		ID: b.ID, Cinema: cinema, Status: b.Status, Currency: b.Currency, CreatedAt: b.CreatedAt, ExpiresAt: b.ExpiresAt,
 		Closing: b.Closing, RebookedAs: b.RebookedAs, Buyer: b.Buyer, Contact: b.Contact, AtCounter: b.AtCounter, Test: b.Test,
 		Business: b.Business, Bookings: []*booking.Booking{b}, Payments: b.Payments, Refunds: b.Refunds, Channel: b.Channel,
+		Metadata: b.Metadata,
 	}
 	private.Of(o).Source = private.Of(b).Source
 	TallyOrder(o)

@@ -57,7 +57,7 @@ func (o *Order) orderAgain() (*Order, error) {
 	}
 	again := home.newOrder(Holder{Buyer: o.Buyer, Staff: o.AtCounter}.continuing(o.Order))
 	again.Contact, again.Lines, again.ExpiresAt = o.Contact, slices.Clone(o.Lines), home.now.Add(o.Venue().Hold)
-	again.Business = o.Business
+	again.Business, again.Metadata = o.Business, o.Metadata
 	for _, expired := range o.Bookings {
 		b, err := o.ShowOf(expired).holdAgain(expired)
 		if err != nil {

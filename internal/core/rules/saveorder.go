@@ -21,6 +21,9 @@ func (o *Order) Save() error {
 		}
 	}
 	TallyOrder(o.Order)
+	for _, b := range o.Bookings {
+		b.Metadata = o.Metadata
+	}
 	for _, b := range slices.Concat(o.dropped, o.Bookings) {
 		show := o.ShowOf(b)
 		var before *booking.Booking

@@ -11,33 +11,28 @@ import (
 )
 
 // Tendered is money that staff are about to take.
-type Tendered struct {
-	// Method is one of the cinema's tenders.
-	Method string
-	// Amount is all or part of Balance, which is what staff were shown to be due.
-	Amount, Balance int64
-}
+type Tendered = booking.Tendered
 
-func (t Tendered) collect(c access.Caller) func(*rules.Order) error {
+func collect(c access.Caller, t Tendered) func(*rules.Order) error {
 	till := rules.Till{Method: t.Method, Staff: c.Staff}
 	return func(o *rules.Order) error { return o.Collect(t.Amount, t.Balance, till) }
 }
 
 // Take pays some or all of an order's balance at the counter.
 func (s *Service) Take(ctx context.Context, c access.Caller, target access.Target, t Tendered) (*Order, error) {
-	command := access.OnOrder(c, target, t.collect(c))
+	command := access.OnOrder(c, target, collect(c, t))
 	command.Urgent = true
 	return s.ActOnOrder(ctx, c, command, "take", target.ID, t)
 }
 
 // Collect is Take for the whole total of a hold.
 func (s *Service) Collect(ctx context.Context, c access.Caller, id booking.ID, method string, total int64) (*booking.Booking, error) {
-	return Via(s.Take(ctx, c, access.OrderOf(id), Tendered{method, total, total}))
+	return Via(s.Take(ctx, c, access.OrderOf(id), Tendered{Method: method, Amount: total, Balance: total}))
 }
 
 // Sell is Place and Take in one commit, so a refusal leaves no order behind.
 func (s *Service) Sell(ctx context.Context, c access.Caller, cinema catalog.ID, r *booking.OrderRequest, t Tendered) (*Order, error) {
-	return s.place(ctx, c, cinema, r, t.collect(c), "sell", cinema, r, t)
+	return s.place(ctx, c, cinema, r, collect(c, t), "sell", cinema, r, t)
 }
 
 // CorrectTender moves a payment to another tender. That is also how an invoice gets paid.

@@ -86,6 +86,9 @@ func ViewOrder(c access.Caller, o *Order) *Order {
 	if c.Buyer != "" && o.Buyer != c.Buyer && names.IsSignedInRef(o.Buyer) && o.WasConfirmed() {
 		seen.Buyer = ""
 	}
+	if c.Client != "" {
+		seen.Metadata = nil
+	}
 	seen.Lines, seen.Payments, seen.Refunds = orEmpty(o.Lines), orEmpty(o.Payments), orEmpty(o.Refunds)
 	return &seen
 }
@@ -98,8 +101,12 @@ func orEmpty[T any](list []T) []T {
 }
 
 // view keeps a customer's address, which is in their reference, from whoever they have sent tickets to.
-// A partner sees its buyers by its own references.
+// A partner sees its buyers by its own references, and the public sees no metadata.
 func view(c *access.Caller, b *booking.Booking) *booking.Booking {
+	if b != nil && b.Metadata != nil && c.Client != "" {
+		b = new(*b)
+		b.Metadata = nil
+	}
 	if b == nil || b.Buyer == "" {
 		return b
 	}

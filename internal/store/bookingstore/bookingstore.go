@@ -55,6 +55,7 @@ type Details struct {
 	Business *booking.Business `json:"business,omitempty"`
 	Reported []ReportedValue   `json:"reported,omitempty"`
 	Source   string            `json:"source,omitempty"`
+	Metadata booking.Metadata  `json:"metadata,omitempty"`
 }
 
 // ReportedValue is that of the line at an index, whose own JSON leaves it out.
@@ -92,7 +93,7 @@ func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held 
 		private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
 		b.Closing, private.Of(b).Slot, private.Of(b).Passes, private.Of(b).Places,
 		b.RebookedAs.Number, nil, b.Channel == catalog.APIChannel,
-		b.Hire, private.Of(b).Group, b.Business, reportedValues(b.Lines), private.Of(b).Source,
+		b.Hire, private.Of(b).Group, b.Business, reportedValues(b.Lines), private.Of(b).Source, b.Metadata,
 	}
 	if own := private.Of(b); own.InOrder {
 		details.Order = &OrderDetails{b.Order, b.Replaces, b.ExchangedFor, b.Credit, own.Given, own.GivenPoints, own.GivenPrepaid}
@@ -170,6 +171,7 @@ func (r *BookingRow) Decode(show *catalog.Show) (*booking.Booking, error) {
 		ExpiresAt: sqldb.Time(r.expires, show.Cinema.Zone),
 		Lines:     d.Lines, Contact: d.Contact, Coupon: d.Coupon, Loyalty: d.Loyalty,
 		RefundTiers: d.Tiers, Offered: d.Offered, AtCounter: d.AtCounter, Moves: d.Moves, Test: d.Test, Closing: d.Closing,
+		Metadata: d.Metadata,
 	}
 	*private.Of(b) = private.Booking{
 		Client: d.Client, Claims: d.Claims, Slot: d.Slot, Passes: d.Passes, Source: d.Source, Places: d.Places,

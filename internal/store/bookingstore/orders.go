@@ -34,6 +34,7 @@ type orderDetails struct {
 
 	Business  *booking.Business `json:"business,omitempty"`
 	ByProgram bool              `json:"api,omitempty"`
+	Metadata  booking.Metadata  `json:"metadata,omitempty"`
 }
 
 // AddOrderRow adds the row of an order that is more than one booking.
@@ -41,7 +42,7 @@ func AddOrderRow(rows *sqldb.Rows, o *booking.Order) {
 	own := private.Of(o)
 	details := orderDetails{
 		nil, o.Lines, o.Contact, o.Currency, o.AtCounter, o.Test, o.Closing, o.RebookedAs, sqldb.Micros(own.Since), own.AddTo, o.Business,
-		o.Channel == catalog.APIChannel,
+		o.Channel == catalog.APIChannel, o.Metadata,
 	}
 	for _, b := range o.Bookings {
 		details.Bookings = append(details.Bookings, b.ID)
@@ -64,7 +65,7 @@ func QueryOrders(
 		err := sqldb.Scan(row, &o.ID.Number, &o.Cinema, &o.Status, &o.Buyer, &o.CreatedAt, &o.ExpiresAt, &source, sqldb.FromJSON{Into: &d})
 		o.Lines, o.Contact, o.Currency, o.AtCounter, o.Test = d.Lines, d.Contact, d.Currency, d.AtCounter, d.Test
 		o.Closing, o.RebookedAs, o.CreatedAt, o.ExpiresAt = d.Closing, d.RebookedAs, o.CreatedAt.In(zone), o.ExpiresAt.In(zone)
-		o.Business, o.Channel = d.Business, rules.Source(source).Channel(d.AtCounter, d.ByProgram)
+		o.Business, o.Metadata, o.Channel = d.Business, d.Metadata, rules.Source(source).Channel(d.AtCounter, d.ByProgram)
 		*private.Of(o) = private.Order{Stored: true, Since: sqldb.Time(d.Since, zone), AddTo: d.AddTo, Source: source}
 		for _, id := range d.Bookings {
 			o.Bookings = append(o.Bookings, &booking.Booking{ID: id})

@@ -375,6 +375,30 @@ CREATE TABLE coupon_codes (
 ) {{.Clustered}};
 CREATE UNIQUE INDEX coupon_codes_by_batch ON coupon_codes (batch, number);
 
+-- The feed of changes: see changestore. Sales write neither table, and both stay empty until somebody reads the feed.
+
+-- How far each stream that is in use has been put into the feed.
+CREATE TABLE change_marks (
+    stream_id BIGINT PRIMARY KEY,
+    cinema_id BIGINT NOT NULL,
+    version   BIGINT NOT NULL,
+    clock     BIGINT NOT NULL
+) {{.Clustered}};
+
+-- A run of one stream's events.
+CREATE TABLE changes (
+    number        BIGINT PRIMARY KEY, -- without gaps, so that two servers which add at once conflict
+    stamp         BIGINT NOT NULL,    -- random, and tells the row from one of another history
+    added_at      BIGINT NOT NULL,
+    stream_id     BIGINT NOT NULL,
+    cinema_id     BIGINT NOT NULL,
+    after_version BIGINT NOT NULL,
+    after_clock   BIGINT NOT NULL,
+    last_version  BIGINT NOT NULL,
+    revised       BIGINT NOT NULL     -- the catalog has added, changed or deleted the show
+) {{.Clustered}};
+CREATE INDEX changes_by_age ON changes (added_at, number);
+
 -- Invoices and credit notes
 
 -- What is still to be numbered. A commit of sales adds one row for each cinema, and numbering removes it.

@@ -129,7 +129,8 @@ func (t Tx) Refunds(ctx context.Context, cinemas []catalog.ID, from, until time.
 
 // StaffNames gives the name of each member of staff.
 func (t Tx) StaffNames(ctx context.Context) (map[catalog.ID]string, error) {
-	return sqldb.Map[catalog.ID, string](ctx, t.tx, "SELECT id, name FROM staff")
+	return sqldb.Map[catalog.ID, string](ctx, t.tx,
+		"SELECT id, name FROM staff UNION ALL SELECT CAST($1 AS BIGINT), CAST($2 AS TEXT)", int64(catalog.ProgramStaff), catalog.ProgramStaffName)
 }
 
 // Audience adds up valid tickets. Sold leaves out the complimentary ones.

@@ -1,6 +1,7 @@
 package searchstore
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"strings"
@@ -14,8 +15,8 @@ import (
 // ShowFilter is a search as the store takes it. Its cursor and limit are given apart, as a [Window].
 type ShowFilter struct {
 	catalog.Query
-	// Day is the business day of the query, if it has one. Without one, shows must be on sale at Now.
-	Day, Now time.Time
+	// First and Last are the business days of the query, where it has them. Without a first, shows must be on sale at Now.
+	First, Last, Now time.Time
 }
 
 // The kinds of label, each the first letter of its line in shows.labels.
@@ -77,12 +78,20 @@ func (q Queries) narrowShows(ctx context.Context, where, cinemas *sqldb.Where, f
 	if f.Together > 0 {
 		where.Add("widest >= ?", int64(f.Together))
 	}
-	if f.Date == "" {
+	if f.Reference != "" {
+		where.Add("shows.id IN (SELECT id FROM shows WHERE cinema_id IN (SELECT id FROM cinemas) AND reference = ? AND reference <> '')",
+			names.Tidy(f.Reference))
+	} else if f.First.IsZero() {
 		earliest, err = q.whereOnSale(ctx, where, cinemas, f.Now)
-	} else {
-		earliest, err = q.whereDay(ctx, where, cinemas, f.Day)
 	}
-	where.Add("(SELECT together FROM show_heads WHERE show_id = shows.id AND cancelled_at = 0) >= ?", int64(f.Together))
+	if err == nil && !(f.First.IsZero() && f.Last.IsZero()) {
+		var begins int64
+		begins, err = q.whereDays(ctx, where, cinemas, f.First, cmp.Or(f.Last, lastDay))
+		earliest = max(earliest, begins)
+	}
+	if !f.Cancelled || f.Together > 0 {
+		where.Add("(SELECT together FROM show_heads WHERE show_id = shows.id AND cancelled_at = 0) >= ?", int64(f.Together))
+	}
 	return earliest, err
 }
 
@@ -117,13 +126,16 @@ func (q Queries) whereOnSale(ctx context.Context, where, cinemas *sqldb.Where, n
 	return now.UnixMicro() + least, err
 }
 
-// whereDay is [Queries.whereOnSale] for a business day.
-func (q Queries) whereDay(ctx context.Context, where, cinemas *sqldb.Where, day catalog.Day) (earliest int64, err error) {
+// lastDay ends a range that is left open.
+var lastDay = time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC)
+
+// whereDays is [Queries.whereOnSale] for a range of business days.
+func (q Queries) whereDays(ctx context.Context, where, cinemas *sqldb.Where, first, last catalog.Day) (earliest int64, err error) {
 	calendars, err := q.calendars(ctx, cinemas)
 	earliest, latest := int64(math.MaxInt64), int64(0)
 	var ranges sqldb.Where
 	for _, c := range calendars {
-		begins, ends := c.DayBegins(day).UnixMicro(), c.DayBegins(day.AddDate(0, 0, 1)).UnixMicro()
+		begins, ends := c.DayBegins(first).UnixMicro(), c.DayBegins(last.AddDate(0, 0, 1)).UnixMicro()
 		earliest, latest = min(earliest, begins), max(latest, ends)
 		var own sqldb.Where
 		own.Add("starts_at >= ? AND starts_at < ?", begins, ends)

@@ -1,6 +1,9 @@
 package display
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/json"
+)
 
 // TicketMembers has the JSON members that hold seats, each with the one that takes its place at an unreserved show.
 var TicketMembers = map[string]string{"seat": "ticket", "seats": "tickets", "seats_before": "tickets_before"}
@@ -13,6 +16,21 @@ func WithoutSeats(encoded []byte) []byte {
 		return encoded
 	}
 	out := make([]byte, 0, len(encoded)+64)
+	for {
+		start := bytes.Index(encoded, []byte(`"metadata":{`))
+		if start < 0 {
+			return appendRenamed(out, encoded, ticket)
+		}
+		// The keys of metadata are a caller's own, and stay as they are.
+		object := start + len(`"metadata":`)
+		decoder := json.NewDecoder(bytes.NewReader(encoded[object:]))
+		_ = decoder.Decode(new(json.RawMessage)) // it has just been encoded
+		end := object + int(decoder.InputOffset())
+		out, encoded = append(appendRenamed(out, encoded[:start], ticket), encoded[start:end]...), encoded[end:]
+	}
+}
+
+func appendRenamed(out, encoded, ticket []byte) []byte {
 	for {
 		start := bytes.Index(encoded, []byte(`"seat`))
 		if start < 0 {

@@ -62,6 +62,7 @@ func (s server) authenticate(call *call, r *route) (c access.Caller, err error) 
 	}
 	c = key.Caller().WithKey(idempotencyKey(request))
 	call.hideCodes = !key.Allows(keys.Book)
+	call.manages = key.Allows(keys.Manage)
 	c.Queued, c.Pass = key.Queued, request.Header.Get(passParameter.Name)
 	if err := s.Limits.Key(request.Context(), key.Name, key.Rate); err != nil {
 		return c, err
@@ -79,9 +80,12 @@ func (s server) authenticate(call *call, r *route) (c access.Caller, err error) 
 		if len(buyer) > 1 {
 			return c, fault.New(fault.Invalid, "there is more than one Usher-Buyer header")
 		}
-		return c.ForOwnBuyer(buyer[0])
+		c, err = c.ForOwnBuyer(buyer[0])
+		if err != nil {
+			return c, err
+		}
 	}
-	return c, nil
+	return s.atCounter(request, r, &key.Scope, c)
 }
 
 func bearer(request *http.Request) (secret string, given bool) {
@@ -98,6 +102,8 @@ func (s server) authenticateBuyer(request *http.Request, r *route, token string)
 		return c, fault.New(fault.Forbidden, "this route needs an API key, and not a buyer token")
 	case request.Header["Usher-Buyer"] != nil:
 		return c, fault.New(fault.Forbidden, "a buyer token acts for its own buyer alone: leave out Usher-Buyer")
+	case asksForCounter(request):
+		return c, fault.New(fault.Forbidden, "only an API key can act at the counter")
 	}
 	c = access.Public(s.Clients.Of(request)).For(session.Buyer).WithKey(idempotencyKey(request))
 	c.Pass = request.Header.Get(passParameter.Name)

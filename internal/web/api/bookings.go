@@ -89,12 +89,16 @@ func (s server) bookingRoutes() []route {
 
 		handle(route{
 			Method: "GET", Path: "/v1/bookings/{id}/refund-quote", ID: "quoteRefund", Summary: "See what cancelling now would return",
-			Right: keys.Read, ForBuyers: true, Query: []parameter{someSeats, someTickets},
+			Right: keys.Read, ForBuyers: true, Query: []parameter{someSeats, someTickets, percentParameter},
 			Refusals: []fault.Code{
 				fault.CancellationClosed, fault.UnknownSeat, fault.PartOfSofa, fault.HoldExpired, fault.BookingCancelled, fault.ShowCancelled,
 			},
 		}, onBooking(func(c *call, id booking.ID, _ none) (booking.Quote, error) {
-			return s.Sales.Quote(c.Context(), c.caller, id, booking.Cancellation{Seats: c.list("seats"), Tickets: c.list("tickets")})
+			percent, err := c.override()
+			if err != nil {
+				return booking.Quote{}, err
+			}
+			return s.Sales.Quote(c.Context(), c.caller, id, booking.Cancellation{Seats: c.list("seats"), Tickets: c.list("tickets"), Override: percent})
 		})),
 
 		handle(route{

@@ -64,6 +64,10 @@ var (
 		{"movie", "Any part of a title, whatever its case or accents"},
 		{"movie_id", "One movie exactly"},
 		{"date", "A business day, as 2031-01-23, with the night after it. Without it, only shows still on sale are found"},
+		{"from", "In place of date: the first business day of a range"},
+		{"to", "The last business day of that range. Without from, it begins with the shows that are still on sale"},
+		{"reference", "The id that you gave the show. It is found even once it is over"},
+		{"cancelled", "With true: also the shows that are cancelled"},
 		{"together", "Only shows with so many free seats side by side"},
 		{"language", "Matches whole"}, {"format", "Matches whole"}, {"tag", "Matches whole"}, {"rating", "Matches whole"},
 		{"limit", "The size of the page: 50 by default, 200 at most"},
@@ -76,12 +80,14 @@ func (c *call) search() (catalog.Query, error) {
 	q := catalog.Query{
 		City: v.Get("city"), Cinema: v.Get("cinema"), Movie: v.Get("movie"), Date: v.Get("date"), Cursor: v.Get("cursor"),
 		Language: v.Get("language"), Format: v.Get("format"), Tag: v.Get("tag"), Rating: v.Get("rating"),
+		From: v.Get("from"), To: v.Get("to"), Reference: v.Get("reference"),
 	}
-	var badMovie, badTogether, badLimit error
+	var badMovie, badTogether, badLimit, badFlag error
+	q.Cancelled, badFlag = c.flag("cancelled")
 	q.MovieID, badMovie = c.queryID("movie_id")
 	q.Together, badTogether = c.number("together")
 	q.Limit, badLimit = c.number("limit")
-	return q, cmp.Or(badMovie, badTogether, badLimit)
+	return q, cmp.Or(badMovie, badTogether, badLimit, badFlag)
 }
 
 func (s server) catalogRoutes() []route {
@@ -111,7 +117,7 @@ func (s server) catalogRoutes() []route {
 		handle(route{
 			Method: "GET", Path: "/v1/shows", ID: "searchShows", Summary: "Search for shows",
 			Query:       append(slices.Clone(searchParameters), hiddenParameter),
-			Description: "Shows come by their start. Cancelled ones are left out.",
+			Description: "Shows come by their start. Cancelled ones are left out, unless they are asked for.",
 		}, parsing((*call).search, s.searchShows)),
 
 		handle(route{Method: "GET", Path: "/v1/shows/{id}", ID: "getShow", Summary: "Get a show"}, onID(s.getShow)),

@@ -153,9 +153,14 @@ func (s server) exportNewsletter(c *call) error {
 	return nil
 }
 
-// audited puts work on people's data into the staff's log. Its outcome must name nobody.
+// audited puts work on people's data, money or connections into the staff's log. Its outcome must name nobody.
 func (s server) audited(c *call, action string, work func() (outcome string, err error)) error {
-	end, err := s.Staff.Log(c.Context(), staff.Member{}, 0, action+", with the API key "+c.caller.Name)
+	return s.auditedAt(c, 0, action, work)
+}
+
+// auditedAt is audited for work at one cinema.
+func (s server) auditedAt(c *call, cinema catalog.ID, action string, work func() (outcome string, err error)) error {
+	end, err := s.Staff.Log(c.Context(), staff.Member{}, cinema, action+", with the API key "+c.caller.Name)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,14 @@ type cardCode struct {
 	Code string `json:"code" doc:"Case, spaces and punctuation do not count"`
 }
 
+type cardPrint struct {
+	cardCode
+	Name    string `json:"name,omitempty" doc:"Whom it is for. Like the message, it is not stored"`
+	Message string `json:"message,omitempty"`
+}
+
+const mediaPDF = "application/pdf"
+
 type newCard struct {
 	Amount int64 `json:"amount"`
 }
@@ -42,6 +50,10 @@ func (s server) giftCardRoutes() []route {
 		}, func(c *call, r cardCode) (booking.CardAccount, error) {
 			return s.GiftCards.Account(c.Context(), c.caller, r.Code)
 		}),
+		handleRaw[cardPrint, document](route{
+			Method: "POST", Path: "/v1/gift-cards/print", ID: "printGiftCard", Summary: "Get a gift card as a PDF, with what it has left",
+			Right: keys.Manage, Media: mediaPDF, Refusals: cardRefusals,
+		}, s.printGiftCard),
 		s.freezing(route{Path: "/v1/gift-cards/freeze", ID: "freezeGiftCard", Summary: "Stop a gift card from paying"}, true),
 		s.freezing(route{Path: "/v1/gift-cards/unfreeze", ID: "unfreezeGiftCard", Summary: "Let a gift card pay again"}, false),
 		handle(route{
@@ -73,6 +85,23 @@ func (s server) giftCardRoutes() []route {
 			return s.GiftCards.Import(c.Context(), c.caller, cinema, r.Cards, r.DryRun)
 		})),
 	)
+}
+
+func (s server) printGiftCard(c *call) error {
+	var r cardPrint
+	if err := decode(c.Body, &r); err != nil {
+		return err
+	}
+	found, err := s.GiftCards.Find(c.Context(), c.caller, r.Code)
+	if err != nil {
+		return err
+	}
+	pdf, err := s.PrintGiftCard(c.Context(), c.caller, found.Card, r.Name, r.Message)
+	if err == nil {
+		c.w.Header()["Cache-Control"] = noStore
+		write(c.w, http.StatusOK, []string{mediaPDF}, pdf)
+	}
+	return err
 }
 
 func (s server) freezing(r route, frozen bool) route {

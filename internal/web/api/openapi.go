@@ -178,6 +178,7 @@ func (r route) headers() (headers []parameter) {
 	if r.ForBuyers {
 		headers = append(headers, parameter{"Usher-Buyer", buyerHeader})
 	}
+	headers = append(headers, r.counterHeaders()...)
 	if r.Right != "" && (r.Method == http.MethodPost || r.Method == http.MethodPatch) {
 		headers = append(headers, parameter{"Idempotency-Key", keyHeader})
 	}

@@ -50,7 +50,8 @@ func (s server) orderRoutes() []route {
 		handle(route{
 			Method: "PATCH", Path: "/v1/orders/{id}", ID: "changeOrder", Summary: "Change an order",
 			Description: "What the body leaves out stays as it is, and an open payment page is closed. " +
-				"A confirmed order can only be given add-ons, and then has a balance until they are paid for or lapse.",
+				"A confirmed order can only be given add-ons, and then has a balance until they are paid for or lapse. " +
+				"Metadata alone can be changed at any time, and closes no page.",
 			Right: keys.Book, ForBuyers: true, Refusals: slices.Concat(basketRefusals, reservationRefusals, []fault.Code{fault.SalesClosed}),
 		}, onBooking(func(c *call, id booking.ID, r booking.OrderRequest) (*booking.Order, error) {
 			return c.order(s.Sales.ChangeOrder(c.Context(), c.caller, access.Order(id), &r))
@@ -62,6 +63,7 @@ func (s server) orderRoutes() []route {
 				{"bookings", "Only these bookings, separated by commas"},
 				{"lines", "Only these of the order's own lines, by index from 0, separated by commas"},
 				{"add_on", "Only so many of one of the order's own add-ons, as 2:Popcorn. It can be repeated"},
+				percentParameter,
 			},
 			Refusals: []fault.Code{fault.CancellationClosed, fault.NotPaid},
 		}, onBooking(func(c *call, id booking.ID, _ none) (booking.Quote, error) {
@@ -135,7 +137,8 @@ func (c *call) orderParts() (parts booking.OrderCancellation, err error) {
 		}
 		parts.AddOns[name] += quantity
 	}
-	return parts, nil
+	parts.Override, err = c.override()
+	return parts, err
 }
 
 type collection struct {

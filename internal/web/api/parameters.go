@@ -70,6 +70,15 @@ func (c *call) number(name string) (int, error) {
 	return n, nil
 }
 
+// flag is a query parameter that is false if left out.
+func (c *call) flag(name string) (bool, error) {
+	set, err := strconv.ParseBool(cmp.Or(c.query(name), "false"))
+	if err != nil {
+		return false, fault.New(fault.Invalid, "%s must be true or false", name)
+	}
+	return set, nil
+}
+
 // queryID is a query parameter that is 0 if left out.
 func (c *call) queryID(name string) (catalog.ID, error) {
 	if c.query(name) == "" {

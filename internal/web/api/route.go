@@ -54,6 +54,8 @@ type call struct {
 	caller access.Caller
 	// hideCodes keeps gift cards' codes from a key that may not fetch tickets either.
 	hideCodes bool
+	// manages is set for a key with the right manage, which some parts of a request need.
+	manages bool
 }
 
 func group(name string, routes ...route) []route {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -31,12 +30,10 @@ func withLinks(routes []route) []route {
 }
 
 func (s server) searchShows(c *call, q catalog.Query, _ none) (found catalog.Page[catalog.Listing], err error) {
-	if asked := c.query(hiddenParameter.Name); asked != "" {
-		q.Hidden, err = strconv.ParseBool(asked)
-	}
+	q.Hidden, err = c.flag(hiddenParameter.Name)
 	switch {
 	case err != nil:
-		return found, fault.New(fault.Invalid, "hidden must be true or false")
+		return found, err
 	case q.Hidden && c.caller.Client != "":
 		return found, fault.New(fault.Unauthorized, "a search for hidden shows needs an API key")
 	}

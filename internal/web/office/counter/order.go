@@ -8,7 +8,6 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/core/access"
@@ -209,23 +208,8 @@ func (s counter) resend(c *office.Call) error {
 		refuse, next, outcome = s.renderBooking, office.BookingPath(c.Booking), "The tickets of booking %s are on their way"
 	}
 	to := booking.Contact{Email: strings.TrimSpace(c.PostFormValue("email")), Phone: strings.TrimSpace(c.PostFormValue("phone"))}
-	if channels := s.Channels(); !channels.CanContact(to) {
-		return refuse(c, cannotSend(channels))
-	}
-	if _, err := s.Sales.Resend(c.Context(), c.Caller(), target, &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {
+	if _, err := s.Resend(c.Context(), c.Caller(), target, &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {
 		return refuse(c, err)
 	}
 	return c.Done(next, outcome, target.ID)
-}
-
-func cannotSend(channels app.Channels) error {
-	switch {
-	case channels.Email && channels.SMS:
-		return fault.New(fault.Invalid, "give an email address or a phone number to send the tickets to")
-	case channels.Email:
-		return fault.New(fault.Invalid, "give an email address to send the tickets to")
-	case channels.SMS:
-		return fault.New(fault.Invalid, "no mail server is set up, so give a phone number to send the tickets to")
-	}
-	return fault.New(fault.Invalid, "neither email nor SMS is set up, so the tickets cannot be sent")
 }

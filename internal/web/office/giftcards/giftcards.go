@@ -6,7 +6,6 @@ package giftcards
 import (
 	"embed"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -161,19 +160,13 @@ func (p pages) setFrozen(frozen bool, verb string) func(*office.Call) error {
 // print gives the card with what it has left. The name and the message are not stored.
 func (p pages) print(c *office.Call) error {
 	v, err := p.card(c)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !v.Own:
-		return fault.New(fault.Forbidden, "this gift card is from another cinema, whose managers can print it")
-	case !v.Printable():
-		return c.Refuse(fault.New(fault.Invalid, "a card that is frozen, used up or a test is not printed"), cardPage, v)
 	}
-	card := booking.GiftCard{Code: v.Card.Code, Amount: v.Card.Balance()}
-	card.Name, card.Message = fmt.Sprintf("%.100s", c.PostFormValue("name")), fmt.Sprintf("%.500s", c.PostFormValue("message"))
-	cinema := *v.From
-	cinema.Currency = v.Card.Currency
-	pdf, err := p.Tickets.GiftCardPDF(&cinema, card)
+	pdf, err := p.PrintGiftCard(c.Context(), c.Caller(), v.Card, c.PostFormValue("name"), c.PostFormValue("message"))
+	if errors.Is(err, fault.Invalid) {
+		return c.Refuse(err, cardPage, v)
+	}
 	if err != nil {
 		return err
 	}
@@ -183,4 +176,4 @@ func (p pages) print(c *office.Call) error {
 }
 
 // Printable reports whether the card is worth the paper.
-func (v cardView) Printable() bool { return v.Card.Usable() && v.Card.Balance() > 0 && !v.Card.Test }
+func (v cardView) Printable() bool { return app.PrintableCard(v.Card) }

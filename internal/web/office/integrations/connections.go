@@ -22,6 +22,7 @@ var rightDescriptions = map[keys.Right]string{
 	keys.Read:    "See bookings, refunds and reports. It comes with each of the others but Admit",
 	keys.Book:    "Hold seats, cancel bookings and fetch tickets",
 	keys.Confirm: "Say that money was received or paid back",
+	keys.Counter: "Sell as a cashier, give complimentary tickets and cash up. It needs Read too",
 	keys.Admit:   "Scan tickets at a door",
 	keys.Manage:  "Change the set-up and the programme",
 }
@@ -142,11 +143,8 @@ func (p pages) rotateWebhookSecret(c *office.Call) error {
 
 func (p pages) enableWebhook(c *office.Call) error {
 	name := c.PostFormValue("name")
-	if p.Integrations.InUse().Observers[name] == nil {
-		return p.renderWebhooks(c, fault.New(fault.NotFound, "no such webhook is in use"))
-	}
-	if err := p.Outbox.Enable(c.Context(), name); err != nil {
-		return err
+	if err := p.EnableWebhook(c.Context(), name); err != nil {
+		return p.renderWebhooks(c, err)
 	}
 	return c.Done(webhooksPath, "%s hears of events again", name)
 }
