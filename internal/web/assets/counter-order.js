@@ -3,6 +3,7 @@
 import "./counter-redeem.js";
 import { find } from "./dom.js";
 import { keepFresh, refreshChoices } from "./fresh.js";
+import { t } from "./i18n.js";
 
 const form = find("#order", HTMLFormElement);
 const given = find("#given", HTMLInputElement);
@@ -16,7 +17,7 @@ async function showChange() {
   change.value = "";
   if (given.value === "") return;
   const response = await fetch(`${path}/change?${asked}`, { redirect: "error" }).catch(() => null);
-  const answer = response?.ok ? await response.text() : "The change could not be worked out.";
+  const answer = response?.ok ? await response.text() : t("The change could not be worked out.");
   if (asked === question()) change.value = answer;
 }
 

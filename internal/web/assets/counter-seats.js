@@ -1,6 +1,7 @@
 // The counter's seat map: says what is picked, and what somebody else has taken meanwhile.
 
 import { find } from "./dom.js";
+import { t } from "./i18n.js";
 import { connectSeatMap } from "./seatmap.js";
 
 /** @param {HTMLFormElement} form */
@@ -15,13 +16,13 @@ function start(form) {
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 
   function sumUp() {
-    find("#picked b", HTMLElement).textContent = picked().join(", ") || "Pick seats";
+    find("#picked b", HTMLElement).textContent = picked().join(", ") || t("Pick seats");
   }
 
   /** @param {HTMLInputElement[]} lost */
   function onLost(lost) {
     if (leaving) return;
-    const textContent = `Somebody else has just taken ${lost.map((seat) => seat.value).join(", ")}.`;
+    const textContent = t("Somebody else has just taken %s.", lost.map((seat) => seat.value).join(", "));
     news.replaceChildren(Object.assign(document.createElement("p"), { className: "notice bad", textContent }));
     sumUp();
   }

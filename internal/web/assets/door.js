@@ -2,6 +2,7 @@
 
 import { startCamera } from "./door-camera.js";
 import { fetchPage, find } from "./dom.js";
+import { t } from "./i18n.js";
 
 const TRIES = 3;
 
@@ -27,7 +28,7 @@ const keys = new Map();
 async function send(code) {
   const key = keys.get(code) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   keys.set(code, key);
-  say("Checking…", "");
+  say(t("Checking…"), "");
   for (let tried = 0; tried < TRIES; tried++) {
     const page = await fetchPage(form.action, { method: "POST", body: new URLSearchParams({ code, key, show: show.value }) }).catch(() => null);
     if (!page) continue;
@@ -37,7 +38,7 @@ async function send(code) {
     verdict.replaceChildren(...answer.childNodes);
     return void navigator.vibrate?.(verdict.querySelector(".yes") ? 60 : [200, 80, 200]);
   }
-  say("No answer", "Check the connection, and scan this ticket again.", "no");
+  say(t("No answer"), t("Check the connection, and scan this ticket again."), "no");
 }
 
 let turn = Promise.resolve();
@@ -72,7 +73,8 @@ button.addEventListener("click", async () => {
     stopCamera = null;
   } else {
     stopCamera = await startCamera(find("#view", HTMLVideoElement), scan).catch(() => null);
-    if (!stopCamera) say("No camera", isSecureContext ? "Allow this page to use the camera, or type the codes." : "A camera only works on an https:// address.");
+    const advice = isSecureContext ? t("Allow this page to use the camera, or type the codes.") : t("A camera only works on an https:// address.");
+    if (!stopCamera) say(t("No camera"), advice);
   }
   button.disabled = false;
   button.ariaPressed = String(stopCamera !== null);

@@ -9,7 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -102,19 +102,21 @@ func (s counter) cancelOrder(c *office.Call, o *sales.Order) error {
 	if err != nil {
 		return s.renderCancellation(c, err)
 	}
-	return c.Done(v.Path, "Cancelled %.100s of order %s. %s%s", web.List(v.Names()), c.Order, v.refundWords(amount), why)
+	return c.Done(v.Path, "%s", sentences(i18n.Message("Cancelled %.100s of order %s", v.Names(), c.Order), v.refundWords(amount), why))
 }
 
 // Names are those of the chosen parts.
-func (v parts) Names() (chosen []string) {
+func (v parts) Names() i18n.Text {
+	var seats []string
+	var lines []booking.Line
 	for _, id := range v.Chosen.Bookings {
-		chosen = append(chosen, v.Booking(id).Seats...)
+		seats = append(seats, v.Booking(id).Seats...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.Chosen.AddOns)) {
-		chosen = append(chosen, lineName(booking.Line{Name: name, Quantity: v.Chosen.AddOns[name]}))
+		lines = append(lines, booking.Line{Name: name, Quantity: v.Chosen.AddOns[name]})
 	}
 	for _, i := range v.Chosen.Lines {
-		chosen = append(chosen, lineName(v.Lines[i]))
+		lines = append(lines, v.Lines[i])
 	}
-	return chosen
+	return listItems(seats, lines)
 }

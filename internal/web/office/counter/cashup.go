@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/cinema/till"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -24,17 +25,17 @@ type cashUpView struct {
 }
 
 // Tender names a tender.
-func (cashUpView) Tender(tender string) string { return tenderName(tender) }
+func (cashUpView) Tender(tender string) i18n.Text { return tenderName(tender) }
 
 // Difference says by how much a counted drawer is over or short.
-func (v cashUpView) Difference(d *till.Drawer) string {
+func (v cashUpView) Difference(d *till.Drawer) i18n.Text {
 	switch over := d.Over(); {
 	case over > 0:
-		return v.Cinema.FormatMoney(over) + " over"
+		return i18n.Message("%s over|too much cash in a drawer", v.Cinema.FormatMoney(over))
 	case over < 0:
-		return v.Cinema.FormatMoney(-over) + " short"
+		return i18n.Message("%s short|too little cash in a drawer", v.Cinema.FormatMoney(-over))
 	}
-	return "Balances"
+	return i18n.Message("Balances|a drawer has the right amount")
 }
 
 // renderCashUp shows a cashier their own drawer, and a manager all.

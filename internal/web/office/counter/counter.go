@@ -3,6 +3,7 @@ package counter
 
 import (
 	"embed"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -86,11 +88,11 @@ func counterPath(cinema catalog.ID) string { return office.CinemaPath(cinema) + 
 func tillPath(order booking.ID) string { return office.OrderPath(order) + "/till" }
 
 // endedWarning warns of a show that is over, which staff can still sell until its business day ends. It is empty for any other.
-func (s counter) endedWarning(show *catalog.Show) string {
+func (s counter) endedWarning(show *catalog.Show) i18n.Text {
 	if s.Now().Before(show.Cinema.Over(show.Start, show.Minutes)) {
-		return ""
+		return nil
 	}
-	return "This show has ended: it began on " + display.ShortWhen(show.Cinema, show.Start).String() + ". Be sure before you sell it."
+	return i18n.Message("This show has ended: it began on %s. Be sure before you sell it.", display.ShortWhen(show.Cinema, show.Start))
 }
 
 // number reads a field that holds a whole number, such as an amount that the page showed.
@@ -126,4 +128,9 @@ func stepOf(c *office.Call, step string) access.Caller {
 		caller.Key += " " + step
 	}
 	return caller
+}
+
+// sentences sets whole sentences that have no full stop one after another, and leaves out those that are nil.
+func sentences(all ...i18n.Text) i18n.Text {
+	return i18n.Join(slices.DeleteFunc(all, func(t i18n.Text) bool { return t == nil }), ". ")
 }

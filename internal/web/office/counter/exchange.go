@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
@@ -22,7 +23,7 @@ type exchangeView struct {
 	New     *booking.Booking
 	Balance int64
 	// Ended warns if the show on Map is over.
-	Ended string
+	Ended i18n.Text
 	// Blocked are those of the new seats that are off sale.
 	Blocked []string
 }
@@ -121,12 +122,14 @@ func (s counter) exchange(c *office.Call, before bookingView) error {
 		rememberSale(c, b.Order, b.ExpiresAt)
 		return c.Done(tillPath(b.Order), "Held %s in exchange for %s of booking %s", web.List(b.Seats), web.List(swap.Seats), c.Booking)
 	}
-	difference := ", at no cost"
+	old, fresh := web.List(swap.Seats), web.List(b.Seats)
+	outcome := i18n.Message("Exchanged %s of booking %s for %s, as booking %s, at no cost", old, c.Booking, fresh, b.ID)
 	if balance > 0 {
-		difference = ", for " + c.Cinema.FormatMoney(balance) + " " + tenderWords(swap.Method)
+		paid := amountPaid(c.Cinema, balance, swap.Method)
+		outcome = i18n.Message("Exchanged %s of booking %s for %s, as booking %s, for %s", old, c.Booking, fresh, b.ID, paid)
 	} else if balance < 0 {
-		difference = ". " + before.Of.refundWords(-balance)
+		outcome = i18n.Message("Exchanged %s of booking %s for %s, as booking %s", old, c.Booking, fresh, b.ID)
+		outcome = sentences(outcome, before.Of.refundWords(-balance))
 	}
-	return c.Done(office.BookingPath(b.ID), "Exchanged %s of booking %s for %s, as booking %s%s",
-		web.List(swap.Seats), c.Booking, web.List(b.Seats), b.ID, difference)
+	return c.Done(office.BookingPath(b.ID), "%s", outcome)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/places"
@@ -30,7 +31,7 @@ type holdView struct {
 	Types  rules.TypeChoices
 	AddOns []addOn
 	// Ended warns of a show that is over.
-	Ended string
+	Ended i18n.Text
 	// Blocked are those of its seats that are off sale.
 	Blocked []string
 	// Memberships are those of the member whom the hold is for.

@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -86,7 +86,7 @@ func (v orderView) Found() (found []till.Found) {
 
 type ownLine struct {
 	booking.Line
-	Text string
+	Text i18n.Text
 	// Index is its place among the order's lines, and Card that of a gift card among those to be bought.
 	Index, Card int
 }
@@ -104,7 +104,7 @@ func (v orderView) Own() (lines []ownLine) {
 }
 
 // Items names what is not paid for.
-func (v orderView) Items() []string { return unpaidItems(v.Order.Order) }
+func (v orderView) Items() i18n.Text { return unpaidItems(v.Order.Order) }
 
 // Exchanging reports whether an exchange waits to be paid for.
 func (v orderView) Exchanging() bool {
@@ -136,9 +136,10 @@ func (v orderView) Money(amount int64, currency string) string {
 }
 
 type movement struct {
-	ID                   booking.EntryID
-	At                   time.Time
-	What, Status, Amount string
+	ID           booking.EntryID
+	At           time.Time
+	What, Status i18n.Text
+	Amount       string
 	// Tender is that of a payment, and Others those that it can be moved to.
 	Tender tender
 	Others []tender
@@ -147,8 +148,13 @@ type movement struct {
 	Invoiced int64
 }
 
-var paymentWords = map[booking.PaymentStatus]string{
-	booking.PaymentPending: "Waiting", booking.PaymentSuccess: "Received", booking.PaymentFailed: "Not completed",
+var paymentWords = map[booking.PaymentStatus]i18n.Text{
+	booking.PaymentPending: i18n.Message("Waiting|a payment"), booking.PaymentSuccess: i18n.Message("Received"), booking.PaymentFailed: i18n.Message("Not completed"),
+}
+
+var refundStatuses = map[booking.RefundStatus]i18n.Text{
+	booking.RefundDue: i18n.Message("Due|a refund"), booking.RefundPaid: i18n.Message("Paid"), booking.RefundFailed: i18n.Message("Failed"),
+	booking.RefundWithheld: i18n.Message("Withheld"), booking.RefundVoid: i18n.Message("Void|a refund"),
 }
 
 // Movements are the payments and refunds in the order of time.
@@ -160,9 +166,9 @@ func (v orderView) Movements() (all []movement) {
 	}
 	for _, r := range v.Refunds {
 		m := movement{ID: r.ID, At: r.CreatedAt, Amount: v.Money(-r.Amount, r.Currency)}
-		m.What, m.Status = "Refund: "+reasons.Label(r.Reason), display.Label(string(r.Status))
+		m.What, m.Status = i18n.Message("Refund: %s", reasons.Label(r.Reason)), refundStatuses[r.Status]
 		if r.Status == booking.RefundPaid && r.Method != "" {
-			m.Status += " " + tenderWords(r.Method)
+			m.Status = i18n.Message("Paid %s|in cash, by card", tenderWords(r.Method))
 		}
 		all = append(all, m)
 	}
@@ -173,16 +179,16 @@ func (v orderView) Movements() (all []movement) {
 func (v orderView) paymentMovement(p *booking.Payment) movement {
 	m := movement{
 		ID: p.ID, At: p.CreatedAt, Amount: v.Money(p.Amount, p.Currency), Status: paymentWords[p.Status],
-		What: "Payment: " + p.Tender(), Tender: tenderOf(p.Tender()),
+		What: i18n.Message("Payment: %s", tenderNoun(p.Tender())), Tender: tenderOf(p.Tender()),
 		Part: p.Part, Invoiced: money.Invoiced(v.Order.Order, p),
 	}
 	switch {
 	case p.Provider == booking.Gift:
-		m.What = "Payment: gift card ending in " + p.GiftCard
+		m.What = i18n.Message("Payment: gift card ending in %s", p.GiftCard)
 	case p.Disputed > 0:
-		m.Status = "Disputed"
+		m.Status = i18n.Message("Disputed")
 	case m.Invoiced > 0:
-		m.Status = "Not paid yet"
+		m.Status = i18n.Message("Not paid yet")
 	}
 	if p.Bought() && !p.AtProvider() && p.Provider != booking.Gift && (p.Tender() != booking.Invoice || m.Invoiced > 0) {
 		m.Others = tendersBesides(v.Venue, p.Tender())
@@ -203,13 +209,15 @@ func (s counter) renderOrder(c *office.Call, refusal error) error {
 
 // resend serves both an order's page and a booking's.
 func (s counter) resend(c *office.Call) error {
-	target, refuse, next, outcome := targetOf(c), s.renderOrder, office.OrderPath(c.Order), "Order %s is on its way"
+	target, refuse, next := targetOf(c), s.renderOrder, office.OrderPath(c.Order)
+	outcome := i18n.Message("Order %s is on its way", target.ID)
 	if target.IsBooking {
-		refuse, next, outcome = s.renderBooking, office.BookingPath(c.Booking), "The tickets of booking %s are on their way"
+		refuse, next = s.renderBooking, office.BookingPath(c.Booking)
+		outcome = i18n.Message("The tickets of booking %s are on their way", target.ID)
 	}
 	to := booking.Contact{Email: strings.TrimSpace(c.PostFormValue("email")), Phone: strings.TrimSpace(c.PostFormValue("phone"))}
 	if _, err := s.Resend(c.Context(), c.Caller(), target, &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {
 		return refuse(c, err)
 	}
-	return c.Done(next, outcome, target.ID)
+	return c.Done(next, "%s", outcome)
 }

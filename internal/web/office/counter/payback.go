@@ -1,15 +1,14 @@
 package counter
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -63,7 +62,7 @@ func (s counter) payBack(c *office.Call) error {
 	if then, err := booking.ParseID(c.PostFormValue("then")); err == nil {
 		next = office.BookingPath(then)
 	}
-	return c.Done(next, "Paid %s back %s for order %s",
+	return c.Done(next, "Paid %s back %s for order %s|an amount; in cash, by card",
 		catalog.FormatMoney(refund.Amount, refund.Currency, c.Cinema.Locale), tenderWords(refund.Method), c.Order)
 }
 
@@ -71,7 +70,7 @@ func (s counter) payBack(c *office.Call) error {
 type manualRefund struct {
 	booking.Refund
 	// PaidBy is how its money first came. Ways are how it can go back, that one first.
-	PaidBy string
+	PaidBy i18n.Text
 	Ways   []tender
 }
 
@@ -83,7 +82,8 @@ func (v orderView) Owed() (owed []manualRefund) {
 		if !waits || p.Test {
 			continue
 		}
-		refund := manualRefund{r, "through " + display.Label(p.Provider), tendersBesides(v.Venue, booking.Invoice, p.Tender())}
+		through := i18n.Message("through %s|how something is paid: a provider's name", display.Label(p.Provider))
+		refund := manualRefund{r, through, tendersBesides(v.Venue, booking.Invoice, p.Tender())}
 		if !p.AtProvider() {
 			refund.PaidBy, refund.Ways = tenderWords(p.Tender()), slices.Insert(refund.Ways, 0, tenderOf(p.Tender()))
 		}
@@ -96,26 +96,30 @@ func (v orderView) Owed() (owed []manualRefund) {
 }
 
 // WaysBack says, for each tender that a refund would go to, whether staff have to do anything.
-func (v orderView) WaysBack(amount int64) (ways []string) {
+func (v orderView) WaysBack(amount int64) (ways []i18n.Text) {
 	for _, source := range money.RefundSources(v.Order.Order, amount) {
 		p := v.Payment(source.Payment)
-		way := "is yours to pay out " + tenderWords(p.Tender())
+		share := v.Venue.FormatMoney(source.Amount)
+		way := i18n.Message("%s is yours to pay out %s|an amount; in cash, by card", share, tenderWords(p.Tender()))
 		switch {
 		case p.Test:
-			way = "was a test payment, so pay nothing out"
+			way = i18n.Message("%s was a test payment, so pay nothing out", share)
 		case p.AtProvider():
-			way = "goes back by itself through " + display.Label(p.Provider)
+			way = i18n.Message("%s goes back by itself through %s", share, display.Label(p.Provider))
 		case p.Provider == booking.Gift:
-			way = "goes back by itself onto the gift card ending in " + p.GiftCard
+			way = i18n.Message("%s goes back by itself onto the gift card ending in %s", share, p.GiftCard)
 		case p.Tender() == booking.Invoice:
-			way = "comes off the invoice"
+			way = i18n.Message("%s comes off the invoice", share)
 		}
-		ways = append(ways, v.Venue.FormatMoney(source.Amount)+" "+way)
+		ways = append(ways, way)
 	}
 	return ways
 }
 
 // refundWords ends an outcome with where a refund goes.
-func (v orderView) refundWords(amount int64) string {
-	return cmp.Or(strings.Join(v.WaysBack(amount), ", and "), "Nothing goes back")
+func (v orderView) refundWords(amount int64) i18n.Text {
+	if ways := v.WaysBack(amount); len(ways) > 0 {
+		return sentences(ways...)
+	}
+	return i18n.Message("Nothing goes back")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -59,15 +60,15 @@ func overrideOf(c *office.Call) (*catalog.Percent, error) {
 }
 
 // overrideWords ends an outcome with the reason that an override needs.
-func overrideWords(c *office.Call, override *catalog.Percent) (string, error) {
+func overrideWords(c *office.Call, override *catalog.Percent) (i18n.Text, error) {
 	if override == nil {
-		return "", nil
+		return nil, nil
 	}
 	reason := fmt.Sprintf("%.200s", display.Line(c.PostFormValue("reason")))
 	if reason == "" {
-		return "", fault.New(fault.Invalid, "give a reason for departing from the refund policy")
+		return nil, fault.New(fault.Invalid, "give a reason for departing from the refund policy")
 	}
-	return fmt.Sprintf(". The policy was overridden at %v%%: %s", *override, reason), nil
+	return i18n.Message("The policy was overridden at %s%%: %s", fmt.Sprint(*override), reason), nil
 }
 
 func cancellation(c *office.Call, seats []string) (booking.Cancellation, error) {
@@ -80,9 +81,10 @@ func cancellation(c *office.Call, seats []string) (booking.Cancellation, error) 
 
 // terms are those of a refund that is being worked out. There is either a Quote or a WhyNot.
 type terms struct {
-	Quote                   *booking.Quote
-	Percent, Reason, WhyNot string
-	MayOverride             bool
+	Quote           *booking.Quote
+	Percent, Reason string
+	WhyNot          i18n.Text
+	MayOverride     bool
 }
 
 func termsOf(c *office.Call) terms {
@@ -95,7 +97,7 @@ func (t *terms) setQuote(quote booking.Quote, err error) error {
 	case err == nil:
 		t.Quote = &quote
 	case web.Refused(err):
-		t.WhyNot = web.Message(err).String()
+		t.WhyNot = web.Message(err)
 	default:
 		return err
 	}
@@ -135,5 +137,6 @@ func (s counter) refund(c *office.Call, before bookingView) error {
 	if err != nil {
 		return s.renderRefund(c, err)
 	}
-	return c.Done(before.Path, "Cancelled %s of booking %s. %s%s", display.Brief(r.Seats), c.Booking, before.Of.refundWords(amount), why)
+	cancelled := i18n.Message("Cancelled %s of booking %s", display.Brief(r.Seats), c.Booking)
+	return c.Done(before.Path, "%s", sentences(cancelled, before.Of.refundWords(amount), why))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -19,7 +20,7 @@ const saleCookie = "order"
 // sale is what a cashier has begun: an order that waits to be paid for, if it has Items, and whom the next is for.
 type sale struct {
 	Path    string
-	Items   []string
+	Items   i18n.Text
 	Serving *booking.Customer
 	Counter string
 }

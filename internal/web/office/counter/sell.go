@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/places"
@@ -26,7 +27,7 @@ type day struct {
 
 type tile struct {
 	catalog.Listing
-	Time  string
+	Time  i18n.Text
 	Begun bool
 }
 
@@ -36,7 +37,7 @@ func (s counter) day(c *office.Call, date catalog.Day) (day, error) {
 	for _, l := range listings {
 		if !l.Cancelled {
 			// Latecomers are still sold to for a while, so a show does not fade at once.
-			d.Shows = append(d.Shows, tile{l, display.Clock(c.Cinema, l.StartsAt).String(), s.Now().Sub(l.StartsAt) > 30*time.Minute})
+			d.Shows = append(d.Shows, tile{l, display.Clock(c.Cinema, l.StartsAt), s.Now().Sub(l.StartsAt) > 30*time.Minute})
 		}
 	}
 	return d, err
@@ -47,7 +48,8 @@ type seatsView struct {
 	Map        *seatmap.Map
 	Unfinished *sale
 	// From is the hold whose seats are being changed, and Order the sale that they are for, if any. Ended warns of a show that is over.
-	From, Order, Ended string
+	From, Order string
+	Ended       i18n.Text
 	// Picker stands in for the Map of an unreserved show.
 	Picker *places.Picker
 	// Member is the id of a membership, if the seats are for its holder.
@@ -124,7 +126,7 @@ func (s counter) hold(c *office.Call) error {
 	}
 	served(c)
 	rememberSale(c, b.ID, b.ExpiresAt)
-	c.SetOutcome("Held %s as booking %s", web.List(b.Seats).String(), b.ID)
+	c.SetOutcome("Held %s as booking %s", web.List(b.Seats), b.ID)
 	c.Booking = b.ID
 	if err := cmp.Or(s.carryOver(c, b), s.join(c, b)); err != nil {
 		return s.renderBooking(c, err)

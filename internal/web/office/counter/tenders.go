@@ -3,7 +3,6 @@ package counter
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -83,29 +83,26 @@ func refuseMoney(c *office.Call, err error, refuse func(*office.Call, error) err
 
 // taken says what a payment has done to an order.
 func taken(c *office.Call, before, after *booking.Order, change int64) error {
-	var paid []string
-	var total int64
-	var last string
+	var paid []i18n.Text
 	for _, p := range after.Payments {
 		was := before.Payment(p.ID)
 		if p.Part || p.Bought() && (was == nil || !was.Bought()) {
-			last = tenderWords(p.Tender())
-			paid, total = append(paid, c.Cinema.FormatMoney(p.Amount)+" "+last), total+p.Amount
+			paid = append(paid, amountPaid(c.Cinema, p.Amount, p.Tender()))
 		}
 	}
 	if after.Unpaid() {
 		rememberSale(c, after.ID, after.ExpiresAt)
 		return c.Done(unpaidPath(after), "Took %s, and %s is still to pay on order %s",
-			web.List(paid), c.Cinema.FormatMoney(after.BalanceDue), after.ID)
+			i18n.Commas(paid), c.Cinema.FormatMoney(after.BalanceDue), after.ID)
 	}
 	if !before.Unpaid() {
 		return c.Done(office.OrderPath(after.ID), "Order %s is paid for", after.ID)
 	}
-	price := c.Cinema.FormatMoney(total) + " " + last
-	if len(paid) != 1 {
-		price = cmp.Or(strings.Join(paid, " and "), "nothing")
+	next := office.OrderPath(after.ID)
+	outcome := i18n.Message("Sold %.120s for %s, as order %s", unpaidItems(before), i18n.And(paid), after.ID)
+	if len(paid) == 0 {
+		outcome = i18n.Message("Sold %.120s for nothing, as order %s", unpaidItems(before), after.ID)
 	}
-	outcome, next := fmt.Sprintf("Sold %.120s for %s, as order %s", display.Brief(unpaidItems(before)), price, after.ID), office.OrderPath(after.ID)
 	switch {
 	case after.Lone():
 		next = office.BookingPath(after.ID)
@@ -114,22 +111,34 @@ func taken(c *office.Call, before, after *booking.Order, change int64) error {
 		next = counterPath(after.Cinema) + "?last=" + after.ID.String()
 	}
 	if change > 0 {
-		outcome = "Change: " + c.Cinema.FormatMoney(change) + ". " + outcome
+		outcome = sentences(i18n.Message("Change: %s|cash given back", c.Cinema.FormatMoney(change)), outcome)
 	}
 	return c.Done(next, "%s", outcome)
 }
 
 // unpaidItems names the seats and the things that an order has yet to pay for.
-func unpaidItems(o *booking.Order) (items []string) {
+func unpaidItems(o *booking.Order) i18n.Text {
+	var seats []string
 	for _, b := range o.Bookings {
 		if b.Status == booking.Pending {
-			items = append(items, b.Seats...)
+			seats = append(seats, b.Seats...)
 		}
 	}
-	for _, line := range unpaidLines(o) {
-		items = append(items, lineName(line))
+	return listItems(seats, unpaidLines(o))
+}
+
+// listItems names seats and an order's own lines together. It is nil if there are none.
+func listItems(seats []string, lines []booking.Line) i18n.Text {
+	if len(seats)+len(lines) == 0 {
+		return nil
 	}
-	return items
+	return func(l *i18n.Language) string {
+		items := slices.Clone(seats)
+		for _, line := range lines {
+			items = append(items, lineName(line).In(l))
+		}
+		return display.Brief(items).In(l)
+	}
 }
 
 func unpaidLines(o *booking.Order) []booking.Line {
@@ -137,32 +146,53 @@ func unpaidLines(o *booking.Order) []booking.Line {
 }
 
 // lineName names an add-on, a gift card or a membership.
-func lineName(line booking.Line) string {
+func lineName(line booking.Line) i18n.Text {
 	switch {
 	case line.GiftCard != nil:
-		return "Gift card"
+		return i18n.Message("Gift card")
 	case line.Term != nil:
-		return "Membership: " + line.Name
+		return i18n.Message("Membership: %s", line.Name)
 	}
-	return fmt.Sprintf("%d × %s", line.Quantity, display.Label(line.Name))
+	return i18n.Message("%d × %s", line.Quantity, display.Label(line.Name))
 }
 
 // tenderWords says how money is paid, such as "in cash".
-func tenderWords(tender string) string {
-	usual := map[string]string{
-		booking.Cash: "in cash", booking.Card: "by card", booking.Invoice: "on invoice",
-		booking.Gift: "by gift card", booking.External: "another way",
+func tenderWords(tender string) i18n.Text {
+	if usual, found := usualTenders[names.Key(tender)]; found {
+		return usual.words
 	}
-	return cmp.Or(usual[names.Key(tender)], "by "+tender)
+	return i18n.Message("by %s|how something is paid: the cinema's own name for a tender", tender)
 }
 
-// tenderName is a tender as a heading.
-func tenderName(tender string) string {
-	return cmp.Or(map[string]string{booking.Gift: "Gift card", booking.External: "Another way"}[tender], display.Label(tender))
+// tenderNoun names a tender within a line of text.
+func tenderNoun(tender string) i18n.Text {
+	if usual, found := usualTenders[names.Key(tender)]; found {
+		return usual.noun
+	}
+	return i18n.Raw(tender)
+}
+
+// tenderName is a tender as a button has it.
+func tenderName(tender string) i18n.Text {
+	return func(l *i18n.Language) string { return display.Label(tenderNoun(tender).In(l)) }
+}
+
+var usualTenders = map[string]struct{ noun, words i18n.Text }{
+	booking.Cash:     {i18n.Message("cash"), i18n.Message("in cash|how something is paid")},
+	booking.Card:     {i18n.Message("card"), i18n.Message("by card|how something is paid")},
+	booking.Invoice:  {i18n.Message("invoice"), i18n.Message("on invoice|how something is paid")},
+	booking.Gift:     {i18n.Message("gift card"), i18n.Message("by gift card|how something is paid")},
+	booking.External: {i18n.Message("another way|the name of a tender"), i18n.Message("another way|how something is paid")},
+}
+
+// amountPaid is such as "£8.00 in cash".
+func amountPaid(cinema *catalog.Cinema, amount int64, tender string) i18n.Text {
+	return i18n.Message("%s %s|an amount; in cash, by card", cinema.FormatMoney(amount), tenderWords(tender))
 }
 
 type tender struct {
-	Value, Name, Words string
+	Value       string
+	Name, Words i18n.Text
 	// Key is its access key, if it has one.
 	Key string
 }
@@ -208,7 +238,7 @@ func (s counter) giveBack(c *office.Call) error {
 			return s.renderOrder(c, err)
 		}
 	}
-	return c.Done(unpaidPath(o.Order), "Gave back the %s that was paid %s on order %s",
+	return c.Done(unpaidPath(o.Order), "Gave back the %s that was paid %s on order %s|an amount; in cash, by card",
 		c.Cinema.FormatMoney(p.Amount), tenderWords(p.Tender()), o.ID)
 }
 
@@ -227,16 +257,16 @@ func (s counter) correctTender(c *office.Call) error {
 	case p == nil:
 		return web.ErrNoPage
 	case p.Tender() != c.PostFormValue("was"): // said before the form's key can be refused as used
-		return s.renderOrder(c, fault.New(fault.AlreadyPaid, "this was changed meanwhile, and now stands as paid %s", tenderWords(p.Tender())))
+		return s.renderOrder(c, fault.New(fault.AlreadyPaid, "this was changed meanwhile, and now stands as paid %s|in cash, by card", tenderWords(p.Tender())))
 	}
 	if _, err := s.Sales.CorrectTenderFrom(c.Context(), c.Caller(), id, p.Tender(), method); err != nil {
 		return refuseMoney(c, err, s.renderOrder)
 	}
 	if owed := money.Invoiced(before.Order, p); owed > 0 {
-		return c.Done(office.OrderPath(c.Order), "Took %s %s for the invoice of order %s",
+		return c.Done(office.OrderPath(c.Order), "Took %s %s for the invoice of order %s|an amount; in cash, by card",
 			c.Cinema.FormatMoney(owed), tenderWords(method), c.Order)
 	}
-	return c.Done(office.OrderPath(c.Order), "Corrected %s of order %s: it was paid %s, and not %s",
+	return c.Done(office.OrderPath(c.Order), "Corrected %s of order %s: it was paid %s, and not %s|in cash, and not by card",
 		c.Cinema.FormatMoney(p.Amount), c.Order, tenderWords(method), tenderWords(p.Tender()))
 }
 
@@ -248,11 +278,11 @@ func (counter) giveChange(c *office.Call) error {
 	switch err := cmp.Or(badCash, badTotal); {
 	case c.FormValue("given") == "":
 	case err != nil:
-		text = web.Message(err).String()
+		text = c.Message(err)
 	case given < total:
-		text = "Short by " + amounts.Write(total-given, c.Cinema.Currency)
+		text = c.Language.T("Short by %s", amounts.Write(total-given, c.Cinema.Currency))
 	default:
-		text = "Change: " + amounts.Write(given-total, c.Cinema.Currency)
+		text = c.Language.T("Change: %s|cash given back", amounts.Write(given-total, c.Cinema.Currency))
 	}
 	return c.Send("text/plain; charset=utf-8", []byte(text))
 }

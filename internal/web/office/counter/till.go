@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -56,10 +57,10 @@ func (v tillView) Action() string {
 	return tillPath(v.ID)
 }
 
-func groupsOf(cinema *catalog.Cinema, lines []booking.Line) (groups []group) {
+func groupsOf(l *i18n.Language, cinema *catalog.Cinema, lines []booking.Line) (groups []group) {
 	quantities := addOnsOf(lines)
 	for _, product := range money.StaffAddOnsFor(cinema, lines) {
-		name := cmp.Or(product.Group, "Snacks")
+		name := cmp.Or(product.Group, l.T("Snacks"))
 		i := slices.IndexFunc(groups, func(g group) bool { return names.Key(g.Name) == names.Key(name) })
 		if i < 0 {
 			i, groups = len(groups), append(groups, group{Name: name})
@@ -84,7 +85,7 @@ func (s counter) renderTill(c *office.Call, o *sales.Order, refusal error) error
 	}
 	view.Unfinished, view.Refused = s.unfinished(c, o.ID), refusal != nil
 	if !view.Exchanging() {
-		view.Groups = groupsOf(c.Cinema, unpaidLines(o.Order))
+		view.Groups = groupsOf(c.Language, c.Cinema, unpaidLines(o.Order))
 	}
 	return c.Answer(refusal, tillPage, view)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	doors "github.com/usher-cinema/usher/internal/cinema/door"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -23,10 +24,16 @@ var templates embed.FS
 
 var doorPage, scansPage = office.NewPage(templates, "pages/door.html"), office.NewPage(templates, "pages/scans.html")
 
-var verdicts = map[booking.Verdict]string{
-	booking.Admitted: "Come in", booking.AlreadyIn: "Already in", booking.WrongShow: "Wrong show",
-	booking.TicketCancelled: "Cancelled", booking.NoTicket: "Not a ticket", booking.AdmissionUndone: "Undone",
-	booking.TooEarly: "Too early", booking.ShowEnded: "Too late", booking.TestTicket: "Test ticket",
+var verdicts = map[booking.Verdict]i18n.Text{
+	booking.Admitted:        i18n.Message("Come in"),
+	booking.AlreadyIn:       i18n.Message("Already in"),
+	booking.WrongShow:       i18n.Message("Wrong show"),
+	booking.TicketCancelled: i18n.Message("Cancelled"),
+	booking.NoTicket:        i18n.Message("Not a ticket"),
+	booking.AdmissionUndone: i18n.Message("Undone"),
+	booking.TooEarly:        i18n.Message("Too early"),
+	booking.ShowEnded:       i18n.Message("Too late"),
+	booking.TestTicket:      i18n.Message("Test ticket"),
 }
 
 type door struct{ *app.App }
@@ -55,7 +62,7 @@ type doorView struct {
 	Code string
 }
 
-func (v doorView) Verdict() string { return verdicts[v.Entry.Verdict] }
+func (v doorView) Verdict() i18n.Text { return verdicts[v.Entry.Verdict] }
 
 func (s door) open(c *office.Call) error { return s.render(c, nil) }
 
@@ -98,11 +105,10 @@ func (s door) undo(c *office.Call) error {
 	if c.PostForm.Has("show") || !c.Member.Is(staff.Cashier) {
 		back = doorPath(c.Cinema) + "?" + url.Values{"show": {c.PostFormValue("show")}}.Encode()
 	}
-	ticket := "The ticket for " + seat
 	if display.Unreserved(seat) {
-		ticket = display.SeatName(seat).String()
+		return c.Done(back, "%s of booking %s is unused again|Ticket 1", display.SeatName(seat), c.Booking)
 	}
-	return c.Done(back, "%s of booking %s is unused again", ticket, c.Booking)
+	return c.Done(back, "The ticket for %s of booking %s is unused again", seat, c.Booking)
 }
 
 func (s door) scans(c *office.Call) (err error) {
@@ -110,7 +116,7 @@ func (s door) scans(c *office.Call) (err error) {
 		Cinema   *catalog.Cinema
 		Scans    []doors.ScanRecord
 		Names    map[catalog.ID]string
-		Verdicts map[booking.Verdict]string
+		Verdicts map[booking.Verdict]i18n.Text
 		// Earlier is where the next page begins, if there may be one.
 		Earlier int64
 	}{Cinema: c.Cinema, Verdicts: verdicts}
