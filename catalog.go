@@ -178,6 +178,11 @@ func (u *Usher) SetStill(ctx context.Context, movie catalog.ID, image []byte) er
 	return u.app.Brand.SetPicture(ctx, brand.Still, movie, image)
 }
 
+// Translations lists the cinemas' own words in a language, such as "de". [Usher.UpdateCatalog] changes them.
+func (u *Usher) Translations(ctx context.Context, language string) ([]catalog.Translation, error) {
+	return u.app.Glossary.Translations(ctx, language)
+}
+
 // Seasons lists the seasons and festivals by name. [Usher.UpdateCatalog] adds and changes them.
 func (u *Usher) Seasons(ctx context.Context) ([]catalog.Season, error) {
 	return u.app.Programme.Seasons(ctx)

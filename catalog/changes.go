@@ -16,6 +16,8 @@ type Changes struct {
 	Distributors []Distributor `json:"distributors,omitempty"`
 	// Seasons are each replaced whole.
 	Seasons []Season `json:"seasons,omitempty"`
+	// Translations are each added, replaced or, if empty, removed.
+	Translations []Translation `json:"translations,omitempty"`
 	// ChangedTimes says what becomes of a new screening that may be a stored show at another time. Default: [AddTimes].
 	ChangedTimes ChangedTimes `json:"-"`
 	// OnConflict is set for an import. Without it the changes are an edit, and all that they give holds.

@@ -14,10 +14,11 @@ type Report struct {
 	Movies  Tally `json:"movies"`
 	Shows   Tally `json:"shows"`
 	Coupons Tally `json:"coupons"`
-	// PriceLists, Distributors and Seasons are left out of JSON where the changes have none.
+	// PriceLists and the tallies after it are left out of JSON where the changes have none.
 	PriceLists   Tally `json:"price_lists,omitzero"`
 	Distributors Tally `json:"distributors,omitzero"`
 	Seasons      Tally `json:"seasons,omitzero"`
+	Translations Tally `json:"translations,omitzero"`
 	// Changes has a line for each thing that was there before and is now different.
 	Changes []string `json:"changes,omitempty"`
 	// Notes are worth reading but stop nothing, such as a film without a running time.
@@ -68,6 +69,7 @@ func (r Report) String() string {
 	count("Price lists:", r.PriceLists)
 	count("Distributors:", r.Distributors)
 	count("Seasons:", r.Seasons)
+	count("Translations:", r.Translations)
 	list("Changes:", r.Changes)
 	list("Notes:", r.Notes)
 	switch {

@@ -25,6 +25,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/privacy"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/cinema/door"
+	"github.com/usher-cinema/usher/internal/cinema/glossary"
 	"github.com/usher-cinema/usher/internal/cinema/movein"
 	"github.com/usher-cinema/usher/internal/cinema/moves"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
@@ -101,6 +102,7 @@ type App struct {
 	Clients      *throttle.Identifier
 	Limits       *throttle.Limiter
 	Brand        *brand.Service
+	Glossary     *glossary.Service
 	Integrations *integrations.Service
 	Reports      *reports.Service
 	Returns      *returns.Service

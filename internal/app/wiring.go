@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/privacy"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/cinema/door"
+	"github.com/usher-cinema/usher/internal/cinema/glossary"
 	"github.com/usher-cinema/usher/internal/cinema/movein"
 	"github.com/usher-cinema/usher/internal/cinema/moves"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
@@ -65,6 +66,7 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 	a.Programme = programme.New(st, a.Now)
 	a.Search = search.New(st, a.Now)
 	a.Search.Edits = a.Programme.Edits
+	a.Glossary = glossary.New(st, a.Now, a.Programme.Edits)
 	a.Moves = &moves.Service{Store: showstore.New(st), Engine: a.Engine, Programme: a.Programme}
 	a.Sales = sales.New(a.Engine, st)
 	a.Sales.ShowSecret = a.Tickets.ShowSecret

@@ -36,7 +36,8 @@ func (c languageChoice) wished() *i18n.Language {
 }
 
 func (c *Call) chooseLanguage() {
-	c.Language = cmp.Or(c.choice.wished(), i18n.Match(c.choice.offered, c.choice.locale), c.choice.offered[0])
+	chosen := cmp.Or(c.choice.wished(), i18n.Match(c.choice.offered, c.choice.locale), c.choice.offered[0])
+	c.Language = c.site.app.Glossary.With(c.Context(), chosen)
 }
 
 // withoutLanguage is for files that are the same for everybody, and are served without the database.

@@ -168,6 +168,7 @@ func (r *reader) readFile(file File) error {
 		r.changes.PriceLists = overlay(r.changes.PriceLists, read.PriceLists, priceListKey)
 		r.changes.Distributors = overlay(r.changes.Distributors, read.Distributors, distributorKey)
 		r.changes.Seasons = overlay(r.changes.Seasons, read.Seasons, catalog.Season.Slug)
+		r.changes.Translations = append(r.changes.Translations, read.Translations...)
 		r.changes.Coupons = overlay(r.changes.Coupons, read.Coupons, couponKey)
 	case ".csv", ".tsv", ".txt":
 		return r.readProgramme(r.csvSheets(file))

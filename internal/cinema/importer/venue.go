@@ -41,7 +41,12 @@ func (r *reader) readVenues(file File) (read catalog.Changes) {
 	codes := map[string]string{}
 	doc.read("", values, func(t *table) {
 		read.Venues = tables(t, "cinema", func(t *table) catalog.Venue { return r.venue(t, filepath.Dir(file.Name)) })
-		read.Releases = tables(t, "movie", func(t *table) catalog.Release { return r.release(t, read.Venues) })
+		read.Releases = tables(t, "movie", func(t *table) catalog.Release {
+			release := r.release(t, read.Venues)
+			read.Translations = append(read.Translations, translations(t, fieldOf(release))...)
+			return release
+		})
+		read.Translations = append(read.Translations, translations(t, keyIsOriginal)...)
 		read.Distributors = tables(t, "distributor", distributor)
 		read.Seasons = tables(t, "season", season)
 		read.PriceLists = tables(t, "price_list", func(t *table) catalog.PriceList { return priceList(t, read.Venues) })

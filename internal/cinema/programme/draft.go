@@ -91,6 +91,9 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 			return err
 		}
 	}
+	if err := d.compareTranslations(ctx, in.translations); err != nil {
+		return err
+	}
 	for _, distributor := range in.distributors {
 		if err := d.compareDistributor(ctx, distributor); err != nil {
 			return err
@@ -184,7 +187,7 @@ func (s *Service) AsPreviewed(digest string) *Service {
 // Digest stands for what a report says is added and changed.
 func Digest(r catalog.Report) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%v %q",
-		[]catalog.Tally{r.Cinemas, r.Screens, r.Movies, r.Shows, r.Coupons, r.PriceLists, r.Distributors, r.Seasons}, r.Changes)))
+		[]catalog.Tally{r.Cinemas, r.Screens, r.Movies, r.Shows, r.Coupons, r.PriceLists, r.Distributors, r.Seasons, r.Translations}, r.Changes)))
 }
 
 // preview makes the report that of a dry run, which has no ids to give, and names what is new instead.

@@ -21,6 +21,7 @@ type input struct {
 	priceLists   []catalog.PriceList
 	distributors []catalog.Distributor
 	seasons      []catalog.Season
+	translations []catalog.Translation
 	notes        []string
 	problems     catalog.Problems
 	keys         map[string]string
@@ -101,6 +102,7 @@ func prepare(changes catalog.Changes) (*input, error) {
 	in.addCoupons(changes.Coupons)
 	in.addDistributors(changes.Distributors)
 	in.addSeasons(changes.Seasons)
+	in.addTranslations(changes.Translations)
 	return in, nil
 }
 

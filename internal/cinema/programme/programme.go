@@ -165,5 +165,8 @@ func (in *input) refuseShared() {
 	for _, season := range in.seasons {
 		in.problems.Add(season.Source, "the season %q %s", season.Name, why)
 	}
-	in.releases, in.coupons, in.priceLists, in.distributors, in.seasons = nil, nil, nil, nil, nil
+	for _, t := range in.translations {
+		in.problems.Add(t.Source, "the translation of %.80q concerns every cinema, and you are limited to some", t.Original)
+	}
+	in.releases, in.coupons, in.priceLists, in.distributors, in.seasons, in.translations = nil, nil, nil, nil, nil, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/imagestore"
+	"github.com/usher-cinema/usher/internal/store/searchstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -40,7 +41,7 @@ func scanMovieRecord(row sqldb.Row, movie *MovieRecord) error {
 // FindMovies lists by title the movies that have a text in it, whether or not they have shows.
 func (q Queries) FindMovies(ctx context.Context, text string, w store.Window) ([]MovieRecord, error) {
 	return sqldb.List(ctx, q.db, scanMovieRecord,
-		movieRecords+"WHERE search LIKE $1"+sqldb.LikeEscape+" AND (search, id) > ($2, $3) ORDER BY search, id LIMIT $4",
+		movieRecords+"WHERE "+searchstore.TitleLike("$1")+" AND (search, id) > ($2, $3) ORDER BY search, id LIMIT $4",
 		sqldb.Containing(names.SearchKey(text)), w.After.Key, w.After.ID, int64(w.Limit))
 }
 

@@ -25,6 +25,7 @@ type Writes struct {
 	PriceLists   PriceLists
 	Distributors []catalog.Distributor
 	Seasons      []catalog.Season
+	Translations []catalog.Translation
 
 	// Replaced has those of the Screens that get another plan.
 	Replaced []Replacement
@@ -58,7 +59,7 @@ type Enlargement struct {
 func (w *Writes) Empty() bool {
 	// The rest is only ever written along with one of these.
 	return len(w.Cinemas)+len(w.Screens)+len(w.Movies)+len(w.Coupons)+len(w.NewShows)+len(w.ChangedShows)+
-		len(w.PriceLists)+len(w.Distributors)+len(w.Seasons)+len(w.Imported)+len(w.ImportedShows) == 0
+		len(w.PriceLists)+len(w.Distributors)+len(w.Seasons)+len(w.Translations)+len(w.Imported)+len(w.ImportedShows) == 0
 }
 
 var (
@@ -84,6 +85,9 @@ const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id referenc
 // Write stores an edit.
 func (t *Tx) Write(ctx context.Context, w *Writes) error {
 	if err := t.tx.Apply(ctx, append(w.venueRows(), couponRows(w.Coupons), codeRows(w.Codes), w.PriceLists.rows(), importRows(w.Imported))...); err != nil {
+		return err
+	}
+	if err := t.writeTranslations(ctx, w.Translations); err != nil {
 		return err
 	}
 	if err := t.writeShows(ctx, insertShows, w.NewShows); err != nil {

@@ -283,6 +283,17 @@ CREATE INDEX movies_announced ON movies (coming_soon) WHERE coming_soon <> '';
 CREATE INDEX movies_with_opening ON movies (shown_until) WHERE opening <> '';
 CREATE INDEX shows_with_opening ON shows (city_id, starts_at, movie_id) WHERE opening <> '';
 
+-- The cinemas' own words in other languages.
+CREATE TABLE translations (
+    id        {{.Text}} PRIMARY KEY, -- the language, and a digest of the original
+    language  {{.Text}} NOT NULL,
+    original  TEXT NOT NULL,
+    text      TEXT NOT NULL,
+    -- For an original that may be a title: the key that its movie has, and the text as searches compare it.
+    title_key {{.Text}} NOT NULL,
+    search    {{.Text}} NOT NULL
+);
+
 CREATE TABLE seasons (
     slug        {{.Text}} PRIMARY KEY,
     name        TEXT NOT NULL,

@@ -19,6 +19,12 @@ type Queries struct{ db sqldb.DB }
 // New returns the queries of a store.
 func New(st *store.Store) Queries { return Queries{st.Fenced()} }
 
+// TitleLike is the condition that any of a movie's titles matches a pattern. It has the placeholder twice.
+func TitleLike(pattern string) string {
+	like := "search LIKE " + pattern + sqldb.LikeEscape
+	return "(movies." + like + " OR movies.key IN (SELECT title_key FROM translations WHERE translations." + like + "))"
+}
+
 // SearchShows lists shows by their start.
 func (q Queries) SearchShows(ctx context.Context, f ShowFilter, w store.Window) ([]catalog.Listing, error) {
 	where, earliest, err := q.whereShows(ctx, f)
@@ -31,7 +37,7 @@ func (q Queries) SearchShows(ctx context.Context, f ShowFilter, w store.Window) 
 	}
 	if title := names.SearchKey(f.Movie); title != "" {
 		movies, err := sqldb.Values[int64](ctx, q.db,
-			"SELECT id FROM movies WHERE search LIKE $1"+sqldb.LikeEscape, sqldb.Containing(title))
+			"SELECT id FROM movies WHERE "+TitleLike("$1"), sqldb.Containing(title))
 		if err != nil {
 			return nil, err
 		}
@@ -50,11 +56,12 @@ func (q Queries) SearchMovies(ctx context.Context, f ShowFilter, w store.Window)
 		return nil, err
 	}
 	where.Add("movie_id = movies.id AND starts_at >= ?", earliest)
+	title := sqldb.Containing(names.SearchKey(f.Movie))
 	// Unlike EXISTS, this cannot become a join that reads every show. Each movie stops at its first.
 	sql, args := where.SQL("SELECT id, title, details FROM movies WHERE (SELECT 1 FROM shows",
-		"ORDER BY starts_at LIMIT 1) = 1 AND shown_until >= ? AND search LIKE ?"+sqldb.LikeEscape+` AND (search, id) > (?, ?)
+		"ORDER BY starts_at LIMIT 1) = 1 AND shown_until >= ? AND "+TitleLike("?")+` AND (search, id) > (?, ?)
 			ORDER BY search, id LIMIT ?`,
-		earliest, sqldb.Containing(names.SearchKey(f.Movie)), w.After.Key, w.After.ID, int64(w.Limit))
+		earliest, title, title, w.After.Key, w.After.ID, int64(w.Limit))
 	return sqldb.Find(ctx, q.db, scanMovie, sql, args)
 }
 

@@ -230,6 +230,7 @@ var whoMayCall = map[string]string{
 	"PATCH /v1/catalog/cinemas/{id}/screens/{screen}":  "manage local",
 	"DELETE /v1/catalog/cinemas/{id}/screens/{screen}": "manage local",
 	"GET /v1/catalog/movies":                           "manage local",
+	"GET /v1/catalog/translations/{language}":          "manage local",
 	"GET /v1/catalog/seasons":                          "manage local",
 	"POST /v1/catalog/movies":                          "manage",
 	"GET /v1/catalog/movies/{id}":                      "manage local",

@@ -83,7 +83,7 @@ const neverOverwrites = "It never changes one of the same name. If that one is j
 	"it is the answer, and otherwise the request is refused."
 
 func (s server) setupRoutes() []route {
-	routes := slices.Concat(s.venueRoutes(), s.screenRoutes(), s.filmRoutes(), s.seasonRoutes())
+	routes := slices.Concat(s.venueRoutes(), s.screenRoutes(), s.filmRoutes(), s.seasonRoutes(), s.translationRoutes())
 	for i := range routes {
 		routes[i].Right = keys.Manage
 	}

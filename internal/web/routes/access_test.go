@@ -60,7 +60,7 @@ var whoMayOpen = []rule{
 	{`/cinemas/{cinema}/members(/sell|/{term}(/card.pdf|/renew|/replace-card)?)?`, staff.Cashier, local},
 	{`/cinemas/{cinema}/members/.*`, staff.Manager, local},
 	{`/reports(/.*)?|/activity`, staff.Manager, own},
-	{`/cinemas/add|/(films|coupons|price-lists|import)(/.*)?`, staff.Manager, everywhere},
+	{`/cinemas/add|/(films|translations|coupons|price-lists|import)(/.*)?`, staff.Manager, everywhere},
 	{`/staff(/.*)?`, staff.Owner, own},
 	{`/(going-live|brand|connections|privacy|backups)(/.*)?`, staff.Owner, everywhere},
 }

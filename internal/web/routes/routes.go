@@ -22,6 +22,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office/setup"
 	"github.com/usher-cinema/usher/internal/web/office/shows"
 	"github.com/usher-cinema/usher/internal/web/office/team"
+	"github.com/usher-cinema/usher/internal/web/office/translations"
 	"github.com/usher-cinema/usher/internal/web/office/website"
 	"github.com/usher-cinema/usher/internal/web/shop"
 )
@@ -58,6 +59,8 @@ func Office(a *app.App) []office.Route {
 		website.Routes(a),
 
 		setup.Routes(a),
+
+		translations.Routes(a),
 
 		team.Routes(a),
 

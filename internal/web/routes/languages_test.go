@@ -1,0 +1,83 @@
+package routes_test
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
+	"github.com/usher-cinema/usher/internal/testkit/testsite"
+	"github.com/usher-cinema/usher/internal/web/office"
+)
+
+func languageOf(page *testbrowser.Page) string {
+	tag, _ := testbrowser.Attribute(page.Elements("html")[0], "lang")
+	return tag
+}
+
+func TestAPageFollowsTheSwitchTheBrowserAndThenTheCinema(t *testing.T) {
+	o := testsite.Setup{Settings: `locale = "fr-BE"`}.One(t)
+	asks := func(browser testbrowser.Plain, path, wishes string) string {
+		return languageOf(browser.Send(http.MethodGet, o.URL+path, nil, "Accept-Language", wishes))
+	}
+	buyer := testbrowser.NewPlain(t)
+	o.Equal("for an Austrian", asks(buyer, "/", "de-AT,en;q=0.5"), "de")
+	o.Equal("for a Dutchman", asks(buyer, "/", "nl"), "fr")
+	o.Equal("after the switch", languageOf(buyer.Get(o.URL+"/calendar").Follow("தமிழ்")), "ta")
+	o.Equal("on the next page", asks(buyer, "/account", "de"), "ta")
+	o.Equal("a missing page", asks(buyer, "/nowhere", "de"), "ta")
+
+	owner := o.Browser(o.Hire(staff.Owner))
+	owner.Get(o.URL+"/office/brand").Press("Save", "languages", "de")
+	o.Equal("once the owner has narrowed the choice", asks(buyer, "/", "en"), "de")
+	o.Equal("the door", asks(owner, office.CinemaPath(o.Cinema.ID)+"/door", "ar"), "ar")
+	o.Equal("the rest of the office", asks(owner, "/office/films", "ar,de;q=0.1"), "de")
+	if err := o.Brand.Change(o.Context(), brand.Change{Languages: new(catalog.NamesOf("klingon"))}); err == nil {
+		t.Error("an unknown language is offered")
+	}
+}
+
+const translated = `
+[[movie]]
+title = "Monsoon Café"
+synopsis = "Rain keeps six strangers in one room."
+translations.de = { title = "Café im Regen", synopsis = "Sechs Fremde, ein Raum." }
+
+[translations.DE]
+Adult = "Normalpreis"
+`
+
+func TestACinemasOwnWordsAreTranslatedAndFound(t *testing.T) {
+	testsite.Setup{}.Each(t, func(o *testsite.Site) {
+		o.Import(translated, "")
+		found := got(o.Search.Movies(o.Context(), catalog.Query{Movie: "IM REGEN"})).Items
+		o.Equal("the films with that title", len(found), 1)
+		o.Equal("its shows", len(got(o.Search.Shows(o.Context(), catalog.Query{Movie: "regen"})).Items), 2)
+		o.Visit("/?lang=de").Says("Café im Regen")
+		o.Visit("/?lang=es").Says("Monsoon Café")
+
+		manager := o.Browser(o.Hire(staff.Manager))
+		address := o.URL + "/office/translations?into=de"
+		first, second := manager.Get(address), manager.Get(address)
+		title := "text." + office.Digest("monsoon café")
+		first.Press("Save", title, "<b>Regencafé</b>").Says("The translations are saved")
+		second.Press("Save", title, "Monsuncafé").Says("changed by somebody else meanwhile")
+		o.Import(translated, "")
+		o.Visit("/?lang=de").Says("<b>Regencafé</b>")
+
+		changed := importer.File{Name: "venue.toml", Data: []byte(strings.Replace(translated, "Café im Regen", "Regenzeit", 1))}
+		changes := got(importer.ReadFiles([]importer.File{changed}, importer.Options{}))
+		if _, err := o.Programme.Apply(o.Context(), changes, false); err == nil || !strings.Contains(err.Error(), "conflict") {
+			o.Errorf("a file that contradicts the office gives %v", err)
+		}
+
+		manager.Get(address+"&of=all&"+url.Values{"q": {"monsoon"}}.Encode()).Press("Save", title, "")
+		o.Visit("/?lang=de").Says("Monsoon Café")
+		o.Equal("what is left", len(got(o.Glossary.Translations(o.Context(), "de"))), 2)
+	})
+}
