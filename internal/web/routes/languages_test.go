@@ -33,9 +33,9 @@ func TestAPageFollowsTheSwitchTheBrowserAndThenTheCinema(t *testing.T) {
 	o.Equal("a missing page", asks(buyer, "/nowhere", "de"), "ta")
 
 	owner := o.Browser(o.Hire(staff.Owner))
-	owner.Get(o.URL+"/office/brand").Press("Save", "languages", "de")
+	owner.Get(o.URL+"/office/brand").Upload("Save", "", "", nil, "languages", "de")
 	o.Equal("once the owner has narrowed the choice", asks(buyer, "/", "en"), "de")
-	o.Equal("the door", asks(owner, office.CinemaPath(o.Cinema.ID)+"/door", "ar"), "ar")
+	o.Equal("the door", asks(owner, office.CinemaPath(o.Cinema)+"/door", "ar"), "ar")
 	o.Equal("the rest of the office", asks(owner, "/office/films", "ar,de;q=0.1"), "de")
 	if err := o.Brand.Change(o.Context(), brand.Change{Languages: new(catalog.NamesOf("klingon"))}); err == nil {
 		t.Error("an unknown language is offered")
@@ -65,18 +65,18 @@ func TestACinemasOwnWordsAreTranslatedAndFound(t *testing.T) {
 		address := o.URL + "/office/translations?into=de"
 		first, second := manager.Get(address), manager.Get(address)
 		title := "text." + office.Digest("monsoon café")
-		first.Press("Save", title, "<b>Regencafé</b>").Says("The translations are saved")
-		second.Press("Save", title, "Monsuncafé").Says("changed by somebody else meanwhile")
+		first.Upload("Save", "", "", nil, title, "<b>Regencafé</b>").Says("The translations are saved")
+		second.Upload("Save", "", "", nil, title, "Monsuncafé").Says("changed by somebody else meanwhile")
 		o.Import(translated, "")
 		o.Visit("/?lang=de").Says("<b>Regencafé</b>")
 
 		changed := importer.File{Name: "venue.toml", Data: []byte(strings.Replace(translated, "Café im Regen", "Regenzeit", 1))}
-		changes := got(importer.ReadFiles([]importer.File{changed}, importer.Options{}))
+		changes := got(importer.Read(importer.Options{}, []importer.File{changed}))
 		if _, err := o.Programme.Apply(o.Context(), changes, false); err == nil || !strings.Contains(err.Error(), "conflict") {
 			o.Errorf("a file that contradicts the office gives %v", err)
 		}
 
-		manager.Get(address+"&of=all&"+url.Values{"q": {"monsoon"}}.Encode()).Press("Save", title, "")
+		manager.Get(address+"&of=all&"+url.Values{"q": {"monsoon"}}.Encode()).Upload("Save", "", "", nil, title, "")
 		o.Visit("/?lang=de").Says("Monsoon Café")
 		o.Equal("what is left", len(got(o.Glossary.Translations(o.Context(), "de"))), 2)
 	})
