@@ -47,6 +47,19 @@ func TestAPaymentInTheLastSecondBuysTheTickets(t *testing.T) {
 	})
 }
 
+func TestAPageIsClosedBeforeItsHoldEnds(t *testing.T) {
+	atEach(t, "", func(c *cinema) {
+		b := c.Hold("A1")
+		page := c.checkout(b)
+		c.wait(window - time.Second)
+		c.wait(time.Second / 2)
+		c.expect(b, "pending | failed")
+		c.Equal("paying then", c.Pay(page), fakepay.ErrNotOpen)
+		c.Clock.Advance(time.Second / 2)
+		c.Hold("A1")
+	})
+}
+
 func TestAnUnpaidPageIsClosedAtTheDeadlineAndItsSeatsFreed(t *testing.T) {
 	atEach(t, "", func(c *cinema) {
 		b := c.Hold("A1")

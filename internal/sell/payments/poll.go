@@ -22,6 +22,8 @@ const (
 	// A page that can be paid is checked at waits from pollOpen to pollIdle, which is what makes webhooks optional.
 	pollOpen = 3 * time.Second
 	pollIdle = 5 * time.Minute
+	// closeAhead is how long before its hold ends a page is closed. It leaves the buyer the last whole second.
+	closeAhead = 500 * time.Millisecond
 	// pollNowTimeout bounds a check that somebody is waiting for, and can do without.
 	pollNowTimeout = 5 * time.Second
 	// watchUnpaid outlasts the three days in which a bank may still approve a payment that it had left unanswered.
@@ -62,7 +64,8 @@ func (s *Service) poll(ctx context.Context, provider payment.Provider, id bookin
 		return again, s.endTest(ctx, paymentstore.PaymentRef{ID: id, Account: p.Provider})
 	}
 	var closing error
-	if private.Of(p).Abandoned && p.Status == booking.PaymentPending {
+	ending := p.Open() && o.ExpiresAt.Sub(s.Engine.Now()) <= closeAhead
+	if ending || private.Of(p).Abandoned && p.Status == booking.PaymentPending {
 		closing = provider.Close(ctx, private.Of(p).Page)
 	}
 	if p.Open() || o.Closing {
@@ -145,7 +148,12 @@ func nextPoll(o *sales.Order, attempt *booking.Payment, now time.Time) time.Time
 	latest, underWay := attempt.CreatedAt, attempt.Status == booking.PaymentPending
 	if attempt.Open() || o.Closing && attempt.Awaited() {
 		// Providers rate-limit reads. Polls are closest when most buyers pay, and when a late one would cost the seats.
-		return now.Add(min(max(min(now.Sub(latest), o.ExpiresAt.Sub(now))/20, pollOpen), pollIdle))
+		left := o.ExpiresAt.Sub(now)
+		wait := min(max(min(now.Sub(latest), left)/20, pollOpen), pollIdle)
+		if left > closeAhead {
+			wait = min(wait, left-closeAhead)
+		}
+		return now.Add(wait)
 	}
 	for _, refund := range o.Refunds {
 		if rules.Attempt(o.Payments, o.Payment(refund.Payment)) == attempt.ID && refund.Status != booking.RefundVoid {

@@ -58,6 +58,7 @@ func (b Plain) send(method, address, mediaType string, body io.Reader, headers .
 	b.must(err)
 	request.Header.Set("Content-Type", mediaType)
 	request.Header.Set("Sec-Fetch-Site", "same-origin")
+	request.Header.Set("Accept-Language", "en")
 	for pair := range slices.Chunk(headers, 2) {
 		request.Header.Set(pair[0], pair[1])
 	}
