@@ -138,7 +138,7 @@ func (c *chain) preparePages(ctx context.Context, a *app.App, room catalog.ID) e
 	queued, noQueued := c.eveningShow(ctx, load.Small, 2)
 	unsold, noUnsold := c.eveningShow(ctx, load.Small, 3)
 	owner, noOwner := a.Staff.Add(ctx, staff.Member{Name: "The owner", Email: "owner@example.com", Role: staff.Owner})
-	link, noLink := a.Staff.Recover(ctx, owner.Email)
+	link, noLink := a.Staff.Recover(ctx, owner.Email, staff.ResetPassword)
 	if err := errors.Join(noHall, noUsual, noQueued, noUnsold, noOwner, noLink); err != nil {
 		return err
 	}

@@ -113,11 +113,12 @@ func (c *cinema) RoundTrip(r *http.Request) (*http.Response, error) {
 func (c *cinema) visitor() testbrowser.Plain { return testbrowser.NewPlainVia(c.T, c) }
 
 // owner takes the link that a first start prints.
+const ownersPassword = "a long walk to the pictures"
+
 func (c *cinema) owner() testbrowser.Plain {
 	c.Helper()
-	const password = "a long walk to the pictures"
 	return c.visitor().Get(c.server.Await(`\n  (https://\S+)`)[0]).
-		Press("Save and sign in", "name", "The owner", "email", "owner", "new", password, "again", password).Plain
+		Press("Save and sign in", "name", "The owner", "email", "owner", "new", ownersPassword, "again", ownersPassword).Plain
 }
 
 func (c *cinema) seatPage(browser testbrowser.Plain) *testbrowser.Page {

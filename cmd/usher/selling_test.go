@@ -70,7 +70,8 @@ func TestACinemaGoesFromTestKeysToItsFirstRefundAndWaitlistSale(t *testing.T) {
 		c := openCinema(t, db)
 		c.serve()
 		owner := c.owner()
-		live := owner.Get(site+"/office/going-live").Press("Try and save Stripe", "secret", fakepay.StripeTestKey).Says("are test keys", "!You can sell")
+		live := owner.Get(site+"/office/going-live").Press("Try and save Stripe", "secret", fakepay.StripeTestKey).
+			Press("Confirm", "confirm_password", ownersPassword).Says("are test keys", "!You can sell")
 		c.seatPage(c.visitor()).Says("does not take bookings online yet")
 		c.pay(owner, c.test, c.startPaying(owner))
 		trial := c.mail("[TEST] Your tickets").Says("This is a test sale", "TEST: NOT A REAL TICKET")

@@ -46,7 +46,7 @@ func (c staffListCommand) Run(ctx context.Context) error {
 			return err
 		}
 		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "SIGNS IN AS\tNAME\tROLE\tCINEMAS\tSTATE")
+		fmt.Fprintln(table, "SIGNS IN AS\tNAME\tROLE\tCINEMAS\tSTATE\tSECOND FACTOR")
 		for _, m := range members {
 			state := "active"
 			if m.Disabled {
@@ -54,7 +54,11 @@ func (c staffListCommand) Run(ctx context.Context) error {
 			} else if m.Invited {
 				state = "invited"
 			}
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", m.Email, m.Name, m.Role, orAll(m.Cinemas), state)
+			factor := "no"
+			if m.HasFactor {
+				factor = "yes"
+			}
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", m.Email, m.Name, m.Role, orAll(m.Cinemas), state, factor)
 		}
 		return table.Flush()
 	})
@@ -63,12 +67,14 @@ func (c staffListCommand) Run(ctx context.Context) error {
 type staffRecoverCommand struct {
 	database
 	Member    string `arg:"" optional:"" help:"What they sign in with. Default: the owner of every cinema, or the first owner if there is none yet."`
+	LostPhone bool   `help:"The link also removes their second factor. Without this, it asks for a code."`
 	PublicURL string `placeholder:"URL" help:"Where the server is reached. Default: the domain, or http://127.0.0.1:8080."`
 	Domain    string `placeholder:"NAME" help:"As given to serve."`
 }
 
 func (staffRecoverCommand) Help() string {
-	return examples("usher staff recover", "usher staff recover owner@example.com --public-url https://tickets.example.com")
+	return examples("usher staff recover", "usher staff recover --lost-phone",
+		"usher staff recover owner@example.com --public-url https://tickets.example.com")
 }
 
 func (c staffRecoverCommand) Run(ctx context.Context) error {
@@ -77,13 +83,21 @@ func (c staffRecoverCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	reset := staff.ResetPassword
+	if c.LostPhone {
+		reset = staff.ResetFactor
+	}
 	return c.withStaff(ctx, cmp.Or(publicURL, "http://"+defaultListen), func(s *staff.Service) error {
-		link, err := s.Recover(ctx, c.Member)
-		if err == nil {
-			fmt.Fprintf(os.Stderr, "This link for %s works once, within an hour:\n", cmp.Or(link.Member.Email, "the first owner"))
-			fmt.Println(link.URL)
+		link, err := s.Recover(ctx, c.Member, reset)
+		if err != nil {
+			return err
 		}
-		return err
+		if link.NeedsCode() {
+			fmt.Fprintln(os.Stderr, "They will need a code from their authenticator, or a recovery code. If both are lost, add --lost-phone.")
+		}
+		fmt.Fprintf(os.Stderr, "This link for %s works once, within an hour:\n", cmp.Or(link.Member.Email, "the first owner"))
+		fmt.Println(link.URL)
+		return nil
 	})
 }
 

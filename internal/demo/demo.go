@@ -138,7 +138,7 @@ func (d *Demo) addStaff(ctx context.Context) error {
 		if role == staff.Cashier {
 			d.cashier = m.Caller()
 		}
-		link, err := d.Staff.Recover(ctx, m.Email)
+		link, err := d.Staff.Recover(ctx, m.Email, staff.ResetPassword)
 		if err != nil {
 			return err
 		}

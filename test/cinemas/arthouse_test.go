@@ -88,6 +88,7 @@ func (a arthouse) goLive() {
 	a.owner.Click(`details:has([action$="/stripe"]) summary`)
 	a.fill("Secret key", fakepay.StripeKey)
 	a.owner.Press("Try and save Stripe")
+	a.confirm()
 	a.owner.Says("Stripe works, and is saved")
 
 	server := testkit.Get(url.Parse(a.inbox.URL))

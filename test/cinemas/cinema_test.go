@@ -56,7 +56,15 @@ func install(t *testing.T, db, currency string) *cinema {
 	c.owner = c.chromium.Open(t, testkit.Get(c.Staff.FirstLink(t.Context())).URL)
 	c.fill("Your name", "The owner", "Email", ownersEmail, "New password", ownersPassword, "The same again", ownersPassword)
 	c.owner.Press("Save and sign in")
+	c.owner.Press("Not now")
 	return c
+}
+
+// confirm gives the owner's password again.
+func (c *cinema) confirm() {
+	c.Helper()
+	c.fill("Password", ownersPassword)
+	c.owner.Press("Confirm")
 }
 
 // fill has the owner fill in fields, each given by its label and a value.

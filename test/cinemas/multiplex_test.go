@@ -74,6 +74,7 @@ func (m multiplex) goLive() {
 	m.owner.Click(`details:has([action$="/razorpay"]) summary`)
 	m.fill("Key id", fakepay.RazorpayKeyID, "Secret key", fakepay.RazorpayKeySecret)
 	m.owner.Press("Try and save Razorpay")
+	m.confirm()
 	m.owner.Says("Razorpay works, and is saved")
 
 	m.owner.Press("Set up text messages")

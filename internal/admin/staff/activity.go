@@ -9,19 +9,19 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/staffstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
-const (
-	done         = "Done"
-	activityPage = 50
-)
+const activityPage = 50
+
+var done = i18n.Message("Done")
 
 // Log records that a member is about to do something, at a cinema or with 0 for all. It comes
 // first, so that nothing is done without a trace. The function that it returns adds the outcome.
 // The zero Member stands for a command or an API key, which the action then names.
 func (s *Service) Log(ctx context.Context, m Member, cinema catalog.ID, action string,
 ) (end func(outcome string, failed bool) error, err error) {
-	entry := s.entry(m, cinema, action, "")
+	entry := s.entry(m, cinema, i18n.Raw(action), nil)
 	if err := s.store.AddActivity(ctx, entry); err != nil {
 		return nil, err
 	}
@@ -31,11 +31,12 @@ func (s *Service) Log(ctx context.Context, m Member, cinema catalog.ID, action s
 	}, nil
 }
 
-func (s *Service) entry(m Member, cinema catalog.ID, action, outcome string) *staffstore.ActivityRecord {
+// entry is in English, as all of the log is.
+func (s *Service) entry(m Member, cinema catalog.ID, action, outcome i18n.Text) *staffstore.ActivityRecord {
 	if cinema == 0 && !m.Everywhere() {
 		cinema = staffstore.OwnCinemas
 	}
-	return &staffstore.ActivityRecord{At: s.now(), Member: m.ID, Cinema: cinema, Action: action, Outcome: outcome}
+	return &staffstore.ActivityRecord{At: s.now(), Member: m.ID, Cinema: cinema, Action: action.String(), Outcome: outcome.String()}
 }
 
 // ActivityQuery narrows the log. Its zero fields do not.

@@ -1,6 +1,7 @@
 package staff
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -8,8 +9,8 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/staffstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // LinkPath begins the address of every link. Its token follows.
@@ -27,7 +28,21 @@ type Link struct {
 	ExpiresAt time.Time
 	// Member is zero in a link that makes the first owner.
 	Member Member
+	Reset  Reset
 }
+
+// Reset is what a link lets its holder do without.
+type Reset int
+
+const (
+	// ResetPassword still asks for a code from a member who has a second factor.
+	ResetPassword Reset = iota
+	// ResetFactor removes that factor too, once the link is used.
+	ResetFactor
+)
+
+// NeedsCode reports whether the link works only together with a code.
+func (l Link) NeedsCode() bool { return l.Member.HasFactor && l.Reset != ResetFactor }
 
 var errDeadLink = fault.New(fault.NotFound, "this link has been used, has expired or was replaced: ask for a new one")
 
@@ -46,7 +61,7 @@ func hasOwner(records []staffstore.MemberRecord) bool {
 func (s *Service) FirstLink(ctx context.Context) (link Link, err error) {
 	err = s.store.Edit(ctx, func(tx *staffstore.Tx) (err error) {
 		if !hasOwner(tx.Members) {
-			link, err = s.issue(ctx, tx, Member{}, 0)
+			link, err = s.issue(ctx, tx, Member{}, 0, ResetPassword)
 		}
 		return err
 	})
@@ -55,32 +70,36 @@ func (s *Service) FirstLink(ctx context.Context) (link Link, err error) {
 
 // Recover is for the operator, whose authority is their access to the database. It returns a link for the member
 // who signs in with a name. Without a name it is for the one owner of every cinema, or else for the first.
-func (s *Service) Recover(ctx context.Context, email string) (link Link, err error) {
+func (s *Service) Recover(ctx context.Context, email string, reset Reset) (link Link, err error) {
 	email = normalizeLogin(email)
 	err = s.store.Edit(ctx, func(tx *staffstore.Tx) (err error) {
 		meant := slices.DeleteFunc(slices.Clone(tx.Members), func(r staffstore.MemberRecord) bool {
 			return normalizeLogin(r.Email) != email && (email != "" || !member(r).IsChainOwner())
 		})
-		m, outcome := Member{}, "For the first owner"
+		m, outcome := Member{}, i18n.Message("For the first owner")
 		switch {
 		case len(meant) == 1:
-			m, outcome = member(meant[0]), "For "+meant[0].Name
+			m, outcome = member(meant[0]), i18n.Message("For %s", meant[0].Name)
 		case email != "":
 			return fault.New(fault.NotFound, "nobody on the staff signs in as %.100q", email)
 		case hasOwner(tx.Members):
 			return fault.New(fault.Invalid, "there are %d owners of every cinema: say which, by what they sign in with", len(meant))
 		}
-		link, err = s.issue(ctx, tx, m, 0)
+		link, err = s.issue(ctx, tx, m, 0, reset)
 		if err != nil {
 			return err
 		}
-		return tx.Log(ctx, s.entry(Member{}, 0, "Make a link, on the command line", outcome))
+		action := i18n.Message("Make a link, on the command line")
+		if reset == ResetFactor {
+			action = i18n.Message("Make a link that removes the second factor, on the command line")
+		}
+		return tx.Log(ctx, s.entry(Member{}, 0, action, outcome))
 	})
 	return link, err
 }
 
 // issue makes a member's only link. The issuer is 0 for the operator.
-func (s *Service) issue(ctx context.Context, tx *staffstore.Tx, m Member, issuer catalog.ID) (Link, error) {
+func (s *Service) issue(ctx context.Context, tx *staffstore.Tx, m Member, issuer catalog.ID, reset Reset) (Link, error) {
 	if m.Disabled {
 		return Link{}, fault.New(fault.Invalid, "%s is disabled: an owner must first enable them again", m.Name)
 	}
@@ -93,62 +112,90 @@ func (s *Service) issue(ctx context.Context, tx *staffstore.Tx, m Member, issuer
 	if issuer == 0 {
 		lifetime = printedLifetime
 	}
-	link := Link{s.publicURL + LinkPath + token, s.now().Add(lifetime), m}
-	return link, tx.AddLink(ctx, staffstore.Token{Digest: digest(token), Member: m.ID, ExpiresAt: link.ExpiresAt}, issuer)
+	link := Link{s.publicURL + LinkPath + token, s.now().Add(lifetime), m, reset}
+	return link, tx.AddLink(ctx, staffstore.LinkRecord{
+		Digest: digest(token), Member: m.ID, Issuer: issuer, ExpiresAt: link.ExpiresAt, RemovesFactor: reset == ResetFactor,
+	})
 }
 
-// LinkFor returns whom a link's token is for, and the zero Member for the first owner. It does not use the link up.
-func (s *Service) LinkFor(ctx context.Context, token string) (Member, error) {
-	id, live, err := s.store.LinkMember(ctx, digest(token), s.now())
-	switch {
-	case err != nil:
-		return Member{}, err
-	case !live:
-		return Member{}, errDeadLink
-	case id == 0:
-		return Member{}, nil
+// FindLink returns the link that has a token, without its URL. It does not use the link up.
+func (s *Service) FindLink(ctx context.Context, token string) (Link, error) {
+	link, _, err := s.findLink(ctx, token)
+	return link, err
+}
+
+func (s *Service) findLink(ctx context.Context, token string) (link Link, r staffstore.MemberRecord, err error) {
+	stored, live, err := s.store.Link(ctx, digest(token), s.now())
+	if err != nil || !live {
+		return link, r, cmp.Or[error](err, errDeadLink)
 	}
-	return s.Find(ctx, access.AllCinemas(), id)
+	members, err := s.store.Members(ctx)
+	r = byID(members, stored.Member)
+	link = Link{ExpiresAt: stored.ExpiresAt, Member: member(r)}
+	if stored.RemovesFactor {
+		link.Reset = ResetFactor
+	}
+	return link, r, err
 }
 
-// UseLink sets a member's password, signs them out elsewhere, and signs them in.
-// The credentials' Email, and the name, count only for the first owner.
+// UseLink sets a member's password, signs them out elsewhere, and signs them in. The credentials'
+// Email, and the name, count only for the first owner, and their Code only if the link needs one.
 func (s *Service) UseLink(ctx context.Context, token, name string, c Credentials) (session Session, err error) {
-	m, err := s.LinkFor(ctx, token)
+	link, r, err := s.findLink(ctx, token)
 	if err != nil {
 		return session, err
 	}
-	if m.ID != 0 {
-		c.Email = m.Email
+	if r.ID != 0 {
+		c.Email = r.Email
 	}
 	hash, err := s.newHash(ctx, c.Password, c.Email)
 	if err != nil {
 		return session, err
 	}
+	var attempt *codeAttempt
+	if link.NeedsCode() {
+		attempt, err = s.countCode(ctx, r, c)
+		if err != nil {
+			return session, err
+		}
+	}
 	err = s.store.Edit(ctx, func(tx *staffstore.Tx) error {
-		issuer, live, err := tx.LinkIssuer(ctx, digest(token), s.now())
+		// Enrolling ends a member's links, so one that is still live has not come to need a code.
+		stored, live, err := tx.Link(ctx, digest(token), s.now())
+		if err != nil || !live {
+			return cmp.Or[error](err, errDeadLink)
+		}
+		r, action := byID(tx.Members, stored.Member), i18n.Message("Choose a password by a link")
 		switch {
-		case err != nil:
+		case stored.Member == 0:
+			action = i18n.Message("Become the first owner")
+			err = s.addFirstOwner(ctx, tx, &r, name, c.Email)
+		case stored.RemovesFactor:
+			action = i18n.Message("Choose a password and remove their second factor by a link")
+			removeFactor(&r)
+			r.Factor.Offered = false
+		case attempt != nil:
+			err = s.acceptCode(ctx, tx, attempt, &r)
+		}
+		if err != nil {
 			return err
-		case !live, m.ID == 0 && hasOwner(tx.Members):
-			return errDeadLink
 		}
-		r, action := byID(tx.Members, m.ID), "Choose a password by a link"
-		if m.ID == 0 {
-			action = "Become the first owner"
-			if err := s.put(ctx, tx, &r, Member{Name: name, Email: c.Email, Role: Owner}); err != nil {
-				return err
-			}
-			if err := tx.EndLinksFor(ctx, 0); err != nil {
-				return err
-			}
-		}
-		r.Vouched = byID(tx.Members, issuer).Cinemas
-		session, err = s.setPassword(ctx, tx, r, hash, c.Device)
+		r.Vouched = byID(tx.Members, stored.Issuer).Cinemas
+		session, err = s.setPassword(ctx, tx, r, hash, c)
 		if err != nil {
 			return err
 		}
 		return tx.Log(ctx, s.entry(member(r), 0, action, done))
 	})
 	return session, err
+}
+
+func (s *Service) addFirstOwner(ctx context.Context, tx *staffstore.Tx, r *staffstore.MemberRecord, name, email string) error {
+	if hasOwner(tx.Members) {
+		return errDeadLink
+	}
+	if err := s.put(ctx, tx, r, Member{Name: name, Email: email, Role: Owner}); err != nil {
+		return err
+	}
+	return tx.EndLinksFor(ctx, 0)
 }

@@ -19,7 +19,7 @@ func TestThreeFirstLinksMakeOneOwner(t *testing.T) {
 		w.Clock.Advance(time.Hour)
 		w.refused(fault.NotFound, second(w.use(old, password)))
 
-		links := []staff.Link{testkit.Get(w.servers[0].FirstLink(ctx)), testkit.Get(w.servers[1].FirstLink(ctx)), testkit.Get(w.Staff.Recover(ctx, ""))}
+		links := []staff.Link{testkit.Get(w.servers[0].FirstLink(ctx)), testkit.Get(w.servers[1].FirstLink(ctx)), testkit.Get(w.Staff.Recover(ctx, "", staff.ResetPassword))}
 		w.refused(fault.Invalid, second(w.use(links[0], "too short")))
 		outcomes := w.race(12, func(i int, s *staff.Service) error {
 			return second(s.UseLink(ctx, path.Base(links[i%3].URL), "The owner", staff.Credentials{Email: fmt.Sprint("owner", i), Password: password}))
@@ -38,9 +38,9 @@ func TestALinkWorksOnceAndEndsEveryOtherWayIn(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
 		owner, door := w.hire("owner", staff.Owner), w.hire("door", staff.Door)
-		replaced, link := testkit.Get(w.Staff.NewLink(ctx, owner, door.ID)), testkit.Get(w.Staff.NewLink(ctx, owner, door.ID))
+		replaced, link := testkit.Get(w.Staff.NewLink(ctx, owner, door.ID, staff.ResetPassword)), testkit.Get(w.Staff.NewLink(ctx, owner, door.ID, staff.ResetPassword))
 		w.refused(fault.NotFound, second(w.use(replaced, password)))
-		w.refused(fault.Forbidden, second(w.Staff.NewLink(ctx, owner, owner.ID)))
+		w.refused(fault.Forbidden, second(w.Staff.NewLink(ctx, owner, owner.ID, staff.ResetPassword)))
 		before := testkit.Get(w.signIn("door", password, "till"))
 
 		outcomes := w.race(6, func(_ int, s *staff.Service) error {

@@ -20,7 +20,7 @@ func (s *Service) Invite(ctx context.Context, by, m Member) (link Link, err erro
 		if err := s.put(ctx, tx, &r, m); err != nil {
 			return err
 		}
-		link, err = s.issue(ctx, tx, member(r), by.ID)
+		link, err = s.issue(ctx, tx, member(r), by.ID, ResetPassword)
 		return err
 	})
 	return link, err
@@ -51,7 +51,7 @@ func (s *Service) Change(ctx context.Context, by Member, id catalog.ID, edit fun
 		}
 		err = tx.EndSessions(ctx, id)
 		if err == nil && !link.Member.Disabled {
-			link, err = s.issue(ctx, tx, link.Member, by.ID)
+			link, err = s.issue(ctx, tx, link.Member, by.ID, ResetPassword)
 		}
 		return err
 	})
@@ -75,15 +75,15 @@ func (s *Service) Disable(ctx context.Context, by Member, id catalog.ID, disable
 	return after, err
 }
 
-// NewLink replaces another member's link. Their password works until they use it.
-func (s *Service) NewLink(ctx context.Context, by Member, id catalog.ID) (link Link, err error) {
+// NewLink replaces another member's link. Their password and second factor work until they use it.
+func (s *Service) NewLink(ctx context.Context, by Member, id catalog.ID, reset Reset) (link Link, err error) {
 	if id == by.ID {
 		return link, fault.New(fault.Forbidden, "change your own password on your account's page")
 	}
 	err = s.asOwner(ctx, by, func(tx *staffstore.Tx, by Member) error {
 		r, err := findCovered(tx.Members, by.Access(), id)
 		if err == nil {
-			link, err = s.issue(ctx, tx, member(r), by.ID)
+			link, err = s.issue(ctx, tx, member(r), by.ID, reset)
 		}
 		return err
 	})

@@ -36,24 +36,24 @@ func TestALimitedOwnerNeverReachesBeyondTheirCinemas(t *testing.T) {
 			w.refused(fault.Forbidden, second(replace(ctx, s, local, at(local, wider...))))
 		}
 		for _, wider := range []staff.Member{chief, roving} {
-			w.refused(fault.NotFound, second(s.NewLink(ctx, local, wider.ID)))
+			w.refused(fault.NotFound, second(s.NewLink(ctx, local, wider.ID, staff.ResetPassword)))
 			w.refused(fault.NotFound, second(replace(ctx, s, local, at(wider, w.north))))
 			w.refused(fault.NotFound, second(s.Disable(ctx, local, wider.ID, true)))
 		}
 		if listed := testkit.Get(s.List(ctx, local.Access())); len(listed) != 2 {
 			t.Errorf("they see %+v", listed)
 		}
-		w.refused(fault.Forbidden, second(s.NewLink(ctx, cashier, local.ID)))
+		w.refused(fault.Forbidden, second(s.NewLink(ctx, cashier, local.ID, staff.ResetPassword)))
 
 		// A link that they kept is no way into a member who has since been widened, nor any once they are demoted.
-		kept, other := testkit.Get(s.NewLink(ctx, local, cashier.ID)), testkit.Get(s.Invite(ctx, local, at(newcomer, w.north)))
+		kept, other := testkit.Get(s.NewLink(ctx, local, cashier.ID, staff.ResetPassword)), testkit.Get(s.Invite(ctx, local, at(newcomer, w.north)))
 		testkit.Get(replace(ctx, s, chief, at(cashier)))
 		w.refused(fault.NotFound, second(w.use(kept, password)))
 		demoted := local
 		demoted.Role = staff.Door
 		testkit.Get(replace(ctx, s, chief, demoted))
 		w.refused(fault.NotFound, second(w.use(other, password)))
-		w.refused(fault.Forbidden, second(s.NewLink(ctx, local, other.Member.ID)))
+		w.refused(fault.Forbidden, second(s.NewLink(ctx, local, other.Member.ID, staff.ResetPassword)))
 	})
 }
 
@@ -111,7 +111,7 @@ func TestOneOwnerAlwaysStaysInCharge(t *testing.T) {
 		w.refused(fault.Invalid, second(replace(ctx, s, first, at(first, w.north))))
 
 		owners := []staff.Member{first, w.hire("second", staff.Owner), w.hire("third", staff.Owner), w.hire("fourth", staff.Owner)}
-		w.refused(fault.Invalid, second(s.Recover(ctx, "")))
+		w.refused(fault.Invalid, second(s.Recover(ctx, "", staff.ResetPassword)))
 		for range 5 {
 			outcomes := w.race(len(owners), func(i int, s *staff.Service) error {
 				stepDown := owners[i]
@@ -121,7 +121,7 @@ func TestOneOwnerAlwaysStaysInCharge(t *testing.T) {
 			if outcomes[""] != 3 || outcomes[fault.Invalid] != 1 {
 				t.Fatalf("stepping down together gave %v", outcomes)
 			}
-			last := testkit.Get(s.Recover(ctx, "")).Member
+			last := testkit.Get(s.Recover(ctx, "", staff.ResetPassword)).Member
 			for _, owner := range owners {
 				testkit.Get(replace(ctx, s, last, owner))
 			}
@@ -133,10 +133,10 @@ func TestDisablingSignsOutForGood(t *testing.T) {
 	each(t, func(t *testing.T, w *world) {
 		ctx := t.Context()
 		owner, door := w.hire("owner", staff.Owner), w.hire("door", staff.Door)
-		session, link := testkit.Get(w.signIn("door", password, "till")), testkit.Get(w.Staff.NewLink(ctx, owner, door.ID))
+		session, link := testkit.Get(w.signIn("door", password, "till")), testkit.Get(w.Staff.NewLink(ctx, owner, door.ID, staff.ResetPassword))
 		testkit.Get(w.Staff.Disable(ctx, owner, door.ID, true))
 		w.refused(fault.Unauthorized, second(w.signIn("door", password, "till")))
-		w.refused(fault.Invalid, second(w.Staff.NewLink(ctx, owner, door.ID)))
+		w.refused(fault.Invalid, second(w.Staff.NewLink(ctx, owner, door.ID, staff.ResetPassword)))
 		testkit.Get(w.Staff.Disable(ctx, owner, door.ID, false))
 		w.refused(fault.Unauthorized, second(w.Staff.Authenticate(ctx, session.Token)))
 		w.refused(fault.NotFound, second(w.use(link, password)))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Role is what a member may do. Each role may do all that those before it in [Roles] may.
@@ -26,6 +27,13 @@ const (
 // Roles lists them from the least to the most trusted.
 var Roles = []Role{Door, Cashier, Manager, Owner}
 
+var roleNames = map[Role]i18n.Text{
+	Door: i18n.Message("Door|role"), Cashier: i18n.Message("Cashier"), Manager: i18n.Message("Manager"), Owner: i18n.Message("Owner"),
+}
+
+// Name is what people call the role.
+func (r Role) Name() i18n.Text { return roleNames[r] }
+
 // Member is one of the staff. Members are disabled and never deleted, since the books name them.
 type Member struct {
 	ID   catalog.ID
@@ -38,6 +46,8 @@ type Member struct {
 	Disabled bool
 	// Invited is set until the member has chosen a password.
 	Invited bool
+	// HasFactor is set if they sign in with a code as well.
+	HasFactor bool
 }
 
 // Is reports whether the member has a role, or a more trusted one.

@@ -82,8 +82,11 @@ func newHashQueue() *hashQueue {
 	return &hashQueue{make(chan struct{}, maxHashQueue), make(chan struct{}, 1)}
 }
 
-var errBusy = &fault.Error{
-	Code: fault.Unavailable, Message: "many people are signing in just now: try again in a moment", RetryAfter: time.Second,
+var errBusy = retryAfter(time.Second, fault.New(fault.Unavailable, "many people are signing in just now: try again in a moment"))
+
+func retryAfter(wait time.Duration, refusal *fault.Error) error {
+	refusal.RetryAfter = wait
+	return refusal
 }
 
 func (q *hashQueue) run(ctx context.Context, work func() error) error {

@@ -3,7 +3,6 @@ package staff
 import (
 	"context"
 	"crypto/hmac"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store/staffstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -20,16 +20,18 @@ const maxDeviceMembers = 40
 // Credentials are what a browser gives to sign in.
 type Credentials struct {
 	Email, Password string
+	// Code is from an authenticator, or a recovery code.
+	Code string
 	// Client stands for its network address.
-	Client string
+	Client, UserAgent string
 	// Device is the last [Session.Device] that it was given, if any.
 	Device string
 }
 
 var errWrong = fault.New(fault.Unauthorized, "that name and password do not match")
 
-// SignIn begins a session. Its answers, and the work behind them, are the same
-// for an account that is unknown or disabled as for a wrong password.
+// SignIn begins a session, or gives a challenge to a member who has a second factor. Its answers,
+// and the work behind them, are the same for an account that is unknown or disabled as for a wrong password.
 func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, err error) {
 	c.Email = normalizeLogin(c.Email)
 	if names.CheckText("", c.Email, maxEmailBytes) != nil {
@@ -48,12 +50,19 @@ func (s *Service) SignIn(ctx context.Context, c Credentials) (session Session, e
 	if s.isKnownDevice(c.Device, r) {
 		queue, counts = s.knownDevices, s.knownDeviceLimits(r)
 	}
-	attempt := &staffstore.Attempt{Counts: counts, Entry: *s.entry(member(r), 0, "Sign in", "")}
+	attempt := &staffstore.Attempt{Counts: counts, Entry: *s.entry(member(r), 0, i18n.Message("Sign in"), nil)}
 	if err := s.checkPassword(ctx, queue, attempt, r, c.Password); err != nil {
 		return session, err
 	}
-	err = s.finishAttempt(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
-		session, err = s.beginSession(ctx, tx, r, c.Device)
+	err = s.unlessChanged(ctx, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
+		if member(r).HasFactor {
+			session = s.challenge(r)
+			return succeed(ctx, tx, attempt, i18n.Message("Right password, and a code is asked for"))
+		}
+		if err := succeed(ctx, tx, attempt, done); err != nil {
+			return err
+		}
+		session, err = s.beginSession(ctx, tx, r, c)
 		return err
 	})
 	return session, err
@@ -69,17 +78,41 @@ func (s *Service) ChangePassword(ctx context.Context, c Credentials, password st
 	if err != nil {
 		return session, err
 	}
-	attempt := &staffstore.Attempt{Counts: s.knownDeviceLimits(r), Entry: *s.entry(member(r), 0, "Change their password", "")}
-	if err := s.checkPassword(ctx, s.knownDevices, attempt, r, c.Password); fault.CodeOf(err) == fault.Unauthorized {
-		return session, fault.New(fault.Unauthorized, "that is not your present password")
-	} else if err != nil {
-		return session, err
-	}
-	err = s.finishAttempt(ctx, attempt, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
-		session, err = s.setPassword(ctx, tx, r, hash, c.Device)
-		return err
-	})
+	err = s.withOwnPassword(ctx, r, c.Password, i18n.Message("Change their password"),
+		func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
+			session, err = s.setPassword(ctx, tx, r, hash, c)
+			return err
+		})
 	return session, err
+}
+
+// Confirm takes the visitor's password again, after which their visits are Confirmed for a few minutes.
+func (s *Service) Confirm(ctx context.Context, v Visit, password string) error {
+	return s.withOwnPassword(ctx, v.stored.Member, password, i18n.Message("Confirm their password"),
+		func(tx *staffstore.Tx, _ staffstore.MemberRecord) error {
+			return tx.ConfirmSession(ctx, v.stored.Session.Digest, s.now().Add(recently))
+		})
+}
+
+// withOwnPassword does some work if a member who is signed in has given their password.
+func (s *Service) withOwnPassword(
+	ctx context.Context, r staffstore.MemberRecord, password string, action i18n.Text,
+	work func(*staffstore.Tx, staffstore.MemberRecord) error,
+) error {
+	attempt := &staffstore.Attempt{Counts: s.knownDeviceLimits(r), Entry: *s.entry(member(r), 0, action, nil)}
+	err := s.checkPassword(ctx, s.knownDevices, attempt, r, password)
+	if fault.CodeOf(err) == fault.Unauthorized {
+		return fault.New(fault.Unauthorized, "that is not your present password")
+	}
+	if err != nil {
+		return err
+	}
+	return s.unlessChanged(ctx, r, func(tx *staffstore.Tx, r staffstore.MemberRecord) error {
+		if err := succeed(ctx, tx, attempt, done); err != nil {
+			return err
+		}
+		return work(tx, r)
+	})
 }
 
 // attemptLimit keeps only a keyed digest, since people type their password into the wrong field.
@@ -95,9 +128,9 @@ func (s *Service) knownDeviceLimits(r staffstore.MemberRecord) []staffstore.Atte
 func (s *Service) checkPassword(
 	ctx context.Context, queue *hashQueue, a *staffstore.Attempt, r staffstore.MemberRecord, password string,
 ) error {
-	a.Entry.Outcome, a.Entry.Failed = "Refused: wrong password", true
+	a.Entry.Outcome, a.Entry.Failed = i18n.Message("Refused: wrong password").String(), true
 	if r.Disabled {
-		a.Entry.Outcome = "Refused: disabled"
+		a.Entry.Outcome = i18n.Message("Refused: disabled").String()
 	}
 	if err := throttled(s.store.RetryAfter(ctx, a)); err != nil {
 		return err
@@ -117,26 +150,27 @@ func throttled(wait time.Duration, err error) error {
 	if err != nil || wait == 0 {
 		return err
 	}
-	message := fmt.Sprintf("too many wrong passwords have been tried: wait %.0f seconds", 5*math.Ceil(wait.Seconds()/5))
-	return &fault.Error{Code: fault.RateLimited, Message: message, RetryAfter: wait}
+	seconds := 5 * int(math.Ceil(wait.Seconds()/5))
+	return retryAfter(wait, fault.New(fault.RateLimited, "too many wrong passwords have been tried: wait %d seconds", seconds))
 }
 
-// finishAttempt completes an attempt whose password was right, unless the member was disabled or given another meanwhile.
-func (s *Service) finishAttempt(
-	ctx context.Context, a *staffstore.Attempt, checked staffstore.MemberRecord,
-	work func(*staffstore.Tx, staffstore.MemberRecord) error,
+// unlessChanged goes on from a password that was right, unless the member was disabled or given another meanwhile.
+func (s *Service) unlessChanged(
+	ctx context.Context, checked staffstore.MemberRecord, work func(*staffstore.Tx, staffstore.MemberRecord) error,
 ) error {
 	return s.store.Edit(ctx, func(tx *staffstore.Tx) error {
 		r := byID(tx.Members, checked.ID)
 		if r.Disabled || r.Password != checked.Password {
 			return errWrong
 		}
-		a.Entry.Outcome, a.Entry.Failed = done, false
-		if err := tx.UncountAttempt(ctx, a); err != nil {
-			return err
-		}
 		return work(tx, r)
 	})
+}
+
+// succeed takes back an attempt's count, and gives its entry in the log the true outcome.
+func succeed(ctx context.Context, tx *staffstore.Tx, a *staffstore.Attempt, outcome i18n.Text) error {
+	a.Entry.Outcome, a.Entry.Failed = outcome.String(), false
+	return tx.UncountAttempt(ctx, a)
 }
 
 // deviceProof proves that a browser once had a member's present password. It opens nothing by itself.

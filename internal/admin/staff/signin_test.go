@@ -122,7 +122,7 @@ func TestAnInternationalAddressSignsInInEitherSpelling(t *testing.T) {
 			}))
 			for _, typed := range spellings {
 				testkit.Get(w.signIn(typed, password, "home"))
-				testkit.Get(w.Staff.Recover(t.Context(), typed))
+				testkit.Get(w.Staff.Recover(t.Context(), typed, staff.ResetPassword))
 				w.refused(fault.Invalid, second(w.Staff.Invite(t.Context(), ann, staff.Member{Name: "Ann", Email: typed, Role: staff.Door})))
 			}
 		}

@@ -20,6 +20,8 @@ const (
 	maxEmailBytes = 254
 )
 
+var errNoRole = fault.New(fault.Invalid, "choose a role: door, cashier, manager or owner")
+
 // Service holds the operations on staff.
 type Service struct {
 	// Cost is that of new passwords. Only a test has reason to lower it.
@@ -115,7 +117,7 @@ func check(r *staffstore.MemberRecord) error {
 	case r.Email == "" || strings.ContainsFunc(r.Email, unicode.IsSpace):
 		return fault.New(fault.Invalid, "an email address or a user name is needed to sign in with, without spaces")
 	case !slices.Contains(Roles, Role(r.Role)):
-		return fault.New(fault.Invalid, "choose a role: door, cashier, manager or owner")
+		return errNoRole
 	}
 	if err := names.CheckText("the name", r.Name, maxNameBytes); err != nil {
 		return err
@@ -146,6 +148,6 @@ func byID(records []staffstore.MemberRecord, id catalog.ID) staffstore.MemberRec
 func member(r staffstore.MemberRecord) Member {
 	return Member{
 		ID: r.ID, Name: r.Name, Email: r.Email, Role: Role(r.Role), Cinemas: r.Cinemas, Disabled: r.Disabled,
-		Invited: r.Password == "",
+		Invited: r.Password == "", HasFactor: r.Factor.Secret != "",
 	}
 }

@@ -47,7 +47,7 @@ func (w *world) refused(code fault.Code, err error) {
 // hire adds a member who has chosen the password.
 func (w *world) hire(name string, role staff.Role, cinemas ...catalog.ID) staff.Member {
 	testkit.Get(w.Staff.Add(w.Context(), staff.Member{Name: name, Email: name, Role: role, Cinemas: cinemas}))
-	session := testkit.Get(w.use(testkit.Get(w.Staff.Recover(w.Context(), name)), password))
+	session := testkit.Get(w.use(testkit.Get(w.Staff.Recover(w.Context(), name, staff.ResetPassword)), password))
 	return testkit.Get(w.Staff.Authenticate(w.Context(), session.Token))
 }
 

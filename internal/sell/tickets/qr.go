@@ -62,7 +62,7 @@ func blackRuns(modules *image.Gray) (runs []image.Rectangle) {
 
 // qrModules returns the symbol and its quiet zone, at one pixel for each module.
 func qrModules(code string) (*image.Gray, error) {
-	symbol, err := encodeQR(code)
+	symbol, err := qr.EncodeText(code, qr.Medium)
 	if err != nil {
 		return nil, fmt.Errorf("drawing a QR code: %w", err)
 	}
@@ -77,14 +77,6 @@ func qrModules(code string) (*image.Gray, error) {
 		}
 	}
 	return modules, nil
-}
-
-func encodeQR(code string) (*qr.QrCode, error) {
-	segment, err := qr.MakeAlphanumeric(code)
-	if err != nil {
-		return nil, err
-	}
-	return qr.EncodeStandardSegments([]*qr.QrSegment{segment}, qr.Medium)
 }
 
 func qrPicture(code string) (image.Image, error) {

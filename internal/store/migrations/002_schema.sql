@@ -147,6 +147,14 @@ ALTER TABLE sign_ins DROP COLUMN guesses;
 UPDATE sign_ins SET link = challenge;
 CREATE INDEX sign_ins_by_link ON sign_ins (link);
 
+ALTER TABLE staff ADD COLUMN factor TEXT NOT NULL DEFAULT '{}'; -- JSON: staffstore.Factor
+ALTER TABLE staff_links ADD COLUMN removes_factor BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE staff_sessions ADD COLUMN started_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE staff_sessions ADD COLUMN confirmed_until BIGINT NOT NULL DEFAULT 0; -- while the password counts as typed again
+ALTER TABLE staff_sessions ADD COLUMN browser TEXT NOT NULL DEFAULT '';
+ALTER TABLE staff_sessions ADD COLUMN network TEXT NOT NULL DEFAULT ''; -- a keyed digest of the address
+UPDATE staff_sessions SET started_at = expires_at - 57600000000; -- they last 16 hours
+
 -- A booking's account column also names whoever a member has sent its tickets to: see booking.Booking.SharedWith.
 {{$recipient := "'usher:email:' || lower(CAST(details AS JSON) ->> 'email')"}}
 {{if eq .Name "sqlite"}}{{$recipient = "'usher:email:' || lower(details ->> 'email')"}}{{end}}

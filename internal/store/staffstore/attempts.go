@@ -7,7 +7,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// AttemptLimit allows Burst wrong passwords under a key, and then one for each Every that passes.
+// AttemptLimit allows Burst wrong passwords or codes under a key, and then one for each Every that passes.
 // Its row has the instant at which all of them will be forgiven.
 type AttemptLimit struct {
 	Key   string
@@ -20,7 +20,7 @@ func (t AttemptLimit) wait(expires int64, now time.Time) time.Duration {
 	return max(0, time.UnixMicro(expires).Sub(now)-time.Duration(t.Burst-1)*t.Every)
 }
 
-// Attempt is one password being checked.
+// Attempt is one password or code being checked.
 type Attempt struct {
 	// Counts are locked in this order, so every attempt must give their kinds in the same one.
 	Counts []AttemptLimit

@@ -8,18 +8,70 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// Token is a session or a link.
-type Token struct {
-	Digest []byte
-	// Member is 0 in a link that makes the first owner.
-	Member    catalog.ID
-	ExpiresAt time.Time
+// SessionRecord is a stored session.
+type SessionRecord struct {
+	Digest               []byte
+	Member               catalog.ID
+	StartedAt, ExpiresAt time.Time
+	// ConfirmedUntil is when the password, once typed again, stops counting.
+	ConfirmedUntil time.Time
+	// Browser is a name for people, and Network a digest of the address that signed in.
+	Browser, Network string
+}
+
+const sessionColumns = "digest, member, started_at, expires_at, confirmed_until, browser, network"
+
+// scanSession reads the session's columns, and any that follow them.
+func scanSession(row sqldb.Row, s *SessionRecord, rest ...any) error {
+	var started, expires, confirmed int64
+	err := sqldb.Scan(row, append([]any{&s.Digest, &s.Member, &started, &expires, &confirmed, &s.Browser, &s.Network}, rest...)...)
+	s.StartedAt, s.ExpiresAt, s.ConfirmedUntil = time.UnixMicro(started), time.UnixMicro(expires), time.UnixMicro(confirmed)
+	return err
+}
+
+// SignedIn is all that a request needs to know of its session.
+type SignedIn struct {
+	Session SessionRecord
+	Member  MemberRecord
+	// FactorRole is as in [Queries.FactorRole].
+	FactorRole string
+}
+
+// SignedIn returns the zero value for a session that has ended.
+func (q Queries) SignedIn(ctx context.Context, digest []byte, now time.Time) (SignedIn, error) {
+	return signedIn(ctx, q.db, digest, now)
+}
+
+// SignedIn is [Queries.SignedIn] under the lock.
+func (t *Tx) SignedIn(ctx context.Context, digest []byte, now time.Time) (SignedIn, error) {
+	return signedIn(ctx, t.tx, digest, now)
+}
+
+func signedIn(ctx context.Context, r sqldb.Reader, digest []byte, now time.Time) (in SignedIn, err error) {
+	scan := func(row sqldb.Row) error {
+		return scanSession(row, &in.Session, append(in.Member.fields(), &in.FactorRole)...)
+	}
+	err = r.Query(ctx, scan, "SELECT "+sessionColumns+", "+memberColumns+", coalesce(("+selectFactorRole+"), '')"+
+		" FROM staff_sessions JOIN staff ON id = member WHERE digest = $1 AND expires_at > $2", digest, now.UnixMicro())
+	return in, err
+}
+
+// Sessions lists a member's, newest first.
+func (q Queries) Sessions(ctx context.Context, member catalog.ID, now time.Time, limit int) ([]SessionRecord, error) {
+	scan := func(row sqldb.Row, s *SessionRecord) error { return scanSession(row, s) }
+	return sqldb.List(ctx, q.db, scan, "SELECT "+sessionColumns+` FROM staff_sessions
+		WHERE member = $1 AND expires_at > $2 ORDER BY started_at DESC, digest LIMIT $3`, int64(member), now.UnixMicro(), int64(limit))
 }
 
 // AddSession stores a session.
-func (t *Tx) AddSession(ctx context.Context, session Token) error {
-	return sqldb.RunIn(ctx, t.tx,
-		"INSERT INTO staff_sessions VALUES ($1, $2, $3)", session.Digest, int64(session.Member), session.ExpiresAt.UnixMicro())
+func (t *Tx) AddSession(ctx context.Context, s SessionRecord) error {
+	return sqldb.RunIn(ctx, t.tx, "INSERT INTO staff_sessions ("+sessionColumns+") VALUES ($1, $2, $3, $4, $5, $6, $7)", s.Digest,
+		int64(s.Member), sqldb.Micros(s.StartedAt), s.ExpiresAt.UnixMicro(), sqldb.Micros(s.ConfirmedUntil), s.Browser, s.Network)
+}
+
+// ConfirmSession sets a session's ConfirmedUntil.
+func (t *Tx) ConfirmSession(ctx context.Context, digest []byte, until time.Time) error {
+	return sqldb.RunIn(ctx, t.tx, "UPDATE staff_sessions SET confirmed_until = $2 WHERE digest = $1", digest, until.UnixMicro())
 }
 
 // EndSessions signs a member out everywhere.
@@ -27,41 +79,19 @@ func (t *Tx) EndSessions(ctx context.Context, member catalog.ID) error {
 	return sqldb.RunIn(ctx, t.tx, "DELETE FROM staff_sessions WHERE member = $1", int64(member))
 }
 
-// EndSession removes one session.
-func (q Queries) EndSession(ctx context.Context, digest []byte) error {
+// EndOtherSessions signs a member out everywhere but in one session.
+func (t *Tx) EndOtherSessions(ctx context.Context, kept SessionRecord) error {
+	return sqldb.RunIn(ctx, t.tx, "DELETE FROM staff_sessions WHERE member = $1 AND digest <> $2", int64(kept.Member), kept.Digest)
+}
+
+// EndSession removes one session, if it is that member's.
+func (q Queries) EndSession(ctx context.Context, member catalog.ID, digest []byte) error {
+	return sqldb.Run(ctx, q.db, "DELETE FROM staff_sessions WHERE member = $1 AND digest = $2", int64(member), digest)
+}
+
+// SignOut removes one session.
+func (q Queries) SignOut(ctx context.Context, digest []byte) error {
 	return sqldb.Run(ctx, q.db, "DELETE FROM staff_sessions WHERE digest = $1", digest)
-}
-
-// AddLink stores a link. The issuer is 0 for the operator.
-func (t *Tx) AddLink(ctx context.Context, link Token, issuer catalog.ID) error {
-	return sqldb.RunIn(ctx, t.tx, "INSERT INTO staff_links VALUES ($1, $2, $3, $4)",
-		link.Digest, int64(link.Member), int64(issuer), link.ExpiresAt.UnixMicro())
-}
-
-// EndLinksFor removes the links that set a member's password.
-func (t *Tx) EndLinksFor(ctx context.Context, member catalog.ID) error {
-	return sqldb.RunIn(ctx, t.tx, "DELETE FROM staff_links WHERE member = $1", int64(member))
-}
-
-// EndLinksBy removes the links that a member has made.
-func (t *Tx) EndLinksBy(ctx context.Context, issuer catalog.ID) error {
-	return sqldb.RunIn(ctx, t.tx, "DELETE FROM staff_links WHERE issuer = $1", int64(issuer))
-}
-
-// LinkIssuer returns who made a link, and whether it still works.
-func (t *Tx) LinkIssuer(ctx context.Context, digest []byte, now time.Time) (catalog.ID, bool, error) {
-	return readLink(ctx, t.tx, "issuer", digest, now)
-}
-
-// LinkMember returns whom a link is for, and whether it still works.
-func (q Queries) LinkMember(ctx context.Context, digest []byte, now time.Time) (catalog.ID, bool, error) {
-	return readLink(ctx, q.db, "member", digest, now)
-}
-
-func readLink(ctx context.Context, r sqldb.Reader, column string, digest []byte, now time.Time) (id catalog.ID, live bool, err error) {
-	live, err = sqldb.Get(ctx, r, []any{&id},
-		"SELECT "+column+" FROM staff_links WHERE digest = $1 AND expires_at > $2", digest, now.UnixMicro())
-	return id, live, err
 }
 
 // DeleteExpired removes the sessions, links and counts of tries that have expired.

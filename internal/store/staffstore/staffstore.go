@@ -3,7 +3,6 @@ package staffstore
 
 import (
 	"context"
-	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
@@ -27,22 +26,24 @@ type MemberRecord struct {
 	Password string
 	// Vouched is the cinemas of the owner whose link led to the password, and who may so know it. None stands for all.
 	Vouched []catalog.ID
+	Factor  Factor
 }
 
-const selectMembers = "SELECT id, name, email, role, cinemas, disabled, password, vouched FROM staff"
+const (
+	memberColumns = "id, name, email, role, cinemas, disabled, password, vouched, factor"
+	selectMembers = "SELECT " + memberColumns + " FROM staff"
+)
 
-var upsertMembers = sqldb.Upsert("staff", "id", "name email role cinemas disabled password vouched", "")
+var upsertMembers = sqldb.Upsert("staff", "id", "name email role cinemas disabled password vouched factor", "")
 
-func scanMember(row sqldb.Row, m *MemberRecord) error {
-	return sqldb.Scan(row, &m.ID, &m.Name, &m.Email, &m.Role,
-		sqldb.FromJSON{Into: &m.Cinemas}, &m.Disabled, &m.Password, sqldb.FromJSON{Into: &m.Vouched})
+func (m *MemberRecord) fields() []any {
+	return []any{
+		&m.ID, &m.Name, &m.Email, &m.Role, sqldb.FromJSON{Into: &m.Cinemas}, &m.Disabled,
+		&m.Password, sqldb.FromJSON{Into: &m.Vouched}, sqldb.FromJSON{Into: &m.Factor},
+	}
 }
 
-// findMember gives the zero record if there is none.
-func (q Queries) findMember(ctx context.Context, condition string, args ...any) (m MemberRecord, err error) {
-	err = q.db.Query(ctx, func(row sqldb.Row) error { return scanMember(row, &m) }, selectMembers+" WHERE "+condition, args...)
-	return m, err
-}
+func scanMember(row sqldb.Row, m *MemberRecord) error { return sqldb.Scan(row, m.fields()...) }
 
 // Members lists all staff by name.
 func (q Queries) Members(ctx context.Context) ([]MemberRecord, error) {
@@ -50,13 +51,10 @@ func (q Queries) Members(ctx context.Context) ([]MemberRecord, error) {
 }
 
 // MemberByEmail returns the member who signs in with a name, or the zero record.
-func (q Queries) MemberByEmail(ctx context.Context, email string) (MemberRecord, error) {
-	return q.findMember(ctx, "email = ANY($1)", names.EmailSpellings(email))
-}
-
-// MemberBySession returns the member whose session this is, or the zero record.
-func (q Queries) MemberBySession(ctx context.Context, digest []byte, now time.Time) (MemberRecord, error) {
-	return q.findMember(ctx, "id = (SELECT member FROM staff_sessions WHERE digest = $1 AND expires_at > $2)", digest, now.UnixMicro())
+func (q Queries) MemberByEmail(ctx context.Context, email string) (m MemberRecord, err error) {
+	scan := func(row sqldb.Row) error { return scanMember(row, &m) }
+	err = q.db.Query(ctx, scan, selectMembers+" WHERE email = ANY($1)", names.EmailSpellings(email))
+	return m, err
 }
 
 // Secret names the [store.Store.Secret] that must have been made before Edit is called.
@@ -89,7 +87,8 @@ func (q Queries) Edit(ctx context.Context, work func(*Tx) error) error {
 // Put adds or replaces a member.
 func (t *Tx) Put(ctx context.Context, m MemberRecord) error {
 	rows := upsertMembers.Rows()
-	rows.Add(int64(m.ID), m.Name, m.Email, m.Role, sqldb.JSON(m.Cinemas), sqldb.Flag(m.Disabled), m.Password, sqldb.JSON(m.Vouched))
+	rows.Add(int64(m.ID), m.Name, m.Email, m.Role, sqldb.JSON(m.Cinemas), sqldb.Flag(m.Disabled),
+		m.Password, sqldb.JSON(m.Vouched), sqldb.JSON(m.Factor))
 	return t.tx.Apply(ctx, rows)
 }
 

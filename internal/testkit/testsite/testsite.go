@@ -97,13 +97,16 @@ func (s *Site) Hire(role staff.Role, cinemas ...catalog.ID) staff.Member {
 	return m
 }
 
-// Session stores a session for a member and returns its token, sparing the test a password's cost.
+// Session stores a session for a member and returns its token, sparing the test a password's cost. It is never asked for one.
 func (s *Site) Session(m staff.Member) string {
 	s.Helper()
 	token := rand.Text()
 	digest := sha256.Sum256([]byte(token))
 	err := staffstore.New(s.Store).Edit(s.Context(), func(tx *staffstore.Tx) error {
-		return tx.AddSession(s.Context(), staffstore.Token{Digest: digest[:], Member: m.ID, ExpiresAt: s.Now().Add(16 * time.Hour)})
+		end := s.Now().Add(16 * time.Hour)
+		return tx.AddSession(s.Context(), staffstore.SessionRecord{
+			Digest: digest[:], Member: m.ID, StartedAt: s.Now(), ExpiresAt: end, ConfirmedUntil: end,
+		})
 	})
 	s.Must(err)
 	return token

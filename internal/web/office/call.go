@@ -45,6 +45,7 @@ func Pages(files fs.FS) func(name string) *web.Page {
 type Call struct {
 	*web.Call
 	Member staff.Member
+	Visit  staff.Visit
 	// Cinema, Show, Booking and Order are what the address names, or what that belongs to.
 	Cinema  *catalog.Cinema
 	Show    *catalog.Show

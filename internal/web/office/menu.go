@@ -87,6 +87,8 @@ const (
 	HomePath    = "/office"
 	SignInPath  = "/office/sign-in"
 	CinemasPath = "/office/cinemas"
+	AccountPath = "/office/account"
+	EnrolPath   = AccountPath + "/second-factor"
 )
 
 // CinemaPath is what the addresses of a cinema's pages begin with.

@@ -5,7 +5,7 @@
 // before any handler runs. With {cinema}, {show}, {booking} or {order} in it, a route concerns that cinema.
 // Without any, it concerns them all, unless it is marked as Filtered.
 //
-// A form that has an Action or SetsPassword is handled once, however often its button is clicked.
+// A form that has an Action or is SingleUse is handled once, however often its button is clicked.
 package office
 
 import (
@@ -50,8 +50,13 @@ type Route struct {
 	// has one, unless it is Unlogged: it changes nothing, or keeps a log of its own.
 	Action   string
 	Unlogged bool
-	// SetsPassword is for a form whose success ends the link or the session by which it was sent.
-	SetsPassword bool
+	// SingleUse is for a form whose success uses up the link, the code or the session by which it was sent.
+	SingleUse bool
+	// AsksPassword is for a form that a stolen session must not be enough for. The frame asks for the
+	// password first, unless it has just done so, and keeps what was typed. It cannot keep an upload.
+	AsksPassword bool
+	// BeforeEnrolling is for the few routes that are open to a member who must first set up a second factor.
+	BeforeEnrolling bool
 	// TakesMoney is for a form with a button for each tender, whose every refusal must say that nothing was recorded.
 	TakesMoney bool
 	// EveryLanguage is for a page whose messages are in every catalogue, and not only in those that have the whole office.
@@ -122,7 +127,7 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 func (f *frame) serve(c *Call, r *Route) error {
 	c.OfferStaffLanguages(r.EveryLanguage)
 	c.tookMoney = r.TakesMoney && c.PostForm.Get("method") != ""
-	if r.SetsPassword {
+	if r.SingleUse {
 		return c.Once("", func() error { return f.authenticate(c, r) })
 	}
 	return f.authenticate(c, r)
@@ -133,17 +138,23 @@ func (f *frame) authenticate(c *Call, r *Route) error {
 		return c.fail(r.Handle(c))
 	}
 	var err error
-	c.Member, err = f.app.Staff.Authenticate(c.Context(), c.Cookie(SessionCookie))
+	c.Visit, err = f.app.Staff.Visit(c.Context(), c.Cookie(SessionCookie))
+	c.Member = c.Visit.Member
 	if errors.Is(err, fault.Unauthorized) {
 		return askToSignIn(c)
 	}
 	if err == nil {
 		err = f.authorize(c, r)
 	}
-	if err == nil {
-		err = f.run(c, r)
+	switch {
+	case err != nil:
+		return c.fail(err)
+	case c.Visit.MustEnrol() && !r.BeforeEnrolling:
+		return c.fail(askToEnrol(c))
+	case r.AsksPassword:
+		return c.fail(f.withPassword(c, r))
 	}
-	return c.fail(err)
+	return c.fail(f.run(c, r))
 }
 
 func askToSignIn(c *Call) error {
@@ -160,7 +171,7 @@ func askToSignIn(c *Call) error {
 func (f *frame) authorize(c *Call, r *Route) error {
 	switch {
 	case !c.Member.Is(r.Role):
-		return fault.New(fault.Forbidden, "your role does not allow this: it needs the role %s", r.Role)
+		return fault.New(fault.Forbidden, "your role does not allow this: it needs the role %s", r.Role.Name())
 	case !r.allows(c):
 		return fault.New(fault.Forbidden, "this concerns every cinema, and you work at only some")
 	case !r.PerCinema():

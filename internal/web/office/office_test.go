@@ -50,7 +50,7 @@ func TestTheFrameGuardsLogsAndSaysWhatWasDone(t *testing.T) {
 		form.Press("Go").Says("Tried <b>").Get(sample).Says("!Tried")
 		form.Press("Go", "x", "a secret").Says("A secret is wrong.")
 		cashier.Get(server.URL + "/office/shared").Says("you work at only some")
-		o.Browser(o.Hire(staff.Door)).Send("POST", sample, url.Values{}).Says("it needs the role cashier")
+		o.Browser(o.Hire(staff.Door)).Send("POST", sample, url.Values{}).Says("it needs the role Cashier")
 		o.Browser(o.Hire(staff.Owner, show.Cinema.ID+1)).Send("POST", sample, url.Values{}).Says("You do not work at this cinema")
 
 		logged, err := sqldb.List(t.Context(), o.Store.DB(), func(row sqldb.Row, line *string) error { return row.Scan(line) },

@@ -58,6 +58,7 @@ func TestAFormThatIsSentTwiceGetsItsFirstAnswerTwice(t *testing.T) {
 			preview.Upload("Import", "", "", nil).Says("Imported week.csv", "1 show added")
 		}
 
+		owner.Get(o.URL+"/office/connections").Press("Create the key").Press("Confirm", "confirm_password", password)
 		add, keys := owner.Get(o.URL+"/office/staff/add"), owner.Get(o.URL+"/office/connections")
 		var secret string
 		for _, press := range []func() *testbrowser.Page{

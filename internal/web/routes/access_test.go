@@ -44,8 +44,8 @@ type rule struct {
 
 // whoMayOpen is decided here, and not read from the routes. The first line that matches the address after /office counts.
 var whoMayOpen = []rule{
-	{`/sign-in|/welcome/{token}`, "", own},
-	{`|/cinemas|/account|/sign-out`, staff.Door, own},
+	{`/sign-in(/code)?|/welcome/{token}`, "", own},
+	{`|/cinemas|/account(/.*)?|/sign-out`, staff.Door, own},
 	{`/cinemas/{cinema}/door(/scans)?|/bookings/{booking}/undo-admission`, staff.Door, local},
 	{`/cinemas/{cinema}/(today|counter(/begin|/pay)?|bar|invoices|bookings|refunds|cash-up)|/shows/{show}(/sell|/prices|/blocks|/blocked-places)?`, staff.Cashier, local},
 	{`/bookings/{booking}(/order|/change|/pay|/release|/print|/tickets.pdf|/resend|/refund|/exchange)?`, staff.Cashier, local},

@@ -105,6 +105,7 @@ func setUp(owner testbrowser.Tab) {
 	}
 	fill("Your name", "The owner", "Email", "owner@example.com", "New password", ownersPassword, "The same again", ownersPassword)
 	owner.Press("Save and sign in")
+	owner.Press("Not now")
 	fill("Name", "Bijou", "City", "Leeds", "Time zone", "Europe/London", "Currency", "GBP", "Price of a seat", "10")
 	owner.Press("Add the cinema")
 	fill("The plan as text", "A rrrrrr\nB rrrrrr\nC rrrrrr")

@@ -34,7 +34,7 @@ func Routes(a *app.App) []office.Route {
 	p := pages{a}
 	return []office.Route{
 		{Pattern: "GET /office/backups", Role: staff.Owner, Menu: "Backups", Handle: p.show},
-		{Pattern: "POST /office/backups", Role: staff.Owner, Action: "Download a backup", Handle: p.download},
+		{Pattern: "POST /office/backups", Role: staff.Owner, Action: "Download a backup", AsksPassword: true, Handle: p.download},
 	}
 }
 

@@ -62,7 +62,7 @@ func TestEveryRefusalOfMoneySaysThatNoneWasRecorded(t *testing.T) {
 
 	order := c.order(c.Evening, "B3")
 	order.Plain = c.Browser(c.Hire(staff.Door))
-	order.Press("Cash").Says("needs the role cashier", noMoney)
+	order.Press("Cash").Says("needs the role Cashier", noMoney)
 	c.Clock.Advance(17 * time.Hour)
 	order.Press("Cash").Says("signed out", noMoney)
 }

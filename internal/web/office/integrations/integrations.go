@@ -32,21 +32,24 @@ func Routes(a *app.App) []office.Route {
 	p := pages{a}
 	return office.ForRole(staff.Owner, []office.Route{
 		{Pattern: "GET " + livePath, Menu: "Going live", Handle: office.Fresh(p.renderLive)},
-		{Pattern: "POST " + livePath + "/accounts/{account}", Action: "Set or try a payment account", Handle: p.onLivePage(p.account)},
-		{Pattern: "POST " + livePath + "/mail", Action: "Set or try the mail server", Handle: p.onLivePage(p.mail)},
+		{
+			Pattern: "POST " + livePath + "/accounts/{account}", Action: "Set or try a payment account",
+			AsksPassword: true, Handle: p.onLivePage(p.account),
+		},
+		{Pattern: "POST " + livePath + "/mail", Action: "Set or try the mail server", AsksPassword: true, Handle: p.onLivePage(p.mail)},
 		{Pattern: "POST " + livePath + "/resume", Action: "Resume the services after a restore", Handle: p.onLivePage(p.resume)},
 		{Pattern: "POST " + livePath + "/texts", Action: "Change the terms, privacy and contact text", Handle: p.onLivePage(p.texts)},
 		{Pattern: "GET " + textsPath, Handle: p.textMessages},
-		{Pattern: "POST " + textsPath, Action: "Set or try text messages", Handle: p.setTexts},
+		{Pattern: "POST " + textsPath, Action: "Set or try text messages", AsksPassword: true, Handle: p.setTexts},
 
 		{Pattern: "GET " + brandPath, Menu: "Brand", Handle: office.View(brandPage, p.brandView)},
 		{Pattern: "POST " + brandPath, Action: "Change the brand", Handle: web.Load(p.brandView, p.setBrand)},
 
 		{Pattern: "GET " + keysPath, Menu: "Connections", Handle: p.keys},
-		{Pattern: "POST " + keysPath + "/keys", Action: "Create an API key", Handle: p.createKey},
+		{Pattern: "POST " + keysPath + "/keys", Action: "Create an API key", AsksPassword: true, Handle: p.createKey},
 		{Pattern: "POST " + keysPath + "/keys/revoke", Action: "Revoke an API key", Handle: p.revokeKey},
 		{Pattern: "GET " + webhooksPath, Handle: office.Fresh(p.renderWebhooks)},
-		{Pattern: "POST " + webhooksPath, Action: "Add a webhook", Handle: p.addWebhook},
+		{Pattern: "POST " + webhooksPath, Action: "Add a webhook", AsksPassword: true, Handle: p.addWebhook},
 		{Pattern: "POST " + webhooksPath + "/remove", Action: "Remove a webhook", Handle: p.removeWebhook},
 		{Pattern: "POST " + webhooksPath + "/secret", Action: "Replace a webhook's secret", Handle: p.rotateWebhookSecret},
 		{Pattern: "POST " + webhooksPath + "/enable", Action: "Switch a webhook on again", Handle: p.enableWebhook},

@@ -92,7 +92,7 @@ func TestAManagerOfOneCinemaImportsNothingElse(t *testing.T) {
 		f.upload("a.toml", venue("Saga", "payments = ['counter']")).says("payments must stay as it is")
 		f.upload("a.toml", venue("Saga", "tax = 6")).press().says("1 cinema changed")
 		f.manager.Get(f.URL + "/office/import").Says("you work at only some")
-		f.Browser(f.Hire(staff.Cashier)).Send("POST", f.URL+f.path+"/programme/add", url.Values{}).Says("it needs the role manager")
+		f.Browser(f.Hire(staff.Cashier)).Send("POST", f.URL+f.path+"/programme/add", url.Values{}).Says("it needs the role Manager")
 	})
 }
 

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -46,7 +48,7 @@ func (p pages) activity(c *office.Call) error {
 		return err
 	}
 	view := activityView{Member: q.Member, Day: c.FormValue("day"), Places: len(cinemas) > 1}
-	names := map[catalog.ID]string{0: "The server"}
+	names := map[catalog.ID]string{0: c.Language.T("The server")}
 	for _, m := range members {
 		names[m.ID] = m.Name
 		if m.Everywhere() || slices.ContainsFunc(m.Cinemas, c.Member.WorksAt) {
@@ -54,7 +56,10 @@ func (p pages) activity(c *office.Call) error {
 		}
 	}
 	for _, entry := range page.Items {
-		line := activityLine{Clock: clock, Who: names[entry.Member], Action: entry.Action, Outcome: entry.Outcome, Failed: entry.Failed}
+		line := activityLine{
+			Clock: clock, Who: names[entry.Member], Failed: entry.Failed,
+			Action: translated(c.Language, entry.Action), Outcome: translated(c.Language, entry.Outcome),
+		}
 		if i := slices.IndexFunc(cinemas, func(cinema *catalog.Cinema) bool { return cinema.ID == entry.Cinema }); i >= 0 {
 			line.Clock, line.Where = cinemas[i], cinemas.Name(cinemas[i])
 		}
@@ -69,6 +74,14 @@ func (p pages) activity(c *office.Call) error {
 		view.Older = first + "&cursor=" + page.Next
 	}
 	return c.Page(activityPage, view)
+}
+
+// translated words what the log has in English, if that is a whole message. One that was filled in stays as it is.
+func translated(l *i18n.Language, english string) string {
+	if strings.Contains(english, "|") { // which would be taken for a hint
+		return english
+	}
+	return l.Translation(english)
 }
 
 func activityQuery(c *office.Call, clock *catalog.Cinema) (q staff.ActivityQuery, err error) {

@@ -18,20 +18,23 @@ var listPage, memberPage, linkPage = newPage("staff"), newPage("member"), newPag
 type listView struct {
 	Members []staff.Member
 	Cinemas cinemaList
+	Owner   staff.Member
+	// Least is the least role that must have a second factor.
+	Least staff.Role
+	Rules []factorRule
 }
 
-func (p pages) list(c *office.Call) error {
-	members, err := p.Staff.List(c.Context(), c.Member.Access())
-	if err != nil {
-		return err
-	}
-	cinemas, err := p.cinemas(c.Context(), c.Member)
-	if err != nil {
+func (p pages) list(c *office.Call, refusal error) error {
+	members, listing := p.Staff.List(c.Context(), c.Member.Access())
+	cinemas, placing := p.cinemas(c.Context(), c.Member)
+	least, reading := p.Staff.FactorRole(c.Context())
+	if err := cmp.Or(listing, placing, reading); err != nil {
 		return err
 	}
 	gone := func(m staff.Member) bool { return m.Disabled }
 	here := func(m staff.Member) bool { return !m.Disabled }
-	return c.Page(listPage, listView{append(slices.DeleteFunc(slices.Clone(members), gone), slices.DeleteFunc(members, here)...), cinemas})
+	members = append(slices.DeleteFunc(slices.Clone(members), gone), slices.DeleteFunc(members, here)...)
+	return c.Answer(refusal, listPage, listView{members, cinemas, c.Member, least, factorRules})
 }
 
 // memberForm adds a member, or changes one who has an id.
@@ -45,21 +48,21 @@ type memberForm struct {
 	Edit office.Form
 }
 
-var roleDescriptions = map[staff.Role]string{
-	staff.Door:    "Admits people.",
-	staff.Cashier: "Also sells, finds, exchanges and refunds tickets.",
-	staff.Manager: "Also sets up cinemas and the programme, overrides the refund policy and reads the reports.",
-	staff.Owner:   "Also looks after staff and, with every cinema, payments, keys, backups and privacy.",
+var roleDescriptions = map[staff.Role]i18n.Text{
+	staff.Door:    i18n.Message("Admits people."),
+	staff.Cashier: i18n.Message("Also sells, finds, exchanges and refunds tickets."),
+	staff.Manager: i18n.Message("Also sets up cinemas and the programme, overrides the refund policy and reads the reports."),
+	staff.Owner:   i18n.Message("Also looks after staff and, with every cinema, payments, keys, backups and privacy."),
 }
 
-func (memberForm) Roles() []staff.Role                { return staff.Roles }
-func (memberForm) Description(role staff.Role) string { return roleDescriptions[role] }
-func (f memberForm) Ticked(id catalog.ID) bool        { return slices.Contains(f.Cinemas, id) }
+func (memberForm) Roles() []staff.Role                   { return staff.Roles }
+func (memberForm) Description(role staff.Role) i18n.Text { return roleDescriptions[role] }
+func (f memberForm) Ticked(id catalog.ID) bool           { return slices.Contains(f.Cinemas, id) }
 
 // fields are those of a stored member.
 func (f *memberForm) fields(m staff.Member) office.Form {
 	reach := office.Field{Name: "reach", Label: i18n.Message("Every cinema")}
-	cinemas := office.Field{Name: "cinema", Label: i18n.Message("Works at"), Text: f.Choices.Of(m)}
+	cinemas := office.Field{Name: "cinema", Label: i18n.Message("Works at"), Text: f.Choices.Of(m).String()}
 	if m.Everywhere() {
 		reach.Stored = []string{"all"}
 	}
@@ -137,7 +140,7 @@ func (p pages) add(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, memberPage, f)
 	}
-	c.SetOutcome("%s is %s at %s", link.Member.Name, link.Member.Role, f.Choices.Of(link.Member))
+	c.SetOutcome("Added: %s · %s", link.Member.Name, f.Choices.Standing(link.Member))
 	return showLink(c, link, false)
 }
 
@@ -156,22 +159,24 @@ func (p pages) change(c *office.Call, f *memberForm) error {
 	}
 	m, to := link.Member, staffPath
 	if link.URL != "" {
-		c.SetOutcome("%s is %s at %s, and needs a new password", m.Name, m.Role, f.Choices.Of(m))
+		c.SetOutcome("Saved, and needs a new password: %s · %s", m.Name, f.Choices.Standing(m))
 		return showLink(c, link, true)
 	}
 	if m.ID == c.Member.ID && m.Role != staff.Owner {
-		to = accountPath
+		to = office.AccountPath
 	}
-	return c.Done(to, "%s is %s at %s", m.Name, m.Role, f.Choices.Of(m))
+	return c.Done(to, "Saved: %s · %s", m.Name, f.Choices.Standing(m))
 }
 
-func (p pages) newLink(c *office.Call, f *memberForm) error {
-	link, err := p.Staff.NewLink(c.Context(), c.Member, f.ID)
-	if err != nil {
-		return c.Refuse(err, memberPage, f)
-	}
-	c.SetOutcome("For %s", f.Name)
-	return showLink(c, link, false)
+func (p pages) newLink(reset staff.Reset) func(*office.Call) error {
+	return p.onMember(func(c *office.Call, f *memberForm) error {
+		link, err := p.Staff.NewLink(c.Context(), c.Member, f.ID, reset)
+		if err != nil {
+			return c.Refuse(err, memberPage, f)
+		}
+		c.SetOutcome("For %s", f.Name)
+		return showLink(c, link, false)
+	})
 }
 
 // showLink answers the form itself, since a redirect would have to carry the secret.
@@ -183,12 +188,15 @@ func showLink(c *office.Call, link staff.Link, widened bool) error {
 	}{link, clockOf(c), widened})
 }
 
-func (p pages) setDisabled(disabled bool, outcome string) func(*office.Call) error {
+func (p pages) setDisabled(disabled bool) func(*office.Call) error {
 	return p.onMember(func(c *office.Call, f *memberForm) error {
 		if _, err := p.Staff.Disable(c.Context(), c.Member, f.ID, disabled); err != nil {
 			return c.Refuse(err, memberPage, f)
 		}
-		return c.Done(staffPath, outcome, f.Name)
+		if disabled {
+			return c.Done(staffPath, "%s is disabled, and signed out everywhere", f.Name)
+		}
+		return c.Done(staffPath, "%s can sign in again", f.Name)
 	})
 }
 

@@ -1,20 +1,24 @@
 package team
 
 import (
+	"errors"
 	"net/url"
 	"path"
 	"strings"
 	"time"
 
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-// deviceCookie outlasts signing out. It keeps a stranger's wrong passwords from shutting this browser out.
-const deviceCookie = "known"
+const (
+	// deviceCookie outlasts signing out. It keeps a stranger's wrong passwords from shutting this browser out.
+	deviceCookie = "known"
+	// challengeCookie lasts from the password to the code.
+	challengeCookie = "challenge"
+)
 
-var signInPage, welcomePage, accountPage = newPage("signin"), newPage("welcome"), newPage("account")
+var signInPage, codePage, welcomePage = newPage("signin"), newPage("code"), newPage("welcome")
 
 type signInView struct {
 	Email, Next string
@@ -22,7 +26,7 @@ type signInView struct {
 }
 
 func (p pages) signInForm(c *office.Call) error {
-	if _, err := p.Staff.Authenticate(c.Context(), c.Cookie(office.SessionCookie)); err == nil {
+	if _, err := p.Staff.Visit(c.Context(), c.Cookie(office.SessionCookie)); err == nil {
 		return c.Redirect(next(c))
 	}
 	owned, err := p.Staff.HasOwner(c.Context())
@@ -38,8 +42,44 @@ func (p pages) signIn(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, signInPage, signInView{Email: given.Email, Next: next(c)})
 	}
+	if session.Challenge != "" {
+		c.SetCookie(challengeCookie, session.Challenge, session.ExpiresAt)
+		return goOn(c, codePath)
+	}
+	return p.enter(c, session)
+}
+
+func (pages) codeForm(c *office.Call) error {
+	if c.Cookie(challengeCookie) == "" {
+		return goOn(c, office.SignInPath)
+	}
+	return c.Page(codePage, next(c))
+}
+
+func (p pages) code(c *office.Call) error {
+	session, err := p.Staff.AnswerChallenge(c.Context(), c.Cookie(challengeCookie), credentials(c))
+	if errors.Is(err, staff.ErrDeadChallenge) {
+		return c.Refuse(err, signInPage, signInView{Next: next(c)})
+	}
+	if err != nil {
+		return c.Refuse(err, codePage, next(c))
+	}
+	c.DeleteCookie(challengeCookie)
+	return p.enter(c, session)
+}
+
+// enter leads a member who has signed in to where they were going.
+func (p pages) enter(c *office.Call, session staff.Session) error {
 	p.setSessionCookies(c, session)
+	if session.OfferFactor {
+		return goOn(c, office.EnrolPath)
+	}
 	return c.Redirect(next(c))
+}
+
+// goOn leads to another step of signing in.
+func goOn(c *office.Call, step string) error {
+	return c.Redirect(step + "?next=" + url.QueryEscape(next(c)))
 }
 
 // next is where to go after signing in, which is never outside the office.
@@ -53,7 +93,8 @@ func next(c *office.Call) string {
 
 func credentials(c *office.Call) staff.Credentials {
 	return staff.Credentials{
-		Email: c.PostFormValue("email"), Password: c.PostFormValue("password"), Client: c.Client(), Device: c.Cookie(deviceCookie),
+		Email: c.PostFormValue("email"), Password: c.PostFormValue("password"), Code: c.PostFormValue("code"),
+		Client: c.Client(), UserAgent: c.UserAgent(), Device: c.Cookie(deviceCookie),
 	}
 }
 
@@ -70,57 +111,24 @@ func (p pages) signOut(c *office.Call) error {
 	return c.Done(office.SignInPath, "Signed out")
 }
 
-// invited returns the member whose link is in the address. It leaves the link unused, since chat programs open links by themselves.
-func (p pages) invited(c *office.Call) (staff.Member, error) {
-	return p.Staff.LinkFor(c.Context(), c.PathValue("token"))
+// link returns the link in the address. It leaves it unused, since chat programs open links by themselves.
+func (p pages) link(c *office.Call) (staff.Link, error) {
+	return p.Staff.FindLink(c.Context(), c.PathValue("token"))
 }
 
-func (p pages) welcome(c *office.Call, m staff.Member) error {
+func (p pages) welcome(c *office.Call, link staff.Link) error {
 	given := credentials(c)
-	if m.ID == 0 {
-		m.Name, m.Email = c.PostFormValue("name"), given.Email
+	if link.Member.ID == 0 {
+		link.Member.Name, link.Member.Email = c.PostFormValue("name"), given.Email
 	}
 	var session staff.Session
 	password, err := newPassword(c)
 	if err == nil {
 		given.Password = password
-		session, err = p.Staff.UseLink(c.Context(), c.PathValue("token"), m.Name, given)
+		session, err = p.Staff.UseLink(c.Context(), c.PathValue("token"), link.Member.Name, given)
 	}
 	if err != nil {
-		return c.Refuse(err, welcomePage, m)
+		return c.Refuse(err, welcomePage, link)
 	}
-	p.setSessionCookies(c, session)
-	return c.Redirect(office.HomePath)
-}
-
-type accountView struct {
-	staff.Member
-	Where string
-}
-
-func (p pages) accountView(c *office.Call) (accountView, error) {
-	cinemas, err := p.cinemas(c.Context(), c.Member)
-	return accountView{c.Member, cinemas.Of(c.Member)}, err
-}
-
-func (p pages) changePassword(c *office.Call, view accountView) error {
-	given := credentials(c)
-	given.Email = c.Member.Email
-	var session staff.Session
-	password, err := newPassword(c)
-	if err == nil {
-		session, err = p.Staff.ChangePassword(c.Context(), given, password)
-	}
-	if err != nil {
-		return c.Refuse(err, accountPage, view)
-	}
-	p.setSessionCookies(c, session)
-	return c.Done(accountPath, "Your password is changed, and you are signed out everywhere else.")
-}
-
-func newPassword(c *office.Call) (string, error) {
-	if c.PostFormValue("new") != c.PostFormValue("again") {
-		return "", fault.New(fault.Invalid, "the two new passwords differ: type them again")
-	}
-	return c.PostFormValue("new"), nil
+	return p.enter(c, session)
 }

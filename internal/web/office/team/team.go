@@ -9,12 +9,13 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 const (
-	accountPath  = "/office/account"
+	codePath     = office.SignInPath + "/code"
 	staffPath    = "/office/staff"
 	activityPath = "/office/activity"
 )
@@ -26,31 +27,72 @@ var newPage = office.Pages(templates)
 
 type pages struct{ *app.App }
 
-// Routes lists the pages. Those that take a password keep their own log.
+// Routes lists the pages.
 func Routes(a *app.App) []office.Route {
 	p := pages{a}
-	const member = staffPath + "/{member}"
-	welcome, changePassword := web.Load(p.invited, p.welcome), web.Load(p.accountView, p.changePassword)
-	disable, enable := p.setDisabled(true, "%s is disabled, and signed out everywhere"), p.setDisabled(false, "%s can sign in again")
+	return slices.Concat(p.signInRoutes(), filtered(staff.Door, p.accountRoutes()), filtered(staff.Owner, p.staffRoutes()), []office.Route{
+		{
+			Pattern: "POST " + staffPath + "/second-factor", Role: staff.Owner, Action: "Change who must have a second factor",
+			AsksPassword: true, Handle: p.requireFactor,
+		},
+		{Pattern: "GET " + activityPath, Role: staff.Manager, Filtered: true, Menu: "Activity", Handle: p.activity},
+	})
+}
+
+func filtered(role staff.Role, routes []office.Route) []office.Route {
+	for i := range routes {
+		routes[i].Role, routes[i].Filtered = role, true
+	}
+	return routes
+}
+
+// signInRoutes keep their own log, as do all that take a password.
+func (p pages) signInRoutes() []office.Route {
+	const link = staff.LinkPath + "{token}"
 	return []office.Route{
 		{Pattern: "GET " + office.SignInPath, Public: true, Handle: p.signInForm},
 		{Pattern: "POST " + office.SignInPath, Public: true, Unlogged: true, Handle: p.signIn},
-		{Pattern: "GET " + staff.LinkPath + "{token}", Public: true, Handle: office.View(welcomePage, p.invited)},
-		{Pattern: "POST " + staff.LinkPath + "{token}", Public: true, Unlogged: true, SetsPassword: true, Handle: welcome},
-		{Pattern: "POST /office/sign-out", Role: staff.Door, Filtered: true, Action: "Sign out", Handle: p.signOut},
-		{Pattern: "GET " + accountPath, Role: staff.Door, Filtered: true, Handle: office.View(accountPage, p.accountView)},
-		{Pattern: "POST " + accountPath, Role: staff.Door, Filtered: true, Unlogged: true, SetsPassword: true, Handle: changePassword},
+		{Pattern: "GET " + codePath, Public: true, Handle: p.codeForm},
+		{Pattern: "POST " + codePath, Public: true, Unlogged: true, SingleUse: true, Handle: p.code},
+		{Pattern: "GET " + link, Public: true, Handle: office.View(welcomePage, p.link)},
+		{Pattern: "POST " + link, Public: true, Unlogged: true, SingleUse: true, Handle: web.Load(p.link, p.welcome)},
+	}
+}
 
-		{Pattern: "GET " + staffPath, Role: staff.Owner, Filtered: true, Menu: "Staff", Handle: p.list},
-		{Pattern: "GET " + staffPath + "/add", Role: staff.Owner, Filtered: true, Handle: p.addForm},
-		{Pattern: "POST " + staffPath + "/add", Role: staff.Owner, Filtered: true, Action: "Add a member of staff", Handle: p.add},
-		{Pattern: "GET " + member, Role: staff.Owner, Filtered: true, Handle: p.onMember(p.changeForm)},
-		{Pattern: "POST " + member, Role: staff.Owner, Filtered: true, Action: "Change a member of staff", Handle: p.onMember(p.change)},
-		{Pattern: "POST " + member + "/link", Role: staff.Owner, Filtered: true, Action: "Make a link", Handle: p.onMember(p.newLink)},
-		{Pattern: "POST " + member + "/disable", Role: staff.Owner, Filtered: true, Action: "Disable a member of staff", Handle: disable},
-		{Pattern: "POST " + member + "/enable", Role: staff.Owner, Filtered: true, Action: "Enable a member of staff", Handle: enable},
+func (p pages) accountRoutes() []office.Route {
+	const account, factor = office.AccountPath, office.EnrolPath
+	return []office.Route{
+		{Pattern: "POST /office/sign-out", Action: "Sign out", BeforeEnrolling: true, Handle: p.signOut},
+		{Pattern: "GET " + account, Handle: office.View(accountPage, p.accountView)},
+		{Pattern: "POST " + account, Unlogged: true, SingleUse: true, Handle: web.Load(p.accountView, p.changePassword)},
+		{Pattern: "POST " + account + "/sessions/end", Action: "End a session", Handle: p.endSession},
+		{Pattern: "POST " + account + "/sessions/end-others", Action: "End their other sessions", Handle: p.endOtherSessions},
+		{Pattern: "GET " + factor, BeforeEnrolling: true, Handle: office.View(enrolPage, p.enrolView)},
+		{
+			Pattern: "POST " + factor, Action: "Set up a second factor", BeforeEnrolling: true, AsksPassword: true,
+			Handle: web.Load(p.enrolView, p.enrol),
+		},
+		{Pattern: "POST " + factor + "/remove", Action: "Switch off their second factor", AsksPassword: true, Handle: p.removeFactor},
+		{Pattern: "POST " + account + "/recovery-codes", Action: "Make new recovery codes", AsksPassword: true, Handle: p.newRecoveryCodes},
+	}
+}
 
-		{Pattern: "GET " + activityPath, Role: staff.Manager, Filtered: true, Menu: "Activity", Handle: p.activity},
+// staffRoutes ask for the password wherever they open an account, whose own password would then do for everything else.
+func (p pages) staffRoutes() []office.Route {
+	const member = staffPath + "/{member}"
+	return []office.Route{
+		{Pattern: "GET " + staffPath, Menu: "Staff", Handle: office.Fresh(p.list)},
+		{Pattern: "GET " + staffPath + "/add", Handle: p.addForm},
+		{Pattern: "POST " + staffPath + "/add", Action: "Add a member of staff", AsksPassword: true, Handle: p.add},
+		{Pattern: "GET " + member, Handle: p.onMember(p.changeForm)},
+		{Pattern: "POST " + member, Action: "Change a member of staff", AsksPassword: true, Handle: p.onMember(p.change)},
+		{Pattern: "POST " + member + "/link", Action: "Make a link", AsksPassword: true, Handle: p.newLink(staff.ResetPassword)},
+		{
+			Pattern: "POST " + member + "/lost-phone", Action: "Make a link that removes the second factor", AsksPassword: true,
+			Handle: p.newLink(staff.ResetFactor),
+		},
+		{Pattern: "POST " + member + "/disable", Action: "Disable a member of staff", Handle: p.setDisabled(true)},
+		{Pattern: "POST " + member + "/enable", Action: "Enable a member of staff", AsksPassword: true, Handle: p.setDisabled(false)},
 	}
 }
 
@@ -73,9 +115,9 @@ func (l cinemaList) Name(cinema *catalog.Cinema) string {
 }
 
 // Of says where a member works.
-func (l cinemaList) Of(m staff.Member) string {
+func (l cinemaList) Of(m staff.Member) i18n.Text {
 	if m.Everywhere() {
-		return "every cinema"
+		return i18n.Message("every cinema")
 	}
 	var names []string
 	for _, cinema := range l {
@@ -83,5 +125,10 @@ func (l cinemaList) Of(m staff.Member) string {
 			names = append(names, l.Name(cinema))
 		}
 	}
-	return web.List(names).String()
+	return i18n.Commas(names)
+}
+
+// Standing says what a member is, and where.
+func (l cinemaList) Standing(m staff.Member) i18n.Text {
+	return i18n.Join([]i18n.Text{m.Role.Name(), l.Of(m)}, " · ")
 }

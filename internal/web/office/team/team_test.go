@@ -40,14 +40,14 @@ func TestFromTheFirstLinkToAMemberWhoLeaves(t *testing.T) {
 		o.Regal("")
 
 		form := owner.Get(o.URL+"/office/staff").Says("The <b>owner", "owner@example.com", "only you").Follow("Add somebody")
-		form.Press("Add", "name", "The usher", "email", "door1", "cinema", "").Says("Tick where they work")
+		form.Press("Add", "name", "The usher", "email", "door1", "cinema", "").Press("Confirm", "confirm_password", password).Says("Tick where they work")
 		form.Press("Add", "name", "The usher", "email", "door1", "reach", "all").Says("both are ticked")
 		link := linkPattern.FindString(form.Press("Add", "name", "The usher", "email", "door1", "role", "door").Says("until Thursday 23 January 2031").Source)
 		usher.Get(link)
 		usher.Get(link).Says("Welcome, The usher").Press("Save", "new", password, "again", password)
-		usher.Get(o.URL + "/office/staff").Says("it needs the role owner")
+		usher.Get(o.URL + "/office/staff").Says("it needs the role Owner")
 
-		account := usher.Get(o.URL + "/office/account").Says("door at Regal")
+		account := usher.Get(o.URL + "/office/account").Says("Door · Regal")
 		account.Press("Change password", "password", "wrong", "new", "four more plain words", "again", "four more plain words").Says("not your present password")
 		signIn := account.Press("Change password", "password", password, "new", "four more plain words", "again", "four more plain words").
 			Says("Your password is changed").Press("Sign out").Says("Signed out", "!no owner yet")
@@ -55,7 +55,7 @@ func TestFromTheFirstLinkToAMemberWhoLeaves(t *testing.T) {
 		usher.Get(o.URL+"/office/account").Press("Sign in", "email", "door1", "password", "four more plain words").Says("Your account")
 
 		member := owner.Get(o.URL + "/office/staff").Follow("The usher")
-		member.Press("Save", "role", "manager").Says("The usher is manager at Regal")
+		member.Press("Save", "role", "manager").Says("Saved: The usher · Manager · Regal")
 		log := usher.Get(o.URL+"/office/activity").Says("Sign in", "Refused: wrong password", "Sign out", "!Become the first owner").Source
 		if !strings.Contains(log, `error">Refused: wrong password`) || strings.Contains(log, `error">Done`) {
 			t.Errorf("the log marks other lines than the refusals:\n%s", log)
@@ -64,7 +64,7 @@ func TestFromTheFirstLinkToAMemberWhoLeaves(t *testing.T) {
 		member.Press("Disable").Says("The usher is disabled")
 		usher.Get(o.URL + "/office/account").Says("Forgotten your password?")
 		member.Get(member.URL.String()).Press("Enable").Says("can sign in again").
-			Follow("Activity").Says("Become the first owner", "Add a member of staff The usher is door at Regal", "!welcome").
+			Follow("Activity").Says("Become the first owner", "Add a member of staff Added: The usher · Door · Regal", "!welcome").
 			Press("Show", "day", "2031-01-20").Says("Sign out").Press("Show", "day", "2031-01-21").Says("Nothing matches")
 		member.Follow("Their activity").Says("Sign out", "!Become the first owner")
 	})
@@ -105,5 +105,6 @@ func TestThePagesAreAccessible(t *testing.T) {
 	tab.Click("[name=reach]") // which clears the one cinema's box
 	tab.Click("main .primary")
 	tab.Says("A link for The usher")
+	chromium.Open(t, o.Link(owner, "/office/account/second-factor"), testbrowser.Phone).Accessible()
 	chromium.Open(t, o.Link(owner, "/office/activity"), testbrowser.Phone).Accessible()
 }
