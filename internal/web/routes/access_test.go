@@ -61,6 +61,7 @@ var whoMayOpen = []rule{
 	{`/cinemas/{cinema}/members/.*`, staff.Manager, local},
 	{`/reports(/.*)?|/activity`, staff.Manager, own},
 	{`/cinemas/add|/(films|translations|coupons|price-lists|import)(/.*)?`, staff.Manager, everywhere},
+	{`/staff/second-factor`, staff.Owner, everywhere},
 	{`/staff(/.*)?`, staff.Owner, own},
 	{`/(going-live|brand|connections|privacy|backups)(/.*)?`, staff.Owner, everywhere},
 }
