@@ -223,6 +223,7 @@ func cloneRequest(r booking.Request) *booking.Request {
 	r.Coupon, r.Points = clonePointer(r.Coupon), clonePointer(r.Points)
 	r.Name, r.Email, r.Phone = clonePointer(r.Name), clonePointer(r.Email), clonePointer(r.Phone)
 	r.Business, r.Metadata = r.Business.Clone(), maps.Clone(r.Metadata)
+	r.Language = clonePointer(r.Language)
 	return &r
 }
 

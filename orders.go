@@ -119,6 +119,7 @@ func cloneOrderRequest(r booking.OrderRequest) *booking.OrderRequest {
 	r.GiftCards, r.Recipients, r.Memberships = slices.Clone(r.GiftCards), slices.Clone(r.Recipients), slices.Clone(r.Memberships)
 	r.Name, r.Email, r.Phone = clonePointer(r.Name), clonePointer(r.Email), clonePointer(r.Phone)
 	r.Business, r.Metadata = r.Business.Clone(), maps.Clone(r.Metadata)
+	r.Language = clonePointer(r.Language)
 	return &r
 }
 

@@ -87,7 +87,12 @@ type Contact struct {
 	Name  string `json:"name,omitempty"`
 	Email string `json:"email,omitempty"`
 	Phone string `json:"phone,omitempty" doc:"E.164"`
+	// Language is that of their mails, texts, tickets and invoices. The cinema's stands in for one that Usher lacks.
+	Language string `json:"language,omitempty" doc:"Of what they are sent, such as de. Default: that of the cinema's locale"`
 }
+
+// HasContact reports whether there is a name, an address or a number.
+func (c Contact) HasContact() bool { return c.Name != "" || c.Email != "" || c.Phone != "" }
 
 // LineKind is what a line sells.
 type LineKind string

@@ -60,6 +60,7 @@ type Document struct {
 	Taxes    []TaxPart      `json:"taxes" doc:"By name and rate"`
 	Currency string         `json:"currency"`
 	Locale   string         `json:"locale" doc:"How the cinema wrote amounts"`
+	Language string         `json:"language,omitempty" doc:"The buyer's when it was issued. Default: that of the locale"`
 }
 
 // Sign is what the document's amounts count for in a sum: 1, or for a credit note -1.

@@ -39,6 +39,8 @@ type Membership struct {
 	Tickets     int64  `json:"tickets,omitempty" doc:"How many it began with"`
 	TicketsLeft *int64 `json:"tickets_left,omitempty" doc:"Less those that are on hold. Absent if it has no number of tickets"`
 
+	Language string `json:"language,omitempty" doc:"Of its card and its reminder. Default: that of the cinema's locale"`
+
 	Order ID   `json:"order,omitzero" doc:"The order that bought it. Absent if it was granted"`
 	Test  bool `json:"test,omitempty" doc:"It was bought through a test account"`
 }
@@ -51,15 +53,16 @@ func (m Membership) Current() bool {
 // MembershipGrant gives somebody a membership without a sale.
 type MembershipGrant struct {
 	// Source is where it was read, such as "members.csv:7". Default: its place in the list.
-	Source  string `json:"-"`
-	Buyer   string `json:"buyer,omitempty" doc:"Your reference of the buyer. Give one of buyer, email and phone"`
-	Email   string `json:"email,omitempty"`
-	Phone   string `json:"phone,omitempty"`
-	Name    string `json:"name" doc:"One of the cinema's memberships"`
-	From    string `json:"from,omitempty" doc:"Its first day, as 2031-01-20. Default: today"`
-	Until   string `json:"until,omitempty" doc:"Its last day. Default: a full term"`
-	Tickets *int64 `json:"tickets,omitempty" doc:"The tickets that are left. Default: a full term's"`
-	Card    string `json:"card,omitempty" doc:"The number on a card that the member has already. Default: a new code"`
+	Source   string `json:"-"`
+	Buyer    string `json:"buyer,omitempty" doc:"Your reference of the buyer. Give one of buyer, email and phone"`
+	Email    string `json:"email,omitempty"`
+	Phone    string `json:"phone,omitempty"`
+	Name     string `json:"name" doc:"One of the cinema's memberships"`
+	From     string `json:"from,omitempty" doc:"Its first day, as 2031-01-20. Default: today"`
+	Until    string `json:"until,omitempty" doc:"Its last day. Default: a full term"`
+	Language string `json:"language,omitempty" doc:"Of the card and the reminder, such as de. Default: that of the cinema's locale"`
+	Tickets  *int64 `json:"tickets,omitempty" doc:"The tickets that are left. Default: a full term's"`
+	Card     string `json:"card,omitempty" doc:"The number on a card that the member has already. Default: a new code"`
 }
 
 // Granted is what a list of grants did, or would do.

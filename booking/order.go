@@ -112,9 +112,10 @@ type OrderRequest struct {
 
 	Memberships []string `json:"memberships,omitzero" doc:"The name of each membership to buy or renew. Replaces all earlier ones"`
 
-	Name  *string `json:"name,omitempty"`
-	Email *string `json:"email,omitempty"`
-	Phone *string `json:"phone,omitempty"`
+	Name     *string `json:"name,omitempty"`
+	Email    *string `json:"email,omitempty"`
+	Phone    *string `json:"phone,omitempty"`
+	Language *string `json:"language,omitempty" doc:"Of what the buyer is sent, such as de. Empty for that of the cinema's locale"`
 
 	Business *Business `json:"business,omitempty" doc:"Whom the invoice is made out to. An empty object takes that off"`
 	Metadata Metadata  `json:"metadata,omitzero" doc:"Your own notes, in place of all earlier ones. It can be changed at any time"`

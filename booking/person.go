@@ -1,8 +1,6 @@
 package booking
 
-import (
-	"time"
-)
+import "time"
 
 // Person is somebody whose data is asked for, by whatever is known of them. A record is theirs if any one part matches.
 type Person struct {
@@ -34,6 +32,7 @@ type SaleAlert struct {
 	Email     string    `json:"email"`
 	Movie     string    `json:"movie"`
 	City      string    `json:"city"`
+	Language  string    `json:"language,omitempty"`
 	Confirmed bool      `json:"confirmed"`
 	AskedAt   time.Time `json:"asked_at"`
 }

@@ -24,9 +24,10 @@ type Request struct {
 	Coupon *string          `json:"coupon,omitempty" doc:"A code, or an empty string for none"`
 	Points *int64           `json:"points,omitempty" doc:"The most loyalty points to spend"`
 
-	Name  *string `json:"name,omitempty"`
-	Email *string `json:"email,omitempty"`
-	Phone *string `json:"phone,omitempty"`
+	Name     *string `json:"name,omitempty"`
+	Email    *string `json:"email,omitempty"`
+	Phone    *string `json:"phone,omitempty"`
+	Language *string `json:"language,omitempty" doc:"Of what the buyer is sent, such as de. Empty for that of the cinema's locale"`
 
 	Business *Business `json:"business,omitempty" doc:"Whom the invoice is made out to. An empty object takes that off"`
 	Metadata Metadata  `json:"metadata,omitzero" doc:"Your own notes on its order, in place of all earlier ones"`

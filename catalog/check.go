@@ -31,10 +31,9 @@ type checker struct {
 	problems Problems
 }
 
-func (c *checker) require(ok bool, field, format string, args ...any) bool {
+func (c *checker) require(ok bool, field, message string, args ...any) bool {
 	if !ok {
-		message := fmt.Sprintf("%s %s", strings.ToValidUTF8(field, "?"), fmt.Sprintf(format, args...))
-		c.problems = append(c.problems, Problem{Source: c.source, Field: field, Message: message})
+		c.problems = append(c.problems, FieldProblem(c.source, field, message, args...))
 	}
 	return ok
 }

@@ -2,12 +2,12 @@ package catalog
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/plantext"
 )
@@ -47,7 +47,12 @@ type PlanError struct {
 	Err  error
 }
 
-func (e *PlanError) Error() string { return fmt.Sprintf("line %d of the plan: %v", e.Line, e.Err) }
+func (e *PlanError) Error() string { return i18n.Of(e).String() }
+
+// Parts returns the format and the arguments of the message, by which it is translated.
+func (e *PlanError) Parts() (format string, args []any) {
+	return "%s", []any{i18n.Message("line %d of the plan: %v", e.Line, e.Err)}
+}
 
 // Unwrap returns the fault itself.
 func (e *PlanError) Unwrap() error { return e.Err }
@@ -89,7 +94,7 @@ func (p Policies) ParsePlan(text string) (*Plan, error) {
 	for letter, class := range further {
 		var c checker
 		if !c.name("the class of "+string(letter), class, maxLabelLength) {
-			return nil, fault.New(fault.Invalid, "%s", c.problems[0].Message)
+			return nil, fault.New(fault.Invalid, "%s", i18n.Of(c.problems[0]))
 		}
 		classes[letter], _ = p.Class(class)
 	}
@@ -112,8 +117,9 @@ func appendRow(seats []Seat, row plantext.Row, y int, numbering plantext.Numberi
 			continue
 		}
 		if classes[cell.Letter] == "" {
-			return nil, fmt.Errorf("row %s has %q, which is none of r, p, l, w, c and a dot, and stands for no class; "+
-				`a line such as "v = vip" gives a letter one`, row.Label, cell.Letter)
+			return nil, fault.New(fault.Invalid,
+				`row %s has %q, which is none of r, p, l, w, c and a dot, and stands for no class; a line such as "v = vip" gives a letter one`,
+				row.Label, cell.Letter)
 		}
 		seats = append(seats, Seat{
 			ID: names.SeatID(row.Label, strconv.Itoa(numbers[x])), Row: row.Label, Number: numbers[x], X: float64(x), Y: float64(y),

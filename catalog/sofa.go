@@ -33,19 +33,16 @@ func checkSofas(seats []Seat) error {
 			continue
 		}
 		_, end := sofaAt(seats, i)
-		sofa, wrong := seats[i:end], ""
+		sofa := seats[i:end]
 		switch {
 		case seen[first.Sofa] || slices.ContainsFunc(sofa[1:], func(s Seat) bool { return !s.Joined }):
-			wrong = "has seats that are not side by side"
+			return fault.New(fault.Invalid, "the sofa at %s has seats that are not side by side", first.ID)
 		case len(sofa) < 2 || len(sofa) > MaxSofaSeats:
 			return fault.New(fault.Invalid, "the sofa at %s must have from 2 to %d seats, not %d", first.ID, MaxSofaSeats, len(sofa))
 		case slices.ContainsFunc(sofa, func(s Seat) bool { return s.Kind != Standard }):
-			wrong = "cannot have a wheelchair space or a companion seat"
+			return fault.New(fault.Invalid, "the sofa at %s cannot have a wheelchair space or a companion seat", first.ID)
 		case slices.ContainsFunc(sofa, func(s Seat) bool { return s.Class != first.Class }):
-			wrong = "must be all of one class"
-		}
-		if wrong != "" {
-			return fault.New(fault.Invalid, "the sofa at %s %s", first.ID, wrong)
+			return fault.New(fault.Invalid, "the sofa at %s must be all of one class", first.ID)
 		}
 		seen[first.Sofa], i = true, end-1
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // placePrefix begins the id of every place in a room that has no seat plan, and of no seat.
@@ -44,7 +45,7 @@ func (s Screen) places() (*Plan, error) {
 	var c checker
 	c.text("class", s.Class, maxLabelLength)
 	if len(c.problems) > 0 {
-		return nil, fault.New(fault.Invalid, "%s", c.problems[0].Message)
+		return nil, fault.New(fault.Invalid, "%s", i18n.Of(c.problems[0]))
 	}
 	return NewUnreservedPlan(s.Capacity, s.WheelchairSpaces, cmp.Or(s.Class, Regular))
 }

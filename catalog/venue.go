@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -94,17 +95,16 @@ func (c *checker) plan(field string, screen Screen, policies Policies) {
 	if onLine, ok := errors.AsType[*PlanError](err); ok {
 		field, err = fmt.Sprintf("%s.%d", field, onLine.Line), onLine
 	}
-	refuse := func(format string, args ...any) {
-		message := fmt.Sprintf("screen %.40q: %s", screen.Name, fmt.Sprintf(format, args...))
-		c.problems = append(c.problems, Problem{Source: c.source, Field: field, Message: message})
+	refuse := func(why any) {
+		c.problems = append(c.problems, NewProblem(c.source, field, "screen %.40q: %s", screen.Name, why))
 	}
 	if err != nil {
-		refuse("%v", err)
+		refuse(err)
 		return
 	}
 	for _, class := range plan.Classes() {
 		if _, priced := policies.Prices[class]; !priced {
-			refuse("there is no price for its %.80q seats", class)
+			refuse(i18n.Message("there is no price for its %.80q seats", class))
 		}
 	}
 }
@@ -134,7 +134,7 @@ func (s Screen) LayoutWith(policies Policies) (*Plan, error) {
 		c.require(slices.Contains([]SeatKind{"", Standard, Wheelchair, Companion}, seat.Kind), "kind", "%.40q is unknown", seat.Kind)
 		c.require(math.Abs(seat.X) <= maxCoordinate && math.Abs(seat.Y) <= maxCoordinate, "position", "is out of range")
 		if len(c.problems) > 0 {
-			return nil, fault.New(fault.Invalid, "seat %d of the plan: %s", i+1, c.problems[0].Message)
+			return nil, fault.New(fault.Invalid, "seat %d of the plan: %s", i+1, i18n.Of(c.problems[0]))
 		}
 	}
 	return NewPlan(s.Seats)

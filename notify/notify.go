@@ -99,7 +99,7 @@ type Notice struct {
 func (n Notice) Contact() booking.Contact {
 	switch card := n.GiftCard(); {
 	case card != nil:
-		return booking.Contact{Name: card.Name, Email: card.Email}
+		return booking.Contact{Name: card.Name, Email: card.Email, Language: n.Order.Language}
 	case n.Booking != nil:
 		return n.Booking.Contact
 	case n.Party != nil:

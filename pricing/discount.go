@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -35,8 +36,8 @@ func (Standard) Discount(o Order) (int64, error) {
 	if c == nil {
 		return 0, nil
 	}
-	if reason := whyInvalid(c, o.Show, o.At); reason != "" {
-		return 0, fault.New(fault.CouponRefused, "the code %s %s", c.Code, reason)
+	if err := checkTerms(c, o.Show, o.At); err != nil {
+		return 0, err
 	}
 	var sum int64
 	for _, price := range o.Tickets {
@@ -68,22 +69,27 @@ func freeTickets(prices []int64, buy, pay int) (free int64) {
 	return free
 }
 
-func whyInvalid(c *catalog.Coupon, show *catalog.Show, at time.Time) string {
+func checkTerms(c *catalog.Coupon, show *catalog.Show, at time.Time) error {
 	today := at.In(show.Cinema.Zone).Format(time.DateOnly)
 	weekday := show.Cinema.BusinessDay(show.Start).Weekday()
 	switch {
 	case today < c.From:
-		return "is not valid until " + c.From
+		return fault.New(fault.CouponRefused, "the code %s is not valid until %s", c.Code, wordDay(c.From))
 	case c.Until != "" && today > c.Until:
-		return "ended on " + c.Until
+		return fault.New(fault.CouponRefused, "the code %s ended on %s", c.Code, wordDay(c.Until))
 	case len(c.Days) > 0 && !slices.Contains(c.Days, weekday):
-		return "is not valid for shows on a " + weekday.String()
+		return fault.New(fault.CouponRefused, "the code %s is not valid for shows on a %s", c.Code, i18n.Weekday(weekday))
 	case !allows(c.Movies, show.Movie.Title):
-		return "is not valid for " + show.Movie.Title
+		return fault.New(fault.CouponRefused, "the code %s is not valid for %s", c.Code, i18n.Own(show.Movie.Title))
 	case !allows(c.Cinemas, show.Cinema.Name), c.Amount+c.Cap > 0 && c.Currency != show.Cinema.Currency:
-		return "is not valid at " + show.Cinema.Name
+		return fault.New(fault.CouponRefused, "the code %s is not valid at %s", c.Code, show.Cinema.Name)
 	}
-	return ""
+	return nil
+}
+
+func wordDay(date string) i18n.Text {
+	day, _ := time.Parse(time.DateOnly, date) // a coupon's days are checked when it is stored
+	return i18n.Time(day, "2006-01-02")
 }
 
 // allows reports whether name is among those allowed, where none at all admit everything.

@@ -2,12 +2,11 @@ package pricing
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -35,6 +34,8 @@ type ExplainedTicket struct {
 	Steps []Step `json:"steps"`
 	// Unavailable says why this buyer cannot have the type, if they cannot.
 	Unavailable string `json:"unavailable,omitempty" doc:"Why it cannot be bought by this buyer, through this channel"`
+	// Refusal is the error that Unavailable words.
+	Refusal *fault.Error `json:"-"`
 }
 
 // FamilyTicketCost is the price of a family ticket in a class.
@@ -47,86 +48,109 @@ type FamilyTicketCost struct {
 }
 
 // People says who the family ticket is for, as "2 adult + 2 child".
-func (f FamilyTicketCost) People() string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(f.Tickets)) {
-		parts = append(parts, fmt.Sprintf("%d %s", f.Tickets[name], name))
-	}
-	return strings.Join(parts, " + ")
-}
+func (f FamilyTicketCost) People() string { return display.People(f.Tickets).String() }
 
 // Step is one thing that bears on a price.
 type Step struct {
 	Reason string `json:"reason"`
 	Price  int64  `json:"price" doc:"After this step"`
+
+	wording *fault.Error
+}
+
+// NewStep returns a step with a formatted reason.
+func NewStep(price int64, message string, args ...any) Step {
+	wording := fault.New("", message, args...)
+	return Step{wording.Message, price, wording}
+}
+
+// Parts returns the format and the arguments of the reason, by which it is translated.
+func (s Step) Parts() (format string, args []any) {
+	if s.wording == nil {
+		return "%s", []any{s.Reason}
+	}
+	return s.wording.Parts()
 }
 
 // Explain returns the steps by which [Standard.Price] arrives at a price.
 func Explain(t Ticket) []Step {
 	r := reckon(&t)
 	var steps []Step
-	add := func(price int64, format string, args ...any) {
-		steps = append(steps, Step{fmt.Sprintf(format, args...), price})
-	}
-	inList := ""
-	if r.typeListed {
-		inList = " in the list " + r.list.Name
-	}
 	switch {
+	case r.fixed && r.typeListed:
+		steps = append(steps, NewStep(r.ticket, "Fixed price of %s tickets in the list %s", t.Type.Name, r.list.Name))
 	case r.fixed:
-		add(r.ticket, "Fixed price of %s tickets%s", t.Type.Name, inList)
+		steps = append(steps, NewStep(r.ticket, "Fixed price of %s tickets", t.Type.Name))
 	case r.own:
-		add(r.base, "This show’s own price for %s seats", t.Seat.Class)
+		steps = append(steps, NewStep(r.base, "This show’s own price for %s seats", t.Seat.Class))
 	case r.listed:
-		add(r.base, "Price of %s seats in the list %s", t.Seat.Class, r.list.Name)
+		steps = append(steps, NewStep(r.base, "Price of %s seats in the list %s", t.Seat.Class, r.list.Name))
 	default:
-		add(r.base, "The cinema’s price for %s seats", t.Seat.Class)
+		steps = append(steps, NewStep(r.base, "The cinema’s price for %s seats", t.Seat.Class))
 	}
 	if reasons := r.surchargeReasons(t.Show); reasons != nil {
-		add(r.seat, "%s", strings.Join(reasons, ", and "))
+		steps = append(steps, NewStep(r.seat, "%s", reasons))
 	}
-	if r.percent != 0 {
-		add(r.ticket, "%+g%% for %s tickets%s", r.percent, t.Type.Name, inList)
+	if r.percent != 0 && r.typeListed {
+		steps = append(steps, NewStep(r.ticket, "%s for %s tickets in the list %s", signed(r.percent), t.Type.Name, r.list.Name))
+	} else if r.percent != 0 {
+		steps = append(steps, NewStep(r.ticket, "%s for %s tickets", signed(r.percent), t.Type.Name))
 	}
 	if r.format != 0 {
-		add(r.ticket+r.format, "%s more for %s", t.Show.Cinema.FormatMoney(r.format), t.Show.Format)
+		steps = append(steps, NewStep(r.ticket+r.format, "%s more for %s", t.Show.Cinema.FormatMoney(r.format), t.Show.Format))
 	}
 	return steps
 }
 
 // surchargeReasons are one step, since they are added up before they apply.
-func (r *reckoning) surchargeReasons(show *catalog.Show) (reasons []string) {
+func (r *reckoning) surchargeReasons(show *catalog.Show) (reasons i18n.Text) {
+	add := func(reason i18n.Text) {
+		if reasons != nil {
+			reason = i18n.Message("%s, and %s", reasons, reason)
+		}
+		reasons = reason
+	}
 	for _, s := range show.Cinema.Surcharges {
 		if r.surcharged && startsWithin(show, s.Days, s.From, s.Until) {
-			shows := Describe(catalog.PriceRule{Days: s.Days, From: s.From, Until: s.Until})
-			reasons = append(reasons, fmt.Sprintf("%+g%% for %s", s.Percent, shows))
+			shows := Shows(catalog.PriceRule{Days: s.Days, From: s.From, Until: s.Until})
+			add(i18n.Message("%s for %s|a surcharge and its shows", signed(s.Percent), shows))
 		}
 	}
 	if r.demand != 0 {
-		reasons = append(reasons, fmt.Sprintf("%+g%% for demand", r.demand))
+		add(i18n.Message("%s for demand", signed(r.demand)))
 	}
 	return reasons
 }
 
+func signed(p catalog.Percent) string { return fmt.Sprintf("%+g%%", p) }
+
 // Describe says which shows a rule is for, such as "3D shows on Sat, Sun until 17:00".
-func Describe(rule catalog.PriceRule) string {
-	text := strings.TrimSpace(rule.Format + " shows")
+func Describe(rule catalog.PriceRule) string { return Shows(rule).String() }
+
+// Shows is Describe for Usher's own pages, in any language.
+func Shows(rule catalog.PriceRule) i18n.Text {
+	parts := []i18n.Text{i18n.Message("shows|before what narrows them")}
+	if rule.Format != "" {
+		parts[0] = i18n.Message("%s shows|in a format", rule.Format)
+	}
 	if rule.Tag != "" {
-		text += " tagged " + rule.Tag
+		parts = append(parts, i18n.Message("tagged %s", rule.Tag))
 	}
-	separator := " on "
+	var days []i18n.Text
 	for _, weekday := range rule.Days {
-		text, separator = text+separator+weekday.String()[:3], ", "
+		days = append(days, i18n.ShortWeekday(weekday))
 	}
-	clock := func(word string, offset time.Duration) {
-		if offset != 0 {
-			text += word + walltime.Clock(offset)
-		}
+	if days != nil {
+		parts = append(parts, i18n.Message("on %s|weekdays", i18n.Commas(days)))
 	}
-	clock(" from ", rule.From)
-	clock(" until ", rule.Until)
-	if text == "shows" {
-		return "all shows"
+	if rule.From != 0 {
+		parts = append(parts, i18n.Message("from %s|a time of day", walltime.Clock(rule.From)))
 	}
-	return text
+	if rule.Until != 0 {
+		parts = append(parts, i18n.Message("until %s|a time of day", walltime.Clock(rule.Until)))
+	}
+	if len(parts) == 1 && rule.Format == "" {
+		return i18n.Message("all shows")
+	}
+	return i18n.Join(parts, " ")
 }

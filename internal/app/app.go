@@ -221,8 +221,8 @@ func (a *App) RequestSignIn(ctx context.Context, r customers.SignInRequest) erro
 }
 
 // AskForAlert has an address that a client has typed asked whether it wants to be told when a movie goes on sale.
-func (a *App) AskForAlert(ctx context.Context, client string, city, movie catalog.ID, email string) error {
-	return a.withMessage(ctx, client, func() error { return a.Alerts.Ask(ctx, city, movie, email) })
+func (a *App) AskForAlert(ctx context.Context, client string, city, movie catalog.ID, email, language string) error {
+	return a.withMessage(ctx, client, func() error { return a.Alerts.Ask(ctx, city, movie, email, language) })
 }
 
 // withMessage counts a message against a client's limit, unless sending it is refused.

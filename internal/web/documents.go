@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/sell/documents"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/paper"
 )
 
@@ -17,9 +18,9 @@ type Paper struct {
 }
 
 // PapersOf words an order's documents, whose PDFs are beneath a path.
-func PapersOf(all []booking.Document, path string) (papers []Paper) {
+func PapersOf(l *i18n.Language, all []booking.Document, path string) (papers []Paper) {
 	for i := range all {
-		papers = append(papers, Paper{paper.Of(&all[i]), DocumentPath(path, all[i].Number)})
+		papers = append(papers, Paper{paper.Of(l, &all[i]), DocumentPath(path, all[i].Number)})
 	}
 	return papers
 }
@@ -28,14 +29,14 @@ func PapersOf(all []booking.Document, path string) (papers []Paper) {
 func DocumentPath(path, number string) string { return path + "/documents/" + number + "/pdf" }
 
 // PapersOfBooking is PapersOf for the link to one booking, which gives nothing else of its order.
-func PapersOfBooking(all []booking.Document, id booking.ID, path string) (papers []Paper) {
+func PapersOfBooking(l *i18n.Language, all []booking.Document, id booking.ID, path string) (papers []Paper) {
 	for i, d := range all {
 		switch {
 		case isAllFor(d, id):
-			papers = append(papers, PapersOf(all[i:i+1], path)...)
-		case slices.ContainsFunc(d.Lines, func(l booking.DocumentLine) bool { return l.Booking == id }):
+			papers = append(papers, PapersOf(l, all[i:i+1], path)...)
+		case slices.ContainsFunc(d.Lines, func(line booking.DocumentLine) bool { return line.Booking == id }):
 			d.Lines = nil
-			papers = append(papers, Paper{Paper: paper.Of(&d)})
+			papers = append(papers, Paper{Paper: paper.Of(l, &d)})
 		}
 	}
 	return papers

@@ -52,7 +52,7 @@ func (c *Call) Messages(err error) []string {
 	if !several {
 		return []string{c.Message(err)}
 	}
-	return problems.Lines()
+	return problems.LinesIn(c.Language)
 }
 
 // Refused reports whether err is an answer that belongs beside the form that caused it, and no fault of the server.

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/messages"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -120,6 +121,8 @@ type Message struct {
 	Rows []Row
 	// ID is the same at every attempt, so that a mailbox can drop a repeat. It has only letters and digits. Default: a random one.
 	ID string
+	// Language is the tag of the language that it is written in. Default: English.
+	Language string
 }
 
 // Row is one line of a table.
@@ -131,14 +134,14 @@ type Row struct {
 // Send makes one attempt to send a message, on the next free connection. An error that
 // a further attempt would not mend wraps [notify.ErrUndeliverable].
 func (o *Observer) Send(ctx context.Context, to string, m Message) error {
-	subject := display.Line(m.Subject)
+	subject, l := display.Line(m.Subject), i18n.Get(m.Language)
 	var rows []messages.Row
 	for _, row := range m.Rows {
 		rows = append(rows, messages.Row(row))
 	}
 	return o.send(ctx, letter{id: cmp.Or(m.ID, rand.Text()), to: to, files: m.Files, Message: &messages.Message{
 		Sender: display.Line(m.Sender), Subject: subject, Heading: subject, Paragraphs: strings.Split(m.Text, "\n\n"),
-		Code: m.Code, Action: cmp.Or(m.Action, "Open"), Link: m.Link, Receipt: rows,
+		Code: m.Code, Action: cmp.Or(m.Action, l.T("Open|verb")), Link: m.Link, Receipt: rows, Language: l,
 	}})
 }
 

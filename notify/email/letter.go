@@ -11,6 +11,7 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/messages"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/notify"
@@ -32,21 +33,19 @@ type letter struct {
 }
 
 // qrImage is a ticket's or a card's QR code, shown in the message itself.
-type qrImage struct{ Show, Seat, Caption, ContentID string }
+type qrImage struct{ Show, Heading, Alt, ContentID string }
 
-// Name is such as "seat A1", or at an unreserved show "ticket 1".
-func (q qrImage) Name() string {
-	if q.Caption != "" {
-		return q.Caption
+func (l letter) image(file notify.File, contentID string) qrImage {
+	name := file.Caption
+	switch line, _, unreserved := catalog.ParseTicketID(file.Seat); {
+	case name != "":
+	case unreserved:
+		name = l.Language.T("ticket %d", line+1)
+	default:
+		name = l.Language.N(1, "seat %s", "seats %s", file.Seat)
 	}
-	if display.Unreserved(q.Seat) {
-		return strings.ToLower(display.SeatName(q.Seat).String())
-	}
-	return "seat " + q.Seat
+	return qrImage{file.Show, display.Label(name), l.Language.T("QR code for %s", name), contentID}
 }
-
-// Heading is Name with a capital.
-func (q qrImage) Heading() string { return display.Label(q.Name()) }
 
 func (l letter) compose(from mail.Address) (*gomail.Msg, error) {
 	msg := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
@@ -59,16 +58,23 @@ func (l letter) compose(from mail.Address) (*gomail.Msg, error) {
 	msg.Subject(l.Subject)
 	msg.SetMessageIDWithValue(id)
 	msg.SetGenHeader("Auto-Submitted", "auto-generated")
+	msg.SetGenHeader(gomail.HeaderContentLang, l.Language.Tag)
 
 	images, err := l.attach(msg, id)
 	if err != nil {
 		return nil, fmt.Errorf("attaching the tickets: %w", err)
 	}
+	start, end := "left", "right"
+	if l.Language.RightToLeft {
+		start, end = end, start
+	}
 	msg.SetBodyString(gomail.TypeTextPlain, l.Text())
 	return msg, msg.AddAlternativeHTMLTemplate(letterTemplate, struct {
 		*messages.Message
 		Images []qrImage
-	}{l.Message, images})
+		// Start and End are sides, since mail clients lack logical properties.
+		Start, End string
+	}{l.Message, images, start, end})
 }
 
 func (l letter) attach(msg *gomail.Msg, id string) (images []qrImage, err error) {
@@ -78,7 +84,7 @@ func (l letter) attach(msg *gomail.Msg, id string) (images []qrImage, err error)
 			err = msg.AttachReader(file.Name, content, mediaType)
 		} else {
 			// Some mail clients cache images by their id, so it is unique across messages too.
-			image := qrImage{file.Show, file.Seat, file.Caption, fmt.Sprintf("qr%d.%s", i, id)}
+			image := l.image(file, fmt.Sprintf("qr%d.%s", i, id))
 			images = append(images, image)
 			err = msg.EmbedReader(file.Name, content, mediaType, gomail.WithFileContentID("<"+image.ContentID+">"))
 		}

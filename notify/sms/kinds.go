@@ -1,11 +1,12 @@
 package sms
 
 import (
-	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -66,13 +67,18 @@ func kindOf(n notify.Notice) Kind {
 
 // CodeText is a sign-in code in Usher's own words. The sender's name may be empty.
 func CodeText(id, to, sender, code string, lasts time.Duration) Text {
-	minutes, place := strconv.Itoa(max(1, int(lasts.Round(time.Minute).Minutes()))), ""
+	return CodeTextIn("", id, to, sender, code, lasts)
+}
+
+// CodeTextIn is [CodeText] in the language with a tag, such as "de".
+func CodeTextIn(language, id, to, sender, code string, lasts time.Duration) Text {
+	l, minutes := i18n.Get(language), max(1, int(lasts.Round(time.Minute).Minutes()))
+	body := l.T("%s is your code. It works for %d min. Do not pass it on.", code, minutes)
 	if sender != "" {
-		place = " for " + sender
+		body = l.T("%s is your code for %s. It works for %d min. Do not pass it on.", code, sender, minutes)
 	}
 	return Text{
-		ID: id, To: to, Kind: KindCode, Lasts: lasts,
-		Body:      fmt.Sprintf("%s is your code%s. It works for %s min. Do not pass it on.", code, place, minutes),
-		Variables: map[string]string{"code": code, "minutes": minutes, "cinema": sender},
+		ID: id, To: to, Kind: KindCode, Lasts: lasts, Body: display.WithoutIsolates(body),
+		Variables: map[string]string{"code": code, "minutes": strconv.Itoa(minutes), "cinema": sender},
 	}
 }

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/messages"
+	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -110,7 +113,17 @@ func (o *Observer) Compose(n notify.Notice) (text Text, deserved bool) {
 	if m == nil || to == "" || messages.IsUnpaid(n) && !o.Limits().Allows(to, messages.CinemaOf(n)) {
 		return Text{}, false
 	}
-	return Text{ID: n.ID(), To: to, Kind: kindOf(n), Body: m.Short, Variables: messages.Variables(n, m), Lasts: m.Lasts}, true
+	variables := messages.Variables(n, i18n.Get(o.TemplateLanguage(messages.CinemaOf(n))))
+	return Text{ID: n.ID(), To: to, Kind: kindOf(n), Body: m.Short, Variables: variables, Lasts: m.Lasts}, true
+}
+
+// TemplateLanguage is the tag of the language for a text's Variables. A template has one wording for all buyers, so it is
+// the cinema's. For registered ones it is English, since a carrier may refuse letters that the template has not.
+func (o *Observer) TemplateLanguage(cinema *catalog.Cinema) string {
+	if o.options.Registered {
+		return i18n.Source.Tag
+	}
+	return display.Language("", cinema).Tag
 }
 
 // Send gives a text the words of its template, and hands it to the gateway. One without a Channel

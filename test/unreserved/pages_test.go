@@ -114,7 +114,7 @@ func TestNobodyIsShownASeat(t *testing.T) {
 		"webhook": testkit.Get(webhook.New(hook)),
 		"texts": notify.ObserverFunc(func(_ context.Context, n notify.Notice) error {
 			if m := messages.ForSMS(n); m != nil {
-				w.check("text", string(n.Event.Type), fmt.Sprint(m.Short, messages.Variables(n, m)), true)
+				w.check("text", string(n.Event.Type), fmt.Sprint(m.Short, messages.Variables(n, m.Language)), true)
 			}
 			return nil
 		}),

@@ -70,7 +70,9 @@ func (a *auditor) checkSeries(series *documentstore.Series, counted recount) {
 	case counted.digest != series.Digest:
 		a.breach("a document in the series %s has been changed", series.Name)
 	}
-	a.Notes = append(a.Notes, paper.SeriesNotes(series.Series)...)
+	for _, note := range paper.SeriesNotes(series.Series) {
+		a.Notes = append(a.Notes, note.String())
+	}
 }
 
 // after is the serial that follows one. The gaps are in order.

@@ -93,7 +93,7 @@ func (c *cinema) trade() issued {
 	c.Import(`distributor = [{ name = "Lantern", emails = ["returns@lantern.example"] }]
 movie = [{ title = "Monsoon Café", distributor = "Lantern", rental = { percent = [50, 40] } }]`, "")
 	c.Import(`season = [{ name = "Rain", description = "Wet films." }]`, "")
-	c.Exec("INSERT INTO sale_alerts SELECT 'A', 'member@example.com', movie_id, city_id, 'waiting', 'A', 0 FROM shows WHERE id = $1", int64(c.Evening))
+	c.Exec("INSERT INTO sale_alerts SELECT 'A', 'member@example.com', movie_id, city_id, 'waiting', 'A', 0, 'de' FROM shows WHERE id = $1", int64(c.Evening))
 	var picture bytes.Buffer
 	c.Must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
 	c.Must(c.Brand.Set(ctx, brand.Settings{Name: "Regal 'Talkies' रीगल", Colour: "#b3261e"}))

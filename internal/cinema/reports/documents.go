@@ -116,7 +116,7 @@ func (r DocumentsReport) Export(w io.Writer, format sheet.Format) error {
 		for _, gap := range series.Gaps {
 			row := make([]sheet.Cell, len(header))
 			copy(row, []sheet.Cell{
-				sheet.Text(documentstore.Number(series.Name, gap.First)), sheet.Text("gap"), {}, {}, sheet.Text(paper.Gap(series.Name, gap)),
+				sheet.Text(documentstore.Number(series.Name, gap.First)), sheet.Text("gap"), {}, {}, sheet.Text(paper.Gap(series.Name, gap).String()),
 			})
 			if err := out.Row(row...); err != nil {
 				return err
@@ -161,7 +161,7 @@ func documentRows(d *booking.Document, parts []string) (rows [][]sheet.Cell) {
 // byCodeAndRate adds up lines, and names each sum by its rates. Gift cards are money and no sale, so they stay apart.
 func byCodeAndRate(lines []booking.DocumentLine) (sums []booking.DocumentLine) {
 	for _, line := range lines {
-		name := paper.Rates(line.Taxes)
+		name := paper.Rates(line.Taxes).String()
 		if line.Kind == booking.GiftCardLine {
 			name = "Gift card"
 		}

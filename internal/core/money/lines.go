@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/pricing"
 )
 
@@ -75,13 +76,13 @@ func AppendAddOns(
 	for name, quantity := range quantities {
 		n := slices.IndexFunc(choices, func(a AddOnChoice) bool { return strings.EqualFold(a.Name, name) })
 		if n < 0 && slices.ContainsFunc(cinema.AddOns, func(a catalog.AddOn) bool { return strings.EqualFold(a.Name, name) }) {
-			return nil, fault.New(fault.Invalid, "%s is sold only at the counter", name)
+			return nil, fault.New(fault.Invalid, "%s is sold only at the counter", i18n.Own(name))
 		}
 		if n < 0 {
 			return nil, fault.New(fault.Invalid, "this cinema does not sell %.40q", name)
 		}
 		if quantity < 0 || quantity > choices[n].Most-wanted[n] {
-			return nil, fault.New(fault.Invalid, "the quantity of %s must be between 0 and %d", name, choices[n].Most)
+			return nil, fault.New(fault.Invalid, "the quantity of %s must be between 0 and %d", i18n.Own(name), choices[n].Most)
 		}
 		wanted[n] += quantity
 	}

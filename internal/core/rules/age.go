@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // checkAge refuses a type of ticket whose holder would be too young for the film.
@@ -11,5 +12,5 @@ func (s *Show) checkAge(kind *catalog.TicketType) error {
 		return nil
 	}
 	return fault.New(fault.Invalid, "%s is for ages %d and over, so %s tickets are not sold for it",
-		s.Movie.Title, s.Movie.MinimumAge, kind.Name)
+		i18n.Own(s.Movie.Title), s.Movie.MinimumAge, i18n.Own(kind.Name))
 }

@@ -89,7 +89,7 @@ func (o *Order) Change(who Holder, r *booking.OrderRequest) error {
 		return err
 	}
 	contact, business := o.Contact, o.Business
-	given := &booking.Request{Name: r.Name, Email: r.Email, Phone: r.Phone}
+	given := &booking.Request{Name: r.Name, Email: r.Email, Phone: r.Phone, Language: r.Language}
 	if err := cmp.Or(o.home.setContact(&contact, given), setBusiness(&business, r.Business)); err != nil {
 		return err
 	}
@@ -181,8 +181,10 @@ func (o *Order) addHold(who Holder, id booking.ID) error {
 	}
 	o.Bookings = append(o.Bookings, hold.Clone())
 	o.store()
-	if o.Contact == (booking.Contact{}) {
+	if !o.HasContact() {
+		language := cmp.Or(o.Language, hold.Language)
 		o.Contact = hold.Contact
+		o.Language = language
 	}
 	o.Business = cmp.Or(o.Business, hold.Business)
 	if o.Metadata == nil {

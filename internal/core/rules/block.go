@@ -33,7 +33,7 @@ func (s *Show) Block(ids []string, blocked bool) error {
 		}
 	}
 	if taken != nil {
-		return seatError(fault.SeatsTaken, "held or sold, and so not blocked: ", taken)
+		return seatError(fault.SeatsTaken, "held or sold, and so not blocked: %s", taken)
 	}
 	if changed == nil {
 		return nil
@@ -64,7 +64,7 @@ func (s *Show) checkInUse(blocked []string) error {
 	broken := seatIDs(s.Plan, seatSet(s.Plan, outOfUse))
 	broken = slices.DeleteFunc(broken, func(id string) bool { return !slices.Contains(blocked, id) })
 	if len(broken) > 0 {
-		return seatError(fault.SeatsTaken, "out of use until a manager puts them back: ", broken)
+		return seatError(fault.SeatsTaken, "out of use until a manager puts them back: %s", broken)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // blockedInUse returns the positions that are blocked and empty, other than those out of use on the screen.
@@ -39,12 +40,16 @@ func (s *Show) BlockPlaces(want booking.BlockedPlaces) error {
 	}
 	kept := len(p.picked)
 	p.takeFree()
-	const tooMany = "only %s can be blocked, as the rest are held, sold or out of use"
+
 	switch {
 	case p.ordinary > 0:
-		return fault.New(fault.SeatsTaken, tooMany, counted(want.Places-p.ordinary, "place"))
+		most := want.Places - p.ordinary
+		return fault.New(fault.SeatsTaken, "%s", i18n.Plural(most, "only %d place can be blocked, as the rest are held, sold or out of use",
+			"only %d places can be blocked, as the rest are held, sold or out of use", most))
 	case p.wheelchairs > 0:
-		return fault.New(fault.SeatsTaken, tooMany, counted(want.WheelchairSpaces-p.wheelchairs, "wheelchair space"))
+		most := want.WheelchairSpaces - p.wheelchairs
+		return fault.New(fault.SeatsTaken, "%s", i18n.Plural(most, "only %d wheelchair space can be blocked, as the rest are held, sold or out of use",
+			"only %d wheelchair spaces can be blocked, as the rest are held, sold or out of use", most))
 	case kept == len(blocked) && kept == len(p.picked):
 		return nil
 	}

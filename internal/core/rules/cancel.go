@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Cancel releases a hold, or cancels tickets under the refund policy.
@@ -109,7 +110,7 @@ func (o *Order) cancelBooking(b *booking.Booking, seats []string, c money.Cancel
 		err = errHireIsWhole
 	}
 	if err == nil {
-		err = o.ShowOf(b).checkSofasGivenUp(b, lines, "cancelled")
+		err = o.ShowOf(b).checkSofasGivenUp(b, lines, "%s are one sofa, which is cancelled only whole")
 	}
 	quote.Seats = seatsOn(lines)
 	if err != nil || len(lines) == 0 {
@@ -188,14 +189,16 @@ func admitted(l booking.Line) bool { return !l.AdmittedAt.IsZero() }
 func used(l *booking.Line) bool { return admitted(*l) || !l.CollectedAt.IsZero() }
 
 func checkNotAdmitted(lines []*booking.Line) error {
-	const lead = "already used at the door: "
+
 	switch seats := seatsOn(slices.DeleteFunc(slices.Clone(lines), func(l *booking.Line) bool { return !used(l) })); {
 	case len(seats) == 0:
 		return nil
 	case catalog.IsTicketID(seats[0]):
-		return &fault.Error{Code: fault.CancellationClosed, Message: lead + counted(len(seats), "ticket"), Seats: seats}
+		refusal := fault.New(fault.CancellationClosed, "already used at the door: %s", i18n.Plural(len(seats), "%d ticket", "%d tickets", len(seats)))
+		refusal.Seats = seats
+		return refusal
 	default:
-		return seatError(fault.CancellationClosed, lead, seats)
+		return seatError(fault.CancellationClosed, "already used at the door: %s", seats)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Cancel releases an order that is not paid for. Of one that is, it cancels the parts that are named, or else all.
@@ -110,7 +111,7 @@ func (o *Order) cancelChosen(chosen []int, override *catalog.Percent) (int64, er
 		case used(line) && override == nil && hadTickets && len(chosen) == len(o.Lines):
 			continue // the rest of the order goes without it
 		case used(line) && override == nil:
-			err = cmp.Or(err, error(fault.New(fault.CancellationClosed, "%s was collected, so only a manager can refund it", line.Name)))
+			err = cmp.Or(err, error(fault.New(fault.CancellationClosed, "%s was collected, so only a manager can refund it", i18n.Own(line.Name))))
 		}
 		o.Lines[i].Cancelled = true
 		c.Lines = append(c.Lines, &o.Lines[i])

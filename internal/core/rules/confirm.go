@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 )
 
@@ -236,7 +237,7 @@ func (o *Order) whyUnused(p *booking.Payment) error {
 	code, why := fault.Code(p.Unused), reasons.WhyUnused(p.Unused)
 	switch p.Unused {
 	case booking.WrongAmount:
-		why += " of " + o.Venue().FormatMoney(o.amountToPay())
+		why = i18n.Message("it did not match the booking's total of %s|after: because", o.Venue().FormatMoney(o.amountToPay()))
 	case booking.ByBuyer:
 		code = fault.BookingCancelled
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -140,7 +141,8 @@ func (o *Order) HandOver(collected bool) error {
 	case changed:
 		o.emit(o.lead(), EventNoted, booking.EventDetails{})
 	case collected: // a retry is answered by its key, so this is somebody else asking
-		return fault.New(fault.AlreadyCollected, "this was collected already, at %s", lines[len(lines)-1].CollectedAt.Format("15:04 on 2 Jan"))
+		return fault.New(fault.AlreadyCollected, "this was collected already, at %s",
+			i18n.Time(lines[len(lines)-1].CollectedAt, "15:04 on 2 Jan"))
 	}
 	return nil
 }
@@ -153,7 +155,7 @@ func (o *Order) Resend(r *booking.Request) error {
 		status = o.via.Status
 	}
 	if status != booking.Confirmed {
-		return fault.New(fault.NotPaid, "the booking is %s, so it has no tickets", status)
+		return noTickets(status)
 	}
 	contact, hadAccount := o.Contact, o.Account() != ""
 	if err := o.home.setContact(&contact, r); err != nil {
@@ -170,4 +172,14 @@ func (o *Order) Resend(r *booking.Request) error {
 	b := cmp.Or(o.via, o.lead())
 	o.emit(b, booking.EventResent, booking.EventDetails{Seats: b.Seats})
 	return nil
+}
+
+func noTickets(status booking.Status) error {
+	switch status {
+	case booking.Pending:
+		return fault.New(fault.NotPaid, "the booking is pending, so it has no tickets")
+	case booking.Expired:
+		return fault.New(fault.NotPaid, "the booking is expired, so it has no tickets")
+	}
+	return fault.New(fault.NotPaid, "the booking is cancelled, so it has no tickets")
 }

@@ -50,7 +50,7 @@ func (o *Order) invoice(fresh []*booking.Line, givenBack []soldLine, first bool)
 		return
 	}
 	sold := o.appendSold(make([]soldLine, 0, 8)) // which stays on the stack
-	draft := Draft{Order: o.ID, Buyer: o.Business}
+	draft := Draft{Order: o.ID, Buyer: o.Business, Language: o.Language}
 	if first {
 		private.Of(o.Purchase()).Billed = true
 	} else {
@@ -71,6 +71,7 @@ func (o *Order) correct(before []soldLine, reason booking.Reason) (uninvoiced []
 	rest := slices.DeleteFunc(before, func(l soldLine) bool { return o.Test || money.Kept(l.Line) == l.kept })
 	for len(rest) > 0 {
 		draft := Draft{Order: o.ID, Sale: rest[0].Sale, Reason: reason, Credit: money.Kept(rest[0].Line) < rest[0].kept}
+		draft.Language = o.Language
 		apart := func(l soldLine) bool { return l.Sale != draft.Sale || money.Kept(l.Line) < l.kept != draft.Credit }
 		lines := slices.DeleteFunc(slices.Clone(rest), apart)
 		rest = slices.DeleteFunc(rest, func(l soldLine) bool { return !apart(l) })

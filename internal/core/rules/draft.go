@@ -13,11 +13,12 @@ import (
 type Draft struct {
 	Order booking.ID `json:"-"`
 	// Sale is that of its lines. The draft is that sale's invoice or, with a Reason, corrects it.
-	Sale   int               `json:"sale,omitempty"`
-	Reason booking.Reason    `json:"why,omitempty"`
-	Credit bool              `json:"credit,omitempty"`
-	Buyer  *booking.Business `json:"to,omitempty"`
-	Lines  []DraftLine       `json:"l"`
+	Sale     int               `json:"sale,omitempty"`
+	Reason   booking.Reason    `json:"why,omitempty"`
+	Credit   bool              `json:"credit,omitempty"`
+	Buyer    *booking.Business `json:"to,omitempty"`
+	Language string            `json:"g,omitempty"`
+	Lines    []DraftLine       `json:"l"`
 }
 
 // DraftLine is a [booking.DocumentLine]. Of each run of lines with one owner, only the first has that.

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // InUse says why the cinema still needs to know whose a booking is, and is empty once it does not.
@@ -17,27 +18,32 @@ func InUse(b *booking.Booking, show *catalog.Show, showCancelled bool, now time.
 	ends := show.Cinema.Over(show.Start, show.Minutes)
 	switch {
 	case b.Status == booking.Pending && b.ExpiresAt.After(now):
-		return "holds seats: release them, or wait until the hold ends"
+		return i18n.Source.T("holds seats: release them, or wait until the hold ends")
 	case b.Status != booking.Cancelled && b.AwaitsProvider() && ends.After(now):
-		return "may have been paid for: wait until the payment provider has answered"
+		return i18n.Source.T("may have been paid for: wait until the payment provider has answered")
 	case b.Status == booking.Confirmed && showCancelled:
-		return "is about to be refunded: wait a moment"
+		return i18n.Source.T("is about to be refunded: wait a moment")
 	case b.Status == booking.Confirmed && ends.After(now):
-		return "has valid tickets: cancel them, or wait until the show is over"
+		return i18n.Source.T("has valid tickets: cancel them, or wait until the show is over")
 	case slices.ContainsFunc(b.Refunds, money.Unpaid):
-		return "has a refund that is not yet paid"
+		return i18n.Source.T("has a refund that is not yet paid")
 	}
 	return ""
 }
 
 // StillInUse refuses an erasure for a reason that [InUse] gave.
 func StillInUse(id booking.ID, reason string) error {
-	return fault.New(fault.StillInUse, "booking %s %s", id, reason)
+	return fault.New(fault.StillInUse, "booking %s %s", id, WordInUse(reason))
 }
 
 // OrderStillInUse is [StillInUse] for [OrderInUse].
 func OrderStillInUse(id booking.ID, reason string) error {
-	return fault.New(fault.StillInUse, "order %s %s", id, reason)
+	return fault.New(fault.StillInUse, "order %s %s", id, WordInUse(reason))
+}
+
+// WordInUse is what [InUse] or [OrderInUse] gave in English, in any language.
+func WordInUse(reason string) i18n.Text {
+	return func(l *i18n.Language) string { return l.Translation(reason) }
 }
 
 // Erase removes a person from some of the show's bookings and parties, and skips those that no longer name them.
@@ -71,11 +77,11 @@ func (s *Show) eraseBooking(who Person, id booking.ID) error {
 func OrderInUse(o *booking.Order, now time.Time) string {
 	switch {
 	case o.Unpaid() && OrderKeptUntil(o).After(now):
-		return "is waiting to be paid for: release it, or wait until it lapses"
+		return i18n.Source.T("is waiting to be paid for: release it, or wait until it lapses")
 	case slices.ContainsFunc(o.Refunds, money.Unpaid):
-		return "has a refund that is not yet paid"
+		return i18n.Source.T("has a refund that is not yet paid")
 	case slices.ContainsFunc(o.Payments, func(p booking.Payment) bool { return money.Invoiced(o, &p) > 0 }):
-		return "has an invoice that is not yet paid"
+		return i18n.Source.T("has an invoice that is not yet paid")
 	}
 	return ""
 }

@@ -95,7 +95,8 @@ func (o *Order) replacement(old *booking.Booking, to *Show, swap booking.Swap, w
 	trial := old.Clone()
 	lines, err := cancelLines(trial, swap.Seats, false)
 	count := len(seatsOn(lines))
-	if err := cmp.Or(err, checkNotAdmitted(lines), o.ShowOf(old).checkSofasGivenUp(trial, lines, "exchanged")); err != nil {
+	splitSofa := o.ShowOf(old).checkSofasGivenUp(trial, lines, "%s are one sofa, which is exchanged only whole")
+	if err := cmp.Or(err, checkNotAdmitted(lines), splitSofa); err != nil {
 		return nil, err
 	}
 	if err := checkWholeFamilies(trial, lines); err != nil && !who.Staff {

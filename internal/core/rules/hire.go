@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (s *Show) Hire(who Holder, h booking.Hire) (*booking.Booking, error) {
 	b := s.newHold(s.nextID(), who, s.Cinema.MaxHold)
 	b.Hire, b.Lines = true, money.HireLines(s.Show, seats, *h.Price, s.now)
 	s.nameTickets(b, seats)
-	if err := s.fillHire(b, &booking.Request{Name: &h.Name, Email: &h.Email, Phone: &h.Phone}, who); err != nil {
+	if err := s.fillHire(b, requestOf(&h.Contact), who); err != nil {
 		return nil, err
 	}
 	s.put(nil, b)
@@ -55,12 +54,13 @@ func (s *Show) wholeRoom() (free []int, err error) {
 	}
 	switch {
 	case taken != nil:
-		message := fmt.Sprintf("a hire needs the whole room, and of its seats %d are sold and %d on hold: "+
-			"exchange or cancel those bookings first", len(taken)-held, held)
-		if s.Unreserved() {
-			taken = nil // its places have no names
+		refusal := fault.New(fault.SeatsTaken,
+			"a hire needs the whole room, and of its seats %d are sold and %d on hold: exchange or cancel those bookings first",
+			len(taken)-held, held)
+		if !s.Unreserved() { // places have no names
+			refusal.Seats = taken
 		}
-		return nil, &fault.Error{Code: fault.SeatsTaken, Message: message, Seats: taken}
+		return nil, refusal
 	case free == nil:
 		return nil, fault.New(fault.SeatsTaken, "every seat is blocked, so there is nothing to hire: unblock them first")
 	case len(free) > maxHireSeats:

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Hold takes seats for a buyer: all that the request asks for, or none.
@@ -186,11 +187,11 @@ func (s *Show) checkOnSale(to Holder) error {
 		if member, err := s.booksEarly(to); member || err != nil {
 			return err
 		}
-		early := fault.New(fault.NotOnSale, "sales for this show begin on %s", s.SalesStart.Format("2 Jan 2006 at 15:04"))
+		early := fault.New(fault.NotOnSale, "sales for this show begin on %s", i18n.Time(s.SalesStart, "2 Jan 2006 at 15:04"))
 		early.RetryAfter = s.SalesStart.Sub(s.now)
 		return early
 	case !s.now.Before(end):
-		return fault.New(fault.SalesClosed, "sales for this show ended on %s", end.Format("2 Jan 2006 at 15:04"))
+		return fault.New(fault.SalesClosed, "sales for this show ended on %s", i18n.Time(end, "2 Jan 2006 at 15:04"))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -74,14 +75,16 @@ func (s *Show) checkHoldLimits(who Holder, seats int, own int64, parties []*book
 		client.add(private.Of(p).Client, p.Count)
 	}
 	var refusal *fault.Error
-	then := ": "
+
+	ownHolds := false
 	switch {
 	case client.exceeded() && len(parties) > 0:
 		refusal = fault.New(fault.RateLimited, "too many seats of this show are held or waited for from your network")
 	case buyer.exceeded():
 		refusal = fault.New(fault.RateLimited,
-			"one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer)
-		then = ", or "
+			"%s", i18n.Plural(perBuyer, "one buyer can have at most %d seat of a show on hold: pay for it, or release it",
+				"one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer))
+		ownHolds = true
 	case client.exceeded():
 		refusal = fault.New(fault.RateLimited, "too many seats of this show are on hold from your network")
 	default:
@@ -89,10 +92,16 @@ func (s *Show) checkHoldLimits(who Holder, seats int, own int64, parties []*book
 	}
 	buyerFree, known := buyer.freeAt()
 	clientFree, alsoKnown := client.freeAt()
-	if known && alsoKnown {
-		refusal.RetryAfter = max(later(buyerFree, clientFree).Sub(s.now), time.Second)
-		refusal.Message += then + "try again in " + walltime.Wait(refusal.RetryAfter)
+	if !known || !alsoKnown {
+		return refusal
 	}
+	wait := max(later(buyerFree, clientFree).Sub(s.now), time.Second)
+	if ownHolds {
+		refusal = fault.New(fault.RateLimited, "%s, or try again in %s", refusal, walltime.Wait(wait))
+	} else {
+		refusal = fault.New(fault.RateLimited, "%s: try again in %s", refusal, walltime.Wait(wait))
+	}
+	refusal.RetryAfter = wait
 	return refusal
 }
 

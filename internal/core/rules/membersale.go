@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -33,9 +34,9 @@ func MembershipsFor(cinema *catalog.Cinema, who Holder) []catalog.Membership {
 func checkForSale(m *catalog.Membership, who Holder) error {
 	switch {
 	case m.Closed:
-		return fault.New(fault.Invalid, "the membership %s is no longer sold", m.Name)
+		return fault.New(fault.Invalid, "the membership %s is no longer sold", i18n.Own(m.Name))
 	case m.CounterOnly && who.Channel() == catalog.OnlineChannel:
-		return fault.New(fault.Invalid, "the membership %s is sold only at the counter", m.Name)
+		return fault.New(fault.Invalid, "the membership %s is sold only at the counter", i18n.Own(m.Name))
 	}
 	return nil
 }
@@ -104,7 +105,7 @@ func SoldMemberships(o *booking.Order) (terms []Membership) {
 		paidOn, _ := time.Parse(time.DateOnly, t.PaidOn) // beginTerm wrote it
 		terms = append(terms, Membership{
 			ID: t.ID, Name: line.Name, Buyer: o.Account(), Cinema: o.Cinema, Shared: t.Shared, Pass: t.Pass,
-			FirstDay: paidOn, Days: t.Days, Tickets: t.Tickets, Test: o.Test, Order: o.ID,
+			FirstDay: paidOn, Days: t.Days, Tickets: t.Tickets, Test: o.Test, Order: o.ID, Language: o.Language,
 			Revoked: line.Cancelled || line.Returned > 0 && (line.Returned >= line.Paid() || disputed(o)),
 		})
 	}
@@ -126,9 +127,9 @@ func (o *Order) checkRefundable(line *booking.Line) error {
 	lastDay := o.Venue().BusinessDay(o.home.now).AddDate(0, 0, -min(coolingOffDays, line.Term.Days-1))
 	switch {
 	case line.Term.Tickets > 0 && o.home.records.Allowances[PassKey(line.Term.ID)].Spent > 0:
-		return fault.New(fault.CancellationClosed, "the membership %s has been used for tickets, so only a manager can refund it", line.Name)
+		return fault.New(fault.CancellationClosed, "the membership %s has been used for tickets, so only a manager can refund it", i18n.Own(line.Name))
 	case line.Term.PaidOn < lastDay.Format(time.DateOnly):
-		return fault.New(fault.CancellationClosed, "the membership %s was bought too long ago, so only a manager can refund it", line.Name)
+		return fault.New(fault.CancellationClosed, "the membership %s was bought too long ago, so only a manager can refund it", i18n.Own(line.Name))
 	}
 	return nil
 }

@@ -26,6 +26,7 @@ type Membership struct {
 	// Revoked is set while its money is back with the buyer. Stopped is set by staff.
 	Revoked, Stopped, Test bool
 	Card                   string
+	Language               string
 	CreatedAt              time.Time
 	// Order is zero for a grant.
 	Order booking.ID

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -51,18 +52,18 @@ func (s *Show) termsFor(buyer, name string, anyDay bool) (good []*Membership, er
 			latest = m
 		}
 	}
-	const layout = "2 Jan 2006"
+
 	switch {
 	case good != nil:
 		return good, nil
 	case names.IsGuestRef(buyer):
-		return nil, fault.New(fault.MembershipRequired, "these tickets need the membership %s: sign in if you have it", name).
+		return nil, fault.New(fault.MembershipRequired, "these tickets need the membership %s: sign in if you have it", i18n.Own(name)).
 			Because(fault.SignInRequired)
 	case latest == nil:
-		return nil, fault.New(fault.MembershipRequired, "these tickets need the membership %s", name)
+		return nil, fault.New(fault.MembershipRequired, "these tickets need the membership %s", i18n.Own(name))
 	}
 	return nil, fault.New(fault.MembershipRequired, "the membership %s is good for shows from %s until %s, and this one is on %s",
-		name, latest.From.Format(layout), latest.Until.Format(layout), day.Format(layout))
+		i18n.Own(name), i18n.Time(latest.From, "2 Jan 2006"), i18n.Time(latest.Until, "2 Jan 2006"), i18n.Time(day, "2 Jan 2006"))
 }
 
 // useMemberships checks a hold's tickets for members, and claims those that count.
@@ -137,13 +138,11 @@ func (s *Show) claimUse(b *booking.Booking, line *booking.Line, terms []*Members
 }
 
 func passUsedUp(name string, left int64) error {
-	switch {
-	case left <= 0:
-		return fault.New(fault.MembershipRequired, "the membership %s has no tickets left", name)
-	case left == 1:
-		return fault.New(fault.MembershipRequired, "the membership %s has only 1 ticket left", name)
+	if left <= 0 {
+		return fault.New(fault.MembershipRequired, "the membership %s has no tickets left", i18n.Own(name))
 	}
-	return fault.New(fault.MembershipRequired, "the membership %s has only %d tickets left", name, left)
+	return fault.New(fault.MembershipRequired, "%s",
+		i18n.Plural(left, "the membership %s has only %d ticket left", "the membership %s has only %d tickets left", i18n.Own(name), left))
 }
 
 // passOf names the membership that one of b's claims is on.
@@ -194,7 +193,7 @@ func (s *Show) recheckMemberships(hold *booking.Booking) error {
 			return err
 		}
 		if line.Uses != "" && !slices.ContainsFunc(terms, func(m *Membership) bool { return m.ID == line.Uses }) {
-			return fault.New(fault.MembershipRequired, "the membership %s that these tickets use has ended: choose them again", line.Requires)
+			return fault.New(fault.MembershipRequired, "the membership %s that these tickets use has ended: choose them again", i18n.Own(line.Requires))
 		}
 	}
 	return nil

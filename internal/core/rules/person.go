@@ -134,5 +134,13 @@ func (s *Stream) setContact(c *booking.Contact, r *booking.Request) (err error) 
 			c.Phone, err = phones.Parse(c.Phone, s.cinema)
 		}
 	}
+	if r.Language != nil && err == nil {
+		c.Language, err = names.ParseLanguage(*r.Language)
+	}
 	return err
+}
+
+// requestOf asks for a contact as it is given, so that it is checked as a request's is.
+func requestOf(c *booking.Contact) *booking.Request {
+	return &booking.Request{Name: &c.Name, Email: &c.Email, Phone: &c.Phone, Language: &c.Language}
 }

@@ -2,13 +2,13 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // An unreserved show sells places, which are the seats of its plan under another name. Only a booking's private
@@ -118,9 +118,9 @@ func (s *Show) pickPlaces(r *booking.Request, who Holder, own int64) ([]int, err
 	}
 	switch {
 	case p.ordinary > ordinary:
-		return nil, tooFewPlaces(r.Count-r.Wheelchairs-p.ordinary+ordinary, "place")
+		return nil, tooFewPlaces(r.Count - r.Wheelchairs - p.ordinary + ordinary)
 	case p.wheelchairs > wheelchairs:
-		return nil, tooFewPlaces(r.Wheelchairs-p.wheelchairs+wheelchairs, "wheelchair space")
+		return nil, tooFewWheelchairSpaces(r.Wheelchairs - p.wheelchairs + wheelchairs)
 	}
 	return p.picked, nil
 }
@@ -165,23 +165,26 @@ func (s *Show) checkPlacesExist(r *booking.Request) error {
 	ordinary, wheelchairs := s.Plan.Together(nil), len(s.Plan.WheelchairSpaces())
 	if r.Count-r.Wheelchairs > ordinary || r.Wheelchairs > wheelchairs {
 		return cmp.Or(s.checkPlacesWanted(r), error(fault.New(fault.NoSeatsTogether,
-			"this room has only %s and %s", counted(ordinary, "place"), counted(wheelchairs, "wheelchair space"))))
+			"this room has only %s and %s", i18n.Plural(ordinary, "%d place", "%d places", ordinary),
+			i18n.Plural(wheelchairs, "%d wheelchair space", "%d wheelchair spaces", wheelchairs))))
 	}
 	return s.checkPlacesWanted(r)
 }
 
-func tooFewPlaces(left int, noun string) error {
+func tooFewPlaces(left int) error {
 	if left == 0 {
-		return fault.New(fault.NoSeatsTogether, "no %s is left", noun)
+		return fault.New(fault.NoSeatsTogether, "no place is left")
 	}
-	return fault.New(fault.NoSeatsTogether, "there is room for no more than %s", counted(left, noun))
+	return fault.New(fault.NoSeatsTogether, "%s",
+		i18n.Plural(left, "there is room for no more than %d place", "there is room for no more than %d places", left))
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+func tooFewWheelchairSpaces(left int) error {
+	if left == 0 {
+		return fault.New(fault.NoSeatsTogether, "no wheelchair space is left")
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return fault.New(fault.NoSeatsTogether, "%s",
+		i18n.Plural(left, "there is room for no more than %d wheelchair space", "there is room for no more than %d wheelchair spaces", left))
 }
 
 // freePlaces counts the places that the public can have.

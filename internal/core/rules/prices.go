@@ -112,11 +112,11 @@ func (s *Show) explain(seat int, kind catalog.TicketType, who Holder) (pricing.E
 	line, err := money.TicketLine(t, s.policies.Prices, s.now)
 	e := pricing.ExplainedTicket{Class: t.Seat.Class, Type: kind.Name, Price: line.Price, Steps: pricing.Explain(t)}
 	if e.Steps[len(e.Steps)-1].Price != e.Price {
-		e.Steps = append(e.Steps, pricing.Step{Reason: "The pricing of the program that runs Usher", Price: e.Price})
+		e.Steps = append(e.Steps, pricing.NewStep(e.Price, "The pricing of the program that runs Usher"))
 	}
 	err = cmp.Or(err, s.checkTicketType(kind, who))
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
-		e.Unavailable, err = refusal.Message, nil
+		e.Unavailable, e.Refusal, err = refusal.Message, refusal, nil
 	}
 	return e, err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -38,7 +39,7 @@ func (s *Show) LimitReservation(who Holder, before, after *booking.Booking, can 
 		}
 		needsProof := can.Email && otherAccount || can.Phone && (otherAccount || otherPhone)
 		if needsProof && who.Buyer != b.Account() && who.Buyer != names.PhoneRef(b.Phone) {
-			return nil, fault.New(fault.SignInRequired, "a reservation needs a confirmed %s: sign in with it first", can.addresses())
+			return nil, can.signInFirst()
 		}
 		if err := s.checkReservedAcrossShows(b, claims); err != nil {
 			return nil, err
@@ -62,14 +63,14 @@ func checkContact(b *booking.Booking, can Proofs) error {
 	return nil
 }
 
-func (can Proofs) addresses() string {
+func (can Proofs) signInFirst() error {
 	switch {
 	case !can.Phone:
-		return "email address"
+		return fault.New(fault.SignInRequired, "a reservation needs a confirmed email address: sign in with it first")
 	case !can.Email:
-		return "mobile number"
+		return fault.New(fault.SignInRequired, "a reservation needs a confirmed mobile number: sign in with it first")
 	}
-	return "email address or mobile number"
+	return fault.New(fault.SignInRequired, "a reservation needs a confirmed email address or mobile number: sign in with it first")
 }
 
 // checkReservedAtShow keeps part of the room for those who pay, and part of the rest for other networks.
@@ -129,10 +130,10 @@ func (s *Show) checkReservedAcrossShows(b *booking.Booking, claims []private.Cla
 }
 
 // cannotReserve promises no time, since reservations end whenever their buyers come to pay.
-func (s *Show) cannotReserve(format string, args ...any) error {
-	instead := ": buy these at the cinema instead"
+func (s *Show) cannotReserve(message string, args ...any) error {
+	why := i18n.Message(message, args...)
 	if slices.ContainsFunc(s.Cinema.Payments, func(name string) bool { return name != booking.Counter }) {
-		instead = ": pay for these now, or buy them at the cinema"
+		return fault.New(fault.ReservationLimit, "%s: pay for these now, or buy them at the cinema", why)
 	}
-	return fault.New(fault.ReservationLimit, format+instead, args...)
+	return fault.New(fault.ReservationLimit, "%s: buy these at the cinema instead", why)
 }

@@ -30,7 +30,7 @@ func (s *Show) checkPicked(picked []int, buyer string, own int64) error {
 		}
 	}
 	if companions != nil {
-		return seatError(fault.CompanionSeat, "sold only with the wheelchair space beside it: ", companions)
+		return seatError(fault.CompanionSeat, "sold only with the wheelchair space beside it: %s", companions)
 	}
 	if !s.Cinema.NoLoneSeats {
 		return nil
@@ -39,7 +39,7 @@ func (s *Show) checkPicked(picked []int, buyer string, own int64) error {
 		stranded = append(stranded, plan[seat].ID)
 	}
 	if stranded != nil {
-		return seatError(fault.LoneSeat, "that would leave a seat on its own: ", stranded)
+		return seatError(fault.LoneSeat, "that would leave a seat on its own: %s", stranded)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/seating"
 )
@@ -63,7 +64,8 @@ func (s *Show) checkCount(count int, who Holder) error {
 	case count <= 0:
 		return errNoSeats
 	case count > most:
-		return fault.New(fault.TooManySeats, "a booking can have at most %d seats, not %d", most, count)
+		return fault.New(fault.TooManySeats, "%s",
+			i18n.Plural(most, "a booking can have at most %d seat, not %d", "a booking can have at most %d seats, not %d", most, count))
 	}
 	return nil
 }
@@ -80,7 +82,7 @@ func (s *Show) checkFree(seats []int, who Holder, own int64) error {
 		}
 	}
 	if taken != nil {
-		return seatError(fault.SeatsTaken, "already taken: ", taken)
+		return seatError(fault.SeatsTaken, "already taken: %s", taken)
 	}
 	return s.checkInUse(blocked)
 }
@@ -122,16 +124,19 @@ func (s *Show) find(ids []string) ([]int, error) {
 	}
 	switch {
 	case unknown != nil:
-		return nil, seatError(fault.UnknownSeat, "no such seat in this room: ", unknown)
+		return nil, seatError(fault.UnknownSeat, "no such seat in this room: %s", unknown)
 	case repeated != nil:
-		return nil, seatError(fault.RepeatedSeat, "a seat is repeated: ", repeated)
+		return nil, seatError(fault.RepeatedSeat, "a seat is repeated: %s", repeated)
 	}
 	slices.Sort(seats)
 	return seats, nil
 }
 
-func seatError(code fault.Code, lead string, seats []string) error {
-	return &fault.Error{Code: code, Message: lead + strings.Join(seats, ", "), Seats: seats}
+// seatError lists the seats at fault in its message's one argument.
+func seatError(code fault.Code, message string, seats []string) error {
+	refusal := fault.New(code, message, strings.Join(seats, ", "))
+	refusal.Seats = seats
+	return refusal
 }
 
 func (s *Show) allocate(r *booking.Request, taken []bool) ([]int, error) {
@@ -148,7 +153,8 @@ func (s *Show) allocate(r *booking.Request, taken []bool) ([]int, error) {
 	}
 	seats := s.policies.Allocator.Allocate(request)
 	if len(seats) == 0 {
-		return nil, fault.New(fault.NoSeatsTogether, "no %d suitable seats are free side by side%s", r.Count, s.sofaRemark(taken, class))
+		return nil, s.noSeatsTogether(taken, class,
+			i18n.Plural(r.Count, "no %d suitable seats are free side by side", "no %d suitable seats are free side by side", r.Count))
 	}
 	seats = slices.Clone(seats)
 	slices.Sort(seats)

@@ -2,14 +2,14 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
-// checkSofas refuses some seats if another on one of their sofas is left out. Done is what happens only to whole sofas.
-func (s *Show) checkSofas(seats []int, done string, leftOut func(other, seat int) bool) error {
+// checkSofas refuses some seats if another on one of their sofas is left out. The message takes the sofa's seats.
+func (s *Show) checkSofas(seats []int, message string, leftOut func(other, seat int) bool) error {
 	if !s.Plan.HasSofas() {
 		return nil
 	}
@@ -23,8 +23,7 @@ func (s *Show) checkSofas(seats []int, done string, leftOut func(other, seat int
 			}
 		}
 		if missing != nil {
-			refusal := fault.New(fault.PartOfSofa, "%s and %s are one sofa, which is %s only whole",
-				strings.Join(sofa[:len(sofa)-1], ", "), sofa[len(sofa)-1], done)
+			refusal := fault.New(fault.PartOfSofa, message, i18n.And(sofa))
 			refusal.Seats = missing
 			return refusal
 		}
@@ -34,11 +33,12 @@ func (s *Show) checkSofas(seats []int, done string, leftOut func(other, seat int
 
 // checkWholeSofas refuses to sell a part of a sofa.
 func (s *Show) checkWholeSofas(seats []int) error {
-	return s.checkSofas(seats, "sold", func(other, _ int) bool { return !slices.Contains(seats, other) })
+	return s.checkSofas(seats, "%s are one sofa, which is sold only whole",
+		func(other, _ int) bool { return !slices.Contains(seats, other) })
 }
 
 // checkSofasGivenUp refuses to take back some lines of a booking if it would keep a part of a sofa. They are cancelled in b already.
-func (s *Show) checkSofasGivenUp(b *booking.Booking, lines []*booking.Line, done string) error {
+func (s *Show) checkSofasGivenUp(b *booking.Booking, lines []*booking.Line, message string) error {
 	if !s.Plan.HasSofas() || !b.Live() {
 		return nil
 	}
@@ -47,28 +47,29 @@ func (s *Show) checkSofasGivenUp(b *booking.Booking, lines []*booking.Line, done
 		return err
 	}
 	kept := seatSet(s.Plan, seatsOn(liveTickets(b)))
-	return s.checkSofas(given, done, func(other, _ int) bool { return kept[other] })
+	return s.checkSofas(given, message, func(other, _ int) bool { return kept[other] })
 }
 
 // checkSofasBlocked refuses blocks that would leave a part of a sofa on sale.
 func (s *Show) checkSofasBlocked(seats []int, next []bool, blocking bool) error {
 	if blocking {
-		return s.checkSofas(seats, "blocked", func(other, _ int) bool { return !next[other] && s.owner[other] == 0 })
+		return s.checkSofas(seats, "%s are one sofa, which is blocked only whole",
+			func(other, _ int) bool { return !next[other] && s.owner[other] == 0 })
 	}
-	return s.checkSofas(seats, "put on sale", func(other, seat int) bool { return next[other] || s.owner[other] != s.owner[seat] })
+	return s.checkSofas(seats, "%s are one sofa, which is put on sale only whole",
+		func(other, seat int) bool { return next[other] || s.owner[other] != s.owner[seat] })
 }
 
-// sofaRemark explains why a party finds no seats although enough may be free, if sofas can be the cause.
-func (s *Show) sofaRemark(taken []bool, class string) string {
-	if !s.Plan.HasSofas() {
-		return ""
-	}
-	for i, seat := range s.Plan.Seats() {
-		if seat.Sofa != 0 && !taken[i] && (class == "" || seat.Class == class) {
-			return ", as a sofa is sold only whole"
+// noSeatsTogether adds to a refusal why a party finds no seats although enough may be free, if sofas can be the cause.
+func (s *Show) noSeatsTogether(taken []bool, class string, refusal i18n.Text) error {
+	if s.Plan.HasSofas() {
+		for i, seat := range s.Plan.Seats() {
+			if seat.Sofa != 0 && !taken[i] && (class == "" || seat.Class == class) {
+				return fault.New(fault.NoSeatsTogether, "%s, as a sofa is sold only whole", refusal)
+			}
 		}
 	}
-	return ""
+	return fault.New(fault.NoSeatsTogether, "%s", refusal)
 }
 
 // BlockSharedSofas blocks the free seats of each sofa that is partly taken, since nobody can buy those.

@@ -33,8 +33,7 @@ func ticketsNamed(b *booking.Booking, names []string) ([]string, error) {
 
 func noTicket(b *booking.Booking, name string) error {
 	if b.Unreserved() {
-		return fault.New(fault.UnknownSeat, "this booking is for unreserved seating, so it has no seats, "+
-			"and none of its tickets has the id %.40q", name)
+		return fault.New(fault.UnknownSeat, "this booking is for unreserved seating, so it has no seats, and none of its tickets has the id %.40q", name)
 	}
-	return seatError(fault.UnknownSeat, "this booking has no ticket for ", []string{name})
+	return seatError(fault.UnknownSeat, "this booking has no ticket for %s", []string{name})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // StaffTicketTypes are the cinema's, and last the complimentary ticket.
@@ -33,17 +34,21 @@ func (s *Show) checkTicketType(kind catalog.TicketType, who Holder) error {
 	return s.checkMembership(&kind, who)
 }
 
-var channelPhrases = map[string]string{catalog.CounterChannel: "at the counter", catalog.APIChannel: "through the API"}
+var channelPhrases = map[string]i18n.Text{
+	catalog.OnlineChannel:  i18n.Message("online|sold only …"),
+	catalog.CounterChannel: i18n.Message("at the counter|sold only …"),
+	catalog.APIChannel:     i18n.Message("through the API|sold only …"),
+}
 
 func checkChannel(kind *catalog.TicketType, who Holder) error {
 	if kind.SoldThrough(who.Channel()) {
 		return nil
 	}
-	var where []string
+	var where []i18n.Text
 	for _, channel := range kind.Channels {
-		where = append(where, cmp.Or(channelPhrases[channel], channel))
+		where = append(where, channelPhrases[channel])
 	}
-	return fault.New(fault.Invalid, "%s tickets are sold only %s", kind.Name, strings.Join(where, " and "))
+	return fault.New(fault.Invalid, "%s tickets are sold only %s", i18n.Own(kind.Name), i18n.And(where))
 }
 
 // TicketTypesFor lists the types that somebody can buy at this show, with their default first.
@@ -120,7 +125,7 @@ func (s *Show) checkTypeLimits(lines, old []booking.Line) error {
 }
 
 func tooManyOf(kind *catalog.TicketType) error {
-	return fault.New(fault.Invalid, "%s tickets are limited to %d in a booking", kind.Name, kind.PerBooking)
+	return fault.New(fault.Invalid, "%s tickets are limited to %d in a booking", i18n.Own(kind.Name), kind.PerBooking)
 }
 
 func findTicketType(offered []catalog.TicketType, name string) (catalog.TicketType, bool) {

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -62,16 +63,15 @@ func sameSource(a, b *booking.Party) bool { return private.Of(a).Source == priva
 
 // checkNotWaiting refuses a contact that waits already, since anybody can become another buyer.
 func (s *Show) checkNotWaiting(c *booking.Party) error {
-	const already = "this %s is on this show's waitlist already, and keeps the place that it has"
 	mailbox := func(email string) string { return names.Mailbox(names.EmailRef(email)) }
 	own := mailbox(c.Email)
 	for _, p := range s.waiting {
 		switch {
 		case !sameSource(c, p):
 		case c.Email != "" && mailbox(p.Email) == own:
-			return fault.New(fault.AlreadyWaiting, already, "email address")
+			return fault.New(fault.AlreadyWaiting, "this email address is on this show's waitlist already, and keeps the place that it has")
 		case c.Phone != "" && p.Phone == c.Phone:
-			return fault.New(fault.AlreadyWaiting, already, "phone number")
+			return fault.New(fault.AlreadyWaiting, "this phone number is on this show's waitlist already, and keeps the place that it has")
 		}
 	}
 	return nil
@@ -79,7 +79,7 @@ func (s *Show) checkNotWaiting(c *booking.Party) error {
 
 // checkWish normalises a party's wish, and refuses one that not even the empty room could meet.
 func (s *Show) checkWish(p *booking.Party) (err error) {
-	if err := s.setContact(&p.Contact, &booking.Request{Name: &p.Name, Email: &p.Email, Phone: &p.Phone}); err != nil {
+	if err := s.setContact(&p.Contact, requestOf(&p.Contact)); err != nil {
 		return err
 	}
 	if p.Email == "" && p.Phone == "" && strings.HasPrefix(p.Buyer, names.ReservedRefPrefix) {
@@ -98,7 +98,8 @@ func (s *Show) checkWish(p *booking.Party) (err error) {
 	empty := make([]bool, len(s.taken))
 	_, err = s.allocate(requestFor(p), empty)
 	if fault.CodeOf(err) == fault.NoSeatsTogether {
-		return fault.New(fault.NoSeatsTogether, "this room has no %d such seats side by side%s", p.Count, s.sofaRemark(empty, p.Class))
+		return s.noSeatsTogether(empty, p.Class,
+			i18n.Plural(p.Count, "this room has no %d such seats side by side", "this room has no %d such seats side by side", p.Count))
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/limit"
 )
@@ -70,8 +71,10 @@ func (l *Limiter) Stream(client string) (end func(), err error) {
 	}, nil
 }
 
-func refusal(message string, wait time.Duration) error {
-	return &fault.Error{Code: fault.RateLimited, Message: message + ": try again in " + walltime.Wait(wait), RetryAfter: wait}
+func refusal(why string, wait time.Duration) error {
+	err := fault.New(fault.RateLimited, "%s: try again in %s", i18n.Message(why), walltime.Wait(wait))
+	err.RetryAfter = wait
+	return err
 }
 
 // Wait returns once the credits that are on their way to Redis have arrived or failed.

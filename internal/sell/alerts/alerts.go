@@ -36,19 +36,20 @@ type Service struct {
 	Now    func() time.Time
 }
 
-func (s *Service) newAlert(city, movie catalog.ID, typed string) (Alert, error) {
+func (s *Service) newAlert(city, movie catalog.ID, typed, language string) (Alert, error) {
 	if !s.Customers.CanMail() {
 		return Alert{}, fault.New(fault.Forbidden, "this site sends no email, so it cannot tell you")
 	}
 	email, err := names.ParseEmail(typed)
 	a := Alert{ID: rand.Text(), CityID: city, MovieID: movie}
 	a.Email, a.AskedAt = names.EmailKey(email), s.Now()
+	a.Language = language
 	return a, err
 }
 
 // Ask has an address that anybody may have typed asked to confirm. It does not tell what that address has asked for before.
-func (s *Service) Ask(ctx context.Context, city, movie catalog.ID, email string) error {
-	a, err := s.newAlert(city, movie, email)
+func (s *Service) Ask(ctx context.Context, city, movie catalog.ID, email, language string) error {
+	a, err := s.newAlert(city, movie, email, language)
 	if err != nil {
 		return err
 	}
@@ -62,8 +63,8 @@ func (s *Service) Ask(ctx context.Context, city, movie catalog.ID, email string)
 }
 
 // Add is Ask for an address that its owner has proved. It returns the alert's path.
-func (s *Service) Add(ctx context.Context, city, movie catalog.ID, email string) (string, error) {
-	a, err := s.newAlert(city, movie, email)
+func (s *Service) Add(ctx context.Context, city, movie catalog.ID, email, language string) (string, error) {
+	a, err := s.newAlert(city, movie, email, language)
 	if err != nil {
 		return "", err
 	}

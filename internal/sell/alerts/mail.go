@@ -3,7 +3,6 @@ package alerts
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -11,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/store/alertstore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
 )
@@ -68,11 +68,13 @@ func (s *Service) Workers(mailer customers.Mailer) []outbox.Receiver {
 }
 
 func (s *Service) askToConfirm(ctx context.Context, mailer customers.Mailer, a Alert) error {
+	l := i18n.Get(a.Language)
+	film := l.Own(a.Movie)
 	return s.send(ctx, mailer, a.Email, email.Message{
-		ID: "confirm" + a.ID, Subject: fmt.Sprintf("Shall we tell you when %s goes on sale?", a.Movie),
-		Text: fmt.Sprintf("Confirm within a week, and we will email you once, when tickets for %s go on sale in %s. "+
-			"The same link lets you withdraw.\n\nIf you did not ask for this, ignore it, and you will not be told.", a.Movie, a.City),
-		Action: "Confirm", Link: s.Path(a),
+		ID: "confirm" + a.ID, Language: l.Tag, Subject: l.T("Shall we tell you when %s goes on sale?", film),
+		Text: l.T("Confirm within a week, and we will email you once, when tickets for %s go on sale in %s.", film, a.City) + " " +
+			l.T("The same link lets you withdraw.") + "\n\n" + l.T("If you did not ask for this, ignore it, and you will not be told."),
+		Action: l.T("Confirm"), Link: s.Path(a),
 	})
 }
 
@@ -84,11 +86,13 @@ func (s *Service) tell(ctx context.Context, mailer customers.Mailer, a Alert) er
 	if len(onSale) == 0 { // its shows were hidden or put off while the mail waited
 		return s.Store.Wait(ctx, a.ID, alertstore.Due)
 	}
+	l := i18n.Get(a.Language)
+	film := l.Own(a.Movie)
 	err = s.send(ctx, mailer, a.Email, email.Message{
-		ID: a.ID, Subject: fmt.Sprintf("%s is on sale", a.Movie),
-		Text: fmt.Sprintf("Tickets for %s are now on sale in %s.\n\nYou asked us to tell you. This is the only email about it.",
-			a.Movie, a.City),
-		Action: "See the times", Link: FilmPath(a),
+		ID: a.ID, Language: l.Tag, Subject: l.T("%s is on sale", film),
+		Text: l.T("Tickets for %s are now on sale in %s.", film, a.City) + "\n\n" +
+			l.T("You asked us to tell you. This is the only email about it."),
+		Action: l.T("See the times"), Link: FilmPath(a),
 	})
 	if err != nil && !errors.Is(err, notify.ErrUndeliverable) {
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
@@ -20,11 +19,9 @@ import (
 const textAgainAfter = 30 * time.Second
 
 // errRationed is the answer for customers and strangers alike. It names no wait, which would change with each text sent.
-var errRationed = &fault.Error{
-	Code: fault.RateLimited, Cause: ErrSentAlready,
-	Message: "we have sent nearly all the texts that we can for now, so only our customers' numbers get a code. " +
-		"If yours is one, its code is on the way. Otherwise try again later",
-}
+var errRationed = fault.New(fault.RateLimited,
+	"we have sent nearly all the texts that we can for now, so only our customers' numbers get a code. If yours is one, its code is on the way. Otherwise try again later",
+).Because(ErrSentAlready)
 
 // CodeChannels lists those by which a code can be texted, the usual one first.
 func (s *Service) CodeChannels() []sms.Channel {
@@ -60,7 +57,7 @@ func (s *Service) requestText(ctx context.Context, r SignInRequest) error {
 		if err := tx.Update(ctx, in); err != nil || !grant.Send {
 			return err
 		}
-		return tx.Send(ctx, customerstore.TextWorker, in.Challenge+" "+string(r.Channel), now)
+		return tx.Send(ctx, customerstore.TextWorker, in.Challenge+" "+string(r.Channel)+" "+r.Language, now)
 	})
 	if err != nil {
 		return err
@@ -76,9 +73,9 @@ func (s *Service) countText(
 	ctx context.Context, tx customerstore.Tx, in customerstore.SignIn, to texts.Recipient, client string,
 ) (texts.Grant, error) {
 	if wait := in.AskedAt.Add(textAgainAfter).Sub(s.Now()); wait > 0 {
-		return texts.Grant{}, &fault.Error{
-			Code: fault.RateLimited, RetryAfter: wait, Message: "no new text was sent, since one was asked for this number a moment ago",
-		}
+		refusal := fault.New(fault.RateLimited, "no new text was sent, since one was asked for this number a moment ago")
+		refusal.RetryAfter = wait
+		return texts.Grant{}, refusal
 	}
 	known, err := tx.IsKnown(ctx, names.PhoneRef(to.Phone))
 	if err != nil {
@@ -119,7 +116,7 @@ func (s *Service) TextWorker() outbox.Receiver {
 
 // text sends nothing for a challenge that was used or has expired meanwhile. No job holds a code, so no log can.
 func (s *Service) text(ctx context.Context, texter *sms.Observer, subject string) error {
-	challenge, channel, _ := strings.Cut(subject, " ")
+	challenge, channel, l := readSubject(subject)
 	in, err := s.Store.SignIn(ctx, challenge)
 	now := s.Now()
 	if err != nil || !isLive(in, now) {
@@ -130,7 +127,7 @@ func (s *Service) text(ctx context.Context, texter *sms.Observer, subject string
 		return err
 	}
 	id := fmt.Sprintf("code-%x", s.Secret.Sign("text", subject+in.AskedAt.String()))
-	text := sms.CodeText(id, in.Address, sender, s.codeWithoutLink(in), in.AskedAt.Add(challengeLifetime).Sub(now))
+	text := sms.CodeTextIn(l.Tag, id, in.Address, sender, s.codeWithoutLink(in), in.AskedAt.Add(challengeLifetime).Sub(now))
 	text.Channel = sms.Channel(channel)
 	return texter.Send(ctx, text)
 }

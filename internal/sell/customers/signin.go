@@ -27,6 +27,8 @@ type SignInRequest struct {
 	Reserve booking.ID
 	// Adding is set if the code is for [Service.AddAddress], so that its mail has no link to sign in by.
 	Adding bool
+	// Language is the tag of the message's.
+	Language string
 }
 
 // CanSignIn reports whether buyers can sign in, by mail or by phone.
@@ -38,7 +40,11 @@ func (s *Service) CanMail() bool { return s.Mailer() != nil && s.PublicURL != ""
 // RequestSignIn has a code texted, or mailed with a link. It never looks at bookings, so it cannot tell
 // whether the address has any. A challenge that is still live is sent again, so that earlier messages stay valid.
 func (s *Service) RequestSignIn(ctx context.Context, r SignInRequest) error {
+	language, err := names.ParseLanguage(r.Language)
+	r.Language = language
 	switch {
+	case err != nil:
+		return err
 	case r.Phone != "":
 		return s.requestText(ctx, r)
 	case !s.CanMail():
@@ -55,11 +61,11 @@ func (s *Service) RequestSignIn(ctx context.Context, r SignInRequest) error {
 			return err
 		}
 		if wait := min(waitFor(in.Mails, r.Client, now), in.AskedAt.Add(resendAfter).Sub(now)); wait > 0 {
-			return &fault.Error{
-				Code: fault.RateLimited, RetryAfter: wait, Cause: ErrSentAlready,
-				Message: "no new message was sent, since this address has just had several. The latest still works: " +
-					"use that, or ask again in " + walltime.Wait(wait),
-			}
+			refusal := fault.New(fault.RateLimited,
+				"no new message was sent, since this address has just had several. The latest still works: use that, or ask again in %s",
+				walltime.Wait(wait))
+			refusal.RetryAfter = wait
+			return refusal.Because(ErrSentAlready)
 		}
 		if !isLive(in, now) {
 			in.Challenge, in.Link = fresh, ""

@@ -108,6 +108,10 @@ func termOf(g booking.MembershipGrant, cinema *catalog.Cinema, now time.Time) (m
 	case rules.PlainCode(m.Card) == "":
 		return nil, errors.New("the card's number has no letter or digit")
 	}
+	m.Language, err = names.ParseLanguage(g.Language)
+	if err != nil {
+		return nil, err
+	}
 	m.Buyer, err = Reference(g.Buyer, booking.Contact{Email: g.Email, Phone: g.Phone}, cinema)
 	return m, cmp.Or(err, names.CheckText("the card's number", m.Card, maxCardLength), setDays(m, g, scheme, cinema.BusinessDay(now)))
 }

@@ -66,7 +66,7 @@ func (s *Service) describe(m *rules.Membership, cinema *catalog.Cinema, h member
 	public := booking.Membership{
 		ID: m.ID, Name: m.Name, Status: booking.MembershipActive, Buyer: m.Buyer, Card: cardOf(h.Terms[buyer]),
 		Cinema: m.Cinema, Shared: m.Shared, From: m.From.Format(time.DateOnly), Until: m.Until.Format(time.DateOnly),
-		Tickets: m.Tickets, Order: m.Order, Test: m.Test,
+		Tickets: m.Tickets, Order: m.Order, Test: m.Test, Language: m.Language,
 	}
 	if scheme := cinema.Membership(m.Name); m.Tickets > 0 || scheme != nil && scheme.Tickets > 0 {
 		public.TicketsLeft = new(max(0, h.Left[m.ID]))

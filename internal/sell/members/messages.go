@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
@@ -112,22 +112,25 @@ func (s Messenger) welcome(ctx context.Context, m *member) error {
 	if err != nil {
 		return err
 	}
+	l := display.Language(m.Language, m.cinema)
+	name := l.Own(m.Name)
 	files := []notify.File{{Name: "member-card.pdf", MediaType: "application/pdf", Content: pdf}}
 	if code := tickets.Scannable(m.Card); code != "" {
 		png, err := tickets.PNG(code)
 		if err != nil {
 			return err
 		}
-		files = append(files, notify.File{Name: "member-card.png", MediaType: "image/png", Content: png, Caption: m.Name})
+		files = append(files, notify.File{Name: "member-card.png", MediaType: "image/png", Content: png, Caption: name})
 	}
-	message := email.Message{Sender: m.cinema.Name, Subject: "Your card: " + m.Name, Code: m.Card, Files: files}
-	message.Text = fmt.Sprintf("Your membership %s at %s is good for shows %s.\n\nShow this card at the counter.",
-		m.Name, m.cinema.Name, Standing(m.Membership))
+	message := email.Message{Sender: m.cinema.Name, Subject: l.T("Your card: %s", name), Code: m.Card, Files: files, Language: l.Tag}
+	message.Text = l.T("Your membership %s at %s is good for shows %s.|the last is such as: until 19 Apr 2031",
+		name, m.cinema.Name, Standing(m.Membership)) + "\n\n" + l.T("Show this card at the counter.")
 	if s.PublicURL != "" && names.IsSignedInRef(m.Buyer) {
-		message.Text, message.Action, message.Link = message.Text+" Online, sign in to use it.", "See my membership", s.PublicURL+"/account"
+		message.Text += " " + l.T("Online, sign in to use it.")
+		message.Action, message.Link = l.T("See my membership"), s.PublicURL+"/account"
 	}
 	if m.Test {
-		message.Subject = "TEST: " + message.Subject
+		message.Subject = l.T("TEST: %s", message.Subject)
 	}
 	return s.Mailer.Send(ctx, to.Email, message)
 }
@@ -147,13 +150,14 @@ func (s Messenger) remind(ctx context.Context, m *member) (time.Time, error) {
 	case m.term.Ended(), usedUp, slices.ContainsFunc(m.terms, renews):
 		return due.AddDate(0, 0, int(now.Sub(due).Hours()/24)+1), nil
 	}
-	news, link := "Your membership "+m.Name+" ends on "+Date(m.Until), ""
-	if m.TicketsLeft != nil && *m.TicketsLeft > 0 {
-		news += ", and has " + display.Count(*m.TicketsLeft, "ticket") + " left"
+	name, link := i18n.Own(m.Name), ""
+	news := i18n.Message("Your membership %s ends on %s.", name, Date(m.Until))
+	if left := m.TicketsLeft; left != nil && *left > 0 {
+		news = i18n.Plural(*left, "Your membership %s ends on %s, and has %d ticket left.",
+			"Your membership %s ends on %s, and has %d tickets left.", name, Date(m.Until), *left)
 	}
-	news += "."
 	if scheme != nil && !scheme.Closed {
-		news += " If you renew it before then, you lose no days."
+		news = i18n.Join([]i18n.Text{news, i18n.Message("If you renew it before then, you lose no days.")}, " ")
 		if s.PublicURL != "" && !scheme.CounterOnly && names.IsSignedInRef(m.Buyer) {
 			link = s.PublicURL + "/memberships/" + m.Cinema.String()
 		}
@@ -162,15 +166,17 @@ func (s Messenger) remind(ctx context.Context, m *member) (time.Time, error) {
 }
 
 // sendReminder goes by mail, or by text to a member whom no mail reaches.
-func (s Messenger) sendReminder(ctx context.Context, m *member, news, link string) error {
+func (s Messenger) sendReminder(ctx context.Context, m *member, news i18n.Text, link string) error {
 	to, err := s.contact(ctx, m)
 	if err != nil {
 		return err
 	}
-	sender := display.Line(m.cinema.Name)
+	sender, l := display.Line(m.cinema.Name), display.Language(m.Language, m.cinema)
 	if s.Mailer != nil && to.Email != "" {
-		subject := m.Name + " ends on " + Date(m.Until)
-		err = s.Mailer.Send(ctx, to.Email, email.Message{Sender: sender, Subject: subject, Text: news, Action: "Renew", Link: link})
+		err = s.Mailer.Send(ctx, to.Email, email.Message{
+			Sender: sender, Subject: l.T("%s ends on %s", l.Own(m.Name), Date(m.Until)), Text: news.In(l),
+			Action: l.T("Renew"), Link: link, Language: l.Tag,
+		})
 		if !errors.Is(err, notify.ErrUndeliverable) {
 			return err
 		}
@@ -179,8 +185,11 @@ func (s Messenger) sendReminder(ctx context.Context, m *member, news, link strin
 		return err
 	}
 	return s.Texter.Send(ctx, sms.Text{
-		ID: "reminder-" + m.ID, To: to.Phone, Kind: sms.KindOther, Body: strings.TrimSpace(sender + ": " + news + " " + link),
-		Variables: map[string]string{"cinema": sender, "news": news, "link": link},
+		ID: "reminder-" + m.ID, To: to.Phone, Kind: sms.KindOther,
+		Body: strings.TrimSpace(sender + ": " + display.WithoutIsolates(news.In(l)) + " " + link),
+		Variables: map[string]string{
+			"cinema": sender, "news": display.WithoutIsolates(news.In(i18n.Get(s.Texter.TemplateLanguage(m.cinema)))), "link": link,
+		},
 	})
 }
 

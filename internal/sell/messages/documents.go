@@ -23,7 +23,7 @@ func (w writer) addDocuments(m *Message) {
 		if !wanted || !slices.ContainsFunc(d.Lines, own) {
 			continue
 		}
-		last = new(paper.Of(&d))
+		last = new(paper.Of(w.Language, &d))
 		m.Facts = append(m.Facts, Row{Label: last.Title, Value: strings.TrimSpace(d.Number + ", " + last.Date + ". " + last.Correction)})
 		if d.Buyer != nil && !slices.ContainsFunc(d.Lines, func(l booking.DocumentLine) bool { return !own(l) }) {
 			m.Documents = append(m.Documents, d)
@@ -32,9 +32,9 @@ func (w writer) addDocuments(m *Message) {
 	if last == nil {
 		return
 	}
-	m.Facts = append(m.Facts, Row{Label: "Sold by", Value: strings.Join(last.Seller, ", ")})
+	m.Facts = append(m.Facts, Row{Label: w.T("Sold by"), Value: strings.Join(last.Seller, ", ")})
 	if last.Buyer != nil {
-		m.Facts = append(m.Facts, Row{Label: "Sold to", Value: strings.Join(last.Buyer, ", ")})
+		m.Facts = append(m.Facts, Row{Label: w.T("Sold to"), Value: strings.Join(last.Buyer, ", ")})
 	}
 }
 

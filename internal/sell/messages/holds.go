@@ -2,12 +2,12 @@ package messages
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 func (w writer) reserved() *Message {
@@ -23,7 +23,7 @@ func (w writer) reservationChanged() *Message {
 		return nil
 	}
 	m := w.reservation()
-	m.Heading, m.Paragraphs = "Your reservation has changed", slices.Insert(m.Paragraphs, 0, w.newSeats())
+	m.Heading, m.Paragraphs = w.T("Your reservation has changed"), slices.Insert(m.Paragraphs, 0, w.newSeats())
 	return m
 }
 
@@ -32,16 +32,16 @@ func (w writer) reservation() *Message {
 	paid, _ := money.PartPaid(w.books())
 	total := w.money(b.Total-paid, b.Currency)
 	return &Message{
-		Heading: "Your " + w.seats() + " are reserved",
+		Heading: w.either(w.T("Your seats are reserved"), w.T("Your places are reserved")),
 		Paragraphs: []string{
-			fmt.Sprintf("Please pay %s at the counter by %s. After that, the %s go back on sale.",
-				total, display.When(cinema, b.ExpiresAt), w.seats()),
-			"This is not a ticket yet. Show this message at the counter, and your tickets are yours as soon as you have paid.",
+			sentences(w.T("Please pay %s at the counter by %s.", total, display.When(cinema, b.ExpiresAt)),
+				w.either(w.T("After that, the seats go back on sale."), w.T("After that, the places go back on sale."))),
+			w.T("This is not a ticket yet. Show this message at the counter, and your tickets are yours as soon as you have paid."),
 		},
-		Action:  viewBooking,
-		Receipt: w.receipt("To pay"),
-		Short: fmt.Sprintf("We have reserved %s for %s. Pay %s at the counter by %s.",
-			named(b.Seats), w.showing(), total, display.ShortWhen(cinema, b.ExpiresAt)),
+		Action:  viewBooking.In(w.Language),
+		Receipt: w.receipt(w.T("To pay")),
+		Short: w.T("We have reserved %s for %s. Pay %s at the counter by %s.",
+			w.named(b.Seats), w.showing(), total, display.ShortWhen(cinema, b.ExpiresAt)),
 	}
 }
 
@@ -51,18 +51,20 @@ func (w writer) offered() *Message {
 		return nil
 	}
 	return &Message{
-		Heading: display.Label(w.seats()) + " have come free for you",
+		Heading: w.either(w.T("Seats have come free for you"), w.T("Places have come free for you")),
 		Paragraphs: []string{
-			fmt.Sprintf("You were on the waitlist, and we are now holding %s for you until %s.",
-				named(b.Seats), display.When(cinema, b.ExpiresAt)),
-			"This is not a ticket yet. If you do not pay by then, the " + w.seats() + " go to the next in line. " +
-				"If you no longer want them, you need do nothing.",
+			w.T("You were on the waitlist, and we are now holding %s for you until %s.",
+				w.named(b.Seats), display.When(cinema, b.ExpiresAt)),
+			sentences(w.T("This is not a ticket yet."),
+				w.either(w.T("If you do not pay by then, the seats go to the next in line."),
+					w.T("If you do not pay by then, the places go to the next in line.")),
+				w.T("If you no longer want them, you need do nothing.")),
 		},
-		Action:  "Pay for these " + w.seats(),
-		Receipt: w.receipt("To pay"),
+		Action:  w.either(w.T("Pay for these seats"), w.T("Pay for these places")),
+		Receipt: w.receipt(w.T("To pay")),
 		Lasts:   b.ExpiresAt.Sub(w.Event.At),
-		Short: fmt.Sprintf("Your wait is over: we are holding %s for %s until %s.",
-			named(b.Seats), w.showing(), display.Clock(cinema, b.ExpiresAt)),
+		Short: w.T("Your wait is over: we are holding %s for %s until %s.",
+			w.named(b.Seats), w.showing(), display.Clock(cinema, b.ExpiresAt)),
 	}
 }
 
@@ -83,22 +85,24 @@ func (w writer) holdEnded(inOrder bool) *Message {
 // exchangeOff is nil where the buyer gave the exchange up, or is told that the old tickets have gone too.
 func (w writer) exchangeOff() *Message {
 	why := whyReleased[cmp.Or(w.Event.Reason, booking.TooLate)]
-	if old := w.Order.Booking(w.Booking.Replaces); why == "" || old == nil || old.Status != booking.Confirmed {
+	if old := w.Order.Booking(w.Booking.Replaces); why == nil || old == nil || old.Status != booking.Confirmed {
 		return nil
 	}
 	return &Message{
-		Heading: "Your exchange was not completed",
+		Heading: w.T("Your exchange was not completed"),
 		Paragraphs: []string{
-			fmt.Sprintf("We are sorry: %s, so we have released the %s below.", why, w.seats()), "You keep the tickets that you had.",
+			w.either(w.T("We are sorry: %s, so we have released the seats below.", why),
+				w.T("We are sorry: %s, so we have released the places below.", why)),
+			w.T("You keep the tickets that you had."),
 		},
-		Short: fmt.Sprintf("Your exchange for %s was not completed. You keep the tickets that you had.", w.showing()),
+		Short: w.T("Your exchange for %s was not completed. You keep the tickets that you had.", w.showing()),
 	}
 }
 
 func (w writer) released() *Message {
 	switch w.Event.Reason {
 	case booking.PaymentDeclined:
-		return w.seatsGone("Your payment did not go through", "your payment did not go through")
+		return w.seatsGone(w.T("Your payment did not go through"), whyReleased[booking.PaymentDeclined])
 	case booking.ByBuyer:
 		return w.reservationCancelled()
 	case booking.ShowCalledOff:
@@ -110,7 +114,8 @@ func (w writer) released() *Message {
 }
 
 func (w writer) holdReleased() (long, short string) {
-	return "The " + w.seats() + " that we were holding for you are released." + w.nothingTaken(), "Your " + w.seats() + " are released."
+	long = w.either(w.T("The seats that we were holding for you are released."), w.T("The places that we were holding for you are released."))
+	return sentences(long, w.nothingTaken()), w.either(w.T("Your seats are released."), w.T("Your places are released."))
 }
 
 // reservationCancelled is nil for an ordinary hold, of which the buyer was never told.
@@ -119,13 +124,15 @@ func (w writer) reservationCancelled() *Message {
 		return nil
 	}
 	return &Message{
-		Heading: "Your reservation is cancelled",
+		Heading: w.T("Your reservation is cancelled"),
 		Paragraphs: []string{
-			"We are no longer keeping these " + w.seats() + " for you, and there is nothing to pay.",
-			"If that was a mistake and the " + w.seats() + " are still free, you can book them again.",
+			w.either(w.T("We are no longer keeping these seats for you, and there is nothing to pay."),
+				w.T("We are no longer keeping these places for you, and there is nothing to pay.")),
+			w.either(w.T("If that was a mistake and the seats are still free, you can book them again."),
+				w.T("If that was a mistake and the places are still free, you can book them again.")),
 		},
 		Action: w.bookAgain(),
-		Short:  fmt.Sprintf("Your reservation of %s for %s is cancelled.", named(w.Booking.Seats), w.showing()),
+		Short:  w.T("Your reservation of %s for %s is cancelled.", w.named(w.Booking.Seats), w.showing()),
 	}
 }
 
@@ -134,20 +141,22 @@ func (w writer) lapsed() *Message {
 	case len(payments) == 0, w.Booking.RebookedAs != booking.ID{}:
 		return nil
 	case payments[len(payments)-1].Provider == booking.Counter:
-		return w.seatsGone("Your reservation has ended", "your reservation was not paid for in time")
+		return w.seatsGone(w.T("Your reservation has ended"), i18n.Message("your reservation was not paid for in time|after: We are sorry:"))
 	}
-	return w.seatsGone("Your "+w.seats()+" have been released", "your payment was not completed in time")
+	return w.seatsGone(w.either(w.T("Your seats have been released"), w.T("Your places have been released")), whyReleased[booking.TooLate])
 }
 
-func (w writer) seatsGone(heading, why string) *Message {
+func (w writer) seatsGone(heading string, why i18n.Text) *Message {
 	return &Message{
 		Heading: heading,
 		Paragraphs: []string{
-			fmt.Sprintf("We are sorry: %s, so we have released your %s.%s", why, w.seats(), w.nothingTaken()),
-			"We would still love to see you. If the " + w.seats() + " are free, you can book them again.",
+			sentences(w.either(w.T("We are sorry: %s, so we have released your seats.", why),
+				w.T("We are sorry: %s, so we have released your places.", why)), w.nothingTaken()),
+			w.either(w.T("We would still love to see you. If the seats are free, you can book them again."),
+				w.T("We would still love to see you. If the places are free, you can book them again.")),
 		},
 		Action: w.bookAgain(),
-		Short:  fmt.Sprintf("Sorry, %s, so we released %s for %s.", why, named(w.Booking.Seats), w.showing()),
+		Short:  w.T("Sorry, %s, so we released %s for %s.", why, w.named(w.Booking.Seats), w.showing()),
 	}
 }
 
@@ -157,9 +166,10 @@ func (w writer) nothingTaken() string {
 		return ""
 	}
 	if w.Event.Type == booking.EventExpired && w.Booking.AwaitsProvider() {
-		return " If you did pay, we will still send your tickets if the " + w.seats() + " are free, and otherwise refund you."
+		return w.either(w.T("If you did pay, we will still send your tickets if the seats are free, and otherwise refund you."),
+			w.T("If you did pay, we will still send your tickets if the places are free, and otherwise refund you."))
 	}
-	return " We have received no payment for them."
+	return w.T("We have received no payment for them.")
 }
 
 // toParty tells a party that still waits what has become of its show.
@@ -167,16 +177,15 @@ func (w writer) toParty() *Message {
 	switch cinema := w.Show.Cinema; {
 	case w.Party.Status != booking.PartyWaiting:
 	case w.Event.Type == booking.EventWaitlistClosed:
-		return w.calledOff("Its waitlist is closed, so there will be no tickets for you. You have paid nothing.", "Its waitlist is closed.")
+		return w.calledOff(w.T("Its waitlist is closed, so there will be no tickets for you. You have paid nothing."), w.T("Its waitlist is closed."))
 	case w.Event.Type == booking.EventWaitlistMoved && !w.ShowCancelled:
 		return &Message{
-			Heading: "The show that you wait for has a new time",
+			Heading: w.T("The show that you wait for has a new time"),
 			Paragraphs: []string{
-				fmt.Sprintf("It now starts on %s, and not on %s.", display.When(cinema, w.Show.Start), display.When(cinema, w.Event.Was.StartsAt)),
-				"You keep your place on the waitlist. " +
-					"If the new time does not suit you, you need do nothing: an offer that you do not take passes on.",
+				w.T("It now starts on %s, and not on %s.", display.When(cinema, w.Show.Start), display.When(cinema, w.Event.Was.StartsAt)),
+				w.T("You keep your place on the waitlist. If the new time does not suit you, you need do nothing: an offer that you do not take passes on."),
 			},
-			Short: fmt.Sprintf("The show that you wait for has moved. It is now %s. You keep your place on the waitlist.", w.showing()),
+			Short: w.T("The show that you wait for has moved. It is now %s. You keep your place on the waitlist.", w.showing()),
 		}
 	}
 	return nil

@@ -3,17 +3,20 @@
 package messages
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
 
 // Message is what a buyer is told. Every part is plain text, and a part that does not apply is empty.
 type Message struct {
+	Language   *i18n.Language
 	Sender     string
 	Subject    string
 	Heading    string
@@ -63,11 +66,12 @@ func (w writer) write() *Message {
 		w.Cinema = w.Show.Cinema
 	}
 	n := w.Notice
-	switch {
-	case w.aboutOrder():
-		return w.writeForOrder()
-	case n.Booking == nil && n.Party == nil:
+	if !w.aboutOrder() && n.Booking == nil && n.Party == nil {
 		return nil
+	}
+	w.Language = cmp.Or(w.Language, LanguageOf(n))
+	if w.aboutOrder() {
+		return w.writeForOrder()
 	}
 	m := w.choose()
 	if m == nil {
@@ -75,35 +79,36 @@ func (w writer) write() *Message {
 	}
 	if n.Event.Type == booking.EventCancelled && n.Calendar != nil {
 		m.WithCalendar = true
-		m.Paragraphs = append(m.Paragraphs, "If you have put the show in your calendar, open the attached entry to bring that up to date.")
+		m.Paragraphs = append(m.Paragraphs, w.T("If you have put the show in your calendar, open the attached entry to bring that up to date."))
 	}
 	if n.Booking != nil && w.isTest() {
-		m.markTest("ticket", display.TestNotice)
+		w.markTest(m, w.T("TEST, not a real ticket."), display.TestNotice.In(w.Language))
 	}
+	m.Language = w.Language
 	m.Sender, m.Facts = display.Line(n.Show.Cinema.Name), w.facts()
 	m.Subject = fmt.Sprintf("%s: %s, %s", m.Heading, w.title(), display.ShortWhen(n.Show.Cinema, n.Show.Start))
 	m.Short = m.Sender + ": " + m.Short
 	if n.Booking != nil {
-		m.addLink(n.Link, "Booking", n.Booking.ID)
+		m.addLink(n.Link, w.T("Booking %s.", n.Booking.ID),
+			w.T("Keep this message to yourself: anyone who has its link can use or change the booking."))
 		w.addDocuments(m)
 	}
 	return m
 }
 
-func (m *Message) markTest(thing, notice string) {
-	m.Heading, m.Short = "[TEST] "+m.Heading, "TEST, not a real "+thing+". "+m.Short
+func (w writer) markTest(m *Message, short, notice string) {
+	m.Heading, m.Short = w.T("[TEST] %s", i18n.Raw(m.Heading)), sentences(short, m.Short)
 	m.Paragraphs = append([]string{notice}, m.Paragraphs...)
 }
 
-// addLink gives the action its link. Without either, the short text names the booking or the order.
-func (m *Message) addLink(link, kind string, id booking.ID) {
+// addLink gives the action its link, and a warning. Without either, the short text ends with the reference.
+func (m *Message) addLink(link, reference, warning string) {
 	if m.Action == "" || link == "" {
-		m.Action = ""
-		m.Short += fmt.Sprintf(" %s %s.", kind, id)
+		m.Action, m.Short = "", sentences(m.Short, reference)
 		return
 	}
-	m.Link, m.Footnote = link, "Keep this message to yourself: anyone who has its link can use or change the "+strings.ToLower(kind)+"."
-	m.Short += fmt.Sprintf(" %s: %s", m.Action, link)
+	m.Link, m.Footnote = link, warning
+	m.Short += " " + m.Action + ": " + link
 }
 
 // isTest reports whether the notice is about a test sale, or about a test payment that bought nothing.

@@ -1,7 +1,6 @@
 package messages
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,38 +15,42 @@ func (w writer) moved() *Message {
 		return nil
 	}
 	m := &Message{
-		Heading: plural(len(b.Seats), "Your seat has changed", "Your seats have changed"), Action: viewBooking,
-		Short: fmt.Sprintf("Sorry, we have had to move you for %s. You now have %s.", w.showing(), named(b.Seats)),
+		Heading: w.N(len(b.Seats), "Your seat has changed", "Your seats have changed"), Action: viewBooking.In(w.Language),
+		Short: w.T("Sorry, we have had to move you for %s. You now have %s.", w.showing(), w.named(b.Seats)),
 	}
-	news := "We are sorry: we have had to change the seating."
+	news := w.T("We are sorry: we have had to change the seating.")
 	if was != nil {
-		m.Heading, news = "Your show has moved", "We are sorry: we have had to move your show."
-		m.Short = fmt.Sprintf("Sorry, your show has moved. It is now %s, %s, %s.", w.showing(), display.Screen(w.Show.Screen), named(b.Seats))
+		m.Heading, news = w.T("Your show has moved"), w.T("We are sorry: we have had to move your show.")
+		m.Short = w.T("Sorry, your show has moved. It is now %s, %s, %s.", w.showing(), display.Screen(w.Show.Screen), w.named(b.Seats))
 		if !was.StartsAt.Equal(w.Show.Start) {
-			m.Heading = "Your show has a new time"
-			news += fmt.Sprintf(" It now starts on %s, and not on %s.", display.When(cinema, w.Show.Start), display.When(cinema, was.StartsAt))
+			m.Heading = w.T("Your show has a new time")
+			news += " " + w.T("It now starts on %s, and not on %s.", display.When(cinema, w.Show.Start), display.When(cinema, was.StartsAt))
 		}
 		if was.Screen != w.Show.Screen {
-			news += fmt.Sprintf(" It is now in %s, and not in %s.", display.Screen(w.Show.Screen), display.Screen(was.Screen))
+			news += " " + w.T("It is now in %s, and not in %s.", display.Screen(w.Show.Screen), display.Screen(was.Screen))
 		}
 	}
 	m.Paragraphs = []string{news, w.newSeats()}
 	if b.Status == booking.Pending {
 		m.Lasts = b.ExpiresAt.Sub(w.Event.At)
-		m.Paragraphs = append(m.Paragraphs, fmt.Sprintf("This is not a ticket yet. The price is the same, and we are holding your %s until %s.",
-			plural(len(b.Seats), display.Noun(w.Show.Unreserved()), w.seats()), display.When(cinema, b.ExpiresAt)))
+		until := display.When(cinema, b.ExpiresAt)
+		m.Paragraphs = append(m.Paragraphs, sentences(w.T("This is not a ticket yet."), w.either(
+			w.N(len(b.Seats), "The price is the same, and we are holding your seat until %s.",
+				"The price is the same, and we are holding your seats until %s.", until),
+			w.N(len(b.Seats), "The price is the same, and we are holding your place until %s.",
+				"The price is the same, and we are holding your places until %s.", until))))
 		return m
 	}
-	valid := "Your booking stands, and the QR codes that you have still work."
-	m.Action, m.WithTickets = viewTickets, w.Files != nil
+	valid := w.T("Your booking stands, and the QR codes that you have still work.")
+	m.Action, m.WithTickets = viewTickets.In(w.Language), w.Files != nil
 	if m.WithTickets {
-		valid += " New tickets and a new calendar entry are attached."
+		valid += " " + w.T("New tickets and a new calendar entry are attached.")
 	}
-	m.Paragraphs, m.Short = append(m.Paragraphs, valid), m.Short+" Your tickets still work."
+	m.Paragraphs, m.Short = append(m.Paragraphs, valid), sentences(m.Short, w.T("Your tickets still work."))
 	if b.RefundsInFull(w.Event.At) {
 		m.Paragraphs = append(m.Paragraphs,
-			fmt.Sprintf("If this does not suit you, cancel before %s for a full refund.", display.When(cinema, b.Moves.RefundUntil)))
-		m.Short += " You can cancel for a full refund."
+			w.T("If this does not suit you, cancel before %s for a full refund.", display.When(cinema, b.Moves.RefundUntil)))
+		m.Short += " " + w.T("You can cancel for a full refund.")
 	}
 	return m
 }
@@ -56,25 +59,28 @@ func (w writer) newSeats() string {
 	now, before := w.Booking.Seats, w.Event.Before
 	switch is, was := display.Unreserved(now...), display.Unreserved(before...); {
 	case is && !was:
-		return fmt.Sprintf("Seating is now unreserved, so you have %s and can sit where you like.", named(now))
+		return w.T("Seating is now unreserved, so you have %s and can sit where you like.", w.named(now))
 	case was && !is:
-		return fmt.Sprintf("Seating is now reserved, and you have %s.", named(now))
+		return w.T("Seating is now reserved, and you have %s.", w.named(now))
 	}
 	if slices.Equal(slices.Sorted(slices.Values(now)), slices.Sorted(slices.Values(before))) {
-		return fmt.Sprintf("You still have %s.", named(now))
+		return w.T("You still have %s.", w.named(now))
 	}
-	return fmt.Sprintf("You now have %s, in place of %s.",
-		named(now), strings.TrimPrefix(strings.TrimPrefix(named(before), "seats "), "seat "))
+	old := strings.Join(before, ", ")
+	if display.Unreserved(before...) || len(before) > maxSeatsNamed {
+		old = w.named(before)
+	}
+	return w.T("You now have %s, in place of %s.", w.named(now), old)
 }
 
 func (w writer) unseated(consequence, shortConsequence string) *Message {
 	return &Message{
-		Heading: "We can no longer seat you",
+		Heading: w.T("We can no longer seat you"),
 		Paragraphs: []string{
-			fmt.Sprintf("We are very sorry: we have had to change the seating for %s, and there is no longer room for your booking.",
+			w.T("We are very sorry: we have had to change the seating for %s, and there is no longer room for your booking.",
 				w.title()),
 			consequence,
 		},
-		Short: fmt.Sprintf("Sorry, we can no longer seat you for %s, and have cancelled your booking. %s", w.showing(), shortConsequence),
+		Short: sentences(w.T("Sorry, we can no longer seat you for %s, and have cancelled your booking.", w.showing()), shortConsequence),
 	}
 }

@@ -1,7 +1,6 @@
 package messages
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,7 +45,7 @@ func (l *bill) addTax(lines []booking.Line) {
 	included, added := money.TaxOf(lines)
 	l.taxes = money.AddTaxParts(l.taxes, included)
 	for _, part := range added {
-		l.note(part.Label(), part.Amount)
+		l.note(display.Tax(part).In(l.w.Language), part.Amount)
 		l.total += part.Amount
 	}
 }
@@ -54,15 +53,15 @@ func (l *bill) addTax(lines []booking.Line) {
 func (l *bill) addBooking(b *booking.Booking, prefix string) {
 	var discount int64
 	for _, line := range money.Merged(b.Lines) {
-		l.addLine(prefix+describe(line)+inFamily(line)+sinceCancelled(line), line)
+		l.addLine(prefix+l.w.describe(line)+l.w.inFamily(line)+l.w.sinceCancelled(line), line)
 		discount += line.Discount
 	}
 	if b.Coupon != "" {
-		l.deduct(fmt.Sprintf("Discount (%s)", b.Coupon), discount)
+		l.deduct(l.w.T("Discount (%s)", b.Coupon), discount)
 	} else {
-		l.deduct("Discount", discount)
+		l.deduct(l.w.T("Discount"), discount)
 	}
-	l.deduct("Loyalty points", b.Points)
+	l.deduct(l.w.T("Loyalty points"), b.Points)
 	l.addTax(b.Lines)
 }
 
@@ -70,7 +69,12 @@ func (l *bill) addTotal(label string) {
 	l.note(label, l.total)
 	l.rows[len(l.rows)-1].Strong = true
 	for _, part := range l.taxes {
-		l.note(fmt.Sprintf("Includes %s at %v%%", cmp.Or(part.Name, "tax"), part.Rate), part.Amount)
+		rate := fmt.Sprintf("%v%%", part.Rate)
+		if part.Name == "" {
+			l.note(l.w.T("Includes tax at %s", rate), part.Amount)
+		} else {
+			l.note(l.w.T("Includes %s at %s", part.Name, rate), part.Amount)
+		}
 	}
 }
 
@@ -78,15 +82,19 @@ func (l *bill) addTenders(o *booking.Order) {
 	for p := range o.Purchases {
 		switch {
 		case p.Provider == booking.Gift:
-			l.note("Paid by "+cardNamed(p.GiftCard), p.Amount)
+			l.note(byEnding(p.GiftCard, l.w.T("Paid by gift card"), l.w.T("Paid by gift card ending in %s", p.GiftCard)), p.Amount)
 		case p.Tender() == booking.Invoice:
-			l.note("On invoice", p.Amount)
+			l.note(l.w.T("On invoice"), p.Amount)
 		case p.AtProvider():
-			l.note("Paid online", p.Amount)
+			l.note(l.w.T("Paid online"), p.Amount)
 		case p.Tender() == booking.External:
-			l.note("Paid", p.Amount)
+			l.note(l.w.T("Paid"), p.Amount)
+		case p.Tender() == "cash":
+			l.note(l.w.T("Paid by cash"), p.Amount)
+		case p.Tender() == "card":
+			l.note(l.w.T("Paid by card"), p.Amount)
 		default:
-			l.note("Paid by "+display.Line(p.Tender()), p.Amount)
+			l.note(l.w.T("Paid by %s", display.Line(l.w.Own(p.Tender()))), p.Amount)
 		}
 	}
 }
@@ -98,7 +106,7 @@ func (l *bill) addRefunds(o *booking.Order) {
 		return p != nil && !p.Bought()
 	})
 	if total, _ := money.RefundTotals(bought, l.currency); total > 0 {
-		l.note("Refund", -total)
+		l.note(l.w.T("Refund"), -total)
 	}
 }
 
@@ -107,7 +115,7 @@ func (w writer) receipt(totalLabel string) []Row {
 	l := w.newBill(w.Booking.Currency)
 	l.addBooking(w.Booking, "")
 	paid, _ := money.PartPaid(w.books())
-	l.deduct("Paid so far", paid)
+	l.deduct(w.T("Paid so far"), paid)
 	l.addTotal(totalLabel)
 	return l.rows
 }
@@ -118,12 +126,12 @@ func (w writer) paidReceipt() []Row {
 	l.addBooking(w.Booking, "")
 	switch purchases := slices.Collect(books.Purchases); {
 	case w.Order != nil && !w.Order.Lone():
-		l.addTotal("Total of this booking")
+		l.addTotal(w.T("Total of this booking"))
 	case len(purchases) > 1, purchases != nil && slices.Contains([]string{booking.Gift, booking.Invoice}, purchases[0].Tender()):
-		l.addTotal("Total")
+		l.addTotal(w.T("Total"))
 		l.addTenders(books)
 	default:
-		l.addTotal("Total paid")
+		l.addTotal(w.T("Total paid"))
 	}
 	l.addRefunds(books)
 	return l.rows
@@ -135,62 +143,65 @@ func (w writer) orderReceipt() []Row {
 	for i, b := range w.Order.Bookings {
 		if b.HadTickets() {
 			l.addBooking(b, w.at(i).title()+" – ")
-			l.deduct("Tickets given in exchange", money.Carried(b))
+			l.deduct(w.T("Tickets given in exchange"), money.Carried(b))
 			exchanged = exchanged || b.Replaces != booking.ID{}
 		}
 	}
 	own := slices.DeleteFunc(slices.Clone(w.Order.Lines), func(l booking.Line) bool { return l.Pending })
 	for _, line := range own {
-		l.addLine(describe(line)+sinceCancelled(line), line)
+		l.addLine(w.describe(line)+w.sinceCancelled(line), line)
 	}
 	l.addTax(own)
 	if exchanged {
 		l.taxes = nil // they would count both the old tickets and the new
 	}
-	l.addTotal("Total")
+	l.addTotal(w.T("Total"))
 	l.addTenders(w.Order)
 	l.addRefunds(w.Order)
 	return l.rows
 }
 
-func describe(line booking.Line) string {
+func (w writer) describe(line booking.Line) string {
 	switch line.Kind {
 	case booking.TicketLine:
 		if line.Quantity > 1 {
-			return display.MergedTickets(line.Name, line.Quantity).String()
+			return display.MergedTickets(line.Name, line.Quantity).In(w.Language)
 		}
 		if display.Unreserved(line.Seat) {
-			return display.Label(line.Name) + " ticket"
+			return w.T("%s ticket|of a type, such as Adult", w.name(line))
 		}
-		return fmt.Sprintf("%s, seat %s", display.Label(line.Name), line.Seat)
+		return w.T("%s, seat %s", w.name(line), line.Seat)
 	case booking.AddOnLine:
-		return fmt.Sprintf("%d × %s", line.Quantity, display.Label(line.Name))
+		return w.T("%d × %s", line.Quantity, w.name(line))
 	case booking.MembershipLine:
-		return "Membership: " + display.Line(line.Name)
+		return w.T("Membership: %s", display.Line(w.Own(line.Name)))
 	case booking.GiftCardLine:
-		return "Gift card"
+		return w.T("Gift card")
 	}
-	return "Booking fee"
+	return w.T("Booking fee")
 }
 
-func inFamily(line booking.Line) string {
+func (w writer) inFamily(line booking.Line) string {
 	if line.Family == nil {
 		return ""
 	}
-	return " (" + line.Family.Name + ")"
+	return " (" + w.Own(line.Family.Name) + ")"
 }
 
-func sinceCancelled(line booking.Line) string {
+func (w writer) sinceCancelled(line booking.Line) string {
 	if line.Cancelled {
-		return " (since cancelled)"
+		return " " + w.T("(since cancelled)")
 	}
 	return ""
 }
 
 // cardNamed is such as "gift card ending in 9RTA". A very short code has no ending to show.
-func cardNamed(ending string) string {
+func (w writer) name(line booking.Line) string { return display.Name(line.Name).In(w.Language) }
+
+// byEnding picks the words for a gift card. A very short code has no ending to show.
+func byEnding(ending, without, with string) string {
 	if ending == "" {
-		return "gift card"
+		return without
 	}
-	return "gift card ending in " + ending
+	return with
 }

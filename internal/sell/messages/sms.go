@@ -3,6 +3,7 @@ package messages
 import (
 	"strings"
 
+	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -13,13 +14,15 @@ const gsm = "@£$¥èéùìòÇ\nØø\rÅåΔ_ΦΓΛΩΠΨΣΘΞÆæßÉ !\"#¤%
 func inGSM(r rune) bool { return strings.ContainsRune(gsm, r) }
 
 var plainPunctuation = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`,
-	"–", "-", "—", "-", "‑", "-", "−", "-", "·", "-", "…", "...", "×", "x")
+	"–", "-", "—", "-", "‑", "-", "−", "-", "·", "-", "…", "...", "×", "x", "\u00a0", " ", "\u202f", " ")
+
+func plain(text string) string { return plainPunctuation.Replace(display.WithoutIsolates(text)) }
 
 // ForSMS is [For] with a Short whose amounts and punctuation are in the SMS alphabet. Names keep their letters.
 func ForSMS(n notify.Notice) *Message {
 	m := writer{Notice: n, sms: true}.write()
 	if m != nil {
-		m.Short = plainPunctuation.Replace(m.Short)
+		m.Short = plain(m.Short)
 	}
 	return m
 }

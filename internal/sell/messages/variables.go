@@ -9,14 +9,16 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
 
-// Variables has the facts of a notice and its message from [ForSMS], by the names of a template's placeholders.
-func Variables(n notify.Notice, m *Message) map[string]string {
-	w := writer{Notice: n, sms: true}
+// Variables has the facts of a notice that deserves a message, by the names of a template's placeholders and in its language.
+func Variables(n notify.Notice, l *i18n.Language) map[string]string {
+	w := writer{Notice: n, Language: l, sms: true}
 	w.Cinema = CinemaOf(n)
+	m := w.write()
 	var v map[string]string
 	if w.aboutOrder() {
 		v = w.orderVariables()
@@ -31,14 +33,14 @@ func Variables(n notify.Notice, m *Message) map[string]string {
 		v["film"] = "TEST " + v["film"]
 	}
 	for name, value := range v {
-		v[name] = plainPunctuation.Replace(value)
+		v[name] = plain(value)
 	}
 	return v
 }
 
 func (w writer) bookingVariables() map[string]string {
 	v := map[string]string{
-		"film": w.title(), "when": display.ShortWhen(w.Cinema, w.Show.Start).String(), "screen": display.Screen(w.Show.Screen).String(),
+		"film": w.title(), "when": display.ShortWhen(w.Cinema, w.Show.Start).In(w.Language), "screen": display.Screen(w.Show.Screen).In(w.Language),
 		"link": w.Link, "key": w.LinkKey,
 	}
 	b := w.Booking
@@ -52,9 +54,9 @@ func (w writer) bookingVariables() map[string]string {
 	}
 	if b.Status == booking.Pending {
 		paid, _ := money.PartPaid(w.books())
-		amount, v["deadline"] = amount-paid, display.ShortWhen(w.Cinema, b.ExpiresAt).String()
+		amount, v["deadline"] = amount-paid, display.ShortWhen(w.Cinema, b.ExpiresAt).In(w.Language)
 	}
-	v["seats"], v["amount"], v["reference"] = named(seats), w.money(amount, b.Currency), b.ID.String()
+	v["seats"], v["amount"], v["reference"] = w.named(seats), w.money(amount, b.Currency), b.ID.String()
 	return v
 }
 
@@ -72,7 +74,7 @@ func (w writer) orderVariables() map[string]string {
 		}
 		titles = append(titles, at.title())
 	}
-	v["film"], v["reference"] = cmp.Or(strings.Join(titles, ", "), "your order"), w.Order.ID.String()
+	v["film"], v["reference"] = cmp.Or(strings.Join(titles, ", "), w.T("your order|in place of a film and its time")), w.Order.ID.String()
 	v["link"], v["key"], v["amount"] = w.OrderLink, w.OrderLinkKey, w.money(w.Order.Total, w.Order.Currency)
 	return v
 }

@@ -1,30 +1,36 @@
 package messages
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
 
-const (
-	viewTickets = "View your tickets"
-	viewBooking = "View your booking"
-	viewOrder   = "View your order"
-
-	// maxSeatsNamed keeps a large party's SMS short.
-	maxSeatsNamed = 12
+var (
+	viewTickets = i18n.Message("View your tickets")
+	viewBooking = i18n.Message("View your booking")
+	viewOrder   = i18n.Message("View your order")
 )
+
+// maxSeatsNamed keeps a large party's SMS short.
+const maxSeatsNamed = 12
 
 // writer words one notice. The booking may have moved on since the event, so each
 // of its messages first checks that it is still true, and is nil otherwise.
 type writer struct {
 	notify.Notice
+	*i18n.Language
 	sms bool
+}
+
+// LanguageOf is that in which a notice's buyer is written to.
+func LanguageOf(n notify.Notice) *i18n.Language {
+	return display.Language(n.Contact().Language, CinemaOf(n))
 }
 
 func (w writer) choose() *Message {
@@ -86,14 +92,14 @@ func (w writer) at(i int) writer {
 
 func (w writer) facts() []Row {
 	rows := []Row{
-		{Label: "Film", Value: w.title(), Strong: true},
-		{Label: "When", Value: display.When(w.Show.Cinema, w.Show.Start).String()},
-		{Label: "Where", Value: display.Where(w.Show).String()},
+		{Label: w.T("Film"), Value: w.title(), Strong: true},
+		{Label: w.T("When"), Value: display.When(w.Show.Cinema, w.Show.Start).In(w.Language)},
+		{Label: w.T("Where"), Value: display.Where(w.Show).In(w.Language)},
 	}
 	if w.Booking == nil {
 		return rows
 	}
-	return append(append(rows, w.seatRows()...), Row{Label: "Booking", Value: w.Booking.ID.String()})
+	return append(append(rows, w.seatRows()...), Row{Label: w.T("Booking"), Value: w.Booking.ID.String()})
 }
 
 // seatRows tell the seats that were given back from those that stand, wherever a message is about money going back.
@@ -110,33 +116,33 @@ func (w writer) seatRows() []Row {
 		}
 	}
 	if len(gone) == 0 && w.Booking.Unreserved() {
-		return []Row{w.seatRow("Tickets", w.Booking.Seats), {Label: "Seating", Value: "Unreserved: sit where you like"}}
+		return []Row{w.seatRow(w.T("Tickets"), w.Booking.Seats), {Label: w.T("Seating"), Value: w.T("Unreserved: sit where you like")}}
 	}
 	if len(gone) == 0 {
-		return []Row{w.seatRow(plural(len(w.Booking.Seats), "Seat", "Seats"), w.Booking.Seats)}
+		return []Row{w.seatRow(w.N(len(w.Booking.Seats), "Seat", "Seats|heading of so many"), w.Booking.Seats)}
 	}
-	rows := []Row{w.seatRow("Cancelled", gone)}
+	rows := []Row{w.seatRow(w.T("Cancelled"), gone)}
 	if w.HasTickets() {
-		rows = append(rows, w.seatRow("Still yours", w.Booking.Seats))
+		rows = append(rows, w.seatRow(w.T("Still yours"), w.Booking.Seats))
 	}
 	return rows
 }
 
 func (w writer) seatRow(label string, seats []string) Row {
 	if w.Booking.Hire && !w.Booking.Unreserved() {
-		return Row{Label: label, Value: "The whole room"}
+		return Row{Label: label, Value: w.T("The whole room")}
 	}
-	return Row{Label: label, Value: display.Seats(w.Show, seats).String()}
+	return Row{Label: label, Value: display.Seats(w.Show, seats).In(w.Language)}
 }
 
-func (w writer) title() string { return display.Line(w.Show.Movie.Title) }
+func (w writer) title() string { return display.Line(w.Own(w.Show.Movie.Title)) }
 
 // showing is such as "Metropolis (Thu 23 Jan, 19:30)", unless the message is about a whole order.
 func (w writer) showing() string {
 	if w.Show == nil {
-		return "your order"
+		return w.T("your order|in place of a film and its time")
 	}
-	return fmt.Sprintf("%s (%s)", w.title(), display.ShortWhen(w.Show.Cinema, w.Show.Start))
+	return w.T("%s (%s)|a film and its time", w.title(), display.ShortWhen(w.Show.Cinema, w.Show.Start))
 }
 
 func (w writer) money(amount int64, currency string) string {
@@ -147,29 +153,29 @@ func (w writer) money(amount int64, currency string) string {
 }
 
 // named is such as "seat A1" or "seats A1, A2", or at an unreserved show "2 tickets".
-func named(seats []string) string {
+func (w writer) named(seats []string) string {
 	if display.Unreserved(seats...) {
-		return display.List(seats).String()
+		return display.List(seats).In(w.Language)
 	}
 	if len(seats) > maxSeatsNamed {
-		return fmt.Sprintf("%d seats", len(seats))
+		return w.N(len(seats), "%d seat", "%d seats", len(seats))
 	}
-	return plural(len(seats), "seat ", "seats ") + strings.Join(seats, ", ")
+	return w.N(len(seats), "seat %s", "seats %s", strings.Join(seats, ", "))
 }
 
-// seats is the word for what the booking has.
-func (w writer) seats() string {
+// either picks between a sentence about seats and the same about the places of an unreserved show.
+func (w writer) either(seats, places string) string {
 	if w.Booking.Unreserved() {
-		return "places"
+		return places
 	}
-	return "seats"
+	return seats
 }
 
-func (w writer) bookAgain() string { return "Book these " + w.seats() + " again" }
+func (w writer) bookAgain() string {
+	return w.either(w.T("Book these seats again"), w.T("Book these places again"))
+}
 
-func plural(count int, one, many string) string {
-	if count == 1 {
-		return one
-	}
-	return many
+// sentences sets those that are not empty one after another.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/textstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/phones"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/notify/sms"
@@ -32,7 +33,7 @@ type Service struct {
 type bound struct {
 	counter string
 	most    int
-	reached string
+	reached i18n.Text
 }
 
 const (
@@ -51,20 +52,20 @@ func sharedBounds(limits sms.Limits, phone, client string, known bool, cinemas .
 	if !known {
 		total = openShare(limits)
 	}
-	bounds := []bound{{allTexts, total, "we have sent all the texts that we can for now"}}
+	bounds := []bound{{allTexts, total, i18n.Message("we have sent all the texts that we can for now|after: since")}}
 	if !phones.IsDomesticMobile(phone, cinemas...) {
 		country := "country " + phones.MobileCountry(phone)
-		bounds = append(bounds, bound{country, limits.PerCountry, "we have sent all the texts that we can to that country"})
+		bounds = append(bounds, bound{country, limits.PerCountry, i18n.Message("we have sent all the texts that we can to that country|after: since")})
 	}
 	if client != "" {
-		bounds = append(bounds, bound{"address " + client, limits.PerAddress, "too many texts have been asked for from your network"})
+		bounds = append(bounds, bound{"address " + client, limits.PerAddress, i18n.Message("too many texts have been asked for from your network|after: since")})
 	}
 	return bounds
 }
 
 // numberBound keeps a count for each purpose, so that using up one leaves the others. It stores no number.
 func (s *Service) numberBound(purpose, phone string, most int) bound {
-	return bound{s.Secret.Digest("texts: "+purpose, phone), most, "this number has had too many texts"}
+	return bound{s.Secret.Digest("texts: "+purpose, phone), most, i18n.Message("this number has had too many texts|after: since")}
 }
 
 // check refuses with [fault.RateLimited] if a bound is reached, and names the one that lasts longest.
@@ -85,8 +86,9 @@ func (s *Service) check(ctx context.Context, counts textstore.Counts, bounds ...
 }
 
 func (b bound) refuse(wait time.Duration) error {
-	message := "no text was sent, since " + b.reached + ": try again in " + walltime.Wait(wait)
-	return &fault.Error{Code: fault.RateLimited, RetryAfter: wait, Message: message}
+	refusal := fault.New(fault.RateLimited, "no text was sent, since %s: try again in %s", b.reached, walltime.Wait(wait))
+	refusal.RetryAfter = wait
+	return refusal
 }
 
 func (s *Service) count(ctx context.Context, tx textstore.Tx, bounds ...bound) error {

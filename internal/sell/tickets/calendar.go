@@ -2,7 +2,6 @@ package tickets
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -33,30 +33,32 @@ type Entry struct {
 // RFC 5546 would then demand an ORGANIZER, and without one RFC 5545 makes DTSTAMP the time of the last revision.
 func (e Entry) File() notify.File {
 	show, b := e.Show, e.Booking
+	l := display.Language(b.Language, show.Cinema)
 	calendar := newCalendar()
 	event := calendar.AddEvent("usher-" + b.ID.String())
 	event.SetSequence(e.sequence())
 	event.SetDtStampTime(e.stamp())
-	setShow(event, show)
-	summary, status := display.Line(show.Movie.Title), ics.ObjectStatusConfirmed
+	setShow(l, event, show)
+	summary, status := display.Line(l.Own(show.Movie.Title)), ics.ObjectStatusConfirmed
 	if b.Test {
-		summary = "TEST: " + summary
+		summary = l.T("TEST: %s", summary)
 	}
 	switch {
 	case e.cancelled():
 		// The title says it too, for the calendars that ignore the status.
-		summary, status = "Cancelled: "+summary, ics.ObjectStatusCancelled
+		summary, status = l.T("Cancelled: %s", summary), ics.ObjectStatusCancelled
 		event.SetTimeTransparency(ics.TransparencyTransparent)
 	case b.Status == booking.Pending:
 		status = ics.ObjectStatusTentative
 	}
 	event.SetSummary(summary)
 	event.SetStatus(status)
-	heading := "Seats"
+	list := display.Line(display.List(b.Seats).In(l))
+	seats := l.T("Seats: %s", list)
 	if b.Unreserved() {
-		heading = "Unreserved seating"
+		seats = l.T("Unreserved seating: %s", list)
 	}
-	event.SetDescription(fmt.Sprintf("%s: %s\nBooking: %s", heading, display.Line(display.List(b.Seats).String()), b.ID))
+	event.SetDescription(seats + "\n" + l.T("Booking: %s", b.ID))
 	return calendarFile("show.ics", calendar)
 }
 
@@ -67,10 +69,10 @@ func newCalendar() *ics.Calendar {
 }
 
 // setShow says when and where an event is.
-func setShow(event *ics.VEvent, show *catalog.Show) {
+func setShow(l *i18n.Language, event *ics.VEvent, show *catalog.Show) {
 	event.SetStartAt(show.Start)
 	event.SetEndAt(show.Cinema.FilmEnds(show.Start, cmp.Or(show.Minutes, assumedMinutes)))
-	event.SetLocation(strings.TrimSuffix(display.Where(show).String()+", "+display.Line(show.Cinema.City), ", "))
+	event.SetLocation(strings.TrimSuffix(display.Where(show).In(l)+", "+display.Line(show.Cinema.City), ", "))
 }
 
 func calendarFile(name string, calendar *ics.Calendar) notify.File {

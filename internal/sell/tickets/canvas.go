@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/fonts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/pdf"
 	"github.com/usher-cinema/usher/internal/text/typeset"
 )
@@ -41,20 +42,29 @@ type styledText struct {
 }
 
 // canvas draws on a PDF, fitting text to its place, and keeps the first error for the end.
+// Pages are laid out from the left, and mirrored for a language that runs from right to left.
 type canvas struct {
-	pdf    pdf.Document
-	locale string
+	*i18n.Language
+	pdf       pdf.Document
+	pageWidth float64
+	locale    string
 	// lines saves shaping again what is measured before it is drawn, or is on every page.
 	lines map[styledText]typeset.Line
 	err   error
 }
 
-func newCanvas(title, author, locale string) *canvas {
+func newCanvas(l *i18n.Language, title, author, locale string) *canvas {
 	return &canvas{
-		pdf:    pdf.Document{Title: display.Line(title), Author: display.Line(author)},
-		locale: locale,
-		lines:  map[styledText]typeset.Line{},
+		Language: l,
+		pdf:      pdf.Document{Title: display.Line(title), Author: display.Line(author)},
+		locale:   locale,
+		lines:    map[styledText]typeset.Line{},
 	}
+}
+
+func (c *canvas) addPage(width, height float64) {
+	c.pageWidth = width
+	c.pdf.AddPage(width, height)
 }
 
 func (c *canvas) check(err error) { c.err = cmp.Or(c.err, err) }
@@ -103,7 +113,7 @@ func (c *canvas) writeBlock(s style, x, y, width, height float64, text string) {
 	c.drawLines(s, x, y, step, lines)
 }
 
-// drawLines returns the baseline after them. Those that run from right to left all begin where the widest does.
+// drawLines returns the baseline after them. Those that run against the page all begin where the widest does.
 func (c *canvas) drawLines(s style, x, y, step float64, lines []typeset.Line) float64 {
 	var widest float64
 	for _, line := range lines {
@@ -111,7 +121,7 @@ func (c *canvas) drawLines(s style, x, y, step float64, lines []typeset.Line) fl
 	}
 	for _, line := range lines {
 		var indent float64
-		if line.RightToLeft() {
+		if line.RightToLeft() != c.RightToLeft {
 			indent = (widest - line.Width()) * s.size
 		}
 		c.draw(s, x+indent, y, line)
@@ -120,7 +130,10 @@ func (c *canvas) drawLines(s style, x, y, step float64, lines []typeset.Line) fl
 	return y
 }
 
-func (c *canvas) centre(s style, x, y float64, text string) { c.put(s, x-c.width(s, text)/2, y, text) }
+// centre puts one line in the middle of a small page, and shrinks it to fit.
+func (c *canvas) centre(s style, y float64, text string) {
+	c.right(s, (pageWidth+min(c.width(s, text), contentWidth))/2, y, contentWidth, text)
+}
 
 // right puts one line so that it ends at x, and shrinks it to the width. It cuts nothing, since it may be an amount.
 func (c *canvas) right(s style, x, y, width float64, text string) {
@@ -139,6 +152,9 @@ func (c *canvas) wrap(s style, width float64, text string) []typeset.Line {
 func (c *canvas) put(s style, x, y float64, text string) { c.draw(s, x, y, c.set(s, text)) }
 
 func (c *canvas) draw(s style, x, y float64, line typeset.Line) {
+	if c.RightToLeft {
+		x = c.pageWidth - x - line.Width()*s.size
+	}
 	c.pdf.Text(s.color, s.size, x, y, line)
 }
 
@@ -155,6 +171,9 @@ func (c *canvas) set(s style, text string) typeset.Line {
 	if len(parts) > 1 {
 		for i, part := range parts {
 			parts[i] = display.Isolate(part)
+		}
+		if c.RightToLeft {
+			parts[0] = "\u200f" + parts[0]
 		}
 	}
 	c.lines[key] = typeset.Set(strings.Join(parts, separator), s.font, c.locale)

@@ -1,6 +1,7 @@
 package tickets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -20,6 +22,8 @@ type Feed struct {
 	Name   string
 	Shows  []FeedShow
 	MadeAt time.Time
+	// Language is English if it is nil.
+	Language *i18n.Language
 }
 
 // FeedShow is a show with its cinema, what sets it apart, such as "3D", and the address of its seats, if that is known.
@@ -32,17 +36,17 @@ type FeedShow struct {
 
 // File makes the iCalendar file.
 func (f Feed) File() notify.File {
-	calendar := newCalendar()
+	calendar, l := newCalendar(), cmp.Or(f.Language, i18n.Source)
 	calendar.SetName(display.Line(f.Name))
 	calendar.SetRefreshInterval(feedRefresh)
 	calendar.SetXPublishedTTL(feedRefresh)
 	for _, show := range f.Shows {
 		event := calendar.AddEvent("usher-show-" + show.ID.String())
 		event.SetDtStampTime(f.MadeAt) // a show keeps no time of its last change, and this is never earlier
-		setShow(event, &catalog.Show{Cinema: show.Venue, Screen: show.Screen, Start: show.StartsAt, Details: show.Details})
-		event.SetSummary(display.Line(show.Movie))
+		setShow(l, event, &catalog.Show{Cinema: show.Venue, Screen: show.Screen, Start: show.StartsAt, Details: show.Details})
+		event.SetSummary(display.Line(l.Own(show.Movie)))
 		event.SetTimeTransparency(ics.TransparencyTransparent) // a programme makes nobody busy
-		lines := []string{display.Line(strings.Join(show.Labels, ", ")), display.Line(show.Note), show.URL}
+		lines := []string{display.Line(strings.Join(show.Labels, ", ")), display.Line(l.Own(show.Note)), show.URL}
 		event.SetDescription(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
 		if show.URL != "" {
 			event.SetURL(show.URL)

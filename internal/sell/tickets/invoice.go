@@ -3,6 +3,7 @@ package tickets
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/text/display"
@@ -27,8 +28,8 @@ var (
 
 // DocumentFile makes the PDF of an invoice or a credit note.
 func DocumentFile(d *booking.Document) (notify.File, error) {
-	s := &sheet{canvas: newCanvas("", d.Seller.Name, d.Locale), order: d.Order}
-	s.Paper = s.paperOf(d)
+	s := &sheet{canvas: newCanvas(paper.LanguageOf(d), "", d.Seller.Name, d.Locale), order: d.Order}
+	s.Paper = paperOf(d)
 	s.pdf.Title = s.Title + " " + d.Number
 	s.turnPage()
 	s.drawHeading()
@@ -38,8 +39,8 @@ func DocumentFile(d *booking.Document) (notify.File, error) {
 	return notify.File{Name: fmt.Sprintf("%s-%s.pdf", d.Kind, d.Number), MediaType: "application/pdf", Content: content}, err
 }
 
-func (c *canvas) paperOf(d *booking.Document) paper.Paper {
-	return paper.With(d, func(amount int64) string { return display.MoneyIn(fonts.Has, amount, d.Currency, d.Locale) })
+func paperOf(d *booking.Document) paper.Paper {
+	return paper.With(paper.LanguageOf(d), d, func(amount int64) string { return display.MoneyIn(fonts.Has, amount, d.Currency, d.Locale) })
 }
 
 // sheet draws a document from the top down.
@@ -53,10 +54,10 @@ type sheet struct {
 }
 
 func (s *sheet) turnPage() {
-	s.pdf.AddPage(sheetWidth, sheetHeight)
+	s.addPage(sheetWidth, sheetHeight)
 	s.page, s.y = s.page+1, sheetTop
-	s.put(smallText, sheetLeft, sheetBottom+24, fmt.Sprintf("%s %s  ·  Order %s", s.Title, s.Number, s.order))
-	s.right(smallText, sheetRight, sheetBottom+24, amountWidth, fmt.Sprint("Page ", s.page))
+	s.put(smallText, sheetLeft, sheetBottom+24, s.Title+" "+s.Number+separator+s.T("Order %s", s.order))
+	s.right(smallText, sheetRight, sheetBottom+24, amountWidth, s.T("Page %d", s.page))
 }
 
 func (s *sheet) rule() {
@@ -75,14 +76,14 @@ func (c *canvas) block(first, rest style, x, y, width float64, lines ...string) 
 
 func (s *sheet) drawHeading() {
 	const middle, width = 320, 227
-	s.put(style{bold, 24, ink}, sheetLeft, s.y+12, s.Title)
+	s.write(style{bold, 24, ink}, sheetLeft, s.y+12, middle-sheetLeft, s.Title)
 	s.right(style{bold, 14, accent}, sheetRight, s.y, width, s.Number)
 	s.right(plainText, sheetRight, s.y+15, width, s.Date)
 	top := s.y + 52
-	s.put(smallText, sheetLeft, top, "FROM")
+	s.put(smallText, sheetLeft, top, strings.ToUpper(s.T("From|an invoice's seller")))
 	s.y = s.block(strongText, plainText, sheetLeft, top+rowHeight, width, s.Seller...)
 	if s.Buyer != nil {
-		s.put(smallText, middle, top, "TO")
+		s.put(smallText, middle, top, strings.ToUpper(s.T("To|an invoice's buyer")))
 		s.y = max(s.y, s.block(strongText, plainText, middle, top+rowHeight, width, s.Buyer...))
 	}
 	if s.Correction != "" {
@@ -112,8 +113,8 @@ func (s *sheet) drawRows() {
 			s.turnPage()
 		}
 		if full || i == 0 {
-			s.put(smallText, sheetLeft, s.y, "Description")
-			s.drawColumns(smallText, codeLabel, "Qty", "Net", "Tax", "Total")
+			s.put(smallText, sheetLeft, s.y, s.T("Description"))
+			s.drawColumns(smallText, codeLabel, s.T("Qty"), s.T("Net"), s.T("Tax"), s.T("Total"))
 			s.y += rowHeight
 			s.rule()
 		}
@@ -138,10 +139,10 @@ func (s *sheet) drawTotals() {
 		s.y += rowHeight + 3
 	}
 	s.rule()
-	row(plainText, "Net", s.Net)
+	row(plainText, s.T("Net"), s.Net)
 	for _, tax := range s.Taxes {
 		row(plainText, tax.Text, tax.Amount)
 	}
 	s.y += 4
-	row(style{bold, 12, ink}, "Total", s.Total)
+	row(style{bold, 12, ink}, s.T("Total"), s.Total)
 }

@@ -2,10 +2,10 @@ package tickets
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/typeset"
 )
 
@@ -59,7 +59,7 @@ func (c *canvas) stripOf(invoice bookingInvoice, ticket booking.Ticket, first bo
 	if first {
 		part.Lines = append(part.Lines, invoice.others...)
 	}
-	p := c.paperOf(&part)
+	p := paperOf(&part)
 	addText := func(text string) {
 		if lines := c.wrap(style{regular, stripSize, ink}, contentWidth, text); lines != nil {
 			rows = append(rows, stripRow{paragraph: lines})
@@ -75,11 +75,11 @@ func (c *canvas) stripOf(invoice bookingInvoice, ticket booking.Ticket, first bo
 		for _, line := range p.Buyer {
 			buyer = append(buyer, display.Isolate(line))
 		}
-		addText("To: " + strings.Join(buyer, ", "))
+		addText(p.Language.T("To: %s|an invoice's buyer", i18n.Commas(buyer)))
 	}
 	rows = append(rows, stripRow{})
 	for _, row := range p.Rows {
-		text := fmt.Sprintf("%d × %s", row.Quantity, display.Isolate(row.Text))
+		text := c.times(row.Quantity, row.Text)
 		if row.TaxCode != "" {
 			text += fmt.Sprintf("  ·  %s %s", p.CodeLabel, row.TaxCode)
 		}
@@ -89,19 +89,19 @@ func (c *canvas) stripOf(invoice bookingInvoice, ticket booking.Ticket, first bo
 		rows = append(rows, stripRow{text: tax.Text, amount: tax.Amount})
 	}
 	if len(part.Lines) == len(invoice.document.Lines) {
-		return append(rows, stripRow{text: "Total", amount: p.Total, strong: true})
+		return append(rows, stripRow{text: p.Language.T("Total"), amount: p.Total, strong: true})
 	}
-	return append(rows, stripRow{text: "This page’s part of the invoice", amount: p.Total, strong: true})
+	return append(rows, stripRow{text: p.Language.T("This page’s part of the invoice"), amount: p.Total, strong: true})
 }
 
 // addTicketPage makes the page longer by its strip.
 func (c *canvas) addTicketPage(strip []stripRow) {
 	if strip == nil {
-		c.pdf.AddPage(pageWidth, pageHeight)
+		c.addPage(pageWidth, pageHeight)
 		return
 	}
 	const top, amountWidth = pageHeight + 12, 72
-	c.pdf.AddPage(pageWidth, top+stripLeading*float64(len(strip))+8)
+	c.addPage(pageWidth, top+stripLeading*float64(len(strip))+8)
 	c.perforate(faint, pageHeight-6, pageWidth)
 	for i, row := range strip {
 		s, y, width := style{regular, stripSize, ink}, top+stripLeading*float64(i), contentWidth

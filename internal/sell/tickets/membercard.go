@@ -6,18 +6,20 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/display"
 )
 
 // MemberCardPDF makes a member's card. It has no dates, so that it outlasts a renewal. The holder's name may be empty.
 func MemberCardPDF(cinema *catalog.Cinema, m booking.Membership, holder string) ([]byte, error) {
-	c := newCanvas("Member’s card", cinema.Name, cinema.Locale)
-	c.pdf.AddPage(pageWidth, pageHeight)
+	l := display.Language(m.Language, cinema)
+	c := newCanvas(l, l.T("Member’s card"), cinema.Name, cinema.Locale)
+	c.addPage(pageWidth, pageHeight)
 	drawBanner(c, cinema, m.Test)
-	c.writeBlock(style{bold, 28, white}, margin, 36, contentWidth, 56, m.Name)
-	c.write(style{regular, 9, faint}, margin, 104, contentWidth, "Member’s card")
+	c.writeBlock(style{bold, 28, white}, margin, 36, contentWidth, 56, l.Own(m.Name))
+	c.write(style{regular, 9, faint}, margin, 104, contentWidth, l.T("Member’s card"))
 	c.writeBlock(style{bold, 18, ink}, margin, 146, contentWidth, 60, holder)
 	drawCardCode(c, m.Card)
-	drawFooter(c, "Show this card at the counter  ·  It is not a ticket")
+	drawFooter(c, l.T("Show this card at the counter")+separator+l.T("It is not a ticket"))
 	return c.finish()
 }
 

@@ -27,7 +27,8 @@ func (i *Issuer) OrderAttachments(
 				file.Name = fmt.Sprintf("%d-%s", n+1, file.Name)
 			}
 			if file.Seat != "" {
-				file.Show = display.Line(e.Show.Movie.Title) + ", " + display.ShortWhen(cinema, e.Show.Start).String()
+				l := display.Language(e.Booking.Language, cinema)
+				file.Show = display.Line(l.Own(e.Show.Movie.Title)) + ", " + display.ShortWhen(cinema, e.Show.Start).In(l)
 			}
 			all = append(all, file)
 		}

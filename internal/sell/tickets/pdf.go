@@ -38,13 +38,14 @@ func (i *Issuer) PDF(show *catalog.Show, b *booking.Booking, documents ...bookin
 	if len(tickets) == 0 {
 		return nil, errors.New("the booking has no valid tickets")
 	}
-	c := newCanvas(show.Movie.Title, show.Cinema.Name, show.Cinema.Locale)
+	l := display.Language(b.Language, show.Cinema)
+	c := newCanvas(l, l.Own(show.Movie.Title), show.Cinema.Name, show.Cinema.Locale)
 	invoice := invoiceOf(documents, b.ID)
 	for n, ticket := range tickets {
 		c.addTicketPage(c.stripOf(invoice, ticket, n == 0))
 		drawHeader(c, show, b.Test)
 		drawFacts(c, show, ticket, c.money(show.Cinema, b.Lines[ticket.Line].Paid()))
-		drawStub(c, ticket, fmt.Sprintf("Ticket %d of %d  ·  Booking %s", n+1, len(tickets), b.ID))
+		drawStub(c, ticket, c.T("Ticket %d of %d", n+1, len(tickets))+separator+c.T("Booking %s", b.ID))
 	}
 	drawAddOns(c, show, b)
 	return c.finish()
@@ -55,18 +56,18 @@ func drawBanner(c *canvas, cinema *catalog.Cinema, test bool) {
 	c.fill(accent, 0, headerHeight, pageWidth, 3)
 	if test {
 		c.fill(accent, 0, 0, pageWidth, 17)
-		c.centre(style{bold, 11, white}, pageWidth/2, 12.5, display.TestMark)
+		c.centre(style{bold, 11, white}, 12.5, display.TestMark.In(c.Language))
 	}
 	c.write(style{bold, 9, faint}, margin, 28, contentWidth, strings.ToUpper(cinema.Name))
 }
 
 func drawHeader(c *canvas, show *catalog.Show, test bool) {
 	drawBanner(c, show.Cinema, test)
-	c.writeBlock(style{bold, 24, white}, margin, 36, contentWidth, 56, show.Movie.Title)
+	c.writeBlock(style{bold, 24, white}, margin, 36, contentWidth, 56, c.Own(show.Movie.Title))
 
-	details := []string{display.Age(show.Movie.MinimumAge).String(), show.Rating, show.Format, show.Language}
+	details := []string{display.Age(show.Movie.MinimumAge).In(c.Language), show.Rating, c.Own(show.Format), c.Own(show.Language)}
 	if show.Minutes > 0 {
-		details = append(details, fmt.Sprintf("%d min", show.Minutes))
+		details = append(details, c.T("%d min", show.Minutes))
 	}
 	details = slices.DeleteFunc(details, func(detail string) bool { return display.Line(detail) == "" })
 	c.write(style{regular, 9, faint}, margin, 104, contentWidth, strings.Join(details, separator))
@@ -75,15 +76,16 @@ func drawHeader(c *canvas, show *catalog.Show, test bool) {
 func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket, price string) {
 	const second, gap = margin + 170, 12
 	row := func(y float64, label, value, secondLabel, secondValue string, color rgb) {
-		c.write(style{regular, 7, quiet}, margin, y, second-margin-gap, label)
+		c.write(style{regular, 7, quiet}, margin, y, second-margin-gap, strings.ToUpper(label))
 		c.writeBlock(style{bold, 14, ink}, margin, y+1, second-margin-gap, 19, value)
-		c.write(style{regular, 7, quiet}, second, y, pageWidth-margin-second, secondLabel)
+		c.write(style{regular, 7, quiet}, second, y, pageWidth-margin-second, strings.ToUpper(secondLabel))
 		c.writeBlock(style{bold, 14, color}, second, y+1, pageWidth-margin-second, 19, secondValue)
 	}
-	seat := strings.ToUpper(cmp.Or(display.SeatKind(show, ticket.Seat).String(), "seat"))
-	row(136, "DATE", display.Date(show.Cinema, show.Start).String(), "TIME", display.Clock(show.Cinema, show.Start).String(), ink)
-	row(168, "SCREEN", show.Screen, seat, display.Place(ticket.Seat).String(), accent)
-	row(200, "TICKET", display.Label(ticket.Type), "PRICE", price, ink)
+	l, cinema := c.Language, show.Cinema
+	seat := cmp.Or(display.SeatKind(show, ticket.Seat).In(l), l.T("Seat"))
+	row(136, l.T("Date"), display.Date(cinema, show.Start).In(l), l.T("Time"), display.Clock(cinema, show.Start).In(l), ink)
+	row(168, l.T("Screen"), show.Screen, seat, display.Place(ticket.Seat).In(l), accent)
+	row(200, l.T("Ticket"), display.Name(ticket.Type).In(l), l.T("Price"), price, ink)
 }
 
 func drawQR(c *canvas, code string) {
@@ -97,25 +99,35 @@ func drawQR(c *canvas, code string) {
 
 func drawStub(c *canvas, ticket booking.Ticket, footer string) {
 	drawQR(c, ticket.Code)
-	c.centre(style{mono, 16, ink}, pageWidth/2, 383, ticket.ShortCode)
+	c.centre(style{mono, 16, ink}, 383, ticket.ShortCode)
 	drawFooter(c, footer)
 }
 
-func drawFooter(c *canvas, text string) { c.centre(style{regular, 7.5, quiet}, pageWidth/2, 402, text) }
+func drawFooter(c *canvas, text string) { c.centre(style{regular, 7.5, quiet}, 402, text) }
 
 // drawAddOns lists them apart from the tickets, so that a party which splits up collects them once.
 func drawAddOns(c *canvas, show *catalog.Show, b *booking.Booking) {
 	const linesOnPage, priceWidth = 11, 80
 	addOns := slices.DeleteFunc(money.Merged(b.Lines), func(l booking.Line) bool { return l.Kind != booking.AddOnLine || l.Cancelled })
 	for page := range slices.Chunk(addOns, linesOnPage) {
-		c.pdf.AddPage(pageWidth, pageHeight)
+		c.addPage(pageWidth, pageHeight)
 		drawHeader(c, show, b.Test)
-		c.write(style{regular, 7, quiet}, margin, 136, contentWidth, "TO COLLECT  ·  "+strings.ToUpper(display.When(show.Cinema, show.Start).String()))
+		heading := c.T("To collect") + separator + display.When(show.Cinema, show.Start).In(c.Language)
+		c.write(style{regular, 7, quiet}, margin, 136, contentWidth, strings.ToUpper(heading))
 		for n, line := range page {
 			y, price := 158+21*float64(n), c.money(show.Cinema, line.Paid())
-			c.write(style{bold, 12, ink}, margin, y, contentWidth-priceWidth, fmt.Sprintf("%d × %s", line.Quantity, display.Isolate(display.Label(line.Name))))
+			c.write(style{bold, 12, ink}, margin, y, contentWidth-priceWidth, c.times(line.Quantity, display.Name(line.Name).In(c.Language)))
 			c.put(style{regular, 11, ink}, pageWidth-margin-c.width(style{regular, 11, ink}, price), y, price)
 		}
-		drawFooter(c, "This page is not a ticket  ·  Booking "+b.ID.String())
+		drawFooter(c, c.T("This page is not a ticket")+separator+c.T("Booking %s", b.ID))
 	}
+}
+
+// times is such as "2 × Popcorn".
+func (c *canvas) times(quantity int64, name string) string {
+	text := fmt.Sprintf("%d × %s", quantity, display.Isolate(name))
+	if c.RightToLeft {
+		return "\u200f" + text
+	}
+	return text
 }

@@ -40,10 +40,10 @@ type Alert struct {
 
 func (q Queries) list(ctx context.Context, condition string, args ...any) ([]Alert, error) {
 	return sqldb.List(ctx, q.db, func(row sqldb.Row, a *Alert) error {
-		err := sqldb.Scan(row, &a.ID, &a.Email, &a.MovieID, &a.CityID, &a.Status, &a.AskedAt, &a.Movie, &a.City)
+		err := sqldb.Scan(row, &a.ID, &a.Email, &a.MovieID, &a.CityID, &a.Status, &a.AskedAt, &a.Language, &a.Movie, &a.City)
 		a.Confirmed = a.Status != Unconfirmed
 		return err
-	}, `SELECT sale_alerts.id, email, movie_id, city_id, status, asked_at,
+	}, `SELECT sale_alerts.id, email, movie_id, city_id, status, asked_at, language,
 		coalesce((SELECT title FROM movies WHERE movies.id = movie_id), ''), coalesce((SELECT name FROM cities WHERE cities.id = city_id), '')
 		FROM sale_alerts WHERE `+condition+" ORDER BY asked_at, sale_alerts.id", args...)
 }
@@ -62,7 +62,7 @@ func (q Queries) Of(ctx context.Context, emails []string) ([]Alert, error) {
 	return q.list(ctx, "email = ANY($1)", emails)
 }
 
-const insert = "INSERT INTO sale_alerts VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT "
+const insert = "INSERT INTO sale_alerts VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT "
 
 // AddUnconfirmed stores an alert in the first of some slots that is free, with the job that asks for its confirmation.
 // It does nothing if none is, or if the address has asked before.
@@ -70,7 +70,7 @@ func (q Queries) AddUnconfirmed(ctx context.Context, a Alert, slots []string) er
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
 		for _, slot := range slots {
 			added, err := tx.Exec(ctx, insert+"DO NOTHING",
-				a.ID, a.Email, int64(a.MovieID), int64(a.CityID), Unconfirmed, slot, a.AskedAt.UnixMicro())
+				a.ID, a.Email, int64(a.MovieID), int64(a.CityID), Unconfirmed, slot, a.AskedAt.UnixMicro(), a.Language)
 			if err != nil {
 				return err
 			}
@@ -85,9 +85,9 @@ func (q Queries) AddUnconfirmed(ctx context.Context, a Alert, slots []string) er
 // AddConfirmed stores an alert, or confirms the one that the address has, and returns the id.
 func (q Queries) AddConfirmed(ctx context.Context, a Alert) (string, error) {
 	return sqldb.InTx(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) (id string, err error) {
-		_, err = sqldb.Get(ctx, tx, []any{&id}, insert+`(email, movie_id, city_id) DO UPDATE SET slot = sale_alerts.id,
+		_, err = sqldb.Get(ctx, tx, []any{&id}, insert+`(email, movie_id, city_id) DO UPDATE SET slot = sale_alerts.id, language = excluded.language,
 			status = CASE sale_alerts.status WHEN 'unconfirmed' THEN excluded.status ELSE sale_alerts.status END RETURNING id`,
-			a.ID, a.Email, int64(a.MovieID), int64(a.CityID), Waiting, a.ID, a.AskedAt.UnixMicro())
+			a.ID, a.Email, int64(a.MovieID), int64(a.CityID), Waiting, a.ID, a.AskedAt.UnixMicro(), a.Language)
 		return id, err
 	})
 }

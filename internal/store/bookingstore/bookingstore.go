@@ -196,7 +196,7 @@ func (r *BookingRow) Decode(show *catalog.Show) (*booking.Booking, error) {
 
 // contactKey is what a booking is found by at the counter. It is empty for a hold that nobody has begun to pay for.
 func contactKey(b *booking.Booking) string {
-	if b.Contact == (booking.Contact{}) || len(b.Payments) == 0 && b.Total > 0 && !b.AtCounter {
+	if !b.HasContact() || len(b.Payments) == 0 && b.Total > 0 && !b.AtCounter {
 		return ""
 	}
 	return searchKey(b.Contact)

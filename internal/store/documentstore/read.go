@@ -64,7 +64,7 @@ func (known Decoder) Decode(r *Row) (Record, error) {
 		Number: Number(r.SeriesName, r.Serial), Series: r.SeriesName, Serial: r.Serial, Kind: booking.InvoiceDocument,
 		Reason: draft.Reason, IssuedAt: sqldb.Time(r.At, zone), Order: r.Order, Cinema: l.Cinema, Venue: l.Name, Buyer: draft.Buyer,
 		Seller: booking.Business{Name: cmp.Or(l.Seller.Name, l.Name), Address: l.Address, TaxID: l.Seller.TaxID},
-		Lines:  draft.DocumentLines(zone), Taxes: []booking.TaxPart{}, Currency: l.Currency, Locale: l.Locale,
+		Lines:  draft.DocumentLines(zone), Taxes: []booking.TaxPart{}, Currency: l.Currency, Locale: l.Locale, Language: draft.Language,
 	}
 	if draft.Credit {
 		d.Kind = booking.CreditNote

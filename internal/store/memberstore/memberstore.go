@@ -22,8 +22,9 @@ func New(st *store.Store) Queries { return Queries{st.Fenced()} }
 
 const (
 	selectTerms = `SELECT id, buyer, cinema_id, name, shared, pass, first_day, days, tickets, revoked, stopped, test,
-		card, created_at, stream_id, order_number FROM memberships WHERE `
-	columns = "buyer cinema_id name shared pass first_day days tickets revoked stopped test card card_key created_at stream_id order_number"
+		card, created_at, stream_id, order_number, language FROM memberships WHERE `
+	columns = "buyer cinema_id name shared pass first_day days tickets revoked stopped test card card_key " +
+		"created_at stream_id order_number language"
 )
 
 // Upsert is the statement for AddSoldRows. Only what an order can change is rewritten, so an erased buyer stays erased.
@@ -35,7 +36,7 @@ var Upsert = &sqldb.Bulk{
 func addRow(rows *sqldb.Rows, m *rules.Membership) {
 	rows.Add(m.ID, m.Buyer, int64(m.Cinema), m.Name, sqldb.Flag(m.Shared), sqldb.Flag(m.Pass), sqldb.DayNumber(m.FirstDay), int64(m.Days),
 		m.Tickets, sqldb.Flag(m.Revoked), sqldb.Flag(m.Stopped), sqldb.Flag(m.Test), m.Card, rules.PlainCode(m.Card),
-		m.CreatedAt.UnixMicro(), int64(m.Order.Show), m.Order.Number)
+		m.CreatedAt.UnixMicro(), int64(m.Order.Show), m.Order.Number, m.Language)
 }
 
 // AddSoldRows adds those of the terms that a change to an order has sold, or taken money back from.
@@ -54,7 +55,7 @@ func query(ctx context.Context, r sqldb.Reader, condition string, args ...any) (
 		m := new(rules.Membership)
 		var firstDay, days int64
 		err := sqldb.Scan(row, &m.ID, &m.Buyer, &m.Cinema, &m.Name, &m.Shared, &m.Pass, &firstDay, &days, &m.Tickets,
-			&m.Revoked, &m.Stopped, &m.Test, &m.Card, &m.CreatedAt, &m.Order.Show, &m.Order.Number)
+			&m.Revoked, &m.Stopped, &m.Test, &m.Card, &m.CreatedAt, &m.Order.Show, &m.Order.Number, &m.Language)
 		m.FirstDay, m.Days, *into = sqldb.Day(firstDay), int(days), m
 		return err
 	}, selectTerms+condition, args...)

@@ -100,6 +100,7 @@ CREATE TABLE memberships (
     test         BIGINT NOT NULL,
     card         TEXT NOT NULL,
     card_key     {{.Text}} NOT NULL, -- rules.PlainCode of it
+    language     TEXT NOT NULL DEFAULT '',
     created_at   BIGINT NOT NULL,
     stream_id    BIGINT NOT NULL, -- with what follows, the order that bought it, if one did
     order_number BIGINT NOT NULL
@@ -317,7 +318,8 @@ CREATE TABLE sale_alerts (
     city_id  BIGINT NOT NULL,
     status   {{.Text}} NOT NULL,
     slot     {{.Text}} NOT NULL, -- one of the few that a mailbox has for requests which it has not confirmed, or else the id
-    asked_at BIGINT NOT NULL
+    asked_at BIGINT NOT NULL,
+    language TEXT NOT NULL
 ) {{.Clustered}};
 CREATE UNIQUE INDEX sale_alerts_once ON sale_alerts (email, movie_id, city_id);
 CREATE UNIQUE INDEX sale_alerts_slots ON sale_alerts (slot);

@@ -18,3 +18,6 @@ func Isolate(text string) string {
 	}
 	return "\u2068" + text + "\u2069"
 }
+
+// WithoutIsolates takes out the marks of direction, for where they would be billed or shown as boxes.
+var WithoutIsolates = strings.NewReplacer("\u2068", "", "\u2069", "").Replace

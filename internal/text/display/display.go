@@ -126,7 +126,7 @@ func MoneyIn(has func(rune) bool, minor int64, currencyCode, locale string) stri
 }
 
 // The words that set a sale through a test account apart.
-const (
-	TestMark   = "TEST: NOT A REAL TICKET"
-	TestNotice = "This is a test sale: no money was paid, and its tickets are not real ones."
+var (
+	TestMark   = i18n.Message("TEST: NOT A REAL TICKET")
+	TestNotice = i18n.Message("This is a test sale: no money was paid, and its tickets are not real ones.")
 )

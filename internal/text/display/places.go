@@ -91,5 +91,5 @@ func Brief(items []string) i18n.Text {
 
 // MergedTickets names a receipt's one row for several tickets of a type: "Hire, 96 tickets".
 func MergedTickets(kind string, count int64) i18n.Text {
-	return i18n.Plural(count, "%s, %d ticket", "%s, %d tickets", Label(kind), count)
+	return i18n.Plural(count, "%s, %d ticket", "%s, %d tickets", Name(kind), count)
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // TagSeparators part the tags in a programme's cell.
@@ -42,13 +43,13 @@ func Visible(text string) string {
 // IsText reports whether s is valid UTF-8 without control characters, as every name must be.
 func IsText(s string) bool { return utf8.ValidString(s) && !strings.ContainsFunc(s, unicode.IsControl) }
 
-// CheckText refuses text that is too long, or that is not plain text on one line.
-func CheckText(what, text string, limit int) error {
+// CheckText refuses text that is too long, or has control characters. The message names it, as in "the name".
+func CheckText(message, text string, limit int) error {
 	if len(text) > limit {
-		return fault.New(fault.Invalid, "%s is longer than %d bytes", what, limit)
+		return fault.New(fault.Invalid, "%s is longer than %d bytes", i18n.Message(message), limit)
 	}
 	if !IsText(text) {
-		return fault.New(fault.Invalid, "%s must be UTF-8 text without control characters", what)
+		return fault.New(fault.Invalid, "%s must be UTF-8 text without control characters", i18n.Message(message))
 	}
 	return nil
 }

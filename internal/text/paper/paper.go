@@ -5,20 +5,20 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 )
-
-const dateLayout = "2 January 2006"
 
 // Paper is an invoice or a credit note in words, alike for a page, a receipt, a mail and a PDF.
 type Paper struct {
 	// Title is such as "Tax invoice". Correction is a sentence, and is empty unless the document corrects another.
 	Title, Number, Date, Correction string
+	Language                        *i18n.Language
 	// Seller and Buyer are lines, of which the first is the name.
 	Seller, Buyer []string
 	// CodeLabel is what the tax codes are called.
@@ -40,36 +40,45 @@ type Row struct {
 // Tax is one part of the tax, at one rate.
 type Tax struct{ Text, Amount string }
 
+// LanguageOf is that in which a document was issued.
+func LanguageOf(d *booking.Document) *i18n.Language {
+	return display.Language(d.Language, &catalog.Cinema{Locale: d.Locale})
+}
+
 // Of words a document, with amounts as its cinema wrote them.
-func Of(d *booking.Document) Paper {
-	return With(d, func(amount int64) string { return catalog.FormatMoney(amount, d.Currency, d.Locale) })
+func Of(l *i18n.Language, d *booking.Document) Paper {
+	return With(l, d, func(amount int64) string { return catalog.FormatMoney(amount, d.Currency, d.Locale) })
 }
 
 // With is Of with another way of writing amounts. It adds up the lines, so it also words a part of a document.
-func With(d *booking.Document, money func(int64) string) Paper {
-	p := Paper{Title: "Invoice", Number: d.Number, Date: d.IssuedAt.Format(dateLayout), CodeLabel: "Tax code"}
-	idLabel, corrected := "Tax number ", d.Corrects+" of "+d.CorrectsAt.Format(dateLayout)
+func With(l *i18n.Language, d *booking.Document, money func(int64) string) Paper {
+	p := Paper{Language: l, Title: l.T("Invoice"), Number: d.Number, Date: date(d.IssuedAt).In(l), CodeLabel: l.T("Tax code")}
+	taxID := func(id string) string { return l.T("Tax number %s", id) }
 	if d.Currency == "INR" {
-		idLabel, p.CodeLabel = "GSTIN ", "HSN/SAC"
+		taxID, p.CodeLabel = func(id string) string { return "GSTIN " + id }, "HSN/SAC"
 	}
 	switch {
 	case d.Kind == booking.CreditNote:
-		p.Title, p.Correction = "Credit note", "Against invoice "+corrected+". "+reasons.Label(d.Reason)+"."
+		p.Title = l.T("Credit note")
+		p.Correction = l.T("Against invoice %s of %s. %s.", d.Corrects, date(d.CorrectsAt), reasons.Label(d.Reason))
 	case d.Seller.TaxID != "":
-		p.Title = "Tax invoice"
+		p.Title = l.T("Tax invoice")
 	}
 	if d.Kind != booking.CreditNote && d.Reason != "" {
-		p.Correction = "Charges again what was credited against invoice " + corrected + ", as that money has come back."
+		p.Correction = l.T("Charges again what was credited against invoice %s of %s, as that money has come back.",
+			d.Corrects, date(d.CorrectsAt))
 	}
-	p.Seller = partyLines(d.Seller, d.Venue, idLabel)
+	p.Seller = partyLines(d.Seller, d.Venue, taxID)
 	if d.Buyer != nil {
-		p.Buyer = partyLines(*d.Buyer, d.Buyer.Name, idLabel)
+		p.Buyer = partyLines(*d.Buyer, d.Buyer.Name, taxID)
 	}
 	p.addRows(d, money)
 	return p
 }
 
-func partyLines(b booking.Business, venue, idLabel string) []string {
+func date(t time.Time) i18n.Text { return i18n.Time(t, "2 January 2006") }
+
+func partyLines(b booking.Business, venue string, taxID func(string) string) []string {
 	lines := []string{b.Name}
 	if venue != b.Name {
 		lines = append(lines, venue)
@@ -78,7 +87,7 @@ func partyLines(b booking.Business, venue, idLabel string) []string {
 		lines = append(lines, b.Address)
 	}
 	if b.TaxID != "" {
-		lines = append(lines, idLabel+b.TaxID)
+		lines = append(lines, taxID(b.TaxID))
 	}
 	return lines
 }
@@ -95,9 +104,9 @@ func (p *Paper) addRows(d *booking.Document, money func(int64) string) {
 	var shown booking.ID
 	for _, group := range groupAlike(d.Lines) {
 		first := group[0]
-		row := Row{Text: describeLines(group), TaxCode: first.TaxCode, Rates: Rates(first.Taxes)}
+		row := Row{Text: describeLines(p.Language, group), TaxCode: first.TaxCode, Rates: Rates(first.Taxes).In(p.Language)}
 		if first.Booking != shown {
-			shown, row.Show = first.Booking, showOf(first, d.Locale)
+			shown, row.Show = first.Booking, showOf(p.Language, first, d.Locale)
 		}
 		var rowNet, rowTotal int64
 		for _, line := range group {
@@ -109,7 +118,7 @@ func (p *Paper) addRows(d *booking.Document, money func(int64) string) {
 	}
 	p.Net, p.Total = money(net), money(total)
 	for _, tax := range taxes {
-		p.Taxes = append(p.Taxes, Tax{tax.Label() + " on " + money(tax.net), money(tax.Amount)})
+		p.Taxes = append(p.Taxes, Tax{p.Language.T("%s on %s|a tax and the amount that it is on", display.Tax(tax.TaxPart), money(tax.net)), money(tax.Amount)})
 	}
 }
 
@@ -128,12 +137,12 @@ func addTaxed(sums []taxed, line booking.DocumentLine) []taxed {
 }
 
 // Rates names the parts of a tax: "CGST 2.5% + SGST 2.5%".
-func Rates(parts []booking.TaxPart) string {
-	labels := make([]string, len(parts))
+func Rates(parts []booking.TaxPart) i18n.Text {
+	labels := make([]i18n.Text, len(parts))
 	for i, part := range parts {
-		labels[i] = part.Label()
+		labels[i] = display.Tax(part)
 	}
-	return strings.Join(labels, " + ")
+	return i18n.Join(labels, " + ")
 }
 
 func groupAlike(lines []booking.DocumentLine) (groups [][]booking.DocumentLine) {
@@ -151,51 +160,51 @@ func groupAlike(lines []booking.DocumentLine) (groups [][]booking.DocumentLine) 
 	return groups
 }
 
-func showOf(line booking.DocumentLine, locale string) string {
+func showOf(l *i18n.Language, line booking.DocumentLine, locale string) string {
 	if line.Movie == "" {
-		return "Also"
+		return l.T("Also|heading of what belongs to no show")
 	}
-	line.Movie = display.Isolate(line.Movie)
 	cinema := &catalog.Cinema{Zone: line.Start.Location(), Locale: locale}
-	return display.Line(line.Movie) + ", " + line.Start.Format(dateLayout+", ") + display.Clock(cinema, line.Start).String()
+	title := display.Line(display.Isolate(line.Movie))
+	return l.T("%s, %s, %s|a film, a date and a time", title, date(line.Start), display.Clock(cinema, line.Start))
 }
 
-func describeLines(group []booking.DocumentLine) string {
+func describeLines(l *i18n.Language, group []booking.DocumentLine) string {
 	first := group[0]
-	text := map[booking.LineKind]string{
-		booking.TicketLine:     display.Label(first.Name) + " ticket",
-		booking.AddOnLine:      display.Label(first.Name),
-		booking.FeeLine:        "Booking fee",
-		booking.GiftCardLine:   "Gift card",
-		booking.MembershipLine: "Membership: " + display.Line(first.Name),
-	}[first.Kind]
+	text := map[booking.LineKind]i18n.Text{
+		booking.TicketLine:     i18n.Message("%s ticket|of a type, such as Adult", display.Name(first.Name)),
+		booking.AddOnLine:      display.Name(first.Name),
+		booking.FeeLine:        i18n.Message("Booking fee"),
+		booking.GiftCardLine:   i18n.Message("Gift card"),
+		booking.MembershipLine: i18n.Message("Membership: %s", display.Line(first.Name)),
+	}[first.Kind].In(l)
 	if first.Kind == booking.TicketLine && !display.Unreserved(first.Seat) {
 		var seats []string
 		for _, line := range group {
 			seats = append(seats, line.Seat)
 		}
-		text += ", " + display.Brief(seats).String()
+		text += ", " + display.Brief(seats).In(l)
 	}
 	switch {
 	case first.Total < 0:
-		text += " (given in exchange)"
+		text += " " + l.T("(given in exchange)")
 	case first.Partial:
-		text += " (in part)"
+		text += " " + l.T("(in part)")
 	}
 	return text
 }
 
 // Gap explains why a series lacks some numbers.
-func Gap(series string, g booking.Gap) string {
-	const layout = "2 January 2006 at 15:04 UTC"
-	return fmt.Sprintf("The numbers %s-%d to %[1]s-%[3]d were skipped on %s, when a backup of %s was restored. "+
-		"Some of them may have been issued in between.", series, g.First, g.Last, g.RestoredAt.UTC().Format(layout), g.BackedUpAt.UTC().Format(layout))
+func Gap(series string, g booking.Gap) i18n.Text {
+	at := func(t time.Time) i18n.Text { return i18n.Time(t.UTC(), "2 January 2006 at 15:04 UTC") }
+	return i18n.Message("The numbers %s to %s were skipped on %s, when a backup of %s was restored. Some of them may have been issued in between.",
+		fmt.Sprint(series, "-", g.First), fmt.Sprint(series, "-", g.Last), at(g.RestoredAt), at(g.BackedUpAt))
 }
 
 // SeriesNotes explains whatever is unusual about a series.
-func SeriesNotes(s booking.Series) (notes []string) {
+func SeriesNotes(s booking.Series) (notes []i18n.Text) {
 	if s.Note != "" {
-		notes = append(notes, fmt.Sprintf("The series %s has letters after its year, because %s.", s.Name, s.Note))
+		notes = append(notes, i18n.Message("The series %s has letters after its year, because %s.", s.Name, s.Note))
 	}
 	for _, gap := range s.Gaps {
 		notes = append(notes, Gap(s.Name, gap))

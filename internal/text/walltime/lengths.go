@@ -1,10 +1,11 @@
 package walltime
 
 import (
-	"fmt"
 	"math"
 	"strings"
 	"time"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Brief writes a duration without its empty units: "2h" and not "2h0m0s".
@@ -12,45 +13,40 @@ func Brief(d time.Duration) string {
 	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }
 
-var units = []struct {
-	name   string
-	length time.Duration
-}{{"day", 24 * time.Hour}, {"hour", time.Hour}, {"minute", time.Minute}, {"second", time.Second}}
-
 // InWords writes a length of time to the second, such as "1 hour 30 minutes".
-func InWords(d time.Duration) string {
-	var parts []string
-	rest := d.Abs()
-	for _, unit := range units {
-		if count := rest / unit.length; count == 1 {
-			parts = append(parts, "1 "+unit.name)
-		} else if count > 1 {
-			parts = append(parts, fmt.Sprintf("%d %ss", count, unit.name))
-		}
-		rest %= unit.length
+func InWords(d time.Duration) i18n.Text {
+	var parts []i18n.Text
+	seconds := int64(d.Abs() / time.Second)
+	if days := seconds / 86400; days > 0 {
+		parts = append(parts, i18n.Plural(days, "%d day", "%d days", days))
 	}
-	switch {
-	case len(parts) == 0:
-		return "0 minutes"
-	case d < 0:
-		return "−" + strings.Join(parts, " ")
+	if hours := seconds / 3600 % 24; hours > 0 {
+		parts = append(parts, i18n.Plural(hours, "%d hour", "%d hours", hours))
 	}
-	return strings.Join(parts, " ")
+	if minutes := seconds / 60 % 60; minutes > 0 || seconds == 0 {
+		parts = append(parts, i18n.Plural(minutes, "%d minute", "%d minutes", minutes))
+	}
+	if rest := seconds % 60; rest > 0 {
+		parts = append(parts, i18n.Plural(rest, "%d second", "%d seconds", rest))
+	}
+	if d < 0 && seconds > 0 {
+		return i18n.Join([]i18n.Text{i18n.Raw("−"), i18n.Join(parts, " ")}, "")
+	}
+	return i18n.Join(parts, " ")
 }
 
 // Wait writes how long somebody has to wait, such as "3 minutes". It rounds up, so that waiting so long is enough.
-func Wait(d time.Duration) string {
+func Wait(d time.Duration) i18n.Text {
+	days, hours, minutes := int(math.Ceil(d.Hours()/24)), int(math.Ceil(d.Hours())), int(math.Ceil(d.Minutes()))
 	switch {
 	case d > 48*time.Hour:
-		return fmt.Sprintf("%.0f days", math.Ceil(d.Hours()/24))
+		return i18n.Plural(days, "%d day", "%d days|try again in …", days)
 	case d > 2*time.Hour:
-		return fmt.Sprintf("%.0f hours", math.Ceil(d.Hours()))
-	case d > time.Minute:
-		return fmt.Sprintf("%.0f minutes", math.Ceil(d.Minutes()))
+		return i18n.Plural(hours, "%d hour", "%d hours|try again in …", hours)
 	case d > 5*time.Second:
-		return "a minute"
+		return i18n.Plural(minutes, "a minute", "%d minutes|try again in …", minutes)
 	}
-	return "a moment"
+	return i18n.Message("a moment|try again in …")
 }
 
 // Clock writes an offset from midnight as a time of day, such as "05:00".

@@ -18,6 +18,8 @@ type sessionRequest struct {
 	Code    *string     `json:"code,omitempty" doc:"With email or phone: the code that was sent there"`
 	AddTo   string      `json:"add_to,omitempty" doc:"With email or phone: the token of a buyer who has signed in, whose account the code adds it to"`
 	Link    *string     `json:"link,omitempty" doc:"Alone: what follows /sign-in/ in the mailed link"`
+
+	Language string `json:"language,omitempty" doc:"Of the message with the code, such as de"`
 }
 
 type session struct {
@@ -51,18 +53,21 @@ func (s server) createSession(c *call) error {
 	if err != nil {
 		return err
 	}
+	if r.AddTo != "" {
+		return s.addAddress(c, r)
+	}
+	language := r.Language
+	r.Language = "" // it can go with any of the rest
 	var started customers.Session
 	switch {
-	case r.AddTo != "":
-		return s.addAddress(c, r)
 	case r == sessionRequest{}:
 		started = s.Customers.Guest()
 	case r == sessionRequest{Link: r.Link}:
 		started, err = s.Customers.SignInByLink(c.Context(), *r.Link)
 	case r == sessionRequest{Email: r.Email}:
-		return s.sendCode(c, customers.SignInRequest{Email: *r.Email})
+		return s.sendCode(c, customers.SignInRequest{Email: *r.Email, Language: language})
 	case r == sessionRequest{Phone: r.Phone, Channel: r.Channel} && r.Phone != nil && *r.Phone != "":
-		return s.sendCode(c, customers.SignInRequest{Phone: *r.Phone, Channel: r.Channel})
+		return s.sendCode(c, customers.SignInRequest{Phone: *r.Phone, Channel: r.Channel, Language: language})
 	case r == sessionRequest{Email: r.Email, Code: r.Code} && r.Email != nil:
 		started, err = s.Customers.SignInByCode(c.Context(), c.caller.Client, *r.Email, *r.Code)
 	case r.Phone != nil && r.Code != nil && r.Email == nil && r.Link == nil:
@@ -91,7 +96,9 @@ func (s server) addAddress(c *call, r sessionRequest) error {
 	case to.Address() == "" || r.Link != nil || (added.Email == "") == (added.Phone == ""):
 		return fault.New(fault.Invalid, "add_to takes the token of a buyer who has signed in, and either an email or a phone")
 	case r.Code == nil:
-		return s.sendCode(c, customers.SignInRequest{Email: added.Email, Phone: added.Phone, Channel: r.Channel, Adding: true})
+		return s.sendCode(c, customers.SignInRequest{
+			Email: added.Email, Phone: added.Phone, Channel: r.Channel, Adding: true, Language: r.Language,
+		})
 	}
 	if err := s.Customers.AddAddress(c.Context(), to, c.caller.Client, added, *r.Code); err != nil {
 		return err

@@ -48,9 +48,9 @@ func (s shop) askForAlert(c *web.Call) error {
 	}
 	path := ""
 	if own != "" && names.EmailKey(own) == names.EmailKey(form.Email) {
-		path, err = s.Alerts.Add(c.Context(), in.ID, movie.ID, own)
+		path, err = s.Alerts.Add(c.Context(), in.ID, movie.ID, own, c.Language.Tag)
 	} else {
-		err = s.AskForAlert(c.Context(), c.Client(), in.ID, movie.ID, form.Email)
+		err = s.AskForAlert(c.Context(), c.Client(), in.ID, movie.ID, form.Email, c.Language.Tag)
 	}
 	switch {
 	case err == nil && path != "":

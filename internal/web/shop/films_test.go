@@ -170,7 +170,7 @@ func TestAFilmGoingOnSaleIsMailedOnce(t *testing.T) {
 
 		city := testkit.Get(f.Search.Cities(ctx, "")).Items[0].ID
 		for n := range 6 {
-			f.Must(f.Alerts.Ask(ctx, city, f.movie("Winter"), fmt.Sprintf("stranger+%d@example.com", n)))
+			f.Must(f.Alerts.Ask(ctx, city, f.movie("Winter"), fmt.Sprintf("stranger+%d@example.com", n), ""))
 		}
 		film.Press("Tell me", "email", "ANN@example.com").Says("Check your email")
 		f.Equal("the mails to a stranger", mails(), 3)

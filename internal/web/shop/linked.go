@@ -101,7 +101,7 @@ func (s shop) carryOrder(ctx context.Context, choice seatChoice, hold *booking.B
 }
 
 func hasOrder(hold *booking.Booking, usualType string, whateverTypes bool) bool {
-	return hold.Contact != booking.Contact{} || hold.Coupon != "" || slices.ContainsFunc(hold.Lines, func(l booking.Line) bool {
+	return hold.HasContact() || hold.Coupon != "" || slices.ContainsFunc(hold.Lines, func(l booking.Line) bool {
 		return money.Chosen(l) || l.Kind == booking.TicketLine && !whateverTypes && l.Name != usualType
 	})
 }

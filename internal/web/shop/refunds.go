@@ -45,7 +45,7 @@ func refundNotes(o *booking.Order, refunds []booking.Refund, cinema *catalog.Cin
 			note = "%s is on its way back to you."
 		}
 		if p.Unused != "" {
-			note = "A payment bought nothing, because " + reasons.WhyUnused(p.Unused) + ". " + note
+			note = "A payment bought nothing, because " + reasons.WhyUnused(p.Unused).String() + ". " + note
 		}
 		notes = append(notes, fmt.Sprintf(note, catalog.FormatMoney(refund.Amount, refund.Currency, cinema.Locale)))
 	}

@@ -43,7 +43,7 @@ func (s counter) refundsDue(c *office.Call) error {
 		if o.Lone() {
 			path = office.BookingPath(o.ID)
 		}
-		view.Due = append(view.Due, due{refund, s.orderView(c, o), path, reasons.Label(refund.Reason)})
+		view.Due = append(view.Due, due{refund, s.orderView(c, o), path, reasons.Label(refund.Reason).In(c.Language)})
 	}
 	return c.Page(duePage, view)
 }

@@ -24,7 +24,9 @@ type documentRow struct {
 func presentDocuments(v *view, r reports.DocumentsReport) any {
 	shown := documentsView{Totals: r.Totals}
 	for _, series := range r.Series {
-		shown.Notes = append(shown.Notes, paper.SeriesNotes(series)...)
+		for _, note := range paper.SeriesNotes(series) {
+			shown.Notes = append(shown.Notes, note.In(c.Language))
+		}
 	}
 	for i := range truncate(v, r.Items) {
 		d := &r.Items[i]

@@ -218,7 +218,7 @@ func (*view) Percent(tenths int64) string {
 // Word says in plain words a way of paying, a kind of line, a reason or a status.
 func (*view) Word(term any) string {
 	if reason, ok := term.(booking.Reason); ok {
-		return reasons.Label(reason)
+		return reasons.Label(reason).String()
 	}
 	name := fmt.Sprint(term)
 	return cmp.Or(words[name], display.Label(strings.ReplaceAll(name, "-", " ")))

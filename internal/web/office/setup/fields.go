@@ -245,7 +245,7 @@ func duration(nanoseconds float64) (time.Duration, error) {
 
 // durationInWords is a length of time in words, for one that may be minutes or days.
 func durationInWords(name, label string, value *time.Duration) *field {
-	return bind(name, label, "text", value, walltime.InWords, parseDuration)
+	return bind(name, label, "text", value, func(d time.Duration) string { return walltime.InWords(d).String() }, parseDuration)
 }
 
 func minutes(name, label string, value *time.Duration) *field {

@@ -117,7 +117,7 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 	case *[]catalog.RefundTier:
 		f = sliceOf(s.Key, s.Label, value, func(t *catalog.RefundTier) []*field {
 			return []*field{
-				durationInWords("before", "Time before the show", &t.Before).orZero(walltime.InWords(0)),
+				durationInWords("before", "Time before the show", &t.Before).orZero(walltime.InWords(0).String()),
 				percent("percent", "Paid back", &t.Percent).orZero("0"),
 			}
 		})
