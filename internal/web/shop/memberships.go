@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/members"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
 )
@@ -29,7 +30,7 @@ type membershipsView struct {
 // offer is one of a cinema's memberships, with the terms of it that the visitor has.
 type offer struct {
 	catalog.Membership
-	Benefits []string
+	Benefits []i18n.Text
 	Own      []booking.Membership
 }
 

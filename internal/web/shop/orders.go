@@ -75,7 +75,7 @@ func (s shop) orderPage(c *web.Call, o *sales.Order) error {
 		Order: o, Path: s.Tickets.OrderPath(o.ID), Heading: orderHeading(o.Order), Receipt: web.ReceiptOfOrder(o),
 		Notes: refundNotes(o.Order, o.Refunds, o.Venue), SentTo: addresses(s.sentTo(c.Context(), o)),
 	}
-	view.Papers = web.PapersOf(s.DocumentsIfReady(c.Context(), o.ID), view.Path)
+	view.Papers = web.PapersOf(c.Language, s.DocumentsIfReady(c.Context(), o.ID), view.Path)
 	if o.Unpaid() {
 		view.Unsettled = s.billPath(o.ID)
 	}

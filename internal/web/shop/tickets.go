@@ -120,7 +120,7 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 		view.EarlierPath = s.Tickets.Path(b.Replaces)
 	}
 	if b.HadTickets() {
-		view.Papers = web.PapersOfBooking(s.DocumentsIfReady(c.Context(), o.ID), b.ID, s.Tickets.Path(b.ID))
+		view.Papers = web.PapersOfBooking(c.Language, s.DocumentsIfReady(c.Context(), o.ID), b.ID, s.Tickets.Path(b.ID))
 	}
 	if view.Stage == confirmed {
 		s.addTickets(c, &view)

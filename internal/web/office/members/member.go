@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/members"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -37,7 +38,7 @@ func (v memberView) Has(name string) bool {
 func (v memberView) WorksAt(cinema catalog.ID) bool { return v.call.Member.WorksAt(cinema) }
 
 // Date writes one of a term's days.
-func (memberView) Date(day string) string { return members.Date(day) }
+func (memberView) Date(day string) i18n.Text { return members.Date(day) }
 
 func (p pages) term(c *office.Call) (booking.Membership, error) {
 	return p.Members.Get(c.Context(), c.Member.Caller(), c.PathValue("term"))

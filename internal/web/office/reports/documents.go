@@ -25,7 +25,7 @@ func presentDocuments(v *view, r reports.DocumentsReport) any {
 	shown := documentsView{Totals: r.Totals}
 	for _, series := range r.Series {
 		for _, note := range paper.SeriesNotes(series) {
-			shown.Notes = append(shown.Notes, note.In(c.Language))
+			shown.Notes = append(shown.Notes, note.String())
 		}
 	}
 	for i := range truncate(v, r.Items) {
