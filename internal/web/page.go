@@ -22,7 +22,7 @@ import (
 //go:embed *.html
 var templates embed.FS
 
-var layout = template.Must(template.New("layout.html").Funcs(wordFuncs(i18n.Source)).Funcs(template.FuncMap{
+var pageFuncs = template.FuncMap{
 	"asset":      Asset,
 	"poster":     PosterPath,
 	"still":      StillPath,
@@ -36,7 +36,12 @@ var layout = template.Must(template.New("layout.html").Funcs(wordFuncs(i18n.Sour
 	"money":      (*catalog.Cinema).FormatMoney,
 	"count":      Count,
 	"random":     rand.Text,
-}).ParseFS(templates, "layout.html", "receipt.html", "documents.html"))
+}
+
+func parseLayout(l *i18n.Language) *template.Template {
+	layout := template.New("layout.html").Funcs(wordFuncs(l)).Funcs(pageFuncs)
+	return template.Must(layout.ParseFS(templates, "layout.html", "receipt.html", "documents.html"))
+}
 
 func qrCode(code string) (template.HTML, error) {
 	svg, err := tickets.SVG(code)
@@ -44,17 +49,19 @@ func qrCode(code string) (template.HTML, error) {
 }
 
 // Page is a template inside the layout.
-type Page struct{ template Template }
+type Page struct{ template *Template }
 
-// NewPage parses templates that define "title" and "main", and if they wish "head", "nav" and "hero".
-// Each is given the view. It panics on a faulty template.
+// NewPage declares templates that define "title" and "main", and if they wish "head", "nav" and "hero".
+// Each is given the view.
 func NewPage(files fs.FS, names ...string) *Page {
-	return (&Page{Template{original: layout}}).With(files, names...)
+	return (&Page{&Template{parse: parseLayout}}).With(files, names...)
 }
 
 // With is NewPage on top of a page that is never rendered itself. A file called layout.html replaces the layout.
 func (p *Page) With(files fs.FS, names ...string) *Page {
-	return &Page{Template{original: template.Must(template.Must(p.template.original.Clone()).ParseFS(files, names...))}}
+	return &Page{declare(func(l *i18n.Language) *template.Template {
+		return template.Must(p.template.parse(l).ParseFS(files, names...))
+	})}
 }
 
 // List writes items one after another, such as "A1, A2", but only counts the tickets for an unreserved show.

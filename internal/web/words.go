@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"html/template"
 	"reflect"
-	"sync"
-	"text/template/parse"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -64,72 +62,4 @@ func markup(l *i18n.Language, id string, args []any) template.HTML {
 		}
 	}
 	return template.HTML(i18n.Fill(l.Translation(id), escaped))
-}
-
-// Template is a template that can be executed in any language.
-type Template struct {
-	// original is never executed, so that it can be copied.
-	original *template.Template
-	// translations has a copy for each *i18n.Language that has been asked for.
-	translations sync.Map
-}
-
-// NewTemplate parses a part of a page that is drawn by itself. It panics on a faulty one.
-func NewTemplate(source string) *Template {
-	return &Template{original: template.Must(template.New("part").Funcs(wordFuncs(i18n.Source)).Parse(source))}
-}
-
-// In returns the template in a language.
-func (t *Template) In(l *i18n.Language) *template.Template {
-	translated, made := t.translations.Load(l)
-	if !made {
-		translated, _ = t.translations.LoadOrStore(l, translate(t.original, l))
-	}
-	return translated.(*template.Template)
-}
-
-func translate(original *template.Template, l *i18n.Language) *template.Template {
-	translated := template.Must(original.Clone()).Funcs(wordFuncs(l))
-	for _, part := range translated.Templates() {
-		if part.Tree != nil {
-			inlineMessages(part.Tree.Root, l)
-		}
-	}
-	return translated
-}
-
-// inlineMessages replaces each {{t "…"}} that has no arguments by its words, so that it costs a rendering nothing.
-func inlineMessages(list *parse.ListNode, l *i18n.Language) {
-	if list == nil {
-		return
-	}
-	for i, node := range list.Nodes {
-		var branch parse.BranchNode
-		switch node := node.(type) {
-		case *parse.IfNode:
-			branch = node.BranchNode
-		case *parse.RangeNode:
-			branch = node.BranchNode
-		case *parse.WithNode:
-			branch = node.BranchNode
-		case *parse.ActionNode:
-			if id, plain := plainMessage(node.Pipe); plain {
-				words := template.HTMLEscapeString(l.T(id))
-				list.Nodes[i] = &parse.TextNode{NodeType: parse.NodeText, Pos: node.Pos, Text: []byte(words)}
-			}
-		}
-		inlineMessages(branch.List, l)
-		inlineMessages(branch.ElseList, l)
-	}
-}
-
-func plainMessage(pipe *parse.PipeNode) (id string, ok bool) {
-	if len(pipe.Decl) > 0 || len(pipe.Cmds) != 1 || len(pipe.Cmds[0].Args) != 2 || pipe.Cmds[0].Args[0].String() != "t" {
-		return "", false
-	}
-	literal, ok := pipe.Cmds[0].Args[1].(*parse.StringNode)
-	if !ok {
-		return "", false
-	}
-	return literal.Text, true
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testsite"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
+
+func TestEveryTemplateParses(*testing.T) { web.ParseAll() }
 
 func languageOf(page *testbrowser.Page) string {
 	tag, _ := testbrowser.Attribute(page.Elements("html")[0], "lang")
