@@ -30,7 +30,12 @@ func (u *Usher) Webhook(ctx context.Context, name string) (Webhook, error) {
 
 // AddWebhook has a public address told of some types of event, or of the usual ones. The same again gives the same webhook.
 func (u *Usher) AddWebhook(ctx context.Context, url string, types ...booking.EventType) (Webhook, error) {
-	name, err := u.app.Integrations.AddWebhook(ctx, url, types)
+	return u.AddChannelWebhook(ctx, "", url, types...)
+}
+
+// AddChannelWebhook is AddWebhook for an endpoint that hears only of one channel's sales, such as a partner's.
+func (u *Usher) AddChannelWebhook(ctx context.Context, channel, url string, types ...booking.EventType) (Webhook, error) {
+	name, err := u.app.Integrations.AddWebhook(ctx, url, types, channel)
 	if err != nil {
 		return Webhook{}, err
 	}

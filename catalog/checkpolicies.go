@@ -64,6 +64,8 @@ func (c *checker) policies(p *Policies) {
 			c.addOns(p)
 		case *[]Membership:
 			c.memberships(p)
+		case *[]ChannelTerms:
+			c.channelTerms(*value)
 		case *[]RefundTier:
 			c.refunds(*value)
 		case *[]string:

@@ -45,6 +45,8 @@ type Policies struct {
 	AddOns []AddOn `json:"add_ons,omitempty"`
 	// Memberships are the members' schemes and passes. Default: none.
 	Memberships []Membership `json:"memberships,omitempty"`
+	// Channels are the terms of partners, and of any other channel that has some. Default: none.
+	Channels []ChannelTerms `json:"channels,omitempty"`
 	// Loyalty is the share of a payment that comes back as points, each worth one minor unit.
 	Loyalty Percent `json:"loyalty,omitempty"`
 	// Refunds are the tiers of the cancellation policy. Nil means 100% until two hours
@@ -125,6 +127,7 @@ func (p Policies) WithDefaults() Policies {
 	if !p.AddsTax() {
 		p.TaxIncluded = nil // so that true is stored as the default is
 	}
+	p.Channels = withTidyNames(p.Channels)
 	if p.Refunds == nil {
 		p.Refunds = []RefundTier{{Before: 2 * time.Hour, Percent: 100}}
 	}

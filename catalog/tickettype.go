@@ -17,7 +17,7 @@ type TicketType struct {
 	Prices map[string]int64 `json:"prices,omitempty" doc:"Fixed prices by seat class"`
 
 	// Channels are the only ones that sell it. Default: all.
-	Channels []string `json:"channels,omitempty" doc:"The only channels that sell it: online, counter or api. Default: all"`
+	Channels []string `json:"channels,omitempty" doc:"The only channels that sell it: online, counter, api or one of the cinema's channels. Default: all"`
 	// Requires names the membership that a buyer needs.
 	Requires string `json:"requires,omitempty" doc:"The membership that a buyer needs"`
 	// PerBooking is the most that one booking may have. Default: no limit.
@@ -52,7 +52,7 @@ func (c *checker) ticketTypes(p *Policies) {
 		field := func(name string) string { return entry("ticket_types", i, name) }
 		c.typePrice(i, kind.Pricing(), seen)
 		c.classes(field("prices"), kind.Prices, p)
-		c.channels(field("channels"), kind.Channels)
+		c.channels(field("channels"), kind.Channels, p.ChannelNames())
 		c.require(kind.Requires == "" || p.Membership(kind.Requires) != nil, field("requires"),
 			"has %.40q, which is none of the cinema's memberships", kind.Requires)
 		c.require(kind.PerBooking >= 0 && kind.PerBooking <= MaxBookingSeats, field("per_booking"), "must be from 1 to %d", MaxBookingSeats)
@@ -70,9 +70,9 @@ func (c *checker) classes(field string, prices map[string]int64, p *Policies) {
 	}
 }
 
-func (c *checker) channels(field string, channels []string) {
+func (c *checker) channels(field string, channels, known []string) {
 	c.labels(field, channels)
 	for _, channel := range channels {
-		c.require(slices.Contains(Channels(), channel), field, "has %.40q, which is none of %s", channel, strings.Join(Channels(), ", "))
+		c.require(slices.Contains(known, channel), field, "has %.40q, which is none of %s", channel, strings.Join(known, ", "))
 	}
 }

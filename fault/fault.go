@@ -57,6 +57,7 @@ const (
 	PartOfSofa         Code = "part-of-sofa"
 	AlreadyWaiting     Code = "already-waiting"
 	SeatsFree          Code = "seats-free"
+	QuotaReached       Code = "quota-reached"
 	WaitlistFull       Code = "waitlist-full"
 	StillInUse         Code = "still-in-use"
 	PreviewOutdated    Code = "preview-outdated"

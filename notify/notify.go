@@ -49,6 +49,8 @@ type Interest struct {
 	With Trait `json:"with,omitempty"`
 	// Orders adds the events that are about an order and none of its bookings. Their notices have no Show.
 	Orders bool `json:"orders,omitempty"`
+	// Channel keeps to one channel's sales and waiting parties, and to the moves and cancellations of the public shows that it may sell.
+	Channel string `json:"channel,omitempty"`
 }
 
 // Trait is something that a booking may have.
@@ -108,6 +110,24 @@ func (n Notice) Contact() booking.Contact {
 		return n.Order.Contact
 	}
 	return booking.Contact{}
+}
+
+// Concerns reports whether the notice is for an [Interest] with this Channel.
+func (n Notice) Concerns(channel string) bool {
+	switch {
+	case channel == "":
+		return true
+	case n.Booking != nil:
+		return n.Booking.Channel == channel
+	case n.Party != nil:
+		return n.Party.Channel == channel
+	case n.Order != nil:
+		return n.Order.Channel == channel
+	case n.Event.Type != booking.EventShowMoved && n.Event.Type != booking.EventShowCancelled:
+		return false
+	}
+	_, sells := n.Show.TermsOf(channel)
+	return sells && !n.Show.Visibility.Hidden()
 }
 
 // GiftCard is the card of a [booking.EventGiftCardAddressed], and nil for any other event.

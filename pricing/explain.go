@@ -14,7 +14,7 @@ import (
 type Sheet struct {
 	Show      catalog.ID `json:"show"`
 	Currency  string     `json:"currency"`
-	Channel   string     `json:"channel" doc:"online, counter or api"`
+	Channel   string     `json:"channel" doc:"online, counter, api or a partner's channel"`
 	PriceList string     `json:"price_list,omitempty"`
 	// Rule says which shows the rule that chose the list is for. It is empty if the show names the list itself.
 	Rule     string             `json:"rule,omitempty" doc:"The shows that the rule which chose the list is for. Absent if the show names the list"`

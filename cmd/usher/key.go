@@ -19,6 +19,7 @@ import (
 type keyCommands struct {
 	Create keyCreateCommand `cmd:"" help:"Print a new API key. It has full rights unless flags narrow it."`
 	List   keyListCommand   `cmd:"" help:"List the keys, without their secrets."`
+	Narrow keyNarrowCommand `cmd:"" help:"Take the right read from a key, so that it reaches only its own sales. Its secret stays."`
 	Revoke keyRevokeCommand `cmd:"" help:"Revoke a key. Servers stop accepting it within a second."`
 }
 
@@ -105,6 +106,20 @@ func orAll[T any](items []T) string {
 		names[i] = fmt.Sprint(item)
 	}
 	return strings.Join(names, ",")
+}
+
+type keyNarrowCommand struct {
+	database
+	Name    string `arg:"" help:"As it was created."`
+	Channel string `placeholder:"NAME" help:"The channel that it sells through from now on."`
+}
+
+func (keyNarrowCommand) Help() string {
+	return examples("usher key narrow tickethub --channel tickethub")
+}
+
+func (c keyNarrowCommand) Run(ctx context.Context) error {
+	return c.withExisting(ctx, func(st *store.Store) error { return keys.New(st).Narrow(ctx, c.Name, c.Channel) })
 }
 
 type keyRevokeCommand struct {

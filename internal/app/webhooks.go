@@ -15,6 +15,7 @@ type Webhook struct {
 	Name       string              `json:"name" doc:"Also the name of its queue, in deliveries and metrics"`
 	URL        string              `json:"url"`
 	Types      []booking.EventType `json:"types,omitempty" doc:"Absent if it hears of the usual ones"`
+	Channel    string              `json:"channel,omitempty" doc:"The only channel whose sales it hears of"`
 	Secret     string              `json:"secret,omitempty" doc:"Signs what it is sent. Lists leave it out"`
 	DisabledAt time.Time           `json:"disabled_at,omitzero" doc:"When the endpoint answered 410, since when it is sent nothing"`
 }
@@ -50,7 +51,7 @@ func (a *App) webhooks(ctx context.Context) ([]Webhook, error) {
 	hooks := []Webhook{}
 	for _, name := range slices.Sorted(maps.Keys(stored.Webhooks)) {
 		given := stored.Webhooks[name]
-		hook := Webhook{Name: name, URL: given.URL, Types: given.Types, Secret: given.Secret}
+		hook := Webhook{Name: name, URL: given.URL, Types: given.Types, Channel: given.Channel, Secret: given.Secret}
 		if off := disabled[name]; off != nil {
 			hook.DisabledAt = off.At
 		}

@@ -126,6 +126,7 @@ var Problems = map[fault.Code]Problem{
 	fault.CompanionSeat:       {http.StatusConflict, "A companion seat goes with its wheelchair space"},
 	fault.AlreadyWaiting:      {http.StatusConflict, "The buyer is on this waitlist already"},
 	fault.SeatsFree:           {http.StatusConflict, "There is room for the party, so it need not wait"},
+	fault.QuotaReached:        {http.StatusConflict, "The channel has as many of the show's seats as it may"},
 	fault.WaitlistFull:        {http.StatusConflict, "The waitlist is full"},
 	fault.ReservationLimit:    {http.StatusConflict, "No more seats can be reserved for the counter, though they can be bought"},
 	fault.PreviewOutdated:     {http.StatusConflict, "This needs a preview, or would no longer do what that showed"},

@@ -17,7 +17,9 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -32,6 +34,8 @@ type Config struct {
 	OldSecrets []OldSecret
 	// Types are the events to send. Default: the usual ones of [Types].
 	Types []booking.EventType
+	// Channel limits the events to one channel's, as in [notify.Interest]. Default: all.
+	Channel string
 	// AllowPrivate lets the URL lead to a loopback, private or link-local address, and begin with http://.
 	AllowPrivate bool
 }
@@ -40,6 +44,7 @@ type Config struct {
 type Observer struct {
 	url     string
 	types   []booking.EventType
+	channel string
 	signers []signer
 	client  *http.Client
 }
@@ -66,11 +71,19 @@ func New(c Config) (*Observer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Observer{c.URL, types, signers, newClient(c.AllowPrivate)}, nil
+	if c.Channel != "" {
+		c.Channel, err = catalog.ParseChannel(c.Channel)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &Observer{c.URL, types, c.Channel, signers, newClient(c.AllowPrivate)}, nil
 }
 
 // Interest implements [notify.Selective].
-func (o *Observer) Interest() notify.Interest { return notify.Interest{Types: o.types, Orders: true} }
+func (o *Observer) Interest() notify.Interest {
+	return notify.Interest{Types: o.types, Orders: true, Channel: o.channel}
+}
 
 // Endpoint implements [notify.Remote] with a digest, since the URL may hold a secret.
 func (o *Observer) Endpoint() string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(o.url))) }
@@ -78,7 +91,7 @@ func (o *Observer) Endpoint() string { return fmt.Sprintf("%.16x", sha256.Sum256
 // Observe posts the notice's event, booking and order. Where the endpoint asks
 // for a wait, the error has a method RetryAfter() time.Duration.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
-	return o.Post(ctx, n.ID(), payload{n.Event.Type, n.Event.At, dataOf(n)})
+	return o.Post(ctx, n.ID(), payload{n.Event.Type, n.Event.At, dataOf(n).knownTo(o.channel)})
 }
 
 // Post signs and posts any value as JSON. The id must be the same for every attempt at it.
@@ -114,6 +127,21 @@ func dataOf(n notify.Notice) data {
 	if n.Order != nil && !n.Order.Lone() {
 		d.Order = n.Order.WithoutCodes()
 		d.Order.Lines, d.Order.Payments, d.Order.Refunds = orEmpty(d.Order.Lines), orEmpty(d.Order.Payments), orEmpty(d.Order.Refunds)
+	}
+	return d
+}
+
+// knownTo names a partner's buyers as it does itself.
+func (d data) knownTo(channel string) data {
+	if d.Booking != nil {
+		d.Booking = new(*d.Booking)
+		d.Booking.Buyer = names.RefKnownTo(channel, d.Booking.Buyer)
+	}
+	if d.Order != nil { // a copy already
+		d.Order.Buyer = names.RefKnownTo(channel, d.Order.Buyer)
+		for _, b := range d.Order.Bookings {
+			b.Buyer = names.RefKnownTo(channel, b.Buyer)
+		}
 	}
 	return d
 }

@@ -117,7 +117,7 @@ func (c *cinema) makeKey() error { return failure(c.Keys.Create(ctx, "kiosk", ke
 
 // addWebhook leaves its name in word. No job runs on these paths, so nothing is sent.
 func (c *cinema) addWebhook() (err error) {
-	c.word, err = c.Integrations.AddWebhook(ctx, "https://hooks.example.com/usher", nil)
+	c.word, err = c.Integrations.AddWebhook(ctx, "https://hooks.example.com/usher", nil, "")
 	return err
 }
 

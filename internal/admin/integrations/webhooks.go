@@ -30,6 +30,8 @@ type Webhook struct {
 	URL    string              `json:"url"`
 	Secret string              `json:"secret"`
 	Types  []booking.EventType `json:"types,omitempty"`
+	// Channel is the only one whose sales it hears of, if it is set.
+	Channel string `json:"channel,omitempty"`
 	// Old are the secrets that were replaced, the earliest first.
 	Old []webhook.OldSecret `json:"old_secrets,omitempty"`
 }
@@ -45,23 +47,27 @@ func NewWebhookSecret() string {
 }
 
 func (w Webhook) open(n Network) (*webhook.Observer, error) {
-	return webhook.New(webhook.Config{URL: w.URL, Secret: w.Secret, OldSecrets: w.Old, Types: w.Types, AllowPrivate: n.Private})
+	return webhook.New(webhook.Config{
+		URL: w.URL, Secret: w.Secret, OldSecrets: w.Old, Types: w.Types, Channel: w.Channel, AllowPrivate: n.Private,
+	})
 }
 
 // AddWebhook stores an endpoint with a new secret, and returns the name of its queue.
-func (s *Service) AddWebhook(ctx context.Context, url string, types []booking.EventType) (name string, err error) {
+func (s *Service) AddWebhook(ctx context.Context, url string, types []booking.EventType, channel string) (name string, err error) {
 	if err := names.CheckText("the address", url, 2000); err != nil {
 		return "", err
 	}
-	hook := Webhook{URL: url, Secret: NewWebhookSecret(), Types: types}
-	if _, err := hook.open(s.network); err != nil {
+	hook := Webhook{URL: url, Secret: NewWebhookSecret(), Types: types, Channel: channel}
+	observer, err := hook.open(s.network)
+	if err != nil {
 		return "", fault.New(fault.Invalid, "%v", err)
 	}
+	hook.Channel = observer.Interest().Channel
 	name = webhookPrefix + strings.ToLower(rand.Text()[:8])
 	err = s.edit(ctx, func(stored *Stored) error {
 		// A retry must not have every event sent twice.
 		for other, known := range stored.Webhooks {
-			if known.URL == url && slices.Equal(known.Types, types) {
+			if known.URL == url && slices.Equal(known.Types, types) && known.Channel == hook.Channel {
 				name = other
 				return nil
 			}

@@ -98,6 +98,8 @@ func policies(t *table, cinema *catalog.Cinema) (p catalog.Policies) {
 			})
 		case *[]catalog.Membership:
 			*value = tables(t, key, func(t *table) catalog.Membership { return membership(t, cinema) })
+		case *[]catalog.ChannelTerms:
+			*value = tables(t, key, func(t *table) catalog.ChannelTerms { return channelTerms(t, cinema) })
 		case *[]catalog.RefundTier:
 			*value = tables(t, key, func(t *table) catalog.RefundTier {
 				t.require("before", "percent")

@@ -79,6 +79,8 @@ func hasAmounts(value any) bool {
 	switch value := value.(type) {
 	case int64, catalog.Fee, []catalog.AddOn, []catalog.Membership, catalog.Amounts, []catalog.FamilyTicket, []catalog.Format:
 		return true
+	case []catalog.ChannelTerms:
+		return slices.ContainsFunc(value, func(t catalog.ChannelTerms) bool { return t.Fee != nil })
 	case []catalog.TaxBand:
 		return slices.ContainsFunc(value, func(b catalog.TaxBand) bool { return b.UpTo != 0 })
 	case []catalog.TaxClass:

@@ -25,9 +25,14 @@ type Query struct {
 	By Grouping
 	// StopAfter lets a list of bookings, refunds or documents end once it has more than so many rows. Default: it is whole.
 	StopAfter int
+	// Channel narrows the report on channels to one.
+	Channel string
+
+	// byReach is set by a report that keeps to the sales which the caller reaches.
+	byReach bool
 }
 
-// ParseQuery reads the parameters cinema, from, to, week, movie, distributor and by.
+// ParseQuery reads the parameters cinema, from, to, week, movie, distributor, channel and by.
 func ParseQuery(values url.Values) (q Query, err error) {
 	for i, day := range []*DayNumber{&q.From, &q.To, &q.Week} {
 		if text := strings.TrimSpace(values.Get([]string{"from", "to", "week"}[i])); text != "" {
@@ -46,6 +51,7 @@ func ParseQuery(values url.Values) (q Query, err error) {
 	if text := values.Get("movie"); text != "" {
 		q.Movie, err = catalog.ParseID(text)
 	}
+	q.Channel = strings.TrimSpace(values.Get("channel"))
 	q.By, q.Distributor = Grouping(values.Get("by")), strings.TrimSpace(values.Get("distributor"))
 	return q, err
 }
@@ -60,6 +66,9 @@ type Scope struct {
 
 // Scope checks a query, and fills in what it leaves out.
 func (s *Service) Scope(ctx context.Context, c access.Caller, q Query) (scope Scope, err error) {
+	if err := c.CheckUnconfined(); err != nil && !q.byReach {
+		return scope, err
+	}
 	switch {
 	case q.Week != 0 && (q.From != 0 || q.To != 0):
 		return scope, fault.New(fault.Invalid, "give a week, or the first and the last day, and not both")
@@ -88,9 +97,6 @@ func (s *Service) Scope(ctx context.Context, c access.Caller, q Query) (scope Sc
 }
 
 func (s *Service) cinemas(ctx context.Context, c access.Caller, ids []catalog.ID) ([]*catalog.Cinema, error) {
-	if err := c.CheckUnconfined(); err != nil {
-		return nil, err
-	}
 	if c.Buyer != "" || !c.Cinemas.Covers(access.Only(ids...)) {
 		return nil, fault.New(fault.Forbidden, "you may not see this cinema's reports")
 	}

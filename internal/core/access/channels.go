@@ -6,10 +6,8 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
-
-// partnerPrefix begins the references of partners' buyers, so that two partners' "42" are two customers.
-const partnerPrefix = "partner:"
 
 // ErrConfined refuses a key that reaches only its own sales.
 var ErrConfined = fault.New(fault.Forbidden, "this concerns the sales of every channel, so the key needs the right read as well")
@@ -54,22 +52,17 @@ func (c Caller) CheckUnconfined() error {
 // IsPartner reports whether the caller sells through a partner's channel.
 func (c Caller) IsPartner() bool { return catalog.IsPartner(c.Channel()) }
 
+// IsOutsider reports whether the caller is a partner that reaches only its own sales, and so sees of the cinema what the public does.
+func (c Caller) IsOutsider() bool { return c.confined && c.IsPartner() }
+
 // ForOwnBuyer is [Caller.For] with a reference that a trusted caller has given. A partner's are set apart from all others.
 func (c Caller) ForOwnBuyer(reference string) (Caller, error) {
 	c.Buyer = reference
 	switch {
 	case c.IsPartner():
-		c.Buyer = partnerPrefix + c.Channel() + "/" + reference
-	case c.confined && strings.HasPrefix(reference, partnerPrefix):
-		return c, fault.New(fault.Invalid, "a buyer's reference can neither be empty nor begin with %q", partnerPrefix)
+		c.Buyer = names.PartnerRef(c.Channel(), reference)
+	case c.confined && strings.HasPrefix(reference, names.PartnerRefPrefix):
+		return c, fault.New(fault.Invalid, "a buyer's reference can neither be empty nor begin with %q", names.PartnerRefPrefix)
 	}
 	return c, CheckBuyer(reference)
-}
-
-// KnownTo is a buyer's reference as a channel has given it.
-func KnownTo(channel, buyer string) string {
-	if !strings.HasPrefix(buyer, partnerPrefix) {
-		return buyer
-	}
-	return strings.TrimPrefix(buyer, partnerPrefix+channel+"/")
 }

@@ -32,13 +32,13 @@ func TicketLine(t pricing.Ticket, policy pricing.Prices, at time.Time) (booking.
 	return line, nil
 }
 
-// AppendFee appends the booking fee. A hold that has lines already keeps the fee that it had, and staff charge none.
-func AppendFee(lines, old []booking.Line, cinema *catalog.Cinema, atCounter bool, at time.Time) []booking.Line {
-	if old != nil || atCounter || cinema.Fee.Amount <= 0 {
+// AppendFee appends a booking fee of an amount, with the tax of the cinema's. A hold that has lines already keeps the fee that it had.
+func AppendFee(lines, old []booking.Line, cinema *catalog.Cinema, amount int64, at time.Time) []booking.Line {
+	if old != nil || amount <= 0 {
 		return AppendKind(lines, old, booking.FeeLine)
 	}
 	fee := &cinema.Fee
-	line := booking.Line{Kind: booking.FeeLine, Price: fee.Amount, TaxRate: fee.Tax, TaxCode: fee.TaxCode}
+	line := booking.Line{Kind: booking.FeeLine, Price: amount, TaxRate: fee.Tax, TaxCode: fee.TaxCode}
 	return append(lines, taxedByClass(line, fee.TaxClass, cinema, at))
 }
 

@@ -40,7 +40,7 @@ func (o *Outbox) Observing(name string, observer notify.Observer, decorate func(
 			return time.Time{}, err
 		}
 		notice, err := o.notice(ctx, payload.Event)
-		if err == nil {
+		if err == nil && notice.Concerns(interest.Channel) {
 			decorate(ctx, &notice)
 			err = observe(ctx, observer, notice, payload.Client)
 		}

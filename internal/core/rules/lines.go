@@ -37,7 +37,7 @@ func (s *Show) fill(b *booking.Booking, seats []int, r *booking.Request, who Hol
 	if err != nil {
 		return err
 	}
-	lines = money.AppendFee(lines, b.Lines, s.Cinema, who.Staff, b.CreatedAt)
+	lines = money.AppendFee(lines, b.Lines, s.Cinema, s.feeThrough(b.Channel), b.CreatedAt)
 	if r.Coupon != nil {
 		b.Coupon = strings.ToUpper(strings.TrimSpace(*r.Coupon))
 	}

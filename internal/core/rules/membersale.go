@@ -35,7 +35,7 @@ func checkForSale(m *catalog.Membership, who Holder) error {
 	switch {
 	case m.Closed:
 		return fault.New(fault.Invalid, "the membership %s is no longer sold", i18n.Own(m.Name))
-	case m.CounterOnly && who.Channel() == catalog.OnlineChannel:
+	case m.CounterOnly && (who.Channel() == catalog.OnlineChannel || catalog.IsPartner(who.Channel())):
 		return fault.New(fault.Invalid, "the membership %s is sold only at the counter", i18n.Own(m.Name))
 	}
 	return nil

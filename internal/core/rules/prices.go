@@ -71,9 +71,7 @@ func (s *Show) PriceSheet(who Holder) (*pricing.Sheet, error) {
 	if addOn := s.CompulsoryAddOn(); addOn != nil {
 		sheet.AddOn = new(*addOn)
 	}
-	if !who.Staff {
-		sheet.Fee = s.Cinema.Fee.Amount
-	}
+	sheet.Fee = s.feeThrough(who.Channel())
 	list, rule := pricing.ListFor(s.Show)
 	if list != nil {
 		sheet.PriceList = list.Name

@@ -85,7 +85,7 @@ func (s *Show) holdAgain(expired *booking.Booking) (*booking.Booking, error) {
 	if s.Cancelled() || private.Of(expired).Slot != s.slot() || !s.now.Before(later(s.Start, s.SalesEnd())) {
 		return nil, errTooLate
 	}
-	seats, err := s.seatsAgain(expired)
+	seats, err := s.pickThrough(expired.Channel, 0, false, func() ([]int, error) { return s.seatsAgain(expired) })
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,18 @@ var (
 
 // pick returns the sorted positions of the seats that a request asks for, if they are
 // all free or belong to the booking with the number own.
-func (s *Show) pick(r *booking.Request, who Holder, own int64) (seats []int, err error) {
+func (s *Show) pick(r *booking.Request, who Holder, own int64) ([]int, error) {
+	channel := who.Source.Channel(who.Staff, who.Program)
+	switch {
+	case own != 0:
+		channel = s.bookings[own].Channel
+	case who.anyChannel:
+		channel = catalog.CounterChannel
+	}
+	return s.pickThrough(channel, own, r.Seats == nil, func() ([]int, error) { return s.pickFree(r, who, own) })
+}
+
+func (s *Show) pickFree(r *booking.Request, who Holder, own int64) (seats []int, err error) {
 	if err := s.checkOnSale(who); err != nil {
 		return nil, err
 	}

@@ -75,6 +75,10 @@ type Show struct {
 	// passes has the numbers of the bookings that count against each waiting-room pass, by its digest.
 	passes   map[string][]int64
 	snapshot *Snapshot
+	// channels has that of each live booking, and allocated their terms for the show as it is in allocatedFor.
+	channels     map[int64]string
+	allocated    []allocation
+	allocatedFor *catalog.Show
 
 	// storedDeadline is NextDeadline as it was at Begin.
 	storedDeadline time.Time
@@ -102,7 +106,7 @@ type Update struct {
 	Head Head
 	// Owners gives the booking number of every taken seat. Only a first load has it.
 	Owners map[string]int64
-	// Bookings are the holds on a first load, and afterwards whatever has changed.
+	// Bookings are the holds on a first load, with the confirmed ones where channels have terms, and afterwards whatever has changed.
 	Bookings []*booking.Booking
 	// PassHolders are the bookings that count against a pass. Only a first load has them.
 	PassHolders []*booking.Booking
@@ -173,6 +177,7 @@ func (s *Show) setSeat(i int, owner int64, status booking.SeatStatus) {
 }
 
 func (s *Show) occupy(b *booking.Booking) {
+	s.noteChannel(b)
 	status := booking.Held
 	if b.Status == booking.Confirmed {
 		status = booking.Booked
@@ -221,5 +226,5 @@ func (s *Show) weight() int {
 	if s.snapshot != nil {
 		perSeat += 150 // the encoded seat map
 	}
-	return perSeat*len(s.owner) + 1400*len(s.bookings) + 300*len(s.waiting) + 70*len(s.passes)
+	return perSeat*len(s.owner) + 1400*len(s.bookings) + 300*len(s.waiting) + 70*(len(s.passes)+len(s.channels))
 }

@@ -22,25 +22,31 @@ type Snapshot struct {
 	usualAtCounter catalog.TicketType
 	prices         pricing.Prices
 	renderings     sync.Map
+	// views has the same version as each channel sees it, while seats are kept for any.
+	views map[string]*Snapshot
 }
 
-// Snapshot returns the seats as they stand.
+// Snapshot returns the seats as they stand, for the public. See [Snapshot.For].
 func (s *Show) Snapshot() *Snapshot {
-	if s.snapshot != nil {
-		return s.snapshot
+	if s.snapshot == nil {
+		s.snapshot = s.addViews(s.newSnapshot())
 	}
-	s.snapshot = &Snapshot{
+	return s.snapshot
+}
+
+func (s *Show) newSnapshot() *Snapshot {
+	snapshot := &Snapshot{
 		Show: s.Show, Head: s.Head, Status: slices.Clone(s.status), Taken: s.takenCount, prices: s.policies.Prices,
 	}
-	s.snapshot.usual, s.snapshot.usualAtCounter = s.usualType(Holder{}), s.usualType(Holder{Staff: true})
+	snapshot.usual, snapshot.usualAtCounter = s.usualType(Holder{}), s.usualType(Holder{Staff: true})
 	if s.Cancelled() {
 		for i, taken := range s.taken {
 			if !taken {
-				s.snapshot.Status[i] = booking.Blocked
+				snapshot.Status[i] = booking.Blocked
 			}
 		}
 	}
-	return s.snapshot
+	return snapshot
 }
 
 func (s *Show) usualType(who Holder) catalog.TicketType {
@@ -115,6 +121,9 @@ func (s Stock) SoldOut() bool { return s == Stock{} }
 
 // Stock counts the seats as they stand.
 func (s *Show) Stock() (stock Stock) {
+	kept := s.keptFrom(catalog.OnlineChannel)
+	s.withhold(kept)
+	defer s.restore(kept)
 	seats := s.Plan.Seats()
 	for i, status := range s.status {
 		switch {

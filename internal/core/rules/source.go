@@ -50,9 +50,11 @@ func SourceOf(thing Owned) (source Source, channel string) {
 
 // continuing is the holder as one whose sale takes the place of another, and so has its source and its channel.
 func (h Holder) continuing(thing Owned) Holder {
-	var channel string
-	h.Source, channel = SourceOf(thing)
-	h.Program = channel == catalog.APIChannel
+	source, channel := SourceOf(thing)
+	if source != "" || string(h.Source) != channel {
+		h.Source = source
+	}
+	h.Program = channel == catalog.APIChannel || channel == catalog.CounterChannel && h.Program
 	return h
 }
 

@@ -68,7 +68,9 @@ func (s *Stream) Now() time.Time { return s.now }
 func (s *Stream) Begin(now time.Time, records *Records) {
 	s.now, s.records = later(now.Truncate(time.Millisecond), s.Clock).In(s.cinema.Zone), records
 	if s.show != nil {
+		lastChange := s.Clock
 		s.show.expire()
+		s.show.announceRelease(lastChange)
 		s.show.makeOffers()
 	}
 }

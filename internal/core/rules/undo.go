@@ -70,6 +70,9 @@ func (s *Stream) Keep() {
 		if change.After.Status != booking.Pending {
 			delete(s.show.bookings, change.After.ID.Number)
 		}
+		if !change.After.Live() {
+			delete(s.show.channels, change.After.ID.Number)
+		}
 	}
 	s.journal, s.records = Journal{Changes: emptied(s.journal.Changes), Events: emptied(s.journal.Events)}, nil
 }

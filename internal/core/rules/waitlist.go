@@ -33,7 +33,7 @@ func (s *Show) Join(who Holder, wish booking.Wish) (booking.ID, error) {
 	if err := s.checkOnSale(Holder{}); err != nil {
 		return p.ID, err
 	}
-	if err := cmp.Or(s.checkOpenToAll(), s.checkWish(p)); err != nil {
+	if err := cmp.Or(s.checkOpenToAll(), s.checkSoldThrough(p.Channel), s.checkWish(p)); err != nil {
 		return p.ID, err
 	}
 	switch {

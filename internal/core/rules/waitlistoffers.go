@@ -32,11 +32,11 @@ func (s *Show) makeOffers() {
 	// Seats only get scarcer in here, so a wish that does not fit is tried once.
 	type wish struct {
 		count, wheelchairs int
-		class              string
+		class, channel     string
 	}
 	unmet := map[wish]bool{}
 	for _, p := range slices.Clone(s.waiting) {
-		if w := (wish{p.Count, p.Wheelchairs, p.Class}); p.Count <= len(s.taken)-s.takenCount && !unmet[w] {
+		if w := (wish{p.Count, p.Wheelchairs, p.Class, p.Channel}); p.Count <= len(s.taken)-s.takenCount && !unmet[w] {
 			unmet[w] = !s.tryOffer(p)
 		}
 	}
@@ -55,7 +55,7 @@ func (s *Show) tryOffer(p *booking.Party) bool {
 }
 
 func (s *Show) offer(p *booking.Party) error {
-	seats, err := s.seatsFor(p)
+	seats, err := s.pickThrough(p.Channel, 0, true, func() ([]int, error) { return s.seatsFor(p) })
 	if err != nil {
 		return err
 	}

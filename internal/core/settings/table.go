@@ -8,6 +8,7 @@ const (
 	PoliciesTab = "Policies"
 	SnacksTab   = "Snacks"
 	MembersTab  = "Memberships"
+	ChannelsTab = "Channels"
 	VisitorsTab = "Visitors"
 	SellerTab   = "Seller"
 	AccountsTab = "Accounts"
@@ -218,6 +219,13 @@ var Table = []Section{
 		Hint: "Add one here. Then, under Prices, add the ticket types that require it: a members’ price, or a price of 0 for a pass. " +
 			"While it has members it cannot be renamed or removed, but you can tick “No longer sold”.",
 		Settings: []Setting{{Key: "memberships", Label: "Memberships"}},
+	},
+	{
+		Tab: ChannelsTab, Title: "Partners and other channels",
+		Hint: "A row gives a channel its terms for the shows that meet the row’s conditions, and the first such row applies. " +
+			"A partner with rows here sells no other show. Name it as its key does, under Connections. " +
+			"Rows named “online” or “counter” give a quota or kept seats to your own shop or counter.",
+		Settings: []Setting{{Key: "channels", Label: "Channels", APIDoc: "For each channel, the first terms that a show meets apply"}},
 	},
 	{
 		Tab: SnacksTab, Title: "Snacks", Hint: "Food, drink and anything else that is sold along with tickets. Tax classes are set up under Prices.",

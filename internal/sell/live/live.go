@@ -85,6 +85,7 @@ type Viewer struct {
 	hub       *Hub
 	feed      *feed
 	show      catalog.ID
+	channel   string
 	version   int64
 	keepAlive *time.Timer
 	// First brings the viewer up to date, and may be empty.
@@ -93,12 +94,17 @@ type Viewer struct {
 
 // Watch starts a viewer that has seen a show at some version, or with 0 not at all. The caller must Close it.
 func (h *Hub) Watch(ctx context.Context, show catalog.ID, seen int64) (*Viewer, error) {
+	return h.WatchThrough(ctx, catalog.OnlineChannel, show, seen)
+}
+
+// WatchThrough is Watch for a channel, which may have seats kept for it.
+func (h *Hub) WatchThrough(ctx context.Context, channel string, show catalog.ID, seen int64) (*Viewer, error) {
 	now, err := h.sales.Seats(ctx, show)
 	if err != nil {
 		return nil, err
 	}
-	v := &Viewer{hub: h, show: show, version: now.Version, keepAlive: time.NewTimer(keepAliveInterval)}
-	v.First, err = h.catchUp(ctx, now, seen)
+	v := &Viewer{hub: h, show: show, channel: channel, version: now.Version, keepAlive: time.NewTimer(keepAliveInterval)}
+	v.First, err = h.catchUp(ctx, now.For(channel), seen)
 	if err != nil {
 		return nil, err
 	}
@@ -146,8 +152,8 @@ func (v *Viewer) Next(ctx context.Context) []byte {
 		f := v.feed.latest.Load()
 		if f.Version > v.version || f.rewound && f.Version != v.version {
 			event := f.change
-			if f.since != v.version {
-				event = encodeSnapshot(f.Snapshot)
+			if own := f.For(v.channel); f.since != v.version || own != f.Snapshot {
+				event = encodeSnapshot(own)
 			}
 			v.version = f.Version
 			if event != nil {

@@ -59,6 +59,7 @@ func (s *Service) House(ctx context.Context, show catalog.ID) (h House, err erro
 	if err != nil {
 		return h, err
 	}
+	h.Seats = h.Seats.Whole()
 	bookings, waiting, err := s.store.BookingsAndWaitlist(ctx, h.Seats.Show)
 	h.Turnout = TurnoutOf(bookings...)
 	for _, b := range bookings {

@@ -26,16 +26,21 @@ func (s *Service) Prices(ctx context.Context, c access.Caller, show catalog.ID, 
 	who := c.Holder()
 	switch {
 	case channel == "", channel == who.Channel():
-	case !slices.Contains(catalog.Channels(), channel):
-		return nil, fault.New(fault.Invalid, "the channel must be one of %s, not %.40q", strings.Join(catalog.Channels(), ", "), channel)
-	case c.Client != "":
+	case c.Client != "" && slices.Contains(catalog.Channels(), channel):
 		return nil, fault.New(fault.Forbidden, "a buyer can see only the prices online")
+	case c.Client != "":
+		return nil, noChannel(channel, catalog.Channels())
+	case c.Reach() != "":
+		return nil, access.ErrConfined
 	default:
-		who.Staff, who.Program = channel == catalog.CounterChannel, channel == catalog.APIChannel
+		who.Staff, who.Source = channel == catalog.CounterChannel, rules.Source(channel)
 	}
 	return engine.Read(ctx, s.engine, access.OnShow(c, show, func(show *rules.Show) (*pricing.Sheet, error) {
 		if err := s.CheckVisible(&c, show.Show); err != nil {
 			return nil, err
+		}
+		if known := show.Cinema.ChannelNames(); channel != "" && channel != c.Channel() && !slices.Contains(known, channel) {
+			return nil, noChannel(channel, known)
 		}
 		return show.PriceSheet(who)
 	}))
@@ -46,4 +51,8 @@ func (s *Service) TypeChoices(ctx context.Context, c access.Caller, hold *bookin
 	return engine.Read(ctx, s.engine, access.OnShow(c, hold.Show, func(show *rules.Show) (rules.TypeChoices, error) {
 		return show.TypeChoices(c.Holder(), hold)
 	}))
+}
+
+func noChannel(channel string, known []string) error {
+	return fault.New(fault.Invalid, "the channel must be one of %s, not %.40q", strings.Join(known, ", "), channel)
 }

@@ -82,7 +82,7 @@ func ViewOrder(c access.Caller, o *Order) *Order {
 	for i, b := range o.Bookings {
 		seen.Bookings[i] = view(&c, b)
 	}
-	seen.Buyer = access.KnownTo(c.Channel(), o.Buyer)
+	seen.Buyer = names.RefKnownTo(c.Channel(), o.Buyer)
 	if c.Buyer != "" && o.Buyer != c.Buyer && names.IsSignedInRef(o.Buyer) && o.WasConfirmed() {
 		seen.Buyer = ""
 	}
@@ -110,7 +110,7 @@ func view(c *access.Caller, b *booking.Booking) *booking.Booking {
 	if b == nil || b.Buyer == "" {
 		return b
 	}
-	buyer := access.KnownTo(c.Channel(), b.Buyer)
+	buyer := names.RefKnownTo(c.Channel(), b.Buyer)
 	if c.Buyer != "" && b.Buyer != c.Buyer && names.IsSignedInRef(b.Buyer) && b.HadTickets() {
 		buyer = ""
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/usher-cinema/usher/internal/store/showstore"
 )
 
-// Sees reports whether a caller may know of a show. A hidden one is for its cinema's staff and keys, and for whoever has its link.
+// Sees reports whether a caller may know of a show. A hidden one is for its cinema's staff and own keys, and for whoever has its link.
 func (s *Service) Sees(c *access.Caller, show, cinema catalog.ID, visibility catalog.Visibility, linkNumber int64) bool {
-	if !visibility.Hidden() || c.Client == "" && c.Cinemas.Has(cinema) {
+	if !visibility.Hidden() || c.Client == "" && c.Cinemas.Has(cinema) && !c.IsOutsider() {
 		return true
 	}
 	return visibility == catalog.ByLink && subtle.ConstantTimeCompare([]byte(c.Link), []byte(s.ShowSecret(show, linkNumber))) == 1

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // Join puts a party on a show's waitlist.
@@ -76,6 +77,6 @@ func (s *Service) party(
 		return show.Standing(id)
 	}
 	p, err := Do(ctx, s, c, command, asked...)
-	p.Buyer = access.KnownTo(c.Channel(), p.Buyer)
+	p.Buyer = names.RefKnownTo(c.Channel(), p.Buyer)
 	return p, err
 }

@@ -1,6 +1,9 @@
 package bookingstore
 
 import (
+	"context"
+
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -31,4 +34,9 @@ func OrderCoveredBy(where *sqldb.Where, table string, source rules.Source) {
 	is := " AND number = " + table + ".order_number AND " + covered.Terms[0] + ")"
 	where.Add("(EXISTS (SELECT 1 FROM bookings WHERE show_id = "+table+".stream_id"+is+
 		" OR EXISTS (SELECT 1 FROM orders WHERE stream_id = "+table+".stream_id"+is+")", string(source), string(source))
+}
+
+// ReadSold reads a show's confirmed bookings, without their money.
+func ReadSold(ctx context.Context, r sqldb.Reader, show *catalog.Show) ([]*booking.Booking, error) {
+	return queryWithoutMoney(ctx, r, show, "status = $2", string(booking.Confirmed))
 }

@@ -131,6 +131,9 @@ func (set *subscriptions) wants(receiver string, e *rules.Event) bool {
 	if sub.Disabled != nil || e.Of != nil && !sub.Orders || len(sub.Types) > 0 && !slices.Contains(sub.Types, e.Type) {
 		return false
 	}
+	if b := e.After; sub.Channel != "" && b != nil && b.Channel != sub.Channel { // which spares most jobs; delivery sorts out the rest
+		return false
+	}
 	switch b := e.After; sub.With {
 	case notify.WithEmail:
 		return e.Contact().Email != ""

@@ -45,6 +45,12 @@ func (q Queries) ListKeys(ctx context.Context) ([]KeyRecord, error) {
 	return sqldb.List(ctx, q.db, scanKey, selectKeys+" ORDER BY name")
 }
 
+// ReplaceScope changes a key's scope, and reports false if that is no longer the old one.
+func (q Queries) ReplaceScope(ctx context.Context, name string, old, scope []byte) (bool, error) {
+	changed, err := sqldb.Exec(ctx, q.db, "UPDATE api_keys SET scope = $1 WHERE name = $2 AND scope = $3", string(scope), name, string(old))
+	return changed > 0, err
+}
+
 // DeleteKey removes a key, and reports whether it was there.
 func (q Queries) DeleteKey(ctx context.Context, name string) (bool, error) {
 	deleted, err := sqldb.Exec(ctx, q.db, "DELETE FROM api_keys WHERE name = $1", name)

@@ -52,6 +52,13 @@ func (t *Tx) loadShow(ctx context.Context, id catalog.ID, policies rules.Policie
 		if err != nil {
 			return nil, err
 		}
+		if len(facts.Cinema.Channels) > 0 { // their quotas count the seats that are sold too
+			sold, err := bookingstore.ReadSold(ctx, t.tx, facts)
+			if err != nil {
+				return nil, err
+			}
+			update.Bookings = append(update.Bookings, sold...)
+		}
 		update.Parties, err = bookingstore.ReadWaiting(ctx, t.tx, facts)
 		if err != nil {
 			return nil, err

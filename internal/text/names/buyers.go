@@ -51,3 +51,19 @@ func Mailbox(buyer string) string {
 	}
 	return EmailRef(email[:plus] + email[at:])
 }
+
+// PartnerRefPrefix begins the references of partners' buyers, so that two partners' "42" are two customers.
+const PartnerRefPrefix = "partner:"
+
+// PartnerRef is the reference of a buyer whom a partner's channel has named.
+func PartnerRef(channel, reference string) string {
+	return PartnerRefPrefix + channel + "/" + reference
+}
+
+// RefKnownTo undoes [PartnerRef] for one channel, and returns any other reference as it is.
+func RefKnownTo(channel, buyer string) string {
+	if !strings.HasPrefix(buyer, PartnerRefPrefix) {
+		return buyer
+	}
+	return strings.TrimPrefix(buyer, PartnerRef(channel, ""))
+}

@@ -191,6 +191,11 @@ var whoMayCall = map[string]string{
 	"DELETE /v1/movies/{id}/poster":            "manage",
 	"DELETE /v1/movies/{id}/still":             "manage",
 
+	"GET /v1/reports/channels":       "read local",
+	"GET /v1/reports/channels.csv":   "read local",
+	"GET /v1/reports/channels.xlsx":  "read local",
+	"GET /v1/shows/{id}/allocations": "read local",
+
 	"GET /v1/shows/{id}/prices":                "read local header token",
 	"GET /v1/price-lists":                      "manage local",
 	"PUT /v1/price-lists/{currency}/{name}":    "manage",

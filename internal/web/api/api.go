@@ -21,7 +21,7 @@ func (s server) routes() []route {
 		s.orderRoutes(), s.documentRoutes(), s.collectionRoutes(), s.paymentRoutes(), s.orderPaymentRoutes(), s.giftCardRoutes(),
 		s.membershipRoutes(), s.customerRoutes(),
 		s.counterRoutes(), s.overrideRoutes(), s.resendRoutes(),
-		s.distributorRoutes(), s.webhookRoutes(), s.textRoutes(),
+		s.distributorRoutes(), s.webhookRoutes(), s.textRoutes(), s.channelRoutes(),
 		s.ticketRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.couponRoutes(),
 		s.priceListRoutes(), s.deliveryRoutes(),
 		s.showRoutes(), s.moveRoutes(), s.reportRoutes(), s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),

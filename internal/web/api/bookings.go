@@ -18,7 +18,7 @@ var (
 	seatRefusals = []fault.Code{
 		fault.SeatsTaken, fault.NoSeatsTogether, fault.UnknownSeat, fault.RepeatedSeat, fault.TooManySeats,
 		fault.NotOnSale, fault.QueueRequired, fault.SalesClosed, fault.ShowCancelled, fault.CouponRefused, fault.NotEnoughPoints,
-		fault.LoneSeat, fault.CompanionSeat, fault.PartOfSofa, fault.RateLimited,
+		fault.LoneSeat, fault.CompanionSeat, fault.PartOfSofa, fault.RateLimited, fault.QuotaReached,
 	}
 	reservationRefusals = []fault.Code{fault.SignInRequired, fault.ReservationLimit}
 	endedRefusals       = []fault.Code{fault.HoldExpired, fault.BookingCancelled, fault.AlreadyPaid}

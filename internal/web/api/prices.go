@@ -17,7 +17,7 @@ func (s server) showPriceRoutes() []route {
 			Method: "GET", Path: "/v1/shows/{id}/prices", ID: "getPrices", Summary: "See what tickets cost, and why",
 			Description: "Each ticket type in each class, as a hold would price it now, with the steps that lead there.",
 			Right:       keys.Read, ForBuyers: true,
-			Query: []parameter{{"channel", "online, counter or api. Default: the caller's own, which is all that a buyer token can see"}},
+			Query: []parameter{{"channel", "online, counter, api or a partner's. Default: the caller's own. Any other needs the right read"}},
 		}, onID(func(c *call, id catalog.ID, _ none) (*pricing.Sheet, error) {
 			return s.Sales.Prices(c.Context(), c.caller, id, c.query("channel"))
 		})),

@@ -49,6 +49,9 @@ func (s server) seatMap(c *call, id catalog.ID) error {
 	}
 	header := c.w.Header()
 	tag := fmt.Sprintf(`W/"%d-%d"`, seats.Version, seats.Clock.UnixMilli())
+	if own := seats.For(c.caller.Channel()); own != seats {
+		seats, tag = own, fmt.Sprintf(`W/"%d-%d-own"`, seats.Version, seats.Clock.UnixMilli())
+	}
 	header.Set("ETag", tag)
 	header.Set("Cache-Control", "no-cache")
 	keepPrivate(c, seats.Show.Visibility)
@@ -96,7 +99,7 @@ func (s server) watch(c *call, id catalog.ID) error {
 	}
 	// A version that cannot be parsed counts as none, and gets a snapshot.
 	seen, _ := strconv.ParseInt(cmp.Or(c.Header.Get("Last-Event-ID"), c.query("version")), 10, 64)
-	viewer, err := s.Live.Watch(c.Context(), id, seen)
+	viewer, err := s.Live.WatchThrough(c.Context(), c.caller.Channel(), id, seen)
 	if err != nil {
 		return err
 	}

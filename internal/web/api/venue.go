@@ -132,6 +132,8 @@ func toJSON(s *settings.Setting, field any) any {
 		return convertAll(*value, func(r catalog.PriceRule) listRule {
 			return listRule{r.List, hours{r.Days, toSeconds(r.From), toSeconds(r.Until)}, r.Format, r.Tag}
 		})
+	case *[]catalog.ChannelTerms:
+		return convertAll(*value, channelTermsOf)
 	case *[]catalog.RefundTier:
 		return convertAll(*value, refundTierOf)
 	}
@@ -157,6 +159,8 @@ func fromJSON(given, field any) {
 				List: r.List, Days: r.Days, From: fromSeconds(r.From), Until: fromSeconds(r.Until), Format: r.Format, Tag: r.Tag,
 			}
 		})
+	case *[]catalog.ChannelTerms:
+		*value = convertAll(given.([]channelTerms), channelTerms.toCatalog)
 	case *[]catalog.RefundTier:
 		*value = convertAll(given.([]refundTier), func(t refundTier) catalog.RefundTier {
 			return catalog.RefundTier{Before: fromSeconds(t.BeforeSeconds), Percent: t.Percent}

@@ -39,6 +39,9 @@ func (s server) searchShows(c *call, q catalog.Query, _ none) (found catalog.Pag
 	}
 	found, err = s.SearchShows(c.Context(), q)
 	found.Items = slices.DeleteFunc(found.Items, func(l catalog.Listing) bool { return !s.sees(c, l) })
+	if err == nil {
+		found.Items, err = s.soldThrough(c, found.Items)
+	}
 	return found, err
 }
 
@@ -72,7 +75,7 @@ func keepPrivate(c *call, visibility catalog.Visibility) {
 
 // checkPoster keeps from the public the poster of a movie whose shows are all hidden.
 func (s server) checkPoster(c *call, movie catalog.ID) error {
-	if c.caller.Client == "" {
+	if c.caller.Client == "" && !c.caller.IsOutsider() {
 		return nil
 	}
 	hidden, err := s.Search.MovieIsHidden(c.Context(), movie)

@@ -10,8 +10,9 @@ import (
 )
 
 type newWebhook struct {
-	URL   string              `json:"url"`
-	Types []booking.EventType `json:"types,omitempty" doc:"The events to hear of. Default: the usual ones"`
+	URL     string              `json:"url"`
+	Types   []booking.EventType `json:"types,omitempty" doc:"The events to hear of. Default: the usual ones"`
+	Channel string              `json:"channel,omitempty" doc:"The only channel whose sales it hears of. Default: all"`
 }
 
 func (s server) webhookRoutes() []route {
@@ -26,7 +27,7 @@ func (s server) webhookRoutes() []route {
 		}),
 		handle(route{
 			Method: "POST", Path: "/v1/webhooks", ID: "addWebhook", Summary: "Add a webhook", Status: http.StatusCreated,
-			Description: "The same url and types again give the same webhook.",
+			Description: "The same url, types and channel again give the same webhook.",
 		}, s.addWebhook),
 		handle(route{Method: "GET", Path: one, ID: "getWebhook", Summary: "Get a webhook with its secret"},
 			func(c *call, _ none) (app.Webhook, error) { return s.webhook(c, c.PathValue("name")) }),
@@ -79,7 +80,7 @@ func (s server) addWebhook(c *call, r newWebhook) (app.Webhook, error) {
 	}
 	var name string
 	err := s.audited(c, "Add a webhook", func() (_ string, err error) {
-		name, err = s.Integrations.AddWebhook(c.Context(), r.URL, r.Types)
+		name, err = s.Integrations.AddWebhook(c.Context(), r.URL, r.Types, r.Channel)
 		return "Added " + name, err
 	})
 	if err != nil {

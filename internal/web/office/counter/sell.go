@@ -65,7 +65,7 @@ func (s counter) staffMap(c *office.Call, show catalog.ID) (*seatmap.Map, error)
 		return nil, err
 	}
 	outOfUse, err := s.Till.OutOfUseAt(c.Context(), show)
-	m := seatmap.AtCounter(snapshot)
+	m := seatmap.AtCounter(snapshot.For(catalog.CounterChannel))
 	m.ReadOnly = !snapshot.CancelledAt.IsZero()
 	if !m.ReadOnly {
 		m.OpenBlocked(outOfUse)

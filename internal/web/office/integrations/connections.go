@@ -118,7 +118,7 @@ func (p pages) addWebhook(c *office.Call) error {
 	for _, kind := range c.PostForm["type"] {
 		types = append(types, booking.EventType(kind))
 	}
-	name, err := p.Integrations.AddWebhook(c.Context(), typed(c, "url"), types)
+	name, err := p.Integrations.AddWebhook(c.Context(), typed(c, "url"), types, typed(c, "channel"))
 	if err != nil {
 		return p.renderWebhooks(c, err)
 	}

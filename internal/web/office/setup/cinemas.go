@@ -92,6 +92,7 @@ var (
 	tabs       = []tab{
 		detailsTab, screensTab, {settings.PricesTab, "/prices"}, {settings.PoliciesTab, "/policies"}, {settings.SnacksTab, "/snacks"},
 		{settings.MembersTab, "/memberships"},
+		{settings.ChannelsTab, "/channels"},
 		{settings.VisitorsTab, "/visitors"},
 		{settings.SellerTab, "/seller"},
 		{settings.AccountsTab, "/accounts"},
@@ -181,6 +182,7 @@ func setCurrency(v *catalog.Venue, code string) {
 	}
 	redenominateTickets(v, code)
 	redenominateTax(v, code)
+	redenominateChannels(v, code)
 	v.AddOns = slices.Clone(v.AddOns)
 	for i, addOn := range v.AddOns {
 		v.AddOns[i].Price = amounts.Redenominate(addOn.Price, v.Currency, code)

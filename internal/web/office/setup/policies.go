@@ -114,6 +114,8 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 		})
 	case *[]catalog.Membership:
 		f = sliceOf(s.Key, s.Label, value, func(m *catalog.Membership) []*field { return membershipFields(m, v) })
+	case *[]catalog.ChannelTerms:
+		f = sliceOf(s.Key, s.Label, value, func(t *catalog.ChannelTerms) []*field { return channelCells(t, v) })
 	case *[]catalog.RefundTier:
 		f = sliceOf(s.Key, s.Label, value, func(t *catalog.RefundTier) []*field {
 			return []*field{

@@ -18,7 +18,7 @@ var channelOptions = []option{{catalog.OnlineChannel, "Online"}, {catalog.Counte
 func ticketTypeCells(t *catalog.TicketType, v *catalog.Venue) []*field {
 	name := text("name", "Name", &t.Name).required()
 	return append(slices.Insert(typePriceCells(&t.Percent, &t.Price, &t.Prices, v), 0, name),
-		checks("channels", "Sold only", channelOptions, t.Channels, func(ticked []string) error {
+		checks("channels", "Sold only", slices.Concat(channelOptions, partnerOptions(v)), t.Channels, func(ticked []string) error {
 			t.Channels = ticked
 			return nil
 		}),
