@@ -116,7 +116,7 @@ func (b *batch) postponeClaimants() {
 		}
 		return claims
 	})
-	wanted.Allowances, wanted.Members = nil, nil
+	wanted.Allowances = nil
 }
 
 // postpone leaves a stream's tasks to a side lane.

@@ -20,6 +20,9 @@ func (s *Show) Hold(who Holder, r *booking.Request) (*booking.Booking, error) {
 	if r.Seats == nil && r.Count == 0 {
 		return nil, s.checkCount(0, who)
 	}
+	if err := s.lockPassesFor(who, r); err != nil {
+		return nil, err
+	}
 	seats, err := s.pick(r, who, 0)
 	if err != nil {
 		return nil, err

@@ -154,6 +154,7 @@ func (s *Show) put(before, after *booking.Booking) *booking.Booking {
 		private.Of(after).Client = "" // an address is kept no longer than it is needed
 		private.Of(after).Claims = slices.DeleteFunc(private.Of(after).Claims, isReservedSeats)
 	}
+	s.lockHeldPasses(before, after)
 	s.replace(after.ID.Number, before, after)
 	s.journal.Changes = append(s.journal.Changes, Change{before, after})
 	return after

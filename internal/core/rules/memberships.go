@@ -84,21 +84,24 @@ func (s *Stream) membershipsOf(buyer string) ([]*Membership, error) {
 	if buyer == "" || names.IsGuestRef(buyer) {
 		return nil, nil
 	}
-	terms, err := lookUp(s.records.Members, &s.records.Wanted.Members, buyer)
-	if err != nil {
-		s.records.Wanted.Claimants = append(s.records.Wanted.Claimants, s.StreamID)
-	}
-	return terms, err
+	return lookUp(s.records.Members, &s.records.Wanted.Members, buyer)
 }
 
-// revokeMemberships keeps the terms that were fetched in step with an order.
+// revokeMemberships keeps the terms that were fetched in step with an order. It changes copies, as a cache may share them.
 func (r *Records) revokeMemberships(o *booking.Order) {
 	for _, sold := range SoldMemberships(o) {
-		for _, terms := range r.Members {
-			if i := slices.IndexFunc(terms, func(m *Membership) bool { return m.ID == sold.ID }); i >= 0 {
-				terms[i].Revoked = sold.Revoked
-				Schedule(terms)
+		for buyer, terms := range r.Members {
+			i := slices.IndexFunc(terms, func(m *Membership) bool { return m.ID == sold.ID })
+			if i < 0 {
+				continue
 			}
+			copies := make([]*Membership, len(terms))
+			for n, m := range terms {
+				copies[n] = new(*m)
+			}
+			copies[i].Revoked = sold.Revoked
+			Schedule(copies)
+			r.Members[buyer] = copies
 		}
 	}
 }

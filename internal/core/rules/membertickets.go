@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -14,14 +13,6 @@ import (
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
-
-// PassPrefix begins the key of the tickets that a term of a membership has used.
-const PassPrefix = "pass/"
-
-// PassKey is the key of a term's allowance.
-func PassKey(id string) string { return PassPrefix + id }
-
-func isPassUse(claim private.Claim) bool { return strings.HasPrefix(claim.Key, PassPrefix) }
 
 func isMembersTicket(l booking.Line) bool { return l.Requires != "" }
 
@@ -168,10 +159,14 @@ func countUses(b *booking.Booking) {
 	}
 }
 
-// wantMembers asks for the memberships that the order has bought or relies on. They are locked before any allowance.
+// wantMembers asks for the memberships that the order buys or relies on, before any allowance is locked.
 func (o *Order) wantMembers() (err error) {
+	if slices.ContainsFunc(o.Lines, func(l booking.Line) bool { return l.Term != nil }) {
+		err = o.home.lockClaims([]private.Claim{{Key: AllPasses}})
+	}
 	if SoldMemberships(o.Order) != nil {
-		_, err = o.home.membershipsOf(o.Account())
+		_, wanted := o.home.membershipsOf(o.Account())
+		err = cmp.Or(err, wanted)
 	}
 	for _, b := range o.Bookings {
 		if b.Live() && slices.ContainsFunc(b.Lines, isMembersTicket) {

@@ -26,7 +26,7 @@ type Records struct {
 	OutOfUse map[catalog.ID][]string
 	// Allowances are by the key of their claims.
 	Allowances map[string]*Allowance
-	// Members has the terms of each buyer's memberships. It is nil until some are fetched.
+	// Members has the terms of each buyer's memberships.
 	Members map[string][]*Membership
 	// References has, for a buyer's reference, all those of the same customer.
 	References map[string][]string
@@ -46,7 +46,7 @@ type Wanted struct {
 	Coupons    []string
 	OutOfUse   []catalog.ID
 	Allowances []string
-	// Members are buyers. Their terms are fetched along with the allowances.
+	// Members are buyers. Their passes come with their terms once [AllPasses] is locked.
 	Members    []string
 	References []string
 	// Claimants are the streams that want the allowances.
@@ -85,6 +85,7 @@ func NewRecords() *Records {
 		Coupons:    map[string]*Coupon{},
 		OutOfUse:   map[catalog.ID][]string{},
 		Allowances: map[string]*Allowance{},
+		Members:    map[string][]*Membership{},
 		References: map[string][]string{},
 		Reported:   map[string]booking.ID{},
 		journalled: map[string]booking.ID{},

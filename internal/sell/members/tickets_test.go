@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testapp"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -191,5 +192,55 @@ func TestTheAuditFindsAPassThatIsCountedWrongly(t *testing.T) {
 			testkit.Contains(c, strings.Join(testkit.Get(c.App.App.Audit(c.Context())), "\n"), planted.says)
 			c.Exec(planted.repair)
 		}
+	})
+}
+
+// Each change follows a commit by which the first server has cached the pass.
+func TestAServerThatRemembersAPassSeesEveryChange(t *testing.T) {
+	setup.Each(t, func(a *testapp.App) {
+		here, there, ctx := club{a}, club{a.Another()}, a.Context()
+		bought := here.join("ann", "Five films")
+		refused := func(phrase string, seats ...string) {
+			a.Helper()
+			a.Refused(here.try("ann", a.Matinee, "pass", seats...), fault.MembershipRequired, phrase)
+		}
+		remember := func() { here.Cancel(here.hold("ann", a.Matinee, "pass", "B1")) }
+
+		remember()
+		remember()
+		elsewhere := there.hold("ann", a.Evening, "pass", "A1", "A2", "A3", "A4")
+		refused("only 1 ticket", "A1", "A2")
+		remember()
+		there.Cancel(elsewhere)
+		all := here.hold("ann", a.Matinee, "pass", "A1", "A2", "A3", "A4", "A5")
+		refused("no tickets", "B1")
+		here.Cancel(all)
+
+		term := here.of("ann")[0].ID
+		_, err := there.Members.SetEnded(ctx, access.Program(), term, true)
+		a.Must(err)
+		refused("need the membership", "A1")
+		_, err = there.Members.SetEnded(ctx, access.Program(), term, false)
+		a.Must(err)
+
+		remember()
+		_, err = there.grant(booking.MembershipGrant{Buyer: "ann", Name: "Five films"}, booking.MembershipGrant{Buyer: "annie", Name: "Five films"})
+		a.Must(err)
+		here.hold("ann", a.Evening, "pass", "A1", "A2", "A3", "A4", "A5", "A6")
+		there.hold("annie", a.Evening, "pass", "A7", "A8")
+
+		remember()
+		records := customerstore.New(there.Store)
+		both, err := records.Known(ctx, []string{"ann", "annie"})
+		a.Must(err)
+		a.Must(records.Merge(ctx, both[0].ID, both[1].ID))
+		refused("only 7 tickets", "A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8")
+
+		a.Clock.Advance(time.Hour)
+		remember()
+		_, err = here.Sales.CancelOrder(ctx, access.Program(), bought.ID, booking.OrderCancellation{})
+		a.Must(err)
+		here.hold("ann", a.Evening, "pass", "A1", "A2", "A3", "A4", "A5", "A6")
+		refused("only 4 tickets", "A1", "A2", "A3", "A4", "A5")
 	})
 }

@@ -92,7 +92,8 @@ func AddCardRows(rows *sqldb.Rows, before, after *booking.Order, at time.Time) {
 func UpdateRows(records *rules.Records) *sqldb.Rows {
 	rows := updateAllowances.Rows()
 	for key, a := range records.Allowances {
-		if a.Granted != a.Stored.Granted || a.Spent != a.Stored.Spent || !a.Stored.Exists && len(a.Reserved) > 0 {
+		needed := !a.Stored.Exists && len(a.Reserved) > 0 && !rules.IsPassKey(key)
+		if a.Granted != a.Stored.Granted || a.Spent != a.Stored.Spent || needed {
 			rows.Add(key, a.Granted, a.Spent)
 		}
 	}

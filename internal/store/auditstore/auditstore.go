@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
@@ -135,7 +136,8 @@ func (b *Books) Allowances(ctx context.Context, each func(AllowanceBooks)) error
 			coalesce((SELECT tickets FROM memberships WHERE id = substr(allowances.key, length('pass/') + 1)), 0)
 		FROM allowances LEFT JOIN gift_cards ON gift_cards.key = allowances.key LEFT JOIN
 		(SELECT key, CAST(sum(points) AS BIGINT) AS points FROM
-			(SELECT key, points FROM earnings UNION ALL SELECT key, points FROM point_credits) AS given GROUP BY key) AS earned ON earned.key = allowances.key`)
+			(SELECT key, points FROM earnings UNION ALL SELECT key, points FROM point_credits) AS given GROUP BY key) AS earned ON earned.key = allowances.key
+		WHERE allowances.key <> $1`, rules.AllPasses)
 }
 
 // consistencyChecks are the breaches that one query finds. Each selects a stream's id.

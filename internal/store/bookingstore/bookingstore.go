@@ -26,6 +26,22 @@ const Columns = "status buyer account created_at expires_at total details contac
 // MentionColumns follow a row's other columns, and have its [rules.Mentions].
 const MentionColumns = " email phone others source"
 
+// IndexedColumns follow a booking's Columns, and have its [Indexed].
+const IndexedColumns = MentionColumns + " passes_until"
+
+// Indexed is what a booking is found by, beside its buyer. It is zero for a plain hold.
+type Indexed struct {
+	rules.Mentions
+	passesUntil int64
+}
+
+// IndexedOf returns that of a booking.
+func IndexedOf(b *booking.Booking) Indexed {
+	m := rules.MentionsOf(b.Buyer, b.Contact, private.Of(b).Claims, nil)
+	m.Source = private.Of(b).Source
+	return Indexed{m, sqldb.Micros(rules.PassesHeldUntil(b))}
+}
+
 // Details is the part of a booking that no query looks into.
 type Details struct {
 	Lines []booking.Line `json:"lines"`
@@ -86,8 +102,8 @@ type OrderDetails struct {
 }
 
 // AddBookingRow adds a booking's row. Held is the event that is stored with it, or zero.
-// The statement needs no MentionColumns if there are no mentions.
-func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event, m rules.Mentions) {
+// The statement needs no IndexedColumns if those are zero.
+func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held *rules.Event, m Indexed) {
 	details := Details{
 		b.Lines, b.Contact, b.RefundTiers, b.Coupon, b.Loyalty, private.Of(b).Claims,
 		private.Of(b).Client, b.Offered, b.AtCounter, b.Moves, b.Test,
@@ -100,7 +116,7 @@ func AddBookingRow(rows *sqldb.Rows, show, number any, b *booking.Booking, held 
 	}
 	values := [...]any{
 		show, number, string(b.Status), b.Buyer, b.SharedWith(), b.CreatedAt.UnixMicro(), b.ExpiresAt.UnixMicro(), b.Total,
-		sqldb.JSON(&details), contactKey(b), held.Number, EncodeRequest(&held.Request), m.Email, m.Phone, m.Others, m.Source,
+		sqldb.JSON(&details), contactKey(b), held.Number, EncodeRequest(&held.Request), m.Email, m.Phone, m.Others, m.Source, m.passesUntil,
 	}
 	rows.Add(values[:len(rows.Columns)]...)
 }

@@ -129,7 +129,7 @@ func (q Queries) Merge(ctx context.Context, into, other catalog.ID) error {
 				return err
 			}
 		}
-		return nil
+		return InvalidateMembers(ctx, tx)
 	})
 }
 
@@ -141,7 +141,7 @@ func (q Queries) Erase(ctx context.Context, references []string) error {
 				return err
 			}
 		}
-		return nil
+		return InvalidateMembers(ctx, tx)
 	})
 }
 
@@ -185,10 +185,15 @@ func (a Additions) Add(ctx context.Context, tx sqldb.Tx) error {
 		name := a.Names[account]
 		customers.Add(account, newID(), name, names.SearchKey(name), a.At.UnixMicro(), int64(a.Cinema))
 	}
+	joins := false
 	for _, reference := range slices.Sorted(maps.Keys(a.Accounts)) {
 		references.Add(reference, a.Accounts[reference])
+		joins = joins || a.Accounts[reference] != reference
 	}
-	return tx.Apply(ctx, customers, references)
+	if err := tx.Apply(ctx, customers, references); err != nil || !joins {
+		return err
+	}
+	return InvalidateMembers(ctx, tx)
 }
 
 // AddUnknown makes a customer without a name of each of some references that is nobody's. It fails as [Additions.Add] does.

@@ -33,7 +33,7 @@ func BeginGrant(ctx context.Context, tx sqldb.Tx, cinema catalog.ID, terms []*ru
 		buyers, cards = append(buyers, m.Buyer), append(cards, rules.PlainCode(m.Card))
 	}
 	buyers = slices.Compact(slices.Sorted(slices.Values(buyers)))
-	s.Terms, err = read(ctx, tx, buyers, false)
+	s.Terms, err = read(ctx, tx, buyers)
 	if err != nil {
 		return s, err
 	}
@@ -57,6 +57,9 @@ func Add(ctx context.Context, tx sqldb.Tx, terms []*rules.Membership, jobs []rul
 		buyers = append(buyers, m.Buyer)
 	}
 	if err := customerstore.AddUnknown(ctx, tx, buyers, terms[0].Cinema, terms[0].CreatedAt); err != nil {
+		return err
+	}
+	if err := customerstore.InvalidateMembers(ctx, tx); err != nil {
 		return err
 	}
 	return tx.Apply(ctx, rows, jobstore.WakeRows(jobs))

@@ -8,7 +8,6 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -16,8 +15,7 @@ import (
 
 // Holdings are some customers' terms at one moment.
 type Holdings struct {
-	// Terms has all of a customer's, dated and in order, under each reference that was asked for.
-	Terms map[string][]*rules.Membership
+	Terms Terms
 	// Left has, by id, the tickets that are neither used nor on hold.
 	Left map[string]int64
 }
@@ -25,25 +23,19 @@ type Holdings struct {
 // Of reads the terms of the customers with these references.
 func (q Queries) Of(ctx context.Context, now time.Time, buyers ...string) (Holdings, error) {
 	return sqldb.InTx(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) (h Holdings, err error) {
-		h.Terms, err = read(ctx, tx, buyers, false)
+		terms, passes, err := readWithPasses(ctx, tx, buyers)
 		if err != nil {
 			return h, err
 		}
-		h.Left = map[string]int64{}
-		var keys []string
-		for _, terms := range h.Terms {
-			for _, m := range terms {
-				if _, seen := h.Left[m.ID]; !seen && m.Tickets > 0 {
-					h.Left[m.ID], keys = m.Tickets, append(keys, rules.PassKey(m.ID))
+		h = Holdings{terms, map[string]int64{}}
+		for _, theirs := range terms {
+			for _, m := range theirs {
+				if m.Tickets > 0 {
+					h.Left[m.ID] = m.Tickets + passes[rules.PassKey(m.ID)].Left(booking.ID{}, now)
 				}
 			}
 		}
-		allowances := map[string]*rules.Allowance{}
-		err = allowancestore.Read(ctx, tx, keys, false, allowances)
-		for id := range h.Left {
-			h.Left[id] += allowances[rules.PassKey(id)].Left(booking.ID{}, now)
-		}
-		return h, err
+		return h, nil
 	})
 }
 
@@ -90,16 +82,25 @@ func (q Queries) Contacts(ctx context.Context, buyers ...string) (map[string]boo
 
 // SetStopped ends a term, or lets it run again.
 func (q Queries) SetStopped(ctx context.Context, id string, stopped bool) error {
-	return sqldb.Run(ctx, q.db, "UPDATE memberships SET stopped = $2 WHERE id = $1", id, sqldb.Flag(stopped))
+	return q.update(ctx, "UPDATE memberships SET stopped = $2 WHERE id = $1", id, sqldb.Flag(stopped))
 }
 
 // SetCard gives terms another card, so that their old ones find nobody.
 func (q Queries) SetCard(ctx context.Context, ids []string, card string) error {
-	return sqldb.Run(ctx, q.db, "UPDATE memberships SET card = $2, card_key = $3 WHERE id = ANY($1)", ids, card, rules.PlainCode(card))
+	return q.update(ctx, "UPDATE memberships SET card = $2, card_key = $3 WHERE id = ANY($1)", ids, card, rules.PlainCode(card))
 }
 
 // Erase ends the terms of some references, and makes them nobody's. The rows stay for the audit of their tickets.
 func (q Queries) Erase(ctx context.Context, buyers []string) error {
-	return sqldb.Run(ctx, q.db,
+	return q.update(ctx,
 		"UPDATE memberships SET buyer = '', card = '', card_key = '', stopped = 1 WHERE buyer = ANY($1) AND buyer <> ''", buyers)
+}
+
+func (q Queries) update(ctx context.Context, sql string, args ...any) error {
+	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
+		if err := customerstore.InvalidateMembers(ctx, tx); err != nil {
+			return err
+		}
+		return sqldb.RunIn(ctx, tx, sql, args...)
+	})
 }

@@ -21,7 +21,7 @@ func LastDay(ctx context.Context, r sqldb.Reader, cinema catalog.ID, name string
 	if err != nil {
 		return last, err
 	}
-	held, err := read(ctx, r, buyers, false) // a renewal's days follow from its holder's other terms
+	held, err := read(ctx, r, buyers) // a renewal's days follow from its holder's other terms
 	for _, terms := range held {
 		for _, m := range terms {
 			if m.Cinema == cinema && strings.EqualFold(m.Name, name) && !m.Ended() && !m.Test && m.Until.After(last) {

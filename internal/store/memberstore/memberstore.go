@@ -61,22 +61,25 @@ func query(ctx context.Context, r sqldb.Reader, condition string, args ...any) (
 	}, selectTerms+condition, args...)
 }
 
-// read gives, for each buyer, the dated terms of all that customer's references.
-func read(ctx context.Context, r sqldb.Reader, buyers []string, lock bool) (map[string][]*rules.Membership, error) {
+// Terms has all of a customer's, dated and in order, under each reference that was asked for.
+type Terms = map[string][]*rules.Membership
+
+func read(ctx context.Context, r sqldb.Reader, buyers []string) (Terms, error) {
 	references, err := customerstore.References(ctx, r, buyers...)
 	if err != nil {
 		return nil, err
 	}
-	condition := "buyer = ANY($1)"
-	if lock {
-		condition += " ORDER BY id FOR UPDATE"
-	}
-	all, err := query(ctx, r, condition, slices.Concat(slices.Collect(maps.Values(references))...))
-	held := map[string][]*rules.Membership{}
+	return readFor(ctx, r, references)
+}
+
+// readFor is read, given all the references of each buyer.
+func readFor(ctx context.Context, r sqldb.Reader, references map[string][]string) (Terms, error) {
+	all, err := query(ctx, r, "buyer = ANY($1)", slices.Concat(slices.Collect(maps.Values(references))...))
+	held := make(Terms, len(references))
 	for _, m := range all {
 		held[m.Buyer] = append(held[m.Buyer], m)
 	}
-	terms := make(map[string][]*rules.Membership, len(buyers))
+	terms := make(Terms, len(references))
 	for buyer, theirs := range references {
 		terms[buyer] = nil
 		for _, reference := range theirs {
@@ -85,25 +88,4 @@ func read(ctx context.Context, r sqldb.Reader, buyers []string, lock bool) (map[
 		rules.Schedule(terms[buyer])
 	}
 	return terms, err
-}
-
-// Fetch reads, and perhaps locks, the terms that decisions want. It adds the passes that are
-// still running to the allowances that are wanted, so that they come in the same round.
-func Fetch(ctx context.Context, tx sqldb.Tx, records *rules.Records, lock bool, now time.Time) error {
-	wanted := &records.Wanted
-	members, err := read(ctx, tx, slices.Compact(slices.Sorted(slices.Values(wanted.Members))), lock)
-	yesterday := now.AddDate(0, 0, -2) // in any zone
-	for _, terms := range members {
-		for _, m := range terms {
-			if m.Tickets > 0 && !m.Ended() && m.Until.After(yesterday) {
-				wanted.Allowances = append(wanted.Allowances, rules.PassKey(m.ID))
-			}
-		}
-	}
-	if records.Members == nil {
-		records.Members = members
-	} else {
-		maps.Copy(records.Members, members)
-	}
-	return err
 }

@@ -109,6 +109,11 @@ CREATE INDEX memberships_by_buyer ON memberships (buyer);
 CREATE INDEX memberships_by_card ON memberships (card_key);
 CREATE INDEX memberships_by_cinema ON memberships (cinema_id, buyer);
 
+-- A hold's claims on passes have no rows in reservations. This is rules.PassesHeldUntil, by which its buyer finds them.
+ALTER TABLE bookings ADD COLUMN passes_until BIGINT NOT NULL DEFAULT 0;
+DROP INDEX bookings_by_buyer;
+CREATE INDEX bookings_by_buyer ON bookings (buyer, number, passes_until) WHERE buyer <> '';
+
 -- The payments that went through test accounts. Their rows in the ledger and the refunds stay out of the reports.
 CREATE TABLE test_payments (
     stream_id    BIGINT NOT NULL,

@@ -35,11 +35,12 @@ func (t *Tx) Commit(ctx context.Context, streams []*rules.Stream, records *rules
 	if err != nil {
 		return nil, err
 	}
+	membersVersion := t.store.members.Commit(records, r.memberships.Len() > 0)
 	return jobs.Receivers, t.tx.Commit(ctx,
 		r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.newNamed, r.bookings, r.renamed, r.parties, r.events,
 		r.payments, r.newPayments, r.refunds, r.ledger, r.memos, documents.Rows(),
 		allowancestore.UpdateRows(records), emptied, r.released, r.reserved, r.ticketSales, r.couponUses,
-		r.testPayments, r.orders, r.cards, r.memberships, jobs.DeliveryRows(), jobs.WakeUpRows())
+		r.testPayments, r.orders, r.cards, membersVersion, r.memberships, jobs.DeliveryRows(), jobs.WakeUpRows())
 }
 
 func (t *Tx) replaceBlocks(ctx context.Context, show *rules.Show) error {

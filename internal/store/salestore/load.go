@@ -145,15 +145,36 @@ func (t *Tx) Fetch(ctx context.Context, streams []*rules.Stream, records *rules.
 	if wanted.BesideAllowances() {
 		return nil // all allowances must be locked in one go to be locked in order
 	}
-	if wanted.Members != nil {
-		if err := memberstore.Fetch(ctx, t.tx, records, t.lock != NoLock, streams[0].Now()); err != nil {
-			return err
+	return t.fetchAllowances(ctx, records)
+}
+
+// fetchAllowances locks all passes by the one row of [rules.AllPasses], and any other allowance by its own.
+func (t *Tx) fetchAllowances(ctx context.Context, records *rules.Records) error {
+	wanted := &records.Wanted
+	var keys, passes []string
+	for _, key := range wanted.Allowances {
+		if rules.IsPassKey(key) {
+			passes, key = append(passes, key), rules.AllPasses
+		}
+		if records.Allowances[key] == nil {
+			keys = append(keys, key)
 		}
 	}
-	keys := slices.Compact(slices.Sorted(slices.Values(records.Wanted.Allowances)))
-	keys, err := allowancestore.ReadPooled(ctx, t.tx, keys, t.lock != NoLock, records.Allowances)
+	slices.Sort(keys)
+	switch {
+	case slices.Contains(keys, rules.AllPasses): // terms that were read before that lock may have changed
+		wanted.Members = slices.AppendSeq(wanted.Members, maps.Keys(records.Members))
+	case wanted.Members != nil && records.Allowances[rules.AllPasses] == nil:
+		return memberstore.FetchTerms(ctx, t.tx, records) // they may lead to passes, which are locked first
+	}
+	keys, err := allowancestore.ReadPooled(ctx, t.tx, slices.Compact(keys), t.lock != NoLock, records.Allowances)
 	if err != nil {
 		return err
+	}
+	if records.Allowances[rules.AllPasses] != nil {
+		if err := t.store.members.FetchPasses(ctx, t.tx, records, passes); err != nil {
+			return err
+		}
 	}
 	if err := allowancestore.ReadCards(ctx, t.tx, keys, records.Allowances); err != nil {
 		return err

@@ -24,8 +24,8 @@ var (
 	freeSeats        = sqldb.Delete("show_seats", "show_id seat booking")
 	takeSeats        = sqldb.Insert("show_seats", "show_id seat booking")
 	insertBookings   = sqldb.Insert("bookings", "show_id number "+bookingstore.Columns)
-	insertNamed      = sqldb.Insert("bookings", "show_id number "+bookingstore.Columns+bookingstore.MentionColumns)
-	renameBookings   = sqldb.Upsert("bookings", "show_id number", bookingstore.Columns+bookingstore.MentionColumns, statusGuard,
+	insertNamed      = sqldb.Insert("bookings", "show_id number "+bookingstore.Columns+bookingstore.IndexedColumns)
+	renameBookings   = sqldb.Upsert("bookings", "show_id number", bookingstore.Columns+bookingstore.IndexedColumns, statusGuard,
 		"held_event", "request")
 	// Most changes leave alone whom a booking names, and with that five indexes.
 	updateBookings = sqldb.Upsert("bookings", "show_id number", bookingstore.Columns, statusGuard,
@@ -192,18 +192,18 @@ func (r *saleRows) addChange(show any, change rules.Change, held *rules.Event) {
 			r.taken.Add(show, seat, number)
 		}
 	}
-	bookings, mentions := r.renamed, mentionsOf(after)
+	bookings, indexed := r.renamed, bookingstore.IndexedOf(after)
 	switch {
 	case before != nil:
-		if before.Buyer == after.Buyer && before.SharedWith() == after.SharedWith() && mentionsOf(before) == mentions {
+		if before.Buyer == after.Buyer && before.SharedWith() == after.SharedWith() && bookingstore.IndexedOf(before) == indexed {
 			bookings = r.bookings
 		}
-	case mentions == (rules.Mentions{}): // a plain hold has fewer columns to write
+	case indexed == (bookingstore.Indexed{}): // a plain hold has fewer columns to write
 		before, bookings = &noBooking, r.newBookings
 	default:
 		before, bookings = &noBooking, r.newNamed
 	}
-	bookingstore.AddBookingRow(bookings, show, number, after, held, mentions)
+	bookingstore.AddBookingRow(bookings, show, number, after, held, indexed)
 	for _, claim := range reservedBy(before) {
 		r.released.Add(claim.Key, show, number)
 	}
@@ -218,15 +218,12 @@ var (
 	noEvent   rules.Event
 )
 
-func mentionsOf(b *booking.Booking) rules.Mentions {
-	m := rules.MentionsOf(b.Buyer, b.Contact, private.Of(b).Claims, nil)
-	m.Source = private.Of(b).Source
-	return m
-}
-
-func reservedBy(b *booking.Booking) []private.Claim {
-	if b.Status != booking.Pending {
-		return nil
+// reservedBy leaves out the claims on passes, which are found through the booking's own row.
+func reservedBy(b *booking.Booking) (claims []private.Claim) {
+	for _, claim := range private.Of(b).Claims {
+		if b.Status == booking.Pending && !rules.IsPassKey(claim.Key) {
+			claims = append(claims, claim)
+		}
 	}
-	return private.Of(b).Claims
+	return claims
 }

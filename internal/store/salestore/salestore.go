@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/memberstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -20,13 +21,17 @@ type Queries struct {
 	db                 sqldb.DB
 	shows              showstore.Queries
 	jobs               jobstore.Queries
+	members            *memberstore.Cache
 	oneHead, manyHeads [4]string
 }
 
 // New returns the queries of a store.
 func New(st *store.Store) Queries {
 	db := st.DB() // without the fence, since Heads checks the schema
-	return Queries{db, showstore.New(st), jobstore.New(st), headQueries(db.Dialect(), "= $1"), headQueries(db.Dialect(), "= ANY($1)")}
+	return Queries{
+		db, showstore.New(st), jobstore.New(st), store.Cache[memberstore.Cache](st),
+		headQueries(db.Dialect(), "= $1"), headQueries(db.Dialect(), "= ANY($1)"),
+	}
 }
 
 // Tx is the transaction in which the engine checks and stores one batch of decisions.

@@ -1,0 +1,88 @@
+package memberstore
+
+import (
+	"maps"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/customerstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// cacheSize members with a pass each take about 4 MB.
+const cacheSize = 4096
+
+// Cache has the terms and passes that this server used last. They are those of one version
+// of [rules.AllPasses], so a change by anybody else makes them all useless. The zero value is empty.
+type Cache struct {
+	mu      sync.Mutex
+	version int64
+	terms   *simplelru.LRU[string, []*rules.Membership]
+	passes  *simplelru.LRU[string, *rules.Allowance]
+}
+
+// get adds to records those of some buyers and passes that it has, and returns the others.
+func (c *Cache) get(records *rules.Records, buyers, keys []string) (otherBuyers, otherKeys []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.isCurrent(records) {
+		return buyers, keys
+	}
+	for _, buyer := range buyers {
+		terms, found := c.terms.Peek(buyer)
+		if found && c.getPasses(records, passKeys(terms)) == nil {
+			records.Members[buyer] = terms
+		} else {
+			otherBuyers = append(otherBuyers, buyer)
+		}
+	}
+	return otherBuyers, c.getPasses(records, keys)
+}
+
+// getPasses gives copies, as the decisions may never be committed.
+func (c *Cache) getPasses(records *rules.Records, keys []string) (others []string) {
+	for _, key := range keys {
+		if pass, found := c.passes.Peek(key); found {
+			stored := rules.StoredAllowance{Spent: pass.Spent}
+			records.Allowances[key] = &rules.Allowance{Spent: pass.Spent, Reserved: maps.Clone(pass.Reserved), Stored: stored}
+		} else {
+			others = append(others, key)
+		}
+	}
+	return others
+}
+
+func (c *Cache) isCurrent(records *rules.Records) bool {
+	locked := records.Allowances[rules.AllPasses]
+	return c.terms != nil && locked != nil && locked.Granted == c.version
+}
+
+// Commit returns the row of a new version, for a commit that has locked the passes or changes terms, and keeps
+// the records under it. That cannot wait until the lock is gone, and need not: if the commit fails, nobody reads that version.
+func (c *Cache) Commit(records *rules.Records, changesTerms bool) *sqldb.Rows {
+	if records.Allowances[rules.AllPasses] == nil && !changesTerms {
+		return customerstore.SetVersion.Rows()
+	}
+	version, row := customerstore.NewVersion()
+	if changesTerms {
+		return row
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.isCurrent(records) {
+		c.terms, _ = simplelru.NewLRU[string, []*rules.Membership](cacheSize, nil) // it refuses only a size below 1
+		c.passes, _ = simplelru.NewLRU[string, *rules.Allowance](cacheSize, nil)
+	}
+	c.version = version
+	for buyer, terms := range records.Members {
+		c.terms.Add(buyer, terms)
+	}
+	for key, pass := range records.Allowances {
+		if rules.IsPassKey(key) {
+			c.passes.Add(key, pass)
+		}
+	}
+	return row
+}
