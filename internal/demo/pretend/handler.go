@@ -8,13 +8,18 @@ import (
 	"path"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/payment"
 )
 
 //go:embed page.html style.css
 var files embed.FS
 
-var pageTemplate = template.Must(template.ParseFS(files, "page.html"))
+var pageTemplate = template.Must(template.New("page.html").Funcs(wordFuncs(i18n.Source)).ParseFS(files, "page.html"))
+
+func wordFuncs(l *i18n.Language) template.FuncMap {
+	return template.FuncMap{"t": l.T, "language": func() *i18n.Language { return l }}
+}
 
 // The policy has no form-action, which would also block the redirect to a return URL on another origin.
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -35,7 +40,7 @@ func (p *Provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case name == "style.css":
 		http.ServeFileFS(w, r, files, name)
 	default:
-		p.show(w, name)
+		p.show(w, r, name)
 	}
 }
 
@@ -55,18 +60,20 @@ func (p *Provider) submit(w http.ResponseWriter, r *http.Request, id string) {
 	http.Redirect(w, r, next, http.StatusSeeOther)
 }
 
-func (p *Provider) show(w http.ResponseWriter, id string) {
+func (p *Provider) show(w http.ResponseWriter, r *http.Request, id string) {
 	v := p.view(id)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	if v.Amount == "" {
 		w.WriteHeader(http.StatusNotFound)
 	}
-	_ = pageTemplate.Execute(w, v) // it fails only when the buyer has gone
+	l := i18n.Get(r.Header.Get("Accept-Language"))
+	_ = template.Must(pageTemplate.Clone()).Funcs(wordFuncs(l)).Execute(w, v) // it fails only when the buyer has gone
 }
 
 type view struct {
-	Amount, Description, ReturnURL, Message string
-	Payable                                 bool
+	Amount, Description, ReturnURL string
+	Message                        i18n.Text
+	Payable                        bool
 }
 
 func (p *Provider) view(id string) (v view) {
@@ -81,25 +88,25 @@ func (p *Provider) view(id string) (v view) {
 		return nil
 	})
 	if err != nil {
-		return view{Message: "There is no such payment. The demo forgets its payments when it restarts."}
+		return view{Message: i18n.Message("There is no such payment. The demo forgets its payments when it restarts.")}
 	}
 	return v
 }
 
-func (pg *page) message() string {
+func (pg *page) message() i18n.Text {
 	switch {
 	case pg.paid:
-		return "This has been paid."
+		return i18n.Message("This has been paid.")
 	case pg.status == payment.PageFailed:
-		return "This payment has failed."
+		return i18n.Message("This payment has failed.")
 	case pg.status == payment.PageClosed:
-		return "This page has closed, and nothing was paid."
+		return i18n.Message("This page has closed, and nothing was paid.")
 	case pg.late:
-		return "Your money is on its way. It will arrive as your hold ends."
+		return i18n.Message("Your money is on its way. It will arrive as your hold ends.")
 	case pg.declined:
-		return "Your card was declined. You can try again."
+		return i18n.Message("Your card was declined. You can try again.")
 	default:
-		return ""
+		return nil
 	}
 }
 

@@ -1,6 +1,7 @@
 // Counts a hold down. Only the server says how long is left, and whether it has ended.
 
 import { find } from "./dom.js";
+import { t } from "./i18n.js";
 
 /** @typedef {{ left: number, status: string, mark: string }} State */
 
@@ -48,9 +49,10 @@ export function countDown(onEnd) {
   const draw = () => {
     const seconds = Math.ceil(left() / 1000);
     if (seconds >= 3600) return; // the time of day says it better
-    time.textContent = `for ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    time.textContent = t("for %s|minutes and seconds, in the place of “until 19:30” in “Seats held until 19:30”", clock);
     const urgent = countdown.classList.toggle("urgent", left() <= URGENT);
-    const text = urgent ? "Less than a minute is left to pay." : "";
+    const text = urgent ? t("Less than a minute is left to pay.") : "";
     if (warning.textContent !== text) warning.textContent = text;
   };
   const ticking = setInterval(draw, 500);

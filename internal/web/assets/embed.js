@@ -3,18 +3,22 @@
 "use strict";
 {
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
-  const options = new URLSearchParams();
+  const selection = new URLSearchParams();
   for (const name of ["city", "cinema", "film", "kind", "posters"]) {
     const value = script.dataset[name];
-    if (value) options.set(name, value);
+    if (value) selection.set(name, value);
   }
 
+  /** The server fills these in, by language. */
+  const wordings = /** @type {Record<string, Record<string, string>>} */ ({ /* wordings */ });
   /** A page that is left open is brought up to date when its visitor returns after this long. */
   const staleAfter = 60_000;
   /** It stands in for the widget until that has something to show. */
   const plainLink = script.previousElementSibling?.matches("[data-usher-link]") ? script.previousElementSibling : null;
   const host = document.createElement("usher-widget");
   const root = host.attachShadow({ mode: "open" });
+  /** That of the tag's data-lang, or else of the page around the widget. */
+  let lang = "";
   /** What the visitor has chosen: a city and a day. */
   let choice = /** @type {Record<string, string>} */ ({});
   let request = /** @type {XMLHttpRequest | undefined} */ (undefined);
@@ -24,7 +28,7 @@
   function load() {
     request?.abort();
     const sent = (request = new XMLHttpRequest());
-    sent.open("GET", new URL(`/embed?${options}&${new URLSearchParams(choice)}`, script.src));
+    sent.open("GET", new URL(`/embed?${selection}&${new URLSearchParams({ ...choice, lang })}`, script.src));
     sent.responseType = "document";
     sent.timeout = 15_000;
     sent.onload = sent.onerror = sent.ontimeout = () => {
@@ -59,12 +63,14 @@
   }
 
   function showFailure() {
-    const message = create("p", "The showtimes cannot be loaded at the moment.");
+    const words = wordings[lang] ?? wordings[lang.split("-")[0]] ?? wordings[""];
+    const message = create("p", words.failure);
+    message.dir = "auto";
     message.setAttribute("role", "status");
-    const link = create("a", "Go to the box office");
-    leadTo(link, `/whats-on?${options}`);
+    const link = create("a", words.shop);
+    leadTo(link, `/whats-on?${selection}`);
     link.style.color = "inherit";
-    const retry = create("button", "Try again");
+    const retry = create("button", words.retry);
     retry.style.font = "inherit";
     retry.onclick = load;
     replaceContent(message, create("p", retry, " ", link));
@@ -113,6 +119,7 @@
     if (target) target.append(host);
     else if (document.body.contains(script)) script.after(host);
     else document.body.append(host);
+    lang = (script.dataset.lang || host.closest("[lang]")?.getAttribute("lang") || "").toLowerCase();
     load();
   }
 

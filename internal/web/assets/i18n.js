@@ -27,6 +27,14 @@ export function plural(n, one, other, ...args) {
 }
 
 /**
+ * Lets a name or an amount keep its own direction on a page that runs from right to left.
+ * @param {string} text
+ */
+export function isolate(text) {
+  return page.dir === "rtl" ? `\u2068${text}\u2069` : text;
+}
+
+/**
  * Fills in %s and %d, or %[2]s for an argument out of its order.
  * @param {string} wording
  * @param {(string | number)[]} args
@@ -37,6 +45,6 @@ function fill(wording, args) {
     if (verb === "%") return "%";
     position = index ? Number(index) : position + 1;
     const arg = String(args[position - 1]);
-    return verb === "s" && page.dir === "rtl" ? `\u2068${arg}\u2069` : arg;
+    return verb === "s" ? isolate(arg) : arg;
   });
 }

@@ -2,12 +2,14 @@
 
 import { countDown } from "./countdown.js";
 import { fetchPage, find } from "./dom.js";
+import { isolate, plural, t } from "./i18n.js";
 import { connectSeatMap, pick } from "./seatmap.js";
 
 /** @param {HTMLFormElement} form */
 function start(form) {
   const news = find("#news", HTMLElement);
-  const { locale, currency, digits, most } = form.dataset;
+  const { locale, currency, digits } = form.dataset;
+  const most = Number(form.dataset.most);
   const money = new Intl.NumberFormat(locale || "en", { style: "currency", currency, minimumFractionDigits: Number(digits) });
   const seats = connectSeatMap(find(".seatmap", HTMLElement), { onLost, onRevised: () => location.replace(picking(picked())) });
   const picked = () => seats.filter((seat) => seat.checked);
@@ -25,10 +27,11 @@ function start(form) {
   function sumUp() {
     const chosen = picked();
     const total = chosen.reduce((sum, seat) => sum + Number(seat.dataset.price), 0) / 10 ** Number(digits);
-    const price = money.format(total) + (total > 0 && "taxAdded" in form.dataset ? " + tax" : "");
-    find("#picked b", HTMLElement).textContent = chosen.map((seat) => seat.value).join(", ") || "Pick your seats";
-    find("#picked span", HTMLElement).textContent =
-      chosen.length > 0 ? `${count(chosen.length)} · ${price}` : `Up to ${count(Number(most))}`;
+    const price = total > 0 && "taxAdded" in form.dataset ? t("%s + tax", money.format(total)) : money.format(total);
+    find("#picked b", HTMLElement).textContent = list(chosen) || t("Pick your seats");
+    find("#picked span", HTMLElement).textContent = chosen.length > 0
+      ? `${plural(chosen.length, "%d seat", "%d seats", chosen.length)} · ${isolate(price)}`
+      : plural(most, "Up to %d seat", "Up to %d seats", most);
   }
 
   /** @param {string} text */
@@ -46,7 +49,7 @@ function start(form) {
     sumUp();
     const page = await fetchPage(picking([...picked(), ...asked])).catch(() => null);
     const fresh = page?.querySelector("#news");
-    if (!page || !fresh) return tell(`Sorry, ${lost.map((seat) => seat.value).join(", ")} can no longer be booked.`);
+    if (!page || !fresh) return tell(t("Sorry, %s can no longer be booked.", list(lost)));
     // It may have been the buyer who held them, in another tab.
     lost.filter((seat) => page.getElementById(seat.id)?.hasAttribute("data-own")).forEach(restore);
     if (asked === gone) news.replaceChildren(...fresh.childNodes);
@@ -65,9 +68,9 @@ function start(form) {
   }
 
   form.addEventListener("change", ({ target }) => {
-    if (picked().length <= Number(most) || !(target instanceof HTMLInputElement) || !target.checked) return changed();
+    if (picked().length <= most || !(target instanceof HTMLInputElement) || !target.checked) return changed();
     pick(target, false);
-    tell(`A booking can have up to ${count(Number(most))}.`);
+    tell(plural(most, "A booking can have up to %d seat.", "A booking can have up to %d seats.", most));
   });
 
   news.addEventListener("click", (event) => {
@@ -103,9 +106,9 @@ function withWish(address) {
   return url.href;
 }
 
-/** @param {number} seats */
-const count = (seats) => `${seats} ${seats === 1 ? "seat" : "seats"}`;
+/** @param {HTMLInputElement[]} seats */
+const list = (seats) => seats.map((seat) => seat.value).join(t(", |between the items of a list"));
 
 const form = document.querySelector("#picker");
 if (form instanceof HTMLFormElement) start(form);
-countDown((countdown) => (countdown.textContent = "These seats are no longer held."));
+countDown((countdown) => (countdown.textContent = t("These seats are no longer held.")));

@@ -1,6 +1,7 @@
 // Counts down to a sale, and keeps a place in the queue up to date. Only the server says how long is left.
 
 import { find } from "./dom.js";
+import { t } from "./i18n.js";
 
 /** @typedef {{ mark: string, after: number, left: number, texts?: Record<string, string> }} State */
 
@@ -42,7 +43,7 @@ async function poll() {
   const state = await fetch(statePath, { signal: AbortSignal.timeout(10_000) })
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null);
-  if (placed) say(find("#offline", HTMLElement), state ? "" : "We cannot reach the box office just now. Your place is safe, and we will keep trying.");
+  if (placed) say(find("#offline", HTMLElement), state ? "" : t("We cannot reach the box office just now. Your place is safe, and we will keep trying."));
   if (!state) return pollIn(2 + Math.random() * 4);
   if (state.mark !== mark) return location.replace(path);
   opening = Date.now() + state.left;

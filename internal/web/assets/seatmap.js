@@ -1,9 +1,13 @@
 // Brings a drawn seat map to life. What picking a seat means is up to the page around it.
 
 import { find } from "./dom.js";
+import { t } from "./i18n.js";
 import { enableKeys } from "./keys.js";
 import { follow } from "./live.js";
 import { enableZoom } from "./zoom.js";
+
+/** @type {Record<string, string>} */
+const statusNames = { available: t("Free|seat"), held: t("Held"), booked: t("Sold"), blocked: t("Blocked") };
 
 /**
  * Picks a seat or lets it go, with the rest of its sofa.
@@ -42,7 +46,7 @@ export function connectSeatMap(map, { onLost, onRevised }) {
       if (!seat) continue;
       if (status !== "held" && !("staff" in map.dataset && status === "booked")) delete seat.dataset.own;
       const openToStaff = seat.toggleAttribute("data-blocked", status === "blocked" && "staff" in map.dataset && !("broken" in seat.dataset));
-      if ("overview" in map.dataset) seat.ariaDescription = seat.dataset.status = status;
+      if ("overview" in map.dataset) Object.assign(seat, { ariaDescription: statusNames[status] }).dataset.status = status;
       else if (status === "available" || openToStaff) seat.disabled = false;
       else if (!seat.disabled && !("own" in seat.dataset)) taken.push(seat);
     }
@@ -53,7 +57,7 @@ export function connectSeatMap(map, { onLost, onRevised }) {
   }
 
   follow(map.dataset.show ?? "", Number(map.dataset.version), apply, (live) => {
-    connection.textContent = live ? "Live" : "Reconnecting…";
+    connection.textContent = live ? t("Live|kept up to date") : t("Reconnecting…");
     connection.classList.toggle("live", live);
   });
 

@@ -81,6 +81,13 @@ var typefaces = []typeface{
 	{`font-family="Helvetica Neue,Helvetica,Arial,sans-serif" font-weight="700" letter-spacing="-1"`, false, .58},
 }
 
+// plainFace is for scripts that spacing and slanting would break.
+var plainFace = typeface{`font-family="sans-serif" font-weight="700"`, false, .72}
+
+func needsPlainFace(letter rune) bool {
+	return unicode.IsLetter(letter) && !unicode.In(letter, unicode.Latin, unicode.Greek, unicode.Cyrillic)
+}
+
 func (f typeface) measure(text string) (ems float64) {
 	for _, letter := range text {
 		switch kind := textwidth.LookupRune(letter).Kind(); {
@@ -131,6 +138,9 @@ func (f typeface) fit(title string) (lines []string, size float64) {
 func (c *canvas) write(title string) {
 	f := typefaces[c.random.IntN(len(typefaces))]
 	title = display.Line(title)
+	if strings.ContainsFunc(title, needsPlainFace) {
+		f = plainFace
+	}
 	if f.capitals {
 		title = strings.ToUpper(title)
 	}
@@ -138,7 +148,7 @@ func (c *canvas) write(title string) {
 	c.add(`<g fill="#fffaf0" text-anchor="middle" font-size="%.0f" %s>`, size, f.attributes)
 	for i, line := range lines {
 		c.add(`<text x="%d" y="%.0f">`, width/2, titleMiddle+size*(leading*(float64(i)-float64(len(lines)-1)/2)+.33))
-		_ = xml.EscapeText(c, []byte(line)) // a buffer never fails
+		_ = xml.EscapeText(c, []byte(display.Isolate(line))) // a buffer never fails
 		c.add(`</text>`)
 	}
 	c.add(`</g>`)

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/notify/sms"
 )
@@ -43,8 +44,9 @@ type bookingCard struct {
 	Show  *catalog.Show
 	Seats []string
 	// Note is empty for tickets that stand.
-	Note, URL string
-	Test      bool
+	Note i18n.Text
+	URL  string
+	Test bool
 }
 
 type balance struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/notify/sms"
 )
@@ -72,8 +73,9 @@ func (b *bill) TakesGiftCards() bool {
 // basketItem is a hold in a basket.
 type basketItem struct {
 	*booking.Booking
-	Show            *catalog.Show
-	Checkout, Terms string
+	Show     *catalog.Show
+	Checkout string
+	Terms    i18n.Text
 }
 
 func (s shop) loadBill(c *web.Call) (*bill, error) {
@@ -95,6 +97,7 @@ func (s shop) loadChange(c *web.Call) (*bill, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.AtCinema(o.Venue)
 	b := &bill{Order: o, Done: s.Tickets.Path(id)}
 	if changed := changedBooking(o.Order); changed != nil && changed.ID == id {
 		b.Action = s.changePath(id)
@@ -142,7 +145,7 @@ func (s shop) prepareBill(c *web.Call, b *bill) error {
 			return err
 		}
 	}
-	b.Notes = s.contactNotes("For your order", sms.KindOrder)
+	b.Notes = s.contactNotes(sms.KindOrder)
 	b.payer.Staff, err = s.tester(c, b.Venue)
 	if err != nil {
 		return err

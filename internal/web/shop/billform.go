@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -83,15 +84,15 @@ func (s shop) pay(c *web.Call, payer access.Caller, target access.Target, provid
 		checkout.Provider, checkout.GiftCard = "", card.Code
 	} else if c.PostForm.Has("gift") {
 		err := fault.New(fault.Invalid, "give the gift card's code")
-		card.Problem = web.Message(err).String()
+		card.Problem = c.Message(err)
 		return "", err
 	}
 	started, err := s.Payments.Start(c.Context(), payer, target, checkout)
 	if e, ok := errors.AsType[*fault.Error](err); ok && e.Code == fault.AmountChanged {
-		return "", fault.New(e.Code, "your %s: check it, and pay if it is right", strings.TrimPrefix(e.Message, "the "))
+		return "", fault.New(e.Code, "%s: check it, and pay if it is right", i18n.Of(e))
 	}
 	if card.Code != "" && isFieldError(err) {
-		card.Problem = web.Message(err).String()
+		card.Problem = c.Message(err)
 	}
 	return started.URL, err
 }

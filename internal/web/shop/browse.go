@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -64,6 +65,9 @@ func (s shop) loadCinemas(c *web.Call) (in city, cinemas []*catalog.Cinema, err 
 	if err == nil {
 		cinemas, err = s.cinemas(c.Context(), in.ID.String())
 	}
+	if len(cinemas) > 0 {
+		c.AtCinema(cinemas[0])
+	}
 	return in, cinemas, err
 }
 
@@ -81,7 +85,7 @@ type filmCard struct {
 	URL     string
 	Facts   facts
 	Times   []showtime
-	Summary string
+	Summary i18n.Text
 	shows   int
 }
 
@@ -94,9 +98,9 @@ func filmCards(shows []showtime, withTimes bool, path func(catalog.Movie) string
 		case withTimes:
 			film.Times = own
 		case len(own) == 1:
-			film.Summary = "At " + first.Clock()
+			film.Summary = i18n.Message("At %s|a time", first.Clock())
 		default:
-			film.Summary = web.Count(len(own), "show") + " from " + first.Clock()
+			film.Summary = i18n.Plural(len(own), "%d show from %s", "%d shows from %s", len(own), first.Clock())
 		}
 		films = append(films, film)
 	}
@@ -110,7 +114,7 @@ type cityView struct {
 	OneCinema, OtherCities bool
 	Query                  string
 	Seasons                []link
-	Coming                 []comingFilm
+	Coming                 []filmCard
 }
 
 func (s shop) whatsOn(c *web.Call, in city, otherCities bool) error {
@@ -128,9 +132,9 @@ func (s shop) whatsOn(c *web.Call, in city, otherCities bool) error {
 	view := cityView{programme: p, OneCinema: len(p.Cinemas) == 1 || p.filters.query.Has("cinema"), OtherCities: otherCities}
 	view.Films = filmCards(p.shows, view.OneCinema, func(movie catalog.Movie) string { return p.filters.at(in.FilmPath(movie)) })
 	slices.SortStableFunc(view.Films, func(a, b filmCard) int { return cmp.Compare(b.shows, a.shows) })
-	view.Coming = comingFilms(in, p.Cinemas, h.Coming[:min(len(h.Coming), comingOnFirstPage)])
+	view.Coming = comingCards(in, h.Coming[:min(len(h.Coming), comingOnFirstPage)])
 	for _, season := range h.Seasons {
-		view.Seasons = append(view.Seasons, link{Text: season.Name, URL: in.SeasonPath(season)})
+		view.Seasons = append(view.Seasons, link{Text: i18n.Own(season.Name), URL: in.SeasonPath(season)})
 	}
 	previewCity(c, in, view.Films)
 	return c.Render(http.StatusOK, cityPage, view)
@@ -172,6 +176,6 @@ func (s shop) text(text brand.Text) web.Handler {
 		if settings.Text(text.Name) == "" {
 			return web.ErrNoPage
 		}
-		return c.Render(http.StatusOK, textPage, map[string]string{"Title": text.Title, "Text": settings.Text(text.Name)})
+		return c.Render(http.StatusOK, textPage, map[string]any{"Title": text.Title, "Text": settings.Text(text.Name)})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/notify/sms"
 )
@@ -26,7 +27,7 @@ type checkout struct {
 	Booking           *booking.Booking
 	Hold              *held
 	Receipt           web.Receipt
-	Terms             string
+	Terms             i18n.Text
 	Types             rules.TypeChoices
 	Order             order
 	Methods           []method
@@ -53,21 +54,24 @@ type checkout struct {
 }
 
 type method struct {
-	Name, Text, Hint string
-	Test             bool
+	Name       string
+	Text, Hint i18n.Text
+	Test       bool
 }
 
 func describeMethod(name string, test bool) method {
+	m := method{Name: name, Text: i18n.Message("Pay now"), Test: test}
 	switch provider, _, _ := strings.Cut(name, "-"); {
 	case test:
-		return method{name, "Make a test payment", "No money moves, and the tickets are not real ones.", true}
+		m.Text, m.Hint = i18n.Message("Make a test payment"), i18n.Message("No money moves, and the tickets are not real ones.")
 	case provider == booking.Counter:
-		return method{name, "Reserve, and pay at the cinema", "Your booking is kept until shortly before the show.", false}
+		m.Text, m.Hint = i18n.Message("Reserve, and pay at the cinema"), i18n.Message("Your booking is kept until shortly before the show.")
 	case provider == "pretend":
-		return method{name, "Pay now", "This is a demo, so no money moves.", false}
+		m.Hint = i18n.Message("This is a demo, so no money moves.")
 	default:
-		return method{name, "Pay now", "On the secure page of " + display.Label(provider) + ".", false}
+		m.Hint = i18n.Message("On the secure page of %s.", display.Label(provider))
 	}
+	return m
 }
 
 // AtCounter reports whether the chosen way of paying takes no money now.
@@ -77,6 +81,9 @@ func (k *checkout) AtCounter() bool {
 
 // Reserved reports whether the buyer has already chosen to pay at the cinema.
 func (k *checkout) Reserved() bool { return stageOf(k.Booking, k.screening) == reserved }
+
+// SeatsMark lets a form say which seats it was made for, alike in every language.
+func (k *checkout) SeatsMark() string { return web.List(k.Booking.Seats).String() }
 
 // InBasket reports whether the hold is paid for with others, so that its checkout only chooses tickets and snacks.
 func (k *checkout) InBasket() bool { return private.Of(k.Booking).InOrder }
@@ -129,7 +136,7 @@ func (s shop) openCheckout(c *web.Call, hold *booking.Booking, show screening, h
 	}
 	k := &checkout{
 		screening: show, Action: c.URL.Path, SeatsPath: show.Path, Booking: hold, visitor: v,
-		SignedIn: v.customer.Address(), Notes: s.contactNotes("For your tickets", sms.KindTickets),
+		SignedIn: v.customer.Address(), Notes: s.contactNotes(sms.KindTickets),
 		// Signing in leads back only to a hold that this browser made.
 		CanSignIn: s.Customers.CanSignIn() && v.made(hold),
 	}

@@ -49,6 +49,7 @@ func (s shop) cinema(c *web.Call) error {
 	if err != nil {
 		return err
 	}
+	c.AtCinema(cinema)
 	in, err := s.cityOf(c.Context(), cinema)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/sms"
 )
@@ -13,20 +14,30 @@ import (
 var errNoContact = fault.New(fault.Invalid, "give an email address or a mobile number")
 
 // contactNotes go under a form's two fields, and say what each is used for.
-type contactNotes struct{ Email, Phone string }
+type contactNotes struct{ Email, Phone i18n.Text }
 
-// contactNotes are for a form that leads to a kind of text. The purpose is such as "For your tickets".
-func (s shop) contactNotes(purpose string, kind sms.Kind) contactNotes {
-	notes := contactNotes{"To find your booking by. We send no email.", "To find your booking by. We send no texts."}
-	channels := s.Channels()
+// purposes say what an address is for, by the kind of message that its form leads to.
+var purposes = map[sms.Kind]struct{ email, whatsApp, text i18n.Text }{
+	sms.KindTickets: {
+		i18n.Message("For your tickets."), i18n.Message("For your tickets, on WhatsApp."), i18n.Message("For your tickets, by text."),
+	},
+	sms.KindOrder: {i18n.Message("For your order."), i18n.Message("For your order, on WhatsApp."), i18n.Message("For your order, by text.")},
+	sms.KindOffer: {i18n.Message("For your offer."), i18n.Message("For your offer, on WhatsApp."), i18n.Message("For your offer, by text.")},
+}
+
+func (s shop) contactNotes(kind sms.Kind) contactNotes {
+	notes := contactNotes{
+		i18n.Message("To find your booking by. We send no email."), i18n.Message("To find your booking by. We send no texts."),
+	}
+	channels, purpose := s.Channels(), purposes[kind]
 	if channels.Email {
-		notes.Email = purpose + "."
+		notes.Email = purpose.email
 	}
 	switch texter := s.Texts.Observer(); {
 	case texter != nil && texter.Channels(kind)[0] == sms.WhatsApp:
-		notes.Phone = purpose + ", on WhatsApp."
+		notes.Phone = purpose.whatsApp
 	case channels.SMS:
-		notes.Phone = purpose + ", by text."
+		notes.Phone = purpose.text
 	}
 	return notes
 }
@@ -40,9 +51,9 @@ func (s shop) sentTo(ctx context.Context, o *sales.Order) booking.Contact {
 }
 
 // addresses is such as "ann@example.com and +447400123456", and empty for a contact with neither.
-func addresses(c booking.Contact) string {
+func addresses(l *i18n.Language, c booking.Contact) string {
 	if c.Email != "" && c.Phone != "" {
-		return c.Email + " and " + c.Phone
+		return l.T("%s and %s", c.Email, c.Phone)
 	}
 	return c.Email + c.Phone
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
@@ -51,7 +52,7 @@ func (s shop) chooseShow(c *web.Call, b *booking.Booking, from screening) error 
 	}
 	for _, day := range days {
 		date, _ := time.Parse(time.DateOnly, day) // the search wrote it
-		view.Days = append(view.Days, link{Text: date.Format("Monday 2 January"), URL: day, Current: day == chosen})
+		view.Days = append(view.Days, link{Text: i18n.Time(date, "Monday 2 January"), URL: day, Current: day == chosen})
 	}
 	view.Shows, err = s.listings(c.Context(), catalog.Query{CinemaID: cinema.ID, Date: chosen})
 	if err != nil {
@@ -108,11 +109,11 @@ func (s shop) withExchange(handle func(*web.Call, *swap) error) web.Handler {
 func (x *swap) Gives(seat string) bool { return slices.Contains(x.Give, seat) }
 
 // TicketName tells the old tickets apart: by their seats, or else by their types.
-func (x *swap) TicketName(seat string) string {
+func (x *swap) TicketName(seat string) i18n.Text {
 	if line, _, ok := catalog.ParseTicketID(seat); ok {
-		return display.Seat(x.From, seat).String() + ", " + x.Old.Lines[line].Name
+		return i18n.Commas([]i18n.Text{display.Seat(x.From, seat), i18n.Own(x.Old.Lines[line].Name)})
 	}
-	return seat
+	return i18n.Raw(seat)
 }
 
 func (x *swap) request() booking.Swap {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -20,7 +21,7 @@ func (s shop) feed(c *web.Call, sel selection) (err error) {
 	feed := tickets.Feed{Name: c.SiteName(), MadeAt: s.Now()}
 	switch {
 	case sel.movie.ID != 0:
-		feed.Name = sel.movie.Title
+		feed.Name = c.Language.Own(sel.movie.Title)
 	case sel.cinema != nil:
 		feed.Name = sel.cinema.Name
 	}
@@ -32,8 +33,12 @@ func (s shop) feed(c *web.Call, sel selection) (err error) {
 		return err
 	}
 	for _, show := range shows {
+		var labels []string
+		for _, name := range kindNames(show.Details) {
+			labels = append(labels, name.In(c.Language))
+		}
 		feed.Shows = append(feed.Shows, tickets.FeedShow{
-			Listing: show.Listing, Venue: show.cinema, Labels: show.Kinds(), URL: s.absolute(show.URL()),
+			Listing: show.Listing, Venue: show.cinema, Labels: labels, URL: s.absolute(show.URL()),
 		})
 	}
 	file := feed.File()
@@ -60,6 +65,9 @@ func (s shop) feeds(c *web.Call) error {
 	links := make([]feedLink, len(cinemas))
 	for i, cinema := range cinemas {
 		query := url.Values{"cinema": {cinema.ID.String()}}
+		if i18n.Get(cinema.Locale).Tag != c.Language.Tag {
+			query.Set("lang", c.Language.Tag) // a calendar says nothing of its reader
+		}
 		links[i] = feedLink{cinema, c.Origin() + web.FeedPath + "?" + query.Encode()}
 	}
 	return c.Render(http.StatusOK, feedsPage, links)

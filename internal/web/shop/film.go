@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -29,6 +30,9 @@ type filmView struct {
 func (v filmView) HasAbout() bool {
 	return v.Movie.Synopsis+v.Movie.Director+v.Movie.Country != "" || v.Movie.Cast != ""
 }
+
+// Genres is nil for a film without any.
+func (v filmView) Genres() i18n.Text { return listOf(v.Movie.Genres.All(), i18n.Own) }
 
 // loadFilm returns the city and the film in the address.
 func (s shop) loadFilm(c *web.Call) (in city, movie catalog.Movie, err error) {
@@ -64,7 +68,7 @@ func (s shop) film(c *web.Call) error {
 	}
 	view.Facts = factsOf(details, movie.MinimumAge)
 	if movie.Year != 0 {
-		view.Facts.Others = append(view.Facts.Others, strconv.Itoa(movie.Year))
+		view.Facts.Others = append(view.Facts.Others, i18n.Raw(strconv.Itoa(movie.Year)))
 	}
 	if !slices.ContainsFunc(p.wholeDay, func(show showtime) bool { return !show.early }) {
 		view.Coming, err = s.findComing(c.Context(), in, p.Cinemas, movie.ID)
@@ -73,7 +77,7 @@ func (s shop) film(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	view.Events = s.briefEvents(view.ByCinema, movie, view.HasStill)
+	view.Events = s.briefEvents(c.Language, view.ByCinema, movie, view.HasStill)
 	previewFilm(c, in, movie)
 	return c.Render(http.StatusOK, filmPage, view)
 }

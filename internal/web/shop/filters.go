@@ -3,7 +3,6 @@ package shop
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 const largestParty, maxKinds = 8, 8
@@ -60,7 +60,7 @@ func (f filters) together() int {
 // matches reports whether a show passes all the filters.
 func (f filters) matches(show showtime) bool {
 	is := func(key, label string) bool { return !f.query.Has(key) || sameLabel(f.query.Get(key), label) }
-	lacks := func(kind string) bool { return !hasLabel(show.Kinds(), kind) }
+	lacks := func(kind string) bool { return !hasLabel(kinds(show.Details), kind) }
 	return show.SeatsTogether >= f.together() &&
 		is("language", show.Language) && is("format", show.Format) && !slices.ContainsFunc(f.query["kind"], lacks) &&
 		f.query.Get("time") != map[bool]string{true: "daytime", false: "evening"}[show.evening()]
@@ -72,36 +72,54 @@ func hasLabel(labels []string, label string) bool {
 	return slices.ContainsFunc(labels, func(other string) bool { return sameLabel(other, label) })
 }
 
-// kinds are what sets a screening apart, such as "IMAX", "Hindi" and "Subtitled".
-func kinds(d catalog.Details) (labels []string) {
-	for _, label := range append([]string{d.Format, d.Language}, d.Tags...) {
-		if label != "" {
-			labels = append(labels, display.Label(label))
-		}
+// kinds are what sets a screening apart, such as "IMAX", "Hindi" and "subtitled", as the cinema wrote them.
+func kinds(d catalog.Details) []string {
+	return slices.DeleteFunc(append([]string{d.Format, d.Language}, d.Tags...), func(label string) bool { return label == "" })
+}
+
+func kindNames(d catalog.Details) []i18n.Text { return wordEach(kinds(d), display.Name) }
+
+func wordEach(items []string, word func(string) i18n.Text) []i18n.Text {
+	worded := make([]i18n.Text, len(items))
+	for i, item := range items {
+		worded[i] = word(item)
 	}
-	return labels
+	return worded
+}
+
+// listOf words items with commas between them, and is nil for none.
+func listOf(items []string, word func(string) i18n.Text) i18n.Text {
+	if len(items) == 0 {
+		return nil
+	}
+	return i18n.Commas(wordEach(items, word))
 }
 
 type link struct {
-	Text, URL string
-	Current   bool
+	Text    i18n.Text
+	URL     string
+	Current bool
 }
 
 // menu is one filter. Its first choice is to do without it.
 type menu struct {
-	Text    string
+	Text    i18n.Text
 	Active  bool
 	Choices []link
 }
 
-// menu takes pairs of a value and its text.
-func (f filters) menu(key, none string, choices ...string) menu {
+type option struct {
+	value string
+	text  i18n.Text
+}
+
+func (f filters) menu(key string, none i18n.Text, options ...option) menu {
 	m := menu{Text: none}
-	for pair := range slices.Chunk(append([]string{"", none}, choices...), 2) {
-		current := sameLabel(f.query.Get(key), pair[0])
-		m.Choices = append(m.Choices, link{pair[1], f.with(key, pair[0]), current})
-		if current && pair[0] != "" {
-			m.Text, m.Active = pair[1], true
+	for _, o := range append([]option{{"", none}}, options...) {
+		current := sameLabel(f.query.Get(key), o.value)
+		m.Choices = append(m.Choices, link{o.text, f.with(key, o.value), current})
+		if current && o.value != "" {
+			m.Text, m.Active = o.text, true
 		}
 	}
 	return m
@@ -109,27 +127,31 @@ func (f filters) menu(key, none string, choices ...string) menu {
 
 // menus leaves out the filters that would offer no choice.
 func (f filters) menus(cinemas []*catalog.Cinema, shows []catalog.Listing) (menus []menu) {
-	var places, parties []string
+	var places, parties []option
 	for _, cinema := range cinemas {
-		places = append(places, cinema.ID.String(), cinema.Name)
+		places = append(places, option{cinema.ID.String(), i18n.Raw(cinema.Name)})
 	}
 	if len(cinemas) > 1 {
-		menus = append(menus, f.menu("cinema", "All cinemas", places...))
+		menus = append(menus, f.menu("cinema", i18n.Message("All cinemas"), places...))
 	}
 	for party := 2; party <= largestParty; party++ {
-		parties = append(parties, strconv.Itoa(party), fmt.Sprintf("%d seats together", party))
+		parties = append(parties, option{strconv.Itoa(party), i18n.Plural(party, "%d seat together", "%d seats together", party)})
 	}
-	menus = append(menus, f.menu("time", "Any time", "daytime", "Daytime", "evening", "Evening"), f.menu("together", "Any seats", parties...))
+	times := []option{{"daytime", i18n.Message("Daytime")}, {"evening", i18n.Message("Evening")}}
+	menus = append(menus, f.menu("time", i18n.Message("Any time"), times...), f.menu("together", i18n.Message("Any seats"), parties...))
 
-	languages, formats, tags := addLabels(nil, f.query["language"]...), addLabels(nil, f.query["format"]...), addLabels(nil, f.query["kind"]...)
+	var languages, formats, tags []string
 	for _, show := range shows {
 		languages, formats, tags = addLabels(languages, show.Language), addLabels(formats, show.Format), addLabels(tags, show.Tags...)
 	}
+	// The shows come first, as only their spelling finds a translation.
+	languages, formats = addLabels(languages, f.query["language"]...), addLabels(formats, f.query["format"]...)
+	tags = addLabels(tags, f.query["kind"]...)
 	if languages != nil {
-		menus = append(menus, f.menu("language", "Any language", asChoices(languages)...))
+		menus = append(menus, f.menu("language", i18n.Message("Any language"), asOptions(languages)...))
 	}
 	if formats != nil {
-		menus = append(menus, f.menu("format", "Any format", asChoices(formats)...))
+		menus = append(menus, f.menu("format", i18n.Message("Any format"), asOptions(formats)...))
 	}
 	if tags != nil {
 		menus = append(menus, f.kindMenu(tags))
@@ -137,35 +159,41 @@ func (f filters) menus(cinemas []*catalog.Cinema, shows []catalog.Listing) (menu
 	return menus
 }
 
-// addLabels adds those that are new, as they are shown.
+// addLabels adds those that are new.
 func addLabels(labels []string, more ...string) []string {
 	for _, label := range more {
 		if label != "" && !hasLabel(labels, label) {
-			labels = append(labels, display.Label(label))
+			labels = append(labels, label)
 		}
 	}
 	return labels
 }
 
-func asChoices(labels []string) (pairs []string) {
-	for _, label := range slices.Sorted(slices.Values(labels)) {
-		pairs = append(pairs, label, label)
+func asOptions(labels []string) (options []option) {
+	for _, label := range labels {
+		options = append(options, option{display.Label(label), display.Name(label)})
 	}
-	return pairs
+	slices.SortFunc(options, func(a, b option) int { return cmp.Compare(a.value, b.value) })
+	return options
 }
 
 // kindMenu lets any number of tags be chosen. Each link adds its own, or takes it away.
 func (f filters) kindMenu(tags []string) menu {
-	const none = "Any screening"
-	chosen := addLabels(nil, f.query["kind"]...)
-	m := menu{Text: cmp.Or(strings.Join(chosen, ", "), none), Active: chosen != nil, Choices: []link{{none, f.with("kind", ""), chosen == nil}}}
-	for _, tag := range slices.Sorted(slices.Values(tags)) {
-		next, current := filters{f.path, maps.Clone(f.query)}, slices.Contains(chosen, tag)
-		next.query["kind"] = slices.DeleteFunc(slices.Clone(chosen), func(other string) bool { return other == tag })
-		if !current {
-			next.query.Add("kind", tag)
+	chosen, none := addLabels(nil, f.query["kind"]...), i18n.Message("Any screening")
+	m := menu{Text: none, Active: chosen != nil, Choices: []link{{none, f.with("kind", ""), chosen == nil}}}
+	var names []i18n.Text
+	for _, tag := range asOptions(tags) {
+		next, current := filters{f.path, maps.Clone(f.query)}, hasLabel(chosen, tag.value)
+		next.query["kind"] = slices.DeleteFunc(slices.Clone(chosen), func(other string) bool { return sameLabel(other, tag.value) })
+		if current {
+			names = append(names, tag.text)
+		} else {
+			next.query.Add("kind", tag.value)
 		}
-		m.Choices = append(m.Choices, link{tag, next.with(), current})
+		m.Choices = append(m.Choices, link{tag.text, next.with(), current})
+	}
+	if names != nil {
+		m.Text = i18n.Commas(names)
 	}
 	return m
 }
@@ -225,21 +253,26 @@ func dateOrNone(text string) string {
 // day is an entry of the day picker.
 type day struct {
 	link
-	Date string
+	Date i18n.Text
 }
 
 func (p dayPicker) links(f filters, today catalog.Day) (days []day) {
-	names := map[string]string{today.Format(time.DateOnly): "Today", today.AddDate(0, 0, 1).Format(time.DateOnly): "Tomorrow"}
+	names := map[string]i18n.Text{
+		today.Format(time.DateOnly): i18n.Message("Today"), today.AddDate(0, 0, 1).Format(time.DateOnly): i18n.Message("Tomorrow"),
+	}
 	if p.from != "" {
-		days = append(days, day{link{"Earlier", f.with("date", "", "from", ""), false}, "‹"})
+		days = append(days, day{link{i18n.Message("Earlier|days"), f.with("date", "", "from", ""), false}, i18n.Raw("‹")})
 	}
 	for _, date := range p.dates {
 		t, _ := time.Parse(time.DateOnly, date) // the dates are the database's
-		name := cmp.Or(names[date], t.Format("Mon"))
-		days = append(days, day{link{name, f.with("date", date, "from", p.from), date == p.chosen}, t.Format("2 Jan")})
+		name := names[date]
+		if name == nil {
+			name = i18n.ShortWeekday(t.Weekday())
+		}
+		days = append(days, day{link{name, f.with("date", date, "from", p.from), date == p.chosen}, i18n.Time(t, "2 Jan")})
 	}
 	if p.later != "" {
-		days = append(days, day{link{"Later", f.with("date", p.later, "from", p.later), false}, "›"})
+		days = append(days, day{link{i18n.Message("Later|days"), f.with("date", p.later, "from", p.later), false}, i18n.Raw("›")})
 	}
 	return days
 }

@@ -91,6 +91,7 @@ func (s shop) loadGiftForm(c *web.Call) (*giftForm, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.AtCinema(cinema)
 	if len(cinema.GiftCards) == 0 || !s.paysOnline(c, cinema) {
 		return nil, fault.New(fault.Invalid, "%s does not sell gift cards online", cinema.Name)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/places"
 )
@@ -98,7 +99,7 @@ func (s shop) holdSeats(c *web.Call, linked *booking.Booking, r *booking.Request
 	if err != nil {
 		return err
 	}
-	if show.Closed != "" {
+	if show.Closed != nil {
 		return c.Redirect(show.Path)
 	}
 	if v.buyer() == "" && !isOpenOffer(linked) {
@@ -157,8 +158,10 @@ func explainSeatRule(err error, show *catalog.Show) error {
 		return fault.New(e.Code, "these seats would leave %s with no free seat beside, and few people come alone: "+
 			"please move along, so that you leave no gap or one of at least two", web.List(e.Seats))
 	case fault.QueueRequired:
-		return fault.New(e.Code, "others are queuing for this show now, so you can buy as many %ss as you hold, but no more",
-			display.Noun(show.Unreserved()))
+		if show.Unreserved() {
+			return fault.New(e.Code, "others are queuing for this show now, so you can buy as many places as you hold, but no more")
+		}
+		return fault.New(e.Code, "others are queuing for this show now, so you can buy as many seats as you hold, but no more")
 	case fault.CompanionSeat:
 		return fault.New(e.Code, "%s is kept for somebody who comes with a wheelchair user, until %s: "+
 			"pick the wheelchair space too, or another seat",
@@ -238,6 +241,19 @@ func (choice seatChoice) needsAgreement(hold *booking.Booking) bool {
 	return stageOf(hold, choice.show) != holding || hold.Offered && choice.Seats == nil && !keepsPlaces
 }
 
+// words say what the choice asks for.
+func (choice seatChoice) words() i18n.Text {
+	switch show := choice.show.Show; {
+	case len(choice.Seats) > 0:
+		return display.Seats(show, choice.Seats)
+	case len(choice.Quantities) > 0:
+		return i18n.Plural(choice.Size(), "%d ticket", "%d tickets", choice.Size())
+	case show.Unreserved():
+		return countSeats(show, choice.Count)
+	}
+	return i18n.Plural(choice.Count, "the best %d seat", "the best %d seats", choice.Count)
+}
+
 func (s shop) askToReplace(c *web.Call, choice seatChoice, hold *booking.Booking) error {
 	show, err := s.screening(c.Context(), hold.Show)
 	if err != nil {
@@ -248,10 +264,11 @@ func (s shop) askToReplace(c *web.Call, choice seatChoice, hold *booking.Booking
 		Booking            *booking.Booking
 		Stage              stage
 		Wanted             *booking.Request
+		Instead            i18n.Text
 		Quantities         url.Values
 		Mark, Action, Back string
 	}{
-		show, hold, stageOf(hold, show), choice.Request, places.Fields(choice.Request),
+		show, hold, stageOf(hold, show), choice.Request, choice.words(), places.Fields(choice.Request),
 		seatsMark(hold), s.seatsPath(hold.Show, choice.linked), s.Tickets.Path(hold.ID),
 	})
 }

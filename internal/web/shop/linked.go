@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -89,7 +90,7 @@ func (s shop) carryOrder(ctx context.Context, choice seatChoice, hold *booking.B
 		return true, err
 	}
 	o := orderOf(ended)
-	o.Types, o.Problems = rules.CarryTicketTypes(ended.Lines, hold.Seats), map[string]string{}
+	o.Types, o.Problems = rules.CarryTicketTypes(ended.Lines, hold.Seats), map[string]i18n.Text{}
 	if typesChosen {
 		o.Types = nil
 	}

@@ -41,6 +41,7 @@ func (s shop) lobby(c *web.Call) error {
 	if err != nil {
 		return err
 	}
+	c.AtCinema(cinema)
 	now := s.Now()
 	view := lobbyView{Cinema: cinema, Now: now.Truncate(time.Minute)}
 	today := cinema.BusinessDay(now)

@@ -57,6 +57,7 @@ func (s shop) renderMemberships(c *web.Call, cinema *catalog.Cinema, problem err
 	if err != nil {
 		return err
 	}
+	c.AtCinema(cinema)
 	view := membershipsView{Cinema: cinema, SignedIn: v.customer.Buyer != ""}
 	view.CanBuy = view.SignedIn || s.Customers.CanSignIn()
 	for _, m := range cinema.Memberships {

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -24,7 +25,7 @@ type order struct {
 	UsePoints                  bool
 	Method                     string
 	// Problems go by field.
-	Problems map[string]string
+	Problems map[string]i18n.Text
 	// NeedsSignIn is set if the coupon is only for a buyer who has signed in.
 	NeedsSignIn bool
 }
@@ -47,7 +48,7 @@ func orderOf(b *booking.Booking) order {
 
 func readOrder(form url.Values, b *booking.Booking) order {
 	o := order{
-		Types: map[string]string{}, AddOns: map[string]int64{}, Problems: map[string]string{},
+		Types: map[string]string{}, AddOns: map[string]int64{}, Problems: map[string]i18n.Text{},
 		Name: form.Get("name"), Email: strings.TrimSpace(form.Get("email")), Phone: form.Get("phone"), Coupon: form.Get("coupon"),
 		UsePoints: form.Has("points"), Method: form.Get("method"), Business: web.BusinessIn(form, nil),
 	}
@@ -118,17 +119,17 @@ func (s shop) dropLostCoupon(ctx context.Context, c access.Caller, b *booking.Bo
 }
 
 // problemWith explains a field's refusal, and notes in the order whether signing in would mend it.
-func (s shop) problemWith(field string, o *order, refusal error) string {
+func (s shop) problemWith(field string, o *order, refusal error) i18n.Text {
 	switch {
 	case !errors.Is(refusal, fault.SignInRequired):
 	case field == "email", field == "phone":
-		return "To move a reservation to another address, sign in under My tickets first."
+		return i18n.Message("To move a reservation to another address, sign in under My tickets first.")
 	case !s.Customers.CanSignIn():
-		return "This code is limited for each buyer, so it can only be used at the counter."
+		return i18n.Message("This code is limited for each buyer, so it can only be used at the counter.")
 	default:
 		o.NeedsSignIn = true
 	}
-	return web.Message(refusal).String()
+	return web.Message(refusal)
 }
 
 func isFieldError(err error) bool {

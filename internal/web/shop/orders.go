@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -21,7 +21,11 @@ func (s shop) loadOrder(c *web.Call) (*sales.Order, error) {
 	if !ok {
 		return nil, web.ErrNoPage
 	}
-	return s.Sales.Order(c.Context(), linkHolder, access.Order(id))
+	o, err := s.Sales.Order(c.Context(), linkHolder, access.Order(id))
+	if err == nil {
+		c.AtCinema(o.Venue)
+	}
+	return o, err
 }
 
 // orderPath is the page that says all about an order, which for a lone booking is its tickets.
@@ -34,10 +38,11 @@ func (s shop) orderPath(o *sales.Order) string {
 
 type orderView struct {
 	*sales.Order
-	Path, Heading string
-	Receipt       web.Receipt
-	Papers        []web.Paper
-	Notes         []string
+	Path    string
+	Heading i18n.Text
+	Receipt web.Receipt
+	Papers  []web.Paper
+	Notes   []i18n.Text
 	// Standing are the bookings that have tickets, and Ended the others.
 	Standing []ticketsView
 	Ended    []bookingCard
@@ -46,16 +51,16 @@ type orderView struct {
 	SentTo    string
 }
 
-func orderHeading(o *booking.Order) string {
+func orderHeading(o *booking.Order) i18n.Text {
 	switch {
 	case o.Status == booking.Confirmed:
-		return "Your order"
+		return i18n.Message("Your order")
 	case o.WasConfirmed():
-		return "Order cancelled"
+		return i18n.Message("Order cancelled")
 	case o.Status == booking.Expired:
-		return "Your basket has lapsed"
+		return i18n.Message("Your basket has lapsed")
 	}
-	return "Your basket was not paid for"
+	return i18n.Message("Your basket was not paid for")
 }
 
 func (s shop) orderPage(c *web.Call, o *sales.Order) error {
@@ -73,7 +78,7 @@ func (s shop) orderPage(c *web.Call, o *sales.Order) error {
 	forgetBasket(c, o.ID)
 	view := orderView{
 		Order: o, Path: s.Tickets.OrderPath(o.ID), Heading: orderHeading(o.Order), Receipt: web.ReceiptOfOrder(o),
-		Notes: refundNotes(o.Order, o.Refunds, o.Venue), SentTo: addresses(s.sentTo(c.Context(), o)),
+		Notes: refundNotes(o.Order, o.Refunds, o.Venue), SentTo: addresses(c.Language, s.sentTo(c.Context(), o)),
 	}
 	view.Papers = web.PapersOf(c.Language, s.DocumentsIfReady(c.Context(), o.ID), view.Path)
 	if o.Unpaid() {
@@ -111,7 +116,8 @@ func (s shop) giftCardPDF(c *web.Call, o *sales.Order) error {
 // orderCard is a line of My tickets for an order that is more than one booking.
 type orderCard struct {
 	*sales.Order
-	URL, Summary, Note string
+	URL           string
+	Summary, Note i18n.Text
 }
 
 // ownOrders has those of a page of the visitor's orders that are worth a line, and the cursor of the next.
@@ -133,18 +139,23 @@ func (s shop) ownOrders(ctx context.Context, v visitor, cursor string) (cards []
 	return cards, page.Next, err
 }
 
-func summarize(o *sales.Order) string {
-	var parts []string
-	add := func(part string) {
-		if !slices.Contains(parts, part) {
-			parts = append(parts, part)
+func summarize(o *sales.Order) i18n.Text {
+	var parts []i18n.Text
+	seen := map[string]bool{}
+	add := func(name string, part i18n.Text) {
+		if !seen[name] {
+			parts, seen[name] = append(parts, part), true
 		}
 	}
 	for _, show := range o.Shows {
-		add(show.Movie.Title)
+		add(show.Movie.Title, i18n.Own(show.Movie.Title))
 	}
 	for _, line := range o.Lines {
-		add(display.Label(cmp.Or(line.Name, "gift card")))
+		if line.Name == "" {
+			add("", i18n.Message("Gift card"))
+		} else {
+			add(line.Name, display.Name(line.Name))
+		}
 	}
-	return web.List(parts).String()
+	return i18n.Commas(parts)
 }

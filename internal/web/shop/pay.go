@@ -49,7 +49,7 @@ func (s shop) submitCheckout(c *web.Call, k *checkout) error {
 
 // saveAndPay returns where the buyer goes next, or "" to stay at the checkout.
 func (s shop) saveAndPay(c *web.Call, k *checkout) (string, error) {
-	if c.PostForm.Get("seats") != web.List(k.Booking.Seats).String() {
+	if c.PostForm.Get("seats") != k.SeatsMark() {
 		return "", errOtherSeats
 	}
 	if k.InBasket() { // the basket's page asks for the contact
@@ -78,7 +78,7 @@ func (s shop) saveAndPay(c *web.Call, k *checkout) (string, error) {
 
 func (s shop) payForHold(c *web.Call, k *checkout) (string, error) {
 	if k.Order.Email == "" && strings.TrimSpace(k.Order.Phone) == "" {
-		k.Order.Problems["email"] = web.Message(errNoContact).String()
+		k.Order.Problems["email"] = web.Message(errNoContact)
 	}
 	if len(k.Order.Problems) > 0 {
 		return "", nil
@@ -146,7 +146,7 @@ func (s shop) unlessPaying(handle checkoutHandler) checkoutHandler {
 // repeats reports whether the form asks for the very payment that is open, as a double click does.
 func (k *checkout) repeats(c *web.Call, page *booking.Payment) bool {
 	asked, open := readOrder(c.PostForm, k.Booking), orderOf(k.Booking)
-	return c.PostForm.Get("seats") == web.List(k.Booking.Seats).String() && cmp.Or(asked.Method, page.Provider) == page.Provider &&
+	return c.PostForm.Get("seats") == k.SeatsMark() && cmp.Or(asked.Method, page.Provider) == page.Provider &&
 		(len(asked.Types) == 0 || maps.Equal(asked.Types, open.Types)) && maps.Equal(asked.AddOns, open.AddOns) &&
 		names.EmailKey(asked.Email) == names.EmailKey(open.Email) && strings.EqualFold(asked.Coupon, open.Coupon) &&
 		asked.UsePoints == open.UsePoints && strings.Contains(open.Phone, phones.Fragment(asked.Phone))

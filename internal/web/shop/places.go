@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/places"
 )
@@ -52,6 +54,14 @@ func (s shop) holdPlaces(c *web.Call, linked *booking.Booking) error {
 		return s.renderSeats(c, linked, nil, err)
 	}
 	return s.holdSeats(c, linked, r)
+}
+
+// countSeats is such as "2 seats", or at an unreserved show "2 places".
+func countSeats(show *catalog.Show, n int) i18n.Text {
+	if show.Unreserved() {
+		return i18n.Plural(n, "%d place", "%d places", n)
+	}
+	return i18n.Plural(n, "%d seat", "%d seats", n)
 }
 
 // asksFor reports whether a request is for just what a hold has.

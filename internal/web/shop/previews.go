@@ -2,10 +2,10 @@ package shop
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -14,7 +14,9 @@ const maxPreviewLetters = 200
 
 // previewCity shows the poster of the film that has the most shows.
 func previewCity(c *web.Call, in city, films []filmCard) {
-	preview := web.Preview{Title: "What’s on in " + in.Name, Description: "Films, showtimes and tickets.", Path: c.URL.Path}
+	preview := web.Preview{
+		Title: c.Language.T("What’s on in %s", in.Name), Description: c.Language.T("Films, showtimes and tickets."), Path: c.URL.Path,
+	}
 	if len(films) > 0 {
 		preview.Movie = films[0].ID
 	}
@@ -22,26 +24,30 @@ func previewCity(c *web.Call, in city, films []filmCard) {
 }
 
 func previewFilm(c *web.Call, in city, movie catalog.Movie) {
-	c.SetPreview(web.Preview{Title: movie.Title, Description: describe(movie.Synopsis, in), Path: in.FilmPath(movie), Movie: movie.ID})
+	c.SetPreview(web.Preview{
+		Title: c.Language.Own(movie.Title), Description: describe(c.Language, movie.Synopsis, in), Path: in.FilmPath(movie), Movie: movie.ID,
+	})
 }
 
 // previewSeason shows the poster of its next show.
 func previewSeason(c *web.Call, in city, season catalog.Season, next showtime) {
 	c.SetPreview(web.Preview{
-		Title: season.Name, Description: describe(season.Description, in), Path: in.SeasonPath(season), Movie: next.MovieID,
+		Title: c.Language.Own(season.Name), Description: describe(c.Language, season.Description, in),
+		Path: in.SeasonPath(season), Movie: next.MovieID,
 	})
 }
 
 func previewCinema(c *web.Call, in city, cinema *catalog.Cinema) {
-	c.SetPreview(web.Preview{Title: cinema.Name, Description: describe(cinema.Address, in), Path: cinemaPath(cinema)})
+	c.SetPreview(web.Preview{Title: cinema.Name, Description: describe(c.Language, cinema.Address, in), Path: cinemaPath(cinema)})
 }
 
 // describe shortens the cinema's own words, or stands in for them.
-func describe(text string, in city) string {
+func describe(l *i18n.Language, text string, in city) string {
+	text = l.Own(text)
 	if letters := []rune(text); len(letters) > maxPreviewLetters {
 		text = string(letters[:maxPreviewLetters]) + "…"
 	}
-	return cmp.Or(display.Line(text), fmt.Sprintf("Showtimes and tickets in %s.", in.Name))
+	return cmp.Or(display.Line(text), l.T("Showtimes and tickets in %s.", in.Name))
 }
 
 // previewShow gives a hidden show none, since messengers keep what they fetch.
@@ -49,6 +55,6 @@ func previewShow(c *web.Call, show *catalog.Show) {
 	if show.Visibility.Hidden() {
 		return
 	}
-	description := fmt.Sprintf("%s · %s", display.When(show.Cinema, show.Start), display.Where(show))
-	c.SetPreview(web.Preview{Title: show.Movie.Title, Description: description, Path: showPath(show.ID), Movie: show.Movie.ID})
+	description := display.When(show.Cinema, show.Start).In(c.Language) + " · " + display.Where(show).In(c.Language)
+	c.SetPreview(web.Preview{Title: c.Language.Own(show.Movie.Title), Description: description, Path: showPath(show.ID), Movie: show.Movie.ID})
 }

@@ -2,26 +2,25 @@ package shop
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-const longDate = "Monday 2 January 2006"
+func longDate(day catalog.Day) i18n.Text { return i18n.Time(day, "Monday 2 January 2006") }
 
 // programme is one day's shows in a city, with the means to choose others.
 type programme struct {
 	City    city
 	Cinemas []*catalog.Cinema
 	Days    []day
-	// Date is the chosen day, written out. It is empty if nothing is on sale at all.
-	Date  string
+	// Date is the chosen day, written out. It is nil if nothing is on sale at all.
+	Date  i18n.Text
 	Menus []menu
 	// Tonight is the address of tonight's shows with four seats together, where there is a tonight.
 	Tonight string
@@ -42,6 +41,7 @@ func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, err
 	if err != nil || len(cinemas) == 0 {
 		return p, err
 	}
+	c.AtCinema(cinemas[0])
 	if address := f.with("cinema", "", "together", "", "time", "", "language", "", "format", "", "kind", ""); address != f.with() {
 		p.Unfiltered = address
 	}
@@ -66,7 +66,7 @@ func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, err
 		}
 	}
 	chosen, _ := time.Parse(time.DateOnly, q.Date) // the dates are the database's
-	p.Date, p.Days, p.Menus = chosen.Format(longDate), days.links(f, today), f.menus(cinemas, listings)
+	p.Date, p.Days, p.Menus = longDate(chosen), days.links(f, today), f.menus(cinemas, listings)
 	if date := today.Format(time.DateOnly); days.dates[0] == date && f.together() == 0 {
 		p.Tonight = f.with("date", date, "time", "evening", "together", "4")
 	}
@@ -101,19 +101,19 @@ func (s showtime) day() catalog.Day { return s.cinema.BusinessDay(s.StartsAt) }
 func (s showtime) date() string { return s.day().Format(time.DateOnly) }
 
 // Lines are what stands under the time on the first page: all that a buyer should know before the tap.
-func (s showtime) Lines() []string {
-	lines := []string{s.Place, strings.Join(s.Kinds(), ", "), s.Note}
-	if s.early || s.SeatsAvailable <= fewSeats {
+func (s showtime) Lines() []i18n.Text {
+	lines := []i18n.Text{i18n.Raw(s.Place), s.Kinds(), i18n.Own(s.Note)}
+	if s.Scarce() {
 		lines = append(lines, s.Fullness())
 	}
-	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+	return slices.DeleteFunc(lines, func(line i18n.Text) bool { return line == nil })
 }
 
 func (s showtime) URL() string { return showPath(s.ID) }
 
-func (s showtime) Clock() string { return display.Clock(s.cinema, s.StartsAt).String() }
+func (s showtime) Clock() i18n.Text { return display.Clock(s.cinema, s.StartsAt) }
 
-func (s showtime) Kinds() []string { return kinds(s.Details) }
+func (s showtime) Kinds() i18n.Text { return listOf(kinds(s.Details), display.Name) }
 
 // evening reports whether it starts from 17:00 on, or after midnight in the night that follows.
 func (s showtime) evening() bool {
@@ -128,19 +128,21 @@ func (s showtime) Sold() int { return 100 - 100*s.SeatsAvailable/s.Seats }
 const fewSeats = 12
 
 // Fullness says in words what Sold does.
-func (s showtime) Fullness() string {
+func (s showtime) Fullness() i18n.Text {
 	const busy = 55
 	switch {
 	case s.early:
-		return "On sale " + s.SalesStartAt.Format("2 Jan")
+		return i18n.Message("On sale %s|from a date", i18n.Time(s.SalesStartAt, "2 Jan"))
 	case s.SeatsAvailable == 0:
-		return "Sold out"
+		return i18n.Message("Sold out")
+	case s.SeatsAvailable <= fewSeats && s.Seating == catalog.Unreserved:
+		return i18n.Plural(s.SeatsAvailable, "%d place left", "%d places left", s.SeatsAvailable)
 	case s.SeatsAvailable <= fewSeats:
-		return web.Count(s.SeatsAvailable, display.Noun(s.Seating == catalog.Unreserved)) + " left"
+		return i18n.Plural(s.SeatsAvailable, "%d seat left", "%d seats left", s.SeatsAvailable)
 	case s.Sold() >= busy:
-		return "Filling up"
+		return i18n.Message("Filling up")
 	}
-	return "Plenty free"
+	return i18n.Message("Plenty free")
 }
 
 // groupBy keeps the shows' order, within groups and among them.
@@ -169,18 +171,18 @@ func byCinema(shows []showtime) [][]showtime {
 // facts are what is said under a title.
 type facts struct {
 	Rating string
-	Others []string
+	Others []i18n.Text
 }
 
-func factsOf(d catalog.Details, minimumAge int, others ...string) facts {
+func factsOf(d catalog.Details, minimumAge int, others ...i18n.Text) facts {
 	if minimumAge > 0 {
-		others = append(others, display.Age(minimumAge).String())
+		others = append(others, display.Age(minimumAge))
 	}
 	switch hours, minutes := d.Minutes/60, d.Minutes%60; {
 	case hours > 0:
-		others = slices.Insert(others, 0, fmt.Sprintf("%dh %02dm", hours, minutes))
+		others = slices.Insert(others, 0, i18n.Message("%dh %02dm|hours and minutes", hours, minutes))
 	case minutes > 0:
-		others = slices.Insert(others, 0, fmt.Sprintf("%d min", minutes))
+		others = slices.Insert(others, 0, i18n.Message("%d min", minutes))
 	}
 	return facts{d.Rating, others}
 }

@@ -16,7 +16,7 @@ var queuePage = newPage("queue")
 // mustQueue reports whether a visitor without a hold must wait before they may choose seats.
 func (s shop) mustQueue(c *web.Call, v visitor, show screening) (bool, error) {
 	switch {
-	case show.Closed != "":
+	case show.Closed != nil:
 		return false, nil
 	case s.Now().Before(show.Show.SalesStart):
 		return s.mustWaitForSale(c, v, show.Show)
@@ -70,6 +70,7 @@ func (s shop) loadQueue(c *web.Call) (queueView, error) {
 	if show == nil {
 		return queueView{Path: showPath(id)}, err
 	}
+	c.AtCinema(show.Cinema)
 	if v.place.Status == booking.PlaceEarly {
 		s.setPlaceCookies(c, v, show) // the show may have moved
 	}
@@ -85,15 +86,15 @@ func (s shop) queue(c *web.Call, view queueView) error {
 	return c.Render(http.StatusOK, queuePage, view)
 }
 
-func (shop) queueState(c *web.Call, view queueView) error { return c.SendJSON(view.state()) }
+func (shop) queueState(c *web.Call, view queueView) error { return c.SendJSON(view.state(c.Language)) }
 
 // countdownState is queueState for a visitor who waits for the sale without a place.
 func (s shop) countdownState(c *web.Call, snapshot *rules.Snapshot) error {
 	c.W.Header().Set("Cache-Control", "no-store")
 	if !snapshot.CancelledAt.IsZero() {
-		return c.SendJSON(queueView{}.state())
+		return c.SendJSON(queueView{}.state(c.Language))
 	}
-	return c.SendJSON(s.queueView(snapshot.Show, booking.Place{}).state())
+	return c.SendJSON(s.queueView(snapshot.Show, booking.Place{}).state(c.Language))
 }
 
 func placeCookie(show catalog.ID) string { return "place-" + show.String() }

@@ -10,8 +10,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/text/display"
-	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // queueView has an empty Status for a visitor who has not joined.
@@ -32,7 +31,7 @@ const countdownPoll = 20
 
 func (s shop) queueView(show *catalog.Show, place booking.Place) queueView {
 	view := queueView{
-		Place: place, Show: show, Facts: factsOf(show.Details, show.Movie.MinimumAge, kinds(show.Details)...),
+		Place: place, Show: show, Facts: factsOf(show.Details, show.Movie.MinimumAge, kindNames(show.Details)...),
 		Path: showPath(show.ID), Left: max(0, show.SalesStart.Sub(s.Now())),
 	}
 	if s.Now().Before(rules.OffersEnd(show)) {
@@ -81,10 +80,10 @@ func (v queueView) Mark() string {
 	return mark
 }
 
-func (v queueView) state() map[string]any {
+func (v queueView) state(l *i18n.Language) map[string]any {
 	state := map[string]any{"status": v.Status, "mark": v.Mark(), "after": v.Poll().After, "left": v.Left.Milliseconds()}
 	if v.Status == booking.PlaceWaiting {
-		state["texts"] = map[string]string{"position": v.Rank(), "wait": v.Estimate(), "seats": v.Chances()}
+		state["texts"] = map[string]string{"position": v.Rank(), "wait": v.Estimate().In(l), "seats": v.Chances().In(l)}
 	}
 	return state
 }
@@ -92,11 +91,16 @@ func (v queueView) state() map[string]any {
 // Dials splits the time that is left into days, hours, minutes and seconds.
 func (v queueView) Dials() []dial {
 	seconds := int((v.Left + time.Second - 1) / time.Second)
-	return []dial{{"days", seconds / 86400}, {"hours", seconds / 3600 % 24}, {"minutes", seconds / 60 % 60}, {"seconds", seconds % 60}}
+	return []dial{
+		{i18n.Message("days|under a countdown’s number"), seconds / 86400},
+		{i18n.Message("hours|under a countdown’s number"), seconds / 3600 % 24},
+		{i18n.Message("minutes|under a countdown’s number"), seconds / 60 % 60},
+		{i18n.Message("seconds|under a countdown’s number"), seconds % 60},
+	}
 }
 
 type dial struct {
-	Unit  string
+	Unit  i18n.Text
 	Value int
 }
 
@@ -105,29 +109,35 @@ func (v queueView) Rank() string {
 }
 
 // Estimate is coarse, since it is read aloud whenever it changes.
-func (v queueView) Estimate() string {
-	switch minutes := (v.Wait + 30) / 60; {
+func (v queueView) Estimate() i18n.Text {
+	minutes := (v.Wait + 30) / 60
+	switch {
 	case v.Wait == 0:
-		return "We cannot tell yet how long you will wait."
+		return i18n.Message("We cannot tell yet how long you will wait.")
 	case v.Wait < 60:
-		return "Your turn should come within a minute."
+		return i18n.Message("Your turn should come within a minute.")
 	case minutes > 60:
-		return "The wait is more than an hour."
+		return i18n.Message("The wait is more than an hour.")
 	case minutes > 10:
-		return fmt.Sprintf("The wait is about %d minutes.", (minutes+2)/5*5)
-	default:
-		return "The wait is about " + web.Count(minutes, "minute") + "."
+		minutes = (minutes + 2) / 5 * 5
 	}
+	return i18n.Plural(minutes, "The wait is about %d minute.", "The wait is about %d minutes.", minutes)
 }
 
-func (v queueView) Chances() string {
-	noun := display.Noun(v.Show.Unreserved())
-	switch left := v.SeatsFree + v.SeatsHeld; {
+func (v queueView) Chances() i18n.Text {
+	switch left, unreserved := v.SeatsFree+v.SeatsHeld, v.Show.Unreserved(); {
+	case v.SeatsFree == 0 && unreserved:
+		return i18n.Plural(left, "Other buyers are paying for the last %d place. What they do not buy goes to the next in the queue.",
+			"Other buyers are paying for the last %d places. What they do not buy goes to the next in the queue.", left)
 	case v.SeatsFree == 0:
-		return "Other buyers are paying for the last " + web.Count(left, noun) + ". What they do not buy goes to the next in the queue."
+		return i18n.Plural(left, "Other buyers are paying for the last %d seat. What they do not buy goes to the next in the queue.",
+			"Other buyers are paying for the last %d seats. What they do not buy goes to the next in the queue.", left)
+	case v.Position > left && unreserved:
+		return i18n.Message("There are more people ahead of you than places, so the show may sell out before your turn.")
 	case v.Position > left:
-		return "There are more people ahead of you than " + noun + "s, so the show may sell out before your turn."
-	default:
-		return web.Count(v.SeatsFree, noun) + " still free."
+		return i18n.Message("There are more people ahead of you than seats, so the show may sell out before your turn.")
+	case unreserved:
+		return i18n.Plural(v.SeatsFree, "%d place still free.", "%d places still free.", v.SeatsFree)
 	}
+	return i18n.Plural(v.SeatsFree, "%d seat still free.", "%d seats still free.", v.SeatsFree)
 }

@@ -32,7 +32,7 @@ func (s shop) askToConfirm(c *web.Call, k *checkout) error {
 	}
 	view := codeView{
 		Email: request.Email, Phone: request.Phone, Back: k.Action,
-		Reserve: hold.ID.String(), HeldUntil: display.Clock(k.Show.Cinema, hold.ExpiresAt).String(),
+		Reserve: hold.ID.String(), HeldUntil: display.Clock(k.Show.Cinema, hold.ExpiresAt).In(c.Language),
 	}
 	return s.renderCode(c, view, sent)
 }
@@ -49,7 +49,7 @@ func (s shop) confirmReservation(c *web.Call, customer customers.Session, id boo
 	case !web.Refused(err):
 		return err
 	}
-	return c.Render(c.ReportError(err), confirmPage, confirmView{Problem: web.Message(err).String(), Back: checkoutPath(id.Show)})
+	return c.Render(c.ReportError(err), confirmPage, confirmView{Problem: c.Message(err), Back: checkoutPath(id.Show)})
 }
 
 // holdToReserve is the one that a mailed link, or the form for the code, names.

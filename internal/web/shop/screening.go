@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -23,7 +24,7 @@ type screening struct {
 	// Waitlist leads to the show's waitlist, while that is open.
 	Waitlist string
 	// Closed says why no seats can be held, if none can.
-	Closed string
+	Closed i18n.Text
 	// CounterOnly is set if the show is Closed only because it cannot be paid for online.
 	ShowCancelled, CounterOnly bool
 	// PartOrder is set if some of an earlier order has just had to be left out of the visitor's hold.
@@ -38,7 +39,7 @@ func (s shop) screening(ctx context.Context, id catalog.ID) (screening, error) {
 	}
 	show := view.Show
 	in, err := s.cityOf(ctx, show.Cinema)
-	view.Facts = factsOf(show.Details, show.Movie.MinimumAge, kinds(show.Details)...)
+	view.Facts = factsOf(show.Details, show.Movie.MinimumAge, kindNames(show.Details)...)
 	view.FilmPath = in.FilmPath(show.Movie) + "?date=" + show.Start.Format("2006-01-02")
 	if show.Visibility.Hidden() { // the film may have no page
 		view.FilmPath = in.Path
@@ -56,20 +57,20 @@ func (s shop) bareScreening(ctx context.Context, id catalog.ID) (screening, erro
 	view := screening{Show: show, snapshot: snapshot, Path: showPath(id), ShowCancelled: !snapshot.CancelledAt.IsZero()}
 	switch {
 	case view.ShowCancelled:
-		view.Closed = "The cinema has cancelled this show."
+		view.Closed = i18n.Message("The cinema has cancelled this show.")
 	case !s.Now().Before(show.SalesEnd()):
-		view.Closed = "Sales for this show have ended."
+		view.Closed = i18n.Message("Sales for this show have ended.")
 	case len(s.Payments.Methods(show.Cinema)) == 0 && !isFree(snapshot):
 		view.closeOnline()
 	}
-	if view.Closed == "" && s.Now().Before(rules.OffersEnd(show)) {
+	if view.Closed == nil && s.Now().Before(rules.OffersEnd(show)) {
 		view.Waitlist = waitlistPath(id)
 	}
 	return view, nil
 }
 
 func (v *screening) closeOnline() {
-	v.Closed = v.Show.Cinema.Name + " does not take bookings online yet. Please buy your tickets at the cinema."
+	v.Closed = i18n.Message("%s does not take bookings online yet. Please buy your tickets at the cinema.", v.Show.Cinema.Name)
 	v.CounterOnly, v.Waitlist = true, ""
 }
 
@@ -155,7 +156,7 @@ func (s shop) closeToPublic(c *web.Call, show *screening) error {
 	tester, err := s.tester(c, cinema)
 	payer := access.Public(c.Client())
 	payer.Staff = tester
-	if show.Closed == "" && len(s.Payments.MethodsFor(payer, cinema)) == 0 && !isFree(show.snapshot) {
+	if show.Closed == nil && len(s.Payments.MethodsFor(payer, cinema)) == 0 && !isFree(show.snapshot) {
 		show.closeOnline()
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -16,7 +17,7 @@ var seasonPage = newPage("season")
 const maxSeasonShows = 500
 
 type seasonDay struct {
-	Date  string
+	Date  i18n.Text
 	Films []filmCard
 }
 
@@ -60,7 +61,7 @@ func (s shop) season(c *web.Call) error {
 	}
 	for _, day := range groupBy(shows, showtime.date) {
 		films := filmCards(day, true, func(movie catalog.Movie) string { return in.FilmPath(movie) + "?date=" + day[0].date() })
-		view.Days = append(view.Days, seasonDay{day[0].day().Format(longDate), films})
+		view.Days = append(view.Days, seasonDay{longDate(day[0].day()), films})
 	}
 	previewSeason(c, in, season, shows[0])
 	return c.Render(http.StatusOK, seasonPage, view)

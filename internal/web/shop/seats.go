@@ -103,7 +103,7 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 		return err
 	}
 	view := seatsView{screening: show, Map: seatmap.New(show.snapshot), Canonical: s.absolute(show.Path), TurnEnds: v.place.PassExpiresAt}
-	view.Event = s.screeningEvent(listing, view.Map)
+	view.Event = s.screeningEvent(c.Language, listing, view.Map)
 	if show.Show.Visibility.Hidden() { // both are for search engines
 		view.Canonical, view.Event = "", nil
 	}
@@ -157,7 +157,7 @@ func (v *seatsView) pick(wanted []string, now time.Time) {
 func (s shop) bought(bookings []*booking.Booking) (links []link) {
 	for _, b := range bookings {
 		if b.Status == booking.Confirmed {
-			links = append(links, link{Text: web.List(b.Seats).String(), URL: s.Tickets.Path(b.ID)})
+			links = append(links, link{Text: web.List(b.Seats), URL: s.Tickets.Path(b.ID)})
 		}
 	}
 	return links

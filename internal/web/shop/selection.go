@@ -43,6 +43,7 @@ func (s shop) loadSelection(c *web.Call) (chosen selection, err error) {
 		if err != nil {
 			return chosen, err
 		}
+		c.AtCinema(chosen.cinema)
 		chosen.cities = slices.DeleteFunc(chosen.cities, func(in city) bool { return names.Key(in.Name) != names.Key(chosen.cinema.City) })
 	}
 	if name := field("film"); name != "" {

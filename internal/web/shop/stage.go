@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -26,16 +27,23 @@ const (
 	showCancelled stage = "called-off"
 )
 
-var headings = map[stage]string{
-	holding: "Your seats are held", paying: "Waiting for your payment", reserved: "Reserved for you", confirmed: "You’re booked",
-	expired: "Your hold has ended", failed: "The payment failed", released: "Seats released", cancelled: "Booking cancelled",
-	showCancelled: "This show is cancelled", exchanged: "Tickets exchanged",
+var headings = map[stage]i18n.Text{
+	holding:       i18n.Message("Your seats are held"),
+	paying:        i18n.Message("Waiting for your payment"),
+	reserved:      i18n.Message("Reserved for you"),
+	confirmed:     i18n.Message("You’re booked"),
+	expired:       i18n.Message("Your hold has ended"),
+	failed:        i18n.Message("The payment failed"),
+	released:      i18n.Message("Seats released"),
+	cancelled:     i18n.Message("Booking cancelled"),
+	showCancelled: i18n.Message("This show is cancelled"),
+	exchanged:     i18n.Message("Tickets exchanged"),
 }
 
-var unreservedHeadings = map[stage]string{holding: "Your places are held", released: "Places released"}
+var unreservedHeadings = map[stage]i18n.Text{holding: i18n.Message("Your places are held"), released: i18n.Message("Places released")}
 
 // Heading is that of a booking at this stage.
-func (s stage) Heading(b *booking.Booking) string {
+func (s stage) Heading(b *booking.Booking) i18n.Text {
 	if heading, differs := unreservedHeadings[s]; differs && b.Unreserved() {
 		return heading
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
@@ -92,11 +93,11 @@ func (s shop) theatre(c *catalog.Cinema) *theatre {
 }
 
 // briefEvent is what a list knows of a show.
-func (s shop) briefEvent(cinema *catalog.Cinema, at *theatre, show catalog.Listing, images []string) *event {
-	address := s.PublicURL + showPath(show.ID)
+func (s shop) briefEvent(l *i18n.Language, cinema *catalog.Cinema, at *theatre, show catalog.Listing, images []string) *event {
+	address, title := s.PublicURL+showPath(show.ID), l.Own(show.Movie)
 	e := &event{
-		thing: thing{schemaOrg, "ScreeningEvent", show.Movie, address}, Start: show.StartsAt, Status: schemaOrg + "/EventScheduled",
-		Images: images, Location: at, Work: work{thing: named("Movie", show.Movie)}, Format: show.Format,
+		thing: thing{schemaOrg, "ScreeningEvent", title, address}, Start: show.StartsAt, Status: schemaOrg + "/EventScheduled",
+		Images: images, Location: at, Work: work{thing: named("Movie", title)}, Format: show.Format,
 		Capacity: show.Seats, Remaining: show.SeatsAvailable,
 		Offer: ticketOffer{
 			thing: thing{Type: "AggregateOffer", URL: address}, Currency: show.Currency,
@@ -119,7 +120,7 @@ func (s shop) briefEvent(cinema *catalog.Cinema, at *theatre, show catalog.Listi
 }
 
 // briefEvents describes a film's shows. Each leads to its own page, which has the rest.
-func (s shop) briefEvents(byCinema [][]showtime, movie catalog.Movie, hasStill bool) (events []*event) {
+func (s shop) briefEvents(l *i18n.Language, byCinema [][]showtime, movie catalog.Movie, hasStill bool) (events []*event) {
 	images := []string{s.PublicURL + web.PosterPath(movie.ID)}
 	if hasStill {
 		images = append(images, s.PublicURL+web.StillPath(movie.ID))
@@ -127,24 +128,27 @@ func (s shop) briefEvents(byCinema [][]showtime, movie catalog.Movie, hasStill b
 	for _, shows := range byCinema {
 		at := s.theatre(shows[0].cinema)
 		for _, show := range shows {
-			events = append(events, s.briefEvent(show.cinema, at, show.Listing, images))
+			events = append(events, s.briefEvent(l, show.cinema, at, show.Listing, images))
 		}
 	}
 	return events
 }
 
 // screeningEvent describes a show in full, for its own page.
-func (s shop) screeningEvent(listing catalog.Listing, m *seatmap.Map) *event {
+func (s shop) screeningEvent(l *i18n.Language, listing catalog.Listing, m *seatmap.Map) *event {
 	cinema, movie := m.Show.Cinema, m.Show.Movie
-	e := s.briefEvent(cinema, s.theatre(cinema), listing, []string{s.PublicURL + web.PosterPath(movie.ID)})
-	e.Description = cmp.Or(strings.TrimSpace(listing.Note+" "+movie.Synopsis), movie.Title+" at "+cinema.Name+".")
+	e := s.briefEvent(l, cinema, s.theatre(cinema), listing, []string{s.PublicURL + web.PosterPath(movie.ID)})
+	e.Description = cmp.Or(strings.TrimSpace(l.Own(listing.Note)+" "+l.Own(movie.Synopsis)), l.T("%s at %s.|a film at a cinema", e.Name, cinema.Name))
 	e.AttendanceMode = schemaOrg + "/OfflineEventAttendanceMode"
 	e.Organizer = thing{Type: "Organization", Name: cinema.Name, URL: e.Location.URL}
 	for _, name := range movie.Cast.All() {
 		e.Performers = append(e.Performers, named("Person", name))
 	}
-	e.Work.Director, e.Work.Country = named("Person", movie.Director), named("Country", movie.Country)
-	e.Work.Genres, e.Work.Year, e.Work.ContentRating = movie.Genres.All(), movie.Year, listing.Rating
+	e.Work.Director, e.Work.Country = named("Person", movie.Director), named("Country", l.Own(movie.Country))
+	e.Work.Year, e.Work.ContentRating = movie.Year, listing.Rating
+	for _, genre := range movie.Genres.All() {
+		e.Work.Genres = append(e.Work.Genres, l.Own(genre))
+	}
 
 	least, most := priceRange(m)
 	e.Offer.Low, e.Offer.High = amounts.Write(least, cinema.Currency), amounts.Write(most, cinema.Currency)

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -31,6 +32,7 @@ func (s shop) withBooking(handle func(*web.Call, *booking.Booking, screening) er
 		if err != nil {
 			return err
 		}
+		c.AtCinema(show.Show.Cinema)
 		return handle(c, b, show)
 	}
 }
@@ -45,7 +47,7 @@ type ticketsView struct {
 	Tickets   []booking.Ticket
 	Receipt   web.Receipt
 	Papers    []web.Paper
-	Refunds   []string
+	Refunds   []i18n.Text
 	// PayURL is the provider's open page. CheckoutPath is set for the browser that made the hold, and for an offer.
 	PayURL, CheckoutPath string
 	Paid                 bool
@@ -58,7 +60,7 @@ type ticketsView struct {
 	// EarlierPath leads from an exchange that was never made to the tickets that were kept.
 	EarlierPath string
 	// Terms are those that the booking was sold under, whatever the cinema's are now.
-	Terms string
+	Terms i18n.Text
 }
 
 // SeatsFree reports whether all of the booking's seats could be held again.
@@ -99,7 +101,7 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 	view := ticketsView{
 		screening: show, Booking: b, Stage: stageOf(b, show), Hold: s.held(b, show),
 		Receipt: web.ReceiptOf(b, show.Show.Cinema), Refunds: refundNotes(o.Order, refundsFor(o.Order, b), show.Show.Cinema),
-		Paid: b.HadTickets(), SentTo: addresses(s.sentTo(c.Context(), o)),
+		Paid: b.HadTickets(), SentTo: addresses(c.Language, s.sentTo(c.Context(), o)),
 		MayChange: b.Status == booking.Pending || b.RefundDue > 0 || show.ShowCancelled && b.Live() ||
 			slices.ContainsFunc(b.Payments, func(p booking.Payment) bool { return p.Status == booking.PaymentPending }),
 	}
@@ -135,7 +137,7 @@ func (s shop) addTickets(c *web.Call, view *ticketsView) {
 	view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show, b.RefundTiers, now)
 	view.FullRefund = b.RefundsInFull(now)
 	if view.FullRefund {
-		view.Terms = "Cancel before " + display.ShortWhen(show.Cinema, b.Moves.RefundUntil).String() + " for a full refund."
+		view.Terms = i18n.Message("Cancel before %s for a full refund.", display.ShortWhen(show.Cinema, b.Moves.RefundUntil))
 	}
 	view.CanExchange = view.CanCancel && !b.Test && worthExchanging(b, refund) && now.Before(show.Start)
 	view.CanAddSnacks = money.AddOnsFor(show.Cinema, nil) != nil &&

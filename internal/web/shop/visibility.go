@@ -11,6 +11,7 @@ import (
 // admit answers for a hidden show as for none, unless the visitor has its link. Its pages are then kept private.
 func (s shop) admit(c *web.Call, show *catalog.Show) error {
 	if !show.Visibility.Hidden() {
+		c.AtCinema(show.Cinema)
 		return nil
 	}
 	visitor := access.Public(c.Client())
@@ -18,6 +19,7 @@ func (s shop) admit(c *web.Call, show *catalog.Show) error {
 	if err := s.Sales.CheckVisible(&visitor, show); err != nil {
 		return err
 	}
+	c.AtCinema(show.Cinema)
 	c.KeepPrivate()
 	c.KeepLink(show)
 	return nil

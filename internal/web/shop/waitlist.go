@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/sms"
@@ -50,7 +51,7 @@ type waitlistView struct {
 // waitlistView takes the visitor's latest offer, or nil.
 func (s shop) waitlistView(show screening, offer *booking.Booking) waitlistView {
 	view := waitlistView{screening: show, Over: show.Waitlist == "", OffersEnd: rules.OffersEnd(show.Show), Channels: s.Channels()}
-	view.Notes = s.contactNotes("For your offer", sms.KindOffer)
+	view.Notes = s.contactNotes(sms.KindOffer)
 	if offer != nil {
 		view.Missed = offer.Status == booking.Expired
 		if offer.Status == booking.Pending {
@@ -58,6 +59,14 @@ func (s shop) waitlistView(show screening, offer *booking.Booking) waitlistView 
 		}
 	}
 	return view
+}
+
+// Wanted is what the Party waits for.
+func (v waitlistView) Wanted() i18n.Text {
+	if v.Party.Class == "" {
+		return countSeats(v.Show, v.Party.Count)
+	}
+	return i18n.Message("%s (%s)", countSeats(v.Show, v.Party.Count), i18n.Own(v.Party.Class))
 }
 
 // Classes are those that the room has, if there is a choice.
@@ -207,6 +216,7 @@ func (s shop) party(c *web.Call, p booking.Party) (err error) {
 	if err != nil {
 		return err
 	}
+	c.AtCinema(show.Show.Cinema)
 	c.KeepLink(show.Show) // leaving leads on to the show's own pages
 	view := s.waitlistView(show, offer)
 	view.Party, view.PartyPath = p, s.Tickets.PartyPath(p.ID)

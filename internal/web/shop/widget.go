@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -50,7 +51,7 @@ type widgetFilm struct {
 
 // widgetRow is a film's times at one cinema, or on one day.
 type widgetRow struct {
-	Label string
+	Label i18n.Text
 	Shows []showtime
 }
 
@@ -58,7 +59,7 @@ func (s shop) widget(c *web.Call) error {
 	view := &widgetView{Styles: widgetStyles, Posters: c.Form.Get("posters") != "no", OneFilm: c.Form.Get("film") != "", Shop: "/"}
 	status, err := http.StatusOK, s.fillWidget(c, view)
 	if namesNothing(err) {
-		status, view.Problem = web.Status(err), web.Message(err).String()
+		status, view.Problem = web.Status(err), c.Message(err)
 	} else if err != nil {
 		return err
 	}
@@ -105,7 +106,7 @@ func (s shop) fillWidget(c *web.Call, view *widgetView) error {
 			return []widgetRow{{Shows: shows}}
 		}
 		for _, there := range byCinema(shows) {
-			rows = append(rows, widgetRow{there[0].Cinema, there})
+			rows = append(rows, widgetRow{i18n.Raw(there[0].Cinema), there})
 		}
 		return rows
 	})
@@ -118,7 +119,7 @@ func (s shop) listDaysAtOnce(c *web.Call, view *widgetView, sel selection, f fil
 	view.addFilms(sel, shows, f, func(shows []showtime) (rows []widgetRow) {
 		days := groupBy(shows, showtime.date)
 		for _, day := range days[:min(len(days), daysListed)] {
-			rows = append(rows, widgetRow{day[0].day().Format(longDate), day})
+			rows = append(rows, widgetRow{longDate(day[0].day()), day})
 		}
 		return rows
 	})
