@@ -14,7 +14,6 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -89,7 +88,8 @@ func (s shop) pay(c *web.Call, payer access.Caller, target access.Target, provid
 	}
 	started, err := s.Payments.Start(c.Context(), payer, target, checkout)
 	if e, ok := errors.AsType[*fault.Error](err); ok && e.Code == fault.AmountChanged {
-		return "", fault.New(e.Code, "%s: check it, and pay if it is right", i18n.Of(e))
+		_, total := e.Parts()
+		return "", fault.New(e.Code, "your total is now %s: check it, and pay if it is right", total...)
 	}
 	if card.Code != "" && isFieldError(err) {
 		card.Problem = c.Message(err)
@@ -121,7 +121,7 @@ func (s shop) saveContact(c *web.Call, b *bill) error {
 		return errNoContact
 	}
 	o, err := s.Sales.ChangeOrder(c.Context(), b.payer, access.Order(b.ID), &booking.OrderRequest{
-		Name: &typed.Name, Email: &typed.Email, Phone: &typed.Phone, Business: b.TypedBusiness,
+		Name: &typed.Name, Email: &typed.Email, Phone: &typed.Phone, Language: &c.Language.Tag, Business: b.TypedBusiness,
 	})
 	if err != nil {
 		return err

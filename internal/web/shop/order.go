@@ -23,7 +23,7 @@ type order struct {
 	Name, Email, Phone, Coupon string
 	Business                   *booking.Business
 	UsePoints                  bool
-	Method                     string
+	Method, Language           string
 	// Problems go by field.
 	Problems map[string]i18n.Text
 	// NeedsSignIn is set if the coupon is only for a buyer who has signed in.
@@ -34,6 +34,7 @@ func orderOf(b *booking.Booking) order {
 	o := order{
 		Types: map[string]string{}, AddOns: map[string]int64{},
 		Name: b.Name, Email: b.Email, Phone: b.Phone, Coupon: b.Coupon, UsePoints: b.Points > 0, Business: b.Business,
+		Language: b.Language,
 	}
 	for _, line := range b.Lines {
 		switch {
@@ -76,7 +77,7 @@ func (s shop) updateHold(ctx context.Context, c access.Caller, b *booking.Bookin
 	}
 	whole := &booking.Request{
 		TicketTypes: o.Types, AddOns: o.AddOns, Name: &o.Name, Email: &o.Email, Phone: &o.Phone, Coupon: &o.Coupon, Points: &points,
-		Business: o.Business,
+		Business: o.Business, Language: &o.Language,
 	}
 	if changed, err := s.Sales.Change(ctx, c, b.ID, whole); !isFieldError(err) {
 		return changed, err

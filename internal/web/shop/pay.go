@@ -26,7 +26,7 @@ var errOtherSeats = fault.New(fault.AmountChanged, "your booking was changed in 
 // submitCheckout saves the order and, if that is the button that was pressed, starts the payment.
 func (s shop) submitCheckout(c *web.Call, k *checkout) error {
 	k.Order, k.Card.Code = readOrder(c.PostForm, k.Booking), strings.TrimSpace(c.PostForm.Get("gift_card"))
-	k.Newsletter = c.PostForm.Has("newsletter")
+	k.Newsletter, k.Order.Language = c.PostForm.Has("newsletter"), c.Language.Tag
 	next, err := s.saveAndPay(c, k)
 	switch {
 	case holdEnded(err):

@@ -16,7 +16,7 @@ import (
 // askToConfirm sends a code to a guest who wants to reserve, and gives their hold the time that a payment would have.
 func (s shop) askToConfirm(c *web.Call, k *checkout) error {
 	hold := k.Booking
-	request := customers.SignInRequest{Email: hold.Email, Client: c.Client(), Reserve: hold.ID}
+	request := customers.SignInRequest{Email: hold.Email, Client: c.Client(), Reserve: hold.ID, Language: c.Language.Tag}
 	if hold.Email == "" || !s.Customers.CanMail() {
 		request.Email, request.Phone = "", hold.Phone
 	}

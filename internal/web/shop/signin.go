@@ -63,6 +63,7 @@ func (s shop) requestSignIn(c *web.Call) error {
 	}
 	err := s.RequestSignIn(c.Context(), customers.SignInRequest{
 		Email: view.Email, Phone: view.Phone, Channel: sms.Channel(c.PostForm.Get("channel")), Adding: view.Adding, Client: c.Client(),
+		Language: c.Language.Tag,
 	})
 	switch {
 	case hasCode(err):

@@ -147,6 +147,7 @@ func (s shop) renderWaitlist(c *web.Call, wish booking.Wish, problem error) erro
 
 func (s shop) joinWaitlist(c *web.Call, show screening) error {
 	wish := readWish(c.PostForm)
+	wish.Language = c.Language.Tag
 	v, err := s.visitor(c)
 	if err == nil {
 		v, err = s.withPlace(c, v, show.Show)
