@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"net/http"
 	"path"
+	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/i18n"
@@ -66,8 +67,17 @@ func (p *Provider) show(w http.ResponseWriter, r *http.Request, id string) {
 	if v.Amount == "" {
 		w.WriteHeader(http.StatusNotFound)
 	}
-	l := i18n.Get(r.Header.Get("Accept-Language"))
-	_ = template.Must(pageTemplate.Clone()).Funcs(wordFuncs(l)).Execute(w, v) // it fails only when the buyer has gone
+	_ = template.Must(pageTemplate.Clone()).Funcs(wordFuncs(languageOf(r))).Execute(w, v) // it fails only when the buyer has gone
+}
+
+// languageOf follows the shop's switch, whose cookie reaches a page that is mounted beside it, and else the browser.
+func languageOf(r *http.Request) *i18n.Language {
+	for _, cookie := range r.Cookies() {
+		if strings.HasSuffix(cookie.Name, "usher-language") {
+			return i18n.Get(cookie.Value)
+		}
+	}
+	return i18n.Get(r.Header.Get("Accept-Language"))
 }
 
 type view struct {

@@ -18,7 +18,7 @@ const maxFeedShows = 2000
 var feedsPage = newPage("feeds")
 
 func (s shop) feed(c *web.Call, sel selection) (err error) {
-	feed := tickets.Feed{Name: c.SiteName(), MadeAt: s.Now()}
+	feed := tickets.Feed{Name: c.SiteName(), MadeAt: s.Now(), Language: c.Language}
 	switch {
 	case sel.movie.ID != 0:
 		feed.Name = c.Language.Own(sel.movie.Title)
