@@ -12,6 +12,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Observer hears of events. It is called for several bookings at once, and has 25 seconds for each call.
@@ -95,7 +97,11 @@ type Notice struct {
 	Calendar func() File
 	// Documents reads the Order's invoices and credit notes, as they stand now. It gives none if the database fails.
 	Documents func() []booking.Document
+
+	private.Fields[noticeFields]
 }
+
+type noticeFields struct{ Languages i18n.Chooser }
 
 // Contact is that of the notice's booking, party or order, and zero without any. With a [Notice.GiftCard], it is the recipient's.
 func (n Notice) Contact() booking.Contact {

@@ -6,11 +6,13 @@ import (
 	"sync"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/notify"
 )
 
 func (a *App) addLinkAndFiles(ctx context.Context, n *notify.Notice) {
+	private.Of(n).Languages = a.buyersLanguage
 	if n.Order != nil {
 		order := n.Order.ID
 		n.Documents = sync.OnceValue(func() []booking.Document { return a.DocumentsIfReady(ctx, order) })
@@ -37,7 +39,7 @@ func (a *App) addBookingFiles(n *notify.Notice) {
 	n.Link, n.LinkKey = a.Tickets.Link(n.Booking.ID), a.Tickets.Key(n.Booking.ID)
 	entry := tickets.Entry{Show: n.Show, Booking: n.Booking, ShowCancelled: n.ShowCancelled, RevisedAt: n.Event.At}
 	if n.Booking.HadTickets() {
-		n.Calendar = entry.File
+		n.Calendar = func() notify.File { return a.Tickets.Calendar(entry) }
 	}
 	if n.HasTickets() {
 		n.Files = func() ([]notify.File, error) { return a.Tickets.Attachments(entry, n.Documents()...) }

@@ -114,6 +114,7 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 		return err
 	}
 	a.Alerts = &alerts.Service{Store: alertstore.New(st), Customers: a.Customers, OnSale: a.Search.OnSale, Wake: a.Outbox.Wake, Now: a.Now}
+	a.Tickets.Languages, a.Members.Languages, a.Alerts.Languages = a.buyersLanguage, a.buyersLanguage, a.buyersLanguage
 	a.Directory = &directory.Service{
 		Store: customerstore.New(st), Allowances: allowancestore.New(st), Shows: showstore.New(st),
 		Secret: a.Customers.Secret, PublicURL: a.PublicURL, Now: a.Now,

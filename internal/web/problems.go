@@ -70,8 +70,8 @@ func (c *Call) fail(err error) {
 	case http.StatusTooManyRequests:
 		view.Heading = c.Language.T("Please wait a little")
 	}
-	if warning := c.site.warnings[c.Pattern]; warning != "" && status != http.StatusInternalServerError {
-		view.Text += " " + warning
+	if warning := c.site.warnings[c.Pattern]; warning != nil && status != http.StatusInternalServerError {
+		view.Text += " " + warning.In(c.Language)
 	}
 	c.W.Header().Set("Cache-Control", "no-store")
 	if c.Render(status, failurePage, view) != nil {

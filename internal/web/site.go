@@ -42,14 +42,14 @@ type Site struct {
 	mux     *http.ServeMux
 	origins *http.CrossOriginProtection
 	// warnings has what WarnOnRefusal was given, by the route's pattern.
-	warnings map[string]string
+	warnings map[string]i18n.Text
 
 	cinemas atomic.Pointer[cachedCinemas]
 }
 
 // NewSite adds the assets, the images and the page for unknown addresses to a mux.
 func NewSite(mux *http.ServeMux, a *app.App) *Site {
-	s := &Site{app: a, mux: mux, origins: http.NewCrossOriginProtection(), warnings: map[string]string{}}
+	s := &Site{app: a, mux: mux, origins: http.NewCrossOriginProtection(), warnings: map[string]i18n.Text{}}
 	s.route("GET /assets/{version}/{name}", withoutLanguage, serveAsset)
 	s.route("GET /assets/{version}/theme/{colour}", withoutLanguage, serveTheme)
 	s.route("GET /assets/{version}/messages/{language}", withoutLanguage, serveMessages)
@@ -149,7 +149,7 @@ func (c *Call) KeepPrivate() {
 }
 
 // WarnOnRefusal adds a text to the site's own refusals of a route, such as those of a limit, which its handler never sees.
-func (s *Site) WarnOnRefusal(pattern, text string) { s.warnings[pattern] = text }
+func (s *Site) WarnOnRefusal(pattern string, text i18n.Text) { s.warnings[pattern] = text }
 
 func (s *Site) checkRequest(c *Call) error {
 	if s.origins.Check(c.Request) != nil {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/messages"
-	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -123,7 +122,7 @@ func (o *Observer) TemplateLanguage(cinema *catalog.Cinema) string {
 	if o.options.Registered {
 		return i18n.Source.Tag
 	}
-	return display.Language("", cinema).Tag
+	return i18n.Get(cinema.Locale).Tag
 }
 
 // Send gives a text the words of its template, and hands it to the gateway. One without a Channel

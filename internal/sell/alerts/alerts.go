@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/store/alertstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -31,9 +32,10 @@ type Service struct {
 	// Customers has the mail server, the public URL and the key for links.
 	Customers *customers.Service
 	// OnSale keeps the movies that have a public show on sale in a city.
-	OnSale func(ctx context.Context, city catalog.ID, movies ...catalog.ID) ([]catalog.ID, error)
-	Wake   func(worker string)
-	Now    func() time.Time
+	OnSale    func(ctx context.Context, city catalog.ID, movies ...catalog.ID) ([]catalog.ID, error)
+	Wake      func(worker string)
+	Now       func() time.Time
+	Languages i18n.Chooser
 }
 
 func (s *Service) newAlert(city, movie catalog.ID, typed, language string) (Alert, error) {

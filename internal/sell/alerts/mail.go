@@ -10,7 +10,6 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/store/alertstore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
-	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
 )
@@ -68,7 +67,7 @@ func (s *Service) Workers(mailer customers.Mailer) []outbox.Receiver {
 }
 
 func (s *Service) askToConfirm(ctx context.Context, mailer customers.Mailer, a Alert) error {
-	l := i18n.Get(a.Language)
+	l := s.Languages.For(a.Language, "")
 	film := l.Own(a.Movie)
 	return s.send(ctx, mailer, a.Email, email.Message{
 		ID: "confirm" + a.ID, Language: l.Tag, Subject: l.T("Shall we tell you when %s goes on sale?", film),
@@ -86,7 +85,7 @@ func (s *Service) tell(ctx context.Context, mailer customers.Mailer, a Alert) er
 	if len(onSale) == 0 { // its shows were hidden or put off while the mail waited
 		return s.Store.Wait(ctx, a.ID, alertstore.Due)
 	}
-	l := i18n.Get(a.Language)
+	l := s.Languages.For(a.Language, "")
 	film := l.Own(a.Movie)
 	err = s.send(ctx, mailer, a.Email, email.Message{
 		ID: a.ID, Language: l.Tag, Subject: l.T("%s is on sale", film),

@@ -91,5 +91,5 @@ func (s *Service) CardPDF(ctx context.Context, m booking.Membership) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	return tickets.MemberCardPDF(cinema, m, holders[m.Buyer].Name)
+	return tickets.MemberCardPDF(s.Languages.For(m.Language, cinema.Locale), cinema, m, holders[m.Buyer].Name)
 }

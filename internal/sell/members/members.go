@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/memberstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -22,6 +23,7 @@ type Service struct {
 	Store     memberstore.Queries
 	ShowStore showstore.Queries
 	Now       func() time.Time
+	Languages i18n.Chooser
 }
 
 // Of lists the memberships that a customer has or had at the caller's cinemas, the earliest first.

@@ -112,7 +112,7 @@ func (s Messenger) welcome(ctx context.Context, m *member) error {
 	if err != nil {
 		return err
 	}
-	l := display.Language(m.Language, m.cinema)
+	l := s.Languages.For(m.Language, m.cinema.Locale)
 	name := l.Own(m.Name)
 	files := []notify.File{{Name: "member-card.pdf", MediaType: "application/pdf", Content: pdf}}
 	if code := tickets.Scannable(m.Card); code != "" {
@@ -171,7 +171,7 @@ func (s Messenger) sendReminder(ctx context.Context, m *member, news i18n.Text, 
 	if err != nil {
 		return err
 	}
-	sender, l := display.Line(m.cinema.Name), display.Language(m.Language, m.cinema)
+	sender, l := display.Line(m.cinema.Name), s.Languages.For(m.Language, m.cinema.Locale)
 	if s.Mailer != nil && to.Email != "" {
 		err = s.Mailer.Send(ctx, to.Email, email.Message{
 			Sender: sender, Subject: l.T("%s ends on %s", l.Own(m.Name), Date(m.Until)), Text: news.In(l),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
@@ -30,7 +31,7 @@ type writer struct {
 
 // LanguageOf is that in which a notice's buyer is written to.
 func LanguageOf(n notify.Notice) *i18n.Language {
-	return display.Language(n.Contact().Language, CinemaOf(n))
+	return private.Of(&n).Languages.For(n.Contact().Language, CinemaOf(n).Locale)
 }
 
 func (w writer) choose() *Message {

@@ -27,13 +27,13 @@ type Entry struct {
 	RevisedAt time.Time
 }
 
-// File makes the iCalendar file. Calendars get shared, so it holds neither codes nor the link.
+// Calendar makes the iCalendar file. Calendars get shared, so it holds neither codes nor the link.
 //
 // A calendar replaces the entry that has the same UID and a lower SEQUENCE, or else an earlier DTSTAMP. There is no METHOD:
 // RFC 5546 would then demand an ORGANIZER, and without one RFC 5545 makes DTSTAMP the time of the last revision.
-func (e Entry) File() notify.File {
+func (i *Issuer) Calendar(e Entry) notify.File {
 	show, b := e.Show, e.Booking
-	l := display.Language(b.Language, show.Cinema)
+	l := i.Languages.For(b.Language, show.Cinema.Locale)
 	calendar := newCalendar()
 	event := calendar.AddEvent("usher-" + b.ID.String())
 	event.SetSequence(e.sequence())

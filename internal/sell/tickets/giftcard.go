@@ -22,7 +22,7 @@ func (i *Issuer) giftCardPDF(cinema *catalog.Cinema, language string, test bool,
 	if len(cards) == 0 {
 		return nil, errors.New("there is no gift card to print")
 	}
-	l := display.Language(language, cinema)
+	l := i.Languages.For(language, cinema.Locale)
 	c := newCanvas(l, l.T("Gift card"), cinema.Name, cinema.Locale)
 	for _, card := range cards {
 		c.addPage(pageWidth, pageHeight)

@@ -6,12 +6,11 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
-	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // MemberCardPDF makes a member's card. It has no dates, so that it outlasts a renewal. The holder's name may be empty.
-func MemberCardPDF(cinema *catalog.Cinema, m booking.Membership, holder string) ([]byte, error) {
-	l := display.Language(m.Language, cinema)
+func MemberCardPDF(l *i18n.Language, cinema *catalog.Cinema, m booking.Membership, holder string) ([]byte, error) {
 	c := newCanvas(l, l.T("Member’s card"), cinema.Name, cinema.Locale)
 	c.addPage(pageWidth, pageHeight)
 	drawBanner(c, cinema, m.Test)

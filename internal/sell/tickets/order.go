@@ -20,14 +20,14 @@ func (i *Issuer) OrderAttachments(
 			return nil, err
 		}
 		if files == nil {
-			files = []notify.File{e.File()}
+			files = []notify.File{i.Calendar(e)}
 		}
 		for _, file := range files {
 			if len(entries) > 1 {
 				file.Name = fmt.Sprintf("%d-%s", n+1, file.Name)
 			}
 			if file.Seat != "" {
-				l := display.Language(e.Booking.Language, cinema)
+				l := i.Languages.For(e.Booking.Language, cinema.Locale)
 				file.Show = display.Line(l.Own(e.Show.Movie.Title)) + ", " + display.ShortWhen(cinema, e.Show.Start).In(l)
 			}
 			all = append(all, file)

@@ -38,7 +38,7 @@ func (i *Issuer) PDF(show *catalog.Show, b *booking.Booking, documents ...bookin
 	if len(tickets) == 0 {
 		return nil, errors.New("the booking has no valid tickets")
 	}
-	l := display.Language(b.Language, show.Cinema)
+	l := i.Languages.For(b.Language, show.Cinema.Locale)
 	c := newCanvas(l, l.Own(show.Movie.Title), show.Cinema.Name, show.Cinema.Locale)
 	invoice := invoiceOf(documents, b.ID)
 	for n, ticket := range tickets {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -43,6 +44,8 @@ const (
 type Issuer struct {
 	secret    []byte
 	publicURL string
+	// Languages chooses those of its files.
+	Languages i18n.Chooser
 }
 
 // New returns an issuer. The public URL may be empty, but it panics if the secret is.
@@ -50,7 +53,7 @@ func New(secret []byte, publicURL string) *Issuer {
 	if len(secret) == 0 {
 		panic("tickets: the secret is empty")
 	}
-	return &Issuer{bytes.Clone(secret), strings.TrimRight(publicURL, "/")}
+	return &Issuer{secret: bytes.Clone(secret), publicURL: strings.TrimRight(publicURL, "/")}
 }
 
 // Tickets returns a confirmed booking's tickets that are not cancelled, and nil for any other booking.
@@ -196,5 +199,5 @@ func (i *Issuer) Attachments(e Entry, documents ...booking.Document) ([]notify.F
 	if err != nil {
 		return nil, err
 	}
-	return append(files, notify.File{Name: "tickets.pdf", MediaType: "application/pdf", Content: pdf}, e.File()), nil
+	return append(files, notify.File{Name: "tickets.pdf", MediaType: "application/pdf", Content: pdf}, i.Calendar(e)), nil
 }

@@ -94,8 +94,8 @@ func (l *Language) format(wording string, args []any) string {
 	worded := make([]any, len(args))
 	for i, arg := range args {
 		worded[i] = l.Word(arg)
-		if text, plain := arg.(string); plain && l.RightToLeft && text != "" {
-			worded[i] = isolated(text)
+		if l.RightToLeft && worded[i] != "" {
+			worded[i] = isolated{worded[i]}
 		}
 	}
 	return Fill(wording, worded)
@@ -125,9 +125,13 @@ func (l *Language) Word(value any) any {
 	return value
 }
 
-// isolated is a name or an amount in a sentence that runs from right to left, where it keeps its own direction.
-type isolated string
+// isolated is an argument of a sentence that runs from right to left. Unless it is a count, it keeps its own direction.
+type isolated struct{ value any }
 
 func (s isolated) Format(f fmt.State, verb rune) {
-	fmt.Fprintf(f, "\u2068"+fmt.FormatString(f, verb)+"\u2069", string(s))
+	format := fmt.FormatString(f, verb)
+	if verb != 'd' {
+		format = "\u2068" + format + "\u2069"
+	}
+	fmt.Fprintf(f, format, s.value)
 }

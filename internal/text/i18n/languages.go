@@ -58,11 +58,27 @@ func everyMessage() [2]catalogue {
 func All() []*Language { return *installed.Load() }
 
 // Get returns the language that is closest to a tag such as "de-AT", or else English.
-func Get(tag string) *Language {
-	if l := Match(All(), tag); l != nil {
-		return l
+func Get(tag string) *Language { return Among(All(), tag) }
+
+// Chooser gives the language in which to write to a buyer. Nil chooses among all, and has none of a cinema's own words.
+type Chooser func(wish, locale string) *Language
+
+// For returns the language that a buyer wished for if it is offered, and otherwise that of a cinema's locale.
+func (choose Chooser) For(wish, locale string) *Language {
+	if choose == nil {
+		return Among(All(), wish, locale)
 	}
-	return All()[0]
+	return choose(wish, locale)
+}
+
+// Among returns the offered language that meets the first wish that any does, or else the first.
+func Among(offered []*Language, wishes ...string) *Language {
+	for _, wish := range wishes {
+		if l := Match(offered, wish); l != nil {
+			return l
+		}
+	}
+	return offered[0]
 }
 
 // maxWishes bounds the bytes of an Accept-Language that are read.

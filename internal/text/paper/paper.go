@@ -42,7 +42,7 @@ type Tax struct{ Text, Amount string }
 
 // LanguageOf is that in which a document was issued.
 func LanguageOf(d *booking.Document) *i18n.Language {
-	return display.Language(d.Language, &catalog.Cinema{Locale: d.Locale})
+	return i18n.Among(i18n.All(), d.Language, d.Locale)
 }
 
 // Of words a document, with amounts as its cinema wrote them.

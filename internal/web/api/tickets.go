@@ -42,7 +42,7 @@ func (s server) ticketRoutes() []route {
 			if err != nil {
 				return nil, err
 			}
-			return entry.File().Content, nil
+			return s.Tickets.Calendar(entry).Content, nil
 		}),
 	)
 }

@@ -117,7 +117,7 @@ func Register(site *web.Site, a *app.App, routes []Route) {
 		}
 		if r.TakesMoney {
 			// The site refuses before it knows whether this repeats a click that went through.
-			site.WarnOnRefusal(r.Pattern, i18n.Join([]i18n.Text{nothingRecorded, pressedTwice}, " ").String())
+			site.WarnOnRefusal(r.Pattern, i18n.Join([]i18n.Text{nothingRecorded, pressedTwice}, " "))
 		}
 		site.Private(r.Pattern, func(request *web.Call) error { return f.serve(&Call{Call: request, frame: f}, &r) })
 	}

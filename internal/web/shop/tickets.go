@@ -161,7 +161,7 @@ func (s shop) calendar(c *web.Call, b *booking.Booking, show screening) error {
 	if !b.HadTickets() && (!b.Live() || show.ShowCancelled) {
 		return c.Redirect(s.Tickets.Path(b.ID))
 	}
-	file := s.EntryAt(show.snapshot, b).File()
+	file := s.Tickets.Calendar(s.EntryAt(show.snapshot, b))
 	return c.Send(file.MediaType, file.Content)
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // goCode finds messages without type checking, which would take many seconds. A function takes one if its parameters
-// are named `message, args`, `one, other, args` or `layout`, and it is known at a call by its name.
+// are named `message`, `one, other, args` or `layout`, and it is known at a call by its name.
 type goCode struct {
 	files     map[string]*ast.File
 	takers    map[string][]taker
@@ -85,7 +85,12 @@ func (g *goCode) noteTaker(name string, function *ast.FuncType, t taker) {
 		t.at, t.kind = len(parameters)-len(ending), kind
 		if t.at >= 0 && slices.Equal(parameters[t.at:], ending) {
 			g.takers[name] = append(g.takers[name], t)
+			return
 		}
+	}
+	t.at, t.kind = slices.Index(parameters, "message"), "message"
+	if t.at >= 0 {
+		g.takers[name] = append(g.takers[name], t)
 	}
 }
 
@@ -123,7 +128,7 @@ func (g *goCode) readCall(c *collection, file string, call *ast.CallExpr) {
 		switch {
 		case t.kind == "layout":
 			c.add(file, "", id+i18n.LayoutHint)
-		case call.Ellipsis.IsValid():
+		case call.Ellipsis.IsValid() || t.kind == "message":
 			c.add(file, one, id)
 		default:
 			c.addCall(file, one, id, len(call.Args)-last-1)
