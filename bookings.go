@@ -43,6 +43,10 @@ func as[T any](options []CallOption, op func(access.Caller) (T, error)) (answer 
 			return answer, err
 		}
 	}
+	caller, err = finish(caller)
+	if err != nil {
+		return answer, err
+	}
 	return op(caller)
 }
 

@@ -12,15 +12,9 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/backup"
-	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/notify"
 )
-
-// CreateKey makes an API key with full rights for Handler, and returns its secret, which cannot be had again.
-func (u *Usher) CreateKey(ctx context.Context, name string) (string, error) {
-	return u.app.Keys.Create(ctx, name, keys.Scope{})
-}
 
 // Audit checks the stored seats and money against Usher's promises, and names each breach.
 func (u *Usher) Audit(ctx context.Context) (breaches []string, err error) {

@@ -33,8 +33,8 @@ func (d *Demo) trade(ctx context.Context, changes catalog.Changes, shows []catal
 		if err := sellSome(ctx, d.App, shows, day, now); err != nil {
 			return err
 		}
-		for _, c := range counters {
-			if err := c.workDay(ctx, day); err != nil {
+		for i, c := range counters {
+			if err := errors.Join(c.workDay(ctx, day), d.sellThroughPartners(ctx, changes.Venues[i], c.shows[1])); err != nil {
 				return err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/auditstore"
@@ -52,6 +53,9 @@ func (a *auditor) checkOrder(ctx context.Context, o *booking.Order, page auditst
 		case b.Order != o.ID || !private.Of(b).InOrder:
 			a.breach("order %s has booking %s, which does not name it", o.ID, b.ID)
 		default:
+			if b.Channel != o.Channel && (catalog.IsPartner(b.Channel) || catalog.IsPartner(o.Channel)) {
+				a.breach("order %s was made through %s, but its booking %s through %s", o.ID, o.Channel, b.ID, b.Channel)
+			}
 			o.Bookings = append(o.Bookings, b)
 		}
 	}

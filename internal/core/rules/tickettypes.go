@@ -46,7 +46,11 @@ func checkChannel(kind *catalog.TicketType, who Holder) error {
 	}
 	var where []i18n.Text
 	for _, channel := range kind.Channels {
-		where = append(where, channelPhrases[channel])
+		phrase, own := channelPhrases[channel]
+		if !own {
+			phrase = i18n.Message("through %s", channel)
+		}
+		where = append(where, phrase)
 	}
 	return fault.New(fault.Invalid, "%s tickets are sold only %s", i18n.Own(kind.Name), i18n.And(where))
 }

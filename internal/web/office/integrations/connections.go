@@ -19,7 +19,7 @@ import (
 var keysPage = newPage("keys")
 
 var rightDescriptions = map[keys.Right]string{
-	keys.Read:    "See bookings, refunds and reports. It comes with each of the others but Admit",
+	keys.Read:    "See every channel’s sales and buyers, and the reports. Without it, a key reaches only its own. Never give it to a partner",
 	keys.Book:    "Hold seats, cancel bookings and fetch tickets",
 	keys.Confirm: "Say that money was received or paid back",
 	keys.Counter: "Sell as a cashier, give complimentary tickets and cash up. It needs Read too",
@@ -34,6 +34,8 @@ type keysView struct {
 	Descriptions map[keys.Right]string
 	// Secret is that of a key which has just been made.
 	Name, Secret string
+	// Channel is what was typed for a key that is refused.
+	Channel string
 }
 
 // Reach says where a key works.
@@ -55,14 +57,14 @@ func (p pages) renderKeys(c *office.Call, secret string, refusal error) error {
 	if err := cmp.Or(unread, err); err != nil {
 		return err
 	}
-	return c.Answer(refusal, keysPage, keysView{all, cinemas, keys.Rights, rightDescriptions, typed(c, "name"), secret})
+	return c.Answer(refusal, keysPage, keysView{all, cinemas, keys.Rights, rightDescriptions, typed(c, "name"), secret, typed(c, "channel")})
 }
 
 func (p pages) createKey(c *office.Call) error {
 	if !c.PostForm.Has("right") { // which would give it every one
 		return p.renderKeys(c, "", fault.New(fault.Invalid, "tick what the key may do"))
 	}
-	var scope keys.Scope
+	scope := keys.Scope{Channel: typed(c, "channel")}
 	for _, right := range c.PostForm["right"] {
 		scope.Rights = append(scope.Rights, keys.Right(right))
 	}
@@ -103,8 +105,8 @@ func (p pages) renderWebhooks(c *office.Call, refusal error) error {
 		Fixed         []string
 		Disabled      map[string]*integrations.Disabled
 		Usual, Others []booking.EventType
-		URL           string
-	}{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url")}
+		URL, Channel  string
+	}{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url"), Channel: typed(c, "channel")}
 	view.Usual, view.Others = webhook.Types()
 	view.Fixed = slices.DeleteFunc(slices.Sorted(maps.Keys(fixed)), func(name string) bool {
 		_, isWebhook := fixed[name].(notify.Remote)

@@ -47,6 +47,7 @@ func Routes(a *app.App) []office.Route {
 
 		{Pattern: "GET " + keysPath, Menu: "Connections", Handle: p.keys},
 		{Pattern: "POST " + keysPath + "/keys", Action: "Create an API key", AsksPassword: true, Handle: p.createKey},
+		{Pattern: "POST " + keysPath + "/keys/narrow", Action: "Review an API key’s rights", Handle: p.narrowKey},
 		{Pattern: "POST " + keysPath + "/keys/revoke", Action: "Revoke an API key", Handle: p.revokeKey},
 		{Pattern: "GET " + webhooksPath, Handle: office.Fresh(p.renderWebhooks)},
 		{Pattern: "POST " + webhooksPath, Action: "Add a webhook", AsksPassword: true, Handle: p.addWebhook},

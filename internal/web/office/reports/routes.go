@@ -41,7 +41,7 @@ var (
 	refundsTab     = tab{"refunds", "Refunds", false}
 	bookingsTab    = tab{"bookings", "Bookings", true}
 
-	tabs = []tab{takingsTab, occupancyTab, distributorTab, taxTab, documentsTab, refundsTab, bookingsTab, productsTab, dayTab, journalTab}
+	tabs = []tab{takingsTab, occupancyTab, distributorTab, taxTab, documentsTab, refundsTab, bookingsTab, channelsTab, productsTab, dayTab, journalTab}
 )
 
 // path is the tab's address beneath that of the reports, which is the first's.
@@ -65,7 +65,7 @@ func Routes(a *app.App) []office.Route {
 			return r
 		}),
 		serve(a, bookingsTab, a.Reports.Bookings, func(v *view, r reports.BookingsReport) any { return truncate(v, r.Items) }),
-		bookRoutes(a),
+		bookRoutes(a), channelRoutes(a),
 		mailing{a}.routes(),
 	)
 	routes[0].Menu = "Reports"

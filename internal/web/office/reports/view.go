@@ -56,7 +56,7 @@ func newView(c *office.Call, t tab) *view {
 	if !v.Chain {
 		v.base = strings.Replace(localPath, "{cinema}", c.Cinema.ID.String(), 1)
 	}
-	for _, name := range []string{"from", "to", "movie", "distributor", "by"} {
+	for _, name := range []string{"from", "to", "movie", "distributor", "channel", "by"} {
 		if value := c.FormValue(name); value != "" {
 			v.Form.Set(name, value)
 		}

@@ -32,6 +32,8 @@ type showView struct {
 	Occupancy   occupancy
 	Map         *seatmap.Map
 	WaitingRoom booking.WaitingRoom
+	// Allocations are those of the channels, at a cinema that has terms for any.
+	Allocations []booking.Allocation
 	// Use is how the show's screen stands.
 	Use                      moves.ScreenUse
 	Cancelled, Running, Over bool
@@ -73,6 +75,14 @@ func (v showView) Count(status booking.SeatStatus) (count int) {
 	return count
 }
 
+// Partner is the channel of a booking that a partner has made, and otherwise empty.
+func (showView) Partner(b *booking.Booking) string {
+	if !catalog.IsPartner(b.Channel) {
+		return ""
+	}
+	return b.Channel
+}
+
 // Admitted is how many of a booking's tickets have been let in.
 func (showView) Admitted(b *booking.Booking) int { return sales.TurnoutOf(b).Admitted }
 
@@ -84,6 +94,12 @@ func (p pages) showView(c *office.Call) (v showView, err error) {
 	v.WaitingRoom, err = p.WaitingRoom.Status(c.Context(), c.Caller(), c.Show.ID)
 	if err != nil {
 		return v, err
+	}
+	if len(c.Cinema.Channels) > 0 {
+		v.Allocations, err = p.Sales.Allocations(c.Context(), c.Caller(), c.Show.ID)
+		if err != nil {
+			return v, err
+		}
 	}
 	screens, err := p.Moves.Screens(c.Context(), c.Caller(), c.Cinema.ID, c.Show.ID)
 	if i := slices.IndexFunc(screens, func(s moves.ScreenUse) bool { return s.Name == c.Show.Screen }); i >= 0 {
