@@ -39,6 +39,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/outbox"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/sell/alerts"
+	"github.com/usher-cinema/usher/internal/sell/changes"
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/sell/directory"
 	"github.com/usher-cinema/usher/internal/sell/documents"
@@ -92,6 +93,7 @@ type App struct {
 	GiftCards    *giftcards.Service
 	Members      *members.Service
 	Documents    *documents.Service
+	Changes      *changes.Service
 	WaitingRoom  *waitroom.Service
 	Live         *live.Hub
 	Keys         *keys.Service
@@ -203,6 +205,10 @@ func (a *App) SearchShows(ctx context.Context, q catalog.Query) (catalog.Page[ca
 // Listing is one show, as SearchShows gives it.
 func (a *App) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
 	a.expireHolds(ctx)
+	return a.listing(ctx, id)
+}
+
+func (a *App) listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
 	show, err := a.Search.Listing(ctx, id)
 	show.Link = a.Tickets.ShowLink(show.ID, show.Visibility, show.LinkNumber)
 	return show, err

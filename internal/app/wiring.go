@@ -28,6 +28,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/sell/alerts"
+	"github.com/usher-cinema/usher/internal/sell/changes"
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/sell/directory"
 	"github.com/usher-cinema/usher/internal/sell/documents"
@@ -42,6 +43,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/store/cardstore"
+	"github.com/usher-cinema/usher/internal/store/changestore"
 	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/store/doorstore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
@@ -71,6 +73,7 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 	a.Sales = sales.New(a.Engine, st)
 	a.Sales.ShowSecret = a.Tickets.ShowSecret
 	a.Documents = documents.New(st)
+	a.Changes = &changes.Service{Store: changestore.New(st), Sales: a.Sales, Listing: a.listing, Now: a.Now}
 	a.Live = live.New(a.Sales, st, a.Now)
 	if err := a.addLimits(c); err != nil {
 		return err

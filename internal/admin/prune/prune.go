@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
+	"github.com/usher-cinema/usher/internal/store/changestore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/prunestore"
 )
@@ -49,6 +50,7 @@ func Run(ctx context.Context, st *store.Store, now time.Time, logger *slog.Logge
 		r.eachShow(ctx, r.pruneStore.NextShowWithParties, r.parties),
 		olderThan(r.before, r.pruneStore.PruneRequests),
 		olderThan(r.before, r.pruneStore.PruneNotices),
+		olderThan(r.before, changestore.New(st).Prune),
 		olderThan(r.before, r.allowanceStore.CompactCouponUses),
 		olderThan(now.Add(-scansKept), r.pruneStore.PruneScans),
 		olderThan(now.Add(-activityKept), r.pruneStore.PruneActivity),

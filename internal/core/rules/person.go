@@ -45,7 +45,8 @@ func TidyFilter(f booking.Filter, cinemas []*catalog.Cinema) (booking.Filter, er
 		}
 	}
 	p, err := TidyPerson(booking.Person{Email: f.Email, Phone: f.Phone}, cinemas)
-	return booking.Filter{Email: names.EmailKey(p.Email), Phone: p.Phone, Status: f.Status}, err
+	f.Email, f.Phone = names.EmailKey(p.Email), p.Phone
+	return f, err
 }
 
 // Person is somebody by all that they are known by. A record is theirs if it matches any one part.

@@ -25,8 +25,11 @@ func (s *Service) Bookings(ctx context.Context, c access.Caller, show catalog.ID
 func (s *Service) FindBookings(
 	ctx context.Context, c access.Caller, show catalog.ID, match booking.Filter, cursor string,
 ) (catalog.Page[*booking.Booking], error) {
-	page, err := pageOf(ctx, s, c, cursor, s.read, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
-		f.Show, f.Email, f.Phone, f.Status = show, match.Email, match.Phone, match.Status
+	page, err := pageOf(ctx, s, c, cursor, s.BookingsByID, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+		if err := narrow(&f, match); err != nil {
+			return nil, err
+		}
+		f.Show = show
 		return s.store.ListBookings(ctx, f, after, limit)
 	})
 	page.Items = slices.DeleteFunc(page.Items, func(b *booking.Booking) bool { return b.Status != cmp.Or(match.Status, b.Status) })
@@ -42,23 +45,39 @@ func (s *Service) Orders(ctx context.Context, c access.Caller, cinema catalog.ID
 func (s *Service) FindOrders(
 	ctx context.Context, c access.Caller, cinema catalog.ID, match booking.Filter, cursor string,
 ) (catalog.Page[*Order], error) {
-	page, err := pageOf(ctx, s, c, cursor, s.readOrders, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	page, err := pageOf(ctx, s, c, cursor, s.OrdersByID, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
 		if cinema != 0 {
 			if err := c.Cinemas.Check(cinema); err != nil {
 				return nil, err
 			}
 			f.Cinemas = []catalog.ID{cinema}
 		}
-		f.Email, f.Phone, f.Status = match.Email, match.Phone, match.Status
+		if match.ShowFrom+match.ShowTo != "" {
+			return nil, fault.New(fault.Invalid, "an order can have several shows or none, so only bookings are found by the day of theirs")
+		}
+		if err := narrow(&f, match); err != nil {
+			return nil, err
+		}
 		return s.store.ListOrders(ctx, f, after, limit)
 	})
 	page.Items = slices.DeleteFunc(page.Items, func(o *Order) bool { return o.Status != cmp.Or(match.Status, o.Status) })
 	return page, err
 }
 
+func narrow(f *bookingstore.BookingFilter, match booking.Filter) error {
+	f.Email, f.Phone, f.Status = match.Email, match.Phone, match.Status
+	var badChannel, badMade, badShown error
+	if match.Channel != "" {
+		f.Channel, badChannel = catalog.ParseChannel(match.Channel)
+	}
+	f.Made.First, f.Made.Last, badMade = catalog.ParseDays("from", match.From, "to", match.To)
+	f.Shown.First, f.Shown.Last, badShown = catalog.ParseDays("show_from", match.ShowFrom, "show_to", match.ShowTo)
+	return cmp.Or(badChannel, badMade, badShown)
+}
+
 // LargerOrders is Orders at all cinemas, without those that are one booking.
 func (s *Service) LargerOrders(ctx context.Context, c access.Caller, cursor string) (catalog.Page[*Order], error) {
-	return pageOf(ctx, s, c, cursor, s.readOrders, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	return pageOf(ctx, s, c, cursor, s.OrdersByID, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
 		return s.store.ListLargerOrders(ctx, f, after, limit)
 	})
 }
@@ -104,17 +123,18 @@ func (s *Service) Current(ctx context.Context, c access.Caller) ([]*booking.Book
 	if err != nil {
 		return nil, err
 	}
-	return s.read(ctx, c, ids)
+	return s.BookingsByID(ctx, c, ids)
 }
 
 // Past lists the buyer's other bookings, newest first, without the holds that came to nothing.
 func (s *Service) Past(ctx context.Context, c access.Caller, cursor string) (catalog.Page[*booking.Booking], error) {
-	return pageOf(ctx, s, c, cursor, s.read, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	return pageOf(ctx, s, c, cursor, s.BookingsByID, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
 		return s.store.PastBookings(ctx, f.Buyers, s.engine.Now().Add(-longestShow), after, limit)
 	})
 }
 
-func (s *Service) read(ctx context.Context, c access.Caller, ids []booking.ID) ([]*booking.Booking, error) {
+// BookingsByID reads those that exist and are within the caller's reach.
+func (s *Service) BookingsByID(ctx context.Context, c access.Caller, ids []booking.ID) ([]*booking.Booking, error) {
 	asItStands := func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }
 	bookings, err := readEach(ctx, s.engine, ids, func(id booking.ID) engine.Command[*booking.Booking] { return access.On(c, id, asItStands) })
 	for i, b := range bookings {
@@ -123,7 +143,8 @@ func (s *Service) read(ctx context.Context, c access.Caller, ids []booking.ID) (
 	return bookings, err
 }
 
-func (s *Service) readOrders(ctx context.Context, c access.Caller, ids []booking.ID) ([]*Order, error) {
+// OrdersByID is BookingsByID for orders. The id of a booking leads to its order.
+func (s *Service) OrdersByID(ctx context.Context, c access.Caller, ids []booking.ID) ([]*Order, error) {
 	orders, err := readEach(ctx, s.engine, ids, func(id booking.ID) access.OrderCommand {
 		return access.OnOrder(c, access.Order(id), access.AsItStands)
 	})

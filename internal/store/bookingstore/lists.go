@@ -29,6 +29,8 @@ type BookingFilter struct {
 	// Reach is the caller's, and Channel the one that was asked for.
 	Reach   rules.Source
 	Channel string
+	// Made is when the sale was, and Shown when a booking's show is.
+	Made, Shown Days
 }
 
 // personal reports whether the list is one person's, and so comes newest first.
@@ -49,13 +51,19 @@ func (q Queries) References(ctx context.Context, buyer string) ([]string, error)
 // ListBookings gives the ids that follow after. A buyer's come newest first, and
 // everybody's show by show, which is the order that needs no further index.
 func (q Queries) ListBookings(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
-	where, order := f.bookingsAfter(after)
+	where, order, err := q.bookingsAfter(ctx, f, after)
+	if err != nil {
+		return nil, err
+	}
 	return q.listIDs(ctx, "bookings", where, order, limit)
 }
 
 // ListOrders is ListBookings for orders, those that are one booking included. The filter must name no show.
 func (q Queries) ListOrders(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
-	where, order := f.bookingsAfter(after)
+	where, order, err := q.bookingsAfter(ctx, f, after)
+	if err != nil {
+		return nil, err
+	}
 	where.Add(`details NOT LIKE '%"in_order":{%'`)
 	lone, err := q.listIDs(ctx, "bookings", where, order, limit)
 	if err != nil {
@@ -76,11 +84,16 @@ func (q Queries) ListOrders(ctx context.Context, f BookingFilter, after booking.
 
 // ListLargerOrders is ListOrders without those that are one booking.
 func (q Queries) ListLargerOrders(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	made, err := q.period(ctx, f.Made)
+	if err != nil {
+		return nil, err
+	}
 	where, order := f.after(after)
+	madeIn(&where, made, "cinema_id")
 	if len(f.Cinemas) > 0 {
 		where.Add("cinema_id = ANY(?)", sqldb.SortedIDs(f.Cinemas))
 	}
-	const orders = "(SELECT stream_id AS show_id, number, cinema_id, status, buyer, account, email, phone, source, details FROM orders) AS o"
+	const orders = "(SELECT stream_id AS show_id, orders.* FROM orders) AS o"
 	return q.listIDs(ctx, orders, where, order, limit)
 }
 
@@ -129,8 +142,12 @@ func ofCustomer(where *sqldb.Where, references []string) {
 	where.Add("("+cmp.Or(strings.Join(owned.Terms, " OR "), "1 = 0")+")", owned.Args...)
 }
 
-func (f BookingFilter) bookingsAfter(id booking.ID) (where sqldb.Where, order string) {
+func (q Queries) bookingsAfter(ctx context.Context, f BookingFilter, id booking.ID) (where sqldb.Where, order string, err error) {
 	where, order = f.after(id)
+	made, unread := q.period(ctx, f.Made)
+	shown, err := q.period(ctx, f.Shown)
+	madeIn(&where, made, "(SELECT cinema_id FROM shows WHERE shows.id = show_id)")
+	shownIn(&where, shown)
 	if f.Status == booking.Pending && !f.personal() {
 		where.Add("show_id IN (SELECT show_id FROM show_heads WHERE next_deadline > 0)")
 	}
@@ -140,7 +157,7 @@ func (f BookingFilter) bookingsAfter(id booking.ID) (where sqldb.Where, order st
 	if len(f.Cinemas) > 0 {
 		where.Add("show_id IN (SELECT id FROM shows WHERE cinema_id = ANY(?))", sqldb.SortedIDs(f.Cinemas))
 	}
-	return where, order
+	return where, order, cmp.Or(unread, err)
 }
 
 const (

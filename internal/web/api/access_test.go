@@ -87,6 +87,8 @@ var whoMayCall = map[string]string{
 	"POST /v1/bookings/{id}/resend":     "book local",
 	"POST /v1/orders/{id}/resend":       "book local",
 
+	"GET /v1/changes": "read local",
+
 	"GET /v1/webhooks":                        "manage",
 	"POST /v1/webhooks":                       "manage",
 	"GET /v1/webhooks/{name}":                 "manage",

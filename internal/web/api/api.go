@@ -20,7 +20,7 @@ func (s server) routes() []route {
 		s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.exchangeRoutes(),
 		s.orderRoutes(), s.documentRoutes(), s.collectionRoutes(), s.paymentRoutes(), s.orderPaymentRoutes(), s.giftCardRoutes(),
 		s.membershipRoutes(), s.customerRoutes(),
-		s.counterRoutes(), s.overrideRoutes(), s.resendRoutes(),
+		s.counterRoutes(), s.overrideRoutes(), s.resendRoutes(), s.changeRoutes(),
 		s.distributorRoutes(), s.webhookRoutes(), s.textRoutes(), s.channelRoutes(),
 		s.ticketRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.couponRoutes(),
 		s.priceListRoutes(), s.deliveryRoutes(),

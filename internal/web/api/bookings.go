@@ -44,7 +44,10 @@ func (s server) bookingRoutes() []route {
 		handle(route{
 			Method: "GET", Path: "/v1/bookings", ID: "listBookings", Summary: "List bookings",
 			Description: "Those of a buyer, an address or a number come newest first. Otherwise they come show by show.",
-			Right:       keys.Read, ForBuyers: true, Query: append([]parameter{{"show", "A show's id"}, cursorParameter}, filterParameters...),
+			Right:       keys.Read, ForBuyers: true, Query: append([]parameter{
+				{"show", "A show's id"}, {"show_from", "The first business day of the shows"}, {"show_to", "The last business day of the shows"},
+				cursorParameter,
+			}, filterParameters...),
 		}, func(c *call, _ none) (page catalog.Page[*booking.Booking], err error) {
 			show, err := c.queryID("show")
 			if err != nil {

@@ -42,10 +42,17 @@ var filterParameters = []parameter{
 	{"email", "The contact's address, in any case"},
 	{"phone", "The contact's number. It needs + and the country code, unless all cinemas are in its country"},
 	{"status", "pending, confirmed, cancelled or expired. With it, a page may be short or empty and still have a next one"},
+	{"channel", "online, counter, api, or the name of a partner's"},
+	{"from", "The first business day on which it was made, as 2031-01-23"},
+	{"to", "The last business day on which it was made"},
 }
 
 func (s server) filterOf(c *call) (booking.Filter, error) {
-	f := booking.Filter{Email: c.query("email"), Phone: c.query("phone"), Status: booking.Status(c.query("status"))}
+	v := c.URL.Query()
+	f := booking.Filter{
+		Email: v.Get("email"), Phone: v.Get("phone"), Status: booking.Status(v.Get("status")), Channel: v.Get("channel"),
+		From: v.Get("from"), To: v.Get("to"), ShowFrom: v.Get("show_from"), ShowTo: v.Get("show_to"),
+	}
 	return s.Directory.Filter(c.Context(), c.caller, f)
 }
 

@@ -16,6 +16,7 @@ var (
 	ownSales = []string{
 		"/v1/bookings/{id}", "/v1/orders/{id}", "/v1/payments/{id}", "/v1/refunds", "/v1/cinemas/{id}/scans", "/v1/reports/channels",
 		"/v1/shows/{id}/allocations",
+		"/v1/changes",
 	}
 	// noSales tell of nobody's sales or buyers. They run the cinema, so they are not for a partner.
 	noSales = []string{

@@ -1,0 +1,121 @@
+package changes
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/store/changestore"
+)
+
+const (
+	// pageSize bounds the shows and the sales in a page. A sale can be two items: its booking and its order.
+	pageSize = 100
+	// maxReads bounds the work on a page of which little is the caller's. Each read is of up to readSize events.
+	maxReads, readSize = 200, 200
+)
+
+// page gathers what has changed after a cursor, and moves the cursor past it.
+type page struct {
+	store  changestore.Queries
+	caller access.Caller
+	types  []booking.ChangeType
+
+	at    cursor
+	reads int
+	shows []catalog.ID
+	// sales are bookings, and the orders that began without one.
+	sales []booking.ID
+}
+
+func (p *page) wants(t booking.ChangeType) bool { return slices.Contains(p.types, t) }
+
+func (p *page) full() bool { return len(p.shows)+len(p.sales) >= pageSize }
+
+// fill reports whether there may be more.
+func (p *page) fill(ctx context.Context) (more bool, err error) {
+	runs, err := p.store.Runs(ctx, p.at.Run, maxReads)
+	switch {
+	case err != nil:
+		return false, err
+	case p.at.Run != 0 && (len(runs) == 0 || runs[0].Stamp != p.at.Stamp):
+		return false, errOtherHistory
+	}
+	for _, r := range runs {
+		switch {
+		case r.Number == p.at.Run:
+			r.AfterVersion, r.AfterClock = p.at.Version, max(p.at.Clock, r.AfterClock)
+		case p.full():
+			return true, nil
+		case r.Revised:
+			p.addShow(r)
+		}
+		if finished, err := p.addRun(ctx, r); !finished || err != nil {
+			return true, err
+		}
+	}
+	return len(runs) == maxReads, nil
+}
+
+// addRun adds the subjects of a run's events, for as long as there is room.
+func (p *page) addRun(ctx context.Context, r changestore.Run) (finished bool, err error) {
+	p.at.moveTo(r, r.AfterVersion, r.AfterClock)
+	for p.caller.Cinemas.Has(r.Cinema) && p.at.Version < r.LastVersion {
+		if p.reads == maxReads {
+			return false, nil
+		}
+		r.AfterVersion, r.AfterClock = p.at.Version, p.at.Clock
+		events, isOwn, err := p.readEvents(ctx, r)
+		if err != nil {
+			return false, err
+		}
+		for _, e := range events {
+			if p.full() {
+				return false, nil
+			}
+			switch {
+			case e.Type == booking.EventShowCancelled, e.Type == booking.EventShowMoved:
+				p.addShow(r)
+			case e.Subject != 0 && !strings.HasPrefix(string(e.Type), "waitlist.") && isOwn(e.Subject):
+				p.addSale(booking.ID{Show: r.Stream, Number: e.Subject})
+			}
+			p.at.moveTo(r, e.Number, e.At)
+		}
+		if len(events) < readSize {
+			break
+		}
+	}
+	p.at.moveTo(r, r.LastVersion, 0)
+	return true, nil
+}
+
+// readEvents also tells which sales can be the caller's, so that a partner's pages are not used up by those of others.
+func (p *page) readEvents(ctx context.Context, r changestore.Run) (events []changestore.Event, isOwn func(int64) bool, err error) {
+	p.reads++
+	events, err = p.store.Events(ctx, r, readSize)
+	if err != nil || len(events) == 0 || p.caller.Reach() == "" {
+		return events, func(int64) bool { return true }, err
+	}
+	var subjects []int64
+	for _, e := range events {
+		subjects = append(subjects, e.Subject)
+	}
+	own, err := p.store.Covered(ctx, r.Stream, subjects, p.caller.Reach())
+	return events, func(subject int64) bool { return slices.Contains(own, subject) }, err
+}
+
+func (p *page) addShow(r changestore.Run) {
+	isShow := r.Stream != r.Cinema
+	if isShow && p.wants(booking.ShowChange) && p.caller.Cinemas.Has(r.Cinema) && !slices.Contains(p.shows, r.Stream) {
+		p.shows = append(p.shows, r.Stream)
+	}
+}
+
+func (p *page) addSale(id booking.ID) {
+	if (p.wants(booking.BookingChange) || p.wants(booking.OrderChange)) && !slices.Contains(p.sales, id) {
+		p.sales = append(p.sales, id)
+	}
+}
