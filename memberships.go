@@ -42,3 +42,12 @@ func (u *Usher) EndMembership(ctx context.Context, id string, ended bool) (booki
 func (u *Usher) ReplaceMemberCard(ctx context.Context, id string) (booking.Membership, error) {
 	return u.app.Members.ReplaceCard(ctx, access.Program(), id)
 }
+
+// Members calls each for every term that a cinema has sold or granted, with how its holder is known.
+func (u *Usher) Members(ctx context.Context, cinema catalog.ID, each func(booking.Membership, booking.Contact)) error {
+	found, err := u.app.Programme.Cinema(ctx, cinema)
+	if err != nil {
+		return err
+	}
+	return u.app.Members.Each(ctx, access.Program(), found, each)
+}

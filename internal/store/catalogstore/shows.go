@@ -122,5 +122,10 @@ func (t ShowTx) Delete(ctx context.Context, show catalog.ID) error {
 	if _, err := t.tx.Exec(ctx, "DELETE FROM jobs WHERE subject = $1", show.String()); err != nil {
 		return err
 	}
+	// A mark without a head is how the feed of changes learns of a deletion, even of a show that it has not seen yet.
+	const mark = "INSERT INTO change_marks SELECT id, cinema_id, 0, 0 FROM shows WHERE id = $1 ON CONFLICT DO NOTHING"
+	if err := sqldb.RunIn(ctx, t.tx, mark, int64(show)); err != nil {
+		return err
+	}
 	return sqldb.RunIn(ctx, t.tx, "DELETE FROM shows WHERE id = $1", int64(show))
 }

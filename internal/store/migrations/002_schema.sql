@@ -401,7 +401,7 @@ CREATE TABLE coupon_codes (
 ) {{.Clustered}};
 CREATE UNIQUE INDEX coupon_codes_by_batch ON coupon_codes (batch, number);
 
--- The feed of changes: see changestore. Sales write neither table, and both stay empty until somebody reads the feed.
+-- The feed of changes: see changestore. Its readers fill both tables, and sales write neither.
 
 -- How far each stream that is in use has been put into the feed.
 CREATE TABLE change_marks (

@@ -58,7 +58,9 @@ func (f *follower) hears(want ...string) {
 	f.site.Equal("the changes", slices.Sorted(slices.Values(f.catchUp())), slices.Sorted(slices.Values(want)))
 }
 
-func item(kind, target, state string) string { return strings.TrimSpace(kind + " " + path.Base(target) + " " + state) }
+func item(kind, target, state string) string {
+	return strings.TrimSpace(kind + " " + path.Base(target) + " " + state)
+}
 
 func TestTheFeedTellsOfEachSaleAndShowAsItStands(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {

@@ -23,7 +23,7 @@ func orderOf(booking string) string { return "/v1/orders/" + path.Base(booking) 
 
 func TestAProgramWorksTheCounterAndCashesUp(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db string) {
-		s := newSite(t, db, bar+"\nfee = \"20\"", app.Config{})
+		s := newSite(t, db, bar+"\n"+`fee = { amount = "20" }`, app.Config{})
 		cinema := "/v1/cinemas/" + s.Cinema.String()
 		asha := testkit.Get(s.Staff.Add(t.Context(), staff.Member{Name: "Asha", Email: "asha", Role: staff.Cashier}))
 		usher := testkit.Get(s.Staff.Add(t.Context(), staff.Member{Name: "Bo", Email: "bo", Role: staff.Door}))
@@ -101,11 +101,11 @@ func TestOnlyAKeyThatManagesDepartsFromThePolicy(t *testing.T) {
 	s.staff.post(orderOf(other)+"/refund", `{"percent": 100, "reason": "Power cut", "refund": 35000}`).is(200).has("status", "cancelled")
 	s.Equal("its line in the log", s.Count("activity WHERE outcome LIKE '%100\\%%: Power cut' ESCAPE '\\' AND cinema_id = $1", int64(s.Cinema)), 1)
 
-	move := fmt.Sprintf(`{"show": %q, "late": true}`, s.Evening)
+	move := fmt.Sprintf(`{"show": %q, "to": ["A3"], "late": true}`, s.Evening)
 	seller.with("Usher-Counter", "true").post(late+"/exchange", move).refused(403, "forbidden")
 	manager := s.staff.with("Usher-Counter", "true")
 	manager.get(late+"/exchange-quote?show="+s.Evening.String()).refused(409, "cancellation-closed")
-	manager.get(late+"/exchange-quote?late=true&show="+s.Evening.String()).is(200).has("balance", "0")
+	manager.get(late+"/exchange-quote?late=true&to=A3&show="+s.Evening.String()).is(200).has("balance", "0")
 	manager.post(late+"/exchange", move).is(201).has("status", "confirmed")
 
 	card := fmt.Sprintf(`{"code": %q}`, s.issue(5000))
