@@ -3,6 +3,7 @@ package usher
 import (
 	"context"
 
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
@@ -90,7 +91,7 @@ func (u *Usher) SeatsThrough(ctx context.Context, channel string, show catalog.I
 		if err != nil {
 			return nil, err
 		}
-		return seats.For(c.Channel()).Map(), nil
+		return rules.CatchPanic(func() (*booking.SeatMap, error) { return seats.For(c.Channel()).Map(), nil })
 	})
 }
 

@@ -53,6 +53,10 @@ classes = { v = "premium" }
 accounts = { "income:tickets" = "4000" }
 gift_cards = ["250", "500"]
 memberships = [{ name = "Friend", price = "1000", days = 365, early_hours = 48 }]
+channels = [
+  { name = "Hub", fee = "15", quota = 6, kept_seats = ["A", "B1-B2"], kept_places = 4, release = "2h", screens = ["1"], movies = ["Up, Up"], days = ["sun"] },
+  { name = "hub", format = "3D", tag = "opera", closed = true },
+]
 adverts = "20m"
 cleaning = "10m"
 address = "1 Station Road"

@@ -54,6 +54,10 @@ classes = { v = "premium" }
 gift_cards = ["500"]
 accounts = { "income:tickets" = "4000" }
 memberships = [{ name = "Friend", price = "1000", tax = 18, days = 365, tickets = 2, early_hours = 48, reminder_days = 30, shared = true }]
+channels = [
+  { name = "Hub", fee = "15", quota = 6, kept_seats = ["A", "B1-B2"], kept_places = 4, release = "2h", screens = ["1"], movies = ["Up, Up"], days = ["sun"] },
+  { name = "hub", format = "3D", tag = "opera", closed = true },
+]
 adverts = "20m"
 cleaning = "10m"
 address = "1 Station Road"
@@ -92,6 +96,10 @@ func TestTheTabsSetEveryPolicyAsAVenueFileDoes(t *testing.T) {
 		"tax", "18", "fee.amount", "₹20.5", "fee.tax", "5").Says("Saved: further letters, ticket types, surcharges")
 	typed.tab("/snacks").Press("Save", "add_ons.1.name", "Popcorn", "add_ons.1.price", "150", "add_ons.1.tax", "12", "add_ons.2.name", "Water", "add_ons.2.price", "0",
 		"add_ons.1.tax_class", "Food", "add_ons.1.tax_code", "9963", "add_ons.2.group", "Drinks", "add_ons.2.counter_only", "yes")
+	typed.tab("/channels").Press("Save", "channels.1.name", "HUB", "channels.1.fee", "15", "channels.1.quota", "6", "channels.1.kept_seats", "A, B1-B2",
+		"channels.1.kept_places", "4", "channels.1.release", "2 hours", "channels.1.screens", "1", "channels.1.movies", "Up, Up", "channels.1.days", "0",
+		"channels.2.name", "a/b", "channels.2.format", "3D", "channels.2.tag", "opera", "channels.2.closed", "yes").
+		Says("must have 1 to 32 letters").Press("Save", "channels.2.name", "hub").Says("Saved:")
 	typed.tab("/accounts").Press("Save", "accounts.1.account", "income:tickets", "accounts.1.code", "4000")
 	typed.tab("/visitors").Press("Save", "directions", "Bus 4.\r\nNo parking.", "access", "Level entry.", "phone", "020 0000",
 		"postcode", "411001", "region", "MH", "country", "IN")
@@ -112,7 +120,7 @@ func TestTheTabsSetEveryPolicyAsAVenueFileDoes(t *testing.T) {
 		"companion_release", "3 hours", "no_lone_seats", "yes", "adverts", "20", "cleaning", "10", "day_start", "00:00", "week_start", "0").Says("Saved:")
 	testkit.Equal(t, "the policies", string(testkit.Get(json.Marshal(typed.cinema().Policies))), string(testkit.Get(json.Marshal(want))))
 
-	for _, tab := range []string{"", "/prices", "/policies", "/snacks", "/memberships", "/seller", "/accounts"} {
+	for _, tab := range []string{"", "/prices", "/policies", "/snacks", "/memberships", "/channels", "/seller", "/accounts"} {
 		imported.tab(tab).Press("Save").Says("Nothing was changed")
 	}
 	testkit.Equal(t, "the policies saved untouched", reflect.DeepEqual(imported.cinema().Policies, want), true)
