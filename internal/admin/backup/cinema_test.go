@@ -50,7 +50,8 @@ func openCinema(t *testing.T, location, account string) *cinema {
 	c.App = testapp.Open(t, location, clock, config)
 	c.Regal(`loyalty = 5
 add_ons = [{ name = "Popcorn", price = "120" }]
-refunds = [{ before = "2h", percent = 100 }]`)
+refunds = [{ before = "2h", percent = 100 }]
+channels = [{ name = "hub", quota = 4, fee = "10" }]`)
 	return c
 }
 

@@ -72,9 +72,9 @@ func returnPoints(b *booking.Booking, points int64) (key string) {
 }
 
 // hasVerifiedAccount reports whether b's buyer has signed in, or a trusted caller has named them.
-// Anybody can type an email address.
+// Anybody can type an email address, and a partner's word for one must not spend its owner's points.
 func hasVerifiedAccount(b *booking.Booking) bool {
-	return !names.IsGuestRef(b.Buyer) && b.Account() != ""
+	return !names.IsGuestRef(b.Buyer) && b.Account() != "" && (b.Buyer != "" || private.Of(b).Source == "")
 }
 
 // keepClaims returns those that match, and nil for none.

@@ -20,7 +20,8 @@ func (s server) limitPublic(request *http.Request, r *route) (c access.Caller, e
 		return c, nil
 	}
 	if secret, given := bearer(request); given && strings.HasPrefix(secret, keys.Prefix) {
-		if key, err := s.Keys.Authenticate(request.Context(), secret); err == nil {
+		// A partner signs buyers in under the same limits as anybody.
+		if key, err := s.Keys.Authenticate(request.Context(), secret); err == nil && (r.Method == http.MethodGet || !key.Caller().IsOutsider()) {
 			return key.Caller(), s.Limits.Key(request.Context(), key.Name, key.Rate)
 		}
 	}

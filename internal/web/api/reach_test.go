@@ -122,6 +122,7 @@ func TestPartnersLearnNothingOfEachOtherByChoosingTheSameNames(t *testing.T) {
 			key.get("/v1/refunds").has("items", "[]")
 			key.get("/v1/reports/channels?channel=rival").is(200).has("items", "[]")
 			key.get("/v1/points?currency=INR&email=zebedee@rival.example").refused(403, "forbidden")
+			key.post(s.matinee+"/bookings", `{"count": 1, "points": 100, "email": "ann@example.com"}`).refused(409, "not-enough-points").saying("signed in")
 			key.get(s.evening+"/prices?channel=counter").refused(403, "forbidden")
 			key.place(`"bookings": ["`+held+`"]`).refused(404, "not-found")
 
