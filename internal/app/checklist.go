@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/text/display"
 )
 
@@ -73,7 +74,11 @@ func (a *App) Checklist(r *http.Request) (Checklist, error) {
 			unless(!textsUsedUp, "The daily limit on texts is reached, so new buyers get no codes. If they are real ones, raise it."),
 		), false})
 	}
-	return list, nil
+	allKeys, err := a.Keys.List(ctx)
+	if slices.ContainsFunc(allKeys, func(k keys.Key) bool { return k.LooksLikePartners() }) {
+		list.Steps = append(list.Steps, Step{"Partners’ keys", "A key that looks like a partner’s can see every sale. Limit it under Connections.", false})
+	}
+	return list, err
 }
 
 func (a *App) hasProvider(cinema *catalog.Cinema) bool {
