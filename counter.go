@@ -115,7 +115,7 @@ func (u *Usher) Pickups(ctx context.Context, cinema catalog.ID, day time.Time) (
 }
 
 // Drawers gives the cash-up of a business day.
-func (u *Usher) Drawers(ctx context.Context, cinema catalog.ID, day time.Time) ([]booking.Drawer, error) {
+func (u *Usher) Drawers(ctx context.Context, cinema catalog.ID, day time.Time) ([]booking.CashUp, error) {
 	found, err := u.app.Programme.Cinema(ctx, cinema)
 	if err != nil {
 		return nil, err
@@ -126,11 +126,11 @@ func (u *Usher) Drawers(ctx context.Context, cinema catalog.ID, day time.Time) (
 // CountDrawer records all the cash in the programs' drawer, or with [AsCashier] in theirs. It replaces any earlier count that day.
 func (u *Usher) CountDrawer(
 	ctx context.Context, cinema catalog.ID, day time.Time, float, counted int64, options ...CallOption,
-) (booking.Drawer, error) {
-	return as(atCounter(options), func(c access.Caller) (booking.Drawer, error) {
+) (booking.CashUp, error) {
+	return as(atCounter(options), func(c access.Caller) (booking.CashUp, error) {
 		found, err := u.app.Programme.Cinema(ctx, cinema)
 		if err != nil {
-			return booking.Drawer{}, err
+			return booking.CashUp{}, err
 		}
 		return u.app.CountDrawer(ctx, c, found, dayOf(day), float, counted)
 	})

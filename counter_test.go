@@ -31,7 +31,7 @@ func TestAProgramSellsAtTheCounterAndFollowsWhatItHasDone(t *testing.T) {
 	testkit.Get(u.MarkRefundPaidIn(ctx, refund.ID, booking.Cash, usher.AtCounter()))
 
 	testkit.Equal(t, "the count", *testkit.Get(u.CountDrawer(ctx, cinema, today, 100, hold.Total/2)).Count,
-		booking.DrawerCount{Float: 100, Counted: hold.Total / 2, Over: -100})
+		booking.CashUpCount{Float: 100, Counted: hold.Total / 2, Over: -100})
 	testkit.Equal(t, "the drawers", len(testkit.Get(u.Drawers(ctx, cinema, today))), 1)
 	testkit.Equal(t, "the order found", testkit.Get(u.LookUp(ctx, cinema, "rao", today))[0].ID, hold.ID)
 	testkit.Equal(t, "the days with takings", len(testkit.Get(u.Takings(ctx, usher.Period{})).Items), 1)

@@ -14,34 +14,34 @@ type Tendered struct {
 	Balance int64 `json:"balance" doc:"What the buyer was told is due. If it has changed, nothing is taken"`
 }
 
-// Drawer is what one member of staff handled in a business day.
-type Drawer struct {
+// CashUp is one drawer: what a member of staff handled in a business day.
+type CashUp struct {
 	Staff catalog.ID `json:"staff,omitzero" doc:"Absent for money in the cinema's tenders that was reported, and not taken at the counter"`
 	Name  string     `json:"name,omitempty"`
 
 	Currency string        `json:"currency"`
-	Tenders  []DrawerFlow  `json:"tenders" doc:"Each that was used, and always cash first"`
-	Entries  []DrawerEntry `json:"entries"`
-	Count    *DrawerCount  `json:"count,omitempty" doc:"Absent until the cash has been counted"`
+	Tenders  []CashUpFlow  `json:"tenders" doc:"Each that was used, and always cash first"`
+	Entries  []CashUpEntry `json:"entries"`
+	Count    *CashUpCount  `json:"count,omitempty" doc:"Absent until the cash has been counted"`
 }
 
-// DrawerFlow is the money in and out of a drawer, in one tender.
-type DrawerFlow struct {
+// CashUpFlow is the money in and out of a drawer, in one tender.
+type CashUpFlow struct {
 	Tender  string `json:"tender"`
 	Taken   int64  `json:"taken"`
 	PaidOut int64  `json:"paid_out"`
 }
 
-// DrawerEntry is one movement of money.
-type DrawerEntry struct {
+// CashUpEntry is one movement of money.
+type CashUpEntry struct {
 	At     time.Time `json:"at"`
 	Order  ID        `json:"order"`
 	Tender string    `json:"tender"`
 	Amount int64     `json:"amount" doc:"Negative for money that went out"`
 }
 
-// DrawerCount is the cash that was found in a drawer.
-type DrawerCount struct {
+// CashUpCount is the cash that was found in a drawer.
+type CashUpCount struct {
 	Float   int64 `json:"float" doc:"What the drawer began the day with"`
 	Counted int64 `json:"counted"`
 	Over    int64 `json:"over" doc:"How much more there was than there should have been. Negative if it was short"`

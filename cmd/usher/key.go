@@ -26,7 +26,7 @@ type keyCommands struct {
 type keyCreateCommand struct {
 	database
 	Name    string       `arg:"" help:"What the key is for."`
-	Rights  []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm, admit and manage. Without read, it reaches only its own sales."`
+	Rights  []keys.Right `placeholder:"RIGHT" help:"Only these, among read, book, confirm, counter, admit and manage. Without read, it reaches only its own sales."`
 	Cinema  []string     `placeholder:"NAME|ID" sep:"none" help:"Only this cinema. Repeat the flag for more."`
 	Channel string       `placeholder:"NAME" help:"The channel that it sells through, such as a partner's. Its rights then default to book and confirm."`
 	Rate    limit.Rate   `placeholder:"N/PERIOD" help:"At most so many requests, such as 600/1m. Default: no limit."`

@@ -49,13 +49,13 @@ func (a *App) AsCashier(ctx context.Context, c access.Caller, id catalog.ID) (ac
 }
 
 // Drawers gives those of a business day at a cinema, or with the zero day those of today.
-func (a *App) Drawers(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) ([]booking.Drawer, error) {
+func (a *App) Drawers(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) ([]booking.CashUp, error) {
 	found, err := a.Till.CashUp(ctx, cinema, a.dayOrToday(cinema, day))
 	if err != nil {
 		return nil, err
 	}
 	names, err := a.Staff.Names(ctx)
-	drawers := make([]booking.Drawer, len(found))
+	drawers := make([]booking.CashUp, len(found))
 	for i, d := range found {
 		drawers[i] = publicDrawer(d, cinema)
 		drawers[i].Name = names[d.Staff]
@@ -63,16 +63,16 @@ func (a *App) Drawers(ctx context.Context, cinema *catalog.Cinema, day catalog.D
 	return drawers, err
 }
 
-func publicDrawer(d *till.Drawer, cinema *catalog.Cinema) booking.Drawer {
-	drawer := booking.Drawer{Staff: d.Staff, Currency: cinema.Currency, Entries: []booking.DrawerEntry{}}
+func publicDrawer(d *till.Drawer, cinema *catalog.Cinema) booking.CashUp {
+	drawer := booking.CashUp{Staff: d.Staff, Currency: cinema.Currency, Entries: []booking.CashUpEntry{}}
 	for _, flow := range d.Flows {
-		drawer.Tenders = append(drawer.Tenders, booking.DrawerFlow(flow))
+		drawer.Tenders = append(drawer.Tenders, booking.CashUpFlow(flow))
 	}
 	for _, e := range d.Entries {
-		drawer.Entries = append(drawer.Entries, booking.DrawerEntry{At: e.At.In(cinema.Zone), Order: e.Order, Tender: e.Method, Amount: e.Amount})
+		drawer.Entries = append(drawer.Entries, booking.CashUpEntry{At: e.At.In(cinema.Zone), Order: e.Order, Tender: e.Method, Amount: e.Amount})
 	}
 	if d.Count != nil {
-		drawer.Count = &booking.DrawerCount{Float: d.Count.Float, Counted: d.Count.Counted, Over: d.Over(), Moved: d.Moved()}
+		drawer.Count = &booking.CashUpCount{Float: d.Count.Float, Counted: d.Count.Counted, Over: d.Over(), Moved: d.Moved()}
 	}
 	return drawer
 }
@@ -80,22 +80,22 @@ func publicDrawer(d *till.Drawer, cinema *catalog.Cinema) booking.Drawer {
 // CountDrawer records the cash in the caller's drawer, in place of any earlier count that day, and returns the drawer.
 func (a *App) CountDrawer(
 	ctx context.Context, c access.Caller, cinema *catalog.Cinema, day catalog.Day, float, counted int64,
-) (booking.Drawer, error) {
+) (booking.CashUp, error) {
 	if err := c.Cinemas.Check(cinema.ID); err != nil {
-		return booking.Drawer{}, err
+		return booking.CashUp{}, err
 	}
 	day = a.dayOrToday(cinema, day)
 	switch {
 	case max(float, counted) > catalog.MaxAmount:
-		return booking.Drawer{}, fault.New(fault.Invalid, "a drawer cannot hold more than %s", cinema.FormatMoney(catalog.MaxAmount))
+		return booking.CashUp{}, fault.New(fault.Invalid, "a drawer cannot hold more than %s", cinema.FormatMoney(catalog.MaxAmount))
 	case day.After(cinema.BusinessDay(a.Now())):
-		return booking.Drawer{}, fault.New(fault.Invalid, "a drawer cannot be counted for a day that is still to come")
+		return booking.CashUp{}, fault.New(fault.Invalid, "a drawer cannot be counted for a day that is still to come")
 	}
 	if err := a.Till.Count(ctx, cinema, day, till.DrawerCount{Staff: c.Staff, Float: float, Counted: counted}); err != nil {
-		return booking.Drawer{}, err
+		return booking.CashUp{}, err
 	}
 	drawers, err := a.Drawers(ctx, cinema, day)
-	var own booking.Drawer
+	var own booking.CashUp
 	for _, d := range drawers {
 		if d.Staff == c.Staff {
 			own = d

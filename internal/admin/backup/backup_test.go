@@ -129,6 +129,7 @@ func TestEveryTableTravelsToTheOtherKindOfDatabase(t *testing.T) {
 		testkit.Must(t, execute(t, c.Store.DB(), `UPDATE show_heads SET version = version + 1000000, revised = version + 1000000;
 			UPDATE jobs SET lease = 0; UPDATE return_schedules SET restored = 1;
 			DELETE FROM sign_ins; DELETE FROM staff_links; DELETE FROM staff_sessions; DELETE FROM member_sessions;
+			DELETE FROM changes; DELETE FROM change_marks;
 			INSERT INTO settings VALUES ('`+store.RestoredSetting+`', 'yes')`))
 		testkit.Must(t, execute(t, c.Store.DB(), fmt.Sprintf(`INSERT INTO settings VALUES ('%s', '%d');
 			INSERT INTO document_gaps SELECT id, last + 1, last + 100000, %[2]d, %[2]d FROM document_series;

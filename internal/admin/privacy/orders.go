@@ -48,6 +48,9 @@ func (f *personRecords) addOrder(o *booking.Order, cinema *catalog.Cinema) {
 		}
 	}
 	rules.TallyOrder(o)
+	// The API describes these as lists, and never as null.
+	o.Bookings, o.Lines = append([]*booking.Booking{}, o.Bookings...), append([]booking.Line{}, o.Lines...)
+	o.Payments, o.Refunds = append([]booking.Payment{}, o.Payments...), append([]booking.Refund{}, o.Refunds...)
 	f.Orders = append(f.Orders, booking.PersonalOrder{Cinema: cinema.Name, Order: o, InUse: rules.OrderInUse(o, f.ExportedAt)})
 }
 

@@ -92,7 +92,7 @@ func (s server) counterRoutes() []route {
 	)
 }
 
-func (s server) listDrawers(c *call, cinema *catalog.Cinema, _ none) (page catalog.Page[booking.Drawer], err error) {
+func (s server) listDrawers(c *call, cinema *catalog.Cinema, _ none) (page catalog.Page[booking.CashUp], err error) {
 	day, err := catalog.ParseDay("day", c.query("day"))
 	if err == nil {
 		page.Items, err = s.Drawers(c.Context(), cinema, day)
@@ -100,7 +100,7 @@ func (s server) listDrawers(c *call, cinema *catalog.Cinema, _ none) (page catal
 	return page, err
 }
 
-func (s server) countDrawer(c *call, cinema *catalog.Cinema, r cashCount) (drawer booking.Drawer, err error) {
+func (s server) countDrawer(c *call, cinema *catalog.Cinema, r cashCount) (drawer booking.CashUp, err error) {
 	day, err := catalog.ParseDay("day", r.Day)
 	switch {
 	case err != nil:
