@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/admin/backup/bucket"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -86,6 +87,18 @@ func Restore(ctx context.Context, database string, from io.ReadSeeker) error {
 	return err
 }
 
+// RestoreFromStore is [Restore] from the newest backup at the store that a recovery kit names.
+// Where that is a continuous copy, the program must import package continuous.
+func RestoreFromStore(ctx context.Context, database string, recoveryKit io.Reader) error {
+	kit, err := bucket.ReadKit(recoveryKit)
+	if err == nil {
+		_, err = backup.RestoreRemote(ctx, database, kit, "", time.Now(), nil)
+	}
+	return err
+}
+
 func (o *Options) nightlyBackups(database string) backup.Options {
-	return backup.OptionsFor(database, o.BackupFolder, o.BackupsKept)
+	options := backup.OptionsFor(database, o.BackupFolder, o.BackupsKept)
+	options.AllowPrivate = o.BackupAllowPrivate
+	return options
 }

@@ -88,6 +88,8 @@ type Options struct {
 	BackupFolder string
 	// BackupsKept is how many of them are kept. Below zero, none is made. Default: 7.
 	BackupsKept int
+	// BackupAllowPrivate lets the owner send backups to a store on this machine or its network, and over http://.
+	BackupAllowPrivate bool
 
 	// Clock replaces the default, which is the database's clock on PostgreSQL and the system's on SQLite.
 	Clock func() time.Time

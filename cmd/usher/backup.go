@@ -3,12 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/usher-cinema/usher"
+	_ "github.com/usher-cinema/usher/continuous"
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/store"
@@ -46,39 +46,6 @@ func (c backupCommand) Run(ctx context.Context) error {
 	return err
 }
 
-type restoreCommand struct {
-	database
-	File string `arg:"" help:"A backup, from either kind of database."`
-}
-
-func (restoreCommand) Help() string {
-	return examples("usher restore --db restored.db monday.backup", "usher restore --db postgres://usher@db.example.com/usher monday.backup")
-}
-
-func (c restoreCommand) Run(ctx context.Context) error {
-	file, err := os.Open(c.File)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	progress := startProgress(os.Stderr, "checking the backup")
-	restored, err := backup.Restore(ctx, c.DB, file, time.Now(), progress.rows("restored"))
-	progress.stop()
-	if errors.Is(err, backup.ErrDamaged) {
-		return fmt.Errorf("%s: %w. Nothing was restored", c.File, err)
-	}
-	if err != nil {
-		return err
-	}
-	fmt.Printf("Restored %d rows, as of %s.\n", restored.Rows, restored.TakenAt.Local().Format("2006-01-02 15:04:05 MST"))
-	fmt.Fprintln(os.Stderr, "At any public URL but the one that it had, "+
-		"payments, email, SMS, webhooks and nightly backups stay paused until you run usher resume.")
-	if restored.RefundsByHand > 0 {
-		fmt.Printf("Refunds to pay by hand: %d. Check that none was paid after that time.\n", restored.RefundsByHand)
-	}
-	return nil
-}
-
 func (p *progress) rows(verb string) backup.Progress {
 	return func(table string, rows int64) { p.set("%s %d rows, now at %s", verb, rows, table) }
 }
@@ -86,10 +53,13 @@ func (p *progress) rows(verb string) backup.Progress {
 type nightlyFlags struct {
 	BackupDir  string `placeholder:"FOLDER" group:"Nightly backups" help:"Where they go. Default: the database's name and .backups."`
 	BackupKeep uint16 `default:"7" placeholder:"N" group:"Nightly backups" help:"How many are kept. 0 turns them off. Default: ${default}."`
+
+	BackupAllowPrivate bool `group:"Nightly backups" help:"Let the store that is set in the office be on this machine or its network."`
 }
 
 func (f nightlyFlags) schedule(o *usher.Options, database string) {
 	o.BackupFolder, o.BackupsKept = cmp.Or(f.BackupDir, backup.FolderFor(database)), int(f.BackupKeep)
+	o.BackupAllowPrivate = f.BackupAllowPrivate
 	if f.BackupKeep == 0 {
 		o.BackupsKept = -1
 	}

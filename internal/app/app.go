@@ -116,11 +116,14 @@ type App struct {
 	Privacy      *privacy.Service
 	Backups      *backup.Service
 
-	store      *store.Store
-	redis      *redis.Client
-	stop       context.CancelFunc
-	background sync.WaitGroup
-	draining   atomic.Bool
+	store       *store.Store
+	redis       *redis.Client
+	stop        context.CancelFunc
+	stopCopying func()
+	background  sync.WaitGroup
+	// restored is set if the database has come from a backup.
+	restored bool
+	draining atomic.Bool
 	// servicesChanged has room for one signal.
 	servicesChanged chan struct{}
 }
@@ -129,7 +132,7 @@ type App struct {
 func New(ctx context.Context, st *store.Store, c Config) (*App, error) {
 	a := &App{
 		PublicURL: strings.TrimRight(c.PublicURL, "/"), Logger: cmp.Or(c.Engine.Logger, slog.Default()),
-		store: st, Keys: keys.New(st), stop: func() {}, servicesChanged: make(chan struct{}, 1),
+		store: st, Keys: keys.New(st), stop: func() {}, stopCopying: func() {}, servicesChanged: make(chan struct{}, 1),
 	}
 	a.addMonitoring(&c)
 	secret, err := st.Secret(ctx, "tickets")
@@ -172,6 +175,7 @@ func (a *App) Close() error {
 	a.stop()
 	a.background.Wait()
 	a.Engine.Close()
+	a.stopCopying()
 	if a.redis != nil {
 		a.Limits.Wait()
 		_ = a.redis.Close() // nothing in it needs keeping

@@ -18,6 +18,7 @@ const maintenanceDelay = 5 * time.Minute
 func (a *App) Start() {
 	var ctx context.Context
 	ctx, a.stop = context.WithCancel(context.Background())
+	a.stopCopying = a.startCopying()
 	a.background.Go(func() { a.Outbox.Run(ctx) })
 	a.background.Go(func() { a.checkAccounts(ctx) })
 	a.background.Go(func() { a.watchAccounts(ctx) })
@@ -39,6 +40,11 @@ func (a *App) Start() {
 	every(time.Hour, "forget the staff's old sessions and links", a.Staff.Prune)
 	// These take as long as the data needs.
 	a.repeat(ctx, maintenanceDelay, time.Minute, "make the nightly backup", a.Backups.Nightly)
+	a.repeat(ctx, maintenanceDelay, time.Minute, "send the nightly backup to the store", a.Backups.SendNightly)
+	a.repeat(ctx, maintenanceDelay, time.Minute, "warn the owners about the backups", a.WarnOfBackups)
+	if a.restored {
+		a.repeat(ctx, 0, 2*time.Second, "look for the payments that the restore has lost", a.SearchAfterRestore)
+	}
 	a.repeat(ctx, maintenanceDelay, time.Hour, "add up the past days", a.Reports.SumPastDays)
 	a.repeat(ctx, maintenanceDelay, time.Hour, "prune old records", a.Prune)
 }

@@ -47,7 +47,8 @@ func (a *App) Checklist(r *http.Request) (Checklist, error) {
 	shows, noShows := a.missingShows(ctx)
 	brand, noBrand := a.Brand.Get(ctx)
 	textsUsedUp, noCount := a.Texts.UsedUp(ctx)
-	if err := cmp.Or(noCinemas, noShows, noBrand, noCount); err != nil {
+	backups, noBackups := a.missingBackups(ctx)
+	if err := cmp.Or(noCinemas, noShows, noBrand, noCount, noBackups); err != nil {
 		return Checklist{}, err
 	}
 	list := Checklist{Broken: a.Integrations.BrokenAccounts(ctx), CounterOnly: !slices.ContainsFunc(cinemas, a.hasProvider)}
@@ -64,6 +65,7 @@ func (a *App) Checklist(r *http.Request) (Checklist, error) {
 				"Without it, buyers have their tickets only on the page that they paid on, and are not told if a show changes."),
 			sentence(a.Integrations.FailedTrial(integrations.Email)),
 		), false},
+		{"A copy off this machine", backups.String(), false},
 		{"Terms, privacy and contact", unless(len(brand.Written()) == len(brand.Texts),
 			"Write them below. Payment providers ask for them too."), false},
 	}

@@ -109,6 +109,11 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 	}
 	a.Backups = backup.New(st, a.Now, c.Backups)
 	a.Backups.Paused = func() bool { return a.Integrations.InUse().Paused }
+	recovery, err := a.Backups.Recovery(ctx)
+	if err != nil {
+		return err
+	}
+	a.restored = !recovery.RestoredAt.IsZero()
 	a.Staff, err = staff.New(ctx, st, a.Now, a.PublicURL)
 	if err != nil {
 		return err

@@ -96,6 +96,9 @@ func (s *Schema) Restore(
 		if err := skipLostNumbers(ctx, tx, takenAt, now); err != nil {
 			return err
 		}
+		if err := beginRecovery(ctx, tx, takenAt, now); err != nil {
+			return err
+		}
 		return resetAfterRestore(ctx, tx, now.Sub(takenAt))
 	})
 	return byHand, err
@@ -120,7 +123,7 @@ func resetAfterRestore(ctx context.Context, tx sqldb.Tx, age time.Duration) erro
 		"DELETE FROM member_sessions",                // likewise
 		"DELETE FROM changes",                        // its readers may know of sales that are lost, and must begin again
 		"DELETE FROM change_marks",
-		"DELETE FROM settings WHERE name IN ('" + nightlySetting + "', '" + RestoredSetting + "')",
+		"DELETE FROM settings WHERE name IN ('" + NightlySetting + "', '" + RemoteNightlySetting + "', '" + RestoredSetting + "')",
 		"INSERT INTO settings SELECT '" + RestoredSetting + "', 'yes' FROM settings WHERE name = 'secret/tickets'",
 	}, withholdReturns...) {
 		if _, err := tx.Exec(ctx, sql); err != nil {

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -65,15 +67,28 @@ func (s *Store) EditSetting(ctx context.Context, name string, edit func(string) 
 	})
 }
 
-const nightlySetting = "backup/nightly"
+// EditJSON is EditSetting for a value that is stored as JSON.
+func EditJSON[T any](ctx context.Context, s *Store, name string, edit func(*T) error) error {
+	return s.EditSetting(ctx, name, func(stored string) (string, error) {
+		var value T
+		err := json.Unmarshal([]byte(cmp.Or(stored, "{}")), &value)
+		if err == nil {
+			err = edit(&value)
+		}
+		return sqldb.JSON(&value), err
+	})
+}
 
-// Nightly returns the record of the nightly backups, or "" if there has been none.
-func (s *Store) Nightly(ctx context.Context) (string, error) { return s.Setting(ctx, nightlySetting) }
+// The settings that record the nightly backups, in the folder and at the store. A restore clears them.
+const (
+	NightlySetting       = "backup/nightly"
+	RemoteNightlySetting = "backup/sent"
+)
 
-// SwapNightly replaces that record if it is still the old one. Of all who race to, one is told true.
-func (s *Store) SwapNightly(ctx context.Context, old, next string) (bool, error) {
+// SwapSetting replaces a setting if it is still the old one, which is "" for none. Of all who race to, one is told true.
+func (s *Store) SwapSetting(ctx context.Context, name, old, next string) (bool, error) {
 	changed, err := sqldb.Exec(ctx, s.db, `INSERT INTO settings VALUES ($1, $2)
-		ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE settings.value = $3`, nightlySetting, next, old)
+		ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE settings.value = $3`, name, next, old)
 	return changed > 0, err
 }
 

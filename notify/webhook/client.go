@@ -1,15 +1,14 @@
 package webhook
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
-	"slices"
 	"strconv"
-	"syscall"
 	"time"
 
+	"github.com/usher-cinema/usher/internal/core/apiclient"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -19,7 +18,7 @@ const timeout = 20 * time.Second
 func newClient(allowPrivate bool) *http.Client {
 	var dialer net.Dialer
 	if !allowPrivate {
-		dialer.Control = refusePrivate
+		dialer.Control = apiclient.RefusePrivate(errors.New("this webhook does not allow private ones"))
 	}
 	return &http.Client{
 		Timeout: timeout,
@@ -31,45 +30,6 @@ func newClient(allowPrivate bool) *http.Client {
 		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-}
-
-// refusePrivate sees the very address that is about to be dialled, so no answer from DNS gets round it.
-func refusePrivate(_, address string, _ syscall.RawConn) error {
-	target, err := netip.ParseAddrPort(address)
-	if err != nil {
-		return err
-	}
-	if !isPublic(target.Addr()) {
-		return fmt.Errorf("%s is not a public address, and this webhook does not allow private ones", target.Addr())
-	}
-	return nil
-}
-
-var (
-	// nat64 addresses stand for the IPv4 address in their last four bytes.
-	nat64 = netip.MustParsePrefix("64:ff9b::/96")
-	// reserved are the ranges that are not public although package netip calls them neither local nor private.
-	reserved = []netip.Prefix{
-		netip.MustParsePrefix("0.0.0.0/8"),
-		netip.MustParsePrefix("100.64.0.0/10"), // carrier-grade NAT
-		netip.MustParsePrefix("192.0.0.0/24"),
-		netip.MustParsePrefix("198.18.0.0/15"),
-		netip.MustParsePrefix("240.0.0.0/4"),
-		netip.MustParsePrefix("::/96"),          // IPv4-compatible
-		netip.MustParsePrefix("64:ff9b:1::/48"), // local NAT64
-		netip.MustParsePrefix("2001::/32"),      // Teredo
-		netip.MustParsePrefix("2002::/16"),      // 6to4
-		netip.MustParsePrefix("fec0::/10"),      // site-local
-	}
-)
-
-func isPublic(address netip.Addr) bool {
-	address = address.WithZone("").Unmap()
-	if nat64.Contains(address) {
-		address = netip.AddrFrom4([4]byte(address.AsSlice()[12:]))
-	}
-	return address.IsGlobalUnicast() && !address.IsPrivate() &&
-		!slices.ContainsFunc(reserved, func(p netip.Prefix) bool { return p.Contains(address) })
 }
 
 // maxWait keeps one answer from using up all the time that a delivery has.

@@ -17,6 +17,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/internal/core/apiclient"
 	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -152,7 +153,7 @@ func TestWhichAddressesArePublic(t *testing.T) {
 			":: ::1 fe80::1%eth0 fec0::1%eth0 fd00::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::10.0.0.1 2002:a00:1::",
 	} {
 		for address := range strings.FieldsSeq(addresses) {
-			if isPublic(netip.MustParseAddr(address)) != want {
+			if apiclient.IsPublic(netip.MustParseAddr(address)) != want {
 				t.Errorf("%s: want public = %t", address, want)
 			}
 		}

@@ -80,10 +80,15 @@ func (p *Provider) call(ctx context.Context, method, path string, header http.He
 // list walks a collection from its newest item. One that grows meanwhile repeats an item.
 func list[Item any](ctx context.Context, p *Provider, path string) iter.Seq2[Item, error] {
 	const pageSize = 100
+	if strings.Contains(path, "?") {
+		path += "&"
+	} else {
+		path += "?"
+	}
 	return func(yield func(Item, error) bool) {
 		for skip := 0; ; skip += pageSize {
 			var page collection[Item]
-			if err := p.get(ctx, fmt.Sprintf("%s?count=%d&skip=%d", path, pageSize, skip), &page); err != nil {
+			if err := p.get(ctx, fmt.Sprintf("%scount=%d&skip=%d", path, pageSize, skip), &page); err != nil {
 				yield(*new(Item), err)
 				return
 			}

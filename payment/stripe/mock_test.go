@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	sdk "github.com/stripe/stripe-go/v85"
 
@@ -59,6 +60,15 @@ func TestStripeMockAcceptsEveryRequest(t *testing.T) {
 	testkit.Must(t, err)
 	_, err = p.api.V1CheckoutSessions.Retrieve(ctx, page.ID, nil)
 	testkit.Must(t, err)
+
+	for _, err := range p.Charges(ctx, time.Unix(1, 0), time.Unix(2, 0)) {
+		testkit.Must(t, err)
+	}
+	_, err = p.Trace(ctx, "ch_1")
+	testkit.Must(t, err)
+	if p.description(ctx, page.ID) == "" {
+		t.Error("a session's line items cannot be read")
+	}
 
 	// All of the above would mean nothing if the mock accepted anything.
 	params := &sdk.CheckoutSessionRetrieveParams{}

@@ -1,4 +1,5 @@
 // Package backup copies a database into one file while sales go on, and restores that into a database of either kind.
+// It keeps such files in a folder and at an S3-compatible store, and there also a continuous copy of SQLite.
 package backup
 
 //go:generate go test -run TestEveryStoredReleaseOpensWhole -store-release

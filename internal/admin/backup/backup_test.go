@@ -134,6 +134,8 @@ func TestEveryTableTravelsToTheOtherKindOfDatabase(t *testing.T) {
 		testkit.Must(t, execute(t, c.Store.DB(), fmt.Sprintf(`INSERT INTO settings VALUES ('%s', '%d');
 			INSERT INTO document_gaps SELECT id, last + 1, last + 100000, %[2]d, %[2]d FROM document_series;
 			UPDATE document_series SET last = last + 100000`, store.LastRestoreSetting, c.Now().UnixMicro())))
+		recovery := testkit.Get(store.New(connect(t, target)).Setting(t.Context(), store.RecoverySetting))
+		testkit.Must(t, c.Store.PutSettings(t.Context(), map[string]string{store.RecoverySetting: recovery}))
 		got := contents(t, connect(t, target))
 		for table, want := range contents(t, c.Store.DB()) {
 			if !slices.Equal(got[table], want) {

@@ -9,7 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"github.com/usher-cinema/usher/internal/store"
 )
 
 const (
@@ -45,34 +48,56 @@ type Failure struct {
 
 // Status tells of the nightly backups, whichever process made them.
 func (s *Service) Status(ctx context.Context) (Status, error) {
-	status, _, err := s.status(ctx)
+	status, _, err := s.local.status(ctx)
 	return status, err
 }
 
-func (s *Service) status(ctx context.Context) (status Status, stored string, err error) {
-	stored, err = s.store.Nightly(ctx)
+// series is the record of the nightly backups to one place.
+type series struct {
+	store   *store.Store
+	setting string
+	// unrecorded is a failure that could not be stored either, as on a full disk.
+	unrecorded atomic.Pointer[Failure]
+}
+
+func (r *series) status(ctx context.Context) (status Status, stored string, err error) {
+	stored, err = r.store.Setting(ctx, r.setting)
 	if err == nil && stored != "" {
 		err = json.Unmarshal([]byte(stored), &status)
 	}
-	if failure := s.unrecorded.Load(); failure != nil && failure.At.After(status.Last.At) && failure.At.After(status.Failure.At) {
+	if failure := r.unrecorded.Load(); failure != nil && failure.At.After(status.Last.At) && failure.At.After(status.Failure.At) {
 		status.Failure = *failure
 	}
 	return status, stored, err
 }
 
+// forget makes the next backup due at once.
+func (r *series) forget(ctx context.Context) error {
+	r.unrecorded.Store(nil)
+	return r.store.PutSettings(ctx, map[string]string{r.setting: ""})
+}
+
+// night is the date on which nightHour last struck.
+func night(t time.Time) string { return t.Add(-nightHour * time.Hour).Format(time.DateOnly) }
+
 // due asks only whether there has been a backup since nightHour, so a machine that was off then catches up.
 func (status Status) due(now time.Time) bool {
-	night := func(t time.Time) string {
-		return t.In(now.Location()).Add(-nightHour * time.Hour).Format(time.DateOnly)
-	}
 	recent := func(t time.Time) bool { return now.Sub(t).Abs() < retryAfter }
-	return night(status.Last.At) != night(now) && !recent(status.Begun) && !recent(status.Failure.At)
+	return night(status.Last.At.In(now.Location())) != night(now) && !recent(status.Begun) && !recent(status.Failure.At)
 }
 
 // Nightly makes the night's backup if that is due and no other process is making it.
 func (s *Service) Nightly(ctx context.Context) error {
-	// A copy may share the real server's folder, where its backups would push out the real ones.
-	if s.Folder == "" || s.Paused() {
+	if s.Folder == "" {
+		return nil
+	}
+	return s.runIfDue(ctx, &s.local, func(now time.Time) (Success, error) { return s.make(ctx, now) })
+}
+
+// runIfDue claims the night's backup of a series, and records how it went. One that is made counts, even if tidying up then fails.
+func (s *Service) runIfDue(ctx context.Context, r *series, run func(now time.Time) (Success, error)) error {
+	// A copy may share the real server's folder and store, where its backups would push out the real ones.
+	if s.Paused() {
 		return nil
 	}
 	// Without a cinema there is nothing to keep, and the backups of a database that was lost must not make room for it.
@@ -81,13 +106,13 @@ func (s *Service) Nightly(ctx context.Context) error {
 		return err
 	}
 	now := s.now().In(zone)
-	status, stored, err := s.status(ctx)
+	status, stored, err := r.status(ctx)
 	if err != nil || !status.due(now) {
 		return err
 	}
 	record := func(ctx context.Context) (won bool, err error) {
 		text, _ := json.Marshal(status) // plain data always encodes
-		won, err = s.store.SwapNightly(ctx, stored, string(text))
+		won, err = s.store.SwapSetting(ctx, r.setting, stored, string(text))
 		stored = string(text)
 		return won, err
 	}
@@ -98,12 +123,11 @@ func (s *Service) Nightly(ctx context.Context) error {
 		return nil
 	}
 
-	made, err := s.make(ctx, now)
+	made, err := run(now)
 	status.Begun = (time.Time{})
 	switch {
-	case err == nil:
+	case made.File != "":
 		status.Last, status.Failure = made, Failure{}
-		err = s.rotate(made.File)
 	case ctx.Err() == nil: // a shutdown is no failure
 		status.Failure = Failure{now, err.Error()}
 	}
@@ -111,7 +135,7 @@ func (s *Service) Nightly(ctx context.Context) error {
 	defer cancel()
 	_, recordErr := record(ending)
 	if unstored := cmp.Or(claimErr, recordErr); unstored != nil {
-		s.unrecorded.Store(&Failure{now, errors.Join(err, unstored).Error()})
+		r.unrecorded.Store(&Failure{now, errors.Join(err, unstored).Error()})
 		return errors.Join(err, unstored)
 	}
 	return err
@@ -129,7 +153,7 @@ func (s *Service) make(ctx context.Context, now time.Time) (Success, error) {
 	if err != nil {
 		return Success{}, err
 	}
-	return Success{now, path, file.Size()}, nil
+	return Success{now, path, file.Size()}, s.rotate(path)
 }
 
 // rotate removes the oldest backups and the drafts that a crash has left, and no file with a name of another form.

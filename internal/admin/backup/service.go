@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
@@ -31,6 +30,8 @@ type Options struct {
 	// Prefix begins the files' names, so that databases can share a folder.
 	Prefix string
 	Keep   int
+	// AllowPrivate lets the store be on this machine or its network.
+	AllowPrivate bool
 }
 
 // OptionsFor fills in the library's defaults. A negative keep makes no backups, and so does PostgreSQL without a folder.
@@ -65,14 +66,20 @@ type Service struct {
 	store     *store.Store
 	now       func() time.Time
 	// streaming is locked by Write. Each backup takes room on the disk for as long as its reader takes.
-	streaming sync.Mutex
-	// unrecorded is a failure that could not be stored either, as on a full disk.
-	unrecorded atomic.Pointer[Failure]
+	streaming     sync.Mutex
+	local, remote series
+	copier        copier
+	// warnAgainAt holds warnings back where the database cannot.
+	warnAgainAt time.Time
 }
 
-// New returns a service. Nothing happens by itself: call Nightly from time to time.
+// New returns a service. Nothing happens by itself: run Copy, and call Nightly, SendNightly and Warn from time to time.
 func New(st *store.Store, now func() time.Time, o Options) *Service {
-	return &Service{Options: o, Paused: func() bool { return false }, showStore: showstore.New(st), store: st, now: now}
+	return &Service{
+		Options: o, Paused: func() bool { return false }, showStore: showstore.New(st), store: st, now: now,
+		local: series{store: st, setting: store.NightlySetting}, remote: series{store: st, setting: store.RemoteNightlySetting},
+		copier: copier{changed: make(chan struct{}, 1)},
+	}
 }
 
 var errBusy = &fault.Error{

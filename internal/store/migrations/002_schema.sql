@@ -487,6 +487,20 @@ CREATE TABLE document_days (
     PRIMARY KEY (day, cinema_id, series)
 ) {{.Clustered}};
 
+-- Money at a provider that a restore has lost the record of. It is in no order and not in the books.
+CREATE TABLE unrecorded_payments (
+    account     {{.Text}} NOT NULL,
+    charge      {{.Text}} NOT NULL,
+    page        TEXT NOT NULL,
+    attempt     TEXT NOT NULL,
+    description TEXT NOT NULL,
+    amount      BIGINT NOT NULL,
+    currency    TEXT NOT NULL,
+    paid_at     BIGINT NOT NULL,
+    outcome     TEXT NOT NULL,
+    PRIMARY KEY (account, charge)
+) {{.Clustered}};
+
 -- The serials that restores have skipped.
 CREATE TABLE document_gaps (
     series       BIGINT NOT NULL,

@@ -10,6 +10,9 @@ import (
 
 // Scrub implements [sqldb.DB]. It checkpoints and truncates the write-ahead log, which cannot be done while anybody reads from it.
 func (db *DB) Scrub(ctx context.Context) (err error) {
+	if db.followed.Load() {
+		return sqldb.ErrContended
+	}
 	for range 10 {
 		err = db.truncateLog(ctx)
 		if !errors.Is(err, sqldb.ErrContended) {

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"modernc.org/sqlite"
@@ -42,6 +43,9 @@ type DB struct {
 	writer chan *conn
 	// Snapshots, which the engine takes, never wait behind searches.
 	snapshots, readers chan *conn
+	// followed is set while the checkpoints are ceded, and locked holds the lock of KeepLock.
+	followed atomic.Bool
+	locked   *os.File
 }
 
 // Open opens the file at path, creating it if need be.
@@ -200,6 +204,9 @@ func (db *DB) Close() error {
 		idle := make([]*conn, cap(conns))
 		for i := range idle {
 			idle[i] = <-conns
+			if conns == db.writer && db.locked != nil {
+				db.locked.Close() // or the last connection could not fold the log in
+			}
 			errs = append(errs, idle[i].close())
 		}
 		defer func() {

@@ -23,16 +23,17 @@ const (
 
 // Amounts in the model are in the service's units, and currencies are upper case.
 type page struct {
-	id, url, attempt string
-	returnURL        string
-	amount           int64
-	currency         string
-	notes, tryNotes  map[string]string
-	created, expires time.Time
-	status           status
-	tries            []*try
-	late             *try // it brings money when the page is closed
-	refusesRefunds   bool
+	id, url, attempt   string
+	returnURL          string
+	description, email string
+	amount             int64
+	currency           string
+	notes, tryNotes    map[string]string
+	created, expires   time.Time
+	status             status
+	tries              []*try
+	late               *try // it brings money when the page is closed
+	refusesRefunds     bool
 }
 
 type try struct {

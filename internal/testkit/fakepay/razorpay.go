@@ -24,6 +24,7 @@ func NewRazorpay(config Config) *Fake {
 	f.handle("GET /v1/payment_links/{id}", z.onLink(z.getLink))
 	f.handle("POST /v1/payment_links/{id}/cancel", z.onLink(z.cancelLink))
 	f.handle("GET /v1/orders/{id}/payments", z.listPayments)
+	f.handle("GET /v1/payments", z.listAllPayments)
 	f.handle("GET /v1/payments/{id}", z.onPayment(z.getPayment))
 	f.handle("POST /v1/payments/{id}/capture", z.onPayment(z.capture))
 	f.handle("POST /v1/payments/{id}/refund", f.idempotent("X-Refund-Idempotency", true, clash, z.onPayment(z.createRefund)))
@@ -101,13 +102,18 @@ func (z razorpay) createLink(r *http.Request, body []byte) reply {
 	p := &page{
 		attempt: params.ReferenceID, amount: params.Amount, currency: cmp.Or(params.Currency, "INR"),
 		notes: params.Notes, tryNotes: params.Notes, expires: expires, returnURL: params.CallbackURL,
+		description: params.Description, email: params.Customer["email"],
 	}
 	z.addPage(r, p)
 	return ok(razorpayLink(p))
 }
 
 func (z razorpay) findLinks(r *http.Request, _ []byte) reply {
-	return ok(object{"payment_links": newest(z.byAttempt[r.URL.Query().Get("reference_id")], 0, 10, razorpayLink)})
+	links := z.byAttempt[r.URL.Query().Get("reference_id")]
+	if t := z.tries[r.URL.Query().Get("payment_id")]; t != nil {
+		links = []*page{t.page}
+	}
+	return ok(object{"payment_links": newest(links, 0, 10, razorpayLink)})
 }
 
 func (z razorpay) onLink(serve func(*page) reply) endpoint {

@@ -10,6 +10,7 @@ import (
 func razorpayLink(p *page) object {
 	link := object{
 		"id": p.id, "short_url": p.url, "reference_id": p.attempt, "notes": p.notes,
+		"description": p.description, "callback_url": p.returnURL,
 		"amount": p.amount, "amount_paid": 0, "currency": p.currency, "accept_partial": false,
 		"created_at": p.created.Unix(), "expire_by": p.expires.Unix(), "payments": nil,
 		"status": map[status]string{open: "created", paid: "paid", cancelled: "cancelled", expired: "expired"}[p.status],
@@ -34,6 +35,7 @@ func razorpayPayment(t *try) object {
 		"id": t.id, "entity": "payment", "order_id": orderID(t.page), "notes": razorpayNotes(t.page.tryNotes),
 		"amount": t.amount, "fee": t.fee, "amount_refunded": t.refunded(), "currency": t.page.currency, "method": "upi",
 		"status": razorpayTryStatuses[t.status], "captured": t.status == paid, "created_at": t.created.Unix(),
+		"email": t.page.email,
 	}
 	if t.refunded() == t.amount {
 		payment["status"] = "refunded"

@@ -23,6 +23,10 @@ func NewStripe(config Config) *Fake {
 	f.handle("POST /v1/checkout/sessions/{id}/expire", s.expireSession)
 	f.handle("POST /v1/refunds", f.idempotent("Idempotency-Key", true, clash, s.createRefund))
 	f.handle("GET /v1/refunds", s.listRefunds)
+	f.handle("GET /v1/charges", s.listCharges)
+	f.handle("GET /v1/charges/{id}", s.getCharge)
+	f.handle("GET /v1/checkout/sessions", s.findSessions)
+	f.handle("GET /v1/checkout/sessions/{id}/line_items", s.listLineItems)
 	f.handle("GET /v1/disputes", s.listDisputes)
 	return f
 }
@@ -80,10 +84,11 @@ func (s stripe) createSession(r *http.Request, body []byte) reply {
 		expires:  time.Unix(cmp.Or(number(form, "expires_at"), s.now().Add(24*time.Hour).Unix()), 0),
 	}
 	p.returnURL = form.Get("success_url")
+	p.description, p.email = form.Get("line_items[0][price_data][product_data][name]"), form.Get("customer_email")
 	_, step := s.scale(p.currency)
 	switch lifetime := p.expires.Sub(s.now()); {
 	case err != nil || form.Get("mode") != "payment" || p.currency == "" || p.returnURL == "" ||
-		form.Get("line_items[0][price_data][product_data][name]") == "":
+		p.description == "":
 		return stripeRejection("parameter_missing", "A required parameter is missing.")
 	case lifetime < 30*time.Minute || lifetime > 24*time.Hour:
 		return stripeRejection("", "expires_at must be from 30 minutes to 24 hours ahead.")

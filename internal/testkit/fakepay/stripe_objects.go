@@ -18,6 +18,7 @@ func (s stripe) session(p *page, expand string) object {
 		"client_reference_id": orNull(p.attempt), "metadata": p.notes,
 		"amount_total": p.amount, "currency": strings.ToLower(p.currency),
 		"created": p.created.Unix(), "expires_at": p.expires.Unix(),
+		"success_url": p.returnURL, "customer_details": object{"email": orNull(p.email)},
 		"status": "complete", "payment_status": "unpaid", "url": nil, "payment_intent": nil,
 	}
 	switch {

@@ -93,6 +93,13 @@ func (s *Server) Stop() error {
 	return s.command.Wait()
 }
 
+// Kill ends the program as a power cut would.
+func (s *Server) Kill() {
+	if s.command.Process.Kill() == nil {
+		_ = s.command.Wait() // which reports the signal
+	}
+}
+
 // Log is what the program has printed so far.
 func (s *Server) Log() string {
 	text, err := os.ReadFile(s.log)

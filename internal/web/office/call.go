@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
@@ -137,17 +138,27 @@ type layoutData struct {
 	Notice   string
 	Problems []string
 	// Paused is set while the outside services are paused after a restore.
-	Paused bool
-	Page   any
+	Paused  bool
+	Restore app.RestoreTasks
+	Page    any
 }
 
 func (c *Call) render(status int, page *web.Page, view any, problems []string) error {
 	s := layoutData{Member: c.Member, Menu: c.frame.menu(c), Problems: problems, Paused: c.frame.app.Integrations.InUse().Paused, Page: view}
+	if c.Member.Is(staff.Manager) && !strings.HasPrefix(c.URL.Path, RestorePath) {
+		s.Restore = c.restoreTasks()
+	}
 	if notice := c.Cookie(noticeCookie); notice != "" {
 		s.Notice, _ = url.QueryUnescape(notice) // one that cannot be read is not shown
 		c.DeleteCookie(noticeCookie)
 	}
 	return c.Render(status, page, s)
+}
+
+// restoreTasks are those that a manager or an owner can do. A page is shown all the same if they cannot be read.
+func (c *Call) restoreTasks() app.RestoreTasks {
+	tasks, _ := c.frame.app.RestoreTasks(c.Context())
+	return app.RestoreTasks{Review: tasks.Review && c.Member.IsChainOwner(), Payments: tasks.Payments && c.WorksAtAll()}
 }
 
 // fail answers a refusal within the office, and leaves the server's own faults to the site.

@@ -87,6 +87,7 @@ const (
 	HomePath    = "/office"
 	SignInPath  = "/office/sign-in"
 	CinemasPath = "/office/cinemas"
+	RestorePath = "/office/restore"
 	AccountPath = "/office/account"
 	EnrolPath   = AccountPath + "/second-factor"
 )

@@ -62,6 +62,8 @@ var whoMayOpen = []rule{
 	{`/reports(/.*)?|/activity`, staff.Manager, own},
 	{`/cinemas/add|/(films|translations|coupons|price-lists|import)(/.*)?`, staff.Manager, everywhere},
 	{`/staff/second-factor`, staff.Owner, everywhere},
+	{`/restore/review`, staff.Owner, everywhere},
+	{`/restore(/.*)?`, staff.Manager, everywhere},
 	{`/staff(/.*)?`, staff.Owner, own},
 	{`/(going-live|brand|connections|privacy|backups)(/.*)?`, staff.Owner, everywhere},
 }

@@ -1,96 +1,120 @@
-// Package backups is the owner's page about backups: how the nightly ones stand, and a fresh one to download.
+// Package backups is the pages about backups: how they stand, the store that they go to, and what is left to do after a restore.
 package backups
 
 import (
+	"cmp"
 	"embed"
-	"fmt"
-	"net/http"
+	"slices"
 	"time"
 
-	"github.com/klauspost/compress/gzhttp"
-
 	"github.com/usher-cinema/usher/internal/admin/backup"
+	"github.com/usher-cinema/usher/internal/admin/backup/bucket"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-const (
-	// stallTimeout is how long a download may stand still. One that moves has no time limit.
-	stallTimeout = time.Minute
-	// overdue leaves room for a night that is an hour longer, and for the backup itself.
-	overdue = 26 * time.Hour
-)
-
-//go:embed backups.html
+//go:embed pages
 var templates embed.FS
 
-var page = office.NewPage(templates, "backups.html")
+var (
+	newPage     = office.Pages(templates)
+	backupsPage = newPage("backups")
+)
 
 type pages struct{ *app.App }
 
-// Routes returns the page and its download.
+// Routes returns the pages.
 func Routes(a *app.App) []office.Route {
+	const path = app.BackupsPath
 	p := pages{a}
-	return []office.Route{
-		{Pattern: "GET /office/backups", Role: staff.Owner, Menu: "Backups", Handle: p.show},
-		{Pattern: "POST /office/backups", Role: staff.Owner, Action: "Download a backup", AsksPassword: true, Handle: p.download},
+	owners := office.ForRole(staff.Owner, []office.Route{
+		{Pattern: "GET " + path, Menu: "Backups", Handle: office.Fresh(p.render)},
+		{Pattern: "POST " + path, Action: "Download a backup", AsksPassword: true, Handle: p.download},
+		{Pattern: "POST " + path + "/store", Action: "Set the store for backups", AsksPassword: true, Handle: p.setStore},
+		{Pattern: "POST " + path + "/store/remove", Action: "Remove the store for backups", AsksPassword: true, Handle: p.removeStore},
+		{Pattern: "POST " + path + "/kit", Action: "Download the recovery kit", AsksPassword: true, Handle: p.downloadKit},
+		{Pattern: "POST " + path + "/kit/confirm", Action: "Confirm the recovery kit", Handle: p.confirmKit},
+		{Pattern: "POST " + restorePath + "/review", Action: "Review the keys and staff after a restore", Handle: p.markReviewed},
+	})
+	managers := office.ForRole(staff.Manager, []office.Route{
+		{Pattern: "GET " + restorePath, Handle: office.View(restorePage, p.restoreView)},
+		{Pattern: "POST " + restorePath + "/search", Action: "Ask the providers for lost payments", Handle: p.searchAgain},
+		{Pattern: "GET " + paymentPath, Handle: p.showPayment},
+		{Pattern: "POST " + paymentPath + "/rebook", Action: "Rebook a lost payment", Handle: web.Load(p.lostPayment, p.rebook)},
+		{Pattern: "POST " + paymentPath + "/refund", Action: "Refund a lost payment", Handle: web.Load(p.lostPayment, p.refund)},
+		{Pattern: "POST " + paymentPath + "/set-aside", Action: "Set a lost payment aside", Handle: web.Load(p.lostPayment, p.setAside)},
+	})
+	for i := range managers {
+		managers[i].Shared = true
 	}
+	return slices.Concat(owners, managers)
 }
 
+// view holds no secret, so that none can reach the page.
 type view struct {
 	backup.Options
-	backup.Status
-	Overdue bool
+	Problems    []backup.Problem
+	Local, Sent *lastBackup
+	Continuous  backup.Continuous
+	Lag         i18n.Text
+	RemoteKeep  int
+	StoreName   string
+	// Form is what is stored, or was typed and Refused.
+	Form                             bucket.Kit
+	Refused, HasStore, Kept, CanCopy bool
+	Unmailed, Restored               bool
 }
 
-// When gives a time on the clock that it was taken by, which is the first cinema's.
-func (view) When(t time.Time) string { return t.Format("Mon 2 Jan 2006, 15:04") }
+type lastBackup struct{ When, Size i18n.Text }
 
-// Size is a number of bytes for a person to read.
-func (view) Size(bytes int64) string {
-	if bytes < 1e6 {
-		return fmt.Sprintf("%d kB", (bytes+999)/1000)
+func lastOf(status backup.Status) *lastBackup {
+	last := status.Last
+	switch {
+	case last.At.IsZero():
+		return nil
+	case last.Bytes < 1e6:
+		return &lastBackup{backup.When(last.At), i18n.Message("%d kB", (last.Bytes+999)/1000)}
 	}
-	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+	return &lastBackup{backup.When(last.At), i18n.Message("%.1f MB", float64(last.Bytes)/1e6)}
 }
 
-func (p pages) show(c *office.Call) error {
-	status, err := p.Backups.Status(c.Context())
-	if err != nil {
+func lagOf(c backup.Continuous, now time.Time) i18n.Text {
+	minutes := int(now.Sub(c.UpTo).Minutes())
+	switch {
+	case c.Cause != "":
+		return i18n.Message("Not working")
+	case c.UpTo.IsZero():
+		return i18n.Message("Starting")
+	case minutes > 0:
+		return i18n.Plural(minutes, "%d minute behind", "%d minutes behind", minutes)
+	}
+	return i18n.Message("Up to date")
+}
+
+func (p pages) render(c *office.Call, refusal error) error {
+	ctx := c.Context()
+	local, noLocal := p.Backups.Status(ctx)
+	sent, noSent := p.Backups.RemoteStatus(ctx)
+	remote, noRemote := p.Backups.Remote(ctx)
+	recovery, noRecovery := p.Backups.Recovery(ctx)
+	owners, noOwners := p.MailableOwners(ctx)
+	problems, err := p.Backups.Problems(ctx)
+	if err := cmp.Or(noLocal, noSent, noRemote, noRecovery, noOwners, err); err != nil {
 		return err
 	}
-	return c.Page(page, view{p.Backups.Options, status, !status.Last.At.IsZero() && p.Now().Sub(status.Last.At) > overdue})
-}
-
-func (p pages) download(c *office.Call) error {
-	to := &attachment{call: c, name: p.Now().UTC().Format("usher-2006-01-02-1504Z.backup")}
-	err := p.Backups.Write(c.Context(), to)
-	if err == nil || !to.begun {
-		return err
+	continuous := p.Backups.Continuous()
+	v := view{
+		Options: p.Backups.Options, Problems: problems, Local: lastOf(local), Sent: lastOf(sent),
+		Continuous: continuous, Lag: lagOf(continuous, p.Now()), CanCopy: p.Backups.CanCopy(), RemoteKeep: backup.RemoteKeep,
+		HasStore: remote.IsSet(), Kept: remote.Kept, StoreName: remote.Bucket + " · " + hostOf(remote.Endpoint),
+		Form:     bucket.Kit{Endpoint: remote.Endpoint, Region: remote.Region, Bucket: remote.Bucket, AccessKey: remote.AccessKey},
+		Unmailed: !p.Backups.Paused() && (len(owners) == 0 || p.Integrations.InUse().Mailer() == nil), Restored: !recovery.RestoredAt.IsZero(),
 	}
-	// It is too late for a page. A broken connection makes the browser say that the download failed.
-	_ = http.NewResponseController(c.W).SetWriteDeadline(time.Unix(1, 0))
-	p.Logger.Warn("a backup's download was cut short", "error", err)
-	c.SetOutcome("Cut short")
-	return nil
-}
-
-// attachment is a download whose headers wait for its first byte, so that an early failure can still be a page.
-type attachment struct {
-	call  *office.Call
-	name  string
-	begun bool
-}
-
-func (a *attachment) Write(data []byte) (int, error) {
-	if header := a.call.W.Header(); !a.begun {
-		a.begun = true
-		header.Set("Content-Type", "application/octet-stream")
-		a.call.Attach(a.name)
-		header.Set("X-Accel-Buffering", "no")
-		header.Set(gzhttp.HeaderNoCompression, "it is compressed already")
+	if c.PostForm.Has("endpoint") {
+		v.Form, v.Refused = typedStore(c), true
 	}
-	_ = http.NewResponseController(a.call.W).SetWriteDeadline(time.Now().Add(stallTimeout)) // it fails where there is no deadline
-	return a.call.Stream().Write(data)
+	return c.Answer(refusal, backupsPage, v)
 }
