@@ -1,5 +1,7 @@
 // Lights up a party on both maps and in the list, and keeps a preview from being applied once its form has been changed.
 
+import { t } from "./i18n.js";
+
 /** @param {Event} event */
 function light({ target }) {
   const party = target instanceof Element && target.closest("[data-party]")?.getAttribute("data-party");
@@ -11,6 +13,6 @@ document.addEventListener("focusin", light);
 
 document.querySelector("#aim")?.addEventListener("input", () => {
   const apply = document.querySelector("#apply button");
-  if (apply) Object.assign(apply, { disabled: true, textContent: "Preview your change first" });
+  if (apply) Object.assign(apply, { disabled: true, textContent: t("Preview your change first") });
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());

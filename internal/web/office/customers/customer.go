@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -76,14 +77,14 @@ func (p pages) rename(c *office.Call, customer *booking.Customer) error {
 }
 
 func (p pages) setNewsletter(c *office.Call, customer *booking.Customer) error {
-	subscribed, outcome := c.PostForm.Has("subscribe"), "Customer %s no longer gets the newsletter"
+	subscribed, outcome := c.PostForm.Has("subscribe"), i18n.Message("Customer %s no longer gets the newsletter", customer.ID)
 	if subscribed {
-		outcome = "Customer %s gets the newsletter"
+		outcome = i18n.Message("Customer %s gets the newsletter", customer.ID)
 	}
 	if err := p.Directory.SetSubscribed(c.Context(), c.Caller(), customer.Contact(), booking.FromStaff, subscribed); err != nil {
 		return p.render(c, customer, err)
 	}
-	return c.Done(newFrame(c).PathOf(customer), outcome, customer.ID)
+	return c.Done(newFrame(c).PathOf(customer), "%s", outcome)
 }
 
 // credit keeps the reason out of the log, which is never erased.
@@ -99,8 +100,9 @@ func (p pages) credit(c *office.Call, customer *booking.Customer) error {
 	if _, err := p.Directory.Credit(c.Context(), c.Caller(), customer.ID, credit); err != nil {
 		return p.render(c, customer, err)
 	}
-	return c.Done(newFrame(c).PathOf(customer), "Credited %d points, worth %s, to customer %s",
-		credit.Points, c.Cinema.FormatMoney(credit.Points), customer.ID)
+	return c.Done(newFrame(c).PathOf(customer), "%s", i18n.Plural(credit.Points,
+		"Credited %d point, worth %s, to customer %s", "Credited %d points, worth %s, to customer %s",
+		credit.Points, c.Cinema.FormatMoney(credit.Points), customer.ID))
 }
 
 type mergeView struct {
@@ -133,3 +135,14 @@ func (p pages) merge(c *office.Call, customer *booking.Customer) error {
 	}
 	return c.Done(newFrame(c).PathOf(customer), "Merged customer %s into %s", other, customer.ID)
 }
+
+var sources = map[booking.Source]i18n.Text{
+	booking.FromCheckout: i18n.Message("checkout|where a consent was given"),
+	booking.FromAccount:  i18n.Message("account|where a consent was given"),
+	booking.FromStaff:    i18n.Message("staff|where a consent was given"),
+	booking.FromAPI:      i18n.Raw("API"),
+	booking.FromImport:   i18n.Message("import|where a consent was given"),
+}
+
+// Source says where a consent was given.
+func (customerView) Source(source booking.Source) i18n.Text { return sources[source] }

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/directory"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -130,7 +131,7 @@ func (p pages) exportNewsletter(c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	c.SetOutcome("Exported %s", web.Count(count, "subscriber"))
+	c.SetOutcome("%s", i18n.Plural(count, "Exported %d subscriber", "Exported %d subscribers", count))
 	c.Attach("newsletter.csv")
 	return c.Send("text/csv; charset=utf-8", file.Bytes())
 }

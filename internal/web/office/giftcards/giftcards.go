@@ -39,9 +39,9 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET " + path, Menu: "Gift cards", Handle: office.Fresh(p.index)},
 		{Pattern: "POST " + path, Action: "Look up a gift card", Handle: p.find},
 		{Pattern: "GET " + path + "/{card}", Handle: office.View(cardPage, p.card)},
-		{Pattern: "POST " + path + "/{card}/freeze", Action: "Freeze a gift card", Handle: p.setFrozen(true, "Froze")},
+		{Pattern: "POST " + path + "/{card}/freeze", Action: "Freeze a gift card", Handle: p.setFrozen(true)},
 	}), office.ForRole(staff.Manager, []office.Route{
-		{Pattern: "POST " + path + "/{card}/unfreeze", Action: "Unfreeze a gift card", Handle: p.setFrozen(false, "Unfroze")},
+		{Pattern: "POST " + path + "/{card}/unfreeze", Action: "Unfreeze a gift card", Handle: p.setFrozen(false)},
 		{Pattern: "POST " + path + "/{card}/print", Action: "Print a gift card", Handle: p.print},
 		{Pattern: "POST " + path + "/issue", Action: "Issue a gift card", Handle: p.issue},
 		{Pattern: "GET " + path + "/import", Handle: func(c *office.Call) error { return c.Page(importPage, newImportView(c)) }},
@@ -73,12 +73,12 @@ func (f frame) CardPath(card *giftcards.Card) string {
 	return f.Path + "/" + strings.TrimPrefix(card.Key(), rules.CardPrefix)
 }
 
-// nameOf is as much of a card as the log may have.
-func nameOf(card *giftcards.Card) string {
+// endingOf is as much of a card as the log may have.
+func endingOf(card *giftcards.Card) string {
 	if card.Ending() == "" {
-		return "gift card"
+		return ""
 	}
-	return "gift card …" + card.Ending()
+	return " …" + card.Ending()
 }
 
 type indexView struct {
@@ -104,7 +104,7 @@ func (p pages) find(c *office.Call) error {
 	if err != nil {
 		return p.index(c, err)
 	}
-	c.SetOutcome("Found the %s", nameOf(found.Card))
+	c.SetOutcome("Found the gift card%s", endingOf(found.Card))
 	return c.Redirect(newFrame(c).CardPath(found.Card))
 }
 
@@ -117,7 +117,7 @@ func (p pages) issue(c *office.Call) error {
 	if err != nil {
 		return p.index(c, err)
 	}
-	return c.Done(newFrame(c).CardPath(card), "Issued the %s, for %s", nameOf(card), c.Cinema.FormatMoney(amount))
+	return c.Done(newFrame(c).CardPath(card), "Issued the gift card%s, for %s", endingOf(card), c.Cinema.FormatMoney(amount))
 }
 
 type cardView struct {
@@ -147,13 +147,16 @@ func (p pages) card(c *office.Call) (cardView, error) {
 	return cardView{newFrame(c), found.Card, found.Uses, from, c.Member.WorksAt(found.Cinema)}, err
 }
 
-func (p pages) setFrozen(frozen bool, verb string) func(*office.Call) error {
+func (p pages) setFrozen(frozen bool) func(*office.Call) error {
 	return func(c *office.Call) error {
 		card, err := p.GiftCards.SetFrozen(c.Context(), c.Caller(), rules.CardPrefix+c.PathValue("card"), frozen)
 		if err != nil {
 			return err
 		}
-		return c.Done(newFrame(c).CardPath(card), "%s the %s", verb, nameOf(card))
+		if frozen {
+			return c.Done(newFrame(c).CardPath(card), "Froze the gift card%s", endingOf(card))
+		}
+		return c.Done(newFrame(c).CardPath(card), "Unfroze the gift card%s", endingOf(card))
 	}
 }
 
@@ -170,7 +173,7 @@ func (p pages) print(c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	c.SetOutcome("Printed the %s", nameOf(v.Card))
+	c.SetOutcome("Printed the gift card%s", endingOf(v.Card))
 	c.Attach("gift-card.pdf")
 	return c.Send("application/pdf", pdf)
 }

@@ -3,7 +3,7 @@ package giftcards
 import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
-	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -55,5 +55,6 @@ func (p pages) runImport(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, importPage, v)
 	}
-	return c.Done(v.Path, "Imported %s, worth %s", web.Count(v.Result.Added, "gift card"), c.Cinema.FormatMoney(v.Result.Total))
+	added, worth := v.Result.Added, c.Cinema.FormatMoney(v.Result.Total)
+	return c.Done(v.Path, "%s", i18n.Plural(added, "Imported %d gift card, worth %s", "Imported %d gift cards, worth %s", added, worth))
 }

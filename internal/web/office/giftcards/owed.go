@@ -41,7 +41,7 @@ func (p pages) downloadOwed(c *office.Call) error {
 		return err
 	}
 	name := "gift-cards_" + v.At.Format(time.DateOnly)
-	c.SetOutcome("%s.%s", name, format)
+	c.SetOutcome("%s", name+"."+string(format))
 	format.Attach(c.W.Header(), name)
 	// Writing fails only when the reader has gone.
 	w := sheet.NewWriter(c.Stream(), format, "cinema", "currency", "cards", "sold", "issued", "spent", "taken_back", "owed", "frozen")

@@ -93,12 +93,20 @@ func (p pages) replaceCard(c *office.Call) error {
 	return c.Done(memberPath(c, m.ID), "Gave membership %s a new card. The old one no longer works", m.ID)
 }
 
-func (p pages) setEnded(ended bool, verb string) func(*office.Call) error {
+func (p pages) setEnded(ended bool) func(*office.Call) error {
 	return func(c *office.Call) error {
 		m, err := p.Members.SetEnded(c.Context(), c.Caller(), c.PathValue("term"), ended)
 		if err != nil {
 			return err
 		}
-		return c.Done(memberPath(c, m.ID), "%s membership %s", verb, m.ID)
+		if ended {
+			return c.Done(memberPath(c, m.ID), "Ended membership %s", m.ID)
+		}
+		return c.Done(memberPath(c, m.ID), "Resumed membership %s", m.ID)
 	}
+}
+
+// Left says how many of a pass's tickets are left.
+func (memberView) Left(m booking.Membership) i18n.Text {
+	return i18n.Message("%d of %d", *m.TicketsLeft, m.Tickets)
 }

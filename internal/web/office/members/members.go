@@ -46,8 +46,8 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + path + "/{term}/replace-card", Action: "Replace a member's card", Handle: p.replaceCard},
 	}), office.ForRole(staff.Manager, []office.Route{
 		{Pattern: "POST " + path + "/grant", Action: "Grant a membership", Handle: p.grant},
-		{Pattern: "POST " + path + "/{term}/end", Action: "End a membership", Handle: p.setEnded(true, "Ended")},
-		{Pattern: "POST " + path + "/{term}/resume", Action: "Resume a membership", Handle: p.setEnded(false, "Resumed")},
+		{Pattern: "POST " + path + "/{term}/end", Action: "End a membership", Handle: p.setEnded(true)},
+		{Pattern: "POST " + path + "/{term}/resume", Action: "Resume a membership", Handle: p.setEnded(false)},
 		{Pattern: "GET " + path + "/report", Handle: office.View(reportPage, p.report)},
 		{Pattern: "GET " + path + "/report/download", Action: "Download a report", Handle: p.download},
 	}))
@@ -125,7 +125,7 @@ func (p pages) grant(c *office.Call) error {
 
 func (p pages) grantTyped(c *office.Call) (m booking.Membership, added bool, err error) {
 	typed := func(field string) string { return strings.TrimSpace(c.PostFormValue(field)) }
-	g := booking.MembershipGrant{Source: "The membership", Name: typed("grant"), From: typed("from"), Until: typed("until")}
+	g := booking.MembershipGrant{Source: c.Language.T("The membership"), Name: typed("grant"), From: typed("from"), Until: typed("until")}
 	if c.Cinema.Membership(c.PostFormValue("grant")) == nil {
 		return m, false, rules.NoSuchMembership(g.Name)
 	}

@@ -35,7 +35,7 @@ func (p pages) download(c *office.Call) error {
 		return err
 	}
 	name := "members_" + p.Now().In(c.Cinema.Zone).Format(time.DateOnly)
-	c.SetOutcome("%s.%s", name, format)
+	c.SetOutcome("%s", name+"."+string(format))
 	format.Attach(c.W.Header(), name)
 	// Writing fails only when the reader has gone.
 	w := sheet.NewWriter(c.Stream(), format, "name", "email", "phone", "membership", "status", "from", "until", "tickets_left", "id")

@@ -13,8 +13,8 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
-	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -106,7 +106,7 @@ func (p pages) find(c *office.Call) error {
 		return c.Refuse(err, page, v)
 	}
 	v.Found = &data
-	c.SetOutcome("Found %s", web.Count(len(data.Bookings), "booking"))
+	c.SetOutcome("%s", i18n.Plural(len(data.Bookings), "Found %d booking", "Found %d bookings", len(data.Bookings)))
 	return c.Page(page, v)
 }
 
@@ -122,7 +122,7 @@ func (p pages) export(c *office.Call) error {
 	}
 	var text bytes.Buffer
 	_ = json.Indent(&text, display.WithoutSeats(compact), "", "  ") // it is valid
-	c.SetOutcome("Exported %s", web.Count(len(data.Bookings), "booking"))
+	c.SetOutcome("%s", i18n.Plural(len(data.Bookings), "Exported %d booking", "Exported %d bookings", len(data.Bookings)))
 	c.Attach("personal-data.json")
 	return c.Send("application/json", text.Bytes())
 }
@@ -136,9 +136,11 @@ func (p pages) erase(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, page, v)
 	}
-	from := web.Count(erased.Bookings, "booking")
+	from := []i18n.Text{i18n.Plural(erased.Bookings, "%d booking", "%d bookings", erased.Bookings)}
 	if erased.Orders+erased.GiftCards > 0 {
-		from += ", " + web.Count(erased.Orders, "order") + ", " + web.Count(erased.GiftCards, "gift card")
+		from = append(from, i18n.Plural(erased.Orders, "%d order", "%d orders", erased.Orders),
+			i18n.Plural(erased.GiftCards, "%d gift card", "%d gift cards", erased.GiftCards))
 	}
-	return c.Done(path, "Erased the buyer from %s and %s", from, web.Count(erased.Waitlist, "waitlist place"))
+	from = append(from, i18n.Plural(erased.Waitlist, "%d waitlist place", "%d waitlist places", erased.Waitlist))
+	return c.Done(path, "Erased the buyer from %s|a list, such as 2 bookings and 1 order", i18n.And(from))
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/text/amounts"
-	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -50,15 +50,19 @@ func (p pages) hire(c *office.Call, v hireView) error {
 	if err != nil {
 		return c.Refuse(err, hirePage, v)
 	}
-	held := web.Count(len(b.Seats), "seat") + " at " + showName(c.Show)
+	held, show := len(b.Seats), showName(c.Show)
 	if v.Hide && !c.Show.Visibility.Hidden() {
 		_, err := p.Programme.EditShow(c.Context(), c.Show.ID, func(s *catalog.Screening) error {
 			s.Visibility = catalog.CounterOnly
 			return nil
 		})
 		if err != nil {
-			return c.Done(office.BookingPath(b.ID), "Held all %s for a hire, but could not hide the show: %v.", held, err)
+			return c.Done(office.BookingPath(b.ID), "%s", i18n.Plural(held,
+				"Held the %d seat at %s for a hire, but could not hide the show: %v.",
+				"Held all %d seats at %s for a hire, but could not hide the show: %v.", held, show, err))
 		}
 	}
-	return c.Done(office.BookingPath(b.ID), "Held all %s for a hire. Take its payment, or put it on invoice.", held)
+	return c.Done(office.BookingPath(b.ID), "%s", i18n.Plural(held,
+		"Held the %d seat at %s for a hire. Take its payment, or put it on invoice.",
+		"Held all %d seats at %s for a hire. Take its payment, or put it on invoice.", held, show))
 }

@@ -51,7 +51,7 @@ func (p pages) renderMove(c *office.Call, refusal error) (err error) {
 		refusal = cmp.Or(err, refusal)
 		if err == nil {
 			fields := url.Values{"screen": c.Form["screen"], "start": {view.Move.Start}, "swap": c.Form["swap"], "seating": c.Form["seating"]}
-			view.Preview = newPreview(c, p.Channels(), result, "Move the show", fields)
+			view.Preview = newPreview(c, p.Channels(), result, c.Language.T("Move the show"), fields)
 		}
 	}
 	return c.Answer(refusal, movePage, view)
@@ -102,7 +102,7 @@ func (p pages) renderOutOfUse(c *office.Call, refusal error) error {
 	}
 	result, err := p.outOfUse(c, true)
 	if err == nil {
-		view.Preview = newPreview(c, p.Channels(), result, "Take out of use", url.Values{"seat": view.Seats, "at": c.Form["at"]})
+		view.Preview = newPreview(c, p.Channels(), result, c.Language.T("Take out of use"), url.Values{"seat": view.Seats, "at": c.Form["at"]})
 		// Shows that are added later are affected even if none is now.
 		view.Preview.NoChanges = view.Preview.NoChanges && !view.Everywhere
 	}
@@ -114,11 +114,11 @@ func (p pages) takeOutOfUse(c *office.Call) error {
 	if err != nil || len(c.Form["seat"]) == 0 {
 		return p.renderOutOfUse(c, err)
 	}
-	at := showName(c.Show)
+	back, seats := office.ShowPath(c.Show.ID), someSeats(c.Form["seat"])
 	if everywhere(c) {
-		at = "every coming show in " + display.Screen(c.Show.Screen).String()
+		return c.Done(back, "Took %s out of use at every coming show in %s.%s", seats, display.Screen(c.Show.Screen), summary(result))
 	}
-	return c.Done(office.ShowPath(c.Show.ID), "Took %s out of use at %s.%s", someSeats(c.Form["seat"]), at, summary(result))
+	return c.Done(back, "Took %s out of use at %s.%s", seats, showName(c.Show), summary(result))
 }
 
 func (p pages) putBack(c *office.Call) error {

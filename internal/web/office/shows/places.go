@@ -7,7 +7,7 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -40,7 +40,9 @@ func (p pages) blockPlaces(c *office.Call) error {
 	if err != nil {
 		return p.refuse(c, err)
 	}
-	return c.Done(office.ShowPath(c.Show.ID), "Blocked at %s: %s.", showName(c.Show), web.Count(places+spaces, "place"))
+	blocked := places + spaces
+	outcome := i18n.Plural(blocked, "Blocked at %s: %d place.", "Blocked at %s: %d places.", showName(c.Show), blocked)
+	return c.Done(office.ShowPath(c.Show.ID), "%s", outcome)
 }
 
 // typedCount reads a field in which nothing means none.

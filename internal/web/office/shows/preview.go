@@ -1,7 +1,6 @@
 package shows
 
 import (
-	"fmt"
 	"html/template"
 	"net/url"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
-	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
@@ -69,7 +67,7 @@ func outcomeOf(r booking.Reseat) string {
 func newPreview(c *office.Call, channels app.Channels, result moves.Result, button string, fields url.Values) *preview {
 	p := &preview{Cinema: c.Cinema, Path: c.URL.Path, Button: button, Digest: result.Digest, Fields: fields, NoChanges: len(result.Shows) == 0}
 	slot := func(s booking.Slot) string {
-		return display.Screen(s.Screen).String() + ", " + display.ShortWhen(c.Cinema, s.StartsAt).String()
+		return i18n.Commas([]i18n.Text{display.Screen(s.Screen), display.ShortWhen(c.Cinema, s.StartsAt)}).In(c.Language)
 	}
 	for i, show := range result.Shows {
 		if len(show.Bookings) == 0 && show.From == show.To && show.Show != c.Show.ID {
@@ -91,8 +89,8 @@ func newPreview(c *office.Call, channels app.Channels, result moves.Result, butt
 		worst := []string{"unseated", "worse", "moves", "stays"}
 		slices.SortStableFunc(view.Urgent, func(a, b reseatRow) int { return slices.Index(worst, a.Outcome) - slices.Index(worst, b.Outcome) })
 		if len(p.Shows) < mostDrawn {
-			view.Before = draw(result.Before[i], "Before: "+view.Was, show.Bookings, false)
-			view.After = draw(result.After[i], "After: "+view.Is, show.Bookings, true)
+			view.Before = draw(c.Language, result.Before[i], c.Language.T("Before: %s", view.Was), show.Bookings, false)
+			view.After = draw(c.Language, result.After[i], c.Language.T("After: %s", view.Is), show.Bookings, true)
 		}
 		p.Shows = append(p.Shows, view)
 	}
@@ -109,40 +107,45 @@ func (p *preview) count(r reseatRow) {
 	}
 }
 
-var statusMarks = map[booking.SeatStatus]seatmap.Mark{
-	booking.Held: {Class: "stays", Note: ": held"}, booking.Booked: {Class: "stays", Note: ": sold"},
-	booking.Blocked: {Class: "blocked", Note: ": blocked"},
+func statusMarks(l *i18n.Language) map[booking.SeatStatus]seatmap.Mark {
+	return map[booking.SeatStatus]seatmap.Mark{
+		booking.Held:    {Class: "stays", Note: ": " + l.T("held")},
+		booking.Booked:  {Class: "stays", Note: ": " + l.T("sold")},
+		booking.Blocked: {Class: "blocked", Note: ": " + l.T("blocked")},
+	}
 }
 
-func draw(seats *rules.Snapshot, label string, bookings []booking.Reseat, after bool) template.HTML {
+func draw(l *i18n.Language, seats *rules.Snapshot, label string, bookings []booking.Reseat, after bool) template.HTML {
 	if seats.Show.Unreserved() {
-		return template.HTML(fmt.Sprintf("<p>Unreserved: %d of %d places taken.</p>", seats.Taken, len(seats.Status)))
+		places := len(seats.Status)
+		taken := l.N(places, "Unreserved: %d of %d place taken.", "Unreserved: %d of %d places taken.", seats.Taken, places)
+		return template.HTML("<p>" + template.HTMLEscapeString(taken) + "</p>")
 	}
-	marks := map[string]seatmap.Mark{}
+	marks, byStatus := map[string]seatmap.Mark{}, statusMarks(l)
 	for i, seat := range seats.Show.Plan.Seats() {
-		marks[seat.ID] = statusMarks[seats.Status[i]]
+		marks[seat.ID] = byStatus[seats.Status[i]]
 	}
 	for _, r := range bookings {
 		for n, old := range r.Before {
 			switch mark := (seatmap.Mark{Class: outcomeOf(r), Party: r.Booking.String()}); {
 			case r.Unseated && after:
 			case r.Unseated:
-				mark.Note = ": does not fit"
+				mark.Note = ": " + l.T("does not fit")
 				marks[old] = mark
 			case after:
-				mark.Note = ": from " + display.SeatName(old).String()
+				mark.Note = ": " + l.T("from %s|the seat before a move", display.SeatName(old))
 				marks[r.Seats[n]] = mark
 			default:
-				mark.Note = ": to " + display.Place(r.Seats[n]).String()
+				mark.Note = ": " + l.T("to %s|the seat after a move", display.Place(r.Seats[n]))
 				marks[old] = mark
 			}
 		}
 	}
-	return seatmap.Diagram(i18n.Source, seats.Show.Plan, label, marks)
+	return seatmap.Diagram(l, seats.Show.Plan, label, marks)
 }
 
 // summary is sentences to append, on what a reseating did to bookings.
-func summary(result moves.Result) (text string) {
+func summary(result moves.Result) i18n.Text {
 	var moved, unseated int
 	var owed int64
 	for _, show := range result.Shows {
@@ -155,14 +158,15 @@ func summary(result moves.Result) (text string) {
 			}
 		}
 	}
+	sentences := []i18n.Text{nil} // so that a space leads
 	if moved > 0 {
-		text += fmt.Sprintf(" %s moved.", web.Count(moved, "booking"))
+		sentences = append(sentences, i18n.Plural(moved, "%d booking moved.", "%d bookings moved.", moved))
 	}
 	if unseated > 0 {
-		text += fmt.Sprintf(" %s did not fit.", web.Count(unseated, "booking"))
+		sentences = append(sentences, i18n.Plural(unseated, "%d booking did not fit.", "%d bookings did not fit.", unseated))
 	}
 	if owed > 0 {
-		text += " Money paid online goes back by itself. Pay any other back by hand, under Refunds due."
+		sentences = append(sentences, i18n.Message("Money paid online goes back by itself. Pay any other back by hand, under Refunds due."))
 	}
-	return text
+	return i18n.Join(sentences, " ")
 }

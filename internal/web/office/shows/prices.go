@@ -1,6 +1,11 @@
 package shows
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/pricing"
@@ -20,4 +25,13 @@ func (p pages) pricesView(c *office.Call) (pricesView, error) {
 	}
 	sheet, err := p.Sales.Prices(c.Context(), c.Member.Caller(), c.Show.ID, channel)
 	return pricesView{headerOf(c), sheet}, err
+}
+
+// Rates lists the parts of a tax, such as "CGST 9% SGST 9%".
+func (pricesView) Rates(parts map[string]catalog.Percent) string {
+	var rates []string
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		rates = append(rates, fmt.Sprintf("%s %v%%", name, parts[name]))
+	}
+	return strings.Join(rates, " ")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/moves"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
@@ -143,25 +144,25 @@ func (p pages) refuse(c *office.Call, refusal error) error {
 }
 
 func (p pages) block(c *office.Call) error {
-	seats, blocked, done := c.PostForm["seat"], true, "Blocked"
-	if c.PostForm.Has("unblock") {
-		blocked, done = false, "Unblocked"
-	}
+	seats, blocked := c.PostForm["seat"], !c.PostForm.Has("unblock")
 	if len(seats) == 0 {
 		return p.refuse(c, errNonePicked)
 	}
 	if err := p.Sales.Block(c.Context(), c.Caller(), c.Show.ID, seats, blocked); err != nil {
 		return p.refuse(c, err)
 	}
-	return c.Done(office.ShowPath(c.Show.ID), "%s %s at %s.", done, someSeats(seats), showName(c.Show))
+	if !blocked {
+		return c.Done(office.ShowPath(c.Show.ID), "Unblocked %s at %s.", someSeats(seats), showName(c.Show))
+	}
+	return c.Done(office.ShowPath(c.Show.ID), "Blocked %s at %s.", someSeats(seats), showName(c.Show))
 }
 
-func someSeats(seats []string) string {
+func someSeats(seats []string) i18n.Text {
 	const mostNamed = 12
 	if len(seats) > mostNamed {
-		return web.Count(len(seats), "seat")
+		return i18n.Plural(len(seats), "%d seat", "%d seats", len(seats))
 	}
-	return web.List(seats).String()
+	return web.List(seats)
 }
 
 func (p pages) replaceLink(c *office.Call) error {
@@ -176,5 +177,10 @@ func (p pages) switchWaitingRoom(c *office.Call) error {
 	if err != nil {
 		return p.refuse(c, err)
 	}
-	return c.Done(office.ShowPath(c.Show.ID), "The waiting room of %s is set to %s.", showName(c.Show), room.Switch)
+	return c.Done(office.ShowPath(c.Show.ID), "The waiting room of %s is set to %s.", showName(c.Show), switchNames[room.Switch])
+}
+
+var switchNames = map[catalog.RoomSwitch]i18n.Text{
+	catalog.RoomOn: i18n.Message("on|a waiting room"), catalog.RoomOff: i18n.Message("off|a waiting room"),
+	catalog.RoomAuto: i18n.Message("auto|a waiting room"), catalog.RoomRush: i18n.Message("rush|a waiting room"),
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -60,8 +61,8 @@ func headerOf(c *office.Call) showHeader {
 func (a showHeader) Day() catalog.Day { return a.Show.Cinema.BusinessDay(a.Show.Start) }
 
 // showName is what notices and the log call a show.
-func showName(show *catalog.Show) string {
-	return show.Movie.Title + " (" + display.ShortWhen(show.Cinema, show.Start).String() + ")"
+func showName(show *catalog.Show) i18n.Text {
+	return i18n.Message("%s (%s)", show.Movie.Title, display.ShortWhen(show.Cinema, show.Start))
 }
 
 var todayPage = newPage("today")

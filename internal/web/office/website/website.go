@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -71,13 +72,14 @@ func (p pages) view(c *office.Call) (view, error) {
 }
 
 // Snippet is the widget's markup. The link stays wherever the script does not run.
-func (v view) Snippet() string {
+func (v view) Snippet(l *i18n.Language) string {
 	var attributes strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(v.Options)) {
 		fmt.Fprintf(&attributes, ` data-%s="%s"`, name, html.EscapeString(v.Options.Get(name)))
 	}
-	return fmt.Sprintf("<a href=\"%s\" target=\"_top\" data-usher-link>Showtimes and tickets</a>\n<script src=\"%s\"%s async></script>",
-		html.EscapeString(v.Link()), html.EscapeString(v.Origin+web.WidgetScriptPath), attributes.String())
+	return fmt.Sprintf("<a href=\"%s\" target=\"_top\" data-usher-link>%s</a>\n<script src=\"%s\"%s async></script>",
+		html.EscapeString(v.Link()), html.EscapeString(l.T("Showtimes and tickets")),
+		html.EscapeString(v.Origin+web.WidgetScriptPath), attributes.String())
 }
 
 // Link leads to the same shows in the shop.
