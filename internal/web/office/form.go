@@ -42,8 +42,8 @@ func EditOf(sent url.Values, name, typed, stored string) Edit {
 }
 
 // ConflictWith explains a [Conflict], after the field's label.
-func ConflictWith(stored string) i18n.Text {
-	if stored == "" {
+func ConflictWith(stored i18n.Text) i18n.Text {
+	if stored.String() == "" {
 		return i18n.Message("was changed by somebody else meanwhile, to nothing; save again to replace that with yours")
 	}
 	return i18n.Message("was changed by somebody else meanwhile, to “%.300s”; save again to replace that with yours", stored)
@@ -99,7 +99,7 @@ func (f Form) Merge(sent url.Values) error {
 			f.Values[field.Name] = sent[field.Name]
 		}
 		if edit == Conflict {
-			conflicts.Add("", "“%s” %s.", field.Label, ConflictWith(cmp.Or(field.Text, stored)))
+			conflicts.Add("", "“%s” %s.", field.Label, ConflictWith(i18n.Raw(cmp.Or(field.Text, stored))))
 		}
 	}
 	return conflicts.Err()

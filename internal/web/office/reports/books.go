@@ -8,13 +8,14 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 var (
-	dayTab      = tab{Name: "day", Title: "Day’s sheet"}
-	productsTab = tab{Name: "products", Title: "Products"}
-	journalTab  = tab{Name: "journal", Title: "Journal"}
+	dayTab      = tab{Name: "day"}
+	productsTab = tab{Name: "products"}
+	journalTab  = tab{Name: "journal"}
 )
 
 // bookRoutes are those of the reports for the cinema's own books.
@@ -51,7 +52,7 @@ func downloadJournal(a *app.App, c *office.Call) error {
 	if err != nil {
 		return err
 	}
-	c.SetOutcome("%s.%s", report.Filename(journalTab.Name), reports.LedgerFormat)
+	c.SetOutcome("%s", report.Filename(journalTab.Name)+"."+reports.LedgerFormat)
 	report.AttachLedger(c.W.Header())
 	_ = report.WriteLedger(c.Stream()) // it fails only when the reader has gone
 	return nil
@@ -109,4 +110,13 @@ func (v *view) lastDayBegun() reports.DayNumber {
 // AccountsPath leads to the account codes of the page's cinema.
 func (v *view) AccountsPath() string {
 	return office.CinemasPath + "/" + v.Cinema().ID.String() + "/setup/accounts"
+}
+
+// CinemaNames lists the cinemas that the report covers.
+func (v *view) CinemaNames() i18n.Text {
+	var all []string
+	for _, cinema := range v.Scope.Cinemas {
+		all = append(all, cinema.Name)
+	}
+	return i18n.Commas(all)
 }

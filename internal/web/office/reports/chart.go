@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // chart is stacked columns. Its places are percentages, so that it fills any width and its text keeps its size.
@@ -40,17 +41,17 @@ type bucket struct {
 }
 
 // buckets are days or, where those would be too thin to tell apart, months.
-func buckets(scope reports.Scope) (list []bucket) {
+func buckets(l *i18n.Language, scope reports.Scope) (list []bucket) {
 	const mostDays = 93
 	for day := scope.From; day <= scope.To; day++ {
 		date := day.Date()
 		switch {
 		case scope.To-scope.From < 7:
-			list = append(list, bucket{day, day, date.Format("Mon"), date.Format("Monday 2 January")})
+			list = append(list, bucket{day, day, l.Time(date, "Mon"), l.Time(date, "Monday 2 January")})
 		case scope.To-scope.From < mostDays:
-			list = append(list, bucket{day, day, date.Format("2 Jan"), date.Format("Monday 2 January")})
+			list = append(list, bucket{day, day, l.Time(date, "2 Jan"), l.Time(date, "Monday 2 January")})
 		case day == scope.From || date.Day() == 1:
-			list = append(list, bucket{day, day, date.Format("Jan"), date.Format("January 2006")})
+			list = append(list, bucket{day, day, l.Time(date, "Jan"), l.Time(date, "January 2006")})
 		default:
 			list[len(list)-1].to = day
 		}
@@ -71,11 +72,11 @@ type plot struct {
 	unit         int64
 }
 
-func (p plot) draw(scope reports.Scope) chart {
-	list := buckets(scope)
+func (p plot) draw(l *i18n.Language, scope reports.Scope) chart {
+	list := buckets(l, scope)
 	values := make([][]int64, len(list))
 	var low, high, most int64
-	c := chart{Title: p.title, Series: p.series, Summary: "The tables below have the figures."}
+	c := chart{Title: p.title, Series: p.series, Summary: l.T("The tables below have the figures.")}
 	for i, b := range list {
 		values[i] = p.values(b)
 		var down, up int64
@@ -85,7 +86,7 @@ func (p plot) draw(scope reports.Scope) chart {
 		low, high = min(low, down), max(high, up)
 		if up+down > most {
 			most = up + down
-			c.Summary = fmt.Sprintf("The highest is %s, with %s. The tables below have the figures.", b.title, p.exact(most))
+			c.Summary = l.T("The highest is %s, with %s. The tables below have the figures.", b.title, p.exact(most))
 		}
 	}
 	step := gridStep(high-low, p.unit)

@@ -8,7 +8,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var documentsTab = tab{Name: "documents", Title: "Documents"}
+var documentsTab = tab{Name: "documents"}
 
 type documentsView struct {
 	Totals []reports.DocumentTotal
@@ -25,7 +25,7 @@ func presentDocuments(v *view, r reports.DocumentsReport) any {
 	shown := documentsView{Totals: r.Totals}
 	for _, series := range r.Series {
 		for _, note := range paper.SeriesNotes(series) {
-			shown.Notes = append(shown.Notes, note.String())
+			shown.Notes = append(shown.Notes, note.In(v.language))
 		}
 	}
 	for i := range truncate(v, r.Items) {

@@ -8,6 +8,7 @@ import (
 	"github.com/bojanz/currency"
 
 	"github.com/usher-cinema/usher/internal/cinema/reports"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // takings is the page's section for one currency.
@@ -42,9 +43,9 @@ func (s takings) draw(v *view) chart {
 	digits, _ := currency.GetDigits(code)
 	unit := int64(math.Pow10(int(digits)))
 	p := plot{
-		title: "Takings in " + code, unit: unit,
+		title: v.language.T("Takings in %s", code), unit: unit,
 		exact: func(minor int64) string { return v.Money(minor, code) },
-		round: func(minor int64) string { return abbreviate(minor / unit) },
+		round: func(minor int64) string { return abbreviate(v.language, minor/unit) },
 		values: func(b bucket) []int64 {
 			values := make([]int64, len(s.Methods))
 			for _, t := range s.Days {
@@ -58,18 +59,21 @@ func (s takings) draw(v *view) chart {
 	for _, m := range s.Methods {
 		p.series = append(p.series, v.Word(m.Method))
 	}
-	return p.draw(v.Scope)
+	return p.draw(v.language, v.Scope)
 }
 
 // abbreviate writes a round number in few characters, such as "20k".
-func abbreviate(n int64) string {
-	for _, suffix := range []string{"", "k", "M"} {
-		if n == 0 || n%1000 != 0 {
-			return strconv.FormatInt(n, 10) + suffix
-		}
-		n /= 1000
+func abbreviate(l *i18n.Language, n int64) string {
+	const thousand, million, billion = 1e3, 1e6, 1e9
+	switch {
+	case n == 0 || n%thousand != 0:
+		return strconv.FormatInt(n, 10)
+	case n%million != 0:
+		return l.T("%dk|thousands on a chart's axis", n/thousand)
+	case n%billion != 0:
+		return l.T("%dM|millions on a chart's axis", n/million)
 	}
-	return strconv.FormatInt(n, 10) + "bn"
+	return l.T("%dbn|billions on a chart's axis", n/billion)
 }
 
 type occupancy struct {
@@ -79,8 +83,9 @@ type occupancy struct {
 
 func presentOccupancy(v *view, r reports.OccupancyReport) any {
 	r.Items = truncate(v, r.Items)
+	l := v.language
 	return occupancy{r, plot{
-		title: "Share of the seats", series: []string{"Sold", "Complimentary", "Blocked"}, unit: 10,
+		title: l.T("Share of the seats"), series: []string{l.T("Sold"), l.T("Complimentary"), l.T("Blocked")}, unit: 10,
 		exact: v.Percent, round: func(tenths int64) string { return strconv.FormatInt(tenths/10, 10) + "%" },
 		values: func(b bucket) []int64 {
 			days := filter(r.Days, func(o reports.Occupancy) bool { return b.has(o.Day) })
@@ -89,7 +94,7 @@ func presentOccupancy(v *view, r reports.OccupancyReport) any {
 			}
 			return nil
 		},
-	}.draw(v.Scope)}
+	}.draw(v.language, v.Scope)}
 }
 
 // filmReturn is what one film earned at one cinema, which is printed on a sheet of its own.

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/returns"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/web"
@@ -141,7 +142,7 @@ func (m mailing) setFrequency(c *office.Call) error {
 	if err := m.Returns.SetFrequency(c.Context(), c.Caller(), c.Cinema.ID, frequency); err != nil {
 		return err
 	}
-	return c.Done(returnsPath(c.Cinema.ID), "Returns by email are now %s.", frequency)
+	return c.Done(returnsPath(c.Cinema.ID), "%s", frequencySet[frequency])
 }
 
 // nextReturn stands for a return's id in the address of a preview.
@@ -197,4 +198,10 @@ func (m mailing) send(c *office.Call, v returnView) error {
 		return c.Refuse(err, returnPage, v)
 	}
 	return c.Done(v.PathOf(v.Mail.Return, ""), "The return to %s for %s is on its way.", v.Mail.Distributor, v.Period(v.Mail.From, v.Mail.To))
+}
+
+var frequencySet = map[catalog.ReturnFrequency]i18n.Text{
+	"off":     i18n.Message("Returns by email are now off."),
+	"weekly":  i18n.Message("Returns by email are now weekly."),
+	"nightly": i18n.Message("Returns by email are now nightly."),
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/web"
@@ -28,21 +29,31 @@ var templates embed.FS
 
 // tab is one report.
 type tab struct {
-	Name, Title string
+	Name string
 	// ByFilm is set if it can be narrowed to one.
 	ByFilm bool
 }
 
 var (
-	takingsTab     = tab{"takings", "Takings", false}
-	occupancyTab   = tab{"occupancy", "Occupancy", true}
-	distributorTab = tab{"distributor", "Distributor’s return", true}
-	taxTab         = tab{"tax", "Tax", false}
-	refundsTab     = tab{"refunds", "Refunds", false}
-	bookingsTab    = tab{"bookings", "Bookings", true}
+	takingsTab     = tab{"takings", false}
+	occupancyTab   = tab{"occupancy", true}
+	distributorTab = tab{"distributor", true}
+	taxTab         = tab{"tax", false}
+	refundsTab     = tab{"refunds", false}
+	bookingsTab    = tab{"bookings", true}
 
 	tabs = []tab{takingsTab, occupancyTab, distributorTab, taxTab, documentsTab, refundsTab, bookingsTab, channelsTab, productsTab, dayTab, journalTab}
 )
+
+var titles = map[tab]i18n.Text{
+	takingsTab: i18n.Message("Takings"), occupancyTab: i18n.Message("Occupancy"), distributorTab: i18n.Message("Distributor’s return"),
+	taxTab: i18n.Message("Tax"), documentsTab: i18n.Message("Documents"), refundsTab: i18n.Message("Refunds"),
+	bookingsTab: i18n.Message("Bookings"), productsTab: i18n.Message("Products"), dayTab: i18n.Message("Day’s sheet"),
+	journalTab: i18n.Message("Journal"),
+}
+
+// Title heads the report.
+func (t tab) Title() i18n.Text { return titles[t] }
 
 // path is the tab's address beneath that of the reports, which is the first's.
 func (t tab) path() string {
@@ -142,7 +153,7 @@ func download[R reports.Report](a *app.App, c *office.Call, t tab, run operation
 		}
 		name = report.Filename(t.Name + "_" + movie.Title)
 	}
-	c.SetOutcome("%s.%s", name, format)
+	c.SetOutcome("%s", name+"."+string(format))
 	format.Attach(c.W.Header(), name)
 	_ = report.Export(c.Stream(), format) // it fails only when the reader has gone
 	return nil

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -15,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/reasons"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -41,7 +41,8 @@ type view struct {
 	// Truncated is set if a table was cut short.
 	Truncated bool
 
-	base string
+	base     string
+	language *i18n.Language
 	// written remembers amounts, since many repeat and writing them is a third of a long page's time.
 	written map[amount]string
 }
@@ -53,6 +54,7 @@ type amount struct {
 
 func newView(c *office.Call, t tab) *view {
 	v := &view{Tab: t, Chain: c.Cinema == nil, Form: url.Values{}, base: chainPath, written: map[amount]string{}}
+	v.language = c.Language
 	if !v.Chain {
 		v.base = strings.Replace(localPath, "{cinema}", c.Cinema.ID.String(), 1)
 	}
@@ -132,28 +134,28 @@ func (v *view) Only(movie catalog.ID) string { return v.address(v.Path(), "movie
 // Tabs lead to the other reports for the same days.
 func (v *view) Tabs() (links []link) {
 	for _, t := range tabs {
-		links = append(links, link{t.Title, v.address(v.base + t.path()), t == v.Tab})
+		links = append(links, link{t.Title().In(v.language), v.address(v.base + t.path()), t == v.Tab})
 	}
 	return links
 }
 
 // Periods lead to the days that are asked for most.
 func (v *view) Periods() (links []link) {
-	add := func(name string, from, to catalog.Day) {
+	add := func(name i18n.Text, from, to catalog.Day) {
 		path := v.address(v.Path(), "from", from.Format(time.DateOnly), "to", to.Format(time.DateOnly))
-		links = append(links, link{name, path, from.Equal(v.Scope.From.Date()) && to.Equal(v.Scope.To.Date())})
+		links = append(links, link{name.In(v.language), path, from.Equal(v.Scope.From.Date()) && to.Equal(v.Scope.To.Date())})
 	}
 	today := v.Cinema().BusinessDay(v.Now)
 	week, month := v.Cinema().WeekOf(today), today.AddDate(0, 0, 1-today.Day())
-	add("Today", today, today)
+	add(i18n.Message("Today"), today, today)
 	if v.Tab.OneDay() {
-		add("Yesterday", today.AddDate(0, 0, -1), today.AddDate(0, 0, -1))
+		add(i18n.Message("Yesterday"), today.AddDate(0, 0, -1), today.AddDate(0, 0, -1))
 		return links
 	}
-	add("This week", week, week.AddDate(0, 0, 6))
-	add("Last week", week.AddDate(0, 0, -7), week.AddDate(0, 0, -1))
-	add("This month", month, month.AddDate(0, 1, -1))
-	add("Last month", month.AddDate(0, -1, 0), month.AddDate(0, 0, -1))
+	add(i18n.Message("This week"), week, week.AddDate(0, 0, 6))
+	add(i18n.Message("Last week"), week.AddDate(0, 0, -7), week.AddDate(0, 0, -1))
+	add(i18n.Message("This month"), month, month.AddDate(0, 1, -1))
+	add(i18n.Message("Last month"), month.AddDate(0, -1, 0), month.AddDate(0, 0, -1))
 	return links
 }
 
@@ -162,11 +164,11 @@ func (v *view) Cinema() *catalog.Cinema { return v.Scope.Cinemas[0] }
 
 // Dates writes the days that the report covers.
 func (v *view) Dates() string {
-	const long = "Monday 2 January 2006"
+	from := v.language.Time(v.Scope.From.Date(), "Monday 2 January 2006")
 	if v.Scope.From == v.Scope.To {
-		return v.Scope.From.Date().Format(long)
+		return from
 	}
-	return v.Scope.From.Date().Format(long) + " to " + v.Scope.To.Date().Format(long)
+	return v.language.T("%s to %s|two dates", from, v.language.Time(v.Scope.To.Date(), "Monday 2 January 2006"))
 }
 
 // Unfinished reports whether the last day has yet to end.
@@ -194,12 +196,12 @@ func (v *view) Money(minor int64, currency string) string {
 }
 
 // Day writes a day in a table.
-func (*view) Day(day reports.DayNumber) string { return day.Date().Format("Mon 2 Jan") }
+func (v *view) Day(day reports.DayNumber) string { return v.language.Time(day.Date(), "Mon 2 Jan") }
 
 // When writes an instant on the clock of a row's cinema.
 func (v *view) When(place reports.Place, at time.Time) string {
 	i := slices.IndexFunc(v.Scope.Cinemas, func(c *catalog.Cinema) bool { return c.ID == place.CinemaID })
-	return display.ShortWhen(v.Scope.Cinemas[i], at).String()
+	return display.ShortWhen(v.Scope.Cinemas[i], at).In(v.language)
 }
 
 // RefundPath leads to a refund's booking, or else to its order.
@@ -216,22 +218,34 @@ func (*view) Percent(tenths int64) string {
 }
 
 // Word says in plain words a way of paying, a kind of line, a reason or a status.
-func (*view) Word(term any) string {
+func (v *view) Word(term any) string {
 	if reason, ok := term.(booking.Reason); ok {
-		return reasons.Label(reason).String()
+		return reasons.Label(reason).In(v.language)
 	}
 	name := fmt.Sprint(term)
-	return cmp.Or(words[name], display.Label(strings.ReplaceAll(name, "-", " ")))
+	if word := words[name]; word != nil {
+		return word.In(v.language)
+	}
+	return display.Label(strings.ReplaceAll(name, "-", " "))
 }
 
-var words = map[string]string{
-	booking.Card:                   "Card terminal",
-	booking.External:               "Outside Usher",
-	string(booking.TicketLine):     "Tickets",
-	string(booking.AddOnLine):      "Snacks and extras",
-	string(booking.FeeLine):        "Booking fees",
-	string(booking.MembershipLine): "Memberships",
-	string(reports.NoSale):         "Not a sale",
+var words = map[string]i18n.Text{
+	booking.Cash:                   i18n.Message("Cash"),
+	booking.Invoice:                i18n.Message("Invoice"),
+	booking.Gift:                   i18n.Message("Gift card"),
+	booking.Counter:                i18n.Message("Counter"),
+	string(booking.RefundDue):      i18n.Message("Due|a refund"),
+	string(booking.RefundPaid):     i18n.Message("Paid"),
+	string(booking.RefundFailed):   i18n.Message("Failed"),
+	string(booking.RefundVoid):     i18n.Message("Void|a refund"),
+	string(booking.RefundWithheld): i18n.Message("Withheld"),
+	booking.Card:                   i18n.Message("Card terminal"),
+	booking.External:               i18n.Message("Outside Usher"),
+	string(booking.TicketLine):     i18n.Message("Tickets"),
+	string(booking.AddOnLine):      i18n.Message("Snacks and extras"),
+	string(booking.FeeLine):        i18n.Message("Booking fees"),
+	string(booking.MembershipLine): i18n.Message("Memberships"),
+	string(reports.NoSale):         i18n.Message("Not a sale"),
 }
 
 // With gives a part of a page both the view and a row.

@@ -15,8 +15,8 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
-	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -41,14 +41,14 @@ func (p pages) addView(c *office.Call, form url.Values, day catalog.Day) (v addV
 		return v, err
 	}
 	for _, screen := range screens {
-		v.Screens = append(v.Screens, choice{screen.Name, display.Screen(screen.Name).String(), screen.Name == form.Get("screen")})
+		v.Screens = append(v.Screens, choice{screen.Name, display.Screen(screen.Name).In(c.Language), screen.Name == form.Get("screen")})
 	}
 	for _, day := range weekDays(c.Cinema.WeekOf(day)) {
 		name := programme.DayName(day.Weekday())
-		v.Weekdays = append(v.Weekdays, choice{name, day.Format("Mon"), !form.Has("film") || slices.Contains(form["days"], name)})
+		v.Weekdays = append(v.Weekdays, choice{name, i18n.ShortWeekday(day.Weekday()).In(c.Language), !form.Has("film") || slices.Contains(form["days"], name)})
 	}
 	v.Back, v.Today = weekPath(c.Cinema, day), c.Cinema.BusinessDay(p.Now()).Format(time.DateOnly)
-	v.DayStart = display.Clock(c.Cinema, c.Cinema.DayBegins(day)).String()
+	v.DayStart = display.Clock(c.Cinema, c.Cinema.DayBegins(day)).In(c.Language)
 	v.details, err = p.details(c, form)
 	return v, err
 }
@@ -84,7 +84,7 @@ func (p pages) add(c *office.Call) error {
 	if v.Form.Has("more") {
 		v.Back = programmePath(c.Cinema) + "/add?" + url.Values{"day": v.Form["day"], "screen": v.Form["screen"]}.Encode()
 	}
-	return c.Done(v.Back, "%.100s: added %s.", series[0].Movie, v.Outcome())
+	return c.Done(v.Back, "%.100s: added %s.|a film; 3 shows", series[0].Movie, v.Outcome())
 }
 
 // series reads the form as one series for each of its times.
@@ -154,7 +154,7 @@ func propose(c *office.Call, add func(dryRun bool) (programme.Proposal, error)) 
 		}
 	}
 	c.SetOutcome("Previewed, and added nothing")
-	return proposal{Report: tried.Report, Panels: preview(c.Cinema, tried.Timetable), Checked: err == nil}, summariseClashes(err)
+	return proposal{Report: tried.Report, Panels: preview(c, tried.Timetable), Checked: err == nil}, summariseClashes(err)
 }
 
 // summariseClashes sums up many clashes, which the timeline shows better than a list can.
@@ -163,15 +163,16 @@ func summariseClashes(err error) error {
 	if len(problems) < 2 || slices.ContainsFunc(problems, func(p catalog.Problem) bool { return p.Field != programme.ClashField }) {
 		return err
 	}
-	return fault.New(fault.Invalid, "nothing was added, since that would make %d clashes. "+
-		"Change the times, or leave out the shows that clash. The first: %s",
-		len(problems), problems[0].Message)
+	return fault.New(fault.Invalid, "nothing was added, since that would make %d clashes. %s %s", len(problems),
+		i18n.Message("Change the times, or leave out the shows that clash."), i18n.Message("The first: %s", problems[0]))
 }
 
 // Outcome counts the shows, as in "7 shows, beside 2 already in the programme".
-func (p proposal) Outcome() string {
+func (p proposal) Outcome() i18n.Text {
+	added := p.Shows.Added
 	if p.Shows.Unchanged == 0 {
-		return web.Count(p.Shows.Added, "show")
+		return i18n.Plural(added, "%d show", "%d shows", added)
 	}
-	return fmt.Sprintf("%s, beside %d already in the programme", web.Count(p.Shows.Added, "show"), p.Shows.Unchanged)
+	return i18n.Plural(added, "%d show, beside %d already in the programme", "%d shows, beside %d already in the programme",
+		added, p.Shows.Unchanged)
 }

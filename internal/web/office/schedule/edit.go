@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
-	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -38,7 +36,7 @@ func (p pages) storedShow(c *office.Call) (editView, error) {
 	if err != nil {
 		return editView{}, err
 	}
-	form := showForm(c.Cinema, catalog.Screening{Movie: stored.Movie.Title, Details: stored.Details, Opening: stored.Opening})
+	form := showForm(c.Language, c.Cinema, catalog.Screening{Movie: stored.Movie.Title, Details: stored.Details, Opening: stored.Opening})
 	return editView{
 		details: details{Cinema: c.Cinema, Form: form.Values}, Edit: form,
 		Show: c.Show, Path: office.ShowPath(c.Show.ID), Cancelled: stored.Cancelled, HadBuyers: stored.HadBuyers,
@@ -55,7 +53,7 @@ func (p pages) editView(c *office.Call) (editView, error) {
 
 func (p pages) edit(c *office.Call, v editView) error {
 	edited, err := p.Programme.EditShow(c.Context(), c.Show.ID, func(s *catalog.Screening) error {
-		v.Edit = showForm(c.Cinema, *s)
+		v.Edit = showForm(c.Language, c.Cinema, *s)
 		v.Form = v.Edit.Values
 		if err := v.Edit.Merge(c.PostForm); err != nil {
 			return err
@@ -63,7 +61,7 @@ func (p pages) edit(c *office.Call, v editView) error {
 		return v.read(s).Err()
 	})
 	if err != nil {
-		v.Panels = preview(c.Cinema, edited.Timetable)
+		v.Panels = preview(c, edited.Timetable)
 		return c.Refuse(err, editPage, v)
 	}
 	if edited.Shows.Updated == 0 {
@@ -76,8 +74,8 @@ func (p pages) delete(c *office.Call) error {
 	if err := p.Programme.DeleteShow(c.Context(), c.Show.ID); err != nil {
 		return err
 	}
-	name := fmt.Sprintf("%.100s (%s, %s)", c.Show.Movie.Title, display.Where(c.Show), display.ShortWhen(c.Cinema, c.Show.Start))
-	return c.Done(weekOfShow(c), "Deleted %s.", name)
+	return c.Done(weekOfShow(c), "Deleted %.100s (%s, %s).",
+		c.Show.Movie.Title, display.Where(c.Show), display.ShortWhen(c.Cinema, c.Show.Start))
 }
 
 func weekOfShow(c *office.Call) string { return weekPath(c.Cinema, c.Cinema.BusinessDay(c.Show.Start)) }
@@ -172,23 +170,23 @@ func filmFields(d catalog.Details) url.Values {
 }
 
 // showForm has the fields of a stored show.
-func showForm(cinema *catalog.Cinema, s catalog.Screening) office.Form {
+func showForm(l *i18n.Language, cinema *catalog.Cinema, s catalog.Screening) office.Form {
 	film := filmFields(s.Details)
 	room := office.Input("waiting_room", i18n.Message("Waiting room"), "")
 	if s.WaitingRoom != nil {
 		room.Stored = []string{strconv.FormatBool(*s.WaitingRoom)}
-		room.Text = map[bool]string{true: "Buyers queue for seats", false: "Only in a rush"}[*s.WaitingRoom]
+		room.Text = map[bool]string{true: l.T("Buyers queue for seats"), false: l.T("Only in a rush")}[*s.WaitingRoom]
 	}
 	onSale := office.Input("on_sale", i18n.Message("On sale from"), pickerValue(s.Opening, cinema))
 	onSale.Text = s.OnSale
 	fields := []office.Field{
-		office.Input("film", i18n.Message("Film"), s.Movie), office.Input("tags", i18n.Message("Tags"), web.List(s.Tags).String()), onSale, room,
+		office.Input("film", i18n.Message("Film"), s.Movie), office.Input("tags", i18n.Message("Tags"), strings.Join(s.Tags, ", ")), onSale, room,
 		office.Input("price_list", i18n.Message("Price list"), s.PriceList), office.Input("seating", i18n.Message("Seating"), string(s.Seating)),
 		office.Input("visibility", i18n.Message("Who can buy"), string(s.Visibility)), office.Input("note", i18n.Message("Note for buyers"), s.Note),
 	}
-	for _, name := range slices.Sorted(maps.Keys(film)) {
-		fields = append(fields, office.Input(name, i18n.Raw(display.Label(name)), film.Get(name)))
-	}
+	fields = append(fields,
+		office.Input("format", i18n.Message("Format"), film.Get("format")), office.Input("language", i18n.Message("Language"), film.Get("language")),
+		office.Input("minutes", i18n.Message("Minutes"), film.Get("minutes")), office.Input("rating", i18n.Message("Rating"), film.Get("rating")))
 	for _, class := range slices.Sorted(maps.Keys(cinema.Prices)) {
 		var price string
 		if minor, own := s.Prices[class]; own {

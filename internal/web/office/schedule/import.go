@@ -3,7 +3,6 @@ package schedule
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -25,10 +25,6 @@ var (
 		Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Replace: "“Replace”", Add: "“Add”",
 		Keep: "“Keep”", Overwrite: "“Overwrite”", Chosen: true,
 	}
-	dateOrders = []choice{
-		{Text: "As the file shows it"}, {Value: "dmy", Text: "Day first: 24/12/31"},
-		{Value: "mdy", Text: "Month first: 12/24/31"}, {Value: "ymd", Text: "Year first: 31/12/24"},
-	}
 )
 
 type importView struct {
@@ -36,43 +32,69 @@ type importView struct {
 	catalog.Report
 	// Path is the address of the import, and Programme that of the page to go on to.
 	Path, Programme string
-	DateOrders      []choice
-	Encodings       []office.Encoding
-	Kept            []office.CarriedFile
-	Problems        catalog.Problems
-	files           []importer.File
+
+	Encodings []office.Encoding
+	Kept      []office.CarriedFile
+	Problems  catalog.Problems
+	files     []importer.File
 }
 
 type tally struct {
-	Kind string
+	Kind i18n.Text
+	// added and changed count its items.
+	added, changed i18n.Text
 	catalog.Tally
 }
 
 // Tallies has the kinds of thing that the files mention.
 func (v importView) Tallies() (mentioned []tally) {
-	for _, t := range []tally{
-		{"cinema", v.Cinemas}, {"screen", v.Screens}, {"film", v.Movies}, {"show", v.Shows}, {"coupon", v.Coupons}, {"price list", v.PriceLists},
-		{"distributor", v.Distributors}, {"season", v.Seasons},
-	} {
-		if t.Tally != (catalog.Tally{}) {
-			mentioned = append(mentioned, t)
+	add := func(kind i18n.Text, t catalog.Tally, added, changed i18n.Text) {
+		if t != (catalog.Tally{}) {
+			mentioned = append(mentioned, tally{kind, added, changed, t})
 		}
 	}
+	add(i18n.Message("Cinemas"), v.Cinemas,
+		i18n.Plural(v.Cinemas.Added, "%d cinema added", "%d cinemas added", v.Cinemas.Added),
+		i18n.Plural(v.Cinemas.Updated, "%d cinema changed", "%d cinemas changed", v.Cinemas.Updated))
+	add(i18n.Message("Screens"), v.Screens,
+		i18n.Plural(v.Screens.Added, "%d screen added", "%d screens added", v.Screens.Added),
+		i18n.Plural(v.Screens.Updated, "%d screen changed", "%d screens changed", v.Screens.Updated))
+	add(i18n.Message("Films"), v.Movies,
+		i18n.Plural(v.Movies.Added, "%d film added", "%d films added", v.Movies.Added),
+		i18n.Plural(v.Movies.Updated, "%d film changed", "%d films changed", v.Movies.Updated))
+	add(i18n.Message("Shows"), v.Shows,
+		i18n.Plural(v.Shows.Added, "%d show added", "%d shows added", v.Shows.Added),
+		i18n.Plural(v.Shows.Updated, "%d show changed", "%d shows changed", v.Shows.Updated))
+	add(i18n.Message("Coupons"), v.Coupons,
+		i18n.Plural(v.Coupons.Added, "%d coupon added", "%d coupons added", v.Coupons.Added),
+		i18n.Plural(v.Coupons.Updated, "%d coupon changed", "%d coupons changed", v.Coupons.Updated))
+	add(i18n.Message("Price lists"), v.PriceLists,
+		i18n.Plural(v.PriceLists.Added, "%d price list added", "%d price lists added", v.PriceLists.Added),
+		i18n.Plural(v.PriceLists.Updated, "%d price list changed", "%d price lists changed", v.PriceLists.Updated))
+	add(i18n.Message("Distributors"), v.Distributors,
+		i18n.Plural(v.Distributors.Added, "%d distributor added", "%d distributors added", v.Distributors.Added),
+		i18n.Plural(v.Distributors.Updated, "%d distributor changed", "%d distributors changed", v.Distributors.Updated))
+	add(i18n.Message("Seasons"), v.Seasons,
+		i18n.Plural(v.Seasons.Added, "%d season added", "%d seasons added", v.Seasons.Added),
+		i18n.Plural(v.Seasons.Updated, "%d season changed", "%d seasons changed", v.Seasons.Updated))
 	return mentioned
 }
 
 // Outcome sums the tallies up, and is empty if nothing changes.
-func (v importView) Outcome() string {
-	var parts []string
+func (v importView) Outcome() i18n.Text {
+	var parts []i18n.Text
 	for _, t := range v.Tallies() {
 		if t.Added > 0 {
-			parts = append(parts, web.Count(t.Added, t.Kind)+" added")
+			parts = append(parts, t.added)
 		}
 		if t.Updated > 0 {
-			parts = append(parts, web.Count(t.Updated, t.Kind)+" changed")
+			parts = append(parts, t.changed)
 		}
 	}
-	return web.List(parts).String()
+	if len(parts) == 0 {
+		return nil
+	}
+	return i18n.Commas(parts)
 }
 
 // AsksAboutTimes reports whether the page offers the answers to a changed time.
@@ -98,7 +120,7 @@ func (v importView) FileNames() string {
 }
 
 func newImportView(c *office.Call) importView {
-	v := importView{Path: "/office/import", Programme: office.CinemasPath, DateOrders: dateOrders, Encodings: office.Encodings}
+	v := importView{Path: "/office/import", Programme: office.CinemasPath, Encodings: office.Encodings}
 	v.Options = importer.Options{Cinema: c.Cinema, Names: optionNames}
 	if c.Cinema != nil {
 		v.Path, v.Programme = office.CinemaPath(c.Cinema.ID)+"/import", programmePath(c.Cinema)
@@ -136,7 +158,7 @@ func (p pages) showPreview(c *office.Call, v importView, again error) (err error
 	v.Report, err = importer.Upload(c.Context(), p.importCatalog(c), v.Options, true, v.files)
 	if problems, ok := errors.AsType[catalog.Problems](err); ok {
 		v.Problems = problems[:min(len(problems), mostListed)]
-		err = fault.New(fault.Invalid, "nothing was imported: %s", problemCount(len(problems)))
+		err = fault.New(fault.Invalid, "%s", notImported(len(problems)))
 	}
 	if err != nil {
 		return c.Refuse(err, importPage, v)
@@ -145,22 +167,22 @@ func (p pages) showPreview(c *office.Call, v importView, again error) (err error
 		importView
 		Digest string
 	}{v, programme.Digest(v.Report)}
-	view.Changes, view.Notes = shortened(v.Changes), shortened(v.Notes)
+	view.Changes, view.Notes = shortened(c.Language, v.Changes), shortened(c.Language, v.Notes)
 	return c.Answer(again, previewPage, view)
 }
 
-func problemCount(problems int) string {
+func notImported(problems int) i18n.Text {
 	if problems > mostListed {
-		return fmt.Sprintf("there are %d problems, of which the first %d are listed below", problems, mostListed)
+		return i18n.Message("nothing was imported: there are %d problems, of which the first %d are listed below", problems, mostListed)
 	}
-	return "see the " + web.Count(problems, "problem") + " below"
+	return i18n.Plural(problems, "nothing was imported: see the %d problem below", "nothing was imported: see the %d problems below", problems)
 }
 
-func shortened(lines []string) []string {
+func shortened(l *i18n.Language, lines []string) []string {
 	if len(lines) <= mostListed {
 		return lines
 	}
-	return append(lines[:mostListed:mostListed], fmt.Sprintf("and %d more", len(lines)-mostListed))
+	return append(lines[:mostListed:mostListed], l.T("and %d more", len(lines)-mostListed))
 }
 
 func (p pages) applyImport(c *office.Call) error {
@@ -181,5 +203,8 @@ func (p pages) applyImport(c *office.Call) error {
 			v.Programme = weekPath(c.Cinema, c.Cinema.BusinessDay(first.StartsAt))
 		}
 	}
-	return c.Done(v.Programme, "Imported %.150s: %s.", v.FileNames(), cmp.Or(v.Outcome(), "nothing changed"))
+	if outcome := v.Outcome(); outcome != nil {
+		return c.Done(v.Programme, "Imported %.150s: %s.", v.FileNames(), outcome)
+	}
+	return c.Done(v.Programme, "Imported %.150s: nothing changed.", v.FileNames())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -41,8 +42,9 @@ type span struct{ X, Width string }
 
 // timeline draws a timetable's days to one scale.
 type timeline struct {
-	cinema *catalog.Cinema
-	days   []catalog.Day
+	language *i18n.Language
+	cinema   *catalog.Cinema
+	days     []catalog.Day
 	// today is zero in a preview, which offers no place to add a show.
 	today   catalog.Day
 	screens map[catalog.ID][]*programme.Entry
@@ -50,9 +52,9 @@ type timeline struct {
 	from, until time.Duration
 }
 
-func newTimeline(cinema *catalog.Cinema, entries []*programme.Entry, days []catalog.Day) *timeline {
+func newTimeline(l *i18n.Language, cinema *catalog.Cinema, entries []*programme.Entry, days []catalog.Day) *timeline {
 	const narrowest, latestEnd = 8 * time.Hour, 27 * time.Hour
-	t := &timeline{cinema: cinema, days: days, screens: map[catalog.ID][]*programme.Entry{}, from: latestEnd}
+	t := &timeline{language: l, cinema: cinema, days: days, screens: map[catalog.ID][]*programme.Entry{}, from: latestEnd}
 	for _, e := range entries {
 		t.screens[e.Screen.ID] = append(t.screens[e.Screen.ID], e)
 		if day := cinema.BusinessDay(e.Start); !e.Cancelled && slices.ContainsFunc(days, day.Equal) {
@@ -76,9 +78,9 @@ func (t *timeline) origin(day catalog.Day) time.Time {
 // byDay has a panel for each day, with a row for each screen.
 func (t *timeline) byDay(screens []*programme.ScreenRecord) (panels []panel) {
 	for _, day := range t.days {
-		p := panel{Title: day.Format("Monday 2 January"), Today: day.Equal(t.today)}
+		p := panel{Title: t.language.Time(day, "Mon day 2 January"), Today: day.Equal(t.today)}
 		for _, screen := range screens {
-			t.addRow(&p, display.Screen(screen.Name).String(), screen, day)
+			t.addRow(&p, display.Screen(screen.Name).In(t.language), screen, day)
 		}
 		panels = append(panels, p)
 	}
@@ -88,9 +90,9 @@ func (t *timeline) byDay(screens []*programme.ScreenRecord) (panels []panel) {
 // byScreen has a panel for each screen, with a row for each day.
 func (t *timeline) byScreen(screens ...*programme.ScreenRecord) (panels []panel) {
 	for _, screen := range screens {
-		p := panel{Title: display.Screen(screen.Name).String()}
+		p := panel{Title: display.Screen(screen.Name).In(t.language)}
 		for _, day := range t.days {
-			t.addRow(&p, day.Format("Mon 2 Jan"), screen, day)
+			t.addRow(&p, t.language.Time(day, "Mon  2 Jan"), screen, day)
 		}
 		panels = append(panels, p)
 	}
@@ -100,18 +102,18 @@ func (t *timeline) byScreen(screens ...*programme.ScreenRecord) (panels []panel)
 func (t *timeline) addRow(p *panel, label string, screen *programme.ScreenRecord, day catalog.Day) {
 	r, scale := row{Label: label, Height: laneHeight}, scale{t.origin(day).Add(t.from), t.origin(day).Add(t.until)}
 	if !t.today.IsZero() && !day.Before(t.today) {
-		r.Add.Text = fmt.Sprintf("Add a show in %s on %s", display.Screen(screen.Name), day.Format("Monday 2 January"))
+		r.Add.Text = t.language.T("Add a show in %s on %s", display.Screen(screen.Name), t.language.Time(day, "Mon day 2 January"))
 		r.Add.URL = programmePath(t.cinema) + "/add?" + url.Values{"day": {day.Format(time.DateOnly)}, "screen": {screen.Name}}.Encode()
 	}
 	for at := scale.from; at.Before(scale.until); at = at.Add(time.Hour) {
-		r.Ticks = append(r.Ticks, tick{scale.span(at, at).X, strings.Replace(display.Clock(t.cinema, at).String(), ":00 ", " ", 1)})
+		r.Ticks = append(r.Ticks, tick{scale.span(at, at).X, strings.Replace(display.Clock(t.cinema, at).In(t.language), ":00 ", " ", 1)})
 	}
 	r.Axis = len(p.Rows) == 0 || !slices.Equal(r.Ticks, p.Rows[len(p.Rows)-1].Ticks)
 	var lanes lanes
 	for _, e := range t.screens[screen.ID] {
 		switch own := t.cinema.BusinessDay(e.Start).Equal(day); {
 		case e.Cancelled && own:
-			name := e.Movie.Title + ", " + display.ShortWhen(t.cinema, e.Start).String()
+			name := i18n.Commas([]i18n.Text{i18n.Raw(e.Movie.Title), display.ShortWhen(t.cinema, e.Start)}).In(t.language)
 			p.Cancelled = append(p.Cancelled, link{Text: name, URL: office.ShowPath(e.ID)})
 		case !e.Cancelled && (own || e.Start.Before(scale.from) && e.ScreenFree().After(scale.from)):
 			t.addBlock(&r, scale, e, lanes.take(e.Start, e.ScreenFree().Add(-t.cinema.Cleaning)))
@@ -164,13 +166,13 @@ func (t *timeline) addBlock(r *row, s scale, e *programme.Entry, lane int) {
 		Y: lane * laneHeight, Whole: s.span(e.Start, until),
 		Adverts: s.span(e.Start, filmStarts), Film: s.span(filmStarts, filmEnds), Cleaning: s.span(filmEnds, until),
 		Filled: s.span(e.Start, e.Start.Add(filmEnds.Sub(e.Start)/time.Duration(e.Plan.Capacity)*time.Duration(e.Booked))),
-		Class:  fmt.Sprintf("tint-%d", e.Movie.ID%tints), Title: e.Movie.Title, Start: display.Clock(t.cinema, e.Start).String(),
+		Class:  fmt.Sprintf("tint-%d", e.Movie.ID%tints), Title: e.Movie.Title, Start: display.Clock(t.cinema, e.Start).In(t.language),
 	}
-	about := []string{e.Movie.Title, display.Screen(e.Screen.Name).String() + ", " + display.ShortWhen(t.cinema, e.Start).String()}
+	about := []string{e.Movie.Title, i18n.Commas([]i18n.Text{display.Screen(e.Screen.Name), display.ShortWhen(t.cinema, e.Start)}).In(t.language)}
 	if e.Minutes == 0 {
-		b.Class, about = b.Class+" untimed", append(about, "Its length is not known")
+		b.Class, about = b.Class+" untimed", append(about, t.language.T("Its length is not known"))
 	} else {
-		about = append(about, "Ends at "+display.Clock(t.cinema, filmEnds).String())
+		about = append(about, t.language.T("Ends at %s", display.Clock(t.cinema, filmEnds)))
 	}
 	switch preview := t.today.IsZero(); {
 	case e.Proposed:
@@ -179,13 +181,13 @@ func (t *timeline) addBlock(r *row, s scale, e *programme.Entry, lane int) {
 		b.Class += " stored"
 	default:
 		b.Share = fmt.Sprintf("%d%%", share(e.Booked, e.Plan.Capacity))
-		about = append(about, fmt.Sprintf("%d of %d seats booked", e.Booked, e.Plan.Capacity))
+		about = append(about, t.language.N(e.Plan.Capacity, "%d of %d seat booked", "%d of %d seats booked", e.Booked, e.Plan.Capacity))
 	}
 	if !e.New {
 		b.URL = office.ShowPath(e.ID)
 	}
 	for _, other := range e.Clashes {
-		about = append(about, "Clashes with "+other.Movie.Title+" at "+display.Clock(t.cinema, other.Start).String())
+		about = append(about, t.language.T("Clashes with %s at %s", other.Movie.Title, display.Clock(t.cinema, other.Start)))
 		if !other.Start.After(e.Start) {
 			r.Clashes = append(r.Clashes, s.span(e.Start, slices.MinFunc([]time.Time{e.ScreenFree(), other.ScreenFree()}, time.Time.Compare)))
 		}
@@ -207,7 +209,7 @@ func share(part, whole int) int {
 }
 
 // preview draws the days on which a proposed show has a clash, or if none has, its first days.
-func preview(cinema *catalog.Cinema, p programme.Timetable) []panel {
+func preview(c *office.Call, p programme.Timetable) []panel {
 	const mostDays = 7
 	proposed := slices.DeleteFunc(slices.Clone(p.Entries), func(e *programme.Entry) bool { return !e.Proposed })
 	if clashing := slices.DeleteFunc(slices.Clone(proposed), func(e *programme.Entry) bool { return len(e.Clashes) == 0 }); len(clashing) > 0 {
@@ -216,7 +218,7 @@ func preview(cinema *catalog.Cinema, p programme.Timetable) []panel {
 	var days []catalog.Day
 	used := map[catalog.ID]bool{}
 	for _, e := range proposed {
-		if day := cinema.BusinessDay(e.Start); len(days) < mostDays && !slices.ContainsFunc(days, day.Equal) {
+		if day := c.Cinema.BusinessDay(e.Start); len(days) < mostDays && !slices.ContainsFunc(days, day.Equal) {
 			days = append(days, day)
 		}
 		used[e.Screen.ID] = true
@@ -227,7 +229,7 @@ func preview(cinema *catalog.Cinema, p programme.Timetable) []panel {
 			screens = append(screens, screen)
 		}
 	}
-	return newTimeline(cinema, onScreens(p.Entries, screens), days).byScreen(screens...)
+	return newTimeline(c.Language, c.Cinema, onScreens(p.Entries, screens), days).byScreen(screens...)
 }
 
 func onScreens(entries []*programme.Entry, screens []*programme.ScreenRecord) []*programme.Entry {

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -18,7 +19,8 @@ var weekPage = newPage("week")
 
 type weekView struct {
 	// Path is the cinema's address. Week, Before and After are first days, as they stand in an address.
-	Path, Dates, Week, Before, After string
+	Path, Week, Before, After string
+	Dates                     i18n.Text
 	// Screen is the id of the only screen that is shown, if there is one.
 	Screen string
 	// FirstOpen is the week's first day that is not over, if it has one.
@@ -51,8 +53,8 @@ func weekDays(first catalog.Day) (days []catalog.Day) {
 	return days
 }
 
-func weekDates(first catalog.Day) string {
-	return first.Format("Mon 2 Jan") + " to " + first.AddDate(0, 0, 6).Format("Mon 2 Jan 2006")
+func weekDates(first catalog.Day) i18n.Text {
+	return i18n.Message("%s to %s|two dates", i18n.Time(first, "Mon 2 Jan"), i18n.Time(first.AddDate(0, 0, 6), "Mon 2 Jan 2006"))
 }
 
 func (p pages) week(c *office.Call, first catalog.Day) error {
@@ -70,11 +72,11 @@ func (p pages) week(c *office.Call, first catalog.Day) error {
 	if open := slices.IndexFunc(days, func(day catalog.Day) bool { return !day.Before(today) }); open >= 0 {
 		v.FirstOpen = days[open].Format(time.DateOnly)
 	}
-	screens := v.chooseScreens(table.Screens, c.FormValue("screen"), weekPath(c.Cinema, first))
+	screens := v.chooseScreens(c.Language, table.Screens, c.FormValue("screen"), weekPath(c.Cinema, first))
 	for _, e := range onScreens(table.InWeek(first), screens) {
-		v.count(c.Cinema, e)
+		v.count(c.Language, c.Cinema, e)
 	}
-	t := newTimeline(c.Cinema, onScreens(table.Entries, screens), days)
+	t := newTimeline(c.Language, c.Cinema, onScreens(table.Entries, screens), days)
 	t.today = today
 	if len(screens) > 1 {
 		v.Panels = t.byDay(screens)
@@ -85,14 +87,14 @@ func (p pages) week(c *office.Call, first catalog.Day) error {
 }
 
 // chooseScreens makes the tabs, and returns the screens of the one that is open.
-func (v *weekView) chooseScreens(all []*programme.ScreenRecord, chosen, path string) []*programme.ScreenRecord {
+func (v *weekView) chooseScreens(l *i18n.Language, all []*programme.ScreenRecord, chosen, path string) []*programme.ScreenRecord {
 	if len(all) < 2 {
 		return all
 	}
 	shown := all
-	v.Tabs = []link{{Text: "All screens", URL: path}}
+	v.Tabs = []link{{Text: l.T("All screens"), URL: path}}
 	for i, screen := range all {
-		v.Tabs = append(v.Tabs, link{display.Screen(screen.Name).String(), path + "&screen=" + screen.ID.String(), screen.ID.String() == chosen})
+		v.Tabs = append(v.Tabs, link{display.Screen(screen.Name).In(l), path + "&screen=" + screen.ID.String(), screen.ID.String() == chosen})
 		if screen.ID.String() == chosen {
 			shown, v.Screen = all[i:i+1], chosen
 		}
@@ -101,16 +103,16 @@ func (v *weekView) chooseScreens(all []*programme.ScreenRecord, chosen, path str
 	return shown
 }
 
-func (v *weekView) count(cinema *catalog.Cinema, e *programme.Entry) {
+func (v *weekView) count(l *i18n.Language, cinema *catalog.Cinema, e *programme.Entry) {
 	v.Shows, v.Booked, v.Seats = v.Shows+1, v.Booked+e.Booked, v.Seats+e.Plan.Capacity
 	name := func(e *programme.Entry) link {
-		return link{Text: e.Movie.Title + " at " + display.Clock(cinema, e.Start).String(), URL: office.ShowPath(e.ID)}
+		return link{Text: l.T("%s at %s|a film and a time", e.Movie.Title, display.Clock(cinema, e.Start)), URL: office.ShowPath(e.ID)}
 	}
 	for _, earlier := range e.Clashes {
 		if earlier.Start.Before(e.Start) {
 			v.Clashes = append(v.Clashes, clashView{
-				First: name(earlier), Second: name(e), Free: display.Clock(cinema, earlier.ScreenFree()).String(),
-				Where: cinema.BusinessDay(e.Start).Format("Mon 2 Jan") + ", " + display.Screen(e.Screen.Name).String(),
+				First: name(earlier), Second: name(e), Free: display.Clock(cinema, earlier.ScreenFree()).In(l),
+				Where: i18n.Commas([]i18n.Text{i18n.Time(cinema.BusinessDay(e.Start), "Mon 2 Jan"), display.Screen(e.Screen.Name)}).In(l),
 			})
 		}
 	}
@@ -134,8 +136,9 @@ var copyPage = newPage("copy")
 
 type copyView struct {
 	proposal
-	Back, Week, From, To string
-	Films                []copiedFilm
+	Back, Week string
+	From, To   i18n.Text
+	Films      []copiedFilm
 }
 
 type copiedFilm struct {
@@ -171,5 +174,5 @@ func (p pages) copyWeek(c *office.Call, first catalog.Day) error {
 	if !v.Done {
 		return c.Answer(err, copyPage, v)
 	}
-	return c.Done(v.Back, "%s: copied %s.", v.To, v.Outcome())
+	return c.Done(v.Back, "%s: copied %s.|a week; 3 shows", v.To, v.Outcome())
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -34,10 +35,10 @@ func (p pages) capacityView(c *office.Call) (*capacityView, error) {
 		change.WheelchairSpaces, change.Class = len(plan.WheelchairSpaces()), plan.PlaceClass()
 		change.Capacity = len(plan.Seats()) - change.WheelchairSpaces
 	}
-	capacity := count("capacity", "Capacity", &change.Capacity).required()
-	capacity.Hint = "How many people can sit, without the wheelchair spaces."
-	spaces := count("wheelchair_spaces", "Wheelchair spaces", &change.WheelchairSpaces)
-	spaces.Hint = "These come on top, and go only to buyers who ask for one."
+	capacity := count("capacity", i18n.Message("Capacity"), &change.Capacity).required()
+	capacity.Hint = i18n.Message("How many people can sit, without the wheelchair spaces.")
+	spaces := count("wheelchair_spaces", i18n.Message("Wheelchair spaces"), &change.WheelchairSpaces)
+	spaces.Hint = i18n.Message("These come on top, and go only to buyers who ask for one.")
 	set := spaces.set
 	spaces.set = func(typed string) error {
 		if typed == "0" {
@@ -45,7 +46,7 @@ func (p pages) capacityView(c *office.Call) (*capacityView, error) {
 		}
 		return set(typed)
 	}
-	fields := []*field{text("name", "Name", &change.Name).required(), capacity, spaces}
+	fields := []*field{text("name", i18n.Message("Name"), &change.Name).required(), capacity, spaces}
 	return &capacityView{e, form{{Fields: append(fields, priceOfPlaces(c.Cinema, change))}}}, nil
 }
 
@@ -54,7 +55,7 @@ func priceOfPlaces(cinema *catalog.Cinema, change *programme.ScreenChange) *fiel
 	classes := slices.Sorted(maps.Keys(cinema.Prices))
 	if len(classes) == 0 {
 		var amount int64
-		return money("prices."+catalog.Regular, "Price", &amount, &cinema.Currency, cinema.Locale).required().then(func(string) error {
+		return money("prices."+catalog.Regular, i18n.Message("Price"), &amount, &cinema.Currency, cinema.Locale).required().then(func(string) error {
 			change.Prices = map[string]int64{catalog.Regular: amount}
 			return nil
 		})
@@ -64,9 +65,9 @@ func priceOfPlaces(cinema *catalog.Cinema, change *programme.ScreenChange) *fiel
 	}
 	var options []option
 	for _, class := range classes {
-		options = append(options, option{class, display.Label(class) + ", " + cinema.FormatMoney(cinema.Prices[class])})
+		options = append(options, option{class, i18n.Commas([]i18n.Text{display.Name(class), i18n.Raw(cinema.FormatMoney(cinema.Prices[class]))})})
 	}
-	return choice("class", "Price", options, change.Class, func(class string) { change.Class = class })
+	return choice("class", i18n.Message("Price"), options, change.Class, func(class string) { change.Class = class })
 }
 
 func (p pages) saveCapacity(c *office.Call, v *capacityView) error {
@@ -81,7 +82,9 @@ func (p pages) saveCapacity(c *office.Call, v *capacityView) error {
 		return v.Form.refuse(c, err, capacityPage, v)
 	}
 	if v.Screen.ID == 0 {
-		return c.Done(v.Base+"/screens", "Screen %s is added, with %d unreserved places.", v.change.Name, v.change.Capacity)
+		places := v.change.Capacity
+		return c.Done(v.Base+"/screens", "%s", i18n.Plural(places,
+			"Screen %s is added, with %d unreserved place.", "Screen %s is added, with %d unreserved places.", v.change.Name, places))
 	}
-	return done(c, screenPath(c, id)+"/capacity", "Screen "+v.change.Name+" is saved", report)
+	return done(c, screenPath(c, id)+"/capacity", i18n.Message("Screen %s is saved", v.change.Name), report)
 }

@@ -2,12 +2,12 @@ package setup
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/core/settings"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -44,7 +44,7 @@ type addCinemaView struct {
 
 func (p pages) addCinemaView(c *office.Call, v *catalog.Venue) (addCinemaView, error) {
 	var base int64
-	basePrice := money("prices."+catalog.Regular, "Price of a seat", &base, &v.Currency, v.Locale).required().then(func(string) error {
+	basePrice := money("prices."+catalog.Regular, i18n.Message("Price of a seat"), &base, &v.Currency, v.Locale).required().then(func(string) error {
 		v.Prices = map[string]int64{catalog.Regular: base}
 		return nil
 	}).hint("You can add tax, classes, ticket types and surcharges later.")
@@ -83,24 +83,31 @@ func (p pages) addCinema(c *office.Call) error {
 var tabPage = newPage("tab")
 
 // tab is a part of a cinema's set-up.
-type tab struct{ Name, Path string }
+type tab struct {
+	Name, Path string
+	// action is what the log calls a change.
+	Title, action i18n.Text
+}
 
 var (
-	detailsTab = tab{"Details", ""}
+	detailsTab = tab{"Details", "", i18n.Message("Details"), i18n.Message("Change a cinema's details")}
 	// screensTab has pages of its own, and no form.
-	screensTab = tab{"Screens", "/screens"}
+	screensTab = tab{"Screens", "/screens", i18n.Message("Screens"), nil}
 	tabs       = []tab{
-		detailsTab, screensTab, {settings.PricesTab, "/prices"}, {settings.PoliciesTab, "/policies"}, {settings.SnacksTab, "/snacks"},
-		{settings.MembersTab, "/memberships"},
-		{settings.ChannelsTab, "/channels"},
-		{settings.VisitorsTab, "/visitors"},
-		{settings.SellerTab, "/seller"},
-		{settings.AccountsTab, "/accounts"},
+		detailsTab, screensTab,
+		{settings.PricesTab, "/prices", i18n.Message("Prices"), i18n.Message("Change a cinema's prices")},
+		{settings.PoliciesTab, "/policies", i18n.Message("Policies"), i18n.Message("Change a cinema's policies")},
+		{settings.SnacksTab, "/snacks", i18n.Message("Snacks"), i18n.Message("Change a cinema's snacks")},
+		{settings.MembersTab, "/memberships", i18n.Message("Memberships"), i18n.Message("Change a cinema's memberships")},
+		{settings.ChannelsTab, "/channels", i18n.Message("Channels"), i18n.Message("Change a cinema's channels")},
+		{settings.VisitorsTab, "/visitors", i18n.Message("Visitors"), i18n.Message("Change a cinema's visitors")},
+		{settings.SellerTab, "/seller", i18n.Message("Seller"), i18n.Message("Change a cinema's seller")},
+		{settings.AccountsTab, "/accounts", i18n.Message("Accounts|in book-keeping"), i18n.Message("Change a cinema's accounts")},
 	}
 )
 
 func (p pages) tabForm(c *office.Call, t tab, v *catalog.Venue) form {
-	if t == detailsTab {
+	if t.Name == detailsTab.Name {
 		return detailsForm(v)
 	}
 	return p.settingsForm(c, v, t.Name)
@@ -124,17 +131,17 @@ type tabView struct {
 
 func (p pages) tabRoutes() (routes []office.Route) {
 	for _, t := range tabs {
-		if t == screensTab {
+		if t.Name == screensTab.Name {
 			continue
 		}
 		show := office.Route{Pattern: "GET " + setupPattern + t.Path, Handle: func(c *office.Call) error {
 			return c.Page(tabPage, tabView{barOf(c, t.Name), p.tabForm(c, t, new(c.Cinema.Venue()))})
 		}}
-		if t == detailsTab {
+		if t.Name == detailsTab.Name {
 			show.Menu = "Set-up"
 		}
 		routes = append(routes, show, office.Route{
-			Pattern: "POST " + setupPattern + t.Path, Action: "Change a cinema's " + strings.ToLower(t.Name),
+			Pattern: "POST " + setupPattern + t.Path, Action: t.action.String(),
 			Handle: func(c *office.Call) error { return p.saveTab(c, t) },
 		})
 	}
@@ -153,24 +160,24 @@ func (p pages) saveTab(c *office.Call, t tab) error {
 
 func detailsForm(v *catalog.Venue) form {
 	return form{
-		{Title: "The cinema", Hint: "Buyers see these, on tickets already sold too.", Fields: nameFields(v)},
+		{Title: i18n.Message("The cinema"), Hint: i18n.Message("Buyers see these, on tickets already sold too."), Fields: nameFields(v)},
 		{
-			Title: "Time and money",
-			Hint: "The time zone and the currency can change only until the first booking. " +
-				"Shows then keep their times on the clock, and prices their figures.",
-			Fields: append(placeFields(v), text("locale", "Format", &v.Locale).
+			Title: i18n.Message("Time and money"),
+			Hint: sentences(i18n.Message("The time zone and the currency can change only until the first booking."),
+				i18n.Message("Shows then keep their times on the clock, and prices their figures.")),
+			Fields: append(placeFields(v), text("locale", i18n.Message("Format"), &v.Locale).
 				hint("How amounts and times are written, such as en-GB, en-US or de-DE.")),
 		},
 	}
 }
 
 func nameFields(v *catalog.Venue) []*field {
-	return []*field{text("name", "Name", &v.Name).required(), text("city", "City", &v.City).required()}
+	return []*field{text("name", i18n.Message("Name"), &v.Name).required(), text("city", i18n.Message("City"), &v.City).required()}
 }
 
 func placeFields(v *catalog.Venue) []*field {
 	return []*field{
-		text("timezone", "Time zone", &v.Timezone).required().hint("Such as Europe/London or Asia/Kolkata."),
+		text("timezone", i18n.Message("Time zone"), &v.Timezone).required().hint("Such as Europe/London or Asia/Kolkata."),
 		currencyCode(v.Currency, func(code string) { setCurrency(v, code) }).hint("Such as GBP, EUR or INR."),
 	}
 }

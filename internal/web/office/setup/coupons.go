@@ -2,7 +2,6 @@ package setup
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"strings"
 	"time"
@@ -10,8 +9,8 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/sheet"
-	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -28,49 +27,54 @@ type couponView struct {
 func (v couponView) Path() string { return couponsPath + "/" + url.PathEscape(v.Code) }
 
 // Worth is what the coupon takes off.
-func (v couponView) Worth() string {
-	worth := writeNumber(float64(v.Percent)) + "%"
+func (v couponView) Worth() i18n.Text {
+	worth := i18n.Raw(writeNumber(float64(v.Percent)) + "%")
 	switch {
 	case v.Amount != 0:
-		return catalog.FormatMoney(v.Amount, v.Currency, "")
+		return i18n.Raw(catalog.FormatMoney(v.Amount, v.Currency, ""))
 	case v.Buy != 0:
-		worth = fmt.Sprintf("%d for %d", v.Buy, v.Pay)
+		worth = i18n.Message("%d for %d|as in 2 for 1", v.Buy, v.Pay)
 	}
 	if v.Cap != 0 {
-		worth += ", up to " + catalog.FormatMoney(v.Cap, v.Currency, "")
+		worth = i18n.Message("%s, up to %s|a discount and an amount", worth, catalog.FormatMoney(v.Cap, v.Currency, ""))
 	}
 	return worth
 }
 
 // Terms says what narrows the coupon.
-func (v couponView) Terms() string {
-	var terms, names []string
-	add := func(format, text string) {
-		if day, err := time.Parse(time.DateOnly, text); err == nil {
-			text = day.Format("2 Jan 2006")
-		}
-		if text != "" {
-			terms = append(terms, fmt.Sprintf(format, text))
-		}
+func (v couponView) Terms() i18n.Text {
+	var terms, days []i18n.Text
+	if day, err := time.Parse(time.DateOnly, v.From); err == nil {
+		terms = append(terms, i18n.Message("from %s|a date", i18n.Time(day, "2 Jan 2006")))
+	}
+	if day, err := time.Parse(time.DateOnly, v.Until); err == nil {
+		terms = append(terms, i18n.Message("until %s", i18n.Time(day, "2 Jan 2006")))
 	}
 	for _, day := range v.Days {
-		names = append(names, day.String()+"s")
+		days = append(days, i18n.Message("%ss|every week on this day, as in Mondays", i18n.Weekday(day)))
 	}
-	add("from %s", v.From)
-	add("until %s", v.Until)
-	add("on %s", web.List(names).String())
-	add("for %.80s", web.List(v.Movies).String())
-	add("at %.80s", web.List(v.Cinemas).String())
-	if v.UsesPerBuyer > 0 {
-		add("%s for each buyer", web.Count(int(v.UsesPerBuyer), "use"))
+	if len(days) > 0 {
+		terms = append(terms, i18n.Message("on %s|days of the week", i18n.Commas(days)))
 	}
-	return cmp.Or(strings.Join(terms, " · "), "every show")
+	if len(v.Movies) > 0 {
+		terms = append(terms, i18n.Message("for %.80s|films", i18n.Commas(v.Movies)))
+	}
+	if len(v.Cinemas) > 0 {
+		terms = append(terms, i18n.Message("at %.80s|cinemas", i18n.Commas(v.Cinemas)))
+	}
+	if uses := v.UsesPerBuyer; uses > 0 {
+		terms = append(terms, i18n.Plural(uses, "%d use for each buyer", "%d uses for each buyer", uses))
+	}
+	if len(terms) == 0 {
+		return i18n.Message("every show")
+	}
+	return i18n.Join(terms, " · ")
 }
 
 // couponForm offers the usual cinema's currency to a coupon that has none, and reads the amount in its locale.
 func couponForm(c *catalog.Coupon, usual catalog.Cinema) form {
-	const discountHint = "Give a share, an amount, or an offer such as two for one. " +
-		"It comes off a booking’s tickets together, and not off snacks or the fee."
+	discountHint := sentences(i18n.Message("Give a share, an amount, or an offer such as two for one."),
+		i18n.Message("It comes off a booking’s tickets together, and not off snacks or the fee."))
 	code := cmp.Or(c.Currency, usual.Currency)
 	keepCurrency := func(string) error {
 		c.Currency = ""
@@ -84,26 +88,26 @@ func couponForm(c *catalog.Coupon, usual catalog.Cinema) form {
 	}).then(keepCurrency)
 	currency.Required = false
 	return form{
-		{Title: "Discount", Hint: discountHint, Fields: []*field{
-			percent("percent", "Share off", &c.Percent), currency.hint("Of the amounts."),
-			money("amount", "Amount off", &c.Amount, &code, usual.Locale).unit("").then(keepCurrency),
-			count("buy", "For every", &c.Buy).unit("tickets").hint("2 for two for one."),
-			count("pay", "Pay for only", &c.Pay).unit("tickets").hint("The cheapest are free."),
-			money("cap", "Most off a booking", &c.Cap, &code, usual.Locale).unit("").placeholder("No limit").then(keepCurrency),
+		{Title: i18n.Message("Discount"), Hint: discountHint, Fields: []*field{
+			percent("percent", i18n.Message("Share off"), &c.Percent), currency.hint("Of the amounts."),
+			money("amount", i18n.Message("Amount off"), &c.Amount, &code, usual.Locale).symbol("").then(keepCurrency),
+			count("buy", i18n.Message("For every"), &c.Buy).unit("tickets").hint("2 for two for one."),
+			count("pay", i18n.Message("Pay for only"), &c.Pay).unit("tickets").hint("The cheapest are free."),
+			money("cap", i18n.Message("Most off a booking"), &c.Cap, &code, usual.Locale).symbol("").placeholder("No limit").then(keepCurrency),
 		}},
-		{Title: "Limits", Hint: "Uses count bookings, including those from before a limit was set.", Fields: []*field{
-			date("from", "First day", &c.From), date("until", "Last day", &c.Until),
-			count("uses", "Uses in all", &c.Uses).placeholder("No limit"),
-			count("uses_per_buyer", "Uses by one buyer", &c.UsesPerBuyer).placeholder("No limit").
+		{Title: i18n.Message("Limits"), Hint: i18n.Message("Uses count bookings, including those from before a limit was set."), Fields: []*field{
+			date("from", i18n.Message("First day"), &c.From), date("until", i18n.Message("Last day"), &c.Until),
+			count("uses", i18n.Message("Uses in all"), &c.Uses).placeholder("No limit"),
+			count("uses_per_buyer", i18n.Message("Uses by one buyer"), &c.UsesPerBuyer).placeholder("No limit").
 				hint("Online, the buyer must sign in, which needs a mail server."),
 		}},
-		{Title: "Single-use codes", Hint: "For a batch of random codes, each good once. They begin with the coupon’s code.", Fields: []*field{
-			count("codes", "Number of codes", &c.Codes).placeholder("None").hint("Raise it later for more."),
+		{Title: i18n.Message("Single-use codes"), Hint: i18n.Message("For a batch of random codes, each good once. They begin with the coupon’s code."), Fields: []*field{
+			count("codes", i18n.Message("Number of codes"), &c.Codes).placeholder("None").hint("Raise it later for more."),
 		}},
-		{Title: "Shows", Hint: "Leave these empty for every show.", Fields: []*field{
-			lines("movies", "Films", &c.Movies).hint("One title to a line."),
-			lines("cinemas", "Cinemas", &c.Cinemas).hint("One name to a line."),
-			days("days", "Days of the show", &c.Days),
+		{Title: i18n.Message("Shows"), Hint: i18n.Message("Leave these empty for every show."), Fields: []*field{
+			lines("movies", i18n.Message("Films"), &c.Movies).hint("One title to a line."),
+			lines("cinemas", i18n.Message("Cinemas"), &c.Cinemas).hint("One name to a line."),
+			days("days", i18n.Message("Days of the show"), &c.Days),
 		}},
 	}
 }
@@ -137,7 +141,7 @@ func (p pages) coupons(c *office.Call) error {
 }
 
 func (p pages) newCouponForm(c *office.Call, coupon *catalog.Coupon) form {
-	code := text("code", "Code", &coupon.Code).required().hint("What buyers type, in any letter case: letters, digits, - and _.")
+	code := text("code", i18n.Message("Code"), &coupon.Code).required().hint("What buyers type, in any letter case: letters, digits, - and _.")
 	return append(form{{Fields: []*field{code}}}, couponForm(coupon, p.usualCinema(c))...)
 }
 
@@ -160,7 +164,7 @@ func (p pages) addCoupon(c *office.Call) error {
 	if coupon.Codes > 0 { // where its codes are
 		next = couponView{Coupon: coupon}.Path()
 	}
-	return done(c, next, "The coupon "+strings.ToUpper(coupon.Code)+" is added", report)
+	return done(c, next, i18n.Message("The coupon %s is added", strings.ToUpper(coupon.Code)), report)
 }
 
 func (p pages) couponView(c *office.Call) (couponView, error) {
@@ -184,7 +188,7 @@ func (p pages) saveCoupon(c *office.Call, v couponView) error {
 	if err != nil {
 		return v.Form.refuse(c, err, couponPage, v)
 	}
-	return done(c, couponsPath, v.Code+": "+strings.ToLower(v.Form.saved()), report)
+	return done(c, couponsPath, v.Form.savedFor(v.Code), report)
 }
 
 func (p pages) downloadCodes(c *office.Call, v couponView) error {
@@ -192,21 +196,22 @@ func (p pages) downloadCodes(c *office.Call, v couponView) error {
 	if err != nil {
 		return err
 	}
-	c.SetOutcome("%s of %s", web.Count(len(codes), "code"), v.Code)
+	c.SetOutcome("%s", i18n.Plural(len(codes), "%d code of %s", "%d codes of %s", len(codes), v.Code))
 	sheet.CSV.Attach(c.W.Header(), v.Code)
 	_ = programme.WriteCodes(c.Stream(), sheet.CSV, codes) // it fails only when the reader has gone
 	return nil
 }
 
 func (p pages) askToWithdraw(c *office.Call, v couponView) error {
-	what := v.Code
+	question := i18n.Message("Withdraw %s?", v.Code)
 	if v.Codes > 0 {
-		what += " and its " + web.Count(v.Codes, "code")
+		question = i18n.Plural(v.Codes, "Withdraw %s and its %d code?", "Withdraw %s and its %d codes?", v.Code, v.Codes)
 	}
 	return c.Page(confirmPage, confirmation{
-		Question: "Withdraw " + what + "?", Button: "Withdraw the coupon", Back: v.Path(),
-		Effect: "Nobody can use it from now on, at any cinema. " +
-			"It has been used for " + web.Count(v.Used, "booking") + ", and those keep their discount.",
+		Question: question, Button: i18n.Message("Withdraw the coupon"), Back: v.Path(),
+		Effect: sentences(i18n.Message("Nobody can use it from now on, at any cinema."), i18n.Plural(v.Used,
+			"It has been used for %d booking, and that keeps its discount.",
+			"It has been used for %d bookings, and those keep their discount.", v.Used)),
 	})
 }
 

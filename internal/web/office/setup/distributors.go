@@ -1,14 +1,15 @@
 package setup
 
 import (
-	"errors"
 	"net/url"
 	"regexp"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -40,7 +41,7 @@ func (distributorsView) PathOf(name string) string {
 }
 
 func distributorForm(d *catalog.Distributor) form {
-	emails := lines("emails", "Email addresses", &d.Emails).hint("One to a line. Each gets the returns for this distributor’s films.")
+	emails := lines("emails", i18n.Message("Email addresses"), &d.Emails).hint("One to a line. Each gets the returns for this distributor’s films.")
 	return form{{Fields: []*field{emails}}}
 }
 
@@ -58,19 +59,19 @@ func (p pages) saveDistributor(c *office.Call, v distributorsView) error {
 	if err != nil {
 		return v.Form.refuse(c, err, distributorsPage, v)
 	}
-	return done(c, distributorsPath, v.Name+": "+strings.ToLower(v.Form.saved()), report)
+	return done(c, distributorsPath, v.Form.savedFor(v.Name), report)
 }
 
 func termsSections(t *catalog.Terms) []section {
 	return []section{
 		{
-			Title: "Rental terms", Fields: []*field{sliceOf("rental", "Rental terms", &t.Rental, rentalCells)},
-			Hint: "What the distributor gets. One row is enough, unless a cinema, a currency or a later run has other terms. " +
-				"A guarantee is the least that each cinema pays for the run.",
+			Title: i18n.Message("Rental terms"), Fields: []*field{sliceOf("rental", i18n.Message("Rental terms"), &t.Rental, rentalCells)},
+			Hint: sentences(i18n.Message("What the distributor gets. One row is enough, unless a cinema, a currency or a later run has other terms."),
+				i18n.Message("A guarantee is the least that each cinema pays for the run.")),
 		},
 		{
-			Title: "Double bill or programme of shorts", Fields: []*field{sliceOf("films", "Films", &t.Films, billCells)},
-			Hint: "If this title is several films, name them here. They share its gross, and each has its own distributor and terms.",
+			Title: i18n.Message("Double bill or programme of shorts"), Fields: []*field{sliceOf("films", i18n.Message("Films"), &t.Films, billCells)},
+			Hint: i18n.Message("If this title is several films, name them here. They share its gross, and each has its own distributor and terms."),
 		},
 	}
 }
@@ -79,8 +80,8 @@ func rentalCells(r *catalog.Rental) []*field {
 	currency := currencyCode(r.Currency, func(to string) { r.Currency = to }).placeholder("Any")
 	currency.Required = false
 	return []*field{
-		weeklyPercents(&r.Percent), currency, money("minimum_guarantee", "Minimum guarantee", &r.MinimumGuarantee, &r.Currency, "").unit(""),
-		date("from", "Run begins", &r.From), text("cinema", "Only at", &r.Cinema).placeholder("Any cinema"),
+		weeklyPercents(&r.Percent), currency, money("minimum_guarantee", i18n.Message("Minimum guarantee"), &r.MinimumGuarantee, &r.Currency, "").symbol(""),
+		date("from", i18n.Message("Run begins"), &r.From), text("cinema", i18n.Message("Only at"), &r.Cinema).placeholder("Any cinema"),
 	}
 }
 
@@ -92,13 +93,13 @@ func weeklyPercents(percents *[]catalog.Percent) *field {
 	for _, p := range *percents {
 		written = append(written, writeNumber(float64(p)))
 	}
-	f := text("percent", "Percent by week", new(strings.Join(written, ", "))).placeholder("Such as 50, 40, 35")
+	f := text("percent", i18n.Message("Percent by week"), new(strings.Join(written, ", "))).placeholder("Such as 50, 40, 35")
 	return f.then(func(typed string) error {
 		*percents = nil
 		for word := range strings.FieldsFuncSeq(typed, func(r rune) bool { return strings.ContainsRune(" ,;/%", r) }) {
 			percent, err := amounts.ParsePercent(word)
 			if err != nil || digitsAroundComma.MatchString(typed) {
-				return errors.New("must be like “50, 42.5, 35”, with a space between weeks and a point before decimals")
+				return fault.New(fault.Invalid, "must be like “50, 42.5, 35”, with a space between weeks and a point before decimals")
 			}
 			*percents = append(*percents, catalog.Percent(percent))
 		}
@@ -107,5 +108,5 @@ func weeklyPercents(percents *[]catalog.Percent) *field {
 }
 
 func billCells(f *catalog.BillFilm) []*field {
-	return []*field{text("title", "Film", &f.Title).required(), count("share", "Share, in percent or minutes", &f.Share).placeholder("Equal")}
+	return []*field{text("title", i18n.Message("Film"), &f.Title).required(), count("share", i18n.Message("Share, in percent or minutes"), &f.Share).placeholder("Equal")}
 }

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/cinema/programme"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -28,18 +28,18 @@ type filmView struct {
 }
 
 // Opens says when sales begin, if that is set.
-func (v filmView) Opens() string {
+func (v filmView) Opens() i18n.Text {
 	if start, err := time.Parse(walltime.Layout, v.OnSale); err == nil {
-		return start.Format("Mon 2 Jan 2006, 15:04")
+		return i18n.Time(start, "Mon 2 Jan 2006, 15:04")
 	}
-	return v.OnSale
+	return i18n.Raw(v.OnSale)
 }
 
 // Queues reports whether the film asks for a waiting room.
 func (v filmView) Queues() bool { return catalog.RoomAuto.Queues(v.Opening) }
 
 func filmForm(r *catalog.Release) form {
-	onSale := text("on_sale", "Sales begin", &r.OnSale).hint("On each cinema’s own clock. Empty means at once.").then(func(typed string) error {
+	onSale := text("on_sale", i18n.Message("Sales begin"), &r.OnSale).hint("On each cinema’s own clock. Empty means at once.").then(func(typed string) error {
 		r.OnSale = strings.Replace(typed, "T", " ", 1)
 		return nil
 	})
@@ -48,7 +48,7 @@ func filmForm(r *catalog.Release) form {
 		onSale.Kind, onSale.Value = "datetime-local", strings.Replace(r.OnSale, " ", "T", 1)
 	}
 	queues := catalog.RoomAuto.Queues(r.Opening)
-	room := check("waiting_room", "Buyers queue in a waiting room", &queues).hint("Without this, one opens by itself in a rush.")
+	room := check("waiting_room", i18n.Message("Buyers queue in a waiting room"), &queues).hint("Without this, one opens by itself in a rush.")
 	room.then(func(string) error {
 		r.WaitingRoom = nil
 		if queues {
@@ -56,23 +56,23 @@ func filmForm(r *catalog.Release) form {
 		}
 		return nil
 	})
-	distinct := check(programme.LookalikeField, "It is a different film", &r.Distinct)
+	distinct := check(programme.LookalikeField, i18n.Message("It is a different film"), &r.Distinct)
 	distinct.HiddenUntilRefused = true
-	title := text("title", "Title", &r.Title).required().hint("Running time, rating and language are set for each show.")
-	age := count("minimum_age", "Minimum age", &r.MinimumAge).unit("years").
+	title := text("title", i18n.Message("Title"), &r.Title).required().hint("Running time, rating and language are set for each show.")
+	age := count("minimum_age", i18n.Message("Minimum age"), &r.MinimumAge).unit("years").
 		hint("Shown to buyers and at the door. Ticket types for anyone younger are not sold.")
 	r.Terms = cmp.Or(r.Terms, &catalog.Terms{})
 	return append(form{
-		{Fields: []*field{title, distinct, age, text("distributor", "Distributor", &r.Distributor)}},
-		{Title: "For its page", Fields: []*field{
-			paragraph("synopsis", "Synopsis", &r.Synopsis), nameList("cast", "Cast", &r.Cast).hint("One name to a line."),
-			nameList("genres", "Genres", &r.Genres).hint("One to a line."), text("director", "Director", &r.Director),
-			count("year", "Year", &r.Year), text("country", "Country", &r.Country),
-			text("trailer", "Trailer", &r.Trailer).placeholder("https://").hint("A link to it on any site."),
-			date("coming_soon", "Coming soon, from", &r.ComingSoon).hint("Announces it to everybody, until it is on sale or this day is over."),
+		{Fields: []*field{title, distinct, age, text("distributor", i18n.Message("Distributor"), &r.Distributor)}},
+		{Title: i18n.Message("For its page"), Fields: []*field{
+			paragraph("synopsis", i18n.Message("Synopsis"), &r.Synopsis), nameList("cast", i18n.Message("Cast"), &r.Cast).hint("One name to a line."),
+			nameList("genres", i18n.Message("Genres"), &r.Genres).hint("One to a line."), text("director", i18n.Message("Director"), &r.Director),
+			count("year", i18n.Message("Year"), &r.Year), text("country", i18n.Message("Country"), &r.Country),
+			text("trailer", i18n.Message("Trailer"), &r.Trailer).example("https://").hint("A link to it on any site."),
+			date("coming_soon", i18n.Message("Coming soon, from"), &r.ComingSoon).hint("Announces it to everybody, until it is on sale or this day is over."),
 		}},
-		{Title: "Opening", Hint: "For all shows of this film, unless a show has its own.", Fields: []*field{onSale, room}},
-		{Title: "Tax", Fields: []*field{text("tax_class", "Tax class", &r.TaxClass).
+		{Title: i18n.Message("Opening"), Hint: i18n.Message("For all shows of this film, unless a show has its own."), Fields: []*field{onSale, room}},
+		{Title: i18n.Message("Tax"), Fields: []*field{text("tax_class", i18n.Message("Tax class"), &r.TaxClass).
 			hint("For a film that is exempt or taxed otherwise. It applies at each cinema that has a tax class of this name, under Prices.")}},
 	}, termsSections(r.Terms)...)
 }
@@ -145,7 +145,7 @@ func (p pages) saveFilm(c *office.Call, v filmView) error {
 	if err != nil {
 		return v.Form.refuse(c, err, filmPage, v)
 	}
-	return done(c, filmPath(v.ID), v.Title+": "+strings.ToLower(v.Form.saved()), report)
+	return done(c, filmPath(v.ID), v.Form.savedFor(v.Title), report)
 }
 
 var mergeFilmPage = newPage("mergefilm")
@@ -176,13 +176,14 @@ func (p pages) confirmMerge(c *office.Call, v filmView) error {
 	if err != nil {
 		return err
 	}
-	effect := fmt.Sprintf("Its shows, tickets, takings and coupons become those of %s, at every cinema, and this cannot be undone.", kept.Title)
+	effect := i18n.Message("Its shows, tickets, takings and coupons become those of %s, at every cinema, and this cannot be undone.", kept.Title)
 	kept.Opening = kept.Or(v.Opening)
-	if opens := (filmView{Release: kept}).Opens(); opens != "" {
-		effect += " Sales for both begin on " + opens + "."
+	if opens := (filmView{Release: kept}).Opens(); opens != nil {
+		effect = sentences(effect, i18n.Message("Sales for both begin on %s.", opens))
 	}
 	return c.Page(confirmPage, confirmation{
-		Question: "Merge " + v.Title + " into " + kept.Title + "?", Effect: effect, Button: "Merge the films", Back: filmPath(v.ID),
+		Question: i18n.Message("Merge %s into %s?", v.Title, kept.Title), Effect: effect,
+		Button: i18n.Message("Merge the films"), Back: filmPath(v.ID),
 	})
 }
 
@@ -195,13 +196,13 @@ func (p pages) mergeFilm(c *office.Call, v filmView) error {
 	if err != nil {
 		return err
 	}
-	return done(c, filmPath(into), report.Changes[0], report)
+	return done(c, filmPath(into), i18n.Raw(report.Changes[0]), report)
 }
 
 func (p pages) askToDeleteFilm(c *office.Call, v filmView) error {
 	return c.Page(confirmPage, confirmation{
-		Question: "Delete " + v.Title + "?", Button: "Delete the film", Back: filmPath(v.ID),
-		Effect: "Its pictures and its opening go with it. A film that has shows, past or coming, can only be merged into another.",
+		Question: i18n.Message("Delete %s?", v.Title), Button: i18n.Message("Delete the film"), Back: filmPath(v.ID),
+		Effect: i18n.Message("Its pictures and its opening go with it. A film that has shows, past or coming, can only be merged into another."),
 	})
 }
 

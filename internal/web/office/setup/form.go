@@ -2,13 +2,13 @@ package setup
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"net/url"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -18,13 +18,14 @@ import (
 type form []section
 
 type section struct {
-	Title, Hint string
+	Title, Hint i18n.Text
 	Fields      []*field
 }
 
 // field is one input, or a list with a row of inputs for each entry. Its name is its path in a [catalog.Problem].
 type field struct {
-	Name, Label, Hint, Unit, Placeholder string
+	Name                           string
+	Label, Hint, Unit, Placeholder i18n.Text
 	// Kind is the type of an input, or "decimal", "select", "checks", "lines" or "list".
 	Kind     string
 	Options  []option
@@ -42,7 +43,10 @@ type field struct {
 	list    *list
 }
 
-type option struct{ Value, Label string }
+type option struct {
+	Value string
+	Label i18n.Text
+}
 
 // Was is the digest to send along with the field.
 func (f *field) Was() string {
@@ -79,7 +83,7 @@ func (f form) read(sent url.Values) error {
 		case edit == office.Untouched && (stored != "" || !one.Required):
 		case edit == office.Conflict:
 			one.was, one.Value = office.Digest(stored), typed
-			problems = append(problems, problem(one.Name, "%s", office.ConflictWith(one.summary(stored))))
+			problems = append(problems, catalog.FieldProblem("", one.Name, "%s", office.ConflictWith(one.summary(stored))))
 		default:
 			one.was, one.Value, one.changed = office.Digest(stored), typed, true
 			problems = append(problems, one.accept(one.Name, typed)...)
@@ -105,31 +109,49 @@ func (f *field) typed(sent url.Values, name string) string {
 
 func (f *field) accept(name, typed string) catalog.Problems {
 	if typed == "" && f.Required {
-		return catalog.Problems{problem(name, "is missing")}
+		return catalog.Problems{catalog.FieldProblem("", name, "is missing")}
 	}
 	err := f.set(typed)
 	if several, ok := errors.AsType[catalog.Problems](err); ok || err == nil {
 		return several
 	}
-	return catalog.Problems{problem(name, "%v", err)}
-}
-
-func problem(name, format string, args ...any) catalog.Problem {
-	return catalog.Problem{Field: name, Message: name + " " + fmt.Sprintf(format, args...)}
+	return catalog.Problems{catalog.FieldProblem("", name, "%v", err)}
 }
 
 // saved says which fields were changed.
-func (f form) saved() string {
-	var labels []string
+func (f form) saved() i18n.Text {
+	if changes := f.changes(); changes != nil {
+		return i18n.Message("Saved: %s", changes)
+	}
+	return i18n.Message("Nothing was changed")
+}
+
+// savedFor is saved for a form about something that has a name.
+func (f form) savedFor(name string) i18n.Text {
+	if changes := f.changes(); changes != nil {
+		return i18n.Message("%s: saved: %s", name, changes)
+	}
+	return i18n.Message("%s: nothing was changed", name)
+}
+
+// changes lists the labels of the fields that were changed, and is nil if none was.
+func (f form) changes() i18n.Text {
+	var labels []i18n.Text
 	for one := range f.fields() {
 		if one.changed {
-			labels = append(labels, strings.ToLower(one.Label))
+			labels = append(labels, one.Label)
 		}
 	}
 	if len(labels) == 0 {
-		return "Nothing was changed"
+		return nil
 	}
-	return "Saved: " + strings.Join(labels, ", ")
+	return func(l *i18n.Language) string {
+		list := i18n.Commas(labels).In(l)
+		if strings.HasPrefix(l.Tag, "en") { // German's nouns, for one, keep their capitals
+			return strings.ToLower(list)
+		}
+		return list
+	}
 }
 
 // editing returns the step of an operation that applies the request to a stored value. It leaves the form in shown.
@@ -148,20 +170,20 @@ func (f form) refuse(c *office.Call, err error, page *web.Page, view any) error 
 	if problems, ok := errors.AsType[catalog.Problems](err); ok {
 		var explained catalog.Problems
 		for _, p := range problems {
-			explained.Add("", "%s", f.explain(p))
+			explained.Add("", "%s", f.explain(c.Language, p))
 		}
 		err = explained
 	}
 	return c.Answer(err, page, view)
 }
 
-func (f form) explain(p catalog.Problem) string {
+func (f form) explain(l *i18n.Language, p catalog.Problem) string {
 	at, label := f.find(p.Field)
-	message := p.Message
+	message := i18n.Of(p).In(l)
 	if rest, named := strings.CutPrefix(message, p.Field+" "); named && at != nil {
-		message = label + " " + rest
+		message = label.In(l) + " " + rest
 		if rest[0] == '"' {
-			message = label + ": " + rest
+			message = label.In(l) + ": " + rest
 		}
 	}
 	message = display.Label(message) + "."
@@ -172,21 +194,21 @@ func (f form) explain(p catalog.Problem) string {
 }
 
 // find returns the input that a problem's path leads to, and what to call it.
-func (f form) find(path string) (at *field, label string) {
+func (f form) find(path string) (at *field, label i18n.Text) {
 	for one := range f.fields() {
 		for i, row := range one.Rows() {
 			for _, cell := range row {
 				if cell.Name == path {
-					return cell, fmt.Sprintf("%s, row %d: “%s”", one.Label, i+1, cell.Label)
+					return cell, i18n.Message("%s, row %d: “%s”", one.Label, i+1, cell.Label)
 				}
 			}
 		}
 		if one.Name == path {
-			return one, "“" + one.Label + "”"
+			return one, i18n.Message("“%s”", one.Label)
 		}
 		if entry, within := strings.CutPrefix(path, one.Name+"."); within && one.list != nil {
-			return one, fmt.Sprintf("%s: “%s”", one.Label, entry)
+			return one, i18n.Message("%s: “%s”", one.Label, entry)
 		}
 	}
-	return nil, ""
+	return nil, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -21,7 +22,7 @@ type list struct {
 }
 
 // rowsOf makes a list. Cells gives the fields of an entry, and keep is given all entries once they have been changed.
-func rowsOf[T any](name, label string, entries []T, cells func(*T) []*field, keep func([]T) error) *field {
+func rowsOf[T any](name string, label i18n.Text, entries []T, cells func(*T) []*field, keep func([]T) error) *field {
 	var table [][]string
 	for _, entry := range entries {
 		var row []string
@@ -50,7 +51,7 @@ func rowsOf[T any](name, label string, entries []T, cells func(*T) []*field, kee
 }
 
 // sliceOf is rowsOf for a list that is stored as one.
-func sliceOf[T any](name, label string, entries *[]T, cells func(*T) []*field) *field {
+func sliceOf[T any](name string, label i18n.Text, entries *[]T, cells func(*T) []*field) *field {
 	return rowsOf(name, label, *entries, cells, func(changed []T) error {
 		*entries = changed
 		return nil
@@ -115,25 +116,29 @@ func (f *field) Removal(row int) string {
 }
 
 // summary writes a value of the field for a message.
-func (f *field) summary(value string) string {
+func (f *field) summary(value string) i18n.Text {
+	return func(l *i18n.Language) string { return f.summaryIn(l, value) }
+}
+
+func (f *field) summaryIn(l *i18n.Language, value string) string {
 	if f.list == nil {
-		return f.withLabels(value)
+		return f.withLabels(l, value)
 	}
 	var rows []string
 	for _, row := range decodeTable(value) {
 		for j, column := range f.list.columns {
-			row[j] = column.withLabels(row[j])
+			row[j] = column.withLabels(l, row[j])
 		}
 		rows = append(rows, names.Tidy(strings.Join(row, " ")))
 	}
 	return strings.Join(rows, "; ")
 }
 
-func (f *field) withLabels(value string) string {
+func (f *field) withLabels(l *i18n.Language, value string) string {
 	lines := strings.Split(value, "\n")
 	for _, o := range f.Options {
 		if i := slices.Index(lines, o.Value); i >= 0 {
-			lines[i] = o.Label
+			lines[i] = o.Label.In(l)
 		}
 	}
 	return strings.Join(lines, ", ")

@@ -2,11 +2,11 @@ package setup
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/brand"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -14,32 +14,32 @@ import (
 // picture is one of a film's pictures, with the words for it. Each %s is the title.
 type picture struct {
 	kind                       brand.Picture
-	uploadAction, removeAction string
-	uploaded, removed          string
-	removal                    confirmation
+	uploadAction, removeAction i18n.Text
+	// These are given the film's title.
+	uploaded, removed, question func(title string) i18n.Text
+	removal confirmation
 }
 
 var pictures = []picture{
 	{
 		brand.Poster, "Upload a poster", "Remove a poster", "%s has its new poster.", "The poster of %s is removed.",
 		confirmation{
-			Question: "Remove the poster of %s?", Button: "Remove the poster",
-			Effect: "Buyers at every cinema will see one that is drawn from the title. The image is not kept.",
+			Question: i18n.Message("Remove the poster of %s?"), Button: i18n.Message("Remove the poster"),
+			Effect: i18n.Message("Buyers at every cinema will see one that is drawn from the title. The image is not kept."),
 		},
 	},
 	{
 		brand.Still, "Upload a still", "Remove a still", "%s has its new still.", "The still of %s is removed.",
-		confirmation{Question: "Remove the still of %s?", Button: "Remove the still", Effect: "The image is not kept."},
-	},
+		confirmation{Question: i18n.Message("Remove the still of %s?"), Button: i18n.Message("Remove the still"), Effect: "The image is not kept.")}, },
 }
 
 func (p pages) pictureRoutes() (routes []office.Route) {
 	for _, pic := range pictures {
 		path, slot := filmsPath+"/{film}/"+string(pic.kind), pictureSlot{p, pic}
 		routes = append(routes,
-			office.Route{Pattern: "POST " + path, Action: pic.uploadAction, Handle: web.Load(p.filmView, slot.upload)},
+			office.Route{Pattern: "POST " + path, Action: pic.uploadAction.String(), Handle: web.Load(p.filmView, slot.upload)},
 			office.Route{Pattern: "GET " + path + "/remove", Handle: web.Load(p.filmView, slot.askToRemove)},
-			office.Route{Pattern: "POST " + path + "/remove", Action: pic.removeAction, Handle: web.Load(p.filmView, slot.remove)},
+			office.Route{Pattern: "POST " + path + "/remove", Action: pic.removeAction.String(), Handle: web.Load(p.filmView, slot.remove)},
 		)
 	}
 	return routes
@@ -54,7 +54,7 @@ func (s pictureSlot) upload(c *office.Call, v filmView) error {
 	if err := s.take(c, v.ID); err != nil {
 		return c.Refuse(err, filmPage, v)
 	}
-	return c.Done(filmPath(v.ID), s.uploaded, v.Title)
+	return c.Done(filmPath(v.ID), "%s", s.uploaded(v.Title))
 }
 
 func (s pictureSlot) take(c *office.Call, film catalog.ID) error {
@@ -71,7 +71,7 @@ func (s pictureSlot) take(c *office.Call, film catalog.ID) error {
 
 func (s pictureSlot) askToRemove(c *office.Call, v filmView) error {
 	ask := s.removal
-	ask.Question, ask.Back = fmt.Sprintf(ask.Question, v.Title), filmPath(v.ID)
+	ask.Question, ask.Back = s.question(v.Title), filmPath(v.ID)
 	return c.Page(confirmPage, ask)
 }
 
@@ -79,5 +79,5 @@ func (s pictureSlot) remove(c *office.Call, v filmView) error {
 	if err := s.Brand.RemovePicture(c.Context(), s.kind, v.ID); err != nil {
 		return err
 	}
-	return c.Done(filmPath(v.ID), s.removed, v.Title)
+	return c.Done(filmPath(v.ID), "%s", s.removed(v.Title))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/planedit"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/plantext"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -32,7 +33,7 @@ type planDraft struct {
 	// JustUploaded is set until the manager has seen a preview of the plan.
 	JustUploaded bool
 	// Refusal says why an edit by pointing was not made.
-	Refusal      string
+	Refusal      i18n.Text
 	Rows, PerRow string
 	// Replaces and TextWas are digests of the seats and the text that were stored when the page was opened.
 	Replaces, TextWas string
@@ -43,11 +44,11 @@ type planDraft struct {
 }
 
 // Fault says what is wrong with the plan.
-func (d *planDraft) Fault() string {
+func (d *planDraft) Fault() i18n.Text {
 	if d.fault == nil {
-		return ""
+		return nil
 	}
-	return web.Message(d.fault).String()
+	return web.Message(d.fault)
 }
 
 // read takes in the form. It fails on an upload or a size that cannot be used, and then keeps the plan that there was.

@@ -24,7 +24,7 @@ func (d *planDraft) point(sent url.Values) {
 	}
 	switch {
 	case err != nil:
-		d.Refusal = web.Message(withoutLine(err)).String()
+		d.Refusal = web.Message(withoutLine(err))
 	case d.Drawn:
 		d.draw(edited.Seats)
 	default:
@@ -54,7 +54,7 @@ func readEdit(sent url.Values, policies catalog.Policies) (e planedit.Edit, err 
 	for written := range strings.FieldsSeq(sent.Get("edit.places")) {
 		var at planedit.Place
 		if _, err := fmt.Sscanf(written, "%d,%d", &at.Row, &at.Column); err != nil {
-			return e, fmt.Errorf("%.20q is no place in the plan", written)
+			return e, fault.New(fault.Invalid, "%.20q is no place in the plan", written)
 		}
 		e.Places = append(e.Places, at)
 	}

@@ -2,17 +2,17 @@ package setup
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/settings"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -27,10 +27,10 @@ func (p pages) settingsForm(c *office.Call, v *catalog.Venue, tab string) (f for
 		var fields []*field
 		for _, setting := range s.Settings {
 			inputs := p.inputs(c, v, &setting)
-			inputs[0].hint(setting.Hint).placeholder(setting.Placeholder)
+			inputs[0].Hint, inputs[0].Placeholder = i18n.Message("%s", setting.Hint), i18n.Message("%s", setting.Placeholder)
 			fields = append(fields, inputs...)
 		}
-		f = append(f, section{Title: s.Title, Hint: s.Hint, Fields: fields})
+		f = append(f, section{Title: i18n.Message("%s", s.Title), Hint: i18n.Message("%s", s.Hint), Fields: fields})
 	}
 	return f
 }
@@ -38,109 +38,113 @@ func (p pages) settingsForm(c *office.Call, v *catalog.Venue, tab string) (f for
 // inputs returns the fields for a setting, by its kind. Only a struct has more than one.
 func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*field {
 	var f *field
+	label := i18n.Message("%s", s.Label)
 	switch value := s.Field(&v.Policies).(type) {
 	case *bool:
-		f = check(s.Key, s.Label, value)
+		f = check(s.Key, label, value)
 	case **bool:
-		f = taxIncluded(s.Key, s.Label, v)
+		f = taxIncluded(s.Key, label, v)
 	case *string:
-		f = text(s.Key, s.Label, value)
+		f = text(s.Key, label, value)
 		if s.Paragraph {
-			f = paragraph(s.Key, s.Label, value)
+			f = paragraph(s.Key, label, value)
 		}
 	case *int:
-		f = count(s.Key, s.Label, value)
+		f = count(s.Key, label, value)
 		f.Required = s.Default != nil
 	case *catalog.Percent:
-		f = percent(s.Key, taxLabel(s.Label, v), value)
+		if s.Key == "tax" {
+			label = taxLabel(v, label, i18n.Message("Tax added to tickets"))
+		}
+		f = percent(s.Key, label, value)
 		if least, _ := settings.Bounds[catalog.Percent](s); least < 0 {
 			f.signed()
 		}
 	case *time.Duration:
-		f = durationSetting(s, value)
+		f = durationSetting(s, label, value)
 	case **time.Duration:
 		offset := settings.ValueOf(s, value)
-		f = clock(s.Key, s.Label, &offset).orZero("00:00").then(func(string) error {
+		f = clock(s.Key, label, &offset).orZero("00:00").then(func(string) error {
 			*value = &offset
 			return nil
 		})
 	case **time.Weekday:
 		chosen := writeWeekday(settings.ValueOf(s, value))
-		f = choice(s.Key, s.Label, weekdays(len("Wednesday")), chosen, func(day string) { *value = new(parseWeekday(day)) })
+		f = choice(s.Key, label, weekdays(i18n.Weekday), chosen, func(day string) { *value = new(parseWeekday(day)) })
 	case *map[string]int64:
-		f = classPrices(s.Label, v)
+		f = classPrices(label, v)
 	case *catalog.Seller:
-		return sellerFields(s.Label, value, v)
+		return sellerFields(label, value, v)
 	case *catalog.ClassLetters:
-		f = textMap(s.Key, s.Label, "Letter", "Class", value)
+		f = textMap(s.Key, label, column{"letter", i18n.Message("Letter")}, column{"class", i18n.Message("Class")}, value)
 	case *catalog.AccountCodes:
-		f = textMap(s.Key, s.Label, "Account", "Code", value)
+		f = textMap(s.Key, label, column{"account", i18n.Message("Account|in book-keeping")}, column{"code", i18n.Message("Code")}, value)
 	case *catalog.Demand:
-		return []*field{percent("demand.from", s.Label, &value.From), percent("demand.cap", "Rise in a full house", &value.Cap)}
+		return []*field{percent("demand.from", label, &value.From), percent("demand.cap", i18n.Message("Rise in a full house"), &value.Cap)}
 	case *catalog.Fee:
 		return []*field{
-			money("fee.amount", s.Label, &value.Amount, &v.Currency, v.Locale),
-			percent("fee.tax", taxLabel("Tax included in the fee", v), &value.Tax).placeholder("0"),
-			taxClass("fee.tax_class", "Or the fee’s tax class", &value.TaxClass, v), text("fee.tax_code", "Tax code of the fee", &value.TaxCode),
+			money("fee.amount", label, &value.Amount, &v.Currency, v.Locale),
+			percent("fee.tax", taxLabel(v, i18n.Message("Tax included in the fee"), i18n.Message("Tax added to the fee")), &value.Tax).example("0"),
+			taxClass("fee.tax_class", i18n.Message("Or the fee’s tax class"), &value.TaxClass, v), text("fee.tax_code", i18n.Message("Tax code of the fee"), &value.TaxCode),
 		}
 	case *[]catalog.TaxBand:
-		f = sliceOf(s.Key, s.Label, value, func(b *catalog.TaxBand) []*field { return taxBandCells(b, v) })
+		f = sliceOf(s.Key, label, value, func(b *catalog.TaxBand) []*field { return taxBandCells(b, v) })
 	case *[]catalog.TaxClass:
-		f = sliceOf(s.Key, s.Label, value, func(class *catalog.TaxClass) []*field {
-			return append([]*field{text("name", "Name", &class.Name).required()}, taxBandCells(&class.TaxBand, v)...)
+		f = sliceOf(s.Key, label, value, func(class *catalog.TaxClass) []*field {
+			return append([]*field{text("name", i18n.Message("Name"), &class.Name).required()}, taxBandCells(&class.TaxBand, v)...)
 		})
 	case *[]catalog.Surcharge:
-		f = sliceOf(s.Key, s.Label, value, func(s *catalog.Surcharge) []*field {
+		f = sliceOf(s.Key, label, value, func(s *catalog.Surcharge) []*field {
 			return []*field{
-				days("days", "Days", &s.Days), clock("from", "From", &s.From), endClock("until", "Until", &s.Until),
-				percent("percent", "Change in price", &s.Percent).signed().orZero("0"),
+				days("days", i18n.Message("Days"), &s.Days), clock("from", i18n.Message("From"), &s.From), endClock("until", i18n.Message("Until"), &s.Until),
+				percent("percent", i18n.Message("Change in price"), &s.Percent).signed().orZero("0"),
 			}
 		})
 	case *[]catalog.TicketType:
-		f = sliceOf(s.Key, s.Label, value, func(t *catalog.TicketType) []*field { return ticketTypeCells(t, v) })
+		f = sliceOf(s.Key, label, value, func(t *catalog.TicketType) []*field { return ticketTypeCells(t, v) })
 	case *[]catalog.FamilyTicket:
-		f = sliceOf(s.Key, s.Label, value, func(t *catalog.FamilyTicket) []*field { return familyCells(t, v) })
+		f = sliceOf(s.Key, label, value, func(t *catalog.FamilyTicket) []*field { return familyCells(t, v) })
 	case *[]catalog.PriceRule:
-		f = sliceOf(s.Key, s.Label, value, func(r *catalog.PriceRule) []*field { return priceRuleCells(r, c.Cinema.PriceLists) })
+		f = sliceOf(s.Key, label, value, func(r *catalog.PriceRule) []*field { return priceRuleCells(r, c.Cinema.PriceLists) })
 	case *[]catalog.Format:
-		f = sliceOf(s.Key, s.Label, value, func(format *catalog.Format) []*field { return formatCells(format, v) })
+		f = sliceOf(s.Key, label, value, func(format *catalog.Format) []*field { return formatCells(format, v) })
 	case *[]catalog.AddOn:
-		f = sliceOf(s.Key, s.Label, value, func(a *catalog.AddOn) []*field {
+		f = sliceOf(s.Key, label, value, func(a *catalog.AddOn) []*field {
 			return slices.Concat(
-				[]*field{text("name", "Name", &a.Name).required(), price("price", "Price", &a.Price, v)},
+				[]*field{text("name", i18n.Message("Name"), &a.Name).required(), price("price", i18n.Message("Price"), &a.Price, v)},
 				taxCells(&a.Tax, &a.TaxClass, &a.TaxCode, v),
-				[]*field{text("group", "Group on the till", &a.Group), check("counter_only", "Counter only", &a.CounterOnly)},
+				[]*field{text("group", i18n.Message("Group on the till"), &a.Group), check("counter_only", i18n.Message("Counter only"), &a.CounterOnly)},
 			)
 		})
 	case *[]catalog.Membership:
-		f = sliceOf(s.Key, s.Label, value, func(m *catalog.Membership) []*field { return membershipFields(m, v) })
+		f = sliceOf(s.Key, label, value, func(m *catalog.Membership) []*field { return membershipFields(m, v) })
 	case *[]catalog.ChannelTerms:
-		f = sliceOf(s.Key, s.Label, value, func(t *catalog.ChannelTerms) []*field { return channelCells(t, v) })
+		f = sliceOf(s.Key, label, value, func(t *catalog.ChannelTerms) []*field { return channelCells(t, v) })
 	case *[]catalog.RefundTier:
-		f = sliceOf(s.Key, s.Label, value, func(t *catalog.RefundTier) []*field {
+		f = sliceOf(s.Key, label, value, func(t *catalog.RefundTier) []*field {
 			return []*field{
-				durationInWords("before", "Time before the show", &t.Before).orZero(walltime.InWords(0).String()),
-				percent("percent", "Paid back", &t.Percent).orZero("0"),
+				durationInWords("before", i18n.Message("Time before the show"), &t.Before).orZero(walltime.InWords(0).String()),
+				percent("percent", i18n.Message("Paid back"), &t.Percent).orZero("0"),
 			}
 		})
 	case *catalog.Tenders:
-		f = sliceOf(s.Key, s.Label, (*[]string)(value), func(name *string) []*field { return []*field{text("name", "Name", name).required()} })
+		f = sliceOf(s.Key, label, (*[]string)(value), func(name *string) []*field { return []*field{text("name", i18n.Message("Name"), name).required()} })
 	case *catalog.Amounts:
-		f = sliceOf(s.Key, s.Label, (*[]int64)(value), func(amount *int64) []*field {
-			return []*field{money("amount", "Amount", amount, &v.Currency, v.Locale).required()}
+		f = sliceOf(s.Key, label, (*[]int64)(value), func(amount *int64) []*field {
+			return []*field{money("amount", i18n.Message("Amount"), amount, &v.Currency, v.Locale).required()}
 		})
 	case *[]string:
-		f = p.payments(c, s.Label, v)
+		f = p.payments(c, label, v)
 	default:
 		panic(s.UnknownKind(value))
 	}
 	return []*field{f}
 }
 
-func durationSetting(s *settings.Setting, value *time.Duration) *field {
-	f := minutes(s.Key, s.Label, value)
+func durationSetting(s *settings.Setting, label i18n.Text, value *time.Duration) *field {
+	f := minutes(s.Key, label, value)
 	if s.InWords {
-		f = durationInWords(s.Key, s.Label, value)
+		f = durationInWords(s.Key, label, value)
 	}
 	if least, _ := settings.Bounds[time.Duration](s); least < 0 {
 		f.signed()
@@ -151,12 +155,12 @@ func durationSetting(s *settings.Setting, value *time.Duration) *field {
 	return f
 }
 
-func (p pages) payments(c *office.Call, label string, v *catalog.Venue) *field {
+func (p pages) payments(c *office.Call, label i18n.Text, v *catalog.Venue) *field {
 	var options []option
 	for _, account := range p.Payments.Choices(v.Payments, c.Member.Everywhere()) {
-		name := display.Label(account)
+		name := i18n.Raw(display.Label(account))
 		if account == booking.Counter {
-			name = "Pay at the counter"
+			name = i18n.Message("Pay at the counter")
 		}
 		options = append(options, option{account, name})
 	}
@@ -167,7 +171,7 @@ func (p pages) payments(c *office.Call, label string, v *catalog.Venue) *field {
 	return checks("payments", label, options, chosen, func(ticked []string) error {
 		// To the catalog, none means the usual ones.
 		if len(ticked) == 0 && len(usual) > 0 {
-			return errors.New("needs at least one")
+			return fault.New(fault.Invalid, "needs at least one")
 		}
 		v.Payments = ticked
 		return nil
@@ -175,11 +179,11 @@ func (p pages) payments(c *office.Call, label string, v *catalog.Venue) *field {
 }
 
 // price is an amount that must be given, if only as zero.
-func price(name, label string, value *int64, v *catalog.Venue) *field {
+func price(name string, label i18n.Text, value *int64, v *catalog.Venue) *field {
 	return money(name, label, value, &v.Currency, v.Locale).orZero(amounts.Write(0, v.Currency))
 }
 
-func classPrices(label string, v *catalog.Venue) *field {
+func classPrices(label i18n.Text, v *catalog.Venue) *field {
 	type class struct {
 		name  string
 		price int64
@@ -190,14 +194,14 @@ func classPrices(label string, v *catalog.Venue) *field {
 	}
 	slices.SortFunc(classes, func(a, b class) int { return cmp.Or(cmp.Compare(a.price, b.price), cmp.Compare(a.name, b.name)) })
 	return rowsOf("prices", label, classes, func(c *class) []*field {
-		return []*field{text("class", "Class", &c.name).required(), price("price", "Price", &c.price, v)}
+		return []*field{text("class", i18n.Message("Class"), &c.name).required(), price("price", i18n.Message("Price"), &c.price, v)}
 	}, func(changed []class) error {
 		known := knownClasses(v.Policies)
 		v.Prices = map[string]int64{}
 		for _, c := range changed {
 			name, _ := known.Class(names.Tidy(c.name))
 			if _, twice := v.Prices[name]; twice {
-				return fmt.Errorf("%q is there twice", name)
+				return fault.New(fault.Invalid, "%q is there twice", name)
 			}
 			v.Prices[name] = c.price
 		}

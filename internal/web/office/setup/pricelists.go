@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/pricing"
@@ -57,7 +58,7 @@ func (v priceListView) Path() string {
 }
 
 // Summary gives the prices by class, and names what else the list prices.
-func (v priceListView) Summary() string {
+func (v priceListView) Summary(l *i18n.Language) string {
 	var parts []string
 	for _, class := range slices.Sorted(maps.Keys(v.Prices)) {
 		parts = append(parts, class+" "+catalog.FormatMoney(v.Prices[class], v.Currency, v.locale()))
@@ -65,7 +66,7 @@ func (v priceListView) Summary() string {
 	for _, kind := range v.TicketTypes {
 		parts = append(parts, kind.Name)
 	}
-	return cmp.Or(strings.Join(append(parts, slices.Sorted(maps.Keys(v.FamilyTickets))...), " · "), "the cinema’s own")
+	return cmp.Or(strings.Join(append(parts, slices.Sorted(maps.Keys(v.FamilyTickets))...), " · "), l.T("the cinema’s own"))
 }
 
 func (v priceListView) locale() string {
@@ -75,14 +76,17 @@ func (v priceListView) locale() string {
 	return v.Cinemas[0].Locale
 }
 
-type listUse struct{ Cinema, Path, Shows string }
+type listUse struct {
+	Cinema, Path string
+	Shows        i18n.Text
+}
 
 // Uses are the rules that choose the list.
 func (v priceListView) Uses() (uses []listUse) {
 	for _, cinema := range v.Cinemas {
 		for _, rule := range cinema.PriceRules {
 			if strings.EqualFold(rule.List, v.Name) {
-				uses = append(uses, listUse{cinema.Name, setupPath(cinema.ID) + "/prices", pricing.Describe(rule)})
+				uses = append(uses, listUse{cinema.Name, setupPath(cinema.ID) + "/prices", pricing.Shows(rule)})
 			}
 		}
 	}
@@ -107,26 +111,26 @@ func (v priceListView) form(list *catalog.PriceList) (f form) {
 	}
 	money := &catalog.Venue{Currency: list.Currency, Locale: v.locale()}
 	if v.Name == "" {
-		name := text("name", "Name", &list.Name).required().hint("Such as Matinee, Opera or 3D. A programme names the list by it.")
+		name := text("name", i18n.Message("Name"), &list.Name).required().hint("Such as Matinee, Opera or 3D. A programme names the list by it.")
 		f = form{{Fields: []*field{name}}}
 	}
 	types = distinct(types)
 	f = append(f, section{
-		Title: "Seats", Hint: "With or without tax, as the cinema’s own prices are. A class that is left empty costs what it does at the cinema.",
+		Title: i18n.Message("Seats"), Hint: i18n.Message("With or without tax, as the cinema’s own prices are. A class that is left empty costs what it does at the cinema."),
 		Fields: append(priceInputs("prices", distinct(classes), &list.Prices, money),
-			check("with_surcharges", "Add the cinema’s surcharges for days and times", &list.WithSurcharges)),
+			check("with_surcharges", i18n.Message("Add the cinema’s surcharges for days and times"), &list.WithSurcharges)),
 	}, section{
-		Title: "Ticket types",
-		Hint: "A type without a row keeps the cinema’s percentage or fixed price. " +
-			"One with a row and nothing else in it costs the seat’s full price.",
-		Fields: []*field{sliceOf("ticket_types", "Ticket types", &list.TicketTypes, func(t *catalog.TypePrice) []*field {
-			name := oneOf("name", "Ticket type", &t.Name, types).required()
+		Title: i18n.Message("Ticket types"),
+		Hint: sentences(i18n.Message("A type without a row keeps the cinema’s percentage or fixed price."),
+			i18n.Message("One with a row and nothing else in it costs the seat’s full price.")),
+		Fields: []*field{sliceOf("ticket_types", i18n.Message("Ticket types"), &list.TicketTypes, func(t *catalog.TypePrice) []*field {
+			name := oneOf("name", i18n.Message("Ticket type"), &t.Name, types).required()
 			return append([]*field{name}, typePriceCells(&t.Percent, &t.Price, &t.Prices, money)...)
 		})},
 	})
 	if len(families) > 0 {
 		inputs := priceInputs("family_tickets", distinct(families), &list.FamilyTickets, money)
-		f = append(f, section{Title: "Family tickets", Hint: "One that is left empty costs what it does at the cinema.", Fields: inputs})
+		f = append(f, section{Title: i18n.Message("Family tickets"), Hint: i18n.Message("One that is left empty costs what it does at the cinema."), Fields: inputs})
 	}
 	return f
 }
@@ -151,7 +155,7 @@ func priceInputs(key string, names []string, prices *map[string]int64, v *catalo
 		if stored, given := (*prices)[name]; given {
 			price = &stored
 		}
-		inputs = append(inputs, optionalPrice(key+"."+name, display.Label(name), &price, v).then(func(string) error {
+		inputs = append(inputs, optionalPrice(key+"."+name, display.Name(name), &price, v).then(func(string) error {
 			delete(*prices, name)
 			if price != nil {
 				(*prices)[name] = *price
@@ -223,7 +227,8 @@ func (p pages) addPriceList(c *office.Call, v priceListView) error {
 	if err != nil {
 		return v.Form.refuse(c, err, priceListPage, v)
 	}
-	return done(c, priceListsPath, "The price list "+list.Name+" is added. Choose it for a show, or by a rule in a cinema’s prices", report)
+	added := i18n.Message("The price list %s is added. Choose it for a show, or by a rule in a cinema’s prices", list.Name)
+	return done(c, priceListsPath, added, report)
 }
 
 func (p pages) savePriceList(c *office.Call, v priceListView) error {
@@ -231,7 +236,7 @@ func (p pages) savePriceList(c *office.Call, v priceListView) error {
 	if err != nil {
 		return v.Form.refuse(c, err, priceListPage, v)
 	}
-	return done(c, priceListsPath, v.Name+": "+strings.ToLower(v.Form.saved()), report)
+	return done(c, priceListsPath, v.Form.savedFor(v.Name), report)
 }
 
 func (p pages) askToRemovePriceList(c *office.Call, v priceListView) error {
@@ -240,8 +245,8 @@ func (p pages) askToRemovePriceList(c *office.Call, v priceListView) error {
 
 func (v priceListView) removal() confirmation {
 	return confirmation{
-		Question: "Remove " + v.Name + "?", Button: "Remove the price list", Back: v.Path(),
-		Effect: "No cinema can use it from now on. Tickets that were sold keep their prices.",
+		Question: i18n.Message("Remove %s?", v.Name), Button: i18n.Message("Remove the price list"), Back: v.Path(),
+		Effect: i18n.Message("No cinema can use it from now on. Tickets that were sold keep their prices."),
 	}
 }
 

@@ -3,7 +3,6 @@ package setup
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"html/template"
 	"slices"
 	"strconv"
@@ -41,7 +40,7 @@ type editor struct {
 func (p pages) loadEditor(c *office.Call) (e *editor, err error) {
 	e = &editor{tabBar: barOf(c, "Screens"), Path: setupPath(c.Cinema.ID) + "/screens/" + newScreen}
 	e.Rows, e.PerRow, e.policies = "8", "12", c.Cinema.Policies
-	e.Name = text("name", "Name", &e.change.Name).required()
+	e.Name = text("name", i18n.Message("Name"), &e.change.Name).required()
 	if c.PathValue("screen") == newScreen {
 		rooms, err := p.Programme.ScreenSetups(c.Context(), c.Cinema.ID)
 		e.change.Name, e.First = freeNumber(rooms), len(rooms) == 0
@@ -84,7 +83,7 @@ func (e *editor) form() form {
 	for _, class := range e.classes() {
 		if _, priced := e.Cinema.Prices[class]; !priced {
 			var amount int64
-			price := money("prices."+class, display.Label(class), &amount, &e.Cinema.Currency, e.Cinema.Locale)
+			price := money("prices."+class, display.Name(class), &amount, &e.Cinema.Currency, e.Cinema.Locale)
 			e.Prices = append(e.Prices, price.required().then(func(string) error {
 				e.change.Prices[class] = amount
 				return nil
@@ -145,9 +144,11 @@ func (p pages) saveScreen(c *office.Call, e *editor) error {
 		return f.refuse(c, err, screenPage, e)
 	}
 	if e.Screen.ID == 0 {
-		return c.Done(e.Base+"/screens", "Screen %s is added, with %d seats.", e.Name.Value, len(e.plan.Seats()))
+		seats := len(e.plan.Seats())
+		return c.Done(e.Base+"/screens", "%s", i18n.Plural(seats,
+			"Screen %s is added, with %d seat.", "Screen %s is added, with %d seats.", e.Name.Value, seats))
 	}
-	return done(c, screenPath(c, id), "Screen "+e.Name.Value+" is saved", report)
+	return done(c, screenPath(c, id), i18n.Message("Screen %s is saved", e.Name.Value), report)
 }
 
 // UploadMegabytes is the limit that the page names.
@@ -199,9 +200,10 @@ func (p pages) askToRemoveScreen(c *office.Call) error {
 		return err
 	}
 	return c.Page(confirmPage, confirmation{
-		Question: fmt.Sprintf("Remove screen %s?", room.Name), Button: "Remove the screen", Back: screenPath(c, room.ID),
-		Effect: fmt.Sprintf("Its plan of %d seats goes with it. "+
-			"A screen can be removed only if it has no shows, so no buyer is affected.", room.Capacity),
+		Question: i18n.Message("Remove screen %s?", room.Name), Button: i18n.Message("Remove the screen"), Back: screenPath(c, room.ID),
+		Effect: sentences(
+			i18n.Plural(room.Capacity, "Its plan of %d seat goes with it.", "Its plan of %d seats goes with it.", room.Capacity),
+			i18n.Message("A screen can be removed only if it has no shows, so no buyer is affected.")),
 	})
 }
 

@@ -2,10 +2,10 @@ package setup
 
 import (
 	"net/url"
-	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -36,9 +36,9 @@ func (seasonsView) PathOf(name string) string {
 
 func seasonForm(s *catalog.Season) form {
 	return form{{Fields: []*field{
-		text("name", "Name", &s.Name).required(),
-		text("tag", "Tag", &s.Tag).placeholder("The name").hint("Give this tag to its shows, in a cinema’s programme."),
-		paragraph("description", "Description", &s.Description),
+		text("name", i18n.Message("Name"), &s.Name).required(),
+		text("tag", i18n.Message("Tag"), &s.Tag).placeholder("The name").hint("Give this tag to its shows, in a cinema’s programme."),
+		paragraph("description", i18n.Message("Description"), &s.Description),
 	}}}
 }
 
@@ -61,7 +61,7 @@ func (p pages) saveSeason(c *office.Call, v seasonsView) error {
 	if err != nil {
 		return v.Form.refuse(c, err, seasonsPage, v)
 	}
-	return done(c, seasonsPath, v.Name+": "+strings.ToLower(v.Form.saved()), report)
+	return done(c, seasonsPath, v.Form.savedFor(v.Name), report)
 }
 
 func (p pages) addSeason(c *office.Call, v seasonsView) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -77,15 +78,21 @@ func Routes(a *app.App) []office.Route {
 func setupPath(cinema catalog.ID) string { return office.CinemaPath(cinema) + "/setup" }
 
 // done goes on to a page that says what was done, and whatever else the report notes.
-func done(c *office.Call, to, what string, report catalog.Report) error {
-	sentences := []string{what}
+func done(c *office.Call, to string, what i18n.Text, report catalog.Report) error {
+	all := []i18n.Text{what}
 	for _, note := range report.Notes {
-		sentences = append(sentences, display.Label(note))
+		all = append(all, i18n.Raw(display.Label(note)))
 	}
-	return c.Done(to, "%s.", strings.Join(sentences, ". "))
+	return c.Done(to, "%s.", i18n.Join(all, ". "))
 }
+
+// sentences sets whole sentences one after another.
+func sentences(all ...i18n.Text) i18n.Text { return i18n.Join(all, " ") }
 
 var confirmPage = newPage("confirm")
 
 // confirmation asks before something that cannot be undone.
-type confirmation struct{ Question, Effect, Button, Back string }
+type confirmation struct {
+	Question, Effect, Button i18n.Text
+	Back                     string
+}

@@ -1,43 +1,43 @@
 package setup
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-func taxIncluded(name, label string, v *catalog.Venue) *field {
-	options, chosen := []option{{"yes", "Include tax"}, {"no", "Are before tax"}}, "yes"
+func taxIncluded(name string, label i18n.Text, v *catalog.Venue) *field {
+	options, chosen := []option{{"yes", i18n.Message("Include tax|prices do")}, {"no", i18n.Message("Are before tax|prices are")}}, "yes"
 	if v.AddsTax() {
 		chosen = "no"
 	}
 	return choice(name, label, options, chosen, func(answer string) { v.TaxIncluded = new(answer == "yes") })
 }
 
-var asAdded = strings.NewReplacer("Tax included in", "Tax added to", "Tax included", "Tax added")
-
 // taxLabel rewords a label for a cinema that adds tax to its prices.
-func taxLabel(label string, v *catalog.Venue) string {
+func taxLabel(v *catalog.Venue, included, added i18n.Text) i18n.Text {
 	if v.AddsTax() {
-		return asAdded.Replace(label)
+		return added
 	}
-	return label
+	return included
 }
 
 // taxCells are for the tax of an add-on or a membership.
 func taxCells(rate *catalog.Percent, class, code *string, v *catalog.Venue) []*field {
 	return []*field{
-		percent("tax", taxLabel("Tax included", v), rate), taxClass("tax_class", "Or a tax class", class, v), text("tax_code", "Tax code", code),
+		percent("tax", taxLabel(v, i18n.Message("Tax included"), i18n.Message("Tax added")), rate),
+		taxClass("tax_class", i18n.Message("Or a tax class"), class, v), text("tax_code", i18n.Message("Tax code"), code),
 	}
 }
 
-func taxClass(name, label string, class *string, v *catalog.Venue) *field {
+func taxClass(name string, label i18n.Text, class *string, v *catalog.Venue) *field {
 	var known []string
 	for _, c := range v.TaxClasses {
 		if !slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, c.Name) }) {
@@ -49,9 +49,9 @@ func taxClass(name, label string, class *string, v *catalog.Venue) *field {
 
 func taxBandCells(b *catalog.TaxBand, v *catalog.Venue) []*field {
 	return []*field{
-		money("up_to", "Paid up to", &b.UpTo, &v.Currency, v.Locale).placeholder("Any"),
-		taxParts("parts", "Parts and rates", &b.Parts).required().placeholder("CGST 9; SGST 9"),
-		date("from", "From the date", &b.From),
+		money("up_to", i18n.Message("Paid up to"), &b.UpTo, &v.Currency, v.Locale).placeholder("Any"),
+		taxParts("parts", i18n.Message("Parts and rates"), &b.Parts).required().example("CGST 9; SGST 9"),
+		date("from", i18n.Message("From the date"), &b.From),
 	}
 }
 
@@ -59,7 +59,7 @@ func taxBandCells(b *catalog.TaxBand, v *catalog.Venue) []*field {
 const noTax = "none"
 
 // taxParts is a table in one input, as "CGST 9; SGST 9".
-func taxParts(name, label string, value *map[string]catalog.Percent) *field {
+func taxParts(name string, label i18n.Text, value *map[string]catalog.Percent) *field {
 	var entries []string
 	for _, part := range slices.Sorted(maps.Keys(*value)) {
 		rate := writeNumber(float64((*value)[part]))
@@ -93,10 +93,10 @@ func parseTaxParts(typed string) (map[string]catalog.Percent, error) {
 	for entry := range strings.SplitSeq(strings.Trim(betweenParts.ReplaceAllString(typed, ";$1"), "; "), ";") {
 		found := taxPart.FindStringSubmatch(names.Tidy(entry))
 		if found == nil || unclearName.MatchString(found[1]) && strings.TrimSpace(found[2]) == "" {
-			return nil, fmt.Errorf("must be like “CGST 9; SGST 9”, “VAT 20” or “%s”, not %.40q", noTax, typed)
+			return nil, fault.New(fault.Invalid, "must be like “CGST 9; SGST 9”, “VAT 20” or “%s”, not %.40q", noTax, typed)
 		}
 		if _, twice := parts[found[1]]; twice {
-			return nil, fmt.Errorf("%.40q is there twice", found[1])
+			return nil, fault.New(fault.Invalid, "%.40q is there twice", found[1])
 		}
 		rate, err := amounts.ParsePercent(found[3])
 		if err != nil {
