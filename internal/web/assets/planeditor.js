@@ -2,10 +2,11 @@
 // the browser knows nothing of plans: it sends what is typed or pointed at, and keeps the versions for undoing.
 
 import { fetchPage, find } from "./dom.js";
+import { plural, t } from "./i18n.js";
 import { Canvas } from "./plancanvas.js";
 
 const PAUSE = 250;
-const NO_ANSWER = "The server gave no answer, so the drawing may be out of date. Your plan is still here.";
+const NO_ANSWER = t("The server gave no answer, so the drawing may be out of date. Your plan is still here.");
 
 const form = find(".editor", HTMLFormElement);
 const fill = find("[value=fill]", HTMLButtonElement, form);
@@ -13,7 +14,7 @@ const text = form.querySelector("textarea");
 const drawing = find("#drawing", HTMLElement);
 const news = find("#edit-news", HTMLElement);
 const canvas = new Canvas(find(".canvas", HTMLElement), (count) => {
-  find("#selected", HTMLElement).textContent = count > 0 ? `${count} selected` : "";
+  find("#selected", HTMLElement).textContent = count > 0 ? plural(count, "%d selected", "%d selected", count) : "";
 });
 
 /**
@@ -41,7 +42,7 @@ function remember() {
 async function travel(from, to) {
   remember();
   const version = versions[from].pop();
-  if (version === undefined) return void (news.textContent = `There is nothing to ${from}.`);
+  if (version === undefined) return void (news.textContent = from === "undo" ? t("There is nothing to undo.") : t("There is nothing to redo."));
   versions[to].push(versions.now);
   planField(form).value = versions.now = version;
   canvas.selectNone();

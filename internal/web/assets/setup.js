@@ -41,7 +41,7 @@ const zone = suggest("timezone", () => Intl.supportedValuesOf("timeZone").map((n
 if (zone) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 suggest("currency", () => {
-  const names = new Intl.DisplayNames("en", { type: "currency" });
+  const names = new Intl.DisplayNames(document.documentElement.lang, { type: "currency" });
   // The names of withdrawn currencies have their years in them.
   return Intl.supportedValuesOf("currency").map((code) => new Option(names.of(code), code)).filter(({ text }) => !/\d/.test(text));
 });

@@ -151,9 +151,9 @@ func lineName(line booking.Line) i18n.Text {
 	case line.GiftCard != nil:
 		return i18n.Message("Gift card")
 	case line.Term != nil:
-		return i18n.Message("Membership: %s", line.Name)
+		return i18n.Message("Membership: %s", i18n.Own(line.Name))
 	}
-	return i18n.Message("%d × %s", line.Quantity, display.Label(line.Name))
+	return i18n.Message("%d × %s", line.Quantity, display.Name(line.Name))
 }
 
 // tenderWords says how money is paid, such as "in cash".
@@ -257,7 +257,7 @@ func (s counter) correctTender(c *office.Call) error {
 	case p == nil:
 		return web.ErrNoPage
 	case p.Tender() != c.PostFormValue("was"): // said before the form's key can be refused as used
-		return s.renderOrder(c, fault.New(fault.AlreadyPaid, "this was changed meanwhile, and now stands as paid %s|in cash, by card", tenderWords(p.Tender())))
+		return s.renderOrder(c, fault.New(fault.AlreadyPaid, "this was changed meanwhile, and now stands as paid %s", tenderWords(p.Tender())))
 	}
 	if _, err := s.Sales.CorrectTenderFrom(c.Context(), c.Caller(), id, p.Tender(), method); err != nil {
 		return refuseMoney(c, err, s.renderOrder)

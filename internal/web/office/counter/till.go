@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/web"
@@ -233,3 +234,6 @@ func afterChange(c *office.Call) string {
 
 // Amount writes an amount as a field has it.
 func (v tillView) Amount(amount int64) string { return amounts.Write(amount, v.Currency) }
+
+// TaxName names a part of the added tax.
+func (tillView) TaxName(part booking.TaxPart) i18n.Text { return display.Tax(part) }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/webhook"
@@ -18,20 +18,20 @@ import (
 
 var keysPage = newPage("keys")
 
-var rightDescriptions = map[keys.Right]string{
-	keys.Read:    "See every channel’s sales and buyers, and the reports. Without it, a key reaches only its own. Never give it to a partner",
-	keys.Book:    "Hold seats, cancel bookings and fetch tickets",
-	keys.Confirm: "Say that money was received or paid back",
-	keys.Counter: "Sell as a cashier, give complimentary tickets and cash up. It needs Read too",
-	keys.Admit:   "Scan tickets at a door",
-	keys.Manage:  "Change the set-up and the programme",
+var rightDescriptions = map[keys.Right]i18n.Text{
+	keys.Read:    i18n.Message("See every channel’s sales and buyers, and the reports. Without it, a key reaches only its own. Never give it to a partner"),
+	keys.Book:    i18n.Message("Hold seats, cancel bookings and fetch tickets"),
+	keys.Confirm: i18n.Message("Say that money was received or paid back"),
+	keys.Counter: i18n.Message("Sell as a cashier, give complimentary tickets and cash up. It needs Read too"),
+	keys.Admit:   i18n.Message("Scan tickets at a door"),
+	keys.Manage:  i18n.Message("Change the set-up and the programme"),
 }
 
 type keysView struct {
 	Keys         []keys.Key
 	Cinemas      []*catalog.Cinema
 	Rights       []keys.Right
-	Descriptions map[keys.Right]string
+	Descriptions map[keys.Right]i18n.Text
 	// Secret is that of a key which has just been made.
 	Name, Secret string
 	// Channel is what was typed for a key that is refused.
@@ -39,14 +39,17 @@ type keysView struct {
 }
 
 // Reach says where a key works.
-func (v keysView) Reach(key keys.Key) string {
+func (v keysView) Reach(key keys.Key) i18n.Text {
 	var names []string
 	for _, cinema := range v.Cinemas {
 		if slices.Contains(key.Cinemas, cinema.ID) {
 			names = append(names, cinema.Name)
 		}
 	}
-	return cmp.Or(strings.Join(names, ", "), "Every cinema")
+	if len(names) == 0 {
+		return i18n.Message("Every cinema")
+	}
+	return i18n.Commas(names)
 }
 
 func (p pages) keys(c *office.Call) error { return p.renderKeys(c, "", nil) }
@@ -90,6 +93,23 @@ func (p pages) revokeKey(c *office.Call) error {
 
 var webhooksPage, deliveriesPage = newPage("webhooks"), newPage("deliveries")
 
+type webhooksView struct {
+	Stored        map[string]integrations.Webhook
+	Fixed         []string
+	Disabled      map[string]*integrations.Disabled
+	Usual, Others []booking.EventType
+	URL, Channel  string
+}
+
+// Names lists types of events.
+func (webhooksView) Names(types []booking.EventType) i18n.Text {
+	var names []string
+	for _, kind := range types {
+		names = append(names, string(kind))
+	}
+	return i18n.Commas(names)
+}
+
 func (p pages) renderWebhooks(c *office.Call, refusal error) error {
 	stored, err := p.Integrations.Stored(c.Context())
 	if err != nil {
@@ -100,13 +120,7 @@ func (p pages) renderWebhooks(c *office.Call, refusal error) error {
 		return err
 	}
 	fixed := p.Integrations.Fixed.Observers
-	view := struct {
-		Stored        map[string]integrations.Webhook
-		Fixed         []string
-		Disabled      map[string]*integrations.Disabled
-		Usual, Others []booking.EventType
-		URL, Channel  string
-	}{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url"), Channel: typed(c, "channel")}
+	view := webhooksView{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url"), Channel: typed(c, "channel")}
 	view.Usual, view.Others = webhook.Types()
 	view.Fixed = slices.DeleteFunc(slices.Sorted(maps.Keys(fixed)), func(name string) bool {
 		_, isWebhook := fixed[name].(notify.Remote)

@@ -30,16 +30,16 @@ type liveView struct {
 }
 
 // Heading sums the checklist up.
-func (v liveView) Heading() string {
+func (v liveView) Heading() i18n.Text {
 	switch {
 	case !v.Ready():
-		return "Before the first online sale"
+		return i18n.Message("Before the first online sale")
 	case v.Refused:
-		return "Nothing has changed"
+		return i18n.Message("Nothing has changed")
 	case v.CounterOnly:
-		return "You can sell online, for payment at the counter"
+		return i18n.Message("You can sell online, for payment at the counter")
 	}
-	return "You can sell online"
+	return i18n.Message("You can sell online")
 }
 
 // account holds no secret, so that none can reach the page.
@@ -93,7 +93,7 @@ func (p pages) renderLive(c *office.Call, refusal error) error {
 }
 
 // onLivePage runs one of the page's forms, which returns what to say if it works.
-func (p pages) onLivePage(run func(*office.Call) (string, error)) func(*office.Call) error {
+func (p pages) onLivePage(run func(*office.Call) (i18n.Text, error)) func(*office.Call) error {
 	return func(c *office.Call) error {
 		outcome, err := run(c)
 		if err != nil {
@@ -103,17 +103,18 @@ func (p pages) onLivePage(run func(*office.Call) (string, error)) func(*office.C
 	}
 }
 
-func (p pages) account(c *office.Call) (string, error) {
+func (p pages) account(c *office.Call) (i18n.Text, error) {
 	name := c.PathValue("account")
 	trial := integrations.Trial{Cinema: c.MenuCinema(), ReturnURL: p.PublicURL + livePath, At: p.Now()}
 	switch label := display.Label(name); c.PostFormValue("do") {
 	case "try":
-		return label + " works: it made a trial payment page, and closed it again", p.Integrations.TryAccount(c.Context(), name, trial)
+		worked := i18n.Message("%s works: it made a trial payment page, and closed it again", label)
+		return worked, p.Integrations.TryAccount(c.Context(), name, trial)
 	case "remove":
-		return label + " is removed", p.Integrations.RemoveAccount(c.Context(), name)
+		return i18n.Message("%s is removed", label), p.Integrations.RemoveAccount(c.Context(), name)
 	default:
 		account := integrations.Account{KeyID: typed(c, "key_id"), Key: typed(c, "secret"), WebhookSecret: typed(c, "webhook_secret")}
-		return label + " works, and is saved", p.Integrations.SetAccount(c.Context(), name, account, trial)
+		return i18n.Message("%s works, and is saved", label), p.Integrations.SetAccount(c.Context(), name, account, trial)
 	}
 }
 
@@ -124,34 +125,34 @@ func typedMail(c *office.Call) integrations.Mail {
 	}
 }
 
-func (p pages) mail(c *office.Call) (string, error) {
-	const sent = "The mail server took a trial message: see that it arrives"
+func (p pages) mail(c *office.Call) (i18n.Text, error) {
+	sent := i18n.Message("The mail server took a trial message: see that it arrives")
 	switch c.PostFormValue("do") {
 	case "try":
 		return sent, p.Integrations.TryMail(c.Context(), typed(c, "to"))
 	case "remove":
-		return "The mail server is removed", p.Integrations.RemoveMail(c.Context())
+		return i18n.Message("The mail server is removed"), p.Integrations.RemoveMail(c.Context())
 	default:
-		return "Saved. " + sent, p.Integrations.SetMail(c.Context(), typedMail(c), typed(c, "to"))
+		return i18n.Message("Saved. %s|a sentence", sent), p.Integrations.SetMail(c.Context(), typedMail(c), typed(c, "to"))
 	}
 }
 
-func (p pages) resume(c *office.Call) (string, error) {
-	return "Payments, email, SMS and webhooks are in use again", p.Integrations.Resume(c.Context())
+func (p pages) resume(c *office.Call) (i18n.Text, error) {
+	return i18n.Message("Payments, email, SMS and webhooks are in use again"), p.Integrations.Resume(c.Context())
 }
 
-func (p pages) texts(c *office.Call) (string, error) {
+func (p pages) texts(c *office.Call) (i18n.Text, error) {
 	stored, err := p.Brand.Get(c.Context())
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	form := textsForm(stored)
 	if err := form.Merge(c.PostForm); err != nil {
-		return "", err
+		return nil, err
 	}
 	var texts [len(brand.Texts)]string
 	for i, t := range brand.Texts {
 		texts[i] = form.Get(t.Name)
 	}
-	return "The texts are saved", p.Brand.SetTexts(c.Context(), texts)
+	return i18n.Message("The texts are saved"), p.Brand.SetTexts(c.Context(), texts)
 }

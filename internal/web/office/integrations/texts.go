@@ -8,22 +8,23 @@ import (
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/notify/sms"
 )
 
 var textsPage = newPage("texts")
 
-var kindLabels = map[sms.Kind]string{
-	sms.KindCode:        "A code to sign in with",
-	sms.KindTickets:     "Tickets",
-	sms.KindOrder:       "An order of several things, or an exchange",
-	sms.KindReservation: "A reservation",
-	sms.KindOffer:       "An offer from the waitlist",
-	sms.KindMoved:       "A new time, screen or seats",
-	sms.KindCancelled:   "Cancelled tickets",
-	sms.KindRefund:      "A refund",
-	sms.KindOther:       "Any other news",
+var kindLabels = map[sms.Kind]i18n.Text{
+	sms.KindCode:        i18n.Message("A code to sign in with"),
+	sms.KindTickets:     i18n.Message("Tickets"),
+	sms.KindOrder:       i18n.Message("An order of several things, or an exchange"),
+	sms.KindReservation: i18n.Message("A reservation"),
+	sms.KindOffer:       i18n.Message("An offer from the waitlist"),
+	sms.KindMoved:       i18n.Message("A new time, screen or seats"),
+	sms.KindCancelled:   i18n.Message("Cancelled tickets"),
+	sms.KindRefund:      i18n.Message("A refund"),
+	sms.KindOther:       i18n.Message("Any other news"),
 }
 
 // textsView has the form's fields as they are stored, or as they were typed and refused. It holds no stored secret.
@@ -33,7 +34,7 @@ type textsView struct {
 	PublicURL                  string
 	Defaults                   sms.Limits
 	Kinds                      []sms.Kind
-	Labels                     map[sms.Kind]string
+	Labels                     map[sms.Kind]i18n.Text
 }
 
 func (p pages) textMessages(c *office.Call) error { return p.renderTexts(c, nil) }
@@ -132,18 +133,18 @@ func (p pages) setTexts(c *office.Call) error {
 	return c.Done(textsPath, "%s", outcome)
 }
 
-func (p pages) actOnTexts(c *office.Call) (outcome string, err error) {
-	const sent = "The gateway took a trial text with the code " + integrations.TrialCode + ": see that it arrives"
+func (p pages) actOnTexts(c *office.Call) (outcome i18n.Text, err error) {
+	sent := i18n.Message("The gateway took a trial text with the code %s: see that it arrives", integrations.TrialCode)
 	ctx, to := c.Context(), typed(c, "to")
 	if c.PostFormValue("do") == "remove" {
-		return "The gateway for texts is removed", p.Integrations.RemoveTexts(ctx)
+		return i18n.Message("The gateway for texts is removed"), p.Integrations.RemoveTexts(ctx)
 	}
-	outcome = "Saved"
+	outcome = i18n.Message("Saved")
 	if to != "" {
-		outcome += ". " + sent
+		outcome = i18n.Message("Saved. %s|a sentence", sent)
 		to, err = p.Texts.Parse(ctx, to)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	if c.PostFormValue("do") == "try" {
@@ -151,7 +152,7 @@ func (p pages) actOnTexts(c *office.Call) (outcome string, err error) {
 	}
 	texts, err := typedTexts(c)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	return outcome, p.Integrations.SetTexts(ctx, texts, to)
 }

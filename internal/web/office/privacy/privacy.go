@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -144,3 +145,6 @@ func (p pages) erase(c *office.Call) error {
 	from = append(from, i18n.Plural(erased.Waitlist, "%d waitlist place", "%d waitlist places", erased.Waitlist))
 	return c.Done(path, "Erased the buyer from %s|a list, such as 2 bookings and 1 order", i18n.And(from))
 }
+
+// Why words the reason for which a booking or an order is still in use.
+func (view) Why(reason string) i18n.Text { return rules.WordInUse(reason) }

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-var channelsTab = tab{Name: "channels", Title: "Channels"}
+var channelsTab = tab{Name: "channels"}
 
 func channelRoutes(a *app.App) []office.Route {
 	run := func(ctx context.Context, c access.Caller, q reports.Query) (reports.ChannelsReport, error) {

@@ -49,7 +49,7 @@ var titles = map[tab]i18n.Text{
 	takingsTab: i18n.Message("Takings"), occupancyTab: i18n.Message("Occupancy"), distributorTab: i18n.Message("Distributor’s return"),
 	taxTab: i18n.Message("Tax"), documentsTab: i18n.Message("Documents"), refundsTab: i18n.Message("Refunds"),
 	bookingsTab: i18n.Message("Bookings"), productsTab: i18n.Message("Products"), dayTab: i18n.Message("Day’s sheet"),
-	journalTab: i18n.Message("Journal"),
+	journalTab: i18n.Message("Journal"), channelsTab: i18n.Message("Channels"),
 }
 
 // Title heads the report.

@@ -6,26 +6,27 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 func channelCells(t *catalog.ChannelTerms, v *catalog.Venue) []*field {
 	return []*field{
-		text("name", "Channel", &t.Name).required(),
-		optionalPrice("fee", "Booking fee", &t.Fee, v).placeholder("The cinema’s"),
-		count("quota", "Most seats of a show", &t.Quota).placeholder("No limit"),
-		separated("kept_seats", "Seats kept for it", ";,", &t.KeptSeats).placeholder("A; B1-B6"),
-		count("kept_places", "Or unreserved places", &t.KeptPlaces),
-		durationInWords("release", "Released before the show", &t.Release).placeholder("2 hours"),
-		separated("screens", "Only these screens", ";", &t.Screens).placeholder("1; 2"),
-		separated("movies", "Only these films", ";", &t.Movies),
-		text("format", "Format", &t.Format), text("tag", "Tag", &t.Tag), days("days", "Days", &t.Days),
-		check("closed", "Does not sell these", &t.Closed),
+		text("name", i18n.Message("Channel"), &t.Name).required(),
+		optionalPrice("fee", i18n.Message("Booking fee"), &t.Fee, v).placeholder("The cinema’s"),
+		count("quota", i18n.Message("Most seats of a show"), &t.Quota).placeholder("No limit"),
+		separated("kept_seats", i18n.Message("Seats kept for it"), ";,", &t.KeptSeats).example("A; B1-B6"),
+		count("kept_places", i18n.Message("Or unreserved places"), &t.KeptPlaces),
+		durationInWords("release", i18n.Message("Released before the show"), &t.Release).example("2 hours"),
+		separated("screens", i18n.Message("Only these screens"), ";", &t.Screens).example("1; 2"),
+		separated("movies", i18n.Message("Only these films"), ";", &t.Movies),
+		text("format", i18n.Message("Format"), &t.Format), text("tag", i18n.Message("Tag"), &t.Tag), days("days", i18n.Message("Days"), &t.Days),
+		check("closed", i18n.Message("Does not sell these"), &t.Closed),
 	}
 }
 
 // separated is a list in one input, with any of some separators between its entries.
-func separated(name, label, separators string, values *[]string) *field {
+func separated(name string, label i18n.Text, separators string, values *[]string) *field {
 	joined := strings.Join(*values, "; ")
 	return text(name, label, &joined).then(func(typed string) error {
 		*values = nil
@@ -42,7 +43,7 @@ func separated(name, label, separators string, values *[]string) *field {
 func partnerOptions(v *catalog.Venue) (options []option) {
 	for _, channel := range v.ChannelNames() {
 		if catalog.IsPartner(channel) {
-			options = append(options, option{channel, channel})
+			options = append(options, option{channel, i18n.Raw(channel)})
 		}
 	}
 	return options

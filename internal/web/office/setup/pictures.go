@@ -17,20 +17,27 @@ type picture struct {
 	uploadAction, removeAction i18n.Text
 	// These are given the film's title.
 	uploaded, removed, question func(title string) i18n.Text
-	removal confirmation
+	removal                     confirmation
 }
 
 var pictures = []picture{
 	{
-		brand.Poster, "Upload a poster", "Remove a poster", "%s has its new poster.", "The poster of %s is removed.",
+		brand.Poster, i18n.Message("Upload a poster"), i18n.Message("Remove a poster"),
+		func(title string) i18n.Text { return i18n.Message("%s has its new poster.", title) },
+		func(title string) i18n.Text { return i18n.Message("The poster of %s is removed.", title) },
+		func(title string) i18n.Text { return i18n.Message("Remove the poster of %s?", title) },
 		confirmation{
-			Question: i18n.Message("Remove the poster of %s?"), Button: i18n.Message("Remove the poster"),
+			Button: i18n.Message("Remove the poster"),
 			Effect: i18n.Message("Buyers at every cinema will see one that is drawn from the title. The image is not kept."),
 		},
 	},
 	{
-		brand.Still, "Upload a still", "Remove a still", "%s has its new still.", "The still of %s is removed.",
-		confirmation{Question: i18n.Message("Remove the still of %s?"), Button: i18n.Message("Remove the still"), Effect: "The image is not kept.")}, },
+		brand.Still, i18n.Message("Upload a still"), i18n.Message("Remove a still"),
+		func(title string) i18n.Text { return i18n.Message("%s has its new still.", title) },
+		func(title string) i18n.Text { return i18n.Message("The still of %s is removed.", title) },
+		func(title string) i18n.Text { return i18n.Message("Remove the still of %s?", title) },
+		confirmation{Button: i18n.Message("Remove the still"), Effect: i18n.Message("The image is not kept.")},
+	},
 }
 
 func (p pages) pictureRoutes() (routes []office.Route) {

@@ -59,7 +59,7 @@ func TestFromTheOfferOfASecondFactorToALostPhone(t *testing.T) {
 	o.Clock.Advance(time.Minute)
 	late := owner.Get(o.URL+"/office/staff").Press("Sign in", "email", "owner", "password", password)
 	late.Press("Sign in", "code", codeAt(secret, o.Now())).Says("Who must have one").
-		Get(o.URL+"/office/account").Press("End all the others").Says("signed out everywhere else")
+		Get(o.URL + "/office/account").Press("End all the others").Says("signed out everywhere else")
 	laptop.Get(o.URL + "/office/account").Says("Forgotten your password?")
 
 	added := owner.Get(o.URL+"/office/staff/add").Press("Add", "name", "The usher", "email", "door1", "role", "door").
