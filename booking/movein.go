@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // MovedIn is what an import from an earlier system did, or would do.
@@ -19,8 +20,10 @@ type MovedIn struct {
 	Total       int64   `json:"total" doc:"What was paid for those"`
 	Currency    string  `json:"currency"`
 
-	Notes  []string `json:"notes,omitempty" doc:"What was passed over"`
-	DryRun bool     `json:"dry_run,omitempty"`
+	Notes []string `json:"notes,omitempty" doc:"What was passed over"`
+	// Wordings translates the Notes for Usher's own pages.
+	Wordings i18n.Wordings `json:"-"`
+	DryRun   bool          `json:"dry_run,omitempty"`
 }
 
 // Lines words the counts, one kind to a line.

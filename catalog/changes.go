@@ -1,5 +1,7 @@
 package catalog
 
+import "github.com/usher-cinema/usher/internal/text/i18n"
+
 // MaxScreenings is the most shows that one [Changes] may have.
 const MaxScreenings = 250_000
 
@@ -24,6 +26,8 @@ type Changes struct {
 	OnConflict OnConflict `json:"-"`
 	// Notes are remarks made while reading files. They are passed on to the [Report].
 	Notes []string `json:"-"`
+	// Wordings translates the Notes for Usher's own pages.
+	Wordings i18n.Wordings `json:"-"`
 }
 
 // ChangedTimes answers a doubt that a screening without a Reference can leave: it is new, but so close to

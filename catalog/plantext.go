@@ -59,7 +59,7 @@ func (e *PlanError) Unwrap() error { return e.Err }
 
 func planError(line int, err error) error {
 	code := fault.Invalid
-	if errors.Is(err, plantext.ErrTooLarge) {
+	if errors.Is(err, fault.TooLarge) {
 		code = fault.TooLarge
 	}
 	return &PlanError{Line: line, Err: fault.New(code, "%v", err)}

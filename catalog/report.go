@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Report says what applying [Changes] did, or would do.
@@ -23,6 +25,8 @@ type Report struct {
 	Changes []string `json:"changes,omitempty"`
 	// Notes are worth reading but stop nothing, such as a film without a running time.
 	Notes []string `json:"notes,omitempty"`
+	// Wordings translates the Changes and the Notes for Usher's own pages.
+	Wordings i18n.Wordings `json:"-"`
 	// ShowIDs has the show of each screening, in their order. A dry run has none.
 	ShowIDs []ID `json:"show_ids,omitempty" doc:"The show of each screening, in their order"`
 	// NewMovies and NewShows say what a dry run would add. A misspelt title shows up among the first.

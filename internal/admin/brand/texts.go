@@ -7,15 +7,19 @@ import (
 	"unicode/utf8"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 const maxTextLength = 25_000
 
 // Text is a page that the cinema writes for its buyers.
-type Text struct{ Name, Title string }
+type Text struct {
+	Name  string
+	Title i18n.Text
+}
 
 // Texts are all that there can be. Each is at "/" and its name.
-var Texts = [...]Text{{"terms", "Terms of sale"}, {"privacy", "Privacy"}, {"contact", "Contact"}}
+var Texts = [...]Text{{"terms", i18n.Message("Terms of sale")}, {"privacy", i18n.Message("Privacy")}, {"contact", i18n.Message("Contact")}}
 
 func (t Text) setting() string { return "text/" + t.Name }
 

@@ -2,9 +2,9 @@
 package door
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -18,10 +18,13 @@ import (
 	"github.com/usher-cinema/usher/internal/store/doorstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Service holds the operations at the door.
 type Service struct {
+	language *i18n.Language
+
 	Sales     *sales.Service
 	DoorStore doorstore.Queries
 	ShowStore showstore.Queries
@@ -48,7 +51,7 @@ func (s *Service) Scan(ctx context.Context, c access.Caller, cinema catalog.ID, 
 	if err != nil {
 		return booking.Entry{}, err
 	}
-	entry := noTicket
+	entry := s.noTicket()
 	// Very rarely, two tickets share a short code.
 	for _, ticket := range found {
 		entry, err = s.admit(ctx, c, cinema, ticket, scan)
@@ -63,7 +66,17 @@ func (s *Service) Scan(ctx context.Context, c access.Caller, cinema catalog.ID, 
 	return entry, nil
 }
 
-var noTicket = booking.Entry{Verdict: booking.NoTicket, Reason: "This is not a ticket of ours. If it was typed, check the code."}
+// In returns the service with its reasons in a language.
+func (s Service) In(l *i18n.Language) *Service {
+	s.language = l
+	return &s
+}
+
+func (s *Service) word(text i18n.Text) string { return text.In(cmp.Or(s.language, i18n.Source)) }
+
+func (s *Service) noTicket() booking.Entry {
+	return booking.Entry{Verdict: booking.NoTicket, Reason: s.word(i18n.Message("This is not a ticket of ours. If it was typed, check the code."))}
+}
 
 // refusedError is a ticket that is not let in. As an error, it keeps the scan's key from being remembered as that of an admission.
 type refusedError struct{ booking.Entry }
@@ -75,16 +88,16 @@ func (s *Service) admit(ctx context.Context, c access.Caller, cinema catalog.ID,
 	c.Cinemas = access.AllCinemas()
 	command := access.On(c, ticket.Booking, func(show *rules.Show, b *booking.Booking) (booking.Entry, error) {
 		if show.Cinema.ID != cinema {
-			return booking.Entry{}, refusedError{describe(booking.WrongShow, show.Show, nil, 0)}
+			return booking.Entry{}, refusedError{s.describe(booking.WrongShow, show.Show, nil, 0)}
 		}
 		after, verdict, line := show.AdmitScan(b, ticket.Line, scan)
 		if after != nil && b.Test && s.Public {
 			after, verdict = nil, booking.TestTicket
 		}
 		if after == nil {
-			return booking.Entry{}, refusedError{describe(verdict, show.Show, b, line)}
+			return booking.Entry{}, refusedError{s.describe(verdict, show.Show, b, line)}
 		}
-		return describe(verdict, show.Show, after, line), nil
+		return s.describe(verdict, show.Show, after, line), nil
 	})
 	command.Urgent = true
 	command.Replay = func(stream *rules.Stream, _ booking.ID) (booking.Entry, error) {
@@ -93,22 +106,22 @@ func (s *Service) admit(ctx context.Context, c access.Caller, cinema catalog.ID,
 		if err != nil {
 			return booking.Entry{}, err
 		}
-		return describe(booking.Admitted, show.Show, b, ticket.Line), nil
+		return s.describe(booking.Admitted, show.Show, b, ticket.Line), nil
 	}
 	entry, err := sales.Do(ctx, s.Sales, c, command, "admit", ticket)
 	if refused, ok := errors.AsType[refusedError](err); ok {
 		return refused.Entry, nil
 	}
 	if errors.Is(err, fault.NotFound) { // as after a restore, or a ticket of a test installation with the same keys
-		return noTicket, nil
+		return s.noTicket(), nil
 	}
 	return entry, err
 }
 
 // describe leaves the booking out if that is nil.
-func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, line int) booking.Entry {
+func (s *Service) describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, line int) booking.Entry {
 	if verdict == booking.NoTicket {
-		return noTicket
+		return s.noTicket()
 	}
 	e := booking.Entry{Verdict: verdict, Movie: show.Movie.Title, Screen: show.Screen, StartsAt: show.Start}
 	e.MinimumAge = show.Movie.MinimumAge
@@ -127,22 +140,27 @@ func describe(verdict booking.Verdict, show *catalog.Show, b *booking.Booking, l
 			e.Hire, e.Inside = true, sales.TurnoutOf(b).Admitted
 		}
 	}
-	isFor := fmt.Sprintf("This ticket is for %s, at %s.", display.ShortWhen(show.Cinema, show.Start), display.Where(show))
-	switch verdict {
-	case booking.AlreadyIn:
-		e.Reason = fmt.Sprintf("This ticket came in at %s.", display.Clock(show.Cinema, e.AdmittedAt))
-	case booking.WrongShow:
-		e.Reason = isFor
-	case booking.TooEarly:
-		e.Reason = fmt.Sprintf("%s It admits from %s.", isFor, display.ShortWhen(show.Cinema, rules.DoorsOpen(show)))
-	case booking.ShowEnded:
-		e.Reason = isFor + " That show has ended."
-	case booking.TestTicket:
-		e.Reason = "This ticket was bought with a test payment, so it admits nobody. A real one would have been let in."
-	case booking.TicketCancelled:
-		e.Reason = "This ticket was cancelled or exchanged."
-	}
+	e.Reason = s.word(whyRefused(e, show))
 	return e
+}
+
+func whyRefused(e booking.Entry, show *catalog.Show) i18n.Text {
+	isFor := i18n.Message("This ticket is for %s, at %s.", display.ShortWhen(show.Cinema, show.Start), display.Where(show))
+	switch e.Verdict {
+	case booking.AlreadyIn:
+		return i18n.Message("This ticket came in at %s.", display.Clock(show.Cinema, e.AdmittedAt))
+	case booking.WrongShow:
+		return isFor
+	case booking.TooEarly:
+		return i18n.Join([]i18n.Text{isFor, i18n.Message("It admits from %s.", display.ShortWhen(show.Cinema, rules.DoorsOpen(show)))}, " ")
+	case booking.ShowEnded:
+		return i18n.Join([]i18n.Text{isFor, i18n.Message("That show has ended.")}, " ")
+	case booking.TestTicket:
+		return i18n.Message("This ticket was bought with a test payment, so it admits nobody. A real one would have been let in.")
+	case booking.TicketCancelled:
+		return i18n.Message("This ticket was cancelled or exchanged.")
+	}
+	return nil
 }
 
 // Undo makes a ticket that was admitted by mistake unused again.

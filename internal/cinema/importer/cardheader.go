@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -125,7 +126,8 @@ func (r *reader) checkColumn(source string, h header, c column) {
 }
 
 // checkUnit refuses a column of amounts whose heading says that they are not in the cinema's currency as people write it.
-func (r *reader) checkUnit(source, heading, what string) {
+func (r *reader) checkUnit(source, heading, message string) {
+	what := i18n.Message(message)
 	if unit := inBrackets.FindStringSubmatch(heading); unit != nil && isoCode.MatchString(unit[1]) && unit[1] != r.opts.Cinema.Currency {
 		r.problems.Add(source, "the %s are in %s, and %s sells in %s", what, unit[1], r.opts.Cinema.Name, r.opts.Cinema.Currency)
 	}

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -53,7 +53,7 @@ func ParseMinutes(cell string) (int, error) {
 			return number(parts[1])*60 + number(strings.Join(parts[2:], "")), nil
 		}
 	}
-	return 0, fmt.Errorf("%.40q is not a whole number of minutes", cell)
+	return 0, i18n.Errorf("%.40q is not a whole number of minutes", cell)
 }
 
 // parseAnswer reads yes and no as a spreadsheet or a person writes them.
@@ -64,7 +64,7 @@ func parseAnswer(text string) (yes, ok bool) {
 }
 
 // readOpening reads the two values that a movie and a programme's row share. Either may be empty.
-func (r *reader) readOpening(onSale, waitingRoom string, refuse func(key, format string, args ...any)) (o catalog.Opening) {
+func (r *reader) readOpening(onSale, waitingRoom string, refuse func(key, message string, args ...any)) (o catalog.Opening) {
 	if onSale != "" {
 		var err error
 		o.OnSale, err = parseOnSale(r.opts, onSale)

@@ -2,13 +2,14 @@ package importer
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/text/width"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 const (
@@ -49,7 +50,7 @@ var (
 	firstClock = regexp.MustCompile(`^(` + clockPattern + `)(?:[ ,;/|&]+(?:and )?|$)`)
 	namedHours = strings.NewReplacer("12 noon", "12pm", "12 midnight", "24:00", "noon", "12pm", "midday", "12pm", "midnight", "24:00", "、", ",")
 
-	errNoClock = errors.New("has a time that no clock shows")
+	errNoClock = i18n.Errorf("has a time that no clock shows")
 )
 
 // normalizeTime is the form in which dates and times are matched.
@@ -60,8 +61,10 @@ func normalizeTime(text string) string {
 // notATime is the text in a list that is no time at all.
 type notATime string
 
-func (n notATime) Error() string {
-	return fmt.Sprintf("%.20q is not a time such as 20:15 or 8:15 pm", string(n))
+func (n notATime) Error() string { return i18n.Of(n).String() }
+
+func (n notATime) Parts() (message string, args []any) {
+	return "%s", []any{i18n.Message("%.20q is not a time such as 20:15 or 8:15 pm", string(n))}
 }
 
 // parseClocks reads a list of times that is [normalizeTime].
@@ -107,7 +110,7 @@ func newClock(parts []string) (clock, error) {
 	c.at = time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute + time.Duration(second)*time.Second
 	// What follows "19:30-" is the end of the show, unless it is early enough to be an offset in the Americas.
 	if strings.HasPrefix(c.offset, "-") && number(c.offset[1:3]) > max(hour, 10) {
-		return c, errors.New("is a span of time; give only its start")
+		return c, i18n.Errorf("is a span of time; give only its start")
 	}
 	return c, nil
 }
@@ -140,7 +143,7 @@ func ParseShowtimes(written string) (times []time.Duration, err error) {
 	if errors.As(err, new(notATime)) {
 		return nil, err
 	} else if err != nil {
-		return nil, fmt.Errorf("%.60q %w", written, err)
+		return nil, i18n.Errorf("%.60q %v", written, err)
 	}
 	var style clockStyle
 	for _, c := range clocks {

@@ -2,11 +2,11 @@ package importer
 
 import (
 	"encoding/csv"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
 
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -15,7 +15,7 @@ const separators = ",;\t|"
 
 // csvSheets returns the one sheet of a CSV file, or none if it is not text.
 func (r *reader) csvSheets(file File) []grid {
-	text, ok := r.text(file, r.encoding, r.opts.Names.encodingRemedy()+", or save it as CSV UTF-8")
+	text, ok := r.text(file, r.encoding, i18n.Message("%s, or save it as CSV UTF-8", r.opts.Names.encodingRemedy()))
 	if !ok || !r.withinLimit(file.Name, checkCSV(text)) {
 		return nil
 	}
@@ -45,7 +45,7 @@ func csvRecords(text string, separator rune) iter.Seq[record] {
 			}
 			line, _ := parser.FieldPos(0)
 			if window.N == 0 {
-				yield(record{line: line, fault: fmt.Sprintf("this row is longer than %d MB; see that its quotes are closed", maxRow>>20)})
+				yield(record{line: line, fault: i18n.Errorf("this row is longer than %d MB; see that its quotes are closed", maxRow>>20)})
 				return
 			}
 			for i, cell := range cells {
@@ -61,14 +61,14 @@ func csvRecords(text string, separator rune) iter.Seq[record] {
 }
 
 // unclosedQuote tells a line break in a cell from a quote that has swallowed the rest of its row, or the next.
-func unclosedQuote(cells []string, separator rune) string {
+func unclosedQuote(cells []string, separator rune) error {
 	const fewestInRow = 4
 	for i, cell := range cells {
 		separators := strings.Count(cell, string(separator))
 		swallowedEnd := i == len(cells)-1 && separators > 0 && strings.HasSuffix(cell, "\n")
 		if swallowedEnd || strings.Contains(cell, "\n") && separators >= fewestInRow {
-			return `a quote is not closed; write a title that begins with one as """Quoted"" Title"`
+			return i18n.Errorf(`a quote is not closed; write a title that begins with one as """Quoted"" Title"`)
 		}
 	}
-	return ""
+	return nil
 }

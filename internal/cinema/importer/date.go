@@ -1,8 +1,6 @@
 package importer
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"regexp"
@@ -11,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -24,7 +23,7 @@ var (
 	namedMonths   = []string{"2 Jan 2006", "Jan 2 2006", "2006 Jan 2", "2 Jan 06", "20060102"}
 	dateOrders    = []string{"dmy", "mdy", "ymd"}
 
-	errNoSuchDate = errors.New(`has no date that the calendar knows; write it as "2031-01-23"`)
+	errNoSuchDate = i18n.Errorf(`has no date that the calendar knows; write it as "2031-01-23"`)
 )
 
 // westernDate rewrites the "2031年2月14日(金)" in a text as "2031-2-14".
@@ -48,7 +47,7 @@ func parseDate(written string, opts Options) (time.Time, error) {
 	}
 	day, err = parseBareDate(written[len(word[0]):], opts)
 	if err == nil && !weekdaysCalled(word[1])[int(day.Weekday())] {
-		return day, fmt.Errorf("has the wrong weekday or the wrong date, since %s is a %s", day.Format("2 January 2006"), day.Weekday())
+		return day, i18n.Errorf("has the wrong weekday or the wrong date, since %s is a %s", i18n.Time(day, "2 January 2006"), i18n.Weekday(day.Weekday()))
 	}
 	return day, err
 }
@@ -93,7 +92,7 @@ func parseNumericDate(parts []string, opts Options) (time.Time, error) {
 	if opts.DateOrder != "" && len(parts[1]) < 4 {
 		day, ok := readings[opts.DateOrder]
 		if !ok {
-			return day, fmt.Errorf("is not a date in %s", opts.chosenOrder())
+			return day, i18n.Errorf("is not a date in %s", opts.chosenOrder())
 		}
 		return day, nil
 	}
@@ -109,8 +108,8 @@ func parseNumericDate(parts []string, opts Options) (time.Time, error) {
 	case 1:
 		return days[0], nil
 	}
-	return time.Time{}, fmt.Errorf("is ambiguous, since it could be %s or %s; %s",
-		days[0].Format("2 January 2006"), days[1].Format("2 January 2006"), opts.Names.dateOrderRemedy())
+	return time.Time{}, i18n.Errorf("is ambiguous, since it could be %s or %s; %s",
+		i18n.Time(days[0], "2 January 2006"), i18n.Time(days[1], "2 January 2006"), opts.Names.dateOrderRemedy())
 }
 
 // daysIn lists the different days among the readings in some orders.

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -17,13 +16,15 @@ import (
 	"github.com/usher-cinema/usher/internal/cinema/importer/workbook"
 	"github.com/usher-cinema/usher/internal/sell/giftcards"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // GiftCards is what some files say of an earlier system's cards.
 type GiftCards struct {
 	Cards []booking.CardOpening
 	// Notes say what was passed over.
-	Notes []string
+	Notes    []string
+	Wordings i18n.Wordings
 }
 
 // ReadGiftCards reads spreadsheets of codes and balances in the currency of the options' cinema.
@@ -47,7 +48,7 @@ func ReadGiftCards(opts Options, files ...File) (found GiftCards, err error) {
 	if err := r.problems.Err(); err != nil {
 		return GiftCards{}, err
 	}
-	found.Notes = r.changes.Notes
+	found.Notes, found.Wordings = r.changes.Notes, r.changes.Wordings
 	return found, nil
 }
 
@@ -95,7 +96,7 @@ func (r *reader) appendCards(cards []booking.CardOpening, s grid) ([]booking.Car
 			return nil, fault.New(fault.TooLarge, "there are more than %d gift cards; import them in parts", giftcards.MaxImport)
 		case row.hidden:
 			hidden = append(hidden, row.line)
-		case row.fault != "":
+		case row.fault != nil:
 			r.problems.Add(at(s.name, row.line), "%s", row.fault)
 		case cells[codeColumn] == "" && cells[balanceColumn] == "", repeatsHeader(s.header, cells):
 		case isCardTotal(row, cells[codeColumn]):
@@ -109,8 +110,8 @@ func (r *reader) appendCards(cards []booking.CardOpening, s grid) ([]booking.Car
 			cards = append(cards, card)
 		}
 	}
-	r.noteLeftOut(s.name, hidden, "hidden row")
-	r.noteLeftOut(s.name, totals, "total")
+	r.noteHidden(s.name, hidden)
+	r.noteTotals(s.name, totals)
 	return cards, nil
 }
 
@@ -146,7 +147,7 @@ var (
 	quotedCode  = regexp.MustCompile(`^(?:="(.*)"|'(.*)|(\d+)\.0)$`)
 )
 
-const lostDigits = "was taken for a number, and has lost digits; export the list again, with that column as text"
+var lostDigits = i18n.Message("was taken for a number, and has lost digits; export the list again, with that column as text")
 
 func (r *reader) readCard(h header, row record, cells map[string]string) (card booking.CardOpening, err error) {
 	cinema := r.opts.Cinema
@@ -154,22 +155,22 @@ func (r *reader) readCard(h header, row record, cells map[string]string) (card b
 	balance := inCurrencyOf(h.heading(balanceColumn), plainNumber(cells[balanceColumn]))
 	switch currency := cells[currencyColumn]; {
 	case overflows(h, row):
-		return card, errors.New("this row has more cells than the header; put quotes around an amount that has a comma")
+		return card, i18n.Errorf("this row has more cells than the header; put quotes around an amount that has a comma")
 	case card.Code == "":
-		return card, errors.New("the code is missing; take the row out if it is a total")
+		return card, i18n.Errorf("the code is missing; take the row out if it is a total")
 	case roundedCode.MatchString(card.Code):
-		return card, errors.New("the code " + lostDigits)
+		return card, i18n.Errorf("the %s %s|a column and what is wrong with it", "code", lostDigits)
 	case cells[balanceColumn] == "":
-		return card, errors.New("the balance is missing; write 0 for a card that is used up")
+		return card, i18n.Errorf("the balance is missing; write 0 for a card that is used up")
 	case currency != "" && !isCurrency(currency, cinema.Currency, cinema.Locale):
-		return card, fmt.Errorf("this card is not in %s, which is the currency of %s", cinema.Currency, cinema.Name)
+		return card, i18n.Errorf("this card is not in %s, which is the currency of %s", cinema.Currency, cinema.Name)
 	}
 	card.Balance, err = amounts.Parse(balance, cinema.Currency, cinema.Locale)
 	if err != nil {
-		return card, fmt.Errorf("the balance %w", err)
+		return card, i18n.Errorf("the balance %v", err)
 	}
 	if card.Balance < 0 {
-		return card, errors.New("the balance is below zero; write 0 for a card that is used up")
+		return card, i18n.Errorf("the balance is below zero; write 0 for a card that is used up")
 	}
 	card.Frozen, err = isFrozen(cells)
 	return card, err
@@ -193,18 +194,18 @@ func isFrozen(cells map[string]string) (bool, error) {
 	active, activeKnown := parseAnswer(cells[activeColumn])
 	switch {
 	case status != "" && !slices.Contains(liveStatuses, status) && !slices.Contains(deadStatuses, status):
-		return false, errors.New("the status is unknown; write active or frozen")
+		return false, i18n.Errorf("the status is unknown; write active or frozen")
 	case cells[frozenColumn] != "" && !frozenKnown, cells[activeColumn] != "" && !activeKnown:
-		return false, errors.New("whether the card is active or frozen must be yes or no")
+		return false, i18n.Errorf("whether the card is active or frozen must be yes or no")
 	}
 	return frozen || activeKnown && !active || slices.Contains(deadStatuses, status), nil
 }
 
 // numericCode is the code that a spreadsheet has stored as a number, of which it keeps 15 digits.
-func numericCode(cell workbook.Cell) (code, problem string) {
+func numericCode(cell workbook.Cell) (code string, problem i18n.Text) {
 	number, err := strconv.ParseFloat(cell.Text, 64)
 	if err != nil || number >= 1e15 || number != math.Trunc(number) || cell.Format.Has(workbook.Date|workbook.Clock) {
 		return "", lostDigits
 	}
-	return strconv.FormatFloat(number, 'f', 0, 64), ""
+	return strconv.FormatFloat(number, 'f', 0, 64), nil
 }

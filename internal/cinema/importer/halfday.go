@@ -1,11 +1,11 @@
 package importer
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -105,11 +105,11 @@ func risingBounds(lists [][]time.Duration) (earliest, latest []time.Duration) {
 
 // ambiguityError is the error for a time that could be in either half of the day.
 func (c clock) ambiguityError() error {
-	remedy := "add am or pm, or use the 24-hour clock throughout"
+	remedy := i18n.Message("add am or pm, or use the 24-hour clock throughout")
 	if c.stored {
-		remedy = "type it again with pm, or with am after an apostrophe"
+		remedy = i18n.Message("type it again with pm, or with am after an apostrophe")
 	}
-	return fmt.Errorf("%q could be %s or %s; %s", c.written, walltime.Clock(c.at%noon), walltime.Clock(c.at%noon+noon), remedy)
+	return i18n.Errorf("%q could be %s or %s; %s", c.written, walltime.Clock(c.at%noon), walltime.Clock(c.at%noon+noon), remedy)
 }
 
 // showtime is a start as its row has it, before the rest of the sheet has said what it means.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -15,7 +16,7 @@ type record struct {
 	line  int
 	cells []string
 	// fault says why the cells cannot be trusted, if they cannot.
-	fault  string
+	fault  error
 	hidden bool
 	// storedTime is as in [clock].
 	storedTime bool
@@ -112,23 +113,23 @@ func (h header) has(kind string) bool {
 func (h header) plausible() bool { return h.known >= 3 }
 
 // check returns what keeps the rows under the header from being read.
-func (h header) check(standIns map[string]string) (faults []string) {
+func (h header) check(standIns map[string]string) (faults []i18n.Text) {
 	if len(h.details) > maxPriceColumns+len(catalog.ShowDetails()) {
-		return []string{fmt.Sprintf("the header has more than %d columns of prices", maxPriceColumns)}
+		return []i18n.Text{i18n.Message("the header has more than %d columns of prices", maxPriceColumns)}
 	}
 	for _, kind := range []string{"city", "cinema", "screen", "movie"} {
 		if !h.has(kind) && standIns[kind] == "" {
-			faults = append(faults, "the header has no column "+kind)
+			faults = append(faults, i18n.Message("the header has no column %s", kind))
 		}
 	}
 	if !h.has(startColumn) && !h.has(timeColumn) {
-		faults = append(faults, "the header has no column start, nor the two columns date and time")
+		faults = append(faults, i18n.Message("the header has no column start, nor the two columns date and time"))
 	}
 	seen := map[column]string{}
 	for _, c := range h.columns {
 		key := column{kind: c.kind, class: names.Key(c.class)}
 		if earlier, twice := seen[key]; twice && c.kind != "" {
-			faults = append(faults, "the columns "+earlier+" and "+c.heading+" mean the same; remove one")
+			faults = append(faults, i18n.Message("the columns %s and %s mean the same; remove one", earlier, c.heading))
 		}
 		seen[key] = c.heading
 	}

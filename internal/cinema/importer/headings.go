@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -104,33 +105,36 @@ func inCurrencyOf(heading, price string) string {
 	return price
 }
 
-const costWeight = "what its shows cost"
+var costWeight = i18n.Message("what its shows cost")
 
 // salesKeywords are those in a heading that say that its column decides something about a sale.
-var salesKeywords = map[string][]string{
-	costWeight: strings.Fields("price prices pricing cost admission fee rate surcharge discount tariff tarif preis preise eintritt " +
+var salesKeywords = []struct {
+	weight i18n.Text
+	words  []string
+}{
+	{costWeight, strings.Fields("price prices pricing cost admission fee rate surcharge discount tariff tarif preis preise eintritt " +
 		"prix precio prezzo preco prijs pris regular premium recliner adult child concession " +
-		"amount charge fare entry tarifa tariffa entrada 料金 价格 票价 가격 цена"),
-	"when its shows go on sale": strings.Fields("sale onsale presale booking available opens embargo queue waiting " +
-		"verkauf verkaufsstart verkaufsbeginn vvk vente venta venda vendita verkoop"),
-	"whether its shows are on": strings.Fields("status cancelled canceled hidden hide private draft publish published active confirmed " +
-		"abgesagt storniert annule annulee cancelado cancelada annullato"),
-	"how long its shows are": strings.Fields("minutes runtime duration"),
+		"amount charge fare entry tarifa tariffa entrada 料金 价格 票价 가격 цена")},
+	{i18n.Message("when its shows go on sale"), strings.Fields("sale onsale presale booking available opens embargo queue waiting " +
+		"verkauf verkaufsstart verkaufsbeginn vvk vente venta venda vendita verkoop")},
+	{i18n.Message("whether its shows are on"), strings.Fields("status cancelled canceled hidden hide private draft publish published " +
+		"active confirmed abgesagt storniert annule annulee cancelado cancelada annullato")},
+	{i18n.Message("how long its shows are"), strings.Fields("minutes runtime duration")},
 }
 
 // effectOf says what an unknown column seems to decide, if anything.
-func effectOf(heading string) string {
+func effectOf(heading string) i18n.Text {
 	if _, err := amounts.Parse("0", heading, ""); err == nil || strings.ContainsFunc(heading, isCurrencySign) {
 		return costWeight
 	}
 	for _, word := range strings.FieldsFunc(names.SearchKey(heading), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		for weight, words := range salesKeywords {
-			if slices.ContainsFunc(words, func(weighty string) bool { return resembles(word, weighty) }) {
-				return weight
+		for _, group := range salesKeywords {
+			if slices.ContainsFunc(group.words, func(weighty string) bool { return resembles(word, weighty) }) {
+				return group.weight
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
 func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -9,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/importer/workbook"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // A decoder takes many times the size of its input for some shapes of it, so these are checked before decoding.
@@ -38,7 +38,7 @@ func (r *reader) withinLimit(file string, excess error) bool {
 // checkTOML leaves mistakes of syntax to the decoder.
 func checkTOML(text string) error {
 	if strings.Count(text, ",")+strings.Count(text, "=")+strings.Count(text, "[") > maxTOMLValues {
-		return fmt.Errorf("the file has more than %d values; import it in parts", maxTOMLValues)
+		return i18n.Errorf("the file has more than %d values; import it in parts", maxTOMLValues)
 	}
 	var parser unstable.Parser
 	var table nesting
@@ -71,9 +71,9 @@ func (n nesting) enter(node *unstable.Node) (_ nesting, err error) {
 	}
 	switch {
 	case n.depth > maxTOMLDepth:
-		return n, fmt.Errorf("tables and lists are nested more than %d deep", maxTOMLDepth)
+		return n, i18n.Errorf("tables and lists are nested more than %d deep", maxTOMLDepth)
 	case n.keyBytes > maxKeyPath:
-		return n, fmt.Errorf("a key, with the names of its tables, is longer than %d bytes", maxKeyPath)
+		return n, i18n.Errorf("a key, with the names of its tables, is longer than %d bytes", maxKeyPath)
 	}
 	for children := node.Children(); err == nil && children.Next(); {
 		_, err = n.enter(children.Node())
@@ -83,22 +83,22 @@ func (n nesting) enter(node *unstable.Node) (_ nesting, err error) {
 
 func checkJSON(text string) error {
 	if strings.Count(text, ",") > maxJSONValues {
-		return fmt.Errorf("the plan has more than %d values", maxJSONValues)
+		return i18n.Errorf("the plan has more than %d values", maxJSONValues)
 	}
 	return nil
 }
 
 func checkCSV(text string) error {
 	if strings.Count(text, "\n") > maxLines {
-		return fmt.Errorf("the file has more than %d lines; import it in parts", maxLines)
+		return i18n.Errorf("the file has more than %d lines; import it in parts", maxLines)
 	}
 	for separator := range strings.SplitSeq(separators, "") {
 		if strings.Count(text, separator) > workbook.MaxCells {
-			return fmt.Errorf("the file has more than %d cells; import it in parts", workbook.MaxCells)
+			return i18n.Errorf("the file has more than %d cells; import it in parts", workbook.MaxCells)
 		}
 		for line := range strings.Lines(text) {
 			if len(line) >= workbook.MaxColumns && strings.Count(line, separator) >= workbook.MaxColumns {
-				return fmt.Errorf("a row has more than %d columns", workbook.MaxColumns)
+				return i18n.Errorf("a row has more than %d columns", workbook.MaxColumns)
 			}
 		}
 	}

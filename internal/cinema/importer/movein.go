@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/movein"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/phones"
 )
@@ -57,12 +57,12 @@ func ReadMoveIn(opts Options, files ...File) (movein.Records, error) {
 	if len(r.People)+len(r.Sales)+len(r.problems) == 0 {
 		return movein.Records{}, fault.New(fault.Invalid, "there are no customers or tickets to import")
 	}
-	r.Notes, r.Problems = r.changes.Notes, r.problems
+	r.Notes, r.Wordings, r.Problems = r.changes.Notes, r.changes.Wordings, r.problems
 	return r.Records, nil
 }
 
 func (r *moveInReader) readMoveIn(file File) error {
-	const columns = "the column email or phone, or for tickets start, seat and price"
+	columns := i18n.Message("the column email or phone, or for tickets start, seat and price")
 	if err := checkSize(file); err != nil {
 		return err
 	}
@@ -119,13 +119,13 @@ func (r *moveInReader) readRows(s grid) error {
 			return nil
 		case row.hidden:
 			hidden = append(hidden, row.line)
-		case row.fault != "":
-			err = errors.New(row.fault)
+		case row.fault != nil:
+			err = row.fault
 		case isBlankOrHeader(s.header, cells):
 		case isSum(row, cells):
 			totals = append(totals, row.line)
 		case overflows(s.header, row):
-			err = errors.New("this row has more cells than the header; put quotes around a cell that has a comma")
+			err = i18n.Errorf("this row has more cells than the header; put quotes around a cell that has a comma")
 		default:
 			err = read(source, s.header, cells)
 		}
@@ -138,12 +138,14 @@ func (r *moveInReader) readRows(s grid) error {
 			r.problems.Add(source, "%v", err)
 		}
 	}
-	r.noteLeftOut(s.name, hidden, "hidden row")
-	r.noteLeftOut(s.name, totals, "total")
+	r.noteHidden(s.name, hidden)
+	r.noteTotals(s.name, totals)
 	if s.header.listsSales() {
-		r.noteLeftOut(s.name, cancelled, "cancelled sale")
+		r.noteLeftOut(s.name, cancelled, "this cancelled sale was left out",
+			"%d cancelled sales were left out, of which this is the first", len(cancelled))
 	} else {
-		r.noteLeftOut(s.name, cancelled, "cancelled membership")
+		r.noteLeftOut(s.name, cancelled, "this cancelled membership was left out",
+			"%d cancelled memberships were left out, of which this is the first", len(cancelled))
 	}
 	return nil
 }
@@ -181,7 +183,7 @@ func optional(cell string) string {
 func digits(cells map[string]string, kind string) (string, error) {
 	text := quotedCode.ReplaceAllString(width.Fold.String(optional(cells[kind])), "$1$2$3")
 	if roundedCode.MatchString(text) {
-		return "", fmt.Errorf("the %s %s", kind, lostDigits)
+		return "", i18n.Errorf("the %s %s|a column and what is wrong with it", kind, lostDigits)
 	}
 	return text, names.CheckText("the "+kind, text, maxReference)
 }
@@ -235,7 +237,7 @@ func wholeNumber(cells map[string]string, kind string) (int64, error) {
 	}
 	parts := plainWhole.FindStringSubmatch(text)
 	if parts == nil {
-		return 0, fmt.Errorf("the %s must be a whole number from 0 up, not %.40q", kind, cells[kind])
+		return 0, i18n.Errorf("the %s must be a whole number from 0 up, not %.40q", kind, cells[kind])
 	}
 	return strconv.ParseInt(parts[1], 10, 64)
 }
@@ -254,7 +256,7 @@ func (r *reader) day(cells map[string]string, kind string) (time.Time, error) {
 		}
 	}
 	if err != nil {
-		return day, fmt.Errorf("the %s %.60q %w", kind, written, err)
+		return day, i18n.Errorf("the %s %.60q %v", kind, written, err)
 	}
 	return day, nil
 }
@@ -270,7 +272,7 @@ func checkStatus(cell string, others ...string) error {
 	case slices.Contains(endedStatuses, status), slices.Contains(others, status):
 		return errLeftOut
 	case status != "" && !slices.Contains(standingStatuses, status):
-		return fmt.Errorf("the status %.40q is unknown; write active, paid or cancelled", cell)
+		return i18n.Errorf("the status %.40q is unknown; write active, paid or cancelled", cell)
 	}
 	return nil
 }

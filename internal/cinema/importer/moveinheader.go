@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // The kinds of column in an earlier system's lists, beside those that a programme or a list of gift cards has too.
@@ -99,15 +101,15 @@ func (h header) listsSales() bool {
 func (h header) listsPeople() bool { return h.hasAny(emailColumn, phoneColumn, buyerColumn) }
 
 // checkMoveIn returns what keeps the rows under the header from being read.
-func (h header) checkMoveIn() (faults []string) {
+func (h header) checkMoveIn() (faults []i18n.Text) {
 	if h.listsSales() && !h.hasAny(startColumn, timeColumn, showColumn) {
-		faults = append(faults, "the header has no column start, nor the two columns date and time")
+		faults = append(faults, i18n.Message("the header has no column start, nor the two columns date and time"))
 	}
 	if h.listsSales() && !h.hasAny(priceColumn, totalColumn) {
-		faults = append(faults, "the header has no column price or total")
+		faults = append(faults, i18n.Message("the header has no column price or total"))
 	}
 	if h.hasAny(untilColumn, leftColumn) && !h.has(membershipColumn) {
-		faults = append(faults, "the header has no column membership, for the name of each")
+		faults = append(faults, i18n.Message("the header has no column membership, for the name of each"))
 	}
 	return faults
 }

@@ -3,20 +3,20 @@ package importer
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/cinema/movein"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 func (r *moveInReader) readPerson(source string, h header, cells map[string]string) (err error) {
 	p := movein.Person{Source: source}
 	p.Buyer, p.Contact, err = r.readContact(cells)
 	if err == nil && p.Email+p.Phone+p.Buyer == "" {
-		err = errors.New("a customer needs an email address or a phone number; take the row out if they have neither")
+		err = i18n.Errorf("a customer needs an email address or a phone number; take the row out if they have neither")
 	}
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func (r *reader) readConsent(p *movein.Person, h header, cells map[string]string
 	if word := cardHeadingKey(answer); !known && answer != "" {
 		yes = slices.Contains(consentWords, word)
 		if !yes && !slices.Contains(refusalWords, word) {
-			return fmt.Errorf("the newsletter must be yes or no, not %.40q", answer)
+			return i18n.Errorf("the newsletter must be yes or no, not %.40q", answer)
 		}
 	}
 	day, err := r.day(cells, consentedColumn)
@@ -65,7 +65,7 @@ func (r *reader) readMembership(cells map[string]string) (*booking.MembershipGra
 	name := optional(cells[membershipColumn])
 	if name == "" {
 		if optional(cells[untilColumn]) != "" {
-			return nil, errors.New("the membership has a last day, but no name")
+			return nil, i18n.Errorf("the membership has a last day, but no name")
 		}
 		return nil, nil
 	}
@@ -77,7 +77,7 @@ func (r *reader) readMembership(cells map[string]string) (*booking.MembershipGra
 		return nil, err
 	}
 	if from.IsZero() && until.IsZero() { // or else importing the file again tomorrow would give another
-		return nil, errors.New("the membership needs its last day, in a column until")
+		return nil, i18n.Errorf("the membership needs its last day, in a column until")
 	}
 	grant := &booking.MembershipGrant{Name: name, Card: card, From: dateOnly(from), Until: dateOnly(until)}
 	if optional(cells[leftColumn]) != "" {

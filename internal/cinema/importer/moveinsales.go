@@ -2,8 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/movein"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -23,10 +22,10 @@ func (r *moveInReader) readSale(source string, h header, cells map[string]string
 		return err
 	}
 	if named := cells["cinema"]; named != "" && names.Key(named) != names.Key(cinema.Name) {
-		return fmt.Errorf("this row is for %.80q, and the import for %s", named, cinema.Name)
+		return i18n.Errorf("this row is for %.80q, and the import for %s", named, cinema.Name)
 	}
 	if currency := cells[currencyColumn]; currency != "" && !isCurrency(currency, cinema.Currency, cinema.Locale) {
-		return fmt.Errorf("this row is not in %s, which is the currency of %s", cinema.Currency, cinema.Name)
+		return i18n.Errorf("this row is not in %s, which is the currency of %s", cinema.Currency, cinema.Name)
 	}
 	buyer, contact, badContact := r.readContact(cells)
 	number, badNumber := digits(cells, bookingColumn)
@@ -57,9 +56,9 @@ func (r *moveInReader) readShowing(cells map[string]string) (movein.Showing, err
 		}
 		switch {
 		case err != nil:
-			return show, fmt.Errorf("the start %w", err)
+			return show, i18n.Errorf("the start %v", err)
 		case len(m.clocks) > 1:
-			return show, errors.New("the start has more than one time")
+			return show, i18n.Errorf("the start has more than one time")
 		}
 		r.starts[written] = m.clocks[0].on(m.day)
 	}
@@ -77,12 +76,12 @@ func (r *reader) readTickets(h header, cells map[string]string) ([]booking.Line,
 	case optional(cells[quantityColumn]) == "":
 		count = max(1, int64(len(seats)))
 	case count == 0:
-		return nil, errors.New("the quantity is 0; take the row out")
+		return nil, i18n.Errorf("the quantity is 0; take the row out")
 	case seats != nil && count != int64(len(seats)):
-		return nil, fmt.Errorf("the quantity is %d, but the seats are %s", count, strings.Join(seats[:min(len(seats), 20)], ", "))
+		return nil, i18n.Errorf("the quantity is %d, but the seats are %s", count, strings.Join(seats[:min(len(seats), 20)], ", "))
 	}
 	if count > catalog.MaxBookingSeats {
-		return nil, fmt.Errorf("a booking can have at most %d tickets", catalog.MaxBookingSeats)
+		return nil, i18n.Errorf("a booking can have at most %d tickets", catalog.MaxBookingSeats)
 	}
 	total, err := r.readTotal(h, cells, count)
 	tickets := make([]booking.Line, count)
@@ -103,16 +102,16 @@ func (r *reader) readTotal(h header, cells map[string]string, count int64) (int6
 		kind, times = totalColumn, 1
 	}
 	if cells[kind] == "" {
-		return 0, errors.New("the price is missing; write 0 for a free ticket")
+		return 0, i18n.Errorf("the price is missing; write 0 for a free ticket")
 	}
 	amount, err := amounts.Parse(inCurrencyOf(h.heading(kind), plainNumber(cells[kind])), r.opts.Cinema.Currency, r.opts.Cinema.Locale)
 	switch {
 	case err != nil:
-		return 0, fmt.Errorf("the %s %w", kind, err)
+		return 0, i18n.Errorf("the %s %s|a column and what is wrong with it", kind, err)
 	case amount < 0:
-		return 0, fmt.Errorf("the %s is below zero; take out a refund's row together with its sale's", kind)
+		return 0, i18n.Errorf("the %s is below zero; take out a refund's row together with its sale's", kind)
 	case amount > dearest:
-		return 0, fmt.Errorf("the %s is too large", kind)
+		return 0, i18n.Errorf("the %s is too large", kind)
 	}
 	return amount * times, nil
 }

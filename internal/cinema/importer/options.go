@@ -2,9 +2,9 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Options supply what a file cannot say about itself.
@@ -41,18 +41,18 @@ func (n Names) encoding() string { return cmp.Or(n.Encoding, "--encoding") }
 
 func (n Names) dateOrder() string { return cmp.Or(n.DateOrder, "--date-order") }
 
-func (n Names) encodingRemedy() string {
+func (n Names) encodingRemedy() i18n.Text {
 	if n.Chosen {
-		return "choose its encoding under " + n.encoding()
+		return i18n.Message("choose its encoding under %s", n.encoding())
 	}
-	return "name its encoding, as in " + n.encoding() + " windows-1252"
+	return i18n.Message("name its encoding, as in %s windows-1252", n.encoding())
 }
 
-func (n Names) dateOrderRemedy() string {
+func (n Names) dateOrderRemedy() i18n.Text {
 	if n.Chosen {
-		return "choose the order of day and month under " + n.dateOrder()
+		return i18n.Message("choose the order of day and month under %s", n.dateOrder())
 	}
-	return "give the order of day and month with " + n.dateOrder() + " dmy, mdy or ymd"
+	return i18n.Message("give the order of day and month with %s dmy, mdy or ymd", n.dateOrder())
 }
 
 // withRemedies says in each question about a changed time or a conflict how to answer it.
@@ -60,10 +60,10 @@ func (n Names) withRemedies(problems catalog.Problems) catalog.Problems {
 	for i, problem := range problems {
 		switch problem.Field {
 		case catalog.ConflictField:
-			problems[i].Message += fmt.Sprintf("; use %s for what is stored, or %s for the file",
+			problems[i] = catalog.NewProblem(problem.Source, problem.Field, "%s; use %s for what is stored, or %s for the file", i18n.Of(problem),
 				cmp.Or(n.Keep, "--on-conflict keep"), cmp.Or(n.Overwrite, "--on-conflict overwrite"))
 		case catalog.ChangedTimeField:
-			problems[i].Message += fmt.Sprintf("; use %s to move that show, or %s to have both",
+			problems[i] = catalog.NewProblem(problem.Source, problem.Field, "%s; use %s to move that show, or %s to have both", i18n.Of(problem),
 				cmp.Or(n.Replace, "--replace"), cmp.Or(n.Add, "--add"))
 		}
 	}
@@ -71,11 +71,11 @@ func (n Names) withRemedies(problems catalog.Problems) catalog.Problems {
 }
 
 // chosenOrder names the order of dates that was given.
-func (o Options) chosenOrder() string {
+func (o Options) chosenOrder() i18n.Text {
 	if o.Names.Chosen {
-		return "the order chosen under " + o.Names.dateOrder()
+		return i18n.Message("the order chosen under %s", o.Names.dateOrder())
 	}
-	return o.Names.dateOrder() + " " + o.DateOrder
+	return i18n.Raw(o.Names.dateOrder() + " " + o.DateOrder)
 }
 
 // defaultCells are the cells of the columns that a programme may leave out.

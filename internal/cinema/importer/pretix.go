@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -74,7 +75,7 @@ func (r *reader) readPretix(name, text string) ([]catalog.Seat, bool) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			offset = syntax.Offset
 		} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			offset, err = wrong.Offset, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the plan"), wrong.Value)
+			offset, err = wrong.Offset, i18n.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the plan"), wrong.Value)
 		}
 		r.problems.Add(at(name, 1+strings.Count(text[:min(int(offset), len(text))], "\n")), "this is not a pretix seating plan: %v", err)
 		return nil, false
@@ -103,7 +104,7 @@ func (p pretixPlan) size() (seats int) {
 	return seats
 }
 
-func (p pretixPlan) rows() (rows []*drawnRow, faults []string) {
+func (p pretixPlan) rows() (rows []*drawnRow, faults []i18n.Text) {
 	byLabel := map[[2]string]*drawnRow{}
 	rowNames, seatNames := p.labellings()
 	for i, zone := range p.Zones {
@@ -113,13 +114,13 @@ func (p pretixPlan) rows() (rows []*drawnRow, faults []string) {
 		}
 		for _, row := range zone.Rows {
 			if !zone.Position.plus(row.Position).known() {
-				faults = append(faults, fmt.Sprintf("the position of row %.40q, or of its zone %d, needs the numbers x and y", row.Number, i+1))
+				faults = append(faults, i18n.Message("the position of row %.40q, or of its zone %d, needs the numbers x and y", row.Number, i+1))
 				continue
 			}
 			key := [2]string{name, rowNames.name(row.Label, row.Number)}
 			for j, seat := range row.Seats {
 				if seat.Number == "" || seat.Position == nil || !seat.Position.known() {
-					faults = append(faults, fmt.Sprintf("seat %d of row %.40q in zone %d needs a seat_number and a position",
+					faults = append(faults, i18n.Message("seat %d of row %.40q in zone %d needs a seat_number and a position",
 						j+1, row.Number, i+1))
 					continue
 				}
@@ -134,7 +135,7 @@ func (p pretixPlan) rows() (rows []*drawnRow, faults []string) {
 		}
 	}
 	if len(rows)+len(faults) == 0 {
-		faults = append(faults, "this is not a pretix seating plan, or it has no seats")
+		faults = append(faults, i18n.Message("this is not a pretix seating plan, or it has no seats"))
 	}
 	natural := collate.New(language.Und, collate.Numeric).CompareString
 	slices.SortStableFunc(rows, func(a, b *drawnRow) int { return cmp.Or(natural(a.zone, b.zone), natural(a.label, b.label)) })
@@ -186,7 +187,7 @@ func makeUnique(seats []catalog.Seat) {
 func ReadPretix(file File, policies catalog.Policies) ([]catalog.Seat, error) {
 	var r reader
 	var seats []catalog.Seat
-	if text, ok := r.text(file, unicode.UTF8, "choose the JSON file that pretix's plan editor saves"); ok {
+	if text, ok := r.text(file, unicode.UTF8, i18n.Message("choose the JSON file that pretix's plan editor saves")); ok {
 		seats, _ = r.readPretix(file.Name, text)
 	}
 	if err := r.problems.Err(); err != nil {

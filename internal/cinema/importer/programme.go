@@ -1,22 +1,22 @@
 package importer
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // readProgramme reads each of a file's sheets that has a header.
 func (r *reader) readProgramme(sheets []grid) error {
 	if len(sheets) > 0 && !slices.ContainsFunc(sheets, func(s grid) bool { return s.header.plausible() }) {
-		columns := "screen, movie, start and minutes"
+		names := []string{"screen", "movie", "start", "minutes"}
 		if r.opts.Cinema == nil {
-			columns = "city, cinema, " + columns
+			names = append([]string{"city", "cinema"}, names...)
 		}
-		r.problems.Add(at(sheets[0].name, 1), "there is no header row; it names the columns %s", columns)
+		r.problems.Add(at(sheets[0].name, 1), "there is no header row; it names the columns %s", i18n.And(names))
 		return nil
 	}
 	for _, s := range sheets {
@@ -72,8 +72,8 @@ func (r *reader) acceptHeader(s grid) bool {
 	return len(faults) == 0
 }
 
-func (r *reader) note(format string, args ...any) {
-	r.changes.Notes = append(r.changes.Notes, fmt.Sprintf(format, args...))
+func (r *reader) note(message string, args ...any) {
+	r.changes.Notes = append(r.changes.Notes, r.changes.Wordings.Keep(i18n.Message(message, args...)))
 }
 
 // sheetReader reads the rows under a header.
@@ -107,8 +107,8 @@ func (s *sheetReader) read() error {
 	}
 	s.resolveTimes()
 	s.reportUnknownColumns()
-	s.noteLeftOut(s.name, s.hidden, "hidden row")
-	s.noteLeftOut(s.name, s.totals, "total")
+	s.noteHidden(s.name, s.hidden)
+	s.noteTotals(s.name, s.totals)
 	return nil
 }
 
@@ -118,7 +118,7 @@ func (s *sheetReader) reportUnknownColumns() {
 		if c.kind != "" || c.heading == "" || strings.HasPrefix(c.heading, "#") {
 			continue
 		}
-		if weight := effectOf(c.heading); weight != "" && s.filled[i] {
+		if weight := effectOf(c.heading); weight != nil && s.filled[i] {
 			s.problems.Add(source, "the column %.80q is unknown, but seems to say %s; give it a known heading, "+
 				"such as price_regular, on_sale or minutes, or put # before its heading to have it passed over", c.heading, weight)
 		} else {
@@ -127,11 +127,17 @@ func (s *sheetReader) reportUnknownColumns() {
 	}
 }
 
-func (r *reader) noteLeftOut(sheet string, lines []int, what string) {
-	switch {
-	case len(lines) == 1:
-		r.note("%s: this %s was left out", at(sheet, lines[0]), what)
-	case len(lines) > 1:
-		r.note("%s: %d %ss were left out, of which this is the first", at(sheet, lines[0]), len(lines), what)
+// noteLeftOut names the first of some lines.
+func (r *reader) noteLeftOut(sheet string, lines []int, one, other string, args ...any) {
+	if len(lines) > 0 {
+		r.note("%s: %s", at(sheet, lines[0]), i18n.Plural(len(lines), one, other, args...))
 	}
+}
+
+func (r *reader) noteHidden(sheet string, lines []int) {
+	r.noteLeftOut(sheet, lines, "this hidden row was left out", "%d hidden rows were left out, of which this is the first", len(lines))
+}
+
+func (r *reader) noteTotals(sheet string, lines []int) {
+	r.noteLeftOut(sheet, lines, "this total was left out", "%d totals were left out, of which this is the first", len(lines))
 }

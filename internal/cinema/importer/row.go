@@ -8,13 +8,14 @@ import (
 	"unicode"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // readRow adds the screenings on a row, unless it has problems or is not meant as a show.
 func (s *sheetReader) readRow(row record) {
 	cells, prices, fault := s.split(row)
-	if len(cells)+len(prices) == 0 && fault == "" {
+	if len(cells)+len(prices) == 0 && fault == nil {
 		return
 	}
 	source := at(s.name, row.line)
@@ -25,7 +26,7 @@ func (s *sheetReader) readRow(row record) {
 	case startErr != nil && isTotal(row, cells):
 		s.totals = append(s.totals, row.line)
 		return
-	case fault != "":
+	case fault != nil:
 		s.problems.Add(source, "%s", fault)
 		return
 	case len(cells) <= 2 && cells["screen"]+cells["movie"] == "":
@@ -85,8 +86,8 @@ func (s *sheetReader) screening(source string, cells, prices map[string]string) 
 	if clock := cells[onSaleTimeColumn]; clock != "" {
 		onSale = strings.TrimSpace(savedMidnight.ReplaceAllString(onSale, "") + " " + clock)
 	}
-	screening.Opening = s.readOpening(onSale, cells[roomColumn], func(key, format string, args ...any) {
-		s.problems.Add(source, key+" "+format, args...)
+	screening.Opening = s.readOpening(onSale, cells[roomColumn], func(key, message string, args ...any) {
+		s.problems.Add(source, "%s %s", key, i18n.Message(message, args...))
 	})
 	return screening
 }
@@ -94,7 +95,7 @@ func (s *sheetReader) screening(source string, cells, prices map[string]string) 
 var spreadsheetErrors = []string{"#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#N/A"}
 
 // split sorts the filled cells of a row by their kind of column, and the prices by their class. Fault is as in [record].
-func (s *sheetReader) split(row record) (cells, prices map[string]string, fault string) {
+func (s *sheetReader) split(row record) (cells, prices map[string]string, fault error) {
 	cells, fault = map[string]string{}, row.fault
 	for i, cell := range row.cells {
 		if strings.TrimSpace(cell) == "" {
@@ -129,8 +130,8 @@ func (s *sheetReader) split(row record) (cells, prices map[string]string, fault 
 }
 
 // firstOf keeps a fault that was found earlier, which is more likely the cause.
-func firstOf(earlier, format string, args ...any) string {
-	return cmp.Or(earlier, fmt.Sprintf(format, args...))
+func firstOf(earlier error, message string, args ...any) error {
+	return cmp.Or(earlier, i18n.Errorf(message, args...))
 }
 
 func isHeading(cell string) bool {

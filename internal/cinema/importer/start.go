@@ -2,12 +2,12 @@ package importer
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -20,7 +20,7 @@ var (
 	// savedMidnight is how a spreadsheet may end a date that has no time.
 	savedMidnight = regexp.MustCompile(`[ t](?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? am)$`)
 
-	errNoStart = errors.New(`is not a date and time such as "2031-01-23 17:30"`)
+	errNoStart = i18n.Errorf(`is not a date and time such as "2031-01-23 17:30"`)
 )
 
 // moment is a day with one or more times.
@@ -36,14 +36,14 @@ func parseMoment(opts Options, cells ...string) (moment, error) {
 	cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
 	written := strings.Join(cells, " ")
 	if written == "" {
-		return moment{}, errors.New("is missing")
+		return moment{}, i18n.Errorf("is missing")
 	}
 	m, err := splitMoment(opts, cells, written)
 	if errors.As(err, new(notATime)) {
 		err = errNoStart
 	}
 	if err != nil {
-		return m, fmt.Errorf("%.60q %w", written, err)
+		return m, i18n.Errorf("%.60q %v", written, err)
 	}
 	return m, nil
 }
@@ -58,7 +58,7 @@ func splitMoment(opts Options, cells []string, written string) (m moment, err er
 	case len(written) > maxMoment:
 		return m, errNoStart
 	case serialNumber.MatchString(written):
-		return m, errors.New("is a spreadsheet's number for a date; format the cells as dates before saving, or import the .xlsx")
+		return m, i18n.Errorf("is a spreadsheet's number for a date; format the cells as dates before saving, or import the .xlsx")
 	case len(cells) > 1:
 		date, times, m.apart = savedMidnight.ReplaceAllString(normalizeTime(cells[0]), ""), normalizeTime(strings.Join(cells[1:], " ")), true
 	default:
@@ -88,7 +88,7 @@ func parseOnSale(opts Options, written string) (string, error) {
 	if errors.Is(err, errNoStart) {
 		m, err = parseMoment(opts, written, "00:00")
 		if errors.Is(err, errNoSuchDate) || errors.Is(err, errNoStart) {
-			err = fmt.Errorf("%.60q %w", written, errNoStart)
+			err = i18n.Errorf("%.60q %v", written, errNoStart)
 		}
 	}
 	if err != nil {

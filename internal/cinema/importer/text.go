@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 func (o Options) textEncoding() (encoding.Encoding, error) {
@@ -27,7 +28,7 @@ func (o Options) textEncoding() (encoding.Encoding, error) {
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // text decodes a file, and ends its lines with \n or \r\n. A byte-order mark overrides the encoding.
-func (r *reader) text(file File, fallback encoding.Encoding, remedy string) (string, bool) {
+func (r *reader) text(file File, fallback encoding.Encoding, remedy i18n.Text) (string, bool) {
 	if file.UTF8 || plainlyUTF8(file.Data) {
 		fallback = unicode.UTF8
 	}
@@ -60,7 +61,7 @@ func plainlyUTF8(data []byte) bool {
 
 // utf8Text decodes the kinds of file that are UTF-8 by their specification, and ends their lines with \n.
 func (r *reader) utf8Text(file File) (string, bool) {
-	text, ok := r.text(file, unicode.UTF8, "save the file as UTF-8, since "+r.opts.Names.encoding()+" is for CSV files only")
+	text, ok := r.text(file, unicode.UTF8, i18n.Message("save the file as UTF-8, since %s is for CSV files only", r.opts.Names.encoding()))
 	return lineEnds.Replace(text), ok
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // document is a venue file being read.
@@ -45,8 +46,8 @@ func (d *document) read(path string, values map[string]any, each func(*table)) {
 
 func (t *table) source(key string) string { return t.sources.of(strings.ToLower(join(t.path, key))) }
 
-func (t *table) refuse(key, format string, args ...any) {
-	t.problems.Add(t.source(key), "%s %s", key, fmt.Sprintf(format, args...))
+func (t *table) refuse(key, message string, args ...any) {
+	t.problems.Add(t.source(key), "%s %s", key, i18n.Message(message, args...))
 	t.refused[strings.ToLower(join(t.path, key))] = true
 }
 
@@ -71,14 +72,14 @@ func scalar(value any) (text string, ok bool) {
 }
 
 // parsed converts the value under key. Wanted describes what parse takes.
-func parsed[T any](t *table, key, wanted string, parse func(string) (T, bool)) (result T) {
+func parsed[T any](t *table, key, message string, parse func(string) (T, bool)) (result T) {
 	if !t.has(key) {
 		return result
 	}
 	text, single := scalar(t.value(key))
 	converted, ok := parse(cmp.Or(t.figures[strings.ToLower(join(t.path, key))], text))
 	if !single || !ok {
-		t.refuse(key, "must be %s", wanted)
+		t.refuse(key, "must be %s", i18n.Message(message))
 		return result
 	}
 	return converted

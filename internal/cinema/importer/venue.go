@@ -2,7 +2,6 @@ package importer
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // readVenues reads a venue file. Its keys are asked for here and nowhere else, and any other is an error.
@@ -27,7 +27,7 @@ func (r *reader) readVenues(file File) (read catalog.Changes) {
 			line, _ := located.Position()
 			source = at(file.Name, line)
 			if lines := strings.Split(text, "\n"); line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
-				err = fmt.Errorf("%w; the line has a no-break space, which looks like an ordinary one", err)
+				err = i18n.Errorf("%v; the line has a no-break space, which looks like an ordinary one", err)
 			}
 		}
 		r.problems.Add(source, "this is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/cinema/importer/workbook"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -64,19 +65,20 @@ func (w worksheet) put(cell workbook.Cell, into *record) {
 	if int(cell.Column) < len(w.header.columns) {
 		kind = w.header.columns[cell.Column].kind
 	}
-	text, fault := cell.Text, ""
+	var fault i18n.Text
+	text := cell.Text
 	switch {
 	case kind == "":
 	case cell.Kind == workbook.Uncalculated:
-		fault = "has a formula, but not its result; open the workbook in a spreadsheet and save it, or type the value"
+		fault = i18n.Message("has a formula, but not its result; open the workbook in a spreadsheet and save it, or type the value")
 	case kind == "movie" && cell.Format.Has(workbook.StruckThrough):
-		fault = "is struck through; delete or hide the row if the show is off, and otherwise take the line away"
+		fault = i18n.Message("is struck through; delete or hide the row if the show is off, and otherwise take the line away")
 	case kind == "movie" && cell.Kind == workbook.Number && cell.Format.Has(workbook.Date|workbook.Clock):
-		fault = "is a title that the spreadsheet has taken for a date or a time; type it again after an apostrophe"
+		fault = i18n.Message("is a title that the spreadsheet has taken for a date or a time; type it again after an apostrophe")
 	case (kind == codeColumn || kind == balanceColumn) && cell.Format.Has(workbook.StruckThrough):
-		fault = "is struck through; delete or hide the row if the card is void, and otherwise take the line away"
+		fault = i18n.Message("is struck through; delete or hide the row if the card is void, and otherwise take the line away")
 	case slices.Contains(struckColumns, kind) && cell.Format.Has(workbook.StruckThrough):
-		fault = "is struck through; delete or hide the row if it no longer counts, and otherwise take the line away"
+		fault = i18n.Message("is struck through; delete or hide the row if it no longer counts, and otherwise take the line away")
 	case slices.Contains(digitsColumns, kind) && cell.Kind == workbook.Number:
 		text, fault = numericCode(cell)
 	case cell.Kind == workbook.Number:
@@ -84,7 +86,7 @@ func (w worksheet) put(cell workbook.Cell, into *record) {
 		into.storedTime = into.storedTime || kind == startColumn || kind == timeColumn
 	}
 	into.cells[cell.Column] = text
-	if fault != "" {
+	if fault != nil {
 		into.fault = firstOf(into.fault, "%s %s", cell.Name(into.line), fault)
 	}
 }

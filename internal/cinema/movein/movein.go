@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
@@ -19,6 +19,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/moveinstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // The most that one import takes.
@@ -33,6 +34,7 @@ type Records struct {
 	Sales  []Sale
 	// Notes say what was passed over, and Problems what was wrong with the rows that are left out.
 	Notes    []string
+	Wordings i18n.Wordings
 	Problems catalog.Problems
 }
 
@@ -76,7 +78,9 @@ func (s *Service) Import(ctx context.Context, c access.Caller, cinema *catalog.C
 	}
 	r := &run{
 		Service: s, Options: o, cinema: cinema, problems: slices.Clone(records.Problems),
-		report: booking.MovedIn{Currency: cinema.Currency, Notes: slices.Clone(records.Notes), DryRun: o.DryRun},
+		report: booking.MovedIn{
+			Currency: cinema.Currency, Notes: slices.Clone(records.Notes), Wordings: maps.Clone(records.Wordings), DryRun: o.DryRun,
+		},
 	}
 	sales, err := r.groupSales(ctx, records.Sales)
 	if err != nil {
@@ -124,11 +128,13 @@ type remark struct {
 
 func (m *remark) add(source string) { m.first, m.count = cmp.Or(m.first, source), m.count+1 }
 
-func (r *run) note(m remark, text string) {
+func (r *run) note(m remark, message string) {
+	if m.count == 0 {
+		return
+	}
+	text := i18n.Message(message)
 	if m.count > 1 {
-		text += fmt.Sprintf(" (and so on, in %d rows)", m.count)
+		text = i18n.Message("%s (and so on, in %d rows)", text, m.count)
 	}
-	if m.count > 0 {
-		r.report.Notes = append(r.report.Notes, m.first+": "+text)
-	}
+	r.report.Notes = append(r.report.Notes, r.report.Wordings.Keep(i18n.Message("%s: %s", m.first, text)))
 }

@@ -2,13 +2,12 @@ package movein
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/moveinstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
@@ -59,11 +58,11 @@ func (r *run) findShows(ctx context.Context, rows []Sale) (map[Showing]foundShow
 		var f foundShow
 		switch start, err := walltime.Parse(showing.Start, r.cinema.Zone); {
 		case showing.Start == "":
-			f.id, f.err = showing.among(byID[showing.ID], fmt.Sprintf("with the id %.40q", showing.ID))
+			f.id, f.err = showing.among(byID[showing.ID], i18n.Message("with the id %.40q", showing.ID))
 		case err != nil:
 			f.err = err
 		default:
-			f.id, f.err = showing.among(byStart[start.Unix()], start.Format("at 15:04 on 2 January 2006"))
+			f.id, f.err = showing.among(byStart[start.Unix()], i18n.Time(start, "at 15:04 on 2 January 2006"))
 		}
 		found[showing] = f
 	}
@@ -71,9 +70,9 @@ func (r *run) findShows(ctx context.Context, rows []Sale) (map[Showing]foundShow
 }
 
 // among picks the one show that has the screen and the film. Where says which the candidates are.
-func (s Showing) among(candidates []moveinstore.Show, where string) (catalog.ID, error) {
+func (s Showing) among(candidates []moveinstore.Show, where i18n.Text) (catalog.ID, error) {
 	if len(candidates) == 0 {
-		return 0, fmt.Errorf("there is no show %s; import the programme first", where)
+		return 0, i18n.Errorf("there is no show %s; import the programme first", where)
 	}
 	fitting := slices.DeleteFunc(slices.Clone(candidates), func(c moveinstore.Show) bool {
 		return s.Screen != "" && screenKey(s.Screen) != screenKey(c.Screen) || s.Movie != "" && !sameFilm(s.Movie, c.Movie)
@@ -83,11 +82,11 @@ func (s Showing) among(candidates []moveinstore.Show, where string) (catalog.ID,
 	}
 	switch len(fitting) {
 	case 0:
-		return 0, fmt.Errorf("no show %s has this film and screen; there is %q on %s", where, candidates[0].Movie, candidates[0].Screen)
+		return 0, i18n.Errorf("no show %s has this film and screen; there is %q on %s", where, candidates[0].Movie, candidates[0].Screen)
 	case 1:
 		return fitting[0].ID, nil
 	}
-	return 0, errors.New("there are several shows " + where + "; give the screen")
+	return 0, i18n.Errorf("there are several shows %s; give the screen", where)
 }
 
 // screenKey is the same for "Screen 1" and "1".

@@ -2,12 +2,12 @@ package programme
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -141,7 +141,8 @@ func (s *Service) CopyLastWeek(ctx context.Context, cinema catalog.ID, day catal
 			}
 		}
 		if past > 0 {
-			list.notes = append(list.notes, fmt.Sprintf("the copy leaves out %s that would be in the past", countShows(past)))
+			list.notes = append(list.notes,
+				i18n.Plural(past, "the copy leaves out %d show that would be in the past", "the copy leaves out %d shows that would be in the past", past))
 		}
 		return list.input(&how)
 	})

@@ -3,7 +3,6 @@ package programme
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"io"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -20,8 +19,8 @@ func (d *draft) makeCodes(was, is catalog.Coupon) {
 	for _, codes := range d.writes.Codes {
 		made += len(codes)
 	}
-	refuse := func(format string, args ...any) {
-		d.problems = append(d.problems, catalog.Problem{Source: "coupon " + is.Code, Field: "codes", Message: fmt.Sprintf(format, args...)})
+	refuse := func(message string, args ...any) {
+		d.problems = append(d.problems, catalog.NewProblem("coupon "+is.Code, "codes", message, args...))
 	}
 	switch {
 	case is.Codes == was.Codes:

@@ -2,13 +2,13 @@ package programme
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // ClashField is the Field of a [catalog.Problem] that is a clash.
@@ -95,20 +95,23 @@ func (d *draft) refuseClash(c clash) {
 	if here.row == nil || other.row != nil && other.row.index < here.row.index {
 		here, other = other, here
 	}
-	where := "already stored"
-	if other.row != nil {
-		where = cmp.Or(other.row.source, "also new")
-	} else if other.Reference != "" {
-		where += fmt.Sprintf(" with the id %q", other.Reference)
+	where := i18n.Message("already stored")
+	switch {
+	case other.row != nil && other.row.source != "":
+		where = i18n.Raw(other.row.source)
+	case other.row != nil:
+		where = i18n.Message("also new")
+	case other.Reference != "":
+		where = i18n.Message("already stored with the id %q", other.Reference)
 	}
-	until := screenFree(&c.first.ShowRecord).Format("15:04")
+	until := i18n.Raw(screenFree(&c.first.ShowRecord).Format("15:04"))
 	if cinema := c.first.Screen.Cinema; cinema.Adverts+cinema.Cleaning > 0 {
-		until += ", with adverts and cleaning"
+		until = i18n.Message("%s, with adverts and cleaning", until)
 	}
 	if c.first.Minutes == 0 {
-		until += fmt.Sprintf(", if it takes %d minutes; give its running time if it is shorter", catalog.AssumedMinutes)
+		until = i18n.Message("%s, if it takes %d minutes; give its running time if it is shorter", until, catalog.AssumedMinutes)
 	}
-	d.problems = append(d.problems, catalog.Problem{Source: here.source(), Field: ClashField, Message: fmt.Sprintf(
+	d.problems = append(d.problems, catalog.NewProblem(here.source(), ClashField,
 		"%s overlaps %q at %s (%s): the earlier one runs until %s",
-		describe(&here.ShowRecord), other.Movie.Title, other.Start.Format("15:04"), where, until)})
+		describe(&here.ShowRecord), other.Movie.Title, other.Start.Format("15:04"), where, until))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -145,13 +146,13 @@ func (d *draft) mergeCoupons(
 		unsure, known := d.lastImport(&last, keys[i])
 		d.record(coupon, keys[i])
 		was, exists := stored[coupon.Code]
-		v := versions{"", "coupon " + coupon.Code, couponValues(was), couponValues(last), couponValues(coupon), unsure}
+		v := versions{"", i18n.Message("coupon %s", coupon.Code), couponValues(was), couponValues(last), couponValues(coupon), unsure}
 		switch {
 		case exists:
 			merged, _ := d.merge(v, func(t values) differences { return couponChanges(was, couponOf(t)) })
 			coupon = couponOf(merged)
 			for _, problem := range coupon.Check() {
-				d.problems.Add(v.name, "%s, with what was set %s", problem.Message, elsewhere)
+				d.problems.Add(v.name.String(), "%s, with what was set in the office or through the API", i18n.Of(problem))
 			}
 		case known && d.staysRemoved(v):
 			continue

@@ -13,31 +13,27 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/settings"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
-func countShows(count int) string {
-	if count == 1 {
-		return "1 show"
-	}
-	return fmt.Sprintf("%d shows", count)
-}
+func countShows(count int) i18n.Text { return i18n.Plural(count, "%d show", "%d shows", count) }
 
 // describe names a show as its cinema's staff would.
-func describe(s *catalogstore.ShowRecord) string {
+func describe(s *catalogstore.ShowRecord) i18n.Text {
 	return describeShow(s.Movie.Title, s.Screen.Cinema.Name, s.Screen.Name, s.Start)
 }
 
-func describeShow(movie, cinema, screen string, start time.Time) string {
-	return fmt.Sprintf("%q (%s, screen %s, %s)", movie, cinema, screen, start.Format(walltime.Layout))
+func describeShow(movie, cinema, screen string, start time.Time) i18n.Text {
+	return i18n.Message("%q (%s, screen %s, %s)", movie, cinema, screen, start.Format(walltime.Layout))
 }
 
 // differences lists what differs between two versions of a thing, in words.
-type differences []string
+type differences []i18n.Text
 
 func (d *differences) compare(what, before, after string) {
 	if before != after {
-		*d = append(*d, fmt.Sprintf("%s from %s to %s", what, orNone(before), orNone(after)))
+		*d = append(*d, i18n.Message("%s from %s to %s|a field, and its old and new values", what, orNone(before), orNone(after)))
 	}
 }
 
@@ -96,7 +92,7 @@ func (d *differences) compareFields(before, after any) {
 			continue
 		}
 		if key == "amount" || key == "cap" || isCompound(was[key]) || isCompound(is[key]) {
-			*d = append(*d, key)
+			*d = append(*d, i18n.Raw(key))
 		} else {
 			d.compare(key, fmt.Sprint(cmp.Or(was[key], "")), fmt.Sprint(cmp.Or(is[key], "")))
 		}
@@ -108,13 +104,16 @@ func isCompound(value any) bool {
 	return kind == reflect.Slice || kind == reflect.Map || kind == reflect.Struct
 }
 
-func (d differences) String() string { return strings.Join(d, ", ") }
+func (d differences) String() string { return i18n.Commas(d).String() }
 
-func orNone(value string) string {
+// Parts has them worded in the language of the message that they are in.
+func (d differences) Parts() (message string, args []any) { return "%s", []any{i18n.Commas(d)} }
+
+func orNone(value string) i18n.Text {
 	if value == "" {
-		return "none"
+		return i18n.Message("none|no value")
 	}
-	return strconv.Quote(value)
+	return i18n.Raw(strconv.Quote(value))
 }
 
 // ticketChanges is what a ticket says about its show and would no longer be true.
@@ -174,21 +173,21 @@ func screenChanges(was *ScreenRecord, is screenInput) (d differences) {
 	switch {
 	case was.Plan.Digest == is.plan.Digest:
 	case is.plan.Unreserved || was.Plan.Unreserved:
-		d = append(d, fmt.Sprintf("%s in place of %s", describeRoom(is.plan.PlanSummary), describeRoom(was.Plan.PlanSummary)))
+		d = append(d, i18n.Message("%s in place of %s", describeRoom(is.plan.PlanSummary), describeRoom(was.Plan.PlanSummary)))
 	default:
-		d = append(d, fmt.Sprintf("a new plan of %d seats in place of one of %d", is.plan.Capacity, was.Plan.Capacity))
+		d = append(d, i18n.Message("a new plan of %d seats in place of one of %d", is.plan.Capacity, was.Plan.Capacity))
 	}
 	return d
 }
 
-func describeRoom(plan catalogstore.PlanSummary) string {
+func describeRoom(plan catalogstore.PlanSummary) i18n.Text {
 	switch wheelchairs := plan.Capacity - plan.Together; {
 	case !plan.Unreserved:
-		return fmt.Sprintf("a plan of %d seats", plan.Capacity)
+		return i18n.Message("a plan of %d seats", plan.Capacity)
 	case wheelchairs > 0:
-		return fmt.Sprintf("a capacity of %d %s places and %d for wheelchairs", plan.Together, plan.Classes[0], wheelchairs)
+		return i18n.Message("a capacity of %d %s places and %d for wheelchairs", plan.Together, plan.Classes[0], wheelchairs)
 	}
-	return fmt.Sprintf("a capacity of %d %s places", plan.Together, plan.Classes[0])
+	return i18n.Message("a capacity of %d %s places", plan.Together, plan.Classes[0])
 }
 
 // displayChanges are those that change how even a cinema's past shows read.

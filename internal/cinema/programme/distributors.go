@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -86,8 +87,8 @@ func (d *draft) compareDistributor(ctx context.Context, is catalog.Distributor) 
 		last := catalog.Distributor{Name: was.Name}
 		d.lastImport(&last, key)
 		d.record(is, key)
-		v := versions{source: is.Source, name: is.Name, stored: valuesOf(was), last: valuesOf(last), given: valuesOf(is)}
-		merged, _ := d.merge(v, func(values) differences { return differences{"emails"} })
+		v := versions{source: is.Source, name: i18n.Raw(is.Name), stored: valuesOf(was), last: valuesOf(last), given: valuesOf(is)}
+		merged, _ := d.merge(v, func(values) differences { return differences{i18n.Raw("emails")} })
 		is = structOf[catalog.Distributor](merged)
 	}
 	switch {

@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
@@ -71,6 +72,7 @@ func (s *Service) newDraft(tx *catalogstore.Tx) *draft {
 func (d *draft) compare(ctx context.Context, in *input) error {
 	d.adding, d.importing, d.changedTimes, d.onConflict = in.adding, in.importing, in.changedTimes, in.onConflict
 	d.problems, d.report.Notes = slices.Clone(in.problems), slices.Clone(in.notes)
+	d.report.Wordings = maps.Clone(in.wordings)
 	d.report.ShowIDs = make([]catalog.ID, in.screenings)
 	if err := d.compareMovies(ctx, in); err != nil {
 		return err
@@ -126,19 +128,19 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 		first := d.afterMidnight[0]
 		d.note("%s: %s is in the night after %s, and is listed under that day (%s like this)",
 			first.source(), first.Start.Format(walltime.Layout),
-			first.site.cinema.BusinessDay(first.Start).Format("Monday 2 January"), countShows(len(d.afterMidnight)))
+			i18n.Time(first.site.cinema.BusinessDay(first.Start), "Monday 2 January"), countShows(len(d.afterMidnight)))
 	}
 	return d.problems.Err()
 }
 
 func (d *draft) newID() catalog.ID { return d.tx.NewID(d.now) }
 
-func (d *draft) changed(format string, args ...any) {
-	d.report.Changes = append(d.report.Changes, fmt.Sprintf(format, args...))
+func (d *draft) changed(message string, args ...any) {
+	d.report.Changes = append(d.report.Changes, d.report.Wordings.Keep(i18n.Message(message, args...)))
 }
 
-func (d *draft) note(format string, args ...any) {
-	d.report.Notes = append(d.report.Notes, fmt.Sprintf(format, args...))
+func (d *draft) note(message string, args ...any) {
+	d.report.Notes = append(d.report.Notes, d.report.Wordings.Keep(i18n.Message(message, args...)))
 }
 
 // amend is [Service.Apply] for a change to one thing that is known by its id. The change is worked out from
@@ -170,8 +172,8 @@ func (d *draft) write(ctx context.Context) error {
 }
 
 // fieldProblem is a problem with one field.
-func fieldProblem(field, format string, args ...any) catalog.Problems {
-	return catalog.Problems{{Field: field, Message: fmt.Sprintf(format, args...)}}
+func fieldProblem(field, message string, args ...any) catalog.Problems {
+	return catalog.Problems{catalog.NewProblem("", field, message, args...)}
 }
 
 // errStale refuses changes that would no longer do what their preview said.

@@ -2,13 +2,13 @@ package programme
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // slot is what a show without a reference is known by.
@@ -121,9 +121,9 @@ func (d *draft) matchChangedTimes(wanted, stored, matches []*show) {
 			matches[i], claimed[nearest] = nearest, true
 			lacking[key] = slices.DeleteFunc(lacking[key], func(s *show) bool { return s == nearest })
 			if d.changedTimes == catalog.AskAboutTimes {
-				d.problems = append(d.problems, catalog.Problem{Source: want.source(), Field: catalog.ChangedTimeField, Message: fmt.Sprintf(
+				d.problems = append(d.problems, catalog.NewProblem(want.source(), catalog.ChangedTimeField,
 					"%s in screen %s may be a new time for %s, which is not in this import",
-					want.Start.Format("Mon 2 Jan 15:04"), want.Screen.Name, describe(nearest.was))})
+					i18n.Time(want.Start, "Mon 2 Jan 15:04"), want.Screen.Name, describe(nearest.was)))
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -23,6 +24,7 @@ type input struct {
 	seasons      []catalog.Season
 	translations []catalog.Translation
 	notes        []string
+	wordings     i18n.Wordings
 	problems     catalog.Problems
 	keys         map[string]string
 	// adding is set if the rows are new shows, and never corrections of stored ones.
@@ -45,15 +47,15 @@ type cinemaInput struct {
 }
 
 // refuse records a problem wherever the cinema is mentioned. The format begins with its name and its city, as they are written there.
-func (c *cinemaInput) refuse(problems *catalog.Problems, format string, args ...any) {
+func (c *cinemaInput) refuse(problems *catalog.Problems, message string, args ...any) {
 	if v := c.venue; v != nil {
-		problems.Add(v.Source, format, append([]any{v.Name, v.City}, args...)...)
+		problems.Add(v.Source, message, append([]any{v.Name, v.City}, args...)...)
 	}
 	for _, r := range c.rows {
 		if problems.Full() {
 			return
 		}
-		problems.Add(r.source, format, append([]any{r.Cinema, r.City}, args...)...)
+		problems.Add(r.source, message, append([]any{r.Cinema, r.City}, args...)...)
 	}
 }
 
@@ -81,7 +83,7 @@ func prepare(changes catalog.Changes) (*input, error) {
 	}
 	in := &input{
 		byName: map[cinemaKey]*cinemaInput{}, keys: map[string]string{},
-		screenings: len(changes.Screenings), notes: changes.Notes, changedTimes: cmp.Or(changes.ChangedTimes, catalog.AddTimes),
+		screenings: len(changes.Screenings), notes: changes.Notes, wordings: changes.Wordings, changedTimes: cmp.Or(changes.ChangedTimes, catalog.AddTimes),
 		onConflict: changes.OnConflict,
 	}
 	if !slices.Contains([]catalog.OnConflict{"", catalog.RefuseConflicts, catalog.KeepEdits, catalog.OverwriteEdits}, in.onConflict) {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // droppedMembership is one that a stored cinema is to lose, as it also does when it is renamed.
@@ -30,7 +31,7 @@ func (d *draft) checkDropped(ctx context.Context) error {
 		}
 		if !last.Before(cinema.BusinessDay(d.now)) {
 			d.problems.Add(m.site.source, "the membership %s cannot be renamed or removed, since %s has members of it until %s; "+
-				"close it to new sales instead", m.name, cinema.Name, last.Format("2 Jan 2006"))
+				"close it to new sales instead", m.name, cinema.Name, i18n.Time(last, "2 Jan 2006"))
 		}
 	}
 	return nil

@@ -9,14 +9,13 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
-
-// elsewhere is where edits are made.
-const elsewhere = "in the office or through the API"
 
 // versions are the three of one thing that an import merges: as it is stored, as the last import gave it, and as this one does.
 type versions struct {
-	source, name        string
+	source              string
+	name                i18n.Text
 	stored, last, given values
 	// unsure is as in [catalogstore.ImportRecord].
 	unsure []string
@@ -51,8 +50,8 @@ func (d *draft) merge(v versions, describe func(values) differences) (merged val
 		}
 	}
 	if len(conflicts) > 0 {
-		conflict := fmt.Sprintf("%s has %s as set %s, and the import would change that: %s",
-			v.name, strings.Join(conflicts, ", "), elsewhere, describe(v.stored.with(v.given, conflicts)))
+		conflict := i18n.Message("%s has %s as set in the office or through the API, and the import would change that: %s",
+			v.name, strings.Join(conflicts, ", "), describe(v.stored.with(v.given, conflicts)))
 		if d.overwrites(v.source, conflict) {
 			taken = append(taken, conflicts...)
 		} else {
@@ -60,15 +59,15 @@ func (d *draft) merge(v versions, describe func(values) differences) (merged val
 		}
 	}
 	if len(kept) > 0 {
-		d.noteAt(v.source, "%s keeps what was set %s: %s", v.name, elsewhere, strings.Join(kept, ", "))
+		d.noteAt(v.source, "%s keeps what was set in the office or through the API: %s", v.name, strings.Join(kept, ", "))
 	}
 	return v.stored.with(v.given, taken), kept
 }
 
 // staysRemoved decides on a thing that an earlier import gave, and that is not stored.
 func (d *draft) staysRemoved(v versions) bool {
-	removed := fmt.Sprintf("%s was removed %s", v.name, elsewhere)
-	if slices.ContainsFunc(keysOf(v.last, v.given), v.changed) && d.overwrites(v.source, removed+", and this would bring it back") {
+	removed := i18n.Message("%s was removed in the office or through the API", v.name)
+	if slices.ContainsFunc(keysOf(v.last, v.given), v.changed) && d.overwrites(v.source, i18n.Message("%s, and this would bring it back", removed)) {
 		return false
 	}
 	d.noteAt(v.source, "%s, and stays so until it is added there again", removed)
@@ -76,20 +75,24 @@ func (d *draft) staysRemoved(v versions) bool {
 }
 
 // overwrites resolves a conflict, and reports whether the import wins.
-func (d *draft) overwrites(source, conflict string) bool {
+func (d *draft) overwrites(source string, conflict i18n.Text) bool {
 	switch d.onConflict {
 	case catalog.OverwriteEdits:
 		d.noteAt(source, "a conflict goes to the import: %s", conflict)
 		return true
 	case catalog.KeepEdits:
 	default:
-		d.problems = append(d.problems, catalog.Problem{Source: source, Field: catalog.ConflictField, Message: "a conflict: " + conflict})
+		d.problems = append(d.problems, catalog.NewProblem(source, catalog.ConflictField, "a conflict: %s", conflict))
 	}
 	return false
 }
 
-func (d *draft) noteAt(source, format string, args ...any) {
-	d.note("%s", catalog.Problem{Source: source, Message: fmt.Sprintf(format, args...)})
+func (d *draft) noteAt(source, message string, args ...any) {
+	if source == "" {
+		d.note(message, args...)
+		return
+	}
+	d.note("%s: %s", source, i18n.Message(message, args...))
 }
 
 // merging reports whether the changes are an import. Any others are an edit, and hold as they are given.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -83,7 +84,7 @@ func (d *draft) mergeScreen(s *site, in screenInput) (merged screenInput, wanted
 		in.name, last.Name = screen.Name, screen.Name
 	}
 	v := versions{
-		source: s.source, name: s.cinema.Name + ", screen " + in.name,
+		source: s.source, name: i18n.Message("%s, screen %s", s.cinema.Name, in.name),
 		last: last.values(), given: screenImport{in.name, in.plan.PlanSummary}.values(), unsure: unsure,
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // cinemaRecords has the keys under which a cinema's last description is looked for. The first is the one to write.
@@ -45,7 +46,9 @@ func (d *draft) mergeVenue(s *site, given catalog.Venue) catalog.Venue {
 	stored := s.cinema.Venue()
 	last := catalog.Venue{Name: stored.Name}
 	unsure, _ := d.lastImport(&last, d.cinemaRecords(s.cinema.ID)...)
-	v := versions{s.source, stored.Name, venueValues(stored, given), venueValues(last, given), venueValues(given, given), unsure}
+	v := versions{
+		s.source, i18n.Raw(stored.Name), venueValues(stored, given), venueValues(last, given), venueValues(given, given), unsure,
+	}
 	if !d.merging() {
 		v = v.asEdit()
 	}
@@ -60,15 +63,17 @@ func (d *draft) mergeVenue(s *site, given catalog.Venue) catalog.Venue {
 		return venue
 	}
 	for _, problem := range newProblems(stored, venue) {
-		d.problems.Add(s.source, "%s; %s keeps what was set %s: %s", problem.Message, stored.Name, elsewhere, strings.Join(kept, ", "))
+		d.problems.Add(s.source, "%s; %s keeps what was set in the office or through the API: %s",
+			i18n.Of(problem), stored.Name, strings.Join(kept, ", "))
 	}
 	for _, key := range keysOf(merged) {
 		switch {
 		case !hasAmounts(merged[key]):
 		case venue.Currency != stored.Currency && slices.Contains(kept, key):
-			d.problems.Add(s.source, "%s was set in %s %s; give it here in %s", key, stored.Currency, elsewhere, venue.Currency)
+			d.problems.Add(s.source, "%s was set in %s in the office or through the API; give it here in %s", key, stored.Currency, venue.Currency)
 		case venue.Currency != given.Currency && !merged.agrees(v.stored, key):
-			d.problems.Add(s.source, "%s is in %s here, but the currency was changed to %s %s", key, given.Currency, venue.Currency, elsewhere)
+			d.problems.Add(s.source, "%s is in %s here, but the currency was changed to %s in the office or through the API",
+				key, given.Currency, venue.Currency)
 		}
 	}
 	return venue

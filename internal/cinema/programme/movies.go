@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -143,7 +144,7 @@ func (d *draft) releaseVersions(ctx context.Context, movie *MovieRecord, release
 	stored, given := fieldsOf(movie), fieldsIn(release)
 	unsure, known := d.lastImport(&last, keys...)
 	d.record(given, keys...)
-	v = versions{release.Source, strconv.Quote(movie.Title), valuesOf(stored), valuesOf(last), valuesOf(given), unsure}
+	v = versions{release.Source, i18n.Raw(strconv.Quote(movie.Title)), valuesOf(stored), valuesOf(last), valuesOf(given), unsure}
 	return v, known, nil
 }
 
@@ -171,7 +172,7 @@ func fieldsIn(r catalog.Release) movieFields {
 func (f movieFields) changes(is movieFields) (d differences) {
 	d.compareOpenings(f.Opening, is.Opening)
 	if f.Synopsis != is.Synopsis {
-		d = append(d, "synopsis")
+		d = append(d, i18n.Raw("synopsis"))
 	}
 	f.Synopsis = is.Synopsis // it is too long to quote
 	d.compareFields(f.MovieDetails, is.MovieDetails)

@@ -2,13 +2,13 @@ package programme
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // openingChange is a change of a movie's opening.
@@ -22,9 +22,9 @@ func opensTooLate(o catalog.Opening, start time.Time, salesClose time.Duration) 
 	return o.OnSale != "" && !o.SalesStart(start.Location()).Before(start.Add(-max(0, salesClose)))
 }
 
-func (d *draft) refuseOpening(source, show string, o catalog.Opening) {
-	message := fmt.Sprintf("%s would never be on sale if sales began at %s; give the film or the show an earlier time", show, o.OnSale)
-	d.problems = append(d.problems, catalog.Problem{Source: source, Field: "on_sale", Message: message})
+func (d *draft) refuseOpening(source string, show i18n.Text, o catalog.Opening) {
+	d.problems = append(d.problems, catalog.NewProblem(source, "on_sale",
+		"%s would never be on sale if sales began at %s; give the film or the show an earlier time", show, o.OnSale))
 }
 
 // checkOpenings refuses to leave one of a cinema's coming shows without any time on sale, unless it is stored so.
@@ -89,7 +89,7 @@ func (d *draft) checkComing(change openingChange, coming []catalogstore.ComingSh
 	case len(late) > 0:
 		first := describeShow(late[0].Movie, late[0].Cinema, late[0].Screen, late[0].Start)
 		if len(late) > 1 {
-			first += " and " + countShows(len(late)-1) + " after it"
+			first = i18n.Plural(len(late)-1, "%s and %d show after it", "%s and %d shows after it", first, len(late)-1)
 		}
 		d.refuseOpening(change.source, first, change.is)
 	case putOff > 0:

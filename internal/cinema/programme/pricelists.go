@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -92,7 +93,7 @@ func (d *draft) mergePriceList(given catalog.PriceList, was *catalog.PriceList) 
 	var last catalog.PriceList
 	_, known := d.lastImport(&last, priceListRecord(given))
 	d.record(given, priceListRecord(given))
-	v := versions{source: given.Source, name: "the price list " + given.Name, last: valuesOf(last), given: valuesOf(given)}
+	v := versions{source: given.Source, name: i18n.Message("the price list %s", given.Name), last: valuesOf(last), given: valuesOf(given)}
 	if was == nil {
 		return given, !known || !d.staysRemoved(v)
 	}
@@ -139,30 +140,30 @@ func (d *draft) reviseForPriceLists(ctx context.Context) error {
 	return nil
 }
 
-func unknownNames(list catalog.PriceList, cinemas []*catalog.Cinema) (unknown []string) {
-	check := func(what, name string, has func(*catalog.Cinema) bool) {
+func unknownNames(list catalog.PriceList, cinemas []*catalog.Cinema) []i18n.Text {
+	unknown := i18n.Wordings{}
+	check := func(message, name string, has func(*catalog.Cinema) bool) {
 		if !slices.ContainsFunc(cinemas, func(c *catalog.Cinema) bool { return c.Currency == list.Currency && has(c) }) {
-			unknown = append(unknown, fmt.Sprintf("the %s %q", what, name))
+			unknown.Keep(i18n.Message(message, name))
 		}
 	}
 	classes := slices.Collect(maps.Keys(list.Prices))
 	for _, kind := range list.TicketTypes {
 		classes = slices.AppendSeq(classes, maps.Keys(kind.Prices))
-		check("ticket type", kind.Name, func(c *catalog.Cinema) bool { return c.TicketType(kind.Name) != nil })
+		check("the ticket type %q", kind.Name, func(c *catalog.Cinema) bool { return c.TicketType(kind.Name) != nil })
 	}
 	for _, class := range classes {
-		check("class", class, func(c *catalog.Cinema) bool {
+		check("the class %q", class, func(c *catalog.Cinema) bool {
 			known, found := c.Class(class)
 			return found && strings.EqualFold(known, class)
 		})
 	}
 	for name := range list.FamilyTickets {
-		check("family ticket", name, func(c *catalog.Cinema) bool {
+		check("the family ticket %q", name, func(c *catalog.Cinema) bool {
 			return slices.ContainsFunc(c.FamilyTickets, func(f catalog.FamilyTicket) bool { return strings.EqualFold(f.Name, name) })
 		})
 	}
-	slices.Sort(unknown)
-	return slices.Compact(unknown)
+	return unknown.Of(slices.Sorted(maps.Keys(unknown)))
 }
 
 // checkListNames sees that the lists exist which a cinema's rules name, and its shows that are new, changed or to come.
@@ -178,8 +179,8 @@ func (d *draft) checkListNames(ctx context.Context, s *site, shows []*show) erro
 		return err
 	}
 	check := func(source, field, name string) {
-		if why := d.whyNoList(&s.cinema.Cinema, name); why != "" && !d.problems.Full() {
-			d.problems = append(d.problems, catalog.Problem{Source: source, Field: field, Message: fmt.Sprintf("%s %q %s", field, name, why)})
+		if why := d.whyNoList(&s.cinema.Cinema, name); why != nil && !d.problems.Full() {
+			d.problems = append(d.problems, catalog.FieldProblem(source, field, "%s", why))
 		}
 	}
 	for i, rule := range s.cinema.PriceRules {
@@ -191,21 +192,24 @@ func (d *draft) checkListNames(ctx context.Context, s *site, shows []*show) erro
 	return nil
 }
 
-// whyNoList is empty if the cinema can use a list of this name.
-func (d *draft) whyNoList(cinema *catalog.Cinema, name string) string {
+// whyNoList is nil if the cinema can use a list of this name.
+func (d *draft) whyNoList(cinema *catalog.Cinema, name string) i18n.Text {
 	usable := d.priceLists[cinema.Currency]
 	if catalog.FindPriceList(usable, name) != nil {
-		return ""
+		return nil
 	}
 	for _, currency := range slices.Sorted(maps.Keys(d.priceLists)) {
 		if catalog.FindPriceList(d.priceLists[currency], name) != nil {
-			return fmt.Sprintf("is a price list in %s, but %s sells in %s", currency, cinema.Name, cinema.Currency)
+			return i18n.Message("%q is a price list in %s, but %s sells in %s", name, currency, cinema.Name, cinema.Currency)
 		}
 	}
 	var known []string
 	for _, list := range usable {
 		known = append(known, list.Name)
 	}
-	return fmt.Sprintf("is not a price list, or has been removed; in %s there are: %.300s",
-		cinema.Currency, cmp.Or(strings.Join(known, ", "), "none"))
+	listed := i18n.Commas(known)
+	if known == nil {
+		listed = i18n.Message("none|no value")
+	}
+	return i18n.Message("%q is not a price list, or has been removed; in %s there are: %.300s", name, cinema.Currency, listed)
 }

@@ -149,21 +149,21 @@ func (s *Service) Sharing(may bool) *Service {
 
 // refuseShared takes from the input what concerns every cinema.
 func (in *input) refuseShared() {
-	const why = "concerns every cinema, and you are limited to some"
+
 	for _, release := range in.releases {
-		in.problems.Add(release.Source, "the opening of %q %s", release.Title, why)
+		in.problems.Add(release.Source, "the opening of %q concerns every cinema, and you are limited to some", release.Title)
 	}
 	for _, coupon := range in.coupons {
-		in.problems.Add("", "the coupon %s %s", coupon.Code, why)
+		in.problems.Add("", "the coupon %s concerns every cinema, and you are limited to some", coupon.Code)
 	}
 	for _, list := range in.priceLists {
-		in.problems.Add(list.Source, "the price list %q %s", list.Name, why)
+		in.problems.Add(list.Source, "the price list %q concerns every cinema, and you are limited to some", list.Name)
 	}
 	for _, distributor := range in.distributors {
-		in.problems.Add(distributor.Source, "the distributor %q %s", distributor.Name, why)
+		in.problems.Add(distributor.Source, "the distributor %q concerns every cinema, and you are limited to some", distributor.Name)
 	}
 	for _, season := range in.seasons {
-		in.problems.Add(season.Source, "the season %q %s", season.Name, why)
+		in.problems.Add(season.Source, "the season %q concerns every cinema, and you are limited to some", season.Name)
 	}
 	for _, t := range in.translations {
 		in.problems.Add(t.Source, "the translation of %.80q concerns every cinema, and you are limited to some", t.Original)

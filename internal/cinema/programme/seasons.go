@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -125,7 +126,7 @@ func (d *draft) compareSeason(ctx context.Context, is catalog.Season) error {
 		last := catalog.Season{Name: was.Name}
 		_, known := d.lastImport(&last, key)
 		d.record(is, key)
-		v := versions{source: source, name: strconv.Quote(is.Name), stored: valuesOf(was), last: valuesOf(last), given: valuesOf(is)}
+		v := versions{source: source, name: i18n.Raw(strconv.Quote(is.Name)), stored: valuesOf(was), last: valuesOf(last), given: valuesOf(is)}
 		if found {
 			merged, _ := d.merge(v, func(to values) differences { return seasonChanges(was, structOf[catalog.Season](to)) })
 			is = structOf[catalog.Season](merged)
@@ -158,7 +159,7 @@ func seasonChanges(was, is catalog.Season) (d differences) {
 	d.compare("name", was.Name, is.Name)
 	d.compare("tag", was.Tag, is.Tag)
 	if was.Description != is.Description {
-		d = append(d, "description")
+		d = append(d, i18n.Raw("description"))
 	}
 	return d
 }

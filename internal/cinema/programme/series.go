@@ -1,7 +1,6 @@
 package programme
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
@@ -73,7 +73,7 @@ type showList struct {
 	cinema     *catalog.Cinema
 	now        time.Time
 	screenings []catalog.Screening
-	notes      []string
+	notes      []i18n.Text
 	problems   catalog.Problems
 }
 
@@ -98,9 +98,9 @@ func (l *showList) addSeries(s Series) error {
 	first := wall.Add(-l.cinema.DayClock()).Truncate(24 * time.Hour)
 	switch {
 	case first.Before(l.cinema.BusinessDay(l.now)):
-		l.problems.Add(s.Source, "%s is over; see that the date is right", first.Format("Monday 2 January 2006"))
+		l.problems.Add(s.Source, "%s is over; see that the date is right", i18n.Time(first, "Monday 2 January 2006"))
 	case s.Repeat == nil && l.passed(wall):
-		l.problems.Add(s.Source, "%s has passed; see that the time is right", wall.Format("15:04 on Monday 2 January 2006"))
+		l.problems.Add(s.Source, "%s has passed; see that the time is right", i18n.Time(wall, "15:04 on Monday 2 January 2006"))
 	case s.Repeat != nil && s.Reference != "":
 		l.problems.Add(s.Source, "a show that repeats cannot have an id, since each id is one show's")
 	case s.Repeat != nil:
@@ -136,16 +136,17 @@ func (l *showList) passed(wall time.Time) bool {
 // addAt adds a screening at a time on the clock, and says what it does where that has passed, or the clocks skip or repeat it.
 func (l *showList) addAt(s catalog.Screening, wall time.Time) {
 	instants := walltime.Instants(wall, l.cinema.Zone)
-	what := fmt.Sprintf("%q at %s", names.Tidy(s.Movie), wall.Format("15:04 on Monday 2 January"))
+	what := i18n.Message("%q at %s", names.Tidy(s.Movie), i18n.Time(wall, "15:04 on Monday 2 January"))
 	switch {
 	case l.passed(wall):
-		l.notes = append(l.notes, what+" is left out, since that time has passed")
+		l.notes = append(l.notes, i18n.Message("%s is left out, since that time has passed", what))
 		return
 	case len(instants) == 0:
-		l.notes = append(l.notes, what+" is left out: the clocks go forward that night, and skip that time")
+		l.notes = append(l.notes, i18n.Message("%s is left out: the clocks go forward that night, and skip that time", what))
 		return
 	case len(instants) == 2:
-		l.notes = append(l.notes, what+" starts before the clocks go back, at the first of the two times that they show "+wall.Format("15:04"))
+		l.notes = append(l.notes,
+			i18n.Message("%s starts before the clocks go back, at the first of the two times that they show %s", what, wall.Format("15:04")))
 	}
 	s.Start = walltime.Write(instants[0])
 	l.screenings = append(l.screenings, s)
@@ -161,7 +162,11 @@ func screeningOf(s *catalogstore.ShowRecord) catalog.Screening {
 
 // input is that of screenings which no file has, and whose messages so name only the sources that they were given.
 func (l *showList) input(how *Adding) (*input, error) {
-	in, err := prepare(catalog.Changes{Notes: l.notes})
+	var noted catalog.Changes
+	for _, note := range l.notes {
+		noted.Notes = append(noted.Notes, noted.Wordings.Keep(note))
+	}
+	in, err := prepare(noted)
 	if err != nil {
 		return nil, err
 	}

@@ -90,8 +90,8 @@ func (c termsChange) release() catalog.Release {
 	return catalog.Release{Title: c.movie.Title, Terms: &c.movie.Terms, Source: c.source}
 }
 
-func (d *draft) refuseTerms(c termsChange, field, format string, args ...any) {
-	d.problems = append(d.problems, catalog.Problem{Source: c.source, Field: field, Message: field + " " + fmt.Sprintf(format, args...)})
+func (d *draft) refuseTerms(c termsChange, field, message string, args ...any) {
+	d.problems = append(d.problems, catalog.FieldProblem(c.source, field, message, args...))
 }
 
 func (d *draft) checkRentalCinemas(ctx context.Context, c termsChange) error {

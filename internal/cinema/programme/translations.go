@@ -9,6 +9,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // maxTranslations bounds those of one language, which a server keeps in memory.
@@ -86,7 +87,7 @@ func (d *draft) mergeTranslation(given catalog.Translation, stored, key string) 
 	case stored == last:
 		return given.Text
 	}
-	if d.overwrites(given.Source, fmt.Sprintf("%.80q was translated into %s as %.80q in the office or through the API", given.Original, given.Language, stored)) {
+	if d.overwrites(given.Source, i18n.Message("%.80q was translated into %s as %.80q in the office or through the API", given.Original, given.Language, stored)) {
 		return given.Text
 	}
 	return stored

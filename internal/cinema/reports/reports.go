@@ -28,9 +28,8 @@ const (
 )
 
 const (
-	maxWait  = 10 * time.Second
-	maxWork  = 90 * time.Second
-	tooLarge = "ask for fewer days or fewer cinemas"
+	maxWait = 10 * time.Second
+	maxWork = 90 * time.Second
 )
 
 // Service makes reports.
@@ -77,14 +76,14 @@ func (s *Service) read(ctx context.Context, c access.Caller, q Query, work func(
 	defer cancel()
 	err = s.reportStore.Read(limited, func(tx reportstore.Tx) error { return work(limited, snapshot{tx, scope}) })
 	if err != nil && ctx.Err() == nil && errors.Is(limited.Err(), context.DeadlineExceeded) {
-		err = fault.New(fault.Invalid, "this report takes more than %.0f seconds: %s", maxWork.Seconds(), tooLarge)
+		err = fault.New(fault.Invalid, "this report takes more than %d seconds: ask for fewer days or fewer cinemas", int(maxWork.Seconds()))
 	}
 	return scope, err
 }
 
 func checkRows(rows int) error {
 	if rows > MaxRows {
-		return fault.New(fault.Invalid, "this report has more than %d rows: %s", MaxRows, tooLarge)
+		return fault.New(fault.Invalid, "this report has more than %d rows: ask for fewer days or fewer cinemas", MaxRows)
 	}
 	return nil
 }

@@ -20,12 +20,15 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Section is a group of settings under one heading of a form.
 type Section struct {
-	Tab, Title, Hint string
-	Settings         []Setting
+	Tab         string
+	Title, Hint i18n.Text
+	Settings    []Setting
 }
 
 // Setting describes a field of catalog.Policies.
@@ -42,7 +45,7 @@ type Setting struct {
 	// Paragraph has the form give a text several rows.
 	Paragraph bool
 	// Label and Hint are for the form, whose Placeholder says what an empty input means.
-	Label, Hint, Placeholder string
+	Label, Hint, Placeholder i18n.Text
 	// APIDoc is the description in the OpenAPI document.
 	APIDoc string
 }

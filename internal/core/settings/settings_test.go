@@ -31,7 +31,7 @@ func TestEachFieldOfThePoliciesHasOneRow(t *testing.T) {
 
 func TestEachRowHasALabelAndBounds(t *testing.T) {
 	for s, field := range settings.Of(&catalog.Policies{}) {
-		if s.Label == "" {
+		if s.Label == nil {
 			t.Errorf("%s has no Label", s.Key)
 		}
 		switch field.(type) {

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -105,7 +106,7 @@ func checkOpening(o booking.CardOpening, cinema *catalog.Cinema) error {
 	}
 	switch {
 	case rules.PlainCode(o.Code) == "":
-		return errors.New("the code is missing")
+		return i18n.Errorf("the code is missing")
 	case o.Balance == 0:
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/memberstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/phones"
 )
@@ -102,11 +102,11 @@ func termOf(g booking.MembershipGrant, cinema *catalog.Cinema, now time.Time) (m
 	}
 	switch {
 	case m.Tickets < 0 || m.Tickets > catalog.MaxMembershipTickets:
-		return nil, fmt.Errorf("the tickets that are left must be from 0 to %d", catalog.MaxMembershipTickets)
+		return nil, i18n.Errorf("the tickets that are left must be from 0 to %d", catalog.MaxMembershipTickets)
 	case m.Tickets > 0 && scheme.Tickets == 0:
-		return nil, fmt.Errorf("the membership %s has no number of tickets, so leave that out", scheme.Name)
+		return nil, i18n.Errorf("the membership %s has no number of tickets, so leave that out", scheme.Name)
 	case rules.PlainCode(m.Card) == "":
-		return nil, errors.New("the card's number has no letter or digit")
+		return nil, i18n.Errorf("the card's number has no letter or digit")
 	}
 	m.Language, err = names.ParseLanguage(g.Language)
 	if err != nil {
@@ -117,18 +117,18 @@ func termOf(g booking.MembershipGrant, cinema *catalog.Cinema, now time.Time) (m
 }
 
 func setDays(m *rules.Membership, g booking.MembershipGrant, scheme *catalog.Membership, today catalog.Day) (err error) {
-	parse := func(what, text string, otherwise catalog.Day) catalog.Day {
+	parse := func(message, text string, otherwise catalog.Day) catalog.Day {
 		if text == "" {
 			return otherwise
 		}
 		day, failure := time.Parse(time.DateOnly, text)
 		if failure != nil || day.Year() < 1970 {
-			err = cmp.Or(err, fmt.Errorf("the %s day must be a date such as 2031-01-20, not %.40q", what, text))
+			err = cmp.Or(err, i18n.Errorf(message, text))
 		}
 		return day
 	}
-	m.From = parse("first", g.From, today)
-	m.Until = parse("last", g.Until, m.From.AddDate(0, 0, scheme.Days-1))
+	m.From = parse("the first day must be a date such as 2031-01-20, not %.40q", g.From, today)
+	m.Until = parse("the last day must be a date such as 2031-01-20, not %.40q", g.Until, m.From.AddDate(0, 0, scheme.Days-1))
 	if g.From == "" && g.Until != "" { // a first day that does not depend on today lets a second import know the first's
 		m.From = m.Until.AddDate(0, 0, 1-scheme.Days)
 		for m.From.After(today) {
@@ -140,9 +140,9 @@ func setDays(m *rules.Membership, g booking.MembershipGrant, scheme *catalog.Mem
 	case err != nil:
 		return err
 	case m.Days < 1:
-		return errors.New("the last day is before the first")
+		return i18n.Errorf("the last day is before the first")
 	case m.Days > 2*catalog.MaxMembershipDays:
-		return errors.New("the last day is too far off")
+		return i18n.Errorf("the last day is too far off")
 	}
 	return nil
 }

@@ -27,6 +27,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/paymentstore"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/payment"
 )
@@ -189,7 +190,7 @@ func (s *Service) withDefaults(caller access.Caller, c booking.Checkout, o *rule
 	}
 	switch {
 	case !slices.Contains(methods, c.Provider):
-		return c, fault.New(fault.Invalid, "%s takes payment by %s, and not by %.40q", cinema.Name, strings.Join(methods, " or "), c.Provider)
+		return c, fault.New(fault.Invalid, "%s takes payment by %s, and not by %.40q", cinema.Name, i18n.Or(methods), c.Provider)
 	case c.Provider == booking.Counter:
 		c.ReturnURL = ""
 	case c.ReturnURL == "":

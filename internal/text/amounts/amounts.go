@@ -2,13 +2,14 @@
 package amounts
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/bojanz/currency"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Write writes minor units as people type them and [Parse] reads them, such as "9.50".
@@ -35,7 +36,7 @@ func ParseNumber(typed string) (float64, error) {
 	}
 	n, err := strconv.ParseFloat(whole, 64)
 	if err != nil || !(math.Abs(n) < 1e9) || len(fraction) == 3 {
-		return 0, fmt.Errorf("must be a number such as 20 or 7.5, not %.40q", typed)
+		return 0, i18n.Errorf("must be a number such as 20 or 7.5, not %.40q", typed)
 	}
 	return n, nil
 }

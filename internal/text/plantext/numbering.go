@@ -2,11 +2,11 @@ package plantext
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // The orders of a row's numbers, as seen when facing the screen.
@@ -47,17 +47,17 @@ func ParseNumbering(words []string) (n Numbering, err error) {
 			twice = n.First != 0
 			n.First, err = parseFirst(words[i:])
 		default:
-			err = fmt.Errorf("%.20q is none of left, right, odd, even, all, odd-even, even-odd and from", word)
+			err = i18n.Errorf("%.20q is none of left, right, odd, even, all, odd-even, even-odd and from", word)
 		}
 		if err != nil {
 			return n, err
 		}
 		if twice {
-			return n, fmt.Errorf("%.20q contradicts what comes before it", words[i])
+			return n, i18n.Errorf("%.20q contradicts what comes before it", words[i])
 		}
 	}
 	if n.fromMiddle() && (n.Parity == Odd || n.Parity == Even) {
-		return n, errors.New("numbering from the middle uses both odd and even numbers")
+		return n, i18n.Errorf("numbering from the middle uses both odd and even numbers")
 	}
 	return n, nil
 }
@@ -69,7 +69,7 @@ func parseFirst(words []string) (int, error) {
 			return first, nil
 		}
 	}
-	return 0, fmt.Errorf(`the first number, as in "from 101", must be from 1 to %d`, maxFirst)
+	return 0, i18n.Errorf(`the first number, as in "from 101", must be from 1 to %d`, maxFirst)
 }
 
 func (n Numbering) String() string {

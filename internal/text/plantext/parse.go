@@ -1,11 +1,12 @@
 package plantext
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 const (
@@ -16,11 +17,7 @@ const (
 
 	maxLabel     = 8
 	numberingKey = "numbering"
-	rowForm      = `a row is a label, a space and its seats, as in "A rr.rrrr.rr"; write a gap as "."`
 )
-
-// ErrTooLarge is the cause of an error about a plan's size.
-var ErrTooLarge = errors.New("the plan has more than")
 
 type parser struct {
 	Grid
@@ -54,7 +51,7 @@ func Parse(text string) (g *Grid, line int, err error) {
 func (p *parser) setting(key, value string) (err error) {
 	if strings.EqualFold(key, numberingKey) {
 		if len(p.labels) > 0 || p.Numbering != (Numbering{}) {
-			return errors.New("the plan's numbering is given once, above its rows; write a row's own after its seats")
+			return i18n.Errorf("the plan's numbering is given once, above its rows; write a row's own after its seats")
 		}
 		p.Numbering, err = ParseNumbering(strings.Fields(value))
 		return err
@@ -62,11 +59,11 @@ func (p *parser) setting(key, value string) (err error) {
 	letter, err := FurtherLetter(key)
 	switch {
 	case err != nil:
-		return fmt.Errorf(`%w; a line with "=" is like "v = vip" or "numbering = right"`, err)
+		return i18n.Errorf(`%v; a line with "=" is like "v = vip" or "numbering = right"`, err)
 	case value == "":
-		return fmt.Errorf("the letter %c needs a class", letter)
+		return i18n.Errorf("the letter %c needs a class", letter)
 	case p.Letters[letter] != "":
-		return fmt.Errorf("the letter %c is there twice", letter)
+		return i18n.Errorf("the letter %c is there twice", letter)
 	}
 	p.Letters[letter] = strings.Join(strings.Fields(value), " ")
 	return nil
@@ -78,9 +75,9 @@ func FurtherLetter(written string) (rune, error) {
 	letter = unicode.ToLower(letter)
 	switch {
 	case size != len(written) || !unicode.IsLetter(letter):
-		return 0, fmt.Errorf("%.20q is not a single letter", written)
+		return 0, i18n.Errorf("%.20q is not a single letter", written)
 	case BuiltIn[letter] != "" || shorthands[letter] != Cell{}:
-		return 0, fmt.Errorf("%q is taken, as r, p, l, w and c mean the same in every plan", written)
+		return 0, i18n.Errorf("%q is taken, as r, p, l, w and c mean the same in every plan", written)
 	}
 	return letter, nil
 }
@@ -89,19 +86,19 @@ func FurtherLetter(written string) (rune, error) {
 func CheckLabel(label string) error {
 	other := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
 	if utf8.RuneCountInString(label) > maxLabel || strings.ContainsFunc(label, other) {
-		return fmt.Errorf("the row label %.20q must be at most %d letters or digits", label, maxLabel)
+		return i18n.Errorf("the row label %.20q must be at most %d letters or digits", label, maxLabel)
 	}
 	return nil
 }
 
 func (p *parser) row(fields []string) (err error) {
 	if len(fields) < 2 {
-		return errors.New(rowForm)
+		return errRowForm
 	}
 	row := Row{Label: fields[0], Line: p.line}
 	row.Numbering, err = ParseNumbering(fields[2:])
 	if err != nil {
-		return fmt.Errorf("%s. Only its numbering may follow, and %w", rowForm, err)
+		return i18n.Errorf("%s. Only its numbering may follow, and %v", errRowForm, err)
 	}
 	if err := CheckLabel(row.Label); err != nil {
 		return err
@@ -110,14 +107,14 @@ func (p *parser) row(fields []string) (err error) {
 		return err
 	}
 	if p.labels[strings.ToUpper(row.Label)] {
-		return fmt.Errorf("there are two rows called %s", row.Label)
+		return i18n.Errorf("there are two rows called %s", row.Label)
 	}
 	p.labels[strings.ToUpper(row.Label)], p.Rows = true, append(p.Rows, row)
 	return nil
 }
 
 func (p *parser) readCells(row *Row, written string) error {
-	unpaired := fmt.Errorf("row %s needs one pair of brackets around the seats of each sofa, as in (pp)(pp)", row.Label)
+	unpaired := i18n.Errorf("row %s needs one pair of brackets around the seats of each sofa, as in (pp)(pp)", row.Label)
 	sofa, previous := 0, rune(Gap)
 	for _, sign := range written {
 		switch sign {
@@ -134,7 +131,7 @@ func (p *parser) readCells(row *Row, written string) error {
 			sofa = 0
 		case Wheelchair, Companion:
 			if !unicode.IsLetter(previous) || row.Cells[len(row.Cells)-1].Mark != 0 {
-				return fmt.Errorf("row %s has a %c that follows no class's letter", row.Label, sign)
+				return i18n.Errorf("row %s has a %c that follows no class's letter", row.Label, sign)
 			}
 			row.Cells[len(row.Cells)-1].Mark = sign
 		default:
@@ -159,10 +156,10 @@ func (p *parser) addCell(row *Row, letter rune, sofa int) error {
 	if cell.IsSeat() {
 		p.seats++
 	} else if sofa != 0 {
-		return fmt.Errorf("row %s has a gap in a sofa", row.Label)
+		return i18n.Errorf("row %s has a gap in a sofa", row.Label)
 	}
 	if p.seats > MaxSeats {
-		return fmt.Errorf("%w %d seats", ErrTooLarge, MaxSeats)
+		return fault.New(fault.TooLarge, "the plan has more than %d seats", MaxSeats)
 	}
 	row.Cells = append(row.Cells, cell)
 	return p.countCell()
@@ -171,7 +168,9 @@ func (p *parser) addCell(row *Row, letter rune, sofa int) error {
 func (p *parser) countCell() error {
 	p.cells++
 	if p.cells > MaxCells {
-		return fmt.Errorf("%w %d seats and gaps", ErrTooLarge, MaxCells)
+		return fault.New(fault.TooLarge, "the plan has more than %d seats and gaps", MaxCells)
 	}
 	return nil
 }
+
+var errRowForm = i18n.Errorf(`a row is a label, a space and its seats, as in "A rr.rrrr.rr"; write a gap as "."`)

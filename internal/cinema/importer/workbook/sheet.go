@@ -2,11 +2,11 @@ package workbook
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // Sheet has only the rows with something in them.
@@ -92,7 +92,7 @@ func (s *sheetReader) beginRow(e element) error {
 	const lastLine = 1 << 20
 	line := cmp.Or(e.number("r"), s.row.Line+1)
 	if line <= s.row.Line {
-		return errors.New("its rows are out of order")
+		return i18n.Errorf("its rows are out of order")
 	}
 	s.row, s.column = Row{Line: line, Hidden: e.flag("hidden") || e.attribute("ht") == "0", Cells: s.row.Cells[:0]}, 0
 	return atMost(line, lastLine, "rows")
@@ -114,7 +114,7 @@ func (s *sheetReader) endCell() error {
 	case raw.kind == "s" && !empty:
 		index, err := strconv.Atoi(strings.TrimSpace(raw.value))
 		if err != nil || index < 0 || index >= len(s.strings) {
-			return fmt.Errorf("row %d refers to a text that is not there", s.row.Line)
+			return i18n.Errorf("row %d refers to a text that is not there", s.row.Line)
 		}
 		cell.Text = s.strings[index]
 	case raw.kind == "str":
@@ -135,7 +135,7 @@ func (s *sheetReader) endCell() error {
 func (s *sheetReader) countCell(cell Cell, line int) error {
 	s.filled, s.text = s.filled+1, s.text+len(cell.Text)
 	if s.text > MaxText {
-		return fmt.Errorf("its cells have more than %d MB of text by %s, which has %d bytes", MaxText>>20, cell.Name(line), len(cell.Text))
+		return i18n.Errorf("its cells have more than %d MB of text by %s, which has %d bytes", MaxText>>20, cell.Name(line), len(cell.Text))
 	}
 	return atMost(s.filled, maxFilledCells, "filled cells")
 }

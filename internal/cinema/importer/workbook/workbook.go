@@ -5,11 +5,12 @@ package workbook
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
 	"fmt"
 	"path"
 	"strings"
 	"time"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // The limits. Those on sizes, rows, cells and text hold for all that one [Reader] reads.
@@ -39,7 +40,7 @@ const (
 )
 
 // ErrNoWorkbook is for a file that is no archive or lacks a part, as one with a password does.
-var ErrNoWorkbook = errors.New("this cannot be read as an .xlsx workbook without a password")
+var ErrNoWorkbook = i18n.Errorf("this cannot be read as an .xlsx workbook without a password")
 
 // Reader reads workbooks until they exceed a limit together. Its zero value is ready.
 type Reader struct {
@@ -95,7 +96,7 @@ func (r *Reader) Read(data []byte) (*Workbook, error) {
 		sheet := &book.Sheets[i]
 		sheet.Rows, err = f.readSheet(links[id])
 		if err != nil {
-			return nil, fmt.Errorf("the sheet %.40q cannot be read: %w", sheet.Name, err)
+			return nil, i18n.Errorf("the sheet %.40q cannot be read: %v", sheet.Name, err)
 		}
 	}
 	return book, nil
@@ -116,9 +117,9 @@ func (r *Reader) open(data []byte) (*file, error) {
 	r.unzipped += size
 	switch {
 	case r.unzipped > maxUnzipped:
-		return nil, fmt.Errorf("the workbook unzips to more than %d MB; import it in parts, or as CSV", maxUnzipped>>20)
+		return nil, i18n.Errorf("the workbook unzips to more than %d MB; import it in parts, or as CSV", maxUnzipped>>20)
 	case size > max(smallSize, maxInflation*uint64(len(data))):
-		return nil, fmt.Errorf("the workbook unzips to more than %d times its size; save it anew, or as CSV", maxInflation)
+		return nil, i18n.Errorf("the workbook unzips to more than %d times its size; save it anew, or as CSV", maxInflation)
 	}
 	return f, nil
 }
@@ -191,9 +192,9 @@ func (f *file) readStrings(part string) error {
 // credit allows for the XML of a value.
 func (r *Reader) credit(value string) { r.idle = max(0, r.idle-xmlPerCell-len(value)) }
 
-func atMost(count, limit int, what string) error {
+func atMost(count, limit int, message string) error {
 	if count > limit {
-		return fmt.Errorf("there are more than %d %s; import the workbook in parts", limit, what)
+		return i18n.Errorf("there are more than %d %s; import the workbook in parts", limit, i18n.Message(message))
 	}
 	return nil
 }

@@ -3,19 +3,20 @@ package workbook
 import (
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // maxToken bounds a tag, and a text, which the decoder holds whole. A spreadsheet's own limit on a cell is far lower.
 const maxToken = 1 << 20
 
 var (
-	errLongToken = fmt.Errorf("a cell is longer than %d MB", maxToken>>20)
-	errIdle      = fmt.Errorf("there are more than %d MB of empty cells or formatting; "+
+	errLongToken = i18n.Errorf("a cell is longer than %d MB", maxToken>>20)
+	errIdle      = i18n.Errorf("there are more than %d MB of empty cells or formatting; "+
 		"delete the unused rows and columns, or save it as CSV", maxIdleXML>>20)
 )
 
@@ -59,7 +60,7 @@ func (f *file) walk(name string, maxSize uint64, visit func(element) error) erro
 		return ErrNoWorkbook
 	}
 	if part.UncompressedSize64 > maxSize {
-		return fmt.Errorf("the workbook's %.80s unzips to more than %d MB; import it in parts, or as CSV", part.Name, maxSize>>20)
+		return i18n.Errorf("the workbook's %.80s unzips to more than %d MB; import it in parts, or as CSV", part.Name, maxSize>>20)
 	}
 	source, err := part.Open()
 	if err != nil {
@@ -78,7 +79,7 @@ func (f *file) walk(name string, maxSize uint64, visit func(element) error) erro
 		case errors.Is(err, io.EOF) && depth == 0:
 			return nil
 		case err != nil:
-			return fmt.Errorf("the workbook is damaged: %.200s", err.Error())
+			return i18n.Errorf("the workbook is damaged: %.200s", err.Error())
 		}
 		switch t := token.(type) {
 		case xml.CharData:
