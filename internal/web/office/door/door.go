@@ -89,7 +89,7 @@ func chosenShow(c *office.Call) catalog.ID {
 func (s door) scan(c *office.Call) error {
 	scan := booking.Scan{Code: c.PostFormValue("code"), Show: chosenShow(c)}
 	scan.Guests, _ = strconv.Atoi(c.PostFormValue("guests")) // zero for an ordinary scan
-	entry, err := s.Door.Scan(c.Context(), c.Caller(), c.Cinema.ID, scan)
+	entry, err := s.Door.In(c.Language).Scan(c.Context(), c.Caller(), c.Cinema.ID, scan)
 	if err != nil {
 		return err
 	}

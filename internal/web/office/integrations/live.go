@@ -54,7 +54,7 @@ func (liveView) TextNames() []brand.Text { return brand.Texts[:] }
 func textsForm(stored brand.Settings) office.Form {
 	var fields []office.Field
 	for i, t := range brand.Texts {
-		fields = append(fields, office.Input(t.Name, i18n.Raw(t.Title), stored.Texts[i]))
+		fields = append(fields, office.Input(t.Name, t.Title, stored.Texts[i]))
 	}
 	return office.NewForm(fields...)
 }

@@ -67,7 +67,9 @@ func (p pages) edit(c *office.Call, v editView) error {
 	if edited.Shows.Updated == 0 {
 		return c.Done(weekOfShow(c), "Nothing was changed.")
 	}
-	return c.Done(weekOfShow(c), "Changed %s.", strings.TrimPrefix(edited.Changes[0], ": "))
+	change := edited.Wordings.Of(edited.Changes)[0]
+	withoutSource := i18n.Text(func(l *i18n.Language) string { return strings.TrimPrefix(change.In(l), ": ") })
+	return c.Done(weekOfShow(c), "Changed %s.", withoutSource)
 }
 
 func (p pages) delete(c *office.Call) error {

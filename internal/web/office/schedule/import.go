@@ -167,7 +167,7 @@ func (p pages) showPreview(c *office.Call, v importView, again error) (err error
 		importView
 		Digest string
 	}{v, programme.Digest(v.Report)}
-	view.Changes, view.Notes = shortened(c.Language, v.Changes), shortened(c.Language, v.Notes)
+	view.Changes, view.Notes = shortened(c.Language, v.Wordings.Of(v.Changes)), shortened(c.Language, v.Wordings.Of(v.Notes))
 	return c.Answer(again, previewPage, view)
 }
 
@@ -178,11 +178,14 @@ func notImported(problems int) i18n.Text {
 	return i18n.Plural(problems, "nothing was imported: see the %d problem below", "nothing was imported: see the %d problems below", problems)
 }
 
-func shortened(l *i18n.Language, lines []string) []string {
-	if len(lines) <= mostListed {
-		return lines
+func shortened(l *i18n.Language, texts []i18n.Text) (lines []string) {
+	for _, text := range texts[:min(len(texts), mostListed)] {
+		lines = append(lines, text.In(l))
 	}
-	return append(lines[:mostListed:mostListed], l.T("and %d more", len(lines)-mostListed))
+	if more := len(texts) - mostListed; more > 0 {
+		lines = append(lines, l.T("and %d more", more))
+	}
+	return lines
 }
 
 func (p pages) applyImport(c *office.Call) error {

@@ -196,7 +196,7 @@ func (p pages) mergeFilm(c *office.Call, v filmView) error {
 	if err != nil {
 		return err
 	}
-	return done(c, filmPath(into), i18n.Raw(report.Changes[0]), report)
+	return done(c, filmPath(into), report.Wordings.Of(report.Changes)[0], report)
 }
 
 func (p pages) askToDeleteFilm(c *office.Call, v filmView) error {

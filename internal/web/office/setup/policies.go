@@ -27,10 +27,10 @@ func (p pages) settingsForm(c *office.Call, v *catalog.Venue, tab string) (f for
 		var fields []*field
 		for _, setting := range s.Settings {
 			inputs := p.inputs(c, v, &setting)
-			inputs[0].Hint, inputs[0].Placeholder = i18n.Message("%s", setting.Hint), i18n.Message("%s", setting.Placeholder)
+			inputs[0].Hint, inputs[0].Placeholder = setting.Hint, setting.Placeholder
 			fields = append(fields, inputs...)
 		}
-		f = append(f, section{Title: i18n.Message("%s", s.Title), Hint: i18n.Message("%s", s.Hint), Fields: fields})
+		f = append(f, section{Title: s.Title, Hint: s.Hint, Fields: fields})
 	}
 	return f
 }
@@ -38,7 +38,7 @@ func (p pages) settingsForm(c *office.Call, v *catalog.Venue, tab string) (f for
 // inputs returns the fields for a setting, by its kind. Only a struct has more than one.
 func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*field {
 	var f *field
-	label := i18n.Message("%s", s.Label)
+	label := s.Label
 	switch value := s.Field(&v.Policies).(type) {
 	case *bool:
 		f = check(s.Key, label, value)

@@ -80,8 +80,8 @@ func setupPath(cinema catalog.ID) string { return office.CinemaPath(cinema) + "/
 // done goes on to a page that says what was done, and whatever else the report notes.
 func done(c *office.Call, to string, what i18n.Text, report catalog.Report) error {
 	all := []i18n.Text{what}
-	for _, note := range report.Notes {
-		all = append(all, i18n.Raw(display.Label(note)))
+	for _, note := range report.Wordings.Of(report.Notes) {
+		all = append(all, func(l *i18n.Language) string { return display.Label(note.In(l)) })
 	}
 	return c.Done(to, "%s.", i18n.Join(all, ". "))
 }
