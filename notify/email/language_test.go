@@ -47,8 +47,8 @@ func TestWhatIsSentLaterIsInTheOrdersLanguage(t *testing.T) {
 			files[file.Name] = file.Content
 		}
 		testkit.Contains(m, string(files["show.ics"]), "מושבים: \u2068B1\u2069")
-		if testing.Short() {
-			return
+		if _, err := exec.LookPath("pdftotext"); err != nil {
+			m.Skip("needs pdftotext: put it on PATH, or run make test")
 		}
 		read := exec.CommandContext(m.Context(), "pdftotext", "-raw", "-", "-")
 		read.Stdin = bytes.NewReader(files["tickets.pdf"])
