@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	_ "modernc.org/sqlite" // Usher's driver
+	"modernc.org/sqlite" // Usher's driver
 
 	"github.com/usher-cinema/usher/bench/load"
 )
@@ -34,6 +34,7 @@ type sqliteTextbook struct {
 }
 
 func openSQLite(ctx context.Context, path string, shows int) (Seller, error) {
+	_, _ = sqlite.Fdatasync(true) // as in Usher
 	db, err := sql.Open("sqlite", path+"?"+url.Values{"_pragma": sqlitePragmas}.Encode())
 	if err != nil {
 		return nil, err

@@ -222,9 +222,7 @@ func (b *batch) fetchWanted(ctx context.Context, tx *salestore.Tx, now time.Time
 			return err
 		}
 		b.undo()
-		if err := b.boundClaims(ctx, tx, lock); err != nil {
-			return err
-		}
+		b.boundClaims(tx, lock)
 		if err := tx.Fetch(ctx, b.streams, b.records); err != nil {
 			return err
 		}

@@ -94,16 +94,15 @@ func (b *batch) catchUp(
 }
 
 // boundClaims keeps a main lane from waiting for allowances for more than a moment.
-func (b *batch) boundClaims(ctx context.Context, tx *salestore.Tx, lock salestore.Lock) error {
+func (b *batch) boundClaims(tx *salestore.Tx, lock salestore.Lock) {
 	inMainLane := lock == salestore.SkipLocked || lock == salestore.WaitBriefly && !b.inSideLane
 	switch {
 	case !inMainLane || !b.rowLocks || b.records.Wanted.Claimants == nil:
 	case b.avoidsClaims:
 		b.postponeClaimants()
 	case lock == salestore.SkipLocked:
-		return tx.LimitWaits(ctx)
+		tx.LimitWaits()
 	}
-	return nil
 }
 
 // postponeClaimants leaves to side lanes the streams that would have to wait for an allowance's lock.

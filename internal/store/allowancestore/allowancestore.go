@@ -42,9 +42,7 @@ func Read(ctx context.Context, tx sqldb.Tx, keys []string, lock bool, into map[s
 		rows.Add(key, int64(0), int64(0))
 	}
 	if lock {
-		if err := tx.Apply(ctx, rows); err != nil {
-			return err
-		}
+		tx.Lock(rows)
 	}
 	var key string
 	var granted, spent int64

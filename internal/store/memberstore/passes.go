@@ -47,7 +47,7 @@ func passKeys(terms []*rules.Membership) (keys []string) {
 }
 
 // readHolds adds to passes what their holders' holds have set aside. That has no rows of its own, which would
-// cost each hold another page: the index of buyers finds it. Only the subquery reads more than that index.
+// cost each hold another page: the index of buyers has passes_until, so only such holds' rows are read.
 func readHolds(ctx context.Context, r sqldb.Reader, holders []string, passes map[string]*rules.Allowance) error {
 	var id booking.ID
 	var until time.Time
@@ -59,8 +59,7 @@ func readHolds(ctx context.Context, r sqldb.Reader, holders []string, passes map
 			}
 		}
 		details.Claims = nil
-	}, `SELECT show_id, number, passes_until, (SELECT details FROM bookings WHERE show_id = hold.show_id AND number = hold.number)
-		FROM bookings hold WHERE buyer = ANY($1) AND buyer <> '' AND passes_until > 0`, holders)
+	}, "SELECT show_id, number, passes_until, details FROM bookings WHERE buyer = ANY($1) AND buyer <> '' AND passes_until > 0", holders)
 }
 
 // FetchTerms reads the terms that decisions want, and takes no lock. Nothing is counted against them.

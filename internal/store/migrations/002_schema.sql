@@ -109,9 +109,31 @@ CREATE INDEX memberships_by_buyer ON memberships (buyer);
 CREATE INDEX memberships_by_card ON memberships (card_key);
 CREATE INDEX memberships_by_cinema ON memberships (cinema_id, buyer);
 
+{{if eq .Name "sqlite"}}
+-- Rows as large as bookings split pages all the time when they are clustered by show. Appended, a commit writes a quarter as many.
+ALTER TABLE bookings RENAME TO clustered_bookings;
+CREATE TABLE bookings (
+    show_id    BIGINT NOT NULL,
+    number     BIGINT NOT NULL,
+    status     TEXT NOT NULL,
+    buyer      TEXT NOT NULL,
+    account    TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    total      BIGINT NOT NULL,
+    details    TEXT NOT NULL,
+    contact    TEXT NOT NULL,
+    held_event BIGINT NOT NULL,
+    request    BYTEA NOT NULL,
+    PRIMARY KEY (show_id, number)
+);
+INSERT INTO bookings SELECT * FROM clustered_bookings;
+DROP TABLE clustered_bookings;
+CREATE INDEX bookings_by_account ON bookings (account, number) WHERE account <> '';
+{{end}}
 -- A hold's claims on passes have no rows in reservations. This is rules.PassesHeldUntil, by which its buyer finds them.
 ALTER TABLE bookings ADD COLUMN passes_until BIGINT NOT NULL DEFAULT 0;
-DROP INDEX bookings_by_buyer;
+DROP INDEX IF EXISTS bookings_by_buyer;
 CREATE INDEX bookings_by_buyer ON bookings (buyer, number, passes_until) WHERE buyer <> '';
 
 -- The payments that went through test accounts. Their rows in the ledger and the refunds stay out of the reports.

@@ -28,7 +28,7 @@ func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
 	switch {
 	case t.refused():
 		return errors.New("the transaction had already failed")
-	case last == nil && t.begin != nil:
+	case last == nil && !t.begun:
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()

@@ -129,7 +129,6 @@ func (*DB) Dialect() sqldb.Dialect {
 		ManyWriters: true,
 		Clock:       "(date_part('epoch', clock_timestamp()) * 1000000)::bigint",
 		Text:        `TEXT COLLATE "C"`,
-		WaitBriefly: "SELECT set_config('lock_timeout', '100ms', true)",
 		IdleLonger:  "SELECT set_config('idle_in_transaction_session_timeout', '60s', true)",
 		NoTimeouts:  "SELECT set_config('idle_in_transaction_session_timeout', '0', true), set_config('statement_timeout', '0', true)",
 		EndStalled:  endStalled,

@@ -28,8 +28,9 @@ var beginSQL = map[sqldb.Mode][]string{
 
 type tx struct {
 	conn *pgxpool.Conn
-	// begin travels with the first statement, which saves a round trip.
-	begin []string
+	// next has what travels with the next statement, such as BEGIN, which saves it a round trip.
+	next  *pgx.Batch
+	begun bool
 	db    *DB
 }
 
@@ -44,21 +45,26 @@ func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tx{conn: conn, begin: beginSQL[mode], db: db}, nil
+	t := &tx{conn: conn, next: new(pgx.Batch), db: db}
+	for _, sql := range beginSQL[mode] {
+		t.next.Queue(sql)
+	}
+	return t, nil
 }
+
+func (t *tx) Lock(rows *sqldb.Rows) { queueRows(t.next, []*sqldb.Rows{rows}) }
+
+func (t *tx) LimitWaits() { t.next.Queue("SELECT set_config('lock_timeout', '100ms', true)") }
 
 // send runs, in one round trip, whatever queue adds to the batch.
 func (t *tx) send(ctx context.Context, queue func(*pgx.Batch)) error {
-	var batch pgx.Batch
-	for _, sql := range t.begin {
-		batch.Queue(sql)
-	}
-	t.begin = nil
-	queue(&batch)
+	batch := t.next
+	t.next, t.begun = new(pgx.Batch), true
+	queue(batch)
 	if batch.Len() == 0 {
 		return nil
 	}
-	return classify(t.conn.SendBatch(ctx, &batch).Close())
+	return classify(t.conn.SendBatch(ctx, batch).Close())
 }
 
 func (t *tx) Query(ctx context.Context, each func(sqldb.Row) error, sql string, args ...any) error {

@@ -67,21 +67,14 @@ func (q Queries) Begin(ctx context.Context, lock Lock) (*Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tx{store: q, tx: tx, lock: lock}
 	if lock == WaitBriefly {
-		if err := t.LimitWaits(ctx); err != nil {
-			tx.Rollback()
-			return nil, err
-		}
+		tx.LimitWaits()
 	}
-	return t, nil
+	return &Tx{store: q, tx: tx, lock: lock}, nil
 }
 
 // LimitWaits has the transaction wait only a moment for any lock from now on, and then fail with [sqldb.ErrContended].
-func (t *Tx) LimitWaits(ctx context.Context) error {
-	_, err := sqldb.Get(ctx, t.tx, []any{new(string)}, t.store.db.Dialect().WaitBriefly)
-	return err
-}
+func (t *Tx) LimitWaits() { t.tx.LimitWaits() }
 
 // Join is Begin inside a transaction that the caller commits. The Commit of its result only writes.
 func (q Queries) Join(tx sqldb.Tx, lock Lock) *Tx {

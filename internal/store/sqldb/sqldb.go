@@ -56,6 +56,10 @@ type Tx interface {
 	Exec(ctx context.Context, sql string, args ...any) (int64, error)
 	// Apply writes each set of rows in order. It fails with ErrConflict unless every row was written.
 	Apply(ctx context.Context, sets ...*Rows) error
+	// Lock takes the locks of a [Lock] statement just before the next statement runs, and in its round trip.
+	Lock(rows *Rows)
+	// LimitWaits has all later statements wait only a moment for a row's lock, and then fail with ErrContended.
+	LimitWaits()
 	// Commit applies any last sets and commits, in one round trip where it can.
 	// It fails with ErrUnknownCommit if the transaction may have taken effect all the same.
 	Commit(ctx context.Context, last ...*Rows) error
@@ -75,8 +79,6 @@ type Dialect struct {
 	Clustered string
 	// Text is the type of text that sorts by its bytes.
 	Text string
-	// WaitBriefly is a query after which a transaction gives up on a lock within a moment, where rows have locks.
-	WaitBriefly string
 	// IdleLonger is a statement after which a transaction may pause for a minute, where pauses are limited.
 	IdleLonger string
 	// NoTimeouts is a statement after which a transaction may take as long as it needs, where it has time limits.

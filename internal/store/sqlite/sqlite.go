@@ -53,6 +53,8 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err := create(path); err != nil {
 		return nil, err
 	}
+	// It is as durable as fsync, and does not wait for the file's timestamps. Where there is none, fsync stays.
+	_, _ = sqlite.Fdatasync(true)
 	pool, err := sql.Open("sqlite", uri(path)+"?"+url.Values{"_pragma": pragmas}.Encode())
 	if err != nil {
 		return nil, err

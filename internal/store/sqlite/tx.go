@@ -22,6 +22,10 @@ func (t *tx) QueryEach(ctx context.Context, each func(int, sqldb.Row) error, sql
 	return nil
 }
 
+// Lock and LimitWaits have nothing to do, since a writer has the whole file.
+func (t *tx) Lock(*sqldb.Rows) {}
+func (t *tx) LimitWaits()      {}
+
 func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
 	for _, set := range sets {
 		if set.Locks {

@@ -14,7 +14,7 @@ import (
 // Kind is the method that a Call is to.
 type Kind string
 
-// The kinds of call. Write stands for both Exec and Apply.
+// The kinds of call. Write stands for Exec, Apply and Lock.
 const (
 	Begin    Kind = "begin"
 	Query    Kind = "query"
@@ -117,6 +117,8 @@ type tx struct {
 	real           sqldb.Tx
 	mode           sqldb.Mode
 	queried, ended bool
+	// lockErr is what the tap made of a Lock, for the next query to report.
+	lockErr error
 }
 
 func (t *tx) Query(ctx context.Context, each func(sqldb.Row) error, sql string, args ...any) error {
@@ -128,6 +130,9 @@ func (t *tx) QueryEach(ctx context.Context, each func(int, sqldb.Row) error, sql
 }
 
 func (t *tx) query(sql string, proceed func() error) error {
+	if t.lockErr != nil {
+		return t.lockErr
+	}
 	call := Call{Kind: Query, Mode: t.mode, Later: t.mode == sqldb.Snapshot && t.queried, Text: sql}
 	t.queried = true
 	switch {
@@ -157,6 +162,15 @@ func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
 	}
 	return t.write(strings.Join(tables, " "), func() error { return t.real.Apply(ctx, sets...) })
 }
+
+func (t *tx) Lock(rows *sqldb.Rows) {
+	t.lockErr = t.write(rows.Table, func() error {
+		t.real.Lock(rows)
+		return nil
+	})
+}
+
+func (t *tx) LimitWaits() { t.real.LimitWaits() }
 
 func (t *tx) write(text string, proceed func() error) error {
 	call := Call{Kind: Write, Mode: t.mode, Text: text}
