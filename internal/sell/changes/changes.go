@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -34,6 +36,39 @@ type Service struct {
 	Sales   *sales.Service
 	Listing func(context.Context, catalog.ID) (catalog.Listing, error)
 	Now     func() time.Time
+
+	// collecting guards finished, which is the count in begun of the last collection to succeed.
+	collecting sync.Mutex
+	begun      atomic.Int64
+	finished   int64
+}
+
+// collect has the feed take in all that was committed before the call. Readers that wait together share one collection.
+func (s *Service) collect(ctx context.Context) error {
+	earlier := s.begun.Load()
+	s.collecting.Lock()
+	defer s.collecting.Unlock()
+	if s.finished > earlier {
+		return nil
+	}
+	this, now := s.begun.Add(1), s.Now()
+	err := s.Store.Collect(ctx, now, now.Add(-retention))
+	if err == nil {
+		s.finished = this
+	}
+	return err
+}
+
+// fill collects only at the end of the feed, which spares a reader with a backlog that work.
+func (s *Service) fill(ctx context.Context, p *page) (more bool, err error) {
+	more, err = p.fill(ctx)
+	if more || err != nil {
+		return more, err
+	}
+	if err := s.collect(ctx); err != nil {
+		return false, err
+	}
+	return p.fill(ctx)
 }
 
 // Read gives what follows a cursor and is within the caller's reach: all of it, or only some types.
@@ -52,7 +87,7 @@ func (s *Service) Read(ctx context.Context, c access.Caller, cursor string, type
 		return booking.Changes{}, err
 	}
 	p := &page{store: s.Store, caller: c, types: types, at: from}
-	more, err := p.fill(ctx)
+	more, err := s.fill(ctx, p)
 	if err != nil {
 		return booking.Changes{}, err
 	}

@@ -52,16 +52,12 @@ func parseCursor(text string, now time.Time) (c cursor, err error) {
 // maxNumber leaves room for the sums in a query.
 const maxNumber = 1 << 60
 
-// start returns the place that a reader has asked for, once the feed has all that was committed before now.
+// start returns the place that a reader has asked for.
 func (s *Service) start(ctx context.Context, text string, now time.Time) (c cursor, err error) {
-	given := text != "" && text != booking.FromNow
-	if given {
-		c, err = parseCursor(text, now)
+	if text != "" && text != booking.FromNow {
+		return parseCursor(text, now)
 	}
-	if err == nil {
-		err = s.Store.Collect(ctx, now, now.Add(-retention))
-	}
-	if err != nil || given {
+	if err := s.collect(ctx); err != nil {
 		return c, err
 	}
 	var after changestore.Run
