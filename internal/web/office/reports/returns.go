@@ -66,10 +66,14 @@ func (f mailingFrame) PathOf(r catalog.Return, more string) string {
 }
 
 // Period writes the days from one date to another.
-func (mailingFrame) Period(from, to string) string {
+func (mailingFrame) Period(from, to string) i18n.Text {
 	first, _ := time.Parse(time.DateOnly, from) // they are ours
 	last, _ := time.Parse(time.DateOnly, to)
-	return returns.Period(first, last)
+	day := i18n.Time(first, "Mon 2 Jan 2006")
+	if from == to {
+		return day
+	}
+	return i18n.Message("%s to %s|two dates", day, i18n.Time(last, "Mon 2 Jan 2006"))
 }
 
 // Money writes an amount.

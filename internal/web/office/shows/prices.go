@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 	"github.com/usher-cinema/usher/pricing"
 )
@@ -25,6 +26,14 @@ func (p pages) pricesView(c *office.Call) (pricesView, error) {
 	}
 	sheet, err := p.Sales.Prices(c.Context(), c.Member.Caller(), c.Show.ID, channel)
 	return pricesView{headerOf(c), sheet}, err
+}
+
+// Ruled says which shows the rule that chose the price list is for, and is nil if none did.
+func (v pricesView) Ruled() i18n.Text {
+	if _, rule := pricing.ListFor(v.Show); rule != nil {
+		return pricing.Shows(*rule)
+	}
+	return nil
 }
 
 // Rates lists the parts of a tax, such as "CGST 9% SGST 9%".
