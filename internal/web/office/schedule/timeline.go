@@ -78,7 +78,7 @@ func (t *timeline) origin(day catalog.Day) time.Time {
 // byDay has a panel for each day, with a row for each screen.
 func (t *timeline) byDay(screens []*programme.ScreenRecord) (panels []panel) {
 	for _, day := range t.days {
-		p := panel{Title: t.language.Time(day, "Mon day 2 January"), Today: day.Equal(t.today)}
+		p := panel{Title: t.language.Time(day, "Monday 2 January"), Today: day.Equal(t.today)}
 		for _, screen := range screens {
 			t.addRow(&p, display.Screen(screen.Name).In(t.language), screen, day)
 		}
@@ -92,7 +92,7 @@ func (t *timeline) byScreen(screens ...*programme.ScreenRecord) (panels []panel)
 	for _, screen := range screens {
 		p := panel{Title: display.Screen(screen.Name).In(t.language)}
 		for _, day := range t.days {
-			t.addRow(&p, t.language.Time(day, "Mon  2 Jan"), screen, day)
+			t.addRow(&p, t.language.Time(day, "Mon 2 Jan"), screen, day)
 		}
 		panels = append(panels, p)
 	}
@@ -102,7 +102,7 @@ func (t *timeline) byScreen(screens ...*programme.ScreenRecord) (panels []panel)
 func (t *timeline) addRow(p *panel, label string, screen *programme.ScreenRecord, day catalog.Day) {
 	r, scale := row{Label: label, Height: laneHeight}, scale{t.origin(day).Add(t.from), t.origin(day).Add(t.until)}
 	if !t.today.IsZero() && !day.Before(t.today) {
-		r.Add.Text = t.language.T("Add a show in %s on %s", display.Screen(screen.Name), t.language.Time(day, "Mon day 2 January"))
+		r.Add.Text = t.language.T("Add a show in %s on %s", display.Screen(screen.Name), t.language.Time(day, "Monday 2 January"))
 		r.Add.URL = programmePath(t.cinema) + "/add?" + url.Values{"day": {day.Format(time.DateOnly)}, "screen": {screen.Name}}.Encode()
 	}
 	for at := scale.from; at.Before(scale.until); at = at.Add(time.Hour) {
