@@ -80,6 +80,14 @@ func (u *Usher) RemoveTextMessages(ctx context.Context) error {
 	return u.app.Integrations.RemoveTexts(ctx)
 }
 
+// WebApps returns the origins whose pages may call the API with a buyer token.
+func (u *Usher) WebApps(ctx context.Context) ([]string, error) { return u.app.Origins.List(ctx) }
+
+// SetWebApps replaces them. Each is such as https://www.example.com.
+func (u *Usher) SetWebApps(ctx context.Context, origins ...string) error {
+	return u.app.Origins.Set(ctx, origins)
+}
+
 // Pages returns all three. One that is not written is empty.
 func (u *Usher) Pages(ctx context.Context) (Pages, error) { return u.app.Brand.Pages(ctx) }
 

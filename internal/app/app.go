@@ -22,6 +22,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/admin/integrations"
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/admin/origins"
 	"github.com/usher-cinema/usher/internal/admin/privacy"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/cinema/door"
@@ -104,6 +105,7 @@ type App struct {
 	Clients      *throttle.Identifier
 	Limits       *throttle.Limiter
 	Brand        *brand.Service
+	Origins      *origins.Service
 	Glossary     *glossary.Service
 	Integrations *integrations.Service
 	Reports      *reports.Service

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/admin/integrations"
+	"github.com/usher-cinema/usher/internal/admin/origins"
 	"github.com/usher-cinema/usher/internal/admin/privacy"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/cinema/door"
@@ -79,8 +80,9 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 		return err
 	}
 	public := names.IsPublicURL(a.PublicURL)
+	a.Origins = origins.New(st, a.Now)
 	a.Payments = &payments.Service{
-		Sales: a.Sales, Engine: a.Engine, Logger: a.Logger,
+		Sales: a.Sales, Engine: a.Engine, Logger: a.Logger, AtWebApp: a.Origins.AllowsPage,
 		AllowanceStore: allowancestore.New(st), JobStore: jobstore.New(st), PaymentStore: paymentstore.New(st),
 		PublicURL: a.PublicURL, Public: public, ReturnURLs: c.ReturnURLs, ReturnLink: a.Tickets.ReturnLink, Wake: a.Outbox.Wake,
 	}

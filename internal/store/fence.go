@@ -13,12 +13,26 @@ var ErrOutdated = fault.New(fault.Unavailable,
 
 // fenced is a database that takes no writes once a newer release has migrated it.
 // Sales bypass it, and check the version in the query that reads their heads.
-type fenced struct{ sqldb.DB }
+type fenced struct {
+	sqldb.DB
+	// conditional is full while a write with a precondition runs.
+	conditional chan struct{}
+}
 
 func (f fenced) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
-	tx, err := f.DB.Begin(ctx, mode)
-	if err != nil || mode != sqldb.Write {
-		return tx, err
+	if mode != sqldb.Write {
+		return f.DB.Begin(ctx, mode)
+	}
+	if p, given := ctx.Value(preconditionKey{}).(*precondition); given && !p.met {
+		return f.beginConditional(ctx, p)
+	}
+	return f.beginWrite(ctx)
+}
+
+func (f fenced) beginWrite(ctx context.Context) (sqldb.Tx, error) {
+	tx, err := f.DB.Begin(ctx, sqldb.Write)
+	if err != nil {
+		return nil, err
 	}
 	if err := checkSchema(ctx, tx); err != nil {
 		tx.Rollback()

@@ -81,7 +81,7 @@ func (s *Schema) Open(ctx context.Context, location string, before BeforeUpgrade
 }
 
 // New returns a store on a database that is migrated already.
-func New(db sqldb.DB) *Store { return &Store{db: fenced{db}} }
+func New(db sqldb.DB) *Store { return &Store{db: fenced{db, make(chan struct{}, 1)}} }
 
 // Cache returns the store's one T, in which a package keeps what all its queries on that store remember.
 func Cache[T any](s *Store) *T {

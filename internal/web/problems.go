@@ -81,8 +81,9 @@ func (c *Call) fail(err error) {
 
 // The codes that only HTTP has.
 const (
-	WrongMethod   fault.Code = "method-not-allowed"
-	InternalError fault.Code = "internal-error"
+	WrongMethod        fault.Code = "method-not-allowed"
+	PreconditionFailed fault.Code = "precondition-failed"
+	InternalError      fault.Code = "internal-error"
 )
 
 // Problem is how a fault is reported over HTTP. Pages and the API give the same status, and the API adds the title.
@@ -99,6 +100,7 @@ var Problems = map[fault.Code]Problem{
 	fault.SignInRequired:      {http.StatusForbidden, "The buyer must first sign in with the booking's email address"},
 	fault.NotFound:            {http.StatusNotFound, "There is no such thing, or it is somebody else's"},
 	WrongMethod:               {http.StatusMethodNotAllowed, "The route does not take this method"},
+	PreconditionFailed:        {http.StatusPreconditionFailed, "It has changed since the ETag in If-Match was given"},
 	fault.TooLarge:            {http.StatusRequestEntityTooLarge, "The request is too large"},
 	fault.UnknownSeat:         {http.StatusUnprocessableEntity, "A seat does not exist"},
 	fault.RepeatedSeat:        {http.StatusUnprocessableEntity, "A seat is named twice"},

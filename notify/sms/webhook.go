@@ -24,7 +24,15 @@ func Webhook(c webhook.Config) (Gateway, error) {
 
 func (relay) Channels() []Channel { return []Channel{SMS} }
 
-type relayedText struct {
+// Payload is the body of a request to a gateway of your own.
+type Payload struct {
+	Type      string      `json:"type" enum:"text.send"`
+	Timestamp time.Time   `json:"timestamp"`
+	Data      RelayedText `json:"data"`
+}
+
+// RelayedText is a [Text] as such a gateway gets it.
+type RelayedText struct {
 	To         string            `json:"to"`
 	Kind       Kind              `json:"kind"`
 	Text       string            `json:"text"`
@@ -36,11 +44,11 @@ type relayedText struct {
 }
 
 func (r relay) Send(ctx context.Context, t Text) error {
-	data := relayedText{
+	data := RelayedText{
 		To: t.To, Kind: t.Kind, Text: t.Body, Variables: t.Variables, TemplateID: t.Template.ID,
 		Link: t.Variables["link"], Code: t.Variables["code"], ValidFor: int(t.Lasts.Seconds()),
 	}
-	err := r.endpoint.Post(ctx, t.ID, map[string]any{"type": "text.send", "timestamp": time.Now().UTC(), "data": data})
+	err := r.endpoint.Post(ctx, t.ID, Payload{"text.send", time.Now().UTC(), data})
 	if errors.Is(err, notify.ErrGone) { // which ends this text only: buyers could not sign in at a disabled gateway
 		return fmt.Errorf("%w: the gateway answered 410", notify.ErrUndeliverable)
 	}

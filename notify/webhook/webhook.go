@@ -91,7 +91,7 @@ func (o *Observer) Endpoint() string { return fmt.Sprintf("%.16x", sha256.Sum256
 // Observe posts the notice's event, booking and order. Where the endpoint asks
 // for a wait, the error has a method RetryAfter() time.Duration.
 func (o *Observer) Observe(ctx context.Context, n notify.Notice) error {
-	return o.Post(ctx, n.ID(), payload{n.Event.Type, n.Event.At, dataOf(n).knownTo(o.channel)})
+	return o.Post(ctx, n.ID(), Payload{n.Event.Type, n.Event.At, dataOf(n).knownTo(o.channel)})
 }
 
 // Post signs and posts any value as JSON. The id must be the same for every attempt at it.
@@ -109,21 +109,23 @@ func (o *Observer) Post(ctx context.Context, id string, value any) error {
 	return outcome(response, time.Now())
 }
 
-type payload struct {
+// Payload is the body of a request about an event.
+type Payload struct {
 	Type      booking.EventType `json:"type"`
 	Timestamp time.Time         `json:"timestamp"`
-	Data      data              `json:"data"`
+	Data      Data              `json:"data"`
 }
 
-type data struct {
+// Data is an event with what it concerns.
+type Data struct {
 	Event   booking.Event    `json:"event"`
 	Booking *booking.Booking `json:"booking,omitempty"`
 	Order   *booking.Order   `json:"order,omitempty"`
 }
 
 // dataOf leaves out an order that is only its booking, and the codes of gift cards.
-func dataOf(n notify.Notice) data {
-	d := data{Event: n.Event, Booking: n.Booking}
+func dataOf(n notify.Notice) Data {
+	d := Data{Event: n.Event, Booking: n.Booking}
 	if n.Order != nil && !n.Order.Lone() {
 		d.Order = n.Order.WithoutCodes()
 		d.Order.Lines, d.Order.Payments, d.Order.Refunds = orEmpty(d.Order.Lines), orEmpty(d.Order.Payments), orEmpty(d.Order.Refunds)
@@ -132,7 +134,7 @@ func dataOf(n notify.Notice) data {
 }
 
 // knownTo names a partner's buyers as it does itself.
-func (d data) knownTo(channel string) data {
+func (d Data) knownTo(channel string) Data {
 	if d.Booking != nil {
 		d.Booking = new(*d.Booking)
 		d.Booking.Buyer = names.RefKnownTo(channel, d.Booking.Buyer)

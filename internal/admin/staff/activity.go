@@ -21,6 +21,7 @@ var done = i18n.Message("Done")
 // The zero Member stands for a command or an API key, which the action then names.
 func (s *Service) Log(ctx context.Context, m Member, cinema catalog.ID, action string,
 ) (end func(outcome string, failed bool) error, err error) {
+	ctx = store.WithoutPrecondition(ctx)
 	entry := s.entry(m, cinema, i18n.Raw(action), nil)
 	if err := s.store.AddActivity(ctx, entry); err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func (s *Show) blockedInUse() (positions []int, err error) {
 func (s *Show) BlockPlaces(want booking.BlockedPlaces) error {
 	switch {
 	case !s.Unreserved():
-		return fault.New(fault.Invalid, "this show has reserved seating, so name the seats to block")
+		return errSeatsAreNamed
 	case want.Places < 0 || want.WheelchairSpaces < 0:
 		return fault.New(fault.Invalid, "the number of places to block must not be negative")
 	}
@@ -76,3 +76,21 @@ func (s *Show) announcePlaces(blocked, unblocked int) {
 		s.emit(nil, booking.EventSeatsUnblocked, booking.EventDetails{Places: unblocked})
 	}
 }
+
+// BlockedPlaces counts what [Show.BlockPlaces] keeps off sale.
+func (s *Show) BlockedPlaces() (places booking.BlockedPlaces, err error) {
+	if !s.Unreserved() {
+		return places, errSeatsAreNamed
+	}
+	blocked, err := s.blockedInUse()
+	for _, i := range blocked {
+		if s.isWheelchairSpace(i) {
+			places.WheelchairSpaces++
+		} else {
+			places.Places++
+		}
+	}
+	return places, err
+}
+
+var errSeatsAreNamed = fault.New(fault.Invalid, "this show has reserved seating, so name the seats to block")

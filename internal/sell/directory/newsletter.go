@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -32,10 +33,7 @@ func (s *Service) Subscribe(ctx context.Context, c booking.Contact, source booki
 
 // SetSubscribed is Subscribe or Unsubscribe on a trusted caller's word, for an address or a number as it was typed.
 func (s *Service) SetSubscribed(ctx context.Context, c access.Caller, who booking.Contact, source booking.Source, subscribed bool) error {
-	if who.Email != "" {
-		who.Phone = ""
-	}
-	reference, err := s.reference(ctx, c, booking.Person{Email: who.Email, Phone: who.Phone})
+	reference, err := s.subscriber(ctx, c, who)
 	if err := cmp.Or(err, names.CheckText("the name", who.Name, MaxNameLength)); err != nil {
 		return err
 	}
@@ -52,6 +50,23 @@ func (s *Service) Unsubscribe(ctx context.Context, reference string) error {
 		return err
 	}
 	return s.Store.Withdraw(ctx, references, s.Now())
+}
+
+// Subscribed reports whether a consent stands for the customer with an email address or, without one, a phone number.
+func (s *Service) Subscribed(ctx context.Context, c access.Caller, who booking.Contact) (bool, error) {
+	reference, err := s.subscriber(ctx, c, who)
+	if err != nil {
+		return false, err
+	}
+	all, err := s.Subscriptions(ctx, reference)
+	return slices.ContainsFunc(all, booking.Subscription.Stands), err
+}
+
+func (s *Service) subscriber(ctx context.Context, c access.Caller, who booking.Contact) (reference string, err error) {
+	if who.Email != "" {
+		who.Phone = ""
+	}
+	return s.reference(ctx, c, booking.Person{Email: who.Email, Phone: who.Phone})
 }
 
 // Subscriptions lists those of a reference's customer, withdrawn or not.

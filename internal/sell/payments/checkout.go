@@ -54,6 +54,8 @@ type Service struct {
 	// PublicURL and ReturnURLs are the places that a provider may send a buyer back to.
 	PublicURL  string
 	ReturnURLs []string
+	// AtWebApp reports whether a page is at an origin that the owner has listed, which is such a place too.
+	AtWebApp func(ctx context.Context, page string) bool
 	// Public is set if PublicURL is one that other machines can reach.
 	Public bool
 	// ReturnLink gives the default among them for an order.
@@ -100,11 +102,12 @@ func (s *Service) Start(ctx context.Context, c access.Caller, target access.Targ
 func (s *Service) startWithProvider(
 	ctx context.Context, c access.Caller, target access.Target, checkout booking.Checkout,
 ) (*sales.Order, error) {
+	atWebApp := checkout.ReturnURL != "" && s.AtWebApp(ctx, checkout.ReturnURL) // here, since a decision must not read
 	// Which of the two a member of the public needs depends on the order.
 	message, page := s.Sales.Limits.Messages.Acquire(ctx, c.Client, 1), s.Sales.Limits.Payments.Acquire(ctx, c.Client, 1)
 	o, err := s.Sales.ActOnOrder(ctx, c, access.OnOrder(c, target, func(o *rules.Order) error {
 		before, free := o.FirstBefore(), o.Balance() == 0
-		chosen, err := s.withDefaults(c, checkout, o)
+		chosen, err := s.withDefaults(c, checkout, o, atWebApp)
 		if err == nil {
 			err = o.StartPayment(chosen, s.InTestMode(chosen.Provider))
 		}
@@ -172,7 +175,7 @@ func startedPayment(o *sales.Order, c booking.Checkout) *booking.Payment {
 }
 
 // withDefaults checks a checkout's choices and fills in their defaults.
-func (s *Service) withDefaults(caller access.Caller, c booking.Checkout, o *rules.Order) (booking.Checkout, error) {
+func (s *Service) withDefaults(caller access.Caller, c booking.Checkout, o *rules.Order, atWebApp bool) (booking.Checkout, error) {
 	if o.Balance() == 0 {
 		return c, nil
 	}
@@ -198,7 +201,7 @@ func (s *Service) withDefaults(caller access.Caller, c booking.Checkout, o *rule
 		if c.ReturnURL == "" {
 			return c, fault.New(fault.Invalid, "give a return_url, as this server has no public URL of its own")
 		}
-	case !s.registered(c.ReturnURL):
+	case !atWebApp && !s.registered(c.ReturnURL):
 		return c, fault.New(fault.Invalid, "the return_url is not one that is registered with this server")
 	}
 	return c, names.CheckText("the return_url", c.ReturnURL, maxURLLength)

@@ -66,8 +66,29 @@ func (s *Service) Block(ctx context.Context, c access.Caller, id catalog.ID, sea
 
 // BlockPlaces sets how many places of an unreserved show only the counter can sell.
 func (s *Service) BlockPlaces(ctx context.Context, c access.Caller, id catalog.ID, places booking.BlockedPlaces) error {
-	_, err := Do(ctx, s, c, blocking(c, id, func(show *rules.Show) error { return show.BlockPlaces(places) }), "block places", places)
+	return s.BlockPlacesIf(ctx, c, id, places, func(booking.BlockedPlaces) error { return nil })
+}
+
+// BlockPlacesIf is BlockPlaces, unless a check of those that are blocked so far refuses.
+func (s *Service) BlockPlacesIf(
+	ctx context.Context, c access.Caller, id catalog.ID, places booking.BlockedPlaces, check func(booking.BlockedPlaces) error,
+) error {
+	_, err := Do(ctx, s, c, blocking(c, id, func(show *rules.Show) error {
+		blocked, err := show.BlockedPlaces()
+		if err != nil {
+			return err
+		}
+		if err := check(blocked); err != nil {
+			return err
+		}
+		return show.BlockPlaces(places)
+	}), "block places", places)
 	return err
+}
+
+// BlockedPlaces counts those of an unreserved show that are kept off sale.
+func (s *Service) BlockedPlaces(ctx context.Context, c access.Caller, id catalog.ID) (booking.BlockedPlaces, error) {
+	return engine.Read(ctx, s.engine, access.OnShow(c, id, (*rules.Show).BlockedPlaces))
 }
 
 func blocking(c access.Caller, id catalog.ID, block func(*rules.Show) error) engine.Command[struct{}] {

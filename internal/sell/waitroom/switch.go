@@ -88,3 +88,9 @@ func (c *rushDetector) add(size int, show catalog.ID, client string, now time.Ti
 	seen[client] = true
 	return len(seen) == size
 }
+
+// StoredSwitch returns where a show's switch stands, for a caller that has been let in. It does not ask the engine.
+func (s *Service) StoredSwitch(ctx context.Context, show catalog.ID) (catalog.RoomSwitch, error) {
+	stored, err := s.store.WaitingRoom(ctx, show)
+	return stored.Switch, err
+}

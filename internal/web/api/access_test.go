@@ -198,6 +198,15 @@ var whoMayCall = map[string]string{
 	"GET /v1/reports/channels.xlsx":  "read local",
 	"GET /v1/shows/{id}/allocations": "read local",
 
+	"GET /v1/coupons/{code}":                "manage",
+	"GET /v1/catalog/seasons/{name}":        "manage local",
+	"GET /v1/distributors/{name}":           "manage",
+	"GET /v1/newsletter":                    "read local",
+	"GET /v1/price-lists/{currency}/{name}": "manage local",
+	"GET /v1/shows/{id}/blocked-places":     "manage local",
+	"GET /v1/web-apps":                      "manage",
+	"PUT /v1/web-apps":                      "manage",
+
 	"GET /v1/shows/{id}/prices":                "read local header token",
 	"GET /v1/price-lists":                      "manage local",
 	"PUT /v1/price-lists/{currency}/{name}":    "manage",

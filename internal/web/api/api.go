@@ -15,7 +15,7 @@ import (
 type server struct{ *app.App }
 
 func (s server) routes() []route {
-	return withLinks(slices.Concat(
+	return withConditions(withLinks(slices.Concat(
 		s.catalogRoutes(), s.seatRoutes(), s.showPriceRoutes(),
 		s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.exchangeRoutes(),
 		s.orderRoutes(), s.documentRoutes(), s.collectionRoutes(), s.paymentRoutes(), s.orderPaymentRoutes(), s.giftCardRoutes(),
@@ -23,30 +23,44 @@ func (s server) routes() []route {
 		s.counterRoutes(), s.overrideRoutes(), s.resendRoutes(), s.changeRoutes(),
 		s.distributorRoutes(), s.webhookRoutes(), s.textRoutes(), s.channelRoutes(),
 		s.ticketRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.couponRoutes(),
-		s.priceListRoutes(), s.deliveryRoutes(),
+		s.priceListRoutes(), s.deliveryRoutes(), s.webAppRoutes(),
 		s.showRoutes(), s.moveRoutes(), s.reportRoutes(), s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
-	))
+	)))
 }
 
 // Register adds the API, its description and its docs page to a mux.
 func Register(mux *http.ServeMux, a *app.App) {
 	s := server{a}
 	routes := s.routes()
-	methods := map[string][]string{}
+	byPath := map[string][]route{}
 	for _, r := range routes {
 		mux.HandleFunc(r.Method+" "+r.Path, s.serve(r))
-		methods[r.Path] = append(methods[r.Path], r.Method)
+		byPath[r.Path] = append(byPath[r.Path], r)
 	}
-	for path, allowed := range methods {
+	for path, routes := range byPath {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Allow", strings.Join(allowed, ", "))
-			s.fail(w, r, fault.New(web.WrongMethod, "%s takes %s", path, strings.Join(allowed, " or ")))
+			if err := s.serveOtherMethod(w, r, routes); err != nil {
+				s.fail(w, r, err)
+			}
 		})
 	}
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, fault.New(fault.NotFound, "there is no such route: see /docs"))
 	})
 	registerDocs(mux, routes)
+}
+
+// serveOtherMethod answers a request whose method none of its path's routes has.
+func (s server) serveOtherMethod(w http.ResponseWriter, request *http.Request, routes []route) error {
+	var allowed []string
+	for _, r := range routes {
+		if request.Method == http.MethodOptions && request.Header.Get("Access-Control-Request-Method") == r.Method {
+			return s.preflight(w, request, &r)
+		}
+		allowed = append(allowed, r.Method)
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return fault.New(web.WrongMethod, "%s takes %s", routes[0].Path, strings.Join(allowed, " or "))
 }
 
 type health struct {

@@ -63,7 +63,7 @@ func (s server) authenticate(call *call, r *route) (c access.Caller, err error) 
 	}
 	c = key.Caller().WithKey(idempotencyKey(request))
 	call.hideCodes = !key.Allows(keys.Book)
-	call.manages = key.Allows(keys.Manage)
+	call.manages, call.reads = key.Allows(keys.Manage), key.Allows(keys.Read)
 	c.Queued, c.Pass = key.Queued, request.Header.Get(passParameter.Name)
 	if err := s.Limits.Key(request.Context(), key.Name, key.Rate); err != nil {
 		return c, err

@@ -22,6 +22,11 @@ func (s server) couponRoutes() []route {
 			return s.Programme.Coupons(c.Context(), c.query("cursor"))
 		}),
 
+		handle(route{Method: "GET", Path: "/v1/coupons/{code}", ID: "getCoupon", Summary: "Get a coupon", Right: keys.Manage, ChainWide: true},
+			func(c *call, _ none) (catalog.Coupon, error) {
+				return s.Programme.Coupon(c.Context(), c.PathValue("code"))
+			}),
+
 		handleReplacement(route{
 			Method: "PUT", Path: "/v1/coupons/{code}", ID: "putCoupon", Summary: "Add or replace a coupon",
 			Description: "The uses that its code has had still count. With codes it is a batch, and gets those that it lacks. " +
@@ -76,7 +81,10 @@ func (s server) putCoupon(c *call, body replacement[catalog.Coupon]) (catalog.Co
 	if errors.Is(err, fault.NotFound) {
 		_, err = s.Programme.Apply(c.Context(), catalog.Changes{Coupons: []catalog.Coupon{coupon}}, false)
 	}
-	return coupon, err
+	if err != nil {
+		return coupon, err
+	}
+	return s.Programme.Coupon(c.Context(), code)
 }
 
 // replaceCoupon keeps the terms that a body leaves out and that suit its kind of discount, since

@@ -32,10 +32,6 @@ type (
 		Points   int64  `json:"points" doc:"Below zero to take some away"`
 		Reason   string `json:"reason"`
 	}
-	newsletterChoice struct {
-		booking.Contact
-		Subscribed *bool `json:"subscribed"`
-	}
 )
 
 var filterParameters = []parameter{
@@ -110,15 +106,7 @@ func (s server) customerRoutes() []route {
 			Description: "A retry with the same Idempotency-Key gives them once.",
 			Right:       keys.Manage, Refusals: []fault.Code{fault.NotEnoughPoints},
 		}, parsing((*call).id, s.creditPoints)),
-		handle(route{
-			Method: "PUT", Path: "/v1/newsletter", ID: "setNewsletter", Summary: "Record or withdraw somebody's consent to the newsletter",
-			Description: "It is for the email address or, without one, the phone number.", Right: keys.Book, Status: 204,
-		}, func(c *call, r newsletterChoice) (none, error) {
-			if r.Subscribed == nil {
-				return none{}, fault.New(fault.Invalid, "subscribed must be true or false")
-			}
-			return none{}, s.Directory.SetSubscribed(c.Context(), c.caller, r.Contact, booking.FromAPI, *r.Subscribed)
-		}),
+		s.getNewsletterRoute(), s.putNewsletterRoute(),
 		handleRaw[none, document](route{
 			Method: "GET", Path: "/v1/newsletter.csv", ID: "exportNewsletter", Summary: "Export the subscribers, each with their link to withdraw",
 			Right: keys.Manage, ChainWide: true, Media: "text/csv",

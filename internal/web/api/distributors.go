@@ -42,6 +42,13 @@ func (s server) distributorRoutes() []route {
 		}),
 
 		handle(route{
+			Method: "GET", Path: "/v1/distributors/{name}", ID: "getDistributor", Summary: "Get a distributor's addresses",
+			Right: keys.Manage, ChainWide: true,
+		}, func(c *call, _ none) (catalog.Distributor, error) {
+			return s.Programme.Distributor(c.Context(), c.PathValue("name"))
+		}),
+
+		handle(route{
 			Method: "PUT", Path: "/v1/distributors/{name}", ID: "putDistributor", Summary: "Replace a distributor's addresses",
 			Right: keys.Manage, ChainWide: true,
 		}, s.putDistributor),

@@ -26,7 +26,7 @@ var docsFiles embed.FS
 func registerDocs(mux *http.ServeMux, routes []route) {
 	serve := func(pattern, media string, render func(*spec) ([]byte, error)) {
 		content := sync.OnceValue(func() []byte {
-			content, err := render(&spec{routes, map[string]jsonschema.Schema{}})
+			content, err := render(&spec{routes, map[string]jsonschema.Schema{}, map[string]reflect.Type{}})
 			if err != nil {
 				panic(err) // both are made from the program's own constants
 			}

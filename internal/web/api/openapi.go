@@ -11,10 +11,8 @@ import (
 
 	"github.com/swaggest/jsonschema-go"
 
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
-	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -34,72 +32,8 @@ type object = map[string]any
 type spec struct {
 	routes  []route
 	schemas map[string]jsonschema.Schema
-}
-
-// schema describes a Go type, and collects the named types that it refers to.
-func (d *spec) schema(t reflect.Type) jsonschema.Schema {
-	var reflector jsonschema.Reflector
-	schema, err := reflector.Reflect(reflect.Zero(t).Interface(), jsonschema.RootRef, jsonschema.DefinitionsPrefix(schemaPrefix),
-		jsonschema.CollectDefinitions(func(name string, s jsonschema.Schema) { d.schemas[name] = s }),
-		jsonschema.InterceptDefName(schemaName), jsonschema.InterceptProp(annotate), jsonschema.InterceptSchema(d.describeEncoded),
-		jsonschema.InterceptNullability(func(p jsonschema.InterceptNullabilityParams) { p.Schema.RemoveType(jsonschema.Null) }))
-	if err != nil {
-		panic(fmt.Sprintf("describe %v: %v", t, err))
-	}
-	return schema
-}
-
-// describeEncoded gives a venue and a list of names the schemas of what they are encoded as.
-func (d *spec) describeEncoded(p jsonschema.InterceptSchemaParams) (done bool, err error) {
-	switch p.Value.Type() {
-	case reflect.TypeFor[venue]():
-		*p.Schema = d.schema(venueJSON)
-	case reflect.TypeFor[catalog.Names]():
-		*p.Schema = d.schema(reflect.TypeFor[[]string]())
-	default:
-		return false, nil
-	}
-	return true, nil
-}
-
-var lastName = regexp.MustCompile(`(\w+)\]?$`)
-
-// schemaName calls catalog.Page[booking.Refund] RefundPage, and keeps the package only where two names would meet.
-func schemaName(t reflect.Type, withPackage string) string {
-	name := lastName.FindStringSubmatch(t.Name())[1]
-	switch {
-	case strings.HasPrefix(t.Name(), "Page["):
-		name += "Page"
-	case slices.Contains([]string{"Change", "Membership", "Report", "Request", "Seat", "Settings", "Update"}, name):
-		return withPackage
-	}
-	return strings.ToUpper(name[:1]) + name[1:]
-}
-
-// namesTickets reports whether a member for seats is one that [display.WithoutSeats] can rename. Those of requests are omitzero.
-func namesTickets(p jsonschema.InterceptPropParams) bool {
-	ofIDs := p.Field.Type == reflect.TypeFor[string]() || p.Field.Type == reflect.TypeFor[[]string]()
-	return ofIDs && !strings.HasSuffix(p.Field.Tag.Get("json"), ",omitzero")
-}
-
-// annotate takes a member's description from its doc tag, and requires those that are never left out.
-func annotate(p jsonschema.InterceptPropParams) error {
-	if !p.Processed {
-		return nil
-	}
-	if doc := p.Field.Tag.Get("doc"); doc != "" {
-		p.PropertySchema.WithDescription(doc)
-	}
-	renamed := display.TicketMembers[p.Name]
-	if renamed != "" && namesTickets(p) {
-		twin := *p.PropertySchema
-		twin.WithDescription("At an unreserved show, in place of " + p.Name + ": tickets by their ids")
-		p.ParentSchema.WithPropertiesItem(renamed, twin.ToSchemaOrBool())
-	}
-	if !strings.Contains(p.Field.Tag.Get("json"), ",omit") && p.Name != "seat" {
-		p.ParentSchema.Required = append(p.ParentSchema.Required, p.Name)
-	}
-	return nil
+	// types has the Go type behind each schema's name.
+	types map[string]reflect.Type
 }
 
 func (d *spec) openAPI() object {
@@ -110,10 +44,14 @@ func (d *spec) openAPI() object {
 		}
 		paths[r.Path][strings.ToLower(r.Method)] = d.operation(r)
 	}
+	webhooks := d.webhooks()
+	d.narrowBooking()
 	return object{
 		"openapi": "3.1.0",
 		"info":    object{"title": "Usher", "version": "1", "description": overview, "license": object{"name": "MIT", "identifier": "MIT"}},
-		"paths":   paths,
+		// A relative address stands for wherever the document came from.
+		"servers": []object{{"url": "/", "description": "This server"}},
+		"paths":   paths, "webhooks": webhooks,
 		"components": object{
 			"schemas": d.schemas,
 			"securitySchemes": object{
@@ -126,13 +64,13 @@ func (d *spec) openAPI() object {
 
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
+func (p parameter) describe(in string, required bool) object {
+	return object{"in": in, "name": p.Name, "description": p.Description, "required": required, "schema": object{"type": "string"}}
+}
+
 func (d *spec) operation(r route) object {
 	parameters := []object{}
-	add := func(in string, p parameter) {
-		parameters = append(parameters, object{
-			"in": in, "name": p.Name, "description": p.Description, "required": in == "path", "schema": object{"type": "string"},
-		})
-	}
+	add := func(in string, p parameter) { parameters = append(parameters, p.describe(in, in == "path")) }
 	for _, match := range pathParameter.FindAllStringSubmatch(r.Path, -1) {
 		add("path", parameter{Name: match[1]})
 	}
@@ -182,6 +120,9 @@ func (r route) headers() (headers []parameter) {
 	if r.Right != "" && (r.Method == http.MethodPost || r.Method == http.MethodPatch) {
 		headers = append(headers, parameter{"Idempotency-Key", keyHeader})
 	}
+	if r.conditional {
+		headers = append(headers, parameter{"If-Match", ifMatchHeader}, parameter{"If-None-Match", ifNoneMatchHeader})
+	}
 	if slices.Contains(r.Refusals, fault.QueueRequired) {
 		headers = append(headers, passParameter)
 	}
@@ -193,6 +134,9 @@ func (d *spec) responses(r route) object {
 	if b := r.response(); b.Media != nil {
 		success["content"] = d.content(b)
 	}
+	if r.tagged {
+		success["headers"] = object{"ETag": object{"description": "For If-Match", "schema": object{"type": "string"}}}
+	}
 	asProblem := d.content(body{mediaProblem, reflect.TypeFor[problem]()})
 	responses := object{
 		strconv.Itoa(r.Status): success,
@@ -202,13 +146,27 @@ func (d *spec) responses(r route) object {
 		responses[strconv.Itoa(http.StatusAccepted)] = object{"description": why}
 	}
 	byStatus := map[int][]fault.Code{}
-	for _, code := range r.Refusals {
+	for _, code := range r.refusals() {
 		status := web.Problems[code].Status
 		byStatus[status] = append(byStatus[status], code)
 	}
 	for status, codes := range byStatus {
-		slices.Sort(codes)
 		responses[strconv.Itoa(status)] = object{"description": fmt.Sprint("Problems such as ", codes), "content": asProblem}
 	}
 	return responses
+}
+
+// refusals adds to the route's own those that it shares with others of its kind.
+func (r route) refusals() []fault.Code {
+	shared := []fault.Code{fault.Invalid}
+	if !strings.HasPrefix(r.Path, "/v1/") {
+		shared = []fault.Code{fault.TooLarge} // a health check takes any query
+	}
+	if r.Right != "" {
+		shared = append(shared, fault.Unauthorized, fault.Forbidden)
+	}
+	if pathParameter.MatchString(r.Path) {
+		shared = append(shared, fault.NotFound)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append(shared, r.Refusals...))))
 }

@@ -23,12 +23,16 @@ import (
 	"github.com/usher-cinema/usher/internal/web/api"
 )
 
-// described is the served OpenAPI document, which needs no database.
-var described = sync.OnceValue(func() *openapi3.T {
+// servedDocument is the OpenAPI document, which needs no database.
+var servedDocument = sync.OnceValue(func() []byte {
 	mux, recorder := http.NewServeMux(), httptest.NewRecorder()
 	api.Register(mux, &app.App{})
 	mux.ServeHTTP(recorder, httptest.NewRequest("GET", "/openapi.json", nil))
-	document, err := openapi3.NewLoader().LoadFromData(recorder.Body.Bytes())
+	return recorder.Body.Bytes()
+})
+
+var described = sync.OnceValue(func() *openapi3.T {
+	document, err := openapi3.NewLoader().LoadFromData(servedDocument())
 	if err != nil {
 		panic(err)
 	}

@@ -34,8 +34,9 @@ func (s server) paymentRoutes() []route {
 				"must have signed in with it.",
 			Right: keys.Book, ForBuyers: true, Status: http.StatusCreated,
 			Refusals: checkoutRefusals,
-		}, onBooking(func(c *call, id booking.ID, r booking.Checkout) (booking.Started, error) {
-			return s.Payments.Start(c.Context(), c.caller, access.OrderOf(id), r)
+		}, onBooking(func(c *call, id booking.ID, r booking.Checkout) (started, error) {
+			payment, err := s.Payments.Start(c.Context(), c.caller, access.OrderOf(id), r)
+			return started{payment, payment.Booking}, err
 		})),
 
 		handle(route{
@@ -91,4 +92,10 @@ func (s server) points(c *call, _ none) (balance, error) {
 	currency := strings.ToUpper(c.query("currency"))
 	points, err := s.Payments.Points(c.Context(), account, currency)
 	return balance{points, currency}, err
+}
+
+// started is a payment that was started for a booking, which it so always has.
+type started struct {
+	booking.Started
+	Booking *booking.Booking `json:"booking"`
 }

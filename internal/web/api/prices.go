@@ -34,6 +34,11 @@ func (s server) priceListRoutes() []route {
 			return catalog.Page[catalog.PriceList]{Items: lists}, err
 		}),
 
+		handle(route{Method: "GET", Path: path, ID: "getPriceList", Summary: "Get a price list", Right: keys.Manage},
+			func(c *call, _ none) (catalog.PriceList, error) {
+				return s.Programme.PriceList(c.Context(), c.PathValue("currency"), c.PathValue("name"))
+			}),
+
 		handle(route{
 			Method: "PUT", Path: path, ID: "putPriceList", Summary: "Add or replace a price list",
 			Description: "Coming shows take the new prices at once. Holds keep theirs.", Right: keys.Manage, ChainWide: true,

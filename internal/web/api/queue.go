@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -61,16 +62,38 @@ func (s server) queueRoutes() []route {
 
 		handle(route{
 			Method: "GET", Path: "/v1/shows/{id}/waiting-room", ID: "getWaitingRoom", Summary: "See how a show's waiting room stands",
-			Right: keys.Read,
-		}, onID(withoutBody(s.WaitingRoom.Status))),
+			Description: "Its ETag stands for the switch alone.", Right: keys.Read,
+		}, onID(func(c *call, id catalog.ID, _ none) (booking.WaitingRoom, error) {
+			return c.tagRoom(s.WaitingRoom.Status(c.Context(), c.caller, id))
+		})),
 
 		handle(route{
 			Method: "PUT", Path: "/v1/shows/{id}/waiting-room", ID: "switchWaitingRoom",
 			Summary:     "Turn a show's waiting room on or off",
 			Description: "It overrides the catalog, and binds every server at once. Off also keeps a rush from opening the room.",
-			Right:       keys.Manage,
+			Right:       keys.Manage, ChecksCondition: true,
 		}, onID(func(c *call, id catalog.ID, change roomChange) (booking.WaitingRoom, error) {
-			return s.WaitingRoom.Switch(c.Context(), c.caller, id, change.Switch)
+			c.writeIf(func(ctx context.Context) (string, error) {
+				stored, err := s.WaitingRoom.StoredSwitch(ctx, id)
+				return tagOf(asSet(stored)), err
+			})
+			return c.tagRoom(s.WaitingRoom.Switch(c.Context(), c.caller, id, change.Switch))
 		})),
 	)
+}
+
+// tagRoom leaves the queue out of the ETag, since it moves all the time and nobody edits it.
+func (c *call) tagRoom(room booking.WaitingRoom, err error) (booking.WaitingRoom, error) {
+	if err == nil {
+		c.tag(asSet(room.Switch))
+	}
+	return room, err
+}
+
+// asSet is a switch as somebody left it, whatever the load has made of that.
+func asSet(position catalog.RoomSwitch) catalog.RoomSwitch {
+	if position == catalog.RoomRush {
+		return catalog.RoomAuto
+	}
+	return position
 }

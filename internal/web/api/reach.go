@@ -20,7 +20,7 @@ var (
 	}
 	// noSales tell of nobody's sales or buyers. They run the cinema, so they are not for a partner.
 	noSales = []string{
-		"/v1/catalog/", "/v1/brand", "/v1/movies/", "/v1/coupons", "/v1/price-lists", "/v1/distributors", "/v1/imports",
+		"/v1/catalog/", "/v1/brand", "/v1/movies/", "/v1/coupons", "/v1/price-lists", "/v1/distributors", "/v1/imports", "/v1/web-apps",
 		"POST /v1/cinemas/{id}/shows", "/v1/cinemas/{id}/copy-last-week", "PATCH /v1/shows/{id}", "DELETE /v1/shows/{id}",
 		"POST /v1/shows/{id}/cancel", "/v1/shows/{id}/cancellation", "/v1/shows/{id}/hire", "/v1/shows/{id}/replace-link",
 		"/v1/shows/{id}/block", "/v1/shows/{id}/unblock", "/v1/shows/{id}/waiting-room", "GET /v1/cinemas/{id}/out-of-use",

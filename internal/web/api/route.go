@@ -38,10 +38,14 @@ type route struct {
 	MaxBody int64
 	// Media is the type of the answer. Default: JSON.
 	Media string
+	// ChecksCondition is for a PUT that applies If-Match itself, because its GET takes a query or asks the engine.
+	ChecksCondition bool
 
-	Group   string
-	in, out reflect.Type
-	run     func(*call) error
+	Group string
+	// tagged is set if the answer has an ETag, and conditional if the request can depend on one.
+	tagged, conditional bool
+	in, out             reflect.Type
+	run                 func(*call) error
 }
 
 // none is the body of a request or an answer that has no body.
@@ -56,6 +60,11 @@ type call struct {
 	hideCodes bool
 	// manages is set for a key with the right manage, which some parts of a request need.
 	manages bool
+	// reads is the same for the right read.
+	reads bool
+	// tagged is as in the route, and condition is nil unless the request has one.
+	tagged    bool
+	condition *condition
 }
 
 func group(name string, routes ...route) []route {
@@ -79,6 +88,9 @@ func handle[In, Out any](r route, op func(*call, In) (Out, error)) route {
 		out, err := op(c, in)
 		if err != nil {
 			return err
+		}
+		if c.tagged {
+			c.tag(out)
 		}
 		return respond(c.w, status, out)
 	})
@@ -113,14 +125,13 @@ func (s server) serve(r route) http.HandlerFunc {
 				s.fail(w, request, s.Requests.Panicked(w, request, cause))
 			}
 		}()
-		c := &call{Request: request, w: w}
-		var err error
+		c := &call{Request: request, w: w, tagged: r.tagged}
+		err := s.allowOrigin(c, &r)
 		switch {
+		case err != nil:
 		case request.ContentLength > r.MaxBody:
 			err = tooLarge(r.MaxBody)
 		case r.Right == "":
-			// Any site's page may read public answers, as a browser then sends no cookies.
-			w.Header()["Access-Control-Allow-Origin"] = anyOrigin
 			c.caller, err = s.limitPublic(request, &r)
 		default:
 			c.caller, err = s.authenticateAndLimit(c, &r)

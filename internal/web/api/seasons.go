@@ -18,6 +18,11 @@ func (s server) seasonRoutes() []route {
 				return catalog.Page[catalog.Season]{Items: seasons}, err
 			}),
 
+		handle(route{Method: "GET", Path: seasonsPath + "/{name}", ID: "getSeason", Summary: "Get a season"},
+			func(c *call, _ none) (catalog.Season, error) {
+				return s.Programme.Season(c.Context(), c.PathValue("name"))
+			}),
+
 		handle(route{
 			Method: "PUT", Path: seasonsPath + "/{name}", ID: "putSeason", Summary: "Add or replace a season", ChainWide: true,
 			Description: "A search for shows by its tag finds its programme.",

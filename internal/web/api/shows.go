@@ -130,11 +130,16 @@ func (s server) showRoutes() []route {
 			Right:       keys.Manage, Status: http.StatusNoContent, Refusals: []fault.Code{fault.UnknownSeat, fault.RepeatedSeat},
 		}, onID(s.setBlocked(false))),
 		handle(route{
+			Method: "GET", Path: "/v1/shows/{id}/blocked-places", ID: "getBlockedPlaces", Summary: "Count the places that are kept off sale",
+			Right: keys.Manage,
+		}, onID(withoutBody(s.Sales.BlockedPlaces))),
+		handle(route{
 			Method: "PUT", Path: "/v1/shows/{id}/blocked-places", ID: "blockPlaces", Summary: "Keep places of an unreserved show off sale",
 			Description: "It sets how many are blocked in all. The counter can still sell them.",
-			Right:       keys.Manage, Status: http.StatusNoContent, Refusals: []fault.Code{fault.SeatsTaken},
+			Right:       keys.Manage, Status: http.StatusNoContent, Refusals: []fault.Code{fault.SeatsTaken}, ChecksCondition: true,
 		}, onID(func(c *call, id catalog.ID, places booking.BlockedPlaces) (none, error) {
-			return none{}, s.Sales.BlockPlaces(c.Context(), c.caller, id, places)
+			check := func(blocked booking.BlockedPlaces) error { return c.condition.check(tagOf(blocked), nil) }
+			return none{}, s.Sales.BlockPlacesIf(c.Context(), c.caller, id, places, check)
 		})),
 		handle(route{
 			Method: "POST", Path: "/v1/shows/{id}/cancel", ID: "cancelShow", Summary: "Cancel a show",

@@ -8,7 +8,9 @@ import (
 
 // papers is for a view to call, so that only the pages which show documents read them.
 func (s counter) papers(c *office.Call, o *sales.Order) func() []web.Paper {
-	return func() []web.Paper { return web.PapersOf(c.Language, s.DocumentsIfReady(c.Context(), o.ID), office.OrderPath(o.ID)) }
+	return func() []web.Paper {
+		return web.PapersOf(c.Language, s.DocumentsIfReady(c.Context(), o.ID), office.OrderPath(o.ID))
+	}
 }
 
 // Papers are the order's invoices and credit notes.

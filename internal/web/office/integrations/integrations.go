@@ -54,6 +54,9 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + webhooksPath + "/remove", Action: "Remove a webhook", Handle: p.removeWebhook},
 		{Pattern: "POST " + webhooksPath + "/secret", Action: "Replace a webhook's secret", Handle: p.rotateWebhookSecret},
 		{Pattern: "POST " + webhooksPath + "/enable", Action: "Switch a webhook on again", Handle: p.enableWebhook},
+		{Pattern: "GET " + webAppsPath, Handle: office.Fresh(p.renderWebApps)},
+		{Pattern: "POST " + webAppsPath, Action: "Add a web app", Handle: p.addWebApp},
+		{Pattern: "POST " + webAppsPath + "/remove", Action: "Remove a web app", Handle: p.removeWebApp},
 		{Pattern: "GET " + deliveriesPath, Handle: p.deliveries},
 		{Pattern: "POST " + deliveriesPath, Action: "Retry a delivery", Handle: p.retry},
 	})
