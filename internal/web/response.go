@@ -66,7 +66,11 @@ const (
 	maxWait    = time.Minute
 )
 
-var errBusy = &fault.Error{Code: fault.Unavailable, RetryAfter: 5 * time.Second, Message: "we are very busy: please try again in a moment"}
+var errBusy = func() *fault.Error {
+	busy := fault.New(fault.Unavailable, "we are very busy: please try again in a moment")
+	busy.RetryAfter = 5 * time.Second
+	return busy
+}()
 
 // limiter is a semaphore that lets a few of a route's pages be rendered at once. Rendering takes many times the memory
 // of waiting, and more at once would be no faster. Each route has its own, so that a slow one delays no other.
