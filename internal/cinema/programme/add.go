@@ -55,10 +55,10 @@ func (s *Service) propose(ctx context.Context, dryRun bool, read func(*catalogst
 		return p, err
 	}
 	// A mistake in a series is in each of its shows.
-	seen := map[catalog.Problem]bool{}
+	seen := map[string]bool{}
 	return p, slices.DeleteFunc(d.problems, func(problem catalog.Problem) bool {
-		again := seen[problem]
-		seen[problem] = true
+		again := seen[problem.String()]
+		seen[problem.String()] = true
 		return again
 	}).Err()
 }

@@ -134,5 +134,7 @@ func venueValues(v, spelling catalog.Venue) values {
 // newProblems leaves out those that the stored venue has too, since a rule that came after it must not stop other changes.
 func newProblems(stored, edited catalog.Venue) catalog.Problems {
 	standing := stored.Check()
-	return slices.DeleteFunc(edited.Check(), func(p catalog.Problem) bool { return slices.Contains(standing, p) })
+	return slices.DeleteFunc(edited.Check(), func(p catalog.Problem) bool {
+		return slices.ContainsFunc(standing, func(old catalog.Problem) bool { return old.Message == p.Message })
+	})
 }

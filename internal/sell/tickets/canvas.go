@@ -172,9 +172,9 @@ func (c *canvas) set(s style, text string) typeset.Line {
 		for i, part := range parts {
 			parts[i] = display.Isolate(part)
 		}
-		if c.RightToLeft {
-			parts[0] = "\u200f" + parts[0]
-		}
+	}
+	if c.RightToLeft && display.Isolate(text) != text { // all of its letters may be in isolates, which give no direction
+		parts[0] = "\u200f" + parts[0]
 	}
 	c.lines[key] = typeset.Set(strings.Join(parts, separator), s.font, c.locale)
 	return c.lines[key]
