@@ -84,6 +84,17 @@ func TestAnEventIsPostedAndSigned(t *testing.T) {
 	}
 }
 
+func TestAPartnersWebhookNamesItsBuyersAsItDoes(t *testing.T) {
+	url, calls := endpoint(t, http.StatusOK, nil)
+	o := observer(t, Config{URL: url, Channel: "Hub", AllowPrivate: true})
+	testkit.Equal(t, "the channel", o.Interest().Channel, "hub")
+	b := &booking.Booking{Channel: "hub", Buyer: "partner:hub/42"}
+	testkit.Must(t, o.Observe(t.Context(), notify.Notice{Booking: b}))
+	if body := string((<-calls).body); !strings.Contains(body, `"buyer":"42"`) || b.Buyer != "partner:hub/42" {
+		t.Errorf("it was sent %s, and the booking has the buyer %s", body, b.Buyer)
+	}
+}
+
 func TestAnOldSecretSignsUntilItExpires(t *testing.T) {
 	url, calls := endpoint(t, http.StatusOK, nil)
 	old := []OldSecret{

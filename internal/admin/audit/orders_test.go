@@ -71,6 +71,7 @@ var orderDamages = []damage{
 	{"a booking that went its own way", `UPDATE bookings SET details = replace(details, '"in_order"', '"x"')`, "which does not name it"},
 	{"an order that forgot its bookings", `UPDATE orders SET details = replace(details, '"bookings"', '"x"')`, "which does not name it"},
 	{"an order at no cinema", "UPDATE orders SET cinema_id = 777 WHERE buyer = 'school'", "has orders but is not in the catalog"},
+	{"another channel's order", "UPDATE orders SET source = 'hub' WHERE buyer = 'basket'", "was made through hub, but its booking"},
 	{"a wrong total", "UPDATE orders SET total = 1 WHERE buyer = 'school'", "has the total 1, but its parts add up to 10000"},
 	{"a wrong status", "UPDATE orders SET status = 'cancelled' WHERE buyer = 'school'", "is cancelled, which its bookings and lines are not"},
 	{"half a basket", `UPDATE bookings SET status = 'expired' WHERE buyer = 'basket' AND details LIKE '%"A1"%'`, "was confirmed only in part"},
