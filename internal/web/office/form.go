@@ -49,6 +49,9 @@ func ConflictWith(stored i18n.Text) i18n.Text {
 	return i18n.Message("was changed by somebody else meanwhile, to “%.300s”; save again to replace that with yours", stored)
 }
 
+// Quoted is a field's label as a message names it.
+func (c *Call) Quoted(label i18n.Text) string { return c.Language.T("“%s”", label) }
+
 // Field is an input of a [Form].
 type Field struct {
 	Name  string

@@ -149,7 +149,8 @@ type movement struct {
 }
 
 var paymentWords = map[booking.PaymentStatus]i18n.Text{
-	booking.PaymentPending: i18n.Message("Waiting|a payment"), booking.PaymentSuccess: i18n.Message("Received"), booking.PaymentFailed: i18n.Message("Not completed"),
+	booking.PaymentPending: i18n.Message("Waiting|a payment"), booking.PaymentSuccess: i18n.Message("Received"),
+	booking.PaymentFailed: i18n.Message("Not completed"),
 }
 
 var refundStatuses = map[booking.RefundStatus]i18n.Text{

@@ -1,11 +1,11 @@
 package customers
 
 import (
-	"strings"
-
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/cinema/movein"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -33,7 +33,7 @@ func (p pages) importFiles(c *office.Call, dryRun bool) (importView, error) {
 	v.Encoding, v.DateOrder, v.Kept = c.PostForm.Get("encoding"), c.PostForm.Get("date_order"), office.Carry(files)
 	records, err := importer.ReadMoveIn(importer.Options{
 		Cinema: c.Cinema, Encoding: v.Encoding, DateOrder: v.DateOrder,
-		Names: importer.Names{Encoding: "“Text encoding”", DateOrder: "“Dates”", Chosen: true},
+		Names: importer.Names{Encoding: c.Quoted(i18n.Message("Text encoding")), DateOrder: c.Quoted(i18n.Message("Dates")), Chosen: true},
 	}, files...)
 	if err != nil {
 		return v, err
@@ -55,5 +55,27 @@ func (p pages) runImport(c *office.Call) error {
 	if err != nil {
 		return c.Refuse(err, importPage, v)
 	}
-	return c.Done(v.Path, "Imported. %s.", strings.Join(v.Result.Lines(), ". "))
+	return c.Done(v.Path, "Imported. %s.", i18n.Join(v.Counts(), ". "))
+}
+
+// Counts says what is new and what is known, one kind to a line.
+func (v importView) Counts() (lines []i18n.Text) {
+	m := v.Result
+	add := func(kind i18n.Text, count booking.Granted, detail i18n.Text) {
+		switch {
+		case count.Added > 0 && detail != nil:
+			lines = append(lines, i18n.Message("%s: %d new (%s), %d known", kind, count.Added, detail, count.Known))
+		case count.Added > 0:
+			lines = append(lines, i18n.Message("%s: %d new, %d known", kind, count.Added, count.Known))
+		case count.Known > 0:
+			lines = append(lines, i18n.Message("%s: none new, %d known", kind, count.Known))
+		}
+	}
+	money := func(amount int64) string { return catalog.FormatMoney(amount, m.Currency, "") }
+	add(i18n.Message("Customers"), m.Customers, nil)
+	add(i18n.Message("Balances of points"), m.Balances, i18n.Message("points: %d, worth %s", m.Points, money(m.Points)))
+	add(i18n.Message("Newsletter consents"), m.Subscribers, nil)
+	add(i18n.Message("Memberships"), m.Memberships, nil)
+	add(i18n.Message("Bookings"), m.Bookings, i18n.Message("tickets: %d, sold for %s", m.Tickets, money(m.Total)))
+	return lines
 }

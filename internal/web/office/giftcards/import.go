@@ -33,7 +33,8 @@ func (p pages) importFiles(c *office.Call, dryRun bool) (importView, error) {
 		return v, err
 	}
 	v.Encoding, v.Kept = c.PostForm.Get("encoding"), office.Carry(files)
-	options := importer.Options{Cinema: c.Cinema, Encoding: v.Encoding, Names: importer.Names{Encoding: "“Text encoding”", Chosen: true}}
+	named := importer.Names{Encoding: c.Quoted(i18n.Message("Text encoding")), Chosen: true}
+	options := importer.Options{Cinema: c.Cinema, Encoding: v.Encoding, Names: named}
 	v.GiftCards, err = importer.ReadGiftCards(options, files...)
 	if err != nil {
 		return v, err

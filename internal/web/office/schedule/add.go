@@ -45,7 +45,8 @@ func (p pages) addView(c *office.Call, form url.Values, day catalog.Day) (v addV
 	}
 	for _, day := range weekDays(c.Cinema.WeekOf(day)) {
 		name := programme.DayName(day.Weekday())
-		v.Weekdays = append(v.Weekdays, choice{name, i18n.ShortWeekday(day.Weekday()).In(c.Language), !form.Has("film") || slices.Contains(form["days"], name)})
+		ticked := !form.Has("film") || slices.Contains(form["days"], name)
+		v.Weekdays = append(v.Weekdays, choice{name, i18n.ShortWeekday(day.Weekday()).In(c.Language), ticked})
 	}
 	v.Back, v.Today = weekPath(c.Cinema, day), c.Cinema.BusinessDay(p.Now()).Format(time.DateOnly)
 	v.DayStart = display.Clock(c.Cinema, c.Cinema.DayBegins(day)).In(c.Language)

@@ -18,14 +18,16 @@ import (
 // mostListed bounds each list on the page.
 const mostListed = 1000
 
-var (
-	importPage, previewPage = newPage("import"), newPage("preview")
+var importPage, previewPage = newPage("import"), newPage("preview")
 
-	optionNames = importer.Names{
-		Encoding: "“Text encoding”", DateOrder: "“Order of dates”", Replace: "“Replace”", Add: "“Add”",
-		Keep: "“Keep”", Overwrite: "“Overwrite”", Chosen: true,
+// optionNames are the form's labels, by which a problem names the option that mends it.
+func optionNames(c *office.Call) importer.Names {
+	return importer.Names{
+		Encoding: c.Quoted(i18n.Message("Text encoding")), DateOrder: c.Quoted(i18n.Message("Order of dates")),
+		Replace: c.Quoted(i18n.Message("Replace")), Add: c.Quoted(i18n.Message("Add")),
+		Keep: c.Quoted(i18n.Message("Keep")), Overwrite: c.Quoted(i18n.Message("Overwrite")), Chosen: true,
 	}
-)
+}
 
 type importView struct {
 	importer.Options
@@ -121,7 +123,7 @@ func (v importView) FileNames() string {
 
 func newImportView(c *office.Call) importView {
 	v := importView{Path: "/office/import", Programme: office.CinemasPath, Encodings: office.Encodings}
-	v.Options = importer.Options{Cinema: c.Cinema, Names: optionNames}
+	v.Options = importer.Options{Cinema: c.Cinema, Names: optionNames(c)}
 	if c.Cinema != nil {
 		v.Path, v.Programme = office.CinemaPath(c.Cinema.ID)+"/import", programmePath(c.Cinema)
 	}

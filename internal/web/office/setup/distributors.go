@@ -80,7 +80,8 @@ func rentalCells(r *catalog.Rental) []*field {
 	currency := currencyCode(r.Currency, func(to string) { r.Currency = to }).placeholder("Any")
 	currency.Required = false
 	return []*field{
-		weeklyPercents(&r.Percent), currency, money("minimum_guarantee", i18n.Message("Minimum guarantee"), &r.MinimumGuarantee, &r.Currency, "").symbol(""),
+		weeklyPercents(&r.Percent), currency,
+		money("minimum_guarantee", i18n.Message("Minimum guarantee"), &r.MinimumGuarantee, &r.Currency, "").symbol(""),
 		date("from", i18n.Message("Run begins"), &r.From), text("cinema", i18n.Message("Only at"), &r.Cinema).placeholder("Any cinema"),
 	}
 }
@@ -108,5 +109,8 @@ func weeklyPercents(percents *[]catalog.Percent) *field {
 }
 
 func billCells(f *catalog.BillFilm) []*field {
-	return []*field{text("title", i18n.Message("Film"), &f.Title).required(), count("share", i18n.Message("Share, in percent or minutes"), &f.Share).placeholder("Equal")}
+	return []*field{
+		text("title", i18n.Message("Film"), &f.Title).required(),
+		count("share", i18n.Message("Share, in percent or minutes"), &f.Share).placeholder("Equal"),
+	}
 }

@@ -39,10 +39,11 @@ func (v filmView) Opens() i18n.Text {
 func (v filmView) Queues() bool { return catalog.RoomAuto.Queues(v.Opening) }
 
 func filmForm(r *catalog.Release) form {
-	onSale := text("on_sale", i18n.Message("Sales begin"), &r.OnSale).hint("On each cinema’s own clock. Empty means at once.").then(func(typed string) error {
-		r.OnSale = strings.Replace(typed, "T", " ", 1)
-		return nil
-	})
+	onSale := text("on_sale", i18n.Message("Sales begin"), &r.OnSale).hint("On each cinema’s own clock. Empty means at once.").
+		then(func(typed string) error {
+			r.OnSale = strings.Replace(typed, "T", " ", 1)
+			return nil
+		})
 	// An instant with its offset, as a file can give, does not fit a browser's own input.
 	if _, err := time.Parse(walltime.Layout, r.OnSale); err == nil || r.OnSale == "" {
 		onSale.Kind, onSale.Value = "datetime-local", strings.Replace(r.OnSale, " ", "T", 1)

@@ -85,7 +85,8 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 		return []*field{
 			money("fee.amount", label, &value.Amount, &v.Currency, v.Locale),
 			percent("fee.tax", taxLabel(v, i18n.Message("Tax included in the fee"), i18n.Message("Tax added to the fee")), &value.Tax).example("0"),
-			taxClass("fee.tax_class", i18n.Message("Or the fee’s tax class"), &value.TaxClass, v), text("fee.tax_code", i18n.Message("Tax code of the fee"), &value.TaxCode),
+			taxClass("fee.tax_class", i18n.Message("Or the fee’s tax class"), &value.TaxClass, v),
+			text("fee.tax_code", i18n.Message("Tax code of the fee"), &value.TaxCode),
 		}
 	case *[]catalog.TaxBand:
 		f = sliceOf(s.Key, label, value, func(b *catalog.TaxBand) []*field { return taxBandCells(b, v) })

@@ -116,7 +116,8 @@ func (v priceListView) form(list *catalog.PriceList) (f form) {
 	}
 	types = distinct(types)
 	f = append(f, section{
-		Title: i18n.Message("Seats"), Hint: i18n.Message("With or without tax, as the cinema’s own prices are. A class that is left empty costs what it does at the cinema."),
+		Title: i18n.Message("Seats"),
+		Hint:  i18n.Message("With or without tax, as the cinema’s own prices are. A class that is left empty costs what it does at the cinema."),
 		Fields: append(priceInputs("prices", distinct(classes), &list.Prices, money),
 			check("with_surcharges", i18n.Message("Add the cinema’s surcharges for days and times"), &list.WithSurcharges)),
 	}, section{
