@@ -3,13 +3,13 @@ package usher
 import (
 	"context"
 
-	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
 type (

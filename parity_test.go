@@ -91,6 +91,7 @@ var byProgram = map[string]string{
 	"Remove a poster":       "deletePoster SetPoster",
 	"Upload a still":        "putStill SetStill",
 	"Remove a still":        "deleteStill SetStill",
+	"Change translations":   "listTranslations importFiles Translations UpdateCatalog",
 	"Save a season":         "putSeason UpdateCatalog",
 	"Delete a season":       "deleteSeason DeleteSeason",
 	"Add a price list":      "putPriceList UpdateCatalog",
@@ -125,6 +126,7 @@ var leftOut = map[string]string{
 	"/office/going-live/accounts": "a key that leaks could divert the takings",
 	"/office/going-live/mail":     "a key that leaks could read the links by which staff choose passwords",
 	"/office/going-live/resume":   "a copy has the same keys, so only a person can say which database is the real one",
+	"/office/restore":             "the keys that a restore brings back are not trusted until a person has reviewed them",
 	"/office/backups":             "a backup has the secrets that sign tickets and sessions",
 }
 

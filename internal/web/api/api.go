@@ -18,13 +18,13 @@ func (s server) routes() []route {
 	return withConditions(withLinks(slices.Concat(
 		s.catalogRoutes(), s.seatRoutes(), s.showPriceRoutes(),
 		s.sessionRoutes(), s.queueRoutes(), s.bookingRoutes(), s.exchangeRoutes(),
-		s.orderRoutes(), s.documentRoutes(), s.collectionRoutes(), s.paymentRoutes(), s.orderPaymentRoutes(), s.giftCardRoutes(),
-		s.membershipRoutes(), s.customerRoutes(),
-		s.counterRoutes(), s.overrideRoutes(), s.resendRoutes(), s.changeRoutes(),
+		s.orderRoutes(), s.documentRoutes(), s.collectionRoutes(), s.paymentRoutes(), s.orderPaymentRoutes(), s.overrideRoutes(),
+		s.giftCardRoutes(), s.membershipRoutes(), s.customerRoutes(),
+		s.counterRoutes(), s.changeRoutes(),
 		s.distributorRoutes(), s.webhookRoutes(), s.textRoutes(), s.channelRoutes(),
-		s.ticketRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.couponRoutes(),
+		s.ticketRoutes(), s.resendRoutes(), s.doorRoutes(), s.waitlistRoutes(), s.setupRoutes(), s.importRoutes(), s.couponRoutes(),
 		s.priceListRoutes(), s.deliveryRoutes(), s.webAppRoutes(),
-		s.showRoutes(), s.moveRoutes(), s.reportRoutes(), s.brandRoutes(), s.privacyRoutes(), s.healthRoutes(),
+		s.showRoutes(), s.moveRoutes(), s.reportRoutes(), s.brandRoutes(), s.pageRoutes(), s.privacyRoutes(), s.healthRoutes(),
 	)))
 }
 

@@ -33,6 +33,26 @@ func (s server) changeBrand(c *call, change brand.Change) (brand.Settings, error
 	return s.Brand.Get(c.Context())
 }
 
+func (s server) pageRoutes() []route {
+	return group("Brand",
+		handle(route{Method: "GET", Path: "/v1/brand/pages", ID: "getPages", Summary: "Get the terms, privacy and contact text"},
+			func(c *call, _ none) (brand.Pages, error) { return s.Brand.Pages(c.Context()) }),
+		handle(route{
+			Method: "PATCH", Path: "/v1/brand/pages", ID: "changePages", Summary: "Change the terms, privacy and contact text",
+			Description: "What the body leaves out stays as it is, and an empty text removes its page.",
+			Right:       keys.Manage, ChainWide: true, MaxBody: 512 << 10,
+		}, func(c *call, p brand.Pages) (brand.Pages, error) {
+			if err := s.recordKey(c, p); err != nil {
+				return brand.Pages{}, err
+			}
+			if err := s.Brand.ChangePages(c.Context(), p); err != nil {
+				return brand.Pages{}, err
+			}
+			return s.Brand.Pages(c.Context())
+		}),
+	)
+}
+
 // imageSlot is a place where an image can be uploaded.
 type imageSlot struct {
 	path, id, name string

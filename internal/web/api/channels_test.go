@@ -207,7 +207,9 @@ func TestAChannelSellsItsShowsForItsFeeAndSettlesByItsReport(t *testing.T) {
 
 type channelObserver struct{ heard chan<- notify.Notice }
 
-func (channelObserver) Interest() notify.Interest { return notify.Interest{Channel: "ours", Orders: true} }
+func (channelObserver) Interest() notify.Interest {
+	return notify.Interest{Channel: "ours", Orders: true}
+}
 
 func (o channelObserver) Observe(_ context.Context, n notify.Notice) error {
 	o.heard <- n

@@ -56,6 +56,7 @@ func TestAProgramWorksTheCounterAndCashesUp(t *testing.T) {
 		s.guest().post(hold+"/exchange", upgrade).refused(403, "forbidden")
 		hers.post(hold+"/exchange", upgrade).is(201).has("status", "confirmed")
 
+		s.Clock.Advance(time.Second)
 		customer := s.staff.post("/v1/customers", `{"email": "ravi@example.com"}`).is(200).at("id")
 		sale := key.with("Usher-Customer", customer).
 			post(cinema+"/sales", `{"add_ons": {"Popcorn": 2}, "name": "Ravi Rao", "payment": `+cash(20000, 20000)+"}").is(201).at("id")
@@ -63,7 +64,9 @@ func TestAProgramWorksTheCounterAndCashesUp(t *testing.T) {
 		s.staff.get("/v1/customers/"+customer+"/orders").has("items.*.id", sale)
 		key.get("/v1/orders?status=pending").has("items", "[]")
 		key.post(cinema+"/look-up", `{"text": "rao"}`).has("items.*.id", sale)
-		key.get(cinema+"/pickups").has("items.*.order", sale).has("items.0.lines.0.quantity", "2")
+		ahead := s.staff.place(`"add_ons": {"Popcorn": 3}`).is(201).order() // what the counter sells is handed over at once
+		s.staff.post(ahead+"/confirm", paymentBody("p", "success", "30000")).is(200)
+		key.get(cinema+"/pickups").has("items.*.order", path.Base(ahead)).has("items.0.lines.0.quantity", "3")
 
 		hers.post(cinema+"/cash-up", `{"float": 1000, "counted": 20500}`).is(200).
 			has("name", "Asha").has("count.over", "-500").has("tenders.*.tender", "cash card").has("tenders.*.taken", "20000 15000")

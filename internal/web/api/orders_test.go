@@ -183,7 +183,7 @@ func TestABuyerExchangesTicketsAndPaysOrGetsBackTheDifference(t *testing.T) {
 	buyer.get(old+"/exchange-quote?to=B1&show="+s.Matinee.String()).is(200).has("credit", "20000").has("balance", "15000")
 	swap := `{"show": "` + s.Matinee.String() + `", "to": ["B1"], "balance": `
 	buyer.post(old+"/exchange", swap+"100}").refused(409, "amount-changed")
-	buyer.post(old+"/exchange", swap+`15000, "method": "cash"}`).refused(400, "invalid-request")
+	buyer.post(old+"/exchange", swap+`15000, "method": "cash"}`).refused(403, "forbidden")
 	held := buyer.keyed("swap").post(old+"/exchange", swap+"15000}").is(201).has("status", "pending")
 	buyer.keyed("swap").post(old+"/exchange", swap+"15000}").is(201).has("id", held.at("id"))
 	buyer.get(old).has("status", "confirmed")

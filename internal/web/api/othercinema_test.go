@@ -29,6 +29,7 @@ var soundBodies = map[string]string{
 	"POST /v1/catalog/cinemas/{id}/screens":    `{"name": "2", "plan": "A rr"}`,
 	"POST /v1/bookings/{id}/confirm":           `{"payment": {"id": "again", "status": "pending"}}`,
 	"POST /v1/orders":                          `{"cinema": "CINEMA", "gift_cards": [1000]}`,
+	"POST /v1/gift-cards/print":                `{"code": "CODE"}`,
 	"POST /v1/gift-cards/freeze":               `{"code": "CODE"}`,
 	"POST /v1/gift-cards/unfreeze":             `{"code": "CODE"}`,
 	"POST /v1/customers/{id}/credits":          `{"points": 5, "currency": "INR", "reason": "Goodwill"}`,
@@ -65,6 +66,7 @@ func TestAnotherCinemasKeyGetsNothingFromAnyRoute(t *testing.T) {
 		// Movies, customers and the newsletter belong to no cinema, and a gift card pays at any.
 		if whoMayCall[route] == "anybody" || strings.HasPrefix(route, "GET /v1/catalog/movies") ||
 			route == "POST /v1/gift-cards/check" || route == "POST /v1/gift-cards/find" ||
+			strings.HasPrefix(route, "GET /v1/catalog/translations") ||
 			route == "POST /v1/customers" || route == "PUT /v1/newsletter" {
 			continue
 		}

@@ -43,7 +43,9 @@ func TestNoRightButReadReachesAnotherChannelsSales(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, testdb.SQLite(t), "loyalty = 10", app.Config{})
 	theirs := rivalsSales(s, s.key(keys.Scope{Channel: "rival"}).buyer("42"))
-	everything := func() string { return s.staff.get("/v1/bookings").Body.String() + s.staff.get("/v1/orders").Body.String() }
+	everything := func() string {
+		return s.staff.get("/v1/bookings").Body.String() + s.staff.get("/v1/orders").Body.String()
+	}
 	before := everything()
 
 	allButRead := slices.DeleteFunc(slices.Clone(keys.Rights), func(r keys.Right) bool { return r == keys.Read })

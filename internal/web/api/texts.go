@@ -2,10 +2,8 @@ package api
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/app"
 )
 
@@ -14,13 +12,9 @@ type trialText struct {
 }
 
 func (s server) textRoutes() []route {
-	return slices.Concat(group("Text messages", forOwners(s.textMessageRoutes())...), group("Brand", s.pageRoutes()...))
-}
-
-func (s server) textMessageRoutes() []route {
 	const path, action = "/v1/text-messages", "Set or try text messages"
 	refusals := []fault.Code{fault.ProviderFailed}
-	return []route{
+	return forOwners(group("Text messages",
 		handle(route{
 			Method: "GET", Path: path, ID: "getTextMessages", Summary: "Get the gateway, templates and limits of texts",
 			Description: "It is empty if none is stored, as when the server was started with its own.",
@@ -46,24 +40,5 @@ func (s server) textMessageRoutes() []route {
 			Method: "POST", Path: path + "/trial", ID: "tryTextMessages", Summary: "Send a trial text", Status: http.StatusNoContent,
 			Description: "Each call sends another.", Refusals: refusals,
 		}, func(c *call, r trialText) (none, error) { return none{}, s.TryTextMessages(c.Context(), r.To) }),
-	}
-}
-
-func (s server) pageRoutes() []route {
-	const path = "/v1/brand/pages"
-	return append(forOwners([]route{
-		handle(route{
-			Method: "PATCH", Path: path, ID: "changePages", Summary: "Change the terms, privacy and contact text",
-			Description: "What the body leaves out stays as it is, and an empty text removes its page.", MaxBody: 512 << 10,
-		}, func(c *call, p brand.Pages) (brand.Pages, error) {
-			if err := s.recordKey(c, p); err != nil {
-				return brand.Pages{}, err
-			}
-			if err := s.Brand.ChangePages(c.Context(), p); err != nil {
-				return brand.Pages{}, err
-			}
-			return s.Brand.Pages(c.Context())
-		}),
-	}), handle(route{Method: "GET", Path: path, ID: "getPages", Summary: "Get the terms, privacy and contact text"},
-		func(c *call, _ none) (brand.Pages, error) { return s.Brand.Pages(c.Context()) }))
+	))
 }
