@@ -77,7 +77,8 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	if err != nil || card.Balance != 2500 {
 		t.Errorf("the sample gift card is %+v, %v", card, err)
 	}
-	testbrowser.NewPlain(t).Get(server.URL+"/office/account").Press("Sign in", "email", "owner", "password", d.Password).
+	owner := testbrowser.NewPlain(t)
+	owner.Get(server.URL+"/office/account").Press("Sign in", "email", "owner", "password", d.Password).
 		Get(server.URL+"/office/reports?from=2031-03-26&to=2031-03-29").
 		Says("Wed 26 Mar", "Sat 29 Mar", "UPI", "Paper voucher", "Less gift cards sold, which are owed £130.00", "Plus paid by gift card £80.00")
 
@@ -85,6 +86,9 @@ func TestTheDemoSellsATicketAndLeavesNothingBehind(t *testing.T) {
 	gift := &booking.OrderRequest{GiftCards: []int64{2500}, Recipients: []booking.Recipient{{Email: "friend@example.com"}}}
 	cash := sales.Tendered{Method: booking.Cash, Amount: 2500, Balance: 2500}
 	mail.await(t, testkit.Get(d.Sales.Sell(t.Context(), access.Program(), cinema, gift, cash)).GiftCards[0].Code)
+
+	findTextOutsideCatalogues(t, folder, owner, server.URL, "/", "/office", tickets.URL.Path, party.URL.Path,
+		"/shows/"+d.Premiere.String(), "/embed", "/lobby/"+cinema.String())
 
 	shows, err := d.SearchShows(t.Context(), catalog.Query{})
 	seats, free := 0, 0

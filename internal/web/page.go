@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/core/logs"
 	"github.com/usher-cinema/usher/internal/sell/members"
@@ -26,26 +25,17 @@ var pageFuncs = template.FuncMap{
 	"asset":      Asset,
 	"poster":     PosterPath,
 	"still":      StillPath,
-	"qr":         qrCode,
-	"noun":       display.Noun,
 	"unreserved": display.Unreserved,
 	"standing":   members.Standing,
 	"settlement": settlementOf,
 	"scannable":  tickets.Scannable,
 	"label":      display.Label,
-	"money":      (*catalog.Cinema).FormatMoney,
-	"count":      Count,
 	"random":     rand.Text,
 }
 
 func parseLayout(l *i18n.Language) *template.Template {
 	layout := template.New("layout.html").Funcs(wordFuncs(l)).Funcs(pageFuncs)
 	return template.Must(layout.ParseFS(templates, "layout.html", "receipt.html", "documents.html"))
-}
-
-func qrCode(code string) (template.HTML, error) {
-	svg, err := tickets.SVG(code)
-	return template.HTML(svg), err
 }
 
 // Page is a template inside the layout.
@@ -66,9 +56,6 @@ func (p *Page) With(files fs.FS, names ...string) *Page {
 
 // List writes items one after another, such as "A1, A2", but only counts the tickets for an unreserved show.
 func List(items []string) i18n.Text { return display.List(items) }
-
-// Count writes a number with its noun, such as "1 seat" or "2 seats".
-func Count(n int, noun string) string { return display.Count(n, noun) }
 
 // frame is what the layout itself shows.
 type frame struct {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"html/template"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 )
@@ -39,8 +41,13 @@ func wordFuncs(l *i18n.Language) template.FuncMap {
 		"bdi": func(text any) template.HTML {
 			return template.HTML("<bdi>" + template.HTMLEscaper(l.Word(text)) + "</bdi>")
 		},
-		"name":     func(name string) string { return display.Name(name).In(l) },
-		"price":    func(c *catalog.Cinema, minor int64) string { return display.Price(c, minor).In(l) },
+		"name":  func(name string) string { return display.Name(name).In(l) },
+		"price": func(c *catalog.Cinema, minor int64) string { return l.T("%s", display.Price(c, minor)) },
+		"money": func(c *catalog.Cinema, minor int64) string { return l.T("%s", c.FormatMoney(minor)) },
+		"qr": func(code string) (template.HTML, error) {
+			svg, err := tickets.SVG(l, code)
+			return template.HTML(svg), err
+		},
 		"people":   func(tickets map[string]int) string { return display.People(tickets).In(l) },
 		"screen":   func(name string) string { return display.Screen(name).In(l) },
 		"seat":     func(show *catalog.Show, seat string) string { return display.Seat(show, seat).In(l) },
@@ -63,7 +70,17 @@ func markup(l *i18n.Language, id string, args []any) template.HTML {
 			escaped[i] = arg
 		default:
 			escaped[i] = template.HTMLEscaper(arg)
+			if l.RightToLeft && !inTag(id, i) {
+				escaped[i] = fmt.Sprint("<bdi>", escaped[i], "</bdi>")
+			}
 		}
 	}
 	return template.HTML(i18n.Fill(l.Translation(id), escaped))
+}
+
+// inTag reports whether a message has one of its arguments within a tag, as a link's address is.
+func inTag(id string, argument int) bool {
+	parts := strings.Split(strings.ReplaceAll(id, "%%", ""), "%")
+	before := strings.Join(parts[:min(argument+1, len(parts))], "")
+	return strings.LastIndex(before, "<") > strings.LastIndex(before, ">")
 }

@@ -46,16 +46,16 @@ type cinemaInput struct {
 	refused bool
 }
 
-// refuse records a problem wherever the cinema is mentioned. The format begins with its name and its city, as they are written there.
-func (c *cinemaInput) refuse(problems *catalog.Problems, message string, args ...any) {
+// refuse records a problem wherever the cinema is mentioned. The message begins with its name and its city, as they are written there.
+func (c *cinemaInput) refuse(problems *catalog.Problems, message string, further ...any) {
 	if v := c.venue; v != nil {
-		problems.Add(v.Source, message, append([]any{v.Name, v.City}, args...)...)
+		problems.Add(v.Source, message, append([]any{v.Name, v.City}, further...)...)
 	}
 	for _, r := range c.rows {
 		if problems.Full() {
 			return
 		}
-		problems.Add(r.source, message, append([]any{r.Cinema, r.City}, args...)...)
+		problems.Add(r.source, message, append([]any{r.Cinema, r.City}, further...)...)
 	}
 }
 

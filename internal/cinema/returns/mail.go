@@ -15,7 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/customers"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
-	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/email"
@@ -109,7 +109,8 @@ func (s Statement) money(minor int64) string {
 }
 
 func (s Statement) filmRows(film reports.BoxOffice) []email.Row {
-	rows := []email.Row{{Label: film.Movie, Value: display.Count(int(film.Admissions), "admission"), Strong: true}}
+	admissions := i18n.Plural(film.Admissions, "%d admission", "%d admissions", film.Admissions).String()
+	rows := []email.Row{{Label: film.Movie, Value: admissions, Strong: true}}
 	add := func(label string, minor int64) { rows = append(rows, email.Row{Label: label, Value: s.money(minor)}) }
 	own := slices.DeleteFunc(slices.Clone(s.Items), func(b reports.BoxOffice) bool { return b.MovieID != film.MovieID })
 	if film.Complimentary > 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/notify"
 )
 
@@ -83,7 +84,7 @@ func TestThePNGHasAQuietZone(t *testing.T) {
 func TestAScannerReadsTheSVGOnADarkPage(t *testing.T) {
 	chromium := testdb.Need(t, "USHER_TEST_CHROMIUM", "Chromium")
 	code, folder := issuer.Tickets(testkit.ConfirmedNotice().Booking)[0].Code, t.TempDir()
-	svg, err := tickets.SVG(code)
+	svg, err := tickets.SVG(i18n.Source, code)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,12 +3,15 @@ package tickets
 import (
 	"bytes"
 	"fmt"
+	"html"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
 
 	qr "github.com/piglig/go-qr"
+
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 const (
@@ -29,15 +32,15 @@ func PNG(code string) ([]byte, error) {
 }
 
 // SVG draws a ticket's code as a QR code that fills the width it is given. It is safe to put in a page as it is.
-func SVG(code string) ([]byte, error) {
+func SVG(l *i18n.Language, code string) ([]byte, error) {
 	modules, err := qrModules(code)
 	if err != nil {
 		return nil, err
 	}
 	size := modules.Bounds().Dx()
 	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %[1]d %[1]d" `+
-		`shape-rendering="crispEdges" role="img" aria-label="QR code">`+
-		`<rect width="%[1]d" height="%[1]d" fill="#fff"/><path fill="#000" d="`, size)
+		`shape-rendering="crispEdges" role="img" aria-label="%[2]s">`+
+		`<rect width="%[1]d" height="%[1]d" fill="#fff"/><path fill="#000" d="`, size, html.EscapeString(l.T("QR code")))
 	for _, run := range blackRuns(modules) {
 		out = fmt.Appendf(out, "M%d %dh-%[3]dv1h%[3]dz", run.Max.X, run.Min.Y, run.Dx())
 	}

@@ -1,8 +1,6 @@
 package display
 
 import (
-	"fmt"
-
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 )
@@ -46,22 +44,6 @@ func countTickets(tickets, wheelchairs int) i18n.Text {
 		return all
 	}
 	return i18n.Plural(wheelchairs, "%s (%d wheelchair space)", "%s (%d wheelchair spaces)", all, wheelchairs)
-}
-
-// Count writes a number with its noun, such as "1 seat" or "2 seats".
-func Count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// Noun is the word for one of what a show sells.
-func Noun(unreserved bool) string {
-	if unreserved {
-		return "place"
-	}
-	return "seat"
 }
 
 // Place is what a ticket says under the heading "Seat".

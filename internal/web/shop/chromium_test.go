@@ -45,6 +45,7 @@ func TestInChromium(t *testing.T) {
 		"buy without scripts":        buyWithoutScripts,
 		"zoom a large hall by touch": zoomByTouch,
 		"buy through the widget":     buyThroughTheWidget,
+		"buy in each language":       buyInEachLanguage,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })
 	}

@@ -101,16 +101,18 @@ func (g *goCode) addTo(c *collection) {
 			case *ast.CallExpr:
 				g.readCall(c, name, node)
 			case *ast.KeyValueExpr:
-				g.readField(c, name, node)
+				g.readField(c, name, node.Key, node.Value)
+			case *ast.AssignStmt:
+				g.readField(c, name, node.Lhs[0], node.Rhs[0])
 			}
 		}
 	}
 }
 
-func (g *goCode) readField(c *collection, file string, field *ast.KeyValueExpr) {
+func (g *goCode) readField(c *collection, file string, field, value ast.Expr) {
 	for folder, names := range fields {
-		if strings.HasPrefix(file, folder) && slices.Contains(names, lastName(field.Key)) {
-			c.add(file, "", g.literal(file, field.Value))
+		if strings.HasPrefix(file, folder) && slices.Contains(names, lastName(field)) {
+			c.add(file, "", g.literal(file, value))
 		}
 	}
 }

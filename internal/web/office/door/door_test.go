@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testsite"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
 // open gives the tickets of the evening show, which is about to begin, and one of the matinee.
@@ -89,7 +90,7 @@ func TestAPhoneGoesOnScanningAfterRefusalsAndALostAnswer(t *testing.T) {
 	tab.Says("1 more ticket in this party")
 	tab.Accessible()
 
-	picture, err := tickets.SVG(evening[1].Code)
+	picture, err := tickets.SVG(i18n.Source, evening[1].Code)
 	if err != nil {
 		t.Fatal(err)
 	}
