@@ -109,6 +109,8 @@ var byProgram = map[string]string{
 	"Remove a webhook":                           "removeWebhook RemoveWebhook",
 	"Replace a webhook's secret":                 "replaceWebhookSecret ReplaceWebhookSecret",
 	"Switch a webhook on again":                  "enableWebhook EnableWebhook",
+	"Add a web app":                              "putWebApps SetWebApps",
+	"Remove a web app":                           "putWebApps SetWebApps",
 	"Retry a delivery":                           "retryDelivery RetryDelivery",
 
 	// These go by their addresses: the tabs of a cinema's set-up, and the forms that are not in the log.
@@ -154,7 +156,7 @@ func TestWhateverStaffCanDoAProgramCan(t *testing.T) {
 	for action, ways := range byProgram {
 		var byAPI, byGo bool
 		for name := range strings.FieldsSeq(ways) {
-			_, isMethod := reflect.TypeOf(u).MethodByName(name)
+			_, isMethod := reflect.TypeFor[*usher.Usher]().MethodByName(name)
 			if !isMethod && !operations[name] {
 				t.Errorf("%q names %s, which is neither an operation nor a method", action, name)
 			}

@@ -84,7 +84,7 @@ func (q Queries) narrowShows(ctx context.Context, where, cinemas *sqldb.Where, f
 	} else if f.First.IsZero() {
 		earliest, err = q.whereOnSale(ctx, where, cinemas, f.Now)
 	}
-	if err == nil && !(f.First.IsZero() && f.Last.IsZero()) {
+	if err == nil && (!f.First.IsZero() || !f.Last.IsZero()) {
 		var begins int64
 		begins, err = q.whereDays(ctx, where, cinemas, f.First, cmp.Or(f.Last, lastDay))
 		earliest = max(earliest, begins)
