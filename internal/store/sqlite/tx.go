@@ -49,7 +49,7 @@ func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
 
 // chunk is how many of the remaining rows go into one statement. Few sizes mean few statements to prepare.
 func chunk(set *sqldb.Rows, remaining int) int {
-	for _, size := range [...]int{32, 8, 3} {
+	for _, size := range [...]int{32, 8, 2} {
 		if remaining >= size && !set.Deletes {
 			return size
 		}
