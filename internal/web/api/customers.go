@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/directory"
 	"github.com/usher-cinema/usher/internal/sell/sales"
 	"github.com/usher-cinema/usher/internal/text/sheet"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -137,7 +138,7 @@ func (s server) exportNewsletter(c *call) error {
 	var file bytes.Buffer
 	err := s.audited(c, "Export the newsletter's subscribers", func() (string, error) {
 		count, err := s.Directory.WriteSubscribers(c.Context(), &file)
-		return "Exported " + web.Count(count, "subscriber"), err
+		return i18n.Plural(count, "Exported %d subscriber", "Exported %d subscribers", count).String(), err
 	})
 	if err != nil {
 		return err
