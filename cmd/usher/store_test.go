@@ -94,8 +94,15 @@ func followADatabase(t *testing.T, s3 *testprogram.S3) {
 	}
 	g.Buy("A1")
 	caughtUp()
+	folder := testkit.Get(bucket.Open(g.kit, true))
+	defer folder.Close()
+	large := bytes.Repeat([]byte("in parts "), 1<<20)
+	testkit.Get(folder.Put(ctx, "large", bytes.NewReader(large)))
+	stored := testkit.Get(folder.Get(ctx, "large"))
+	defer stored.Close()
+	g.Equal("whether a large file comes back", bytes.Equal(testkit.Get(io.ReadAll(stored)), large), true)
 
-	// The store is away while the log grows to a checkpoint and starts again. The random part takes an upload in parts.
+	// The store is away while the log grows to a checkpoint and starts again.
 	g.down.Store(true)
 	salt := func() string {
 		log := testkit.Get(os.Open(g.Location + "-wal"))
@@ -103,15 +110,13 @@ func followADatabase(t *testing.T, s3 *testprogram.S3) {
 		return string(testkit.Get(io.ReadAll(io.NewSectionReader(log, 16, 8))))
 	}
 	before := salt()
-	g.Exec("CREATE TABLE ballast AS SELECT randomblob(8500000), zeroblob(42000000)")
+	g.Exec("CREATE TABLE ballast AS SELECT '' AS load" + strings.Repeat("; UPDATE ballast SET load = randomblob(2000000)", 26))
 	g.Buy("A2")
 	testkit.Eventually(t, "the log began again", func() bool { return salt() != before && g.Backups.Continuous().Cause != "" })
 	g.Buy("A3")
 	g.down.Store(false)
 	caughtUp()
 	g.Clock.Advance(time.Hour)
-	folder := testkit.Get(bucket.Open(g.kit, true))
-	defer folder.Close()
 	testkit.Eventually(t, "the changes were merged twice", func() bool {
 		return slices.ContainsFunc(testkit.Get(folder.List(ctx)), func(f bucket.File) bool { return strings.Contains(f.Name, "/2/") })
 	})

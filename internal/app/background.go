@@ -41,7 +41,7 @@ func (a *App) Start() {
 	// These take as long as the data needs.
 	a.repeat(ctx, maintenanceDelay, time.Minute, "make the nightly backup", a.Backups.Nightly)
 	a.repeat(ctx, maintenanceDelay, time.Minute, "send the nightly backup to the store", a.Backups.SendNightly)
-	a.repeat(ctx, maintenanceDelay, time.Minute, "warn the owners about the backups", a.WarnOfBackups)
+	a.repeat(ctx, maintenanceDelay+time.Minute, time.Minute, "warn the owners about the backups", a.WarnOfBackups)
 	if a.restored {
 		a.repeat(ctx, 0, 2*time.Second, "look for the payments that the restore has lost", a.SearchAfterRestore)
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -42,8 +43,9 @@ func (a *App) WarnOfBackups(ctx context.Context) error {
 			return err
 		}
 		var errs []error
+		warning := a.backupWarning(a.officeLanguage(ctx), problems)
 		for _, owner := range owners {
-			errs = append(errs, mailer.Send(ctx, owner.Email, a.backupWarning(i18n.Source, problems)))
+			errs = append(errs, mailer.Send(ctx, owner.Email, warning))
 		}
 		// A repeat for one owner's bad address would flood the others.
 		if slices.Contains(errs, nil) {
@@ -59,13 +61,23 @@ func (a *App) MailableOwners(ctx context.Context) ([]staff.Member, error) {
 	return slices.DeleteFunc(members, func(m staff.Member) bool { return !m.IsChainOwner() || !strings.Contains(m.Email, "@") }), err
 }
 
+// officeLanguage is that of the first cinema, if the whole office is in it.
+func (a *App) officeLanguage(ctx context.Context) *i18n.Language {
+	cinemas, _ := a.Search.AllCinemas(ctx) // English will do
+	if len(cinemas) == 0 {
+		return i18n.Get("")
+	}
+	offered := slices.DeleteFunc(slices.Clone(i18n.All()), func(l *i18n.Language) bool { return !l.Office })
+	return cmp.Or(i18n.Match(offered, cinemas[0].Locale), i18n.Get(""))
+}
+
 func (a *App) backupWarning(l *i18n.Language, problems []backup.Problem) email.Message {
 	var paragraphs []string
 	for _, p := range problems {
 		paragraphs = append(paragraphs, strings.TrimSpace(p.Text.In(l)+"\n"+p.Cause))
 	}
 	paragraphs = append(paragraphs, l.T("Sales go on. You get this mail once a day until the problem is solved."))
-	m := email.Message{Subject: l.T("Your box office’s backups need attention"), Text: strings.Join(paragraphs, "\n\n")}
+	m := email.Message{Language: l.Tag, Subject: l.T("Your box office’s backups need attention"), Text: strings.Join(paragraphs, "\n\n")}
 	if a.PublicURL != "" {
 		m.Action, m.Link = l.T("See the backups"), a.PublicURL+BackupsPath
 	}

@@ -41,6 +41,8 @@ var ErrCopiedElsewhere = errors.New("another process copies this database")
 const (
 	// lookEvery is how soon a change of store by another process, a resumption or the night is noticed.
 	lookEvery = 5 * time.Second
+	// takeOverAfter is how soon the end of another process that copies is noticed.
+	takeOverAfter = 30 * time.Second
 	// longestRetry bounds the wait after generations that failed.
 	longestRetry = 5 * time.Minute
 )
@@ -105,9 +107,10 @@ func (s *Service) Copy(ctx context.Context, logger *slog.Logger) {
 		switch {
 		case ctx.Err() != nil && err != nil && plan.night != "":
 			logger.Warn("the last changes may not have reached the backup store", "error", err)
-		case errors.Is(err, ErrCopiedElsewhere), err == nil && plan.night == "":
-			s.copier.update(func(c *Continuous) { *c = Continuous{} })
-			s.copier.wait(ctx, lookEvery)
+		case err == nil && plan.night == "":
+			s.rest(ctx, lookEvery)
+		case errors.Is(err, ErrCopiedElsewhere):
+			s.rest(ctx, takeOverAfter)
 		case err != nil:
 			s.report(time.Time{}, err, logger)
 			if time.Since(began) > longestRetry {
@@ -119,6 +122,11 @@ func (s *Service) Copy(ctx context.Context, logger *slog.Logger) {
 			retry = min(2*retry, longestRetry)
 		}
 	}
+}
+
+func (s *Service) rest(ctx context.Context, d time.Duration) {
+	s.copier.update(func(c *Continuous) { *c = Continuous{} })
+	s.copier.wait(ctx, d)
 }
 
 // plan is what a generation is for. It ends when that changes, and none runs for the zero plan.

@@ -34,11 +34,14 @@ func (s *Service) Problems(ctx context.Context) (problems []Problem, err error) 
 		return nil, err
 	}
 	now := s.now()
-	late := func(last Success) bool { return !last.At.IsZero() && now.Sub(last.At) > overdue }
+	// A machine that has been off is not late while it catches up.
+	late := func(st Status) bool {
+		return !st.Last.At.IsZero() && now.Sub(st.Last.At) > overdue && now.Sub(st.Begun) > retryAfter
+	}
 	add := func(kind, cause string, text i18n.Text) { problems = append(problems, Problem{kind, text, cause}) }
 	if f := local.Failure; f.Cause != "" {
 		add("local", f.Cause, i18n.Message("The nightly backup failed on %s. It is tried again every hour.", When(f.At)))
-	} else if s.Folder != "" && late(local.Last) {
+	} else if s.Folder != "" && late(local) {
 		add("local", "", i18n.Message("There has been no nightly backup for more than a day."))
 	}
 	if !remote.IsSet() {
@@ -46,7 +49,7 @@ func (s *Service) Problems(ctx context.Context) (problems []Problem, err error) 
 	}
 	if f := sent.Failure; f.Cause != "" {
 		add("remote", f.Cause, i18n.Message("The nightly backup to the store failed on %s. It is tried again every hour.", When(f.At)))
-	} else if late(sent.Last) {
+	} else if late(sent) {
 		add("remote", "", i18n.Message("No nightly backup has reached the store for more than a day."))
 	}
 	if c := s.Continuous(); !c.Since.IsZero() && now.Sub(cmp.Or(c.UpTo, c.Since)) > tolerableLag {
