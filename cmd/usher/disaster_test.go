@@ -27,7 +27,7 @@ import (
 	"github.com/usher-cinema/usher/internal/testkit/testprogram"
 )
 
-// All that needs a store shares one, since it takes seconds to start.
+// All that needs a store shares one.
 func TestBackupsAtAStore(t *testing.T) {
 	testkit.Slow(t)
 	t.Parallel()
@@ -60,6 +60,7 @@ func loseAMachine(t *testing.T, s3 *testprogram.S3) {
 		return confirmed(page.Press("Try and save the store",
 			"endpoint", s3.URL, "bucket", bucket, "access_key", testprogram.S3AccessKey, "secret_key", secret))
 	}
+	save("missing", testprogram.S3SecretKey).Says("no such bucket")
 	save(testprogram.S3Bucket, "mistyped").Says("does not accept the access key", "!mistyped")
 	page = save(testprogram.S3Bucket, testprogram.S3SecretKey).Says("The store works", "!"+testprogram.S3SecretKey, "!AGE-SECRET")
 	live.Get(site + "/office/going-live").Says("Download the recovery kit")

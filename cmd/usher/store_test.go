@@ -110,7 +110,10 @@ func followADatabase(t *testing.T, s3 *testprogram.S3) {
 		return string(testkit.Get(io.ReadAll(io.NewSectionReader(log, 16, 8))))
 	}
 	before := salt()
-	g.Exec("CREATE TABLE ballast AS SELECT '' AS load" + strings.Repeat("; UPDATE ballast SET load = randomblob(2000000)", 26))
+	g.Exec("CREATE TABLE ballast AS SELECT '' AS load")
+	for range 26 {
+		g.Exec("UPDATE ballast SET load = randomblob(2000000)")
+	}
 	g.Buy("A2")
 	testkit.Eventually(t, "the log began again", func() bool { return salt() != before && g.Backups.Continuous().Cause != "" })
 	g.Buy("A3")

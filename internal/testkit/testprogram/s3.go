@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"strings"
+	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/minio/minio-go/v7"
@@ -23,7 +24,7 @@ const (
 	S3SecretKey = "a-secret-for-tests"
 )
 
-// S3 is SeaweedFS on loopback, with one empty bucket.
+// S3 is MinIO on loopback, with one empty bucket.
 type S3 struct {
 	URL    string
 	Client *minio.Client
@@ -32,20 +33,13 @@ type S3 struct {
 // StartS3 runs a store until the test ends.
 func StartS3(t testing.TB) *S3 {
 	t.Helper()
-	program := testdb.Need(t, "USHER_TEST_SEAWEEDFS", "SeaweedFS's weed")
-	folder := NewFolder(t)
-	folder.Write("s3.json", fmt.Sprintf(`{"identities": [{"name": "usher", "actions": ["Admin"],
-		"credentials": [{"accessKey": %q, "secretKey": %q}]}]}`, S3AccessKey, S3SecretKey))
-	args := strings.Fields(`server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.peers=none -master.telemetry=false
-		-master.volumeSizeLimitMB=1000 -volume.max=30 -volume.minFreeSpace=0 -filer.localSocket=filer.sock
-		-s3 -s3.config=s3.json -s3.localSocket=s3.sock -s3.port.iceberg=0`)
-	ports := freePorts(8)
-	for i, part := range []string{"s3", "filer", "volume", "master"} {
-		args = append(args, fmt.Sprintf("-%s.port=%d", part, ports[2*i]), fmt.Sprintf("-%s.port.grpc=%d", part, ports[2*i+1]))
+	folder, address := t.TempDir(), freeAddress()
+	command := exec.Command(testdb.Need(t, "USHER_TEST_MINIO", "MinIO"), "server", "--address", address, filepath.Join(folder, "data"))
+	// Without these it would ask its makers for updates, and serve a console on every interface.
+	command.Env = []string{
+		"MINIO_UPDATE=off", "MINIO_BROWSER=off", "HOME=" + folder, "MINIO_ROOT_USER=" + S3AccessKey, "MINIO_ROOT_PASSWORD=" + S3SecretKey,
 	}
-	server := Start(t, folder.Command(program, args...))
-	t.Cleanup(server.Kill) // an orderly end takes many seconds
-	address := fmt.Sprint("127.0.0.1:", ports[0])
+	t.Cleanup(Start(t, command).Kill)
 	transport := testkit.Get(minio.DefaultTransport(false))
 	t.Cleanup(transport.CloseIdleConnections)
 	client := testkit.Get(minio.New(address, &minio.Options{
@@ -57,14 +51,13 @@ func StartS3(t testing.TB) *S3 {
 	return &S3{"http://" + address, client}
 }
 
-// freePorts are below those of outgoing connections, and apart from those of scripts/with-services.
-func freePorts(n int) (ports []int) {
-	for len(ports) < n {
-		port := 10000 + rand.IntN(10000)
-		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
-			defer listener.Close()
-			ports = append(ports, port)
+// freeAddress has a port below those of outgoing connections, and apart from those of scripts/with-services.
+func freeAddress() string {
+	for {
+		address := fmt.Sprint("127.0.0.1:", 10000+rand.IntN(10000))
+		if listener, err := net.Listen("tcp", address); err == nil {
+			listener.Close()
+			return address
 		}
 	}
-	return ports
 }
