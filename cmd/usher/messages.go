@@ -23,7 +23,7 @@ type messagesCommand struct {
 	Language string `arg:"" help:"A language's tag, such as nl or pt-BR."`
 }
 
-func (messagesCommand) Help() string { return examples("usher messages nl > languages/nl.toml") }
+func (messagesCommand) Help() string { return examples("usher messages nl") }
 
 func (c messagesCommand) Run() error {
 	file, err := i18n.Export(c.Language)

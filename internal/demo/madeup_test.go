@@ -46,8 +46,8 @@ func installMadeUp(t *testing.T) {
 var (
 	phrase  = regexp.MustCompile(`[a-z]{3,}( [a-z]+)*`)
 	jsonKey = regexp.MustCompile(`"[a-z_]+":`)
-	// codes are tokens, addresses and ids, none of which is in any language.
-	codes = regexp.MustCompile(`\S*[0-9@/_=]\S*|\b[A-Z]{3,}\b`)
+	// codes are tokens, addresses, ids and the names of products, none of which is in any language.
+	codes = regexp.MustCompile(`\S*[0-9@/_=]\S*|\S+\.\S+|\b[A-Z]{3,}\b|Stripe|Razorpay|Excel|^api$`)
 )
 
 // storedPhrases has all the text in the demo's database, between spaces.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
@@ -92,6 +93,7 @@ func (c *Call) languageSwitch() template.HTML {
 	}
 	query := c.URL.Query()
 	query.Del(languageParameter)
+	query.Del(tickets.LinkParameter) // a cookie has it by now, and no page repeats it
 	address := template.HTMLEscapeString("?" + strings.TrimPrefix(query.Encode()+"&"+languageParameter+"=", "&"))
 	var links strings.Builder
 	links.WriteString(`<nav class="languages" aria-label="` + template.HTMLEscapeString(c.Language.T("Language")) + `">`)

@@ -2,6 +2,7 @@ package walltime
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"time"
 
@@ -33,6 +34,26 @@ func InWords(d time.Duration) i18n.Text {
 		return i18n.Join([]i18n.Text{i18n.Raw("−"), i18n.Join(parts, " ")}, "")
 	}
 	return i18n.Join(parts, " ")
+}
+
+var countedUnit = regexp.MustCompile(`(\d+) *(\pL+)`)
+
+// Reword translates the units in a length of time that somebody has typed, and leaves all else as it is.
+func Reword(typed string, from, to *i18n.Language) string {
+	return countedUnit.ReplaceAllStringFunc(typed, func(part string) string {
+		match := countedUnit.FindStringSubmatch(part)
+		for _, unit := range []time.Duration{24 * time.Hour, time.Hour, time.Minute, time.Second} {
+			named := func(l *i18n.Language, count time.Duration) string {
+				return strings.TrimLeft(InWords(count*unit).In(l), "0123456789 ")
+			}
+			for _, count := range []time.Duration{1, 2} {
+				if strings.EqualFold(match[2], named(from, count)) {
+					return match[1] + " " + named(to, count)
+				}
+			}
+		}
+		return part
+	})
 }
 
 // Wait writes how long somebody has to wait, such as "3 minutes". It rounds up, so that waiting so long is enough.

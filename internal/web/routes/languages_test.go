@@ -5,11 +5,13 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/internal/web"
@@ -43,6 +45,14 @@ func TestAPageFollowsTheSwitchTheBrowserAndThenTheCinema(t *testing.T) {
 	if err := o.Brand.Change(o.Context(), brand.Change{Languages: new(catalog.NamesOf("klingon"))}); err == nil {
 		t.Error("an unknown language is offered")
 	}
+}
+
+func TestALengthOfTimeIsShownAndTypedInTheMembersLanguage(t *testing.T) {
+	o := testsite.Setup{}.One(t)
+	page := o.Browser(o.Hire(staff.Manager)).Get(o.URL + office.CinemaPath(o.Cinema) + "/setup/policies?lang=de")
+	testkit.Contains(t, page.Source, `value="2 Stunden"`)
+	page.Press("Speichern", "companion_release", "1 Tag 30 minuten")
+	o.Equal("the setting", o.Show(o.Evening).Cinema.CompanionRelease, 24*time.Hour+30*time.Minute)
 }
 
 const translated = `

@@ -1,6 +1,8 @@
 package setup
 
 import (
+	"time"
+
 	"slices"
 	"strings"
 
@@ -8,6 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 )
 
 func channelCells(t *catalog.ChannelTerms, v *catalog.Venue) []*field {
@@ -17,7 +20,7 @@ func channelCells(t *catalog.ChannelTerms, v *catalog.Venue) []*field {
 		count("quota", i18n.Message("Most seats of a show"), &t.Quota).placeholder("No limit"),
 		separated("kept_seats", i18n.Message("Seats kept for it"), ";,", &t.KeptSeats).example("A; B1-B6"),
 		count("kept_places", i18n.Message("Or unreserved places"), &t.KeptPlaces),
-		durationInWords("release", i18n.Message("Released before the show"), &t.Release).example("2 hours"),
+		durationInWords("release", i18n.Message("Released before the show"), &t.Release).placeholder("%s", walltime.InWords(2*time.Hour)),
 		separated("screens", i18n.Message("Only these screens"), ";", &t.Screens).example("1; 2"),
 		separated("movies", i18n.Message("Only these films"), ";", &t.Movies),
 		text("format", i18n.Message("Format"), &t.Format), text("tag", i18n.Message("Tag"), &t.Tag), days("days", i18n.Message("Days"), &t.Days),

@@ -258,8 +258,10 @@ func duration(nanoseconds float64) (time.Duration, error) {
 
 // durationInWords is a length of time in words, for one that may be minutes or days.
 func durationInWords(name string, label i18n.Text, value *time.Duration) *field {
-	write := func(d time.Duration) string { return walltime.InWords(d).String() } // parseDuration reads only English
-	return bind(name, label, "text", value, write, parseDuration)
+	write := func(d time.Duration) string { return walltime.InWords(d).String() }
+	f := bind(name, label, "text", value, write, parseDuration)
+	f.lengthOfTime = true
+	return f
 }
 
 func minutes(name string, label i18n.Text, value *time.Duration) *field {

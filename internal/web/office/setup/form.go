@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
@@ -37,6 +38,8 @@ type field struct {
 	Errors []string
 
 	set func(typed string) error
+	// lengthOfTime is set if Value is one in English, which is shown and typed in the member's language.
+	lengthOfTime bool
 	// was is the digest that came with the form.
 	was     string
 	changed bool
@@ -104,7 +107,21 @@ func (f *field) typed(sent url.Values, name string) string {
 			lines = append(lines, line)
 		}
 	}
-	return strings.Join(lines, "\n")
+	typed := strings.Join(lines, "\n")
+	for _, l := range i18n.All() {
+		if f.lengthOfTime && l.Office {
+			typed = walltime.Reword(typed, l, i18n.Source)
+		}
+	}
+	return typed
+}
+
+// In is the value as an input shows it.
+func (f *field) In(l *i18n.Language) string {
+	if f.lengthOfTime {
+		return walltime.Reword(f.Value, i18n.Source, l)
+	}
+	return f.Value
 }
 
 func (f *field) accept(name, typed string) catalog.Problems {
