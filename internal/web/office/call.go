@@ -158,7 +158,8 @@ func (c *Call) render(status int, page *web.Page, view any, problems []string) e
 // restoreTasks are those that a manager or an owner can do. A page is shown all the same if they cannot be read.
 func (c *Call) restoreTasks() app.RestoreTasks {
 	tasks, _ := c.frame.app.RestoreTasks(c.Context())
-	return app.RestoreTasks{Review: tasks.Review && c.Member.IsChainOwner(), Payments: tasks.Payments && c.WorksAtAll()}
+	owner := c.Member.Is(staff.Owner) && c.Member.Everywhere()
+	return app.RestoreTasks{Review: tasks.Review && owner, Payments: tasks.Payments && c.WorksAtAll()}
 }
 
 // fail answers a refusal within the office, and leaves the server's own faults to the site.

@@ -69,7 +69,7 @@ func (p pages) restoreView(c *office.Call) (v restoreView, err error) {
 		v.Payments = append(v.Payments, lostPayment{u, v.clock})
 	}
 	v.More = more
-	if err == nil && !v.Reviewed && c.Member.IsChainOwner() {
+	if err == nil && !v.Reviewed && c.Member.Is(staff.Owner) && c.Member.Everywhere() {
 		v.Review, err = p.review(c)
 	}
 	return v, err

@@ -104,8 +104,9 @@ func TestAfterARestoreStaffRefundOrRebookWhatWasLostAndTheOwnerReviewsWhoCameBac
 
 		third := list.Follow("11:33")
 		third.Press("Set it aside").Says("is set aside").Follow("Dealt with").Follow("11:33").Press("Put it back").Says("back on the list")
+		otherTab := owner.Get(third.URL.String())
 		third.Press("Refund ₹").Says("is refunded")
-		third.Press("Refund ₹").Says("dealt with already")
+		otherTab.Press("Refund ₹").Says("dealt with already")
 		list.Follow("11:34").Press("Refund ₹").Says("is refunded")
 		o.Equal("what Stripe keeps", fakes["stripe"].Totals().Received-fakes["stripe"].Totals().Refunded, int64(0))
 		o.Equal("what Razorpay keeps", fakes["razorpay"].Totals().Received-fakes["razorpay"].Totals().Refunded, int64(999_00))
