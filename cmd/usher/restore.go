@@ -19,7 +19,7 @@ const localTime = "2006-01-02 15:04:05 MST"
 type restoreCommand struct {
 	database
 	Kit  string `placeholder:"FILE" help:"The recovery kit from the office, to restore from the store that it names."`
-	List bool   `env:"-" help:"With --kit: list what the store has, and restore nothing."`
+	List bool   `help:"With --kit: list what the store has, and restore nothing."`
 	File string `arg:"" optional:"" help:"A backup, from either kind of database. With --kit, one of the store's names. Default: its newest."`
 }
 
