@@ -23,7 +23,7 @@ func OfCinema(c *catalog.Cinema) (originals []string) {
 	}
 	originals = append(originals, slices.Sorted(maps.Keys(c.Prices))...)
 	for _, a := range c.AddOns {
-		originals = append(originals, a.Name)
+		originals = append(originals, a.Name, a.Group)
 	}
 	for _, m := range c.Memberships {
 		originals = append(originals, m.Name)

@@ -257,18 +257,19 @@ func (s *Service) openPage(ctx context.Context, target access.Target, o *sales.O
 
 // describe names what is being paid for, on the provider's page and the buyer's statement.
 func describe(o *sales.Order) string {
+	l := i18n.Get(o.Language) // without the cinema's own words, which could change between two calls
 	var parts []string
 	for i, b := range o.Bookings {
 		if show := o.Shows[i]; b.Status == booking.Pending {
 			parts = append(parts, fmt.Sprintf("%s, %s, %s: %s",
-				show.Movie.Title, show.Cinema.Name, show.Start.Format("2 Jan 15:04"), display.Words(b.Seats)))
+				show.Movie.Title, show.Cinema.Name, l.Time(show.Start, "2 Jan")+show.Start.Format(" 15:04"), display.Words(b.Seats).In(l)))
 		}
 	}
 	if parts == nil {
 		parts = append(parts, o.Venue.Name)
 	}
 	for _, line := range o.Lines {
-		if name := cmp.Or(line.Name, "Gift card"); line.Pending && !slices.Contains(parts, name) {
+		if name := cmp.Or(line.Name, l.T("Gift card")); line.Pending && !slices.Contains(parts, name) {
 			parts = append(parts, name)
 		}
 	}
