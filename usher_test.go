@@ -67,10 +67,12 @@ func TestChangingWhatWasReturnedChangesNothingInUsher(t *testing.T) {
 	testkit.Must(t, err)
 	seats.Seats[0].Status = booking.Available
 
-	if b, err = u.Booking(ctx, b.ID); err != nil || b.Status != booking.Pending || b.Seats[0] != "A1" || b.Lines[0].Price != 24000 {
+	b, err = u.Booking(ctx, b.ID)
+	if err != nil || b.Status != booking.Pending || b.Seats[0] != "A1" || b.Lines[0].Price != 24000 {
 		t.Errorf("got %+v, %v", b, err)
 	}
-	if seats, err = u.Seats(ctx, show); err != nil || seats.Seats[0].Status != booking.Held {
+	seats, err = u.Seats(ctx, show)
+	if err != nil || seats.Seats[0].Status != booking.Held {
 		t.Errorf("got %+v, %v", seats, err)
 	}
 }

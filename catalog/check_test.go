@@ -36,11 +36,13 @@ func TestVenueGetsItsDefaults(t *testing.T) {
 	if cinema.Hold != 5*time.Minute || cinema.MaxSeats != 10 || len(cinema.Refunds) != 1 || cinema.TicketTypes[0].Name != "adult" {
 		t.Errorf("cinema = %+v", cinema)
 	}
-	if venue.Refunds = []catalog.RefundTier{}; len(venue.Cinema().Refunds) != 0 {
+	venue.Refunds = []catalog.RefundTier{}
+	if len(venue.Cinema().Refunds) != 0 {
 		t.Error("an empty list of refunds got the default")
 	}
 	for code, want := range map[string]string{"INR": "en-IN", "GBP": "en-GB", "EUR": "en", "XOF": "en"} {
-		if venue.Currency = code; venue.Cinema().Locale != want {
+		venue.Currency = code
+		if venue.Cinema().Locale != want {
 			t.Errorf("the locale for %s is %s", code, venue.Cinema().Locale)
 		}
 	}

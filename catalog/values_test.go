@@ -39,7 +39,8 @@ func TestIDsAreOpaqueTextInJSON(t *testing.T) {
 	sent := catalog.Movie{ID: 1_900_000_000_000_000}
 	var received catalog.Movie
 	encoded, err := json.Marshal(sent)
-	if err = errors.Join(err, json.Unmarshal(encoded, &received)); err != nil || received != sent || !strings.Contains(string(encoded), `"`+sent.ID.String()+`"`) {
+	err = errors.Join(err, json.Unmarshal(encoded, &received))
+	if err != nil || received != sent || !strings.Contains(string(encoded), `"`+sent.ID.String()+`"`) {
 		t.Errorf("%s came back as %v, %v", encoded, received, err)
 	}
 	for _, text := range []string{"", "0", "-1", "+1", "a b", strings.Repeat("z", 20)} {

@@ -111,7 +111,8 @@ func TestARefundOrderHasOneEffect(t *testing.T) {
 		for i := range answers {
 			callers.Go(func() {
 				var err error
-				if answers[i], err = a.Refund(t.Context(), first); err != nil {
+				answers[i], err = a.Refund(t.Context(), first)
+				if err != nil {
 					t.Error(err)
 				}
 			})

@@ -12,7 +12,8 @@ import (
 // persist repeats a call as Usher does, until it has an answer.
 func persist[T any](call func() (T, error)) (result T, err error) {
 	for range 500 {
-		if result, err = call(); err == nil || errors.Is(err, payment.ErrRefused) {
+		result, err = call()
+		if err == nil || errors.Is(err, payment.ErrRefused) {
 			break
 		}
 	}

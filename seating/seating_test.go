@@ -37,7 +37,8 @@ func room(t *testing.T, rows ...string) (r seating.Request) {
 		}
 	}
 	var err error
-	if r.Plan, err = catalog.ParsePlan(text.String()); err != nil {
+	r.Plan, err = catalog.ParsePlan(text.String())
+	if err != nil {
 		t.Fatal(err)
 	}
 	return r

@@ -102,7 +102,8 @@ func (c *cinema) RoundTrip(r *http.Request) (*http.Response, error) {
 		relayed := r.Clone(r.Context())
 		relayed.Host, relayed.URL.Scheme, relayed.URL.Host = domain, "http", c.address
 		var err error
-		if answer, err = http.DefaultTransport.RoundTrip(relayed); err != nil {
+		answer, err = http.DefaultTransport.RoundTrip(relayed)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -75,7 +75,8 @@ func (c *cinema) rehearse(p path) rehearsal {
 func (r rehearsal) strikes(all bool, dice *rand.Rand) (strikes []strike) {
 	var lostReply strike
 	for i, call := range r.calls {
-		if strikes = append(strikes, strikesAt(i+1, call)...); commitsWrites(call) {
+		strikes = append(strikes, strikesAt(i+1, call)...)
+		if commitsWrites(call) {
 			lostReply = strike{i + 1, true, true}
 		}
 	}

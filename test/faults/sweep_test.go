@@ -136,7 +136,8 @@ func TestTheSweepCatchesPlantedFaults(t *testing.T) {
 		},
 		"left open": func(c *cinema) error {
 			err := put("a")
-			if c.patience = 0; err != nil {
+			c.patience = 0
+			if err != nil {
 				t.Cleanup(testkit.Get(c.db.Begin(ctx, sqldb.Snapshot)).Rollback)
 			}
 			return err

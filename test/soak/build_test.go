@@ -17,7 +17,8 @@ var programFolder string
 
 func TestMain(m *testing.M) {
 	var err error
-	if programFolder, err = os.MkdirTemp("", "usher-soak"); err != nil {
+	programFolder, err = os.MkdirTemp("", "usher-soak")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(programFolder)

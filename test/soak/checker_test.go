@@ -22,7 +22,8 @@ const a1, a2 seats = 1, 2
 // made adds a booking that was made at a time, and has ended with a status.
 func (s *story) made(number, ms int, taken seats, status booking.Status) {
 	b := &booking.Booking{Status: status, Seats: taken.ids(), CreatedAt: at(ms), ExpiresAt: at(ms).Add(shortHold)}
-	if b.Name = strconv.Itoa(number); status == booking.Confirmed {
+	b.Name = strconv.Itoa(number)
+	if status == booking.Confirmed {
 		b.Payments = []booking.Payment{{Status: booking.PaymentSuccess, Amount: seatPrice * int64(len(b.Seats))}}
 	}
 	s.bookings = append(s.bookings, b)

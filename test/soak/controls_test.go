@@ -133,7 +133,8 @@ func TestUnfinishedWorkAndDamagedBooksAreCaught(t *testing.T) {
 	expectCaught(t, s.checkCards(traffic{}), errCardWrong)
 	damage("UPDATE allowances SET spent = spent - 1")
 	damage("DELETE FROM show_seats")
-	if _, err = s.usher("audit"); err == nil || !strings.Contains(err.Error(), "breaches found") {
+	_, err = s.usher("audit")
+	if err == nil || !strings.Contains(err.Error(), "breaches found") {
 		t.Errorf("the audit of tickets without seats: %v", err)
 	}
 }

@@ -64,7 +64,8 @@ func (c *crowd) leave() *history {
 	c.gone.Wait()
 	h := &history{operations: c.operations, listing: time.Now()}
 	each(c.site, "/v1/bookings?show="+c.show.String(), func(b *booking.Booking) {
-		if h.bookings = append(h.bookings, b); b.Status == booking.Expired {
+		h.bookings = append(h.bookings, b)
+		if b.Status == booking.Expired {
 			c.traffic[expiries]++
 		}
 	})
@@ -158,7 +159,8 @@ func (b *buyer) do(v verb, c *claim) {
 		}{booking.Report{ID: "for-" + c.ID.String(), Status: booking.PaymentSuccess, Amount: c.Total}}
 	}
 	if now := b.ask(operation{verb: v, number: c.number}, r); now != nil && c == b.own {
-		if b.own = (&claim{c.number, now}); !now.Live() {
+		b.own = (&claim{c.number, now})
+		if !now.Live() {
 			b.own = nil
 		}
 	}
@@ -171,12 +173,14 @@ func (b *buyer) ask(o operation, r request) (answer *booking.Booking) {
 		got, outcome := b.attempt(o, r, retry)
 		if isUnknown(outcome) || hadNoEffect(outcome) {
 			time.Sleep(10 * time.Millisecond)
-			if inDoubt = inDoubt || isUnknown(outcome) && r.key != ""; inDoubt {
+			inDoubt = inDoubt || isUnknown(outcome) && r.key != ""
+			if inDoubt {
 				continue
 			}
 			break
 		}
-		if answer, inDoubt = got, false; got == nil || r.key == "" || b.random.IntN(10) > 0 {
+		answer, inDoubt = got, false
+		if got == nil || r.key == "" || b.random.IntN(10) > 0 {
 			break
 		}
 	}

@@ -95,7 +95,8 @@ func (h *history) prepare() (prepared []porcupine.Operation, last int, err error
 			add(o, o.call.UnixMicro(), o.reply.UnixMicro())
 		}
 		if o.verb == hold && b != nil && !dated[o.number] {
-			if dated[o.number] = true; b.CreatedAt.Before(o.call.Add(-clockSlack)) || b.CreatedAt.After(h.listed) || b.ExpiresAt.Sub(b.CreatedAt) != shortHold {
+			dated[o.number] = true
+			if b.CreatedAt.Before(o.call.Add(-clockSlack)) || b.CreatedAt.After(h.listed) || b.ExpiresAt.Sub(b.CreatedAt) != shortHold {
 				return nil, 0, fmt.Errorf("a hold that was asked for at %s lasts from %s to %s", o.call, b.CreatedAt, b.ExpiresAt)
 			}
 		}

@@ -43,7 +43,8 @@ func timeLiveMap(r *round) {
 			if update.Version <= version {
 				r.t.Fatalf("the live map went from version %d to %d", version, update.Version)
 			}
-			if version = update.Version; slices.ContainsFunc(update.Seats, func(s booking.Seat) bool { return s.ID == seat && s.Status == booking.Held }) {
+			version = update.Version
+			if slices.ContainsFunc(update.Seats, func(s booking.Seat) bool { return s.ID == seat && s.Status == booking.Held }) {
 				return
 			}
 		}

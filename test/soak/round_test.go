@@ -65,7 +65,8 @@ func (r *round) awaitTraffic(operations int, limit time.Duration) (err error) {
 // expectSales waits until each of some servers has granted a new hold at the round's show.
 func (r *round) expectSales(since time.Time, servers []*server) {
 	recovered := within(r.limit, func() bool { return r.sells(since, servers) })
-	if r.recovery = max(r.recovery, time.Since(since)); !recovered {
+	r.recovery = max(r.recovery, time.Since(since))
+	if !recovered {
 		r.failure = fmt.Errorf("%w: not within %s", errSlowRecovery, r.limit)
 	}
 }

@@ -46,7 +46,8 @@ func deal(kinds []failure, count int) (plan []failure) {
 		whole := plan == nil
 		for _, f := range deck {
 			if whole || count > 0 {
-				if plan = append(plan, f); f.name != calm.name {
+				plan = append(plan, f)
+				if f.name != calm.name {
 					count--
 				}
 			}

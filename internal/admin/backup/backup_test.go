@@ -97,7 +97,8 @@ func fillEveryTable(t *testing.T, db sqldb.DB) {
 				values = append(values, map[string]any{"bigint": int64(1<<62 + 1), "text": "007 'é'\n\\", "bytea": []byte{0, 0xff}}[c.kind])
 			}
 			err := execute(t, db, fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table, names(columns), strings.Join(marks, ", ")), values...)
-			if errs = append(errs, err); err == nil {
+			errs = append(errs, err)
+			if err == nil {
 				delete(tables, table)
 			}
 		}

@@ -243,7 +243,8 @@ func TestAnotherServerOffersNoSeatsToAnErasedParty(t *testing.T) {
 
 		w.erase(byEmail, booking.Erasure{Waitlist: 1})
 		testkit.Get(other.Sales.Cancel(ctx, access.Program(), last.ID, booking.Cancellation{}))
-		if next = testkit.Get(other.Sales.Party(ctx, access.Program(), next.ID)); next.Status != booking.PartyOffered {
+		next = testkit.Get(other.Sales.Party(ctx, access.Program(), next.ID))
+		if next.Status != booking.PartyOffered {
 			t.Errorf("the next party is %s", next.Status)
 		}
 		w.wantNoTrace()

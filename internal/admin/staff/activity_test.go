@@ -48,7 +48,8 @@ func TestTheLogIsPagedAndKeptToTheReadersCinemas(t *testing.T) {
 			for latest, more := w.Clock.Now(), true; more; more = c.query.Cursor != "" {
 				page := testkit.Get(w.Staff.Activity(ctx, c.reader, c.query))
 				for _, entry := range page.Items {
-					if got = append(got, entry.Action); entry.At.After(latest) {
+					got = append(got, entry.Action)
+					if entry.At.After(latest) {
 						t.Errorf("%q is out of order", entry.Action)
 					}
 					latest = entry.At

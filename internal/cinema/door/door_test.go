@@ -73,7 +73,8 @@ func TestTwoDoorsOnTwoServersAdmitATicketOnce(t *testing.T) {
 			for n, server := range servers {
 				doors.Go(func() {
 					entry, err := server.Door.Scan(f.Context(), access.Program(), f.Cinema, booking.Scan{Code: ticket.Code})
-					if verdicts[n] = entry.Verdict; err != nil {
+					verdicts[n] = entry.Verdict
+					if err != nil {
 						f.Error(err)
 					}
 				})

@@ -63,7 +63,8 @@ func TestZonesThatShareLabelsGoIntoTheIDs(t *testing.T) {
 	if len(seats) != 4 || seats[0].ID != "Stalls-A1" || seats[3] != want {
 		t.Errorf("got %+v", seats)
 	}
-	if seats = drawnSeats(t, hall(zone("Circle", 0, row("B", 50, "1@0")), zone("Stalls", 0, row("A", 0, "1@0")))); seats[0].ID != "B1" {
+	seats = drawnSeats(t, hall(zone("Circle", 0, row("B", 50, "1@0")), zone("Stalls", 0, row("A", 0, "1@0"))))
+	if seats[0].ID != "B1" {
 		t.Errorf("got %+v", seats)
 	}
 }

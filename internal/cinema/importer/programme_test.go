@@ -23,7 +23,8 @@ func wantAmelie(t *testing.T, name string, changes catalog.Changes, err error) {
 		return
 	}
 	got := changes.Screenings[0]
-	if got.Source = ""; !reflect.DeepEqual(got, amelie) {
+	got.Source = ""
+	if !reflect.DeepEqual(got, amelie) {
 		t.Errorf("%s: got %+v", name, got)
 	}
 }

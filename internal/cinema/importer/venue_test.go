@@ -127,7 +127,8 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 	}
 	got := mustRead(t, file("v.toml", everyKey))
 	// The locale stands in for the prices, which are not cleared.
-	if want.Venues[0].Clear = got.Venues[0].Clear; len(got.Venues[0].Clear) != reflect.TypeFor[catalog.Policies]().NumField() {
+	want.Venues[0].Clear = got.Venues[0].Clear
+	if len(got.Venues[0].Clear) != reflect.TypeFor[catalog.Policies]().NumField() {
 		t.Errorf("the file takes over only %q", got.Venues[0].Clear)
 	}
 	if !reflect.DeepEqual(got, want) {

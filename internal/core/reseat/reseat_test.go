@@ -52,7 +52,8 @@ func TestWhereEachPartyGoes(t *testing.T) {
 		"a new plan keeps the ids that it has":  {"A rrrr", "=A rrrrrrrrrrrr/B rrrr", "", "A3 A4", "A3 A4"},
 	} {
 		r := reseat.Request{From: parse(t, c.from), Prices: worth, SameRoom: c.to == "" || c.to[0] == '='}
-		if r.To = r.From; c.to != "" {
+		r.To = r.From
+		if c.to != "" {
 			r.To = parse(t, strings.TrimPrefix(c.to, "="))
 		}
 		for _, seat := range r.To.Seats() {
@@ -116,7 +117,8 @@ func TestAnyAudienceInAnyRoom(t *testing.T) {
 	for seed := range uint64(1500) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		r := reseat.Request{From: parse(t, randomRoom(random)), Prices: worth, SameRoom: seed%3 > 0}
-		if r.To = r.From; seed%3 < 2 {
+		r.To = r.From
+		if seed%3 < 2 {
 			r.To = parse(t, randomRoom(random))
 		}
 		for range r.To.Seats() {

@@ -131,7 +131,8 @@ func TestFiveWrongGuessesEndTheCodeButNotTheLink(t *testing.T) {
 		w.ask(patron)
 		wantRefused(t, "a try after asking again")(w.Customers.SignInByCode(ctx, "", patron, mail.Code))
 		w.Clock.Advance(20 * time.Minute)
-		if mail = w.ask(patron); mail.Code != "" {
+		mail = w.ask(patron)
+		if mail.Code != "" {
 			t.Error("a new challenge brought new guesses")
 		}
 		w.wantMember(w.Customers.SignInByLink(ctx, linkToken(mail)))

@@ -162,7 +162,8 @@ func allBookings(t *testing.T, a *testapp.App) (all []*booking.Booking) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if all, cursor = append(all, page.Items...), page.Next; cursor == "" {
+		all, cursor = append(all, page.Items...), page.Next
+		if cursor == "" {
 			return all
 		}
 	}

@@ -193,7 +193,8 @@ func (r *run) sell() {
 		if i%(10*buyersPerShow) == 3*buyersPerShow {
 			seated.Wait()
 			show := r.shows[i/buyersPerShow-2]
-			if r.calledOff[show] = r.server.call("POST", "/v1/shows/"+show.String()+"/cancel", nil, nil); r.calledOff[show] {
+			r.calledOff[show] = r.server.call("POST", "/v1/shows/"+show.String()+"/cancel", nil, nil)
+			if r.calledOff[show] {
 				r.count("a show is called off", 1)
 			}
 		}

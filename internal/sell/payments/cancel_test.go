@@ -124,7 +124,8 @@ func TestCancellingAShowResumesAfterACrash(t *testing.T) {
 		_, err := engine.Do(c.Context(), c.Engine, engine.Command[*booking.Booking]{Show: c.Evening, Decide: func(show *rules.Show) (_ *booking.Booking, err error) {
 			for i := 0; i < bookings && err == nil; i++ {
 				var b *booking.Booking
-				if b, err = show.Hold(rules.Holder{}, &booking.Request{Count: 1}); err == nil {
+				b, err = show.Hold(rules.Holder{}, &booking.Request{Count: 1})
+				if err == nil {
 					_, err = show.ApplyTo(b, func(o *rules.Order, _ *booking.Booking) error {
 						return o.Report(booking.Report{ID: b.ID.String(), Status: booking.PaymentSuccess, Amount: b.Total})
 					})

@@ -69,7 +69,8 @@ func TestAnAttemptWhoseErrorIsReplayedGivesWayToAnother(t *testing.T) {
 	atStripe(t, "", func(c *cinema) {
 		var doomed string
 		c = c.through(meddler{opening: func(a payment.Attempt) error {
-			if doomed = cmp.Or(doomed, a.ID); a.ID == doomed {
+			doomed = cmp.Or(doomed, a.ID)
+			if a.ID == doomed {
 				return errors.New("status 500, stored under the idempotency key")
 			}
 			return nil

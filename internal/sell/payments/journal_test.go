@@ -90,7 +90,8 @@ const cardsForNothing = "cards issued or imported"
 func compareBalances(t *testing.T, inHledger, want map[string]int64) {
 	got := map[string]int64{}
 	for account, amount := range inHledger {
-		switch account = strings.TrimPrefix(account, "INR "); account {
+		account = strings.TrimPrefix(account, "INR ")
+		switch account {
 		case catalog.CardsIssuedAccount, catalog.CardsImportedAccount:
 			got[cardsForNothing] += amount
 		case catalog.RefundsPendingAccount, catalog.NoSaleAccount: // together they follow from the rest, since hledger has the books balance

@@ -117,13 +117,15 @@ func (p *process) callFor(buyer, method, path string, body, answer any) bool {
 	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp) && p.t.Context().Err() == nil; time.Sleep(50 * time.Millisecond) {
 		var status int
 		var reply []byte
-		switch status, reply, err = p.try(buyer, method, path, key, encoded); {
+		status, reply, err = p.try(buyer, method, path, key, encoded)
+		switch {
 		case err != nil:
 		case status == http.StatusConflict:
 			return false
 		case status >= 500 && status != http.StatusInternalServerError:
 			// An attempt that has ended without its page stays so under this key.
-			if err = fmt.Errorf("%s", reply); bytes.Contains(reply, []byte("provider-failed")) {
+			err = fmt.Errorf("%s", reply)
+			if bytes.Contains(reply, []byte("provider-failed")) {
 				key = rand.Text()
 			}
 		default:

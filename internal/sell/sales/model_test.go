@@ -65,7 +65,8 @@ func priceOf(seats []string) (total int64) {
 }
 
 func (m *modelShow) settle(clock time.Time) {
-	if m.now = clock; clock.Before(m.changedAt) {
+	m.now = clock
+	if clock.Before(m.changedAt) {
 		m.now = m.changedAt
 	}
 	for _, b := range m.bookings {

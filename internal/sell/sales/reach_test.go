@@ -74,7 +74,8 @@ func (s server) list(c access.Caller, show catalog.ID) (all []*booking.Booking) 
 		if err != nil {
 			s.Fatal(err)
 		}
-		if all, cursor = append(all, page.Items...), page.Next; cursor == "" {
+		all, cursor = append(all, page.Items...), page.Next
+		if cursor == "" {
 			return all
 		}
 	}

@@ -218,7 +218,8 @@ func (sim *simulation) next() command {
 	if m := sim.models[c.show]; len(m.bookings) == 0 || sim.IntN(5) < 2 {
 		sim.hold(&c, m)
 	} else {
-		if c.about = recent(sim, m.bookings, 6); sim.IntN(10) > 0 {
+		c.about = recent(sim, m.bookings, 6)
+		if sim.IntN(10) > 0 {
 			c.caller.Buyer = c.about.buyer
 		}
 		[]func(*command, *modelShow){sim.change, sim.cancel, sim.report, sim.report, sim.report}[sim.IntN(5)](&c, m)

@@ -87,7 +87,8 @@ func (r *scramble) check(s server) {
 	testkit.Equal(s.TB, "the error", err, nil)
 	taken, free := make([]bool, len(snapshot.Status)), 0
 	for i, status := range snapshot.Status {
-		if taken[i] = status != booking.Available; !taken[i] {
+		taken[i] = status != booking.Available
+		if !taken[i] {
 			free++
 		}
 	}

@@ -88,7 +88,8 @@ func (w *world) atOnce(buyers []*buyer) {
 		server := w.any()
 		joins.Go(func() {
 			var err error
-			if b.place, err = server.WaitingRoom.Join(w.Context(), b.Caller, b.show); err != nil {
+			b.place, err = server.WaitingRoom.Join(w.Context(), b.Caller, b.show)
+			if err != nil {
 				w.Error(err)
 			}
 		})
@@ -110,7 +111,8 @@ func (b *buyer) poll() *buyer {
 func (b *buyer) hear(place booking.Place, err error) *buyer {
 	b.w.Helper()
 	b.w.Must(err)
-	if b.place = place; place.Pass != "" {
+	b.place = place
+	if place.Pass != "" {
 		b.Pass = place.Pass
 	}
 	return b

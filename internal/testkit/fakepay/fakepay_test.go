@@ -106,7 +106,8 @@ func TestWebhookFaults(t *testing.T) {
 				_ = json.NewDecoder(r.Body).Decode(&body)
 				mu.Lock()
 				defer mu.Unlock()
-				if got = append(got, body.Event); len(got) <= c.rejects {
+				got = append(got, body.Event)
+				if len(got) <= c.rejects {
 					w.WriteHeader(http.StatusServiceUnavailable)
 				}
 			}))

@@ -209,7 +209,8 @@ func (p *Page) submission(name string, fields []string) (method, action string, 
 		if !values.Has(pair[0]) {
 			p.t.Fatalf("the form at %s has no field %q", p.URL, pair[0])
 		}
-		if values[pair[0]] = nil; pair[1] != "" {
+		values[pair[0]] = nil
+		if pair[1] != "" {
 			typed.Add(pair[0], pair[1])
 		}
 		values[pair[0]] = typed[pair[0]]

@@ -39,7 +39,8 @@ func parse(raw []byte) (Message, error) {
 		return Message{}, err
 	}
 	m := Message{Header: email.Header}
-	if m.Subject, err = new(mime.WordDecoder).DecodeHeader(email.Header.Get("Subject")); err != nil {
+	m.Subject, err = new(mime.WordDecoder).DecodeHeader(email.Header.Get("Subject"))
+	if err != nil {
 		return Message{}, err
 	}
 	err = m.readPart(textproto.MIMEHeader(email.Header), email.Body)

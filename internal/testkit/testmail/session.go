@@ -39,7 +39,8 @@ func (s *session) Auth(mechanism string) (sasl.Server, error) {
 		return s, nil
 	}
 	return sasl.NewPlainServer(func(_, user, password string) error {
-		if s.signedIn = user == s.inbox.options.User && password == s.inbox.options.Password; !s.signedIn {
+		s.signedIn = user == s.inbox.options.User && password == s.inbox.options.Password
+		if !s.signedIn {
 			return &smtp.SMTPError{Code: 535, Message: "wrong password " + password}
 		}
 		return nil

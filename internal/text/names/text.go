@@ -22,7 +22,8 @@ func Tidy(name string) string { return norm.NFC.String(strings.Join(strings.Fiel
 func JoinLines(text string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(Tidy(line), ", "); line != "" {
+		line = strings.TrimRight(Tidy(line), ", ")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/sell/directory"
 	"github.com/usher-cinema/usher/internal/sell/sales"
-	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/web"
 )
 

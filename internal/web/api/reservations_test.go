@@ -69,7 +69,8 @@ func (c client) reserve(hold string) answer {
 func (c client) tryToReserve(show string, count int, members string) (hold string, a answer) {
 	c.site.Helper()
 	hold = c.take(show, count, members)
-	if a = c.reserve(hold); a.Code != 201 {
+	a = c.reserve(hold)
+	if a.Code != 201 {
 		c.post(hold+"/cancel", "").is(200)
 	}
 	return hold, a

@@ -85,7 +85,8 @@ func (c client) pages(target string) (ids []string, sizes []int) {
 		page := c.get(target + "&cursor=" + cursor).is(200)
 		items := strings.Fields(page.at("items.*.id"))
 		ids, sizes = append(ids, items...), append(sizes, len(items))
-		if cursor = page.at("next"); cursor == "" {
+		cursor = page.at("next")
+		if cursor == "" {
 			return ids, sizes
 		}
 	}

@@ -68,7 +68,8 @@ type client struct {
 }
 
 func (c client) with(name, value string) client {
-	if c.header = c.header.Clone(); c.header == nil {
+	c.header = c.header.Clone()
+	if c.header == nil {
 		c.header = http.Header{}
 	}
 	c.header.Add(name, value)

@@ -111,7 +111,8 @@ func TestEveryOfficeRouteWithEveryRoleAtEveryCinema(t *testing.T) {
 	}
 	browsers := make([]testbrowser.Plain, len(visitors))
 	signIn := func(n int) {
-		if browsers[n] = testbrowser.NewPlain(t); visitors[n].ID != 0 {
+		browsers[n] = testbrowser.NewPlain(t)
+		if visitors[n].ID != 0 {
 			browsers[n] = o.Browser(visitors[n].Member)
 		}
 	}

@@ -21,7 +21,8 @@ func (f *fixture) signIn(page *testbrowser.Page, address string) *testbrowser.Pa
 func (f *fixture) signInMail() (code, link string) {
 	f.Helper()
 	for word := range strings.FieldsSeq(f.mailed(`(?s)\d{8}\s.*` + signInLink)) {
-		if link = word; code == "" {
+		link = word
+		if code == "" {
 			code = word
 		}
 	}
