@@ -37,7 +37,7 @@ const (
 type Folder struct {
 	client    minio.Core
 	transport *http.Transport
-	identity  *age.X25519Identity
+	identity  *age.HybridIdentity
 	bucket    string
 	prefix    string
 }

@@ -27,7 +27,7 @@ type Kit struct {
 
 // NewEncryptionKey makes a key for a [Kit].
 func NewEncryptionKey() (string, error) {
-	identity, err := age.GenerateX25519Identity()
+	identity, err := age.GenerateHybridIdentity()
 	if err != nil {
 		return "", err
 	}
@@ -77,8 +77,8 @@ func ReadKit(from io.Reader) (k Kit, err error) {
 	return k, err
 }
 
-func (k Kit) identity() (*age.X25519Identity, error) {
-	identity, err := age.ParseX25519Identity(k.EncryptionKey)
+func (k Kit) identity() (*age.HybridIdentity, error) {
+	identity, err := age.ParseHybridIdentity(k.EncryptionKey)
 	if err != nil {
 		return nil, errors.New("the recovery kit's encryption_key is missing or mistyped")
 	}
