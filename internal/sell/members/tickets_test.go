@@ -224,7 +224,8 @@ func TestAServerThatRemembersAPassSeesEveryChange(t *testing.T) {
 		a.Must(err)
 
 		remember()
-		_, err = there.grant(booking.MembershipGrant{Buyer: "ann", Name: "Five films"}, booking.MembershipGrant{Buyer: "annie", Name: "Five films"})
+		_, err = there.grant(
+			booking.MembershipGrant{Buyer: "ann", Name: "Five films"}, booking.MembershipGrant{Buyer: "annie", Name: "Five films"})
 		a.Must(err)
 		here.hold("ann", a.Evening, "pass", "A1", "A2", "A3", "A4", "A5", "A6")
 		there.hold("annie", a.Evening, "pass", "A7", "A8")

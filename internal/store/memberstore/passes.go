@@ -46,8 +46,8 @@ func passKeys(terms []*rules.Membership) (keys []string) {
 	return keys
 }
 
-// readHolds adds to passes what their holders' holds have set aside. That has no rows of its own, which would
-// cost each hold another page: the index of buyers has passes_until, so only such holds' rows are read.
+// readHolds adds to passes what their holders' holds have set aside. Rows of their own would cost each hold
+// another page. The index of buyers has passes_until, so no other booking is read.
 func readHolds(ctx context.Context, r sqldb.Reader, holders []string, passes map[string]*rules.Allowance) error {
 	var id booking.ID
 	var until time.Time
