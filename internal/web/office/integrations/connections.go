@@ -99,6 +99,8 @@ type webhooksView struct {
 	Disabled      map[string]*integrations.Disabled
 	Usual, Others []booking.EventType
 	URL, Channel  string
+	// ShowsSecrets is set while the password counts as just typed, since a secret lets its holder forge sales.
+	ShowsSecrets bool
 }
 
 // Names lists types of events.
@@ -121,6 +123,7 @@ func (p pages) renderWebhooks(c *office.Call, refusal error) error {
 	}
 	fixed := p.Integrations.Fixed.Observers
 	view := webhooksView{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url"), Channel: typed(c, "channel")}
+	view.ShowsSecrets = c.Visit.Confirmed
 	view.Usual, view.Others = webhook.Types()
 	view.Fixed = slices.DeleteFunc(slices.Sorted(maps.Keys(fixed)), func(name string) bool {
 		_, isWebhook := fixed[name].(notify.Remote)
@@ -148,6 +151,9 @@ func (p pages) removeWebhook(c *office.Call) error {
 	}
 	return c.Done(webhooksPath, "Removed %s", name)
 }
+
+// showWebhookSecrets has only to go back, once the frame has asked for the password.
+func showWebhookSecrets(c *office.Call) error { return c.Redirect(webhooksPath) }
 
 func (p pages) rotateWebhookSecret(c *office.Call) error {
 	name := c.PostFormValue("name")

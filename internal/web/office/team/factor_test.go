@@ -90,6 +90,7 @@ func TestASessionAloneChangesNoKeysAndTheFormWaitsForThePassword(t *testing.T) {
 	for _, path := range []string{
 		"going-live/accounts/stripe", "going-live/mail", "connections/keys", "backups", "staff/add", "staff/1", "staff/1/link",
 		"staff/1/lost-phone", "staff/1/enable", "staff/second-factor", "account/second-factor/remove", "account/recovery-codes",
+		"connections/webhooks", "connections/webhooks/secret",
 	} {
 		asked := owner.Send("POST", o.URL+"/office/"+path, url.Values{"secret": {"sk_live_typed"}, "confirm_password": {"wrong"}})
 		if asked.Says("Confirm that it is you").Status != http.StatusUnauthorized || strings.Contains(asked.Source, "sk_live_typed") {
@@ -109,6 +110,11 @@ func TestASessionAloneChangesNoKeysAndTheFormWaitsForThePassword(t *testing.T) {
 	}
 	o.Equal("keys with what was typed", o.Count("api_keys WHERE name = 'Kiosk <1>'"), 1)
 	keys.Press("Create the key", "name", "Second", "right", "read").Says("cannot be shown again")
+
+	hooks := o.URL + "/office/connections/webhooks"
+	owner.Get(hooks).Press("Add the webhook", "url", "https://crm.example/hook").Says("whsec_")
+	o.Clock.Advance(5 * time.Minute)
+	owner.Get(hooks).Says("!whsec_").Press("Its signing secret").Press("Confirm", "confirm_password", password).Says("whsec_")
 
 	o.Clock.Advance(5 * time.Minute)
 	asked = owner.Get(o.URL + "/office/backups").Press("Download a backup")
