@@ -1,16 +1,17 @@
 package setup
 
 import (
-	"time"
-
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
+	"github.com/usher-cinema/usher/internal/web/office"
 )
 
 func channelCells(t *catalog.ChannelTerms, v *catalog.Venue) []*field {
@@ -26,6 +27,58 @@ func channelCells(t *catalog.ChannelTerms, v *catalog.Venue) []*field {
 		text("format", i18n.Message("Format"), &t.Format), text("tag", i18n.Message("Tag"), &t.Tag), days("days", i18n.Message("Days"), &t.Days),
 		check("closed", i18n.Message("Does not sell these"), &t.Closed),
 	}
+}
+
+// rooms are the plans of a cinema's screens, by the [names.Key] of their names.
+type rooms map[string]*catalog.Plan
+
+func (p pages) roomsOf(c *office.Call) (rooms, error) {
+	screens, err := p.Programme.ScreenSetups(c.Context(), c.Cinema.ID)
+	if err != nil {
+		return nil, err
+	}
+	all := rooms{}
+	for _, screen := range screens {
+		_, plan, err := p.Programme.ScreenSetup(c.Context(), c.Cinema.ID, screen.ID)
+		if err != nil {
+			return nil, err
+		}
+		all[names.Key(screen.Name)] = plan
+	}
+	return all, nil
+}
+
+// checkingChannels has an edit refuse a mistyped screen or seat, which would leave on sale what was meant to be closed or kept.
+func (r rooms) checkingChannels(edit func(*catalog.Venue) error, shown *form) func(*catalog.Venue) error {
+	return func(v *catalog.Venue) error {
+		if err := edit(v); err != nil || shown.changes() == nil {
+			return err
+		}
+		for _, terms := range v.Channels {
+			for _, screen := range terms.Screens {
+				if r[names.Key(screen)] == nil {
+					return fault.New(fault.Invalid, "%s has no screen %.40q", v.Name, screen)
+				}
+			}
+			for _, seats := range terms.KeptSeats {
+				if !r.have(seats) {
+					return fault.New(fault.Invalid, "the room has no seat %.40q", seats)
+				}
+			}
+		}
+		return nil
+	}
+}
+
+// have reports whether any room has a row, a seat or a range.
+func (r rooms) have(seats string) bool {
+	terms := catalog.ChannelTerms{KeptSeats: []string{seats}}
+	for _, plan := range r {
+		if len(terms.KeptIn(plan)) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // separated is a list in one input, with any of some separators between its entries.

@@ -151,6 +151,13 @@ func (p pages) tabRoutes() (routes []office.Route) {
 func (p pages) saveTab(c *office.Call, t tab) error {
 	var shown form
 	edit := editing(c, &shown, func(v *catalog.Venue) form { return p.tabForm(c, t, v) })
+	if t.Name == settings.ChannelsTab {
+		rooms, err := p.roomsOf(c)
+		if err != nil {
+			return err
+		}
+		edit = rooms.checkingChannels(edit, &shown)
+	}
 	report, err := p.Programme.EditCinema(c.Context(), c.Cinema.ID, edit)
 	if err != nil {
 		return shown.refuse(c, err, tabPage, tabView{barOf(c, t.Name), shown})

@@ -99,7 +99,9 @@ func TestTheTabsSetEveryPolicyAsAVenueFileDoes(t *testing.T) {
 	typed.tab("/channels").Press("Save", "channels.1.name", "HUB", "channels.1.fee", "15", "channels.1.quota", "6", "channels.1.kept_seats", "A, B1-B2",
 		"channels.1.kept_places", "4", "channels.1.release", "2 hours", "channels.1.screens", "1", "channels.1.movies", "Up, Up", "channels.1.days", "0",
 		"channels.2.name", "a/b", "channels.2.format", "3D", "channels.2.tag", "opera", "channels.2.closed", "yes").
-		Says("must have 1 to 32 letters").Press("Save", "channels.2.name", "hub").Says("Saved:")
+		Says("must have 1 to 32 letters").Press("Save", "channels.2.name", "hub").Says("Saved:").
+		Press("Save", "channels.1.screens", "1; l").Says(`Regal has no screen "l"`).
+		Press("Save", "channels.1.screens", "1", "channels.1.kept_seats", "A; B1-").Says(`has no seat "B1-"`)
 	typed.tab("/accounts").Press("Save", "accounts.1.account", "income:tickets", "accounts.1.code", "4000")
 	typed.tab("/visitors").Press("Save", "directions", "Bus 4.\r\nNo parking.", "access", "Level entry.", "phone", "020 0000",
 		"postcode", "411001", "region", "MH", "country", "IN")
