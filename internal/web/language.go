@@ -62,7 +62,9 @@ func (c *Call) offerShopLanguages(remembered, browsers string) {
 	c.choice = languageChoice{
 		offered: settings.Offered(),
 		wishes:  [3]string{c.URL.Query().Get(languageParameter), remembered, browsers},
-		locale:  c.site.aboutCinemas(c.Context()).locale,
+	}
+	if cinemas, _ := c.site.app.Search.RecentCinemas(c.Context(), ""); len(cinemas) > 0 {
+		c.choice.locale = cinemas[0].Locale
 	}
 	c.chooseLanguage()
 }

@@ -2,13 +2,11 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"embed"
 	"html/template"
 	"io/fs"
-	"time"
 
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/core/logs"
@@ -107,31 +105,10 @@ func (s *Site) frame(ctx context.Context, l *i18n.Language) frame {
 		f.Logo = "/logo?v=" + settings.LogoTag
 	}
 	if f.Name == "" {
-		f.Name = cmp.Or(s.aboutCinemas(ctx).soleName, l.T("Box Office"))
+		f.Name = l.T("Box Office")
+		if cinemas, _ := s.app.Search.RecentCinemas(ctx, ""); len(cinemas) == 1 {
+			f.Name = cinemas[0].Name
+		}
 	}
 	return f
-}
-
-// cachedCinemas is what the layout needs to know of the cinemas.
-type cachedCinemas struct {
-	// soleName is the cinema's name if there is just one, and locale is the first one's.
-	soleName, locale string
-	at               time.Time
-}
-
-// aboutCinemas reads them once a second, as a whole queue may be refreshing its pages.
-func (s *Site) aboutCinemas(ctx context.Context) cachedCinemas {
-	r := cachedCinemas{at: s.app.Now()}
-	if last := s.cinemas.Load(); last != nil && r.at.Sub(last.at).Abs() < time.Second {
-		return *last
-	}
-	cinemas, _ := s.app.Search.Cinemas(ctx, "", "")
-	if len(cinemas.Items) == 1 {
-		r.soleName = cinemas.Items[0].Name
-	}
-	if len(cinemas.Items) > 0 {
-		r.locale = cinemas.Items[0].Locale
-		s.cinemas.Store(&r)
-	}
-	return r
 }

@@ -5,9 +5,9 @@ package web
 import (
 	"net/http"
 	"strings"
-	"sync/atomic"
 
 	"github.com/klauspost/compress/gzhttp"
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/brand"
@@ -21,6 +21,9 @@ const (
 	contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 )
+
+// compressed takes the quickest level, which costs a page half the time of the default for a tenth more bytes.
+var compressed, _ = gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed)) // it fails only for a level that does not exist
 
 // Handler answers a request. An error that it returns becomes a page.
 type Handler func(*Call) error
@@ -43,8 +46,6 @@ type Site struct {
 	origins *http.CrossOriginProtection
 	// warnings has what WarnOnRefusal was given, by the route's pattern.
 	warnings map[string]i18n.Text
-
-	cinemas atomic.Pointer[cachedCinemas]
 }
 
 // NewSite adds the assets, the images and the page for unknown addresses to a mux.
@@ -99,7 +100,7 @@ func (s *Site) route(pattern string, chooseLanguage func(*Call), handle Handler)
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		a := &bufferedResponse{ResponseWriter: w, limiter: limiter}
 		defer a.releaseSlot() // even after a panic
-		gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		compressed(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			c := &Call{Request: r, W: w, Language: i18n.Source, site: s, response: a, wholeBody: r.Body}
 			chooseLanguage(c)
 			s.serve(c, handle)

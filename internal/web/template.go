@@ -50,14 +50,14 @@ func (t *Template) In(l *i18n.Language) *template.Template {
 func translate(parsed *template.Template, l *i18n.Language) *template.Template {
 	for _, part := range parsed.Templates() {
 		if part.Tree != nil {
-			inlineMessages(part.Tree.Root, l)
+			inlineConstants(part.Tree.Root, l)
 		}
 	}
 	return parsed
 }
 
-// inlineMessages replaces each {{t "…"}} that has no arguments by its words, so that it costs a rendering nothing.
-func inlineMessages(list *parse.ListNode, l *i18n.Language) {
+// inlineConstants replaces each action such as {{t "…"}} by what it writes, so that it costs a rendering nothing.
+func inlineConstants(list *parse.ListNode, l *i18n.Language) {
 	if list == nil {
 		return
 	}
@@ -71,23 +71,32 @@ func inlineMessages(list *parse.ListNode, l *i18n.Language) {
 		case *parse.WithNode:
 			branch = node.BranchNode
 		case *parse.ActionNode:
-			if id, plain := plainMessage(node.Pipe); plain {
-				words := template.HTMLEscapeString(l.T(id))
+			if text, ok := constant(node.Pipe, l); ok {
+				words := template.HTMLEscapeString(text)
 				list.Nodes[i] = &parse.TextNode{NodeType: parse.NodeText, Pos: node.Pos, Text: []byte(words)}
 			}
 		}
-		inlineMessages(branch.List, l)
-		inlineMessages(branch.ElseList, l)
+		inlineConstants(branch.List, l)
+		inlineConstants(branch.ElseList, l)
 	}
 }
 
-func plainMessage(pipe *parse.PipeNode) (id string, ok bool) {
-	if len(pipe.Decl) > 0 || len(pipe.Cmds) != 1 || len(pipe.Cmds[0].Args) != 2 || pipe.Cmds[0].Args[0].String() != "t" {
+// constant returns what an action writes, if that depends on nothing but the language.
+func constant(pipe *parse.PipeNode, l *i18n.Language) (text string, ok bool) {
+	if len(pipe.Decl) > 0 || len(pipe.Cmds) != 1 {
 		return "", false
 	}
-	literal, ok := pipe.Cmds[0].Args[1].(*parse.StringNode)
-	if !ok {
-		return "", false
+	args := pipe.Cmds[0].Args
+	literal, isLiteral := args[len(args)-1].(*parse.StringNode)
+	switch name := args[0].String(); {
+	case name == "language.Tag":
+		return l.Tag, true
+	case name == "language.Direction":
+		return l.Direction(), true
+	case name == "t" && isLiteral && len(args) == 2:
+		return l.T(literal.Text), true
+	case name == "asset" && isLiteral:
+		return Asset(literal.Text), true
 	}
-	return literal.Text, true
+	return "", false
 }

@@ -30,6 +30,7 @@ func wordFuncs(l *i18n.Language) template.FuncMap {
 			return l.N(int(reflect.Indirect(reflect.ValueOf(n)).Int()), one, other, args...)
 		},
 		"markup":    func(id string, args ...any) template.HTML { return markup(l, id, args) },
+		"links":     func(links []Link, current string) template.HTML { return listOfLinks(l, links, current) },
 		"time":      l.Time,
 		"own":       l.Own,
 		"clock":     at(display.Clock),

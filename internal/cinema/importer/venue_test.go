@@ -57,6 +57,7 @@ price_rules = [{ list = "Late", from = "22:00", until = "00:00", format = "3D" }
 formats = [{ name = "3D", surcharge = "40", add_on = "Popcorn" }]
 classes = { v = "premium" }
 memberships = [{ name = "Friend", price = "1000", days = 365 }]
+channels = [{ name = "tickethub", quota = 20 }]
 accounts = { "income:tickets" = 4000 }
 address = "1 Station Road,\r\n  Camp\n\nPune\n"
 seller = { name = "Regal Exhibitors" }
@@ -111,6 +112,7 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 				Classes:     map[string]string{"v": "premium"},
 				Memberships: []catalog.Membership{{Name: "Friend", Price: 100000, Days: 365}},
 
+				Channels: []catalog.ChannelTerms{{Name: "tickethub", Quota: 20}},
 				Accounts: catalog.AccountCodes{"income:tickets": "4000"},
 				Address:  "1 Station Road, Camp, Pune", Seller: catalog.Seller{Name: "Regal Exhibitors"},
 

@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -27,37 +26,20 @@ type Highlights struct {
 	Seasons []catalog.Season
 }
 
-// highlightsFor is how long a change takes to reach the other servers.
-const highlightsFor = 2 * time.Second
-
-type highlightCache struct{ byCity sync.Map }
-
-type cachedHighlights struct {
-	Highlights
-	at    time.Time
-	edits int64
-}
-
 // Highlights returns a city's, which callers share and must not change.
 func (s *Service) Highlights(ctx context.Context, city catalog.ID) (Highlights, error) {
-	fresh := cachedHighlights{at: s.now(), edits: s.Edits()}
-	stored, _ := s.highlights.byCity.Load(city)
-	if old, ok := stored.(*cachedHighlights); ok && old.edits == fresh.edits && fresh.at.Sub(old.at).Abs() < highlightsFor {
-		return old.Highlights, nil
-	}
-	seasons, err := s.catalogStore.Seasons(ctx)
-	if err != nil {
-		return Highlights{}, err
-	}
-	fresh.Seasons, err = s.searchStore.WithShows(ctx, city, seasons, fresh.at)
-	if err != nil {
-		return Highlights{}, err
-	}
-	fresh.Coming, err = s.coming(ctx, city, fresh.at)
-	if err == nil {
-		s.highlights.byCity.Store(city, &fresh)
-	}
-	return fresh.Highlights, err
+	return recent(s, "highlights/"+city.String(), func() (h Highlights, _ error) {
+		seasons, err := s.catalogStore.Seasons(ctx)
+		if err != nil {
+			return h, err
+		}
+		h.Seasons, err = s.searchStore.WithShows(ctx, city, seasons, s.now())
+		if err != nil {
+			return h, err
+		}
+		h.Coming, err = s.coming(ctx, city, s.now())
+		return h, err
+	})
 }
 
 // coming goes by the business day of the city's first cinema.

@@ -4,9 +4,10 @@ package search
 import (
 	"cmp"
 	"context"
-	"math"
 	"time"
 	"unicode/utf8"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
@@ -22,14 +23,17 @@ type Service struct {
 	catalogStore catalogstore.Queries
 	searchStore  searchstore.Queries
 	now          func() time.Time
-	highlights   highlightCache
+	cache        *lru.Cache[string, cached]
 	// Edits counts this server's changes to the catalog, after which nothing cached holds.
 	Edits func() int64
 }
 
 // New returns a service on a store.
 func New(st *store.Store, now func() time.Time) *Service {
-	return &Service{catalogStore: catalogstore.New(st), searchStore: searchstore.New(st), now: now, Edits: func() int64 { return 0 }}
+	return &Service{
+		catalogStore: catalogstore.New(st), searchStore: searchstore.New(st), now: now,
+		cache: newCache(), Edits: func() int64 { return 0 },
+	}
 }
 
 // Cities lists the cities by name.
@@ -62,7 +66,7 @@ func (s *Service) FindCinemas(ctx context.Context, allowed access.Cinemas, text,
 
 // AllCinemas lists every cinema by its name.
 func (s *Service) AllCinemas(ctx context.Context) ([]*catalog.Cinema, error) {
-	return s.searchStore.ListCinemas(ctx, "", store.Window{Limit: math.MaxInt32})
+	return s.searchStore.ListCinemas(ctx, "", everything)
 }
 
 // FindMovies lists by title the movies that have a text in it, whether or not they have shows.

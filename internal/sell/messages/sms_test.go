@@ -14,9 +14,20 @@ func TestATextKeepsToTheCheapAlphabet(t *testing.T) {
 	} {
 		n := notice(byBuyer, cancelled, amount(123450))
 		n.Show.Movie.Title, n.Show.Cinema.Locale, n.Booking.Payments[0].Currency = "Amélie’s – “Two”…", c.locale, c.currency
+		n.Booking.Language = "en"
 		short := messages.ForSMS(n).Short
 		if !strings.Contains(short, "We are refunding "+c.want+".") || !strings.Contains(short, `Amélie's - "Two"... (`) {
 			t.Errorf("%s in %s: %s", c.currency, c.locale, short)
+		}
+	}
+}
+
+func TestASpanishTextDropsTheAccentsThatWouldDoubleItsCost(t *testing.T) {
+	n := notice(byBuyer, cancelled, amount(123450))
+	for title, want := range map[string]string{"Canción de España": "Cancion de España", "Canción 海": "Canción 海"} {
+		n.Show.Movie.Title, n.Booking.Language = title, "es"
+		if short := messages.ForSMS(n).Short; !strings.Contains(short, want) {
+			t.Errorf("%s lacks %s", short, want)
 		}
 	}
 }

@@ -213,5 +213,9 @@ func TestPoliciesSeeTheBuyerAndTheChannel(t *testing.T) {
 	a.Equal("the total, whoever changes the hold", b.Total, 90)
 	a.Equal("the refund", a.Cancel(a.Confirm(b)).RefundTotal, len("regularapi"))
 	sheet := testkit.Get(a.Sales.Prices(a.Context(), regular, a.Evening, ""))
-	a.Equal("the steps", sheet.Tickets[1].Steps, "[{The cinema’s price for regular seats 20000} {The pricing of the program that runs Usher 100}]")
+	var steps []any
+	for _, step := range sheet.Tickets[1].Steps {
+		steps = append(steps, step.Reason, step.Price)
+	}
+	a.Equal("the steps", steps, "[The cinema’s price for regular seats 20000 The pricing of the program that runs Usher 100]")
 }

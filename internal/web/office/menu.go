@@ -7,6 +7,8 @@ import (
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 // cinemaCookie remembers which cinema the menu is about on a page that concerns none.
@@ -15,12 +17,7 @@ const cinemaCookie = "cinema"
 type menu struct {
 	Cinema *catalog.Cinema
 	// Local concerns the cinema, and Shared all of them.
-	Local, Shared []entry
-}
-
-type entry struct {
-	Name, Path string
-	Current    bool
+	Local, Shared []web.Link
 }
 
 func (f *frame) menu(c *Call) (m menu) {
@@ -37,7 +34,7 @@ func (f *frame) menu(c *Call) (m menu) {
 			list, path = &m.Local, strings.Replace(path, "{cinema}", m.Cinema.ID.String(), 1)
 		}
 		within := strings.HasPrefix(c.URL.Path, path+"/") && path != CinemasPath
-		*list = append(*list, entry{c.Language.T(r.Menu), path, within || c.URL.Path == path})
+		*list = append(*list, web.Link{Text: i18n.Message(r.Menu), URL: path, Current: within || c.URL.Path == path})
 	}
 	return m
 }
@@ -65,7 +62,7 @@ func (f *frame) cinema(c *Call) *catalog.Cinema {
 // home is the first page of the member's menu, or the place to add the first cinema.
 func (f *frame) home(c *Call) error {
 	if m := f.menu(c); len(m.Local) > 0 {
-		return c.Redirect(m.Local[0].Path)
+		return c.Redirect(m.Local[0].URL)
 	}
 	return c.Redirect(CinemasPath)
 }

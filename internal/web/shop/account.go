@@ -159,7 +159,7 @@ func (s shop) balances(ctx context.Context, customer string) (balances []balance
 	if customer == "" {
 		return nil, nil
 	}
-	cinemas, err := s.cinemas(ctx, "")
+	cinemas, err := s.Search.RecentCinemas(ctx, "")
 	if err != nil {
 		return nil, err
 	}

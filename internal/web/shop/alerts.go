@@ -29,7 +29,7 @@ func (s shop) askForAlert(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	cinemas, err := s.cinemas(c.Context(), in.ID.String())
+	cinemas, err := s.Search.RecentCinemas(c.Context(), in.ID.String())
 	if err != nil {
 		return err
 	}

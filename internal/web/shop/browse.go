@@ -36,7 +36,7 @@ func (s shop) home(c *web.Call) error {
 	}
 	cards := make([]cityCard, len(cities))
 	for i, in := range cities {
-		cinemas, err := s.cinemas(c.Context(), in.ID.String())
+		cinemas, err := s.Search.RecentCinemas(c.Context(), in.ID.String())
 		if err != nil {
 			return err
 		}
@@ -63,7 +63,7 @@ func (s shop) loadCity(c *web.Call) (in city, others bool, err error) {
 func (s shop) loadCinemas(c *web.Call) (in city, cinemas []*catalog.Cinema, err error) {
 	in, _, err = s.loadCity(c)
 	if err == nil {
-		cinemas, err = s.cinemas(c.Context(), in.ID.String())
+		cinemas, err = s.Search.RecentCinemas(c.Context(), in.ID.String())
 	}
 	if len(cinemas) > 0 {
 		c.AtCinema(cinemas[0])

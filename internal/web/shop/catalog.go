@@ -19,7 +19,7 @@ type city struct {
 }
 
 func (s shop) cities(ctx context.Context) ([]city, error) {
-	listed, err := readAllPages(func(cursor string) (catalog.Page[catalog.City], error) { return s.Search.Cities(ctx, cursor) })
+	listed, err := s.Search.RecentCities(ctx)
 	cities, used := make([]city, len(listed)), map[string]bool{"": true}
 	for i, c := range listed {
 		name := slug(c.Name)
@@ -96,12 +96,6 @@ func readAllPages[T any](read func(cursor string) (catalog.Page[T], error)) ([]T
 			return items, err
 		}
 	}
-}
-
-func (s shop) cinemas(ctx context.Context, city string) ([]*catalog.Cinema, error) {
-	return readAllPages(func(cursor string) (catalog.Page[*catalog.Cinema], error) {
-		return s.Search.Cinemas(ctx, city, cursor)
-	})
 }
 
 func (s shop) movies(ctx context.Context, q catalog.Query) ([]catalog.Movie, error) {

@@ -23,7 +23,7 @@ func (s showtime) Poster() string { return web.SyndicatedPosterPath(s.MovieID) }
 
 // upcoming lists the first shows on sale that a query finds and the filters admit, of any days and cinemas.
 func (s shop) upcoming(ctx context.Context, q catalog.Query, f filters, most int) (shows []showtime, err error) {
-	cinemas, err := s.cinemas(ctx, q.City)
+	cinemas, err := s.Search.RecentCinemas(ctx, q.City)
 	if err != nil {
 		return nil, err
 	}

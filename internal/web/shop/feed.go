@@ -58,7 +58,7 @@ func (l feedLink) Subscribe() template.URL {
 }
 
 func (s shop) feeds(c *web.Call) error {
-	cinemas, err := s.cinemas(c.Context(), "")
+	cinemas, err := s.Search.RecentCinemas(c.Context(), "")
 	if err != nil {
 		return err
 	}

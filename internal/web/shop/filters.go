@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web"
 )
 
 const largestParty, maxKinds = 8, 8
@@ -95,11 +96,7 @@ func listOf(items []string, word func(string) i18n.Text) i18n.Text {
 	return i18n.Commas(wordEach(items, word))
 }
 
-type link struct {
-	Text    i18n.Text
-	URL     string
-	Current bool
-}
+type link = web.Link
 
 // menu is one filter. Its first choice is to do without it.
 type menu struct {
@@ -117,7 +114,7 @@ func (f filters) menu(key string, none i18n.Text, options ...option) menu {
 	m := menu{Text: none}
 	for _, o := range append([]option{{"", none}}, options...) {
 		current := sameLabel(f.query.Get(key), o.value)
-		m.Choices = append(m.Choices, link{o.text, f.with(key, o.value), current})
+		m.Choices = append(m.Choices, link{Text: o.text, URL: f.with(key, o.value), Current: current})
 		if current && o.value != "" {
 			m.Text, m.Active = o.text, true
 		}
@@ -180,7 +177,7 @@ func asOptions(labels []string) (options []option) {
 // kindMenu lets any number of tags be chosen. Each link adds its own, or takes it away.
 func (f filters) kindMenu(tags []string) menu {
 	chosen, none := addLabels(nil, f.query["kind"]...), i18n.Message("Any screening")
-	m := menu{Text: none, Active: chosen != nil, Choices: []link{{none, f.with("kind", ""), chosen == nil}}}
+	m := menu{Text: none, Active: chosen != nil, Choices: []link{{Text: none, URL: f.with("kind", ""), Current: chosen == nil}}}
 	var names []i18n.Text
 	for _, tag := range asOptions(tags) {
 		next, current := filters{f.path, maps.Clone(f.query)}, hasLabel(chosen, tag.value)
@@ -190,7 +187,7 @@ func (f filters) kindMenu(tags []string) menu {
 		} else {
 			next.query.Add("kind", tag.value)
 		}
-		m.Choices = append(m.Choices, link{tag.text, next.with(), current})
+		m.Choices = append(m.Choices, link{Text: tag.text, URL: next.with(), Current: current})
 	}
 	if names != nil {
 		m.Text = i18n.Commas(names)
@@ -261,7 +258,7 @@ func (p dayPicker) links(f filters, today catalog.Day) (days []day) {
 		today.Format(time.DateOnly): i18n.Message("Today"), today.AddDate(0, 0, 1).Format(time.DateOnly): i18n.Message("Tomorrow"),
 	}
 	if p.from != "" {
-		days = append(days, day{link{i18n.Message("Earlier|days"), f.with("date", "", "from", ""), false}, i18n.Raw("‹")})
+		days = append(days, day{link{Text: i18n.Message("Earlier|days"), URL: f.with("date", "", "from", "")}, i18n.Raw("‹")})
 	}
 	for _, date := range p.dates {
 		t, _ := time.Parse(time.DateOnly, date) // the dates are the database's
@@ -269,10 +266,11 @@ func (p dayPicker) links(f filters, today catalog.Day) (days []day) {
 		if name == nil {
 			name = i18n.ShortWeekday(t.Weekday())
 		}
-		days = append(days, day{link{name, f.with("date", date, "from", p.from), date == p.chosen}, i18n.Time(t, "2 Jan")})
+		to := link{Text: name, URL: f.with("date", date, "from", p.from), Current: date == p.chosen}
+		days = append(days, day{to, i18n.Time(t, "2 Jan")})
 	}
 	if p.later != "" {
-		days = append(days, day{link{i18n.Message("Later|days"), f.with("date", p.later, "from", p.later), false}, i18n.Raw("›")})
+		days = append(days, day{link{Text: i18n.Message("Later|days"), URL: f.with("date", p.later, "from", p.later)}, i18n.Raw("›")})
 	}
 	return days
 }

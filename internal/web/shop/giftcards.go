@@ -35,7 +35,7 @@ func (s shop) checkGiftCard(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	cinemas, err := s.cinemas(c.Context(), "")
+	cinemas, err := s.Search.RecentCinemas(c.Context(), "")
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (s shop) checkGiftCard(c *web.Call) error {
 }
 
 func (s shop) renderGiftCards(c *web.Call, view giftCardsView, problem error) error {
-	cinemas, err := s.cinemas(c.Context(), "")
+	cinemas, err := s.Search.RecentCinemas(c.Context(), "")
 	if err != nil {
 		return err
 	}

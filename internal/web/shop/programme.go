@@ -36,7 +36,7 @@ type programme struct {
 // programme reads the shows of one movie, or with 0 of all.
 func (s shop) programme(c *web.Call, in city, movie catalog.ID) (*programme, error) {
 	f := readFilters(c.URL)
-	cinemas, err := s.cinemas(c.Context(), in.ID.String())
+	cinemas, err := s.Search.RecentCinemas(c.Context(), in.ID.String())
 	p := &programme{City: in, Cinemas: cinemas, Canonical: s.absolute(c.URL.Path), filters: f}
 	if err != nil || len(cinemas) == 0 {
 		return p, err

@@ -66,7 +66,7 @@ func isCalled(given, name string, id catalog.ID) bool {
 }
 
 func (s shop) findCinema(ctx context.Context, city, name string) (*catalog.Cinema, error) {
-	cinemas, err := s.cinemas(ctx, city)
+	cinemas, err := s.Search.RecentCinemas(ctx, city)
 	cinemas = slices.DeleteFunc(cinemas, func(c *catalog.Cinema) bool { return !isCalled(name, c.Name, c.ID) })
 	switch {
 	case err != nil:

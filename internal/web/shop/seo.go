@@ -60,7 +60,7 @@ func (s shop) sitemap(c *web.Call) error {
 
 // pagesOf lists a city's own page, and those of its cinemas, seasons and films.
 func (s shop) pagesOf(ctx context.Context, in city) ([]string, error) {
-	cinemas, err := s.cinemas(ctx, in.ID.String())
+	cinemas, err := s.Search.RecentCinemas(ctx, in.ID.String())
 	if err != nil {
 		return nil, err
 	}
