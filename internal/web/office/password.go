@@ -49,7 +49,7 @@ func (f *frame) back(c *Call) string {
 	m := f.menu(c)
 	for _, e := range slices.Concat(m.Local, m.Shared) {
 		if e.Current {
-			return e.Path
+			return e.URL
 		}
 	}
 	return AccountPath
