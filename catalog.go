@@ -165,9 +165,9 @@ func (u *Usher) SetLogo(ctx context.Context, image []byte) error {
 // SetPoster stores a movie's poster, or with nil removes it. It takes the same images as SetLogo.
 func (u *Usher) SetPoster(ctx context.Context, movie catalog.ID, image []byte) error {
 	if image == nil {
-		return u.app.Brand.RemovePoster(ctx, movie)
+		return u.app.Brand.RemovePicture(ctx, brand.Poster, movie)
 	}
-	return u.app.Brand.SetPoster(ctx, movie, image)
+	return u.app.Brand.SetPicture(ctx, brand.Poster, movie, image)
 }
 
 // SetStill does the same for the scene at the top of a movie's page.

@@ -52,6 +52,12 @@ func (c *Call) Attach(filename string) {
 	c.W.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": filename}))
 }
 
+// SendFile is Send for a file that the browser saves.
+func (c *Call) SendFile(filename, mediaType string, body []byte) error {
+	c.Attach(filename)
+	return c.Send(mediaType, body)
+}
+
 // SendJSON answers a page's own script.
 func (c *Call) SendJSON(value any) error {
 	body, err := json.Marshal(value)

@@ -65,8 +65,7 @@ func (c *Call) sendDocument(order booking.ID, hidden func(booking.Document) bool
 	if err != nil {
 		return err
 	}
-	c.Attach(file.Name)
-	return c.Send(file.MediaType, file.Content)
+	return c.SendFile(file.Name, file.MediaType, file.Content)
 }
 
 // BusinessIn reads the fields of the template "business". For a form without them it returns otherwise.

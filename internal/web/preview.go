@@ -47,14 +47,7 @@ func (s *Site) servePreviewImage(c *Call) error {
 	if err != nil {
 		return err
 	}
-	hidden, err := s.app.Search.MovieIsHidden(ctx, id)
-	if err != nil {
-		return err
-	}
-	if hidden {
-		return ErrNoPage
-	}
-	movie, err := s.app.Search.Movie(ctx, id)
+	movie, err := c.PublicMovie(id)
 	if err != nil {
 		return err
 	}

@@ -151,7 +151,7 @@ func (r *Receipt) addOrder(o *sales.Order, sold bool) (lines []booking.Line) {
 func (r *Receipt) addLines(lines []booking.Line, coupon string) {
 	var discount, points int64
 	for _, line := range money.Merged(lines) {
-		text := lineText(&line)
+		text := LineName(&line)
 		if line.Family != nil {
 			text = i18n.Message("%s (%s)", text, i18n.Own(line.Family.Name))
 		}
@@ -170,7 +170,8 @@ func (r *Receipt) addLines(lines []booking.Line, coupon string) {
 	}
 }
 
-func lineText(line *booking.Line) i18n.Text {
+// LineName says what a line is for.
+func LineName(line *booking.Line) i18n.Text {
 	switch {
 	case line.Kind == booking.TicketLine && line.Quantity > 1:
 		return display.MergedTickets(line.Name, line.Quantity)

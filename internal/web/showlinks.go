@@ -81,3 +81,15 @@ func (c *Call) knowsMovie(movie catalog.ID) bool {
 	_, err := a.Staff.Authenticate(c.Context(), c.Cookie(StaffCookie))
 	return err == nil
 }
+
+// PublicMovie returns a movie, unless all of its shows are hidden.
+func (c *Call) PublicMovie(id catalog.ID) (catalog.Movie, error) {
+	hidden, err := c.site.app.Search.MovieIsHidden(c.Context(), id)
+	switch {
+	case err != nil:
+		return catalog.Movie{}, err
+	case hidden:
+		return catalog.Movie{}, ErrNoPage
+	}
+	return c.site.app.Search.Movie(c.Context(), id)
+}

@@ -88,7 +88,7 @@ var settingPaths = []path{
 	{name: "write the terms", act: func(c *cinema) error { return c.Brand.SetTexts(ctx, [len(brand.Texts)]string{"No refunds."}) }},
 	{name: "set the logo", act: func(c *cinema) error { return c.Brand.SetLogo(ctx, picture()) }},
 	{name: "remove the logo", prepare: func(c *cinema) { must(c.Brand.SetLogo(ctx, picture())) }, act: func(c *cinema) error { return c.Brand.RemoveLogo(ctx) }},
-	{name: "set a poster", act: func(c *cinema) error { return c.Brand.SetPoster(ctx, c.movie, picture()) }},
+	{name: "set a poster", act: func(c *cinema) error { return c.Brand.SetPicture(ctx, brand.Poster, c.movie, picture()) }},
 	{name: "make a key", act: (*cinema).makeKey},
 	{name: "revoke a key", prepare: func(c *cinema) { must(c.makeKey()) }, act: func(c *cinema) error { return c.Keys.Revoke(ctx, "kiosk") }},
 	{name: "set a payment account", inSteps: true, aside: []string{"installation.subscribed"}, act: func(c *cinema) error {

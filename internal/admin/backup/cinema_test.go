@@ -99,7 +99,7 @@ movie = [{ title = "Monsoon Café", distributor = "Lantern", rental = { percent 
 	c.Must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
 	c.Must(c.Brand.Set(ctx, brand.Settings{Name: "Regal 'Talkies' रीगल", Colour: "#b3261e"}))
 	c.Must(c.Brand.SetLogo(ctx, picture.Bytes()))
-	c.Must(c.Brand.SetPoster(ctx, testkit.Get(showstore.New(c.Store).Show(ctx, c.Evening)).Movie.ID, picture.Bytes()))
+	c.Must(c.Brand.SetPicture(ctx, brand.Poster, testkit.Get(showstore.New(c.Store).Show(ctx, c.Evening)).Movie.ID, picture.Bytes()))
 	testkit.Get(c.Staff.Add(ctx, staff.Member{Name: "The owner", Email: "owner@example.com", Role: staff.Owner}))
 
 	c.hold(c.Evening, "A8")
@@ -155,7 +155,7 @@ func readAll(t *testing.T, a *testapp.App, out issued) map[string]any {
 	}
 	for _, show := range shows {
 		seats := testkit.Get(a.Sales.Seats(ctx, show.ID))
-		all["seats of "+show.ID.String()], all["poster"] = seats.Status, testkit.Get(a.Brand.Poster(ctx, seats.Show.Movie.ID))
+		all["seats of "+show.ID.String()], all["poster"] = seats.Status, testkit.Get(a.Brand.Picture(ctx, brand.Poster, seats.Show.Movie.ID))
 		all["plan"] = seats.Show.Plan.Seats()
 	}
 	for _, b := range testkit.Get(a.Sales.Bookings(ctx, trusted, 0, "")).Items {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/backup"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -151,7 +152,7 @@ func TestARestoredDatabaseReusesNoIDAndNoEventNumber(t *testing.T) {
 		if hold := restored.hold(c.Evening, "B2"); hold.ID.Number <= lostHold.ID.Number {
 			t.Errorf("the hold %s came after %s", hold.ID, lostHold.ID)
 		}
-		resumed, fresh := testkit.Get(restored.Live.Watch(t.Context(), c.Evening, lostSeats.Version)), testkit.Get(restored.Live.Watch(t.Context(), c.Evening, 0))
+		resumed, fresh := testkit.Get(restored.Live.Watch(t.Context(), catalog.OnlineChannel, c.Evening, lostSeats.Version)), testkit.Get(restored.Live.Watch(t.Context(), catalog.OnlineChannel, c.Evening, 0))
 		if !bytes.Equal(resumed.First, fresh.First) {
 			t.Errorf("a map of the lost history was sent %s", resumed.First)
 		}

@@ -127,15 +127,15 @@ func TestAPosterBelongsToOneMovie(t *testing.T) {
 		testkit.Must(t, err)
 		movie, content := movies.Items[0].ID, picture(t, png.Encode, 2)
 
-		testkit.Must(t, a.Brand.SetPoster(ctx, movie, content))
-		if poster, err := a.Brand.Poster(ctx, movie); err != nil || !bytes.Equal(poster.Content, content) {
+		testkit.Must(t, a.Brand.SetPicture(ctx, brand.Poster, movie, content))
+		if poster, err := a.Brand.Picture(ctx, brand.Poster, movie); err != nil || !bytes.Equal(poster.Content, content) {
 			t.Errorf("got %+v, %v", poster, err)
 		}
-		if err := a.Brand.SetPoster(ctx, movie+1, content); !errors.Is(err, fault.NotFound) {
+		if err := a.Brand.SetPicture(ctx, brand.Poster, movie+1, content); !errors.Is(err, fault.NotFound) {
 			t.Errorf("a poster for no movie: %v", err)
 		}
-		testkit.Must(t, a.Brand.RemovePoster(ctx, movie))
-		if _, err := a.Brand.Poster(ctx, movie); !errors.Is(err, fault.NotFound) {
+		testkit.Must(t, a.Brand.RemovePicture(ctx, brand.Poster, movie))
+		if _, err := a.Brand.Picture(ctx, brand.Poster, movie); !errors.Is(err, fault.NotFound) {
 			t.Errorf("a removed poster: %v", err)
 		}
 	})

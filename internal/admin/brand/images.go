@@ -18,7 +18,6 @@ import (
 
 	_ "golang.org/x/image/webp" // likewise
 
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store/imagestore"
 )
@@ -51,26 +50,6 @@ func (s *Service) SetLogo(ctx context.Context, content []byte) error {
 func (s *Service) RemoveLogo(ctx context.Context) error {
 	defer s.invalidateCache()
 	return s.imageStore.DeleteImage(ctx, logoImage)
-}
-
-// Poster fails with [fault.NotFound] if none was uploaded for the movie.
-func (s *Service) Poster(ctx context.Context, movie catalog.ID) (Image, error) {
-	return s.Picture(ctx, Poster, movie)
-}
-
-// PosterTag changes with a movie's poster, and is empty if none was uploaded.
-func (s *Service) PosterTag(ctx context.Context, movie catalog.ID) (string, error) {
-	return s.PictureTag(ctx, Poster, movie)
-}
-
-// SetPoster adds or replaces a movie's poster.
-func (s *Service) SetPoster(ctx context.Context, movie catalog.ID, content []byte) error {
-	return s.SetPicture(ctx, Poster, movie, content)
-}
-
-// RemovePoster removes a movie's poster, if there is one.
-func (s *Service) RemovePoster(ctx context.Context, movie catalog.ID) error {
-	return s.RemovePicture(ctx, Poster, movie)
 }
 
 func (s *Service) image(ctx context.Context, name, what string) (Image, error) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/prune"
 	"github.com/usher-cinema/usher/internal/app"
@@ -206,7 +207,7 @@ func TestAStaleServerAndAStaleMapMissNothingThatWasPruned(t *testing.T) {
 		if got := testkit.Get(stale.Sales.Seats(t.Context(), c.Evening)).Status[:2]; fmt.Sprint(got) != "[available booked]" {
 			t.Errorf("the stale server has the seats as %v", got)
 		}
-		resumed, fresh := testkit.Get(c.Live.Watch(t.Context(), c.Evening, seen)), testkit.Get(c.Live.Watch(t.Context(), c.Evening, 0))
+		resumed, fresh := testkit.Get(c.Live.Watch(t.Context(), catalog.OnlineChannel, c.Evening, seen)), testkit.Get(c.Live.Watch(t.Context(), catalog.OnlineChannel, c.Evening, 0))
 		if !bytes.Equal(resumed.First, fresh.First) {
 			t.Errorf("the stale map was sent %s", resumed.First)
 		}

@@ -50,7 +50,8 @@ func (r *run) groupSales(ctx context.Context, rows []Sale) ([]*group, error) {
 		}
 		key := row.Number + " at " + found.id.String()
 		if row.Number == "" {
-			key = r.secret.Digest("imported sale", fmt.Sprint(row.Buyer, names.EmailKey(row.Email), row.Phone, names.Key(row.Name), describe(row.Tickets))) + key
+			sale := fmt.Sprint(row.Buyer, names.EmailKey(row.Email), row.Phone, names.Key(row.Name), describe(row.Tickets))
+			key = r.secret.Digest("imported sale", sale) + key
 			alike[key]++
 			key = fmt.Sprintf("%d.%s", alike[key], key)
 		}

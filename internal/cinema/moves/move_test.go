@@ -18,7 +18,7 @@ func TestAShowMovesWithItsAudienceAndTheirCodesStayValid(t *testing.T) {
 		family, err := w.Sales.Cancel(w.Context(), trusted, family.ID, booking.Cancellation{Seats: []string{"B1"}})
 		w.Must(err)
 		w.Must(w.Sales.Block(w.Context(), trusted, w.Evening, []string{"B5", "B6"}, true))
-		viewer, err := w.Live.Watch(w.Context(), w.Evening, 0)
+		viewer, err := w.Live.Watch(w.Context(), catalog.OnlineChannel, w.Evening, 0)
 		w.Must(err)
 		defer viewer.Close()
 

@@ -19,7 +19,7 @@ func TestAMergedFilmLeavesAllThatItHadToTheOther(t *testing.T) {
 		ids := f.imports(file, rows).ShowIDs
 		f.book(ids[0], 1)
 		dune, slip := f.movieID("Dune"), f.movieID("Dnue")
-		f.Must(imagestore.New(f.Store).PutImage(f.Context(), imagestore.PosterName(dune), imagestore.Image{Content: []byte("x"), Tag: "dune"}))
+		f.Must(imagestore.New(f.Store).PutImage(f.Context(), imagestore.PictureName(imagestore.Poster, dune), imagestore.Image{Content: []byte("x"), Tag: "dune"}))
 		merge := func(movie, into catalog.ID) error {
 			_, err := f.MergeMovie(f.Context(), movie, into)
 			return err
@@ -30,7 +30,7 @@ func TestAMergedFilmLeavesAllThatItHadToTheOther(t *testing.T) {
 		f.Must(merge(dune, slip))
 		f.wantRevisions(ids, 2, 2, 1)
 		f.wantOpening(ids[1], "2031-01-05T10:00:00Z", false)
-		tag, err := imagestore.New(f.Store).ImageTag(f.Context(), imagestore.PosterName(slip))
+		tag, err := imagestore.New(f.Store).ImageTag(f.Context(), imagestore.PictureName(imagestore.Poster, slip))
 		if f.Must(err); f.App.Show(ids[0]).Movie.ID != slip || tag != "dune" || !slices.Equal(f.coupon("HALF").Movies, []string{"Dnue"}) {
 			f.Errorf("the show is of %v, the poster is %q, and the coupon is %+v", f.App.Show(ids[0]).Movie, tag, f.coupon("HALF"))
 		}

@@ -87,7 +87,8 @@ func (d *draft) mergeTranslation(given catalog.Translation, stored, key string) 
 	case stored == last:
 		return given.Text
 	}
-	if d.overwrites(given.Source, i18n.Message("%.80q was translated into %s as %.80q in the office or through the API", given.Original, given.Language, stored)) {
+	edit := i18n.Message("%.80q was translated into %s as %.80q in the office or through the API", given.Original, given.Language, stored)
+	if d.overwrites(given.Source, edit) {
 		return given.Text
 	}
 	return stored

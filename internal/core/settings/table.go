@@ -183,7 +183,10 @@ var Table = []Section{
 	{
 		Tab: VisitorsTab, Title: text("The cinema’s page"), Hint: text("What visitors read about it in the shop. Its address is on the Seller tab."),
 		Settings: []Setting{
-			{Key: "directions", Max: 1000, Paragraph: true, Label: text("Getting there"), Hint: text("Buses, trains and parking."), APIDoc: "How to get there"},
+			{
+				Key: "directions", Max: 1000, Paragraph: true,
+				Label: text("Getting there"), Hint: text("Buses, trains and parking."), APIDoc: "How to get there",
+			},
 			{
 				Key: "access", Max: 1000, Paragraph: true, Label: text("Access"), Hint: text("Steps, lifts, toilets, hearing loops and assistance dogs."),
 				APIDoc: "What disabled visitors need to know",
@@ -209,7 +212,9 @@ var Table = []Section{
 	},
 	{
 		Tab: SellerTab, Title: text("Where it is"),
-		Settings: []Setting{{Key: "address", Max: 300, Label: text("Address"), Hint: text("The shop has it too."), APIDoc: "One line, for invoices and the shop"}},
+		Settings: []Setting{
+			{Key: "address", Max: 300, Label: text("Address"), Hint: text("The shop has it too."), APIDoc: "One line, for invoices and the shop"},
+		},
 	},
 	{
 		Tab: AccountsTab, Title: text("Account codes"),
@@ -232,7 +237,8 @@ var Table = []Section{
 		Settings: []Setting{{Key: "channels", Label: text("Channels"), APIDoc: "For each channel, the first terms that a show meets apply"}},
 	},
 	{
-		Tab: SnacksTab, Title: text("Snacks"), Hint: text("Food, drink and anything else that is sold along with tickets. Tax classes are set up under Prices."),
+		Tab: SnacksTab, Title: text("Snacks"),
+		Hint:     text("Food, drink and anything else that is sold along with tickets. Tax classes are set up under Prices."),
 		Settings: []Setting{{Key: "add_ons", Label: text("Snacks")}},
 	},
 }

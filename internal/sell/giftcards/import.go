@@ -30,7 +30,9 @@ const (
 )
 
 // Import adds an earlier system's cards, all or none. What is wrong with them comes back as [catalog.Problems], which name no code.
-func (s *Service) Import(ctx context.Context, c access.Caller, cinema *catalog.Cinema, cards []booking.CardOpening, dryRun bool) (booking.CardImport, error) {
+func (s *Service) Import(
+	ctx context.Context, c access.Caller, cinema *catalog.Cinema, cards []booking.CardOpening, dryRun bool,
+) (booking.CardImport, error) {
 	if err := c.Cinemas.Check(cinema.ID); err != nil {
 		return booking.CardImport{}, err
 	}

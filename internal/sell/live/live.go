@@ -93,12 +93,8 @@ type Viewer struct {
 }
 
 // Watch starts a viewer that has seen a show at some version, or with 0 not at all. The caller must Close it.
-func (h *Hub) Watch(ctx context.Context, show catalog.ID, seen int64) (*Viewer, error) {
-	return h.WatchThrough(ctx, catalog.OnlineChannel, show, seen)
-}
-
-// WatchThrough is Watch for a channel, which may have seats kept for it.
-func (h *Hub) WatchThrough(ctx context.Context, channel string, show catalog.ID, seen int64) (*Viewer, error) {
+// Its channel may have seats kept for it.
+func (h *Hub) Watch(ctx context.Context, channel string, show catalog.ID, seen int64) (*Viewer, error) {
 	now, err := h.sales.Seats(ctx, show)
 	if err != nil {
 		return nil, err

@@ -234,7 +234,10 @@ func (w writer) linesCancelled() *Message {
 	if why := cancelledBecause[w.Event.Reason].In(w.Language); why != "" {
 		refund, shortRefund = why, why
 	}
-	m := &Message{Heading: w.T("Your order is cancelled"), Paragraphs: []string{news, refund}, Action: viewOrder.In(w.Language), Short: news + " " + shortRefund}
+	m := &Message{
+		Heading: w.T("Your order is cancelled"), Paragraphs: []string{news, refund},
+		Action: viewOrder.In(w.Language), Short: news + " " + shortRefund,
+	}
 	if w.Order.Status == booking.Confirmed {
 		m.Heading, m.Paragraphs = w.T("Part of your order is cancelled"), append(m.Paragraphs, w.T("The rest of your order stands."))
 	}

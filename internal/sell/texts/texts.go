@@ -58,7 +58,8 @@ func sharedBounds(limits sms.Limits, phone, client string, known bool, cinemas .
 		bounds = append(bounds, bound{country, limits.PerCountry, i18n.Message("we have sent all the texts that we can to that country|after: since")})
 	}
 	if client != "" {
-		bounds = append(bounds, bound{"address " + client, limits.PerAddress, i18n.Message("too many texts have been asked for from your network|after: since")})
+		reason := i18n.Message("too many texts have been asked for from your network|after: since")
+		bounds = append(bounds, bound{"address " + client, limits.PerAddress, reason})
 	}
 	return bounds
 }

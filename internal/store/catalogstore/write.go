@@ -84,7 +84,8 @@ const showRecordColumns = "city_id cinema_id screen_id plan_id movie_id referenc
 
 // Write stores an edit.
 func (t *Tx) Write(ctx context.Context, w *Writes) error {
-	if err := t.tx.Apply(ctx, append(w.venueRows(), couponRows(w.Coupons), codeRows(w.Codes), w.PriceLists.rows(), importRows(w.Imported))...); err != nil {
+	rows := append(w.venueRows(), couponRows(w.Coupons), codeRows(w.Codes), w.PriceLists.rows(), importRows(w.Imported))
+	if err := t.tx.Apply(ctx, rows...); err != nil {
 		return err
 	}
 	if err := t.writeTranslations(ctx, w.Translations); err != nil {

@@ -33,9 +33,6 @@ const (
 // PictureName is the name of one of a movie's pictures.
 func PictureName(kind string, movie catalog.ID) string { return kind + "/" + movie.String() }
 
-// PosterName is the name of a movie's poster.
-func PosterName(movie catalog.ID) string { return PictureName(Poster, movie) }
-
 // SizeName is the name of an image's copy for a width.
 func SizeName(name string, width int) string { return name + "/" + strconv.Itoa(width) }
 

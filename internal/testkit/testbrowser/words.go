@@ -6,13 +6,15 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// mark waits for the first visible element, in the main part if there is one, whose words begin with a text, and gives a selector for it, or for the control that it labels.
+// mark waits for the first visible element, in the main part if there is one, whose words begin with a text,
+// and gives a selector for it, or for the control that it labels.
 func (tab Tab) mark(among, text string) string {
 	tab.t.Helper()
 	tab.Until(fmt.Sprintf(`(() => {
 		document.querySelector("[data-marked]")?.removeAttribute("data-marked");
 		const words = (e) => (e.getAttribute("aria-label") ?? e.innerText).trim();
-		const found = [...document.querySelectorAll(%q)].sort((a, b) => !a.closest("main") - !b.closest("main")).find((e) => e.checkVisibility() && words(e).startsWith(%q));
+		const found = [...document.querySelectorAll(%q)].sort((a, b) => !a.closest("main") - !b.closest("main"))
+			.find((e) => e.checkVisibility() && words(e).startsWith(%q));
 		return (found?.control ?? found)?.toggleAttribute("data-marked");
 	})()`, among, text))
 	return "[data-marked]"
@@ -40,5 +42,6 @@ func (tab Tab) Fill(label, value string) {
 func (tab Tab) Read(selector string) []string {
 	tab.t.Helper()
 	tab.Has(selector)
-	return Run(tab, chromedp.Evaluate[[]string](fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.innerText.trim().replace(/\s+/g, " "))`, selector)))
+	script := fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.innerText.trim().replace(/\s+/g, " "))`, selector)
+	return Run(tab, chromedp.Evaluate[[]string](script))
 }

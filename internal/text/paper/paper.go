@@ -118,7 +118,8 @@ func (p *Paper) addRows(d *booking.Document, money func(int64) string) {
 	}
 	p.Net, p.Total = money(net), money(total)
 	for _, tax := range taxes {
-		p.Taxes = append(p.Taxes, Tax{p.Language.T("%s on %s|a tax and the amount that it is on", display.Tax(tax.TaxPart), money(tax.net)), money(tax.Amount)})
+		name := p.Language.T("%s on %s|a tax and the amount that it is on", display.Tax(tax.TaxPart), money(tax.net))
+		p.Taxes = append(p.Taxes, Tax{name, money(tax.Amount)})
 	}
 }
 

@@ -99,7 +99,7 @@ func (s server) watch(c *call, id catalog.ID) error {
 	}
 	// A version that cannot be parsed counts as none, and gets a snapshot.
 	seen, _ := strconv.ParseInt(cmp.Or(c.Header.Get("Last-Event-ID"), c.query("version")), 10, 64)
-	viewer, err := s.Live.WatchThrough(c.Context(), c.caller.Channel(), id, seen)
+	viewer, err := s.Live.Watch(c.Context(), c.caller.Channel(), id, seen)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var cancelPage, releasePage = newPage("cancel"), newPage("release")
+var cancelPage, releasePage = newShowPage("cancel"), newShowPage("release")
 
 func (s shop) quote(c *web.Call, b *booking.Booking, show screening) error {
 	return s.renderQuote(c, b, show, nil)

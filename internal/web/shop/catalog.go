@@ -111,3 +111,11 @@ func (s shop) listings(ctx context.Context, q catalog.Query) ([]catalog.Listing,
 		return s.SearchShows(ctx, q)
 	})
 }
+
+func (s shop) cinemaOfPath(c *web.Call) (*catalog.Cinema, error) {
+	id, err := catalog.ParseID(c.PathValue("cinema"))
+	if err != nil {
+		return nil, err
+	}
+	return s.Programme.Cinema(c.Context(), id)
+}

@@ -17,7 +17,7 @@ import (
 	"github.com/usher-cinema/usher/notify/sms"
 )
 
-var checkoutPage = newPage("checkout")
+var checkoutPage = newShowPage("checkout")
 
 // checkout is a visitor's hold at a show. Its address names no booking, so every tab shows the same one.
 type checkout struct {

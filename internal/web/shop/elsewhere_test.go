@@ -15,6 +15,7 @@ import (
 
 	ics "github.com/arran4/golang-ical"
 
+	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/testkit"
@@ -146,7 +147,7 @@ func checkPreviews(s *testsite.Site, hiddenFilm string) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix) // it never fails
 	var poster bytes.Buffer
 	s.Must(png.Encode(&poster, noise))
-	s.Must(s.Brand.SetPoster(s.Context(), s.Show(s.Evening).Movie.ID, poster.Bytes()))
+	s.Must(s.Brand.SetPicture(s.Context(), brand.Poster, s.Show(s.Evening).Movie.ID, poster.Bytes()))
 	s.Wait(time.Hour)
 	uploaded := seats.Get(address).Source
 	s.Equal("whether an upload changes the picture", uploaded != drawn, true)

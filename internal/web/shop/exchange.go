@@ -22,7 +22,7 @@ import (
 // exchangeDays is how many of a cinema's days an exchange offers.
 const exchangeDays = 60
 
-var exchangeShowsPage, exchangeSeatsPage, exchangeQuotePage = newPage("exchange-shows"), newPage("exchange-seats"), newPage("exchange-quote")
+var exchangeShowsPage, exchangeSeatsPage, exchangeQuotePage = newShowPage("exchange-shows"), newShowPage("exchange-seats"), newShowPage("exchange-quote")
 
 var errNoExchange = fault.New(fault.CancellationClosed,
 	"the cinema's terms give nothing back for these tickets now, so they cannot be exchanged")

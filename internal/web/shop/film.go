@@ -42,7 +42,7 @@ func (s shop) loadFilm(c *web.Call) (in city, movie catalog.Movie, err error) {
 	}
 	id, err := trailingID(c.PathValue("film"))
 	if err == nil {
-		movie, err = s.publicMovie(c, id)
+		movie, err = c.PublicMovie(id)
 	}
 	return in, movie, err
 }

@@ -83,11 +83,7 @@ func (f *giftForm) Least() int64 { return slices.Min(f.Cinema.GiftCards) }
 func (f *giftForm) Most() int64  { return slices.Max(f.Cinema.GiftCards) }
 
 func (s shop) loadGiftForm(c *web.Call) (*giftForm, error) {
-	id, err := catalog.ParseID(c.PathValue("cinema"))
-	if err != nil {
-		return nil, err
-	}
-	cinema, err := s.Programme.Cinema(c.Context(), id)
+	cinema, err := s.cinemaOfPath(c)
 	if err != nil {
 		return nil, err
 	}

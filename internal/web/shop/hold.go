@@ -227,7 +227,7 @@ func (s shop) changeSeats(ctx context.Context, choice seatChoice, hold *booking.
 	return s.Sales.Change(ctx, choice.visitor.caller(hold.Buyer), hold.ID, choice.Request)
 }
 
-var replacePage = newPage("replace")
+var replacePage = newShowPage("replace")
 
 var errAskFirst = errors.New("the buyer has not agreed to give up their seats")
 

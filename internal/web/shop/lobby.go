@@ -33,11 +33,7 @@ type lobbyShow struct {
 func (s lobbyShow) Leaves() time.Time { return s.StartsAt.Add(latecomersFor) }
 
 func (s shop) lobby(c *web.Call) error {
-	id, err := catalog.ParseID(c.PathValue("cinema"))
-	if err != nil {
-		return err
-	}
-	cinema, err := s.Programme.Cinema(c.Context(), id)
+	cinema, err := s.cinemaOfPath(c)
 	if err != nil {
 		return err
 	}

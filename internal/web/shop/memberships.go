@@ -36,14 +36,6 @@ type offer struct {
 
 func membershipsPath(cinema catalog.ID) string { return "/memberships/" + cinema.String() }
 
-func (s shop) loadMemberships(c *web.Call) (*catalog.Cinema, error) {
-	id, err := catalog.ParseID(c.PathValue("cinema"))
-	if err != nil {
-		return nil, err
-	}
-	return s.Programme.Cinema(c.Context(), id)
-}
-
 func (s shop) memberships(c *web.Call, cinema *catalog.Cinema) error {
 	return s.renderMemberships(c, cinema, nil)
 }
@@ -130,8 +122,7 @@ func (s shop) memberCard(c *web.Call) error {
 	if err != nil {
 		return err
 	}
-	c.Attach("member-card.pdf")
-	return c.Send("application/pdf", pdf)
+	return c.SendFile("member-card.pdf", "application/pdf", pdf)
 }
 
 // ownMemberships are a customer's that are good for shows to come or, if there is none, the last that they had.

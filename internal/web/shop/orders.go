@@ -109,8 +109,7 @@ func (s shop) giftCardPDF(c *web.Call, o *sales.Order) error {
 	if err != nil {
 		return err
 	}
-	c.Attach("gift-cards.pdf")
-	return c.Send("application/pdf", pdf)
+	return c.SendFile("gift-cards.pdf", "application/pdf", pdf)
 }
 
 // orderCard is a line of My tickets for an order that is more than one booking.

@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/places"
 )
 
-var placesPage = newPage("places")
+var placesPage = newShowPage("places")
 
 // placesView is a show's page where its seating is unreserved.
 type placesView struct {

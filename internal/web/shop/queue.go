@@ -11,7 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var queuePage = newPage("queue")
+var queuePage = newShowPage("queue")
 
 // mustQueue reports whether a visitor without a hold must wait before they may choose seats.
 func (s shop) mustQueue(c *web.Call, v visitor, show screening) (bool, error) {

@@ -99,7 +99,7 @@ func TestTheBrandIsShown(t *testing.T) {
 	}
 	if err := errors.Join(err, png.Encode(&logo, image.NewGray(image.Rect(0, 0, 2, 3))),
 		f.Brand.Set(t.Context(), brand.Settings{Name: "Starlight", Colour: "#123456"}),
-		f.Brand.SetLogo(t.Context(), logo.Bytes()), f.Brand.SetPoster(t.Context(), listing.MovieID, logo.Bytes()),
+		f.Brand.SetLogo(t.Context(), logo.Bytes()), f.Brand.SetPicture(t.Context(), brand.Poster, listing.MovieID, logo.Bytes()),
 	); err != nil {
 		t.Fatal(err)
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
 
-var seatsPage = newPage("seats")
+var seatsPage = newShowPage("seats")
 
 type seatsView struct {
 	screening

@@ -92,7 +92,7 @@ func (s shop) findMovie(c *web.Call, name string) (catalog.Movie, error) {
 	if err != nil {
 		return catalog.Movie{}, err
 	}
-	return s.publicMovie(c, id)
+	return c.PublicMovie(id)
 }
 
 // query finds the selection's shows that are on sale.

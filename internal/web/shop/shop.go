@@ -20,6 +20,11 @@ func newPage(name string) *web.Page {
 	return web.NewPage(templates, "pages/parts.html", "pages/"+name+".html")
 }
 
+// newShowPage has a screening above it. Its template may define the "heading" there.
+func newShowPage(name string) *web.Page {
+	return web.NewPage(templates, "pages/parts.html", "pages/screening.html", "pages/"+name+".html")
+}
+
 type shop struct{ *app.App }
 
 // Register adds the shop's pages to a site.
@@ -101,8 +106,8 @@ func Register(site *web.Site, a *app.App) {
 	site.Private("POST /newsletter/{token}", s.withdrawal)
 	site.Private("POST /account/newsletter", s.chooseNewsletter)
 
-	site.Private("GET /memberships/{cinema}", web.Load(s.loadMemberships, s.memberships))
-	site.Private("POST /memberships/{cinema}", once(web.Load(s.loadMemberships, s.addMembership)))
+	site.Private("GET /memberships/{cinema}", web.Load(s.cinemaOfPath, s.memberships))
+	site.Private("POST /memberships/{cinema}", once(web.Load(s.cinemaOfPath, s.addMembership)))
 	site.Private("GET /account/memberships/{id}/card.pdf", s.memberCard)
 
 	site.Private("GET /account", s.account)

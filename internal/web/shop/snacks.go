@@ -10,7 +10,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var snacksPage = newPage("snacks")
+var snacksPage = newShowPage("snacks")
 
 // withTickets is withBooking for the pages that change tickets which stand.
 func (s shop) withTickets(handle func(*web.Call, *booking.Booking, screening) error) web.Handler {

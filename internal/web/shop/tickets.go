@@ -12,7 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/web"
 )
 
-var ticketsPage = newPage("tickets")
+var ticketsPage = newShowPage("tickets")
 
 // linkHolder is whoever has a booking's link, which is all the proof that its pages ask for.
 var linkHolder = access.LinkHolder()
@@ -153,8 +153,7 @@ func (s shop) pdf(c *web.Call, b *booking.Booking, show screening) error {
 	if err != nil {
 		return err
 	}
-	c.Attach("tickets.pdf")
-	return c.Send("application/pdf", pdf)
+	return c.SendFile("tickets.pdf", "application/pdf", pdf)
 }
 
 func (s shop) calendar(c *web.Call, b *booking.Booking, show screening) error {

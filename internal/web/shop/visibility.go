@@ -40,15 +40,3 @@ func (s shop) loadPlan(c *web.Call) (*rules.Snapshot, error) {
 	}
 	return seats, web.CheckViewer(s.App, c.Request, access.Public(c.Client()), seats.Show)
 }
-
-// publicMovie returns a movie, unless all of its shows are hidden.
-func (s shop) publicMovie(c *web.Call, id catalog.ID) (catalog.Movie, error) {
-	hidden, err := s.Search.MovieIsHidden(c.Context(), id)
-	switch {
-	case err != nil:
-		return catalog.Movie{}, err
-	case hidden:
-		return catalog.Movie{}, web.ErrNoPage
-	}
-	return s.Search.Movie(c.Context(), id)
-}

@@ -21,7 +21,7 @@ import (
 	"github.com/usher-cinema/usher/notify/sms"
 )
 
-var waitlistPage = newPage("waitlist")
+var waitlistPage = newShowPage("waitlist")
 
 // waitlistPath leads to the form that joins a show's waitlist, or to the visitor's place or offer if they have one.
 func waitlistPath(show catalog.ID) string { return showPath(show) + "/waitlist" }
@@ -47,6 +47,9 @@ type waitlistView struct {
 	Problem           string
 	SeatsFree, Queued bool
 }
+
+// Typed is the contact in the form.
+func (v waitlistView) Typed() booking.Contact { return v.Wish.Contact }
 
 // waitlistView takes the visitor's latest offer, or nil.
 func (s shop) waitlistView(show screening, offer *booking.Booking) waitlistView {

@@ -28,7 +28,8 @@ type collection struct {
 var (
 	skipped = []string{"bench", "test", "node_modules", "testdata", "testkit", "collect", "cmd", "dist"}
 	// officeFiles matches where the messages are that buyers, the counter and the door never see.
-	officeFiles = regexp.MustCompile(`^(internal/web/(office/[a-z]+/|api/|assets/(plan|schedule|setup|reports|team|website|keys|overview|drafts|reseating))|` +
+	officeFiles = regexp.MustCompile(`^(internal/web/(office/[a-z]+/|api/|` +
+		`assets/(plan|schedule|setup|reports|team|website|keys|overview|drafts|reseating))|` +
 		`internal/(admin|app|core/settings|text/(sheet|plantext))/|catalog/|usher\.go|` +
 		`internal/cinema/(importer|movein|moves|planedit|programme|reports|returns)/)`)
 	butForAll = regexp.MustCompile(`^internal/(web/office/(counter|door)/|admin/brand/texts\.go)`)

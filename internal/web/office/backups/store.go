@@ -36,8 +36,7 @@ func (p pages) downloadKit(c *office.Call) error {
 	if err != nil {
 		return p.render(c, err)
 	}
-	c.Attach("usher-recovery-kit.txt")
-	return c.Send("text/plain; charset=utf-8", file)
+	return c.SendFile("usher-recovery-kit.txt", "text/plain; charset=utf-8", file)
 }
 
 func (p pages) confirmKit(c *office.Call) error {

@@ -95,7 +95,7 @@ type ownLine struct {
 func (v orderView) Own() (lines []ownLine) {
 	cards := 0
 	for i, line := range v.Lines {
-		lines = append(lines, ownLine{line, lineName(line), i, cards})
+		lines = append(lines, ownLine{line, web.LineName(&line), i, cards})
 		if line.Pending && line.GiftCard != nil {
 			cards++
 		}

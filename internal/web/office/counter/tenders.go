@@ -135,7 +135,7 @@ func listItems(seats []string, lines []booking.Line) i18n.Text {
 	return func(l *i18n.Language) string {
 		items := slices.Clone(seats)
 		for _, line := range lines {
-			items = append(items, lineName(line).In(l))
+			items = append(items, web.LineName(&line).In(l))
 		}
 		return display.Brief(items).In(l)
 	}
@@ -143,17 +143,6 @@ func listItems(seats []string, lines []booking.Line) i18n.Text {
 
 func unpaidLines(o *booking.Order) []booking.Line {
 	return slices.DeleteFunc(slices.Clone(o.Lines), func(l booking.Line) bool { return !l.Pending })
-}
-
-// lineName names an add-on, a gift card or a membership.
-func lineName(line booking.Line) i18n.Text {
-	switch {
-	case line.GiftCard != nil:
-		return i18n.Message("Gift card")
-	case line.Term != nil:
-		return i18n.Message("Membership: %s", i18n.Own(line.Name))
-	}
-	return i18n.Message("%d × %s", line.Quantity, display.Name(line.Name))
 }
 
 // tenderWords says how money is paid, such as "in cash".

@@ -132,6 +132,5 @@ func (p pages) exportNewsletter(c *office.Call) error {
 		return err
 	}
 	c.SetOutcome("%s", i18n.Plural(count, "Exported %d subscriber", "Exported %d subscribers", count))
-	c.Attach("newsletter.csv")
-	return c.Send("text/csv; charset=utf-8", file.Bytes())
+	return c.SendFile("newsletter.csv", "text/csv; charset=utf-8", file.Bytes())
 }

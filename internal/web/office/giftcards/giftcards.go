@@ -174,8 +174,7 @@ func (p pages) print(c *office.Call) error {
 		return err
 	}
 	c.SetOutcome("Printed the gift card%s", endingOf(v.Card))
-	c.Attach("gift-card.pdf")
-	return c.Send("application/pdf", pdf)
+	return c.SendFile("gift-card.pdf", "application/pdf", pdf)
 }
 
 // Printable reports whether the card is worth the paper.

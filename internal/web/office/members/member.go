@@ -81,8 +81,7 @@ func (p pages) card(c *office.Call, m booking.Membership) error {
 	if err != nil {
 		return err
 	}
-	c.Attach("member-card.pdf")
-	return c.Send("application/pdf", pdf)
+	return c.SendFile("member-card.pdf", "application/pdf", pdf)
 }
 
 func (p pages) replaceCard(c *office.Call) error {

@@ -124,8 +124,7 @@ func (p pages) export(c *office.Call) error {
 	var text bytes.Buffer
 	_ = json.Indent(&text, display.WithoutSeats(compact), "", "  ") // it is valid
 	c.SetOutcome("%s", i18n.Plural(len(data.Bookings), "Exported %d booking", "Exported %d bookings", len(data.Bookings)))
-	c.Attach("personal-data.json")
-	return c.Send("application/json", text.Bytes())
+	return c.SendFile("personal-data.json", "application/json", text.Bytes())
 }
 
 func (p pages) erase(c *office.Call) error {

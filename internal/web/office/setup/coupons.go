@@ -101,9 +101,13 @@ func couponForm(c *catalog.Coupon, usual catalog.Cinema) form {
 			count("uses_per_buyer", i18n.Message("Uses by one buyer"), &c.UsesPerBuyer).placeholder("No limit").
 				hint("Online, the buyer must sign in, which needs a mail server."),
 		}},
-		{Title: i18n.Message("Single-use codes"), Hint: i18n.Message("For a batch of random codes, each good once. They begin with the coupon’s code."), Fields: []*field{
-			count("codes", i18n.Message("Number of codes"), &c.Codes).placeholder("None").hint("Raise it later for more."),
-		}},
+		{
+			Title: i18n.Message("Single-use codes"),
+			Hint:  i18n.Message("For a batch of random codes, each good once. They begin with the coupon’s code."),
+			Fields: []*field{
+				count("codes", i18n.Message("Number of codes"), &c.Codes).placeholder("None").hint("Raise it later for more."),
+			},
+		},
 		{Title: i18n.Message("Shows"), Hint: i18n.Message("Leave these empty for every show."), Fields: []*field{
 			lines("movies", i18n.Message("Films"), &c.Movies).hint("One title to a line."),
 			lines("cinemas", i18n.Message("Cinemas"), &c.Cinemas).hint("One name to a line."),

@@ -88,7 +88,7 @@ func (p pages) films(c *office.Call) error {
 		Search string
 	}{catalog.Page[filmView]{Next: found.Next}, c.FormValue("q")}
 	for _, movie := range found.Items {
-		tag, err := p.Brand.PosterTag(c.Context(), movie.ID)
+		tag, err := p.Brand.PictureTag(c.Context(), brand.Poster, movie.ID)
 		if err != nil {
 			return err
 		}
@@ -129,7 +129,7 @@ func (p pages) filmView(c *office.Call) (v filmView, err error) {
 		return v, err
 	}
 	v.Form = filmForm(new(v.Release))
-	v.PosterTag, err = p.Brand.PosterTag(c.Context(), v.ID)
+	v.PosterTag, err = p.Brand.PictureTag(c.Context(), brand.Poster, v.ID)
 	if err != nil {
 		return v, err
 	}

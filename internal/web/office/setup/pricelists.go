@@ -131,7 +131,9 @@ func (v priceListView) form(list *catalog.PriceList) (f form) {
 	})
 	if len(families) > 0 {
 		inputs := priceInputs("family_tickets", distinct(families), &list.FamilyTickets, money)
-		f = append(f, section{Title: i18n.Message("Family tickets"), Hint: i18n.Message("One that is left empty costs what it does at the cinema."), Fields: inputs})
+		f = append(f, section{
+			Title: i18n.Message("Family tickets"), Hint: i18n.Message("One that is left empty costs what it does at the cinema."), Fields: inputs,
+		})
 	}
 	return f
 }
