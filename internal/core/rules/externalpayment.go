@@ -7,6 +7,7 @@ import (
 	"github.com/bojanz/currency"
 
 	"github.com/usher-cinema/usher/booking"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -33,7 +34,7 @@ func (o *Order) Report(r booking.Report) (err error) {
 	} else if p.Status == booking.PaymentSuccess || r.Status == p.Status || r.Status == booking.PaymentPending {
 		return o.reportedAgain(p, r)
 	}
-	if r.Method != "" {
+	if r.Method != "" && !catalog.IsPartner(o.Channel) { // what a partner takes is in none of the cinema's tenders
 		p.Method, err = o.tenderToPay(r.Method)
 		if err != nil {
 			return err

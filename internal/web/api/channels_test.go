@@ -183,7 +183,8 @@ func TestAChannelSellsItsShowsForItsFeeAndSettlesByItsReport(t *testing.T) {
 		hub.get(s.evening+"/prices").has("fee", "3000")
 
 		sale := hub.hold(s.evening, "A1 A2")
-		hub.post(sale+"/confirm", paymentBody("hub-1", "success", "43000")).is(200)
+		inCash := `{"payment": {"id": "hub-1", "status": "success", "amount": 43000, "method": "cash"}}`
+		s.Equal("the tender of what a partner took", hub.post(sale+"/confirm", inCash).is(200).at("payments.0.method") == "cash", false)
 		refund := hub.post(sale+"/cancel", seatsBody("A2")).is(200).at("refunds.0.id")
 		hub.post("/v1/refunds/"+refund+"/paid", "").is(200)
 		s.pay(s.guest().hold(s.evening, "A3"))
