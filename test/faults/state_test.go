@@ -95,7 +95,7 @@ var (
 	randomColumns = strings.Fields(`customers.id events.request bookings.request api_keys.digest api_keys.created_at staff.password staff_sessions.digest
 		staff_links.digest sign_ins.challenge sign_ins.link member_sessions.id scans.number activity.number jobs.lease
 		unnumbered_documents.turn`)
-	randomWords = regexp.MustCompile(`webhook-\w+|whsec_[\w+/=]+|,"(seed|unwanted_since)":"[^"]*"`)
+	randomWords = regexp.MustCompile(`webhook-\w+|whsec_[\w+/=]+|,"(seed|unwanted_since)":"[^"]*"|all-passes granted=\d+`)
 )
 
 // lines counts the rows that read alike, without the tables and columns that are set aside.
@@ -115,7 +115,7 @@ func (s state) lines(aside []string) map[string]int {
 					line += fmt.Sprintf(" %s=%v", column.Name, row[j])
 				}
 			}
-			if strings.Contains(line, "webhook-") || table.Name == "waiting_rooms" {
+			if strings.Contains(line, "webhook-") || table.Name == "waiting_rooms" || table.Name == "allowances" {
 				line = randomWords.ReplaceAllString(line, "")
 			}
 			lines[line]++

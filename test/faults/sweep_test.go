@@ -95,6 +95,8 @@ func TestAnyStorageCallOfARestoreMayFail(t *testing.T) {
 		want := backedUp.lines(aside)
 		want["settings name="+store.RestoredSetting+" value=yes"]++ // which keeps outside services paused
 		want[fmt.Sprint("settings name=", store.LastRestoreSetting, " value=", testapp.Epoch.UnixMicro())]++
+		want[fmt.Sprintf(`settings name=restore/recovery value={"taken_at":%[1]q,"restored_at":%[1]q,"reviewed":false,"lost_from":%[1]q}`,
+			testapp.Epoch.Format(time.RFC3339))]++
 		if diff := differences(state{rows: readRows(db.Real)}.lines(aside), want); diff != "" {
 			t.Error("the restored data differs:", diff)
 		}

@@ -44,7 +44,7 @@ func workbook(rows, shared []repeated) []byte {
 			write(part.Name, text, nil, "")
 		}
 	}
-	write("xl/sharedStrings.xml", "<sst>", shared, "</sst>")
+	write("xl/sharedStrings.xml", `<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">`, shared, "</sst>")
 	testkit.Get(0, out.Close())
 	return archive.Bytes()
 }

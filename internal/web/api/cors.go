@@ -32,11 +32,11 @@ func (s server) allowOrigin(c *call, r *route) error {
 		return nil
 	}
 	header.Set("Access-Control-Expose-Headers", exposedHeaders)
+	header.Add("Vary", "Origin")
 	if r.Right == "" {
 		return nil
 	}
 	header.Set("Access-Control-Allow-Origin", origin[0])
-	header.Add("Vary", "Origin")
 	if secret, _ := bearer(c.Request); strings.HasPrefix(secret, keys.Prefix) {
 		return errKeyInBrowser
 	}

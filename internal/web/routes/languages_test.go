@@ -67,7 +67,11 @@ Adult = "Normalpreis"
 
 func TestACinemasOwnWordsAreTranslatedAndFound(t *testing.T) {
 	testsite.Setup{}.Each(t, func(o *testsite.Site) {
-		o.Import(translated, "")
+		upload := func(venue string) error {
+			_, err := importer.Upload(o.Context(), o.Programme, importer.Options{}, false, []importer.File{{Name: "venue.toml", Data: []byte(venue)}})
+			return err
+		}
+		o.Must(upload(translated))
 		found := got(o.Search.Movies(o.Context(), catalog.Query{Movie: "IM REGEN"})).Items
 		o.Equal("the films with that title", len(found), 1)
 		o.Equal("its shows", len(got(o.Search.Shows(o.Context(), catalog.Query{Movie: "regen"})).Items), 2)
@@ -80,12 +84,10 @@ func TestACinemasOwnWordsAreTranslatedAndFound(t *testing.T) {
 		title := "text." + office.Digest("monsoon café")
 		first.Upload("Save", "", "", nil, title, "<b>Regencafé</b>").Says("The translations are saved")
 		second.Upload("Save", "", "", nil, title, "Monsuncafé").Says("changed by somebody else meanwhile")
-		o.Import(translated, "")
+		o.Must(upload(translated))
 		o.Visit("/?lang=de").Says("<b>Regencafé</b>")
 
-		changed := importer.File{Name: "venue.toml", Data: []byte(strings.Replace(translated, "Café im Regen", "Regenzeit", 1))}
-		changes := got(importer.Read(importer.Options{}, []importer.File{changed}))
-		if _, err := o.Programme.Apply(o.Context(), changes, false); err == nil || !strings.Contains(err.Error(), "conflict") {
+		if err := upload(strings.Replace(translated, "Café im Regen", "Regenzeit", 1)); err == nil || !strings.Contains(err.Error(), "conflict") {
 			o.Errorf("a file that contradicts the office gives %v", err)
 		}
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -33,6 +34,9 @@ func buyInEachLanguage(t *testing.T, chromium testbrowser.Chromium) {
 		fitsAndIsAccessible()
 		tab.Click("#pay")
 		tab.Click("[value=pay]")
+		tab.Has(".languages")
+		f.Wait(5 * time.Second) // the check on the buyer's return may leave it to the worker
+		tab.SkipWaits()
 		booked := l.T("You’re booked")
 		tab.Says(booked)
 		fitsAndIsAccessible()
