@@ -83,7 +83,7 @@ func TestVenueFileHasAKeyForEverything(t *testing.T) {
 	want := catalog.Changes{
 		Venues: []catalog.Venue{{
 			Name: "Regal", City: "Pune", Timezone: "Asia/Kolkata", Currency: "INR", Locale: "hi-IN", Source: "v.toml:1",
-			Screens: []catalog.Screen{{Name: "1", Plan: "A rpl", Source: "v.toml:54"}},
+			Screens: []catalog.Screen{{Name: "1", Plan: "A rpl", Source: "v.toml:55"}},
 			Policies: catalog.Policies{
 				Prices: map[string]int64{"regular": 20050, "premium": 35000, "recliner": 60010},
 				Hold:   4 * time.Minute, PaymentWindow: 8 * time.Minute, MaxHold: 20 * time.Minute, MaxSeats: 6, SalesClose: -15 * time.Minute,
