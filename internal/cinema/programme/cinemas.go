@@ -75,31 +75,33 @@ func nameTaken(v catalog.Venue) error {
 // EditCinema changes a cinema's details and policies. Edit is given them as they are stored, perhaps more than once.
 // No other cinema changes, whatever name and city it gives this one.
 func (s *Service) EditCinema(ctx context.Context, id catalog.ID, edit func(*catalog.Venue) error) (catalog.Report, error) {
-	return s.amend(ctx, func(d *draft) error {
-		site, err := d.siteOf(ctx, id)
-		if err != nil {
-			return err
-		}
-		was, venue := *site.cinema, site.cinema.Venue()
-		if err := edit(&venue); err != nil {
-			return err
-		}
-		if err := newProblems(was.Venue(), venue).Err(); err != nil {
-			return err
-		}
-		if err := d.rename(ctx, site.cinema, venue); err != nil {
-			return err
-		}
-		d.compareVenue(site, venue)
-		d.checkScreenPrices(site)
-		if err := d.compareShows(ctx, site, nil, was.Zone); err != nil {
-			return err
-		}
-		if err := d.write(ctx); err != nil || site.cinema.CityID == was.CityID {
-			return err
-		}
-		return d.tx.Cinemas.LeaveCity(ctx, site.cinema, was.CityID)
-	})
+	return s.amend(ctx, func(d *draft) error { return d.editCinema(ctx, id, edit) })
+}
+
+func (d *draft) editCinema(ctx context.Context, id catalog.ID, edit func(*catalog.Venue) error) error {
+	site, err := d.siteOf(ctx, id)
+	if err != nil {
+		return err
+	}
+	was, venue := *site.cinema, site.cinema.Venue()
+	if err := edit(&venue); err != nil {
+		return err
+	}
+	if err := newProblems(was.Venue(), venue).Err(); err != nil {
+		return err
+	}
+	if err := d.rename(ctx, site.cinema, venue); err != nil {
+		return err
+	}
+	d.compareVenue(site, venue)
+	d.checkScreenPrices(site)
+	if err := d.compareShows(ctx, site, nil, was.Zone); err != nil {
+		return err
+	}
+	if err := d.write(ctx); err != nil || site.cinema.CityID == was.CityID {
+		return err
+	}
+	return d.tx.Cinemas.LeaveCity(ctx, site.cinema, was.CityID)
 }
 
 func (d *draft) siteOf(ctx context.Context, cinema catalog.ID) (*site, error) {

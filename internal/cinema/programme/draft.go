@@ -59,9 +59,9 @@ type draft struct {
 	problems      catalog.Problems
 }
 
-func (s *Service) newDraft(tx *catalogstore.Tx) *draft {
+func newDraft(tx *catalogstore.Tx, now time.Time, allowed access.Cinemas) *draft {
 	return &draft{
-		tx: tx, now: s.now(), allowed: s.allowed,
+		tx: tx, now: now, allowed: allowed,
 		cities: map[string]catalog.City{}, records: map[string]catalogstore.ImportRecord{}, untimed: map[string]int{},
 		reopened: map[catalog.ID]openingChange{}, openingChecked: map[catalog.ID]bool{},
 		writes: catalogstore.Writes{Imported: map[string]string{}},
@@ -148,7 +148,7 @@ func (d *draft) note(message string, args ...any) {
 func (s *Service) amend(ctx context.Context, change func(*draft) error) (catalog.Report, error) {
 	var d *draft
 	err := s.edit(ctx, sqldb.Write, func(tx *catalogstore.Tx) error {
-		d = s.newDraft(tx)
+		d = newDraft(tx, s.now(), s.allowed)
 		return change(d)
 	})
 	if err != nil {

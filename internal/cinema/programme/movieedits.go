@@ -84,7 +84,7 @@ func (s *Service) EditMovie(ctx context.Context, id catalog.ID, edit func(*catal
 	})
 }
 
-// retitle makes imports, bills and coupons that use a movie's old title find the movie.
+// retitle makes imports, bills, channels and coupons that use a movie's old title find the movie.
 func (d *draft) retitle(ctx context.Context, was string, is catalog.Movie) error {
 	if names.Key(was) == names.Key(is.Title) {
 		return nil
@@ -93,6 +93,9 @@ func (d *draft) retitle(ctx context.Context, was string, is catalog.Movie) error
 		return err
 	}
 	if err := d.renameMovieInBills(ctx, was, is.Title); err != nil {
+		return err
+	}
+	if err := d.renameMovieInChannels(ctx, was, is.Title); err != nil {
 		return err
 	}
 	return d.renameMovieInCoupons(ctx, was, is.Title)

@@ -68,7 +68,7 @@ func (s *Service) Apply(ctx context.Context, changes catalog.Changes, dryRun boo
 func (s *Service) apply(ctx context.Context, dryRun bool, read func(*catalogstore.Tx) (*input, error)) (*draft, error) {
 	d := &draft{}
 	compare := func(tx *catalogstore.Tx) error {
-		d = s.newDraft(tx)
+		d = newDraft(tx, s.now(), s.allowed)
 		in, err := read(tx)
 		if err != nil {
 			return err

@@ -25,7 +25,7 @@ type CinemaTx struct {
 // InCinemaTx runs work in a transaction of the catalog, and again if that lost a wait for a lock.
 func (s *Service) InCinemaTx(ctx context.Context, mode sqldb.Mode, cinema *catalog.Cinema, work func(*CinemaTx) error) error {
 	return s.edit(ctx, mode, func(tx *catalogstore.Tx) error {
-		d := s.newDraft(tx)
+		d := newDraft(tx, s.now(), s.allowed)
 		site, err := d.loadSite(ctx, cinemaKey{city: names.Key(cinema.City), name: names.Key(cinema.Name)})
 		if err != nil {
 			return err

@@ -101,6 +101,7 @@ func (s *Service) SaveScreen(ctx context.Context, cinema catalog.ID, change Scre
 			return problems
 		}
 		if screen := site.screen(change.ID); screen != nil && screen.Name != wanted.name {
+			renameScreenInChannels(&venue, screen.Name, wanted.name)
 			if err := d.tx.Cinemas.AddFormerScreenName(ctx, screen); err != nil {
 				return err
 			}

@@ -108,3 +108,8 @@ func (t CinemaTx) LeaveCity(ctx context.Context, cinema *CinemaRecord, old catal
 func (t CinemaTx) WithTaxClasses(ctx context.Context) ([]*catalog.Cinema, error) {
 	return sqldb.List(ctx, t.tx, showstore.ScanCinema, showstore.SelectCinemas+" WHERE cinemas.policies LIKE $1", `%"tax_classes":%`)
 }
+
+// WithChannels returns the cinemas that have terms for any.
+func (t CinemaTx) WithChannels(ctx context.Context) ([]*catalog.Cinema, error) {
+	return sqldb.List(ctx, t.tx, showstore.ScanCinema, showstore.SelectCinemas+" WHERE cinemas.policies LIKE $1", `%"channels":%`)
+}
