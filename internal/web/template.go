@@ -16,18 +16,19 @@ type Template struct {
 	translations sync.Map
 }
 
-// declared lets a test parse every template. Only the initialisation of packages adds to it.
-var declared []*Template
+// declared has every *Template as a key, so that a test can parse them all.
+var declared sync.Map
 
 func declare(parse func(*i18n.Language) *template.Template) *Template {
-	declared = append(declared, &Template{parse: parse})
-	return declared[len(declared)-1]
+	t := &Template{parse: parse}
+	declared.Store(t, nil)
+	return t
 }
 
 // ParseAll panics if any template is faulty.
 func ParseAll() {
-	for _, t := range declared {
-		t.parse(i18n.Source)
+	for t := range declared.Range {
+		t.(*Template).parse(i18n.Source)
 	}
 }
 

@@ -22,6 +22,7 @@ func (c *cinema) chooseShow(buyer testbrowser.Tab, clock string) {
 	c.Helper()
 	buyer.Do(chromedp.Navigate(c.URL))
 	buyer.Click(".film h3")
+	buyer.Has(".times") // the first page has the same times, and may not have gone yet
 	buyer.Press(clock)
 }
 

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
@@ -109,7 +108,7 @@ func arguments(wording string) map[int]string {
 		if kind == "%" {
 			continue
 		}
-		if strings.Contains("qv", kind) {
+		if kind == "q" || kind == "v" {
 			kind = "s"
 		}
 		position++

@@ -6,6 +6,7 @@ package i18n
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,10 +30,12 @@ type Language struct {
 	own       func(text string) string
 }
 
+var rightToLeftScripts = []string{"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm"}
+
 func newLanguage(tag language.Tag, name string, read func() catalogue) *Language {
 	script, _ := tag.Script()
 	return &Language{
-		Tag: tag.String(), Name: name, RightToLeft: strings.Contains("Arab Hebr Thaa Syrc Nkoo Adlm", script.String()),
+		Tag: tag.String(), Name: name, RightToLeft: slices.Contains(rightToLeftScripts, script.String()),
 		tag: tag, catalogue: sync.OnceValue(read),
 	}
 }

@@ -10,15 +10,20 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/admin/staff"
+	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/cinema/importer"
 	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testbrowser"
 	"github.com/usher-cinema/usher/internal/testkit/testsite"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
+	"github.com/usher-cinema/usher/internal/web/routes"
 )
 
-func TestEveryTemplateParses(*testing.T) { web.ParseAll() }
+func TestEveryTemplateParses(*testing.T) {
+	routes.Office(&app.App{}) // which declares those of the reports
+	web.ParseAll()
+}
 
 func languageOf(page *testbrowser.Page) string {
 	tag, _ := testbrowser.Attribute(page.Elements("html")[0], "lang")

@@ -24,7 +24,7 @@ func channelCells(t *catalog.ChannelTerms, v *catalog.Venue) []*field {
 		durationInWords("release", i18n.Message("Released before the show"), &t.Release).placeholder("%s", walltime.InWords(2*time.Hour)),
 		separated("screens", i18n.Message("Only these screens"), ";", &t.Screens).example("1; 2"),
 		separated("movies", i18n.Message("Only these films"), ";", &t.Movies),
-		text("format", i18n.Message("Format"), &t.Format), text("tag", i18n.Message("Tag"), &t.Tag), days("days", i18n.Message("Days"), &t.Days),
+		text("format", i18n.Message("Format"), &t.Format), text("tag", i18n.Message("Tag"), &t.Tag), days(i18n.Message("Days"), &t.Days),
 		check("closed", i18n.Message("Does not sell these"), &t.Closed),
 	}
 }

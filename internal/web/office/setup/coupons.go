@@ -111,7 +111,7 @@ func couponForm(c *catalog.Coupon, usual catalog.Cinema) form {
 		{Title: i18n.Message("Shows"), Hint: i18n.Message("Leave these empty for every show."), Fields: []*field{
 			lines("movies", i18n.Message("Films"), &c.Movies).hint("One title to a line."),
 			lines("cinemas", i18n.Message("Cinemas"), &c.Cinemas).hint("One name to a line."),
-			days("days", i18n.Message("Days of the show"), &c.Days),
+			days(i18n.Message("Days of the show"), &c.Days),
 		}},
 	}
 }

@@ -37,13 +37,13 @@ func bind[T comparable](name string, label i18n.Text, kind string, value *T, wri
 	return f
 }
 
-func (f *field) hint(message string, args ...any) *field {
-	f.Hint = i18n.Message(message, args...)
+func (f *field) hint(message string) *field {
+	f.Hint = i18n.Message(message)
 	return f
 }
 
-func (f *field) unit(message string, args ...any) *field {
-	f.Unit = i18n.Message(message, args...)
+func (f *field) unit(message string) *field {
+	f.Unit = i18n.Message(message)
 	return f
 }
 
@@ -211,12 +211,12 @@ func writeWeekday(day time.Weekday) string { return strconv.Itoa(int(day)) }
 
 func parseWeekday(option string) time.Weekday { return time.Weekday(option[0] - '0') }
 
-func days(name string, label i18n.Text, value *[]time.Weekday) *field {
+func days(label i18n.Text, value *[]time.Weekday) *field {
 	var chosen []string
 	for _, day := range *value {
 		chosen = append(chosen, writeWeekday(day))
 	}
-	return checks(name, label, weekdays(i18n.ShortWeekday), chosen, func(ticked []string) error {
+	return checks("days", label, weekdays(i18n.ShortWeekday), chosen, func(ticked []string) error {
 		*value = nil
 		for _, day := range ticked {
 			*value = append(*value, parseWeekday(day))

@@ -97,7 +97,7 @@ func (p pages) inputs(c *office.Call, v *catalog.Venue, s *settings.Setting) []*
 	case *[]catalog.Surcharge:
 		f = sliceOf(s.Key, label, value, func(s *catalog.Surcharge) []*field {
 			return []*field{
-				days("days", i18n.Message("Days"), &s.Days), clock("from", i18n.Message("From"), &s.From), endClock("until", i18n.Message("Until"), &s.Until),
+				days(i18n.Message("Days"), &s.Days), clock("from", i18n.Message("From"), &s.From), endClock("until", i18n.Message("Until"), &s.Until),
 				percent("percent", i18n.Message("Change in price"), &s.Percent).signed().orZero("0"),
 			}
 		})

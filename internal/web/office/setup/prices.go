@@ -58,7 +58,7 @@ func priceRuleCells(r *catalog.PriceRule, lists []catalog.PriceList) []*field {
 	}
 	return []*field{
 		oneOf("list", i18n.Message("Price list"), &r.List, known).required(),
-		days("days", i18n.Message("Days"), &r.Days), clock("from", i18n.Message("From"), &r.From), endClock("until", i18n.Message("Until"), &r.Until),
+		days(i18n.Message("Days"), &r.Days), clock("from", i18n.Message("From"), &r.From), endClock("until", i18n.Message("Until"), &r.Until),
 		text("format", i18n.Message("Format"), &r.Format), text("tag", i18n.Message("Tag"), &r.Tag),
 	}
 }
