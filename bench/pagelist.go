@@ -85,6 +85,7 @@ var officeVariants = map[string][]page{
 
 	"/office/shows/{show}/out-of-use":              {{address: "?seat=A1", has: "A1"}, {address: "?seat=T1&at=screen", has: "T1"}},
 	"/office/coupons":                              {{has: coupon}},
+	"/office/restore/payment":                      {}, // nothing was restored
 	"/office/price-lists/{currency}/{list}":        {}, // the chain has none
 	"/office/price-lists/{currency}/{list}/remove": {},
 	"/office/films":                                {{has: aFilm}},
