@@ -14,12 +14,6 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// clockSlack is how far behind the database's time a decision may be, if no deadline lies between.
-const clockSlack = 100 * time.Millisecond
-
-// errMustLock ends a transaction that began without locks, and then found something to write.
-var errMustLock = errors.New("the batch needs its locks")
-
 // errLoad marks a failure that no command is to blame for.
 var errLoad = errors.New("a stream could not be loaded")
 
@@ -35,6 +29,8 @@ type batch struct {
 	// trustsIndex leaves it to the unique index to find a payment id that was reported before. That
 	// saves a round trip, and a repeat fails the commit, so it is only for a main lane that has not lately failed.
 	trustsIndex bool
+	// mayWrite is set unless the lane's last commands were all refused. Those that cannot be decided yet are then taken to write.
+	mayWrite bool
 	// locked gathers the tasks that were left out because they would have had to wait for a lock.
 	locked map[catalog.ID][]*task
 
@@ -42,9 +38,6 @@ type batch struct {
 	streams []*rules.Stream
 	marks   []rules.Mark
 	records *rules.Records
-	// forMembers is set if a command that may write has asked for a buyer's memberships. It seldom
-	// ends in a refusal, as a guess at a code does, so a first look without the locks would be wasted.
-	forMembers bool
 	// firstDeadline is that of the earliest hold that the decisions took to be alive.
 	firstDeadline time.Time
 }
@@ -55,14 +48,12 @@ func (b *batch) try(ctx context.Context) error {
 		b.release()
 		return fmt.Errorf("%w: %w", errLoad, err)
 	}
-	err := b.transact(ctx, slices.ContainsFunc(b.tasks, func(t *task) bool { return t.maybeStored }))
-	if errors.Is(err, errMustLock) {
-		b.undo()
-		err = b.transact(ctx, true)
-	}
-	if err != nil {
+	if err := b.settle(ctx); err != nil {
 		b.streams, b.marks = nil, nil // memory is only a cache
 		return err
+	}
+	if slices.ContainsFunc(b.tasks, (*task).writes) {
+		b.mayWrite = b.changed()
 	}
 	b.measure()
 	b.release()
@@ -87,35 +78,45 @@ func (b *batch) release() {
 	b.streams, b.marks = nil, nil
 }
 
-func (b *batch) transact(ctx context.Context, mustLock bool) error {
+// settle decides the tasks, and returns once the database agrees with the decisions and has stored their changes.
+func (b *batch) settle(ctx context.Context) error {
 	if len(b.tasks) == 0 {
 		return nil
 	}
-	now := b.Now()
 	b.records = rules.NewRecords()
-	b.decide(now)
+	if slices.ContainsFunc(b.tasks, func(t *task) bool { return t.maybeStored }) {
+		return b.transact(ctx, b.lock)
+	}
+	if !slices.ContainsFunc(b.streams, isShared) {
+		now := b.Now()
+		b.decide(now)
+		if !b.wantsRecords() {
+			if err := b.confirm(ctx, now); !errors.Is(err, sqldb.ErrStale) {
+				return err
+			}
+		}
+	}
+	if !b.changed() && !b.expectsToWrite() {
+		if err := b.transact(ctx, salestore.NoLock); !errors.Is(err, errMustLock) {
+			return err
+		}
+		b.undo()
+		b.records = rules.NewRecords()
+	}
+	return b.transact(ctx, b.lock)
+}
 
-	lock := salestore.NoLock
-	if mustLock || b.forMembers || b.changed() {
-		lock = b.lock
-	}
-	tx, err := b.store.Begin(ctx, lock)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback()
-	now, err = b.verify(ctx, tx, now, lock)
-	if err != nil {
-		return err
-	}
-	if err := b.fetchWanted(ctx, tx, now, lock); err != nil || !b.changed() {
-		return err
-	}
-	if lock == salestore.NoLock {
-		return errMustLock
-	}
+// expectsToWrite keeps readers, and a run of refusals such as guesses at a code, from taking locks.
+func (b *batch) expectsToWrite() bool {
+	return b.mayWrite && slices.ContainsFunc(b.tasks, (*task).writes)
+}
+
+func (b *batch) commit(ctx context.Context, tx *salestore.Tx, changes *salestore.Changes) error {
 	began := time.Now()
-	receivers, err := tx.Commit(ctx, b.streams, b.records)
+	receivers, err := tx.Commit(ctx, changes, b.records)
+	if errors.Is(err, sqldb.ErrStale) {
+		return err
+	}
 	b.meters.commit.Observe(time.Since(began).Seconds())
 	if errors.Is(err, sqldb.ErrUnknownCommit) {
 		b.markUnknown()
@@ -137,7 +138,7 @@ func (b *batch) markUnknown() {
 
 // decide brings the streams up to the time and runs every task, in memory.
 func (b *batch) decide(now time.Time) {
-	b.marks, b.firstDeadline, b.forMembers = b.marks[:0], time.Time{}, false
+	b.marks, b.firstDeadline = b.marks[:0], time.Time{}
 	b.records.Wanted = rules.Wanted{}
 	for _, stream := range b.streams {
 		b.marks = append(b.marks, stream.Mark())
@@ -151,9 +152,7 @@ func (b *batch) decide(now time.Time) {
 		}
 	}
 	for _, t := range b.tasks {
-		members := len(b.records.Wanted.Members)
 		t.decide(b.streamsOf(t))
-		b.forMembers = b.forMembers || !t.readOnly && len(b.records.Wanted.Members) > members
 	}
 }
 
@@ -182,50 +181,10 @@ func (b *batch) find(id catalog.ID) (int, bool) {
 	return slices.BinarySearchFunc(b.streams, id, func(s *rules.Stream, id catalog.ID) int { return cmp.Compare(s.StreamID, id) })
 }
 
-// verify checks the decisions' versions and time against the database, and decides again if they
-// do not hold. It returns the time that the final decisions were made at.
-func (b *batch) verify(ctx context.Context, tx *salestore.Tx, decidedAt time.Time, lock salestore.Lock) (time.Time, error) {
+func (b *batch) ids() []int64 {
 	ids := make([]int64, len(b.streams))
 	for i, stream := range b.streams {
 		ids[i] = int64(stream.StreamID)
 	}
-	heads, stored, err := tx.Heads(ctx, ids)
-	if err != nil {
-		return decidedAt, err
-	}
-	now := b.clock.sync(stored)
-	deadlinePassed := !b.firstDeadline.IsZero() && !b.firstDeadline.After(now)
-	current := !now.Before(decidedAt) && now.Sub(decidedAt) <= clockSlack && !deadlinePassed
-	for i, stream := range b.streams {
-		current = current && heads[stream.StreamID].Same(b.marks[i].Head)
-	}
-	if current {
-		return decidedAt, nil
-	}
-	b.undo()
-	if err := b.catchUp(ctx, tx, heads, lock, now); err != nil {
-		return now, err
-	}
-	b.decide(now)
-	return now, nil
-}
-
-// fetchWanted fetches the records that decisions want, and decides again, until none is wanted.
-// Every round fetches something new, and a rule wants only so much, so it ends.
-func (b *batch) fetchWanted(ctx context.Context, tx *salestore.Tx, now time.Time, lock salestore.Lock) error {
-	for {
-		if b.trustsIndex && !b.records.Wanted.Blocking() && b.records.ReportedWillBeStored() {
-			return nil
-		}
-		known, err := tx.FetchReported(ctx, b.records)
-		if err != nil || !known && !b.records.Wanted.Blocking() {
-			return err
-		}
-		b.undo()
-		b.boundClaims(tx, lock)
-		if err := tx.Fetch(ctx, b.streams, b.records); err != nil {
-			return err
-		}
-		b.decide(now)
-	}
+	return ids
 }

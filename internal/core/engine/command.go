@@ -94,7 +94,7 @@ func DoIn[T any](ctx context.Context, e *Engine, tx *salestore.Tx, c Command[T])
 		}
 	}
 	if t.err == nil && !c.ReadOnly && b.changed() {
-		receivers, t.err = tx.Commit(ctx, b.streams, b.records)
+		receivers, t.err = tx.Commit(ctx, salestore.Encode(b.streams), b.records)
 	}
 	result, err = t.outcome()
 	return result, receivers, err

@@ -1,9 +1,9 @@
 // Package engine runs decisions about shows and orders, and answers only once the database agrees.
 //
 // Commands that arrive while a commit is in flight share the next one. A batch is decided
-// on the streams in memory, and then checked against the stored heads: with one read if it
-// changed nothing, and otherwise under their locks, in the transaction that writes it.
-// If memory was behind, the batch is undone, caught up and decided again.
+// on the streams in memory, and then confirmed in one round trip: by a read of the stored heads if it
+// changed nothing, and otherwise by a commit that depends on them. If memory was behind, or a decision
+// needs more records, the batch is undone, caught up under the heads' locks and decided again.
 //
 // A command names the streams that it needs: those of shows, and for an order without a show that of its cinema.
 // Their heads are always locked in the order of their ids.
@@ -145,6 +145,7 @@ func (e *Engine) ExpireHolds(ctx context.Context) error {
 // runMainLane serves a queue's streams, and leaves to side lanes those that stay locked.
 func (e *Engine) runMainLane(q *queue) {
 	var contendedAt, stalledAt time.Time
+	wrote := true
 	for {
 		tasks, open := q.take(e.MaxBatch)
 		if !open {
@@ -157,8 +158,9 @@ func (e *Engine) runMainLane(q *queue) {
 		}
 		// An allowance that stays locked may delay the other shows by a moment each second, and no more.
 		avoiding := time.Since(stalledAt) < time.Second
-		b := &batch{Engine: e, lock: lock, avoidsClaims: avoiding, trustsIndex: !avoiding}
+		b := &batch{Engine: e, lock: lock, avoidsClaims: avoiding, trustsIndex: !avoiding, mayWrite: wrote}
 		locked := b.run(tasks)
+		wrote = b.mayWrite
 		if b.avoidsClaims && !avoiding {
 			stalledAt = time.Now()
 		}

@@ -43,17 +43,24 @@ func (b *batch) loadFrom(ctx context.Context, tx *salestore.Tx, ids []int64) err
 	if err != nil {
 		return err
 	}
+	var stored []catalog.ID
 	for _, number := range ids {
 		id := catalog.ID(number)
-		head, exists := heads[id]
-		if !exists {
+		if _, exists := heads[id]; exists {
+			stored = append(stored, id)
+		} else {
 			b.refuse(id)
-			continue
 		}
-		stream, err := tx.Load(ctx, id, head, b.Policies, b.Now())
-		if err != nil {
-			return err
-		}
+	}
+	return b.loadAt(ctx, tx, stored, heads, b.Now())
+}
+
+func (b *batch) loadAt(ctx context.Context, tx *salestore.Tx, ids []catalog.ID, heads map[catalog.ID]rules.Head, now time.Time) error {
+	streams, err := tx.Load(ctx, ids, heads, b.Policies, now)
+	if err != nil {
+		return err
+	}
+	for _, stream := range streams {
 		b.add(stream)
 	}
 	return nil
@@ -67,30 +74,33 @@ func (b *batch) add(stream *rules.Stream) {
 // catchUp brings the streams up to their heads, and leaves out those that have none.
 func (b *batch) catchUp(
 	ctx context.Context, tx *salestore.Tx, heads map[catalog.ID]rules.Head, lock salestore.Lock, now time.Time,
-) (err error) {
+) error {
+	for _, stream := range b.streams {
+		if head := heads[stream.StreamID]; head.Revised == stream.Revised && head.Version > stream.Version {
+			stream.BehindAt = time.Now()
+		}
+	}
 	if err := tx.CatchUp(ctx, b.streams, heads); err != nil {
 		return err
 	}
-	var kept []*rules.Stream
-	for _, stream := range b.streams {
-		head, found := heads[stream.StreamID]
-		switch {
+	var outdated []catalog.ID
+	b.streams = slices.DeleteFunc(b.streams, func(stream *rules.Stream) bool {
+		switch head, found := heads[stream.StreamID]; {
 		case !found && lock == salestore.SkipLocked:
 			b.postpone(stream)
-			continue
 		case !found:
 			b.refuse(stream.StreamID)
-			continue
 		case !head.Same(stream.Head):
-			stream, err = tx.Load(ctx, stream.StreamID, head, b.Policies, now)
-			if err != nil {
-				return err
-			}
+			outdated = append(outdated, stream.StreamID)
+		default:
+			return false
 		}
-		kept = append(kept, stream)
+		return true
+	})
+	if outdated != nil {
+		b.records = rules.NewRecords() // they were read by the catalog as it was
 	}
-	b.streams = kept
-	return nil
+	return b.loadAt(ctx, tx, outdated, heads, now)
 }
 
 // boundClaims keeps a main lane from waiting for allowances for more than a moment.

@@ -21,7 +21,7 @@ func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 	for stuck := false; ; {
 		slots, lock := e.takeSlot(stuck)
 		tasks, open := q.takeDiverted(show, e.MaxBatch)
-		left := (&batch{Engine: e, lock: lock, inSideLane: true}).run(tasks)[show]
+		left := (&batch{Engine: e, lock: lock, inSideLane: true, mayWrite: true}).run(tasks)[show]
 		<-slots
 		if !open {
 			return
@@ -38,7 +38,7 @@ func (e *Engine) runAlone(ctx context.Context, t *task) {
 	select {
 	case e.longWaits <- struct{}{}:
 		defer func() { <-e.longWaits }()
-		(&batch{Engine: e, lock: salestore.Wait}).run([]*task{t})
+		(&batch{Engine: e, lock: salestore.Wait, mayWrite: true}).run([]*task{t})
 	case <-time.After(maxWait):
 		t.fail(errTimedOut)
 	case <-ctx.Done():

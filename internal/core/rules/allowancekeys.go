@@ -64,9 +64,10 @@ func isPoints(claim private.Claim) bool { return strings.HasPrefix(claim.Key, po
 
 func isReservedSeats(claim private.Claim) bool { return strings.HasPrefix(claim.Key, reservedPrefix) }
 
-func isCouponUse(claim private.Claim) bool {
-	return strings.HasPrefix(claim.Key, couponPrefix) || isBuyersCouponUse(claim)
-}
+// IsCouponKey reports whether an allowance is all the uses of a coupon.
+func IsCouponKey(key string) bool { return strings.HasPrefix(key, couponPrefix) }
+
+func isCouponUse(claim private.Claim) bool { return IsCouponKey(claim.Key) || isBuyersCouponUse(claim) }
 
 func isBuyersCouponUse(claim private.Claim) bool {
 	return strings.HasPrefix(claim.Key, couponByPrefix) || strings.HasPrefix(claim.Key, couponMailboxPrefix)

@@ -17,13 +17,15 @@ func (s *Show) checkClaims(b *booking.Booking, claims, others []private.Claim) e
 		return err
 	}
 	for _, claim := range claims {
-		left := s.available(b.ID, claim)
+		left, allowance := s.available(b.ID, claim), s.records.Allowances[claim.Key]
 		if together := claimed(others, claim.Key); together > 0 {
-			allowance := s.records.Allowances[claim.Key]
 			left = min(left, claim.Limit-allowance.Unclaimed+allowance.Granted-allowance.Spent+allowance.pooled()-together)
 		}
 		switch {
 		case claim.Amount <= left:
+		case allowance.Unlisted > 0: // some of that may have lapsed, or be b's own
+			s.records.Wanted.Allowances = append(s.records.Wanted.Allowances, claim.Key)
+			return errWanted
 		case isPoints(claim):
 			return fault.New(fault.NotEnoughPoints, "only %d points are left to spend", max(0, left))
 		case isPassUse(claim):

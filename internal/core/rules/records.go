@@ -40,11 +40,12 @@ type Records struct {
 
 // Wanted lists the records to fetch, perhaps with repeats.
 type Wanted struct {
-	Bookings   []booking.ID
-	Orders     []booking.ID
-	Parties    []booking.ID
-	Coupons    []string
-	OutOfUse   []catalog.ID
+	Bookings []booking.ID
+	Orders   []booking.ID
+	Parties  []booking.ID
+	Coupons  []string
+	OutOfUse []catalog.ID
+	// Allowances that were fetched already are wanted with all of their reservations.
 	Allowances []string
 	// Members are buyers. Their passes come with their terms once [AllPasses] is locked.
 	Members    []string
@@ -95,7 +96,7 @@ func NewRecords() *Records {
 // Coupon is a coupon as a hold needs it.
 type Coupon struct {
 	catalog.Coupon
-	// Unclaimed counts, if it has a limit, the uses from when it had none. They took no lock, so its allowance lacks them.
+	// Unclaimed counts the uses from when it had no limit. They took no lock, so its allowance lacks them.
 	Unclaimed int64
 }
 
@@ -106,6 +107,8 @@ type Allowance struct {
 	Unclaimed int64
 	// Reserved is what each hold has set aside.
 	Reserved map[booking.ID]Reservation
+	// Unlisted is no less than what the holds that Reserved leaves out have set aside. Only a coupon has any, whose holds can be many.
+	Unlisted int64
 	// Pool has the same allowance under its customer's other references. A claim is made on one, and can draw on all.
 	Pool []*Allowance
 	// Card is set if the key is that of a gift card which exists.
@@ -115,8 +118,8 @@ type Allowance struct {
 
 // StoredAllowance is an allowance's row as it was fetched.
 type StoredAllowance struct {
-	Exists         bool
-	Granted, Spent int64
+	Exists                   bool
+	Granted, Spent, SetAside int64
 }
 
 // Reservation is a hold's claim. It lapses with the hold, whether or not its show has expired it yet.
@@ -127,7 +130,7 @@ type Reservation struct {
 
 // Left is what remains of the grant for a booking or an order, whose own reservation does not count against it.
 func (a *Allowance) Left(to booking.ID, now time.Time) int64 {
-	left := a.Granted - a.Spent
+	left := a.Granted - a.Spent - a.Unlisted
 	for id, reservation := range a.Reserved {
 		if id != to && reservation.ExpiresAt.After(now) {
 			left -= reservation.Amount
@@ -137,6 +140,15 @@ func (a *Allowance) Left(to booking.ID, now time.Time) int64 {
 		left += (&Allowance{Granted: other.Granted, Spent: other.Spent, Reserved: other.Reserved}).Left(to, now) - other.Unclaimed
 	}
 	return left
+}
+
+// SetAside is no less than what all holds have set aside, lapsed or not.
+func (a *Allowance) SetAside() int64 {
+	amount := a.Unlisted
+	for _, reservation := range a.Reserved {
+		amount += reservation.Amount
+	}
+	return amount
 }
 
 // pooled is what the others of its pool add to an allowance, whatever holds have set aside.

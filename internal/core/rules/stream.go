@@ -33,6 +33,8 @@ type Stream struct {
 	// StreamID is the id of the show or the cinema.
 	StreamID catalog.ID
 	Head
+	// BehindAt is when the engine last found that another writer had gone ahead of this copy.
+	BehindAt time.Time
 
 	// show is nil for a cinema's stream.
 	show     *Show

@@ -23,7 +23,7 @@ func New(st *store.Store) Queries { return Queries{st.Fenced()} }
 
 var (
 	lockAllowances   = sqldb.Lock("allowances", "key", "granted spent")
-	updateAllowances = sqldb.Upsert("allowances", "key", "granted spent", "")
+	updateAllowances = sqldb.Upsert("allowances", "key", "granted spent set_aside", "")
 	// DeleteReservations frees what holds had set aside.
 	DeleteReservations = sqldb.Delete("reservations", "key show_id booking")
 	// InsertReservations sets aside what holds claim.
@@ -33,29 +33,52 @@ var (
 
 // Read reads, and perhaps locks, allowances. It takes keys sorted and without repeats, which is the order of locking.
 func Read(ctx context.Context, tx sqldb.Tx, keys []string, lock bool, into map[string]*rules.Allowance) error {
+	if lock {
+		queueLocks(tx, keys)
+	}
+	return read(ctx, tx, keys, true, into)
+}
+
+func queueLocks(tx sqldb.Tx, keys []string) {
 	if len(keys) == 0 {
-		return nil
+		return
 	}
 	rows := lockAllowances.WithCapacity(len(keys))
 	for _, key := range keys {
-		into[key] = &rules.Allowance{Reserved: map[booking.ID]rules.Reservation{}}
 		rows.Add(key, int64(0), int64(0))
 	}
-	if lock {
-		tx.Lock(rows)
+	tx.Lock(rows)
+}
+
+// read leaves out the reservations of an allowance that has their total, unless it is to list them all.
+func read(ctx context.Context, r sqldb.Reader, keys []string, listAll bool, into map[string]*rules.Allowance) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	for _, key := range keys {
+		into[key] = &rules.Allowance{Reserved: map[booking.ID]rules.Reservation{}}
 	}
 	var key string
-	var granted, spent int64
 	var holder booking.ID
-	var r rules.Reservation
-	return sqldb.Each(ctx, tx, []any{&key, &granted, &spent, &holder.Show, &holder.Number, &r.Amount, &r.ExpiresAt}, func() {
+	var reservation rules.Reservation
+	stored := rules.StoredAllowance{Exists: true}
+	columns := []any{
+		&key, &stored.Granted, &stored.Spent, &stored.SetAside, &holder.Show, &holder.Number, &reservation.Amount, &reservation.ExpiresAt,
+	}
+	return sqldb.Each(ctx, r, columns, func() {
 		a := into[key]
-		a.Granted, a.Spent, a.Stored = granted, spent, rules.StoredAllowance{Exists: true, Granted: granted, Spent: spent}
-		if r.Amount > 0 {
-			a.Reserved[holder] = r
+		a.Granted, a.Spent, a.Stored = stored.Granted, stored.Spent, stored
+		if !listAll {
+			a.Unlisted = stored.SetAside
 		}
-	}, `SELECT allowances.key, granted, spent, coalesce(show_id, 0), coalesce(booking, 0), coalesce(amount, 0), coalesce(expires_at, 0)
-		FROM allowances LEFT JOIN reservations ON reservations.key = allowances.key WHERE allowances.key = ANY($1)`, keys)
+		if reservation.Amount > 0 {
+			a.Reserved[holder] = reservation
+		}
+	}, `SELECT allowances.key, granted, spent, set_aside,
+			coalesce(show_id, 0), coalesce(booking, 0), coalesce(amount, 0), coalesce(expires_at, 0)
+		FROM allowances LEFT JOIN reservations
+			ON reservations.key = CASE WHEN set_aside = 0 OR CAST($2 AS BIGINT) = 1 THEN allowances.key END
+		WHERE allowances.key = ANY($1)`, keys, sqldb.Flag(listAll))
 }
 
 // ReadCards adds the gift cards to those of some allowances that are a card's. It must follow their locks.
@@ -91,8 +114,12 @@ func UpdateRows(records *rules.Records) *sqldb.Rows {
 	rows := updateAllowances.Rows()
 	for key, a := range records.Allowances {
 		needed := !a.Stored.Exists && len(a.Reserved) > 0 && !rules.IsPassKey(key)
-		if a.Granted != a.Stored.Granted || a.Spent != a.Stored.Spent || needed {
-			rows.Add(key, a.Granted, a.Spent)
+		var setAside int64
+		if rules.IsCouponKey(key) {
+			setAside = a.SetAside()
+		}
+		if a.Granted != a.Stored.Granted || a.Spent != a.Stored.Spent || setAside != a.Stored.SetAside || needed {
+			rows.Add(key, a.Granted, a.Spent, setAside)
 		}
 	}
 	return rows
@@ -102,7 +129,7 @@ func UpdateRows(records *rules.Records) *sqldb.Rows {
 func (q Queries) Balance(ctx context.Context, key string, now time.Time) (int64, error) {
 	return sqldb.InTx(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) (int64, error) {
 		found := map[string]*rules.Allowance{}
-		if _, err := ReadPooled(ctx, tx, []string{key}, false, found); err != nil {
+		if err := readWithPool(ctx, tx, key, false, found); err != nil {
 			return 0, err
 		}
 		return found[key].Left(booking.ID{}, now), nil
@@ -117,12 +144,12 @@ func (q Queries) SetEarnings(ctx context.Context, b *booking.Booking, points int
 	return sqldb.WriteOrRollback(ctx, q.db, func(tx sqldb.Tx) error {
 		records := rules.NewRecords()
 		oldKey, before := key, int64(0)
-		read := func() error {
+		readEarnings := func() error {
 			_, err := sqldb.Get(ctx, tx, []any{&oldKey, &before},
 				"SELECT key, points FROM earnings WHERE show_id = $1 AND booking = $2", int64(id.Show), id.Number)
 			return err
 		}
-		if err := read(); err != nil {
+		if err := readEarnings(); err != nil {
 			return err
 		}
 		if err := Read(ctx, tx, slices.Compact([]string{min(oldKey, key), max(oldKey, key)}), true, records.Allowances); err != nil {
@@ -132,7 +159,7 @@ func (q Queries) SetEarnings(ctx context.Context, b *booking.Booking, points int
 		if err := checkOwned(ctx, tx, id); err != nil {
 			return err
 		}
-		if err := read(); err != nil || records.Allowances[oldKey] == nil {
+		if err := readEarnings(); err != nil || records.Allowances[oldKey] == nil {
 			return cmp.Or(err, sqldb.ErrContended)
 		}
 		if a := records.Allowances[key]; a.Granted == 0 && points > 0 {

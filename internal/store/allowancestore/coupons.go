@@ -97,17 +97,15 @@ func (q Queries) CompactCouponUses(ctx context.Context, before time.Time, limit 
 
 // CountEarlierUses completes those of some allowances that are one buyer's uses of a coupon.
 // Uses from when the coupon had no such limit took no lock, so only the bookings tell of them.
-func CountEarlierUses(ctx context.Context, r sqldb.Reader, keys []string, allowances map[string]*rules.Allowance) error {
-	for _, key := range keys {
+func CountEarlierUses(ctx context.Context, tx sqldb.Tx, keys []string, allowances map[string]*rules.Allowance) error {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return rules.ReadAllowanceKey(key).Coupon == "" })
+	return sqldb.ForEach(ctx, tx, keys, func(key string) error {
 		k := rules.ReadAllowanceKey(key)
-		if k.Coupon == "" {
-			continue
-		}
 		var where sqldb.Where
 		where.Add(bookingstore.OfBuyer, k.Account, k.Account)
 		where.Add(`details LIKE '%"coupon":%' AND (SELECT cancelled_at FROM show_heads WHERE show_id = bookings.show_id) = 0`)
 		sql, args := where.SQL("SELECT status, buyer, details FROM bookings", "")
-		err := r.Query(ctx, func(row sqldb.Row) error {
+		return tx.Query(ctx, func(row sqldb.Row) error {
 			var b booking.Booking
 			var d bookingstore.Details
 			err := sqldb.Scan(row, &b.Status, &b.Buyer, sqldb.FromJSON{Into: &d})
@@ -119,9 +117,5 @@ func CountEarlierUses(ctx context.Context, r sqldb.Reader, keys []string, allowa
 			}
 			return err
 		}, sql, args...)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }

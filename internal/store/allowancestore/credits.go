@@ -101,7 +101,7 @@ func (q Queries) ReadAccounts(ctx context.Context, accounts []string) (map[strin
 func (q Queries) Give(ctx context.Context, c Credit) (Credit, error) {
 	return sqldb.InTx(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) (Credit, error) {
 		locked := map[string]*rules.Allowance{}
-		if _, err := ReadPooled(ctx, tx, []string{c.Key()}, true, locked); err != nil {
+		if err := readWithPool(ctx, tx, c.Key(), true, locked); err != nil {
 			return c, err
 		}
 		references, err := customerstore.References(ctx, tx, c.Account)

@@ -45,7 +45,7 @@ func RevokeEarnings(ctx context.Context, tx sqldb.Tx, erased []*booking.Booking,
 func deleteEmptyRows(locked map[string]*rules.Allowance) *sqldb.Rows {
 	rows := deleteAllowances.Rows()
 	for key, a := range locked {
-		if a.Stored.Exists && a.Granted == 0 && a.Spent == 0 && len(a.Reserved) == 0 {
+		if a.Stored.Exists && a.Granted == 0 && a.Spent == 0 && a.SetAside() == 0 {
 			rows.Add(key)
 		}
 	}

@@ -109,6 +109,9 @@ func readSubscriptions(ctx context.Context, r sqldb.Reader, lock string) (*subsc
 	return &set, err
 }
 
+// Subscribed is the version of the subscriptions in memory.
+func (q Queries) Subscribed() int64 { return q.subscriptions.Load().version }
+
 // subscriptionsAt reads the subscriptions only if those in memory are of another version.
 func (q Queries) subscriptionsAt(ctx context.Context, r sqldb.Reader, version int64) (*subscriptions, error) {
 	known := q.subscriptions.Load()

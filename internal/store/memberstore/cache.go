@@ -23,6 +23,19 @@ type Cache struct {
 	passes  *simplelru.LRU[string, *rules.Allowance]
 }
 
+func (c *Cache) split(buyers []string) (cached, others []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, buyer := range buyers {
+		if c.terms != nil && c.terms.Contains(buyer) {
+			cached = append(cached, buyer)
+		} else {
+			others = append(others, buyer)
+		}
+	}
+	return cached, others
+}
+
 // get adds to records those of some buyers and passes that it has, and returns the others.
 func (c *Cache) get(records *rules.Records, buyers, keys []string) (otherBuyers, otherKeys []string) {
 	c.mu.Lock()

@@ -69,12 +69,12 @@ func read(ctx context.Context, r sqldb.Reader, buyers []string) (Terms, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readFor(ctx, r, references)
+	all, err := query(ctx, r, "buyer = ANY($1)", slices.Concat(slices.Collect(maps.Values(references))...))
+	return byCustomer(all, references), err
 }
 
-// readFor is read, given all the references of each buyer.
-func readFor(ctx context.Context, r sqldb.Reader, references map[string][]string) (Terms, error) {
-	all, err := query(ctx, r, "buyer = ANY($1)", slices.Concat(slices.Collect(maps.Values(references))...))
+// byCustomer sorts terms out, given all the references of each buyer.
+func byCustomer(all []*rules.Membership, references map[string][]string) Terms {
 	held := make(Terms, len(references))
 	for _, m := range all {
 		held[m.Buyer] = append(held[m.Buyer], m)
@@ -87,5 +87,5 @@ func readFor(ctx context.Context, r sqldb.Reader, references map[string][]string
 		}
 		rules.Schedule(terms[buyer])
 	}
-	return terms, err
+	return terms
 }

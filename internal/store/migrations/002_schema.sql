@@ -282,6 +282,9 @@ CREATE INDEX orders_by_source ON orders (source, stream_id, number) WHERE source
 UPDATE api_keys SET scope = replace(scope, '{"rights":[', '{"inherited_read":true,"rights":["read",')
 WHERE scope NOT LIKE '%"read"%' AND (scope LIKE '%"book"%' OR scope LIKE '%"confirm"%' OR scope LIKE '%"manage"%');
 
+-- Where it is not 0, the allowance's reservations add up to no more. It spares a popular coupon's holds from reading them all.
+ALTER TABLE allowances ADD COLUMN set_aside BIGINT NOT NULL DEFAULT 0;
+
 -- The account that an allowance's key ends in.
 CREATE INDEX points_by_account ON allowances ((substr(key, 12))) WHERE substr(key, 1, 7) = 'points/';
 CREATE INDEX coupon_uses_by_account ON allowances ((substr(key, {{if eq .Name "postgres"}}strpos{{else}}instr{{end}}(key, '"/') + 2)))

@@ -21,8 +21,10 @@ func queueRows(batch *pgx.Batch, sets []*sqldb.Rows) {
 		for i := range columns {
 			columns[i] = column{set, i}
 		}
-		batch.Queue(set.SQL("postgres", func() string { return buildSQL(set) }), columns...).
-			Exec(func(tag pgconn.CommandTag) error { return set.Check(tag.RowsAffected()) })
+		statement := batch.Queue(set.SQL("postgres", func() string { return buildSQL(set) }), columns...)
+		if !set.Deletes {
+			statement.Exec(func(tag pgconn.CommandTag) error { return set.Check(tag.RowsAffected()) })
+		}
 	}
 }
 
@@ -50,12 +52,16 @@ func buildSQL(set *sqldb.Rows) string {
 		}
 		arrays[i] = fmt.Sprintf("unnest($%d::%s[])", i+1, kind)
 	}
-	columns, rows := strings.Join(set.Columns, ", "), "SELECT "+strings.Join(arrays, ", ")
+	columns, rows := strings.Join(set.Columns, ", "), "SELECT "+strings.Join(arrays, ", ")+" WHERE "+unlessStale
 	if set.Deletes {
-		// The lateral subquery keeps the planner to one index lookup per row.
-		return fmt.Sprintf(`DELETE FROM %[1]s WHERE ctid = ANY(ARRAY(SELECT found.ctid FROM (%[3]s) AS gone (%[2]s),
-			LATERAL (SELECT ctid FROM %[1]s WHERE (%[2]s) = (gone.%[4]s) OFFSET 0) AS found))`,
-			set.Table, columns, rows, strings.Join(set.Columns, ", gone."))
+		// The lateral subquery keeps the planner to one index lookup per row. A cast is the one way for a query to fail at will.
+		return fmt.Sprintf(`WITH deleted AS (DELETE FROM %[1]s WHERE ctid = ANY(ARRAY(SELECT found.ctid FROM (%[3]s) AS gone (%[2]s),
+				LATERAL (SELECT ctid FROM %[1]s WHERE (%[2]s) = (gone.%[4]s) OFFSET 0) AS found)) RETURNING 1)
+			SELECT CAST(CASE WHEN count(*) <> cardinality($1) AND %[5]s THEN '%[6]s %[1]s' END AS int) FROM deleted`,
+			set.Table, columns, rows, strings.Join(set.Columns, ", gone."), unlessStale, missingRow)
 	}
 	return fmt.Sprintf("INSERT INTO %s (%s) %s %s", set.Table, columns, rows, set.OnConflict)
 }
+
+// missingRow is in the error of a deletion that has missed a row. The server must notice, since a commit may travel with it.
+const missingRow = "a row to delete is not in"

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
@@ -18,13 +17,6 @@ import (
 // and show everybody a sale that a failover would lose. So one that outlasts ctx runs on, and keeps its connection.
 func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
 	defer t.Rollback()
-	// An insertion fails by itself, and the server then skips the commit. A deletion must be counted first.
-	if slices.ContainsFunc(last, func(set *sqldb.Rows) bool { return set.Deletes && set.Len() > 0 }) {
-		if err := t.Apply(ctx, last...); err != nil {
-			return err
-		}
-		last = nil
-	}
 	switch {
 	case t.refused():
 		return errors.New("the transaction had already failed")
@@ -54,20 +46,17 @@ func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
 	return fmt.Errorf("%w: %w", sqldb.ErrUnknownCommit, ctx.Err())
 }
 
-func (t *tx) commit(ctx context.Context, last []*sqldb.Rows) (err error) {
+func (t *tx) commit(ctx context.Context, last []*sqldb.Rows) error {
 	conn := t.conn.Conn().PgConn()
 	committing := conn.CustomData()[committingKey].(*atomic.Bool)
 	committing.Store(true)
-	if last != nil {
-		err = t.send(ctx, func(batch *pgx.Batch) {
-			queueRows(batch, last)
-			batch.Queue("COMMIT")
-		})
-	} else {
-		_, err = t.conn.Exec(ctx, "COMMIT")
-	}
+	// Rows that cannot be written fail by themselves, and the server then skips the commit.
+	err := t.send(ctx, func(batch *pgx.Batch) {
+		queueRows(batch, last)
+		batch.Queue("COMMIT")
+	})
 	committing.Store(conn.IsClosed()) // pgx cancels in the background
-	if err == nil || t.refused() {
+	if err == nil || t.refused() || errors.Is(err, sqldb.ErrStale) {
 		return err
 	}
 	return fmt.Errorf("%w: %w", sqldb.ErrUnknownCommit, err)

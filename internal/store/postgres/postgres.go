@@ -173,7 +173,7 @@ func classify(err error) error {
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
 		const integrityClass, serialization, deadlock, lockTimeout = "23", "40001", "40P01", "55P03"
 		switch {
-		case strings.HasPrefix(e.Code, integrityClass):
+		case strings.HasPrefix(e.Code, integrityClass), strings.Contains(e.Message, missingRow):
 			return fmt.Errorf("%w: %w", sqldb.ErrConflict, err)
 		case e.Code == serialization, e.Code == deadlock, e.Code == lockTimeout:
 			return fmt.Errorf("%w: %w", sqldb.ErrContended, err)

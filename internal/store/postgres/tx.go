@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/usher-cinema/usher/internal/store/sqldb"
@@ -21,31 +22,40 @@ var beginSQL = map[sqldb.Mode][]string{
 	// A server that freezes with locks in hand loses them before those who wait give up.
 	sqldb.Write: {"BEGIN ISOLATION LEVEL READ COMMITTED",
 		byKey + ", set_config('idle_in_transaction_session_timeout', '4s', true), set_config('lock_timeout', '5s', true)"},
-	// Compiling a search would take longer than running it.
-	sqldb.Search: {"BEGIN READ ONLY",
-		"SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)"},
 }
+
+// settingsSQL is for the modes without BEGIN, in which each round trip is a transaction of its own.
+var settingsSQL = map[sqldb.Mode]string{
+	sqldb.Lookup: byKey + readOnly,
+	// Compiling a search would take longer than running it.
+	sqldb.Search: "SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)" + readOnly,
+}
+
+const readOnly = ", set_config('transaction_read_only', 'on', true)"
 
 type tx struct {
 	conn *pgxpool.Conn
+	mode sqldb.Mode
 	// next has what travels with the next statement, such as BEGIN, which saves it a round trip.
 	next  *pgx.Batch
 	begun bool
 	db    *DB
+	// await is set while a step of a pipeline runs. It returns once the other steps have had their turn and next was sent.
+	await func() error
 }
 
 // Begin implements [sqldb.DB].
 func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
 	pool := db.transactions
 	// Reading goes on although commits that wait for a standby have taken every connection.
-	if mode == sqldb.Search || mode == sqldb.Report || mode == sqldb.Snapshot && db.abandoned.Load() > 0 {
+	if mode == sqldb.Search || mode == sqldb.Report || mode != sqldb.Write && db.abandoned.Load() > 0 {
 		pool = db.queries
 	}
 	conn, err := pool.Acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
-	t := &tx{conn: conn, next: new(pgx.Batch), db: db}
+	t := &tx{conn: conn, mode: mode, next: new(pgx.Batch), db: db}
 	for _, sql := range beginSQL[mode] {
 		t.next.Queue(sql)
 	}
@@ -56,38 +66,66 @@ func (t *tx) Lock(rows *sqldb.Rows) { queueRows(t.next, []*sqldb.Rows{rows}) }
 
 func (t *tx) LimitWaits() { t.next.Queue("SELECT set_config('lock_timeout', '100ms', true)") }
 
+// Require leaves its verdict in a setting, by which the rows that travel with it are passed over.
+// An error would stop them too, but the server would log each one.
+func (t *tx) Require(_ context.Context, condition string, args ...any) error {
+	t.next.Queue("SELECT set_config('usher.stale', CASE WHEN "+condition+" THEN '' ELSE 'on' END, true)", args...).
+		QueryRow(func(row pgx.Row) error {
+			var stale string
+			err := row.Scan(&stale)
+			if stale != "" {
+				return sqldb.ErrStale
+			}
+			return err
+		})
+	return nil
+}
+
+// unlessStale is the condition of those rows.
+const unlessStale = "current_setting('usher.stale', true) IS DISTINCT FROM 'on'"
+
 // send runs, in one round trip, whatever queue adds to the batch.
 func (t *tx) send(ctx context.Context, queue func(*pgx.Batch)) error {
-	batch := t.next
-	t.next, t.begun = new(pgx.Batch), true
-	queue(batch)
-	if batch.Len() == 0 {
-		return nil
+	if settings := settingsSQL[t.mode]; settings != "" && t.next.Len() == 0 {
+		t.next.Queue(settings)
 	}
+	queue(t.next)
+	return t.flush(ctx)
+}
+
+func (t *tx) flush(ctx context.Context) error {
+	switch {
+	case t.next.Len() == 0:
+		return nil
+	case t.await != nil:
+		return t.await()
+	}
+	batch := t.next
+	t.next, t.begun = new(pgx.Batch), beginSQL[t.mode] != nil
 	return classify(t.conn.SendBatch(ctx, batch).Close())
 }
 
 func (t *tx) Query(ctx context.Context, each func(sqldb.Row) error, sql string, args ...any) error {
-	return t.QueryEach(ctx, func(_ int, row sqldb.Row) error { return each(row) }, sql, [][]any{args})
-}
-
-func (t *tx) QueryEach(ctx context.Context, each func(int, sqldb.Row) error, sql string, lists [][]any) error {
 	return t.send(ctx, func(batch *pgx.Batch) {
-		for i, args := range lists {
-			batch.Queue(sql, args...).Query(func(rows pgx.Rows) error {
-				return forEach(rows, func(row sqldb.Row) error { return each(i, row) })
-			})
-		}
+		batch.Queue(sql, args...).Query(func(rows pgx.Rows) error { return forEach(rows, each) })
 	})
 }
 
-func (t *tx) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
-	// A batch cannot carry a script of several statements, so BEGIN goes first.
-	if err := t.send(ctx, func(*pgx.Batch) {}); err != nil {
-		return 0, err
+func (t *tx) Exec(ctx context.Context, sql string, args ...any) (changed int64, err error) {
+	if len(args) == 0 && t.await == nil { // it may be a script of several statements, which a batch cannot carry
+		if err := t.flush(ctx); err != nil {
+			return 0, err
+		}
+		tag, err := t.conn.Exec(ctx, sql)
+		return tag.RowsAffected(), classify(err)
 	}
-	tag, err := t.conn.Exec(ctx, sql, args...)
-	return tag.RowsAffected(), classify(err)
+	err = t.send(ctx, func(batch *pgx.Batch) {
+		batch.Queue(sql, args...).Exec(func(tag pgconn.CommandTag) error {
+			changed = tag.RowsAffected()
+			return nil
+		})
+	})
+	return changed, err
 }
 
 func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {

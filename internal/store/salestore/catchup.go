@@ -24,63 +24,62 @@ type gap struct {
 	subjects, parties []int64
 }
 
+// ReadAhead reads what some streams have missed, before their heads say whether there is anything.
+// It must follow the query of the heads, but can travel with it, and saves [Tx.CatchUp] a round trip.
+func (t *Tx) ReadAhead(ctx context.Context, streams []*rules.Stream) error {
+	t.gaps = make(map[*rules.Stream]*gap, len(streams))
+	return sqldb.ForEach(ctx, t.tx, streams, func(stream *rules.Stream) (err error) {
+		t.gaps[stream], err = t.readEvents(ctx, stream)
+		return err
+	})
+}
+
 // CatchUp brings streams up to their stored heads by the events that they have missed.
 // It leaves as they are those that it cannot, which must be loaded anew.
 func (t *Tx) CatchUp(ctx context.Context, streams []*rules.Stream, heads map[catalog.ID]rules.Head) error {
-	var gaps []*gap
-	for _, stream := range streams {
-		if head := heads[stream.StreamID]; head.Revised == stream.Revised && head.Version > stream.Version {
-			gaps = append(gaps, &gap{stream: stream, Update: rules.Update{Head: head}})
-		}
-	}
-	if err := t.readEvents(ctx, gaps); err != nil {
-		return err
-	}
-	gaps = slices.DeleteFunc(gaps, func(g *gap) bool {
-		pruned := g.events != g.Head.Version-g.stream.Version
-		return pruned || !g.contiguous
+	behind := slices.DeleteFunc(slices.Clone(streams), func(stream *rules.Stream) bool {
+		head := heads[stream.StreamID]
+		return head.Revised != stream.Revised || head.Version <= stream.Version
 	})
-	if err := t.readSubjects(ctx, gaps); err != nil {
-		return err
-	}
-	for _, g := range gaps {
-		if err := t.readMoneyAndParties(ctx, g); err != nil {
-			return err
-		}
-		g.stream.CatchUp(g.Update)
-	}
-	return nil
+	return sqldb.ForEach(ctx, t.tx, behind, func(stream *rules.Stream) error { return t.catchUp(ctx, stream, heads[stream.StreamID]) })
 }
 
-func (t *Tx) readMoneyAndParties(ctx context.Context, g *gap) (err error) {
-	show := g.stream.AsShow()
-	if show == nil {
-		return nil
+func (t *Tx) catchUp(ctx context.Context, stream *rules.Stream, head rules.Head) (err error) {
+	g := t.gaps[stream]
+	if g == nil {
+		g, err = t.readEvents(ctx, stream)
 	}
-	if err := bookingstore.ReadMoney(ctx, t.tx, show.Show, g.paying()); err != nil {
+	pruned := g.events != head.Version-stream.Version
+	if err != nil || pruned || !g.contiguous {
 		return err
 	}
-	g.Parties, err = bookingstore.ReadParties(ctx, t.tx, show.Show, g.parties)
+	if show := stream.AsShow(); show != nil {
+		if err := t.readSubjects(ctx, g); err != nil {
+			return err
+		}
+		if err := bookingstore.ReadMoney(ctx, t.tx, show.Show, g.paying()); err != nil {
+			return err
+		}
+		g.Parties, err = bookingstore.ReadParties(ctx, t.tx, show.Show, g.parties)
+	}
+	if err == nil {
+		g.Head = head
+		stream.CatchUp(g.Update)
+	}
 	return err
 }
 
 // readEvents also gets the bookings that are new, which in a rush is all that there is to read.
-func (t *Tx) readEvents(ctx context.Context, gaps []*gap) error {
-	if len(gaps) == 0 {
-		return nil
-	}
-	lists := make([][]any, len(gaps))
-	for i, g := range gaps {
-		lists[i] = []any{int64(g.stream.StreamID), g.stream.Version, sqldb.Micros(g.stream.Clock)}
-	}
+func (t *Tx) readEvents(ctx context.Context, stream *rules.Stream) (*gap, error) {
+	g := &gap{stream: stream}
 	var e loggedEvent
 	into := append([]any{&e.number, &e.kind, &e.request}, e.subject.Fields()...)
-	return t.tx.QueryEach(ctx, func(i int, row sqldb.Row) error {
+	return g, t.tx.Query(ctx, func(row sqldb.Row) error {
 		if err := row.Scan(into...); err != nil {
 			return err
 		}
-		return gaps[i].add(&e)
-	}, "SELECT * FROM "+bookingstore.EventLog+" ORDER BY number", lists)
+		return g.add(&e)
+	}, "SELECT * FROM "+bookingstore.EventLog+" ORDER BY number", int64(stream.StreamID), stream.Version, sqldb.Micros(stream.Clock))
 }
 
 // loggedEvent is a row of [bookingstore.EventLog].
@@ -119,24 +118,18 @@ func (g *gap) addBooking(stored *bookingstore.BookingRow) error {
 }
 
 // readSubjects reads the bookings that did not come with the events.
-func (t *Tx) readSubjects(ctx context.Context, gaps []*gap) error {
-	var incomplete []*gap
-	var lists [][]any
-	for _, g := range gaps {
-		if numbers := g.unread(); len(numbers) > 0 && g.stream.AsShow() != nil {
-			incomplete, lists = append(incomplete, g), append(lists, []any{int64(g.stream.StreamID), numbers})
-		}
-	}
-	if lists == nil {
+func (t *Tx) readSubjects(ctx context.Context, g *gap) error {
+	numbers := g.unread()
+	if len(numbers) == 0 {
 		return nil
 	}
 	var stored bookingstore.BookingRow
-	return t.tx.QueryEach(ctx, func(i int, row sqldb.Row) error {
+	return t.tx.Query(ctx, func(row sqldb.Row) error {
 		if err := row.Scan(stored.Fields()...); err != nil {
 			return err
 		}
-		return incomplete[i].addBooking(&stored)
-	}, bookingstore.SelectBookings+"number = ANY($2)", lists)
+		return g.addBooking(&stored)
+	}, bookingstore.SelectBookings+"number = ANY($2)", int64(g.stream.StreamID), numbers)
 }
 
 func (g *gap) unread() []int64 {

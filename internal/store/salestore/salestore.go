@@ -2,12 +2,9 @@
 package salestore
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"time"
 
-	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
@@ -23,6 +20,8 @@ type Queries struct {
 	jobs               jobstore.Queries
 	members            *memberstore.Cache
 	oneHead, manyHeads [4]string
+	// oneCurrent and manyCurrent are the conditions of Require.
+	oneCurrent, manyCurrent string
 }
 
 // New returns the queries of a store.
@@ -31,6 +30,7 @@ func New(st *store.Store) Queries {
 	return Queries{
 		db, showstore.New(st), jobstore.New(st), store.Cache[memberstore.Cache](st),
 		headQueries(db.Dialect(), "= $1"), headQueries(db.Dialect(), "= ANY($1)"),
+		currentCondition(db.Dialect(), "= $%d"), currentCondition(db.Dialect(), "= ANY($%d)"),
 	}
 }
 
@@ -41,6 +41,8 @@ type Tx struct {
 	lock  Lock
 	// subscribed is the version of the subscriptions that Heads saw.
 	subscribed int64
+	// gaps are those of ReadAhead.
+	gaps map[*rules.Stream]*gap
 }
 
 // Lock is how a Tx treats the heads that it reads.
@@ -76,6 +78,11 @@ func (q Queries) Begin(ctx context.Context, lock Lock) (*Tx, error) {
 // LimitWaits has the transaction wait only a moment for any lock from now on, and then fail with [sqldb.ErrContended].
 func (t *Tx) LimitWaits() { t.tx.LimitWaits() }
 
+// Pipeline is [sqldb.Tx.Pipeline].
+func (t *Tx) Pipeline(ctx context.Context, steps ...func() error) error {
+	return t.tx.Pipeline(ctx, steps...)
+}
+
 // Join is Begin inside a transaction that the caller commits. The Commit of its result only writes.
 func (q Queries) Join(tx sqldb.Tx, lock Lock) *Tx {
 	return &Tx{store: q, tx: uncommitted{tx}, lock: lock}
@@ -83,43 +90,6 @@ func (q Queries) Join(tx sqldb.Tx, lock Lock) *Tx {
 
 // Rollback does nothing after Commit.
 func (t *Tx) Rollback() { t.tx.Rollback() }
-
-// outdated stands in for the version of the subscriptions once a newer release has migrated the database.
-const outdated = -2
-
-// headQueries builds the query that reads heads for each Lock. The outer query reads the clock after any wait.
-func headQueries(dialect sqldb.Dialect, match string) (queries [4]string) {
-	const inOrder = "ORDER BY show_id FOR UPDATE"
-	clock := cmp.Or(dialect.Clock, "0")
-	subscribed := fmt.Sprintf("CASE WHEN schema_version > %d THEN %d ELSE subscribed END", store.Current.Version(), outdated)
-	for lock, clause := range map[Lock]string{NoLock: "", SkipLocked: "FOR UPDATE SKIP LOCKED", WaitBriefly: inOrder, Wait: inOrder} {
-		queries[lock] = `SELECT heads.*, (SELECT ` + subscribed + ` FROM installation WHERE id = 1), ` + clock + ` FROM (
-			SELECT show_id, version, revised, clock, cancelled_at FROM show_heads WHERE show_id ` + match + " " + clause + `) AS heads`
-	}
-	return queries
-}
-
-// Heads reads, and perhaps locks, the heads of shows. It also gives the database's time, if that has a clock.
-func (t *Tx) Heads(ctx context.Context, shows []int64) (map[catalog.ID]rules.Head, time.Time, error) {
-	heads := make(map[catalog.ID]rules.Head, len(shows))
-	var id, version, revised, clock, cancelled, now int64
-	into := []any{&id, &version, &revised, &clock, &cancelled, &t.subscribed, &now}
-	query, arg := t.store.manyHeads[t.lock], any(shows)
-	if len(shows) == 1 { // unpacking a list would cost more than reading the row
-		query, arg = t.store.oneHead[t.lock], shows[0]
-	}
-	err := t.tx.Query(ctx, func(row sqldb.Row) error {
-		err := row.Scan(into...)
-		heads[catalog.ID(id)] = rules.Head{
-			Version: version, Revised: revised, Clock: sqldb.Time(clock, time.UTC), CancelledAt: sqldb.Time(cancelled, time.UTC),
-		}
-		return err
-	}, query, arg)
-	if t.subscribed == outdated && t.lock != NoLock {
-		err = store.ErrOutdated
-	}
-	return heads, sqldb.Time(now, time.UTC), err
-}
 
 // ShowsWithExpiredHolds lists shows that have a hold whose deadline has come.
 func (q Queries) ShowsWithExpiredHolds(ctx context.Context, now time.Time, limit int) ([]int64, error) {

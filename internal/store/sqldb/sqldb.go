@@ -41,7 +41,9 @@ const (
 	Snapshot Mode = iota
 	// Write waits a few seconds at most for a lock, and is ended by the database if it sits idle.
 	Write
-	// Search only reads. Its queries are planned for their own arguments, and take no connection that a sale might need.
+	// Lookup only reads, and each of its queries sees the latest commit. It has no end to wait for, which saves a round trip.
+	Lookup
+	// Search is a Lookup whose queries are planned for their own arguments, and take no connection that a sale might need.
 	Search
 	// Report is a Snapshot that may last long, and so takes a connection of the searches.
 	Report
@@ -50,8 +52,12 @@ const (
 // Tx is a transaction, for one goroutine.
 type Tx interface {
 	Reader
-	// QueryEach runs one query for each list of arguments, in one round trip where it can, and says which list a row is for.
-	QueryEach(ctx context.Context, each func(list int, row Row) error, sql string, lists [][]any) error
+	// Pipeline runs steps that use this transaction, and returns the first one's error. Where round trips cost, the steps take
+	// turns, in order: their first statements travel together, then their second, and so on. So no step may wait for another.
+	Pipeline(ctx context.Context, steps ...func() error) error
+	// Require has the transaction fail with ErrStale, having written nothing, unless a condition in SQL holds.
+	// The check travels with the next statement, which may be the commit.
+	Require(ctx context.Context, condition string, args ...any) error
 	// Exec runs a statement and returns how many rows it changed.
 	Exec(ctx context.Context, sql string, args ...any) (int64, error)
 	// Apply writes each set of rows in order. It fails with ErrConflict unless every row was written.
@@ -100,6 +106,8 @@ type Dialect struct {
 var (
 	// ErrConflict is a write that met a row it did not expect, or missed one that it did.
 	ErrConflict = errors.New("the write conflicts with stored rows")
+	// ErrStale is a condition of [Tx.Require] that does not hold.
+	ErrStale = errors.New("the database is no longer as it was expected to be")
 	// ErrContended is a lock that was not had in time, or a deadlock. Trying again may work.
 	ErrContended = errors.New("the database is contended")
 	// ErrUnknownCommit is a commit that may or may not have happened.

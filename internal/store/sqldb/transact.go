@@ -3,6 +3,7 @@ package sqldb
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
@@ -90,6 +91,21 @@ func WriteMany(ctx context.Context, db DB, work func(Tx) error) error {
 		return fault.New(fault.Unavailable, "somebody else was changing the same things, so nothing was stored; try again").Because(err)
 	}
 	return err
+}
+
+// ForEach is [Tx.Pipeline] with a step for each item, so that its round trips do not grow with their number.
+func ForEach[T any](ctx context.Context, tx Tx, items []T, step func(T) error) error {
+	const atOnce = 500 // each takes a stack
+	for some := range slices.Chunk(items, atOnce) {
+		steps := make([]func() error, len(some))
+		for i, item := range some {
+			steps[i] = func() error { return step(item) }
+		}
+		if err := tx.Pipeline(ctx, steps...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Find is [List] with a query that is planned for its own arguments, since the best index

@@ -13,13 +13,18 @@ type tx struct {
 	ended bool
 }
 
-func (t *tx) QueryEach(ctx context.Context, each func(int, sqldb.Row) error, sql string, lists [][]any) error {
-	for i, args := range lists {
-		if err := t.Query(ctx, func(row sqldb.Row) error { return each(i, row) }, sql, args...); err != nil {
+// Pipeline has no round trips to save.
+func (t *tx) Pipeline(_ context.Context, steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (t *tx) Require(ctx context.Context, condition string, args ...any) error {
+	return sqldb.Require(ctx, t, sqldb.ErrStale, []any{new(int64)}, "SELECT 1 WHERE "+condition, args...)
 }
 
 // Lock and LimitWaits have nothing to do, since a writer has the whole file.

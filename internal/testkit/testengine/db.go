@@ -125,8 +125,24 @@ func (t *tx) Query(ctx context.Context, each func(sqldb.Row) error, sql string, 
 	return t.query(sql, func() error { return t.real.Query(ctx, each, sql, args...) })
 }
 
-func (t *tx) QueryEach(ctx context.Context, each func(int, sqldb.Row) error, sql string, lists [][]any) error {
-	return t.query(sql, func() error { return t.real.QueryEach(ctx, each, sql, lists) })
+// Pipeline runs the steps one after another, so that a test can come between any two calls.
+func (t *tx) Pipeline(_ context.Context, steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Require is sent at once, so that its locks are taken when the tap sees it.
+func (t *tx) Require(ctx context.Context, condition string, args ...any) error {
+	return t.query(condition, func() error {
+		if err := t.real.Require(ctx, condition, args...); err != nil {
+			return err
+		}
+		return t.real.Apply(ctx)
+	})
 }
 
 func (t *tx) query(sql string, proceed func() error) error {

@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/usher-cinema/usher/internal/store/salestore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
+)
+
+// clockSlack is how far behind the database's time a decision may be, if no deadline lies between.
+const clockSlack = 100 * time.Millisecond
+
+// confirm has the database agree, in one round trip, with decisions that were made on memory alone.
+// It fails with [sqldb.ErrStale] if memory or its time was behind, or a head is locked.
+func (b *batch) confirm(ctx context.Context, decidedAt time.Time) error {
+	valid := salestore.Period{From: decidedAt, To: decidedAt.Add(clockSlack)}
+	if !b.firstDeadline.IsZero() && !b.firstDeadline.After(valid.To) {
+		valid.To = b.firstDeadline.Add(-time.Microsecond)
+	}
+	switch {
+	case !b.changed():
+		return b.checkHeads(ctx, valid)
+	case b.inSideLane: // its head was locked a moment ago
+		return sqldb.ErrStale
+	}
+	changes := salestore.Encode(b.streams)
+	tx, err := b.store.Begin(ctx, salestore.SkipLocked)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if !valid.Contains(b.Now()) {
+		return sqldb.ErrStale
+	}
+	if b.clock.injected != nil {
+		valid = salestore.Period{}
+	}
+	if err := tx.Require(ctx, b.streams, b.marks, valid); err != nil {
+		return err
+	}
+	return b.commit(ctx, tx, changes)
+}
+
+// checkHeads confirms decisions that have changed nothing.
+func (b *batch) checkHeads(ctx context.Context, valid salestore.Period) error {
+	heads, stored, err := b.store.Peek(ctx, b.ids())
+	if err != nil {
+		return err
+	}
+	current := valid.Contains(b.clock.sync(stored))
+	for _, stream := range b.streams {
+		current = current && heads[stream.StreamID].Same(stream.Head)
+	}
+	if !current {
+		return sqldb.ErrStale
+	}
+	return nil
+}

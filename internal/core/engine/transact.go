@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/store/salestore"
+)
+
+// errMustLock ends a transaction that began without locks, and then found something to write.
+var errMustLock = errors.New("the batch needs its locks")
+
+// sharedFor is how long after a stream was found behind it is expected to be so again.
+const sharedFor = time.Second
+
+// isShared reports whether other servers sell from a stream too, so that deciding on memory alone would be wasted.
+func isShared(stream *rules.Stream) bool { return time.Since(stream.BehindAt) < sharedFor }
+
+// transact reads the heads, and perhaps locks them, before it decides. What earlier decisions have wanted is fetched with them.
+func (b *batch) transact(ctx context.Context, lock salestore.Lock) error {
+	tx, err := b.store.Begin(ctx, lock)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	b.undo()
+	b.boundClaims(tx, lock)
+
+	var heads map[catalog.ID]rules.Head
+	var now time.Time
+	shared := slices.DeleteFunc(slices.Clone(b.streams), func(stream *rules.Stream) bool { return !isShared(stream) })
+	err = tx.Pipeline(ctx,
+		func() (err error) {
+			heads, now, err = tx.Heads(ctx, b.ids())
+			now = b.clock.sync(now)
+			return err
+		},
+		func() error { return tx.ReadAhead(ctx, shared) },
+		func() error { return tx.Fetch(ctx, b.streams, b.records) })
+	if err != nil {
+		return err
+	}
+	if err := b.catchUp(ctx, tx, heads, lock, now); err != nil {
+		return err
+	}
+	b.decide(now)
+	if err := b.fetchWanted(ctx, tx, now, lock); err != nil || !b.changed() {
+		return err
+	}
+	if lock == salestore.NoLock {
+		return errMustLock
+	}
+	return b.commit(ctx, tx, salestore.Encode(b.streams))
+}
+
+// wantsRecords reports whether the decisions wait for something to be looked up.
+func (b *batch) wantsRecords() bool {
+	wanted := &b.records.Wanted
+	return wanted.Blocking() || wanted.Reported != nil && !(b.trustsIndex && b.records.ReportedWillBeStored())
+}
+
+// fetchWanted fetches the records that decisions want, and decides again, until none is wanted.
+// Every round fetches something new, and a rule wants only so much, so it ends.
+func (b *batch) fetchWanted(ctx context.Context, tx *salestore.Tx, now time.Time, lock salestore.Lock) error {
+	for b.wantsRecords() {
+		known, err := tx.FetchReported(ctx, b.records)
+		if err != nil || !known && !b.records.Wanted.Blocking() {
+			return err
+		}
+		b.undo()
+		b.boundClaims(tx, lock)
+		if err := tx.Fetch(ctx, b.streams, b.records); err != nil {
+			return err
+		}
+		b.decide(now)
+	}
+	return nil
+}
