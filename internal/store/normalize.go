@@ -58,7 +58,7 @@ func normalizeColumn(ctx context.Context, tx sqldb.Tx, table, column string) err
 }
 
 func mergeAllowances(ctx context.Context, tx sqldb.Tx) error {
-	const merge = `INSERT INTO allowances SELECT $1, granted, spent FROM allowances WHERE key = $2
+	const merge = `INSERT INTO allowances (key, granted, spent) SELECT $1, granted, spent FROM allowances WHERE key = $2
 		ON CONFLICT (key) DO UPDATE SET granted = allowances.granted + excluded.granted, spent = allowances.spent + excluded.spent`
 	keys, err := sqldb.Values[string](ctx, tx, "SELECT key FROM allowances WHERE "+mayNeedNormalizing("key"))
 	if err != nil {

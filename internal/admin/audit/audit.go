@@ -214,6 +214,9 @@ func (a *auditor) checkAllowances(ctx context.Context) error {
 		if strings.HasPrefix(row.Key, rules.PassPrefix) && row.Spent > row.Tickets {
 			a.breach("%s has been used for %d tickets, but is good for %d", row.Key, row.Spent, row.Tickets)
 		}
+		if row.SetAside != 0 && row.SetAside < row.Reserved {
+			a.breach("%s counts %d as set aside, but holds have %d", row.Key, row.SetAside, row.Reserved)
+		}
 		delete(a.spent, row.Key)
 	})
 	for key, spent := range a.spent {

@@ -107,6 +107,7 @@ var damages = []damage{
 	{"a page that nobody watches", "UPDATE payments SET status = 'pending', page = 'open' WHERE reference = 'paid'", "nothing is watching it"},
 
 	{"a coupon's uses miscounted", "UPDATE allowances SET spent = 0", "coupon/TEN counts 0 as spent, but orders have spent 1"},
+	{"a coupon's holds miscounted", "UPDATE reservations SET amount = 9", "as set aside, but holds have 9"},
 	{"a coupon's count lost", "DELETE FROM allowances WHERE key = 'coupon/TEN'", "of coupon/TEN, which has no count"},
 	{"points from nowhere", "UPDATE allowances SET granted = 9999 WHERE key = 'points/INR/paid'", "granted 9999, but bookings have earned 1800"},
 }

@@ -123,17 +123,21 @@ type AllowanceBooks struct {
 	Paid int64
 	// Tickets is the number that the pass with this key is good for, and 0 if there is none.
 	Tickets int64
+	// SetAside is 0, or should be no less than Reserved, which is the sum of its reservations.
+	SetAside, Reserved int64
 }
 
 // Allowances calls each for every allowance.
 func (b *Books) Allowances(ctx context.Context, each func(AllowanceBooks)) error {
 	var a AllowanceBooks
-	return sqldb.Each(ctx, b.tx, []any{&a.Key, &a.Granted, &a.Earned, &a.Spent, &a.Card, &a.Paid, &a.Tickets}, func() { each(a) },
+	into := []any{&a.Key, &a.Granted, &a.Earned, &a.Spent, &a.Card, &a.Paid, &a.Tickets, &a.SetAside, &a.Reserved}
+	return sqldb.Each(ctx, b.tx, into, func() { each(a) },
 		`SELECT allowances.key, granted, coalesce(earned.points, 0), spent, coalesce(gift_cards.amount, 0),
 			(SELECT CAST(coalesce(sum(p.amount - (SELECT coalesce(sum(r.amount), 0) FROM refunds r WHERE r.status <> 'void'
 				AND r.stream_id = p.stream_id AND r.order_number = p.order_number AND r.payment = p.number)), 0) AS BIGINT)
 			FROM payments p WHERE card = allowances.key AND card <> '' AND status = 'success' AND details NOT LIKE '%"part":true%'),
-			coalesce((SELECT tickets FROM memberships WHERE id = substr(allowances.key, length('pass/') + 1)), 0)
+			coalesce((SELECT tickets FROM memberships WHERE id = substr(allowances.key, length('pass/') + 1)), 0),
+			set_aside, (SELECT CAST(coalesce(sum(r.amount), 0) AS BIGINT) FROM reservations r WHERE r.key = allowances.key)
 		FROM allowances LEFT JOIN gift_cards ON gift_cards.key = allowances.key LEFT JOIN
 		(SELECT key, CAST(sum(points) AS BIGINT) AS points FROM
 			(SELECT key, points FROM earnings UNION ALL SELECT key, points FROM point_credits) AS given GROUP BY key) AS earned ON earned.key = allowances.key

@@ -46,15 +46,18 @@ func (t *tx) Commit(ctx context.Context, last ...*sqldb.Rows) error {
 	return fmt.Errorf("%w: %w", sqldb.ErrUnknownCommit, ctx.Err())
 }
 
-func (t *tx) commit(ctx context.Context, last []*sqldb.Rows) error {
+func (t *tx) commit(ctx context.Context, last []*sqldb.Rows) (err error) {
 	conn := t.conn.Conn().PgConn()
 	committing := conn.CustomData()[committingKey].(*atomic.Bool)
 	committing.Store(true)
-	// Rows that cannot be written fail by themselves, and the server then skips the commit.
-	err := t.send(ctx, func(batch *pgx.Batch) {
-		queueRows(batch, last)
-		batch.Queue("COMMIT")
-	})
+	if last != nil { // rows that cannot be written fail by themselves, and the server then skips the commit
+		err = t.send(ctx, func(batch *pgx.Batch) {
+			queueRows(batch, last)
+			batch.Queue("COMMIT")
+		})
+	} else {
+		_, err = t.Exec(ctx, "COMMIT")
+	}
 	committing.Store(conn.IsClosed()) // pgx cancels in the background
 	if err == nil || t.refused() || errors.Is(err, sqldb.ErrStale) {
 		return err
