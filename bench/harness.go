@@ -37,6 +37,10 @@ func newHarness(ctx context.Context, o options) (*harness, error) {
 		return nil, err
 	}
 	h := &harness{options: o, folder: folder, usher: filepath.Join(folder, "usher")}
+	if o.binary != "" {
+		h.usher = o.binary
+		return h, nil
+	}
 	if _, err := output(ctx, "go", "build", "-o", h.usher, "github.com/usher-cinema/usher/cmd/usher"); err != nil {
 		return nil, errors.Join(err, h.close())
 	}

@@ -22,7 +22,7 @@ type options struct {
 	rounds                            int
 	duration                          time.Duration
 	scale                             float64
-	release, profile                  string
+	binary, release, profile          string
 }
 
 func main() {
@@ -56,6 +56,7 @@ func parseFlags() options {
 	flag.IntVar(&o.rounds, "rounds", 5, "turns that each contestant takes")
 	flag.DurationVar(&o.duration, "duration", 1500*time.Millisecond, "length of a turn")
 	flag.Float64Var(&o.scale, "scale", 1, "`share` of the chains' days, the live viewers and the rush on the large chain")
+	flag.StringVar(&o.binary, "binary", "", "measure this `file`, and do not build Usher from this source")
 	flag.StringVar(&o.release, "usher", "", "enter this `binary` of another Usher as the contestant \"release\"")
 	flag.StringVar(&o.profile, "profile", "", "write Usher's CPU profiles to this `folder`, as WORKLOAD-DATABASE.prof")
 	flag.Parse()

@@ -36,12 +36,13 @@ type contestant struct {
 	db, movie string
 	key       string
 	shows     []string
+	outside   *load.Outside
 	// audit checks and counts what was stored. No request may follow it.
 	audit func(context.Context) (load.Totals, error)
 }
 
 func (c *contestant) server() load.Server {
-	return load.Server{Port: c.port, Peers: c.peers, Key: c.key}
+	return load.Server{Port: c.port, Peers: c.peers, Key: c.key, Meter: func() []time.Duration { return []time.Duration{processorTime(c.command.Process.Pid)} }}
 }
 
 // check audits the contestant, and compares what it has stored with what its buyers were told.
@@ -62,6 +63,8 @@ type driver interface {
 
 func (h *harness) drive(ctx context.Context, w workload, name string, c *contestant) (driver, error) {
 	switch {
+	case w.drive != nil:
+		return w.drive(c, w.crowd), nil
 	case w.polls:
 		visitors, err := h.waitingVisitors(ctx, name, c)
 		return load.Polls{Server: c.server(), Show: c.shows[0], Visitors: visitors}, err
@@ -159,8 +162,21 @@ func (h *harness) startContestant(ctx context.Context, name string, m match, sho
 	if name == textbook || name == redisLock || name == empty {
 		return h.startBaseline(ctx, name, location, shows)
 	}
+	binary, flags := h.usher, m.workload.flags
 	if name == release {
-		return h.startBinary(ctx, h.release, location, onSale, profileName, m.workload.flags...)
+		binary = h.release
 	}
-	return h.startUsher(ctx, location, onSale, profileName, m.workload.flags...)
+	if !m.workload.outside {
+		return h.startBinary(ctx, binary, location, onSale, profileName, flags...)
+	}
+	outside, err := load.OpenOutside()
+	if err != nil {
+		return nil, err
+	}
+	h.afterMatch(outside.Close)
+	c, err = h.startBinary(ctx, binary, location, onSale, profileName, outside.Flags()...)
+	if err == nil {
+		c.outside = outside
+	}
+	return c, err
 }

@@ -21,15 +21,15 @@ func printResults(w io.Writer, matches []match) {
 	if len(matches) == 0 {
 		return
 	}
-	fmt.Fprintln(w, "\n| Work | Database | Contestant | Per second | Slowest and fastest turn | p50 | p99 | Refused | Generator's CPU |")
-	fmt.Fprintln(w, "|---|---|---|--:|--:|--:|--:|--:|--:|")
+	fmt.Fprintln(w, "\n| Work | Database | Contestant | Per second | Slowest and fastest turn | p50 | p99 | Refused | Server's CPU each | Generator's CPU |")
+	fmt.Fprintln(w, "|---|---|---|--:|--:|--:|--:|--:|--:|--:|")
 	for _, m := range matches {
 		for _, s := range m.scores {
 			typical, rates := s.medians(), each(s.turns, func(r load.Result) float64 { return r.Rate })
-			fmt.Fprintf(w, "| %s | %s | %s | %s | %s–%s | %s | %s | %.0f%% | %.0f%% |\n",
+			fmt.Fprintf(w, "| %s | %s | %s | %s | %s–%s | %s | %s | %.0f%% | %v | %.0f%% |\n",
 				m.workload.title, titles[m.database], titles[s.contestant],
 				thousands(typical.Rate), thousands(slices.Min(rates)), thousands(slices.Max(rates)),
-				millis(typical.P50), millis(typical.P99), 100*s.lost, 100*typical.CPU)
+				millis(typical.P50), millis(typical.P99), 100*s.lost, median(each(s.turns, func(r load.Result) time.Duration { return r.Costs[0] })).Round(time.Microsecond), 100*typical.CPU)
 		}
 	}
 }

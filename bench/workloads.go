@@ -45,6 +45,10 @@ type workload struct {
 	polls bool
 	// maps is set if what is timed is reading the seats, while a few buyers take them.
 	maps bool
+	// drive replaces the crowd's requests to the API.
+	drive func(*contestant, load.Crowd) driver
+	// outside is set if Usher needs a payment provider and a mail server.
+	outside bool
 	// terms are more keys for the cinema, and flags more for the server.
 	terms       string
 	flags       []string
@@ -72,6 +76,29 @@ type target struct {
 var keepsUp = target{baseline: release, floor: 0.9, goal: 1}
 
 var workloads = []workload{
+	{
+		name: "sale", title: "The whole sale", outside: true,
+		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1, Pays: true, Unsold: 40}, connections: 128, supply: 4000,
+		drive: func(c *contestant, crowd load.Crowd) driver {
+			return load.NewWholeSale(crowd, c.server(), c.shows, c.outside)
+		},
+		contestants: []string{usher, release},
+		targets:     []target{{baseline: release, floor: 3, goal: 5}},
+	},
+	{
+		name: "seatpage", title: "The seat page, while that show sells",
+		maps: true, connections: 64, supply: 100_000, terms: payAtCounter,
+		drive:       func(c *contestant, _ load.Crowd) driver { return load.NewSeatPages(c.server(), c.shows) },
+		contestants: []string{usher, release},
+		targets:     []target{{baseline: release, floor: 6, goal: 15}},
+	},
+	{
+		name: "pdf", title: "A ticket PDF that no cache has",
+		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1, Pays: true}, connections: 16, supply: 2500,
+		drive:       func(c *contestant, crowd load.Crowd) driver { return load.NewTickets(crowd, c.server(), c.shows) },
+		contestants: []string{usher, release},
+		targets:     []target{{baseline: release, floor: 3, goal: 8}},
+	},
 	{
 		name: "open", title: "Open sale",
 		crowd: load.Crowd{ShowsAtOnce: 50, Rivals: 1}, connections: 256, supply: 50_000,

@@ -2,9 +2,10 @@ package load
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"net"
+	"net/http"
+	"slices"
 	"strconv"
 )
 
@@ -19,6 +20,9 @@ type Client struct {
 	out, in    []byte
 	// head is the last answer's status line and headers.
 	head []byte
+	// page is the last one that was unpacked, and stream is the second connection of a browser.
+	page   bytes.Buffer
+	stream *Client
 }
 
 const (
@@ -26,7 +30,7 @@ const (
 	sendsForm = "Content-Type: application/x-www-form-urlencoded\r\n"
 )
 
-const maxAnswer = 128 << 10 // a seat map fits
+const leastRead = 4 << 10
 
 func dial(server Server) (*Client, error) {
 	conn, err := net.DialTCP("tcp", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: server.Port})
@@ -34,7 +38,7 @@ func dial(server Server) (*Client, error) {
 		return nil, err
 	}
 	host := fmt.Sprintf("Host: %s\r\n", conn.RemoteAddr())
-	return &Client{conn: conn, host: host, key: "Authorization: Bearer " + server.Key + "\r\n", in: make([]byte, maxAnswer)}, nil
+	return &Client{conn: conn, host: host, key: "Authorization: Bearer " + server.Key + "\r\n"}, nil
 }
 
 // Post sends Body to Path under the idempotency key that id stands for.
@@ -62,12 +66,6 @@ func (c *Client) ask(method string, v *Visitor) (status int, answer []byte, err 
 	return c.send(out)
 }
 
-// submit posts Body to Path as a visitor's browser posts a form.
-func (c *Client) submit(v *Visitor) (status int, answer []byte, err error) {
-	out := append(append(c.begin("POST", sendsForm), "Sec-Fetch-Site: same-origin\r\nX-Forwarded-For: "...), v.address...)
-	return c.send(append(append(out, "\r\nCookie: usher-guest="...), v.Token...))
-}
-
 // get reads Path with the API key.
 func (c *Client) get() (status int, answer []byte, err error) {
 	c.Body = c.Body[:0]
@@ -90,26 +88,79 @@ func (c *Client) send(out []byte) (status int, answer []byte, err error) {
 }
 
 func (c *Client) receive() (status int, body []byte, err error) {
-	for filled := 0; filled < len(c.in); {
-		n, err := c.conn.Read(c.in[filled:])
-		if err != nil {
+	c.in = c.in[:0]
+	start, err := c.readPast("\r\n\r\n", 0)
+	if err != nil {
+		return 0, nil, err
+	}
+	c.head = c.in[:start]
+	status, length := numberAfter(c.head, "HTTP/1.1 "), numberAfter(c.head, "\r\nContent-Length: ")
+	switch {
+	case length >= 0:
+		if err := c.readTo(start + length); err != nil {
 			return 0, nil, err
 		}
-		filled += n
-		head, body, whole := bytes.Cut(c.in[:filled], []byte("\r\n\r\n"))
-		if !whole {
-			continue
+		return status, c.in[start:], nil
+	case string(c.header("Transfer-Encoding")) == "chunked":
+		body, err = c.readChunks(start)
+		return status, body, err
+	case status == http.StatusNoContent:
+		return status, nil, nil
+	}
+	return 0, nil, fmt.Errorf("an answer without a length: %q", c.head)
+}
+
+// readChunks joins the chunks in place.
+func (c *Client) readChunks(start int) ([]byte, error) {
+	for next, end := start, start; ; {
+		data, err := c.readPast("\r\n", next)
+		if err != nil {
+			return nil, err
 		}
-		status, length := numberAfter(head, "HTTP/1.1 "), numberAfter(head, "\r\nContent-Length: ")
-		if status < 0 || length < 0 {
-			return 0, nil, fmt.Errorf("an answer without a status or a Content-Length: %q", head)
+		size, err := strconv.ParseUint(string(c.in[next:data-2]), 16, 31)
+		if err != nil {
+			return nil, err
 		}
-		if len(body) >= length {
-			c.head = head
-			return status, body, nil
+		next = data + int(size) + 2
+		if err := c.readTo(next); err != nil {
+			return nil, err
+		}
+		if size == 0 {
+			return c.in[start:end], nil
+		}
+		end += copy(c.in[end:], c.in[data:next-2])
+	}
+}
+
+// readPast reads until a mark has come after a position, and returns the position after the mark.
+func (c *Client) readPast(mark string, from int) (int, error) {
+	for {
+		if i := bytes.Index(c.in[from:], []byte(mark)); i >= 0 {
+			return from + i + len(mark), nil
+		}
+		if err := c.readTo(len(c.in) + 1); err != nil {
+			return 0, err
 		}
 	}
-	return 0, nil, errors.New("an answer too long for the client's buffer")
+}
+
+func (c *Client) readTo(length int) error {
+	for len(c.in) < length {
+		c.in = slices.Grow(c.in, max(length-len(c.in), leastRead))
+		n, err := c.conn.Read(c.in[len(c.in):cap(c.in)])
+		if err != nil {
+			return err
+		}
+		c.in = c.in[:len(c.in)+n]
+	}
+	return nil
+}
+
+// header is the value of one of the last answer's headers.
+func (c *Client) header(name string) []byte {
+	_, value, _ := bytes.Cut(c.head, []byte("\r\n"+name+": "))
+	value, _, _ = bytes.Cut(value, []byte("\r\n"))
+	return value
 }
 
 // numberAfter reads the digits that follow the first label in text, and is -1 if there are none.

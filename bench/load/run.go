@@ -22,6 +22,15 @@ type Server struct {
 	// Peers are the ports of further servers, which get an equal share of the connections.
 	Peers []int
 	Key   string
+	// Meter, if there is one, reads how much processor time each process on the other side has used.
+	Meter func() []time.Duration
+}
+
+func (s Server) used() []time.Duration {
+	if s.Meter == nil {
+		return nil
+	}
+	return s.Meter()
 }
 
 // Limits bound a run, which ends at whichever of Duration and Attempts it reaches first.
@@ -39,6 +48,8 @@ type Result struct {
 	P50, P99 time.Duration
 	// CPU is the generator's share of all cores, from 0 to 1.
 	CPU float64
+	// Costs has the processor time for an attempt, in the order of the server's meter.
+	Costs []time.Duration
 	// Served counts the attempts at each server.
 	Served []int
 }
@@ -64,6 +75,7 @@ func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Clie
 	latencies := make([]time.Duration, limits.Attempts)
 	var next atomic.Int64
 	group, running := errgroup.WithContext(ctx)
+	usedAtStart := server.used()
 	start, cpuAtStart := time.Now(), cpuTime()
 	byClient := make([]int, len(clients))
 	for i, client := range clients {
@@ -92,6 +104,10 @@ func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Clie
 	if made == 0 {
 		return Result{}, errors.New("the run ended before its first attempt")
 	}
+	costs := server.used()
+	for i := range costs {
+		costs[i] = (costs[i] - usedAtStart[i]) / time.Duration(made)
+	}
 	served := make([]int, len(ports))
 	for i, attempts := range byClient {
 		served[i%len(ports)] += attempts
@@ -100,6 +116,7 @@ func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Clie
 	return Result{
 		Attempts: made,
 		Served:   served,
+		Costs:    costs,
 		Rate:     float64(made) / elapsed.Seconds(),
 		P50:      latencies[made/2],
 		P99:      latencies[made*99/100],

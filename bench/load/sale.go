@@ -120,7 +120,7 @@ func (s *Sale) pair(number int) (show, left, right string) {
 }
 
 func unexpected(c *Client, status int, answer []byte) error {
-	return fmt.Errorf("%s %s: unexpected answer %d %s", c.Path, c.Body, status, bytes.TrimSpace(answer))
+	return fmt.Errorf("%s %s: unexpected answer %d %.3000s", c.Path, c.Body, status, bytes.TrimSpace(answer))
 }
 
 // join overwrites buffer with the parts.
@@ -143,7 +143,7 @@ func NewShopSale(ctx context.Context, crowd Crowd, server Server, shows []string
 	s.buy = func(c *Client, attempt int) error {
 		show, left, right := s.pair(int(s.wishes[attempt]))
 		c.Path, c.Body = join(c.Path, "/shows/", show), join(c.Body, "seat=", left, "&seat=", right)
-		status, _, err := c.submit(&visitors[attempt%len(visitors)])
+		status, _, err := c.browse(http.MethodPost, &visitors[attempt%len(visitors)])
 		// A refusal may redirect too, but not to the checkout.
 		if err == nil && (status != http.StatusSeeOther || !bytes.Contains(c.head, []byte("/checkout\r\n"))) {
 			return unexpected(c, status, c.head)

@@ -76,6 +76,8 @@ type Maps struct {
 	current atomic.Int64
 	// held counts, by show, the seats that buyers have been told are theirs.
 	held []atomic.Int64
+	// read fetches a show's seats and, if asked, counts those taken and all.
+	read func(c *Client, show string, n int, count bool) (taken, all int, err error)
 }
 
 // ShowsForMaps is how many shows last so long, with time to spare for the last answers of each run.
@@ -85,7 +87,25 @@ func ShowsForMaps(d time.Duration) int {
 
 // NewMaps prepares readers and buyers for the empty shows with these ids.
 func NewMaps(server Server, shows []string) *Maps {
-	return &Maps{Sale: NewSale(steadyCrowd, server, shows), held: make([]atomic.Int64, len(shows))}
+	return &Maps{Sale: NewSale(steadyCrowd, server, shows), held: make([]atomic.Int64, len(shows)), read: readMap}
+}
+
+// NewSeatPages is NewMaps for new visitors to the shop's seat page.
+func NewSeatPages(server Server, shows []string) *Maps {
+	m, visitors := NewMaps(server, shows), AnonymousVisitors(belowRush)
+	m.read = func(c *Client, show string, n int, count bool) (taken, all int, err error) {
+		c.Path, c.Body = join(c.Path, "/shows/", show), c.Body[:0]
+		status, page, err := c.browse(http.MethodGet, &visitors[n%len(visitors)])
+		if err == nil && (status != http.StatusOK || len(page) < SeatsPerShow) {
+			err = unexpected(c, status, c.head)
+		}
+		if err != nil || !count {
+			return 0, 0, err
+		}
+		page, err = c.unpack(page)
+		return bytes.Count(page, []byte(" disabled")), bytes.Count(page, []byte(`name="seat"`)), err
+	}
+	return m
 }
 
 // Run times the reads. It fails on a map that is not whole, or lacks a hold that was answered before it was asked for.
@@ -95,28 +115,31 @@ func (m *Maps) Run(ctx context.Context, limits Limits) (result Result, err error
 		m.held[show].Add(2)
 		m.current.Store(int64(show))
 	}, func() (err error) {
-		result, err = Run(ctx, m.server, limits, m.read)
+		result, err = Run(ctx, m.server, limits, m.look)
 		return err
 	})
 	return result, err
 }
 
-func (m *Maps) read(c *Client, n int) error {
-	show := m.current.Load()
+func (m *Maps) look(c *Client, n int) error {
+	show, count := m.current.Load(), n%countEvery == 0
 	held := int(m.held[show].Load())
-	c.Path = join(c.Path, "/v1/shows/", m.shows[show], "/seats")
+	taken, all, err := m.read(c, m.shows[show], n, count)
+	if err == nil && count && (taken < held || all != SeatsPerShow) {
+		return fmt.Errorf("%s has %d of %d seats held, after buyers were told of %d", c.Path, taken, all, held)
+	}
+	return err
+}
+
+func readMap(c *Client, show string, _ int, count bool) (taken, all int, err error) {
+	c.Path = join(c.Path, "/v1/shows/", show, "/seats")
 	status, answer, err := c.get()
-	switch {
-	case err != nil:
-		return err
-	case status != http.StatusOK || len(answer) < SeatsPerShow*shortestSeat || string(textAfter(answer, `"show":"`)) != m.shows[show]:
-		return unexpected(c, status, answer[:min(len(answer), 300)])
-	case n%countEvery != 0:
-		return nil
+	if err == nil && (status != http.StatusOK || len(answer) < SeatsPerShow*shortestSeat || string(textAfter(answer, `"show":"`)) != show) {
+		err = unexpected(c, status, answer)
 	}
-	taken, free := bytes.Count(answer, []byte(`held"`)), bytes.Count(answer, []byte(`available"`))
-	if taken < held || taken+free != SeatsPerShow {
-		return fmt.Errorf("%s has %d seats held and %d free, after buyers were told of %d", c.Path, taken, free, held)
+	if err != nil || !count {
+		return 0, 0, err
 	}
-	return nil
+	taken = bytes.Count(answer, []byte(`held"`))
+	return taken, taken + bytes.Count(answer, []byte(`available"`)), nil
 }
