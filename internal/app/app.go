@@ -211,13 +211,17 @@ func (a *App) SearchShows(ctx context.Context, q catalog.Query) (catalog.Page[ca
 // Listing is one show, as SearchShows gives it.
 func (a *App) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
 	a.expireHolds(ctx)
-	return a.listing(ctx, id)
-}
-
-func (a *App) listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
 	show, err := a.Search.Listing(ctx, id)
 	show.Link = a.Tickets.ShowLink(show.ID, show.Visibility, show.LinkNumber)
 	return show, err
+}
+
+func (a *App) listings(ctx context.Context, ids ...catalog.ID) ([]catalog.Listing, error) {
+	shows, err := a.Search.Listings(ctx, ids)
+	for i, show := range shows {
+		shows[i].Link = a.Tickets.ShowLink(show.ID, show.Visibility, show.LinkNumber)
+	}
+	return shows, err
 }
 
 // expireHolds gives up soon: a count that is a moment old is better than a search that waits for a locked show.

@@ -126,13 +126,15 @@ func (a *App) LookUp(ctx context.Context, c access.Caller, cinema *catalog.Cinem
 	if err != nil {
 		return nil, err
 	}
-	for _, b := range bookings {
-		o, err := a.Sales.Order(ctx, c, access.OrderOf(b.ID))
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, o)
+	ids := make([]booking.ID, len(bookings))
+	for i, b := range bookings {
+		ids[i] = b.ID
 	}
+	ofBookings, err := a.Sales.OrdersByID(ctx, c, ids)
+	if err != nil {
+		return nil, err
+	}
+	found = append(found, ofBookings...)
 	orders, listed := []*booking.Order{}, map[booking.ID]bool{}
 	for _, o := range found {
 		if !listed[o.ID] {

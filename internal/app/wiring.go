@@ -74,7 +74,7 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 	a.Sales = sales.New(a.Engine, st)
 	a.Sales.ShowSecret = a.Tickets.ShowSecret
 	a.Documents = documents.New(st)
-	a.Changes = &changes.Service{Store: changestore.New(st), Sales: a.Sales, Listing: a.listing, Now: a.Now}
+	a.Changes = &changes.Service{Store: changestore.New(st), Sales: a.Sales, Listings: a.listings, Now: a.Now}
 	a.Live = live.New(a.Sales, st, a.Now)
 	if err := a.addLimits(c); err != nil {
 		return err
@@ -134,7 +134,7 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 		return err
 	}
 	a.Privacy = &privacy.Service{
-		AllowanceStore: allowancestore.New(st), BookingStore: bookingstore.New(st), CustomerStore: customerstore.New(st),
+		AllowanceStore: allowancestore.New(st), CustomerStore: customerstore.New(st),
 		JobStore: jobstore.New(st), PrivacyStore: privacystore.New(st), ShowStore: showstore.New(st), AlertStore: alertstore.New(st),
 		Store: st, Engine: a.Engine, WaitingRoom: a.WaitingRoom, Buyers: a.Customers, Members: a.Members, Documents: a.Documents,
 	}

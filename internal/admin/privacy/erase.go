@@ -3,12 +3,14 @@ package privacy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
+	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
@@ -17,7 +19,7 @@ import (
 const recordsPerCommit = 100
 
 // Erase removes a person from everything that names them. While any of their bookings or orders is in use it fails
-// with fault.StillInUse, and erases nothing. It goes show by show, so one that is cut short is to be repeated.
+// with fault.StillInUse, and erases nothing. It takes several commits, so one that is cut short is to be repeated.
 func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasure, error) {
 	f, err := s.find(ctx, who)
 	if err != nil {
@@ -39,10 +41,8 @@ func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasur
 	if err := s.eraseRelated(ctx, f); err != nil {
 		return booking.Erasure{}, err
 	}
-	for _, show := range slices.Sorted(maps.Keys(f.shows)) {
-		if err := s.eraseAt(ctx, f, show); err != nil {
-			return booking.Erasure{}, engine.After("the erasure was begun", err)
-		}
+	if err := s.eraseSales(ctx, f); err != nil {
+		return booking.Erasure{}, engine.After("the erasure was begun", err)
 	}
 	if err := s.eraseOrders(ctx, f); err != nil {
 		return booking.Erasure{}, engine.After("the erasure was begun", err)
@@ -57,21 +57,32 @@ func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasur
 	return erased, s.Store.Scrub(ctx)
 }
 
-// eraseAt goes through the engine, so that every server's memory of the show follows.
-func (s *Service) eraseAt(ctx context.Context, f *personRecords, show catalog.ID) (err error) {
-	erase := func(bookings, parties []booking.ID) {
-		if err == nil {
-			decide := engine.NoResult(func(show *rules.Show) error { return show.Erase(f.who, bookings, parties) })
-			_, err = engine.Do(ctx, s.Engine, engine.Command[struct{}]{Show: show, Decide: decide})
+// eraseSales takes the waitlists first, and then the bookings.
+func (s *Service) eraseSales(ctx context.Context, f *personRecords) error {
+	var bookings, parties []booking.ID
+	for _, show := range slices.Sorted(maps.Keys(f.shows)) {
+		bookings, parties = append(bookings, f.bookingIDs[show]...), append(parties, f.partyIDs[show]...)
+	}
+	erase := func(at catalog.ID, bookings, parties []booking.ID) engine.Command[struct{}] {
+		return engine.Command[struct{}]{Show: at, Decide: engine.NoResult(func(show *rules.Show) error { return show.Erase(f.who, bookings, parties) })}
+	}
+	err := eraseEach(ctx, s.Engine, parties, func(id booking.ID) engine.Command[struct{}] { return erase(id.Show, nil, []booking.ID{id}) })
+	if err != nil {
+		return err
+	}
+	return eraseEach(ctx, s.Engine, bookings, func(id booking.ID) engine.Command[struct{}] { return erase(id.Show, []booking.ID{id}, nil) })
+}
+
+// eraseEach goes through the engine, so that every server's memory follows. It passes over what has gone since the search.
+func eraseEach[T any](ctx context.Context, e *engine.Engine, ids []booking.ID, erase func(booking.ID) engine.Command[T]) error {
+	for some := range slices.Chunk(ids, recordsPerCommit) {
+		for _, task := range engine.SubmitAll(ctx, e, some, erase) {
+			if _, err := task.Wait(ctx); err != nil && !errors.Is(err, fault.NotFound) {
+				return err
+			}
 		}
 	}
-	for parties := range slices.Chunk(f.partyIDs[show], recordsPerCommit) {
-		erase(nil, parties)
-	}
-	for bookings := range slices.Chunk(f.bookingIDs[show], recordsPerCommit) {
-		erase(bookings, nil)
-	}
-	return err
+	return nil
 }
 
 // eraseRelated removes the person from sign-ins, sale alerts, job errors, allowances and waiting rooms.

@@ -3,14 +3,11 @@ package privacy
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
-	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/core/rules"
 )
 
@@ -18,14 +15,12 @@ import (
 func (s *Service) readOrders(ctx context.Context, f *personRecords) error {
 	slices.SortFunc(f.orderIDs, func(a, b booking.ID) int { return cmp.Or(cmp.Compare(b.Number, a.Number), cmp.Compare(a.Show, b.Show)) })
 	f.orderIDs = slices.Compact(f.orderIDs)
-	for _, id := range f.orderIDs {
-		cinema, err := s.ShowStore.CinemaOfStream(ctx, id.Show)
-		if err != nil {
-			return err
-		}
-		switch o, err := s.BookingStore.Order(ctx, cinema, id); {
-		case err != nil:
-			return err
+	found, err := s.PrivacyStore.Orders(ctx, f.orderIDs)
+	if err != nil {
+		return err
+	}
+	for _, stored := range found {
+		switch o, cinema := stored.Order, stored.Cinema; {
 		case o == nil: // pruned since the search
 		case rules.BoughtBy(o, f.who):
 			f.addOrder(o, cinema)
@@ -66,11 +61,7 @@ func (f *personRecords) addGifts(o *booking.Order, cinema *catalog.Cinema) {
 
 // eraseOrders passes over those that went with one of their bookings, since they no longer name the person.
 func (s *Service) eraseOrders(ctx context.Context, f *personRecords) error {
-	for _, id := range f.orderIDs {
-		erase := access.OnOrder(access.System(), access.Order(id), func(o *rules.Order) error { return o.Erase(f.who) })
-		if _, err := engine.Do(ctx, s.Engine, erase); err != nil && !errors.Is(err, fault.NotFound) {
-			return err
-		}
-	}
-	return nil
+	return eraseEach(ctx, s.Engine, f.orderIDs, func(id booking.ID) access.OrderCommand {
+		return access.OnOrder(access.System(), access.Order(id), func(o *rules.Order) error { return o.Erase(f.who) })
+	})
 }

@@ -19,7 +19,6 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/alertstore"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
-	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/store/customerstore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/privacystore"
@@ -34,7 +33,6 @@ const maxRecords = 10_000
 type Service struct {
 	AlertStore     alertstore.Queries
 	AllowanceStore allowancestore.Queries
-	BookingStore   bookingstore.Queries
 	CustomerStore  customerstore.Queries
 	JobStore       jobstore.Queries
 	PrivacyStore   privacystore.Queries
@@ -96,10 +94,12 @@ func (s *Service) find(ctx context.Context, who booking.Person) (*personRecords,
 	if err := s.locate(ctx, f); err != nil {
 		return nil, err
 	}
-	for _, show := range slices.Sorted(maps.Keys(f.shows)) {
-		if err := s.read(ctx, f, show); err != nil {
-			return nil, err
-		}
+	sales, err := s.PrivacyStore.Sales(ctx, slices.Sorted(maps.Keys(f.shows)), f.bookingIDs, f.partyIDs)
+	if err != nil {
+		return nil, err
+	}
+	for _, at := range sales {
+		f.addSales(at)
 	}
 	if err := s.readOrders(ctx, f); err != nil {
 		return nil, err
@@ -140,20 +140,12 @@ func (s *Service) locate(ctx context.Context, f *personRecords) error {
 	})
 }
 
-func (s *Service) read(ctx context.Context, f *personRecords, id catalog.ID) error {
-	show, err := s.ShowStore.Show(ctx, id)
-	if err != nil {
-		return err
-	}
-	cancelled, err := s.ShowStore.ShowCancelled(ctx, id)
-	if err != nil {
-		return err
-	}
-	bookings, parties, err := s.BookingStore.ReadSales(ctx, show, f.bookingIDs[id], f.partyIDs[id])
+func (f *personRecords) addSales(at privacystore.ShowSales) {
+	show := at.Show
 	occasion := booking.Occasion{Movie: show.Movie.Title, Cinema: show.Cinema.Name, StartsAt: show.Start}
-	for _, b := range bookings {
+	for _, b := range at.Bookings {
 		b.Buyer = f.addReferences(b.Buyer, b.Contact)
-		inUse := rules.InUse(b, show, cancelled, f.ExportedAt)
+		inUse := rules.InUse(b, show, at.Cancelled, f.ExportedAt)
 		if private.Of(b).InOrder {
 			f.orderIDs = append(f.orderIDs, b.Order)
 		} else if inUse == "" {
@@ -161,11 +153,10 @@ func (s *Service) read(ctx context.Context, f *personRecords, id catalog.ID) err
 		}
 		f.Bookings = append(f.Bookings, booking.PersonalBooking{Occasion: occasion, Booking: b, InUse: inUse})
 	}
-	for _, p := range parties {
+	for _, p := range at.Parties {
 		p.Buyer = f.addReferences(p.Buyer, p.Contact)
 		f.Waitlist = append(f.Waitlist, booking.PersonalParty{Occasion: occasion, Party: p})
 	}
-	return err
 }
 
 // addReferences notes a record's buyer and account, and returns the buyer, unless that is somebody else.

@@ -187,22 +187,19 @@ func (s *Service) Screens(ctx context.Context, c access.Caller, cinemaID, show c
 	}
 	err = s.Programme.InCinemaTx(ctx, sqldb.Snapshot, cinema, func(tx *programme.CinemaTx) (err error) {
 		own := &catalogstore.ShowRecord{}
-		screens = []ScreenUse{}
 		if show != 0 {
 			own, err = tx.Record(ctx, show)
 			if err != nil {
 				return err
 			}
 		}
-		for _, screen := range tx.Screens() {
+		screens = make([]ScreenUse, len(tx.Screens()))
+		return sqldb.ForEach(ctx, tx, tx.Screens(), func(screen *catalogstore.ScreenRecord) error {
 			outOfUse, err := tx.Cinemas.OutOfUse(ctx, screen)
-			if err != nil {
-				return err
-			}
 			outdated := own.Screen == screen && own.Plan.Digest != screen.Plan.Digest
-			screens = append(screens, ScreenUse{screen.Name, screen.Plan.Capacity, outOfUse, screen.Plan.Unreserved, outdated})
-		}
-		return nil
+			screens[slices.Index(tx.Screens(), screen)] = ScreenUse{screen.Name, screen.Plan.Capacity, outOfUse, screen.Plan.Unreserved, outdated}
+			return err
+		})
 	})
 	return screens, err
 }

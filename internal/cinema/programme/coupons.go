@@ -171,20 +171,14 @@ func (d *draft) presentTitles(ctx context.Context, titles []string) ([]string, e
 	titles = slices.Clone(titles)
 	for i, title := range titles {
 		key := names.Key(title)
-		former, err := d.tx.Movies.FormerTitles(ctx, []string{key})
+		movie, err := d.stored.renamed.get(ctx, key)
 		if err != nil {
 			return nil, err
 		}
-		id, renamed := former[key]
 		// The import itself may add a movie of that title.
-		if mentioned := d.movies[key]; !renamed || mentioned != nil && mentioned.ID != id {
-			continue
+		if mentioned := d.movies[key]; movie != nil && (mentioned == nil || mentioned.ID == movie.ID) {
+			titles[i] = movie.Title
 		}
-		movie, err := d.tx.Movies.Get(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		titles[i] = movie.Title
 	}
 	return titles, nil
 }

@@ -75,12 +75,12 @@ func (in *input) addDistributors(distributors []catalog.Distributor) {
 }
 
 func (d *draft) compareDistributor(ctx context.Context, is catalog.Distributor) error {
-	was, err := d.tx.Distributor(ctx, is.Name)
+	was, err := d.stored.distributor.get(ctx, is.Name)
 	if err != nil {
 		return err
 	}
 	if d.merging() {
-		key := recordKey("distributor", names.Key(is.Name))
+		key := distributorRecord(is)
 		if err := d.loadRecords(ctx, key); err != nil {
 			return err
 		}
@@ -103,4 +103,8 @@ func (d *draft) compareDistributor(ctx context.Context, is catalog.Distributor) 
 	}
 	d.writes.Distributors = append(d.writes.Distributors, is)
 	return nil
+}
+
+func distributorRecord(d catalog.Distributor) string {
+	return recordKey("distributor", names.Key(d.Name))
 }

@@ -32,8 +32,10 @@ type draft struct {
 
 	cities map[string]catalog.City
 	movies map[string]*MovieRecord
-	// records are those of earlier imports that have been read.
+	stored lookups
+	// records are those of earlier imports that have been read, and sought has the keys that have been looked for.
 	records map[string]catalogstore.ImportRecord
+	sought  map[string]bool
 	// priceLists are as they will be, and nil until they are needed. changedLists are the new and the changed among them.
 	priceLists   catalogstore.PriceLists
 	changedLists []catalog.PriceList
@@ -61,7 +63,7 @@ type draft struct {
 
 func newDraft(tx *catalogstore.Tx, now time.Time, allowed access.Cinemas) *draft {
 	return &draft{
-		tx: tx, now: now, allowed: allowed,
+		tx: tx, now: now, allowed: allowed, stored: newLookups(tx), sought: map[string]bool{},
 		cities: map[string]catalog.City{}, records: map[string]catalogstore.ImportRecord{}, untimed: map[string]int{},
 		reopened: map[catalog.ID]openingChange{}, openingChecked: map[catalog.ID]bool{},
 		writes: catalogstore.Writes{Imported: map[string]string{}},
@@ -107,10 +109,8 @@ func (d *draft) compare(ctx context.Context, in *input) error {
 	if err := d.reviseForPriceLists(ctx); err != nil {
 		return err
 	}
-	for _, release := range in.releases {
-		if err := d.noteUnusedTaxClass(ctx, release); err != nil {
-			return err
-		}
+	if err := d.noteUnusedTaxClasses(ctx, in.releases...); err != nil {
+		return err
 	}
 	// Sales are locked last, and so for as short a time as possible.
 	if err := d.checkAgainstSales(ctx); err != nil {

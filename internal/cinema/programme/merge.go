@@ -112,6 +112,10 @@ func recordKey(parts ...any) string {
 
 // loadRecords reads what earlier imports have left under these keys, for [draft.lastImport].
 func (d *draft) loadRecords(ctx context.Context, keys ...string) error {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return d.sought[key] })
+	for _, key := range keys {
+		d.sought[key] = true
+	}
 	records, err := d.tx.ImportRecords(ctx, keys)
 	maps.Copy(d.records, records)
 	return err

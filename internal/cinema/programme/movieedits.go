@@ -127,7 +127,7 @@ func (d *draft) readRelease(ctx context.Context, release catalog.Release) (movie
 	if err := release.Check().Err(); err != nil {
 		return nil, nil, err
 	}
-	if err := d.noteUnusedTaxClass(ctx, release); err != nil {
+	if err := d.noteUnusedTaxClasses(ctx, release); err != nil {
 		return nil, nil, err
 	}
 	key := names.Key(release.Title)

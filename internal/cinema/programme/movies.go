@@ -60,6 +60,9 @@ func (d *draft) compareMovies(ctx context.Context, in *input) error {
 	if err := d.findMovies(ctx, in.mentions()); err != nil {
 		return err
 	}
+	if err := d.readAhead(ctx, in); err != nil {
+		return err
+	}
 	added := len(d.writes.Movies)
 	mentioned, scheduled := map[*MovieRecord]bool{}, map[*MovieRecord]bool{}
 	for _, movie := range d.movies {
@@ -111,7 +114,7 @@ func (d *draft) compareRelease(ctx context.Context, movie *MovieRecord, release 
 			return nil
 		}
 	}
-	stored, err := d.tx.Movies.ShowIDs(ctx, movie.ID)
+	stored, err := d.stored.showsOf.get(ctx, movie.ID)
 	if err != nil {
 		return err
 	}
@@ -136,7 +139,7 @@ func (d *draft) compareRelease(ctx context.Context, movie *MovieRecord, release 
 
 // releaseVersions records a release for the next import, and reports whether an earlier one gave it.
 func (d *draft) releaseVersions(ctx context.Context, movie *MovieRecord, release catalog.Release) (v versions, known bool, err error) {
-	keys := []string{recordKey("movie called", names.Key(release.Title)), recordKey("movie", movie.ID)}
+	keys := releaseRecords(movie, release)
 	if err := d.loadRecords(ctx, keys...); err != nil {
 		return v, false, err
 	}
@@ -148,9 +151,13 @@ func (d *draft) releaseVersions(ctx context.Context, movie *MovieRecord, release
 	return v, known, nil
 }
 
+func releaseRecords(movie *MovieRecord, release catalog.Release) []string {
+	return []string{recordKey("movie called", names.Key(release.Title)), recordKey("movie", movie.ID)}
+}
+
 // setOpening gives a movie an opening, of which its shows must take notice.
 func (d *draft) setOpening(ctx context.Context, source string, movie *MovieRecord, opening catalog.Opening) error {
-	stored, err := d.tx.Movies.ShowIDs(ctx, movie.ID)
+	stored, err := d.stored.showsOf.get(ctx, movie.ID)
 	d.reopened[movie.ID] = openingChange{source, movie.Opening, opening}
 	movie.Opening, d.writes.Revised = opening, append(d.writes.Revised, stored...)
 	return err

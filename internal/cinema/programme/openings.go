@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 )
 
@@ -58,19 +59,19 @@ func (d *draft) checkOpenings(ctx context.Context, all []*show) error {
 
 // checkReopened does the same for the other shows of the movies that get another opening, and notes those that go off sale.
 func (d *draft) checkReopened(ctx context.Context) error {
-	for _, movie := range slices.Sorted(maps.Keys(d.reopened)) {
+	movies := slices.DeleteFunc(slices.Sorted(maps.Keys(d.reopened)), func(movie catalog.ID) bool {
 		change := d.reopened[movie]
-		if change.is.OnSale == "" || change.is.OnSale == change.was.OnSale {
-			continue
-		}
-		coming, err := d.tx.Movies.ComingShows(ctx, movie, d.now)
-		if err != nil {
-			return err
-		}
-		d.checkComing(change, slices.DeleteFunc(coming,
-			func(s catalogstore.ComingShow) bool { return s.Opening.OnSale != "" || d.openingChecked[s.ID] }))
-	}
-	return nil
+		return change.is.OnSale == "" || change.is.OnSale == change.was.OnSale
+	})
+	return sqldb.InOrder(ctx, d.tx, movies, readsAtOnce,
+		func(movie catalog.ID) ([]catalogstore.ComingShow, error) {
+			return d.tx.Movies.ComingShows(ctx, movie, d.now)
+		},
+		func(movie catalog.ID, coming []catalogstore.ComingShow) error {
+			d.checkComing(d.reopened[movie], slices.DeleteFunc(coming,
+				func(s catalogstore.ComingShow) bool { return s.Opening.OnSale != "" || d.openingChecked[s.ID] }))
+			return nil
+		})
 }
 
 func (d *draft) checkComing(change openingChange, coming []catalogstore.ComingShow) {

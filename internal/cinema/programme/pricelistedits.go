@@ -9,6 +9,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 )
@@ -109,20 +110,19 @@ func (d *draft) checkUnused(ctx context.Context, list catalog.PriceList) error {
 	if err != nil {
 		return err
 	}
-	for _, cinema := range cinemas {
+	priced := func(cinema *catalog.Cinema) ([]catalogstore.PricedShow, error) {
+		return d.showsPricedBy(ctx, cinema, list.Name)
+	}
+	return sqldb.InOrder(ctx, d.tx, cinemas, readsAtOnce, priced, func(cinema *catalog.Cinema, shows []catalogstore.PricedShow) error {
 		if hasRuleFor(cinema, list.Name) {
 			return fault.New(fault.Invalid, "%s has a rule that chooses the price list %q; remove that first", cinema.Name, list.Name)
-		}
-		shows, err := d.showsPricedBy(ctx, cinema, list.Name)
-		if err != nil {
-			return err
 		}
 		if len(shows) > 0 {
 			return fault.New(fault.Invalid, "%s uses the price list %q for %s, beginning with that of %s; give those another first",
 				cinema.Name, list.Name, countShows(len(shows)), shows[0].Start.Format(walltime.Layout))
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func hasRuleFor(cinema *catalog.Cinema, list string) bool {

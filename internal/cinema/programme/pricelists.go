@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
@@ -116,28 +117,29 @@ func priceListChanges(was, is catalog.PriceList) (d differences) {
 
 // reviseForPriceLists has the shows that a changed list may price take notice, and notes the names in it that match nothing.
 func (d *draft) reviseForPriceLists(ctx context.Context) error {
-	for _, list := range d.changedLists {
+	revise := func(list catalog.PriceList) ([]*catalog.Cinema, error) {
 		cinemas, err := d.tx.Cinemas.InCurrency(ctx, list.Currency)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, cinema := range cinemas {
+		return cinemas, sqldb.ForEach(ctx, d.tx, cinemas, func(cinema *catalog.Cinema) error {
 			shows, err := d.showsPricedBy(ctx, cinema, list.Name)
-			if err != nil {
-				return err
-			}
 			for _, s := range shows {
 				d.writes.Revised = append(d.writes.Revised, s.ID)
 			}
-		}
+			return err
+		})
+	}
+	const listsAtOnce = 20 // each is read for every cinema
+	return sqldb.InOrder(ctx, d.tx, d.changedLists, listsAtOnce, revise, func(list catalog.PriceList, cinemas []*catalog.Cinema) error {
 		for _, written := range d.writes.Cinemas {
 			cinemas = append(cinemas, &written.Cinema)
 		}
 		for _, name := range unknownNames(list, cinemas) {
 			d.noteAt(list.Source, "no cinema in %s has %s, so check its spelling in the price list %s", list.Currency, name, list.Name)
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func unknownNames(list catalog.PriceList, cinemas []*catalog.Cinema) []i18n.Text {

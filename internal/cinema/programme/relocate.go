@@ -66,10 +66,9 @@ func (r Relocation) Replanned() bool {
 
 // Coming lists, unchanged, a screen's shows that are yet to start or still on sale.
 func (c *CinemaTx) Coming(ctx context.Context, screen *ScreenRecord) (shows []Relocation, err error) {
-	now := c.draft.now
-	records, err := c.Shows.Between(ctx, c.site.stored, now.Add(min(0, c.site.cinema.SalesClose)), now.AddDate(1000, 0, 0))
+	records, err := c.Shows.OnScreen(ctx, c.site.stored, screen.ID, c.draft.now.Add(min(0, c.site.cinema.SalesClose)))
 	for i := range records {
-		if r := &records[i]; r.Screen == screen && c.draft.coming(&show{ShowRecord: *r, site: c.site}) {
+		if r := &records[i]; c.draft.coming(&show{ShowRecord: *r, site: c.site}) {
 			shows = append(shows, Relocation{r, r})
 		}
 	}

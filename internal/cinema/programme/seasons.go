@@ -114,12 +114,13 @@ func (in *input) addSeasons(seasons []catalog.Season) {
 func (d *draft) compareSeason(ctx context.Context, is catalog.Season) error {
 	source := is.Source
 	is.Source = ""
-	was, found, err := d.tx.Season(ctx, is.Slug())
+	was, err := d.stored.season.get(ctx, is.Slug())
 	if err != nil {
 		return err
 	}
+	found := was.Name != ""
 	if d.merging() {
-		key := recordKey("season", is.Slug())
+		key := seasonRecord(is)
 		if err := d.loadRecords(ctx, key); err != nil {
 			return err
 		}
@@ -143,7 +144,7 @@ func (d *draft) compareSeason(ctx context.Context, is catalog.Season) error {
 		d.changed("season %q: %s", was.Name, seasonChanges(was, is))
 	default:
 		d.report.Seasons.Added++
-		stored, err := d.tx.CountSeasons(ctx)
+		stored, err := d.stored.seasonCount.get(ctx, struct{}{})
 		if err != nil {
 			return err
 		}
@@ -163,3 +164,5 @@ func seasonChanges(was, is catalog.Season) (d differences) {
 	}
 	return d
 }
+
+func seasonRecord(s catalog.Season) string { return recordKey("season", s.Slug()) }

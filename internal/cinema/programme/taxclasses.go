@@ -5,19 +5,23 @@ import (
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
-// noteUnusedTaxClass warns of a misspelt class, which would leave a movie's tickets with the ordinary tax without a word.
-func (d *draft) noteUnusedTaxClass(ctx context.Context, release catalog.Release) error {
-	class := names.Tidy(release.TaxClass)
-	if class == "" || slices.ContainsFunc(d.writes.Cinemas, func(c *catalogstore.CinemaRecord) bool { return c.HasTaxClass(class) }) {
+// noteUnusedTaxClasses warns of a misspelt class, which would leave a movie's tickets with the ordinary tax without a word.
+func (d *draft) noteUnusedTaxClasses(ctx context.Context, releases ...catalog.Release) error {
+	if !slices.ContainsFunc(releases, func(r catalog.Release) bool { return r.TaxClass != "" }) {
 		return nil
 	}
-	stored, err := d.tx.Cinemas.WithTaxClasses(ctx)
-	if !slices.ContainsFunc(stored, func(c *catalog.Cinema) bool { return c.HasTaxClass(class) }) {
-		d.noteAt(release.Source, "no cinema has the tax class %q yet, so %q is taxed as other films are", class, release.Title)
+	cinemas, err := d.tx.Cinemas.WithTaxClasses(ctx)
+	for _, written := range d.writes.Cinemas {
+		cinemas = append(cinemas, &written.Cinema)
+	}
+	for _, release := range releases {
+		class := names.Tidy(release.TaxClass)
+		if class != "" && !slices.ContainsFunc(cinemas, func(c *catalog.Cinema) bool { return c.HasTaxClass(class) }) {
+			d.noteAt(release.Source, "no cinema has the tax class %q yet, so %q is taxed as other films are", class, release.Title)
+		}
 	}
 	return err
 }

@@ -100,7 +100,7 @@ func (d *draft) checkRentalCinemas(ctx context.Context, c termsChange) error {
 		if r.Cinema == "" || slices.ContainsFunc(d.writes.Cinemas, written) {
 			continue
 		}
-		known, err := d.tx.Cinemas.NameInUse(ctx, 0, r.Cinema)
+		known, err := d.stored.cinemaNamed.get(ctx, r.Cinema)
 		if err != nil {
 			return err
 		}
@@ -120,11 +120,11 @@ func (d *draft) checkBill(ctx context.Context, c termsChange, movies []*MovieRec
 			return err
 		}
 		key, field := names.Key(titles[0]), fmt.Sprintf("films.%d.title", i+1)
-		stored, err := d.tx.Movies.ByKey(ctx, []string{key})
+		stored, err := d.stored.movie.get(ctx, key)
 		if err != nil {
 			return err
 		}
-		found := cmp.Or(d.movies[key], stored[key])
+		found := cmp.Or(d.movies[key], stored)
 		if n := slices.IndexFunc(movies, func(m *MovieRecord) bool { return names.Key(m.Title) == key }); n >= 0 {
 			found = movies[n]
 		}

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
@@ -45,21 +45,12 @@ type ListedBooking struct {
 func (s *Service) Bookings(ctx context.Context, c access.Caller, q Query) (report BookingsReport, err error) {
 	report.Items = []*ListedBooking{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
-		return r.eachCinema(ctx, q.Movie, func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
-			for _, show := range shows {
-				if q.StopAfter > 0 && len(report.Items) > q.StopAfter {
-					break
-				}
-				sold, err := r.Sold(ctx, cinema, show.ID)
-				if err := cmp.Or(err, checkRows(len(report.Items)+len(sold))); err != nil {
-					return err
-				}
-				for _, b := range sold {
-					report.Items = append(report.Items, listed(cinema, show, b))
-				}
+		for some := range slices.Chunk(r.Cinemas, r.cinemasAtOnce()) {
+			if err := report.add(ctx, r, some, q); err != nil {
+				return err
 			}
-			return nil
-		})
+		}
+		return nil
 	})
 	return report, err
 }
@@ -116,4 +107,49 @@ func seatsCell(seats []string) string {
 		return ""
 	}
 	return strings.Join(seats, " ")
+}
+
+// add lists the bookings of some cinemas, show by show.
+func (report *BookingsReport) add(ctx context.Context, r snapshot, cinemas []*catalog.Cinema, q Query) error {
+	type placed struct {
+		cinema *catalog.Cinema
+		show   reportstore.ReportedShow
+	}
+	enough := func() bool { return q.StopAfter > 0 && len(report.Items) > q.StopAfter }
+	if enough() {
+		return nil
+	}
+	var all []placed
+	err := sqldb.InOrder(ctx, r, cinemas, len(cinemas),
+		func(cinema *catalog.Cinema) ([]reportstore.ReportedShow, error) {
+			return r.showsAt(ctx, cinema, q.Movie)
+		},
+		func(cinema *catalog.Cinema, shows []reportstore.ReportedShow) error {
+			for _, show := range shows {
+				all = append(all, placed{cinema, show})
+			}
+			return nil
+		})
+	if err != nil {
+		return err
+	}
+	showsAtOnce := 200
+	if q.StopAfter > 0 {
+		showsAtOnce = 20 // a few full houses are enough
+	}
+	sold := func(at placed) ([]*booking.Booking, error) {
+		if enough() {
+			return nil, nil
+		}
+		return r.Sold(ctx, at.cinema, at.show.ID)
+	}
+	return sqldb.InOrder(ctx, r, all, showsAtOnce, sold, func(at placed, sold []*booking.Booking) error {
+		if enough() {
+			return nil
+		}
+		for _, b := range sold {
+			report.Items = append(report.Items, listed(at.cinema, at.show, b))
+		}
+		return checkRows(len(report.Items))
+	})
 }

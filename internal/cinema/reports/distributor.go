@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
@@ -107,21 +108,24 @@ func (r snapshot) boxOffice(ctx context.Context, q Query) ([]BoxOffice, error) {
 		}
 	}
 	sums := sumsByLabel[BoxOffice]{}
-	for _, cinema := range r.Cinemas {
-		if err := r.addShows(ctx, sums, cinema, shows[cinema.ID], all, films); err != nil {
+	for some := range slices.Chunk(r.Cinemas, r.cinemasAtOnce()) {
+		err := sqldb.ForEach(ctx, r, some, func(c *catalog.Cinema) error { return r.addShows(ctx, sums, c, shows[c.ID], all, films) })
+		if err != nil {
 			return nil, err
 		}
 	}
+	var byFilm [][]BoxOffice
 	rows := sums.rows()
 	for rest := rows; len(rest) > 0; {
 		count := 1
 		for count < len(rest) && rest[count].Film == rest[0].Film {
 			count++
 		}
-		if err := r.addRental(ctx, all, films[rest[0].MovieID], rest[:count]); err != nil {
-			return nil, err
-		}
-		rest = rest[count:]
+		byFilm, rest = append(byFilm, rest[:count]), rest[count:]
+	}
+	err = sqldb.ForEach(ctx, r, byFilm, func(rows []BoxOffice) error { return r.addRental(ctx, all, films[rows[0].MovieID], rows) })
+	if err != nil {
+		return nil, err
 	}
 	// The rest of a bill's films' shows were needed only for their rental.
 	bill := all[q.Movie].bill
@@ -131,16 +135,17 @@ func (r snapshot) boxOffice(ctx context.Context, q Query) ([]BoxOffice, error) {
 // showsByWeek gives each cinema's shows from the beginning of the first day's week, by which rental is rounded.
 func (r snapshot) showsByWeek(ctx context.Context) (map[catalog.ID][]reportstore.ReportedShow, lineups, error) {
 	shows, movies := map[catalog.ID][]reportstore.ReportedShow{}, map[catalog.ID]bool{}
-	for _, cinema := range r.Cinemas {
+	err := sqldb.ForEach(ctx, r, r.Cinemas, func(cinema *catalog.Cinema) error {
 		_, until := r.timeRange(cinema)
 		found, err := r.Shows(ctx, cinema, r.firstWeekBegins(cinema), until)
-		if err != nil {
-			return nil, nil, err
-		}
 		shows[cinema.ID] = withoutCancelled(found)
 		for _, show := range shows[cinema.ID] {
 			movies[show.Movie.ID] = true
 		}
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	all, err := r.lineups(ctx, slices.Collect(maps.Keys(movies)))
 	return shows, all, err
@@ -207,13 +212,14 @@ func (s *Service) Films(ctx context.Context, c access.Caller, q Query) ([]Film, 
 func (s *Service) Rented(ctx context.Context, c access.Caller, q Query) (films []Film, distributors []string, err error) {
 	_, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
 		var shown []catalog.ID
-		for _, cinema := range r.Cinemas {
+		err := sqldb.ForEach(ctx, r, r.Cinemas, func(cinema *catalog.Cinema) error {
 			from, until := r.timeRange(cinema)
 			movies, err := r.MoviesShown(ctx, cinema.ID, from, until)
-			if err != nil {
-				return err
-			}
 			shown = append(shown, movies...)
+			return err
+		})
+		if err != nil {
+			return err
 		}
 		all, err := r.lineups(ctx, shown)
 		for _, movie := range shown {

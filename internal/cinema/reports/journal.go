@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -91,17 +92,17 @@ func (s *Service) Journal(ctx context.Context, c access.Caller, q Query) (Journa
 // saleBooks is books with one for each step of an order.
 func (r snapshot) saleBooks(ctx context.Context, each func(*catalog.Cinema, DayNumber, *reportstore.Book) error) error {
 	cinemas := r.cinemasByID()
-	for day := r.From; day <= r.To; day++ {
-		books, err := r.SaleBooks(ctx, r.ids(), day.Date(), MaxRows+1)
-		err = cmp.Or(err, checkRows(len(books)))
+	daysAtOnce := max(1, 100/max(1, len(cinemas))) // a busy cinema has a thousand books a day
+	read := func(day DayNumber) ([]*reportstore.Book, error) {
+		return r.SaleBooks(ctx, r.ids(), day.Date(), MaxRows+1)
+	}
+	return sqldb.InOrder(ctx, r, r.days(), daysAtOnce, read, func(day DayNumber, books []*reportstore.Book) error {
+		err := checkRows(len(books))
 		for i := 0; i < len(books) && err == nil; i++ {
 			err = each(cinemas[books[i].Cinema], day, books[i])
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		return err
+	})
 }
 
 // journal is a report being made.

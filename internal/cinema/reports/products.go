@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -105,15 +106,14 @@ func (s *Service) Products(ctx context.Context, c access.Caller, q Query) (repor
 
 // audiences calls each with that of every cinema's shows in the scope.
 func (r snapshot) audiences(ctx context.Context, each func(*catalog.Cinema, reportstore.Audience)) error {
-	for _, cinema := range r.Cinemas {
+	read := func(cinema *catalog.Cinema) (reportstore.Audience, error) {
 		from, until := r.timeRange(cinema)
-		audience, err := r.Audience(ctx, cinema.ID, from, until)
-		if err != nil {
-			return err
-		}
-		each(cinema, audience)
+		return r.Audience(ctx, cinema.ID, from, until)
 	}
-	return nil
+	return sqldb.InOrder(ctx, r, r.Cinemas, r.cinemasAtOnce(), read, func(cinema *catalog.Cinema, a reportstore.Audience) error {
+		each(cinema, a)
+		return nil
+	})
 }
 
 // Export implements [Report]. A cinema's amounts for each head add up to its spend on products, but for rounding.

@@ -19,6 +19,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
 	"github.com/usher-cinema/usher/internal/store/showstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // The limits of one report.
@@ -132,22 +133,39 @@ func (r snapshot) movements(ctx context.Context, each func(*catalog.Cinema, DayN
 // SumPastDays stores the ledger's sums for the days that are over, which spares reports from reading their entries.
 func (s *Service) SumPastDays(ctx context.Context) error { return s.reportStore.SumDays(ctx, s.now()) }
 
-// eachCinema calls each with the shows of one cinema after another, cancelled ones included, and of one film if that is not zero.
+// eachCinema calls each with the shows of every cinema, in any order. See showsAt for the movie.
 func (r snapshot) eachCinema(ctx context.Context, movie catalog.ID, each func(*catalog.Cinema, []reportstore.ReportedShow) error) error {
-	for _, cinema := range r.Cinemas {
-		from, until := r.timeRange(cinema)
-		shows, err := r.Shows(ctx, cinema, from, until)
+	for some := range slices.Chunk(r.Cinemas, r.cinemasAtOnce()) {
+		err := sqldb.ForEach(ctx, r, some, func(cinema *catalog.Cinema) error {
+			shows, err := r.showsAt(ctx, cinema, movie)
+			if err != nil {
+				return err
+			}
+			return each(cinema, shows)
+		})
 		if err != nil {
-			return err
-		}
-		if movie != 0 {
-			shows = slices.DeleteFunc(shows, func(show reportstore.ReportedShow) bool { return show.Movie.ID != movie })
-		}
-		if err := each(cinema, shows); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// cinemasAtOnce is how many share their round trips, and so have their shows in memory together: 2,000 days of programme.
+func (r snapshot) cinemasAtOnce() int { return 2000 / max(1, int(r.To-r.From+1)) }
+
+// showsAt includes the cancelled ones, and keeps to one film if that is not zero.
+func (r snapshot) showsAt(ctx context.Context, cinema *catalog.Cinema, movie catalog.ID) ([]reportstore.ReportedShow, error) {
+	from, until := r.timeRange(cinema)
+	shows, err := r.Shows(ctx, cinema, from, until)
+	return slices.DeleteFunc(shows, func(show reportstore.ReportedShow) bool { return movie != 0 && show.Movie.ID != movie }), err
+}
+
+// days lists those of the scope.
+func (r snapshot) days() (days []DayNumber) {
+	for day := r.From; day <= r.To; day++ {
+		days = append(days, day)
+	}
+	return days
 }
 
 func withoutCancelled(shows []reportstore.ReportedShow) []reportstore.ReportedShow {

@@ -14,6 +14,7 @@ import (
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/returnstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
 // lookAgain bounds a job's sleep, since a change of the cinema's day or week can bring its returns forward.
@@ -154,10 +155,10 @@ func (s *Service) advance(ctx context.Context, p plan, next returnstore.Schedule
 		if tx.Schedule != p.Schedule {
 			return nil
 		}
-		for _, statement := range slices.Backward(statements) { // as the list has the latest first
-			if err := record(ctx, tx, statement); err != nil {
-				return err
-			}
+		backward := slices.Clone(statements)
+		slices.Reverse(backward) // as the list has the latest first
+		if err := sqldb.ForEach(ctx, tx, backward, func(s Statement) error { return record(ctx, tx, s) }); err != nil {
+			return err
 		}
 		return tx.SetSchedule(ctx, next)
 	})

@@ -110,6 +110,11 @@ func (s *Service) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, 
 	return s.searchStore.Listing(ctx, id)
 }
 
+// Listings is Listing for those of some shows that exist, in no order.
+func (s *Service) Listings(ctx context.Context, ids []catalog.ID) ([]catalog.Listing, error) {
+	return s.searchStore.Listings(ctx, ids)
+}
+
 // Days lists the first business days, as "2031-01-23", on which a show that matches is on sale.
 // They begin with q.Date, if it has one. It ignores q.Movie.
 func (s *Service) Days(ctx context.Context, q catalog.Query, limit int) ([]string, error) {

@@ -95,10 +95,14 @@ func (s *Service) pickups(ctx context.Context, c access.Caller, bookings []booki
 			pickups, listed[o.ID] = append(pickups, Pickup{snacks, o.Order, b, show}), true
 		}
 	}
+	found, err := s.Sales.OrdersOf(ctx, c, bookings)
+	if err != nil {
+		return nil, err
+	}
 	for _, id := range bookings {
-		o, err := s.Sales.Order(ctx, c, access.OrderOf(id))
-		if err != nil {
-			return nil, err
+		o := found[id]
+		if o == nil {
+			continue // pruned since the search
 		}
 		if i := slices.IndexFunc(o.Bookings, func(b *booking.Booking) bool { return b.ID == id }); i >= 0 {
 			add(o, o.Bookings[i], o.Shows[i])

@@ -4,13 +4,12 @@ package till
 import (
 	"cmp"
 	"context"
-	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/cinema/door"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/sell/sales"
@@ -32,10 +31,7 @@ type Service struct {
 }
 
 // Found is a booking with its show.
-type Found struct {
-	*booking.Booking
-	Show *catalog.Show
-}
+type Found = sales.Booked
 
 // Find takes a booking's id, a ticket's code, or any parts of a name, an address or a phone number.
 // What needs a search is looked for at the cinema's shows from a business day on.
@@ -47,16 +43,8 @@ func (s *Service) Find(ctx context.Context, c access.Caller, cinema *catalog.Cin
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range ids {
-		switch b, show, err := s.Sales.Booking(ctx, c, id); {
-		case errors.Is(err, fault.NotFound):
-		case err != nil:
-			return nil, err
-		case show.Cinema.ID == cinema.ID:
-			found = append(found, Found{b, show})
-		}
-	}
-	return found, nil
+	found, err = s.Sales.BookedByID(ctx, c, ids)
+	return slices.DeleteFunc(found, func(b Found) bool { return b.Show.Cinema.ID != cinema.ID }), err
 }
 
 // FindOrders is [Service.Find] for what it cannot find: an order that began without

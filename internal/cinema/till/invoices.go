@@ -2,11 +2,9 @@ package till
 
 import (
 	"context"
-	"errors"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/sell/sales"
@@ -40,15 +38,12 @@ func (s *Service) UnpaidInvoices(ctx context.Context, c access.Caller, cinema ca
 
 // orders returns, once each, those of a cinema's orders that some ids lead to.
 func (s *Service) orders(ctx context.Context, c access.Caller, cinema catalog.ID, ids []booking.ID) (orders []*sales.Order, err error) {
+	found, err := s.Sales.OrdersByID(ctx, c, ids)
 	seen := map[booking.ID]bool{}
-	for _, id := range ids {
-		switch o, err := s.Sales.Order(ctx, c, access.Order(id)); {
-		case errors.Is(err, fault.NotFound):
-		case err != nil:
-			return nil, err
-		case o.Cinema == cinema && !seen[o.ID]:
+	for _, o := range found {
+		if o.Cinema == cinema && !seen[o.ID] {
 			orders, seen[o.ID] = append(orders, o), true
 		}
 	}
-	return orders, nil
+	return orders, err
 }

@@ -121,27 +121,6 @@ func (e *Engine) queueOf(show catalog.ID) *queue {
 	return e.queues[uint64(show)%uint64(len(e.queues))]
 }
 
-// ExpireHolds expires the lapsed holds of idle shows, so that searches and observers keep up.
-// No promise depends on it: every decision first expires those of its own shows.
-func (e *Engine) ExpireHolds(ctx context.Context) error {
-	const atOnce = 256
-	nothing := NoResult(func(*rules.Show) error { return nil })
-	for {
-		shows, err := e.store.ShowsWithExpiredHolds(ctx, e.Now().Truncate(time.Millisecond), atOnce)
-		tasks := make([]*Task[struct{}], len(shows))
-		for i, id := range shows {
-			tasks[i] = Submit(ctx, e, Command[struct{}]{Show: catalog.ID(id), Decide: nothing})
-		}
-		for _, t := range tasks {
-			_, failure := t.Wait(ctx)
-			err = cmp.Or(err, failure)
-		}
-		if err != nil || len(shows) < atOnce {
-			return err
-		}
-	}
-}
-
 // runMainLane serves a queue's streams, and leaves to side lanes those that stay locked.
 func (e *Engine) runMainLane(q *queue) {
 	var contendedAt, stalledAt time.Time

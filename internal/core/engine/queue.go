@@ -49,9 +49,8 @@ func (q *queue) close() {
 	q.arrived.Signal()
 }
 
-func (q *queue) add(t *task) error {
-	q.mu.Lock()
-	defer q.mu.Unlock()
+// push needs the mutex.
+func (q *queue) push(t *task) error {
 	switch {
 	case q.closed:
 		return notDone(errClosed)

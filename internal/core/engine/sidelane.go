@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -30,19 +29,6 @@ func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 		if stuck {
 			q.divert(show, left)
 		}
-	}
-}
-
-// runAlone answers a task whose streams need not share a lane. It commits by itself, as another server would, and the lanes catch up.
-func (e *Engine) runAlone(ctx context.Context, t *task) {
-	select {
-	case e.longWaits <- struct{}{}:
-		defer func() { <-e.longWaits }()
-		(&batch{Engine: e, lock: salestore.Wait, mayWrite: true}).run([]*task{t})
-	case <-time.After(maxWait):
-		t.fail(errTimedOut)
-	case <-ctx.Done():
-		t.fail(ctx.Err())
 	}
 }
 

@@ -6,7 +6,6 @@ package changes
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -32,10 +31,11 @@ var allTypes = []booking.ChangeType{booking.BookingChange, booking.OrderChange, 
 
 // Service reads the feed.
 type Service struct {
-	Store   changestore.Queries
-	Sales   *sales.Service
-	Listing func(context.Context, catalog.ID) (catalog.Listing, error)
-	Now     func() time.Time
+	Store changestore.Queries
+	Sales *sales.Service
+	// Listings reads those of some shows that exist.
+	Listings func(context.Context, ...catalog.ID) ([]catalog.Listing, error)
+	Now      func() time.Time
 
 	// collecting guards finished, which is the count in begun of the last collection to succeed.
 	collecting sync.Mutex
@@ -105,19 +105,17 @@ func (s *Service) Read(ctx context.Context, c access.Caller, cursor string, type
 
 // readShows gives one that the caller may no longer see as deleted.
 func (s *Service) readShows(ctx context.Context, c access.Caller, ids []catalog.ID) ([]booking.Change, error) {
-	items := []booking.Change{}
-	for _, id := range ids {
-		item := booking.Change{Type: booking.ShowChange, ID: id.String(), Deleted: true}
-		switch show, err := s.Listing(ctx, id); {
-		case errors.Is(err, fault.NotFound):
-		case err != nil:
-			return nil, err
-		case s.Sales.Sees(&c, id, show.CinemaID, show.Visibility, show.LinkNumber):
-			item.Show, item.Deleted = &show, false
+	shows, err := s.Listings(ctx, ids...)
+	items := make([]booking.Change, len(ids))
+	for i, id := range ids {
+		items[i] = booking.Change{Type: booking.ShowChange, ID: id.String(), Deleted: true}
+		for _, show := range shows {
+			if show.ID == id && s.Sales.Sees(&c, id, show.CinemaID, show.Visibility, show.LinkNumber) {
+				items[i].Show, items[i].Deleted = &show, false
+			}
 		}
-		items = append(items, item)
 	}
-	return items, nil
+	return items, err
 }
 
 func (s *Service) readSales(ctx context.Context, c access.Caller, ids []booking.ID, withOrders bool) (items []booking.Change, err error) {

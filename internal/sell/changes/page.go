@@ -16,6 +16,8 @@ const (
 	pageSize = 100
 	// maxReads bounds the work on a page of which little is the caller's. Each read is of up to readSize events.
 	maxReads, readSize = 200, 200
+	// eventsAhead is about how many are read in one go, from as many runs as have them.
+	eventsAhead = 4 * pageSize
 )
 
 // page gathers what has changed after a cursor, and moves the cursor past it.
@@ -26,6 +28,8 @@ type page struct {
 
 	at    cursor
 	reads int
+	// ahead has the first read of the runs that come next.
+	ahead map[changestore.Run][]changestore.Event
 	shows []catalog.ID
 	// sales are bookings, and the orders that began without one.
 	sales []booking.ID
@@ -44,7 +48,7 @@ func (p *page) fill(ctx context.Context) (more bool, err error) {
 	case p.at.Run != 0 && (len(runs) == 0 || runs[0].Stamp != p.at.Stamp):
 		return false, errOtherHistory
 	}
-	for _, r := range runs {
+	for i, r := range runs {
 		switch {
 		case r.Number == p.at.Run:
 			r.AfterVersion, r.AfterClock = p.at.Version, max(p.at.Clock, r.AfterClock)
@@ -53,7 +57,7 @@ func (p *page) fill(ctx context.Context) (more bool, err error) {
 		case r.Revised:
 			p.addShow(r)
 		}
-		if finished, err := p.addRun(ctx, r); !finished || err != nil {
+		if finished, err := p.addRun(ctx, r, runs[i+1:]); !finished || err != nil {
 			return true, err
 		}
 	}
@@ -61,14 +65,14 @@ func (p *page) fill(ctx context.Context) (more bool, err error) {
 }
 
 // addRun adds the subjects of a run's events, for as long as there is room.
-func (p *page) addRun(ctx context.Context, r changestore.Run) (finished bool, err error) {
+func (p *page) addRun(ctx context.Context, r changestore.Run, later []changestore.Run) (finished bool, err error) {
 	p.at.moveTo(r, r.AfterVersion, r.AfterClock)
 	for p.caller.Cinemas.Has(r.Cinema) && p.at.Version < r.LastVersion {
 		if p.reads == maxReads {
 			return false, nil
 		}
 		r.AfterVersion, r.AfterClock = p.at.Version, p.at.Clock
-		events, isOwn, err := p.readEvents(ctx, r)
+		events, err := p.readEvents(ctx, r, later)
 		if err != nil {
 			return false, err
 		}
@@ -79,7 +83,7 @@ func (p *page) addRun(ctx context.Context, r changestore.Run) (finished bool, er
 			switch {
 			case e.Type == booking.EventShowCancelled, e.Type == booking.EventShowMoved:
 				p.addShow(r)
-			case e.Subject != 0 && !strings.HasPrefix(string(e.Type), "waitlist.") && isOwn(e.Subject):
+			case e.Subject != 0 && !strings.HasPrefix(string(e.Type), "waitlist.") && e.Covered: // or others' sales would use up a partner's pages
 				p.addSale(booking.ID{Show: r.Stream, Number: e.Subject})
 			}
 			p.at.moveTo(r, e.Number, e.At)
@@ -92,19 +96,27 @@ func (p *page) addRun(ctx context.Context, r changestore.Run) (finished bool, er
 	return true, nil
 }
 
-// readEvents also tells which sales can be the caller's, so that a partner's pages are not used up by those of others.
-func (p *page) readEvents(ctx context.Context, r changestore.Run) (events []changestore.Event, isOwn func(int64) bool, err error) {
+// readEvents reads ahead in the later runs too, which saves each its round trip.
+func (p *page) readEvents(ctx context.Context, r changestore.Run, later []changestore.Run) ([]changestore.Event, error) {
 	p.reads++
-	events, err = p.store.Events(ctx, r, readSize)
-	if err != nil || len(events) == 0 || p.caller.Reach() == "" {
-		return events, func(int64) bool { return true }, err
+	if events, found := p.ahead[r]; found {
+		return events, nil
 	}
-	var subjects []int64
-	for _, e := range events {
-		subjects = append(subjects, e.Subject)
+	runs, expected := []changestore.Run{r}, r.LastVersion-r.AfterVersion
+	for _, next := range later {
+		if expected < eventsAhead && p.caller.Cinemas.Has(next.Cinema) {
+			runs, expected = append(runs, next), expected+next.LastVersion-next.AfterVersion
+		}
 	}
-	own, err := p.store.Covered(ctx, r.Stream, subjects, p.caller.Reach())
-	return events, func(subject int64) bool { return slices.Contains(own, subject) }, err
+	found, err := p.store.Events(ctx, runs, readSize, p.caller.Reach())
+	if err != nil {
+		return nil, err
+	}
+	p.ahead = map[changestore.Run][]changestore.Event{}
+	for i, run := range runs {
+		p.ahead[run] = found[i]
+	}
+	return found[0], nil
 }
 
 func (p *page) addShow(r changestore.Run) {

@@ -88,7 +88,7 @@ func (s *Service) WithMoney(ctx context.Context, show *catalog.Show, bookings []
 			ids = append(ids, b.ID)
 		}
 	}
-	whole, _, err := s.store.ReadSales(ctx, show, ids, nil)
+	whole, err := s.store.Stored(ctx, show, ids)
 	return whole, err
 }
 

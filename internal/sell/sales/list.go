@@ -3,6 +3,7 @@ package sales
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -133,14 +134,45 @@ func (s *Service) Past(ctx context.Context, c access.Caller, cursor string) (cat
 	})
 }
 
-// BookingsByID reads those that exist and are within the caller's reach.
+// Booked is a booking with its show.
+type Booked struct {
+	*booking.Booking
+	Show *catalog.Show
+}
+
+// BookedByID reads those that exist and are within the caller's reach.
+func (s *Service) BookedByID(ctx context.Context, c access.Caller, ids []booking.ID) ([]Booked, error) {
+	withShow := func(show *rules.Show, b *booking.Booking) (Booked, error) { return Booked{b, show.Show}, nil }
+	found, err := readEach(ctx, s.engine, ids, func(id booking.ID) engine.Command[Booked] { return access.On(c, id, withShow) })
+	for i, b := range found {
+		found[i].Booking = view(&c, b.Booking)
+	}
+	return found, err
+}
+
+// BookingsByID is BookedByID without the shows.
 func (s *Service) BookingsByID(ctx context.Context, c access.Caller, ids []booking.ID) ([]*booking.Booking, error) {
-	asItStands := func(_ *rules.Show, b *booking.Booking) (*booking.Booking, error) { return b, nil }
-	bookings, err := readEach(ctx, s.engine, ids, func(id booking.ID) engine.Command[*booking.Booking] { return access.On(c, id, asItStands) })
-	for i, b := range bookings {
-		bookings[i] = view(&c, b)
+	found, err := s.BookedByID(ctx, c, ids)
+	bookings := make([]*booking.Booking, len(found))
+	for i, b := range found {
+		bookings[i] = b.Booking
 	}
 	return bookings, err
+}
+
+// SeatsAt is [Service.Seats] for the shows of some bookings.
+func (s *Service) SeatsAt(ctx context.Context, bookings []*booking.Booking) (map[catalog.ID]*rules.Snapshot, error) {
+	seats := map[catalog.ID]*rules.Snapshot{}
+	for _, b := range bookings {
+		seats[b.Show] = nil
+	}
+	found, err := readEach(ctx, s.engine, slices.Collect(maps.Keys(seats)), func(id catalog.ID) engine.Command[*rules.Snapshot] {
+		return access.OnShow(access.System(), id, func(show *rules.Show) (*rules.Snapshot, error) { return show.Snapshot(), nil })
+	})
+	for _, snapshot := range found {
+		seats[snapshot.Show.ID] = snapshot
+	}
+	return seats, err
 }
 
 // OrdersByID is BookingsByID for orders. The id of a booking leads to its order.
@@ -154,14 +186,28 @@ func (s *Service) OrdersByID(ctx context.Context, c access.Caller, ids []booking
 	return orders, err
 }
 
-// readEach goes through the engine, since only that can say that a hold has expired.
-func readEach[T any](ctx context.Context, e *engine.Engine, ids []booking.ID, command func(booking.ID) engine.Command[T]) ([]T, error) {
-	tasks := make([]*engine.Task[T], len(ids))
-	for i, id := range ids {
-		tasks[i] = engine.Submit(ctx, e, command(id))
+// OrdersOf is OrdersByID, with each order under its own id and those of its bookings.
+func (s *Service) OrdersOf(ctx context.Context, c access.Caller, ids []booking.ID) (map[booking.ID]*Order, error) {
+	orders, err := s.OrdersByID(ctx, c, ids)
+	byID := map[booking.ID]*Order{}
+	for _, o := range orders {
+		byID[o.ID] = o
+		for _, b := range o.Bookings {
+			byID[b.ID] = o
+		}
 	}
+	return byID, err
+}
+
+// readEach goes through the engine, since only that can say that a hold has expired.
+func readEach[I, T any](ctx context.Context, e *engine.Engine, ids []I, command func(I) engine.Command[T]) ([]T, error) {
 	found := make([]T, 0, len(ids))
-	for _, task := range tasks {
+	read := func(id I) engine.Command[T] {
+		c := command(id)
+		c.ReadOnly = true
+		return c
+	}
+	for _, task := range engine.SubmitAll(ctx, e, ids, read) {
 		switch item, err := task.Wait(ctx); {
 		case err == nil:
 			found = append(found, item)

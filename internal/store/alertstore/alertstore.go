@@ -134,9 +134,9 @@ func (q Queries) MakeDue(ctx context.Context, city, movie catalog.ID, now time.T
 		ids, err := sqldb.Values[string](ctx, tx, `UPDATE sale_alerts SET status = $1 WHERE status = $2 AND id IN (
 			SELECT id FROM sale_alerts WHERE status = $2 AND city_id = $3 AND movie_id = $4 ORDER BY id LIMIT $5 FOR UPDATE) RETURNING id`,
 			Due, Waiting, int64(city), int64(movie), int64(limit))
-		for i := 0; i < len(ids) && err == nil; i++ {
-			err = jobstore.Wake(ctx, tx, NewsWorker, ids[i], now, 0)
+		if err != nil {
+			return 0, err
 		}
-		return len(ids), err
+		return len(ids), sqldb.ForEach(ctx, tx, ids, func(id string) error { return jobstore.Wake(ctx, tx, NewsWorker, id, now, 0) })
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -13,33 +12,6 @@ var (
 	deleteAllowances = sqldb.Delete("allowances", "key")
 	noAllowances     = deleteAllowances.Rows()
 )
-
-// RevokeEarnings takes back, in the commit that erases them, what bookings have earned.
-// It returns the deletion of the allowances that are then empty, whose keys spell an account.
-func RevokeEarnings(ctx context.Context, tx sqldb.Tx, erased []*booking.Booking, records *rules.Records) (*sqldb.Rows, error) {
-	if len(erased) == 0 {
-		return noAllowances, nil
-	}
-	for _, b := range erased {
-		if b.Account() != "" {
-			continue // it stays with somebody else
-		}
-		var key string
-		var points int64
-		earned, err := sqldb.Get(ctx, tx, []any{&key, &points},
-			"DELETE FROM earnings WHERE show_id = $1 AND booking = $2 RETURNING key, points", int64(b.Show), b.ID.Number)
-		if earned && err == nil && records.Allowances[key] == nil {
-			err = Read(ctx, tx, []string{key}, true, records.Allowances)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if earned {
-			records.Allowances[key].Granted -= points
-		}
-	}
-	return deleteEmptyRows(records.Allowances), nil
-}
 
 // deleteEmptyRows deletes those that say no more than having no row does.
 func deleteEmptyRows(locked map[string]*rules.Allowance) *sqldb.Rows {

@@ -215,22 +215,17 @@ func (q Queries) PaidBookings(ctx context.Context, show *catalog.Show) ([]*booki
 	})
 }
 
-// ReadSales reads some of a show's bookings and parties as they are stored.
-func (q Queries) ReadSales(
-	ctx context.Context, show *catalog.Show, bookings, parties []booking.ID,
-) (b []*booking.Booking, p []*booking.Party, err error) {
-	numbers := func(ids []booking.ID) (numbers []int64) {
-		for _, id := range ids {
-			numbers = append(numbers, id.Number)
-		}
-		return numbers
-	}
-	err = sqldb.Transact(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) error {
-		b, err = ReadBookings(ctx, tx, show, numbers(bookings))
-		if err == nil {
-			p, err = ReadParties(ctx, tx, show, numbers(parties))
-		}
-		return err
+// Stored reads some of a show's bookings as they are stored.
+func (q Queries) Stored(ctx context.Context, show *catalog.Show, ids []booking.ID) ([]*booking.Booking, error) {
+	return sqldb.InTx(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) ([]*booking.Booking, error) {
+		return ReadBookings(ctx, tx, show, Numbers(ids))
 	})
-	return b, p, err
+}
+
+// Numbers gives those of ids that are of one stream.
+func Numbers(ids []booking.ID) (numbers []int64) {
+	for _, id := range ids {
+		numbers = append(numbers, id.Number)
+	}
+	return numbers
 }

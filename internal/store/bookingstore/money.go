@@ -2,6 +2,8 @@ package bookingstore
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -78,10 +80,11 @@ func ReadMoney(ctx context.Context, r sqldb.Reader, show *catalog.Show, bookings
 			byStream[b.Order.Show] = append(byStream[b.Order.Show], byID[b.Order])
 		}
 	}
-	for stream, orders := range byStream {
-		if err := readEntries(ctx, r, stream, show.Cinema.Zone, orders); err != nil {
-			return err
-		}
+	_, err := sqldb.Gather(ctx, r, slices.Collect(maps.Keys(byStream)), func(r sqldb.Reader, stream catalog.ID) (struct{}, error) {
+		return struct{}{}, readEntries(ctx, r, stream, show.Cinema.Zone, byStream[stream])
+	})
+	if err != nil {
+		return err
 	}
 	for _, b := range bookings {
 		rules.ShareMoney(byID[b.Order], b)

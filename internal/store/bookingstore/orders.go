@@ -80,16 +80,22 @@ func QueryOrders(
 	return orders, readEntries(ctx, r, stream, zone, orders)
 }
 
-// CompleteOrder gives an order from QueryOrders its bookings and totals.
-func CompleteOrder(ctx context.Context, r sqldb.Reader, cinema *catalog.Cinema, o *booking.Order) error {
-	for i, b := range o.Bookings {
+// completeOrder gives an order from QueryOrders its bookings and totals.
+func completeOrder(ctx context.Context, r sqldb.Reader, cinema *catalog.Cinema, o *booking.Order) error {
+	bookings, err := sqldb.Gather(ctx, r, o.Bookings, func(r sqldb.Reader, b *booking.Booking) (*booking.Booking, error) {
 		found, err := queryWithoutMoney(ctx, r, &catalog.Show{ID: b.ID.Show, Cinema: cinema}, "number = $2", b.ID.Number)
 		if len(found) == 0 {
-			return cmp.Or(err, fmt.Errorf("the order %s has the booking %s, which is not stored", o.ID, b.ID))
+			return nil, cmp.Or(err, fmt.Errorf("the order %s has the booking %s, which is not stored", o.ID, b.ID))
 		}
-		o.Bookings[i] = found[0]
-		rules.ShareMoney(o, found[0])
-		rules.Tally(found[0])
+		return found[0], nil
+	})
+	if err != nil {
+		return err
+	}
+	for i, b := range bookings {
+		o.Bookings[i] = b
+		rules.ShareMoney(o, b)
+		rules.Tally(b)
 	}
 	rules.TallyOrder(o)
 	return nil
@@ -98,10 +104,15 @@ func CompleteOrder(ctx context.Context, r sqldb.Reader, cinema *catalog.Cinema, 
 // Order reads an order that has a row, as it is stored, which may be past its deadline. It returns nil if there is none.
 func (q Queries) Order(ctx context.Context, cinema *catalog.Cinema, id booking.ID) (*booking.Order, error) {
 	return sqldb.InTx(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) (*booking.Order, error) {
-		found, err := QueryOrders(ctx, tx, id.Show, cinema.Zone, "number = $2", id.Number)
-		if len(found) == 0 {
-			return nil, err
-		}
-		return found[0], CompleteOrder(ctx, tx, cinema, found[0])
+		return ReadOrder(ctx, tx, cinema, id)
 	})
+}
+
+// ReadOrder is Order within a transaction.
+func ReadOrder(ctx context.Context, r sqldb.Reader, cinema *catalog.Cinema, id booking.ID) (*booking.Order, error) {
+	found, err := QueryOrders(ctx, r, id.Show, cinema.Zone, "number = $2", id.Number)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], completeOrder(ctx, r, cinema, found[0])
 }

@@ -64,6 +64,11 @@ func (q Queries) Edit(ctx context.Context, mode sqldb.Mode, work func(*Tx) error
 	})
 }
 
+// Pipeline is [sqldb.Tx.Pipeline].
+func (t *Tx) Pipeline(ctx context.Context, steps ...func() error) error {
+	return t.tx.Pipeline(ctx, steps...)
+}
+
 // NewID returns an id that has never been used, not even before a restore.
 func (t *Tx) NewID(now time.Time) catalog.ID {
 	t.lastID = max(t.lastID+1, catalog.ID(now.UnixMicro()))

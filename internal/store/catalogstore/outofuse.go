@@ -2,6 +2,7 @@ package catalogstore
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -75,13 +76,18 @@ func (t *Tx) initialSeatings(ctx context.Context, shows []*ShowRecord) (map[room
 	err := sqldb.Each(ctx, t.tx, []any{&screen, &seat}, func() {
 		outOfUse[screen] = append(outOfUse[screen], seat)
 	}, "SELECT screen_id, seat FROM out_of_use")
-	seatings := map[room]initialSeating{}
-	for _, show := range shows {
-		if _, known := seatings[roomOf(show)]; !known && err == nil {
-			seatings[roomOf(show)], err = t.initialSeating(ctx, show, outOfUse[show.Screen.ID])
-		}
+	if err != nil {
+		return nil, err
 	}
-	return seatings, err
+	examples := map[room]*ShowRecord{}
+	for _, show := range shows {
+		examples[roomOf(show)] = show
+	}
+	seatings := map[room]initialSeating{}
+	return seatings, sqldb.ForEach(ctx, t.tx, slices.Collect(maps.Values(examples)), func(show *ShowRecord) (err error) {
+		seatings[roomOf(show)], err = t.initialSeating(ctx, show, outOfUse[show.Screen.ID])
+		return err
+	})
 }
 
 func (t *Tx) initialSeating(ctx context.Context, show *ShowRecord, outOfUse []string) (seating initialSeating, err error) {
@@ -119,17 +125,16 @@ func (t *Tx) writeHeads(ctx context.Context, w *Writes) error {
 	for _, show := range w.Replanned {
 		replanned[roomOf(show)] = append(replanned[roomOf(show)], show.ID)
 	}
-	for room, ids := range replanned {
-		seating := seatings[room]
-		if _, err := t.tx.Exec(ctx, "DELETE FROM blocks WHERE show_id = ANY($1)", sqldb.SortedIDs(ids)); err != nil {
+	err = sqldb.ForEach(ctx, t.tx, slices.Collect(maps.Keys(replanned)), func(room room) error {
+		seating, ids := seatings[room], sqldb.SortedIDs(replanned[room])
+		if err := sqldb.RunIn(ctx, t.tx, "DELETE FROM blocks WHERE show_id = ANY($1)", ids); err != nil {
 			return err
 		}
-		_, err := t.tx.Exec(ctx, `UPDATE show_heads SET taken = $1, together = $2, clock = CASE clock WHEN 0 THEN $3 ELSE clock END
-			WHERE show_id = ANY($4)`,
-			int64(len(seating.blocked)), int64(seating.together), seating.clock(), sqldb.SortedIDs(ids))
-		if err != nil {
-			return err
-		}
+		return sqldb.RunIn(ctx, t.tx, `UPDATE show_heads SET taken = $1, together = $2, clock = CASE clock WHEN 0 THEN $3 ELSE clock END
+			WHERE show_id = ANY($4)`, int64(len(seating.blocked)), int64(seating.together), seating.clock(), ids)
+	})
+	if err != nil {
+		return err
 	}
 	heads, blocks := insertNewHeads.Rows(), showstore.InsertBlocks.Rows()
 	for n, show := range shows {

@@ -41,6 +41,11 @@ func (t ShowTx) Between(ctx context.Context, b *Building, from, until time.Time)
 	return t.where(ctx, b, "starts_at BETWEEN $2 AND $3 ORDER BY starts_at, id", from.UnixMicro(), until.UnixMicro())
 }
 
+// OnScreen returns the shows of one of the building's screens that start from an instant on.
+func (t ShowTx) OnScreen(ctx context.Context, b *Building, screen catalog.ID, from time.Time) ([]ShowRecord, error) {
+	return t.where(ctx, b, "starts_at >= $2 AND screen_id = $3 ORDER BY starts_at, id", from.UnixMicro(), int64(screen))
+}
+
 // ByReference returns the building's shows that have these ids of the programme's own.
 func (t ShowTx) ByReference(ctx context.Context, b *Building, references []string) ([]ShowRecord, error) {
 	if len(references) == 0 {

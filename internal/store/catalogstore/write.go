@@ -100,19 +100,18 @@ func (t *Tx) Write(ctx context.Context, w *Writes) error {
 	if err := t.writeImportedShows(ctx, w.ImportedShows); err != nil {
 		return err
 	}
-	for _, r := range w.Replaced {
-		if err := t.renumberOutOfUse(ctx, r.Screen, r.Former); err != nil {
-			return err
-		}
+	err := sqldb.ForEach(ctx, t.tx, w.Replaced, func(r Replacement) error { return t.renumberOutOfUse(ctx, r.Screen, r.Former) })
+	if err != nil {
+		return err
 	}
 	if err := t.writeHeads(ctx, w); err != nil {
 		return err
 	}
-	for _, e := range w.Enlarged {
-		err := sqldb.RunIn(ctx, t.tx, "UPDATE show_heads SET together = together + $1 WHERE show_id = $2", int64(e.By), int64(e.Show))
-		if err != nil {
-			return err
-		}
+	err = sqldb.ForEach(ctx, t.tx, w.Enlarged, func(e Enlargement) error {
+		return sqldb.RunIn(ctx, t.tx, "UPDATE show_heads SET together = together + $1 WHERE show_id = $2", int64(e.By), int64(e.Show))
+	})
+	if err != nil {
+		return err
 	}
 	if err := showstore.ReviseShows(ctx, t.tx, w.Revised...); err != nil {
 		return err

@@ -2,6 +2,7 @@ package changestore
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -44,23 +45,41 @@ func (q Queries) run(ctx context.Context, rest string, args ...any) (Run, error)
 type Event struct {
 	Number, At, Subject int64
 	Type                booking.EventType
+	// Covered is set if the subject is within the reach that was asked for.
+	Covered bool
 }
 
-// Events lists up to limit of the first in a run.
-func (q Queries) Events(ctx context.Context, r Run, limit int) ([]Event, error) {
-	return sqldb.List(ctx, q.db, func(row sqldb.Row, e *Event) error { return row.Scan(&e.Number, &e.At, &e.Subject, (*string)(&e.Type)) },
-		"SELECT number, at, booking, type FROM "+bookingstore.EventLog+" WHERE number <= $4 ORDER BY number LIMIT $5",
-		int64(r.Stream), r.AfterVersion+1, r.AfterClock, r.LastVersion, int64(limit))
+// Events lists for each run up to limit of its first. The source is optional.
+func (q Queries) Events(ctx context.Context, runs []Run, limit int, source rules.Source) ([][]Event, error) {
+	return sqldb.Gather(ctx, q.db, runs, func(db sqldb.Reader, r Run) ([]Event, error) {
+		events, err := sqldb.List(ctx, db, func(row sqldb.Row, e *Event) error {
+			e.Covered = source == ""
+			return row.Scan(&e.Number, &e.At, &e.Subject, (*string)(&e.Type))
+		}, "SELECT number, at, booking, type FROM "+bookingstore.EventLog+" WHERE number <= $4 ORDER BY number LIMIT $5",
+			int64(r.Stream), r.AfterVersion+1, r.AfterClock, r.LastVersion, int64(limit))
+		if len(events) == 0 || source == "" {
+			return events, err
+		}
+		subjects := make([]int64, len(events))
+		for i, e := range events {
+			subjects[i] = e.Subject
+		}
+		covered, err := readCovered(ctx, db, r.Stream, subjects, source)
+		for i, e := range events {
+			events[i].Covered = slices.Contains(covered, e.Subject)
+		}
+		return events, err
+	})
 }
 
-// Covered returns those of a stream's bookings and orders that are one source's.
-func (q Queries) Covered(ctx context.Context, stream catalog.ID, numbers []int64, source rules.Source) (covered []int64, err error) {
+// readCovered returns those of a stream's bookings and orders that are one source's.
+func readCovered(ctx context.Context, db sqldb.Reader, stream catalog.ID, numbers []int64, source rules.Source) (covered []int64, err error) {
 	for table, column := range map[string]string{"bookings": "show_id", "orders": "stream_id"} {
 		var where sqldb.Where
 		where.Add(column+" = ? AND number = ANY(?)", int64(stream), numbers)
 		bookingstore.CoveredBy(&where, source)
 		sql, args := where.SQL("SELECT number FROM "+table, "")
-		found, err := sqldb.Values[int64](ctx, q.db, sql, args...)
+		found, err := sqldb.Values[int64](ctx, db, sql, args...)
 		if err != nil {
 			return nil, err
 		}

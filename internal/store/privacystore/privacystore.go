@@ -11,15 +11,19 @@ import (
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
+	"github.com/usher-cinema/usher/internal/store/showstore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
 // Queries are the package's queries on one store.
-type Queries struct{ db sqldb.DB }
+type Queries struct {
+	db    sqldb.DB
+	shows showstore.Queries
+}
 
 // New returns the queries of a store.
-func New(st *store.Store) Queries { return Queries{st.Fenced()} }
+func New(st *store.Store) Queries { return Queries{st.Fenced(), showstore.New(st)} }
 
 // FindBookings calls found for each booking that names a person, and stops at its first error.
 func (q Queries) FindBookings(ctx context.Context, who rules.Person, found func(booking.ID) error) error {

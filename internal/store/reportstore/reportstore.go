@@ -28,6 +28,11 @@ func (q Queries) Read(ctx context.Context, read func(Tx) error) error {
 	return sqldb.Transact(ctx, q.db, sqldb.Report, func(tx sqldb.Tx) error { return read(Tx{tx}) })
 }
 
+// Pipeline is [sqldb.Tx.Pipeline].
+func (t Tx) Pipeline(ctx context.Context, steps ...func() error) error {
+	return t.tx.Pipeline(ctx, steps...)
+}
+
 // ReportedShow is a show as reports see it.
 type ReportedShow struct {
 	ID       catalog.ID

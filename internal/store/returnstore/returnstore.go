@@ -53,6 +53,13 @@ type Tx struct {
 	Schedule Schedule
 	tx       sqldb.Tx
 	cinema   catalog.ID
+	// lastID is that of the last return that this transaction has added, or is adding in a pipeline.
+	lastID int64
+}
+
+// Pipeline is [sqldb.Tx.Pipeline].
+func (t *Tx) Pipeline(ctx context.Context, steps ...func() error) error {
+	return t.tx.Pipeline(ctx, steps...)
 }
 
 // Edit runs work with a cinema's schedule locked.
@@ -105,7 +112,8 @@ func (t *Tx) Add(ctx context.Context, r Record) (catalog.ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	id := max(last+1, r.MadeAt.UnixMicro())
+	id := max(last+1, t.lastID+1, r.MadeAt.UnixMicro())
+	t.lastID = id
 	return catalog.ID(id), t.tx.Apply(ctx, insertReturns.Row(int64(t.cinema), id, names.Key(r.Distributor), r.Distributor,
 		sqldb.DayNumber(r.First), sqldb.DayNumber(r.Last), r.MadeAt.UnixMicro(), r.Currency, r.Net, r.Rental, r.Lines))
 }

@@ -116,6 +116,14 @@ func (q Queries) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, e
 	return found[0], nil
 }
 
+// Listings returns those of some shows that exist, in no order.
+func (q Queries) Listings(ctx context.Context, ids []catalog.ID) ([]catalog.Listing, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return sqldb.Find(ctx, q.db, scanListing, listingQuery+" WHERE shows.id = ANY($1)", []any{sqldb.SortedIDs(ids)})
+}
+
 // ListingsBetween lists a cinema's shows that start from one instant until before another.
 func (q Queries) ListingsBetween(ctx context.Context, cinema catalog.ID, from, until time.Time) ([]catalog.Listing, error) {
 	return sqldb.InTx(ctx, q.db, sqldb.Report, func(tx sqldb.Tx) ([]catalog.Listing, error) {

@@ -78,8 +78,13 @@ func (q Queries) FirstZone(ctx context.Context) (zone *time.Location, err error)
 
 // CinemaOfStream reads the cinema of a show, or the cinema that has this id itself.
 func (q Queries) CinemaOfStream(ctx context.Context, stream catalog.ID) (*catalog.Cinema, error) {
-	if _, err := sqldb.Get(ctx, q.db, []any{&stream}, "SELECT cinema_id FROM shows WHERE id = $1", int64(stream)); err != nil {
+	return ReadCinemaOfStream(ctx, q.db, stream)
+}
+
+// ReadCinemaOfStream is CinemaOfStream within a transaction.
+func ReadCinemaOfStream(ctx context.Context, r sqldb.Reader, stream catalog.ID) (*catalog.Cinema, error) {
+	if _, err := sqldb.Get(ctx, r, []any{&stream}, "SELECT cinema_id FROM shows WHERE id = $1", int64(stream)); err != nil {
 		return nil, err
 	}
-	return q.Cinema(ctx, stream)
+	return ReadCinema(ctx, r, stream)
 }

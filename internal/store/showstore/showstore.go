@@ -76,7 +76,12 @@ func (q Queries) ReadShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*
 
 // ShowCancelled reports whether a show has been called off.
 func (q Queries) ShowCancelled(ctx context.Context, show catalog.ID) (bool, error) {
-	return sqldb.Exists(ctx, q.db, "SELECT show_id FROM show_heads WHERE show_id = $1 AND cancelled_at > 0", int64(show))
+	return ReadCancelled(ctx, q.db, show)
+}
+
+// ReadCancelled is ShowCancelled within a transaction.
+func ReadCancelled(ctx context.Context, r sqldb.Reader, show catalog.ID) (bool, error) {
+	return sqldb.Exists(ctx, r, "SELECT show_id FROM show_heads WHERE show_id = $1 AND cancelled_at > 0", int64(show))
 }
 
 // OpeningColumns go with OpeningRow, in a query that joins shows and movies.

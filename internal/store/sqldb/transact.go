@@ -94,7 +94,7 @@ func WriteMany(ctx context.Context, db DB, work func(Tx) error) error {
 }
 
 // ForEach is [Tx.Pipeline] with a step for each item, so that its round trips do not grow with their number.
-func ForEach[T any](ctx context.Context, tx Tx, items []T, step func(T) error) error {
+func ForEach[T any](ctx context.Context, tx Pipeliner, items []T, step func(T) error) error {
 	const atOnce = 500 // each takes a stack
 	for some := range slices.Chunk(items, atOnce) {
 		steps := make([]func() error, len(some))

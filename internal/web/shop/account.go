@@ -79,16 +79,16 @@ func (s shop) renderAccount(c *web.Call, problem error) error {
 		return err
 	}
 	view.Earlier = bookings.Next
-	for _, b := range bookings.Items {
-		// A hold that came to nothing is not worth a line, and one that a stranger gave this address is not the visitor's.
-		if !b.HadTickets() && b.RefundTotal == 0 && (!b.Live() || !v.made(b) && len(b.Payments) == 0) {
-			continue
-		}
-		snapshot, err := s.Sales.Seats(c.Context(), b.Show)
-		if err != nil {
-			return err
-		}
-		card := s.cardOf(b, snapshot)
+	// A hold that came to nothing is not worth a line, and one that a stranger gave this address is not the visitor's.
+	listed := slices.DeleteFunc(bookings.Items, func(b *booking.Booking) bool {
+		return !b.HadTickets() && b.RefundTotal == 0 && (!b.Live() || !v.made(b) && len(b.Payments) == 0)
+	})
+	seats, err := s.Sales.SeatsAt(c.Context(), listed)
+	if err != nil {
+		return err
+	}
+	for _, b := range listed {
+		card := s.cardOf(b, seats[b.Show])
 		if show := card.Show; b.Live() && show.Cinema.Over(show.Start, show.Minutes).After(s.Now()) {
 			view.Upcoming = append(view.Upcoming, card)
 		} else {

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/reasons"
@@ -34,10 +35,18 @@ func (s counter) refundsDue(c *office.Call) error {
 		Due    []due
 		Next   string
 	}{Cinema: c.Cinema, Next: refunds.Next}
+	ids := make([]booking.ID, len(refunds.Items))
+	for i, refund := range refunds.Items {
+		ids[i] = refund.Order
+	}
+	orders, err := s.Sales.OrdersOf(c.Context(), caller, ids)
+	if err != nil {
+		return err
+	}
 	for _, refund := range refunds.Items {
-		o, err := s.Sales.Order(c.Context(), caller, access.Order(refund.Order))
-		if err != nil {
-			return err
+		o := orders[refund.Order]
+		if o == nil {
+			return rules.NoOrder(refund.Order)
 		}
 		path := office.OrderPath(o.ID)
 		if o.Lone() {

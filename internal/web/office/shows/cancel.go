@@ -1,9 +1,10 @@
 package shows
 
 import (
+	"slices"
+
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/core/private"
 	"github.com/usher-cinema/usher/internal/core/rules"
@@ -45,19 +46,17 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 	if err != nil {
 		return err
 	}
-	channels, counted := p.Channels(), map[booking.ID]bool{}
+	channels := p.Channels()
 	for _, b := range paid {
 		if !channels.CanContact(b.Contact) {
 			view.Unreachable++
 		}
-		if counted[b.Order] {
-			continue
-		}
-		counted[b.Order] = true
-		o, err := p.orderOf(c, b)
-		if err != nil {
-			return err
-		}
+	}
+	orders, err := p.ordersOf(c, paid)
+	if err != nil {
+		return err
+	}
+	for _, o := range orders {
 		view.add(o, c.Show.ID)
 	}
 	for _, party := range view.House.Parties {
@@ -72,15 +71,22 @@ func (p pages) askToCancel(c *office.Call) (err error) {
 	return c.Page(cancelPage, view)
 }
 
-func (p pages) orderOf(c *office.Call, b *booking.Booking) (*booking.Order, error) {
-	if !private.Of(b).InOrder {
-		return rules.OrderOfOne(b, c.Cinema.ID), nil
+// ordersOf gives each order once.
+func (p pages) ordersOf(c *office.Call, bookings []*booking.Booking) (orders []*booking.Order, err error) {
+	var larger []booking.ID
+	for _, b := range bookings {
+		switch {
+		case !private.Of(b).InOrder:
+			orders = append(orders, rules.OrderOfOne(b, c.Cinema.ID))
+		case !slices.Contains(larger, b.Order):
+			larger = append(larger, b.Order)
+		}
 	}
-	o, err := p.Sales.Order(c.Context(), c.Caller(), access.Order(b.Order))
-	if err != nil {
-		return nil, err
+	found, err := p.Sales.OrdersByID(c.Context(), c.Caller(), larger)
+	for _, o := range found {
+		orders = append(orders, o.Order)
 	}
-	return o.Order, nil
+	return orders, err
 }
 
 func (v *cancelView) add(o *booking.Order, show catalog.ID) {
