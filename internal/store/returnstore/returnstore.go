@@ -74,7 +74,7 @@ func (q Queries) Edit(ctx context.Context, cinema catalog.ID, work func(*Tx) err
 		if err != nil {
 			return err
 		}
-		return work(&Tx{schedule, tx, cinema})
+		return work(&Tx{Schedule: schedule, tx: tx, cinema: cinema})
 	})
 }
 
