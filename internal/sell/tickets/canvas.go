@@ -58,7 +58,7 @@ func newCanvas(l *i18n.Language, title, author, locale string) *canvas {
 		Language: l,
 		pdf:      pdf.Document{Title: display.Line(title), Author: display.Line(author)},
 		locale:   locale,
-		lines:    map[styledText]typeset.Line{},
+		lines:    make(map[styledText]typeset.Line, 48),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/money"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/qr"
 )
 
 // A page is A6, which fills a phone's screen, and longer by any invoice. Lengths are in points.
@@ -90,10 +91,10 @@ func drawFacts(c *canvas, show *catalog.Show, ticket booking.Ticket, price strin
 
 func drawQR(c *canvas, code string) {
 	c.perforate(faint, 229, pageWidth)
-	modules, err := qrModules(code)
+	symbol, err := qr.Encode(code)
 	c.check(err)
 	if err == nil {
-		c.pdf.Grid((pageWidth-qrSize)/2, 234, qrSize, modules.Bounds().Dx(), blackRuns(modules))
+		c.pdf.Grid((pageWidth-qrSize)/2, 234, qrSize, symbol.Size, symbol.Runs)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/font/opentype/tables"
@@ -27,6 +28,10 @@ type Font struct {
 	opened           sync.Once
 	tables           map[string][]byte
 	ranges, advances []byte
+	glyf, loca       []byte
+	longOffsets      bool
+	// ascii has the glyphs of those characters.
+	ascii [utf8.RuneSelf]uint16
 }
 
 // Offsets of fields in the tables head, hhea and maxp.
@@ -52,6 +57,10 @@ func (f *Font) open() *Font {
 		f.Bounds = boundsAt(head, headBounds)
 		f.ranges = cmap[u32(cmap, 8)+16:] // its only subtable is of format 12
 		f.advances = f.tables["hmtx"][:4*u16(hhea, hheaMetrics)]
+		f.glyf, f.loca, f.longOffsets = f.tables["glyf"], f.tables["loca"], u16(head, headLongOffsets) != 0
+		for r := range f.ascii {
+			f.ascii[r] = uint16(f.search(rune(r)))
+		}
 		const postScriptName = 6
 		names, _, _ := tables.ParseName(f.tables["name"])
 		f.Name = names.Name(postScriptName)
@@ -70,6 +79,13 @@ func (f *Font) has(grapheme []rune) bool {
 
 // GlyphOf returns a character's glyph before any shaping, or 0 if the font lacks it.
 func (f *Font) GlyphOf(r rune) int {
+	if r < utf8.RuneSelf {
+		return int(f.ascii[r])
+	}
+	return f.search(r)
+}
+
+func (f *Font) search(r rune) int {
 	const size, first, last, glyph = 12, 0, 4, 8
 	at := size * sort.Search(len(f.ranges)/size, func(i int) bool { return u32(f.ranges, i*size+last) >= int(r) })
 	if at == len(f.ranges) || u32(f.ranges, at+first) > int(r) {
@@ -85,11 +101,10 @@ func (f *Font) Advance(glyph int) int {
 
 // outline returns a glyph's entry in the table glyf, which is empty for a space.
 func (f *Font) outline(glyph int) []byte {
-	glyf, loca := f.tables["glyf"], f.tables["loca"]
-	if u16(f.tables["head"], headLongOffsets) == 0 {
-		return glyf[2*u16(loca, 2*glyph) : 2*u16(loca, 2*glyph+2)]
+	if f.longOffsets {
+		return f.glyf[u32(f.loca, 4*glyph):u32(f.loca, 4*glyph+4)]
 	}
-	return glyf[u32(loca, 4*glyph):u32(loca, 4*glyph+4)]
+	return f.glyf[2*u16(f.loca, 2*glyph) : 2*u16(f.loca, 2*glyph+2)]
 }
 
 // WithoutOutlines returns a file with only what shaping needs, since a shaper would unpack every glyph.

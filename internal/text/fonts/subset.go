@@ -31,6 +31,7 @@ const glyphHeader = 10
 // Subset returns a TrueType file in which glyph n+1 draws shapes[n]. It has no other glyphs but their components.
 func (f *Font) Subset(shapes []Shape) ([]byte, error) {
 	s := subset{font: f, first: 1 + len(shapes), numbers: map[int]int{}}
+	s.glyf, s.loca, s.hmtx = make([]byte, 0, 128*s.first), make([]byte, 0, 5*s.first), make([]byte, 0, 5*s.first)
 	s.add(nil, 0)
 	for _, shape := range shapes {
 		s.add(f.compose(shape.Parts), shape.Advance)

@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"bytes"
-	"encoding/hex"
 	"fmt"
 	"strconv"
 	"sync"
@@ -13,8 +12,8 @@ import (
 
 // file is the syntax of a PDF: numbered objects, and a table of where they are.
 type file struct {
-	out     []byte
-	offsets []int
+	out, zipped []byte
+	offsets     []int
 }
 
 // reference is an object's number.
@@ -24,7 +23,7 @@ func (r reference) String() string { return strconv.Itoa(int(r)) + " 0 R" }
 
 func newFile() *file {
 	// The comment's bytes tell programs that the file is binary.
-	return &file{out: append(make([]byte, 0, 16<<10), "%PDF-1.4\n%\xe2\xe3\xcf\xd3\n"...)}
+	return &file{out: append(make([]byte, 0, 24<<10), "%PDF-1.4\n%\xe2\xe3\xcf\xd3\n"...)}
 }
 
 // reserve numbers an object that others must refer to before it is set.
@@ -56,15 +55,27 @@ var compressors = sync.Pool{New: func() any {
 	return &compressor{zip: zip}
 }}
 
-// addStream takes any more entries for the stream's dictionary.
-func (f *file) addStream(entries string, content []byte) reference {
+// AppendZlib compresses quickly, in the format that PDF and PNG share.
+func AppendZlib(out, content []byte) []byte {
 	c := compressors.Get().(*compressor)
 	defer compressors.Put(c)
 	c.out.Reset()
 	c.zip.Reset(&c.out)
 	_, _ = c.zip.Write(content) // a buffer takes everything
 	c.zip.Close()
-	return f.add("<</Length %d/Filter/FlateDecode%s>>\nstream\n%s\nendstream", c.out.Len(), entries, c.out.Bytes())
+	return append(out, c.out.Bytes()...)
+}
+
+// Streams up to these lengths are not worth compressing. A ticket's fonts would shrink by a few kilobytes, for a third of its time.
+const plainPage, plainFont = 0, 8 << 10
+
+// addStream takes any more entries for the stream's dictionary.
+func (f *file) addStream(entries string, content []byte, plainUpTo int) reference {
+	if len(content) > plainUpTo {
+		f.zipped = AppendZlib(f.zipped[:0], content)
+		entries, content = "/Filter/FlateDecode"+entries, f.zipped
+	}
+	return f.add("<</Length %d%s>>\nstream\n%s\nendstream", len(content), entries, content)
 }
 
 func (f *file) finish(root, info reference) []byte {
@@ -78,12 +89,15 @@ func (f *file) finish(root, info reference) []byte {
 
 // appendUTF16 writes text in hexadecimal, so that nothing in it needs escaping.
 func appendUTF16(out []byte, text string) []byte {
-	for _, unit := range utf16.Encode([]rune(text)) {
-		out = appendHex(out, int(unit))
+	for _, r := range text {
+		for _, unit := range utf16.AppendRune(make([]uint16, 0, 2), r) {
+			out = appendHex(out, int(unit))
+		}
 	}
 	return out
 }
 
 func appendHex(out []byte, unit int) []byte {
-	return hex.AppendEncode(out, []byte{byte(unit >> 8), byte(unit)})
+	const digits = "0123456789abcdef"
+	return append(out, digits[unit>>12&15], digits[unit>>8&15], digits[unit>>4&15], digits[unit&15])
 }

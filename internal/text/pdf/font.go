@@ -3,6 +3,7 @@ package pdf
 import (
 	"fmt"
 	"hash/crc32"
+	"unicode/utf8"
 
 	"github.com/usher-cinema/usher/internal/text/fonts"
 )
@@ -14,6 +15,8 @@ type font struct {
 	shapes   []fonts.Shape
 	texts    []string
 	codes    map[string]int
+	// ascii has the codes of ASCII characters in their usual shapes, which are nearly all of most documents.
+	ascii [utf8.RuneSelf]int32
 }
 
 // embed adds the subset as a composite font, whose codes are the numbers of its glyphs.
@@ -23,7 +26,7 @@ func (f *font) embed(to *file) (reference, error) {
 		return 0, err
 	}
 	name := subsetTag(subset) + "+" + f.Name
-	program := to.addStream(fmt.Sprint("/Length1 ", len(subset)), subset)
+	program := to.addStream(fmt.Sprint("/Length1 ", len(subset)), subset, plainFont)
 	descriptor := to.add("<</Type/FontDescriptor/FontName/%s/Flags 4/FontBBox[%s]"+
 		"/Ascent %s/Descent %s/CapHeight 714/ItalicAngle 0/StemV 80/FontFile2 %v>>",
 		name, f.scaled(f.Bounds[:]...), f.scaled(f.Ascent), f.scaled(f.Descent), program)
@@ -33,7 +36,7 @@ func (f *font) embed(to *file) (reference, error) {
 	}
 	glyphs := to.add("<</Type/Font/Subtype/CIDFontType2/BaseFont/%s/FontDescriptor %v/CIDToGIDMap/Identity"+
 		"/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>/W[1[%s]]>>", name, descriptor, f.scaled(advances...))
-	texts := to.addStream("", f.toUnicode())
+	texts := to.addStream("", f.toUnicode(), plainFont)
 	return to.add("<</Type/Font/Subtype/Type0/BaseFont/%s/Encoding/Identity-H/DescendantFonts[%v]/ToUnicode %v>>", name, glyphs, texts), nil
 }
 
@@ -57,15 +60,17 @@ func subsetTag(subset []byte) string {
 // toUnicode returns the map by which readers copy and search the text.
 func (f *font) toUnicode() []byte {
 	const mostInBlock = 100
-	out := []byte("/CIDInit/ProcSet findresource begin 12 dict begin begincmap\n" +
-		"/CIDSystemInfo<</Registry(Adobe)/Ordering(UCS)/Supplement 0>>def/CMapName/Adobe-Identity-UCS def/CMapType 2 def\n" +
-		"1 begincodespacerange\n<0000><ffff>\nendcodespacerange\n")
+	out := append(make([]byte, 0, 1024), "/CIDInit/ProcSet findresource begin 12 dict begin begincmap\n"+
+		"/CIDSystemInfo<</Registry(Adobe)/Ordering(UCS)/Supplement 0>>def/CMapName/Adobe-Identity-UCS def/CMapType 2 def\n"+
+		"1 begincodespacerange\n<0000><ffff>\nendcodespacerange\n"...)
 	for start := 0; start < len(f.texts); start += mostInBlock {
 		block := f.texts[start:min(start+mostInBlock, len(f.texts))]
 		out = fmt.Appendf(out, "%d beginbfchar\n", len(block))
 		for i, text := range block {
 			out = append(appendHex(append(out, '<'), start+i+1), "><"...)
-			text = fmt.Sprintf("%.*s", fonts.MostParts, text) // an entry has a limited length
+			if len(text) > fonts.MostParts { // an entry has a limited length
+				text = fmt.Sprintf("%.*s", fonts.MostParts, text)
+			}
 			out = append(appendUTF16(out, text), ">\n"...)
 		}
 		out = append(out, "endbfchar\n"...)

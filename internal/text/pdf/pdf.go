@@ -4,7 +4,6 @@ package pdf
 import (
 	"fmt"
 	"image"
-	"math"
 	"strconv"
 	"strings"
 )
@@ -29,7 +28,7 @@ type page struct {
 
 // AddPage begins a page.
 func (d *Document) AddPage(width, height float64) {
-	d.pages = append(d.pages, &page{width, height, make([]byte, 0, 4096)})
+	d.pages = append(d.pages, &page{width, height, make([]byte, 0, 6<<10)})
 }
 
 func (d *Document) page() *page { return d.pages[len(d.pages)-1] }
@@ -47,10 +46,25 @@ func (p *page) color(operator string, c Color) {
 }
 
 func appendNumber(out []byte, n float64) []byte {
-	if whole := int64(n); float64(whole) == n {
-		return strconv.AppendInt(out, whole, 10)
+	if n < 0 {
+		out, n = append(out, '-'), -n
 	}
-	return strconv.AppendFloat(out, math.Round(n*1000)/1000, 'f', -1, 64)
+	thousandths := int(n*1000 + 0.5)
+	out = appendWhole(out, thousandths/1000)
+	if rest := thousandths % 1000; rest > 0 {
+		out = append(out, '.', byte('0'+rest/100), byte('0'+rest/10%10), byte('0'+rest%10))
+	}
+	return out
+}
+
+func appendWhole(out []byte, n int) []byte {
+	switch {
+	case n < 10:
+		return append(out, byte('0'+n))
+	case n < 100:
+		return append(out, byte('0'+n/10), byte('0'+n%10))
+	}
+	return strconv.AppendInt(out, int64(n), 10)
 }
 
 // Fill draws a rectangle.
@@ -77,7 +91,10 @@ func (d *Document) Grid(x, y, size float64, cells int, black []image.Rectangle) 
 	p.do("q 0 g")
 	p.do("cm", cell, 0, 0, -cell, x, p.height-y)
 	for _, r := range black {
-		p.do("re", float64(r.Min.X), float64(r.Min.Y), float64(r.Dx()), float64(r.Dy()))
+		for _, n := range [...]int{r.Min.X, r.Min.Y, r.Dx(), r.Dy()} {
+			p.content = append(appendWhole(p.content, n), ' ')
+		}
+		p.content = append(p.content, "re\n"...)
 	}
 	p.do("f Q")
 }
@@ -95,7 +112,7 @@ func (d *Document) Bytes() ([]byte, error) {
 	}
 	resources, tree := f.add("<</Font<<%s>>>>", &fonts), f.reserve()
 	for _, p := range d.pages {
-		content := f.addStream("", p.content)
+		content := f.addStream("", p.content, plainPage)
 		fmt.Fprintf(&kids, "%v ", f.add("<</Type/Page/Parent %v/MediaBox[0 0 %.2f %.2f]/Resources %v/Contents %v>>",
 			tree, p.width, p.height, resources, content))
 	}

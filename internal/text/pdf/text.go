@@ -48,6 +48,7 @@ func (d *Document) font(source *fonts.Font) *font {
 		return d.fonts[i]
 	}
 	f := &font{Font: source, resource: "/F" + strconv.Itoa(len(d.fonts)), codes: map[string]int{}}
+	f.shapes, f.texts = make([]fonts.Shape, 0, 64), make([]string, 0, 64)
 	d.fonts = append(d.fonts, f)
 	return f
 }
@@ -55,20 +56,29 @@ func (d *Document) font(source *fonts.Font) *font {
 // addCluster draws a cluster as one glyph that stands for all of its text. So a syllable is copied as it was typed,
 // in whatever order its parts are drawn, and by readers that know nothing of ActualText too.
 func (d *Document) addCluster(f *font, c *typeset.Cluster) {
+	p := d.page()
+	if c.ASCII {
+		code := &f.ascii[c.Text[0]]
+		if *code == 0 {
+			*code = int32(f.add(c.Text, c.Shape))
+		}
+		p.content = appendHex(p.content, int(*code))
+		return
+	}
 	if !c.RightToLeft() {
-		d.addGlyph(f, c.Text, c.Shape)
+		p.content = appendHex(p.content, d.code(f, c.Text, c.Shape))
 		return
 	}
 	// Readers turn such text round character by character, so each needs a glyph. The leftmost has the ink.
 	text, rest := []rune(c.Text), c.Shape
 	for i, r := range slices.Backward(text) {
 		share := rest.Advance / (i + 1)
-		d.addGlyph(f, string(r), fonts.Shape{Parts: rest.Parts, Advance: share})
+		p.content = appendHex(p.content, d.code(f, string(r), fonts.Shape{Parts: rest.Parts, Advance: share}))
 		rest = fonts.Shape{Advance: rest.Advance - share}
 	}
 }
 
-func (d *Document) addGlyph(f *font, text string, shape fonts.Shape) {
+func (d *Document) code(f *font, text string, shape fonts.Shape) int {
 	d.key = d.key[:0]
 	for _, n := range [...]int{shape.Advance, len(shape.Parts)} {
 		d.key = binary.AppendVarint(d.key, int64(n))
@@ -81,10 +91,13 @@ func (d *Document) addGlyph(f *font, text string, shape fonts.Shape) {
 	d.key = append(d.key, text...)
 	code := f.codes[string(d.key)]
 	if code == 0 {
-		f.shapes, f.texts = append(f.shapes, shape), append(f.texts, text)
-		code = len(f.shapes)
+		code = f.add(text, shape)
 		f.codes[string(d.key)] = code
 	}
-	p := d.page()
-	p.content = appendHex(p.content, code)
+	return code
+}
+
+func (f *font) add(text string, shape fonts.Shape) (code int) {
+	f.shapes, f.texts = append(f.shapes, shape), append(f.texts, text)
+	return len(f.shapes)
 }

@@ -20,6 +20,8 @@ type Cluster struct {
 	// level is that of the bidirectional algorithm: odd from right to left.
 	level  int8
 	before boundary
+	// ASCII is set for one such character in its usual shape.
+	ASCII bool
 }
 
 // RightToLeft reports the direction in which the cluster is read.
@@ -34,6 +36,8 @@ type Line struct {
 	clusters []Cluster
 	// level is the paragraph's.
 	level int8
+	// unrated is set while its clusters lack their boundaries.
+	unrated bool
 }
 
 // Width is how far the line reaches.
@@ -64,6 +68,9 @@ func (l Line) String() string {
 // Set shapes a paragraph that has no line breaks. The locale picks among the forms of letters that languages share.
 // A character that no font has gets the shape of U+FFFD, and keeps its text.
 func Set(text string, style fonts.Style, locale string) Line {
+	if line, ok := setPlain(text, style); ok {
+		return line
+	}
 	p := paragraph{text: []rune(norm.NFC.String(text)), locale: locale}
 	p.Style, p.clusters = style, make([]Cluster, 0, len(p.text))
 	p.levels, p.level = levelsOf(p.text)
@@ -140,7 +147,9 @@ func (p *paragraph) endRun() {
 }
 
 func (p *paragraph) add(font *fonts.Font, start, end int, shape fonts.Shape) {
-	p.clusters = append(p.clusters, Cluster{string(p.text[start:end]), font, shape, p.levels[start], p.boundaries[start]})
+	p.clusters = append(p.clusters, Cluster{
+		Text: string(p.text[start:end]), Font: font, Shape: shape, level: p.levels[start], before: p.boundaries[start],
+	})
 }
 
 // standIn draws a missing character as the plain letters that it is a variant of, or else as the replacement character.

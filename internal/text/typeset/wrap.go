@@ -69,6 +69,7 @@ func (l Line) Wrap(width float64, most int) (lines []Line, split bool) {
 		if fitting == len(l.clusters) || len(lines)+1 == most {
 			return append(lines, l.Cut(width)), split
 		}
+		l = l.rated()
 		end := max(fitting, 1)
 		for at := fitting - 1; at > 0; at-- {
 			if l.boundaryAt(at) > l.boundaryAt(end) {
@@ -86,6 +87,7 @@ func (l Line) Cut(width float64) Line {
 	if l.fitting(width) == len(l.clusters) {
 		return l
 	}
+	l = l.rated()
 	font := fonts.Sans(l.Style)
 	ellipsis := Cluster{Text: "…", Font: font, Shape: unshaped(font, '…'), level: l.level}
 	end := l.fitting(width - ellipsis.width())
