@@ -1,9 +1,11 @@
 package email
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"net"
+	"slices"
 	"strconv"
 	"time"
 
@@ -73,40 +75,63 @@ func (s server) signIn(ctx context.Context) ([]gomail.Option, error) {
 	return []gomail.Option{mechanisms, user, gomail.WithPassword(s.password)}, nil
 }
 
-// send takes the steps itself, as go-mail's own errors drop the enhanced status of a server that does not advertise any.
-func (c *connection) send(msg *gomail.Msg) error {
-	sender, err := msg.GetSender(false)
-	if err != nil {
-		return err
-	}
-	recipients, err := msg.GetRecipients()
-	if err != nil {
-		return err
-	}
-	// A message that declares SMTPUTF8 may be bounced on its way to a server without it.
-	c.client.SkipSMTPUTF8(isASCII(sender + recipients[0]))
-	_ = c.client.UpdateDeadline(timeout) // it fails only on a closed connection, as the next step does
-	if err := c.client.Mail(sender); err != nil {
-		return &stepError{givingSender, err}
-	}
-	if err := c.client.Rcpt(recipients[0]); err != nil {
-		return &stepError{givingRecipient, err}
-	}
-	if err := c.write(msg); err != nil {
-		return &stepError{givingMessage, err}
-	}
-	return nil
+// command is a line for the server, and how the code of its reply must begin.
+type command struct {
+	step  step
+	line  string
+	reply int
 }
 
-func (c *connection) write(msg *gomail.Msg) error {
-	body, err := c.client.Data()
-	if err != nil {
-		return err
+// send takes the steps itself, as go-mail neither pipelines them, nor keeps the enhanced status of a server that does not advertise any.
+// After an error the connection must be closed, since the server may be waiting for the rest.
+func (c *connection) send(msg envelope) error {
+	sender := "MAIL FROM:" + msg.from
+	// A message that declares SMTPUTF8 may be bounced on its way to a server without it.
+	for extension, parameter := range map[string]string{"8BITMIME": " BODY=8BITMIME", "SMTPUTF8": " SMTPUTF8"} {
+		if !isASCII(msg.from+msg.to) && c.offers(extension) {
+			sender += parameter
+		}
 	}
-	if _, err := msg.WriteTo(body); err != nil {
-		return err // closing the body would send half a message
+	commands := []command{{givingSender, sender, 250}, {givingRecipient, "RCPT TO:" + msg.to, 25}, {givingMessage, "DATA", 354}}
+	atOnce := 1
+	if c.offers("PIPELINING") {
+		atOnce = len(commands)
 	}
-	return body.Close()
+	_ = c.client.UpdateDeadline(timeout) // it fails only on a closed connection, as the next step does
+	for some := range slices.Chunk(commands, atOnce) {
+		if err := c.exchange(nil, some...); err != nil {
+			return err
+		}
+	}
+	// A line that is only a dot ends the message, so those that begin with one get another.
+	content := msg.content
+	if dotted := []byte("\n."); bytes.Contains(content, dotted) {
+		content = bytes.ReplaceAll(content, dotted, []byte("\n.."))
+	}
+	return c.exchange(content, command{givingMessage, ".", 250})
+}
+
+func (c *connection) offers(extension string) bool {
+	offered, _ := c.client.Extension(extension)
+	return offered
+}
+
+// exchange sends some commands in one write, after any content, and reads their replies.
+func (c *connection) exchange(content []byte, commands ...command) error {
+	for _, command := range commands {
+		content = append(append(content, command.line...), "\r\n"...)
+	}
+	text := c.client.Text
+	_, _ = text.W.Write(content) // Flush has its error
+	if err := text.W.Flush(); err != nil {
+		return &stepError{commands[0].step, err}
+	}
+	for _, command := range commands {
+		if _, _, err := text.ReadResponse(command.reply); err != nil {
+			return &stepError{command.step, err}
+		}
+	}
+	return nil
 }
 
 func (c *connection) quit() {

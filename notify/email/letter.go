@@ -6,10 +6,10 @@ import (
 	_ "embed" // for the template
 	"fmt"
 	"html/template"
+	"mime"
 	"net/mail"
 	"strings"
-
-	gomail "github.com/wneessen/go-mail"
+	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/messages"
@@ -47,50 +47,67 @@ func (l letter) image(file notify.File, contentID string) qrImage {
 	return qrImage{file.Show, display.Label(name), l.Language.T("QR code for %s", name), contentID}
 }
 
-func (l letter) compose(from mail.Address) (*gomail.Msg, error) {
-	msg := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	if msg.To(l.to) != nil {
-		return nil, fmt.Errorf("%w: the recipient is not an email address", notify.ErrUndeliverable)
+// envelope is a message as the server gets it. Its addresses are in angle brackets.
+type envelope struct {
+	from, to string
+	content  []byte
+}
+
+func (l letter) compose(from mail.Address) (envelope, error) {
+	to, err := mail.ParseAddress(l.to)
+	if err != nil {
+		return envelope{}, fmt.Errorf("%w: the recipient is not an email address", notify.ErrUndeliverable)
 	}
 	from.Name = cmp.Or(from.Name, l.Sender)
 	id := l.id + from.Address[strings.LastIndex(from.Address, "@"):]
-	msg.FromMailAddress(&from)
-	msg.Subject(l.Subject)
-	msg.SetMessageIDWithValue(id)
-	msg.SetGenHeader("Auto-Submitted", "auto-generated")
-	msg.SetGenHeader(gomail.HeaderContentLang, l.Language.Tag)
 
-	images, err := l.attach(msg, id)
-	if err != nil {
-		return nil, fmt.Errorf("attaching the tickets: %w", err)
+	var w mimeWriter
+	var images []qrImage
+	var shown, attached []func()
+	size := 12 << 10
+	for i, file := range l.files {
+		size += len(file.Content) * 7 / 5
+		if file.Seat == "" && file.Caption == "" {
+			attached = append(attached, func() { w.file(file, "") })
+			continue
+		}
+		// Some mail clients cache images by their id, so it is unique across messages too.
+		image := l.image(file, fmt.Sprintf("qr%d.%s", i, id))
+		images, shown = append(images, image), append(shown, func() { w.file(file, image.ContentID) })
 	}
+	html, err := l.html(images)
+	if err != nil {
+		return envelope{}, err
+	}
+
+	w.Grow(size)
+	w.header("Date", time.Now().Format(time.RFC1123Z))
+	w.header("From", from.String())
+	w.header("To", to.String())
+	w.header("Subject", mime.QEncoding.Encode("UTF-8", l.Subject))
+	w.header("Message-ID", "<"+id+">")
+	w.header("Auto-Submitted", "auto-generated")
+	w.header("Content-Language", l.Language.Tag)
+	w.header("MIME-Version", "1.0")
+	texts := func() {
+		w.multipart("alternative", func() { w.text("text/plain", []byte(l.Text())) }, func() { w.text("text/html", html) })
+	}
+	w.multipart("mixed", func() { w.multipart("related", texts, shown...) }, attached...)
+	from.Name, to.Name = "", ""
+	return envelope{from.String(), to.String(), w.Bytes()}, nil
+}
+
+func (l letter) html(images []qrImage) ([]byte, error) {
 	start, end := "left", "right"
 	if l.Language.RightToLeft {
 		start, end = end, start
 	}
-	msg.SetBodyString(gomail.TypeTextPlain, l.Text())
-	return msg, msg.AddAlternativeHTMLTemplate(letterTemplate, struct {
+	out := bytes.NewBuffer(make([]byte, 0, 8<<10))
+	err := letterTemplate.Execute(out, struct {
 		*messages.Message
 		Images []qrImage
 		// Start and End are sides, since mail clients lack logical properties.
 		Start, End string
 	}{l.Message, images, start, end})
-}
-
-func (l letter) attach(msg *gomail.Msg, id string) (images []qrImage, err error) {
-	for i, file := range l.files {
-		content, mediaType := bytes.NewReader(file.Content), gomail.WithFileContentType(gomail.ContentType(file.MediaType))
-		if file.Seat == "" && file.Caption == "" {
-			err = msg.AttachReader(file.Name, content, mediaType)
-		} else {
-			// Some mail clients cache images by their id, so it is unique across messages too.
-			image := l.image(file, fmt.Sprintf("qr%d.%s", i, id))
-			images = append(images, image)
-			err = msg.EmbedReader(file.Name, content, mediaType, gomail.WithFileContentID("<"+image.ContentID+">"))
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return images, nil
+	return out.Bytes(), err
 }

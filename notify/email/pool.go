@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	gomail "github.com/wneessen/go-mail"
 )
 
 // keepIdle is how long a connection waits for another message. Servers wait far longer before they hang up.
@@ -26,7 +24,7 @@ type pool struct {
 }
 
 // deliver makes one attempt. Messages get a slot in the order in which they came.
-func (p *pool) deliver(ctx context.Context, msg *gomail.Msg) error {
+func (p *pool) deliver(ctx context.Context, msg envelope) error {
 	select {
 	case p.slots <- struct{}{}:
 		defer func() { <-p.slots }()
@@ -41,7 +39,7 @@ func (p *pool) deliver(ctx context.Context, msg *gomail.Msg) error {
 	return nil
 }
 
-func (p *pool) send(ctx context.Context, msg *gomail.Msg) error {
+func (p *pool) send(ctx context.Context, msg envelope) error {
 	if c := p.take(); c != nil {
 		err := p.sendOn(ctx, c, msg)
 		// The server may have hung up meanwhile, or take only so many messages on one connection.
@@ -56,7 +54,7 @@ func (p *pool) send(ctx context.Context, msg *gomail.Msg) error {
 	return p.sendOn(ctx, c, msg)
 }
 
-func (p *pool) sendOn(ctx context.Context, c *connection, msg *gomail.Msg) error {
+func (p *pool) sendOn(ctx context.Context, c *connection, msg envelope) error {
 	stop := context.AfterFunc(ctx, c.close)
 	err := c.send(msg)
 	if stop() && err == nil {
