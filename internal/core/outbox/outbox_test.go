@@ -217,7 +217,8 @@ func TestADeadServersJobIsTakenUpWhenItsLeaseEnds(t *testing.T) {
 		s.wait(time.Second)
 		// The first server was only frozen. Its word no longer counts.
 		abandoned[0].Done = true
-		s.Must(jobstore.New(s.Store).FinishJobs(s.Context(), abandoned, s.Now()))
+		_, err = jobstore.New(s.Store).ClaimJobs(s.Context(), "diary", s.Now(), s.Now(), 0, abandoned...)
+		s.Must(err)
 		clear(d.fails)
 		s.wait(2 * time.Second)
 		s.Equal("heard", d.heard["A1"], wholeVisit)
