@@ -4,12 +4,14 @@ package documents
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/documentstore"
+	"github.com/usher-cinema/usher/internal/store/groupcommit"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -17,12 +19,16 @@ import (
 // Service holds the operations. Its callers check who may see an order.
 type Service struct {
 	store documentstore.Queries
-	// busy lets one caller number at a time, so that those who wait find their work done.
-	busy chan struct{}
+	// turns are how far each caller needs the queue numbered.
+	turns *groupcommit.Group[int64]
 }
 
 // New returns the documents of a store.
-func New(st *store.Store) *Service { return &Service{documentstore.New(st), make(chan struct{}, 1)} }
+func New(st *store.Store) *Service {
+	s := &Service{store: documentstore.New(st)}
+	s.turns = groupcommit.New(s.numberAll)
+	return s
+}
 
 // Number numbers all that was committed before the call.
 func (s *Service) Number(ctx context.Context) error {
@@ -33,18 +39,16 @@ func (s *Service) Number(ctx context.Context) error {
 	return s.numberUpTo(ctx, turn)
 }
 
-func (s *Service) numberUpTo(ctx context.Context, turn int64) (err error) {
+func (s *Service) numberUpTo(ctx context.Context, turn int64) error {
 	if turn == 0 {
 		return nil
 	}
-	select {
-	case s.busy <- struct{}{}:
-		defer func() { <-s.busy }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return s.turns.Do(ctx, turn)
+}
+
+func (s *Service) numberAll(ctx context.Context, turns []int64) (err error) {
 	for more := true; more && err == nil; {
-		more, err = s.store.Number(ctx, turn)
+		more, err = s.store.Number(ctx, slices.Max(turns))
 	}
 	if errors.Is(err, sqldb.ErrContended) {
 		return fault.New(fault.Unavailable, "the latest invoices could not be numbered yet; try again").Because(err)

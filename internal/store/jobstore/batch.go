@@ -129,8 +129,14 @@ func (k JobKey) compare(other JobKey) int {
 
 // Wake gives a worker a job for a subject. A head start puts it before the jobs that fell due that long ago.
 func Wake(ctx context.Context, tx sqldb.Tx, worker, subject string, now time.Time, headStart time.Duration) error {
-	job := Job{JobKey: JobKey{Receiver: worker, Subject: subject}, DueAt: now.Add(-headStart), owedSince: now}
-	return tx.Apply(ctx, rowsOfJobs(wakeJobs, []Job{job}))
+	var b Batch
+	b.Wake(worker, subject, now, headStart)
+	return tx.Apply(ctx, b.WakeUpRows())
+}
+
+// Wake adds what the function [Wake] writes.
+func (b *Batch) Wake(worker, subject string, now time.Time, headStart time.Duration) {
+	b.wakeUps = append(b.wakeUps, Job{JobKey: JobKey{Receiver: worker, Subject: subject}, DueAt: now.Add(-headStart), owedSince: now})
 }
 
 // WakeRows are [Wake] for many jobs, each at its own time.

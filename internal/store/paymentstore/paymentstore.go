@@ -3,26 +3,30 @@ package paymentstore
 
 import (
 	"context"
-	"time"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
-	"github.com/usher-cinema/usher/internal/store/jobstore"
+	"github.com/usher-cinema/usher/internal/store/groupcommit"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/payment"
 )
 
 // Queries are the package's queries on one store.
 type Queries struct {
-	db    sqldb.DB
-	store *store.Store
+	db      sqldb.DB
+	store   *store.Store
+	notices *groupcommit.Group[notice]
 }
 
 // New returns the queries of a store.
-func New(st *store.Store) Queries { return Queries{st.Fenced(), st} }
+func New(st *store.Store) Queries {
+	q := Queries{db: st.Fenced(), store: st}
+	q.notices = groupcommit.New(q.addNotices)
+	return q
+}
 
 // AttemptFor finds the attempt that a provider's notice is about, and reports whether there is one.
 // The page of a hold that was rebooked belongs to the later booking.
@@ -36,19 +40,6 @@ func (q Queries) AttemptFor(ctx context.Context, provider string, n payment.Noti
 		ORDER BY order_number DESC, number LIMIT 1`,
 		provider, n.Page, n.Charge, int64(named.Booking.Show), named.Booking.Number, named.Number)
 	return id, found, err
-}
-
-// AddNotice stores a verified webhook, and with it the job of asking the provider about its attempt.
-// A repeated notice asks again, since the first one's id may not have been signed.
-func (q Queries) AddNotice(ctx context.Context, provider string, n payment.Notice, attempt booking.EntryID, now time.Time) error {
-	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
-		_, err := tx.Exec(ctx, "INSERT INTO provider_notices VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
-			provider, n.ID, n.Type, attempt.String(), now.UnixMicro())
-		if err != nil {
-			return err
-		}
-		return jobstore.Wake(ctx, tx, rules.PaymentWorker(provider), attempt.String(), now, jobstore.NoticeHeadStart)
-	})
 }
 
 // RealPage returns the provider's id of a page that an account's worker still polls, test payments aside, or "" if there is none.
