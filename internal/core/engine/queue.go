@@ -14,7 +14,7 @@ const (
 	// maxWait bounds the time in the queue.
 	maxWait = 10 * time.Second
 	// efficientBatch is enough commands to make a commit's fixed cost small.
-	efficientBatch = 32
+	efficientBatch = 256
 )
 
 var (
@@ -54,7 +54,7 @@ func (q *queue) push(t *task) error {
 	switch {
 	case q.closed:
 		return notDone(errClosed)
-	case !q.hasRoom(len(q.urgent)+len(q.normal), t):
+	case !q.hasRoom(q.waiting(), t):
 		return notDone(errFull)
 	case t.urgent:
 		q.urgent = append(q.urgent, t)
@@ -65,6 +65,8 @@ func (q *queue) push(t *task) error {
 	return nil
 }
 
+func (q *queue) waiting() int { return len(q.urgent) + len(q.normal) }
+
 func (q *queue) hasRoom(waiting int, t *task) bool {
 	return waiting < q.limit || t.urgent && waiting < 2*q.limit
 }
@@ -73,22 +75,23 @@ func (q *queue) hasRoom(waiting int, t *task) bool {
 func (q *queue) take(limit int) (batch []*task, open bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for len(q.urgent)+len(q.normal) == 0 {
+	for q.waiting() == 0 {
 		if q.closed {
 			return nil, false
 		}
 		q.arrived.Wait()
 	}
-	if q.wasShared && len(q.urgent)+len(q.normal) < efficientBatch {
-		// The scheduler runs whoever was woken last. Under load that would make batches of one or two,
-		// so the requests that are ready to run get to join first. Nothing is waited for.
+	// The scheduler runs whoever was woken last. Under load that would make small batches,
+	// so the requests that are ready to run get to join first, for as long as any do. Nothing is waited for.
+	for seen := 0; q.wasShared && seen < q.waiting() && q.waiting() < efficientBatch; {
+		seen = q.waiting()
 		q.mu.Unlock()
 		runtime.Gosched()
 		q.mu.Lock()
 	}
-	q.wasShared = len(q.urgent)+len(q.normal) > 1
+	q.wasShared = q.waiting() > 1
 	now := time.Now()
-	batch = make([]*task, 0, min(limit, len(q.urgent)+len(q.normal)))
+	batch = make([]*task, 0, min(limit, q.waiting()))
 	for _, line := range []*[]*task{&q.urgent, &q.normal} {
 		n := min(len(*line), limit-len(batch))
 		for _, t := range (*line)[:n] {
