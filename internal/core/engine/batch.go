@@ -31,6 +31,8 @@ type batch struct {
 	trustsIndex bool
 	// mayWrite is set unless the lane's last commands were all refused. Those that cannot be decided yet are then taken to write.
 	mayWrite bool
+	// contended is set once several of its streams have turned out to be shared with other servers.
+	contended bool
 	// locked gathers the tasks that were left out because they would have had to wait for a lock.
 	locked map[catalog.ID][]*task
 

@@ -41,7 +41,8 @@ type Options struct {
 	// It must neither block nor keep them.
 	Committed func([]rules.Change)
 	// Lanes is how many commits may be in flight, each for its share of the streams, so that one lane's
-	// wait for the database is another's time to work. Default: 1 on SQLite, otherwise one for each core up to 4.
+	// wait for the database is another's time to work. More lanes make smaller batches, which cost the database more.
+	// Default: 1 on SQLite, otherwise one for every two cores, up to 4.
 	Lanes int
 	// MaxBatch is the most commands in one commit. Default: 1,024.
 	MaxBatch int
@@ -80,7 +81,7 @@ func Start(ctx context.Context, st *store.Store, o Options) (*Engine, error) {
 	o.CacheBytes = cmp.Or(o.CacheBytes, 64<<20)
 	rowLocks := st.DB().Dialect().ManyWriters
 	if o.Lanes == 0 && rowLocks {
-		o.Lanes = min(runtime.GOMAXPROCS(0), 4)
+		o.Lanes = min(runtime.GOMAXPROCS(0)/2, 4)
 	}
 	o.Lanes = max(o.Lanes, 1)
 	if o.Wake == nil {
@@ -143,7 +144,7 @@ func (e *Engine) runMainLane(q *queue) {
 		if b.avoidsClaims && !avoiding {
 			stalledAt = time.Now()
 		}
-		if len(locked) > 1 && e.rowLocks && !b.avoidsClaims {
+		if (b.contended || len(locked) > 1) && e.rowLocks && !b.avoidsClaims {
 			contendedAt = time.Now()
 		}
 		for show, waiting := range locked {

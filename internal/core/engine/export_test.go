@@ -1,6 +1,10 @@
 package engine
 
-import "time"
+import (
+	"time"
+
+	"github.com/usher-cinema/usher/catalog"
+)
 
 // Answered reports whether Wait would return the task's answer at once.
 func (t *task) Answered() bool {
@@ -24,4 +28,13 @@ func (e *Engine) AwaitClosing() {
 		}
 		q.mu.Unlock()
 	}
+}
+
+// KeepShared keeps a show that was found behind from being forgotten as such, however slow the test is.
+func (e *Engine) KeepShared(show catalog.ID) {
+	stream := e.cache.take(show)
+	if !stream.BehindAt.IsZero() {
+		stream.BehindAt = time.Now().Add(time.Hour)
+	}
+	e.cache.put(stream)
 }

@@ -33,6 +33,7 @@ func (b *batch) transact(ctx context.Context, lock salestore.Lock) error {
 	var heads map[catalog.ID]rules.Head
 	var now time.Time
 	shared := slices.DeleteFunc(slices.Clone(b.streams), func(stream *rules.Stream) bool { return !isShared(stream) })
+	b.contended = b.contended || len(shared) > 1
 	err = tx.Pipeline(ctx,
 		func() (err error) {
 			heads, now, err = tx.Heads(ctx, b.ids())

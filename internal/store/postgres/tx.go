@@ -2,6 +2,8 @@ package postgres
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -13,8 +15,9 @@ import (
 
 // byKey suits the transactions whose statements all go by key: each is planned once and not at
 // every call, and a plan that was made while a table was small does not go on scanning it.
+// Their pages are mostly in memory, so a bitmap costs more than it saves.
 const byKey = `SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
-	set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`
+	set_config('enable_seqscan', 'off', true), set_config('random_page_cost', '1.1', true), set_config('jit', 'off', true)`
 
 var beginSQL = map[sqldb.Mode][]string{
 	sqldb.Snapshot: {"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", byKey},
@@ -109,6 +112,16 @@ func (t *tx) Query(ctx context.Context, each func(sqldb.Row) error, sql string, 
 	return t.send(ctx, func(batch *pgx.Batch) {
 		batch.Queue(sql, args...).Query(func(rows pgx.Rows) error { return forEach(rows, each) })
 	})
+}
+
+func (t *tx) QueryEach(ctx context.Context, each func(sqldb.Row) error, sql string, lists ...[]int64) error {
+	arrays, args := make([]string, len(lists)), make([]any, len(lists))
+	for i, list := range lists {
+		arrays[i], args[i] = fmt.Sprintf("unnest($%d::bigint[]) AS arg%[1]d", i+1), list
+	}
+	// The offset keeps the planner from making a join of it, which might read a whole index.
+	return t.Query(ctx, each, fmt.Sprintf("SELECT found.* FROM (SELECT %s) AS args, LATERAL (%s OFFSET 0) AS found",
+		strings.Join(arrays, ", "), strings.ReplaceAll(sql, "$", "args.arg")), args...)
 }
 
 func (t *tx) Exec(ctx context.Context, sql string, args ...any) (changed int64, err error) {

@@ -24,14 +24,31 @@ type gap struct {
 	subjects, parties []int64
 }
 
-// ReadAhead reads what some streams have missed, before their heads say whether there is anything.
-// It must follow the query of the heads, but can travel with it, and saves [Tx.CatchUp] a round trip.
+// ReadAhead reads the events that some streams have missed, with the new bookings, which in a rush is all that there is to read.
+// It must follow the query of the heads, but can travel with it, and then saves [Tx.CatchUp] a round trip.
 func (t *Tx) ReadAhead(ctx context.Context, streams []*rules.Stream) error {
-	t.gaps = make(map[*rules.Stream]*gap, len(streams))
-	return sqldb.ForEach(ctx, t.tx, streams, func(stream *rules.Stream) (err error) {
-		t.gaps[stream], err = t.readEvents(ctx, stream)
-		return err
-	})
+	if t.gaps == nil {
+		t.gaps = make(map[catalog.ID]*gap, len(streams))
+	}
+	var ids, versions, clocks []int64
+	for _, s := range streams {
+		if t.gaps[s.StreamID] == nil {
+			t.gaps[s.StreamID] = &gap{stream: s}
+			ids, versions, clocks = append(ids, int64(s.StreamID)), append(versions, s.Version), append(clocks, sqldb.Micros(s.Clock))
+		}
+	}
+	if ids == nil {
+		return nil
+	}
+	var id int64
+	var e loggedEvent
+	into := append([]any{&id, &e.number, &e.kind, &e.request}, e.subject.Fields()...)
+	return t.tx.QueryEach(ctx, func(row sqldb.Row) error {
+		if err := row.Scan(into...); err != nil {
+			return err
+		}
+		return t.gaps[catalog.ID(id)].add(&e)
+	}, "SELECT CAST($1 AS BIGINT), log.* FROM "+bookingstore.EventLog, ids, versions, clocks)
 }
 
 // CatchUp brings streams up to their stored heads by the events that they have missed.
@@ -41,45 +58,43 @@ func (t *Tx) CatchUp(ctx context.Context, streams []*rules.Stream, heads map[cat
 		head := heads[stream.StreamID]
 		return head.Revised != stream.Revised || head.Version <= stream.Version
 	})
-	return sqldb.ForEach(ctx, t.tx, behind, func(stream *rules.Stream) error { return t.catchUp(ctx, stream, heads[stream.StreamID]) })
-}
-
-func (t *Tx) catchUp(ctx context.Context, stream *rules.Stream, head rules.Head) (err error) {
-	g := t.gaps[stream]
-	if g == nil {
-		g, err = t.readEvents(ctx, stream)
-	}
-	pruned := g.events != head.Version-stream.Version
-	if err != nil || pruned || !g.contiguous {
+	if err := t.ReadAhead(ctx, behind); err != nil {
 		return err
 	}
-	if show := stream.AsShow(); show != nil {
-		if err := t.readSubjects(ctx, g); err != nil {
-			return err
+	var mendable, partial []*gap
+	for _, stream := range behind {
+		g := t.gaps[stream.StreamID]
+		g.Head = heads[stream.StreamID]
+		if pruned := g.events != g.Head.Version-stream.Version; pruned || !g.contiguous {
+			continue
 		}
-		if err := bookingstore.ReadMoney(ctx, t.tx, show.Show, g.paying()); err != nil {
-			return err
+		slices.SortFunc(g.Bookings, func(a, b *booking.Booking) int { return cmp.Compare(a.ID.Number, b.ID.Number) })
+		slices.SortFunc(g.Receipts, func(a, b rules.Receipt) int { return cmp.Compare(a.At, b.At) })
+		mendable = append(mendable, g)
+		if stream.AsShow() != nil && (g.subjects != nil || len(g.paying()) > 0) {
+			partial = append(partial, g)
 		}
-		g.Parties, err = bookingstore.ReadParties(ctx, t.tx, show.Show, g.parties)
 	}
-	if err == nil {
-		g.Head = head
-		stream.CatchUp(g.Update)
+	if err := sqldb.ForEach(ctx, t.tx, partial, func(g *gap) error { return t.complete(ctx, g) }); err != nil {
+		return err
 	}
-	return err
+	for _, g := range mendable {
+		g.stream.CatchUp(g.Update)
+	}
+	return nil
 }
 
-// readEvents also gets the bookings that are new, which in a rush is all that there is to read.
-func (t *Tx) readEvents(ctx context.Context, stream *rules.Stream) (*gap, error) {
-	g := &gap{stream: stream}
-	var e loggedEvent
-	into := append([]any{&e.number, &e.kind, &e.request}, e.subject.Fields()...)
-	return g, t.tx.Query(ctx, func(row sqldb.Row) error {
-		if err := row.Scan(into...); err != nil {
-			return err
-		}
-		return g.add(&e)
-	}, "SELECT * FROM "+bookingstore.EventLog+" ORDER BY number", int64(stream.StreamID), stream.Version, sqldb.Micros(stream.Clock))
+// complete reads what did not come with a show's events.
+func (t *Tx) complete(ctx context.Context, g *gap) (err error) {
+	show := g.stream.AsShow().Show
+	if err := t.readSubjects(ctx, g); err != nil {
+		return err
+	}
+	if err := bookingstore.ReadMoney(ctx, t.tx, show, g.paying()); err != nil {
+		return err
+	}
+	g.Parties, err = bookingstore.ReadParties(ctx, t.tx, show, g.parties)
+	return err
 }
 
 // loggedEvent is a row of [bookingstore.EventLog].

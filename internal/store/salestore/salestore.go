@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
 	"github.com/usher-cinema/usher/internal/store/memberstore"
@@ -42,7 +42,7 @@ type Tx struct {
 	// subscribed is the version of the subscriptions that Heads saw.
 	subscribed int64
 	// gaps are those of ReadAhead.
-	gaps map[*rules.Stream]*gap
+	gaps map[catalog.ID]*gap
 }
 
 // Lock is how a Tx treats the heads that it reads.

@@ -55,6 +55,9 @@ type Tx interface {
 	// Pipeline runs steps that use this transaction, and returns the first one's error. Where round trips cost, the steps take
 	// turns, in order: their first statements travel together, then their second, and so on. So no step may wait for another.
 	Pipeline(ctx context.Context, steps ...func() error) error
+	// QueryEach runs a query once for each position in some lists, which give its arguments. The rows come in no order.
+	// It is one statement where statements cost.
+	QueryEach(ctx context.Context, each func(Row) error, sql string, lists ...[]int64) error
 	// Require has the transaction fail with ErrStale, having written nothing, unless a condition in SQL holds.
 	// The check travels with the next statement, which may be the commit.
 	Require(ctx context.Context, condition string, args ...any) error

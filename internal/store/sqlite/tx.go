@@ -23,6 +23,19 @@ func (t *tx) Pipeline(_ context.Context, steps ...func() error) error {
 	return nil
 }
 
+func (t *tx) QueryEach(ctx context.Context, each func(sqldb.Row) error, sql string, lists ...[]int64) error {
+	args := make([]any, len(lists))
+	for n := range lists[0] {
+		for i, list := range lists {
+			args[i] = list[n]
+		}
+		if err := t.Query(ctx, each, sql, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (t *tx) Require(ctx context.Context, condition string, args ...any) error {
 	return sqldb.Require(ctx, t, sqldb.ErrStale, []any{new(int64)}, "SELECT 1 WHERE "+condition, args...)
 }

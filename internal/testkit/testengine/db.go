@@ -125,6 +125,10 @@ func (t *tx) Query(ctx context.Context, each func(sqldb.Row) error, sql string, 
 	return t.query(sql, func() error { return t.real.Query(ctx, each, sql, args...) })
 }
 
+func (t *tx) QueryEach(ctx context.Context, each func(sqldb.Row) error, sql string, lists ...[]int64) error {
+	return t.query(sql, func() error { return t.real.QueryEach(ctx, each, sql, lists...) })
+}
+
 // Pipeline runs the steps one after another, so that a test can come between any two calls.
 func (t *tx) Pipeline(_ context.Context, steps ...func() error) error {
 	for _, step := range steps {
