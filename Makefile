@@ -16,7 +16,7 @@ lint:
 	@scripts/lint
 
 bench:
-	@scripts/with-services go run ./bench $(ARGS)
+	@USHER_TEST_NGINX=$${USHER_TEST_NGINX:-$$(scripts/provide nginx)} scripts/with-services go run ./bench $(ARGS)
 
 books:
 	@USHER_TEST_HLEDGER=$${USHER_TEST_HLEDGER:-$$(scripts/provide hledger)} && export USHER_TEST_HLEDGER && \

@@ -17,6 +17,8 @@ import (
 // baselineCommand makes this program serve a baseline. A baselineSpec follows it, as JSON.
 const baselineCommand = "serve-baseline"
 
+const textbookName, redisName = "textbook", "redis"
+
 type baselineSpec struct {
 	Name, Address, Location string
 	// Keys is a database of Usher's with the API key in it.
@@ -24,8 +26,12 @@ type baselineSpec struct {
 	Shows int
 }
 
-// startBaseline runs this program again, so that a baseline has a process to itself as Usher has.
-func (h *harness) startBaseline(ctx context.Context, name, location string, shows int) (*contestant, error) {
+// enterBaseline runs this program again, so that a baseline has a process to itself as Usher has.
+func (h *harness) enterBaseline(ctx context.Context, e entry) (*contestant, error) {
+	location, err := h.baselineStore(ctx, e)
+	if err != nil {
+		return nil, err
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -34,7 +40,7 @@ func (h *harness) startBaseline(ctx context.Context, name, location string, show
 	if err != nil {
 		return nil, err
 	}
-	c := &contestant{shows: baseline.ShowIDs(shows)}
+	c := &contestant{shows: baseline.ShowIDs(e.shows)}
 	c.key, err = createKey(ctx, h.usher, keysDB)
 	if err != nil {
 		return nil, err
@@ -44,10 +50,28 @@ func (h *harness) startBaseline(ctx context.Context, name, location string, show
 		return totals, err
 	}
 	c.process, err = h.start(ctx, func(address string) *exec.Cmd {
-		spec, _ := json.Marshal(baselineSpec{Name: name, Address: address, Location: location, Keys: keysDB, Shows: shows}) // cannot fail
+		spec, _ := json.Marshal(baselineSpec{Name: e.name, Address: address, Location: location, Keys: keysDB, Shows: e.shows}) // cannot fail
 		return exec.Command(self, baselineCommand, string(spec))
 	})
-	return c, err
+	if err != nil {
+		return nil, err
+	}
+	c.ports, c.meter.servers = []int{c.port}, []int{c.command.Process.Pid}
+	return c, nil
+}
+
+func (h *harness) baselineStore(ctx context.Context, e entry) (string, error) {
+	switch e.name {
+	case redisName:
+		return service("USHER_TEST_REDIS")
+	case textbookName:
+		db, err := h.newDatabase(ctx, e.database)
+		if err != nil {
+			return "", err
+		}
+		return h.reach(ctx, e, db)
+	}
+	return "", nil
 }
 
 func serveBaseline(ctx context.Context, specJSON string) error {
@@ -79,9 +103,9 @@ func serveBaseline(ctx context.Context, specJSON string) error {
 
 func openSeller(ctx context.Context, spec baselineSpec) (baseline.Seller, error) {
 	switch spec.Name {
-	case textbook:
+	case textbookName:
 		return baseline.OpenTextbook(ctx, spec.Location, spec.Shows)
-	case redisLock:
+	case redisName:
 		return baseline.OpenRedisLock(ctx, spec.Location)
 	}
 	return baseline.Empty{}, nil

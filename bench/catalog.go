@@ -40,8 +40,8 @@ type testCinema struct {
 	hall load.Hall
 	// unreserved gives the screens the hall's capacity in place of its plan.
 	unreserved bool
-	// terms are more keys for the cinema.
-	terms string
+	// terms are more keys for the cinema, and offers more tables for its file.
+	terms, offers string
 }
 
 func (s testCinema) name() string { return cmp.Or(s.cinema, "Regal") }
@@ -51,6 +51,7 @@ func (s testCinema) movie() string { return "The Long Queue at " + s.name() }
 // write writes the files from which Usher imports the cinema.
 func (s testCinema) write(folder string) (venueFile, programmeFile string, err error) {
 	var venue bytes.Buffer
+	venue.WriteString(s.offers)
 	writeCinema(&venue, "Pune", s.name(), s.terms)
 	hall := cmp.Or(s.hall, load.Standard)
 	for screen := range screens {

@@ -136,6 +136,10 @@ func (b *benchTrial) bothChains(ctx context.Context) (chains [2]*chain, err erro
 	return chains, err
 }
 
+func (h *harness) enterHistory(ctx context.Context, e entry) (*contestant, error) {
+	return h.startOnHistory(ctx, e.database, e.cinema(), e.profileName())
+}
+
 // startOnHistory adds a cinema to the large chain, and serves it. Its audit only counts what was added,
 // since usher audit takes long there, and is a trial of its own.
 func (h *harness) startOnHistory(ctx context.Context, database string, s testCinema, profileName string) (*contestant, error) {
@@ -164,3 +168,5 @@ func (h *harness) startOnHistory(ctx context.Context, database string, s testCin
 	}
 	return c, nil
 }
+
+func (h *harness) scaled(count int) int { return max(1, int(float64(count)*h.scale+0.5)) }

@@ -21,6 +21,8 @@ type harness struct {
 	// usher is the binary that is built from this source.
 	usher    string
 	cleanups []func() error
+	// profiling is set while this process is being profiled.
+	profiling bool
 	// chains are those of the database in hand, by their days. They outlast a match.
 	chains     map[int]*chain
 	dropChains []func() error

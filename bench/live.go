@@ -36,8 +36,7 @@ func (b *benchTrial) liveViewers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	count := b.scaled(viewers)
-	audience, err := load.Watch(ctx, c.server(), c.shows[0], seats.Version, count)
+	audience, err := load.Watch(ctx, c.server(), c.shows[0], seats.Version, viewers)
 	if err != nil {
 		return err
 	}
@@ -62,13 +61,11 @@ func (b *benchTrial) liveViewers(ctx context.Context) error {
 		return err
 	}
 
-	p99, apiece, rate := percentile(lags, 99), (peak-before)/int64(count), float64(len(lags)/count)/viewing.Seconds()
-	b.addFinding(fmt.Sprintf("Lag of %s live viewers, beside a stalled one", thousands(float64(count))),
+	p99, apiece, rate := percentile(lags, 99), (peak-before)/viewers, float64(len(lags)/viewers)/viewing.Seconds()
+	b.addFinding(fmt.Sprintf("Lag of %s live viewers, beside a stalled one", thousands(viewers)),
 		fmt.Sprintf("p99 %s, p50 %s, at %.0f changes a second", millis(p99), millis(percentile(lags, 50)), rate),
 		"p99 < "+millis(slowestLag), p99 < slowestLag && rate > 0.95*load.SteadyRate)
 	b.addFinding("Memory for each viewer",
 		fmt.Sprintf("%d kB", apiece/1000), fmt.Sprintf("< %d kB", largestViewer/1000), apiece < largestViewer)
 	return nil
 }
-
-func (h *harness) scaled(count int) int { return max(1, int(float64(count)*h.scale+0.5)) }

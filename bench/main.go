@@ -22,16 +22,25 @@ type options struct {
 	rounds                            int
 	duration                          time.Duration
 	scale                             float64
-	binary, release, profile          string
+	binary, release, profile, chart   string
 }
+
+// The release is the commit that the first targets are set against.
+const (
+	releaseFile  = "/tmp/usher-release/usher"
+	buildRelease = "git worktree add /tmp/usher-release c3c485f && make -C /tmp/usher-release build"
+)
 
 func main() {
 	log.SetFlags(0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	var err error
-	if len(os.Args) == 3 && os.Args[1] == baselineCommand {
-		err = serveBaseline(ctx, os.Args[2])
-	} else {
+	switch args := os.Args[1:]; {
+	case len(args) == 2 && args[0] == baselineCommand:
+		err = serveBaseline(ctx, args[1])
+	case len(args) == 3 && args[0] == relayCommand:
+		err = serveRelay(ctx, args[1], args[2])
+	default:
 		err = run(ctx, parseFlags())
 	}
 	stop()
@@ -42,26 +51,28 @@ func main() {
 
 func parseFlags() options {
 	var o options
-	var names []string
-	for _, w := range workloads {
-		names = append(names, w.name)
+	var contestants []string
+	for _, w := range append(slices.Clone(workloads), historyWorkload) {
+		contestants = append(contestants, each(w.entrants, func(e *entrant) string { return e.name })...)
 	}
-	names = append(names, roomWorkload)
-	for _, t := range trials {
-		names = append(names, t.name)
-	}
-	choices(&o.workloads, "workloads", names...)
+	names := append(each(workloads, func(w workload) string { return w.name }), each(trials, func(t trial) string { return t.name })...)
+	choices(&o.workloads, "workloads", slices.Compact(names)...)
 	choices(&o.databases, "databases", sqlite, postgres)
-	choices(&o.contestants, "contestants", usher, release, textbook, redisLock, empty, fleet, fleetRedis)
-	flag.IntVar(&o.rounds, "rounds", 5, "turns that each contestant takes")
-	flag.DurationVar(&o.duration, "duration", 1500*time.Millisecond, "length of a turn")
-	flag.Float64Var(&o.scale, "scale", 1, "`share` of the chains' days, the live viewers and the rush on the large chain")
+	choices(&o.contestants, "contestants", slices.Compact(slices.Sorted(slices.Values(contestants)))...)
+	flag.IntVar(&o.rounds, "rounds", 3, "turns that each contestant takes")
+	flag.DurationVar(&o.duration, "duration", 500*time.Millisecond, "length of a turn")
+	flag.Float64Var(&o.scale, "scale", 0.2, "`share` of the chains' days, and of the rush on the large chain")
+	flag.BoolFunc("long", "short for -rounds 7 -duration 1s -scale 1", func(string) error {
+		o.rounds, o.duration, o.scale = 7, time.Second, 1
+		return nil
+	})
 	flag.StringVar(&o.binary, "binary", "", "measure this `file`, and do not build Usher from this source")
 	flag.StringVar(&o.release, "usher", "", "enter this `binary` of another Usher as the contestant \"release\"")
 	flag.StringVar(&o.profile, "profile", "", "write Usher's CPU profiles to this `folder`, as WORKLOAD-DATABASE.prof")
+	flag.StringVar(&o.chart, "chart", "", "draw the main rates in this SVG `file`")
 	flag.Parse()
 	if o.release == "" {
-		o.contestants = slices.DeleteFunc(slices.Clone(o.contestants), func(name string) bool { return name == release })
+		o.contestants = slices.DeleteFunc(slices.Clone(o.contestants), func(name string) bool { return name == release.name })
 	}
 	return o
 }
@@ -84,8 +95,8 @@ func run(ctx context.Context, o options) error {
 	if flag.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q: see -help", flag.Arg(0))
 	}
-	if o.rounds < 1 || o.duration <= 0 || time.Duration(o.rounds*len(o.contestants))*o.duration > longestMatch {
-		return fmt.Errorf("rounds × contestants × duration must be above zero and at most %v, or holds would expire", longestMatch)
+	if o.rounds < 1 || o.duration <= 0 {
+		return errors.New("the rounds and their duration must be above zero")
 	}
 	if o.scale <= 0 || o.scale > 1 {
 		return errors.New("the scale must be above 0 and at most 1")
@@ -103,40 +114,17 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 
-	var matches []match
-	for _, w := range workloads {
-		for _, database := range o.databases {
-			if !slices.Contains(o.workloads, w.name) || len(w.entrants(o.contestants)) == 0 || w.database != "" && w.database != database {
-				continue
-			}
-			if w.polls && database != o.databases[0] {
-				continue // a poll touches no database
-			}
-			m, err := harness.runMatch(ctx, w, database, w.entrants(o.contestants))
-			if err != nil {
-				return fmt.Errorf("%s on %s: %w", w.name, database, err)
-			}
-			matches = append(matches, m)
-		}
-	}
-	var rooms []roomResult
-	for _, database := range o.databases {
-		if slices.Contains(o.workloads, roomWorkload) && slices.Contains(o.contestants, usher) {
-			result, err := harness.rush(ctx, database)
-			if err != nil {
-				return fmt.Errorf("%s on %s: %w", roomWorkload, database, err)
-			}
-			rooms = append(rooms, result)
-		}
-	}
-	speed, failed := harness.runTrials(ctx)
-	if failed == nil && len(matches)+len(rooms)+len(speed.findings) == 0 {
+	var r results
+	failed := errors.Join(harness.playAll(ctx, &r), harness.runTrials(ctx, &r))
+	if failed == nil && len(r.matches)+len(r.findings) == 0 {
 		return errors.New("none of these contestants enters any of these workloads")
 	}
-	printResults(os.Stdout, append(matches, speed.matches...))
-	missed := errors.Join(printTargets(os.Stdout, matches), printRooms(os.Stdout, rooms), speed.print(os.Stdout))
+	missed := r.print(os.Stdout)
 	if failed == nil {
 		printConditions(os.Stdout, o, syncTime)
+	}
+	if o.chart != "" {
+		failed = errors.Join(failed, os.WriteFile(o.chart, chart(r.matches), 0o644))
 	}
 	return errors.Join(failed, missed)
 }

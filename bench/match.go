@@ -5,7 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"runtime"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/usher-cinema/usher/bench/load"
 )
@@ -13,36 +17,46 @@ import (
 // longestMatch keeps a match well inside the five minutes of its first hold.
 const longestMatch = 4 * time.Minute
 
-// A match is one workload on one database.
+// A match is one workload, at which all its entrants take turns on each database.
 type match struct {
-	workload workload
+	workload
+	scores []score
+}
+
+// An entry is an entrant on a database, which is empty for one that is storeless.
+type entry struct {
+	*entrant
 	database string
-	scores   []score
+	workload *workload
+	shows    int
 }
 
 type score struct {
-	contestant string
-	turns      []load.Result
+	entry
+	turns []load.Result
 	// lost is the share of attempts that were refused.
 	lost float64
 }
 
-// A contestant is a server in a process of its own, with shows on sale.
+// A contestant has shows on sale.
 type contestant struct {
+	// process is the server, unless hold sells in this one.
 	*process
-	// peers are the ports of further servers on the same database.
-	peers []int
+	hold holdFunc
+	// ports are where buyers connect.
+	ports []int
 	// db and movie are set for Usher.
 	db, movie string
 	key       string
 	shows     []string
 	outside   *load.Outside
+	meter     meter
 	// audit checks and counts what was stored. No request may follow it.
 	audit func(context.Context) (load.Totals, error)
 }
 
 func (c *contestant) server() load.Server {
-	return load.Server{Port: c.port, Peers: c.peers, Key: c.key, Meter: func() []time.Duration { return []time.Duration{processorTime(c.command.Process.Pid)} }}
+	return load.Server{Ports: c.ports, Key: c.key, Meter: c.meter.read}
 }
 
 // check audits the contestant, and compares what it has stored with what its buyers were told.
@@ -61,122 +75,136 @@ type driver interface {
 	Check(stored load.Totals) error
 }
 
-func (h *harness) drive(ctx context.Context, w workload, name string, c *contestant) (driver, error) {
-	switch {
-	case w.drive != nil:
-		return w.drive(c, w.crowd), nil
-	case w.polls:
-		visitors, err := h.waitingVisitors(ctx, name, c)
-		return load.Polls{Server: c.server(), Show: c.shows[0], Visitors: visitors}, err
-	case w.maps:
-		return load.NewMaps(c.server(), c.shows), nil
-	case name == shopForm:
-		return load.NewShopSale(ctx, w.crowd, c.server(), c.shows)
-	case name == byCount:
-		return load.NewUnreservedSale(w.crowd, c.server(), c.shows), nil
-	case name == withPass:
-		return load.NewMemberSale(w.crowd, c.server(), c.shows, "pass"), grantPasses(ctx, c, w.crowd)
-	case name == named:
-		return load.NewMemberSale(w.crowd, c.server(), c.shows, "adult"), nil
-	case name == bestSeats:
-		return load.NewBestSale(w.crowd, c.server(), c.shows), nil
+// entries are those of a workload that the flags have chosen.
+func (o options) entries(w *workload, databases []string) (entries []entry) {
+	databases = slices.DeleteFunc(slices.Clone(databases), func(name string) bool { return w.database != "" && name != w.database })
+	for _, e := range w.entrants {
+		for i, database := range databases {
+			if !slices.Contains(o.contestants, e.name) || i > 0 && (e.storeless || w.once) {
+				break
+			}
+			if e.storeless {
+				database = ""
+			}
+			entries = append(entries, entry{entrant: e, database: database, workload: w})
+		}
 	}
-	return load.NewSale(w.crowd, c.server(), c.shows), nil
+	return entries
 }
 
-// runMatch lets the contestants take turns at a workload, and then audits them.
-func (h *harness) runMatch(ctx context.Context, w workload, database string, entrants []string) (m match, err error) {
-	turn := load.Limits{Connections: w.connections, Duration: h.duration, Attempts: 1 + int(float64(w.supply)*h.duration.Seconds())}
-	warmUp := load.Limits{Connections: w.connections, Duration: turn.Duration / 4, Attempts: 1 + turn.Attempts/4}
-	shows := 1
-	if w.maps {
-		shows = load.ShowsForMaps(time.Duration(h.rounds+1) * h.duration)
-	} else if !w.polls {
-		shows = w.crowd.Shows(warmUp.Attempts + h.rounds*turn.Attempts)
+func (e entry) cinema() testCinema {
+	w := e.workload
+	return testCinema{shows: e.shows, hall: w.crowd.Hall, terms: w.terms, offers: w.offers, unreserved: e.unreserved}
+}
+
+func (e entry) profileName() string {
+	name := e.workload.name + "-" + e.database
+	if e.name != e.workload.entrants[0].name {
+		name += "-" + e.name
+	}
+	return name
+}
+
+// playAll goes on after a match that fails, since the others may have taken minutes.
+func (h *harness) playAll(ctx context.Context, r *results) (failed error) {
+	for _, w := range workloads {
+		if !slices.Contains(h.workloads, w.name) || len(h.entries(&w, h.databases)) == 0 || ctx.Err() != nil {
+			continue
+		}
+		began := time.Now()
+		m, err := h.play(ctx, w, h.databases...)
+		if err != nil {
+			log.Printf("%-8s  %v", w.name, err)
+			failed = errors.Join(failed, fmt.Errorf("%s: %w", w.name, err))
+			continue
+		}
+		r.addMatch(m)
+		log.Printf("%-8s  took %s", w.name, seconds(time.Since(began)))
+	}
+	return failed
+}
+
+// play lets the contestants take turns at a workload, and then audits them.
+func (h *harness) play(ctx context.Context, w workload, databases ...string) (m match, err error) {
+	defer func() { err = errors.Join(err, h.clear()) }()
+	limits := load.Limits{Connections: w.connections, Duration: h.duration * time.Duration(max(1, w.stretch))}
+	limits.Attempts = 1 + int(float64(w.supply)*limits.Duration.Seconds())
+	warmUp := load.Limits{Connections: w.connections, Duration: limits.Duration / 2, Attempts: 1 + limits.Attempts/2}
+	entries, turns := h.entries(&w, databases), time.Duration(h.rounds+1)*limits.Duration
+	if time.Duration(len(entries))*turns > longestMatch {
+		return m, fmt.Errorf("its turns would take over %v, and holds would expire: lower -rounds or -duration", longestMatch)
 	}
 
-	m = match{workload: w, database: database}
-	defer func() { err = errors.Join(err, h.clear()) }()
-	var contestants []*contestant
-	var sales []driver
-	for _, name := range entrants {
-		c, err := h.startContestant(ctx, name, m, shows)
-		if err != nil {
-			return m, fmt.Errorf("start %s: %w", name, err)
+	m.workload = w
+	contestants, drivers := make([]*contestant, len(entries)), make([]driver, len(entries))
+	for i, e := range entries {
+		if w.shows != nil {
+			e.shows = w.shows(turns)
+		} else {
+			e.shows = w.crowd.Shows(warmUp.Attempts + h.rounds*limits.Attempts)
 		}
-		sale, err := h.drive(ctx, w, name, c)
+		contestants[i], drivers[i], err = h.enter(ctx, e)
 		if err == nil {
-			_, err = sale.Run(ctx, warmUp)
+			_, err = drivers[i].Run(ctx, warmUp)
 		}
 		if err != nil {
-			return m, fmt.Errorf("%s: %w", name, err)
+			return m, fmt.Errorf("%s: %w", e, err)
 		}
-		contestants, sales, m.scores = append(contestants, c), append(sales, sale), append(m.scores, score{contestant: name})
+		m.scores = append(m.scores, score{entry: e})
 	}
 
 	for round := range h.rounds {
-		for place := range sales {
-			i := (round + place) % len(sales) // another goes first in each round
+		for place := range drivers {
+			i := (round + place) % len(drivers) // another goes first in each round
 			s := &m.scores[i]
-			result, err := sales[i].Run(ctx, turn)
+			result, err := drivers[i].Run(ctx, limits)
 			if err != nil {
-				return m, fmt.Errorf("%s: %w", s.contestant, err)
+				return m, fmt.Errorf("%s: %w", s.entry, err)
 			}
-			s.turns, s.lost = append(s.turns, result), sales[i].Lost()
-			log.Printf("%-8s  %-8s  round %d  %-8s  %7s/s  p50 %s  p99 %s",
-				w.name, database, round+1, s.contestant, thousands(result.Rate), millis(result.P50), millis(result.P99))
+			s.turns, s.lost = append(s.turns, result), drivers[i].Lost()
+			log.Printf("%-8s  round %d  %-24s  %7s/s  p50 %s  p99 %s",
+				w.name, round+1, s.entry, thousands(result.Rate), millis(result.P50), millis(result.P99))
 		}
 	}
 
-	for i, s := range m.scores {
-		if s.contestant == empty {
+	var audits errgroup.Group
+	audits.SetLimit(runtime.NumCPU())
+	for i, e := range entries {
+		if e.name == empty.name {
 			continue // it sells every seat to everyone
 		}
-		if err := contestants[i].check(ctx, sales[i]); err != nil {
-			return m, fmt.Errorf("%s failed its audit: %w", s.contestant, err)
-		}
+		audits.Go(func() error {
+			if err := contestants[i].check(ctx, drivers[i]); err != nil {
+				return fmt.Errorf("%s failed its audit: %w", e, err)
+			}
+			return nil
+		})
 	}
-	return m, nil
+	return m, audits.Wait()
 }
 
-func (h *harness) startContestant(ctx context.Context, name string, m match, shows int) (c *contestant, err error) {
-	var location string
-	onSale, profileName := testCinema{shows: shows, hall: m.workload.crowd.Hall, terms: m.workload.terms}, m.workload.name+"-"+m.database
-	onSale.unreserved = name == byCount
-	if name != m.workload.contestants[0] {
-		profileName += "-" + name
-	}
-	switch name {
-	case history:
-		return h.startOnHistory(ctx, m.database, onSale, profileName)
-	case fleet, fleetRedis:
-		return h.startFleet(ctx, name, m, shows)
-	case usher, release, shopForm, bestSeats, byCount, withPass, named, textbook:
-		location, err = h.newDatabase(ctx, m.database)
-	case redisLock:
-		location, err = service("USHER_TEST_REDIS")
-	}
+func (h *harness) enter(ctx context.Context, e entry) (*contestant, driver, error) {
+	c, err := e.start(h, ctx, e)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if name == textbook || name == redisLock || name == empty {
-		return h.startBaseline(ctx, name, location, shows)
-	}
-	binary, flags := h.usher, m.workload.flags
-	if name == release {
-		binary = h.release
-	}
-	if !m.workload.outside {
-		return h.startBinary(ctx, binary, location, onSale, profileName, flags...)
-	}
-	outside, err := load.OpenOutside()
+	c.meter.store, err = storeProcess(ctx, e)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	h.afterMatch(outside.Close)
-	c, err = h.startBinary(ctx, binary, location, onSale, profileName, outside.Flags()...)
-	if err == nil {
-		c.outside = outside
+	buyers := simply(load.NewSale)
+	if e.buyers != nil {
+		buyers = e.buyers
+	} else if e.workload.buyers != nil {
+		buyers = e.workload.buyers
 	}
-	return c, err
+	d, err := buyers(ctx, c, e.workload.crowd)
+	return c, d, err
+}
+
+func (e entry) String() string {
+	if e.database == "" {
+		return e.name
+	}
+	return e.name + " on " + e.database
 }

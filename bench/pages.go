@@ -135,7 +135,7 @@ func printWorstPages(w io.Writer, pages []pageTimes) {
 	fmt.Fprintln(w, "\n| The worst of | Database | Request | Small chain | Large chain | Ratio |\n|---|---|---|--:|--:|--:|")
 	for _, t := range pages {
 		fmt.Fprintf(w, "| %s | %s | `%s` | %s | %s | %.2f× |\n",
-			t.group, titles[t.database], t.page, millis(median(t.small)), millis(median(t.large)), t.growth())
+			t.group, databaseTitles[t.database], t.page, millis(median(t.small)), millis(median(t.large)), t.growth())
 	}
 }
 

@@ -32,6 +32,11 @@ type process struct {
 
 // start runs the command that is made for a free address, until the match ends or stop is called.
 func (h *harness) start(ctx context.Context, command func(address string) *exec.Cmd) (*process, error) {
+	return h.startWhen(ctx, command, func(p *process) error { return p.get(ctx, "/readyz", "", nil) })
+}
+
+// startWhen is start for a server that shows in another way that it is ready.
+func (h *harness) startWhen(ctx context.Context, command func(address string) *exec.Cmd, ready func(*process) error) (*process, error) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		return nil, err
@@ -50,7 +55,7 @@ func (h *harness) start(ctx context.Context, command func(address string) *exec.
 	}()
 	h.afterMatch(p.stop)
 
-	for giveUp := time.After(processWait); p.get(ctx, "/readyz", "", nil) != nil; {
+	for giveUp := time.After(processWait); ready(p) != nil; {
 		select {
 		case <-time.After(10 * time.Millisecond):
 		case <-p.ended:

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -9,6 +8,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/text/language"
@@ -17,95 +17,94 @@ import (
 	"github.com/usher-cinema/usher/bench/load"
 )
 
-func printResults(w io.Writer, matches []match) {
+// A turn is what one contestant did in one round.
+type turn = load.Result
+
+// print fails if any floor is missed.
+func (r results) print(w io.Writer) (missed error) {
+	r.printHeadlines(w)
+	missed = r.printFindings(w)
+	printRates(w, r.matches)
+	printGrowth(w, r.matches)
+	printWorstPages(w, r.pages)
+	return missed
+}
+
+func printRates(w io.Writer, matches []match) {
 	if len(matches) == 0 {
 		return
 	}
-	fmt.Fprintln(w, "\n| Work | Database | Contestant | Per second | Slowest and fastest turn | p50 | p99 | Refused | Server's CPU each | Generator's CPU |")
-	fmt.Fprintln(w, "|---|---|---|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Fprintln(w, "\n| Work | Contestant | Database | Per second | Slowest and fastest turn | p50 | p99 | Refused "+
+		"| Server's CPU for each | Database's | Generator's share |\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, m := range matches {
 		for _, s := range m.scores {
-			typical, rates := s.medians(), each(s.turns, func(r load.Result) float64 { return r.Rate })
-			fmt.Fprintf(w, "| %s | %s | %s | %s | %s–%s | %s | %s | %.0f%% | %v | %.0f%% |\n",
-				m.workload.title, titles[m.database], titles[s.contestant],
-				thousands(typical.Rate), thousands(slices.Min(rates)), thousands(slices.Max(rates)),
-				millis(typical.P50), millis(typical.P99), 100*s.lost, median(each(s.turns, func(r load.Result) time.Duration { return r.Costs[0] })).Round(time.Microsecond), 100*typical.CPU)
+			rates, costs := each(s.turns, func(r turn) float64 { return r.Rate }), s.costs()
+			fmt.Fprintf(w, "| %s | %s | %s | %s | %s–%s | %s | %s | %.0f%% | %s | %s | %.0f%% |\n",
+				m.title, s.title, databaseTitles[s.database], thousands(s.rate()), thousands(slices.Min(rates)), thousands(slices.Max(rates)),
+				millis(median(each(s.turns, func(r turn) time.Duration { return r.P50 }))),
+				millis(median(each(s.turns, func(r turn) time.Duration { return r.P99 }))),
+				100*s.lost, micros(sum(costs[serverCosts:])), micros(costs[storeCost]),
+				100*median(each(s.turns, func(r turn) float64 { return r.CPU })))
 		}
 	}
 }
 
-// printTargets judges each target whose two sides both ran, and fails if any floor is missed.
-func printTargets(w io.Writer, matches []match) (missed error) {
-	heading := "\n| Work | Database | Usher against | Ratio | Floor | Goal | Result |\n|---|---|---|--:|--:|--:|---|\n"
+// printGrowth works out what machines of their own would do, since more servers on shared cores can show no gain.
+func printGrowth(w io.Writer, matches []match) {
+	heading := "\n| Work | Contestant | Each server's CPU for a hold | nginx's | PostgreSQL's " +
+		"| Holds a second for a core of servers | For a core of PostgreSQL | Cores of servers for one of PostgreSQL |\n" +
+		"|---|---|--:|--:|--:|--:|--:|--:|\n"
 	for _, m := range matches {
-		for _, t := range m.workload.targets {
-			ours, theirs := m.score(usher), m.score(t.baseline)
-			if ours == nil || theirs == nil || t.database != "" && t.database != m.database {
+		for _, s := range m.scores {
+			costs := s.costs()
+			servers, store := sum(costs[serverCosts:]), costs[storeCost]
+			if m.entrants[0].servers == 0 || servers == 0 || store == 0 {
 				continue
 			}
-			against, bound, result := titles[t.baseline], "", "goal met"
-			if t.latency {
-				against, bound = against+"'s p50", "≤ "
-			}
-			ratio := t.ratio(ours.medians(), theirs.medians())
-			if !t.reaches(ratio, t.floor) {
-				result = "**floor missed**"
-				missed = errors.Join(missed, fmt.Errorf("%s on %s missed its floor against %s", m.workload.name, m.database, against))
-			} else if !t.reaches(ratio, t.goal) {
-				result = "floor met"
-			}
-			fmt.Fprintf(w, "%s| %s | %s | %s | %.2f× | %s%g× | %s%g× | %s |\n",
-				heading, m.workload.title, titles[m.database], against, ratio, bound, t.floor, bound, t.goal, result)
+			fmt.Fprintf(w, "%s| %s | %s | %s | %s | %s | %s | %s | %.1f |\n",
+				heading, m.title, s.title, strings.Join(each(costs[serverCosts:], micros), " + "), micros(costs[proxyCost]), micros(store),
+				thousands(1/servers.Seconds()), thousands(1/store.Seconds()), float64(servers)/float64(store))
 			heading = ""
 		}
 	}
-	return missed
 }
 
 func printConditions(w io.Writer, o options, syncTime time.Duration) {
 	fmt.Fprintf(w, "\nMedians of %d turns of %v, with every audit passed. %d cores (%s), %s on %s. The disk syncs a page in %s.\n",
 		o.rounds, o.duration, runtime.NumCPU(), processor(), runtime.Version(), runtime.GOOS, millis(syncTime))
 	if o.scale != 1 {
-		fmt.Fprintf(w, "The scale was %g, so the sizes are not those that the targets are for.\n", o.scale)
+		fmt.Fprintf(w, "The chains had %g of their full size, which -long gives them.\n", o.scale)
+	}
+	if o.release == "" {
+		fmt.Fprintln(w, "The rows against the release are left out. For those, build it and add -usher "+releaseFile+":\n\n    "+buildRelease)
 	}
 }
 
-func (t target) ratio(ours, theirs load.Result) float64 {
-	if t.latency {
-		return float64(ours.P50) / float64(theirs.P50)
+func (s score) rate() float64 { return median(each(s.turns, func(r turn) float64 { return r.Rate })) }
+
+// costs is the processor time for an attempt, over all turns, in the order of a meter's reading.
+func (s score) costs() []time.Duration {
+	attempts := sum(each(s.turns, func(r turn) int { return r.Attempts }))
+	costs := make([]time.Duration, len(s.turns[0].Used))
+	for i := range costs {
+		costs[i] = sum(each(s.turns, func(r turn) time.Duration { return r.Used[i] })) / time.Duration(attempts)
 	}
-	return ours.Rate / theirs.Rate
+	return costs
 }
 
-func (t target) reaches(ratio, bound float64) bool {
-	if t.latency {
-		return ratio <= bound
-	}
-	return ratio >= bound
-}
-
-func (m match) score(contestant string) *score {
-	if i := slices.IndexFunc(m.scores, func(s score) bool { return s.contestant == contestant }); i >= 0 {
-		return &m.scores[i]
-	}
-	return nil
-}
-
-func (s score) medians() load.Result {
-	return load.Result{
-		Rate: median(each(s.turns, func(r load.Result) float64 { return r.Rate })),
-		P50:  median(each(s.turns, func(r load.Result) time.Duration { return r.P50 })),
-		P99:  median(each(s.turns, func(r load.Result) time.Duration { return r.P99 })),
-		CPU:  median(each(s.turns, func(r load.Result) float64 { return r.CPU })),
-	}
-}
-
-func each[T any](turns []load.Result, figure func(load.Result) T) []T {
-	figures := make([]T, len(turns))
-	for i, turn := range turns {
-		figures[i] = figure(turn)
+func each[T, F any](items []T, figure func(T) F) []F {
+	figures := make([]F, len(items))
+	for i, item := range items {
+		figures[i] = figure(item)
 	}
 	return figures
+}
+
+func sum[T int | time.Duration](values []T) (total T) {
+	for _, value := range values {
+		total += value
+	}
+	return total
 }
 
 func median[T float64 | time.Duration](values []T) T {
@@ -122,6 +121,14 @@ func millis(d time.Duration) string {
 		return fmt.Sprintf("%.2f ms", d.Seconds()*1000)
 	}
 	return fmt.Sprintf("%.0f ms", d.Seconds()*1000)
+}
+
+// micros is empty for what was not measured.
+func micros(d time.Duration) string {
+	if d == 0 {
+		return ""
+	}
+	return thousands(d.Seconds()*1e6) + " µs"
 }
 
 // measureSync is the median time to put one overwritten page on the disk that holds folder.

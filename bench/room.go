@@ -4,17 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/usher-cinema/usher/bench/load"
 )
-
-// roomWorkload has no rival, so it is judged by bounds of its own and is not among the workloads.
-const roomWorkload = "room"
 
 const (
 	roomBuyers = 50_000
@@ -26,42 +21,47 @@ const (
 	slowestP99, largestRSS = 100 * time.Millisecond, 300 << 20
 )
 
-// roomResult is one rush on one database.
 type roomResult struct {
-	database string
 	load.Outcome
 	peakRSS int64
 }
 
-// rush puts a crowd through the waiting room of one show, and audits the sale.
-func (h *harness) rush(ctx context.Context, database string) (r roomResult, err error) {
-	defer func() { err = errors.Join(err, h.clear()) }()
-	db, err := h.newDatabase(ctx, database)
+// waitingRoom puts a crowd through the waiting room of one show, and audits the sale.
+func (b *benchTrial) waitingRoom(ctx context.Context) error {
+	db, err := b.newDatabase(ctx, b.database)
 	if err != nil {
-		return r, err
+		return err
 	}
-	c, err := h.startUsher(ctx, db, testCinema{shows: 1, terms: roomTerms}, roomWorkload+"-"+database)
+	c, err := b.startUsher(ctx, db, testCinema{shows: 1, terms: roomTerms}, b.profileName())
 	if err != nil {
-		return r, err
+		return err
 	}
-	return h.rushAt(ctx, c, database, roomBuyers)
+	r, err := b.rushAt(ctx, c, b.database, roomBuyers)
+	if err != nil {
+		return err
+	}
+	crowd, p99 := " in a waiting room of "+thousands(roomBuyers), percentile(r.Waits, 99)
+	b.addFinding("Admitted buyers' requests"+crowd,
+		fmt.Sprintf("p99 %s, p50 %s", millis(p99), millis(percentile(r.Waits, 50))), "p99 < "+millis(slowestP99), p99 < slowestP99)
+	b.addFinding("Memory"+crowd, megabytes(r.peakRSS), "< "+megabytes(largestRSS), r.peakRSS < largestRSS)
+	return nil
 }
 
 func (h *harness) rushAt(ctx context.Context, c *contestant, database string, buyers int) (r roomResult, err error) {
-	r.database = database
 	rush := load.Rush{Server: c.server(), Show: c.shows[0], Arrivals: roomArrivals}
 	rush.Visitors, err = load.Guests(ctx, rush.Server, buyers)
 	if err != nil {
 		return r, err
 	}
-	if err := h.openRoom(ctx, c, time.Now().Add(roomOpening+time.Second)); err != nil {
+	if err := openRoom(ctx, c, time.Now().Add(roomOpening+time.Second)); err != nil {
 		return r, err
 	}
 	r.Outcome, err = rush.Run(ctx)
 	if err != nil {
 		return r, err
 	}
-	log.Printf("%-8s  %-8s  sold out after %.1f s", roomWorkload, database, r.SoldOutAfter.Seconds())
+	log.Printf("%-8s  %-8s  sold out after %s: %d came early, %d polls, %d admitted, %d holds abandoned",
+		"room", database, seconds(r.SoldOutAfter), r.Early, r.Polls, r.Admitted, r.Abandoned)
 	r.peakRSS, err = c.peakRSS()
 	if err != nil {
 		return r, err
@@ -74,49 +74,34 @@ func (h *harness) rushAt(ctx context.Context, c *contestant, database string, bu
 }
 
 // openRoom gives Usher's shows a waiting room and an on-sale time.
-func (h *harness) openRoom(ctx context.Context, c *contestant, onSale time.Time) error {
-	file := filepath.Join(h.folder, "movie.toml")
-	text := fmt.Appendf(nil, "[[movie]]\ntitle = %q\non_sale = %q\nwaiting_room = true\n", c.movie, onSale.Format(time.RFC3339))
-	if err := os.WriteFile(file, text, 0o644); err != nil {
+func openRoom(ctx context.Context, c *contestant, onSale time.Time) error {
+	file, err := os.CreateTemp("", "movie-*.toml")
+	if err != nil {
 		return err
 	}
-	_, err := output(ctx, h.usher, "import", "--db", c.db, file)
+	defer os.Remove(file.Name())
+	_, err = fmt.Fprintf(file, "[[movie]]\ntitle = %q\non_sale = %q\nwaiting_room = true\n", c.movie, onSale.Format(time.RFC3339))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	_, err = output(ctx, c.command.Path, "import", "--db", c.db, file.Name())
 	return err
 }
 
-// waitingVisitors returns those who poll a contestant. The empty handler takes its API key for their tokens.
-func (h *harness) waitingVisitors(ctx context.Context, name string, c *contestant) ([]load.Visitor, error) {
+// pollers wait in a queue. The empty handler has none, and takes its API key for their tokens.
+func pollers(ctx context.Context, c *contestant, _ load.Crowd) (_ driver, err error) {
 	const count = 3000
-	if name == usher {
-		if err := h.openRoom(ctx, c, time.Now()); err != nil {
+	polls := load.Polls{Server: c.server(), Show: c.shows[0]}
+	if c.db != "" {
+		if err := openRoom(ctx, c, time.Now()); err != nil {
 			return nil, err
 		}
-		return load.Queue(ctx, c.server(), c.shows[0], count)
+		polls.Visitors, err = load.Queue(ctx, polls.Server, polls.Show, count)
+		return polls, err
 	}
-	visitors := load.AnonymousVisitors(count)
-	for i := range visitors {
-		visitors[i].Token, visitors[i].Place = c.key, fmt.Sprintf("%d.%024d", i, i)
+	polls.Visitors = load.AnonymousVisitors(count)
+	for i := range polls.Visitors {
+		polls.Visitors[i].Token, polls.Visitors[i].Place = c.key, fmt.Sprintf("%d.%024d", i, i)
 	}
-	return visitors, nil
-}
-
-// printRooms fails if any rush is beyond a bound.
-func printRooms(w io.Writer, results []roomResult) (missed error) {
-	if len(results) == 0 {
-		return nil
-	}
-	fmt.Fprintf(w, "\n| Waiting room, %s buyers | Came early | Polls | Admitted | Abandoned holds | Sold out after "+
-		"| Admitted buyers' requests | p50 | p99 | Server's peak memory | Result |\n"+
-		"|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|---|\n", thousands(roomBuyers))
-	for _, r := range results {
-		p50, p99, result := percentile(r.Waits, 50), percentile(r.Waits, 99), "bounds met"
-		if p99 >= slowestP99 || r.peakRSS >= largestRSS {
-			result = "**bound missed**"
-			missed = errors.Join(missed, fmt.Errorf("%s on %s is not under %v and %d MB", roomWorkload, r.database, slowestP99, largestRSS>>20))
-		}
-		fmt.Fprintf(w, "| %s | %s | %s | %d | %d | %.1f s | %d | %s | %s | %d MB | %s |\n",
-			titles[r.database], thousands(float64(r.Early)), thousands(float64(r.Polls)), r.Admitted, r.Abandoned,
-			r.SoldOutAfter.Seconds(), len(r.Waits), millis(p50), millis(p99), r.peakRSS>>20, result)
-	}
-	return missed
+	return polls, nil
 }

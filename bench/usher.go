@@ -9,47 +9,104 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/usher-cinema/usher/bench/load"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// startUsher sets Usher up as an operator would, and serves it.
-func (h *harness) startUsher(ctx context.Context, db string, s testCinema, profileName string, flags ...string) (*contestant, error) {
-	return h.startBinary(ctx, h.usher, db, s, profileName, flags...)
+func (h *harness) enterUsher(ctx context.Context, e entry) (*contestant, error) {
+	return h.enterBinary(ctx, h.usher, e)
 }
 
-// startBinary is startUsher for any build.
-func (h *harness) startBinary(ctx context.Context, binary, db string, s testCinema, profileName string, flags ...string) (*contestant, error) {
-	venue, programme, err := s.write(h.folder)
+func (h *harness) enterRelease(ctx context.Context, e entry) (*contestant, error) {
+	return h.enterBinary(ctx, h.release, e)
+}
+
+func (h *harness) enterBinary(ctx context.Context, binary string, e entry) (*contestant, error) {
+	db, err := h.newDatabase(ctx, e.database)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := output(ctx, binary, "import", "--db", db, venue, programme); err != nil {
-		return nil, err
-	}
-	c := &contestant{db: db, movie: s.movie()}
-	c.key, err = createKey(ctx, binary, db)
+	s := setup{binary: binary, db: db, cinema: e.cinema(), profileName: e.profileName(), flags: e.workload.flags, servers: e.servers}
+	s.reach, err = h.reach(ctx, e, db)
 	if err != nil {
 		return nil, err
 	}
-	c.process, err = h.serve(ctx, binary, db, profileName, flags...)
+	var outside *load.Outside
+	if e.workload.outside {
+		outside, err = load.OpenOutside()
+		if err != nil {
+			return nil, err
+		}
+		h.afterMatch(outside.Close)
+		s.flags = slices.Concat(s.flags, outside.Flags())
+	}
+	c, err := h.startServers(ctx, s)
 	if err != nil {
 		return nil, err
 	}
+	c.outside = outside
+	if e.proxied {
+		proxy, err := h.startProxy(ctx, c.ports)
+		if err != nil {
+			return nil, err
+		}
+		c.ports, c.meter.proxy = []int{proxy.port}, proxy.command.Process.Pid
+	}
+	return c, nil
+}
+
+// A setup says how Usher is run.
+type setup struct {
+	binary string
+	// The servers find db at reach.
+	db, reach   string
+	cinema      testCinema
+	profileName string
+	flags       []string
+	servers     int
+}
+
+// startUsher is startServers for one server with its defaults.
+func (h *harness) startUsher(ctx context.Context, db string, cinema testCinema, profileName string) (*contestant, error) {
+	return h.startServers(ctx, setup{binary: h.usher, db: db, reach: db, cinema: cinema, profileName: profileName})
+}
+
+// startServers sets Usher up as an operator would, and serves it. Only the first server is profiled.
+func (h *harness) startServers(ctx context.Context, s setup) (*contestant, error) {
+	venue, programme, err := s.cinema.write(h.folder)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := output(ctx, s.binary, "import", "--db", s.db, venue, programme); err != nil {
+		return nil, err
+	}
+	c := &contestant{db: s.db, movie: s.cinema.movie()}
+	c.key, err = createKey(ctx, s.binary, s.db)
+	if err != nil {
+		return nil, err
+	}
+	var servers []*process
+	for range max(1, s.servers) {
+		server, err := h.serve(ctx, s.binary, s.reach, s.profileName, s.flags...)
+		if err != nil {
+			return nil, err
+		}
+		servers, s.profileName = append(servers, server), ""
+		c.ports, c.meter.servers = append(c.ports, server.port), append(c.meter.servers, server.command.Process.Pid)
+	}
+	c.process = servers[0]
 	c.audit = func(ctx context.Context) (load.Totals, error) {
-		if err := c.stop(); err != nil {
+		if err := errors.Join(each(servers, (*process).stop)...); err != nil {
 			return load.Totals{}, err
 		}
-		if _, err := output(ctx, binary, "audit", "--db", db); err != nil {
-			return load.Totals{}, err
-		}
-		return countSold(ctx, db)
+		return audit(ctx, s.binary, s.db)
 	}
-	c.shows, err = listShows(ctx, c.process, s.name())
-	if err == nil && len(c.shows) != s.shows {
-		err = fmt.Errorf("it lists %d of the %d shows that were imported", len(c.shows), s.shows)
+	c.shows, err = listShows(ctx, c.process, s.cinema.name())
+	if err == nil && len(c.shows) != s.cinema.shows {
+		err = fmt.Errorf("it lists %d of the %d shows that were imported", len(c.shows), s.cinema.shows)
 	}
 	return c, err
 }
@@ -89,6 +146,13 @@ func listShows(ctx context.Context, server *process, cinema string) (ids []strin
 	}
 }
 
+func audit(ctx context.Context, binary, db string) (load.Totals, error) {
+	if _, err := output(ctx, binary, "audit", "--db", db); err != nil {
+		return load.Totals{}, err
+	}
+	return countSold(ctx, db)
+}
+
 // countSold counts in the database itself, where nothing that was only in memory can show.
 func countSold(ctx context.Context, location string) (totals load.Totals, err error) {
 	err = queryRow(ctx, location, []any{&totals.Seats, &totals.Payments},
@@ -104,39 +168,4 @@ func queryRow(ctx context.Context, location string, into []any, sql string, args
 	defer db.Close()
 	_, err = sqldb.Get(ctx, db, into, sql, args...)
 	return err
-}
-
-const fleetSize = 3
-
-// startFleet shares the connections out among its servers, so that each show is sold at all of them.
-func (h *harness) startFleet(ctx context.Context, name string, m match, shows int) (*contestant, error) {
-	db, err := h.newDatabase(ctx, postgres)
-	if err != nil {
-		return nil, err
-	}
-	var flags []string
-	if name == fleetRedis {
-		redis, err := service("USHER_TEST_REDIS")
-		if err != nil {
-			return nil, err
-		}
-		flags = []string{"--redis", redis}
-	}
-	c, err := h.startUsher(ctx, db, testCinema{shows: shows, hall: m.workload.crowd.Hall}, m.workload.name+"-"+name, flags...)
-	if err != nil {
-		return nil, err
-	}
-	for range fleetSize - 1 {
-		peer, err := h.serve(ctx, h.usher, db, "", flags...)
-		if err != nil {
-			return nil, err
-		}
-		audit := c.audit
-		c.peers, c.audit = append(c.peers, peer.port), func(ctx context.Context) (load.Totals, error) {
-			stopped := peer.stop()
-			totals, err := audit(ctx)
-			return totals, errors.Join(stopped, err)
-		}
-	}
-	return c, nil
 }

@@ -31,7 +31,7 @@ func sellOut(t *testing.T, seller baseline.Seller, crowd load.Crowd) error {
 		return nil
 	}))
 	defer server.Close()
-	sale := load.NewSale(crowd, load.Server{Port: server.Listener.Addr().(*net.TCPAddr).Port, Key: "secret"}, baseline.ShowIDs(1))
+	sale := load.NewSale(crowd, load.Server{Ports: []int{server.Listener.Addr().(*net.TCPAddr).Port}, Key: "secret"}, baseline.ShowIDs(1))
 	for range 2 {
 		if _, err := sale.Run(t.Context(), load.Limits{Connections: 8, Duration: time.Minute, Attempts: 100 * crowd.Rivals}); err != nil {
 			return err

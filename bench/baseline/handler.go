@@ -98,8 +98,8 @@ type handler struct {
 	lastID atomic.Int64
 }
 
-// Handler serves Usher's hold and confirm routes from a seller, a poll that looks nothing up, the textbook's seat
-// map, and the totals at GET /audit.
+// Handler serves Usher's hold and confirm routes from a seller, a poll and a seat map that look nothing up,
+// and the totals at GET /audit.
 func Handler(seller Seller, authenticate func(ctx context.Context, key string) error) http.Handler {
 	h := &handler{seller: seller}
 	mux := http.NewServeMux()
@@ -122,9 +122,7 @@ func Handler(seller Seller, authenticate func(ctx context.Context, key string) e
 	route("POST /v1/bookings/{id}/confirm", h.confirm)
 	route("GET /v1/shows/{id}/queue/{token}", poll)
 	route("GET /audit", h.audit)
-	if seats, ok := seller.(seatReader); ok {
-		mux.HandleFunc("GET /v1/shows/{id}/seats", seatMap(seats))
-	}
+	mux.HandleFunc("GET /v1/shows/{id}/seats", seatMap())
 	mux.HandleFunc("GET /readyz", func(http.ResponseWriter, *http.Request) {})
 	return mux
 }

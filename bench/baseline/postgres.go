@@ -80,17 +80,6 @@ func (t postgresTextbook) Confirm(ctx context.Context, b *Booking, p Payment) er
 	})
 }
 
-func (t postgresTextbook) readSeats(ctx context.Context, show int64, each func(seat string, heldUntil int64)) error {
-	var seat string
-	var heldUntil int64
-	rows, _ := t.pool.Query(ctx, selectSeats, show) // the error comes back from rows too
-	_, err := pgx.ForEachRow(rows, []any{&seat, &heldUntil}, func() error {
-		each(seat, heldUntil)
-		return nil
-	})
-	return err
-}
-
 func (t postgresTextbook) Audit(ctx context.Context) (load.Totals, error) {
 	return scanAudit(t.pool.QueryRow(ctx, auditQuery))
 }

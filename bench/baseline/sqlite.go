@@ -18,9 +18,6 @@ import (
 // Its rarer checkpoints are left out, since they slow down commits as small as these.
 var sqlitePragmas = []string{"journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)", "cache_size(-16000)"}
 
-// sqliteReaders is how many connections read seat maps beside the writer, as in Usher.
-const sqliteReaders = 4
-
 // sqliteTextbook writes on one connection, since SQLite has one writer and a mutex is a cheaper queue than its busy handler.
 type sqliteTextbook struct {
 	turn sync.Mutex
@@ -30,7 +27,6 @@ type sqliteTextbook struct {
 	begin, commit, rollback             *sql.Stmt
 	holdSeat, insertBooking             *sql.Stmt
 	payBooking, sellSeat, insertPayment *sql.Stmt
-	selectSeats                         *sql.Stmt
 }
 
 func openSQLite(ctx context.Context, path string, shows int) (Seller, error) {
@@ -39,8 +35,6 @@ func openSQLite(ctx context.Context, path string, shows int) (Seller, error) {
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(1 + sqliteReaders)
-	db.SetMaxIdleConns(sqliteReaders)
 	t := &sqliteTextbook{db: db}
 	t.conn, err = db.Conn(ctx)
 	if err != nil {
@@ -64,9 +58,6 @@ func (t *sqliteTextbook) prepare(ctx context.Context, shows int) error {
 	t.holdSeat = prepare(`UPDATE seats SET booking = ?, held_until = ? WHERE show_id = ? AND seat = ? AND held_until <= ?`)
 	t.sellSeat = prepare(`UPDATE seats SET held_until = ` + forever + ` WHERE show_id = ? AND seat = ? AND booking = ?`)
 	t.insertBooking, t.payBooking, t.insertPayment = prepare(insertBooking), prepare(payBooking), prepare(insertPayment)
-	if err == nil {
-		t.selectSeats, err = t.db.PrepareContext(ctx, selectSeats)
-	}
 	return err
 }
 
@@ -109,23 +100,6 @@ func (t *sqliteTextbook) Confirm(ctx context.Context, b *Booking, p Payment) err
 		_, err := t.insertPayment.ExecContext(ctx, p.ID, b.ID, p.Amount)
 		return err
 	})
-}
-
-func (t *sqliteTextbook) readSeats(ctx context.Context, show int64, each func(seat string, heldUntil int64)) error {
-	rows, err := t.selectSeats.QueryContext(ctx, show)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	var seat string
-	var heldUntil int64
-	for rows.Next() {
-		if err := rows.Scan(&seat, &heldUntil); err != nil {
-			return err
-		}
-		each(seat, heldUntil)
-	}
-	return rows.Err()
 }
 
 func (t *sqliteTextbook) transact(ctx context.Context, work func() error) error {

@@ -24,7 +24,6 @@ const (
 	payBooking    = `UPDATE bookings SET status = 'confirmed'
 		WHERE id = $1 AND status = 'pending' AND total = $2 AND expires_at > $3 RETURNING show_id, seats`
 	insertPayment = `INSERT INTO payments VALUES ($1, $2, $3)`
-	selectSeats   = `SELECT seat, held_until FROM seats WHERE show_id = $1`
 	forever       = "9223372036854775807"
 )
 

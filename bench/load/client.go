@@ -32,8 +32,9 @@ const (
 
 const leastRead = 4 << 10
 
-func dial(server Server) (*Client, error) {
-	conn, err := net.DialTCP("tcp", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: server.Port})
+// dial makes the nth connection to a server.
+func dial(server Server, n int) (*Client, error) {
+	conn, err := net.DialTCP("tcp", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: server.Ports[n%len(server.Ports)]})
 	if err != nil {
 		return nil, err
 	}

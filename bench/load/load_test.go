@@ -75,7 +75,7 @@ const pairsPerShow = SeatsPerShow / 2
 
 func purchases(sent io.Writer) (*Sale, *Client) {
 	sale := NewSale(Crowd{ShowsAtOnce: 1, Rivals: 1, Pays: true}, Server{}, []string{"s1"})
-	return sale, &Client{conn: &obliging{sent: sent}, in: make([]byte, maxAnswer)}
+	return sale, &Client{conn: &obliging{sent: sent}}
 }
 
 // obliging is a connection that grants every hold and payment, and answers a few bytes at a time.

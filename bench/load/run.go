@@ -18,9 +18,8 @@ const answerTimeout = 30 * time.Second
 
 // Server is a contestant that listens on 127.0.0.1.
 type Server struct {
-	Port int
-	// Peers are the ports of further servers, which get an equal share of the connections.
-	Peers []int
+	// Ports each get an equal share of the connections. Without any, attempts get no client.
+	Ports []int
 	Key   string
 	// Meter, if there is one, reads how much processor time each process on the other side has used.
 	Meter func() []time.Duration
@@ -48,8 +47,8 @@ type Result struct {
 	P50, P99 time.Duration
 	// CPU is the generator's share of all cores, from 0 to 1.
 	CPU float64
-	// Costs has the processor time for an attempt, in the order of the server's meter.
-	Costs []time.Duration
+	// Used has the processor time that the other side took, in the order of the server's meter.
+	Used []time.Duration
 	// Served counts the attempts at each server.
 	Served []int
 }
@@ -58,10 +57,11 @@ type Result struct {
 // Every attempt that starts is finished, and the first error ends the run.
 func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Client, n int) error) (Result, error) {
 	clients := make([]*Client, limits.Connections)
-	ports := append([]int{server.Port}, server.Peers...)
 	for i := range clients {
-		server.Port = ports[i%len(ports)]
-		client, err := dial(server)
+		if len(server.Ports) == 0 {
+			break
+		}
+		client, err := dial(server, i)
 		if err != nil {
 			return Result{}, err
 		}
@@ -104,19 +104,19 @@ func Run(ctx context.Context, server Server, limits Limits, attempt func(c *Clie
 	if made == 0 {
 		return Result{}, errors.New("the run ended before its first attempt")
 	}
-	costs := server.used()
-	for i := range costs {
-		costs[i] = (costs[i] - usedAtStart[i]) / time.Duration(made)
+	used := server.used()
+	for i := range used {
+		used[i] -= usedAtStart[i]
 	}
-	served := make([]int, len(ports))
+	served := make([]int, max(1, len(server.Ports)))
 	for i, attempts := range byClient {
-		served[i%len(ports)] += attempts
+		served[i%len(served)] += attempts
 	}
 	slices.Sort(latencies[:made])
 	return Result{
 		Attempts: made,
 		Served:   served,
-		Costs:    costs,
+		Used:     used,
 		Rate:     float64(made) / elapsed.Seconds(),
 		P50:      latencies[made/2],
 		P99:      latencies[made*99/100],

@@ -153,7 +153,7 @@ func (r *Rush) serve(ctx context.Context, buyers <-chan *buyer, act func(*Client
 	if !next() {
 		return nil
 	}
-	c, err := dial(r.Server)
+	c, err := dial(r.Server, 0)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,9 @@ type Sale struct {
 	shows, seats []string
 	// buy makes one attempt.
 	buy func(c *Client, attempt int) error
+	// In buyByName, more is further fields of a hold, which its answer must repeat, and pay follows a hold if the crowd pays.
+	more string
+	pay  func(c *Client, id uint64, hold []byte) error
 	// wishes and won have an entry for each attempt, of which the first few are made.
 	wishes []int32
 	won    []bool
@@ -33,7 +36,7 @@ type Totals struct {
 func NewSale(crowd Crowd, server Server, shows []string) *Sale {
 	wishes := crowd.wishes(len(shows))
 	s := &Sale{crowd: crowd, server: server, shows: shows, seats: crowd.hall().Seats(), wishes: wishes, won: make([]bool, len(wishes))}
-	s.buy = s.buyByName
+	s.buy, s.pay = s.buyByName, confirm
 	return s
 }
 
@@ -48,21 +51,21 @@ func (s *Sale) Run(ctx context.Context, limits Limits) (Result, error) {
 func (s *Sale) buyByName(c *Client, attempt int) error {
 	show, left, right := s.pair(int(s.wishes[attempt]))
 	c.Path = join(c.Path, "/v1/shows/", show, "/bookings")
-	c.Body = join(c.Body, `{"seats":["`, left, `","`, right, `"]}`)
+	c.Body = join(c.Body, `{"seats":["`, left, `","`, right, `"]`, s.more, "}")
 	status, answer, err := c.Post(uint64(2 * attempt))
 	switch {
 	case err != nil:
 		return err
 	case status == http.StatusConflict && s.crowd.Rivals > 1 && bytes.Contains(answer, []byte("seats-taken")):
 		return nil
-	case status != http.StatusCreated || numberAfter(answer, `"total":`) <= 0:
+	case status != http.StatusCreated || numberAfter(answer, `"total":`) <= 0 || s.more != "" && !bytes.Contains(answer, []byte(s.more)):
 		return unexpected(c, status, answer)
 	}
 	s.won[attempt] = true
 	if !s.crowd.Pays {
 		return nil
 	}
-	return confirm(c, uint64(2*attempt+1), answer)
+	return s.pay(c, uint64(2*attempt+1), answer)
 }
 
 func confirm(c *Client, id uint64, hold []byte) error {
@@ -190,6 +193,19 @@ func NewUnreservedSale(crowd Crowd, server Server, shows []string) *Sale {
 		if err == nil && (status != http.StatusCreated || bytes.Count(answer, []byte(`"kind":"ticket"`)) != 2) {
 			return unexpected(c, status, answer)
 		}
+		s.won[attempt] = err == nil
+		return err
+	}
+	return s
+}
+
+// NewCalls is NewSale for a seller in this process, which is given a show's place in the list. The crowd must have no rivals.
+func NewCalls(crowd Crowd, server Server, shows []string, hold func(show int, pair []string) error) *Sale {
+	s := NewSale(crowd, server, shows)
+	s.buy = func(_ *Client, attempt int) error {
+		wish, pairs := int(s.wishes[attempt]), crowd.pairsPerShow()
+		seat := wish % pairs * 2
+		err := hold(wish/pairs, []string{s.seats[seat], s.seats[seat+1]})
 		s.won[attempt] = err == nil
 		return err
 	}

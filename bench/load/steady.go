@@ -26,7 +26,7 @@ func (s *Sale) Steadily(ctx context.Context, held func(pair int, due time.Time),
 	due := func(attempt int) time.Time { return start.Add(time.Duration(attempt-first) * time.Second / SteadyRate) }
 	for range steadyConnections {
 		group.Go(func() error {
-			c, err := dial(s.server)
+			c, err := dial(s.server, 0)
 			if err != nil {
 				return err
 			}
@@ -68,7 +68,8 @@ const (
 	countEvery = 32
 )
 
-var steadyCrowd = Crowd{ShowsAtOnce: 1, Rivals: 1}
+// SteadyCrowd sells out one show after another.
+var SteadyCrowd = Crowd{ShowsAtOnce: 1, Rivals: 1}
 
 // Maps is readers of the seat map of a show, while a steady sale takes its seats. Both then go on to the next show.
 type Maps struct {
@@ -82,17 +83,17 @@ type Maps struct {
 
 // ShowsForMaps is how many shows last so long, with time to spare for the last answers of each run.
 func ShowsForMaps(d time.Duration) int {
-	return steadyCrowd.Shows(int((2*d + answerTimeout).Seconds()) * SteadyRate)
+	return SteadyCrowd.Shows(int((2*d + answerTimeout).Seconds()) * SteadyRate)
 }
 
 // NewMaps prepares readers and buyers for the empty shows with these ids.
-func NewMaps(server Server, shows []string) *Maps {
-	return &Maps{Sale: NewSale(steadyCrowd, server, shows), held: make([]atomic.Int64, len(shows)), read: readMap}
+func NewMaps(crowd Crowd, server Server, shows []string) *Maps {
+	return &Maps{Sale: NewSale(crowd, server, shows), held: make([]atomic.Int64, len(shows)), read: readMap}
 }
 
 // NewSeatPages is NewMaps for new visitors to the shop's seat page.
-func NewSeatPages(server Server, shows []string) *Maps {
-	m, visitors := NewMaps(server, shows), AnonymousVisitors(belowRush)
+func NewSeatPages(crowd Crowd, server Server, shows []string) *Maps {
+	m, visitors := NewMaps(crowd, server, shows), AnonymousVisitors(belowRush)
 	m.read = func(c *Client, show string, n int, count bool) (taken, all int, err error) {
 		c.Path, c.Body = join(c.Path, "/shows/", show), c.Body[:0]
 		status, page, err := c.browse(http.MethodGet, &visitors[n%len(visitors)])

@@ -68,7 +68,7 @@ func shrinkBuffers(_, _ string, conn syscall.RawConn) (err error) {
 }
 
 func (a *Audience) open(ctx context.Context, dialer *net.Dialer, server Server, path string, v Visitor) (*bufio.Scanner, error) {
-	conn, err := dialer.DialContext(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", server.Port))
+	conn, err := dialer.DialContext(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", server.Ports[0]))
 	if err != nil {
 		return nil, err
 	}

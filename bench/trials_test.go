@@ -15,7 +15,7 @@ func TestWorkIsJudgedOnItsGrowthAndItsMemory(t *testing.T) {
 		{cost{13 * time.Second, 1}, false},
 		{cost{time.Second, largestRSS}, false},
 	} {
-		b := &benchTrial{harness: &harness{options: options{rounds: 1, duration: time.Second}}, table: new(speedTable)}
+		b := &benchTrial{harness: &harness{options: options{rounds: 1, duration: time.Second}}, table: new(results)}
 		err := b.grow("Work", func(days, _ int) (cost, error) {
 			return map[int]cost{smallDays: {time.Second, 1}, largeDays: test.large}[days], nil
 		})
