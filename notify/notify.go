@@ -69,7 +69,7 @@ const (
 type Notice struct {
 	Event booking.Event
 	// Show and Booking are as they stand now, which may be later than the event.
-	// Booking is nil for an event about the show itself.
+	// Booking is nil for an event about the show itself. The lists in a show and its cinema are shared, and must not be changed.
 	Show    *catalog.Show
 	Booking *booking.Booking
 	// Order is the booking's, or the one that the event is about. Shows has that of each of its bookings.

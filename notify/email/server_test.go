@@ -2,6 +2,7 @@ package email
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"net/textproto"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	gomail "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 )
 
 func TestServerURLs(t *testing.T) {
@@ -74,6 +76,38 @@ func TestAnEnhancedStatusIsKeptWhetherOrNotItWasAdvertised(t *testing.T) {
 	} {
 		if got := redact(failure).Error(); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestCommandsTravelTogetherOnlyIfTheServerOffersIt(t *testing.T) {
+	for extension, want := range map[string]int{"PIPELINING": 2, "HELP": 4} {
+		socket, far := net.Pipe()
+		writes := make(chan int)
+		go func() {
+			replies := map[string]string{"EHLO": "250-hello\r\n250 " + extension, "MAIL": "250 ok", "RCPT": "251 ok", "DATA": "354 on", ".": "250 ok"}
+			fmt.Fprint(far, "220 ready\r\n")
+			count := -1 // the greeting aside
+			for buffer := make([]byte, 1024); ; count++ {
+				n, err := far.Read(buffer)
+				if err != nil {
+					writes <- count
+					return
+				}
+				for line := range strings.Lines(string(buffer[:n])) {
+					if reply := replies[strings.Fields(line)[0]]; reply != "" {
+						fmt.Fprint(far, reply+"\r\n")
+					}
+				}
+			}
+		}()
+		client, err := smtp.NewClient(socket, "localhost")
+		if err == nil {
+			err = (&connection{socket: socket, client: client}).send(envelope{"<a@example.com>", "<b@example.com>", []byte("Hello\r\n")})
+		}
+		socket.Close()
+		if got := <-writes; err != nil || got != want {
+			t.Errorf("with %s a message took %d writes, %v; want %d", extension, got, err, want)
 		}
 	}
 }

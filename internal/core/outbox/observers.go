@@ -88,7 +88,7 @@ func (o *Outbox) notice(ctx context.Context, event booking.Event) (n notify.Noti
 			return n, err
 		}
 	}
-	n.Show, err = o.showStore.Show(ctx, n.Event.Show)
+	n.Show, n.ShowCancelled, err = o.show(ctx, n.Event.Show)
 	if err != nil {
 		return n, err
 	}
@@ -111,8 +111,7 @@ func (o *Outbox) notice(ctx context.Context, event booking.Event) (n notify.Noti
 	default:
 		n.Order, n.Shows = rules.OrderOfOne(b, n.Cinema.ID), []*catalog.Show{n.Show}
 	}
-	n.ShowCancelled, err = o.showStore.ShowCancelled(ctx, n.Event.Show)
-	return n, err
+	return n, nil
 }
 
 var errDisabled = fmt.Errorf("%w: it was not sent, because the endpoint is disabled", notify.ErrUndeliverable)
@@ -164,11 +163,8 @@ func (o *Outbox) addOrder(ctx context.Context, n *notify.Notice, id booking.ID) 
 	}
 	n.Shows = make([]*catalog.Show, len(n.Order.Bookings))
 	for i, b := range n.Order.Bookings {
-		n.Shows[i], err = o.showStore.Show(ctx, b.Show)
-		if err != nil {
-			return err
-		}
-		cancelled, err := o.showStore.ShowCancelled(ctx, b.Show)
+		var cancelled bool
+		n.Shows[i], cancelled, err = o.show(ctx, b.Show)
 		if err != nil {
 			return err
 		}

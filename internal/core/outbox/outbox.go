@@ -10,6 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/store/jobstore"
@@ -49,6 +52,7 @@ type Outbox struct {
 	bookingStore bookingstore.Queries
 	jobStore     jobstore.Queries
 	showStore    showstore.Queries
+	shows        *lru.Cache[catalog.ID, knownShow]
 	now          func() time.Time
 	logger       *slog.Logger
 	// loops is replaced whole, and changed then tells Run.
@@ -64,6 +68,7 @@ func New(st *store.Store, now func() time.Time, logger *slog.Logger) *Outbox {
 		bookingStore: bookingstore.New(st), jobStore: jobstore.New(st), showStore: showstore.New(st),
 		now: now, logger: logger, changed: make(chan struct{}, 1),
 	}
+	o.shows, _ = lru.New[catalog.ID, knownShow](knownShows) // it refuses only a size below 1
 	o.loops.Store(new(map[string]*loop))
 	return o
 }

@@ -58,11 +58,11 @@ func (s *Service) numberAll(ctx context.Context, turns []int64) (err error) {
 
 // Of returns an order's documents, oldest first. If one of them still waits for its number, it gets it now.
 func (s *Service) Of(ctx context.Context, order booking.ID) ([]booking.Document, error) {
-	turn, err := s.store.LastQueuedOf(ctx, order)
-	if err == nil {
-		err = s.numberUpTo(ctx, turn)
+	documents, turn, err := s.store.OfOrder(ctx, order)
+	if turn == 0 || err != nil {
+		return documents, err
 	}
-	if err != nil {
+	if err := s.numberUpTo(ctx, turn); err != nil {
 		return nil, err
 	}
 	return s.store.OfOrders(ctx, order)

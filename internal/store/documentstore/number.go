@@ -33,11 +33,23 @@ func (q Queries) LastQueued(ctx context.Context) (turn int64, err error) {
 	return turn, err
 }
 
-// LastQueuedOf is LastQueued for one order.
-func (q Queries) LastQueuedOf(ctx context.Context, order booking.ID) (turn int64, err error) {
-	_, err = sqldb.Get(ctx, q.db, []any{&turn}, "SELECT coalesce(max(turn), 0) FROM unnumbered_documents WHERE drafts LIKE $1",
-		"%"+strconv.FormatInt(order.Number, 10)+" %")
-	return turn, err
+// OfOrder is OfOrders for one, unless it has drafts that wait for their numbers. Then it returns only the turn of the latest.
+func (q Queries) OfOrder(ctx context.Context, order booking.ID) (documents []booking.Document, turn int64, err error) {
+	err = sqldb.Transact(ctx, q.db, sqldb.Lookup, func(tx sqldb.Tx) error {
+		return tx.Pipeline(ctx, func() error {
+			// SQLite would plan the query anew for each call if the pattern were a bare argument.
+			_, err := sqldb.Get(ctx, tx, []any{&turn}, "SELECT coalesce(max(turn), 0) FROM unnumbered_documents WHERE drafts LIKE '%' || $1",
+				strconv.FormatInt(order.Number, 10)+" %")
+			return err
+		}, func() (err error) {
+			documents, err = readDocuments(ctx, tx, order)
+			return err
+		})
+	})
+	if turn != 0 {
+		documents = nil
+	}
+	return documents, turn, err
 }
 
 // Number numbers the oldest drafts in one transaction, unless none up to a turn is left. It reports whether some still are.
@@ -51,7 +63,7 @@ func (q Queries) Number(ctx context.Context, upTo int64) (more bool, err error) 
 		if err != nil || count == 0 {
 			return false, err
 		}
-		bundles, err := sqldb.List(ctx, tx, scanBundle, selectBundles+" LIMIT $1", count)
+		bundles, err := sqldb.List(ctx, tx, scanBundle, selectBundles+" LIMIT $1 + 0", count)
 		if err != nil {
 			return false, err
 		}
@@ -80,7 +92,7 @@ func countNext(ctx context.Context, tx sqldb.Tx, upTo int64) (count int64, more 
 		} else if turn <= upTo {
 			more = true
 		}
-	}, "SELECT turn, size FROM unnumbered_documents ORDER BY turn, stream_id, version LIMIT $1", int64(perCommit+1))
+	}, "SELECT turn, size FROM unnumbered_documents ORDER BY turn, stream_id, version LIMIT $1 + 0", int64(perCommit+1))
 	if !due {
 		return 0, false, err
 	}

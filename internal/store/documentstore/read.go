@@ -121,17 +121,19 @@ func (r Record) complete(ofOrder []Record) booking.Document {
 
 // OfOrders reads the numbered documents of some orders, order by order and oldest first. It is never nil.
 func (q Queries) OfOrders(ctx context.Context, orders ...booking.ID) ([]booking.Document, error) {
-	return sqldb.InTx(ctx, q.db, sqldb.Snapshot, func(tx sqldb.Tx) ([]booking.Document, error) {
-		byOrder, err := ReadOrders(ctx, tx, orders)
-		documents := []booking.Document{}
-		for _, id := range orders {
-			for _, record := range byOrder[id] {
-				documents = append(documents, record.complete(byOrder[id]))
-			}
-			delete(byOrder, id)
+	return sqldb.InTx(ctx, q.db, sqldb.Lookup, func(tx sqldb.Tx) ([]booking.Document, error) { return readDocuments(ctx, tx, orders...) })
+}
+
+func readDocuments(ctx context.Context, r sqldb.Reader, orders ...booking.ID) ([]booking.Document, error) {
+	byOrder, err := ReadOrders(ctx, r, orders)
+	documents := []booking.Document{}
+	for _, id := range orders {
+		for _, record := range byOrder[id] {
+			documents = append(documents, record.complete(byOrder[id]))
 		}
-		return documents, err
-	})
+		delete(byOrder, id)
+	}
+	return documents, err
 }
 
 // EachRow calls each for every numbered document, by series and serial.

@@ -84,6 +84,13 @@ func ReadCancelled(ctx context.Context, r sqldb.Reader, show catalog.ID) (bool, 
 	return sqldb.Exists(ctx, r, "SELECT show_id FROM show_heads WHERE show_id = $1 AND cancelled_at > 0", int64(show))
 }
 
+// Standing returns the version at which the catalog last changed a show, and whether it has been called off.
+func (q Queries) Standing(ctx context.Context, show catalog.ID) (revised int64, cancelled bool, err error) {
+	err = sqldb.Require(ctx, q.db, NoShow(show), []any{&revised, &cancelled},
+		"SELECT revised, cancelled_at FROM show_heads WHERE show_id = $1", int64(show))
+	return revised, cancelled, err
+}
+
 // OpeningColumns go with OpeningRow, in a query that joins shows and movies.
 const OpeningColumns = "shows.opening, movies.opening, COALESCE((SELECT switch FROM waiting_rooms WHERE show_id = shows.id), '')"
 
