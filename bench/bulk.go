@@ -43,7 +43,7 @@ func cinemaReport(report string, percent int, has string, perShow int) func(*cha
 var (
 	takings = bulkRead{"takings", "Report of the chain's takings", func(c *chain) (string, string, string, int) {
 		period, days := c.period(90)
-		return "/v1/reports/takings?" + period, "", fmt.Sprintf(`"payments":%d,`, days*showsPerDay*bookingsPerShow), 1
+		return "/v1/reports/takings?" + period, "", fmt.Sprintf(`"payments":%d,`, days*(showsPerDay*bookingsPerShow+barSalesPerDay)), 1
 	}}
 	occupancy = bulkRead{"occupancy", "Report of a cinema's occupancy", cinemaReport("occupancy", 90, aFilm, 1)}
 

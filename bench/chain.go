@@ -24,6 +24,10 @@ const (
 	// chainTerms give the ledger what its reports add up.
 	chainTerms = `tax_bands = [{ up_to = "300", parts = { CGST = 2.5, SGST = 2.5 } }, { parts = { CGST = 9, SGST = 9 } }]
 add_ons = [{ name = "Popcorn", price = "180", tax = 5 }, { name = "Cola", price = "90", tax = 18 }]
+gift_cards = ["500"]
+memberships = [{ name = "Friend", price = "900", tax = 18, days = 365 }]
+channels = [{ name = "` + partner + `" }]
+price_rules = [{ list = "Morning", until = "12:00" }]
 `
 )
 
@@ -38,11 +42,12 @@ type chain struct {
 	// today is midnight. Four fifths of the days have bookings, and they end with tomorrow.
 	today          time.Time
 	days, soldDays int
+	clock          pastClock
 	pageData
 }
 
 func (h *harness) planChain(days int) *chain {
-	const leastSold, leastUnsold = 6, 10
+	const leastSold, leastUnsold = 10, 10 // a week is over, and another is to come
 	year, month, day := time.Now().In(chainZone).Date()
 	days = h.scaled(days)
 	sold := max(days*4/5, leastSold)
@@ -55,7 +60,7 @@ func (c *chain) date(fromToday int) string { return c.day(fromToday).Format(time
 
 // write writes the files from which Usher imports the chain. Its first cinema has a 50-seat room and a 4,000-seat hall.
 func (c *chain) write(folder string) (venueFile, programmeFile string, err error) {
-	venue := bytes.NewBufferString("[[coupon]]\ncode = \"" + coupon + "\"\npercent = 10\n\n")
+	venue := &bytes.Buffer{}
 	for cinema := range chainCinemas {
 		writeCinema(venue, chainCities[cinema%len(chainCities)], fmt.Sprint("Plaza ", cinema+1), payAtCounter+longHolds+chainTerms)
 		for screen := range chainScreens {
@@ -66,15 +71,22 @@ func (c *chain) write(folder string) (venueFile, programmeFile string, err error
 			writeScreen(venue, screen+1, hall)
 		}
 	}
-	programme := bytes.NewBufferString("city,cinema,screen,movie,start,minutes,language\n")
+	programme := bytes.NewBufferString("city,cinema,screen,movie,start,minutes,language,tags\n")
+	// Eight films play at a time, and three open each week.
+	const playing = 8
+	oldestFilm := func(day int) int { return (day + 7*100) / 7 * 3 }
 	for show := range c.days * showsPerDay {
 		day, slot := show/showsPerDay+soldAhead-c.soldDays, show%showsPerDay/(chainCinemas*chainScreens)
 		cinema, screen := show/chainScreens%chainCinemas, show%chainScreens
-		// Eight films play at a time, and three open each week.
-		film := (day+7*100)/7*3 + (cinema+screen+slot)%8
-		fmt.Fprintf(programme, "%s,Plaza %d,%d,Feature %d,%s %d:00,120,%s\n", chainCities[cinema%len(chainCities)], cinema+1, screen+1,
-			film, c.date(day), 10+3*slot, []string{"Hindi", "English"}[film%2])
+		film, tag := oldestFilm(day)+(cinema+screen+slot)%playing, ""
+		if screen == 2 && slot == 1 && day < 10 {
+			tag = "Classics"
+		}
+		fmt.Fprintf(programme, "%s,Plaza %d,%d,Feature %d,%s %d:00,120,%s,%s\n", chainCities[cinema%len(chainCities)], cinema+1, screen+1,
+			film, c.date(day), 10+3*slot, []string{"Hindi", "English"}[film%2], tag)
 	}
+	venue.WriteString(chainExtras)
+	writeFilms(venue, oldestFilm(soldAhead-c.soldDays), oldestFilm(c.days+soldAhead-c.soldDays)+playing)
 	return writeCatalog(folder, venue, programme)
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/engine"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/allowancestore"
 	"github.com/usher-cinema/usher/internal/text/names"
@@ -45,7 +46,7 @@ func (c *chain) withApp(ctx context.Context, work func(*app.App, *store.Store) e
 	if err != nil {
 		return err
 	}
-	a, err := app.New(ctx, st, app.Config{})
+	a, err := app.New(ctx, st, app.Config{Engine: engine.Options{Clock: c.clock.now}})
 	if err != nil {
 		return err
 	}
@@ -69,7 +70,11 @@ func (c *chain) fill(ctx context.Context) error {
 		for more := true; more && err == nil; { // as pruning would have
 			more, err = allowancestore.New(st).CompactCouponUses(ctx, a.Now().Add(-prune.Retention), c.bookings())
 		}
-		return errors.Join(err, c.copyDocuments(ctx, a, st, model), c.preparePages(ctx, a, model), a.Reports.SumPastDays(ctx))
+		err = errors.Join(err, c.copyDocuments(ctx, a, st, model), c.runFirstCinema(ctx, a, model), c.preparePages(ctx, a, model))
+		if err != nil {
+			return err
+		}
+		return errors.Join(c.nameRecords(ctx), a.Reports.SumPastDays(ctx))
 	})
 }
 
@@ -84,6 +89,7 @@ func (c *chain) eveningShow(ctx context.Context, hall load.Hall, day int) (show 
 }
 
 // sellModel sells out the small room, once with a coupon and every third time with a snack, and then refunds one booking.
+// The shop sells most of it, and a partner and a program the rest.
 func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 	var last *booking.Booking
 	for i, seats := 0, load.Small.Seats(); i < bookingsPerShow; i++ {
@@ -94,7 +100,14 @@ func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 		if i%3 == 0 {
 			r.AddOns = map[string]int64{[]string{"Popcorn", "Cola"}[i%2]: 1}
 		}
-		last, err = sell(ctx, a, show, fmt.Sprintf("%s-%d", copyMark, i), "", r)
+		seller := access.LinkHolder()
+		switch i % 10 {
+		case 1:
+			seller = access.APIKey(partner, access.AllCinemas()).Through(partner)
+		case 4:
+			seller = access.Program()
+		}
+		last, err = sell(ctx, a, seller, show, fmt.Sprintf("%s-%d", copyMark, i), r)
 		if err != nil {
 			return err
 		}
@@ -108,9 +121,9 @@ func sellModel(ctx context.Context, a *app.App, show catalog.ID) (err error) {
 }
 
 // sell holds seats and pays for them, with a contact and a payment that are named after a patron.
-func sell(ctx context.Context, a *app.App, show catalog.ID, patron, buyer string, r booking.Request) (*booking.Booking, error) {
+func sell(ctx context.Context, a *app.App, seller access.Caller, show catalog.ID, patron string, r booking.Request) (*booking.Booking, error) {
 	r.Name, r.Email = new("Patron "+patron), new(patron+"@example.com")
-	b, err := a.Sales.Hold(ctx, access.Program().For(cmp.Or(buyer, names.GuestRef(patron))), show, &r)
+	b, err := a.Sales.Hold(ctx, seller.For(cmp.Or(seller.Buyer, names.GuestRef(patron))), show, &r)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +137,7 @@ func sellPairs(ctx context.Context, a *app.App, show catalog.ID, hall load.Hall,
 	seats := hall.Seats()[hall.Size()-2*pairs:]
 	for i := range pairs {
 		group.Go(func() error {
-			_, err := sell(ctx, a, show, fmt.Sprintf("%s-%d", show, i), "", booking.Request{Seats: seats[2*i : 2*i+2]})
+			_, err := sell(ctx, a, access.Program(), show, fmt.Sprintf("%s-%d", show, i), booking.Request{Seats: seats[2*i : 2*i+2]})
 			return err
 		})
 	}
@@ -145,7 +158,7 @@ func (c *chain) preparePages(ctx context.Context, a *app.App, room catalog.ID) e
 	guest := a.Customers.Guest()
 	buyer := access.Program().For(guest.Buyer)
 	session, noSession := a.Staff.UseLink(ctx, path.Base(link.URL), "", staff.Credentials{Password: rand.Text()})
-	bought, notBought := sell(ctx, a, usual, "regular", guest.Buyer, booking.Request{Seats: []string{"K1", "K2"}})
+	bought, notBought := sell(ctx, a, buyer, usual, "regular", booking.Request{Seats: []string{"K1", "K2"}})
 	_, notHeld := a.Sales.Hold(ctx, buyer, usual, &booking.Request{Seats: []string{"L1", "L2"}})
 	party, noParty := a.Sales.Join(ctx, buyer, room, booking.Wish{Count: 4, Contact: booking.Contact{Email: "regular@example.com"}})
 	_, noQueue := a.WaitingRoom.Switch(ctx, access.Program(), queued, catalog.RoomOn)
@@ -163,6 +176,7 @@ func (c *chain) preparePages(ctx context.Context, a *app.App, room catalog.ID) e
 	c.cookies = "usher-staff=" + session.Token + "; usher-guest=" + guest.Token
 	c.values = map[string]string{
 		"cinema": cinema.String(), "screen": screen.String(), "film": film.String(), "member": owner.ID.String(), "code": coupon,
+		"currency": "INR", "list": "Morning", "today": c.date(0),
 		"room": room.String(), "show": usual.String(), "hall": hall.String(), "queued": queued.String(), "unsold": unsold.String(),
 		"booking": bought.ID.String(), "order": bought.ID.String(), "number": invoices[0].Number,
 		"tickets": a.Tickets.Path(bought.ID), "party": a.Tickets.PartyPath(party.ID),

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -54,7 +55,7 @@ func (b *benchTrial) pages(ctx context.Context) error {
 	}
 	office, reports := officePages(small.officeRoutes)
 	return b.timePages(ctx, pageGroup{"Shop pages", shopPages, 8}, pageGroup{"Office pages", office, 4},
-		pageGroup{"Pages of a week's reports", reports, 1})
+		pageGroup{"API reads", apiPages, 2}, pageGroup{"Pages of a week's reports", reports, 1})
 }
 
 func (b *benchTrial) timePages(ctx context.Context, groups ...pageGroup) (failed error) {
@@ -157,6 +158,9 @@ func (b *browser) open(ctx context.Context, p page) (answer []byte, took time.Du
 	address := wildcard.ReplaceAllStringFunc(p.address, func(name string) string { return b.values[name[1:len(name)-1]] })
 	b.requests++
 	method, header := http.MethodGet, http.Header{"Cookie": {b.cookies}, "X-Forwarded-For": {fmt.Sprintf("198.18.0.%d", b.requests%256)}}
+	if strings.HasPrefix(address, "/v1/") && !slices.Contains(searchPages, p) {
+		header.Set("Authorization", "Bearer "+b.key)
+	}
 	if p.form != "" {
 		method, header["Content-Type"] = http.MethodPost, []string{"application/x-www-form-urlencoded"}
 	}
