@@ -40,6 +40,13 @@ func cinemaReport(report string, percent int, has string, perShow int) func(*cha
 	}
 }
 
+// ofCinema is a page about the first cinema.
+func ofCinema(address, has string) func(*chain) (string, string, string, int) {
+	return func(c *chain) (string, string, string, int) {
+		return fmt.Sprintf(address, c.values["cinema"]), "", has, 1
+	}
+}
+
 var (
 	takings = bulkRead{"takings", "Report of the chain's takings", func(c *chain) (string, string, string, int) {
 		period, days := c.period(90)
@@ -53,6 +60,11 @@ var (
 		occupancy,
 		{"distributor", "Report of a cinema's returns to distributors", cinemaReport("distributor", 90, aFilm, 0)},
 		{"journal", "A cinema's journal", cinemaReport("journal.ledger", 90, "income:tickets", 0)},
+		{"channels", "Report of a cinema's channels", cinemaReport("channels", 90, partner, 0)},
+		{"products", "Report of a cinema's products", cinemaReport("products", 90, "Popcorn", 0)},
+		{"documents", "Report of a cinema's invoices", cinemaReport("documents", 22, "INR", 0)},
+		{"members", "Report of a cinema's members", ofCinema("/office/cinemas/%s/members/report", "Friend")},
+		{"cards", "Report of what is owed on gift cards", ofCinema("/office/cinemas/%s/gift-cards/owed", "Plaza 1")},
 		{"refunds", "Report of a cinema's refunds", cinemaReport("refunds", 90, "@example.com", 1)},
 	}
 	// A list of bookings covers fewer days, to stay within the rows that a report may have.
@@ -62,6 +74,13 @@ var (
 		{"person", "Export of one person's data", func(*chain) (string, string, string, int) {
 			return "/v1/personal-data/export", `{"email":"regular@example.com"}`, "pay-regular", 1
 		}},
+		{"newsletter", "Export of the newsletter's list", func(c *chain) (string, string, string, int) {
+			return "/v1/newsletter.csv", "", "@example.com", c.days * customersPerDay / 2
+		}},
+		{"move-in", "Trial of moving in customers", func(c *chain) (string, string, string, int) {
+			body := fmt.Sprintf(`{"dry_run":true,"files":[{"name":"customers.csv","text":%q}]}`, c.customersFile("example.org"))
+			return "/v1/cinemas/" + c.values["cinema"] + "/move-in", body, fmt.Sprintf(`"added":%d`, c.days*customersPerDay), 1
+		}},
 		{"sitemap", "The sitemap", func(*chain) (string, string, string, int) { return "/sitemap.xml", "", "/shows/", 9 * showsPerDay }},
 	}
 )
@@ -69,6 +88,9 @@ var (
 func (r bulkRead) run(ctx context.Context, server *process, c *chain) (time.Duration, error) {
 	address, body, has, times := r.ask(c)
 	method, header := http.MethodGet, bearer(c.key)
+	if strings.HasPrefix(address, "/office/") {
+		header = http.Header{"Cookie": {c.cookies}}
+	}
 	if body != "" {
 		method, header["Content-Type"] = http.MethodPost, []string{"application/json"}
 	}

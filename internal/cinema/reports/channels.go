@@ -98,10 +98,13 @@ func (s *Service) Channels(ctx context.Context, c access.Caller, q Query) (repor
 	}
 	sums := sumsByLabel[Settlement]{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
-		cinemas := r.cinemasByID()
+		cinemas, read := r.cinemasByID(), r.ChannelSums
+		if report.By == BySale {
+			read = r.ChannelEntries
+		}
 		for day := r.From; day <= r.To; day++ {
-			err := r.ChannelEntries(ctx, r.ids(), day.Date(), func(e reportstore.ChannelEntry) {
-				labels := Settlement{Place: placeOf(cinemas[e.Cinema]), Channel: e.Channel, Day: day, Currency: e.Currency}
+			err := read(ctx, r.ids(), day.Date(), func(e reportstore.ChannelEntry) {
+				labels := Settlement{Place: placeOf(cinemas[e.Cinema]), Channel: e.Channel(), Day: day, Currency: e.Currency}
 				if report.By == BySale {
 					labels.Order, labels.Reference = e.Order, e.Reference
 				}

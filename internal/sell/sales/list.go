@@ -26,12 +26,12 @@ func (s *Service) Bookings(ctx context.Context, c access.Caller, show catalog.ID
 func (s *Service) FindBookings(
 	ctx context.Context, c access.Caller, show catalog.ID, match booking.Filter, cursor string,
 ) (catalog.Page[*booking.Booking], error) {
-	page, err := pageOf(ctx, s, c, cursor, s.BookingsByID, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
-		if err := narrow(&f, match); err != nil {
+	page, err := pageOf(ctx, s, c, cursor, s.BookingsByID, func(f *listFilter, after booking.ID, limit int) ([]booking.ID, error) {
+		f.Show = show
+		if err := s.narrow(ctx, f, match, after, false); err != nil {
 			return nil, err
 		}
-		f.Show = show
-		return s.store.ListBookings(ctx, f, after, limit)
+		return s.store.ListBookings(ctx, *f, after, limit)
 	})
 	page.Items = slices.DeleteFunc(page.Items, func(b *booking.Booking) bool { return b.Status != cmp.Or(match.Status, b.Status) })
 	return page, err
@@ -46,7 +46,7 @@ func (s *Service) Orders(ctx context.Context, c access.Caller, cinema catalog.ID
 func (s *Service) FindOrders(
 	ctx context.Context, c access.Caller, cinema catalog.ID, match booking.Filter, cursor string,
 ) (catalog.Page[*Order], error) {
-	page, err := pageOf(ctx, s, c, cursor, s.OrdersByID, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	page, err := pageOf(ctx, s, c, cursor, s.OrdersByID, func(f *listFilter, after booking.ID, limit int) ([]booking.ID, error) {
 		if cinema != 0 {
 			if err := c.Cinemas.Check(cinema); err != nil {
 				return nil, err
@@ -56,16 +56,18 @@ func (s *Service) FindOrders(
 		if match.ShowFrom+match.ShowTo != "" {
 			return nil, fault.New(fault.Invalid, "an order can have several shows or none, so only bookings are found by the day of theirs")
 		}
-		if err := narrow(&f, match); err != nil {
+		if err := s.narrow(ctx, f, match, after, true); err != nil {
 			return nil, err
 		}
-		return s.store.ListOrders(ctx, f, after, limit)
+		return s.store.ListOrders(ctx, *f, after, limit)
 	})
 	page.Items = slices.DeleteFunc(page.Items, func(o *Order) bool { return o.Status != cmp.Or(match.Status, o.Status) })
 	return page, err
 }
 
-func narrow(f *bookingstore.BookingFilter, match booking.Filter) error {
+type listFilter = bookingstore.BookingFilter
+
+func (s *Service) narrow(ctx context.Context, f *listFilter, match booking.Filter, after booking.ID, withOrders bool) (err error) {
 	f.Email, f.Phone, f.Status = match.Email, match.Phone, match.Status
 	var badChannel, badMade, badShown error
 	if match.Channel != "" {
@@ -73,19 +75,23 @@ func narrow(f *bookingstore.BookingFilter, match booking.Filter) error {
 	}
 	f.Made.First, f.Made.Last, badMade = catalog.ParseDays("from", match.From, "to", match.To)
 	f.Shown.First, f.Shown.Last, badShown = catalog.ParseDays("show_from", match.ShowFrom, "show_to", match.ShowTo)
-	return cmp.Or(badChannel, badMade, badShown)
+	if err := cmp.Or(badChannel, badMade, badShown); err != nil {
+		return err
+	}
+	f.Stop, err = s.store.StopFor(ctx, *f, after, withOrders)
+	return err
 }
 
 // LargerOrders is Orders at all cinemas, without those that are one booking.
 func (s *Service) LargerOrders(ctx context.Context, c access.Caller, cursor string) (catalog.Page[*Order], error) {
-	return pageOf(ctx, s, c, cursor, s.OrdersByID, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
-		return s.store.ListLargerOrders(ctx, f, after, limit)
+	return pageOf(ctx, s, c, cursor, s.OrdersByID, func(f *listFilter, after booking.ID, limit int) ([]booking.ID, error) {
+		return s.store.ListLargerOrders(ctx, *f, after, limit)
 	})
 }
 
 func pageOf[T any](ctx context.Context, s *Service, c access.Caller, cursor string,
 	read func(context.Context, access.Caller, []booking.ID) ([]T, error),
-	list func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error),
+	list func(f *listFilter, after booking.ID, limit int) ([]booking.ID, error),
 ) (page catalog.Page[T], err error) {
 	after, err := booking.ParseID(cursor)
 	if err != nil && cursor != "" {
@@ -99,11 +105,15 @@ func pageOf[T any](ctx context.Context, s *Service, c access.Caller, cursor stri
 	if err != nil {
 		return page, err
 	}
-	ids, err := list(bookingstore.BookingFilter{Buyers: buyers, Cinemas: cinemas, Reach: c.Reach()}, after, catalog.DefaultPageSize+1)
+	f := listFilter{Buyers: buyers, Cinemas: cinemas, Reach: c.Reach()}
+	ids, err := list(&f, after, catalog.DefaultPageSize+1)
 	if err != nil {
 		return page, err
 	}
 	ids, page.Next = store.CutPage(ids, catalog.DefaultPageSize, booking.ID.String)
+	if page.Next == "" && f.Stop != (booking.ID{}) {
+		page.Next = f.Stop.String()
+	}
 	page.Items, err = read(ctx, c, ids)
 	return page, err
 }
@@ -129,7 +139,7 @@ func (s *Service) Current(ctx context.Context, c access.Caller) ([]*booking.Book
 
 // Past lists the buyer's other bookings, newest first, without the holds that came to nothing.
 func (s *Service) Past(ctx context.Context, c access.Caller, cursor string) (catalog.Page[*booking.Booking], error) {
-	return pageOf(ctx, s, c, cursor, s.BookingsByID, func(f bookingstore.BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	return pageOf(ctx, s, c, cursor, s.BookingsByID, func(f *listFilter, after booking.ID, limit int) ([]booking.ID, error) {
 		return s.store.PastBookings(ctx, f.Buyers, s.engine.Now().Add(-longestShow), after, limit)
 	})
 }

@@ -31,6 +31,8 @@ type BookingFilter struct {
 	Channel string
 	// Made is when the sale was, and Shown when a booking's show is.
 	Made, Shown Days
+	// Stop is the last id to look at: see [Queries.StopFor].
+	Stop booking.ID
 }
 
 // personal reports whether the list is one person's, and so comes newest first.
@@ -84,17 +86,24 @@ func (q Queries) ListOrders(ctx context.Context, f BookingFilter, after booking.
 
 // ListLargerOrders is ListOrders without those that are one booking.
 func (q Queries) ListLargerOrders(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
-	made, err := q.period(ctx, f.Made)
+	where, order, err := q.ordersAfter(ctx, f, after)
 	if err != nil {
 		return nil, err
 	}
-	where, order := f.after(after)
+	return q.listIDs(ctx, largerOrders, where, order, limit)
+}
+
+// largerOrders is the table of orders, with the key that bookings have.
+const largerOrders = "(SELECT stream_id AS show_id, orders.* FROM orders) AS o"
+
+func (q Queries) ordersAfter(ctx context.Context, f BookingFilter, id booking.ID) (where sqldb.Where, order string, err error) {
+	where, order = f.after(id)
+	made, err := q.period(ctx, f.Made)
 	madeIn(&where, made, "cinema_id")
 	if len(f.Cinemas) > 0 {
 		where.Add("cinema_id = ANY(?)", sqldb.SortedIDs(f.Cinemas))
 	}
-	const orders = "(SELECT stream_id AS show_id, orders.* FROM orders) AS o"
-	return q.listIDs(ctx, orders, where, order, limit)
+	return where, order, err
 }
 
 // after is the condition and the order that lists of bookings and of orders share.
@@ -109,6 +118,9 @@ func (f BookingFilter) after(id booking.ID) (where sqldb.Where, order string) {
 	}
 	if !f.personal() {
 		where.Add("(show_id, number) < (?, ?)", int64(id.Show), id.Number)
+		if f.Stop != (booking.ID{}) {
+			where.Add("(show_id, number) >= (?, ?)", int64(f.Stop.Show), f.Stop.Number)
+		}
 		return where, "show_id DESC, number DESC"
 	}
 	if f.Buyers != nil {

@@ -9,16 +9,22 @@ import (
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
 
-// ChannelOfRow is [rules.Source.Channel] for a row of bookings or orders. Quotes in a buyer's text are escaped, so none can match.
-const ChannelOfRow = `CASE WHEN source LIKE 'api/%' THEN 'api' WHEN source <> '' THEN source
-	WHEN details LIKE '%"counter":true%' THEN 'counter' WHEN details LIKE '%"api":true%' THEN 'api' ELSE 'online' END`
+// SourceOfRow is the source of a row of bookings or orders or, where that is empty, its channel.
+// Quotes in a buyer's text are escaped, so none can match. A pattern that began with one would be tried at every key.
+const SourceOfRow = `CASE WHEN source <> '' THEN source
+	WHEN details LIKE '%counter":true%' THEN 'counter' WHEN details LIKE '%api":true%' THEN 'api' ELSE 'online' END`
+
+// isOwnChannel reports whether a source is one of Usher's own channels, which have no index.
+func isOwnChannel(source rules.Source) bool {
+	return source == catalog.OnlineChannel || source == catalog.CounterChannel || source == catalog.APIChannel
+}
 
 // CoveredBy is [rules.Source.Covers] as a condition on bookings or orders. It adds none for the empty source.
 func CoveredBy(where *sqldb.Where, source rules.Source) {
-	switch source {
-	case "":
-	case catalog.OnlineChannel, catalog.CounterChannel, catalog.APIChannel:
-		where.Add(ChannelOfRow+" = ?", string(source))
+	switch {
+	case source == "":
+	case isOwnChannel(source):
+		where.Add("CASE WHEN source LIKE 'api/%' THEN 'api' ELSE "+SourceOfRow+" END = ?", string(source))
 	default:
 		where.Add("source = ? AND source <> ''", string(source))
 	}

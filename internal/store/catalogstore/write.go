@@ -72,6 +72,9 @@ var (
 	insertShows    = sqldb.Insert("shows", "id "+showRecordColumns)
 	upsertShows    = sqldb.Upsert("shows", "id", showRecordColumns, "")
 	insertNewHeads = sqldb.Insert("show_heads", "show_id version revised clock cancelled_at next_deadline taken together")
+	extendKinds    = &sqldb.Bulk{Table: "show_kinds", Columns: []string{"labels", "widest", "shown_until"}, OnConflict: `
+		ON CONFLICT (labels, widest) DO UPDATE SET shown_until =
+			CASE WHEN excluded.shown_until > show_kinds.shown_until THEN excluded.shown_until ELSE show_kinds.shown_until END`}
 	// A cinema has a head too, for the orders that have no show.
 	reviseCinemas = &sqldb.Bulk{Table: "show_heads", Columns: insertNewHeads.Columns, OnConflict: `
 		ON CONFLICT (show_id) DO UPDATE SET version = show_heads.version + 1, revised = show_heads.version + 1`}
@@ -150,7 +153,7 @@ func (t *Tx) writeShows(ctx context.Context, statement *sqldb.Bulk, shows []*Sho
 		return nil
 	}
 	for some := range slices.Chunk(shows, showsPerBatch) {
-		if err := t.tx.Apply(ctx, showRows(statement, some)); err != nil {
+		if err := t.tx.Apply(ctx, showRows(statement, some)...); err != nil {
 			return err
 		}
 	}
@@ -162,17 +165,27 @@ func (t *Tx) writeShows(ctx context.Context, statement *sqldb.Bulk, shows []*Sho
 		slices.Compact(sqldb.SortedIDs(movies)))
 }
 
-func showRows(statement *sqldb.Bulk, shows []*ShowRecord) *sqldb.Rows {
-	rows := statement.WithCapacity(len(shows))
+// showRows are those of some shows, and of their kinds.
+func showRows(statement *sqldb.Bulk, shows []*ShowRecord) []*sqldb.Rows {
+	type kind struct {
+		labels string
+		widest int64
+	}
+	rows, kinds, lastStarts := statement.WithCapacity(len(shows)), extendKinds.Rows(), map[kind]int64{}
 	labels := map[string]string{} // by details, which most shows share with others
 	for _, show := range shows {
 		cinema, details := show.Screen.Cinema, sqldb.JSON(show.Details)
 		if labels[details] == "" {
 			labels[details] = searchstore.LabelsOf(show.Details)
 		}
+		k := kind{labels[details], int64(show.widest())}
+		lastStarts[k] = max(lastStarts[k], sqldb.Micros(show.Start))
 		rows.Add(int64(show.ID), int64(cinema.CityID), int64(cinema.ID), int64(show.Screen.ID), int64(show.Plan.ID),
 			int64(show.Movie.ID), show.Reference, sqldb.Micros(show.Start),
-			int64(show.Plan.Capacity), int64(show.widest()), labels[details], details, showstore.EncodeOpening(show.Opening))
+			int64(show.Plan.Capacity), k.widest, k.labels, details, showstore.EncodeOpening(show.Opening))
 	}
-	return rows
+	for k, last := range lastStarts {
+		kinds.Add(k.labels, k.widest, last)
+	}
+	return []*sqldb.Rows{rows, kinds}
 }

@@ -61,6 +61,7 @@ CREATE TABLE ledger_days (
     entries   BIGINT NOT NULL, -- how many the whole day had. With what follows, it tells whether the sums still hold
     tests     BIGINT NOT NULL, -- how many payments until then were known to be tests
     sums      TEXT NOT NULL,   -- JSON: reportstore.Book
+    channels  TEXT NOT NULL,   -- JSON: []reportstore.ChannelEntry
     PRIMARY KEY (day, cinema_id)
 ) {{.Clustered}};
 
@@ -156,6 +157,15 @@ UPDATE cinemas SET day_start = coalesce(CAST(policies{{if eq .Name "postgres"}}:
 DROP INDEX shows_by_city;
 ALTER TABLE shows DROP COLUMN local_day;
 CREATE INDEX shows_by_city ON shows (city_id, starts_at, id, cinema_id, movie_id, widest, labels);
+
+-- The labels and the sizes that shows have had, so that a search for what is not on need not read all coming shows.
+CREATE TABLE show_kinds (
+    labels      {{.Text}} NOT NULL,
+    widest      BIGINT NOT NULL,
+    shown_until BIGINT NOT NULL, -- no such show starts later
+    PRIMARY KEY (labels, widest)
+) {{.Clustered}};
+INSERT INTO show_kinds SELECT labels, widest, max(starts_at) FROM shows GROUP BY labels, widest;
 
 ALTER TABLE shows ADD COLUMN link_number BIGINT NOT NULL DEFAULT 0; -- signed into the link of a hidden show
 

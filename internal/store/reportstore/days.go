@@ -22,13 +22,12 @@ const (
 	recentDays = 7
 )
 
-var upsertDays = sqldb.Upsert("ledger_days", "day cinema_id", "entries tests sums", "")
+var upsertDays = sqldb.Upsert("ledger_days", "day cinema_id", "entries tests sums channels", "")
 
 // DayBooks calls each, day by day, with the books of some cinemas from one business day to another.
 func (t Tx) DayBooks(ctx context.Context, cinemas []catalog.ID, from, to catalog.Day, each func(*Book) error) error {
 	first, last := sqldb.DayNumber(from), sqldb.DayNumber(to)
-	exact, err := sqldb.Values[int64](ctx, t.tx, "SELECT day FROM ledger_days d WHERE day BETWEEN $1 AND $2 AND cinema_id = 0"+
-		" AND tests = "+countTests+" AND entries = "+countEntries, first, last)
+	exact, err := t.exactDays(ctx, first, last)
 	if err != nil {
 		return err
 	}
@@ -47,6 +46,12 @@ func (t Tx) DayBooks(ctx context.Context, cinemas []catalog.ID, from, to catalog
 		}
 	}
 	return nil
+}
+
+// exactDays lists those of some days whose stored sums still hold.
+func (t Tx) exactDays(ctx context.Context, first, last int64) ([]int64, error) {
+	return sqldb.Values[int64](ctx, t.tx, "SELECT day FROM ledger_days d WHERE day BETWEEN $1 AND $2 AND cinema_id = 0"+
+		" AND tests = "+countTests+" AND entries = "+countEntries, first, last)
 }
 
 func (t Tx) storedBooks(ctx context.Context, cinemas []catalog.ID, day int64) ([]*Book, error) {
@@ -80,11 +85,15 @@ func (q Queries) SumDays(ctx context.Context, now time.Time) error {
 func (q Queries) sumDay(ctx context.Context, day int64) error {
 	var entries, tests int64
 	var books []*Book
+	var channels map[catalog.ID][]ChannelEntry
 	err := q.Read(ctx, func(t Tx) (err error) {
 		_, err = sqldb.Get(ctx, t.tx, []any{&entries, &tests},
 			"SELECT "+countEntries+", "+countTests+" FROM (SELECT CAST($1 AS BIGINT) AS day) AS d", day)
 		if err == nil {
 			books, err = t.addUp(ctx, nil, day, wholeDays)
+		}
+		if err == nil {
+			channels, err = t.addUpChannels(ctx, day)
 		}
 		return err
 	})
@@ -93,11 +102,11 @@ func (q Queries) sumDay(ctx context.Context, day int64) error {
 	}
 	rows := upsertDays.Rows()
 	for _, b := range books {
-		rows.Add(day, int64(b.Cinema), entries, tests, sqldb.JSON(b))
+		rows.Add(day, int64(b.Cinema), entries, tests, sqldb.JSON(b), sqldb.JSON(channels[b.Cinema]))
 	}
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
 		// The day's own row is its lock, so that it never has the books of two runs.
-		if err := tx.Apply(ctx, upsertDays.Row(day, int64(everyCinema), entries, tests, "{}")); err != nil {
+		if err := tx.Apply(ctx, upsertDays.Row(day, int64(everyCinema), entries, tests, "{}", "[]")); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(ctx, "DELETE FROM ledger_days WHERE day = $1 AND cinema_id <> 0", day); err != nil {

@@ -37,17 +37,25 @@ type Movement struct {
 	Parts  []money.Part `json:"parts,omitempty"`
 }
 
+// kind is what the entries of a sum share.
+func (m *Movement) kind() [3]string { return [...]string{string(m.Type), m.Method, m.Currency} }
+
+func (m *Movement) emptied() Movement {
+	return Movement{Type: m.Type, Method: m.Method, Currency: m.Currency}
+}
+
+func (m *Movement) add(other Movement) {
+	m.Count += other.Count
+	m.Amount += other.Amount
+	m.Parts = money.SumParts(m.Parts, other.Parts...)
+}
+
 func (b *Book) add(m Movement) {
-	i := slices.IndexFunc(b.Movements, func(sum Movement) bool {
-		return sum.Type == m.Type && sum.Method == m.Method && sum.Currency == m.Currency
-	})
+	i := slices.IndexFunc(b.Movements, func(sum Movement) bool { return sum.kind() == m.kind() })
 	if i < 0 {
-		i, b.Movements = len(b.Movements), append(b.Movements, Movement{Type: m.Type, Method: m.Method, Currency: m.Currency})
+		i, b.Movements = len(b.Movements), append(b.Movements, m.emptied())
 	}
-	sum := &b.Movements[i]
-	sum.Count += m.Count
-	sum.Amount += m.Amount
-	sum.Parts = money.SumParts(sum.Parts, m.Parts...)
+	b.Movements[i].add(m)
 }
 
 // SaleBooks returns, in no order, a book for each instant at which the ledger has entries for an order of some cinemas.
@@ -69,13 +77,19 @@ func (k *bookKey) columns(bySale bool) (string, []any) {
 
 const wholeDays = 0
 
-// addUp reads a day's entries at some cinemas, or with nil at all. It makes the books of up to so many sales, or else of [wholeDays].
-func (t Tx) addUp(ctx context.Context, cinemas []catalog.ID, day int64, sales int) (books []*Book, err error) {
+// entriesOf matches a day's entries at some cinemas, or with nil at all.
+func entriesOf(cinemas []catalog.ID, day int64) *sqldb.Where {
 	var where sqldb.Where
 	where.Add("day = ?", day)
 	if cinemas != nil {
 		where.In("cinema_id", sqldb.SortedIDs(cinemas))
 	}
+	return &where
+}
+
+// addUp reads a day's entries at some cinemas, or with nil at all. It makes the books of up to so many sales, or else of [wholeDays].
+func (t Tx) addUp(ctx context.Context, cinemas []catalog.ID, day int64, sales int) (books []*Book, err error) {
+	where := entriesOf(cinemas, day)
 	var key bookKey
 	byKey := map[bookKey]*Book{}
 	book := func() *Book {
@@ -95,7 +109,7 @@ func (t Tx) addUp(ctx context.Context, cinemas []catalog.ID, day int64, sales in
 	if err := t.readMovements(ctx, where.Clone(), columns, into, func(m Movement) { book().add(m) }); err != nil {
 		return nil, err
 	}
-	err = t.readMemos(ctx, &where, columns, into, func(m money.Memo) { book().Memos.Add(m, 1) })
+	err = t.readMemos(ctx, where, columns, into, func(m money.Memo) { book().Memos.Add(m, 1) })
 	return books, err
 }
 

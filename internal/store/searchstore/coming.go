@@ -65,9 +65,11 @@ func earlier(a, b time.Time) time.Time {
 // WithShows keeps the seasons that have a public show in a city still to start.
 func (q Queries) WithShows(ctx context.Context, city catalog.ID, seasons []catalog.Season, now time.Time) (on []catalog.Season, err error) {
 	for _, season := range seasons {
-		found, err := sqldb.Exists(ctx, q.db, `SELECT id FROM shows WHERE city_id = $1 AND starts_at > $2 AND `+isPublic+`
-			AND labels LIKE $3`+sqldb.LikeEscape+` AND (SELECT cancelled_at FROM show_heads WHERE show_id = shows.id) = 0 LIMIT 1`,
-			int64(city), now.UnixMicro(), sqldb.Containing(label(tagLabel, season.ShowTag())))
+		var where sqldb.Where
+		where.Add("city_id = ? AND starts_at > ? AND "+isPublic, int64(city), now.UnixMicro())
+		whereKind(&where, ShowFilter{Query: catalog.Query{Tag: season.ShowTag()}})
+		sql, args := where.SQL("SELECT id FROM shows", "AND (SELECT cancelled_at FROM show_heads WHERE show_id = shows.id) = 0 LIMIT 1")
+		found, err := sqldb.Exists(ctx, q.db, sql, args...)
 		if err != nil {
 			return nil, err
 		}

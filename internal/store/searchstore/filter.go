@@ -67,17 +67,7 @@ func (q Queries) narrowShows(ctx context.Context, where, cinemas *sqldb.Where, f
 	if f.MovieID != 0 {
 		where.Add("movie_id = ?", int64(f.MovieID))
 	}
-	lines := []string{
-		label(languageLabel, f.Language), label(formatLabel, f.Format), label(ratingLabel, f.Rating), label(tagLabel, f.Tag),
-	}
-	for _, line := range lines {
-		if line != "" {
-			where.Add("labels LIKE ?"+sqldb.LikeEscape, sqldb.Containing(line))
-		}
-	}
-	if f.Together > 0 {
-		where.Add("widest >= ?", int64(f.Together))
-	}
+	whereKind(where, f)
 	if f.Reference != "" {
 		where.Add("shows.id IN (SELECT id FROM shows WHERE cinema_id IN (SELECT id FROM cinemas) AND reference = ? AND reference <> '')",
 			names.Tidy(f.Reference))
@@ -93,6 +83,30 @@ func (q Queries) narrowShows(ctx context.Context, where, cinemas *sqldb.Where, f
 		where.Add("(SELECT together FROM show_heads WHERE show_id = shows.id AND cancelled_at = 0) >= ?", int64(f.Together))
 	}
 	return earliest, err
+}
+
+// whereKind adds the labels and the size of the party. The search ends where the last show that has those starts.
+func whereKind(where *sqldb.Where, f ShowFilter) {
+	var kind sqldb.Where
+	lines := []string{
+		label(languageLabel, f.Language), label(formatLabel, f.Format), label(ratingLabel, f.Rating), label(tagLabel, f.Tag),
+	}
+	for _, line := range lines {
+		if line != "" {
+			kind.Add("labels LIKE ?"+sqldb.LikeEscape, sqldb.Containing(line))
+		}
+	}
+	if f.Together > 0 {
+		kind.Add("widest >= ?", int64(f.Together))
+	}
+	if kind.Terms == nil {
+		return
+	}
+	terms := strings.Join(kind.Terms, " AND ")
+	where.Add(terms, kind.Args...)
+	if f.Last.IsZero() { // an index takes only one upper bound
+		where.Add("starts_at <= (SELECT max(shown_until) FROM show_kinds WHERE "+terms+")", kind.Args...)
+	}
 }
 
 // wherePlace is the filter's place, for shows and for cinemas. For shows it is one condition,

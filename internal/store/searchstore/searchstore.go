@@ -37,7 +37,7 @@ func (q Queries) SearchShows(ctx context.Context, f ShowFilter, w store.Window) 
 	}
 	if title := names.SearchKey(f.Movie); title != "" {
 		movies, err := sqldb.Values[int64](ctx, q.db,
-			"SELECT id FROM movies WHERE "+TitleLike("$1"), sqldb.Containing(title))
+			"SELECT id FROM movies WHERE shown_until >= $2 AND "+TitleLike("$1"), sqldb.Containing(title), earliest)
 		if err != nil {
 			return nil, err
 		}

@@ -193,12 +193,27 @@ func TestAChannelSellsItsShowsForItsFeeAndSettlesByItsReport(t *testing.T) {
 		atCounter := path.Base(hub.hold(s.evening, "A5"))
 		s.staff.post("/v1/orders/"+atCounter+"/take-payment", `{"method": "cash", "amount": 23000, "balance": 23000}`).is(200)
 
-		s.staff.get("/v1/reports/channels").has("totals.*.channel", "api hub online").has("totals.*.total", "22000 46000 22000")
 		s.staff.get("/v1/reports/takings").has("totals.0.total", "90000")
-		hub.get("/v1/reports/channels").has("totals.*.channel", "hub").has("totals.0.received", "66000").has("totals.0.refunded", "20000").
-			has("totals.0.tickets", "40000").has("totals.0.fees", "6000").has("totals.0.collected", "23000")
-		hub.get("/v1/reports/channels?by=sale").has("items.*.order", path.Base(sale)+" "+atCounter).has("items.0.reference", "hub-1")
-		s.staff.get("/v1/reports/channels?channel=online").has("totals.*.channel", "online")
+		today := s.Now().Format(time.DateOnly)
+		report := "/v1/reports/channels?from=" + today + "&to=" + today
+		check := func() {
+			s.staff.get(report).has("totals.*.channel", "api hub online").has("totals.*.total", "22000 46000 22000")
+			hub.get(report).has("totals.*.channel", "hub").has("totals.0.received", "66000").has("totals.0.refunded", "20000").
+				has("totals.0.tickets", "40000").has("totals.0.fees", "6000").has("totals.0.collected", "23000").has("totals.0.payments", "2")
+			hub.get(report+"&by=sale").has("items.*.order", path.Base(sale)+" "+atCounter).has("items.0.reference", "hub-1")
+			s.staff.get(report+"&channel=online").has("totals.*.channel", "online")
+			far.get(report+"&channel=hub").has("items", "[]")
+		}
+		check()
+		s.Clock.Advance(24 * time.Hour)
+		s.Must(s.Reports.SumPastDays(t.Context()))
+		check()
+		s.Exec(`UPDATE ledger_days SET channels = replace(channels, '"api"', '"api/till"')`)
+		s.staff.get(report+"&channel=api").has("totals.*.total", "22000")
+		s.Exec(`UPDATE ledger_days SET channels = replace(channels, '"online"', '"stored"')`)
+		s.staff.get(report).has("totals.*.channel", "api hub stored")
+		s.Exec("UPDATE ledger_days SET entries = entries - 1") // as if the day had gained one
+		check()
 
 		s.staff.do("PATCH", s.evening, `{"visibility": "counter"}`).is(200)
 		hub.post(s.evening+"/bookings", seatsBody("A6")).refused(404, "not-found")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/store/bookingstore"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 )
 
@@ -78,12 +79,44 @@ pos-8,Pune,Regal,1,Dune,2031-01-25 19:00,120`)
 			s.staff.get("/v1/"+query).refused(400, "invalid-request")
 		}
 
+		s.public.get("/v1/shows?tag=gala").lists()
+		for _, show := range []string{later, s.matinee, s.evening} { // the last to start comes first
+			s.staff.do("PATCH", show, `{"tags": ["Gala"]}`).is(200)
+		}
+		s.public.get("/v1/shows?tag=gala&together=2").lists(s.matinee, s.evening, later)
+
 		s.staff.post(later+"/cancel", "").is(202)
 		s.public.get("/v1/shows?from=2031-01-25").lists()
 		s.public.get("/v1/shows?from=2031-01-25&cancelled=true").has("items.*.reference", "pos-8").has("items.*.cancelled", "true")
 		s.Clock.Advance(30 * 24 * time.Hour)
 		s.public.get("/v1/shows?reference=pos-7").lists(lima)
 		s.public.get("/v1/movies?from=2031-01-24").has("items.*.title", "Dune")
+	})
+}
+
+func TestARareChannelIsFoundPageByPageInALongHistory(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		s := newSite(t, db, bar, app.Config{})
+		counter := s.staff.with("Usher-Counter", "true")
+		snacks := counter.place(`"add_ons": {"Popcorn": 1}`).is(201).order()
+		var sold []string
+		for _, seat := range []string{"A1", "A2", "A3"} {
+			s.Clock.Advance(time.Second)
+			sold = append(sold, counter.hold(s.evening, seat))
+		}
+		// The first page then stops just at the second of the three.
+		s.Exec(`WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < $1)
+			INSERT INTO bookings (show_id, number, status, buyer, account, created_at, expires_at, total, details, contact, held_event, request)
+			SELECT show_id, number + n, 'expired', '', '', created_at, 0, 0, '{}', '', 0, request FROM bookings, copies
+			WHERE number = (SELECT max(number) FROM bookings)`, int64(bookingstore.MaxSifted-2))
+
+		for list, rest := range map[string][]string{"bookings": {sold[0]}, "orders": {sold[0], snacks}} {
+			first := s.staff.get("/v1/" + list + "?channel=counter")
+			first.lists(sold[1:]...)
+			second := s.staff.get("/v1/" + list + "?channel=counter&cursor=" + first.at("next"))
+			second.lists(rest...)
+			s.Equal("the cursor after the last page", second.at("next"), s.staff.get("/v1/bookings?status=pending").at("next"))
+		}
 	})
 }
 
