@@ -28,7 +28,8 @@ const cinemaShowsPerDay = showsPerDay / chainCinemas
 // period is a share of the days with bookings, up to the last whose takings are whole.
 func (c *chain) period(percent int) (query string, days int) {
 	const last = -3
-	days = min(c.soldDays*percent/100, c.soldDays-soldAhead+last+1, reports.MaxDays)
+	sold := c.soldDays / c.times
+	days = min(c.times*min(sold*percent/100, sold-soldAhead+last+1), reports.MaxDays)
 	return "from=" + c.date(last-days+1) + "&to=" + c.date(last), days
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"time"
@@ -39,19 +40,24 @@ var (
 // A chain is a database with a history.
 type chain struct {
 	db, key string
-	// today is midnight. Four fifths of the days have bookings, and they end with tomorrow.
+	// today is midnight. The days that have bookings end with tomorrow.
 	today          time.Time
 	days, soldDays int
-	clock          pastClock
+	// times is its size, as a multiple of the small chain's.
+	times int
+	clock pastClock
 	pageData
 }
 
 func (h *harness) planChain(days int) *chain {
-	const leastSold, leastUnsold = 10, 10 // a week is over, and another is to come
+	const leastSold, leastUnsold = 9, 10 // a whole week is over, and another is to come
 	year, month, day := time.Now().In(chainZone).Date()
-	days = h.scaled(days)
-	sold := max(days*4/5, leastSold)
-	return &chain{today: time.Date(year, month, day, 0, 0, 0, 0, chainZone), days: max(days, sold+leastUnsold), soldDays: sold}
+	small := h.scaled(smallDays)
+	sold, times := max(small*4/5, leastSold), min(days/smallDays, small)
+	return &chain{
+		today: time.Date(year, month, day, 0, 0, 0, 0, chainZone),
+		days:  times * max(small, sold+leastUnsold), soldDays: times * sold, times: times,
+	}
 }
 
 func (c *chain) day(fromToday int) time.Time { return c.today.AddDate(0, 0, fromToday) }
@@ -108,7 +114,7 @@ func (h *harness) chain(ctx context.Context, database string, days int) (_ *chai
 	if err != nil {
 		return nil, err
 	}
-	if err := c.fill(ctx); err != nil {
+	if err := errors.Join(c.fill(ctx), settle(ctx, c.db)); err != nil {
 		return nil, fmt.Errorf("fill the chain: %w", err)
 	}
 	log.Printf("%-8s  %-8s  made %s shows and %s bookings in %.0f s", "chain", database,

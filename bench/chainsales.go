@@ -176,7 +176,7 @@ func (c *chain) preparePages(ctx context.Context, a *app.App, room catalog.ID) e
 	c.cookies = "usher-staff=" + session.Token + "; usher-guest=" + guest.Token
 	c.values = map[string]string{
 		"cinema": cinema.String(), "screen": screen.String(), "film": film.String(), "member": owner.ID.String(), "code": coupon,
-		"currency": "INR", "list": "Morning", "today": c.date(0),
+		"currency": "INR", "list": "Morning", "yesterday": c.date(-1),
 		"room": room.String(), "show": usual.String(), "hall": hall.String(), "queued": queued.String(), "unsold": unsold.String(),
 		"booking": bought.ID.String(), "order": bought.ID.String(), "number": invoices[0].Number,
 		"tickets": a.Tickets.Path(bought.ID), "party": a.Tickets.PartyPath(party.ID),

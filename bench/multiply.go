@@ -29,9 +29,8 @@ func (c *chain) multiply(ctx context.Context, model catalog.ID) error {
 		return err
 	}
 	copies := c.copying(model)
-	var scripts, names []string
+	var scripts []string
 	for _, table := range tables {
-		names = append(names, table.Name)
 		if table.Name == "show_heads" {
 			scripts = append(scripts, copies.heads())
 		} else if showColumn(table) != "" && !strings.HasSuffix(table.Name, "documents") { // see copyDocuments
@@ -39,7 +38,7 @@ func (c *chain) multiply(ctx context.Context, model catalog.ID) error {
 		}
 	}
 	if store.IsPostgres(c.db) {
-		return loadPostgres(ctx, c.db, scripts, names)
+		return loadPostgres(ctx, c.db, scripts)
 	}
 	return loadSQLite(ctx, c.db, scripts)
 }
@@ -106,20 +105,38 @@ func (c copying) heads() string {
 		WHERE s.id = show_heads.show_id AND %s`, c.shift(), c.model, c.targets())
 }
 
-// loadPostgres ends with the vacuum and the checkpoint that would otherwise run while something is timed.
-func loadPostgres(ctx context.Context, location string, scripts, tables []string) error {
+// loadPostgres leaves the planner statistics for the rest of the filling.
+func loadPostgres(ctx context.Context, location string, scripts []string) error {
+	for i := range scripts {
+		scripts[i] = "SET jit = off; SET enable_sort = off; " + scripts[i]
+	}
+	return errors.Join(executeAll(ctx, location, scripts), onEachTable(ctx, location, "ANALYZE "))
+}
+
+// settle does the vacuum and the checkpoint that PostgreSQL would otherwise run while something is timed.
+func settle(ctx context.Context, location string) error {
+	if !store.IsPostgres(location) {
+		return nil
+	}
+	return errors.Join(onEachTable(ctx, location, "VACUUM (ANALYZE) "), execute(ctx, location, "CHECKPOINT"))
+}
+
+func onEachTable(ctx context.Context, location, command string) error {
+	tables, err := store.Current.Tables(ctx, store.Current.Version())
+	var scripts []string
+	for _, table := range tables {
+		scripts = append(scripts, command+table.Name)
+	}
+	return errors.Join(err, executeAll(ctx, location, scripts))
+}
+
+func executeAll(ctx context.Context, location string, scripts []string) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
 	for _, script := range scripts {
-		group.Go(func() error { return execute(ctx, location, "SET jit = off; SET enable_sort = off; "+script) })
+		group.Go(func() error { return execute(ctx, location, script) })
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	for _, table := range tables {
-		group.Go(func() error { return execute(ctx, location, "VACUUM (ANALYZE) "+table) })
-	}
-	return errors.Join(group.Wait(), execute(ctx, location, "CHECKPOINT"))
+	return group.Wait()
 }
 
 // loadSQLite keeps no journal, and syncs once at the end. Usher turns its own settings on again when it opens the file.

@@ -160,7 +160,11 @@ func officePages(routes []string) (pages, reports []page) {
 			pages = append(pages, page{address: path, has: "Studio"})
 		case strings.Contains(path, "/reports"):
 			_, report, _ := strings.Cut(path, "/reports")
-			reports = append(reports, page{address: path + "?week={last-week}", has: cmp.Or(inReports[report], "₹")})
+			days := "?from={last-week}&to={yesterday}"
+			if report == "/day" {
+				days = "?from={yesterday}&to={yesterday}"
+			}
+			reports = append(reports, page{address: path + days, has: cmp.Or(inReports[report], "₹")})
 		case variants != nil:
 			for _, p := range variants {
 				pages = append(pages, page{path + p.address, p.has, p.form})
