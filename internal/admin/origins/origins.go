@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -93,7 +94,8 @@ func (s *Service) Set(ctx context.Context, origins []string) error {
 }
 
 var (
-	hostName     = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63}){0,9}$`)
+	// hostName is compiled on first use, as it takes 280 kB.
+	hostName     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63}){0,9}$`) })
 	defaultPorts = map[string]uint64{"http": 80, "https": 443}
 )
 
@@ -141,7 +143,7 @@ func parseHost(typed string) (host string, local bool) {
 		return address.String(), address.IsLoopback()
 	}
 	host, err := idna.Lookup.ToASCII(typed)
-	if err != nil || !hostName.MatchString(host) {
+	if err != nil || !hostName().MatchString(host) {
 		return "", false
 	}
 	return host, host == "localhost" || strings.HasSuffix(host, ".localhost")

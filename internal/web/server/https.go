@@ -129,10 +129,10 @@ type prefixedCache struct {
 }
 
 // cacheKey is checked because the name of a challenge comes from whoever asks.
-var cacheKey = regexp.MustCompile(`^[\w.+-]{1,300}$`)
+var cacheKey = regexp.MustCompile(`^[\w.+-]+$`)
 
 func (s prefixedCache) Get(ctx context.Context, key string) ([]byte, error) {
-	if !cacheKey.MatchString(key) {
+	if len(key) > 300 || !cacheKey.MatchString(key) {
 		return nil, autocert.ErrCacheMiss
 	}
 	data, err := s.cache.Get(ctx, s.prefix+key)

@@ -12,6 +12,8 @@ const (
 	// The collector may take its time within roomy bytes. A crowd, which shows in the stacks, brings that down to tight.
 	roomy, tight = 240 << 20, 176 << 20
 	limitStep    = 16 << 20
+	// startUp takes in the first round of the background work.
+	startUp = 2 * time.Second
 )
 
 // TuneGC runs until ctx ends. The heap is small and a rush makes much garbage, so Go's default would collect
@@ -22,6 +24,8 @@ func TuneGC(ctx context.Context) {
 		return
 	}
 	debug.SetGCPercent(400)
+	// Start-up leaves garbage, which a quiet server would otherwise keep for minutes.
+	defer time.AfterFunc(startUp, debug.FreeOSMemory).Stop()
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
