@@ -21,7 +21,7 @@ type Call struct {
 	// Language is the one to answer in.
 	Language *i18n.Language
 	site     *Site
-	// response is the buffer that W writes to, through the compressor.
+	// response is the buffer that W writes to.
 	response *bufferedResponse
 	// wholeBody is the body without the limit on a form's size.
 	wholeBody    io.ReadCloser

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"embed"
@@ -14,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/internal/sell/tickets"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web/squeeze"
 )
 
 //go:embed *.html
@@ -29,10 +29,11 @@ var pageFuncs = template.FuncMap{
 	"scannable":  tickets.Scannable,
 	"label":      display.Label,
 	"random":     rand.Text,
+	"cut":        func() string { return squeeze.Cut },
 }
 
-func parseLayout(l *i18n.Language) *template.Template {
-	layout := template.New("layout.html").Funcs(wordFuncs(l)).Funcs(pageFuncs)
+func parseLayout(funcs template.FuncMap) *template.Template {
+	layout := template.New("layout.html").Funcs(funcs)
 	return template.Must(layout.ParseFS(templates, "layout.html", "receipt.html", "documents.html"))
 }
 
@@ -47,8 +48,9 @@ func NewPage(files fs.FS, names ...string) *Page {
 
 // With is NewPage on top of a page that is never rendered itself. A file called layout.html replaces the layout.
 func (p *Page) With(files fs.FS, names ...string) *Page {
-	return &Page{declare(func(l *i18n.Language) *template.Template {
-		return template.Must(p.template.parse(l).ParseFS(files, names...))
+	declared.Delete(p.template) // it is not whole
+	return &Page{declare(func(funcs template.FuncMap) *template.Template {
+		return template.Must(p.template.parse(funcs).ParseFS(files, names...))
 	})}
 }
 
@@ -79,36 +81,50 @@ func (c *Call) hasBasket() bool { return !c.basketHidden && c.Cookie(BasketCooki
 
 // Render answers with a page. A template that fails sends nothing.
 func (c *Call) Render(status int, page *Page, view any) error {
-	f := c.site.frame(c.Context(), c.Language)
-	f.View, f.Request, f.Basket = view, c.W.Header().Get(logs.IDHeader), c.hasBasket()
-	f.Preview, f.Switch, f.Messages = c.preview, c.languageSwitch(), messagesPath(c.Language)
+	settings, name := c.site.brand(c.Context(), c.Language)
 	c.AcquireSlot()
-	var body bytes.Buffer
-	if err := page.template.In(c.Language).Execute(&body, f); err != nil {
+	scratch := borrow()
+	defer scratch.giveBack()
+	if err := c.draw(scratch, page, view, settings, name); err != nil {
 		return err
 	}
-	c.W.Header().Set("Content-Type", "text/html; charset=utf-8")
-	c.W.Header().Set("Content-Language", c.Language.Tag)
-	c.W.WriteHeader(status)
-	_, _ = body.WriteTo(c.W) // it fails only when the visitor has gone
+	c.beginPage(status)
+	_, _ = c.W.Write(scratch.bytes) // it goes to memory
 	return nil
 }
 
-// SiteName is what the shop is called.
-func (c *Call) SiteName() string { return c.site.frame(c.Context(), c.Language).Name }
-
-// frame ignores errors, since the layout also surrounds the page that says the database is down.
-func (s *Site) frame(ctx context.Context, l *i18n.Language) frame {
-	settings, _ := s.app.Brand.Get(ctx)
-	f := frame{Name: settings.Name, Theme: themePath(settings.Colour), Texts: settings.Written()}
+func (c *Call) draw(into *buffer, page *Page, view any, settings brand.Settings, name string) error {
+	f := &frame{
+		Name: name, Theme: themePath(settings.Colour), Texts: settings.Written(),
+		View: view, Request: c.W.Header().Get(logs.IDHeader), Basket: c.hasBasket(),
+		Preview: c.preview, Switch: c.languageSwitch(), Messages: messagesPath(c.Language),
+	}
 	if settings.HasLogo {
 		f.Logo = "/logo?v=" + settings.LogoTag
 	}
-	if f.Name == "" {
-		f.Name = l.T("Box Office")
-		if cinemas, _ := s.app.Search.RecentCinemas(ctx, ""); len(cinemas) == 1 {
-			f.Name = cinemas[0].Name
-		}
+	return page.template.execute(into, c.Language, f)
+}
+
+func (c *Call) beginPage(status int) {
+	c.W.Header().Set("Content-Type", "text/html; charset=utf-8")
+	c.W.Header().Set("Content-Language", c.Language.Tag)
+	c.W.WriteHeader(status)
+}
+
+// SiteName is what the shop is called.
+func (c *Call) SiteName() string {
+	_, name := c.site.brand(c.Context(), c.Language)
+	return name
+}
+
+// brand ignores errors, since the layout also surrounds the page that says the database is down.
+func (s *Site) brand(ctx context.Context, l *i18n.Language) (_ brand.Settings, name string) {
+	settings, _ := s.app.Brand.Get(ctx)
+	if settings.Name != "" {
+		return settings, settings.Name
 	}
-	return f
+	if cinemas, _ := s.app.Search.RecentCinemas(ctx, ""); len(cinemas) == 1 {
+		return settings, cinemas[0].Name
+	}
+	return settings, l.T("Box Office")
 }

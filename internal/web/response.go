@@ -1,25 +1,38 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"net/http"
 	"runtime"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/klauspost/compress/gzip"
+
 	"github.com/usher-cinema/usher/fault"
+	"github.com/usher-cinema/usher/internal/web/squeeze"
 	"github.com/usher-cinema/usher/internal/web/stall"
 )
 
-// bufferedResponse keeps what a handler writes, compressed, until the handler has ended.
+// bufferedResponse keeps what a handler writes until the handler has ended, and then compresses it.
 // A slow client thus ties up those bytes alone, and not the view, the compressor or a slot of the limiter.
 type bufferedResponse struct {
 	http.ResponseWriter
-	status    int
-	body      []byte
+	request *http.Request
+	status  int
+	// body is nil until something is written.
+	body *buffer
+	// ready takes the place of body. It is compressed already if it is to be, and others share it.
+	ready []byte
+	// stream is set from the first byte of a download that is not kept.
 	streaming bool
+	stream    io.Writer
 
 	limiter *limiter
 	hasSlot bool
@@ -34,31 +47,101 @@ func (c *Call) Stream() io.Writer {
 
 func (a *bufferedResponse) Unwrap() http.ResponseWriter { return a.ResponseWriter }
 
-func (a *bufferedResponse) WriteHeader(status int) {
-	if a.streaming {
-		a.ResponseWriter.WriteHeader(status)
-	}
-	a.status = cmp.Or(a.status, status)
-}
+func (a *bufferedResponse) WriteHeader(status int) { a.status = cmp.Or(a.status, status) }
 
 func (a *bufferedResponse) Write(part []byte) (int, error) {
 	if a.streaming {
-		return a.ResponseWriter.Write(part)
+		return a.openStream().Write(part)
 	}
-	a.body = append(a.body, part...)
+	if a.body == nil {
+		a.body = borrow()
+	}
+	a.body.bytes = append(a.body.bytes, part...)
 	return len(part), nil
 }
 
+func (a *bufferedResponse) openStream() io.Writer {
+	if a.stream == nil {
+		a.stream = a.ResponseWriter
+		if a.chooseGzip() {
+			a.stream, _ = gzip.NewWriterLevel(a.ResponseWriter, gzip.BestSpeed) // it fails only for a level that does not exist
+		}
+		a.sendHeader()
+	}
+	return a.stream
+}
+
+// compressible are the beginnings of the media types that are not compressed in themselves.
+var compressible = []string{"text/", "image/svg", "application/json", "application/xml", "application/rss", "application/atom"}
+
+// chooseGzip reports whether the body is to be compressed, and if so says it in the header.
+func (a *bufferedResponse) chooseGzip() bool {
+	header := a.Header()
+	mediaType := header.Get("Content-Type")
+	if header["Content-Encoding"] != nil || header["Content-Range"] != nil || !squeeze.Accepted(a.request) ||
+		!slices.ContainsFunc(compressible, func(prefix string) bool { return strings.HasPrefix(mediaType, prefix) }) {
+		return false
+	}
+	header.Set("Content-Encoding", "gzip")
+	delete(header, "Accept-Ranges")
+	return true
+}
+
+func (a *bufferedResponse) sendHeader() {
+	a.ResponseWriter.WriteHeader(cmp.Or(a.status, http.StatusOK))
+}
+
+// minCompressed is the size of a body that fits a packet anyway.
+const minCompressed = 1 << 10
+
 func (a *bufferedResponse) send() {
-	a.releaseSlot()
-	if a.streaming {
+	if compressor, compressed := a.stream.(*gzip.Writer); compressed {
+		_ = compressor.Close() // it fails only when the visitor has gone
+	}
+	if a.stream != nil {
 		return
 	}
-	if len(a.body) > 0 {
-		a.Header().Set("Content-Length", strconv.Itoa(len(a.body)))
+	body := a.takeBody()
+	a.releaseSlot()
+	if len(body) > 0 {
+		a.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	}
-	a.ResponseWriter.WriteHeader(cmp.Or(a.status, http.StatusOK))
-	stall.Write(a.ResponseWriter, a.body)
+	a.sendHeader()
+	stall.Write(a.ResponseWriter, body)
+}
+
+// takeBody returns the bytes to send. They are a copy, as a slow client would tie up the whole of a buffer.
+func (a *bufferedResponse) takeBody() []byte {
+	if a.body == nil {
+		return a.ready
+	}
+	defer a.body.giveBack()
+	if len(a.body.bytes) >= minCompressed && a.chooseGzip() {
+		a.body.compress()
+	}
+	return bytes.Clone(a.body.bytes)
+}
+
+// buffer is memory that is used again, as pages would otherwise be most of the garbage.
+type buffer struct{ bytes []byte }
+
+const maxReused = 512 << 10
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
+func borrow() *buffer { return buffers.Get().(*buffer) }
+
+func (b *buffer) giveBack() {
+	if cap(b.bytes) <= maxReused {
+		b.bytes = b.bytes[:0]
+		buffers.Put(b)
+	}
+}
+
+func (b *buffer) compress() {
+	other := borrow()
+	defer other.giveBack()
+	b.bytes, other.bytes = squeeze.AppendPieces(other.bytes, b.bytes), b.bytes
 }
 
 const (
@@ -83,22 +166,32 @@ func newLimiter() *limiter { return &limiter{slots: make(chan struct{}, 8*runtim
 
 // AcquireSlot waits until the page may be rendered. Render and Send do this, so only a handler that builds a large view after
 // a POST needs to call it. It refuses nobody, since the POST has had its effect.
-func (c *Call) AcquireSlot() { c.response.acquireSlot(nil) }
+func (c *Call) AcquireSlot() { c.response.acquireSlot(false) }
 
 // acquireOrRefuse is AcquireSlot before any work is done, when a visitor can still be turned away.
 func (c *Call) acquireOrRefuse() error {
 	waiting := &c.response.limiter.waiting
 	defer waiting.Add(-1)
-	if waiting.Add(1) > maxWaiting || !c.response.acquireSlot(time.After(maxWait)) {
+	if waiting.Add(1) > maxWaiting || !c.response.acquireSlot(true) {
 		c.response.limiter = nil // the refusal does not queue again
 		return errBusy
 	}
 	return nil
 }
 
-func (a *bufferedResponse) acquireSlot(giveUp <-chan time.Time) bool {
+func (a *bufferedResponse) acquireSlot(mayGiveUp bool) bool {
 	if a.hasSlot || a.limiter == nil {
 		return true
+	}
+	select {
+	case a.limiter.slots <- struct{}{}: // which spares most requests a timer
+		a.hasSlot = true
+		return true
+	default:
+	}
+	var giveUp <-chan time.Time
+	if mayGiveUp {
+		giveUp = time.After(maxWait)
 	}
 	select {
 	case a.limiter.slots <- struct{}{}:

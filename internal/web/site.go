@@ -3,17 +3,16 @@
 package web
 
 import (
+	"maps"
 	"net/http"
 	"strings"
-
-	"github.com/klauspost/compress/gzhttp"
-	"github.com/klauspost/compress/gzip"
 
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/brand"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/throttle"
 	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web/squeeze"
 )
 
 const (
@@ -22,8 +21,14 @@ const (
 		"base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 )
 
-// compressed takes the quickest level, which costs a page half the time of the default for a tenth more bytes.
-var compressed, _ = gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed)) // it fails only for a level that does not exist
+// usualHeaders begin every answer. Their values are shared, and so are replaced but never changed.
+var usualHeaders = http.Header{
+	"Content-Security-Policy": {contentSecurityPolicy},
+	"X-Content-Type-Options":  {"nosniff"},
+	"Referrer-Policy":         {"same-origin"},
+	"Cache-Control":           {"no-cache"},
+	"Vary":                    {"Accept-Encoding"},
+}
 
 // Handler answers a request. An error that it returns becomes a page.
 type Handler func(*Call) error
@@ -46,11 +51,13 @@ type Site struct {
 	origins *http.CrossOriginProtection
 	// warnings has what WarnOnRefusal was given, by the route's pattern.
 	warnings map[string]i18n.Text
+	kept     squeeze.Cache[keptKey, keptPage]
 }
 
 // NewSite adds the assets, the images and the page for unknown addresses to a mux.
 func NewSite(mux *http.ServeMux, a *app.App) *Site {
 	s := &Site{app: a, mux: mux, origins: http.NewCrossOriginProtection(), warnings: map[string]i18n.Text{}}
+	s.kept.Limit = maxKeptBytes
 	s.route("GET /assets/{version}/{name}", withoutLanguage, serveAsset)
 	s.route("GET /assets/{version}/theme/{colour}", withoutLanguage, serveTheme)
 	s.route("GET /assets/{version}/messages/{language}", withoutLanguage, serveMessages)
@@ -98,23 +105,17 @@ func (s *Site) Unlimited(pattern string, handle Handler) { s.route(pattern, visi
 func (s *Site) route(pattern string, chooseLanguage func(*Call), handle Handler) {
 	limiter := newLimiter()
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		a := &bufferedResponse{ResponseWriter: w, limiter: limiter}
+		a := &bufferedResponse{ResponseWriter: w, request: r, limiter: limiter}
 		defer a.releaseSlot() // even after a panic
-		compressed(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			c := &Call{Request: r, W: w, Language: i18n.Source, site: s, response: a, wholeBody: r.Body}
-			chooseLanguage(c)
-			s.serve(c, handle)
-		})).ServeHTTP(a, r)
+		maps.Copy(w.Header(), usualHeaders)
+		c := &Call{Request: r, W: a, Language: i18n.Source, site: s, response: a, wholeBody: r.Body}
+		chooseLanguage(c)
+		s.serve(c, handle)
 		a.send()
 	})
 }
 
 func (s *Site) serve(c *Call, handle Handler) {
-	header := c.W.Header()
-	header.Set("Content-Security-Policy", contentSecurityPolicy)
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Referrer-Policy", "same-origin")
-	header.Set("Cache-Control", "no-cache")
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.fail(s.app.Requests.Panicked(c.W, c.Request, cause))

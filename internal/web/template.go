@@ -2,24 +2,27 @@ package web
 
 import (
 	"html/template"
+	"maps"
 	"sync"
 	"text/template/parse"
 
 	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/web/render"
+	"github.com/usher-cinema/usher/internal/web/squeeze"
 )
 
 // Template is a template that can be executed in any language. It is parsed when it is first asked for in each,
 // so that a page which nobody opens takes no memory.
 type Template struct {
-	parse func(*i18n.Language) *template.Template
-	// translations has it for each *i18n.Language that has been asked for.
-	translations sync.Map
+	parse func(template.FuncMap) *template.Template
+	// programs has it compiled for each *i18n.Language that has been asked for.
+	programs sync.Map
 }
 
 // declared has every *Template as a key, so that a test can parse them all.
 var declared sync.Map
 
-func declare(parse func(*i18n.Language) *template.Template) *Template {
+func declare(parse func(template.FuncMap) *template.Template) *Template {
 	t := &Template{parse: parse}
 	declared.Store(t, nil)
 	return t
@@ -28,58 +31,60 @@ func declare(parse func(*i18n.Language) *template.Template) *Template {
 // ParseAll panics if any template is faulty.
 func ParseAll() {
 	for t := range declared.Range {
-		t.(*Template).parse(i18n.Source)
+		if _, err := t.(*Template).compile(i18n.Source); err != nil {
+			panic(err)
+		}
 	}
 }
 
 // NewTemplate declares a part of a page that is drawn by itself.
 func NewTemplate(source string) *Template {
-	return declare(func(l *i18n.Language) *template.Template {
-		return template.Must(template.New("part").Funcs(wordFuncs(l)).Parse(source))
+	return declare(func(funcs template.FuncMap) *template.Template {
+		return template.Must(template.New("part").Funcs(funcs).Parse(source))
 	})
 }
 
-// In returns the template in a language.
-func (t *Template) In(l *i18n.Language) *template.Template {
-	translated, made := t.translations.Load(l)
-	if !made {
-		translated, _ = t.translations.LoadOrStore(l, translate(t.parse(l), l))
-	}
-	return translated.(*template.Template)
+// HTML executes the template in a language.
+func (t *Template) HTML(l *i18n.Language, data any) (template.HTML, error) {
+	scratch := borrow()
+	defer scratch.giveBack()
+	err := t.execute(scratch, l, data)
+	return template.HTML(scratch.bytes), err
 }
 
-func translate(parsed *template.Template, l *i18n.Language) *template.Template {
+func (t *Template) execute(into *buffer, l *i18n.Language, data any) (err error) {
+	program, made := t.programs.Load(l)
+	if !made {
+		compiled, err := t.compile(l)
+		if err != nil {
+			return err
+		}
+		program, _ = t.programs.LoadOrStore(l, compiled)
+	}
+	into.bytes, err = program.(*render.Program).Append(into.bytes, data)
+	return err
+}
+
+func (t *Template) compile(l *i18n.Language) (*render.Program, error) {
+	funcs := wordFuncs(l)
+	maps.Copy(funcs, pageFuncs)
+	parsed := t.parse(funcs)
 	for _, part := range parsed.Templates() {
 		if part.Tree != nil {
-			inlineConstants(part.Tree.Root, l)
+			render.Rewrite(part.Tree.Root, func(node parse.Node) parse.Node { return inlineConstant(node, l) })
 		}
 	}
-	return parsed
+	return render.Compile(parsed, funcs)
 }
 
-// inlineConstants replaces each action such as {{t "…"}} by what it writes, so that it costs a rendering nothing.
-func inlineConstants(list *parse.ListNode, l *i18n.Language) {
-	if list == nil {
-		return
-	}
-	for i, node := range list.Nodes {
-		var branch parse.BranchNode
-		switch node := node.(type) {
-		case *parse.IfNode:
-			branch = node.BranchNode
-		case *parse.RangeNode:
-			branch = node.BranchNode
-		case *parse.WithNode:
-			branch = node.BranchNode
-		case *parse.ActionNode:
-			if text, ok := constant(node.Pipe, l); ok {
-				words := template.HTMLEscapeString(text)
-				list.Nodes[i] = &parse.TextNode{NodeType: parse.NodeText, Pos: node.Pos, Text: []byte(words)}
-			}
+// inlineConstant replaces an action such as {{t "…"}} by what it writes, so that it costs a rendering nothing.
+func inlineConstant(node parse.Node, l *i18n.Language) parse.Node {
+	if action, isAction := node.(*parse.ActionNode); isAction {
+		if text, ok := constant(action.Pipe, l); ok {
+			return &parse.TextNode{NodeType: parse.NodeText, Pos: action.Pos, Text: []byte(template.HTMLEscapeString(text))}
 		}
-		inlineConstants(branch.List, l)
-		inlineConstants(branch.ElseList, l)
 	}
+	return node
 }
 
 // constant returns what an action writes, if that depends on nothing but the language.
@@ -94,6 +99,8 @@ func constant(pipe *parse.PipeNode, l *i18n.Language) (text string, ok bool) {
 		return l.Tag, true
 	case name == "language.Direction":
 		return l.Direction(), true
+	case name == "cut":
+		return squeeze.Cut, true
 	case name == "t" && isLiteral && len(args) == 2:
 		return l.T(literal.Text), true
 	case name == "asset" && isLiteral:

@@ -23,7 +23,7 @@ type Service struct {
 	catalogStore catalogstore.Queries
 	now          func() time.Time
 	edits        func() int64
-	glossaries   sync.Map // by *i18n.Language
+	glossaries   sync.Map // by *i18n.Language, both without and with the translations
 }
 
 // New returns the service for a store. Edits counts this server's changes to the catalog.
@@ -58,12 +58,21 @@ func (s *Service) With(ctx context.Context, l *i18n.Language) *i18n.Language {
 	return g.language
 }
 
+// Version changes whenever the translations of a language that With has returned do.
+func (s *Service) Version(l *i18n.Language) string {
+	if g, known := s.glossaries.Load(l); known {
+		return g.(*glossary).current.Load().version
+	}
+	return ""
+}
+
 func (s *Service) glossaryOf(l *i18n.Language) *glossary {
 	found, known := s.glossaries.Load(l)
 	if !known {
 		g := &glossary{}
 		g.current.Store(&snapshot{})
 		g.language = l.WithOwn(func(text string) string { return g.current.Load().texts[strings.ToLower(text)] })
+		s.glossaries.Store(g.language, g)
 		found, _ = s.glossaries.LoadOrStore(l, g)
 	}
 	return found.(*glossary)

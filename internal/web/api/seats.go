@@ -1,24 +1,19 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strconv"
-	"sync"
 	"time"
-
-	"github.com/klauspost/compress/gzip"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/live"
 	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/squeeze"
 	"github.com/usher-cinema/usher/internal/web/stall"
 )
 
@@ -61,31 +56,15 @@ func (s server) seatMap(c *call, id catalog.ID) error {
 		return nil
 	}
 	body, err := seats.Rendered("json", func() ([]byte, error) { return json.Marshal(seats.Map()) })
-	if err == nil && takesGzip.MatchString(c.Header.Get("Accept-Encoding")) {
+	if err == nil && squeeze.Accepted(c.Request) {
 		header.Set("Content-Encoding", "gzip")
-		body, err = seats.Rendered("gzip", func() ([]byte, error) { return compress(body) })
+		body, err = seats.Rendered("gzip", func() ([]byte, error) { return squeeze.Append(nil, body), nil })
 	}
 	if err == nil {
 		header.Set("Content-Length", strconv.Itoa(len(body)))
 		write(c.w, http.StatusOK, mediaJSON, body)
 	}
 	return err
-}
-
-// takesGzip matches an Accept-Encoding that names gzip, unless with a weight of 0.
-var takesGzip = regexp.MustCompile(`\bgzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))`)
-
-// compressors are kept, as each has large tables.
-var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
-
-func compress(plain []byte) ([]byte, error) {
-	var packed bytes.Buffer
-	w := compressors.Get().(*gzip.Writer)
-	defer compressors.Put(w)
-	w.Reset(&packed)
-	_, err := w.Write(plain)
-	err = errors.Join(err, w.Close())
-	return packed.Bytes(), err
 }
 
 func (s server) watch(c *call, id catalog.ID) error {

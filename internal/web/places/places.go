@@ -93,11 +93,7 @@ func (p *Picker) Left() int { return p.Places.Available + p.Own.Size() - p.Own.W
 func (p *Picker) SpacesLeft() int { return p.Places.WheelchairSpaces.Available + p.Own.Wheelchairs }
 
 // HTML draws the fields.
-func (p *Picker) HTML(l *i18n.Language) (template.HTML, error) {
-	var out strings.Builder
-	err := drawing.In(l).Execute(&out, p)
-	return template.HTML(out.String()), err
-}
+func (p *Picker) HTML(l *i18n.Language) (template.HTML, error) { return drawing.HTML(l, p) }
 
 // Sent reports whether a form has a picker's fields.
 func Sent(form url.Values) bool {

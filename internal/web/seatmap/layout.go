@@ -170,14 +170,6 @@ func (l *layout) signZones(seats []catalog.Seat) {
 	})
 }
 
-// Stylesheet puts a plan's seats and signs in their places, which the content security policy lets no attribute do.
-func Stylesheet(plan *catalog.Plan) []byte {
-	if plan.Unreserved() {
-		return nil
-	}
-	return layOut(plan.Seats()).stylesheet()
-}
-
 func (l layout) stylesheet() []byte {
 	css := fmt.Appendf(nil, ".seatmap{--width:%d;--height:%d}\n", l.size.x, l.size.y)
 	for i, p := range l.seats {

@@ -29,14 +29,16 @@ func newNamer(l *i18n.Language, plan *catalog.Plan) namer {
 }
 
 // seat is such as "A1, Premium, on a sofa for 2, £12.00". The price may be empty.
-func (n namer) seat(i int, price string) string {
+func (n namer) seat(i int, price string) string { return n.plan.Seats()[i].ID + n.afterID(i, price) }
+
+func (n namer) afterID(i int, price string) string {
 	seat := &n.plan.Seats()[i]
 	start, end := n.plan.Sofa(i)
 	t := traits{seat.Class, price, seat.Kind, end - start}
 	if n.worded[t] == "" {
 		n.worded[t] = t.afterID().In(n.language)
 	}
-	return seat.ID + n.worded[t]
+	return n.worded[t]
 }
 
 func (t traits) afterID() i18n.Text {

@@ -5,12 +5,12 @@ package seatmap
 
 import (
 	"cmp"
-	"crypto/sha256"
 	_ "embed" // for the template
 	"fmt"
 	"html"
 	"html/template"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/usher-cinema/usher/booking"
@@ -19,6 +19,7 @@ import (
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
+	"github.com/usher-cinema/usher/internal/web/squeeze"
 )
 
 //go:embed seatmap.html
@@ -38,7 +39,7 @@ type Map struct {
 	ForStaff bool
 	// Overview is set by [Map.OpenAll].
 	Overview bool
-	layout   layout
+	layout   *prepared
 }
 
 // Seat is one checkbox.
@@ -79,9 +80,9 @@ func build(snapshot *rules.Snapshot, seats []booking.Seat) *Map {
 	if snapshot.Show.Unreserved() {
 		return &Map{Snapshot: snapshot}
 	}
-	m := &Map{Snapshot: snapshot, layout: layOut(snapshot.Show.Plan.Seats())}
-	for _, seat := range seats {
-		m.Seats = append(m.Seats, Seat{Seat: seat})
+	m := &Map{Snapshot: snapshot, Seats: make([]Seat, len(seats)), layout: prepare(snapshot.Show.Plan)}
+	for i, seat := range seats {
+		m.Seats[i].Seat = seat
 		class := m.class(seat.Class)
 		if class == nil {
 			m.Classes = append(m.Classes, Class{Name: seat.Class, least: seat.Price})
@@ -132,43 +133,62 @@ func (m *Map) Has(kind catalog.SeatKind) bool {
 
 // StylePath is the address of the plan's [Stylesheet], and changes whenever that does.
 func (m *Map) StylePath() string {
-	return "/shows/" + m.Show.ID.String() + "/plan.css?v=" + Tag(m.layout.stylesheet())
+	return "/shows/" + m.Show.ID.String() + "/plan.css?v=" + prepare(m.Show.Plan).tag
 }
-
-// Tag identifies a stylesheet.
-func Tag(stylesheet []byte) string { return fmt.Sprintf("%.6x", sha256.Sum256(stylesheet)) }
 
 // HTML draws the map with its legend.
 func (m *Map) HTML(l *i18n.Language) (template.HTML, error) {
 	if m.Seats == nil {
 		return "", nil
 	}
-	var out strings.Builder
-	err := drawing.In(l).Execute(&out, map[string]any{"Map": m, "Signs": m.layout.signs, "Rows": m.rows(l)})
-	return template.HTML(out.String()), err
+	return drawing.HTML(l, struct {
+		Map   *Map
+		Signs []Sign
+		Rows  template.HTML
+	}{m, m.layout.signs, m.rows(l)})
 }
 
+// sort is all that a checkbox says besides which seat it is, and how that stands.
+type sort struct {
+	class string
+	kind  catalog.SeatKind
+	price int64
+}
+
+// tagBytes is about the length of a checkbox.
+const tagBytes = 180
+
 // rows is written by hand, as a template takes many times as long over thousands of seats.
+// Each row is a piece for the compressor, since a sale leaves the others as they were.
 func (m *Map) rows(l *i18n.Language) template.HTML {
 	var out strings.Builder
-	prices, names, notes := map[int64]string{}, newNamer(l, m.Show.Plan), notesIn(l)
-	plan := m.Show.Plan.Seats()
-	forEachRun(plan, rowOf, func(start, end int) {
-		row := names.row(plan[start].Zone, plan[start].Row)
-		fmt.Fprintf(&out, `<div role="group" aria-label="%s">`, html.EscapeString(row))
-		for i := start; i < end; i++ {
-			seat := &m.Seats[i]
-			if prices[seat.Price] == "" {
-				prices[seat.Price] = display.Price(m.Show.Cinema, seat.Price).In(l)
-			}
-			name := names.seat(i, prices[seat.Price])
-			fmt.Fprintf(&out, `<input type="checkbox" name="seat" value="%s" id="s%d" %s `+
-				`aria-label="%s" data-number="%d" data-price="%d"%s>`,
-				html.EscapeString(seat.ID), i, m.layout.attributes(plan, i, m.class(seat.Class).Look),
-				html.EscapeString(name), seat.Number, seat.Price, m.state(seat, notes))
+	out.Grow(tagBytes * len(m.Seats))
+	write := func(parts ...string) {
+		for _, part := range parts {
+			out.WriteString(part)
 		}
-		out.WriteString("</div>\n")
-	})
+	}
+	plan, names, notes := m.Show.Plan.Seats(), newNamer(l, m.Show.Plan), notesIn(l)
+	prices := map[int64]string{}
+	var last sort
+	var looks, described, priced string
+	for _, row := range m.layout.rows {
+		write(squeeze.Cut, `<div role="group" aria-label="`, html.EscapeString(names.row(row.zone, row.name)), `">`)
+		for i := row.start; i < row.end; i++ {
+			seat, mark := &m.Seats[i], &m.layout.marks[i]
+			if own := (sort{seat.Class, seat.Kind, seat.Price}); i == 0 || own != last || seat.Sofa != 0 || plan[i-1].Sofa != 0 {
+				if prices[seat.Price] == "" {
+					prices[seat.Price] = display.Price(m.Show.Cinema, seat.Price).In(l)
+				}
+				last, looks = own, m.layout.attributes(plan, i, m.class(seat.Class).Look)+` aria-label="`
+				described = html.EscapeString(names.afterID(i, prices[seat.Price])) + `" data-number="`
+				priced = `" data-price="` + strconv.FormatInt(seat.Price, 10) + `"`
+			}
+			write(mark.opening, looks, mark.id, described, mark.number, priced, m.state(seat, &notes), ">")
+		}
+		write("</div>\n")
+	}
+	write(squeeze.Cut)
 	return template.HTML(out.String())
 }
 
@@ -186,7 +206,7 @@ func notesIn(l *i18n.Language) notes {
 	}}
 }
 
-func (m *Map) state(s *Seat, notes notes) (attributes string) {
+func (m *Map) state(s *Seat, notes *notes) (attributes string) {
 	switch {
 	case s.OutOfUse:
 		return " disabled data-broken" + notes.outOfUse

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/text/display"
@@ -85,12 +84,10 @@ func Sketch(language *i18n.Language, plan *catalog.Plan, palette Palette) (templ
 			text:  cmp.Or(kindLetters[seat.Kind].In(language), strconv.Itoa(seat.Number)),
 		}
 	})
-	var out strings.Builder
-	err := sketch.In(language).Execute(&out, map[string]any{
+	return sketch.HTML(language, map[string]any{
 		"Width": l.size.x, "Height": l.size.y, "Left": l.size.x / 12, "Middle": l.size.x / 2, "Right": l.size.x - l.size.x/12,
 		"Shapes": template.HTML(shapes), "Seats": len(seats), "Classes": palette,
 	})
-	return template.HTML(out.String()), err
 }
 
 var kindLetters = map[catalog.SeatKind]i18n.Text{

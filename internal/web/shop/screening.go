@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"weak"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -67,6 +68,15 @@ func (s shop) bareScreening(ctx context.Context, id catalog.ID) (screening, erro
 		view.Waitlist = waitlistPath(id)
 	}
 	return view, nil
+}
+
+// version is the same for two screenings that any page shows alike.
+func (v screening) version() any {
+	return struct {
+		snapshot                       weak.Pointer[rules.Snapshot]
+		filmPath, waitlist             string
+		closed, counterOnly, partOrder bool
+	}{weak.Make(v.snapshot), v.FilmPath, v.Waitlist, v.Closed != nil, v.CounterOnly, v.PartOrder}
 }
 
 func (v *screening) closeOnline() {

@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/rules"
+	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/seatmap"
 )
@@ -98,16 +99,11 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 	default:
 		return s.renderQueue(c, v, show.Show, bookings)
 	}
-	listing, err := s.Search.Listing(c.Context(), show.Show.ID)
-	if err != nil {
-		return err
+	if len(bookings) == 0 && linked == nil && problem == nil && len(c.Form) == 0 && v.place.PassExpiresAt.IsZero() && !show.Show.Unreserved() {
+		return c.RenderKept(seatsPage, show.version(), func() any { return s.everybodysSeats(c.Language, show) })
 	}
-	view := seatsView{screening: show, Map: seatmap.New(show.snapshot), Canonical: s.absolute(show.Path), TurnEnds: v.place.PassExpiresAt}
-	view.Event = s.screeningEvent(c.Language, listing, view.Map)
-	if show.Show.Visibility.Hidden() { // both are for search engines
-		view.Canonical, view.Event = "", nil
-	}
-	view.Bought = s.bought(bookings)
+	view := s.everybodysSeats(c.Language, show)
+	view.Bought, view.TurnEnds = s.bought(bookings), v.place.PassExpiresAt
 	for _, b := range bookings {
 		if b.Status == booking.Confirmed {
 			wanted = slices.DeleteFunc(wanted, func(seat string) bool { return slices.Contains(b.Seats, seat) })
@@ -126,9 +122,8 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 		}
 	}
 	if show.Show.Unreserved() {
-		return s.renderPlaces(c, view, v, hold, problem)
+		return s.renderPlaces(c, *view, v, hold, problem)
 	}
-	view.Map.ReadOnly = show.CounterOnly
 	if !view.Map.ReadOnly {
 		view.pick(wanted[:min(len(wanted), 2*show.Show.Cinema.MaxSeats)], s.Now())
 	}
@@ -142,6 +137,16 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 		view.Unseated = c.Form.Get("party")
 	}
 	return c.Render(status, seatsPage, view)
+}
+
+// everybodysSeats is the page of a visitor who has nothing at the show, and has asked for nothing.
+func (s shop) everybodysSeats(l *i18n.Language, show screening) *seatsView {
+	view := &seatsView{screening: show, Map: seatmap.New(show.snapshot), Action: show.Path}
+	view.Map.ReadOnly = show.CounterOnly
+	if !show.Show.Visibility.Hidden() { // both are for search engines
+		view.Canonical, view.Event = s.absolute(show.Path), s.screeningEvent(l, view.Map)
+	}
+	return view
 }
 
 func (v *seatsView) pick(wanted []string, now time.Time) {
@@ -164,8 +169,8 @@ func (s shop) bought(bookings []*booking.Booking) (links []link) {
 }
 
 func (s shop) planStyle(c *web.Call, snapshot *rules.Snapshot) error {
-	css := seatmap.Stylesheet(snapshot.Show.Plan)
-	if c.Form.Get("v") == seatmap.Tag(css) && !snapshot.Show.Visibility.Hidden() {
+	css, tag := seatmap.Stylesheet(snapshot.Show.Plan)
+	if c.Form.Get("v") == tag && !snapshot.Show.Visibility.Hidden() {
 		c.CacheForever()
 	}
 	return c.Send("text/css; charset=utf-8", css)

@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/klauspost/compress/gzhttp"
-
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -38,7 +36,6 @@ func (a *attachment) Write(data []byte) (int, error) {
 		header.Set("Content-Type", "application/octet-stream")
 		a.call.Attach(a.name)
 		header.Set("X-Accel-Buffering", "no")
-		header.Set(gzhttp.HeaderNoCompression, "it is compressed already")
 	}
 	_ = http.NewResponseController(a.call.W).SetWriteDeadline(time.Now().Add(stallTimeout)) // it fails where there is no deadline
 	return a.call.Stream().Write(data)
