@@ -29,15 +29,44 @@ type languageChoice struct {
 
 func (c languageChoice) wished() *i18n.Language {
 	for _, wish := range c.wishes {
-		if l := i18n.Match(c.offered, wish); l != nil {
+		if l := match(c.offered, wish); l != nil {
 			return l
 		}
 	}
 	return nil
 }
 
+// bestOffer finds the tag that best meets a wish, given the offered tags and the wish on a line each.
+var bestOffer = Memoize(func(question string) string {
+	tags, wish, _ := strings.Cut(question, "\n")
+	var offered []*i18n.Language
+	for tag := range strings.FieldsSeq(tags) {
+		offered = append(offered, i18n.Get(tag))
+	}
+	if l := i18n.Match(offered, wish); l != nil {
+		return l.Tag
+	}
+	return ""
+})
+
+// match is [i18n.Match], which would parse the same few headers for every request.
+func match(offered []*i18n.Language, wish string) *i18n.Language {
+	if wish == "" {
+		return nil
+	}
+	question := make([]byte, 0, 128)
+	for _, l := range offered {
+		question = append(append(question, l.Tag...), ' ')
+	}
+	tag := bestOffer(string(question) + "\n" + wish)
+	if i := slices.IndexFunc(offered, func(l *i18n.Language) bool { return l.Tag == tag }); i >= 0 {
+		return offered[i]
+	}
+	return nil
+}
+
 func (c *Call) chooseLanguage() {
-	chosen := cmp.Or(c.choice.wished(), i18n.Match(c.choice.offered, c.choice.locale), c.choice.offered[0])
+	chosen := cmp.Or(c.choice.wished(), match(c.choice.offered, c.choice.locale), c.choice.offered[0])
 	c.Language = c.site.app.Glossary.With(c.Context(), chosen)
 }
 
@@ -47,10 +76,12 @@ func withoutLanguage(*Call) {}
 // addressLanguage is for answers that everybody shares, which depend on nothing but their address.
 func addressLanguage(c *Call) { c.offerShopLanguages("", "") }
 
+var variesByVisitor = []string{"Accept-Encoding, Accept-Language, Cookie"}
+
 // visitorsLanguage follows the switch, which it remembers, and else the browser.
 func visitorsLanguage(c *Call) {
 	c.offerShopLanguages(c.Cookie(languageCookie), c.Header.Get("Accept-Language"))
-	c.W.Header().Add("Vary", "Accept-Language, Cookie")
+	c.W.Header()["Vary"] = variesByVisitor
 	if chosen := i18n.Match(i18n.All(), c.choice.wishes[0]); chosen != nil {
 		c.SetCookie(languageCookie, chosen.Tag, c.site.app.Now().AddDate(1, 0, 0))
 	}

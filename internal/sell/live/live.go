@@ -99,6 +99,12 @@ func (h *Hub) Watch(ctx context.Context, channel string, show catalog.ID, seen i
 	if err != nil {
 		return nil, err
 	}
+	return h.WatchFrom(ctx, channel, now, seen)
+}
+
+// WatchFrom is Watch for a caller who has just read the seats.
+func (h *Hub) WatchFrom(ctx context.Context, channel string, now *rules.Snapshot, seen int64) (_ *Viewer, err error) {
+	show := now.Show.ID
 	v := &Viewer{hub: h, show: show, channel: channel, version: now.Version, keepAlive: time.NewTimer(keepAliveInterval)}
 	v.First, err = h.catchUp(ctx, now.For(channel), seen)
 	if err != nil {
@@ -121,6 +127,9 @@ func (h *Hub) Watch(ctx context.Context, channel string, show catalog.ID, seen i
 }
 
 func (h *Hub) catchUp(ctx context.Context, now *rules.Snapshot, seen int64) ([]byte, error) {
+	if seen == now.Version && seen != 0 && !now.Show.Unreserved() {
+		return nil, nil
+	}
 	if seen >= now.Revised {
 		seats, known, err := h.store.SeatsChangedSince(ctx, now.Show.ID, seen, now.Version, maxReplay)
 		if err != nil || known {

@@ -163,7 +163,10 @@ func (q Queries) bookingsAfter(ctx context.Context, f BookingFilter, id booking.
 	if f.Status == booking.Pending && !f.personal() {
 		where.Add("show_id IN (SELECT show_id FROM show_heads WHERE next_deadline > 0)")
 	}
-	if f.Show != 0 {
+	switch {
+	case f.Show != 0 && f.personal(): // the sum keeps SQLite to the person's index, or it reads every booking of the show
+		where.Add("show_id + 0 = ?", int64(f.Show))
+	case f.Show != 0:
 		where.Add("show_id = ?", int64(f.Show))
 	}
 	if len(f.Cinemas) > 0 {

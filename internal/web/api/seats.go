@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"strconv"
@@ -43,10 +42,11 @@ func (s server) seatMap(c *call, id catalog.ID) error {
 		return err
 	}
 	header := c.w.Header()
-	tag := fmt.Sprintf(`W/"%d-%d"`, seats.Version, seats.Clock.UnixMilli())
+	ending := `"`
 	if own := seats.For(c.caller.Channel()); own != seats {
-		seats, tag = own, fmt.Sprintf(`W/"%d-%d-own"`, seats.Version, seats.Clock.UnixMilli())
+		seats, ending = own, `-own"`
 	}
+	tag := `W/"` + strconv.FormatInt(seats.Version, 10) + "-" + strconv.FormatInt(seats.Clock.UnixMilli(), 10) + ending
 	header.Set("ETag", tag)
 	header.Set("Cache-Control", "no-cache")
 	keepPrivate(c, seats.Show.Visibility)
@@ -73,12 +73,13 @@ func (s server) watch(c *call, id catalog.ID) error {
 		return err
 	}
 	defer end()
-	if _, err := s.viewedSeats(c, id); err != nil {
+	seats, err := s.viewedSeats(c, id)
+	if err != nil {
 		return err
 	}
 	// A version that cannot be parsed counts as none, and gets a snapshot.
 	seen, _ := strconv.ParseInt(cmp.Or(c.Header.Get("Last-Event-ID"), c.query("version")), 10, 64)
-	viewer, err := s.Live.Watch(c.Context(), c.caller.Channel(), id, seen)
+	viewer, err := s.Live.WatchFrom(c.Context(), c.caller.Channel(), seats, seen)
 	if err != nil {
 		return err
 	}

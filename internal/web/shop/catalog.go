@@ -40,9 +40,9 @@ func findCity(cities []city, match func(city) bool) (city, error) {
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
 
-func slug(name string) string {
+var slug = web.Memoize(func(name string) string {
 	return strings.Trim(notInSlug.ReplaceAllString(names.SearchKey(name), "-"), "-")
-}
+})
 
 // titled has a name for people to read, and ends in the id, which alone counts.
 func titled(name string, id catalog.ID) string {
@@ -68,8 +68,11 @@ func (s shop) cityOf(ctx context.Context, cinema *catalog.Cinema) (city, error) 
 	if err != nil {
 		return city{}, err
 	}
-	return findCity(cities, func(in city) bool { return names.Key(in.Name) == names.Key(cinema.City) })
+	key := cityKey(cinema.City)
+	return findCity(cities, func(in city) bool { return cityKey(in.Name) == key })
 }
+
+var cityKey = web.Memoize(names.Key)
 
 func showPath(show catalog.ID) string { return "/shows/" + show.String() }
 

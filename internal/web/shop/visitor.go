@@ -20,7 +20,9 @@ const guestCookie, customerCookie = "guest", "member"
 // visitor is whom a browser's cookies name. Either session may be zero.
 type visitor struct {
 	guest, customer customers.Session
-	client          string
+	// isNew is set for a guest who has been named in this request, and so has no bookings.
+	isNew  bool
+	client string
 	// link is the secret that they have for the show in the address, if any.
 	link string
 	// place is queuer's, on a page about a show whose queue the visitor has joined.
@@ -31,8 +33,12 @@ type visitor struct {
 // visitor fails only if a customer's session cannot be checked. A cookie that has expired or is forged names nobody.
 func (s shop) visitor(c *web.Call) (v visitor, err error) {
 	v.client, v.link = c.Client(), web.ShowSecret(s.App, c.Request, c.PathValue("show"))
-	v.guest, _ = s.Customers.Authenticate(c.Context(), c.Cookie(guestCookie)) // a guest's needs no database
-	v.customer, err = s.Customers.Authenticate(c.Context(), c.Cookie(customerCookie))
+	if token := c.Cookie(guestCookie); token != "" {
+		v.guest, _ = s.Customers.Authenticate(c.Context(), token) // a guest's needs no database
+	}
+	if token := c.Cookie(customerCookie); token != "" {
+		v.customer, err = s.Customers.Authenticate(c.Context(), token)
+	}
 	if errors.Is(err, fault.Unauthorized) {
 		err = nil
 	}
@@ -44,7 +50,7 @@ func (s shop) visitor(c *web.Call) (v visitor, err error) {
 func (s shop) visitorOrNewGuest(c *web.Call) (visitor, error) {
 	v, err := s.visitor(c)
 	if err == nil && v.buyer() == "" {
-		v.guest = s.Customers.Guest()
+		v.guest, v.isNew = s.Customers.Guest(), true
 		c.SetCookie(guestCookie, v.guest.Token, v.guest.ExpiresAt)
 	}
 	return v, err
@@ -71,6 +77,9 @@ func (v visitor) caller(buyer string) access.Caller {
 
 // bookings lists the visitor's latest at a show, or with 0 at all, newest first.
 func (s shop) bookings(ctx context.Context, v visitor, show catalog.ID) (found []*booking.Booking, err error) {
+	if v.isNew {
+		return nil, nil
+	}
 	for _, buyer := range []string{v.guest.Buyer, v.customer.Buyer} {
 		if buyer == "" {
 			continue // the empty buyer would reach everybody's
