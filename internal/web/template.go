@@ -7,7 +7,7 @@ import (
 	"text/template/parse"
 
 	"github.com/usher-cinema/usher/internal/text/i18n"
-	"github.com/usher-cinema/usher/internal/web/render"
+	"github.com/usher-cinema/usher/internal/text/render"
 	"github.com/usher-cinema/usher/internal/web/squeeze"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/usher-cinema/usher/internal/web/render"
+	"github.com/usher-cinema/usher/internal/text/render"
 )
 
 type kind string
