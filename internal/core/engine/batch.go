@@ -29,8 +29,6 @@ type batch struct {
 	// trustsIndex leaves it to the unique index to find a payment id that was reported before. That
 	// saves a round trip, and a repeat fails the commit, so it is only for a main lane that has not lately failed.
 	trustsIndex bool
-	// mayWrite is set unless the lane's last commands were all refused. Those that cannot be decided yet are then taken to write.
-	mayWrite bool
 	// contended is set once several of its streams have turned out to be shared with other servers.
 	contended bool
 	// locked gathers the tasks that were left out because they would have had to wait for a lock.
@@ -54,8 +52,10 @@ func (b *batch) try(ctx context.Context) error {
 		b.streams, b.marks = nil, nil // memory is only a cache
 		return err
 	}
-	if slices.ContainsFunc(b.tasks, (*task).writes) {
-		b.mayWrite = b.changed()
+	for _, t := range b.tasks {
+		if stream := b.firstStream(t); stream != nil && !t.readOnly {
+			stream.Refusing = !stream.Changed()
+		}
 	}
 	b.measure()
 	b.release()
@@ -89,16 +89,17 @@ func (b *batch) settle(ctx context.Context) error {
 	if slices.ContainsFunc(b.tasks, func(t *task) bool { return t.maybeStored }) {
 		return b.transact(ctx, b.lock)
 	}
-	if !slices.ContainsFunc(b.streams, isShared) {
-		now := b.Now()
+	now, decided := b.Now(), false
+	if b.shared(now) == nil {
 		b.decide(now)
-		if !b.wantsRecords() {
-			if err := b.confirm(ctx, now); !errors.Is(err, sqldb.ErrStale) {
-				return err
-			}
+		decided = !b.wantsRecords()
+	}
+	if decided {
+		if err := b.confirm(ctx, now); !errors.Is(err, sqldb.ErrStale) {
+			return err
 		}
 	}
-	if !b.changed() && !b.expectsToWrite() {
+	if !b.changed() && (decided || !slices.ContainsFunc(b.tasks, b.likelyWrites)) {
 		if err := b.transact(ctx, salestore.NoLock); !errors.Is(err, errMustLock) {
 			return err
 		}
@@ -108,9 +109,18 @@ func (b *batch) settle(ctx context.Context) error {
 	return b.transact(ctx, b.lock)
 }
 
-// expectsToWrite keeps readers, and a run of refusals such as guesses at a code, from taking locks.
-func (b *batch) expectsToWrite() bool {
-	return b.mayWrite && slices.ContainsFunc(b.tasks, (*task).writes)
+// likelyWrites is a guess about a task that is not decided yet. It keeps a run of refusals, such as guesses at a code, from taking locks.
+func (b *batch) likelyWrites(t *task) bool {
+	stream := b.firstStream(t)
+	return stream != nil && !t.readOnly && !stream.Refusing
+}
+
+func (b *batch) firstStream(t *task) *rules.Stream {
+	if len(t.streams) == 0 {
+		return nil
+	}
+	i, _ := b.find(t.streams[0])
+	return b.streams[i]
 }
 
 func (b *batch) commit(ctx context.Context, tx *salestore.Tx, changes *salestore.Changes) error {

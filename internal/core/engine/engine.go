@@ -125,7 +125,6 @@ func (e *Engine) queueOf(show catalog.ID) *queue {
 // runMainLane serves a queue's streams, and leaves to side lanes those that stay locked.
 func (e *Engine) runMainLane(q *queue) {
 	var contendedAt, stalledAt time.Time
-	wrote := true
 	for {
 		tasks, open := q.take(e.MaxBatch)
 		if !open {
@@ -138,9 +137,8 @@ func (e *Engine) runMainLane(q *queue) {
 		}
 		// An allowance that stays locked may delay the other shows by a moment each second, and no more.
 		avoiding := time.Since(stalledAt) < time.Second
-		b := &batch{Engine: e, lock: lock, avoidsClaims: avoiding, trustsIndex: !avoiding, mayWrite: wrote}
+		b := &batch{Engine: e, lock: lock, avoidsClaims: avoiding, trustsIndex: !avoiding}
 		locked := b.run(tasks)
-		wrote = b.mayWrite
 		if b.avoidsClaims && !avoiding {
 			stalledAt = time.Now()
 		}

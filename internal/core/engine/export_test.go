@@ -2,8 +2,6 @@ package engine
 
 import (
 	"time"
-
-	"github.com/usher-cinema/usher/catalog"
 )
 
 // Answered reports whether Wait would return the task's answer at once.
@@ -28,13 +26,4 @@ func (e *Engine) AwaitClosing() {
 		}
 		q.mu.Unlock()
 	}
-}
-
-// KeepShared keeps a show that was found behind from being forgotten as such, however slow the test is.
-func (e *Engine) KeepShared(show catalog.ID) {
-	stream := e.cache.take(show)
-	if !stream.BehindAt.IsZero() {
-		stream.BehindAt = time.Now().Add(time.Hour)
-	}
-	e.cache.put(stream)
 }

@@ -77,7 +77,7 @@ func (b *batch) catchUp(
 ) error {
 	for _, stream := range b.streams {
 		if head := heads[stream.StreamID]; head.Revised == stream.Revised && head.Version > stream.Version {
-			stream.BehindAt = time.Now()
+			stream.BehindAt = now
 		}
 	}
 	if err := tx.CatchUp(ctx, b.streams, heads); err != nil {

@@ -90,7 +90,7 @@ func (e *Engine) runAlone(ctx context.Context, tasks ...*task) {
 	select {
 	case e.longWaits <- struct{}{}:
 		defer func() { <-e.longWaits }()
-		(&batch{Engine: e, lock: salestore.Wait, mayWrite: true}).run(slices.Clone(tasks))
+		(&batch{Engine: e, lock: salestore.Wait}).run(slices.Clone(tasks))
 		return
 	case <-time.After(maxWait):
 	case <-ctx.Done():

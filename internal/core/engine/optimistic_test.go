@@ -38,7 +38,6 @@ func TestAServerThatWasBehindCatchesUpBeforeItDecides(t *testing.T) {
 		r.expectAnswer(counted("A2"), "seats-taken")
 		testkit.Equal(t, "the decisions of a server that is taken by surprise", decisions, 2)
 
-		r.Engine.KeepShared(r.Evening)
 		sellElsewhere("A3")
 		r.expectAnswer(counted("A3"), "seats-taken")
 		testkit.Equal(t, "its decisions the next time", decisions, 1)

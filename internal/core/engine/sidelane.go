@@ -20,7 +20,7 @@ func (e *Engine) runSideLane(q *queue, show catalog.ID) {
 	for stuck := false; ; {
 		slots, lock := e.takeSlot(stuck)
 		tasks, open := q.takeDiverted(show, e.MaxBatch)
-		left := (&batch{Engine: e, lock: lock, inSideLane: true, mayWrite: true}).run(tasks)[show]
+		left := (&batch{Engine: e, lock: lock, inSideLane: true}).run(tasks)[show]
 		<-slots
 		if !open {
 			return

@@ -68,8 +68,6 @@ func newTask[T any](e *Engine, c Command[T]) *Task[T] {
 	return t
 }
 
-func (t *task) writes() bool { return !t.readOnly }
-
 func (t *task) onOneStream() bool {
 	return len(t.streams) > 0 && slices.Min(t.streams) == slices.Max(t.streams)
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -17,8 +16,15 @@ var errMustLock = errors.New("the batch needs its locks")
 // sharedFor is how long after a stream was found behind it is expected to be so again.
 const sharedFor = time.Second
 
-// isShared reports whether other servers sell from a stream too, so that deciding on memory alone would be wasted.
-func isShared(stream *rules.Stream) bool { return time.Since(stream.BehindAt) < sharedFor }
+// shared lists the streams that other servers sell from too, so that deciding on memory alone would be wasted.
+func (b *batch) shared(now time.Time) (streams []*rules.Stream) {
+	for _, stream := range b.streams {
+		if stream.BehindAt.Add(sharedFor).After(now) {
+			streams = append(streams, stream)
+		}
+	}
+	return streams
+}
 
 // transact reads the heads, and perhaps locks them, before it decides. What earlier decisions have wanted is fetched with them.
 func (b *batch) transact(ctx context.Context, lock salestore.Lock) error {
@@ -32,7 +38,7 @@ func (b *batch) transact(ctx context.Context, lock salestore.Lock) error {
 
 	var heads map[catalog.ID]rules.Head
 	var now time.Time
-	shared := slices.DeleteFunc(slices.Clone(b.streams), func(stream *rules.Stream) bool { return !isShared(stream) })
+	shared := b.shared(b.Now())
 	b.contended = b.contended || len(shared) > 1
 	err = tx.Pipeline(ctx,
 		func() (err error) {

@@ -33,8 +33,10 @@ type Stream struct {
 	// StreamID is the id of the show or the cinema.
 	StreamID catalog.ID
 	Head
-	// BehindAt is when the engine last found that another writer had gone ahead of this copy.
+	// These are for the engine to plan its transactions by. BehindAt is when another writer was last found
+	// to have gone ahead of this copy, and Refusing is set if the last commands that might have changed it did not.
 	BehindAt time.Time
+	Refusing bool
 
 	// show is nil for a cinema's stream.
 	show     *Show

@@ -51,7 +51,11 @@ func (st stage) expect(t *testing.T, set scene, outcomes ...string) {
 			}
 		})
 		t.Logf("%d orders: %v", orders, seen)
-		if least := leastOrders[st.buyers]; orders < least || len(seen) != len(outcomes) {
+		least := leastOrders[st.buyers]
+		if st.shared != "" {
+			least = 2 // the row is locked before it is first read, so they can only take turns
+		}
+		if orders < least || len(seen) != len(outcomes) {
 			t.Errorf("want at least %d orders and all of %q, got %d and %q", least, outcomes, orders, slices.Sorted(maps.Keys(seen)))
 		}
 	})

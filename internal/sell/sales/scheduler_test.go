@@ -1,6 +1,7 @@
 package sales_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,6 +49,10 @@ type buyer struct {
 	goOn  chan struct{}
 	next  testengine.Call
 	done  bool
+	// wasStale is set once a commit's condition has failed, which changes nothing, and so is merged with the next try.
+	wasStale bool
+	// skipped is set if its last try for the lock found that taken.
+	skipped bool
 }
 
 // order is one run of the buyers.
@@ -156,8 +161,14 @@ func (o *order) tap(b *buyer) testengine.Tap {
 			<-b.goOn
 		}
 		err := proceed()
+		if call.Kind == testengine.Query {
+			b.wasStale = errors.Is(err, sqldb.ErrStale)
+		}
+		if call.Lock != testengine.NoLock {
+			b.skipped = o.holder != nil && o.holder != b
+		}
 		switch {
-		case call.Lock != testengine.NoLock && o.holder == nil:
+		case call.Lock != testengine.NoLock && o.holder == nil && err == nil:
 			o.holder = b
 		case ends(call) && o.holder == b:
 			o.holder = nil
@@ -176,10 +187,14 @@ func (o *order) isStep(b *buyer, call testengine.Call) bool {
 	switch {
 	case call.Kind != testengine.Query && call.Kind != testengine.Write && call.Lock == testengine.NoLock:
 		return ends(call) && o.holder == b
+	case b.wasStale && call.Lock == testengine.TriesLock:
+		return false
 	case call.Later:
 		return o.grain < wholeSnapshots
 	case o.holder == b:
 		return o.grain < wholeLocks
+	case b.skipped && call.Lock == testengine.NoLock && call.Mode == sqldb.Write: // what it reads of a locked show is dropped
+		return false
 	}
 	return true
 }
