@@ -73,7 +73,9 @@ type Options struct {
 	// Redis is the URL of a Redis or Valkey, in which servers count those limits together.
 	// Sales go on while it is down. Default: each server counts for itself.
 	Redis string
-	// SeatLocker is asked before seats are taken by name. Default: the one in Redis, if that is set, and otherwise none.
+	// SeatLocks also locks seats in that Redis before they are taken by name. That slows holds, and no seat is sold twice without it.
+	SeatLocks bool
+	// SeatLocker takes such locks in place of that Redis, with or without SeatLocks. Default: none.
 	SeatLocker SeatLocker
 
 	// AdmissionPace is how many buyers a second the waiting rooms together send on to a payment provider,
@@ -125,7 +127,7 @@ func Open(ctx context.Context, database string, o Options) (*Usher, error) {
 		},
 		WaitingRoom: waitroom.Options{Pace: o.AdmissionPace, Rush: o.RushBuyers},
 		Providers:   o.Providers, Observers: o.Observers, PublicURL: o.PublicURL, ReturnURLs: o.ReturnURLs,
-		TrustedProxies: o.TrustedProxies, Limits: o.Limits, Redis: o.Redis, SeatLocker: o.SeatLocker,
+		TrustedProxies: o.TrustedProxies, Limits: o.Limits, Redis: o.Redis, SeatLocks: o.SeatLocks, SeatLocker: o.SeatLocker,
 		Backups: backups, Network: integrations.Network{BaseURLs: o.ProviderURLs},
 	})
 	if err != nil {

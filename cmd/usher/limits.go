@@ -11,7 +11,8 @@ import (
 // limitFlags say who the public is, and how much it may ask for.
 type limitFlags struct {
 	TrustedProxy []network `placeholder:"CIDR" group:"Limits" help:"Believe X-Forwarded-For from these addresses alone, or none. Default: the loopback."`
-	Redis        string    `placeholder:"URL" group:"Limits" help:"A Redis or Valkey, for limits and seat locks that several servers share."`
+	Redis        string    `placeholder:"URL" group:"Limits" help:"A Redis or Valkey, for limits that several servers share."`
+	SeatLocks    bool      `group:"Limits" help:"Also lock seats in Redis. It slows holds, and no seat is sold twice without it."`
 
 	LimitReads    limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Reads of the catalog and seats from one address, or off. Default: 12000/1m."`
 	LimitRequests limit.Rate `placeholder:"N/PERIOD" group:"Limits" help:"Other requests. Default: 1200/1m."`
@@ -26,7 +27,7 @@ type limitFlags struct {
 }
 
 func (f limitFlags) limit(o *usher.Options) {
-	o.Redis, o.AdmissionPace, o.RushBuyers = f.Redis, f.AdmissionPace, f.RushBuyers
+	o.Redis, o.SeatLocks, o.AdmissionPace, o.RushBuyers = f.Redis, f.SeatLocks, f.AdmissionPace, f.RushBuyers
 	o.Limits = limit.Limits{
 		Reads: f.LimitReads, Requests: f.LimitRequests, Seats: f.LimitSeats,
 		Messages: f.LimitMessages, Payments: f.LimitPayments, Coupons: f.LimitCoupons, Streams: f.LimitStreams,

@@ -74,6 +74,7 @@ type Config struct {
 	Limits         limit.Limits
 	SeatLocker     seatlock.Locker
 	Redis          string
+	SeatLocks      bool
 }
 
 // App is every operation. The interfaces parse a request, call one of them, and render its answer.

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -153,7 +152,12 @@ func (a *App) addLimits(c Config) error {
 		options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, -1, 1
 		a.redis = redis.NewClient(options)
 		shared = throttle.NewShared(a.redis, a.Logger)
-		c.SeatLocker = cmp.Or[seatlock.Locker](c.SeatLocker, seatlock.Redis{Client: a.redis})
+	}
+	if c.SeatLocks && c.SeatLocker == nil {
+		if a.redis == nil {
+			return fault.New(fault.Invalid, "seat locks are kept in Redis, so they need its URL too")
+		}
+		c.SeatLocker = seatlock.Redis{Client: a.redis}
 	}
 	a.Limits = throttle.New(c.Limits, shared, a.Now)
 	a.Sales.Limits, a.Sales.Locks = a.Limits, sales.NewLocks(c.SeatLocker, a.Logger)

@@ -99,7 +99,7 @@ func onPostgres(t testing.TB, shows int) *site {
 }
 
 func (s *site) addServer(database string, canSkew bool) *server {
-	environment := slices.Concat(s.settings, []string{"USHER_DB=" + database, "USHER_REDIS=" + s.redis.URL})
+	environment := slices.Concat(s.settings, []string{"USHER_DB=" + database, "USHER_REDIS=" + s.redis.URL, "USHER_SEAT_LOCKS=true"})
 	added := newServer(s.t, fmt.Sprint("server-", len(s.servers)), canSkew, environment)
 	s.servers = append(s.servers, added)
 	return added

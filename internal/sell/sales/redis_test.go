@@ -69,9 +69,19 @@ func TestEverySeatIsSoldOnceWhateverHappensToRedis(t *testing.T) {
 			testdb.Each(t, func(t *testing.T, location string) {
 				redis := testprogram.StartRedis(t)
 				c.before(redis)
-				rush(t, twoServers(t, location, app.Config{Redis: redis.URL}), func() { c.during(redis) })
+				rush(t, twoServers(t, location, app.Config{Redis: redis.URL, SeatLocks: true}), func() { c.during(redis) })
 			})
 		})
+	}
+}
+
+func TestRedisLocksSeatsOnlyIfAsked(t *testing.T) {
+	t.Parallel()
+	redis := testprogram.StartRedis(t)
+	for _, asked := range []bool{false, true} {
+		if s := open(t, testdb.SQLite(t), "", app.Config{Redis: redis.URL, SeatLocks: asked}); (s.Sales.Locks != nil) != asked {
+			t.Errorf("with SeatLocks %v, the locks are %v", asked, s.Sales.Locks)
+		}
 	}
 }
 
