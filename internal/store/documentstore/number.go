@@ -63,7 +63,7 @@ func (q Queries) Number(ctx context.Context, upTo int64) (more bool, err error) 
 		if err != nil || count == 0 {
 			return false, err
 		}
-		bundles, err := sqldb.List(ctx, tx, scanBundle, selectBundles+" LIMIT $1 + 0", count)
+		bundles, err := sqldb.List(ctx, tx, scanBundle, selectBundles+" LIMIT $1", count)
 		if err != nil {
 			return false, err
 		}
@@ -92,7 +92,7 @@ func countNext(ctx context.Context, tx sqldb.Tx, upTo int64) (count int64, more 
 		} else if turn <= upTo {
 			more = true
 		}
-	}, "SELECT turn, size FROM unnumbered_documents ORDER BY turn, stream_id, version LIMIT $1 + 0", int64(perCommit+1))
+	}, "SELECT turn, size FROM unnumbered_documents ORDER BY turn, stream_id, version LIMIT $1", int64(perCommit+1))
 	if !due {
 		return 0, false, err
 	}

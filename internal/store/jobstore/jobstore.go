@@ -49,9 +49,8 @@ type Job struct {
 
 const (
 	jobFields = "receiver, subject, number, payload, due_at, failures, last_error"
-	// SQLite would plan a query anew for each call if its limit were a bare argument.
-	dueJobs = " FROM jobs WHERE receiver = $1 AND due_at BETWEEN 1 AND $2 ORDER BY due_at LIMIT $3 + 0"
-	thisJob = " WHERE receiver = $1 AND subject = $2 AND number = $3"
+	dueJobs   = " FROM jobs WHERE receiver = $1 AND due_at BETWEEN 1 AND $2 ORDER BY due_at LIMIT $3"
+	thisJob   = " WHERE receiver = $1 AND subject = $2 AND number = $3"
 	// dueAhead is when the first job ahead in a subject's line is due, or 0. The sum keeps the search on the primary key.
 	dueAhead = `coalesce((SELECT line.due_at FROM jobs AS line WHERE line.receiver = jobs.receiver AND line.subject = jobs.subject
 		AND line.number < jobs.number AND line.due_at + 0 > 0 ORDER BY line.number LIMIT 1), 0)`

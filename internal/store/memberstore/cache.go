@@ -1,7 +1,6 @@
 package memberstore
 
 import (
-	"maps"
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -54,13 +53,15 @@ func (c *Cache) get(records *rules.Records, buyers, keys []string) (otherBuyers,
 	return otherBuyers, c.getPasses(records, keys)
 }
 
-// getPasses gives copies, as the decisions may never be committed.
+// getPasses takes them out of the cache, as the decisions that change them may never be committed.
 func (c *Cache) getPasses(records *rules.Records, keys []string) (others []string) {
 	for _, key := range keys {
-		if pass, found := c.passes.Peek(key); found {
-			stored := rules.StoredAllowance{Spent: pass.Spent}
-			records.Allowances[key] = &rules.Allowance{Spent: pass.Spent, Reserved: maps.Clone(pass.Reserved), Stored: stored}
-		} else {
+		switch pass, found := c.passes.Peek(key); {
+		case records.Allowances[key] != nil:
+		case found:
+			c.passes.Remove(key)
+			pass.Stored, records.Allowances[key] = rules.StoredAllowance{Spent: pass.Spent}, pass
+		default:
 			others = append(others, key)
 		}
 	}

@@ -36,6 +36,8 @@ func (c *conn) close() error {
 var (
 	anyOfList = regexp.MustCompile(`= ANY\((\$\d+)\)`)
 	rowLocks  = regexp.MustCompile(`FOR UPDATE( SKIP LOCKED)?`)
+	// SQLite would prepare a statement anew for each value of a bare argument here.
+	bareLimit = regexp.MustCompile(`LIMIT \$\d+`)
 )
 
 func (c *conn) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
@@ -43,7 +45,7 @@ func (c *conn) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 		return statement, nil
 	}
 	translated := anyOfList.ReplaceAllString(rowLocks.ReplaceAllString(query, ""), "IN (SELECT value FROM json_each($1))")
-	statement, err := c.raw.PrepareContext(ctx, translated)
+	statement, err := c.raw.PrepareContext(ctx, bareLimit.ReplaceAllString(translated, "$0 + 0"))
 	if err != nil {
 		return nil, classify(err)
 	}
