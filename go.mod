@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	filippo.io/age v1.4.0
+	github.com/agnivade/levenshtein v1.2.2
 	github.com/alecthomas/kong v1.17.0
 	github.com/anishathalye/porcupine v1.3.1
 	github.com/arran4/golang-ical v0.3.8

@@ -34,8 +34,20 @@ func (id ID) text() []byte {
 // MarshalText implements [encoding.TextMarshaler].
 func (id ID) MarshalText() ([]byte, error) { return id.text(), nil }
 
-// UnmarshalText implements [encoding.TextUnmarshaler].
+// OrEmpty is the text form, or "" for the zero ID.
+func (id ID) OrEmpty() string {
+	if id == (ID{}) {
+		return ""
+	}
+	return id.String()
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler]. No text is the zero ID.
 func (id *ID) UnmarshalText(text []byte) (err error) {
+	if len(text) == 0 {
+		*id = ID{}
+		return nil
+	}
 	*id, err = ParseID(string(text))
 	return err
 }

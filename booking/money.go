@@ -2,6 +2,7 @@ package booking
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -101,7 +102,7 @@ const (
 type Refund struct {
 	ID       EntryID      `json:"id"`
 	Order    ID           `json:"order"`
-	Booking  ID           `json:"booking,omitzero" doc:"The booking that it is for. Absent in an order that has none"`
+	Booking  ID           `json:"booking" doc:"The booking that it is for. Empty in an order that has none"`
 	Payment  EntryID      `json:"payment"`
 	Status   RefundStatus `json:"status" enum:"due,paid,failed,void,withheld"`
 	Amount   int64        `json:"amount"`
@@ -112,6 +113,15 @@ type Refund struct {
 	Reference string    `json:"reference,omitempty" doc:"The provider's id of the refund"`
 	CreatedAt time.Time `json:"created_at"`
 	Payout
+}
+
+// MarshalJSON leaves the booking empty if there is none.
+func (r Refund) MarshalJSON() ([]byte, error) {
+	type members Refund
+	return json.Marshal(struct {
+		members
+		Booking string `json:"booking"`
+	}{members(r), r.Booking.OrEmpty()})
 }
 
 // Payout is how a refund was paid. It is empty until then.

@@ -26,7 +26,7 @@ type Breakage struct {
 
 // Consent is what a reseating may do to buyers. A preview ignores it.
 type Consent struct {
-	Preview        string `json:"preview,omitempty" doc:"The digest of the preview that was approved. Needed if it splits, downgrades or unseats a paid or reserved booking"`
+	Preview        string `json:"preview,omitempty" doc:"The digest of the preview that was approved. Needed if it splits, downgrades or unseats a paid or reserved booking, or exceeds a quota"`
 	CancelUnseated bool   `json:"cancel_unseated,omitempty" doc:"Cancel those who do not fit, with a full refund. Without it, nothing happens unless all fit"`
 }
 
@@ -55,6 +55,14 @@ type ShowReseating struct {
 	BlockedBefore []string `json:"blocked_before,omitempty"`
 	Blocked       []string `json:"blocked,omitempty"`
 	BlockedPlaces int      `json:"blocked_places,omitempty" doc:"In place of blocked, if the show is then unreserved"`
+	OverQuota     []Excess `json:"over_quota,omitempty" doc:"Channels that have more seats than their terms for the moved show allow"`
+}
+
+// Excess is a channel that a move takes over its quota. Its buyers keep their tickets, and it sells no more.
+type Excess struct {
+	Channel string `json:"channel"`
+	Taken   int    `json:"taken"`
+	Quota   int    `json:"quota"`
 }
 
 // Reseat is what becomes of one booking.

@@ -84,7 +84,7 @@ type PersonalAccount struct {
 
 // SignInRecord is the last time that an address or a number asked to sign in.
 type SignInRecord struct {
-	Email   string    `json:"email,omitempty"`
+	Email   string    `json:"email" doc:"Empty if it was a number"`
 	Phone   string    `json:"phone,omitempty"`
 	AskedAt time.Time `json:"asked_at"`
 }

@@ -1,6 +1,7 @@
 package booking
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -18,7 +19,7 @@ type Scan struct {
 // Verdict is a door's answer.
 type Verdict string
 
-// The verdicts. AdmissionUndone is only in the log of scans.
+// The verdicts. TooEarly, ShowEnded and TestTicket are an [Entry]'s Cause, and AdmissionUndone is only in the log of scans.
 const (
 	Admitted        Verdict = "admitted"
 	AlreadyIn       Verdict = "already-in"
@@ -31,9 +32,10 @@ const (
 	AdmissionUndone Verdict = "undone"
 )
 
-// Entry is the outcome of a [Scan]. What follows Reason is zero where the code is no ticket.
+// Entry is the outcome of a [Scan]. What follows Reason is zero where the code is unknown.
 type Entry struct {
-	Verdict Verdict `json:"verdict" enum:"admitted,already-in,wrong-show,too-early,too-late,cancelled,test-ticket,not-a-ticket"`
+	Verdict Verdict `json:"verdict" enum:"admitted,already-in,wrong-show,cancelled,not-a-ticket"`
+	Cause   Verdict `json:"cause,omitempty" doc:"Says more than the verdict: too-early or too-late under wrong-show, and test-ticket under not-a-ticket"`
 	Reason  string  `json:"reason,omitempty" doc:"Why the ticket is refused, in words for the person at the door"`
 
 	Booking    ID        `json:"booking,omitzero"`
@@ -52,3 +54,17 @@ type Entry struct {
 	Hire       bool `json:"hire,omitempty" doc:"The booking has the whole room, so a scan can admit a number of guests"`
 	Inside     int  `json:"inside,omitempty" doc:"How many of a hire's guests have come in"`
 }
+
+// NewEntry has a verdict, as the Cause of a broader one where it is that.
+func NewEntry(v Verdict) Entry {
+	switch v {
+	case TooEarly, ShowEnded:
+		return Entry{Verdict: WrongShow, Cause: v}
+	case TestTicket:
+		return Entry{Verdict: NoTicket, Cause: v}
+	}
+	return Entry{Verdict: v}
+}
+
+// ExactVerdict is the Cause, if there is one, and else the Verdict.
+func (e Entry) ExactVerdict() Verdict { return cmp.Or(e.Cause, e.Verdict) }

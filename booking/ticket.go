@@ -3,8 +3,8 @@ package booking
 // Ticket admits one person. Its codes stay the same if its seat changes.
 type Ticket struct {
 	ID string `json:"id" doc:"Names the ticket within its booking. It ends in w for a wheelchair space at an unreserved show"`
-	// Seat is, at an unreserved show, the ID again.
-	Seat      string `json:"seat"`
+	// Seat is, at an unreserved show, the ID again. The API then leaves it empty.
+	Seat      string `json:"seat" doc:"Empty at an unreserved show"`
 	Type      string `json:"type" doc:"The ticket type, such as adult"`
 	Line      int    `json:"line" doc:"The ticket's index in the booking's lines"`
 	Code      string `json:"code" doc:"What the QR code holds: upper-case letters and digits"`

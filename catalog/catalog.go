@@ -118,6 +118,7 @@ type Listing struct {
 	WaitingRoom    bool      `json:"waiting_room,omitempty" doc:"Buyers must join the queue for this show"`
 	Link           string    `json:"link,omitempty" doc:"The address to give to those who may buy, if the visibility is link"`
 	Cancelled      bool      `json:"cancelled,omitempty"`
+	PreviousStart  time.Time `json:"previous_starts_at,omitzero" doc:"When it was to start, if that has changed"`
 	// LinkNumber is as in [Show].
 	LinkNumber int64 `json:"-"`
 }
@@ -167,6 +168,8 @@ type Query struct {
 	Hidden bool
 	// Cancelled adds the shows that are cancelled.
 	Cancelled bool
+	// Channel is the one for which free seats are counted: those that are kept for others are not. Default: online.
+	Channel string
 
 	// Cursor is [Page.Next] of the page before.
 	Cursor string

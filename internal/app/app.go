@@ -211,14 +211,19 @@ func (a *App) SearchShows(ctx context.Context, q catalog.Query) (catalog.Page[ca
 
 // Listing is one show, as SearchShows gives it.
 func (a *App) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
+	return a.ListingFor(ctx, id, catalog.OnlineChannel)
+}
+
+// ListingFor is Listing with the seats that are free for a channel.
+func (a *App) ListingFor(ctx context.Context, id catalog.ID, channel string) (catalog.Listing, error) {
 	a.expireHolds(ctx)
-	show, err := a.Search.Listing(ctx, id)
+	show, err := a.Search.ListingFor(ctx, id, channel)
 	show.Link = a.Tickets.ShowLink(show.ID, show.Visibility, show.LinkNumber)
 	return show, err
 }
 
-func (a *App) listings(ctx context.Context, ids ...catalog.ID) ([]catalog.Listing, error) {
-	shows, err := a.Search.Listings(ctx, ids)
+func (a *App) listings(ctx context.Context, channel string, ids ...catalog.ID) ([]catalog.Listing, error) {
+	shows, err := a.Search.Listings(ctx, ids, channel)
 	for i, show := range shows {
 		shows[i].Link = a.Tickets.ShowLink(show.ID, show.Visibility, show.LinkNumber)
 	}

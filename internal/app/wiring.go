@@ -71,6 +71,7 @@ func (a *App) addServices(ctx context.Context, c Config) error {
 	a.Glossary = glossary.New(st, a.Now, a.Programme.Edits)
 	a.Moves = &moves.Service{Store: showstore.New(st), Engine: a.Engine, Programme: a.Programme}
 	a.Sales = sales.New(a.Engine, st)
+	a.Search.Seats = a.Sales.Seats
 	a.Sales.ShowSecret = a.Tickets.ShowSecret
 	a.Documents = documents.New(st)
 	a.Changes = &changes.Service{Store: changestore.New(st), Sales: a.Sales, Listings: a.listings, Now: a.Now}

@@ -123,8 +123,8 @@ func (s *Service) describe(verdict booking.Verdict, show *catalog.Show, b *booki
 	if verdict == booking.NoTicket {
 		return s.noTicket()
 	}
-	e := booking.Entry{Verdict: verdict, Movie: show.Movie.Title, Screen: show.Screen, StartsAt: show.Start}
-	e.MinimumAge = show.Movie.MinimumAge
+	e := booking.NewEntry(verdict)
+	e.Movie, e.Screen, e.StartsAt, e.MinimumAge = show.Movie.Title, show.Screen, show.Start, show.Movie.MinimumAge
 	if b != nil {
 		e.Booking, e.Seat, e.Type, e.AdmittedAt = b.ID, b.Lines[line].Seat, b.Lines[line].Name, b.Lines[line].AdmittedAt
 		e.Test, e.Wheelchair = b.Test, show.IsWheelchairSpace(e.Seat)
@@ -146,7 +146,7 @@ func (s *Service) describe(verdict booking.Verdict, show *catalog.Show, b *booki
 
 func whyRefused(e booking.Entry, show *catalog.Show) i18n.Text {
 	isFor := i18n.Message("This ticket is for %s, at %s.", display.ShortWhen(show.Cinema, show.Start), display.Where(show))
-	switch e.Verdict {
+	switch e.ExactVerdict() {
 	case booking.AlreadyIn:
 		return i18n.Message("This ticket came in at %s.", display.Clock(show.Cinema, e.AdmittedAt))
 	case booking.WrongShow:
@@ -186,7 +186,7 @@ func (s *Service) Undo(ctx context.Context, c access.Caller, id booking.ID, seat
 
 // log does not fail the scan: an admission is among its show's events in any case.
 func (s *Service) log(ctx context.Context, c access.Caller, cinema catalog.ID, e booking.Entry) {
-	record := doorstore.ScanRecord{At: s.Now(), Staff: c.Staff, Verdict: e.Verdict, Booking: e.Booking, Seat: e.Seat}
+	record := doorstore.ScanRecord{At: s.Now(), Staff: c.Staff, Verdict: e.ExactVerdict(), Booking: e.Booking, Seat: e.Seat}
 	if err := s.DoorStore.AddScan(context.WithoutCancel(ctx), cinema, record); err != nil {
 		s.Logger.Error("could not log a scan", "error", err)
 	}

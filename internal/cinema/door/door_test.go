@@ -35,7 +35,7 @@ func (f foyer) buy(show catalog.ID, seats ...string) (booking.ID, []booking.Tick
 func (f foyer) scan(key string, scan booking.Scan, want booking.Verdict) booking.Entry {
 	f.Helper()
 	entry, err := f.Door.Scan(f.Context(), access.Program().WithKey(key), f.Cinema, scan)
-	if f.Must(err); entry.Verdict != want {
+	if f.Must(err); entry.ExactVerdict() != want {
 		f.Errorf("got %+v, want %s", entry, want)
 	}
 	return entry

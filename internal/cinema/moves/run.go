@@ -141,7 +141,12 @@ func (r request) checkConsent(steps []step, result *Result) error {
 		}
 	}
 	var harmed, unseated int
+	var over *booking.Excess
 	for _, show := range result.Shows {
+		for _, excess := range show.OverQuota {
+			over = &excess
+			fmt.Fprintln(digest, show.Show, excess.Channel, excess.Quota)
+		}
 		for _, b := range show.Bookings {
 			if b.Unseated {
 				unseated++
@@ -158,6 +163,9 @@ func (r request) checkConsent(steps []step, result *Result) error {
 	case r.consent.Preview == "" && harmed > 0:
 		return fault.New(fault.PreviewOutdated,
 			"some buyers would be split, downgraded or left without seats, so nothing was changed; approve a preview first")
+	case r.consent.Preview == "" && over != nil:
+		return fault.New(fault.PreviewOutdated,
+			"%s would be over its quota, with %d of %d, so nothing was changed; approve a preview first", over.Channel, over.Taken, over.Quota)
 	case r.consent.Preview != "" && r.consent.Preview != result.Digest:
 		return fault.New(fault.PreviewOutdated,
 			"this would no longer do what the preview showed, so nothing was changed; look at a new one")

@@ -32,7 +32,9 @@ func (d *draft) renameMovieInChannels(ctx context.Context, was, is string) error
 		if !named {
 			continue
 		}
-		err := newDraft(d.tx, d.now, d.allowed).editCinema(ctx, cinema.ID, func(venue *catalog.Venue) error {
+		own := newDraft(d.tx, d.now, d.allowed)
+		own.movies = map[string]*MovieRecord{names.Key(is): {Movie: catalog.Movie{Title: is}}} // which is not stored yet
+		err := own.editCinema(ctx, cinema.ID, func(venue *catalog.Venue) error {
 			venue.Channels = terms
 			return nil
 		})

@@ -1,6 +1,8 @@
 package programme_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/usher-cinema/usher/booking"
@@ -32,4 +34,44 @@ func TestAShowStaysClosedToAPartnerThroughRenames(t *testing.T) {
 		closed()
 		a.Equal("the show", a.Show(a.Evening).Movie.Title+" "+a.Show(a.Evening).Screen, "Rain Studio")
 	})
+}
+
+func TestWhatIsClosedToAPartnerMustBeSpeltRight(t *testing.T) {
+	testapp.Setup{}.Each(t, func(a *testapp.App) {
+		_, err := a.Programme.EditShow(a.Context(), a.Evening, func(s *catalog.Screening) error {
+			s.Tags, s.Format = []string{"Opéra"}, "35mm"
+			return nil
+		})
+		a.Must(err)
+		for want, terms := range map[string]catalog.ChannelTerms{
+			`refused: "Monsoon Cafe" is no film's title`:                          {Movies: []string{"Monsoon Cafe"}},
+			`refused: Regal has no screen "l"`:                                    {Screens: []string{"l"}},
+			`refused: channels: no coming show has "opra", but some have "Opéra"`: {Tag: "opra"},
+			`refused: channels: no coming show has "opera", but`:                  {Tag: "opera"},
+			`[channels: no coming show has "ballet" yet`:                          {Tag: "ballet"},
+			`[channels: no coming show has "70mm" yet`:                            {Format: "70mm"},
+			`[]`: {Movies: []string{"monsoon café"}, Screens: []string{"1"}, Tag: "opéra", Format: "35MM"},
+		} {
+			terms.Name, terms.Closed = "hub", true
+			report, err := a.Programme.EditCinema(a.Context(), a.Cinema, func(v *catalog.Venue) error {
+				v.Channels = []catalog.ChannelTerms{terms}
+				return nil
+			})
+			got := fmt.Sprint(report.Notes)
+			if err != nil {
+				got = "refused: " + err.Error()
+			}
+			if !strings.HasPrefix(got, want) {
+				a.Errorf("got %s, want %s", got, want)
+			}
+		}
+	})
+}
+
+func TestAnImportLooksForMistypedTermsToo(t *testing.T) {
+	a := testapp.Setup{Settings: `channels = [{ name = "hub", tag = "opra", closed = true }]`}.One(t)
+	shows := []catalog.Screening{{City: "Pune", Cinema: "Regal", Screen: "1", Movie: "Tosca", Start: "2031-02-01 18:00"}}
+	shows[0].Tags = []string{"opera"}
+	report := testkit.Get(a.Programme.Apply(a.Context(), catalog.Changes{Screenings: shows}, false))
+	a.Equal("it warns", strings.Contains(fmt.Sprint(report.Notes), `"opra" is closed to a partner, but the shows have "opera"`), true)
 }

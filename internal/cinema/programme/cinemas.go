@@ -58,6 +58,9 @@ func (s *Service) AddCinema(ctx context.Context, venue catalog.Venue) (id catalo
 		if err := d.checkListNames(ctx, site, nil); err != nil {
 			return err
 		}
+		if err := d.checkClosedShows(ctx, site); err != nil {
+			return err
+		}
 		id = site.cinema.ID
 		return d.write(ctx)
 	})
@@ -96,6 +99,9 @@ func (d *draft) editCinema(ctx context.Context, id catalog.ID, edit func(*catalo
 	d.compareVenue(site, venue)
 	d.checkScreenPrices(site)
 	if err := d.compareShows(ctx, site, nil, was.Zone); err != nil {
+		return err
+	}
+	if err := d.checkClosedShows(ctx, site); err != nil {
 		return err
 	}
 	if err := d.write(ctx); err != nil || site.cinema.CityID == was.CityID {

@@ -19,6 +19,8 @@ type site struct {
 	formerScreens map[string]catalog.ID
 	// storedSalesClose is the cinema's SalesClose before the changes.
 	storedSalesClose time.Duration
+	// storedChannels are its terms for channels before the changes.
+	storedChannels []catalog.ChannelTerms
 	// stored is nil for a new cinema. Its shows and screens point to cinema, and so follow the changes.
 	stored *catalogstore.Building
 	// source is that of the venue, if the input has one.
@@ -84,7 +86,10 @@ func (d *draft) compareCinema(ctx context.Context, in *cinemaInput) error {
 		}
 		d.checkScreenPrices(s)
 	}
-	return d.compareShows(ctx, s, in.rows, oldZone)
+	if err := d.compareShows(ctx, s, in.rows, oldZone); err != nil {
+		return err
+	}
+	return d.checkClosedShows(ctx, s)
 }
 
 // refuseLookalikeCinema refuses a new cinema that differs from a stored one only by accents, and reports whether it did.
@@ -111,6 +116,7 @@ func (d *draft) loadSite(ctx context.Context, key cinemaKey) (s *site, err error
 	s.stored, err = d.tx.Cinemas.ByKey(ctx, d.cities[key.city].ID, key.name)
 	if s.stored != nil {
 		s.cinema, s.storedSalesClose = &s.stored.Cinema, s.stored.Cinema.SalesClose
+		s.storedChannels = slices.Clone(s.cinema.Channels)
 		for _, screen := range s.stored.Screens {
 			s.screens[names.Key(screen.Name)] = screen
 		}

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"io"
 	"slices"
 	"time"
@@ -25,11 +26,11 @@ type ListedRefund struct {
 	Place
 	ID        booking.EntryID `json:"id"`
 	Order     booking.ID      `json:"order"`
-	Booking   booking.ID      `json:"booking,omitzero" doc:"Absent, with the show, if the refund is for none"`
+	Booking   booking.ID      `json:"booking" doc:"Empty, as are movie and screen, if the refund is for none"`
 	CreatedAt time.Time       `json:"created_at"`
-	Movie     string          `json:"movie,omitempty"`
-	Screen    string          `json:"screen,omitempty"`
-	Start     time.Time       `json:"start,omitzero"`
+	Movie     string          `json:"movie"`
+	Screen    string          `json:"screen"`
+	Start     time.Time       `json:"start" doc:"0001-01-01T00:00:00Z if the refund is for no booking"`
 	booking.Contact
 	Reason   booking.Reason       `json:"reason"`
 	Status   booking.RefundStatus `json:"status" enum:"due,paid,failed,withheld"`
@@ -39,6 +40,18 @@ type ListedRefund struct {
 	PaidAt   time.Time            `json:"paid_at,omitzero"`
 	Method   string               `json:"method,omitempty" doc:"How the money went back"`
 	PaidBy   string               `json:"paid_by,omitempty" doc:"The member of staff who paid it by hand"`
+}
+
+// MarshalJSON leaves the booking and its show empty if there is none.
+func (r ListedRefund) MarshalJSON() ([]byte, error) {
+	type members ListedRefund
+	if r.Start.IsZero() {
+		r.Start = time.Time{} // in UTC
+	}
+	return json.Marshal(struct {
+		members
+		Booking string `json:"booking"`
+	}{members(r), r.Booking.OrEmpty()})
 }
 
 // RefundTotal adds up refunds.

@@ -35,7 +35,8 @@ type TaxReport struct {
 // Tax is money received, less money given back, with the tax in it.
 type Tax struct {
 	Place
-	Kind     booking.LineKind `json:"kind,omitempty" enum:"ticket,add-on,fee,membership,no-sale"`
+	Kind     booking.LineKind `json:"kind,omitempty" enum:"ticket,add-on,fee,no-sale"`
+	Subkind  booking.LineKind `json:"subkind,omitempty" doc:"Says more than kind: membership, under add-on"`
 	Rate     catalog.Percent  `json:"rate,omitempty"`
 	Currency string           `json:"currency"`
 
@@ -43,6 +44,9 @@ type Tax struct {
 	Tax   int64 `json:"tax"`
 	Gross int64 `json:"gross"`
 }
+
+// ExactKind is the Subkind, if there is one, and else the Kind.
+func (t Tax) ExactKind() booking.LineKind { return cmp.Or(t.Subkind, t.Kind) }
 
 func (t Tax) plus(f Tax) Tax {
 	t.Gross, t.Tax = t.Gross+f.Gross, t.Tax+f.Tax
@@ -52,7 +56,7 @@ func (t Tax) plus(f Tax) Tax {
 
 func (t Tax) compare(o Tax) int {
 	return cmp.Or(t.order(o.Place), cmp.Compare(t.Currency, o.Currency),
-		cmp.Compare(slices.Index(kinds, t.Kind), slices.Index(kinds, o.Kind)), cmp.Compare(t.Rate, o.Rate))
+		cmp.Compare(slices.Index(kinds, t.ExactKind()), slices.Index(kinds, o.ExactKind())), cmp.Compare(t.Rate, o.Rate))
 }
 
 // Tax goes by the day on which money moved. The ledger has each entry's tax, so a period that has ended never changes.
@@ -91,6 +95,9 @@ func (t taxSums) report(scope Scope) TaxReport {
 				continue
 			}
 			labels := Tax{Place: placeOf(key.cinema), Kind: part.Kind, Rate: part.Rate, Currency: key.currency}
+			if part.Kind == booking.MembershipLine {
+				labels.Kind, labels.Subkind = booking.AddOnLine, part.Kind
+			}
 			items.add(labels, Tax{Gross: part.Gross, Tax: part.Tax})
 			report.byItem[labels] = append(report.byItem[labels], part)
 		}
@@ -109,8 +116,8 @@ func (r TaxReport) Export(w io.Writer, format sheet.Format) error {
 		header = append(header, column.Label())
 	}
 	return export(w, format, r.Items, header, func(t Tax) []sheet.Cell {
-		return slices.Concat([]sheet.Cell{sheet.Date(r.From.Date()), sheet.Date(r.To.Date()), sheet.Text(t.Kind), rate(t.Rate), sheet.Text(t.Currency)},
-			amounts(t.Currency, t.Net, t.Tax, t.Gross), r.partCells(t, columns))
+		labels := []sheet.Cell{sheet.Date(r.From.Date()), sheet.Date(r.To.Date()), sheet.Text(t.ExactKind()), rate(t.Rate), sheet.Text(t.Currency)}
+		return slices.Concat(labels, amounts(t.Currency, t.Net, t.Tax, t.Gross), r.partCells(t, columns))
 	})
 }
 

@@ -24,8 +24,8 @@ type cached struct {
 	edits int64
 }
 
-func newCache() *lru.Cache[string, cached] {
-	cache, _ := lru.New[string, cached](maxCached) // it fails only for a size below 1
+func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
+	cache, _ := lru.New[K, V](size) // it fails only for a size below 1
 	return cache
 }
 

@@ -4,6 +4,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store"
 	"github.com/usher-cinema/usher/internal/store/catalogstore"
 	"github.com/usher-cinema/usher/internal/store/searchstore"
@@ -24,15 +26,19 @@ type Service struct {
 	searchStore  searchstore.Queries
 	now          func() time.Time
 	cache        *lru.Cache[string, cached]
+	counts       *lru.Cache[showChannel, freeSeats]
 	// Edits counts this server's changes to the catalog, after which nothing cached holds.
 	Edits func() int64
+	// Seats returns a show's, as the engine has them.
+	Seats func(context.Context, catalog.ID) (*rules.Snapshot, error)
 }
 
 // New returns a service on a store.
 func New(st *store.Store, now func() time.Time) *Service {
 	return &Service{
 		catalogStore: catalogstore.New(st), searchStore: searchstore.New(st), now: now,
-		cache: newCache(), Edits: func() int64 { return 0 },
+		cache: newCache[string, cached](maxCached), counts: newCache[showChannel, freeSeats](maxCounts),
+		Edits: func() int64 { return 0 },
 	}
 }
 
@@ -98,21 +104,42 @@ func (s *Service) Shows(ctx context.Context, q catalog.Query) (catalog.Page[cata
 	if err != nil {
 		return catalog.Page[catalog.Listing]{}, err
 	}
-	return store.ReadPage(q.Cursor, q.Limit,
+	found, err := store.ReadPage(q.Cursor, q.Limit,
 		func(w store.Window) ([]catalog.Listing, error) { return s.searchStore.SearchShows(ctx, filter, w) },
 		func(l catalog.Listing) store.Position {
 			return store.Position{Start: l.StartsAt.UnixMicro(), ID: int64(l.ID)}
 		})
+	if err != nil {
+		return found, err
+	}
+	err = s.leaveOutKept(ctx, found.Items, q.Channel)
+	found.Items = slices.DeleteFunc(found.Items, func(l catalog.Listing) bool { return l.SeatsTogether < q.Together })
+	return found, err
 }
 
 // Listing returns one show, even if it is over or cancelled.
 func (s *Service) Listing(ctx context.Context, id catalog.ID) (catalog.Listing, error) {
-	return s.searchStore.Listing(ctx, id)
+	return s.ListingFor(ctx, id, catalog.OnlineChannel)
 }
 
-// Listings is Listing for those of some shows that exist, in no order.
-func (s *Service) Listings(ctx context.Context, ids []catalog.ID) ([]catalog.Listing, error) {
-	return s.searchStore.Listings(ctx, ids)
+// ListingFor is [Service.Listing] with the seats that are free for a channel.
+func (s *Service) ListingFor(ctx context.Context, id catalog.ID, channel string) (catalog.Listing, error) {
+	show, err := s.searchStore.Listing(ctx, id)
+	if err != nil {
+		return show, err
+	}
+	shows := []catalog.Listing{show}
+	err = s.leaveOutKept(ctx, shows, channel)
+	return shows[0], err
+}
+
+// Listings is ListingFor for those of some shows that exist, in no order.
+func (s *Service) Listings(ctx context.Context, ids []catalog.ID, channel string) ([]catalog.Listing, error) {
+	shows, err := s.searchStore.Listings(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	return shows, s.leaveOutKept(ctx, shows, channel)
 }
 
 // Days lists the first business days, as "2031-01-23", on which a show that matches is on sale.
@@ -139,8 +166,13 @@ func (s *Service) MovieIsHidden(ctx context.Context, id catalog.ID) (bool, error
 }
 
 // Day lists a cinema's shows on a business day by their start, with those that are over or cancelled.
+// The free seats are the counter's.
 func (s *Service) Day(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) ([]catalog.Listing, error) {
-	return s.searchStore.ListingsBetween(ctx, cinema.ID, cinema.DayBegins(day), cinema.DayBegins(day.AddDate(0, 0, 1)))
+	shows, err := s.searchStore.ListingsBetween(ctx, cinema.ID, cinema.DayBegins(day), cinema.DayBegins(day.AddDate(0, 0, 1)))
+	if err != nil {
+		return nil, err
+	}
+	return shows, s.leaveOutKept(ctx, shows, catalog.CounterChannel)
 }
 
 func (s *Service) filter(q catalog.Query) (filter searchstore.ShowFilter, err error) {

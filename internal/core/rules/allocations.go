@@ -117,8 +117,19 @@ func (s *Show) checkSoldThrough(channel string) error {
 }
 
 // pickThrough has choose pick seats for a channel, in place of those of the hold with the number own, and holds it to the channel's terms.
-// With best set, any seats will do, so those that are kept for the channel are tried first.
 func (s *Show) pickThrough(channel string, own int64, best bool, choose func() ([]int, error)) ([]int, error) {
+	seats, err := s.pickOpenTo(channel, own, best, choose)
+	if err == nil {
+		err = s.checkQuota(channel, own, len(seats))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return seats, nil
+}
+
+// pickOpenTo is pickThrough without the quota. With best set, any seats will do, so those that are kept for the channel are tried first.
+func (s *Show) pickOpenTo(channel string, own int64, best bool, choose func() ([]int, error)) ([]int, error) {
 	if len(s.Cinema.Channels) == 0 {
 		return choose()
 	}
@@ -145,13 +156,40 @@ func (s *Show) pickThrough(channel string, own int64, best bool, choose func() (
 		refusal.Seats = ids
 		return nil, refusal
 	}
-	if a == nil || a.Quota == 0 || own != 0 && len(seats) <= len(s.bookings[own].Seats) {
-		return seats, nil
-	}
-	if left := max(0, a.Quota-s.takenBy(channel, own)); len(seats) > left {
-		return nil, fault.New(fault.QuotaReached, "too few of this show's seats are left for this channel: %d of %d", left, a.Quota)
-	}
 	return seats, nil
+}
+
+// checkQuota refuses a channel so many seats, in place of those of the hold with the number own, if that is more than it may have.
+func (s *Show) checkQuota(channel string, own int64, seats int) error {
+	a := s.allocationOf(channel)
+	if a == nil || a.Quota == 0 || own != 0 && seats <= len(s.bookings[own].Seats) {
+		return nil
+	}
+	if left := max(0, a.Quota-s.takenBy(channel, own)); seats > left {
+		return fault.New(fault.QuotaReached, "too few of this show's seats are left for this channel: %d of %d", left, a.Quota)
+	}
+	return nil
+}
+
+// overQuota lists the channels that a move brings under a smaller quota than they have seats.
+func (s *Show) overQuota(p *MovePlan) (over []booking.Excess) {
+	for _, channel := range s.Cinema.ChannelNames() {
+		terms, _ := p.to.TermsOf(channel)
+		was := s.allocationOf(channel)
+		if terms == nil || terms.Quota == 0 || was != nil && 0 < was.Quota && was.Quota <= terms.Quota {
+			continue
+		}
+		taken := 0
+		for _, b := range p.audience {
+			if b.Channel == channel {
+				taken += len(p.positions[b.ID])
+			}
+		}
+		if taken > terms.Quota {
+			over = append(over, booking.Excess{Channel: channel, Taken: taken, Quota: terms.Quota})
+		}
+	}
+	return over
 }
 
 // pickAmong has choose pick from some sorted positions only, and returns nil if it cannot.
@@ -264,3 +302,18 @@ func (s *Snapshot) For(channel string) *Snapshot {
 
 // Whole returns the seats with none kept from view.
 func (s *Snapshot) Whole() *Snapshot { return s.For(wholeHouse) }
+
+// Free counts the seats that are available, and the most of them that a party can have together.
+func (s *Snapshot) Free() (seats, together int) {
+	taken := make([]bool, len(s.Status))
+	for i, status := range s.Status {
+		taken[i] = status != booking.Available
+		if !taken[i] {
+			seats++
+		}
+	}
+	if s.Show.Unreserved() {
+		return seats, s.Places().Available
+	}
+	return seats, s.Show.Plan.Together(taken)
+}

@@ -180,7 +180,16 @@ func (s *Show) ticketsInPlaceOf(
 		s.vacate(freed)
 		defer s.occupy(freed)
 	}
-	seats, err = s.pick(r, who, 0)
+	// The counter picks from its own seats, but tickets that stay a partner's use the partner's quota.
+	channel := who.Source.Channel(who.Staff, who.Program)
+	seller := channel
+	if who.anyChannel {
+		seller = catalog.CounterChannel
+	}
+	seats, err = s.pickOpenTo(seller, 0, ids == nil, func() ([]int, error) { return s.pickFree(r, who, 0) })
+	if err == nil && (s.ID != old.Show || channel != old.Channel) {
+		err = s.checkQuota(channel, 0, len(seats))
+	}
 	if err == nil && s.Unreserved() {
 		seats, err = s.placesLike(seatsOn(given), from.Show, who)
 	}

@@ -66,6 +66,7 @@ func (s *Show) PlanMove(d Destination) (*MovePlan, error) {
 		if err := s.planAudience(p, r); err != nil {
 			return nil, err
 		}
+		p.OverQuota = s.overQuota(p)
 	}
 	p.planBlockedSeats(r, blocked)
 	p.Blocked = seatIDs(d.Plan, p.blocked)

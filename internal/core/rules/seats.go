@@ -22,11 +22,8 @@ var (
 // all free or belong to the booking with the number own.
 func (s *Show) pick(r *booking.Request, who Holder, own int64) ([]int, error) {
 	channel := who.Source.Channel(who.Staff, who.Program)
-	switch {
-	case own != 0:
+	if own != 0 {
 		channel = s.bookings[own].Channel
-	case who.anyChannel:
-		channel = catalog.CounterChannel
 	}
 	return s.pickThrough(channel, own, r.Seats == nil, func() ([]int, error) { return s.pickFree(r, who, own) })
 }

@@ -33,8 +33,8 @@ var allTypes = []booking.ChangeType{booking.BookingChange, booking.OrderChange, 
 type Service struct {
 	Store changestore.Queries
 	Sales *sales.Service
-	// Listings reads those of some shows that exist.
-	Listings func(context.Context, ...catalog.ID) ([]catalog.Listing, error)
+	// Listings reads those of some shows that exist, with the seats that are free for a channel.
+	Listings func(ctx context.Context, channel string, ids ...catalog.ID) ([]catalog.Listing, error)
 	Now      func() time.Time
 
 	// collecting guards finished, which is the count in begun of the last collection to succeed.
@@ -105,7 +105,7 @@ func (s *Service) Read(ctx context.Context, c access.Caller, cursor string, type
 
 // readShows gives one that the caller may no longer see as deleted.
 func (s *Service) readShows(ctx context.Context, c access.Caller, ids []catalog.ID) ([]booking.Change, error) {
-	shows, err := s.Listings(ctx, ids...)
+	shows, err := s.Listings(ctx, c.Channel(), ids...)
 	items := make([]booking.Change, len(ids))
 	for i, id := range ids {
 		items[i] = booking.Change{Type: booking.ShowChange, ID: id.String(), Deleted: true}

@@ -70,7 +70,7 @@ var (
 	upsertScreens  = sqldb.Upsert("screens", "id", "cinema_id name key plan_id", "")
 	upsertMovies   = sqldb.Upsert("movies", "id", "title key search details opening rental films minimum_age coming_soon shown_until", "", "shown_until")
 	insertShows    = sqldb.Insert("shows", "id "+showRecordColumns)
-	upsertShows    = sqldb.Upsert("shows", "id", showRecordColumns, "")
+	upsertShows    = keepingPreviousStart(sqldb.Upsert("shows", "id", showRecordColumns, ""))
 	insertNewHeads = sqldb.Insert("show_heads", "show_id version revised clock cancelled_at next_deadline taken together")
 	extendKinds    = &sqldb.Bulk{Table: "show_kinds", Columns: []string{"labels", "widest", "shown_until"}, OnConflict: `
 		ON CONFLICT (labels, widest) DO UPDATE SET shown_until =
@@ -79,6 +79,11 @@ var (
 	reviseCinemas = &sqldb.Bulk{Table: "show_heads", Columns: insertNewHeads.Columns, OnConflict: `
 		ON CONFLICT (show_id) DO UPDATE SET version = show_heads.version + 1, revised = show_heads.version + 1`}
 )
+
+func keepingPreviousStart(upsert *sqldb.Bulk) *sqldb.Bulk {
+	upsert.OnConflict += ", previous_start = CASE shows.starts_at WHEN excluded.starts_at THEN shows.previous_start ELSE shows.starts_at END"
+	return upsert
+}
 
 // showsPerBatch bounds the memory of a large import, since a row on its way takes several times a record's.
 const showsPerBatch = 4096

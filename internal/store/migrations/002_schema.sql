@@ -167,6 +167,7 @@ CREATE TABLE show_kinds (
 ) {{.Clustered}};
 INSERT INTO show_kinds SELECT labels, widest, max(starts_at) FROM shows GROUP BY labels, widest;
 
+ALTER TABLE shows ADD COLUMN previous_start BIGINT NOT NULL DEFAULT 0; -- starts_at before it last changed
 ALTER TABLE shows ADD COLUMN link_number BIGINT NOT NULL DEFAULT 0; -- signed into the link of a hidden show
 
 -- Forms that have just been sent, so that a double click gets the first click's answer.

@@ -74,7 +74,7 @@ const listingQuery = `
 		cinemas.timezone, cinemas.sales_close, shows.starts_at, shows.details, shows.link_number, shows.capacity,
 		show_heads.taken, show_heads.together, show_heads.cancelled_at,
 		(SELECT count(*) FROM plans WHERE plans.id = shows.plan_id AND summary LIKE '%"unreserved":true%'),
-		movies.minimum_age, shows.reference, ` + showstore.OpeningColumns + `
+		movies.minimum_age, shows.reference, shows.previous_start, ` + showstore.OpeningColumns + `
 	FROM shows
 	JOIN show_heads ON show_heads.show_id = shows.id
 	JOIN movies ON movies.id = shows.movie_id
@@ -84,19 +84,22 @@ const listingQuery = `
 
 func scanListing(row sqldb.Row, l *catalog.Listing) error {
 	var local *time.Location
-	var salesClose, start int64
+	var salesClose, start, previousStart int64
 	var taken int
 	var seatless bool
 	var opening showstore.OpeningRow
 	own := []any{&l.ID, &l.Movie, &l.MovieID, &l.Cinema, &l.CinemaID, &l.Screen, &l.City, &l.Currency,
 		&local, &salesClose, &start, sqldb.FromJSON{Into: &l.Details}, &l.LinkNumber,
-		&l.Seats, &taken, &l.SeatsTogether, &l.Cancelled, &seatless, &l.MinimumAge, &l.Reference}
+		&l.Seats, &taken, &l.SeatsTogether, &l.Cancelled, &seatless, &l.MinimumAge, &l.Reference, &previousStart}
 	err := sqldb.Scan(row, append(own, opening.Fields()...)...)
 	if err != nil {
 		return err
 	}
 	l.StartsAt, l.SalesEndAt = sqldb.Time(start, local), sqldb.Time(start-salesClose, local)
 	l.SeatsAvailable = l.Seats - taken
+	if previousStart != 0 {
+		l.PreviousStart = sqldb.Time(previousStart, local)
+	}
 	if seatless {
 		l.Seating = catalog.Unreserved
 	}

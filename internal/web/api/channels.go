@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/keys"
+	"github.com/usher-cinema/usher/internal/cinema/search"
 )
 
 func (s server) channelRoutes() []route {
@@ -41,7 +42,7 @@ func (s server) soldThrough(c *call, listings []catalog.Listing) ([]catalog.List
 		cinemas[l.CinemaID] = cinema
 	}
 	return slices.DeleteFunc(listings, func(l catalog.Listing) bool {
-		show := catalog.Show{Cinema: cinemas[l.CinemaID], Screen: l.Screen, Movie: catalog.Movie{Title: l.Movie}, Start: l.StartsAt, Details: l.Details}
+		show := search.ShowOf(&l, cinemas[l.CinemaID])
 		if show.Cinema == nil {
 			return true
 		}

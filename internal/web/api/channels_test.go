@@ -13,6 +13,7 @@ import (
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/app"
+	"github.com/usher-cinema/usher/internal/testkit"
 	"github.com/usher-cinema/usher/internal/testkit/testdb"
 	"github.com/usher-cinema/usher/notify"
 )
@@ -146,6 +147,54 @@ func TestSeatsAreKeptForAChannelUntilTheirRelease(t *testing.T) {
 	s.Audit()
 }
 
+func TestSearchesCountTheSeatsThatTheCallerCanSell(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db string) {
+		s := newSite(t, db, `channels = [{ name = "hub", kept_seats = ["B", "A4-A5", "C4-C5"], release = "2h" }]`, app.Config{})
+		hub, other := s.key(keys.Scope{Channel: "hub"}), s.start()
+		agree := func(c client, free string) {
+			t.Helper()
+			s.Equal("free on the map", fmt.Sprint(len(strings.Fields(c.seatsThatAre("available", s.evening)))), free)
+			c.get(s.evening).has("seats_available", free)
+			c.get("/v1/shows").has("items.*.id", s.Matinee.String()+" "+s.Evening.String()).has("items.1.seats_available", free)
+		}
+		agree(s.public, "12")
+		agree(hub, "24")
+		s.public.get("/v1/shows?together=4").has("items", "[]")
+		hub.get("/v1/shows?together=4").has("items.*.seats_together", "4 4")
+		day := testkit.Get(s.Search.Day(s.Context(), s.Show(s.Evening).Cinema, s.Show(s.Evening).Cinema.BusinessDay(s.Show(s.Evening).Start)))
+		s.Equal("free at the counter", day[len(day)-1].SeatsAvailable, 12)
+
+		elsewhere := s.staff
+		elsewhere.site = other
+		s.pay(elsewhere.hold(s.evening, "A1"))
+		s.pay(hub.hold(s.evening, "B1 B2"))
+		s.public.get(s.evening).has("seats_available", "11")
+		agree(hub, "21")
+		s.Clock.Set(s.Show(s.Evening).Start.Add(-2 * time.Hour))
+		s.public.get(s.evening).has("seats_available", "21")
+	})
+}
+
+func TestNeitherTheCounterNorAMoveTakesAChannelOverItsQuotaUnasked(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, testdb.SQLite(t), `channels = [
+		{ name = "hub", days = ["fri"], quota = 1 }, { name = "hub", quota = 2 }, { name = "counter", quota = 1 }]`, app.Config{})
+	hub, counter := s.key(keys.Scope{Channel: "hub"}), s.staff.with("Usher-Counter", "true")
+	full, other := hub.hold(s.evening, "A1 A2"), hub.hold(s.matinee, "A1")
+	s.pay(full)
+	s.pay(other)
+	counter.post(other+"/exchange", `{"show": "`+s.Evening.String()+`"}`).refused(409, "quota-reached")
+	counter.post(full+"/exchange", `{"to": ["A3", "A4"]}`).is(201).has("channel", "hub") // nor do they use the counter's
+
+	const toFriday = `"start": "2031-01-24 19:00"`
+	s.staff.post(s.evening+"/move", "{"+toFriday+"}").refused(409, "preview-outdated").saying("hub would be over its quota, with 2 of 1")
+	preview := s.staff.post(s.evening+"/move/preview", "{"+toFriday+"}").is(200).has("shows.0.over_quota.*.channel", "hub")
+	s.staff.post(s.evening+"/move", `{`+toFriday+`, "preview": "`+preview.at("digest")+`"}`).is(200)
+	hub.post(s.evening+"/bookings", `{"count": 1}`).refused(409, "quota-reached")
+	s.staff.post(s.evening+"/move", `{"start": "2031-01-24 20:00"}`).is(200)
+	s.Audit()
+}
+
 func TestPlacesAreKeptAtAnUnreservedShow(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, testdb.SQLite(t), "", app.Config{})
@@ -160,10 +209,13 @@ func TestPlacesAreKeptAtAnUnreservedShow(t *testing.T) {
 	hub := s.key(keys.Scope{Channel: "hub"})
 	hub.post(show+"/bookings", `{"count": 1}`).is(201)
 	s.public.get(show+"/seats").has("places.available", "6")
+	s.public.get(show).has("seats_available", "6").has("seats_together", "6")
 	s.staff.post(show+"/bookings", `{"count": 7}`).refused(409, "no-seats-together")
 	s.staff.post(show+"/bookings", `{"count": 6}`).is(201)
 	hub.get(show+"/allocations").has("items.*.kept_places", "3")
-	hub.post(show+"/bookings", `{"count": 3}`).is(201)
+	sale := "/v1/bookings/" + hub.post(show+"/bookings", `{"count": 3}`).is(201).at("id")
+	s.pay(sale)
+	hub.get(sale+"/tickets").is(200).has("items.0.id", "ticket-1").has("items.0.seat", "")
 	s.Audit()
 }
 

@@ -99,16 +99,15 @@ func annotate(p jsonschema.InterceptPropParams) error {
 	return nil
 }
 
-// narrowBooking says what Go's types cannot: that a booking's lines and refunds are of fewer kinds than an order's.
+// narrowBooking says what Go's types cannot: that a booking's lines are of fewer kinds than an order's, and its tickets keep their member seat.
 func (d *spec) narrowBooking() {
-	line, refund := d.schemas["Line"], d.schemas["Refund"]
+	line, ticket := d.schemas["Line"], d.schemas["Ticket"]
 	kind := *line.Properties["kind"].TypeObject
 	kind.Enum = []any{booking.TicketLine, booking.AddOnLine, booking.FeeLine}
 	line.Properties = maps.Clone(line.Properties)
 	line.Properties["kind"] = kind.ToSchemaOrBool()
-	refund.Required = append(slices.Clip(refund.Required), "booking")
-	d.schemas["BookingLine"], d.schemas["BookingRefund"] = line, refund
-	for member, name := range map[string]string{"lines": "BookingLine", "refunds": "BookingRefund"} {
-		d.schemas["Booking"].Properties[member].TypeObject.Items.SchemaOrBool.TypeObject.WithRef(schemaPrefix + name)
-	}
+	d.schemas["Booking"].Properties["lines"].TypeObject.Items.SchemaOrBool.TypeObject.WithRef(schemaPrefix + "BookingLine")
+	ticket.Required = append(slices.Clip(ticket.Required), "seat")
+	delete(ticket.Properties, "ticket")
+	d.schemas["BookingLine"], d.schemas["Ticket"] = line, ticket
 }

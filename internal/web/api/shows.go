@@ -91,7 +91,7 @@ func (s server) showRoutes() []route {
 			if _, err := s.catalogOf(c).EditShow(c.Context(), id, e.applyTo); err != nil {
 				return catalog.Listing{}, err
 			}
-			return s.Listing(c.Context(), id)
+			return s.ListingFor(c.Context(), id, c.caller.Channel())
 		})),
 
 		handle(route{

@@ -7,6 +7,7 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/keys"
 	"github.com/usher-cinema/usher/internal/sell/tickets"
+	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -18,6 +19,11 @@ func (s server) ticketRoutes() []route {
 		}), onBooking(func(c *call, id booking.ID, _ none) (booking.Tickets, error) {
 			c.w.Header()["Cache-Control"] = noStore
 			valid, err := s.ValidTickets(c.Context(), c.caller, id)
+			for i, ticket := range valid.Tickets.Items {
+				if display.Unreserved(ticket.Seat) {
+					valid.Tickets.Items[i].Seat = ""
+				}
+			}
 			return valid.Tickets, err
 		})),
 

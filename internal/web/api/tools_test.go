@@ -63,9 +63,7 @@ func TestRedoclysRecommendedRulesFindNothing(t *testing.T) {
 func TestNothingInTheReleasesDocumentHasBroken(t *testing.T) {
 	oasdiff := testdb.Need(t, "USHER_TEST_OASDIFF", "oasdiff")
 	w := newWorkshop(t)
-	data := testkit.Get(filepath.Abs("testdata"))
-	w.run(oasdiff, "breaking", "--fail-on=WARN", "--format=singleline", "--err-ignore", filepath.Join(data, "accepted.txt"),
-		filepath.Join(data, "release.json"), "openapi.json")
+	w.run(oasdiff, "breaking", "--fail-on=WARN", "--format=singleline", testkit.Get(filepath.Abs("testdata/release.json")), "openapi.json")
 
 	// Generated code is named after these, which oasdiff leaves alone.
 	release := testkit.Get(openapi3.NewLoader().LoadFromFile("testdata/release.json"))

@@ -37,6 +37,7 @@ func (s server) searchShows(c *call, q catalog.Query, _ none) (found catalog.Pag
 	case q.Hidden && c.caller.Client != "":
 		return found, fault.New(fault.Unauthorized, "a search for hidden shows needs an API key")
 	}
+	q.Channel = c.caller.Channel()
 	found, err = s.SearchShows(c.Context(), q)
 	found.Items = slices.DeleteFunc(found.Items, func(l catalog.Listing) bool { return !s.sees(c, l) })
 	if err == nil {
@@ -46,7 +47,7 @@ func (s server) searchShows(c *call, q catalog.Query, _ none) (found catalog.Pag
 }
 
 func (s server) getShow(c *call, id catalog.ID, _ none) (catalog.Listing, error) {
-	show, err := s.Listing(c.Context(), id)
+	show, err := s.ListingFor(c.Context(), id, c.caller.Channel())
 	if err == nil && !s.sees(c, show) {
 		return catalog.Listing{}, sales.NoShow(id)
 	}

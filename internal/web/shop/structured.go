@@ -27,6 +27,7 @@ type event struct {
 	thing
 	Description    string      `json:"description,omitempty"`
 	Start          time.Time   `json:"startDate"`
+	PreviousStart  time.Time   `json:"previousStartDate,omitzero"`
 	End            time.Time   `json:"endDate,omitzero"`
 	Status         string      `json:"eventStatus"`
 	AttendanceMode string      `json:"eventAttendanceMode,omitempty"`
@@ -110,8 +111,11 @@ func (s shop) briefEvent(l *i18n.Language, cinema *catalog.Cinema, at *theatre, 
 	if show.SeatsAvailable == 0 || show.Cancelled {
 		e.Offer.Availability = schemaOrg + "/SoldOut"
 	}
-	if show.Cancelled {
+	switch {
+	case show.Cancelled:
 		e.Status = schemaOrg + "/EventCancelled"
+	case !show.PreviousStart.IsZero():
+		e.Status, e.PreviousStart = schemaOrg+"/EventRescheduled", show.PreviousStart
 	}
 	if show.Minutes > 0 {
 		e.End = cinema.FilmEnds(show.StartsAt, show.Minutes)

@@ -62,7 +62,7 @@ type doorView struct {
 	Code string
 }
 
-func (v doorView) Verdict() i18n.Text { return verdicts[v.Entry.Verdict] }
+func (v doorView) Verdict() i18n.Text { return verdicts[v.Entry.ExactVerdict()] }
 
 func (s door) open(c *office.Call) error { return s.render(c, nil) }
 

@@ -168,7 +168,7 @@ func TestATestSaleStaysOutOfTheBooksAndEndsWhenTheCinemaGoesLive(t *testing.T) {
 		testkit.Must(t, err)
 		ticket := a.Tickets.Tickets(sold)[0]
 		entry, err := a.Door.Scan(ctx, access.Program(), show.Cinema.ID, booking.Scan{Code: ticket.Code, Show: evening})
-		if !sold.Test || !ticket.Test || entry.Verdict != booking.TestTicket || count(t, a, "earnings") != 0 {
+		if !sold.Test || !ticket.Test || entry.Verdict != booking.NoTicket || entry.Cause != booking.TestTicket || count(t, a, "earnings") != 0 {
 			t.Errorf("%+v is met by %+v, %v, or has earned points", ticket, entry, err)
 		}
 		if _, _, err := a.Sales.QuoteExchange(ctx, tester, sold.ID, booking.Swap{Show: evening, To: []string{"A8"}}); !errors.Is(err, fault.Invalid) {

@@ -29,6 +29,7 @@ type preview struct {
 	Shows                []showPreview
 	// BlocksOnly counts the further shows at which only blocks change.
 	BlocksOnly int
+	OverQuota  []booking.Excess
 	// These count bookings, at all of the shows.
 	Affected, Split, Downgraded, Unseated, Unreachable int
 	Refund                                             int64
@@ -74,6 +75,7 @@ func newPreview(c *office.Call, channels app.Channels, result moves.Result, butt
 			p.BlocksOnly++
 			continue
 		}
+		p.OverQuota = append(p.OverQuota, show.OverQuota...)
 		view := showPreview{ShowReseating: show, Was: slot(show.From), Is: slot(show.To)}
 		view.Rescheduled = !show.From.StartsAt.Equal(show.To.StartsAt)
 		for _, r := range show.Bookings {
