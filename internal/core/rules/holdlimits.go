@@ -74,33 +74,33 @@ func (s *Show) checkHoldLimits(who Holder, seats int, own int64, parties []*book
 		buyer.add(p.Buyer, p.Count)
 		client.add(private.Of(p).Client, p.Count)
 	}
-	var refusal *fault.Error
-
-	ownHolds := false
-	switch {
-	case client.exceeded() && len(parties) > 0:
-		refusal = fault.New(fault.RateLimited, "too many seats of this show are held or waited for from your network")
-	case buyer.exceeded():
-		refusal = fault.New(fault.RateLimited,
-			"%s", i18n.Plural(perBuyer, "one buyer can have at most %d seat of a show on hold: pay for it, or release it",
-				"one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer))
-		ownHolds = true
-	case client.exceeded():
-		refusal = fault.New(fault.RateLimited, "too many seats of this show are on hold from your network")
-	default:
+	if !buyer.exceeded() && !client.exceeded() {
 		return nil
 	}
 	buyerFree, known := buyer.freeAt()
 	clientFree, alsoKnown := client.freeAt()
-	if !known || !alsoKnown {
-		return refusal
+	var wait time.Duration
+	if known && alsoKnown {
+		wait = max(later(buyerFree, clientFree).Sub(s.now), time.Second)
 	}
-	wait := max(later(buyerFree, clientFree).Sub(s.now), time.Second)
-	if ownHolds {
-		refusal = fault.New(fault.RateLimited, "%s, or try again in %s", refusal, walltime.Wait(wait))
-	} else {
-		refusal = fault.New(fault.RateLimited, "%s: try again in %s", refusal, walltime.Wait(wait))
+	var why, withWait i18n.Text
+	switch in := walltime.Wait(wait); {
+	case client.exceeded() && len(parties) > 0:
+		why = i18n.Message("too many seats of this show are held or waited for from your network")
+		withWait = i18n.Message("too many seats of this show are held or waited for from your network: try again in %s", in)
+	case buyer.exceeded():
+		why = i18n.Plural(perBuyer, "one buyer can have at most %d seat of a show on hold: pay for it, or release it",
+			"one buyer can have at most %d seats of a show on hold: pay for those, or release them", perBuyer)
+		withWait = i18n.Plural(perBuyer, "one buyer can have at most %d seat of a show on hold: pay for it, or release it, or try again in %s",
+			"one buyer can have at most %d seats of a show on hold: pay for those, or release them, or try again in %s", perBuyer, in)
+	default:
+		why = i18n.Message("too many seats of this show are on hold from your network")
+		withWait = i18n.Message("too many seats of this show are on hold from your network: try again in %s", in)
 	}
+	if wait > 0 {
+		why = withWait
+	}
+	refusal := fault.New(fault.RateLimited, "%s", why)
 	refusal.RetryAfter = wait
 	return refusal
 }

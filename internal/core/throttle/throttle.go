@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/limit"
 )
@@ -32,13 +31,13 @@ func New(l limit.Limits, shared *Shared, now func() time.Time) *Limiter {
 		return &Meter{name: name, rate: rate, message: message, now: now, local: newLocal(), shared: shared}
 	}
 	limiter := &Limiter{
-		Reads:    meter("reads", l.Reads, "there have been too many requests from your network"),
-		Requests: meter("requests", l.Requests, "there have been too many requests from your network"),
-		Seats:    meter("seats", l.Seats, "too many seats have been held from your network"),
-		Messages: meter("messages", l.Messages, "too many messages have been asked for from your network"),
-		Payments: meter("payments", l.Payments, "too many payments have been started from your network"),
-		Coupons:  meter("coupons", l.Coupons, "too many wrong codes have been tried from your network"),
-		keys:     meter("keys", limit.Off, "this key has made too many requests"),
+		Reads:    meter("reads", l.Reads, "there have been too many requests from your network: try again in %s"),
+		Requests: meter("requests", l.Requests, "there have been too many requests from your network: try again in %s"),
+		Seats:    meter("seats", l.Seats, "too many seats have been held from your network: try again in %s"),
+		Messages: meter("messages", l.Messages, "too many messages have been asked for from your network: try again in %s"),
+		Payments: meter("payments", l.Payments, "too many payments have been started from your network: try again in %s"),
+		Coupons:  meter("coupons", l.Coupons, "too many wrong codes have been tried from your network: try again in %s"),
+		keys:     meter("keys", limit.Off, "this key has made too many requests: try again in %s"),
 		streams:  map[string]int{}, maxStreams: l.Streams,
 	}
 	limiter.Seats.credited, limiter.Payments.credited = true, true
@@ -71,8 +70,9 @@ func (l *Limiter) Stream(client string) (end func(), err error) {
 	}, nil
 }
 
-func refusal(why string, wait time.Duration) error {
-	err := fault.New(fault.RateLimited, "%s: try again in %s", i18n.Message(why), walltime.Wait(wait))
+// refusal words a meter's message, whose argument is the wait.
+func refusal(format string, wait time.Duration) error {
+	err := fault.New(fault.RateLimited, format, walltime.Wait(wait))
 	err.RetryAfter = wait
 	return err
 }

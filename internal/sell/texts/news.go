@@ -8,7 +8,6 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/sell/messages"
 	"github.com/usher-cinema/usher/internal/store/textstore"
-	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/notify"
 	"github.com/usher-cinema/usher/notify/sms"
@@ -43,7 +42,7 @@ func (s *Service) newsBounds(limits sms.Limits, n notify.Notice, client string) 
 	if own {
 		return append(bounds, s.numberBound("own news", phone, limits.PerNumber))
 	}
-	news := bound{"news", (limits.Total + 1) / 2, i18n.Raw("unpaid bookings have had their share of the total")}
+	news := bound{"news", (limits.Total + 1) / 2, "no text was sent, since unpaid bookings have had their share of the total: try again in %s"}
 	return append(bounds, news, s.numberBound("news", phone, limits.PerNumber))
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/store/textstore"
-	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/phones"
 	"github.com/usher-cinema/usher/internal/text/walltime"
 	"github.com/usher-cinema/usher/notify/sms"
@@ -33,8 +32,11 @@ type Service struct {
 type bound struct {
 	counter string
 	most    int
-	reached i18n.Text
+	// reached is the refusal's message, whose argument is the wait.
+	reached string
 }
+
+func newBound(counter string, most int, message string) bound { return bound{counter, most, message} }
 
 const (
 	allTexts = "all"
@@ -52,21 +54,22 @@ func sharedBounds(limits sms.Limits, phone, client string, known bool, cinemas .
 	if !known {
 		total = openShare(limits)
 	}
-	bounds := []bound{{allTexts, total, i18n.Message("we have sent all the texts that we can for now|after: since")}}
+	bounds := []bound{newBound(allTexts, total, "no text was sent, since we have sent all the texts that we can for now: try again in %s")}
 	if !phones.IsDomesticMobile(phone, cinemas...) {
 		country := "country " + phones.MobileCountry(phone)
-		bounds = append(bounds, bound{country, limits.PerCountry, i18n.Message("we have sent all the texts that we can to that country|after: since")})
+		bounds = append(bounds, newBound(country, limits.PerCountry,
+			"no text was sent, since we have sent all the texts that we can to that country: try again in %s"))
 	}
 	if client != "" {
-		reason := i18n.Message("too many texts have been asked for from your network|after: since")
-		bounds = append(bounds, bound{"address " + client, limits.PerAddress, reason})
+		bounds = append(bounds, newBound("address "+client, limits.PerAddress,
+			"no text was sent, since too many texts have been asked for from your network: try again in %s"))
 	}
 	return bounds
 }
 
 // numberBound keeps a count for each purpose, so that using up one leaves the others. It stores no number.
 func (s *Service) numberBound(purpose, phone string, most int) bound {
-	return bound{s.Secret.Digest("texts: "+purpose, phone), most, i18n.Message("this number has had too many texts|after: since")}
+	return newBound(s.Secret.Digest("texts: "+purpose, phone), most, "no text was sent, since this number has had too many texts: try again in %s")
 }
 
 // check refuses with [fault.RateLimited] if a bound is reached, and names the one that lasts longest.
@@ -87,7 +90,7 @@ func (s *Service) check(ctx context.Context, counts textstore.Counts, bounds ...
 }
 
 func (b bound) refuse(wait time.Duration) error {
-	refusal := fault.New(fault.RateLimited, "no text was sent, since %s: try again in %s", b.reached, walltime.Wait(wait))
+	refusal := fault.New(fault.RateLimited, b.reached, walltime.Wait(wait))
 	refusal.RetryAfter = wait
 	return refusal
 }

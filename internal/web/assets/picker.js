@@ -31,7 +31,7 @@ function start(form) {
     find("#picked b", HTMLElement).textContent = list(chosen) || t("Pick your seats");
     find("#picked span", HTMLElement).textContent = chosen.length > 0
       ? `${plural(chosen.length, "%d seat", "%d seats", chosen.length)} · ${isolate(price)}`
-      : plural(most, "Up to %d seat", "Up to %d seats", most);
+      : form.dataset.hint ?? plural(most, "Up to %d seat", "Up to %d seats", most);
   }
 
   /** @param {string} text */

@@ -61,7 +61,10 @@ func (v tillView) Action() string {
 func groupsOf(l *i18n.Language, cinema *catalog.Cinema, lines []booking.Line) (groups []group) {
 	quantities := addOnsOf(lines)
 	for _, product := range money.StaffAddOnsFor(cinema, lines) {
-		name := cmp.Or(product.Group, l.T("Snacks"))
+		name := product.Group
+		if name == "" || names.Key(name) == "snacks" {
+			name = l.T("Snacks")
+		}
 		i := slices.IndexFunc(groups, func(g group) bool { return names.Key(g.Name) == names.Key(name) })
 		if i < 0 {
 			i, groups = len(groups), append(groups, group{Name: name})
