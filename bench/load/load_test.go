@@ -3,9 +3,11 @@ package load
 import (
 	"bufio"
 	"bytes"
+	"encoding/base64"
 	"io"
 	"net"
 	"net/http"
+	"net/smtp"
 	"regexp"
 	"slices"
 	"testing"
@@ -100,4 +102,34 @@ func (o *obliging) Read(into []byte) (int, error) {
 	n := copy(into[:7], o.unread)
 	o.unread = o.unread[n:]
 	return n, nil
+}
+
+func TestAChunkedAnswerIsJoinedAndLeavesNothingUnread(t *testing.T) {
+	conn := &obliging{unread: "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nA\r\nB \r\nb\r\nand C and D\r\n0\r\n\r\n"}
+	status, body, err := (&Client{conn: conn}).receive()
+	if status != http.StatusOK || string(body) != "A\r\nB and C and D" || err != nil || conn.unread != "" {
+		t.Errorf("got %d %q, %v, and left %q", status, body, err, conn.unread)
+	}
+}
+
+func TestOnlyOneMailWithAPDFCompletesASale(t *testing.T) {
+	outside, err := OpenOutside()
+	if err != nil {
+		t.Fatal(err)
+	}
+	send := func(to, body string) {
+		if err := smtp.SendMail(outside.smtp.Addr().String(), nil, "a@example.com", []string{to}, []byte("Subject: a\r\n\r\n"+body)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	with, without := outside.mail.expect("with@example.com"), outside.mail.expect("without@example.com")
+	send("with@example.com", base64.StdEncoding.EncodeToString([]byte("%PDF-1.4")))
+	send("without@example.com", "Enjoy the film")
+	if with, without, rest := <-with, <-without, outside.mail.check(); with != nil || without == nil || rest != nil {
+		t.Errorf("with a PDF: %v, without: %v, and in all: %v", with, without, rest)
+	}
+	send("with@example.com", "Again")
+	if outside.Close() == nil {
+		t.Error("a second mail passed")
+	}
 }
