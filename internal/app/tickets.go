@@ -36,7 +36,25 @@ func (a *App) ValidTickets(ctx context.Context, c access.Caller, id booking.ID) 
 	if cancelled {
 		return ValidTickets{}, fault.New(fault.NotPaid, "the show is cancelled, so the booking has no tickets")
 	}
-	return ValidTickets{b, show, booking.Tickets{Items: a.Tickets.Tickets(b), Link: a.Tickets.Link(b.ID)}}, nil
+	return a.ticketsOf(b, show), nil
+}
+
+// OrderTickets is ValidTickets for those of an order's bookings that have any.
+func (a *App) OrderTickets(ctx context.Context, o *booking.Order) (valid []ValidTickets, err error) {
+	seats, err := a.Sales.SeatsAt(ctx, o.Bookings)
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range o.Bookings {
+		if at := seats[b.Show]; b.Status == booking.Confirmed && at.CancelledAt.IsZero() {
+			valid = append(valid, a.ticketsOf(b, at.Show))
+		}
+	}
+	return valid, nil
+}
+
+func (a *App) ticketsOf(b *booking.Booking, show *catalog.Show) ValidTickets {
+	return ValidTickets{b, show, booking.Tickets{Items: a.Tickets.Tickets(b), Link: a.Tickets.Link(b.ID)}}
 }
 
 // CalendarEntry returns that of a booking which has or once had tickets, or fails with [fault.NotPaid].

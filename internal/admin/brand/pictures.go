@@ -32,6 +32,20 @@ func (s *Service) PictureTag(ctx context.Context, p Picture, movie catalog.ID) (
 	return s.imageStore.ImageTag(ctx, p.of(movie))
 }
 
+// PictureTags is PictureTag for several movies.
+func (s *Service) PictureTags(ctx context.Context, p Picture, movies []catalog.ID) ([]string, error) {
+	names := make([]string, len(movies))
+	for i, movie := range movies {
+		names[i] = p.of(movie)
+	}
+	found, err := s.imageStore.ImageTags(ctx, names)
+	tags := make([]string, len(movies))
+	for i, name := range names {
+		tags[i] = found[name]
+	}
+	return tags, err
+}
+
 // SetPicture adds or replaces one.
 func (s *Service) SetPicture(ctx context.Context, p Picture, movie catalog.ID, content []byte) error {
 	if _, err := s.catalogStore.MovieRecord(ctx, movie); err != nil {

@@ -32,10 +32,11 @@ func (s *Service) ScreenSetup(ctx context.Context, cinema, id catalog.ID) (Scree
 	if err != nil || i < 0 {
 		return ScreenSetup{}, nil, cmp.Or(err, error(errNoScreen))
 	}
-	plan, err := s.catalogStore.PlanOf(ctx, rooms[i])
+	plans, err := s.PlansOf(ctx, rooms[i])
 	if err != nil {
 		return ScreenSetup{}, nil, err
 	}
+	plan := plans[0]
 	stored, err := s.Cinema(ctx, cinema)
 	if err == nil {
 		rooms[i].Text = withOwnLetters(rooms[i].Text, plan, stored.Policies)
@@ -43,9 +44,14 @@ func (s *Service) ScreenSetup(ctx context.Context, cinema, id catalog.ID) (Scree
 	return rooms[i], plan, err
 }
 
-// OldPlanShows lists a screen's coming shows that have kept an earlier plan for the sake of their bookings.
-func (s *Service) OldPlanShows(ctx context.Context, cinema *catalog.Cinema, room ScreenSetup) ([]OldPlanShow, error) {
-	return s.catalogStore.OldPlanShows(ctx, cinema, room, s.now().Add(min(0, cinema.SalesClose)))
+// PlansOf reads the seats of each of some screens from ScreenSetups.
+func (s *Service) PlansOf(ctx context.Context, rooms ...ScreenSetup) ([]*catalog.Plan, error) {
+	return s.catalogStore.PlansOf(ctx, rooms...)
+}
+
+// OldPlanShows lists some screens' coming shows that have kept an earlier plan for the sake of their bookings.
+func (s *Service) OldPlanShows(ctx context.Context, cinema *catalog.Cinema, rooms ...ScreenSetup) ([]OldPlanShow, error) {
+	return s.catalogStore.OldPlanShows(ctx, cinema, rooms, s.now().Add(min(0, cinema.SalesClose)))
 }
 
 // Removable reports whether a screen has no shows, past or coming.

@@ -87,12 +87,22 @@ func (s *Service) Day(ctx context.Context, c access.Caller, q Query) (report Day
 		}
 		return err
 	})
-	for i := 0; i < len(report.Items) && err == nil; i++ {
-		var drawers []*till.Drawer
-		drawers, err = s.till.CashUp(ctx, report.Cinemas[i], report.From.Date())
-		report.Items[i].Drawers = drawersOf(drawers, staff)
+	if err != nil {
+		return report, err
 	}
-	return report, err
+	const cinemasAtOnce = 100 // each has a day's entries in memory
+	sheets := report.Items
+	for some := range slices.Chunk(report.Cinemas, cinemasAtOnce) {
+		drawers, err := s.till.CashUps(ctx, some, report.From.Date())
+		if err != nil {
+			return report, err
+		}
+		for i, cinema := range some {
+			sheets[i].Drawers = drawersOf(drawers[cinema.ID], staff)
+		}
+		sheets = sheets[len(some):]
+	}
+	return report, nil
 }
 
 func (s *Service) oneDay(ctx context.Context, c access.Caller, q Query) (Query, error) {

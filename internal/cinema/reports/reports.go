@@ -150,8 +150,10 @@ func (r snapshot) eachCinema(ctx context.Context, movie catalog.ID, each func(*c
 	return nil
 }
 
-// cinemasAtOnce is how many share their round trips, and so have their shows in memory together: 2,000 days of programme.
-func (r snapshot) cinemasAtOnce() int { return 2000 / max(1, int(r.To-r.From+1)) }
+// cinemasAtOnce is how many share their round trips.
+func (r snapshot) cinemasAtOnce() int {
+	return reportstore.CinemaDaysAtOnce / max(1, int(r.To-r.From+1))
+}
 
 // showsAt includes the cancelled ones, and keeps to one film if that is not zero.
 func (r snapshot) showsAt(ctx context.Context, cinema *catalog.Cinema, movie catalog.ID) ([]reportstore.ReportedShow, error) {

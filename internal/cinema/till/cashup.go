@@ -53,11 +53,25 @@ func (d *Drawer) Over() int64 { return d.Count.Counted - d.Count.Float - d.Count
 func (d *Drawer) Moved() bool { return d.Count != nil && d.Count.Taken != d.Cash().Net() }
 
 // CashUp gives the drawers of a business day, from the ledger.
-func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) (drawers []*Drawer, err error) {
-	entries, err := s.Store.TillEntries(ctx, cinema, day)
+func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) ([]*Drawer, error) {
+	drawers, err := s.CashUps(ctx, []*catalog.Cinema{cinema}, day)
+	return drawers[cinema.ID], err
+}
+
+// CashUps is CashUp for several cinemas.
+func (s *Service) CashUps(ctx context.Context, cinemas []*catalog.Cinema, day catalog.Day) (map[catalog.ID][]*Drawer, error) {
+	tills, err := s.Store.Tills(ctx, cinemas, day)
 	if err != nil {
 		return nil, err
 	}
+	drawers := map[catalog.ID][]*Drawer{}
+	for i, till := range tills {
+		drawers[cinemas[i].ID] = drawersOf(till)
+	}
+	return drawers, nil
+}
+
+func drawersOf(till tillstore.Till) (drawers []*Drawer) {
 	of := func(member catalog.ID) *Drawer {
 		i := slices.IndexFunc(drawers, func(d *Drawer) bool { return d.Staff == member })
 		if i < 0 {
@@ -66,14 +80,13 @@ func (s *Service) CashUp(ctx context.Context, cinema *catalog.Cinema, day catalo
 		}
 		return drawers[i]
 	}
-	for _, e := range entries {
+	for _, e := range till.Entries {
 		of(e.Staff).add(e)
 	}
-	counts, err := s.Store.DrawerCounts(ctx, cinema.ID, day)
-	for _, count := range counts {
+	for _, count := range till.Counts {
 		of(count.Staff).Count = &count
 	}
-	return drawers, err
+	return drawers
 }
 
 // Count records what is in a drawer, in place of any earlier count that day.

@@ -92,9 +92,13 @@ func (s *Service) Booking(ctx context.Context, c access.Caller, id booking.ID) (
 
 // Quote says what a cancellation would return now.
 func (s *Service) Quote(ctx context.Context, c access.Caller, id booking.ID, r booking.Cancellation) (booking.Quote, error) {
-	return engine.Read(ctx, s.engine, access.On(c, id, func(show *rules.Show, b *booking.Booking) (booking.Quote, error) {
-		return show.Quote(b, r)
-	}))
+	return engine.Do(ctx, s.engine, quoting(c, id, r))
+}
+
+func quoting(c access.Caller, id booking.ID, r booking.Cancellation) engine.Command[booking.Quote] {
+	command := access.On(c, id, func(show *rules.Show, b *booking.Booking) (booking.Quote, error) { return show.Quote(b, r) })
+	command.ReadOnly = true
+	return command
 }
 
 // Seats returns a show's seats as of a moment within the call. For the public, see [Service.VisibleSeats].

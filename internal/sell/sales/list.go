@@ -209,6 +209,20 @@ func (s *Service) OrdersOf(ctx context.Context, c access.Caller, ids []booking.I
 	return byID, err
 }
 
+// Refundable has what [Service.Quote] says of each of some bookings that can be cancelled whole just now.
+func (s *Service) Refundable(ctx context.Context, c access.Caller, bookings ...*booking.Booking) map[booking.ID]booking.Quote {
+	quotes := map[booking.ID]booking.Quote{}
+	quote := func(b *booking.Booking) engine.Command[booking.Quote] {
+		return quoting(c, b.ID, booking.Cancellation{})
+	}
+	for i, task := range engine.SubmitAll(ctx, s.engine, bookings, quote) {
+		if refund, refusal := task.Wait(ctx); refusal == nil {
+			quotes[bookings[i].ID] = refund
+		}
+	}
+	return quotes
+}
+
 // readEach goes through the engine, since only that can say that a hold has expired.
 func readEach[I, T any](ctx context.Context, e *engine.Engine, ids []I, command func(I) engine.Command[T]) ([]T, error) {
 	found := make([]T, 0, len(ids))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -78,9 +80,9 @@ func (q Queries) ScreenSetups(ctx context.Context, cinema catalog.ID) ([]ScreenS
 		WHERE screens.cinema_id = $1 ORDER BY screens.id`, int64(cinema))
 }
 
-// PlanOf reads a screen's seats.
-func (q Queries) PlanOf(ctx context.Context, screen ScreenSetup) (*catalog.Plan, error) {
-	return q.plans.Read(ctx, q.db, screen.plan)
+// PlansOf reads the seats of each of some screens.
+func (q Queries) PlansOf(ctx context.Context, screens ...ScreenSetup) ([]*catalog.Plan, error) {
+	return sqldb.Gather(ctx, q.db, screens, func(r sqldb.Reader, s ScreenSetup) (*catalog.Plan, error) { return q.plans.Read(ctx, r, s.plan) })
 }
 
 // ScreenHasShows reports whether a screen has any show, past or coming.
@@ -98,35 +100,39 @@ func (t CinemaTx) DeleteScreen(ctx context.Context, screen *ScreenRecord) (bool,
 
 // OldPlanShow is a show that still has an earlier plan of its screen.
 type OldPlanShow struct {
-	ID    catalog.ID
-	Movie string
-	Start time.Time
+	ID, Screen catalog.ID
+	Movie      string
+	Start      time.Time
 	// Taken counts its seats that are not available.
 	Taken int
 }
 
-// OldPlanShows lists, by their start, a screen's shows from an instant on whose seats differ from the screen's.
+// OldPlanShows lists, by their start, some screens' shows from an instant on whose seats differ from their screen's.
 func (q Queries) OldPlanShows(
-	ctx context.Context, cinema *catalog.Cinema, screen ScreenSetup, from time.Time,
+	ctx context.Context, cinema *catalog.Cinema, screens []ScreenSetup, from time.Time,
 ) (found []OldPlanShow, err error) {
 	earlier, err := sqldb.Values[int64](ctx, q.db, `SELECT id FROM plans WHERE cinema_id = $1
 		AND id NOT IN (SELECT plan_id FROM screens WHERE cinema_id = $1)`, int64(cinema.ID))
 	if err != nil || len(earlier) == 0 {
 		return nil, err
 	}
+	digests := map[catalog.ID]string{}
+	for _, screen := range screens {
+		digests[screen.ID] = screen.Digest
+	}
 	err = q.db.Query(ctx, func(row sqldb.Row) error {
 		var show OldPlanShow
 		var start int64
 		var plan PlanSummary
-		err := sqldb.Scan(row, &show.ID, &show.Movie, &start, &show.Taken, sqldb.FromJSON{Into: &plan})
+		err := sqldb.Scan(row, &show.ID, &show.Screen, &show.Movie, &start, &show.Taken, sqldb.FromJSON{Into: &plan})
 		show.Start = sqldb.Time(start, cinema.Zone)
-		if plan.Digest != screen.Digest {
+		if plan.Digest != digests[show.Screen] {
 			found = append(found, show)
 		}
 		return err
-	}, `SELECT shows.id, title, starts_at, taken, summary FROM shows
+	}, `SELECT shows.id, screen_id, title, starts_at, taken, summary FROM shows
 		JOIN show_heads ON show_id = shows.id JOIN movies ON movies.id = movie_id JOIN plans ON plans.id = plan_id
-		WHERE shows.cinema_id = $1 AND starts_at > $2 AND screen_id = $3 AND plan_id = ANY($4) AND cancelled_at = 0
-		ORDER BY starts_at`, int64(cinema.ID), from.UnixMicro(), int64(screen.ID), earlier)
+		WHERE shows.cinema_id = $1 AND starts_at > $2 AND screen_id = ANY($3) AND plan_id = ANY($4) AND cancelled_at = 0
+		ORDER BY starts_at`, int64(cinema.ID), from.UnixMicro(), sqldb.SortedIDs(slices.Collect(maps.Keys(digests))), earlier)
 	return found, err
 }

@@ -49,6 +49,11 @@ func (q Queries) ImageTag(ctx context.Context, name string) (tag string, err err
 	return tag, err
 }
 
+// ImageTags is ImageTag for many, by name.
+func (q Queries) ImageTags(ctx context.Context, names []string) (map[string]string, error) {
+	return sqldb.Map[string, string](ctx, q.db, "SELECT name, tag FROM images WHERE name = ANY($1)", names)
+}
+
 // PutImage adds or replaces an image, and drops the sizes that were made of the old one.
 func (q Queries) PutImage(ctx context.Context, name string, image Image) error {
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {

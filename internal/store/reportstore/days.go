@@ -20,6 +20,8 @@ const (
 	everyCinema = 0
 	// recentDays are looked at again by SumDays, in case they were still running.
 	recentDays = 7
+	// CinemaDaysAtOnce is how many days, times cinemas, share their round trips, and so are in memory together.
+	CinemaDaysAtOnce = 2000
 )
 
 var upsertDays = sqldb.Upsert("ledger_days", "day cinema_id", "entries tests sums channels", "")
@@ -31,21 +33,22 @@ func (t Tx) DayBooks(ctx context.Context, cinemas []catalog.ID, from, to catalog
 	if err != nil {
 		return err
 	}
+	var days []int64
 	for day := first; day <= last; day++ {
-		var books []*Book
+		days = append(days, day)
+	}
+	read := func(day int64) ([]*Book, error) {
 		if slices.Contains(exact, day) {
-			books, err = t.storedBooks(ctx, cinemas, day)
-		} else {
-			books, err = t.addUp(ctx, cinemas, day, wholeDays)
+			return t.storedBooks(ctx, cinemas, day)
 		}
+		return t.addUp(ctx, cinemas, day, wholeDays)
+	}
+	return sqldb.InOrder(ctx, t, days, max(1, CinemaDaysAtOnce/max(1, len(cinemas))), read, func(_ int64, books []*Book) (err error) {
 		for i := 0; i < len(books) && err == nil; i++ {
 			err = each(books[i])
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		return err
+	})
 }
 
 // exactDays lists those of some days whose stored sums still hold.

@@ -30,14 +30,32 @@ type TillEntry struct {
 	Amount int64
 }
 
-// TillEntries lists what staff handled at a cinema on a business day, and any other money in cash, by card or in its tenders.
-func (q Queries) TillEntries(ctx context.Context, cinema *catalog.Cinema, day catalog.Day) ([]TillEntry, error) {
+// Till is what went through a cinema's drawers on a business day.
+type Till struct {
+	Entries []TillEntry
+	Counts  []DrawerCount
+}
+
+// Tills has one for each cinema.
+func (q Queries) Tills(ctx context.Context, cinemas []*catalog.Cinema, day catalog.Day) ([]Till, error) {
+	read := func(r sqldb.Reader, cinema *catalog.Cinema) (t Till, err error) {
+		t.Entries, err = tillEntries(ctx, r, cinema, day)
+		if err == nil {
+			t.Counts, err = drawerCounts(ctx, r, cinema.ID, day)
+		}
+		return t, err
+	}
+	return sqldb.InTx(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) ([]Till, error) { return sqldb.Gather(ctx, tx, cinemas, read) })
+}
+
+// tillEntries lists what staff handled at a cinema on a business day, and any other money in cash, by card or in its tenders.
+func tillEntries(ctx context.Context, r sqldb.Reader, cinema *catalog.Cinema, day catalog.Day) ([]TillEntry, error) {
 	tenders := append([]string{booking.Cash, booking.Card, booking.Invoice}, cinema.Tenders...)
-	return sqldb.Find(ctx, q.db, func(row sqldb.Row, e *TillEntry) error {
+	return sqldb.List(ctx, r, func(row sqldb.Row, e *TillEntry) error {
 		return sqldb.Scan(row, &e.At, &e.Staff, &e.Order.Show, &e.Order.Number, (*string)(&e.Type), &e.Method, &e.Amount)
 	}, `SELECT at, staff, stream_id, order_number, type, method, amount FROM ledger
 		WHERE day = $1 AND cinema_id = $2 AND amount <> 0 AND (staff <> 0 OR method = ANY($3)) ORDER BY at, stream_id, event`,
-		[]any{sqldb.DayNumber(day), int64(cinema.ID), tenders})
+		sqldb.DayNumber(day), int64(cinema.ID), tenders)
 }
 
 // DrawerCount is the cash that a member of staff found in the drawer, and the float that it began with.
@@ -56,9 +74,8 @@ func (q Queries) PutDrawerCount(ctx context.Context, cinema catalog.ID, day cata
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error { return tx.Apply(ctx, rows) })
 }
 
-// DrawerCounts lists the counts of a business day.
-func (q Queries) DrawerCounts(ctx context.Context, cinema catalog.ID, day catalog.Day) ([]DrawerCount, error) {
-	return sqldb.List(ctx, q.db, func(row sqldb.Row, c *DrawerCount) error {
+func drawerCounts(ctx context.Context, r sqldb.Reader, cinema catalog.ID, day catalog.Day) ([]DrawerCount, error) {
+	return sqldb.List(ctx, r, func(row sqldb.Row, c *DrawerCount) error {
 		return row.Scan(&c.Staff, &c.Float, &c.Counted, &c.Taken)
 	}, "SELECT staff, opening, counted, taken FROM drawer_counts WHERE cinema_id = $1 AND day = $2",
 		int64(cinema), day.Format(time.DateOnly))

@@ -84,14 +84,16 @@ func (s shop) orderPage(c *web.Call, o *sales.Order) error {
 	if o.Unpaid() {
 		view.Unsettled = s.billPath(o.ID)
 	}
+	seats, err := s.Sales.SeatsAt(c.Context(), o.Bookings)
+	if err != nil {
+		return err
+	}
+	refunds := s.Sales.Refundable(c.Context(), linkHolder, o.Bookings...)
 	for _, b := range o.Bookings {
-		show, err := s.bareScreening(c.Context(), b.Show)
-		if err != nil {
-			return err
-		}
+		show := s.screeningOf(seats[b.Show])
 		if stageOf(b, show) == confirmed {
 			tickets := ticketsView{screening: show, Booking: b, Hold: s.held(b, show)}
-			s.addTickets(c, &tickets)
+			s.addTickets(c, &tickets, refunds)
 			view.Standing = append(view.Standing, tickets)
 		} else if b.Status != booking.Pending {
 			view.Ended = append(view.Ended, s.cardOf(b, show.snapshot))

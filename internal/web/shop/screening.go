@@ -54,8 +54,12 @@ func (s shop) bareScreening(ctx context.Context, id catalog.ID) (screening, erro
 	if err != nil {
 		return screening{}, err
 	}
+	return s.screeningOf(snapshot), nil
+}
+
+func (s shop) screeningOf(snapshot *rules.Snapshot) screening {
 	show := snapshot.Show
-	view := screening{Show: show, snapshot: snapshot, Path: showPath(id), ShowCancelled: !snapshot.CancelledAt.IsZero()}
+	view := screening{Show: show, snapshot: snapshot, Path: showPath(show.ID), ShowCancelled: !snapshot.CancelledAt.IsZero()}
 	switch {
 	case view.ShowCancelled:
 		view.Closed = i18n.Message("The cinema has cancelled this show.")
@@ -65,9 +69,9 @@ func (s shop) bareScreening(ctx context.Context, id catalog.ID) (screening, erro
 		view.closeOnline()
 	}
 	if view.Closed == nil && s.Now().Before(rules.OffersEnd(show)) {
-		view.Waitlist = waitlistPath(id)
+		view.Waitlist = waitlistPath(show.ID)
 	}
-	return view, nil
+	return view
 }
 
 // version is the same for two screenings that any page shows alike.

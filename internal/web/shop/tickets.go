@@ -125,16 +125,16 @@ func (s shop) tickets(c *web.Call, b *booking.Booking, show screening) error {
 		view.Papers = web.PapersOfBooking(c.Language, s.DocumentsIfReady(c.Context(), o.ID), b.ID, s.Tickets.Path(b.ID))
 	}
 	if view.Stage == confirmed {
-		s.addTickets(c, &view)
+		s.addTickets(c, &view, s.Sales.Refundable(c.Context(), linkHolder, view.Booking))
 	}
 	return c.Render(http.StatusOK, ticketsPage, view)
 }
 
 // addTickets gives the view of a confirmed booking its tickets, and what can still be done with them.
-func (s shop) addTickets(c *web.Call, view *ticketsView) {
+func (s shop) addTickets(c *web.Call, view *ticketsView, refunds map[booking.ID]booking.Quote) {
 	b, show, now := view.Booking, view.Show, s.Now()
-	refund, refusal := s.Sales.Quote(c.Context(), linkHolder, b.ID, booking.Cancellation{})
-	view.CanCancel, view.Terms = refusal == nil, cancellationTerms(show, b.RefundTiers, now)
+	refund, refundable := refunds[b.ID]
+	view.CanCancel, view.Terms = refundable, cancellationTerms(show, b.RefundTiers, now)
 	view.FullRefund = b.RefundsInFull(now)
 	if view.FullRefund {
 		view.Terms = i18n.Message("Cancel before %s for a full refund.", display.ShortWhen(show.Cinema, b.Moves.RefundUntil))

@@ -1,8 +1,6 @@
 package counter
 
 import (
-	"errors"
-
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
@@ -37,16 +35,11 @@ func (s counter) printOrder(c *office.Call, o *sales.Order) error {
 	if !o.WasConfirmed() {
 		return fault.New(fault.NotPaid, "this order is not paid for, so it has no receipt")
 	}
-	view := printView{orderView: s.orderView(c, o), Back: office.OrderPath(o.ID)}
-	for _, b := range o.Bookings {
-		switch valid, err := s.ValidTickets(c.Context(), c.Member.Caller(), b.ID); {
-		case err == nil:
-			view.Valid = append(view.Valid, valid)
-		case !errors.Is(err, fault.NotPaid):
-			return err
-		}
+	valid, err := s.OrderTickets(c.Context(), o.Order)
+	if err != nil {
+		return err
 	}
-	return c.Page(printPage, view)
+	return c.Page(printPage, printView{orderView: s.orderView(c, o), Back: office.OrderPath(o.ID), Valid: valid})
 }
 
 func (s counter) pdf(c *office.Call, valid app.ValidTickets) error {

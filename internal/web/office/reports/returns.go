@@ -129,12 +129,16 @@ func (m mailing) returnsView(c *office.Call) (v returnsView, err error) {
 	if err != nil {
 		return v, err
 	}
+	distributors, err := m.Programme.Distributors(c.Context())
+	if err != nil {
+		return v, err
+	}
+	emails := map[string][]string{}
+	for _, d := range distributors {
+		emails[names.Key(d.Name)] = d.Emails
+	}
 	for _, draft := range drafts.Items {
-		next, err := m.address(c.Context(), draft)
-		if err != nil {
-			return v, err
-		}
-		v.Next = append(v.Next, next)
+		v.Next = append(v.Next, addressed{draft, emails[names.Key(draft.Distributor)]})
 	}
 	v.Unclaimed = drafts.Unclaimed
 	v.Made, err = m.Returns.List(c.Context(), c.Caller(), c.Cinema.ID, c.FormValue("cursor"))

@@ -37,13 +37,13 @@ func (p pages) roomsOf(c *office.Call) (rooms, error) {
 	if err != nil {
 		return nil, err
 	}
+	plans, err := p.Programme.PlansOf(c.Context(), screens...)
+	if err != nil {
+		return nil, err
+	}
 	all := rooms{}
-	for _, screen := range screens {
-		_, plan, err := p.Programme.ScreenSetup(c.Context(), c.Cinema.ID, screen.ID)
-		if err != nil {
-			return nil, err
-		}
-		all[names.Key(screen.Name)] = plan
+	for i, screen := range screens {
+		all[names.Key(screen.Name)] = plans[i]
 	}
 	return all, nil
 }

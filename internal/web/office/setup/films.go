@@ -87,12 +87,16 @@ func (p pages) films(c *office.Call) error {
 		catalog.Page[filmView]
 		Search string
 	}{catalog.Page[filmView]{Next: found.Next}, c.FormValue("q")}
-	for _, movie := range found.Items {
-		tag, err := p.Brand.PictureTag(c.Context(), brand.Poster, movie.ID)
-		if err != nil {
-			return err
-		}
-		view.Items = append(view.Items, filmView{Release: movie.Release(), ID: movie.ID, PosterTag: tag})
+	ids := make([]catalog.ID, len(found.Items))
+	for i, movie := range found.Items {
+		ids[i] = movie.ID
+	}
+	tags, err := p.Brand.PictureTags(c.Context(), brand.Poster, ids)
+	if err != nil {
+		return err
+	}
+	for i, movie := range found.Items {
+		view.Items = append(view.Items, filmView{Release: movie.Release(), ID: movie.ID, PosterTag: tags[i]})
 	}
 	return c.Page(filmsPage, view)
 }

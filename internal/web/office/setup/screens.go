@@ -166,13 +166,17 @@ func (p pages) screens(c *office.Call) error {
 	if err != nil {
 		return err
 	}
+	shows, err := p.Programme.OldPlanShows(c.Context(), c.Cinema, rooms...)
+	if err != nil {
+		return err
+	}
+	onOldPlan := map[catalog.ID]int{}
+	for _, show := range shows {
+		onOldPlan[show.Screen]++
+	}
 	var rows []screenRow
 	for _, room := range rooms {
-		onOldPlan, err := p.Programme.OldPlanShows(c.Context(), c.Cinema, room)
-		if err != nil {
-			return err
-		}
-		rows = append(rows, screenRow{room, len(onOldPlan)})
+		rows = append(rows, screenRow{room, onOldPlan[room.ID]})
 	}
 	onSale, err := p.Search.Shows(c.Context(), catalog.Query{CinemaID: c.Cinema.ID, Limit: 1})
 	if err != nil {
