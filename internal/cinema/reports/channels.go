@@ -12,6 +12,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/reportstore"
+	"github.com/usher-cinema/usher/internal/store/sqldb"
 	"github.com/usher-cinema/usher/internal/text/sheet"
 )
 
@@ -102,19 +103,19 @@ func (s *Service) Channels(ctx context.Context, c access.Caller, q Query) (repor
 		if report.By == BySale {
 			read = r.ChannelEntries
 		}
-		for day := r.From; day <= r.To; day++ {
+		return sqldb.ForEach(ctx, r, r.days(), func(day DayNumber) error {
 			err := read(ctx, r.ids(), day.Date(), func(e reportstore.ChannelEntry) {
+				if len(sums) > MaxRows {
+					return // the days are read together, and the check below comes after them all
+				}
 				labels := Settlement{Place: placeOf(cinemas[e.Cinema]), Channel: e.Channel(), Day: day, Currency: e.Currency}
 				if report.By == BySale {
 					labels.Order, labels.Reference = e.Order, e.Reference
 				}
 				sums.add(labels, settlementOf(&e))
 			}, c.Reach(), rules.Source(q.Channel))
-			if err := cmp.Or(err, checkRows(len(sums))); err != nil {
-				return err
-			}
-		}
-		return nil
+			return cmp.Or(err, checkRows(len(sums)))
+		})
 	})
 	report.Items = sums.rows()
 	report.Totals = Sum(report.Items, func(s Settlement) Settlement { return Settlement{Channel: s.Channel, Currency: s.Currency} })

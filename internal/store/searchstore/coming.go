@@ -64,18 +64,21 @@ func earlier(a, b time.Time) time.Time {
 
 // WithShows keeps the seasons that have a public show in a city still to start.
 func (q Queries) WithShows(ctx context.Context, city catalog.ID, seasons []catalog.Season, now time.Time) (on []catalog.Season, err error) {
-	for _, season := range seasons {
+	if len(seasons) == 0 {
+		return nil, nil
+	}
+	hasShows := func(r sqldb.Reader, season catalog.Season) (bool, error) {
 		var where sqldb.Where
 		where.Add("city_id = ? AND starts_at > ? AND "+isPublic, int64(city), now.UnixMicro())
 		whereKind(&where, ShowFilter{Query: catalog.Query{Tag: season.ShowTag()}})
 		sql, args := where.SQL("SELECT id FROM shows", "AND (SELECT cancelled_at FROM show_heads WHERE show_id = shows.id) = 0 LIMIT 1")
-		found, err := sqldb.Exists(ctx, q.db, sql, args...)
-		if err != nil {
-			return nil, err
-		}
-		if found {
-			on = append(on, season)
+		return sqldb.Exists(ctx, r, sql, args...)
+	}
+	found, err := sqldb.InTx(ctx, q.db, sqldb.Search, func(tx sqldb.Tx) ([]bool, error) { return sqldb.Gather(ctx, tx, seasons, hasShows) })
+	for i, has := range found {
+		if has {
+			on = append(on, seasons[i])
 		}
 	}
-	return on, nil
+	return on, err
 }
