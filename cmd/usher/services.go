@@ -54,7 +54,7 @@ type razorpayFlags struct {
 }
 
 type providerFlags struct {
-	Rate    int    `placeholder:"N" help:"This server's share of the account's requests a second."`
+	Rate    int    `placeholder:"N" help:"The account's requests a second, for all servers together."`
 	BaseURL string `placeholder:"URL" help:"Replaces the provider's address, for a proxy or a test. It holds for keys from the office too."`
 }
 
