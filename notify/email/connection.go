@@ -87,10 +87,12 @@ type command struct {
 func (c *connection) send(msg envelope) error {
 	sender := "MAIL FROM:" + msg.from
 	// A message that declares SMTPUTF8 may be bounced on its way to a server without it.
-	for extension, parameter := range map[string]string{"8BITMIME": " BODY=8BITMIME", "SMTPUTF8": " SMTPUTF8"} {
-		if !isASCII(msg.from+msg.to) && c.offers(extension) {
-			sender += parameter
-		}
+	international := !isASCII(msg.from + msg.to)
+	if international && c.offers("8BITMIME") {
+		sender += " BODY=8BITMIME"
+	}
+	if international && c.offers("SMTPUTF8") {
+		sender += " SMTPUTF8"
 	}
 	commands := []command{{givingSender, sender, 250}, {givingRecipient, "RCPT TO:" + msg.to, 25}, {givingMessage, "DATA", 354}}
 	atOnce := 1

@@ -1,7 +1,6 @@
 package email
 
 import (
-	"bytes"
 	"cmp"
 	_ "embed" // for the template
 	"fmt"
@@ -9,18 +8,22 @@ import (
 	"mime"
 	"net/mail"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/sell/messages"
 	"github.com/usher-cinema/usher/internal/text/display"
+	"github.com/usher-cinema/usher/internal/text/render"
 	"github.com/usher-cinema/usher/notify"
 )
 
 var (
 	//go:embed letter.html
-	letterHTML     string
-	letterTemplate = template.Must(template.New("letter").Parse(letterHTML))
+	letterHTML    string
+	letterProgram = sync.OnceValues(func() (*render.Program, error) {
+		return render.Compile(template.Must(template.New("letter").Parse(letterHTML)), nil)
+	})
 )
 
 // letter is a message on its way to one reader.
@@ -102,12 +105,14 @@ func (l letter) html(images []qrImage) ([]byte, error) {
 	if l.Language.RightToLeft {
 		start, end = end, start
 	}
-	out := bytes.NewBuffer(make([]byte, 0, 8<<10))
-	err := letterTemplate.Execute(out, struct {
+	program, err := letterProgram()
+	if err != nil {
+		return nil, err
+	}
+	return program.Append(make([]byte, 0, 8<<10), struct {
 		*messages.Message
 		Images []qrImage
 		// Start and End are sides, since mail clients lack logical properties.
 		Start, End string
 	}{l.Message, images, start, end})
-	return out.Bytes(), err
 }

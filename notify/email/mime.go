@@ -13,7 +13,7 @@ import (
 	"github.com/usher-cinema/usher/notify"
 )
 
-// mimeWriter writes a message whose lines end in CRLF. go-mail's own writer takes ten times as long.
+// mimeWriter writes a message whose lines end in CRLF. It writes into one buffer, before a connection is taken.
 type mimeWriter struct{ bytes.Buffer }
 
 // lineLength is the most that base64 allows, and about what a header should keep to.

@@ -66,7 +66,7 @@ func AppendZlib(out, content []byte) []byte {
 	return append(out, c.out.Bytes()...)
 }
 
-// Streams up to these lengths are not worth compressing. A ticket's fonts would shrink by a few kilobytes, for a third of its time.
+// Streams up to these lengths are not worth compressing. A ticket's fonts would shrink by only three kilobytes.
 const plainPage, plainFont = 0, 8 << 10
 
 // addStream takes any more entries for the stream's dictionary.

@@ -8,7 +8,7 @@ import (
 	goqr "github.com/piglig/go-qr"
 )
 
-// The standard takes the best of eight masks, and the library spends nine tenths of its time in rating them
+// The standard takes the best of eight masks, and the library spends most of its time in rating them
 // module by module. Here a row is one word, which is rated at once.
 
 // longestInGrid is how many bytes fit version 9, whose 53 modules and quiet zones fit a word.

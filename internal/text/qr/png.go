@@ -10,7 +10,7 @@ import (
 
 const pixelsPerModule = 10
 
-// PNG has one bit for a pixel. The package image/png would take a hundred times as long, as it goes pixel by pixel.
+// PNG has one bit for a pixel. The package image/png is slow here, as it goes pixel by pixel.
 func (s Symbol) PNG() []byte {
 	const unfiltered, asAbove = 0, 2
 	pixels := s.Size * pixelsPerModule
