@@ -195,29 +195,38 @@ func (r snapshot) addShows(ctx context.Context, sums sumsByLabel[BoxOffice], cin
 }
 
 // Films lists by title the films that a query could be narrowed to.
-func (s *Service) Films(ctx context.Context, c access.Caller, q Query) ([]Film, error) {
-	films := map[Film]bool{}
-	_, err := s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
-		return r.eachCinema(ctx, 0, func(_ *catalog.Cinema, shows []reportstore.ReportedShow) error {
-			for _, show := range shows {
-				films[filmOf(show.Movie)] = true
-			}
-			return nil
-		})
+func (s *Service) Films(ctx context.Context, c access.Caller, q Query) (films []Film, err error) {
+	_, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
+		shown, err := r.moviesShown(ctx)
+		if err != nil {
+			return err
+		}
+		movies, err := r.Movies(ctx, shown)
+		for _, movie := range movies {
+			films = append(films, filmOf(movie.Movie))
+		}
+		return err
 	})
-	return slices.SortedFunc(maps.Keys(films), func(a, b Film) int { return cmp.Compare(a.Movie, b.Movie) }), err
+	slices.SortFunc(films, func(a, b Film) int { return cmp.Compare(a.Movie, b.Movie) })
+	return films, err
+}
+
+// moviesShown lists those that have a show within the scope.
+func (r snapshot) moviesShown(ctx context.Context) (shown []catalog.ID, err error) {
+	err = sqldb.ForEach(ctx, r, r.Cinemas, func(cinema *catalog.Cinema) error {
+		from, until := r.timeRange(cinema)
+		movies, err := r.MoviesShown(ctx, cinema.ID, from, until)
+		shown = append(shown, movies...)
+		return err
+	})
+	slices.Sort(shown)
+	return slices.Compact(shown), err
 }
 
 // Rented is [Service.Films] with the films of bills, and lists their distributors too.
 func (s *Service) Rented(ctx context.Context, c access.Caller, q Query) (films []Film, distributors []string, err error) {
 	_, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
-		var shown []catalog.ID
-		err := sqldb.ForEach(ctx, r, r.Cinemas, func(cinema *catalog.Cinema) error {
-			from, until := r.timeRange(cinema)
-			movies, err := r.MoviesShown(ctx, cinema.ID, from, until)
-			shown = append(shown, movies...)
-			return err
-		})
+		shown, err := r.moviesShown(ctx)
 		if err != nil {
 			return err
 		}

@@ -170,9 +170,20 @@ func (q Queries) bookingsAfter(ctx context.Context, f BookingFilter, id booking.
 		where.Add("show_id = ?", int64(f.Show))
 	}
 	if len(f.Cinemas) > 0 {
-		where.Add("show_id IN (SELECT id FROM shows WHERE cinema_id = ANY(?))", sqldb.SortedIDs(f.Cinemas))
+		byCinemasAlone := !f.personal() && f.Show == 0 && f.Status != booking.Pending && made == nil && shown == nil
+		where.Add(q.atCinemas(byCinemasAlone), sqldb.SortedIDs(f.Cinemas))
 	}
 	return where, order, cmp.Or(unread, err)
+}
+
+// atCinemas is the condition on a booking's cinema. With nothing else to go by, PostgreSQL would expect
+// a cinema's bookings to be spread evenly, and read through all the others'. An array makes it go show by show.
+func (q Queries) atCinemas(alone bool) string {
+	const shows = "(SELECT id FROM shows WHERE cinema_id = ANY(?))"
+	if alone && q.db.Dialect().Name == "postgres" {
+		return "show_id = ANY(ARRAY" + shows + ")"
+	}
+	return "show_id IN " + shows
 }
 
 const (

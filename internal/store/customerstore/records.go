@@ -82,8 +82,10 @@ func (q Queries) Search(ctx context.Context, words []string, cinemas []catalog.I
 	var where sqldb.Where
 	for _, word := range words {
 		pattern := sqldb.Containing(word)
-		where.Add(`(c.search LIKE ?`+sqldb.LikeEscape+` OR c.account IN (SELECT account FROM customer_references
-			WHERE lower(replace(replace(reference, 'usher:email:', ''), 'usher:phone:', '')) LIKE ?`+sqldb.LikeEscape+"))", pattern, pattern)
+		const like = " LIKE ?" + sqldb.LikeEscape
+		// The first test of a reference spares most the second, which is the dearer.
+		where.Add("(c.search"+like+" OR c.account IN (SELECT account FROM customer_references WHERE lower(reference)"+like+
+			" AND lower(replace(replace(reference, 'usher:email:', ''), 'usher:phone:', ''))"+like+"))", pattern, pattern, pattern)
 	}
 	if len(cinemas) > 0 {
 		const theirs = `(o.buyer = r.reference AND o.buyer <> '' OR o.account = r.reference AND o.account <> '')`
