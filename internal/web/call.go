@@ -26,12 +26,18 @@ type Call struct {
 	// wholeBody is the body without the limit on a form's size.
 	wholeBody    io.ReadCloser
 	basketHidden bool
-	preview      *Preview
+	client       string
+	preview      func() Preview
 	choice       languageChoice
 }
 
 // Client identifies the network address that the request came from, for rate limits.
-func (c *Call) Client() string { return c.site.app.Clients.Of(c.Request) }
+func (c *Call) Client() string {
+	if c.client == "" {
+		c.client = c.site.app.Clients.Of(c.Request)
+	}
+	return c.client
+}
 
 // Redirect sends the browser on, with a GET.
 func (c *Call) Redirect(to string) error {

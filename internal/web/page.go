@@ -97,7 +97,11 @@ func (c *Call) draw(into *buffer, page *Page, view any, settings brand.Settings,
 	f := &frame{
 		Name: name, Theme: themePath(settings.Colour), Texts: settings.Written(),
 		View: view, Request: c.W.Header().Get(logs.IDHeader), Basket: c.hasBasket(),
-		Preview: c.preview, Switch: c.languageSwitch(), Messages: messagesPath(c.Language),
+		Switch: c.languageSwitch(), Messages: messagesPath(c.Language),
+	}
+	if c.preview != nil {
+		f.Preview = new(c.preview())
+		f.Preview.origin = c.site.app.PublicURL
 	}
 	if settings.HasLogo {
 		f.Logo = "/logo?v=" + settings.LogoTag

@@ -20,10 +20,10 @@ type Preview struct {
 }
 
 // SetPreview describes the page that is about to be rendered. The tags need whole addresses, and so the public URL.
-func (c *Call) SetPreview(p Preview) {
-	p.origin = c.site.app.PublicURL
-	c.preview = &p
-}
+func (c *Call) SetPreview(p Preview) { c.SetPreviewFunc(func() Preview { return p }) }
+
+// SetPreviewFunc is SetPreview for a handler that may never draw a page.
+func (c *Call) SetPreviewFunc(describe func() Preview) { c.preview = describe }
 
 // URL is empty if the public URL is not known.
 func (p *Preview) URL() string {

@@ -30,7 +30,7 @@ type bufferedResponse struct {
 	body *buffer
 	// ready takes the place of body. It is compressed already if it is to be, and others share it.
 	ready []byte
-	// stream is set from the first byte of a download that is not kept.
+	// streaming is set for a download that is not kept, and stream from its first byte on.
 	streaming bool
 	stream    io.Writer
 

@@ -55,6 +55,8 @@ func previewShow(c *web.Call, show *catalog.Show) {
 	if show.Visibility.Hidden() {
 		return
 	}
-	description := display.When(show.Cinema, show.Start).In(c.Language) + " · " + display.Where(show).In(c.Language)
-	c.SetPreview(web.Preview{Title: c.Language.Own(show.Movie.Title), Description: description, Path: showPath(show.ID), Movie: show.Movie.ID})
+	c.SetPreviewFunc(func() web.Preview {
+		description := display.When(show.Cinema, show.Start).In(c.Language) + " · " + display.Where(show).In(c.Language)
+		return web.Preview{Title: c.Language.Own(show.Movie.Title), Description: description, Path: showPath(show.ID), Movie: show.Movie.ID}
+	})
 }

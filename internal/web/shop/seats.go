@@ -3,6 +3,7 @@ package shop
 import (
 	"cmp"
 	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"time"
@@ -99,7 +100,8 @@ func (s shop) renderSeats(c *web.Call, linked *booking.Booking, wanted []string,
 	default:
 		return s.renderQueue(c, v, show.Show, bookings)
 	}
-	if len(bookings) == 0 && linked == nil && problem == nil && len(c.Form) == 0 && v.place.PassExpiresAt.IsZero() && !show.Show.Unreserved() {
+	hasNothing := len(bookings) == 0 && linked == nil && v.place.PassExpiresAt.IsZero()
+	if hasNothing && problem == nil && len(wanted) == 0 && len(c.Form) == 0 && c.Method != http.MethodPost && !show.Show.Unreserved() {
 		return c.RenderKept(seatsPage, show.version(), func() any { return s.everybodysSeats(c.Language, show) })
 	}
 	view := s.everybodysSeats(c.Language, show)
