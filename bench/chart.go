@@ -24,7 +24,8 @@ func chart(matches []match) []byte {
 			continue
 		}
 		y += lineHeight * 3 / 2
-		fmt.Fprintf(&bars, `<text x="16" y="%d" font-weight="bold">%s <tspan font-weight="normal">(a second)</tspan></text>`+"\n", y, html.EscapeString(m.title))
+		fmt.Fprintf(&bars, `<text x="16" y="%d" font-weight="bold">%s <tspan font-weight="normal">(a second)</tspan></text>`+"\n",
+			y, html.EscapeString(m.title))
 		fastest := slices.MaxFunc(m.scores, func(a, b score) int { return cmp.Compare(a.rate(), b.rate()) }).rate()
 		for _, s := range m.scores {
 			y += lineHeight

@@ -128,7 +128,8 @@ func (r results) printFindings(w io.Writer) (missed error) {
 	for i, f := range slices.Backward(r.findings) {
 		firstSeen[f.work] = i
 	}
-	for _, f := range slices.SortedStableFunc(slices.Values(r.findings), func(a, b finding) int { return cmp.Compare(firstSeen[a.work], firstSeen[b.work]) }) {
+	byWork := func(a, b finding) int { return cmp.Compare(firstSeen[a.work], firstSeen[b.work]) }
+	for _, f := range slices.SortedStableFunc(slices.Values(r.findings), byWork) {
 		if f.outcome == missedFloor {
 			missed = errors.Join(missed, fmt.Errorf("%s on %s missed its floor: %s", f.source, f.database, f.work))
 		}

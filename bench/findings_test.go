@@ -31,7 +31,10 @@ func TestTargetsAreJudgedOnMedians(t *testing.T) {
 func TestEachDatabaseIsComparedWithItsOwnRivalOrWithAStorelessOne(t *testing.T) {
 	var r results
 	r.addMatch(match{
-		workload{title: "Q & A", charted: true, entrants: []*entrant{usher}, targets: []target{headline(textbook, 5, 7), headline(redisLock, 1, 2), headline(release, 1, 2)}},
+		workload{
+			title: "Q & A", charted: true, entrants: []*entrant{usher},
+			targets: []target{headline(textbook, 5, 7), headline(redisLock, 1, 2), headline(release, 1, 2)},
+		},
 		[]score{
 			scored(usher, sqlite, 600), scored(usher, postgres, 400),
 			scored(textbook, sqlite, 100), scored(textbook, postgres, 200), scored(redisLock, "", 400),
@@ -49,7 +52,8 @@ func TestEachDatabaseIsComparedWithItsOwnRivalOrWithAStorelessOne(t *testing.T) 
 			Width string `xml:"width,attr"`
 		} `xml:"rect"`
 	}
-	if err := xml.Unmarshal(chart(r.matches), &drawn); err != nil || len(drawn.Bars) != 6 || drawn.Bars[1].Width != "410" || drawn.Bars[3].Width != "68" {
+	err := xml.Unmarshal(chart(r.matches), &drawn)
+	if err != nil || len(drawn.Bars) != 6 || drawn.Bars[1].Width != "410" || drawn.Bars[3].Width != "68" {
 		t.Errorf("the chart has %v: %v", drawn.Bars, err)
 	}
 }

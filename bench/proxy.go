@@ -31,10 +31,7 @@ func (h *harness) startProxy(ctx context.Context, ports []int) (*process, error)
 		return nil, err
 	}
 	h.afterMatch(func() error { return os.RemoveAll(folder) })
-	var servers string
-	for _, port := range ports {
-		servers += fmt.Sprintf("\nserver 127.0.0.1:%d;", port)
-	}
+	servers := strings.Join(each(ports, func(port int) string { return fmt.Sprintf("\nserver 127.0.0.1:%d;", port) }), "")
 	site := unusedLines.ReplaceAllString(shippedServers.ReplaceAllString(string(shipped), servers), "")
 	return h.start(ctx, func(address string) *exec.Cmd {
 		local := strings.NewReplacer("/var/log/nginx", folder, "listen 80", "listen unix:"+folder+"/http", "listen 443 ssl http2", "listen "+address)

@@ -139,6 +139,7 @@ func (c *Client) readPast(mark string, from int) (int, error) {
 		if i := bytes.Index(c.in[from:], []byte(mark)); i >= 0 {
 			return from + i + len(mark), nil
 		}
+		from = max(from, len(c.in)-len(mark))
 		if err := c.readTo(len(c.in) + 1); err != nil {
 			return 0, err
 		}

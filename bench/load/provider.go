@@ -75,7 +75,8 @@ func (p *provider) pay(c *Client, total string) error {
 	}
 	now := time.Now().Unix()
 	c.Path = join(c.Path, "/v1/providers/stripe/webhook")
-	c.Body = fmt.Appendf(c.Body[:0], `{"id":"evt_%s","object":"event","type":"checkout.session.completed","created":%d,"data":{"object":`, s.attempt, now)
+	c.Body = fmt.Appendf(c.Body[:0], `{"id":"evt_%s","object":"event","type":"checkout.session.completed","created":%d,"data":{"object":`,
+		s.attempt, now)
 	c.Body = append(s.appendJSON(c.Body, false), "}}"...)
 	signature := hmac.New(sha256.New, []byte(webhookSecret))
 	fmt.Fprintf(signature, "%d.%s", now, c.Body)
