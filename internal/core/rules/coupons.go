@@ -22,7 +22,18 @@ func (s *Show) couponOf(b *booking.Booking) (*Coupon, error) {
 	if err := names.CheckText("the coupon code", b.Coupon, maxCouponLength); err != nil {
 		return nil, err
 	}
-	return s.coupon(b.Coupon)
+	coupon, err := s.coupon(b.Coupon)
+	switch {
+	case errors.Is(err, errWanted):
+		if b.Coupon == s.limitedCoupon {
+			_ = s.lockClaims([]private.Claim{{Key: couponPrefix + b.Coupon}})
+		}
+	case coupon != nil && coupon.Uses > 0 && coupon.UsesPerBuyer == 0:
+		s.limitedCoupon = b.Coupon
+	case b.Coupon == s.limitedCoupon:
+		s.limitedCoupon = ""
+	}
+	return coupon, err
 }
 
 // claimCoupon adds b's claims on a coupon, which may be nil.

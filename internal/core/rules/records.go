@@ -61,7 +61,8 @@ func (w *Wanted) Blocking() bool { return w.BesideAllowances() || len(w.Allowanc
 
 // BesideAllowances reports whether a decision lacks something else, after which it may want more of them.
 func (w *Wanted) BesideAllowances() bool {
-	return len(w.Bookings)+len(w.Orders)+len(w.Parties)+len(w.Coupons)+len(w.OutOfUse)+len(w.References) > 0
+	return len(w.Bookings)+len(w.Orders)+len(w.Parties)+len(w.OutOfUse)+len(w.References) > 0 ||
+		slices.ContainsFunc(w.Coupons, func(code string) bool { return !slices.Contains(w.Allowances, couponPrefix+code) })
 }
 
 // errWanted ends a decision that will be made again.

@@ -80,6 +80,8 @@ type Show struct {
 	allocated    []allocation
 	allocatedFor *catalog.Show
 
+	// limitedCoupon is the last code that needed one allowance. That is asked for with the code, which saves a round trip.
+	limitedCoupon string
 	// storedDeadline is NextDeadline as it was at Begin.
 	storedDeadline time.Time
 }

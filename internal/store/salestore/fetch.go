@@ -37,11 +37,8 @@ func (t *Tx) FetchReported(ctx context.Context, records *rules.Records) (known b
 // Fetch reads the other records that decisions want. The streams' journals must be empty.
 func (t *Tx) Fetch(ctx context.Context, streams []*rules.Stream, records *rules.Records) error {
 	wanted := records.Wanted
-	switch {
-	case !wanted.Blocking():
+	if !wanted.Blocking() {
 		return nil
-	case !wanted.BesideAllowances(): // all allowances must be locked in one go to be locked in order, so they come last
-		return t.fetchAllowances(ctx, records)
 	}
 	bookings, parties := byShow(wanted.Bookings, records.Bookings), byShow(wanted.Parties, records.Parties)
 	orders := byShow(wanted.Orders, records.Orders)
@@ -76,6 +73,9 @@ func (t *Tx) Fetch(ctx context.Context, streams []*rules.Stream, records *rules.
 			maps.Copy(records.References, references)
 			return err
 		})
+	}
+	if !wanted.BesideAllowances() { // all allowances must be locked in one go to be locked in order, so they come last
+		steps = append(steps, func() error { return t.fetchAllowances(ctx, records) })
 	}
 	return t.tx.Pipeline(ctx, steps...)
 }
