@@ -68,6 +68,8 @@ type Show struct {
 	Plan   *Plan
 	Movie  Movie
 	Start  time.Time // in the cinema's zone
+	// PreviousStart is what Start was before it last changed, and zero if it never has.
+	PreviousStart time.Time `json:"-"`
 	// SalesStart is the instant from which the show is on sale, and zero if it always was.
 	SalesStart time.Time
 	// WaitingRoom is set while the public must queue for seats.

@@ -32,7 +32,7 @@ import (
 
 var (
 	// placeName matches a place of the Studio or the Hall, and a ticket that is passed off as a seat.
-	placeName = regexp.MustCompile(`(?i)PLACE(:|%3A)W?\d|ROW[AB]\d|seats?\W{1,3}ticket.\d|"seat":`)
+	placeName = regexp.MustCompile(`(?i)PLACE(:|%3A)W?\d|ROW[AB]\d|seats?\W{1,3}ticket.\d|"seat":[^"]|"seat":"[^"]`)
 	// ticketID is for forms and programs, and not for people to read.
 	ticketID = regexp.MustCompile(`ticket-\d`)
 	markup   = regexp.MustCompile(`(?s)<[^>]*>`)

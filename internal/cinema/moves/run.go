@@ -121,6 +121,9 @@ func (r request) decide(steps []step, shows []*rules.Show) (Result, error) {
 func (s step) destination(show *catalog.Show) rules.Destination {
 	if s.Moved() {
 		show = new(*show)
+		if !s.Is.Start.Equal(show.Start) {
+			show.PreviousStart = show.Start
+		}
 		show.Screen, show.Start = s.Is.Screen.Name, s.Is.Start
 	}
 	if s.plan != nil {

@@ -38,15 +38,16 @@ func (q Queries) Show(ctx context.Context, id catalog.ID) (*catalog.Show, error)
 func (q Queries) ReadShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*catalog.Show, error) {
 	show := &catalog.Show{ID: id, Cinema: &catalog.Cinema{}}
 	var opening OpeningRow
-	var start, plan int64
+	var start, previousStart, plan int64
 	var priceLists string
 	own := []any{
 		&show.Screen, &show.Movie.ID, &show.Movie.Title, sqldb.FromJSON{Into: &show.Movie.MovieDetails},
-		&start, &plan, sqldb.FromJSON{Into: &show.Details}, &show.LinkNumber,
+		&start, &plan, sqldb.FromJSON{Into: &show.Details}, &show.LinkNumber, &previousStart,
 	}
 	err := sqldb.Require(ctx, r, NoShow(id), slices.Concat(cinemaFields(show.Cinema, &priceLists), opening.Fields(), own), `
 		SELECT `+cinemaColumns+`, `+OpeningColumns+`,
-			screens.name, movies.id, movies.title, movies.details, shows.starts_at, shows.plan_id, shows.details, shows.link_number
+			screens.name, movies.id, movies.title, movies.details, shows.starts_at, shows.plan_id, shows.details, shows.link_number,
+			shows.previous_start
 		FROM shows
 		JOIN cinemas ON cinemas.id = shows.cinema_id
 		JOIN cities ON cities.id = cinemas.city_id
@@ -62,6 +63,9 @@ func (q Queries) ReadShow(ctx context.Context, r sqldb.Reader, id catalog.ID) (*
 		return nil, err
 	}
 	show.Start = sqldb.Time(start, show.Cinema.Zone)
+	if previousStart != 0 {
+		show.PreviousStart = sqldb.Time(previousStart, show.Cinema.Zone)
+	}
 	show.SalesStart, show.WaitingRoom, err = opening.Decode(show.Cinema.Zone)
 	if err != nil {
 		return nil, err

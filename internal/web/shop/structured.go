@@ -143,11 +143,10 @@ func (s shop) screeningEvent(l *i18n.Language, m *seatmap.Map) *event {
 	cinema, movie := m.Show.Cinema, m.Show.Movie
 	listing := catalog.Listing{
 		ID: m.Show.ID, Movie: movie.Title, Currency: cinema.Currency, Details: m.Show.Details, Cancelled: !m.CancelledAt.IsZero(),
-		StartsAt: m.Show.Start, SalesStartAt: m.Show.SalesStart, SalesEndAt: m.Show.SalesEnd(), Seats: len(m.Status),
+		StartsAt: m.Show.Start, PreviousStart: m.Show.PreviousStart, SalesStartAt: m.Show.SalesStart, SalesEndAt: m.Show.SalesEnd(),
+		Seats: len(m.Status),
 	}
-	if !listing.Cancelled {
-		listing.SeatsAvailable = listing.Seats - m.Taken
-	}
+	listing.SeatsAvailable, _ = m.Free()
 	e := s.briefEvent(l, cinema, s.theatre(cinema), listing, []string{s.PublicURL + web.PosterPath(movie.ID)})
 	e.Description = cmp.Or(strings.TrimSpace(l.Own(listing.Note)+" "+l.Own(movie.Synopsis)), l.T("%s at %s.|a film at a cinema", e.Name, cinema.Name))
 	e.AttendanceMode = schemaOrg + "/OfflineEventAttendanceMode"
