@@ -46,7 +46,7 @@ func (s *Service) Bookings(ctx context.Context, c access.Caller, q Query) (repor
 	report.Items = []*ListedBooking{}
 	report.Scope, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) error {
 		for some := range slices.Chunk(r.Cinemas, r.cinemasAtOnce()) {
-			if err := report.add(ctx, r, some, q); err != nil {
+			if err := r.addBookings(ctx, &report, some, q); err != nil {
 				return err
 			}
 		}
@@ -109,8 +109,8 @@ func seatsCell(seats []string) string {
 	return strings.Join(seats, " ")
 }
 
-// add lists the bookings of some cinemas, show by show.
-func (report *BookingsReport) add(ctx context.Context, r snapshot, cinemas []*catalog.Cinema, q Query) error {
+// addBookings lists those of some cinemas, show by show.
+func (r snapshot) addBookings(ctx context.Context, report *BookingsReport, cinemas []*catalog.Cinema, q Query) error {
 	type placed struct {
 		cinema *catalog.Cinema
 		show   reportstore.ReportedShow
