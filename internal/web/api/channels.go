@@ -18,9 +18,8 @@ func (s server) channelRoutes() []route {
 		handle(route{
 			Method: "GET", Path: "/v1/shows/{id}/allocations", ID: "listAllocations", Summary: "See the channels' quotas and kept seats",
 			Description: "A key without the right read gets only its own channel's.", Right: keys.Read,
-		}, onID(func(c *call, id catalog.ID, _ none) (page catalog.Page[booking.Allocation], err error) {
-			page.Items, err = s.Sales.Allocations(c.Context(), c.caller, id)
-			return page, err
+		}, onID(func(c *call, id catalog.ID, _ none) (catalog.Page[booking.Allocation], error) {
+			return onePage(s.Sales.Allocations(c.Context(), c.caller, id))
 		})),
 	)...)
 }

@@ -85,9 +85,8 @@ func (s server) counterRoutes() []route {
 		}, parsing(s.cinemaOf, s.countDrawer)),
 		handle(route{
 			Method: "GET", Path: "/v1/cashiers", ID: "listCashiers", Summary: "List the staff that Usher-Staff can name", Right: keys.Counter,
-		}, func(c *call, _ none) (page catalog.Page[app.Cashier], err error) {
-			page.Items, err = s.Cashiers(c.Context(), c.caller)
-			return page, err
+		}, func(c *call, _ none) (catalog.Page[app.Cashier], error) {
+			return onePage(s.Cashiers(c.Context(), c.caller))
 		}),
 	)
 }

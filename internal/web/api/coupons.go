@@ -39,8 +39,7 @@ func (s server) couponRoutes() []route {
 			Method: "GET", Path: "/v1/coupons/{code}/codes", ID: "listCouponCodes", Summary: "List all the codes of a batch",
 			Right: keys.Manage, ChainWide: true,
 		}, func(c *call, _ none) (catalog.Page[catalog.BatchCode], error) {
-			codes, err := s.Programme.BatchCodes(c.Context(), c.PathValue("code"))
-			return catalog.Page[catalog.BatchCode]{Items: codes}, err
+			return onePage(s.Programme.BatchCodes(c.Context(), c.PathValue("code")))
 		}),
 
 		handleRaw[none, document](route{

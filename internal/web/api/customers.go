@@ -75,7 +75,7 @@ func (s server) customerRoutes() []route {
 		}, parsing(s.customerOf, func(_ *call, customer *booking.Customer, _ none) (*booking.Customer, error) { return customer, nil })),
 		handle(route{
 			Method: "PATCH", Path: "/v1/customers/{id}", ID: "renameCustomer", Summary: "Correct a customer's name", Right: keys.Manage,
-		}, parsing((*call).id, func(c *call, id catalog.ID, r customerName) (*booking.Customer, error) {
+		}, onID(func(c *call, id catalog.ID, r customerName) (*booking.Customer, error) {
 			return s.Directory.Rename(c.Context(), id, r.Name)
 		})),
 		handle(route{
@@ -89,7 +89,7 @@ func (s server) customerRoutes() []route {
 			Method: "POST", Path: "/v1/customers/{id}/merge", ID: "mergeCustomers", Summary: "Merge another customer into this one",
 			Description: "Orders, points, memberships and consents follow, and each address then signs in to all of them. It cannot be undone.",
 			Right:       keys.Manage, ChainWide: true,
-		}, parsing((*call).id, func(c *call, id catalog.ID, r customerMerge) (merged *booking.Customer, err error) {
+		}, onID(func(c *call, id catalog.ID, r customerMerge) (merged *booking.Customer, err error) {
 			err = s.audited(c, "Merge two customers", func() (string, error) {
 				merged, err = s.Directory.Merge(c.Context(), id, r.Other)
 				return fmt.Sprintf("Merged customer %s into %s", r.Other, id), err
@@ -98,15 +98,14 @@ func (s server) customerRoutes() []route {
 		})),
 		handle(route{
 			Method: "GET", Path: "/v1/customers/{id}/credits", ID: "listCredits", Summary: "List the points that a customer was given", Right: keys.Manage,
-		}, parsing(s.customerOf, func(c *call, customer *booking.Customer, _ none) (page catalog.Page[booking.Credit], err error) {
-			page.Items, err = s.Directory.Credits(c.Context(), c.caller, customer)
-			return page, err
+		}, parsing(s.customerOf, func(c *call, customer *booking.Customer, _ none) (catalog.Page[booking.Credit], error) {
+			return onePage(s.Directory.Credits(c.Context(), c.caller, customer))
 		})),
 		handle(route{
 			Method: "POST", Path: "/v1/customers/{id}/credits", ID: "creditPoints", Summary: "Give a customer points, or take some away",
 			Description: "A retry with the same Idempotency-Key gives them once.",
 			Right:       keys.Manage, Refusals: []fault.Code{fault.NotEnoughPoints},
-		}, parsing((*call).id, s.creditPoints)),
+		}, onID(s.creditPoints)),
 		s.getNewsletterRoute(), s.putNewsletterRoute(),
 		handleRaw[none, document](route{
 			Method: "GET", Path: "/v1/newsletter.csv", ID: "exportNewsletter", Summary: "Export the subscribers, each with their link to withdraw",

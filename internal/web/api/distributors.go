@@ -37,8 +37,7 @@ func (s server) distributorRoutes() []route {
 			Method: "GET", Path: "/v1/distributors", ID: "listDistributors", Summary: "List the distributors that have a movie or an address",
 			Right: keys.Manage, ChainWide: true,
 		}, func(c *call, _ none) (catalog.Page[catalog.Distributor], error) {
-			list, err := s.Programme.Distributors(c.Context())
-			return catalog.Page[catalog.Distributor]{Items: list}, err
+			return onePage(s.Programme.Distributors(c.Context()))
 		}),
 
 		handle(route{
@@ -55,7 +54,7 @@ func (s server) distributorRoutes() []route {
 
 		handle(route{
 			Method: "GET", Path: schedulePath, ID: "getReturnSchedule", Summary: "Get when returns are mailed", Right: keys.Manage,
-		}, onID(s.getReturnSchedule)),
+		}, onID(withoutBody(s.Returns.Schedule))),
 
 		handle(route{
 			Method: "PUT", Path: schedulePath, ID: "putReturnSchedule", Summary: "Switch returns by email on or off",
@@ -64,14 +63,12 @@ func (s server) distributorRoutes() []route {
 			if err := s.Returns.SetFrequency(c.Context(), c.caller, id, in.Frequency); err != nil {
 				return in, err
 			}
-			return s.getReturnSchedule(c, id, none{})
+			return s.Returns.Schedule(c.Context(), c.caller, id)
 		})),
 
 		handle(route{
 			Method: "GET", Path: "/v1/cinemas/{id}/next-returns", ID: "previewReturns", Summary: "Preview the next returns", Right: keys.Manage,
-		}, onID(func(c *call, id catalog.ID, _ none) (returns.Drafts, error) {
-			return s.Returns.Preview(c.Context(), c.caller, id)
-		})),
+		}, onID(withoutBody(s.Returns.Preview))),
 
 		handle(route{
 			Method: "GET", Path: returnsPath, ID: "listReturns", Summary: "List the returns that were made, the latest first",
@@ -133,10 +130,6 @@ func (s server) putDistributor(c *call, d catalog.Distributor) (catalog.Distribu
 		return d, err
 	}
 	return s.Programme.Distributor(c.Context(), name)
-}
-
-func (s server) getReturnSchedule(c *call, id catalog.ID, _ none) (catalog.ReturnSchedule, error) {
-	return s.Returns.Schedule(c.Context(), c.caller, id)
 }
 
 func (c *call) returnID() (cinema, id catalog.ID, err error) {

@@ -84,6 +84,11 @@ func pageOf[From, To any](found catalog.Page[From], convert func(From) To) catal
 	return catalog.Page[To]{Items: append([]To{}, convertAll(found.Items, convert)...), Next: found.Next}
 }
 
+// onePage answers with a list that is never cut into pages.
+func onePage[T any](items []T, err error) (catalog.Page[T], error) {
+	return catalog.Page[T]{Items: items}, err
+}
+
 // problemPath begins each problem's type, which thus leads to its entry in the docs.
 const problemPath = "/docs/problems/"
 

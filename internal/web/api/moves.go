@@ -46,8 +46,7 @@ func (s server) moveRoutes() []route {
 			Summary: "List a cinema's screens with their seats that are out of use",
 			Right:   keys.Read,
 		}, onID(func(c *call, cinema catalog.ID, _ none) (catalog.Page[moves.ScreenUse], error) {
-			screens, err := s.Moves.Screens(c.Context(), c.caller, cinema, 0)
-			return catalog.Page[moves.ScreenUse]{Items: screens}, err
+			return onePage(s.Moves.Screens(c.Context(), c.caller, cinema, 0))
 		})),
 		handle(route{
 			Method: "POST", Path: "/v1/cinemas/{id}/out-of-use/preview", ID: "previewOutOfUse",

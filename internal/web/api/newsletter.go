@@ -47,7 +47,7 @@ func (s server) putNewsletter(c *call, r newsletterChoice) (none, error) {
 	case r.Subscribed == nil:
 		return none{}, fault.New(fault.Invalid, "subscribed must be true or false")
 	case c.condition != nil && !c.reads: // as the outcome tells who subscribes
-		return none{}, fault.New(fault.Forbidden, "this key lacks the right %q", keys.Read)
+		return none{}, lacks(keys.Read)
 	}
 	c.writeIf(func(ctx context.Context) (string, error) {
 		consent, err := s.consent(ctx, c, r.Contact)

@@ -30,8 +30,7 @@ func (s server) priceListRoutes() []route {
 		handle(route{
 			Method: "GET", Path: "/v1/price-lists", ID: "listPriceLists", Summary: "List price lists", Right: keys.Manage,
 		}, func(c *call, _ none) (catalog.Page[catalog.PriceList], error) {
-			lists, err := s.Programme.PriceLists(c.Context())
-			return catalog.Page[catalog.PriceList]{Items: lists}, err
+			return onePage(s.Programme.PriceLists(c.Context()))
 		}),
 
 		handle(route{Method: "GET", Path: path, ID: "getPriceList", Summary: "Get a price list", Right: keys.Manage},

@@ -41,7 +41,7 @@ func (r *route) admit(c access.Caller, key *keys.Scope, forBuyer bool) (access.C
 	readsOwn := r.Right == keys.Read && (key.Allows(keys.Book) || key.Allows(keys.Confirm) || key.Allows(keys.Manage))
 	switch {
 	case !key.Allows(r.Right) && !readsOwn:
-		return c, fault.New(fault.Forbidden, "this key lacks the right %q", r.Right)
+		return c, lacks(r.Right)
 	case r.ChainWide && !c.Cinemas.All():
 		return c, fault.New(fault.Forbidden, "this route concerns every cinema, and this key is limited to some")
 	case key.Allows(keys.Read):

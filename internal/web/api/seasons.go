@@ -14,8 +14,7 @@ func (s server) seasonRoutes() []route {
 	return []route{
 		handle(route{Method: "GET", Path: seasonsPath, ID: "listSeasons", Summary: "List the seasons and festivals, with or without shows"},
 			func(c *call, _ none) (catalog.Page[catalog.Season], error) {
-				seasons, err := s.Programme.Seasons(c.Context())
-				return catalog.Page[catalog.Season]{Items: seasons}, err
+				return onePage(s.Programme.Seasons(c.Context()))
 			}),
 
 		handle(route{Method: "GET", Path: seasonsPath + "/{name}", ID: "getSeason", Summary: "Get a season"},

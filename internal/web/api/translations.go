@@ -11,8 +11,7 @@ func (s server) translationRoutes() []route {
 			Summary:     "List the translations of the cinemas' own words into a language",
 			Description: "Changes to the catalog add, replace and remove them.",
 		}, func(c *call, _ none) (catalog.Page[catalog.Translation], error) {
-			translations, err := s.Glossary.Translations(c.Context(), c.PathValue("language"))
-			return catalog.Page[catalog.Translation]{Items: translations}, err
+			return onePage(s.Glossary.Translations(c.Context(), c.PathValue("language")))
 		}),
 	}
 }

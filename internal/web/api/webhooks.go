@@ -21,9 +21,8 @@ func (s server) webhookRoutes() []route {
 		handle(route{
 			Method: "GET", Path: "/v1/webhooks", ID: "listWebhooks", Summary: "List the webhooks",
 			Description: "One that the server was started with is not among them.",
-		}, func(c *call, _ none) (page catalog.Page[app.Webhook], err error) {
-			page.Items, err = s.Webhooks(c.Context())
-			return page, err
+		}, func(c *call, _ none) (catalog.Page[app.Webhook], error) {
+			return onePage(s.Webhooks(c.Context()))
 		}),
 		handle(route{
 			Method: "POST", Path: "/v1/webhooks", ID: "addWebhook", Summary: "Add a webhook", Status: http.StatusCreated,
