@@ -16,6 +16,7 @@ import (
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/core/access"
 	"github.com/usher-cinema/usher/internal/text/i18n"
+	"github.com/usher-cinema/usher/internal/text/sheet"
 	"github.com/usher-cinema/usher/internal/web"
 )
 
@@ -181,3 +182,20 @@ func (d Days) Plus(days int) string { return d.Day.AddDate(0, 0, days).Format(ti
 
 // IsToday reports whether the day is the present one.
 func (d Days) IsToday() bool { return d.Day.Equal(d.Today) }
+
+// SendSheet answers with a spreadsheet in the format that the request names, and logs the file's name.
+func (c *Call) SendSheet(name string, rows [][]sheet.Cell, header ...string) error {
+	format, err := sheet.ParseFormat(c.FormValue("format"))
+	if err != nil {
+		return err
+	}
+	c.SetOutcome("%s", name+"."+string(format))
+	format.Attach(c.W.Header(), name)
+	w := sheet.NewWriter(c.Stream(), format, header...)
+	// Writing fails only when the reader has gone.
+	for _, row := range rows {
+		_ = w.Row(row...)
+	}
+	_ = w.Close()
+	return nil
+}

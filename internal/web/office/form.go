@@ -122,3 +122,6 @@ func canonical(values []string) string {
 	joined := strings.Join(slices.Sorted(slices.Values(values)), "\n")
 	return strings.TrimSpace(strings.ReplaceAll(joined, "\r\n", "\n"))
 }
+
+// Typed returns a field of the form that was posted, without the space that comes with pasting.
+func (c *Call) Typed(field string) string { return strings.TrimSpace(c.PostFormValue(field)) }

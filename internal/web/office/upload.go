@@ -20,16 +20,17 @@ const (
 
 var errTooMuch = fault.New(fault.TooLarge, "an import here can have %d files of %d MB together; import them in parts", maxFiles, maxMegabytes)
 
-// CarriedFile is a file that travels in the preview's hidden fields until it is imported, so that no server has to store it.
-type CarriedFile struct{ Name, Data string }
+// Upload is the part of a view that every import has. Its files travel in the preview's hidden fields
+// until they are imported, so that no server has to store them.
+type Upload struct{ Files []importer.File }
 
-// Carry readies files for {{template "kept"}}.
-func Carry(files []importer.File) (all []CarriedFile) {
-	for _, file := range files {
-		all = append(all, CarriedFile{file.Name, base64.RawURLEncoding.EncodeToString(file.Data)})
-	}
-	return all
+// Encoded is a file's content for {{template "kept"}}.
+func (Upload) Encoded(file importer.File) string {
+	return base64.RawURLEncoding.EncodeToString(file.Data)
 }
+
+// Encodings are those that an upload offers.
+func (Upload) Encodings() []Encoding { return encodings }
 
 // Uploaded returns the files that were chosen, or else those that the page has kept. Venue files come first.
 func (c *Call) Uploaded() (files []importer.File, err error) {
@@ -85,8 +86,7 @@ type Encoding struct {
 	Text  i18n.Text
 }
 
-// Encodings are those that an upload offers.
-var Encodings = []Encoding{
+var encodings = []Encoding{
 	{"", i18n.Message("Unicode (UTF-8)")},
 	{"windows-1252", i18n.Message("Western European (Windows)")}, {"macintosh", i18n.Message("Western European (Mac)")},
 	{"windows-1250", i18n.Message("Central European")}, {"windows-1257", i18n.Message("Baltic")},

@@ -82,8 +82,8 @@ func (p pages) showPayment(c *office.Call) error {
 func (p pages) renderPayment(c *office.Call, l lostPayment, refusal error) error {
 	origin, err := p.Payments.Trace(c.Context(), l.Unrecorded)
 	v := paymentView{
-		lostPayment: l, Origin: origin, Traced: err == nil, Hold: typed(c, "order"),
-		Seats: cmp.Or(typed(c, "seats"), seatsIn(l.Description)), Email: cmp.Or(typed(c, "email"), origin.Email),
+		lostPayment: l, Origin: origin, Traced: err == nil, Hold: c.Typed("order"),
+		Seats: cmp.Or(c.Typed("seats"), seatsIn(l.Description)), Email: cmp.Or(c.Typed("email"), origin.Email),
 	}
 	if host := hostOf(origin.ReturnURL); host != hostOf(p.PublicURL) {
 		v.Elsewhere = host
@@ -124,14 +124,14 @@ func (p pages) orderToPay(c *office.Call, l lostPayment) (booking.ID, error) {
 	if err := payments.CheckUnresolved(l.Unrecorded); err != nil {
 		return booking.ID{}, err
 	}
-	if order := typed(c, "order"); order != "" {
+	if order := c.Typed("order"); order != "" {
 		return booking.ParseID(order)
 	}
-	request := &booking.Request{Seats: strings.Fields(strings.ReplaceAll(typed(c, "seats"), ",", " ")), Email: new(typed(c, "email"))}
+	request := &booking.Request{Seats: strings.Fields(strings.ReplaceAll(c.Typed("seats"), ",", " ")), Email: new(c.Typed("email"))}
 	if len(request.Seats) == 0 {
 		return booking.ID{}, fault.New(fault.Invalid, "give the seats, or an unpaid order’s number")
 	}
-	if count, err := strconv.Atoi(typed(c, "seats")); err == nil {
+	if count, err := strconv.Atoi(c.Typed("seats")); err == nil {
 		request.Seats, request.Count = nil, count
 	}
 	hold, err := p.Sales.Hold(c.Context(), access.System(), l.Order().Show, request)

@@ -1,23 +1,18 @@
 package backups
 
 import (
-	"strings"
-
 	"github.com/usher-cinema/usher/internal/admin/backup/bucket"
 	"github.com/usher-cinema/usher/internal/app"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
-// typed is a field without the space that comes with pasting.
-func typed(c *office.Call, field string) string { return strings.TrimSpace(c.PostFormValue(field)) }
-
 func typedStore(c *office.Call) bucket.Kit {
-	return bucket.Kit{Endpoint: typed(c, "endpoint"), Region: typed(c, "region"), Bucket: typed(c, "bucket"), AccessKey: typed(c, "access_key")}
+	return bucket.Kit{Endpoint: c.Typed("endpoint"), Region: c.Typed("region"), Bucket: c.Typed("bucket"), AccessKey: c.Typed("access_key")}
 }
 
 func (p pages) setStore(c *office.Call) error {
 	kit := typedStore(c)
-	kit.SecretKey = typed(c, "secret_key")
+	kit.SecretKey = c.Typed("secret_key")
 	if err := p.Backups.SetRemote(c.Context(), kit); err != nil {
 		return p.render(c, err)
 	}
@@ -40,7 +35,7 @@ func (p pages) downloadKit(c *office.Call) error {
 }
 
 func (p pages) confirmKit(c *office.Call) error {
-	if err := p.Backups.ConfirmKit(c.Context(), typed(c, "code")); err != nil {
+	if err := p.Backups.ConfirmKit(c.Context(), c.Typed("code")); err != nil {
 		return p.render(c, err)
 	}
 	return c.Done(app.BackupsPath, "That is the right recovery kit")

@@ -3,7 +3,6 @@ package counter
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -24,7 +23,7 @@ func (s counter) renderBar(c *office.Call, refusal error) (err error) {
 		Cinema        *catalog.Cinema
 		Text          string
 		Last, Pickups []till.Pickup
-	}{Cinema: c.Cinema, Text: strings.TrimSpace(c.PostFormValue("q"))}
+	}{Cinema: c.Cinema, Text: c.Typed("q")}
 	caller, today := c.Member.Caller(), c.Cinema.BusinessDay(s.Now())
 	if view.Text == "" {
 		view.Pickups, err = s.Till.Waiting(c.Context(), caller, c.Cinema, today)

@@ -1,8 +1,6 @@
 package counter
 
 import (
-	"strings"
-
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
 	"github.com/usher-cinema/usher/internal/core/access"
@@ -31,7 +29,7 @@ func (s counter) seller(c *office.Call) (access.Caller, error) {
 
 // identifyMember makes the sale of the hold in the address that of the member whose card the form has, if it has one.
 func (s counter) identifyMember(c *office.Call, hold *booking.Booking) error {
-	card := strings.TrimSpace(c.PostFormValue("card"))
+	card := c.Typed("card")
 	if card == "" {
 		return nil
 	}

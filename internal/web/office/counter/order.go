@@ -3,7 +3,6 @@ package counter
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/booking"
@@ -216,9 +215,21 @@ func (s counter) resend(c *office.Call) error {
 		refuse, next = s.renderBooking, office.BookingPath(c.Booking)
 		outcome = i18n.Message("The tickets of booking %s are on their way", target.ID)
 	}
-	to := booking.Contact{Email: strings.TrimSpace(c.PostFormValue("email")), Phone: strings.TrimSpace(c.PostFormValue("phone"))}
+	to := booking.Contact{Email: c.Typed("email"), Phone: c.Typed("phone")}
 	if _, err := s.Resend(c.Context(), c.Caller(), target, &booking.Request{Email: &to.Email, Phone: &to.Phone}); err != nil {
 		return refuse(c, err)
 	}
 	return c.Done(next, "%s", outcome)
 }
+
+// papers is for a view to call, so that only the pages which show documents read them.
+func (s counter) papers(c *office.Call, o *sales.Order) func() []web.Paper {
+	return func() []web.Paper {
+		return web.PapersOf(c.Language, s.DocumentsIfReady(c.Context(), o.ID), office.OrderPath(o.ID))
+	}
+}
+
+// Papers are the order's invoices and credit notes.
+func (v orderView) Papers() []web.Paper { return v.papers() }
+
+func sendDocument(c *office.Call, o *sales.Order) error { return c.SendDocument(o.ID) }

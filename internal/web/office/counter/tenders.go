@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
@@ -37,13 +36,13 @@ func paymentOf(c *office.Call) (p payment, err error) {
 	}
 	p.Method, p.Amount = c.PostFormValue("method"), p.Balance
 	if p.Method == booking.Gift {
-		p.Code = strings.TrimSpace(c.PostFormValue("code"))
+		p.Code = c.Typed("code")
 		if p.Code == "" {
 			err = fault.New(fault.Invalid, "type or scan the gift card's code")
 		}
 		return p, err
 	}
-	if given := strings.TrimSpace(c.PostFormValue("given")); given != "" {
+	if given := c.Typed("given"); given != "" {
 		p.Amount, err = amounts.Parse(given, c.Cinema.Currency, c.Cinema.Locale)
 	}
 	if names.Key(p.Method) == booking.Cash && p.Amount > p.Balance {

@@ -44,7 +44,7 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + path + "/{customer}/newsletter", Action: "Record a consent", Handle: web.Load(p.customerOf, p.setNewsletter)},
 	}), office.ForRole(staff.Manager, []office.Route{
 		{Pattern: "POST " + path + "/{customer}/points", Action: "Credit points", Handle: web.Load(p.customerOf, p.credit)},
-		{Pattern: "GET " + path + "/import", Handle: func(c *office.Call) error { return c.Page(importPage, newImportView(c)) }},
+		{Pattern: "GET " + path + "/import", Handle: func(c *office.Call) error { return c.Page(importPage, importView{frame: newFrame(c)}) }},
 		{Pattern: "POST " + path + "/import/preview", Unlogged: true, Handle: p.previewImport},
 		{Pattern: "POST " + path + "/import", Action: "Import customers and tickets", Handle: p.runImport},
 		{Pattern: "POST /office/customers/{customer}/merge/find", Shared: true, Unlogged: true, Handle: web.Load(p.customerOf, p.findOther)},

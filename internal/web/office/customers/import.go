@@ -13,28 +13,23 @@ var importPage = newPage("import")
 
 type importView struct {
 	frame
+	office.Upload
 	// Result is nil until files have been read.
 	Result              *booking.MovedIn
 	Encoding, DateOrder string
-	Encodings           []office.Encoding
-	Kept                []office.CarriedFile
 }
 
-func newImportView(c *office.Call) importView {
-	return importView{frame: newFrame(c), Encodings: office.Encodings}
-}
-
-func (p pages) importFiles(c *office.Call, dryRun bool) (importView, error) {
-	v := newImportView(c)
-	files, err := c.Uploaded()
+func (p pages) importFiles(c *office.Call, dryRun bool) (v importView, err error) {
+	v.frame = newFrame(c)
+	v.Files, err = c.Uploaded()
 	if err != nil {
 		return v, err
 	}
-	v.Encoding, v.DateOrder, v.Kept = c.PostForm.Get("encoding"), c.PostForm.Get("date_order"), office.Carry(files)
+	v.Encoding, v.DateOrder = c.PostForm.Get("encoding"), c.PostForm.Get("date_order")
 	records, err := importer.ReadMoveIn(importer.Options{
 		Cinema: c.Cinema, Encoding: v.Encoding, DateOrder: v.DateOrder,
 		Names: importer.Names{Encoding: c.Quoted(i18n.Message("Text encoding")), DateOrder: c.Quoted(i18n.Message("Dates")), Chosen: true},
-	}, files...)
+	}, v.Files...)
 	if err != nil {
 		return v, err
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/sell/giftcards"
 	"github.com/usher-cinema/usher/internal/text/amounts"
+	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
 )
 
@@ -44,11 +45,11 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + path + "/{card}/unfreeze", Action: "Unfreeze a gift card", Handle: p.setFrozen(false)},
 		{Pattern: "POST " + path + "/{card}/print", Action: "Print a gift card", Handle: p.print},
 		{Pattern: "POST " + path + "/issue", Action: "Issue a gift card", Handle: p.issue},
-		{Pattern: "GET " + path + "/import", Handle: func(c *office.Call) error { return c.Page(importPage, newImportView(c)) }},
+		{Pattern: "GET " + path + "/import", Handle: func(c *office.Call) error { return c.Page(importPage, importView{frame: newFrame(c)}) }},
 		{Pattern: "POST " + path + "/import/preview", Unlogged: true, Handle: p.previewImport},
 		{Pattern: "POST " + path + "/import", Action: "Import gift cards", Handle: p.runImport},
 		{Pattern: "GET " + path + "/owed", Handle: office.View(owedPage, p.owed)},
-		{Pattern: "GET " + path + "/owed/download", Action: "Download a report", Handle: p.downloadOwed},
+		{Pattern: "GET " + path + "/owed/download", Action: "Download a report", Handle: web.Load(p.owed, downloadOwed)},
 	}))
 }
 

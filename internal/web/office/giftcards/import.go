@@ -11,31 +11,26 @@ var importPage = newPage("import")
 
 type importView struct {
 	frame
+	office.Upload
 	importer.GiftCards
 	// Result is nil until files have been read.
-	Result    *booking.CardImport
-	Encoding  string
-	Encodings []office.Encoding
-	Kept      []office.CarriedFile
-}
-
-func newImportView(c *office.Call) importView {
-	return importView{frame: newFrame(c), Encodings: office.Encodings}
+	Result   *booking.CardImport
+	Encoding string
 }
 
 // Sample is the first cards as they were read, to be held against the real ones.
 func (v importView) Sample() []booking.CardOpening { return v.Cards[:min(len(v.Cards), 5)] }
 
-func (p pages) importFiles(c *office.Call, dryRun bool) (importView, error) {
-	v := newImportView(c)
-	files, err := c.Uploaded()
+func (p pages) importFiles(c *office.Call, dryRun bool) (v importView, err error) {
+	v.frame = newFrame(c)
+	v.Files, err = c.Uploaded()
 	if err != nil {
 		return v, err
 	}
-	v.Encoding, v.Kept = c.PostForm.Get("encoding"), office.Carry(files)
+	v.Encoding = c.PostForm.Get("encoding")
 	named := importer.Names{Encoding: c.Quoted(i18n.Message("Text encoding")), Chosen: true}
 	options := importer.Options{Cinema: c.Cinema, Encoding: v.Encoding, Names: named}
-	v.GiftCards, err = importer.ReadGiftCards(options, files...)
+	v.GiftCards, err = importer.ReadGiftCards(options, v.Files...)
 	if err != nil {
 		return v, err
 	}

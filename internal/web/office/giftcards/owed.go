@@ -31,27 +31,15 @@ func (p pages) owed(c *office.Call) (owedView, error) {
 	return v, err
 }
 
-func (p pages) downloadOwed(c *office.Call) error {
-	format, err := sheet.ParseFormat(c.FormValue("format"))
-	if err != nil {
-		return err
-	}
-	v, err := p.owed(c)
-	if err != nil {
-		return err
-	}
-	name := "gift-cards_" + v.At.Format(time.DateOnly)
-	c.SetOutcome("%s", name+"."+string(format))
-	format.Attach(c.W.Header(), name)
-	// Writing fails only when the reader has gone.
-	w := sheet.NewWriter(c.Stream(), format, "cinema", "currency", "cards", "sold", "issued", "spent", "taken_back", "owed", "frozen")
+func downloadOwed(c *office.Call, v owedView) error {
+	var rows [][]sheet.Cell
 	for _, item := range v.Items {
 		cells := []sheet.Cell{sheet.Text(item.CinemaName), sheet.Text(item.Currency), sheet.Number(item.Cards)}
 		for _, amount := range []int64{item.Sold, item.Issued, item.Spent, item.Revoked, item.Owed, item.Frozen} {
 			cells = append(cells, sheet.Amount(amount, item.Currency))
 		}
-		_ = w.Row(cells...)
+		rows = append(rows, cells)
 	}
-	_ = w.Close()
-	return nil
+	name := "gift-cards_" + v.At.Format(time.DateOnly)
+	return c.SendSheet(name, rows, "cinema", "currency", "cards", "sold", "issued", "spent", "taken_back", "owed", "frozen")
 }

@@ -60,14 +60,14 @@ func (p pages) renderKeys(c *office.Call, secret string, refusal error) error {
 	if err := cmp.Or(unread, err); err != nil {
 		return err
 	}
-	return c.Answer(refusal, keysPage, keysView{all, cinemas, keys.Rights, rightDescriptions, typed(c, "name"), secret, typed(c, "channel")})
+	return c.Answer(refusal, keysPage, keysView{all, cinemas, keys.Rights, rightDescriptions, c.Typed("name"), secret, c.Typed("channel")})
 }
 
 func (p pages) createKey(c *office.Call) error {
 	if !c.PostForm.Has("right") { // which would give it every one
 		return p.renderKeys(c, "", fault.New(fault.Invalid, "tick what the key may do"))
 	}
-	scope := keys.Scope{Channel: typed(c, "channel")}
+	scope := keys.Scope{Channel: c.Typed("channel")}
 	for _, right := range c.PostForm["right"] {
 		scope.Rights = append(scope.Rights, keys.Right(right))
 	}
@@ -78,8 +78,8 @@ func (p pages) createKey(c *office.Call) error {
 		}
 		scope.Cinemas = append(scope.Cinemas, id)
 	}
-	secret, err := p.Keys.Create(c.Context(), typed(c, "name"), scope)
-	c.SetOutcome("Created the key %s", typed(c, "name"))
+	secret, err := p.Keys.Create(c.Context(), c.Typed("name"), scope)
+	c.SetOutcome("Created the key %s", c.Typed("name"))
 	return p.renderKeys(c, secret, err)
 }
 
@@ -122,7 +122,7 @@ func (p pages) renderWebhooks(c *office.Call, refusal error) error {
 		return err
 	}
 	fixed := p.Integrations.Fixed.Observers
-	view := webhooksView{Stored: stored.Webhooks, Disabled: disabled, URL: typed(c, "url"), Channel: typed(c, "channel")}
+	view := webhooksView{Stored: stored.Webhooks, Disabled: disabled, URL: c.Typed("url"), Channel: c.Typed("channel")}
 	view.ShowsSecrets = c.Visit.Confirmed
 	view.Usual, view.Others = webhook.Types()
 	view.Fixed = slices.DeleteFunc(slices.Sorted(maps.Keys(fixed)), func(name string) bool {
@@ -137,7 +137,7 @@ func (p pages) addWebhook(c *office.Call) error {
 	for _, kind := range c.PostForm["type"] {
 		types = append(types, booking.EventType(kind))
 	}
-	name, err := p.Integrations.AddWebhook(c.Context(), typed(c, "url"), types, typed(c, "channel"))
+	name, err := p.Integrations.AddWebhook(c.Context(), c.Typed("url"), types, c.Typed("channel"))
 	if err != nil {
 		return p.renderWebhooks(c, err)
 	}

@@ -3,7 +3,6 @@ package integrations
 
 import (
 	"embed"
-	"strings"
 
 	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/app"
@@ -39,7 +38,7 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + livePath + "/mail", Action: "Set or try the mail server", AsksPassword: true, Handle: p.onLivePage(p.mail)},
 		{Pattern: "POST " + livePath + "/resume", Action: "Resume the services after a restore", Handle: p.onLivePage(p.resume)},
 		{Pattern: "POST " + livePath + "/texts", Action: "Change the terms, privacy and contact text", Handle: p.onLivePage(p.texts)},
-		{Pattern: "GET " + textsPath, Handle: p.textMessages},
+		{Pattern: "GET " + textsPath, Handle: office.Fresh(p.renderTexts)},
 		{Pattern: "POST " + textsPath, Action: "Set or try text messages", AsksPassword: true, Handle: p.setTexts},
 
 		{Pattern: "GET " + brandPath, Menu: "Brand", Handle: office.View(brandPage, p.brandView)},
@@ -62,6 +61,3 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "POST " + deliveriesPath, Action: "Retry a delivery", Handle: p.retry},
 	})
 }
-
-// typed is a field without the space that comes with pasting.
-func typed(c *office.Call, field string) string { return strings.TrimSpace(c.PostFormValue(field)) }

@@ -75,7 +75,7 @@ func (p pages) renderLive(c *office.Call, refusal error) error {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		a, isStored := stored.Accounts[name]
 		view.Accounts = append(view.Accounts, account{
-			Name: name, KeyID: cmp.Or(typed(c, "key_id"), a.KeyID), WebhookURL: p.PublicURL + "/v1/providers/" + name + "/webhook",
+			Name: name, KeyID: cmp.Or(c.Typed("key_id"), a.KeyID), WebhookURL: p.PublicURL + "/v1/providers/" + name + "/webhook",
 			Stored: isStored, Fixed: p.Integrations.Fixed.Providers[name] != nil,
 			TestMode: slices.Contains(p.Integrations.InUse().InTestMode(), name), HasWebhook: a.WebhookSecret != "",
 			Tried: c.PathValue("account") == name, Broken: checklist.Broken[name] != nil,
@@ -113,15 +113,15 @@ func (p pages) account(c *office.Call) (i18n.Text, error) {
 	case "remove":
 		return i18n.Message("%s is removed", label), p.Integrations.RemoveAccount(c.Context(), name)
 	default:
-		account := integrations.Account{KeyID: typed(c, "key_id"), Key: typed(c, "secret"), WebhookSecret: typed(c, "webhook_secret")}
+		account := integrations.Account{KeyID: c.Typed("key_id"), Key: c.Typed("secret"), WebhookSecret: c.Typed("webhook_secret")}
 		return i18n.Message("%s works, and is saved", label), p.Integrations.SetAccount(c.Context(), name, account, trial)
 	}
 }
 
 func typedMail(c *office.Call) integrations.Mail {
 	return integrations.Mail{
-		Host: typed(c, "host"), Port: typed(c, "port"), User: typed(c, "user"), Password: c.PostFormValue("password"), From: typed(c, "from"),
-		Tenant: typed(c, "tenant"), Client: typed(c, "client"),
+		Host: c.Typed("host"), Port: c.Typed("port"), User: c.Typed("user"), Password: c.PostFormValue("password"), From: c.Typed("from"),
+		Tenant: c.Typed("tenant"), Client: c.Typed("client"),
 	}
 }
 
@@ -129,11 +129,11 @@ func (p pages) mail(c *office.Call) (i18n.Text, error) {
 	sent := i18n.Message("The mail server took a trial message: see that it arrives")
 	switch c.PostFormValue("do") {
 	case "try":
-		return sent, p.Integrations.TryMail(c.Context(), typed(c, "to"))
+		return sent, p.Integrations.TryMail(c.Context(), c.Typed("to"))
 	case "remove":
 		return i18n.Message("The mail server is removed"), p.Integrations.RemoveMail(c.Context())
 	default:
-		return i18n.Message("Saved. %s|a sentence", sent), p.Integrations.SetMail(c.Context(), typedMail(c), typed(c, "to"))
+		return i18n.Message("Saved. %s|a sentence", sent), p.Integrations.SetMail(c.Context(), typedMail(c), c.Typed("to"))
 	}
 }
 

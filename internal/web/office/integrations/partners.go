@@ -30,7 +30,7 @@ func (p pages) narrowKey(c *office.Call) error {
 		}
 		return c.Done(keysPath, "The key %s keeps its rights", name)
 	}
-	if err := p.Keys.Narrow(c.Context(), name, typed(c, "through")); err != nil {
+	if err := p.Keys.Narrow(c.Context(), name, c.Typed("through")); err != nil {
 		return p.renderKeys(c, "", err)
 	}
 	return c.Done(keysPath, "The key %s now reaches only its own sales", name)

@@ -37,8 +37,6 @@ type textsView struct {
 	Labels                     map[sms.Kind]i18n.Text
 }
 
-func (p pages) textMessages(c *office.Call) error { return p.renderTexts(c, nil) }
-
 func (p pages) renderTexts(c *office.Call, refusal error) error {
 	stored, err := p.Integrations.Stored(c.Context())
 	if err != nil {
@@ -93,15 +91,15 @@ func fieldsOf(t *integrations.Texts) url.Values {
 
 func typedTexts(c *office.Call) (t integrations.Texts, err error) {
 	if c.PostFormValue("gateway") == "webhook" {
-		t.URL, t.Secret = typed(c, "url"), typed(c, "secret")
+		t.URL, t.Secret = c.Typed("url"), c.Typed("secret")
 	} else {
 		t.Twilio = sms.Config{
-			AccountSID: typed(c, "account_sid"), AuthToken: typed(c, "auth_token"), From: typed(c, "sms_from"), WhatsAppFrom: typed(c, "whatsapp_from"),
+			AccountSID: c.Typed("account_sid"), AuthToken: c.Typed("auth_token"), From: c.Typed("sms_from"), WhatsAppFrom: c.Typed("whatsapp_from"),
 		}
 	}
 	t.Registered, t.Limits.Countries = c.PostForm.Has("registered"), typedList(c, "countries")
 	for field, number := range numbersOf(&t.Options) {
-		text := typed(c, field)
+		text := c.Typed(field)
 		if text == "" {
 			continue
 		}
@@ -113,8 +111,8 @@ func typedTexts(c *office.Call) (t integrations.Texts, err error) {
 	t.Templates = map[sms.Kind]sms.Template{}
 	for _, kind := range sms.Kinds() {
 		t.Templates[kind] = sms.Template{
-			Text: strings.ReplaceAll(typed(c, "text_"+string(kind)), "\r\n", "\n"), ID: typed(c, "id_"+string(kind)),
-			WhatsApp: typed(c, "whatsapp_"+string(kind)), WhatsAppVariables: typedList(c, "variables_"+string(kind)),
+			Text: strings.ReplaceAll(c.Typed("text_"+string(kind)), "\r\n", "\n"), ID: c.Typed("id_" + string(kind)),
+			WhatsApp: c.Typed("whatsapp_" + string(kind)), WhatsAppVariables: typedList(c, "variables_"+string(kind)),
 		}
 	}
 	return t, nil
@@ -122,7 +120,7 @@ func typedTexts(c *office.Call) (t integrations.Texts, err error) {
 
 // typedList takes words with commas or spaces between them, and with or without a placeholder's braces.
 func typedList(c *office.Call, field string) []string {
-	return strings.FieldsFunc(typed(c, field), func(r rune) bool { return strings.ContainsRune(" ,;{}", r) })
+	return strings.FieldsFunc(c.Typed(field), func(r rune) bool { return strings.ContainsRune(" ,;{}", r) })
 }
 
 func (p pages) setTexts(c *office.Call) error {
@@ -135,7 +133,7 @@ func (p pages) setTexts(c *office.Call) error {
 
 func (p pages) actOnTexts(c *office.Call) (outcome i18n.Text, err error) {
 	sent := i18n.Message("The gateway took a trial text with the code %s: see that it arrives", integrations.TrialCode)
-	ctx, to := c.Context(), typed(c, "to")
+	ctx, to := c.Context(), c.Typed("to")
 	if c.PostFormValue("do") == "remove" {
 		return i18n.Message("The gateway for texts is removed"), p.Integrations.RemoveTexts(ctx)
 	}

@@ -37,7 +37,7 @@ type pages struct{ *app.App }
 func Routes(a *app.App) []office.Route {
 	p := pages{a}
 	return slices.Concat(office.ForRole(staff.Cashier, []office.Route{
-		{Pattern: "GET " + path, Menu: "Members", Handle: func(c *office.Call) error { return p.index(c, nil) }},
+		{Pattern: "GET " + path, Menu: "Members", Handle: office.Fresh(p.index)},
 		{Pattern: "POST " + path, Unlogged: true, Handle: p.find},
 		{Pattern: "POST " + path + "/sell", Action: "Begin an order", Handle: p.sell},
 		{Pattern: "GET " + path + "/{term}", Handle: office.View(memberPage, p.member)},
@@ -124,17 +124,16 @@ func (p pages) grant(c *office.Call) error {
 }
 
 func (p pages) grantTyped(c *office.Call) (m booking.Membership, added bool, err error) {
-	typed := func(field string) string { return strings.TrimSpace(c.PostFormValue(field)) }
-	g := booking.MembershipGrant{Source: c.Language.T("The membership"), Name: typed("grant"), From: typed("from"), Until: typed("until")}
+	g := booking.MembershipGrant{Source: c.Language.T("The membership"), Name: c.Typed("grant"), From: c.Typed("from"), Until: c.Typed("until")}
 	if c.Cinema.Membership(c.PostFormValue("grant")) == nil {
 		return m, false, rules.NoSuchMembership(g.Name)
 	}
-	if strings.Contains(typed("to"), "@") {
-		g.Email = typed("to")
+	if strings.Contains(c.Typed("to"), "@") {
+		g.Email = c.Typed("to")
 	} else {
-		g.Phone = typed("to")
+		g.Phone = c.Typed("to")
 	}
-	if text := typed("tickets"); text != "" {
+	if text := c.Typed("tickets"); text != "" {
 		tickets, err := strconv.ParseInt(text, 10, 32)
 		if err != nil {
 			return m, false, fault.New(fault.Invalid, "%.20q is not a number of tickets", text)

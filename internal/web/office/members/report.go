@@ -23,27 +23,15 @@ func (p pages) report(c *office.Call) (reportView, error) {
 
 // download has a row for each term. It reads them all first, so that a failure cannot pass for a shorter list.
 func (p pages) download(c *office.Call) error {
-	format, err := sheet.ParseFormat(c.FormValue("format"))
-	if err != nil {
-		return err
-	}
 	var rows [][]sheet.Cell
-	err = p.Members.Each(c.Context(), c.Member.Caller(), c.Cinema, func(m booking.Membership, holder booking.Contact) {
+	err := p.Members.Each(c.Context(), c.Member.Caller(), c.Cinema, func(m booking.Membership, holder booking.Contact) {
 		rows = append(rows, rowOf(m, holder))
 	})
 	if err != nil {
 		return err
 	}
 	name := "members_" + p.Now().In(c.Cinema.Zone).Format(time.DateOnly)
-	c.SetOutcome("%s", name+"."+string(format))
-	format.Attach(c.W.Header(), name)
-	// Writing fails only when the reader has gone.
-	w := sheet.NewWriter(c.Stream(), format, "name", "email", "phone", "membership", "status", "from", "until", "tickets_left", "id")
-	for _, row := range rows {
-		_ = w.Row(row...)
-	}
-	_ = w.Close()
-	return nil
+	return c.SendSheet(name, rows, "name", "email", "phone", "membership", "status", "from", "until", "tickets_left", "id")
 }
 
 func rowOf(m booking.Membership, holder booking.Contact) (cells []sheet.Cell) {

@@ -32,13 +32,11 @@ func optionNames(c *office.Call) importer.Names {
 type importView struct {
 	importer.Options
 	catalog.Report
+	office.Upload
 	// Path is the address of the import, and Programme that of the page to go on to.
 	Path, Programme string
 
-	Encodings []office.Encoding
-	Kept      []office.CarriedFile
-	Problems  catalog.Problems
-	files     []importer.File
+	Problems catalog.Problems
 }
 
 type tally struct {
@@ -115,14 +113,14 @@ func (v importView) hasProblem(field string) bool {
 
 func (v importView) FileNames() string {
 	var names []string
-	for _, file := range v.files {
+	for _, file := range v.Files {
 		names = append(names, file.Name)
 	}
 	return strings.Join(names, ", ")
 }
 
 func newImportView(c *office.Call) importView {
-	v := importView{Path: "/office/import", Programme: office.CinemasPath, Encodings: office.Encodings}
+	v := importView{Path: "/office/import", Programme: office.CinemasPath}
 	v.Options = importer.Options{Cinema: c.Cinema, Names: optionNames(c)}
 	if c.Cinema != nil {
 		v.Path, v.Programme = office.CinemaPath(c.Cinema.ID)+"/import", programmePath(c.Cinema)
@@ -132,7 +130,7 @@ func newImportView(c *office.Call) importView {
 
 func readImport(c *office.Call) (v importView, err error) {
 	v = newImportView(c)
-	v.files, err = c.Uploaded()
+	v.Files, err = c.Uploaded()
 	v.DateOrder, v.Encoding = c.PostForm.Get("date_order"), c.PostForm.Get("encoding")
 	v.ChangedTimes = catalog.ChangedTimes(c.PostForm.Get("changed_times"))
 	v.OnConflict = catalog.OnConflict(c.PostForm.Get("on_conflict"))
@@ -156,8 +154,7 @@ func (p pages) previewImport(c *office.Call) error {
 
 // showPreview says what the files would do, or what is wrong with them. Again is why it is shown a second time, if it is.
 func (p pages) showPreview(c *office.Call, v importView, again error) (err error) {
-	v.Kept = office.Carry(v.files)
-	v.Report, err = importer.Upload(c.Context(), p.importCatalog(c), v.Options, true, v.files)
+	v.Report, err = importer.Upload(c.Context(), p.importCatalog(c), v.Options, true, v.Files)
 	if problems, ok := errors.AsType[catalog.Problems](err); ok {
 		v.Problems = problems[:min(len(problems), mostListed)]
 		err = fault.New(fault.Invalid, "%s", notImported(len(problems)))
@@ -196,7 +193,7 @@ func (p pages) applyImport(c *office.Call) error {
 		return c.Refuse(err, importPage, v)
 	}
 	previewed := p.importCatalog(c).AsPreviewed(cmp.Or(c.PostForm.Get("digest"), "none"))
-	v.Report, err = importer.Upload(c.Context(), previewed, v.Options, false, v.files)
+	v.Report, err = importer.Upload(c.Context(), previewed, v.Options, false, v.Files)
 	if web.Refused(err) {
 		return p.showPreview(c, v, err)
 	}

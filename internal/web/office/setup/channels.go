@@ -1,13 +1,11 @@
 package setup
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/text/names"
 	"github.com/usher-cinema/usher/internal/text/walltime"
@@ -103,14 +101,4 @@ func partnerOptions(v *catalog.Venue) (options []option) {
 		}
 	}
 	return options
-}
-
-// redenominateChannels keeps the figures of the channels' fees in another currency.
-func redenominateChannels(v *catalog.Venue, code string) {
-	v.Channels = slices.Clone(v.Channels)
-	for i, t := range v.Channels {
-		if t.Fee != nil {
-			v.Channels[i].Fee = new(amounts.Redenominate(*t.Fee, v.Currency, code))
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/usher-cinema/usher/catalog"
@@ -191,22 +192,39 @@ func placeFields(v *catalog.Venue) []*field {
 
 // setCurrency changes v's currency. Its amounts keep their figures, and a locale that came from the currency follows it.
 func setCurrency(v *catalog.Venue, code string) {
-	for class, price := range v.Prices {
-		v.Prices[class] = amounts.Redenominate(price, v.Currency, code)
+	convert := func(minor int64) int64 { return amounts.Redenominate(minor, v.Currency, code) }
+	optional := func(price *int64) *int64 {
+		if price == nil {
+			return nil
+		}
+		return new(convert(*price))
 	}
-	redenominateTickets(v, code)
-	redenominateTax(v, code)
-	redenominateChannels(v, code)
-	v.AddOns = slices.Clone(v.AddOns)
-	for i, addOn := range v.AddOns {
-		v.AddOns[i].Price = amounts.Redenominate(addOn.Price, v.Currency, code)
+	byClass := func(prices map[string]int64) map[string]int64 {
+		prices = maps.Clone(prices)
+		for class, price := range prices {
+			prices[class] = convert(price)
+		}
+		return prices
 	}
-	v.Memberships = slices.Clone(v.Memberships)
-	for i, m := range v.Memberships {
-		v.Memberships[i].Price = amounts.Redenominate(m.Price, v.Currency, code)
-	}
+	v.Prices = byClass(v.Prices)
+	changeEach(&v.TicketTypes, func(t *catalog.TicketType) { t.Price, t.Prices = optional(t.Price), byClass(t.Prices) })
+	changeEach(&v.FamilyTickets, func(f *catalog.FamilyTicket) { f.Price, f.Prices = optional(f.Price), byClass(f.Prices) })
+	changeEach(&v.Formats, func(f *catalog.Format) { f.Surcharge = convert(f.Surcharge) })
+	changeEach(&v.TaxBands, func(b *catalog.TaxBand) { b.UpTo = convert(b.UpTo) })
+	changeEach(&v.TaxClasses, func(c *catalog.TaxClass) { c.UpTo = convert(c.UpTo) })
+	changeEach(&v.Channels, func(t *catalog.ChannelTerms) { t.Fee = optional(t.Fee) })
+	changeEach(&v.AddOns, func(a *catalog.AddOn) { a.Price = convert(a.Price) })
+	changeEach(&v.Memberships, func(m *catalog.Membership) { m.Price = convert(m.Price) })
 	if v.Locale == (catalog.Venue{Currency: v.Currency}).Cinema().Locale {
 		v.Locale = ""
 	}
-	v.Fee.Amount, v.Currency = amounts.Redenominate(v.Fee.Amount, v.Currency, code), code
+	v.Fee.Amount, v.Currency = convert(v.Fee.Amount), code
+}
+
+// changeEach replaces a list by a changed copy, since the stored cinema may share it.
+func changeEach[T any](list *[]T, change func(*T)) {
+	*list = slices.Clone(*list)
+	for i := range *list {
+		change(&(*list)[i])
+	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/text/amounts"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
@@ -19,13 +18,13 @@ const distributorsPath = filmsPath + "/distributors"
 var distributorsPage = newPage("distributors")
 
 func (p pages) distributorRoutes() []office.Route {
-	return office.ForRole(staff.Manager, []office.Route{
-		{Pattern: "GET " + distributorsPath, Shared: true, Handle: office.View(distributorsPage, p.distributorsView)},
+	return []office.Route{
+		{Pattern: "GET " + distributorsPath, Handle: office.View(distributorsPage, p.distributorsView)},
 		{
-			Pattern: "POST " + distributorsPath, Shared: true, Action: "Change a distributor's addresses",
+			Pattern: "POST " + distributorsPath, Action: "Change a distributor's addresses",
 			Handle: web.Load(p.distributorsView, p.saveDistributor),
 		},
-	})
+	}
 }
 
 // distributorsView is the list, or the form of the one that the address names.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/fault"
-	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/text/display"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
@@ -25,7 +24,7 @@ const (
 var priceListsPage, priceListPage = newPage("pricelists"), newPage("pricelist")
 
 func (p pages) priceListRoutes() []office.Route {
-	routes := office.ForRole(staff.Manager, []office.Route{
+	return []office.Route{
 		{Pattern: "GET " + priceListsPath, Menu: "Price lists", Handle: p.priceLists},
 		{Pattern: "GET " + priceListsPath + "/add", Handle: web.Load(p.newPriceListView, p.priceList)},
 		{Pattern: "POST " + priceListsPath + "/add", Action: "Add a price list", Handle: web.Load(p.newPriceListView, p.addPriceList)},
@@ -33,11 +32,7 @@ func (p pages) priceListRoutes() []office.Route {
 		{Pattern: "POST " + priceListPattern, Action: "Change a price list", Handle: web.Load(p.priceListView, p.savePriceList)},
 		{Pattern: "GET " + priceListPattern + "/remove", Handle: web.Load(p.priceListView, p.askToRemovePriceList)},
 		{Pattern: "POST " + priceListPattern + "/remove", Action: "Remove a price list", Handle: web.Load(p.priceListView, p.removePriceList)},
-	})
-	for i := range routes {
-		routes[i].Shared = true
 	}
-	return routes
 }
 
 // priceListView is a list with the cinemas that can use it. It has no name while it is being added.

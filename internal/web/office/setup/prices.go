@@ -113,30 +113,6 @@ func ticketCounts(name string, label i18n.Text, value *map[string]int) *field {
 // countSeparator is what people write in place of a semicolon. Only a number after it tells it from part of a name.
 var countSeparator = regexp.MustCompile(`(?:,|\+| and ) *(\d+ )`)
 
-// redenominateTickets keeps the figures of fixed prices, family tickets and formats in another currency.
-func redenominateTickets(v *catalog.Venue, code string) {
-	convert := func(price *int64, byClass map[string]int64) (*int64, map[string]int64) {
-		byClass = maps.Clone(byClass)
-		for class, amount := range byClass {
-			byClass[class] = amounts.Redenominate(amount, v.Currency, code)
-		}
-		if price != nil {
-			price = new(amounts.Redenominate(*price, v.Currency, code))
-		}
-		return price, byClass
-	}
-	v.TicketTypes, v.FamilyTickets, v.Formats = slices.Clone(v.TicketTypes), slices.Clone(v.FamilyTickets), slices.Clone(v.Formats)
-	for i, t := range v.TicketTypes {
-		v.TicketTypes[i].Price, v.TicketTypes[i].Prices = convert(t.Price, t.Prices)
-	}
-	for i, f := range v.FamilyTickets {
-		v.FamilyTickets[i].Price, v.FamilyTickets[i].Prices = convert(f.Price, f.Prices)
-	}
-	for i, f := range v.Formats {
-		v.Formats[i].Surcharge = amounts.Redenominate(f.Surcharge, v.Currency, code)
-	}
-}
-
 // optionalPrice is an amount for which an empty input differs from zero.
 func optionalPrice(name string, label i18n.Text, value **int64, v *catalog.Venue) *field {
 	var amount int64

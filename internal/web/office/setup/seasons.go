@@ -4,7 +4,6 @@ import (
 	"net/url"
 
 	"github.com/usher-cinema/usher/catalog"
-	"github.com/usher-cinema/usher/internal/admin/staff"
 	"github.com/usher-cinema/usher/internal/text/i18n"
 	"github.com/usher-cinema/usher/internal/web"
 	"github.com/usher-cinema/usher/internal/web/office"
@@ -15,11 +14,11 @@ const seasonsPath = filmsPath + "/seasons"
 var seasonsPage = newPage("seasons")
 
 func (p pages) seasonRoutes() []office.Route {
-	return office.ForRole(staff.Manager, []office.Route{
-		{Pattern: "GET " + seasonsPath, Shared: true, Handle: office.View(seasonsPage, p.seasonsView)},
-		{Pattern: "POST " + seasonsPath, Shared: true, Action: "Save a season", Handle: web.Load(p.seasonsView, p.saveSeason)},
-		{Pattern: "POST " + seasonsPath + "/remove", Shared: true, Action: "Delete a season", Handle: p.deleteSeason},
-	})
+	return []office.Route{
+		{Pattern: "GET " + seasonsPath, Handle: office.View(seasonsPage, p.seasonsView)},
+		{Pattern: "POST " + seasonsPath, Action: "Save a season", Handle: web.Load(p.seasonsView, p.saveSeason)},
+		{Pattern: "POST " + seasonsPath + "/remove", Action: "Delete a season", Handle: p.deleteSeason},
+	}
 }
 
 // seasonsView is the form of the season that the address names, or else the list with a form for a new one.

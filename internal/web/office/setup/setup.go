@@ -64,13 +64,12 @@ func Routes(a *app.App) []office.Route {
 		{Pattern: "GET " + couponsPath + "/{code}/withdraw", Handle: web.Load(p.couponView, p.askToWithdraw)},
 		{Pattern: "POST " + couponsPath + "/{code}/withdraw", Action: "Withdraw a coupon", Handle: p.withdraw},
 	}
-	routes = office.ForRole(staff.Manager, slices.Concat(routes, p.pictureRoutes(), p.tabRoutes()))
+	routes = office.ForRole(staff.Manager, slices.Concat(
+		routes, p.pictureRoutes(), p.tabRoutes(), p.priceListRoutes(), p.distributorRoutes(), p.seasonRoutes()))
 	for i := range routes {
-		routes[i].Shared = strings.Contains(routes[i].Pattern, filmsPath) || strings.Contains(routes[i].Pattern, couponsPath)
+		_, path, _ := strings.Cut(routes[i].Pattern, " ")
+		routes[i].Shared = strings.HasPrefix(path, filmsPath) || strings.HasPrefix(path, couponsPath) || strings.HasPrefix(path, priceListsPath)
 	}
-	routes = append(routes, p.priceListRoutes()...)
-	routes = append(routes, p.distributorRoutes()...)
-	routes = append(routes, p.seasonRoutes()...)
 	list := office.Route{Pattern: "GET " + office.CinemasPath, Role: staff.Door, Filtered: true, Menu: "Cinemas", Handle: p.cinemas}
 	return slices.Insert(routes, 0, list)
 }

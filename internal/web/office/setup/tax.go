@@ -40,11 +40,9 @@ func taxCells(rate *catalog.Percent, class, code *string, v *catalog.Venue) []*f
 func taxClass(name string, label i18n.Text, class *string, v *catalog.Venue) *field {
 	var known []string
 	for _, c := range v.TaxClasses {
-		if !slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, c.Name) }) {
-			known = append(known, c.Name)
-		}
+		known = append(known, c.Name)
 	}
-	return oneOf(name, label, class, known)
+	return oneOf(name, label, class, distinct(known))
 }
 
 func taxBandCells(b *catalog.TaxBand, v *catalog.Venue) []*field {
@@ -105,15 +103,4 @@ func parseTaxParts(typed string) (map[string]catalog.Percent, error) {
 		parts[found[1]] = catalog.Percent(rate)
 	}
 	return parts, nil
-}
-
-// redenominateTax keeps the figures of the bands' limits in another currency.
-func redenominateTax(v *catalog.Venue, code string) {
-	v.TaxBands, v.TaxClasses = slices.Clone(v.TaxBands), slices.Clone(v.TaxClasses)
-	for i, band := range v.TaxBands {
-		v.TaxBands[i].UpTo = amounts.Redenominate(band.UpTo, v.Currency, code)
-	}
-	for i, class := range v.TaxClasses {
-		v.TaxClasses[i].UpTo = amounts.Redenominate(class.UpTo, v.Currency, code)
-	}
 }

@@ -3,7 +3,6 @@ package shows
 import (
 	"cmp"
 	"strconv"
-	"strings"
 
 	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/fault"
@@ -47,7 +46,7 @@ func (p pages) blockPlaces(c *office.Call) error {
 
 // typedCount reads a field in which nothing means none.
 func typedCount(c *office.Call, field string) (int, error) {
-	typed := strings.TrimSpace(c.PostFormValue(field))
+	typed := c.Typed(field)
 	count, err := strconv.Atoi(cmp.Or(typed, "0"))
 	if err != nil {
 		return 0, fault.New(fault.Invalid, "the number to block must be a whole one, not %.20q", typed)
