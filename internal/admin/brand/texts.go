@@ -46,7 +46,9 @@ func (s *Service) SetTexts(ctx context.Context, texts [len(Texts)]string) error 
 	return s.ChangePages(ctx, Pages{&texts[0], &texts[1], &texts[2]})
 }
 
-func (s *Service) setTexts(ctx context.Context, texts [len(Texts)]*string) error {
+// ChangePages replaces the texts that are given.
+func (s *Service) ChangePages(ctx context.Context, p Pages) error {
+	texts := [len(Texts)]*string{p.Terms, p.Privacy, p.Contact}
 	values := map[string]string{}
 	for i, text := range Texts {
 		if texts[i] == nil {
@@ -60,4 +62,17 @@ func (s *Service) setTexts(ctx context.Context, texts [len(Texts)]*string) error
 	}
 	defer s.invalidateCache()
 	return s.store.PutSettings(ctx, values)
+}
+
+// Pages are the [Texts] by name. In a change, one that is nil stays as it is, and an empty one is removed.
+type Pages struct {
+	Terms   *string `json:"terms,omitempty" doc:"The terms of sale, as plain text"`
+	Privacy *string `json:"privacy,omitempty"`
+	Contact *string `json:"contact,omitempty"`
+}
+
+// Pages returns all of the texts.
+func (s *Service) Pages(ctx context.Context) (Pages, error) {
+	stored, err := s.Get(ctx)
+	return Pages{new(stored.Text("terms")), new(stored.Text("privacy")), new(stored.Text("contact"))}, err
 }

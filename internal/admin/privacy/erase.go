@@ -41,14 +41,10 @@ func (s *Service) Erase(ctx context.Context, who booking.Person) (booking.Erasur
 	if err := s.eraseRelated(ctx, f); err != nil {
 		return booking.Erasure{}, err
 	}
-	if err := s.eraseSales(ctx, f); err != nil {
-		return booking.Erasure{}, engine.After("the erasure was begun", err)
-	}
-	if err := s.eraseOrders(ctx, f); err != nil {
-		return booking.Erasure{}, engine.After("the erasure was begun", err)
-	}
-	if err := s.eraseCustomers(ctx, f); err != nil {
-		return booking.Erasure{}, engine.After("the erasure was begun", err)
+	for _, erase := range []func(context.Context, *personRecords) error{s.eraseSales, s.eraseOrders, s.eraseCustomers} {
+		if err := erase(ctx, f); err != nil {
+			return booking.Erasure{}, engine.After("the erasure was begun", err)
+		}
 	}
 	erased := booking.Erasure{
 		Bookings: len(f.Bookings), Waitlist: len(f.Waitlist), Orders: len(f.Orders), GiftCards: len(f.GiftCards),

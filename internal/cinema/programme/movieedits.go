@@ -45,7 +45,7 @@ func (s *Service) AddMovie(ctx context.Context, release catalog.Release) (id cat
 // EditMovie changes a movie's title, details and opening. Edit is given them as they are stored, perhaps more than once.
 func (s *Service) EditMovie(ctx context.Context, id catalog.ID, edit func(*catalog.Release) error) (catalog.Report, error) {
 	return s.amend(ctx, func(d *draft) error {
-		was, err := d.tx.Movies.Get(ctx, id)
+		was, err := d.tx.MovieRecord(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -154,11 +154,11 @@ func (s *Service) MergeMovie(ctx context.Context, id, into catalog.ID) (catalog.
 		return catalog.Report{}, fault.New(fault.Invalid, "a film cannot be merged into itself")
 	}
 	return s.amend(ctx, func(d *draft) error {
-		gone, err := d.tx.Movies.Get(ctx, id)
+		gone, err := d.tx.MovieRecord(ctx, id)
 		if err != nil {
 			return err
 		}
-		kept, err := d.tx.Movies.Get(ctx, into)
+		kept, err := d.tx.MovieRecord(ctx, into)
 		if err != nil {
 			return err
 		}
@@ -192,7 +192,7 @@ func (s *Service) MergeMovie(ctx context.Context, id, into catalog.ID) (catalog.
 // DeleteMovie removes a movie that has no shows, with its pictures.
 func (s *Service) DeleteMovie(ctx context.Context, id catalog.ID) error {
 	_, err := s.amend(ctx, func(d *draft) error {
-		movie, err := d.tx.Movies.Get(ctx, id)
+		movie, err := d.tx.MovieRecord(ctx, id)
 		if err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func newLookups(tx *catalogstore.Tx) (l lookups) {
 		if former[key] == 0 {
 			return nil, err
 		}
-		movie, err := tx.Movies.Get(ctx, former[key])
+		movie, err := tx.MovieRecord(ctx, former[key])
 		return &movie, err
 	}
 	l.season.query = func(ctx context.Context, slug string) (catalog.Season, error) {

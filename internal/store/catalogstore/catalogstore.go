@@ -14,6 +14,7 @@ import (
 
 // Queries are the package's queries on one store.
 type Queries struct {
+	reads
 	db    sqldb.DB
 	plans *showstore.PlanCache
 	sales salestore.Queries
@@ -21,11 +22,15 @@ type Queries struct {
 
 // New returns the queries of a store.
 func New(st *store.Store) Queries {
-	return Queries{st.Fenced(), store.Cache[showstore.PlanCache](st), salestore.New(st)}
+	return Queries{reads{st.Fenced()}, st.Fenced(), store.Cache[showstore.PlanCache](st), salestore.New(st)}
 }
+
+// reads are the queries that are made both inside a transaction and outside one.
+type reads struct{ from sqldb.Reader }
 
 // Tx is a transaction in which the catalog is compared with changes to it, and perhaps written.
 type Tx struct {
+	reads
 	Cinemas CinemaTx
 	Movies  MovieTx
 	Shows   ShowTx
@@ -51,7 +56,7 @@ type ShowTx struct {
 // Edit runs work in a transaction. One that writes has the catalog to itself; a snapshot locks nothing.
 func (q Queries) Edit(ctx context.Context, mode sqldb.Mode, work func(*Tx) error) error {
 	return sqldb.Transact(ctx, q.db, mode, func(tx sqldb.Tx) error {
-		t := &Tx{Cinemas: CinemaTx{tx}, Movies: MovieTx{tx}, Shows: ShowTx{tx: tx}, store: q, tx: tx}
+		t := &Tx{reads: reads{tx}, Cinemas: CinemaTx{tx}, Movies: MovieTx{tx}, Shows: ShowTx{tx: tx}, store: q, tx: tx}
 		if mode == sqldb.Write {
 			t.Shows.forUpdate = " FOR UPDATE"
 		}

@@ -42,13 +42,8 @@ func (q Queries) BatchCodes(ctx context.Context, batch string) ([]catalog.BatchC
 }
 
 // Coupons returns the stored coupons that have these codes.
-func (t *Tx) Coupons(ctx context.Context, codes []string) ([]catalog.Coupon, error) {
-	return showstore.ReadCoupons(ctx, t.tx, codes)
-}
-
-// Coupons returns the stored coupons that have these codes.
-func (q Queries) Coupons(ctx context.Context, codes []string) ([]catalog.Coupon, error) {
-	return showstore.ReadCoupons(ctx, q.db, codes)
+func (r reads) Coupons(ctx context.Context, codes []string) ([]catalog.Coupon, error) {
+	return showstore.ReadCoupons(ctx, r.from, codes)
 }
 
 // NarrowedCoupons returns the coupons that name movies or cinemas.

@@ -29,13 +29,8 @@ func ReadDistributor(ctx context.Context, r sqldb.Reader, name string) (catalog.
 }
 
 // Distributor is [ReadDistributor].
-func (q Queries) Distributor(ctx context.Context, name string) (catalog.Distributor, error) {
-	return ReadDistributor(ctx, q.db, name)
-}
-
-// Distributor is [ReadDistributor].
-func (t *Tx) Distributor(ctx context.Context, name string) (catalog.Distributor, error) {
-	return ReadDistributor(ctx, t.tx, name)
+func (r reads) Distributor(ctx context.Context, name string) (catalog.Distributor, error) {
+	return ReadDistributor(ctx, r.from, name)
 }
 
 // Distributors lists by name those that have an address or a movie.

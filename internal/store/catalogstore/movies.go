@@ -46,17 +46,8 @@ func (q Queries) FindMovies(ctx context.Context, text string, w store.Window) ([
 }
 
 // MovieRecord reads a movie with its opening.
-func (q Queries) MovieRecord(ctx context.Context, id catalog.ID) (MovieRecord, error) {
-	return readMovieRecord(ctx, q.db, id)
-}
-
-// Get reads a movie with its opening.
-func (t MovieTx) Get(ctx context.Context, id catalog.ID) (MovieRecord, error) {
-	return readMovieRecord(ctx, t.tx, id)
-}
-
-func readMovieRecord(ctx context.Context, r sqldb.Reader, id catalog.ID) (MovieRecord, error) {
-	found, err := sqldb.List(ctx, r, scanMovieRecord, movieRecords+"WHERE id = $1", int64(id))
+func (r reads) MovieRecord(ctx context.Context, id catalog.ID) (MovieRecord, error) {
+	found, err := sqldb.List(ctx, r.from, scanMovieRecord, movieRecords+"WHERE id = $1", int64(id))
 	if err != nil || len(found) == 0 {
 		return MovieRecord{}, cmp.Or[error](err, fault.New(fault.NotFound, "there is no movie %s", id))
 	}

@@ -24,9 +24,10 @@ func (p PriceLists) rows() *sqldb.Rows {
 	return rows
 }
 
-func readPriceLists(ctx context.Context, r sqldb.Reader) (PriceLists, error) {
+// PriceLists returns them all.
+func (r reads) PriceLists(ctx context.Context) (PriceLists, error) {
 	all := PriceLists{}
-	return all, r.Query(ctx, func(row sqldb.Row) error {
+	return all, r.from.Query(ctx, func(row sqldb.Row) error {
 		var currency string
 		var lists []catalog.PriceList
 		err := sqldb.Scan(row, &currency, sqldb.FromJSON{Into: &lists})
@@ -34,14 +35,6 @@ func readPriceLists(ctx context.Context, r sqldb.Reader) (PriceLists, error) {
 		return err
 	}, "SELECT currency, lists FROM price_lists")
 }
-
-// PriceLists returns them all.
-func (q Queries) PriceLists(ctx context.Context) (PriceLists, error) {
-	return readPriceLists(ctx, q.db)
-}
-
-// PriceLists returns them all.
-func (t *Tx) PriceLists(ctx context.Context) (PriceLists, error) { return readPriceLists(ctx, t.tx) }
 
 // InCurrency returns the cinemas that have a currency.
 func (t CinemaTx) InCurrency(ctx context.Context, currency string) ([]*catalog.Cinema, error) {

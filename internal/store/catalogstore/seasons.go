@@ -22,8 +22,9 @@ func readSeasons(ctx context.Context, r sqldb.Reader, rest string, args ...any) 
 		"SELECT name, tag, description FROM seasons "+rest, args...)
 }
 
-func readSeason(ctx context.Context, r sqldb.Reader, slug string) (_ catalog.Season, found bool, err error) {
-	seasons, err := readSeasons(ctx, r, "WHERE slug = $1", slug)
+// Season returns the one with a slug, if there is one.
+func (r reads) Season(ctx context.Context, slug string) (_ catalog.Season, found bool, err error) {
+	seasons, err := readSeasons(ctx, r.from, "WHERE slug = $1", slug)
 	if len(seasons) == 0 {
 		return catalog.Season{}, false, err
 	}
@@ -33,16 +34,6 @@ func readSeason(ctx context.Context, r sqldb.Reader, slug string) (_ catalog.Sea
 // Seasons lists them all by name.
 func (q Queries) Seasons(ctx context.Context) ([]catalog.Season, error) {
 	return readSeasons(ctx, q.db, "ORDER BY slug")
-}
-
-// Season returns the one with a slug, if there is one.
-func (q Queries) Season(ctx context.Context, slug string) (_ catalog.Season, found bool, err error) {
-	return readSeason(ctx, q.db, slug)
-}
-
-// Season is [Queries.Season].
-func (t *Tx) Season(ctx context.Context, slug string) (_ catalog.Season, found bool, err error) {
-	return readSeason(ctx, t.tx, slug)
 }
 
 // CountSeasons says how many there are.

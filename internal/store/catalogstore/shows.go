@@ -134,3 +134,12 @@ func (t ShowTx) Delete(ctx context.Context, show catalog.ID) error {
 	}
 	return sqldb.RunIn(ctx, t.tx, "DELETE FROM shows WHERE id = $1", int64(show))
 }
+
+// ReplaceLink raises the number that a show's link is signed with. That follows the clock, so none is used twice after a restore.
+func (t ShowTx) ReplaceLink(ctx context.Context, show catalog.ID, now time.Time) error {
+	if err := showstore.ReviseShows(ctx, t.tx, show); err != nil {
+		return err
+	}
+	return sqldb.RunIn(ctx, t.tx, "UPDATE shows SET link_number = CASE WHEN link_number < $2 THEN $2 ELSE link_number + 1 END WHERE id = $1",
+		int64(show), now.UnixMicro())
+}
