@@ -85,7 +85,7 @@ func (w watchedCatalog) Apply(ctx context.Context, changes catalog.Changes, dryR
 	return w.Catalog.Apply(ctx, changes, dryRun)
 }
 
-func show(report catalog.Report, err error) error {
+func show[Report any](report Report, err error) error {
 	if err == nil {
 		fmt.Println(report)
 	}

@@ -37,13 +37,7 @@ func (moveInCommand) Help() string {
 }
 
 func (c moveInCommand) Run(ctx context.Context) error {
-	return c.withExisting(ctx, func(st *store.Store) error {
-		report, err := c.load(ctx, st)
-		if err == nil {
-			fmt.Println(report)
-		}
-		return err
-	})
+	return c.withExisting(ctx, func(st *store.Store) error { return show(c.load(ctx, st)) })
 }
 
 func (c moveInCommand) load(ctx context.Context, st *store.Store) (report booking.MovedIn, err error) {

@@ -154,11 +154,10 @@ func (t MovieTx) Delete(ctx context.Context, movie catalog.ID) error {
 	if err := imagestore.DeletePictures(ctx, t.tx, movie); err != nil {
 		return err
 	}
-	if _, err := t.tx.Exec(ctx, "DELETE FROM sale_alerts WHERE movie_id = $1", int64(movie)); err != nil {
-		return err
-	}
-	if _, err := t.tx.Exec(ctx, "DELETE FROM imported_shows WHERE movie_id = $1", int64(movie)); err != nil {
-		return err
+	for _, table := range []string{"sale_alerts", "imported_shows"} {
+		if _, err := t.tx.Exec(ctx, "DELETE FROM "+table+" WHERE movie_id = $1", int64(movie)); err != nil {
+			return err
+		}
 	}
 	return sqldb.RunIn(ctx, t.tx, "DELETE FROM movies WHERE id = $1", int64(movie))
 }

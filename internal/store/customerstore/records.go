@@ -1,6 +1,7 @@
 package customerstore
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -55,11 +56,8 @@ func byID(ctx context.Context, r sqldb.Reader, id catalog.ID) (*booking.Customer
 	var where sqldb.Where
 	where.Add("c.id = ?", int64(id))
 	found, err := read(ctx, r, &where, 1)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(found) == 0:
-		return nil, ErrNoCustomer
+	if err != nil || len(found) == 0 {
+		return nil, cmp.Or[error](err, ErrNoCustomer)
 	}
 	return found[0], nil
 }

@@ -1,6 +1,7 @@
 package documentstore
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -141,9 +142,7 @@ func (n *numbering) begin(ctx context.Context, year financialYear, before *Serie
 		if !used {
 			break
 		}
-		if s.cause == "" {
-			s.cause = taken
-		}
+		s.cause = cmp.Or(s.cause, taken)
 	}
 	if before != nil {
 		s.cause = full

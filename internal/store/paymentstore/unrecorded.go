@@ -1,6 +1,7 @@
 package paymentstore
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -73,11 +74,8 @@ func (q Queries) CountUnresolved(ctx context.Context) (n int, err error) {
 // Unrecorded returns one.
 func (q Queries) Unrecorded(ctx context.Context, account, charge string) (Unrecorded, error) {
 	found, err := sqldb.List(ctx, q.db, scanUnrecorded, selectUnrecorded+"WHERE account = $1 AND charge = $2", account, charge)
-	if err == nil && len(found) == 0 {
-		err = fault.New(fault.NotFound, "there is no such payment")
-	}
-	if err != nil {
-		return Unrecorded{}, err
+	if len(found) == 0 {
+		return Unrecorded{}, cmp.Or[error](err, fault.New(fault.NotFound, "there is no such payment"))
 	}
 	return found[0], nil
 }
