@@ -18,7 +18,7 @@ func TestACommitWritesNothingUnlessItsConditionHoldsAndItsRowsAreThere(t *testin
 				return err
 			}
 			defer tx.Rollback()
-			if err := tx.Require(t.Context(), "(SELECT n FROM counts WHERE name = 'a') = $1", n); err != nil {
+			if err := tx.Expect(t.Context(), "(SELECT n FROM counts WHERE name = 'a') = $1", n); err != nil {
 				return err
 			}
 			return tx.Commit(t.Context(), sets...)

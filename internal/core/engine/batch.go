@@ -95,7 +95,7 @@ func (b *batch) settle(ctx context.Context) error {
 		decided = !b.wantsRecords()
 	}
 	if decided {
-		if err := b.confirm(ctx, now); !errors.Is(err, sqldb.ErrStale) {
+		if err := b.verify(ctx, now); !errors.Is(err, sqldb.ErrStale) {
 			return err
 		}
 	}

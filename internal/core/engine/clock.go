@@ -29,11 +29,17 @@ func (c *clock) now() time.Time {
 	return SystemClock().Round(0)
 }
 
-// sync takes the time that the database has just given, which is zero if it has no clock, and returns the present.
-func (c *clock) sync(stored time.Time) time.Time {
+// sync takes the time that the database has just given, which is zero if it has no clock.
+func (c *clock) sync(stored time.Time) {
+	if !stored.IsZero() {
+		c.origin.Store(stored.UnixNano() - int64(time.Since(started)))
+	}
+}
+
+// at is the time of a query in which the database has given this one.
+func (c *clock) at(stored time.Time) time.Time {
 	if c.injected != nil || stored.IsZero() {
 		return c.now()
 	}
-	c.origin.Store(stored.UnixNano() - int64(time.Since(started)))
 	return stored
 }

@@ -1,7 +1,7 @@
 // Package engine runs decisions about shows and orders, and answers only once the database agrees.
 //
 // Commands that arrive while a commit is in flight share the next one. A batch is decided
-// on the streams in memory, and then confirmed in one round trip: by a read of the stored heads if it
+// on the streams in memory, and then verified in one round trip: by a read of the stored heads if it
 // changed nothing, and otherwise by a commit that depends on them. If memory was behind, or a decision
 // needs more records, the batch is undone, caught up under the heads' locks and decided again.
 //

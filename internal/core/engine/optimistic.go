@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/usher-cinema/usher/internal/store/salestore"
@@ -11,9 +12,9 @@ import (
 // clockSlack is how far behind the database's time a decision may be, if no deadline lies between.
 const clockSlack = 100 * time.Millisecond
 
-// confirm has the database agree, in one round trip, with decisions that were made on memory alone.
+// verify has the database agree, in one round trip, with decisions that were made on memory alone.
 // It fails with [sqldb.ErrStale] if memory or its time was behind, or a head is locked.
-func (b *batch) confirm(ctx context.Context, decidedAt time.Time) error {
+func (b *batch) verify(ctx context.Context, decidedAt time.Time) error {
 	valid := salestore.Period{From: decidedAt, To: decidedAt.Add(clockSlack)}
 	if !b.firstDeadline.IsZero() && !b.firstDeadline.After(valid.To) {
 		valid.To = b.firstDeadline.Add(-time.Microsecond)
@@ -36,19 +37,25 @@ func (b *batch) confirm(ctx context.Context, decidedAt time.Time) error {
 	if b.clock.injected != nil {
 		valid = salestore.Period{}
 	}
-	if err := tx.Require(ctx, b.streams, b.marks, valid); err != nil {
+	if err := tx.Expect(ctx, b.streams, b.marks, valid); err != nil {
 		return err
 	}
-	return b.commit(ctx, tx, changes)
+	err = b.commit(ctx, tx, changes)
+	if errors.Is(err, sqldb.ErrUnknownCommit) {
+		// It may still be on its way, with no lock for the next try to wait for. After its period it can store nothing.
+		time.Sleep(min(valid.To.Sub(b.Now()), clockSlack))
+	}
+	return err
 }
 
-// checkHeads confirms decisions that have changed nothing.
+// checkHeads verifies decisions that have changed nothing.
 func (b *batch) checkHeads(ctx context.Context, valid salestore.Period) error {
 	heads, stored, err := b.store.Peek(ctx, b.ids())
 	if err != nil {
 		return err
 	}
-	current := valid.Contains(b.clock.sync(stored))
+	b.clock.sync(stored)
+	current := valid.Contains(b.clock.at(stored))
 	for _, stream := range b.streams {
 		current = current && heads[stream.StreamID].Same(stream.Head)
 	}

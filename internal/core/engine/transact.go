@@ -37,13 +37,12 @@ func (b *batch) transact(ctx context.Context, lock salestore.Lock) error {
 	b.boundClaims(tx, lock)
 
 	var heads map[catalog.ID]rules.Head
-	var now time.Time
+	var stored time.Time
 	shared := b.shared(b.Now())
 	b.contended = b.contended || len(shared) > 1
 	err = tx.Pipeline(ctx,
 		func() (err error) {
-			heads, now, err = tx.Heads(ctx, b.ids())
-			now = b.clock.sync(now)
+			heads, stored, err = tx.Heads(ctx, b.ids())
 			return err
 		},
 		func() error { return tx.ReadAhead(ctx, shared) },
@@ -51,6 +50,10 @@ func (b *batch) transact(ctx context.Context, lock salestore.Lock) error {
 	if err != nil {
 		return err
 	}
+	if b.records.Wanted.Allowances == nil { // or the answer may have waited for their locks since it read the time
+		b.clock.sync(stored)
+	}
+	now := b.clock.at(stored)
 	if err := b.catchUp(ctx, tx, heads, lock, now); err != nil {
 		return err
 	}
@@ -67,7 +70,8 @@ func (b *batch) transact(ctx context.Context, lock salestore.Lock) error {
 // wantsRecords reports whether the decisions wait for something to be looked up.
 func (b *batch) wantsRecords() bool {
 	wanted := &b.records.Wanted
-	return wanted.Blocking() || wanted.Reported != nil && !(b.trustsIndex && b.records.ReportedWillBeStored())
+	leftToIndex := b.trustsIndex && b.records.ReportedWillBeStored()
+	return wanted.Blocking() || wanted.Reported != nil && !leftToIndex
 }
 
 // fetchWanted fetches the records that decisions want, and decides again, until none is wanted.

@@ -25,7 +25,7 @@ func (s *Show) couponOf(b *booking.Booking) (*Coupon, error) {
 	coupon, err := s.coupon(b.Coupon)
 	switch {
 	case errors.Is(err, errWanted):
-		if b.Coupon == s.limitedCoupon {
+		if b.Coupon == s.limitedCoupon && !slices.ContainsFunc(private.Of(b).Claims, isPassUse) { // passes are locked first
 			_ = s.lockClaims([]private.Claim{{Key: couponPrefix + b.Coupon}})
 		}
 	case coupon != nil && coupon.Uses > 0 && coupon.UsesPerBuyer == 0:

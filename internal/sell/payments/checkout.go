@@ -261,8 +261,12 @@ func describe(o *sales.Order) string {
 	var parts []string
 	for i, b := range o.Bookings {
 		if show := o.Shows[i]; b.Status == booking.Pending {
+			day := l.Time(show.Start, "2 Jan")
+			if l.RightToLeft { // a month's name would reorder the numbers around it, on a page whose direction is not ours to set
+				day = show.Start.Format(time.DateOnly)
+			}
 			parts = append(parts, fmt.Sprintf("%s, %s, %s: %s",
-				show.Movie.Title, show.Cinema.Name, l.Time(show.Start, "2 Jan")+show.Start.Format(" 15:04"), display.Words(b.Seats).In(l)))
+				show.Movie.Title, show.Cinema.Name, day+show.Start.Format(" 15:04"), display.Words(b.Seats).In(l)))
 		}
 	}
 	if parts == nil {

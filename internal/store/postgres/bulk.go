@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
@@ -12,7 +11,7 @@ import (
 )
 
 // queueRows adds a statement for each set, with an array for each of its columns.
-func queueRows(batch *pgx.Batch, sets []*sqldb.Rows) {
+func (t *tx) queueRows(sets []*sqldb.Rows) {
 	for _, set := range sets {
 		if set.Len() == 0 {
 			continue
@@ -21,9 +20,14 @@ func queueRows(batch *pgx.Batch, sets []*sqldb.Rows) {
 		for i := range columns {
 			columns[i] = column{set, i}
 		}
-		statement := batch.Queue(set.SQL("postgres", func() string { return buildSQL(set) }), columns...)
+		statement := t.next.Queue(set.SQL("postgres", func() string { return buildSQL(set) }), columns...)
 		if !set.Deletes {
-			statement.Exec(func(tag pgconn.CommandTag) error { return set.Check(tag.RowsAffected()) })
+			statement.Exec(func(tag pgconn.CommandTag) error {
+				if t.isStale() {
+					return nil // none was to be written
+				}
+				return set.Check(tag.RowsAffected())
+			})
 		}
 	}
 }

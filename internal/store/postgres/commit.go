@@ -52,7 +52,7 @@ func (t *tx) commit(ctx context.Context, last []*sqldb.Rows) (err error) {
 	committing.Store(true)
 	if last != nil { // rows that cannot be written fail by themselves, and the server then skips the commit
 		err = t.send(ctx, func(batch *pgx.Batch) {
-			queueRows(batch, last)
+			t.queueRows(last)
 			batch.Queue("COMMIT")
 		})
 	} else {

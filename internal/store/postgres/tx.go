@@ -43,6 +43,8 @@ type tx struct {
 	next  *pgx.Batch
 	begun bool
 	db    *DB
+	// stale has the verdict of Expect, if any, once that was sent. It is empty if the condition holds.
+	stale *string
 	// await is set while a step of a pipeline runs. It returns once the other steps have had their turn and next was sent.
 	await func() error
 }
@@ -65,22 +67,17 @@ func (db *DB) Begin(ctx context.Context, mode sqldb.Mode) (sqldb.Tx, error) {
 	return t, nil
 }
 
-func (t *tx) Lock(rows *sqldb.Rows) { queueRows(t.next, []*sqldb.Rows{rows}) }
+func (t *tx) Lock(rows *sqldb.Rows) { t.queueRows([]*sqldb.Rows{rows}) }
 
 func (t *tx) LimitWaits() { t.next.Queue("SELECT set_config('lock_timeout', '100ms', true)") }
 
-// Require leaves its verdict in a setting, by which the rows that travel with it are passed over.
-// An error would stop them too, but the server would log each one.
-func (t *tx) Require(_ context.Context, condition string, args ...any) error {
+// Expect leaves its verdict in a setting, by which the rows that travel with it are passed over.
+// An error would stop them too, but the server would log each one, and pgx would prepare every statement anew.
+func (t *tx) Expect(_ context.Context, condition string, args ...any) error {
+	stale := new(string)
+	t.stale = stale
 	t.next.Queue("SELECT set_config('usher.stale', CASE WHEN "+condition+" THEN '' ELSE 'on' END, true)", args...).
-		QueryRow(func(row pgx.Row) error {
-			var stale string
-			err := row.Scan(&stale)
-			if stale != "" {
-				return sqldb.ErrStale
-			}
-			return err
-		})
+		QueryRow(func(row pgx.Row) error { return row.Scan(stale) })
 	return nil
 }
 
@@ -105,8 +102,14 @@ func (t *tx) flush(ctx context.Context) error {
 	}
 	batch := t.next
 	t.next, t.begun = new(pgx.Batch), beginSQL[t.mode] != nil
-	return classify(t.conn.SendBatch(ctx, batch).Close())
+	err := classify(t.conn.SendBatch(ctx, batch).Close())
+	if t.isStale() {
+		return sqldb.ErrStale
+	}
+	return err
 }
+
+func (t *tx) isStale() bool { return t.stale != nil && *t.stale != "" }
 
 func (t *tx) Query(ctx context.Context, each func(sqldb.Row) error, sql string, args ...any) error {
 	return t.send(ctx, func(batch *pgx.Batch) {
@@ -142,7 +145,7 @@ func (t *tx) Exec(ctx context.Context, sql string, args ...any) (changed int64, 
 }
 
 func (t *tx) Apply(ctx context.Context, sets ...*sqldb.Rows) error {
-	return t.send(ctx, func(batch *pgx.Batch) { queueRows(batch, sets) })
+	return t.send(ctx, func(*pgx.Batch) { t.queueRows(sets) })
 }
 
 // The transaction statuses that the server reports.

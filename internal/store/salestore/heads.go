@@ -61,7 +61,7 @@ func (q Queries) Peek(ctx context.Context, shows []int64) (map[catalog.ID]rules.
 	return (&Tx{store: q, tx: tx}).Heads(ctx, shows)
 }
 
-// currentCondition builds that of Require. It names each head as headName does.
+// currentCondition builds that of Expect. It names each head as headName does.
 func currentCondition(dialect sqldb.Dialect, match string) string {
 	return fmt.Sprintf(`(SELECT count(*) FROM (SELECT 1 FROM show_heads
 			WHERE show_id %s AND show_id || ' ' || version || ' ' || clock %s FOR UPDATE SKIP LOCKED) AS heads) = $3
@@ -82,9 +82,9 @@ type Period struct{ From, To time.Time }
 // Contains reports whether an instant is in the period.
 func (p Period) Contains(at time.Time) bool { return !at.Before(p.From) && !at.After(p.To) }
 
-// Require takes the place of Heads, and costs no round trip. The transaction fails with [sqldb.ErrStale] unless
+// Expect takes the place of Heads, and costs no round trip. The transaction fails with [sqldb.ErrStale] unless
 // the streams' stored heads are those of their marks, nobody has locked any, and the database's clock is within a period, if one is given.
-func (t *Tx) Require(ctx context.Context, streams []*rules.Stream, marks []rules.Mark, within Period) error {
+func (t *Tx) Expect(ctx context.Context, streams []*rules.Stream, marks []rules.Mark, within Period) error {
 	ids, names := make([]int64, len(streams)), make([]string, len(streams))
 	for i, stream := range streams {
 		ids[i], names[i] = int64(stream.StreamID), headName(stream.StreamID, marks[i].Head)
@@ -94,6 +94,6 @@ func (t *Tx) Require(ctx context.Context, streams []*rules.Stream, marks []rules
 		condition, args = t.store.oneCurrent, []any{ids[0], names[0]}
 	}
 	t.subscribed = t.store.jobs.Subscribed()
-	return t.tx.Require(ctx, condition,
+	return t.tx.Expect(ctx, condition,
 		append(args, int64(len(streams)), t.subscribed, sqldb.Micros(within.From), cmp.Or(sqldb.Micros(within.To), math.MaxInt64))...)
 }

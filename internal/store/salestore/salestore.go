@@ -20,7 +20,7 @@ type Queries struct {
 	jobs               jobstore.Queries
 	members            *memberstore.Cache
 	oneHead, manyHeads [4]string
-	// oneCurrent and manyCurrent are the conditions of Require.
+	// oneCurrent and manyCurrent are the conditions of Expect.
 	oneCurrent, manyCurrent string
 }
 

@@ -58,9 +58,9 @@ type Tx interface {
 	// QueryEach runs a query once for each position in some lists, which give its arguments. The rows come in no order.
 	// It is one statement where statements cost.
 	QueryEach(ctx context.Context, each func(Row) error, sql string, lists ...[]int64) error
-	// Require has the transaction fail with ErrStale, having written nothing, unless a condition in SQL holds.
-	// The check travels with the next statement, which may be the commit.
-	Require(ctx context.Context, condition string, args ...any) error
+	// Expect has the transaction fail with ErrStale unless a condition in SQL holds. The check travels with the next
+	// statement. If that is the commit, it then writes none of its rows, and otherwise the caller must roll back.
+	Expect(ctx context.Context, condition string, args ...any) error
 	// Exec runs a statement and returns how many rows it changed.
 	Exec(ctx context.Context, sql string, args ...any) (int64, error)
 	// Apply writes each set of rows in order. It fails with ErrConflict unless every row was written.
@@ -109,7 +109,7 @@ type Dialect struct {
 var (
 	// ErrConflict is a write that met a row it did not expect, or missed one that it did.
 	ErrConflict = errors.New("the write conflicts with stored rows")
-	// ErrStale is a condition of [Tx.Require] that does not hold.
+	// ErrStale is a condition of [Tx.Expect] that does not hold.
 	ErrStale = errors.New("the database is no longer as it was expected to be")
 	// ErrContended is a lock that was not had in time, or a deadlock. Trying again may work.
 	ErrContended = errors.New("the database is contended")

@@ -36,7 +36,7 @@ func (t *tx) QueryEach(ctx context.Context, each func(sqldb.Row) error, sql stri
 	return nil
 }
 
-func (t *tx) Require(ctx context.Context, condition string, args ...any) error {
+func (t *tx) Expect(ctx context.Context, condition string, args ...any) error {
 	return sqldb.Require(ctx, t, sqldb.ErrStale, []any{new(int64)}, "SELECT 1 WHERE "+condition, args...)
 }
 

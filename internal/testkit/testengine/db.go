@@ -139,10 +139,10 @@ func (t *tx) Pipeline(_ context.Context, steps ...func() error) error {
 	return nil
 }
 
-// Require is sent at once, so that its locks are taken when the tap sees it.
-func (t *tx) Require(ctx context.Context, condition string, args ...any) error {
+// Expect is sent at once, so that its locks are taken when the tap sees it.
+func (t *tx) Expect(ctx context.Context, condition string, args ...any) error {
 	return t.query(condition, func() error {
-		if err := t.real.Require(ctx, condition, args...); err != nil {
+		if err := t.real.Expect(ctx, condition, args...); err != nil {
 			return err
 		}
 		return t.real.Apply(ctx)
