@@ -80,18 +80,15 @@ func (r DocumentsReport) count() (documents int) {
 	return documents
 }
 
-func (r *DocumentsReport) list(ctx context.Context, period *documentstore.Period, tallies map[int64]documentstore.Tally, most int) error {
+func (r *DocumentsReport) list(ctx context.Context, period *documentstore.Period, tallies map[int64]documentstore.Tally, most int) (err error) {
+	r.Items = slices.Grow(r.Items, min(r.count(), most))
 	byName := func(a, b int64) int { return cmp.Compare(period.Series[a].Name, period.Series[b].Name) }
 	for _, id := range slices.SortedFunc(maps.Keys(tallies), byName) {
 		r.Series = append(r.Series, period.Series[id].Series)
-		if len(r.Items) == most {
-			continue
-		}
-		documents, err := period.Documents(ctx, id, tallies[id].First, tallies[id].Last, most-len(r.Items))
+		r.Items, err = period.AppendDocuments(ctx, r.Items, id, tallies[id].First, tallies[id].Last, most)
 		if err != nil {
 			return err
 		}
-		r.Items = append(r.Items, documents...)
 	}
 	return nil
 }

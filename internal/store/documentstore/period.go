@@ -52,8 +52,22 @@ func ReadDays(ctx context.Context, r sqldb.Reader, from, to int64) (Days, error)
 		invoices, credit_notes, total, tax FROM document_days WHERE day BETWEEN $1 AND $2`, from, to)
 }
 
-// Documents reads up to limit of the period's documents in one series, from one serial to another.
-func (p *Period) Documents(ctx context.Context, series, first, last int64, limit int) ([]booking.Document, error) {
+// documentsAtOnce bounds the records that are in memory beside the documents that are made of them.
+const documentsAtOnce = 1000
+
+// AppendDocuments adds those of the period in one series, from one serial to another, until the list is as long as most.
+func (p *Period) AppendDocuments(ctx context.Context, list []booking.Document, series, first, last int64, most int) ([]booking.Document, error) {
+	for len(list) < most && first <= last {
+		some, err := p.documents(ctx, series, first, last, min(most-len(list), documentsAtOnce))
+		if len(some) == 0 || err != nil {
+			return list, err
+		}
+		list, first = append(list, some...), some[len(some)-1].Serial+1
+	}
+	return list, nil
+}
+
+func (p *Period) documents(ctx context.Context, series, first, last int64, limit int) ([]booking.Document, error) {
 	records, err := Decoder{}.list(ctx, p.r,
 		"WHERE series = $1 AND serial BETWEEN $2 AND $3 AND day BETWEEN $4 AND $5 AND letterhead = ANY($6) ORDER BY serial LIMIT $7",
 		series, first, last, p.from, p.to, p.letterheads, int64(limit))
