@@ -90,6 +90,15 @@ func (s *Service) Distributor(ctx context.Context, c access.Caller, q Query) (re
 	return report, err
 }
 
+// BoxOffice is the items of [Service.Distributor].
+func (s *Service) BoxOffice(ctx context.Context, c access.Caller, q Query) (rows []BoxOffice, err error) {
+	_, err = s.read(ctx, c, q, func(ctx context.Context, r snapshot) (err error) {
+		rows, err = r.boxOffice(ctx, q)
+		return err
+	})
+	return rows, err
+}
+
 func (r snapshot) boxOffice(ctx context.Context, q Query) ([]BoxOffice, error) {
 	shows, all, err := r.showsByWeek(ctx)
 	if err != nil {
@@ -109,7 +118,9 @@ func (r snapshot) boxOffice(ctx context.Context, q Query) ([]BoxOffice, error) {
 	}
 	sums := sumsByLabel[BoxOffice]{}
 	for some := range slices.Chunk(r.Cinemas, r.cinemasAtOnce()) {
-		err := sqldb.ForEach(ctx, r, some, func(c *catalog.Cinema) error { return r.addShows(ctx, sums, c, shows[c.ID], all, films) })
+		err := sqldb.ForEach(ctx, r, some, func(c *catalog.Cinema) error {
+			return r.addShows(ctx, sums, c, shows[c.ID], all, films, q.DetailsFrom)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -137,9 +148,9 @@ func (r snapshot) showsByWeek(ctx context.Context) (map[catalog.ID][]reportstore
 	shows, movies := map[catalog.ID][]reportstore.ReportedShow{}, map[catalog.ID]bool{}
 	err := sqldb.ForEach(ctx, r, r.Cinemas, func(cinema *catalog.Cinema) error {
 		_, until := r.timeRange(cinema)
-		found, err := r.Shows(ctx, cinema, r.firstWeekBegins(cinema), until)
-		shows[cinema.ID] = withoutCancelled(found)
-		for _, show := range shows[cinema.ID] {
+		found, err := r.Screenings(ctx, cinema, r.firstWeekBegins(cinema), until)
+		shows[cinema.ID] = found
+		for _, show := range found {
 			movies[show.Movie.ID] = true
 		}
 		return err
@@ -153,7 +164,7 @@ func (r snapshot) showsByWeek(ctx context.Context) (map[catalog.ID][]reportstore
 
 // addShows adds what one cinema's shows brought to some films.
 func (r snapshot) addShows(ctx context.Context, sums sumsByLabel[BoxOffice], cinema *catalog.Cinema, shows []reportstore.ReportedShow,
-	all lineups, films map[catalog.ID]*catalogstore.MovieRecord,
+	all lineups, films map[catalog.ID]*catalogstore.MovieRecord, detailsFrom DayNumber,
 ) error {
 	shows = slices.DeleteFunc(shows, func(show reportstore.ReportedShow) bool {
 		return !slices.ContainsFunc(all[show.Movie.ID].films, func(film *catalogstore.MovieRecord) bool { return films[film.ID] != nil })
@@ -166,6 +177,9 @@ func (r snapshot) addShows(ctx context.Context, sums sumsByLabel[BoxOffice], cin
 	}
 	sold := map[slot]bool{}
 	add := func(at slot, ticketType string, figures BoxOffice) {
+		if at.day < detailsFrom {
+			ticketType = ""
+		}
 		l := all[at.movie]
 		for i, film := range l.films {
 			if films[film.ID] != nil {
@@ -178,6 +192,9 @@ func (r snapshot) addShows(ctx context.Context, sums sumsByLabel[BoxOffice], cin
 	}
 	for _, show := range shows {
 		at := slot{show.Movie.ID, dayAt(cinema, show.Start), show.Screen}
+		if at.day < detailsFrom {
+			at.screen = ""
+		}
 		sold[at] = sold[at] || len(sales[show.ID]) > 0
 		for ticketType, t := range sales[show.ID] {
 			add(at, ticketType, BoxOffice{

@@ -21,6 +21,8 @@ type Query struct {
 	Movie catalog.ID
 	// Distributor narrows the distributor's return to the films of one, by name.
 	Distributor string
+	// DetailsFrom is the first day that the distributor's return tells screens and ticket types apart for. Default: all.
+	DetailsFrom DayNumber
 	// By is for occupancy. Default: ByShow.
 	By Grouping
 	// StopAfter lets a list of bookings, refunds or documents end once it has more than so many rows. Default: it is whole.

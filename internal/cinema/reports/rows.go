@@ -53,20 +53,23 @@ type Summable[R any] interface {
 }
 
 // sumsByLabel has a sum for each set of labels.
-type sumsByLabel[R Summable[R]] map[R]R
+type sumsByLabel[R Summable[R]] map[R]*R
 
 func (t sumsByLabel[R]) add(labels, figures R) {
-	sum, found := t[labels]
-	if !found {
-		sum = labels
+	sum := t[labels]
+	if sum == nil {
+		sum = new(labels)
+		t[labels] = sum
 	}
-	t[labels] = sum.plus(figures)
+	*sum = (*sum).plus(figures)
 }
 
 // rows is never nil.
 func (t sumsByLabel[R]) rows() []R {
-	rows := slices.AppendSeq(make([]R, 0, len(t)), maps.Values(t))
-	slices.SortFunc(rows, R.compare)
+	rows := make([]R, len(t))
+	for i, sum := range slices.SortedFunc(maps.Values(t), func(a, b *R) int { return (*a).compare(*b) }) {
+		rows[i] = *sum
+	}
 	return rows
 }
 

@@ -7,9 +7,12 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/cinema/reports"
 	"github.com/usher-cinema/usher/internal/core/access"
+	"github.com/usher-cinema/usher/internal/store/returnstore"
 	"github.com/usher-cinema/usher/internal/text/names"
 )
 
@@ -23,10 +26,36 @@ type Drafts struct {
 	Unclaimed []string `json:"films_without_distributor,omitempty"`
 }
 
-// account is one distributor's rows: those of the period, and those of earlier days as they are now and as they were returned.
+// account is one distributor's figures.
 type account struct {
-	name             string
-	items, is, given []reports.BoxOffice
+	name string
+	// items are the rows of the period.
+	items []reports.BoxOffice
+	// unreturned has the figures of earlier days as they are now, less what was returned for them.
+	unreturned map[filmDay]reports.BoxOffice
+	// titles has the latest of each film, since one that is renamed has not changed.
+	titles map[catalog.ID]string
+}
+
+type filmDay struct {
+	movie    catalog.ID
+	day      reports.DayNumber
+	currency string
+}
+
+func (a *account) subtract(row reports.BoxOffice) {
+	key := filmDay{row.MovieID, row.Day, row.Currency}
+	a.unreturned[key], a.titles[row.MovieID] = a.unreturned[key].Minus(row), row.Movie
+}
+
+func (a *account) subtractReturn(cinema *catalog.Cinema, record returnstore.Record, covered map[reports.DayNumber]bool) error {
+	earlier, err := statementOf(cinema, record)
+	for _, row := range earlier.all() {
+		if covered[row.Day] {
+			a.subtract(row)
+		}
+	}
+	return err
 }
 
 func (s *Service) draft(ctx context.Context, p plan) (Drafts, error) {
@@ -38,7 +67,9 @@ func (s *Service) draft(ctx context.Context, p plan) (Drafts, error) {
 	accounts := map[string]*account{}
 	accountOf := func(name string) *account {
 		key := names.Key(name)
-		accounts[key] = cmp.Or(accounts[key], &account{})
+		if accounts[key] == nil {
+			accounts[key] = &account{unreturned: map[filmDay]reports.BoxOffice{}, titles: map[catalog.ID]string{}}
+		}
 		accounts[key].name = name
 		return accounts[key]
 	}
@@ -53,16 +84,21 @@ func (s *Service) draft(ctx context.Context, p plan) (Drafts, error) {
 	for _, record := range records {
 		cover(record.First, record.Last)
 	}
-	for _, record := range records {
-		earlier, err := statementOf(p.cinema, record)
-		if err != nil {
-			return Drafts{}, err
+	// Decoding half a year of returns takes as long as reading its sales.
+	var decoding errgroup.Group
+	decoding.Go(func() error {
+		for _, record := range records {
+			if err := accountOf(record.Distributor).subtractReturn(p.cinema, record, covered); err != nil {
+				return err
+			}
 		}
-		a := accountOf(record.Distributor)
-		a.given = append(a.given, slices.DeleteFunc(earlier.all(), func(b reports.BoxOffice) bool { return !covered[b.Day] })...)
-	}
-	rows, err := s.boxOffice(ctx, p.cinema.ID, slices.Min(slices.Collect(maps.Keys(covered))), reports.DayOf(p.last()))
-	if err != nil {
+		return nil
+	})
+	rows, err := s.Reports.BoxOffice(ctx, access.System(), reports.Query{
+		Cinemas: []catalog.ID{p.cinema.ID}, From: slices.Min(slices.Collect(maps.Keys(covered))), To: reports.DayOf(p.last()),
+		DetailsFrom: reports.DayOf(p.Next),
+	})
+	if err := cmp.Or(decoding.Wait(), err); err != nil {
 		return Drafts{}, err
 	}
 	for _, row := range rows {
@@ -70,24 +106,10 @@ func (s *Service) draft(ctx context.Context, p plan) (Drafts, error) {
 		case row.Day >= reports.DayOf(p.Next):
 			a.items = append(a.items, row)
 		case covered[row.Day]:
-			a.is = append(a.is, row)
+			a.subtract(labelsOf(row).Minus(row))
 		}
 	}
 	return p.drafts(accounts, s.Now()), nil
-}
-
-// boxOffice reads a few weeks at a time, the latest first, since half a year of a large cinema has more rows than a report may.
-func (s *Service) boxOffice(ctx context.Context, cinema catalog.ID, first, last reports.DayNumber) (rows []reports.BoxOffice, err error) {
-	const daysAtOnce = 6 * 7
-	for to := last; to >= first; to -= daysAtOnce {
-		q := reports.Query{Cinemas: []catalog.ID{cinema}, From: max(first, to-daysAtOnce+1), To: to}
-		report, err := s.Reports.Distributor(ctx, access.System(), q)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, report.Items...)
-	}
-	return rows, nil
 }
 
 func (p plan) drafts(accounts map[string]*account, now time.Time) Drafts {
@@ -125,21 +147,20 @@ func byFilm(rows []reports.BoxOffice) []reports.BoxOffice {
 // corrections has a row for each film and day whose tickets have changed. A refund can move the rounding of the rental
 // or the guarantee on other days, so what has changed only in those is added to another row of its week, if there is one.
 func (a *account) corrections(cinema *catalog.Cinema) []reports.BoxOffice {
-	titles := map[catalog.ID]string{} // the latest, since a film that is renamed has not changed
-	changes := slices.Clone(a.is)
-	for _, row := range a.given {
-		changes = append(changes, labelsOf(row).Minus(row))
-	}
-	for _, row := range slices.Backward(changes) {
-		titles[row.MovieID] = row.Movie
-	}
 	onDay := func(b reports.BoxOffice, day reports.DayNumber) reports.BoxOffice {
 		return reports.BoxOffice{
-			Film: reports.Film{MovieID: b.MovieID, Movie: titles[b.MovieID]}, Distributor: a.name,
+			Film: reports.Film{MovieID: b.MovieID, Movie: a.titles[b.MovieID]}, Distributor: a.name,
 			Place: reports.Place{CinemaID: cinema.ID, Cinema: cinema.Name, City: cinema.City}, Day: day, Currency: b.Currency,
 		}
 	}
-	changes = slices.DeleteFunc(reports.Sum(changes, func(b reports.BoxOffice) reports.BoxOffice { return onDay(b, b.Day) }), isNothing)
+	var changes []reports.BoxOffice
+	for key, row := range a.unreturned {
+		if !isNothing(row) {
+			row.MovieID, row.Day, row.Currency = key.movie, key.day, key.currency
+			changes = append(changes, row)
+		}
+	}
+	changes = reports.Sum(changes, func(b reports.BoxOffice) reports.BoxOffice { return onDay(b, b.Day) })
 
 	weekOf := func(b reports.BoxOffice) reports.BoxOffice {
 		return onDay(b, reports.DayOf(cinema.WeekOf(b.Day.Date())))

@@ -32,6 +32,21 @@ func (t Tx) MoviesShown(ctx context.Context, cinema catalog.ID, from, until time
 
 const cancelledAt = "(SELECT cancelled_at FROM show_heads WHERE show_heads.show_id = shows.id)"
 
+// Screenings is [Tx.Shows] without the cancelled ones, in no order, and with only the id, movie's id, screen and start of each.
+func (t Tx) Screenings(ctx context.Context, cinema *catalog.Cinema, from, until time.Time) ([]ReportedShow, error) {
+	screens, err := sqldb.Map[int64, string](ctx, t.tx, "SELECT id, name FROM screens WHERE cinema_id = $1", int64(cinema.ID))
+	if err != nil {
+		return nil, err
+	}
+	return sqldb.List(ctx, t.tx, func(row sqldb.Row, s *ReportedShow) error {
+		var screen, start int64
+		err := row.Scan((*int64)(&s.ID), (*int64)(&s.Movie.ID), &screen, &start)
+		s.Screen, s.Start = screens[screen], sqldb.Time(start, cinema.Zone)
+		return err
+	}, "SELECT id, movie_id, screen_id, starts_at FROM shows WHERE cinema_id = $1 AND starts_at >= $2 AND starts_at < $3 AND "+cancelledAt+" = 0",
+		int64(cinema.ID), from.UnixMicro(), until.UnixMicro())
+}
+
 // FirstShows says when some cinemas first showed a movie, in UTC. It is zero for one that never did.
 func (t Tx) FirstShows(ctx context.Context, movie catalog.ID, cinemas []catalog.ID) (map[catalog.ID]time.Time, error) {
 	// The range and the CASE keep to the index of the movie's shows, and stop at the first that fits.
