@@ -61,6 +61,7 @@ var apiPages = []page{
 	{address: "/v1/orders/{order}/documents", has: "CGST"},
 	{address: "/v1/refunds?status=paid", has: "paid"},
 	{address: "/v1/changes", has: `"next"`},
+	{address: "/v1/changes?cursor=now", has: nothing}, // as much work as asking at the end of the feed
 	{address: "/v1/cinemas/{cinema}/pickups?day={tomorrow}", has: "Popcorn"},
 	{address: "/v1/cinemas/{cinema}/cash-up?day={last-week}", has: "card"},
 	{address: "/v1/cinemas/{cinema}/unpaid-invoices", has: nothing},

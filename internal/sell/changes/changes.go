@@ -87,7 +87,10 @@ func (s *Service) Read(ctx context.Context, c access.Caller, cursor string, type
 		return booking.Changes{}, err
 	}
 	p := &page{store: s.Store, caller: c, types: types, at: from}
-	more, err := s.fill(ctx, p)
+	var more bool
+	if cursor != booking.FromNow { // which has just collected, and is at the end
+		more, err = s.fill(ctx, p)
+	}
 	if err != nil {
 		return booking.Changes{}, err
 	}

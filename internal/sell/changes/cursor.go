@@ -57,16 +57,19 @@ func (s *Service) start(ctx context.Context, text string, now time.Time) (c curs
 	if text != "" && text != booking.FromNow {
 		return parseCursor(text, now)
 	}
-	if err := s.collect(ctx); err != nil {
-		return c, err
-	}
-	var after changestore.Run
-	if text == booking.FromNow {
-		after, err = s.Store.Last(ctx)
-	} else {
-		after, err = s.Store.LastBefore(ctx, now.Add(-CursorLifetime))
-	}
+	after, err := s.runBefore(ctx, text, now)
 	c.InStep = now.UnixMicro()
 	c.moveTo(after, after.LastVersion, 0)
 	return c, err
+}
+
+// runBefore is the last that a new reader passes over.
+func (s *Service) runBefore(ctx context.Context, text string, now time.Time) (changestore.Run, error) {
+	if text != booking.FromNow {
+		return s.Store.LastBefore(ctx, now.Add(-CursorLifetime))
+	}
+	if err := s.collect(ctx); err != nil {
+		return changestore.Run{}, err
+	}
+	return s.Store.Last(ctx)
 }

@@ -37,23 +37,29 @@ var (
 	upsertMarks = sqldb.Upsert("change_marks", "stream_id", "cinema_id version clock", "")
 )
 
+const deleteMarks = "DELETE FROM change_marks WHERE stream_id = ANY($1)"
+
 // inUse is the streams that can have changed since the instant $1, which spares reading the heads of all past shows.
 // Only a hold has no row in events, and nobody holds seats at a show that is long over.
 const inUse = `WITH RECURSIVE with_events (id) AS (
 	SELECT min(show_id) FROM events
 	UNION ALL SELECT (SELECT min(show_id) FROM events WHERE show_id > with_events.id) FROM with_events WHERE id IS NOT NULL
-), in_use (id) AS (SELECT id FROM shows WHERE starts_at >= $1 UNION SELECT id FROM with_events WHERE id IS NOT NULL) `
+), in_use (id) AS (SELECT id FROM shows WHERE starts_at >= $1 UNION ALL SELECT id FROM with_events WHERE id IS NOT NULL) `
 
-// differences has the streams in use that are ahead of their marks, and then the marks of those that are not in use.
-const differences = inUse + `
-	SELECT id, coalesce((SELECT cinema_id FROM shows WHERE shows.id = in_use.id), id), 1,
-		coalesce(marks.version, 0), coalesce(marks.clock, 0), heads.version, heads.clock,
-		CASE WHEN heads.revised > coalesce(marks.version, 0) THEN 1 ELSE 0 END
-	FROM in_use JOIN show_heads AS heads ON heads.show_id = in_use.id LEFT JOIN change_marks AS marks ON marks.stream_id = in_use.id
-	WHERE heads.version > coalesce(marks.version, 0)
-	UNION ALL
-	SELECT stream_id, cinema_id, 0, version, clock, version, clock, 1 - (SELECT count(*) FROM show_heads WHERE show_id = stream_id)
-	FROM change_marks WHERE stream_id IN (SELECT stream_id FROM change_marks EXCEPT SELECT id FROM in_use)`
+// differences has the marks that are behind their heads or have lost them, and the streams in use that have no mark.
+// It has no join: PostgreSQL would plan one while the marks are few, and go on to compare each with every stream.
+const differences = inUse + `, behind (id, cinema_id, version, clock) AS (
+		SELECT stream_id, cinema_id, version, clock FROM change_marks AS marks
+		WHERE coalesce((SELECT version FROM show_heads WHERE show_id = stream_id) > marks.version, true)
+		UNION ALL
+		SELECT id, coalesce((SELECT cinema_id FROM shows WHERE shows.id = unmarked.id), id), 0, 0
+		FROM (SELECT id FROM in_use EXCEPT SELECT stream_id FROM change_marks) AS unmarked
+		WHERE (SELECT version FROM show_heads WHERE show_id = id) > 0
+	) SELECT id, cinema_id, version, clock,
+		coalesce((SELECT version FROM show_heads WHERE show_id = id), 0),
+		coalesce((SELECT clock FROM show_heads WHERE show_id = id), 0),
+		CASE WHEN (SELECT revised FROM show_heads WHERE show_id = id) <= version THEN 0 ELSE 1 END
+	FROM behind`
 
 // Collect adds runs for all that was committed before the call. It passes over the events from before an instant.
 func (q Queries) Collect(ctx context.Context, now, horizon time.Time) error {
@@ -70,39 +76,40 @@ func (q Queries) Collect(ctx context.Context, now, horizon time.Time) error {
 
 // collect compares in a snapshot, so that it has SQLite's one writer only to insert. The key of the runs makes servers take turns.
 func (q Queries) collect(ctx context.Context, now, horizon time.Time) error {
-	runs, marks, unused := insertRuns.Rows(), upsertMarks.Rows(), []int64{}
+	runs, marks, deleted := insertRuns.Rows(), upsertMarks.Rows(), []int64{}
 	err := sqldb.Transact(ctx, q.db, sqldb.Report, func(tx sqldb.Tx) error {
 		var number int64
 		if _, err := sqldb.Get(ctx, tx, []any{&number}, "SELECT coalesce(max(number), 0) FROM changes"); err != nil {
 			return err
 		}
-		var stream, cinema, used, afterVersion, afterClock, version, clock, revised int64
-		return sqldb.Each(ctx, tx, []any{&stream, &cinema, &used, &afterVersion, &afterClock, &version, &clock, &revised}, func() {
-			if used == 1 {
-				marks.Add(stream, cinema, version, clock)
+		var stream, cinema, afterVersion, afterClock, version, clock, revised int64
+		return sqldb.Each(ctx, tx, []any{&stream, &cinema, &afterVersion, &afterClock, &version, &clock, &revised}, func() {
+			if version == 0 {
+				deleted, version = append(deleted, stream), afterVersion
 			} else {
-				unused = append(unused, stream)
+				marks.Add(stream, cinema, version, clock)
 			}
-			if used == 1 || revised == 1 {
-				number++
-				runs.Add(number, rand.Int64(), now.UnixMicro(), stream, cinema, afterVersion, max(afterClock, horizon.UnixMicro()), version, revised)
-			}
+			number++
+			runs.Add(number, rand.Int64(), now.UnixMicro(), stream, cinema, afterVersion, max(afterClock, horizon.UnixMicro()), version, revised)
 		}, differences, horizon.UnixMicro())
 	})
-	if err != nil || runs.Len()+len(unused) == 0 {
+	if err != nil || runs.Len() == 0 {
 		return err
 	}
 	return sqldb.Transact(ctx, q.db, sqldb.Write, func(tx sqldb.Tx) error {
-		if err := tx.Apply(ctx, runs, marks); err != nil || len(unused) == 0 {
+		if err := tx.Apply(ctx, runs, marks); err != nil || len(deleted) == 0 {
 			return err
 		}
-		return sqldb.RunIn(ctx, tx, "DELETE FROM change_marks WHERE stream_id = ANY($1)", unused)
+		return sqldb.RunIn(ctx, tx, deleteMarks, deleted)
 	})
 }
 
 // Prune removes up to limit of the runs from before an instant, and reports whether there may be more.
 // The last of them stays, since a reader that has had nothing new for a long time still points at it.
 func (q Queries) Prune(ctx context.Context, before time.Time, limit int) (more bool, err error) {
+	if more, err := q.pruneMarks(ctx, before, limit); more || err != nil {
+		return more, err
+	}
 	last, err := q.LastBefore(ctx, before)
 	if err != nil || last.Number == 0 {
 		return false, err
@@ -110,4 +117,16 @@ func (q Queries) Prune(ctx context.Context, before time.Time, limit int) (more b
 	removed, err := sqldb.Exec(ctx, q.db, `DELETE FROM changes WHERE number IN
 		(SELECT number FROM changes WHERE number < $1 ORDER BY number LIMIT $2 FOR UPDATE SKIP LOCKED)`, last.Number, int64(limit))
 	return removed == int64(limit), err
+}
+
+// pruneMarks removes those of the streams that are out of use. One without a head stays until the feed has told of the deletion.
+func (q Queries) pruneMarks(ctx context.Context, before time.Time, limit int) (more bool, err error) {
+	unused, err := sqldb.InTx(ctx, q.db, sqldb.Report, func(tx sqldb.Tx) ([]int64, error) {
+		return sqldb.Values[int64](ctx, tx, inUse+`SELECT stream_id FROM (SELECT stream_id FROM change_marks EXCEPT SELECT id FROM in_use) AS unused
+			WHERE (SELECT version FROM show_heads WHERE show_id = stream_id) > 0 LIMIT $2`, before.UnixMicro(), int64(limit))
+	})
+	if len(unused) == 0 || err != nil {
+		return false, err
+	}
+	return len(unused) == limit, sqldb.Run(ctx, q.db, deleteMarks, unused)
 }

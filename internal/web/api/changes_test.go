@@ -258,6 +258,7 @@ func TestACursorOutlastsPruningUnlessItIsTooFarBehindOrTheDatabaseIsRestored(t *
 			steady.hears()
 		}
 		s.Equal("the runs that are kept", s.Count("changes"), 1)
+		s.Equal("the marks of past shows that are kept", s.Count("change_marks"), 0)
 
 		show := s.Import("", "city,cinema,screen,movie,start,minutes\nPune,Regal,1,Dune,2031-12-24 19:00,120")[0]
 		steady.hears(item("booking", s.staff.hold("/v1/shows/"+show.String(), "A1"), "pending"))
