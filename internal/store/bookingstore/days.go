@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/usher-cinema/usher/booking"
 	"github.com/usher-cinema/usher/catalog"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -70,15 +72,31 @@ func (p period) narrow(where *sqldb.Where, instant, cinema string) {
 const maxVersion = 1 << 40
 
 // madeIn keeps the bookings or the orders that were made in a period. An index on that instant would slow every hold.
-// But a number is the instant plus the stream's version, so the key finds them in the streams that have changed since.
+// But a number is the instant plus the stream's version, so the key finds them: see [Queries.changedSince].
 func madeIn(where *sqldb.Where, p period, cinema string) {
 	if p == nil {
 		return
 	}
 	all := p.bounds()
-	where.Add("show_id IN (SELECT show_id FROM show_heads WHERE clock >= ?)", max(1, all.from))
 	where.Add("number >= ? AND number < ?", all.from, all.until+maxVersion)
 	p.narrow(where, "created_at", cinema)
+}
+
+// byChangedStreams reports whether a list goes by [Queries.changedSince]. One of a person or of a show has a shorter way.
+func (f BookingFilter) byChangedStreams() bool {
+	return f.Made != (Days{}) && !f.personal() && f.Show == 0
+}
+
+// changedSince keeps a list that follows an id to the streams that have changed since a period began.
+func (q Queries) changedSince(where *sqldb.Where, p period, f BookingFilter, after booking.ID) {
+	if !f.byChangedStreams() {
+		return
+	}
+	streams := "SELECT show_id FROM show_heads WHERE clock >= ? AND show_id BETWEEN ? AND ?"
+	if f.streams > 0 {
+		streams += " ORDER BY show_id DESC LIMIT " + strconv.Itoa(f.streams)
+	}
+	where.Add(q.showByShow("("+streams+")"), max(1, p.bounds().from), int64(f.Stop.Show), cmp.Or(int64(after.Show), math.MaxInt64))
 }
 
 // shownIn keeps the bookings whose shows start in a period.

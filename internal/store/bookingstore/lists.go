@@ -33,6 +33,11 @@ type BookingFilter struct {
 	Made, Shown Days
 	// Stop is the last id to look at: see [Queries.StopFor].
 	Stop booking.ID
+
+	// streams keeps a list by Made to the first so many that have changed.
+	streams int
+	// lone keeps it to the bookings that are orders by themselves.
+	lone bool
 }
 
 // personal reports whether the list is one person's, and so comes newest first.
@@ -53,23 +58,34 @@ func (q Queries) References(ctx context.Context, buyer string) ([]string, error)
 // ListBookings gives the ids that follow after. A buyer's come newest first, and
 // everybody's show by show, which is the order that needs no further index.
 func (q Queries) ListBookings(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
+	// The first few streams mostly fill the page, which spares reading the heads of all past shows.
+	const streamsPerRow = 4
+	if f.byChangedStreams() && f.streams == 0 {
+		near := f
+		near.streams = streamsPerRow * limit
+		if ids, err := q.ListBookings(ctx, near, after, limit); len(ids) == limit || err != nil {
+			return ids, err
+		}
+	}
 	where, order, err := q.bookingsAfter(ctx, f, after)
 	if err != nil {
 		return nil, err
+	}
+	if f.lone {
+		where.Add(`details NOT LIKE '%"in_order":{%'`)
 	}
 	return q.listIDs(ctx, "bookings", where, order, limit)
 }
 
 // ListOrders is ListBookings for orders, those that are one booking included. The filter must name no show.
 func (q Queries) ListOrders(ctx context.Context, f BookingFilter, after booking.ID, limit int) ([]booking.ID, error) {
-	where, order, err := q.bookingsAfter(ctx, f, after)
+	f.lone = true
+	lone, err := q.ListBookings(ctx, f, after, limit)
 	if err != nil {
 		return nil, err
 	}
-	where.Add(`details NOT LIKE '%"in_order":{%'`)
-	lone, err := q.listIDs(ctx, "bookings", where, order, limit)
-	if err != nil {
-		return nil, err
+	if len(lone) == limit { // nothing after those can be on the page
+		f.Stop = lone[limit-1]
 	}
 	larger, err := q.ListLargerOrders(ctx, f, after, limit)
 	ids := slices.Concat(lone, larger)
@@ -100,6 +116,7 @@ func (q Queries) ordersAfter(ctx context.Context, f BookingFilter, id booking.ID
 	where, order = f.after(id)
 	made, err := q.period(ctx, f.Made)
 	madeIn(&where, made, "cinema_id")
+	q.changedSince(&where, made, f, id)
 	if len(f.Cinemas) > 0 {
 		where.Add("cinema_id = ANY(?)", sqldb.SortedIDs(f.Cinemas))
 	}
@@ -159,6 +176,7 @@ func (q Queries) bookingsAfter(ctx context.Context, f BookingFilter, id booking.
 	made, unread := q.period(ctx, f.Made)
 	shown, err := q.period(ctx, f.Shown)
 	madeIn(&where, made, "(SELECT cinema_id FROM shows WHERE shows.id = show_id)")
+	q.changedSince(&where, made, f, id)
 	shownIn(&where, shown)
 	if f.Status == booking.Pending && !f.personal() {
 		where.Add("show_id IN (SELECT show_id FROM show_heads WHERE next_deadline > 0)")
@@ -176,11 +194,19 @@ func (q Queries) bookingsAfter(ctx context.Context, f BookingFilter, id booking.
 	return where, order, cmp.Or(unread, err)
 }
 
-// atCinemas is the condition on a booking's cinema. With nothing else to go by, PostgreSQL would expect
-// a cinema's bookings to be spread evenly, and read through all the others'. An array makes it go show by show.
+// atCinemas is the condition on a booking's cinema, which may be all that there is to go by.
 func (q Queries) atCinemas(alone bool) string {
 	const shows = "(SELECT id FROM shows WHERE cinema_id = ANY(?))"
-	if alone && q.db.Dialect().Name == "postgres" {
+	if alone {
+		return q.showByShow(shows)
+	}
+	return "show_id IN " + shows
+}
+
+// showByShow is the condition that a subquery has the row's show. PostgreSQL would read through all other shows' rows,
+// or sort all of these. An array makes it take the shows in order, and stop when the page is full.
+func (q Queries) showByShow(shows string) string {
+	if q.db.Dialect().Name == "postgres" {
 		return "show_id = ANY(ARRAY" + shows + ")"
 	}
 	return "show_id IN " + shows
