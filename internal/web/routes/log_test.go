@@ -123,7 +123,7 @@ func failingServices(t *testing.T) app.Config {
 	inbox.Refuse(testmail.AtRecipient, 550, 5, 1, 1)
 	secret := "whsec_" + strings.Repeat(password, 4) + "AAAA"
 	return app.Config{
-		Redis: "unix://:" + password + "@" + t.TempDir() + "/none",
+		Redis: "unix://:" + password + "@" + t.TempDir() + "/none", SeatLocks: true,
 		Providers: map[string]payment.Provider{
 			"stripe":   testkit.Get(stripe.New(stripe.Config{Key: "sk_live_" + password, BaseURL: refuser.URL})),
 			"razorpay": testkit.Get(razorpay.New(razorpay.Config{KeyID: "id", KeySecret: password, WebhookSecret: password, BaseURL: refuser.URL})),
