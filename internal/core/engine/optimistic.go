@@ -31,19 +31,20 @@ func (b *batch) verify(ctx context.Context, decidedAt time.Time) error {
 		return err
 	}
 	defer tx.Rollback()
+	byDatabase := valid
+	if b.clock.injected != nil {
+		byDatabase = salestore.Period{}
+	}
+	if err := tx.Expect(ctx, b.streams, b.marks, byDatabase); err != nil {
+		return err
+	}
 	if !valid.Contains(b.Now()) {
 		return sqldb.ErrStale
-	}
-	if b.clock.injected != nil {
-		valid = salestore.Period{}
-	}
-	if err := tx.Expect(ctx, b.streams, b.marks, valid); err != nil {
-		return err
 	}
 	err = b.commit(ctx, tx, changes)
 	if errors.Is(err, sqldb.ErrUnknownCommit) {
 		// It may still be on its way, with no lock for the next try to wait for. After its period it can store nothing.
-		time.Sleep(min(valid.To.Sub(b.Now()), clockSlack))
+		time.Sleep(min(byDatabase.To.Sub(b.Now()), clockSlack))
 	}
 	return err
 }

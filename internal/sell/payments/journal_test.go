@@ -66,7 +66,7 @@ func (r *run) balances(tax reports.TaxReport) map[string]int64 {
 	}
 	for _, t := range tax.Items {
 		if t.Kind != reports.NoSale {
-			want[fmt.Sprint(income[t.Kind], ":", t.Rate, "%")] -= t.Net
+			want[fmt.Sprint(income[t.ExactKind()], ":", t.Rate, "%")] -= t.Net
 		}
 	}
 	for _, part := range tax.Parts {
@@ -125,7 +125,7 @@ func (r *run) checkDocuments(q reports.Query, tax reports.TaxReport) {
 		}
 	}
 	for _, t := range tax.Items {
-		want[string(t.Kind)] += t.Gross
+		want[string(t.ExactKind())] += t.Gross
 	}
 	delete(want, string(reports.NoSale))
 	for _, part := range tax.Parts {
