@@ -190,7 +190,7 @@ func (d DaySheet) lines() (lines []sheetLine) {
 		}
 	}
 	for _, t := range d.Tax {
-		item := string(t.Kind) + " " + cmp.Or(percent(t.Rate), "0%")
+		item := string(t.ExactKind()) + " " + cmp.Or(percent(t.Rate), "0%")
 		add("Net", item, none, t.Currency, t.Net)
 		add("Tax", item, none, t.Currency, t.Tax)
 	}
