@@ -89,17 +89,21 @@ func (b *batch) settle(ctx context.Context) error {
 	if slices.ContainsFunc(b.tasks, func(t *task) bool { return t.maybeStored }) {
 		return b.transact(ctx, b.lock)
 	}
-	now, decided := b.Now(), false
-	if b.shared(now) == nil {
+	writes := slices.ContainsFunc(b.tasks, b.likelyWrites)
+	if now := b.Now(); b.shared(now) == nil {
 		b.decide(now)
-		decided = !b.wantsRecords()
-	}
-	if decided {
-		if err := b.verify(ctx, now); !errors.Is(err, sqldb.ErrStale) {
+		err := sqldb.ErrStale
+		switch changed := b.changed(); {
+		case !b.wantsRecords():
+			writes, err = changed, b.verify(ctx, now)
+		case writes || changed:
+			writes, err = true, b.tryLentPasses(ctx, now)
+		}
+		if !errors.Is(err, sqldb.ErrStale) {
 			return err
 		}
 	}
-	if !b.changed() && (decided || !slices.ContainsFunc(b.tasks, b.likelyWrites)) {
+	if !writes {
 		if err := b.transact(ctx, salestore.NoLock); !errors.Is(err, errMustLock) {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/usher-cinema/usher/internal/core/rules"
 	"github.com/usher-cinema/usher/internal/store/salestore"
 	"github.com/usher-cinema/usher/internal/store/sqldb"
 )
@@ -35,7 +36,7 @@ func (b *batch) verify(ctx context.Context, decidedAt time.Time) error {
 	if b.clock.injected != nil {
 		byDatabase = salestore.Period{}
 	}
-	if err := tx.Expect(ctx, b.streams, b.marks, byDatabase); err != nil {
+	if err := tx.Expect(ctx, b.streams, b.marks, b.records, byDatabase); err != nil {
 		return err
 	}
 	if !valid.Contains(b.Now()) {
@@ -45,6 +46,27 @@ func (b *batch) verify(ctx context.Context, decidedAt time.Time) error {
 	if errors.Is(err, sqldb.ErrUnknownCommit) {
 		// It may still be on its way, with no lock for the next try to wait for. After its period it can store nothing.
 		time.Sleep(min(byDatabase.To.Sub(b.Now()), clockSlack))
+	}
+	return err
+}
+
+// tryLentPasses is verify for decisions that want only passes, which this server has used last. A refusal is not left to those.
+func (b *batch) tryLentPasses(ctx context.Context, now time.Time) error {
+	wanted := b.records.Wanted
+	b.undo()
+	if !b.store.LendPasses(b.records) {
+		return sqldb.ErrStale
+	}
+	b.decide(now)
+	err := sqldb.ErrStale
+	if !b.wantsRecords() && b.changed() {
+		err = b.verify(ctx, now)
+	}
+	if errors.Is(err, sqldb.ErrStale) {
+		clear(b.records.Allowances) // which undoing would change
+		b.undo()
+		b.records = rules.NewRecords()
+		b.records.Wanted = wanted
 	}
 	return err
 }

@@ -55,7 +55,7 @@ func TestACommitDependsOnTheDatabasesClock(t *testing.T) {
 		tx, err := salestore.New(r.Store).Begin(t.Context(), salestore.SkipLocked)
 		r.Must(err)
 		middle := now.Add(hours * time.Hour)
-		err = tx.Expect(t.Context(), nil, nil, salestore.Period{From: middle.Add(-time.Hour), To: middle.Add(time.Hour)})
+		err = tx.Expect(t.Context(), nil, nil, rules.NewRecords(), salestore.Period{From: middle.Add(-time.Hour), To: middle.Add(time.Hour)})
 		tx.Rollback()
 		if !errors.Is(err, want) {
 			t.Errorf("%d hours away: got %v, want %v", hours, err, want)

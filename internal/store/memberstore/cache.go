@@ -1,6 +1,7 @@
 package memberstore
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -33,6 +34,37 @@ func (c *Cache) split(buyers []string) (cached, others []string) {
 		}
 	}
 	return cached, others
+}
+
+// Lend gives decisions the terms and passes that they want, if they want nothing else and it has all of those.
+// No lock is taken, so their commit must depend on the version that the records then have. If it fails, they must not be changed again.
+func (c *Cache) Lend(records *rules.Records) bool {
+	wanted := &records.Wanted
+	isOther := func(key string) bool { return key != rules.AllPasses && !rules.IsPassKey(key) }
+	if wanted.BesideAllowances() || wanted.Allowances == nil || slices.ContainsFunc(wanted.Allowances, isOther) {
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.terms == nil {
+		return false
+	}
+	keys := slices.DeleteFunc(slices.Clone(wanted.Allowances), func(key string) bool { return key == rules.AllPasses })
+	members := make(Terms, len(wanted.Members))
+	for _, buyer := range wanted.Members {
+		terms, found := c.terms.Peek(buyer)
+		if !found {
+			return false
+		}
+		members[buyer], keys = terms, append(keys, passKeys(terms)...)
+	}
+	if slices.ContainsFunc(keys, func(key string) bool { return !c.passes.Contains(key) }) {
+		return false
+	}
+	c.getPasses(records, keys)
+	records.Members = members
+	records.Allowances[rules.AllPasses] = &rules.Allowance{Granted: c.version, Stored: rules.StoredAllowance{Exists: true, Granted: c.version}}
+	return true
 }
 
 // get adds to records those of some buyers and passes that it has, and returns the others.

@@ -54,11 +54,12 @@ func (t *Tx) Commit(ctx context.Context, c *Changes, records *rules.Records) (re
 	if err != nil {
 		return nil, err
 	}
+	allowances := allowancestore.UpdateRows(records) // before the cache has the passes, and may lend them
 	membersVersion := t.store.members.Commit(records, r.memberships.Len() > 0)
 	return jobs.Receivers, t.tx.Commit(ctx,
 		r.heads, r.headsOnly, r.freed, r.taken, r.newBookings, r.newNamed, r.bookings, r.renamed, r.parties, r.events,
 		r.payments, r.newPayments, r.refunds, r.ledger, r.memos, c.documents.Rows(),
-		allowancestore.UpdateRows(records), emptied, r.released, r.reserved, r.ticketSales, r.couponUses,
+		allowances, emptied, r.released, r.reserved, r.ticketSales, r.couponUses,
 		r.testPayments, r.orders, r.cards, membersVersion, r.memberships, jobs.DeliveryRows(), jobs.WakeUpRows())
 }
 

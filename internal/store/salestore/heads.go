@@ -84,7 +84,8 @@ func (p Period) Contains(at time.Time) bool { return !at.Before(p.From) && !at.A
 
 // Expect takes the place of Heads, and costs no round trip. The transaction fails with [sqldb.ErrStale] unless
 // the streams' stored heads are those of their marks, nobody has locked any, and the database's clock is within a period, if one is given.
-func (t *Tx) Expect(ctx context.Context, streams []*rules.Stream, marks []rules.Mark, within Period) error {
+// Passes that the records have from [Queries.LendPasses] must be current and unlocked too.
+func (t *Tx) Expect(ctx context.Context, streams []*rules.Stream, marks []rules.Mark, records *rules.Records, within Period) error {
 	ids, names := make([]int64, len(streams)), make([]string, len(streams))
 	for i, stream := range streams {
 		ids[i], names[i] = int64(stream.StreamID), headName(stream.StreamID, marks[i].Head)
@@ -94,6 +95,13 @@ func (t *Tx) Expect(ctx context.Context, streams []*rules.Stream, marks []rules.
 		condition, args = t.store.oneCurrent, []any{ids[0], names[0]}
 	}
 	t.subscribed = t.store.jobs.Subscribed()
-	return t.tx.Expect(ctx, condition,
-		append(args, int64(len(streams)), t.subscribed, sqldb.Micros(within.From), cmp.Or(sqldb.Micros(within.To), math.MaxInt64))...)
+	args = append(args, int64(len(streams)), t.subscribed, sqldb.Micros(within.From), cmp.Or(sqldb.Micros(within.To), math.MaxInt64))
+	if passes := records.Allowances[rules.AllPasses]; passes != nil {
+		condition += " AND (SELECT granted FROM allowances WHERE key = '" + rules.AllPasses + "' FOR UPDATE SKIP LOCKED) = $7"
+		args = append(args, passes.Granted)
+	}
+	return t.tx.Expect(ctx, condition, args...)
 }
+
+// LendPasses is [memberstore.Cache.Lend].
+func (q Queries) LendPasses(records *rules.Records) bool { return q.members.Lend(records) }

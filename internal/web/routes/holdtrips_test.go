@@ -39,7 +39,8 @@ memberships = [{ name = "Festival", price = "2000", days = 365, tickets = 5 }]`)
 	hold("first", "A4", booking.Request{Coupon: new("FEW")})
 	hold("first", "B1", booking.Request{TicketTypes: map[string]string{"B1": "pass"}})
 	hold("second", "B2", booking.Request{TicketTypes: map[string]string{"B2": "pass"}})
-	if got, want := fmt.Sprint(counts), "[1 1 1 2 2 2]"; got != want {
+	hold("second", "B3", booking.Request{TicketTypes: map[string]string{"B3": "pass"}}) // the server remembers that pass
+	if got, want := fmt.Sprint(counts), "[1 1 1 2 2 2 1]"; got != want {
 		t.Errorf("the round trips are %s, want %s", got, want)
 	}
 }
