@@ -26,15 +26,24 @@ var orderPaths = []path{
 	{name: "correct a tender", prepare: (*cinema).sold, act: func(c *cinema) error {
 		return failure(c.Sales.CorrectTender(ctx, keyed, c.booking.Payments[0].ID, booking.Card))
 	}},
-	job("learn that an exchange is paid for", func(c *cinema) {
+	withoutSpareOrderJob(job("learn that an exchange is paid for", func(c *cinema) {
 		c.sold()
 		swap := c.swap()
 		swap.Method, swap.Balance = "", nil
 		testkit.Get(c.Sales.Exchange(ctx, trusted, c.booking.ID, swap))
 		started := testkit.Get(c.Payments.Start(ctx, trusted, access.Order(c.booking.ID), booking.Checkout{}))
 		c.provider.edit(started.ID.String(), func(p *page) { p.paid = true })
-		c.exec("DELETE FROM jobs WHERE receiver = $1", rules.OrderWorker) // it would stay or go by which worker came first
-	}),
+	})),
+}
+
+// withoutSpareOrderJob drops the job of an order once that is paid for, as it stays or goes by which worker came first.
+func withoutSpareOrderJob(p path) path {
+	act := p.act
+	p.act = func(c *cinema) error {
+		defer c.exec("DELETE FROM jobs WHERE receiver = $1 AND NOT EXISTS (SELECT 1 FROM bookings WHERE status = 'pending')", rules.OrderWorker)
+		return act(c)
+	}
+	return p
 }
 
 // heldAtBoth leaves the id of the matinee's hold in word.
